@@ -1,0 +1,238 @@
+//! What scripts can ask of the engine: calls, variables and hooks.
+//!
+//! Each is defined once, in a table. The checker, the linker, the interpreter, traces and the
+//! reference page all read that entry.
+
+mod combat;
+mod effects;
+mod entities;
+pub(crate) mod fields;
+mod hooks;
+mod input;
+mod math;
+mod motion;
+mod time;
+
+use crate::bytecode::{ArithmeticError, Type, Word};
+use crate::script::{Cause, Machine};
+use crate::value::Stored;
+
+pub use effects::{PARTICLES, SOUNDS};
+pub use fields::{Access, EngineField, FIELDS};
+pub use hooks::Hook;
+
+pub(crate) use combat::HITBOX;
+
+/// The builtins that a script calls by name, under the headings of the reference page.
+pub const GROUPS: &[(&str, &[Builtin])] = &[
+    ("Time", time::BUILTINS),
+    ("Input", input::BUILTINS),
+    ("Combat", combat::BUILTINS),
+    ("Motion", motion::BUILTINS),
+    ("Entities", entities::BUILTINS),
+    ("Effects", effects::BUILTINS),
+    ("Maths", math::BUILTINS),
+];
+
+pub fn all() -> impl Iterator<Item = &'static Builtin> {
+    GROUPS.iter().flat_map(|group| group.1)
+}
+
+/// A builtin by the name that bytecode has for it. That includes the details of hooks.
+pub fn find(name: &str) -> Option<&'static Builtin> {
+    all().chain(hooks::DETAILS.iter().copied()).find(|builtin| builtin.name == name)
+}
+
+/// What a builtin does in a skipped frame.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Class {
+    /// It answers for the present.
+    Query,
+    /// It applies.
+    Lasting,
+    /// It is dropped, and gives `none`.
+    Once,
+}
+
+#[derive(Debug)]
+pub struct Builtin {
+    pub name: &'static str,
+    pub doc: &'static str,
+    pub class: Class,
+    /// It is written like a variable, with no `()`.
+    pub property: bool,
+    pub parameters: &'static [Parameter],
+    pub result: Option<Type>,
+    pub(crate) handler: Handler,
+    /// Takes over when every argument is an `int`, and gives an `int`.
+    pub(crate) for_ints: Option<Handler>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Parameter {
+    pub name: &'static str,
+    /// With none, it takes any single value.
+    pub ty: Option<Type>,
+    pub default: Option<Literal>,
+    /// The least and the most that makes sense. The compiler holds constants to it.
+    pub range: Option<(f32, f32)>,
+    pub doc: &'static str,
+}
+
+/// A default value.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Literal {
+    None,
+    Bool(bool),
+    Int(i32),
+    Float(f32),
+    Vec(f32, f32),
+    /// The bone at the entity's feet.
+    Root,
+}
+
+/// Room for the builtin with the most arguments, and some to grow.
+pub(crate) const ARGUMENT_WORDS: usize = 16;
+
+/// A call's arguments, in the order of its parameters, with defaults filled in.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Arguments {
+    pub(crate) words: [Word; ARGUMENT_WORDS],
+    /// The type given to a parameter that takes any. Such a parameter is two words wide.
+    pub(crate) any: Type,
+}
+
+pub(crate) type Answer<E = Cause> = Result<[Word; 2], E>;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Handler {
+    /// Depends on its arguments alone, so the compiler can run it too.
+    Pure(fn(&Arguments) -> Answer<ArithmeticError>),
+    Script(fn(&mut Machine, &Arguments) -> Answer),
+}
+
+const NOTHING: Answer = Ok([0; 2]);
+
+fn give<E>(value: impl Stored) -> Answer<E> {
+    Ok(value.to_words())
+}
+
+impl Builtin {
+    const fn new(class: Class, name: &'static str, doc: &'static str) -> Builtin {
+        let handler = Handler::Script(|_, _| NOTHING);
+        let (parameters, result, for_ints) = (&[], None, None);
+        Builtin { name, doc, class, property: false, parameters, result, handler, for_ints }
+    }
+
+    const fn property(name: &'static str, ty: Type, doc: &'static str) -> Builtin {
+        Builtin { property: true, ..Builtin::new(Class::Query, name, doc).gives(ty) }
+    }
+
+    const fn takes(self, parameters: &'static [Parameter]) -> Builtin {
+        Builtin { parameters, ..self }
+    }
+
+    const fn gives(self, ty: Type) -> Builtin {
+        Builtin { result: Some(ty), ..self }
+    }
+
+    const fn runs(self, handler: fn(&mut Machine, &Arguments) -> Answer) -> Builtin {
+        Builtin { handler: Handler::Script(handler), ..self }
+    }
+
+    const fn computes(self, handler: fn(&Arguments) -> Answer<ArithmeticError>) -> Builtin {
+        Builtin { handler: Handler::Pure(handler), ..self }
+    }
+
+    const fn for_ints(self, handler: Handler) -> Builtin {
+        Builtin { for_ints: Some(handler), ..self }
+    }
+
+    /// Whether it gives an `int` when every argument is one.
+    pub fn keeps_ints(&self) -> bool {
+        self.for_ints.is_some()
+    }
+
+    pub(crate) fn handler(&self, ints: bool) -> Handler {
+        self.for_ints.filter(|_| ints).unwrap_or(self.handler)
+    }
+
+    /// Works out a call at compile time, if the answer depends on the arguments alone.
+    pub fn fold(&self, ints: bool, words: &[Word]) -> Option<Result<[Word; 2], ArithmeticError>> {
+        let Handler::Pure(compute) = self.handler(ints) else { return None };
+        let mut arguments = Arguments { words: [0; ARGUMENT_WORDS], any: Type::Int };
+        arguments.words.get_mut(..words.len())?.copy_from_slice(words);
+        Some(compute(&arguments))
+    }
+}
+
+impl Parameter {
+    const fn new(name: &'static str, ty: Type, doc: &'static str) -> Parameter {
+        Parameter { name, ty: Some(ty), default: None, range: None, doc }
+    }
+
+    const fn or(self, default: Literal) -> Parameter {
+        Parameter { default: Some(default), ..self }
+    }
+
+    const fn within(self, least: f32, most: f32) -> Parameter {
+        Parameter { range: Some((least, most)), ..self }
+    }
+
+    pub(crate) fn words(&self) -> usize {
+        self.ty.map_or(2, Type::words)
+    }
+}
+
+impl Literal {
+    pub(crate) fn to_words(self) -> [Word; 2] {
+        match self {
+            Literal::None => [0; 2],
+            Literal::Bool(value) => value.to_words(),
+            Literal::Int(value) => value.to_words(),
+            Literal::Float(value) => value.to_words(),
+            Literal::Vec(x, y) => glam::vec2(x, y).to_words(),
+            Literal::Root => crate::link::ROOT_BONE.to_words(),
+        }
+    }
+}
+
+impl Arguments {
+    fn first<T: Stored>(&self) -> T {
+        T::load(&self.words)
+    }
+
+    /// The first `N` words, all of one type. A `vec` is two floats.
+    fn all<T: Stored, const N: usize>(&self) -> [T; N] {
+        std::array::from_fn(|index| T::load(&self.words[index..]))
+    }
+
+    fn in_order(&self) -> InOrder<'_> {
+        InOrder(&self.words)
+    }
+}
+
+struct InOrder<'a>(&'a [Word]);
+
+impl InOrder<'_> {
+    #[inline(always)]
+    fn next<T: Stored>(&mut self) -> T {
+        let (value, rest) = self.0.split_at(T::WORDS);
+        self.0 = rest;
+        T::load(value)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_builtin_has_room_for_its_arguments_and_a_name_of_its_own() {
+        for builtin in all() {
+            let words: usize = builtin.parameters.iter().map(Parameter::words).sum();
+            assert!(words <= ARGUMENT_WORDS, "{}", builtin.name);
+            assert_eq!(all().filter(|other| other.name == builtin.name).count(), 1);
+        }
+    }
+}

@@ -1,0 +1,113 @@
+//! Everything that affects play, apart from the program and the inputs.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use crate::collision::MAX_CORNERS;
+use crate::{Kind, Program, Stage};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct MatchConfig {
+    pub stage: Stage,
+    /// In order of port: player `n` gets input `n`. A port decides nothing else.
+    pub players: Vec<PlayerConfig>,
+    pub rules: Rules,
+    pub seed: u64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct PlayerConfig {
+    pub fighter: Kind,
+    /// An index into the stage's spawn points. It settles true ties and seeds random streams.
+    pub spawn_point: usize,
+}
+
+/// The numbers of combat. Speeds are art pixels a tick.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Rules {
+    pub stocks: u8,
+    /// Ticks that a press waits for `take`, counting its own.
+    pub input_buffer: u32,
+    pub max_knockback: f32,
+    /// Launch speed for each point of knockback.
+    pub launch_speed: f32,
+    /// Launch speed lost each tick.
+    pub launch_decay: f32,
+    /// The share of a launch's downward speed that comes back up when it meets the ground.
+    pub ground_bounce: f32,
+    /// Ticks of hitstun for each five points of knockback.
+    pub hitstun_per_five: f32,
+    /// Ticks of hitlag are `damage / hitlag_damage + hitlag_base`, at most `max_hitlag`.
+    pub hitlag_damage: f32,
+    pub hitlag_base: f32,
+    pub max_hitlag: f32,
+    /// Below this knockback, angle 361 pushes a grounded victim along the floor.
+    pub lift_knockback: f32,
+}
+
+impl Default for Rules {
+    fn default() -> Rules {
+        Rules {
+            stocks: 3,
+            input_buffer: 6,
+            max_knockback: 2500.0,
+            launch_speed: 0.09,
+            launch_decay: 0.153,
+            ground_bounce: 0.8,
+            hitstun_per_five: 2.0,
+            hitlag_damage: 3.0,
+            hitlag_base: 3.0,
+            max_hitlag: 20.0,
+            lift_knockback: 32.0,
+        }
+    }
+}
+
+/// Why a match cannot be played as configured.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ConfigError(&'static str);
+
+impl fmt::Display for ConfigError {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(self.0)
+    }
+}
+
+impl std::error::Error for ConfigError {}
+
+impl MatchConfig {
+    /// A handle numbers its slot in 16 bits, and each player may need 17 slots.
+    const MAX_PLAYERS: usize = 2048;
+
+    /// The default rules, with each fighter on the spawn point of its port.
+    pub fn new(stage: Stage, fighters: impl IntoIterator<Item = Kind>) -> MatchConfig {
+        let player = |(spawn_point, fighter)| PlayerConfig { fighter, spawn_point };
+        let players = fighters.into_iter().enumerate().map(player).collect();
+        MatchConfig { stage, players, rules: Rules::default(), seed: 0 }
+    }
+
+    pub(crate) fn verify(&self, program: &Program) -> Result<(), ConfigError> {
+        let mut points: Vec<_> = self.players.iter().map(|player| player.spawn_point).collect();
+        points.sort_unstable();
+        let problem = if !(1..=Self::MAX_PLAYERS).contains(&points.len()) {
+            "a match needs from 1 to 2048 players"
+        } else if points.last() >= Some(&self.stage.spawn_points.len()) {
+            "the stage has too few spawn points"
+        } else if points.windows(2).any(|pair| pair[0] == pair[1]) {
+            "two players have the same spawn point"
+        } else if self.players.iter().any(|p| p.fighter.index() >= program.classes.len()) {
+            "a fighter is not in the program"
+        } else if self.stage.solids.iter().any(|s| !(3..=MAX_CORNERS).contains(&s.len())) {
+            "a solid needs from 3 to 8 corners"
+        } else if self.rules.stocks == 0 {
+            "a match needs at least one stock"
+        } else {
+            return Ok(());
+        };
+        Err(ConfigError(problem))
+    }
+}

@@ -1,0 +1,59 @@
+//! Hitboxes as the world stores them.
+
+use glam::Vec2;
+
+use crate::Symbol;
+use crate::limits::GROUPS;
+use crate::program::SubactionIndex;
+use crate::script::Setter;
+
+/// The `hitbox` builtin documents these.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Hitbox {
+    pub(crate) id: i32,
+    pub(crate) bone: Symbol,
+    pub(crate) offset: Vec2,
+    pub(crate) radius: f32,
+    pub(crate) damage: f32,
+    pub(crate) angle: f32,
+    pub(crate) base: f32,
+    pub(crate) growth: f32,
+    pub(crate) set_knockback: f32,
+    pub(crate) hitlag: f32,
+    pub(crate) group: u8,
+    pub(crate) setter: Setter,
+    /// Its group's swing when it opened.
+    pub(crate) swing: u16,
+}
+
+/// Which of an entity's hitboxes are in use. Each mask has a bit for each of them.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct OpenHitboxes {
+    pub(crate) open: u16,
+    /// Opened for real since the last frame ended, or the last hit test.
+    pub(crate) untested: u16,
+    /// Untested when a frame of this tick ended, and so sure of a place in its hit test.
+    pub(crate) owed: u16,
+    /// A swing hits each victim once. A group forgets its victims by starting a new one.
+    pub(crate) swings: [u16; GROUPS],
+}
+
+/// A hitbox that closed while it was owed a hit test. It lasts until the end of the tick.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Afterimage {
+    pub(crate) slot: usize,
+    pub(crate) hitbox: Hitbox,
+    /// The last moment that it was open, which gives its pose.
+    pub(crate) subaction: Option<SubactionIndex>,
+    pub(crate) frame: u32,
+}
+
+/// The places of a mask's set bits, lowest first.
+pub(crate) fn bits(mask: impl Into<u32>) -> impl Iterator<Item = usize> {
+    let mut mask: u32 = mask.into();
+    std::iter::from_fn(move || {
+        let place = (mask != 0).then(|| mask.trailing_zeros() as usize);
+        mask &= mask.wrapping_sub(1);
+        place
+    })
+}

@@ -1,0 +1,127 @@
+//! What a player does on one tick, and the buffer that remembers presses.
+
+use glam::Vec2;
+use serde::{Deserialize, Serialize};
+
+/// A button, as scripts name it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Button {
+    Left,
+    Right,
+    Up,
+    Down,
+    Jump,
+    Attack,
+    Special,
+    Strong,
+    Shield,
+    Grab,
+}
+
+impl Button {
+    pub const ALL: &[Button] = {
+        use Button::*;
+        &[Left, Right, Up, Down, Jump, Attack, Special, Strong, Shield, Grab]
+    };
+
+    pub fn name(self) -> &'static str {
+        ["left", "right", "up", "down", "jump", "attack", "special", "strong", "shield", "grab"]
+            [self as usize]
+    }
+
+    pub fn named(name: &str) -> Option<Button> {
+        Button::ALL.iter().copied().find(|button| button.name() == name)
+    }
+
+    fn bit(self) -> u16 {
+        1 << self as u16
+    }
+}
+
+/// One player's controls on one tick. It is quantized, so that it can be sent and recorded exactly.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Input {
+    buttons: u16,
+    /// Right and up, in 127ths.
+    stick: [i8; 2],
+}
+
+impl Input {
+    /// Holds these buttons, with the stick pushed all the way in the directions among them.
+    pub fn holding(buttons: impl IntoIterator<Item = Button>) -> Input {
+        let buttons = buttons.into_iter().fold(0, |bits, button| bits | button.bit());
+        let push = |button: Button| if buttons & button.bit() != 0 { i8::MAX } else { 0 };
+        let stick =
+            [push(Button::Right) - push(Button::Left), push(Button::Up) - push(Button::Down)];
+        Input { buttons, stick }
+    }
+
+    /// The same buttons with the stick elsewhere: right and up, each from -1 to 1.
+    pub fn with_stick(self, stick: Vec2) -> Input {
+        let quantize = |axis: f32| (axis.clamp(-1.0, 1.0) * 127.0).round() as i8;
+        Input { stick: stick.to_array().map(quantize), ..self }
+    }
+
+    pub fn holds(self, button: Button) -> bool {
+        self.buttons & button.bit() != 0
+    }
+
+    /// Right and up, each from -1 to 1.
+    pub fn stick(self) -> Vec2 {
+        Vec2::from(self.stick.map(|axis| (f32::from(axis) / 127.0).max(-1.0)))
+    }
+}
+
+/// A player's controls as scripts see them.
+///
+/// Presses age by `clock`, which stops in hitlag. In slow motion a press also outlives the buffer
+/// until a frame has run, so a list that asks on every frame cannot miss it.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Controller {
+    pub(crate) input: Input,
+    before: Input,
+    /// Buttons whose last press has not been taken.
+    waiting: u16,
+    clock: u32,
+    /// Presses before this time have had their chance with the lists.
+    offered: u32,
+    pressed_at: [u32; Button::ALL.len()],
+}
+
+impl Controller {
+    /// Ages the buffer by a tick that the player's fighter was not frozen for.
+    pub(crate) fn age(&mut self, between_frames: bool) {
+        self.clock += 1;
+        if !between_frames {
+            self.offered = self.clock;
+        }
+    }
+
+    pub(crate) fn receive(&mut self, input: Input) {
+        self.before = std::mem::replace(&mut self.input, input);
+        let known = (1 << Button::ALL.len()) - 1;
+        let mut pressed = input.buttons & !self.before.buttons & known;
+        self.waiting |= pressed;
+        while pressed != 0 {
+            self.pressed_at[pressed.trailing_zeros() as usize] = self.clock;
+            pressed &= pressed - 1;
+        }
+    }
+
+    pub(crate) fn pressed(&self, button: Button) -> bool {
+        self.input.holds(button) && !self.before.holds(button)
+    }
+
+    pub(crate) fn released(&self, button: Button) -> bool {
+        !self.input.holds(button) && self.before.holds(button)
+    }
+
+    /// `buffer` is how many ticks a press waits, counting its own.
+    pub(crate) fn take(&mut self, button: Button, buffer: u32) -> bool {
+        let time = self.pressed_at[button as usize];
+        let waits = self.waiting & button.bit() != 0;
+        self.waiting &= !button.bit();
+        waits && (self.clock - time < buffer || time >= self.offered)
+    }
+}

@@ -1,0 +1,58 @@
+//! The rules of Passframe: bytecode, interpreter, poses, collision, movement and combat.
+//!
+//! [`Program::link`] joins [`Package`]s that were built apart. A [`Simulation`] pairs that program
+//! with a [`MatchConfig`], and [`Simulation::step`] takes a [`World`] one tick on. The world is
+//! plain data: to save it, clone it.
+//!
+//! Nothing here reads a clock, a file or a platform's maths library, so the same inputs give the
+//! same match everywhere.
+
+#![deny(clippy::print_stdout, clippy::print_stderr)]
+
+// The hidden modules are what the compiler and the renderer are built on. They change with the
+// engine, and are no part of this crate's stable interface.
+#[doc(hidden)]
+pub mod builtins;
+#[doc(hidden)]
+pub mod bytecode;
+#[doc(hidden)]
+pub mod limits;
+#[doc(hidden)]
+pub mod rig;
+
+mod collision;
+mod combat;
+mod config;
+mod event;
+mod hitbox;
+mod input;
+mod link;
+mod movement;
+mod package;
+mod program;
+mod random;
+mod script;
+mod simulation;
+mod stage;
+mod stocks;
+mod trace;
+mod value;
+mod view;
+mod world;
+
+pub use config::{ConfigError, MatchConfig, PlayerConfig, Rules};
+pub use event::{Event, EventKind};
+pub use input::{Button, Input};
+pub use link::LinkError;
+pub use package::{Package, PackageError};
+pub use program::{Kind, Program};
+pub use script::Fault;
+pub use simulation::Simulation;
+pub use stage::{Platform, Rect, SpawnPoint, Stage};
+pub use trace::{Entrance, Trace, TraceError, TracedCall, TracedHitbox, TracedTick};
+pub use value::{Symbol, Value};
+pub use view::{Capsule, EntityView};
+pub use world::{Handle, Outcome, World};
+
+/// Ticks in one second of play.
+pub const TICKS_PER_SECOND: u32 = 60;

@@ -1,0 +1,67 @@
+//! Every limit on a moveset, with its reason. `docs/limits.md` lists them for authors.
+
+/// Instructions that one entity may run in one tick. A busy fighter uses a few hundred; this ends
+/// an endless loop in well under a millisecond.
+pub const INSTRUCTIONS_PER_TICK: u32 = 100_000;
+
+/// `play`, `pass` and `goto` by one entity in one tick. More means that two changes undo each other.
+pub const CHANGES_PER_TICK: u8 = 16;
+
+/// The longest subaction or animation, and the latest `from`: nearly three minutes.
+pub const FRAMES: u32 = 10_000;
+
+/// The top speed, in frames a tick. It bounds how many frames one tick can run.
+pub const SPEED: u32 = 16;
+
+/// Lists in one subaction. A set of lists is a `u32` mask.
+pub const LISTS: usize = 32;
+
+/// Hitboxes that one entity may have open at once. A set of them is a `u16` mask.
+pub const HITBOXES: usize = 16;
+
+/// Hitbox groups, numbered from 0. Each costs every entity two bytes.
+pub const GROUPS: usize = 8;
+
+/// Live entities that one player may have spawned. Each player has a share of their own, so that
+/// nobody can starve an opponent of projectiles.
+pub const SPAWNS_PER_PLAYER: usize = 16;
+
+/// Words in one value, such as an array. It bounds the work of a single instruction.
+pub const VALUE_WORDS: usize = 256;
+
+/// Words of variables, flags and locals in one entity: 32 KB.
+pub const MEMORY_WORDS: usize = 8192;
+
+/// Flags in one entity, all of which each `play` resets.
+pub const FLAGS: usize = 256;
+
+/// Functions calling one another, and variants or rigs built on one another. The linker recurses
+/// this deep.
+pub const CHAIN: usize = 64;
+
+/// Entities, and likewise rigs, in one moveset. Each is linked apart, with all that it inherits.
+pub const ENTITIES: usize = 256;
+
+/// Variables, functions, actions and subactions in one entity, inherited ones included.
+pub const MEMBERS: usize = 4096;
+
+/// Instructions in a linked program, which has a copy of inherited code for each entity.
+pub const PROGRAM_INSTRUCTIONS: usize = 2_000_000;
+
+/// Bytes in a string or a name. Strings are labels, not documents.
+pub const STRING_BYTES: usize = 1024;
+
+/// Bones in one rig. A pose is a fixed array of them.
+pub const BONES: usize = 64;
+
+/// Drawn parts, and likewise hurtboxes, on one bone.
+pub const PARTS_PER_BONE: usize = 64;
+
+/// Corners of a polygon in a rig.
+pub const POLYGON_POINTS: usize = 32;
+
+/// The size of any number in a rig. Far beyond any stage.
+pub const RIG_NUMBER: f32 = 10_000.0;
+
+/// Bytes in a package file.
+pub const PACKAGE_BYTES: usize = 16 << 20;

@@ -1,0 +1,72 @@
+//! Lowering a call of a builtin: matching its arguments by name, and filling in the defaults.
+
+use super::Instance;
+use super::instruction::fits;
+use crate::builtins::{self, ARGUMENT_WORDS, Arguments};
+use crate::bytecode::{Argument, NameId, Place, Type};
+use crate::link::Linked;
+use crate::script::{Op, Site, Source};
+
+impl Instance<'_, '_, '_> {
+    pub(super) fn builtin(
+        &mut self,
+        name: NameId,
+        given: &[Argument],
+        result: Option<Place>,
+    ) -> Linked {
+        let code = self.lowering.names.units[self.unit].code;
+        let builtin = builtins::find(code.name(name)).ok_or_else(|| {
+            let name = code.name(name).escape_debug();
+            format!(
+                "it calls `{name}`, which this Passframe does not have; it may need a newer one"
+            )
+        })?;
+        let ints = builtin.keeps_ints() && given.iter().all(|argument| argument.ty == Type::Int);
+
+        let mut arguments = Arguments { words: [0; ARGUMENT_WORDS], any: Type::Int };
+        let (mut computed, mut at, mut used) = (Vec::new(), 0, 0);
+        for parameter in builtin.parameters {
+            if let Some(argument) = given.iter().find(|a| code.name(a.name) == parameter.name) {
+                fits(ints || parameter.ty.is_none_or(|ty| ty == argument.ty))?;
+                if parameter.ty.is_none() {
+                    arguments.any = argument.ty;
+                }
+                for (word, &operand) in (at..).zip(&argument.value) {
+                    match self.source(operand)? {
+                        Source::Constant(constant) => arguments.words[word] = constant,
+                        Source::At(address) => computed.push((word as u8, address)),
+                    }
+                }
+                used += 1;
+            } else {
+                fits(parameter.default.is_some())?;
+                let default = parameter.default.into_iter().flat_map(|literal| literal.to_words());
+                for (word, default) in (at..at + parameter.words()).zip(default) {
+                    arguments.words[word] = default;
+                }
+            }
+            self.lowering.needs.reads_others |= parameter.ty == Some(Type::Entity);
+            at += parameter.words();
+        }
+        fits(used == given.len() && (result.is_none() || builtin.result.is_some()))?;
+        if builtin.name == builtins::HITBOX {
+            let constant = computed.first().is_none_or(|&(word, _)| word != 0);
+            self.lowering.needs.hitbox_ids.insert(constant.then_some(arguments.words[0]));
+        }
+
+        let words = result.and(builtin.result).map_or(0, Type::words);
+        let target = self.target(result.unwrap_or(Place::Register(0)), words)?;
+        let site = self.lowering.code.sites.len() as u32;
+        self.lowering.code.sites.push(Site {
+            builtin,
+            handler: builtin.handler(ints),
+            class: builtin.class,
+            arguments,
+            computed: computed.into(),
+            result: target.to,
+            result_words: words as u8,
+        });
+        self.write(target, Op::Builtin { site });
+        Ok(())
+    }
+}

@@ -1,0 +1,124 @@
+//! The package: a compiled moveset, and its file.
+//!
+//! A file is [`MAGIC`], the format version (`u16`), a CRC-32 of the rest (`u32`), both
+//! little-endian, and then a postcard list of named sections. A reader passes over sections that it
+//! does not know.
+
+use std::fmt;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::bytecode::{self, Code, Doc};
+use crate::limits;
+use crate::rig::{self, RigSource};
+
+const MAGIC: &[u8; 10] = b"PASSFRAME\0";
+const VERSION: u16 = 1;
+
+/// A compiled moveset. Every one has been verified, however it was made.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Package {
+    code: Code,
+    rigs: Vec<RigSource>,
+    docs: Vec<Doc>,
+}
+
+/// Why bytes are not a package that this engine can use.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum PackageError {
+    NotAPackage,
+    TooLarge,
+    /// It has this format version, which is later than ours.
+    Newer(u16),
+    Damaged(&'static str),
+}
+
+impl fmt::Display for PackageError {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            PackageError::NotAPackage => f.write_str("this is not a Passframe package"),
+            PackageError::TooLarge => {
+                write!(f, "the package is larger than {} MB", limits::PACKAGE_BYTES >> 20)
+            }
+            PackageError::Newer(version) => write!(
+                f,
+                "the package has format version {version}, and this Passframe reads up to version \
+                 {VERSION}; update Passframe"
+            ),
+            PackageError::Damaged(why) => write!(f, "the package is damaged: {why}"),
+        }
+    }
+}
+
+impl std::error::Error for PackageError {}
+
+impl Package {
+    #[doc(hidden)]
+    pub fn new(code: Code, rigs: Vec<RigSource>, docs: Vec<Doc>) -> Result<Self, PackageError> {
+        bytecode::verify::verify(&code).and(rig::verify(&rigs)).map_err(PackageError::Damaged)?;
+        Ok(Package { code, rigs, docs })
+    }
+
+    #[doc(hidden)]
+    pub fn code(&self) -> &Code {
+        &self.code
+    }
+
+    #[doc(hidden)]
+    pub fn rigs(&self) -> &[RigSource] {
+        &self.rigs
+    }
+
+    #[doc(hidden)]
+    pub fn docs(&self) -> &[Doc] {
+        &self.docs
+    }
+
+    /// The package's file. The same source gives the same bytes on every machine.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let sections = [
+            ("code", encode(&self.code)),
+            ("rigs", encode(&self.rigs)),
+            ("docs", encode(&self.docs)),
+        ];
+        let body = encode(sections.as_slice());
+        [&MAGIC[..], &VERSION.to_le_bytes(), &crc32fast::hash(&body).to_le_bytes(), &body].concat()
+    }
+
+    /// Reads and verifies a package's file. The bytes need not be trusted.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, PackageError> {
+        const CUT_SHORT: PackageError = PackageError::Damaged("it is cut short or altered");
+        let rest = bytes.strip_prefix(MAGIC).ok_or(PackageError::NotAPackage)?;
+        if bytes.len() > limits::PACKAGE_BYTES {
+            return Err(PackageError::TooLarge);
+        }
+        let (version, rest) = rest.split_first_chunk().ok_or(CUT_SHORT)?;
+        let version = u16::from_le_bytes(*version);
+        if version > VERSION {
+            return Err(PackageError::Newer(version));
+        }
+        let (checksum, body) = rest.split_first_chunk().ok_or(CUT_SHORT)?;
+        if version == 0 || u32::from_le_bytes(*checksum) != crc32fast::hash(body) {
+            return Err(CUT_SHORT);
+        }
+        let sections: Vec<(&str, &[u8])> = postcard::from_bytes(body).map_err(|_| CUT_SHORT)?;
+        Package::new(
+            section(&sections, "code")?,
+            section(&sections, "rigs")?,
+            section(&sections, "docs")?,
+        )
+    }
+}
+
+fn encode<T: Serialize + ?Sized>(value: &T) -> Vec<u8> {
+    postcard::to_allocvec(value).expect("plain data always encodes")
+}
+
+fn section<T: DeserializeOwned>(all: &[(&str, &[u8])], name: &str) -> Result<T, PackageError> {
+    all.iter()
+        .find(|section| section.0 == name)
+        .and_then(|section| postcard::from_bytes(section.1).ok())
+        .ok_or(PackageError::Damaged("a section is missing or unreadable"))
+}

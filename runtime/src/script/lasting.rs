@@ -1,0 +1,176 @@
+//! Lasting state: hitboxes and flags, and who set each.
+
+use super::machine::Mode;
+use super::{Cause, Machine, Run};
+use crate::bytecode::Word;
+use crate::hitbox::{Afterimage, Hitbox, bits};
+use crate::limits::{HITBOXES, LISTS};
+
+/// Who last set a piece of lasting state: nobody (0), a list (its index plus 1), or a block.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Setter(u8);
+
+impl Setter {
+    /// An action, a hook or another entity.
+    pub(crate) const BLOCK: Setter = Setter(LISTS as u8 + 1);
+}
+
+impl From<Word> for Setter {
+    fn from(word: Word) -> Setter {
+        Setter(word as u8)
+    }
+}
+
+impl From<Setter> for Word {
+    fn from(setter: Setter) -> Word {
+        setter.0.into()
+    }
+}
+
+/// The setters whose state outlasts a change: a bit for each.
+#[derive(Clone, Copy)]
+pub(super) struct Kept(u64);
+
+impl Kept {
+    pub(super) const NOTHING: Kept = Kept(0);
+
+    pub(super) fn by_lists_and_blocks(lists: u32) -> Kept {
+        Kept(u64::from(lists) << 1 | 1 << Setter::BLOCK.0)
+    }
+
+    pub(super) fn keeps(self, setter: Setter) -> bool {
+        self.0 >> setter.0 & 1 != 0
+    }
+}
+
+/// Hitboxes set aside while a `pass` skips the arriving lists into place.
+pub(super) struct Lifted {
+    hitboxes: [Hitbox; HITBOXES],
+    open: u16,
+    untested: u16,
+    owed: u16,
+}
+
+impl Machine<'_> {
+    pub(crate) fn setter(&self) -> Setter {
+        self.list.map_or(Setter::BLOCK, |list| Setter(list + 1))
+    }
+
+    pub(super) fn wrote_flag(&mut self, flag: usize) {
+        self.memory[self.class.layout.setters + flag] = self.setter().into();
+        if self.recording() {
+            self.record_flag(flag);
+        }
+    }
+
+    pub(super) fn reset_flags(&mut self) {
+        for (flag, setter) in self.class.flags.iter().zip(self.class.layout.setters..) {
+            if std::mem::take(&mut self.memory[setter]) != 0 {
+                let words = flag.words.clone();
+                self.memory[words.clone()].copy_from_slice(&self.class.fields[words]);
+            }
+        }
+    }
+
+    /// Leaves nothing of the last move behind, not even a hitbox that was owed a hit test.
+    pub(super) fn reset_lasting_state(&mut self) {
+        self.entity.hitboxes.owed = 0;
+        self.scratch.afterimages.retain(|afterimage| afterimage.slot != self.slot);
+        self.clear_hitboxes();
+        self.reset_flags();
+    }
+
+    #[inline]
+    fn find_hitbox(&self, id: i32) -> Option<usize> {
+        bits(self.entity.hitboxes.open).find(|&place| self.hitboxes[place].id == id)
+    }
+
+    /// Stores a hitbox in place of any with its id, and gives its bit.
+    #[inline(always)]
+    fn place_hitbox(&mut self, hitbox: Hitbox) -> Run<u16> {
+        self.clear_hitbox(hitbox.id);
+        let place = self.entity.hitboxes.open.trailing_ones();
+        *self.hitboxes.get_mut(place as usize).ok_or(Cause::TooManyHitboxes)? = hitbox;
+        self.entity.hitboxes.open |= 1 << place;
+        Ok(1 << place)
+    }
+
+    #[inline(always)]
+    pub(crate) fn open_hitbox(&mut self, hitbox: Hitbox) -> Run {
+        let bit = self.place_hitbox(hitbox)?;
+        if !self.skipping() {
+            self.entity.hitboxes.untested |= bit;
+        }
+        Ok(())
+    }
+
+    #[inline]
+    pub(crate) fn clear_hitbox(&mut self, id: i32) {
+        if let Some(place) = self.find_hitbox(id) {
+            self.close_hitboxes(1 << place);
+        }
+    }
+
+    /// In the skip of a `pass`, groups keep their victims until it is known which end up open.
+    #[inline]
+    pub(crate) fn clear_hitboxes(&mut self) {
+        self.close_hitboxes(u16::MAX);
+        if self.mode != Mode::SkipForPass {
+            let swings = &mut self.entity.hitboxes.swings;
+            *swings = swings.map(|swing| swing.wrapping_add(1));
+        }
+    }
+
+    #[inline]
+    pub(super) fn close_hitboxes(&mut self, mask: u16) {
+        if self.entity.hitboxes.owed & mask != 0 {
+            self.leave_afterimages(self.entity.hitboxes.owed & mask);
+        }
+        let hitboxes = &mut self.entity.hitboxes;
+        hitboxes.open &= !mask;
+        hitboxes.untested &= !mask;
+        hitboxes.owed &= !mask;
+    }
+
+    #[cold]
+    fn leave_afterimages(&mut self, mask: u16) {
+        let timeline = &self.entity.timeline;
+        self.scratch.afterimages.extend(bits(mask).map(|place| Afterimage {
+            slot: self.slot,
+            hitbox: self.hitboxes[place],
+            subaction: timeline.subaction,
+            frame: timeline.ran.max(1),
+        }));
+    }
+
+    /// After a `pass` or a loop, only the groups that are open again remember their victims.
+    pub(super) fn forget_closed_groups(&mut self) {
+        let open = bits(self.entity.hitboxes.open).map(|place| self.hitboxes[place].group);
+        let open = open.fold(0_u32, |groups, group| groups | 1 << group);
+        for (group, swing) in self.entity.hitboxes.swings.iter_mut().enumerate() {
+            *swing = swing.wrapping_add(u16::from(open >> group & 1 == 0));
+        }
+    }
+
+    /// Closes every hitbox, leaving no afterimage, and gives back those that are kept.
+    pub(super) fn lift_hitboxes(&mut self, kept: Kept) -> Lifted {
+        let state = &mut self.entity.hitboxes;
+        let (untested, owed) = (state.untested, state.owed);
+        let mut lifted = Lifted { hitboxes: Default::default(), open: 0, untested, owed };
+        for place in bits(state.open).filter(|&place| kept.keeps(self.hitboxes[place].setter)) {
+            lifted.hitboxes[place] = self.hitboxes[place];
+            lifted.open |= 1 << place;
+        }
+        (state.open, state.untested, state.owed) = (0, 0, 0);
+        lifted
+    }
+
+    pub(super) fn lay_hitboxes_over(&mut self, lifted: &Lifted) -> Run {
+        for place in bits(lifted.open) {
+            let bit = self.place_hitbox(lifted.hitboxes[place])?;
+            self.entity.hitboxes.untested |= bit * (lifted.untested >> place & 1);
+            self.entity.hitboxes.owed |= bit * (lifted.owed >> place & 1);
+        }
+        Ok(())
+    }
+}

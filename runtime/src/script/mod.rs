@@ -1,0 +1,29 @@
+//! The interpreter.
+//!
+//! A [`Machine`] is one entity, borrowed from the world for one phase. It keeps nothing: stamps,
+//! locals and return addresses all live in the entity's memory, so a world can be saved between any
+//! two ticks.
+
+mod actions;
+mod changes;
+mod code;
+mod execute;
+mod fault;
+mod lasting;
+mod machine;
+mod others;
+mod record;
+mod skip;
+mod timeline;
+
+pub(crate) use actions::Entry;
+pub(crate) use code::{Address, Code, Op, Origin, Pc, Rare, Site, Source, Window};
+pub(crate) use fault::Cause;
+pub use fault::Fault;
+pub(crate) use lasting::Setter;
+pub(crate) use machine::Machine;
+pub(crate) use others::QueuedWrite;
+pub(crate) use timeline::Timeline;
+
+/// The result of running script. An error is a fault, and unwinds to the phase.
+type Run<T = ()> = Result<T, Cause>;

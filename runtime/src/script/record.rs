@@ -1,0 +1,56 @@
+//! Noting what ran, for a trace. A match notes nothing.
+
+use super::Machine;
+use crate::builtins::{Arguments, Builtin};
+use crate::bytecode::{Type, Word};
+use crate::{Handle, TracedCall, Value};
+
+impl Machine<'_> {
+    #[inline(always)]
+    pub(super) fn recording(&self) -> bool {
+        self.scratch.traced == Some(self.slot) && !self.skipping()
+    }
+
+    /// Makes a value readable. A handle shows as the name of its entity.
+    pub(crate) fn show(&self, ty: Type, words: &[Word]) -> Value {
+        match Handle(words[0]).find(self.slots).filter(|_| ty == Type::Entity) {
+            Some(slot) => Value::Text(self.program.kind_name(self.slots[slot].kind).to_owned()),
+            None => self.program.show(ty, words),
+        }
+    }
+
+    #[cold]
+    pub(super) fn record_call(&mut self, builtin: &Builtin, arguments: &Arguments) {
+        let mut words = &arguments.words[..];
+        let shown = builtin.parameters.iter().map(|parameter| {
+            let value = self.show(parameter.ty.unwrap_or(arguments.any), words);
+            words = &words[parameter.words()..];
+            (parameter.name, value)
+        });
+        self.record(builtin.name, shown.collect());
+    }
+
+    #[cold]
+    pub(super) fn record_flag(&mut self, flag: usize) {
+        let flag = &self.class.flags[flag];
+        let items = self.memory[flag.words.clone()].chunks(flag.ty.words());
+        let mut items: Vec<_> = items.map(|words| self.show(flag.ty, words)).collect();
+        let value = if items.len() == 1 { items.remove(0) } else { Value::Array(items) };
+        self.record("flag", vec![("name", Value::Text(flag.name.clone())), ("value", value)]);
+    }
+
+    pub(super) fn record_change(&mut self, change: &'static str, target: Word, from: Option<u32>) {
+        if self.recording() {
+            let name = if change == "goto" { "action" } else { "subaction" };
+            let mut args = vec![(name, self.show(Type::Action, &[target]))];
+            args.extend(from.map(|from| ("from", Value::Int(from.cast_signed()))));
+            self.record(change, args);
+        }
+    }
+
+    fn record(&mut self, name: &'static str, args: Vec<(&'static str, Value)>) {
+        let list = self.list.zip(self.subaction());
+        let list = list.map(|(list, subaction)| subaction.lists[usize::from(list)].name.clone());
+        self.scratch.calls.push(TracedCall { name, list, frame: self.frame(), args });
+    }
+}

@@ -1,0 +1,132 @@
+//! The one step function, and the order of a tick.
+
+mod phase;
+mod setup;
+
+use std::sync::Arc;
+
+use crate::bytecode::Word;
+use crate::combat::{self, Combat, Hit};
+use crate::hitbox::Afterimage;
+use crate::program::ActionIndex;
+use crate::script::{Entry, Machine, QueuedWrite};
+use crate::{ConfigError, Event, Fault, Input, MatchConfig, Program, TracedCall, World};
+use crate::{limits, movement, stocks};
+
+pub(crate) use phase::Tick;
+pub(crate) use setup::Setup;
+
+/// A match's rules, ready to run. It holds no state of the match: that is all in the [`World`], so
+/// one simulation can step any number of them in any order.
+#[derive(Debug)]
+pub struct Simulation {
+    pub(crate) setup: Setup,
+    pub(crate) scratch: Scratch,
+    pub(crate) combat: Combat,
+}
+
+/// Working space for one tick, kept so that ticks need not allocate. Nothing in it carries over.
+#[derive(Debug, Default)]
+pub(crate) struct Scratch {
+    pub(crate) events: Vec<Event>,
+    /// Every entity's fields as the phase began, laid out like the world's memory.
+    pub(crate) snapshot: Vec<Word>,
+    pub(crate) writes: Vec<QueuedWrite>,
+    /// Slots that `spawn` has claimed. Their fields wait in `snapshot`.
+    pub(crate) births: Vec<usize>,
+    pub(crate) removals: Vec<usize>,
+    pub(crate) afterimages: Vec<Afterimage>,
+    /// An entity's fields from before the skip that is running.
+    pub(crate) unskipped: Vec<Word>,
+    /// Where a `goto` leads, and with what.
+    pub(crate) next_action: ActionIndex,
+    pub(crate) arguments: Vec<Word>,
+    /// The hit that a hook is running for.
+    pub(crate) hit: Hit,
+    /// The fault that is unwinding.
+    pub(crate) fault: Option<Fault>,
+    /// The slot whose calls a trace wants.
+    pub(crate) traced: Option<usize>,
+    pub(crate) calls: Vec<TracedCall>,
+}
+
+impl Simulation {
+    pub fn new(program: Arc<Program>, config: MatchConfig) -> Result<Simulation, ConfigError> {
+        config.verify(&program)?;
+        let setup = Setup::new(program, config);
+        let scratch = Scratch { snapshot: vec![0; setup.memory_words()], ..Scratch::default() };
+        Ok(Simulation { setup, scratch, combat: Combat::default() })
+    }
+
+    pub fn program(&self) -> &Arc<Program> {
+        &self.setup.program
+    }
+
+    pub fn config(&self) -> &MatchConfig {
+        &self.setup.config
+    }
+
+    /// The world before the first tick.
+    pub fn new_world(&self) -> World {
+        self.setup.new_world()
+    }
+
+    /// Plays one tick of a world that came from [`new_world`](Self::new_world), and tells what
+    /// happened. `inputs` are in order of port; a player with none presses nothing.
+    pub fn step(&mut self, world: &mut World, inputs: &[Input]) -> &[Event] {
+        self.run_scripts(world, inputs);
+        let mut tick = Tick { setup: &self.setup, scratch: &mut self.scratch, world };
+        movement::move_entities(&mut tick);
+        stocks::knock_out(&mut tick);
+        combat::resolve_hits(&mut tick, &mut self.combat);
+        &self.scratch.events
+    }
+
+    /// Phases 1 and 2 alone, which is what the interpreter's benchmark times.
+    #[doc(hidden)]
+    pub fn run_scripts(&mut self, world: &mut World, inputs: &[Input]) -> &[Event] {
+        self.begin_tick(world, inputs);
+        let mut tick = Tick { setup: &self.setup, scratch: &mut self.scratch, world };
+        tick.phase(|tick| tick.each_awake(|_| true, |machine| machine.guard(Machine::advance)));
+        tick.phase(|tick| {
+            tick.each_awake(
+                |entity| entity.action.is_some(),
+                |machine| machine.guard(Machine::step),
+            )
+        });
+        &self.scratch.events
+    }
+
+    /// Makes a player's fighter begin with a subaction, and no action, on its next tick.
+    #[doc(hidden)]
+    pub fn begin_with(&self, world: &mut World, port: usize, subaction: &str, from: u16) -> bool {
+        let Some(seat) = self.setup.seat(port) else { return false };
+        let names = self.program().subaction_names(world.slots[seat.fighter].kind);
+        let index = Program::find_move(names, subaction);
+        let entry = index.map(|index| Entry::Subaction { index, from: from.max(1) });
+        world.entities[seat.fighter].entry = entry;
+        entry.is_some()
+    }
+
+    fn begin_tick(&mut self, world: &mut World, inputs: &[Input]) {
+        world.tick = world.tick.wrapping_add(1);
+        self.scratch.events.clear();
+        self.scratch.afterimages.clear();
+        self.scratch.calls.clear();
+        for (seat, player) in self.setup.seats.iter().zip(&mut world.players) {
+            let fighter = &world.entities[seat.fighter];
+            if !fighter.frozen {
+                player.controller.age(fighter.timeline.between_frames);
+            }
+            player.controller.receive(inputs.get(seat.port).copied().unwrap_or_default());
+        }
+        for entity in world.entities.iter_mut().filter(|entity| entity.present) {
+            entity.frozen = entity.hitlag > 0;
+            entity.hitlag = entity.hitlag.saturating_sub(1);
+            entity.instructions_left = limits::INSTRUCTIONS_PER_TICK;
+            entity.changes = 0;
+            entity.hitboxes.owed = 0;
+            entity.timeline.between_frames = false;
+        }
+    }
+}

@@ -1,0 +1,137 @@
+//! What is fixed for a whole match: who sits where, and how the world's pools are shared out.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use crate::builtins::fields::{FACING, POSITION};
+use crate::bytecode::Word;
+use crate::limits::{INSTRUCTIONS_PER_TICK, SPAWNS_PER_PLAYER};
+use crate::movement::Terrain;
+use crate::random::Random;
+use crate::script::Entry;
+use crate::world::{Entity, Player, Seat, Share, Slot};
+use crate::{Kind, MatchConfig, Program, World};
+
+#[derive(Debug)]
+pub(crate) struct Setup {
+    pub(crate) program: Arc<Program>,
+    pub(crate) config: MatchConfig,
+    pub(crate) terrain: Terrain,
+    /// In order of spawn point.
+    pub(crate) seats: Vec<Seat>,
+    pub(crate) shares: Vec<Share>,
+    /// Whether any entity of the match looks at another. If none does, phases need no snapshot.
+    pub(crate) reads_others: bool,
+}
+
+impl Setup {
+    pub(super) fn new(program: Arc<Program>, config: MatchConfig) -> Setup {
+        let mut ports: Vec<_> = (0..config.players.len()).collect();
+        ports.sort_by_key(|&port| config.players[port].spawn_point);
+        let terrain = Terrain::new(&config.stage);
+        let (seats, shares) = Default::default();
+        let mut setup = Setup { program, config, terrain, seats, shares, reads_others: false };
+        for port in ports {
+            let kind = setup.config.players[port].fighter;
+            let fighter = setup.shares.len();
+            setup.add_slots(1, &BTreeSet::from([kind]));
+            setup.add_slots(SPAWNS_PER_PLAYER, &setup.offspring(kind));
+            setup.seats.push(Seat { port, fighter, spawns: fighter + 1..setup.shares.len() });
+        }
+        setup
+    }
+
+    /// All that a kind can spawn, and all that those can.
+    fn offspring(&self, kind: Kind) -> BTreeSet<Kind> {
+        let (mut found, mut parents) = (BTreeSet::new(), vec![kind]);
+        while let Some(parent) = parents.pop() {
+            let spawns = self.program.class(parent).spawns.iter();
+            parents.extend(spawns.filter(|&&child| found.insert(child)));
+        }
+        found
+    }
+
+    /// Adds slots for the next seat, each with room for any of `kinds`. No kinds need no slots.
+    fn add_slots(&mut self, count: usize, kinds: &BTreeSet<Kind>) {
+        let classes = kinds.iter().map(|&kind| self.program.class(kind));
+        let Some(words) = classes.clone().map(|class| class.layout.end).max() else { return };
+        self.reads_others |= classes.clone().any(|class| class.reads_others);
+        let hitboxes = classes.map(|class| class.hitboxes).max().unwrap_or(0);
+        for _ in 0..count {
+            let (memory, hitbox) = (self.memory_words(), self.hitbox_count());
+            self.shares.push(Share {
+                player: self.seats.len(),
+                memory: memory..memory + words,
+                hitboxes: hitbox..hitbox + hitboxes,
+            });
+        }
+    }
+
+    pub(super) fn memory_words(&self) -> usize {
+        self.shares.last().map_or(0, |share| share.memory.end)
+    }
+
+    fn hitbox_count(&self) -> usize {
+        self.shares.last().map_or(0, |share| share.hitboxes.end)
+    }
+
+    /// How many victims all hitbox groups together can remember. A hit beyond that misses.
+    pub(crate) fn struck_capacity(&self) -> usize {
+        4 * self.shares.len().max(16)
+    }
+
+    pub(crate) fn seat(&self, port: usize) -> Option<&Seat> {
+        self.seats.iter().find(|seat| seat.port == port)
+    }
+
+    pub(super) fn new_world(&self) -> World {
+        let player = Player { stocks: self.config.rules.stocks, ..Player::default() };
+        let mut world = World {
+            tick: 0,
+            outcome: None,
+            players: vec![player; self.seats.len()],
+            slots: vec![Slot::default(); self.shares.len()],
+            entities: vec![Entity::default(); self.shares.len()],
+            memory: vec![0; self.memory_words()],
+            hitboxes: vec![Default::default(); self.hitbox_count()],
+            struck: Vec::with_capacity(self.struck_capacity()),
+        };
+        let mut fields = world.memory.clone();
+        for seat in &self.seats {
+            let player = self.config.players[seat.port];
+            let point = self.config.stage.spawn_points[player.spawn_point];
+            world.slots[seat.fighter] = Slot { taken: true, generation: 0, kind: player.fighter };
+            let starting = &self.program.class(player.fighter).fields;
+            let own = &mut fields[self.shares[seat.fighter].memory.clone()];
+            own[..starting.len()].copy_from_slice(starting);
+            POSITION.set(own, point.position);
+            FACING.set(own, if point.faces_left { -1.0 } else { 1.0 });
+            self.settle(&mut world, seat.fighter, &fields);
+        }
+        world
+    }
+
+    /// Brings an entity to life in a slot that it has claimed. `fields` is laid out like the
+    /// world's memory.
+    pub(super) fn settle(&self, world: &mut World, slot: usize, fields: &[Word]) {
+        let share = &self.shares[slot];
+        let Slot { kind, generation, .. } = world.slots[slot];
+        let words = self.program.class(kind).fields.len();
+        let memory = &mut world.memory[share.memory.clone()];
+        memory.fill(0);
+        memory[..words].copy_from_slice(&fields[share.memory.start..][..words]);
+        self.terrain.find_footing(&self.config.stage, memory);
+
+        // A stream goes by the player's spawn point and own slots, so no opponent can shift it.
+        let seat = &self.seats[share.player];
+        let spawn_point = self.config.players[seat.port].spawn_point;
+        let place = spawn_point * (1 + SPAWNS_PER_PLAYER) + slot - seat.fighter;
+        world.entities[slot] = Entity {
+            present: true,
+            entry: Some(Entry::Start),
+            instructions_left: INSTRUCTIONS_PER_TICK,
+            random: Random::new(self.config.seed, u32::from(generation) << 16 ^ place as u32),
+            ..Entity::default()
+        };
+    }
+}

@@ -1,0 +1,189 @@
+//! Reading a world from outside: for drawing it, and for tests.
+
+use glam::{Affine2, Vec2};
+
+use crate::builtins::fields::*;
+use crate::bytecode::Word;
+use crate::hitbox::{Hitbox, bits};
+use crate::program::{Class, Subaction, SubactionIndex};
+use crate::rig::{Pose, Rig};
+use crate::simulation::Setup;
+use crate::world::Entity;
+use crate::{Handle, Kind, Simulation, World};
+
+/// All points within `radius` of a segment on the stage.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Capsule {
+    pub from: Vec2,
+    pub to: Vec2,
+    pub radius: f32,
+}
+
+/// A live entity.
+#[derive(Clone, Copy)]
+pub struct EntityView<'a> {
+    setup: &'a Setup,
+    world: &'a World,
+    slot: usize,
+}
+
+impl Simulation {
+    /// Every live entity: each fighter, followed by what its player has spawned.
+    pub fn entities<'a>(&'a self, world: &'a World) -> impl Iterator<Item = EntityView<'a>> {
+        let present = (0..world.entities.len()).filter(|&slot| world.entities[slot].present);
+        present.map(|slot| EntityView::new(&self.setup, world, slot))
+    }
+
+    /// A player's fighter, unless it is out of the match.
+    pub fn fighter<'a>(&'a self, world: &'a World, port: usize) -> Option<EntityView<'a>> {
+        let slot = self.setup.seat(port)?.fighter;
+        world.entities[slot].present.then(|| EntityView::new(&self.setup, world, slot))
+    }
+
+    pub fn stocks(&self, world: &World, port: usize) -> u8 {
+        let mut players = self.setup.seats.iter().zip(&world.players);
+        players.find(|(seat, _)| seat.port == port).map_or(0, |(_, player)| player.stocks)
+    }
+
+    /// The hitboxes that took part in the last step's hit test.
+    pub fn tested_hitboxes(&self) -> impl Iterator<Item = Capsule> {
+        let strikes = self.combat.strikes.iter();
+        strikes.map(|s| Capsule { from: s.centre, to: s.centre, radius: s.hitbox.radius })
+    }
+}
+
+impl<'a> EntityView<'a> {
+    pub(crate) fn new(setup: &'a Setup, world: &'a World, slot: usize) -> EntityView<'a> {
+        EntityView { setup, world, slot }
+    }
+
+    fn entity(&self) -> &'a Entity {
+        &self.world.entities[self.slot]
+    }
+
+    fn class(&self) -> &'a Class {
+        self.setup.program.class(self.kind())
+    }
+
+    fn memory(&self) -> &'a [Word] {
+        &self.world.memory[self.setup.shares[self.slot].memory.clone()]
+    }
+
+    fn playing(&self) -> Option<&'a Subaction> {
+        self.entity().timeline.subaction.map(|index| &self.class().subactions[usize::from(index)])
+    }
+
+    pub fn handle(&self) -> Handle {
+        self.world.handle(self.slot)
+    }
+
+    pub fn kind(&self) -> Kind {
+        self.world.slots[self.slot].kind
+    }
+
+    /// The port of the player that it belongs to.
+    pub fn port(&self) -> usize {
+        self.setup.seats[self.setup.shares[self.slot].player].port
+    }
+
+    /// Where its feet are on the stage.
+    pub fn position(&self) -> Vec2 {
+        POSITION.get(self.memory())
+    }
+
+    /// 1 for right, and -1 for left.
+    pub fn facing(&self) -> f32 {
+        FACING.get(self.memory())
+    }
+
+    pub fn on_ground(&self) -> bool {
+        ON_GROUND.get(self.memory())
+    }
+
+    pub fn percent(&self) -> f32 {
+        PERCENT.get(self.memory())
+    }
+
+    pub fn hidden(&self) -> bool {
+        HIDDEN.get(self.memory())
+    }
+
+    pub fn intangible(&self) -> bool {
+        INTANGIBLE.get(self.memory())
+    }
+
+    /// Ticks of hitlag still to come.
+    pub fn hitlag(&self) -> u32 {
+        self.entity().hitlag.into()
+    }
+
+    /// Its speed from knockback, in pixels a tick.
+    pub fn launch(&self) -> Vec2 {
+        self.entity().launch
+    }
+
+    pub fn action(&self) -> Option<&'a str> {
+        let action = &self.class().actions[usize::from(self.entity().action?)];
+        Some(self.setup.program.move_name(action.value))
+    }
+
+    pub fn subaction(&self) -> Option<&'a str> {
+        self.playing().map(|subaction| self.setup.program.move_name(subaction.value))
+    }
+
+    /// The frame that its subaction is on, or 0 with none.
+    pub fn frame(&self) -> u32 {
+        self.playing().map_or(0, |subaction| self.entity().timeline.frame(subaction))
+    }
+
+    pub fn done(&self) -> bool {
+        self.entity().timeline.done
+    }
+
+    pub fn hurtboxes(&self) -> impl Iterator<Item = Capsule> + use<'a> {
+        let (pose, bones) = (self.pose(), self.rig().bones.iter().enumerate());
+        bones.flat_map(move |(index, bone)| {
+            let transform = pose.bone(index);
+            bone.hurtboxes.iter().map(move |hurtbox| Capsule {
+                from: transform.transform_point2(hurtbox.from),
+                to: transform.transform_point2(hurtbox.to),
+                radius: hurtbox.radius,
+            })
+        })
+    }
+
+    /// The offset and damage of each open hitbox.
+    #[doc(hidden)]
+    pub fn open_hitboxes(&self) -> impl Iterator<Item = (Vec2, f32)> {
+        let open = bits(self.entity().hitboxes.open).map(|place| self.hitbox(place));
+        open.map(|hitbox| (hitbox.offset, hitbox.damage))
+    }
+
+    #[doc(hidden)]
+    pub fn rig(&self) -> &'a Rig {
+        &self.setup.program.rigs[self.class().rig]
+    }
+
+    #[doc(hidden)]
+    pub fn pose(&self) -> Pose {
+        let timeline = &self.entity().timeline;
+        self.pose_in(timeline.subaction, self.playing().map_or(1.0, |s| timeline.moment(s)))
+    }
+
+    pub(crate) fn pose_in(&self, subaction: Option<SubactionIndex>, frame: f32) -> Pose {
+        let animation = subaction.and_then(|s| self.class().subactions[usize::from(s)].animation);
+        let mirror = Affine2::from_scale(Vec2::new(self.facing(), 1.0));
+        let placement = Affine2::from_translation(self.position()) * mirror;
+        Pose::new(self.rig(), animation.map(|a| &*self.rig().animations[a]), frame, placement)
+    }
+
+    pub(crate) fn hitbox(&self, place: usize) -> Hitbox {
+        self.world.hitboxes[self.setup.shares[self.slot].hitboxes.start + place]
+    }
+
+    /// Where a hitbox is on the stage. A bone that this rig lacks counts as the root.
+    pub(crate) fn centre(&self, pose: &Pose, hitbox: &Hitbox) -> Vec2 {
+        pose.bone(self.rig().bone(hitbox.bone).unwrap_or(0)).transform_point2(hitbox.offset)
+    }
+}

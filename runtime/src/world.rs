@@ -1,0 +1,181 @@
+//! The state of a match: flat pools of plain data, sized once.
+
+use std::ops::Range;
+
+use glam::Vec2;
+
+use crate::Kind;
+use crate::bytecode::Word;
+use crate::hitbox::{Hitbox, OpenHitboxes};
+use crate::input::Controller;
+use crate::program::ActionIndex;
+use crate::random::Random;
+use crate::script::{Entry, Timeline};
+
+/// Everything that changes in a match. Cloning it saves the match, and
+/// [`clone_from`](Clone::clone_from) restores it without allocating.
+#[derive(Debug, PartialEq)]
+pub struct World {
+    pub(crate) tick: u32,
+    pub(crate) outcome: Option<Outcome>,
+    /// In order of spawn point, so that nothing in a tick can depend on ports.
+    pub(crate) players: Vec<Player>,
+    /// One for each entity that can exist: each player's fighter, then what it may spawn.
+    pub(crate) slots: Vec<Slot>,
+    pub(crate) entities: Vec<Entity>,
+    pub(crate) memory: Vec<Word>,
+    pub(crate) hitboxes: Vec<Hitbox>,
+    pub(crate) struck: Vec<Struck>,
+}
+
+/// How a match ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Outcome {
+    /// The player on this port won.
+    Winner(usize),
+    Draw,
+}
+
+/// Names an entity for as long as it lives. It does not name the next to take its slot.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Handle(pub(crate) Word);
+
+impl Handle {
+    pub(crate) const NONE: Handle = Handle(0);
+
+    /// Its slot, if it is alive.
+    pub(crate) fn find(self, slots: &[Slot]) -> Option<usize> {
+        let index = usize::from(self.0 as u16).wrapping_sub(1);
+        slots.get(index).filter(|slot| slot.taken && slot.handle(index) == self).map(|_| index)
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Player {
+    pub(crate) controller: Controller,
+    pub(crate) stocks: u8,
+}
+
+/// Who lives in a slot. It is apart from [`Entity`] so that a script can look up and claim slots
+/// while its own entity is borrowed.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Slot {
+    pub(crate) taken: bool,
+    pub(crate) generation: u16,
+    pub(crate) kind: Kind,
+}
+
+impl Slot {
+    pub(crate) fn handle(self, index: usize) -> Handle {
+        Handle(Word::from(self.generation) << 16 | (index as Word + 1))
+    }
+}
+
+/// A slot's fixed share of the pools.
+#[derive(Clone, Debug)]
+pub(crate) struct Share {
+    pub(crate) player: usize,
+    pub(crate) memory: Range<usize>,
+    pub(crate) hitboxes: Range<usize>,
+}
+
+/// A player's fixed place in the match.
+#[derive(Clone, Debug)]
+pub(crate) struct Seat {
+    pub(crate) port: usize,
+    /// The slot of their fighter.
+    pub(crate) fighter: usize,
+    /// The slots for what they spawn.
+    pub(crate) spawns: Range<usize>,
+}
+
+/// What the engine keeps for an entity. What scripts can name is in its memory instead.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Entity {
+    /// False in a free slot, and in a claimed one until its phase ends.
+    pub(crate) present: bool,
+    /// It is in hitlag on this tick.
+    pub(crate) frozen: bool,
+    /// Ticks of hitlag still to come.
+    pub(crate) hitlag: u16,
+    /// How it begins its next tick, if it is new or has faulted. Until then it runs no script.
+    pub(crate) entry: Option<Entry>,
+    pub(crate) action: Option<ActionIndex>,
+    pub(crate) timeline: Timeline,
+    pub(crate) hitboxes: OpenHitboxes,
+    pub(crate) instructions_left: u32,
+    pub(crate) changes: u8,
+    pub(crate) random: Random,
+    /// Speed from knockback, in the stage's directions. It fades apart from `velocity`.
+    pub(crate) launch: Vec2,
+}
+
+/// A victim that one swing of an attacker's hitbox group has already hit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Struck {
+    pub(crate) attacker: Handle,
+    pub(crate) victim: Handle,
+    pub(crate) group: u8,
+    pub(crate) swing: u16,
+}
+
+impl World {
+    /// How many ticks have been played.
+    pub fn tick(&self) -> u32 {
+        self.tick
+    }
+
+    /// How the match ended, once it has. The world can still be stepped after that.
+    pub fn outcome(&self) -> Option<Outcome> {
+        self.outcome
+    }
+
+    /// The bytes that saving this world copies.
+    pub fn size_in_bytes(&self) -> usize {
+        size_of::<World>()
+            + size_of_val(&self.players[..])
+            + size_of_val(&self.slots[..])
+            + size_of_val(&self.entities[..])
+            + size_of_val(&self.memory[..])
+            + size_of_val(&self.hitboxes[..])
+            + size_of_val(&self.struck[..])
+    }
+
+    pub(crate) fn handle(&self, slot: usize) -> Handle {
+        self.slots[slot].handle(slot)
+    }
+
+    pub(crate) fn remove(&mut self, slot: usize) {
+        self.slots[slot].taken = false;
+        self.entities[slot] = Entity::default();
+    }
+}
+
+// Written out because the derived `clone_from` would allocate new pools.
+impl Clone for World {
+    fn clone(&self) -> World {
+        let mut struck = Vec::with_capacity(self.struck.capacity());
+        struck.extend_from_slice(&self.struck);
+        World {
+            players: self.players.clone(),
+            slots: self.slots.clone(),
+            entities: self.entities.clone(),
+            memory: self.memory.clone(),
+            hitboxes: self.hitboxes.clone(),
+            struck,
+            ..*self
+        }
+    }
+
+    fn clone_from(&mut self, source: &World) {
+        let World { tick, outcome, players, slots, entities, memory, hitboxes, struck } = source;
+        (self.tick, self.outcome) = (*tick, *outcome);
+        self.players.clone_from(players);
+        self.slots.clone_from(slots);
+        self.entities.clone_from(entities);
+        self.memory.clone_from(memory);
+        self.hitboxes.clone_from(hitboxes);
+        self.struck.clone_from(struck);
+    }
+}

@@ -1,1 +1,88 @@
+//! The compiler of Passframe's moveset language.
+//!
+//! Compile the standard library once, with [`Library::compile`]. Then [`compile`] turns each
+//! [`Moveset`] into diagnostics and, if none is an error, a [`Package`].
+//!
+//! The passes are the modules, in this order: `syntax`, `resolve` with `rig`, `check`, `flow` and
+//! `emit`. All but the last go on past mistakes, so that one run reports them all.
 
+#![deny(clippy::print_stdout, clippy::print_stderr)]
+
+mod check;
+mod context;
+mod diagnostic;
+mod emit;
+mod flow;
+mod limits;
+mod listing;
+mod model;
+mod pipeline;
+mod resolve;
+mod rig;
+mod source;
+mod syntax;
+
+use passframe_runtime::Package;
+
+#[doc(hidden)]
+pub use diagnostic::CODES;
+pub use diagnostic::Diagnostic;
+pub use limits::SOURCE_BYTES;
+pub use listing::listing;
+pub use source::Moveset;
+
+use model::Model;
+use source::Sources;
+
+/// The standard library, compiled. Every moveset sees its declarations, and is linked with it.
+#[derive(Debug)]
+pub struct Library {
+    model: Model,
+    package: Package,
+}
+
+/// What came of compiling a moveset.
+#[derive(Debug)]
+pub struct Compilation {
+    package: Option<Package>,
+    diagnostics: Vec<Diagnostic>,
+    sources: Sources,
+}
+
+impl Library {
+    /// Compiles a moveset that has no library beneath it.
+    pub fn compile(moveset: &Moveset) -> Result<Library, Box<Compilation>> {
+        match pipeline::run(moveset, None) {
+            (Compilation { package: Some(package), .. }, model) => {
+                Ok(Library { model: model.into_library(), package })
+            }
+            (failed, _) => Err(Box::new(failed)),
+        }
+    }
+
+    pub fn package(&self) -> &Package {
+        &self.package
+    }
+}
+
+pub fn compile(moveset: &Moveset, library: &Library) -> Compilation {
+    pipeline::run(moveset, Some(library)).0
+}
+
+impl Compilation {
+    /// There is one unless a diagnostic is an error.
+    pub fn into_package(self) -> Option<Package> {
+        self.package
+    }
+
+    /// In order of file and place.
+    pub fn diagnostics(&self) -> &[Diagnostic] {
+        &self.diagnostics
+    }
+
+    /// The diagnostics with their source lines, for a terminal. `folder` goes before the name of
+    /// each of the moveset's files, so that an editor can open them.
+    pub fn report(&self, folder: &str, color: bool) -> String {
+        diagnostic::render(&self.diagnostics, &self.sources, folder, color)
+    }
+}

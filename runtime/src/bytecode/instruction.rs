@@ -192,4 +192,15 @@ impl Instruction {
             _ => None,
         }
     }
+
+    pub fn target_mut(&mut self) -> Option<&mut u32> {
+        match self {
+            Instruction::Jump { to }
+            | Instruction::JumpIf { to, .. }
+            | Instruction::Next { to, .. }
+            | Instruction::JumpIfSkipping { to }
+            | Instruction::Hold { again: to } => Some(to),
+            _ => None,
+        }
+    }
 }

@@ -56,6 +56,26 @@ impl Type {
     pub const fn words(self) -> usize {
         if matches!(self, Type::Vec) { 2 } else { 1 }
     }
+
+    /// As an author writes it.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Type::Int => "int",
+            Type::Float => "float",
+            Type::Bool => "bool",
+            Type::Vec => "vec",
+            Type::String => "string",
+            Type::Enum => "enum",
+            Type::Button => "button",
+            Type::Bone => "bone",
+            Type::Sound => "sound",
+            Type::Particle => "particle",
+            Type::Action => "action",
+            Type::Subaction => "subaction",
+            Type::Entity => "entity",
+            Type::Kind => "entity name",
+        }
+    }
 }
 
 /// The code section of a package.
@@ -187,7 +207,7 @@ pub struct Located {
     pub instruction: Instruction,
     /// Counts from 1.
     pub line: u32,
-    /// Only in lists, and only where the instruction can run.
+    /// Only for the events of a list, and only where they can run.
     pub stamps: Option<Stamps>,
 }
 

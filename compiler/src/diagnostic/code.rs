@@ -1,0 +1,71 @@
+//! The stable codes. One that has been released is never renumbered or reused.
+
+macro_rules! codes {
+    ($($name:ident = $text:literal,)*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub(crate) enum Code { $($name),* }
+
+        /// Every code that the compiler can give.
+        pub const CODES: &[&str] = &[$($text),*];
+    };
+}
+
+codes! {
+    // Text and syntax
+    NotText = "E101",
+    UnknownCharacter = "E102",
+    BadString = "E103",
+    BadNumber = "E104",
+    UnclosedBracket = "E105",
+    StrayBracket = "E106",
+    Unexpected = "E107",
+    Misplaced = "E108",
+
+    // Names
+    UnknownName = "E201",
+    Duplicate = "E202",
+    NothingToOverride = "E203",
+    OverrideDiffers = "E204",
+    Circular = "E205",
+    Ambiguous = "E206",
+    CannotExtend = "E207",
+    NoSuper = "E208",
+    HidesName = "W201",
+
+    // Types and values
+    WrongType = "E301",
+    WrongOperands = "E302",
+    MissingArgument = "E303",
+    WrongArgument = "E304",
+    NotAssignable = "E305",
+    NotConstant = "E306",
+    Arithmetic = "E307",
+    OutOfRange = "E308",
+    TypeNeeded = "E309",
+    DoesNothing = "E310",
+    NoSuchPart = "E311",
+    MissingReturn = "E312",
+
+    // Time and flow
+    TimerOutsideList = "E401",
+    TimerInHold = "E402",
+    LoopWithoutTimer = "E403",
+    Recursion = "E404",
+    GotoInExit = "E405",
+    OutsideLoop = "E406",
+    NoLength = "E407",
+    VariantLength = "E408",
+
+    // Art and sound
+    UnknownAsset = "E501",
+    BadRig = "E502",
+    MissingAnimations = "W501",
+
+    Limit = "E601",
+}
+
+impl Code {
+    pub(crate) fn text(self) -> &'static str {
+        CODES[self as usize]
+    }
+}

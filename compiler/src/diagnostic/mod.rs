@@ -1,0 +1,84 @@
+//! Diagnostics as data. Each message is written beside the check that gives it.
+
+mod code;
+mod render;
+pub(crate) mod wording;
+
+pub use code::CODES;
+pub(crate) use code::Code;
+pub(crate) use render::render;
+
+use crate::source::Span;
+
+/// An error or a warning about a moveset.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Diagnostic {
+    pub(crate) code: Code,
+    pub(crate) message: String,
+    /// The first is the mistake itself. There is always one.
+    pub(crate) labels: Vec<(Span, String)>,
+    pub(crate) hint: Option<String>,
+}
+
+impl Diagnostic {
+    /// Such as `E201`. A code never changes its meaning.
+    pub fn code(&self) -> &'static str {
+        self.code.text()
+    }
+
+    pub fn message(&self) -> &str {
+        &self.message
+    }
+
+    /// An error stops the build. Anything else is a warning.
+    pub fn is_error(&self) -> bool {
+        self.code().starts_with('E')
+    }
+
+    pub(crate) fn new(code: Code, span: Span, message: impl Into<String>) -> Diagnostic {
+        Diagnostic {
+            code,
+            message: message.into(),
+            labels: vec![(span, "here".into())],
+            hint: None,
+        }
+    }
+
+    /// Says what is wrong at the mistake itself.
+    pub(crate) fn label(mut self, text: impl Into<String>) -> Diagnostic {
+        self.labels[0].1 = text.into();
+        self
+    }
+
+    /// Points to another place that bears on it.
+    pub(crate) fn also(mut self, span: Span, text: impl Into<String>) -> Diagnostic {
+        self.labels.push((span, text.into()));
+        self
+    }
+
+    pub(crate) fn hint(self, text: impl Into<String>) -> Diagnostic {
+        self.maybe_hint(Some(text.into()))
+    }
+
+    pub(crate) fn maybe_hint(self, hint: Option<String>) -> Diagnostic {
+        Diagnostic { hint: hint.or(self.hint), ..self }
+    }
+
+    pub(crate) fn span(&self) -> Span {
+        self.labels[0].0
+    }
+
+    /// `things` is a plural, with where they are: "lists in one subaction".
+    pub(crate) fn too_many(span: Span, limit: usize, things: &str) -> Diagnostic {
+        Diagnostic::new(Code::Limit, span, format!("there can be at most {limit} {things}"))
+            .label("this goes past the limit")
+    }
+
+    /// `what` is a sort of thing, with its article.
+    pub(crate) fn duplicate(what: &str, name: &str, again: Span, first: Span) -> Diagnostic {
+        Diagnostic::new(Code::Duplicate, again, format!("there is already {what} `{name}`"))
+            .label("written again here")
+            .also(first, "first written here")
+            .hint("remove one of them, or give it another name")
+    }
+}

@@ -1,0 +1,39 @@
+//! The `///` comments above entities, actions and subactions.
+
+use std::collections::BTreeMap;
+
+use passframe_runtime::bytecode::{Doc, Topic};
+
+use crate::model::{Action, Entity, Model, Subaction};
+use crate::syntax::ast::{self, Name};
+
+pub(super) fn docs(model: &Model, files: &[ast::File]) -> Vec<Doc> {
+    let sources = &model.sources;
+    let comments = files.iter().flat_map(|file| &file.comments).filter_map(|&span| {
+        let text = sources.text(span).strip_prefix("///").filter(|text| !text.starts_with('/'))?;
+        let before = sources.file(span.file).text[..span.start].rsplit(['\n', '\r']).next()?;
+        before.trim().is_empty().then(|| ((span.file, sources.line(span)), text.trim()))
+    });
+    let comments: BTreeMap<_, _> = comments.collect();
+    let above = |name: &Name| {
+        let lines = (1..sources.line(name.span)).rev();
+        let mut lines: Vec<_> =
+            lines.map_while(|line| comments.get(&(name.span.file, line)).copied()).collect();
+        lines.reverse();
+        (!lines.is_empty()).then(|| lines.join("\n"))
+    };
+
+    let entities = model.all::<Entity>().map(|(id, entity)| (id, &entity.name, Topic::Entity));
+    let actions = model
+        .all::<Action>()
+        .map(|(_, it)| (it.entity, &it.name, Topic::Action(it.name.text.clone())));
+    let subactions = model
+        .all::<Subaction>()
+        .map(|(_, it)| (it.entity, &it.name, Topic::Subaction(it.name.text.clone())));
+    let topics = entities.chain(actions).chain(subactions);
+    topics
+        .filter_map(|(entity, name, topic)| {
+            Some(Doc { entity: model[entity].name.text.clone(), topic, text: above(name)? })
+        })
+        .collect()
+}

@@ -1,0 +1,19 @@
+//! The limits on source. Those on what it compiles to are the runtime's.
+
+pub(crate) use passframe_runtime::limits::*;
+
+/// Bytes of source in one moveset: about a hundred thousand lines.
+pub const SOURCE_BYTES: usize = 4 << 20;
+
+/// Brackets of any kind inside one another. Every pass recurses this deep.
+pub(crate) const NESTING: usize = 64;
+
+/// Operators in one statement. Each can make its tree one deeper.
+pub(crate) const OPERATORS: usize = 256;
+
+/// Diagnostics shown in one run. Beyond it, the first are the ones worth reading.
+pub(crate) const DIAGNOSTICS: usize = 100;
+
+/// The compiler runs on a stack of its own, which holds [`CHAIN`] constants that each nest as deep
+/// as they may. Only what is used of it takes memory.
+pub(crate) const STACK_BYTES: usize = 256 << 20;

@@ -1,0 +1,199 @@
+//! Checked code. Every name is resolved, every conversion is written out, and constants are folded.
+
+use passframe_runtime::builtins::{Builtin, Parameter};
+use passframe_runtime::bytecode::{BinaryOp, UnaryOp};
+
+use super::{Entity, Field, Function, Id, Scalar, Ty};
+use crate::source::Span;
+
+#[derive(Debug, Default)]
+pub(crate) struct Body {
+    /// The type of each [`Local`]. Parameters come first.
+    pub(crate) locals: Vec<Ty>,
+    pub(crate) statements: Block,
+    /// What it does that is not allowed everywhere, in the order written.
+    pub(crate) deeds: Vec<Deed>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Deed {
+    pub(crate) kind: DeedKind,
+    pub(crate) span: Span,
+    /// It is in the condition or the body of a `hold`.
+    pub(crate) in_hold: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum DeedKind {
+    Timer,
+    Goto,
+    Call(Callee),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Callee {
+    Function(Id<Function>),
+    Super,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Local(pub(crate) usize);
+
+pub(crate) type Block = Vec<Statement>;
+
+#[derive(Debug)]
+pub(crate) struct Statement {
+    pub(crate) kind: StatementKind,
+    pub(crate) span: Span,
+}
+
+#[derive(Debug)]
+pub(crate) enum StatementKind {
+    /// It had a mistake, and may have been meant as anything.
+    Broken,
+    Let(Local, Expr),
+    /// `op` works word by word, as in [`ExprKind::Binary`].
+    Assign {
+        target: Expr,
+        op: Option<BinaryOp>,
+        value: Expr,
+    },
+    Do(Expr),
+    If {
+        branches: Vec<Branch>,
+        otherwise: Block,
+    },
+    /// A `for`, or a `repeat`.
+    Count {
+        counter: Local,
+        from: Expr,
+        to: Expr,
+        body: Block,
+    },
+    /// A `while` or, with no condition, a `loop`.
+    While(Option<Expr>, Block),
+    Break,
+    Continue,
+    Return(Option<Expr>),
+    Wait(Expr),
+    At(Expr),
+    Hold(Expr, Block),
+    Play(Expr, Option<Expr>),
+    Pass(Expr),
+    Goto(Expr, Arguments),
+}
+
+#[derive(Debug)]
+pub(crate) struct Branch {
+    /// With `if let`, the condition is a handle that goes here.
+    pub(crate) binds: Option<Local>,
+    pub(crate) condition: Expr,
+    pub(crate) body: Block,
+}
+
+/// Every argument with the place of its parameter, in the order that they are worked out.
+pub(crate) type Arguments = Vec<(usize, Expr)>;
+
+#[derive(Debug)]
+pub(crate) struct Expr {
+    pub(crate) kind: ExprKind,
+    pub(crate) ty: Ty,
+    pub(crate) span: Span,
+}
+
+#[derive(Debug)]
+pub(crate) enum ExprKind {
+    Broken,
+    Constant(Vec<Scalar>),
+    Local(Local),
+    Field(Id<Field>),
+    /// A field of the entity that a handle names.
+    Foreign(Box<Expr>, Id<Field>),
+    /// What starts this many words into a `vec` or an array.
+    Part(Box<Expr>, usize),
+    /// An array, and an index that is not a constant.
+    Index(Box<[Expr; 2]>),
+    /// A `vec` or an array, from its parts.
+    Join(Vec<Expr>),
+    /// One value, as many times as the array is long.
+    Repeated(Box<Expr>),
+    /// Word by word.
+    Unary(UnaryOp, Box<Expr>),
+    /// Word by word; a single word goes with each of the other's. `swapped` turns `<` into `>`.
+    Binary {
+        op: BinaryOp,
+        swapped: bool,
+        operands: Box<[Expr; 2]>,
+    },
+    /// Whether both words of a comparison of vectors are true.
+    Both(Box<Expr>),
+    /// `||` if the first being true decides it, and `&&` if its being false does.
+    Either {
+        decided_by: bool,
+        operands: Box<[Expr; 2]>,
+    },
+    /// The handle if its entity is alive and of that kind, and otherwise `none`.
+    Narrow(Box<Expr>, Option<Id<Entity>>),
+    Call(Callee, Arguments),
+    /// Only the arguments that were written.
+    Builtin(&'static Builtin, Vec<(&'static Parameter, Expr)>),
+}
+
+impl Expr {
+    pub(crate) fn new(kind: ExprKind, ty: Ty, span: Span) -> Expr {
+        Expr { kind, ty, span }
+    }
+
+    pub(crate) fn broken(span: Span) -> Expr {
+        Expr::new(ExprKind::Broken, Ty::Unknown, span)
+    }
+
+    pub(crate) fn scalar(value: Scalar, ty: Ty, span: Span) -> Expr {
+        Expr::new(ExprKind::Constant(vec![value]), ty, span)
+    }
+
+    pub(crate) fn is_broken(&self) -> bool {
+        self.ty == Ty::Unknown
+    }
+
+    pub(crate) fn constant(&self) -> Option<&[Scalar]> {
+        match &self.kind {
+            ExprKind::Constant(words) => Some(words),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn constant_int(&self) -> Option<i32> {
+        match self.constant()? {
+            [Scalar::Int(value)] => Some(*value),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn constant_bool(&self) -> Option<bool> {
+        match self.constant()? {
+            [Scalar::Bool(value)] => Some(*value),
+            _ => None,
+        }
+    }
+
+    /// What it is made of, in the order that they are worked out.
+    pub(crate) fn operands(&self) -> Vec<&Expr> {
+        use ExprKind::*;
+        match &self.kind {
+            Broken | Constant(_) | Local(_) | Field(_) => Vec::new(),
+            Foreign(of, _)
+            | Part(of, _)
+            | Repeated(of)
+            | Unary(_, of)
+            | Both(of)
+            | Narrow(of, _) => vec![of],
+            Index(operands) | Binary { operands, .. } | Either { operands, .. } => {
+                operands.iter().collect()
+            }
+            Join(parts) => parts.iter().collect(),
+            Call(_, arguments) => arguments.iter().map(|argument| &argument.1).collect(),
+            Builtin(_, arguments) => arguments.iter().map(|argument| &argument.1).collect(),
+        }
+    }
+}

@@ -1,0 +1,114 @@
+//! Running the passes in order.
+
+use passframe_runtime::{LinkError, Package, Program};
+
+use crate::context::Context;
+use crate::diagnostic::{Code, Diagnostic};
+use crate::model::{Model, NamedType};
+use crate::source::{FileId, SourceFile, Span};
+use crate::syntax::{self, ast};
+use crate::{Compilation, Library, Moveset, check, emit, flow, limits, resolve};
+
+pub(crate) fn run(moveset: &Moveset, library: Option<&Library>) -> (Compilation, Model) {
+    std::thread::scope(|scope| {
+        let thread = std::thread::Builder::new().stack_size(limits::STACK_BYTES);
+        let compiling = thread.spawn_scoped(scope, || passes(moveset, library));
+        compiling
+            .expect("a thread can be started")
+            .join()
+            .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    })
+}
+
+fn passes(moveset: &Moveset, library: Option<&Library>) -> (Compilation, Model) {
+    let mut context =
+        Context::new(library.map_or_else(Model::new, |library| library.model.clone()));
+    context.model.sounds.extend(moveset.sounds().map(str::to_owned));
+    let files = read(&mut context, moveset);
+    let work = resolve::declare(&mut context, &files);
+    check::check(&mut context, work);
+    flow::check(&mut context);
+
+    let built = (!context.has_errors()).then(|| build(&context.model, &files, library));
+    let package = built.and_then(|built| built.map_err(|error| context.report(error)).ok());
+    let Context { model, mut diagnostics, .. } = context;
+    diagnostics.sort_by_key(Diagnostic::span);
+    diagnostics.dedup();
+    (Compilation { package, diagnostics, sources: model.sources.clone() }, model)
+}
+
+fn read(context: &mut Context, moveset: &Moveset) -> Vec<ast::File> {
+    let (mut files, mut total) = (Vec::new(), 0);
+    for (name, bytes) in moveset.sources() {
+        total += bytes.len();
+        let within_limit = total <= limits::SOURCE_BYTES;
+        let text = String::from_utf8_lossy(if within_limit { bytes } else { &[] });
+        let id = context.model.sources.add(SourceFile::new(name, &text));
+        let source = context.model.sources.file(id);
+        let refusal = match within_limit {
+            true => not_text(bytes, source, id),
+            false => Some(Diagnostic::too_many(
+                Span::new(id, 0..0),
+                limits::SOURCE_BYTES >> 20,
+                "MB of source in one moveset",
+            )),
+        };
+        let file = if refusal.is_none() {
+            syntax::read(source, id, &mut context.diagnostics)
+        } else {
+            None
+        };
+        context.diagnostics.extend(refusal);
+        context.unsure_of_all |= file.is_none();
+        files.extend(file);
+        if !within_limit {
+            break;
+        }
+    }
+    context.unsure.extend(files.iter_mut().flat_map(|file| std::mem::take(&mut file.unsure)));
+    files
+}
+
+/// UTF-16 can pass for UTF-8, but then every other byte is a zero.
+fn not_text(bytes: &[u8], source: &SourceFile, id: FileId) -> Option<Diagnostic> {
+    let span = match (bytes.contains(&0), str::from_utf8(bytes)) {
+        (false, Ok(_)) => return None,
+        (true, _) => 0..0,
+        (false, Err(_)) => {
+            source.text.find(char::REPLACEMENT_CHARACTER).map_or(0..0, |at| at..at + 3)
+        }
+    };
+    let error = Diagnostic::new(Code::NotText, Span::new(id, span), "this file is not UTF-8 text");
+    Some(
+        error
+            .label("this is in another encoding")
+            .hint("save it again, choosing UTF-8 as the encoding"),
+    )
+}
+
+/// Linking is the last check: only the linker knows how much memory an entity takes.
+fn build(
+    model: &Model,
+    files: &[ast::File],
+    library: Option<&Library>,
+) -> Result<Package, Diagnostic> {
+    let start = Span::new(FileId(model.sources.first_own), 0..0);
+    let package = emit::emit(model, files, start)?;
+    let linked = match library {
+        Some(library) => Program::link(&library.package, [&package]),
+        None => Program::link(&package, []),
+    };
+    if let Err(LinkError { entity, message, .. }) = linked {
+        let found = entity.and_then(|name| model.own.types.get(&name));
+        let name = found.map(|&entity: &NamedType| model.type_name(entity));
+        let message = format!(
+            "{} is past a limit: {message}",
+            name.map_or("this moveset".into(), |name| format!("`{}`", name.text))
+        );
+        return Err(Diagnostic::new(Code::Limit, name.map_or(start, |name| name.span), message));
+    }
+    if package.to_bytes().len() > limits::PACKAGE_BYTES {
+        return Err(Diagnostic::too_many(start, limits::PACKAGE_BYTES >> 20, "MB in one package"));
+    }
+    Ok(package)
+}

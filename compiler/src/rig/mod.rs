@@ -1,0 +1,216 @@
+//! Rigs: from the lines of `rig Name { … }` to what a package stores.
+//!
+//! Colours and poses exist only here. They are written out into parts and keys.
+
+mod animations;
+mod bones;
+mod settings;
+
+use passframe_runtime::bytecode::Home;
+use passframe_runtime::rig::{ROOT, RigSource};
+
+use crate::context::Context;
+use crate::diagnostic::wording::{a, choices, code, did_you_mean};
+use crate::diagnostic::{Code, Diagnostic};
+use crate::model::Names;
+use crate::resolve::bases_first;
+use crate::source::Span;
+use crate::syntax::ast::{Expr, ExprKind, Name, Node};
+
+/// A rig, with all that it inherits.
+#[derive(Clone, Debug)]
+pub(crate) struct Rig {
+    pub(crate) name: Name,
+    /// Its base could not be found, so it may have any bone or animation.
+    pub(crate) incomplete: bool,
+    /// Each one's length.
+    pub(crate) animations: Names<u32>,
+    /// Only what it adds or changes.
+    pub(crate) source: RigSource,
+    /// Each parent comes before its children.
+    bones: Vec<bones::Bone>,
+    colors: Names<bones::Color>,
+    poses: Names<animations::Pose>,
+}
+
+impl Rig {
+    fn new(name: Name) -> Rig {
+        let (animations, source, colors, poses) = Default::default();
+        let bones = vec![bones::Bone::new(ROOT)];
+        Rig { name, incomplete: false, animations, source, bones, colors, poses }
+    }
+
+    /// Stands in for one that could not be found.
+    pub(crate) fn unknown(span: Span) -> Rig {
+        Rig { incomplete: true, ..Rig::new(Name { text: String::new(), span }) }
+    }
+
+    pub(crate) fn bone_names(&self) -> impl Iterator<Item = &str> {
+        self.bones.iter().map(|bone| &bone.name[..])
+    }
+}
+
+/// A rig in the making.
+struct Builder<'c> {
+    context: &'c mut Context,
+    rig: Rig,
+    /// What it has declared itself, by sort and name: "bone head".
+    written: Names<Span>,
+}
+
+pub(crate) fn declare(context: &mut Context, nodes: &[&Node]) {
+    let named: Vec<_> =
+        nodes.iter().filter_map(|&node| Some((label(context, node)?, node))).collect();
+    let bases = named.iter().map(|(name, node)| (name, node.base.as_ref())).collect();
+    for (index, circular) in bases_first(context, bases, "rigs") {
+        let (name, node) = &named[index];
+        let rig = inherit(context, name, node.base.as_ref(), circular);
+        let mut builder = Builder { context, rig, written: Names::new() };
+        builder.build(node);
+
+        let rig = builder.rig;
+        let id = context.model.add(rig);
+        if let Some(first) = context.model.own.rigs.insert(name.text.clone(), id) {
+            let first = context.model[first].name.span;
+            context.report(Diagnostic::duplicate("a rig", &name.text, name.span, first));
+        }
+    }
+}
+
+fn inherit(context: &mut Context, name: &Name, base: Option<&Name>, circular: bool) -> Rig {
+    let model = &context.model;
+    let mut source = RigSource { name: name.text.clone(), ..RigSource::default() };
+    let Some(base) = base else { return Rig { source, ..Rig::new(name.clone()) } };
+    let Some(found) = model.top_level(|top| &top.rigs, &base.text).filter(|_| !circular) else {
+        let error = Diagnostic::new(
+            Code::UnknownAsset,
+            base.span,
+            format!("there is no rig `{}`", base.text),
+        )
+        .label("not found")
+        .maybe_hint(choices(&base.text, model.top_level_names(|top| &top.rigs)));
+        if !circular && !context.excuses(&base.text, None) {
+            context.report(error);
+        }
+        return Rig { source, name: name.clone(), ..Rig::unknown(name.span) };
+    };
+    let home = if model.is_own(model[found].name.span) { Home::Own } else { Home::Library };
+    source.base = Some((home, base.text.clone()));
+    Rig { source, name: name.clone(), ..model[found].clone() }
+}
+
+/// The name after a line's first word.
+fn label(context: &mut Context, node: &Node) -> Option<Name> {
+    let word = &node.word.text;
+    match &node.label {
+        Some(Expr { kind: ExprKind::Name(text) | ExprKind::Text(text), span })
+            if is_plain(text) =>
+        {
+            Some(Name { text: text.clone(), span: *span })
+        }
+        other => {
+            let span = other.as_ref().map_or(node.word.span, |label| label.span);
+            let error =
+                Diagnostic::new(Code::BadRig, span, format!("{} needs a name", a(&code(word))));
+            context.report(
+                error.hint(format!("write one after `{word}`, in letters, digits and `_`")),
+            );
+            None
+        }
+    }
+}
+
+fn is_plain(name: &str) -> bool {
+    !name.is_empty() && !name.contains(char::is_control)
+}
+
+/// The parts that a line may have, besides its first word.
+#[derive(Clone, Copy, PartialEq)]
+enum Has {
+    Label,
+    Base,
+    Arguments,
+    Value,
+    Children,
+}
+
+impl Builder<'_> {
+    fn build(&mut self, node: &Node) {
+        // Each sort needs only those before it, so they can be written in any order.
+        const SORTS: [(&str, fn(&mut Builder, &Node)); 4] = [
+            ("color", |builder, node| builder.color(node)),
+            ("bone", |builder, node| builder.bone(node)),
+            ("pose", |builder, node| builder.pose(node)),
+            ("animation", |builder, node| builder.animation(node)),
+        ];
+        self.allow(node, &[Has::Label, Has::Base, Has::Children]);
+        for child in
+            node.children.iter().filter(|child| SORTS.iter().all(|sort| sort.0 != child.word.text))
+        {
+            self.unknown_word(child, "a rig", &SORTS.map(|sort| sort.0));
+        }
+        for (word, add) in SORTS {
+            node.children
+                .iter()
+                .filter(|child| child.word.text == word)
+                .for_each(|child| add(self, child));
+        }
+        self.repaint();
+    }
+
+    fn unknown_word(&mut self, node: &Node, whole: &str, known: &[&str]) {
+        let Name { text, span } = &node.word;
+        let error = Diagnostic::new(Code::BadRig, *span, format!("{whole} has no `{text}` in it"));
+        self.context.report(error.maybe_hint(choices(text, known.iter().copied())));
+        if let Some(Expr { kind: ExprKind::Name(name) | ExprKind::Text(name), .. }) = &node.label {
+            self.context.unsure.insert(name.clone());
+        }
+    }
+
+    /// Reports the first part of a line that is not among those that it may have.
+    fn allow(&mut self, node: &Node, allowed: &[Has]) {
+        let parts = [
+            (Has::Label, node.label.as_ref().map(|label| label.span), "no name"),
+            (Has::Base, node.base.as_ref().map(|base| base.span), "nothing after a `:`"),
+            (
+                Has::Arguments,
+                node.arguments.first().map(|argument| argument.value.span),
+                "no arguments",
+            ),
+            (Has::Value, node.value.as_ref().map(|value| value.span), "no `=`"),
+            (Has::Children, node.children.first().map(|child| child.word.span), "no `{ }`"),
+        ];
+        let mut extra = parts.into_iter().filter(|part| !allowed.contains(&part.0));
+        if let Some((span, what)) = extra.find_map(|(_, span, what)| Some((span?, what))) {
+            let message = format!("`{}` takes {what}", node.word.text);
+            self.context.report(Diagnostic::new(Code::BadRig, span, message).hint("remove this"));
+        }
+    }
+
+    /// The name that a line declares. A second line for it is reported, and read all the same.
+    fn declared(&mut self, node: &Node) -> Option<Name> {
+        let name = label(self.context, node)?;
+        if let Some(first) =
+            self.written.insert(format!("{} {}", node.word.text, name.text), name.span)
+        {
+            self.context.report(Diagnostic::duplicate(
+                &a(&node.word.text),
+                &name.text,
+                name.span,
+                first,
+            ));
+        }
+        Some(name)
+    }
+
+    /// Reports a bone, a colour or a pose that the rig lacks. `known` gives those that it has.
+    fn missing(&mut self, sort: &str, name: &Name, known: fn(&Rig) -> Vec<&str>, otherwise: &str) {
+        if !self.rig.incomplete && !self.context.excuses(&name.text, None) {
+            let message = format!("the rig `{}` has no {sort} `{}`", self.rig.name.text, name.text);
+            let error = Diagnostic::new(Code::UnknownAsset, name.span, message)
+                .label("not found")
+                .hint(otherwise);
+            self.context.report(error.maybe_hint(did_you_mean(&name.text, known(&self.rig))));
+        }
+    }
+}

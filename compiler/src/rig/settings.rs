@@ -1,0 +1,133 @@
+//! The arguments of a rig's line. They are plain literals, so that an editor can write them back.
+
+use glam::Vec2;
+
+use crate::context::Context;
+use crate::diagnostic::{Code, Diagnostic};
+use crate::limits;
+use crate::syntax::ast::{Expr, ExprKind, Name, Node};
+
+/// A getter gives nothing for an argument that is left out, or that it has reported.
+pub(super) struct Settings<'c, 'n> {
+    context: &'c mut Context,
+    given: Vec<(&'static str, &'n Expr)>,
+}
+
+fn number(value: &Expr) -> Option<f32> {
+    match &value.kind {
+        ExprKind::Int(value) => Some(*value as f32),
+        ExprKind::Float(value) => Some(*value),
+        ExprKind::Negate(value) => number(value).map(|value| 0.0 - value),
+        _ => None,
+    }
+}
+
+fn point(value: &Expr) -> Option<Vec2> {
+    let ExprKind::Vec(parts) = &value.kind else { return None };
+    Some(Vec2::new(number(&parts[0])?, number(&parts[1])?))
+}
+
+impl<'c, 'n> Settings<'c, 'n> {
+    /// A parameter that ends in `?` is optional.
+    pub(super) fn new(
+        context: &'c mut Context,
+        node: &'n Node,
+        parameters: &[&'static str],
+    ) -> Self {
+        let shape: Vec<_> =
+            parameters.iter().map(|p| (p.trim_end_matches('?'), !p.ends_with('?'))).collect();
+        let (matched, _) = context.match_arguments(&node.word, &shape, &node.arguments);
+        Settings {
+            context,
+            given: matched.into_iter().map(|(place, value)| (shape[place].0, value)).collect(),
+        }
+    }
+
+    pub(super) fn written(&self, name: &str) -> Option<&'n Expr> {
+        self.given.iter().find(|given| given.0 == name).map(|given| given.1)
+    }
+
+    fn read<T>(
+        &mut self,
+        name: &str,
+        what: &str,
+        read: impl FnOnce(&Expr) -> Option<T>,
+    ) -> Option<T> {
+        let value = self.written(name)?;
+        read(value).or_else(|| {
+            let error =
+                Diagnostic::new(Code::BadRig, value.span, format!("`{name}` must be {what}"));
+            self.context.report(error.hint("a rig takes plain values, with no constants or sums"));
+            None
+        })
+    }
+
+    fn within(&mut self, name: &str, values: &[f32], least: f32, most: f32) -> Option<()> {
+        if values.iter().all(|value| (least..=most).contains(value)) {
+            return Some(());
+        }
+        let message = format!("`{name}` must be from {least} to {most}");
+        self.context.report(Diagnostic::new(Code::OutOfRange, self.written(name)?.span, message));
+        None
+    }
+
+    fn sane(&mut self, name: &str, values: &[f32]) -> Option<()> {
+        self.within(name, values, -limits::RIG_NUMBER, limits::RIG_NUMBER)
+    }
+
+    pub(super) fn number(&mut self, name: &str) -> Option<f32> {
+        let value = self.read(name, "a number", number)?;
+        self.sane(name, &[value]).map(|()| value)
+    }
+
+    /// A number that cannot be negative.
+    pub(super) fn size(&mut self, name: &str) -> Option<f32> {
+        let value = self.read(name, "a number", number)?;
+        self.within(name, &[value], 0.0, limits::RIG_NUMBER).map(|()| value)
+    }
+
+    pub(super) fn whole(&mut self, name: &str, least: f32, most: f32) -> Option<i32> {
+        let value =
+            self.read(name, "a whole number", |value| number(value).filter(|n| n.fract() == 0.0))?;
+        self.within(name, &[value], least, most).map(|()| value as i32)
+    }
+
+    pub(super) fn point(&mut self, name: &str) -> Option<Vec2> {
+        let value = self.read(name, "a point, such as `(0, 4)`", point)?;
+        self.sane(name, &value.to_array()).map(|()| value)
+    }
+
+    /// A pair, or one number for both of its parts.
+    pub(super) fn pair(&mut self, name: &str) -> Option<Vec2> {
+        let value = self.read(name, "a number or a pair", |value| {
+            point(value).or(number(value).map(Vec2::splat))
+        })?;
+        self.sane(name, &value.to_array()).map(|()| value)
+    }
+
+    pub(super) fn points(&mut self, name: &str) -> Option<Vec<Vec2>> {
+        let points: Vec<_> =
+            self.read(name, "points, such as `[(0, 0), (4, 0), (0, 4)]`", |value| {
+                match &value.kind {
+                    ExprKind::Array(items) => items.iter().map(point).collect(),
+                    _ => None,
+                }
+            })?;
+        let numbers: Vec<_> = points.iter().flat_map(Vec2::to_array).collect();
+        self.sane(name, &numbers).map(|()| points)
+    }
+
+    pub(super) fn switch(&mut self, name: &str) -> Option<bool> {
+        self.read(name, "`true` or `false`", |value| match value.kind {
+            ExprKind::Bool(value) => Some(value),
+            _ => None,
+        })
+    }
+
+    pub(super) fn word(&mut self, name: &str) -> Option<Name> {
+        self.read(name, "a name, without quotes", |value| match &value.kind {
+            ExprKind::Name(text) => Some(Name { text: text.clone(), span: value.span }),
+            _ => None,
+        })
+    }
+}

@@ -1,0 +1,148 @@
+//! A moveset's files, and places in them.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::path::Path;
+use std::sync::Arc;
+
+/// The files of a moveset. The compiler reads no disk: its caller hands it these.
+#[derive(Clone, Debug, Default)]
+pub struct Moveset {
+    /// In order of name, so that nothing depends on how a disk lists a folder.
+    files: BTreeMap<String, Vec<u8>>,
+}
+
+impl Moveset {
+    pub fn new() -> Moveset {
+        Moveset::default()
+    }
+
+    /// Adds a file. Its `name` is relative to the moveset, with `/` between folders.
+    pub fn add(&mut self, name: impl Into<String>, bytes: impl Into<Vec<u8>>) -> &mut Moveset {
+        self.files.insert(name.into(), bytes.into());
+        self
+    }
+
+    /// Whether a file of this name holds source: code or rigs.
+    pub fn is_source(name: &str) -> bool {
+        has_extension(name, &["moves", "rig"])
+    }
+
+    /// Whether the compiler has any use for a file of this name.
+    pub fn uses(name: &str) -> bool {
+        Moveset::is_source(name) || is_sound(name)
+    }
+
+    pub(crate) fn sources(&self) -> impl Iterator<Item = (&str, &[u8])> {
+        let sources = self.files.iter().filter(|(name, _)| Moveset::is_source(name));
+        sources.map(|(name, bytes)| (&name[..], &bytes[..]))
+    }
+
+    /// A sound is named after its file, without the folder or the extension.
+    pub(crate) fn sounds(&self) -> impl Iterator<Item = &str> {
+        let files = self.files.keys().filter(|name| is_sound(name));
+        files.filter_map(|name| Path::new(name).file_stem()?.to_str())
+    }
+}
+
+fn is_sound(name: &str) -> bool {
+    has_extension(name, &["wav", "ogg"])
+}
+
+fn has_extension(name: &str, among: &[&str]) -> bool {
+    let extension = Path::new(name).extension().unwrap_or_default();
+    among.iter().any(|known| extension.eq_ignore_ascii_case(known))
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct FileId(pub(crate) usize);
+
+/// Bytes of a file's text.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Span {
+    pub(crate) file: FileId,
+    pub(crate) start: usize,
+    pub(crate) end: usize,
+}
+
+impl Span {
+    pub(crate) fn new(file: FileId, range: Range<usize>) -> Span {
+        Span { file, start: range.start, end: range.end }
+    }
+
+    pub(crate) fn range(self) -> Range<usize> {
+        self.start..self.end
+    }
+
+    /// From the start of this to the end of a later one.
+    pub(crate) fn to(self, later: Span) -> Span {
+        Span { end: later.end, ..self }
+    }
+
+    /// The empty span just after it.
+    pub(crate) fn after(self) -> Span {
+        Span { start: self.end, ..self }
+    }
+}
+
+#[derive(Debug)]
+pub(crate) struct SourceFile {
+    /// Relative to its moveset.
+    pub(crate) name: String,
+    pub(crate) text: String,
+    line_starts: Vec<usize>,
+}
+
+impl SourceFile {
+    pub(crate) fn new(name: &str, text: &str) -> SourceFile {
+        let name = name.replace(char::is_control, "?");
+        let text = text.trim_start_matches('\u{feff}');
+        let ends = text.match_indices(['\n', '\r']).map(|(at, _)| at);
+        let ends = ends.filter(|&at| !text[at..].starts_with("\r\n"));
+        let line_starts = [0].into_iter().chain(ends.map(|at| at + 1)).collect();
+        SourceFile { name, text: text.to_owned(), line_starts }
+    }
+
+    /// The line that a byte is on, counting from 1.
+    pub(crate) fn line(&self, offset: usize) -> usize {
+        self.line_starts.partition_point(|&start| start <= offset)
+    }
+
+    /// How far the line that a byte is on is indented, with a tab as four spaces.
+    pub(crate) fn indent(&self, offset: usize) -> usize {
+        let line = &self.text[self.line_starts[self.line(offset) - 1]..offset];
+        let blanks = line.chars().take_while(|c| c.is_whitespace());
+        blanks.map(|c| if c == '\t' { 4 } else { 1 }).sum()
+    }
+}
+
+/// The library's files, and then the moveset's.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Sources {
+    files: Vec<Arc<SourceFile>>,
+    /// Files before this one are the library's.
+    pub(crate) first_own: usize,
+}
+
+impl Sources {
+    pub(crate) fn add(&mut self, file: SourceFile) -> FileId {
+        self.files.push(Arc::new(file));
+        FileId(self.files.len() - 1)
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.files.len()
+    }
+
+    pub(crate) fn file(&self, id: FileId) -> &SourceFile {
+        &self.files[id.0]
+    }
+
+    pub(crate) fn text(&self, span: Span) -> &str {
+        &self.file(span.file).text[span.range()]
+    }
+
+    pub(crate) fn line(&self, span: Span) -> usize {
+        self.file(span.file).line(span.start)
+    }
+}

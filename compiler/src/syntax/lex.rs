@@ -1,0 +1,163 @@
+//! Tokens, and the mistakes that show in a single one.
+
+use logos::Logos;
+
+use crate::diagnostic::{Code, Diagnostic};
+use crate::limits;
+use crate::source::{FileId, Span};
+
+/// Words that cannot name anything but an argument. This list is closed: later keywords are
+/// contextual, as `from`, `on`, `enum` and `rig` are.
+pub(crate) const RESERVED: &[&str] = &[
+    "action",
+    "as",
+    "at",
+    "break",
+    "const",
+    "continue",
+    "else",
+    "entity",
+    "extend",
+    "false",
+    "flag",
+    "fn",
+    "for",
+    "goto",
+    "hold",
+    "if",
+    "in",
+    "let",
+    "loop",
+    "none",
+    "override",
+    "pass",
+    "play",
+    "repeat",
+    "return",
+    "subaction",
+    "super",
+    "true",
+    "var",
+    "wait",
+    "while",
+];
+
+#[derive(Logos, Clone, Copy, Debug, PartialEq)]
+// Code pasted from a web page or a chat brings the odd spaces.
+#[logos(skip r"[ \t\x0c\u{a0}\u{2000}-\u{200b}\u{202f}\u{3000}\u{feff}]+")]
+pub(super) enum Token<'s> {
+    #[regex(r"[\p{XID_Start}_]\p{XID_Continue}*")]
+    Word(&'s str),
+    #[regex(r"([0-9]+(\.[0-9]+)?|\.[0-9]+)[0-9A-Za-z_]*")]
+    Number(&'s str),
+    /// With its quotes and escapes.
+    #[regex(r#""([^"\\\r\n]|\\[^\r\n])*"?"#, allow_greedy = true)]
+    Text(&'s str),
+    #[regex(r"[-+*/=!<>]=?|[%(){}\[\],:;.]|&&|\|\||\.\.|->")]
+    Sign(&'s str),
+    #[regex(r"\r\n|\r|\n")]
+    LineEnd,
+    #[regex(r"//[^\r\n]*", allow_greedy = true)]
+    Comment,
+    #[regex(r"/\*([^*]|\*+[^*/])*\*+/", allow_greedy = true)]
+    BlockComment,
+    /// Stands where a mistake has been reported. Nothing parses it.
+    Invalid,
+}
+
+pub(super) type Spanned<'s> = (Token<'s>, Span);
+
+/// The tokens, which end with a line end, and the places of the comments.
+pub(super) fn lex<'s>(
+    text: &'s str,
+    file: FileId,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> (Vec<Spanned<'s>>, Vec<Span>) {
+    let (mut tokens, mut comments) = (Vec::new(), Vec::new());
+    for (token, range) in Token::lexer(text).spanned() {
+        let span = Span::new(file, range);
+        let mistake = match token {
+            Ok(Token::Comment) => {
+                comments.push(span);
+                continue;
+            }
+            Ok(Token::BlockComment) => {
+                let opening = Span { end: span.start + 2, ..span };
+                let error = Diagnostic::new(Code::Unexpected, opening, "`/* */` is not a comment");
+                diagnostics.push(error.hint("start each line of a comment with `//`"));
+                continue;
+            }
+            Ok(Token::Number(digits)) => check_number(digits, span),
+            Ok(Token::Text(quoted)) => check_string(quoted, span),
+            Ok(Token::Word(word)) => check_length(word, span),
+            Ok(_) => None,
+            Err(()) => Some(unknown_character(text, span)),
+        };
+        tokens.push((token.ok().filter(|_| mistake.is_none()).unwrap_or(Token::Invalid), span));
+        diagnostics.extend(mistake);
+    }
+    tokens.push((Token::LineEnd, Span::new(file, text.len()..text.len())));
+    (tokens, comments)
+}
+
+fn unknown_character(text: &str, span: Span) -> Diagnostic {
+    let found = text[span.start..].chars().next().unwrap_or_default();
+    let span = Span { end: span.start + found.len_utf8(), ..span };
+    let hint = match found {
+        '\'' | '`' | '‘' | '’' | '“' | '”' | '„' => {
+            "write a string in plain double quotes: \"swing\""
+        }
+        '−' | '–' | '—' => "write a minus as a plain `-`",
+        '#' => "a comment starts with `//`",
+        '&' => "\"and\" is written `&&`",
+        '|' => "\"or\" is written `||`",
+        '~' => "\"not\" is written `!`, and \"is not\" is `!=`",
+        '°' => "angles are degrees already, so write just the number",
+        _ => "remove it, or type it again on a plain keyboard layout",
+    };
+    let message = format!("`{}` has no meaning in a moveset", found.escape_debug());
+    let message = message.replace("\\'", "'");
+    Diagnostic::new(Code::UnknownCharacter, span, message).hint(hint)
+}
+
+fn check_number(text: &str, span: Span) -> Option<Diagnostic> {
+    let letters = text.find(|c: char| !c.is_ascii_digit() && c != '.')?;
+    let hint = format!("write just `{}`; a name cannot start with a digit", &text[..letters]);
+    Some(Diagnostic::new(Code::BadNumber, span, format!("`{text}` is not a number")).hint(hint))
+}
+
+fn check_length(text: &str, span: Span) -> Option<Diagnostic> {
+    let limit = limits::STRING_BYTES;
+    (text.len() > limit).then(|| Diagnostic::too_many(span, limit, "bytes in a name or a string"))
+}
+
+fn check_string(quoted: &str, span: Span) -> Option<Diagnostic> {
+    match unquote(quoted) {
+        Ok(text) => check_length(&text, span),
+        Err(None) => Some(
+            Diagnostic::new(Code::BadString, span, "this string is never closed")
+                .label("it runs to the end of the line")
+                .hint("add a `\"` where it should end"),
+        ),
+        Err(Some(escape)) => Some(
+            Diagnostic::new(Code::BadString, span, format!("`\\{escape}` is not an escape"))
+                .hint("a string can have `\\\"` for a quote, `\\\\` for a backslash, and `\\n`"),
+        ),
+    }
+}
+
+/// The text of a string. An error has the character of a wrong escape, or none for a missing quote.
+pub(super) fn unquote(quoted: &str) -> Result<String, Option<char>> {
+    let (mut text, mut rest) = (String::new(), quoted.chars().skip(1));
+    loop {
+        text.push(match rest.next().ok_or(None)? {
+            '"' => return Ok(text),
+            '\\' => match rest.next() {
+                Some('n') => '\n',
+                Some(plain @ ('"' | '\\')) => plain,
+                other => return Err(other),
+            },
+            plain => plain,
+        });
+    }
+}

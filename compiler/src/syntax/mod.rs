@@ -1,0 +1,34 @@
+//! From text to a tree, in three steps: tokens, layout and parsing.
+//!
+//! Each step mends what it reports, so that the next finds nothing more to say about it and broken
+//! code still gives a tree.
+
+pub(crate) mod ast;
+mod layout;
+mod lex;
+mod parse;
+
+use std::collections::BTreeSet;
+
+use crate::diagnostic::Diagnostic;
+use crate::source::{FileId, SourceFile};
+
+pub(crate) use lex::RESERVED;
+
+/// Gives no tree if the file is too broken to tell what it declares.
+pub(crate) fn read(
+    file: &SourceFile,
+    id: FileId,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Option<ast::File> {
+    let mut found = Vec::new();
+    let (tokens, comments) = lex::lex(&file.text, id, &mut found);
+    let tree = layout::arrange(tokens, file, &mut found).map(|tokens| {
+        let (items, unsure) = parse::parse(&tokens, file, &mut found);
+        ast::File { items, comments, unsure }
+    });
+    // A slip often upsets the rest of its line, so the earliest step's word on a line stands alone.
+    let mut lines = BTreeSet::new();
+    diagnostics.extend(found.into_iter().filter(|d| lines.insert(file.line(d.span().start))));
+    tree
+}

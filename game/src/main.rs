@@ -1,1 +1,18 @@
-fn main() {}
+//! The `passframe` command: the game, and the tools for those who write movesets.
+
+mod commands;
+mod draw;
+mod failure;
+mod load;
+mod play;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+fn main() -> ExitCode {
+    match commands::Cli::parse().run() {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(failure) => failure.report(),
+    }
+}

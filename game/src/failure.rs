@@ -1,0 +1,49 @@
+//! How a command fails, and the exit code for each way.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+pub(crate) type Outcome<T = ()> = Result<T, Failure>;
+
+#[derive(Debug)]
+pub(crate) enum Failure {
+    /// The moveset is at fault.
+    Moveset(String),
+    /// The call is wrong, or cannot be carried out on this machine.
+    Call(String),
+    /// Whatever was reading the output has stopped, as `head` does. That is no mistake.
+    OutputClosed,
+}
+
+impl Failure {
+    pub(crate) fn report(self) -> ExitCode {
+        let (message, code) = match self {
+            Failure::Moveset(message) => (message, 1),
+            Failure::Call(message) => (message, 2),
+            Failure::OutputClosed => return ExitCode::SUCCESS,
+        };
+        tell(format_args!("error: {message}"));
+        ExitCode::from(code)
+    }
+}
+
+/// An error in writing to standard output.
+impl From<io::Error> for Failure {
+    fn from(error: io::Error) -> Failure {
+        match error.kind() {
+            io::ErrorKind::BrokenPipe => Failure::OutputClosed,
+            _ => Failure::Call(format!("cannot write the output: {error}")),
+        }
+    }
+}
+
+/// Writes a line to standard error. Unlike `eprintln!`, it does not panic if that is closed.
+pub(crate) fn tell(line: impl Display) {
+    _ = writeln!(io::stderr(), "{line}");
+}
+
+/// "1 error", "2 errors"
+pub(crate) fn count(number: usize, thing: &str) -> String {
+    format!("{number} {thing}{}", if number == 1 { "" } else { "s" })
+}

@@ -1,0 +1,3 @@
+pub(crate) fn open_window(_: passframe_runtime::Simulation) -> crate::failure::Outcome {
+    Ok(())
+}

@@ -1,0 +1,19 @@
+//! Colours are sRGB and alpha, each from 0 to 1.
+
+use glam::Vec4;
+
+pub(super) type Color = Vec4;
+
+pub(super) const fn rgb(hex: u32) -> Color {
+    let [_, red, green, blue] = hex.to_be_bytes();
+    Vec4::new(red as f32 / 255.0, green as f32 / 255.0, blue as f32 / 255.0, 1.0)
+}
+
+/// Outlines and shadows.
+pub(super) const INK: Color = rgb(0x1b1430);
+pub(super) const WHITE: Color = rgb(0xffffff);
+pub(super) const GOLD: Color = rgb(0xffd75e);
+
+pub(super) fn player(port: usize) -> Color {
+    [rgb(0xf0504a), rgb(0x3f9bf5), rgb(0xf5c02e), rgb(0x45c46a)][port % 4]
+}

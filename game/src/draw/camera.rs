@@ -22,8 +22,8 @@ fn target(simulation: &Simulation, world: &World) -> (Vec2, f32) {
     let zone = simulation.config().stage.blast_zone;
     let fighters =
         (0..simulation.config().players.len()).filter_map(|port| simulation.fighter(world, port));
-    // A point above the middle of the floor stays in view too, so the way back is always seen.
-    let (mut low, mut high) = (vec2(0.0, 10.0), vec2(0.0, 10.0));
+    // The middle of the stage stays in view too, so the way back is always seen.
+    let (mut low, mut high) = (vec2(0.0, 0.0), vec2(0.0, 70.0));
     for fighter in fighters {
         let feet = fighter.position().clamp(zone.min * 0.7, zone.max * 0.7);
         (low, high) = (low.min(feet), high.max(feet));

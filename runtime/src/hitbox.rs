@@ -1,8 +1,9 @@
-//! Hitboxes as the world stores them.
+//! Hitboxes.
 
 use glam::Vec2;
 
 use crate::Symbol;
+use crate::bytecode::Word;
 use crate::limits::GROUPS;
 use crate::program::SubactionIndex;
 use crate::script::Setter;
@@ -21,9 +22,47 @@ pub(crate) struct Hitbox {
     pub(crate) set_knockback: f32,
     pub(crate) hitlag: f32,
     pub(crate) group: u8,
-    pub(crate) setter: Setter,
     /// Its group's swing when it opened.
     pub(crate) swing: u16,
+}
+
+/// A hitbox as the world keeps it: the builtin's arguments, copied in one piece.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct StoredHitbox {
+    pub(crate) arguments: [Word; 12],
+    pub(crate) setter: Setter,
+    pub(crate) swing: u16,
+}
+
+impl StoredHitbox {
+    pub(crate) fn id(&self) -> i32 {
+        self.arguments[0].cast_signed()
+    }
+
+    pub(crate) fn group(&self) -> usize {
+        self.arguments[11] as usize
+    }
+
+    pub(crate) fn unpack(&self) -> Hitbox {
+        let [_, _, x, y, radius, damage, angle, base, growth, set_knockback, hitlag, _] =
+            self.arguments.map(f32::from_bits);
+        let (id, bone, group, swing) =
+            (self.id(), Symbol(self.arguments[1]), self.group() as u8, self.swing);
+        Hitbox {
+            id,
+            bone,
+            offset: Vec2::new(x, y),
+            radius,
+            damage,
+            angle,
+            base,
+            growth,
+            set_knockback,
+            hitlag,
+            group,
+            swing,
+        }
+    }
 }
 
 /// Which of an entity's hitboxes are in use. Each mask has a bit for each of them.

@@ -179,7 +179,7 @@ impl<'a> EntityView<'a> {
     }
 
     pub(crate) fn hitbox(&self, place: usize) -> Hitbox {
-        self.world.hitboxes[self.setup.shares[self.slot].hitboxes.start + place]
+        self.world.hitboxes[self.setup.shares[self.slot].hitboxes.start + place].unpack()
     }
 
     /// Where a hitbox is on the stage. A bone that this rig lacks counts as the root.

@@ -6,7 +6,7 @@ use glam::Vec2;
 
 use crate::Kind;
 use crate::bytecode::Word;
-use crate::hitbox::{Hitbox, OpenHitboxes};
+use crate::hitbox::{OpenHitboxes, StoredHitbox};
 use crate::input::Controller;
 use crate::program::ActionIndex;
 use crate::random::Random;
@@ -24,7 +24,7 @@ pub struct World {
     pub(crate) slots: Vec<Slot>,
     pub(crate) entities: Vec<Entity>,
     pub(crate) memory: Vec<Word>,
-    pub(crate) hitboxes: Vec<Hitbox>,
+    pub(crate) hitboxes: Vec<StoredHitbox>,
     pub(crate) struck: Vec<Struck>,
 }
 

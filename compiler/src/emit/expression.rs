@@ -38,7 +38,7 @@ impl Writer<'_, '_> {
             }
             _ => {
                 let place = self.temporary(words);
-                self.briefly(|writer| writer.compute(value, place));
+                self.briefly(|writer| writer.accumulate(value, place));
                 words_at(place, words)
             }
         }
@@ -98,6 +98,37 @@ impl Writer<'_, '_> {
             from = self.copied(from);
         }
         self.push(Instruction::Move { to, from });
+    }
+
+    /// Works a value out in a temporary that nothing else reads. A chain of steps on one word all
+    /// happens there, which saves registers and lets the linker merge the steps.
+    fn accumulate(&mut self, value: &Expr, to: Place) {
+        let is_step = |value: &Expr| {
+            value.ty.words() == 1
+                && matches!(value.kind, ExprKind::Unary(..) | ExprKind::Binary { .. })
+        };
+        let inputs = value.operands();
+        let inner = inputs.iter().position(|input| is_step(input));
+        let Some(inner) = inner.filter(|_| is_step(value) && !has_effects(value)) else {
+            return self.compute(value, to);
+        };
+        let mut words = Vec::new();
+        for (index, input) in inputs.into_iter().enumerate() {
+            if index == inner {
+                self.accumulate(input, to);
+            }
+            words.push(if index == inner { Operand::At(to) } else { self.operand(input) });
+        }
+        self.push(match value.kind {
+            ExprKind::Binary { op, swapped, .. } => Instruction::Binary {
+                op,
+                to,
+                a: words[usize::from(swapped)],
+                b: words[usize::from(!swapped)],
+            },
+            ExprKind::Unary(op, _) => Instruction::Unary { op, to, a: words[0] },
+            _ => unreachable!("a step is unary or binary"),
+        });
     }
 
     /// For a value that takes instructions of its own.

@@ -1,8 +1,6 @@
-use super::{Answer, Arguments, Builtin, Class, Literal, NOTHING, Parameter};
+use super::{Builtin, Class, Literal, Parameter};
 use crate::bytecode::Type;
-use crate::hitbox::Hitbox;
 use crate::limits::GROUPS;
-use crate::script::{Cause, Machine};
 
 /// The linker counts the ids given to this builtin, to size an entity's share of hitboxes.
 pub(crate) const HITBOX: &str = "hitbox";
@@ -21,6 +19,7 @@ pub(super) const BUILTINS: &[Builtin] = &[
         "Opens a hitbox, or changes the open one with that id. It stays open until it is cleared, \
          or the subaction loops, is done or is left by `play`.",
     )
+    // `StoredHitbox::unpack` reads these, in this order.
     .takes(&[
         ID,
         Parameter::new("bone", Type::Bone, "The bone that it rides on.").or(Literal::Root),
@@ -42,7 +41,7 @@ pub(super) const BUILTINS: &[Builtin] = &[
             .or(Literal::Int(0))
             .within(0.0, GROUPS as f32 - 1.0),
     ])
-    .runs(hitbox),
+    .runs(|machine, site| machine.open_hitbox(&site.given)),
     Builtin::new(
         Class::Lasting,
         "clear_hitboxes",
@@ -50,7 +49,7 @@ pub(super) const BUILTINS: &[Builtin] = &[
     )
     .runs(|machine, _| {
         machine.clear_hitboxes();
-        NOTHING
+        Ok(())
     }),
     Builtin::new(
         Class::Lasting,
@@ -58,35 +57,13 @@ pub(super) const BUILTINS: &[Builtin] = &[
         "Closes one hitbox. Its group still remembers whom it has hit.",
     )
     .takes(&[Parameter { doc: "Which hitbox.", ..ID }])
-    .runs(|machine, arguments| {
-        machine.clear_hitbox(arguments.first());
-        NOTHING
+    .runs(|machine, site| {
+        machine.clear_hitbox(machine.arguments(site).first());
+        Ok(())
     }),
     Builtin::new(Class::Once, "veto", "In `on incoming`, stops the hit. That group has missed.")
         .runs(|machine, _| {
             machine.scratch.hit.vetoed = true;
-            NOTHING
+            Ok(())
         }),
 ];
-
-fn hitbox(machine: &mut Machine, arguments: &Arguments) -> Answer {
-    let mut arguments = arguments.in_order();
-    let mut hitbox = Hitbox {
-        id: arguments.next(),
-        bone: arguments.next(),
-        offset: arguments.next(),
-        radius: arguments.next(),
-        damage: arguments.next(),
-        angle: arguments.next(),
-        base: arguments.next(),
-        growth: arguments.next(),
-        set_knockback: arguments.next(),
-        hitlag: arguments.next(),
-        setter: machine.setter(),
-        ..Hitbox::default()
-    };
-    let group = arguments.next::<u32>() as usize;
-    hitbox.swing = *machine.entity.hitboxes.swings.get(group).ok_or(Cause::NoSuchGroup)?;
-    hitbox.group = group as u8;
-    machine.open_hitbox(hitbox).and(NOTHING)
-}

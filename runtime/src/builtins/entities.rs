@@ -1,11 +1,11 @@
 use super::fields::{POSITION, mirror};
-use super::{Builtin, Class, Literal, NOTHING, Parameter, give};
+use super::{Builtin, Class, Literal, Parameter};
 use crate::Kind;
 use crate::bytecode::Type;
 
 pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::property("self", Type::Entity, "A handle to this entity.")
-        .runs(|machine, _| give(machine.handle())),
+        .runs(|machine, site| machine.give(site, machine.handle())),
     Builtin::new(
         Class::Once,
         "spawn",
@@ -19,9 +19,11 @@ pub(super) const BUILTINS: &[Builtin] = &[
             .or(Literal::Vec(0.0, 0.0)),
     ])
     .gives(Type::Entity)
-    .runs(|machine, arguments| {
-        let mut arguments = arguments.in_order();
-        give(machine.spawn(Kind(arguments.next()), arguments.next()))
+    .runs(|machine, site| {
+        let mut arguments = machine.arguments(site);
+        let (kind, offset) = (Kind(arguments.next()), arguments.next());
+        let spawned = machine.spawn(kind, offset);
+        machine.give(site, spawned)
     }),
     Builtin::new(
         Class::Once,
@@ -30,13 +32,13 @@ pub(super) const BUILTINS: &[Builtin] = &[
     )
     .runs(|machine, _| {
         machine.despawn();
-        NOTHING
+        Ok(())
     }),
     Builtin::new(Class::Query, "offset_to", "The way to another entity's feet, forward and up.")
         .takes(&[Parameter::new("other", Type::Entity, "It must not be `none`.")])
         .gives(Type::Vec)
-        .runs(|machine, arguments| {
-            let there = POSITION.get(machine.fields_of(arguments.first())?);
-            give(mirror(machine.memory, there - POSITION.get(machine.memory)))
+        .runs(|machine, site| {
+            let there = POSITION.get(machine.fields_of(machine.arguments(site).first())?);
+            machine.give(site, mirror(machine.memory, there - POSITION.get(machine.memory)))
         }),
 ];

@@ -1,6 +1,6 @@
 //! The moments at which the engine calls a script: `on land { … }`.
 
-use super::{Builtin, give};
+use super::Builtin;
 use crate::bytecode::Type;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,16 +17,16 @@ pub enum Hook {
 // A hook asks for the details that it wants by name, so a release can add more. In bytecode each is
 // a builtin whose name no script can spell.
 const ATTACKER: &Builtin = &Builtin::property("hit.attacker", Type::Entity, "Whose hitbox it is.")
-    .runs(|machine, _| give(machine.scratch.hit.attacker));
+    .runs(|machine, site| machine.give(site, machine.scratch.hit.attacker));
 const VICTIM: &Builtin = &Builtin::property("hit.victim", Type::Entity, "Who was hit.")
-    .runs(|machine, _| give(machine.scratch.hit.victim));
+    .runs(|machine, site| machine.give(site, machine.scratch.hit.victim));
 const DAMAGE: &Builtin = &Builtin::property("hit.damage", Type::Float, "In percent.")
-    .runs(|machine, _| give(machine.scratch.hit.damage));
+    .runs(|machine, site| machine.give(site, machine.scratch.hit.damage));
 const KNOCKBACK: &Builtin = &Builtin::property("hit.knockback", Type::Float, "After armor.")
-    .runs(|machine, _| give(machine.scratch.hit.knockback));
+    .runs(|machine, site| machine.give(site, machine.scratch.hit.knockback));
 const HITSTUN: &Builtin =
     &Builtin::property("hit.hitstun", Type::Int, "In ticks; 0 if armor took the whole hit.")
-        .runs(|machine, _| give(machine.scratch.hit.hitstun));
+        .runs(|machine, site| machine.give(site, machine.scratch.hit.hitstun));
 
 pub(super) const DETAILS: &[&Builtin] = &[ATTACKER, VICTIM, DAMAGE, KNOCKBACK, HITSTUN];
 

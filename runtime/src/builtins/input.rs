@@ -1,6 +1,7 @@
-use super::{Arguments, Builtin, Class, Parameter, fields, give};
+use super::{Builtin, Class, Parameter, fields};
 use crate::Button;
 use crate::bytecode::{Type, Word};
+use crate::script::{Machine, Site};
 
 const BUTTON: &[Parameter] = &[Parameter::new(
     "button",
@@ -9,8 +10,8 @@ const BUTTON: &[Parameter] = &[Parameter::new(
 )];
 
 /// The linker gives the buttons the first symbols, in order.
-fn button(arguments: &Arguments) -> Option<Button> {
-    Button::ALL.get(arguments.first::<Word>() as usize).copied()
+fn button(machine: &Machine, site: &Site) -> Option<Button> {
+    Button::ALL.get(machine.arguments(site).first::<Word>() as usize).copied()
 }
 
 const fn asks(name: &'static str, doc: &'static str) -> Builtin {
@@ -18,19 +19,22 @@ const fn asks(name: &'static str, doc: &'static str) -> Builtin {
 }
 
 pub(super) const BUILTINS: &[Builtin] = &[
-    asks("held", "Whether a button is down.").runs(|machine, arguments| {
-        give(button(arguments).is_some_and(|button| machine.controller.input.holds(button)))
+    asks("held", "Whether a button is down.").runs(|machine, site| {
+        machine.give(
+            site,
+            button(machine, site).is_some_and(|button| machine.controller.input.holds(button)),
+        )
     }),
     asks("pressed", "Whether a button went down on this tick. False in a skipped frame.").runs(
-        |machine, arguments| {
-            let button = button(arguments).filter(|_| !machine.skipping());
-            give(button.is_some_and(|button| machine.controller.pressed(button)))
+        |machine, site| {
+            let button = button(machine, site).filter(|_| !machine.skipping());
+            machine.give(site, button.is_some_and(|button| machine.controller.pressed(button)))
         },
     ),
     asks("released", "Whether a button came up on this tick. False in a skipped frame.").runs(
-        |machine, arguments| {
-            let button = button(arguments).filter(|_| !machine.skipping());
-            give(button.is_some_and(|button| machine.controller.released(button)))
+        |machine, site| {
+            let button = button(machine, site).filter(|_| !machine.skipping());
+            machine.give(site, button.is_some_and(|button| machine.controller.released(button)))
         },
     ),
     asks(
@@ -38,11 +42,15 @@ pub(super) const BUILTINS: &[Builtin] = &[
         "Whether a press is waiting, which this uses up. A press waits 6 ticks, not counting \
          hitlag, and in slow motion until a frame has run. False in a skipped frame.",
     )
-    .runs(|machine, arguments| {
+    .runs(|machine, site| {
         let buffer = machine.setup.config.rules.input_buffer;
-        let button = button(arguments).filter(|_| !machine.skipping());
-        give(button.is_some_and(|button| machine.controller.take(button, buffer)))
+        let button = button(machine, site).filter(|_| !machine.skipping());
+        let taken = button.is_some_and(|button| machine.controller.take(button, buffer));
+        machine.give(site, taken)
     }),
-    Builtin::property("stick", Type::Vec, "The stick: forward and up, each from -1 to 1.")
-        .runs(|machine, _| give(fields::mirror(machine.memory, machine.controller.input.stick()))),
+    Builtin::property("stick", Type::Vec, "The stick: forward and up, each from -1 to 1.").runs(
+        |machine, site| {
+            machine.give(site, fields::mirror(machine.memory, machine.controller.input.stick()))
+        },
+    ),
 ];

@@ -1,9 +1,8 @@
 use glam::Vec2;
 
-use super::{Answer, Arguments, Builtin, Class, Handler, Parameter, give};
-use crate::bytecode::{ArithmeticError, Type};
-
-type Computed = Answer<ArithmeticError>;
+use super::{Arguments, Builtin, Class, Computed, Handler, Parameter};
+use crate::bytecode::{ArithmeticError, Type, Word};
+use crate::value::Stored;
 
 const fn number(name: &'static str) -> Parameter {
     Parameter::new(name, Type::Float, "")
@@ -18,6 +17,11 @@ const fn math(name: &'static str, parameters: &'static [Parameter], doc: &'stati
     Builtin::new(Class::Query, name, doc).takes(parameters).gives(Type::Float)
 }
 
+fn give(value: impl Stored) -> Computed {
+    let [low, high] = value.to_words().map(u64::from);
+    Ok(high << Word::BITS | low)
+}
+
 fn float(value: f32) -> Computed {
     // Adding 0 turns -0 into 0.
     if value.is_finite() { give(value + 0.0) } else { Err(ArithmeticError::NotFinite) }
@@ -27,7 +31,7 @@ fn int(value: i64) -> Computed {
     give(i32::try_from(value).map_err(|_| ArithmeticError::Overflow)?)
 }
 
-fn ints<const N: usize>(arguments: &Arguments) -> [i64; N] {
+fn ints<const N: usize>(arguments: Arguments) -> [i64; N] {
     arguments.all::<i32, N>().map(i64::from)
 }
 
@@ -123,15 +127,20 @@ pub(super) const BUILTINS: &[Builtin] = &[
         &[number("low"), number("high")],
         "A number from `low` up to `high`, without `high`, from this entity's own stream.",
     )
-    .runs(|machine, a| {
-        let [low, high]: [f32; 2] = a.all();
-        Ok(float(low + (high - low) * machine.entity.random.fraction())?)
+    .runs(|machine, site| {
+        let [low, high]: [f32; 2] = machine.arguments(site).all();
+        let drawn = float(low + (high - low) * machine.entity.random.fraction())?;
+        machine.give(site, drawn as Word)
     })
-    .for_ints(Handler::Script(|machine, a| {
-        let [low, high] = ints(a);
-        Ok(int(low + i64::from(machine.entity.random.below((high - low).max(0) as u32)))?)
+    .for_ints(Handler::Script(|machine, site| {
+        let [low, high] = ints(machine.arguments(site));
+        let drawn = int(low + i64::from(machine.entity.random.below((high - low).max(0) as u32)))?;
+        machine.give(site, drawn as Word)
     })),
     math("chance", &[number("share")], "True that share of the time: 0 is never, and 1 always.")
         .gives(Type::Bool)
-        .runs(|machine, a| give(machine.entity.random.fraction() < a.first())),
+        .runs(|machine, site| {
+            let drawn = machine.entity.random.fraction();
+            machine.give(site, drawn < machine.arguments(site).first())
+        }),
 ];

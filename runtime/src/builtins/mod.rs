@@ -3,6 +3,7 @@
 //! Each is defined once, in a table. The checker, the linker, the interpreter, traces and the
 //! reference page all read that entry.
 
+mod arguments;
 mod combat;
 mod effects;
 mod entities;
@@ -14,13 +15,14 @@ mod motion;
 mod time;
 
 use crate::bytecode::{ArithmeticError, Type, Word};
-use crate::script::{Cause, Machine};
+use crate::script::{Machine, Run, Site};
 use crate::value::Stored;
 
 pub use effects::{PARTICLES, SOUNDS};
 pub use fields::{Access, EngineField, FIELDS};
 pub use hooks::Hook;
 
+pub(crate) use arguments::{Arguments, Given};
 pub(crate) use combat::HITBOX;
 
 /// The builtins that a script calls by name, under the headings of the reference page.
@@ -91,35 +93,19 @@ pub enum Literal {
     Root,
 }
 
-/// Room for the builtin with the most arguments, and some to grow.
-pub(crate) const ARGUMENT_WORDS: usize = 16;
-
-/// A call's arguments, in the order of its parameters, with defaults filled in.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Arguments {
-    pub(crate) words: [Word; ARGUMENT_WORDS],
-    /// The type given to a parameter that takes any. Such a parameter is two words wide.
-    pub(crate) any: Type,
-}
-
-pub(crate) type Answer<E = Cause> = Result<[Word; 2], E>;
+/// Two words, the first in the low half. As one number they are written and read in one piece.
+pub(crate) type Computed = Result<u64, ArithmeticError>;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Handler {
     /// Depends on its arguments alone, so the compiler can run it too.
-    Pure(fn(&Arguments) -> Answer<ArithmeticError>),
-    Script(fn(&mut Machine, &Arguments) -> Answer),
-}
-
-const NOTHING: Answer = Ok([0; 2]);
-
-fn give<E>(value: impl Stored) -> Answer<E> {
-    Ok(value.to_words())
+    Pure(fn(Arguments) -> Computed),
+    Script(fn(&mut Machine, &Site) -> Run),
 }
 
 impl Builtin {
     const fn new(class: Class, name: &'static str, doc: &'static str) -> Builtin {
-        let handler = Handler::Script(|_, _| NOTHING);
+        let handler = Handler::Script(|_, _| Ok(()));
         let (parameters, result, for_ints) = (&[], None, None);
         Builtin { name, doc, class, property: false, parameters, result, handler, for_ints }
     }
@@ -136,11 +122,11 @@ impl Builtin {
         Builtin { result: Some(ty), ..self }
     }
 
-    const fn runs(self, handler: fn(&mut Machine, &Arguments) -> Answer) -> Builtin {
+    const fn runs(self, handler: fn(&mut Machine, &Site) -> Run) -> Builtin {
         Builtin { handler: Handler::Script(handler), ..self }
     }
 
-    const fn computes(self, handler: fn(&Arguments) -> Answer<ArithmeticError>) -> Builtin {
+    const fn computes(self, handler: fn(Arguments) -> Computed) -> Builtin {
         Builtin { handler: Handler::Pure(handler), ..self }
     }
 
@@ -160,9 +146,11 @@ impl Builtin {
     /// Works out a call at compile time, if the answer depends on the arguments alone.
     pub fn fold(&self, ints: bool, words: &[Word]) -> Option<Result<[Word; 2], ArithmeticError>> {
         let Handler::Pure(compute) = self.handler(ints) else { return None };
-        let mut arguments = Arguments { words: [0; ARGUMENT_WORDS], any: Type::Int };
-        arguments.words.get_mut(..words.len())?.copy_from_slice(words);
-        Some(compute(&arguments))
+        let mut given = Given::default();
+        given.words.get_mut(..words.len())?.copy_from_slice(words);
+        Some(
+            compute(given.read(&[])).map(|answer| [answer as Word, (answer >> Word::BITS) as Word]),
+        )
     }
 }
 
@@ -197,32 +185,6 @@ impl Literal {
     }
 }
 
-impl Arguments {
-    fn first<T: Stored>(&self) -> T {
-        T::load(&self.words)
-    }
-
-    /// The first `N` words, all of one type. A `vec` is two floats.
-    fn all<T: Stored, const N: usize>(&self) -> [T; N] {
-        std::array::from_fn(|index| T::load(&self.words[index..]))
-    }
-
-    fn in_order(&self) -> InOrder<'_> {
-        InOrder(&self.words)
-    }
-}
-
-struct InOrder<'a>(&'a [Word]);
-
-impl InOrder<'_> {
-    #[inline(always)]
-    fn next<T: Stored>(&mut self) -> T {
-        let (value, rest) = self.0.split_at(T::WORDS);
-        self.0 = rest;
-        T::load(value)
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -231,7 +193,7 @@ mod tests {
     fn every_builtin_has_room_for_its_arguments_and_a_name_of_its_own() {
         for builtin in all() {
             let words: usize = builtin.parameters.iter().map(Parameter::words).sum();
-            assert!(words <= ARGUMENT_WORDS, "{}", builtin.name);
+            assert!(words <= Given::default().words.len(), "{}", builtin.name);
             assert_eq!(all().filter(|other| other.name == builtin.name).count(), 1);
         }
     }

@@ -1,20 +1,20 @@
 use glam::Vec2;
 
 use super::fields::{FACING, POSITION, VELOCITY};
-use super::{Builtin, Class, NOTHING, Parameter, give};
+use super::{Builtin, Class, Parameter};
 use crate::bytecode::{ArithmeticError, Type};
 use crate::movement;
 
 pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::new(Class::Once, "impulse", "Adds to `velocity`.")
         .takes(&[Parameter::new("push", Type::Vec, "Pixels a tick, forward and up.")])
-        .runs(|machine, arguments| {
-            let velocity = VELOCITY.get(machine.memory) + arguments.first::<Vec2>();
+        .runs(|machine, site| {
+            let velocity = VELOCITY.get(machine.memory) + machine.arguments(site).first::<Vec2>();
             if !velocity.is_finite() {
                 return Err(ArithmeticError::NotFinite.into());
             }
             VELOCITY.set(machine.memory, velocity);
-            NOTHING
+            Ok(())
         }),
     Builtin::new(
         Class::Once,
@@ -25,7 +25,7 @@ pub(super) const BUILTINS: &[Builtin] = &[
         let velocity = VELOCITY.get(machine.memory);
         VELOCITY.set(machine.memory, Vec2::new(0.0 - velocity.x, velocity.y));
         FACING.set(machine.memory, -FACING.get(machine.memory));
-        NOTHING
+        Ok(())
     }),
     Builtin::new(
         Class::Once,
@@ -33,11 +33,11 @@ pub(super) const BUILTINS: &[Builtin] = &[
         "Drops through the platform that it stands on. False if it stands on none.",
     )
     .gives(Type::Bool)
-    .runs(|machine, _| {
+    .runs(|machine, site| {
         let drops = movement::on_platform(&machine.setup.config.stage, machine.memory);
         if drops {
             POSITION.set(machine.memory, POSITION.get(machine.memory) - Vec2::Y * movement::DROP);
         }
-        give(drops)
+        machine.give(site, drops)
     }),
 ];

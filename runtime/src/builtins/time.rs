@@ -1,4 +1,4 @@
-use super::{Builtin, Class, NOTHING, Parameter, give};
+use super::{Builtin, Class, Parameter};
 use crate::bytecode::Type;
 
 pub(super) const BUILTINS: &[Builtin] = &[
@@ -7,17 +7,20 @@ pub(super) const BUILTINS: &[Builtin] = &[
         Type::Int,
         "In a list, its stamp. Elsewhere, the frame that the subaction is on, or 0 with none.",
     )
-    .runs(|machine, _| give(machine.frame())),
+    .runs(|machine, site| machine.give(site, machine.frame())),
     Builtin::property("done", Type::Bool, "Whether the subaction has run past its last frame.")
-        .runs(|machine, _| give(machine.entity.timeline.done)),
-    Builtin::property("current_action", Type::Action, "The running action, or `none`.")
-        .runs(|machine, _| give(machine.action().map_or(0, |action| action.value))),
+        .runs(|machine, site| machine.give(site, machine.entity.timeline.done)),
+    Builtin::property("current_action", Type::Action, "The running action, or `none`.").runs(
+        |machine, site| machine.give(site, machine.action().map_or(0, |action| action.value)),
+    ),
     Builtin::property("current_subaction", Type::Subaction, "The playing subaction, or `none`.")
-        .runs(|machine, _| give(machine.subaction().map_or(0, |subaction| subaction.value))),
+        .runs(|machine, site| {
+            machine.give(site, machine.subaction().map_or(0, |subaction| subaction.value))
+        }),
     Builtin::new(Class::Lasting, "speed", "Sets how fast the subaction plays, from the next tick.")
         .takes(&[Parameter::new("rate", Type::Float, "Frames a tick, clamped to 0–16.")])
-        .runs(|machine, arguments| {
-            machine.set_speed(arguments.first());
-            NOTHING
+        .runs(|machine, site| {
+            machine.set_speed(machine.arguments(site).first());
+            Ok(())
         }),
 ];

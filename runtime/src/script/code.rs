@@ -5,9 +5,11 @@
 //! and every local has one fixed address in the entity's memory, every call has one target, and
 //! there is no stack.
 
+use std::ops::Range;
+
 use crate::Kind;
-use crate::builtins::{Arguments, Builtin, Class, Handler};
-use crate::bytecode::{BinaryOp, UnaryOp, Word};
+use crate::builtins::{Builtin, Given, Handler};
+use crate::bytecode::{BinaryOp, Type, UnaryOp, Word};
 
 /// An index into [`Code::ops`].
 pub(crate) type Pc = u32;
@@ -40,19 +42,16 @@ pub(crate) struct Origin {
     pub(crate) line: u32,
 }
 
-/// Twelve bytes. In a name, `K` marks a constant operand. The commonest arithmetic has ops of its
+/// Sixteen bytes. In a name, `K` marks a constant operand. The commonest arithmetic has ops of its
 /// own, which saves a second dispatch on the operator.
 #[derive(Clone, Copy, Debug)]
+#[repr(u8)]
 pub(crate) enum Op {
     Set {
         to: Address,
         k: Word,
     },
     Copy {
-        to: Address,
-        a: Address,
-    },
-    ToFloat {
         to: Address,
         a: Address,
     },
@@ -81,25 +80,37 @@ pub(crate) enum Op {
         a: Address,
         b: Address,
     },
-    AddIntK {
+    /// `a * times + plus`. An `int` plus a constant, times one, or both, is one of these.
+    LineInt {
         to: Address,
         a: Address,
-        k: Word,
+        times: Word,
+        plus: Word,
     },
-    MultiplyIntK {
+    /// The same, widened to a `float`.
+    LineToFloat {
         to: Address,
         a: Address,
-        k: Word,
+        times: Word,
+        plus: Word,
     },
-    AddFloatK {
+    LineFloat {
         to: Address,
         a: Address,
-        k: Word,
+        times: Word,
+        plus: Word,
     },
-    MultiplyFloatK {
+    MultiplyAdd {
         to: Address,
         a: Address,
-        k: Word,
+        b: Address,
+        plus: Address,
+    },
+    MultiplyKAdd {
+        to: Address,
+        a: Address,
+        plus: Address,
+        times: Word,
     },
     Binary {
         op: BinaryOp,
@@ -232,18 +243,16 @@ pub(crate) enum Rare {
     },
 }
 
-/// One call of a builtin. Defaults and constant arguments are already in place, so a call costs
-/// only what it computes, however many parameters the builtin has.
+/// One call of a builtin.
 #[derive(Debug)]
 pub(crate) struct Site {
     pub(crate) builtin: &'static Builtin,
     pub(crate) handler: Handler,
-    pub(crate) class: Class,
-    pub(crate) arguments: Arguments,
-    /// Each computed argument word, and where to fetch it.
-    pub(crate) computed: Box<[(u8, Address)]>,
-    pub(crate) result: Address,
-    pub(crate) result_words: u8,
+    pub(crate) given: Given,
+    /// The type given to a parameter that takes any. Such a parameter is two words wide.
+    pub(crate) any: Type,
+    /// Empty if the result is not wanted.
+    pub(crate) result: Range<Address>,
 }
 
 impl Op {
@@ -259,4 +268,4 @@ impl Op {
     }
 }
 
-const _: () = assert!(size_of::<Op>() == 12);
+const _: () = assert!(size_of::<Op>() == 16);

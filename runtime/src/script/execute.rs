@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use super::{Address, Cause, Machine, Op, Pc, Rare, Run, Site, Window};
-use crate::builtins::{ARGUMENT_WORDS, Class, Handler};
-use crate::bytecode::{BinaryOp, UnaryOp};
+use super::counter::Counter;
+use super::{Address, Cause, Machine, Op, Pc, Rare, Run, Window};
+use crate::bytecode::{ArithmeticError, BinaryOp, UnaryOp, Word};
 
 /// Why a list or a block stopped running.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -18,142 +18,132 @@ pub(super) enum Stop {
     Goto,
 }
 
-impl Machine<'_> {
+impl<'a> Machine<'a> {
     /// Runs from `start` until the list or block stops.
     pub(super) fn execute(&mut self, start: Pc) -> Run<Stop> {
-        let mut pc = start as usize;
-        let mut left = self.entity.instructions_left;
-        let stop = self.dispatch(&mut pc, &mut left);
-        self.entity.instructions_left = left;
-        stop.map_err(|cause| self.blame(cause, pc as Pc - 1))
+        let mut counter =
+            Counter::new(&self.program.code.ops, start, self.entity.instructions_left);
+        let stop = self.dispatch(&mut counter);
+        self.entity.instructions_left = counter.left();
+        stop.map_err(|cause| self.blame(cause, counter.last()))
     }
 
-    /// `pc` and `left` are the caller's locals, so that they stay in registers. On return `pc` is
-    /// one past the last op.
+    /// `counter` is the caller's local, so that it stays in registers.
     #[inline(always)]
-    fn dispatch(&mut self, pc: &mut usize, left: &mut u32) -> Run<Stop> {
+    fn dispatch(&mut self, counter: &mut Counter<'a>) -> Run<Stop> {
         let code = &self.program.code;
-        let ops = &code.ops[..];
+        // Borrowed again after each use of the machine, so that it can stay in registers between.
+        let mut memory = &mut *self.memory;
         macro_rules! word {
             ($address:expr) => {
-                self.memory[usize::from($address)]
+                memory[usize::from($address)]
             };
         }
-        macro_rules! compute {
-            ($to:expr, $op:ident, $a:expr, $b:expr) => {
-                word!($to) = BinaryOp::$op.apply($a, $b)?
+        macro_rules! apply {
+            ($op:ident, $a:expr, $b:expr) => {
+                BinaryOp::$op.apply($a, $b)?
             };
         }
+        let to_float = |word| UnaryOp::ToFloat.apply(word);
         loop {
-            let op = &ops[*pc];
-            *pc += 1;
-            *left = left.checked_sub(1).ok_or(Cause::OutOfInstructions)?;
-            match *op {
+            match *counter.advance() {
                 Op::Set { to, k } => word!(to) = k,
                 Op::Copy { to, a } => word!(to) = word!(a),
-                Op::ToFloat { to, a } => word!(to) = UnaryOp::ToFloat.apply(word!(a))?,
                 Op::Unary { op, to, a } => word!(to) = op.apply(word!(a))?,
-                Op::AddInt { to, a, b } => compute!(to, AddInt, word!(a), word!(b)),
-                Op::AddFloat { to, a, b } => compute!(to, AddFloat, word!(a), word!(b)),
-                Op::SubtractFloat { to, a, b } => compute!(to, SubtractFloat, word!(a), word!(b)),
-                Op::MultiplyFloat { to, a, b } => compute!(to, MultiplyFloat, word!(a), word!(b)),
-                Op::AddIntK { to, a, k } => compute!(to, AddInt, word!(a), k),
-                Op::MultiplyIntK { to, a, k } => compute!(to, MultiplyInt, word!(a), k),
-                Op::AddFloatK { to, a, k } => compute!(to, AddFloat, word!(a), k),
-                Op::MultiplyFloatK { to, a, k } => compute!(to, MultiplyFloat, word!(a), k),
                 Op::Binary { op, to, a, b } => word!(to) = op.apply(word!(a), word!(b))?,
                 Op::BinaryK { op, to, a, k } => word!(to) = op.apply(word!(a), k)?,
                 Op::KBinary { op, to, k, b } => word!(to) = op.apply(k, word!(b))?,
+                Op::AddInt { to, a, b } => word!(to) = apply!(AddInt, word!(a), word!(b)),
+                Op::AddFloat { to, a, b } => word!(to) = apply!(AddFloat, word!(a), word!(b)),
+                Op::SubtractFloat { to, a, b } => {
+                    word!(to) = apply!(SubtractFloat, word!(a), word!(b))
+                }
+                Op::MultiplyFloat { to, a, b } => {
+                    word!(to) = apply!(MultiplyFloat, word!(a), word!(b))
+                }
+                Op::LineInt { to, a, times, plus } => {
+                    word!(to) = apply!(AddInt, apply!(MultiplyInt, word!(a), times), plus);
+                }
+                Op::LineToFloat { to, a, times, plus } => {
+                    word!(to) =
+                        to_float(apply!(AddInt, apply!(MultiplyInt, word!(a), times), plus))?;
+                }
+                Op::LineFloat { to, a, times, plus } => {
+                    word!(to) = multiply_add(word!(a), times, plus)?;
+                }
+                Op::MultiplyAdd { to, a, b, plus } => {
+                    word!(to) = multiply_add(word!(a), word!(b), word!(plus))?;
+                }
+                Op::MultiplyKAdd { to, a, times, plus } => {
+                    word!(to) = multiply_add(word!(a), times, word!(plus))?;
+                }
 
-                Op::Jump { target } => *pc = target as usize,
+                Op::Jump { target } => counter.jump(target)?,
                 Op::JumpIf { test, is, target } => {
                     if (word!(test) != 0) == is {
-                        *pc = target as usize;
+                        counter.jump(target)?;
                     }
                 }
-                Op::JumpIfSkipping { target } => {
-                    if self.skipping() {
-                        *pc = target as usize;
-                    }
-                }
-                Op::Next { counter, end, target } => {
-                    let count = word!(counter).wrapping_add(1);
-                    word!(counter) = count;
+                Op::Next { counter: at, end, target } => {
+                    let count = word!(at).wrapping_add(1);
+                    word!(at) = count;
                     if count.cast_signed() < word!(end).cast_signed() {
-                        *pc = target as usize;
+                        counter.jump(target)?;
                     }
                 }
                 Op::Call { link, target } => {
-                    word!(link) = *pc as Pc;
-                    *pc = target as usize;
+                    word!(link) = counter.next();
+                    counter.jump(target)?;
                 }
-                Op::Return { link } => *pc = word!(link) as usize,
+                Op::Return { link } => counter.jump(word!(link))?,
                 Op::End => return Ok(Stop::End),
-                Op::Builtin { site } => self.call(&code.sites[site as usize])?,
-                Op::Wrote { flag } => self.wrote_flag(flag.into()),
-
+                Op::Builtin { site } => {
+                    self.call(&code.sites[site as usize])?;
+                    memory = self.memory;
+                }
                 Op::Wait { frames } => {
                     let frames = i64::from(self.fetch(frames).cast_signed());
-                    if self.suspend(*pc as Pc, |stamp| stamp + frames)? {
+                    if self.suspend(counter.next(), |stamp| stamp + frames)? {
                         return Ok(Stop::Waiting);
                     }
+                    memory = self.memory;
                 }
                 Op::At { frame } => {
                     let frame = i64::from(self.fetch(frame).cast_signed());
-                    if self.suspend(*pc as Pc, |_| frame)? {
+                    if self.suspend(counter.next(), |_| frame)? {
                         return Ok(Stop::Waiting);
                     }
+                    memory = self.memory;
+                }
+                Op::JumpIfSkipping { target } => {
+                    if self.skipping() {
+                        counter.jump(target)?;
+                    }
+                    memory = self.memory;
                 }
                 Op::Hold { target } => {
                     if !self.skipping() {
                         return self.hold(target).map(|()| Stop::Waiting);
                     }
+                    memory = self.memory;
+                }
+                Op::Wrote { flag } => {
+                    self.wrote_flag(flag.into());
+                    memory = self.memory;
                 }
                 Op::Rare { index } => {
                     // A change runs skipped frames, which spend from the same allowance.
-                    self.entity.instructions_left = *left;
-                    let stop = self.run_rare(&code.rare[index as usize], *pc as Pc - 1);
-                    *left = self.entity.instructions_left;
+                    self.entity.instructions_left = counter.left();
+                    let stop = self.run_rare(&code.rare[index as usize], counter.last());
+                    *counter =
+                        Counter::new(&code.ops, counter.next(), self.entity.instructions_left);
                     if let Some(stop) = stop? {
                         return Ok(stop);
                     }
+                    memory = self.memory;
                 }
             }
         }
-    }
-
-    #[inline(always)]
-    fn call(&mut self, site: &Site) -> Run {
-        let mut computed;
-        let mut arguments = &site.arguments;
-        if !site.computed.is_empty() {
-            computed = site.arguments;
-            for &(word, address) in &site.computed {
-                computed.words[usize::from(word) % ARGUMENT_WORDS] =
-                    self.memory[usize::from(address)];
-            }
-            arguments = &computed;
-        }
-
-        let answer = if site.class == Class::Once && self.skipping() {
-            [0; 2]
-        } else {
-            let answer = match site.handler {
-                Handler::Pure(compute) => compute(arguments)?,
-                Handler::Script(run) => run(self, arguments)?,
-            };
-            if site.class != Class::Query && self.recording() {
-                self.record_call(site.builtin, arguments);
-            }
-            answer
-        };
-        let result = usize::from(site.result);
-        match site.result_words {
-            0 => {}
-            1 => self.memory[result] = answer[0],
-            _ => self.memory[result..result + 2].copy_from_slice(&answer),
-        }
-        Ok(())
     }
 
     #[inline(never)]
@@ -209,4 +199,10 @@ impl Machine<'_> {
         let start = usize::from(window.start) + offset;
         Ok(start..start + words)
     }
+}
+
+/// Rounds twice, as the two ops would. A product that is not finite leaves the sum so too.
+#[inline(always)]
+fn multiply_add(a: Word, b: Word, plus: Word) -> Result<Word, ArithmeticError> {
+    BinaryOp::AddFloat.apply((f32::from_bits(a) * f32::from_bits(b)).to_bits(), plus)
 }

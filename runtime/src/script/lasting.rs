@@ -2,8 +2,9 @@
 
 use super::machine::Mode;
 use super::{Cause, Machine, Run};
+use crate::builtins::Given;
 use crate::bytecode::Word;
-use crate::hitbox::{Afterimage, Hitbox, bits};
+use crate::hitbox::{Afterimage, StoredHitbox, bits};
 use crate::limits::{HITBOXES, LISTS};
 
 /// Who last set a piece of lasting state: nobody (0), a list (its index plus 1), or a block.
@@ -45,7 +46,7 @@ impl Kept {
 
 /// Hitboxes set aside while a `pass` skips the arriving lists into place.
 pub(super) struct Lifted {
-    hitboxes: [Hitbox; HITBOXES],
+    hitboxes: [StoredHitbox; HITBOXES],
     open: u16,
     untested: u16,
     owed: u16,
@@ -82,25 +83,31 @@ impl Machine<'_> {
 
     #[inline]
     fn find_hitbox(&self, id: i32) -> Option<usize> {
-        bits(self.entity.hitboxes.open).find(|&place| self.hitboxes[place].id == id)
+        bits(self.entity.hitboxes.open).find(|&place| self.hitboxes[place].id() == id)
     }
 
-    /// Stores a hitbox in place of any with its id, and gives its bit.
+    /// Finds a place for a hitbox, closing any with its id. The place counts as open.
     #[inline(always)]
-    fn place_hitbox(&mut self, hitbox: Hitbox) -> Run<u16> {
-        self.clear_hitbox(hitbox.id);
-        let place = self.entity.hitboxes.open.trailing_ones();
-        *self.hitboxes.get_mut(place as usize).ok_or(Cause::TooManyHitboxes)? = hitbox;
-        self.entity.hitboxes.open |= 1 << place;
-        Ok(1 << place)
-    }
-
-    #[inline(always)]
-    pub(crate) fn open_hitbox(&mut self, hitbox: Hitbox) -> Run {
-        let bit = self.place_hitbox(hitbox)?;
-        if !self.skipping() {
-            self.entity.hitboxes.untested |= bit;
+    fn place_for(&mut self, id: i32) -> Run<usize> {
+        self.clear_hitbox(id);
+        let place = self.entity.hitboxes.open.trailing_ones() as usize;
+        if place >= self.hitboxes.len() {
+            return Err(Cause::TooManyHitboxes);
         }
+        self.entity.hitboxes.open |= 1 << place;
+        Ok(place)
+    }
+
+    /// If it faults, the recovery closes what it has half opened.
+    #[inline(always)]
+    pub(crate) fn open_hitbox(&mut self, given: &Given) -> Run {
+        let (place, setter) = (self.place_for(given.read(self.memory).first())?, self.setter());
+        self.entity.hitboxes.untested |= u16::from(!self.skipping()) << place;
+        let hitbox = &mut self.hitboxes[place];
+        given.copy_to(&mut hitbox.arguments, self.memory);
+        hitbox.swing =
+            *self.entity.hitboxes.swings.get(hitbox.group()).ok_or(Cause::NoSuchGroup)?;
+        hitbox.setter = setter;
         Ok(())
     }
 
@@ -137,7 +144,7 @@ impl Machine<'_> {
         let timeline = &self.entity.timeline;
         self.scratch.afterimages.extend(bits(mask).map(|place| Afterimage {
             slot: self.slot,
-            hitbox: self.hitboxes[place],
+            hitbox: self.hitboxes[place].unpack(),
             subaction: timeline.subaction,
             frame: timeline.ran.max(1),
         }));
@@ -145,7 +152,7 @@ impl Machine<'_> {
 
     /// After a `pass` or a loop, only the groups that are open again remember their victims.
     pub(super) fn forget_closed_groups(&mut self) {
-        let open = bits(self.entity.hitboxes.open).map(|place| self.hitboxes[place].group);
+        let open = bits(self.entity.hitboxes.open).map(|place| self.hitboxes[place].group());
         let open = open.fold(0_u32, |groups, group| groups | 1 << group);
         for (group, swing) in self.entity.hitboxes.swings.iter_mut().enumerate() {
             *swing = swing.wrapping_add(u16::from(open >> group & 1 == 0));
@@ -167,9 +174,10 @@ impl Machine<'_> {
 
     pub(super) fn lay_hitboxes_over(&mut self, lifted: &Lifted) -> Run {
         for place in bits(lifted.open) {
-            let bit = self.place_hitbox(lifted.hitboxes[place])?;
-            self.entity.hitboxes.untested |= bit * (lifted.untested >> place & 1);
-            self.entity.hitboxes.owed |= bit * (lifted.owed >> place & 1);
+            let new = self.place_for(lifted.hitboxes[place].id())?;
+            self.hitboxes[new] = lifted.hitboxes[place];
+            self.entity.hitboxes.untested |= (lifted.untested >> place & 1) << new;
+            self.entity.hitboxes.owed |= (lifted.owed >> place & 1) << new;
         }
         Ok(())
     }

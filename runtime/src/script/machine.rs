@@ -2,7 +2,7 @@
 
 use super::{Cause, Fault, Pc, Run, Source};
 use crate::bytecode::Word;
-use crate::hitbox::Hitbox;
+use crate::hitbox::StoredHitbox;
 use crate::input::Controller;
 use crate::program::{Action, Class, Subaction};
 use crate::simulation::{Scratch, Setup};
@@ -17,7 +17,7 @@ pub(crate) struct Machine<'a> {
     pub(crate) memory: &'a mut [Word],
     pub(crate) controller: &'a mut Controller,
     pub(crate) scratch: &'a mut Scratch,
-    pub(super) hitboxes: &'a mut [Hitbox],
+    pub(super) hitboxes: &'a mut [StoredHitbox],
     pub(super) slots: &'a mut [Slot],
     pub(super) slot: usize,
     pub(super) tick: u32,
@@ -32,12 +32,14 @@ pub(crate) struct Machine<'a> {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Mode {
     Live,
+    /// Live, with each event noted for a trace.
+    Traced,
     SkipForPlay,
     SkipForPass,
 }
 
 impl<'a> Machine<'a> {
-    #[inline]
+    #[inline(always)]
     pub(crate) fn new(
         setup: &'a Setup,
         world: &'a mut World,
@@ -52,12 +54,12 @@ impl<'a> Machine<'a> {
             entity: &mut world.entities[slot],
             memory: &mut world.memory[share.memory.clone()],
             controller: &mut world.players[share.player].controller,
+            mode: if scratch.traced == Some(slot) { Mode::Traced } else { Mode::Live },
             scratch,
             hitboxes: &mut world.hitboxes[share.hitboxes.clone()],
             slots: &mut world.slots,
             slot,
             tick: world.tick,
-            mode: Mode::Live,
             list: None,
             in_exit: false,
             entered: false,
@@ -111,7 +113,7 @@ impl<'a> Machine<'a> {
         self.entity.entry = Some(super::Entry::Start);
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn announce(&mut self, kind: EventKind) {
         self.scratch.events.push(Event { tick: self.tick, entity: self.handle(), kind });
     }
@@ -121,7 +123,7 @@ impl<'a> Machine<'a> {
     }
 
     pub(crate) fn skipping(&self) -> bool {
-        self.mode != Mode::Live
+        matches!(self.mode, Mode::SkipForPlay | Mode::SkipForPass)
     }
 
     pub(crate) fn action(&self) -> Option<&'a Action> {

@@ -5,8 +5,10 @@
 //! two ticks.
 
 mod actions;
+mod call;
 mod changes;
 mod code;
+mod counter;
 mod execute;
 mod fault;
 mod lasting;
@@ -26,4 +28,4 @@ pub(crate) use others::QueuedWrite;
 pub(crate) use timeline::Timeline;
 
 /// The result of running script. An error is a fault, and unwinds to the phase.
-type Run<T = ()> = Result<T, Cause>;
+pub(crate) type Run<T = ()> = Result<T, Cause>;

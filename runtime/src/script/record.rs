@@ -1,14 +1,14 @@
 //! Noting what ran, for a trace. A match notes nothing.
 
-use super::Machine;
-use crate::builtins::{Arguments, Builtin};
+use super::machine::Mode;
+use super::{Machine, Site};
 use crate::bytecode::{Type, Word};
 use crate::{Handle, TracedCall, Value};
 
 impl Machine<'_> {
     #[inline(always)]
     pub(super) fn recording(&self) -> bool {
-        self.scratch.traced == Some(self.slot) && !self.skipping()
+        self.mode == Mode::Traced
     }
 
     /// Makes a value readable. A handle shows as the name of its entity.
@@ -20,14 +20,13 @@ impl Machine<'_> {
     }
 
     #[cold]
-    pub(super) fn record_call(&mut self, builtin: &Builtin, arguments: &Arguments) {
-        let mut words = &arguments.words[..];
-        let shown = builtin.parameters.iter().map(|parameter| {
-            let value = self.show(parameter.ty.unwrap_or(arguments.any), words);
-            words = &words[parameter.words()..];
-            (parameter.name, value)
+    pub(crate) fn show_arguments(&self, site: &Site) -> Vec<(&'static str, Value)> {
+        let mut arguments = self.arguments(site);
+        let shown = site.builtin.parameters.iter().map(|parameter| {
+            let words: Vec<Word> = (0..parameter.words()).map(|_| arguments.next()).collect();
+            (parameter.name, self.show(parameter.ty.unwrap_or(site.any), &words))
         });
-        self.record(builtin.name, shown.collect());
+        shown.collect()
     }
 
     #[cold]
@@ -48,7 +47,7 @@ impl Machine<'_> {
         }
     }
 
-    fn record(&mut self, name: &'static str, args: Vec<(&'static str, Value)>) {
+    pub(super) fn record(&mut self, name: &'static str, args: Vec<(&'static str, Value)>) {
         let list = self.list.zip(self.subaction());
         let list = list.map(|(list, subaction)| subaction.lists[usize::from(list)].name.clone());
         self.scratch.calls.push(TracedCall { name, list, frame: self.frame(), args });

@@ -24,9 +24,9 @@ impl Machine<'_> {
         let random = self.entity.random;
 
         self.reset_flags();
-        self.mode = mode;
+        let live = std::mem::replace(&mut self.mode, mode);
         let result = self.catch_up(subaction, lists);
-        self.mode = Mode::Live;
+        self.mode = live;
 
         let unskipped = &mut self.scratch.unskipped;
         for (flag, setter) in self.class.flags.iter().zip(layout.setters..) {

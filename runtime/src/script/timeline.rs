@@ -65,7 +65,7 @@ impl Timeline {
 
 impl Machine<'_> {
     /// Phase 1 of a tick.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn advance(&mut self) -> Run {
         let timeline = &mut self.entity.timeline;
         if self.entity.entry.is_some() {
@@ -83,11 +83,16 @@ impl Machine<'_> {
             timeline.fraction = parts % PARTS;
             timeline.between_frames = timeline.speed > 0 && parts < PARTS;
         }
-        self.run_due_frames()
+        self.run_frames()
     }
 
-    #[inline]
     pub(crate) fn run_due_frames(&mut self) -> Run {
+        self.run_frames()
+    }
+
+    /// Phase 1 has a copy of its own, since every entity comes here on every tick.
+    #[inline(always)]
+    fn run_frames(&mut self) -> Run {
         while self.entity.timeline.has_due_frames()
             && let Some(subaction) = self.subaction()
         {
@@ -105,8 +110,9 @@ impl Machine<'_> {
     #[inline(always)]
     fn run_frame(&mut self, subaction: &Subaction) -> Run {
         let frame = self.entity.timeline.ran + 1;
+        let cursors = self.cursor(0);
         for list in usize::from(self.entity.timeline.turns)..subaction.lists.len() {
-            if self.stamp(list) == frame {
+            if self.memory[cursors + 2 * list] == frame {
                 self.entity.timeline.turns = list as u8 + 1;
                 match self.run_list(list)? {
                     Stop::End | Stop::Waiting => {}

@@ -29,10 +29,11 @@ impl Tick<'_> {
         wanted: impl Fn(&Entity) -> bool,
         mut run: impl FnMut(&mut Machine),
     ) {
-        for slot in 0..self.world.entities.len() {
-            let entity = &self.world.entities[slot];
-            if entity.present && !entity.frozen && wanted(entity) {
-                run(&mut self.machine(slot));
+        let Tick { setup, world, scratch } = self;
+        for slot in 0..world.entities.len() {
+            let entity = &world.entities[slot];
+            if wanted(entity) && entity.present && !entity.frozen {
+                run(&mut Machine::new(setup, world, scratch, slot));
             }
         }
     }

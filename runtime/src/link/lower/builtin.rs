@@ -2,7 +2,7 @@
 
 use super::Instance;
 use super::instruction::fits;
-use crate::builtins::{self, ARGUMENT_WORDS, Arguments};
+use crate::builtins::{self, Given};
 use crate::bytecode::{Argument, NameId, Place, Type};
 use crate::link::Linked;
 use crate::script::{Op, Site, Source};
@@ -23,18 +23,20 @@ impl Instance<'_, '_, '_> {
         })?;
         let ints = builtin.keeps_ints() && given.iter().all(|argument| argument.ty == Type::Int);
 
-        let mut arguments = Arguments { words: [0; ARGUMENT_WORDS], any: Type::Int };
-        let (mut computed, mut at, mut used) = (Vec::new(), 0, 0);
+        let (mut arguments, mut any, mut at, mut used) = (Given::default(), Type::Int, 0, 0);
         for parameter in builtin.parameters {
             if let Some(argument) = given.iter().find(|a| code.name(a.name) == parameter.name) {
                 fits(ints || parameter.ty.is_none_or(|ty| ty == argument.ty))?;
                 if parameter.ty.is_none() {
-                    arguments.any = argument.ty;
+                    any = argument.ty;
                 }
                 for (word, &operand) in (at..).zip(&argument.value) {
                     match self.source(operand)? {
                         Source::Constant(constant) => arguments.words[word] = constant,
-                        Source::At(address) => computed.push((word as u8, address)),
+                        Source::At(address) => {
+                            arguments.words[word] = address.into();
+                            arguments.computed |= 1 << word;
+                        }
                     }
                 }
                 used += 1;
@@ -50,7 +52,7 @@ impl Instance<'_, '_, '_> {
         }
         fits(used == given.len() && (result.is_none() || builtin.result.is_some()))?;
         if builtin.name == builtins::HITBOX {
-            let constant = computed.first().is_none_or(|&(word, _)| word != 0);
+            let constant = arguments.computed & 1 == 0;
             self.lowering.needs.hitbox_ids.insert(constant.then_some(arguments.words[0]));
         }
 
@@ -60,11 +62,9 @@ impl Instance<'_, '_, '_> {
         self.lowering.code.sites.push(Site {
             builtin,
             handler: builtin.handler(ints),
-            class: builtin.class,
-            arguments,
-            computed: computed.into(),
-            result: target.to,
-            result_words: words as u8,
+            given: arguments,
+            any,
+            result: target.to..target.to + words as u16,
         });
         self.write(target, Op::Builtin { site });
         Ok(())

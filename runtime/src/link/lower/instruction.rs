@@ -2,7 +2,7 @@
 
 use super::{Instance, Use};
 use crate::Kind;
-use crate::bytecode::{BinaryOp, Callee, Instruction, Operand, Place, Region, UnaryOp};
+use crate::bytecode::{Callee, Instruction, Operand, Place, Region};
 use crate::link::members::FieldSlot;
 use crate::link::{Linked, require};
 use crate::script::{Address, Op, Rare, Source, Window};
@@ -28,21 +28,8 @@ impl Instance<'_, '_, '_> {
                 self.copy(target.to.into(), from)?;
                 self.wrote(target);
             }
-            Instruction::Unary { op, to, a } => {
-                let target = self.target(to, 1)?;
-                let (to, a) = (target.to, self.address_of(a, target.to)?);
-                let op = if op == UnaryOp::ToFloat {
-                    Op::ToFloat { to, a }
-                } else {
-                    Op::Unary { op, to, a }
-                };
-                self.write(target, op);
-            }
-            Instruction::Binary { op, to, a, b } => {
-                let target = self.target(to, 1)?;
-                let op = self.binary(op, target.to, a, b)?;
-                self.write(target, op);
-            }
+            Instruction::Unary { op, to, a } => self.unary(op, to, a)?,
+            Instruction::Binary { op, to, a, b } => self.binary(op, to, a, b)?,
             Instruction::Jump { to } => self.push(Op::Jump { target: to }),
             Instruction::JumpIf { test, is, to: target } => match self.source(test)? {
                 Source::At(test) => self.push(Op::JumpIf { test, is, target }),
@@ -141,32 +128,6 @@ impl Instance<'_, '_, '_> {
         Ok(())
     }
 
-    fn binary(&mut self, op: BinaryOp, to: Address, a: Operand, b: Operand) -> Linked<Op> {
-        use BinaryOp::*;
-        let commutes = matches!(op, AddInt | MultiplyInt | AddFloat | MultiplyFloat);
-        let (a, k) = match (self.source(a)?, self.source(b)?) {
-            (Source::At(a), Source::At(b)) => {
-                return Ok(match op {
-                    AddInt => Op::AddInt { to, a, b },
-                    AddFloat => Op::AddFloat { to, a, b },
-                    SubtractFloat => Op::SubtractFloat { to, a, b },
-                    MultiplyFloat => Op::MultiplyFloat { to, a, b },
-                    _ => Op::Binary { op, to, a, b },
-                });
-            }
-            (Source::Constant(k), Source::At(b)) if commutes => (b, k),
-            (Source::Constant(k), Source::At(b)) => return Ok(Op::KBinary { op, to, k, b }),
-            (_, Source::Constant(k)) => (self.address_of(a, to)?, k),
-        };
-        Ok(match op {
-            AddInt => Op::AddIntK { to, a, k },
-            MultiplyInt => Op::MultiplyIntK { to, a, k },
-            AddFloat => Op::AddFloatK { to, a, k },
-            MultiplyFloat => Op::MultiplyFloatK { to, a, k },
-            _ => Op::BinaryK { op, to, a, k },
-        })
-    }
-
     fn call(
         &mut self,
         callee: Callee,
@@ -218,7 +179,7 @@ impl Instance<'_, '_, '_> {
     }
 
     /// Where an operand is. A constant is first put in `spare`.
-    fn address_of(&mut self, operand: Operand, spare: Address) -> Linked<Address> {
+    pub(super) fn address_of(&mut self, operand: Operand, spare: Address) -> Linked<Address> {
         match self.source(operand)? {
             Source::At(address) => Ok(address),
             Source::Constant(_) => self.copy(spare.into(), &[operand]).map(|()| spare),

@@ -1,5 +1,6 @@
 //! Turning routines into the ops that the interpreter runs.
 
+mod arithmetic;
 mod builtin;
 mod instruction;
 
@@ -9,7 +10,7 @@ use super::frames::{Frame, Frames};
 use super::members::Members;
 use super::names::{Names, Symbols};
 use super::{Body, Chain, Linked, UnitId, at_most};
-use crate::bytecode::{Constant, Word};
+use crate::bytecode::{Constant, Instruction, Word};
 use crate::program::Layout;
 use crate::script::{Code, Origin, Pc};
 use crate::{Kind, limits};
@@ -59,6 +60,8 @@ struct Instance<'l, 'n, 'a> {
     unit: UnitId,
     usage: Use,
     frame: Frame,
+    /// The instruction can be reached only from arithmetic just before it, on the same line.
+    follows_on: bool,
 }
 
 impl<'n, 'a> Lowering<'n, 'a> {
@@ -108,9 +111,19 @@ impl<'n, 'a> Lowering<'n, 'a> {
         let routine = self.names.routine(body);
         let file = self.names.units[body.unit].first_file + routine.file;
         let mut starts = Vec::with_capacity(routine.code.len());
-        for located in &routine.code {
+        let targets: BTreeSet<_> =
+            routine.code.iter().filter_map(|at| at.instruction.target()).collect();
+        let mut last = None;
+        for (index, located) in (0..).zip(&routine.code) {
+            let follows_on = last == Some(located.line) && !targets.contains(&index);
+            let is_arithmetic = matches!(
+                located.instruction,
+                Instruction::Unary { .. } | Instruction::Binary { .. }
+            );
+            last = is_arithmetic.then_some(located.line);
             starts.push(self.code.ops.len() as Pc);
-            let mut instance = Instance { lowering: self, chain, unit: body.unit, usage, frame };
+            let mut instance =
+                Instance { lowering: self, chain, unit: body.unit, usage, frame, follows_on };
             instance.instruction(&located.instruction)?;
             self.code.origins.resize(self.code.ops.len(), Origin { file, line: located.line });
             at_most(self.code.size(), limits::PROGRAM_INSTRUCTIONS, "instructions")?;

@@ -1,0 +1,64 @@
+//! How a builtin reads what it is given.
+
+use crate::bytecode::Word;
+use crate::hitbox::bits;
+use crate::value::Stored;
+
+/// One call's arguments, in the order of its parameters, with defaults filled in.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Given {
+    /// Each is a constant, or the address of a computed word. There is room for the builtin with
+    /// the most, and some to grow.
+    pub(crate) words: [Word; 16],
+    /// A bit for each word that is an address.
+    pub(crate) computed: u16,
+}
+
+impl Given {
+    #[inline(always)]
+    pub(crate) fn read<'a>(&'a self, memory: &'a [Word]) -> Arguments<'a> {
+        Arguments { given: self, memory, place: 0 }
+    }
+
+    /// For a builtin that keeps its arguments. It copies them all, and then mends the computed ones.
+    #[inline(always)]
+    pub(crate) fn copy_to<const N: usize>(&self, words: &mut [Word; N], memory: &[Word]) {
+        words.copy_from_slice(&self.words[..N]);
+        for place in bits(self.computed).take_while(|&place| place < N) {
+            words[place] = memory[self.words[place] as usize];
+        }
+    }
+}
+
+/// Fetches each word only when the builtin asks for it, so nothing is copied twice.
+pub(crate) struct Arguments<'a> {
+    given: &'a Given,
+    memory: &'a [Word],
+    place: usize,
+}
+
+impl Arguments<'_> {
+    #[inline(always)]
+    pub(crate) fn next<T: Stored>(&mut self) -> T {
+        let mut words = [0; 2];
+        for word in &mut words[..T::WORDS] {
+            *word = self.given.words[self.place];
+            if self.given.computed >> self.place & 1 != 0 {
+                *word = self.memory[*word as usize];
+            }
+            self.place += 1;
+        }
+        T::load(&words)
+    }
+
+    #[inline(always)]
+    pub(crate) fn first<T: Stored>(mut self) -> T {
+        self.next()
+    }
+
+    /// The first `N`, all of one type.
+    #[inline(always)]
+    pub(super) fn all<T: Stored, const N: usize>(mut self) -> [T; N] {
+        std::array::from_fn(|_| self.next())
+    }
+}

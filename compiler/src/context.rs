@@ -59,7 +59,8 @@ impl Context {
                     .hint("once one argument is named, those after it must be too")),
                 None if place >= parameters.len() => {
                     self.report(too_many(callee, parameters, arguments.len(), span));
-                    return (matched, false);
+                    // Which of them was meant for which parameter is now anyone's guess.
+                    return (Vec::new(), false);
                 }
                 None => Ok(place),
             };
@@ -100,5 +101,9 @@ fn too_many(callee: &Name, parameters: &[(&str, bool)], given: usize, span: Span
         format!("`{}` takes {takes}, not {given}", callee.text),
     )
     .label("one too many")
-    .maybe_hint((!parameters.is_empty()).then(|| format!("it takes {names}")))
+    .maybe_hint(
+        (!parameters.is_empty()).then(|| {
+            format!("it takes {names}; a `vec` has brackets of its own, as in `((3, 0))`")
+        }),
+    )
 }

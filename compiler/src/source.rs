@@ -108,10 +108,13 @@ impl SourceFile {
         self.line_starts.partition_point(|&start| start <= offset)
     }
 
+    pub(crate) fn line_up_to(&self, offset: usize) -> &str {
+        &self.text[self.line_starts[self.line(offset) - 1]..offset]
+    }
+
     /// How far the line that a byte is on is indented, with a tab as four spaces.
     pub(crate) fn indent(&self, offset: usize) -> usize {
-        let line = &self.text[self.line_starts[self.line(offset) - 1]..offset];
-        let blanks = line.chars().take_while(|c| c.is_whitespace());
+        let blanks = self.line_up_to(offset).chars().take_while(|c| c.is_whitespace());
         blanks.map(|c| if c == '\t' { 4 } else { 1 }).sum()
     }
 }

@@ -57,9 +57,8 @@ fn move_entity(machine: &mut Machine) {
     let rising = body.motion().y > 0.0;
     machine.entity.launch = body.launch.move_towards(Vec2::ZERO, rules.launch_decay);
     POSITION.set(memory, body.position);
-    setup.terrain.find_footing(stage, memory);
-    let grounded = ON_GROUND.get(memory) && !rising;
-    ON_GROUND.set(memory, grounded);
+    ON_GROUND.set(memory, false);
+    let grounded = !rising && setup.terrain.find_footing(stage, memory);
     if grounded {
         (body.velocity.y, machine.entity.launch.y) = (0.0, 0.0);
     }
@@ -96,9 +95,11 @@ fn spans(platform: &Platform, body: Rect) -> bool {
     platform.left < body.max.x && body.min.x < platform.right
 }
 
-pub(crate) fn on_platform(stage: &Stage, memory: &[Word]) -> bool {
+/// The height of the platform that an entity stands on.
+pub(crate) fn platform_underfoot(stage: &Stage, memory: &[Word]) -> Option<f32> {
     let body = bounds(POSITION.get(memory), size(memory));
-    stage.platforms.iter().any(|p| spans(p, body) && (body.min.y - p.height).abs() <= FOOTING)
+    let mut heights = stage.platforms.iter().filter(|p| spans(p, body)).map(|p| p.height);
+    heights.find(|height| (body.min.y - height).abs() <= FOOTING)
 }
 
 /// An entity in mid-move. Its speeds are in the stage's directions.
@@ -166,12 +167,21 @@ impl Terrain {
         }
     }
 
-    /// Sets `on_ground` by what is just under an entity's feet.
-    pub(crate) fn find_footing(&self, stage: &Stage, memory: &mut [Word]) {
-        let lowered = bounds(POSITION.get(memory) - Vec2::Y * FOOTING, size(memory));
-        let mut contacts =
-            self.solids_near(lowered).filter_map(|s| Shape::rect(lowered).contact(s));
-        let supported = contacts.any(|c| c.normal.y >= FLOOR) || on_platform(stage, memory);
-        ON_GROUND.set(memory, supported && COLLIDES.get(memory));
+    /// Stands an entity on the floor that is just under its feet, if there is one.
+    pub(crate) fn find_footing(&self, stage: &Stage, memory: &mut [Word]) -> bool {
+        let feet = POSITION.get(memory);
+        let lowered = bounds(feet - Vec2::Y * FOOTING, size(memory));
+        let contacts = self.solids_near(lowered).filter_map(|s| Shape::rect(lowered).contact(s));
+        let floors =
+            contacts.filter(|c| c.normal.y >= FLOOR).map(|c| lowered.min.y + c.depth / c.normal.y);
+        let floor = floors
+            .chain(platform_underfoot(stage, memory))
+            .reduce(f32::max)
+            .filter(|_| COLLIDES.get(memory));
+        if let Some(height) = floor {
+            POSITION.set(memory, feet.with_y(height));
+        }
+        ON_GROUND.set(memory, floor.is_some());
+        floor.is_some()
     }
 }

@@ -64,7 +64,7 @@ impl Scope<'_, '_, '_> {
         if value.ty != Ty::Nothing {
             return value;
         }
-        let error = Diagnostic::new(Code::WrongType, value.span, "expected a value, found none");
+        let error = Diagnostic::new(Code::WrongType, value.span, "a value is needed here");
         self.fail(
             error
                 .label("this gives no value")

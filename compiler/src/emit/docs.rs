@@ -5,14 +5,15 @@ use std::collections::BTreeMap;
 use passframe_runtime::bytecode::{Doc, Topic};
 
 use crate::model::{Action, Entity, Model, Subaction};
+use crate::source::Span;
 use crate::syntax::ast::{self, Name};
 
 pub(super) fn docs(model: &Model, files: &[ast::File]) -> Vec<Doc> {
     let sources = &model.sources;
+    let before = |span: Span| sources.file(span.file).line_up_to(span.start);
     let comments = files.iter().flat_map(|file| &file.comments).filter_map(|&span| {
         let text = sources.text(span).strip_prefix("///").filter(|text| !text.starts_with('/'))?;
-        let before = sources.file(span.file).text[..span.start].rsplit(['\n', '\r']).next()?;
-        before.trim().is_empty().then(|| ((span.file, sources.line(span)), text.trim()))
+        before(span).trim().is_empty().then(|| ((span.file, sources.line(span)), text.trim()))
     });
     let comments: BTreeMap<_, _> = comments.collect();
     let above = |name: &Name| {
@@ -20,7 +21,8 @@ pub(super) fn docs(model: &Model, files: &[ast::File]) -> Vec<Doc> {
         let mut lines: Vec<_> =
             lines.map_while(|line| comments.get(&(name.span.file, line)).copied()).collect();
         lines.reverse();
-        (!lines.is_empty()).then(|| lines.join("\n"))
+        // Of several declarations on one line, the comment is the first one's.
+        (!lines.is_empty() && !before(name.span).contains('{')).then(|| lines.join("\n"))
     };
 
     let entities = model.all::<Entity>().map(|(id, entity)| (id, &entity.name, Topic::Entity));

@@ -135,9 +135,21 @@ impl<'a> Resolver<'_, 'a> {
         let named = sources
             .iter()
             .map(|source| (&source.name, source.base.as_ref().and_then(Option::as_ref)));
-        let mut declared = Vec::new();
+        let mut declared: Vec<(Id<Entity>, Vec<_>)> = Vec::new();
         for (index, circular) in bases_first(self.context, named.collect(), "entities") {
             let source = sources[index];
+            // The second is read as an `extend`, which is likely what was meant.
+            let model = &self.context.model;
+            if let Some((first, members)) =
+                declared.iter_mut().find(|(id, _)| model[*id].name.text == source.name.text)
+            {
+                let (name, first) = (&source.name, model[*first].name.span);
+                let error = Diagnostic::duplicate("an entity", &name.text, name.span, first);
+                members.extend(&source.members);
+                self.context
+                    .report(error.hint(format!("to continue it, write `extend {}`", name.text)));
+                continue;
+            }
             let base = source.base.as_ref().and_then(Option::as_ref);
             let found = base.filter(|_| !circular).and_then(|base| self.base(base, sources));
             let lost = source.base.is_none() || base.is_some() && found.is_none();

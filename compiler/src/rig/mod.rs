@@ -137,7 +137,8 @@ enum Has {
 impl Builder<'_> {
     fn build(&mut self, node: &Node) {
         // Each sort needs only those before it, so they can be written in any order.
-        const SORTS: [(&str, fn(&mut Builder, &Node)); 4] = [
+        type Add = fn(&mut Builder, &Node);
+        const SORTS: [(&str, Add); 4] = [
             ("color", |builder, node| builder.color(node)),
             ("bone", |builder, node| builder.bone(node)),
             ("pose", |builder, node| builder.pose(node)),

@@ -34,7 +34,8 @@ pub(super) const BUILTINS: &[Builtin] = &[
     )
     .gives(Type::Bool)
     .runs(|machine, site| {
-        let drops = movement::on_platform(&machine.setup.config.stage, machine.memory);
+        let drops =
+            movement::platform_underfoot(&machine.setup.config.stage, machine.memory).is_some();
         if drops {
             POSITION.set(machine.memory, POSITION.get(machine.memory) - Vec2::Y * movement::DROP);
         }

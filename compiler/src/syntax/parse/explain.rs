@@ -154,7 +154,12 @@ impl Stuck<'_, '_> {
             (_, _, Word("and")) => "\"and\" is written `&&`",
             (_, _, Word("or")) => "\"or\" is written `||`",
             (_, Some(Word("not")), _) => "\"not\" is written `!`",
-            (_, _, Sign(",")) if self.expects("`)`") => "a `vec` has two parts: `(x, y)`",
+            (_, Some(Sign(",")), _) if self.expected == ["`)`"] => {
+                "a `vec` has two parts: `(x, y)`"
+            }
+            (None, ..) if self.expects(ITEM) => {
+                "a fighter is declared with `entity Name: Fighter { … }`"
+            }
             _ if is_value && self.expects("`,`") => {
                 "put a `,` between arguments, and a `:` after an argument's name"
             }

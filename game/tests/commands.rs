@@ -1,0 +1,214 @@
+//! The commands, run as an author runs them.
+
+use std::fs;
+use std::path::Path;
+use std::process::Command;
+
+use serde_json::{Value, json};
+use tempfile::TempDir;
+
+struct Ran {
+    code: i32,
+    out: String,
+    err: String,
+}
+
+fn run(folder: &Path, arguments: &[&str]) -> Ran {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_passframe"));
+    let output =
+        command.args(arguments).current_dir(folder).env_remove("DISPLAY").output().unwrap();
+    let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+    Ran { code: output.status.code().unwrap(), out, err }
+}
+
+/// Splits a command line at spaces, outside single quotes.
+fn words(line: &str) -> Vec<&str> {
+    let parts = line.split('\'').enumerate();
+    parts
+        .flat_map(
+            |(index, part)| {
+                if index % 2 == 1 { vec![part] } else { part.split_whitespace().collect() }
+            },
+        )
+        .collect()
+}
+
+fn folder_with(files: &[(&str, &[u8])]) -> TempDir {
+    let folder = TempDir::new().unwrap();
+    for (name, bytes) in files {
+        let path = folder.path().join(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, bytes).unwrap();
+    }
+    folder
+}
+
+fn ticks(ran: &Ran) -> Vec<Value> {
+    ran.out.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+}
+
+const PROBE: &[u8] = b"entity Probe {
+    var zero = 0
+    subaction Jab(frames: 6) { main { at 5; hitbox(id: 0); log(7) } }
+    subaction Slip(frames: 6) { main { at 2; log(1 / zero) } }
+    action Stun(ticks: int) {}
+}";
+
+/// Each file of `timelines/` starts with a command, and the table that it must give.
+#[test]
+fn each_timeline_is_as_its_file_says() {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/timelines");
+    let files: Vec<_> = fs::read_dir(&folder).unwrap().map(|entry| entry.unwrap().path()).collect();
+    assert!(files.len() >= 9);
+    for file in files {
+        let source = fs::read_to_string(&file).unwrap();
+        let command = source.lines().find_map(|line| line.strip_prefix("// passframe ")).unwrap();
+        let table = source.lines().skip_while(|line| !line.starts_with("// tick")).skip(1);
+        let expected: Vec<_> = table.take_while(|line| line.starts_with("//")).collect();
+
+        let ran = run(&folder, &words(&format!("{command} --json")));
+        assert_eq!((ran.code, &ran.err[..]), (0, ""));
+        let rows = ticks(&ran).into_iter().map(|tick| {
+            let all = |field: &str| tick[field].as_array().unwrap().iter();
+            let hitboxes: Vec<_> = all("hitboxes").map(|hitbox| hitbox["id"].to_string()).collect();
+            let logs: Vec<_> = all("events")
+                .filter(|event| event["name"] == "log")
+                .map(|event| event["args"]["value"].to_string())
+                .collect();
+            let frame =
+                if tick["done"] == true { "done".into() } else { tick["frame"].to_string() };
+            let (number, subaction) =
+                (tick["tick"].to_string(), tick["subaction"].as_str().unwrap());
+            format!(
+                "// {number:>4}  {subaction:<9}  {frame:>5}  {:<8}  {}",
+                hitboxes.join(" "),
+                logs.join(" ")
+            )
+            .trim_end()
+            .to_owned()
+        });
+        assert_eq!(rows.collect::<Vec<_>>(), expected, "{}", file.display());
+    }
+}
+
+#[test]
+fn a_trace_has_its_json_fields_and_stops_when_the_subaction_is_done() {
+    let folder = folder_with(&[("probe.moves", PROBE)]);
+    let ticks = ticks(&run(folder.path(), &words("trace probe.moves --subaction Jab --json")));
+    assert_eq!(ticks.len(), 7);
+    for (field, value) in [
+        ("tick", json!(5)),
+        ("action", json!(null)),
+        ("subaction", json!("Jab")),
+        ("frame", json!(5)),
+        ("done", json!(false)),
+    ] {
+        assert_eq!(ticks[4].get(field), Some(&value));
+    }
+    assert_eq!(
+        ticks[4]["events"][1],
+        json!({"name": "log", "list": "main", "frame": 5, "args": {"value": 7}})
+    );
+}
+
+#[test]
+fn a_trace_reads_well() {
+    let ran =
+        run(Path::new("."), &words("trace mallet --subaction Jab1 --input 8:attack --ticks 16"));
+    insta::assert_snapshot!("trace", ran.out);
+}
+
+#[test]
+fn exit_codes_tell_the_moveset_from_the_call() {
+    let folder = folder_with(&[
+        ("probe.moves", PROBE),
+        ("warned.moves", b"entity A: Fighter { var weight = 1 }"),
+        ("wrong/deep/a.moves", b"entity A { wieght = 1 }"),
+        ("two.moves", b"entity A: Fighter {} entity B: Fighter {}"),
+        ("wide.moves", b"\xff\xfee\0n\0"),
+        ("cut.pfpack", b"PASSFRAME\0\x01"),
+        ("notes/jab.moves.txt", PROBE),
+    ]);
+    for (line, code, message) in [
+        ("check probe.moves", 0, "probe.moves has no errors"),
+        ("check Mallet", 0, "has no errors"),
+        ("check std", 0, "has no errors"),
+        ("check warned.moves", 0, "warning[W201]"),
+        ("check wrong", 1, "deep/a.moves:1:12"),
+        ("check wide.moves", 1, "not UTF-8"),
+        ("check cut.pfpack", 1, "cut short"),
+        ("build wrong -o out.pfpack", 1, "wrong has 1 error"),
+        ("disasm wrong", 1, "E201"),
+        (
+            "trace probe.moves --subaction Slip",
+            1,
+            "probe.moves:4: fault in Probe, subaction Slip, frame 2",
+        ),
+        ("play probe.moves", 1, "has no fighter"),
+        ("check missing", 2, "no file or folder `missing`"),
+        ("check notes", 2, "its name ends in `.txt`"),
+        ("check notes/jab.moves.txt", 2, "is not a moveset"),
+        ("check", 2, "<PATH>"),
+        ("build probe.moves -o probe.moves", 2, "a moveset's own file"),
+        ("build probe.moves -o missing/out.pfpack", 2, "cannot write"),
+        ("trace probe.moves", 2, "--subaction"),
+        ("trace probe.moves --subaction Jap", 2, "there are `Jab`, `Slip`"),
+        ("trace probe.moves --action Stun", 2, "takes arguments"),
+        ("trace probe.moves --action Stun --from 2", 2, "--from"),
+        ("trace probe.moves --subaction Jab --from 0", 2, "--from"),
+        ("trace probe.moves --subaction Jab --entity Robe", 2, "it has `Probe`"),
+        ("trace probe.moves --subaction Jab --input 3:punch", 2, "no button `punch`"),
+        ("trace probe.moves --subaction Jab --input 9-5:up", 2, "should be like"),
+        ("trace two.moves --subaction Jab1", 2, "choose one of `A`, `B`"),
+    ] {
+        let ran = run(folder.path(), &words(line));
+        assert!(ran.code == code && ran.err.contains(message), "{line}: {}\n{}", ran.code, ran.err);
+        assert!(ran.out.is_empty() || line.contains("Slip"), "{line}");
+    }
+    assert_eq!(fs::read(folder.path().join("probe.moves")).unwrap(), PROBE);
+    assert!(!folder.path().join("out.pfpack").exists());
+}
+
+#[test]
+fn a_build_is_the_same_from_any_folder_and_does_all_that_its_source_does() {
+    let folder = folder_with(&[
+        ("a/parts/probe.moves", PROBE),
+        ("copy (2)/parts/probe.moves", PROBE),
+        ("copy (2)/parts/._probe.moves", b"\0\x05\x16\x07"),
+        ("copy (2)/parts/probe.moves~", PROBE),
+        ("copy (2)/.git/probe.moves", PROBE),
+    ]);
+    let here = folder.path();
+    assert_eq!(run(here, &words("build a -o a.pfpack")).code, 0);
+    assert_eq!(run(&here.join("copy (2)"), &words("build . -o ../b.pfpack")).code, 0);
+    assert_eq!(fs::read(here.join("a.pfpack")).unwrap(), fs::read(here.join("b.pfpack")).unwrap());
+    for command in ["disasm #", "trace # --subaction Slip"] {
+        let [source, package] =
+            ["a", "b.pfpack"].map(|path| run(here, &words(&command.replace('#', path))));
+        assert!(!source.out.is_empty());
+        assert_eq!((source.code, source.out, source.err), (package.code, package.out, package.err));
+    }
+}
+
+#[test]
+fn a_sound_file_in_the_folder_can_be_named() {
+    let folder =
+        folder_with(&[("a.moves", b"fn thump() { sound(\"thud\") }"), ("sounds/thud.WAV", b"")]);
+    assert_eq!(
+        ["check .", "check a.moves"].map(|line| run(folder.path(), &words(line)).code),
+        [0, 1]
+    );
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn with_no_display_the_game_says_so() {
+    for line in ["", "play mallet"] {
+        let ran = run(Path::new("."), &words(line));
+        assert!(
+            ran.code == 2 && ran.err.contains("no display") && !ran.err.contains("panic"),
+            "{}",
+            ran.err
+        );
+    }
+}

@@ -1,0 +1,88 @@
+//! The real window, with real key presses. It needs Xvfb, xdotool and OpenGL, so it is opt-in:
+//! `cargo test --test window -- --ignored`.
+
+use std::fs;
+use std::io::{BufRead, BufReader};
+use std::process::{Child, Command, Stdio};
+use std::sync::mpsc::{self, Receiver};
+use std::thread;
+use std::time::{Duration, Instant};
+
+/// Far longer than any step takes, even in software rendering on a busy machine.
+const PATIENCE: Duration = Duration::from_secs(180);
+
+/// A program that is stopped when this is dropped, and the lines that it prints.
+struct Running(Child, Receiver<String>);
+
+impl Running {
+    fn start(command: &mut Command) -> Running {
+        let mut child = command
+            .stdout(Stdio::piped())
+            .spawn()
+            .unwrap_or_else(|error| panic!("{command:?}: {error}"));
+        let (lines, (sender, receiver)) =
+            (BufReader::new(child.stdout.take().unwrap()).lines(), mpsc::channel());
+        thread::spawn(move || lines.map_while(Result::ok).try_for_each(|line| sender.send(line)));
+        Running(child, receiver)
+    }
+
+    /// Does something again and again, until the program prints a line with this in it.
+    fn until(&self, wanted: &str, mut act: impl FnMut()) {
+        let start = Instant::now();
+        while !self.1.try_iter().any(|line| line.contains(wanted)) {
+            assert!(start.elapsed() < PATIENCE, "it never printed `{wanted}`");
+            act();
+            thread::sleep(Duration::from_millis(100));
+        }
+    }
+}
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        _ = self.0.kill();
+        _ = self.0.wait();
+    }
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool and OpenGL"]
+fn keys_land_a_hit_end_the_match_and_start_a_rematch() {
+    // Mallet as she is, but telling the terminal what happens to her.
+    let folder = tempfile::tempdir().unwrap();
+    passframe_movesets::files("mallet")
+        .for_each(|(name, bytes)| fs::write(folder.path().join(name), bytes).unwrap());
+    let tell = "extend Mallet { on hurt { log(percent) } override action Idle { enter { log(\"idle\"); super() } } }";
+    fs::write(folder.path().join("tell.moves"), tell).unwrap();
+
+    let screen = Running::start(Command::new("Xvfb").args([
+        "-displayfd",
+        "1",
+        "-screen",
+        "0",
+        "1280x720x24",
+    ]));
+    let display = format!(":{}", screen.1.recv_timeout(PATIENCE).unwrap());
+    let mut game = Command::new(env!("CARGO_BIN_EXE_passframe"));
+    let game = Running::start(
+        game.arg("play").arg(folder.path()).args(["--stocks", "1"]).env("DISPLAY", &display),
+    );
+    let xdotool = |line: &str| {
+        assert!(
+            Command::new("xdotool")
+                .args(line.split(' '))
+                .env("DISPLAY", &display)
+                .status()
+                .unwrap()
+                .success()
+        );
+    };
+    game.until("tick 1, player 2: idle", || {});
+    xdotool("search --sync --name Passframe windowfocus --sync");
+
+    // From where they start, player 1's bolt reaches player 2.
+    game.until("player 2: 4", || xdotool("key k"));
+    xdotool("keydown Right");
+    game.until("player 1 wins", || {});
+    xdotool("keyup Right");
+    game.until("tick 1, player 2: idle", || xdotool("key Return"));
+}

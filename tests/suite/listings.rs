@@ -1,0 +1,53 @@
+//! What movesets compile to.
+
+use passframe_compiler::listing;
+use passframe_tests::{LIBRARY, build, build_with, bundled};
+
+#[test]
+fn every_bundled_moveset() {
+    for name in passframe_movesets::names() {
+        let moveset = bundled(name);
+        assert_eq!(passframe_compiler::compile(&moveset, &LIBRARY).report("", false), "");
+        insta::assert_snapshot!(name, listing(&build_with(&moveset, &LIBRARY)));
+    }
+}
+
+/// The stamp of the last `log` in a list.
+fn stamp(statements: &str) -> String {
+    let listing = listing(&build(&format!(
+        "entity Probe {{
+            var n = 3
+            fn pause(frames: int) {{ wait frames }}
+            subaction Main(frames: 60) {{ main {{ {statements} }} }}
+        }}"
+    )));
+    let line = listing.lines().rfind(|line| line.contains("log(")).unwrap();
+    line[..15].trim().to_owned()
+}
+
+#[test]
+fn events_are_stamped_wherever_their_frames_can_be_known() {
+    for (statements, frames) in [
+        ("wait 4; log(0)", "5"),
+        ("at 9; at 2; wait -1; log(0)", "9"),
+        ("repeat 6 { wait 1; log(0) }", "2-7"),
+        ("for i in 0..5 { at 5 + 4 * i; log(0) }", "5,9..21"),
+        ("let gap = 3; pause(gap * 2); at frame + 1; log(0)", "8"),
+        ("let i = 0; while i < 3 { i += 1; wait 2 } log(0)", "7"),
+        ("if held(up) { wait 2 } else { wait 6 } log(0)", "3,7"),
+        ("if held(up) { wait 2 } at 20; log(0)", "20"),
+        ("if held(up) { wait 2; play Main } log(0)", "1"),
+        ("at 3; hold while held(up) { n += 1 } log(0)", "3"),
+        ("loop { wait 4; log(0) }", "5,9.."),
+        ("at 5; wait n; log(0)", "5+"),
+        ("play Main; log(0)", ""),
+    ] {
+        assert_eq!(stamp(statements), frames, "{statements}");
+    }
+}
+
+#[test]
+fn comments_and_blank_lines_leave_a_listing_as_it_was() {
+    let source = "entity Probe {\nsubaction Main(frames: 9) {\nmain {\nwait 2\nlog(1)\n}\n}\n}";
+    assert_eq!(listing(&build(source)), listing(&build(&source.replace('\n', "\n\n// a note\n"))));
+}

@@ -1,0 +1,39 @@
+//! The tests that need the compiler and the runtime together. They share one binary, which keeps
+//! the build quick.
+
+mod arithmetic;
+mod bad_input;
+mod diagnostics;
+mod language;
+mod laws;
+mod limits;
+mod listings;
+mod mallet;
+mod manual;
+mod matches;
+mod packages;
+
+use std::path::Path;
+
+/// The name and the bytes of every `.moves` file under a folder of this crate.
+fn cases(folder: &str) -> Vec<(String, Vec<u8>)> {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join(folder);
+    let files = walkdir::WalkDir::new(&folder)
+        .sort_by_file_name()
+        .into_iter()
+        .map(|entry| entry.unwrap().into_path());
+    let cases: Vec<_> = files
+        .filter(|path| path.extension().is_some_and(|extension| extension == "moves"))
+        .map(|path| {
+            let name = path.strip_prefix(&folder).unwrap().with_extension("");
+            (name.display().to_string(), std::fs::read(path).unwrap())
+        })
+        .collect();
+    assert!(!cases.is_empty());
+    cases
+}
+
+/// How many random cases to try. `PASSFRAME_SEEDS` raises it, for a soak run.
+fn seeds(usual: u64) -> u64 {
+    std::env::var("PASSFRAME_SEEDS").map_or(usual, |count| count.parse().unwrap())
+}

@@ -230,6 +230,30 @@ fn passing_among_twins_fires_each_event_exactly_once() {
 }
 
 #[test]
+fn a_shared_list_never_notices_a_pass_whatever_it_does() {
+    for mut random in seeds() {
+        // These branch on draws and on variables that they write, and hold.
+        let subject = (Move::random(&mut random).source("A"))
+            .replace("yes == true", "chance(0.5)")
+            .replace("yes == false", "count % 2 == 0")
+            .replace("wait i", "hold while chance(0.6) { count += 1 }");
+        let source = entity(&format!(
+            "action Run {{
+                 enter {{ play A }}
+                 step {{ if held(up) {{ pass B }} else {{ pass A }} report() }}
+             }}
+             subaction B: A {{ extra {{ loop {{ particle(\"dust\"); wait 2 }} }} }}\n{subject}"
+        ));
+        let package = build(&source);
+        let (mut still, mut passing) = (scene(&package), scene(&package));
+        for _ in 0..TICKS {
+            passing.step(&[Input::holding(random.bool().then_some(Button::Up))]);
+        }
+        assert_eq!(passing.logs(), still.wait(TICKS).logs(), "{source}");
+    }
+}
+
+#[test]
 fn an_event_runs_only_on_the_frames_that_it_is_stamped_with() {
     let (mut events, mut exact) = (0, 0);
     for mut random in seeds() {

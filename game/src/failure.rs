@@ -8,8 +8,8 @@ pub(crate) type Outcome<T = ()> = Result<T, Failure>;
 
 #[derive(Debug)]
 pub(crate) enum Failure {
-    /// The moveset is at fault.
-    Moveset(String),
+    /// The moveset or the stage is at fault.
+    Content(String),
     /// The call is wrong, or cannot be carried out on this machine.
     Call(String),
     /// Whatever was reading the output has stopped, as `head` does. That is no mistake.
@@ -19,7 +19,7 @@ pub(crate) enum Failure {
 impl Failure {
     pub(crate) fn report(self) -> ExitCode {
         let (message, code) = match self {
-            Failure::Moveset(message) => (message, 1),
+            Failure::Content(message) => (message, 1),
             Failure::Call(message) => (message, 2),
             Failure::OutputClosed => return ExitCode::SUCCESS,
         };

@@ -2,9 +2,9 @@
 
 use std::fmt;
 
+use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
-use crate::collision::MAX_CORNERS;
 use crate::{Kind, Program, Stage};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -25,13 +25,22 @@ pub struct PlayerConfig {
     pub spawn_point: usize,
 }
 
-/// The numbers of combat. Speeds are art pixels a tick.
+/// The numbers of movement and combat. Speeds are art pixels a tick.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Rules {
     pub stocks: u8,
-    /// Ticks that a press waits for `take`, counting its own.
+    /// An assist: ticks that a press waits for `take`, counting its own. 1 turns it off.
     pub input_buffer: u32,
+    /// An assist: ticks after running off a floor in which a jump still counts. 0 turns it off.
+    pub ledge_forgiveness: u8,
+    /// An assist: pixels by which a head may clip a corner and slide round it. Above 0, a player who
+    /// falls past a gap while holding toward it also slips in.
+    pub nudge: u8,
+    /// How fast two bodies that overlap move apart.
+    pub push_speed: f32,
+    /// How far in front of a body's box, and above it, a ledge can be caught.
+    pub ledge_reach: Vec2,
     pub max_knockback: f32,
     /// Launch speed for each point of knockback.
     pub launch_speed: f32,
@@ -47,6 +56,13 @@ pub struct Rules {
     pub max_hitlag: f32,
     /// Below this knockback, angle 361 pushes a grounded victim along the floor.
     pub lift_knockback: f32,
+    /// In a clank, a hitbox with this much more damage goes on.
+    pub clank_margin: f32,
+    /// The share of the way to a dragging hitbox that its victim is pulled on each tick.
+    pub drag: f32,
+    /// The share of a move's damage that is lost for each place that it has among the last nine
+    /// landed, the latest first.
+    pub staling: [f32; 9],
 }
 
 impl Default for Rules {
@@ -54,6 +70,10 @@ impl Default for Rules {
         Rules {
             stocks: 3,
             input_buffer: 6,
+            ledge_forgiveness: 5,
+            nudge: 5,
+            push_speed: 1.6,
+            ledge_reach: Vec2::new(15.0, 12.0),
             max_knockback: 2500.0,
             launch_speed: 0.09,
             launch_decay: 0.153,
@@ -63,6 +83,9 @@ impl Default for Rules {
             hitlag_base: 3.0,
             max_hitlag: 20.0,
             lift_knockback: 32.0,
+            clank_margin: 9.0,
+            drag: 0.2,
+            staling: [0.09, 0.08, 0.07, 0.06, 0.05, 0.04, 0.03, 0.02, 0.01],
         }
     }
 }
@@ -80,7 +103,7 @@ impl fmt::Display for ConfigError {
 impl std::error::Error for ConfigError {}
 
 impl MatchConfig {
-    /// A handle numbers its slot in 16 bits, and each player may need 17 slots.
+    /// A handle numbers its slot in 16 bits, and each player may need 13 slots.
     const MAX_PLAYERS: usize = 2048;
 
     /// The default rules, with each fighter on the spawn point of its port.
@@ -101,8 +124,8 @@ impl MatchConfig {
             "two players have the same spawn point"
         } else if self.players.iter().any(|p| p.fighter.index() >= program.classes.len()) {
             "a fighter is not in the program"
-        } else if self.stage.solids.iter().any(|s| !(3..=MAX_CORNERS).contains(&s.len())) {
-            "a solid needs from 3 to 8 corners"
+        } else if let Some(problem) = self.stage.problem() {
+            problem
         } else if self.rules.stocks == 0 {
             "a match needs at least one stock"
         } else {

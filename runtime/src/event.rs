@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use crate::{Fault, Handle, Symbol, Value};
+use crate::{Fault, Handle, Rect, Symbol, Value};
 
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -36,6 +36,24 @@ pub enum EventKind {
         position: Vec2,
         damage: f32,
         knockback: f32,
+    },
+    /// A hit on a shield.
+    #[non_exhaustive]
+    Shielded {
+        attacker: Handle,
+        position: Vec2,
+        damage: f32,
+    },
+    /// Two hitboxes met, or a shot was reflected.
+    #[non_exhaustive]
+    Clank {
+        position: Vec2,
+    },
+    /// A hit on a breakable block of the stage.
+    #[non_exhaustive]
+    BlockHit {
+        bounds: Rect,
+        broken: bool,
     },
     /// A player's fighter crossed a blast line.
     #[non_exhaustive]

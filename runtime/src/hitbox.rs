@@ -22,6 +22,11 @@ pub(crate) struct Hitbox {
     pub(crate) set_knockback: f32,
     pub(crate) hitlag: f32,
     pub(crate) group: u8,
+    pub(crate) rehit: u8,
+    pub(crate) clank: bool,
+    pub(crate) outward: bool,
+    pub(crate) drag: bool,
+    pub(crate) grab: bool,
     /// Its group's swing when it opened.
     pub(crate) swing: u16,
 }
@@ -29,7 +34,7 @@ pub(crate) struct Hitbox {
 /// A hitbox as the world keeps it: the builtin's arguments, copied in one piece.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct StoredHitbox {
-    pub(crate) arguments: [Word; 12],
+    pub(crate) arguments: [Word; 17],
     pub(crate) setter: Setter,
     pub(crate) swing: u16,
 }
@@ -44,8 +49,10 @@ impl StoredHitbox {
     }
 
     pub(crate) fn unpack(&self) -> Hitbox {
-        let [_, _, x, y, radius, damage, angle, base, growth, set_knockback, hitlag, _] =
+        let [_, _, x, y, radius, damage, angle, base, growth, set_knockback, hitlag, ..] =
             self.arguments.map(f32::from_bits);
+        let [.., clank, outward, drag, grab] = self.arguments.map(|word| word != 0);
+        let rehit = self.arguments[12].cast_signed().clamp(0, u8::MAX.into()) as u8;
         let (id, bone, group, swing) =
             (self.id(), Symbol(self.arguments[1]), self.group() as u8, self.swing);
         Hitbox {
@@ -60,6 +67,11 @@ impl StoredHitbox {
             set_knockback,
             hitlag,
             group,
+            rehit,
+            clank,
+            outward,
+            drag,
+            grab,
             swing,
         }
     }

@@ -9,18 +9,23 @@
 
 #![deny(clippy::print_stdout, clippy::print_stderr)]
 
-// The hidden modules are what the compiler and the renderer are built on. They change with the
+// The hidden modules are what the compiler, the reader of maps and the renderer are built on. They change with the
 // engine, and are no part of this crate's stable interface.
 #[doc(hidden)]
 pub mod builtins;
 #[doc(hidden)]
 pub mod bytecode;
 #[doc(hidden)]
+pub mod collision;
+#[doc(hidden)]
 pub mod limits;
 #[doc(hidden)]
 pub mod rig;
+#[doc(hidden)]
+pub mod stage;
+#[doc(hidden)]
+pub mod terrain;
 
-mod collision;
 mod combat;
 mod config;
 mod event;
@@ -33,13 +38,13 @@ mod program;
 mod random;
 mod script;
 mod simulation;
-mod stage;
 mod stocks;
 mod trace;
 mod value;
 mod view;
 mod world;
 
+pub use collision::Rect;
 pub use config::{ConfigError, MatchConfig, PlayerConfig, Rules};
 pub use event::{Event, EventKind};
 pub use input::{Button, Input};
@@ -48,7 +53,7 @@ pub use package::{Package, PackageError};
 pub use program::{Kind, Program};
 pub use script::Fault;
 pub use simulation::Simulation;
-pub use stage::{Platform, Rect, SpawnPoint, Stage};
+pub use stage::{SpawnPoint, Stage};
 pub use trace::{Entrance, Trace, TraceError, TracedCall, TracedHitbox, TracedTick};
 pub use value::{Symbol, Value};
 pub use view::{Capsule, EntityView};

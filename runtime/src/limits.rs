@@ -23,8 +23,17 @@ pub const HITBOXES: usize = 16;
 pub const GROUPS: usize = 8;
 
 /// Live entities that one player may have spawned. Each player has a share of their own, so that
-/// nobody can starve an opponent of projectiles.
-pub const SPAWNS_PER_PLAYER: usize = 16;
+/// nobody can starve an opponent of projectiles. Four full shares fit in a world of 32 KB.
+pub const SPAWNS_PER_PLAYER: usize = 12;
+
+/// Pixels a tick, along each axis. It is above the fastest launch, and bounds the work of a move.
+pub const TOP_SPEED: f32 = 256.0;
+
+/// The width or height of a body, in pixels. It bounds how many tiles one body can touch.
+pub const BODY_SIZE: f32 = 512.0;
+
+/// Pixels a tick for a moving part of a stage. A body looks this far for what may run into it.
+pub const ROUTE_SPEED: f32 = 32.0;
 
 /// Words in one value, such as an array. It bounds the work of a single instruction.
 pub const VALUE_WORDS: usize = 256;

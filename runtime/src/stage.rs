@@ -1,27 +1,30 @@
-//! The ground that a match is fought on. All measures are art pixels, with `y` up.
+//! The ground that a match is fought on, as plain data. Measures are art pixels, with `y` up.
 
 use glam::{Vec2, vec2};
 use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Rect {
-    pub min: Vec2,
-    pub max: Vec2,
-}
+use crate::Rect;
+use crate::collision::MAX_CORNERS;
 
-impl Rect {
-    pub fn contains(self, point: Vec2) -> bool {
-        point.cmpge(self.min).all() && point.cmple(self.max).all()
-    }
-}
-
-/// A floor that bodies jump up through, and can drop through.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+/// The `passframe-stages` crate makes one from a Tiled map.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
-pub struct Platform {
-    pub left: f32,
-    pub right: f32,
-    pub height: f32,
+pub struct Stage {
+    pub spawn_points: Vec<SpawnPoint>,
+    /// Whatever leaves this is knocked out.
+    pub blast_zone: Rect,
+    /// The camera frames nothing beyond this. It has no effect on play.
+    pub camera_bounds: Rect,
+    #[doc(hidden)]
+    pub pieces: Vec<Piece>,
+    #[doc(hidden)]
+    pub grids: Vec<TileGrid>,
+    #[doc(hidden)]
+    pub ledges: Vec<Ledge>,
+    #[doc(hidden)]
+    pub routes: Vec<Route>,
+    #[doc(hidden)]
+    pub blocks: Vec<Block>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -29,56 +32,154 @@ pub struct Platform {
 pub struct SpawnPoint {
     pub position: Vec2,
     pub faces_left: bool,
+    /// Where its fighter comes back after a knockout.
+    pub respawn: Vec2,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Surface {
+    Solid,
+    /// Only its top stops a body, and a body can drop through that.
+    Platform,
+}
+
+/// What a piece or a ledge moves with, and what it breaks with.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Mount {
+    /// An index into [`Stage::routes`].
+    pub route: Option<u16>,
+    /// An index into [`Stage::blocks`].
+    pub block: Option<u16>,
+}
+
+/// A convex polygon, or a line.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Piece {
+    pub corners: Vec<Vec2>,
+    pub surface: Surface,
+    pub mount: Mount,
+}
+
+/// Tiles that neither move nor break.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct TileGrid {
+    pub surface: Surface,
+    /// The bottom left corner of the first cell.
+    pub origin: Vec2,
+    pub cell: Vec2,
+    pub columns: usize,
+    /// Row by row from the bottom: 0 for nothing, or an index into `tiles` plus 1.
+    pub cells: Vec<u16>,
+    /// The convex outlines of each tile, from the bottom left of its cell.
+    pub tiles: Vec<Vec<Vec<Vec2>>>,
+}
+
+/// A corner to hang from.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Ledge {
+    pub position: Vec2,
+    /// The way to the floor behind it: 1 for right, and -1 for left.
+    pub facing: f32,
+    pub mount: Mount,
+}
+
+/// A round trip. It depends on the tick alone, so the world keeps nothing for it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Route {
+    /// The last leg ends back at the start.
+    pub legs: Vec<Leg>,
+    /// Each leg starts and ends gently.
+    pub eased: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Leg {
+    /// From the start of the route.
+    pub to: Vec2,
+    pub ticks: u16,
+}
+
+/// Pieces that hitboxes can break.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Block {
+    /// The damage that breaks it.
+    pub health: u16,
+    /// Ticks until it is whole again, or 0 for never.
+    pub returns_after: u16,
 }
 
 impl SpawnPoint {
+    /// After a knockout its fighter comes back in the air above it.
     pub fn new(position: Vec2, faces_left: bool) -> SpawnPoint {
-        SpawnPoint { position, faces_left }
+        SpawnPoint { position, faces_left, respawn: position + vec2(0.0, 120.0) }
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Stage {
-    /// Convex polygons of three to eight corners.
-    pub solids: Vec<Vec<Vec2>>,
-    pub platforms: Vec<Platform>,
-    pub spawn_points: Vec<SpawnPoint>,
-    /// Where a fighter comes back after a knockout, above the middle of the stage.
-    pub respawn_height: f32,
-    /// Whatever leaves this is knocked out.
-    pub blast_zone: Rect,
+impl Piece {
+    pub fn new(surface: Surface, corners: impl Into<Vec<Vec2>>) -> Piece {
+        Piece { corners: corners.into(), surface, mount: Mount::default() }
+    }
+}
+
+impl Route {
+    /// How far from its start it is on a tick.
+    pub fn offset(&self, tick: u32) -> Vec2 {
+        let lap: u32 = self.legs.iter().map(|leg| u32::from(leg.ticks)).sum();
+        let (mut from, mut time) = (Vec2::ZERO, tick % lap.max(1));
+        for &Leg { to, ticks } in &self.legs {
+            if time < ticks.into() {
+                let t = time as f32 / f32::from(ticks);
+                return from + (to - from) * if self.eased { t * t * (3.0 - 2.0 * t) } else { t };
+            }
+            (from, time) = (to, time - u32::from(ticks));
+        }
+        from
+    }
+
+    /// Every offset that it can have.
+    pub(crate) fn bounds(&self) -> Rect {
+        Rect::around(self.legs.iter().map(|leg| leg.to).chain([Vec2::ZERO]))
+    }
 }
 
 impl Stage {
-    /// An island with two low platforms and a high one.
-    pub fn three_platforms() -> Stage {
-        let platform = |left, right, height| Platform { left, right, height };
-        let island = [(-205, 0), (-205, -18), (-140, -70), (140, -70), (205, -18), (205, 0)];
-        Stage {
-            solids: vec![island.map(|(x, y)| vec2(x as f32, y as f32)).to_vec()],
-            platforms: vec![
-                platform(-172.0, -60.0, 82.0),
-                platform(60.0, 172.0, 82.0),
-                platform(-56.0, 56.0, 163.0),
-            ],
-            spawn_points: [(-116.0, 0.0), (116.0, 0.0), (-116.0, 82.0), (116.0, 82.0)]
-                .map(|(x, y)| SpawnPoint::new(vec2(x, y), x > 0.0))
-                .to_vec(),
-            respawn_height: 200.0,
-            blast_zone: Rect { min: vec2(-670.0, -325.0), max: vec2(670.0, 600.0) },
-        }
-    }
-
     /// A floor at height 0, too wide to run off, with one spawn point in its middle.
     pub fn flat() -> Stage {
         const FAR: f32 = 1e6;
+        let floor = Rect { min: vec2(-FAR, -1e3), max: vec2(FAR, 0.0) };
         Stage {
-            solids: vec![vec![vec2(-FAR, 0.0), vec2(-FAR, -1e3), vec2(FAR, -1e3), vec2(FAR, 0.0)]],
-            platforms: Vec::new(),
+            pieces: vec![Piece::new(Surface::Solid, floor.corners())],
             spawn_points: vec![SpawnPoint::new(Vec2::ZERO, false)],
-            respawn_height: 0.0,
-            blast_zone: Rect { min: Vec2::splat(-FAR), max: Vec2::splat(FAR) },
+            ..Stage::empty(Rect::default().grown(FAR))
+        }
+    }
+
+    #[doc(hidden)]
+    pub fn empty(blast_zone: Rect) -> Stage {
+        let (spawn_points, pieces, grids, ledges, routes, blocks) = Default::default();
+        let camera_bounds = blast_zone;
+        Stage { spawn_points, blast_zone, camera_bounds, pieces, grids, ledges, routes, blocks }
+    }
+
+    /// What the engine could not cope with. A stage from the reader of maps has none of these.
+    pub(crate) fn problem(&self) -> Option<&'static str> {
+        let tiles = self.grids.iter().flat_map(|grid| grid.tiles.iter().flatten());
+        let mut outlines = self.pieces.iter().map(|piece| &piece.corners).chain(tiles);
+        let of_ledges = self.ledges.iter().map(|ledge| ledge.mount);
+        let mut mounts = self.pieces.iter().map(|piece| piece.mount).chain(of_ledges);
+        let beyond = |index: Option<u16>, count| index.is_some_and(|i| usize::from(i) >= count);
+        if outlines.any(|corners| !(2..=MAX_CORNERS).contains(&corners.len())) {
+            Some("a piece of the stage needs from 2 to 8 corners")
+        } else if mounts
+            .any(|m| beyond(m.route, self.routes.len()) || beyond(m.block, self.blocks.len()))
+        {
+            Some("a piece of the stage has a route or a block that the stage lacks")
+        } else if self.ledges.len().max(self.blocks.len()) > u16::MAX.into() {
+            Some("the stage has too many ledges or blocks")
+        } else if self.routes.iter().any(|route| route.legs.len() > u16::MAX.into()) {
+            Some("a route of the stage has too many legs")
+        } else {
+            None
         }
     }
 }

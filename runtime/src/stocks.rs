@@ -1,9 +1,10 @@
 //! Blast lines, stocks and the end of a match.
 
-use glam::{Vec2, vec2};
+use glam::Vec2;
 
-use crate::builtins::Hook;
-use crate::builtins::fields::{ON_GROUND, PERCENT, POSITION, VELOCITY};
+use crate::builtins::fields::{LAUNCH, ON_GROUND, PERCENT, POSITION, VELOCITY};
+use crate::builtins::{Details, Hook};
+use crate::combat::{RecentMoves, grips};
 use crate::simulation::Tick;
 use crate::{EventKind, Outcome};
 
@@ -30,6 +31,7 @@ pub(crate) fn knock_out(tick: &mut Tick) {
             }
         }
     });
+    grips::reconcile(tick);
     decide(tick);
 }
 
@@ -37,7 +39,7 @@ fn lose_stock(tick: &mut Tick, player: usize) {
     let setup = tick.setup;
     let (seat, stage) = (&setup.seats[player], &setup.config.stage);
     let position = POSITION.get(tick.memory(seat.fighter));
-    tick.machine(seat.fighter).announce(EventKind::Knockout { port: seat.port, position });
+    tick.announce(seat.fighter, EventKind::Knockout { port: seat.port, position });
 
     // Once the match is decided, a fall costs nothing.
     let stocks = &mut tick.world.players[player].stocks;
@@ -48,15 +50,16 @@ fn lose_stock(tick: &mut Tick, player: usize) {
         return;
     }
 
-    // Each comes back on their own side of the middle, so that two never return to one spot.
-    let side = stage.spawn_points[setup.config.players[seat.port].spawn_point].position.x;
-    let mut machine = tick.machine(seat.fighter);
-    POSITION.set(machine.memory, vec2(side / 3.0, stage.respawn_height));
-    VELOCITY.set(machine.memory, Vec2::ZERO);
-    PERCENT.set(machine.memory, 0.0);
-    ON_GROUND.set(machine.memory, false);
-    (machine.entity.launch, machine.entity.hitlag) = (Vec2::ZERO, 0);
-    machine.guard(|machine| machine.hook(Hook::Knockout));
+    tick.world.players[player].recent_moves = RecentMoves::default();
+    let (_, entity, memory) = tick.mover(seat.fighter);
+    POSITION.set(memory, stage.spawn_points[setup.config.players[seat.port].spawn_point].respawn);
+    VELOCITY.set(memory, Vec2::ZERO);
+    LAUNCH.set(memory, Vec2::ZERO);
+    PERCENT.set(memory, 0.0);
+    ON_GROUND.set(memory, false);
+    entity.let_go_of_everything();
+    (entity.footing, entity.moved, entity.hitlag) = Default::default();
+    tick.tell(seat.fighter, Hook::Knockout, Details::default());
 }
 
 fn decide(tick: &mut Tick) {

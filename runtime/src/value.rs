@@ -57,6 +57,16 @@ impl Stored for Vec2 {
     }
 }
 
+impl Stored for u64 {
+    const WORDS: usize = 2;
+    fn load(words: &[Word]) -> Self {
+        u64::from(words[0]) | u64::from(words[1]) << Word::BITS
+    }
+    fn to_words(self) -> [Word; 2] {
+        [self as Word, (self >> Word::BITS) as Word]
+    }
+}
+
 /// A script's value, made readable for a trace or a log.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(untagged)]

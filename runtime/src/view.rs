@@ -8,8 +8,9 @@ use crate::hitbox::{Hitbox, bits};
 use crate::program::{Class, Subaction, SubactionIndex};
 use crate::rig::{Pose, Rig};
 use crate::simulation::Setup;
+use crate::terrain::Ground;
 use crate::world::Entity;
-use crate::{Handle, Kind, Simulation, World};
+use crate::{Handle, Kind, Rect, Simulation, Symbol, World, movement};
 
 /// All points within `radius` of a segment on the stage.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -49,7 +50,17 @@ impl Simulation {
     /// The hitboxes that took part in the last step's hit test.
     pub fn tested_hitboxes(&self) -> impl Iterator<Item = Capsule> {
         let strikes = self.combat.strikes.iter();
-        strikes.map(|s| Capsule { from: s.centre, to: s.centre, radius: s.hitbox.radius })
+        strikes.map(|strike| Capsule {
+            from: strike.from.unwrap_or(strike.centre),
+            to: strike.centre,
+            radius: strike.hitbox.radius,
+        })
+    }
+
+    /// The stage as it is in a world, with what has moved and what has broken.
+    #[doc(hidden)]
+    pub fn ground<'a>(&'a self, world: &'a World) -> Ground<'a> {
+        self.setup.terrain.on(world.tick, &world.blocks)
     }
 }
 
@@ -66,7 +77,7 @@ impl<'a> EntityView<'a> {
         self.setup.program.class(self.kind())
     }
 
-    fn memory(&self) -> &'a [Word] {
+    pub(crate) fn memory(&self) -> &'a [Word] {
         &self.world.memory[self.setup.shares[self.slot].memory.clone()]
     }
 
@@ -82,14 +93,19 @@ impl<'a> EntityView<'a> {
         self.world.slots[self.slot].kind
     }
 
-    /// The port of the player that it belongs to.
+    /// The port of the player that it fights for.
     pub fn port(&self) -> usize {
-        self.setup.seats[self.setup.shares[self.slot].player].port
+        self.setup.seats[usize::from(self.entity().side)].port
     }
 
     /// Where its feet are on the stage.
     pub fn position(&self) -> Vec2 {
         POSITION.get(self.memory())
+    }
+
+    /// The box that meets the stage.
+    pub fn bounds(&self) -> Rect {
+        movement::bounds(self.memory())
     }
 
     /// 1 for right, and -1 for left.
@@ -110,7 +126,14 @@ impl<'a> EntityView<'a> {
     }
 
     pub fn intangible(&self) -> bool {
-        INTANGIBLE.get(self.memory())
+        INTANGIBLE.get(self.memory()) || INTANGIBLE_TICKS.get(self.memory()) > 0
+    }
+
+    /// The circle that takes hits in its place, while it has one.
+    pub fn shield(&self) -> Option<Capsule> {
+        let (centre, radius) = (self.bounds().centre(), SHIELD_RADIUS.get(self.memory()));
+        let centre = centre - Vec2::Y * self.entity().footing.sink;
+        (radius > 0.0).then_some(Capsule { from: centre, to: centre, radius })
     }
 
     /// Ticks of hitlag still to come.
@@ -118,9 +141,9 @@ impl<'a> EntityView<'a> {
         self.entity().hitlag.into()
     }
 
-    /// Its speed from knockback, in pixels a tick.
+    /// Its speed from knockback, in pixels a tick to the right and up.
     pub fn launch(&self) -> Vec2 {
-        self.entity().launch
+        mirror(self.memory(), LAUNCH.get(self.memory()))
     }
 
     pub fn action(&self) -> Option<&'a str> {
@@ -141,9 +164,12 @@ impl<'a> EntityView<'a> {
         self.entity().timeline.done
     }
 
+    /// Those that can be hit now.
     pub fn hurtboxes(&self) -> impl Iterator<Item = Capsule> + use<'a> {
         let (pose, bones) = (self.pose(), self.rig().bones.iter().enumerate());
-        bones.flat_map(move |(index, bone)| {
+        let left_out =
+            if self.intangible() { u64::MAX } else { INTANGIBLE_BONES.get(self.memory()) };
+        bones.filter(move |(index, _)| left_out >> index & 1 == 0).flat_map(move |(index, bone)| {
             let transform = pose.bone(index);
             bone.hurtboxes.iter().map(move |hurtbox| Capsule {
                 from: transform.transform_point2(hurtbox.from),
@@ -173,8 +199,10 @@ impl<'a> EntityView<'a> {
 
     pub(crate) fn pose_in(&self, subaction: Option<SubactionIndex>, frame: f32) -> Pose {
         let animation = subaction.and_then(|s| self.class().subactions[usize::from(s)].animation);
-        let mirror = Affine2::from_scale(Vec2::new(self.facing(), 1.0));
-        let placement = Affine2::from_translation(self.position()) * mirror;
+        let (footing, mirror) = (self.entity().footing, Vec2::new(self.facing(), 1.0));
+        let feet = self.position() - Vec2::Y * footing.sink;
+        let placement =
+            Affine2::from_scale_angle_translation(mirror, footing.tilt.to_radians(), feet);
         Pose::new(self.rig(), animation.map(|a| &*self.rig().animations[a]), frame, placement)
     }
 
@@ -182,8 +210,8 @@ impl<'a> EntityView<'a> {
         self.world.hitboxes[self.setup.shares[self.slot].hitboxes.start + place].unpack()
     }
 
-    /// Where a hitbox is on the stage. A bone that this rig lacks counts as the root.
-    pub(crate) fn centre(&self, pose: &Pose, hitbox: &Hitbox) -> Vec2 {
-        pose.bone(self.rig().bone(hitbox.bone).unwrap_or(0)).transform_point2(hitbox.offset)
+    /// Where a place on a bone is on the stage. A bone that this rig lacks counts as the root.
+    pub(crate) fn point(&self, pose: &Pose, bone: Symbol, offset: Vec2) -> Vec2 {
+        pose.bone(self.rig().bone(bone).unwrap_or(0)).transform_point2(offset)
     }
 }

@@ -6,11 +6,14 @@ use glam::Vec2;
 
 use crate::Kind;
 use crate::bytecode::Word;
+use crate::combat::{RecentMoves, Staleness, Struck, Trail};
 use crate::hitbox::{OpenHitboxes, StoredHitbox};
 use crate::input::Controller;
+use crate::movement::Footing;
 use crate::program::ActionIndex;
 use crate::random::Random;
 use crate::script::{Entry, Timeline};
+use crate::terrain::BlockState;
 
 /// Everything that changes in a match. Cloning it saves the match, and
 /// [`clone_from`](Clone::clone_from) restores it without allocating.
@@ -26,6 +29,8 @@ pub struct World {
     pub(crate) memory: Vec<Word>,
     pub(crate) hitboxes: Vec<StoredHitbox>,
     pub(crate) struck: Vec<Struck>,
+    pub(crate) trails: Vec<Trail>,
+    pub(crate) blocks: Vec<BlockState>,
 }
 
 /// How a match ended.
@@ -55,6 +60,7 @@ impl Handle {
 pub(crate) struct Player {
     pub(crate) controller: Controller,
     pub(crate) stocks: u8,
+    pub(crate) recent_moves: RecentMoves,
 }
 
 /// Who lives in a slot. It is apart from [`Entity`] so that a script can look up and claim slots
@@ -107,17 +113,25 @@ pub(crate) struct Entity {
     pub(crate) instructions_left: u32,
     pub(crate) changes: u8,
     pub(crate) random: Random,
-    /// Speed from knockback, in the stage's directions. It fades apart from `velocity`.
-    pub(crate) launch: Vec2,
+    /// The player that it fights for. A reflected shot changes sides.
+    pub(crate) side: u16,
+    /// It was spawned, and has not yet had a hit test after moving or running a frame.
+    pub(crate) newborn: bool,
+    /// How far it went in this tick's phase 3, which its hitboxes and hurtboxes sweep.
+    pub(crate) moved: Vec2,
+    pub(crate) footing: Footing,
+    /// An index into the stage's ledges.
+    pub(crate) ledge: Option<u16>,
+    pub(crate) holding: Handle,
+    pub(crate) held_by: Handle,
+    pub(crate) staleness: Staleness,
 }
 
-/// A victim that one swing of an attacker's hitbox group has already hit.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Struck {
-    pub(crate) attacker: Handle,
-    pub(crate) victim: Handle,
-    pub(crate) group: u8,
-    pub(crate) swing: u16,
+impl Entity {
+    /// Of a ledge, and of either end of a hold.
+    pub(crate) fn let_go_of_everything(&mut self) {
+        (self.ledge, self.holding, self.held_by) = (None, Handle::NONE, Handle::NONE);
+    }
 }
 
 impl World {
@@ -140,6 +154,8 @@ impl World {
             + size_of_val(&self.memory[..])
             + size_of_val(&self.hitboxes[..])
             + size_of_val(&self.struck[..])
+            + size_of_val(&self.trails[..])
+            + size_of_val(&self.blocks[..])
     }
 
     pub(crate) fn handle(&self, slot: usize) -> Handle {
@@ -155,21 +171,38 @@ impl World {
 // Written out because the derived `clone_from` would allocate new pools.
 impl Clone for World {
     fn clone(&self) -> World {
-        let mut struck = Vec::with_capacity(self.struck.capacity());
-        struck.extend_from_slice(&self.struck);
+        /// For the pools that grow, so that the copy need not allocate in a tick either.
+        fn with_room<T: Copy>(pool: &Vec<T>) -> Vec<T> {
+            let mut copy = Vec::with_capacity(pool.capacity());
+            copy.extend_from_slice(pool);
+            copy
+        }
         World {
             players: self.players.clone(),
             slots: self.slots.clone(),
             entities: self.entities.clone(),
             memory: self.memory.clone(),
             hitboxes: self.hitboxes.clone(),
-            struck,
+            struck: with_room(&self.struck),
+            trails: with_room(&self.trails),
+            blocks: self.blocks.clone(),
             ..*self
         }
     }
 
     fn clone_from(&mut self, source: &World) {
-        let World { tick, outcome, players, slots, entities, memory, hitboxes, struck } = source;
+        let World {
+            tick,
+            outcome,
+            players,
+            slots,
+            entities,
+            memory,
+            hitboxes,
+            struck,
+            trails,
+            blocks,
+        } = source;
         (self.tick, self.outcome) = (*tick, *outcome);
         self.players.clone_from(players);
         self.slots.clone_from(slots);
@@ -177,5 +210,7 @@ impl Clone for World {
         self.memory.clone_from(memory);
         self.hitboxes.clone_from(hitboxes);
         self.struck.clone_from(struck);
+        self.trails.clone_from(trails);
+        self.blocks.clone_from(blocks);
     }
 }

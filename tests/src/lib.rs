@@ -69,7 +69,7 @@ impl Scene {
 
     /// Two fighters face each other in the middle of the stage, `gap` pixels apart.
     pub fn duel(program: Arc<Program>, fighters: [Kind; 2], gap: f32) -> Scene {
-        let mut stage = Stage::three_platforms();
+        let mut stage = passframe_stages::bundled("islet").unwrap();
         stage.spawn_points =
             [-gap, gap].map(|x| SpawnPoint::new(vec2(x / 2.0, 0.0), x > 0.0)).into();
         Scene::new(program, MatchConfig::new(stage, fighters))

@@ -41,7 +41,7 @@ fn source_at_a_limit_compiles_and_past_it_gets_one_message() {
         }),
         (256, |n| each(n, |i| format!("entity E{i} {{}}\n"))),
         (63, |n| format!("rig R {{ {} }}", each(n, |i| format!("bone b{i}\n")))),
-        (253, |n| format!("entity A {{ {} }}", each(n, |i| format!("flag f{i} = 0\n")))),
+        (241, |n| format!("entity A {{ {} }}", each(n, |i| format!("flag f{i} = 0\n")))),
         (31, |n| format!("entity A {{ {} }}", each(n, |i| format!("var v{i} = [0; 256]\n")))),
         (4 << 20, |n| " ".repeat(n)),
     ];
@@ -73,10 +73,10 @@ fn a_script_at_a_limit_runs_and_past_it_faults() {
 }
 
 #[test]
-fn a_player_has_sixteen_spawns() {
+fn a_player_has_twelve_spawns() {
     let program =
-        link([&build(&(in_list("repeat 17 { log(spawn(Dot) != none) }") + "entity Dot {}"))]);
+        link([&build(&(in_list("repeat 13 { log(spawn(Dot) != none) }") + "entity Dot {}"))]);
     let probe = kind(&program, 0, "Probe");
     let logs = Scene::new(program, MatchConfig::new(Stage::flat(), [probe])).wait(1).logs();
-    assert_eq!(logs, [&["true"; 16][..], &["false"]].concat());
+    assert_eq!(logs, [&["true"; 12][..], &["false"]].concat());
 }

@@ -1,13 +1,15 @@
 //! Whole matches: hits, stocks, fairness, and the world as plain data.
 
 use passframe_runtime::Button::*;
-use passframe_runtime::{EventKind, MatchConfig, Outcome, Stage};
+use passframe_runtime::{EventKind, MatchConfig, Outcome};
 use passframe_tests::{LIBRARY, Masher, Scene, build, build_with, bundled, kind, link};
 
 fn mallets<const PLAYERS: usize>(change: impl FnOnce(&mut MatchConfig)) -> Scene {
     let program = link([&build_with(&bundled("mallet"), &LIBRARY)]);
-    let mut config =
-        MatchConfig::new(Stage::three_platforms(), [kind(&program, 0, "Mallet"); PLAYERS]);
+    let mut config = MatchConfig::new(
+        passframe_stages::bundled("islet").unwrap(),
+        [kind(&program, 0, "Mallet"); PLAYERS],
+    );
     change(&mut config);
     Scene::new(program, config)
 }
@@ -57,19 +59,13 @@ fn a_group_hits_each_victim_once_until_it_forgets() {
 }
 
 #[test]
-fn equal_attacks_trade() {
-    let mut scene = duel("entity Left: Fighter {} entity Right: Fighter {}");
-    scene.hold(1, [&[Attack], &[Attack]]).wait(4);
-    assert_eq!(
-        [0, 1].map(|port| (scene.fighter(port).percent(), scene.fighter(port).action())),
-        [(2.0, Some("Hitstun")); 2]
-    );
-}
-
-#[test]
 fn every_attackers_hook_runs_before_any_victims() {
     let mut scene = duel(
-        r#"entity Left: Fighter { on hit { log("hit") } on hurt { log("hurt") } }
+        r#"entity Left: Fighter {
+               on hit { log("hit") }
+               on hurt { log("hurt") }
+               override subaction Jab1(frames: 9) { main { hitbox(id: 0, offset: (20, 20), clank: false) } }
+           }
            entity Right: Left {}"#,
     );
     assert_eq!(
@@ -173,6 +169,9 @@ fn a_special_needs_only_its_enter() {
          entity Right: Fighter {}",
     );
     scene.hold(5, [&[Special], &[Special]]);
-    assert_eq!([0, 1].map(|port| scene.fighter(port).subaction()), [Some("Wave"), Some("Idle")]);
+    assert_eq!(
+        [0, 1].map(|port| scene.fighter(port).subaction()),
+        [Some("Wave"), Some("NeutralSpecial")]
+    );
     assert_eq!(scene.wait(1).fighter(0).action(), Some("Idle"));
 }

@@ -38,12 +38,14 @@ struct Resolver<'c, 'a> {
 
 pub(crate) fn declare<'a>(context: &mut Context, files: &'a [ast::File]) -> Work<'a> {
     let mut resolver = Resolver { context, work: Work::default() };
-    let (mut entities, mut extensions, mut rigs) = (Vec::new(), Vec::new(), Vec::new());
+    let (mut entities, mut extensions) = (Vec::new(), Vec::new());
+    let (mut rigs, mut rig_extensions) = (Vec::new(), Vec::new());
     for item in files.iter().flat_map(|file| &file.items) {
         match item {
             Item::Entity(entity) => entities.push(entity),
             Item::Extend(extension) => extensions.push(extension),
             Item::Rig(rig) => rigs.push(rig),
+            Item::ExtendRig(extension) => rig_extensions.push(extension),
             Item::Enum { name, members } => resolver.enumeration(name, members),
             Item::Const(binding) => {
                 let id = resolver.constant(Owner::default(), binding);
@@ -62,7 +64,7 @@ pub(crate) fn declare<'a>(context: &mut Context, files: &'a [ast::File]) -> Work
             }
         }
     }
-    rig::declare(resolver.context, &rigs);
+    rig::declare(resolver.context, &rigs, &rig_extensions);
     resolver.entities(&entities, &extensions);
     resolver.work
 }

@@ -58,15 +58,16 @@ struct Builder<'c> {
     written: Names<Span>,
 }
 
-pub(crate) fn declare(context: &mut Context, nodes: &[&Node]) {
-    let named: Vec<_> =
-        nodes.iter().filter_map(|&node| Some((label(context, node)?, node))).collect();
+pub(crate) fn declare(context: &mut Context, nodes: &[&Node], extensions: &[&Node]) {
+    let named = labelled(context, nodes);
+    let mut extensions = labelled(context, extensions);
     let bases = named.iter().map(|(name, node)| (name, node.base.as_ref())).collect();
     for (index, circular) in bases_first(context, bases, "rigs") {
         let (name, node) = &named[index];
         let rig = inherit(context, name, node.base.as_ref(), circular);
         let mut builder = Builder { context, rig, written: Names::new() };
-        builder.build(node);
+        let continued = extensions.extract_if(.., |(extended, _)| extended.text == name.text);
+        builder.build(node, &continued.map(|(_, node)| node).collect::<Vec<_>>());
 
         let rig = builder.rig;
         let id = context.model.add(rig);
@@ -74,6 +75,31 @@ pub(crate) fn declare(context: &mut Context, nodes: &[&Node]) {
             let first = context.model[first].name.span;
             context.report(Diagnostic::duplicate("a rig", &name.text, name.span, first));
         }
+    }
+    for (name, _) in extensions {
+        report_stray_extension(context, &name);
+    }
+}
+
+fn labelled<'n>(context: &mut Context, nodes: &[&'n Node]) -> Vec<(Name, &'n Node)> {
+    nodes.iter().filter_map(|&node| Some((label(context, node)?, node))).collect()
+}
+
+/// Explains an `extend rig` whose rig the moveset does not declare.
+fn report_stray_extension(context: &mut Context, Name { text, span }: &Name) {
+    let model = &context.model;
+    let error = if model.top_level(|top| &top.rigs, text).is_some() {
+        let message = format!("`{text}` belongs to the library, which all movesets share");
+        Diagnostic::new(Code::CannotExtend, *span, message)
+            .hint(format!("build on it instead: `rig Mine: {text} {{ … }}`"))
+    } else {
+        Diagnostic::new(Code::UnknownAsset, *span, format!("there is no rig `{text}`"))
+            .label("not found")
+            .hint("`extend` continues a rig from another file; give the whole folder, not one file")
+            .maybe_hint(did_you_mean(text, model.own.rigs.keys().map(String::as_str)))
+    };
+    if !context.excuses(text, None) {
+        context.report(error);
     }
 }
 
@@ -135,7 +161,7 @@ enum Has {
 }
 
 impl Builder<'_> {
-    fn build(&mut self, node: &Node) {
+    fn build(&mut self, node: &Node, extensions: &[&Node]) {
         // Each sort needs only those before it, so they can be written in any order.
         type Add = fn(&mut Builder, &Node);
         const SORTS: [(&str, Add); 4] = [
@@ -145,16 +171,15 @@ impl Builder<'_> {
             ("animation", |builder, node| builder.animation(node)),
         ];
         self.allow(node, &[Has::Label, Has::Base, Has::Children]);
-        for child in
-            node.children.iter().filter(|child| SORTS.iter().all(|sort| sort.0 != child.word.text))
-        {
-            self.unknown_word(child, "a rig", &SORTS.map(|sort| sort.0));
+        for extension in extensions {
+            self.allow(extension, &[Has::Label, Has::Children]);
+        }
+        let lines = || [&node].into_iter().chain(extensions).flat_map(|node| &node.children);
+        for line in lines().filter(|line| SORTS.iter().all(|sort| sort.0 != line.word.text)) {
+            self.unknown_word(line, "a rig", &SORTS.map(|sort| sort.0));
         }
         for (word, add) in SORTS {
-            node.children
-                .iter()
-                .filter(|child| child.word.text == word)
-                .for_each(|child| add(self, child));
+            lines().filter(|line| line.word.text == word).for_each(|line| add(self, line));
         }
         self.repaint();
     }

@@ -26,6 +26,7 @@ pub(crate) enum Item {
     Const(Binding),
     Function(Function),
     Rig(Node),
+    ExtendRig(Node),
 }
 
 /// What stands between a name and its `{`. It is `None` if that failed to parse.

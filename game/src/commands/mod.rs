@@ -6,13 +6,13 @@ mod play;
 mod trace;
 
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::{Args, Parser, Subcommand};
 use passframe_runtime::{Kind, Program};
 
 use crate::failure::{Failure, Outcome, count, tell};
-use crate::load::load;
+use crate::load::{load, load_stage, names_a_stage};
 
 /// A platform brawler whose fighters are written in a moveset language.
 ///
@@ -28,8 +28,8 @@ const AFTER_HELP: &str = "\
 A PATH is a .moves file, a folder of them, a built package, or the name of a
 bundled moveset: mallet, or std for the standard library.
 
-Exit codes: 0 if all is well or there are only warnings, 1 if the moveset is at
-fault, and 2 if the call is wrong.";
+Exit codes: 0 if all is well or there are only warnings, 1 if the moveset or the
+stage is at fault, and 2 if the call is wrong.";
 
 #[derive(Subcommand)]
 enum Command {
@@ -37,9 +37,14 @@ enum Command {
     #[command(after_help = play::AFTER_HELP)]
     Play(play::Play),
 
-    /// Report every mistake in a moveset
-    #[command(after_help = "Example:\n  passframe check my_fighter/")]
-    Check(Target),
+    /// Report every mistake in a moveset or a stage
+    #[command(
+        after_help = "Examples:\n  passframe check my_fighter/\n  passframe check my_stage.tmx"
+    )]
+    Check {
+        /// A moveset, as for the other commands, or a stage: a .tmx file or a bundled stage's name
+        path: PathBuf,
+    },
 
     /// Compile a moveset into one package file, to share
     ///
@@ -80,13 +85,7 @@ impl Cli {
     pub(crate) fn run(self) -> Outcome {
         match self.command.unwrap_or_else(|| Command::Play(play::Play::default())) {
             Command::Play(play) => play.run(),
-            Command::Check(target) => {
-                let loaded = load(&target.path)?;
-                let warnings = (loaded.warnings > 0)
-                    .then(|| format!(", and {}", count(loaded.warnings, "warning")));
-                tell(format_args!("{} has no errors{}", loaded.name, warnings.unwrap_or_default()));
-                Ok(())
-            }
+            Command::Check { path } => check(&path),
             Command::Build(build) => build.run(),
             Command::Disasm(target) => {
                 let listing = passframe_compiler::listing(&load(&target.path)?.package);
@@ -95,6 +94,13 @@ impl Cli {
             Command::Trace(trace) => trace.run(),
         }
     }
+}
+
+fn check(path: &Path) -> Outcome {
+    let warnings = if names_a_stage(path) { load_stage(path)?.1 } else { load(path)?.warnings };
+    let warnings = (warnings > 0).then(|| format!(", and {}", count(warnings, "warning")));
+    tell(format_args!("{} has no errors{}", path.display(), warnings.unwrap_or_default()));
+    Ok(())
 }
 
 fn quoted<'a>(names: impl IntoIterator<Item = &'a str>) -> String {

@@ -3,12 +3,12 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use clap::{Args, value_parser};
-use passframe_runtime::{Kind, MatchConfig, Program, Simulation, Stage};
+use clap::{Args, ValueEnum, value_parser};
+use passframe_runtime::{Kind, MatchConfig, Program, Simulation};
 
 use super::{entity_named, main_entity};
 use crate::failure::{Failure, Outcome};
-use crate::load::{Loaded, link, load};
+use crate::load::{Loaded, link, load, load_stage};
 
 pub(super) const AFTER_HELP: &str = "\
 Controls:  player 1     player 2
@@ -17,6 +17,8 @@ Controls:  player 1     player 2
   attack   J            comma, numpad 1
   special  K            period, numpad 2
   strong   I            slash, numpad 5
+  shield   L            right Shift, numpad 3
+  grab     U            M, numpad 4
   walk     left Shift   N
 
 F1 shows hitboxes and hurtboxes, Esc pauses, and Enter starts a rematch.
@@ -24,7 +26,8 @@ What a moveset logs, and any fault, is printed on the terminal.
 
 Examples:
   passframe play my_fighter/
-  passframe play my_fighter/ mallet --stocks 1";
+  passframe play my_fighter/ mallet --stocks 1
+  passframe play --stage my_stage.tmx";
 
 #[derive(Args, Default)]
 pub(super) struct Play {
@@ -41,6 +44,24 @@ pub(super) struct Play {
     /// Lives for each player [default: 3]
     #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(1..=99))]
     stocks: Option<u8>,
+
+    /// A .tmx file, or a bundled stage: islet or quarry [default: islet]
+    #[arg(long, value_name = "STAGE")]
+    stage: Option<PathBuf>,
+
+    /// Turn an assist off. Give it once for each
+    #[arg(long, value_name = "ASSIST")]
+    no_assist: Vec<Assist>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Assist {
+    /// A press that comes a little early waits until it can be used
+    Buffering,
+    /// A jump just after running off a floor still counts as one from the ground
+    LedgeForgiveness,
+    /// Fighters slip into narrow gaps and slide round corners
+    Nudging,
 }
 
 impl Play {
@@ -61,7 +82,15 @@ impl Play {
             fighter(&program, mine, &movesets[mine], self.entity.first())?,
             fighter(&program, theirs, &movesets[theirs], second)?,
         ];
-        let mut config = MatchConfig::new(Stage::three_platforms(), fighters);
+        let (stage, _) = load_stage(&self.stage.unwrap_or("islet".into()))?;
+        let mut config = MatchConfig::new(stage, fighters);
+        for assist in self.no_assist {
+            match assist {
+                Assist::Buffering => config.rules.input_buffer = 1,
+                Assist::LedgeForgiveness => config.rules.ledge_forgiveness = 0,
+                Assist::Nudging => config.rules.nudge = 0,
+            }
+        }
         config.rules.stocks = self.stocks.unwrap_or(config.rules.stocks);
         config.seed = fastrand::u64(..);
         let simulation = Simulation::new(Arc::new(program), config)
@@ -86,7 +115,7 @@ fn fighter(
     };
     let fighters: Vec<_> = program.kinds(package).filter(is_fighter).collect();
     if fighters.is_empty() {
-        return Err(Failure::Moveset(format!(
+        return Err(Failure::Content(format!(
             "{} has no fighter; declare one with `entity Name: Fighter {{ … }}`",
             loaded.name
         )));

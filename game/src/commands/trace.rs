@@ -99,7 +99,7 @@ impl Trace {
         out.flush()?;
         match faults.len() {
             0 => Ok(()),
-            faults => Err(Failure::Moveset(format!("the trace met {}", count(faults, "fault")))),
+            faults => Err(Failure::Content(format!("the trace met {}", count(faults, "fault")))),
         }
     }
 

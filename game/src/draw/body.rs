@@ -1,12 +1,14 @@
 //! Entities, from the shapes on their bones.
 
 use glam::{Affine2, Vec2, vec2};
+use passframe_runtime::collision::{Shape, cast};
 use passframe_runtime::rig::{Outline, Part};
-use passframe_runtime::{Capsule, EntityView, Simulation, Stage, World};
+use passframe_runtime::terrain::{FLOOR, Ground};
+use passframe_runtime::{Capsule, EntityView, Simulation, World};
 
 use super::Canvas;
 use super::color::{self, Color, INK, WHITE, rgb};
-use super::scenery::OUTLINE;
+use super::terrain::OUTLINE;
 
 pub(super) fn draw(canvas: &mut Canvas, entity: EntityView, tick: u32) {
     if entity.hidden() {
@@ -61,25 +63,43 @@ fn shape(canvas: &mut Canvas, outline: &Outline, grown: f32, color: Color) {
 }
 
 /// A spot on the floor below an entity, which shows where it will land.
-pub(super) fn shadow(canvas: &mut Canvas, stage: &Stage, entity: EntityView) {
+pub(super) fn shadow(canvas: &mut Canvas, ground: Ground, entity: EntityView) {
     const REACH: f32 = 120.0;
-    let feet = entity.position();
-    let platforms =
-        stage.platforms.iter().map(|platform| (platform.left, platform.right, platform.height));
-    let edges =
-        stage.solids.iter().flat_map(|corners| corners.iter().zip(corners.iter().cycle().skip(1)));
-    let level = edges.filter(|(a, b)| a.y == b.y).map(|(a, b)| (a.x.min(b.x), a.x.max(b.x), a.y));
-    let below = platforms
-        .chain(level)
-        .filter(|&(left, right, y)| (left..=right).contains(&feet.x) && y <= feet.y + 1.0);
-    if let Some((left, right, y)) = below
-        .max_by(|a, b| a.2.total_cmp(&b.2))
-        .filter(|_| !entity.hidden() && entity.hurtboxes().next().is_some())
-    {
-        let nearness = (1.0 - (feet.y - y) / REACH).max(0.0);
-        let width = (5.0 + 7.0 * nearness).min(feet.x - left).min(right - feet.x);
-        canvas.ellipse(vec2(feet.x, y - 1.6), vec2(width, 1.5), INK.with_w(0.35 * nearness));
+    if entity.hidden() || entity.hurtboxes().next().is_none() {
+        return;
     }
+    // Where a ray from a little above the feet, and to one side of them, meets a floor.
+    let floor = |aside: f32| {
+        let (start, fall) = (entity.position() + vec2(aside, 8.0), vec2(0.0, -REACH));
+        let impact = cast(&Shape::point(start), Vec2::ZERO, fall, &ground)?;
+        (impact.normal.y >= FLOOR && impact.time > 0.0)
+            .then(|| (start + fall * impact.time, impact))
+    };
+    let Some((spot, impact)) = floor(0.0) else { return };
+    let nearness = 1.0 - impact.time;
+    let mut width = 5.0 + 7.0 * nearness;
+    let overhangs =
+        |aside| floor(aside).is_none_or(|(end, _)| (end - spot).dot(impact.normal).abs() > 2.0);
+    while width > 2.0 && (overhangs(-width) || overhangs(width)) {
+        width -= 1.5;
+    }
+    let view = canvas.transform;
+    canvas.transform = view * Affine2::from_cols(-impact.normal.perp(), impact.normal, spot);
+    canvas.ellipse(vec2(0.0, -1.6), vec2(width, 1.5), INK.with_w(0.35 * nearness));
+    canvas.transform = view;
+}
+
+/// A bubble in the player's colour.
+pub(super) fn shield(canvas: &mut Canvas, entity: EntityView) {
+    let Some(Capsule { from: centre, radius, .. }) = entity.shield() else { return };
+    let color = color::player(entity.port());
+    canvas.circle(centre, radius, color.lerp(WHITE, 0.5).with_w(0.4));
+    canvas.circle(centre, radius * 0.9, color.with_w(0.35));
+    canvas.ellipse(
+        centre + vec2(-0.35, 0.55) * radius,
+        vec2(0.24, 0.14) * radius,
+        WHITE.with_w(0.6),
+    );
 }
 
 /// Hurtboxes in green and hitboxes in red.

@@ -1,12 +1,12 @@
 //! Keeping the fighters in view.
 
 use glam::{Affine2, Vec2, vec2};
-use passframe_runtime::{Simulation, World};
+use passframe_runtime::{Rect, Simulation, World};
 
 /// The shape of the view that is framed. A window of another shape shows more, never less.
 const SHAPE: Vec2 = vec2(16.0 / 9.0, 1.0);
-/// Half of the view's height, in art pixels, at its nearest and its farthest.
-const ZOOM: (f32, f32) = (125.0, 290.0);
+/// Half of the view's height, in art pixels, at its nearest.
+const NEAREST: f32 = 125.0;
 /// The share of the way to its target that the view goes on each tick.
 const EASE: f32 = 0.07;
 
@@ -17,19 +17,27 @@ pub(super) struct Camera {
     shake: f32,
 }
 
-/// The centre and half height that show every fighter, with room round them and the HUD below.
+/// The centre and half height that show every fighter, with room round them and the HUD below, as
+/// far as the stage's camera bounds allow.
 fn target(simulation: &Simulation, world: &World) -> (Vec2, f32) {
-    let zone = simulation.config().stage.blast_zone;
+    let stage = &simulation.config().stage;
     let fighters =
         (0..simulation.config().players.len()).filter_map(|port| simulation.fighter(world, port));
     // The middle of the stage stays in view too, so the way back is always seen.
-    let (mut low, mut high) = (vec2(0.0, 0.0), vec2(0.0, 70.0));
+    let starts = stage.spawn_points.iter().map(|point| point.position);
+    let Rect { min, max } = Rect::around(starts);
+    let middle = vec2(min.x.midpoint(max.x), min.y);
+    let (mut low, mut high) = (middle, middle + vec2(0.0, 70.0));
     for fighter in fighters {
-        let feet = fighter.position().clamp(zone.min * 0.7, zone.max * 0.7);
-        (low, high) = (low.min(feet), high.max(feet));
+        (low, high) = (low.min(fighter.position()), high.max(fighter.position()));
     }
-    let (low, high) = (low - vec2(110.0, 85.0), high + vec2(110.0, 120.0));
-    ((low + high) / 2.0, ((high - low) / 2.0 / SHAPE).max_element().clamp(ZOOM.0, ZOOM.1))
+    let Rect { min, max } = stage.camera_bounds;
+    let low = (low - vec2(110.0, 85.0)).clamp(min, max);
+    let high = (high + vec2(110.0, 120.0)).clamp(min, max);
+    let widest = ((max - min) / 2.0 / SHAPE).min_element();
+    let half_height = ((high - low) / 2.0 / SHAPE).max_element().max(NEAREST).min(widest);
+    let half = SHAPE * half_height;
+    (low.midpoint(high).max(min + half).min(max - half), half_height)
 }
 
 impl Camera {

@@ -9,9 +9,10 @@ mod gpu;
 mod hud;
 mod particles;
 mod scenery;
+mod terrain;
 
 use glam::{Affine2, Vec2};
-use passframe_runtime::{Event, EventKind, Simulation, World};
+use passframe_runtime::{Event, EventKind, Rect, Simulation, World};
 
 pub(crate) use canvas::Canvas;
 pub(crate) use gpu::Gpu;
@@ -60,6 +61,11 @@ impl Picture {
                     self.particles.knockout(edge, inward, color::player(port));
                     self.camera.shake(8.0);
                 }
+                EventKind::Shielded { position, .. } => self.particles.glance(position, 0x9fe3ff),
+                EventKind::Clank { position, .. } => self.particles.glance(position, 0xfff1c9),
+                EventKind::BlockHit { bounds, broken, .. } => {
+                    self.particles.rubble(bounds.min.midpoint(bounds.max), broken);
+                }
                 _ => {}
             }
         }
@@ -76,10 +82,14 @@ impl Picture {
         let (stage, view) = (&simulation.config().stage, self.camera.view(canvas.size()));
         scenery::backdrop(canvas, self.camera.centre());
         canvas.transform = view;
-        scenery::stage(canvas, stage);
-        simulation.entities(world).for_each(|entity| body::shadow(canvas, stage, entity));
+        let ground = simulation.ground(world);
+        let seen =
+            [Vec2::ZERO, canvas.size()].map(|corner| view.inverse().transform_point2(corner));
+        terrain::draw(canvas, stage, ground, Rect::around(seen).grown(16.0));
+        simulation.entities(world).for_each(|entity| body::shadow(canvas, ground, entity));
         self.particles.draw(canvas, false);
         simulation.entities(world).for_each(|entity| body::draw(canvas, entity, world.tick()));
+        simulation.entities(world).for_each(|entity| body::shield(canvas, entity));
         self.particles.draw(canvas, true);
         if self.shows_boxes {
             body::boxes(canvas, simulation, world);

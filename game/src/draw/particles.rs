@@ -107,6 +107,18 @@ impl Particles {
         self.flash(at, 70.0);
     }
 
+    /// A blow that was stopped, by a shield or by another blow.
+    pub(super) fn glance(&mut self, at: Vec2, color: u32) {
+        self.scatter(8, Particle::spark(at, 1.1, rgb(color), 10), 4.0);
+        self.flash(at, 7.0);
+    }
+
+    pub(super) fn rubble(&mut self, at: Vec2, broken: bool) {
+        let (count, speed) = if broken { (14, 3.5) } else { (4, 2.0) };
+        self.scatter(count, Particle::puff(at, 3.5, rgb(0xe6b563), 22), speed);
+        self.scatter(count / 2, Particle::puff(at, 2.5, rgb(0xb9803f), 26), speed);
+    }
+
     pub(super) fn age(&mut self) {
         self.all.retain_mut(|particle| {
             particle.position += particle.velocity;

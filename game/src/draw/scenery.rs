@@ -1,13 +1,9 @@
-//! The sky, and the stage that floats in it.
+//! The sky behind the stage.
 
 use glam::{Affine2, Vec2, vec2};
-use passframe_runtime::{Platform, Stage};
 
 use super::Canvas;
-use super::color::{INK, rgb};
-
-/// The width of the line round solid things, in art pixels.
-pub(super) const OUTLINE: f32 = 0.9;
+use super::color::rgb;
 
 /// An evening over mountains. Farther layers follow the camera less.
 pub(super) fn backdrop(canvas: &mut Canvas, camera: Vec2) {
@@ -65,77 +61,5 @@ pub(super) fn backdrop(canvas: &mut Canvas, camera: Vec2) {
                 rgb(color),
             );
         }
-    }
-}
-
-pub(super) fn stage(canvas: &mut Canvas, stage: &Stage) {
-    stage.platforms.iter().for_each(|each| platform(canvas, each));
-    stage.solids.iter().for_each(|corners| solid(canvas, corners));
-}
-
-/// Rock that darkens downward, with grass on each edge that can be stood on.
-fn solid(canvas: &mut Canvas, corners: &[Vec2]) {
-    canvas.polygon(corners, OUTLINE, INK);
-    let top = corners.iter().map(|corner| corner.y).fold(f32::MIN, f32::max);
-    for (depth, color) in [(0.0, 0x8a6662), (24.0, 0x735260), (48.0, 0x5a4159)] {
-        canvas.polygon(&below(corners, top - depth), 0.0, rgb(color));
-    }
-
-    let middle = corners.iter().sum::<Vec2>() / corners.len() as f32;
-    let mut random = fastrand::Rng::with_seed(5);
-    for (&from, &to) in corners.iter().zip(corners.iter().cycle().skip(1)) {
-        let along = (to - from).normalize_or_zero();
-        if along.y.abs() > 0.7 || from.midpoint(to).y < middle.y {
-            continue;
-        }
-        let spots = |gap: f32| {
-            (1..(from.distance(to) / gap) as u16)
-                .map(move |step| from + along * f32::from(step) * gap)
-        };
-        for spot in spots(21.0) {
-            let stone = spot.lerp(middle, random.f32() * 0.35)
-                - vec2(
-                    0.0,
-                    13.0 + random.f32()
-                        * 26.0
-                        * (1.0 - (spot.x - middle.x).abs() / from.distance(to) * 1.6),
-                );
-            canvas.line(
-                stone,
-                stone + along * (2.0 + random.f32() * 6.0),
-                1.6,
-                rgb(0xffe2c4).with_w(0.13),
-            );
-        }
-        for spot in spots(9.0) {
-            canvas.circle(spot - vec2(0.0, 5.0 + random.f32() * 2.0), 4.6, rgb(0x3f8f5f));
-        }
-        let sunk = vec2(0.0, -3.0);
-        canvas.line(from + sunk + along * 2.0, to + sunk - along * 2.0, 3.0, rgb(0x5fb86a));
-        canvas.line(from + sunk / 3.0 + along, to + sunk / 3.0 - along, 1.0, rgb(0xa8e07c));
-    }
-}
-
-/// The part of a convex polygon that lies below a height.
-fn below(corners: &[Vec2], height: f32) -> Vec<Vec2> {
-    let mut kept = Vec::new();
-    for (&from, &to) in corners.iter().zip(corners.iter().cycle().skip(1)) {
-        kept.extend((from.y <= height).then_some(from));
-        if (from.y <= height) != (to.y <= height) {
-            kept.push(from.lerp(to, (height - from.y) / (to.y - from.y)));
-        }
-    }
-    kept
-}
-
-fn platform(canvas: &mut Canvas, &Platform { left, right, height, .. }: &Platform) {
-    let (from, to) = (vec2(left + 1.5, height - 4.5), vec2(right - 1.5, height - 1.5));
-    canvas.rectangle(from, to, 1.5 + OUTLINE, INK);
-    canvas.rectangle(from, to, 1.5, rgb(0xa8693f));
-    canvas.line(from.with_y(height - 1.2), to.with_y(height - 1.2), 1.2, rgb(0xe8b272));
-    let planks = ((right - left) / 16.0).round().max(1.0);
-    for plank in 1..planks as u16 {
-        let x = left + (right - left) * f32::from(plank) / planks;
-        canvas.line(vec2(x, height - 2.8), vec2(x, height - 5.6), 0.35, rgb(0x6e4230));
     }
 }

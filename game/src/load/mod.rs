@@ -1,6 +1,7 @@
 //! From what a user names on the command line to a package.
 
 mod files;
+mod stage;
 
 use std::io::IsTerminal;
 use std::path::Path;
@@ -12,6 +13,7 @@ use passframe_runtime::{Package, Program};
 
 use crate::failure::{Failure, Outcome, count, tell};
 use files::Found;
+pub(crate) use stage::{load_stage, names_a_stage};
 
 pub(crate) static LIBRARY: LazyLock<Library> = LazyLock::new(|| {
     Library::compile(&bundled_moveset(bundled::LIBRARY)).unwrap_or_else(|failed| {
@@ -45,7 +47,7 @@ pub(crate) fn load(path: &Path) -> Outcome<Loaded> {
             Found::Source { moveset, folder } => (moveset, folder),
             Found::Package(bytes) => {
                 let package = Package::from_bytes(&bytes)
-                    .map_err(|error| Failure::Moveset(format!("{name}: {error}")))?;
+                    .map_err(|error| Failure::Content(format!("{name}: {error}")))?;
                 let loaded = Loaded { name, package, warnings: 0 };
                 return link(&[&loaded]).map(|_| loaded);
             }
@@ -62,7 +64,7 @@ pub(crate) fn load(path: &Path) -> Outcome<Loaded> {
     let warnings = compilation.diagnostics().len() - errors;
     match compilation.into_package() {
         Some(package) => Ok(Loaded { name, package, warnings }),
-        None => Err(Failure::Moveset(format!("{name} has {}", count(errors, "error")))),
+        None => Err(Failure::Content(format!("{name} has {}", count(errors, "error")))),
     }
 }
 
@@ -70,7 +72,7 @@ pub(crate) fn link(movesets: &[&Loaded]) -> Outcome<Program> {
     Program::link(LIBRARY.package(), movesets.iter().map(|loaded| &loaded.package)).map_err(
         |error| {
             let name = error.package.map_or(bundled::LIBRARY, |index| &movesets[index].name);
-            Failure::Moveset(format!("{name} does not fit this Passframe: {error}"))
+            Failure::Content(format!("{name} does not fit this Passframe: {error}"))
         },
     )
 }

@@ -4,12 +4,14 @@ use miniquad::KeyCode;
 use passframe_runtime::{Button, Input};
 
 /// What the controls card shows: what each does, and its keys for each player.
-pub(crate) const CONTROLS: [(&str, [&str; 2]); 6] = [
+pub(crate) const CONTROLS: [(&str, [&str; 2]); 8] = [
     ("Move", ["W A S D", "Arrows"]),
     ("Jump", ["Space", "Right Ctrl"]),
     ("Attack", ["J", "Comma"]),
     ("Special", ["K", "Period"]),
     ("Strong", ["I", "Slash"]),
+    ("Shield", ["L", "Right Shift"]),
+    ("Grab", ["U", "M"]),
     ("Walk", ["Left Shift", "N"]),
 ];
 

@@ -9,9 +9,9 @@ use crate::value::Stored;
 pub(crate) struct Given {
     /// Each is a constant, or the address of a computed word. There is room for the builtin with
     /// the most, and some to grow.
-    pub(crate) words: [Word; 16],
+    pub(crate) words: [Word; 20],
     /// A bit for each word that is an address.
-    pub(crate) computed: u16,
+    pub(crate) computed: u32,
 }
 
 impl Given {

@@ -9,8 +9,25 @@ const fn number(name: &'static str, default: f32, doc: &'static str) -> Paramete
     Parameter::new(name, Type::Float, doc).or(Literal::Float(default))
 }
 
+const fn switch(name: &'static str, default: bool, doc: &'static str) -> Parameter {
+    Parameter::new(name, Type::Bool, doc).or(Literal::Bool(default))
+}
+
 const ID: Parameter =
     Parameter::new("id", Type::Int, "Which hitbox. Of those that touch, the lowest counts.");
+pub(super) const DAMAGE: Parameter = number("damage", 5.0, "In percent.").within(0.0, 999.0);
+pub(super) const ANGLE: Parameter = number(
+    "angle",
+    361.0,
+    "Degrees: 0 is forward and 90 is up. 361 is 45 in the air; on the ground it is 44, or 0 for a \
+     weak hit.",
+);
+pub(super) const BASE: Parameter =
+    number("base", 20.0, "Knockback that does not depend on percent.");
+pub(super) const GROWTH: Parameter =
+    number("growth", 80.0, "How much knockback grows with percent; 100 is normal.");
+pub(super) const SET_KNOCKBACK: Parameter =
+    number("set_knockback", 0.0, "Above 0, knockback is the same at any percent.");
 
 pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::new(
@@ -26,20 +43,26 @@ pub(super) const BUILTINS: &[Builtin] = &[
         Parameter::new("offset", Type::Vec, "From the bone's joint, turning with the bone.")
             .or(Literal::Vec(0.0, 0.0)),
         number("radius", 12.0, "In pixels.").within(0.0, 10_000.0),
-        number("damage", 5.0, "In percent.").within(0.0, 999.0),
-        number(
-            "angle",
-            361.0,
-            "Degrees: 0 is forward and 90 is up. 361 is 45 in the air; on the ground it is 44, or \
-             0 for a weak hit.",
-        ),
-        number("base", 20.0, "Knockback that does not depend on percent."),
-        number("growth", 80.0, "How much knockback grows with percent; 100 is normal."),
-        number("set_knockback", 0.0, "Above 0, knockback is the same at any percent."),
+        DAMAGE,
+        ANGLE,
+        BASE,
+        GROWTH,
+        SET_KNOCKBACK,
         number("hitlag", 1.0, "Multiplies the freeze on a hit.").within(0.0, 10.0),
         Parameter::new("group", Type::Int, "A group hits each victim once.")
             .or(Literal::Int(0))
             .within(0.0, GROUPS as f32 - 1.0),
+        Parameter::new(
+            "rehit",
+            Type::Int,
+            "Above 0, it hits a victim again after this many ticks.",
+        )
+        .or(Literal::Int(0))
+        .within(0.0, 255.0),
+        switch("clank", true, "Whether it can stop, and be stopped by, another hitbox."),
+        switch("outward", false, "`angle` 0 is away from the attacker, on either side."),
+        switch("drag", false, "It pulls the victim toward itself and along, and does not launch."),
+        switch("grab", false, "It takes hold, through any shield, and does not hit."),
     ])
     .runs(|machine, site| machine.open_hitbox(&site.given)),
     Builtin::new(
@@ -63,7 +86,38 @@ pub(super) const BUILTINS: &[Builtin] = &[
     }),
     Builtin::new(Class::Once, "veto", "In `on incoming`, stops the hit. That group has missed.")
         .runs(|machine, _| {
-            machine.scratch.hit.vetoed = true;
+            machine.scratch.details.vetoed = true;
             Ok(())
         }),
+    Builtin::new(
+        Class::Once,
+        "reflect",
+        "In `on incoming`, stops the hit and sends a spawned attacker back, to play for this side. \
+         False, with no effect, if the attacker is a fighter.",
+    )
+    .takes(&[number("damage_scale", 1.5, "Multiplies its damage from now on.").within(0.0, 100.0)])
+    .gives(Type::Bool)
+    .runs(|machine, site| {
+        let spawned = machine.is_spawned(machine.scratch.details.attacker);
+        if spawned {
+            machine.scratch.details.reflects = Some(machine.arguments(site).first());
+            machine.scratch.details.vetoed = true;
+        }
+        machine.give(site, spawned)
+    }),
+    Builtin::new(
+        Class::Lasting,
+        "intangible_bone",
+        "Lets hitboxes pass through one bone, and all that hang from it. It lasts as a flag does.",
+    )
+    .takes(&[
+        Parameter::new("bone", Type::Bone, "Which bone."),
+        switch("on", true, "False makes it tangible again."),
+    ])
+    .runs(|machine, site| {
+        let mut arguments = machine.arguments(site);
+        let (bone, on) = (arguments.next(), arguments.next());
+        machine.set_intangible_bone(bone, on);
+        Ok(())
+    }),
 ];

@@ -39,7 +39,7 @@ pub(super) const BUILTINS: &[Builtin] = &[
     ),
     asks(
         "take",
-        "Whether a press is waiting, which this uses up. A press waits 6 ticks, not counting \
+        "Whether a press is waiting, which this uses up. A press usually waits 6 ticks, not counting \
          hitlag, and in slow motion until a frame has run. False in a skipped frame.",
     )
     .runs(|machine, site| {

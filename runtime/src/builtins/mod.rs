@@ -8,6 +8,7 @@ mod combat;
 mod effects;
 mod entities;
 pub(crate) mod fields;
+mod grabs;
 mod hooks;
 mod input;
 mod math;
@@ -24,12 +25,14 @@ pub use hooks::Hook;
 
 pub(crate) use arguments::{Arguments, Given};
 pub(crate) use combat::HITBOX;
+pub(crate) use hooks::Details;
 
 /// The builtins that a script calls by name, under the headings of the reference page.
 pub const GROUPS: &[(&str, &[Builtin])] = &[
     ("Time", time::BUILTINS),
     ("Input", input::BUILTINS),
     ("Combat", combat::BUILTINS),
+    ("Grabs", grabs::BUILTINS),
     ("Motion", motion::BUILTINS),
     ("Entities", entities::BUILTINS),
     ("Effects", effects::BUILTINS),
@@ -148,9 +151,7 @@ impl Builtin {
         let Handler::Pure(compute) = self.handler(ints) else { return None };
         let mut given = Given::default();
         given.words.get_mut(..words.len())?.copy_from_slice(words);
-        Some(
-            compute(given.read(&[])).map(|answer| [answer as Word, (answer >> Word::BITS) as Word]),
-        )
+        Some(compute(given.read(&[])).map(Stored::to_words))
     }
 }
 

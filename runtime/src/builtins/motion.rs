@@ -1,9 +1,8 @@
 use glam::Vec2;
 
-use super::fields::{FACING, POSITION, VELOCITY};
+use super::fields::{FACING, LAUNCH, VELOCITY};
 use super::{Builtin, Class, Parameter};
 use crate::bytecode::{ArithmeticError, Type};
-use crate::movement;
 
 pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::new(Class::Once, "impulse", "Adds to `velocity`.")
@@ -19,26 +18,26 @@ pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::new(
         Class::Once,
         "turn",
-        "Faces the other way. It keeps moving as it was, so `velocity.x` changes sign.",
+        "Faces the other way. It keeps moving as it was, so `velocity.x` and `launch.x` change sign.",
     )
     .runs(|machine, _| {
-        let velocity = VELOCITY.get(machine.memory);
-        VELOCITY.set(machine.memory, Vec2::new(0.0 - velocity.x, velocity.y));
+        for field in [VELOCITY, LAUNCH] {
+            let speed = field.get(machine.memory);
+            field.set(machine.memory, speed.with_x(0.0 - speed.x));
+        }
         FACING.set(machine.memory, -FACING.get(machine.memory));
         Ok(())
     }),
-    Builtin::new(
-        Class::Once,
-        "drop_through",
-        "Drops through the platform that it stands on. False if it stands on none.",
+    Builtin::property("on_platform", Type::Bool, "Whether it could drop through its floor.")
+        .runs(|machine, site| machine.give(site, machine.entity.footing.on_platform)),
+    Builtin::property("on_ledge", Type::Bool, "Whether it hangs from a ledge.")
+        .runs(|machine, site| machine.give(site, machine.entity.ledge.is_some())),
+    Builtin::property(
+        "ledge_forgiveness",
+        Type::Int,
+        "The match's setting: how many ticks after running off a floor a jump still counts.",
     )
-    .gives(Type::Bool)
     .runs(|machine, site| {
-        let drops =
-            movement::platform_underfoot(&machine.setup.config.stage, machine.memory).is_some();
-        if drops {
-            POSITION.set(machine.memory, POSITION.get(machine.memory) - Vec2::Y * movement::DROP);
-        }
-        machine.give(site, drops)
+        machine.give(site, i32::from(machine.setup.config.rules.ledge_forgiveness))
     }),
 ];

@@ -1,7 +1,13 @@
-//! Shapes and overlaps. Nothing here knows of fighters: terrain and combat are two users of it.
+//! Shapes, overlaps and casts. Nothing here knows of fighters: terrain and combat are two users.
 
+mod compound;
+mod grid;
+mod rect;
 mod shape;
 mod sweep;
 
-pub(crate) use shape::{MAX_CORNERS, Shape};
-pub(crate) use sweep::SweepAndPrune;
+pub use compound::{Collider, cast, overlap, way_out};
+pub use grid::Grid;
+pub use rect::Rect;
+pub use shape::{Contact, Impact, MAX_CORNERS, Shape};
+pub use sweep::{Role, SweepAndPrune};

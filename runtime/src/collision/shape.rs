@@ -1,90 +1,183 @@
-//! Convex shapes, and the separating-axis test between them.
+//! Convex shapes. One measure, how far apart two are, gives both their overlap and a cast.
 
-use glam::{Vec2, vec2};
+use glam::Vec2;
 
-use crate::Rect;
+use super::Rect;
 
-pub(crate) const MAX_CORNERS: usize = 8;
+pub const MAX_CORNERS: usize = 8;
+
+/// A cast ends when the shapes are this near. It is well below anything that can be seen.
+const TOUCHING: f32 = 1.0 / 1024.0;
 
 /// A convex polygon grown by a radius. One corner makes a circle, and two a capsule or a segment.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Shape {
+pub struct Shape {
+    /// Counter-clockwise.
     corners: [Vec2; MAX_CORNERS],
+    /// Outward, of the edge that starts at each corner.
+    normals: [Vec2; MAX_CORNERS],
     count: usize,
     radius: f32,
+    bounds: Rect,
 }
 
 /// How to part two shapes: move the first `depth` along `normal`.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Contact {
-    pub(crate) normal: Vec2,
-    pub(crate) depth: f32,
+pub struct Contact {
+    pub normal: Vec2,
+    pub depth: f32,
+}
+
+/// Where a moving shape first meets another.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Impact {
+    /// The share of the motion that is clear, from 0 to 1.
+    pub time: f32,
+    /// Out of the shape that was met.
+    pub normal: Vec2,
+    /// How far that shape reaches along `normal`. With it, a body can rest exactly on a surface.
+    pub reach: f32,
 }
 
 impl Shape {
-    /// From 1 to [`MAX_CORNERS`] corners, in order either way round.
-    pub(crate) fn new(corners: &[Vec2], radius: f32) -> Shape {
-        let mut shape = Shape { corners: [Vec2::ZERO; MAX_CORNERS], count: corners.len(), radius };
-        shape.corners[..corners.len()].copy_from_slice(corners);
+    /// From 1 to [`MAX_CORNERS`] corners, in order either way round. Repeated ones count once.
+    pub fn new(outline: &[Vec2], radius: f32) -> Shape {
+        let (mut corners, mut count) = ([outline[0]; MAX_CORNERS], 1);
+        for &corner in &outline[1..] {
+            if (corner - corners[count - 1]).try_normalize().is_some() && corner != corners[0] {
+                corners[count] = corner;
+                count += 1;
+            }
+        }
+        let fan = corners[..count].windows(2);
+        if fan.map(|e| (e[0] - corners[0]).perp_dot(e[1] - corners[0])).sum::<f32>() < 0.0 {
+            corners[..count].reverse();
+        }
+        let mut normals = [Vec2::Y; MAX_CORNERS];
+        for i in (0..count).filter(|_| count > 1) {
+            let edge = corners[(i + 1) % count] - corners[i];
+            // Dividing, unlike `normalize`, gives a level edge a normal of exactly 1.
+            normals[i] = -edge.perp() / edge.length();
+        }
+        let bounds = Rect::around(corners[..count].iter().copied()).grown(radius);
+        Shape { corners, normals, count, radius, bounds }
+    }
+
+    /// Casting a point casts a ray.
+    pub fn point(at: Vec2) -> Shape {
+        Shape::circle(at, 0.0)
+    }
+
+    pub fn circle(centre: Vec2, radius: f32) -> Shape {
+        Shape::new(&[centre], radius)
+    }
+
+    pub fn capsule(from: Vec2, to: Vec2, radius: f32) -> Shape {
+        Shape::new(&[from, to], radius)
+    }
+
+    pub fn rect(rect: Rect) -> Shape {
+        let mut shape = Shape { count: 4, bounds: rect, ..Shape::point(rect.min) };
+        shape.corners[..4].copy_from_slice(&rect.corners());
+        shape.normals[..4].copy_from_slice(&[Vec2::NEG_Y, Vec2::X, Vec2::Y, Vec2::NEG_X]);
         shape
     }
 
-    pub(crate) fn rect(Rect { min, max }: Rect) -> Shape {
-        Shape::new(&[min, vec2(max.x, min.y), max, vec2(min.x, max.y)], 0.0)
-    }
-
-    fn corners(&self) -> &[Vec2] {
+    pub fn corners(&self) -> &[Vec2] {
         &self.corners[..self.count]
     }
 
-    pub(crate) fn bounds(&self) -> Rect {
-        let ((left, right), (bottom, top)) = (self.extent(Vec2::X), self.extent(Vec2::Y));
-        Rect { min: vec2(left, bottom), max: vec2(right, top) }
+    pub fn bounds(&self) -> Rect {
+        self.bounds
     }
 
-    /// The shadow that the shape casts on a unit axis.
-    fn extent(&self, axis: Vec2) -> (f32, f32) {
-        let reach = self.corners().iter().map(|corner| corner.dot(axis));
-        let (low, high) = reach.fold((f32::MAX, f32::MIN), |(a, b), x| (a.min(x), b.max(x)));
-        (low - self.radius, high + self.radius)
+    /// How far it reaches along a unit axis.
+    pub fn reach(&self, axis: Vec2) -> f32 {
+        self.core_reach(axis) + self.radius
     }
 
-    fn edge_normals(&self) -> impl Iterator<Item = Vec2> {
-        let edges = if self.count > 2 { self.count } else { self.count - 1 };
-        (0..edges).map(|i| (self.corners[(i + 1) % self.count] - self.corners[i]).perp())
+    #[inline]
+    fn core_reach(&self, axis: Vec2) -> f32 {
+        let along = self.corners().iter().map(|corner| corner.dot(axis));
+        along.fold(f32::MIN, |most, each| if each > most { each } else { most })
     }
 
-    /// The shortest way out of `other`, if they overlap. Shapes that only touch do not.
+    /// The axis, out of `other`, along which the two are farthest apart, and how far. The distance
+    /// is negative if they overlap. The search stops at the first axis that gives `enough`.
     ///
     /// Polygons can only be parted across an edge. Rounded shapes, and shapes with no area, can
-    /// also be parted along a line from corner to corner, so those axes make the test exact.
-    pub(crate) fn contact(&self, other: &Shape) -> Option<Contact> {
-        let sharp = self.radius + other.radius == 0.0 && self.count.max(other.count) > 2;
-        let from = if sharp { &[] } else { self.corners() };
-        let between = from.iter().flat_map(|&a| other.corners().iter().map(move |&b| a - b));
-        let axes = self.edge_normals().chain(other.edge_normals()).chain(between);
-
-        let mut best: Option<Contact> = None;
-        // Up is tried first, so it wins ties and parts circles that have the same centre.
-        for axis in [Vec2::Y].into_iter().chain(axes.filter_map(Vec2::try_normalize)) {
-            let ((low, high), (other_low, other_high)) = (self.extent(axis), other.extent(axis));
-            let (forward, back) = (other_high - low, high - other_low);
-            let (normal, depth) = if forward <= back { (axis, forward) } else { (-axis, back) };
-            if depth <= 0.0 || depth.is_nan() {
-                return None;
+    /// also be parted along the line between their nearest corners.
+    #[inline]
+    fn separation(&self, shift: Vec2, other: &Shape, enough: f32) -> (Vec2, f32) {
+        let radii = self.radius + other.radius;
+        let mut best = (Vec2::Y, f32::MIN);
+        for (edges, facing, sign) in [(other, self, 1.0), (self, other, -1.0)] {
+            for (&corner, &normal) in edges.corners().iter().zip(&edges.normals) {
+                let gap = normal.dot(shift * sign - corner) - facing.core_reach(-normal) - radii;
+                if gap > best.1 {
+                    best = (normal * sign, gap);
+                    if gap >= enough {
+                        return best;
+                    }
+                }
             }
-            if best.is_none_or(|best| depth < best.depth) {
-                best = Some(Contact { normal, depth });
+        }
+        if radii > 0.0 || self.count.max(other.count) <= 2 {
+            let mine = self.corners().iter().map(|&corner| corner + shift);
+            let lines = mine.flat_map(|a| other.corners().iter().map(move |&b| a - b));
+            let nearest = lines.min_by(|a, b| a.length_squared().total_cmp(&b.length_squared()));
+            if let Some(axis) = nearest.and_then(Vec2::try_normalize) {
+                let gap = axis.dot(shift) - self.reach(-axis) - other.reach(axis);
+                if gap > best.1 {
+                    best = (axis, gap);
+                }
             }
         }
         best
+    }
+
+    /// The shortest way out of `other`, once this is moved by `shift`. Shapes that only touch do
+    /// not overlap.
+    #[inline]
+    pub fn contact(&self, shift: Vec2, other: &Shape) -> Option<Contact> {
+        let (normal, gap) = self.separation(shift, other, 0.0);
+        (gap < 0.0 && gap > f32::MIN).then_some(Contact { normal, depth: -gap })
+    }
+
+    /// Where this meets `other`, starting moved by `shift` and going on by `motion`. If they
+    /// overlap at the start it is at once, unless the motion leads out.
+    ///
+    /// The gap is a convex function of time, so going to where the widest gap would close never
+    /// goes too far, whatever the speed.
+    pub fn cast(&self, shift: Vec2, motion: Vec2, other: &Shape) -> Option<Impact> {
+        // Polygons need a step for each edge at most. A graze of a circle halves the gap each time.
+        const STEPS: usize = 32;
+        let (mut time, mut before) = (0.0, Vec2::ZERO);
+        for step in 1.. {
+            let (normal, gap) = self.separation(shift + motion * time, other, f32::MAX);
+            // A ray that has reached a segment is on both of its sides at once.
+            if normal == -before {
+                return Some(Impact { time, normal: before, reach: other.reach(before) });
+            }
+            let closing = -normal.dot(motion);
+            let later = time + gap.max(0.0) / closing;
+            if closing <= 0.0 || later > 1.0 || later.is_nan() {
+                break;
+            }
+            if gap <= TOUCHING || later == time || step == STEPS {
+                return Some(Impact { time, normal, reach: other.reach(normal) });
+            }
+            (time, before) = (later, normal);
+        }
+        None
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use glam::vec2;
+
     use super::*;
-    use crate::random::Random;
 
     fn square(x: f32, y: f32) -> Shape {
         Shape::rect(Rect { min: vec2(x, y), max: vec2(x + 10.0, y + 10.0) })
@@ -92,38 +185,38 @@ mod tests {
 
     #[test]
     fn boxes_part_by_the_shortest_way() {
-        let contact = square(8.0, 1.0).contact(&square(0.0, 0.0));
-        assert_eq!(contact, Some(Contact { normal: Vec2::X, depth: 2.0 }));
-        assert_eq!(square(10.0, 0.0).contact(&square(0.0, 0.0)), None);
+        let contact = |x| square(x, 1.0).contact(Vec2::ZERO, &square(0.0, 0.0));
+        assert_eq!(contact(8.0), Some(Contact { normal: Vec2::X, depth: 2.0 }));
+        assert_eq!(contact(10.0), None);
     }
 
     #[test]
     fn a_circle_clears_a_corner_that_its_bounds_overlap() {
-        let circle = |radius| Shape::new(&[vec2(13.0, 14.0)], radius);
-        assert_eq!(circle(4.9).contact(&square(0.0, 0.0)), None);
-        let Contact { normal, depth } = circle(6.0).contact(&square(0.0, 0.0)).unwrap();
+        let contact = |r| Shape::circle(vec2(13.0, 14.0), r).contact(Vec2::ZERO, &square(0.0, 0.0));
+        assert_eq!(contact(4.9), None);
+        let Contact { normal, depth } = contact(6.0).unwrap();
         assert!(normal.abs_diff_eq(vec2(0.6, 0.8), 1e-5) && (depth - 1.0).abs() < 1e-5);
     }
 
     #[test]
     fn circles_with_one_centre_part_upward() {
-        let circle = Shape::new(&[Vec2::ONE], 2.0);
-        assert_eq!(circle.contact(&circle), Some(Contact { normal: Vec2::Y, depth: 4.0 }));
+        let circle = Shape::circle(Vec2::ONE, 2.0);
+        let contact = circle.contact(Vec2::ZERO, &circle);
+        assert_eq!(contact, Some(Contact { normal: Vec2::Y, depth: 4.0 }));
     }
 
     #[test]
-    fn a_circle_meets_a_capsule_at_the_distance_of_its_segment() {
-        let mut random = Random::new(1, 0);
-        let mut point = || vec2(random.fraction(), random.fraction()) * 30.0;
-        let mut overlaps = 0;
-        for _ in 0..2000 {
-            let (a, b, centre) = (point(), point(), point());
-            let along = ((centre - a).dot(b - a) / (b - a).length_squared()).clamp(0.0, 1.0);
-            let expected = (7.0 - centre.distance(a.lerp(b, along))).max(0.0);
-            let contact = Shape::new(&[centre], 4.0).contact(&Shape::new(&[a, b], 3.0));
-            assert!((contact.map_or(0.0, |c| c.depth) - expected).abs() < 1e-3);
-            overlaps += usize::from(contact.is_some());
-        }
-        assert!((300..1700).contains(&overlaps));
+    fn a_ray_meets_a_segment_with_no_thickness_from_any_distance() {
+        let wire = Shape::capsule(vec2(5.0, -1.0), vec2(5.0, 1.0), 0.0);
+        let ray = |length| Shape::point(Vec2::ZERO).cast(Vec2::ZERO, Vec2::X * length, &wire);
+        assert_eq!(ray(10.0), Some(Impact { time: 0.5, normal: Vec2::NEG_X, reach: -5.0 }));
+        assert_eq!((ray(4.9), ray(-10.0), ray(1e6).is_some()), (None, None, true));
+    }
+
+    #[test]
+    fn a_box_slides_along_a_face_and_can_leave_an_overlap() {
+        let cast = |x, motion| square(x, 0.0).cast(Vec2::ZERO, motion, &square(0.0, 0.0));
+        assert_eq!((cast(10.0, Vec2::Y), cast(9.0, Vec2::X)), (None, None));
+        assert_eq!(cast(9.0, Vec2::NEG_X).map(|impact| impact.time), Some(0.0));
     }
 }

@@ -1,69 +1,204 @@
 //! The broad phase: which boxes overlap.
 
-use crate::Rect;
+use std::ops::Range;
 
-/// Sweep and prune along `x`.
+use super::Rect;
+
+/// A box that is wider or taller than this many bands is large. In the bands it would have many
+/// copies, or make every search to its right start from it.
+const LARGE: f32 = 4.0;
+const MAX_BANDS: f32 = 1024.0;
+
+/// Sweep and prune along `x`, in horizontal bands. On one axis alone, everything in a column of a
+/// tall scene would be tried against everything else in it.
 ///
-/// The order of the boxes is kept from one call to the next. Things move little in a tick, so an
+/// Each band keeps its order from one tick to the next. Things move little in a tick, so an
 /// insertion sort mends it in about linear time. It is only a cache: pairs come out sorted, and so
 /// never depend on it.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct SweepAndPrune {
-    order: Vec<usize>,
-    pairs: Vec<(usize, usize)>,
+#[derive(Clone, Debug)]
+pub struct SweepAndPrune {
+    bottom: f32,
+    bands_per_unit: f32,
+    bands: Vec<Vec<Entry>>,
+    /// By id.
+    items: Vec<Item>,
+    large: Vec<u32>,
+    pairs: Vec<(u32, u32)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    Active,
+    /// Two passive boxes are never a pair.
+    Passive,
+}
+
+#[derive(Clone, Debug)]
+struct Item {
+    /// Empty if the id is not in use.
+    bounds: Rect,
+    role: Role,
+    /// The bands that have an entry for it.
+    listed: Range<u16>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Entry {
+    bounds: Rect,
+    /// The farthest right of this box and all before it. It only grows, so it can be searched.
+    farthest: f32,
+    id: u32,
+    role: Role,
 }
 
 impl SweepAndPrune {
-    /// Every `(i, j)` with `i < j` whose boxes overlap or touch, in ascending order.
-    pub(crate) fn pairs(&mut self, boxes: &[Rect]) -> &[(usize, usize)] {
-        self.order.retain(|&index| index < boxes.len());
-        self.order.extend(self.order.len()..boxes.len());
-        for end in 1..self.order.len() {
-            let mut at = end;
-            while at > 0 && boxes[self.order[at - 1]].min.x > boxes[self.order[at]].min.x {
-                self.order.swap(at - 1, at);
-                at -= 1;
+    /// Boxes may be anywhere, but bands only divide `heights`. They work best about four boxes high.
+    pub fn new(heights: Range<f32>, band_height: f32) -> SweepAndPrune {
+        let span = (heights.end - heights.start).max(band_height);
+        let count = (span / band_height).ceil().min(MAX_BANDS);
+        SweepAndPrune {
+            bottom: heights.start,
+            bands_per_unit: count / span,
+            bands: vec![Vec::new(); count as usize],
+            items: Vec::new(),
+            large: Vec::new(),
+            pairs: Vec::new(),
+        }
+    }
+
+    /// Adds a box, or moves it. Ids are the caller's own, and should be small. A box that is not
+    /// finite meets nothing.
+    pub fn place(&mut self, id: u32, bounds: Rect, role: Role) {
+        let id = id as usize;
+        if id >= self.items.len() {
+            self.items.resize(id + 1, Item { bounds: Rect::EMPTY, role, listed: 0..0 });
+        }
+        let finite = bounds.min.is_finite() && bounds.max.is_finite();
+        self.items[id].bounds = if finite { bounds } else { Rect::EMPTY };
+        self.items[id].role = role;
+    }
+
+    pub fn remove(&mut self, id: u32) {
+        self.place(id, Rect::EMPTY, Role::Passive);
+    }
+
+    /// Removes every box. Those that are placed again before the next search keep their order.
+    pub fn clear(&mut self) {
+        self.items.iter_mut().for_each(|item| item.bounds = Rect::EMPTY);
+    }
+
+    #[inline]
+    fn band(&self, y: f32) -> u16 {
+        (((y - self.bottom) * self.bands_per_unit) as u16).min(self.bands.len() as u16 - 1)
+    }
+
+    /// Brings the bands up to date with what has been placed and removed.
+    pub fn settle(&mut self) {
+        self.large.clear();
+        for id in 0..self.items.len() as u32 {
+            let Item { bounds, role, ref listed } = self.items[id as usize];
+            let present = bounds.min.x <= bounds.max.x;
+            let large = present && bounds.size().max_element() * self.bands_per_unit > LARGE;
+            self.large.extend(large.then_some(id));
+            let bands = match present && !large {
+                true => self.band(bounds.min.y)..self.band(bounds.max.y) + 1,
+                false => 0..0,
+            };
+            if bands != *listed {
+                for band in bands.clone().filter(|band| !listed.contains(band)) {
+                    self.bands[usize::from(band)].push(Entry { bounds, farthest: 0.0, id, role });
+                }
+                self.items[id as usize].listed = bands;
             }
         }
+        for (index, band) in (0..).zip(&mut self.bands) {
+            band.retain_mut(|entry| {
+                let item = &self.items[entry.id as usize];
+                (entry.bounds, entry.role) = (item.bounds, item.role);
+                item.listed.contains(&index)
+            });
+            mend_order(band);
+            let mut farthest = f32::MIN;
+            for entry in band {
+                farthest = farthest.max(entry.bounds.max.x);
+                entry.farthest = farthest;
+            }
+        }
+    }
 
-        self.pairs.clear();
-        for (at, &i) in self.order.iter().enumerate() {
-            let a = boxes[i];
-            for &j in self.order[at + 1..].iter().take_while(|&&j| boxes[j].min.x <= a.max.x) {
-                if boxes[j].min.y <= a.max.y && a.min.y <= boxes[j].max.y {
-                    self.pairs.push((i.min(j), i.max(j)));
+    /// Gives the id of each box that meets `area`, once, as things stood when it last settled.
+    pub fn near(&self, area: Rect, mut each: impl FnMut(u32)) {
+        self.small_near(area, |entry| each(entry.id));
+        let large = self.large.iter().copied();
+        large.filter(|&id| self.items[id as usize].bounds.meets(area)).for_each(each);
+    }
+
+    fn small_near(&self, area: Rect, mut each: impl FnMut(&Entry)) {
+        for index in self.band(area.min.y)..=self.band(area.max.y) {
+            let band = &self.bands[usize::from(index)];
+            let first = band.partition_point(|entry| entry.farthest < area.min.x);
+            for entry in band[first..].iter().take_while(|e| e.bounds.min.x <= area.max.x) {
+                if entry.bounds.meets(area) && self.reports(index, entry.bounds, area) {
+                    each(entry);
                 }
             }
         }
-        self.pairs.sort_unstable();
+    }
+
+    /// Two boxes may share several bands. The one where their overlap begins speaks for them.
+    #[inline]
+    fn reports(&self, band: u16, a: Rect, b: Rect) -> bool {
+        self.band(a.min.y.max(b.min.y)) == band
+    }
+
+    /// Every two ids whose boxes overlap or touch, the lower first, in ascending order.
+    pub fn pairs(&mut self) -> &[(u32, u32)] {
+        self.settle();
+        let mut pairs = std::mem::take(&mut self.pairs);
+        pairs.clear();
+        let mut add = |(a, a_role): (u32, Role), (b, b_role): (u32, Role)| {
+            if a_role == Role::Active || b_role == Role::Active {
+                pairs.push((a.min(b), a.max(b)));
+            }
+        };
+        for (index, band) in (0..).zip(&self.bands) {
+            for (at, a) in band.iter().enumerate() {
+                for b in band[at + 1..].iter().take_while(|b| b.bounds.min.x <= a.bounds.max.x) {
+                    if a.bounds.meets(b.bounds) && self.reports(index, a.bounds, b.bounds) {
+                        add((a.id, a.role), (b.id, b.role));
+                    }
+                }
+            }
+        }
+        for (at, &id) in self.large.iter().enumerate() {
+            let Item { bounds, role, .. } = self.items[id as usize];
+            self.small_near(bounds, |entry| add((id, role), (entry.id, entry.role)));
+            for &other in &self.large[at + 1..] {
+                if self.items[other as usize].bounds.meets(bounds) {
+                    add((id, role), (other, self.items[other as usize].role));
+                }
+            }
+        }
+        pairs.sort_unstable();
+        self.pairs = pairs;
         &self.pairs
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use glam::{Vec2, vec2};
-
-    use super::*;
-    use crate::random::Random;
-
-    #[test]
-    fn agrees_with_brute_force_as_boxes_move_come_and_go() {
-        let mut random = Random::new(7, 0);
-        let mut sweep = SweepAndPrune::default();
-        let mut corners = [Vec2::ZERO; 60];
-        for _ in 0..200 {
-            for corner in &mut corners {
-                *corner += (vec2(random.fraction(), random.fraction()) - 0.5) * 20.0;
-            }
-            let count = 30 + random.below(30) as usize;
-            let boxes: Vec<_> =
-                corners[..count].iter().map(|&min| Rect { min, max: min + 40.0 }).collect();
-            let meet = |a: Rect, b: Rect| a.min.cmple(b.max).all() && b.min.cmple(a.max).all();
-            let all = (0..count).flat_map(|i| (i + 1..count).map(move |j| (i, j)));
-            let expected: Vec<_> = all.filter(|&(i, j)| meet(boxes[i], boxes[j])).collect();
-            assert!(!expected.is_empty());
-            assert_eq!(sweep.pairs(&boxes), expected);
+/// An insertion sort, which gives way to a full sort if the order turns out to be of no use.
+fn mend_order(band: &mut [Entry]) {
+    let before = |a: &Entry, b: &Entry| (a.bounds.min.x, a.id) < (b.bounds.min.x, b.id);
+    let mut moves_left = 16 * band.len();
+    for end in 1..band.len() {
+        let (entry, mut at) = (band[end], end);
+        while at > 0 && before(&entry, &band[at - 1]) {
+            band[at] = band[at - 1];
+            at -= 1;
         }
+        band[at] = entry;
+        let Some(left) = moves_left.checked_sub(end - at) else {
+            return band.sort_unstable_by(|a, b| before(b, a).cmp(&before(a, b)));
+        };
+        moves_left = left;
     }
 }

@@ -2,54 +2,103 @@
 
 use glam::Vec2;
 
-use super::{Combat, Hit, Touch};
-use crate::EventKind;
-use crate::builtins::fields::{ARMOR, FACING, ON_GROUND, PERCENT, VELOCITY, WEIGHT};
+use super::strikes::MAX_DAMAGE;
+use super::{Combat, Touch, grips, staling};
+use crate::builtins::fields::*;
+use crate::builtins::{Details, Hook};
 use crate::simulation::Tick;
-
-const MAX_PERCENT: f32 = 999.0;
+use crate::{EventKind, movement};
 
 impl Combat {
+    /// Touches are in order of victim.
     pub(super) fn apply_touches(&mut self, tick: &mut Tick) {
-        self.hurts.clear();
-        for touches in self.touches.chunk_by_mut(|a, b| a.victim == b.victim) {
-            self.hurts.push((touches[0].victim, hurt(tick, touches)));
+        if self.touches.is_empty() {
+            return;
         }
+        // Every launch is worked out before any is applied, since a drag reads its attacker's speed.
+        self.touches.iter_mut().for_each(|touch| weigh(tick, touch));
+        for touch in &self.touches {
+            let Details { attacker, damage, knockback, .. } = touch.details;
+            let (position, rules) = (touch.position, &tick.setup.config.rules);
+            let hitlag = rules.hitlag(damage, touch.strike.hitbox.hitlag);
+            tick.freeze(touch.victim, hitlag);
+            if super::is_alive(tick, attacker) {
+                tick.freeze(touch.strike.slot, hitlag);
+            }
+            if touch.shielded {
+                tick.announce(touch.victim, EventKind::Shielded { attacker, position, damage });
+                self.news.push((attacker, Hook::ShieldHit, touch.details));
+            } else {
+                staling::note_landed(tick, touch.strike.slot);
+                tick.announce(
+                    touch.victim,
+                    EventKind::Hit { attacker, position, damage, knockback },
+                );
+                self.news.push((attacker, Hook::Hit, touch.details));
+            }
+        }
+        for touches in self.touches.chunk_by(|a, b| a.victim == b.victim) {
+            if let Some(all) = as_one(touches.iter().filter(|touch| touch.shielded)) {
+                self.news.push((all.victim, Hook::ShieldHurt, all));
+            }
+            if let Some(all) = as_one(touches.iter().filter(|touch| !touch.shielded)) {
+                hurt(tick, touches[0].victim, &all);
+                self.news.push((all.victim, Hook::Hurt, all));
+            }
+        }
+        self.touches.clear();
+        grips::reconcile(tick);
     }
 }
 
-/// Applies all of this tick's hits on one victim: damage adds up, and the strongest launches.
-fn hurt(tick: &mut Tick, touches: &mut [Touch]) -> Hit {
-    let (rules, victim) = (&tick.setup.config.rules, touches[0].victim);
-    let memory = tick.memory(victim);
+/// Fills in a touch's knockback and hitstun, and its launch as `speed`.
+fn weigh(tick: &Tick, Touch { strike, victim, shielded, details, .. }: &mut Touch) {
+    // A holder's own hits only do damage, so that a pummel keeps the hold.
+    let (entities, hitbox) = (&tick.world.entities, &strike.hitbox);
+    if *shielded || entities[strike.slot].holding == details.victim {
+        return;
+    }
+    let (rules, memory) = (&tick.setup.config.rules, tick.fields(*victim));
     let (percent, weight) = (PERCENT.get(memory).max(0.0), WEIGHT.get(memory).max(0.0));
     let armor = ARMOR.get(memory).max(0.0);
-
-    for Touch { strike, position, hit, .. } in touches.iter_mut() {
-        hit.knockback = (rules.knockback(&strike.hitbox, percent, weight) - armor).max(0.0);
-        let absorbed = armor > 0.0 && hit.knockback == 0.0;
-        hit.hitstun = if absorbed { 0 } else { rules.hitstun(hit.knockback) };
-        for slot in [victim, strike.slot] {
-            let entity = &mut tick.world.entities[slot];
-            entity.hitlag = entity.hitlag.max(rules.hitlag(&strike.hitbox));
-        }
-        let Hit { attacker, damage, knockback, .. } = *hit;
-        let event = EventKind::Hit { attacker, position: *position, damage, knockback };
-        tick.machine(victim).announce(event);
+    let knockback = rules.knockback(hitbox, details.damage, percent, weight);
+    let scaled = (knockback * KNOCKBACK_SCALE.get(memory).max(0.0)).min(rules.max_knockback);
+    details.knockback = (scaled - armor).max(0.0);
+    if armor > 0.0 && details.knockback == 0.0 {
+        return;
     }
+    details.hitstun = rules.hitstun(details.knockback);
 
-    // Touches are in order of spawn point, and the first wins a tie.
-    let stronger = |a: Touch, b: Touch| if b.hit.knockback > a.hit.knockback { b } else { a };
-    let strongest = touches.iter().copied().fold(touches[0], stronger);
-    let damage: f32 = touches.iter().map(|touch| touch.hit.damage).sum();
-    let facing = FACING.get(tick.memory(strongest.strike.slot));
+    let (attacker, middle) = (tick.fields(strike.slot), movement::bounds(memory).centre());
+    details.speed = if hitbox.drag {
+        let pull = (strike.centre - middle).clamp_length_max(MAX_PULL) * rules.drag;
+        let speed = mirror(attacker, VELOCITY.get(attacker)).clamp_length_max(MAX_PULL) + pull;
+        if ON_GROUND.get(memory) { speed.with_y(speed.y.max(0.0)) } else { speed }
+    } else {
+        let apart = middle.x - POSITION.get(attacker).x;
+        let side =
+            if hitbox.outward && apart != 0.0 { apart.signum() } else { FACING.get(attacker) };
+        rules.launch(details.knockback, hitbox.angle, ON_GROUND.get(memory)) * Vec2::new(side, 1.0)
+    };
+}
+
+/// Pixels. It keeps a drag finite, whatever a script has done.
+const MAX_PULL: f32 = 256.0;
+
+/// Damage adds up, and the strongest hit speaks for all. Of equals, that is the first by spawn point.
+fn as_one<'a>(touches: impl Iterator<Item = &'a Touch>) -> Option<Details> {
+    touches.map(|touch| touch.details).reduce(|a, b| {
+        let stronger = if (b.knockback, b.hitstun) > (a.knockback, a.hitstun) { b } else { a };
+        Details { damage: (a.damage + b.damage).min(MAX_DAMAGE), ..stronger }
+    })
+}
+
+fn hurt(tick: &mut Tick, victim: usize, hit: &Details) {
     let memory = tick.memory(victim);
-    PERCENT.set(memory, (percent + damage).min(MAX_PERCENT));
-    if strongest.hit.hitstun > 0 {
-        let (angle, grounded) = (strongest.strike.hitbox.angle, ON_GROUND.get(memory));
-        let launch = rules.launch(strongest.hit.knockback, angle, grounded);
+    PERCENT.set(memory, (PERCENT.get(memory).max(0.0) + hit.damage).min(MAX_DAMAGE));
+    if hit.hitstun > 0 {
         VELOCITY.set(memory, Vec2::ZERO);
-        tick.world.entities[victim].launch = launch * Vec2::new(facing, 1.0);
+        LAUNCH.set(memory, mirror(memory, hit.speed) + 0.0);
+        tick.world.entities[victim].let_go_of_everything();
     }
-    Hit { damage: damage.min(MAX_PERCENT), ..strongest.hit }
 }

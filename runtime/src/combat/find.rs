@@ -1,99 +1,104 @@
-//! Phase 4: which hitboxes touch which victims.
+//! Phase 4: which hitboxes touch which victims, and each other.
 
-use super::{Combat, Hit, Strike, Touch};
-use crate::collision::Shape;
-use crate::hitbox::bits;
+use glam::Vec2;
+
+use super::memory::Target;
+use super::{Combat, Strike, Touch};
+use crate::builtins::fields::GRABBABLE;
+use crate::collision::{Role, Shape};
 use crate::simulation::Tick;
-use crate::world::Struck;
-use crate::{Capsule, EntityView};
+use crate::{Capsule, EntityView, Rect};
 
 impl Capsule {
     fn shape(self) -> Shape {
-        Shape::new(&[self.from, self.to], self.radius)
-    }
-}
-
-impl Strike {
-    fn shape(&self) -> Shape {
-        Shape::new(&[self.centre], self.hitbox.radius.max(0.0))
+        Shape::capsule(self.from, self.to, self.radius)
     }
 }
 
 impl Combat {
-    pub(super) fn find_touches(&mut self, tick: &mut Tick) {
-        self.touches.clear();
-        self.place_hitboxes(tick);
-        if self.strikes.is_empty() {
-            return;
-        }
-        self.place_hurtboxes(tick);
-        self.bounds.clear();
-        self.bounds.extend(self.strikes.iter().map(|strike| strike.shape().bounds()));
-        self.bounds.extend(self.hurtboxes.iter().map(|(_, capsule)| capsule.shape().bounds()));
-
-        let player = |slot: usize| tick.setup.shares[slot].player;
-        for &(first, second) in self.broad_phase.pairs(&self.bounds) {
-            let hurtbox = second.checked_sub(self.strikes.len()).map(|i| self.hurtboxes[i]);
-            if let (Some(&strike), Some((victim, capsule))) = (self.strikes.get(first), hurtbox)
-                && player(strike.slot) != player(victim)
-                && let Some(contact) = strike.shape().contact(&capsule.shape())
-            {
-                let hit = Hit {
-                    attacker: tick.world.handle(strike.slot),
-                    victim: tick.world.handle(victim),
-                    damage: strike.hitbox.damage.max(0.0),
-                    ..Hit::default()
-                };
-                let reach = (strike.hitbox.radius - contact.depth / 2.0).max(0.0);
-                let position = strike.centre - contact.normal * reach;
-                self.touches.push(Touch { strike, victim, position, hit });
+    /// In the broad phase, ids below the number of slots are entities, and the rest are strikes.
+    pub(super) fn find_touches(&mut self, tick: &Tick) {
+        let slots = tick.world.entities.len();
+        self.broad_phase.clear();
+        self.hurtboxes.clear();
+        for slot in tick.present() {
+            let view = EntityView::new(tick.setup, tick.world, slot);
+            let first = self.hurtboxes.len();
+            self.hurtboxes.extend(view.hurtboxes().map(|capsule| (slot, capsule)));
+            let all = self.hurtboxes[first..].iter().map(|h| h.1).chain(shield(view));
+            let bounds = all.map(|capsule| capsule.shape().bounds()).reduce(Rect::union);
+            if let Some(bounds) = bounds {
+                let swept = bounds.swept(-tick.world.entities[slot].moved);
+                self.broad_phase.place(slot as u32, swept, Role::Passive);
             }
         }
+        for (id, strike) in (slots as u32..).zip(&self.strikes) {
+            self.broad_phase.place(id, strike.shape().bounds(), Role::Active);
+        }
 
-        // Of a group's hitboxes the lowest id comes first, and it alone finds the victim unstruck.
-        self.touches.sort_by_key(|touch| (touch.victim, touch.strike.slot, touch.strike.hitbox.id));
-        let (room, memory) = (tick.setup.struck_capacity(), &mut tick.world.struck);
-        self.touches.retain(|&Touch { strike: Strike { hitbox, .. }, hit, .. }| {
-            let Hit { attacker, victim, .. } = hit;
-            let struck = Struck { attacker, victim, group: hitbox.group, swing: hitbox.swing };
-            let new = memory.len() < room && !memory.contains(&struck);
-            memory.extend(new.then_some(struck));
-            new
+        self.meetings.clear();
+        let side = |slot: usize| tick.world.entities[slot].side;
+        for &(first, second) in self.broad_phase.pairs() {
+            let (first, second) = (first as usize, second as usize - slots);
+            let strike = self.strikes[second];
+            match first.checked_sub(slots) {
+                Some(first) if side(self.strikes[first].slot) != side(strike.slot) => {
+                    self.meetings.push((first, second));
+                }
+                None if side(first) != side(strike.slot) => {
+                    self.touches.extend(touch(tick, strike, first, &self.hurtboxes));
+                }
+                _ => {}
+            }
+        }
+    }
+
+    /// Leaves one touch for each group and victim, if the group has not had that victim already. A
+    /// shield comes before a hurtbox, and then the lowest id counts. Grabs are set apart.
+    pub(super) fn keep_new_touches(&mut self, tick: &mut Tick) {
+        self.touches.sort_by_key(|t| (t.victim, t.strike.slot, !t.shielded, t.strike.hitbox.id));
+        self.touches.retain(|touch| {
+            let target = Target::Entity(touch.details.victim);
+            if touch.strike.hitbox.grab {
+                // It is remembered only if it takes hold, so that it can try again.
+                self.grabs.extend((!tick.remembers(&touch.strike, target)).then_some(*touch));
+                return false;
+            }
+            tick.remember(&touch.strike, target)
         });
     }
+}
 
-    /// Afterimages come first, since they opened first.
-    fn place_hitboxes(&mut self, tick: &mut Tick) {
-        self.strikes.clear();
-        for &afterimage in &tick.scratch.afterimages {
-            let view = EntityView::new(tick.setup, tick.world, afterimage.slot);
-            let pose = view.pose_in(afterimage.subaction, afterimage.frame as f32);
-            let (slot, hitbox) = (afterimage.slot, afterimage.hitbox);
-            self.strikes.push(Strike { slot, hitbox, centre: view.centre(&pose, &hitbox) });
-        }
-        for slot in 0..tick.world.entities.len() {
-            let state = &mut tick.world.entities[slot].hitboxes;
-            state.untested = 0;
-            let open = state.open;
-            if open != 0 {
-                let view = EntityView::new(tick.setup, tick.world, slot);
-                let pose = view.pose();
-                self.strikes.extend(bits(open).map(|place| {
-                    let hitbox = view.hitbox(place);
-                    Strike { slot, hitbox, centre: view.centre(&pose, &hitbox) }
-                }));
-            }
-        }
-        self.strikes.retain(|strike| strike.centre.is_finite() && strike.hitbox.radius.is_finite());
-    }
+fn shield(view: EntityView) -> Option<Capsule> {
+    view.shield().filter(|_| !view.intangible())
+}
 
-    fn place_hurtboxes(&mut self, tick: &Tick) {
-        self.hurtboxes.clear();
-        for slot in (0..tick.world.entities.len()).filter(|&s| tick.world.entities[s].present) {
-            let view = EntityView::new(tick.setup, tick.world, slot);
-            if !view.intangible() {
-                self.hurtboxes.extend(view.hurtboxes().map(|capsule| (slot, capsule)));
-            }
-        }
+fn touch(
+    tick: &Tick,
+    strike: Strike,
+    victim: usize,
+    hurtboxes: &[(usize, Capsule)],
+) -> Option<Touch> {
+    if strike.hitbox.grab && !GRABBABLE.get(tick.fields(victim)) {
+        return None;
     }
+    // The second sweep catches a victim who flew through the hitbox between two ticks.
+    let sweeps = [strike.shape(), strike.shape_seen_from(tick.world.entities[victim].moved)];
+    let meeting = |capsule: Capsule| {
+        let shape = capsule.shape();
+        sweeps.iter().find_map(|sweep| sweep.contact(Vec2::ZERO, &shape))?;
+        Some(spark(strike.centre, capsule))
+    };
+    let guard = shield(EntityView::new(tick.setup, tick.world, victim));
+    let on_shield = guard.filter(|_| !strike.hitbox.grab).and_then(meeting);
+    let first = hurtboxes.partition_point(|hurtbox| hurtbox.0 < victim);
+    let mut own = hurtboxes[first..].iter().take_while(|hurtbox| hurtbox.0 == victim);
+    let position = on_shield.or_else(|| own.find_map(|hurtbox| meeting(hurtbox.1)))?;
+    Some(Touch { shielded: on_shield.is_some(), ..Touch::new(tick, strike, victim, position) })
+}
+
+/// The place on a capsule that is nearest to a hitbox.
+fn spark(centre: Vec2, Capsule { from, to, radius }: Capsule) -> Vec2 {
+    let along = (centre - from).dot(to - from) / (to - from).length_squared().max(1e-6);
+    from.lerp(to, along.clamp(0.0, 1.0)).move_towards(centre, radius)
 }

@@ -1,35 +1,38 @@
 //! Phases 4 and 5: all hits are found, and only then applied, so that equal attacks trade.
 
 mod apply;
+mod clanks;
 mod find;
+pub(crate) mod grips;
 mod knockback;
+mod memory;
+mod staling;
+mod strikes;
 
 use glam::Vec2;
 
-use crate::builtins::Hook;
+use crate::builtins::{Details, Hook};
 use crate::collision::SweepAndPrune;
-use crate::hitbox::Hitbox;
-use crate::simulation::Tick;
-use crate::{Capsule, Handle, Rect};
+use crate::simulation::{Setup, Tick};
+use crate::{Capsule, Handle};
+
+pub(crate) use memory::Struck;
+pub(crate) use staling::{RecentMoves, Staleness};
+pub(crate) use strikes::{Strike, Trail};
 
 /// Working space for the hit test. Between ticks, `strikes` is what the last one tested.
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub(crate) struct Combat {
     pub(crate) strikes: Vec<Strike>,
+    /// In order of slot.
     hurtboxes: Vec<(usize, Capsule)>,
-    /// Those of `strikes`, then those of `hurtboxes`.
-    bounds: Vec<Rect>,
     broad_phase: SweepAndPrune,
+    /// Pairs of indices into `strikes`.
+    meetings: Vec<(usize, usize)>,
     touches: Vec<Touch>,
-    hurts: Vec<(usize, Hit)>,
-}
-
-/// A hitbox, placed on the stage.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Strike {
-    pub(crate) slot: usize,
-    pub(crate) hitbox: Hitbox,
-    pub(crate) centre: Vec2,
+    grabs: Vec<Touch>,
+    /// The hooks to run once every hit is applied.
+    news: Vec<(Handle, Hook, Details)>,
 }
 
 /// A hitbox on a victim.
@@ -37,59 +40,84 @@ pub(crate) struct Strike {
 struct Touch {
     strike: Strike,
     victim: usize,
+    shielded: bool,
     position: Vec2,
-    hit: Hit,
+    details: Details,
 }
 
-/// What a hook can learn of a hit.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Hit {
-    pub(crate) attacker: Handle,
-    pub(crate) victim: Handle,
-    pub(crate) damage: f32,
-    pub(crate) knockback: f32,
-    pub(crate) hitstun: i32,
-    pub(crate) vetoed: bool,
+impl Touch {
+    fn new(tick: &Tick, strike: Strike, victim: usize, position: Vec2) -> Touch {
+        let details = Details {
+            attacker: tick.world.handle(strike.slot),
+            victim: tick.world.handle(victim),
+            id: strike.hitbox.id,
+            damage: strike.hitbox.damage * staling::freshness(tick, strike.slot),
+            ..Details::default()
+        };
+        Touch { strike, victim, shielded: false, position, details }
+    }
 }
 
-pub(crate) fn resolve_hits(tick: &mut Tick, combat: &mut Combat) {
-    combat.find_touches(tick);
-    if !combat.touches.is_empty() {
+impl Combat {
+    pub(crate) fn new(setup: &Setup) -> Combat {
+        let (strikes, hurtboxes, meetings, touches, grabs, news) = Default::default();
+        let broad_phase = setup.broad_phase();
+        Combat { strikes, hurtboxes, broad_phase, meetings, touches, grabs, news }
+    }
+
+    pub(crate) fn run(&mut self, tick: &mut Tick) {
+        memory::count_down(tick);
+        strikes::place(tick, &mut self.strikes);
+        if !self.strikes.is_empty() {
+            self.find_touches(tick);
+            self.clank(tick);
+            self.keep_new_touches(tick);
+            self.break_blocks(tick);
+            self.ask_victims(tick);
+        }
+        // A hook may throw. Each throw ends a hold, so this ends too.
+        loop {
+            self.add_throws(tick);
+            self.apply_touches(tick);
+            self.apply_grabs(tick);
+            if self.news.is_empty() {
+                break;
+            }
+            self.run_hooks(tick);
+        }
+        grips::reconcile(tick);
+        memory::forget_finished_swings(tick);
+    }
+
+    /// Runs `on incoming`, and drops what it vetoes.
+    fn ask_victims(&mut self, tick: &mut Tick) {
+        if self.touches.is_empty() {
+            return;
+        }
         tick.late_phase(|tick| {
-            for touch in &mut combat.touches {
-                touch.hit = tell(tick, touch.victim, Hook::Incoming, touch.hit);
+            for touch in &mut self.touches {
+                touch.details = tick.tell(touch.victim, Hook::Incoming, touch.details);
             }
         });
-        let alive = |handle: Handle| handle.find(&tick.world.slots).is_some();
-        combat.touches.retain(|touch| !touch.hit.vetoed && alive(touch.hit.victim));
+        self.reflect(tick);
+        self.touches.retain(|touch| !touch.details.vetoed && is_alive(tick, touch.details.victim));
+    }
 
-        combat.apply_touches(tick);
+    /// In the order of [`Hook::ALL`], so every attacker's comes before any victim's.
+    fn run_hooks(&mut self, tick: &mut Tick) {
         tick.late_phase(|tick| {
-            for touch in &combat.touches {
-                if let Some(attacker) = touch.hit.attacker.find(&tick.world.slots) {
-                    tell(tick, attacker, Hook::Hit, touch.hit);
+            for wanted in Hook::ALL {
+                for &(handle, hook, details) in self.news.iter().filter(|news| news.1 == wanted) {
+                    if let Some(slot) = handle.find(&tick.world.slots) {
+                        tick.tell(slot, hook, details);
+                    }
                 }
             }
-            for &(victim, hit) in &combat.hurts {
-                tell(tick, victim, Hook::Hurt, hit);
-            }
         });
+        self.news.clear();
     }
-    forget_finished_swings(tick);
 }
 
-/// Runs a hook, and gives the hit back with any veto.
-fn tell(tick: &mut Tick, slot: usize, hook: Hook, hit: Hit) -> Hit {
-    tick.scratch.hit = hit;
-    tick.machine(slot).guard(|machine| machine.hook(hook));
-    std::mem::take(&mut tick.scratch.hit)
-}
-
-fn forget_finished_swings(tick: &mut Tick) {
-    let world = &mut *tick.world;
-    world.struck.retain(|struck| {
-        let attacker = struck.attacker.find(&world.slots).map(|slot| &world.entities[slot]);
-        attacker.is_some_and(|a| a.hitboxes.swings[usize::from(struck.group)] == struck.swing)
-            && struck.victim.find(&world.slots).is_some()
-    });
+fn is_alive(tick: &Tick, handle: Handle) -> bool {
+    handle.find(&tick.world.slots).is_some()
 }

@@ -8,7 +8,8 @@ use std::collections::BTreeMap;
 
 use super::names::Names;
 use super::{Body, Chain, Linked, UnitId, at_most, require};
-use crate::builtins::{Access, EngineField, FIELDS, Hook};
+use crate::builtins::fields::ALL_FIELDS;
+use crate::builtins::{Access, EngineField, Hook};
 use crate::bytecode::{self, Field, Function, RoutineId, Word};
 use crate::program::Flag;
 use crate::{Kind, limits};
@@ -78,7 +79,7 @@ impl FieldSlot {
     }
 
     pub(super) fn of_engine() -> impl Iterator<Item = (&'static EngineField, FieldSlot)> {
-        FIELDS.iter().scan((0, 0), |(offset, flags), field| {
+        ALL_FIELDS.iter().scan((0, 0), |(offset, flags), field| {
             let slot = FieldSlot {
                 writable: field.access != Access::ReadOnly,
                 flag: (field.access == Access::Flag).then_some(*flags),

@@ -4,7 +4,7 @@ use super::execute::Stop;
 use super::{Cause, Machine, Pc, Run, Source, Timeline};
 use crate::builtins::Hook;
 use crate::bytecode::Word;
-use crate::program::{ActionIndex, SubactionIndex};
+use crate::program::{ActionIndex, Hooks, SubactionIndex};
 
 /// How an entity begins.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -49,6 +49,11 @@ impl Machine<'_> {
                 self.run_block(step)?;
                 self.run_due_frames()?;
             }
+        }
+        let answers = |hooks: &Hooks| !hooks[Hook::Tick as usize].is_empty();
+        if answers(&self.class.hooks) || self.action().is_some_and(|action| answers(&action.hooks))
+        {
+            self.hook(Hook::Tick)?;
         }
         Ok(())
     }

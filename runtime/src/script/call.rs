@@ -3,7 +3,6 @@
 use super::machine::Mode;
 use super::{Machine, Run, Site};
 use crate::builtins::{Arguments, Class, Handler};
-use crate::bytecode::Word;
 use crate::value::Stored;
 
 impl Machine<'_> {
@@ -31,10 +30,9 @@ impl Machine<'_> {
                 return Ok(());
             }
         };
-        let words = [answer as Word, (answer >> Word::BITS) as Word];
         site.result
             .clone()
-            .zip(words)
+            .zip(answer.to_words())
             .for_each(|(address, word)| self.memory[usize::from(address)] = word);
         Ok(())
     }

@@ -5,6 +5,7 @@ use super::lasting::Kept;
 use super::machine::Mode;
 use super::{Cause, Machine, Pc, Run, Timeline};
 use crate::bytecode::Word;
+use crate::combat::Staleness;
 use crate::limits;
 use crate::program::SubactionIndex;
 
@@ -48,6 +49,7 @@ impl Machine<'_> {
         let subaction = &self.class.subactions[usize::from(index)];
         self.reset_lasting_state();
         self.entity.timeline = Timeline::new(index, from);
+        self.entity.staleness = Staleness::of_new(index);
         self.start_lists(subaction, u32::MAX);
         if from > 1 {
             self.skip(Mode::SkipForPlay, subaction, u32::MAX, Kept::NOTHING)?;

@@ -2,7 +2,9 @@
 
 use super::machine::Mode;
 use super::{Cause, Machine, Run};
+use crate::Symbol;
 use crate::builtins::Given;
+use crate::builtins::fields::{INTANGIBLE_BONES, INTANGIBLE_BONES_FLAG};
 use crate::bytecode::Word;
 use crate::hitbox::{Afterimage, StoredHitbox, bits};
 use crate::limits::{HITBOXES, LISTS};
@@ -62,6 +64,17 @@ impl Machine<'_> {
         if self.recording() {
             self.record_flag(flag);
         }
+    }
+
+    /// A bone that this rig lacks changes nothing.
+    pub(crate) fn set_intangible_bone(&mut self, bone: Symbol, on: bool) {
+        let bones = &self.program.rigs[self.class.rig].bones;
+        let limb = bones.iter().enumerate().fold(0_u64, |limb, (index, each)| {
+            limb | u64::from(each.name == bone || limb >> each.parent & 1 != 0) << index
+        });
+        let old = INTANGIBLE_BONES.get(self.memory);
+        INTANGIBLE_BONES.set(self.memory, if on { old | limb } else { old & !limb });
+        self.memory[self.class.layout.setters + INTANGIBLE_BONES_FLAG] = self.setter().into();
     }
 
     pub(super) fn reset_flags(&mut self) {

@@ -6,6 +6,7 @@ use crate::hitbox::StoredHitbox;
 use crate::input::Controller;
 use crate::program::{Action, Class, Subaction};
 use crate::simulation::{Scratch, Setup};
+use crate::terrain::BlockState;
 use crate::world::{Entity, Slot};
 use crate::{Event, EventKind, Handle, Program, World};
 
@@ -19,6 +20,7 @@ pub(crate) struct Machine<'a> {
     pub(crate) scratch: &'a mut Scratch,
     pub(super) hitboxes: &'a mut [StoredHitbox],
     pub(super) slots: &'a mut [Slot],
+    pub(super) blocks: &'a [BlockState],
     pub(super) slot: usize,
     pub(super) tick: u32,
     pub(super) mode: Mode,
@@ -58,6 +60,7 @@ impl<'a> Machine<'a> {
             scratch,
             hitboxes: &mut world.hitboxes[share.hitboxes.clone()],
             slots: &mut world.slots,
+            blocks: &world.blocks,
             slot,
             tick: world.tick,
             list: None,
@@ -110,6 +113,7 @@ impl<'a> Machine<'a> {
         self.despawn();
         self.stop();
         self.entity.hitlag = 0;
+        self.entity.let_go_of_everything();
         self.entity.entry = Some(super::Entry::Start);
     }
 

@@ -10,7 +10,7 @@ use glam::Vec2;
 use super::{Address, Cause, Machine, Pc, Run, Source};
 use crate::builtins::fields::{FACING, OWNER, POSITION, mirror};
 use crate::bytecode::{BinaryOp, Word};
-use crate::{Handle, Kind};
+use crate::{Handle, Kind, movement};
 
 /// One word of a write to another entity. `+=` and its like stay operations, so that two entities
 /// that add to one variable both count.
@@ -93,16 +93,23 @@ impl Machine<'_> {
         let fields = &self.program.class(kind).fields;
         let child = &mut self.scratch.snapshot[self.setup.shares[index].memory.clone()];
         child[..fields.len()].copy_from_slice(fields);
-        POSITION.set(child, POSITION.get(self.memory) + mirror(self.memory, offset));
+        POSITION.set(child, POSITION.get(self.memory));
+        let ground = self.setup.terrain.on(self.tick, self.blocks);
+        movement::place_newborn(ground, child, mirror(self.memory, offset));
         FACING.set(child, FACING.get(self.memory));
         OWNER.set(child, owner);
-        self.scratch.births.push(index);
+        self.scratch.births.push((index, self.entity.side));
         slot.handle(index)
     }
 
+    /// Whether it is alive, and not a player's fighter.
+    pub(crate) fn is_spawned(&self, handle: Handle) -> bool {
+        let seat = |slot: usize| &self.setup.seats[self.setup.shares[slot].player];
+        handle.find(self.slots).is_some_and(|slot| seat(slot).fighter != slot)
+    }
+
     pub(crate) fn despawn(&mut self) {
-        let seat = &self.setup.seats[self.setup.shares[self.slot].player];
-        if seat.fighter != self.slot && !self.scratch.removals.contains(&self.slot) {
+        if self.is_spawned(self.handle()) && !self.scratch.removals.contains(&self.slot) {
             self.scratch.removals.push(self.slot);
         }
     }

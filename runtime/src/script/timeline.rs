@@ -24,7 +24,7 @@ pub(crate) struct Timeline {
     /// In [`PARTS`] a tick.
     speed: u32,
     /// The last frame that every list has run.
-    pub(super) ran: u32,
+    pub(crate) ran: u32,
     /// How many lists have had their turn on frame `ran + 1`. A `goto` can interrupt a frame.
     pub(super) turns: u8,
     /// A bit for each list that is at a `hold`.

@@ -1,17 +1,22 @@
 //! The one step function, and the order of a tick.
 
+mod hash;
 mod phase;
 mod setup;
 
 use std::sync::Arc;
 
+use crate::builtins::Details;
+use crate::builtins::fields::INTANGIBLE_TICKS;
 use crate::bytecode::Word;
-use crate::combat::{self, Combat, Hit};
+use crate::combat::Combat;
+use crate::combat::grips::{self, Throw};
 use crate::hitbox::Afterimage;
+use crate::movement::Movement;
 use crate::program::ActionIndex;
 use crate::script::{Entry, Machine, QueuedWrite};
 use crate::{ConfigError, Event, Fault, Input, MatchConfig, Program, TracedCall, World};
-use crate::{limits, movement, stocks};
+use crate::{limits, stocks, terrain};
 
 pub(crate) use phase::Tick;
 pub(crate) use setup::Setup;
@@ -22,6 +27,7 @@ pub(crate) use setup::Setup;
 pub struct Simulation {
     pub(crate) setup: Setup,
     pub(crate) scratch: Scratch,
+    movement: Movement,
     pub(crate) combat: Combat,
 }
 
@@ -32,8 +38,8 @@ pub(crate) struct Scratch {
     /// Every entity's fields as the phase began, laid out like the world's memory.
     pub(crate) snapshot: Vec<Word>,
     pub(crate) writes: Vec<QueuedWrite>,
-    /// Slots that `spawn` has claimed. Their fields wait in `snapshot`.
-    pub(crate) births: Vec<usize>,
+    /// Slots that `spawn` has claimed, and their sides. Their fields wait in `snapshot`.
+    pub(crate) births: Vec<(usize, u16)>,
     pub(crate) removals: Vec<usize>,
     pub(crate) afterimages: Vec<Afterimage>,
     /// An entity's fields from before the skip that is running.
@@ -41,8 +47,9 @@ pub(crate) struct Scratch {
     /// Where a `goto` leads, and with what.
     pub(crate) next_action: ActionIndex,
     pub(crate) arguments: Vec<Word>,
-    /// The hit that a hook is running for.
-    pub(crate) hit: Hit,
+    pub(crate) throws: Vec<Throw>,
+    /// What the running hook is about.
+    pub(crate) details: Details,
     /// The fault that is unwinding.
     pub(crate) fault: Option<Fault>,
     /// The slot whose calls a trace wants.
@@ -55,7 +62,8 @@ impl Simulation {
         config.verify(&program)?;
         let setup = Setup::new(program, config);
         let scratch = Scratch { snapshot: vec![0; setup.memory_words()], ..Scratch::default() };
-        Ok(Simulation { setup, scratch, combat: Combat::default() })
+        let (movement, combat) = (Movement::new(&setup), Combat::new(&setup));
+        Ok(Simulation { setup, scratch, movement, combat })
     }
 
     pub fn program(&self) -> &Arc<Program> {
@@ -74,11 +82,14 @@ impl Simulation {
     /// Plays one tick of a world that came from [`new_world`](Self::new_world), and tells what
     /// happened. `inputs` are in order of port; a player with none presses nothing.
     pub fn step(&mut self, world: &mut World, inputs: &[Input]) -> &[Event] {
+        self.count_down_intangibility(world);
         self.run_scripts(world, inputs);
         let mut tick = Tick { setup: &self.setup, scratch: &mut self.scratch, world };
-        movement::move_entities(&mut tick);
+        terrain::mend_blocks(&mut tick);
+        grips::loosen(&mut tick);
+        self.movement.run(&mut tick);
         stocks::knock_out(&mut tick);
-        combat::resolve_hits(&mut tick, &mut self.combat);
+        self.combat.run(&mut tick);
         &self.scratch.events
     }
 
@@ -87,13 +98,8 @@ impl Simulation {
     pub fn run_scripts(&mut self, world: &mut World, inputs: &[Input]) -> &[Event] {
         self.begin_tick(world, inputs);
         let mut tick = Tick { setup: &self.setup, scratch: &mut self.scratch, world };
-        tick.phase(|tick| tick.each_awake(|_| true, |machine| machine.guard(Machine::advance)));
-        tick.phase(|tick| {
-            tick.each_awake(
-                |entity| entity.action.is_some(),
-                |machine| machine.guard(Machine::step),
-            )
-        });
+        tick.phase(|tick| tick.each_awake(|machine| machine.guard(Machine::advance)));
+        tick.phase(|tick| tick.each_awake(|machine| machine.guard(Machine::step)));
         &self.scratch.events
     }
 
@@ -108,11 +114,21 @@ impl Simulation {
         entry.is_some()
     }
 
+    fn count_down_intangibility(&self, world: &mut World) {
+        for (entity, share) in world.entities.iter().zip(&self.setup.shares) {
+            if entity.present && entity.hitlag == 0 {
+                let memory = &mut world.memory[share.memory.clone()];
+                INTANGIBLE_TICKS.set(memory, INTANGIBLE_TICKS.get(memory).max(1) - 1);
+            }
+        }
+    }
+
     fn begin_tick(&mut self, world: &mut World, inputs: &[Input]) {
         world.tick = world.tick.wrapping_add(1);
         self.scratch.events.clear();
         self.scratch.afterimages.clear();
         self.scratch.calls.clear();
+        self.scratch.throws.clear();
         for (seat, player) in self.setup.seats.iter().zip(&mut world.players) {
             let fighter = &world.entities[seat.fighter];
             if !fighter.frozen {

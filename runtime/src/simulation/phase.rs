@@ -1,10 +1,12 @@
 //! A phase: every entity runs on the same view of the others, and then their deeds land.
 
 use super::{Scratch, Setup};
-use crate::World;
+use crate::builtins::{Details, Hook};
 use crate::bytecode::Word;
 use crate::script::{Machine, Setter};
+use crate::terrain::Ground;
 use crate::world::Entity;
+use crate::{Event, EventKind, World};
 
 /// A tick in progress.
 pub(crate) struct Tick<'a> {
@@ -22,17 +24,51 @@ impl Tick<'_> {
         &mut self.world.memory[self.setup.shares[slot].memory.clone()]
     }
 
-    /// Runs each wanted entity that is not in hitlag.
+    pub(crate) fn fields(&self, slot: usize) -> &[Word] {
+        &self.world.memory[self.setup.shares[slot].memory.clone()]
+    }
+
+    /// The slots of the live entities.
+    pub(crate) fn present(&self) -> impl Iterator<Item = usize> {
+        (0..self.world.entities.len()).filter(|&slot| self.world.entities[slot].present)
+    }
+
+    pub(crate) fn ground(&self) -> Ground<'_> {
+        self.setup.terrain.on(self.world.tick, &self.world.blocks)
+    }
+
+    /// The ground, and an entity with its memory to move over it.
+    pub(crate) fn mover(&mut self, slot: usize) -> (Ground<'_>, &mut Entity, &mut [Word]) {
+        let World { tick, blocks, entities, memory, .. } = self.world;
+        let memory = &mut memory[self.setup.shares[slot].memory.clone()];
+        (self.setup.terrain.on(*tick, blocks), &mut entities[slot], memory)
+    }
+
+    /// Puts an entity in hitlag for at least this many ticks.
+    pub(crate) fn freeze(&mut self, slot: usize, ticks: u16) {
+        let entity = &mut self.world.entities[slot];
+        entity.hitlag = entity.hitlag.max(ticks);
+    }
+
+    pub(crate) fn announce(&mut self, slot: usize, kind: EventKind) {
+        let (tick, entity) = (self.world.tick, self.world.handle(slot));
+        self.scratch.events.push(Event { tick, entity, kind });
+    }
+
+    /// Runs a hook, and gives the details back with its answer.
+    pub(crate) fn tell(&mut self, slot: usize, hook: Hook, details: Details) -> Details {
+        self.scratch.details = details;
+        self.machine(slot).guard(|machine| machine.hook(hook));
+        std::mem::take(&mut self.scratch.details)
+    }
+
+    /// Runs each entity that is not in hitlag.
     #[inline]
-    pub(crate) fn each_awake(
-        &mut self,
-        wanted: impl Fn(&Entity) -> bool,
-        mut run: impl FnMut(&mut Machine),
-    ) {
+    pub(crate) fn each_awake(&mut self, mut run: impl FnMut(&mut Machine)) {
         let Tick { setup, world, scratch } = self;
         for slot in 0..world.entities.len() {
             let entity = &world.entities[slot];
-            if wanted(entity) && entity.present && !entity.frozen {
+            if entity.present && !entity.frozen {
                 run(&mut Machine::new(setup, world, scratch, slot));
             }
         }
@@ -71,8 +107,8 @@ impl Tick<'_> {
     fn finish_phase(&mut self, start: fn(&mut Machine)) {
         loop {
             let born = self.scratch.births.len();
-            for &slot in &self.scratch.births {
-                self.setup.settle(self.world, slot, &self.scratch.snapshot);
+            for &(slot, side) in &self.scratch.births {
+                self.setup.settle(self.world, slot, side, &self.scratch.snapshot);
             }
             self.land_writes();
             if born == 0 {
@@ -80,7 +116,7 @@ impl Tick<'_> {
             }
             self.take_snapshot();
             for index in 0..born {
-                start(&mut self.machine(self.scratch.births[index]));
+                start(&mut self.machine(self.scratch.births[index].0));
             }
             self.scratch.births.drain(..born);
         }

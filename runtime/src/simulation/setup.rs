@@ -5,10 +5,12 @@ use std::sync::Arc;
 
 use crate::builtins::fields::{FACING, POSITION};
 use crate::bytecode::Word;
+use crate::collision::SweepAndPrune;
 use crate::limits::{INSTRUCTIONS_PER_TICK, SPAWNS_PER_PLAYER};
-use crate::movement::Terrain;
+use crate::movement::Footing;
 use crate::random::Random;
 use crate::script::Entry;
+use crate::terrain::{BlockState, Terrain};
 use crate::world::{Entity, Player, Seat, Share, Slot};
 use crate::{Kind, MatchConfig, Program, World};
 
@@ -80,6 +82,15 @@ impl Setup {
         4 * self.shares.len().max(16)
     }
 
+    /// An empty one, for things about as large as a fighter.
+    pub(crate) fn broad_phase(&self) -> SweepAndPrune {
+        const BAND: f32 = 160.0;
+        /// Each band costs a little on every tick. Few matches reach farther than this, in pixels.
+        const REACH: f32 = 2000.0;
+        let zone = self.config.stage.blast_zone;
+        SweepAndPrune::new(zone.min.y.max(-REACH)..zone.max.y.min(REACH), BAND)
+    }
+
     pub(crate) fn seat(&self, port: usize) -> Option<&Seat> {
         self.seats.iter().find(|seat| seat.port == port)
     }
@@ -95,9 +106,11 @@ impl Setup {
             memory: vec![0; self.memory_words()],
             hitboxes: vec![Default::default(); self.hitbox_count()],
             struck: Vec::with_capacity(self.struck_capacity()),
+            trails: Vec::with_capacity(self.hitbox_count()),
+            blocks: self.config.stage.blocks.iter().map(BlockState::whole).collect(),
         };
         let mut fields = world.memory.clone();
-        for seat in &self.seats {
+        for (side, seat) in (0..).zip(&self.seats) {
             let player = self.config.players[seat.port];
             let point = self.config.stage.spawn_points[player.spawn_point];
             world.slots[seat.fighter] = Slot { taken: true, generation: 0, kind: player.fighter };
@@ -106,21 +119,21 @@ impl Setup {
             own[..starting.len()].copy_from_slice(starting);
             POSITION.set(own, point.position);
             FACING.set(own, if point.faces_left { -1.0 } else { 1.0 });
-            self.settle(&mut world, seat.fighter, &fields);
+            self.settle(&mut world, seat.fighter, side, &fields);
         }
         world
     }
 
     /// Brings an entity to life in a slot that it has claimed. `fields` is laid out like the
     /// world's memory.
-    pub(super) fn settle(&self, world: &mut World, slot: usize, fields: &[Word]) {
+    pub(super) fn settle(&self, world: &mut World, slot: usize, side: u16, fields: &[Word]) {
         let share = &self.shares[slot];
         let Slot { kind, generation, .. } = world.slots[slot];
         let words = self.program.class(kind).fields.len();
         let memory = &mut world.memory[share.memory.clone()];
         memory.fill(0);
         memory[..words].copy_from_slice(&fields[share.memory.start..][..words]);
-        self.terrain.find_footing(&self.config.stage, memory);
+        let footing = Footing::find(self.terrain.on(world.tick, &world.blocks), memory);
 
         // A stream goes by the player's spawn point and own slots, so no opponent can shift it.
         let seat = &self.seats[share.player];
@@ -128,6 +141,9 @@ impl Setup {
         let place = spawn_point * (1 + SPAWNS_PER_PLAYER) + slot - seat.fighter;
         world.entities[slot] = Entity {
             present: true,
+            side,
+            footing,
+            newborn: slot != seat.fighter,
             entry: Some(Entry::Start),
             instructions_left: INSTRUCTIONS_PER_TICK,
             random: Random::new(self.config.seed, u32::from(generation) << 16 ^ place as u32),

@@ -127,8 +127,11 @@ pub(super) fn file<'t>() -> Rule<'t, Vec<Item>> {
     let block = block();
     let entity = name().then(header(base())).then(entity_body(block.clone()));
     let entity = entity.map(|((name, base), members)| Entity { name, base, members }).boxed();
+    // `rig` is not reserved, so `extend rig {` continues an entity of that name.
+    let named_rig = keyword("rig").then(name()).labelled(SILENT).rewind().ignore_then(rig());
     let item = choice((
         keyword("entity").ignore_then(entity.clone()).map(Item::Entity),
+        keyword("extend").ignore_then(named_rig).map(Item::ExtendRig),
         keyword("extend").ignore_then(entity).map(Item::Extend),
         keyword("const").ignore_then(binding()).map(Item::Const),
         function(block).map(Item::Function),

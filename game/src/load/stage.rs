@@ -1,0 +1,40 @@
+//! From what a user names on the command line to a stage.
+
+use std::path::Path;
+
+use passframe_runtime::Stage;
+
+use crate::failure::{Failure, Outcome, count, tell};
+
+/// A bundled stage's name counts only if nothing on disk has that name.
+fn bundled(path: &Path) -> Option<&'static str> {
+    passframe_stages::names()
+        .find(|known| path.as_os_str().eq_ignore_ascii_case(known) && !path.exists())
+}
+
+/// Whether a path that could be a moveset's is a stage's, or a Tiled file taken for one.
+pub(crate) fn names_a_stage(path: &Path) -> bool {
+    let is = |ending| path.extension().is_some_and(|found| found.eq_ignore_ascii_case(ending));
+    bundled(path).is_some() || ["tmx", "tmj", "tsx", "tx"].into_iter().any(is) && !path.is_dir()
+}
+
+/// The stage, and how many warnings it has. Problems go to standard error.
+pub(crate) fn load_stage(path: &Path) -> Outcome<(Stage, usize)> {
+    if let Some(stage) = bundled(path).and_then(passframe_stages::bundled) {
+        return Ok((stage, 0));
+    }
+    let name = path.display();
+    if !path.is_file() {
+        let known = passframe_stages::names().collect::<Vec<_>>().join(", ");
+        return Err(Failure::Call(format!(
+            "there is no stage file {name}; give a .tmx file, or one of {known}"
+        )));
+    }
+    let reading = passframe_stages::read(path);
+    reading.problems.iter().for_each(tell);
+    let errors = reading.problems.iter().filter(|problem| problem.is_error()).count();
+    match reading.stage {
+        Some(stage) => Ok((stage, reading.problems.len())),
+        None => Err(Failure::Content(format!("{name} has {}", count(errors, "error")))),
+    }
+}

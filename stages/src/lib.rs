@@ -1,0 +1,79 @@
+//! Stages, from maps made in the Tiled editor. `docs/stages.md` is the guide for authors.
+//!
+//! A map is screened (`screen`), parsed by the `tiled` crate, sorted into things with a role
+//! (`gather`), and those are made into a stage (`terrain`, `marks`).
+
+mod cells;
+mod gather;
+mod geometry;
+mod limits;
+mod marks;
+mod outline;
+mod problem;
+mod role;
+mod screen;
+mod terrain;
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+use include_dir::{Dir, include_dir};
+use passframe_runtime::Stage;
+
+pub use problem::Problem;
+use problem::Problems;
+
+static MAPS: Dir = include_dir!("$CARGO_MANIFEST_DIR/maps");
+
+/// What came of reading a map.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Reading {
+    /// There is one unless a problem is an error.
+    pub stage: Option<Stage>,
+    pub problems: Vec<Problem>,
+}
+
+/// Reads a `.tmx` file, with the tilesets and templates that it names. Images are not opened.
+pub fn read(path: &Path) -> Reading {
+    read_with(path, &|path| {
+        // Opening a pipe or a device could wait for ever.
+        if !path.metadata()?.is_file() {
+            return Err(io::Error::other("it is not a file"));
+        }
+        let mut bytes = Vec::new();
+        File::open(path)?.take(limits::BYTES as u64 + 1).read_to_end(&mut bytes)?;
+        Ok(bytes)
+    })
+}
+
+/// The names of the stages that come with the game, the usual one first.
+pub fn names() -> impl Iterator<Item = &'static str> {
+    let maps = MAPS.files().filter_map(|file| file.path().to_str()?.strip_suffix(".tmx"));
+    let mut names: Vec<_> = maps.collect();
+    names.sort_by_key(|&name| (name != "islet", name));
+    names.into_iter()
+}
+
+/// A stage that comes with the game.
+pub fn bundled(name: &str) -> Option<Stage> {
+    let open = |path: &Path| {
+        let file = MAPS.get_file(path).ok_or(io::ErrorKind::NotFound)?;
+        Ok(file.contents().to_vec())
+    };
+    read_with(Path::new(&format!("{name}.tmx")), &open).stage
+}
+
+/// [`read`], with files from elsewhere than the disk.
+#[doc(hidden)]
+pub fn read_with(path: &Path, open: &dyn Fn(&Path) -> io::Result<Vec<u8>>) -> Reading {
+    let mut problems = Problems::default();
+    let stage = screen::load(path, open).map_err(|problem| problems.add(problem)).ok().map(|map| {
+        let things = gather::gather(&map, &mut problems);
+        let mut stage = terrain::build(&things, &mut problems);
+        marks::place(&things, &mut stage, &mut problems);
+        stage
+    });
+    Reading { stage: stage.filter(|_| !problems.has_errors()), problems: problems.into_vec() }
+}

@@ -2,16 +2,25 @@
 //! the build quick.
 
 mod arithmetic;
+mod assists;
 mod bad_input;
+mod collision;
+mod combat;
+mod defence;
 mod diagnostics;
+mod grabs;
 mod language;
 mod laws;
+mod ledges;
 mod limits;
 mod listings;
 mod mallet;
 mod manual;
+mod mashing;
 mod matches;
+mod movement;
 mod packages;
+mod terrain;
 
 use std::path::Path;
 
@@ -31,6 +40,12 @@ fn cases(folder: &str) -> Vec<(String, Vec<u8>)> {
         .collect();
     assert!(!cases.is_empty());
     cases
+}
+
+/// Equal but for rounding.
+#[track_caller]
+fn assert_near(found: f32, wanted: f32) {
+    assert!((found - wanted).abs() < 0.01, "{found} should be {wanted}");
 }
 
 /// How many random cases to try. `PASSFRAME_SEEDS` raises it, for a soak run.

@@ -1,8 +1,8 @@
-//! Whole matches: hits, stocks, fairness, and the world as plain data.
+//! Whole matches: hit groups, hooks and stocks.
 
 use passframe_runtime::Button::*;
-use passframe_runtime::{EventKind, MatchConfig, Outcome};
-use passframe_tests::{LIBRARY, Masher, Scene, build, build_with, bundled, kind, link};
+use passframe_runtime::{MatchConfig, Outcome};
+use passframe_tests::{LIBRARY, Scene, build, build_with, bundled, kind, link};
 
 fn mallets<const PLAYERS: usize>(change: impl FnOnce(&mut MatchConfig)) -> Scene {
     let program = link([&build_with(&bundled("mallet"), &LIBRARY)]);
@@ -120,43 +120,6 @@ fn a_platform_is_jumped_through_landed_on_and_dropped_through() {
     let mut scene = mallets::<2>(|_| {});
     assert_eq!(scene.hold(70, [&[Jump], &[]]).fighter(0).position().y, 82.0);
     assert_eq!(scene.hold(70, [&[Down], &[]]).fighter(0).position().y, 0.0);
-}
-
-#[test]
-fn four_players_who_mash_never_fault_and_a_saved_world_replays_exactly() {
-    let mut scene = mallets::<4>(|config| config.rules.stocks = 99);
-    let mut mashers = [1, 2, 3, 4].map(Masher::new);
-    let mut saved = scene.world.clone();
-    for _ in 0..600 {
-        saved.clone_from(&scene.world);
-        let inputs = [(); 10].map(|()| mashers.each_mut().map(Masher::input));
-        let before = scene.events.len();
-        inputs.iter().for_each(|inputs| scene.step(inputs));
-        let again: Vec<_> = inputs
-            .iter()
-            .flat_map(|inputs| scene.simulation.step(&mut saved, inputs).to_vec())
-            .collect();
-        assert!(saved == scene.world && again == scene.events[before..], "tick {}", saved.tick());
-        assert!(saved.size_in_bytes() <= 32 * 1024);
-    }
-    assert_eq!(scene.faults(), [""; 0]);
-    let knockouts =
-        scene.events.iter().filter(|event| matches!(event.kind, EventKind::Knockout { .. }));
-    assert!(scene.hits().len() > 20 && knockouts.count() > 3);
-}
-
-#[test]
-fn no_port_has_priority() {
-    let mut scenes = [mallets::<4>(|_| {}), mallets::<4>(|config| config.players.reverse())];
-    let mut mashers = [5, 6, 7, 8].map(Masher::new);
-    for _ in 0..2000 {
-        let mut inputs = mashers.each_mut().map(Masher::input);
-        scenes[0].step(&inputs);
-        inputs.reverse();
-        scenes[1].step(&inputs);
-        assert!(scenes[0].world == scenes[1].world, "tick {}", scenes[0].world.tick());
-    }
-    assert!(scenes[0].hits().len() > 5);
 }
 
 #[test]

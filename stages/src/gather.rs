@@ -52,6 +52,8 @@ pub(crate) struct Things {
 #[derive(Clone, Default)]
 struct Inherited {
     place: String,
+    /// Its own and its groups', where a role may be misspelt.
+    names: String,
     offset: Vec2,
     role: Option<Role>,
     settings: Settings,
@@ -158,6 +160,7 @@ impl Gatherer<'_> {
     fn layer(&mut self, layer: Layer, outer: &Inherited) {
         let place = layer_place(&layer.name);
         let inherited = Inherited {
+            names: format!("{} {}", layer.name, outer.names),
             offset: outer.offset + vec2(layer.offset_x, layer.offset_y),
             role: Role::named_in(&layer.user_type).or(Role::named_in(&layer.name)).or(outer.role),
             settings: outer.settings.with(&layer.properties, &place, self.problems),
@@ -170,7 +173,7 @@ impl Gatherer<'_> {
             _ if inherited.role == Some(Role::Scenery) => {}
             LayerType::Objects(objects) => {
                 for object in objects.objects() {
-                    let result = self.object(object, &layer.name, &inherited);
+                    let result = self.object(object, &inherited);
                     self.problems
                         .note(&object_place(object.id(), &object.name, &inherited.place), result);
                     if self.things.objects.len() > limits::PIECES {
@@ -180,14 +183,14 @@ impl Gatherer<'_> {
                 }
             }
             LayerType::Tiles(tiles) => {
-                let result = self.tiles(tiles, &layer.name, &inherited);
+                let result = self.tiles(tiles, &inherited);
                 self.problems.note(&inherited.place, result);
             }
             LayerType::Image(_) => {}
         }
     }
 
-    fn object(&mut self, object: Object, layer: &str, inherited: &Inherited) -> Result<(), String> {
+    fn object(&mut self, object: Object, inherited: &Inherited) -> Result<(), String> {
         // Text is an author's own note.
         if matches!(object.shape, ObjectShape::Text { .. }) {
             return Ok(());
@@ -217,7 +220,8 @@ impl Gatherer<'_> {
             self.problems.warn(&place, format!("{class} is not a class of a stage; {hint}"));
         }
         let role = own.or(inherited.role).or(Role::named_in(&object.name));
-        let hint = (role.is_none() && class.is_empty()).then(|| Role::hint([&*object.name, layer]));
+        let hint = (role.is_none() && class.is_empty())
+            .then(|| Role::hint([&*object.name, &inherited.names]));
         self.labels.push(([object.id().to_string(), object.name.trim().to_owned()], hint));
         let settings = settings.with(&object.properties, &place, self.problems);
         self.things.objects.push(Thing {
@@ -229,7 +233,7 @@ impl Gatherer<'_> {
         Ok(())
     }
 
-    fn tiles(&mut self, layer: TileLayer, name: &str, inherited: &Inherited) -> Result<(), String> {
+    fn tiles(&mut self, layer: TileLayer, inherited: &Inherited) -> Result<(), String> {
         let (place, cell) = (inherited.place.clone(), self.cell);
         let origin = ((inherited.offset + cell.with_x(0.0)) * vec2(1.0, -1.0)) + 0.0;
         let mut tiles = Tiles { place, origin, cell, kinds: Vec::new(), cells: Vec::new() };
@@ -243,7 +247,7 @@ impl Gatherer<'_> {
                 if kind == limits::PIECES {
                     return Err(format!("it can have at most {kind} different tiles"));
                 }
-                tiles.kinds.push(self.tile(&used, flips, name, inherited)?);
+                tiles.kinds.push(self.tile(&used, flips, inherited)?);
             }
             if tiles.kinds[kind].role != Role::Scenery {
                 tiles.cells.push((at * IVec2::new(1, -1), kind));
@@ -261,14 +265,13 @@ impl Gatherer<'_> {
         &mut self,
         used: &LayerTile,
         flips: Flips,
-        layer: &str,
         inherited: &Inherited,
     ) -> Result<Thing, String> {
         let tile = used.get_tile().ok_or_else(|| no_such_tile(used.id(), used.get_tileset()))?;
         let tileset = quoted(&used.get_tileset().name);
         let place = format!("tile {} of {tileset} in {}", used.id(), inherited.place);
         let role = Role::named_in(&tile.user_type).or(inherited.role).unwrap_or_else(|| {
-            let hint = Role::hint([layer, &*tile.user_type]);
+            let hint = Role::hint([&*inherited.names, &tile.user_type]);
             let message = format!("it has tiles with no class, which do nothing; {hint}");
             self.problems.warn(&inherited.place, message);
             Role::Scenery

@@ -49,7 +49,8 @@ impl Role {
     /// What to tell an author whose text names no role.
     pub(crate) fn hint<'a>(texts: impl IntoIterator<Item = &'a str>) -> String {
         let mut words = texts.into_iter().flat_map(words).filter(|word| word.len() < 16);
-        match words.find_map(|word| nearest(&word, WORDS.map(|known| known.0))) {
+        match words.find_map(|word| nearest(word.trim_end_matches('s'), WORDS.map(|known| known.0)))
+        {
             Some(word) => format!("did you mean `{word}`?"),
             None => format!("the classes are `{}`", WORDS.map(|known| known.0).join("`, `")),
         }

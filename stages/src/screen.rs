@@ -250,6 +250,12 @@ impl Screen<'_> {
                 attributes.retain(|key, _| key == "name" || key == "value");
                 attributes.entry("value".into()).or_default();
             }
+            "polygon" | "polyline" => {
+                let mut numbers = attributes.get("points").map_or("", |p| p).split([' ', ',']);
+                if let Some(text) = numbers.find(|text| !text.parse().is_ok_and(f32::is_finite)) {
+                    return Err(format!("its points should be numbers, not {}", quoted(text)));
+                }
+            }
             "text" => attributes.clear(),
             "object" if attributes.contains_key("template") && !follows_templates => {
                 return Err("only a map's own objects can use a template".into());

@@ -82,6 +82,10 @@ impl Arena {
         self
     }
 
+    pub fn stage(self) -> Stage {
+        self.stage
+    }
+
     /// The match after its first tick, in which everyone enters their `start` action.
     pub fn start(self, source: &str) -> Scene {
         let program = link([&build(source)]);

@@ -6,6 +6,7 @@ mod assists;
 mod bad_input;
 mod collision;
 mod combat;
+mod cookbook;
 mod defence;
 mod diagnostics;
 mod grabs;
@@ -20,6 +21,7 @@ mod mashing;
 mod matches;
 mod movement;
 mod packages;
+mod stages;
 mod terrain;
 
 use std::path::Path;

@@ -2,8 +2,8 @@
 
 use glam::Vec2;
 use passframe_runtime::collision::{Shape, overlap};
-use passframe_runtime::{EventKind, Input, MatchConfig, TICKS_PER_SECOND};
-use passframe_tests::{LIBRARY, Masher, Scene, build_with, bundled, kind, link};
+use passframe_runtime::{EventKind, Input, MatchConfig, Stage, TICKS_PER_SECOND};
+use passframe_tests::{Arena, LIBRARY, Masher, Scene, build_with, bundled, kind, link};
 
 /// The actions in which a player can start a move of their choice.
 const FREE: [&str; 15] = [
@@ -24,11 +24,41 @@ const FREE: [&str; 15] = [
     "Respawn",
 ];
 
+/// The bundled stages, and [`gauntlet`].
+fn stages() -> impl Iterator<Item = &'static str> {
+    passframe_stages::names().chain(["gauntlet"])
+}
+
+/// Worse than anyone would draw: a press, a ram against a wall, a steep notch, a low roof that
+/// slopes, and a block that comes back round whoever stands there.
+fn gauntlet() -> Stage {
+    let arena = (Arena::island().slab((-420.0, -60.0), (-160.0, 0.0)))
+        .slab((-420.0, 0.0), (-400.0, 120.0))
+        .slab((-300.0, 0.0), (-280.0, 50.0))
+        .moving((-110.0, 0.0), 70)
+        .slab((-30.0, 90.0), (30.0, 110.0))
+        .moving((0.0, -95.0), 50)
+        .slab((60.0, 0.0), (90.0, 45.0))
+        .breakable(1, 60)
+        .solid(&[(140.0, 20.0), (140.0, -80.0), (180.0, -80.0)])
+        .solid(&[(180.0, -80.0), (220.0, -80.0), (220.0, 20.0)])
+        .solid(&[(-260.0, 60.0), (-170.0, 25.0), (-170.0, 70.0)])
+        .platform(-140.0, -60.0, -30.0)
+        .moving((-40.0, 160.0), 40);
+    let mut stage = [-360.0, -240.0, -60.0, 45.0]
+        .into_iter()
+        .fold(arena, |arena, x| arena.with("", x, 0.0))
+        .stage();
+    stage.blast_zone = passframe_stages::bundled("islet").unwrap().blast_zone;
+    stage
+}
+
 /// Two of Mallet and two plain fighters, with stocks to spare.
 fn brawl(stage: &str, change: impl FnOnce(&mut MatchConfig)) -> Scene {
     let program = link([&build_with(&bundled("mallet"), &LIBRARY)]);
     let pair = [kind(&program, 0, "Mallet"), program.library_kind("Fighter").unwrap()];
-    let mut config = MatchConfig::new(passframe_stages::bundled(stage).unwrap(), pair.repeat(2));
+    let stage = passframe_stages::bundled(stage).unwrap_or_else(gauntlet);
+    let mut config = MatchConfig::new(stage, pair.repeat(2));
     config.rules.stocks = u8::MAX;
     change(&mut config);
     Scene::new(program, config)
@@ -68,13 +98,13 @@ fn play_soundly(stage: &str, seed: u64, ticks: u32) {
 
 #[test]
 fn nobody_faults_enters_a_wall_or_is_unable_to_act() {
-    passframe_stages::names().for_each(|stage| play_soundly(stage, 0, 10_000));
+    stages().for_each(|stage| play_soundly(stage, 0, 10_000));
 }
 
 #[test]
 #[ignore = "a soak test: run it with --release"]
 fn a_million_ticks_on_each_stage() {
-    for stage in passframe_stages::names() {
+    for stage in stages() {
         (1..=50).for_each(|seed| play_soundly(stage, seed, 20_000));
     }
 }
@@ -110,7 +140,7 @@ fn a_restored_world_runs_on_to_the_same_hashes_and_events() {
 
 #[test]
 fn swapping_port_numbers_gives_the_same_match() {
-    for stage in passframe_stages::names() {
+    for stage in stages() {
         let mut scenes = [brawl(stage, |_| {}), brawl(stage, |config| config.players.reverse())];
         let mut inputs = mashers(2);
         for tick in 0..3000 {

@@ -12,6 +12,9 @@ use super::color::{Color, INK, rgb};
 /// The width of the line round solid things, in art pixels.
 pub(super) const OUTLINE: f32 = 0.9;
 
+/// Fills overlap by this much, or their soft edges would show the ink between tiles.
+const SEAM: f32 = 0.35;
+
 /// The thickness of a band of rock.
 const STRATUM: f32 = 24.0;
 
@@ -29,11 +32,11 @@ pub(super) fn draw(canvas: &mut Canvas, stage: &Stage, ground: Ground, area: Rec
 
     // All the ink goes under all the colour, so that parts that touch share one outline.
     let planks = || platforms.iter().flat_map(|part| part.floors());
-    planks().for_each(|(from, to)| plank(canvas, from, to, OUTLINE, INK));
-    planks().for_each(|(from, to)| plank(canvas, from, to, 0.0, rgb(0xa8693f)));
+    planks().for_each(|(from, to)| plank(canvas, from, to, OUTLINE + SEAM, INK));
+    planks().for_each(|(from, to)| plank(canvas, from, to, SEAM, rgb(0xa8693f)));
     planks().for_each(|(from, to)| plank_grain(canvas, from, to));
 
-    rock.iter().for_each(|part| canvas.polygon(&part.corners, OUTLINE, INK));
+    rock.iter().for_each(|part| canvas.polygon(&part.corners, OUTLINE + SEAM, INK));
     rock.iter().for_each(|part| strata(canvas, part));
     rock.iter().for_each(|part| stones(canvas, part));
     let lawns: Vec<_> = rock.iter().flat_map(|part| open_floors(part, ground)).collect();
@@ -99,7 +102,7 @@ fn strata(canvas: &mut Canvas, part: &Drawn) {
             _ => [0x543c55, 0x5a4159][band.rem_euclid(2) as usize],
         };
         let top = (band + 1) as f32 * STRATUM + part.travel.y;
-        canvas.polygon(&below(&part.corners, top), 0.0, rgb(color));
+        canvas.polygon(&below(&part.corners, top), SEAM, rgb(color));
     }
 }
 
@@ -157,7 +160,7 @@ fn tufts(canvas: &mut Canvas, from: Vec2, to: Vec2) {
 /// A band that follows a floor, between two depths below it.
 fn strip(canvas: &mut Canvas, from: Vec2, to: Vec2, (top, bottom): (f32, f32), color: Color) {
     let [top, bottom] = [top, bottom].map(|depth| vec2(0.0, -depth));
-    canvas.polygon(&[from + bottom, to + bottom, to + top, from + top], 0.0, color);
+    canvas.polygon(&[from + bottom, to + bottom, to + top, from + top], SEAM, color);
 }
 
 fn plank(canvas: &mut Canvas, from: Vec2, to: Vec2, grown: f32, color: Color) {

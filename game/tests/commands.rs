@@ -191,6 +191,23 @@ fn a_build_is_the_same_from_any_folder_and_does_all_that_its_source_does() {
 }
 
 #[test]
+fn check_and_play_take_a_stage() {
+    let islet = include_str!("../../stages/maps/islet.tmx");
+    let broken = islet.replace("\"blast\"", "\"scenery\"");
+    let folder = folder_with(&[("R&D é.TMX", islet.as_bytes()), ("bad.tmx", broken.as_bytes())]);
+    for (line, code, said) in [
+        ("check 'R&D é.TMX'", 0, "has no errors"),
+        ("check quarry", 0, "has no errors"),
+        ("check bad.tmx", 1, "there are no blast lines"),
+        ("play --stage bad.tmx", 1, "bad.tmx has 1 error"),
+        ("play --stage quary", 2, "one of islet, quarry"),
+    ] {
+        let ran = run(folder.path(), &words(line));
+        assert!(ran.code == code && ran.err.contains(said), "{line}: {}", ran.err);
+    }
+}
+
+#[test]
 fn a_sound_file_in_the_folder_can_be_named() {
     let folder =
         folder_with(&[("a.moves", b"fn thump() { sound(\"thud\") }"), ("sounds/thud.WAV", b"")]);

@@ -93,5 +93,6 @@ pub(crate) fn layer_place(name: &str) -> String {
 pub(crate) fn object_place(id: impl fmt::Display, name: &str, within: &str) -> String {
     let name = if name.is_empty() { String::new() } else { format!(" {}", quoted(name)) };
     let within = if within.is_empty() { String::new() } else { format!(" in {within}") };
-    format!("object {id}{name}{within}")
+    // A template's object has no id.
+    format!("{}{name}{within}", format!("object {id}").trim_end())
 }

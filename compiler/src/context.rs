@@ -4,12 +4,14 @@ use std::collections::BTreeSet;
 
 use crate::diagnostic::wording::{choices, code, count, list};
 use crate::diagnostic::{Code, Diagnostic};
+use crate::media::Shelf;
 use crate::model::{Entity, Id, Model};
 use crate::source::Span;
 use crate::syntax::ast::{Argument, Expr, Name};
 
 pub(crate) struct Context {
     pub(crate) model: Model,
+    pub(crate) shelf: Shelf,
     pub(crate) diagnostics: Vec<Diagnostic>,
     /// Names that a broken declaration may have declared.
     pub(crate) unsure: BTreeSet<String>,
@@ -18,8 +20,14 @@ pub(crate) struct Context {
 }
 
 impl Context {
-    pub(crate) fn new(model: Model) -> Context {
-        Context { model, diagnostics: Vec::new(), unsure: BTreeSet::new(), unsure_of_all: false }
+    pub(crate) fn new(model: Model, shelf: Shelf) -> Context {
+        Context {
+            model,
+            shelf,
+            diagnostics: Vec::new(),
+            unsure: BTreeSet::new(),
+            unsure_of_all: false,
+        }
     }
 
     pub(crate) fn report(&mut self, diagnostic: Diagnostic) {

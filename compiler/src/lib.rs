@@ -15,6 +15,7 @@ mod emit;
 mod flow;
 mod limits;
 mod listing;
+mod media;
 mod model;
 mod pipeline;
 mod resolve;

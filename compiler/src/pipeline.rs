@@ -1,13 +1,15 @@
 //! Running the passes in order.
 
+use passframe_runtime::media::Media;
 use passframe_runtime::{LinkError, Package, Program};
 
 use crate::context::Context;
 use crate::diagnostic::{Code, Diagnostic};
+use crate::media::Shelf;
 use crate::model::{Model, NamedType};
 use crate::source::{FileId, SourceFile, Span};
 use crate::syntax::{self, ast};
-use crate::{Compilation, Library, Moveset, check, emit, flow, limits, resolve};
+use crate::{Compilation, Library, Moveset, check, emit, flow, limits, media, resolve};
 
 pub(crate) fn run(moveset: &Moveset, library: Option<&Library>) -> (Compilation, Model) {
     std::thread::scope(|scope| {
@@ -21,15 +23,16 @@ pub(crate) fn run(moveset: &Moveset, library: Option<&Library>) -> (Compilation,
 }
 
 fn passes(moveset: &Moveset, library: Option<&Library>) -> (Compilation, Model) {
-    let mut context =
-        Context::new(library.map_or_else(Model::new, |library| library.model.clone()));
-    context.model.sounds.extend(moveset.sounds().map(str::to_owned));
+    let model = library.map_or_else(Model::new, |library| library.model.clone());
+    let mut context = Context::new(model, Shelf::new(moveset));
     let files = read(&mut context, moveset);
+    media::declare(&mut context);
     let work = resolve::declare(&mut context, &files);
     check::check(&mut context, work);
     flow::check(&mut context);
 
-    let built = (!context.has_errors()).then(|| build(&context.model, &files, library));
+    let media = std::mem::take(&mut context.shelf.media);
+    let built = (!context.has_errors()).then(|| build(&context.model, &files, media, library));
     let package = built.and_then(|built| built.map_err(|error| context.report(error)).ok());
     let Context { model, mut diagnostics, .. } = context;
     diagnostics.sort_by_key(Diagnostic::span);
@@ -90,10 +93,11 @@ fn not_text(bytes: &[u8], source: &SourceFile, id: FileId) -> Option<Diagnostic>
 fn build(
     model: &Model,
     files: &[ast::File],
+    media: Media,
     library: Option<&Library>,
 ) -> Result<Package, Diagnostic> {
     let start = Span::new(FileId(model.sources.first_own), 0..0);
-    let package = emit::emit(model, files, start)?;
+    let package = emit::emit(model, files, media, start)?;
     let linked = match library {
         Some(library) => Program::link(&library.package, [&package]),
         None => Program::link(&package, []),

@@ -9,7 +9,7 @@ use std::sync::Arc;
 #[derive(Clone, Debug, Default)]
 pub struct Moveset {
     /// In order of name, so that nothing depends on how a disk lists a folder.
-    files: BTreeMap<String, Vec<u8>>,
+    files: BTreeMap<String, Arc<[u8]>>,
 }
 
 impl Moveset {
@@ -19,7 +19,7 @@ impl Moveset {
 
     /// Adds a file. Its `name` is relative to the moveset, with `/` between folders.
     pub fn add(&mut self, name: impl Into<String>, bytes: impl Into<Vec<u8>>) -> &mut Moveset {
-        self.files.insert(name.into(), bytes.into());
+        self.files.insert(name.into(), bytes.into().into());
         self
     }
 
@@ -30,7 +30,7 @@ impl Moveset {
 
     /// Whether the compiler has any use for a file of this name.
     pub fn uses(name: &str) -> bool {
-        Moveset::is_source(name) || is_sound(name)
+        Moveset::is_source(name) || passframe_media::Format::of(name).is_some()
     }
 
     pub(crate) fn sources(&self) -> impl Iterator<Item = (&str, &[u8])> {
@@ -38,15 +38,9 @@ impl Moveset {
         sources.map(|(name, bytes)| (&name[..], &bytes[..]))
     }
 
-    /// A sound is named after its file, without the folder or the extension.
-    pub(crate) fn sounds(&self) -> impl Iterator<Item = &str> {
-        let files = self.files.keys().filter(|name| is_sound(name));
-        files.filter_map(|name| Path::new(name).file_stem()?.to_str())
+    pub(crate) fn files(&self) -> impl Iterator<Item = (&str, &Arc<[u8]>)> {
+        self.files.iter().map(|(name, bytes)| (&name[..], bytes))
     }
-}
-
-fn is_sound(name: &str) -> bool {
-    has_extension(name, &["wav", "ogg"])
 }
 
 fn has_extension(name: &str, among: &[&str]) -> bool {

@@ -17,6 +17,11 @@ pub(crate) enum Failure {
 }
 
 impl Failure {
+    /// `why` is a clause about one of a package's images or sounds.
+    pub(crate) fn in_file(name: &str, why: &str) -> Failure {
+        Failure::Content(format!("`{}` {why}", name.escape_debug()))
+    }
+
     pub(crate) fn report(self) -> ExitCode {
         let (message, code) = match self {
             Failure::Content(message) => (message, 1),

@@ -1,10 +1,13 @@
 //! The `passframe` command: the game, and the tools for those who write movesets.
 
+mod capture;
 mod commands;
 mod draw;
 mod failure;
 mod load;
 mod play;
+mod sound;
+mod window;
 
 use std::process::ExitCode;
 

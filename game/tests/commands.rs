@@ -209,8 +209,10 @@ fn check_and_play_take_a_stage() {
 
 #[test]
 fn a_sound_file_in_the_folder_can_be_named() {
-    let folder =
-        folder_with(&[("a.moves", b"fn thump() { sound(\"thud\") }"), ("sounds/thud.WAV", b"")]);
+    let folder = folder_with(&[
+        ("a.moves", b"fn thump() { sound(\"thud\") }"),
+        ("sounds/thud.OGG", include_bytes!("../../tests/sounds/tone.ogg")),
+    ]);
     assert_eq!(
         ["check .", "check a.moves"].map(|line| run(folder.path(), &words(line)).code),
         [0, 1]

@@ -9,8 +9,8 @@
 
 #![deny(clippy::print_stdout, clippy::print_stderr)]
 
-// The hidden modules are what the compiler, the reader of maps and the renderer are built on. They change with the
-// engine, and are no part of this crate's stable interface.
+// The hidden modules are what the compiler, the reader of maps and the renderer are built on. They
+// change with the engine, and are no part of this crate's stable interface.
 #[doc(hidden)]
 pub mod builtins;
 #[doc(hidden)]
@@ -19,6 +19,8 @@ pub mod bytecode;
 pub mod collision;
 #[doc(hidden)]
 pub mod limits;
+#[doc(hidden)]
+pub mod media;
 #[doc(hidden)]
 pub mod rig;
 #[doc(hidden)]
@@ -46,7 +48,7 @@ mod world;
 
 pub use collision::Rect;
 pub use config::{ConfigError, MatchConfig, PlayerConfig, Rules};
-pub use event::{Event, EventKind};
+pub use event::{Cue, Event, EventKind};
 pub use input::{Button, Input};
 pub use link::LinkError;
 pub use package::{Package, PackageError};

@@ -66,6 +66,22 @@ pub const BONES: usize = 64;
 /// Drawn parts, and likewise hurtboxes, on one bone.
 pub const PARTS_PER_BONE: usize = 64;
 
+/// Looks of one bone. A sprite may have one for each of its animations.
+pub const LOOKS: usize = 256;
+
+/// Named colours in a rig, and likewise palettes. With white, they fill one row of a texture.
+pub const COLORS: usize = 255;
+
+/// Subanimations in one animation, nested ones included. A pose plays each.
+pub const SUBANIMATIONS: usize = 16;
+
+/// Keys of one subanimation's speed. A pose adds them up.
+pub const SPEED_KEYS: usize = 64;
+
+/// Bursts in one particle effect, and particles in one burst.
+pub const BURSTS: usize = 16;
+pub const BURST_COUNT: u32 = 256;
+
 /// Corners of a polygon in a rig.
 pub const POLYGON_POINTS: usize = 32;
 

@@ -5,12 +5,14 @@
 //! does not know.
 
 use std::fmt;
+use std::sync::Arc;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::bytecode::{self, Code, Doc};
 use crate::limits;
+use crate::media::Media;
 use crate::rig::{self, RigSource};
 
 const MAGIC: &[u8; 10] = b"PASSFRAME\0";
@@ -22,6 +24,7 @@ pub struct Package {
     code: Code,
     rigs: Vec<RigSource>,
     docs: Vec<Doc>,
+    media: Arc<Media>,
 }
 
 /// Why bytes are not a package that this engine can use.
@@ -56,9 +59,21 @@ impl std::error::Error for PackageError {}
 
 impl Package {
     #[doc(hidden)]
-    pub fn new(code: Code, rigs: Vec<RigSource>, docs: Vec<Doc>) -> Result<Self, PackageError> {
-        bytecode::verify::verify(&code).and(rig::verify(&rigs)).map_err(PackageError::Damaged)?;
-        Ok(Package { code, rigs, docs })
+    pub fn new(
+        code: Code,
+        rigs: Vec<RigSource>,
+        docs: Vec<Doc>,
+        media: Media,
+    ) -> Result<Self, PackageError> {
+        let verdict =
+            bytecode::verify::verify(&code).and(rig::verify::rigs(&rigs, media.sheets.len()));
+        verdict.and(media.verify()).map_err(PackageError::Damaged)?;
+        Ok(Package { code, rigs, docs, media: Arc::new(media) })
+    }
+
+    #[doc(hidden)]
+    pub fn media(&self) -> &Arc<Media> {
+        &self.media
     }
 
     #[doc(hidden)]
@@ -82,6 +97,7 @@ impl Package {
             ("code", encode(&self.code)),
             ("rigs", encode(&self.rigs)),
             ("docs", encode(&self.docs)),
+            ("media", encode(&*self.media)),
         ];
         let body = encode(sections.as_slice());
         [&MAGIC[..], &VERSION.to_le_bytes(), &crc32fast::hash(&body).to_le_bytes(), &body].concat()
@@ -108,6 +124,7 @@ impl Package {
             section(&sections, "code")?,
             section(&sections, "rigs")?,
             section(&sections, "docs")?,
+            section(&sections, "media")?,
         )
     }
 }

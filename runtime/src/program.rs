@@ -2,12 +2,14 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
+use std::sync::Arc;
 
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
 use crate::builtins::Hook;
 use crate::bytecode::{Type, Word};
+use crate::media::Media;
 use crate::rig::Rig;
 use crate::script::{Code, Pc};
 use crate::value::Stored;
@@ -19,6 +21,8 @@ pub struct Program {
     pub(crate) code: Code,
     pub(crate) classes: Vec<Class>,
     pub(crate) rigs: Vec<Rig>,
+    /// The library's, and then each package's.
+    pub(crate) media: Vec<Arc<Media>>,
     /// The text of each [`Symbol`].
     pub(crate) symbols: Vec<String>,
     /// The names of actions and subactions. As a value, each is its index plus 1.
@@ -162,6 +166,23 @@ impl Program {
         self.symbols.get(symbol.0 as usize).map_or("", String::as_str)
     }
 
+    /// Those of each unit: the library, and then the packages.
+    #[doc(hidden)]
+    pub fn media(&self) -> &[Arc<Media>] {
+        &self.media
+    }
+
+    /// The place in [`Program::media`] of the moveset that declares a kind.
+    #[doc(hidden)]
+    pub fn unit(&self, kind: Kind) -> usize {
+        self.class(kind).package.map_or(0, |package| package + 1)
+    }
+
+    #[doc(hidden)]
+    pub fn rig(&self, kind: Kind) -> &Rig {
+        &self.rigs[self.class(kind).rig]
+    }
+
     pub(crate) fn class(&self, kind: Kind) -> &Class {
         &self.classes[kind.index()]
     }
@@ -183,12 +204,17 @@ impl Program {
             Type::Float => Value::Float(f32::load(words)),
             Type::Bool => Value::Bool(bool::load(words)),
             Type::Vec => Value::Vec(Vec2::load(words).to_array()),
+            // No colour has the first symbol, which is how one is left out.
+            Type::Color if words[0] == 0 => Value::None,
             Type::String
             | Type::Enum
             | Type::Button
             | Type::Bone
             | Type::Sound
-            | Type::Particle => text(self.name(Symbol::load(words))),
+            | Type::Particle
+            | Type::Palette
+            | Type::Grade
+            | Type::Color => text(self.name(Symbol::load(words))),
             Type::Action | Type::Subaction if words[0] != 0 => text(self.move_name(words[0])),
             Type::Kind => {
                 self.classes.get(words[0] as usize).map_or(Value::None, |c| text(&c.name))

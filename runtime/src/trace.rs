@@ -7,7 +7,9 @@ use serde::{Serialize, Serializer};
 
 use crate::script::Entry;
 use crate::{EntityView, limits};
-use crate::{EventKind, Fault, Input, Kind, MatchConfig, Program, Simulation, Stage, Value, World};
+use crate::{
+    Event, EventKind, Fault, Input, Kind, MatchConfig, Program, Simulation, Stage, Value, World,
+};
 
 /// What a traced entity does in phase 1 of its first tick.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -93,13 +95,24 @@ pub struct Trace {
 
 impl Trace {
     pub fn new(program: Arc<Program>, kind: Kind, entrance: Entrance) -> Result<Trace, TraceError> {
-        let config = MatchConfig::new(Stage::flat(), [kind]);
+        Trace::in_match(program, MatchConfig::new(Stage::flat(), [kind]), Some(entrance))
+    }
+
+    /// Follows port 0, which must have the first spawn point. With no entrance it starts as usual.
+    #[doc(hidden)]
+    pub fn in_match(
+        program: Arc<Program>,
+        config: MatchConfig,
+        entrance: Option<Entrance>,
+    ) -> Result<Trace, TraceError> {
+        let kind = config.players.first().ok_or(TraceError::NoSuchMove)?.fighter;
         let mut simulation =
             Simulation::new(program.clone(), config).map_err(|_| TraceError::NoSuchMove)?;
         let mut world = simulation.new_world();
         simulation.scratch.traced = Some(0);
         match entrance {
-            Entrance::Action(name) => {
+            None => {}
+            Some(Entrance::Action(name)) => {
                 let index = Program::find_move(program.action_names(kind), name);
                 let index = index.ok_or(TraceError::NoSuchMove)?;
                 if program.class(kind).actions[usize::from(index)].parameter_words > 0 {
@@ -107,10 +120,10 @@ impl Trace {
                 }
                 world.entities[0].entry = Some(Entry::Action(index));
             }
-            Entrance::Subaction(_, from) if !(1..=limits::FRAMES).contains(&from) => {
+            Some(Entrance::Subaction(_, from)) if !(1..=limits::FRAMES).contains(&from) => {
                 return Err(TraceError::FromOutOfRange);
             }
-            Entrance::Subaction(name, from) => {
+            Some(Entrance::Subaction(name, from)) => {
                 if !simulation.begin_with(&mut world, 0, name, from as u16) {
                     return Err(TraceError::NoSuchMove);
                 }
@@ -119,9 +132,15 @@ impl Trace {
         Ok(Trace { simulation, world })
     }
 
+    #[doc(hidden)]
+    pub fn parts(&self) -> (&Simulation, &World, &[Event]) {
+        (&self.simulation, &self.world, &self.simulation.scratch.events)
+    }
+
     pub fn step(&mut self, input: Input) -> TracedTick {
         // However often it flies off, the entity comes back.
-        self.world.players[0].stocks = u8::MAX;
+        let stocks = &mut self.world.players[0].stocks;
+        *stocks = (*stocks).max(2);
         let events = self.simulation.step(&mut self.world, &[input]).iter();
         let faults = events.filter_map(|event| match &event.kind {
             EventKind::Fault(fault) => Some(Fault::clone(fault)),

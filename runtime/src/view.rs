@@ -6,7 +6,7 @@ use crate::builtins::fields::*;
 use crate::bytecode::Word;
 use crate::hitbox::{Hitbox, bits};
 use crate::program::{Class, Subaction, SubactionIndex};
-use crate::rig::{Pose, Rig};
+use crate::rig::{Animation, Appearance, Pose, Rig};
 use crate::simulation::Setup;
 use crate::terrain::Ground;
 use crate::world::Entity;
@@ -193,17 +193,41 @@ impl<'a> EntityView<'a> {
 
     #[doc(hidden)]
     pub fn pose(&self) -> Pose {
-        let timeline = &self.entity().timeline;
-        self.pose_in(timeline.subaction, self.playing().map_or(1.0, |s| timeline.moment(s)))
+        self.pose_in(self.entity().timeline.subaction, self.moment())
+    }
+
+    /// Its frame, with the fraction of the way to the next.
+    #[doc(hidden)]
+    pub fn moment(&self) -> f32 {
+        self.playing().map_or(1.0, |subaction| self.entity().timeline.moment(subaction))
+    }
+
+    /// As it would be where it is now, at another moment of its subaction.
+    #[doc(hidden)]
+    pub fn pose_at(&self, moment: f32) -> Pose {
+        self.pose_in(self.entity().timeline.subaction, moment)
+    }
+
+    #[doc(hidden)]
+    pub fn appearance(&self) -> Appearance {
+        Appearance::new(self.rig(), self.animation(self.entity().timeline.subaction), self.moment())
+    }
+
+    #[doc(hidden)]
+    pub fn looping_sound(&self) -> Option<Symbol> {
+        LOOPING_SOUND.get(self.memory()).checked_sub(1).map(Symbol)
+    }
+
+    fn animation(&self, subaction: Option<SubactionIndex>) -> Option<&'a Animation> {
+        Some(&self.rig().animations[self.class().subactions[usize::from(subaction?)].animation?])
     }
 
     pub(crate) fn pose_in(&self, subaction: Option<SubactionIndex>, frame: f32) -> Pose {
-        let animation = subaction.and_then(|s| self.class().subactions[usize::from(s)].animation);
         let (footing, mirror) = (self.entity().footing, Vec2::new(self.facing(), 1.0));
         let feet = self.position() - Vec2::Y * footing.sink;
         let placement =
             Affine2::from_scale_angle_translation(mirror, footing.tilt.to_radians(), feet);
-        Pose::new(self.rig(), animation.map(|a| &*self.rig().animations[a]), frame, placement)
+        Pose::new(self.rig(), self.animation(subaction), frame, placement)
     }
 
     pub(crate) fn hitbox(&self, place: usize) -> Hitbox {

@@ -1,6 +1,7 @@
 //! What the tests and the benchmarks share: compiling text, and scenes to play it in.
 
 mod arena;
+pub mod files;
 mod scene;
 
 use std::sync::{Arc, LazyLock};

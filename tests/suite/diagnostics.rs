@@ -7,7 +7,7 @@ use passframe_tests::{LIBRARY, moveset};
 fn one_mistake_gives_one_message() {
     let mut wrong = Vec::new();
     for (name, bytes) in crate::cases("diagnostics") {
-        let compilation = compile(&moveset(bytes.clone()), &LIBRARY);
+        let compilation = compile(moveset(bytes.clone()).add("empty.png", []), &LIBRARY);
         let shown =
             format!("{}\n{}", String::from_utf8_lossy(&bytes), compilation.report("", false));
         let codes: Vec<_> =

@@ -41,7 +41,7 @@ fn source_at_a_limit_compiles_and_past_it_gets_one_message() {
         }),
         (256, |n| each(n, |i| format!("entity E{i} {{}}\n"))),
         (63, |n| format!("rig R {{ {} }}", each(n, |i| format!("bone b{i}\n")))),
-        (241, |n| format!("entity A {{ {} }}", each(n, |i| format!("flag f{i} = 0\n")))),
+        (240, |n| format!("entity A {{ {} }}", each(n, |i| format!("flag f{i} = 0\n")))),
         (31, |n| format!("entity A {{ {} }}", each(n, |i| format!("var v{i} = [0; 256]\n")))),
         (4 << 20, |n| " ".repeat(n)),
     ];

@@ -1,6 +1,7 @@
 //! The tests that need the compiler and the runtime together. They share one binary, which keeps
 //! the build quick.
 
+mod animation;
 mod arithmetic;
 mod assists;
 mod bad_input;
@@ -19,6 +20,7 @@ mod mallet;
 mod manual;
 mod mashing;
 mod matches;
+mod media;
 mod movement;
 mod packages;
 mod stages;

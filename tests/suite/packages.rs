@@ -118,7 +118,9 @@ fn altered_bytecode_is_refused_or_harmless() {
             bytes[at] = if random.bool() { random.u8(..12) } else { random.u8(..) };
         }
         let Ok(code) = postcard::from_bytes::<Code>(&bytes) else { continue };
-        let package = Package::new(code, original.rigs().to_vec(), Vec::new()).ok();
+        let package =
+            Package::new(code, original.rigs().to_vec(), Vec::new(), (**original.media()).clone())
+                .ok();
         let Some((package, Ok(program))) =
             package.map(|it| (it.clone(), Program::link(LIBRARY.package(), [&it])))
         else {

@@ -69,7 +69,7 @@ impl Scope<'_, '_, '_> {
             .chain(builtins::all().filter(|builtin| builtin.property).map(|builtin| builtin.name))
     }
 
-    fn rig(&self) -> Option<&crate::rig::Rig> {
+    pub(super) fn rig(&self) -> Option<&crate::rig::Rig> {
         self.owner.entity.and_then(|entity| self.model()[entity].rig).map(|rig| &self.model()[rig])
     }
 

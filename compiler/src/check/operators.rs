@@ -179,8 +179,11 @@ impl Scope<'_, '_, '_> {
             (Ty::Entity(_), Ty::Entity(_)) => Some(Ty::Entity(None)),
             (Ty::Kind(_), Ty::Kind(_)) => Some(Ty::Kind(None)),
             (&Ty::INT, &Ty::FLOAT) | (&Ty::FLOAT, &Ty::INT) => Some(Ty::FLOAT),
-            (&Ty::STRING, asset @ &(Ty::SOUND | Ty::PARTICLE))
-            | (asset @ &(Ty::SOUND | Ty::PARTICLE), &Ty::STRING) => Some(asset.clone()),
+            (&Ty::STRING, &Ty::Plain(asset)) | (&Ty::Plain(asset), &Ty::STRING)
+                if asset.is_asset() =>
+            {
+                Some(Ty::Plain(asset))
+            }
             (narrow, wide) | (wide, narrow) if self.model().fits(narrow, wide) => {
                 Some(wide.clone())
             }

@@ -1,7 +1,9 @@
 //! Written types, and making a value the type that its place wants.
 
-use passframe_runtime::builtins::{PARTICLES, SOUNDS};
+use passframe_runtime::builtins::SOUNDS;
+use passframe_runtime::bytecode::Type;
 use passframe_runtime::bytecode::{BinaryOp, UnaryOp};
+use passframe_runtime::rig::{PLAIN, parse_color};
 
 use super::Scope;
 use crate::diagnostic::wording::{choices, did_you_mean};
@@ -126,7 +128,7 @@ impl Scope<'_, '_, '_> {
             (&Ty::INT, &Ty::FLOAT, _) => {
                 Ok(self.unary(UnaryOp::ToFloat, Ty::FLOAT, value.span, value))
             }
-            (&Ty::STRING, &(Ty::SOUND | Ty::PARTICLE), Some([Scalar::Name(name)])) => {
+            (&Ty::STRING, Ty::Plain(asset), Some([Scalar::Name(name)])) if asset.is_asset() => {
                 self.check_asset(name, wanted, value.span)?;
                 Ok(Expr { ty: wanted.clone(), ..value })
             }
@@ -138,21 +140,25 @@ impl Scope<'_, '_, '_> {
     }
 
     pub(super) fn assets(&self, ty: &Ty) -> Vec<&str> {
-        match *ty {
-            Ty::SOUND => self
-                .model()
-                .sounds
-                .iter()
-                .map(String::as_str)
-                .chain(SOUNDS.iter().copied())
-                .collect(),
-            Ty::PARTICLE => PARTICLES.to_vec(),
-            _ => Vec::new(),
-        }
+        let model = self.model();
+        let (declared, given): (_, &[_]) = match ty.stored() {
+            Type::Sound => (Some(&model.sounds), SOUNDS),
+            Type::Particle => (Some(&model.particles), &[]),
+            Type::Grade => (Some(&model.grades), &[]),
+            Type::Palette => (self.rig().map(|rig| &rig.palettes), &[PLAIN]),
+            _ => (None, &[]),
+        };
+        declared.into_iter().flatten().map(String::as_str).chain(given.iter().copied()).collect()
     }
 
     fn check_asset(&self, name: &str, ty: &Ty, span: Span) -> Result<(), Diagnostic> {
-        if self.assets(ty).contains(&name) {
+        if ty.stored() == Type::Color {
+            let error =
+                Diagnostic::new(Code::WrongType, span, "a colour is six hex digits after a `#`");
+            return parse_color(name).map(drop).ok_or(error.hint("for instance: \"#f2b632\""));
+        }
+        let lost_rig = ty.stored() == Type::Palette && self.rig().is_some_and(|rig| rig.incomplete);
+        if self.assets(ty).contains(&name) || lost_rig || self.checker.context.excuses(name, None) {
             return Ok(());
         }
         let message = format!("there is no {} `{}`", ty.stored().name(), name.escape_debug());
@@ -194,7 +200,7 @@ impl Scope<'_, '_, '_> {
             (&Ty::SUBACTION, &Ty::ACTION) => {
                 Some("a subaction is started with `play`; `goto` takes an action".into())
             }
-            (&Ty::STRING, &(Ty::SOUND | Ty::PARTICLE)) => Some(format!(
+            (&Ty::STRING, Ty::Plain(asset)) if asset.is_asset() => Some(format!(
                 "so that its name can be checked, declare it with `: {}`",
                 model.spell(wanted)
             )),

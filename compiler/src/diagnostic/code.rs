@@ -59,6 +59,7 @@ codes! {
     // Art and sound
     UnknownAsset = "E501",
     BadRig = "E502",
+    BadFile = "E503",
     MissingAnimations = "W501",
 
     Limit = "E601",

@@ -32,11 +32,9 @@ pub(crate) fn render(
             (harmless(&diagnostic.message), diagnostic.hint.as_deref().map(harmless));
         if !quotable(sources, span) {
             let hint = hint.map(|hint| format!("   Help: {hint}\n")).unwrap_or_default();
-            text += &format!(
-                "{title}: {message}\n   at {}:{}\n{hint}\n",
-                name(span.file),
-                sources.line(span)
-            );
+            let has_lines = !sources.file(span.file).text.is_empty();
+            let line = if has_lines { format!(":{}", sources.line(span)) } else { String::new() };
+            text += &format!("{title}: {message}\n   at {}{line}\n{hint}\n", name(span.file));
             continue;
         }
 

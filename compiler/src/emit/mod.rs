@@ -10,6 +10,7 @@ mod routine;
 mod tables;
 
 use passframe_runtime::builtins::Access;
+use passframe_runtime::media::Media;
 use passframe_runtime::{Package, bytecode};
 
 use crate::diagnostic::{Code, Diagnostic};
@@ -20,17 +21,27 @@ use crate::syntax::ast;
 use tables::Tables;
 
 /// The model must have no errors. `blame` is where to report what has no place of its own.
-pub(crate) fn emit(model: &Model, files: &[ast::File], blame: Span) -> Result<Package, Diagnostic> {
+pub(crate) fn emit(
+    model: &Model,
+    files: &[ast::File],
+    media: Media,
+    blame: Span,
+) -> Result<Package, Diagnostic> {
     let mut emitter = Emitter { model, tables: Tables::new(model) };
     let functions = emitter.functions(Owner::default())?;
     let own = model.all::<Entity>().filter(|(_, entity)| model.is_own(entity.name.span));
     let entities = own.map(|(id, _)| emitter.entity(id)).collect::<Result<_, _>>()?;
     let code = bytecode::Code { functions, entities, ..emitter.tables.code };
     let rigs = model.all::<Rig>().filter(|(_, rig)| model.is_own(rig.name.span));
-    Package::new(code, rigs.map(|(_, rig)| rig.source.clone()).collect(), docs::docs(model, files))
-        .map_err(|error| {
-            Diagnostic::new(Code::Limit, blame, format!("this moveset cannot be stored: {error}"))
-        })
+    Package::new(
+        code,
+        rigs.map(|(_, rig)| rig.source.clone()).collect(),
+        docs::docs(model, files),
+        media,
+    )
+    .map_err(|error| {
+        Diagnostic::new(Code::Limit, blame, format!("this moveset cannot be stored: {error}"))
+    })
 }
 
 type Emitted<T> = Result<T, Diagnostic>;

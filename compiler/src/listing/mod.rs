@@ -8,6 +8,7 @@ use std::collections::BTreeMap;
 
 use passframe_runtime::Package;
 use passframe_runtime::bytecode::*;
+use passframe_runtime::media::Media;
 use passframe_runtime::rig::RigSource;
 
 use crate::diagnostic::wording::count;
@@ -17,6 +18,7 @@ use instruction::Speller;
 pub fn listing(package: &Package) -> String {
     let mut listing = Listing { code: package.code(), text: String::new() };
     package.rigs().iter().for_each(|rig| listing.rig(rig));
+    listing.media(package.media());
     listing.functions(0, "fn", &package.code().functions);
     package.code().entities.iter().for_each(|entity| listing.entity(entity));
     listing.text.trim_start().to_owned()
@@ -62,6 +64,18 @@ impl Listing<'_> {
         self.line(depth, text);
     }
 
+    fn media(&mut self, media: &Media) {
+        if !media.files.is_empty() || !media.particles.is_empty() {
+            self.text.push('\n');
+        }
+        for name in media.files.keys() {
+            self.line(0, format!("file {name:?}"));
+        }
+        for (name, bursts) in &media.particles {
+            self.line(0, format!("particle {name}, {}", count(bursts.len(), "burst")));
+        }
+    }
+
     fn rig(&mut self, rig: &RigSource) {
         let base = rig.base.as_ref().map(|base| format!(": {}", base.1)).unwrap_or_default();
         self.heading(0, format!("rig {}{base}", rig.name));
@@ -73,6 +87,9 @@ impl Listing<'_> {
                 1,
                 format!("bone {}{parent}{at}, {}", bone.name, count(bone.parts.len(), "shape")),
             );
+            for (look, parts) in &bone.looks {
+                self.line(2, format!("look {look}, {}", count(parts.len(), "shape")));
+            }
             for hurtbox in &bone.hurtboxes {
                 let [from, to] =
                     [hurtbox.from, hurtbox.to].map(|end| format!("({}, {})", end.x, end.y));
@@ -82,6 +99,7 @@ impl Listing<'_> {
                 );
             }
         }
+        rig.palettes.iter().for_each(|palette| self.line(1, format!("palette {}", palette.name)));
         for animation in &rig.animations {
             let looping = if animation.looping { ", looping" } else { "" };
             self.line(

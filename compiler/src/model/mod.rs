@@ -36,6 +36,8 @@ id::tables! {
         own: TopLevel,
         library: TopLevel,
         sounds: BTreeSet<String>,
+        particles: BTreeSet<String>,
+        grades: BTreeSet<String>,
     }
 }
 

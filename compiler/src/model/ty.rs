@@ -40,15 +40,16 @@ impl Ty {
     pub(crate) const STRING: Ty = Ty::Plain(Type::String);
     pub(crate) const BUTTON: Ty = Ty::Plain(Type::Button);
     pub(crate) const BONE: Ty = Ty::Plain(Type::Bone);
-    pub(crate) const SOUND: Ty = Ty::Plain(Type::Sound);
-    pub(crate) const PARTICLE: Ty = Ty::Plain(Type::Particle);
     pub(crate) const ACTION: Ty = Ty::Plain(Type::Action);
     pub(crate) const SUBACTION: Ty = Ty::Plain(Type::Subaction);
 
     /// The engine's types that an author can write.
-    pub(crate) const WRITTEN: [Type; 12] = {
+    pub(crate) const WRITTEN: [Type; 15] = {
         use Type::*;
-        [Int, Float, Bool, Vec, String, Button, Bone, Sound, Particle, Action, Subaction, Entity]
+        [
+            Int, Float, Bool, Vec, String, Button, Bone, Sound, Particle, Palette, Grade, Color,
+            Action, Subaction, Entity,
+        ]
     };
 
     pub(crate) fn words(&self) -> usize {

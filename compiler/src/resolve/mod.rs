@@ -39,13 +39,14 @@ struct Resolver<'c, 'a> {
 pub(crate) fn declare<'a>(context: &mut Context, files: &'a [ast::File]) -> Work<'a> {
     let mut resolver = Resolver { context, work: Work::default() };
     let (mut entities, mut extensions) = (Vec::new(), Vec::new());
-    let (mut rigs, mut rig_extensions) = (Vec::new(), Vec::new());
+    let [mut rigs, mut rig_extensions, mut particles] = <[Vec<_>; 3]>::default();
     for item in files.iter().flat_map(|file| &file.items) {
         match item {
             Item::Entity(entity) => entities.push(entity),
             Item::Extend(extension) => extensions.push(extension),
             Item::Rig(rig) => rigs.push(rig),
             Item::ExtendRig(extension) => rig_extensions.push(extension),
+            Item::Particle(particle) => particles.push(particle),
             Item::Enum { name, members } => resolver.enumeration(name, members),
             Item::Const(binding) => {
                 let id = resolver.constant(Owner::default(), binding);
@@ -65,6 +66,7 @@ pub(crate) fn declare<'a>(context: &mut Context, files: &'a [ast::File]) -> Work
         }
     }
     rig::declare(resolver.context, &rigs, &rig_extensions);
+    rig::declare_particles(resolver.context, &particles);
     resolver.entities(&entities, &extensions);
     resolver.work
 }

@@ -1,26 +1,25 @@
-//! Poses, and the animations that are keyed from them.
+//! Animations: keys, made into a track for each channel of each bone.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use glam::Vec2;
-use passframe_runtime::rig::{AnimationSource, Channel, Ease, Key, TrackSource};
+use glam::Vec4;
+use passframe_runtime::rig::{AnimationSource, Channel, Ease, Key, PLAIN, TrackSource};
 
+use super::poses::{Keyed, Pose};
 use super::settings::Settings;
+use super::subanimations::Inner;
 use super::{Builder, Has};
-use crate::diagnostic::wording::choices;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::limits;
 use crate::source::Span;
 use crate::syntax::ast::{Expr, ExprKind, Node};
 
-/// How far bones, by their indexes, are from rest.
-pub(super) type Pose = BTreeMap<(usize, Channel), Vec2>;
-
-const EASES: [(&str, Ease); 5] = [
+const EASES: [(&str, Ease); 6] = [
     ("smooth", Ease::Smooth),
     ("linear", Ease::Linear),
     ("slow_start", Ease::SlowStart),
     ("slow_end", Ease::SlowEnd),
+    ("overshoot", Ease::Overshoot),
     ("snap", Ease::Snap),
 ];
 
@@ -32,40 +31,15 @@ struct KeyedPose {
     whole: bool,
 }
 
+/// What a key holds for a look or a palette. It is added to `names` if it is new.
+pub(super) fn number_of(names: &mut Vec<String>, name: &str) -> usize {
+    if name != PLAIN && names.iter().all(|known| known != name) {
+        names.push(name.into());
+    }
+    names.iter().position(|known| known == name).map_or(0, |index| index + 1)
+}
+
 impl Builder<'_> {
-    pub(super) fn pose(&mut self, node: &Node) {
-        self.allow(node, &[Has::Label, Has::Base, Has::Children]);
-        let pose = self.posed(node);
-        if let Some(name) = self.declared(node) {
-            self.rig.poses.insert(name.text, pose);
-        }
-    }
-
-    /// The pose that a line names after its `:`, with the line's own bones laid over it.
-    fn posed(&mut self, node: &Node) -> Pose {
-        let base = node.base.as_ref().map(|base| (base, self.rig.poses.get(&base.text).cloned()));
-        if let Some((base, None)) = base {
-            let hint = "a pose must be written before the poses that build on it";
-            self.missing("pose", base, |rig| rig.poses.keys().map(String::as_str).collect(), hint);
-        }
-        let mut pose = base.and_then(|base| base.1).unwrap_or_default();
-        for child in &node.children {
-            self.allow(child, &[Has::Arguments]);
-            let bone =
-                self.bone_index(&child.word, "each line here names a bone, as in `head(turn: 10)`");
-            let mut settings = Settings::new(self.context, child, &["turn?", "move?", "scale?"]);
-            let values = [
-                (Channel::Turn, settings.number("turn").map(|turn| Vec2::new(turn, 0.0))),
-                (Channel::Move, settings.point("move")),
-                (Channel::Scale, settings.pair("scale")),
-            ];
-            pose.extend(
-                values.into_iter().filter_map(|(channel, value)| Some(((bone?, channel), value?))),
-            );
-        }
-        pose
-    }
-
     pub(super) fn animation(&mut self, node: &Node) {
         self.allow(node, &[Has::Label, Has::Arguments, Has::Children]);
         let Some(name) = self.declared(node) else { return };
@@ -75,11 +49,12 @@ impl Builder<'_> {
             .map_or(limits::FRAMES, i32::cast_unsigned);
         let looping = settings.switch("looping").unwrap_or(false);
 
+        let mut inner = self.subanimations(node, &name);
         let mut keys: BTreeMap<u32, KeyedPose> = BTreeMap::new();
-        for child in &node.children {
-            if child.word.text != "key" {
-                self.unknown_word(child, "an animation", &["key"]);
-            } else if let Some((frame, key)) = self.key(child, frames) {
+        for line in node.children.iter().filter(|line| line.word.text != "subanimation") {
+            if line.word.text != "key" {
+                self.unknown_word(line, "an animation", &["key", "subanimation"]);
+            } else if let Some((frame, key)) = self.key(line, frames, &mut inner) {
                 let again = key.span;
                 if let Some(first) = keys.insert(frame, key) {
                     let error = Diagnostic::duplicate(
@@ -93,18 +68,11 @@ impl Builder<'_> {
             }
         }
 
-        let moved: BTreeSet<_> = keys.values().flat_map(|key| key.pose.keys().copied()).collect();
-        let tracks = moved.into_iter().map(|(bone, channel)| {
-            let rest = if channel == Channel::Scale { Vec2::ONE } else { Vec2::ZERO };
-            let keys = keys.iter().filter_map(|(&frame, key)| {
-                let value =
-                    key.pose.get(&(bone, channel)).copied().or(key.whole.then_some(rest))?;
-                Some(Key { frame, value, ease: key.ease })
-            });
-            TrackSource { bone: self.rig.bones[bone].name.clone(), channel, keys: keys.collect() }
-        });
-        let animation =
-            AnimationSource { name: name.text.clone(), frames, looping, tracks: tracks.collect() };
+        let mut animation =
+            AnimationSource { name: name.text.clone(), frames, looping, ..<_>::default() };
+        animation.tracks = self.tracks(&keys, &mut animation.names);
+        animation.subanimations = inner.into_iter().map(Inner::into_source).collect();
+        self.take_over_tag(&mut animation);
         self.rig.source.animations.push(animation);
         self.rig.animations.insert(name.text, frames);
         if self.rig.animations.len() == limits::MEMBERS + 1 {
@@ -116,33 +84,47 @@ impl Builder<'_> {
         }
     }
 
-    fn key(&mut self, node: &Node, frames: u32) -> Option<(u32, KeyedPose)> {
-        self.allow(node, &[Has::Label, Has::Base, Has::Arguments, Has::Children]);
-        let ease = Settings::new(self.context, node, &["ease?"]).word("ease").and_then(|name| {
-            let found = EASES.into_iter().find(|ease| ease.0 == name.text);
-            let error = Diagnostic::new(
-                Code::BadRig,
-                name.span,
-                format!("there is no ease `{}`", name.text),
-            );
-            let error = error.maybe_hint(choices(&name.text, EASES.map(|ease| ease.0)));
-            self.context.diagnostics.extend(found.is_none().then_some(error));
-            found
+    fn tracks(&self, keys: &BTreeMap<u32, KeyedPose>, names: &mut Vec<String>) -> Vec<TrackSource> {
+        let moved: BTreeSet<_> = keys.values().flat_map(|key| key.pose.keys().copied()).collect();
+        let tracks = moved.into_iter().map(|(bone, channel)| {
+            let keys = keys.iter().filter_map(|(&frame, key)| {
+                let value = match key.pose.get(&(bone, channel)) {
+                    Some(Keyed::Numbers(value)) => *value,
+                    Some(Keyed::Name(name)) => Vec4::X * number_of(names, name) as f32,
+                    None if key.whole && channel < Channel::Palette => channel.rest(),
+                    None => return None,
+                };
+                Some(Key { frame, value, ease: key.ease })
+            });
+            TrackSource { bone: self.rig.bones[bone].name.clone(), channel, keys: keys.collect() }
         });
-        let (pose, ease) = (self.posed(node), ease.unwrap_or(EASES[0]).1);
+        tracks.collect()
+    }
+
+    fn key(&mut self, node: &Node, frames: u32, inner: &mut [Inner]) -> Option<(u32, KeyedPose)> {
+        self.allow(node, &[Has::Label, Has::Base, Has::Arguments, Has::Children]);
+        let mut settings = Settings::new(self.context, node, &["ease?", "palette?", "cycle?"]);
+        let ease = settings.choice("ease", &EASES).unwrap_or(Ease::Smooth);
+        let (palette, cycle) = (settings.word("palette"), settings.number("cycle"));
+
+        let is_bone = |line: &&Node| inner.iter().all(|inner| inner.name.text != line.word.text);
+        let (bones, timings): (Vec<_>, Vec<_>) = node.children.iter().partition(is_bone);
+        let mut pose = self.posed(node.base.as_ref(), bones);
+        pose.extend(
+            palette.map(|name| ((0, Channel::Palette), Keyed::Name(self.known_palette(&name)))),
+        );
+        pose.extend(cycle.map(|places| ((0, Channel::Cycle), Keyed::Numbers(Vec4::X * places))));
         match node.label {
             Some(Expr { kind: ExprKind::Int(frame), span })
                 if (1..=frames.into()).contains(&frame) =>
             {
+                timings.into_iter().for_each(|line| self.time(line, frame as u32, ease, inner));
                 Some((frame as u32, KeyedPose { span, ease, pose, whole: node.base.is_some() }))
             }
             ref other => {
                 let span = other.as_ref().map_or(node.word.span, |label| label.span);
-                let error = Diagnostic::new(
-                    Code::OutOfRange,
-                    span,
-                    format!("a key needs a frame from 1 to {frames}"),
-                );
+                let message = format!("a key needs a frame from 1 to {frames}");
+                let error = Diagnostic::new(Code::OutOfRange, span, message);
                 self.context
                     .report(error.hint("frames count from 1, up to the animation's `frames`"));
                 None

@@ -1,13 +1,23 @@
 //! Rigs: from the lines of `rig Name { … }` to what a package stores.
 //!
-//! Colours and poses exist only here. They are written out into parts and keys.
+//! Poses exist only here. They are written out into keys.
 
 mod animations;
 mod bones;
+mod colors;
+mod particles;
+mod poses;
 mod settings;
+mod shapes;
+mod sprites;
+mod subanimations;
+
+use std::collections::BTreeSet;
 
 use passframe_runtime::bytecode::Home;
-use passframe_runtime::rig::{ROOT, RigSource};
+use passframe_runtime::rig::{AnimationSource, PLAIN, ROOT, RigSource};
+
+pub(crate) use particles::declare_particles;
 
 use crate::context::Context;
 use crate::diagnostic::wording::{a, choices, code, did_you_mean};
@@ -29,15 +39,22 @@ pub(crate) struct Rig {
     pub(crate) source: RigSource,
     /// Each parent comes before its children.
     bones: Vec<bones::Bone>,
-    colors: Names<bones::Color>,
-    poses: Names<animations::Pose>,
+    colors: BTreeSet<String>,
+    pub(crate) palettes: BTreeSet<String>,
+    poses: Names<poses::Pose>,
+    /// The others that each animation plays inside itself.
+    nested: Names<Vec<Name>>,
 }
 
 impl Rig {
     fn new(name: Name) -> Rig {
-        let (animations, source, colors, poses) = Default::default();
+        let (animations, source, colors, palettes, poses, nested) = Default::default();
         let bones = vec![bones::Bone::new(ROOT)];
-        Rig { name, incomplete: false, animations, source, bones, colors, poses }
+        Rig { name, incomplete: false, animations, source, bones, colors, palettes, poses, nested }
+    }
+
+    fn palette_names(&self) -> impl Iterator<Item = &str> {
+        self.palettes.iter().map(String::as_str).chain([PLAIN])
     }
 
     /// Stands in for one that could not be found.
@@ -56,6 +73,12 @@ struct Builder<'c> {
     rig: Rig,
     /// What it has declared itself, by sort and name: "bone head".
     written: Names<Span>,
+    /// From the sprites of the bone that is being read.
+    extras: Vec<sprites::Extras>,
+    /// The animations of those sprites' tags.
+    tagged: Names<AnimationSource>,
+    /// It only lends its shapes to a particle.
+    is_particle: bool,
 }
 
 pub(crate) fn declare(context: &mut Context, nodes: &[&Node], extensions: &[&Node]) {
@@ -65,7 +88,7 @@ pub(crate) fn declare(context: &mut Context, nodes: &[&Node], extensions: &[&Nod
     for (index, circular) in bases_first(context, bases, "rigs") {
         let (name, node) = &named[index];
         let rig = inherit(context, name, node.base.as_ref(), circular);
-        let mut builder = Builder { context, rig, written: Names::new() };
+        let mut builder = Builder::new(context, rig);
         let continued = extensions.extract_if(.., |(extended, _)| extended.text == name.text);
         builder.build(node, &continued.map(|(_, node)| node).collect::<Vec<_>>());
 
@@ -160,12 +183,18 @@ enum Has {
     Children,
 }
 
-impl Builder<'_> {
+impl<'c> Builder<'c> {
+    fn new(context: &'c mut Context, rig: Rig) -> Builder<'c> {
+        let (written, extras, tagged) = Default::default();
+        Builder { context, rig, written, extras, tagged, is_particle: false }
+    }
+
     fn build(&mut self, node: &Node, extensions: &[&Node]) {
         // Each sort needs only those before it, so they can be written in any order.
         type Add = fn(&mut Builder, &Node);
-        const SORTS: [(&str, Add); 4] = [
+        const SORTS: [(&str, Add); 5] = [
             ("color", |builder, node| builder.color(node)),
+            ("palette", |builder, node| builder.palette(node)),
             ("bone", |builder, node| builder.bone(node)),
             ("pose", |builder, node| builder.pose(node)),
             ("animation", |builder, node| builder.animation(node)),
@@ -181,7 +210,8 @@ impl Builder<'_> {
         for (word, add) in SORTS {
             lines().filter(|line| line.word.text == word).for_each(|line| add(self, line));
         }
-        self.repaint();
+        self.rig.source.animations.extend(std::mem::take(&mut self.tagged).into_values());
+        self.check_nesting();
     }
 
     fn unknown_word(&mut self, node: &Node, whole: &str, known: &[&str]) {
@@ -232,7 +262,9 @@ impl Builder<'_> {
     /// Reports a bone, a colour or a pose that the rig lacks. `known` gives those that it has.
     fn missing(&mut self, sort: &str, name: &Name, known: fn(&Rig) -> Vec<&str>, otherwise: &str) {
         if !self.rig.incomplete && !self.context.excuses(&name.text, None) {
-            let message = format!("the rig `{}` has no {sort} `{}`", self.rig.name.text, name.text);
+            let whole = if self.is_particle { "particle" } else { "rig" };
+            let message =
+                format!("the {whole} `{}` has no {sort} `{}`", self.rig.name.text, name.text);
             let error = Diagnostic::new(Code::UnknownAsset, name.span, message)
                 .label("not found")
                 .hint(otherwise);

@@ -3,6 +3,7 @@
 use glam::Vec2;
 
 use crate::context::Context;
+use crate::diagnostic::wording::choices;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::limits;
 use crate::syntax::ast::{Expr, ExprKind, Name, Node};
@@ -25,6 +26,19 @@ fn number(value: &Expr) -> Option<f32> {
 fn point(value: &Expr) -> Option<Vec2> {
     let ExprKind::Vec(parts) = &value.kind else { return None };
     Some(Vec2::new(number(&parts[0])?, number(&parts[1])?))
+}
+
+fn word(value: &Expr) -> Option<Name> {
+    let ExprKind::Name(text) = &value.kind else { return None };
+    Some(Name { text: text.clone(), span: value.span })
+}
+
+/// `[least, most]`, or one value for both.
+fn range<T: Copy>(value: &Expr, end: impl Fn(&Expr) -> Option<T>) -> Option<[T; 2]> {
+    match &value.kind {
+        ExprKind::Array(ends) if ends.len() == 2 => Some([end(&ends[0])?, end(&ends[1])?]),
+        _ => end(value).map(|both| [both; 2]),
+    }
 }
 
 impl<'c, 'n> Settings<'c, 'n> {
@@ -125,9 +139,70 @@ impl<'c, 'n> Settings<'c, 'n> {
     }
 
     pub(super) fn word(&mut self, name: &str) -> Option<Name> {
-        self.read(name, "a name, without quotes", |value| match &value.kind {
-            ExprKind::Name(text) => Some(Name { text: text.clone(), span: value.span }),
+        self.read(name, "a name, without quotes", word)
+    }
+
+    pub(super) fn words(&mut self, name: &str) -> Option<Vec<Name>> {
+        self.read(name, "names in `[ ]`, without quotes", |value| match &value.kind {
+            ExprKind::Array(items) => items.iter().map(word).collect(),
+            _ => word(value).map(|only| vec![only]),
+        })
+    }
+
+    pub(super) fn text(&mut self, name: &str) -> Option<Name> {
+        self.read(name, "in quotes", |value| match &value.kind {
+            ExprKind::Text(text) => Some(Name { text: text.clone(), span: value.span }),
             _ => None,
         })
+    }
+
+    pub(super) fn choice<T: Copy>(&mut self, name: &str, among: &[(&str, T)]) -> Option<T> {
+        let Name { text, span } = self.word(name)?;
+        let found = among.iter().find(|choice| choice.0 == text);
+        if found.is_none() {
+            let error = Diagnostic::new(Code::BadRig, span, format!("there is no {name} `{text}`"));
+            self.context
+                .report(error.maybe_hint(choices(&text, among.iter().map(|choice| choice.0))));
+        }
+        found.map(|choice| choice.1)
+    }
+
+    /// From 0 to 1.
+    pub(super) fn share(&mut self, name: &str) -> Option<f32> {
+        let value = self.read(name, "a number", number)?;
+        self.within(name, &[value], 0.0, 1.0).map(|()| value)
+    }
+
+    /// A pair, or one number for its first part.
+    pub(super) fn along(&mut self, name: &str) -> Option<Vec2> {
+        let read = |value: &Expr| point(value).or(number(value).map(|x| Vec2::X * x));
+        let value = self.read(name, "a number or a pair", read)?;
+        self.sane(name, &value.to_array()).map(|()| value)
+    }
+
+    pub(super) fn ticks(&mut self, name: &str, most: f32) -> Option<[f32; 2]> {
+        let ends = self
+            .read(name, "a number, or a range such as `[8, 12]`", |value| range(value, number))?;
+        self.within(name, &ends, 0.0, most).map(|()| ends)
+    }
+
+    /// Of pairs or, if `takes_numbers`, also of numbers that stand for both parts.
+    pub(super) fn range(&mut self, name: &str, takes_numbers: bool) -> Option<[Vec2; 2]> {
+        let what = match takes_numbers {
+            true => "a number, or a range such as `[0, 2]`",
+            false => "a point, or a range such as `[(-1, 0), (1, 2)]`",
+        };
+        let end =
+            |end: &Expr| point(end).or(number(end).filter(|_| takes_numbers).map(Vec2::splat));
+        let ends = self.read(name, what, |value| range(value, end))?;
+        self.sane(name, ends.map(|end| end.to_array()).as_flattened()).map(|()| ends)
+    }
+
+    pub(super) fn layer(&mut self) -> Option<i32> {
+        self.whole("layer", -limits::RIG_NUMBER, limits::RIG_NUMBER)
+    }
+
+    pub(super) fn is_additive(&mut self) -> bool {
+        self.choice("blend", &[("normal", false), ("add", true)]).unwrap_or(false)
     }
 }

@@ -27,6 +27,7 @@ pub(crate) enum Item {
     Function(Function),
     Rig(Node),
     ExtendRig(Node),
+    Particle(Node),
 }
 
 /// What stands between a name and its `{`. It is `None` if that failed to parse.

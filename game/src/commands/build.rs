@@ -1,13 +1,12 @@
 //! `passframe build`
 
 use std::fs;
-use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::Args;
 use passframe_compiler::Moveset;
 
-use super::Target;
+use super::{Target, save};
 use crate::failure::{Failure, Outcome, count, tell};
 use crate::load::load;
 
@@ -31,21 +30,8 @@ impl Build {
             )));
         }
         let bytes = load(&self.target.path)?.package.to_bytes();
-        replace(&output, &bytes)
-            .map_err(|error| Failure::Call(format!("cannot write `{shown}`: {}", error.kind())))?;
+        save(&self.output, &bytes)?;
         tell(format_args!("wrote {shown}, {}", count(bytes.len(), "byte")));
         Ok(())
     }
-}
-
-/// Leaves either the old file or the whole new one. A device or a pipe is simply written to.
-fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    if path.exists() && !path.is_file() {
-        return fs::write(path, bytes);
-    }
-    let folder = path.parent().unwrap_or(Path::new(""));
-    // Unlike tempfile's own files, this one gets the user's usual permissions.
-    let mut file = tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path))?;
-    file.write_all(bytes)?;
-    file.persist(path).map(drop).map_err(|error| error.error)
 }

@@ -1,18 +1,23 @@
 //! The command line. Doc comments here are the `--help`.
 
 mod build;
+mod choose;
 mod held;
+mod lut;
 mod play;
+mod render;
+mod save;
 mod trace;
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use clap::{Args, Parser, Subcommand};
-use passframe_runtime::{Kind, Program};
 
-use crate::failure::{Failure, Outcome, count, tell};
+use crate::failure::{Outcome, count, tell};
 use crate::load::{load, load_stage, names_a_stage};
+use choose::{entity_with_move, main_fighter};
+use save::save;
 
 /// A platform brawler whose fighters are written in a moveset language.
 ///
@@ -62,6 +67,14 @@ enum Command {
     /// Run one move, alone on a flat floor, and print what happens on each tick
     #[command(after_help = trace::AFTER_HELP)]
     Trace(trace::Trace),
+
+    /// Draw a move as a GIF or a contact sheet, with no display
+    #[command(after_help = render::AFTER_HELP)]
+    Render(Box<render::Render>),
+
+    /// Write the neutral colour table, to edit into a grade
+    #[command(after_help = "Example:\n  passframe lut -o my_fighter/rage.lut.png")]
+    Lut(lut::Lut),
 }
 
 const DISASM_HELP: &str = "\
@@ -92,6 +105,8 @@ impl Cli {
                 Ok(std::io::stdout().write_all(listing.as_bytes())?)
             }
             Command::Trace(trace) => trace.run(),
+            Command::Render(render) => render.run(),
+            Command::Lut(lut) => lut.run(),
         }
     }
 }
@@ -101,38 +116,4 @@ fn check(path: &Path) -> Outcome {
     let warnings = (warnings > 0).then(|| format!(", and {}", count(warnings, "warning")));
     tell(format_args!("{} has no errors{}", path.display(), warnings.unwrap_or_default()));
     Ok(())
-}
-
-fn quoted<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
-    names.into_iter().map(|name| format!("`{name}`")).collect::<Vec<_>>().join(", ")
-}
-
-/// The entity of a package that `--entity` names.
-fn entity_named(program: &Program, package: usize, name: &str) -> Outcome<Kind> {
-    program.kinds(package).find(|&kind| program.kind_name(kind) == name).ok_or_else(|| {
-        let known = quoted(program.kinds(package).map(|kind| program.kind_name(kind)));
-        let known = if known.is_empty() { "none".into() } else { known };
-        Failure::Call(format!("the moveset has no entity `{name}`; it has {known}"))
-    })
-}
-
-/// Of several entities that would do, the one that is not just a base or a spawn of another.
-fn main_entity(program: &Program, mut kinds: Vec<Kind>) -> Outcome<Kind> {
-    let serves: [fn(&Program, Kind, Kind) -> bool; 2] = [Program::spawns, Program::is_a];
-    for serves in serves {
-        let is_main = |kind: &Kind| {
-            kinds.iter().all(|&other| other == *kind || !serves(program, other, *kind))
-        };
-        let main: Vec<_> = kinds.iter().copied().filter(is_main).collect();
-        if !main.is_empty() {
-            kinds = main;
-        }
-    }
-    match kinds[..] {
-        [only] => Ok(only),
-        _ => {
-            let names = quoted(kinds.iter().map(|&kind| program.kind_name(kind)));
-            Err(Failure::Call(format!("choose one of {names} with --entity")))
-        }
-    }
 }

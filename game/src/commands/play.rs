@@ -4,11 +4,12 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use clap::{Args, ValueEnum, value_parser};
-use passframe_runtime::{Kind, MatchConfig, Program, Simulation};
+use passframe_runtime::{MatchConfig, Simulation};
 
-use super::{entity_named, main_entity};
+use super::main_fighter;
+use crate::draw::Options;
 use crate::failure::{Failure, Outcome};
-use crate::load::{Loaded, link, load, load_stage};
+use crate::load::{link, load, load_stage};
 
 pub(super) const AFTER_HELP: &str = "\
 Controls:  player 1     player 2
@@ -21,7 +22,8 @@ Controls:  player 1     player 2
   grab     U            M, numpad 4
   walk     left Shift   N
 
-F1 shows hitboxes and hurtboxes, Esc pauses, and Enter starts a rematch.
+Esc pauses, and Enter starts a rematch. F1 shows hitboxes and hurtboxes, F11
+fills the screen, and F12 saves a screenshot in the working folder.
 What a moveset logs, and any fault, is printed on the terminal.
 
 Examples:
@@ -52,6 +54,17 @@ pub(super) struct Play {
     /// Turn an assist off. Give it once for each
     #[arg(long, value_name = "ASSIST")]
     no_assist: Vec<Assist>,
+
+    /// Play no sound or music
+    #[arg(long)]
+    mute: bool,
+
+    #[command(flatten)]
+    options: Options,
+
+    /// Fill the screen
+    #[arg(long)]
+    fullscreen: bool,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -79,8 +92,8 @@ impl Play {
         let (mine, theirs) = (0, movesets.len() - 1);
         let second = self.entity.get(1).or(self.entity.first().filter(|_| theirs == mine));
         let fighters = [
-            fighter(&program, mine, &movesets[mine], self.entity.first())?,
-            fighter(&program, theirs, &movesets[theirs], second)?,
+            main_fighter(&program, mine, &movesets[mine], self.entity.first())?,
+            main_fighter(&program, theirs, &movesets[theirs], second)?,
         ];
         let (stage, _) = load_stage(&self.stage.unwrap_or("islet".into()))?;
         let mut config = MatchConfig::new(stage, fighters);
@@ -95,30 +108,6 @@ impl Play {
         config.seed = fastrand::u64(..);
         let simulation = Simulation::new(Arc::new(program), config)
             .map_err(|error| Failure::Call(error.to_string()))?;
-        crate::play::open_window(simulation)
+        crate::play::open_window(simulation, self.options, self.fullscreen, self.mute)
     }
-}
-
-fn fighter(
-    program: &Program,
-    package: usize,
-    loaded: &Loaded,
-    named: Option<&String>,
-) -> Outcome<Kind> {
-    if let Some(name) = named {
-        return entity_named(program, package, name);
-    }
-    // A moveset may have a `Fighter` of its own, as the library does.
-    let own = program.kinds(package).find(|&kind| program.kind_name(kind) == "Fighter");
-    let is_fighter = |&kind: &Kind| {
-        own.into_iter().chain(program.library_kind("Fighter")).any(|base| program.is_a(kind, base))
-    };
-    let fighters: Vec<_> = program.kinds(package).filter(is_fighter).collect();
-    if fighters.is_empty() {
-        return Err(Failure::Content(format!(
-            "{} has no fighter; declare one with `entity Name: Fighter {{ … }}`",
-            loaded.name
-        )));
-    }
-    main_entity(program, fighters)
 }

@@ -7,7 +7,7 @@ use clap::{ArgGroup, Args, value_parser};
 use passframe_runtime::{self as runtime, Entrance, Kind, Program, TracedCall, TracedTick, limits};
 
 use super::held::Held;
-use super::{Target, entity_named, main_entity, quoted};
+use super::{Target, entity_with_move};
 use crate::failure::{Failure, Outcome, count, tell};
 use crate::load::{link, load};
 
@@ -59,11 +59,11 @@ pub(super) struct Trace {
 impl Trace {
     pub(super) fn run(self) -> Outcome {
         let program = Arc::new(link(&[&load(&self.target.path)?])?);
-        let kind = self.choose_entity(&program)?;
         let entrance = match &self.action {
             Some(action) => Entrance::Action(action),
             None => Entrance::Subaction(self.name(), self.from.unwrap_or(1)),
         };
+        let kind = entity_with_move(&program, self.entity.as_deref(), entrance)?;
         let mut trace = runtime::Trace::new(program.clone(), kind, entrance)
             .map_err(|error| Failure::Call(format!("cannot trace `{}`: {error}", self.name())))?;
 
@@ -105,28 +105,6 @@ impl Trace {
 
     fn name(&self) -> &str {
         self.action.as_deref().or(self.subaction.as_deref()).unwrap_or_default()
-    }
-
-    fn choose_entity(&self, program: &Program) -> Outcome<Kind> {
-        let kinds = match &self.entity {
-            Some(name) => vec![entity_named(program, 0, name)?],
-            None => program.kinds(0).collect(),
-        };
-        let moves = |kind| match self.action {
-            Some(_) => program.action_names(kind).collect::<Vec<_>>(),
-            None => program.subaction_names(kind).collect(),
-        };
-        let having: Vec<_> =
-            kinds.iter().copied().filter(|&kind| moves(kind).contains(&self.name())).collect();
-        if !having.is_empty() {
-            return main_entity(program, having);
-        }
-        let mut known: Vec<_> = kinds.into_iter().flat_map(moves).collect();
-        known.sort_unstable();
-        known.dedup();
-        let sort = if self.action.is_some() { "action" } else { "subaction" };
-        let known = if known.is_empty() { "none".into() } else { quoted(known) };
-        Err(Failure::Call(format!("there is no {sort} `{}`; there are {known}", self.name())))
     }
 }
 

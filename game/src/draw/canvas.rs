@@ -1,154 +1,193 @@
-//! Convex shapes as triangles, with edges that fade over one pixel so that they are smooth.
+//! One frame, as triangles in the order that they are painted, and all that the GPU needs for them.
 
-use std::f32::consts::TAU;
+use std::ops::Range;
+use std::rc::Rc;
 
-use glam::{Affine2, Vec2};
+use glam::{Affine2, Vec2, vec2, vec3};
+use passframe_media::Lut;
+use passframe_runtime::Rect;
 
-use super::color::Color;
+use super::art::Art;
+use super::color::{Color, WHITE, bytes};
+use super::font::Font;
+
+/// Colours in a row of the table of palettes, and rows in the table.
+pub(super) const PALETTE: usize = 256;
 
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub(super) struct Vertex {
     /// In the window's pixels, with y down.
-    pub(super) position: [f32; 2],
-    pub(super) color: [u8; 4],
+    position: [f32; 2],
+    /// These two mean what the material's shader says. The first of `extra` is 1 to add light.
+    place: [f32; 2],
+    color: [u8; 4],
+    overlay: [u8; 4],
+    extra: [f32; 3],
 }
 
-/// One frame's triangles, in the order that they are painted.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Material {
+    Shape,
+    Sprite {
+        page: usize,
+    },
+    Letter,
+    /// It shows all that came before it, graded.
+    Grade,
+}
+
+/// One draw call.
+pub(super) struct Batch {
+    pub(super) material: Material,
+    pub(super) indices: Range<usize>,
+}
+
+/// How things are being painted. The default leaves their colours as given.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Brush {
+    /// A row of the table of palettes, and a place in it. That colour multiplies a shape's own.
+    pub(super) row: usize,
+    pub(super) slot: usize,
+    /// Laid over the result. Its alpha is premultiplied.
+    pub(super) overlay: Color,
+    pub(super) additive: bool,
+    /// In pixels. Unless it is zero, a shape leaves out a crescent this wide on its far side.
+    pub(super) light: Vec2,
+}
+
 #[derive(Default)]
 pub(crate) struct Canvas {
     size: Vec2,
     /// From the space that shapes are given in to the window's pixels.
     pub(super) transform: Affine2,
+    pub(super) brush: Brush,
     pub(super) vertices: Vec<Vertex>,
     pub(super) indices: Vec<u32>,
+    pub(super) batches: Vec<Batch>,
+    /// Each row starts with white.
+    pub(super) palettes: Vec<[[u8; 4]; PALETTE]>,
+    pub(super) font: Font,
+    pub(super) art: Option<Rc<Art>>,
+    pub(super) lut: Option<Rc<Lut>>,
     /// The corners of the shape that is being drawn, in pixels.
-    corners: Vec<Vec2>,
+    pub(super) corners: Vec<Vec2>,
+}
+
+impl Vertex {
+    pub(super) fn at(self, position: Vec2) -> Vertex {
+        Vertex { position: position.to_array(), ..self }
+    }
+
+    pub(super) fn textured(self, place: Vec2, settings: Vec2) -> Vertex {
+        Vertex { place: place.to_array(), extra: [self.extra[0], settings.x, settings.y], ..self }
+    }
 }
 
 impl Canvas {
     pub(crate) fn begin(&mut self, size: Vec2) {
-        (self.size, self.transform) = (size.max(Vec2::ONE), Affine2::IDENTITY);
+        (self.size, self.transform, self.brush) =
+            (size.max(Vec2::ONE), Affine2::IDENTITY, Brush::default());
         self.vertices.clear();
         self.indices.clear();
+        self.batches.clear();
+        self.palettes.clear();
+        self.palette([]);
     }
 
-    pub(super) fn size(&self) -> Vec2 {
+    pub(crate) fn size(&self) -> Vec2 {
         self.size
     }
 
-    fn vertex(&mut self, position: Vec2, color: Color) {
-        let color = color.to_array().map(|part| (part * 255.0).round() as u8);
-        self.vertices.push(Vertex { position: position.to_array(), color });
+    /// Pixels for each unit of the present space.
+    pub(super) fn zoom(&self) -> f32 {
+        self.transform.matrix2.x_axis.length().max(self.transform.matrix2.y_axis.length())
     }
 
-    /// A rectangle with hard edges, whose colour changes from `from.y` to `to.y`.
-    pub(super) fn gradient(&mut self, from: Vec2, to: Vec2, colors: [Color; 2]) {
+    /// Gives a row of the table that has these colours from place 1 on, or row 0 if it is full.
+    pub(super) fn palette(&mut self, colors: impl IntoIterator<Item = Color>) -> usize {
+        let mut row = [bytes(WHITE); PALETTE];
+        row[1..].iter_mut().zip(colors).for_each(|(place, color)| *place = bytes(color));
+        let index =
+            self.palettes.iter().position(|known| *known == row).unwrap_or(self.palettes.len());
+        self.palettes.extend((index == self.palettes.len() && index < PALETTE).then_some(row));
+        index % PALETTE
+    }
+
+    /// Where the brush's colour is in the table of palettes.
+    pub(super) fn brush_place(&self) -> Vec2 {
+        (vec2(self.brush.slot as f32, self.brush.row as f32) + 0.5) / PALETTE as f32
+    }
+
+    /// `position` is in pixels.
+    pub(super) fn vertex(&self, position: Vec2, color: Color) -> Vertex {
+        Vertex {
+            position: position.to_array(),
+            place: self.brush_place().to_array(),
+            color: bytes(color),
+            overlay: bytes(self.brush.overlay),
+            extra: vec3(self.brush.additive.into(), 0.0, 0.0).to_array(),
+        }
+    }
+
+    pub(super) fn triangles(&mut self, material: Material, indices: &[u32]) {
+        let start = self.indices.len();
+        self.indices.extend_from_slice(indices);
+        match self.batches.last_mut().filter(|batch| batch.material == material) {
+            Some(batch) => batch.indices.end = self.indices.len(),
+            None => self.batches.push(Batch { material, indices: start..self.indices.len() }),
+        }
+    }
+
+    pub(super) fn quad(&mut self, material: Material, corners: [Vertex; 4]) {
         let first = self.vertices.len() as u32;
-        for (corner, color) in [(from, 0), (from.with_x(to.x), 0), (to, 1), (to.with_x(from.x), 1)]
-        {
-            self.vertex(self.transform.transform_point2(corner), colors[color]);
-        }
-        self.indices.extend([0, 1, 2, 0, 2, 3].map(|index| first + index));
+        self.vertices.extend(corners);
+        self.triangles(material, &[0, 1, 2, 0, 2, 3].map(|index| first + index));
     }
 
-    pub(super) fn circle(&mut self, centre: Vec2, radius: f32, color: Color) {
-        self.ellipse(centre, Vec2::splat(radius), color);
+    /// Shows a part of the material's image in an area of the present space.
+    pub(super) fn stamp(
+        &mut self,
+        material: Material,
+        area: Rect,
+        part: Rect,
+        settings: Vec2,
+        color: Color,
+    ) {
+        let (corners, places) = (area.corners(), part.corners());
+        let vertex = |i: usize| {
+            self.vertex(self.transform.transform_point2(corners[i]), color)
+                .textured(places[i], settings)
+        };
+        self.quad(material, std::array::from_fn(vertex));
     }
 
-    pub(super) fn ellipse(&mut self, centre: Vec2, radii: Vec2, color: Color) {
-        let steps = self.steps(radii.max_element());
-        (0..steps).for_each(|step| {
-            self.corner(centre + Vec2::from_angle(TAU * step as f32 / steps as f32) * radii)
-        });
-        self.fill(color);
+    /// Grades all that has been drawn so far with a LUT of 32 steps. It can be done once a frame.
+    pub(super) fn grade(&mut self, lut: Rc<Lut>, scan_lines: bool) {
+        (self.lut, self.transform) = (Some(lut), Affine2::IDENTITY);
+        // A whole number of pixels for each line keeps them even.
+        let lines = self.size.y / (self.size.y / 240.0).round().max(3.0);
+        let settings = vec2(if scan_lines { 0.3 } else { 0.0 }, lines);
+        let (window, upturned) =
+            (Rect { min: Vec2::ZERO, max: self.size }, Rect { min: Vec2::Y, max: Vec2::X });
+        self.stamp(Material::Grade, window, upturned, settings, WHITE);
     }
 
-    pub(super) fn line(&mut self, from: Vec2, to: Vec2, radius: f32, color: Color) {
-        self.capsule((from, radius), (to, radius), color);
+    /// What some drawing would cover, in the space that it is given in. Nothing is drawn.
+    pub(super) fn measure(&mut self, draw: impl FnOnce(&mut Canvas)) -> Option<Rect> {
+        /// Enough pixels to a unit that soft edges hardly count.
+        const ZOOM: f32 = 4.0;
+        let (vertices, indices, batches) =
+            (self.vertices.len(), self.indices.len(), self.batches.len());
+        let before = std::mem::replace(&mut self.transform, Affine2::from_scale(Vec2::splat(ZOOM)));
+        draw(self);
+        let points =
+            self.vertices.drain(vertices..).map(|vertex| Vec2::from(vertex.position) / ZOOM);
+        let bounds = Rect::around(points.filter(|point| point.is_finite()));
+        self.indices.truncate(indices);
+        self.batches.truncate(batches);
+        self.batches.last_mut().into_iter().for_each(|batch| batch.indices.end = indices);
+        self.transform = before;
+        (bounds.size().min_element() > 0.0).then_some(bounds)
     }
-
-    /// Two circles, each a centre and a radius, and all that lies between them.
-    pub(super) fn capsule(&mut self, a: (Vec2, f32), b: (Vec2, f32), color: Color) {
-        let (way, length) = (b.0 - a.0, a.0.distance(b.0));
-        if length <= (a.1 - b.1).abs() {
-            let (centre, radius) = if a.1 > b.1 { a } else { b };
-            return self.circle(centre, radius, color);
-        }
-        let (ahead, spread) = (way.to_angle(), ((a.1 - b.1) / length).acos());
-        self.arc(b.0, b.1, ahead - spread, 2.0 * spread);
-        self.arc(a.0, a.1, ahead + spread, TAU - 2.0 * spread);
-        self.fill(color);
-    }
-
-    /// A convex polygon, grown all round by `round`. Its corners may go either way round.
-    pub(super) fn polygon(&mut self, corners: &[Vec2], round: f32, color: Color) {
-        let (count, side) = (corners.len(), winding(corners));
-        for (index, &corner) in corners.iter().enumerate() {
-            let [before, after] = [count - 1, 1].map(|step| corners[(index + step) % count]);
-            let outward = |edge: Vec2| -edge.perp() * side;
-            let (start, end) = (outward(corner - before), outward(after - corner));
-            let sweep = start.perp_dot(end).atan2(start.dot(end));
-            self.arc(corner, round, start.to_angle(), sweep);
-        }
-        self.fill(color);
-    }
-
-    pub(super) fn rectangle(&mut self, from: Vec2, to: Vec2, round: f32, color: Color) {
-        self.polygon(&[from, from.with_x(to.x), to, to.with_x(from.x)], round, color);
-    }
-
-    /// Corners for a whole circle, enough to keep it within a quarter of a pixel of round.
-    fn steps(&self, radius: f32) -> usize {
-        let pixels = radius
-            * self.transform.matrix2.x_axis.length().max(self.transform.matrix2.y_axis.length());
-        ((4.5 * pixels.sqrt()) as usize).clamp(6, 96)
-    }
-
-    fn arc(&mut self, centre: Vec2, radius: f32, start: f32, sweep: f32) {
-        let steps = (self.steps(radius) as f32 * sweep.abs() / TAU).ceil().max(1.0);
-        for step in 0..=steps as usize {
-            self.corner(centre + Vec2::from_angle(start + sweep * step as f32 / steps) * radius);
-        }
-    }
-
-    fn corner(&mut self, point: Vec2) {
-        let point = self.transform.transform_point2(point);
-        let apart =
-            |other: Option<&Vec2>| other.is_none_or(|other| other.distance_squared(point) > 0.01);
-        if apart(self.corners.last()) && apart(self.corners.first()) {
-            self.corners.push(point);
-        }
-    }
-
-    /// Each corner gets a solid vertex half a pixel inside it, and a clear one half a pixel out.
-    fn fill(&mut self, color: Color) {
-        let mut corners = std::mem::take(&mut self.corners);
-        let (count, first, side) =
-            (corners.len() as u32, self.vertices.len() as u32, winding(&corners));
-        for index in (0..count).filter(|_| count >= 3) {
-            let [before, corner, after] =
-                [count - 1, 0, 1].map(|step| corners[((index + step) % count) as usize]);
-            let [a, b] = [corner - before, after - corner]
-                .map(|edge| -edge.perp().normalize_or_zero() * side);
-            let mitre = (a + b) / (1.0 + a.dot(b)).max(0.5);
-            self.vertex(corner - mitre / 2.0, color);
-            self.vertex(corner + mitre / 2.0, color.with_w(0.0));
-
-            let (this, next) = (first + 2 * index, first + 2 * ((index + 1) % count));
-            self.indices.extend([this, this + 1, next + 1, this, next + 1, next]);
-            if (1..count - 1).contains(&index) {
-                self.indices.extend([first, this, next]);
-            }
-        }
-        corners.clear();
-        self.corners = corners;
-    }
-}
-
-/// 1 if the corners go from +x toward +y, and -1 if they go the other way.
-fn winding(corners: &[Vec2]) -> f32 {
-    let triangles =
-        corners.windows(2).map(|edge| (edge[0] - corners[0]).perp_dot(edge[1] - corners[0]));
-    triangles.sum::<f32>().signum()
 }

@@ -17,3 +17,16 @@ pub(super) const GOLD: Color = rgb(0xffd75e);
 pub(super) fn player(port: usize) -> Color {
     [rgb(0xf0504a), rgb(0x3f9bf5), rgb(0xf5c02e), rgb(0x45c46a)][port % 4]
 }
+
+pub(super) fn from_bytes([red, green, blue]: [u8; 3]) -> Color {
+    rgb(u32::from_be_bytes([0, red, green, blue]))
+}
+
+pub(super) fn bytes(color: Color) -> [u8; 4] {
+    color.to_array().map(|part| (part * 255.0 + 0.5) as u8)
+}
+
+/// One of a rig's colours, as a player wears it.
+pub(super) fn worn(color: passframe_runtime::rig::Color, port: usize) -> Color {
+    from_bytes(color.rgb) * if color.team { player(port) } else { WHITE }
+}

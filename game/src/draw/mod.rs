@@ -1,106 +1,130 @@
 //! The picture: a match in, triangles out. Nothing here can affect play.
 
-mod body;
+mod art;
+mod atlas;
 mod camera;
 mod canvas;
 mod color;
+mod effects;
+mod figure;
 mod font;
 mod gpu;
+mod greenery;
 mod hud;
-mod particles;
+mod marks;
 mod scenery;
+mod shapes;
+mod studio;
 mod terrain;
 
-use glam::{Affine2, Vec2};
-use passframe_runtime::{Event, EventKind, Rect, Simulation, World};
+use std::rc::Rc;
 
+use clap::Args;
+use glam::Vec2;
+use passframe_runtime::{Event, Rect};
+
+pub(crate) use art::Art;
 pub(crate) use canvas::Canvas;
+pub(crate) use effects::Moment;
 pub(crate) use gpu::Gpu;
 pub(crate) use hud::Banner;
+pub(crate) use studio::Studio;
 
 use camera::Camera;
-use particles::Particles;
+use effects::Effects;
+use hud::Hud;
+
+#[derive(Args, Clone, Copy, Default)]
+#[command(next_help_heading = "Picture")]
+pub(crate) struct Options {
+    /// Show hitboxes in red and hurtboxes in green
+    #[arg(long)]
+    pub(crate) hitboxes: bool,
+
+    /// Draw the dark lines of an old screen
+    #[arg(long)]
+    scan_lines: bool,
+
+    /// Keep the camera, the fighters and their damage from shaking
+    #[arg(long)]
+    no_shake: bool,
+
+    /// Dim flashes, and slow down changes of grade
+    #[arg(long)]
+    no_flashes: bool,
+}
 
 /// What the picture remembers between ticks.
 pub(crate) struct Picture {
     camera: Camera,
-    particles: Particles,
-    /// For each port, the tick on which it was last hit.
-    hit_on: Vec<u32>,
-    pub(crate) shows_boxes: bool,
+    effects: Effects,
+    hud: Hud,
 }
 
 impl Picture {
-    pub(crate) fn new(simulation: &Simulation, world: &World) -> Picture {
-        let hit_on = vec![0; simulation.config().players.len()];
+    pub(crate) fn new(now: Moment, art: Rc<Art>, options: Options) -> Picture {
+        Picture::graded(now, art, options, scenery::GRADE)
+    }
+
+    fn graded(now: Moment, art: Rc<Art>, options: Options, grade: &str) -> Picture {
         Picture {
-            camera: Camera::new(simulation, world),
-            particles: Particles::default(),
-            hit_on,
-            shows_boxes: false,
+            camera: Camera::new(now),
+            effects: Effects::new(art, options, grade),
+            hud: Hud::default(),
         }
+    }
+
+    /// The same, for a match that starts again.
+    pub(crate) fn restart(&mut self, now: Moment) {
+        *self = Picture::new(now, self.effects.art.clone(), self.effects.options);
+    }
+
+    pub(crate) fn toggle_hitboxes(&mut self) {
+        self.effects.options.hitboxes ^= true;
     }
 
     /// Takes in a tick that has just been played.
-    pub(crate) fn follow(&mut self, simulation: &Simulation, world: &World, events: &[Event]) {
-        self.particles.age();
-        for event in events {
-            match event.kind {
-                EventKind::Particle { name, position, facing, .. } => {
-                    self.particles.named(simulation.program().name(name), position, facing);
-                }
-                EventKind::Hit { position, knockback, .. } => {
-                    self.particles.hit(position, knockback);
-                    self.camera.shake(knockback / 40.0);
-                    let victim =
-                        simulation.entities(world).find(|entity| entity.handle() == event.entity);
-                    victim.into_iter().for_each(|victim| self.hit_on[victim.port()] = world.tick());
-                }
-                EventKind::Knockout { port, position, .. } => {
-                    let (edge, inward) = self.camera.edge_toward(position);
-                    self.particles.knockout(edge, inward, color::player(port));
-                    self.camera.shake(8.0);
-                }
-                EventKind::Shielded { position, .. } => self.particles.glance(position, 0x9fe3ff),
-                EventKind::Clank { position, .. } => self.particles.glance(position, 0xfff1c9),
-                EventKind::BlockHit { bounds, broken, .. } => {
-                    self.particles.rubble(bounds.min.midpoint(bounds.max), broken);
-                }
-                _ => {}
-            }
-        }
-        self.camera.follow(simulation, world);
+    pub(crate) fn follow(&mut self, now: Moment, events: &[Event], banner: Banner) {
+        self.effects.follow(now, events, &mut self.camera);
+        self.camera.follow(now);
+        self.hud.follow(now, events, banner);
     }
 
-    pub(crate) fn draw(
-        &self,
-        canvas: &mut Canvas,
-        simulation: &Simulation,
-        world: &World,
-        banner: Banner,
-    ) {
-        let (stage, view) = (&simulation.config().stage, self.camera.view(canvas.size()));
-        scenery::backdrop(canvas, self.camera.centre());
+    /// Where a place on the stage is across the view, from -1 at its left to 1 at its right.
+    pub(crate) fn across(&self, position: Vec2) -> f32 {
+        (position.x - self.camera.centre().x) / self.camera.reach()
+    }
+
+    pub(crate) fn draw(&self, canvas: &mut Canvas, now: Moment, banner: Banner) {
+        let view = self.camera.view(canvas.size(), !self.effects.options.no_shake);
+        let (ground, tick) = (now.simulation.ground(now.world), now.world.tick());
+        scenery::backdrop(canvas, self.camera.centre(), tick);
         canvas.transform = view;
-        let ground = simulation.ground(world);
         let seen =
             [Vec2::ZERO, canvas.size()].map(|corner| view.inverse().transform_point2(corner));
-        terrain::draw(canvas, stage, ground, Rect::around(seen).grown(16.0));
-        simulation.entities(world).for_each(|entity| body::shadow(canvas, ground, entity));
-        self.particles.draw(canvas, false);
-        simulation.entities(world).for_each(|entity| body::draw(canvas, entity, world.tick()));
-        simulation.entities(world).for_each(|entity| body::shield(canvas, entity));
-        self.particles.draw(canvas, true);
-        if self.shows_boxes {
-            body::boxes(canvas, simulation, world);
-        }
+        terrain::draw(
+            canvas,
+            &now.simulation.config().stage,
+            ground,
+            Rect::around(seen).grown(60.0),
+            tick,
+        );
+        self.draw_entities(canvas, now);
+        self.hud.draw(canvas, now, &self.effects, view, banner);
+    }
 
-        // The HUD is laid out on a page of fixed size, with y down, that fits in the window.
-        let scale = (canvas.size() / hud::PAGE).min_element();
-        canvas.transform = Affine2::from_scale(Vec2::splat(scale));
-        let page = canvas.size() / scale;
-        hud::markers(canvas, page, simulation, world, canvas.transform.inverse() * view);
-        hud::panels(canvas, page, simulation, world, &self.hit_on);
-        hud::banner(canvas, page, simulation, banner);
+    /// It ends the scene, which it grades.
+    fn draw_entities(&self, canvas: &mut Canvas, now: Moment) {
+        let Options { hitboxes, scan_lines, .. } = self.effects.options;
+        canvas.art = Some(self.effects.art.clone());
+        now.entities()
+            .for_each(|entity| marks::shadow(canvas, now.simulation.ground(now.world), entity));
+        self.effects.draw(canvas, now);
+        if hitboxes {
+            marks::boxes(canvas, now);
+        }
+        if let Some(lut) = self.effects.grading.lut(scan_lines) {
+            canvas.grade(lut, scan_lines);
+        }
     }
 }

@@ -1,65 +1,217 @@
-//! The sky behind the stage.
+//! The sky behind the stage: an evening above the clouds. It has no outlines and little contrast, so
+//! that it stays behind the fighters.
 
 use glam::{Affine2, Vec2, vec2};
 
 use super::Canvas;
-use super::color::rgb;
+use super::color::{Color, rgb};
+use super::shapes::clip;
 
-/// An evening over mountains. Farther layers follow the camera less.
-pub(super) fn backdrop(canvas: &mut Canvas, camera: Vec2) {
+/// The library's grade that it is seen through.
+pub(super) const GRADE: &str = "dusk";
+
+/// What distance fades things toward.
+const HAZE: Color = rgb(0xf0b3ad);
+/// Half the width of a layer, which is more than any window shows of it.
+const WIDE: f32 = 620.0;
+
+/// Farther layers follow the camera less.
+pub(super) fn backdrop(canvas: &mut Canvas, camera: Vec2, tick: u32) {
     let size = canvas.size();
-    let sky = [rgb(0x35407f), rgb(0x7c6fb0), rgb(0xe79aa0), rgb(0xffd9a3)];
+    let sky =
+        [rgb(0x2f3a7c), rgb(0x5f5fa8), rgb(0xb985b4), rgb(0xf7b3a2), rgb(0xffdcae), rgb(0xffe6bd)];
     for (band, colors) in (0_u8..).map(f32::from).zip(sky.windows(2)) {
-        let [top, bottom] = [band, band + 1.0].map(|edge| size.y * edge / 3.0);
+        let [top, bottom] = [band, band + 1.0].map(|edge| size.y * edge / 5.0);
         canvas.gradient(vec2(0.0, top), vec2(size.x, bottom), [colors[0], colors[1]]);
     }
 
     // In each layer the window is 360 high, with 0 at its bottom middle and y up.
     let scale = (size.y / 360.0).max(size.x / 900.0);
-    let layer = |depth: f32| {
-        Affine2::from_scale_angle_translation(vec2(scale, -scale), 0.0, vec2(size.x / 2.0, size.y))
-            * Affine2::from_translation(-camera * depth)
+    let camera = camera.clamp(vec2(-700.0, -260.0), vec2(700.0, 900.0));
+    let layer = |canvas: &mut Canvas, depth: f32| {
+        canvas.transform =
+            Affine2::from_scale_angle_translation(vec2(scale, -scale), 0.0, size * vec2(0.5, 1.0))
+                * Affine2::from_translation(-camera * depth);
     };
-    canvas.transform = layer(0.02);
-    for (radius, alpha) in [(78.0, 0.1), (58.0, 0.16), (42.0, 0.95)] {
-        canvas.circle(vec2(150.0, 132.0), radius, rgb(0xfff1c9).with_w(alpha));
-    }
     // The same seed gives the same landscape on every frame.
-    let mut random = fastrand::Rng::with_seed(11);
-    for _ in 0..50 {
-        let star = vec2(random.f32() * 920.0 - 460.0, 255.0 + random.f32() * 120.0);
+    let (mut random, seconds) = (fastrand::Rng::with_seed(11), tick as f32 / 60.0);
+
+    layer(canvas, 0.01);
+    heavens(canvas, &mut random, seconds);
+    layer(canvas, 0.035);
+    for (x, y, width) in [
+        (-270.0, 236.0, 120.0),
+        (-20.0, 282.0, 70.0),
+        (250.0, 250.0, 100.0),
+        (480.0, 215.0, 130.0),
+        (-520.0, 270.0, 90.0),
+    ] {
+        let x = (x + seconds * 1.2 + WIDE).rem_euclid(2.0 * WIDE) - WIDE;
+        let lit = rgb(0xe9aebb).lerp(rgb(0x9482bd), (y - 205.0) / 85.0);
+        cloud(canvas, &mut random, vec2(x, y), width, lit);
+    }
+    layer(canvas, 0.06);
+    peaks(canvas, &mut random, 168.0, rgb(0xdda3b0));
+    cloud_bank(canvas, &mut random, 104.0, 15.0, rgb(0xfbcdb6), seconds * 0.8);
+    layer(canvas, 0.1);
+    peaks(canvas, &mut random, 116.0, rgb(0xb083ab));
+    for (at, size) in
+        [(vec2(-228.0, 186.0), 0.8), (vec2(-118.0, 224.0), 0.36), (vec2(282.0, 200.0), 0.55)]
+    {
+        let bob = (seconds * 0.5 + at.x).sin() * 1.5;
+        islet(canvas, at + vec2(0.0, bob), size, seconds);
+    }
+    cloud_bank(canvas, &mut random, 58.0, 19.0, rgb(0xe5aab6), seconds * 1.6);
+    layer(canvas, 0.17);
+    woods(canvas, &mut random, rgb(0x7c679f));
+    layer(canvas, 0.24);
+    cloud_bank(canvas, &mut random, 2.0, 24.0, rgb(0xa783b4), seconds * 3.0);
+}
+
+fn heavens(canvas: &mut Canvas, random: &mut fastrand::Rng, seconds: f32) {
+    let sun = vec2(128.0, 166.0);
+    canvas.glow(sun, 190.0, rgb(0xffe0a8).with_w(0.6));
+    for (radius, alpha) in [(58.0, 0.12), (44.0, 0.2), (33.0, 0.9)] {
+        canvas.circle(sun, radius, rgb(0xfff3d2).with_w(alpha));
+    }
+    for _ in 0..70 {
+        let star = vec2(random.f32() * 920.0 - 460.0, 262.0 + random.f32() * 110.0);
+        let twinkle = 0.75 + 0.25 * (seconds * 1.5 + star.x).sin();
         canvas.circle(
             star,
-            0.45 + random.f32() * 0.5,
-            rgb(0xffffff).with_w((star.y - 245.0) / 170.0),
+            0.4 + random.f32() * 0.5,
+            rgb(0xffffff).with_w((star.y - 255.0) / 150.0 * twinkle),
         );
     }
-    canvas.transform = layer(0.05);
-    for (x, y, width) in [
-        (-250.0, 205.0, 90.0),
-        (-40.0, 158.0, 60.0),
-        (215.0, 188.0, 110.0),
-        (-400.0, 150.0, 70.0),
-        (400.0, 235.0, 60.0),
-    ] {
-        let cloud = rgb(0xe9b4c0).lerp(rgb(0x9d86bb), (y - 140.0) / 110.0);
-        canvas.line(vec2(x - width / 2.0, y), vec2(x + width / 2.0, y), 5.0, cloud);
-        canvas.line(vec2(x - width / 3.0, y + 7.0), vec2(x + width / 8.0, y + 7.0), 6.0, cloud);
+}
+
+/// Billows on a flat base, lit from below by the low sun.
+fn cloud(canvas: &mut Canvas, random: &mut fastrand::Rng, at: Vec2, width: f32, lit: Color) {
+    let billows = [-0.28, -0.1, 0.1, 0.27].map(|place: f32| {
+        let radius = width * (0.15 - place.abs() * 0.24) * (0.8 + random.f32() * 0.4);
+        (at + vec2(place * width, radius - 3.0), radius)
+    });
+    for (lift, color) in [(0.0, lit), (2.5, lit.lerp(rgb(0x7a6db0), 0.3))] {
+        let (half, lift) = (vec2(width / 2.0 - lift * 2.0, 0.0), vec2(-lift, lift));
+        canvas.line(at - half + lift, at + half + lift, 4.0, color);
+        billows.iter().for_each(|&(centre, radius)| canvas.circle(centre + lift, radius, color));
     }
-    for (depth, height, color) in
-        [(0.08, 118.0, 0xc58aa8), (0.13, 80.0, 0x94709f), (0.2, 42.0, 0x62548c)]
+}
+
+/// Each has snow, and a face toward the sun.
+fn peaks(canvas: &mut Canvas, random: &mut fastrand::Rng, height: f32, color: Color) {
+    for place in [-5_i8, 5, -4, 4, -3, 3, -2, 2, -1, 1, 0] {
+        let top = vec2(
+            f32::from(place) * 112.0 + random.f32() * 60.0 - 30.0,
+            height * (0.78 + random.f32() * 0.3),
+        );
+        let [left, right] =
+            [-1.0, 1.0].map(|side| top + vec2(side * (170.0 + random.f32() * 70.0), -200.0));
+        let toward = if top.x < 128.0 { right } else { left };
+        let (whole, face) =
+            ([top, left, right], [top, toward, top.lerp(toward, 0.08).with_y(left.y)]);
+        let lit = color.lerp(rgb(0xffdcb8), 0.24);
+        for (corners, color) in [(whole, color), (face, lit)] {
+            canvas.polygon(&corners, 1.5, color);
+            let snow = clip(&corners, |point| {
+                top.y - 11.0 - (point.x - top.x) * (toward.x - top.x).signum() * 0.3 - point.y
+            });
+            canvas.polygon(&snow, 1.5, color.lerp(rgb(0xfff0dc), 0.32));
+        }
+    }
+}
+
+fn cloud_bank(
+    canvas: &mut Canvas,
+    random: &mut fastrand::Rng,
+    height: f32,
+    size: f32,
+    color: Color,
+    drift: f32,
+) {
+    let count = (2.0 * WIDE / (size * 1.25)) as u8;
+    let billows: Vec<_> = (0..count)
+        .map(|index| {
+            let x = (f32::from(index) * 2.0 * WIDE / f32::from(count) + drift)
+                .rem_euclid(2.0 * WIDE)
+                - WIDE;
+            let radius = size * (0.7 + random.f32() * 0.7);
+            (vec2(x, height - radius * 0.55 + (f32::from(index) * 0.8).sin() * size * 0.22), radius)
+        })
+        .collect();
+    for (sink, color) in [(0.0, color.lerp(rgb(0xffe9cf), 0.35)), (size * 0.14, color)] {
+        for &(centre, radius) in &billows {
+            canvas.ellipse(centre - Vec2::splat(sink), vec2(radius * 1.25, radius * 0.8), color);
+        }
+    }
+    canvas.gradient(
+        vec2(-2.0 * WIDE, height - size * 0.6),
+        vec2(2.0 * WIDE, height - 130.0),
+        [color; 2],
+    );
+}
+
+/// A far-off rock with a windmill.
+fn islet(canvas: &mut Canvas, at: Vec2, size: f32, seconds: f32) {
+    let layer = canvas.transform;
+    canvas.transform *= Affine2::from_scale_angle_translation(Vec2::splat(size), 0.0, at);
+    let hazy = |color: u32| rgb(color).lerp(HAZE.lerp(rgb(0xb985b4), 0.6), 0.78 - size * 0.42);
+    let (dark, light) = (hazy(0x6d5c9c), hazy(0xb58ab0));
+    for (x, width, depth) in [(-22.0, 18.0, 26.0), (24.0, 16.0, 22.0), (0.0, 30.0, 48.0)] {
+        let (left, right, tip) =
+            (vec2(x - width, 0.0), vec2(x + width, 0.0), vec2(x + 3.0, -depth));
+        canvas.polygon(&[left, right, tip], 2.0, dark);
+        canvas.polygon(&[right - vec2(width * 0.7, 0.0), right, tip], 2.0, light);
+    }
+    [(-29.0, 20.0), (-19.0, 14.0), (31.0, 13.0)]
+        .into_iter()
+        .for_each(|(x, height)| pine(canvas, vec2(x, 0.0), height, dark));
+    canvas.polygon(
+        &[vec2(-1.0, 0.0), vec2(15.0, 0.0), vec2(11.0, 28.0), vec2(3.0, 28.0)],
+        0.5,
+        hazy(0xe8c0bd),
+    );
+    canvas.polygon(&[vec2(1.0, 28.0), vec2(13.0, 28.0), vec2(7.0, 36.0)], 0.8, dark);
+    canvas.line(vec2(7.0, 10.0), vec2(7.0, 13.0), 1.6, rgb(0xffe6a8));
+    canvas.line(vec2(-41.0, 1.0), vec2(41.0, 1.0), 3.0, hazy(0x7f94a8));
+    for sail in 0_u8..4 {
+        let (hub, way) = (
+            vec2(7.0, 27.0),
+            Vec2::from_angle(seconds * 0.4 + at.x + f32::from(sail) * std::f32::consts::FRAC_PI_2),
+        );
+        canvas.polygon(
+            &[
+                hub,
+                hub + way * 21.0,
+                hub + way * 21.0 + way.perp() * 5.0,
+                hub + way * 6.0 + way.perp() * 3.5,
+            ],
+            0.3,
+            dark,
+        );
+    }
+    canvas.transform = layer;
+}
+
+fn pine(canvas: &mut Canvas, foot: Vec2, height: f32, color: Color) {
+    for tier in [0.0, 0.25, 0.5] {
+        let (base, half) =
+            (foot + vec2(0.0, height * tier), vec2(height * (0.3 - tier * 0.24), 0.0));
+        canvas.polygon(&[base - half, base + half, base + vec2(0.0, height * 0.5)], 0.4, color);
+    }
+}
+
+/// Hills to either side, which leave the middle clear for the fight.
+fn woods(canvas: &mut Canvas, random: &mut fastrand::Rng, color: Color) {
+    for (centre, radii) in
+        [(vec2(-330.0, -45.0), vec2(215.0, 112.0)), (vec2(350.0, -50.0), vec2(205.0, 108.0))]
     {
-        canvas.transform = layer(depth);
-        for peak in -6_i8..=6 {
-            let top = vec2(
-                f32::from(peak) * 95.0 + random.f32() * 60.0,
-                height * (0.75 + random.f32() * 0.45),
-            );
-            canvas.polygon(
-                &[top, top + vec2(-230.0, -190.0), top + vec2(230.0, -190.0)],
-                6.0,
-                rgb(color),
-            );
+        canvas.ellipse(centre, radii, color);
+        for tree in -15_i8..=15 {
+            let across = (f32::from(tree) + random.f32() * 0.7) / 17.0;
+            let foot =
+                centre + radii * vec2(across, (1.0 - across * across).sqrt()) - vec2(0.0, 4.0);
+            pine(canvas, foot, 17.0 + random.f32() * 17.0, color);
         }
     }
 }

@@ -8,9 +8,9 @@ use passframe_runtime::{Rect, Stage};
 
 use super::Canvas;
 use super::color::{Color, INK, rgb};
-
-/// The width of the line round solid things, in art pixels.
-pub(super) const OUTLINE: f32 = 0.9;
+use super::figure::OUTLINE;
+use super::greenery;
+use super::shapes::{clip, edges};
 
 /// Fills overlap by this much, or their soft edges would show the ink between tiles.
 const SEAM: f32 = 0.35;
@@ -19,7 +19,7 @@ const SEAM: f32 = 0.35;
 const STRATUM: f32 = 24.0;
 
 /// Draws the part of the stage that meets `area`.
-pub(super) fn draw(canvas: &mut Canvas, stage: &Stage, ground: Ground, area: Rect) {
+pub(super) fn draw(canvas: &mut Canvas, stage: &Stage, ground: Ground, area: Rect, tick: u32) {
     let (mut platforms, mut rock, mut blocks) = (Vec::new(), Vec::new(), Vec::new());
     ground.parts(area, |part| {
         let list = match (part.surface, part.mount.block) {
@@ -31,18 +31,32 @@ pub(super) fn draw(canvas: &mut Canvas, stage: &Stage, ground: Ground, area: Rec
     });
 
     // All the ink goes under all the colour, so that parts that touch share one outline.
-    let planks = || platforms.iter().flat_map(|part| part.floors());
+    let planks = || platforms.iter().flat_map(|part| part.facing(1.0));
+    planks().for_each(|(from, to)| brace(canvas, from, to));
     planks().for_each(|(from, to)| plank(canvas, from, to, OUTLINE + SEAM, INK));
     planks().for_each(|(from, to)| plank(canvas, from, to, SEAM, rgb(0xa8693f)));
     planks().for_each(|(from, to)| plank_grain(canvas, from, to));
 
+    let lawns: Vec<_> = rock.iter().flat_map(|part| open_edges(part, ground, 1.0)).collect();
+    let roofs: Vec<_> = rock.iter().flat_map(|part| open_edges(part, ground, -1.0)).collect();
+    roofs.iter().for_each(|edge| greenery::crag(canvas, edge.middle(), &mut edge.random()));
+    roofs.iter().for_each(|edge| greenery::vine(canvas, edge.middle(), &mut edge.random(), tick));
+    lawns.iter().for_each(|edge| {
+        greenery::bush(canvas, edge.middle(), &mut edge.random(), |aside| {
+            overlap(&Shape::circle(vec2(aside, -1.0), 0.25), edge.middle(), &ground.solids())
+                .is_some()
+        })
+    });
+    lawns.iter().for_each(|edge| greenery::sprigs(canvas, edge.middle(), &mut edge.random(), tick));
+
     rock.iter().for_each(|part| canvas.polygon(&part.corners, OUTLINE + SEAM, INK));
     rock.iter().for_each(|part| strata(canvas, part));
     rock.iter().for_each(|part| stones(canvas, part));
-    let lawns: Vec<_> = rock.iter().flat_map(|part| open_floors(part, ground)).collect();
-    lawns.iter().for_each(|&(from, to)| tufts(canvas, from, to));
-    for (top, bottom, color) in [(0.0, 6.0, 0x5fb86a), (0.0, 2.0, 0xa8e07c)] {
-        lawns.iter().for_each(|&(from, to)| strip(canvas, from, to, (top, bottom), rgb(color)));
+    for (depth, color) in [(8.2, 0x5e4358), (6.0, 0x3f8f62)] {
+        lawns.iter().for_each(|edge| tuft(canvas, edge, depth, rgb(color)));
+    }
+    for (bottom, color) in [(5.5, 0x62bd6b), (1.9, 0xb9e97f)] {
+        lawns.iter().for_each(|edge| strip(canvas, edge.from, edge.to, (0.0, bottom), rgb(color)));
     }
 
     blocks.iter().for_each(|part| block(canvas, part));
@@ -72,16 +86,12 @@ impl Drawn {
         Rect::around(self.corners.iter().copied())
     }
 
-    /// The edges that can be stood on, each from left to right.
-    fn floors(&self) -> impl Iterator<Item = (Vec2, Vec2)> {
+    /// Its floors if `up` is 1 and its ceilings if it is -1, each from left to right.
+    fn facing(&self, up: f32) -> impl Iterator<Item = (Vec2, Vec2)> {
         edges(&self.corners)
-            .map(|(right, left)| (left, right))
+            .map(move |(from, to)| if up > 0.0 { (to, from) } else { (from, to) })
             .filter(|&(left, right)| (right - left).normalize_or_zero().x >= FLOOR)
     }
-}
-
-fn edges(corners: &[Vec2]) -> impl Iterator<Item = (Vec2, Vec2)> {
-    corners.iter().copied().zip(corners.iter().copied().cycle().skip(1))
 }
 
 /// The same place gives the same numbers on every frame.
@@ -102,25 +112,13 @@ fn strata(canvas: &mut Canvas, part: &Drawn) {
             _ => [0x543c55, 0x5a4159][band.rem_euclid(2) as usize],
         };
         let top = (band + 1) as f32 * STRATUM + part.travel.y;
-        canvas.polygon(&below(&part.corners, top), SEAM, rgb(color));
+        canvas.polygon(&clip(&part.corners, |point| point.y - top), SEAM, rgb(color));
     }
 }
 
-/// The part of a convex polygon that lies below a height.
-fn below(corners: &[Vec2], height: f32) -> Vec<Vec2> {
-    let mut kept = Vec::new();
-    for (from, to) in edges(corners) {
-        kept.extend((from.y <= height).then_some(from));
-        if (from.y <= height) != (to.y <= height) {
-            kept.push(from.lerp(to, (height - from.y) / (to.y - from.y)));
-        }
-    }
-    kept
-}
-
-/// Pale flecks, about one for each square of this size, wherever one fits inside the part.
+/// Stones, about one for each square of this size, wherever one fits inside the part.
 fn stones(canvas: &mut Canvas, part: &Drawn) {
-    const SQUARE: f32 = 26.0;
+    const SQUARE: f32 = 19.0;
     const MOST: f32 = 300.0;
     let Rect { min, max } = part.bounds();
     let mut random = random_at(min - part.travel);
@@ -130,31 +128,66 @@ fn stones(canvas: &mut Canvas, part: &Drawn) {
     };
     let count = ((max - min).element_product() / (SQUARE * SQUARE) + random.f32()).min(MOST);
     for _ in 0..count as u16 {
-        let from = min + (max - min) * vec2(random.f32(), random.f32());
-        let to = from + vec2(2.0 + random.f32() * 6.0, 0.0);
-        if inside(from) && inside(to) {
-            canvas.line(from, to, 1.6, rgb(0xffe2c4).with_w(0.13));
+        let (at, size) = (
+            min + (max - min) * vec2(random.f32(), random.f32()),
+            1.6 + random.f32().powi(2) * 3.4,
+        );
+        let half = vec2(size * (0.3 + random.f32()), 0.0);
+        if [-1.0, 1.0].into_iter().all(|side| {
+            [-size, size]
+                .into_iter()
+                .all(|y| inside(at + (half + size) * vec2(side, 0.0) + vec2(0.0, y)))
+        }) {
+            let shadow = at - vec2(0.5, 1.1);
+            canvas.line(shadow - half, shadow + half, size, INK.with_w(0.16));
+            canvas.line(at - half, at + half, size, rgb(0xffd9c0).with_w(0.15));
         }
     }
 }
 
-/// A part's floors in short lengths, less those that more rock lies on.
-fn open_floors(part: &Drawn, ground: Ground) -> Vec<(Vec2, Vec2)> {
+/// A short length of a floor or a ceiling, from left to right.
+struct Edge {
+    from: Vec2,
+    to: Vec2,
+    travel: Vec2,
+}
+
+impl Edge {
+    fn middle(&self) -> Vec2 {
+        self.from.midpoint(self.to)
+    }
+
+    fn random(&self) -> fastrand::Rng {
+        random_at(self.middle() - self.travel)
+    }
+}
+
+/// A part's floors if `up` is 1 and its ceilings if it is -1, less those that more rock lies against.
+fn open_edges(part: &Drawn, ground: Ground, up: f32) -> Vec<Edge> {
     const LENGTH: f32 = 9.0;
     let mut lengths = Vec::new();
-    for (from, to) in part.floors() {
-        let count = (from.distance(to) / LENGTH).round().max(1.0);
+    for (from, to) in part.facing(up) {
+        let count = (from.distance(to) / LENGTH).round().clamp(1.0, 1000.0);
         let at = |step: u16| from.lerp(to, f32::from(step) / count);
-        lengths.extend((0..count as u16).map(|step| (at(step), at(step + 1))));
+        lengths.extend((0..count as u16).map(|step| Edge {
+            from: at(step),
+            to: at(step + 1),
+            travel: part.travel,
+        }));
     }
-    let probe = Shape::circle(vec2(0.0, 1.0), 0.25);
-    lengths.retain(|&(from, to)| overlap(&probe, from.midpoint(to), &ground.solids()).is_none());
+    let probe = Shape::circle(vec2(0.0, up), 0.25);
+    lengths.retain(|edge| overlap(&probe, edge.middle(), &ground.solids()).is_none());
     lengths
 }
 
-fn tufts(canvas: &mut Canvas, from: Vec2, to: Vec2) {
-    let radius = ((to.x - from.x) / 2.0).min(4.6);
-    canvas.circle(from.midpoint(to) - vec2(0.0, 6.0), radius, rgb(0x3f8f5f));
+fn tuft(canvas: &mut Canvas, edge: &Edge, depth: f32, color: Color) {
+    let radius = ((edge.to.x - edge.from.x) / 2.0).min(4.7);
+    let top = edge.middle() - vec2(0.0, depth - 1.0);
+    canvas.capsule(
+        (top, radius),
+        (top - vec2(0.0, 1.0 + 4.0 * edge.random().f32().powi(2)), radius * 0.7),
+        color,
+    );
 }
 
 /// A band that follows a floor, between two depths below it.
@@ -166,6 +199,25 @@ fn strip(canvas: &mut Canvas, from: Vec2, to: Vec2, (top, bottom): (f32, f32), c
 fn plank(canvas: &mut Canvas, from: Vec2, to: Vec2, grown: f32, color: Color) {
     let depth = vec2(0.0, -6.0);
     canvas.polygon(&[from + depth, to + depth, to, from], grown, color);
+}
+
+/// A beam under a long plank, with a lantern at each end.
+fn brace(canvas: &mut Canvas, from: Vec2, to: Vec2) {
+    if from.distance(to) < 48.0 {
+        return;
+    }
+    let ends =
+        [from.move_towards(to, 12.0), to.move_towards(from, 12.0)].map(|end| end - vec2(0.0, 7.5));
+    canvas.line(ends[0], ends[1], 1.8 + OUTLINE, INK);
+    canvas.line(ends[0], ends[1], 1.8, rgb(0x74443a));
+    for end in ends {
+        let lamp = end - vec2(0.0, 8.5);
+        canvas.glow(lamp, 15.0, rgb(0xffd98a).with_w(0.4));
+        canvas.line(end, lamp, 0.45, INK);
+        canvas.ellipse(lamp, vec2(2.7, 3.2) + 0.7, INK);
+        canvas.ellipse(lamp, vec2(2.7, 3.2), rgb(0xffb35c));
+        canvas.ellipse(lamp, vec2(1.4, 2.7), rgb(0xfff0b8));
+    }
 }
 
 fn plank_grain(canvas: &mut Canvas, from: Vec2, to: Vec2) {

@@ -14,6 +14,9 @@ use crate::failure::{Failure, Outcome, tell};
 /// Files and folders in one moveset. More means that the path is to something else, such as a home.
 const ENTRIES: usize = 10_000;
 
+/// Images and sounds in one folder, used or not. All are read before it is known which are.
+const MEDIA_BYTES: usize = 256 << 20;
+
 pub(super) enum Found {
     /// `folder` goes before a file's name to make its path.
     Source {
@@ -56,7 +59,7 @@ pub(super) fn read(path: &Path) -> Outcome<Found> {
 }
 
 fn read_folder(folder: &Path) -> Outcome<Moveset> {
-    let (mut moveset, mut sources, mut room) = (Moveset::new(), 0, SOURCE_BYTES);
+    let (mut moveset, mut sources, mut media, mut room) = (Moveset::new(), 0, 0, SOURCE_BYTES);
     // Editors and archivers leave hidden files, such as `.#jab.moves` and `._jab.moves`.
     let hidden = |path: &Path| {
         path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
@@ -84,8 +87,15 @@ fn read_folder(folder: &Path) -> Outcome<Moveset> {
             (sources, room) = (sources + 1, room.saturating_sub(bytes.len()));
             moveset.add(name, bytes);
         } else if Moveset::uses(&name) {
-            // Of a sound, only the name is checked.
-            moveset.add(name, []);
+            let bytes = read_up_to(entry.path(), PACKAGE_BYTES)?;
+            media += bytes.len();
+            if media > MEDIA_BYTES {
+                let (folder, most) = (folder.display(), MEDIA_BYTES >> 20);
+                return Err(Failure::Content(format!(
+                    "`{folder}` holds more than {most} MB of images and sounds, counting up to `{name}`"
+                )));
+            }
+            moveset.add(name, bytes);
         } else if name.strip_suffix(".txt").is_some_and(Moveset::is_source) {
             tell(format_args!(
                 "warning: `{}` is left out, because its name ends in `.txt`",

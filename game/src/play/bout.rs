@@ -1,13 +1,15 @@
 //! The course of a match: countdown, fight, result and rematch.
 
 use std::io::Write;
+use std::rc::Rc;
 
 use passframe_runtime::{
     Event, EventKind, Fault, Input, Outcome, Simulation, TICKS_PER_SECOND, World,
 };
 
-use crate::draw::{Banner, Canvas, Picture};
+use crate::draw::{Art, Banner, Canvas, Moment, Options, Picture};
 use crate::failure::tell;
+use crate::sound::Speaker;
 
 const COUNTDOWN: u32 = 3 * TICKS_PER_SECOND;
 /// Ticks that "GO!" stays up.
@@ -19,6 +21,7 @@ pub(super) struct Bout {
     simulation: Simulation,
     world: World,
     picture: Picture,
+    speaker: Option<Speaker>,
     events: Vec<Event>,
     paused: bool,
     ticks_since_outcome: u32,
@@ -27,29 +30,36 @@ pub(super) struct Bout {
 }
 
 impl Bout {
-    pub(super) fn new(simulation: Simulation) -> Bout {
+    pub(super) fn new(
+        simulation: Simulation,
+        art: Rc<Art>,
+        options: Options,
+        speaker: Option<Speaker>,
+    ) -> Bout {
         let world = simulation.new_world();
-        let picture = Picture::new(&simulation, &world);
+        let picture = Picture::new(Moment { simulation: &simulation, world: &world }, art, options);
         let (events, paused, ticks_since_outcome, faults) = Default::default();
-        Bout { simulation, world, picture, events, paused, ticks_since_outcome, faults }
+        Bout { simulation, world, picture, speaker, events, paused, ticks_since_outcome, faults }
     }
 
     pub(super) fn rematch(&mut self) {
         let mut config = self.simulation.config().clone();
         config.seed = fastrand::u64(..);
         if let Ok(simulation) = Simulation::new(self.simulation.program().clone(), config) {
-            let shows_boxes = self.picture.shows_boxes;
-            *self = Bout::new(simulation);
-            self.picture.shows_boxes = shows_boxes;
+            (self.world, self.simulation, self.ticks_since_outcome) =
+                (simulation.new_world(), simulation, 0);
+            self.picture.restart(Moment { simulation: &self.simulation, world: &self.world });
+            self.faults.clear();
         }
     }
 
     pub(super) fn toggle_pause(&mut self) {
         self.paused = !self.paused && self.world.outcome().is_none();
+        self.speaker.iter_mut().for_each(|speaker| speaker.set_paused(self.paused));
     }
 
     pub(super) fn toggle_boxes(&mut self) {
-        self.picture.shows_boxes ^= true;
+        self.picture.toggle_hitboxes();
     }
 
     pub(super) fn banner(&self) -> Banner {
@@ -73,7 +83,13 @@ impl Bout {
         };
         self.events.clear();
         self.events.extend_from_slice(self.simulation.step(&mut self.world, inputs));
-        self.picture.follow(&self.simulation, &self.world, &self.events);
+        let (now, banner) =
+            (Moment { simulation: &self.simulation, world: &self.world }, self.banner());
+        self.picture.follow(now, &self.events, banner);
+        if let Some(speaker) = &mut self.speaker {
+            speaker.announce(banner);
+            speaker.follow(now, &self.events, |position| self.picture.across(position));
+        }
         self.print_events();
         if let Some(outcome) = self.world.outcome() {
             self.ticks_since_outcome = self.ticks_since_outcome.saturating_add(1);
@@ -106,7 +122,11 @@ impl Bout {
     }
 
     pub(super) fn draw(&self, canvas: &mut Canvas) {
-        self.picture.draw(canvas, &self.simulation, &self.world, self.banner());
+        self.picture.draw(
+            canvas,
+            Moment { simulation: &self.simulation, world: &self.world },
+            self.banner(),
+        );
     }
 }
 

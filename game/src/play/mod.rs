@@ -4,16 +4,15 @@ mod bout;
 mod clock;
 mod keyboard;
 
-use std::panic::{self, AssertUnwindSafe};
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
 
-use miniquad::conf::{Conf, Platform};
 use miniquad::{EventHandler, KeyCode, KeyMods, window};
 use passframe_runtime::Simulation;
 
-use crate::draw::{Banner, Canvas, Gpu};
-use crate::failure::{Failure, Outcome};
+use crate::capture;
+use crate::draw::{Art, Banner, Canvas, Gpu, Options};
+use crate::failure::{Failure, Outcome, tell};
+use crate::sound::{Bank, Speaker};
 use bout::Bout;
 use clock::Clock;
 use keyboard::Keyboard;
@@ -27,52 +26,36 @@ struct Game {
     last_frame: Instant,
     canvas: Canvas,
     gpu: Gpu,
+    fullscreen: bool,
 }
 
 /// Returns when the window is closed.
-pub(crate) fn open_window(simulation: Simulation) -> Outcome {
-    static OPEN: AtomicBool = AtomicBool::new(false);
-    let conf = Conf {
-        window_title: "Passframe".into(),
-        window_width: 1280,
-        window_height: 720,
-        high_dpi: true,
-        icon: None,
-        platform: Platform { linux_wm_class: "passframe", ..Platform::default() },
-        ..Conf::default()
-    };
-
-    // A panic is miniquad's only way to say that there is no display, or no OpenGL on it.
-    let usual = panic::take_hook();
-    panic::set_hook(Box::new(move |info| {
-        if OPEN.load(Ordering::Relaxed) {
-            usual(info);
-        }
-    }));
-    let played = panic::catch_unwind(AssertUnwindSafe(|| {
-        miniquad::start(conf, || {
-            let gpu = Gpu::new();
-            OPEN.store(true, Ordering::Relaxed);
-            let (keyboard, clock, canvas) = Default::default();
-            Box::new(Game {
-                bout: Bout::new(simulation),
-                keyboard,
-                clock,
-                last_frame: Instant::now(),
-                canvas,
-                gpu,
-            })
-        });
-    }));
-    match played {
-        Ok(()) => Ok(()),
-        Err(panic) if OPEN.load(Ordering::Relaxed) => panic::resume_unwind(panic),
-        Err(_) => Err(Failure::Call(
-            "cannot open a window: there is no display, or it has no OpenGL\n\
-             The commands check, build, disasm and trace work without one; see `passframe --help`."
-                .into(),
-        )),
-    }
+pub(crate) fn open_window(
+    simulation: Simulation,
+    options: Options,
+    fullscreen: bool,
+    mute: bool,
+) -> Outcome {
+    let (art, bank) = (Art::load(simulation.program())?, Bank::load(simulation.program())?);
+    let opened = crate::window::open([1280, 720], fullscreen, move |gpu| {
+        let speaker = if mute { None } else { Speaker::open(bank) };
+        let (bout, (keyboard, clock, canvas)) =
+            (Bout::new(simulation, art, options, speaker), Default::default());
+        Box::new(Game {
+            bout,
+            keyboard,
+            clock,
+            last_frame: Instant::now(),
+            canvas,
+            gpu,
+            fullscreen,
+        })
+    });
+    opened.then_some(()).ok_or(Failure::Call(
+        "cannot open a window: there is no display, or it has no OpenGL\n\
+         The other commands work without one; see `passframe --help`."
+            .into(),
+    ))
 }
 
 impl EventHandler for Game {
@@ -93,6 +76,18 @@ impl EventHandler for Game {
         match (key, self.bout.banner()) {
             _ if repeat => {}
             (KeyCode::F1, _) => self.bout.toggle_boxes(),
+            (KeyCode::F11, _) => {
+                self.fullscreen ^= true;
+                window::set_fullscreen(self.fullscreen);
+            }
+            (KeyCode::F12, _) => {
+                self.canvas.begin(window::screen_size().into());
+                self.bout.draw(&mut self.canvas);
+                match capture::screenshot(&self.gpu.capture(&self.canvas)) {
+                    Ok(name) => tell(format_args!("saved {name}")),
+                    Err(error) => tell(format_args!("cannot save a screenshot: {}", error.kind())),
+                }
+            }
             (KeyCode::Enter | KeyCode::KpEnter, Banner::Result(_)) => self.bout.rematch(),
             (KeyCode::Q, Banner::Paused | Banner::Result(_)) => window::order_quit(),
             (KeyCode::Escape, _) => self.bout.toggle_pause(),

@@ -1,35 +1,179 @@
+//! What scripts can show and play. None of it has any effect on the match.
+
 use super::fields::{FACING, POSITION, mirror};
 use super::{Builtin, Class, Literal, Parameter};
-use crate::EventKind;
 use crate::bytecode::Type;
+use crate::script::{Machine, Run};
+use crate::{Cue, EventKind};
 
-/// The sounds that any moveset can name, besides its own files.
-pub const SOUNDS: &[&str] = &["swing", "swing_heavy", "shot", "jump", "land", "step", "charge"];
+/// The sounds that the game makes itself, which any moveset can name.
+pub const SOUNDS: &[&str] = &[
+    "swing",
+    "swing_heavy",
+    "shot",
+    "jump",
+    "air_jump",
+    "land",
+    "step",
+    "skid",
+    "charge",
+    "hum",
+    "hit",
+    "hit_heavy",
+    "slam",
+    "shield",
+    "shield_hit",
+    "shield_break",
+    "clank",
+    "dodge",
+    "grab",
+    "ledge",
+    "tech",
+    "crumble",
+    "knockout",
+    "count",
+    "go",
+    "game",
+];
 
-/// The particles that any moveset can name.
-pub const PARTICLES: &[&str] = &["dust", "smoke", "spark", "flash"];
+const fn number(name: &'static str, usual: f32, doc: &'static str) -> Parameter {
+    Parameter::new(name, Type::Float, doc).or(Literal::Float(usual))
+}
+
+/// Ten seconds is the longest, so that nothing that is left behind stays for long.
+const fn ticks(name: &'static str, usual: i32, doc: &'static str) -> Parameter {
+    Parameter::new(name, Type::Int, doc).or(Literal::Int(usual)).within(0.0, 600.0)
+}
+
+const SOUND: Parameter =
+    Parameter::new("name", Type::Sound, "A standard sound, or one of the moveset's.");
+const BONE: Parameter = Parameter::new("bone", Type::Bone, "Where it starts.").or(Literal::Root);
+const OFFSET: Parameter =
+    Parameter::new("offset", Type::Vec, "From that bone's joint, in its space.")
+        .or(Literal::Vec(0.0, 0.0));
+
+fn cue(machine: &mut Machine, cue: Cue) -> Run {
+    machine.announce(EventKind::Cue(cue));
+    Ok(())
+}
 
 pub(super) const BUILTINS: &[Builtin] = &[
-    Builtin::new(Class::Once, "sound", "Cues a sound.")
-        .takes(&[Parameter::new("name", Type::Sound, "A standard sound, or one of the moveset's.")])
-        .runs(|machine, site| {
-            let position = POSITION.get(machine.memory);
-            machine.announce(EventKind::Sound { name: machine.arguments(site).first(), position });
-            Ok(())
-        }),
-    Builtin::new(Class::Once, "particle", "Shows a particle effect. It has no effect on play.")
+    Builtin::new(Class::Once, "sound", "Plays a sound.")
         .takes(&[
-            Parameter::new("name", Type::Particle, "A standard particle."),
-            Parameter::new("offset", Type::Vec, "From the entity's feet, forward and up.")
-                .or(Literal::Vec(0.0, 0.0)),
+            SOUND,
+            number("volume", 1.0, "1 is as it was recorded.").within(0.0, 2.0),
+            number("pitch", 1.0, "2 is an octave higher, and twice as fast.").within(0.25, 4.0),
+            number(
+                "pan",
+                0.0,
+                "From -1 for left to 1 for right, added to its place on the screen.",
+            )
+            .within(-1.0, 1.0),
         ])
         .runs(|machine, site| {
-            let mut arguments = machine.arguments(site);
-            let (name, offset) = (arguments.next(), arguments.next());
+            let (mut given, position) = (machine.arguments(site), POSITION.get(machine.memory));
+            let (name, volume, pitch, pan) =
+                (given.next(), given.next(), given.next(), given.next());
+            machine.announce(EventKind::Sound { name, position, volume, pitch, pan });
+            Ok(())
+        }),
+    Builtin::new(
+        Class::Lasting,
+        "loop_sound",
+        "Plays a sound round and round. It lasts as a flag does.",
+    )
+    .takes(&[SOUND, Parameter::new("on", Type::Bool, "False stops it.").or(Literal::Bool(true))])
+    .runs(|machine, site| {
+        let mut given = machine.arguments(site);
+        let (name, on) = (given.next(), given.next::<bool>());
+        machine.set_looping_sound(on.then_some(name));
+        Ok(())
+    }),
+    Builtin::new(Class::Once, "particle", "Shows a particle effect.")
+        .takes(&[
+            Parameter::new("name", Type::Particle, "A standard particle, or one of the moveset's."),
+            OFFSET,
+            BONE,
+            number("angle", 0.0, "Turns the whole effect, in degrees."),
+            number("scale", 1.0, "Its size.").within(0.0, 16.0),
+        ])
+        .runs(|machine, site| {
+            let mut given = machine.arguments(site);
+            let (name, offset, bone) = (given.next(), given.next(), given.next());
+            let (angle, scale) = (given.next(), given.next());
             let position = POSITION.get(machine.memory) + mirror(machine.memory, offset);
             let facing = FACING.get(machine.memory);
-            machine.announce(EventKind::Particle { name, position, facing });
+            machine.announce(EventKind::Particle {
+                name,
+                position,
+                facing,
+                bone,
+                offset,
+                angle,
+                scale,
+            });
             Ok(())
+        }),
+    Builtin::new(Class::Once, "trail", "Smears the path that a bone takes, until the move ends.")
+        .takes(&[
+            Parameter::new("bone", Type::Bone, "What swings."),
+            ticks("frames", 5, "For how long, from the frame before this."),
+            number("radius", 6.0, "Half of its width.").within(0.0, 64.0),
+            OFFSET,
+            Parameter::new("color", Type::Color, "Its edge; without one, the player's.")
+                .or(Literal::None),
+        ])
+        .runs(|machine, site| {
+            let mut given = machine.arguments(site);
+            let (bone, frames, radius) = (given.next(), given.next(), given.next());
+            let (offset, color) = (given.next(), given.next());
+            cue(machine, Cue::Trail { bone, frames, radius, offset, color })
+        }),
+    Builtin::new(Class::Once, "shake", "Shakes the camera.")
+        .takes(&[number("pixels", 4.0, "The first jump; they die away.").within(0.0, 12.0)])
+        .runs(|machine, site| cue(machine, Cue::Shake { pixels: machine.arguments(site).first() })),
+    Builtin::new(Class::Once, "overlay", "Lays a colour over the entity, on top of any others.")
+        .takes(&[
+            Parameter::new("color", Type::Color, "Such as `\"#ffffff\"`."),
+            number("alpha", 1.0, "1 gives a silhouette.").within(0.0, 1.0),
+            ticks("ticks", 0, "How long it stays at that."),
+            ticks("fade", 12, "How long it then takes to go."),
+        ])
+        .runs(|machine, site| {
+            let mut given = machine.arguments(site);
+            let (color, alpha, ticks, fade) =
+                (given.next(), given.next(), given.next(), given.next());
+            cue(machine, Cue::Overlay { color, alpha, ticks, fade })
+        }),
+    Builtin::new(
+        Class::Once,
+        "palette",
+        "Changes the entity's colours, until it is changed back or knocked out.",
+    )
+    .takes(&[
+        Parameter::new("name", Type::Palette, "One of its rig's, or `\"plain\"`."),
+        ticks("fade", 0, "How long the change takes."),
+        number("cycle", 0.0, "Places a tick by which the palette's `cycle` goes round."),
+    ])
+    .runs(|machine, site| {
+        let mut given = machine.arguments(site);
+        let (name, fade, cycle) = (given.next(), given.next(), given.next());
+        cue(machine, Cue::Palette { name, fade, cycle })
+    }),
+    Builtin::new(Class::Once, "grade", "Grades the whole picture's colours for a while.")
+        .takes(&[
+            Parameter::new(
+                "name",
+                Type::Grade,
+                "A standard grade, or a `.lut.png` of the moveset's.",
+            ),
+            ticks("ticks", 60, "How long it stays."),
+            ticks("fade", 15, "How long it takes to come, and to go."),
+        ])
+        .runs(|machine, site| {
+            let mut given = machine.arguments(site);
+            let (name, ticks, fade) = (given.next(), given.next(), given.next());
+            cue(machine, Cue::Grade { name, ticks, fade })
         }),
     Builtin::new(Class::Once, "log", "Shows a value in a trace, or on the terminal in a match.")
         .takes(&[Parameter { ty: None, ..Parameter::new("value", Type::Int, "Not an array.") }])

@@ -43,8 +43,8 @@ impl<T: Stored> Address<T> {
     }
 }
 
-/// Those that scripts can name: all but the last.
-pub const FIELDS: &[EngineField] = ALL_FIELDS.split_at(ALL_FIELDS.len() - 1).0;
+/// Those that scripts can name: all but the last two.
+pub const FIELDS: &[EngineField] = ALL_FIELDS.split_at(ALL_FIELDS.len() - 2).0;
 
 /// Makes [`ALL_FIELDS`], and for each field a typed address that follows the one before.
 macro_rules! engine_fields {
@@ -126,9 +126,11 @@ engine_fields! {
         "From that bone's joint to the middle of whom it holds.";
     INTANGIBLE_BONES: u64 = Flag "intangible.bones", Vec, Literal::Vec(0.0, 0.0),
         "A bit for each bone. It is a flag so that it lasts and resets as one.";
+    LOOPING_SOUND: Word = Flag "sound.looping", Int, Literal::Int(0),
+        "Its symbol plus 1, or 0 for silence.";
 }
 
-/// Its place among an entity's flags: the last of the engine's.
+/// Its place among an entity's flags: after those that scripts can name.
 pub(crate) const INTANGIBLE_BONES_FLAG: usize = {
     let (mut flags, mut index) = (0, 0);
     while index < FIELDS.len() {
@@ -137,6 +139,8 @@ pub(crate) const INTANGIBLE_BONES_FLAG: usize = {
     }
     flags
 };
+
+pub(crate) const LOOPING_SOUND_FLAG: usize = INTANGIBLE_BONES_FLAG + 1;
 
 /// Turns a forward-and-up vector into the stage's directions, or back.
 pub(crate) fn mirror(memory: &[Word], vector: Vec2) -> Vec2 {

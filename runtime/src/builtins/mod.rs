@@ -19,7 +19,7 @@ use crate::bytecode::{ArithmeticError, Type, Word};
 use crate::script::{Machine, Run, Site};
 use crate::value::Stored;
 
-pub use effects::{PARTICLES, SOUNDS};
+pub use effects::SOUNDS;
 pub use fields::{Access, EngineField, FIELDS};
 pub use hooks::Hook;
 

@@ -50,11 +50,20 @@ pub enum Type {
     Entity,
     /// An entity's declaration, as `spawn` takes it.
     Kind,
+    Palette,
+    Grade,
+    /// As its text, `#rrggbb`.
+    Color,
 }
 
 impl Type {
     pub const fn words(self) -> usize {
         if matches!(self, Type::Vec) { 2 } else { 1 }
+    }
+
+    /// Whether it is written as a string, which the compiler checks.
+    pub const fn is_asset(self) -> bool {
+        matches!(self, Type::Sound | Type::Particle | Type::Palette | Type::Grade | Type::Color)
     }
 
     /// As an author writes it.
@@ -70,6 +79,9 @@ impl Type {
             Type::Bone => "bone",
             Type::Sound => "sound",
             Type::Particle => "particle",
+            Type::Palette => "palette",
+            Type::Grade => "grade",
+            Type::Color => "color",
             Type::Action => "action",
             Type::Subaction => "subaction",
             Type::Entity => "entity",

@@ -18,7 +18,7 @@ impl Combat {
         // Every launch is worked out before any is applied, since a drag reads its attacker's speed.
         self.touches.iter_mut().for_each(|touch| weigh(tick, touch));
         for touch in &self.touches {
-            let Details { attacker, damage, knockback, .. } = touch.details;
+            let Details { attacker, damage, knockback, hitstun, .. } = touch.details;
             let (position, rules) = (touch.position, &tick.setup.config.rules);
             let hitlag = rules.hitlag(damage, touch.strike.hitbox.hitlag);
             tick.freeze(touch.victim, hitlag);
@@ -32,7 +32,7 @@ impl Combat {
                 staling::note_landed(tick, touch.strike.slot);
                 tick.announce(
                     touch.victim,
-                    EventKind::Hit { attacker, position, damage, knockback },
+                    EventKind::Hit { attacker, position, damage, knockback, hitstun },
                 );
                 self.news.push((attacker, Hook::Hit, touch.details));
             }

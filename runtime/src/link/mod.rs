@@ -87,6 +87,7 @@ impl Program {
         let mut names = Names::default();
         for (unit, package) in [library].into_iter().chain(packages).enumerate() {
             names.add_unit(package, &mut program.code.files);
+            program.media.push(package.media().clone());
             for rig in package.rigs() {
                 let linked = rigs::link(&names, unit, rig, &program.rigs, &mut symbols);
                 let linked = linked.map_err(|why| format!("rig {}: {why}", rig.name));

@@ -1,31 +1,47 @@
-//! Rigs: bones, the shapes and hurtboxes on them, and animations.
+//! Rigs: bones, the shapes and hurtboxes on them, colours and animations.
 //!
 //! A [`RigSource`] is what a package stores, and may build on a rig of the library. Linking turns
 //! it into a [`Rig`], which stands alone and is shared by every entity that wears it.
 
+mod animation;
+mod appearance;
 mod pose;
 mod source;
+pub(crate) mod verify;
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use glam::Vec2;
 
 use crate::Symbol;
 
-pub use pose::Pose;
-pub(crate) use source::verify;
-pub use source::{
-    AnimationSource, BoneSource, Channel, Ease, Hurtbox, Key, Outline, Part, RigSource, TrackSource,
-};
+pub use animation::Animation;
+pub(crate) use animation::{Subanimation, Track};
+pub use appearance::{Appearance, BoneAppearance};
+pub use pose::{Pose, frame_index};
+pub use source::*;
 
 /// The bone that every rig has, at the entity's feet.
 pub const ROOT: &str = "root";
+
+/// The look and the palette that are shown when no other is asked for.
+pub const PLAIN: &str = "plain";
+
+/// Reads `#rrggbb`.
+pub fn parse_color(text: &str) -> Option<[u8; 3]> {
+    let digits = text.strip_prefix('#').filter(|rest| rest.len() == 6 && !rest.starts_with('+'))?;
+    let [_, rgb @ ..] = u32::from_str_radix(digits, 16).ok()?.to_be_bytes();
+    Some(rgb)
+}
 
 #[derive(Clone, Debug)]
 pub struct Rig {
     /// The root comes first, and each parent before its children.
     pub bones: Vec<Bone>,
-    /// Those that it inherits are shared with its base.
+    /// An heir keeps its base's in the same places. So it does with the animations.
+    pub colors: Vec<(String, Color)>,
+    pub palettes: BTreeMap<String, Arc<PaletteSource>>,
     pub animations: Vec<Arc<Animation>>,
 }
 
@@ -38,45 +54,49 @@ pub struct Bone {
     pub at: Vec2,
     /// Its turn at rest, in degrees counter-clockwise.
     pub angle: f32,
-    pub parts: Vec<Part>,
+    pub(crate) follows: Arc<[Vec2]>,
+    pub(crate) parts: Arc<[Part]>,
+    /// `None` is the plain one.
+    pub(crate) looks: BTreeMap<Option<Symbol>, Arc<[Part]>>,
     pub hurtboxes: Vec<Hurtbox>,
-}
-
-#[derive(Clone, Debug)]
-pub struct Animation {
-    pub name: String,
-    pub frames: u32,
-    pub looping: bool,
-    pub tracks: Vec<Track>,
-}
-
-#[derive(Clone, Debug)]
-pub struct Track {
-    pub bone: usize,
-    pub channel: Channel,
-    /// Never empty, and in order of frame.
-    pub keys: Vec<Key>,
 }
 
 impl Bone {
     /// An empty bone on the root.
     pub(crate) fn new(name: Symbol) -> Bone {
-        let (parts, hurtboxes) = Default::default();
-        Bone { name, parent: 0, at: Vec2::ZERO, angle: 0.0, parts, hurtboxes }
+        let (follows, parts, looks, hurtboxes) = Default::default();
+        Bone { name, parent: 0, at: Vec2::ZERO, angle: 0.0, follows, parts, looks, hurtboxes }
+    }
+
+    /// What is drawn in a look. One that it lacks is the plain one.
+    pub fn parts(&self, look: Option<Symbol>) -> impl Iterator<Item = &Part> {
+        let look = self.looks.get(&look).or_else(|| self.looks.get(&None));
+        self.parts.iter().chain(look.into_iter().flat_map(|parts| &**parts))
     }
 }
 
 impl Rig {
     /// A rig with nothing but its root.
     pub(crate) fn bare(root: Symbol) -> Rig {
-        Rig { bones: vec![Bone::new(root)], animations: Vec::new() }
+        let (colors, palettes, animations) = Default::default();
+        Rig { bones: vec![Bone::new(root)], colors, palettes, animations }
     }
 
     pub fn bone(&self, name: Symbol) -> Option<usize> {
         self.bones.iter().position(|bone| bone.name == name)
     }
 
+    pub fn color(&self, name: &str) -> Option<usize> {
+        self.colors.iter().position(|color| color.0 == name)
+    }
+
     pub fn animation(&self, name: &str) -> Option<usize> {
         self.animations.iter().position(|animation| animation.name == name)
+    }
+
+    /// To a bit for each of some bones, adds one for each that hangs from them.
+    pub fn limbs(&self, bones: u64) -> u64 {
+        let all = self.bones.iter().enumerate();
+        all.fold(bones, |limbs, (index, bone)| limbs | (limbs >> bone.parent & 1) << index)
     }
 }

@@ -1,8 +1,8 @@
 //! Where a rig's bones are at a moment of an animation.
 
-use glam::{Affine2, Vec2};
+use glam::{Affine2, Mat2, Vec2, Vec4, Vec4Swizzles, vec2};
 
-use super::{Animation, Channel, Ease, Key, Rig};
+use super::{Animation, Channel, Rig};
 use crate::limits::BONES;
 
 /// The transform of each bone, from its own space to the stage's.
@@ -11,28 +11,33 @@ pub struct Pose {
     bones: [Affine2; BONES],
 }
 
+/// The channels up to this one move bones.
+const LAST: Channel = Channel::Frame;
+
 impl Pose {
     /// `placement` puts the entity on the stage. `frame` counts from 1, and may have a fraction.
     pub fn new(rig: &Rig, animation: Option<&Animation>, frame: f32, placement: Affine2) -> Pose {
-        let mut turns = [0.0; BONES];
-        let mut moves = [Vec2::ZERO; BONES];
-        let mut scales = [Vec2::ONE; BONES];
+        let mut values = [[Vec2::ZERO, Vec2::ZERO, Vec2::ONE, Vec2::ZERO, Vec2::ONE]; BONES];
         if let Some(animation) = animation {
-            for track in &animation.tracks {
-                let value = animation.sample(&track.keys, frame);
-                match track.channel {
-                    Channel::Turn => turns[track.bone] = value.x,
-                    Channel::Move => moves[track.bone] = value,
-                    Channel::Scale => scales[track.bone] = value,
+            animation.play(rig, frame, &mut |sample| {
+                if sample.channel <= LAST {
+                    let value = &mut values[sample.bone][sample.channel as usize];
+                    *value = sample.over(Vec4::from((*value, Vec2::ZERO))).xy();
                 }
-            }
+            });
         }
         // The root is its own parent, so it starts from `placement`.
         let mut bones = [placement; BONES];
         for (index, bone) in rig.bones.iter().enumerate() {
-            let angle = (bone.angle + turns[index]).to_radians();
-            let joint = bone.at + moves[index];
-            let local = Affine2::from_scale_angle_translation(scales[index], angle, joint);
+            let [turn, shift, scale, skew, _] = values[index];
+            let shown = frame_index(values[bone.parent][LAST as usize].x, bone.follows.len());
+            let joint = bone.at + shift + bone.follows.get(shown).copied().unwrap_or_default();
+            let angle = (bone.angle + turn.x).to_radians();
+            let mut local = Affine2::from_scale_angle_translation(scale, angle, joint);
+            if skew != Vec2::ZERO {
+                let lean = |degrees: f32| libm::tanf(degrees.clamp(-85.0, 85.0).to_radians());
+                local.matrix2 *= Mat2::from_cols(vec2(1.0, lean(skew.y)), vec2(lean(skew.x), 1.0));
+            }
             bones[index] = bones[bone.parent] * local;
         }
         Pose { bones }
@@ -44,62 +49,7 @@ impl Pose {
     }
 }
 
-impl Animation {
-    fn sample(&self, keys: &[Key], frame: f32) -> Vec2 {
-        let length = self.frames as f32;
-        let frame = if self.looping { libm::fmodf(frame - 1.0, length) + 1.0 } else { frame };
-        let (first, last) = (&keys[0], &keys[keys.len() - 1]);
-        let at = |key: &Key| key.frame as f32;
-        let next = keys.partition_point(|key| at(key) <= frame);
-        let (from, start, to, end) = match (next.checked_sub(1).map(|i| &keys[i]), keys.get(next)) {
-            (Some(from), Some(to)) => (from, at(from), to, at(to)),
-            (None, _) if self.looping => (last, at(last) - length, first, at(first)),
-            (_, None) if self.looping => (last, at(last), first, at(first) + length),
-            (None, _) => return first.value,
-            (_, None) => return last.value,
-        };
-        from.value.lerp(to.value, to.ease.apply((frame - start) / (end - start)))
-    }
-}
-
-impl Ease {
-    /// Maps time to progress, both from 0 to 1.
-    fn apply(self, t: f32) -> f32 {
-        match self {
-            Ease::Linear => t,
-            Ease::Smooth => t * t * (3.0 - 2.0 * t),
-            Ease::SlowStart => t * t,
-            Ease::SlowEnd => t * (2.0 - t),
-            Ease::Snap => 0.0,
-        }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn sample(looping: bool, ease: Ease, frame: f32) -> f32 {
-        let key = |frame, x| Key { frame, value: Vec2::new(x, 0.0), ease };
-        let animation = Animation { name: String::new(), frames: 8, looping, tracks: Vec::new() };
-        animation.sample(&[key(3, 10.0), key(7, 50.0)], frame).x
-    }
-
-    #[test]
-    fn an_animation_holds_its_first_and_last_keys() {
-        let values = [1.0, 3.0, 4.5, 7.0, 20.0].map(|frame| sample(false, Ease::Linear, frame));
-        assert_eq!(values, [10.0, 10.0, 25.0, 50.0, 50.0]);
-    }
-
-    #[test]
-    fn a_looping_animation_goes_from_its_last_key_to_its_first() {
-        let values = [7.0, 8.0, 1.0, 2.0, 11.0].map(|frame| sample(true, Ease::Linear, frame));
-        assert_eq!(values, [50.0, 40.0, 30.0, 20.0, 10.0]);
-    }
-
-    #[test]
-    fn easing_shapes_the_way_to_a_key() {
-        let eases = [Ease::Smooth, Ease::SlowStart, Ease::SlowEnd, Ease::Snap];
-        assert_eq!(eases.map(|ease| sample(false, ease, 4.0)), [16.25, 12.5, 27.5, 10.0]);
-    }
+/// Frames count from 1, and go round again past the last.
+pub fn frame_index(frame: f32, count: usize) -> usize {
+    (frame as i64 - 1).rem_euclid(count.max(1) as i64) as usize
 }

@@ -1,19 +1,35 @@
 //! A rig as a package stores it. These types are part of the file format: see [`crate::bytecode`].
 
-use glam::Vec2;
+use glam::{UVec2, Vec2, Vec4};
 use serde::{Deserialize, Serialize};
 
 use crate::bytecode::Home;
-use crate::bytecode::verify::{Verdict, label, require};
-use crate::limits;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct RigSource {
     pub name: String,
     pub base: Option<(Home, String)>,
-    /// New bones, and inherited ones written again.
+    /// In each of these, one with an inherited name takes that one's place.
+    pub colors: Vec<(String, Color)>,
+    pub palettes: Vec<PaletteSource>,
     pub bones: Vec<BoneSource>,
     pub animations: Vec<AnimationSource>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Color {
+    /// sRGB.
+    pub rgb: [u8; 3],
+    /// Whether it is multiplied by its player's colour.
+    pub team: bool,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct PaletteSource {
+    pub name: String,
+    pub colors: Vec<(String, Color)>,
+    /// The colours that [`Channel::Cycle`] moves round.
+    pub cycle: Vec<String>,
 }
 
 /// In an inherited bone, whatever is left out stays as it was.
@@ -23,22 +39,35 @@ pub struct BoneSource {
     pub parent: Option<String>,
     pub at: Option<Vec2>,
     pub angle: Option<f32>,
+    /// For a slice of a sprite: how far it is from `at` on each of its parent's frames.
+    pub follows: Vec<Vec2>,
+    /// They replace the inherited look of each name.
+    pub looks: Vec<(String, Vec<Part>)>,
+    /// Those that are drawn in every look.
     pub parts: Vec<Part>,
     pub hurtboxes: Vec<Hurtbox>,
 }
 
-/// A drawn shape, in its bone's space.
+/// Something drawn, in its bone's space.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Part {
     pub outline: Outline,
-    /// sRGB.
-    pub color: [u8; 3],
+    pub paint: Paint,
     /// Higher layers are drawn later.
     pub layer: i32,
     /// Whether a dark line is drawn round it.
     pub inked: bool,
-    /// Whether it takes its player's colour.
-    pub team: bool,
+    /// Whether its side away from the light is darker.
+    pub shaded: bool,
+    /// Whether it adds light to what is behind it.
+    pub additive: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Paint {
+    Fixed(Color),
+    /// One of the rig's colours, which palettes and heirs can change.
+    Named(String),
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -58,6 +87,30 @@ pub enum Outline {
         points: Vec<Vec2>,
         round: f32,
     },
+    Sprite(Box<Sprite>),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Sprite {
+    /// The package that has its files. The linker fills it in: 0 is the library.
+    #[serde(skip)]
+    pub unit: usize,
+    /// An index into that package's [`Media::sheets`](crate::media::Media::sheets).
+    pub sheet: u32,
+    /// The point of a frame that lies on the joint, in its pixels from the top left.
+    pub origin: Vec2,
+    /// Art pixels for each of its own.
+    pub scale: f32,
+    /// Whether its pixels blur into each other when it is enlarged.
+    pub smooth: bool,
+}
+
+/// The files of a sprite, and the colours in them that palettes can change.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SheetSource {
+    pub files: Vec<String>,
+    pub cell: Option<UVec2>,
+    pub colors: Vec<([u8; 3], String)>,
 }
 
 /// A capsule that can be hit, in its bone's space.
@@ -68,12 +121,35 @@ pub struct Hurtbox {
     pub radius: f32,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct AnimationSource {
     pub name: String,
     pub frames: u32,
     pub looping: bool,
+    /// What the keys of the channels that [take names](Channel::takes_names) refer to.
+    pub names: Vec<String>,
+    pub subanimations: Vec<SubanimationSource>,
     pub tracks: Vec<TrackSource>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SubanimationSource {
+    /// The name of the animation that it is in means the inherited one.
+    pub animation: String,
+    /// It drives these and all that hang from them.
+    pub bones: Vec<String>,
+    pub timing: Timing,
+}
+
+/// How a parent runs a subanimation. Each value is in `x`.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Timing {
+    /// The frame that it is on. After the last of these it runs at its speed. Never empty.
+    pub time: Vec<Key>,
+    /// Its frames for each of its parent's, from that key on. Never empty.
+    pub speed: Vec<Key>,
+    /// From 0 to 1: how much it counts over what lies beneath. Never empty.
+    pub weight: Vec<Key>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -83,19 +159,48 @@ pub struct TrackSource {
     pub keys: Vec<Key>,
 }
 
-/// What a track changes, on top of its bone's rest pose.
+/// What a track changes, on top of its bone's rest pose. A single number is in `x`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Channel {
-    /// Degrees counter-clockwise, in `x`.
+    /// Degrees counter-clockwise.
     Turn,
     Move,
     Scale,
+    /// Degrees by which the bone's `y` axis leans toward `x`, and its `x` axis toward `y`.
+    Skew,
+    /// Its sprites' frame, from 1.
+    Frame,
+    /// Multiplies red, green and blue, here and in the bones that hang from it. So do the next three
+    /// reach those.
+    Tint,
+    Alpha,
+    Visible,
+    /// Added to the layer of each part.
+    Layer,
+    Look,
+    /// These two are the whole rig's, and are kept on its root.
+    Palette,
+    Cycle,
+}
+
+impl Channel {
+    pub const COUNT: usize = Channel::Cycle as usize + 1;
+
+    /// Whether its value is an index into [`AnimationSource::names`], counting from 1; 0 is `plain`.
+    pub fn takes_names(self) -> bool {
+        matches!(self, Channel::Look | Channel::Palette)
+    }
+
+    pub fn rest(self) -> Vec4 {
+        use Channel::*;
+        if matches!(self, Scale | Frame | Tint | Alpha | Visible) { Vec4::ONE } else { Vec4::ZERO }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Key {
     pub frame: u32,
-    pub value: Vec2,
+    pub value: Vec4,
     /// How the value gets here from the key before.
     pub ease: Ease,
 }
@@ -107,59 +212,6 @@ pub enum Ease {
     SlowStart,
     SlowEnd,
     Snap,
-}
-
-fn numbers(values: impl IntoIterator<Item = f32>) -> Verdict {
-    let sane = values.into_iter().all(|value| value.abs() <= limits::RIG_NUMBER);
-    require(sane, "a number in a rig is out of range")
-}
-
-fn points(values: impl IntoIterator<Item = Vec2>) -> Verdict {
-    numbers(values.into_iter().flat_map(|point| point.to_array()))
-}
-
-pub(crate) fn verify(rigs: &[RigSource]) -> Verdict {
-    require(rigs.len() <= limits::ENTITIES, "it has too many rigs")?;
-    for rig in rigs {
-        label(&rig.name)?;
-        rig.base.iter().try_for_each(|base| label(&base.1))?;
-        require(rig.bones.len() <= limits::BONES, "a rig has too many bones")?;
-        require(rig.animations.len() <= limits::MEMBERS, "a rig has too many animations")?;
-        rig.bones.iter().try_for_each(verify_bone)?;
-        rig.animations.iter().try_for_each(verify_animation)?;
-    }
-    Ok(())
-}
-
-fn verify_bone(bone: &BoneSource) -> Verdict {
-    bone.parent.iter().chain([&bone.name]).try_for_each(|name| label(name))?;
-    points(bone.at).and(numbers(bone.angle))?;
-    let most = bone.parts.len().max(bone.hurtboxes.len());
-    require(most <= limits::PARTS_PER_BONE, "a bone has too many parts")?;
-    for Hurtbox { from, to, radius } in &bone.hurtboxes {
-        points([*from, *to]).and(numbers([*radius]))?;
-    }
-    bone.parts.iter().try_for_each(|part| match &part.outline {
-        Outline::Capsule { from, to, radius, end_radius } => {
-            points([*from, *to]).and(numbers([*radius, *end_radius]))
-        }
-        Outline::Ellipse { at, radii } => points([*at, *radii]),
-        Outline::Polygon { points: corners, round } => {
-            let count = (3..=limits::POLYGON_POINTS).contains(&corners.len());
-            require(count, "a polygon has too few or too many points")?;
-            points(corners.iter().copied()).and(numbers([*round]))
-        }
-    })
-}
-
-fn verify_animation(animation: &AnimationSource) -> Verdict {
-    label(&animation.name)?;
-    require((1..=limits::FRAMES).contains(&animation.frames), "a length is out of range")?;
-    require(animation.tracks.len() <= 3 * limits::BONES, "an animation has too many tracks")?;
-    animation.tracks.iter().try_for_each(|TrackSource { bone, keys, .. }| {
-        let inside = keys.iter().all(|key| (1..=animation.frames).contains(&key.frame));
-        let ordered = keys.is_sorted_by(|a, b| a.frame < b.frame);
-        require(!keys.is_empty() && inside && ordered, "an animation's keys are out of order")?;
-        label(bone).and(points(keys.iter().map(|key| key.value)))
-    })
+    /// Goes a little too far, and comes back.
+    Overshoot,
 }

@@ -4,7 +4,9 @@ use super::machine::Mode;
 use super::{Cause, Machine, Run};
 use crate::Symbol;
 use crate::builtins::Given;
-use crate::builtins::fields::{INTANGIBLE_BONES, INTANGIBLE_BONES_FLAG};
+use crate::builtins::fields::{
+    INTANGIBLE_BONES, INTANGIBLE_BONES_FLAG, LOOPING_SOUND, LOOPING_SOUND_FLAG,
+};
 use crate::bytecode::Word;
 use crate::hitbox::{Afterimage, StoredHitbox, bits};
 use crate::limits::{HITBOXES, LISTS};
@@ -68,13 +70,16 @@ impl Machine<'_> {
 
     /// A bone that this rig lacks changes nothing.
     pub(crate) fn set_intangible_bone(&mut self, bone: Symbol, on: bool) {
-        let bones = &self.program.rigs[self.class.rig].bones;
-        let limb = bones.iter().enumerate().fold(0_u64, |limb, (index, each)| {
-            limb | u64::from(each.name == bone || limb >> each.parent & 1 != 0) << index
-        });
+        let rig = &self.program.rigs[self.class.rig];
+        let limb = rig.limbs(rig.bone(bone).map_or(0, |index| 1 << index));
         let old = INTANGIBLE_BONES.get(self.memory);
         INTANGIBLE_BONES.set(self.memory, if on { old | limb } else { old & !limb });
         self.memory[self.class.layout.setters + INTANGIBLE_BONES_FLAG] = self.setter().into();
+    }
+
+    pub(crate) fn set_looping_sound(&mut self, sound: Option<Symbol>) {
+        LOOPING_SOUND.set(self.memory, sound.map_or(0, |sound| sound.0.wrapping_add(1)));
+        self.memory[self.class.layout.setters + LOOPING_SOUND_FLAG] = self.setter().into();
     }
 
     pub(super) fn reset_flags(&mut self) {

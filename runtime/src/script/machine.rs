@@ -119,7 +119,8 @@ impl<'a> Machine<'a> {
 
     #[inline(always)]
     pub(crate) fn announce(&mut self, kind: EventKind) {
-        self.scratch.events.push(Event { tick: self.tick, entity: self.handle(), kind });
+        let (entity, source) = (self.handle(), self.slots[self.slot].kind);
+        self.scratch.events.push(Event { tick: self.tick, entity, source, kind });
     }
 
     pub(crate) fn handle(&self) -> Handle {

@@ -52,7 +52,7 @@ impl Tick<'_> {
 
     pub(crate) fn announce(&mut self, slot: usize, kind: EventKind) {
         let (tick, entity) = (self.world.tick, self.world.handle(slot));
-        self.scratch.events.push(Event { tick, entity, kind });
+        self.scratch.events.push(Event { tick, entity, source: self.world.slots[slot].kind, kind });
     }
 
     /// Runs a hook, and gives the details back with its answer.

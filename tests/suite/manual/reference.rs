@@ -55,10 +55,18 @@ pub(super) fn page() -> String {
         page += &format!("\n## {heading}\n\n| Builtin | Class | |\n|---|---|---|\n");
         page.extend(group.iter().map(row));
     }
+    let media = passframe_tests::LIBRARY.package().media();
     page += &format!(
-        "\n## Sounds and particles\n\nSounds: {}.\n\nParticles: {}.\n",
+        "\n## Standard names\n\nSounds: {}.\n\nParticles: {}.\n\nGrades: {}.\n",
         names(builtins::SOUNDS),
-        names(builtins::PARTICLES)
+        names(&media.particles.keys().map(String::as_str).collect::<Vec<_>>()),
+        names(
+            &media
+                .files
+                .keys()
+                .filter_map(|name| name.strip_suffix(".lut.png"))
+                .collect::<Vec<_>>()
+        ),
     );
 
     page += "\n## Variables\n\n| Variable | Is | |\n|---|---|---|\n";

@@ -96,7 +96,8 @@ fn entity_body<'t>(block: Rule<'t, Block>) -> Rule<'t, Vec<Member>> {
     in_braces(declarations(member(kind, MEMBER)))
 }
 
-fn rig<'t>() -> Rule<'t, Node> {
+/// A rig or a particle, by its first word.
+fn drawing<'t>(word: &'static str) -> Rule<'t, Node> {
     let node = recursive(|node| {
         let label = literal().or(name().map(|name| ExprKind::Name(name.text))).labelled(SILENT);
         let label = label.map_with(|kind, extra| Expr { kind, span: extra.span() });
@@ -114,7 +115,7 @@ fn rig<'t>() -> Rule<'t, Node> {
             },
         )
     });
-    keyword("rig").rewind().ignore_then(node).boxed()
+    keyword(word).rewind().ignore_then(node).boxed()
 }
 
 fn enumeration<'t>() -> Rule<'t, Item> {
@@ -128,7 +129,8 @@ pub(super) fn file<'t>() -> Rule<'t, Vec<Item>> {
     let entity = name().then(header(base())).then(entity_body(block.clone()));
     let entity = entity.map(|((name, base), members)| Entity { name, base, members }).boxed();
     // `rig` is not reserved, so `extend rig {` continues an entity of that name.
-    let named_rig = keyword("rig").then(name()).labelled(SILENT).rewind().ignore_then(rig());
+    let named_rig =
+        keyword("rig").then(name()).labelled(SILENT).rewind().ignore_then(drawing("rig"));
     let item = choice((
         keyword("entity").ignore_then(entity.clone()).map(Item::Entity),
         keyword("extend").ignore_then(named_rig).map(Item::ExtendRig),
@@ -136,7 +138,8 @@ pub(super) fn file<'t>() -> Rule<'t, Vec<Item>> {
         keyword("const").ignore_then(binding()).map(Item::Const),
         function(block).map(Item::Function),
         enumeration(),
-        rig().map(Item::Rig),
+        drawing("rig").map(Item::Rig),
+        drawing("particle").map(Item::Particle),
     ));
     declarations(item.labelled(ITEM))
 }

@@ -9,7 +9,7 @@ use crate::source::{SourceFile, Span};
 use crate::syntax::lex::{RESERVED, Spanned, Token};
 
 // The labels of the grammar, as "expected …" shows them.
-pub(super) const ITEM: &str = "`entity`, `extend`, `rig`, `enum`, `const` or `fn`";
+pub(super) const ITEM: &str = "`entity`, `extend`, `rig`, `particle`, `enum`, `const` or `fn`";
 pub(super) const MEMBER: &str = "`var`, `flag`, `const`, `fn`, `action`, `subaction` or `on`";
 pub(super) const ACTION_PART: &str = "`enter`, `step`, `exit`, `var` or `on`";
 pub(super) const LIST: &str = "a list, such as `main { … }`";

@@ -1,0 +1,116 @@
+//! Each player's portrait, name, stocks and damage.
+
+use glam::{Affine2, Vec2, vec2};
+use passframe_runtime::EntityView;
+use passframe_runtime::rig::Pose;
+
+use super::{fighter_name, slab};
+use crate::draw::color::{self, Color, GOLD, INK, WHITE, rgb};
+use crate::draw::effects::Effects;
+use crate::draw::figure::{Figure, SHADE};
+use crate::draw::font::Style;
+use crate::draw::{Canvas, Moment};
+
+/// More stocks than this are shown as a number.
+const PIPS: u8 = 5;
+
+/// From white through yellow to deep red.
+fn heat(percent: f32) -> Color {
+    let stops = [WHITE, GOLD, rgb(0xff8a3c), rgb(0xf03a3a)];
+    let place = (percent / 45.0).clamp(0.0, 2.999);
+    stops[place as usize].lerp(stops[place as usize + 1], place.fract())
+}
+
+/// Draws a figure as large as fits in a square.
+pub(super) fn fit(
+    canvas: &mut Canvas,
+    effects: &Effects,
+    figure: &Figure,
+    centre: Vec2,
+    side: f32,
+) -> Option<()> {
+    let bounds = canvas.measure(|canvas| figure.draw(canvas, &effects.art))?;
+    let (page, scale) = (canvas.transform, side / bounds.size().max_element());
+    canvas.transform *= Affine2::from_scale_angle_translation(vec2(scale, -scale), 0.0, centre)
+        * Affine2::from_translation(-bounds.centre());
+    figure.draw(canvas, &effects.art);
+    canvas.transform = page;
+    Some(())
+}
+
+/// The bone `head` with all that hangs from it, or else the whole figure, as it looks now.
+pub(super) fn portrait(
+    canvas: &mut Canvas,
+    now: Moment,
+    effects: &Effects,
+    fighter: EntityView,
+    centre: Vec2,
+    side: f32,
+) {
+    let rig = fighter.rig();
+    let head = rig.bones.iter().position(|bone| now.name(bone.name) == "head");
+    let (pose, bones) =
+        (Pose::new(rig, None, 1.0, Affine2::IDENTITY), rig.limbs(head.map_or(0, |head| 1 << head)));
+    let figure = Figure { pose, bones, overlay: Color::ZERO, ..effects.figure(now, fighter) };
+    fit(canvas, effects, &figure, centre, side)
+        .or_else(|| fit(canvas, effects, &Figure { bones: u64::MAX, ..figure }, centre, side));
+}
+
+pub(super) fn draw(canvas: &mut Canvas, page: Vec2, now: Moment, effects: &Effects, jolts: &[f32]) {
+    let middle = (now.ports() as f32 - 1.0) / 2.0;
+    let gap = if now.ports() > 2 { 316.0 } else { 420.0 };
+    let centre =
+        |port: usize| vec2(page.x / 2.0 + (port as f32 - middle) * gap + 6.0, page.y - 58.0);
+    // All the shapes come before all the words, which keeps the batches few.
+    for port in 0..now.ports() {
+        let (centre, color) = (centre(port), color::player(port));
+        slab(canvas, centre + vec2(6.0, 3.0), vec2(122.0, 25.0), 11.0, INK.with_w(0.88));
+        slab(canvas, centre + vec2(18.0, 31.0), vec2(104.0, 0.5), 2.5, color);
+        let badge = centre - vec2(104.0, 2.0);
+        canvas.circle(badge, 46.0, INK);
+        canvas.circle(badge, 42.0, color.lerp(WHITE, 0.25));
+        canvas.circle(badge, 37.5, color * SHADE);
+        if let Some(fighter) = now.simulation.fighter(now.world, port) {
+            portrait(canvas, now, effects, fighter, badge - vec2(3.0, 2.0), 84.0);
+        }
+        let stocks = now.simulation.stocks(now.world, port);
+        for pip in 0..if stocks > PIPS { 1 } else { stocks } {
+            let at = centre + vec2(-42.0 + 16.0 * f32::from(pip), 14.0);
+            canvas.circle(at, 6.5, color);
+            canvas.circle(at + vec2(1.6, -2.0), 2.3, WHITE.with_w(0.75));
+        }
+    }
+    for port in 0..now.ports() {
+        let (centre, stocks) = (centre(port), now.simulation.stocks(now.world, port));
+        canvas.text(
+            &fighter_name(now, port),
+            centre + vec2(-46.0, -6.0),
+            Style::left(14.0, WHITE).within(74.0),
+        );
+        if stocks > PIPS {
+            canvas.text(
+                &format!("×{stocks}"),
+                centre + vec2(-28.0, 20.0),
+                Style::left(12.0, WHITE),
+            );
+        }
+        let Some(fighter) = now.simulation.fighter(now.world, port) else {
+            canvas.text(
+                "OUT",
+                centre + vec2(108.0, 15.0),
+                Style::right(26.0, rgb(0x8d87a8)).loud(),
+            );
+            continue;
+        };
+        let (jolt, percent) =
+            (jolts.get(port).copied().unwrap_or(0.0).powi(2), fighter.percent().clamp(0.0, 999.0));
+        let shake = if effects.options.no_shake { 0.0 } else { 7.0 * jolt };
+        let at = centre
+            + vec2(104.0, 17.0)
+            + Vec2::from_angle((now.world.tick() / 2) as f32 * 2.6) * shake;
+        let color = heat(percent).lerp(rgb(0xff3b3b), jolt * 0.7);
+        let style = Style::right(37.0 + 14.0 * jolt, color).loud().within(70.0 + 16.0 * jolt);
+        canvas.text(&(percent as u32).to_string(), at, style);
+        canvas.text("%", centre + vec2(115.0, 19.0), Style::left(15.0, color).loud());
+    }
+}

@@ -1,0 +1,47 @@
+//! Every sound that a program can name, ready to play.
+
+use std::collections::BTreeMap;
+
+use kira::Frame;
+use kira::sound::static_sound::StaticSoundData;
+use passframe_media::{Budget, Format, Sound};
+use passframe_runtime::Program;
+use passframe_runtime::builtins::SOUNDS;
+
+use crate::failure::{Failure, Outcome};
+
+/// The library's, and then each package's.
+pub(crate) struct Bank(Vec<BTreeMap<String, StaticSoundData>>);
+
+pub(super) fn data(Sound { rate, samples }: Sound) -> StaticSoundData {
+    let frames = samples.into_iter().map(|[left, right]| Frame::new(left, right)).collect();
+    StaticSoundData { sample_rate: rate, frames, settings: <_>::default(), slice: None }
+}
+
+impl Bank {
+    /// The compiler has checked a moveset's files, but a package may have come from anywhere.
+    pub(crate) fn load(program: &Program) -> Outcome<Bank> {
+        let mut units = vec![BTreeMap::new(); program.media().len()];
+        units[0].extend(
+            SOUNDS
+                .iter()
+                .filter_map(|&name| Some((name.into(), data(super::effects::make(name)?)))),
+        );
+        for (sounds, media) in units.iter_mut().zip(program.media()) {
+            let mut budget = Budget::default();
+            for (file, bytes) in &media.files {
+                if let Some((Format::Sound, name)) = Format::of(file) {
+                    let sound = Sound::read(bytes, &mut budget)
+                        .map_err(|why| Failure::in_file(file, &why))?;
+                    sounds.insert(name.into(), data(sound));
+                }
+            }
+        }
+        Ok(Bank(units))
+    }
+
+    /// A unit's own comes before the library's.
+    pub(super) fn find(&self, unit: usize, name: &str) -> Option<&StaticSoundData> {
+        [unit, 0].into_iter().find_map(|unit| self.0[unit].get(name))
+    }
+}

@@ -1,0 +1,184 @@
+//! Sound: a match in, a mix out. Nothing here can affect play.
+
+mod bank;
+mod effects;
+mod music;
+mod synth;
+#[cfg(test)]
+mod tests;
+
+use std::sync::mpsc::{self, Receiver};
+use std::time::Duration;
+
+use glam::Vec2;
+use kira::backend::Backend;
+use kira::effect::compressor::CompressorBuilder;
+use kira::sound::static_sound::{StaticSoundData, StaticSoundHandle};
+use kira::track::MainTrackBuilder;
+use kira::{AudioManager, AudioManagerSettings, Decibels, DefaultBackend, Tween};
+use passframe_runtime::{Event, EventKind, Handle, Symbol};
+
+use crate::draw::{Banner, Moment};
+use crate::failure::tell;
+pub(crate) use bank::Bank;
+use music::Tune;
+
+/// How far to the side a sound at the edge of the view is. Any more is tiring on headphones.
+const WIDTH: f32 = 0.6;
+/// From this knockback a hit sounds heavy.
+const HEAVY: f32 = 80.0;
+/// Sounds that can start on one tick.
+const AT_ONCE: usize = 12;
+
+pub(crate) struct Speaker<B: Backend = DefaultBackend> {
+    manager: AudioManager<B>,
+    bank: Bank,
+    loops: Vec<((Handle, Symbol), StaticSoundHandle)>,
+    banner: Banner,
+    wanted: Option<Tune>,
+    playing: Option<(Tune, StaticSoundHandle)>,
+    /// Tunes take a moment to make, so they come from another thread.
+    tunes: (Vec<(Tune, StaticSoundData)>, Receiver<(Tune, StaticSoundData)>),
+}
+
+fn over(milliseconds: u64) -> Tween {
+    Tween { duration: Duration::from_millis(milliseconds), ..Tween::default() }
+}
+
+impl Speaker {
+    /// With no sound device, it says so and gives none.
+    pub(crate) fn open(bank: Bank) -> Option<Speaker> {
+        let speaker = Speaker::new(bank, &Tune::ALL).filter(|_| cfg!(feature = "sound"));
+        if speaker.is_none() {
+            let why = if cfg!(feature = "sound") {
+                "there is no sound device"
+            } else {
+                "this build has no sound"
+            };
+            tell(format_args!("note: {why}, so the game is silent"));
+        }
+        speaker
+    }
+}
+
+impl<B: Backend<Settings: Default>> Speaker<B> {
+    fn new(bank: Bank, tunes: &'static [Tune]) -> Option<Speaker<B>> {
+        // It holds the sum of many loud sounds under full scale.
+        let limiter = (CompressorBuilder::new().threshold(-9.0).ratio(20.0))
+            .attack_duration(Duration::from_micros(50))
+            .release_duration(Duration::from_millis(120));
+        let main_track_builder = MainTrackBuilder::new().with_effect(limiter);
+        let manager =
+            AudioManager::new(AudioManagerSettings { main_track_builder, ..<_>::default() })
+                .ok()?;
+        let (sender, made) = mpsc::channel();
+        std::thread::spawn(move || {
+            tunes.iter().try_for_each(|&tune| sender.send((tune, bank::data(tune.make()))).ok())
+        });
+        let (loops, banner, wanted, playing) = Default::default();
+        Some(Speaker { manager, bank, loops, banner, wanted, playing, tunes: (Vec::new(), made) })
+    }
+
+    /// Counts down, calls the end, and keeps the right tune playing.
+    pub(crate) fn announce(&mut self, banner: Banner) {
+        let (call, tune) = match banner {
+            Banner::Countdown(_) => ("count", None),
+            Banner::Go => ("go", Some(Tune::Skirmish)),
+            Banner::None | Banner::Paused => ("", Some(Tune::Skirmish)),
+            Banner::Game => ("game", None),
+            Banner::Result(_) => ("", Some(Tune::Lantern)),
+        };
+        if std::mem::replace(&mut self.banner, banner) != banner {
+            self.play(0, call, [1.0, 1.0, 0.0]);
+        }
+        self.wanted = tune;
+        self.tunes.0.extend(self.tunes.1.try_iter());
+        if let Some((_, mut old)) = self.playing.take_if(|playing| Some(playing.0) != self.wanted) {
+            old.stop(over(300));
+        }
+        if let Some((tune, data)) =
+            self.tunes.0.iter().find(|made| Some(made.0) == tune && self.playing.is_none())
+        {
+            self.playing =
+                self.manager.play(data.loop_region(..)).ok().map(|handle| (*tune, handle));
+        }
+    }
+
+    pub(crate) fn set_paused(&mut self, paused: bool) {
+        let music = self.playing.iter_mut().map(|playing| &mut playing.1);
+        for handle in self.loops.iter_mut().map(|looping| &mut looping.1).chain(music) {
+            if paused { handle.pause(over(120)) } else { handle.resume(over(120)) }
+        }
+    }
+
+    /// Takes in a tick that has just been played. `across` places a sound, from -1 for left to 1.
+    pub(crate) fn follow(&mut self, now: Moment, events: &[Event], across: impl Fn(Vec2) -> f32) {
+        let side = |position| across(position).clamp(-1.0, 1.0) * WIDTH;
+        let mut started = Vec::new();
+        for event in events {
+            // A little variety keeps a flurry of hits from sounding like a machine.
+            let vary = 0.94 + 0.03 * (event.tick % 5) as f32;
+            let (name, position, [volume, pitch, pan]) = match event.kind {
+                EventKind::Sound { name, position, volume, pitch, pan, .. } => {
+                    (now.name(name), position, [volume, pitch, pan])
+                }
+                EventKind::Hit { position, knockback, .. } if knockback < HEAVY => (
+                    "hit",
+                    position,
+                    [0.7 + 0.3 * knockback / HEAVY, vary * (1.15 - 0.25 * knockback / HEAVY), 0.0],
+                ),
+                EventKind::Hit { position, .. } => ("hit_heavy", position, [1.0, vary, 0.0]),
+                EventKind::Shielded { position, .. } => ("shield_hit", position, [1.0, vary, 0.0]),
+                EventKind::Clank { position, .. } => ("clank", position, [1.0, vary, 0.0]),
+                EventKind::BlockHit { bounds, broken, .. } => (
+                    "crumble",
+                    bounds.centre(),
+                    if broken { [1.0, vary, 0.0] } else { [0.5, 1.6, 0.0] },
+                ),
+                EventKind::Knockout { position, .. } => ("knockout", position, [1.0, 1.0, 0.0]),
+                _ => continue,
+            };
+            // The same sound twice at once would only be twice as loud.
+            let sound = (now.unit(event), name, pitch);
+            if started.len() < AT_ONCE && !started.contains(&sound) {
+                started.push(sound);
+                self.play(sound.0, name, [volume, pitch, pan + side(position)]);
+            }
+        }
+
+        let wanted = || {
+            now.entities()
+                .filter_map(|entity| Some(((entity.handle(), entity.looping_sound()?), entity)))
+        };
+        for (_, mut ended) in
+            self.loops.extract_if(.., |looping| wanted().all(|(key, _)| key != looping.0))
+        {
+            ended.stop(over(30));
+        }
+        for (key, entity) in wanted() {
+            let pan = side(entity.position());
+            if let Some((_, handle)) = self.loops.iter_mut().find(|looping| looping.0 == key) {
+                handle.set_panning(pan, over(16));
+            } else if let Some(data) =
+                self.bank.find(now.simulation.program().unit(entity.kind()), now.name(key.1))
+            {
+                let handle =
+                    self.manager.play(data.loop_region(..).panning(pan).fade_in_tween(over(8)));
+                self.loops.extend(handle.ok().map(|handle| (key, handle)));
+            }
+        }
+    }
+
+    /// A script worked the numbers out, so they may be out of range.
+    fn play(&mut self, unit: usize, name: &str, [volume, pitch, pan]: [f32; 3]) {
+        let Some(data) =
+            self.bank.find(unit, name).filter(|_| volume > 0.0 && (pitch + pan).is_finite())
+        else {
+            return;
+        };
+        let data =
+            data.volume(Decibels(20.0 * volume.min(2.0).log10())).panning(pan.clamp(-1.0, 1.0));
+        // With every voice in use, one more would not be heard anyway.
+        _ = self.manager.play(data.playback_rate(f64::from(pitch.clamp(0.25, 4.0))));
+    }
+}

@@ -1,0 +1,63 @@
+//! A small file can unpack to any size, so each limit is on what comes out.
+
+use glam::UVec2;
+
+use crate::Read;
+
+/// Pixels along a side of one frame. Any frame then fits on a page of an atlas.
+pub const FRAME_SIDE: u32 = 1024;
+
+/// Frames in one sprite.
+pub const FRAMES: usize = 4096;
+
+/// Layers in an Aseprite file. Its reader keeps a place for each on every frame.
+pub const LAYERS: usize = 256;
+
+/// Pixels in all of a moveset's images: 128 MB.
+pub const PIXELS: u64 = 32 << 20;
+
+/// Samples of one channel in all of a moveset's sounds: 128 MB, and over five minutes.
+pub const SAMPLES: u64 = 16 << 20;
+
+/// What one moveset has used so far.
+#[derive(Clone, Debug, Default)]
+pub struct Budget {
+    pixels: u64,
+    samples: u64,
+}
+
+impl Budget {
+    pub(crate) fn spend_pixels(&mut self, size: UVec2, count: usize) -> Read<()> {
+        let pixels = size.as_u64vec2().element_product().saturating_mul(count as u64);
+        if pixels > PIXELS - self.pixels {
+            return Err(format!(
+                "is too large: all of a moveset's images can have {PIXELS} pixels"
+            ));
+        }
+        self.pixels += pixels;
+        Ok(())
+    }
+
+    pub(crate) fn spend_samples(&mut self, samples: usize) -> Read<()> {
+        if samples as u64 > SAMPLES - self.samples {
+            return Err(format!(
+                "is too long: all of a moveset's sounds can have {SAMPLES} samples, or about 6 minutes"
+            ));
+        }
+        self.samples += samples as u64;
+        Ok(())
+    }
+}
+
+pub(crate) fn check_frames(size: UVec2, count: usize) -> Read<()> {
+    if size.min_element() == 0 || size.max_element() > FRAME_SIDE {
+        let UVec2 { x, y } = size;
+        return Err(format!(
+            "has frames of {x} by {y} pixels, and a side can be from 1 to {FRAME_SIDE}"
+        ));
+    }
+    if count > FRAMES {
+        return Err(format!("has {count} frames, and a sprite can have {FRAMES}"));
+    }
+    Ok(())
+}

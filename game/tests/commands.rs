@@ -208,6 +208,23 @@ fn check_and_play_take_a_stage() {
 }
 
 #[test]
+fn render_and_lut_refuse_what_they_cannot_do_before_they_draw() {
+    let folder = folder_with(&[("probe.moves", PROBE), ("mine.lut.png", b"graded")]);
+    for (line, code, said) in [
+        ("render mallet --subaction Jab1 -o jab.jpg", 2, "must end in .gif or .png"),
+        ("render mallet --subaction Jab9 -o jab.png", 2, "there is no subaction `Jab9`"),
+        ("render mallet --subaction Jab1 --start 99 -o jab.png", 2, "over before --start"),
+        ("render mallet --stage islet --scale 12 -o all.png", 2, "120 frames of 3840 by 2160"),
+        ("render probe.moves --subaction Slip -o slip.png", 1, "division by zero"),
+        ("lut -o mine.lut.png", 2, "is there already"),
+    ] {
+        let ran = run(folder.path(), &words(line));
+        assert!(ran.code == code && ran.err.contains(said), "{line}: {}", ran.err);
+    }
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 2);
+}
+
+#[test]
 fn a_sound_file_in_the_folder_can_be_named() {
     let folder = folder_with(&[
         ("a.moves", b"fn thump() { sound(\"thud\") }"),

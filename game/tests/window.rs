@@ -64,7 +64,11 @@ fn keys_land_a_hit_end_the_match_and_start_a_rematch() {
     let display = format!(":{}", screen.1.recv_timeout(PATIENCE).unwrap());
     let mut game = Command::new(env!("CARGO_BIN_EXE_passframe"));
     let game = Running::start(
-        game.arg("play").arg(folder.path()).args(["--stocks", "1"]).env("DISPLAY", &display),
+        game.arg("play")
+            .arg(folder.path())
+            .args(["--stocks", "1", "--mute"])
+            .current_dir(&folder)
+            .env("DISPLAY", &display),
     );
     let xdotool = |line: &str| {
         assert!(
@@ -81,8 +85,13 @@ fn keys_land_a_hit_end_the_match_and_start_a_rematch() {
 
     // From where they start, player 1's bolt reaches player 2.
     game.until("player 2: 4", || xdotool("key k"));
-    xdotool("keydown Right");
+    xdotool("key F12 keydown Right");
     game.until("player 1 wins", || {});
     xdotool("keyup Right");
     game.until("tick 1, player 2: idle", || xdotool("key Return"));
+
+    let saved = fs::read(folder.path().join("passframe-1.png")).unwrap();
+    let saved = passframe_media::Image::from_png(&saved, &mut <_>::default()).unwrap();
+    let colors: std::collections::BTreeSet<_> = saved.pixels.iter().collect();
+    assert!(saved.size.to_array() == [1280, 720] && colors.len() > 1000);
 }

@@ -124,9 +124,8 @@ impl Trace {
                 return Err(TraceError::FromOutOfRange);
             }
             Some(Entrance::Subaction(name, from)) => {
-                if !simulation.begin_with(&mut world, 0, name, from as u16) {
-                    return Err(TraceError::NoSuchMove);
-                }
+                let begun = simulation.begin_with(&mut world, 0, name, from as u16);
+                begun.then_some(()).ok_or(TraceError::NoSuchMove)?;
             }
         }
         Ok(Trace { simulation, world })

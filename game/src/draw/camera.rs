@@ -41,7 +41,9 @@ fn target(now: Moment) -> (Vec2, f32) {
     let widest = ((max - min) / 2.0 / SHAPE).min_element();
     let half_height = ((high - low) / 2.0 / SHAPE).max_element().max(NEAREST).min(widest);
     let half = SHAPE * half_height;
-    (low.midpoint(high).max(min + half).min(max - half), half_height)
+    // However far out it is, the lowest fighter stays above the HUD.
+    let centre = low.midpoint(high).min(vec2(f32::MAX, wanted.min.y + half_height * 0.48));
+    (centre.max(min + half).min(max - half), half_height)
 }
 
 impl Camera {

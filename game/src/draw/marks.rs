@@ -53,7 +53,7 @@ pub(super) fn boxes(canvas: &mut Canvas, now: Moment) {
     let tangible = now.entities().filter(|entity| !entity.intangible());
     let hurtboxes = tangible
         .flat_map(|entity| entity.hurtboxes())
-        .map(|capsule| (capsule, rgb(0x22ff55).with_w(0.45)));
+        .map(|capsule| (capsule, rgb(0x22ff55).with_w(0.26)));
     let hitboxes =
         now.simulation.tested_hitboxes().map(|capsule| (capsule, rgb(0xff1420).with_w(0.65)));
     for (Capsule { from, to, radius, .. }, color) in hurtboxes.chain(hitboxes) {

@@ -128,3 +128,63 @@ impl Picture {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use passframe_runtime::{MatchConfig, Program, Simulation};
+
+    use super::*;
+    use crate::load::LIBRARY;
+
+    #[test]
+    fn a_flood_of_effects_with_wild_numbers_makes_a_frame_of_bounded_size() {
+        let source = r##"entity Wild: Fighter { on tick {
+            let n = random(-1.0, 1.0) * 1000000000000.0
+            let whole = random(-2000000000, 2000000000)
+            repeat 40 {
+                particle("knockout", offset: (n, n), bone: head, angle: n, scale: n)
+                trail(hand_l, frames: whole, radius: n, offset: (n, 0))
+                overlay("#ff0000", alpha: n, ticks: whole, fade: whole)
+            }
+            palette("plain", fade: whole, cycle: n)
+            grade("night", ticks: whole, fade: whole)
+            shake(n)
+        } }"##;
+        let mut moveset = passframe_compiler::Moveset::new();
+        let package = passframe_compiler::compile(moveset.add("a.moves", source), &LIBRARY)
+            .into_package()
+            .unwrap();
+        let program = Arc::new(Program::link(LIBRARY.package(), [&package]).unwrap());
+        let config = MatchConfig::new(
+            passframe_stages::bundled("quarry").unwrap(),
+            program.kinds(0).flat_map(|kind| [kind; 4]),
+        );
+        let (art, mut simulation) =
+            (Art::load(&program).unwrap(), Simulation::new(program, config).unwrap());
+        let (mut world, mut canvas) = (simulation.new_world(), Canvas::default());
+        let mut picture = Picture::new(
+            Moment { simulation: &simulation, world: &world },
+            art,
+            Options::default(),
+        );
+        for _ in 0..12 {
+            let events = simulation.step(&mut world, &[]).to_vec();
+            assert!(events.len() > 400);
+            picture.follow(
+                Moment { simulation: &simulation, world: &world },
+                &events,
+                Banner::None,
+            );
+        }
+        canvas.begin(Vec2::new(1280.0, 720.0));
+        picture.draw(&mut canvas, Moment { simulation: &simulation, world: &world }, Banner::None);
+        assert!(
+            canvas.vertices.len() < 2_000_000 && canvas.batches.len() < 20,
+            "{} {}",
+            canvas.vertices.len(),
+            canvas.batches.len()
+        );
+    }
+}

@@ -37,8 +37,9 @@ pub(crate) struct Speaker<B: Backend = DefaultBackend> {
     banner: Banner,
     wanted: Option<Tune>,
     playing: Option<(Tune, StaticSoundHandle)>,
+    tunes: Vec<(Tune, StaticSoundData)>,
     /// Tunes take a moment to make, so they come from another thread.
-    tunes: (Vec<(Tune, StaticSoundData)>, Receiver<(Tune, StaticSoundData)>),
+    made: Receiver<(Tune, StaticSoundData)>,
 }
 
 fn over(milliseconds: u64) -> Tween {
@@ -48,6 +49,9 @@ fn over(milliseconds: u64) -> Tween {
 impl Speaker {
     /// With no sound device, it says so and gives none.
     pub(crate) fn open(bank: Bank) -> Option<Speaker> {
+        // ALSA would print eight lines of its own about a missing device.
+        #[cfg(all(target_os = "linux", feature = "sound"))]
+        let _unread = alsa::Output::local_error_handler();
         let speaker = Speaker::new(bank, &Tune::ALL).filter(|_| cfg!(feature = "sound"));
         if speaker.is_none() {
             let why = if cfg!(feature = "sound") {
@@ -76,7 +80,7 @@ impl<B: Backend<Settings: Default>> Speaker<B> {
             tunes.iter().try_for_each(|&tune| sender.send((tune, bank::data(tune.make()))).ok())
         });
         let (loops, banner, wanted, playing) = Default::default();
-        Some(Speaker { manager, bank, loops, banner, wanted, playing, tunes: (Vec::new(), made) })
+        Some(Speaker { manager, bank, loops, banner, wanted, playing, tunes: Vec::new(), made })
     }
 
     /// Counts down, calls the end, and keeps the right tune playing.
@@ -92,12 +96,12 @@ impl<B: Backend<Settings: Default>> Speaker<B> {
             self.play(0, call, [1.0, 1.0, 0.0]);
         }
         self.wanted = tune;
-        self.tunes.0.extend(self.tunes.1.try_iter());
+        self.tunes.extend(self.made.try_iter());
         if let Some((_, mut old)) = self.playing.take_if(|playing| Some(playing.0) != self.wanted) {
             old.stop(over(300));
         }
         if let Some((tune, data)) =
-            self.tunes.0.iter().find(|made| Some(made.0) == tune && self.playing.is_none())
+            self.tunes.iter().find(|made| Some(made.0) == tune && self.playing.is_none())
         {
             self.playing =
                 self.manager.play(data.loop_region(..)).ok().map(|handle| (*tune, handle));

@@ -72,13 +72,13 @@ pub(super) fn draw(
                 Outcome::Winner(port) => winner(canvas, page, now, effects, port, bump),
                 _ => shout(canvas, "DRAW", WHITE),
             }
-            choices(canvas, middle + vec2(0.0, 170.0), &[("Enter", "Rematch"), ("Q", "Quit")]);
+            choices(canvas, middle + vec2(0.0, 225.0), &[("Enter", "Rematch"), ("Q", "Quit")]);
         }
     }
 }
 
 fn winner(canvas: &mut Canvas, page: Vec2, now: Moment, effects: &Effects, port: usize, bump: f32) {
-    let (middle, color) = (vec2(page.x / 2.0, page.y * 0.38), color::player(port));
+    let (middle, color) = (vec2(page.x / 2.0, page.y * 0.25), color::player(port));
     for (height, color) in [(96.0, INK), (90.0, color.lerp(WHITE, 0.25)), (82.0, color * SHADE)] {
         slab(canvas, middle, vec2(page.x, height), 0.0, color);
     }
@@ -96,6 +96,8 @@ fn winner(canvas: &mut Canvas, page: Vec2, now: Moment, effects: &Effects, port:
 }
 
 fn choices(canvas: &mut Canvas, top: Vec2, keys: &[(&str, &str)]) {
+    let half = vec2(135.0, 19.0 * keys.len() as f32);
+    slab(canvas, top + vec2(0.0, half.y - 28.0), half, 14.0, INK.with_w(0.9));
     for (row, (key, what)) in (0_u8..).zip(keys) {
         let at = top + vec2(-22.0, 38.0 * f32::from(row));
         canvas.text(key, at - vec2(12.0, 0.0), Style::right(18.0, GOLD));

@@ -13,6 +13,10 @@ pub(crate) struct Context {
     pub(crate) model: Model,
     pub(crate) shelf: Shelf,
     pub(crate) diagnostics: Vec<Diagnostic>,
+    /// The name in each declaration that code has used.
+    pub(crate) uses: BTreeSet<Span>,
+    /// The name of each `let`.
+    pub(crate) locals: Vec<Span>,
     /// Names that a broken declaration may have declared.
     pub(crate) unsure: BTreeSet<String>,
     /// A whole file could not be read, so it may have declared anything.
@@ -21,13 +25,12 @@ pub(crate) struct Context {
 
 impl Context {
     pub(crate) fn new(model: Model, shelf: Shelf) -> Context {
-        Context {
-            model,
-            shelf,
-            diagnostics: Vec::new(),
-            unsure: BTreeSet::new(),
-            unsure_of_all: false,
-        }
+        let (diagnostics, uses, locals, unsure) = Default::default();
+        Context { model, shelf, diagnostics, uses, locals, unsure, unsure_of_all: false }
+    }
+
+    pub(crate) fn note_use(&mut self, declared: impl Into<Option<Span>>) {
+        self.uses.extend(declared.into());
     }
 
     pub(crate) fn report(&mut self, diagnostic: Diagnostic) {

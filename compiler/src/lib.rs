@@ -3,8 +3,8 @@
 //! Compile the standard library once, with [`Library::compile`]. Then [`compile`] turns each
 //! [`Moveset`] into diagnostics and, if none is an error, a [`Package`].
 //!
-//! The passes are the modules, in this order: `syntax`, `resolve` with `rig`, `check`, `flow` and
-//! `emit`. All but the last go on past mistakes, so that one run reports them all.
+//! The passes are the modules, in this order: `syntax`, `resolve` with `rig`, `check`, `flow`,
+//! `lint` and `emit`. All but the last go on past mistakes, so that one run reports them all.
 
 #![deny(clippy::print_stdout, clippy::print_stderr)]
 
@@ -14,6 +14,7 @@ mod diagnostic;
 mod emit;
 mod flow;
 mod limits;
+mod lint;
 mod listing;
 mod media;
 mod model;
@@ -27,7 +28,7 @@ use passframe_runtime::Package;
 
 #[doc(hidden)]
 pub use diagnostic::CODES;
-pub use diagnostic::Diagnostic;
+pub use diagnostic::{Diagnostic, Note, Place, Record, explain, warning_names};
 pub use limits::SOURCE_BYTES;
 pub use listing::listing;
 pub use source::Moveset;
@@ -50,6 +51,16 @@ pub struct Compilation {
     sources: Sources,
 }
 
+/// What came of formatting a moveset.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Formatted {
+    /// The name and the new text of each file that is not yet in the style.
+    pub changed: Vec<(String, String)>,
+    /// The syntax errors of the files that were left alone. It has no package.
+    pub problems: Compilation,
+}
+
 impl Library {
     /// Compiles a moveset that has no library beneath it.
     pub fn compile(moveset: &Moveset) -> Result<Library, Box<Compilation>> {
@@ -70,10 +81,32 @@ pub fn compile(moveset: &Moveset, library: &Library) -> Compilation {
     pipeline::run(moveset, Some(library)).0
 }
 
+/// Lays each source file out in the one style. Only its syntax has to be right.
+pub fn format(moveset: &Moveset) -> Formatted {
+    pipeline::format(moveset)
+}
+
 impl Compilation {
     /// There is one unless a diagnostic is an error.
     pub fn into_package(self) -> Option<Package> {
-        self.package
+        self.package.filter(|_| !self.diagnostics.iter().any(Diagnostic::is_error))
+    }
+
+    /// Drops the warnings that have one of the [`warning_names`], or every warning for `all`.
+    pub fn allow(&mut self, name: &str) -> &mut Compilation {
+        self.diagnostics.retain(|found| !found.is_called(name));
+        self
+    }
+
+    /// Makes errors of the warnings that [`Compilation::allow`] would drop.
+    pub fn deny(&mut self, name: &str) -> &mut Compilation {
+        self.diagnostics.iter_mut().for_each(|found| found.denied |= found.is_called(name));
+        self
+    }
+
+    /// The diagnostics as data. `folder` is as for [`Compilation::report`].
+    pub fn records(&self, folder: &str) -> impl Iterator<Item = Record> {
+        self.diagnostics.iter().map(|found| found.record(&self.sources, folder))
     }
 
     /// In order of file and place.

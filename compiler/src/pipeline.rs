@@ -9,17 +9,42 @@ use crate::media::Shelf;
 use crate::model::{Model, NamedType};
 use crate::source::{FileId, SourceFile, Span};
 use crate::syntax::{self, ast};
-use crate::{Compilation, Library, Moveset, check, emit, flow, limits, media, resolve};
+use crate::{
+    Compilation, Formatted, Library, Moveset, check, emit, flow, limits, lint, media, resolve,
+};
 
 pub(crate) fn run(moveset: &Moveset, library: Option<&Library>) -> (Compilation, Model) {
+    on_deep_stack(|| passes(moveset, library))
+}
+
+fn on_deep_stack<T: Send>(work: impl FnOnce() -> T + Send) -> T {
     std::thread::scope(|scope| {
         let thread = std::thread::Builder::new().stack_size(limits::STACK_BYTES);
-        let compiling = thread.spawn_scoped(scope, || passes(moveset, library));
-        compiling
-            .expect("a thread can be started")
-            .join()
-            .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+        let working = thread.spawn_scoped(scope, work).expect("a thread can be started");
+        working.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
     })
+}
+
+pub(crate) fn format(moveset: &Moveset) -> Formatted {
+    let mut context = Context::new(Model::new(), Shelf::default());
+    on_deep_stack(|| drop(read(&mut context, moveset)));
+    let Context { model: Model { sources, .. }, mut diagnostics, .. } = context;
+    diagnostics.sort_by_key(Diagnostic::span);
+
+    let files = moveset.sources().zip((0..sources.len()).map(FileId));
+    let sound = files.filter(|(_, id)| diagnostics.iter().all(|found| found.span().file != *id));
+    let changed = sound.filter_map(|((name, bytes), id)| {
+        // These two are the business of the author's system, and no part of the style.
+        let text = &sources.file(id).text;
+        let mark = if bytes.starts_with("\u{feff}".as_bytes()) { "\u{feff}" } else { "" };
+        let line_end = if text.contains("\r\n") { "\r\n" } else { "\n" };
+        let tidy = [mark, &syntax::format(text).replace('\n', line_end)].concat();
+        (tidy.as_bytes() != bytes).then(|| (name.to_owned(), tidy))
+    });
+    Formatted {
+        changed: changed.collect(),
+        problems: Compilation { package: None, diagnostics, sources },
+    }
 }
 
 fn passes(moveset: &Moveset, library: Option<&Library>) -> (Compilation, Model) {
@@ -30,6 +55,10 @@ fn passes(moveset: &Moveset, library: Option<&Library>) -> (Compilation, Model) 
     let work = resolve::declare(&mut context, &files);
     check::check(&mut context, work);
     flow::check(&mut context);
+    if !context.has_errors() {
+        lint::check(&mut context, library.is_none());
+    }
+    lint::apply_comments(&mut context, &files);
 
     let media = std::mem::take(&mut context.shelf.media);
     let built = (!context.has_errors()).then(|| build(&context.model, &files, media, library));

@@ -102,6 +102,16 @@ impl SourceFile {
         self.line_starts.partition_point(|&start| start <= offset)
     }
 
+    pub(crate) fn line_start(&self, line: usize) -> usize {
+        self.line_starts[line - 1]
+    }
+
+    /// Without its line end.
+    pub(crate) fn line_text(&self, line: usize) -> &str {
+        let end = self.line_starts.get(line).copied().unwrap_or(self.text.len());
+        self.text[self.line_start(line)..end].trim_end_matches(['\r', '\n'])
+    }
+
     pub(crate) fn line_up_to(&self, offset: usize) -> &str {
         &self.text[self.line_starts[self.line(offset) - 1]..offset]
     }
@@ -133,6 +143,11 @@ impl Sources {
 
     pub(crate) fn file(&self, id: FileId) -> &SourceFile {
         &self.files[id.0]
+    }
+
+    /// `folder` goes before the name of one of the moveset's own.
+    pub(crate) fn path(&self, id: FileId, folder: &str) -> String {
+        format!("{}{}", if id.0 < self.first_own { "std/" } else { folder }, self.file(id).name)
     }
 
     pub(crate) fn text(&self, span: Span) -> &str {

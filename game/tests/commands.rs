@@ -1,8 +1,12 @@
 //! The commands, run as an author runs them.
 
 use std::fs;
+use std::io::{BufRead, BufReader};
 use std::path::Path;
-use std::process::Command;
+use std::process::{Command, Stdio};
+use std::sync::mpsc;
+use std::thread;
+use std::time::Duration;
 
 use serde_json::{Value, json};
 use tempfile::TempDir;
@@ -222,6 +226,87 @@ fn render_and_lut_refuse_what_they_cannot_do_before_they_draw() {
         assert!(ran.code == code && ran.err.contains(said), "{line}: {}", ran.err);
     }
     assert_eq!(fs::read_dir(&folder).unwrap().count(), 2);
+}
+
+const LATE: &str = "entity Été: Fighter {\n    override subaction Jab1 { main { at 9; at 3 } }\n    var spare = 0\n}\n";
+
+#[test]
+fn warnings_can_be_allowed_denied_explained_and_read_as_json() {
+    let folder = folder_with(&[
+        ("a.moves", LATE.as_bytes()),
+        ("b.moves", "entity É: Fihgter {}".as_bytes()),
+    ]);
+    for (line, code, said) in [
+        ("check a.moves", 0, "has no errors, and 2 warnings"),
+        ("check a.moves --allow unused", 0, "and 1 warning"),
+        (
+            "check a.moves --deny late_at",
+            1,
+            "has 1 error; for more on one, run `passframe explain W401`",
+        ),
+        ("check a.moves --deny all --allow late_at", 1, "error[W202]"),
+        ("check a.moves --deny late", 2, "late_at"),
+        ("explain w401", 0, "  + wait 3"),
+        ("explain E999", 2, "there is no code"),
+    ] {
+        let ran = run(folder.path(), &words(line));
+        assert!(ran.code == code && (ran.out + &ran.err).contains(said), "{line}: {}", ran.err);
+    }
+    let place =
+        json!({ "file": "b.moves", "line": 1, "column": 11, "end_line": 1, "end_column": 18 });
+    let with = |more: Value| {
+        Value::from_iter(
+            [place.clone(), more].iter().flat_map(|part| part.as_object().unwrap().clone()),
+        )
+    };
+    let wanted = with(json!({
+        "severity": "error", "code": "E201", "name": null, "message": "there is no entity `Fihgter`",
+        "hint": "did you mean `Fighter`?", "related": [], "fix": with(json!({ "text": "Fighter" })),
+    }));
+    assert_eq!(ticks(&run(folder.path(), &words("check b.moves --json"))), [wanted]);
+}
+
+#[test]
+fn a_watch_checks_once_for_each_save_even_by_renaming() {
+    let folder = folder_with(&[("a.moves", LATE.as_bytes())]);
+    let mut command = Command::new(env!("CARGO_BIN_EXE_passframe"));
+    command.args(["check", "a.moves", "--watch"]).current_dir(&folder).stderr(Stdio::piped());
+    let mut watch = command.spawn().unwrap();
+    let (lines, (sender, verdicts)) =
+        (BufReader::new(watch.stderr.take().unwrap()).lines(), mpsc::channel());
+    let is_verdict = |line: &String| line.contains("a.moves has");
+    thread::spawn(move || {
+        lines.map_while(Result::ok).filter(is_verdict).try_for_each(|line| sender.send(line))
+    });
+    let mut said = vec![verdicts.recv_timeout(Duration::from_secs(120))];
+    for source in ["entity {", "entity A {}"] {
+        fs::write(folder.path().join(".a.swp"), source).unwrap();
+        fs::rename(folder.path().join(".a.swp"), folder.path().join("a.moves")).unwrap();
+        said.push(verdicts.recv_timeout(Duration::from_secs(120)));
+    }
+    watch.kill().unwrap();
+    watch.wait().unwrap();
+    let said: Vec<_> = said.into_iter().flatten().chain(verdicts).collect();
+    assert!(
+        matches!(&said[..], [a, b, c] if a.ends_with("2 warnings") && b.starts_with("error") && c.ends_with("no errors")),
+        "{said:?}"
+    );
+}
+
+#[test]
+fn fmt_rewrites_only_what_it_can_read_and_check_rewrites_nothing() {
+    let folder = folder_with(&[("f/sub/a.moves", b"const A=1"), ("f/b.rig", b"rig  R {")]);
+    let read = |name| fs::read_to_string(folder.path().join(name)).unwrap();
+    let checked = run(folder.path(), &words("fmt f/sub --check"));
+    assert_eq!((checked.code, checked.out.trim_end().ends_with("a.moves")), (1, true));
+    assert_eq!(read("f/sub/a.moves"), "const A=1");
+    assert_eq!(run(folder.path(), &words("fmt f")).code, 1);
+    assert_eq!([read("f/sub/a.moves"), read("f/b.rig")], ["const A = 1\n", "rig  R {"]);
+    assert_eq!(
+        ["fmt f/sub/a.moves --check", "fmt mallet"]
+            .map(|line| run(folder.path(), &words(line)).code),
+        [0, 2]
+    );
 }
 
 #[test]

@@ -46,8 +46,9 @@ fn source_at_a_limit_compiles_and_past_it_gets_one_message() {
         (4 << 20, |n| " ".repeat(n)),
     ];
     for (index, (limit, source)) in cases.into_iter().enumerate() {
-        assert_eq!(compile(&source(limit)).report("", false), "", "case {index}");
-        let past = compile(&source(limit + 1));
+        assert_eq!(compile(&source(limit)).allow("all").report("", false), "", "case {index}");
+        let mut past = compile(&source(limit + 1));
+        past.allow("all");
         let codes: Vec<_> = past.diagnostics().iter().map(|found| found.code()).collect();
         assert!(codes == ["E601"] || codes == ["E308"], "case {index}: {}", past.report("", false));
     }

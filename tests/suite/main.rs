@@ -10,6 +10,7 @@ mod combat;
 mod cookbook;
 mod defence;
 mod diagnostics;
+mod formatting;
 mod grabs;
 mod language;
 mod laws;

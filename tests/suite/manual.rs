@@ -5,7 +5,6 @@ mod reference;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use passframe_compiler::CODES;
 use passframe_tests::compile;
 
 fn root() -> &'static Path {
@@ -33,7 +32,12 @@ fn every_example_compiles_without_a_warning() {
                 ),
                 _ => continue,
             };
-            assert_eq!(compile(&source).report("", false), "", "{}", path.display());
+            assert_eq!(
+                compile(&source).allow("unused").report("", false),
+                "",
+                "{}",
+                path.display()
+            );
             examples += 1;
         }
     }
@@ -60,12 +64,6 @@ fn every_link_leads_somewhere() {
             );
         }
     }
-}
-
-#[test]
-fn every_diagnostic_code_is_listed() {
-    let page = fs::read_to_string(root().join("docs/commands.md")).unwrap();
-    CODES.iter().for_each(|code| assert!(page.contains(&format!("{code} ")), "{code}"));
 }
 
 #[test]

@@ -5,7 +5,7 @@ use passframe_runtime::builtins::{self, Builtin};
 use super::Scope;
 use super::operators::constant_words;
 use crate::diagnostic::wording::did_you_mean;
-use crate::diagnostic::{Code, Diagnostic};
+use crate::diagnostic::{Code, Diagnostic, elsewhere};
 use crate::model::tree::{Arguments, Callee, DeedKind, Expr, ExprKind, Local};
 use crate::model::*;
 use crate::source::Span;
@@ -34,6 +34,9 @@ impl Scope<'_, '_, '_> {
         match self.callable(&name.text) {
             Some(Callable::Builtin(builtin)) => self.call_builtin(builtin, name, arguments, span),
             Some(Callable::Function(id)) => {
+                let model = self.model();
+                let declared = model[model[id].original].name.span;
+                self.checker.context.note_use(declared);
                 self.call_function(Callee::Function(id), id, name, arguments, span)
             }
             None => {
@@ -73,7 +76,7 @@ impl Scope<'_, '_, '_> {
                 .map(String::as_str))
             .chain(self.model().top_level_names(|top| &top.functions))
             .chain(builtins::all().filter(|builtin| !builtin.property).map(|builtin| builtin.name));
-            did_you_mean(text, known.chain(RESERVED.iter().copied()))
+            elsewhere(text).or_else(|| did_you_mean(text, known.chain(RESERVED.iter().copied())))
         };
         Diagnostic::new(Code::UnknownName, name.span, format!("there is no function `{text}`"))
             .label("not found")

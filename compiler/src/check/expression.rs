@@ -219,9 +219,11 @@ impl Scope<'_, '_, '_> {
         part: &Name,
         span: Span,
     ) -> Expr {
+        let member =
+            kind.and_then(|kind| self.model()[kind].visible.values.get(&part.text)).copied();
+        self.checker.context.note_use(member.and_then(|value| self.model().value_span(value)));
         let model = self.model();
         let members = kind.map(|kind| &model[kind].visible.values);
-        let member = members.and_then(|members| members.get(&part.text)).copied();
         match member.or(Model::engine_field(&part.text).map(Value::Field)) {
             Some(Value::Constant(constant)) => self.constant(constant, span),
             Some(Value::Field(field)) => {

@@ -9,7 +9,7 @@ use passframe_runtime::rig::ROOT;
 
 use super::Scope;
 use crate::diagnostic::wording::{a, choices, code, did_you_mean, list};
-use crate::diagnostic::{Code, Diagnostic};
+use crate::diagnostic::{Code, Diagnostic, elsewhere};
 use crate::model::tree::{Expr, ExprKind, Local};
 use crate::model::*;
 use crate::source::Span;
@@ -26,6 +26,7 @@ struct Named {
     ty: Ty,
     value: Scalar,
     own: bool,
+    declared: Option<Span>,
 }
 
 impl Scope<'_, '_, '_> {
@@ -120,7 +121,8 @@ impl Scope<'_, '_, '_> {
             },
             _ => return None,
         };
-        Some(Named { ty, value, own: declared.is_some_and(|name| model.is_own(name.span)) })
+        let declared = declared.map(|name| name.span);
+        Some(Named { ty, value, own: declared.is_some_and(|span| model.is_own(span)), declared })
     }
 
     /// All that a name could be with no type to go by: the moveset's own, or else the others.
@@ -150,7 +152,6 @@ impl Scope<'_, '_, '_> {
 
     pub(super) fn name(&mut self, name: &str, span: Span, wanted: Option<&Ty>) -> Expr {
         let by_type = wanted.and_then(|ty| self.named(name, ty));
-        let constant = |Named { ty, value, .. }| Expr::scalar(value, ty, span);
         let variable = self.variable(name);
         if let Some(named) = by_type {
             // A variable wins only if it has that very type. One whose value this is has none yet.
@@ -162,7 +163,7 @@ impl Scope<'_, '_, '_> {
                 .filter(|&(rival, _)| Some(&self.variable_type(rival, span)) == wanted)
             {
                 Some((variable, _)) => self.read(variable, span),
-                None => constant(named),
+                None => self.named_value(named, span),
             };
         }
         if let Some((variable, true)) = variable {
@@ -181,11 +182,24 @@ impl Scope<'_, '_, '_> {
             // With a type wanted, the caller reports that this is not it.
             (_, [_, ..]) if wanted.is_some() && self.excuses(name) => Expr::broken(span),
             (_, [_, _, ..]) if wanted.is_none() => self.fail(self.ambiguous(name, span, &found)),
-            _ => constant(found.remove(0)),
+            _ => self.named_value(found.remove(0), span),
         }
     }
 
+    fn named_value(&mut self, named: Named, span: Span) -> Expr {
+        self.checker.context.note_use(named.declared);
+        Expr::scalar(named.value, named.ty, span)
+    }
+
     fn read(&mut self, variable: Variable, span: Span) -> Expr {
+        let declared = match variable {
+            Variable::Local(local) => {
+                self.locals.iter().rfind(|b| b.local == local).map(|b| b.name.span)
+            }
+            Variable::Member(value) => self.model().value_span(value),
+            Variable::Property(_) => None,
+        };
+        self.checker.context.note_use(declared);
         let kind = match variable {
             Variable::Member(Value::Constant(constant)) => return self.constant(constant, span),
             Variable::Local(local) => ExprKind::Local(local),
@@ -231,10 +245,10 @@ impl Scope<'_, '_, '_> {
             Ty::Enum(_) => format!("{} called", code(self.model().spell(wanted))),
             _ => "variable or constant".to_owned(),
         };
-        let hint = self
-            .elsewhere(name, wanted)
-            .or(hint)
-            .or_else(|| did_you_mean(name, self.variable_names().chain(["true", "false", "none"])));
+        let hint =
+            self.not_a_value_here(name, wanted).or_else(|| elsewhere(name)).or(hint).or_else(
+                || did_you_mean(name, self.variable_names().chain(["true", "false", "none"])),
+            );
         let hint = hint.unwrap_or_else(|| match *wanted {
             Ty::ACTION | Ty::SUBACTION | Ty::Kind(_) => format!("declare it with `{sort} {name}`"),
             _ => format!(
@@ -246,7 +260,7 @@ impl Scope<'_, '_, '_> {
     }
 
     /// A hint for a name that exists, but not as a value here.
-    fn elsewhere(&self, name: &str, wanted: &Ty) -> Option<String> {
+    fn not_a_value_here(&self, name: &str, wanted: &Ty) -> Option<String> {
         let model = self.model();
         if self.assets(wanted).contains(&name) {
             return Some(format!("{} is named in quotes: `\"{name}\"`", a(wanted.stored().name())));

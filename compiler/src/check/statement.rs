@@ -48,6 +48,7 @@ impl Scope<'_, '_, '_> {
             Written::Broken => Broken,
             Written::Let(binding) => {
                 let (ty, value) = self.binding(binding);
+                self.checker.context.locals.push(binding.name.span);
                 Let(self.bind(&binding.name, ty, true), value)
             }
             Written::Assign { target, operator, value } => self.assign(target, *operator, value),

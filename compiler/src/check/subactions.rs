@@ -56,6 +56,8 @@ impl Checker<'_, '_> {
             .maybe_hint(did_you_mean(&name.text, visible.keys().map(String::as_str)));
             self.context.report(error);
         }
+        let model = &self.context.model;
+        self.context.note_use(found.map(|parent| model[model[parent].original].name.span));
         found
     }
 
@@ -157,25 +159,10 @@ impl Checker<'_, '_> {
         found
     }
 
-    /// What a subaction takes its lists from, as its own entity sees it.
-    fn earlier(&self, entity: Id<Entity>, id: Id<Subaction>) -> Option<Id<Subaction>> {
-        let model = &self.context.model;
-        let parent = model[id].variant_of.map(|parent| model[parent].original);
-        match parent.filter(|&parent| parent != model[id].original || model[id].replaces.is_none())
-        {
-            Some(parent) => {
-                Some(model[entity].latest_subaction.get(&parent).copied().unwrap_or(parent))
-            }
-            None => model[id].replaces,
-        }
-    }
-
     /// Finds what `super()` runs in each list, and any circle of variants.
     fn inherit_lists(&mut self, id: Id<Subaction>, source: &ast::Subaction) {
         let Subaction { entity, lists, .. } = self.context.model[id].clone();
-        let line =
-            std::iter::successors(self.earlier(entity, id), |&next| self.earlier(entity, next));
-        let line: Vec<_> = line.take(limits::CHAIN).collect();
+        let line: Vec<_> = self.context.model.line(entity, id).skip(1).collect();
         let model = &mut self.context.model;
         if line.contains(&id)
             && let Some((Some(parent), _)) = &source.header

@@ -20,6 +20,8 @@ codes! {
     StrayBracket = "E106",
     Unexpected = "E107",
     Misplaced = "E108",
+    Habit = "E109",
+    UnknownWarning = "W101",
 
     // Names
     UnknownName = "E201",
@@ -31,6 +33,7 @@ codes! {
     CannotExtend = "E207",
     NoSuper = "E208",
     HidesName = "W201",
+    Unused = "W202",
 
     // Types and values
     WrongType = "E301",
@@ -55,6 +58,12 @@ codes! {
     OutsideLoop = "E406",
     NoLength = "E407",
     VariantLength = "E408",
+    LateAt = "W401",
+    AfterTheEnd = "W402",
+    HitboxNeverHits = "W403",
+    LengthDiffers = "W404",
+    PassMistimed = "W405",
+    ShouldBeAVariant = "W406",
 
     // Art and sound
     UnknownAsset = "E501",
@@ -65,7 +74,34 @@ codes! {
     Limit = "E601",
 }
 
+/// The name of each warning, which is as stable as its code.
+pub(crate) const WARNINGS: [(Code, &str); 10] = [
+    (Code::UnknownWarning, "unknown_warning"),
+    (Code::HidesName, "hides_name"),
+    (Code::Unused, "unused"),
+    (Code::LateAt, "late_at"),
+    (Code::AfterTheEnd, "after_the_end"),
+    (Code::HitboxNeverHits, "hitbox_never_hits"),
+    (Code::LengthDiffers, "length_differs"),
+    (Code::PassMistimed, "pass_mistimed"),
+    (Code::ShouldBeAVariant, "should_be_a_variant"),
+    (Code::MissingAnimations, "missing_animations"),
+];
+
+/// The names by which warnings are allowed and denied.
+pub fn warning_names() -> impl Iterator<Item = &'static str> {
+    WARNINGS.iter().map(|warning| warning.1)
+}
+
 impl Code {
+    /// By its name or its code.
+    pub(crate) fn of_warning(name: &str) -> Option<Code> {
+        WARNINGS
+            .iter()
+            .find(|warning| warning.1 == name || warning.0.text() == name)
+            .map(|warning| warning.0)
+    }
+
     pub(crate) fn text(self) -> &'static str {
         CODES[self as usize]
     }

@@ -1,11 +1,17 @@
 //! Diagnostics as data. Each message is written beside the check that gives it.
 
 mod code;
+mod elsewhere;
+mod pages;
+mod record;
 mod render;
 pub(crate) mod wording;
 
-pub use code::CODES;
-pub(crate) use code::Code;
+pub use code::{CODES, warning_names};
+pub(crate) use code::{Code, WARNINGS};
+pub(crate) use elsewhere::elsewhere;
+pub use pages::explain;
+pub use record::{Note, Place, Record};
 pub(crate) use render::render;
 
 use crate::source::Span;
@@ -18,6 +24,9 @@ pub struct Diagnostic {
     /// The first is the mistake itself. There is always one.
     pub(crate) labels: Vec<(Span, String)>,
     pub(crate) hint: Option<String>,
+    fix: Option<Box<(Span, String)>>,
+    /// It is a warning that has been made an error.
+    pub(crate) denied: bool,
 }
 
 impl Diagnostic {
@@ -32,7 +41,21 @@ impl Diagnostic {
 
     /// An error stops the build. Anything else is a warning.
     pub fn is_error(&self) -> bool {
-        self.code().starts_with('E')
+        self.denied || self.code().starts_with('E')
+    }
+
+    /// What a warning is allowed by, such as `unused`.
+    pub fn name(&self) -> Option<&'static str> {
+        WARNINGS.iter().find(|warning| warning.0 == self.code).map(|warning| warning.1)
+    }
+
+    pub(crate) fn is_called(&self, name: &str) -> bool {
+        self.name().is_some_and(|own| own == name || name == "all")
+    }
+
+    /// Text that mends it, for an editor to offer.
+    pub(crate) fn fix(self, span: Span, text: impl Into<String>) -> Diagnostic {
+        Diagnostic { fix: Some(Box::new((span, text.into()))), ..self }
     }
 
     pub(crate) fn new(code: Code, span: Span, message: impl Into<String>) -> Diagnostic {
@@ -41,6 +64,8 @@ impl Diagnostic {
             message: message.into(),
             labels: vec![(span, "here".into())],
             hint: None,
+            fix: None,
+            denied: false,
         }
     }
 

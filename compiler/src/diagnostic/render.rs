@@ -16,10 +16,7 @@ pub(crate) fn render(
     folder: &str,
     color: bool,
 ) -> String {
-    let name = |id: FileId| {
-        let folder = if id.0 < sources.first_own { "std/" } else { folder };
-        harmless(&format!("{folder}{}", sources.file(id).name))
-    };
+    let name = |id: FileId| harmless(&sources.path(id, folder));
     let files = (0..sources.len()).map(FileId).filter(|_| !diagnostics.is_empty());
     let mut cache = ariadne::sources(files.map(|id| (name(id), harmless(&sources.file(id).text))));
 
@@ -28,8 +25,9 @@ pub(crate) fn render(
         let (kind, ink) =
             if diagnostic.is_error() { ("error", Color::Red) } else { ("warning", Color::Yellow) };
         let (title, span) = (format!("{kind}[{}]", diagnostic.code()), diagnostic.span());
+        let called = diagnostic.name().map(|name| format!(" ({name})")).unwrap_or_default();
         let (message, hint) =
-            (harmless(&diagnostic.message), diagnostic.hint.as_deref().map(harmless));
+            (harmless(&diagnostic.message) + &called, diagnostic.hint.as_deref().map(harmless));
         if !quotable(sources, span) {
             let hint = hint.map(|hint| format!("   Help: {hint}\n")).unwrap_or_default();
             let has_lines = !sources.file(span.file).text.is_empty();

@@ -10,7 +10,7 @@ use passframe_runtime::bytecode::{
 use super::Emitted;
 use super::tables::Tables;
 use crate::diagnostic::Diagnostic;
-use crate::flow::{StampTable, stamp_list};
+use crate::flow::{StampTable, follow_list};
 use crate::limits;
 use crate::model::tree::*;
 use crate::model::{Id, Model, Role, Routine};
@@ -43,7 +43,8 @@ pub(super) fn emit<'m>(
     id: Id<Routine>,
 ) -> Emitted<bytecode::Routine> {
     let Routine { name, role, body, .. } = &model[id];
-    let stamps = if *role == Role::List { stamp_list(model, id) } else { StampTable::new() };
+    let stamps =
+        if *role == Role::List { follow_list(model, id).stamps } else { StampTable::new() };
     let (code, labels, loops, in_use, most_in_use) = Default::default();
     let (locals, line) = (vec![0; body.locals.len()], model.sources.line(name.span) as u32);
     let mut writer = Writer {

@@ -3,12 +3,14 @@
 mod calls;
 mod paths;
 mod stamps;
+mod timeline;
 
 use crate::context::Context;
 use crate::model::tree::Callee;
 use crate::model::{Entity, Id, Model, Routine};
 
-pub(crate) use stamps::{StampTable, stamp_list};
+pub(crate) use stamps::{StampTable, follow_list};
+pub(crate) use timeline::{EventKind, Timeline, frames};
 
 pub(crate) fn check(context: &mut Context) {
     let found = [calls::check(&context.model), paths::check(&context.model)];

@@ -95,18 +95,7 @@ impl Paths<'_> {
                 );
                 found.push(error.label("it could run for ever in one frame").hint(hint));
             }
-            match kind {
-                StatementKind::If { branches, otherwise } => {
-                    let blocks = branches.iter().map(|branch| &branch.body).chain([otherwise]);
-                    blocks.for_each(|block| self.check_loops(routine, block, found));
-                }
-                StatementKind::Count { body, .. }
-                | StatementKind::While(_, body)
-                | StatementKind::Hold(_, body) => {
-                    self.check_loops(routine, body, found);
-                }
-                _ => {}
-            }
+            kind.blocks().into_iter().for_each(|inner| self.check_loops(routine, inner, found));
         }
     }
 

@@ -3,6 +3,7 @@
 //! A moveset's model starts as a copy of the library's, and adds to it.
 
 mod id;
+mod subactions;
 pub(crate) mod tree;
 mod ty;
 

@@ -3,7 +3,7 @@
 use passframe_runtime::builtins::{Builtin, Parameter};
 use passframe_runtime::bytecode::{BinaryOp, UnaryOp};
 
-use super::{Entity, Field, Function, Id, Scalar, Ty};
+use super::{Entity, Field, Function, Id, Scalar, Subaction, Ty};
 use crate::source::Span;
 
 #[derive(Debug, Default)]
@@ -81,6 +81,20 @@ pub(crate) enum StatementKind {
     Play(Expr, Option<Expr>),
     Pass(Expr),
     Goto(Expr, Arguments),
+}
+
+impl StatementKind {
+    /// Those directly inside it.
+    pub(crate) fn blocks(&self) -> Vec<&Block> {
+        use StatementKind::*;
+        match self {
+            If { branches, otherwise } => {
+                branches.iter().map(|branch| &branch.body).chain([otherwise]).collect()
+            }
+            Count { body, .. } | While(_, body) | Hold(_, body) => vec![body],
+            _ => Vec::new(),
+        }
+    }
 }
 
 #[derive(Debug)]
@@ -173,6 +187,13 @@ impl Expr {
     pub(crate) fn constant_bool(&self) -> Option<bool> {
         match self.constant()? {
             [Scalar::Bool(value)] => Some(*value),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn constant_subaction(&self) -> Option<Id<Subaction>> {
+        match self.constant()? {
+            [Scalar::Subaction(id)] => Some(*id),
             _ => None,
         }
     }

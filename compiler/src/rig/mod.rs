@@ -35,6 +35,8 @@ pub(crate) struct Rig {
     pub(crate) incomplete: bool,
     /// Each one's length.
     pub(crate) animations: Names<u32>,
+    /// The animations that loop.
+    pub(crate) looping: BTreeSet<String>,
     /// Only what it adds or changes.
     pub(crate) source: RigSource,
     /// Each parent comes before its children.
@@ -48,9 +50,20 @@ pub(crate) struct Rig {
 
 impl Rig {
     fn new(name: Name) -> Rig {
-        let (animations, source, colors, palettes, poses, nested) = Default::default();
+        let (animations, looping, source, colors, palettes, poses, nested) = Default::default();
         let bones = vec![bones::Bone::new(ROOT)];
-        Rig { name, incomplete: false, animations, source, bones, colors, palettes, poses, nested }
+        Rig {
+            name,
+            incomplete: false,
+            animations,
+            looping,
+            source,
+            bones,
+            colors,
+            palettes,
+            poses,
+            nested,
+        }
     }
 
     fn palette_names(&self) -> impl Iterator<Item = &str> {
@@ -211,6 +224,13 @@ impl<'c> Builder<'c> {
             lines().filter(|line| line.word.text == word).for_each(|line| add(self, line));
         }
         self.rig.source.animations.extend(std::mem::take(&mut self.tagged).into_values());
+        for AnimationSource { name, looping, .. } in &self.rig.source.animations {
+            _ = if *looping {
+                self.rig.looping.insert(name.clone())
+            } else {
+                self.rig.looping.remove(name)
+            };
+        }
         self.check_nesting();
     }
 

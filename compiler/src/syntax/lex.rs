@@ -53,7 +53,7 @@ pub(super) enum Token<'s> {
     /// With its quotes and escapes.
     #[regex(r#""([^"\\\r\n]|\\[^\r\n])*"?"#, allow_greedy = true)]
     Text(&'s str),
-    #[regex(r"[-+*/=!<>]=?|[%(){}\[\],:;.]|&&|\|\||\.\.|->")]
+    #[regex(r"[-+*/=!<>]=?|[%(){}\[\],:;.]|~=|&&|\|\||\.\.|->")]
     Sign(&'s str),
     #[regex(r"\r\n|\r|\n")]
     LineEnd,
@@ -61,6 +61,9 @@ pub(super) enum Token<'s> {
     Comment,
     #[regex(r"/\*([^*]|\*+[^*/])*\*+/", allow_greedy = true)]
     BlockComment,
+    /// A comment as Lua writes it, or the end of a `count--`.
+    #[regex(r"--([ \t-][^\r\n{}]*)?", allow_greedy = true)]
+    Dashes,
     /// Stands where a mistake has been reported. Nothing parses it.
     Invalid,
 }
@@ -87,6 +90,21 @@ pub(super) fn lex<'s>(
                 diagnostics.push(error.hint("start each line of a comment with `//`"));
                 continue;
             }
+            Ok(Token::Dashes) => {
+                let dashes = Span { end: span.start + 2, ..span };
+                let error = |message| Diagnostic::new(Code::Habit, dashes, message);
+                if !text[..span.start].ends_with(|c: char| c.is_alphanumeric() || c == '_') {
+                    let error =
+                        error("`--` is not a comment here").hint("start a comment with `//`");
+                    diagnostics.push(error.fix(dashes, "//"));
+                    continue;
+                }
+                Some(
+                    error("there is no `--` here")
+                        .hint("to take one off, write `-= 1`")
+                        .fix(dashes, " -= 1"),
+                )
+            }
             Ok(Token::Number(digits)) => check_number(digits, span),
             Ok(Token::Text(quoted)) => check_string(quoted, span),
             Ok(Token::Word(word)) => check_length(word, span),
@@ -112,6 +130,8 @@ fn unknown_character(text: &str, span: Span) -> Diagnostic {
         '&' => "\"and\" is written `&&`",
         '|' => "\"or\" is written `||`",
         '~' => "\"not\" is written `!`, and \"is not\" is `!=`",
+        '?' => "there is no `? :`; use `if … { … } else { … }`",
+        '^' => "there is no power sign; multiply, as in `x * x`",
         '°' => "angles are degrees already, so write just the number",
         _ => "remove it, or type it again on a plain keyboard layout",
     };

@@ -4,6 +4,8 @@
 //! code still gives a tree.
 
 pub(crate) mod ast;
+mod format;
+mod habits;
 mod layout;
 mod lex;
 mod parse;
@@ -13,6 +15,7 @@ use std::collections::BTreeSet;
 use crate::diagnostic::Diagnostic;
 use crate::source::{FileId, SourceFile};
 
+pub(crate) use format::format;
 pub(crate) use lex::RESERVED;
 
 /// Gives no tree if the file is too broken to tell what it declares.
@@ -23,6 +26,7 @@ pub(crate) fn read(
 ) -> Option<ast::File> {
     let mut found = Vec::new();
     let (tokens, comments) = lex::lex(&file.text, id, &mut found);
+    let tokens = habits::mend(&tokens, &mut found);
     let tree = layout::arrange(tokens, file, &mut found).map(|tokens| {
         let (items, unsure) = parse::parse(&tokens, file, &mut found);
         ast::File { items, comments, unsure }

@@ -1,7 +1,9 @@
 //! The command line. Doc comments here are the `--help`.
 
 mod build;
+mod check;
 mod choose;
+mod fmt;
 mod held;
 mod lut;
 mod play;
@@ -10,12 +12,12 @@ mod save;
 mod trace;
 
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand};
 
-use crate::failure::{Outcome, count, tell};
-use crate::load::{load, load_stage, names_a_stage};
+use crate::failure::{Failure, Outcome};
+use crate::load::load_to_show;
 use choose::{entity_with_move, main_fighter};
 use save::save;
 
@@ -43,13 +45,21 @@ enum Command {
     Play(play::Play),
 
     /// Report every mistake in a moveset or a stage
-    #[command(
-        after_help = "Examples:\n  passframe check my_fighter/\n  passframe check my_stage.tmx"
-    )]
-    Check {
-        /// A moveset, as for the other commands, or a stage: a .tmx file or a bundled stage's name
-        path: PathBuf,
+    #[command(after_help = check::AFTER_HELP)]
+    Check(check::Check),
+
+    /// Explain an error or a warning, with an example
+    #[command(after_help = "Examples:\n  passframe explain E301\n  passframe explain late_at")]
+    Explain {
+        /// Its code, or a warning's name
+        code: String,
     },
+
+    /// Lay a moveset's source out in the one style
+    #[command(
+        after_help = "Examples:\n  passframe fmt my_fighter/\n  passframe fmt my_fighter/ --check"
+    )]
+    Fmt(fmt::Fmt),
 
     /// Compile a moveset into one package file, to share
     ///
@@ -98,10 +108,12 @@ impl Cli {
     pub(crate) fn run(self) -> Outcome {
         match self.command.unwrap_or_else(|| Command::Play(play::Play::default())) {
             Command::Play(play) => play.run(),
-            Command::Check { path } => check(&path),
+            Command::Check(check) => check.run(),
+            Command::Explain { code } => explain(&code),
+            Command::Fmt(fmt) => fmt.run(),
             Command::Build(build) => build.run(),
             Command::Disasm(target) => {
-                let listing = passframe_compiler::listing(&load(&target.path)?.package);
+                let listing = passframe_compiler::listing(&load_to_show(&target.path)?.package);
                 Ok(std::io::stdout().write_all(listing.as_bytes())?)
             }
             Command::Trace(trace) => trace.run(),
@@ -111,9 +123,18 @@ impl Cli {
     }
 }
 
-fn check(path: &Path) -> Outcome {
-    let warnings = if names_a_stage(path) { load_stage(path)?.1 } else { load(path)?.warnings };
-    let warnings = (warnings > 0).then(|| format!(", and {}", count(warnings, "warning")));
-    tell(format_args!("{} has no errors{}", path.display(), warnings.unwrap_or_default()));
+fn explain(code: &str) -> Outcome {
+    let page = passframe_compiler::explain(code).ok_or_else(|| {
+        Failure::Call(format!(
+            "there is no code `{code}`; give one as a message shows it, such as E301"
+        ))
+    })?;
+    let mut in_example = false;
+    for line in page.lines() {
+        match line.starts_with("```") {
+            true => in_example ^= true,
+            false => writeln!(std::io::stdout(), "{}{line}", if in_example { "  " } else { "" })?,
+        }
+    }
     Ok(())
 }

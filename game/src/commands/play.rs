@@ -95,7 +95,7 @@ impl Play {
             main_fighter(&program, mine, &movesets[mine], self.entity.first())?,
             main_fighter(&program, theirs, &movesets[theirs], second)?,
         ];
-        let (stage, _) = load_stage(&self.stage.unwrap_or("islet".into()))?;
+        let stage = load_stage(&self.stage.unwrap_or("islet".into()))?;
         let mut config = MatchConfig::new(stage, fighters);
         for assist in self.no_assist {
             match assist {

@@ -14,7 +14,7 @@ use super::held::Held;
 use super::{Target, entity_with_move, main_fighter, save};
 use crate::draw::{Art, Banner, Canvas, Gpu, Moment, Options, Picture, Studio};
 use crate::failure::{Failure, Outcome, count, tell};
-use crate::load::{link, load, load_stage};
+use crate::load::{link, load_stage, load_to_show};
 use crate::{capture, window};
 
 pub(super) const AFTER_HELP: &str = "\
@@ -119,15 +119,15 @@ impl Render {
             )));
         }
         let paths = [Some(&self.target.path), self.against.as_ref()];
-        let movesets =
-            paths.into_iter().flatten().map(|path| load(path)).collect::<Outcome<Vec<_>>>()?;
+        let movesets = paths
+            .into_iter()
+            .flatten()
+            .map(|path| load_to_show(path))
+            .collect::<Outcome<Vec<_>>>()?;
         let program = Arc::new(link(&movesets.iter().collect::<Vec<_>>())?);
         let opponent =
             movesets.get(1).map(|loaded| main_fighter(&program, 1, loaded, None)).transpose()?;
-        let mut stage = self
-            .stage
-            .as_ref()
-            .map_or(Ok(Stage::flat()), |path| load_stage(path).map(|read| read.0))?;
+        let mut stage = self.stage.as_ref().map_or(Ok(Stage::flat()), |path| load_stage(path))?;
         if self.stage.is_none() {
             stage.spawn_points.insert(1, SpawnPoint::new(vec2(32.0, 0.0), true));
         }

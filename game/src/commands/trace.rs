@@ -9,7 +9,7 @@ use passframe_runtime::{self as runtime, Entrance, Kind, Program, TracedCall, Tr
 use super::held::Held;
 use super::{Target, entity_with_move};
 use crate::failure::{Failure, Outcome, count, tell};
-use crate::load::{link, load};
+use crate::load::{link, load_to_show};
 
 pub(super) const AFTER_HELP: &str = "\
 Each line shows how things stand at that tick's hit test.
@@ -58,7 +58,7 @@ pub(super) struct Trace {
 
 impl Trace {
     pub(super) fn run(self) -> Outcome {
-        let program = Arc::new(link(&[&load(&self.target.path)?])?);
+        let program = Arc::new(link(&[&load_to_show(&self.target.path)?])?);
         let entrance = match &self.action {
             Some(action) => Entrance::Action(action),
             None => Entrance::Subaction(self.name(), self.from.unwrap_or(1)),

@@ -1,9 +1,11 @@
 //! From what a user names on the command line to a stage.
 
+use std::io::Write;
 use std::path::Path;
 
 use passframe_runtime::Stage;
 
+use super::Reporting;
 use crate::failure::{Failure, Outcome, count, tell};
 
 /// A bundled stage's name counts only if nothing on disk has that name.
@@ -18,8 +20,12 @@ pub(crate) fn names_a_stage(path: &Path) -> bool {
     bundled(path).is_some() || ["tmx", "tmj", "tsx", "tx"].into_iter().any(is) && !path.is_dir()
 }
 
-/// The stage, and how many warnings it has. Problems go to standard error.
-pub(crate) fn load_stage(path: &Path) -> Outcome<(Stage, usize)> {
+pub(crate) fn load_stage(path: &Path) -> Outcome<Stage> {
+    load_stage_reporting(path, Reporting::default()).map(|read| read.0)
+}
+
+/// The stage, and how many warnings it has. Those have no names, so only `all` reaches them.
+pub(crate) fn load_stage_reporting(path: &Path, reporting: Reporting) -> Outcome<(Stage, usize)> {
     if let Some(stage) = bundled(path).and_then(passframe_stages::bundled) {
         return Ok((stage, 0));
     }
@@ -30,10 +36,22 @@ pub(crate) fn load_stage(path: &Path) -> Outcome<(Stage, usize)> {
             "there is no stage file {name}; give a .tmx file, or one of {known}"
         )));
     }
-    let reading = passframe_stages::read(path);
-    reading.problems.iter().for_each(tell);
-    let errors = reading.problems.iter().filter(|problem| problem.is_error()).count();
-    match reading.stage {
+    let [allowed, denied] =
+        [reporting.allow, reporting.deny].map(|names| names.iter().any(|name| name == "all"));
+    let mut reading = passframe_stages::read(path);
+    reading.problems.retain(|problem| problem.is_error() || !allowed);
+    for problem in &reading.problems {
+        if reporting.json {
+            let severity = if problem.is_error() || denied { "error" } else { "warning" };
+            let message = problem.to_string().split_once(": ").map(|text| text.1.to_owned());
+            let record = serde_json::json!({ "severity": severity, "message": message, "file": name.to_string() });
+            writeln!(std::io::stdout(), "{record}")?;
+        } else {
+            tell(problem);
+        }
+    }
+    let errors = reading.problems.iter().filter(|problem| problem.is_error() || denied).count();
+    match reading.stage.filter(|_| errors == 0) {
         Some(stage) => Ok((stage, reading.problems.len())),
         None => Err(Failure::Content(format!("{name} has {}", count(errors, "error")))),
     }

@@ -4,7 +4,7 @@ use chumsky::error::{RichPattern, RichReason};
 
 use super::Error;
 use crate::diagnostic::wording::{code, list, nearest};
-use crate::diagnostic::{Code, Diagnostic};
+use crate::diagnostic::{Code, Diagnostic, elsewhere};
 use crate::source::{SourceFile, Span};
 use crate::syntax::lex::{RESERVED, Spanned, Token};
 
@@ -82,6 +82,11 @@ impl Stuck<'_, '_> {
             ([], (Token::Word(word), span)) => (word, span),
             _ => return None,
         };
+        if let Some(hint) = elsewhere(word).filter(|_| !self.before.is_empty()) {
+            return Some(
+                Diagnostic::new(Code::Habit, span, format!("there is no `{word}` here")).hint(hint),
+            );
+        }
         let keywords = RESERVED.iter().copied().chain(["enum", "rig", "on"]);
         let meant =
             nearest(word, keywords.clone()).filter(|_| !keywords.clone().any(|k| k == word))?;
@@ -151,9 +156,6 @@ impl Stuck<'_, '_> {
                 "to compare, write `==`"
             }
             (_, Some(Sign("+")), Sign("+")) => "to add one, write `+= 1`",
-            (_, _, Word("and")) => "\"and\" is written `&&`",
-            (_, _, Word("or")) => "\"or\" is written `||`",
-            (_, Some(Word("not")), _) => "\"not\" is written `!`",
             (_, Some(Sign(",")), _) if self.expected == ["`)`"] => {
                 "a `vec` has two parts: `(x, y)`"
             }

@@ -4,11 +4,14 @@
 //! for as long as it follows from constants. Loops of a known length are unrolled and calls are
 //! followed, so `for i in 0..3 { at 5 + 4 * i … }` gives exactly 5, 9 and 13.
 
+mod observe;
+
 use std::collections::BTreeMap;
 
 use passframe_runtime::bytecode::{Stamps, Word};
 
 use super::target;
+use super::timeline::Timeline;
 use crate::limits;
 use crate::model::tree::*;
 use crate::model::{Entity, Id, Model, Routine};
@@ -42,12 +45,16 @@ struct Run<'m> {
     routines: Vec<Id<Routine>>,
     state: Option<State>,
     exits: Exits,
-    table: StampTable,
+    timeline: Timeline,
+    /// The call in the list that is being followed.
+    site: Option<Span>,
+    /// The hitboxes that have opened since the last timer or branch, each with its id if that is known.
+    just_opened: Vec<(Option<Word>, Span)>,
     budget: u32,
 }
 
-/// The table is empty if the list is too involved to follow.
-pub(crate) fn stamp_list(model: &Model, list: Id<Routine>) -> StampTable {
+/// It is empty if the list is too involved to follow.
+pub(crate) fn follow_list(model: &Model, list: Id<Routine>) -> Timeline {
     let state = Some(State { stamps: only(1), known: BTreeMap::new() });
     let (entity, routines) = (model[list].owner.entity, vec![list]);
     let mut run = Run {
@@ -56,11 +63,13 @@ pub(crate) fn stamp_list(model: &Model, list: Id<Routine>) -> StampTable {
         routines,
         state,
         exits: Exits::default(),
-        table: StampTable::new(),
+        timeline: Timeline::default(),
+        site: None,
+        just_opened: Vec::new(),
         budget: BUDGET,
     };
     run.block(&model[list].body.statements);
-    if run.budget == 0 { StampTable::new() } else { run.table }
+    if run.budget == 0 { Timeline::default() } else { run.timeline }
 }
 
 fn only(frame: u32) -> Stamps {
@@ -108,7 +117,11 @@ impl Run<'_> {
     fn record(&mut self, span: Span) {
         if let Some(State { stamps, .. }) = self.state.as_ref().filter(|_| self.routines.len() == 1)
         {
-            self.table.entry(span).and_modify(|old| *old = union(*old, *stamps)).or_insert(*stamps);
+            self.timeline
+                .stamps
+                .entry(span)
+                .and_modify(|old| *old = union(*old, *stamps))
+                .or_insert(*stamps);
         }
     }
 
@@ -137,6 +150,7 @@ impl Run<'_> {
 
     fn statement(&mut self, Statement { kind, span }: &Statement) {
         use StatementKind::*;
+        self.observe_statement(kind, *span);
         match kind {
             Broken => {}
             Let(local, value) => {
@@ -181,6 +195,7 @@ impl Run<'_> {
                 let frames =
                     self.value(frames).map(|frames| frames.cast_signed().max(0).cast_unsigned());
                 self.record(*span);
+                self.observe_timer(kind, frames, *span);
                 let Some(State { stamps, .. }) = &mut self.state else { return };
                 *stamps = match (kind, frames) {
                     (_, None) => Stamps { last: None, step: 1, ..*stamps },
@@ -203,7 +218,10 @@ impl Run<'_> {
         match self.value(condition) {
             Some(0) => self.state.take(),
             Some(_) => None,
-            None => self.state.clone(),
+            None => {
+                self.just_opened.clear();
+                self.state.clone()
+            }
         }
     }
 
@@ -212,9 +230,11 @@ impl Run<'_> {
         for Branch { condition, body, .. } in branches {
             let next = self.test(condition);
             self.block(body);
+            self.just_opened.retain(|_| next.is_none());
             after = join(after, std::mem::replace(&mut self.state, next));
         }
         self.block(otherwise);
+        self.just_opened.retain(|_| after.is_none() || self.state.is_none());
         self.state = join(after, self.state.take());
     }
 
@@ -299,6 +319,7 @@ impl Run<'_> {
         if matches!(value.kind, ExprKind::Call(..) | ExprKind::Builtin(..)) {
             self.record(value.span);
         }
+        self.observe_builtin(value, &operands);
         let state = self.state.as_ref()?;
         match (&value.kind, &operands[..]) {
             (ExprKind::Call(callee, arguments), _) => {
@@ -306,7 +327,9 @@ impl Run<'_> {
                     .iter()
                     .zip(operands)
                     .filter_map(|(a, word)| Some((Local(a.0), word?)));
+                let outer = self.site.replace(self.site.unwrap_or(value.span));
                 self.call(*callee, known.collect());
+                self.site = outer;
                 None
             }
             _ if value.ty.words() != 1 => None,

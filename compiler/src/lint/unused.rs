@@ -1,0 +1,86 @@
+//! What a moveset declares, and then never names.
+
+use std::collections::BTreeSet;
+
+use passframe_runtime::builtins::FIELDS;
+
+use crate::context::Context;
+use crate::diagnostic::wording::nearest;
+use crate::diagnostic::{Code, Diagnostic};
+use crate::model::*;
+use crate::source::Span;
+
+pub(super) fn check(context: &Context) -> Vec<Diagnostic> {
+    let model = &context.model;
+    // What hides an inherited name has been warned of as that.
+    let warned = context.diagnostics.iter().map(Diagnostic::span);
+    let used: BTreeSet<_> = context.uses.iter().copied().chain(warned).collect();
+
+    let remove = || "remove it".to_owned();
+    let mut declared: Vec<(&str, Span, String)> = Vec::new();
+    declared.extend(context.locals.iter().map(|&span| ("value", span, remove())));
+    declared.extend(
+        model.all::<Constant>().map(|(_, constant)| ("constant", constant.name.span, remove())),
+    );
+    let functions = model.all::<Function>().filter(|each| each.1.replaces.is_none());
+    declared.extend(
+        functions
+            .map(|(_, function)| ("function", function.name.span, "call it, or remove it".into())),
+    );
+    let is_new = |span: Span| model.is_own(span) && !used.contains(&span);
+    for (_, field) in model.all::<Field>() {
+        if let Some(span) = field.span.filter(|&span| is_new(span)) {
+            declared.push((
+                "variable",
+                span,
+                meant_as_setting(model, field).unwrap_or_else(remove),
+            ));
+        }
+    }
+    for (_, Action { name, entity, .. }) in
+        model.all::<Action>().filter(|a| a.1.replaces.is_none() && is_new(a.1.name.span))
+    {
+        let inherited =
+            model[*entity].base.into_iter().flat_map(|base| model[base].visible.actions.keys());
+        declared.push(("action", name.span, way_in(&name.text, "action", "goto", inherited)));
+    }
+    for (_, Subaction { name, entity, .. }) in
+        model.all::<Subaction>().filter(|s| !s.1.overrides && is_new(s.1.name.span))
+    {
+        let inherited =
+            model[*entity].base.into_iter().flat_map(|base| model[base].visible.subactions.keys());
+        declared.push(("subaction", name.span, way_in(&name.text, "subaction", "play", inherited)));
+    }
+
+    let unused = declared.into_iter().filter(|each| is_new(each.1));
+    let warnings = unused.filter_map(|(sort, span, hint)| {
+        let name = Some(model.sources.text(span)).filter(|name| !name.starts_with('_'))?;
+        let warning =
+            Diagnostic::new(Code::Unused, span, format!("the {sort} `{name}` is never used"));
+        Some(warning.hint(format!("{hint}; to keep it for later, start its name with `_`")))
+    });
+    warnings.collect()
+}
+
+/// A move that nothing starts is often a slot whose name is slightly off.
+fn way_in<'a>(
+    name: &str,
+    sort: &str,
+    change: &str,
+    inherited: impl Iterator<Item = &'a String>,
+) -> String {
+    match nearest(name, inherited.map(String::as_str)) {
+        Some(slot) => format!(
+            "to replace `{slot}`, write `override {sort} {slot}`; or start it with `{change} {name}`"
+        ),
+        None => format!("start it with `{change} {name}`, or remove it"),
+    }
+}
+
+/// `var wieght = 120` was meant to change an inherited variable.
+fn meant_as_setting(model: &Model, field: &Field) -> Option<String> {
+    let base = model[field.owner.entity?].base.map(|base| &model[base].visible.values);
+    let inherited = base.into_iter().flat_map(|values| values.keys().map(String::as_str));
+    let meant = nearest(&field.name, inherited.chain(FIELDS.iter().map(|field| field.name)))?;
+    Some(format!("to change `{meant}`, write `{meant} = …` with no `var`"))
+}

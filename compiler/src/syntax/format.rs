@@ -1,0 +1,167 @@
+//! Laying a file out in the one style.
+//!
+//! It works on tokens, so it cannot change what a file means, and comments stay where they are. Where
+//! lines end is mostly the author's choice: a block that is written on one line stays on one line.
+
+use super::lex::Token::{Comment, LineEnd, Number, Sign, Text, Word};
+use super::lex::{self, RESERVED, Token};
+use crate::source::FileId;
+
+const INDENT: &str = "    ";
+
+#[derive(Clone, Copy)]
+struct Piece<'s> {
+    token: Token<'s>,
+    text: &'s str,
+    /// Line ends before it. Two leave a blank line.
+    breaks: usize,
+}
+
+/// `text` must have no syntax errors. Lines end with `\n`.
+pub(crate) fn format(text: &str) -> String {
+    let mut pieces = pieces(text);
+    drop_separators(&mut pieces);
+    place_braces(&mut pieces);
+    print(&pieces)
+}
+
+fn pieces(text: &str) -> Vec<Piece<'_>> {
+    let (mut tokens, comments) = lex::lex(text, FileId(0), &mut Vec::new());
+    tokens.extend(comments.into_iter().map(|span| (Comment, span)));
+    tokens.sort_by_key(|token| token.1);
+    let (mut pieces, mut breaks) = (Vec::new(), 0);
+    for (token, span) in tokens {
+        match token {
+            LineEnd => breaks = (breaks + 1).min(2),
+            _ => pieces.push(Piece {
+                token,
+                text: text[span.range()].trim_end(),
+                breaks: std::mem::take(&mut breaks),
+            }),
+        }
+    }
+    pieces
+}
+
+/// Takes out each `;` and `,` that separates nothing.
+fn drop_separators(pieces: &mut Vec<Piece>) {
+    let (mut kept, mut depth, mut breaks) = (Vec::<Piece>::new(), 0, 0);
+    for (index, &piece) in pieces.iter().enumerate() {
+        let next = pieces.get(index + 1).map(|next| (next.token, next.breaks > 0));
+        let is_idle = match piece.token {
+            Sign(";") if depth == 0 => {
+                let starts = piece.breaks.max(breaks) > 0
+                    || kept.last().is_none_or(|last| last.token == Sign("{"));
+                starts || matches!(next, None | Some((_, true) | (Sign("}" | ";") | Comment, _)))
+            }
+            Sign(",") => matches!(next, Some((Sign(")" | "]"), false))),
+            _ => false,
+        };
+        depth += i32::from(matches!(piece.token, Sign("(" | "[")))
+            - i32::from(matches!(piece.token, Sign(")" | "]")));
+        breaks = breaks.max(piece.breaks);
+        if !is_idle {
+            kept.push(Piece { breaks: std::mem::take(&mut breaks), ..piece });
+        }
+    }
+    *pieces = kept;
+}
+
+/// A `{` ends its header's line, and `else` follows a `}` that starts one. A block is all on one line, or else its
+/// contents have lines of their own.
+fn place_braces(pieces: &mut [Piece]) {
+    let mut open = Vec::new();
+    for index in 0..pieces.len() {
+        if let Some(&last) = pieces[..index].last().filter(|last| last.token != Comment) {
+            let most = match (last.token, pieces[index].token) {
+                (_, Sign("{")) => 0,
+                (Sign("}"), Word("else")) => usize::from(last.breaks == 0),
+                _ => usize::MAX,
+            };
+            pieces[index].breaks = pieces[index].breaks.min(most);
+        }
+        match pieces[index].token {
+            Sign("{") => open.push(index),
+            Sign("}") => {
+                let Some(start) = open.pop() else { continue };
+                if start + 1 == index {
+                    pieces[index].breaks = 0;
+                } else if pieces[start + 1..=index].iter().any(|piece| piece.breaks > 0) {
+                    let first = &mut pieces[start + 1];
+                    first.breaks = usize::from(first.token != Comment || first.breaks > 0);
+                    pieces[index].breaks = 1;
+                    let after = pieces
+                        .get_mut(index + 1)
+                        .filter(|next| !matches!(next.token, Comment | Sign(";")));
+                    after.into_iter().for_each(|next| next.breaks = next.breaks.max(1));
+                }
+            }
+            _ => {}
+        }
+    }
+}
+
+/// What the printer knows of the code before a piece.
+#[derive(Clone, Copy)]
+struct Before<'s> {
+    token: Token<'s>,
+    /// It ends a value, so `(` calls it, `[` indexes it and `-` subtracts from it.
+    ends_value: bool,
+    /// It is a `-` or a `!` that goes with what follows.
+    is_prefix: bool,
+}
+
+fn print(pieces: &[Piece]) -> String {
+    let mut text = String::new();
+    // For each open bracket, the indentation of the line that it is on.
+    let mut open: Vec<usize> = Vec::new();
+    let (mut indent, mut is_play) = (0, false);
+    let mut before = Before { token: LineEnd, ends_value: false, is_prefix: false };
+    for (index, &Piece { token, text: written, breaks }) in pieces.iter().enumerate() {
+        let inside = open.last().map_or(0, |outer| outer + 1);
+        let closed = if matches!(token, Sign(")" | "]" | "}")) { open.pop() } else { None };
+        let goes_on = matches!(before.token, Sign(sign) if !"(){}[],;".contains(sign))
+            || before.token == Word("as");
+        if breaks > 0 && index > 0 {
+            indent = closed.unwrap_or(inside + usize::from(goes_on));
+            text += &("\n".repeat(breaks) + &INDENT.repeat(indent));
+            before.ends_value &=
+                goes_on || matches!(token, Sign(_) | Comment) && token != Sign("(");
+        } else if index > 0 && has_space(before, token) {
+            text.push(' ');
+        }
+        text += written;
+        match token {
+            Comment => continue,
+            Sign("(" | "[") => open.push(indent),
+            // A header may run over several lines, and its block belongs to the first.
+            Sign("{") => open.push(inside.min(indent)),
+            _ => {}
+        }
+        is_play =
+            token == Word("play") || is_play && breaks == 0 && !matches!(token, Sign(";" | "}"));
+        let ends_value = match token {
+            Word("from") if is_play && before.ends_value => false,
+            Word(word) => {
+                !RESERVED.contains(&word) || ["super", "true", "false", "none"].contains(&word)
+            }
+            _ => matches!(token, Number(_) | Text(_) | Sign(")" | "]")),
+        };
+        before = Before {
+            token,
+            ends_value,
+            is_prefix: token == Sign("!") || token == Sign("-") && !before.ends_value,
+        };
+    }
+    if pieces.is_empty() { text } else { text + "\n" }
+}
+
+fn has_space(before: Before, token: Token) -> bool {
+    match (before.token, token) {
+        (_, Comment) | (Sign("-"), Sign("-")) => true,
+        (Sign("{"), Sign("}")) | (Sign("(" | "[" | "." | ".."), _) => false,
+        (_, Sign(")" | "]" | "," | ";" | ":" | "." | "..")) => false,
+        (_, Sign("(" | "[")) if before.ends_value => false,
+        _ => !before.is_prefix,
+    }
+}

@@ -5,16 +5,22 @@ use std::collections::BTreeSet;
 use crate::diagnostic::wording::{choices, code, count, list};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::media::Shelf;
-use crate::model::{Entity, Id, Model};
+use crate::model::{Entity, Id, Mention, Model, NamedType, Target};
+use crate::rig::Rig;
 use crate::source::Span;
-use crate::syntax::ast::{Argument, Expr, Name};
+use crate::syntax::ast::{Argument, Expr, ExprKind, Name};
+
+/// To complete a word, an editor puts this in its place and sees what the passes offer for it.
+pub(crate) const CURSOR: &str = "__cursor__";
 
 pub(crate) struct Context {
     pub(crate) model: Model,
     pub(crate) shelf: Shelf,
     pub(crate) diagnostics: Vec<Diagnostic>,
-    /// The name in each declaration that code has used.
-    pub(crate) uses: BTreeSet<Span>,
+    /// Each name that is known, with what it stands for.
+    pub(crate) mentions: Vec<Mention>,
+    /// What could stand where [`CURSOR`] does.
+    pub(crate) offered: Vec<Target>,
     /// The name of each `let`.
     pub(crate) locals: Vec<Span>,
     /// Names that a broken declaration may have declared.
@@ -25,12 +31,41 @@ pub(crate) struct Context {
 
 impl Context {
     pub(crate) fn new(model: Model, shelf: Shelf) -> Context {
-        let (diagnostics, uses, locals, unsure) = Default::default();
-        Context { model, shelf, diagnostics, uses, locals, unsure, unsure_of_all: false }
+        let (diagnostics, mentions, offered, locals, unsure) = Default::default();
+        Context {
+            model,
+            shelf,
+            diagnostics,
+            mentions,
+            offered,
+            locals,
+            unsure,
+            unsure_of_all: false,
+        }
     }
 
-    pub(crate) fn note_use(&mut self, declared: impl Into<Option<Span>>) {
-        self.uses.extend(declared.into());
+    pub(crate) fn mention(&mut self, span: Span, target: impl Into<Option<Target>>) {
+        self.mentions.extend(target.into().map(|target| Mention { span, target }));
+    }
+
+    pub(crate) fn offer(&mut self, name: &str, choices: impl FnOnce(&Model) -> Vec<Target>) {
+        if name == CURSOR {
+            self.offered.extend(choices(&self.model));
+        }
+    }
+
+    pub(crate) fn find_type(&mut self, name: &Name) -> Option<NamedType> {
+        self.offer(&name.text, |model| model.types().collect());
+        let found = self.model.top_level(|top| &top.types, &name.text);
+        self.mention(name.span, found.map(Target::Type));
+        found
+    }
+
+    pub(crate) fn find_rig(&mut self, name: &str, span: Span) -> Option<Id<Rig>> {
+        self.offer(name, |model| model.all_rigs().collect());
+        let found = self.model.top_level(|top| &top.rigs, name);
+        self.mention(span, found.map(Target::Rig));
+        found
     }
 
     pub(crate) fn report(&mut self, diagnostic: Diagnostic) {
@@ -48,14 +83,54 @@ impl Context {
             || entity.is_some_and(|entity| self.model[entity].incomplete)
     }
 
+    /// As [`Context::match_call`], for what has settings and not parameters.
+    pub(crate) fn match_arguments<'a>(
+        &mut self,
+        callee: &Name,
+        settings: &[(&str, bool)],
+        arguments: &'a [Argument],
+    ) -> (Vec<(usize, &'a Expr)>, bool) {
+        self.match_call(callee, settings, arguments, |place| {
+            Target::Setting(settings[place].0.into())
+        })
+    }
+
+    fn note_names(
+        &mut self,
+        parameters: &[(&str, bool)],
+        arguments: &[Argument],
+        target: impl Fn(usize) -> Target,
+    ) {
+        let place_of =
+            |name: &Name| parameters.iter().position(|parameter| parameter.0 == name.text);
+        let taken =
+            |(place, argument): (usize, &Argument)| match (&argument.name, &argument.value.kind) {
+                (None, ExprKind::Name(word)) if word == CURSOR => None,
+                (name, _) => name.as_ref().map_or(Some(place), place_of),
+            };
+        for Argument { name, value } in arguments {
+            let word = match (name, &value.kind) {
+                (Some(Name { text, .. }), _) | (None, ExprKind::Name(text)) => text,
+                _ => continue,
+            };
+            self.offer(word, |_| {
+                let taken: Vec<_> = arguments.iter().enumerate().filter_map(taken).collect();
+                (0..parameters.len()).filter(|place| !taken.contains(place)).map(&target).collect()
+            });
+            name.iter().for_each(|name| self.mention(name.span, place_of(name).map(&target)));
+        }
+    }
+
     /// Pairs a call's arguments with the places of their parameters, in the order written. Each
     /// parameter is a name and whether it is required. Also tells whether all was well.
-    pub(crate) fn match_arguments<'a>(
+    pub(crate) fn match_call<'a>(
         &mut self,
         callee: &Name,
         parameters: &[(&str, bool)],
         arguments: &'a [Argument],
+        target: impl Fn(usize) -> Target,
     ) -> (Vec<(usize, &'a Expr)>, bool) {
+        self.note_names(parameters, arguments, target);
         let mut given: Vec<Option<Span>> = vec![None; parameters.len()];
         let (mut matched, mut named, mut sound) = (Vec::new(), false, true);
         for (place, Argument { name, value }) in arguments.iter().enumerate() {

@@ -8,6 +8,8 @@
 
 #![deny(clippy::print_stdout, clippy::print_stderr)]
 
+#[doc(hidden)]
+pub mod analysis;
 mod check;
 mod context;
 mod diagnostic;
@@ -23,8 +25,11 @@ mod resolve;
 mod rig;
 mod source;
 mod syntax;
+mod testing;
 
-use passframe_runtime::Package;
+use std::sync::Arc;
+
+use passframe_runtime::{Package, Program};
 
 #[doc(hidden)]
 pub use diagnostic::CODES;
@@ -32,9 +37,9 @@ pub use diagnostic::{Diagnostic, Note, Place, Record, explain, warning_names};
 pub use limits::SOURCE_BYTES;
 pub use listing::listing;
 pub use source::Moveset;
+pub use testing::{Test, TestRun};
 
 use model::Model;
-use source::Sources;
 
 /// The standard library, compiled. Every moveset sees its declarations, and is linked with it.
 #[derive(Debug)]
@@ -46,9 +51,10 @@ pub struct Library {
 /// What came of compiling a moveset.
 #[derive(Debug)]
 pub struct Compilation {
-    package: Option<Package>,
+    /// The package, and it linked with the library.
+    built: Option<(Package, Arc<Program>)>,
     diagnostics: Vec<Diagnostic>,
-    sources: Sources,
+    model: Model,
 }
 
 /// What came of formatting a moveset.
@@ -65,10 +71,10 @@ impl Library {
     /// Compiles a moveset that has no library beneath it.
     pub fn compile(moveset: &Moveset) -> Result<Library, Box<Compilation>> {
         match pipeline::run(moveset, None) {
-            (Compilation { package: Some(package), .. }, model) => {
+            Compilation { built: Some((package, _)), model, .. } => {
                 Ok(Library { model: model.into_library(), package })
             }
-            (failed, _) => Err(Box::new(failed)),
+            failed => Err(Box::new(failed)),
         }
     }
 
@@ -78,7 +84,7 @@ impl Library {
 }
 
 pub fn compile(moveset: &Moveset, library: &Library) -> Compilation {
-    pipeline::run(moveset, Some(library)).0
+    pipeline::run(moveset, Some(library))
 }
 
 /// Lays each source file out in the one style. Only its syntax has to be right.
@@ -89,7 +95,12 @@ pub fn format(moveset: &Moveset) -> Formatted {
 impl Compilation {
     /// There is one unless a diagnostic is an error.
     pub fn into_package(self) -> Option<Package> {
-        self.package.filter(|_| !self.diagnostics.iter().any(Diagnostic::is_error))
+        Some(self.built.filter(|_| !self.diagnostics.iter().any(Diagnostic::is_error))?.0)
+    }
+
+    /// The moveset's `test` blocks, in the order written. With errors there are none.
+    pub fn tests(&self) -> impl Iterator<Item = Test<'_>> {
+        self.built.iter().flat_map(|(_, program)| testing::tests(&self.model, program))
     }
 
     /// Drops the warnings that have one of the [`warning_names`], or every warning for `all`.
@@ -106,7 +117,7 @@ impl Compilation {
 
     /// The diagnostics as data. `folder` is as for [`Compilation::report`].
     pub fn records(&self, folder: &str) -> impl Iterator<Item = Record> {
-        self.diagnostics.iter().map(|found| found.record(&self.sources, folder))
+        self.diagnostics.iter().map(|found| found.record(&self.model.sources, folder))
     }
 
     /// In order of file and place.
@@ -117,6 +128,6 @@ impl Compilation {
     /// The diagnostics with their source lines, for a terminal. `folder` goes before the name of
     /// each of the moveset's files, so that an editor can open them.
     pub fn report(&self, folder: &str, color: bool) -> String {
-        diagnostic::render(&self.diagnostics, &self.sources, folder, color)
+        diagnostic::render(&self.diagnostics, &self.model.sources, folder, color)
     }
 }

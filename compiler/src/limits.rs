@@ -17,3 +17,12 @@ pub(crate) const DIAGNOSTICS: usize = 100;
 /// The compiler runs on a stack of its own, which holds [`CHAIN`] constants that each nest as deep
 /// as they may. Only what is used of it takes memory.
 pub(crate) const STACK_BYTES: usize = 256 << 20;
+
+/// Fighters that one test places, so that its timeline can still be read.
+pub(crate) const PLACINGS: usize = 7;
+
+/// Ticks that one test plays, counting those before a `restart`: half an hour.
+pub(crate) const TEST_TICKS: u32 = 108_000;
+
+/// Values and statements that one test works through. A test that gets there never ends.
+pub(crate) const TEST_STEPS: u32 = 5_000_000;

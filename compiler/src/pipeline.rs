@@ -1,5 +1,7 @@
 //! Running the passes in order.
 
+use std::sync::Arc;
+
 use passframe_runtime::media::Media;
 use passframe_runtime::{LinkError, Package, Program};
 
@@ -13,11 +15,11 @@ use crate::{
     Compilation, Formatted, Library, Moveset, check, emit, flow, limits, lint, media, resolve,
 };
 
-pub(crate) fn run(moveset: &Moveset, library: Option<&Library>) -> (Compilation, Model) {
+pub(crate) fn run(moveset: &Moveset, library: Option<&Library>) -> Compilation {
     on_deep_stack(|| passes(moveset, library))
 }
 
-fn on_deep_stack<T: Send>(work: impl FnOnce() -> T + Send) -> T {
+pub(crate) fn on_deep_stack<T: Send>(work: impl FnOnce() -> T + Send) -> T {
     std::thread::scope(|scope| {
         let thread = std::thread::Builder::new().stack_size(limits::STACK_BYTES);
         let working = thread.spawn_scoped(scope, work).expect("a thread can be started");
@@ -28,7 +30,8 @@ fn on_deep_stack<T: Send>(work: impl FnOnce() -> T + Send) -> T {
 pub(crate) fn format(moveset: &Moveset) -> Formatted {
     let mut context = Context::new(Model::new(), Shelf::default());
     on_deep_stack(|| drop(read(&mut context, moveset)));
-    let Context { model: Model { sources, .. }, mut diagnostics, .. } = context;
+    let Context { model, mut diagnostics, .. } = context;
+    let sources = &model.sources;
     diagnostics.sort_by_key(Diagnostic::span);
 
     let files = moveset.sources().zip((0..sources.len()).map(FileId));
@@ -43,11 +46,12 @@ pub(crate) fn format(moveset: &Moveset) -> Formatted {
     });
     Formatted {
         changed: changed.collect(),
-        problems: Compilation { package: None, diagnostics, sources },
+        problems: Compilation { built: None, diagnostics, model },
     }
 }
 
-fn passes(moveset: &Moveset, library: Option<&Library>) -> (Compilation, Model) {
+/// All but the last pass. It needs a deep stack.
+pub(crate) fn front(moveset: &Moveset, library: Option<&Library>) -> (Context, Vec<ast::File>) {
     let model = library.map_or_else(Model::new, |library| library.model.clone());
     let mut context = Context::new(model, Shelf::new(moveset));
     let files = read(&mut context, moveset);
@@ -59,14 +63,18 @@ fn passes(moveset: &Moveset, library: Option<&Library>) -> (Compilation, Model) 
         lint::check(&mut context, library.is_none());
     }
     lint::apply_comments(&mut context, &files);
+    (context, files)
+}
 
+fn passes(moveset: &Moveset, library: Option<&Library>) -> Compilation {
+    let (mut context, files) = front(moveset, library);
     let media = std::mem::take(&mut context.shelf.media);
     let built = (!context.has_errors()).then(|| build(&context.model, &files, media, library));
-    let package = built.and_then(|built| built.map_err(|error| context.report(error)).ok());
+    let built = built.and_then(|built| built.map_err(|error| context.report(error)).ok());
     let Context { model, mut diagnostics, .. } = context;
     diagnostics.sort_by_key(Diagnostic::span);
     diagnostics.dedup();
-    (Compilation { package, diagnostics, sources: model.sources.clone() }, model)
+    Compilation { built, diagnostics, model }
 }
 
 fn read(context: &mut Context, moveset: &Moveset) -> Vec<ast::File> {
@@ -124,24 +132,24 @@ fn build(
     files: &[ast::File],
     media: Media,
     library: Option<&Library>,
-) -> Result<Package, Diagnostic> {
+) -> Result<(Package, Arc<Program>), Diagnostic> {
     let start = Span::new(FileId(model.sources.first_own), 0..0);
     let package = emit::emit(model, files, media, start)?;
     let linked = match library {
         Some(library) => Program::link(&library.package, [&package]),
         None => Program::link(&package, []),
     };
-    if let Err(LinkError { entity, message, .. }) = linked {
+    let program = linked.map_err(|LinkError { entity, message, .. }| {
         let found = entity.and_then(|name| model.own.types.get(&name));
         let name = found.map(|&entity: &NamedType| model.type_name(entity));
         let message = format!(
             "{} is past a limit: {message}",
             name.map_or("this moveset".into(), |name| format!("`{}`", name.text))
         );
-        return Err(Diagnostic::new(Code::Limit, name.map_or(start, |name| name.span), message));
-    }
+        Diagnostic::new(Code::Limit, name.map_or(start, |name| name.span), message)
+    })?;
     if package.to_bytes().len() > limits::PACKAGE_BYTES {
         return Err(Diagnostic::too_many(start, limits::PACKAGE_BYTES >> 20, "MB in one package"));
     }
-    Ok(package)
+    Ok((package, Arc::new(program)))
 }

@@ -102,6 +102,10 @@ impl SourceFile {
         self.line_starts.partition_point(|&start| start <= offset)
     }
 
+    pub(crate) fn lines(&self) -> usize {
+        self.line_starts.len()
+    }
+
     pub(crate) fn line_start(&self, line: usize) -> usize {
         self.line_starts[line - 1]
     }

@@ -48,11 +48,14 @@ pub(crate) fn open(
     }
 }
 
-/// Runs a command's last step on a GPU that draws only to images. Where that takes a window, the
-/// process ends with the step, since on some systems a window's loop never returns.
-pub(crate) fn offscreen(step: impl FnOnce(&mut Gpu) -> Outcome + 'static) -> Outcome {
+pub(crate) const NO_OPENGL: &str = "there is no OpenGL\n\
+    With no display it needs Mesa's EGL, which on Debian is libegl1 and libgl1-mesa-dri.";
+
+/// Runs a command's last step on a GPU that draws only to images, if there is one. Where that takes
+/// a window, the process ends with the step, since on some systems a window's loop never returns.
+pub(crate) fn offscreen(step: impl FnOnce(&mut Gpu) -> Outcome + 'static) -> Option<Outcome> {
     if let Some(mut gpu) = Gpu::without_window() {
-        return step(&mut gpu);
+        return Some(step(&mut gpu));
     }
     open([64, 64], false, |mut gpu| {
         let code = step(&mut gpu).map_or_else(Failure::report, |()| ExitCode::SUCCESS);
@@ -60,9 +63,5 @@ pub(crate) fn offscreen(step: impl FnOnce(&mut Gpu) -> Outcome + 'static) -> Out
             (0..=2).find(|&number| ExitCode::from(number) == code).map_or(2, i32::from),
         )
     });
-    Err(Failure::Call(
-        "cannot draw: there is no OpenGL\n\
-         With no display it needs Mesa's EGL, which on Debian is libegl1 and libgl1-mesa-dri."
-            .into(),
-    ))
+    None
 }

@@ -63,6 +63,11 @@ impl Input {
         Input { stick: stick.to_array().map(quantize), ..self }
     }
 
+    /// The same, with one more button down and the stick where it was.
+    pub(crate) fn and(self, button: Button) -> Input {
+        Input { buttons: self.buttons | button.bit(), ..self }
+    }
+
     pub fn holds(self, button: Button) -> bool {
         self.buttons & button.bit() != 0
     }

@@ -22,6 +22,8 @@ pub mod limits;
 #[doc(hidden)]
 pub mod media;
 #[doc(hidden)]
+pub mod rehearsal;
+#[doc(hidden)]
 pub mod rig;
 #[doc(hidden)]
 pub mod stage;

@@ -8,7 +8,7 @@ use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
 use crate::builtins::Hook;
-use crate::bytecode::{Type, Word};
+use crate::bytecode::{Topic, Type, Word};
 use crate::media::Media;
 use crate::rig::Rig;
 use crate::script::{Code, Pc};
@@ -50,7 +50,11 @@ pub(crate) struct Class {
     pub(crate) layout: Layout,
     /// Its variables and flags at their starting values.
     pub(crate) fields: Vec<Word>,
-    pub(crate) flags: Vec<Flag>,
+    pub(crate) flags: Vec<Variable>,
+    /// The variables and flags that it declares itself.
+    pub(crate) declared: Vec<Variable>,
+    /// Itself and each move that it declares, with any doc comment.
+    pub(crate) docs: Vec<(Topic, Option<String>)>,
     pub(crate) start: Option<ActionIndex>,
     pub(crate) actions: Vec<Action>,
     pub(crate) subactions: Vec<Subaction>,
@@ -86,7 +90,7 @@ pub(crate) struct Layout {
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct Flag {
+pub(crate) struct Variable {
     pub(crate) name: String,
     pub(crate) ty: Type,
     pub(crate) words: Range<usize>,
@@ -181,6 +185,17 @@ impl Program {
     #[doc(hidden)]
     pub fn rig(&self, kind: Kind) -> &Rig {
         &self.rigs[self.class(kind).rig]
+    }
+
+    /// The first doc comment of these topics, in the nearest entity that declares any of them. What a
+    /// base says of a move that has been replaced is no longer true.
+    #[doc(hidden)]
+    pub fn doc(&self, kind: Kind, topics: &[Topic]) -> Option<&str> {
+        let line = std::iter::successors(Some(kind), |&kind| self.class(kind).base);
+        let docs = line
+            .map(|kind| &self.class(kind).docs)
+            .find(|docs| docs.iter().any(|doc| topics.contains(&doc.0)))?;
+        topics.iter().find_map(|topic| docs.iter().find(|doc| doc.0 == *topic)?.1.as_deref())
     }
 
     pub(crate) fn class(&self, kind: Kind) -> &Class {

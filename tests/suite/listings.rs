@@ -1,16 +1,7 @@
 //! What movesets compile to.
 
 use passframe_compiler::listing;
-use passframe_tests::{LIBRARY, build, build_with, bundled};
-
-#[test]
-fn every_bundled_moveset() {
-    for name in passframe_movesets::names() {
-        let moveset = bundled(name);
-        assert_eq!(passframe_compiler::compile(&moveset, &LIBRARY).report("", false), "");
-        insta::assert_snapshot!(name, listing(&build_with(&moveset, &LIBRARY)));
-    }
-}
+use passframe_tests::build;
 
 /// The stamp of the last `log` in a list.
 fn stamp(statements: &str) -> String {

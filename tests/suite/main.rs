@@ -10,7 +10,9 @@ mod combat;
 mod cookbook;
 mod defence;
 mod diagnostics;
+mod editor;
 mod formatting;
+mod frame_data;
 mod grabs;
 mod language;
 mod laws;
@@ -26,6 +28,7 @@ mod movement;
 mod packages;
 mod stages;
 mod terrain;
+mod test_blocks;
 
 use std::path::Path;
 

@@ -21,7 +21,7 @@ fn pages() -> impl Iterator<Item = (PathBuf, String)> {
 
 /// A `moves` block is a whole moveset, and a `moves list` block is the inside of a list.
 #[test]
-fn every_example_compiles_without_a_warning() {
+fn every_example_compiles_without_a_warning_and_passes_its_tests() {
     let mut examples = 0;
     for (path, text) in pages() {
         for block in text.split("```").skip(1).step_by(2) {
@@ -32,12 +32,11 @@ fn every_example_compiles_without_a_warning() {
                 ),
                 _ => continue,
             };
-            assert_eq!(
-                compile(&source).allow("unused").report("", false),
-                "",
-                "{}",
-                path.display()
-            );
+            let mut compilation = compile(&source);
+            assert_eq!(compilation.allow("unused").report("", false), "", "{}", path.display());
+            for test in compilation.tests() {
+                test.run("", false).failure.inspect(|failure| panic!("{failure}"));
+            }
             examples += 1;
         }
     }
@@ -67,10 +66,12 @@ fn every_link_leads_somewhere() {
 }
 
 #[test]
-fn the_reference_says_what_the_builtins_do() {
-    let (path, page) = (root().join("docs/reference.md"), reference::page());
-    if std::env::var("INSTA_UPDATE").is_ok_and(|update| update == "always") {
-        fs::write(&path, &page).unwrap();
+fn the_reference_pages_say_what_the_builtins_and_the_library_do() {
+    for (file, page) in [("reference", reference::page()), ("library", reference::library_page())] {
+        let path = root().join(format!("docs/{file}.md"));
+        if std::env::var("INSTA_UPDATE").is_ok_and(|update| update == "always") {
+            fs::write(&path, &page).unwrap();
+        }
+        assert!(fs::read_to_string(path).unwrap() == page, "run `INSTA_UPDATE=always cargo test`");
     }
-    assert!(fs::read_to_string(path).unwrap() == page, "run `INSTA_UPDATE=always cargo test`");
 }

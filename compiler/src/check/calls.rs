@@ -12,6 +12,7 @@ use crate::source::Span;
 use crate::syntax::RESERVED;
 use crate::syntax::ast::{Argument, Name};
 
+#[derive(Clone, Copy)]
 pub(super) enum Callable {
     Function(Id<Function>),
     Builtin(&'static Builtin),
@@ -24,19 +25,24 @@ impl Scope<'_, '_, '_> {
         let nearest_first = member.into_iter().chain(model.top_level(|top| &top.functions, name));
         let function = nearest_first.min_by_key(|&id| !model.is_own(model[id].name.span));
         let builtin = || builtins::find(name).filter(|builtin| !builtin.property);
-        function.map(Callable::Function).or_else(|| builtin().map(Callable::Builtin))
+        let of_tests = self.of_tests(name).filter(|_| self.in_test());
+        of_tests.or(function.map(Callable::Function)).or_else(|| builtin().map(Callable::Builtin))
     }
 
     pub(super) fn call(&mut self, name: &Name, arguments: &[Argument], span: Span) -> Expr {
         if name.text == "super" {
             return self.call_super(name, arguments, span);
         }
-        match self.callable(&name.text) {
+        self.offer(&name.text, |scope| scope.values_for(None));
+        let callable = self.callable(&name.text);
+        self.mention(name.span, callable.map(Target::from));
+        match callable {
+            Some(callable) if self.refuses_call(&callable, name, span) => {
+                self.glance_at(arguments);
+                Expr::broken(span)
+            }
             Some(Callable::Builtin(builtin)) => self.call_builtin(builtin, name, arguments, span),
             Some(Callable::Function(id)) => {
-                let model = self.model();
-                let declared = model[model[id].original].name.span;
-                self.checker.context.note_use(declared);
                 self.call_function(Callee::Function(id), id, name, arguments, span)
             }
             None => {
@@ -59,7 +65,9 @@ impl Scope<'_, '_, '_> {
 
     fn unknown_function(&self, name: &Name) -> Diagnostic {
         let (text, members) = (&name.text, self.members());
-        let hint = if self.is_variable(text) {
+        let hint = if self.of_tests(text).is_some() {
+            Some(format!("`{text}` can be called only inside `test \"…\" {{ … }}`"))
+        } else if self.is_variable(text) {
             Some(format!("`{text}` is a value, so write it without brackets"))
         } else if members.is_some_and(|members| members.subactions.contains_key(text)) {
             Some(format!("to start the subaction, write `play {text}`"))
@@ -75,7 +83,7 @@ impl Scope<'_, '_, '_> {
                 .flat_map(|members| members.functions.keys())
                 .map(String::as_str))
             .chain(self.model().top_level_names(|top| &top.functions))
-            .chain(builtins::all().filter(|builtin| !builtin.property).map(|builtin| builtin.name));
+            .chain(self.builtins().filter(|builtin| !builtin.property).map(|builtin| builtin.name));
             elsewhere(text).or_else(|| did_you_mean(text, known.chain(RESERVED.iter().copied())))
         };
         Diagnostic::new(Code::UnknownName, name.span, format!("there is no function `{text}`"))
@@ -94,7 +102,10 @@ impl Scope<'_, '_, '_> {
         let parameters = &signature.parameters;
         let shape: Vec<_> =
             parameters.iter().map(|p| (&p.name.text[..], p.default.is_none())).collect();
-        let (matched, sound) = self.checker.context.match_arguments(name, &shape, written);
+        let target = |place: usize| {
+            Target::Parameter(parameters[place].name.span, parameters[place].ty.clone())
+        };
+        let (matched, sound) = self.checker.context.match_call(name, &shape, written, target);
         let mut arguments: Arguments = matched
             .into_iter()
             .map(|(place, value)| (place, self.expect(value, &parameters[place].ty)))
@@ -171,11 +182,17 @@ impl Scope<'_, '_, '_> {
     ) -> Expr {
         let shape: Vec<_> =
             builtin.parameters.iter().map(|p| (p.name, p.default.is_none())).collect();
-        let (mut matched, sound) = self.checker.context.match_arguments(name, &shape, written);
+        let target = |place: usize| Target::Argument(builtin, &builtin.parameters[place]);
+        let (mut matched, sound) = self.checker.context.match_call(name, &shape, written, target);
         let mut values = Vec::new();
         for &(place, source) in &matched {
             let wanted = builtin.parameters[place].ty.map(Ty::from);
-            values.push(self.value(source, wanted.as_ref()));
+            values.push(match builtin.name {
+                "place" => self.constantly("what `place` is given", |scope| {
+                    scope.value(source, wanted.as_ref())
+                }),
+                _ => self.value(source, wanted.as_ref()),
+            });
         }
         let ints = builtin.keeps_ints() && values.iter().all(|value| value.ty == Ty::INT);
         // `spawn(Bolt)` gives a handle to a `Bolt`.

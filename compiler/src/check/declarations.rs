@@ -166,9 +166,17 @@ impl Checker<'_, '_> {
 
     /// `weight = 104`, or `start = Idle`.
     pub(super) fn setting(&mut self, entity: Id<Entity>, name: &Name, value: &ast::Expr) {
+        self.scope(Owner::entity(entity)).offer(&name.text, |scope| {
+            let mut all = scope.parts_of(Some(entity));
+            all.retain(|each| matches!(each, Target::Value(Value::Field(id)) if scope.model()[*id].access != Access::ReadOnly));
+            all.extend(["override", "subaction", "action", "var", "flag", "const", "fn", "on", "test", "rig", "start"].map(Target::Keyword));
+            all
+        });
+        let member = self.context.model[entity].visible.values.get(&name.text).copied();
+        let member = member.or(Model::engine_field(&name.text).map(Value::Field));
+        self.context.mention(name.span, member.map(Target::Value));
         let model = &self.context.model;
-        let member = model[entity].visible.values.get(&name.text).copied();
-        let field = match member.or(Model::engine_field(&name.text).map(Value::Field)) {
+        let field = match member {
             _ if name.text == "start" => return self.start(entity, value),
             Some(Value::Field(field)) if model[field].access != Access::ReadOnly => field,
             Some(_) => {
@@ -239,6 +247,9 @@ impl Checker<'_, '_> {
                 scope.bind(&parameter.name, parameter.ty.clone(), true);
             }
         }
+        if role == Role::Test {
+            scope.find_placings(block);
+        }
         let mut statements: Vec<_> = details.iter().map(|name| scope.detail(role, name)).collect();
         statements.extend(scope.block(block));
         self.context.model[id].body = Arc::new(tree::Body { statements, ..scope.body });
@@ -248,6 +259,11 @@ impl Checker<'_, '_> {
 impl Scope<'_, '_, '_> {
     /// A detail that a hook asks for becomes a local.
     fn detail(&mut self, role: Role, name: &Name) -> Statement {
+        if let Role::Hook(Some(hook)) = role {
+            self.offer(&name.text, |_| {
+                hook.details().map(|detail| Target::Keyword(detail.0)).collect()
+            });
+        }
         let value = match role {
             Role::Hook(Some(hook)) => match hook.details().find(|detail| detail.0 == name.text) {
                 Some((_, builtin)) => {

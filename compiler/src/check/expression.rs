@@ -8,7 +8,7 @@ use crate::model::*;
 use crate::resolve::unknown_entity;
 use crate::source::Span;
 use crate::syntax::ast::{self, Name};
-use passframe_runtime::builtins::FIELDS;
+use passframe_runtime::builtins::{self, FIELDS, WHO};
 
 impl Scope<'_, '_, '_> {
     /// `wanted` guides what names and literals mean. The result may still be of another type.
@@ -136,7 +136,7 @@ impl Scope<'_, '_, '_> {
             let hint = "`as` asks what kind an entity is; to make a number whole, use `round(…)`";
             return self.fail(self.mismatch(&handle, &Ty::Entity(None)).hint(hint));
         }
-        match self.model().top_level(|top| &top.types, &kind.text) {
+        match self.checker.context.find_type(kind) {
             Some(NamedType::Entity(id)) if !handle.is_broken() => {
                 let narrowed = Expr::new(
                     ExprKind::Narrow(Box::new(handle), Some(id)),
@@ -160,9 +160,16 @@ impl Scope<'_, '_, '_> {
             && !self.is_variable(name)
             && let Some(ty) = self.model().top_level(|top| &top.types, name)
         {
+            self.mention(of.span, Target::Type(ty));
             return self.part_of_type(ty, part, span);
         }
         let of = self.value(of, None);
+        self.offer(&part.text, |scope| match of.ty {
+            Ty::VEC => ["x", "y"].map(Target::Keyword).into(),
+            Ty::Array(..) => vec![Target::Keyword("length")],
+            Ty::Entity(kind) => scope.parts_of(kind),
+            _ => Vec::new(),
+        });
         match (&of.ty, &part.text[..]) {
             (Ty::Unknown, _) => Expr::broken(span),
             (&Ty::VEC, "x") => slice(of, 0, Ty::FLOAT, span),
@@ -184,13 +191,37 @@ impl Scope<'_, '_, '_> {
 
     /// `Mode.calm`, or `Mallet.MAX_AMMO`.
     fn part_of_type(&mut self, ty: NamedType, part: &Name, span: Span) -> Expr {
+        let parts = |model: &Model| -> Vec<(String, Target)> {
+            match ty {
+                NamedType::Enum(id) => model[id]
+                    .members
+                    .keys()
+                    .map(|name| (name.clone(), Target::Member(id, name.clone())))
+                    .collect(),
+                NamedType::Entity(id) => {
+                    let constants = model[id]
+                        .visible
+                        .values
+                        .iter()
+                        .filter(|value| matches!(value.1, Value::Constant(_)));
+                    constants.map(|(name, &value)| (name.clone(), Target::Value(value))).collect()
+                }
+            }
+        };
+        self.checker
+            .context
+            .offer(&part.text, |model| parts(model).into_iter().map(|each| each.1).collect());
+        self.mention(
+            part.span,
+            parts(self.model()).into_iter().find(|each| each.0 == part.text).map(|each| each.1),
+        );
         let model = self.model();
         let error = no_part(&format!("`{}`", model.type_name(ty).text), part);
         let error = match ty {
-            NamedType::Enum(id) if model[id].members.contains(&part.text) => {
+            NamedType::Enum(id) if model[id].members.contains_key(&part.text) => {
                 return Expr::scalar(Scalar::Name(part.text.clone()), Ty::Enum(id), span);
             }
-            NamedType::Enum(id) => error.maybe_hint(choices(&part.text, model[id].members.iter().map(String::as_str))),
+            NamedType::Enum(id) => error.maybe_hint(choices(&part.text, model[id].members.keys().map(String::as_str))),
             NamedType::Entity(id) => match model[id].visible.values.get(&part.text) {
                 Some(&Value::Constant(constant)) => return self.constant(constant, span),
                 _ => error.hint(format!(
@@ -221,10 +252,11 @@ impl Scope<'_, '_, '_> {
     ) -> Expr {
         let member =
             kind.and_then(|kind| self.model()[kind].visible.values.get(&part.text)).copied();
-        self.checker.context.note_use(member.and_then(|value| self.model().value_span(value)));
+        let member = member.or(Model::engine_field(&part.text).map(Value::Field));
+        self.mention(part.span, member.map(Target::Value));
         let model = self.model();
         let members = kind.map(|kind| &model[kind].visible.values);
-        match member.or(Model::engine_field(&part.text).map(Value::Field)) {
+        match member {
             Some(Value::Constant(constant)) => self.constant(constant, span),
             Some(Value::Field(field)) => {
                 let read = Expr::new(
@@ -233,6 +265,13 @@ impl Scope<'_, '_, '_> {
                     span,
                 );
                 self.not_constant(span).unwrap_or(read)
+            }
+            None if let Some(asked) =
+                builtins::find(&part.text).filter(|it| it.property && self.in_test()) =>
+            {
+                self.mention(part.span, Target::Builtin(asked));
+                let ty = asked.result.map_or(Ty::Nothing, Ty::from);
+                Expr::new(ExprKind::Builtin(asked, vec![(&WHO, handle)]), ty, span)
             }
             None if self.checker.context.excuses(&part.text, kind) => Expr::broken(span),
             None => {

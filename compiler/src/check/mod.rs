@@ -6,10 +6,12 @@
 mod calls;
 mod declarations;
 mod expression;
+mod mentions;
 mod names;
 mod operators;
 mod statement;
 mod subactions;
+mod testing;
 mod types;
 
 use std::collections::BTreeMap;
@@ -60,6 +62,8 @@ struct Scope<'s, 'c, 'a> {
     /// Whether `break` has a loop or a `hold` to leave.
     in_loop: bool,
     in_hold: bool,
+    /// The calls of `place` that a test opens with.
+    placings: Vec<Span>,
 }
 
 struct Binding {
@@ -70,8 +74,20 @@ struct Binding {
 
 impl<'c, 'a> Checker<'c, 'a> {
     fn scope(&mut self, owner: Owner) -> Scope<'_, 'c, 'a> {
-        let (routine, constant_for, body, locals, unset, in_loop, in_hold) = Default::default();
-        Scope { checker: self, owner, routine, constant_for, body, locals, unset, in_loop, in_hold }
+        let (routine, constant_for, body, locals, unset, in_loop, in_hold, placings) =
+            Default::default();
+        Scope {
+            checker: self,
+            owner,
+            routine,
+            constant_for,
+            body,
+            locals,
+            unset,
+            in_loop,
+            in_hold,
+            placings,
+        }
     }
 
     /// Works out a constant, unless that has been done. `used` is where it is wanted.
@@ -150,6 +166,7 @@ impl Scope<'_, '_, '_> {
     }
 
     fn bind(&mut self, name: &Name, ty: Ty, assignable: bool) -> Local {
+        self.mention(name.span, Target::Local(name.span, ty.clone()));
         let local = self.new_local(ty);
         self.locals.push(Binding { name: name.clone(), local, assignable });
         local

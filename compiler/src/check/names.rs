@@ -4,7 +4,7 @@
 //! That is what lets a release add names.
 
 use passframe_runtime::Button;
-use passframe_runtime::builtins::{self, Builtin, FIELDS};
+use passframe_runtime::builtins::{Builtin, FIELDS};
 use passframe_runtime::rig::ROOT;
 
 use super::Scope;
@@ -26,7 +26,6 @@ struct Named {
     ty: Ty,
     value: Scalar,
     own: bool,
-    declared: Option<Span>,
 }
 
 impl Scope<'_, '_, '_> {
@@ -49,7 +48,7 @@ impl Scope<'_, '_, '_> {
         ];
         let is_own = |value| model.value_span(value).is_some_and(|span| model.is_own(span));
         let member = nearest_first.into_iter().flatten().min_by_key(|&value| !is_own(value));
-        let property = || builtins::find(name).filter(|builtin| builtin.property);
+        let property = || self.builtins().find(|builtin| builtin.property && builtin.name == name);
         member
             .map(|value| (Variable::Member(value), is_own(value)))
             .or_else(|| Some((Variable::Property(property()?), false)))
@@ -67,7 +66,7 @@ impl Scope<'_, '_, '_> {
         (self.locals.iter().map(|binding| &binding.name.text).chain(members).map(String::as_str))
             .chain(model.top_level_names(|top| &top.constants))
             .chain(FIELDS.iter().map(|field| field.name))
-            .chain(builtins::all().filter(|builtin| builtin.property).map(|builtin| builtin.name))
+            .chain(self.builtins().filter(|builtin| builtin.property).map(|builtin| builtin.name))
     }
 
     pub(super) fn rig(&self) -> Option<&crate::rig::Rig> {
@@ -75,7 +74,7 @@ impl Scope<'_, '_, '_> {
     }
 
     /// The names that a type has of its own.
-    fn names_of(&self, ty: &Ty) -> Vec<&str> {
+    pub(super) fn names_of(&self, ty: &Ty) -> Vec<&str> {
         let model = self.model();
         match *ty {
             Ty::BUTTON => Button::ALL.iter().map(|button| button.name()).collect(),
@@ -89,7 +88,7 @@ impl Scope<'_, '_, '_> {
                 .flat_map(|m| m.subactions.keys())
                 .map(String::as_str)
                 .collect(),
-            Ty::Enum(id) => model[id].members.iter().map(String::as_str).collect(),
+            Ty::Enum(id) => model[id].members.keys().map(String::as_str).collect(),
             Ty::Kind(_) => model.top_level_names(|top| &top.types).collect(),
             _ => Vec::new(),
         }
@@ -121,8 +120,7 @@ impl Scope<'_, '_, '_> {
             },
             _ => return None,
         };
-        let declared = declared.map(|name| name.span);
-        Some(Named { ty, value, own: declared.is_some_and(|span| model.is_own(span)), declared })
+        Some(Named { ty, value, own: declared.is_some_and(|name| model.is_own(name.span)) })
     }
 
     /// All that a name could be with no type to go by: the moveset's own, or else the others.
@@ -146,11 +144,13 @@ impl Scope<'_, '_, '_> {
                 self.checker.evaluate(constant, Some(used));
                 self.model()[constant].ty.clone()
             }
+            Variable::Property(builtin) if builtin.name == "self" => Ty::Entity(self.owner.entity),
             Variable::Property(builtin) => builtin.result.map_or(Ty::Nothing, Ty::from),
         }
     }
 
     pub(super) fn name(&mut self, name: &str, span: Span, wanted: Option<&Ty>) -> Expr {
+        self.offer(name, |scope| scope.values_for(wanted));
         let by_type = wanted.and_then(|ty| self.named(name, ty));
         let variable = self.variable(name);
         if let Some(named) = by_type {
@@ -163,7 +163,7 @@ impl Scope<'_, '_, '_> {
                 .filter(|&(rival, _)| Some(&self.variable_type(rival, span)) == wanted)
             {
                 Some((variable, _)) => self.read(variable, span),
-                None => self.named_value(named, span),
+                None => self.named_value(name, named, span),
             };
         }
         if let Some((variable, true)) = variable {
@@ -182,24 +182,32 @@ impl Scope<'_, '_, '_> {
             // With a type wanted, the caller reports that this is not it.
             (_, [_, ..]) if wanted.is_some() && self.excuses(name) => Expr::broken(span),
             (_, [_, _, ..]) if wanted.is_none() => self.fail(self.ambiguous(name, span, &found)),
-            _ => self.named_value(found.remove(0), span),
+            _ => self.named_value(name, found.remove(0), span),
         }
     }
 
-    fn named_value(&mut self, named: Named, span: Span) -> Expr {
-        self.checker.context.note_use(named.declared);
+    fn named_value(&mut self, name: &str, named: Named, span: Span) -> Expr {
+        self.mention(span, self.of_type(name, &named.ty));
         Expr::scalar(named.value, named.ty, span)
     }
 
-    fn read(&mut self, variable: Variable, span: Span) -> Expr {
-        let declared = match variable {
+    fn target(&self, variable: Variable) -> Option<Target> {
+        Some(match variable {
             Variable::Local(local) => {
-                self.locals.iter().rfind(|b| b.local == local).map(|b| b.name.span)
+                let binding = self.locals.iter().rfind(|binding| binding.local == local)?;
+                Target::Local(binding.name.span, self.body.locals[local.0].clone())
             }
-            Variable::Member(value) => self.model().value_span(value),
-            Variable::Property(_) => None,
-        };
-        self.checker.context.note_use(declared);
+            Variable::Member(value) => Target::Value(value),
+            Variable::Property(builtin) => Target::Builtin(builtin),
+        })
+    }
+
+    pub(super) fn variable_target(&self, name: &str) -> Option<Target> {
+        self.target(self.variable(name)?.0)
+    }
+
+    fn read(&mut self, variable: Variable, span: Span) -> Expr {
+        self.mention(span, self.target(variable));
         let kind = match variable {
             Variable::Member(Value::Constant(constant)) => return self.constant(constant, span),
             Variable::Local(local) => ExprKind::Local(local),

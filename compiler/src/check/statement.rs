@@ -44,6 +44,9 @@ impl Scope<'_, '_, '_> {
         if matches!(source.kind, Written::Wait(_) | Written::At(_) | Written::Hold(..)) {
             self.note(DeedKind::Timer, span);
         }
+        if self.refused_in_test(source) {
+            return Broken;
+        }
         match &source.kind {
             Written::Broken => Broken,
             Written::Let(binding) => {

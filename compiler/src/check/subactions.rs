@@ -56,8 +56,10 @@ impl Checker<'_, '_> {
             .maybe_hint(did_you_mean(&name.text, visible.keys().map(String::as_str)));
             self.context.report(error);
         }
-        let model = &self.context.model;
-        self.context.note_use(found.map(|parent| model[model[parent].original].name.span));
+        self.context.offer(&name.text, |model| {
+            model[entity].visible.subactions.values().copied().map(Target::Subaction).collect()
+        });
+        self.context.mention(name.span, found.map(Target::Subaction));
         found
     }
 
@@ -133,6 +135,17 @@ impl Checker<'_, '_> {
 
     /// The length of an animation in an entity's rig.
     fn animation(&mut self, entity: Id<Entity>, name: &str, span: Span) -> Option<u32> {
+        let worn = self.context.model[entity].rig;
+        let art = |model: &Model, name: &str| {
+            model.art(worn.map(|rig| &model[rig]), Art::Animation, name)
+        };
+        self.context.offer(name, |model| {
+            worn.iter()
+                .flat_map(|&rig| model[rig].animations.keys())
+                .map(|name| art(model, name))
+                .collect()
+        });
+        self.context.mention(span, art(&self.context.model, name));
         let model = &self.context.model;
         let rig = model[entity].rig.map(|rig| &model[rig]);
         let found = rig.and_then(|rig| rig.animations.get(name)).copied();

@@ -10,7 +10,7 @@ use crate::diagnostic::wording::{choices, did_you_mean};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::limits;
 use crate::model::tree::{Expr, ExprKind};
-use crate::model::{NamedType, Scalar, Ty};
+use crate::model::{NamedType, Scalar, Target, Ty};
 use crate::source::Span;
 use crate::syntax::ast;
 
@@ -25,8 +25,10 @@ impl Scope<'_, '_, '_> {
                     .map_or(Ty::Unknown, |n| self.array_of(item, n, length.span));
             }
         };
+        self.offer(&name.text, |_| Ty::WRITTEN.map(|ty| Target::Keyword(ty.name())).into());
+        let found = self.checker.context.find_type(name);
         let model = self.model();
-        match model.top_level(|top| &top.types, &name.text) {
+        match found {
             Some(NamedType::Entity(entity)) => return Ty::Entity(Some(entity)),
             Some(NamedType::Enum(enumeration)) => return Ty::Enum(enumeration),
             None => {}
@@ -129,6 +131,8 @@ impl Scope<'_, '_, '_> {
                 Ok(self.unary(UnaryOp::ToFloat, Ty::FLOAT, value.span, value))
             }
             (&Ty::STRING, Ty::Plain(asset), Some([Scalar::Name(name)])) if asset.is_asset() => {
+                self.offer(name, |scope| scope.assets_of(wanted));
+                self.mention(value.span, self.of_type(name, wanted));
                 self.check_asset(name, wanted, value.span)?;
                 Ok(Expr { ty: wanted.clone(), ..value })
             }
@@ -143,7 +147,7 @@ impl Scope<'_, '_, '_> {
         let model = self.model();
         let (declared, given): (_, &[_]) = match ty.stored() {
             Type::Sound => (Some(&model.sounds), SOUNDS),
-            Type::Particle => (Some(&model.particles), &[]),
+            Type::Particle => return model.particles.keys().map(String::as_str).collect(),
             Type::Grade => (Some(&model.grades), &[]),
             Type::Palette => (self.rig().map(|rig| &rig.palettes), &[PLAIN]),
             _ => (None, &[]),

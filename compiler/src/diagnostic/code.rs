@@ -72,6 +72,8 @@ codes! {
     MissingAnimations = "W501",
 
     Limit = "E601",
+
+    TestFailed = "E701",
 }
 
 /// The name of each warning, which is as stable as its code.

@@ -60,14 +60,12 @@ impl Diagnostic {
             place: place(self.span()),
             hint: self.hint.clone(),
             related: self.labels[1..].iter().map(note).collect(),
-            fix: self
-                .fix
-                .as_deref()
-                .cloned()
-                .or_else(|| self.respelling(sources))
-                .as_ref()
-                .map(note),
+            fix: self.cure(sources).as_ref().map(note),
         }
+    }
+
+    pub(crate) fn cure(&self, sources: &Sources) -> Option<(Span, String)> {
+        self.fix.as_deref().cloned().or_else(|| self.respelling(sources))
     }
 
     /// The fix for a name that was nearly right.

@@ -54,9 +54,9 @@ struct Emitter<'m> {
 impl<'m> Emitter<'m> {
     fn routines(&self, owner: Owner) -> impl Iterator<Item = (Id<Routine>, &'m Routine)> + use<'m> {
         let model = self.model;
-        model
-            .all::<Routine>()
-            .filter(move |(_, routine)| routine.owner == owner && model.is_own(routine.name.span))
+        model.all::<Routine>().filter(move |(_, routine)| {
+            routine.owner == owner && !routine.for_tests && model.is_own(routine.name.span)
+        })
     }
 
     fn routine(&mut self, id: Id<Routine>) -> Emitted<bytecode::RoutineId> {

@@ -108,7 +108,7 @@ impl Walk<'_> {
 
     fn judge(&mut self, routine: &Routine, deed: &Deed, reach: Reach) {
         // What `super()` runs in a block has been judged as a block itself.
-        let is_block = !matches!(routine.role, Role::Function(_) | Role::List);
+        let is_block = !matches!(routine.role, Role::Function(_) | Role::List | Role::Test);
         if is_block && deed.kind == DeedKind::Call(Callee::Super) {
             return;
         }

@@ -55,7 +55,10 @@ pub(super) fn check(model: &Model) -> Vec<Diagnostic> {
     for (id, routine) in
         model.all::<Routine>().filter(|(_, routine)| model.is_own(routine.name.span))
     {
-        timers.check_loops(id, &routine.body.statements, &mut found);
+        // No frame of a test is ever skipped, and one that never ends fails.
+        if !routine.for_tests {
+            timers.check_loops(id, &routine.body.statements, &mut found);
+        }
         if let Role::Function(function) = routine.role
             && let Some(signature) = &model[function].signature
             && !matches!(signature.result, Ty::Nothing | Ty::Unknown)

@@ -8,13 +8,22 @@ use crate::context::Context;
 use crate::diagnostic::wording::nearest;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::model::*;
+use crate::rig::Rig;
 use crate::source::Span;
 
 pub(super) fn check(context: &Context) -> Vec<Diagnostic> {
     let model = &context.model;
     // What hides an inherited name has been warned of as that.
     let warned = context.diagnostics.iter().map(Diagnostic::span);
-    let used: BTreeSet<_> = context.uses.iter().copied().chain(warned).collect();
+    let uses = context.mentions.iter().filter_map(|mention| {
+        Some(
+            model
+                .versions(&mention.target)
+                .filter(|declared| declared.latest != mention.span)?
+                .original,
+        )
+    });
+    let used: BTreeSet<_> = uses.chain(warned).collect();
 
     let remove = || "remove it".to_owned();
     let mut declared: Vec<(&str, Span, String)> = Vec::new();
@@ -52,6 +61,8 @@ pub(super) fn check(context: &Context) -> Vec<Diagnostic> {
         declared.push(("subaction", name.span, way_in(&name.text, "subaction", "play", inherited)));
     }
 
+    declared.extend(art(model).filter(|each| is_new(each.1)));
+
     let unused = declared.into_iter().filter(|each| is_new(each.1));
     let warnings = unused.filter_map(|(sort, span, hint)| {
         let name = Some(model.sources.text(span)).filter(|name| !name.starts_with('_'))?;
@@ -60,6 +71,44 @@ pub(super) fn check(context: &Context) -> Vec<Diagnostic> {
         Some(warning.hint(format!("{hint}; to keep it for later, start its name with `_`")))
     });
     warnings.collect()
+}
+
+/// Bones and colours are left out, since they show whether or not anything names them.
+fn art(model: &Model) -> impl Iterator<Item = (&str, Span, String)> {
+    let of_rigs = model.all::<Rig>().flat_map(|(_, rig)| &rig.places).filter_map(
+        |((sort, name), versions)| {
+            let hint = match sort {
+                Art::Pose => format!("use it in a key, as in `key 1: {name}`, or remove it"),
+                // A subaction plays the animation of its name in whatever rig an heir wears.
+                Art::Animation
+                    if model
+                        .all::<Subaction>()
+                        .all(|(_, each)| each.animation.as_ref() != Some(name)) =>
+                {
+                    format!("give it to a subaction, as in `animation: \"{name}\"`, or remove it")
+                }
+                _ => return None,
+            };
+            Some((sort.word(), versions.original, hint))
+        },
+    );
+    let rigs = model.own.rigs.values().map(|&rig| &model[rig].name);
+    let rigs = rigs.map(|name| {
+        ("rig", name.span, format!("give it to an entity with `rig = {}`, or remove it", name.text))
+    });
+    let particles =
+        model.particles.iter().filter(|(name, _)| !model.standard_particles.contains(*name));
+    let particles = particles.map(|(name, &span)| {
+        ("particle", span, format!("show it with `particle(\"{name}\")`, or remove it"))
+    });
+    let shot = model.library.types.get("Projectile").map(|&shot| model.type_name(shot).span);
+    let shots = model.all::<Entity>().filter(move |&(id, _)| {
+        model.lineage(id).skip(1).any(|base| Some(model[base].name.span) == shot)
+    });
+    let shots = shots.map(|(_, Entity { name, .. })| {
+        ("projectile", name.span, format!("fire it with `spawn({})`, or remove it", name.text))
+    });
+    of_rigs.chain(rigs).chain(particles).chain(shots)
 }
 
 /// A move that nothing starts is often a slot whose name is slightly off.

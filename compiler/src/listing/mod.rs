@@ -41,7 +41,7 @@ fn declaration(Field { name, ty, words, .. }: &Field) -> String {
 }
 
 /// `5`, `5,9`, `5-9`, `5,9..21`, `5+` or `5,9..`
-fn frames(Stamps { first, last, step }: Stamps) -> String {
+pub(crate) fn frames(Stamps { first, last, step }: Stamps) -> String {
     let second = first.saturating_add(step);
     match last {
         Some(last) if last == first => format!("{first}"),

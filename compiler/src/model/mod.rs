@@ -4,6 +4,7 @@
 
 mod id;
 mod subactions;
+mod targets;
 pub(crate) mod tree;
 mod ty;
 
@@ -14,6 +15,7 @@ use passframe_runtime::builtins::{Access, FIELDS, Hook};
 use passframe_runtime::bytecode::Timing;
 
 pub(crate) use id::Id;
+pub(crate) use targets::{Art, Mention, Target, Versions};
 pub(crate) use ty::{Scalar, Ty};
 
 use crate::rig::Rig;
@@ -37,7 +39,8 @@ id::tables! {
         own: TopLevel,
         library: TopLevel,
         sounds: BTreeSet<String>,
-        particles: BTreeSet<String>,
+        particles: Names<Span>,
+        standard_particles: BTreeSet<String>,
         grades: BTreeSet<String>,
     }
 }
@@ -81,6 +84,7 @@ pub(crate) struct Entity {
 pub(crate) struct Members {
     pub(crate) values: Names<Value>,
     pub(crate) functions: Names<Id<Function>>,
+    pub(crate) test_functions: Names<Id<Function>>,
     pub(crate) actions: Names<Id<Action>>,
     pub(crate) subactions: Names<Id<Subaction>>,
     /// The last answer to each hook.
@@ -124,7 +128,7 @@ pub(crate) struct Constant {
 #[derive(Clone, Debug)]
 pub(crate) struct Enum {
     pub(crate) name: Name,
-    pub(crate) members: BTreeSet<String>,
+    pub(crate) members: Names<Span>,
 }
 
 #[derive(Clone, Debug)]
@@ -184,6 +188,8 @@ pub(crate) struct Routine {
     pub(crate) name: Name,
     pub(crate) owner: Owner,
     pub(crate) role: Role,
+    /// It is a `test` or a `test fn`, and so no part of the package.
+    pub(crate) for_tests: bool,
     /// Whether it may say `super()`, and what that runs if it runs anything.
     pub(crate) overrides: bool,
     pub(crate) replaces: Option<Id<Routine>>,
@@ -194,6 +200,7 @@ pub(crate) struct Routine {
 pub(crate) enum Role {
     Function(Id<Function>),
     List,
+    Test,
     Hook(Option<Hook>),
     /// Gives an action's variables their first values.
     Setup,
@@ -218,6 +225,7 @@ impl Model {
     /// Makes what has been declared so far the library of what comes next.
     pub(crate) fn into_library(mut self) -> Model {
         self.library = std::mem::take(&mut self.own);
+        self.standard_particles = self.particles.keys().cloned().collect();
         self.sources.first_own = self.sources.len();
         self
     }
@@ -282,6 +290,14 @@ impl Owner {
 impl Routine {
     pub(crate) fn new(name: &Name, owner: Owner, role: Role) -> Routine {
         let (name, body) = (name.clone(), Arc::default());
-        Routine { name, owner, role, overrides: false, replaces: None, body }
+        Routine {
+            name,
+            owner,
+            role,
+            for_tests: role == Role::Test,
+            overrides: false,
+            replaces: None,
+            body,
+        }
     }
 }

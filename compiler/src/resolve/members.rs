@@ -21,13 +21,24 @@ struct Layer<'a> {
 }
 
 /// What may be overridden: a sort of member, and where those of that sort are.
-struct Sort<T>(&'static str, fn(&Members) -> &Names<Id<T>>, fn(&T) -> &Name);
+struct Sort<T>(
+    &'static str,
+    fn(&Members) -> &Names<Id<T>>,
+    fn(&T) -> &Name,
+    fn(Id<T>) -> Option<Target>,
+);
 
-const FUNCTION: Sort<Function> = Sort("function", |m| &m.functions, |function| &function.name);
-const ACTION: Sort<Action> = Sort("action", |m| &m.actions, |action| &action.name);
-const SUBACTION: Sort<Subaction> =
-    Sort("subaction", |m| &m.subactions, |subaction| &subaction.name);
-const HOOK: Sort<Routine> = Sort("hook", |m| &m.hooks, |routine| &routine.name);
+const FUNCTION: Sort<Function> =
+    Sort("function", |m| &m.functions, |function| &function.name, |id| Some(Target::Function(id)));
+const ACTION: Sort<Action> =
+    Sort("action", |m| &m.actions, |action| &action.name, |id| Some(Target::Action(id)));
+const SUBACTION: Sort<Subaction> = Sort(
+    "subaction",
+    |m| &m.subactions,
+    |subaction| &subaction.name,
+    |id| Some(Target::Subaction(id)),
+);
+const HOOK: Sort<Routine> = Sort("hook", |m| &m.hooks, |routine| &routine.name, |_| None);
 
 impl<'a> Resolver<'_, 'a> {
     /// Its base's must have been declared.
@@ -100,6 +111,23 @@ impl<'a> Resolver<'_, 'a> {
                 layer.visible.subactions.insert(key, id);
             }
             MemberKind::Hook(source) => self.hook(layer, member, source),
+            MemberKind::Test(title, body) => {
+                self.refuse_override(
+                    member,
+                    "a test is never inherited, so remove the word `override`",
+                );
+                self.is_new(layer, "test", title);
+                let id = self.context.model.add(Routine::new(title, layer.owner, Role::Test));
+                self.work.bodies.push((id, &[], body));
+            }
+            MemberKind::TestFunction(source) => {
+                self.refuse_override(member, "remove the word `override`");
+                self.is_new(layer, "`test fn`", name);
+                let id = self.function(layer.owner, source, None);
+                let routine = self.context.model[id].routine;
+                self.context.model[routine].for_tests = true;
+                layer.visible.test_functions.insert(key, id);
+            }
             MemberKind::Block(..) => {}
         }
     }
@@ -160,7 +188,12 @@ impl<'a> Resolver<'_, 'a> {
         member: &'a Member,
         sort: Sort<T>,
     ) -> Option<Id<T>> {
-        let (name, Sort(sort, table, name_of)) = (member.name(), sort);
+        let (name, Sort(sort, table, name_of, target)) = (member.name(), sort);
+        if member.overrides.is_some() {
+            self.context.offer(&name.text, |_| {
+                table(&layer.visible).values().copied().filter_map(target).collect()
+            });
+        }
         let inherited = table(&layer.visible).get(&name.text).copied();
         if !self.is_new(layer, sort, name) {
             return None;
@@ -186,12 +219,12 @@ impl<'a> Resolver<'_, 'a> {
 
     /// `rig = Name`
     fn wear(&mut self, entity: Id<Entity>, value: &ast::Expr) {
-        let model = &mut self.context.model;
-        let name = match &value.kind {
-            ExprKind::Name(name) => &name[..],
-            _ => model.sources.text(value.span),
+        let name = &match &value.kind {
+            ExprKind::Name(name) => name.clone(),
+            _ => self.context.model.sources.text(value.span).to_owned(),
         };
-        let found = model.top_level(|top| &top.rigs, name);
+        let found = self.context.find_rig(name, value.span);
+        let model = &mut self.context.model;
         let error =
             Diagnostic::new(Code::UnknownAsset, value.span, format!("there is no rig `{name}`"))
                 .label("not found")
@@ -206,6 +239,8 @@ impl<'a> Resolver<'_, 'a> {
 
     fn hook(&mut self, layer: &mut Layer<'a>, member: &'a Member, source: &'a ast::Hook) {
         let (name, hook) = (&source.name, Hook::named(&source.name.text));
+        self.context.offer(&name.text, |_| Hook::ALL.map(Target::Hook).into());
+        self.context.mention(name.span, hook.map(Target::Hook));
         if hook.is_none() {
             let error = Diagnostic::new(
                 Code::UnknownName,
@@ -283,6 +318,9 @@ impl<'a> Resolver<'_, 'a> {
     ) {
         const BLOCKS: [(&str, Role); 3] =
             [("enter", Role::Enter), ("step", Role::Step), ("exit", Role::Exit)];
+        self.context.offer(&name.text, |_| {
+            ["enter", "step", "exit", "on", "var"].map(Target::Keyword).into()
+        });
         let Some((_, role)) = BLOCKS.into_iter().find(|block| block.0 == name.text) else {
             let message = format!("an action has no block `{}`", name.text);
             let error = Diagnostic::new(Code::UnknownName, name.span, message)

@@ -97,8 +97,7 @@ impl<'a> Resolver<'_, 'a> {
             let first = seen.insert(member.text.clone(), member.span);
             self.duplicate("a member", member, first, |_, span| span);
         }
-        let members = seen.into_keys().collect();
-        let id = self.context.model.add(Enum { name: name.clone(), members });
+        let id = self.context.model.add(Enum { name: name.clone(), members: seen });
         self.add_type(name, NamedType::Enum(id));
     }
 
@@ -189,10 +188,10 @@ impl<'a> Resolver<'_, 'a> {
     }
 
     fn base(&mut self, name: &Name, all: &[&ast::Entity]) -> Option<Id<Entity>> {
-        let model = &self.context.model;
-        if let Some(NamedType::Entity(base)) = model.top_level(|top| &top.types, &name.text) {
+        if let Some(NamedType::Entity(base)) = self.context.find_type(name) {
             return Some(base);
         }
+        let model = &self.context.model;
         let known = model.library.types.keys().chain(all.iter().map(|entity| &entity.name.text));
         let hint = did_you_mean(&name.text, known.map(String::as_str));
         let error = unknown_entity(name)
@@ -204,6 +203,7 @@ impl<'a> Resolver<'_, 'a> {
     }
 
     fn extended(&mut self, extension: &ast::Entity) -> Option<Id<Entity>> {
+        let found = self.context.find_type(&extension.name);
         let (model, name) = (&self.context.model, &extension.name);
         if let Some(Some(base)) = &extension.base {
             let error = Diagnostic::new(Code::Misplaced, base.span, "`extend` cannot name a base");
@@ -211,7 +211,7 @@ impl<'a> Resolver<'_, 'a> {
                 .diagnostics
                 .push(error.hint(format!("name it once, in `entity {}`", name.text)));
         }
-        let error = match model.top_level(|top| &top.types, &name.text) {
+        let error = match found {
             Some(NamedType::Entity(id)) if model.is_own(model[id].name.span) => return Some(id),
             _ if self.context.excuses(&name.text, None) => return None,
             Some(NamedType::Entity(_)) => {

@@ -5,6 +5,7 @@
 mod animations;
 mod bones;
 mod colors;
+mod mentions;
 mod particles;
 mod poses;
 mod settings;
@@ -12,7 +13,7 @@ mod shapes;
 mod sprites;
 mod subanimations;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use passframe_runtime::bytecode::Home;
 use passframe_runtime::rig::{AnimationSource, PLAIN, ROOT, RigSource};
@@ -22,7 +23,7 @@ pub(crate) use particles::declare_particles;
 use crate::context::Context;
 use crate::diagnostic::wording::{a, choices, code, did_you_mean};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::model::Names;
+use crate::model::{Art, Names, Target, Versions};
 use crate::resolve::bases_first;
 use crate::source::Span;
 use crate::syntax::ast::{Expr, ExprKind, Name, Node};
@@ -46,11 +47,14 @@ pub(crate) struct Rig {
     poses: Names<poses::Pose>,
     /// The others that each animation plays inside itself.
     nested: Names<Vec<Name>>,
+    /// Where its lines declare each thing.
+    pub(crate) places: BTreeMap<(Art, String), Versions>,
 }
 
 impl Rig {
     fn new(name: Name) -> Rig {
-        let (animations, looping, source, colors, palettes, poses, nested) = Default::default();
+        let (animations, looping, source, colors, palettes, poses, nested, places) =
+            Default::default();
         let bones = vec![bones::Bone::new(ROOT)];
         Rig {
             name,
@@ -63,11 +67,22 @@ impl Rig {
             palettes,
             poses,
             nested,
+            places,
         }
     }
 
     fn palette_names(&self) -> impl Iterator<Item = &str> {
         self.palettes.iter().map(String::as_str).chain([PLAIN])
+    }
+
+    fn names_of(&self, sort: Art) -> Vec<&str> {
+        match sort {
+            Art::Bone => self.bone_names().collect(),
+            Art::Palette => self.palette_names().collect(),
+            Art::Color => self.colors.iter().map(String::as_str).collect(),
+            Art::Pose => self.poses.keys().map(String::as_str).collect(),
+            _ => self.animations.keys().map(String::as_str).collect(),
+        }
     }
 
     /// Stands in for one that could not be found.
@@ -103,10 +118,12 @@ pub(crate) fn declare(context: &mut Context, nodes: &[&Node], extensions: &[&Nod
         let rig = inherit(context, name, node.base.as_ref(), circular);
         let mut builder = Builder::new(context, rig);
         let continued = extensions.extract_if(.., |(extended, _)| extended.text == name.text);
-        builder.build(node, &continued.map(|(_, node)| node).collect::<Vec<_>>());
+        let (names, continued): (Vec<_>, Vec<_>) = continued.unzip();
+        builder.build(node, &continued);
 
         let rig = builder.rig;
         let id = context.model.add(rig);
+        names.iter().for_each(|name| context.mention(name.span, Target::Rig(id)));
         if let Some(first) = context.model.own.rigs.insert(name.text.clone(), id) {
             let first = context.model[first].name.span;
             context.report(Diagnostic::duplicate("a rig", &name.text, name.span, first));
@@ -140,10 +157,11 @@ fn report_stray_extension(context: &mut Context, Name { text, span }: &Name) {
 }
 
 fn inherit(context: &mut Context, name: &Name, base: Option<&Name>, circular: bool) -> Rig {
+    let found = base.and_then(|base| context.find_rig(&base.text, base.span));
     let model = &context.model;
     let mut source = RigSource { name: name.text.clone(), ..RigSource::default() };
     let Some(base) = base else { return Rig { source, ..Rig::new(name.clone()) } };
-    let Some(found) = model.top_level(|top| &top.rigs, &base.text).filter(|_| !circular) else {
+    let Some(found) = found.filter(|_| !circular) else {
         let error = Diagnostic::new(
             Code::UnknownAsset,
             base.span,
@@ -232,6 +250,10 @@ impl<'c> Builder<'c> {
             };
         }
         self.check_nesting();
+        [&node]
+            .into_iter()
+            .chain(extensions)
+            .for_each(|node| self.note_mentions("rig", &node.children));
     }
 
     fn unknown_word(&mut self, node: &Node, whole: &str, known: &[&str]) {
@@ -275,6 +297,12 @@ impl<'c> Builder<'c> {
                 name.span,
                 first,
             ));
+        }
+        if let Some(sort) = Art::OF_RIGS.into_iter().find(|sort| sort.word() == node.word.text) {
+            let first = Versions { original: name.span, latest: name.span };
+            self.rig.places.entry((sort, name.text.clone())).or_insert(first).latest = name.span;
+            self.context
+                .mention(name.span, self.context.model.art(Some(&self.rig), sort, &name.text));
         }
         Some(name)
     }

@@ -40,7 +40,7 @@ pub(crate) fn declare_particles(context: &mut Context, nodes: &[&Node]) {
                 "bursts in one particle",
             ));
         }
-        context.model.particles.insert(name.text.clone());
+        context.model.particles.insert(name.text.clone(), name.span);
         context.shelf.media.particles.insert(name.text, bursts);
     }
 }

@@ -58,6 +58,9 @@ pub(crate) enum MemberKind {
     Hook(Hook),
     Action(Action),
     Subaction(Subaction),
+    /// Its name is its title.
+    Test(Name, Block),
+    TestFunction(Function),
     /// An action's `enter`, `step` or `exit`.
     Block(Name, Block),
 }
@@ -231,8 +234,8 @@ impl Member {
         use MemberKind::*;
         match &self.kind {
             Const(binding) | Var(binding) | Flag(binding) => &binding.name,
-            Setting(name, _) | Block(name, _) => name,
-            Function(function) => &function.name,
+            Setting(name, _) | Block(name, _) | Test(name, _) => name,
+            Function(function) | TestFunction(function) => &function.name,
             Hook(hook) => &hook.name,
             Action(action) => &action.name,
             Subaction(subaction) => &subaction.name,

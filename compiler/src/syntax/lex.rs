@@ -45,7 +45,7 @@ pub(crate) const RESERVED: &[&str] = &[
 #[derive(Logos, Clone, Copy, Debug, PartialEq)]
 // Code pasted from a web page or a chat brings the odd spaces.
 #[logos(skip r"[ \t\x0c\u{a0}\u{2000}-\u{200b}\u{202f}\u{3000}\u{feff}]+")]
-pub(super) enum Token<'s> {
+pub(crate) enum Token<'s> {
     #[regex(r"[\p{XID_Start}_]\p{XID_Continue}*")]
     Word(&'s str),
     #[regex(r"([0-9]+(\.[0-9]+)?|\.[0-9]+)[0-9A-Za-z_]*")]
@@ -69,6 +69,11 @@ pub(super) enum Token<'s> {
 }
 
 pub(super) type Spanned<'s> = (Token<'s>, Span);
+
+/// Every token as it stands, comments included, for an editor.
+pub(crate) fn tokens(text: &str) -> impl Iterator<Item = (Token<'_>, std::ops::Range<usize>)> {
+    Token::lexer(text).spanned().map(|(token, range)| (token.unwrap_or(Token::Invalid), range))
+}
 
 /// The tokens, which end with a line end, and the places of the comments.
 pub(super) fn lex<'s>(

@@ -16,7 +16,7 @@ use crate::diagnostic::Diagnostic;
 use crate::source::{FileId, SourceFile};
 
 pub(crate) use format::format;
-pub(crate) use lex::RESERVED;
+pub(crate) use lex::{RESERVED, Token, tokens};
 
 /// Gives no tree if the file is too broken to tell what it declares.
 pub(crate) fn read(

@@ -39,6 +39,15 @@ fn main_entity(program: &Program, mut kinds: Vec<Kind>) -> Outcome<Kind> {
     }
 }
 
+pub(super) fn fighters(program: &Program, package: usize) -> Vec<Kind> {
+    // A moveset may have a `Fighter` of its own, as the library does.
+    let own = program.kinds(package).find(|&kind| program.kind_name(kind) == "Fighter");
+    let is_fighter = |&kind: &Kind| {
+        own.into_iter().chain(program.library_kind("Fighter")).any(|base| program.is_a(kind, base))
+    };
+    program.kinds(package).filter(is_fighter).collect()
+}
+
 pub(super) fn main_fighter(
     program: &Program,
     package: usize,
@@ -48,12 +57,7 @@ pub(super) fn main_fighter(
     if let Some(name) = named {
         return entity_named(program, package, name);
     }
-    // A moveset may have a `Fighter` of its own, as the library does.
-    let own = program.kinds(package).find(|&kind| program.kind_name(kind) == "Fighter");
-    let is_fighter = |&kind: &Kind| {
-        own.into_iter().chain(program.library_kind("Fighter")).any(|base| program.is_a(kind, base))
-    };
-    let fighters: Vec<_> = program.kinds(package).filter(is_fighter).collect();
+    let fighters = fighters(program, package);
     if fighters.is_empty() {
         return Err(Failure::Content(format!(
             "{} has no fighter; declare one with `entity Name: Fighter {{ … }}`",

@@ -4,11 +4,14 @@ mod build;
 mod check;
 mod choose;
 mod fmt;
+mod frames;
 mod held;
 mod lut;
+mod new;
 mod play;
 mod render;
 mod save;
+mod test;
 mod trace;
 
 use std::io::Write;
@@ -44,6 +47,10 @@ enum Command {
     #[command(after_help = play::AFTER_HELP)]
     Play(play::Play),
 
+    /// Start a fighter of your own, with a few moves and a test
+    #[command(after_help = "Example:\n  passframe new iron_monk")]
+    New(new::New),
+
     /// Report every mistake in a moveset or a stage
     #[command(after_help = check::AFTER_HELP)]
     Check(check::Check),
@@ -60,6 +67,14 @@ enum Command {
         after_help = "Examples:\n  passframe fmt my_fighter/\n  passframe fmt my_fighter/ --check"
     )]
     Fmt(fmt::Fmt),
+
+    /// Run a moveset's tests, and compare it with its snapshots
+    #[command(after_help = test::AFTER_HELP)]
+    Test(test::Test),
+
+    /// Work out a fighter's frame data, by playing each of its moves
+    #[command(after_help = frames::AFTER_HELP)]
+    Frames(frames::Frames),
 
     /// Compile a moveset into one package file, to share
     ///
@@ -85,6 +100,13 @@ enum Command {
     /// Write the neutral colour table, to edit into a grade
     #[command(after_help = "Example:\n  passframe lut -o my_fighter/rage.lut.png")]
     Lut(lut::Lut),
+
+    /// Serve a text editor, by the Language Server Protocol on standard input and output
+    Lsp {
+        /// Some editors add this; it changes nothing
+        #[arg(long, hide = true)]
+        stdio: bool,
+    },
 }
 
 const DISASM_HELP: &str = "\
@@ -108,9 +130,12 @@ impl Cli {
     pub(crate) fn run(self) -> Outcome {
         match self.command.unwrap_or_else(|| Command::Play(play::Play::default())) {
             Command::Play(play) => play.run(),
+            Command::New(new) => new.run(),
             Command::Check(check) => check.run(),
             Command::Explain { code } => explain(&code),
             Command::Fmt(fmt) => fmt.run(),
+            Command::Test(test) => test.run(),
+            Command::Frames(frames) => frames.run(),
             Command::Build(build) => build.run(),
             Command::Disasm(target) => {
                 let listing = passframe_compiler::listing(&load_to_show(&target.path)?.package);
@@ -119,6 +144,7 @@ impl Cli {
             Command::Trace(trace) => trace.run(),
             Command::Render(render) => render.run(),
             Command::Lut(lut) => lut.run(),
+            Command::Lsp { .. } => crate::lsp::serve(),
         }
     }
 }

@@ -146,6 +146,7 @@ impl Render {
         let shoot = Shoot { art: Art::load(&program)?, program, takes, every, asked: self };
         let frame = shoot.frame()?;
         window::offscreen(move |gpu| shoot.finish(gpu, frame, is_gif))
+            .unwrap_or_else(|| Err(Failure::Call(format!("cannot draw: {}", window::NO_OPENGL))))
     }
 
     fn entrance<'a>(&'a self, subaction: &'a Option<String>) -> Option<Entrance<'a>> {

@@ -49,8 +49,8 @@ pub(super) fn shield(canvas: &mut Canvas, entity: EntityView) {
 }
 
 /// Hurtboxes in green and hitboxes in red.
-pub(super) fn boxes(canvas: &mut Canvas, now: Moment) {
-    let tangible = now.entities().filter(|entity| !entity.intangible());
+pub(super) fn boxes(canvas: &mut Canvas, now: Moment, hurtboxes: bool) {
+    let tangible = now.entities().filter(|entity| hurtboxes && !entity.intangible());
     let hurtboxes = tangible
         .flat_map(|entity| entity.hurtboxes())
         .map(|capsule| (capsule, rgb(0x22ff55).with_w(0.26)));

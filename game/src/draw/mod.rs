@@ -41,6 +41,9 @@ pub(crate) struct Options {
     #[arg(long)]
     pub(crate) hitboxes: bool,
 
+    #[arg(skip)]
+    pub(crate) no_hurtboxes: bool,
+
     /// Draw the dark lines of an old screen
     #[arg(long)]
     scan_lines: bool,
@@ -121,7 +124,7 @@ impl Picture {
             .for_each(|entity| marks::shadow(canvas, now.simulation.ground(now.world), entity));
         self.effects.draw(canvas, now);
         if hitboxes {
-            marks::boxes(canvas, now);
+            marks::boxes(canvas, now, !self.effects.options.no_hurtboxes);
         }
         if let Some(lut) = self.effects.grading.lut(scan_lines) {
             canvas.grade(lut, scan_lines);

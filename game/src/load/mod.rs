@@ -53,58 +53,101 @@ pub(crate) fn load(path: &Path) -> Outcome<Loaded> {
     load_reporting(path, Reporting::default())
 }
 
-/// Compiles a moveset, or reads a package.
-///
 /// A bundled moveset's name counts only if nothing on disk has that name.
+fn find(path: &Path) -> Outcome<Found> {
+    match bundled::names()
+        .find(|known| path.as_os_str().eq_ignore_ascii_case(known) && !path.exists())
+    {
+        Some(name) => {
+            Ok(Found::Source { moveset: bundled_moveset(name), folder: format!("{name}/") })
+        }
+        None => files::read(path),
+    }
+}
+
+/// Compiles a moveset, or reads a package.
 pub(crate) fn load_reporting(path: &Path, reporting: Reporting) -> Outcome<Loaded> {
     let name = path.display().to_string();
-    let bundled =
-        bundled::names().find(|known| known.eq_ignore_ascii_case(&name) && !path.exists());
-    let (moveset, folder) = match bundled {
-        Some(bundled) => (bundled_moveset(bundled), format!("{bundled}/")),
-        None => match files::read(path)? {
-            Found::Source { moveset, folder } => (moveset, folder),
-            Found::Package(bytes) => {
-                let package = Package::from_bytes(&bytes)
-                    .map_err(|error| Failure::Content(format!("{name}: {error}")))?;
-                let loaded = Loaded { name, package, warnings: 0 };
-                return link(&[&loaded]).map(|_| loaded);
-            }
-        },
-    };
-
-    let mut compilation = passframe_compiler::compile(&moveset, &LIBRARY);
-    reporting.allow.iter().for_each(|name| _ = compilation.allow(name));
-    reporting.deny.iter().for_each(|name| _ = compilation.deny(name));
-    if reporting.json {
-        for record in compilation.records(&folder) {
-            writeln!(std::io::stdout(), "{}", serde_json::json!(record))?;
+    match find(path)? {
+        Found::Source { moveset, folder } => {
+            Compiled::new(name, &moveset, folder, reporting)?.into_loaded()
         }
-    } else {
-        show(&compilation, &folder);
-    }
-    let errors = compilation.diagnostics().iter().filter(|found| found.is_error()).count();
-    let warnings = compilation.diagnostics().len() - errors;
-    let first =
-        compilation.diagnostics().iter().find(|found| found.is_error()).map(|found| found.code());
-    match compilation.into_package() {
-        Some(package) => Ok(Loaded { name, package, warnings }),
-        None => {
-            let first =
-                first.map(|code| format!("; for more on one, run `passframe explain {code}`"));
-            Err(Failure::Content(format!(
-                "{name} has {}{}",
-                count(errors, "error"),
-                first.unwrap_or_default()
-            )))
+        Found::Package(bytes) => {
+            let package = Package::from_bytes(&bytes)
+                .map_err(|error| Failure::Content(format!("{name}: {error}")))?;
+            let loaded = Loaded { name, package, warnings: 0 };
+            link(&[&loaded]).map(|_| loaded)
         }
     }
 }
 
+/// For a command that needs the source.
+pub(crate) fn compile(path: &Path) -> Outcome<Compiled> {
+    let name = path.display().to_string();
+    match find(path)? {
+        Found::Source { moveset, folder } => {
+            Compiled::new(name, &moveset, folder, Reporting::default())
+        }
+        Found::Package(_) => Err(Failure::Call(format!(
+            "`{name}` is a package, which has no tests in it; give its source"
+        ))),
+    }
+}
+
+/// A moveset whose diagnostics have been shown.
+pub(crate) struct Compiled {
+    name: String,
+    pub(crate) compilation: Compilation,
+    /// What goes before a file's name to make its path.
+    pub(crate) folder: String,
+}
+
+impl Compiled {
+    fn new(
+        name: String,
+        moveset: &Moveset,
+        folder: String,
+        reporting: Reporting,
+    ) -> Outcome<Compiled> {
+        let mut compilation = passframe_compiler::compile(moveset, &LIBRARY);
+        reporting.allow.iter().for_each(|name| _ = compilation.allow(name));
+        reporting.deny.iter().for_each(|name| _ = compilation.deny(name));
+        if reporting.json {
+            for record in compilation.records(&folder) {
+                writeln!(std::io::stdout(), "{}", serde_json::json!(record))?;
+            }
+        } else {
+            show(&compilation, &folder);
+        }
+        Ok(Compiled { name, compilation, folder })
+    }
+
+    pub(crate) fn into_loaded(self) -> Outcome<Loaded> {
+        let (name, all) = (self.name, self.compilation.diagnostics());
+        let errors: Vec<_> =
+            all.iter().filter(|found| found.is_error()).map(|found| found.code()).collect();
+        let warnings = all.len() - errors.len();
+        let Some(package) = self.compilation.into_package() else {
+            let first = errors
+                .first()
+                .map(|code| format!("; for more on one, run `passframe explain {code}`"));
+            return Err(Failure::Content(format!(
+                "{name} has {}{}",
+                count(errors.len(), "error"),
+                first.unwrap_or_default()
+            )));
+        };
+        Ok(Loaded { name, package, warnings })
+    }
+}
+
+pub(crate) fn wants_color(is_terminal: bool) -> bool {
+    is_terminal && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
+}
+
 /// Writes diagnostics to standard error.
 pub(crate) fn show(compilation: &Compilation, folder: &str) {
-    let color = std::io::stderr().is_terminal()
-        && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
+    let color = wants_color(std::io::stderr().is_terminal());
     if !compilation.diagnostics().is_empty() {
         tell(compilation.report(folder, color).trim_end().to_owned() + "\n");
     }

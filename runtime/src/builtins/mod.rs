@@ -13,6 +13,8 @@ mod hooks;
 mod input;
 mod math;
 mod motion;
+mod signature;
+mod testing;
 mod time;
 
 use crate::bytecode::{ArithmeticError, Type, Word};
@@ -22,6 +24,7 @@ use crate::value::Stored;
 pub use effects::SOUNDS;
 pub use fields::{Access, EngineField, FIELDS};
 pub use hooks::Hook;
+pub use testing::{TESTING, WHO};
 
 pub(crate) use arguments::{Arguments, Given};
 pub(crate) use combat::HITBOX;
@@ -94,6 +97,8 @@ pub enum Literal {
     Vec(f32, f32),
     /// The bone at the entity's feet.
     Root,
+    /// The fighter that a test is written in.
+    Tested,
 }
 
 /// Two words, the first in the low half. As one number they are written and read in one piece.
@@ -174,9 +179,9 @@ impl Parameter {
 }
 
 impl Literal {
-    pub(crate) fn to_words(self) -> [Word; 2] {
+    pub fn to_words(self) -> [Word; 2] {
         match self {
-            Literal::None => [0; 2],
+            Literal::None | Literal::Tested => [0; 2],
             Literal::Bool(value) => value.to_words(),
             Literal::Int(value) => value.to_words(),
             Literal::Float(value) => value.to_words(),

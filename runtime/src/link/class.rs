@@ -1,5 +1,6 @@
 //! Linking one kind of entity: its memory's layout, its starting values and all its code.
 
+use std::collections::BTreeMap;
 use std::slice;
 
 use super::frames::Frames;
@@ -8,7 +9,7 @@ use super::members::{ActionSlot, FieldSlot, HookChains, Members, Sort};
 use super::names::{Names, Symbols};
 use super::subactions::{self, Plan};
 use super::{Body, Linked, require};
-use crate::bytecode::Word;
+use crate::bytecode::{Doc, Entity, Topic, Word};
 use crate::program::{Action, Class, Hooks, Layout, List, Subaction};
 use crate::{Program, limits};
 
@@ -64,6 +65,8 @@ pub(super) fn link<'a>(
         layout,
         fields,
         flags: members.flags.clone(),
+        declared: members.declared.clone(),
+        docs: docs(source, names.units[unit].docs),
         start,
         action_index: actions.iter().map(|action| action.value).zip(0..).collect(),
         subaction_index: subactions.iter().map(|subaction| subaction.value).zip(0..).collect(),
@@ -74,6 +77,19 @@ pub(super) fn link<'a>(
         reads_others: needs.reads_others,
         spawns: needs.spawns,
     })
+}
+
+fn docs(source: &Entity, all: &[Doc]) -> Vec<(Topic, Option<String>)> {
+    let actions = source.actions.iter().map(|action| Topic::Action(action.name.clone()));
+    let subactions =
+        source.subactions.iter().map(|subaction| Topic::Subaction(subaction.name.clone()));
+    let own: BTreeMap<_, _> = all
+        .iter()
+        .filter(|doc| doc.entity == source.name)
+        .map(|doc| (&doc.topic, &doc.text))
+        .collect();
+    let topics = [Topic::Entity].into_iter().chain(actions).chain(subactions);
+    topics.map(|topic| (topic.clone(), own.get(&topic).map(|&text| text.clone()))).collect()
 }
 
 /// Also gives the address of each list's area.

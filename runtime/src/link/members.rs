@@ -11,7 +11,7 @@ use super::{Body, Chain, Linked, UnitId, at_most, require};
 use crate::builtins::fields::ALL_FIELDS;
 use crate::builtins::{Access, EngineField, Hook};
 use crate::bytecode::{self, Field, Function, RoutineId, Word};
-use crate::program::Flag;
+use crate::program::Variable;
 use crate::{Kind, limits};
 
 /// Members of different sorts may share a name.
@@ -32,7 +32,9 @@ pub(super) struct Members<'a> {
     visible: BTreeMap<(Sort, &'a str), usize>,
     pub(super) fields: Vec<FieldSlot>,
     pub(super) field_words: usize,
-    pub(super) flags: Vec<Flag>,
+    pub(super) flags: Vec<Variable>,
+    /// Its own variables and flags.
+    pub(super) declared: Vec<Variable>,
     pub(super) functions: Vec<Chain>,
     pub(super) hooks: HookChains,
     pub(super) actions: Vec<ActionSlot<'a>>,
@@ -124,7 +126,7 @@ impl<'a> Members<'a> {
     fn bare(source: &'a bytecode::Entity) -> Members<'a> {
         let flags = FieldSlot::of_engine().filter(|(_, slot)| slot.flag.is_some());
         let flags =
-            flags.map(|(f, slot)| Flag { name: f.name.into(), ty: f.ty, words: slot.range() });
+            flags.map(|(f, slot)| Variable { name: f.name.into(), ty: f.ty, words: slot.range() });
         Members {
             kind: Kind(0),
             base: None,
@@ -134,6 +136,7 @@ impl<'a> Members<'a> {
             fields: Vec::new(),
             field_words: FieldSlot::of_engine().map(|(_, slot)| slot.words).sum(),
             flags: flags.collect(),
+            declared: Vec::new(),
             functions: Vec::new(),
             hooks: HookChains::default(),
             actions: Vec::new(),
@@ -164,6 +167,7 @@ impl<'a> Members<'a> {
             moves.push(name.to_owned());
             moves.len() as Word
         };
+        self.declared.clear();
         for field in &source.fields {
             self.add_field(field)?;
         }
@@ -199,9 +203,11 @@ impl<'a> Members<'a> {
     fn add_field(&mut self, field: &'a Field) -> Linked {
         self.slot(Sort::Field, &field.name, false, self.fields.len())?;
         let mut slot = FieldSlot::new(self.field_words, field.words.into());
+        let variable = Variable { name: field.name.clone(), ty: field.ty, words: slot.range() };
+        self.declared.push(variable.clone());
         if field.flag {
             slot.flag = Some(self.flags.len() as u16);
-            self.flags.push(Flag { name: field.name.clone(), ty: field.ty, words: slot.range() });
+            self.flags.push(variable);
             at_most(self.flags.len(), limits::FLAGS, "flags")?;
         }
         self.field_words += slot.words;

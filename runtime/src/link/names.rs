@@ -17,6 +17,7 @@ pub(super) struct Names<'a> {
 
 pub(super) struct Unit<'a> {
     pub(super) code: &'a bytecode::Code,
+    pub(super) docs: &'a [bytecode::Doc],
     /// Where its files begin among the program's.
     pub(super) first_file: u32,
     pub(super) kinds: BTreeMap<&'a str, Kind>,
@@ -47,6 +48,7 @@ impl<'a> Names<'a> {
         let functions = functions.map(|f| (&f.name[..], vec![Body { unit, routine: f.routine }]));
         self.units.push(Unit {
             code,
+            docs: package.docs(),
             first_file: files.len() as u32,
             kinds: BTreeMap::new(),
             rigs: BTreeMap::new(),

@@ -1,47 +1,19 @@
 //! Writes `docs/reference.md` from the tables that the engine runs on.
 
-use passframe_runtime::builtins::{self, Access, Builtin, Hook, Literal, Parameter};
-
-fn literal(value: Literal) -> String {
-    match value {
-        Literal::None => "none".into(),
-        Literal::Bool(value) => value.to_string(),
-        Literal::Int(value) => value.to_string(),
-        Literal::Float(value) => value.to_string(),
-        Literal::Vec(x, y) => format!("({x}, {y})"),
-        Literal::Root => "root".into(),
-    }
-}
+use passframe_compiler::analysis::{Symbol, library_symbols};
+use passframe_runtime::builtins::{self, Access, Builtin, Hook};
 
 fn names(names: &[&str]) -> String {
     names.iter().map(|name| format!("`\"{name}\"`")).collect::<Vec<_>>().join(", ")
 }
 
 fn row(builtin: &Builtin) -> String {
-    let number = |name| if builtin.keeps_ints() { "number" } else { name };
-    let parameter = |parameter: &Parameter| {
-        let default =
-            parameter.default.map(|value| format!(" = {}", literal(value))).unwrap_or_default();
-        format!(
-            "{}: {}{default}",
-            parameter.name,
-            number(parameter.ty.map_or("any", |ty| ty.name()))
-        )
-    };
-    let result = builtin.result.map(|ty| number(ty.name()));
-    let signature = if builtin.property {
-        format!("{}: {}", builtin.name, result.unwrap_or_default())
-    } else {
-        let parameters: Vec<_> = builtin.parameters.iter().map(parameter).collect();
-        let result = result.map(|name| format!(" -> {name}")).unwrap_or_default();
-        format!("{}({}){result}", builtin.name, parameters.join(", "))
-    };
     let documented = builtin.parameters.iter().filter(|parameter| !parameter.doc.is_empty());
     let details: String = documented
         .map(|parameter| format!("<br>`{}`: {}", parameter.name, parameter.doc))
         .collect();
     let class = format!("{:?}", builtin.class).to_lowercase();
-    format!("| `{signature}` | {class} | {}{details} |\n", builtin.doc)
+    format!("| `{builtin}` | {class} | {}{details} |\n", builtin.doc)
 }
 
 pub(super) fn page() -> String {
@@ -55,6 +27,12 @@ pub(super) fn page() -> String {
         page += &format!("\n## {heading}\n\n| Builtin | Class | |\n|---|---|---|\n");
         page.extend(group.iter().map(row));
     }
+    page += "\n## Tests\n\nOnly a [test](testing.md) can call these.\n\n| Builtin | |\n|---|---|\n";
+    page.extend(
+        builtins::TESTING
+            .iter()
+            .map(|builtin| row(builtin).replace(" | once |", " |").replace(" | query |", " |")),
+    );
     let media = passframe_tests::LIBRARY.package().media();
     page += &format!(
         "\n## Standard names\n\nSounds: {}.\n\nParticles: {}.\n\nGrades: {}.\n",
@@ -71,17 +49,12 @@ pub(super) fn page() -> String {
 
     page += "\n## Variables\n\n| Variable | Is | |\n|---|---|---|\n";
     for field in builtins::FIELDS {
-        let (access, value) = match field.access {
-            Access::ReadOnly => ("read-only", String::new()),
-            Access::Var => ("var", format!(" = {}", literal(field.default))),
-            Access::Flag => ("flag", format!(" = {}", literal(field.default))),
+        let access = match field.access {
+            Access::ReadOnly => "read-only",
+            Access::Var => "var",
+            Access::Flag => "flag",
         };
-        page += &format!(
-            "| `{}: {}{value}` | {access} | {} |\n",
-            field.name,
-            field.ty.name(),
-            field.doc
-        );
+        page += &format!("| `{field}` | {access} | {} |\n", field.doc);
     }
 
     page += "\n## Hooks\n\n| Hook | When | Details |\n|---|---|---|\n";
@@ -97,4 +70,46 @@ pub(super) fn page() -> String {
         );
     }
     page
+}
+
+/// `docs/library.md`, from the library's declarations and their comments.
+pub(super) fn library_page() -> String {
+    let mut page = String::from(
+        "# The library\n\n<!-- Made from movesets/std by `INSTA_UPDATE=always cargo test`. -->\n\n\
+         All that [`movesets/std`](../movesets/std) declares. A fighter can set any variable here, and override\n\
+         any function, action or subaction.\n",
+    );
+    let symbols = library_symbols(&passframe_tests::LIBRARY);
+    let mut files: Vec<_> =
+        symbols.chunk_by(|a, b| a.0 == b.0).filter(|file| file[0].0.ends_with(".moves")).collect();
+    files.sort_by_key(|file| (file[0].0 != "fighter.moves", file[0].0 == "projectile.moves"));
+    for file in files {
+        page += &format!(
+            "\n## [{0}](../movesets/std/{0})\n\n| Declaration | |\n|---|---|\n",
+            file[0].0
+        );
+        for (_, Symbol { signature, doc, .. }) in file {
+            let (signature, length) = signature.split_once(" // ").unwrap_or((signature, ""));
+            let length = if length.is_empty() { String::new() } else { format!("{length}. ") };
+            let doc = doc.split_whitespace().collect::<Vec<_>>().join(" ");
+            page += &format!("| `{signature}` | {} |\n", (length + &doc).trim_end());
+        }
+    }
+    let humanoid = passframe_tests::LIBRARY
+        .package()
+        .rigs()
+        .iter()
+        .find(|rig| rig.name == "Humanoid")
+        .unwrap();
+    let bones: Vec<_> = humanoid.bones.iter().map(|bone| format!("`{}`", bone.name)).collect();
+    let animations: Vec<_> = humanoid
+        .animations
+        .iter()
+        .map(|each| format!("`\"{}\"` ({})", each.name, each.frames))
+        .collect();
+    page + &format!(
+        "\n## Humanoid\n\nBones: {}.\n\nAnimations, with their frames: {}.\n",
+        bones.join(", "),
+        animations.join(", ")
+    )
 }

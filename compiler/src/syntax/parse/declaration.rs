@@ -2,12 +2,13 @@
 
 use chumsky::prelude::*;
 
-use super::explain::{ACTION_PART, ITEM, LIST, MEMBER, SILENT};
+use super::explain::{ACTION_PART, ITEM, LIST, MEMBER, SILENT, TITLE};
 use super::expression::{arguments, expression, literal};
 use super::statement::{binding, block, last_value, written_type};
 use super::*;
 use crate::diagnostic::Code;
 use crate::syntax::ast::*;
+use crate::syntax::lex::unquote;
 
 fn base<'t>() -> impl Parses<'t, Option<Name>> {
     sign(":").ignore_then(name()).or_not()
@@ -29,6 +30,17 @@ fn hook<'t>(block: Rule<'t, Block>) -> Rule<'t, MemberKind> {
     let details = header(in_parentheses(name()).or_not()).map(|d| d.flatten().unwrap_or_default());
     let hook = keyword("on").ignore_then(name()).then(details).then(block);
     hook.map(|((name, details), body)| MemberKind::Hook(Hook { name, details, body })).boxed()
+}
+
+fn test<'t>(block: Rule<'t, Block>) -> Rule<'t, MemberKind> {
+    let title = select! { Token::Text(quoted) = e => Name { text: unquote(quoted).unwrap_or_default(), span: e.span() } };
+    let test = title
+        .labelled(TITLE)
+        .then(block.clone())
+        .map(|(title, body)| MemberKind::Test(title, body));
+    keyword("test")
+        .ignore_then(test.or(function(block).labelled(SILENT).map(MemberKind::TestFunction)))
+        .boxed()
 }
 
 fn member<'t>(kind: impl Parses<'t, MemberKind>, label: &'static str) -> impl Parses<'t, Member> {
@@ -90,6 +102,7 @@ fn entity_body<'t>(block: Rule<'t, Block>) -> Rule<'t, Vec<Member>> {
         function(block.clone()).map(MemberKind::Function),
         action(block.clone()).map(MemberKind::Action),
         subaction(block.clone()).map(MemberKind::Subaction),
+        test(block.clone()),
         hook(block),
         setting.map(|(name, value)| MemberKind::Setting(name, value)),
     ));

@@ -10,7 +10,9 @@ use crate::syntax::lex::{RESERVED, Spanned, Token};
 
 // The labels of the grammar, as "expected …" shows them.
 pub(super) const ITEM: &str = "`entity`, `extend`, `rig`, `particle`, `enum`, `const` or `fn`";
-pub(super) const MEMBER: &str = "`var`, `flag`, `const`, `fn`, `action`, `subaction` or `on`";
+pub(super) const MEMBER: &str =
+    "`var`, `flag`, `const`, `fn`, `action`, `subaction`, `on` or `test`";
+pub(super) const TITLE: &str = "a title in quotes";
 pub(super) const ACTION_PART: &str = "`enter`, `step`, `exit`, `var` or `on`";
 pub(super) const LIST: &str = "a list, such as `main { … }`";
 pub(super) const STATEMENT: &str = "a statement";
@@ -87,7 +89,7 @@ impl Stuck<'_, '_> {
                 Diagnostic::new(Code::Habit, span, format!("there is no `{word}` here")).hint(hint),
             );
         }
-        let keywords = RESERVED.iter().copied().chain(["enum", "rig", "on"]);
+        let keywords = RESERVED.iter().copied().chain(["enum", "rig", "on", "test"]);
         let meant =
             nearest(word, keywords.clone()).filter(|_| !keywords.clone().any(|k| k == word))?;
         let error = Diagnostic::new(Code::Unexpected, span, format!("`{word}` is not a keyword"));
@@ -125,7 +127,7 @@ impl Stuck<'_, '_> {
             "let" => "a value that the whole moveset shares is declared with `const`",
             "const" => "write `let`, or move it out to the entity or the top of the file",
             "fn" => "it belongs in an entity, beside its actions, or at the top of the file",
-            "var" | "flag" | "action" | "subaction" | "on" | "override" => {
+            "var" | "flag" | "action" | "subaction" | "on" | "override" | "test" => {
                 "it belongs directly inside `entity Name { … }` or `extend Name { … }`"
             }
             "entity" | "extend" => "it belongs at the top of the file, outside any `{ }`",
@@ -164,6 +166,13 @@ impl Stuck<'_, '_> {
             }
             _ if is_value && self.expects("`,`") => {
                 "put a `,` between arguments, and a `:` after an argument's name"
+            }
+            (Some(Word("assert")), Some(Word("assert")), _) => {
+                "its condition goes in brackets: `assert(…)`"
+            }
+            (Some(Word("test")), ..) => "it is written `test \"what should be so\" { … }`",
+            (Some(Word("wait")), Some(Word("until")), _) => {
+                "a test has `wait_until(…)`; a list has `while !… { wait 1 }`"
             }
             (Some(Word("for")), ..) => "it is written `for i in 0..3 { … }`",
             (Some(Word("hold")), ..) => "it is written `hold while held(attack) { … }`",

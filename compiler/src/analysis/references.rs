@@ -1,0 +1,130 @@
+//! From a name to its declaration and to its other mentions, and renaming them all.
+
+use std::collections::HashMap;
+
+use lsp_types::{Location, Position, Range, TextEdit, Uri, WorkspaceEdit};
+
+use super::Analysis;
+use super::describe::describe;
+use crate::model::{Mention, Target, Versions};
+use crate::source::Span;
+use crate::syntax::{RESERVED, Token, tokens};
+
+impl Analysis<'_> {
+    /// An override leads to what it replaces.
+    pub fn definition(&self, uri: &Uri, position: Position) -> Option<Location> {
+        let Mention { span, target } = self.mention_at(self.point(uri, position)?)?;
+        let Versions { original, latest } = self.model.versions(target)?;
+        Some(self.location(
+            if latest.start <= span.start && span.end <= latest.end && latest.file == span.file {
+                original
+            } else {
+                latest
+            },
+        ))
+    }
+
+    /// An override counts as a mention of what it replaces.
+    fn others(&self, of: &Target) -> Vec<Span> {
+        let original = |target| self.model.versions(target).map(|versions| versions.original);
+        let of_engine = |target| {
+            let symbol = describe(&self.model, target);
+            (symbol.sort, symbol.signature)
+        };
+        let is_same = |target| {
+            original(target) == original(of)
+                && (original(of).is_some() || of_engine(target) == of_engine(of))
+        };
+        self.mentions
+            .iter()
+            .filter(|mention| is_same(&mention.target))
+            .map(|mention| mention.span)
+            .collect()
+    }
+
+    pub fn references(
+        &self,
+        uri: &Uri,
+        position: Position,
+        with_declaration: bool,
+    ) -> Option<Vec<Location>> {
+        let target = &self.mention_at(self.point(uri, position)?)?.target;
+        let (mut all, declared) =
+            (self.others(target), self.model.versions(target).map(|versions| versions.original));
+        all.retain(|&span| Some(span) != declared);
+        all.splice(..0, declared.filter(|_| with_declaration));
+        Some(all.into_iter().map(|span| self.location(span)).collect())
+    }
+
+    fn renamable(&self, uri: &Uri, position: Position) -> Result<&Mention, String> {
+        let mention = self
+            .point(uri, position)
+            .and_then(|point| self.mention_at(point))
+            .ok_or("there is no name here to rename")?;
+        match self.model.versions(&mention.target) {
+            Some(versions) if self.model.is_own(versions.original) => Ok(mention),
+            _ => Err(format!(
+                "`{}` is not declared in this moveset's source, so it cannot be renamed",
+                self.model.sources.text(mention.span)
+            )),
+        }
+    }
+
+    pub fn prepare_rename(&self, uri: &Uri, position: Position) -> Result<Range, String> {
+        self.renamable(uri, position).map(|mention| self.range(mention.span))
+    }
+
+    /// It tries the new name first, and refuses one that would change what anything means.
+    pub fn rename(
+        &self,
+        uri: &Uri,
+        position: Position,
+        name: &str,
+    ) -> Result<WorkspaceEdit, String> {
+        let spans = self.others(&self.renamable(uri, position)?.target);
+        if !tokens(name).map(|token| token.0).eq([Token::Word(name)]) || RESERVED.contains(&name) {
+            return Err(format!(
+                "`{name}` cannot be a name: use letters, digits and `_`, and no reserved word"
+            ));
+        }
+        let mut moveset = self.moveset.clone();
+        for spans in spans.chunk_by(|a, b| a.file == b.file) {
+            let file = self.model.sources.file(spans[0].file);
+            let mut text = file.text.clone();
+            spans.iter().rev().for_each(|span| text.replace_range(span.range(), name));
+            moveset.add(&file.name, text);
+        }
+        let renamed = Analysis::new(moveset, self.library, |_, _| uri.clone());
+        let errors = |analysis: &Analysis| {
+            analysis.diagnostics.iter().filter(|found| found.is_error()).count()
+        };
+        if errors(&renamed) > errors(self) || renamed.meanings() != self.meanings() {
+            return Err(format!(
+                "`{name}` would clash with another name, or change what one means"
+            ));
+        }
+        #[expect(clippy::mutable_key_type, reason = "the protocol's own type")]
+        let mut changes = HashMap::<Uri, Vec<TextEdit>>::new();
+        for Location { uri, range } in spans.into_iter().map(|span| self.location(span)) {
+            changes.entry(uri).or_default().push(TextEdit::new(range, name.into()));
+        }
+        Ok(WorkspaceEdit::new(changes))
+    }
+
+    /// For each mention, which of them declares it. That does not depend on how anything is spelt.
+    fn meanings(&self) -> Vec<Option<usize>> {
+        let declared = |mention: &Mention| {
+            self.model
+                .versions(&mention.target)
+                .map(|versions| versions.original)
+                .filter(|&span| self.model.is_own(span))
+        };
+        self.mentions
+            .iter()
+            .map(|mention| {
+                declared(mention)
+                    .map(|span| self.mentions.partition_point(|other| other.span < span))
+            })
+            .collect()
+    }
+}

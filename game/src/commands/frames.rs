@@ -1,0 +1,112 @@
+//! `passframe frames`
+
+use std::fs;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use clap::{ArgGroup, Args};
+use passframe_frames::FrameData;
+use passframe_runtime::{Kind, Program};
+
+use super::{Target, main_fighter, save};
+use crate::draw::Art;
+use crate::failure::{Failure, Outcome, tell};
+use crate::frames::{self, Film};
+use crate::load::{link, load_to_show};
+use crate::window;
+
+pub(super) const AFTER_HELP: &str = "\
+Frames count from 1, on the tick of the press. In the table, `Act` is the first
+frame on which the player can act again, `Shield` is the advantage on a shield,
+and `KO` is the percent at which a middleweight in mid-stage is knocked out.
+
+Examples:
+  passframe frames my_fighter/
+  passframe frames my_fighter/ --html frame_data/
+  passframe frames my_fighter/ --diff last_week.pfpack";
+
+#[derive(Args)]
+#[command(group = ArgGroup::new("form"))]
+pub(super) struct Frames {
+    #[command(flatten)]
+    target: Target,
+
+    /// Which fighter, if the moveset has several
+    #[arg(long, value_name = "NAME")]
+    entity: Option<String>,
+
+    /// Print one JSON object
+    #[arg(long, group = "form")]
+    json: bool,
+
+    /// Print a row for each move, for a spreadsheet
+    #[arg(long, group = "form")]
+    csv: bool,
+
+    /// Write a page to share into this folder, with an animation of each move
+    #[arg(long, value_name = "DIR", group = "form")]
+    html: Option<PathBuf>,
+
+    /// Print balance notes: what has changed since this other version
+    #[arg(long, value_name = "OTHER", group = "form")]
+    diff: Option<PathBuf>,
+}
+
+pub(super) fn measure(program: &Arc<Program>, fighter: Kind) -> Outcome<FrameData> {
+    passframe_frames::measure(program, fighter).map_err(|fault| Failure::Content(fault.to_string()))
+}
+
+impl Frames {
+    fn fighter(&self, path: &Path) -> Outcome<(Arc<Program>, Kind, FrameData)> {
+        let loaded = load_to_show(path)?;
+        let program = Arc::new(link(&[&loaded])?);
+        let fighter = main_fighter(&program, 0, &loaded, self.entity.as_ref())?;
+        measure(&program, fighter).map(|data| (program, fighter, data))
+    }
+
+    pub(super) fn run(self) -> Outcome {
+        let (program, fighter, data) = self.fighter(&self.target.path)?;
+        let text = match (self.html.clone(), &self.diff) {
+            (Some(folder), _) => return publish(folder, program, fighter, data),
+            (_, Some(other)) => frames::balance_notes(&self.fighter(other)?.2, &data),
+            _ if self.json => {
+                format!("{}\n", serde_json::to_string(&data).map_err(std::io::Error::from)?)
+            }
+            _ if self.csv => return Ok(frames::write_csv(&data, std::io::stdout().lock())?),
+            _ => frames::table(&data),
+        };
+        Ok(std::io::stdout().write_all(text.as_bytes())?)
+    }
+}
+
+/// The page is written first without pictures, so that a machine with no OpenGL still gets one.
+fn publish(folder: PathBuf, program: Arc<Program>, fighter: Kind, data: FrameData) -> Outcome {
+    let index = folder.join("index.html");
+    if fs::read(&index).is_ok_and(|old| !String::from_utf8_lossy(&old).contains(frames::SIGNATURE))
+    {
+        return Err(Failure::Call(format!(
+            "`{}` is some other page; give a new folder",
+            index.display()
+        )));
+    }
+    fs::create_dir_all(&folder).map_err(|error| {
+        Failure::Call(format!("cannot make `{}`: {}", folder.display(), error.kind()))
+    })?;
+    save(&index, frames::page(&data, None).as_bytes())?;
+
+    let (art, shown) = (Art::load(&program)?, index.display().to_string());
+    let film = Film::plan(program, fighter, art, &data);
+    let drawn = window::offscreen(move |gpu| {
+        for (number, each) in data.moves.iter().enumerate() {
+            save(&folder.join(Film::file(number)), &film.shoot(gpu, each).to_png())?;
+        }
+        save(&index, frames::page(&data, Some(film.cell())).as_bytes())?;
+        tell(format_args!("wrote {}", index.display()));
+        Ok(())
+    });
+    drawn.unwrap_or_else(|| {
+        tell(format_args!("wrote {shown}, without animations: {}", window::NO_OPENGL));
+        Ok(())
+    })
+}

@@ -1,0 +1,159 @@
+//! `passframe lsp`: the Language Server Protocol on standard input and output.
+//!
+//! The answers are the compiler's. This only carries them.
+
+mod paths;
+mod workspace;
+
+use std::error::Error;
+use std::time::Duration;
+
+use lsp_server::{Connection, ErrorCode, Message, Response};
+use lsp_types::notification::{self, Notification};
+use lsp_types::request;
+use lsp_types::*;
+use passframe_compiler::analysis::legend;
+use serde_json::{Value, from_value, json};
+
+use crate::failure::{Failure, Outcome};
+use workspace::Workspace;
+
+/// Diagnostics wait for this long a pause in the typing.
+const PAUSE: Duration = Duration::from_millis(40);
+
+pub(crate) fn serve() -> Outcome {
+    let (connection, threads) = Connection::stdio();
+    let conversed = converse(connection);
+    conversed
+        .and_then(|()| Ok(threads.join()?))
+        .map_err(|error| Failure::Call(format!("the editor's messages broke off: {error}")))
+}
+
+fn converse(connection: Connection) -> Result<(), Box<dyn Error>> {
+    connection.initialize(capabilities())?;
+    let (mut workspace, mut changed) = (Workspace::new(), false);
+    loop {
+        let message = if changed {
+            connection.receiver.recv_timeout(PAUSE).ok()
+        } else {
+            Some(connection.receiver.recv()?)
+        };
+        match message {
+            Some(Message::Request(request)) if connection.handle_shutdown(&request)? => {
+                return Ok(());
+            }
+            Some(Message::Request(request)) => {
+                let response = match answer(&mut workspace, &request.method, request.params) {
+                    Ok(result) => Response::new_ok(request.id, result),
+                    Err(Refusal(code, why)) => Response::new_err(request.id, code as i32, why),
+                };
+                connection.sender.send(response.into())?;
+            }
+            Some(Message::Notification(news)) => {
+                changed |= hear(&mut workspace, &news.method, news.params).is_some()
+            }
+            Some(Message::Response(_)) => {}
+            None => {
+                for file in workspace.diagnostics() {
+                    let news = lsp_server::Notification::new(
+                        notification::PublishDiagnostics::METHOD.into(),
+                        file,
+                    );
+                    connection.sender.send(news.into())?;
+                }
+                changed = false;
+            }
+        }
+    }
+}
+
+fn capabilities() -> Value {
+    json!({
+        "textDocumentSync": { "openClose": true, "change": TextDocumentSyncKind::FULL, "save": true },
+        "completionProvider": { "triggerCharacters": [".", "\"", "("] },
+        "signatureHelpProvider": { "triggerCharacters": ["(", ","], "retriggerCharacters": [":"] },
+        "hoverProvider": true,
+        "definitionProvider": true,
+        "referencesProvider": true,
+        "renameProvider": { "prepareProvider": true },
+        "documentSymbolProvider": true,
+        "workspaceSymbolProvider": true,
+        "codeActionProvider": { "codeActionKinds": [CodeActionKind::QUICKFIX] },
+        "documentFormattingProvider": true,
+        "semanticTokensProvider": { "legend": legend(), "full": true },
+        "inlayHintProvider": true,
+    })
+}
+
+/// Gives nothing if it changed nothing.
+fn hear(workspace: &mut Workspace, method: &str, parameters: Value) -> Option<()> {
+    use notification::*;
+    match method {
+        DidOpenTextDocument::METHOD => {
+            let opened = from_value::<DidOpenTextDocumentParams>(parameters).ok()?.text_document;
+            workspace.set(opened.uri, Some(opened.text));
+        }
+        DidChangeTextDocument::METHOD => {
+            let mut change: DidChangeTextDocumentParams = from_value(parameters).ok()?;
+            workspace.set(change.text_document.uri, Some(change.content_changes.pop()?.text));
+        }
+        DidCloseTextDocument::METHOD => workspace.set(
+            from_value::<DidCloseTextDocumentParams>(parameters).ok()?.text_document.uri,
+            None,
+        ),
+        DidSaveTextDocument::METHOD | DidChangeWatchedFiles::METHOD => workspace.disk_changed(),
+        _ => return None,
+    }
+    Some(())
+}
+
+struct Refusal(ErrorCode, String);
+
+impl From<serde_json::Error> for Refusal {
+    fn from(error: serde_json::Error) -> Refusal {
+        Refusal(ErrorCode::InvalidParams, error.to_string())
+    }
+}
+
+impl From<String> for Refusal {
+    fn from(why: String) -> Refusal {
+        Refusal(ErrorCode::RequestFailed, why)
+    }
+}
+
+/// Every request but one is about a document, and they name their parts alike.
+fn answer(workspace: &mut Workspace, method: &str, parameters: Value) -> Result<Value, Refusal> {
+    use request::*;
+    let unknown = || Refusal(ErrorCode::MethodNotFound, format!("there is no method `{method}`"));
+    if method == WorkspaceSymbolRequest::METHOD {
+        return Ok(json!(workspace.symbols(parameters["query"].as_str().unwrap_or_default())));
+    }
+    let uri: &Uri =
+        &from_value(parameters.pointer("/textDocument/uri").ok_or_else(unknown)?.clone())?;
+    let at = || from_value::<Position>(parameters["position"].clone());
+    let range = || from_value::<Range>(parameters["range"].clone());
+    let Some(analysis) = workspace.analysis(uri) else { return Ok(Value::Null) };
+    Ok(match method {
+        Completion::METHOD => json!(analysis.completions(uri, at()?)),
+        SignatureHelpRequest::METHOD => json!(analysis.signature(uri, at()?)),
+        HoverRequest::METHOD => json!(analysis.hover(uri, at()?)),
+        GotoDefinition::METHOD => json!(analysis.definition(uri, at()?)),
+        References::METHOD => json!(analysis.references(
+            uri,
+            at()?,
+            parameters["context"]["includeDeclaration"] == true
+        )),
+        PrepareRenameRequest::METHOD => json!(analysis.prepare_rename(uri, at()?)?),
+        Rename::METHOD => json!(analysis.rename(
+            uri,
+            at()?,
+            parameters["newName"].as_str().unwrap_or_default()
+        )?),
+        DocumentSymbolRequest::METHOD => json!(analysis.outline(uri)),
+        CodeActionRequest::METHOD => json!(analysis.quick_fixes(uri, range()?)),
+        Formatting::METHOD => json!(analysis.formatting(uri)),
+        SemanticTokensFullRequest::METHOD => json!(analysis.colours(uri)),
+        InlayHintRequest::METHOD => json!(analysis.frame_hints(uri, range()?)),
+        _ => return Err(unknown()),
+    })
+}

@@ -1,0 +1,194 @@
+//! A few fighters on a plain stage, for authors' tests and for frame data.
+//!
+//! It runs the same step as a match. What the engine has no word for, such as "the player could have
+//! acted", it finds out by trying the buttons on a copy of the world.
+
+mod variables;
+
+use std::sync::Arc;
+
+use glam::{Vec2, vec2};
+
+use crate::stage::{Ledge, Piece, Surface};
+use crate::*;
+
+/// From the middle of the floor to each ledge, in pixels.
+pub const LEDGE: f32 = 205.0;
+pub const BLAST_ZONE: Rect = Rect { min: vec2(-670.0, -325.0), max: vec2(670.0, 600.0) };
+
+/// One of these starts another action, wherever a fighter is free to.
+const WAYS_OUT: [Button; 4] = [Button::Jump, Button::Shield, Button::Attack, Button::Up];
+
+#[derive(Debug)]
+pub struct Rehearsal {
+    simulation: Simulation,
+    /// Cloning it saves the rehearsal.
+    pub take: Take,
+    /// Where buttons are tried.
+    trial: World,
+}
+
+#[derive(Clone, Debug)]
+pub struct Take {
+    world: World,
+    /// In order of port.
+    pub tallies: Vec<Tally>,
+    /// What happened on the last tick, and what took part in its hit test.
+    pub events: Vec<Event>,
+    pub hitboxes: Vec<TestedHitbox>,
+}
+
+/// What has been done to one fighter.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Tally {
+    pub hits: u32,
+    /// The latest run of hits between which it had no chance to act.
+    pub combo: u32,
+    /// Times that it has crossed a blast line, and those of them that it could not have avoided.
+    pub falls: u32,
+    pub knockouts: u32,
+    /// It has had no chance to act since the last hit.
+    trapped: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct TestedHitbox {
+    pub entity: Handle,
+    pub port: usize,
+    pub id: i32,
+    /// It changes when its group forgets its victims.
+    pub swing: u16,
+    pub centre: Vec2,
+    pub damage: f32,
+    pub grabs: bool,
+}
+
+impl Rehearsal {
+    /// Each fighter stands at its place, facing `x` 0 or to the right from there, and has had the
+    /// one tick that it takes to enter its `start` action.
+    pub fn new(
+        program: Arc<Program>,
+        fighters: &[(Kind, Vec2)],
+        blast_zone: Rect,
+    ) -> Result<Rehearsal, ConfigError> {
+        let floor = Rect { min: vec2(-LEDGE, -60.0), max: vec2(LEDGE, 0.0) };
+        let ledge =
+            |x: f32| Ledge { position: vec2(x, 0.0), facing: -x.signum(), mount: <_>::default() };
+        let spawn_point = |&(_, at): &(Kind, Vec2)| SpawnPoint {
+            respawn: vec2(0.0, 120.0),
+            ..SpawnPoint::new(at, at.x > 0.0)
+        };
+        let stage = Stage {
+            pieces: vec![Piece::new(Surface::Solid, floor.corners())],
+            ledges: vec![ledge(-LEDGE), ledge(LEDGE)],
+            spawn_points: fighters.iter().map(spawn_point).collect(),
+            ..Stage::empty(blast_zone)
+        };
+        let config = MatchConfig::new(stage, fighters.iter().map(|fighter| fighter.0));
+        let simulation = Simulation::new(program, config)?;
+        let (world, tallies) = (simulation.new_world(), vec![Tally::default(); fighters.len()]);
+        let take = Take { world: world.clone(), tallies, events: Vec::new(), hitboxes: Vec::new() };
+        let mut rehearsal = Rehearsal { simulation, take, trial: world };
+        rehearsal.step(&[]);
+        Ok(rehearsal)
+    }
+
+    /// Its tested hitboxes are right until the next question about buttons.
+    pub fn parts(&self) -> (&Simulation, &World) {
+        (&self.simulation, &self.take.world)
+    }
+
+    pub fn program(&self) -> &Program {
+        self.simulation.program()
+    }
+
+    /// Nobody runs out of stocks, so every port has one.
+    pub fn fighter(&self, port: usize) -> EntityView<'_> {
+        let setup = &self.simulation.setup;
+        EntityView::new(setup, &self.take.world, setup.seats[port].fighter)
+    }
+
+    pub fn entities(&self) -> impl Iterator<Item = EntityView<'_>> {
+        self.simulation.entities(&self.take.world)
+    }
+
+    pub fn fault(&self) -> Option<&Fault> {
+        self.take.events.iter().find_map(|event| match &event.kind {
+            EventKind::Fault(fault) => Some(&**fault),
+            _ => None,
+        })
+    }
+
+    /// Makes a fighter enter an action that takes no arguments, on its next tick.
+    pub fn send_to(&mut self, port: usize, action: &str) {
+        let kind = self.fighter(port).kind();
+        let found = Program::find_move(self.program().action_names(kind), action);
+        let slot = self.simulation.setup.seats[port].fighter;
+        self.take.world.entities[slot].entry = found.map(script::Entry::Action);
+    }
+
+    /// Whether a press on the next tick, on top of `inputs`, would put a fighter in another action.
+    pub fn can_act(&mut self, port: usize, inputs: &[Input]) -> bool {
+        let (mut inputs, slot) = (inputs.to_vec(), self.simulation.setup.seats[port].fighter);
+        inputs.resize(self.take.tallies.len(), Input::default());
+        let held = inputs[port];
+        let mut action_after = |input: Input| {
+            inputs[port] = input;
+            self.trial.clone_from(&self.take.world);
+            self.simulation.step(&mut self.trial, &inputs);
+            self.trial.entities[slot].action
+        };
+        let left_alone = action_after(held);
+        WAYS_OUT.into_iter().any(|button| action_after(held.and(button)) != left_alone)
+    }
+
+    /// `inputs` are in order of port.
+    pub fn step(&mut self, inputs: &[Input]) {
+        let ports = 0..self.take.tallies.len();
+        for port in ports.clone() {
+            self.take.tallies[port].trapped =
+                self.take.tallies[port].trapped && !self.can_act(port, inputs);
+            self.take.world.players[port].stocks = u8::MAX;
+        }
+        let before =
+            |port| (self.fighter(port).handle(), self.fighter(port).launch() != Vec2::ZERO);
+        let before: Vec<_> = ports.map(before).collect();
+
+        let Take { world, tallies, events, hitboxes } = &mut self.take;
+        self.simulation.step(world, inputs).clone_into(events);
+        for (tally, (fighter, flying)) in tallies.iter_mut().zip(before) {
+            events
+                .iter()
+                .filter(|event| event.entity == fighter)
+                .for_each(|event| tally.count(&event.kind, flying));
+        }
+        hitboxes.clear();
+        hitboxes.extend(self.simulation.combat.strikes.iter().map(|strike| TestedHitbox {
+            entity: world.handle(strike.slot),
+            port: self.simulation.setup.shares[strike.slot].player,
+            id: strike.hitbox.id,
+            swing: strike.hitbox.swing,
+            centre: strike.centre,
+            damage: strike.hitbox.damage,
+            grabs: strike.hitbox.grab,
+        }));
+    }
+}
+
+impl Tally {
+    /// A launch carries on after its hitstun, and no jump undoes that. A fall, though, can be undone.
+    fn count(&mut self, event: &EventKind, flying: bool) {
+        match event {
+            EventKind::Hit { .. } => {
+                self.combo = if self.trapped { self.combo + 1 } else { 1 };
+                (self.hits, self.trapped) = (self.hits + 1, true);
+            }
+            EventKind::Knockout { position, .. } => {
+                self.knockouts +=
+                    u32::from(self.trapped || flying && position.y > BLAST_ZONE.min.y);
+                (self.falls, self.trapped) = (self.falls + 1, false);
+            }
+            _ => {}
+        }
+    }
+}

@@ -6,6 +6,7 @@
 #![deny(clippy::print_stdout, clippy::print_stderr)]
 
 mod contact;
+mod reach;
 mod slots;
 mod whiff;
 
@@ -15,6 +16,9 @@ use passframe_runtime::bytecode::Topic;
 use passframe_runtime::rehearsal::Rehearsal;
 use passframe_runtime::{Event, Fault, Kind, Program, Simulation, World};
 use serde::Serialize;
+
+#[doc(hidden)]
+pub use {reach::Reach, reach::reaches, slots::Stance};
 
 use slots::{Attempt, Studio};
 
@@ -113,17 +117,30 @@ fn as_map<S: serde::Serializer>(pairs: &[(&str, f32)], serializer: S) -> Result<
     serializer.collect_map(pairs.iter().copied())
 }
 
+fn one_line(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+fn describe(program: &Program, fighter: Kind, name: &str, whiff: &whiff::Whiff) -> Option<String> {
+    // An action that many moves share says nothing of this one.
+    let action = whiff.action.clone().filter(|action| action == name && name.ends_with("Special"));
+    let topics = whiff
+        .subactions
+        .first()
+        .cloned()
+        .map(Topic::Subaction)
+        .into_iter()
+        .chain(action.map(Topic::Action));
+    program.doc(fighter, &topics.collect::<Vec<_>>()).map(one_line)
+}
+
 /// A move that no button of the fighter's starts is left out. It stops at the first fault.
 pub fn measure(program: &Arc<Program>, fighter: Kind) -> Result<FrameData, Box<Fault>> {
     let mut studio = Studio::new(program, fighter)?;
-    let attributes =
-        ATTRIBUTES.into_iter().filter_map(|name| Some((name, studio.open.number(0, name)?)));
+    let attributes = ATTRIBUTES
+        .into_iter()
+        .filter_map(|name| Some((name, studio.open.fighter(0).number(name)?)));
     let (attributes, mut moves) = (attributes.collect(), Vec::<Move>::new());
-    let describe = |topics: &[Topic]| {
-        program
-            .doc(fighter, topics)
-            .map(|text| text.split_whitespace().collect::<Vec<_>>().join(" "))
-    };
     for slot in &slots::SLOTS {
         let mut next = studio
             .ready(slot)?
@@ -139,19 +156,8 @@ pub fn measure(program: &Arc<Program>, fighter: Kind) -> Result<FrameData, Box<F
                 });
             let contact = contact::measure(&mut studio.walled, &attempt, &whiff)?;
             let (landing_lag, autocancel) = whiff.landings(&mut studio.open, &attempt)?;
-            // An action that many moves share says nothing of this one.
-            let topics = whiff.subactions.first().cloned().map(Topic::Subaction).into_iter();
-            let topics: Vec<_> = topics
-                .chain(
-                    whiff
-                        .action
-                        .clone()
-                        .filter(|action| *action == name && name.ends_with("Special"))
-                        .map(Topic::Action),
-                )
-                .collect();
             moves.push(Move {
-                description: describe(&topics),
+                description: describe(program, fighter, &name, &whiff),
                 name,
                 input,
                 startup: whiff.active.first().map(|active| active.frames.first),
@@ -173,7 +179,7 @@ pub fn measure(program: &Arc<Program>, fighter: Kind) -> Result<FrameData, Box<F
     }
     Ok(FrameData {
         fighter: program.kind_name(fighter).into(),
-        description: describe(&[Topic::Entity]),
+        description: program.doc(fighter, &[Topic::Entity]).map(one_line),
         attributes,
         moves,
     })

@@ -15,7 +15,7 @@ const WINGS: Vec2 = vec2(10.0 - LEDGE, 0.0);
 const SKY: f32 = 4000.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Stance {
+pub enum Stance {
     Standing,
     Running,
     Airborne,
@@ -28,9 +28,9 @@ pub(crate) enum Stance {
 pub(crate) struct Slot {
     pub(crate) name: &'static str,
     pub(crate) input: &'static str,
-    stance: Stance,
+    pub(crate) stance: Stance,
     /// The fighter faces right.
-    buttons: &'static [Button],
+    pub(crate) buttons: &'static [Button],
 }
 
 const fn slot(

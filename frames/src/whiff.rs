@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use glam::{Vec2, vec2};
 use passframe_runtime::rehearsal::{Rehearsal, Take, TestedHitbox};
-use passframe_runtime::{EventKind, Handle};
+use passframe_runtime::{EventKind, Handle, Rect};
 
 use crate::slots::{Attempt, Played, Stance, step};
 use crate::{Active, ActiveKind, Frames};
@@ -26,6 +26,8 @@ pub(crate) struct Whiff {
     pub(crate) first_actionable: Option<u32>,
     pub(crate) intangible: Vec<Frames>,
     pub(crate) armored: Vec<Frames>,
+    /// All that its hitboxes cover, from where it began.
+    pub(crate) area: Option<Rect>,
     /// Each hitbox on each frame, by its place in `active` and its id.
     paths: BTreeMap<(usize, i32), Vec<Target>>,
     /// The take after each frame, up to its end.
@@ -98,7 +100,7 @@ impl Whiff {
         if fighter.intangible() {
             extend(&mut self.intangible, frame);
         }
-        if rehearsal.number(0, "armor") > Some(0.0) {
+        if fighter.number("armor") > Some(0.0) {
             extend(&mut self.armored, frame);
         }
         self.takes.push(rehearsal.take.clone());
@@ -136,6 +138,8 @@ impl Whiff {
                 });
             self.active[run].frames.last = frame;
             for hitbox in hitboxes {
+                let covered = Rect::around([hitbox.centre - origin]).grown(hitbox.radius);
+                self.area = Some(self.area.map_or(covered, |area| area.union(covered)));
                 let target = Target {
                     frame,
                     hitbox: hitbox.centre - origin,

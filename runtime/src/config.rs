@@ -23,13 +23,34 @@ pub struct PlayerConfig {
     pub fighter: Kind,
     /// An index into the stage's spawn points. It settles true ties and seeds random streams.
     pub spawn_point: usize,
+    /// Players of one team cannot hit each other, and win together.
+    pub team: Option<u8>,
+    /// What the player is called, from 0 for "P1". Like `costume`, it has no effect on play.
+    pub number: u8,
+    /// 0 for the fighter's plain colours, and then each palette whose name starts with `costume_`.
+    pub costume: u8,
+}
+
+impl PlayerConfig {
+    /// Which of the players' colours it wears: its team's, or else its own.
+    pub fn color(&self) -> usize {
+        self.team.unwrap_or(self.number).into()
+    }
 }
 
 /// The numbers of movement and combat. Speeds are art pixels a tick.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 #[non_exhaustive]
 pub struct Rules {
+    /// 0 for as many as it takes. The score is then knockouts less falls.
     pub stocks: u8,
+    /// Ticks of fighting, or 0 for no limit.
+    pub time_limit: u32,
+    /// Ticks at the start in which nobody can move. They do not count toward the limit.
+    pub countdown: u32,
+    /// The most ticks that players who tie fight on for, with one stock at 300 percent. 0 gives a draw.
+    pub sudden_death: u32,
     /// An assist: ticks that a press waits for `take`, counting its own. 1 turns it off.
     pub input_buffer: u32,
     /// An assist: ticks after running off a floor in which a jump still counts. 0 turns it off.
@@ -69,6 +90,9 @@ impl Default for Rules {
     fn default() -> Rules {
         Rules {
             stocks: 3,
+            time_limit: 0,
+            countdown: 0,
+            sudden_death: 0,
             input_buffer: 6,
             ledge_forgiveness: 5,
             nudge: 5,
@@ -108,7 +132,13 @@ impl MatchConfig {
 
     /// The default rules, with each fighter on the spawn point of its port.
     pub fn new(stage: Stage, fighters: impl IntoIterator<Item = Kind>) -> MatchConfig {
-        let player = |(spawn_point, fighter)| PlayerConfig { fighter, spawn_point };
+        let player = |(spawn_point, fighter)| PlayerConfig {
+            fighter,
+            spawn_point,
+            team: None,
+            number: spawn_point as u8,
+            costume: 0,
+        };
         let players = fighters.into_iter().enumerate().map(player).collect();
         MatchConfig { stage, players, rules: Rules::default(), seed: 0 }
     }
@@ -126,8 +156,6 @@ impl MatchConfig {
             "a fighter is not in the program"
         } else if let Some(problem) = self.stage.problem() {
             problem
-        } else if self.rules.stocks == 0 {
-            "a match needs at least one stock"
         } else {
             return Ok(());
         };

@@ -61,7 +61,7 @@ pub use stage::{SpawnPoint, Stage};
 pub use trace::{Entrance, Trace, TraceError, TracedCall, TracedHitbox, TracedTick};
 pub use value::{Symbol, Value};
 pub use view::{Capsule, EntityView};
-pub use world::{Handle, Outcome, World};
+pub use world::{Handle, Outcome, Score, World};
 
 /// Ticks in one second of play.
 pub const TICKS_PER_SECOND: u32 = 60;

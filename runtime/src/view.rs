@@ -3,14 +3,14 @@
 use glam::{Affine2, Vec2};
 
 use crate::builtins::fields::*;
-use crate::bytecode::Word;
+use crate::bytecode::{Type, Word};
 use crate::hitbox::{Hitbox, bits};
 use crate::program::{Class, Subaction, SubactionIndex};
 use crate::rig::{Animation, Appearance, Pose, Rig};
 use crate::simulation::Setup;
 use crate::terrain::Ground;
-use crate::world::Entity;
-use crate::{Handle, Kind, Rect, Simulation, Symbol, World, movement};
+use crate::world::{Entity, Player};
+use crate::{Handle, Input, Kind, PlayerConfig, Rect, Score, Simulation, Symbol, World, movement};
 
 /// All points within `radius` of a segment on the stage.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -42,9 +42,33 @@ impl Simulation {
         world.entities[slot].present.then(|| EntityView::new(&self.setup, world, slot))
     }
 
+    fn player<'a>(&self, world: &'a World, port: usize) -> Option<&'a Player> {
+        self.setup
+            .seats
+            .iter()
+            .zip(&world.players)
+            .find(|(seat, _)| seat.port == port)
+            .map(|found| found.1)
+    }
+
+    /// In a match with no limit on them, a player who is still in it has 1.
     pub fn stocks(&self, world: &World, port: usize) -> u8 {
-        let mut players = self.setup.seats.iter().zip(&world.players);
-        players.find(|(seat, _)| seat.port == port).map_or(0, |(_, player)| player.stocks)
+        self.player(world, port).map_or(0, |player| player.stocks)
+    }
+
+    pub fn score(&self, world: &World, port: usize) -> Score {
+        self.player(world, port).map(|player| player.score).unwrap_or_default()
+    }
+
+    /// What a player held on the last tick.
+    pub fn input(&self, world: &World, port: usize) -> Input {
+        self.player(world, port).map(|player| player.controller.input).unwrap_or_default()
+    }
+
+    /// Whether two ports are on one side. A player is their own ally.
+    pub fn are_allies(&self, a: usize, b: usize) -> bool {
+        let [a, b] = [a, b].map(|port| self.setup.seat(port).map(|seat| seat.team));
+        a == b
     }
 
     /// The hitboxes that took part in the last step's hit test.
@@ -96,6 +120,25 @@ impl<'a> EntityView<'a> {
     /// The port of the player that it fights for.
     pub fn port(&self) -> usize {
         self.setup.seats[usize::from(self.entity().side)].port
+    }
+
+    pub fn player(&self) -> &'a PlayerConfig {
+        &self.setup.config.players[self.port()]
+    }
+
+    /// Its own speed, apart from any launch, in pixels a tick to the right and up.
+    pub fn velocity(&self) -> Vec2 {
+        mirror(self.memory(), VELOCITY.get(self.memory()))
+    }
+
+    /// A variable or a flag, if it has one of this name that is a number or a `bool`.
+    pub fn number(&self, name: &str) -> Option<f32> {
+        let (ty, place) = self.setup.program.variable(Some(self.kind()), name)?;
+        match (ty, &self.memory()[place]) {
+            (Type::Int | Type::Bool, &[word]) => Some(word.cast_signed() as f32),
+            (Type::Float, &[word]) => Some(f32::from_bits(word)),
+            _ => None,
+        }
     }
 
     /// Where its feet are on the stage.

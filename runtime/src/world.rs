@@ -21,6 +21,8 @@ use crate::terrain::BlockState;
 pub struct World {
     pub(crate) tick: u32,
     pub(crate) outcome: Option<Outcome>,
+    /// The tick on which it began.
+    pub(crate) sudden_death: Option<u32>,
     /// In order of spawn point, so that nothing in a tick can depend on ports.
     pub(crate) players: Vec<Player>,
     /// One for each entity that can exist: each player's fighter, then what it may spawn.
@@ -37,7 +39,7 @@ pub struct World {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Outcome {
-    /// The player on this port won.
+    /// The player on this port won, with any teammates.
     Winner(usize),
     Draw,
 }
@@ -61,6 +63,23 @@ pub(crate) struct Player {
     pub(crate) controller: Controller,
     pub(crate) stocks: u8,
     pub(crate) recent_moves: RecentMoves,
+    pub(crate) score: Score,
+    /// The seat that gets the knockout if the fighter falls before it is safe again.
+    pub(crate) hit_by: Option<u16>,
+}
+
+/// How a player's match has gone. It stops when the match is decided.
+#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize)]
+#[non_exhaustive]
+pub struct Score {
+    /// To other players' fighters, in percent.
+    pub damage_dealt: f32,
+    pub damage_taken: f32,
+    pub kos: u32,
+    /// Self-destructs are among these.
+    pub falls: u32,
+    /// Falls with no hit since the fighter last stood still from a launch, or hung from a ledge.
+    pub self_destructs: u32,
 }
 
 /// Who lives in a slot. It is apart from [`Entity`] so that a script can look up and claim slots
@@ -90,6 +109,8 @@ pub(crate) struct Share {
 #[derive(Clone, Debug)]
 pub(crate) struct Seat {
     pub(crate) port: usize,
+    /// The first seat of its team, which may be itself.
+    pub(crate) team: usize,
     /// The slot of their fighter.
     pub(crate) fighter: usize,
     /// The slots for what they spawn.
@@ -145,6 +166,11 @@ impl World {
         self.outcome
     }
 
+    /// The ticks that it has lasted, if a tie has gone to sudden death.
+    pub fn sudden_death(&self) -> Option<u32> {
+        self.sudden_death.map(|began| self.tick.wrapping_sub(began))
+    }
+
     /// The bytes that saving this world copies.
     pub fn size_in_bytes(&self) -> usize {
         size_of::<World>()
@@ -194,6 +220,7 @@ impl Clone for World {
         let World {
             tick,
             outcome,
+            sudden_death,
             players,
             slots,
             entities,
@@ -203,7 +230,7 @@ impl Clone for World {
             trails,
             blocks,
         } = source;
-        (self.tick, self.outcome) = (*tick, *outcome);
+        (self.tick, self.outcome, self.sudden_death) = (*tick, *outcome, *sudden_death);
         self.players.clone_from(players);
         self.slots.clone_from(slots);
         self.entities.clone_from(entities);

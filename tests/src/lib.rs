@@ -1,6 +1,7 @@
 //! What the tests and the benchmarks share: compiling text, and scenes to play it in.
 
 mod arena;
+mod duel;
 pub mod files;
 mod scene;
 
@@ -10,6 +11,7 @@ use passframe_compiler::{Compilation, Library, Moveset};
 use passframe_runtime::*;
 
 pub use arena::Arena;
+pub use duel::{Contender, Duel, rookie};
 pub use scene::{Masher, Scene};
 
 pub static LIBRARY: LazyLock<Library> = LazyLock::new(|| {

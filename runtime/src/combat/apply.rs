@@ -7,7 +7,7 @@ use super::{Combat, Touch, grips, staling};
 use crate::builtins::fields::*;
 use crate::builtins::{Details, Hook};
 use crate::simulation::Tick;
-use crate::{EventKind, movement};
+use crate::{EventKind, movement, stocks};
 
 impl Combat {
     /// Touches are in order of victim.
@@ -30,6 +30,7 @@ impl Combat {
                 self.news.push((attacker, Hook::ShieldHit, touch.details));
             } else {
                 staling::note_landed(tick, touch.strike.slot);
+                stocks::note_hit(tick, touch.strike.slot, touch.victim, damage);
                 tick.announce(
                     touch.victim,
                     EventKind::Hit { attacker, position, damage, knockback, hitstun },

@@ -37,7 +37,7 @@ impl Combat {
         }
 
         self.meetings.clear();
-        let side = |slot: usize| tick.world.entities[slot].side;
+        let side = |slot: usize| tick.setup.seats[usize::from(tick.world.entities[slot].side)].team;
         for &(first, second) in self.broad_phase.pairs() {
             let (first, second) = (first as usize, second as usize - slots);
             let strike = self.strikes[second];

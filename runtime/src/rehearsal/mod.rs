@@ -48,7 +48,7 @@ pub struct Tally {
     pub falls: u32,
     pub knockouts: u32,
     /// It has had no chance to act since the last hit.
-    trapped: bool,
+    pub trapped: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -59,6 +59,7 @@ pub struct TestedHitbox {
     /// It changes when its group forgets its victims.
     pub swing: u16,
     pub centre: Vec2,
+    pub radius: f32,
     pub damage: f32,
     pub grabs: bool,
 }
@@ -84,13 +85,19 @@ impl Rehearsal {
             spawn_points: fighters.iter().map(spawn_point).collect(),
             ..Stage::empty(blast_zone)
         };
-        let config = MatchConfig::new(stage, fighters.iter().map(|fighter| fighter.0));
-        let simulation = Simulation::new(program, config)?;
-        let (world, tallies) = (simulation.new_world(), vec![Tally::default(); fighters.len()]);
-        let take = Take { world: world.clone(), tallies, events: Vec::new(), hitboxes: Vec::new() };
-        let mut rehearsal = Rehearsal { simulation, take, trial: world };
+        let mut config = MatchConfig::new(stage, fighters.iter().map(|fighter| fighter.0));
+        config.rules.stocks = 0;
+        let mut rehearsal = Rehearsal::of(Simulation::new(program, config)?);
         rehearsal.step(&[]);
         Ok(rehearsal)
+    }
+
+    /// Any match in which nobody runs out of stocks, and whose spawn points are in order of port.
+    pub fn of(simulation: Simulation) -> Rehearsal {
+        let (world, tallies) =
+            (simulation.new_world(), vec![Tally::default(); simulation.config().players.len()]);
+        let take = Take { world: world.clone(), tallies, events: Vec::new(), hitboxes: Vec::new() };
+        Rehearsal { simulation, take, trial: world }
     }
 
     /// Its tested hitboxes are right until the next question about buttons.
@@ -148,19 +155,19 @@ impl Rehearsal {
         for port in ports.clone() {
             self.take.tallies[port].trapped =
                 self.take.tallies[port].trapped && !self.can_act(port, inputs);
-            self.take.world.players[port].stocks = u8::MAX;
         }
         let before =
             |port| (self.fighter(port).handle(), self.fighter(port).launch() != Vec2::ZERO);
         let before: Vec<_> = ports.map(before).collect();
 
+        let bottom = self.simulation.config().stage.blast_zone.min.y;
         let Take { world, tallies, events, hitboxes } = &mut self.take;
         self.simulation.step(world, inputs).clone_into(events);
         for (tally, (fighter, flying)) in tallies.iter_mut().zip(before) {
             events
                 .iter()
                 .filter(|event| event.entity == fighter)
-                .for_each(|event| tally.count(&event.kind, flying));
+                .for_each(|event| tally.count(&event.kind, flying, bottom));
         }
         hitboxes.clear();
         hitboxes.extend(self.simulation.combat.strikes.iter().map(|strike| TestedHitbox {
@@ -169,6 +176,7 @@ impl Rehearsal {
             id: strike.hitbox.id,
             swing: strike.hitbox.swing,
             centre: strike.centre,
+            radius: strike.hitbox.radius,
             damage: strike.hitbox.damage,
             grabs: strike.hitbox.grab,
         }));
@@ -177,15 +185,14 @@ impl Rehearsal {
 
 impl Tally {
     /// A launch carries on after its hitstun, and no jump undoes that. A fall, though, can be undone.
-    fn count(&mut self, event: &EventKind, flying: bool) {
+    fn count(&mut self, event: &EventKind, flying: bool, bottom: f32) {
         match event {
             EventKind::Hit { .. } => {
                 self.combo = if self.trapped { self.combo + 1 } else { 1 };
                 (self.hits, self.trapped) = (self.hits + 1, true);
             }
             EventKind::Knockout { position, .. } => {
-                self.knockouts +=
-                    u32::from(self.trapped || flying && position.y > BLAST_ZONE.min.y);
+                self.knockouts += u32::from(self.trapped || flying && position.y > bottom);
                 (self.falls, self.trapped) = (self.falls + 1, false);
             }
             _ => {}

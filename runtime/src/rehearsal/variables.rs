@@ -83,16 +83,6 @@ impl Rehearsal {
         }
     }
 
-    /// A fighter's variable, if it has one of this name that is an `int` or a `float`.
-    pub fn number(&self, port: usize, name: &str) -> Option<f32> {
-        let fighter = self.fighter(port);
-        match self.program().variable(Some(fighter.kind()), name)? {
-            (Type::Int, place) => Some(i32::load(&fighter.memory()[place]) as f32),
-            (Type::Float, place) => Some(f32::load(&fighter.memory()[place])),
-            _ => None,
-        }
-    }
-
     /// Sets one of the engine's variables in a fighter.
     pub fn set(&mut self, port: usize, name: &str, words: &[Word]) {
         let place = self.program().variable(None, name).expect("the engine has it").1;

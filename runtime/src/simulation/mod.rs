@@ -90,6 +90,7 @@ impl Simulation {
         self.movement.run(&mut tick);
         stocks::knock_out(&mut tick);
         self.combat.run(&mut tick);
+        stocks::keep_time(&mut tick);
         &self.scratch.events
     }
 
@@ -125,6 +126,7 @@ impl Simulation {
 
     fn begin_tick(&mut self, world: &mut World, inputs: &[Input]) {
         world.tick = world.tick.wrapping_add(1);
+        let inputs = if world.tick <= self.setup.config.rules.countdown { &[] } else { inputs };
         self.scratch.events.clear();
         self.scratch.afterimages.clear();
         self.scratch.calls.clear();

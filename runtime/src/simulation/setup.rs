@@ -38,7 +38,16 @@ impl Setup {
             let fighter = setup.shares.len();
             setup.add_slots(1, &BTreeSet::from([kind]));
             setup.add_slots(SPAWNS_PER_PLAYER, &setup.offspring(kind));
-            setup.seats.push(Seat { port, fighter, spawns: fighter + 1..setup.shares.len() });
+            let (players, seats) = (&setup.config.players, &setup.seats);
+            let team = players[port].team.and_then(|team| {
+                seats.iter().position(|seat| players[seat.port].team == Some(team))
+            });
+            setup.seats.push(Seat {
+                port,
+                team: team.unwrap_or(seats.len()),
+                fighter,
+                spawns: fighter + 1..setup.shares.len(),
+            });
         }
         setup
     }
@@ -96,10 +105,11 @@ impl Setup {
     }
 
     pub(super) fn new_world(&self) -> World {
-        let player = Player { stocks: self.config.rules.stocks, ..Player::default() };
+        let player = Player { stocks: self.config.rules.stocks.max(1), ..Player::default() };
         let mut world = World {
             tick: 0,
             outcome: None,
+            sudden_death: None,
             players: vec![player; self.seats.len()],
             slots: vec![Slot::default(); self.shares.len()],
             entities: vec![Entity::default(); self.shares.len()],

@@ -15,6 +15,7 @@ pub struct Stage {
     pub blast_zone: Rect,
     /// The camera frames nothing beyond this. It has no effect on play.
     pub camera_bounds: Rect,
+    pub scenery: Scenery,
     #[doc(hidden)]
     pub pieces: Vec<Piece>,
     #[doc(hidden)]
@@ -25,6 +26,18 @@ pub struct Stage {
     pub routes: Vec<Route>,
     #[doc(hidden)]
     pub blocks: Vec<Block>,
+}
+
+/// How a stage looks and sounds, by name. It has no effect on play.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Scenery {
+    /// One of [`Scenery::BACKDROPS`]. The terrain is drawn to match it.
+    pub backdrop: String,
+    /// One of [`Scenery::GRADES`].
+    pub grade: String,
+    /// One of [`Scenery::TUNES`].
+    pub music: String,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -108,6 +121,29 @@ pub struct Block {
     pub returns_after: u16,
 }
 
+impl Scenery {
+    pub const BACKDROPS: &[&str] = &["dusk", "canyon", "forge", "aurora"];
+    /// The library's grades, and `none`. The first go with the backdrops, in their order.
+    pub const GRADES: &[&str] = &["dusk", "noon", "ember", "frost", "faded", "night", "none"];
+    /// The game's tunes, and `none`. The first go with the backdrops, in their order.
+    pub const TUNES: &[&str] =
+        &["skirmish", "switchback", "piston", "floe", "lantern", "menu", "none"];
+
+    /// A backdrop with the grade and the tune that go with it. An unknown one gives the first.
+    pub fn matching(backdrop: &str) -> Scenery {
+        let index = Scenery::BACKDROPS.iter().position(|known| *known == backdrop).unwrap_or(0);
+        let [backdrop, grade, music] =
+            [Scenery::BACKDROPS, Scenery::GRADES, Scenery::TUNES].map(|names| names[index].into());
+        Scenery { backdrop, grade, music }
+    }
+}
+
+impl Default for Scenery {
+    fn default() -> Scenery {
+        Scenery::matching(Scenery::BACKDROPS[0])
+    }
+}
+
 impl SpawnPoint {
     /// After a knockout its fighter comes back in the air above it.
     pub fn new(position: Vec2, faces_left: bool) -> SpawnPoint {
@@ -156,9 +192,19 @@ impl Stage {
 
     #[doc(hidden)]
     pub fn empty(blast_zone: Rect) -> Stage {
-        let (spawn_points, pieces, grids, ledges, routes, blocks) = Default::default();
+        let (spawn_points, scenery, pieces, grids, ledges, routes, blocks) = Default::default();
         let camera_bounds = blast_zone;
-        Stage { spawn_points, blast_zone, camera_bounds, pieces, grids, ledges, routes, blocks }
+        Stage {
+            spawn_points,
+            blast_zone,
+            camera_bounds,
+            scenery,
+            pieces,
+            grids,
+            ledges,
+            routes,
+            blocks,
+        }
     }
 
     /// What the engine could not cope with. A stage from the reader of maps has none of these.

@@ -61,10 +61,21 @@ struct Inherited {
 
 impl Settings {
     fn with(&self, properties: &Properties, place: &str, problems: &mut Problems) -> Settings {
+        self.with_keys(&SETTINGS, properties, place, problems)
+    }
+
+    /// Takes in the properties that are among `keys`, and warns of any that nearly is.
+    pub(crate) fn with_keys(
+        &self,
+        keys: &[&'static str],
+        properties: &Properties,
+        place: &str,
+        problems: &mut Problems,
+    ) -> Settings {
         let mut settings = self.clone();
         for (name, value) in properties.iter().collect::<BTreeMap<_, _>>() {
             let spelt = name.trim().to_lowercase().replace(' ', "_");
-            let near = (spelt.len() < 32).then(|| nearest(&spelt, SETTINGS)).flatten();
+            let near = (spelt.len() < 32).then(|| nearest(&spelt, keys.iter().copied())).flatten();
             match (near, value) {
                 (Some(key), PropertyValue::StringValue(text)) if key == spelt => {
                     settings.0.insert(key, text.trim().to_owned());

@@ -1,7 +1,7 @@
 //! Stages, from maps made in the Tiled editor. `docs/stages.md` is the guide for authors.
 //!
 //! A map is screened (`screen`), parsed by the `tiled` crate, sorted into things with a role
-//! (`gather`), and those are made into a stage (`terrain`, `marks`).
+//! (`gather`), and those are made into a stage (`terrain`, `marks`, `scenery`).
 
 mod cells;
 mod gather;
@@ -11,6 +11,7 @@ mod marks;
 mod outline;
 mod problem;
 mod role;
+mod scenery;
 mod screen;
 mod terrain;
 
@@ -73,6 +74,7 @@ pub fn read_with(path: &Path, open: &dyn Fn(&Path) -> io::Result<Vec<u8>>) -> Re
         let things = gather::gather(&map, &mut problems);
         let mut stage = terrain::build(&things, &mut problems);
         marks::place(&things, &mut stage, &mut problems);
+        stage.scenery = scenery::read(&map.properties, &mut problems);
         stage
     });
     Reading { stage: stage.filter(|_| !problems.has_errors()), problems: problems.into_vec() }

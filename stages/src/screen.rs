@@ -20,7 +20,7 @@ use crate::{cells, limits};
 /// Each element that is kept, and those that are kept inside it.
 const CHILDREN: &[(&str, &[&str])] = &[
     ("", &["map", "tileset", "template"]),
-    ("map", &["tileset", "layer", "objectgroup", "group"]),
+    ("map", &["properties", "tileset", "layer", "objectgroup", "group"]),
     ("group", &["properties", "layer", "objectgroup", "group"]),
     ("layer", &["properties", "data"]),
     ("data", &["chunk"]),

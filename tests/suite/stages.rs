@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use glam::{Vec2, vec2};
 use passframe_runtime::collision::{Shape, overlap};
+use passframe_runtime::stage::Scenery;
 use passframe_runtime::terrain::Terrain;
 use passframe_runtime::{MatchConfig, Stage};
 use passframe_stages::Reading;
@@ -97,6 +98,55 @@ fn the_bundled_stages_have_no_problems() {
         let file = path("../../stages/maps/x").with_file_name(format!("{name}.tmx"));
         assert_eq!(report(&passframe_stages::read(&file)), "");
     }
+}
+
+/// A map with these properties of its own, and their values.
+fn with_properties(properties: &[(&str, &str)]) -> Reading {
+    let tags = properties
+        .iter()
+        .map(|(name, value)| format!(r#"<property name="{name}" value="{value}"/>"#));
+    edited("<tileset", &format!("<properties>{}</properties><tileset", tags.collect::<String>()))
+}
+
+#[test]
+fn the_backdrop_chooses_the_grade_and_the_music_unless_they_are_given() {
+    for (properties, wanted) in [
+        (&[][..], ["dusk", "dusk", "skirmish"]),
+        (&[("backdrop", " Forge ")], ["forge", "ember", "piston"]),
+        (&[("backdrop", "aurora"), ("grade", "none")], ["aurora", "none", "floe"]),
+        (&[("music", "menu"), ("author", "me")], ["dusk", "dusk", "menu"]),
+    ] {
+        let reading = with_properties(properties);
+        assert_eq!(report(&reading), "");
+        let Scenery { backdrop, grade, music, .. } = reading.stage.unwrap().scenery;
+        assert_eq!([backdrop, grade, music], wanted);
+    }
+}
+
+#[test]
+fn unknown_scenery_is_refused_with_the_choices() {
+    let reading = with_properties(&[
+        ("backdrop", "moon"),
+        ("grade", "sepia"),
+        ("music", "a.ogg"),
+        ("musik", "floe"),
+    ]);
+    assert_eq!(reading.stage, None);
+    insta::assert_snapshot!("scenery", report(&reading));
+}
+
+#[test]
+fn scenery_has_no_effect_on_play() {
+    let program = link([]);
+    let [plain, dressed] = ["dusk", "aurora"].map(|backdrop| {
+        let stage = with_properties(&[("backdrop", backdrop)]).stage.unwrap();
+        let fighters = [program.library_kind("Fighter").unwrap(); 2];
+        let mut scene = Scene::new(program.clone(), MatchConfig::new(stage, fighters));
+        let mut masher = Masher::new(1);
+        (0..600).for_each(|_| scene.step(&[masher.input(), masher.input()]));
+        (scene.simulation.hash(&scene.world), scene.events)
+    });
+    assert!(plain == dressed && !plain.1.is_empty());
 }
 
 #[test]

@@ -8,18 +8,13 @@ use super::Canvas;
 use super::color::rgb;
 
 /// How far the wind bends things at a place, from -1 to 1.
-fn wind(at: Vec2, tick: u32) -> f32 {
+pub(super) fn wind(at: Vec2, tick: u32) -> f32 {
     (tick as f32 * 0.045 - at.x * 0.03).sin()
 }
 
-/// Now and then. `has_floor` tells whether the floor goes on this far to the side.
-pub(super) fn bush(
-    canvas: &mut Canvas,
-    at: Vec2,
-    random: &mut Rng,
-    has_floor: impl Fn(f32) -> bool,
-) {
-    if random.u8(..8) > 0 || !has_floor(-16.0) || !has_floor(16.0) {
+/// Now and then. `has_room` tells whether the floor is wide enough.
+pub(super) fn bush(canvas: &mut Canvas, at: Vec2, random: &mut Rng, has_room: impl Fn() -> bool) {
+    if random.u8(..8) > 0 || !has_room() {
         return;
     }
     let size = 0.75 + random.f32() * 0.5;
@@ -58,13 +53,13 @@ pub(super) fn sprigs(canvas: &mut Canvas, at: Vec2, random: &mut Rng, tick: u32)
 }
 
 /// Rock that is farther back, and so hazier.
-pub(super) fn crag(canvas: &mut Canvas, at: Vec2, random: &mut Rng) {
+pub(super) fn crag(canvas: &mut Canvas, at: Vec2, random: &mut Rng, [dark, lit]: [u32; 2]) {
     if random.u8(..3) == 0 {
         let (top, half, depth) =
             (at + vec2(0.0, 9.0), vec2(7.0 + random.f32() * 4.0, 0.0), 17.0 + random.f32() * 20.0);
         let tip = top + vec2(random.f32() * 4.0 - 2.0, -depth);
-        canvas.polygon(&[top - half, top + half, tip], 1.5, rgb(0x65507f));
-        canvas.polygon(&[top + half * 0.3, top + half, tip], 1.5, rgb(0x7c6290));
+        canvas.polygon(&[top - half, top + half, tip], 1.5, rgb(dark));
+        canvas.polygon(&[top + half * 0.3, top + half, tip], 1.5, rgb(lit));
     }
 }
 

@@ -28,6 +28,9 @@ pub(crate) use canvas::Canvas;
 pub(crate) use effects::Moment;
 pub(crate) use gpu::Gpu;
 pub(crate) use hud::Banner;
+pub(crate) use scenery::backdrop;
+#[expect(unused_imports, reason = "it is for the stage menu")]
+pub(crate) use scenery::preview;
 pub(crate) use studio::Studio;
 
 use camera::Camera;
@@ -66,7 +69,7 @@ pub(crate) struct Picture {
 
 impl Picture {
     pub(crate) fn new(now: Moment, art: Rc<Art>, options: Options) -> Picture {
-        Picture::graded(now, art, options, scenery::GRADE)
+        Picture::graded(now, art, options, &now.simulation.config().stage.scenery.grade)
     }
 
     fn graded(now: Moment, art: Rc<Art>, options: Options, grade: &str) -> Picture {
@@ -101,17 +104,12 @@ impl Picture {
     pub(crate) fn draw(&self, canvas: &mut Canvas, now: Moment, banner: Banner) {
         let view = self.camera.view(canvas.size(), !self.effects.options.no_shake);
         let (ground, tick) = (now.simulation.ground(now.world), now.world.tick());
-        scenery::backdrop(canvas, self.camera.centre(), tick);
+        let stage = &now.simulation.config().stage;
+        backdrop(canvas, &stage.scenery.backdrop, self.camera.centre(), tick);
         canvas.transform = view;
         let seen =
             [Vec2::ZERO, canvas.size()].map(|corner| view.inverse().transform_point2(corner));
-        terrain::draw(
-            canvas,
-            &now.simulation.config().stage,
-            ground,
-            Rect::around(seen).grown(60.0),
-            tick,
-        );
+        terrain::draw(canvas, stage, ground, Rect::around(seen).grown(60.0), tick);
         self.draw_entities(canvas, now);
         self.hud.draw(canvas, now, &self.effects, view, banner);
     }

@@ -1,44 +1,41 @@
-//! The sky behind the stage: an evening above the clouds. It has no outlines and little contrast, so
-//! that it stays behind the fighters.
+//! An evening above the clouds.
 
 use glam::{Affine2, Vec2, vec2};
 
-use super::Canvas;
-use super::color::{Color, rgb};
-use super::shapes::clip;
+use super::land::{cloud, pine, ridge, skyline, stars};
+use super::{Theme, View, WIDE, trim};
+use crate::draw::Canvas;
+use crate::draw::color::{Color, rgb};
+use crate::draw::shapes::clip;
 
-/// The library's grade that it is seen through.
-pub(super) const GRADE: &str = "dusk";
+pub(super) const THEME: Theme = Theme {
+    name: "dusk",
+    sky: [0x2f3a7c, 0x5f5fa8, 0xb985b4, 0xf7b3a2, 0xffdcae, 0xffe6bd],
+    landscape,
+    sketch,
+    terrain: trim::turf::draw,
+};
 
 /// What distance fades things toward.
 const HAZE: Color = rgb(0xf0b3ad);
-/// Half the width of a layer, which is more than any window shows of it.
-const WIDE: f32 = 620.0;
 
-/// Farther layers follow the camera less.
-pub(super) fn backdrop(canvas: &mut Canvas, camera: Vec2, tick: u32) {
-    let size = canvas.size();
-    let sky =
-        [rgb(0x2f3a7c), rgb(0x5f5fa8), rgb(0xb985b4), rgb(0xf7b3a2), rgb(0xffdcae), rgb(0xffe6bd)];
-    for (band, colors) in (0_u8..).map(f32::from).zip(sky.windows(2)) {
-        let [top, bottom] = [band, band + 1.0].map(|edge| size.y * edge / 5.0);
-        canvas.gradient(vec2(0.0, top), vec2(size.x, bottom), [colors[0], colors[1]]);
-    }
+fn sketch(canvas: &mut Canvas, half: f32) {
+    canvas.glow(vec2(190.0, 160.0), 150.0, rgb(0xffe0a8).with_w(0.6));
+    canvas.circle(vec2(190.0, 160.0), 40.0, rgb(0xfff3d2));
+    islet(canvas, vec2(-280.0, 230.0), 1.1, 0.0);
+    let peaks = skyline(half, 16, |x| 80.0 + 40.0 * (x * 0.05).sin());
+    ridge(canvas, &peaks, 0.0, rgb(0xdda3b0));
+    let clouds = skyline(half, 96, |x| 24.0 + 20.0 * (x * 0.035).sin().abs());
+    ridge(canvas, &clouds, 0.0, rgb(0xa783b4));
+}
 
-    // In each layer the window is 360 high, with 0 at its bottom middle and y up.
-    let scale = (size.y / 360.0).max(size.x / 900.0);
-    let camera = camera.clamp(vec2(-700.0, -260.0), vec2(700.0, 900.0));
-    let layer = |canvas: &mut Canvas, depth: f32| {
-        canvas.transform =
-            Affine2::from_scale_angle_translation(vec2(scale, -scale), 0.0, size * vec2(0.5, 1.0))
-                * Affine2::from_translation(-camera * depth);
-    };
+fn landscape(canvas: &mut Canvas, view: View) {
     // The same seed gives the same landscape on every frame.
-    let (mut random, seconds) = (fastrand::Rng::with_seed(11), tick as f32 / 60.0);
+    let (mut random, seconds) = (fastrand::Rng::with_seed(11), view.seconds);
 
-    layer(canvas, 0.01);
+    view.layer(canvas, 0.01);
     heavens(canvas, &mut random, seconds);
-    layer(canvas, 0.035);
+    view.layer(canvas, 0.035);
     for (x, y, width) in [
         (-270.0, 236.0, 120.0),
         (-20.0, 282.0, 70.0),
@@ -46,14 +43,14 @@ pub(super) fn backdrop(canvas: &mut Canvas, camera: Vec2, tick: u32) {
         (480.0, 215.0, 130.0),
         (-520.0, 270.0, 90.0),
     ] {
-        let x = (x + seconds * 1.2 + WIDE).rem_euclid(2.0 * WIDE) - WIDE;
+        let x = view.drifted(x, 1.2);
         let lit = rgb(0xe9aebb).lerp(rgb(0x9482bd), (y - 205.0) / 85.0);
-        cloud(canvas, &mut random, vec2(x, y), width, lit);
+        cloud(canvas, &mut random, vec2(x, y), width, [lit, lit.lerp(rgb(0x7a6db0), 0.3)]);
     }
-    layer(canvas, 0.06);
+    view.layer(canvas, 0.06);
     peaks(canvas, &mut random, 168.0, rgb(0xdda3b0));
     cloud_bank(canvas, &mut random, 104.0, 15.0, rgb(0xfbcdb6), seconds * 0.8);
-    layer(canvas, 0.1);
+    view.layer(canvas, 0.1);
     peaks(canvas, &mut random, 116.0, rgb(0xb083ab));
     for (at, size) in
         [(vec2(-228.0, 186.0), 0.8), (vec2(-118.0, 224.0), 0.36), (vec2(282.0, 200.0), 0.55)]
@@ -62,9 +59,9 @@ pub(super) fn backdrop(canvas: &mut Canvas, camera: Vec2, tick: u32) {
         islet(canvas, at + vec2(0.0, bob), size, seconds);
     }
     cloud_bank(canvas, &mut random, 58.0, 19.0, rgb(0xe5aab6), seconds * 1.6);
-    layer(canvas, 0.17);
+    view.layer(canvas, 0.17);
     woods(canvas, &mut random, rgb(0x7c679f));
-    layer(canvas, 0.24);
+    view.layer(canvas, 0.24);
     cloud_bank(canvas, &mut random, 2.0, 24.0, rgb(0xa783b4), seconds * 3.0);
 }
 
@@ -74,28 +71,7 @@ fn heavens(canvas: &mut Canvas, random: &mut fastrand::Rng, seconds: f32) {
     for (radius, alpha) in [(58.0, 0.12), (44.0, 0.2), (33.0, 0.9)] {
         canvas.circle(sun, radius, rgb(0xfff3d2).with_w(alpha));
     }
-    for _ in 0..70 {
-        let star = vec2(random.f32() * 920.0 - 460.0, 262.0 + random.f32() * 110.0);
-        let twinkle = 0.75 + 0.25 * (seconds * 1.5 + star.x).sin();
-        canvas.circle(
-            star,
-            0.4 + random.f32() * 0.5,
-            rgb(0xffffff).with_w((star.y - 255.0) / 150.0 * twinkle),
-        );
-    }
-}
-
-/// Billows on a flat base, lit from below by the low sun.
-fn cloud(canvas: &mut Canvas, random: &mut fastrand::Rng, at: Vec2, width: f32, lit: Color) {
-    let billows = [-0.28, -0.1, 0.1, 0.27].map(|place: f32| {
-        let radius = width * (0.15 - place.abs() * 0.24) * (0.8 + random.f32() * 0.4);
-        (at + vec2(place * width, radius - 3.0), radius)
-    });
-    for (lift, color) in [(0.0, lit), (2.5, lit.lerp(rgb(0x7a6db0), 0.3))] {
-        let (half, lift) = (vec2(width / 2.0 - lift * 2.0, 0.0), vec2(-lift, lift));
-        canvas.line(at - half + lift, at + half + lift, 4.0, color);
-        billows.iter().for_each(|&(centre, radius)| canvas.circle(centre + lift, radius, color));
-    }
+    stars(canvas, random, 70, 262.0, seconds);
 }
 
 /// Each has snow, and a face toward the sun.
@@ -191,14 +167,6 @@ fn islet(canvas: &mut Canvas, at: Vec2, size: f32, seconds: f32) {
         );
     }
     canvas.transform = layer;
-}
-
-fn pine(canvas: &mut Canvas, foot: Vec2, height: f32, color: Color) {
-    for tier in [0.0, 0.25, 0.5] {
-        let (base, half) =
-            (foot + vec2(0.0, height * tier), vec2(height * (0.3 - tier * 0.24), 0.0));
-        canvas.polygon(&[base - half, base + half, base + vec2(0.0, height * 0.5)], 0.4, color);
-    }
 }
 
 /// Hills to either side, which leave the middle clear for the fight.

@@ -87,7 +87,7 @@ impl Bout {
             (Moment { simulation: &self.simulation, world: &self.world }, self.banner());
         self.picture.follow(now, &self.events, banner);
         if let Some(speaker) = &mut self.speaker {
-            speaker.announce(banner);
+            speaker.announce(banner, &self.simulation.config().stage.scenery.music);
             speaker.follow(now, &self.events, |position| self.picture.across(position));
         }
         self.print_events();

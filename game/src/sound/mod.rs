@@ -2,26 +2,26 @@
 
 mod bank;
 mod effects;
+mod jukebox;
 mod music;
 mod synth;
 #[cfg(test)]
 mod tests;
 
-use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
 
 use glam::Vec2;
 use kira::backend::Backend;
 use kira::effect::compressor::CompressorBuilder;
-use kira::sound::static_sound::{StaticSoundData, StaticSoundHandle};
-use kira::track::MainTrackBuilder;
+use kira::sound::static_sound::StaticSoundHandle;
+use kira::track::{MainTrackBuilder, TrackBuilder};
 use kira::{AudioManager, AudioManagerSettings, Decibels, DefaultBackend, Tween};
 use passframe_runtime::{Event, EventKind, Handle, Symbol};
 
 use crate::draw::{Banner, Moment};
 use crate::failure::tell;
 pub(crate) use bank::Bank;
-use music::Tune;
+use jukebox::Jukebox;
 
 /// How far to the side a sound at the edge of the view is. Any more is tiring on headphones.
 const WIDTH: f32 = 0.6;
@@ -29,17 +29,15 @@ const WIDTH: f32 = 0.6;
 const HEAVY: f32 = 80.0;
 /// Sounds that can start on one tick.
 const AT_ONCE: usize = 12;
+/// The tune after a match.
+const RESULTS: &str = "lantern";
 
 pub(crate) struct Speaker<B: Backend = DefaultBackend> {
     manager: AudioManager<B>,
     bank: Bank,
     loops: Vec<((Handle, Symbol), StaticSoundHandle)>,
     banner: Banner,
-    wanted: Option<Tune>,
-    playing: Option<(Tune, StaticSoundHandle)>,
-    tunes: Vec<(Tune, StaticSoundData)>,
-    /// Tunes take a moment to make, so they come from another thread.
-    made: Receiver<(Tune, StaticSoundData)>,
+    jukebox: Jukebox,
 }
 
 fn over(milliseconds: u64) -> Tween {
@@ -52,7 +50,7 @@ impl Speaker {
         // ALSA would print eight lines of its own about a missing device.
         #[cfg(all(target_os = "linux", feature = "sound"))]
         let _unread = alsa::Output::local_error_handler();
-        let speaker = Speaker::new(bank, &Tune::ALL).filter(|_| cfg!(feature = "sound"));
+        let speaker = Speaker::new(bank).filter(|_| cfg!(feature = "sound"));
         if speaker.is_none() {
             let why = if cfg!(feature = "sound") {
                 "there is no sound device"
@@ -66,51 +64,45 @@ impl Speaker {
 }
 
 impl<B: Backend<Settings: Default>> Speaker<B> {
-    fn new(bank: Bank, tunes: &'static [Tune]) -> Option<Speaker<B>> {
+    fn new(bank: Bank) -> Option<Speaker<B>> {
         // It holds the sum of many loud sounds under full scale.
         let limiter = (CompressorBuilder::new().threshold(-9.0).ratio(20.0))
             .attack_duration(Duration::from_micros(50))
             .release_duration(Duration::from_millis(120));
         let main_track_builder = MainTrackBuilder::new().with_effect(limiter);
-        let manager =
+        let mut manager =
             AudioManager::new(AudioManagerSettings { main_track_builder, ..<_>::default() })
                 .ok()?;
-        let (sender, made) = mpsc::channel();
-        std::thread::spawn(move || {
-            tunes.iter().try_for_each(|&tune| sender.send((tune, bank::data(tune.make()))).ok())
-        });
-        let (loops, banner, wanted, playing) = Default::default();
-        Some(Speaker { manager, bank, loops, banner, wanted, playing, tunes: Vec::new(), made })
+        let jukebox = Jukebox::new(manager.add_sub_track(TrackBuilder::new()).ok()?);
+        let (loops, banner) = Default::default();
+        Some(Speaker { manager, bank, loops, banner, jukebox })
     }
 
-    /// Counts down, calls the end, and keeps the right tune playing.
-    pub(crate) fn announce(&mut self, banner: Banner) {
+    /// Fades out the music, paused or not, and loops a tune of `Scenery::TUNES` as soon as that is made.
+    /// It never waits, and does nothing if that is the tune already. Any other name is silence.
+    pub(crate) fn play_tune(&mut self, name: &str) {
+        self.jukebox.play(name);
+    }
+
+    /// Counts down, calls the end, and keeps the right tune playing. `music` is the stage's.
+    pub(crate) fn announce(&mut self, banner: Banner, music: &str) {
         let (call, tune) = match banner {
-            Banner::Countdown(_) => ("count", None),
-            Banner::Go => ("go", Some(Tune::Skirmish)),
-            Banner::None | Banner::Paused => ("", Some(Tune::Skirmish)),
-            Banner::Game => ("game", None),
-            Banner::Result(_) => ("", Some(Tune::Lantern)),
+            Banner::Countdown(_) => ("count", "none"),
+            Banner::Go => ("go", music),
+            Banner::None | Banner::Paused => ("", music),
+            Banner::Game => ("game", "none"),
+            Banner::Result(_) => ("", RESULTS),
         };
         if std::mem::replace(&mut self.banner, banner) != banner {
             self.play(0, call, [1.0, 1.0, 0.0]);
         }
-        self.wanted = tune;
-        self.tunes.extend(self.made.try_iter());
-        if let Some((_, mut old)) = self.playing.take_if(|playing| Some(playing.0) != self.wanted) {
-            old.stop(over(300));
-        }
-        if let Some((tune, data)) =
-            self.tunes.iter().find(|made| Some(made.0) == tune && self.playing.is_none())
-        {
-            self.playing =
-                self.manager.play(data.loop_region(..)).ok().map(|handle| (*tune, handle));
-        }
+        [music, RESULTS].into_iter().for_each(|name| self.jukebox.prepare(name));
+        self.play_tune(tune);
     }
 
     pub(crate) fn set_paused(&mut self, paused: bool) {
-        let music = self.playing.iter_mut().map(|playing| &mut playing.1);
-        for handle in self.loops.iter_mut().map(|looping| &mut looping.1).chain(music) {
+        self.jukebox.set_paused(paused);
+        for handle in self.loops.iter_mut().map(|looping| &mut looping.1) {
             if paused { handle.pause(over(120)) } else { handle.resume(over(120)) }
         }
     }

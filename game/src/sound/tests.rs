@@ -1,11 +1,13 @@
 //! Measuring the standard sounds, and the mix of a match.
 
 use std::sync::Arc;
+use std::time::Instant;
 
 use kira::backend::{Backend, Renderer};
 use passframe_compiler::Moveset;
 use passframe_media::Sound;
 use passframe_runtime::builtins::SOUNDS;
+use passframe_runtime::stage::Scenery;
 use passframe_runtime::{MatchConfig, Program, Simulation, Stage};
 
 use super::synth::{RATE, loudness};
@@ -31,6 +33,14 @@ impl Backend for Recorder {
     }
 }
 
+fn record(speaker: &mut Speaker<Recorder>, ticks: usize) -> Vec<[f32; 2]> {
+    let (renderer, mut samples) =
+        (speaker.manager.backend_mut().0.as_mut().unwrap(), vec![[0.0; 2]; ticks * TICK]);
+    renderer.on_start_processing();
+    renderer.process(samples.as_flattened_mut(), 2);
+    samples
+}
+
 /// Each tick's samples, for a list that plays alone. The sound `tone` is 440 Hz left and 660 right.
 fn mix(list: &str, ticks: usize) -> Vec<Vec<[f32; 2]>> {
     let mut moveset = Moveset::new();
@@ -42,18 +52,14 @@ fn mix(list: &str, ticks: usize) -> Vec<Vec<[f32; 2]>> {
         .add("tone.ogg", include_bytes!("../../../tests/sounds/tone.ogg"));
     let package = passframe_compiler::compile(&moveset, &LIBRARY).into_package().unwrap();
     let program = Arc::new(Program::link(LIBRARY.package(), [&package]).unwrap());
-    let mut speaker = Speaker::<Recorder>::new(Bank::load(&program).unwrap(), &[]).unwrap();
+    let mut speaker = Speaker::<Recorder>::new(Bank::load(&program).unwrap()).unwrap();
     let config = MatchConfig::new(Stage::flat(), program.kinds(0));
     let mut simulation = Simulation::new(program, config).unwrap();
     let mut world = simulation.new_world();
     let tick = |_| {
         let events = simulation.step(&mut world, &[]).to_vec();
         speaker.follow(Moment { simulation: &simulation, world: &world }, &events, |_| 0.0);
-        let (renderer, mut samples) =
-            (speaker.manager.backend_mut().0.as_mut().unwrap(), vec![[0.0; 2]; TICK]);
-        renderer.on_start_processing();
-        renderer.process(samples.as_flattened_mut(), 2);
-        samples
+        record(&mut speaker, 1)
     };
     (0..ticks).map(tick).collect()
 }
@@ -124,16 +130,56 @@ fn every_standard_sound_has_its_loudness_and_neither_clips_nor_clicks() {
 }
 
 #[test]
-fn every_tune_is_evenly_loud_and_neither_clips_nor_has_a_seam() {
-    for tune in Tune::ALL {
-        let sound = tune.make();
-        assert!(peak(&sound.samples) < 0.9 && has_no_seam(&sound), "{tune:?}");
+fn every_tune_is_its_own_and_evenly_loud_and_neither_clips_nor_has_a_seam() {
+    let mut lengths = Vec::new();
+    for &name in Scenery::TUNES.iter().filter(|&&name| name != "none") {
+        let sound = music::tune(name).unwrap_or_else(|| panic!("nothing makes {name}"));
+        assert!(peak(&sound.samples) < 0.9 && has_no_seam(&sound), "{name}");
         for stretch in sound.samples.chunks_exact(2 * RATE as usize) {
-            assert!(
-                (-4.0..0.5).contains(&(loudness(stretch) - music::LOUDNESS)),
-                "{tune:?}: {}",
-                loudness(stretch)
-            );
+            let level = loudness(stretch);
+            assert!((-4.0..0.5).contains(&(level - music::LOUDNESS)), "{name}: {level}");
         }
+        assert!(!lengths.contains(&sound.samples.len()), "{name}");
+        lengths.push(sound.samples.len());
     }
+}
+
+/// A speaker that has been asked for a tune, and has made it while `meanwhile` was done.
+fn playing(name: &str, meanwhile: impl Fn(&mut Speaker<Recorder>)) -> Speaker<Recorder> {
+    let program = Program::link(LIBRARY.package(), []).unwrap();
+    let mut speaker = Speaker::<Recorder>::new(Bank::load(&program).unwrap()).unwrap();
+    let started = Instant::now();
+    speaker.play_tune(name);
+    assert!(!speaker.jukebox.is_ready(name), "it waited for the tune");
+    meanwhile(&mut speaker);
+    while !speaker.jukebox.is_ready(name) {
+        assert!(started.elapsed().as_secs() < 120, "{name} is never made");
+        std::thread::sleep(Duration::from_millis(10));
+    }
+    speaker
+}
+
+#[test]
+fn a_tune_starts_by_itself_and_asking_for_it_again_changes_nothing() {
+    let [mut once, mut often] = [(); 2].map(|()| playing("lantern", |_| {}));
+    for _ in 0..5 {
+        often.play_tune("lantern");
+        let heard = record(&mut once, 6);
+        assert!(peak(&heard) > 0.01 && heard == record(&mut often, 6));
+    }
+    for silence in ["none", "no such tune"] {
+        once.play_tune(silence);
+        assert_eq!(peak(&record(&mut once, 30)[20 * TICK..]), 0.0, "{silence}");
+        once.play_tune("lantern");
+        assert!(peak(&record(&mut once, 6)) > 0.01);
+    }
+}
+
+#[test]
+fn a_tune_that_is_paused_or_dropped_while_it_is_made_stays_silent() {
+    assert_eq!(peak(&record(&mut playing("lantern", |it| it.play_tune("none")), 6)), 0.0);
+    let mut speaker = playing("lantern", |speaker| speaker.set_paused(true));
+    assert_eq!(peak(&record(&mut speaker, 6)), 0.0);
+    speaker.set_paused(false);
+    assert!(peak(&record(&mut speaker, 6)) > 0.01);
 }

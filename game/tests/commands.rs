@@ -170,7 +170,7 @@ fn check_and_play_take_a_stage() {
         ("check quarry", 0, "has no errors"),
         ("check bad.tmx", 1, "there are no blast lines"),
         ("play --stage bad.tmx", 1, "bad.tmx has 1 error"),
-        ("play --stage quary", 2, "one of islet, quarry"),
+        ("play --stage quary", 2, "one of islet, foundry, glacier, quarry"),
     ] {
         let ran = run(folder.path(), &words(line));
         assert!(ran.code == code && ran.err.contains(said), "{line}: {}", ran.err);

@@ -5,6 +5,7 @@ mod animation;
 mod arithmetic;
 mod assists;
 mod bad_input;
+mod bundled_stages;
 mod collision;
 mod combat;
 mod cookbook;

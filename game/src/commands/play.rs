@@ -47,7 +47,7 @@ pub(super) struct Play {
     #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(1..=99))]
     stocks: Option<u8>,
 
-    /// A .tmx file, or a bundled stage: islet or quarry [default: islet]
+    /// A .tmx file, or a bundled stage: islet, foundry, glacier or quarry [default: islet]
     #[arg(long, value_name = "STAGE")]
     stage: Option<PathBuf>,
 

@@ -99,11 +99,6 @@ impl Cpu {
         input
     }
 
-    /// Its subactions that start a move, by the name of that move's slot.
-    pub fn moves(&self) -> impl Iterator<Item = (&'static str, &str)> {
-        self.moves.iter().filter_map(|reach| Some((reach.name, reach.subaction.as_deref()?)))
-    }
-
     fn remember(&mut self, simulation: &Simulation, world: &World) {
         // The match has been reset or rewound.
         if self.memory.back().is_some_and(|last| last.0.tick() + 1 != world.tick()) {

@@ -158,8 +158,8 @@ pub(crate) fn measure(
     if attempt.stance == Stance::Holding {
         targets = vec![None];
     }
-    // The KO percent of a dummy on the ground and of one in the air, once it has been hit there.
-    let (mut contact, mut kos) = (Contact::default(), [None::<Option<u32>>; 2]);
+    // The KO percent of a dummy on the ground, and of one in the air.
+    let (mut contact, mut kos) = (Contact::default(), [None::<u32>; 2]);
     for target in targets {
         for grounded in [true, false] {
             let meeting = Meeting::new(rehearsal, attempt, whiff, target, grounded);
@@ -169,14 +169,14 @@ pub(crate) fn measure(
                 .or(contact.damage);
             if damage > 0.0 && attempt.stance != Stance::Hanging {
                 let best = &mut kos[usize::from(!grounded)];
-                let limit = best.flatten().unwrap_or(MOST_PERCENT + 1);
-                *best = Some(meeting.ko_below(rehearsal, limit)?.or(best.flatten()));
+                let limit = best.unwrap_or(MOST_PERCENT + 1);
+                *best = meeting.ko_below(rehearsal, limit)?.or(*best);
             }
             if grounded && target.is_some() && contact.on_shield.is_none() {
                 contact.on_shield = meeting.on_shield(rehearsal)?;
             }
         }
     }
-    // One in the air starts nearer the ceiling, so it counts only if the other is out of reach.
-    Ok(Contact { ko_percent: kos[0].or(kos[1]).flatten(), ..contact })
+    // One in the air starts nearer the ceiling, so it counts only if the other cannot be knocked out.
+    Ok(Contact { ko_percent: kos[0].or(kos[1]), ..contact })
 }

@@ -18,7 +18,7 @@ use passframe_runtime::{Event, Fault, Kind, Program, Simulation, World};
 use serde::Serialize;
 
 #[doc(hidden)]
-pub use {reach::Reach, reach::reaches, slots::Stance};
+pub use {reach::Reach, reach::reaches, slots::Stance, slots::slot_names};
 
 use slots::{Attempt, Studio};
 
@@ -124,13 +124,8 @@ fn one_line(text: &str) -> String {
 fn describe(program: &Program, fighter: Kind, name: &str, whiff: &whiff::Whiff) -> Option<String> {
     // An action that many moves share says nothing of this one.
     let action = whiff.action.clone().filter(|action| action == name && name.ends_with("Special"));
-    let topics = whiff
-        .subactions
-        .first()
-        .cloned()
-        .map(Topic::Subaction)
-        .into_iter()
-        .chain(action.map(Topic::Action));
+    let topics =
+        whiff.subaction(name).map(Topic::Subaction).into_iter().chain(action.map(Topic::Action));
     program.doc(fighter, &topics.collect::<Vec<_>>()).map(one_line)
 }
 

@@ -33,7 +33,7 @@ pub fn reaches(program: &Arc<Program>, fighter: Kind) -> Vec<Reach> {
             description: describe(program, fighter, slot.name, &whiff),
             stance: slot.stance,
             buttons: slot.buttons,
-            subaction: whiff.subactions.first().cloned(),
+            subaction: whiff.subaction(slot.name),
             hits: ends
                 .zip(whiff.area)
                 .map(|((first, last), area)| (first.frames.first, last.frames.last, area)),

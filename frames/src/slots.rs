@@ -77,6 +77,10 @@ pub(crate) const SLOTS: [Slot; 29] = {
     ]
 };
 
+pub fn slot_names() -> impl Iterator<Item = &'static str> {
+    SLOTS.iter().map(|slot| slot.name)
+}
+
 impl Slot {
     pub(crate) fn button(&self) -> Button {
         self.buttons[self.buttons.len() - 1]

@@ -92,6 +92,11 @@ pub(crate) fn watch(rehearsal: &mut Rehearsal, attempt: &Attempt) -> Played<Opti
 }
 
 impl Whiff {
+    /// The one that stands for the move: that of the slot's own name, or else the first.
+    pub(crate) fn subaction(&self, slot: &str) -> Option<String> {
+        self.subactions.iter().find(|&name| name == slot).or(self.subactions.first()).cloned()
+    }
+
     fn note_state(&mut self, rehearsal: &Rehearsal, frame: u32) {
         let fighter = rehearsal.fighter(0);
         self.action = self.action.take().or(fighter.action().map(str::to_owned));

@@ -1,6 +1,6 @@
 //! How a command fails, and the exit code for each way.
 
-use std::fmt::Display;
+use std::fmt::{self, Display};
 use std::io::{self, Write};
 use std::process::ExitCode;
 
@@ -23,13 +23,22 @@ impl Failure {
     }
 
     pub(crate) fn report(self) -> ExitCode {
-        let (message, code) = match self {
-            Failure::Content(message) => (message, 1),
-            Failure::Call(message) => (message, 2),
+        let code = match self {
+            Failure::Content(_) => 1,
+            Failure::Call(_) => 2,
             Failure::OutputClosed => return ExitCode::SUCCESS,
         };
-        tell(format_args!("error: {message}"));
+        tell(format_args!("error: {self}"));
         ExitCode::from(code)
+    }
+}
+
+impl Display for Failure {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Failure::Content(message) | Failure::Call(message) => f.write_str(message),
+            Failure::OutputClosed => f.write_str("the output is closed"),
+        }
     }
 }
 
@@ -51,4 +60,10 @@ pub(crate) fn tell(line: impl Display) {
 /// "1 error", "2 errors"
 pub(crate) fn count(number: usize, thing: &str) -> String {
     format!("{number} {thing}{}", if number == 1 { "" } else { "s" })
+}
+
+/// "Sea green" from `sea_green`
+pub(crate) fn titled(name: &str) -> String {
+    let mut letters = name.chars().map(|letter| if letter == '_' { ' ' } else { letter });
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }

@@ -1,14 +1,21 @@
 //! The `passframe` command: the game, and the tools for those who write movesets.
 
+mod bout;
 mod capture;
 mod commands;
+mod content;
+mod disk;
 mod draw;
 mod failure;
 mod frames;
+mod input;
 mod load;
 mod lsp;
-mod play;
+mod replay;
+mod screens;
+mod settings;
 mod sound;
+mod training;
 mod window;
 
 use std::process::ExitCode;

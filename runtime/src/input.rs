@@ -72,6 +72,11 @@ impl Input {
         self.buttons & button.bit() != 0
     }
 
+    /// Those that it holds.
+    pub fn buttons(self) -> impl Iterator<Item = Button> {
+        Button::ALL.iter().copied().filter(move |&button| self.holds(button))
+    }
+
     /// Right and up, each from -1 to 1.
     pub fn stick(self) -> Vec2 {
         Vec2::from(self.stick.map(|axis| (f32::from(axis) / 127.0).max(-1.0)))

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use crate::builtins::Hook;
 use crate::bytecode::{Topic, Type, Word};
 use crate::media::Media;
-use crate::rig::Rig;
+use crate::rig::{Animation, Rig};
 use crate::script::{Code, Pc};
 use crate::value::Stored;
 use crate::{Symbol, Value};
@@ -185,6 +185,13 @@ impl Program {
     #[doc(hidden)]
     pub fn rig(&self, kind: Kind) -> &Rig {
         &self.rigs[self.class(kind).rig]
+    }
+
+    /// The one that a subaction plays.
+    #[doc(hidden)]
+    pub fn animation(&self, kind: Kind, subaction: &str) -> Option<&Animation> {
+        let index = Program::find_move(self.subaction_names(kind), subaction)?;
+        Some(&self.rig(kind).animations[self.class(kind).subactions[usize::from(index)].animation?])
     }
 
     /// The first doc comment of these topics, in the nearest entity that declares any of them. What a

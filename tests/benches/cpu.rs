@@ -2,12 +2,12 @@
 //!
 //! `cargo bench --bench cpu -- [MATCHES] [WORD…]` runs the rows that have every word in them.
 
-use std::sync::Mutex;
 use std::time::Instant;
 
 use passframe_runtime::Button::*;
 use passframe_tests::Contender::{self, *};
-use passframe_tests::{Duel, LIBRARY, build_with, bundled, link, rookie};
+use passframe_tests::{Duel, roster};
+use rayon::prelude::*;
 
 const MOVES: [&[passframe_runtime::Button]; 14] = [
     &[Attack],
@@ -32,13 +32,7 @@ fn main() {
         .filter(|word| word != "--bench")
         .partition(|word| word.parse::<u64>().is_ok());
     let matches: u64 = numbers.first().map_or(20, |number| number.parse().unwrap());
-    let movesets = passframe_movesets::names().skip(1).map(bundled).chain([rookie()]);
-    for moveset in movesets {
-        let program = link([&build_with(&moveset, &LIBRARY)]);
-        let fighter = program
-            .kinds(0)
-            .find(|&kind| program.is_a(kind, program.library_kind("Fighter").unwrap()))
-            .unwrap();
+    for (program, fighter) in roster() {
         let levels = [[Level(9), Level(3)], [Level(9), Level(6)], [Level(3), Random]]
             .map(|pair| (pair, matches));
         for (pair, matches) in levels
@@ -55,16 +49,9 @@ fn main() {
     }
 }
 
-fn row(title: &str, matches: u64, play: impl Fn(u64) -> Duel + Sync) {
-    let (start, seeds) = (Instant::now(), Mutex::new(0..matches));
-    let duels: Vec<_> = std::thread::scope(|scope| {
-        let work =
-            || std::iter::from_fn(|| seeds.lock().unwrap().next()).map(&play).collect::<Vec<_>>();
-        let threads: Vec<_> = (0..std::thread::available_parallelism().map_or(1, usize::from))
-            .map(|_| scope.spawn(work))
-            .collect();
-        threads.into_iter().flat_map(|thread| thread.join().unwrap()).collect()
-    });
+fn row(title: &str, matches: u64, play: impl Fn(u64) -> Duel + Sync + Send) {
+    let (start, duels) =
+        (Instant::now(), (0..matches).into_par_iter().map(play).collect::<Vec<_>>());
     let count = |winner| duels.iter().filter(|duel| duel.winner == winner).count();
     let sum = |part: fn(&Duel) -> u32| duels.iter().map(part).sum::<u32>();
     println!(

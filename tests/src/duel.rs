@@ -6,7 +6,7 @@ use passframe_compiler::Moveset;
 use passframe_cpu::Cpu;
 use passframe_runtime::*;
 
-use crate::Masher;
+use crate::{LIBRARY, Masher, build_with, bundled, link};
 
 #[derive(Clone, Copy, Debug)]
 pub enum Contender {
@@ -25,12 +25,18 @@ pub struct Duel {
     pub faults: usize,
 }
 
-/// What `passframe new` makes.
-pub fn rookie() -> Moveset {
-    let mut moveset = Moveset::new();
-    moveset.add("fighter.moves", include_str!("../../game/template/fighter.moves"));
-    moveset.add("art.rig", include_str!("../../game/template/art.rig"));
-    moveset
+/// The bundled fighters, and then the one that `passframe new` makes.
+pub fn roster() -> impl Iterator<Item = (Arc<Program>, Kind)> {
+    let mut rookie = Moveset::new();
+    rookie.add("fighter.moves", include_str!("../../game/template/fighter.moves"));
+    rookie.add("art.rig", include_str!("../../game/template/art.rig"));
+    passframe_movesets::fighters().map(bundled).chain([rookie]).map(|moveset| {
+        let program = link([&build_with(&moveset, &LIBRARY)]);
+        let fighter = program
+            .kinds(0)
+            .find(|&kind| program.is_a(kind, program.library_kind("Fighter").unwrap()));
+        (program, fighter.unwrap())
+    })
 }
 
 impl Duel {

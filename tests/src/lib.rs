@@ -11,7 +11,7 @@ use passframe_compiler::{Compilation, Library, Moveset};
 use passframe_runtime::*;
 
 pub use arena::Arena;
-pub use duel::{Contender, Duel, rookie};
+pub use duel::{Contender, Duel, roster};
 pub use scene::{Masher, Scene};
 
 pub static LIBRARY: LazyLock<Library> = LazyLock::new(|| {

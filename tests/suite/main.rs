@@ -27,6 +27,8 @@ mod matches;
 mod media;
 mod movement;
 mod packages;
+mod roster;
+mod scoring;
 mod stages;
 mod terrain;
 mod test_blocks;

@@ -81,7 +81,13 @@ impl<'a> Resolver<'_, 'a> {
     ) {
         if let Some(first) = first.map(|first| span(&self.context.model, first)) {
             let (first, again) = (first.min(name.span), first.max(name.span));
-            self.context.report(Diagnostic::duplicate(what, &name.text, again, first));
+            let error = Diagnostic::duplicate(what, &name.text, again, first);
+            // A hook's name is not the author's to choose.
+            self.context.report(if what.contains("hook") {
+                error.hint("join the two blocks into one")
+            } else {
+                error
+            });
         }
     }
 

@@ -58,7 +58,8 @@ impl Check {
     }
 
     fn once(&self) -> Outcome {
-        let reporting = Reporting { allow: &self.allow, deny: &self.deny, json: self.json };
+        let reporting =
+            Reporting { allow: &self.allow, deny: &self.deny, json: self.json, kept: None };
         let warnings = match names_a_stage(&self.path) {
             true => load_stage_reporting(&self.path, reporting)?.1,
             false => load_reporting(&self.path, reporting)?.warnings,

@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use passframe_runtime::{Button, Input};
 
-use super::choose::quoted;
+use crate::load::quoted;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Held(Vec<(RangeInclusive<u32>, Button)>);

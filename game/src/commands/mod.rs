@@ -1,16 +1,18 @@
 //! The command line. Doc comments here are the `--help`.
 
+mod balance;
 mod build;
 mod check;
-mod choose;
 mod fmt;
 mod frames;
 mod held;
+mod list;
 mod lut;
 mod new;
 mod play;
 mod render;
-mod save;
+mod replay;
+mod sim;
 mod test;
 mod trace;
 
@@ -19,33 +21,51 @@ use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand};
 
+use crate::disk::save;
 use crate::failure::{Failure, Outcome};
-use crate::load::load_to_show;
-use choose::{entity_with_move, main_fighter};
-use save::save;
+use crate::load::{entity_with_move, load_to_show, main_fighter};
+use crate::screens::Title;
 
 /// A platform brawler whose fighters are written in a moveset language.
 ///
-/// With no command, it starts a match for two on one keyboard.
+/// With no command, it opens the game at its title.
 #[derive(Parser)]
-#[command(version, after_help = AFTER_HELP)]
+#[command(version, after_help = AFTER_HELP, args_conflicts_with_subcommands = true)]
 pub(crate) struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
+
+    #[command(flatten)]
+    window: play::WindowOptions,
 }
 
 const AFTER_HELP: &str = "\
 A PATH is a .moves file, a folder of them, a built package, or the name of a
-bundled moveset: mallet, or std for the standard library.
+bundled moveset: mallet, thistle, cairn, wick, or std for the standard library.
 
 Exit codes: 0 if all is well or there are only warnings, 1 if the moveset or the
 stage is at fault, and 2 if the call is wrong.";
 
 #[derive(Subcommand)]
 enum Command {
-    /// Fight a match for two on one keyboard
+    /// Go straight to a match for two, or to training
     #[command(after_help = play::AFTER_HELP)]
     Play(play::Play),
+
+    /// Watch a recorded match, or check that it still plays the same
+    #[command(after_help = "Example:\n  passframe replay final.pfreplay --verify")]
+    Replay(replay::Watch),
+
+    /// Name the fighters and stages, and the folders that the game uses
+    List(list::List),
+
+    /// Play one match between CPUs, with no display
+    #[command(after_help = sim::AFTER_HELP)]
+    Sim(sim::Sim),
+
+    /// Play every fighter against every other, and report wins and the use of moves
+    #[command(after_help = balance::AFTER_HELP)]
+    Balance(balance::Balance),
 
     /// Start a fighter of your own, with a few moves and a test
     #[command(after_help = "Example:\n  passframe new iron_monk")]
@@ -128,8 +148,15 @@ struct Target {
 
 impl Cli {
     pub(crate) fn run(self) -> Outcome {
-        match self.command.unwrap_or_else(|| Command::Play(play::Play::default())) {
+        let Some(command) = self.command else {
+            return self.window.open(|game| Ok(Box::new(Title::new(game)?)));
+        };
+        match command {
             Command::Play(play) => play.run(),
+            Command::Replay(watch) => watch.run(),
+            Command::List(list) => list.run(),
+            Command::Sim(sim) => sim.run(),
+            Command::Balance(balance) => balance.run(),
             Command::New(new) => new.run(),
             Command::Check(check) => check.run(),
             Command::Explain { code } => explain(&code),

@@ -1,40 +1,43 @@
 //! `passframe play`
 
 use std::path::PathBuf;
-use std::sync::Arc;
 
 use clap::{Args, ValueEnum, value_parser};
-use passframe_runtime::{MatchConfig, Simulation};
 
-use super::main_fighter;
+use crate::bout::{Entrant, Lineup};
+use crate::content::{Arena, Fighter};
+use crate::disk::Folders;
 use crate::draw::Options;
 use crate::failure::{Failure, Outcome};
-use crate::load::{link, load, load_stage};
+use crate::input::Device;
+use crate::screens::{Game, Practice, Screen, Versus, open_window};
+use crate::settings::{HouseRules, MOST_MINUTES, MOST_STOCKS};
 
 pub(super) const AFTER_HELP: &str = "\
-Controls:  player 1     player 2
-  move     W A S D      arrows
-  jump     Space        right Ctrl, numpad 0
-  attack   J            comma, numpad 1
-  special  K            period, numpad 2
-  strong   I            slash, numpad 5
-  shield   L            right Shift, numpad 3
-  grab     U            M, numpad 4
-  walk     left Shift   N
+Controls:  player 1     player 2                gamepad
+  move     W A S D      arrows                  left stick, d-pad
+  jump     Space        right Ctrl, numpad 0    West, North
+  attack   J            comma, numpad 1         South
+  special  K            period, numpad 2        East
+  strong   I            slash, numpad 5         right stick
+  shield   L            right Shift, numpad 3   triggers
+  grab     U            M, numpad 4             bumpers
+  walk     left Shift   N                       a part tilt
 
-Esc pauses, and Enter starts a rematch. F1 shows hitboxes and hurtboxes, F11
-fills the screen, and F12 saves a screenshot in the working folder.
+Esc or Start pauses. F1 shows hitboxes and hurtboxes, F11 fills the screen, and
+F12 saves a screenshot in the working folder.
 What a moveset logs, and any fault, is printed on the terminal.
 
 Examples:
-  passframe play my_fighter/
-  passframe play my_fighter/ mallet --stocks 1
+  passframe play my_fighter/ --training
+  passframe play my_fighter/ mallet --cpu 5 --stocks 1
   passframe play --stage my_stage.tmx";
 
-#[derive(Args, Default)]
+#[derive(Args)]
 pub(super) struct Play {
-    /// Player 1's moveset: a .moves file, a folder, a package or a bundled name [default: mallet]
-    path: Option<PathBuf>,
+    /// Player 1's moveset: a .moves file, a folder, a package or a name
+    #[arg(default_value = "mallet")]
+    path: PathBuf,
 
     /// Player 2's moveset [default: the same as player 1's]
     opponent: Option<PathBuf>,
@@ -43,28 +46,47 @@ pub(super) struct Play {
     #[arg(long, value_name = "NAME")]
     entity: Vec<String>,
 
-    /// Lives for each player [default: 3]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(1..=99))]
+    /// Make player 2 a CPU of this level, from 1 to 9
+    #[arg(long, value_name = "LEVEL", value_parser = value_parser!(u8).range(1..=9))]
+    cpu: Option<u8>,
+
+    /// Train, with player 2 as the dummy
+    #[arg(long, conflicts_with_all = ["cpu", "stocks", "time"])]
+    training: bool,
+
+    /// Lives for each player [default: 3, or no limit with --time]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(1..=MOST_STOCKS.into()))]
     stocks: Option<u8>,
 
-    /// A .tmx file, or a bundled stage: islet, foundry, glacier or quarry [default: islet]
-    #[arg(long, value_name = "STAGE")]
-    stage: Option<PathBuf>,
+    /// End the match after this many minutes
+    #[arg(long, value_name = "MINUTES", value_parser = value_parser!(u8).range(1..=MOST_MINUTES.into()))]
+    time: Option<u8>,
+
+    /// A .tmx file, or a stage's name
+    #[arg(long, value_name = "STAGE", default_value = "islet")]
+    stage: PathBuf,
 
     /// Turn an assist off. Give it once for each
     #[arg(long, value_name = "ASSIST")]
     no_assist: Vec<Assist>,
 
+    #[command(flatten)]
+    window: WindowOptions,
+}
+
+// For every command that opens the game's window.
+#[derive(Args)]
+pub(super) struct WindowOptions {
     /// Play no sound or music
     #[arg(long)]
     mute: bool,
 
-    #[command(flatten)]
-    options: Options,
-
     /// Fill the screen
     #[arg(long)]
     fullscreen: bool,
+
+    #[command(flatten)]
+    options: Options,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -77,6 +99,17 @@ enum Assist {
     Nudging,
 }
 
+impl WindowOptions {
+    pub(super) fn open(
+        &self,
+        first: impl FnOnce(&mut Game) -> Outcome<Box<dyn Screen>>,
+    ) -> Outcome {
+        let mut game = Game::new(Folders::find(), self.options);
+        let first = first(&mut game)?;
+        open_window(game, first, self.fullscreen, self.mute)
+    }
+}
+
 impl Play {
     pub(super) fn run(self) -> Outcome {
         if self.entity.len() > 2 {
@@ -84,30 +117,44 @@ impl Play {
                 "--entity can be given once for each of the two players".into(),
             ));
         }
-        let paths = [Some(self.path.unwrap_or("mallet".into())), self.opponent];
-        let movesets =
-            paths.iter().flatten().map(|path| load(path)).collect::<Outcome<Vec<_>>>()?;
-        let program = link(&movesets.iter().collect::<Vec<_>>())?;
+        let mine = Fighter::find(&self.path, self.entity.first())?;
+        let theirs = match (&self.opponent, self.entity.get(1)) {
+            (None, None) => mine.clone(),
+            (path, entity) => Fighter::find(path.as_ref().unwrap_or(&self.path), entity)?,
+        };
+        let (fighters, arena) = ([mine, theirs], Arena::find(&self.stage)?);
+        let entrants = Entrant::all(&fighters, |port| self.cpu.filter(|_| port == 1));
+        let mut seats: Vec<Vec<_>> =
+            (0..2).map(|port| vec![Device::Keyboard(port), Device::Pad(port)]).collect();
+        if self.cpu.is_some() || self.training {
+            seats = vec![seats.concat(), Vec::new()];
+        }
+        self.window.open(|game| {
+            let rules = self.rules(game.settings.rules).rules();
+            Ok(match self.training {
+                true => Box::new(Practice::new(entrants, &arena, rules, seats)?),
+                false => Box::new(Versus::new(
+                    Lineup::new(&entrants, &arena, rules, fastrand::u64(..))?,
+                    seats,
+                )?),
+            })
+        })
+    }
 
-        let (mine, theirs) = (0, movesets.len() - 1);
-        let second = self.entity.get(1).or(self.entity.first().filter(|_| theirs == mine));
-        let fighters = [
-            main_fighter(&program, mine, &movesets[mine], self.entity.first())?,
-            main_fighter(&program, theirs, &movesets[theirs], second)?,
-        ];
-        let stage = load_stage(&self.stage.unwrap_or("islet".into()))?;
-        let mut config = MatchConfig::new(stage, fighters);
-        for assist in self.no_assist {
+    fn rules(&self, settings: HouseRules) -> HouseRules {
+        let stocks = self.stocks.unwrap_or(if self.time.is_some() {
+            0
+        } else {
+            HouseRules::default().stocks
+        });
+        let mut rules = HouseRules { stocks, minutes: self.time.unwrap_or(0), ..settings };
+        for assist in &self.no_assist {
             match assist {
-                Assist::Buffering => config.rules.input_buffer = 1,
-                Assist::LedgeForgiveness => config.rules.ledge_forgiveness = 0,
-                Assist::Nudging => config.rules.nudge = 0,
+                Assist::Buffering => rules.buffering = false,
+                Assist::LedgeForgiveness => rules.ledge_forgiveness = false,
+                Assist::Nudging => rules.nudging = false,
             }
         }
-        config.rules.stocks = self.stocks.unwrap_or(config.rules.stocks);
-        config.seed = fastrand::u64(..);
-        let simulation = Simulation::new(Arc::new(program), config)
-            .map_err(|error| Failure::Call(error.to_string()))?;
-        crate::play::open_window(simulation, self.options, self.fullscreen, self.mute)
+        rules
     }
 }

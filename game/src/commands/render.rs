@@ -12,7 +12,7 @@ use passframe_runtime::{Entrance, Event, MatchConfig, Program, Rect, SpawnPoint,
 
 use super::held::Held;
 use super::{Target, entity_with_move, main_fighter, save};
-use crate::draw::{Art, Banner, Canvas, Gpu, Moment, Options, Picture, Studio};
+use crate::draw::{Art, Canvas, Gpu, Moment, Options, Picture, Studio};
 use crate::failure::{Failure, Outcome, count, tell};
 use crate::load::{link, load_stage, load_to_show};
 use crate::{capture, window};
@@ -245,8 +245,8 @@ impl Shoot {
                 if asked.stage.is_some() {
                     let picture = picture
                         .get_or_insert_with(|| Picture::new(now, self.art.clone(), asked.options));
-                    picture.follow(now, events, Banner::None);
-                    caption.iter().for_each(|_| picture.draw(&mut canvas, now, Banner::None));
+                    picture.follow(now, events);
+                    caption.iter().for_each(|_| picture.draw(&mut canvas, now));
                 } else {
                     let studio = studio.get_or_insert_with(|| self.studio(now));
                     studio.follow(now, events);

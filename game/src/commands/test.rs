@@ -9,11 +9,11 @@ use clap::Args;
 use passframe_compiler::{Compilation, listing};
 use similar::TextDiff;
 
-use super::choose::fighters;
 use super::frames::measure;
 use super::{Target, save};
 use crate::failure::{Failure, Outcome, count};
 use crate::frames::table;
+use crate::load::fighters;
 use crate::load::{Loaded, compile, link, wants_color};
 
 pub(super) const AFTER_HELP: &str = "\

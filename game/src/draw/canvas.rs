@@ -72,6 +72,9 @@ pub(crate) struct Canvas {
     pub(super) lut: Option<Rc<Lut>>,
     /// The corners of the shape that is being drawn, in pixels.
     pub(super) corners: Vec<Vec2>,
+    /// So that a test can read the screen.
+    #[cfg(test)]
+    pub(crate) written: Vec<String>,
 }
 
 impl Vertex {

@@ -2,20 +2,21 @@
 
 use glam::Vec4;
 
-pub(super) type Color = Vec4;
+pub(crate) type Color = Vec4;
 
-pub(super) const fn rgb(hex: u32) -> Color {
+pub(crate) const fn rgb(hex: u32) -> Color {
     let [_, red, green, blue] = hex.to_be_bytes();
     Vec4::new(red as f32 / 255.0, green as f32 / 255.0, blue as f32 / 255.0, 1.0)
 }
 
 /// Outlines and shadows.
-pub(super) const INK: Color = rgb(0x1b1430);
-pub(super) const WHITE: Color = rgb(0xffffff);
-pub(super) const GOLD: Color = rgb(0xffd75e);
+pub(crate) const INK: Color = rgb(0x1b1430);
+pub(crate) const WHITE: Color = rgb(0xffffff);
+pub(crate) const GOLD: Color = rgb(0xffd75e);
 
-pub(super) fn player(port: usize) -> Color {
-    [rgb(0xf0504a), rgb(0x3f9bf5), rgb(0xf5c02e), rgb(0x45c46a)][port % 4]
+/// `team` is as [`PlayerConfig::color`](passframe_runtime::PlayerConfig::color) gives it.
+pub(crate) fn player(team: usize) -> Color {
+    [rgb(0xf0504a), rgb(0x3f9bf5), rgb(0xf5c02e), rgb(0x45c46a)][team % 4]
 }
 
 pub(super) fn from_bytes([red, green, blue]: [u8; 3]) -> Color {
@@ -27,6 +28,6 @@ pub(super) fn bytes(color: Color) -> [u8; 4] {
 }
 
 /// One of a rig's colours, as a player wears it.
-pub(super) fn worn(color: passframe_runtime::rig::Color, port: usize) -> Color {
-    from_bytes(color.rgb) * if color.team { player(port) } else { WHITE }
+pub(super) fn worn(color: passframe_runtime::rig::Color, team: usize) -> Color {
+    from_bytes(color.rgb) * if color.team { player(team) } else { WHITE }
 }

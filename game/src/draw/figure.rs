@@ -1,8 +1,8 @@
 //! A rig in a pose: shapes with a shared outline and two-tone shading, and sprites.
 
 use glam::{Affine2, Vec2, vec2};
-use passframe_runtime::Rect;
 use passframe_runtime::rig::{Appearance, Outline, Paint, Part, Pose, Rig, Sprite, frame_index};
+use passframe_runtime::{Program, Rect};
 
 use super::art::Art;
 use super::canvas::{Brush, Canvas, Material};
@@ -21,7 +21,8 @@ pub(super) struct Figure<'a> {
     pub(super) appearance: Appearance,
     /// What each of the rig's colours is now.
     pub(super) colors: Vec<Color>,
-    pub(super) port: usize,
+    /// Which of the players' colours it wears.
+    pub(super) team: usize,
     pub(super) overlay: Color,
     /// A bit for each bone that is drawn.
     pub(super) bones: u64,
@@ -40,6 +41,45 @@ pub(super) struct Placed<'a> {
 }
 
 impl Figure<'_> {
+    /// Draws it as large as fits in a square, in a space with y down, if there is anything to draw.
+    pub(super) fn fit(
+        &self,
+        canvas: &mut Canvas,
+        art: &Art,
+        centre: Vec2,
+        side: f32,
+    ) -> Option<()> {
+        let bounds = canvas.measure(|canvas| self.draw(canvas, art))?;
+        // Something tall, such as ears, may stick out a little at the top.
+        let (page, scale) = (canvas.transform, side / bounds.size().x.max(bounds.size().y / 1.2));
+        let centre = centre - Vec2::Y * (bounds.size().y * scale - side).max(0.0) / 2.0;
+        canvas.transform *= Affine2::from_scale_angle_translation(vec2(scale, -scale), 0.0, centre)
+            * Affine2::from_translation(-bounds.centre());
+        self.draw(canvas, art);
+        canvas.transform = page;
+        Some(())
+    }
+
+    /// The bone `head` with all that hangs from it, or else the whole figure, at rest.
+    pub(super) fn portrait(
+        self,
+        canvas: &mut Canvas,
+        program: &Program,
+        art: &Art,
+        centre: Vec2,
+        side: f32,
+    ) {
+        let head = self.rig.bones.iter().position(|bone| program.name(bone.name) == "head");
+        let (pose, bones) = (
+            Pose::new(self.rig, None, 1.0, Affine2::IDENTITY),
+            self.rig.limbs(head.map_or(0, |head| 1 << head)),
+        );
+        let figure = Figure { pose, bones, overlay: Color::ZERO, ..self };
+        figure
+            .fit(canvas, art, centre, side)
+            .or_else(|| Figure { bones: u64::MAX, ..figure }.fit(canvas, art, centre, side));
+    }
+
     pub(super) fn draw(&self, canvas: &mut Canvas, art: &Art) {
         let mut parts = Vec::new();
         for (index, (bone, shown)) in self.rig.bones.iter().zip(&self.appearance.bones).enumerate()
@@ -52,7 +92,7 @@ impl Figure<'_> {
                     Paint::Named(name) => {
                         (self.rig.color(name).map_or(0, |place| place + 1), WHITE)
                     }
-                    Paint::Fixed(fixed) => (0, color::worn(*fixed, self.port)),
+                    Paint::Fixed(fixed) => (0, color::worn(*fixed, self.team)),
                 };
                 let (transform, tint, frame) =
                     (self.pose.bone(index), shown.tint * paint, shown.frame);

@@ -38,7 +38,7 @@ pub(super) fn shadow(canvas: &mut Canvas, ground: Ground, entity: EntityView) {
 /// A bubble in the player's colour.
 pub(super) fn shield(canvas: &mut Canvas, entity: EntityView) {
     let Some(Capsule { from: centre, radius, .. }) = entity.shield() else { return };
-    let color = color::player(entity.port());
+    let color = color::player(entity.player().color());
     canvas.circle(centre, radius, color.lerp(WHITE, 0.5).with_w(0.4));
     canvas.circle(centre, radius * 0.9, color.with_w(0.35));
     canvas.ellipse(

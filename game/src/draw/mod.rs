@@ -12,10 +12,13 @@ mod gpu;
 mod greenery;
 mod hud;
 mod marks;
+mod model;
+mod page;
 mod scenery;
 mod shapes;
 mod studio;
 mod terrain;
+mod wardrobe;
 
 use std::rc::Rc;
 
@@ -25,13 +28,17 @@ use passframe_runtime::{Event, Rect};
 
 pub(crate) use art::Art;
 pub(crate) use canvas::Canvas;
+pub(crate) use color::{Color, GOLD, INK, WHITE, player, rgb};
 pub(crate) use effects::Moment;
+pub(crate) use font::Style;
 pub(crate) use gpu::Gpu;
 pub(crate) use hud::Banner;
+pub(crate) use model::Model;
+pub(crate) use page::PAGE;
 pub(crate) use scenery::backdrop;
-#[expect(unused_imports, reason = "it is for the stage menu")]
 pub(crate) use scenery::preview;
 pub(crate) use studio::Studio;
+pub(crate) use wardrobe::Wear;
 
 use camera::Camera;
 use effects::Effects;
@@ -49,15 +56,15 @@ pub(crate) struct Options {
 
     /// Draw the dark lines of an old screen
     #[arg(long)]
-    scan_lines: bool,
+    pub(crate) scan_lines: bool,
 
     /// Keep the camera, the fighters and their damage from shaking
     #[arg(long)]
-    no_shake: bool,
+    pub(crate) no_shake: bool,
 
     /// Dim flashes, and slow down changes of grade
     #[arg(long)]
-    no_flashes: bool,
+    pub(crate) no_flashes: bool,
 }
 
 /// What the picture remembers between ticks.
@@ -76,7 +83,7 @@ impl Picture {
         Picture {
             camera: Camera::new(now),
             effects: Effects::new(art, options, grade),
-            hud: Hud::default(),
+            hud: Hud::new(now),
         }
     }
 
@@ -85,15 +92,23 @@ impl Picture {
         *self = Picture::new(now, self.effects.art.clone(), self.effects.options);
     }
 
-    pub(crate) fn toggle_hitboxes(&mut self) {
-        self.effects.options.hitboxes ^= true;
+    /// For a match that has gone back a little. It drops its effects, and keeps its camera.
+    pub(crate) fn jump(&mut self, now: Moment) {
+        let camera = std::mem::replace(&mut self.camera, Camera::new(now));
+        self.restart(now);
+        self.camera = camera;
+        self.camera.follow(now);
+    }
+
+    pub(crate) fn set_options(&mut self, options: Options) {
+        self.effects.options = options;
     }
 
     /// Takes in a tick that has just been played.
-    pub(crate) fn follow(&mut self, now: Moment, events: &[Event], banner: Banner) {
+    pub(crate) fn follow(&mut self, now: Moment, events: &[Event]) {
         self.effects.follow(now, events, &mut self.camera);
         self.camera.follow(now);
-        self.hud.follow(now, events, banner);
+        self.hud.follow(now, events);
     }
 
     /// Where a place on the stage is across the view, from -1 at its left to 1 at its right.
@@ -101,7 +116,7 @@ impl Picture {
         (position.x - self.camera.centre().x) / self.camera.reach()
     }
 
-    pub(crate) fn draw(&self, canvas: &mut Canvas, now: Moment, banner: Banner) {
+    pub(crate) fn draw(&self, canvas: &mut Canvas, now: Moment) {
         let view = self.camera.view(canvas.size(), !self.effects.options.no_shake);
         let (ground, tick) = (now.simulation.ground(now.world), now.world.tick());
         let stage = &now.simulation.config().stage;
@@ -111,7 +126,7 @@ impl Picture {
             [Vec2::ZERO, canvas.size()].map(|corner| view.inverse().transform_point2(corner));
         terrain::draw(canvas, stage, ground, Rect::around(seen).grown(60.0), tick);
         self.draw_entities(canvas, now);
-        self.hud.draw(canvas, now, &self.effects, view, banner);
+        self.hud.draw(canvas, now, &self.effects, view);
     }
 
     /// It ends the scene, which it grades.
@@ -173,14 +188,10 @@ mod tests {
         for _ in 0..12 {
             let events = simulation.step(&mut world, &[]).to_vec();
             assert!(events.len() > 400);
-            picture.follow(
-                Moment { simulation: &simulation, world: &world },
-                &events,
-                Banner::None,
-            );
+            picture.follow(Moment { simulation: &simulation, world: &world }, &events);
         }
         canvas.begin(Vec2::new(1280.0, 720.0));
-        picture.draw(&mut canvas, Moment { simulation: &simulation, world: &world }, Banner::None);
+        picture.draw(&mut canvas, Moment { simulation: &simulation, world: &world });
         assert!(
             canvas.vertices.len() < 2_000_000 && canvas.batches.len() < 20,
             "{} {}",

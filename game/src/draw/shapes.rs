@@ -9,7 +9,7 @@ use super::color::Color;
 
 impl Canvas {
     /// A rectangle with hard edges, whose colour changes from `from.y` to `to.y`.
-    pub(super) fn gradient(&mut self, from: Vec2, to: Vec2, colors: [Color; 2]) {
+    pub(crate) fn gradient(&mut self, from: Vec2, to: Vec2, colors: [Color; 2]) {
         let corners = [(from, 0), (from.with_x(to.x), 0), (to, 1), (to.with_x(from.x), 1)];
         let vertices = corners.map(|(corner, color)| {
             self.vertex(self.transform.transform_point2(corner), colors[color])
@@ -33,11 +33,11 @@ impl Canvas {
         }
     }
 
-    pub(super) fn circle(&mut self, centre: Vec2, radius: f32, color: Color) {
+    pub(crate) fn circle(&mut self, centre: Vec2, radius: f32, color: Color) {
         self.ellipse(centre, Vec2::splat(radius), color);
     }
 
-    pub(super) fn ellipse(&mut self, centre: Vec2, radii: Vec2, color: Color) {
+    pub(crate) fn ellipse(&mut self, centre: Vec2, radii: Vec2, color: Color) {
         let steps = self.steps(radii.max_element());
         (0..steps).for_each(|step| {
             self.corner(centre + Vec2::from_angle(TAU * step as f32 / steps as f32) * radii)
@@ -45,7 +45,7 @@ impl Canvas {
         self.fill(color);
     }
 
-    pub(super) fn line(&mut self, from: Vec2, to: Vec2, radius: f32, color: Color) {
+    pub(crate) fn line(&mut self, from: Vec2, to: Vec2, radius: f32, color: Color) {
         self.capsule((from, radius), (to, radius), color);
     }
 
@@ -63,7 +63,7 @@ impl Canvas {
     }
 
     /// A convex polygon, grown all round by `round`. Its corners may go either way round.
-    pub(super) fn polygon(&mut self, corners: &[Vec2], round: f32, color: Color) {
+    pub(crate) fn polygon(&mut self, corners: &[Vec2], round: f32, color: Color) {
         let (count, side) = (corners.len(), winding(corners));
         for (index, &corner) in corners.iter().enumerate() {
             let [before, after] = [count - 1, 1].map(|step| corners[(index + step) % count]);
@@ -75,7 +75,7 @@ impl Canvas {
         self.fill(color);
     }
 
-    pub(super) fn rectangle(&mut self, from: Vec2, to: Vec2, round: f32, color: Color) {
+    pub(crate) fn rectangle(&mut self, from: Vec2, to: Vec2, round: f32, color: Color) {
         self.polygon(&[from, from.with_x(to.x), to, to.with_x(from.x)], round, color);
     }
 

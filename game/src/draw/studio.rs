@@ -7,7 +7,7 @@ use passframe_runtime::{Event, Rect};
 
 use super::color::{self, Color, INK, WHITE};
 use super::font::Style;
-use super::{Art, Banner, Canvas, Moment, Options, Picture};
+use super::{Art, Canvas, Moment, Options, Picture};
 
 pub(crate) struct Studio {
     picture: Picture,
@@ -24,7 +24,7 @@ impl Studio {
     }
 
     pub(crate) fn follow(&mut self, now: Moment, events: &[Event]) {
-        self.picture.follow(now, events, Banner::None);
+        self.picture.follow(now, events);
         self.followed = now.fighters().next().map_or(self.followed, |fighter| fighter.position());
     }
 

@@ -1,17 +1,20 @@
 //! From what a user names on the command line to a package.
 
+mod choose;
 mod files;
 mod stage;
 
+use std::cell::RefCell;
 use std::io::{IsTerminal, Write};
 use std::path::Path;
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use passframe_compiler::{Compilation, Library, Moveset};
 use passframe_movesets as bundled;
 use passframe_runtime::{Package, Program};
 
 use crate::failure::{Failure, Outcome, count, tell};
+pub(crate) use choose::{entity_with_move, fighters, main_fighter, main_fighters, quoted};
 use files::Found;
 pub(crate) use stage::{load_stage, load_stage_reporting, names_a_stage};
 
@@ -24,7 +27,7 @@ pub(crate) static LIBRARY: LazyLock<Library> = LazyLock::new(|| {
 pub(crate) struct Loaded {
     /// As the user wrote it.
     pub(crate) name: String,
-    pub(crate) package: Package,
+    pub(crate) package: Arc<Package>,
     pub(crate) warnings: usize,
 }
 
@@ -36,6 +39,8 @@ pub(crate) struct Reporting<'a> {
     pub(crate) deny: &'a [String],
     /// A line of JSON for each, on standard output.
     pub(crate) json: bool,
+    /// Nothing is printed, and each error is kept here as one line.
+    pub(crate) kept: Option<&'a RefCell<Vec<String>>>,
 }
 
 fn bundled_moveset(name: &str) -> Moveset {
@@ -53,11 +58,19 @@ pub(crate) fn load(path: &Path) -> Outcome<Loaded> {
     load_reporting(path, Reporting::default())
 }
 
-/// A bundled moveset's name counts only if nothing on disk has that name.
+/// It counts only if nothing on disk has that name.
+pub(crate) fn bundled_name(path: &Path) -> Option<&'static str> {
+    bundled::names().find(|known| path.as_os_str().eq_ignore_ascii_case(known) && !path.exists())
+}
+
+/// Whatever is on the disk.
+pub(crate) fn load_bundled(name: &str) -> Outcome<Loaded> {
+    Compiled::new(name.into(), &bundled_moveset(name), format!("{name}/"), Reporting::default())?
+        .into_loaded()
+}
+
 fn find(path: &Path) -> Outcome<Found> {
-    match bundled::names()
-        .find(|known| path.as_os_str().eq_ignore_ascii_case(known) && !path.exists())
-    {
+    match bundled_name(path) {
         Some(name) => {
             Ok(Found::Source { moveset: bundled_moveset(name), folder: format!("{name}/") })
         }
@@ -75,7 +88,7 @@ pub(crate) fn load_reporting(path: &Path, reporting: Reporting) -> Outcome<Loade
         Found::Package(bytes) => {
             let package = Package::from_bytes(&bytes)
                 .map_err(|error| Failure::Content(format!("{name}: {error}")))?;
-            let loaded = Loaded { name, package, warnings: 0 };
+            let loaded = Loaded { name, package: Arc::new(package), warnings: 0 };
             link(&[&loaded]).map(|_| loaded)
         }
     }
@@ -112,7 +125,21 @@ impl Compiled {
         let mut compilation = passframe_compiler::compile(moveset, &LIBRARY);
         reporting.allow.iter().for_each(|name| _ = compilation.allow(name));
         reporting.deny.iter().for_each(|name| _ = compilation.deny(name));
-        if reporting.json {
+        if let Some(kept) = reporting.kept {
+            for record in compilation.records(&folder).filter(|record| record.severity == "error") {
+                let (place, hint) =
+                    (record.place, record.hint.map(|hint| format!(" Hint: {hint}")));
+                let line = format!(
+                    "{}, line {}: {} ({}).{}",
+                    place.file,
+                    place.line,
+                    record.message,
+                    record.code,
+                    hint.unwrap_or_default()
+                );
+                kept.borrow_mut().push(line);
+            }
+        } else if reporting.json {
             for record in compilation.records(&folder) {
                 writeln!(std::io::stdout(), "{}", serde_json::json!(record))?;
             }
@@ -137,7 +164,7 @@ impl Compiled {
                 first.unwrap_or_default()
             )));
         };
-        Ok(Loaded { name, package, warnings })
+        Ok(Loaded { name, package: Arc::new(package), warnings })
     }
 }
 
@@ -164,7 +191,7 @@ pub(crate) fn source_files(path: &Path) -> Outcome<(Moveset, String)> {
 }
 
 pub(crate) fn link(movesets: &[&Loaded]) -> Outcome<Program> {
-    Program::link(LIBRARY.package(), movesets.iter().map(|loaded| &loaded.package)).map_err(
+    Program::link(LIBRARY.package(), movesets.iter().map(|loaded| &*loaded.package)).map_err(
         |error| {
             let name = error.package.map_or(bundled::LIBRARY, |index| &movesets[index].name);
             Failure::Content(format!("{name} does not fit this Passframe: {error}"))

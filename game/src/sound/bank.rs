@@ -1,6 +1,7 @@
 //! Every sound that a program can name, ready to play.
 
 use std::collections::BTreeMap;
+use std::sync::LazyLock;
 
 use kira::Frame;
 use kira::sound::static_sound::StaticSoundData;
@@ -18,15 +19,24 @@ pub(super) fn data(Sound { rate, samples }: Sound) -> StaticSoundData {
     StaticSoundData { sample_rate: rate, frames, settings: <_>::default(), slice: None }
 }
 
+/// The standard sounds alone. They are made once.
+impl Default for Bank {
+    fn default() -> Bank {
+        static STANDARD: LazyLock<BTreeMap<String, StaticSoundData>> = LazyLock::new(|| {
+            SOUNDS
+                .iter()
+                .filter_map(|&name| Some((name.into(), data(super::effects::make(name)?))))
+                .collect()
+        });
+        Bank(vec![STANDARD.clone()])
+    }
+}
+
 impl Bank {
     /// The compiler has checked a moveset's files, but a package may have come from anywhere.
     pub(crate) fn load(program: &Program) -> Outcome<Bank> {
-        let mut units = vec![BTreeMap::new(); program.media().len()];
-        units[0].extend(
-            SOUNDS
-                .iter()
-                .filter_map(|&name| Some((name.into(), data(super::effects::make(name)?)))),
-        );
+        let Bank(mut units) = Bank::default();
+        units.resize(program.media().len(), BTreeMap::new());
         for (sounds, media) in units.iter_mut().zip(program.media()) {
             let mut budget = Budget::default();
             for (file, bytes) in &media.files {

@@ -62,6 +62,10 @@ impl Jukebox {
         }
     }
 
+    pub(super) fn set_volume(&self, volume: kira::Decibels) {
+        self.deck().track.set_volume(volume, over(60));
+    }
+
     pub(super) fn set_paused(&self, paused: bool) {
         let mut deck = self.deck();
         deck.paused = paused;

@@ -8,6 +8,7 @@ mod synth;
 #[cfg(test)]
 mod tests;
 
+use std::rc::Rc;
 use std::time::Duration;
 
 use glam::Vec2;
@@ -20,6 +21,7 @@ use passframe_runtime::{Event, EventKind, Handle, Symbol};
 
 use crate::draw::{Banner, Moment};
 use crate::failure::tell;
+use crate::settings::{FULL_VOLUME, Volumes};
 pub(crate) use bank::Bank;
 use jukebox::Jukebox;
 
@@ -29,15 +31,31 @@ const WIDTH: f32 = 0.6;
 const HEAVY: f32 = 80.0;
 /// Sounds that can start on one tick.
 const AT_ONCE: usize = 12;
+
 /// The tune after a match.
-const RESULTS: &str = "lantern";
+pub(crate) const RESULTS: &str = "lantern";
+
+/// The sounds of the menus.
+#[derive(Clone, Copy)]
+pub(crate) enum Blip {
+    Move,
+    Choose,
+    Back,
+}
 
 pub(crate) struct Speaker<B: Backend = DefaultBackend> {
     manager: AudioManager<B>,
-    bank: Bank,
+    bank: Rc<Bank>,
+    volumes: Volumes,
+    is_paused: bool,
     loops: Vec<((Handle, Symbol), StaticSoundHandle)>,
     banner: Banner,
     jukebox: Jukebox,
+}
+
+/// Each step down is a few decibels, and the last is silence.
+fn level(volume: u8) -> Decibels {
+    Decibels((30.0 * (f32::from(volume) / f32::from(FULL_VOLUME)).log10()).max(Decibels::SILENCE.0))
 }
 
 fn over(milliseconds: u64) -> Tween {
@@ -46,11 +64,11 @@ fn over(milliseconds: u64) -> Tween {
 
 impl Speaker {
     /// With no sound device, it says so and gives none.
-    pub(crate) fn open(bank: Bank) -> Option<Speaker> {
+    pub(crate) fn open() -> Option<Speaker> {
         // ALSA would print eight lines of its own about a missing device.
         #[cfg(all(target_os = "linux", feature = "sound"))]
         let _unread = alsa::Output::local_error_handler();
-        let speaker = Speaker::new(bank).filter(|_| cfg!(feature = "sound"));
+        let speaker = Speaker::new(Bank::default()).filter(|_| cfg!(feature = "sound"));
         if speaker.is_none() {
             let why = if cfg!(feature = "sound") {
                 "there is no sound device"
@@ -74,8 +92,8 @@ impl<B: Backend<Settings: Default>> Speaker<B> {
             AudioManager::new(AudioManagerSettings { main_track_builder, ..<_>::default() })
                 .ok()?;
         let jukebox = Jukebox::new(manager.add_sub_track(TrackBuilder::new()).ok()?);
-        let (loops, banner) = Default::default();
-        Some(Speaker { manager, bank, loops, banner, jukebox })
+        let (volumes, is_paused, loops, banner) = Default::default();
+        Some(Speaker { manager, bank: Rc::new(bank), volumes, is_paused, loops, banner, jukebox })
     }
 
     /// Fades out the music, paused or not, and loops a tune of `Scenery::TUNES` as soon as that is made.
@@ -89,9 +107,9 @@ impl<B: Backend<Settings: Default>> Speaker<B> {
         let (call, tune) = match banner {
             Banner::Countdown(_) => ("count", "none"),
             Banner::Go => ("go", music),
-            Banner::None | Banner::Paused => ("", music),
+            Banner::SuddenDeath => ("game", music),
+            Banner::None => ("", music),
             Banner::Game => ("game", "none"),
-            Banner::Result(_) => ("", RESULTS),
         };
         if std::mem::replace(&mut self.banner, banner) != banner {
             self.play(0, call, [1.0, 1.0, 0.0]);
@@ -100,7 +118,30 @@ impl<B: Backend<Settings: Default>> Speaker<B> {
         self.play_tune(tune);
     }
 
+    pub(crate) fn use_bank(&mut self, bank: &Rc<Bank>) {
+        self.bank = bank.clone();
+    }
+
+    pub(crate) fn set_volumes(&mut self, volumes: Volumes) {
+        if std::mem::replace(&mut self.volumes, volumes) != volumes {
+            self.jukebox.set_volume(level(volumes.music));
+        }
+    }
+
+    pub(crate) fn blip(&mut self, blip: Blip) {
+        self.play(0, "count", [[0.25, 2.0, 0.0], [0.4, 3.0, 0.0], [0.3, 1.5, 0.0]][blip as usize]);
+    }
+
+    /// Ends the sounds of a match that has been left.
+    pub(crate) fn hush(&mut self) {
+        self.loops.drain(..).for_each(|mut looping| looping.1.stop(over(30)));
+        self.banner = Banner::None;
+    }
+
     pub(crate) fn set_paused(&mut self, paused: bool) {
+        if std::mem::replace(&mut self.is_paused, paused) == paused {
+            return;
+        }
         self.jukebox.set_paused(paused);
         for handle in self.loops.iter_mut().map(|looping| &mut looping.1) {
             if paused { handle.pause(over(120)) } else { handle.resume(over(120)) }
@@ -158,8 +199,12 @@ impl<B: Backend<Settings: Default>> Speaker<B> {
             } else if let Some(data) =
                 self.bank.find(now.simulation.program().unit(entity.kind()), now.name(key.1))
             {
-                let handle =
-                    self.manager.play(data.loop_region(..).panning(pan).fade_in_tween(over(8)));
+                let handle = self.manager.play(
+                    data.loop_region(..)
+                        .volume(level(self.volumes.effects))
+                        .panning(pan)
+                        .fade_in_tween(over(8)),
+                );
                 self.loops.extend(handle.ok().map(|handle| (key, handle)));
             }
         }
@@ -172,8 +217,9 @@ impl<B: Backend<Settings: Default>> Speaker<B> {
         else {
             return;
         };
-        let data =
-            data.volume(Decibels(20.0 * volume.min(2.0).log10())).panning(pan.clamp(-1.0, 1.0));
+        let data = data
+            .volume(Decibels(20.0 * volume.min(2.0).log10()) + level(self.volumes.effects))
+            .panning(pan.clamp(-1.0, 1.0));
         // With every voice in use, one more would not be heard anyway.
         _ = self.manager.play(data.playback_rate(f64::from(pitch.clamp(0.25, 4.0))));
     }

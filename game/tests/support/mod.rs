@@ -14,6 +14,7 @@ pub(crate) struct Ran {
 
 pub(crate) fn run(folder: &Path, arguments: &[&str]) -> Ran {
     let mut command = Command::new(env!("CARGO_BIN_EXE_passframe"));
+    command.env("PASSFRAME_HOME", folder.join("home"));
     let output =
         command.args(arguments).current_dir(folder).env_remove("DISPLAY").output().unwrap();
     let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());

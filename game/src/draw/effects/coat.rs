@@ -1,10 +1,9 @@
 //! What has been done to one entity's colours: its palette, and overlays that stack and fade.
 
-use passframe_runtime::rig::{Appearance, Rig};
 use passframe_runtime::{EntityView, Symbol};
 
-use super::Moment;
 use crate::draw::color::{self, Color, WHITE};
+use crate::draw::wardrobe::Blend;
 
 /// Beyond this many, the oldest goes.
 const OVERLAYS: usize = 8;
@@ -84,42 +83,8 @@ impl Coat {
         own.chain([hit]).fold(Color::ZERO, stack)
     }
 
-    /// Each of the rig's colours. The animation's palette is laid over the script's.
-    pub(super) fn colors(
-        &self,
-        now: Moment,
-        entity: EntityView,
-        appearance: &Appearance,
-    ) -> Vec<Color> {
-        let (rig, port) = (entity.rig(), entity.port());
-        let blend = |beneath: Vec<Color>, names: [Option<Symbol>; 2], share: f32, cycle: f32| {
-            let [from, to] = names.map(|name| match name {
-                Some(name) => painted(rig, port, &beneath, now.name(name), cycle),
-                None => beneath.clone(),
-            });
-            from.into_iter().zip(to).map(|(from, to)| from.lerp(to, share)).collect::<Vec<_>>()
-        };
-        let plain = rig.colors.iter().map(|named| color::worn(named.1, port)).collect();
+    pub(super) fn palettes(&self) -> Blend {
         let (fade, elapsed) = self.change;
-        let share = if elapsed < fade { elapsed / fade } else { 1.0 };
-        let worn = blend(plain, self.palettes, share, self.cycle * elapsed);
-        blend(worn, appearance.palettes.0, appearance.palettes.1, appearance.cycle)
+        (self.palettes, if elapsed < fade { elapsed / fade } else { 1.0 }, self.cycle * elapsed)
     }
-}
-
-/// A palette laid over some colours, with those of its cycle moved on by `cycle` places.
-fn painted(rig: &Rig, port: usize, beneath: &[Color], name: &str, cycle: f32) -> Vec<Color> {
-    let mut colors = beneath.to_vec();
-    let Some(palette) = rig.palettes.get(name) else { return colors };
-    for (name, value) in &palette.colors {
-        rig.color(name).into_iter().for_each(|place| colors[place] = color::worn(*value, port));
-    }
-    let places: Vec<_> = palette.cycle.iter().filter_map(|name| rig.color(name)).collect();
-    let ring: Vec<_> = places.iter().map(|&place| colors[place]).collect();
-    for (index, &place) in places.iter().enumerate() {
-        let from = (index as f32 - cycle).rem_euclid(ring.len() as f32);
-        let [low, high] = [0, 1].map(|step| ring[(from as usize + step) % ring.len()]);
-        colors[place] = low.lerp(high, from.fract());
-    }
-    colors
 }

@@ -16,7 +16,7 @@ use super::art::Art;
 use super::camera::Camera;
 use super::color::{self, Color, WHITE};
 use super::figure::Figure;
-use super::{Canvas, Options};
+use super::{Canvas, Options, Wear};
 use coat::{Coat, Overlay};
 pub(super) use grading::Grading;
 use particles::{Particles, Source};
@@ -110,11 +110,11 @@ impl Effects {
 
     fn start(&mut self, now: Moment, event: &Event, camera: &mut Camera) {
         let entity = now.find(event.entity);
-        let port = entity.map_or(0, |entity| entity.port());
+        let team = entity.map_or(0, |entity| entity.player().color());
         let mut show = |name: &str, source: Source| {
             self.particles.add(self.art.particle(now.unit(event), name), source)
         };
-        let at = |position| Source::new(position, port);
+        let at = |position| Source::new(position, team);
         match event.kind {
             EventKind::Particle { name, position, facing, bone, offset, angle, scale, .. } => {
                 let source = at(position).turned(facing, angle.to_radians(), sane(scale, 16.0));
@@ -126,8 +126,10 @@ impl Effects {
             EventKind::Hit { attacker, position, knockback, hitstun, .. } => {
                 let way =
                     entity.and_then(|victim| victim.launch().try_normalize()).unwrap_or(Vec2::Y);
-                let source =
-                    Source::new(position, now.find(attacker).map_or(port, |from| from.port()));
+                let source = Source::new(
+                    position,
+                    now.find(attacker).map_or(team, |from| from.player().color()),
+                );
                 let source =
                     source.turned(1.0, way.to_angle(), 0.75 + sane(knockback / 220.0, 0.9));
                 show(if knockback < HEAVY { "hit" } else { "hit_heavy" }, source);
@@ -147,7 +149,11 @@ impl Effects {
                 let (edge, inward) = camera.edge_toward(position);
                 show(
                     "knockout",
-                    Source::new(edge, port).turned(1.0, inward.to_angle(), camera.reach() / 200.0),
+                    Source::new(edge, now.simulation.config().players[port].color()).turned(
+                        1.0,
+                        inward.to_angle(),
+                        camera.reach() / 200.0,
+                    ),
                 );
                 camera.shake(10.0);
                 *self.coat(event.entity) = Coat::default();
@@ -205,13 +211,15 @@ impl Effects {
         let (appearance, pulse) = (entity.appearance(), (now.world.tick() as f32 * 0.35).sin());
         let ghostly = if entity.intangible() { 0.3 + 0.12 * pulse * self.flashes() } else { 0.0 };
         let overlay = coat::stack(WHITE * ghostly, coat.overlays() * self.flashes());
-        let colors = coat.colors(now, entity, &appearance);
+        let wear = Wear::of(entity.player());
+        let colors =
+            wear.colors(now.simulation.program(), entity.rig(), &[coat.palettes()], &appearance);
         Figure {
             rig: entity.rig(),
             pose: entity.pose(),
             appearance,
             colors,
-            port: entity.port(),
+            team: wear.color,
             overlay,
             bones: u64::MAX,
         }

@@ -22,13 +22,13 @@ const MOST: usize = 30_000;
 pub(super) struct Source {
     /// From the effect's own space to the stage.
     space: Affine2,
-    port: usize,
+    team: usize,
     bone: Option<(Handle, (Symbol, Vec2))>,
 }
 
 impl Source {
-    pub(super) fn new(position: Vec2, port: usize) -> Source {
-        Source { space: Affine2::from_translation(position), port, bone: None }
+    pub(super) fn new(position: Vec2, team: usize) -> Source {
+        Source { space: Affine2::from_translation(position), team, bone: None }
     }
 
     pub(super) fn turned(self, facing: f32, radians: f32, scale: f32) -> Source {
@@ -154,7 +154,7 @@ impl Particles {
             parts.clear();
             parts.extend(burst.parts.iter().map(|part| {
                 let paint = if let Paint::Fixed(fixed) = part.paint {
-                    color::worn(fixed, source.port)
+                    color::worn(fixed, source.team)
                 } else {
                     WHITE
                 };

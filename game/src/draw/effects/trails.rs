@@ -59,7 +59,7 @@ impl Trails {
     }
 
     fn add(&mut self, entity: EntityView, swing: Option<Swing>, color: Option<Color>) {
-        let color = color.unwrap_or(color::player(entity.port()).lerp(WHITE, 0.3));
+        let color = color.unwrap_or(color::player(entity.player().color()).lerp(WHITE, 0.3));
         let life = if swing.is_some() { 4.5 } else { 16.0 };
         let trail =
             Trail { entity: entity.handle(), swing, ended: false, color, life, points: Vec::new() };

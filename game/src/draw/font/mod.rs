@@ -25,6 +25,8 @@ const REACH: f32 = 4.0;
 /// The radius of the pen, and of the dark line round it.
 const PEN: f32 = 1.2;
 const EDGE: f32 = 2.35;
+/// In one line. More could not be read, and a name or a comment may be of any length.
+const LETTERS: usize = 400;
 /// From the middle line of one letter to that of the next.
 const GAP: f32 = 3.45;
 
@@ -72,7 +74,7 @@ impl Font {
     /// Each letter's cell and place, and the width of them all, in the typeface's units.
     fn lay_out(&mut self, text: &str) -> (Vec<(UVec2, Vec2)>, f32) {
         let (mut placed, mut pen, mut accent) = (Vec::new(), 0.0, Vec2::ZERO);
-        for letter in text.nfd() {
+        for letter in text.nfd().take(LETTERS) {
             let (cell, width) = self.letter(letter);
             if is_combining_mark(letter) {
                 let place = if letter == '\u{327}' { accent.with_y(0.0) } else { accent };
@@ -88,43 +90,49 @@ impl Font {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Style {
+pub(crate) struct Style {
     /// The height of a capital.
-    pub(super) size: f32,
-    pub(super) color: Color,
+    pub(crate) size: f32,
+    pub(crate) color: Color,
     /// How much of the text lies left of its place: 0, a half or 1.
-    pub(super) align: f32,
+    pub(crate) align: f32,
     /// It leans forward, and has a heavy shadow.
-    pub(super) loud: bool,
+    pub(crate) loud: bool,
     /// Wider text is made smaller.
-    pub(super) room: f32,
+    pub(crate) room: f32,
 }
 
 impl Style {
-    pub(super) fn left(size: f32, color: Color) -> Style {
+    pub(crate) fn left(size: f32, color: Color) -> Style {
         Style { size, color, align: 0.0, loud: false, room: f32::MAX }
     }
 
-    pub(super) fn centred(size: f32, color: Color) -> Style {
+    pub(crate) fn centred(size: f32, color: Color) -> Style {
         Style { align: 0.5, ..Style::left(size, color) }
     }
 
-    pub(super) fn right(size: f32, color: Color) -> Style {
+    pub(crate) fn right(size: f32, color: Color) -> Style {
         Style { align: 1.0, ..Style::left(size, color) }
     }
 
-    pub(super) fn loud(self) -> Style {
+    pub(crate) fn loud(self) -> Style {
         Style { loud: true, ..self }
     }
 
-    pub(super) fn within(self, room: f32) -> Style {
+    pub(crate) fn within(self, room: f32) -> Style {
         Style { room, ..self }
     }
 }
 
 impl Canvas {
+    pub(crate) fn text_width(&mut self, text: &str, size: f32) -> f32 {
+        self.font.lay_out(text).1 * size / CAPITAL
+    }
+
     /// Writes on a baseline, in a space with y down. The letters have an outline.
-    pub(super) fn text(&mut self, text: &str, at: Vec2, style: Style) {
+    pub(crate) fn text(&mut self, text: &str, at: Vec2, style: Style) {
+        #[cfg(test)]
+        self.written.push(text.into());
         let ((letters, width), page) = (self.font.lay_out(text), self.transform);
         let unit = (style.size / CAPITAL).min(style.room / width.max(1.0));
         let axes = Mat2::from_cols(Vec2::X, vec2(if style.loud { 0.16 } else { 0.0 }, -1.0)) * unit;

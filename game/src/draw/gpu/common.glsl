@@ -8,8 +8,8 @@ uniform sampler2D image;
 uniform sampler2D table;
 
 // Takes and gives premultiplied alpha. What hides nothing behind it is added to it, so both blend
-// modes share one batch.
+// modes share one batch. An overlay only dims such light, or a faint halo would turn into a disc.
 vec4 finish(vec4 paint) {
-    vec3 color = paint.rgb * v_color.rgb * (1.0 - v_overlay.a) + v_overlay.rgb * paint.a;
+    vec3 color = paint.rgb * v_color.rgb * (1.0 - v_overlay.a) + v_overlay.rgb * paint.a * (1.0 - v_extra.x);
     return vec4(color, paint.a * (1.0 - v_extra.x)) * v_color.a;
 }

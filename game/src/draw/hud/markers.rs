@@ -2,7 +2,6 @@
 
 use glam::{Affine2, Vec2, vec2};
 
-use super::panels::fit;
 use crate::draw::color::{self, Color, INK, WHITE, rgb};
 use crate::draw::effects::Effects;
 use crate::draw::font::Style;
@@ -16,13 +15,17 @@ pub(super) fn draw(
     stage_to_page: Affine2,
 ) {
     for fighter in now.fighters().filter(|fighter| !fighter.hidden()) {
-        let (bounds, color) = (fighter.bounds(), color::player(fighter.port()));
+        let (bounds, color) = (fighter.bounds(), color::player(fighter.player().color()));
         let middle = stage_to_page.transform_point2(bounds.centre());
         if middle == middle.clamp(Vec2::ZERO, page) {
             let top = stage_to_page.transform_point2(bounds.centre().with_y(bounds.max.y + 17.0));
             arrow(canvas, top - vec2(0.0, 6.0), Vec2::Y, color);
             let style = Style::centred(13.0, color.lerp(WHITE, 0.3)).loud();
-            canvas.text(&format!("P{}", fighter.port() + 1), top - vec2(1.0, 14.0), style);
+            canvas.text(
+                &format!("P{}", u32::from(fighter.player().number) + 1),
+                top - vec2(1.0, 14.0),
+                style,
+            );
             continue;
         }
         let at = middle.clamp(Vec2::splat(62.0), page - 62.0);
@@ -33,7 +36,7 @@ pub(super) fn draw(
         }
         // The farther out, the smaller.
         let side = 62.0 - (middle.distance(at) / 18.0).min(28.0);
-        fit(canvas, effects, &effects.figure(now, fighter), at, side);
+        effects.figure(now, fighter).fit(canvas, &effects.art, at, side);
     }
 }
 

@@ -1,13 +1,10 @@
 //! Each player's portrait, name, stocks and damage.
 
-use glam::{Affine2, Vec2, vec2};
-use passframe_runtime::EntityView;
-use passframe_runtime::rig::Pose;
+use glam::{Vec2, vec2};
 
-use super::{fighter_name, slab};
 use crate::draw::color::{self, Color, GOLD, INK, WHITE, rgb};
 use crate::draw::effects::Effects;
-use crate::draw::figure::{Figure, SHADE};
+use crate::draw::figure::SHADE;
 use crate::draw::font::Style;
 use crate::draw::{Canvas, Moment};
 
@@ -21,59 +18,50 @@ fn heat(percent: f32) -> Color {
     stops[place as usize].lerp(stops[place as usize + 1], place.fract())
 }
 
-/// Draws a figure as large as fits in a square.
-pub(super) fn fit(
-    canvas: &mut Canvas,
-    effects: &Effects,
-    figure: &Figure,
-    centre: Vec2,
-    side: f32,
-) -> Option<()> {
-    let bounds = canvas.measure(|canvas| figure.draw(canvas, &effects.art))?;
-    let (page, scale) = (canvas.transform, side / bounds.size().max_element());
-    canvas.transform *= Affine2::from_scale_angle_translation(vec2(scale, -scale), 0.0, centre)
-        * Affine2::from_translation(-bounds.centre());
-    figure.draw(canvas, &effects.art);
-    canvas.transform = page;
-    Some(())
-}
-
-/// The bone `head` with all that hangs from it, or else the whole figure, as it looks now.
-pub(super) fn portrait(
-    canvas: &mut Canvas,
-    now: Moment,
-    effects: &Effects,
-    fighter: EntityView,
-    centre: Vec2,
-    side: f32,
-) {
-    let rig = fighter.rig();
-    let head = rig.bones.iter().position(|bone| now.name(bone.name) == "head");
-    let (pose, bones) =
-        (Pose::new(rig, None, 1.0, Affine2::IDENTITY), rig.limbs(head.map_or(0, |head| 1 << head)));
-    let figure = Figure { pose, bones, overlay: Color::ZERO, ..effects.figure(now, fighter) };
-    fit(canvas, effects, &figure, centre, side)
-        .or_else(|| fit(canvas, effects, &Figure { bones: u64::MAX, ..figure }, centre, side));
+/// A bar for a fighter's variable `meter`, which goes from 0 to 1.
+fn meter(canvas: &mut Canvas, left: Vec2, share: f32) {
+    const WIDTH: f32 = 170.0;
+    canvas.line(left, left + Vec2::X * WIDTH, 7.0, INK.with_w(0.88));
+    if share > 0.0 {
+        canvas.line(
+            left,
+            left + Vec2::X * WIDTH * share.min(1.0),
+            4.0,
+            if share >= 1.0 { rgb(0x8ff0ff) } else { GOLD },
+        );
+    }
 }
 
 pub(super) fn draw(canvas: &mut Canvas, page: Vec2, now: Moment, effects: &Effects, jolts: &[f32]) {
+    let config = now.simulation.config();
+    let has_stocks = config.rules.stocks > 0 || now.world.sudden_death().is_some();
     let middle = (now.ports() as f32 - 1.0) / 2.0;
     let gap = if now.ports() > 2 { 316.0 } else { 420.0 };
     let centre =
         |port: usize| vec2(page.x / 2.0 + (port as f32 - middle) * gap + 6.0, page.y - 58.0);
     // All the shapes come before all the words, which keeps the batches few.
     for port in 0..now.ports() {
-        let (centre, color) = (centre(port), color::player(port));
-        slab(canvas, centre + vec2(6.0, 3.0), vec2(122.0, 25.0), 11.0, INK.with_w(0.88));
-        slab(canvas, centre + vec2(18.0, 31.0), vec2(104.0, 0.5), 2.5, color);
+        let (centre, color) = (centre(port), color::player(config.players[port].color()));
+        canvas.slab(centre + vec2(6.0, 3.0), vec2(122.0, 25.0), 11.0, INK.with_w(0.88));
+        canvas.slab(centre + vec2(18.0, 31.0), vec2(104.0, 0.5), 2.5, color);
         let badge = centre - vec2(104.0, 2.0);
         canvas.circle(badge, 46.0, INK);
         canvas.circle(badge, 42.0, color.lerp(WHITE, 0.25));
         canvas.circle(badge, 37.5, color * SHADE);
         if let Some(fighter) = now.simulation.fighter(now.world, port) {
-            portrait(canvas, now, effects, fighter, badge - vec2(3.0, 2.0), 84.0);
+            effects.figure(now, fighter).portrait(
+                canvas,
+                now.simulation.program(),
+                &effects.art,
+                badge - vec2(3.0, 2.0),
+                84.0,
+            );
+            fighter
+                .number("meter")
+                .into_iter()
+                .for_each(|share| meter(canvas, centre + vec2(-46.0, -42.0), share));
         }
-        let stocks = now.simulation.stocks(now.world, port);
+        let stocks = if has_stocks { now.simulation.stocks(now.world, port) } else { 0 };
         for pip in 0..if stocks > PIPS { 1 } else { stocks } {
             let at = centre + vec2(-42.0 + 16.0 * f32::from(pip), 14.0);
             canvas.circle(at, 6.5, color);
@@ -83,11 +71,15 @@ pub(super) fn draw(canvas: &mut Canvas, page: Vec2, now: Moment, effects: &Effec
     for port in 0..now.ports() {
         let (centre, stocks) = (centre(port), now.simulation.stocks(now.world, port));
         canvas.text(
-            &fighter_name(now, port),
+            now.simulation.program().kind_name(config.players[port].fighter),
             centre + vec2(-46.0, -6.0),
             Style::left(14.0, WHITE).within(74.0),
         );
-        if stocks > PIPS {
+        let score = now.simulation.score(now.world, port);
+        if config.rules.stocks == 0 && config.rules.time_limit > 0 && !has_stocks {
+            let points = format!("{:+}", i64::from(score.kos) - i64::from(score.falls));
+            canvas.text(&points, centre + vec2(-46.0, 21.0), Style::left(16.0, GOLD).loud());
+        } else if stocks > PIPS {
             canvas.text(
                 &format!("×{stocks}"),
                 centre + vec2(-28.0, 20.0),

@@ -13,7 +13,6 @@ const MARGIN: f32 = 42.0;
 const SHARE: f32 = 0.88;
 
 /// Fills `area` of the present space, upright whichever way that has y. It is not graded.
-#[cfg_attr(not(test), expect(dead_code, reason = "it is for the stage menu"))]
 pub(crate) fn preview(canvas: &mut Canvas, stage: &Stage, area: Rect) {
     let (theme, before) = (Theme::named(&stage.scenery.backdrop), canvas.transform);
     let up = vec2(1.0, -before.matrix2.y_axis.y.signum());

@@ -2,10 +2,10 @@
 
 use passframe_runtime::{Entrance, Kind, Program};
 
+use super::Loaded;
 use crate::failure::{Failure, Outcome};
-use crate::load::Loaded;
 
-pub(super) fn quoted<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
+pub(crate) fn quoted<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
     names.into_iter().map(|name| format!("`{name}`")).collect::<Vec<_>>().join(", ")
 }
 
@@ -18,8 +18,8 @@ fn entity_named(program: &Program, package: usize, name: &str) -> Outcome<Kind> 
     })
 }
 
-/// Of several entities that would do, the one that is not just a base or a spawn of another.
-fn main_entity(program: &Program, mut kinds: Vec<Kind>) -> Outcome<Kind> {
+/// Of several entities that would do, those that are not just a base or a spawn of another.
+fn main_entities(program: &Program, mut kinds: Vec<Kind>) -> Vec<Kind> {
     let serves: [fn(&Program, Kind, Kind) -> bool; 2] = [Program::spawns, Program::is_a];
     for serves in serves {
         let is_main = |kind: &Kind| {
@@ -30,6 +30,10 @@ fn main_entity(program: &Program, mut kinds: Vec<Kind>) -> Outcome<Kind> {
             kinds = main;
         }
     }
+    kinds
+}
+
+fn only(program: &Program, kinds: Vec<Kind>) -> Outcome<Kind> {
     match kinds[..] {
         [only] => Ok(only),
         _ => {
@@ -39,7 +43,7 @@ fn main_entity(program: &Program, mut kinds: Vec<Kind>) -> Outcome<Kind> {
     }
 }
 
-pub(super) fn fighters(program: &Program, package: usize) -> Vec<Kind> {
+pub(crate) fn fighters(program: &Program, package: usize) -> Vec<Kind> {
     // A moveset may have a `Fighter` of its own, as the library does.
     let own = program.kinds(package).find(|&kind| program.kind_name(kind) == "Fighter");
     let is_fighter = |&kind: &Kind| {
@@ -48,15 +52,24 @@ pub(super) fn fighters(program: &Program, package: usize) -> Vec<Kind> {
     program.kinds(package).filter(is_fighter).collect()
 }
 
-pub(super) fn main_fighter(
+pub(crate) fn main_fighter(
     program: &Program,
     package: usize,
     loaded: &Loaded,
     named: Option<&String>,
 ) -> Outcome<Kind> {
-    if let Some(name) = named {
-        return entity_named(program, package, name);
+    match named {
+        Some(name) => entity_named(program, package, name),
+        None => only(program, main_fighters(program, package, loaded)?),
     }
+}
+
+/// There is at least one.
+pub(crate) fn main_fighters(
+    program: &Program,
+    package: usize,
+    loaded: &Loaded,
+) -> Outcome<Vec<Kind>> {
     let fighters = fighters(program, package);
     if fighters.is_empty() {
         return Err(Failure::Content(format!(
@@ -64,11 +77,11 @@ pub(super) fn main_fighter(
             loaded.name
         )));
     }
-    main_entity(program, fighters)
+    Ok(main_entities(program, fighters))
 }
 
 /// The entity of the first package that has a move.
-pub(super) fn entity_with_move(
+pub(crate) fn entity_with_move(
     program: &Program,
     named: Option<&str>,
     entrance: Entrance,
@@ -89,7 +102,7 @@ pub(super) fn entity_with_move(
     let having: Vec<_> =
         kinds.iter().copied().filter(|&kind| moves(kind).contains(&name)).collect();
     if !having.is_empty() {
-        return main_entity(program, having);
+        return only(program, main_entities(program, having));
     }
     let mut known: Vec<_> = kinds.into_iter().flat_map(moves).collect();
     known.sort_unstable();

@@ -1,0 +1,107 @@
+//! One match with its CPU players and its recording, whether or not anyone is watching.
+
+mod lineup;
+
+use passframe_cpu::Cpu;
+use passframe_runtime::{Event, EventKind, Fault, Input, Outcome, Simulation, World};
+
+use crate::draw::Moment;
+use crate::replay::Replay;
+pub(crate) use lineup::{Entrant, Lineup};
+
+pub(crate) struct Bout {
+    simulation: Simulation,
+    world: World,
+    cpus: Vec<Option<Cpu>>,
+    /// The match so far.
+    pub(crate) replay: Replay,
+    /// Those of the last tick.
+    pub(crate) events: Vec<Event>,
+    pub(crate) faults: usize,
+    /// The last tick on which each port was still in the match.
+    lasted: Vec<u32>,
+}
+
+impl Bout {
+    pub(crate) fn new(lineup: Lineup) -> Bout {
+        let simulation = lineup.simulation();
+        let world = simulation.new_world();
+        let cpus = lineup
+            .levels
+            .iter()
+            .enumerate()
+            .map(|(port, level)| level.map(|level| Cpu::new(&simulation, port, level)));
+        let (cpus, lasted) = (cpus.collect(), vec![0; lineup.levels.len()]);
+        let replay = Replay::new(lineup, simulation.hash(&world));
+        Bout { simulation, world, cpus, replay, events: Vec::new(), faults: 0, lasted }
+    }
+
+    pub(crate) fn now(&self) -> Moment<'_> {
+        Moment { simulation: &self.simulation, world: &self.world }
+    }
+
+    /// `human` gives the input of a port that has no CPU.
+    pub(crate) fn step(&mut self, human: impl Fn(usize) -> Input) {
+        let input = |(port, cpu): (usize, &mut Option<Cpu>)| match cpu {
+            Some(cpu) => cpu.input(&self.simulation, &self.world),
+            None => human(port),
+        };
+        let inputs: Vec<_> = self.cpus.iter_mut().enumerate().map(input).collect();
+        self.simulation.step(&mut self.world, &inputs).clone_into(&mut self.events);
+        self.replay.record(&inputs, self.simulation.hash(&self.world));
+        self.faults += faults(&self.events).count();
+        for (port, lasted) in self.lasted.iter_mut().enumerate() {
+            *lasted += u32::from(
+                self.world.outcome().is_none() && self.simulation.stocks(&self.world, port) > 0,
+            );
+        }
+    }
+
+    /// Plays a match of CPUs to its end or to a tick, and shows it each tick.
+    pub(crate) fn play_out(&mut self, ticks: u32, mut watch: impl FnMut(&Bout)) {
+        while self.world.outcome().is_none() && self.world.tick() < ticks {
+            self.step(|_| Input::default());
+            watch(self);
+        }
+    }
+
+    /// Ticks until it was decided.
+    pub(crate) fn length(&self) -> u32 {
+        self.lasted.iter().copied().max().unwrap_or(0)
+    }
+
+    /// From 1 for a winner. The rest go by who lasted longer, and then by stocks or by points.
+    pub(crate) fn place(&self, port: usize) -> usize {
+        let (simulation, world) = (&self.simulation, &self.world);
+        let merit = |port| {
+            let score = simulation.score(world, port);
+            let kos = if simulation.config().rules.stocks == 0 { score.kos } else { 0 };
+            match winner(world).is_some_and(|winner| simulation.are_allies(winner, port)) {
+                true => None,
+                false => {
+                    Some((u32::MAX - self.lasted[port], i64::from(score.falls) - i64::from(kos)))
+                }
+            }
+        };
+        let mut ahead: Vec<_> =
+            (0..self.lasted.len()).map(merit).filter(|&other| other < merit(port)).collect();
+        // A winning team takes one place.
+        ahead.sort_unstable();
+        ahead.dedup_by(|a, b| a.is_none() && b.is_none());
+        1 + ahead.len()
+    }
+}
+
+pub(crate) fn winner(world: &World) -> Option<usize> {
+    match world.outcome()? {
+        Outcome::Winner(port) => Some(port),
+        _ => None,
+    }
+}
+
+pub(crate) fn faults(events: &[Event]) -> impl Iterator<Item = &Fault> {
+    events.iter().filter_map(|event| match &event.kind {
+        EventKind::Fault(fault) => Some(&**fault),
+        _ => None,
+    })
+}

@@ -1,0 +1,50 @@
+//! `passframe replay`
+
+use std::path::PathBuf;
+
+use clap::Args;
+
+use super::play::WindowOptions;
+use super::sim::Account;
+use crate::bout::faults;
+use crate::failure::{Failure, Outcome, tell};
+use crate::replay::{Playback, Replay};
+use crate::screens::Viewer;
+
+#[derive(Args)]
+pub(super) struct Watch {
+    /// A .pfreplay file; `passframe list` shows where matches are kept
+    file: PathBuf,
+
+    /// Play it with no display, and fail if any tick differs from the recording
+    #[arg(long)]
+    verify: bool,
+
+    /// Print the result as `passframe sim --json` does
+    #[arg(long, requires = "verify")]
+    json: bool,
+
+    #[command(flatten)]
+    window: WindowOptions,
+}
+
+impl Watch {
+    pub(super) fn run(self) -> Outcome {
+        let replay = Replay::open(&self.file)?;
+        if !self.verify {
+            return self.window.open(|_| Ok(Box::new(Viewer::new(replay)?)));
+        }
+        let (mut playback, mut faulted, name) = (Playback::new(replay), 0, self.file.display());
+        while playback.strayed.is_none() && playback.step() {
+            faulted += faults(&playback.events).count();
+        }
+        if let Some(tick) = playback.strayed {
+            return Err(Failure::Content(format!(
+                "{name} does not play as it was recorded: tick {tick} is the first that differs"
+            )));
+        }
+        Account::of(playback.now(), &playback.replay.lineup, faulted).print(self.json)?;
+        tell(format_args!("{name} plays as it was recorded"));
+        Ok(())
+    }
+}

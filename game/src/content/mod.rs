@@ -1,0 +1,219 @@
+//! The fighters and stages that can be picked: the bundled ones, and those in the content folder.
+
+mod search;
+
+use std::cell::RefCell;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use passframe_runtime::bytecode::Topic;
+use passframe_runtime::{Kind, Package, Program, Stage};
+
+use crate::disk::Folders;
+use crate::draw::Art;
+use crate::failure::{Failure, Outcome, titled};
+use crate::load::{self, Loaded, Reporting, link};
+use crate::sound::Bank;
+use search::{Item, Sort};
+
+#[derive(Clone)]
+pub(crate) struct Fighter {
+    /// What commands call it.
+    pub(crate) name: String,
+    /// Its entity's name, which players see.
+    pub(crate) title: String,
+    pub(crate) about: Option<String>,
+    pub(crate) package: Arc<Package>,
+}
+
+#[derive(Clone)]
+pub(crate) struct Arena {
+    pub(crate) name: String,
+    pub(crate) title: String,
+    pub(crate) stage: Stage,
+}
+
+/// One thing in the content folder.
+pub(crate) struct Custom {
+    /// From that folder.
+    pub(crate) file: String,
+    /// What it adds to the menus, or why it cannot.
+    pub(crate) verdict: Result<String, Vec<String>>,
+}
+
+#[derive(Default)]
+pub(crate) struct Content {
+    pub(crate) fighters: Vec<Fighter>,
+    pub(crate) arenas: Vec<Arena>,
+    pub(crate) custom: Vec<Custom>,
+}
+
+impl Content {
+    pub(crate) fn gather(folder: &Path) -> Content {
+        let mut content = Content::default();
+        for name in passframe_movesets::fighters() {
+            let fighters = load::load_bundled(name).and_then(Fighter::all_in);
+            content.fighters.extend(fighters.expect("the bundled fighters are tested"));
+        }
+        content.arenas.extend(
+            passframe_stages::names()
+                .filter_map(|name| Some(Arena::new(name, passframe_stages::bundled(name)?))),
+        );
+        for item in search::items(folder) {
+            let errors = RefCell::new(Vec::new());
+            let verdict = content
+                .add(&item, Reporting { kept: Some(&errors), ..Reporting::default() })
+                .map_err(|failure| {
+                    let mut errors = errors.take();
+                    errors.extend(errors.is_empty().then(|| failure.to_string()));
+                    let prefix = folder.join("").display().to_string();
+                    errors.iter().map(|error| error.replace(&prefix, "")).collect()
+                });
+            let file = item.path.strip_prefix(folder).unwrap_or(&item.path).display().to_string();
+            content.custom.push(Custom { file, verdict });
+        }
+        content
+    }
+
+    fn add(&mut self, item: &Item, reporting: Reporting) -> Outcome<String> {
+        match &item.sort {
+            Sort::Moveset => {
+                let loaded = Loaded {
+                    name: item.name.clone(),
+                    ..load::load_reporting(&item.path, reporting)?
+                };
+                // A package's images and sounds are not looked into until they are needed.
+                let program = link(&[&loaded])?;
+                Art::load(&program)?;
+                Bank::load(&program)?;
+                let fighters = Fighter::all_in(loaded)?;
+                let titles: Vec<_> = fighters.iter().map(|fighter| fighter.title.clone()).collect();
+                self.fighters.extend(fighters);
+                Ok(format!("Fighter: {}", titles.join(", ")))
+            }
+            Sort::Stage => {
+                let arena =
+                    Arena::new(&item.name, load::load_stage_reporting(&item.path, reporting)?.0);
+                let added = format!("Stage: {}", arena.title);
+                self.arenas.push(arena);
+                Ok(added)
+            }
+            Sort::Unusable(why) => Err(Failure::Content(why.clone())),
+        }
+    }
+
+    pub(crate) fn broken(&self) -> impl Iterator<Item = (&str, &[String])> {
+        self.custom
+            .iter()
+            .filter_map(|custom| Some((&custom.file[..], &custom.verdict.as_ref().err()?[..])))
+    }
+}
+
+impl Fighter {
+    fn new(loaded: &Loaded, program: &Program, kind: Kind, name: String) -> Fighter {
+        let (title, about) =
+            (program.kind_name(kind).into(), program.doc(kind, &[Topic::Entity]).map(String::from));
+        Fighter { name, title, about, package: loaded.package.clone() }
+    }
+
+    /// If there are several, each is called `moveset/Entity`.
+    fn all_in(loaded: Loaded) -> Outcome<Vec<Fighter>> {
+        let program = link(&[&loaded])?;
+        let kinds = load::main_fighters(&program, 0, &loaded)?;
+        let name = |kind| {
+            if kinds.len() == 1 {
+                loaded.name.clone()
+            } else {
+                format!("{}/{}", loaded.name, program.kind_name(kind))
+            }
+        };
+        Ok(kinds.iter().map(|&kind| Fighter::new(&loaded, &program, kind, name(kind))).collect())
+    }
+
+    /// One that is named twice is read once.
+    pub(crate) fn find_all(wanted: &[PathBuf]) -> Outcome<Vec<Fighter>> {
+        let mut found = Vec::<Fighter>::new();
+        for path in wanted {
+            let earlier = wanted.iter().zip(&found).find(|earlier| earlier.0 == path);
+            found.push(
+                earlier
+                    .map_or_else(|| Fighter::find(path, None), |earlier| Ok(earlier.1.clone()))?,
+            );
+        }
+        Ok(found)
+    }
+
+    /// By a path, or by a name that `passframe list` gives.
+    pub(crate) fn find(wanted: &Path, entity: Option<&String>) -> Outcome<Fighter> {
+        let is_moveset = |path: &Path| path.exists() || load::bundled_name(path).is_some();
+        let locate = |path: &Path| {
+            if is_moveset(path) {
+                Some(path.to_owned())
+            } else {
+                in_content_folder(path, &Sort::Moveset)
+            }
+        };
+        let within = wanted
+            .parent()
+            .zip(wanted.file_name())
+            .filter(|(parent, _)| !parent.is_dir() || search::is_moveset(parent));
+        let within = || {
+            within.and_then(|(parent, entity)| {
+                Some((locate(parent)?, Some(entity.to_string_lossy().into_owned())))
+            })
+        };
+        let (path, inner) = locate(wanted)
+            .map(|path| (path, None))
+            .or_else(within)
+            .unwrap_or((wanted.into(), None));
+        let loaded = load::load(&path)?;
+        let program = link(&[&loaded])?;
+        let kind = load::main_fighter(&program, 0, &loaded, entity.or(inner.as_ref()))?;
+        Ok(Fighter::new(&loaded, &program, kind, wanted.display().to_string()))
+    }
+}
+
+impl Arena {
+    fn new(name: &str, stage: Stage) -> Arena {
+        let title =
+            titled(name.rsplit(['/', '\\']).next().unwrap_or(name).trim_end_matches(".tmx"));
+        Arena { name: name.into(), title, stage }
+    }
+
+    /// By a path, or by a name that `passframe list` gives.
+    pub(crate) fn find(wanted: &Path) -> Outcome<Arena> {
+        let custom = in_content_folder(wanted, &Sort::Stage).filter(|_| !wanted.is_file());
+        Ok(Arena::new(
+            &wanted.to_string_lossy(),
+            load::load_stage(custom.as_deref().unwrap_or(wanted))?,
+        ))
+    }
+}
+
+fn in_content_folder(name: &Path, sort: &Sort) -> Option<PathBuf> {
+    let mut items = search::items(&Folders::find().content).into_iter();
+    items
+        .find(|item| item.sort == *sort && name.as_os_str().eq_ignore_ascii_case(&item.name))
+        .map(|item| item.path)
+}
+
+/// Some fighters in one program, with the packages that it was linked from and each one's kind.
+pub(crate) fn link_fighters(
+    fighters: &[&Fighter],
+) -> Outcome<(Program, Vec<Arc<Package>>, Vec<Kind>)> {
+    let mut movesets = Vec::<Loaded>::new();
+    let places: Vec<_> = (fighters.iter())
+        .map(|&Fighter { name, package, .. }| {
+            movesets.iter().position(|known| known.package == *package).unwrap_or_else(|| {
+                movesets.push(Loaded { name: name.clone(), package: package.clone(), warnings: 0 });
+                movesets.len() - 1
+            })
+        })
+        .collect();
+    let program = link(&movesets.iter().collect::<Vec<_>>())?;
+    let kind = |(fighter, place): (&&Fighter, usize)| {
+        program.kinds(place).find(|&kind| program.kind_name(kind) == fighter.title)
+    };
+    let kinds = fighters.iter().zip(places).filter_map(kind).collect();
+    Ok((program, movesets.into_iter().map(|loaded| loaded.package).collect(), kinds))
+}

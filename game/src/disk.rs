@@ -1,0 +1,70 @@
+//! Where the game keeps a player's files, and writing a file whole or not at all.
+
+use std::fs;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use directories::ProjectDirs;
+
+use crate::failure::{Failure, Outcome};
+
+#[derive(Clone)]
+pub(crate) struct Folders {
+    pub(crate) settings: PathBuf,
+    pub(crate) content: PathBuf,
+    pub(crate) replays: PathBuf,
+}
+
+impl Folders {
+    /// The platform's usual ones, unless `PASSFRAME_HOME` names one folder for all.
+    pub(crate) fn find() -> Folders {
+        let home = std::env::var_os("PASSFRAME_HOME").filter(|home| !home.is_empty());
+        match (home, ProjectDirs::from("", "", "Passframe")) {
+            (None, Some(usual)) => Folders {
+                settings: usual.config_dir().join("settings.toml"),
+                ..Folders::within(usual.data_dir())
+            },
+            (home, _) => Folders::within(Path::new(&home.unwrap_or(".passframe".into()))),
+        }
+    }
+
+    pub(crate) fn within(home: &Path) -> Folders {
+        Folders {
+            settings: home.join("settings.toml"),
+            content: home.join("content"),
+            replays: home.join("replays"),
+        }
+    }
+}
+
+pub(crate) fn save_with_folder(path: &Path, bytes: &[u8]) -> Outcome {
+    // If that fails, so does the saving, which says why.
+    _ = path.parent().map(fs::create_dir_all);
+    save(path, bytes)
+}
+
+/// A link is followed, and not replaced.
+pub(crate) fn save(path: &Path, bytes: &[u8]) -> Outcome {
+    replace(&fs::canonicalize(path).unwrap_or(path.into()), bytes).map_err(|error| {
+        Failure::Call(format!("cannot write `{}`: {}", path.display(), error.kind()))
+    })
+}
+
+/// Leaves either the old file or the whole new one. A device or a pipe is simply written to.
+fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    if path.exists() && !path.is_file() {
+        return fs::write(path, bytes);
+    }
+    let folder = path.parent().unwrap_or(Path::new(""));
+    // Unlike tempfile's own files, this one gets the user's usual permissions.
+    let mut file = tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path))?;
+    if let Ok(old) = path.metadata() {
+        if old.permissions().readonly() {
+            return Err(io::ErrorKind::PermissionDenied.into());
+        }
+        file.as_file().set_permissions(old.permissions())?;
+    }
+    file.write_all(bytes)?;
+    file.as_file().sync_all()?;
+    file.persist(path).map(drop).map_err(|error| error.error)
+}

@@ -1,0 +1,61 @@
+//! A recorded match: what it started from, every input, and hashes to tell if it still plays the same.
+
+mod file;
+mod player;
+mod shelf;
+
+use passframe_runtime::{Input, TICKS_PER_SECOND};
+
+use crate::bout::Lineup;
+pub(crate) use player::Playback;
+pub(crate) use shelf::{shelve, shelved};
+
+/// Four hours. The rest of a longer match is not recorded.
+pub(crate) const MOST_TICKS: u32 = 4 * 60 * 60 * TICKS_PER_SECOND;
+
+#[derive(Clone)]
+pub(crate) struct Replay {
+    pub(crate) lineup: Lineup,
+    /// Tick by tick, in order of port.
+    inputs: Vec<Input>,
+    /// A little of the hash after each tick, which is enough to find the first that differs.
+    checks: Vec<u16>,
+    /// After the last tick.
+    pub(crate) hash: u64,
+}
+
+fn check(hash: u64) -> u16 {
+    (hash >> 48 ^ hash >> 32 ^ hash >> 16 ^ hash) as u16
+}
+
+impl Replay {
+    pub(crate) fn new(lineup: Lineup, hash: u64) -> Replay {
+        Replay { lineup, inputs: Vec::new(), checks: Vec::new(), hash }
+    }
+
+    pub(crate) fn record(&mut self, inputs: &[Input], hash: u64) {
+        if self.ticks() < MOST_TICKS {
+            self.inputs.extend_from_slice(inputs);
+            self.checks.push(check(hash));
+            self.hash = hash;
+        }
+    }
+
+    pub(crate) fn ticks(&self) -> u32 {
+        self.checks.len() as u32
+    }
+
+    /// Those that lead from a tick to the next.
+    fn inputs_after(&self, tick: u32) -> &[Input] {
+        let ports = self.lineup.levels.len();
+        &self.inputs[tick as usize * ports..][..ports]
+    }
+
+    fn agrees(&self, tick: u32, hash: u64) -> bool {
+        if tick == self.ticks() {
+            hash == self.hash
+        } else {
+            check(hash) == self.checks[tick as usize - 1]
+        }
+    }
+}

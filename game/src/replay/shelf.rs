@@ -1,0 +1,38 @@
+//! The folder in which every match is kept.
+
+use std::path::{Path, PathBuf};
+
+use super::Replay;
+use crate::disk::save_with_folder;
+use crate::failure::Outcome;
+
+const ENDING: &str = "pfreplay";
+
+/// Its name has the time first, so that names sort by age, and then who fought.
+pub(crate) fn shelve(replay: &Replay, folder: &Path) -> Outcome<PathBuf> {
+    let safe = |port| {
+        replay.lineup.title(port).chars().filter(char::is_ascii_alphanumeric).take(16).collect()
+    };
+    let titles: Vec<String> = (0..replay.lineup.levels.len()).map(safe).collect();
+    let name = format!(
+        "{} {}",
+        jiff::ZonedDateTime::now().strftime("%Y-%m-%d %H.%M.%S"),
+        titles.join(" v ")
+    );
+    let (mut path, mut copy) = (folder.join(format!("{name}.{ENDING}")), 1);
+    while path.exists() {
+        copy += 1;
+        path.set_file_name(format!("{name} {copy}.{ENDING}"));
+    }
+    save_with_folder(&path, &replay.to_bytes()).map(|()| path)
+}
+
+/// The newest first.
+pub(crate) fn shelved(folder: &Path) -> Vec<PathBuf> {
+    let files = folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
+    let mut files: Vec<_> = files
+        .filter(|file| file.extension().is_some_and(|ending| ending.eq_ignore_ascii_case(ENDING)))
+        .collect();
+    files.sort_unstable_by(|a, b| b.cmp(a));
+    files
+}

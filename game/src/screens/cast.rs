@@ -1,0 +1,42 @@
+//! The fighters that a menu is showing. A frame has one atlas, so they are linked into one program.
+
+use std::rc::Rc;
+
+use passframe_runtime::{Kind, Program};
+
+use crate::content::{Content, link_fighters};
+use crate::draw::{Art, Model, Wear};
+use crate::failure::Outcome;
+
+#[derive(Default)]
+pub(super) struct Cast {
+    /// Places in the content's list of fighters.
+    members: Vec<usize>,
+    kinds: Vec<Kind>,
+    program: Program,
+    art: Rc<Art>,
+}
+
+impl Cast {
+    /// It does nothing if it has them all already. If they cannot be linked, it shows nobody.
+    pub(super) fn call(
+        &mut self,
+        content: &Content,
+        wanted: impl Iterator<Item = usize>,
+    ) -> Outcome {
+        let members: Vec<_> = wanted.filter(|&place| place < content.fighters.len()).collect();
+        if !members.iter().all(|member| self.members.contains(member)) {
+            *self = Cast { members, ..Cast::default() };
+            let (program, _, kinds) = link_fighters(
+                &self.members.iter().map(|&place| &content.fighters[place]).collect::<Vec<_>>(),
+            )?;
+            (self.art, self.program, self.kinds) = (Art::load(&program)?, program, kinds);
+        }
+        Ok(())
+    }
+
+    pub(super) fn model(&self, place: usize, wear: Wear) -> Option<Model<'_>> {
+        let kind = *self.kinds.get(self.members.iter().position(|&member| member == place)?)?;
+        Some(Model { program: &self.program, art: &self.art, kind, wear })
+    }
+}

@@ -1,0 +1,185 @@
+//! The game as a stack of screens. Each moves once a tick, so it is as fast on any display, and none
+//! knows of the window.
+
+mod cast;
+mod clock;
+mod controls;
+mod custom;
+mod menu;
+mod move_list;
+mod options;
+mod pause;
+mod practice;
+mod replays;
+mod results;
+mod seats;
+mod select;
+mod show;
+mod stages;
+#[cfg(test)]
+mod tests;
+mod title;
+mod versus;
+mod viewer;
+mod widgets;
+mod window;
+
+use std::fmt::Display;
+
+use passframe_runtime::TICKS_PER_SECOND;
+
+use crate::content::Content;
+use crate::disk::Folders;
+use crate::draw::{Canvas, Options};
+use crate::failure::{Outcome, tell};
+use crate::input::{Cue, Device, Devices, Hands};
+use crate::settings::{Settings, SettingsFile};
+use crate::sound::{Blip, Speaker};
+pub(crate) use practice::Practice;
+pub(crate) use title::Title;
+pub(crate) use versus::Versus;
+pub(crate) use viewer::Viewer;
+pub(crate) use window::open_window;
+
+/// Ticks for which a notice stays up.
+const NOTICE: u32 = 9 * TICKS_PER_SECOND;
+
+pub(crate) trait Screen {
+    /// An error is shown as a notice, and the screen stays.
+    fn tick(&mut self, game: &mut Game, hands: &Hands) -> Outcome<Flow>;
+
+    fn draw(&self, canvas: &mut Canvas, game: &Game);
+
+    /// It is being left for good, or the window is closing.
+    fn close(&mut self, _: &mut Game) {}
+}
+
+pub(crate) enum Flow {
+    Stay,
+    Open(Box<dyn Screen>),
+    Replace(Box<dyn Screen>),
+    /// From the first screen, it ends the game.
+    Back,
+}
+
+/// What every screen shares.
+pub(crate) struct Game {
+    pub(crate) settings: Settings,
+    file: SettingsFile,
+    folders: Folders,
+    /// What the command line has asked of the picture, on top of the settings.
+    asked: Options,
+    /// It is empty unless the game began at the title.
+    content: Content,
+    /// The place among its stages of the one that was chosen last.
+    arena: usize,
+    speaker: Option<Speaker>,
+    /// With the tick at which it goes.
+    notice: Option<(String, u32)>,
+    ticks: u32,
+    /// The one that was used last, whose buttons the hints name.
+    device: Device,
+    /// Those whose players have been seen to jump and attack, and need no more telling.
+    practised: Vec<Device>,
+}
+
+pub(crate) struct App {
+    game: Game,
+    devices: Devices,
+    screens: Vec<Box<dyn Screen>>,
+}
+
+impl Game {
+    pub(crate) fn new(folders: Folders, asked: Options) -> Game {
+        let (file, settings, problem) = SettingsFile::open(folders.settings.clone());
+        let (content, arena, speaker, notice, ticks, practised) = Default::default();
+        let mut game = Game {
+            settings,
+            file,
+            folders,
+            asked,
+            content,
+            arena,
+            speaker,
+            notice,
+            ticks,
+            device: Device::Keyboard(0),
+            practised,
+        };
+        problem.into_iter().for_each(|problem| game.notify(problem));
+        game
+    }
+
+    /// Tells the player, and the terminal too.
+    fn notify(&mut self, message: impl Display) {
+        tell(format_args!("warning: {message}"));
+        self.notice = Some((message.to_string(), self.ticks.saturating_add(NOTICE)));
+    }
+
+    fn options(&self) -> Options {
+        let (asked, picture) = (self.asked, self.settings.picture);
+        Options {
+            scan_lines: asked.scan_lines || picture.scan_lines,
+            no_shake: asked.no_shake || !picture.shake,
+            no_flashes: asked.no_flashes || !picture.flashes,
+            ..asked
+        }
+    }
+
+    fn sound(&mut self, make: impl FnOnce(&mut Speaker)) {
+        self.speaker.as_mut().map(make);
+    }
+
+    fn blip(&mut self, blip: Blip) {
+        self.sound(|speaker| speaker.blip(blip));
+    }
+
+    fn play_menu_tune(&mut self) {
+        self.sound(|speaker| speaker.play_tune("menu"));
+    }
+}
+
+impl App {
+    pub(crate) fn new(game: Game, first: Box<dyn Screen>) -> App {
+        App { game, devices: Devices::default(), screens: vec![first] }
+    }
+
+    fn is_over(&self) -> bool {
+        self.screens.is_empty()
+    }
+
+    fn tick(&mut self) {
+        let App { game, devices, screens } = self;
+        let (hands, volumes) = (devices.poll(&game.settings), game.settings.sound);
+        for press in &hands.presses {
+            game.device = press.device;
+            game.asked.hitboxes ^= press.cue == Cue::Hitboxes;
+        }
+        game.ticks = game.ticks.saturating_add(1);
+        game.notice.take_if(|notice| notice.1 <= game.ticks);
+        game.sound(|speaker| speaker.set_volumes(volumes));
+
+        match screens.last_mut().map_or(Ok(Flow::Stay), |screen| screen.tick(game, &hands)) {
+            Ok(Flow::Stay) => {}
+            Ok(Flow::Open(next)) => screens.push(next),
+            Ok(Flow::Replace(next)) => {
+                screens.pop().into_iter().for_each(|mut left| left.close(game));
+                screens.push(next);
+            }
+            Ok(Flow::Back) => screens.pop().into_iter().for_each(|mut left| left.close(game)),
+            Err(failure) => game.notify(failure),
+        }
+        if let Err(why) = game.file.save(&game.settings) {
+            game.notify(why);
+        }
+    }
+
+    fn draw(&self, canvas: &mut Canvas) {
+        self.screens.last().into_iter().for_each(|screen| screen.draw(canvas, &self.game));
+        self.game.notice.iter().for_each(|notice| widgets::notice(canvas, &notice.0));
+    }
+
+    fn close(&mut self) {
+        self.screens.drain(..).rev().for_each(|mut screen| screen.close(&mut self.game));
+    }
+}

@@ -1,0 +1,155 @@
+//! A match, from its countdown to its last knockout.
+
+use passframe_runtime::{Button, TICKS_PER_SECOND};
+
+use super::menu::{Act, Row};
+use super::pause::{Choice, Pause};
+use super::results::Results;
+use super::seats::Seats;
+use super::show::{Show, say};
+use super::{Flow, Game, Screen, widgets};
+use crate::bout::{Bout, Lineup, winner};
+use crate::draw::Canvas;
+use crate::failure::Outcome;
+use crate::input::{Device, Hands};
+use crate::replay::shelve;
+use crate::sound::Speaker;
+
+/// Ticks from the last knockout to the results.
+const FINISH: u32 = 100;
+/// The longest that the controls stay up for a player who has yet to try them.
+const LESSON: u32 = 15 * TICKS_PER_SECOND;
+
+pub(crate) struct Versus {
+    /// It is handed on to the results.
+    bout: Option<Bout>,
+    seats: Seats,
+    show: Show,
+    pause: Option<Pause>,
+    /// Whether each port has jumped, and attacked.
+    tried: Vec<[bool; 2]>,
+    ticks_since_outcome: u32,
+}
+
+impl Versus {
+    /// `seats` has the devices that work each port.
+    pub(crate) fn new(lineup: Lineup, seats: Vec<Vec<Device>>) -> Outcome<Versus> {
+        let (bout, tried) = (Bout::new(lineup), vec![[false; 2]; seats.len()]);
+        Ok(Versus {
+            show: Show::new(bout.now())?,
+            bout: Some(bout),
+            seats: Seats::new(seats),
+            pause: None,
+            tried,
+            ticks_since_outcome: 0,
+        })
+    }
+
+    pub(super) fn again(bout: &Bout, seats: &Seats) -> Outcome<Flow> {
+        let lineup = bout.replay.lineup.clone().with_seed(fastrand::u64(..));
+        Ok(Flow::Replace(Box::new(Versus::new(lineup, seats.devices.clone())?)))
+    }
+
+    fn rows() -> [Row; 1] {
+        [Row::button("Start again")]
+    }
+}
+
+/// A match that never got past its countdown is not worth keeping.
+fn keep(game: &mut Game, bout: &Bout) {
+    if bout.replay.ticks() > bout.replay.lineup.config().rules.countdown
+        && let Err(failure) = shelve(&bout.replay, &game.folders.replays)
+    {
+        game.notify(format_args!("the replay is not saved: {failure}"));
+    }
+}
+
+impl Screen for Versus {
+    fn tick(&mut self, game: &mut Game, hands: &Hands) -> Outcome<Flow> {
+        let Some(bout) = &mut self.bout else { return Ok(Flow::Back) };
+        self.show.keep_up(game, self.pause.is_some());
+        let (interruption, lineup) = (self.seats.watch(hands), &bout.replay.lineup);
+        if let Some(pause) = &mut self.pause {
+            match pause.tick(game, hands, Versus::rows().into()) {
+                Choice::Own(_, Act::Choose) => return Versus::again(bout, &self.seats),
+                Choice::Own(..) => {}
+                Choice::Resume => {
+                    self.pause = None;
+                    self.seats.let_go();
+                }
+                Choice::Go(flow) => return Ok(flow),
+            }
+            return Ok(Flow::Stay);
+        }
+        if let Some(port) = interruption.filter(|_| self.ticks_since_outcome == 0) {
+            self.pause = Some(Pause::new(lineup, port));
+            return Ok(Flow::Stay);
+        }
+        if bout.replay.ticks() == 0 {
+            let titles: Vec<_> = (0..self.tried.len()).map(|port| lineup.title(port)).collect();
+            say(format_args!("{} on {}", titles.join(" v "), lineup.stage_title));
+        }
+
+        bout.step(|port| self.seats.input(port));
+        self.show.follow(game, bout.now(), &bout.events);
+        for (port, tried) in
+            self.tried.iter_mut().enumerate().filter(|(_, tried)| **tried != [true; 2])
+        {
+            let input = bout.now().simulation.input(bout.now().world, port);
+            *tried =
+                [tried[0] || input.holds(Button::Jump), tried[1] || input.holds(Button::Attack)];
+            if *tried == [true; 2] || bout.replay.ticks() == LESSON {
+                game.practised.extend(&self.seats.devices[port]);
+            }
+        }
+        self.ticks_since_outcome += u32::from(bout.now().world.outcome().is_some());
+        let Some(bout) = self.bout.take_if(|_| self.ticks_since_outcome == FINISH) else {
+            return Ok(Flow::Stay);
+        };
+        keep(game, &bout);
+        match winner(bout.now().world) {
+            Some(port) => say(format_args!("player {} wins", port + 1)),
+            None => say(format_args!("the match is a draw")),
+        }
+        Ok(Flow::Replace(Box::new(Results::new(bout, self.seats.clone(), self.show.art.clone()))))
+    }
+
+    fn draw(&self, canvas: &mut Canvas, game: &Game) {
+        let Some(bout) = &self.bout else { return };
+        let lineup = &bout.replay.lineup;
+        self.show.draw(canvas, bout.now());
+        if let Some(pause) = &self.pause {
+            return pause.draw(canvas, game, &self.seats, &self.show.art, Versus::rows().into());
+        }
+        let is_counting = bout.replay.ticks() < lineup.config().rules.countdown;
+        let humans = lineup
+            .config()
+            .players
+            .iter()
+            .enumerate()
+            .filter(|(port, _)| lineup.levels[*port].is_none());
+        let learners = humans.filter_map(|(port, player)| {
+            Some((
+                player,
+                self.seats
+                    .device(port)
+                    .filter(|device| is_counting || !game.practised.contains(device))?,
+            ))
+        });
+        for (line, (player, device)) in (0_u8..).zip(learners) {
+            widgets::controls(
+                canvas,
+                game,
+                84.0 + 36.0 * f32::from(line),
+                device,
+                player.number,
+                player.color(),
+            );
+        }
+    }
+
+    fn close(&mut self, game: &mut Game) {
+        game.sound(Speaker::hush);
+        self.bout.iter().for_each(|bout| keep(game, bout));
+    }
+}

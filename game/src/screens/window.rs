@@ -1,0 +1,119 @@
+//! The window: it feeds the screens with signals and ticks, and shows what they draw.
+
+use std::time::Instant;
+
+use miniquad::{EventHandler, KeyCode, KeyMods, window};
+
+use super::clock::Clock;
+use super::{App, Game, Screen};
+use crate::capture;
+use crate::draw::{Canvas, Gpu};
+use crate::failure::{Failure, Outcome, tell};
+#[cfg(feature = "gamepads")]
+use crate::input::Gamepads;
+use crate::input::Signal;
+use crate::sound::Speaker;
+
+struct Window {
+    app: App,
+    #[cfg(feature = "gamepads")]
+    gamepads: Option<Gamepads>,
+    clock: Clock,
+    last_frame: Instant,
+    canvas: Canvas,
+    gpu: Gpu,
+    /// Whether it fills the screen, and what the settings last said of that.
+    fullscreen: (bool, bool),
+}
+
+/// Returns when the window is closed.
+pub(crate) fn open_window(
+    mut game: Game,
+    first: Box<dyn Screen>,
+    fullscreen: bool,
+    mute: bool,
+) -> Outcome {
+    let fullscreen =
+        (fullscreen || game.settings.picture.fullscreen, game.settings.picture.fullscreen);
+    let opened = crate::window::open([1280, 720], fullscreen.0, move |gpu| {
+        game.speaker = if mute { None } else { Speaker::open() };
+        #[allow(unused_mut)]
+        let (mut app, (clock, canvas)) = (App::new(game, first), Default::default());
+        Box::new(Window {
+            #[cfg(feature = "gamepads")]
+            gamepads: Gamepads::open(&mut app.devices),
+            app,
+            clock,
+            last_frame: Instant::now(),
+            canvas,
+            gpu,
+            fullscreen,
+        })
+    });
+    opened.then_some(()).ok_or(Failure::Call(
+        "cannot open a window: there is no display, or it has no OpenGL\n\
+         The other commands work without one; see `passframe --help`."
+            .into(),
+    ))
+}
+
+impl Window {
+    fn paint(&mut self) {
+        self.canvas.begin(window::screen_size().into());
+        self.app.draw(&mut self.canvas);
+    }
+}
+
+impl EventHandler for Window {
+    fn update(&mut self) {
+        #[cfg(feature = "gamepads")]
+        self.gamepads.iter_mut().for_each(|gamepads| gamepads.feed(&mut self.app.devices));
+        let now = Instant::now();
+        (0..self.clock.ticks_due(now - std::mem::replace(&mut self.last_frame, now)))
+            .for_each(|_| self.app.tick());
+        let wanted = self.app.game.settings.picture.fullscreen;
+        if wanted != self.fullscreen.1 {
+            self.fullscreen = (wanted, wanted);
+            window::set_fullscreen(wanted);
+        }
+        if self.app.is_over() {
+            window::order_quit();
+        }
+    }
+
+    fn draw(&mut self) {
+        self.paint();
+        self.gpu.show(&self.canvas);
+    }
+
+    fn key_down_event(&mut self, key: KeyCode, _: KeyMods, repeat: bool) {
+        match key {
+            _ if repeat => {}
+            KeyCode::F11 => {
+                self.fullscreen.1 = self.fullscreen.0;
+                self.app.game.settings.picture.fullscreen = !self.fullscreen.0;
+            }
+            KeyCode::F12 => {
+                self.paint();
+                match capture::screenshot(&self.gpu.capture(&self.canvas)) {
+                    Ok(name) => tell(format_args!("saved {name}")),
+                    Err(error) => tell(format_args!("cannot save a screenshot: {}", error.kind())),
+                }
+            }
+            _ => self.app.devices.feed(Signal::Key(key, true)),
+        }
+    }
+
+    fn key_up_event(&mut self, key: KeyCode, _: KeyMods) {
+        self.app.devices.feed(Signal::Key(key, false));
+    }
+
+    /// It also means that the window has lost the focus.
+    fn window_minimized_event(&mut self) {
+        self.app.devices.feed(Signal::FocusLost);
+    }
+
+    fn quit_requested_event(&mut self) {
+        self.app.close();
+    }
+}

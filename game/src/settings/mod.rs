@@ -1,0 +1,158 @@
+//! What a player can set. The names of the fields are those in `settings.toml`.
+
+mod file;
+
+use passframe_runtime::{Rules, TICKS_PER_SECOND};
+use serde::{Deserialize, Serialize};
+
+use crate::input::{Control, Device, Layout, Switch};
+pub(crate) use file::SettingsFile;
+
+pub(crate) const MOST_STOCKS: u8 = 99;
+pub(crate) const MOST_MINUTES: u8 = 99;
+pub(crate) const MOST_DEAD_ZONE: u8 = 60;
+pub(crate) const FULL_VOLUME: u8 = 10;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Settings {
+    pub(crate) picture: PictureSettings,
+    pub(crate) sound: Volumes,
+    pub(crate) rules: HouseRules,
+    keyboard_1: Layout,
+    keyboard_2: Layout,
+    gamepad_1: Layout,
+    gamepad_2: Layout,
+    gamepad_3: Layout,
+    gamepad_4: Layout,
+    /// The file's own business, which is here so that it is not an unknown field.
+    #[serde(skip_serializing, rename = "version")]
+    _version: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct PictureSettings {
+    pub(crate) fullscreen: bool,
+    pub(crate) shake: bool,
+    pub(crate) flashes: bool,
+    pub(crate) scan_lines: bool,
+}
+
+/// From 0 to [`FULL_VOLUME`].
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Volumes {
+    pub(crate) music: u8,
+    pub(crate) effects: u8,
+}
+
+/// 0 stocks or minutes is no limit, but one of the two must end the match.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct HouseRules {
+    pub(crate) stocks: u8,
+    pub(crate) minutes: u8,
+    pub(crate) buffering: bool,
+    pub(crate) ledge_forgiveness: bool,
+    pub(crate) nudging: bool,
+}
+
+impl Default for PictureSettings {
+    fn default() -> PictureSettings {
+        PictureSettings { fullscreen: false, shake: true, flashes: true, scan_lines: false }
+    }
+}
+
+impl Default for Volumes {
+    fn default() -> Volumes {
+        Volumes { music: FULL_VOLUME, effects: FULL_VOLUME }
+    }
+}
+
+impl Default for HouseRules {
+    fn default() -> HouseRules {
+        HouseRules {
+            stocks: 3,
+            minutes: 0,
+            buffering: true,
+            ledge_forgiveness: true,
+            nudging: true,
+        }
+    }
+}
+
+impl HouseRules {
+    pub(crate) fn rules(self) -> Rules {
+        const MINUTE: u32 = 60 * TICKS_PER_SECOND;
+        let mut rules = Rules::default();
+        (rules.stocks, rules.time_limit) = (self.stocks, u32::from(self.minutes) * MINUTE);
+        (rules.countdown, rules.sudden_death) = (3 * TICKS_PER_SECOND, MINUTE);
+        rules.input_buffer = if self.buffering { rules.input_buffer } else { 1 };
+        rules.ledge_forgiveness *= u8::from(self.ledge_forgiveness);
+        rules.nudge *= u8::from(self.nudging);
+        rules
+    }
+}
+
+impl Settings {
+    pub(crate) fn layout(&self, device: Device) -> &Layout {
+        [
+            &self.keyboard_1,
+            &self.keyboard_2,
+            &self.gamepad_1,
+            &self.gamepad_2,
+            &self.gamepad_3,
+            &self.gamepad_4,
+        ][device.index()]
+    }
+
+    pub(crate) fn layout_mut(&mut self, device: Device) -> &mut Layout {
+        let Settings { keyboard_1, keyboard_2, gamepad_1, gamepad_2, gamepad_3, gamepad_4, .. } =
+            self;
+        [keyboard_1, keyboard_2, gamepad_1, gamepad_2, gamepad_3, gamepad_4][device.index()]
+    }
+
+    /// Gives a control a switch, beside those that it has or in their place. Another control that loses
+    /// its last switch by this gets those in exchange, so that nobody is left unable to work a menu.
+    pub(crate) fn bind(&mut self, device: Device, control: Control, switch: Switch, beside: bool) {
+        let mut old = self.layout(device).switches(device, control);
+        old.retain(|&kept| kept != switch);
+        for other in Device::ALL.into_iter().filter(|&other| other == device || !other.is_pad()) {
+            let layout = self.layout_mut(other);
+            if let Some(loser) = layout.control(other, switch) {
+                let mut left = layout.switches(other, loser);
+                left.retain(|&kept| kept != switch);
+                layout.set(loser, if left.is_empty() { std::mem::take(&mut old) } else { left });
+            }
+        }
+        old.retain(|_| beside);
+        self.layout_mut(device).set(control, old.into_iter().chain([switch]).collect());
+    }
+
+    /// What the types of the fields cannot say.
+    fn problem(&self) -> Option<String> {
+        let (rules, sound) = (self.rules, self.sound);
+        let dead_zones =
+            Device::ALL.map(|device| ("dead_zone", self.layout(device).dead_zone, MOST_DEAD_ZONE));
+        let numbers = [
+            ("stocks", rules.stocks, MOST_STOCKS),
+            ("minutes", rules.minutes, MOST_MINUTES),
+            ("music", sound.music, FULL_VOLUME),
+            ("effects", sound.effects, FULL_VOLUME),
+        ];
+        let misfit = Device::ALL
+            .into_iter()
+            .find_map(|device| Some((device, self.layout(device).misfit(device)?)));
+        if let Some((name, value, most)) =
+            numbers.into_iter().chain(dead_zones).find(|number| number.1 > number.2)
+        {
+            Some(format!("`{name}` is {value}, and the most is {most}"))
+        } else if let Some((device, switch)) = misfit {
+            Some(format!("{device} has no \"{switch}\""))
+        } else {
+            (rules.stocks == 0 && rules.minutes == 0)
+                .then(|| "`stocks` and `minutes` are both 0, so no match would end".into())
+        }
+    }
+}

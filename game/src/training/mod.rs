@@ -1,0 +1,153 @@
+//! A match for practice: nobody runs out of stocks, time can go backward, and a dummy does as it is told.
+
+mod dummy;
+mod meter;
+#[cfg(test)]
+mod tests;
+
+use std::collections::VecDeque;
+
+use passframe_runtime::rehearsal::{Rehearsal, Take};
+use passframe_runtime::{Event, EventKind, Input, TICKS_PER_SECOND};
+
+use crate::bout::Lineup;
+use crate::draw::Moment;
+use dummy::Dummy;
+pub(crate) use dummy::{Behaviour, Influence};
+pub(crate) use meter::{CELLS, Meter, Phase};
+
+const PLAYER: usize = 0;
+const DUMMY: usize = 1;
+/// Ticks that can be rewound.
+const HISTORY: usize = 10 * TICKS_PER_SECOND as usize;
+/// Inputs that are remembered for the display.
+const INPUTS: usize = 14;
+
+/// What the player has chosen. A reset leaves it alone.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Drill {
+    pub(crate) behaviour: Behaviour,
+    pub(crate) influence: Influence,
+    /// The dummy's, after a reset or a knockout.
+    pub(crate) percent: u16,
+}
+
+/// What the displays show. It is rewound with the match.
+#[derive(Clone, Default)]
+pub(crate) struct Readout {
+    pub(crate) meter: Meter,
+    /// The latest run of hits between which the dummy could not have acted, and their damage.
+    pub(crate) combo: (u32, f32),
+    /// The newest first, each with the ticks that it was held for.
+    pub(crate) inputs: VecDeque<(Input, u32)>,
+    /// Ticks since the dummy's recording began to play.
+    tape: usize,
+}
+
+pub(crate) struct Training {
+    rehearsal: Rehearsal,
+    start: Take,
+    history: VecDeque<(Take, Readout)>,
+    dummy: Dummy,
+    pub(crate) drill: Drill,
+    pub(crate) readout: Readout,
+}
+
+impl Training {
+    /// The lineup has two players, and no limit on stocks or time.
+    pub(crate) fn new(lineup: &Lineup) -> Training {
+        let mut rehearsal = Rehearsal::of(lineup.simulation());
+        rehearsal.step(&[]);
+        let (start, dummy) = (rehearsal.take.clone(), Dummy::default());
+        Training {
+            rehearsal,
+            start,
+            history: VecDeque::new(),
+            dummy,
+            drill: Drill::default(),
+            readout: Readout::default(),
+        }
+    }
+
+    pub(crate) fn now(&self) -> Moment<'_> {
+        let (simulation, world) = self.rehearsal.parts();
+        Moment { simulation, world }
+    }
+
+    pub(crate) fn events(&self) -> &[Event] {
+        &self.rehearsal.take.events
+    }
+
+    pub(crate) fn reset(&mut self) {
+        self.rehearsal.take.clone_from(&self.start);
+        self.history.clear();
+        self.readout = Readout::default();
+        self.set_percent();
+    }
+
+    pub(crate) fn set_percent(&mut self) {
+        self.rehearsal.set(DUMMY, "percent", &[f32::from(self.drill.percent).to_bits()]);
+    }
+
+    pub(crate) fn rewind(&mut self) {
+        if let Some(earlier) = self.history.pop_back() {
+            (self.rehearsal.take, self.readout) = earlier;
+        }
+    }
+
+    /// From now on the player works the dummy, which remembers what it is made to do.
+    pub(crate) fn start_recording(&mut self) {
+        self.dummy.start_recording();
+    }
+
+    pub(crate) fn is_recording(&self) -> bool {
+        self.dummy.is_recording()
+    }
+
+    pub(crate) fn stop_recording(&mut self) {
+        self.dummy.stop_recording();
+        (self.drill.behaviour, self.readout.tape) = (Behaviour::Repeat, 0);
+    }
+
+    /// `partner` is what a second person does with the dummy.
+    pub(crate) fn step(&mut self, input: Input, partner: Input) {
+        self.history.drain(..self.history.len().saturating_sub(HISTORY - 1));
+        self.history.push_back((self.rehearsal.take.clone(), self.readout.clone()));
+        let inputs = if self.is_recording() {
+            [Input::default(), self.dummy.record(&self.rehearsal, input)]
+        } else if partner != Input::default() {
+            [input, partner]
+        } else {
+            [input, self.dummy.input(&self.rehearsal, self.drill, self.readout.tape)]
+        };
+        self.readout.tape += 1;
+        if self.dummy.is_full() {
+            self.stop_recording();
+        }
+        self.readout.meter.step(&mut self.rehearsal, inputs);
+
+        let Readout { combo, inputs, .. } = &mut self.readout;
+        match inputs.front_mut().filter(|latest| latest.0.buttons().eq(input.buttons())) {
+            Some(latest) => latest.1 = latest.1.saturating_add(1),
+            None => inputs.push_front((input, 1)),
+        }
+        inputs.truncate(INPUTS);
+        let (dummy, hits, mut has_fallen) = (
+            self.rehearsal.fighter(DUMMY).handle(),
+            self.rehearsal.take.tallies[DUMMY].combo,
+            false,
+        );
+        for event in self.rehearsal.take.events.iter().filter(|event| event.entity == dummy) {
+            match event.kind {
+                EventKind::Hit { damage, .. } => {
+                    *combo = (hits, damage + if hits > 1 { combo.1 } else { 0.0 })
+                }
+                EventKind::Knockout { .. } => has_fallen = true,
+                _ => {}
+            }
+        }
+        if has_fallen {
+            self.set_percent();
+        }
+    }
+}

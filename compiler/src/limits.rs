@@ -26,3 +26,6 @@ pub(crate) const TEST_TICKS: u32 = 108_000;
 
 /// Values and statements that one test works through. A test that gets there never ends.
 pub(crate) const TEST_STEPS: u32 = 5_000_000;
+
+/// Nodes in one behaviour tree. Their states are one array.
+pub(crate) const TREE_NODES: usize = passframe_runtime::limits::VALUE_WORDS;

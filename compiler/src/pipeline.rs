@@ -8,7 +8,7 @@ use passframe_runtime::{LinkError, Package, Program};
 use crate::context::Context;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::media::Shelf;
-use crate::model::{Model, NamedType};
+use crate::model::{Model, NamedType, Target, Value};
 use crate::source::{FileId, SourceFile, Span};
 use crate::syntax::{self, ast};
 use crate::{
@@ -63,6 +63,10 @@ pub(crate) fn front(moveset: &Moveset, library: Option<&Library>) -> (Context, V
         lint::check(&mut context, library.is_none());
     }
     lint::apply_comments(&mut context, &files);
+    // What behaviour trees have become has no text, and is nothing to an editor.
+    context.mentions.retain(|mention| mention.span.start < mention.span.end);
+    let model = &context.model;
+    context.offered.retain(|target| !matches!(target, Target::Value(Value::Field(id)) if model[*id].name.contains('.')));
     (context, files)
 }
 

@@ -251,8 +251,7 @@ impl Foresight {
 
 /// The same buttons, with any left or right turned this way.
 fn aimed(input: Input, way: f32) -> Input {
-    let held = Button::ALL.iter().copied().filter(|&button| input.holds(button));
-    Input::holding(held.map(|button| {
+    Input::holding(input.buttons().map(|button| {
         if matches!(button, Button::Left | Button::Right) { toward(way) } else { button }
     }))
 }

@@ -8,6 +8,7 @@
 
 mod foresight;
 mod habits;
+mod journey;
 mod options;
 mod plan;
 mod recovery;
@@ -23,6 +24,7 @@ use passframe_runtime::{EntityView, Input, Simulation, World};
 
 use foresight::{Foresight, Guess};
 use habits::Habits;
+use journey::Journey;
 use plan::Plan;
 use senses::{Footing, footing};
 use skill::Skill;
@@ -44,6 +46,8 @@ pub struct Cpu {
     patience: u32,
     quiet: (f32, u32),
     was_free: bool,
+    /// In a level, this does all the playing.
+    journey: Option<Journey>,
 }
 
 impl Cpu {
@@ -64,11 +68,15 @@ impl Cpu {
             patience: 0,
             quiet: (0.0, 0),
             was_free: false,
+            journey: config.stage.level.as_ref().map(|plan| Journey::new(simulation, plan, port)),
         }
     }
 
     /// What to press on the tick after this world. Call it once for each tick.
     pub fn input(&mut self, simulation: &Simulation, world: &World) -> Input {
+        if let Some(journey) = &mut self.journey {
+            return journey.input(simulation, world, &self.moves, &self.skill, &mut self.random);
+        }
         self.remember(simulation, world);
         let Some(me) = simulation
             .fighter(world, self.port)

@@ -66,11 +66,18 @@ impl Plan {
         matches!(self.purpose, Purpose::Move | Purpose::Attack)
     }
 
-    /// A fighter in hitlag takes no step.
+    /// With no thought of home. A fighter in hitlag takes no step.
+    pub(crate) fn next_as_planned(&mut self, me: EntityView) -> Input {
+        let Some((input, ticks)) = self.steps.iter_mut().find(|step| step.1 > 0) else {
+            return if me.on_ground() { Input::default() } else { self.drift };
+        };
+        *ticks -= u8::from(me.hitlag() == 0);
+        *input
+    }
+
     pub(crate) fn next(&mut self, simulation: &Simulation, world: &World, me: EntityView) -> Input {
-        if let Some((input, ticks)) = self.steps.iter_mut().find(|step| step.1 > 0) {
-            *ticks -= u8::from(me.hitlag() == 0);
-            return *input;
+        if self.ticks_left() > 0 {
+            return self.next_as_planned(me);
         }
         match footing(simulation, world, me) {
             Footing::Adrift => self.recovery.next(simulation, world, me),

@@ -13,6 +13,7 @@ pub(crate) struct Folders {
     pub(crate) settings: PathBuf,
     pub(crate) content: PathBuf,
     pub(crate) replays: PathBuf,
+    pub(crate) profile: PathBuf,
 }
 
 impl Folders {
@@ -33,7 +34,23 @@ impl Folders {
             settings: home.join("settings.toml"),
             content: home.join("content"),
             replays: home.join("replays"),
+            profile: home.join("profile.txt"),
         }
+    }
+}
+
+/// A small file that a player may have edited, or `None` if there is none. The error is a clause.
+pub(crate) fn read_text(path: &Path) -> Result<Option<String>, String> {
+    const BYTES: u64 = 1 << 20;
+    match fs::metadata(path) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
+        Ok(found) if !found.is_file() || found.len() > BYTES => {
+            Err("it is not a file of at most 1 MB".into())
+        }
+        _ => fs::read_to_string(path).map(Some).map_err(|error| match error.kind() {
+            io::ErrorKind::InvalidData => "it is not UTF-8 text; save it as UTF-8".into(),
+            _ => error.to_string(),
+        }),
     }
 }
 

@@ -11,6 +11,7 @@ mod frames;
 mod input;
 mod load;
 mod lsp;
+mod profile;
 mod replay;
 mod screens;
 mod settings;

@@ -41,7 +41,16 @@ fn every_name_that_is_listed_can_be_played() {
     );
     assert_eq!(
         listed["fighters"],
-        json!(["mallet", "thistle", "cairn", "wick", own, "twins/Castor", "twins/Pollux"])
+        json!([
+            "mallet",
+            "thistle",
+            "cairn",
+            "wick",
+            "pavise",
+            own,
+            "twins/Castor",
+            "twins/Pollux"
+        ])
     );
     assert_eq!(listed["stages"], json!(["islet", "foundry", "glacier", "quarry", "my isle"]));
     let played = result(

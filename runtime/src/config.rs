@@ -1,5 +1,6 @@
 //! Everything that affects play, apart from the program and the inputs.
 
+use std::collections::BTreeMap;
 use std::fmt;
 
 use glam::Vec2;
@@ -15,6 +16,9 @@ pub struct MatchConfig {
     pub players: Vec<PlayerConfig>,
     pub rules: Rules,
     pub seed: u64,
+    /// In a level, the entity that each name in it stands for.
+    #[serde(default)]
+    pub cast: BTreeMap<String, Kind>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -51,6 +55,8 @@ pub struct Rules {
     pub countdown: u32,
     /// The most ticks that players who tie fight on for, with one stock at 300 percent. 0 gives a draw.
     pub sudden_death: u32,
+    /// In a level, the percent at which a player goes down.
+    pub health: f32,
     /// An assist: ticks that a press waits for `take`, counting its own. 1 turns it off.
     pub input_buffer: u32,
     /// An assist: ticks after running off a floor in which a jump still counts. 0 turns it off.
@@ -93,6 +99,7 @@ impl Default for Rules {
             time_limit: 0,
             countdown: 0,
             sudden_death: 0,
+            health: 100.0,
             input_buffer: 6,
             ledge_forgiveness: 5,
             nudge: 5,
@@ -140,7 +147,7 @@ impl MatchConfig {
             costume: 0,
         };
         let players = fighters.into_iter().enumerate().map(player).collect();
-        MatchConfig { stage, players, rules: Rules::default(), seed: 0 }
+        MatchConfig { stage, players, rules: Rules::default(), seed: 0, cast: BTreeMap::new() }
     }
 
     pub(crate) fn verify(&self, program: &Program) -> Result<(), ConfigError> {
@@ -154,6 +161,10 @@ impl MatchConfig {
             "two players have the same spawn point"
         } else if self.players.iter().any(|p| p.fighter.index() >= program.classes.len()) {
             "a fighter is not in the program"
+        } else if self.stage.level.iter().flat_map(|level| &level.placements).any(|it| {
+            self.cast.get(&it.entity).is_none_or(|kind| kind.index() >= program.classes.len())
+        }) {
+            "an entity of the level is not in the program"
         } else if let Some(problem) = self.stage.problem() {
             problem
         } else {

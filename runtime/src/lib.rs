@@ -18,6 +18,8 @@ pub mod bytecode;
 #[doc(hidden)]
 pub mod collision;
 #[doc(hidden)]
+pub mod level;
+#[doc(hidden)]
 pub mod limits;
 #[doc(hidden)]
 pub mod media;
@@ -29,12 +31,15 @@ pub mod rig;
 pub mod stage;
 #[doc(hidden)]
 pub mod terrain;
+#[doc(hidden)]
+pub mod ways;
 
 mod combat;
 mod config;
 mod event;
 mod hitbox;
 mod input;
+mod joints;
 mod link;
 mod movement;
 mod package;

@@ -23,8 +23,15 @@ pub const HITBOXES: usize = 16;
 pub const GROUPS: usize = 8;
 
 /// Live entities that one player may have spawned. Each player has a share of their own, so that
-/// nobody can starve an opponent of projectiles. Four full shares fit in a world of 32 KB.
+/// nobody can starve an opponent of projectiles. Four full shares make a world of about 32 KB.
 pub const SPAWNS_PER_PLAYER: usize = 12;
+
+/// Entities that a level places, and live ones that those may have spawned.
+pub const PLACEMENTS: usize = 2048;
+pub const LEVEL_SPAWNS: usize = 128;
+
+/// Brawls in a level, and likewise secrets. A set of them is a `u64` mask.
+pub const ROOMS: usize = 64;
 
 /// Pixels a tick, along each axis. It is above the fastest launch, and bounds the work of a move.
 pub const TOP_SPEED: f32 = 256.0;
@@ -44,8 +51,8 @@ pub const MEMORY_WORDS: usize = 8192;
 /// Flags in one entity, all of which each `play` resets.
 pub const FLAGS: usize = 256;
 
-/// Functions calling one another, and variants or rigs built on one another. The linker recurses
-/// this deep.
+/// Functions calling one another, variants or rigs built on one another, and entities on one
+/// another's bones. The linker recurses this deep.
 pub const CHAIN: usize = 64;
 
 /// Entities, and likewise rigs, in one moveset. Each is linked apart, with all that it inherits.

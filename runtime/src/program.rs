@@ -64,9 +64,29 @@ pub(crate) struct Class {
     pub(crate) hooks: Hooks,
     /// How many hitboxes it can have open.
     pub(crate) hitboxes: usize,
-    /// Whether its code looks at other entities.
-    pub(crate) reads_others: bool,
+    pub(crate) uses: Uses,
     pub(crate) spawns: BTreeSet<Kind>,
+}
+
+/// What a kind's code does that a match must be ready for.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Uses {
+    /// It looks at other entities.
+    pub(crate) others: bool,
+    pub(crate) nearest: bool,
+    pub(crate) joints: bool,
+    pub(crate) ways: bool,
+}
+
+impl Uses {
+    pub(crate) fn and(self, more: Uses) -> Uses {
+        Uses {
+            others: self.others || more.others,
+            nearest: self.nearest || more.nearest,
+            joints: self.joints || more.joints,
+            ways: self.ways || more.ways,
+        }
+    }
 }
 
 pub(crate) type ActionIndex = u16;

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::Rect;
 use crate::collision::MAX_CORNERS;
+use crate::level::Level;
 
 /// The `passframe-stages` crate makes one from a Tiled map.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -26,6 +27,10 @@ pub struct Stage {
     pub routes: Vec<Route>,
     #[doc(hidden)]
     pub blocks: Vec<Block>,
+    /// With one, the players go through it together instead of fighting each other.
+    #[doc(hidden)]
+    #[serde(default)]
+    pub level: Option<Level>,
 }
 
 /// How a stage looks and sounds, by name. It has no effect on play.
@@ -204,6 +209,7 @@ impl Stage {
             ledges,
             routes,
             blocks,
+            level: None,
         }
     }
 
@@ -225,7 +231,7 @@ impl Stage {
         } else if self.routes.iter().any(|route| route.legs.len() > u16::MAX.into()) {
             Some("a route of the stage has too many legs")
         } else {
-            None
+            self.level.as_ref().and_then(Level::problem)
         }
     }
 }

@@ -53,7 +53,8 @@ pub(crate) fn knock_out(tick: &mut Tick) {
 /// Notes who is to thank for a hit.
 pub(crate) fn note_hit(tick: &mut Tick, attacker: usize, victim: usize, damage: f32) {
     let (side, player) = (tick.world.entities[attacker].side, tick.setup.shares[victim].player);
-    if tick.setup.seats[player].fighter == victim && tick.world.outcome.is_none() {
+    let is_of_level = victim >= tick.setup.first_placement;
+    if (tick.setup.seats[player].fighter == victim || is_of_level) && tick.world.outcome.is_none() {
         tick.world.players[usize::from(side)].score.damage_dealt += damage;
         tick.world.players[player].score.damage_taken += damage;
         tick.world.players[player].hit_by = Some(side);
@@ -76,7 +77,11 @@ fn lose_stock(tick: &mut Tick, player: usize, is_spared: bool) {
         players[player].stocks -=
             u8::from(!is_spared && (rules.stocks > 0 || sudden_death.is_some()));
     }
-    if players[player].stocks == 0 { remove(tick, player) } else { respawn(tick, player) }
+    if players[player].stocks == 0 {
+        remove(tick, player)
+    } else {
+        respawn(tick, player, above_stage(tick, player))
+    }
 }
 
 fn remove(tick: &mut Tick, player: usize) {
@@ -85,12 +90,17 @@ fn remove(tick: &mut Tick, player: usize) {
     tick.scratch.removals.extend(seat.spawns.clone());
 }
 
-fn respawn(tick: &mut Tick, player: usize) {
-    let (seat, config) = (&tick.setup.seats[player], &tick.setup.config);
+fn above_stage(tick: &Tick, player: usize) -> Vec2 {
+    let config = &tick.setup.config;
+    config.stage.spawn_points[config.players[tick.setup.seats[player].port].spawn_point].respawn
+}
+
+pub(crate) fn respawn(tick: &mut Tick, player: usize, place: Vec2) {
+    let seat = &tick.setup.seats[player];
     (tick.world.players[player].recent_moves, tick.world.players[player].hit_by) =
         (RecentMoves::default(), None);
     let (_, entity, memory) = tick.mover(seat.fighter);
-    POSITION.set(memory, config.stage.spawn_points[config.players[seat.port].spawn_point].respawn);
+    POSITION.set(memory, place);
     VELOCITY.set(memory, Vec2::ZERO);
     LAUNCH.set(memory, Vec2::ZERO);
     PERCENT.set(memory, 0.0);
@@ -189,7 +199,7 @@ fn call_time(tick: &mut Tick) {
                     if tick.world.players[player].stocks == 0 {
                         remove(tick, player)
                     } else {
-                        respawn(tick, player)
+                        respawn(tick, player, above_stage(tick, player))
                     }
                 }
             });

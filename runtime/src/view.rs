@@ -3,12 +3,14 @@
 use glam::{Affine2, Vec2};
 
 use crate::builtins::fields::*;
-use crate::bytecode::{Type, Word};
+use crate::bytecode::{NodeState, Topic, Type, Word, tree_variable};
 use crate::hitbox::{Hitbox, bits};
+use crate::joints::{self, Joint};
 use crate::program::{Class, Subaction, SubactionIndex};
 use crate::rig::{Animation, Appearance, Pose, Rig};
 use crate::simulation::Setup;
 use crate::terrain::Ground;
+use crate::ways::{Stretch, Trip};
 use crate::world::{Entity, Player};
 use crate::{Handle, Input, Kind, PlayerConfig, Rect, Score, Simulation, Symbol, World, movement};
 
@@ -122,8 +124,9 @@ impl<'a> EntityView<'a> {
         self.setup.seats[usize::from(self.entity().side)].port
     }
 
-    pub fn player(&self) -> &'a PlayerConfig {
-        &self.setup.config.players[self.port()]
+    /// None if it fights for a level, whose port is the one after the players'.
+    pub fn player(&self) -> Option<&'a PlayerConfig> {
+        self.setup.config.players.get(self.port())
     }
 
     /// Its own speed, apart from any launch, in pixels a tick to the right and up.
@@ -209,7 +212,7 @@ impl<'a> EntityView<'a> {
 
     /// Those that can be hit now.
     pub fn hurtboxes(&self) -> impl Iterator<Item = Capsule> + use<'a> {
-        let (pose, bones) = (self.pose(), self.rig().bones.iter().enumerate());
+        let (pose, bones, scale) = (self.pose(), self.rig().bones.iter().enumerate(), self.scale());
         let left_out =
             if self.intangible() { u64::MAX } else { INTANGIBLE_BONES.get(self.memory()) };
         bones.filter(move |(index, _)| left_out >> index & 1 == 0).flat_map(move |(index, bone)| {
@@ -217,7 +220,7 @@ impl<'a> EntityView<'a> {
             bone.hurtboxes.iter().map(move |hurtbox| Capsule {
                 from: transform.transform_point2(hurtbox.from),
                 to: transform.transform_point2(hurtbox.to),
-                radius: hurtbox.radius,
+                radius: hurtbox.radius * scale,
             })
         })
     }
@@ -261,6 +264,57 @@ impl<'a> EntityView<'a> {
         LOOPING_SOUND.get(self.memory()).checked_sub(1).map(Symbol)
     }
 
+    pub(crate) fn scale(&self) -> f32 {
+        self.world.annex.joints.get(self.slot).map_or(1.0, Joint::size)
+    }
+
+    /// The entity whose bone carries it.
+    pub fn parent(&self) -> Option<EntityView<'a>> {
+        joints::line(self.world, self.slot).nth(1).map(|slot| EntityView { slot, ..*self })
+    }
+
+    /// Its skeleton's root, and its layer and depth within that. It is drawn in this order.
+    #[doc(hidden)]
+    pub fn depth(&self) -> (usize, i32, usize) {
+        let line = || joints::line(self.world, self.slot);
+        let layers =
+            line().filter_map(|slot| self.world.annex.joints.get(slot)).map(|joint| joint.layer);
+        (line().last().unwrap_or(self.slot), layers.sum(), line().count())
+    }
+
+    /// What is left of the way that it is following.
+    #[doc(hidden)]
+    pub fn way(&self) -> impl Iterator<Item = &'a Stretch> + use<'a> {
+        let trip = self.setup.shares[self.slot].trip.map(|index| &self.world.annex.trips[index]);
+        trip.filter(|trip| trip.asked == self.world.tick).into_iter().flat_map(Trip::ahead)
+    }
+
+    /// Each node of the behaviour tree that it is running: a line of its outline, and its state.
+    #[doc(hidden)]
+    pub fn tree(&self) -> Option<impl Iterator<Item = (&'a str, NodeState)> + use<'a>> {
+        let (program, action) = (&self.setup.program, self.action()?);
+        let mut line =
+            std::iter::successors(Some(self.class()), |class| Some(program.class(class.base?)));
+        let (class, outline) = line.find_map(|class| {
+            Some((
+                class,
+                class
+                    .docs
+                    .iter()
+                    .find(|doc| matches!(&doc.0, Topic::Tree(name) if name == action))?
+                    .1
+                    .as_deref()?,
+            ))
+        })?;
+        let (_, place) =
+            program.variable(Some(self.kind()), &tree_variable(&class.name, action))?;
+        let states =
+            [NodeState::Waiting, NodeState::Running, NodeState::Succeeded, NodeState::Failed];
+        Some(outline.lines().zip(
+            self.memory()[place].iter().map(move |&word| states[word as usize % states.len()]),
+        ))
+    }
+
     fn animation(&self, subaction: Option<SubactionIndex>) -> Option<&'a Animation> {
         Some(&self.rig().animations[self.class().subactions[usize::from(subaction?)].animation?])
     }
@@ -270,6 +324,12 @@ impl<'a> EntityView<'a> {
         let feet = self.position() - Vec2::Y * footing.sink;
         let placement =
             Affine2::from_scale_angle_translation(mirror, footing.tilt.to_radians(), feet);
+        let placement = self
+            .world
+            .annex
+            .joints
+            .get(self.slot)
+            .map_or(placement, |joint| joint.place(placement));
         Pose::new(self.rig(), self.animation(subaction), frame, placement)
     }
 

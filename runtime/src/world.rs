@@ -9,11 +9,14 @@ use crate::bytecode::Word;
 use crate::combat::{RecentMoves, Staleness, Struck, Trail};
 use crate::hitbox::{OpenHitboxes, StoredHitbox};
 use crate::input::Controller;
+use crate::joints::Joint;
+use crate::level::Progress;
 use crate::movement::Footing;
 use crate::program::ActionIndex;
 use crate::random::Random;
 use crate::script::{Entry, Timeline};
 use crate::terrain::BlockState;
+use crate::ways::{Quest, Trip, Visit};
 
 /// Everything that changes in a match. Cloning it saves the match, and
 /// [`clone_from`](Clone::clone_from) restores it without allocating.
@@ -33,6 +36,19 @@ pub struct World {
     pub(crate) struck: Vec<Struck>,
     pub(crate) trails: Vec<Trail>,
     pub(crate) blocks: Vec<BlockState>,
+    pub(crate) annex: Annex,
+}
+
+/// What only some matches need. In the rest, its pools are empty.
+#[derive(Debug, Default, PartialEq)]
+pub(crate) struct Annex {
+    pub(crate) progress: Progress,
+    /// One for each slot.
+    pub(crate) joints: Vec<Joint>,
+    pub(crate) trips: Vec<Trip>,
+    /// The search for a way that is going on.
+    pub(crate) quest: Quest,
+    pub(crate) visits: Vec<Visit>,
 }
 
 /// How a match ended.
@@ -66,6 +82,8 @@ pub(crate) struct Player {
     pub(crate) score: Score,
     /// The seat that gets the knockout if the fighter falls before it is safe again.
     pub(crate) hit_by: Option<u16>,
+    /// In a level, ticks until a fighter who is down may come back.
+    pub(crate) down: u16,
 }
 
 /// How a player's match has gone. It stops when the match is decided.
@@ -103,9 +121,11 @@ pub(crate) struct Share {
     pub(crate) player: usize,
     pub(crate) memory: Range<usize>,
     pub(crate) hitboxes: Range<usize>,
+    /// An index into the trips, if what lives here can ask for a way.
+    pub(crate) trip: Option<usize>,
 }
 
-/// A player's fixed place in the match.
+/// A player's fixed place in the match. A level has one too, with no port and no fighter.
 #[derive(Clone, Debug)]
 pub(crate) struct Seat {
     pub(crate) port: usize,
@@ -120,7 +140,8 @@ pub(crate) struct Seat {
 /// What the engine keeps for an entity. What scripts can name is in its memory instead.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Entity {
-    /// False in a free slot, and in a claimed one until its phase ends.
+    /// False in a free slot, in a claimed one until its phase ends, and in a level, while it sleeps
+    /// or is down.
     pub(crate) present: bool,
     /// It is in hitlag on this tick.
     pub(crate) frozen: bool,
@@ -171,6 +192,11 @@ impl World {
         self.sudden_death.map(|began| self.tick.wrapping_sub(began))
     }
 
+    #[doc(hidden)]
+    pub fn progress(&self) -> &Progress {
+        &self.annex.progress
+    }
+
     /// The bytes that saving this world copies.
     pub fn size_in_bytes(&self) -> usize {
         size_of::<World>()
@@ -182,6 +208,9 @@ impl World {
             + size_of_val(&self.struck[..])
             + size_of_val(&self.trails[..])
             + size_of_val(&self.blocks[..])
+            + size_of_val(&self.annex.joints[..])
+            + size_of_val(&self.annex.trips[..])
+            + size_of_val(&self.annex.visits[..])
     }
 
     pub(crate) fn handle(&self, slot: usize) -> Handle {
@@ -191,6 +220,7 @@ impl World {
     pub(crate) fn remove(&mut self, slot: usize) {
         self.slots[slot].taken = false;
         self.entities[slot] = Entity::default();
+        self.annex.joints.get_mut(slot).into_iter().for_each(|joint| *joint = Joint::default());
     }
 }
 
@@ -212,6 +242,12 @@ impl Clone for World {
             struck: with_room(&self.struck),
             trails: with_room(&self.trails),
             blocks: self.blocks.clone(),
+            annex: Annex {
+                joints: self.annex.joints.clone(),
+                trips: self.annex.trips.clone(),
+                visits: with_room(&self.annex.visits),
+                ..self.annex
+            },
             ..*self
         }
     }
@@ -229,6 +265,7 @@ impl Clone for World {
             struck,
             trails,
             blocks,
+            annex: Annex { progress, joints, trips, quest, visits },
         } = source;
         (self.tick, self.outcome, self.sudden_death) = (*tick, *outcome, *sudden_death);
         self.players.clone_from(players);
@@ -239,5 +276,9 @@ impl Clone for World {
         self.struck.clone_from(struck);
         self.trails.clone_from(trails);
         self.blocks.clone_from(blocks);
+        (self.annex.progress, self.annex.quest) = (*progress, *quest);
+        self.annex.joints.clone_from(joints);
+        self.annex.trips.clone_from(trips);
+        self.annex.visits.clone_from(visits);
     }
 }

@@ -14,17 +14,31 @@ use crate::limits;
 use crate::problem::{Problems, layer_place, object_place, quoted};
 use crate::role::{Role, nearest};
 
-const SETTINGS: [&str; 6] = ["path", "speed", "wait", "health", "returns_after", "facing"];
+const SETTINGS: [&str; 10] = [
+    "path",
+    "speed",
+    "wait",
+    "health",
+    "returns_after",
+    "facing",
+    "wave",
+    "grade",
+    "music",
+    "caption",
+];
+
+const PLACING: [&str; 2] = ["facing", "wave"];
 
 /// The custom properties that a stage reads. An object has its tile's, its layer's and its groups'.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Settings(BTreeMap<&'static str, String>);
+pub(crate) struct Settings(BTreeMap<String, String>);
 
 /// An object, or a kind of tile in a layer.
 #[derive(Debug)]
 pub(crate) struct Thing {
     pub(crate) place: String,
     pub(crate) role: Role,
+    pub(crate) class: String,
     pub(crate) figures: Vec<Figure>,
     pub(crate) settings: Settings,
 }
@@ -78,7 +92,7 @@ impl Settings {
             let near = (spelt.len() < 32).then(|| nearest(&spelt, keys.iter().copied())).flatten();
             match (near, value) {
                 (Some(key), PropertyValue::StringValue(text)) if key == spelt => {
-                    settings.0.insert(key, text.trim().to_owned());
+                    settings.0.insert(key.into(), text.trim().to_owned());
                 }
                 (Some(key), _) => problems.warn(
                     place,
@@ -88,6 +102,47 @@ impl Settings {
             }
         }
         settings
+    }
+
+    /// An entity's own properties are its variables, whatever they are called. Of those round it, it has
+    /// only the two that say when and how it is placed.
+    fn of_entity(&self, properties: &Properties) -> Result<Settings, String> {
+        let mut settings = Settings(
+            self.0.clone().into_iter().filter(|(key, _)| PLACING.contains(&&key[..])).collect(),
+        );
+        for (name, value) in properties.iter().collect::<BTreeMap<_, _>>() {
+            let PropertyValue::StringValue(text) = value else { continue };
+            let key = PLACING.into_iter().find(|key| key.eq_ignore_ascii_case(name.trim()));
+            if key.is_none() && value_of(text).is_none() {
+                return Err(format!(
+                    "its {} should be a number, `true` or `false`, not {}",
+                    quoted(name),
+                    quoted(text)
+                ));
+            }
+            settings.0.insert(key.unwrap_or(name.trim()).into(), text.trim().into());
+        }
+        Ok(settings)
+    }
+
+    pub(crate) fn values(&self) -> Vec<(String, f32)> {
+        self.0
+            .iter()
+            .filter(|(key, _)| !PLACING.contains(&&key[..]))
+            .filter_map(|(key, text)| Some((key.clone(), value_of(text)?)))
+            .collect()
+    }
+
+    pub(crate) fn choice(
+        &self,
+        key: &str,
+        choices: &[&'static str],
+    ) -> Result<Option<&'static str>, String> {
+        let Some(text) = self.text(key) else { return Ok(None) };
+        let choice = choices.iter().copied().find(|choice| choice.eq_ignore_ascii_case(text));
+        choice.map(Some).ok_or_else(|| {
+            format!("its `{key}` should be one of `{}`, not {}", choices.join("`, `"), quoted(text))
+        })
     }
 
     /// Tiled writes 0 for a link to no object.
@@ -112,6 +167,15 @@ impl Settings {
     }
 }
 
+fn value_of(text: &str) -> Option<f32> {
+    let text = text.trim().to_lowercase();
+    text.parse::<bool>()
+        .map(f32::from)
+        .ok()
+        .or(text.parse().ok())
+        .filter(|number| number.is_finite())
+}
+
 fn upright(figure: Figure, offset: Vec2) -> Figure {
     let mut figure = figure.placed(Affine2::from_translation(offset));
     for point in &mut figure.points {
@@ -133,13 +197,15 @@ struct Gatherer<'a> {
     things: Things,
     problems: &'a mut Problems,
     cell: Vec2,
+    is_level: bool,
     /// Each object's id and name, in the order of `things.objects`, and the hint for one with no role.
     labels: Vec<([String; 2], Option<String>)>,
 }
 
-pub(crate) fn gather(map: &Map, problems: &mut Problems) -> Things {
+pub(crate) fn gather(map: &Map, is_level: bool, problems: &mut Problems) -> Things {
     let cell = vec2(map.tile_width as f32, map.tile_height as f32);
-    let mut gatherer = Gatherer { things: Things::default(), problems, cell, labels: Vec::new() };
+    let mut gatherer =
+        Gatherer { things: Things::default(), problems, cell, is_level, labels: Vec::new() };
     map.layers().for_each(|layer| gatherer.layer(layer, &Inherited::default()));
     let Gatherer { mut things, labels, .. } = gatherer;
 
@@ -225,18 +291,30 @@ impl Gatherer<'_> {
         let figures: Vec<_> = figures.into_iter().map(|f| upright(f, inherited.offset)).collect();
         in_reach(figures.iter().flat_map(|figure| figure.points.iter().copied()))?;
 
-        let own = Role::named_in(&class);
+        let is_entity = self.is_level && class.trim_start().starts_with(char::is_uppercase);
+        let own = Role::named_in(&class).or(is_entity.then_some(Role::Entity));
+        if own.is_some_and(Role::is_of_levels) && !self.is_level {
+            self.problems.warn(
+                &place,
+                "it does nothing unless the map has the property `level`, set to true",
+            );
+        }
         if own.is_none() && !class.is_empty() {
             let (class, hint) = (quoted(&class), Role::hint([&*class]));
             self.problems.warn(&place, format!("{class} is not a class of a stage; {hint}"));
         }
         let role = own.or(inherited.role).or(Role::named_in(&object.name));
+        let class = class.trim().to_owned();
         let hint = (role.is_none() && class.is_empty())
             .then(|| Role::hint([&*object.name, &inherited.names]));
+        let settings = match role {
+            Some(Role::Entity) => settings.of_entity(&object.properties)?,
+            _ => settings.with(&object.properties, &place, self.problems),
+        };
         self.labels.push(([object.id().to_string(), object.name.trim().to_owned()], hint));
-        let settings = settings.with(&object.properties, &place, self.problems);
         self.things.objects.push(Thing {
             place,
+            class,
             role: role.unwrap_or(Role::Scenery),
             figures,
             settings,
@@ -296,7 +374,7 @@ impl Gatherer<'_> {
         let figures: Vec<_> = figures.into_iter().map(|f| upright(f, Vec2::ZERO)).collect();
         in_reach(figures.iter().flat_map(|figure| figure.points.iter().copied()))?;
         let settings = inherited.settings.with(&tile.properties, &place, self.problems);
-        Ok(Thing { place, role, figures, settings })
+        Ok(Thing { place, role, class: String::new(), figures, settings })
     }
 }
 

@@ -6,6 +6,7 @@
 mod cells;
 mod gather;
 mod geometry;
+mod level;
 mod limits;
 mod marks;
 mod outline;
@@ -26,6 +27,7 @@ pub use problem::Problem;
 use problem::Problems;
 
 static MAPS: Dir = include_dir!("$CARGO_MANIFEST_DIR/maps");
+static LEVELS: Dir = include_dir!("$CARGO_MANIFEST_DIR/levels");
 
 /// What came of reading a map.
 #[derive(Debug)]
@@ -57,10 +59,15 @@ pub fn names() -> impl Iterator<Item = &'static str> {
     names.into_iter()
 }
 
-/// A stage that comes with the game.
+/// The names of the adventure's levels, in the order that they are played.
+pub fn levels() -> impl Iterator<Item = &'static str> {
+    ["windmill_way", "the_deep_cut", "furnace_gate"].into_iter()
+}
+
+/// A stage or a level that comes with the game.
 pub fn bundled(name: &str) -> Option<Stage> {
     let open = |path: &Path| {
-        let file = MAPS.get_file(path).ok_or(io::ErrorKind::NotFound)?;
+        let file = MAPS.get_file(path).or(LEVELS.get_file(path)).ok_or(io::ErrorKind::NotFound)?;
         Ok(file.contents().to_vec())
     };
     read_with(Path::new(&format!("{name}.tmx")), &open).stage
@@ -71,10 +78,12 @@ pub fn bundled(name: &str) -> Option<Stage> {
 pub fn read_with(path: &Path, open: &dyn Fn(&Path) -> io::Result<Vec<u8>>) -> Reading {
     let mut problems = Problems::default();
     let stage = screen::load(path, open).map_err(|problem| problems.add(problem)).ok().map(|map| {
-        let things = gather::gather(&map, &mut problems);
+        let (scenery, is_level) = scenery::read(&map.properties, &mut problems);
+        let things = gather::gather(&map, is_level, &mut problems);
         let mut stage = terrain::build(&things, &mut problems);
+        (stage.scenery, stage.level) =
+            (scenery, is_level.then(|| level::read(&things, &mut problems)));
         marks::place(&things, &mut stage, &mut problems);
-        stage.scenery = scenery::read(&map.properties, &mut problems);
         stage
     });
     Reading { stage: stage.filter(|_| !problems.has_errors()), problems: problems.into_vec() }

@@ -2,6 +2,7 @@
 
 use glam::{Vec2, vec2};
 use passframe_runtime::collision::{self, Impact, Shape};
+use passframe_runtime::level::Placement;
 use passframe_runtime::stage::Ledge;
 use passframe_runtime::terrain::{FLOOR, Ground, Terrain};
 use passframe_runtime::{Rect, SpawnPoint, Stage};
@@ -19,13 +20,28 @@ const FIGHTER: Rect = Rect { min: vec2(-6.9, 0.0), max: vec2(6.9, 37.0) };
 const FRAMED: f32 = 0.8;
 
 impl Thing {
-    fn bounds(&self) -> Rect {
+    pub(crate) fn bounds(&self) -> Rect {
         Rect::around(self.figures.iter().flat_map(|figure| figure.points.iter().copied()))
     }
 
     /// A point itself, or the middle of the bottom of any other shape.
-    fn feet(&self) -> Vec2 {
+    pub(crate) fn feet(&self) -> Vec2 {
         self.bounds().centre().with_y(self.bounds().min.y)
+    }
+
+    pub(crate) fn area(&self) -> Result<Rect, String> {
+        let sized = Some(self.bounds()).filter(|bounds| bounds.size().min_element() > 0.0);
+        sized.ok_or("it has no area; draw a rectangle".into())
+    }
+
+    pub(crate) fn faces_left(&self) -> Result<Option<bool>, String> {
+        match self.settings.text("facing").map(str::to_lowercase).as_deref() {
+            None => Ok(None),
+            Some(side @ ("left" | "right")) => Ok(Some(side == "left")),
+            Some(other) => {
+                Err(format!("its `facing` should be `left` or `right`, not {}", quoted(other)))
+            }
+        }
     }
 }
 
@@ -42,19 +58,16 @@ pub(crate) fn place(things: &Things, stage: &mut Stage, problems: &mut Problems)
             marks.truncate(most);
             marks
         });
-    let mut area = |thing: &&Thing| {
-        let sized = Some(thing.bounds()).filter(|bounds| bounds.size().min_element() > 0.0);
-        problems.note(&thing.place, sized.ok_or("it has no area; draw a rectangle".into()))
-    };
+    let mut area = |thing: &&Thing| problems.note(&thing.place, thing.area());
     let (zone, view) = (blasts.first().and_then(&mut area), cameras.first().and_then(&mut area));
     if !sound {
         return;
     }
-    count(blasts.len(), spawns.len(), ledges.len(), problems);
+    count(blasts.len(), spawns.len(), ledges.len(), stage.level.is_some(), problems);
     let Some(zone) = zone else { return };
 
     stage.blast_zone = zone;
-    let half = zone.size() / 2.0 * FRAMED;
+    let half = zone.size() / 2.0 * if stage.level.is_some() { 1.0 } else { FRAMED };
     stage.camera_bounds = view.unwrap_or(Rect { min: -half, max: half }.moved(zone.centre()));
     if zone.union(stage.camera_bounds) != zone {
         problems.warn(&cameras[0].place, "it reaches beyond the blast zone");
@@ -83,6 +96,22 @@ pub(crate) fn place(things: &Things, stage: &mut Stage, problems: &mut Problems)
         let new = ledge.filter(|new| stage.ledges.iter().all(|old| old.position != new.position));
         stage.ledges.extend(new);
     }
+    if let Some(level) = &mut stage.level {
+        // Two players can start from one point.
+        stage.spawn_points.extend_from_within(..usize::from(stage.spawn_points.len() == 1));
+        let entities = things.objects.iter().filter(|thing| thing.role == Role::Entity);
+        entities
+            .filter(|thing| !zone.contains(thing.feet()))
+            .for_each(|thing| problems.error(&thing.place, OUTSIDE));
+        let ray = Shape::point(Vec2::ZERO);
+        for Placement { position, .. } in &mut level.placements {
+            let floor =
+                floor_below(&ray, *position + Vec2::Y * SNAP, Vec2::Y * -2.0 * SNAP, ground);
+            position.y = floor.map_or(position.y, |floor| {
+                (floor.reach - floor.normal.x * position.x) / floor.normal.y
+            });
+        }
+    }
     if let Some(first) = stage.spawn_points.first() {
         shift(stage, -vec2(zone.centre().x, first.position.y).round());
     }
@@ -90,13 +119,17 @@ pub(crate) fn place(things: &Things, stage: &mut Stage, problems: &mut Problems)
 
 const OUTSIDE: &str = "it is outside the blast zone";
 
-fn count(blasts: usize, spawns: usize, ledges: usize, problems: &mut Problems) {
+fn count(blasts: usize, spawns: usize, ledges: usize, is_level: bool, problems: &mut Problems) {
     if blasts == 0 {
         let message = "there are no blast lines; draw a rectangle of class `blast` round the stage";
         problems.error("", message);
     }
     let hint = "add points of class `spawn`";
     match spawns {
+        0 if is_level => {
+            problems.error("", "there is nowhere to start; add a point of class `spawn`")
+        }
+        _ if is_level => {}
         ..2 => {
             problems.error("", format!("a match needs 2 spawn points, and it has {spawns}; {hint}"))
         }
@@ -104,7 +137,7 @@ fn count(blasts: usize, spawns: usize, ledges: usize, problems: &mut Problems) {
             .warn("", format!("four players need 4 spawn points, and it has {spawns}; {hint}")),
         _ => {}
     }
-    if ledges == 0 {
+    if ledges == 0 && !is_level {
         problems.warn("", "there is no ledge to catch; put a point of class `ledge` on a corner");
     }
 }
@@ -137,14 +170,7 @@ fn spawn_point(thing: &Thing, ground: Ground, zone: Rect) -> Result<SpawnPoint, 
     if !zone.contains(feet) {
         return Err(OUTSIDE.into());
     }
-    let faces_left = match thing.settings.text("facing").map(str::to_lowercase).as_deref() {
-        None => feet.x > zone.centre().x,
-        Some("left") => true,
-        Some("right") => false,
-        Some(other) => {
-            return Err(format!("its `facing` should be `left` or `right`, not {}", quoted(other)));
-        }
-    };
+    let faces_left = thing.faces_left()?.unwrap_or(feet.x > zone.centre().x);
     Ok(SpawnPoint::new(feet, faces_left))
 }
 
@@ -182,6 +208,7 @@ fn shift(stage: &mut Stage, by: Vec2) {
     let origins = stage.grids.iter_mut().map(|grid| &mut grid.origin);
     let ledges = stage.ledges.iter_mut().map(|ledge| &mut ledge.position);
     corners.chain(points).chain(origins).chain(ledges).for_each(|point| *point += by);
+    stage.level.iter_mut().for_each(|level| crate::level::shift(level, by));
     stage.blast_zone = stage.blast_zone.moved(by);
     stage.camera_bounds = stage.camera_bounds.moved(by);
 }

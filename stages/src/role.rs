@@ -11,11 +11,17 @@ pub(crate) enum Role {
     Blast,
     Camera,
     Path,
+    Brawl,
+    Secret,
+    Mood,
+    Cave,
+    /// In a level, whatever has a class that starts with a capital and is no other role.
+    Entity,
     /// It has no part in play.
     Scenery,
 }
 
-const WORDS: [(&str, Role); 10] = [
+const WORDS: [(&str, Role); 14] = [
     ("solid", Role::Solid),
     ("platform", Role::Platform),
     ("block", Role::Block),
@@ -25,6 +31,10 @@ const WORDS: [(&str, Role); 10] = [
     ("blast", Role::Blast),
     ("camera", Role::Camera),
     ("path", Role::Path),
+    ("brawl", Role::Brawl),
+    ("secret", Role::Secret),
+    ("mood", Role::Mood),
+    ("cave", Role::Cave),
     ("scenery", Role::Scenery),
 ];
 
@@ -40,6 +50,10 @@ impl Role {
             let word = word.strip_suffix('s').unwrap_or(&word);
             WORDS.iter().find(|known| known.0 == word).map(|known| known.1)
         })
+    }
+
+    pub(crate) fn is_of_levels(self) -> bool {
+        matches!(self, Role::Brawl | Role::Secret | Role::Mood | Role::Cave)
     }
 
     pub(crate) fn is_terrain(self) -> bool {

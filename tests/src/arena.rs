@@ -1,8 +1,9 @@
 //! Setting a scene up in a few lines: some ground, some fighters, and the rules.
 
 use glam::{Vec2, vec2};
+use passframe_runtime::level::{Level, Placement};
 use passframe_runtime::stage::{Block, Ledge, Leg, Piece, Route, Surface};
-use passframe_runtime::{MatchConfig, Rect, Rules, SpawnPoint, Stage};
+use passframe_runtime::{MatchConfig, Package, Rect, Rules, SpawnPoint, Stage};
 
 use crate::{Scene, build, kind, link};
 
@@ -77,6 +78,31 @@ impl Arena {
         self.with(left, -gap / 2.0, 0.0).with(right, gap / 2.0, 0.0)
     }
 
+    /// Makes it a level, and changes that.
+    pub fn level(mut self, change: impl FnOnce(&mut Level)) -> Arena {
+        change(self.stage.level.get_or_insert_default());
+        (self.rules.stocks, self.rules.push_speed) = (0, 5.0);
+        self
+    }
+
+    /// Makes it a level with this entity in it, facing left.
+    pub fn place(self, entity: &str, x: f32, y: f32) -> Arena {
+        self.level(|level| {
+            level.placements.push(Placement {
+                entity: entity.into(),
+                position: vec2(x, y),
+                faces_left: true,
+                values: Vec::new(),
+                wave: None,
+            })
+        })
+    }
+
+    /// Puts the latest entity in a wave of the first brawl.
+    pub fn in_wave(self, wave: u8) -> Arena {
+        self.level(|level| level.placements.last_mut().unwrap().wave = Some((0, wave)))
+    }
+
     pub fn rules(mut self, change: impl FnOnce(&mut Rules)) -> Arena {
         change(&mut self.rules);
         self
@@ -88,11 +114,17 @@ impl Arena {
 
     /// The match after its first tick, in which everyone enters their `start` action.
     pub fn start(self, source: &str) -> Scene {
-        let program = link([&build(source)]);
+        self.start_with(&build(source))
+    }
+
+    pub fn start_with(self, package: &Package) -> Scene {
+        let program = link([package]);
         let named =
             |name: &String| program.library_kind(name).unwrap_or_else(|| kind(&program, 0, name));
         let mut config = MatchConfig::new(self.stage, self.fighters.iter().map(named));
-        config.rules = self.rules;
+        let placed = config.stage.level.iter().flat_map(|level| &level.placements);
+        (config.cast, config.rules) =
+            (placed.map(|it| (it.entity.clone(), named(&it.entity))).collect(), self.rules);
         let mut scene = Scene::new(program, config);
         scene.wait(1);
         scene

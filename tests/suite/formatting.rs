@@ -43,6 +43,12 @@ rig R{animation a(frames:2){key 1 : p (ease:snap){b(- 3)}}}// end";
 }
 
 #[test]
+fn a_word_of_a_tree_is_spaced_as_a_keyword_only_before_a_block() {
+    let tidy = "fn f() {\n    when(1)\n    until (a || b) && c { when(2); if a {} }\n}\n";
+    assert_eq!(formatted(&tidy.replace("until (", "until(").replace("when(", "when (")), tidy);
+}
+
+#[test]
 fn the_bundled_movesets_are_formatted() {
     for name in passframe_movesets::names() {
         let changed: Vec<_> =

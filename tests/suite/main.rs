@@ -1,10 +1,12 @@
 //! The tests that need the compiler and the runtime together. They share one binary, which keeps
 //! the build quick.
 
+mod adventure;
 mod animation;
 mod arithmetic;
 mod assists;
 mod bad_input;
+mod bones;
 mod bundled_stages;
 mod collision;
 mod combat;
@@ -18,6 +20,7 @@ mod grabs;
 mod language;
 mod laws;
 mod ledges;
+mod levels;
 mod limits;
 mod listings;
 mod mallet;
@@ -32,6 +35,8 @@ mod scoring;
 mod stages;
 mod terrain;
 mod test_blocks;
+mod trees;
+mod ways;
 
 use std::path::Path;
 

@@ -128,10 +128,8 @@ fn altered_bytecode_is_refused_or_harmless() {
             continue;
         };
         passframe_compiler::listing(&package);
-        let config = MatchConfig::new(
-            passframe_stages::bundled("islet").unwrap(),
-            program.kinds(0).collect::<Vec<_>>(),
-        );
+        let kinds = random.choose_multiple(program.kinds(0), 4);
+        let config = MatchConfig::new(passframe_stages::bundled("islet").unwrap(), kinds);
         let Ok(mut simulation) = Simulation::new(program.into(), config) else { continue };
         let (mut world, mut masher) = (simulation.new_world(), Masher::new(seed));
         (0..150).for_each(|_| _ = simulation.step(&mut world, &[masher.input(); 2]));

@@ -46,14 +46,15 @@ fn each_fighter_has_an_animation_and_a_description_of_its_own_for_every_attack_a
 
 #[test]
 fn no_buttons_make_a_fighter_fault() {
-    for ((program, fighter), stage) in bundled().zip(passframe_stages::names()) {
+    for ((program, fighter), stage) in
+        bundled().zip(Vec::from_iter(passframe_stages::names()).into_iter().cycle())
+    {
         let mut config = MatchConfig::new(passframe_stages::bundled(stage).unwrap(), [fighter; 4]);
         config.rules.stocks = 0;
         let (mut scene, mut mashers) = (Scene::new(program, config), [1, 2, 3, 4].map(Masher::new));
         (0..crate::seeds(30) * 100)
             .for_each(|_| scene.step(&mashers.each_mut().map(Masher::input)));
         assert!(scene.faults().is_empty() && !scene.hits().is_empty(), "{:?}", scene.faults());
-        println!("SIZE {}", scene.world.size_in_bytes());
     }
 }
 

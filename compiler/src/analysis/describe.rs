@@ -222,6 +222,15 @@ fn keyword(word: &str) -> Option<&'static str> {
         "override" => "Replaces what was inherited. `super()` runs what was replaced.",
         "action" => "A state: `enter` runs once, `step` on every tick, and `exit` as it is left.",
         "subaction" => "A move's timeline: lists of events that run side by side.",
+        "tree" => "A behaviour tree. It runs on every tick of its action, after `step`.",
+        "sequence" => "Runs each node in turn, and fails if one fails.",
+        "selector" => "Runs the first node that does not fail. An earlier one interrupts a later.",
+        "parallel" => "Runs all its nodes at once, until all have succeeded or one has failed.",
+        "race" => "Runs all its nodes at once, until the first ends.",
+        "always" => "Runs statements on every tick, and never ends.",
+        "until" => "Runs statements on every tick, and succeeds once its condition is true.",
+        "when" => "Fails, and interrupts its nodes, on any tick that its condition is false.",
+        "cooldown" => "Fails for this many ticks after it last ran.",
         _ => return None,
     })
 }

@@ -78,6 +78,9 @@ impl Analysis<'_> {
     }
 
     fn member(&self, member: &Member) -> Option<DocumentSymbol> {
+        if member.name().text.starts_with("tree.") {
+            return None;
+        }
         use MemberKind::*;
         let (word, kind, children) = match &member.kind {
             Setting(..) => return None,

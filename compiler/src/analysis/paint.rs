@@ -30,7 +30,7 @@ const COLOURS: [&str; 14] = [
     "number",
 ];
 /// Words that are keywords wherever they name nothing.
-const CONTEXTUAL: [&str; 18] = [
+const CONTEXTUAL: [&str; 27] = [
     "on",
     "from",
     "enum",
@@ -39,6 +39,15 @@ const CONTEXTUAL: [&str; 18] = [
     "enter",
     "step",
     "exit",
+    "tree",
+    "sequence",
+    "selector",
+    "parallel",
+    "race",
+    "always",
+    "when",
+    "until",
+    "cooldown",
     "rig",
     "particle",
     "color",

@@ -82,6 +82,15 @@ impl Scope<'_, '_, '_> {
             Written::While(condition, body) => {
                 While(Some(self.expect(condition, &Ty::BOOL)), self.loop_body(body))
             }
+            Written::Node(word, ..) => {
+                let error = Diagnostic::new(
+                    Code::Misplaced,
+                    span,
+                    format!("`{}` is a node of a behaviour tree", word.text),
+                );
+                self.fail(error.hint("it belongs in an action's `tree { … }`, and not inside an `until` or an `always`, whose blocks have statements"));
+                Broken
+            }
             Written::Loop(body) => While(None, self.loop_body(body)),
             Written::Break | Written::Continue if !self.in_loop => {
                 let message = format!("`{}` is not inside a loop", self.quote(span));

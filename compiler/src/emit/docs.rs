@@ -37,5 +37,6 @@ pub(super) fn docs(model: &Model, files: &[ast::File]) -> Vec<Doc> {
         .filter_map(|(entity, name, topic)| {
             Some(Doc { entity: model[entity].name.text.clone(), topic, text: above(name)? })
         })
+        .chain(files.iter().flat_map(|file| file.outlines.clone()))
         .collect()
 }

@@ -319,13 +319,13 @@ impl<'a> Resolver<'_, 'a> {
         const BLOCKS: [(&str, Role); 3] =
             [("enter", Role::Enter), ("step", Role::Step), ("exit", Role::Exit)];
         self.context.offer(&name.text, |_| {
-            ["enter", "step", "exit", "on", "var"].map(Target::Keyword).into()
+            ["enter", "step", "tree", "exit", "on", "var"].map(Target::Keyword).into()
         });
         let Some((_, role)) = BLOCKS.into_iter().find(|block| block.0 == name.text) else {
             let message = format!("an action has no block `{}`", name.text);
             let error = Diagnostic::new(Code::UnknownName, name.span, message)
-                .hint("its blocks are `enter`, `step` and `exit`; lists with timers go in a `subaction`")
-                .maybe_hint(did_you_mean(&name.text, BLOCKS.map(|block| block.0)))
+                .hint("its blocks are `enter`, `step`, `tree` and `exit`; lists with timers go in a `subaction`")
+                .maybe_hint(did_you_mean(&name.text, BLOCKS.map(|block| block.0).into_iter().chain(["tree"])))
                 .maybe_hint(Hook::named(&name.text).map(|_| format!("for the hook, write `on {}`", name.text)));
             return self.context.report(error);
         };

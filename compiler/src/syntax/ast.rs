@@ -2,6 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use passframe_runtime::bytecode::Doc;
+
 use crate::source::Span;
 
 #[derive(Debug)]
@@ -10,6 +12,8 @@ pub(crate) struct File {
     pub(crate) comments: Vec<Span>,
     /// The words in declarations that failed to parse. Any of them may be a name.
     pub(crate) unsure: BTreeSet<String>,
+    /// Those of its behaviour trees, which are ordinary code by now.
+    pub(crate) outlines: Vec<Doc>,
 }
 
 #[derive(Clone, Debug)]
@@ -156,6 +160,8 @@ pub(crate) enum StatementKind {
     For(Header<(Name, Expr, Expr)>, Block),
     While(Expr, Block),
     Loop(Block),
+    /// A word that only a behaviour tree knows, such as `selector` or `cooldown`, with any value.
+    Node(Name, Option<Expr>, Block),
     Break,
     Continue,
     Return(Option<Expr>),

@@ -3,6 +3,7 @@
 //! It works on tokens, so it cannot change what a file means, and comments stay where they are. Where
 //! lines end is mostly the author's choice: a block that is written on one line stays on one line.
 
+use super::VALUED_NODES;
 use super::lex::Token::{Comment, LineEnd, Number, Sign, Text, Word};
 use super::lex::{self, RESERVED, Token};
 use crate::source::FileId;
@@ -142,6 +143,10 @@ fn print(pieces: &[Piece]) -> String {
             token == Word("play") || is_play && breaks == 0 && !matches!(token, Sign(";" | "}"));
         let ends_value = match token {
             Word("from") if is_play && before.ends_value => false,
+            Word(word) if VALUED_NODES.contains(&word) => {
+                let starts_statement = breaks > 0 || matches!(before.token, Sign("{" | ";"));
+                !(starts_statement && heads_a_block(&pieces[index + 1..]))
+            }
             Word(word) => {
                 !RESERVED.contains(&word) || ["super", "true", "false", "none"].contains(&word)
             }
@@ -154,6 +159,25 @@ fn print(pieces: &[Piece]) -> String {
         };
     }
     if pieces.is_empty() { text } else { text + "\n" }
+}
+
+/// Whether a statement that goes on with these pieces has a block, as `when (a || b) { … }` has.
+fn heads_a_block(rest: &[Piece]) -> bool {
+    let (mut depth, mut goes_on) = (0, false);
+    for piece in rest.iter().filter(|piece| piece.token != Comment) {
+        match piece.token {
+            Sign("{") => return true,
+            Sign("}") => return false,
+            _ if depth == 0 && (piece.token == Sign(";") || piece.breaks > 0 && !goes_on) => {
+                return false;
+            }
+            Sign("(" | "[") => depth += 1,
+            Sign(")" | "]") => depth -= 1,
+            _ => {}
+        }
+        goes_on = matches!(piece.token, Sign(sign) if !")]".contains(sign));
+    }
+    false
 }
 
 fn has_space(before: Before, token: Token) -> bool {

@@ -9,6 +9,7 @@ mod habits;
 mod layout;
 mod lex;
 mod parse;
+mod trees;
 
 use std::collections::BTreeSet;
 
@@ -17,6 +18,7 @@ use crate::source::{FileId, SourceFile};
 
 pub(crate) use format::format;
 pub(crate) use lex::{RESERVED, Token, tokens};
+pub(crate) use trees::{BARE_NODES, VALUED_NODES};
 
 /// Gives no tree if the file is too broken to tell what it declares.
 pub(crate) fn read(
@@ -28,8 +30,9 @@ pub(crate) fn read(
     let (tokens, comments) = lex::lex(&file.text, id, &mut found);
     let tokens = habits::mend(&tokens, &mut found);
     let tree = layout::arrange(tokens, file, &mut found).map(|tokens| {
-        let (items, unsure) = parse::parse(&tokens, file, &mut found);
-        ast::File { items, comments, unsure }
+        let (mut items, unsure) = parse::parse(&tokens, file, &mut found);
+        let outlines = trees::lower(&mut items, file, &mut found);
+        ast::File { items, comments, unsure, outlines }
     });
     // A slip often upsets the rest of its line, so the earliest step's word on a line stands alone.
     let mut lines = BTreeSet::new();

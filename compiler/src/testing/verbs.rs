@@ -57,8 +57,8 @@ impl Run<'_> {
     }
 
     pub(super) fn take_in_tick(&mut self, span: Span) -> Walked {
-        for entity in self.rehearsal.entities() {
-            let known = (entity.kind().word(), entity.handle().word());
+        for (kind, handle) in self.rehearsal.arrivals() {
+            let known = (kind.word(), handle.word());
             if !self.fighters.contains(&known.1)
                 && !self.round.spawned.iter().rev().any(|old| *old == known)
             {

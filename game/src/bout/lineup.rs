@@ -4,9 +4,12 @@ use std::sync::Arc;
 
 use passframe_runtime::{MatchConfig, Package, Program, Rules, Simulation};
 
-use crate::content::{Arena, Fighter, link_fighters};
+use crate::content::{Arena, Fighter, link_fighters, resolve};
 use crate::failure::{Failure, Outcome, count};
 use crate::load::LIBRARY;
+
+/// Pixels a tick. It is more than any enemy walks, so that none can press into another.
+const LEVEL_PUSH: f32 = 5.0;
 
 pub(crate) struct Entrant<'a> {
     pub(crate) fighter: &'a Fighter,
@@ -26,6 +29,8 @@ pub(crate) struct Lineup {
     program: Arc<Program>,
     config: MatchConfig,
     pub(crate) stage_title: String,
+    /// The name under which the profile notes that this level is finished.
+    pub(crate) counts_as: Option<String>,
     /// Of each port's CPU.
     pub(crate) levels: Vec<Option<u8>>,
 }
@@ -67,11 +72,19 @@ impl Lineup {
                 entrants.len()
             )));
         }
-        let (program, mut packages, kinds) =
-            link_fighters(&entrants.iter().map(|entrant| entrant.fighter).collect::<Vec<_>>())?;
+        let (program, mut packages, kinds) = link_fighters(
+            &entrants.iter().map(|entrant| entrant.fighter).collect::<Vec<_>>(),
+            &arena.movesets,
+        )?;
         packages.insert(0, Arc::new(LIBRARY.package().clone()));
         let mut config = MatchConfig::new(arena.stage.clone(), kinds);
         (config.rules, config.seed) = (rules, seed);
+        if let Some(level) = &arena.stage.level {
+            let movesets = packages.len() - 1;
+            config.cast = resolve(level, &program, movesets - arena.movesets.len()..movesets)?;
+            (config.rules.stocks, config.rules.countdown, config.rules.push_speed) =
+                (0, 0, LEVEL_PUSH);
+        }
         for (player, entrant) in config.players.iter_mut().zip(entrants) {
             (player.number, player.costume, player.team) =
                 (entrant.number, entrant.costume, entrant.team);
@@ -90,7 +103,7 @@ impl Lineup {
     ) -> Result<Lineup, String> {
         let program = Arc::new(program);
         Simulation::new(program.clone(), config.clone()).map_err(|error| error.to_string())?;
-        Ok(Lineup { packages, program, config, stage_title, levels })
+        Ok(Lineup { packages, program, config, stage_title, counts_as: None, levels })
     }
 
     pub(crate) fn program(&self) -> &Arc<Program> {

@@ -1,6 +1,8 @@
 //! One match with its CPU players and its recording, whether or not anyone is watching.
 
 mod lineup;
+#[cfg(test)]
+mod runs;
 
 use passframe_cpu::Cpu;
 use passframe_runtime::{Event, EventKind, Fault, Input, Outcome, Simulation, World};

@@ -61,7 +61,16 @@ impl Check {
         let reporting =
             Reporting { allow: &self.allow, deny: &self.deny, json: self.json, kept: None };
         let warnings = match names_a_stage(&self.path) {
-            true => load_stage_reporting(&self.path, reporting)?.1,
+            true => {
+                let (stage, warnings) = load_stage_reporting(&self.path, reporting)?;
+                crate::content::Arena::new(
+                    "",
+                    stage,
+                    Some(&*self.path).filter(|file| file.is_file()),
+                    reporting,
+                )
+                .map(|_| warnings)?
+            }
             false => load_reporting(&self.path, reporting)?.warnings,
         };
         let warnings = (warnings > 0).then(|| format!(", and {}", count(warnings, "warning")));

@@ -27,16 +27,25 @@ impl List {
         }
         let fighters: Vec<_> = content.fighters.iter().map(|fighter| &fighter.name[..]).collect();
         let stages: Vec<_> = content.arenas.iter().map(|arena| &arena.name[..]).collect();
+        let (levels, enemies) = (
+            content.levels.iter().map(|level| &level.name[..]).collect::<Vec<_>>(),
+            &content.enemies,
+        );
         if self.json {
             return Ok(writeln!(
                 out,
                 "{}",
-                serde_json::json!({ "fighters": fighters, "stages": stages })
+                serde_json::json!({ "fighters": fighters, "stages": stages, "levels": levels, "enemies": enemies })
             )?);
         }
-        writeln!(out, "Fighters: {}\nStages:   {}\n", fighters.join(", "), stages.join(", "))?;
-        let [content, replays, settings] =
-            [&folders.content, &folders.replays, &folders.settings].map(|path| path.display());
-        Ok(writeln!(out, "Content:  {content}\nReplays:  {replays}\nSettings: {settings}")?)
+        writeln!(out, "Fighters: {}\nStages:   {}", fighters.join(", "), stages.join(", "))?;
+        writeln!(out, "Levels:   {}\nEnemies:  {}\n", levels.join(", "), enemies.join(", "))?;
+        let [content, replays, profile, settings] =
+            [&folders.content, &folders.replays, &folders.profile, &folders.settings]
+                .map(|path| path.display());
+        Ok(writeln!(
+            out,
+            "Content:  {content}\nReplays:  {replays}\nProfile:  {profile}\nSettings: {settings}"
+        )?)
     }
 }

@@ -41,7 +41,8 @@ pub(crate) struct Cli {
 
 const AFTER_HELP: &str = "\
 A PATH is a .moves file, a folder of them, a built package, or the name of a
-bundled moveset: mallet, thistle, cairn, wick, or std for the standard library.
+bundled moveset: mallet, thistle, cairn, wick, pavise, adventure for what the
+levels have in them, or std for the standard library.
 
 Exit codes: 0 if all is well or there are only warnings, 1 if the moveset or the
 stage is at fault, and 2 if the call is wrong.";

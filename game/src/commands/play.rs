@@ -10,6 +10,7 @@ use crate::disk::Folders;
 use crate::draw::Options;
 use crate::failure::{Failure, Outcome};
 use crate::input::Device;
+use crate::load::names_a_stage;
 use crate::screens::{Game, Practice, Screen, Versus, open_window};
 use crate::settings::{HouseRules, MOST_MINUTES, MOST_STOCKS};
 
@@ -31,11 +32,13 @@ What a moveset logs, and any fault, is printed on the terminal.
 Examples:
   passframe play my_fighter/ --training
   passframe play my_fighter/ mallet --cpu 5 --stocks 1
-  passframe play --stage my_stage.tmx";
+  passframe play --stage my_stage.tmx
+  passframe play my_level.tmx
+  passframe play mallet wick --stage my_level.tmx";
 
 #[derive(Args)]
 pub(super) struct Play {
-    /// Player 1's moveset: a .moves file, a folder, a package or a name
+    /// Player 1's moveset: a .moves file, a folder, a package or a name. Or a level, with any fighter after it
     #[arg(default_value = "mallet")]
     path: PathBuf,
 
@@ -62,7 +65,7 @@ pub(super) struct Play {
     #[arg(long, value_name = "MINUTES", value_parser = value_parser!(u8).range(1..=MOST_MINUTES.into()))]
     time: Option<u8>,
 
-    /// A .tmx file, or a stage's name
+    /// A .tmx file, or the name of a stage or a level
     #[arg(long, value_name = "STAGE", default_value = "islet")]
     stage: PathBuf,
 
@@ -111,7 +114,11 @@ impl WindowOptions {
 }
 
 impl Play {
-    pub(super) fn run(self) -> Outcome {
+    pub(super) fn run(mut self) -> Outcome {
+        if names_a_stage(&self.path) {
+            self.stage =
+                std::mem::replace(&mut self.path, self.opponent.take().unwrap_or("mallet".into()));
+        }
         if self.entity.len() > 2 {
             return Err(Failure::Call(
                 "--entity can be given once for each of the two players".into(),
@@ -123,11 +130,20 @@ impl Play {
             (path, entity) => Fighter::find(path.as_ref().unwrap_or(&self.path), entity)?,
         };
         let (fighters, arena) = ([mine, theirs], Arena::find(&self.stage)?);
-        let entrants = Entrant::all(&fighters, |port| self.cpu.filter(|_| port == 1));
+        if arena.stage.level.is_some() && (self.training || self.cpu.is_some()) {
+            return Err(Failure::Call(
+                "a level is for one or two people; `passframe sim` has a CPU play it".into(),
+            ));
+        }
+        let is_alone = arena.stage.level.is_some() && self.opponent.is_none();
+        let entrants = Entrant::all(&fighters[..2 - usize::from(is_alone)], |port| {
+            self.cpu.filter(|_| port == 1)
+        });
         let mut seats: Vec<Vec<_>> =
             (0..2).map(|port| vec![Device::Keyboard(port), Device::Pad(port)]).collect();
-        if self.cpu.is_some() || self.training {
+        if self.cpu.is_some() || self.training || is_alone {
             seats = vec![seats.concat(), Vec::new()];
+            seats.truncate(entrants.len());
         }
         self.window.open(|game| {
             let rules = self.rules(game.settings.rules).rules();

@@ -128,7 +128,11 @@ impl Render {
         let opponent =
             movesets.get(1).map(|loaded| main_fighter(&program, 1, loaded, None)).transpose()?;
         let mut stage = self.stage.as_ref().map_or(Ok(Stage::flat()), |path| load_stage(path))?;
-        if self.stage.is_none() {
+        if stage.level.is_some() {
+            return Err(Failure::Call(
+                "that is a level; `passframe sim --shot` takes pictures of those".into(),
+            ));
+        } else if self.stage.is_none() {
             stage.spawn_points.insert(1, SpawnPoint::new(vec2(32.0, 0.0), true));
         }
 

@@ -27,11 +27,11 @@ Examples:
 
 #[derive(Args)]
 pub(super) struct Sim {
-    /// Two to four names or paths, with commas between
+    /// Two to four names or paths, with commas between; in a level, one or two
     #[arg(long, value_name = "A,B", value_delimiter = ',', required = true)]
     fighters: Vec<PathBuf>,
 
-    /// A .tmx file, or a stage's name
+    /// A .tmx file, or the name of a stage or a level
     #[arg(long, value_name = "STAGE", default_value = "islet")]
     stage: PathBuf,
 
@@ -54,6 +54,10 @@ pub(super) struct Sim {
     /// Save a picture of the last tick
     #[arg(long, value_name = "FILE.png")]
     shot: Option<PathBuf>,
+
+    /// Show hitboxes, ways and behaviour trees in that picture
+    #[arg(long, requires = "shot")]
+    hitboxes: bool,
 
     /// Print the result as a JSON object
     #[arg(long)]
@@ -132,7 +136,13 @@ impl Account {
 impl Sim {
     pub(super) fn run(self) -> Outcome {
         let players = self.fighters.len();
-        if !(2..=4).contains(&players) {
+        let arena = Arena::find(&self.stage)?;
+        let is_level = arena.stage.level.is_some();
+        if is_level && players > 2 {
+            return Err(Failure::Call(format!(
+                "a level is for one or two fighters, and --fighters has {players}"
+            )));
+        } else if !is_level && !(2..=4).contains(&players) {
             return Err(Failure::Call(format!(
                 "--fighters needs two to four, such as mallet,wick; it has {players}"
             )));
@@ -148,13 +158,15 @@ impl Sim {
         }
         let fighters = Fighter::find_all(&self.fighters)?;
         let entrants = Entrant::all(&fighters, |port| Some(self.cpu[port % self.cpu.len()]));
-        let lineup = Lineup::new(&entrants, &Arena::find(&self.stage)?, rules(), self.seed)?;
+        let lineup = Lineup::new(&entrants, &arena, rules(), self.seed)?;
         let (art, mut bout, mut told) = (
             self.shot.as_ref().map(|_| Art::load(lineup.program())).transpose()?,
             Bout::new(lineup),
             Vec::new(),
         );
-        let mut picture = art.map(|art| Picture::new(bout.now(), art, Options::default()));
+        let mut picture = art.map(|art| {
+            Picture::new(bout.now(), art, Options { hitboxes: self.hitboxes, ..Options::default() })
+        });
         bout.play_out(self.ticks.unwrap_or(u32::MAX), |bout| {
             picture.iter_mut().for_each(|picture| picture.follow(bout.now(), &bout.events));
             for fault in faults(&bout.events) {

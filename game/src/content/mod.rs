@@ -1,5 +1,6 @@
 //! The fighters and stages that can be picked: the bundled ones, and those in the content folder.
 
+mod cast;
 mod search;
 
 use std::cell::RefCell;
@@ -14,6 +15,7 @@ use crate::draw::Art;
 use crate::failure::{Failure, Outcome, titled};
 use crate::load::{self, Loaded, Reporting, link};
 use crate::sound::Bank;
+pub(crate) use cast::resolve;
 use search::{Item, Sort};
 
 #[derive(Clone)]
@@ -31,6 +33,8 @@ pub(crate) struct Arena {
     pub(crate) name: String,
     pub(crate) title: String,
     pub(crate) stage: Stage,
+    /// For a level, those that its entities come from.
+    pub(crate) movesets: Vec<Loaded>,
 }
 
 /// One thing in the content folder.
@@ -45,6 +49,9 @@ pub(crate) struct Custom {
 pub(crate) struct Content {
     pub(crate) fighters: Vec<Fighter>,
     pub(crate) arenas: Vec<Arena>,
+    /// The adventure's come first.
+    pub(crate) levels: Vec<Arena>,
+    pub(crate) enemies: Vec<String>,
     pub(crate) custom: Vec<Custom>,
 }
 
@@ -55,10 +62,14 @@ impl Content {
             let fighters = load::load_bundled(name).and_then(Fighter::all_in);
             content.fighters.extend(fighters.expect("the bundled fighters are tested"));
         }
-        content.arenas.extend(
-            passframe_stages::names()
-                .filter_map(|name| Some(Arena::new(name, passframe_stages::bundled(name)?))),
-        );
+        for name in passframe_stages::names().chain(passframe_stages::levels()) {
+            let arena = passframe_stages::bundled(name)
+                .map(|stage| Arena::new(name, stage, None, Reporting::default()));
+            arena.into_iter().for_each(|arena| {
+                _ = content.add_arena(arena.expect("the bundled levels are tested"))
+            });
+        }
+        content.enemies = cast::bundled_enemies();
         for item in search::items(folder) {
             let errors = RefCell::new(Vec::new());
             let verdict = content
@@ -86,20 +97,46 @@ impl Content {
                 let program = link(&[&loaded])?;
                 Art::load(&program)?;
                 Bank::load(&program)?;
-                let fighters = Fighter::all_in(loaded)?;
-                let titles: Vec<_> = fighters.iter().map(|fighter| fighter.title.clone()).collect();
+                let enemies = cast::enemies(&loaded)?;
+                // One that is beside a level need have no fighter.
+                let has_map = item
+                    .path
+                    .read_dir()
+                    .into_iter()
+                    .flatten()
+                    .flatten()
+                    .any(|file| load::names_a_stage(&file.path()));
+                let is_for_levels =
+                    (has_map || !enemies.is_empty()) && load::fighters(&program, 0).is_empty();
+                let fighters = if is_for_levels { Vec::new() } else { Fighter::all_in(loaded)? };
+                let titles: Vec<_> = fighters.iter().map(|fighter| &fighter.title[..]).collect();
+                let added = if is_for_levels {
+                    format!("For levels: {}", enemies.join(", "))
+                } else {
+                    format!("Fighter: {}", titles.join(", "))
+                };
                 self.fighters.extend(fighters);
-                Ok(format!("Fighter: {}", titles.join(", ")))
+                self.enemies.extend(enemies);
+                Ok(added)
             }
             Sort::Stage => {
-                let arena =
-                    Arena::new(&item.name, load::load_stage_reporting(&item.path, reporting)?.0);
-                let added = format!("Stage: {}", arena.title);
-                self.arenas.push(arena);
-                Ok(added)
+                let stage = load::load_stage_reporting(&item.path, reporting)?.0;
+                Ok(self.add_arena(Arena::new(&item.name, stage, Some(&item.path), reporting)?))
             }
             Sort::Unusable(why) => Err(Failure::Content(why.clone())),
         }
+    }
+
+    /// Says what it has added.
+    fn add_arena(&mut self, arena: Arena) -> String {
+        let (sort, list) = if arena.stage.level.is_some() {
+            ("Level", &mut self.levels)
+        } else {
+            ("Stage", &mut self.arenas)
+        };
+        let added = format!("{sort}: {}", arena.title);
+        list.push(arena);
+        added
     }
 
     pub(crate) fn broken(&self) -> impl Iterator<Item = (&str, &[String])> {
@@ -174,19 +211,32 @@ impl Fighter {
 }
 
 impl Arena {
-    fn new(name: &str, stage: Stage) -> Arena {
+    /// `file` is where it was read from, unless it is bundled.
+    pub(crate) fn new(
+        name: &str,
+        stage: Stage,
+        file: Option<&Path>,
+        reporting: Reporting,
+    ) -> Outcome<Arena> {
+        let movesets = stage
+            .level
+            .as_ref()
+            .map_or(Ok(Vec::new()), |level| cast::movesets(level, file, reporting))?;
         let title =
             titled(name.rsplit(['/', '\\']).next().unwrap_or(name).trim_end_matches(".tmx"));
-        Arena { name: name.into(), title, stage }
+        Ok(Arena { name: name.into(), title, stage, movesets })
     }
 
     /// By a path, or by a name that `passframe list` gives.
     pub(crate) fn find(wanted: &Path) -> Outcome<Arena> {
         let custom = in_content_folder(wanted, &Sort::Stage).filter(|_| !wanted.is_file());
-        Ok(Arena::new(
+        let file = custom.as_deref().unwrap_or(wanted);
+        Arena::new(
             &wanted.to_string_lossy(),
-            load::load_stage(custom.as_deref().unwrap_or(wanted))?,
-        ))
+            load::load_stage(file)?,
+            Some(file).filter(|file| file.is_file()),
+            Reporting::default(),
+        )
     }
 }
 
@@ -198,8 +248,10 @@ fn in_content_folder(name: &Path, sort: &Sort) -> Option<PathBuf> {
 }
 
 /// Some fighters in one program, with the packages that it was linked from and each one's kind.
+/// `more` are linked after them.
 pub(crate) fn link_fighters(
     fighters: &[&Fighter],
+    more: &[Loaded],
 ) -> Outcome<(Program, Vec<Arc<Package>>, Vec<Kind>)> {
     let mut movesets = Vec::<Loaded>::new();
     let places: Vec<_> = (fighters.iter())
@@ -210,6 +262,7 @@ pub(crate) fn link_fighters(
             })
         })
         .collect();
+    movesets.extend_from_slice(more);
     let program = link(&movesets.iter().collect::<Vec<_>>())?;
     let kind = |(fighter, place): (&&Fighter, usize)| {
         program.kinds(place).find(|&kind| program.kind_name(kind) == fighter.title)

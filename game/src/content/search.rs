@@ -44,7 +44,7 @@ pub(super) fn items(folder: &Path) -> Vec<Item> {
             .unwrap_or_default()
             .to_string_lossy();
         let bundled: Vec<_> = if sort == Sort::Stage {
-            passframe_stages::names().collect()
+            passframe_stages::names().chain(passframe_stages::levels()).collect()
         } else {
             passframe_movesets::names().collect()
         };

@@ -1,7 +1,8 @@
 //! Keeping the fighters in view.
 
 use glam::{Affine2, Vec2, vec2};
-use passframe_runtime::Rect;
+use passframe_runtime::collision::{Shape, cast};
+use passframe_runtime::{EntityView, Rect};
 
 use super::Moment;
 
@@ -9,6 +10,9 @@ use super::Moment;
 const SHAPE: Vec2 = vec2(16.0 / 9.0, 1.0);
 /// Half of the view's height, in art pixels, at its nearest.
 const NEAREST: f32 = 108.0;
+/// The same in a level, and at its farthest there, where the edge of what is awake must not show.
+const LEVEL_NEAREST: f32 = 135.0;
+const LEVEL_FARTHEST: f32 = 260.0;
 /// The share of the way to its target that the view goes on each tick. It backs away faster than it
 /// closes in, so that a launched fighter stays in it.
 const EASE_IN: f32 = 0.05;
@@ -23,6 +27,40 @@ pub(super) struct Camera {
     /// In art pixels.
     shake: Vec2,
     ticks_to_jump: u8,
+}
+
+/// In a level it looks ahead of the players, or shows the whole of the room that they are locked in.
+fn target_in_level(now: Moment) -> Option<(Vec2, f32)> {
+    let ahead = |fighter: EntityView| {
+        // It rises only part of the way with a jump, so that the floor stays in view.
+        let (feet, down) = (fighter.position(), vec2(0.0, -220.0));
+        let floor = cast(
+            &Shape::point(feet + Vec2::Y),
+            Vec2::ZERO,
+            down,
+            &now.simulation.ground(now.world),
+        );
+        let height = floor.map_or(40.0, |floor| -down.y * floor.time);
+        feet + vec2(fighter.facing() * 16.0 + fighter.velocity().x * 14.0, 35.0 - 0.6 * height)
+    };
+    now.fighters().next()?;
+    let players = Rect::around(now.fighters().map(ahead));
+    let wanted = match now.room() {
+        Some(room) => Rect { min: room.min - vec2(14.0, 52.0), max: room.max + vec2(14.0, -30.0) },
+        None => {
+            Rect { min: players.min - vec2(130.0, 100.0), max: players.max + vec2(130.0, 100.0) }
+        }
+    };
+    let Rect { min, max } = now.simulation.config().stage.camera_bounds;
+    let half_height = (wanted.size() / 2.0 / SHAPE)
+        .max_element()
+        .clamp(LEVEL_NEAREST, LEVEL_FARTHEST)
+        .min(((max - min) / 2.0 / SHAPE).min_element());
+    let half = SHAPE * half_height;
+    // A room that is too large for the view scrolls.
+    let play = (wanted.size() / 2.0 - half).max(Vec2::ZERO);
+    let centre = players.centre().max(wanted.centre() - play).min(wanted.centre() + play);
+    Some((centre.max(min + half).min(max - half), half_height))
 }
 
 /// The centre and half height that show every fighter, with room round them and the HUD below, as
@@ -48,13 +86,23 @@ fn target(now: Moment) -> (Vec2, f32) {
 
 impl Camera {
     pub(super) fn new(now: Moment) -> Camera {
-        let (centre, half_height) = target(now);
+        let (centre, half_height) =
+            now.level().and_then(|_| target_in_level(now)).unwrap_or_else(|| target(now));
         Camera { centre, half_height, shake: Vec2::ZERO, ticks_to_jump: 0 }
     }
 
     pub(super) fn follow(&mut self, now: Moment) {
-        let (centre, half_height) = target(now);
-        let ease = if half_height > self.half_height { EASE_OUT } else { EASE_IN };
+        let (centre, half_height) = match now.level() {
+            Some(_) => target_in_level(now).unwrap_or((self.centre, self.half_height)),
+            None => target(now),
+        };
+        let ease = match now.level() {
+            // It cuts to a checkpoint, and does not race back over the level.
+            Some(_) if centre.distance(self.centre) > 2.0 * self.reach() => 1.0,
+            Some(_) => EASE_IN.midpoint(EASE_OUT),
+            None if half_height > self.half_height => EASE_OUT,
+            None => EASE_IN,
+        };
         self.centre = self.centre.lerp(centre, ease);
         self.half_height += (half_height - self.half_height) * ease;
         self.settle();

@@ -102,6 +102,13 @@ impl Canvas {
         self.size
     }
 
+    /// The window, in the present space.
+    pub(super) fn seen(&self) -> Rect {
+        Rect::around(
+            [Vec2::ZERO, self.size].map(|corner| self.transform.inverse().transform_point2(corner)),
+        )
+    }
+
     /// Pixels for each unit of the present space.
     pub(super) fn zoom(&self) -> f32 {
         self.transform.matrix2.x_axis.length().max(self.transform.matrix2.y_axis.length())

@@ -7,6 +7,7 @@ use passframe_runtime::{Capsule, EntityView};
 
 use super::color::{self, INK, WHITE, rgb};
 use super::{Canvas, Moment};
+use crate::draw::Wear;
 
 /// A spot on the floor below an entity, which shows where it will land.
 pub(super) fn shadow(canvas: &mut Canvas, ground: Ground, entity: EntityView) {
@@ -38,7 +39,7 @@ pub(super) fn shadow(canvas: &mut Canvas, ground: Ground, entity: EntityView) {
 /// A bubble in the player's colour.
 pub(super) fn shield(canvas: &mut Canvas, entity: EntityView) {
     let Some(Capsule { from: centre, radius, .. }) = entity.shield() else { return };
-    let color = color::player(entity.player().color());
+    let color = color::player(Wear::on(entity).color);
     canvas.circle(centre, radius, color.lerp(WHITE, 0.5).with_w(0.4));
     canvas.circle(centre, radius * 0.9, color.with_w(0.35));
     canvas.ellipse(

@@ -11,7 +11,9 @@ mod font;
 mod gpu;
 mod greenery;
 mod hud;
+mod level;
 mod marks;
+mod minds;
 mod model;
 mod page;
 mod scenery;
@@ -23,8 +25,8 @@ mod wardrobe;
 use std::rc::Rc;
 
 use clap::Args;
-use glam::Vec2;
-use passframe_runtime::{Event, Rect};
+use glam::{Vec2, vec2};
+use passframe_runtime::Event;
 
 pub(crate) use art::Art;
 pub(crate) use canvas::Canvas;
@@ -120,11 +122,16 @@ impl Picture {
         let view = self.camera.view(canvas.size(), !self.effects.options.no_shake);
         let (ground, tick) = (now.simulation.ground(now.world), now.world.tick());
         let stage = &now.simulation.config().stage;
-        backdrop(canvas, &stage.scenery.backdrop, self.camera.centre(), tick);
+        // A level is far wider than a landscape, which it crosses once from end to end.
+        let across = (self.camera.centre() - stage.camera_bounds.min) / stage.camera_bounds.size();
+        let viewpoint = now.level().map_or(self.camera.centre(), |_| {
+            vec2(1400.0 * across.x - 700.0, 300.0 * across.y - 110.0)
+        });
+        backdrop(canvas, &stage.scenery.backdrop, viewpoint, tick);
         canvas.transform = view;
-        let seen =
-            [Vec2::ZERO, canvas.size()].map(|corner| view.inverse().transform_point2(corner));
-        terrain::draw(canvas, stage, ground, Rect::around(seen).grown(60.0), tick);
+        let seen = canvas.seen().grown(60.0);
+        now.level().into_iter().for_each(|plan| level::behind(canvas, now, plan, seen));
+        terrain::draw(canvas, stage, ground, seen, tick);
         self.draw_entities(canvas, now);
         self.hud.draw(canvas, now, &self.effects, view);
     }
@@ -136,7 +143,9 @@ impl Picture {
         now.entities()
             .for_each(|entity| marks::shadow(canvas, now.simulation.ground(now.world), entity));
         self.effects.draw(canvas, now);
+        now.level().into_iter().for_each(|plan| level::in_front(canvas, now, plan, canvas.seen()));
         if hitboxes {
+            minds::ways(canvas, now);
             marks::boxes(canvas, now, !self.effects.options.no_hurtboxes);
         }
         if let Some(lut) = self.effects.grading.lut(scan_lines) {

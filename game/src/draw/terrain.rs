@@ -6,9 +6,9 @@ use passframe_runtime::stage::Surface;
 use passframe_runtime::terrain::{FLOOR, Ground, Part};
 use passframe_runtime::{Rect, Stage};
 
-use super::Canvas;
 use super::scenery::Theme;
 use super::shapes::edges;
+use super::{Canvas, Moment};
 
 pub(super) struct Parts<'a> {
     /// The top of each platform.
@@ -51,6 +51,26 @@ pub(super) fn draw(canvas: &mut Canvas, stage: &Stage, ground: Ground, area: Rec
         [1.0, -1.0].map(|up| rock.iter().flat_map(|part| open_edges(part, ground, up)).collect());
     let parts = Parts { planks, rock, blocks, floors, roofs, tick, ground };
     (Theme::named(&stage.scenery.backdrop).terrain)(canvas, &parts);
+}
+
+/// A rectangle of rock that stops nothing. With `is_trimmed`, its open floors look like any other.
+pub(super) fn draw_scenery(canvas: &mut Canvas, now: Moment, area: Rect, is_trimmed: bool) {
+    let (rock, ground) = (
+        Drawn { corners: area.corners().into(), travel: Vec2::ZERO, wear: 0.0 },
+        now.simulation.ground(now.world),
+    );
+    let [floors, roofs] =
+        [1.0, -1.0].map(|up| if is_trimmed { open_edges(&rock, ground, up) } else { Vec::new() });
+    let parts = Parts {
+        planks: Vec::new(),
+        rock: vec![rock],
+        blocks: Vec::new(),
+        floors,
+        roofs,
+        tick: now.world.tick(),
+        ground,
+    };
+    (Theme::named(&now.simulation.config().stage.scenery.backdrop).terrain)(canvas, &parts);
 }
 
 /// A convex part, where it is now.

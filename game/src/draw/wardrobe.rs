@@ -1,7 +1,7 @@
 //! A fighter's colours: its costume, under its script's palette, under its animation's.
 
 use passframe_runtime::rig::{Appearance, PaletteSource, Rig};
-use passframe_runtime::{PlayerConfig, Program, Symbol};
+use passframe_runtime::{EntityView, PlayerConfig, Program, Symbol};
 
 use super::color::{self, Color};
 
@@ -26,6 +26,11 @@ pub(super) fn costumes(rig: &Rig) -> impl Iterator<Item = (&str, &PaletteSource)
 impl Wear {
     pub(crate) fn of(player: &PlayerConfig) -> Wear {
         Wear { color: player.color(), costume: player.costume }
+    }
+
+    /// What belongs to a level wears the first colour.
+    pub(super) fn on(entity: EntityView) -> Wear {
+        entity.player().map(Wear::of).unwrap_or_default()
     }
 
     /// Each of the rig's colours.

@@ -24,6 +24,7 @@ pub(crate) static LIBRARY: LazyLock<Library> = LazyLock::new(|| {
     })
 });
 
+#[derive(Clone)]
 pub(crate) struct Loaded {
     /// As the user wrote it.
     pub(crate) name: String,

@@ -11,6 +11,7 @@ use crate::failure::{Failure, Outcome, count, tell};
 /// A bundled stage's name counts only if nothing on disk has that name.
 fn bundled(path: &Path) -> Option<&'static str> {
     passframe_stages::names()
+        .chain(passframe_stages::levels())
         .find(|known| path.as_os_str().eq_ignore_ascii_case(known) && !path.exists())
 }
 

@@ -91,7 +91,7 @@ impl Replay {
         let ports = config.players.len();
         let fits = ports <= MOST_PLAYERS
             && levels.len() == ports
-            && (1..=ports + 1).contains(&packages.len());
+            && (1..=ports + 3).contains(&packages.len());
         if !fits || checks.len() > MOST_TICKS as usize || inputs.len() != checks.len() * ports {
             return Err(DAMAGED.into());
         }

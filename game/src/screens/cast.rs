@@ -29,6 +29,7 @@ impl Cast {
             *self = Cast { members, ..Cast::default() };
             let (program, _, kinds) = link_fighters(
                 &self.members.iter().map(|&place| &content.fighters[place]).collect::<Vec<_>>(),
+                &[],
             )?;
             (self.art, self.program, self.kinds) = (Art::load(&program)?, program, kinds);
         }

@@ -5,7 +5,6 @@ use glam::vec2;
 use super::menu::{Act, Column, Menu, Row};
 use super::widgets::{self, ALARM, PALE, panel};
 use super::{Flow, Game, Screen};
-use crate::content::Content;
 use crate::draw::{Canvas, GOLD, INK, Style, WHITE};
 use crate::failure::{Outcome, count};
 use crate::input::{Cue, Hands};
@@ -30,7 +29,7 @@ impl Screen for CustomContent {
         match self.menu.steer(game, &hands.presses, &rows(game)) {
             Some(Act::Back) => return Ok(Flow::Back),
             Some(_) => {
-                (game.content, game.arena) = (Content::gather(&game.folders.content), 0);
+                game.gather_content();
                 self.menu.at = self.menu.at.min(game.content.custom.len());
             }
             None => {}
@@ -48,7 +47,7 @@ impl Screen for CustomContent {
         panel(canvas, vec2(484.0, 98.0), vec2(756.0, 552.0), INK.with_w(0.88));
         let advice = || {
             let folder = game.folders.content.display().to_string();
-            vec!["Put movesets (a folder or a .moves file), packages (.pfpack) and stages (.tmx) in this folder, and they appear in the menus:".into(), folder, "To start a fighter of your own, run: passframe new".into()]
+            vec!["Put movesets (a folder or a .moves file), packages (.pfpack) and stages or levels (.tmx) in this folder, and they appear in the menus:".into(), folder, "To start a fighter of your own, run: passframe new".into()]
         };
         let (heading, color, texts) =
             match self.menu.at.checked_sub(1).map(|place| &game.content.custom[place].verdict) {

@@ -5,6 +5,7 @@ mod cast;
 mod clock;
 mod controls;
 mod custom;
+mod levels;
 mod menu;
 mod move_list;
 mod options;
@@ -28,11 +29,12 @@ use std::fmt::Display;
 
 use passframe_runtime::TICKS_PER_SECOND;
 
-use crate::content::Content;
+use crate::content::{Content, Fighter};
 use crate::disk::Folders;
 use crate::draw::{Canvas, Options};
 use crate::failure::{Outcome, tell};
 use crate::input::{Cue, Device, Devices, Hands};
+use crate::profile::Profile;
 use crate::settings::{Settings, SettingsFile};
 use crate::sound::{Blip, Speaker};
 pub(crate) use practice::Practice;
@@ -66,11 +68,14 @@ pub(crate) enum Flow {
 pub(crate) struct Game {
     pub(crate) settings: Settings,
     file: SettingsFile,
+    profile: Profile,
     folders: Folders,
     /// What the command line has asked of the picture, on top of the settings.
     asked: Options,
     /// It is empty unless the game began at the title.
     content: Content,
+    /// The fighter who is left out of it until the adventure is finished.
+    prize: Option<Fighter>,
     /// The place among its stages of the one that was chosen last.
     arena: usize,
     speaker: Option<Speaker>,
@@ -92,10 +97,13 @@ pub(crate) struct App {
 impl Game {
     pub(crate) fn new(folders: Folders, asked: Options) -> Game {
         let (file, settings, problem) = SettingsFile::open(folders.settings.clone());
-        let (content, arena, speaker, notice, ticks, practised) = Default::default();
+        let (profile, damage) = Profile::open(folders.profile.clone());
+        let (content, prize, arena, speaker, notice, ticks, practised) = Default::default();
         let mut game = Game {
             settings,
             file,
+            profile,
+            prize,
             folders,
             asked,
             content,
@@ -106,8 +114,16 @@ impl Game {
             device: Device::Keyboard(0),
             practised,
         };
-        problem.into_iter().for_each(|problem| game.notify(problem));
+        problem.into_iter().chain(damage).for_each(|problem| game.notify(problem));
         game
+    }
+
+    fn gather_content(&mut self) {
+        (self.content, self.arena) = (Content::gather(&self.folders.content), 0);
+        let is_locked = |fighter: &mut Fighter| {
+            fighter.name == passframe_movesets::PRIZE && !self.profile.has_unlocked(&fighter.name)
+        };
+        self.prize = self.content.fighters.extract_if(.., is_locked).next();
     }
 
     /// Tells the player, and the terminal too.

@@ -20,22 +20,26 @@ pub(super) struct Results {
     bout: Bout,
     seats: Seats,
     art: Rc<Art>,
+    /// A fighter who has just been unlocked.
+    prize: Option<String>,
     menu: Menu,
     age: u32,
 }
 
 impl Results {
-    pub(super) fn new(bout: Bout, seats: Seats, art: Rc<Art>) -> Results {
-        Results { bout, seats, art, menu: Menu::default(), age: 0 }
+    pub(super) fn new(bout: Bout, seats: Seats, art: Rc<Art>, prize: Option<String>) -> Results {
+        let at = if bout.replay.lineup.counts_as.is_some() { 2 } else { 0 };
+        Results { bout, seats, art, prize, menu: Menu { at }, age: 0 }
     }
 
-    fn rows(game: &Game) -> [Row; 3] {
-        [
-            "Rematch",
-            "Watch the replay",
-            if game.content.fighters.is_empty() { "Quit" } else { "Change fighters" },
-        ]
-        .map(Row::button)
+    fn rows(&self, game: &Game) -> [Row; 3] {
+        let [again, on] = if self.bout.now().level().is_some() {
+            ["Play again", "Go on"]
+        } else {
+            ["Rematch", "Change fighters"]
+        };
+        [again, "Watch the replay", if game.content.fighters.is_empty() { "Quit" } else { on }]
+            .map(Row::button)
     }
 
     fn model(&self, port: usize) -> Model<'_> {
@@ -61,7 +65,7 @@ impl Results {
         panel(canvas, vec2(6.0, 6.0), vec2(width - 12.0, 130.0), color.lerp(PANEL, 0.3));
         self.model(port).portrait(canvas, vec2(width / 2.0 + 22.0, 72.0), 104.0);
         canvas.text(
-            &place.to_string(),
+            &if now.level().is_some() { String::new() } else { place.to_string() },
             vec2(18.0, 56.0),
             Style::left(36.0, if place == 1 { GOLD } else { WHITE }).loud(),
         );
@@ -80,7 +84,7 @@ impl Results {
             stocks => ("Stocks left", u32::from(stocks).saturating_sub(score.falls).to_string()),
         };
         let percent = |damage: f32| format!("{:.0}%", damage);
-        let figures = [
+        let mut figures = [
             standing,
             ("Knockouts", score.kos.to_string()),
             ("Falls", score.falls.to_string()),
@@ -88,6 +92,13 @@ impl Results {
             ("Dealt", percent(score.damage_dealt)),
             ("Taken", percent(score.damage_taken)),
         ];
+        if let Some(level) = now.level() {
+            let progress = now.world.progress();
+            figures[0] = ("Gems", progress.gems.to_string());
+            figures[3] =
+                ("Secrets", format!("{} of {}", progress.found.count_ones(), level.secrets.len()));
+            figures[1..4].rotate_right(1);
+        }
         for (line, (label, value)) in (0_u8..).zip(figures) {
             let y = 250.0 + 45.0 * f32::from(line);
             canvas.line(
@@ -107,7 +118,7 @@ impl Screen for Results {
         game.sound(|speaker| speaker.play_tune(crate::sound::RESULTS));
         self.age = self.age.saturating_add(1);
         let presses = if self.age > DEAF { &hands.presses[..] } else { &[] };
-        match (self.menu.steer(game, presses, &Results::rows(game)), self.menu.at) {
+        match (self.menu.steer(game, presses, &self.rows(game)), self.menu.at) {
             (Some(Act::Choose), 0) => Versus::again(&self.bout, &self.seats),
             (Some(Act::Choose), 1) => {
                 Ok(Flow::Open(Box::new(Viewer::new(self.bout.replay.clone())?)))
@@ -134,6 +145,10 @@ impl Screen for Results {
         let winners: Vec<_> =
             ports.iter().copied().filter(|&port| self.bout.place(port) == 1).collect();
         let heading = match (winner(now.world), winners.len()) {
+            _ if self.prize.is_some() => {
+                format!("{} is unlocked!", self.prize.as_deref().unwrap_or_default())
+            }
+            (Some(_), _) if now.level().is_some() => "Level clear!".into(),
             (None, _) => "It's a draw".into(),
             (Some(port), 1) => format!("{} wins!", lineup.title(port)),
             _ => {
@@ -176,7 +191,7 @@ impl Screen for Results {
         }
         self.menu.draw(
             canvas,
-            &Results::rows(game),
+            &self.rows(game),
             Column { corner: vec2(left / 2.0 - 180.0, 504.0), row: vec2(360.0, 51.0), most: 3 },
         );
         widgets::hints(canvas, game, &[(Cue::Up, "Move"), (Cue::Confirm, "Choose")]);

@@ -43,7 +43,10 @@ impl Show {
     pub(super) fn follow(&mut self, game: &mut Game, now: Moment, events: &[Event]) {
         self.picture.follow(now, events);
         game.sound(|speaker| {
-            speaker.announce(Banner::of(now), &now.simulation.config().stage.scenery.music);
+            let music = now.mood(|mood| &mood.music).map(|music| {
+                if music.is_empty() { &now.simulation.config().stage.scenery.music } else { music }
+            });
+            speaker.announce(Banner::of(now), music.unwrap_or("none"));
             speaker.follow(now, events, |position| self.picture.across(position));
         });
         for Event { tick, entity, kind, .. } in events {

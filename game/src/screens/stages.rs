@@ -4,10 +4,10 @@ use glam::{Vec2, vec2};
 use passframe_runtime::Rect;
 
 use super::menu::{Act, Column, Menu, Row};
-use super::select::{Card, Mode, teams};
+use super::select::{Card, Mode, entrants};
 use super::widgets::{self, PANEL, panel};
 use super::{Flow, Game, Practice, Screen, Versus};
-use crate::bout::{Entrant, Lineup};
+use crate::bout::Lineup;
 use crate::draw::{self, Canvas, GOLD, INK, Style, WHITE};
 use crate::failure::{Outcome, count};
 use crate::input::{Cue, Hands};
@@ -53,31 +53,19 @@ impl Stages {
     }
 
     fn begin(&self, game: &mut Game) -> Outcome<Box<dyn Screen>> {
-        let cards = || (0..).zip(&self.cards).filter_map(|(number, card)| Some((number, (*card)?)));
-        let (fighters, arenas) = (&game.content.fighters, &game.content.arenas);
-        let entrant = |(number, Card { fighter, costume, level, .. })| {
-            let team = teams(&self.cards)[usize::from(number)];
-            let fighter = fighters
-                .get(fighter)
-                .unwrap_or_else(|| &fighters[fastrand::usize(..fighters.len())]);
-            Entrant { fighter, number, costume, team, level }
-        };
-        let entrants: Vec<_> = cards().map(entrant).collect();
+        let (arenas, (entrants, seats)) = (&game.content.arenas, entrants(game, &self.cards));
         let roomy: Vec<_> = arenas
             .iter()
             .filter(|arena| arena.stage.spawn_points.len() >= entrants.len())
             .collect();
         let arena = arenas.get(game.arena).or(fastrand::choice(roomy)).unwrap_or(&arenas[0]);
-        let (seats, rules) = (
-            cards().map(|(_, card)| card.owner.into_iter().collect()).collect(),
-            game.settings.rules.rules(),
-        );
+        let rules = game.settings.rules.rules();
         Ok(match self.mode {
             Mode::Versus => Box::new(Versus::new(
                 Lineup::new(&entrants, arena, rules, fastrand::u64(..))?,
                 seats,
             )?),
-            Mode::Training => Box::new(Practice::new(entrants, arena, rules, seats)?),
+            _ => Box::new(Practice::new(entrants, arena, rules, seats)?),
         })
     }
 }

@@ -173,7 +173,7 @@ fn one_player_sets_up_teams_of_cpus_by_time_and_can_undo_each_step() {
     );
 
     visit
-        .keys(&[Escape, Escape, Down, Down, Enter])
+        .keys(&[Escape, Escape, Down, Down, Down, Enter])
         .sees("Mallet v Thistle v Wick")
         .keys(&[Enter, Enter, Right, Right])
         .sees("Frame 3");
@@ -191,11 +191,14 @@ fn custom_content_is_in_the_menus_and_what_is_broken_says_why() {
         ("content/old.pfpack", "PASSFRAME"),
         ("settings.toml", "[rules"),
     ]);
-    visit.sees("Custom content (3 broken)").sees("settings.toml: line 1").keys(&[S, S, S, J, W, W]);
+    visit
+        .sees("Custom content (3 broken)")
+        .sees("settings.toml: line 1")
+        .keys(&[S, S, S, S, J, W, W]);
     visit
         .sees("a.moves, line 2:")
         .sees("`weight`")
-        .keys(&[K, W, W, W, J, A, A])
+        .keys(&[K, W, W, W, W, J, A, A])
         .sees("A test of wits.");
     visit.keys(&[J, J, A, A]).sees("Stage Far side").keys(&[S, D, J]).sees("Sphinx");
     assert_eq!(fs::read(visit.home.path().join("settings.toml")).unwrap(), b"[rules");
@@ -235,6 +238,46 @@ fn a_rebound_key_is_saved_shown_and_used_in_training() {
         .sees("Total 3")
         .keys(&[F3])
         .sees("Total 2");
+}
+
+#[test]
+fn finishing_the_last_level_unlocks_a_fighter_for_good() {
+    let level = |name| {
+        format!("{{\nBlockTag = Level\nName = {name}\nTicks = 600\nGems = 7\nSecrets = 1\n}}\n")
+    };
+    let profile = format!("{{\nBlockTag = Profile\nVersion = 1\n{}}}", level("windmill_way"));
+    let mut visit = Visit::with(&[("profile.txt", &profile)]);
+    // Each level is over as soon as it has begun.
+    for level in &mut visit.app.game.content.levels {
+        let goal = passframe_runtime::level::Placement {
+            entity: "Goal".into(),
+            position: level.stage.spawn_points[0].position,
+            faces_left: true,
+            values: Vec::new(),
+            wave: None,
+        };
+        level.stage.level.as_mut().unwrap().placements = vec![goal];
+    }
+    visit
+        .keys(&[S, J, A, A])
+        .sees("Wick Usual")
+        .keys(&[J, J])
+        .sees("The deep cut Furnace gate (locked)");
+    visit
+        .keys(&[S, J])
+        .sees("Finish the level before it")
+        .keys(&[S])
+        .sees("Best time 0:10 Most gems 7")
+        .keys(&[S, J])
+        .until("Level clear!");
+    visit
+        .wait(60)
+        .keys(&[J, J])
+        .until("Pavise is unlocked!")
+        .wait(60)
+        .keys(&[J, K, K, D])
+        .sees("Pavise Usual");
+    assert!(Profile::open(visit.home.path().join("profile.txt")).0.has_unlocked("pavise"));
 }
 
 #[test]

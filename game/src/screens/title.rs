@@ -10,7 +10,6 @@ use super::replays::Replays;
 use super::select::{Mode, Select};
 use super::widgets::{self, PANEL};
 use super::{Flow, Game, Screen};
-use crate::content::Content;
 use crate::draw::{Canvas, GOLD, INK, Style, WHITE, Wear};
 use crate::failure::Outcome;
 use crate::input::{Cue, Hands};
@@ -18,6 +17,7 @@ use crate::input::{Cue, Hands};
 #[derive(Clone, Copy)]
 enum Item {
     Versus,
+    Adventure,
     Training,
     Replays,
     Custom,
@@ -25,8 +25,13 @@ enum Item {
     Quit,
 }
 
-const ITEMS: [(Item, &str, &str); 6] = [
+const ITEMS: [(Item, &str, &str); 7] = [
     (Item::Versus, "Versus", "Up to four fighters, played by friends or by the CPU"),
+    (
+        Item::Adventure,
+        "Adventure",
+        "Brawl through levels of clockwork foes, alone or with a friend",
+    ),
     (Item::Training, "Training", "Try moves on a dummy, a frame at a time if you like"),
     (Item::Replays, "Replays", "Watch any match again"),
     (Item::Custom, "Custom content", "The fighters and stages that you have added"),
@@ -47,12 +52,12 @@ impl Title {
     pub(crate) fn new(game: &mut Game) -> Outcome<Title> {
         // So that a player finds the folder there, when told to put things in it.
         _ = std::fs::create_dir_all(&game.folders.content);
-        game.content = Content::gather(&game.folders.content);
+        game.gather_content();
         let mut title = Title::default();
         title.cast.call(&game.content, 0..MARKS.len()).map(|()| title)
     }
 
-    fn rows(game: &Game) -> [Row; 6] {
+    fn rows(game: &Game) -> [Row; 7] {
         ITEMS.map(|(item, label, _)| match (item, game.content.broken().count()) {
             (Item::Custom, broken @ 1..) => Row::button(format!("{label} ({broken} broken)")),
             _ => Row::button(label),
@@ -68,6 +73,9 @@ impl Screen for Title {
             {
                 (Some(Act::Choose), Item::Versus) => {
                     Flow::Open(Box::new(Select::new(game, Mode::Versus)?))
+                }
+                (Some(Act::Choose), Item::Adventure) => {
+                    Flow::Open(Box::new(Select::new(game, Mode::Adventure)?))
                 }
                 (Some(Act::Choose), Item::Training) => {
                     Flow::Open(Box::new(Select::new(game, Mode::Training)?))
@@ -95,7 +103,7 @@ impl Screen for Title {
         self.menu.draw(
             canvas,
             &Title::rows(game),
-            Column { corner: vec2(70.0, 245.0), row: vec2(400.0, 60.0), most: 6 },
+            Column { corner: vec2(70.0, 236.0), row: vec2(400.0, 54.0), most: 7 },
         );
         let half = vec2(canvas.text_width(ITEMS[self.menu.at].2, 14.0) / 2.0 + 8.0, 8.0);
         canvas.slab(vec2(640.0, 648.0), half, 9.0, INK.with_w(0.6));

@@ -1,4 +1,4 @@
-//! A match, from its countdown to its last knockout.
+//! A match, from its countdown to its last knockout; or a level, from its start to its goal.
 
 use passframe_runtime::{Button, TICKS_PER_SECOND};
 
@@ -107,11 +107,20 @@ impl Screen for Versus {
             return Ok(Flow::Stay);
         };
         keep(game, &bout);
+        let level =
+            bout.replay.lineup.counts_as.as_ref().filter(|_| winner(bout.now().world).is_some());
+        let prize = level.and_then(|level| super::levels::note_finish(game, level, &bout));
         match winner(bout.now().world) {
+            Some(_) if bout.now().level().is_some() => say(format_args!("the level is finished")),
             Some(port) => say(format_args!("player {} wins", port + 1)),
             None => say(format_args!("the match is a draw")),
         }
-        Ok(Flow::Replace(Box::new(Results::new(bout, self.seats.clone(), self.show.art.clone()))))
+        Ok(Flow::Replace(Box::new(Results::new(
+            bout,
+            self.seats.clone(),
+            self.show.art.clone(),
+            prize,
+        ))))
     }
 
     fn draw(&self, canvas: &mut Canvas, game: &Game) {

@@ -1,7 +1,6 @@
 //! Reading and writing `settings.toml`. Only what has changed is written, so comments stay.
 
 use std::path::{Path, PathBuf};
-use std::{fs, io};
 
 use toml_edit::{DocumentMut, Item, Table, TableLike, value};
 
@@ -9,8 +8,6 @@ use super::Settings;
 use crate::disk;
 
 const VERSION: i64 = 1;
-/// Far more than every setting takes.
-const BYTES: usize = 1 << 20;
 
 pub(crate) struct SettingsFile {
     path: PathBuf,
@@ -52,16 +49,7 @@ fn refusal(path: &Path, why: &str) -> String {
 }
 
 fn read(path: &Path) -> Result<(DocumentMut, Settings), String> {
-    let text = match fs::metadata(path) {
-        Err(error) if error.kind() == io::ErrorKind::NotFound => String::new(),
-        Ok(found) if !found.is_file() || found.len() > BYTES as u64 => {
-            return Err("it is not a file of at most 1 MB".into());
-        }
-        _ => fs::read_to_string(path).map_err(|error| match error.kind() {
-            io::ErrorKind::InvalidData => "it is not UTF-8 text; save it as UTF-8".into(),
-            _ => error.to_string(),
-        })?,
-    };
+    let text = disk::read_text(path)?.unwrap_or_default();
     let at = |span: Option<std::ops::Range<usize>>, message: &str| {
         let line = span.map_or(1, |span| {
             text.bytes().take(span.start).filter(|&byte| byte == b'\n').count() + 1
@@ -121,6 +109,8 @@ fn apply(file: &mut dyn TableLike, before: &dyn TableLike, after: &dyn TableLike
 
 #[cfg(test)]
 mod tests {
+    use std::fs;
+
     use miniquad::KeyCode;
 
     use super::*;

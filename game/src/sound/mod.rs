@@ -109,7 +109,7 @@ impl<B: Backend<Settings: Default>> Speaker<B> {
             Banner::Go => ("go", music),
             Banner::SuddenDeath => ("game", music),
             Banner::None => ("", music),
-            Banner::Game => ("game", "none"),
+            Banner::Game | Banner::Clear => ("game", "none"),
         };
         if std::mem::replace(&mut self.banner, banner) != banner {
             self.play(0, call, [1.0, 1.0, 0.0]);

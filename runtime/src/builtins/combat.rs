@@ -93,17 +93,17 @@ pub(super) const BUILTINS: &[Builtin] = &[
         Class::Once,
         "reflect",
         "In `on incoming`, stops the hit and sends a spawned attacker back, to play for this side. \
-         False, with no effect, if the attacker is a fighter.",
+         False, with no effect, if the attacker is a fighter, is on a bone, or was placed by a level.",
     )
     .takes(&[number("damage_scale", 1.5, "Multiplies its damage from now on.").within(0.0, 100.0)])
     .gives(Type::Bool)
     .runs(|machine, site| {
-        let spawned = machine.is_spawned(machine.scratch.details.attacker);
-        if spawned {
+        let is_shot = machine.is_shot(machine.scratch.details.attacker);
+        if is_shot {
             machine.scratch.details.reflects = Some(machine.arguments(site).first());
             machine.scratch.details.vetoed = true;
         }
-        machine.give(site, spawned)
+        machine.give(site, is_shot)
     }),
     Builtin::new(
         Class::Lasting,

@@ -11,7 +11,7 @@ pub(super) const BUILTINS: &[Builtin] = &[
         "spawn",
         "Makes an entity that faces the same way, plays for the same player and sees their input. \
          It enters its `start` action when this phase ends, after any writes through the handle. \
-         A wall in the way stops it short. Gives `none` if the player already has 12.",
+         A wall in the way stops it short. Gives `none` if the player already has 12, or a level 128.",
     )
     .takes(&[
         Parameter::new("kind", Type::Kind, "The name of an entity."),

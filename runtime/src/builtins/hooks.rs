@@ -89,6 +89,8 @@ hooks! {
     Hurt "hurt" [ATTACKER, DAMAGE, KNOCKBACK, HITSTUN]
         "It has been hit. Several hits on one tick come as one.";
     Grabbed "grabbed" [ATTACKER] "Someone has taken hold of it.";
+    Dropped "dropped" []
+        "The entity whose bone carried it has gone. Unless it was attached with `drops`, it goes too after this.";
 }
 
 impl Hook {

@@ -4,6 +4,7 @@
 //! reference page all read that entry.
 
 mod arguments;
+mod bones;
 mod combat;
 mod effects;
 mod entities;
@@ -11,8 +12,10 @@ pub(crate) mod fields;
 mod grabs;
 mod hooks;
 mod input;
+mod levels;
 mod math;
 mod motion;
+mod senses;
 mod signature;
 mod testing;
 mod time;
@@ -27,8 +30,10 @@ pub use hooks::Hook;
 pub use testing::{TESTING, WHO};
 
 pub(crate) use arguments::{Arguments, Given};
+pub(crate) use bones::BUILTINS as BONES;
 pub(crate) use combat::HITBOX;
 pub(crate) use hooks::Details;
+pub(crate) use senses::{NEAREST, WAYS};
 
 /// The builtins that a script calls by name, under the headings of the reference page.
 pub const GROUPS: &[(&str, &[Builtin])] = &[
@@ -38,6 +43,9 @@ pub const GROUPS: &[(&str, &[Builtin])] = &[
     ("Grabs", grabs::BUILTINS),
     ("Motion", motion::BUILTINS),
     ("Entities", entities::BUILTINS),
+    ("Bones", bones::BUILTINS),
+    ("Senses", senses::BUILTINS),
+    ("Levels", levels::BUILTINS),
     ("Effects", effects::BUILTINS),
     ("Maths", math::BUILTINS),
 ];
@@ -46,9 +54,13 @@ pub fn all() -> impl Iterator<Item = &'static Builtin> {
     GROUPS.iter().flat_map(|group| group.1)
 }
 
-/// A builtin by the name that bytecode has for it. That includes the details of hooks.
+/// A builtin by the name that bytecode has for it. That includes the details of hooks, and what
+/// behaviour trees compile to.
 pub fn find(name: &str) -> Option<&'static Builtin> {
-    all().chain(hooks::DETAILS.iter().copied()).find(|builtin| builtin.name == name)
+    all()
+        .chain(hooks::DETAILS.iter().copied())
+        .chain(time::OF_TREES)
+        .find(|builtin| builtin.name == name)
 }
 
 /// What a builtin does in a skipped frame.

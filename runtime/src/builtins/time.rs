@@ -10,6 +10,12 @@ pub(super) const BUILTINS: &[Builtin] = &[
     .runs(|machine, site| machine.give(site, machine.frame())),
     Builtin::property("done", Type::Bool, "Whether the subaction has run past its last frame.")
         .runs(|machine, site| machine.give(site, machine.entity.timeline.done)),
+    Builtin::property(
+        "match_ticks",
+        Type::Int,
+        "Ticks since the match began. Unlike a count of its own, it goes on through hitlag and sleep.",
+    )
+    .runs(|machine, site| machine.give(site, machine.tick)),
     Builtin::property("current_action", Type::Action, "The running action, or `none`.").runs(
         |machine, site| machine.give(site, machine.action().map_or(0, |action| action.value)),
     ),
@@ -23,4 +29,14 @@ pub(super) const BUILTINS: &[Builtin] = &[
             machine.set_speed(machine.arguments(site).first());
             Ok(())
         }),
+];
+
+/// An author's own `done` must not hide these, so they have names that no script can spell.
+pub(super) const OF_TREES: &[Builtin] = &[
+    Builtin::new(Class::Query, "tree.done", "As `done`.")
+        .gives(Type::Bool)
+        .runs(|machine, site| machine.give(site, machine.entity.timeline.done)),
+    Builtin::new(Class::Query, "tree.tick", "As `match_ticks`.")
+        .gives(Type::Int)
+        .runs(|machine, site| machine.give(site, machine.tick)),
 ];

@@ -245,6 +245,23 @@ pub enum Topic {
     Entity,
     Action(String),
     Subaction(String),
+    /// An action's behaviour tree: a line for each node, indented by its depth. The states of the nodes
+    /// are in the variable that [`tree_variable`] names.
+    Tree(String),
+}
+
+/// No script can spell it.
+pub fn tree_variable(entity: &str, action: &str) -> String {
+    format!("tree.{entity}.{action}")
+}
+
+/// The state of a node of a behaviour tree, as that variable holds it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum NodeState {
+    Waiting,
+    Running,
+    Succeeded,
+    Failed,
 }
 
 impl Code {

@@ -37,8 +37,9 @@ impl Strike {
     pub(super) fn new(tick: &Tick, slot: usize, mut hitbox: Hitbox) -> Strike {
         let damage = hitbox.damage.max(0.0) * DAMAGE_SCALE.get(tick.fields(slot)).max(0.0);
         (hitbox.damage, hitbox.radius) = (damage.min(MAX_DAMAGE), hitbox.radius.max(0.0));
-        let centre = EntityView::new(tick.setup, tick.world, slot).position();
-        Strike { slot, hitbox, centre, from: None }
+        let view = EntityView::new(tick.setup, tick.world, slot);
+        hitbox.radius *= view.scale();
+        Strike { slot, hitbox, centre: view.position(), from: None }
     }
 
     pub(super) fn shape(&self) -> Shape {

@@ -74,7 +74,7 @@ pub(super) fn link<'a>(
         subactions,
         hooks,
         hitboxes: needs.hitboxes(),
-        reads_others: needs.reads_others,
+        uses: needs.uses,
         spawns: needs.spawns,
     })
 }
@@ -88,7 +88,9 @@ fn docs(source: &Entity, all: &[Doc]) -> Vec<(Topic, Option<String>)> {
         .filter(|doc| doc.entity == source.name)
         .map(|doc| (&doc.topic, &doc.text))
         .collect();
-    let topics = [Topic::Entity].into_iter().chain(actions).chain(subactions);
+    let trees =
+        own.keys().filter(|topic| matches!(topic, Topic::Tree(_))).map(|&topic| topic.clone());
+    let topics = [Topic::Entity].into_iter().chain(actions).chain(subactions).chain(trees);
     topics.map(|topic| (topic.clone(), own.get(&topic).map(|&text| text.clone()))).collect()
 }
 

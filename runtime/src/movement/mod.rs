@@ -18,7 +18,7 @@ use crate::limits::TOP_SPEED;
 use crate::simulation::{Setup, Tick};
 use crate::stage::Surface;
 use crate::terrain::{FLOOR, Ground};
-use crate::{EntityView, Handle};
+use crate::{EntityView, Handle, joints};
 use body::{Body, Bump};
 use travel::Travel;
 use walking::FOOTING;
@@ -29,8 +29,9 @@ pub(crate) use body::{SKIN, bounds};
 #[derive(Debug)]
 pub(crate) struct Movement {
     bodies: SweepAndPrune,
-    shoves: Vec<f32>,
+    shoves: Vec<pushing::Shove>,
     claims: Vec<ledges::Claim>,
+    children: Vec<(usize, usize)>,
     /// The hooks to run once everything has moved.
     news: Vec<(usize, Hook, Details)>,
 }
@@ -83,8 +84,8 @@ fn limit(speed: Vec2) -> Vec2 {
 
 impl Movement {
     pub(crate) fn new(setup: &Setup) -> Movement {
-        let (shoves, claims, news) = Default::default();
-        Movement { bodies: setup.broad_phase(), shoves, claims, news }
+        let (shoves, claims, children, news) = Default::default();
+        Movement { bodies: setup.broad_phase(), shoves, claims, children, news }
     }
 
     pub(crate) fn run(&mut self, tick: &mut Tick) {
@@ -92,7 +93,10 @@ impl Movement {
         let slots = 0..tick.world.entities.len();
         for slot in slots.clone() {
             let entity = &tick.world.entities[slot];
-            if entity.present && entity.held_by == Handle::NONE {
+            if entity.present
+                && entity.held_by == Handle::NONE
+                && !joints::is_carried(tick.world, slot)
+            {
                 let start = POSITION.get(tick.fields(slot));
                 self.move_entity(tick, slot);
                 tick.world.entities[slot].moved = POSITION.get(tick.fields(slot)) - start;
@@ -111,6 +115,11 @@ impl Movement {
                     .for_each(|(slot, hook, details)| _ = tick.tell(slot, hook, details))
             });
         }
+    }
+
+    /// It comes after every hook of the phase, since those may change a pose.
+    pub(crate) fn carry_children(&mut self, tick: &mut Tick) {
+        joints::carry(tick, &mut self.children);
     }
 
     fn move_entity(&mut self, tick: &mut Tick, slot: usize) {
@@ -140,7 +149,7 @@ impl Movement {
 
         let (rules, was_grounded) = (&setup.config.rules, ON_GROUND.get(memory));
         let mut travel = Travel::new(body, memory);
-        travel.go(memory, self.shoves[slot], stick, rules);
+        travel.go(memory, self.shoves[slot].distance(), stick, rules);
         travel.store(memory, &mut entity.footing, rules);
 
         let mut report = |hook, bump: Option<Bump>| {

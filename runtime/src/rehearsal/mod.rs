@@ -119,6 +119,13 @@ impl Rehearsal {
         self.simulation.entities(&self.take.world)
     }
 
+    /// What each slot holds or last held, so that one who came and went within a tick is there too.
+    pub fn arrivals(&self) -> impl Iterator<Item = (Kind, Handle)> {
+        let slots = self.take.world.slots.iter().enumerate();
+        let used = slots.filter(|(_, slot)| slot.taken || slot.generation > 0);
+        used.map(|(index, slot)| (slot.kind, slot.handle(index)))
+    }
+
     pub fn fault(&self) -> Option<&Fault> {
         self.take.events.iter().find_map(|event| match &event.kind {
             EventKind::Fault(fault) => Some(&**fault),

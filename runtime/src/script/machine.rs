@@ -6,8 +6,8 @@ use crate::hitbox::StoredHitbox;
 use crate::input::Controller;
 use crate::program::{Action, Class, Subaction};
 use crate::simulation::{Scratch, Setup};
-use crate::terrain::BlockState;
-use crate::world::{Entity, Slot};
+use crate::terrain::{BlockState, Ground};
+use crate::world::{Annex, Entity, Slot};
 use crate::{Event, EventKind, Handle, Program, World};
 
 pub(crate) struct Machine<'a> {
@@ -19,10 +19,11 @@ pub(crate) struct Machine<'a> {
     pub(crate) controller: &'a mut Controller,
     pub(crate) scratch: &'a mut Scratch,
     pub(super) hitboxes: &'a mut [StoredHitbox],
-    pub(super) slots: &'a mut [Slot],
+    pub(crate) annex: &'a mut Annex,
+    pub(crate) slots: &'a mut [Slot],
     pub(super) blocks: &'a [BlockState],
-    pub(super) slot: usize,
-    pub(super) tick: u32,
+    pub(crate) slot: usize,
+    pub(crate) tick: u32,
     pub(super) mode: Mode,
     /// The list that is running, if one is.
     pub(super) list: Option<u8>,
@@ -60,6 +61,7 @@ impl<'a> Machine<'a> {
             scratch,
             hitboxes: &mut world.hitboxes[share.hitboxes.clone()],
             slots: &mut world.slots,
+            annex: &mut world.annex,
             blocks: &world.blocks,
             slot,
             tick: world.tick,
@@ -125,6 +127,17 @@ impl<'a> Machine<'a> {
 
     pub(crate) fn handle(&self) -> Handle {
         self.slots[self.slot].handle(self.slot)
+    }
+
+    pub(crate) fn ground(&self) -> Ground<'a> {
+        self.setup.terrain.on(self.tick, self.blocks)
+    }
+
+    /// Counts work as instructions, so that no loop of it can hold up the match.
+    pub(crate) fn spend(&mut self, instructions: u32) -> Run {
+        let left = self.entity.instructions_left.checked_sub(instructions);
+        self.entity.instructions_left = left.ok_or(Cause::OutOfInstructions)?;
+        Ok(())
     }
 
     pub(crate) fn skipping(&self) -> bool {

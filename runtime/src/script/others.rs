@@ -10,6 +10,7 @@ use glam::Vec2;
 use super::{Address, Cause, Machine, Pc, Run, Source};
 use crate::builtins::fields::{FACING, OWNER, POSITION, mirror};
 use crate::bytecode::{BinaryOp, Word};
+use crate::level::Deed;
 use crate::{Handle, Kind, movement};
 
 /// One word of a write to another entity. `+=` and its like stay operations, so that two entities
@@ -65,8 +66,7 @@ impl Machine<'_> {
                 self.memory[address] = op.map_or(Ok(value), |op| op.apply(old, value))?;
             } else if !self.skipping() {
                 // Each queued word counts as an instruction, which bounds the queue.
-                let left = self.entity.instructions_left.checked_sub(1);
-                self.entity.instructions_left = left.ok_or(Cause::OutOfInstructions)?;
+                self.spend(1)?;
                 let writer = self.slot;
                 let write = QueuedWrite { target, address, flag, op, value, writer, pc };
                 self.scratch.writes.push(write);
@@ -106,6 +106,19 @@ impl Machine<'_> {
     pub(crate) fn is_spawned(&self, handle: Handle) -> bool {
         let seat = |slot: usize| &self.setup.seats[self.setup.shares[slot].player];
         handle.find(self.slots).is_some_and(|slot| seat(slot).fighter != slot)
+    }
+
+    /// Whether a script spawned it, and no bone carries it.
+    pub(crate) fn is_shot(&self, handle: Handle) -> bool {
+        handle.find(self.slots).is_some_and(|slot| {
+            self.setup.seats[self.setup.shares[slot].player].spawns.contains(&slot)
+                && self.annex.joints.get(slot).is_none_or(|joint| joint.parent == Handle::NONE)
+        })
+    }
+
+    pub(crate) fn ask_level(&mut self, deed: Deed) -> Run {
+        self.scratch.deeds.push(deed);
+        self.spend(100)
     }
 
     pub(crate) fn despawn(&mut self) {

@@ -1,6 +1,7 @@
 //! A fingerprint of a world, for checking that two machines or two builds agree.
 
 use crate::builtins::fields::{FACING, LAUNCH, PERCENT, POSITION, VELOCITY};
+use crate::level::Progress;
 use crate::{EntityView, Simulation, World};
 
 impl Simulation {
@@ -13,6 +14,10 @@ impl Simulation {
         add(world.tick);
         world.players.iter().for_each(|player| add(player.stocks.into()));
         world.blocks.iter().for_each(|block| add(block.0.cast_unsigned().into()));
+        if self.config().stage.level.is_some() {
+            let Progress { won, found, gems, .. } = world.annex.progress;
+            [won.count_ones(), found.count_ones(), gems].into_iter().for_each(&mut add);
+        }
         for slot in (0..world.entities.len()).filter(|&slot| world.entities[slot].present) {
             let view = EntityView::new(&self.setup, world, slot);
             let memory = view.memory();

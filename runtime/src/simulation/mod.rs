@@ -12,11 +12,12 @@ use crate::bytecode::Word;
 use crate::combat::Combat;
 use crate::combat::grips::{self, Throw};
 use crate::hitbox::Afterimage;
+use crate::level::{self, Deed};
 use crate::movement::Movement;
 use crate::program::ActionIndex;
 use crate::script::{Entry, Machine, QueuedWrite};
 use crate::{ConfigError, Event, Fault, Input, MatchConfig, Program, TracedCall, World};
-use crate::{limits, stocks, terrain};
+use crate::{joints, limits, stocks, terrain, ways};
 
 pub(crate) use phase::Tick;
 pub(crate) use setup::Setup;
@@ -47,6 +48,9 @@ pub(crate) struct Scratch {
     /// Where a `goto` leads, and with what.
     pub(crate) next_action: ActionIndex,
     pub(crate) arguments: Vec<Word>,
+    /// Each entity that was in play as the phase began, and its side.
+    pub(crate) roll: Vec<(usize, u16)>,
+    pub(crate) deeds: Vec<Deed>,
     pub(crate) throws: Vec<Throw>,
     /// What the running hook is about.
     pub(crate) details: Details,
@@ -82,15 +86,28 @@ impl Simulation {
     /// Plays one tick of a world that came from [`new_world`](Self::new_world), and tells what
     /// happened. `inputs` are in order of port; a player with none presses nothing.
     pub fn step(&mut self, world: &mut World, inputs: &[Input]) -> &[Event] {
+        if let Some(level) = &self.setup.config.stage.level {
+            level::wake(&mut Tick { setup: &self.setup, scratch: &mut self.scratch, world }, level);
+        }
         self.count_down_intangibility(world);
         self.run_scripts(world, inputs);
         let mut tick = Tick { setup: &self.setup, scratch: &mut self.scratch, world };
+        let level = self.setup.config.stage.level.as_ref();
+        ways::search(&mut tick);
         terrain::mend_blocks(&mut tick);
         grips::loosen(&mut tick);
         self.movement.run(&mut tick);
-        stocks::knock_out(&mut tick);
+        match level {
+            Some(level) => level::keep_in(&mut tick, level),
+            None => stocks::knock_out(&mut tick),
+        }
+        self.movement.carry_children(&mut tick);
         self.combat.run(&mut tick);
-        stocks::keep_time(&mut tick);
+        joints::orphan(&mut tick);
+        match level {
+            Some(level) => level::go_on(&mut tick, level),
+            None => stocks::keep_time(&mut tick),
+        }
         &self.scratch.events
     }
 
@@ -131,7 +148,8 @@ impl Simulation {
         self.scratch.afterimages.clear();
         self.scratch.calls.clear();
         self.scratch.throws.clear();
-        for (seat, player) in self.setup.seats.iter().zip(&mut world.players) {
+        self.scratch.deeds.clear();
+        for (seat, player) in self.setup.players().iter().zip(&mut world.players) {
             let fighter = &world.entities[seat.fighter];
             if !fighter.frozen {
                 player.controller.age(fighter.timeline.between_frames);

@@ -90,8 +90,14 @@ impl Tick<'_> {
     }
 
     fn take_snapshot(&mut self) {
-        if !self.setup.reads_others {
+        if !self.setup.uses.others {
             return;
+        }
+        if self.setup.uses.nearest {
+            let present =
+                self.world.entities.iter().enumerate().filter(|(_, entity)| entity.present);
+            self.scratch.roll.clear();
+            self.scratch.roll.extend(present.map(|(slot, entity)| (slot, entity.side)));
         }
         for (slot, share) in self.world.slots.iter().zip(&self.setup.shares) {
             if slot.taken {

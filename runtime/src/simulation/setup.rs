@@ -6,12 +6,14 @@ use std::sync::Arc;
 use crate::builtins::fields::{FACING, POSITION};
 use crate::bytecode::Word;
 use crate::collision::SweepAndPrune;
-use crate::limits::{INSTRUCTIONS_PER_TICK, SPAWNS_PER_PLAYER};
+use crate::limits::{INSTRUCTIONS_PER_TICK, LEVEL_SPAWNS, SPAWNS_PER_PLAYER};
 use crate::movement::Footing;
+use crate::program::Uses;
 use crate::random::Random;
 use crate::script::Entry;
 use crate::terrain::{BlockState, Terrain};
-use crate::world::{Entity, Player, Seat, Share, Slot};
+use crate::ways::{Chart, VISITS};
+use crate::world::{Annex, Entity, Player, Seat, Share, Slot};
 use crate::{Kind, MatchConfig, Program, World};
 
 #[derive(Debug)]
@@ -22,8 +24,12 @@ pub(crate) struct Setup {
     /// In order of spawn point.
     pub(crate) seats: Vec<Seat>,
     pub(crate) shares: Vec<Share>,
-    /// Whether any entity of the match looks at another. If none does, phases need no snapshot.
-    pub(crate) reads_others: bool,
+    /// By any entity of the match. If none looks at another, phases need no snapshot.
+    pub(crate) uses: Uses,
+    /// It is empty unless an entity asks for ways.
+    pub(crate) chart: Chart,
+    /// The first slot after the players'.
+    pub(crate) first_placement: usize,
 }
 
 impl Setup {
@@ -31,8 +37,9 @@ impl Setup {
         let mut ports: Vec<_> = (0..config.players.len()).collect();
         ports.sort_by_key(|&port| config.players[port].spawn_point);
         let terrain = Terrain::new(&config.stage);
-        let (seats, shares) = Default::default();
-        let mut setup = Setup { program, config, terrain, seats, shares, reads_others: false };
+        let (seats, shares, uses, chart) = Default::default();
+        let mut setup =
+            Setup { program, config, terrain, seats, shares, uses, chart, first_placement: 0 };
         for port in ports {
             let kind = setup.config.players[port].fighter;
             let fighter = setup.shares.len();
@@ -42,6 +49,7 @@ impl Setup {
             let team = players[port].team.and_then(|team| {
                 seats.iter().position(|seat| players[seat.port].team == Some(team))
             });
+            let team = setup.config.stage.level.as_ref().map_or(team, |_| Some(0));
             setup.seats.push(Seat {
                 port,
                 team: team.unwrap_or(seats.len()),
@@ -49,7 +57,35 @@ impl Setup {
                 spawns: fighter + 1..setup.shares.len(),
             });
         }
+        setup.first_placement = setup.shares.len();
+        if let Some(level) = &setup.config.stage.level {
+            let kinds = level
+                .placements
+                .iter()
+                .map(|placement| setup.config.cast[&placement.entity])
+                .collect();
+            setup.seat_level(kinds);
+        }
+        if setup.uses.ways {
+            setup.chart = Chart::new(&setup.config.stage, setup.terrain.at_start());
+        }
         setup
+    }
+
+    fn seat_level(&mut self, placed: Vec<Kind>) {
+        placed.iter().for_each(|&kind| self.add_slots(1, &BTreeSet::from([kind])));
+        let (first, kinds) = (self.shares.len(), BTreeSet::from_iter(placed));
+        self.add_slots(
+            LEVEL_SPAWNS,
+            &kinds.into_iter().flat_map(|kind| self.offspring(kind)).collect(),
+        );
+        let side = self.seats.len();
+        self.seats.push(Seat {
+            port: side,
+            team: side,
+            fighter: usize::MAX,
+            spawns: first..self.shares.len(),
+        });
     }
 
     /// All that a kind can spawn, and all that those can.
@@ -66,7 +102,8 @@ impl Setup {
     fn add_slots(&mut self, count: usize, kinds: &BTreeSet<Kind>) {
         let classes = kinds.iter().map(|&kind| self.program.class(kind));
         let Some(words) = classes.clone().map(|class| class.layout.end).max() else { return };
-        self.reads_others |= classes.clone().any(|class| class.reads_others);
+        let uses = classes.clone().fold(Uses::default(), |uses, class| uses.and(class.uses));
+        self.uses = self.uses.and(uses);
         let hitboxes = classes.map(|class| class.hitboxes).max().unwrap_or(0);
         for _ in 0..count {
             let (memory, hitbox) = (self.memory_words(), self.hitbox_count());
@@ -74,12 +111,17 @@ impl Setup {
                 player: self.seats.len(),
                 memory: memory..memory + words,
                 hitboxes: hitbox..hitbox + hitboxes,
+                trip: uses.ways.then(|| self.trip_count()),
             });
         }
     }
 
     pub(super) fn memory_words(&self) -> usize {
         self.shares.last().map_or(0, |share| share.memory.end)
+    }
+
+    fn trip_count(&self) -> usize {
+        self.shares.iter().rev().find_map(|share| share.trip).map_or(0, |last| last + 1)
     }
 
     fn hitbox_count(&self) -> usize {
@@ -101,7 +143,7 @@ impl Setup {
     }
 
     pub(crate) fn seat(&self, port: usize) -> Option<&Seat> {
-        self.seats.iter().find(|seat| seat.port == port)
+        self.players().iter().find(|seat| seat.port == port)
     }
 
     pub(super) fn new_world(&self) -> World {
@@ -118,9 +160,18 @@ impl Setup {
             struck: Vec::with_capacity(self.struck_capacity()),
             trails: Vec::with_capacity(self.hitbox_count()),
             blocks: self.config.stage.blocks.iter().map(BlockState::whole).collect(),
+            annex: Annex {
+                joints: vec![
+                    Default::default();
+                    if self.uses.joints { self.shares.len() } else { 0 }
+                ],
+                trips: vec![Default::default(); self.trip_count()],
+                visits: Vec::with_capacity(if self.uses.ways { VISITS } else { 0 }),
+                ..Annex::default()
+            },
         };
         let mut fields = world.memory.clone();
-        for (side, seat) in (0..).zip(&self.seats) {
+        for (side, seat) in (0..).zip(self.players()) {
             let player = self.config.players[seat.port];
             let point = self.config.stage.spawn_points[player.spawn_point];
             world.slots[seat.fighter] = Slot { taken: true, generation: 0, kind: player.fighter };
@@ -131,12 +182,19 @@ impl Setup {
             FACING.set(own, if point.faces_left { -1.0 } else { 1.0 });
             self.settle(&mut world, seat.fighter, side, &fields);
         }
+        if let Some(level) = &self.config.stage.level {
+            for index in
+                (0..level.placements.len()).filter(|&index| level.placements[index].wave.is_none())
+            {
+                self.place(&mut world, level, index, &mut fields);
+            }
+        }
         world
     }
 
     /// Brings an entity to life in a slot that it has claimed. `fields` is laid out like the
     /// world's memory.
-    pub(super) fn settle(&self, world: &mut World, slot: usize, side: u16, fields: &[Word]) {
+    pub(crate) fn settle(&self, world: &mut World, slot: usize, side: u16, fields: &[Word]) {
         let share = &self.shares[slot];
         let Slot { kind, generation, .. } = world.slots[slot];
         let words = self.program.class(kind).fields.len();
@@ -147,8 +205,11 @@ impl Setup {
 
         // A stream goes by the player's spawn point and own slots, so no opponent can shift it.
         let seat = &self.seats[share.player];
-        let spawn_point = self.config.players[seat.port].spawn_point;
-        let place = spawn_point * (1 + SPAWNS_PER_PLAYER) + slot - seat.fighter;
+        let place = match self.config.players.get(seat.port) {
+            Some(player) => player.spawn_point * (1 + SPAWNS_PER_PLAYER) + slot - seat.fighter,
+            None => 0x8000 + slot - self.first_placement,
+        };
+        share.trip.into_iter().for_each(|trip| world.annex.trips[trip] = Default::default());
         world.entities[slot] = Entity {
             present: true,
             side,

@@ -9,6 +9,7 @@ use crate::diagnostic::Code;
 use crate::syntax::ast::{
     Binding, Block, Condition, Expr, Operator, Statement, StatementKind, Type,
 };
+use crate::syntax::{BARE_NODES, VALUED_NODES};
 
 pub(super) fn written_type<'t>() -> Rule<'t, Type> {
     recursive(|item| {
@@ -59,7 +60,12 @@ fn with_block<'t>(block: impl Parses<'t, Block>) -> Rule<'t, Statement> {
     let range = range.then(expression()).map(|((name, from), to)| (name, from, to));
     let body = block.clone().or(statement_end().map(|()| Block::new()));
     let held = keyword("while").ignore_then(expression()).then(body);
+    // These words are not reserved, so with no block after them they are names like any other.
+    let bare = word_if(|word| BARE_NODES.contains(&word)).map(|word| (word, None));
+    let valued = word_if(|word| VALUED_NODES.contains(&word)).then(expression().map(Some));
+    let node = bare.or(valued).then_ignore(sign("{").rewind()).labelled(SILENT).then(block.clone());
     choice((
+        node.map(|((word, value), body)| (word.span, Node(word, value, body))),
         keyword("if").then(choose.map(|(branches, otherwise)| If {
             branches,
             otherwise: otherwise.unwrap_or_default(),

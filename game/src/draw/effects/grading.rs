@@ -35,6 +35,15 @@ impl Grading {
         self.visit = Some(Visit { from: or_neutral(&self.shown), to, stay, fade, elapsed: 0.0 });
     }
 
+    /// Fades to another LUT, and stays there.
+    pub(super) fn move_home(&mut self, home: Option<Rc<Lut>>) {
+        const FADE: f32 = 90.0;
+        if home.as_ref().map(Rc::as_ptr) != self.home.as_ref().map(Rc::as_ptr) {
+            self.visit(or_neutral(&home), 0.0, FADE);
+            self.home = home;
+        }
+    }
+
     pub(super) fn age(&mut self) {
         let Some(Visit { from, to, stay, fade, elapsed }) = &mut self.visit else { return };
         *elapsed += 1.0;

@@ -25,6 +25,9 @@ use trails::Trails;
 /// From this knockback a hit looks heavy.
 const HEAVY: f32 = 80.0;
 
+/// Pixels beyond the view from which one of a level's entities may reach into it.
+const FIGURE: f32 = 200.0;
+
 pub(super) struct Effects {
     pub(super) art: Rc<Art>,
     pub(super) options: Options,
@@ -105,12 +108,18 @@ impl Effects {
         self.particles.age(now);
         events.iter().for_each(|event| self.start(now, event, camera));
         self.trails.follow(now);
+        if let Some(grade) = now.level().and(now.mood(|mood| &mood.grade)) {
+            self.grading.move_home(self.art.grade(
+                0,
+                if grade.is_empty() { &now.simulation.config().stage.scenery.grade } else { grade },
+            ));
+        }
         self.grading.age();
     }
 
     fn start(&mut self, now: Moment, event: &Event, camera: &mut Camera) {
         let entity = now.find(event.entity);
-        let team = entity.map_or(0, |entity| entity.player().color());
+        let team = entity.map_or(0, |entity| Wear::on(entity).color);
         let mut show = |name: &str, source: Source| {
             self.particles.add(self.art.particle(now.unit(event), name), source)
         };
@@ -128,7 +137,7 @@ impl Effects {
                     entity.and_then(|victim| victim.launch().try_normalize()).unwrap_or(Vec2::Y);
                 let source = Source::new(
                     position,
-                    now.find(attacker).map_or(team, |from| from.player().color()),
+                    now.find(attacker).map_or(team, |from| Wear::on(from).color),
                 );
                 let source =
                     source.turned(1.0, way.to_angle(), 0.75 + sane(knockback / 220.0, 0.9));
@@ -143,7 +152,7 @@ impl Effects {
                     "debris",
                     at(bounds.centre()).turned(1.0, 0.0, if broken { 1.0 } else { 0.5 }),
                 );
-                show(if broken { "smoke" } else { "dust" }, at(bounds.centre()));
+                show(if broken { "swirl" } else { "dust" }, at(bounds.centre()));
             }
             EventKind::Knockout { port, position, .. } => {
                 let (edge, inward) = camera.edge_toward(position);
@@ -211,7 +220,7 @@ impl Effects {
         let (appearance, pulse) = (entity.appearance(), (now.world.tick() as f32 * 0.35).sin());
         let ghostly = if entity.intangible() { 0.3 + 0.12 * pulse * self.flashes() } else { 0.0 };
         let overlay = coat::stack(WHITE * ghostly, coat.overlays() * self.flashes());
-        let wear = Wear::of(entity.player());
+        let wear = Wear::on(entity);
         let colors =
             wear.colors(now.simulation.program(), entity.rig(), &[coat.palettes()], &appearance);
         Figure {
@@ -231,8 +240,19 @@ impl Effects {
         self.particles.draw(canvas, &self.art, ..0, self.flashes());
         self.trails.draw(canvas);
         // Whoever is attacking is drawn over whoever is not.
-        let mut entities: Vec<_> = now.entities().filter(|entity| !entity.hidden()).collect();
-        entities.sort_by_key(|entity| entity.open_hitboxes().next().is_some());
+        // In a level, players are drawn over the rest. A skeleton stays together.
+        let seen = canvas.seen().grown(FIGURE);
+        let mut entities: Vec<_> = now
+            .entities()
+            .filter(|entity| {
+                !entity.hidden() && (entity.player().is_some() || seen.contains(entity.position()))
+            })
+            .collect();
+        entities.sort_by_cached_key(|&entity| {
+            let root =
+                std::iter::successors(Some(entity), EntityView::parent).last().unwrap_or(entity);
+            (root.player().is_some(), root.open_hitboxes().next().is_some(), entity.depth())
+        });
         for entity in entities {
             let reels =
                 entity.hitlag() > 0 && entity.launch() != Vec2::ZERO && !self.options.no_shake;

@@ -5,6 +5,7 @@ use passframe_runtime::{EntityView, Handle, Symbol};
 
 use super::{Moment, point};
 use crate::draw::Canvas;
+use crate::draw::Wear;
 use crate::draw::color::{self, Color, WHITE};
 
 /// Beyond this many, new ones are left out.
@@ -59,7 +60,7 @@ impl Trails {
     }
 
     fn add(&mut self, entity: EntityView, swing: Option<Swing>, color: Option<Color>) {
-        let color = color.unwrap_or(color::player(entity.player().color()).lerp(WHITE, 0.3));
+        let color = color.unwrap_or(color::player(Wear::on(entity).color).lerp(WHITE, 0.3));
         let life = if swing.is_some() { 4.5 } else { 16.0 };
         let trail =
             Trail { entity: entity.handle(), swing, ended: false, color, life, points: Vec::new() };

@@ -21,12 +21,19 @@ pub(crate) enum Banner {
     SuddenDeath,
     /// The match is decided.
     Game,
+    /// A level is finished.
+    Clear,
 }
 
 impl Banner {
     pub(crate) fn of(now: Moment) -> Banner {
         let (tick, countdown) = (now.world.tick(), now.simulation.config().rules.countdown);
         match tick.checked_sub(countdown) {
+            _ if now.level().is_some()
+                && matches!(now.world.outcome(), Some(passframe_runtime::Outcome::Winner(_))) =>
+            {
+                Banner::Clear
+            }
             _ if now.world.outcome().is_some() => Banner::Game,
             _ if now.world.sudden_death().is_some_and(|age| age < SUDDEN_DEATH) => {
                 Banner::SuddenDeath
@@ -44,6 +51,7 @@ impl Banner {
             Banner::Countdown(seconds) => (seconds.to_string(), WHITE, 110.0),
             Banner::Go => ("GO!".into(), GOLD, 110.0),
             Banner::SuddenDeath => ("SUDDEN DEATH".into(), rgb(0xff6a5a), 72.0),
+            Banner::Clear => ("CLEAR!".into(), GOLD, 110.0),
             Banner::Game => ("GAME!".into(), GOLD, 110.0),
         };
         // It lands with a bump.

@@ -2,6 +2,7 @@
 
 use glam::{Affine2, Vec2, vec2};
 
+use crate::draw::Wear;
 use crate::draw::color::{self, Color, INK, WHITE, rgb};
 use crate::draw::effects::Effects;
 use crate::draw::font::Style;
@@ -15,14 +16,17 @@ pub(super) fn draw(
     stage_to_page: Affine2,
 ) {
     for fighter in now.fighters().filter(|fighter| !fighter.hidden()) {
-        let (bounds, color) = (fighter.bounds(), color::player(fighter.player().color()));
+        let (bounds, color) = (fighter.bounds(), color::player(Wear::on(fighter).color));
         let middle = stage_to_page.transform_point2(bounds.centre());
         if middle == middle.clamp(Vec2::ZERO, page) {
             let top = stage_to_page.transform_point2(bounds.centre().with_y(bounds.max.y + 17.0));
             arrow(canvas, top - vec2(0.0, 6.0), Vec2::Y, color);
             let style = Style::centred(13.0, color.lerp(WHITE, 0.3)).loud();
             canvas.text(
-                &format!("P{}", u32::from(fighter.player().number) + 1),
+                &format!(
+                    "P{}",
+                    u32::from(now.simulation.config().players[fighter.port()].number) + 1
+                ),
                 top - vec2(1.0, 14.0),
                 style,
             );

@@ -3,6 +3,7 @@
 mod banner;
 mod markers;
 mod panels;
+mod party;
 
 use glam::{Affine2, Vec2, vec2};
 use passframe_runtime::{Event, EventKind, TICKS_PER_SECOND};
@@ -13,10 +14,12 @@ use super::font::Style;
 use super::{Canvas, Moment, PAGE};
 
 pub(crate) use banner::Banner;
+use party::Party;
 
 pub(super) struct Hud {
     /// For each port, how hard its damage is jolting, from 0 to 1.
     jolts: Vec<f32>,
+    party: Party,
     banner: Banner,
     /// Ticks since the banner changed.
     banner_age: u32,
@@ -33,7 +36,13 @@ fn clock(now: Moment) -> u32 {
 
 impl Hud {
     pub(super) fn new(now: Moment) -> Hud {
-        Hud { jolts: Vec::new(), banner: Banner::of(now), banner_age: u32::MAX, clock: clock(now) }
+        Hud {
+            jolts: Vec::new(),
+            party: Party::new(now),
+            banner: Banner::of(now),
+            banner_age: u32::MAX,
+            clock: clock(now),
+        }
     }
 
     pub(super) fn follow(&mut self, now: Moment, events: &[Event]) {
@@ -50,6 +59,7 @@ impl Hud {
         }
         self.banner_age = if banner == self.banner { self.banner_age.saturating_add(1) } else { 0 };
         self.banner = banner;
+        self.party.follow(now);
         self.clock = if now.world.outcome().is_none() { clock(now) } else { self.clock };
     }
 
@@ -59,12 +69,21 @@ impl Hud {
         let scale = (canvas.size() / PAGE).min_element();
         canvas.transform = Affine2::from_scale(Vec2::splat(scale));
         let page = canvas.size() / scale;
-        panels::draw(canvas, page, now, effects, &self.jolts);
-        markers::draw(canvas, page, now, effects, canvas.transform.inverse() * view);
+        let stage_to_page = canvas.transform.inverse() * view;
+        match now.level() {
+            Some(_) => self.party.draw(canvas, page, now, effects, &self.jolts),
+            None => panels::draw(canvas, page, now, effects, &self.jolts),
+        }
+        if now.level().is_none() || now.ports() > 1 {
+            markers::draw(canvas, page, now, effects, stage_to_page);
+        }
+        if effects.options.hitboxes {
+            super::minds::trees(canvas, page, now, stage_to_page);
+        }
 
-        // Training has neither an end nor a use for the time.
+        // Training and levels have no use for the time.
         let rules = &now.simulation.config().rules;
-        if rules.stocks > 0 || rules.time_limit > 0 {
+        if now.level().is_none() && (rules.stocks > 0 || rules.time_limit > 0) {
             let (seconds, top) = (self.clock / TICKS_PER_SECOND, vec2(page.x / 2.0, 38.0));
             let color = if seconds <= 10 && rules.time_left(now.world).is_some() {
                 rgb(0xff6a5a)

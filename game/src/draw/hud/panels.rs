@@ -19,7 +19,7 @@ fn heat(percent: f32) -> Color {
 }
 
 /// A bar for a fighter's variable `meter`, which goes from 0 to 1.
-fn meter(canvas: &mut Canvas, left: Vec2, share: f32) {
+pub(super) fn meter(canvas: &mut Canvas, left: Vec2, share: f32) {
     const WIDTH: f32 = 170.0;
     canvas.line(left, left + Vec2::X * WIDTH, 7.0, INK.with_w(0.88));
     if share > 0.0 {

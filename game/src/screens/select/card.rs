@@ -3,6 +3,7 @@
 use passframe_cpu::LEVELS;
 
 use super::Mode;
+use crate::bout::Entrant;
 use crate::input::Device;
 use crate::screens::Game;
 use crate::screens::menu::Act;
@@ -14,13 +15,13 @@ const FIRST_LEVEL: u8 = 3;
 #[derive(Clone, Copy, PartialEq)]
 pub(in crate::screens) struct Card {
     /// A place in the content's list. One past its end is a random pick.
-    pub(in crate::screens) fighter: usize,
-    pub(in crate::screens) costume: u8,
-    pub(in crate::screens) team: Option<u8>,
+    pub(super) fighter: usize,
+    pub(super) costume: u8,
+    pub(super) team: Option<u8>,
     /// The person who joined here. They can still hand it to a CPU, and watch.
-    pub(in crate::screens) owner: Option<Device>,
+    pub(super) owner: Option<Device>,
     /// With neither this nor an owner, the card is about to be put away.
-    pub(in crate::screens) level: Option<u8>,
+    pub(super) level: Option<u8>,
     /// It is the opponent that the screen began with, and nobody has touched it.
     pub(super) is_stand_in: bool,
 }
@@ -79,7 +80,7 @@ impl Card {
 }
 
 /// Each card's team. Once anyone has one, so do the rest, each in a colour that nobody else wears.
-pub(in crate::screens) fn teams(cards: &[Option<Card>]) -> Vec<Option<u8>> {
+pub(super) fn teams(cards: &[Option<Card>]) -> Vec<Option<u8>> {
     let mut teams: Vec<_> = cards.iter().map(|card| card.and_then(|card| card.team)).collect();
     for slot in (0..cards.len()).filter(|&slot| cards[slot].is_some()) {
         let mut colors = (slot..).take(TEAMS.len()).map(|color| (color % TEAMS.len()) as u8);
@@ -87,4 +88,19 @@ pub(in crate::screens) fn teams(cards: &[Option<Card>]) -> Vec<Option<u8>> {
         teams[slot] = teams[slot].or(free.filter(|_| teams.iter().any(Option::is_some)));
     }
     teams
+}
+
+/// With random picks made, and the devices that work each.
+pub(in crate::screens) fn entrants<'g>(
+    game: &'g Game,
+    cards: &[Option<Card>],
+) -> (Vec<Entrant<'g>>, Vec<Vec<Device>>) {
+    let (fighters, taken) = (&game.content.fighters, (0..).zip(cards).zip(teams(cards)));
+    let each = taken.filter_map(|((number, card), team)| {
+        let Card { fighter, costume, level, owner, .. } = (*card)?;
+        let fighter =
+            fighters.get(fighter).unwrap_or_else(|| &fighters[fastrand::usize(..fighters.len())]);
+        Some((Entrant { fighter, number, costume, team, level }, Vec::from_iter(owner)))
+    });
+    each.unzip()
 }

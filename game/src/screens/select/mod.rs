@@ -4,6 +4,7 @@ mod card;
 mod picture;
 
 use super::cast::Cast;
+use super::levels::Levels;
 use super::menu::Act;
 use super::stages::Stages;
 use super::{Flow, Game, Screen};
@@ -11,8 +12,8 @@ use crate::draw::{Canvas, Wear};
 use crate::failure::Outcome;
 use crate::input::{Cue, Device, Hands, Press};
 use crate::sound::Blip;
-use card::Line;
-pub(super) use card::{Card, teams};
+pub(super) use card::{Card, entrants};
+use card::{Line, teams};
 
 /// Fighters in the strip at once.
 const STRIP: usize = 11;
@@ -20,6 +21,8 @@ const STRIP: usize = 11;
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Mode {
     Versus,
+    /// One or two people, and no CPU.
+    Adventure,
     /// The second card is the dummy.
     Training,
 }
@@ -50,7 +53,8 @@ impl Select {
         let mut select =
             Select { mode, cards, cursors: Vec::new(), latest: 0, cast: Cast::default() };
         select.join(game, game.device);
-        select.cards[1] = Some(Card { is_stand_in: true, ..Card::new(game, 1, None) });
+        select.cards[1] = Some(Card { is_stand_in: true, ..Card::new(game, 1, None) })
+            .filter(|_| mode != Mode::Adventure);
         select.call_cast(game).map(|()| select)
     }
 
@@ -116,7 +120,7 @@ impl Select {
         let cards: Vec<_> = self.cards.iter().flatten().collect();
         if let Some(slot) = choosing.and_then(|cursor| self.own_slot(cursor.0)) {
             Some(format!("Waiting for P{}", slot + 1))
-        } else if cards.len() < 2 {
+        } else if cards.len() < 2 && self.mode != Mode::Adventure {
             Some("Add an opponent".into())
         } else {
             cards
@@ -175,6 +179,7 @@ impl Select {
                 Focus::Over(slot)
             }
             (_, Cue::Back) => edit(&self.cards, own),
+            _ if self.mode == Mode::Adventure => focus,
             (Focus::Onward, Cue::Up | Cue::Left | Cue::Right) => Focus::Over(
                 (0..slots).find(|&slot| slot != own && self.is_open(slot, device)).unwrap_or(own),
             ),
@@ -212,7 +217,10 @@ impl Screen for Select {
                         && self.obstacle().is_none() =>
                 {
                     game.blip(Blip::Choose);
-                    return Ok(Flow::Open(Box::new(Stages::new(self.mode, self.cards.clone()))));
+                    return Ok(Flow::Open(match self.mode {
+                        Mode::Adventure => Box::new(Levels::new(game, self.cards.clone())),
+                        mode => Box::new(Stages::new(mode, self.cards.clone())),
+                    }));
                 }
                 Some((index, _)) => match self.steer(game, self.cursors[index], press.cue)? {
                     Some(focus) => self.cursors[index].1 = focus,

@@ -18,7 +18,7 @@ impl Select {
         widgets::scene(
             canvas,
             game,
-            if self.mode == Mode::Versus { "Choose your fighters" } else { "Training" },
+            ["Choose your fighters", "Adventure", "Training"][self.mode as usize],
         );
         if let broken @ 1.. = game.content.broken().count() {
             canvas.text(
@@ -50,7 +50,11 @@ impl Select {
             if is_lit { PANEL.lerp(GOLD, 0.2) } else { INK.with_w(0.82) },
         );
         canvas.text(
-            obstacle.as_deref().unwrap_or("Choose a stage"),
+            obstacle.as_deref().unwrap_or(if self.mode == Mode::Adventure {
+                "Choose a level"
+            } else {
+                "Choose a stage"
+            }),
             button.0 + vec2(0.0, 9.0),
             Style::centred(19.0, if is_lit { WHITE } else { PALE }).loud(),
         );
@@ -65,6 +69,9 @@ impl Select {
                     (Cue::Confirm, "Add or change"),
                     (Cue::Back, "Undo"),
                 ],
+                Some(Focus::Onward) if self.mode == Mode::Adventure => {
+                    &[(Cue::Confirm, "Go on"), (Cue::Back, "Undo")]
+                }
                 Some(Focus::Onward) => &[
                     (Cue::Confirm, "Go on"),
                     (Cue::Left, "Add or change others"),

@@ -23,6 +23,9 @@ impl Instance<'_, '_, '_> {
         })?;
         let ints = builtin.keeps_ints() && given.iter().all(|argument| argument.ty == Type::Int);
 
+        // A kind that is only looked for needs no room in a slot.
+        let spawns =
+            (builtin.name == builtins::NEAREST).then(|| self.lowering.needs.spawns.clone());
         let (mut arguments, mut any, mut at, mut used) = (Given::default(), Type::Int, 0, 0);
         for parameter in builtin.parameters {
             if let Some(argument) = given.iter().find(|a| code.name(a.name) == parameter.name) {
@@ -47,10 +50,16 @@ impl Instance<'_, '_, '_> {
                     arguments.words[word] = default;
                 }
             }
-            self.lowering.needs.reads_others |= parameter.ty == Some(Type::Entity);
+            self.lowering.needs.uses.others |= parameter.ty == Some(Type::Entity);
             at += parameter.words();
         }
         fits(used == given.len() && (result.is_none() || builtin.result.is_some()))?;
+        let needs = &mut self.lowering.needs;
+        if let Some(spawns) = spawns {
+            (needs.spawns, needs.uses.nearest, needs.uses.others) = (spawns, true, true);
+        }
+        needs.uses.joints |= builtins::BONES.iter().any(|known| known.name == builtin.name);
+        needs.uses.ways |= builtins::WAYS.contains(&builtin.name);
         if builtin.name == builtins::HITBOX {
             let constant = arguments.computed & 1 == 0;
             self.lowering.needs.hitbox_ids.insert(constant.then_some(arguments.words[0]));

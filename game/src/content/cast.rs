@@ -1,0 +1,94 @@
+//! The movesets that a level's entities come from.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::LazyLock;
+
+use passframe_runtime::level::Level;
+use passframe_runtime::{Kind, Program};
+
+use super::search::is_moveset;
+use crate::failure::{Failure, Outcome};
+use crate::load::{self, Loaded, Reporting, link, quoted};
+
+static ADVENTURE: LazyLock<Loaded> = LazyLock::new(|| {
+    load::load_bundled(passframe_movesets::ADVENTURE).expect("the bundled movesets are tested")
+});
+
+/// The bundled one, and then the level's own folder, if that is a moveset.
+pub(super) fn movesets(
+    level: &Level,
+    file: Option<&Path>,
+    reporting: Reporting,
+) -> Outcome<Vec<Loaded>> {
+    let folder = file
+        .and_then(Path::parent)
+        .map(|folder| if folder == Path::new("") { Path::new(".") } else { folder });
+    let own = folder
+        .filter(|folder| is_moveset(folder))
+        .map(|folder| load::load_reporting(folder, reporting))
+        .transpose()?;
+    let movesets: Vec<_> = [ADVENTURE.clone()].into_iter().chain(own).collect();
+    resolve(level, &link(&movesets.iter().collect::<Vec<_>>())?, 0..movesets.len())?;
+    Ok(movesets)
+}
+
+/// What each name in a level stands for. A later package's entity hides an earlier's, and the library's.
+pub(crate) fn resolve(
+    level: &Level,
+    program: &Program,
+    packages: std::ops::Range<usize>,
+) -> Outcome<BTreeMap<String, Kind>> {
+    let known: BTreeMap<_, _> = packages
+        .flat_map(|package| program.kinds(package))
+        .map(|kind| (program.kind_name(kind), kind))
+        .collect();
+    let entries = level.placements.iter().map(|placement| {
+        let name = &placement.entity;
+        let Some(kind) = known.get(&name[..]).copied().or_else(|| program.library_kind(name))
+        else {
+            let nearest = known
+                .keys()
+                .min_by_key(|known| strsim::osa_distance(known, name))
+                .filter(|known| strsim::osa_distance(known, name) <= 2);
+            let hint = nearest
+                .map_or("declare it in a .moves file beside the map".into(), |known| {
+                    format!("did you mean `{known}`?")
+                });
+            return Err(Failure::Content(format!(
+                "the level places {}, and there is no such entity; {hint}",
+                quoted([&name[..]])
+            )));
+        };
+        match placement.values.iter().find(|value| {
+            program.variable(Some(kind), &value.0).is_none_or(|found| found.1.len() != 1)
+        }) {
+            Some((variable, _)) => Err(Failure::Content(format!(
+                "the level sets `{variable}` of a `{name}`, which has no such number or `bool`"
+            ))),
+            None => Ok((name.clone(), kind)),
+        }
+    });
+    entries.collect()
+}
+
+/// The names of a moveset's entities that are built on `Enemy`, and are worth placing. That leaves out
+/// a base with no body, and the parts of others.
+pub(super) fn enemies(loaded: &Loaded) -> Outcome<Vec<String>> {
+    let program = link(&[loaded])?;
+    let is = |kind, base| program.library_kind(base).is_some_and(|base| program.is_a(kind, base));
+    let has_body = |kind| program.rig(kind).bones.iter().any(|bone| !bone.hurtboxes.is_empty());
+    let is_used = |kind| {
+        let mut others = program.kinds(0).filter(|&other| other != kind);
+        others.any(|other| program.spawns(other, kind) || program.is_a(other, kind))
+    };
+    Ok(program
+        .kinds(0)
+        .filter(|&kind| is(kind, "Enemy") && has_body(kind) && !(is(kind, "Part") && is_used(kind)))
+        .map(|kind| program.kind_name(kind).into())
+        .collect())
+}
+
+pub(super) fn bundled_enemies() -> Vec<String> {
+    enemies(&ADVENTURE).unwrap_or_default()
+}

@@ -1,0 +1,63 @@
+//! What a level adds to the scene: caves, the false rock over secrets, and a brawl's gates.
+
+use glam::vec2;
+use passframe_runtime::Rect;
+use passframe_runtime::level::{Level, Mood};
+
+use super::color::{GOLD, INK, rgb};
+use super::{Canvas, Moment, terrain};
+
+impl<'a> Moment<'a> {
+    pub(crate) fn level(self) -> Option<&'a Level> {
+        self.simulation.config().stage.level.as_ref()
+    }
+
+    /// The room that the players are locked in.
+    pub(super) fn room(self) -> Option<Rect> {
+        Some(self.level()?.brawls[usize::from(self.world.progress().brawl?.index)])
+    }
+
+    /// One thing of the mood that the first player who is up stands in. It is empty if no mood there has
+    /// it, and `None` while all are down.
+    pub(crate) fn mood(self, part: fn(&Mood) -> &String) -> Option<&'a str> {
+        let middle = self.fighters().next()?.bounds().centre();
+        let moods = self
+            .level()
+            .into_iter()
+            .flat_map(|level| level.moods.iter().rev())
+            .filter(|mood| mood.bounds.contains(middle));
+        Some(moods.map(part).find(|name| !name.is_empty()).map_or("", String::as_str))
+    }
+}
+
+/// Under the terrain.
+pub(super) fn behind(canvas: &mut Canvas, now: Moment, level: &Level, seen: Rect) {
+    let caves: Vec<_> =
+        level.caves.iter().chain(&level.secrets).copied().filter(|cave| cave.meets(seen)).collect();
+    for cave in caves {
+        terrain::draw_scenery(canvas, now, cave, false);
+        canvas.gradient(cave.min, cave.max, [INK.with_w(0.62); 2]);
+    }
+}
+
+/// Over the entities.
+pub(super) fn in_front(canvas: &mut Canvas, now: Moment, level: &Level, seen: Rect) {
+    for (index, &secret) in level.secrets.iter().enumerate() {
+        if now.world.progress().found >> index & 1 == 0 && secret.meets(seen) {
+            terrain::draw_scenery(canvas, now, secret, true);
+        }
+    }
+    let Some(room) = now.room() else { return };
+    for (x, outward) in [(room.min.x, -1.0), (room.max.x, 1.0)] {
+        let (middle, top) = (x + outward * 4.0, seen.max.y);
+        canvas.rectangle(vec2(middle - 3.0, room.min.y), vec2(middle + 3.0, top), 1.0, INK);
+        canvas.gradient(vec2(middle - 3.0, room.min.y), vec2(middle + 3.0, top), [GOLD; 2]);
+        for stripe in (0..((top - room.min.y) / 14.0).min(200.0) as u8)
+            .map(|stripe| room.min.y + 14.0 * f32::from(stripe))
+        {
+            let corners = [(-3.0, 0.0), (3.0, 4.0), (3.0, 10.0), (-3.0, 6.0)]
+                .map(|(x, y)| vec2(middle + x, stripe + y));
+            canvas.polygon(&corners, 0.0, rgb(0x3a2f4f));
+        }
+    }
+}

@@ -50,7 +50,7 @@ pub(crate) fn resolve(
             let nearest = known
                 .keys()
                 .min_by_key(|known| strsim::osa_distance(known, name))
-                .filter(|known| strsim::osa_distance(known, name) <= 2);
+                .filter(|known| strsim::osa_distance(known, name) <= name.len().div_ceil(3));
             let hint = nearest
                 .map_or("declare it in a .moves file beside the map".into(), |known| {
                     format!("did you mean `{known}`?")

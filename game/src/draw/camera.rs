@@ -41,7 +41,10 @@ fn target_in_level(now: Moment) -> Option<(Vec2, f32)> {
             &now.simulation.ground(now.world),
         );
         let height = floor.map_or(40.0, |floor| -down.y * floor.time);
-        feet + vec2(fighter.facing() * 16.0 + fighter.velocity().x * 14.0, 35.0 - 0.6 * height)
+        feet + vec2(
+            fighter.facing() * 16.0 + fighter.velocity().x * 14.0,
+            35.0 - (0.6 * height).min(85.0),
+        )
     };
     now.fighters().next()?;
     let players = Rect::around(now.fighters().map(ahead));

@@ -41,6 +41,8 @@ pub(super) enum Material {
 pub(super) struct Batch {
     pub(super) material: Material,
     pub(super) indices: Range<usize>,
+    /// In pixels. Nothing outside it is painted.
+    pub(super) clip: Option<Rect>,
 }
 
 /// How things are being painted. The default leaves their colours as given.
@@ -62,6 +64,7 @@ pub(crate) struct Canvas {
     /// From the space that shapes are given in to the window's pixels.
     pub(super) transform: Affine2,
     pub(super) brush: Brush,
+    clip: Option<Rect>,
     pub(super) vertices: Vec<Vertex>,
     pub(super) indices: Vec<u32>,
     pub(super) batches: Vec<Batch>,
@@ -141,11 +144,15 @@ impl Canvas {
     }
 
     pub(super) fn triangles(&mut self, material: Material, indices: &[u32]) {
-        let start = self.indices.len();
+        let (start, clip) = (self.indices.len(), self.clip);
         self.indices.extend_from_slice(indices);
-        match self.batches.last_mut().filter(|batch| batch.material == material) {
+        match self
+            .batches
+            .last_mut()
+            .filter(|batch| batch.material == material && batch.clip == clip)
+        {
             Some(batch) => batch.indices.end = self.indices.len(),
-            None => self.batches.push(Batch { material, indices: start..self.indices.len() }),
+            None => self.batches.push(Batch { material, indices: start..self.indices.len(), clip }),
         }
     }
 
@@ -181,6 +188,14 @@ impl Canvas {
         let (window, upturned) =
             (Rect { min: Vec2::ZERO, max: self.size }, Rect { min: Vec2::Y, max: Vec2::X });
         self.stamp(Material::Grade, window, upturned, settings, WHITE);
+    }
+
+    /// Keeps some drawing inside an area of the present space.
+    pub(super) fn within(&mut self, area: Rect, draw: impl FnOnce(&mut Canvas)) {
+        let pixels = Rect::around(area.corners().map(|at| self.transform.transform_point2(at)));
+        let before = self.clip.replace(pixels);
+        draw(self);
+        self.clip = before;
     }
 
     /// What some drawing would cover, in the space that it is given in. Nothing is drawn.

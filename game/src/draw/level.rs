@@ -1,7 +1,8 @@
 //! What a level adds to the scene: caves, the false rock over secrets, and a brawl's gates.
 
-use glam::vec2;
+use glam::{Vec2, vec2};
 use passframe_runtime::Rect;
+use passframe_runtime::collision::{Shape, overlap};
 use passframe_runtime::level::{Level, Mood};
 
 use super::color::{GOLD, INK, rgb};
@@ -30,12 +31,44 @@ impl<'a> Moment<'a> {
     }
 }
 
+/// Draws a rectangle with no outline on the sides where it joins more of the same, by drawing it too
+/// large there and cutting it off at `lap`.
+fn seamless(
+    canvas: &mut Canvas,
+    area: Rect,
+    lap: f32,
+    is_joined: impl Fn(Vec2) -> bool,
+    draw: impl FnOnce(&mut Canvas, Rect),
+) {
+    const FAR: f32 = 40.0;
+    let (mut drawn, mut cut) = (area, area.grown(FAR));
+    for axis in 0..2 {
+        let joins = |side: f32| {
+            [0.1, 0.5, 0.9].into_iter().any(|share| {
+                let mut place = area.min.lerp(area.max, share);
+                place[axis] = side;
+                is_joined(place)
+            })
+        };
+        if joins(area.min[axis] - 2.0) {
+            (drawn.min[axis], cut.min[axis]) = (area.min[axis] - FAR, area.min[axis] - lap);
+        }
+        if joins(area.max[axis] + 2.0) {
+            (drawn.max[axis], cut.max[axis]) = (area.max[axis] + FAR, area.max[axis] + lap);
+        }
+    }
+    canvas.within(cut, |canvas| draw(canvas, drawn));
+}
+
 /// Under the terrain.
 pub(super) fn behind(canvas: &mut Canvas, now: Moment, level: &Level, seen: Rect) {
     let caves: Vec<_> =
         level.caves.iter().chain(&level.secrets).copied().filter(|cave| cave.meets(seen)).collect();
-    for cave in caves {
-        terrain::draw_scenery(canvas, now, cave, false);
+    for &cave in &caves {
+        let is_joined = |place| caves.iter().any(|other| other.contains(place));
+        seamless(canvas, cave, 0.0, is_joined, |canvas, rock| {
+            terrain::draw_scenery(canvas, now, rock, false);
+        });
         canvas.gradient(cave.min, cave.max, [INK.with_w(0.62); 2]);
     }
 }
@@ -44,7 +77,13 @@ pub(super) fn behind(canvas: &mut Canvas, now: Moment, level: &Level, seen: Rect
 pub(super) fn in_front(canvas: &mut Canvas, now: Moment, level: &Level, seen: Rect) {
     for (index, &secret) in level.secrets.iter().enumerate() {
         if now.world.progress().found >> index & 1 == 0 && secret.meets(seen) {
-            terrain::draw_scenery(canvas, now, secret, true);
+            let solids = now.simulation.ground(now.world).solids();
+            let is_joined =
+                |place| overlap(&Shape::circle(Vec2::ZERO, 0.25), place, &solids).is_some();
+            // It reaches over the outline of the real rock round it.
+            seamless(canvas, secret, 2.0, is_joined, |canvas, rock| {
+                terrain::draw_scenery(canvas, now, rock, true);
+            });
         }
     }
     let Some(room) = now.room() else { return };

@@ -1,7 +1,7 @@
 //! Choosing a level of the adventure, and keeping count of those that are finished.
 
 use glam::vec2;
-use passframe_runtime::{Rect, Stage};
+use passframe_runtime::Rect;
 
 use super::menu::{Act, Column, Menu, Row};
 use super::select::{Card, entrants};
@@ -20,8 +20,6 @@ pub(super) struct Levels {
     menu: Menu,
     /// How many of the adventure's were finished when it last looked.
     finished: usize,
-    /// Each level, with a camera that sees only its start.
-    views: Vec<Stage>,
 }
 
 fn finished(game: &Game) -> usize {
@@ -53,18 +51,8 @@ pub(super) fn note_finish(game: &mut Game, level: &str, bout: &Bout) -> Option<S
 }
 
 impl Levels {
-    pub(super) fn new(game: &Game, cards: Vec<Option<Card>>) -> Levels {
-        let view = |mut stage: Stage| {
-            stage.camera_bounds = Rect { min: vec2(-100.0, -40.0), max: vec2(700.0, 260.0) }
-                .moved(stage.spawn_points[0].position);
-            stage
-        };
-        Levels {
-            cards,
-            menu: Menu::default(),
-            finished: 0,
-            views: game.content.levels.iter().map(|level| view(level.stage.clone())).collect(),
-        }
+    pub(super) fn new(cards: Vec<Option<Card>>) -> Levels {
+        Levels { cards, menu: Menu::default(), finished: 0 }
     }
 
     fn rows(game: &Game) -> Vec<Row> {
@@ -114,14 +102,10 @@ impl Screen for Levels {
             &Levels::rows(game),
             Column { corner: vec2(40.0, 98.0), row: vec2(440.0, 58.0), most: 9 },
         );
-        let Some((level, view)) =
-            game.content.levels.get(self.menu.at).zip(self.views.get(self.menu.at))
-        else {
-            return;
-        };
+        let Some(level) = game.content.levels.get(self.menu.at) else { return };
         let area = Rect { min: vec2(516.0, 104.0), max: vec2(1236.0, 509.0) };
         canvas.rectangle(area.min, area.max, 5.0, INK);
-        draw::preview(canvas, view, area);
+        draw::preview(canvas, &level.stage, area);
         panel(canvas, vec2(511.0, 530.0), vec2(730.0, 110.0), INK.with_w(0.85));
         let secrets = level.stage.level.as_ref().map_or(0, |plan| plan.secrets.len());
         let words = match game.profile.record(&level.name) {

@@ -5,9 +5,10 @@ mod surfaceless;
 
 use std::rc::Rc;
 
-use glam::{UVec2, uvec2};
+use glam::{UVec2, Vec2, uvec2};
 use miniquad::*;
 use passframe_media::{Image, Lut};
+use passframe_runtime::Rect;
 
 use super::art::Art;
 use super::canvas::{Batch, Canvas, Material, PALETTE, Vertex};
@@ -156,7 +157,7 @@ impl Gpu {
         let scene =
             self.scene.map_or(self.palettes, |scene| self.context.render_pass_texture(scene.0));
         self.context.begin_pass(target, PassAction::clear_color(0.0, 0.0, 0.0, 1.0));
-        for Batch { material, indices } in batches {
+        for Batch { material, indices, clip } in batches {
             let (pipeline, images) = match *material {
                 Material::Shape => (0, [self.palettes; 2]),
                 Material::Sprite { page } => (1, [self.pages.0[page], self.palettes]),
@@ -169,6 +170,11 @@ impl Gpu {
                 self.buffers.indices,
                 &images,
             );
+            let Rect { min, max } = clip.unwrap_or(Rect { min: Vec2::ZERO, max: canvas.size() });
+            let [min, max] = [min, max].map(|at| at.clamp(Vec2::ZERO, canvas.size()).round());
+            let [corner, size] =
+                [min.with_y(canvas.size().y - max.y), max - min].map(|it| it.as_ivec2());
+            self.context.apply_scissor_rect(corner.x, corner.y, size.x, size.y);
             self.context.apply_uniforms(UniformsSource::table(&canvas.size().to_array()));
             self.context.draw(indices.start as i32, indices.len() as i32, 1);
         }

@@ -12,6 +12,9 @@ const MARGIN: f32 = 42.0;
 /// How much of the picture that takes up, which leaves some for the landscape.
 const SHARE: f32 = 0.88;
 
+/// What is shown of a level, from its first spawn point.
+const START: Rect = Rect { min: vec2(-60.0, -110.0), max: vec2(740.0, 340.0) };
+
 /// Fills `area` of the present space, upright whichever way that has y. It is not graded.
 pub(crate) fn preview(canvas: &mut Canvas, stage: &Stage, area: Rect) {
     let (theme, before) = (Theme::named(&stage.scenery.backdrop), canvas.transform);
@@ -34,12 +37,19 @@ pub(crate) fn preview(canvas: &mut Canvas, stage: &Stage, area: Rect) {
     ground.parts(stage.camera_bounds, |part| {
         bounds = bounds.union(part.shape.bounds().moved(part.offset));
     });
+    let mut scale = (size / bounds.grown(MARGIN).size()).min_element() * SHARE;
+    if stage.level.is_some() {
+        bounds = START.moved(stage.spawn_points[0].position);
+        scale = (size / bounds.size()).max_element();
+    }
     if bounds != Rect::EMPTY {
-        let scale = (size / bounds.grown(MARGIN).size()).min_element() * SHARE;
-        canvas.transform = centred
-            * Affine2::from_scale(Vec2::splat(scale))
-            * Affine2::from_translation(-bounds.centre());
-        terrain::draw(canvas, stage, ground, stage.camera_bounds, 0);
+        canvas.transform = before;
+        canvas.within(area, |canvas| {
+            canvas.transform = centred
+                * Affine2::from_scale(Vec2::splat(scale))
+                * Affine2::from_translation(-bounds.centre());
+            terrain::draw(canvas, stage, ground, bounds.grown(MARGIN), 0);
+        });
     }
     canvas.transform = before;
 }

@@ -218,7 +218,7 @@ impl Screen for Select {
                 {
                     game.blip(Blip::Choose);
                     return Ok(Flow::Open(match self.mode {
-                        Mode::Adventure => Box::new(Levels::new(game, self.cards.clone())),
+                        Mode::Adventure => Box::new(Levels::new(self.cards.clone())),
                         mode => Box::new(Stages::new(mode, self.cards.clone())),
                     }));
                 }

@@ -13,6 +13,8 @@ pub mod analysis;
 mod check;
 mod context;
 mod diagnostic;
+#[doc(hidden)]
+pub mod editing;
 mod emit;
 mod flow;
 mod limits;

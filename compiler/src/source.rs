@@ -6,7 +6,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 /// The files of a moveset. The compiler reads no disk: its caller hands it these.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Moveset {
     /// In order of name, so that nothing depends on how a disk lists a folder.
     files: BTreeMap<String, Arc<[u8]>>,
@@ -38,7 +38,8 @@ impl Moveset {
         sources.map(|(name, bytes)| (&name[..], &bytes[..]))
     }
 
-    pub(crate) fn files(&self) -> impl Iterator<Item = (&str, &Arc<[u8]>)> {
+    #[doc(hidden)]
+    pub fn files(&self) -> impl Iterator<Item = (&str, &Arc<[u8]>)> {
         self.files.iter().map(|(name, bytes)| (&name[..], bytes))
     }
 }

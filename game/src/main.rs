@@ -17,7 +17,9 @@ mod screens;
 mod settings;
 mod sound;
 mod training;
+mod watch;
 mod window;
+mod workshop;
 
 use std::process::ExitCode;
 

@@ -48,6 +48,14 @@ pub(crate) fn open(
     }
 }
 
+pub(crate) fn no_display() -> Failure {
+    Failure::Call(
+        "cannot open a window: there is no display, or it has no OpenGL\n\
+         The other commands work without one; see `passframe --help`."
+            .into(),
+    )
+}
+
 pub(crate) const NO_OPENGL: &str = "there is no OpenGL\n\
     With no display it needs Mesa's EGL, which on Debian is libegl1 and libgl1-mesa-dri.";
 

@@ -131,3 +131,79 @@ fn two_play_on_one_keyboard_and_save_a_screenshot() {
     let colors: std::collections::BTreeSet<_> = saved.pixels.iter().collect();
     assert!(saved.size.to_array() == [1280, 720] && colors.len() > 1000);
 }
+
+const ARM: &str = "\
+// One arm.
+rig Arm {
+    bone arm(at: (0, 20)) {
+        capsule(to: (20, 0), radius: 3) // the sleeve
+    }
+
+    animation swing(frames: 10) {
+        key 1 { arm(turn: 0) } // level
+    }
+}
+
+entity Swinger {
+    rig = Arm
+
+    subaction Swing(animation: \"swing\") {
+        main { hitbox(id: 0, bone: arm, offset: (20, 0), radius: 8, damage: 8) } // the fist
+    }
+}
+";
+
+impl Desk {
+    fn drag(&self, [x, y]: [i32; 2], [to_x, to_y]: [i32; 2]) {
+        self.xdotool(&format!("mousemove {x} {y} mousedown 1 mousemove {to_x} {to_y} mouseup 1"));
+    }
+
+    /// Presses Ctrl+S, and gives the file as it then is.
+    fn save(&self, file: &Path) -> String {
+        self.xdotool("key ctrl+s");
+        self.game.until("Saved arm.moves", || {});
+        fs::read_to_string(file).unwrap()
+    }
+}
+
+/// Its tests know where things are in a window of 1280 by 720.
+fn workshop() -> (Desk, std::path::PathBuf, tempfile::TempDir) {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("arm.moves");
+    fs::write(&file, ARM).unwrap();
+    let desk = Desk::open(folder.path(), &["workshop", "arm.moves"]);
+    desk.game.until("Nothing to save", || desk.xdotool("key ctrl+s"));
+    (desk, file, folder)
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool and OpenGL"]
+fn in_the_workshop_the_mouse_poses_a_bone_and_keys_add_undo_redo_and_save() {
+    let (desk, file, _folder) = workshop();
+    desk.xdotool("key 2");
+    desk.drag([751, 208], [575, 80]);
+    let posed = ARM.replace("arm(turn: 0)", "arm(turn: 90)");
+    assert_eq!(desk.save(&file), posed);
+
+    desk.xdotool("key Right Right Right Right k");
+    let keyed = posed.replace("// level\n", "// level\n        key 5 { arm(turn: 90) }\n");
+    assert_eq!(desk.save(&file), keyed);
+    desk.drag([498, 531], [618, 531]);
+    assert_eq!(desk.save(&file), keyed.replace("key 5", "key 8"));
+
+    desk.xdotool("key ctrl+z ctrl+z ctrl+z");
+    assert_eq!(desk.save(&file), ARM);
+    desk.xdotool("key ctrl+y ctrl+shift+z");
+    assert_eq!(desk.save(&file), keyed);
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool and OpenGL"]
+fn in_the_workshop_dragging_a_hitbox_changes_its_numbers_alone() {
+    let (desk, file, _folder) = workshop();
+    desk.drag([655, 303], [676, 303]);
+    let wider = ARM.replace("radius: 8", "radius: 12");
+    assert_eq!(desk.save(&file), wider);
+    desk.drag([611, 303], [638, 324]);
+    assert_eq!(desk.save(&file), wider.replace("offset: (20, 0)", "offset: (25, -4)"));
+}

@@ -158,6 +158,7 @@ impl Trace {
         let mut hitboxes: Vec<_> = hitboxes.collect();
         hitboxes.sort_by_key(|hitbox| hitbox.id);
 
+        let notes = std::mem::take(&mut self.simulation.scratch.notes);
         let entity = EntityView::new(&self.simulation.setup, &self.world, 0);
         TracedTick {
             tick: self.world.tick,
@@ -166,7 +167,11 @@ impl Trace {
             frame: entity.frame(),
             done: entity.done(),
             hitboxes,
-            events: std::mem::take(&mut self.simulation.scratch.calls),
+            events: notes
+                .into_iter()
+                .filter(|note| !note.is_skipped)
+                .map(|note| note.call)
+                .collect(),
             position: entity.position().to_array(),
             on_ground: entity.on_ground(),
             faults,

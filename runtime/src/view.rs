@@ -232,6 +232,16 @@ impl<'a> EntityView<'a> {
         open.map(|hitbox| (hitbox.offset, hitbox.damage))
     }
 
+    /// Each open hitbox: its id, the space of its bone, and its offset and radius there.
+    #[doc(hidden)]
+    pub fn placed_hitboxes(&self) -> impl Iterator<Item = (i32, Affine2, Vec2, f32)> {
+        let (pose, open) = (self.pose(), bits(self.entity().hitboxes.open));
+        open.map(|place| self.hitbox(place)).map(move |hitbox| {
+            let space = pose.bone(self.rig().bone(hitbox.bone).unwrap_or(0));
+            (hitbox.id, space, hitbox.offset, hitbox.radius)
+        })
+    }
+
     #[doc(hidden)]
     pub fn rig(&self) -> &'a Rig {
         &self.setup.program.rigs[self.class().rig]

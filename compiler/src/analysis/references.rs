@@ -9,6 +9,7 @@ use super::describe::describe;
 use crate::model::{Mention, Target, Versions};
 use crate::source::Span;
 use crate::syntax::{RESERVED, Token, tokens};
+use crate::{Library, Moveset};
 
 impl Analysis<'_> {
     /// An override leads to what it replaces.
@@ -56,9 +57,8 @@ impl Analysis<'_> {
         Some(all.into_iter().map(|span| self.location(span)).collect())
     }
 
-    fn renamable(&self, uri: &Uri, position: Position) -> Result<&Mention, String> {
-        let mention = self
-            .point(uri, position)
+    fn renamable(&self, point: Option<Span>) -> Result<&Mention, String> {
+        let mention = point
             .and_then(|point| self.mention_at(point))
             .ok_or("there is no name here to rename")?;
         match self.model.versions(&mention.target) {
@@ -71,17 +71,46 @@ impl Analysis<'_> {
     }
 
     pub fn prepare_rename(&self, uri: &Uri, position: Position) -> Result<Range, String> {
-        self.renamable(uri, position).map(|mention| self.range(mention.span))
+        self.renamable(self.point(uri, position)).map(|mention| self.range(mention.span))
     }
 
-    /// It tries the new name first, and refuses one that would change what anything means.
     pub fn rename(
         &self,
         uri: &Uri,
         position: Position,
         name: &str,
     ) -> Result<WorkspaceEdit, String> {
-        let spans = self.others(&self.renamable(uri, position)?.target);
+        let spans = self.renaming(self.point(uri, position), name)?;
+        #[expect(clippy::mutable_key_type, reason = "the protocol's own type")]
+        let mut changes = HashMap::<Uri, Vec<TextEdit>>::new();
+        for Location { uri, range } in spans.into_iter().map(|span| self.location(span)) {
+            changes.entry(uri).or_default().push(TextEdit::new(range, name.into()));
+        }
+        Ok(WorkspaceEdit::new(changes))
+    }
+
+    /// The file and the bytes of each place to change, in order, to rename what is at a byte of a file.
+    /// Bytes count from after any byte-order mark.
+    pub fn places_to_rename(
+        moveset: Moveset,
+        library: &Library,
+        (file, offset): (&str, usize),
+        name: &str,
+    ) -> Result<Vec<(String, std::ops::Range<usize>)>, String> {
+        let analysis = Analysis::unplaced(moveset, library);
+        let name_of = |id| &analysis.model.sources.file(id).name;
+        let id = analysis.own_files().find(|&id| name_of(id) == file);
+        let spans = analysis.renaming(id.map(|id| Span::new(id, offset..offset)), name)?;
+        Ok(spans.into_iter().map(|span| (name_of(span.file).clone(), span.range())).collect())
+    }
+
+    fn unplaced(moveset: Moveset, library: &Library) -> Analysis<'_> {
+        Analysis::new(moveset, library, |_, _| "untitled:".parse().expect("that is a URI"))
+    }
+
+    /// It tries the new name first, and refuses one that would change what anything means.
+    fn renaming(&self, point: Option<Span>, name: &str) -> Result<Vec<Span>, String> {
+        let spans = self.others(&self.renamable(point)?.target);
         if !tokens(name).map(|token| token.0).eq([Token::Word(name)]) || RESERVED.contains(&name) {
             return Err(format!(
                 "`{name}` cannot be a name: use letters, digits and `_`, and no reserved word"
@@ -94,7 +123,7 @@ impl Analysis<'_> {
             spans.iter().rev().for_each(|span| text.replace_range(span.range(), name));
             moveset.add(&file.name, text);
         }
-        let renamed = Analysis::new(moveset, self.library, |_, _| uri.clone());
+        let renamed = Analysis::unplaced(moveset, self.library);
         let errors = |analysis: &Analysis| {
             analysis.diagnostics.iter().filter(|found| found.is_error()).count()
         };
@@ -103,12 +132,7 @@ impl Analysis<'_> {
                 "`{name}` would clash with another name, or change what one means"
             ));
         }
-        #[expect(clippy::mutable_key_type, reason = "the protocol's own type")]
-        let mut changes = HashMap::<Uri, Vec<TextEdit>>::new();
-        for Location { uri, range } in spans.into_iter().map(|span| self.location(span)) {
-            changes.entry(uri).or_default().push(TextEdit::new(range, name.into()));
-        }
-        Ok(WorkspaceEdit::new(changes))
+        Ok(spans)
     }
 
     /// For each mention, which of them declares it. That does not depend on how anything is spelt.

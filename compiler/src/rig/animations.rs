@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use glam::Vec4;
 use passframe_runtime::rig::{AnimationSource, Channel, Ease, Key, PLAIN, TrackSource};
 
+use super::parameters;
 use super::poses::{Keyed, Pose};
 use super::settings::Settings;
 use super::subanimations::Inner;
@@ -14,7 +15,7 @@ use crate::limits;
 use crate::source::Span;
 use crate::syntax::ast::{Expr, ExprKind, Node};
 
-const EASES: [(&str, Ease); 6] = [
+pub const EASES: [(&str, Ease); 6] = [
     ("smooth", Ease::Smooth),
     ("linear", Ease::Linear),
     ("slow_start", Ease::SlowStart),
@@ -43,7 +44,7 @@ impl Builder<'_> {
     pub(super) fn animation(&mut self, node: &Node) {
         self.allow(node, &[Has::Label, Has::Arguments, Has::Children]);
         let Some(name) = self.declared(node) else { return };
-        let mut settings = Settings::new(self.context, node, &["frames", "looping?"]);
+        let mut settings = Settings::new(self.context, node, parameters::ANIMATION);
         let frames = settings
             .whole("frames", 1.0, limits::FRAMES as f32)
             .map_or(limits::FRAMES, i32::cast_unsigned);
@@ -103,7 +104,7 @@ impl Builder<'_> {
 
     fn key(&mut self, node: &Node, frames: u32, inner: &mut [Inner]) -> Option<(u32, KeyedPose)> {
         self.allow(node, &[Has::Label, Has::Base, Has::Arguments, Has::Children]);
-        let mut settings = Settings::new(self.context, node, &["ease?", "palette?", "cycle?"]);
+        let mut settings = Settings::new(self.context, node, parameters::KEY);
         let ease = settings.choice("ease", &EASES).unwrap_or(Ease::Smooth);
         let (palette, cycle) = (settings.word("palette"), settings.number("cycle"));
 

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use passframe_runtime::rig::{BoneSource, Hurtbox, PLAIN, Part};
 
+use super::parameters;
 use super::settings::Settings;
 use super::shapes::SHAPES;
 use super::{Builder, Has, label};
@@ -35,7 +36,7 @@ impl Builder<'_> {
     pub(super) fn bone(&mut self, node: &Node) {
         self.allow(node, &[Has::Label, Has::Arguments, Has::Children]);
         let Some(name) = self.declared(node) else { return };
-        let mut settings = Settings::new(self.context, node, &["parent?", "at?", "angle?"]);
+        let mut settings = Settings::new(self.context, node, parameters::BONE);
         let (parent, at, angle) =
             (settings.word("parent"), settings.point("at"), settings.number("angle"));
         let mut source = BoneSource { at, angle, ..BoneSource::default() };
@@ -115,7 +116,7 @@ impl Builder<'_> {
 
     fn hurtbox(&mut self, node: &Node) -> Hurtbox {
         self.allow(node, &[Has::Arguments]);
-        let mut settings = Settings::new(self.context, node, &["radius", "from?", "to?"]);
+        let mut settings = Settings::new(self.context, node, parameters::HURTBOX);
         let from = settings.point("from").unwrap_or_default();
         Hurtbox {
             from,

@@ -2,6 +2,7 @@
 
 use passframe_runtime::rig::{Color, PLAIN, Paint, PaletteSource, parse_color};
 
+use super::parameters;
 use super::settings::Settings;
 use super::{Builder, Has};
 use crate::diagnostic::{Code, Diagnostic};
@@ -29,7 +30,8 @@ impl Builder<'_> {
     }
 
     fn color_of(&mut self, node: &Node, name: &Name) -> Color {
-        let team = Settings::new(self.context, node, &["team?"]).switch("team").unwrap_or(false);
+        let team =
+            Settings::new(self.context, node, parameters::COLOR).switch("team").unwrap_or(false);
         let missing = Expr { kind: ExprKind::None, span: name.span };
         Color { rgb: self.rgb(node.value.as_ref().unwrap_or(&missing)), team }
     }
@@ -77,8 +79,9 @@ impl Builder<'_> {
     pub(super) fn palette(&mut self, node: &Node) {
         self.allow(node, &[Has::Label, Has::Arguments, Has::Children]);
         let Some(name) = self.declared(node) else { return };
-        let cycle =
-            Settings::new(self.context, node, &["cycle?"]).words("cycle").unwrap_or_default();
+        let cycle = Settings::new(self.context, node, parameters::PALETTE)
+            .words("cycle")
+            .unwrap_or_default();
         let cycle = cycle.iter().map(|color| self.known_color(color)).collect();
         let colors = node.children.iter().map(|line| {
             self.allow(line, &[Has::Arguments, Has::Value]);

@@ -6,6 +6,7 @@ mod animations;
 mod bones;
 mod colors;
 mod mentions;
+pub mod parameters;
 mod particles;
 mod poses;
 mod settings;
@@ -18,6 +19,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use passframe_runtime::bytecode::Home;
 use passframe_runtime::rig::{AnimationSource, PLAIN, ROOT, RigSource};
 
+pub use animations::EASES;
 pub(crate) use particles::declare_particles;
 
 use crate::context::Context;

@@ -3,6 +3,7 @@
 use glam::Vec2;
 use passframe_runtime::media::{Burst, Motion};
 
+use super::parameters;
 use super::settings::Settings;
 use super::shapes::SHAPES;
 use super::{Builder, Has, Rig, labelled};
@@ -48,8 +49,7 @@ pub(crate) fn declare_particles(context: &mut Context, nodes: &[&Node]) {
 impl Builder<'_> {
     fn burst(&mut self, node: &Node) -> Burst {
         self.allow(node, &[Has::Arguments, Has::Children]);
-        let parameters = ["life", "count?", "delay?", "alpha?", "fade?", "layer?", "follow?"];
-        let mut settings = Settings::new(self.context, node, &parameters);
+        let mut settings = Settings::new(self.context, node, parameters::BURST);
         let still = |start| Motion { start: [start; 2], ..Motion::default() };
         let mut burst = Burst {
             parts: Vec::new(),
@@ -95,10 +95,9 @@ impl Builder<'_> {
 
     fn motion(&mut self, node: &Node, motion: &mut Motion) {
         self.allow(node, &[Has::Arguments]);
-        let parameters = ["start?", "velocity?", "acceleration?", "drag?"];
-        let mut settings = Settings::new(self.context, node, &parameters);
+        let mut settings = Settings::new(self.context, node, parameters::MOTION);
         let parts = [&mut motion.start, &mut motion.velocity, &mut motion.acceleration];
-        for (name, part) in parameters.into_iter().zip(parts) {
+        for (name, part) in parameters::MOTION.iter().zip(parts) {
             let takes_numbers = matches!(&node.word.text[..], "rotation" | "scale");
             *part = settings.range(name.trim_end_matches('?'), takes_numbers).unwrap_or(*part);
         }

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use glam::{Vec2, Vec3, Vec4};
 use passframe_runtime::rig::Channel;
 
+use super::parameters;
 use super::settings::Settings;
 use super::{Builder, Has};
 use crate::diagnostic::wording::choices;
@@ -20,10 +21,6 @@ pub(super) enum Keyed {
     Numbers(Vec4),
     Name(String),
 }
-
-const CHANNELS: [&str; 10] = [
-    "turn?", "move?", "scale?", "skew?", "tint?", "alpha?", "visible?", "layer?", "frame?", "look?",
-];
 
 impl Builder<'_> {
     pub(super) fn pose(&mut self, node: &Node) {
@@ -54,7 +51,7 @@ impl Builder<'_> {
         self.allow(line, &[Has::Arguments]);
         let bone =
             self.bone_index(&line.word, "each line here names a bone, as in `head(turn: 10)`");
-        let mut settings = Settings::new(self.context, line, &CHANNELS);
+        let mut settings = Settings::new(self.context, line, parameters::CHANNELS);
         let (one, two) = (|x: f32| Vec4::X * x, |xy: Vec2| Vec4::from((xy, Vec2::ZERO)));
         let (look, tint) = (settings.word("look"), settings.written("tint"));
         let values = [

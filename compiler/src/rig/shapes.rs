@@ -4,6 +4,7 @@ use glam::Vec2;
 use passframe_runtime::rig::{Outline, Paint, Part};
 
 use super::colors::GREY;
+use super::parameters;
 use super::settings::Settings;
 use super::{Builder, Has};
 use crate::diagnostic::{Code, Diagnostic};
@@ -16,14 +17,13 @@ impl Builder<'_> {
     /// A line that starts with one of [`SHAPES`]. `inked` is whether it is, unless it says.
     pub(super) fn part(&mut self, node: &Node, inked: bool) -> Option<Part> {
         self.allow(node, &[Has::Arguments]);
-        let own: &[_] = match &node.word.text[..] {
-            "capsule" => &["to", "radius", "from?", "end_radius?"],
-            "ellipse" => &["radius", "at?"],
-            "polygon" => &["points", "round?"],
+        let parameters = match &node.word.text[..] {
+            "capsule" => parameters::CAPSULE,
+            "ellipse" => parameters::ELLIPSE,
+            "polygon" => parameters::POLYGON,
             _ => return self.sprite(node),
         };
-        let parameters = [own, &["color?", "layer?", "ink?", "shade?", "blend?"]].concat();
-        let mut settings = Settings::new(self.context, node, &parameters);
+        let mut settings = Settings::new(self.context, node, parameters);
         let outline = match &node.word.text[..] {
             "capsule" => {
                 let radius = settings.size("radius").unwrap_or(0.0);

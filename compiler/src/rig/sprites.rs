@@ -8,6 +8,7 @@ use passframe_runtime::TICKS_PER_SECOND;
 use passframe_runtime::rig::*;
 
 use super::Builder;
+use super::parameters;
 use super::settings::Settings;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::source::Span;
@@ -31,9 +32,7 @@ fn tidy(name: &str) -> String {
 
 impl Builder<'_> {
     pub(super) fn sprite(&mut self, node: &Node) -> Option<Part> {
-        let parameters =
-            ["file", "cell?", "origin?", "scale?", "smooth?", "color?", "layer?", "blend?"];
-        let mut settings = Settings::new(self.context, node, &parameters);
+        let mut settings = Settings::new(self.context, node, parameters::SPRITE);
         let (file, origin) = (settings.text("file"), settings.point("origin"));
         let cell = settings.pair("cell").map(|cell| cell.as_uvec2());
         let (scale, smooth) = (settings.size("scale").unwrap_or(1.0), settings.switch("smooth"));

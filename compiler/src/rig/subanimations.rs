@@ -5,20 +5,19 @@ use std::collections::{BTreeMap, BTreeSet};
 use glam::Vec4;
 use passframe_runtime::rig::{AnimationSource, Ease, Key, ROOT, SubanimationSource, Timing};
 
+use super::parameters;
 use super::settings::Settings;
 use super::{Builder, Has, label};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::limits;
 use crate::syntax::ast::{Name, Node};
 
-const TIMING: [&str; 3] = ["time", "speed", "weight"];
-
 pub(super) struct Inner {
     /// What its parent's keys call it.
     pub(super) name: Name,
     animation: String,
     bones: Vec<String>,
-    /// In the order of [`TIMING`], and by frame.
+    /// In the order of [`parameters::TIMING`], and by frame.
     keys: [BTreeMap<u32, Key>; 3],
 }
 
@@ -64,11 +63,10 @@ impl Builder<'_> {
             }
 
             let start = Key { frame: 1, value: Vec4::X, ease: Ease::Snap };
-            let keys = TIMING.map(|_| [(1, start)].into());
+            let keys = [(); 3].map(|()| [(1, start)].into());
             let mut inner =
                 Inner { name, animation: played.text.clone(), bones: vec![ROOT.into()], keys };
-            let mut settings =
-                Settings::new(self.context, line, &["bones?", "time?", "speed?", "weight?"]);
+            let mut settings = Settings::new(self.context, line, parameters::SUBANIMATION);
             inner.read(&mut settings, 1, Ease::Snap);
             if let Some(bones) = settings.words("bones") {
                 bones.iter().for_each(|bone| {
@@ -89,7 +87,7 @@ impl Builder<'_> {
     /// A line of a key that names a subanimation.
     pub(super) fn time(&mut self, line: &Node, frame: u32, ease: Ease, all: &mut [Inner]) {
         self.allow(line, &[Has::Arguments]);
-        let mut settings = Settings::new(self.context, line, &["time?", "speed?", "weight?"]);
+        let mut settings = Settings::new(self.context, line, parameters::TIMING);
         let mut named = all.iter_mut().filter(|inner| inner.name.text == line.word.text);
         named.next().into_iter().for_each(|inner| inner.read(&mut settings, frame, ease));
     }

@@ -1,12 +1,13 @@
 //! Who fights, where and by what rules: all that a match starts from.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use passframe_runtime::{MatchConfig, Package, Program, Rules, Simulation};
 
 use crate::content::{Arena, Fighter, link_fighters, resolve};
 use crate::failure::{Failure, Outcome, count};
-use crate::load::LIBRARY;
+use crate::load::{LIBRARY, Reporting};
 
 /// Pixels a tick. It is more than any enemy walks, so that none can press into another.
 const LEVEL_PUSH: f32 = 5.0;
@@ -33,6 +34,8 @@ pub(crate) struct Lineup {
     pub(crate) counts_as: Option<String>,
     /// Of each port's CPU.
     pub(crate) levels: Vec<Option<u8>>,
+    /// What it was made from, unless it has come from a replay.
+    sources: Option<Arc<(Vec<Fighter>, Arena)>>,
 }
 
 impl<'a> Entrant<'a> {
@@ -90,8 +93,44 @@ impl Lineup {
                 (entrant.number, entrant.costume, entrant.team);
         }
         let levels = entrants.iter().map(|entrant| entrant.level).collect();
-        Lineup::linked(packages, program, config, arena.title.clone(), levels)
-            .map_err(Failure::Content)
+        let lineup = Lineup::linked(packages, program, config, arena.title.clone(), levels);
+        let fighters = entrants.iter().map(|entrant| entrant.fighter.clone()).collect();
+        let sources = Some(Arc::new((fighters, arena.clone())));
+        Ok(Lineup { sources, ..lineup.map_err(Failure::Content)? })
+    }
+
+    /// The files and folders that it was read from.
+    pub(crate) fn files(&self) -> impl Iterator<Item = &Path> {
+        self.sources.as_deref().into_iter().flat_map(|(fighters, arena)| {
+            let movesets = arena.movesets.iter().map(|moveset| &moveset.path);
+            let paths = fighters.iter().map(|fighter| &fighter.path).chain(movesets);
+            paths.chain([&arena.path]).filter_map(Option::as_deref)
+        })
+    }
+
+    /// The same match from those files as they now are, if that makes any difference.
+    pub(crate) fn reloaded(&self, reporting: Reporting) -> Outcome<Option<Lineup>> {
+        let Some((old, arena)) = self.sources.as_deref() else { return Ok(None) };
+        let mut fighters = Vec::<Fighter>::new();
+        for fighter in old {
+            let twin = old.iter().zip(&fighters).find(|earlier| {
+                (&earlier.0.path, &earlier.0.title) == (&fighter.path, &fighter.title)
+            });
+            fighters
+                .push(twin.map_or_else(|| fighter.reloaded(reporting), |twin| Ok(twin.1.clone()))?);
+        }
+        let players = self.config.players.iter().zip(&self.levels).zip(&fighters);
+        let entrants = players.map(|((player, &level), fighter)| Entrant {
+            fighter,
+            number: player.number,
+            costume: player.costume,
+            team: player.team,
+            level,
+        });
+        let (entrants, arena) = (Vec::from_iter(entrants), arena.reloaded(reporting)?);
+        let new = Lineup::new(&entrants, &arena, self.config.rules.clone(), self.config.seed)?;
+        let differs = new.packages != self.packages || new.config.stage != self.config.stage;
+        Ok(differs.then(|| Lineup { counts_as: self.counts_as.clone(), ..new }))
     }
 
     pub(crate) fn linked(
@@ -103,7 +142,15 @@ impl Lineup {
     ) -> Result<Lineup, String> {
         let program = Arc::new(program);
         Simulation::new(program.clone(), config.clone()).map_err(|error| error.to_string())?;
-        Ok(Lineup { packages, program, config, stage_title, counts_as: None, levels })
+        Ok(Lineup {
+            packages,
+            program,
+            config,
+            stage_title,
+            counts_as: None,
+            levels,
+            sources: None,
+        })
     }
 
     pub(crate) fn program(&self) -> &Arc<Program> {

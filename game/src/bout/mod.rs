@@ -49,8 +49,13 @@ impl Bout {
             None => human(port),
         };
         let inputs: Vec<_> = self.cpus.iter_mut().enumerate().map(input).collect();
-        self.simulation.step(&mut self.world, &inputs).clone_into(&mut self.events);
-        self.replay.record(&inputs, self.simulation.hash(&self.world));
+        self.play(&inputs);
+    }
+
+    /// Plays a tick with the inputs of every port, a CPU's too.
+    pub(crate) fn play(&mut self, inputs: &[Input]) {
+        self.simulation.step(&mut self.world, inputs).clone_into(&mut self.events);
+        self.replay.record(inputs, self.simulation.hash(&self.world));
         self.faults += faults(&self.events).count();
         for (port, lasted) in self.lasted.iter_mut().enumerate() {
             *lasted += u32::from(

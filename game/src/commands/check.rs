@@ -1,17 +1,15 @@
 //! `passframe check`
 
 use std::io::{IsTerminal, Write};
-use std::path::{Path, PathBuf};
-use std::sync::mpsc;
-use std::time::Duration;
+use std::path::PathBuf;
 
 use clap::Args;
 use clap::builder::PossibleValuesParser;
-use notify::{EventKind, RecursiveMode, Watcher};
-use passframe_compiler::{Moveset, warning_names};
+use passframe_compiler::warning_names;
 
 use crate::failure::{Failure, Outcome, count, tell};
 use crate::load::{Reporting, load_reporting, load_stage_reporting, names_a_stage};
+use crate::watch::Watch;
 
 pub(super) const AFTER_HELP: &str = "\
 A comment allows a warning for one line and its block, or for a whole file:
@@ -22,9 +20,6 @@ Examples:
   passframe check my_fighter/ --watch
   passframe check my_fighter/ --deny all --allow unused
   passframe check my_stage.tmx";
-
-/// An editor's save is often several writes, which come within this of each other.
-const SETTLE: Duration = Duration::from_millis(60);
 
 #[derive(Args)]
 pub(super) struct Check {
@@ -79,18 +74,7 @@ impl Check {
     }
 
     fn keep_checking(&self) -> Outcome {
-        let failed = |error: &dyn std::fmt::Display| {
-            Failure::Call(format!("cannot watch `{}`: {error}", self.path.display()))
-        };
-        let path = self.path.canonicalize().map_err(|error| failed(&error.kind()))?;
-        // A file's folder is watched, since many editors save by putting a new file in the old one's place.
-        let (folder, mode) = match path.parent().filter(|_| path.is_file()) {
-            Some(parent) => (parent, RecursiveMode::NonRecursive),
-            None => (&*path, RecursiveMode::Recursive),
-        };
-        let (sender, events) = mpsc::channel();
-        let mut watcher = notify::recommended_watcher(sender).map_err(|error| failed(&error))?;
-        watcher.watch(folder, mode).map_err(|error| failed(&error))?;
+        let watch = Watch::new([&*self.path])?;
         loop {
             if std::io::stderr().is_terminal() && !self.json {
                 _ = write!(std::io::stderr(), "\x1b[2J\x1b[H");
@@ -100,26 +84,9 @@ impl Check {
                 outcome => _ = outcome.map_err(Failure::report),
             }
             tell("watching for changes");
-            // Reading the files is an event too, which must not start another check.
-            let is_change = |event: &notify::Event| {
-                !matches!(event.kind, EventKind::Access(_))
-                    && event.paths.iter().any(|changed| matters(&path, changed))
-            };
-            events
-                .iter()
-                .flatten()
-                .find(is_change)
-                .ok_or_else(|| failed(&"the watch has ended"))?;
-            while events.recv_timeout(SETTLE).is_ok() {}
+            if !watch.wait() {
+                return Err(Failure::Call("the watch has ended".into()));
+            }
         }
     }
-}
-
-/// Whether a change to a file can change what is said of the path that is watched.
-fn matters(watched: &Path, changed: &Path) -> bool {
-    let name = changed.file_name().unwrap_or_default().to_string_lossy();
-    let is_inside =
-        changed.starts_with(watched) && (Moveset::uses(&name) || changed.extension().is_none());
-    changed == watched
-        || !name.starts_with('.') && (is_inside || names_a_stage(watched) && names_a_stage(changed))
 }

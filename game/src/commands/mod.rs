@@ -15,6 +15,7 @@ mod replay;
 mod sim;
 mod test;
 mod trace;
+mod workshop;
 
 use std::io::Write;
 use std::path::PathBuf;
@@ -71,6 +72,10 @@ enum Command {
     /// Start a fighter of your own, with a few moves and a test
     #[command(after_help = "Example:\n  passframe new iron_monk")]
     New(new::New),
+
+    /// See a moveset's moves change as you save, and edit its rigs, animations and particles
+    #[command(after_help = workshop::AFTER_HELP)]
+    Workshop(workshop::Open),
 
     /// Report every mistake in a moveset or a stage
     #[command(after_help = check::AFTER_HELP)]
@@ -159,6 +164,7 @@ impl Cli {
             Command::Sim(sim) => sim.run(),
             Command::Balance(balance) => balance.run(),
             Command::New(new) => new.run(),
+            Command::Workshop(open) => open.run(),
             Command::Check(check) => check.run(),
             Command::Explain { code } => explain(&code),
             Command::Fmt(fmt) => fmt.run(),

@@ -71,9 +71,10 @@ impl New {
         let path = if is_plain { &shown } else { "DIR" };
         tell(format_args!(
             "made {name}, whose moves are in {}\n\n  \
-             passframe play {path}     to fight\n  \
-             passframe check {path}    after each change\n  \
-             passframe test {path}     to run its tests",
+             passframe play {path}        to fight\n  \
+             passframe workshop {path}    to see its moves, and to animate\n  \
+             passframe check {path}       after each change\n  \
+             passframe test {path}        to run its tests",
             self.folder.join(TEMPLATE[0].0).display()
         ));
         Ok(())

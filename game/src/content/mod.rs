@@ -26,6 +26,8 @@ pub(crate) struct Fighter {
     pub(crate) title: String,
     pub(crate) about: Option<String>,
     pub(crate) package: Arc<Package>,
+    /// Its moveset's file or folder, unless that is bundled.
+    pub(crate) path: Option<PathBuf>,
 }
 
 #[derive(Clone)]
@@ -35,6 +37,8 @@ pub(crate) struct Arena {
     pub(crate) stage: Stage,
     /// For a level, those that its entities come from.
     pub(crate) movesets: Vec<Loaded>,
+    /// Its file, unless it is bundled.
+    pub(crate) path: Option<PathBuf>,
 }
 
 /// One thing in the content folder.
@@ -150,7 +154,17 @@ impl Fighter {
     fn new(loaded: &Loaded, program: &Program, kind: Kind, name: String) -> Fighter {
         let (title, about) =
             (program.kind_name(kind).into(), program.doc(kind, &[Topic::Entity]).map(String::from));
-        Fighter { name, title, about, package: loaded.package.clone() }
+        Fighter { name, title, about, package: loaded.package.clone(), path: loaded.path.clone() }
+    }
+
+    /// As it now is on the disk. If its entity has been renamed, that is the moveset's main one.
+    pub(crate) fn reloaded(&self, reporting: Reporting) -> Outcome<Fighter> {
+        let Some(path) = &self.path else { return Ok(self.clone()) };
+        let loaded = load::load_reporting(path, reporting)?;
+        let program = link(&[&loaded])?;
+        let kind = load::main_fighter(&program, 0, &loaded, Some(&self.title))
+            .or_else(|_| load::main_fighter(&program, 0, &loaded, None))?;
+        Ok(Fighter::new(&loaded, &program, kind, self.name.clone()))
     }
 
     /// If there are several, each is called `moveset/Entity`.
@@ -224,7 +238,18 @@ impl Arena {
             .map_or(Ok(Vec::new()), |level| cast::movesets(level, file, reporting))?;
         let title =
             titled(name.rsplit(['/', '\\']).next().unwrap_or(name).trim_end_matches(".tmx"));
-        Ok(Arena { name: name.into(), title, stage, movesets })
+        Ok(Arena { name: name.into(), title, stage, movesets, path: file.map(Path::to_owned) })
+    }
+
+    /// As it now is on the disk.
+    pub(crate) fn reloaded(&self, reporting: Reporting) -> Outcome<Arena> {
+        let Some(path) = &self.path else { return Ok(self.clone()) };
+        Arena::new(
+            &self.name,
+            load::load_stage_reporting(path, reporting)?.0,
+            Some(path),
+            reporting,
+        )
     }
 
     /// By a path, or by a name that `passframe list` gives.
@@ -257,7 +282,12 @@ pub(crate) fn link_fighters(
     let places: Vec<_> = (fighters.iter())
         .map(|&Fighter { name, package, .. }| {
             movesets.iter().position(|known| known.package == *package).unwrap_or_else(|| {
-                movesets.push(Loaded { name: name.clone(), package: package.clone(), warnings: 0 });
+                movesets.push(Loaded {
+                    name: name.clone(),
+                    package: package.clone(),
+                    warnings: 0,
+                    path: None,
+                });
                 movesets.len() - 1
             })
         })

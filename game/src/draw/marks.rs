@@ -5,9 +5,11 @@ use passframe_runtime::collision::{Shape, cast};
 use passframe_runtime::terrain::{FLOOR, Ground};
 use passframe_runtime::{Capsule, EntityView};
 
-use super::color::{self, INK, WHITE, rgb};
+use super::color::{self, Color, INK, WHITE, rgb};
 use super::{Canvas, Moment};
 use crate::draw::Wear;
+
+pub(super) const HURTBOX: Color = Color::new(0.133, 1.0, 0.333, 0.26);
 
 /// A spot on the floor below an entity, which shows where it will land.
 pub(super) fn shadow(canvas: &mut Canvas, ground: Ground, entity: EntityView) {
@@ -52,9 +54,8 @@ pub(super) fn shield(canvas: &mut Canvas, entity: EntityView) {
 /// Hurtboxes in green and hitboxes in red.
 pub(super) fn boxes(canvas: &mut Canvas, now: Moment, hurtboxes: bool) {
     let tangible = now.entities().filter(|entity| hurtboxes && !entity.intangible());
-    let hurtboxes = tangible
-        .flat_map(|entity| entity.hurtboxes())
-        .map(|capsule| (capsule, rgb(0x22ff55).with_w(0.26)));
+    let hurtboxes =
+        tangible.flat_map(|entity| entity.hurtboxes()).map(|capsule| (capsule, HURTBOX));
     let hitboxes =
         now.simulation.tested_hitboxes().map(|capsule| (capsule, rgb(0xff1420).with_w(0.65)));
     for (Capsule { from, to, radius, .. }, color) in hurtboxes.chain(hitboxes) {

@@ -5,6 +5,7 @@ mod atlas;
 mod camera;
 mod canvas;
 mod color;
+mod easel;
 mod effects;
 mod figure;
 mod font;
@@ -31,6 +32,7 @@ use passframe_runtime::Event;
 pub(crate) use art::Art;
 pub(crate) use canvas::Canvas;
 pub(crate) use color::{Color, GOLD, INK, WHITE, player, rgb};
+pub(crate) use easel::{Sitter, Sparks, easel};
 pub(crate) use effects::Moment;
 pub(crate) use font::Style;
 pub(crate) use gpu::Gpu;
@@ -81,7 +83,7 @@ impl Picture {
         Picture::graded(now, art, options, &now.simulation.config().stage.scenery.grade)
     }
 
-    fn graded(now: Moment, art: Rc<Art>, options: Options, grade: &str) -> Picture {
+    pub(crate) fn graded(now: Moment, art: Rc<Art>, options: Options, grade: &str) -> Picture {
         Picture {
             camera: Camera::new(now),
             effects: Effects::new(art, options, grade),
@@ -137,7 +139,7 @@ impl Picture {
     }
 
     /// It ends the scene, which it grades.
-    fn draw_entities(&self, canvas: &mut Canvas, now: Moment) {
+    pub(crate) fn draw_entities(&self, canvas: &mut Canvas, now: Moment) {
         let Options { hitboxes, scan_lines, .. } = self.effects.options;
         canvas.art = Some(self.effects.art.clone());
         now.entities()

@@ -55,7 +55,7 @@ impl Wear {
     }
 
     /// A palette laid over some colours, with those of its cycle moved on by `cycle` places.
-    fn painted(
+    pub(super) fn painted(
         self,
         rig: &Rig,
         beneath: &[Color],

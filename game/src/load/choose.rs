@@ -10,7 +10,7 @@ pub(crate) fn quoted<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
 }
 
 /// The entity of a package that `--entity` names.
-fn entity_named(program: &Program, package: usize, name: &str) -> Outcome<Kind> {
+pub(crate) fn entity_named(program: &Program, package: usize, name: &str) -> Outcome<Kind> {
     program.kinds(package).find(|&kind| program.kind_name(kind) == name).ok_or_else(|| {
         let known = quoted(program.kinds(package).map(|kind| program.kind_name(kind)));
         let known = if known.is_empty() { "none".into() } else { known };

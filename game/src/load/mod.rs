@@ -6,7 +6,7 @@ mod stage;
 
 use std::cell::RefCell;
 use std::io::{IsTerminal, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
 
 use passframe_compiler::{Compilation, Library, Moveset};
@@ -14,7 +14,9 @@ use passframe_movesets as bundled;
 use passframe_runtime::{Package, Program};
 
 use crate::failure::{Failure, Outcome, count, tell};
-pub(crate) use choose::{entity_with_move, fighters, main_fighter, main_fighters, quoted};
+pub(crate) use choose::{
+    entity_named, entity_with_move, fighters, main_fighter, main_fighters, quoted,
+};
 use files::Found;
 pub(crate) use stage::{load_stage, load_stage_reporting, names_a_stage};
 
@@ -30,6 +32,8 @@ pub(crate) struct Loaded {
     pub(crate) name: String,
     pub(crate) package: Arc<Package>,
     pub(crate) warnings: usize,
+    /// Its file or folder, unless it is bundled.
+    pub(crate) path: Option<PathBuf>,
 }
 
 /// How to tell of what is wrong. The default is all of it, as text on standard error.
@@ -44,7 +48,7 @@ pub(crate) struct Reporting<'a> {
     pub(crate) kept: Option<&'a RefCell<Vec<String>>>,
 }
 
-fn bundled_moveset(name: &str) -> Moveset {
+pub(crate) fn bundled_moveset(name: &str) -> Moveset {
     let mut moveset = Moveset::new();
     bundled::files(name).for_each(|(file, bytes)| _ = moveset.add(file, bytes));
     moveset
@@ -82,14 +86,16 @@ fn find(path: &Path) -> Outcome<Found> {
 /// Compiles a moveset, or reads a package.
 pub(crate) fn load_reporting(path: &Path, reporting: Reporting) -> Outcome<Loaded> {
     let name = path.display().to_string();
+    let on_disk = path.exists().then(|| path.into());
     match find(path)? {
         Found::Source { moveset, folder } => {
-            Compiled::new(name, &moveset, folder, reporting)?.into_loaded()
+            let loaded = Compiled::new(name, &moveset, folder, reporting)?.into_loaded()?;
+            Ok(Loaded { path: on_disk, ..loaded })
         }
         Found::Package(bytes) => {
             let package = Package::from_bytes(&bytes)
                 .map_err(|error| Failure::Content(format!("{name}: {error}")))?;
-            let loaded = Loaded { name, package: Arc::new(package), warnings: 0 };
+            let loaded = Loaded { name, package: Arc::new(package), warnings: 0, path: on_disk };
             link(&[&loaded]).map(|_| loaded)
         }
     }
@@ -165,7 +171,7 @@ impl Compiled {
                 first.unwrap_or_default()
             )));
         };
-        Ok(Loaded { name, package: Arc::new(package), warnings })
+        Ok(Loaded { name, package: Arc::new(package), warnings, path: None })
     }
 }
 

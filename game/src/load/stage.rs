@@ -42,11 +42,11 @@ pub(crate) fn load_stage_reporting(path: &Path, reporting: Reporting) -> Outcome
     let mut reading = passframe_stages::read(path);
     reading.problems.retain(|problem| problem.is_error() || !allowed);
     for problem in &reading.problems {
+        let message = problem.to_string().split_once(": ").map(|text| text.1.to_owned());
         if let Some(kept) = reporting.kept {
-            kept.borrow_mut().extend(problem.is_error().then(|| problem.to_string()));
+            kept.borrow_mut().extend(message.filter(|_| problem.is_error()));
         } else if reporting.json {
             let severity = if problem.is_error() || denied { "error" } else { "warning" };
-            let message = problem.to_string().split_once(": ").map(|text| text.1.to_owned());
             let record = serde_json::json!({ "severity": severity, "message": message, "file": name.to_string() });
             writeln!(std::io::stdout(), "{record}")?;
         } else {

@@ -42,7 +42,8 @@ impl Block {
     /// Reads a text that is one block.
     pub(super) fn read(text: &str) -> Result<Block, Flaw> {
         let (mut open, mut whole) = (Vec::<Block>::new(), None);
-        let lines = (1..).zip(text.trim_start_matches('\u{feff}').lines().map(str::trim));
+        let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
+        let lines = (1..).zip(text.split(['\n', '\r']).map(str::trim));
         for (line, text) in lines.filter(|line| !line.1.is_empty()) {
             let flaw = |what: &str| Err((line, what.to_owned()));
             let depth = open.len();

@@ -99,7 +99,7 @@ impl Profile {
                 .map_err(|(line, what)| format!("line {line}: {what}"))
         };
         let root = disk::read_text(&self.path).and_then(|text| text.map_or(Ok(blank()), parse));
-        root.map_err(|why| format!("{}: {why}. The file is kept as it is, and no progress is saved until it is mended or moved.", self.path.display()))
+        root.map_err(|why| format!("{}: {why}\nThe file is kept as it is, and no progress is saved until it is mended or moved.", self.path.display()))
     }
 
     fn place(&self, tag: &str, name: &str) -> Option<usize> {

@@ -46,7 +46,7 @@ impl Replay {
     }
 
     /// Those that lead from a tick to the next.
-    fn inputs_after(&self, tick: u32) -> &[Input] {
+    pub(crate) fn inputs_after(&self, tick: u32) -> &[Input] {
         let ports = self.lineup.levels.len();
         &self.inputs[tick as usize * ports..][..ports]
     }

@@ -6,6 +6,7 @@ mod clock;
 mod controls;
 mod custom;
 mod levels;
+mod live;
 mod menu;
 mod move_list;
 mod options;

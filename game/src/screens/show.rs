@@ -30,6 +30,17 @@ impl Show {
         })
     }
 
+    /// Takes in a tick of a match that is being played again up to the present, `left` ticks from now.
+    pub(super) fn catch_up(&mut self, now: Moment, events: &[Event], left: usize) {
+        /// Ticks in which the camera settles, and most effects pass.
+        const MEMORY: usize = 120;
+        match left {
+            MEMORY => self.picture.restart(now),
+            ..MEMORY => self.picture.follow(now, events),
+            _ => {}
+        }
+    }
+
     /// Call it on every tick of the screen, whether or not the match moves.
     pub(super) fn keep_up(&mut self, game: &mut Game, is_paused: bool) {
         self.picture.set_options(game.options());

@@ -299,3 +299,78 @@ fn no_run_of_presses_breaks_the_menus() {
         assert!(step % 8 != 0 || !visit.screen().is_empty());
     }
 }
+
+impl Visit {
+    /// As an editor that saves by renaming does. Then it waits for the game to notice.
+    fn save(&mut self, name: &str, text: &str, words: &str) -> &mut Visit {
+        crate::disk::save(&self.home.path().join(name), text.as_bytes()).unwrap();
+        for _ in 0..3000 {
+            if self.wait(1).screen().contains(words) {
+                break;
+            }
+            std::thread::sleep(std::time::Duration::from_millis(10));
+        }
+        self.sees(words)
+    }
+}
+
+/// Its attack hits from anywhere on the stage.
+fn sniper(damage: &str) -> String {
+    format!(
+        "entity Sniper: Fighter {{\n override subaction Jab1 {{ main {{
+            hitbox(id: 0, radius: 900, damage: {damage}, base: 0, growth: 0) }} }} }}"
+    )
+}
+
+fn snipers_duel(is_training: bool) -> Visit {
+    let stage = include_str!("../../../stages/maps/islet.tmx");
+    let mut visit = Visit::with(&[("sniper/a.moves", &sniper("7")), ("isle.tmx", stage)]);
+    let path = |name| visit.home.path().join(name);
+    let fighters = Fighter::find_all(&[path("sniper"), "mallet".into()]).unwrap();
+    let (entrants, arena) = (
+        crate::bout::Entrant::all(&fighters, |_| None),
+        crate::content::Arena::find(&path("isle.tmx")).unwrap(),
+    );
+    let (rules, seats) =
+        (passframe_runtime::Rules::default(), vec![vec![Device::Keyboard(0)], vec![]]);
+    visit.app.screens.push(match is_training {
+        true => Box::new(Practice::new(entrants, &arena, rules, seats).unwrap()),
+        false => Box::new(
+            Versus::new(crate::bout::Lineup::new(&entrants, &arena, rules, 0).unwrap(), seats)
+                .unwrap(),
+        ),
+    });
+    visit.wait(30).keys(&[J]).wait(150);
+    visit
+}
+
+#[test]
+fn a_match_outlives_a_broken_save_and_stands_on_the_same_tick_with_the_new_numbers() {
+    let mut visit = snipers_duel(false);
+    visit.sees("Mallet 7").keys(&[Escape]);
+    visit.save("sniper/a.moves", &sniper("oops"), "1 error. The last good version is playing.");
+    visit.sees("a.moves, line 3").sees("Mallet 7");
+    visit.save("sniper/a.moves", &sniper("31"), "Reloaded").sees("Mallet 31").sees("0:03");
+    assert!(!visit.screen().contains("error"));
+
+    let stage = fs::read_to_string(visit.home.path().join("isle.tmx")).unwrap();
+    visit.save("isle.tmx", "<map", "The last good version is playing.");
+    visit
+        .save("isle.tmx", &stage.replacen("\"dusk\"", "\"forge\"", 1), "Reloaded")
+        .sees("Mallet 31");
+
+    visit.keys(&[Escape]).wait(20).app.close();
+    let mut playback = Playback::new(visit.replays().remove(0));
+    playback.seek(u32::MAX);
+    let dealt = playback.now().simulation.score(playback.now().world, 0).damage_dealt;
+    assert_eq!((playback.strayed, dealt), (None, 31.0));
+}
+
+#[test]
+fn training_plays_again_what_was_done_since_the_last_reset() {
+    let mut visit = snipers_duel(true);
+    visit.sees("Mallet 7").keys(&[F5]).wait(9).keys(&[J]).wait(150).keys(&[F2]);
+    visit.save("sniper/a.moves", &sniper("31"), "Reloaded").sees("Mallet 31");
+    (0..170).for_each(|_| _ = visit.keys(&[F3]));
+    visit.wait(100).save("sniper/a.moves", &sniper("12"), "Reloaded").sees("Mallet 0");
+}

@@ -2,6 +2,7 @@
 
 use passframe_runtime::{Button, TICKS_PER_SECOND};
 
+use super::live::Live;
 use super::menu::{Act, Row};
 use super::pause::{Choice, Pause};
 use super::results::Results;
@@ -25,6 +26,7 @@ pub(crate) struct Versus {
     bout: Option<Bout>,
     seats: Seats,
     show: Show,
+    live: Live,
     pause: Option<Pause>,
     /// Whether each port has jumped, and attacked.
     tried: Vec<[bool; 2]>,
@@ -39,6 +41,7 @@ impl Versus {
             show: Show::new(bout.now())?,
             bout: Some(bout),
             seats: Seats::new(seats),
+            live: Live::default(),
             pause: None,
             tried,
             ticks_since_outcome: 0,
@@ -55,6 +58,17 @@ impl Versus {
     }
 }
 
+/// The same inputs up to the same tick, with another version of the fighters or the stage.
+fn replayed(old: &Bout, lineup: Lineup) -> Outcome<(Bout, Show)> {
+    let mut bout = Bout::new(lineup);
+    let mut show = Show::new(bout.now())?;
+    for tick in 0..old.replay.ticks() {
+        bout.play(old.replay.inputs_after(tick));
+        show.catch_up(bout.now(), &bout.events, (old.replay.ticks() - tick - 1) as usize);
+    }
+    Ok((bout, show))
+}
+
 /// A match that never got past its countdown is not worth keeping.
 fn keep(game: &mut Game, bout: &Bout) {
     if bout.replay.ticks() > bout.replay.lineup.config().rules.countdown
@@ -67,6 +81,10 @@ fn keep(game: &mut Game, bout: &Bout) {
 impl Screen for Versus {
     fn tick(&mut self, game: &mut Game, hands: &Hands) -> Outcome<Flow> {
         let Some(bout) = &mut self.bout else { return Ok(Flow::Back) };
+        if let Some(new) = self.live.tick(game, &bout.replay.lineup, |new| replayed(bout, new)) {
+            (*bout, self.show) = new;
+            self.ticks_since_outcome = 0;
+        }
         self.show.keep_up(game, self.pause.is_some());
         let (interruption, lineup) = (self.seats.watch(hands), &bout.replay.lineup);
         if let Some(pause) = &mut self.pause {
@@ -127,6 +145,7 @@ impl Screen for Versus {
         let Some(bout) = &self.bout else { return };
         let lineup = &bout.replay.lineup;
         self.show.draw(canvas, bout.now());
+        self.live.draw(canvas);
         if let Some(pause) = &self.pause {
             return pause.draw(canvas, game, &self.seats, &self.show.art, Versus::rows().into());
         }

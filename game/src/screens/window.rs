@@ -8,7 +8,7 @@ use super::clock::Clock;
 use super::{App, Game, Screen};
 use crate::capture;
 use crate::draw::{Canvas, Gpu};
-use crate::failure::{Failure, Outcome, tell};
+use crate::failure::{Outcome, tell};
 #[cfg(feature = "gamepads")]
 use crate::input::Gamepads;
 use crate::input::Signal;
@@ -50,11 +50,7 @@ pub(crate) fn open_window(
             fullscreen,
         })
     });
-    opened.then_some(()).ok_or(Failure::Call(
-        "cannot open a window: there is no display, or it has no OpenGL\n\
-         The other commands work without one; see `passframe --help`."
-            .into(),
-    ))
+    opened.then_some(()).ok_or_else(crate::window::no_display)
 }
 
 impl Window {

@@ -45,6 +45,11 @@ fn has_player_to_left(rehearsal: &Rehearsal) -> bool {
 }
 
 impl Dummy {
+    /// The same, for another match.
+    pub(super) fn twin(&self) -> Dummy {
+        Dummy { tape: self.tape.clone(), cpu: None, ..*self }
+    }
+
     pub(super) fn start_recording(&mut self) {
         (self.tape, self.is_recording) = (Vec::new(), true);
     }

@@ -44,10 +44,19 @@ pub(crate) struct Readout {
     tape: usize,
 }
 
+/// What has happened since the last reset.
+#[derive(Clone, Copy)]
+enum Deed {
+    Tick([Input; 2]),
+    /// The dummy was given this damage.
+    Percent(u16),
+}
+
 pub(crate) struct Training {
     rehearsal: Rehearsal,
     start: Take,
     history: VecDeque<(Take, Readout)>,
+    deeds: Vec<Deed>,
     dummy: Dummy,
     pub(crate) drill: Drill,
     pub(crate) readout: Readout,
@@ -63,6 +72,7 @@ impl Training {
             rehearsal,
             start,
             history: VecDeque::new(),
+            deeds: Vec::new(),
             dummy,
             drill: Drill::default(),
             readout: Readout::default(),
@@ -81,18 +91,58 @@ impl Training {
     pub(crate) fn reset(&mut self) {
         self.rehearsal.take.clone_from(&self.start);
         self.history.clear();
+        self.deeds.clear();
         self.readout = Readout::default();
         self.set_percent();
     }
 
     pub(crate) fn set_percent(&mut self) {
+        self.deeds.push(Deed::Percent(self.drill.percent));
+        self.give_percent();
+    }
+
+    fn give_percent(&mut self) {
         self.rehearsal.set(DUMMY, "percent", &[f32::from(self.drill.percent).to_bits()]);
     }
 
     pub(crate) fn rewind(&mut self) {
         if let Some(earlier) = self.history.pop_back() {
             (self.rehearsal.take, self.readout) = earlier;
+            let last = self.deeds.iter().rposition(|deed| matches!(deed, Deed::Tick(_)));
+            self.deeds.truncate(last.unwrap_or(0));
         }
+    }
+
+    /// A new training does all that another has done since its last reset. `watch` is shown each tick, with
+    /// how many deeds are left.
+    pub(crate) fn take_over(
+        &mut self,
+        old: &Training,
+        mut watch: impl FnMut(Moment, &[Event], usize),
+    ) {
+        for (left, &deed) in (0..old.deeds.len()).rev().zip(&old.deeds) {
+            match deed {
+                Deed::Percent(percent) => {
+                    self.drill.percent = percent;
+                    self.give_percent();
+                }
+                Deed::Tick(inputs) => {
+                    if left < HISTORY {
+                        self.remember();
+                    }
+                    // The meter tries every button on every tick, which is too slow for a long session.
+                    self.play(inputs, left < 3 * CELLS);
+                }
+            }
+            watch(self.now(), self.events(), left);
+        }
+        (self.deeds, self.dummy, self.drill) = (old.deeds.clone(), old.dummy.twin(), old.drill);
+        (self.readout.inputs, self.readout.tape) = (old.readout.inputs.clone(), old.readout.tape);
+    }
+
+    fn remember(&mut self) {
+        self.history.drain(..self.history.len().saturating_sub(HISTORY - 1));
+        self.history.push_back((self.rehearsal.take.clone(), self.readout.clone()));
     }
 
     /// From now on the player works the dummy, which remembers what it is made to do.
@@ -111,8 +161,7 @@ impl Training {
 
     /// `partner` is what a second person does with the dummy.
     pub(crate) fn step(&mut self, input: Input, partner: Input) {
-        self.history.drain(..self.history.len().saturating_sub(HISTORY - 1));
-        self.history.push_back((self.rehearsal.take.clone(), self.readout.clone()));
+        self.remember();
         let inputs = if self.is_recording() {
             [Input::default(), self.dummy.record(&self.rehearsal, input)]
         } else if partner != Input::default() {
@@ -124,14 +173,23 @@ impl Training {
         if self.dummy.is_full() {
             self.stop_recording();
         }
-        self.readout.meter.step(&mut self.rehearsal, inputs);
+        self.deeds.push(Deed::Tick(inputs));
+        self.play(inputs, true);
 
-        let Readout { combo, inputs, .. } = &mut self.readout;
+        let inputs = &mut self.readout.inputs;
         match inputs.front_mut().filter(|latest| latest.0.buttons().eq(input.buttons())) {
             Some(latest) => latest.1 = latest.1.saturating_add(1),
             None => inputs.push_front((input, 1)),
         }
         inputs.truncate(INPUTS);
+    }
+
+    fn play(&mut self, inputs: [Input; 2], is_metered: bool) {
+        match is_metered {
+            true => self.readout.meter.step(&mut self.rehearsal, inputs),
+            false => self.rehearsal.step(&inputs),
+        }
+        let combo = &mut self.readout.combo;
         let (dummy, hits, mut has_fallen) = (
             self.rehearsal.fighter(DUMMY).handle(),
             self.rehearsal.take.tallies[DUMMY].combo,
@@ -147,7 +205,7 @@ impl Training {
             }
         }
         if has_fallen {
-            self.set_percent();
+            self.give_percent();
         }
     }
 }

@@ -18,6 +18,7 @@ pub(super) fn link(
         Some((home, name)) => linked[names.rig(unit, *home, name)?].clone(),
         None => Rig::bare(ROOT_BONE),
     };
+    (rig.name, rig.unit) = (source.name.clone(), unit);
     for color in &source.colors {
         match rig.color(&color.0) {
             Some(index) => rig.colors[index] = color.clone(),

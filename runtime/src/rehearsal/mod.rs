@@ -3,6 +3,7 @@
 //! It runs the same step as a match. What the engine has no word for, such as "the player could have
 //! acted", it finds out by trying the buttons on a copy of the world.
 
+mod notes;
 mod variables;
 
 use std::sync::Arc;
@@ -11,6 +12,7 @@ use glam::{Vec2, vec2};
 
 use crate::stage::{Ledge, Piece, Surface};
 use crate::*;
+pub use notes::{Note, Reading};
 
 /// From the middle of the floor to each ledge, in pixels.
 pub const LEDGE: f32 = 205.0;

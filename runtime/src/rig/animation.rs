@@ -71,6 +71,22 @@ impl Sample {
 }
 
 impl Animation {
+    /// The bone and the channel of each of its own tracks, with its keys.
+    pub fn tracks(&self) -> impl Iterator<Item = (usize, Channel, &[Key])> {
+        self.tracks.iter().map(|track| (track.bone, track.channel, &track.keys[..]))
+    }
+
+    /// What it makes one channel of a bone, subanimations and all.
+    pub fn value(&self, rig: &Rig, bone: usize, channel: Channel, frame: f32) -> Vec4 {
+        let mut value = channel.rest();
+        self.play(rig, frame, &mut |sample| {
+            if (sample.bone, sample.channel) == (bone, channel) {
+                value = sample.over(value);
+            }
+        });
+        value
+    }
+
     /// Gives its subanimations' samples in order, and then its own. `frame` counts from 1.
     pub(super) fn play(&self, rig: &Rig, frame: f32, each: &mut impl FnMut(Sample)) {
         self.play_part(rig, frame, u64::MAX, 1.0, each);

@@ -37,6 +37,9 @@ pub fn parse_color(text: &str) -> Option<[u8; 3]> {
 
 #[derive(Clone, Debug)]
 pub struct Rig {
+    pub name: String,
+    /// The package that declares it: 0 is the library.
+    pub unit: usize,
     /// The root comes first, and each parent before its children.
     pub bones: Vec<Bone>,
     /// An heir keeps its base's in the same places. So it does with the animations.
@@ -78,8 +81,8 @@ impl Bone {
 impl Rig {
     /// A rig with nothing but its root.
     pub(crate) fn bare(root: Symbol) -> Rig {
-        let (colors, palettes, animations) = Default::default();
-        Rig { bones: vec![Bone::new(root)], colors, palettes, animations }
+        let (name, unit, colors, palettes, animations) = Default::default();
+        Rig { name, unit, bones: vec![Bone::new(root)], colors, palettes, animations }
     }
 
     pub fn bone(&self, name: Symbol) -> Option<usize> {

@@ -1,5 +1,6 @@
 //! Calling a builtin.
 
+use super::Pc;
 use super::machine::Mode;
 use super::{Machine, Run, Site};
 use crate::builtins::{Arguments, Class, Handler};
@@ -7,27 +8,28 @@ use crate::value::Stored;
 
 impl Machine<'_> {
     #[inline(always)]
-    pub(super) fn call(&mut self, site: &Site) -> Run {
+    pub(super) fn call(&mut self, site: &Site, pc: impl FnOnce() -> Pc) -> Run {
         match site.handler {
             Handler::Script(run) if self.mode == Mode::Live => run(self, site),
-            _ => self.call_with_care(site),
+            _ => self.call_with_care(site, pc()),
         }
     }
 
     /// A skip drops what happens once, and a trace notes what happens.
     #[inline(never)]
-    fn call_with_care(&mut self, site: &Site) -> Run {
+    fn call_with_care(&mut self, site: &Site, pc: Pc) -> Run {
         let class = site.builtin.class;
         let answer = match site.handler {
             Handler::Pure(compute) => compute(self.arguments(site))?,
-            Handler::Script(_) if class == Class::Once && self.skipping() => 0,
             Handler::Script(run) => {
-                // The result may land on an argument, so they are read first.
-                let shown =
-                    (class != Class::Query && self.recording()).then(|| self.show_arguments(site));
-                run(self, site)?;
-                shown.into_iter().for_each(|arguments| self.record(site.builtin.name, arguments));
-                return Ok(());
+                if class != Class::Query && self.recording() {
+                    self.scratch.place = pc;
+                    self.record(site.builtin.name, class, self.show_arguments(site));
+                }
+                if class != Class::Once || !self.skipping() {
+                    return run(self, site);
+                }
+                0
             }
         };
         site.result

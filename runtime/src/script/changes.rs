@@ -58,7 +58,7 @@ impl Machine<'_> {
         Ok(())
     }
 
-    pub(super) fn pass(&mut self, index: SubactionIndex) -> Run {
+    pub(crate) fn pass(&mut self, index: SubactionIndex) -> Run {
         if self.entity.timeline.subaction == Some(index) {
             return Ok(());
         }

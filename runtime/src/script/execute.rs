@@ -98,7 +98,7 @@ impl<'a> Machine<'a> {
                 Op::Return { link } => counter.jump(word!(link))?,
                 Op::End => return Ok(Stop::End),
                 Op::Builtin { site } => {
-                    self.call(&code.sites[site as usize])?;
+                    self.call(&code.sites[site as usize], || counter.last())?;
                     memory = self.memory;
                 }
                 Op::Wait { frames } => {
@@ -128,6 +128,7 @@ impl<'a> Machine<'a> {
                     memory = self.memory;
                 }
                 Op::Wrote { flag } => {
+                    self.scratch.place = counter.last();
                     self.wrote_flag(flag.into());
                     memory = self.memory;
                 }
@@ -148,6 +149,7 @@ impl<'a> Machine<'a> {
 
     #[inline(never)]
     fn run_rare(&mut self, op: &Rare, pc: Pc) -> Run<Option<Stop>> {
+        self.scratch.place = pc;
         match *op {
             Rare::Index { to, index, length, stride } => {
                 let index = u16::try_from(self.fetch(index)).ok().filter(|&index| index < length);

@@ -2,13 +2,15 @@
 
 use super::machine::Mode;
 use super::{Machine, Site};
+use crate::builtins::Class;
 use crate::bytecode::{Type, Word};
+use crate::rehearsal::Note;
 use crate::{Handle, TracedCall, Value};
 
 impl Machine<'_> {
     #[inline(always)]
     pub(super) fn recording(&self) -> bool {
-        self.mode == Mode::Traced
+        self.mode != Mode::Live && self.scratch.traced == Some(self.slot)
     }
 
     /// Makes a value readable. A handle shows as the name of its entity.
@@ -35,7 +37,11 @@ impl Machine<'_> {
         let items = self.memory[flag.words.clone()].chunks(flag.ty.words());
         let mut items: Vec<_> = items.map(|words| self.show(flag.ty, words)).collect();
         let value = if items.len() == 1 { items.remove(0) } else { Value::Array(items) };
-        self.record("flag", vec![("name", Value::Text(flag.name.clone())), ("value", value)]);
+        self.record(
+            "flag",
+            Class::Lasting,
+            vec![("name", Value::Text(flag.name.clone())), ("value", value)],
+        );
     }
 
     pub(super) fn record_change(&mut self, change: &'static str, target: Word, from: Option<u32>) {
@@ -43,13 +49,27 @@ impl Machine<'_> {
             let name = if change == "goto" { "action" } else { "subaction" };
             let mut args = vec![(name, self.show(Type::Action, &[target]))];
             args.extend(from.map(|from| ("from", Value::Int(from.cast_signed()))));
-            self.record(change, args);
+            self.record(change, Class::Once, args);
         }
     }
 
-    pub(super) fn record(&mut self, name: &'static str, args: Vec<(&'static str, Value)>) {
+    /// `scratch.place` is where it ran.
+    pub(super) fn record(
+        &mut self,
+        name: &'static str,
+        class: Class,
+        args: Vec<(&'static str, Value)>,
+    ) {
         let list = self.list.zip(self.subaction());
         let list = list.map(|(list, subaction)| subaction.lists[usize::from(list)].name.clone());
-        self.scratch.calls.push(TracedCall { name, list, frame: self.frame(), args });
+        let origin = self.program.code.origins[self.scratch.place as usize];
+        self.scratch.notes.push(Note {
+            call: TracedCall { name, list, frame: self.frame(), args },
+            class,
+            is_skipped: self.skipping(),
+            subaction: self.subaction().map(|it| self.program.move_name(it.value).to_owned()),
+            file: self.program.code.files[origin.file as usize].clone(),
+            line: origin.line,
+        });
     }
 }

@@ -15,8 +15,10 @@ use crate::hitbox::Afterimage;
 use crate::level::{self, Deed};
 use crate::movement::Movement;
 use crate::program::ActionIndex;
+use crate::rehearsal::Note;
+use crate::script::Pc;
 use crate::script::{Entry, Machine, QueuedWrite};
-use crate::{ConfigError, Event, Fault, Input, MatchConfig, Program, TracedCall, World};
+use crate::{ConfigError, Event, Fault, Input, MatchConfig, Program, World};
 use crate::{joints, limits, stocks, terrain, ways};
 
 pub(crate) use phase::Tick;
@@ -58,7 +60,9 @@ pub(crate) struct Scratch {
     pub(crate) fault: Option<Fault>,
     /// The slot whose calls a trace wants.
     pub(crate) traced: Option<usize>,
-    pub(crate) calls: Vec<TracedCall>,
+    pub(crate) notes: Vec<Note>,
+    /// The op that the next note is about.
+    pub(crate) place: Pc,
 }
 
 impl Simulation {
@@ -146,7 +150,7 @@ impl Simulation {
         let inputs = if world.tick <= self.setup.config.rules.countdown { &[] } else { inputs };
         self.scratch.events.clear();
         self.scratch.afterimages.clear();
-        self.scratch.calls.clear();
+        self.scratch.notes.clear();
         self.scratch.throws.clear();
         self.scratch.deeds.clear();
         for (seat, player) in self.setup.players().iter().zip(&mut world.players) {

@@ -19,7 +19,7 @@ use super::figure::Figure;
 use super::{Canvas, Options, Wear};
 use coat::{Coat, Overlay};
 pub(super) use grading::Grading;
-use particles::{Particles, Source};
+pub(super) use particles::{Particles, Source};
 use trails::Trails;
 
 /// From this knockback a hit looks heavy.
@@ -105,7 +105,7 @@ impl Effects {
         self.coats.retain_mut(|(handle, coat)| {
             now.find(*handle).map(|entity| coat.age(entity)).is_some()
         });
-        self.particles.age(now);
+        self.particles.age(Some(now));
         events.iter().for_each(|event| self.start(now, event, camera));
         self.trails.follow(now);
         if let Some(grade) = now.level().and(now.mood(|mood| &mood.grade)) {

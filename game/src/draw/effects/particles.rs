@@ -19,7 +19,7 @@ const MOST: usize = 30_000;
 
 /// Where an effect is shown, and for whom.
 #[derive(Clone, Copy)]
-pub(super) struct Source {
+pub(in crate::draw) struct Source {
     /// From the effect's own space to the stage.
     space: Affine2,
     team: usize,
@@ -27,7 +27,7 @@ pub(super) struct Source {
 }
 
 impl Source {
-    pub(super) fn new(position: Vec2, team: usize) -> Source {
+    pub(in crate::draw) fn new(position: Vec2, team: usize) -> Source {
         Source { space: Affine2::from_translation(position), team, bone: None }
     }
 
@@ -62,7 +62,7 @@ struct Particle {
     motions: [Moving; 4],
 }
 
-pub(super) struct Particles {
+pub(in crate::draw) struct Particles {
     /// In order of layer, and then of birth.
     all: Vec<Particle>,
     shapes: usize,
@@ -81,7 +81,7 @@ fn motions(burst: &Burst) -> [&Motion; 4] {
 }
 
 impl Particles {
-    pub(super) fn add(&mut self, bursts: &[Rc<Burst>], source: Source) {
+    pub(in crate::draw) fn add(&mut self, bursts: &[Rc<Burst>], source: Source) {
         let random = &mut self.random;
         for burst in bursts {
             let cost = burst.parts.len().max(1);
@@ -108,14 +108,14 @@ impl Particles {
         }
     }
 
-    pub(super) fn age(&mut self, now: Moment) {
+    pub(in crate::draw) fn age(&mut self, now: Option<Moment>) {
         let mut last = None;
         self.all.retain_mut(|Particle { burst, source, age, life, motions: moving }| {
             for (moving, motion) in moving.iter_mut().zip(motions(burst)).filter(|_| *age >= 0.0) {
                 moving.velocity = moving.velocity * (1.0 - motion.drag) + moving.acceleration;
                 moving.value += moving.velocity;
             }
-            if let Some(bone @ (handle, place)) = source.bone {
+            if let Some((bone @ (handle, place), now)) = source.bone.zip(now) {
                 // Neighbours mostly follow the same bone, and a pose costs far more than a particle.
                 let find =
                     || (bone, now.find(handle).map(|entity| point(entity, entity.moment(), place)));
@@ -129,8 +129,12 @@ impl Particles {
         self.shapes = self.all.iter().map(|particle| particle.burst.parts.len().max(1)).sum();
     }
 
+    pub(in crate::draw) fn is_empty(&self) -> bool {
+        self.all.is_empty()
+    }
+
     /// `flashes` multiplies the alpha of whatever adds light.
-    pub(super) fn draw(
+    pub(in crate::draw) fn draw(
         &self,
         canvas: &mut Canvas,
         art: &Art,

@@ -117,8 +117,22 @@ impl Gpu {
     }
 
     pub(crate) fn show(&mut self, canvas: &Canvas) {
+        self.show_with(canvas, |_| {});
+    }
+
+    /// `over` draws on top of the canvas.
+    pub(crate) fn show_with(
+        &mut self,
+        canvas: &Canvas,
+        over: impl FnOnce(&mut dyn RenderingBackend),
+    ) {
         self.draw(canvas, None);
+        over(&mut *self.context);
         self.context.commit_frame();
+    }
+
+    pub(crate) fn backend(&mut self) -> &mut dyn RenderingBackend {
+        &mut *self.context
     }
 
     pub(crate) fn capture(&mut self, canvas: &Canvas) -> Image {

@@ -5,6 +5,7 @@ mod displays;
 use passframe_cpu::LEVELS;
 use passframe_runtime::Rules;
 
+use super::live::Live;
 use super::menu::{Act, Row};
 use super::pause::{Choice, Pause};
 use super::seats::Seats;
@@ -41,6 +42,7 @@ pub(crate) struct Practice {
     training: Training,
     seats: Seats,
     show: Show,
+    live: Live,
     pause: Option<Pause>,
     is_frozen: bool,
     /// The match moves on one tick in this many.
@@ -71,6 +73,7 @@ impl Practice {
             training,
             seats,
             show,
+            live: Live::default(),
             pause: None,
             is_frozen: false,
             slowness: 1,
@@ -161,6 +164,16 @@ impl Practice {
 
 impl Screen for Practice {
     fn tick(&mut self, game: &mut Game, hands: &Hands) -> Outcome<Flow> {
+        let restart = |lineup: Lineup| {
+            let mut training = Training::new(&lineup);
+            let mut show = Show::new(training.now())?;
+            training
+                .take_over(&self.training, |now, events, left| show.catch_up(now, events, left));
+            Ok((lineup, training, show))
+        };
+        if let Some(new) = self.live.tick(game, &self.lineup, restart) {
+            (self.lineup, self.training, self.show) = new;
+        }
         self.show.keep_up(game, self.pause.is_some() || self.is_frozen);
         let (interruption, rows) = (self.seats.watch(hands), self.rows(game));
         if let Some(pause) = &mut self.pause {
@@ -204,6 +217,7 @@ impl Screen for Practice {
 
     fn draw(&self, canvas: &mut Canvas, game: &Game) {
         self.show.draw(canvas, self.training.now());
+        self.live.draw(canvas);
         if let Some(pause) = &self.pause {
             return pause.draw(canvas, game, &self.seats, &self.show.art, self.rows(game));
         }

@@ -1,0 +1,85 @@
+//! Live reload: a match takes up each new version of its fighters and its stage as that is saved.
+
+use std::cell::RefCell;
+use std::time::Instant;
+
+use glam::vec2;
+
+use super::show::say;
+use super::{Game, widgets};
+use crate::bout::Lineup;
+use crate::draw::{Canvas, GOLD, INK, Style, WHITE};
+use crate::failure::{Outcome, count, tell};
+use crate::load::Reporting;
+use crate::watch::Watch;
+
+/// Errors that are shown at once, and ticks for which a reload is announced.
+const SHOWN: usize = 3;
+const NEWS: u32 = 90;
+
+#[derive(Default)]
+pub(super) struct Live {
+    watch: Option<Watch>,
+    has_begun: bool,
+    /// While there are any, the last good version plays on.
+    problems: Vec<String>,
+    news_left: u32,
+}
+
+impl Live {
+    /// Call it on every tick. `restart` makes the match of a new version, and that is what it gives.
+    pub(super) fn tick<T>(
+        &mut self,
+        game: &mut Game,
+        lineup: &Lineup,
+        restart: impl FnOnce(Lineup) -> Outcome<T>,
+    ) -> Option<T> {
+        self.news_left = self.news_left.saturating_sub(1);
+        // The files may have changed since the menus read them, so it begins with a look.
+        let saved = match std::mem::replace(&mut self.has_begun, true) {
+            true => self.watch.as_mut()?.saved()?,
+            false => {
+                lineup.files().next()?;
+                self.watch = Watch::new(lineup.files()).map_err(|why| game.notify(why)).ok();
+                Instant::now()
+            }
+        };
+        let errors = RefCell::default();
+        let reporting = Reporting { kept: Some(&errors), ..Reporting::default() };
+        let restarted = lineup.reloaded(reporting).and_then(|new| new.map(restart).transpose());
+        self.problems = errors.take();
+        match restarted {
+            Ok(None) => None,
+            Ok(Some(restarted)) => {
+                say(format_args!("reloaded in {} ms", saved.elapsed().as_millis()));
+                self.news_left = NEWS;
+                Some(restarted)
+            }
+            Err(failure) => {
+                self.problems.extend(self.problems.is_empty().then(|| failure.to_string()));
+                self.problems.iter().for_each(|problem| tell(format_args!("error: {problem}")));
+                None
+            }
+        }
+    }
+
+    pub(super) fn draw(&self, canvas: &mut Canvas) {
+        canvas.veil(0.0);
+        if self.problems.is_empty() {
+            if self.news_left > 0 {
+                widgets::panel(canvas, vec2(560.0, 130.0), vec2(160.0, 38.0), INK.with_w(0.85));
+                canvas.text("Reloaded", vec2(640.0, 157.0), Style::centred(16.0, GOLD));
+            }
+            return;
+        }
+        let style = Style::left(13.0, WHITE).within(940.0);
+        let shown = self.problems.iter().take(SHOWN);
+        let lines: Vec<_> = shown.flat_map(|problem| canvas.lines(problem, style, 3)).collect();
+        let size = vec2(1000.0, 58.0 + 22.5 * lines.len() as f32);
+        widgets::panel(canvas, vec2(140.0, 124.0), size, INK.with_w(0.9));
+        let title =
+            format!("{}. The last good version is playing.", count(self.problems.len(), "error"));
+        canvas.text(&title, vec2(170.0, 154.0), Style::left(15.0, widgets::ALARM));
+        canvas.paragraph(&lines, vec2(170.0, 184.0), style);
+    }
+}

@@ -1,0 +1,170 @@
+//! A moveset that is open: what is on the disk, what has been changed, and the way back.
+//!
+//! The author's text editor has the same files open. What it saves is merged, line by line, with any
+//! changes here. Where both have touched the same lines, nothing is written until the author has chosen.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::draft::{Draft, Edited};
+use crate::disk;
+use crate::failure::Outcome;
+use crate::load::{bundled_moveset, bundled_name, source_files};
+
+/// Edits that can be undone.
+const HISTORY: usize = 1000;
+
+pub(super) struct Document {
+    /// None for a bundled moveset.
+    path: Option<PathBuf>,
+    /// What goes before a file's name to make its path.
+    pub(super) folder: String,
+    pub(super) draft: Draft,
+    /// The files as they were last read or written.
+    disk: Draft,
+    /// Each with the text that the disk has now, unless the file has gone.
+    conflicts: Vec<(Arc<str>, Option<Arc<str>>)>,
+    done: Vec<Step>,
+    undone: Vec<Step>,
+}
+
+struct Step {
+    label: String,
+    /// Edits of one drag have the same number, and are undone together.
+    gesture: u64,
+    before: Draft,
+    after: Draft,
+}
+
+type Text<'a> = Option<&'a Arc<str>>;
+
+/// Both sides' changes to a file. None if they clash, and `Some(None)` if the file has gone.
+fn merge(base: Text, ours: Text, theirs: Text) -> Option<Option<Arc<str>>> {
+    match () {
+        () if ours == base || ours == theirs => Some(theirs.cloned()),
+        () if theirs == base => Some(ours.cloned()),
+        () => {
+            let merged = similar::TextMerge::from_lines(&**base?, &**ours?, &**theirs?);
+            (!merged.is_conflicted()).then(|| Some(merged.to_string().into()))
+        }
+    }
+}
+
+fn names(drafts: [&Draft; 2]) -> BTreeSet<Arc<str>> {
+    drafts.into_iter().flat_map(Draft::texts).map(|file| file.0.clone()).collect()
+}
+
+impl Document {
+    pub(super) fn open(path: &Path) -> Outcome<Document> {
+        let (path, (moveset, folder)) = match bundled_name(path) {
+            Some(name) => (None, (bundled_moveset(name), format!("{name}/"))),
+            None => (Some(path.to_owned()), source_files(path)?),
+        };
+        let (draft, (conflicts, done, undone)) = (Draft::of(moveset), Default::default());
+        Ok(Document { path, folder, disk: draft.clone(), draft, conflicts, done, undone })
+    }
+
+    pub(super) fn path(&self) -> Option<&Path> {
+        self.path.as_deref()
+    }
+
+    pub(super) fn unsaved(&self) -> Vec<Arc<str>> {
+        let changed = self.draft.texts().filter(|&(name, text)| self.disk.text(name) != Some(text));
+        changed.map(|file| file.0.clone()).collect()
+    }
+
+    pub(super) fn edit(&mut self, label: &str, gesture: u64, after: Draft) {
+        let before = std::mem::replace(&mut self.draft, after.clone());
+        self.undone.clear();
+        match self
+            .done
+            .last_mut()
+            .filter(|last| (&last.label[..], last.gesture) == (label, gesture))
+        {
+            Some(last) => last.after = after,
+            None => self.done.push(Step { label: label.into(), gesture, before, after }),
+        }
+        self.done.drain(..self.done.len().saturating_sub(HISTORY));
+    }
+
+    /// What would be undone, and what would be redone.
+    pub(super) fn next_steps(&self) -> [Option<&str>; 2] {
+        [&self.done, &self.undone].map(|steps| steps.last().map(|step| &step.label[..]))
+    }
+
+    /// Undoes or redoes an edit, and keeps whatever the text editor has saved since.
+    pub(super) fn retrace(&mut self, is_undo: bool) -> Edited {
+        let Document { done, undone, draft, .. } = self;
+        let (from, to) = if is_undo { (done, undone) } else { (undone, done) };
+        let Some(step) = from.pop() else { return Ok(()) };
+        let (was, wanted) =
+            if is_undo { (&step.after, &step.before) } else { (&step.before, &step.after) };
+        let mut merged = draft.clone();
+        for name in names([was, wanted]) {
+            let text = merge(was.text(&name), draft.text(&name), wanted.text(&name));
+            let clash = || {
+                format!(
+                    "\"{}\" is passed over, since those lines of {name} have changed on the disk",
+                    step.label
+                )
+            };
+            merged.put(&name, text.ok_or_else(clash)?);
+        }
+        *draft = merged;
+        to.push(step);
+        Ok(())
+    }
+
+    /// Takes in what is on the disk now.
+    pub(super) fn refresh(&mut self) -> Outcome {
+        let Some(path) = &self.path else { return Ok(()) };
+        let now = Draft::of(source_files(path)?.0);
+        let (mut draft, mut disk) = (now.clone(), now.clone());
+        self.conflicts.clear();
+        for name in names([&self.draft, &now]) {
+            let [base, ours, theirs] = [&self.disk, &self.draft, &now].map(|it| it.text(&name));
+            let merged = merge(base, ours, theirs).unwrap_or_else(|| {
+                self.conflicts.push((name.clone(), theirs.cloned()));
+                disk.put(&name, base.cloned());
+                ours.cloned()
+            });
+            draft.put(&name, merged);
+        }
+        (self.draft, self.disk) = (draft, disk);
+        Ok(())
+    }
+
+    /// A file whose changes here clash with those on the disk.
+    pub(super) fn conflict(&self) -> Option<&str> {
+        self.conflicts.last().map(|conflict| &*conflict.0)
+    }
+
+    /// To give up the changes here can be undone.
+    pub(super) fn settle(&mut self, keeps_ours: bool, gesture: u64) {
+        let Some((name, theirs)) = self.conflicts.pop() else { return };
+        self.disk.put(&name, theirs.clone());
+        if !keeps_ours {
+            let mut after = self.draft.clone();
+            after.put(&name, theirs);
+            self.edit("Take the disk's version", gesture, after);
+        }
+    }
+
+    /// Gives the files that it has written. With a conflict it writes none.
+    pub(super) fn save(&mut self) -> Result<Vec<Arc<str>>, String> {
+        self.path.as_ref().ok_or("A bundled moveset cannot be saved")?;
+        self.refresh().map_err(|failure| failure.to_string())?;
+        if let Some(name) = self.conflict() {
+            return Err(format!("Nothing is saved, since {name} has changed on the disk"));
+        }
+        let unsaved = self.unsaved();
+        for (name, text) in self.draft.texts().filter(|file| unsaved.contains(file.0)) {
+            let path = PathBuf::from(format!("{}{name}", self.folder));
+            disk::save_with_folder(&path, text.as_bytes())
+                .map_err(|failure| failure.to_string())?;
+            self.disk.put(name, Some(text.clone()));
+        }
+        Ok(unsaved)
+    }
+}

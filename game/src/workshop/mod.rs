@@ -1,0 +1,301 @@
+//! The workshop: a moveset's moves through the real simulation, and editors for its art.
+//!
+//! There is no model but the source. Every edit changes a few bytes of a `Draft`, which is compiled
+//! at once, and what is shown is what came of that. So nothing can be shown that the game would not show.
+
+mod animate;
+mod bar;
+mod bones;
+mod built;
+mod colors;
+mod document;
+mod draft;
+mod inspector;
+mod moves;
+mod particles;
+mod ruler;
+mod style;
+#[cfg(test)]
+mod tests;
+mod transport;
+mod view;
+mod window;
+
+use std::io::Write;
+use std::path::Path;
+use std::time::Instant;
+
+use egui::Context;
+use passframe_compiler::editing::Change;
+
+use crate::draw::Canvas;
+use crate::failure::Outcome;
+use crate::sound::Speaker;
+use crate::watch::Watch;
+use built::{Built, Errors};
+use document::Document;
+use draft::{Draft, Edited};
+pub(crate) use window::open_window;
+
+/// What a key asks for.
+#[derive(Clone, Copy, PartialEq)]
+enum Command {
+    Save,
+    Quit,
+    Undo,
+    Redo,
+    Tab(usize),
+    Play,
+    Step(i32),
+    Fit,
+    Key,
+    Copy,
+    Paste,
+    Delete,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Tab {
+    #[default]
+    Moves,
+    Animations,
+    Bones,
+    Colors,
+    Particles,
+}
+
+const TABS: [(Tab, &str); 5] = [
+    (Tab::Moves, "Moves"),
+    (Tab::Animations, "Animations"),
+    (Tab::Bones, "Bones"),
+    (Tab::Colors, "Colours"),
+    (Tab::Particles, "Particles"),
+];
+
+/// What is chosen, by name, so that it outlasts a new version and carries from tab to tab.
+#[derive(Default)]
+struct Focus {
+    tab: Tab,
+    rig: String,
+    animation: String,
+    /// Or a subanimation.
+    bone: String,
+}
+
+type Edit = Box<dyn FnOnce(&mut Draft) -> Edited>;
+
+/// What a tab works with for one frame.
+struct Desk<'d> {
+    built: &'d Built,
+    focus: &'d mut Focus,
+    command: Option<Command>,
+    /// Each with what the undo button calls it.
+    edits: Vec<(String, Edit)>,
+}
+
+impl Desk<'_> {
+    fn edit(
+        &mut self,
+        label: impl Into<String>,
+        edit: impl FnOnce(&mut Draft) -> Edited + 'static,
+    ) {
+        self.edits.push((label.into(), Box::new(edit)));
+    }
+
+    fn change(&mut self, label: impl Into<String>, changes: Vec<Change>) {
+        if !changes.is_empty() {
+            self.edit(label, |draft| draft.apply(changes));
+        }
+    }
+
+    fn refuse_unless(&mut self, is_possible: bool, why: &'static str) -> Option<()> {
+        if !is_possible {
+            self.edit("", move |_| Err(why.into()));
+        }
+        is_possible.then_some(())
+    }
+}
+
+#[derive(Default)]
+struct Tabs {
+    moves: moves::Moves,
+    animations: animate::Animations,
+    bones: bones::Bones,
+    colors: colors::Colors,
+    particles: particles::Particles,
+}
+
+pub(crate) struct Workshop {
+    document: Document,
+    watch: Option<Watch>,
+    /// The last good version, and what is wrong with any later one.
+    built: Option<Built>,
+    errors: Option<Errors>,
+    focus: Focus,
+    tabs: Tabs,
+    speaker: Option<Speaker>,
+    /// The one for the tab, on this frame.
+    command: Option<Command>,
+    /// It goes up with each press, so that one drag is one step to undo.
+    gesture: u64,
+    /// What was last done, or why it could not be.
+    notice: Option<(Instant, Result<String, String>)>,
+    is_leaving: bool,
+    is_over: bool,
+}
+
+impl Workshop {
+    pub(crate) fn open(path: &Path) -> Outcome<Workshop> {
+        let document = Document::open(path)?;
+        let watch = document.path().map(|path| Watch::new([path])).transpose()?;
+        let (built, errors, focus, tabs, speaker, command, gesture, notice) = Default::default();
+        let mut workshop = Workshop {
+            document,
+            watch,
+            built,
+            errors,
+            focus,
+            tabs,
+            speaker,
+            command,
+            gesture,
+            notice,
+            is_leaving: false,
+            is_over: false,
+        };
+        workshop.rebuild();
+        Ok(workshop)
+    }
+
+    /// The names are checked if the moveset compiles.
+    pub(crate) fn start_with(
+        &mut self,
+        entity: Option<String>,
+        subaction: Option<String>,
+    ) -> Outcome {
+        self.tabs.moves.start_with(self.built.as_ref(), entity, subaction)
+    }
+
+    fn rebuild(&mut self) {
+        let built = Built::new(&self.document.draft, &self.document.folder, self.built.as_ref());
+        self.errors = built.map(|built| self.built = Some(built)).err();
+    }
+
+    /// It tells the terminal too.
+    fn announce(&mut self, notice: Result<String, String>) {
+        if self.notice.as_ref().is_none_or(|last| notice.is_ok() || last.1 != notice) {
+            _ = writeln!(std::io::stdout(), "{}", notice.as_ref().unwrap_or_else(|why| why));
+        }
+        self.notice = Some((Instant::now(), notice));
+    }
+
+    fn follow_disk(&mut self) {
+        let Some(saved) = self.watch.as_mut().and_then(Watch::saved) else { return };
+        let before = self.built.as_ref().map(|built| built.draft.moveset());
+        match self.document.refresh() {
+            Ok(()) if self.errors.is_none() && before == Some(self.document.draft.moveset()) => {
+                return;
+            }
+            Ok(()) => self.rebuild(),
+            Err(failure) => self.errors = Some(Errors::of(failure)),
+        }
+        self.announce(match &self.errors {
+            Some(errors) => Err(format!("Not reloaded: {}", errors.first)),
+            None => Ok(format!("Reloaded in {} ms", saved.elapsed().as_millis())),
+        });
+    }
+
+    /// An edit that would not compile is refused, so the workshop cannot break a moveset.
+    fn commit(&mut self, label: &str, edit: Edit) -> Edited {
+        if self.errors.is_some() {
+            return Err("Mend the errors first".into());
+        }
+        let mut draft = self.document.draft.clone();
+        edit(&mut draft)?;
+        if !draft.texts().eq(self.document.draft.texts()) {
+            let built = Built::new(&draft, &self.document.folder, self.built.as_ref());
+            self.built = Some(built.map_err(|errors| {
+                format!("Not done, as it would cause an error: {}", errors.first)
+            })?);
+            self.document.edit(label, self.gesture, draft);
+        }
+        Ok(())
+    }
+
+    fn save(&mut self) -> bool {
+        let saved = self.document.save().map(|names| match names.is_empty() {
+            true => "Nothing to save".into(),
+            false => format!("Saved {}", names.join(", ")),
+        });
+        let is_saved = saved.is_ok();
+        self.rebuild();
+        self.announce(saved);
+        is_saved
+    }
+
+    fn obey(&mut self, command: Command) {
+        self.gesture += 1;
+        match command {
+            Command::Save => _ = self.save(),
+            Command::Quit => {
+                self.is_leaving =
+                    self.document.path().is_some() && !self.document.unsaved().is_empty();
+                self.is_over = !self.is_leaving;
+            }
+            _ if self.is_leaving || self.document.conflict().is_some() => {}
+            Command::Undo | Command::Redo => {
+                let is_undo = command == Command::Undo;
+                let Some(label) = self.document.next_steps()[usize::from(!is_undo)] else { return };
+                let done = format!("{}: {label}", if is_undo { "Undone" } else { "Redone" });
+                let retraced = self.document.retrace(is_undo);
+                self.rebuild();
+                self.announce(retraced.map(|()| done));
+            }
+            Command::Tab(index) => self.turn_to(TABS[index].0),
+            _ => self.command = Some(command),
+        }
+    }
+
+    /// From a move, the other tabs open on its rig, its animation and its frame.
+    fn turn_to(&mut self, tab: Tab) {
+        if let (Tab::Moves, Some(built)) =
+            (std::mem::replace(&mut self.focus.tab, tab), &self.built)
+            && let Some(frame) = self.tabs.moves.point_out(built, &mut self.focus)
+        {
+            self.tabs.animations.transport.stop_at(frame);
+        }
+        self.speaker.iter_mut().for_each(Speaker::hush);
+    }
+
+    fn show(&mut self, context: &Context, canvas: &mut Canvas) {
+        self.follow_disk();
+        self.top_bar(context);
+        if let Some(built) = &self.built {
+            let (Tabs { moves, animations, bones, colors, particles }, tab) =
+                (&mut self.tabs, self.focus.tab);
+            let mut desk = Desk {
+                built,
+                focus: &mut self.focus,
+                command: self.command.take(),
+                edits: Vec::new(),
+            };
+            match tab {
+                Tab::Moves => moves.show(context, canvas, &mut desk, self.speaker.as_mut()),
+                Tab::Particles => particles.show(context, canvas, &mut desk),
+                _ => match (bones::chosen_rig(context, &mut desk), tab) {
+                    (None, _) => {}
+                    (Some(rig), Tab::Animations) => {
+                        animations.show(context, canvas, &mut desk, rig)
+                    }
+                    (Some(rig), Tab::Bones) => bones.show(context, canvas, &mut desk, rig),
+                    (Some(rig), _) => colors.show(context, canvas, &mut desk, rig),
+                },
+            }
+            // Each was worked out from this frame's source, so a second would be out of date.
+            if let Some((label, edit)) = desk.edits.into_iter().next() {
+                self.commit(&label, edit).unwrap_or_else(|why| self.announce(Err(why)));
+            }
+        }
+        self.dialogs(context);
+    }
+}

@@ -43,9 +43,9 @@ impl Ruler {
         }
         for at in ruler.at(ui.clip_rect().left())..=ruler.at(ui.clip_rect().right()) {
             let is_new = at == 1 || label(at - 1) != label(at);
-            if let Some(frame) =
-                label(at).filter(|frame| is_new && (cell >= 21.0 || frame % 5 == 0 || at == 1))
-            {
+            let is_clear = at.abs_diff(now) as f32 * cell >= 17.0;
+            let has_room = |frame: &u32| cell >= 21.0 || frame.is_multiple_of(5) || at == 1;
+            if let Some(frame) = label(at).filter(|frame| is_new && is_clear && has_room(frame)) {
                 painter.text(
                     cell_of(at).center(),
                     Align2::CENTER_CENTER,

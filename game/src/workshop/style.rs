@@ -77,8 +77,11 @@ pub(super) fn bottom_panel(context: &Context, fill: impl FnOnce(&mut Ui)) {
     });
 }
 
+#[track_caller]
 pub(super) fn scrolling(ui: &mut Ui, fill: impl FnOnce(&mut Ui)) {
-    egui::ScrollArea::vertical().auto_shrink(false).show(ui, fill);
+    // The tabs share their panels, but each list keeps its own place.
+    let list = std::panic::Location::caller();
+    egui::ScrollArea::vertical().id_salt(list).auto_shrink(false).show(ui, fill);
 }
 
 pub(super) fn heading(ui: &mut Ui, text: impl Into<String>) {

@@ -169,15 +169,16 @@ pub(super) fn key(ui: &mut Ui, desk: &mut Desk, rig: &Rig, animation: &Line, fra
         style::choose(ui, "ease", ease.unwrap_or(&eases[0]), &eases)
             .into_iter()
             .for_each(|ease| set(desk, "ease", ease));
-        let more = ["palette", "cycle"]
-            .into_iter()
-            .filter(|name| key.is_none_or(|key| key.argument(KEY, name).is_none()));
-        style::offer(ui, "Add…", &Vec::from_iter(more))
-            .into_iter()
-            .for_each(|name| set(desk, name, starting_value("key", name).into()));
     });
-    key.into_iter()
-        .for_each(|key| Inspector { desk, rig: Some(rig) }.arguments(ui, key, KEY, &["ease"]));
+    if let Some(key) = key {
+        Inspector { desk, rig: Some(rig) }.arguments(ui, key, KEY, &["ease"]);
+    }
+    let more = ["palette", "cycle"]
+        .into_iter()
+        .filter(|name| key.is_none_or(|key| key.argument(KEY, name).is_none()));
+    if let Some(name) = style::offer(ui, "Key the colours…", &Vec::from_iter(more)) {
+        set(desk, name, starting_value("key", name).into());
+    }
 }
 
 /// The chosen bone or subanimation, on this frame.

@@ -35,6 +35,8 @@ pub(super) struct Moves {
     filter: String,
     /// A mark of the reel.
     chosen: Option<usize>,
+    /// The rig and the animation that were last handed to the other tabs.
+    pointed_out: (String, String),
     hides_hitboxes: bool,
     shows_hurtboxes: bool,
     shows_bones: bool,
@@ -91,12 +93,19 @@ impl Moves {
     }
 
     /// Puts the focus on what the move shows, and gives the frame that it is on.
-    pub(super) fn point_out(&self, built: &Built, focus: &mut Focus) -> Option<u32> {
+    /// A choice made on another tab stands until the move shows another animation.
+    pub(super) fn point_out(&mut self, built: &Built, focus: &mut Focus) -> Option<u32> {
         let subject = self.screening.as_ref()?.run.rehearsal.fighter(SUBJECT);
         let kind = built.kind(&self.setup.entity)?;
-        focus.rig.clone_from(&built.program.rig(kind).name);
-        focus.animation.clone_from(&built.program.animation(kind, subject.subaction()?)?.name);
-        Some(subject.frame())
+        let animation = subject.subaction().and_then(|it| built.program.animation(kind, it));
+        let shown = (
+            built.program.rig(kind).name.clone(),
+            animation.map_or(focus.animation.clone(), |it| it.name.clone()),
+        );
+        if std::mem::replace(&mut self.pointed_out, shown.clone()) != shown {
+            (focus.rig, focus.animation) = shown;
+        }
+        animation.filter(|it| it.name == focus.animation).map(|_| subject.frame())
     }
 
     /// Makes do with another entity or subaction, if the chosen one is not there.

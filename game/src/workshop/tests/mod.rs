@@ -75,3 +75,19 @@ impl Bench {
         assert!((0..4000).find(is_there).is_some(), "`{words}` is not in: {}", self.screen());
     }
 }
+
+#[test]
+fn the_animation_follows_the_move_but_a_choice_outlasts_a_look_at_the_same_move() {
+    let mut bench = Bench::with(&[("a.moves", "entity Rook: Fighter {}")]);
+    let visit = |bench: &mut Bench, subaction: &str| {
+        bench.workshop.start_with(None, Some(subaction.into())).unwrap();
+        bench.workshop.turn_to(Tab::Moves);
+        bench.screen();
+        bench.workshop.turn_to(Tab::Animations);
+        bench.workshop.focus.animation.clone()
+    };
+    assert_eq!(visit(&mut bench, "Jab1"), "jab1");
+    bench.workshop.focus.animation = "dizzy".into();
+    assert_eq!(visit(&mut bench, "Jab1"), "dizzy");
+    assert_eq!(visit(&mut bench, "ForwardTilt"), "forward_tilt");
+}

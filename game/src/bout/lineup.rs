@@ -128,7 +128,7 @@ impl Lineup {
             level,
         });
         let (entrants, arena) = (Vec::from_iter(entrants), arena.reloaded(reporting)?);
-        let new = Lineup::new(&entrants, &arena, self.config.rules.clone(), self.config.seed)?;
+        let new = Lineup::new(&entrants, &arena, self.config.rules, self.config.seed)?;
         let differs = new.packages != self.packages || new.config.stage != self.config.stage;
         Ok(differs.then(|| Lineup { counts_as: self.counts_as.clone(), ..new }))
     }

@@ -35,6 +35,8 @@ use passframe_runtime::{Package, Program};
 
 #[doc(hidden)]
 pub use diagnostic::CODES;
+#[doc(hidden)]
+pub use diagnostic::fair_play::{Breach, Offence, Spot};
 pub use diagnostic::{Diagnostic, Note, Place, Record, explain, warning_names};
 pub use limits::SOURCE_BYTES;
 pub use listing::listing;
@@ -98,6 +100,20 @@ impl Compilation {
     /// There is one unless a diagnostic is an error.
     pub fn into_package(self) -> Option<Package> {
         Some(self.built.filter(|_| !self.diagnostics.iter().any(Diagnostic::is_error))?.0)
+    }
+
+    #[doc(hidden)]
+    pub fn package(&self) -> Option<&Package> {
+        self.built.as_ref().map(|built| &built.0)
+    }
+
+    /// Adds a diagnostic for each way in which a fighter breaks the rules of fair play.
+    #[doc(hidden)]
+    pub fn accuse(&mut self, fighter: &str, breaches: &[Breach]) {
+        let diagnose = |breach| diagnostic::fair_play::diagnose(&self.model, fighter, breach);
+        self.diagnostics.extend(breaches.iter().filter_map(diagnose));
+        self.diagnostics.sort_by_key(Diagnostic::span);
+        self.diagnostics.dedup();
     }
 
     /// The moveset's `test` blocks, in the order written. With errors there are none.

@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use passframe_runtime::{Button, Kind, Program, Rect};
+use passframe_runtime::rehearsal::TestedHitbox;
+use passframe_runtime::{Button, Kind, Program, Rect, Rules};
 
 use crate::slots::{SLOTS, Stance, Studio};
 use crate::{describe, whiff};
@@ -18,6 +19,27 @@ pub struct Reach {
     pub subaction: Option<String>,
     /// Its first and last active frames, and all that its hitboxes cover, measured from the feet.
     pub hits: Option<(u32, u32, Rect)>,
+    pub strength: Strength,
+}
+
+/// The most of each that any of a move's hitboxes has. A grab counts only for its radius.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Strength {
+    pub damage: f32,
+    /// On a middleweight at 0 percent.
+    pub knockback: f32,
+    pub radius: f32,
+}
+
+impl Strength {
+    pub(crate) fn note(&mut self, hitbox: &TestedHitbox) {
+        self.radius = self.radius.max(hitbox.radius);
+        if !hitbox.grabs {
+            let knockback = Rules::default().first_knockback(hitbox.damage, hitbox.forces);
+            self.damage = self.damage.max(hitbox.damage);
+            self.knockback = self.knockback.max(knockback);
+        }
+    }
 }
 
 /// A move that faults is left out.
@@ -34,6 +56,7 @@ pub fn reaches(program: &Arc<Program>, fighter: Kind) -> Vec<Reach> {
             stance: slot.stance,
             buttons: slot.buttons,
             subaction: whiff.subaction(slot.name),
+            strength: whiff.strength,
             hits: ends
                 .zip(whiff.area)
                 .map(|((first, last), area)| (first.frames.first, last.frames.last, area)),

@@ -6,6 +6,7 @@ use glam::{Vec2, vec2};
 use passframe_runtime::rehearsal::{Rehearsal, Take, TestedHitbox};
 use passframe_runtime::{EventKind, Handle, Rect};
 
+use crate::reach::Strength;
 use crate::slots::{Attempt, Played, Stance, step};
 use crate::{Active, ActiveKind, Frames};
 
@@ -28,6 +29,7 @@ pub(crate) struct Whiff {
     pub(crate) armored: Vec<Frames>,
     /// All that its hitboxes cover, from where it began.
     pub(crate) area: Option<Rect>,
+    pub(crate) strength: Strength,
     /// Each hitbox on each frame, by its place in `active` and its id.
     paths: BTreeMap<(usize, i32), Vec<Target>>,
     /// The take after each frame, up to its end.
@@ -143,6 +145,7 @@ impl Whiff {
                 });
             self.active[run].frames.last = frame;
             for hitbox in hitboxes {
+                self.strength.note(hitbox);
                 let covered = Rect::around([hitbox.centre - origin]).grown(hitbox.radius);
                 self.area = Some(self.area.map_or(covered, |area| area.union(covered)));
                 let target = Target {

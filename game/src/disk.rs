@@ -14,6 +14,8 @@ pub(crate) struct Folders {
     pub(crate) content: PathBuf,
     pub(crate) replays: PathBuf,
     pub(crate) profile: PathBuf,
+    /// What friends have sent.
+    pub(crate) downloads: PathBuf,
 }
 
 impl Folders {
@@ -35,6 +37,7 @@ impl Folders {
             content: home.join("content"),
             replays: home.join("replays"),
             profile: home.join("profile.txt"),
+            downloads: home.join("downloads"),
         }
     }
 }

@@ -57,6 +57,11 @@ pub(crate) fn tell(line: impl Display) {
     _ = writeln!(io::stderr(), "{line}");
 }
 
+/// Without whatever a terminal would obey.
+pub(crate) fn harmless(text: &str) -> String {
+    text.replace(char::is_control, "?")
+}
+
 /// "1 error", "2 errors"
 pub(crate) fn count(number: usize, thing: &str) -> String {
     format!("{number} {thing}{}", if number == 1 { "" } else { "s" })

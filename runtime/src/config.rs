@@ -6,6 +6,7 @@ use std::fmt;
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
+use crate::fair::Clamps;
 use crate::{Kind, Program, Stage};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -90,6 +91,9 @@ pub struct Rules {
     /// The share of a move's damage that is lost for each place that it has among the last nine
     /// landed, the latest first.
     pub staling: [f32; 9],
+    #[doc(hidden)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub fair_play: Option<Clamps>,
 }
 
 impl Default for Rules {
@@ -117,6 +121,7 @@ impl Default for Rules {
             clank_margin: 9.0,
             drag: 0.2,
             staling: [0.09, 0.08, 0.07, 0.06, 0.05, 0.04, 0.03, 0.02, 0.01],
+            fair_play: None,
         }
     }
 }

@@ -31,6 +31,13 @@ pub(crate) struct Hitbox {
     pub(crate) swing: u16,
 }
 
+impl Hitbox {
+    /// Its base, growth and set knockback.
+    pub(crate) fn forces(&self) -> [f32; 3] {
+        [self.base, self.growth, self.set_knockback]
+    }
+}
+
 /// A hitbox as the world keeps it: the builtin's arguments, copied in one piece.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct StoredHitbox {

@@ -18,6 +18,8 @@ pub mod bytecode;
 #[doc(hidden)]
 pub mod collision;
 #[doc(hidden)]
+pub mod fair;
+#[doc(hidden)]
 pub mod level;
 #[doc(hidden)]
 pub mod limits;

@@ -214,7 +214,8 @@ impl Stage {
     }
 
     /// What the engine could not cope with. A stage from the reader of maps has none of these.
-    pub(crate) fn problem(&self) -> Option<&'static str> {
+    #[doc(hidden)]
+    pub fn problem(&self) -> Option<&'static str> {
         let tiles = self.grids.iter().flat_map(|grid| grid.tiles.iter().flatten());
         let mut outlines = self.pieces.iter().map(|piece| &piece.corners).chain(tiles);
         let of_ledges = self.ledges.iter().map(|ledge| ledge.mount);

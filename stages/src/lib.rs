@@ -23,6 +23,8 @@ use std::path::Path;
 use include_dir::{Dir, include_dir};
 use passframe_runtime::Stage;
 
+#[doc(hidden)]
+pub use limits::past_limits;
 pub use problem::Problem;
 use problem::Problems;
 

@@ -1,5 +1,8 @@
 //! Every limit on a map, with its reason. `docs/stages.md` lists them for authors.
 
+use glam::Vec2;
+use passframe_runtime::{Rect, Stage};
+
 /// Of a map with all its tilesets and templates.
 pub(crate) const BYTES: usize = 16 << 20;
 
@@ -33,3 +36,37 @@ pub(crate) const SPEED: f32 = passframe_runtime::limits::ROUTE_SPEED / 2.0;
 
 /// More problems than this tell an author nothing new.
 pub(crate) const PROBLEMS: usize = 50;
+
+/// Why no map could have made a stage that came from elsewhere, such as from a peer.
+pub fn past_limits(stage: &Stage) -> Option<&'static str> {
+    // Blast lines lie well outside the map.
+    let is_far = |point: Vec2| !point.abs().cmple(Vec2::splat(4.0 * REACH)).all();
+    let tiles = || stage.grids.iter().flat_map(|grid| grid.tiles.iter().flatten());
+    let outlines = stage.pieces.iter().map(|piece| &piece.corners).chain(tiles());
+    let mut points = (outlines.flatten().copied())
+        .chain([stage.blast_zone, stage.camera_bounds].into_iter().flat_map(|it| [it.min, it.max]))
+        .chain(stage.spawn_points.iter().flat_map(|point| [point.position, point.respawn]))
+        .chain(stage.ledges.iter().map(|ledge| ledge.position))
+        .chain(stage.routes.iter().flat_map(|route| &route.legs).map(|leg| leg.to))
+        .chain(stage.grids.iter().flat_map(|grid| [grid.origin, grid.cell]));
+    let is_flat = |zone: Rect| zone.size().min_element() <= 0.0;
+    if points.any(is_far) {
+        Some("a part of the stage is too far out")
+    } else if is_flat(stage.blast_zone) || is_flat(stage.camera_bounds) {
+        Some("the stage has no room")
+    } else if stage.grids.iter().any(|grid| grid.cell.min_element() < CELL_SIZE as f32) {
+        Some("the stage's tiles are too small")
+    } else if stage.pieces.len().max(stage.grids.len()).max(stage.routes.len()) > PIECES
+        || stage
+            .grids
+            .iter()
+            .map(|grid| grid.cells.len().max(grid.columns))
+            .fold(0, usize::saturating_add)
+            > 2 * CELLS
+        || stage.ledges.len().max(stage.spawn_points.len()) > u16::MAX.into()
+    {
+        Some("the stage has too many parts")
+    } else {
+        stage.problem()
+    }
+}

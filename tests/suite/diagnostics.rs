@@ -31,8 +31,8 @@ fn one_mistake_gives_one_message() {
 #[test]
 fn every_code_has_a_case() {
     let cases = crate::cases("diagnostics");
-    // That of a failed test is in `test_blocks`.
-    for code in CODES.iter().filter(|&&code| code != "E701") {
+    // That of a failed test is in `test_blocks`, and the game tests those of fair play.
+    for code in CODES.iter().filter(|code| !["E701", "E801", "E802", "W801"].contains(code)) {
         assert!(cases.iter().any(|(name, _)| name.starts_with(&code.to_lowercase())), "{code}");
     }
 }
@@ -42,11 +42,14 @@ fn every_code_has_a_case() {
 fn every_code_has_a_page_whose_example_gives_it_and_mends_it() {
     for code in CODES {
         let page = explain(code).unwrap_or_else(|| panic!("{code} has no page"));
-        // Those that are about a file's bytes, or a test's run, have no source to show.
+        // Those that are about a file's bytes, a test's run or a host's rules have no source to show.
         let Some((place, lines)) =
             page.split("```").nth(1).and_then(|block| block.split_once('\n'))
         else {
-            assert!(["E101", "E503", "E701"].contains(code), "{code} has no example");
+            assert!(
+                ["E101", "E503", "E701", "E801", "E802", "W801"].contains(code),
+                "{code} has no example"
+            );
             continue;
         };
         let codes_without = |mark: char| {

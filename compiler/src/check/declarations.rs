@@ -135,7 +135,7 @@ impl Checker<'_, '_> {
                 self.scope(owner).constantly("a starting value", |scope| scope.binding(source));
             self.context.model[id].ty = ty;
             if let Some((entity, value)) = owner.entity.zip(value.constant()) {
-                self.context.model[entity].values.push((id, value.to_vec()));
+                self.context.model[entity].values.push((id, value.to_vec(), source.name.span));
             }
         }
         let groups: Vec<_> =
@@ -212,7 +212,7 @@ impl Checker<'_, '_> {
             .constantly("a starting value", |scope| scope.expect(value, &ty));
         self.context.model[entity]
             .values
-            .extend(value.constant().map(|value| (field, value.to_vec())));
+            .extend(value.constant().map(|words| (field, words.to_vec(), value.span)));
     }
 
     fn start(&mut self, entity: Id<Entity>, value: &ast::Expr) {

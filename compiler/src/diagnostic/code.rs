@@ -74,10 +74,15 @@ codes! {
     Limit = "E601",
 
     TestFailed = "E701",
+
+    // Fair play
+    PastLimit = "E801",
+    OverBudget = "E802",
+    Clamped = "W801",
 }
 
 /// The name of each warning, which is as stable as its code.
-pub(crate) const WARNINGS: [(Code, &str); 10] = [
+pub(crate) const WARNINGS: [(Code, &str); 11] = [
     (Code::UnknownWarning, "unknown_warning"),
     (Code::HidesName, "hides_name"),
     (Code::Unused, "unused"),
@@ -88,6 +93,7 @@ pub(crate) const WARNINGS: [(Code, &str); 10] = [
     (Code::PassMistimed, "pass_mistimed"),
     (Code::ShouldBeAVariant, "should_be_a_variant"),
     (Code::MissingAnimations, "missing_animations"),
+    (Code::Clamped, "clamped"),
 ];
 
 /// The names by which warnings are allowed and denied.

@@ -2,6 +2,7 @@
 
 mod code;
 mod elsewhere;
+pub(crate) mod fair_play;
 mod pages;
 mod record;
 mod render;

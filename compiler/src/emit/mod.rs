@@ -105,7 +105,7 @@ impl<'m> Emitter<'m> {
         let (model, owner) = (self.model, Owner::entity(id));
         let Entity { name, base, rig, start, values, .. } = &model[id];
         let own_rig = rig.filter(|_| base.is_none_or(|base| model[base].rig != *rig));
-        let values = values.iter().map(|(field, value)| {
+        let values = values.iter().map(|(field, value, _)| {
             (
                 self.tables.field(*field),
                 value.iter().map(|word| self.tables.constant(word)).collect(),

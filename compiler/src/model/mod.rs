@@ -72,8 +72,8 @@ pub(crate) struct Entity {
     /// Only if it sets one itself.
     pub(crate) start: Option<Id<Action>>,
     pub(crate) visible: Members,
-    /// The starting values that it sets.
-    pub(crate) values: Vec<(Id<Field>, Vec<Scalar>)>,
+    /// The starting values that it sets, and where.
+    pub(crate) values: Vec<(Id<Field>, Vec<Scalar>, Span)>,
     /// From each function and subaction that has been overridden to this entity's version of it.
     pub(crate) latest_function: BTreeMap<Id<Function>, Id<Function>>,
     pub(crate) latest_subaction: BTreeMap<Id<Subaction>, Id<Subaction>>,

@@ -169,7 +169,7 @@ impl<'a> Resolver<'_, 'a> {
         let is_engine = Model::engine_field(&name.text).is_some() && layer.owner.action.is_none();
         let set_by_base = is_engine
             && bases.into_iter().any(|base| {
-                model[base].values.iter().any(|(field, _)| model[*field].name == name.text)
+                model[base].values.iter().any(|(field, ..)| model[*field].name == name.text)
                     || self.work.settings.iter().any(|s| s.0 == base && s.1.text == name.text)
             });
         let warning = match (hidden.and_then(|hidden| model.value_span(hidden)), set_by_base) {

@@ -115,6 +115,7 @@ impl Builder<'_> {
     }
 
     fn hurtbox(&mut self, node: &Node) -> Hurtbox {
+        self.rig.last_hurtbox = Some(node.word.span);
         self.allow(node, &[Has::Arguments]);
         let mut settings = Settings::new(self.context, node, parameters::HURTBOX);
         let from = settings.point("from").unwrap_or_default();

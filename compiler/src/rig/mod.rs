@@ -51,6 +51,7 @@ pub(crate) struct Rig {
     nested: Names<Vec<Name>>,
     /// Where its lines declare each thing.
     pub(crate) places: BTreeMap<(Art, String), Versions>,
+    pub(crate) last_hurtbox: Option<Span>,
 }
 
 impl Rig {
@@ -70,6 +71,7 @@ impl Rig {
             poses,
             nested,
             places,
+            last_hurtbox: None,
         }
     }
 

@@ -175,6 +175,12 @@ impl Lineup {
         self.program.kind_name(self.config.players[port].fighter)
     }
 
+    /// "Mallet v Wick on Islet"
+    pub(crate) fn billing(&self) -> String {
+        let titles: Vec<_> = (0..self.levels.len()).map(|port| self.title(port)).collect();
+        format!("{} on {}", titles.join(" v "), self.stage_title)
+    }
+
     /// "P1", or "P2, CPU 9".
     pub(crate) fn player_name(&self, port: usize) -> String {
         let number = u32::from(self.config.players[port].number) + 1;

@@ -8,8 +8,12 @@ use passframe_cpu::Cpu;
 use passframe_runtime::{Event, EventKind, Fault, Input, Outcome, Simulation, World};
 
 use crate::draw::Moment;
+use crate::failure::{harmless, tell};
 use crate::replay::Replay;
 pub(crate) use lineup::{Entrant, Lineup};
+
+/// Ticks from the last knockout to the results.
+pub(crate) const FINISH: u32 = 100;
 
 pub(crate) struct Bout {
     simulation: Simulation,
@@ -103,6 +107,23 @@ pub(crate) fn winner(world: &World) -> Option<usize> {
     match world.outcome()? {
         Outcome::Winner(port) => Some(port),
         _ => None,
+    }
+}
+
+/// Those that have been told. Each is told once, since a broken move faults whenever it is used.
+#[derive(Default)]
+pub(crate) struct Faults(Vec<Fault>);
+
+impl Faults {
+    /// A peer's package may have any text in its names, and any number of faults.
+    pub(crate) fn tell(&mut self, events: &[Event]) {
+        const MOST: usize = 100;
+        for fault in faults(events) {
+            if self.0.len() < MOST && !self.0.contains(fault) {
+                tell(harmless(&fault.to_string()));
+                self.0.push(fault.clone());
+            }
+        }
     }
 }
 

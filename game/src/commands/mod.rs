@@ -5,10 +5,13 @@ mod build;
 mod check;
 mod fmt;
 mod frames;
+mod headless;
 mod held;
+mod judge;
 mod list;
 mod lut;
 mod new;
+mod online;
 mod play;
 mod render;
 mod replay;
@@ -53,6 +56,14 @@ enum Command {
     /// Go straight to a match for two, or to training
     #[command(after_help = play::AFTER_HELP)]
     Play(play::Play),
+
+    /// Open an online lobby, and print an invite to it
+    #[command(after_help = online::HOST_HELP)]
+    Host(online::Host),
+
+    /// Join an online lobby by its invite
+    #[command(after_help = online::JOIN_HELP)]
+    Join(online::Join),
 
     /// Watch a recorded match, or check that it still plays the same
     #[command(after_help = "Example:\n  passframe replay final.pfreplay --verify")]
@@ -159,6 +170,8 @@ impl Cli {
         };
         match command {
             Command::Play(play) => play.run(),
+            Command::Host(host) => host.run(),
+            Command::Join(join) => join.run(),
             Command::Replay(watch) => watch.run(),
             Command::List(list) => list.run(),
             Command::Sim(sim) => sim.run(),

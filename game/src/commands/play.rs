@@ -9,6 +9,7 @@ use crate::content::{Arena, Fighter};
 use crate::disk::Folders;
 use crate::draw::Options;
 use crate::failure::{Failure, Outcome};
+use crate::fair::FairRules;
 use crate::input::Device;
 use crate::load::names_a_stage;
 use crate::screens::{Game, Practice, Screen, Versus, open_window};
@@ -68,6 +69,10 @@ pub(super) struct Play {
     /// A .tmx file, or the name of a stage or a level
     #[arg(long, value_name = "STAGE", default_value = "islet")]
     stage: PathBuf,
+
+    /// Hold the fighters to the limits of fair play: a file, or `standard`
+    #[arg(long, value_name = "FILE")]
+    rules: Option<PathBuf>,
 
     /// Turn an assist off. Give it once for each
     #[arg(long, value_name = "ASSIST")]
@@ -145,8 +150,10 @@ impl Play {
             seats = vec![seats.concat(), Vec::new()];
             seats.truncate(entrants.len());
         }
+        let fair_play = self.rules.as_deref().map(FairRules::find).transpose()?;
         self.window.open(|game| {
-            let rules = self.rules(game.settings.rules).rules();
+            let mut rules = self.house_rules(game.settings.rules).rules();
+            rules.fair_play = fair_play.map(|it| it.clamps());
             Ok(match self.training {
                 true => Box::new(Practice::new(entrants, &arena, rules, seats)?),
                 false => Box::new(Versus::new(
@@ -157,7 +164,7 @@ impl Play {
         })
     }
 
-    fn rules(&self, settings: HouseRules) -> HouseRules {
+    fn house_rules(&self, settings: HouseRules) -> HouseRules {
         let stocks = self.stocks.unwrap_or(if self.time.is_some() {
             0
         } else {

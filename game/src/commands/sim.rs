@@ -8,11 +8,12 @@ use glam::vec2;
 use passframe_runtime::{Rules, Score};
 use serde::Serialize;
 
-use crate::bout::{Bout, Entrant, Lineup, faults, winner};
+use crate::bout::{Bout, Entrant, Faults, Lineup, winner};
 use crate::content::{Arena, Fighter};
 use crate::disk::save;
 use crate::draw::{Art, Canvas, Moment, Options, Picture};
-use crate::failure::{Failure, Outcome, count, tell};
+use crate::failure::{Failure, Outcome, count};
+use crate::fair::FairRules;
 use crate::settings::HouseRules;
 use crate::window;
 
@@ -38,6 +39,10 @@ pub(super) struct Sim {
     /// One level from 1 to 9 for all, or one for each fighter
     #[arg(long, value_name = "LEVELS", value_delimiter = ',', default_value = "9", value_parser = value_parser!(u8).range(1..=9))]
     cpu: Vec<u8>,
+
+    /// Hold the fighters to the limits of fair play: a file, or `standard`
+    #[arg(long, value_name = "FILE")]
+    rules: Option<PathBuf>,
 
     /// Another seed gives another match
     #[arg(long, value_name = "N", default_value_t = 0)]
@@ -158,23 +163,21 @@ impl Sim {
         }
         let fighters = Fighter::find_all(&self.fighters)?;
         let entrants = Entrant::all(&fighters, |port| Some(self.cpu[port % self.cpu.len()]));
-        let lineup = Lineup::new(&entrants, &arena, rules(), self.seed)?;
+        let mut rules = rules();
+        rules.fair_play =
+            self.rules.as_deref().map(FairRules::find).transpose()?.map(|it| it.clamps());
+        let lineup = Lineup::new(&entrants, &arena, rules, self.seed)?;
         let (art, mut bout, mut told) = (
             self.shot.as_ref().map(|_| Art::load(lineup.program())).transpose()?,
             Bout::new(lineup),
-            Vec::new(),
+            Faults::default(),
         );
         let mut picture = art.map(|art| {
             Picture::new(bout.now(), art, Options { hitboxes: self.hitboxes, ..Options::default() })
         });
         bout.play_out(self.ticks.unwrap_or(u32::MAX), |bout| {
             picture.iter_mut().for_each(|picture| picture.follow(bout.now(), &bout.events));
-            for fault in faults(&bout.events) {
-                if !told.contains(fault) {
-                    tell(fault);
-                    told.push(fault.clone());
-                }
-            }
+            told.tell(&bout.events);
         });
         self.record.iter().try_for_each(|path| save(path, &bout.replay.to_bytes()))?;
         let account = Account::of(bout.now(), &bout.replay.lineup, bout.faults);

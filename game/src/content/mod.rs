@@ -13,6 +13,7 @@ use passframe_runtime::{Kind, Package, Program, Stage};
 use crate::disk::Folders;
 use crate::draw::Art;
 use crate::failure::{Failure, Outcome, titled};
+use crate::fair::{self, FairRules};
 use crate::load::{self, Loaded, Reporting, link};
 use crate::sound::Bank;
 pub(crate) use cast::resolve;
@@ -56,6 +57,8 @@ pub(crate) struct Content {
     /// The adventure's come first.
     pub(crate) levels: Vec<Arena>,
     pub(crate) enemies: Vec<String>,
+    /// Rules of fair play, by title.
+    pub(crate) rulebooks: Vec<(String, FairRules)>,
     pub(crate) custom: Vec<Custom>,
 }
 
@@ -73,6 +76,7 @@ impl Content {
                 _ = content.add_arena(arena.expect("the bundled levels are tested"))
             });
         }
+        content.rulebooks.push(("Standard".into(), FairRules::standard()));
         content.enemies = cast::bundled_enemies();
         for item in search::items(folder) {
             let errors = RefCell::new(Vec::new());
@@ -127,6 +131,11 @@ impl Content {
                 let stage = load::load_stage_reporting(&item.path, reporting)?.0;
                 Ok(self.add_arena(Arena::new(&item.name, stage, Some(&item.path), reporting)?))
             }
+            Sort::Rules => {
+                let title = fair::title(&item.path);
+                self.rulebooks.push((title.clone(), FairRules::find(&item.path)?));
+                Ok(format!("Fair play: {title}"))
+            }
             Sort::Unusable(why) => Err(Failure::Content(why.clone())),
         }
     }
@@ -167,8 +176,16 @@ impl Fighter {
         Ok(Fighter::new(&loaded, &program, kind, self.name.clone()))
     }
 
+    /// Every one in a program's first package, bases too.
+    pub(crate) fn each_in(loaded: &Loaded, program: &Program) -> Vec<Fighter> {
+        let kinds = load::fighters(program, 0).into_iter();
+        kinds
+            .map(|kind| Fighter::new(loaded, program, kind, program.kind_name(kind).into()))
+            .collect()
+    }
+
     /// If there are several, each is called `moveset/Entity`.
-    fn all_in(loaded: Loaded) -> Outcome<Vec<Fighter>> {
+    pub(crate) fn all_in(loaded: Loaded) -> Outcome<Vec<Fighter>> {
         let program = link(&[&loaded])?;
         let kinds = load::main_fighters(&program, 0, &loaded)?;
         let name = |kind| {

@@ -11,6 +11,7 @@ const ENTRIES: usize = 50_000;
 pub(super) enum Sort {
     Moveset,
     Stage,
+    Rules,
     Unusable(String),
 }
 
@@ -74,6 +75,7 @@ pub(super) fn items(folder: &Path) -> Vec<Item> {
         inside = inside.filter(|moveset| path.starts_with(moveset));
         match &ending(&path)[..] {
             "tmx" | "tmj" if path.is_file() => add(&path, Sort::Stage),
+            "toml" if ending(&path.with_extension("")) == "rules" => add(&path, Sort::Rules),
             _ if inside.is_some() => {}
             _ if path.is_dir() && is_moveset(&path) => add(inside.insert(path), Sort::Moveset),
             "moves" | "pfpack" => add(&path, Sort::Moveset),

@@ -21,6 +21,7 @@ const EASE_OUT: f32 = 0.14;
 const JUMP_TICKS: u8 = 2;
 const DYING: f32 = 0.68;
 
+#[derive(Clone)]
 pub(super) struct Camera {
     centre: Vec2,
     half_height: f32,
@@ -124,6 +125,10 @@ impl Camera {
         if pixels > self.shake.length() {
             (self.shake, self.ticks_to_jump) = (vec2(0.6, 0.8) * pixels.min(12.0), JUMP_TICKS);
         }
+    }
+
+    pub(super) fn stand_as(&mut self, other: &Camera) {
+        (self.centre, self.half_height) = (other.centre, other.half_height);
     }
 
     pub(super) fn centre(&self) -> Vec2 {

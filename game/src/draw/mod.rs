@@ -72,6 +72,7 @@ pub(crate) struct Options {
 }
 
 /// What the picture remembers between ticks.
+#[derive(Clone)]
 pub(crate) struct Picture {
     camera: Camera,
     effects: Effects,
@@ -102,6 +103,11 @@ impl Picture {
         self.restart(now);
         self.camera = camera;
         self.camera.follow(now);
+    }
+
+    /// After a rollback, so that the view does not jump. A shake that was withdrawn stays so.
+    pub(crate) fn keep_view_of(&mut self, seen: &Picture) {
+        self.camera.stand_as(&seen.camera);
     }
 
     pub(crate) fn set_options(&mut self, options: Options) {

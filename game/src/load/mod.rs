@@ -85,11 +85,22 @@ fn find(path: &Path) -> Outcome<Found> {
 
 /// Compiles a moveset, or reads a package.
 pub(crate) fn load_reporting(path: &Path, reporting: Reporting) -> Outcome<Loaded> {
+    load_amending(path, reporting, |_| Ok(()))
+}
+
+/// If it is source, `amend` may add diagnostics before they are shown.
+pub(crate) fn load_amending(
+    path: &Path,
+    reporting: Reporting,
+    amend: impl FnOnce(&mut Compilation) -> Outcome,
+) -> Outcome<Loaded> {
     let name = path.display().to_string();
     let on_disk = path.exists().then(|| path.into());
     match find(path)? {
         Found::Source { moveset, folder } => {
-            let loaded = Compiled::new(name, &moveset, folder, reporting)?.into_loaded()?;
+            let mut compilation = passframe_compiler::compile(&moveset, &LIBRARY);
+            amend(&mut compilation)?;
+            let loaded = Compiled::shown(name, compilation, folder, reporting)?.into_loaded()?;
             Ok(Loaded { path: on_disk, ..loaded })
         }
         Found::Package(bytes) => {
@@ -129,7 +140,15 @@ impl Compiled {
         folder: String,
         reporting: Reporting,
     ) -> Outcome<Compiled> {
-        let mut compilation = passframe_compiler::compile(moveset, &LIBRARY);
+        Compiled::shown(name, passframe_compiler::compile(moveset, &LIBRARY), folder, reporting)
+    }
+
+    fn shown(
+        name: String,
+        mut compilation: Compilation,
+        folder: String,
+        reporting: Reporting,
+    ) -> Outcome<Compiled> {
         reporting.allow.iter().for_each(|name| _ = compilation.allow(name));
         reporting.deny.iter().for_each(|name| _ = compilation.deny(name));
         if let Some(kept) = reporting.kept {

@@ -4,13 +4,13 @@ use std::rc::Rc;
 
 use passframe_runtime::{Kind, Program};
 
-use crate::content::{Content, link_fighters};
+use crate::content::{Fighter, link_fighters};
 use crate::draw::{Art, Model, Wear};
 use crate::failure::Outcome;
 
 #[derive(Default)]
 pub(super) struct Cast {
-    /// Places in the content's list of fighters.
+    /// Places in the list of fighters that it is called from.
     members: Vec<usize>,
     kinds: Vec<Kind>,
     program: Program,
@@ -21,14 +21,14 @@ impl Cast {
     /// It does nothing if it has them all already. If they cannot be linked, it shows nobody.
     pub(super) fn call(
         &mut self,
-        content: &Content,
+        fighters: &[Fighter],
         wanted: impl Iterator<Item = usize>,
     ) -> Outcome {
-        let members: Vec<_> = wanted.filter(|&place| place < content.fighters.len()).collect();
+        let members: Vec<_> = wanted.filter(|&place| place < fighters.len()).collect();
         if !members.iter().all(|member| self.members.contains(member)) {
             *self = Cast { members, ..Cast::default() };
             let (program, _, kinds) = link_fighters(
-                &self.members.iter().map(|&place| &content.fighters[place]).collect::<Vec<_>>(),
+                &self.members.iter().map(|&place| &fighters[place]).collect::<Vec<_>>(),
                 &[],
             )?;
             (self.art, self.program, self.kinds) = (Art::load(&program)?, program, kinds);

@@ -2,13 +2,16 @@
 //! knows of the window.
 
 mod cast;
+mod clipboard;
 mod clock;
 mod controls;
 mod custom;
+mod house_rules;
 mod levels;
 mod live;
 mod menu;
 mod move_list;
+mod online;
 mod options;
 mod pause;
 mod practice;
@@ -38,6 +41,8 @@ use crate::input::{Cue, Device, Devices, Hands};
 use crate::profile::Profile;
 use crate::settings::{Settings, SettingsFile};
 use crate::sound::{Blip, Speaker};
+use clipboard::Clipboard;
+pub(crate) use online::Lobby;
 pub(crate) use practice::Practice;
 pub(crate) use title::Title;
 pub(crate) use versus::Versus;
@@ -80,6 +85,7 @@ pub(crate) struct Game {
     /// The place among its stages of the one that was chosen last.
     arena: usize,
     speaker: Option<Speaker>,
+    clipboard: Clipboard,
     /// With the tick at which it goes.
     notice: Option<(String, u32)>,
     ticks: u32,
@@ -110,6 +116,7 @@ impl Game {
             content,
             arena,
             speaker,
+            clipboard: Clipboard::default(),
             notice,
             ticks,
             device: Device::Keyboard(0),
@@ -119,7 +126,7 @@ impl Game {
         game
     }
 
-    fn gather_content(&mut self) {
+    pub(crate) fn gather_content(&mut self) {
         (self.content, self.arena) = (Content::gather(&self.folders.content), 0);
         let is_locked = |fighter: &mut Fighter| {
             fighter.name == passframe_movesets::PRIZE && !self.profile.has_unlocked(&fighter.name)

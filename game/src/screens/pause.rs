@@ -100,7 +100,7 @@ impl Pause {
         self.menu.draw(
             canvas,
             &rows,
-            Column { corner: vec2(40.0, 88.0), row: vec2(400.0, height), most: 14 },
+            Column { corner: vec2(40.0, 88.0), row: vec2(400.0, height), most: 15 },
         );
         let player = &players[self.port];
         self.moves.draw(

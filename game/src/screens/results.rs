@@ -32,6 +32,24 @@ impl Results {
         Results { bout, seats, art, prize, menu: Menu { at }, age: 0 }
     }
 
+    /// The lobby gives its own rows to `steer` and `picture`.
+    pub(super) fn online(bout: Bout, art: Rc<Art>) -> Results {
+        Results::new(bout, Seats::new(Vec::new()), art, None)
+    }
+
+    /// Gives what has been done, and to which row.
+    pub(super) fn steer(
+        &mut self,
+        game: &mut Game,
+        hands: &Hands,
+        rows: &[Row],
+    ) -> Option<(Act, usize)> {
+        game.sound(|speaker| speaker.play_tune(crate::sound::RESULTS));
+        (self.age, self.menu.at) = (self.age.saturating_add(1), self.menu.at.min(rows.len() - 1));
+        let presses = if self.age > DEAF { &hands.presses[..] } else { &[] };
+        self.menu.steer(game, presses, rows).map(|act| (act, self.menu.at))
+    }
+
     fn rows(&self, game: &Game) -> [Row; 3] {
         let [again, on] = if self.bout.now().level().is_some() {
             ["Play again", "Go on"]
@@ -111,27 +129,8 @@ impl Results {
             canvas.text(&value, vec2(width - 16.0, y), Style::right(17.0, WHITE).within(90.0));
         }
     }
-}
 
-impl Screen for Results {
-    fn tick(&mut self, game: &mut Game, hands: &Hands) -> Outcome<Flow> {
-        game.sound(|speaker| speaker.play_tune(crate::sound::RESULTS));
-        self.age = self.age.saturating_add(1);
-        let presses = if self.age > DEAF { &hands.presses[..] } else { &[] };
-        match (self.menu.steer(game, presses, &self.rows(game)), self.menu.at) {
-            (Some(Act::Choose), 0) => Versus::again(&self.bout, &self.seats),
-            (Some(Act::Choose), 1) => {
-                Ok(Flow::Open(Box::new(Viewer::new(self.bout.replay.clone())?)))
-            }
-            (Some(_), 2) => Ok(Flow::Back),
-            (act, at) => {
-                self.menu.at = if act.is_some() { 2 } else { at };
-                Ok(Flow::Stay)
-            }
-        }
-    }
-
-    fn draw(&self, canvas: &mut Canvas, game: &Game) {
+    pub(super) fn picture(&self, canvas: &mut Canvas, game: &Game, rows: &[Row]) {
         let (now, lineup) = (self.bout.now(), &self.bout.replay.lineup);
         draw::backdrop(
             canvas,
@@ -191,9 +190,28 @@ impl Screen for Results {
         }
         self.menu.draw(
             canvas,
-            &self.rows(game),
+            rows,
             Column { corner: vec2(left / 2.0 - 180.0, 504.0), row: vec2(360.0, 51.0), most: 3 },
         );
         widgets::hints(canvas, game, &[(Cue::Up, "Move"), (Cue::Confirm, "Choose")]);
+    }
+}
+
+impl Screen for Results {
+    fn tick(&mut self, game: &mut Game, hands: &Hands) -> Outcome<Flow> {
+        match self.steer(game, hands, &self.rows(game)) {
+            Some((Act::Choose, 0)) => return Versus::again(&self.bout, &self.seats),
+            Some((Act::Choose, 1)) => {
+                return Ok(Flow::Open(Box::new(Viewer::new(self.bout.replay.clone())?)));
+            }
+            Some((_, 2)) => return Ok(Flow::Back),
+            Some(_) => self.menu.at = 2,
+            None => {}
+        }
+        Ok(Flow::Stay)
+    }
+
+    fn draw(&self, canvas: &mut Canvas, game: &Game) {
+        self.picture(canvas, game, &self.rows(game));
     }
 }

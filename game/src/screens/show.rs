@@ -1,21 +1,27 @@
 //! Showing a match: its picture, its sound, and what it tells the terminal.
 
+use std::collections::VecDeque;
 use std::io::Write;
 use std::rc::Rc;
 
-use passframe_runtime::{Event, EventKind, Fault};
+use passframe_runtime::{Event, EventKind};
 
 use super::Game;
+use crate::bout::Faults;
 use crate::draw::{Art, Banner, Canvas, Moment, Options, Picture};
-use crate::failure::{Outcome, tell};
+use crate::failure::{Outcome, harmless};
+use crate::online::{Beat, GUESSES};
 use crate::sound::Bank;
 
 pub(super) struct Show {
     pub(super) picture: Picture,
     pub(super) art: Rc<Art>,
     bank: Rc<Bank>,
-    /// Each is told once, since a broken move faults whenever it is used.
-    faults: Vec<Fault>,
+    faults: Faults,
+    /// Under rollback, the picture as it was after each of the last few ticks.
+    past: VecDeque<(u32, Picture)>,
+    /// The one that was on the screen when the match went back.
+    seen: Option<Picture>,
 }
 
 impl Show {
@@ -26,7 +32,9 @@ impl Show {
             picture: Picture::new(now, art.clone(), Options::default()),
             art,
             bank: Rc::new(bank),
-            faults: Vec::new(),
+            faults: Faults::default(),
+            past: VecDeque::new(),
+            seen: None,
         })
     }
 
@@ -54,24 +62,63 @@ impl Show {
     pub(super) fn follow(&mut self, game: &mut Game, now: Moment, events: &[Event]) {
         self.picture.follow(now, events);
         game.sound(|speaker| {
-            let music = now.mood(|mood| &mood.music).map(|music| {
-                if music.is_empty() { &now.simulation.config().stage.scenery.music } else { music }
-            });
-            speaker.announce(Banner::of(now), music.unwrap_or("none"));
+            speaker.announce(Banner::of(now), music(now));
             speaker.follow(now, events, |position| self.picture.across(position));
         });
+        self.tell(now, events);
+    }
+
+    /// In place of `follow`, for a match that may be taken back. The picture goes back with it, so it
+    /// is always what it would have been had every guess been right. `settle` ends each screen tick.
+    pub(super) fn take(&mut self, game: &mut Game, beat: Beat) {
+        match beat {
+            Beat::Back(tick) => {
+                if let Some(place) = self.past.iter().position(|past| past.0 == tick) {
+                    let then = self.past.drain(place..).next().map(|past| past.1);
+                    self.seen = then.map(|then| std::mem::replace(&mut self.picture, then));
+                    self.picture.set_options(game.options());
+                }
+                game.sound(|speaker| speaker.doubt_after(tick));
+            }
+            Beat::Again(now, events) | Beat::New(now, events) => {
+                if matches!(beat, Beat::New(..)) {
+                    self.keep_view();
+                }
+                let before = now.world.tick() - 1;
+                self.past.retain(|past| {
+                    (before.saturating_sub(GUESSES as u32)..before).contains(&past.0)
+                });
+                self.past.push_back((before, self.picture.clone()));
+                self.picture.follow(now, events);
+                game.sound(|speaker| {
+                    speaker.start(now, events, |position| self.picture.across(position))
+                });
+            }
+            Beat::Sure(now, events) => self.tell(now, events),
+        }
+    }
+
+    /// `sure` is the last tick that cannot be taken back. The end is called only from there.
+    pub(super) fn settle(&mut self, game: &mut Game, now: Moment, sure: Moment) {
+        self.keep_view();
+        let is_end = matches!(Banner::of(now), Banner::Game | Banner::SuddenDeath);
+        game.sound(|speaker| {
+            speaker.announce(Banner::of(if is_end { sure } else { now }), music(now));
+            speaker.settle(now, |position| self.picture.across(position));
+        });
+    }
+
+    fn keep_view(&mut self) {
+        self.seen.take().inspect(|seen| self.picture.keep_view_of(seen));
+    }
+
+    fn tell(&mut self, now: Moment, events: &[Event]) {
+        self.faults.tell(events);
         for Event { tick, entity, kind, .. } in events {
-            match kind {
-                EventKind::Log(value) => {
-                    let player =
-                        now.find(*entity).map(|from| format!(", player {}", from.port() + 1));
-                    say(format_args!("tick {tick}{}: {value}", player.unwrap_or_default()));
-                }
-                EventKind::Fault(fault) if !self.faults.contains(fault) => {
-                    tell(fault);
-                    self.faults.push(Fault::clone(fault));
-                }
-                _ => {}
+            if let EventKind::Log(value) = kind {
+                let player = now.find(*entity).map(|from| format!(", player {}", from.port() + 1));
+                let value = harmless(&value.to_string());
+                say(format_args!("tick {tick}{}: {value}", player.unwrap_or_default()));
             }
         }
     }
@@ -81,6 +128,12 @@ impl Show {
         self.picture.draw(canvas, now);
         canvas.veil(0.0);
     }
+}
+
+fn music(now: Moment<'_>) -> &str {
+    let of_stage = &now.simulation.config().stage.scenery.music;
+    now.mood(|mood| &mood.music)
+        .map_or("none", |music| if music.is_empty() { of_stage } else { music })
 }
 
 /// The match goes on even if nobody is reading.

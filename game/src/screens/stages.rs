@@ -6,12 +6,11 @@ use passframe_runtime::Rect;
 use super::menu::{Act, Column, Menu, Row};
 use super::select::{Card, Mode, entrants};
 use super::widgets::{self, PANEL, panel};
-use super::{Flow, Game, Practice, Screen, Versus};
+use super::{Flow, Game, Practice, Screen, Versus, house_rules};
 use crate::bout::Lineup;
 use crate::draw::{self, Canvas, GOLD, INK, Style, WHITE};
-use crate::failure::{Outcome, count};
+use crate::failure::Outcome;
 use crate::input::{Cue, Hands};
-use crate::settings::{MOST_MINUTES, MOST_STOCKS};
 
 /// Small pictures under the large one.
 const THUMBNAILS: usize = 5;
@@ -32,20 +31,7 @@ impl Stages {
             game.settings.rules,
             game.content.arenas.get(game.arena).map_or("Random", |arena| &arena.title),
         );
-        let rules = [
-            Row::dial(
-                "Stocks",
-                if rules.stocks == 0 { "No limit".into() } else { rules.stocks.to_string() },
-            ),
-            Row::dial(
-                "Time",
-                if rules.minutes == 0 {
-                    "No limit".into()
-                } else {
-                    count(rules.minutes.into(), "minute")
-                },
-            ),
-        ];
+        let rules = [house_rules::stocks_row(rules), house_rules::time_row(rules)];
         [Row::dial("Stage", title)]
             .into_iter()
             .chain(rules.into_iter().filter(|_| self.mode == Mode::Versus))
@@ -80,17 +66,8 @@ impl Screen for Stages {
             (Act::Back, _) => return Ok(Flow::Back),
             (Act::Choose, _) => return self.begin(game).map(Flow::Replace),
             (_, 0) => game.arena = act.turned(game.arena, game.content.arenas.len() + 1),
-            // With no limit on the one, there must be a limit on the other.
-            (_, 1) => {
-                rules.stocks = act.turned(rules.stocks, usize::from(MOST_STOCKS) + 1) as u8;
-                rules.minutes =
-                    if (rules.stocks, rules.minutes) == (0, 0) { 3 } else { rules.minutes };
-            }
-            _ => {
-                rules.minutes = act.turned(rules.minutes, usize::from(MOST_MINUTES) + 1) as u8;
-                rules.stocks =
-                    if (rules.stocks, rules.minutes) == (0, 0) { 3 } else { rules.stocks };
-            }
+            (_, 1) => house_rules::turn_stocks(rules, act),
+            _ => house_rules::turn_time(rules, act),
         }
         Ok(Flow::Stay)
     }

@@ -5,6 +5,7 @@ use glam::vec2;
 use super::cast::Cast;
 use super::custom::CustomContent;
 use super::menu::{Act, Column, Menu, Row};
+use super::online::Entrance;
 use super::options::OptionsMenu;
 use super::replays::Replays;
 use super::select::{Mode, Select};
@@ -17,6 +18,7 @@ use crate::input::{Cue, Hands};
 #[derive(Clone, Copy)]
 enum Item {
     Versus,
+    Online,
     Adventure,
     Training,
     Replays,
@@ -25,8 +27,9 @@ enum Item {
     Quit,
 }
 
-const ITEMS: [(Item, &str, &str); 7] = [
+const ITEMS: [(Item, &str, &str); 8] = [
     (Item::Versus, "Versus", "Up to four fighters, played by friends or by the CPU"),
+    (Item::Online, "Online", "Play with friends anywhere, and with each other's fighters"),
     (
         Item::Adventure,
         "Adventure",
@@ -54,10 +57,10 @@ impl Title {
         _ = std::fs::create_dir_all(&game.folders.content);
         game.gather_content();
         let mut title = Title::default();
-        title.cast.call(&game.content, 0..MARKS.len()).map(|()| title)
+        title.cast.call(&game.content.fighters, 0..MARKS.len()).map(|()| title)
     }
 
-    fn rows(game: &Game) -> [Row; 7] {
+    fn rows(game: &Game) -> [Row; ITEMS.len()] {
         ITEMS.map(|(item, label, _)| match (item, game.content.broken().count()) {
             (Item::Custom, broken @ 1..) => Row::button(format!("{label} ({broken} broken)")),
             _ => Row::button(label),
@@ -80,6 +83,7 @@ impl Screen for Title {
                 (Some(Act::Choose), Item::Training) => {
                     Flow::Open(Box::new(Select::new(game, Mode::Training)?))
                 }
+                (Some(Act::Choose), Item::Online) => Flow::Open(Box::new(Entrance::default())),
                 (Some(Act::Choose), Item::Replays) => Flow::Open(Box::new(Replays::new(game))),
                 (Some(Act::Choose), Item::Custom) => Flow::Open(Box::new(CustomContent::default())),
                 (Some(Act::Choose), Item::Options) => Flow::Open(Box::new(OptionsMenu::default())),
@@ -103,7 +107,7 @@ impl Screen for Title {
         self.menu.draw(
             canvas,
             &Title::rows(game),
-            Column { corner: vec2(70.0, 236.0), row: vec2(400.0, 54.0), most: 7 },
+            Column { corner: vec2(70.0, 216.0), row: vec2(400.0, 51.0), most: 8 },
         );
         let half = vec2(canvas.text_width(ITEMS[self.menu.at].2, 14.0) / 2.0 + 8.0, 8.0);
         canvas.slab(vec2(640.0, 648.0), half, 9.0, INK.with_w(0.6));

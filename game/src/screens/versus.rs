@@ -1,5 +1,7 @@
 //! A match, from its countdown to its last knockout; or a level, from its start to its goal.
 
+use std::path::PathBuf;
+
 use passframe_runtime::{Button, TICKS_PER_SECOND};
 
 use super::live::Live;
@@ -9,15 +11,13 @@ use super::results::Results;
 use super::seats::Seats;
 use super::show::{Show, say};
 use super::{Flow, Game, Screen, widgets};
-use crate::bout::{Bout, Lineup, winner};
+use crate::bout::{Bout, FINISH, Lineup, winner};
 use crate::draw::Canvas;
 use crate::failure::Outcome;
 use crate::input::{Device, Hands};
 use crate::replay::shelve;
 use crate::sound::Speaker;
 
-/// Ticks from the last knockout to the results.
-const FINISH: u32 = 100;
 /// The longest that the controls stay up for a player who has yet to try them.
 const LESSON: u32 = 15 * TICKS_PER_SECOND;
 
@@ -69,13 +69,11 @@ fn replayed(old: &Bout, lineup: Lineup) -> Outcome<(Bout, Show)> {
     Ok((bout, show))
 }
 
-/// A match that never got past its countdown is not worth keeping.
-fn keep(game: &mut Game, bout: &Bout) {
-    if bout.replay.ticks() > bout.replay.lineup.config().rules.countdown
-        && let Err(failure) = shelve(&bout.replay, &game.folders.replays)
-    {
-        game.notify(format_args!("the replay is not saved: {failure}"));
-    }
+/// A match that never got past its countdown is not worth keeping, unless it is evidence.
+pub(super) fn keep(game: &mut Game, bout: &Bout, is_evidence: bool) -> Option<PathBuf> {
+    let has_begun = bout.replay.ticks() > bout.replay.lineup.config().rules.countdown;
+    let saved = (has_begun || is_evidence).then(|| shelve(&bout.replay, &game.folders.replays))?;
+    saved.map_err(|failure| game.notify(format_args!("the replay is not saved: {failure}"))).ok()
 }
 
 impl Screen for Versus {
@@ -104,8 +102,7 @@ impl Screen for Versus {
             return Ok(Flow::Stay);
         }
         if bout.replay.ticks() == 0 {
-            let titles: Vec<_> = (0..self.tried.len()).map(|port| lineup.title(port)).collect();
-            say(format_args!("{} on {}", titles.join(" v "), lineup.stage_title));
+            say(format_args!("{}", lineup.billing()));
         }
 
         bout.step(|port| self.seats.input(port));
@@ -124,7 +121,7 @@ impl Screen for Versus {
         let Some(bout) = self.bout.take_if(|_| self.ticks_since_outcome == FINISH) else {
             return Ok(Flow::Stay);
         };
-        keep(game, &bout);
+        keep(game, &bout, false);
         let level =
             bout.replay.lineup.counts_as.as_ref().filter(|_| winner(bout.now().world).is_some());
         let prize = level.and_then(|level| super::levels::note_finish(game, level, &bout));
@@ -178,6 +175,6 @@ impl Screen for Versus {
 
     fn close(&mut self, game: &mut Game) {
         game.sound(Speaker::hush);
-        self.bout.iter().for_each(|bout| keep(game, bout));
+        self.bout.iter().for_each(|bout| _ = keep(game, bout, false));
     }
 }

@@ -37,6 +37,7 @@ pub(crate) fn open_window(
         (fullscreen || game.settings.picture.fullscreen, game.settings.picture.fullscreen);
     let opened = crate::window::open([1280, 720], fullscreen.0, move |gpu| {
         game.speaker = if mute { None } else { Speaker::open() };
+        game.clipboard.attach();
         #[allow(unused_mut)]
         let (mut app, (clock, canvas)) = (App::new(game, first), Default::default());
         Box::new(Window {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use toml_edit::{DocumentMut, Item, Table, TableLike, value};
 
 use super::Settings;
-use crate::disk;
+use crate::{disk, toml};
 
 const VERSION: i64 = 1;
 
@@ -50,23 +50,7 @@ fn refusal(path: &Path, why: &str) -> String {
 
 fn read(path: &Path) -> Result<(DocumentMut, Settings), String> {
     let text = disk::read_text(path)?.unwrap_or_default();
-    let at = |span: Option<std::ops::Range<usize>>, message: &str| {
-        let line = span.map_or(1, |span| {
-            text.bytes().take(span.start).filter(|&byte| byte == b'\n').count() + 1
-        });
-        format!("line {line}: {}", message.trim().replace('\n', "; "))
-    };
-    let document: DocumentMut =
-        text.parse().map_err(|error: toml_edit::TomlError| at(error.span(), error.message()))?;
-    if let Some(version) =
-        document.get("version").and_then(Item::as_integer).filter(|&version| version > VERSION)
-    {
-        return Err(format!(
-            "it has version {version}, and this Passframe reads up to version {VERSION}"
-        ));
-    }
-    let settings: Settings =
-        toml_edit::de::from_str(&text).map_err(|error| at(error.span(), error.message()))?;
+    let (document, settings): (_, Settings) = toml::parse(&text, VERSION)?;
     settings.problem().map_or(Ok((document, Settings { _version: 0, ..settings })), Err)
 }
 

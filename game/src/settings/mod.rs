@@ -2,10 +2,13 @@
 
 mod file;
 
+use std::net::SocketAddr;
+
 use passframe_runtime::{Rules, TICKS_PER_SECOND};
 use serde::{Deserialize, Serialize};
 
 use crate::input::{Control, Device, Layout, Switch};
+use crate::online::{Address, MOST_DELAY};
 pub(crate) use file::SettingsFile;
 
 pub(crate) const MOST_STOCKS: u8 = 99;
@@ -19,6 +22,7 @@ pub(crate) struct Settings {
     pub(crate) picture: PictureSettings,
     pub(crate) sound: Volumes,
     pub(crate) rules: HouseRules,
+    pub(crate) online: OnlineSettings,
     keyboard_1: Layout,
     keyboard_2: Layout,
     gamepad_1: Layout,
@@ -56,6 +60,29 @@ pub(crate) struct HouseRules {
     pub(crate) buffering: bool,
     pub(crate) ledge_forgiveness: bool,
     pub(crate) nudging: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct OnlineSettings {
+    /// In ticks.
+    pub(crate) delay: u8,
+    /// Where a host listens.
+    pub(crate) bind: SocketAddr,
+    /// What goes in an invite. If it is empty, that is this machine's own.
+    pub(crate) address: String,
+}
+
+impl OnlineSettings {
+    pub(crate) fn address(&self) -> Option<Address> {
+        self.address.parse().ok()
+    }
+}
+
+impl Default for OnlineSettings {
+    fn default() -> OnlineSettings {
+        OnlineSettings { delay: 2, bind: ([0; 4], 7460).into(), address: String::new() }
+    }
 }
 
 impl Default for PictureSettings {
@@ -138,6 +165,7 @@ impl Settings {
         let numbers = [
             ("stocks", rules.stocks, MOST_STOCKS),
             ("minutes", rules.minutes, MOST_MINUTES),
+            ("delay", self.online.delay, MOST_DELAY),
             ("music", sound.music, FULL_VOLUME),
             ("effects", sound.effects, FULL_VOLUME),
         ];
@@ -150,6 +178,10 @@ impl Settings {
             Some(format!("`{name}` is {value}, and the most is {most}"))
         } else if let Some((device, switch)) = misfit {
             Some(format!("{device} has no \"{switch}\""))
+        } else if let (Err(why), false) =
+            (self.online.address.parse::<Address>(), self.online.address.is_empty())
+        {
+            Some(format!("`address` is wrong; {why}"))
         } else {
             (rules.stocks == 0 && rules.minutes == 0)
                 .then(|| "`stocks` and `minutes` are both 0, so no match would end".into())

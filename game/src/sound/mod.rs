@@ -7,6 +7,7 @@ mod music;
 mod synth;
 #[cfg(test)]
 mod tests;
+mod voices;
 
 use std::rc::Rc;
 use std::time::Duration;
@@ -24,6 +25,7 @@ use crate::failure::tell;
 use crate::settings::{FULL_VOLUME, Volumes};
 pub(crate) use bank::Bank;
 use jukebox::Jukebox;
+use voices::Voices;
 
 /// How far to the side a sound at the edge of the view is. Any more is tiring on headphones.
 const WIDTH: f32 = 0.6;
@@ -49,6 +51,7 @@ pub(crate) struct Speaker<B: Backend = DefaultBackend> {
     volumes: Volumes,
     is_paused: bool,
     loops: Vec<((Handle, Symbol), StaticSoundHandle)>,
+    voices: Voices,
     banner: Banner,
     jukebox: Jukebox,
 }
@@ -56,6 +59,10 @@ pub(crate) struct Speaker<B: Backend = DefaultBackend> {
 /// Each step down is a few decibels, and the last is silence.
 fn level(volume: u8) -> Decibels {
     Decibels((30.0 * (f32::from(volume) / f32::from(FULL_VOLUME)).log10()).max(Decibels::SILENCE.0))
+}
+
+fn side(across: f32) -> f32 {
+    across.clamp(-1.0, 1.0) * WIDTH
 }
 
 fn over(milliseconds: u64) -> Tween {
@@ -92,8 +99,17 @@ impl<B: Backend<Settings: Default>> Speaker<B> {
             AudioManager::new(AudioManagerSettings { main_track_builder, ..<_>::default() })
                 .ok()?;
         let jukebox = Jukebox::new(manager.add_sub_track(TrackBuilder::new()).ok()?);
-        let (volumes, is_paused, loops, banner) = Default::default();
-        Some(Speaker { manager, bank: Rc::new(bank), volumes, is_paused, loops, banner, jukebox })
+        let (volumes, is_paused, loops, voices, banner) = Default::default();
+        Some(Speaker {
+            manager,
+            bank: Rc::new(bank),
+            volumes,
+            is_paused,
+            loops,
+            voices,
+            banner,
+            jukebox,
+        })
     }
 
     /// Fades out the music, paused or not, and loops a tune of `Scenery::TUNES` as soon as that is made.
@@ -135,7 +151,7 @@ impl<B: Backend<Settings: Default>> Speaker<B> {
     /// Ends the sounds of a match that has been left.
     pub(crate) fn hush(&mut self) {
         self.loops.drain(..).for_each(|mut looping| looping.1.stop(over(30)));
-        self.banner = Banner::None;
+        (self.banner, self.voices) = Default::default();
     }
 
     pub(crate) fn set_paused(&mut self, paused: bool) {
@@ -150,7 +166,18 @@ impl<B: Backend<Settings: Default>> Speaker<B> {
 
     /// Takes in a tick that has just been played. `across` places a sound, from -1 for left to 1.
     pub(crate) fn follow(&mut self, now: Moment, events: &[Event], across: impl Fn(Vec2) -> f32) {
-        let side = |position| across(position).clamp(-1.0, 1.0) * WIDTH;
+        self.start(now, events, &across);
+        self.settle(now, across);
+    }
+
+    /// The match has gone back to just after a tick. What has sounded since is not started again if it
+    /// happens again, and is cut off by `settle` if it does not.
+    pub(crate) fn doubt_after(&mut self, tick: u32) {
+        self.voices.doubt_after(tick);
+    }
+
+    /// The first half of `follow`, which may be done for several ticks.
+    pub(crate) fn start(&mut self, now: Moment, events: &[Event], across: impl Fn(Vec2) -> f32) {
         let mut started = Vec::new();
         for event in events {
             // A little variety keeps a flurry of hits from sounding like a machine.
@@ -179,10 +206,18 @@ impl<B: Backend<Settings: Default>> Speaker<B> {
             let sound = (now.unit(event), name, pitch);
             if started.len() < AT_ONCE && !started.contains(&sound) {
                 started.push(sound);
-                self.play(sound.0, name, [volume, pitch, pan + side(position)]);
+                if !self.voices.is_sounding(event, name) {
+                    let handle =
+                        self.play(sound.0, name, [volume, pitch, pan + side(across(position))]);
+                    handle.into_iter().for_each(|handle| self.voices.add(event, name, handle));
+                }
             }
         }
+    }
 
+    /// The second half, for the tick that is shown.
+    pub(crate) fn settle(&mut self, now: Moment, across: impl Fn(Vec2) -> f32) {
+        self.voices.settle(now.world.tick()).for_each(|mut withdrawn| withdrawn.stop(over(15)));
         let wanted = || {
             now.entities()
                 .filter_map(|entity| Some(((entity.handle(), entity.looping_sound()?), entity)))
@@ -193,7 +228,7 @@ impl<B: Backend<Settings: Default>> Speaker<B> {
             ended.stop(over(30));
         }
         for (key, entity) in wanted() {
-            let pan = side(entity.position());
+            let pan = side(across(entity.position()));
             if let Some((_, handle)) = self.loops.iter_mut().find(|looping| looping.0 == key) {
                 handle.set_panning(pan, over(16));
             } else if let Some(data) =
@@ -211,16 +246,18 @@ impl<B: Backend<Settings: Default>> Speaker<B> {
     }
 
     /// A script worked the numbers out, so they may be out of range.
-    fn play(&mut self, unit: usize, name: &str, [volume, pitch, pan]: [f32; 3]) {
-        let Some(data) =
-            self.bank.find(unit, name).filter(|_| volume > 0.0 && (pitch + pan).is_finite())
-        else {
-            return;
-        };
+    fn play(
+        &mut self,
+        unit: usize,
+        name: &str,
+        [volume, pitch, pan]: [f32; 3],
+    ) -> Option<StaticSoundHandle> {
+        let data =
+            self.bank.find(unit, name).filter(|_| volume > 0.0 && (pitch + pan).is_finite())?;
         let data = data
             .volume(Decibels(20.0 * volume.min(2.0).log10()) + level(self.volumes.effects))
             .panning(pan.clamp(-1.0, 1.0));
         // With every voice in use, one more would not be heard anyway.
-        _ = self.manager.play(data.playback_rate(f64::from(pitch.clamp(0.25, 4.0))));
+        self.manager.play(data.playback_rate(f64::from(pitch.clamp(0.25, 4.0)))).ok()
     }
 }

@@ -1,6 +1,7 @@
 //! A match for practice: nobody runs out of stocks, time can go backward, and a dummy does as it is told.
 
 mod dummy;
+mod lag;
 mod meter;
 #[cfg(test)]
 mod tests;
@@ -14,6 +15,7 @@ use crate::bout::Lineup;
 use crate::draw::Moment;
 use dummy::Dummy;
 pub(crate) use dummy::{Behaviour, Influence};
+pub(crate) use lag::{Lag, PINGS};
 pub(crate) use meter::{CELLS, Meter, Phase};
 
 const PLAYER: usize = 0;

@@ -32,6 +32,10 @@ pub struct EngineField {
 pub(crate) struct Address<T>(usize, PhantomData<T>);
 
 impl<T: Stored> Address<T> {
+    pub(crate) fn is_at(&self, address: usize) -> bool {
+        self.0 == address
+    }
+
     #[inline]
     pub(crate) fn get(&self, memory: &[Word]) -> T {
         T::load(&memory[self.0..])

@@ -61,6 +61,7 @@ fn weigh(tick: &Tick, Touch { strike, victim, shielded, details, .. }: &mut Touc
     }
     let (rules, memory) = (&tick.setup.config.rules, tick.fields(*victim));
     let (percent, weight) = (PERCENT.get(memory).max(0.0), WEIGHT.get(memory).max(0.0));
+    let weight = rules.fair_play.map_or(weight, |clamps| clamps.weight.clamp(weight));
     let armor = ARMOR.get(memory).max(0.0);
     let knockback = rules.knockback(hitbox, details.damage, percent, weight);
     let scaled = (knockback * KNOCKBACK_SCALE.get(memory).max(0.0)).min(rules.max_knockback);

@@ -7,7 +7,7 @@ use super::{Combat, Strike, Touch};
 use crate::builtins::fields::GRABBABLE;
 use crate::collision::{Role, Shape};
 use crate::simulation::Tick;
-use crate::{Capsule, EntityView, Rect};
+use crate::{Capsule, EntityView, Rect, fair};
 
 impl Capsule {
     fn shape(self) -> Shape {
@@ -25,6 +25,14 @@ impl Combat {
             let view = EntityView::new(tick.setup, tick.world, slot);
             let first = self.hurtboxes.len();
             self.hurtboxes.extend(view.hurtboxes().map(|capsule| (slot, capsule)));
+            if let Some(least) = tick.setup.clamps_on(slot).and_then(|clamps| clamps.least_hurtbox)
+            {
+                let own = self.hurtboxes[first..].iter().map(|hurtbox| hurtbox.1);
+                // With none at all it is dodging, which is fair.
+                if own.len() > 0 && fair::hurtbox_size(own) < least {
+                    self.hurtboxes.push((slot, fair::stand_in(view.bounds().centre(), least)));
+                }
+            }
             let all = self.hurtboxes[first..].iter().map(|h| h.1).chain(shield(view));
             let bounds = all.map(|capsule| capsule.shape().bounds()).reduce(Rect::union);
             if let Some(bounds) = bounds {

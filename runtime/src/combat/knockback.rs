@@ -12,7 +12,7 @@ impl Rules {
     /// `staled` is the hitbox's damage after staling, and `percent` the victim's before the hit. It
     /// works in `f64`, so that results that are whole on paper are whole here, and hitstun does not
     /// lose a tick to rounding.
-    pub(super) fn knockback(&self, hitbox: &Hitbox, staled: f32, percent: f32, weight: f32) -> f32 {
+    pub(crate) fn knockback(&self, hitbox: &Hitbox, staled: f32, percent: f32, weight: f32) -> f32 {
         let (p, d) = match hitbox.set_knockback {
             set if set > 0.0 => (10.0, f64::from(set)),
             _ => (f64::from(percent).floor() + f64::from(staled), f64::from(hitbox.damage).floor()),

@@ -39,6 +39,7 @@ impl Strike {
         (hitbox.damage, hitbox.radius) = (damage.min(MAX_DAMAGE), hitbox.radius.max(0.0));
         let view = EntityView::new(tick.setup, tick.world, slot);
         hitbox.radius *= view.scale();
+        tick.setup.config.rules.tame(&mut hitbox);
         Strike { slot, hitbox, centre: view.position(), from: None }
     }
 

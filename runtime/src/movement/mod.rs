@@ -148,6 +148,10 @@ impl Movement {
         }
 
         let (rules, was_grounded) = (&setup.config.rules, ON_GROUND.get(memory));
+        if let Some(top) = setup.clamps_on(slot).and_then(|clamps| clamps.top_speed) {
+            let velocity = VELOCITY.get(memory);
+            VELOCITY.set(memory, velocity.with_x(velocity.x.min(top).max(-top)));
+        }
         let mut travel = Travel::new(body, memory);
         travel.go(memory, self.shoves[slot].distance(), stick, rules);
         travel.store(memory, &mut entity.footing, rules);

@@ -63,6 +63,8 @@ pub struct TestedHitbox {
     pub centre: Vec2,
     pub radius: f32,
     pub damage: f32,
+    /// Its base, growth and set knockback.
+    pub forces: [f32; 3],
     pub grabs: bool,
 }
 
@@ -187,6 +189,7 @@ impl Rehearsal {
             centre: strike.centre,
             radius: strike.hitbox.radius,
             damage: strike.hitbox.damage,
+            forces: strike.hitbox.forces(),
             grabs: strike.hitbox.grab,
         }));
     }

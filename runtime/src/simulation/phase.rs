@@ -141,12 +141,19 @@ impl Tick<'_> {
                 continue;
             }
             let class = self.setup.program.class(self.world.slots[write.target].kind);
-            let memory = self.memory(write.target);
+            let (shares, setup) = (&self.setup.shares, self.setup);
+            let is_rival = shares[write.writer].player != shares[write.target].player;
+            let before = &self.scratch.snapshot[shares[write.target].memory.clone()];
+            let memory = &mut self.world.memory[shares[write.target].memory.clone()];
             match write
                 .op
                 .map_or(Ok(write.value), |op| op.apply(memory[write.address], write.value))
             {
                 Ok(value) => {
+                    let clamps = setup.clamps_on(write.target).filter(|_| is_rival);
+                    let allowed =
+                        clamps.map_or(Some(value), |it| it.meddle(write.address, value, before));
+                    let Some(value) = allowed else { continue };
                     memory[write.address] = value;
                     if let Some(flag) = write.flag {
                         memory[class.layout.setters + usize::from(flag)] = Setter::BLOCK.into();

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use crate::builtins::fields::{FACING, POSITION};
 use crate::bytecode::Word;
 use crate::collision::SweepAndPrune;
+use crate::fair::Clamps;
 use crate::limits::{INSTRUCTIONS_PER_TICK, LEVEL_SPAWNS, SPAWNS_PER_PLAYER};
 use crate::movement::Footing;
 use crate::program::Uses;
@@ -140,6 +141,12 @@ impl Setup {
         const REACH: f32 = 2000.0;
         let zone = self.config.stage.blast_zone;
         SweepAndPrune::new(zone.min.y.max(-REACH)..zone.max.y.min(REACH), BAND)
+    }
+
+    /// Those of fair play, if it is on and this is a player's fighter.
+    pub(crate) fn clamps_on(&self, slot: usize) -> Option<&Clamps> {
+        let clamps = self.config.rules.fair_play.as_ref();
+        clamps.filter(|_| self.seats[self.shares[slot].player].fighter == slot)
     }
 
     pub(crate) fn seat(&self, port: usize) -> Option<&Seat> {

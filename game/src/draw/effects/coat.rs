@@ -8,7 +8,7 @@ use crate::draw::wardrobe::Blend;
 /// Beyond this many, the oldest goes.
 const OVERLAYS: usize = 8;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Coat {
     overlays: Vec<Overlay>,
     /// Ticks of hitstun that the last hit gave, and that are left.
@@ -22,6 +22,7 @@ pub(super) struct Coat {
     cycle: f32,
 }
 
+#[derive(Clone)]
 pub(super) struct Overlay {
     color: Color,
     ticks_left: f32,

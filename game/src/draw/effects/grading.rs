@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use passframe_media::Lut;
 
+#[derive(Clone)]
 pub(in crate::draw) struct Grading {
     /// The stage's own, which it always comes back to.
     home: Option<Rc<Lut>>,
@@ -12,6 +13,7 @@ pub(in crate::draw) struct Grading {
     shown: Option<Rc<Lut>>,
 }
 
+#[derive(Clone)]
 struct Visit {
     from: Rc<Lut>,
     to: Rc<Lut>,

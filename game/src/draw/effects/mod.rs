@@ -28,6 +28,7 @@ const HEAVY: f32 = 80.0;
 /// Pixels beyond the view from which one of a level's entities may reach into it.
 const FIGURE: f32 = 200.0;
 
+#[derive(Clone)]
 pub(super) struct Effects {
     pub(super) art: Rc<Art>,
     pub(super) options: Options,

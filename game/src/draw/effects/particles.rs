@@ -52,6 +52,7 @@ struct Moving {
     acceleration: Vec2,
 }
 
+#[derive(Clone)]
 struct Particle {
     burst: Rc<Burst>,
     source: Source,
@@ -62,6 +63,7 @@ struct Particle {
     motions: [Moving; 4],
 }
 
+#[derive(Clone)]
 pub(in crate::draw) struct Particles {
     /// In order of layer, and then of birth.
     all: Vec<Particle>,

@@ -15,9 +15,10 @@ const STEPS: u8 = 6;
 /// Pixels a tick, from which a launch leaves a trail.
 const FAST: f32 = 6.5;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Trails(Vec<Trail>);
 
+#[derive(Clone)]
 struct Trail {
     entity: Handle,
     /// It follows a launch if it has none.
@@ -31,6 +32,7 @@ struct Trail {
     points: Vec<(Vec2, f32, f32)>,
 }
 
+#[derive(Clone)]
 struct Swing {
     bone: (Symbol, Vec2),
     radius: f32,

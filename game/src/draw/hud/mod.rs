@@ -16,6 +16,7 @@ use super::{Canvas, Moment, PAGE};
 pub(crate) use banner::Banner;
 use party::Party;
 
+#[derive(Clone)]
 pub(super) struct Hud {
     /// For each port, how hard its damage is jolting, from 0 to 1.
     jolts: Vec<f32>,

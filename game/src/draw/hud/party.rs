@@ -12,7 +12,7 @@ use crate::draw::{Canvas, Moment};
 /// Ticks for which a message stays up.
 const MESSAGE: u32 = 260;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Party {
     /// With the ticks that it has left.
     message: (String, u32),

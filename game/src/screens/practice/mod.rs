@@ -17,7 +17,7 @@ use crate::draw::Canvas;
 use crate::failure::Outcome;
 use crate::input::{Cue, Device, Hands};
 use crate::sound::Speaker;
-use crate::training::{Behaviour, Influence, Training};
+use crate::training::{Behaviour, Influence, Lag, PINGS, Training};
 
 #[derive(Clone, Copy)]
 enum Item {
@@ -27,14 +27,15 @@ enum Item {
     Percent,
     Record,
     Speed,
+    Lag,
     Hitboxes,
     Meter,
     Inputs,
 }
 
-const ITEMS: [Item; 9] = {
+const ITEMS: [Item; 10] = {
     use Item::*;
-    [Reset, Dummy, Influence, Percent, Record, Speed, Hitboxes, Meter, Inputs]
+    [Reset, Dummy, Influence, Percent, Record, Speed, Lag, Hitboxes, Meter, Inputs]
 };
 
 pub(crate) struct Practice {
@@ -47,6 +48,9 @@ pub(crate) struct Practice {
     is_frozen: bool,
     /// The match moves on one tick in this many.
     slowness: u32,
+    /// The ping that is imitated, in milliseconds. `lag` is made afresh whenever time has jumped.
+    ping: u32,
+    lag: Option<Lag>,
     shows_meter: bool,
     shows_inputs: bool,
 }
@@ -77,6 +81,8 @@ impl Practice {
             pause: None,
             is_frozen: false,
             slowness: 1,
+            ping: 0,
+            lag: None,
             shows_meter: true,
             shows_inputs: true,
         })
@@ -106,6 +112,10 @@ impl Practice {
                 "Speed",
                 if self.slowness == 1 { "Full".into() } else { format!("1/{}", self.slowness) },
             ),
+            Item::Lag => Row::dial(
+                "Online lag",
+                if self.ping == 0 { "None".into() } else { format!("{} ms ping", self.ping) },
+            ),
             Item::Hitboxes => Row::switch("Hitboxes", game.asked.hitboxes),
             Item::Meter => Row::switch("Frame meter", self.shows_meter),
             Item::Inputs => Row::switch("Inputs", self.shows_inputs),
@@ -115,11 +125,13 @@ impl Practice {
 
     fn reset(&mut self) {
         self.training.reset();
+        self.lag = None;
         self.show.picture.restart(self.training.now());
     }
 
     fn change(&mut self, game: &mut Game, item: Item, act: Act) {
         use Behaviour::*;
+        self.lag = None;
         let drill = &mut self.training.drill;
         match item {
             Item::Dummy => {
@@ -142,6 +154,7 @@ impl Practice {
                 self.training.set_percent();
             }
             Item::Speed => self.slowness = act.next(self.slowness, &[1, 8, 4, 2]),
+            Item::Lag => self.ping = act.next(self.ping, &PINGS),
             Item::Hitboxes => game.asked.hitboxes ^= true,
             Item::Meter => self.shows_meter ^= true,
             Item::Inputs => self.shows_inputs ^= true,
@@ -154,6 +167,25 @@ impl Practice {
                 self.resume();
             }
         }
+    }
+
+    fn step(&mut self, game: &mut Game) {
+        let (training, show) = (&mut self.training, &mut self.show);
+        if self.ping == 0 {
+            training.step(self.seats.input(0), self.seats.input(1));
+            return show.follow(game, training.now(), training.events());
+        }
+        let lag = self.lag.get_or_insert_with(|| {
+            Lag::new(
+                self.lineup.simulation(),
+                training.now().world,
+                self.ping,
+                game.settings.online.delay,
+            )
+        });
+        training.step(lag.hold_back(self.seats.input(0)), self.seats.input(1));
+        lag.follow(training.now(), training.events(), |beat| show.take(game, beat));
+        show.settle(game, lag.now(), training.now());
     }
 
     fn resume(&mut self) {
@@ -173,6 +205,7 @@ impl Screen for Practice {
         };
         if let Some(new) = self.live.tick(game, &self.lineup, restart) {
             (self.lineup, self.training, self.show) = new;
+            self.lag = None;
         }
         self.show.keep_up(game, self.pause.is_some() || self.is_frozen);
         let (interruption, rows) = (self.seats.watch(hands), self.rows(game));
@@ -200,7 +233,7 @@ impl Screen for Practice {
                 // A pad is short of buttons, so this one resets unless time stands still.
                 Cue::Rewind if press.device.is_pad() && !self.is_frozen => self.reset(),
                 Cue::Rewind => {
-                    (self.is_frozen, moves) = (true, false);
+                    (self.is_frozen, moves, self.lag) = (true, false, None);
                     self.training.rewind();
                     self.show.picture.jump(self.training.now());
                 }
@@ -209,14 +242,13 @@ impl Screen for Practice {
         }
         self.seats.is_sticky = !moves && !self.is_frozen;
         if moves && self.pause.is_none() {
-            self.training.step(self.seats.input(0), self.seats.input(1));
-            self.show.follow(game, self.training.now(), self.training.events());
+            self.step(game);
         }
         Ok(Flow::Stay)
     }
 
     fn draw(&self, canvas: &mut Canvas, game: &Game) {
-        self.show.draw(canvas, self.training.now());
+        self.show.draw(canvas, self.lag.as_ref().map_or(self.training.now(), Lag::now));
         self.live.draw(canvas);
         if let Some(pause) = &self.pause {
             return pause.draw(canvas, game, &self.seats, &self.show.art, self.rows(game));

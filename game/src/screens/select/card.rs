@@ -66,10 +66,6 @@ impl Card {
         }
     }
 
-    pub(super) fn team_name(self) -> String {
-        self.team.map_or("No team".into(), |team| format!("{} team", TEAMS[usize::from(team)]))
-    }
-
     pub(super) fn player_name(self) -> String {
         match (self.level, self.owner) {
             (Some(level), _) => format!("CPU level {level}"),
@@ -77,6 +73,10 @@ impl Card {
             (None, None) => "Nobody".into(),
         }
     }
+}
+
+pub(in crate::screens) fn team_name(team: Option<u8>) -> String {
+    team.map_or("No team".into(), |team| format!("{} team", TEAMS[usize::from(team)]))
 }
 
 /// Each card's team. Once anyone has one, so do the rest, each in a colour that nobody else wears.

@@ -12,7 +12,7 @@ use crate::draw::{Canvas, Wear};
 use crate::failure::Outcome;
 use crate::input::{Cue, Device, Hands, Press};
 use crate::sound::Blip;
-pub(super) use card::{Card, entrants};
+pub(super) use card::{Card, entrants, team_name};
 use card::{Line, teams};
 
 /// Fighters in the strip at once.
@@ -65,7 +65,7 @@ impl Select {
 
     fn call_cast(&mut self, game: &Game) -> Outcome {
         let wanted = self.strip(game).chain(self.cards.iter().flatten().map(|card| card.fighter));
-        self.cast.call(&game.content, wanted)
+        self.cast.call(&game.content.fighters, wanted)
     }
 
     fn own_slot(&self, device: Device) -> Option<usize> {

@@ -2,7 +2,7 @@
 
 use glam::{Vec2, vec2};
 
-use super::{Card, Focus, Line, Mode, Select, teams};
+use super::{Card, Focus, Line, Mode, Select, team_name, teams};
 use crate::draw::{self, Canvas, Color, GOLD, INK, Style, WHITE, Wear};
 use crate::failure::count;
 use crate::input::{Control, Cue, Device};
@@ -202,7 +202,7 @@ impl Select {
                         .and_then(|model| model.costumes().nth(card.costume.into()))
                         .unwrap_or("Usual".into())
                 ),
-                Line::Team => card.team_name(),
+                Line::Team => team_name(card.team),
                 Line::Player => card.player_name(),
             };
             if is_at {

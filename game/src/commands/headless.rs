@@ -1,0 +1,144 @@
+//! One online match with no window. A CPU plays it at the pace of a person.
+
+use std::io::Write;
+use std::path::PathBuf;
+use std::thread;
+use std::time::{Duration, Instant};
+
+use passframe_cpu::Cpu;
+use passframe_runtime::TICKS_PER_SECOND;
+use serde::Serialize;
+
+use super::sim::Account;
+use crate::bout::Faults;
+use crate::content::Fighter;
+use crate::disk::{Folders, save};
+use crate::failure::{Failure, Outcome, count, tell};
+use crate::online::{Beat, Ending, Fight, Seat, Session};
+use crate::replay::shelve;
+
+/// Ticks for which a host stays, so that the guests hear how the match ended.
+const FAREWELL: u32 = 3 * TICKS_PER_SECOND;
+
+pub(super) struct Headless {
+    pub(super) level: u8,
+    pub(super) record: Option<PathBuf>,
+    pub(super) json: bool,
+}
+
+#[derive(Serialize)]
+struct Summary {
+    #[serde(flatten)]
+    account: Account,
+    rollbacks: u32,
+    desyncs: u32,
+    desync_tick: Option<u32>,
+    /// Why it was not played to its end.
+    error: Option<String>,
+    replay: Option<String>,
+}
+
+/// When the next tick is due.
+struct Pace(Instant);
+
+impl Pace {
+    fn wait(&mut self) {
+        let tick = Duration::from_secs(1) / TICKS_PER_SECOND;
+        self.0 += tick;
+        thread::sleep(self.0.saturating_duration_since(Instant::now()));
+        // A long stall is not made up.
+        self.0 += self.0.elapsed().saturating_sub(4 * tick);
+    }
+}
+
+impl Headless {
+    pub(super) fn play(&self, mut session: Session, fighter: &Fighter) -> Outcome {
+        let pick = session.bring(fighter)?;
+        (session.wish.pick, session.wish.is_cpu) = (Some(pick.clone()), true);
+        let (mut pace, mut cpu, mut faults) = (Pace(Instant::now()), None, Faults::default());
+        let (fight, ending, polled) = loop {
+            session.set_ready(cpu.is_none());
+            let polled = session.poll();
+            session.notices.drain(..).for_each(|notice| tell(format_args!("note: {notice}")));
+            if let Some((fight, ending)) = session.take_ended() {
+                break (fight, ending, polled);
+            }
+            polled?;
+            if let Some(objection) = session.room.objection(&pick) {
+                return Err(Failure::Content(format!(
+                    "{} breaks the host's rules of fair play: {objection}",
+                    pick.title
+                )));
+            }
+            if let Some(fight) = &mut session.fight {
+                let cpu = cpu.get_or_insert_with(|| {
+                    tell(fight.bout.replay.lineup.billing());
+                    Cpu::new(fight.now().simulation, fight.port, self.level)
+                });
+                fight.tick(
+                    |now| cpu.input(now.simulation, now.world),
+                    |beat| {
+                        if let Beat::Sure(_, events) = beat {
+                            faults.tell(events);
+                        }
+                    },
+                );
+            }
+            pace.wait();
+        };
+        let trouble = ending.trouble().map(|why| polled.err().map_or(why, |lost| lost.to_string()));
+        let told = self.tell_result(&fight, ending, trouble.clone());
+        for _ in 0..FAREWELL {
+            if session.seat != Some(Seat::HOST)
+                || session.room.seated().count() == 1
+                || session.poll().is_err()
+            {
+                break;
+            }
+            pace.wait();
+        }
+        told?;
+        let failure =
+            if matches!(ending, Ending::Desync(_)) { Failure::Content } else { Failure::Call };
+        trouble.map(failure).map_or(Ok(()), Err)
+    }
+
+    /// It is printed even if the replay cannot be saved.
+    fn tell_result(&self, fight: &Fight, ending: Ending, error: Option<String>) -> Outcome {
+        let bout = &fight.bout;
+        let saved = match &self.record {
+            Some(path) => save(path, &bout.replay.to_bytes()).map(|()| path.clone()),
+            None => shelve(&bout.replay, &Folders::find().replays),
+        };
+        let desync_tick = if let Ending::Desync(tick) = ending { Some(tick) } else { None };
+        let result = Summary {
+            account: Account::of(bout.now(), &bout.replay.lineup, bout.faults),
+            rollbacks: fight.rollbacks(),
+            desyncs: desync_tick.is_some().into(),
+            desync_tick,
+            error,
+            replay: saved.as_ref().ok().map(|path| path.display().to_string()),
+        };
+        let mut out = std::io::stdout();
+        if self.json {
+            writeln!(
+                out,
+                "{}",
+                serde_json::to_string(&result).expect("plain data always encodes")
+            )?;
+        } else {
+            result.account.print(false)?;
+            let [rollbacks, desyncs] = [(result.rollbacks, "rollback"), (result.desyncs, "desync")]
+                .map(|(number, thing)| count(number as usize, thing));
+            let replay = result.replay.map(|path| format!(" The replay is {path}."));
+            writeln!(out, "It had {rollbacks} and {desyncs}.{}", replay.unwrap_or_default())?;
+        }
+        match saved {
+            Err(failure) if self.record.is_none() => {
+                tell(format_args!("warning: the replay is not saved: {failure}"))
+            }
+            saved => _ = saved?,
+        }
+        Ok(())
+    }
+}

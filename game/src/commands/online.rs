@@ -1,0 +1,187 @@
+//! `passframe host` and `passframe join`
+
+use std::io::Write;
+use std::net::SocketAddr;
+use std::path::PathBuf;
+
+use clap::{Args, value_parser};
+
+use super::headless::Headless;
+use super::play::WindowOptions;
+use crate::content::{Arena, Fighter};
+use crate::disk::Folders;
+use crate::failure::{Failure, Outcome};
+use crate::fair::{self, FairRules};
+use crate::online::{Address, Invite, MOST_DELAY, SEATS, Session, Terms};
+use crate::screens::{Game, Lobby};
+use crate::settings::{HouseRules, MOST_MINUTES, MOST_STOCKS, OnlineSettings};
+
+pub(super) const HOST_HELP: &str = "\
+The invite is the first line printed. Across the internet, forward the UDP port
+on your router to this machine, and give your public address as --address.
+
+Examples:
+  passframe host --fighter my_fighter/
+  passframe host --address 203.0.113.7 --rules standard
+  passframe host --bind 127.0.0.1:0 --headless --cpu 9 --ticks 600 --json";
+
+pub(super) const JOIN_HELP: &str = "\
+Examples:
+  passframe join INVITE --fighter my_fighter/
+  passframe join INVITE --headless --cpu 9 --json";
+
+#[derive(Args)]
+pub(super) struct Host {
+    /// The address and UDP port to listen on. Port 0 picks a free one [default: 0.0.0.0:7460]
+    #[arg(long, value_name = "ADDR")]
+    bind: Option<SocketAddr>,
+
+    /// The address to put in the invite, if friends reach you by another than this machine's
+    #[arg(long, value_name = "ADDR")]
+    address: Option<Address>,
+
+    /// Wait for this many, counting you, and let in no more [default: 2 if headless, or else 2 to 4]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(2..=SEATS as i64))]
+    players: Option<u8>,
+
+    /// A .tmx file, or the name of a stage
+    #[arg(long, value_name = "STAGE", default_value = "islet")]
+    stage: PathBuf,
+
+    /// Lives for each player [default: 3]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(1..=MOST_STOCKS.into()))]
+    stocks: Option<u8>,
+
+    /// End each match after this many minutes [default: 8 if headless]
+    #[arg(long, value_name = "MINUTES", value_parser = value_parser!(u8).range(1..=MOST_MINUTES.into()))]
+    time: Option<u8>,
+
+    /// Turn fair play on: a rules file, or `standard`
+    #[arg(long, value_name = "FILE")]
+    rules: Option<PathBuf>,
+
+    /// Stop at this tick, if the match has not ended
+    #[arg(long, value_name = "N")]
+    ticks: Option<u32>,
+
+    #[command(flatten)]
+    player: Player,
+}
+
+#[derive(Args)]
+pub(super) struct Join {
+    /// What the host sent you
+    invite: String,
+
+    #[command(flatten)]
+    player: Player,
+}
+
+#[derive(Args)]
+struct Player {
+    /// Your fighter: a .moves file, a folder, a package or a name
+    #[arg(long, value_name = "FIGHTER", default_value = "mallet")]
+    fighter: PathBuf,
+
+    /// Hold your inputs back by this many ticks, for fewer rollbacks [default: 2, or 0 if headless]
+    #[arg(long, value_name = "TICKS", value_parser = value_parser!(u8).range(0..=MOST_DELAY.into()))]
+    delay: Option<u8>,
+
+    /// Open no window: a CPU plays one match, and its result is printed
+    #[arg(long)]
+    headless: bool,
+
+    /// That CPU's level, from 1 to 9 [default: 9]
+    #[arg(long, value_name = "LEVEL", requires = "headless", value_parser = value_parser!(u8).range(1..=9))]
+    cpu: Option<u8>,
+
+    /// Save the replay here, and not with the others
+    #[arg(long, value_name = "FILE", requires = "headless")]
+    record: Option<PathBuf>,
+
+    /// Print the invite and the result as JSON objects, one to a line
+    #[arg(long)]
+    json: bool,
+
+    #[command(flatten)]
+    window: WindowOptions,
+}
+
+impl Host {
+    pub(super) fn run(self) -> Outcome {
+        let (fighter, arena) =
+            (Fighter::find(&self.player.fighter, None)?, Arena::find(&self.stage)?);
+        let players = self.players.unwrap_or(2);
+        if arena.stage.level.is_some() {
+            return Err(Failure::Call(format!(
+                "{} is a level, and those are not played online",
+                arena.title
+            )));
+        } else if arena.stage.spawn_points.len() < players.into() {
+            return Err(Failure::Content(format!(
+                "{} has too few spawn points for {players} players",
+                arena.title
+            )));
+        }
+        let fair_play = self.rules.as_deref().map(FairRules::find).transpose()?;
+        let fair_play = self.rules.as_deref().map(fair::title).zip(fair_play);
+        let open = |settings: &OnlineSettings, usual: HouseRules, seats: usize| {
+            let (stocks, minutes) =
+                (self.stocks.unwrap_or(usual.stocks), self.time.unwrap_or(usual.minutes));
+            let (rules, ticks) =
+                (HouseRules { stocks, minutes, ..usual }, self.ticks.unwrap_or(u32::MAX));
+            let terms = Terms { stages: vec![arena], rules, fair_play, players, ticks };
+            // The settings' address is for the settings' port.
+            let address =
+                self.address.clone().or(settings.address().filter(|_| self.bind.is_none()));
+            let (bind, seats) =
+                (self.bind.unwrap_or(settings.bind), self.players.map_or(seats, usize::from));
+            let (mut session, invite) =
+                Session::host(bind, address, seats, Folders::find().downloads)?;
+            session.set_terms(&terms)?;
+            let line = match self.player.json {
+                true => format!("{{\"invite\": {}}}", serde_json::json!(invite.to_string())),
+                false => invite.to_string(),
+            };
+            writeln!(std::io::stdout(), "{line}")?;
+            Outcome::Ok((session, invite, terms))
+        };
+        if self.player.headless {
+            let rules = HouseRules { minutes: 8, ..HouseRules::default() };
+            return self
+                .player
+                .play_headless(open(&OnlineSettings::default(), rules, 2)?.0, &fighter);
+        }
+        self.player.window.open(|game| {
+            let (session, invite, terms) = open(&game.settings.online, game.settings.rules, SEATS)?;
+            Ok(Box::new(self.player.lobby(game, session, fighter)?.hosting(game, invite, terms)?))
+        })
+    }
+}
+
+impl Join {
+    pub(super) fn run(self) -> Outcome {
+        let invite: Invite = self.invite.parse().map_err(|why: &str| Failure::Call(why.into()))?;
+        let fighter = Fighter::find(&self.player.fighter, None)?;
+        let join = || Session::join(invite, Folders::find().downloads);
+        if self.player.headless {
+            return self.player.play_headless(join()?, &fighter);
+        }
+        self.player.window.open(|game| Ok(Box::new(self.player.lobby(game, join()?, fighter)?)))
+    }
+}
+
+impl Player {
+    fn lobby(&self, game: &mut Game, session: Session, fighter: Fighter) -> Outcome<Lobby> {
+        game.gather_content();
+        let delay = self.delay.unwrap_or(game.settings.online.delay);
+        Lobby::new(game, session, Some(fighter), delay)
+    }
+
+    fn play_headless(&self, mut session: Session, fighter: &Fighter) -> Outcome {
+        // A CPU plans as if its presses counted at once.
+        session.delay = self.delay.unwrap_or(0);
+        Headless { level: self.cpu.unwrap_or(9), record: self.record.clone(), json: self.json }
+            .play(session, fighter)
+    }
+}

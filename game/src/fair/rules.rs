@@ -1,0 +1,116 @@
+//! A rules file.
+
+use std::ops::Index;
+use std::path::Path;
+
+use passframe_runtime::fair::{Bounds, Clamps};
+use serde::{Deserialize, Serialize};
+
+use super::Thing;
+use crate::disk;
+use crate::failure::{Failure, Outcome, titled};
+use crate::toml;
+
+const VERSION: i64 = 1;
+const STANDARD: &str = "standard";
+
+/// "Friday night" from `friday_night.rules.toml`
+pub(crate) fn title(file: &Path) -> String {
+    titled(&file.file_prefix().unwrap_or_default().to_string_lossy())
+}
+
+/// The names of the fields are those in the file.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct FairRules {
+    version: u32,
+    pub(crate) budget: Option<f32>,
+    damage: Limit,
+    knockback: Limit,
+    hitbox_size: Limit,
+    startup: Limit,
+    hurtbox_size: Limit,
+    speed: Limit,
+    weight: Limit,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields, expecting = "a table with `min`, `max` or `cost`")]
+pub(crate) struct Limit {
+    pub(super) min: Option<f32>,
+    pub(super) max: Option<f32>,
+    /// What the usual amount takes from the budget.
+    pub(super) cost: f32,
+}
+
+impl Limit {
+    pub(super) fn bounds(self) -> Bounds {
+        Bounds { min: self.min, max: self.max }
+    }
+}
+
+impl Index<Thing> for FairRules {
+    type Output = Limit;
+
+    fn index(&self, thing: Thing) -> &Limit {
+        let FairRules {
+            damage, knockback, hitbox_size, startup, hurtbox_size, speed, weight, ..
+        } = self;
+        [damage, knockback, hitbox_size, startup, hurtbox_size, speed, weight][thing as usize]
+    }
+}
+
+impl FairRules {
+    pub(crate) fn standard() -> FairRules {
+        FairRules::parse(include_str!("../../standard.rules.toml")).expect("they are tested")
+    }
+
+    /// A file, or `standard` if nothing on disk has that name.
+    pub(crate) fn find(path: &Path) -> Outcome<FairRules> {
+        let wrong = |why| Failure::Call(format!("{}: {why}", path.display()));
+        match disk::read_text(path).map_err(wrong)? {
+            Some(text) => FairRules::parse(&text).map_err(wrong),
+            None if path.as_os_str().eq_ignore_ascii_case(STANDARD) => Ok(FairRules::standard()),
+            None => Err(Failure::Call(format!(
+                "there is no rules file `{}`; give one, or `{STANDARD}` for the bundled rules",
+                path.display()
+            ))),
+        }
+    }
+
+    pub(super) fn parse(text: &str) -> Result<FairRules, String> {
+        let (_, rules): (_, FairRules) = toml::parse(text, VERSION)?;
+        rules.problem().map_or(Ok(rules), Err)
+    }
+
+    /// What the types of the fields cannot say.
+    pub(crate) fn problem(&self) -> Option<String> {
+        const MOST: f32 = 1e6;
+        let is_wild = |number: &f32| !(0.0..=MOST).contains(number);
+        let of_thing = |thing: Thing| {
+            let (Limit { min, max, cost }, name) = (self[thing], thing.words().replace(' ', "_"));
+            if min.iter().chain(&max).chain([&cost]).any(is_wild) {
+                return Some(format!("each number of `{name}` must be from 0 to {MOST}"));
+            }
+            (min? > max?).then(|| format!("the `min` of `{name}` is above its `max`"))
+        };
+        if self.budget.as_ref().is_some_and(is_wild) {
+            Some(format!("`budget` must be from 0 to {MOST}"))
+        } else if self.budget.is_some() && Thing::ALL.iter().all(|&thing| self[thing].cost == 0.0) {
+            Some("there is a `budget`, but nothing has a `cost`".into())
+        } else {
+            Thing::ALL.into_iter().find_map(of_thing)
+        }
+    }
+
+    pub(crate) fn clamps(&self) -> Clamps {
+        Clamps {
+            damage: self.damage.bounds(),
+            knockback: self.knockback.bounds(),
+            hitbox_radius: self.hitbox_size.bounds(),
+            least_hurtbox: self.hurtbox_size.min,
+            top_speed: self.speed.max,
+            weight: self.weight.bounds(),
+        }
+    }
+}

@@ -86,6 +86,7 @@ fn finish(peers: &mut [Peer]) -> Vec<Value> {
             peer.folder.path(),
             &["replay", result["replay"].as_str().unwrap(), "--verify", "--json"],
         );
+        assert_eq!(verified.code, 0, "{}", verified.err);
         let replayed: Value = serde_json::from_str(&verified.out).unwrap();
         for field in ["ticks", "hash", "players"] {
             assert_eq!(

@@ -14,7 +14,7 @@ use super::font::Font;
 /// Colours in a row of the table of palettes, and rows in the table.
 pub(super) const PALETTE: usize = 256;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 #[repr(C)]
 pub(super) struct Vertex {
     /// In the window's pixels, with y down.
@@ -91,6 +91,11 @@ impl Vertex {
 }
 
 impl Canvas {
+    #[cfg(test)]
+    pub(crate) fn looks_like(&self, other: &Canvas) -> bool {
+        self.vertices == other.vertices
+    }
+
     pub(crate) fn begin(&mut self, size: Vec2) {
         (self.size, self.transform, self.brush) =
             (size.max(Vec2::ONE), Affine2::IDENTITY, Brush::default());

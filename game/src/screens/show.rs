@@ -140,3 +140,55 @@ fn music(now: Moment<'_>) -> &str {
 pub(super) fn say(line: std::fmt::Arguments) {
     _ = writeln!(std::io::stdout(), "{line}");
 }
+
+#[cfg(test)]
+mod tests {
+    use glam::vec2;
+    use passframe_runtime::{Button, Input};
+
+    use super::*;
+    use crate::bout::{Entrant, Lineup};
+    use crate::content::{Arena, Fighter};
+    use crate::disk::Folders;
+    use crate::training::Lag;
+
+    /// Under lag, nearly every guess at what the second player presses is wrong.
+    #[test]
+    fn once_its_guesses_are_put_right_a_match_looks_as_if_it_had_made_none() {
+        let fighters = Fighter::find_all(&["mallet".into(), "thistle".into()]).unwrap();
+        let mut arena = Arena::find("islet".as_ref()).unwrap();
+        arena.stage.spawn_points[1].position =
+            arena.stage.spawn_points[0].position + vec2(30.0, 0.0);
+        let lineup =
+            Lineup::new(&Entrant::all(&fighters, |_| None), &arena, <_>::default(), 1).unwrap();
+        let (home, mut bout) =
+            (tempfile::tempdir().unwrap(), crate::bout::Bout::new(lineup.clone()));
+        let mut game = Game::new(Folders::within(home.path()), Options::default());
+        let mut lag = Lag::new(lineup.simulation(), bout.now().world, 200, 0);
+        let [mut plain, mut lagged] = [(); 2].map(|()| Show::new(bout.now()).unwrap());
+        let (mut random, mut differed) = (fastrand::Rng::with_seed(1), 0);
+        for tick in 0..240 {
+            let buttons = [Button::Attack, Button::Special, Button::Jump];
+            let inputs =
+                [(); 2].map(|()| Input::holding(random.choice(buttons).filter(|_| tick % 20 < 10)));
+            bout.play(&inputs);
+            plain.follow(&mut game, bout.now(), &bout.events);
+            lag.follow(bout.now(), &bout.events, |beat| lagged.take(&mut game, beat));
+            lagged.settle(&mut game, lag.now(), bout.now());
+
+            let [expected, shown] =
+                [(&plain, bout.now()), (&lagged, lag.now())].map(|(show, now)| {
+                    let (mut picture, mut canvas) = (show.picture.clone(), Canvas::default());
+                    picture.keep_view_of(&plain.picture);
+                    canvas.begin(vec2(1280.0, 720.0));
+                    picture.draw(&mut canvas, now);
+                    canvas
+                });
+            assert!(tick % 20 < 18 || expected.looks_like(&shown), "tick {tick}");
+            differed += u32::from(!expected.looks_like(&shown));
+        }
+        assert!(
+            differed > 20 && bout.now().simulation.score(bout.now().world, 0).damage_taken > 0.0
+        );
+    }
+}

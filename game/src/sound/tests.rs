@@ -8,7 +8,7 @@ use passframe_compiler::Moveset;
 use passframe_media::Sound;
 use passframe_runtime::builtins::SOUNDS;
 use passframe_runtime::stage::Scenery;
-use passframe_runtime::{MatchConfig, Program, Simulation, Stage};
+use passframe_runtime::{Button, Input, MatchConfig, Program, Simulation, Stage};
 
 use super::synth::{RATE, loudness};
 use super::*;
@@ -41,8 +41,8 @@ fn record(speaker: &mut Speaker<Recorder>, ticks: usize) -> Vec<[f32; 2]> {
     samples
 }
 
-/// Each tick's samples, for a list that plays alone. The sound `tone` is 440 Hz left and 660 right.
-fn mix(list: &str, ticks: usize) -> Vec<Vec<[f32; 2]>> {
+/// For a list that plays alone. The sound `tone` is 440 Hz left and 660 right.
+fn stage(list: &str) -> (Speaker<Recorder>, Simulation) {
     let mut moveset = Moveset::new();
     let source = format!(
         "entity A {{ start = Go; action Go {{ enter {{ play S }} }} subaction S(frames: 99) {{ main {{ {list} }} }} subaction Rest(frames: 1) {{}} }}"
@@ -52,9 +52,14 @@ fn mix(list: &str, ticks: usize) -> Vec<Vec<[f32; 2]>> {
         .add("tone.ogg", include_bytes!("../../../tests/sounds/tone.ogg"));
     let package = passframe_compiler::compile(&moveset, &LIBRARY).into_package().unwrap();
     let program = Arc::new(Program::link(LIBRARY.package(), [&package]).unwrap());
-    let mut speaker = Speaker::<Recorder>::new(Bank::load(&program).unwrap()).unwrap();
+    let speaker = Speaker::<Recorder>::new(Bank::load(&program).unwrap()).unwrap();
     let config = MatchConfig::new(Stage::flat(), program.kinds(0));
-    let mut simulation = Simulation::new(program, config).unwrap();
+    (speaker, Simulation::new(program, config).unwrap())
+}
+
+/// Each tick's samples.
+fn mix(list: &str, ticks: usize) -> Vec<Vec<[f32; 2]>> {
+    let (mut speaker, mut simulation) = stage(list);
     let mut world = simulation.new_world();
     let tick = |_| {
         let events = simulation.step(&mut world, &[]).to_vec();
@@ -182,4 +187,37 @@ fn a_tune_that_is_paused_or_dropped_while_it_is_made_stays_silent() {
     assert_eq!(peak(&record(&mut speaker, 6)), 0.0);
     speaker.set_paused(false);
     assert!(peak(&record(&mut speaker, 6)) > 0.01);
+}
+
+/// The samples of ten ticks of a shout that is made by pressing attack. It is first played with the press
+/// on `guessed`, and on the sixth tick is taken back and played again with the press on `real`.
+fn shout(guessed: u32, real: u32) -> Vec<[f32; 2]> {
+    let (mut speaker, mut simulation) = stage("hold until pressed(attack); sound(\"tone\")");
+    let (mut world, mut samples) = (simulation.new_world(), Vec::new());
+    for tick in 1..=10 {
+        if tick == 6 {
+            world = simulation.new_world();
+            speaker.doubt_after(0);
+        }
+        while world.tick() < tick {
+            let presses = world.tick() + 1 == if tick < 6 { guessed } else { real };
+            let events = simulation
+                .step(&mut world, &[Input::holding(presses.then_some(Button::Attack))])
+                .to_vec();
+            speaker.start(Moment { simulation: &simulation, world: &world }, &events, |_| 0.0);
+        }
+        speaker.settle(Moment { simulation: &simulation, world: &world }, |_| 0.0);
+        samples.extend(record(&mut speaker, 1));
+    }
+    samples
+}
+
+#[test]
+fn a_rollback_never_doubles_a_sound_and_cuts_off_one_that_did_not_happen() {
+    let once = mix("at 3; sound(\"tone\")", 10).concat();
+    assert!(peak(&once[8 * TICK..]) > 0.05);
+    assert!(shout(3, 3) == once && shout(3, 5) == once);
+    let withdrawn = shout(3, 0);
+    assert!(withdrawn[..5 * TICK] == once[..5 * TICK] && peak(&withdrawn[7 * TICK..]) == 0.0);
+    assert!(shout(0, 3) == mix("at 6; sound(\"tone\")", 10).concat());
 }

@@ -50,9 +50,13 @@ pub(super) fn host() -> Result<(ServerConfig, Fingerprint), Box<dyn Error>> {
 }
 
 pub(super) fn guest(fingerprint: Fingerprint) -> Result<ClientConfig, Box<dyn Error>> {
-    let builder = rustls::ClientConfig::builder_with_protocol_versions(&[&rustls::version::TLS13]);
-    let provider = builder.crypto_provider().clone();
-    let tls = builder
+    #[allow(
+        deprecated,
+        reason = "it lacks only post-quantum keys, and is what quinn gives the host"
+    )]
+    let provider = Arc::new(crypto::ring::default_provider());
+    let tls = rustls::ClientConfig::builder_with_provider(provider.clone())
+        .with_protocol_versions(&[&rustls::version::TLS13])?
         .dangerous()
         .with_custom_certificate_verifier(Arc::new(Pinned { fingerprint, provider }))
         .with_no_client_auth();

@@ -62,7 +62,9 @@ fn a_bad_package_from_a_guest_is_refused_with_the_reason() {
         Package::new(package.code().clone(), Vec::new(), Vec::new(), media).unwrap().to_bytes()
     };
     // It is a few kilobytes until it is unpacked.
-    let vast = passframe_media::Image::new(8192, 4200).to_png();
+    let vast =
+        passframe_media::Image { size: [8192, 4200].into(), pixels: vec![[0; 4]; 8192 * 4200] }
+            .to_png();
     let refusals = [
         refusal(parcel, good[..good.len() / 2].into()),
         refusal(parcel, altered.clone()),

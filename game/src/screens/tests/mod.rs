@@ -1,5 +1,7 @@
 //! Whole visits to the game, with fed signals and no window. A test reads the screen as a player would.
 
+mod online;
+
 use std::fs;
 
 use glam::vec2;
@@ -173,7 +175,7 @@ fn one_player_sets_up_teams_of_cpus_by_time_and_can_undo_each_step() {
     );
 
     visit
-        .keys(&[Escape, Escape, Down, Down, Down, Enter])
+        .keys(&[Escape, Escape, Down, Down, Down, Down, Enter])
         .sees("Mallet v Thistle v Wick")
         .keys(&[Enter, Enter, Right, Right])
         .sees("Frame 3");
@@ -182,7 +184,7 @@ fn one_player_sets_up_teams_of_cpus_by_time_and_can_undo_each_step() {
 
 #[test]
 fn custom_content_is_in_the_menus_and_what_is_broken_says_why() {
-    let stage = include_str!("../../../stages/maps/islet.tmx");
+    let stage = include_str!("../../../../stages/maps/islet.tmx");
     let mut visit = Visit::with(&[
         ("content/good.moves", "/// A test of wits.\nentity Sphinx: Fighter {}"),
         ("content/mine/bad/a.moves", "entity Bad: Fighter {\n wieght = 3 }"),
@@ -194,11 +196,11 @@ fn custom_content_is_in_the_menus_and_what_is_broken_says_why() {
     visit
         .sees("Custom content (3 broken)")
         .sees("settings.toml: line 1")
-        .keys(&[S, S, S, S, J, W, W]);
+        .keys(&[S, S, S, S, S, J, W, W]);
     visit
         .sees("a.moves, line 2:")
         .sees("`weight`")
-        .keys(&[K, W, W, W, W, J, A, A])
+        .keys(&[K, W, W, W, W, W, J, A, A])
         .sees("A test of wits.");
     visit.keys(&[J, J, A, A]).sees("Stage Far side").keys(&[S, D, J]).sees("Sphinx");
     assert_eq!(fs::read(visit.home.path().join("settings.toml")).unwrap(), b"[rules");
@@ -259,7 +261,7 @@ fn finishing_the_last_level_unlocks_a_fighter_for_good() {
         level.stage.level.as_mut().unwrap().placements = vec![goal];
     }
     visit
-        .keys(&[S, J, A, A])
+        .keys(&[S, S, J, A, A])
         .sees("Wick Usual")
         .keys(&[J, J])
         .sees("The deep cut Furnace gate (locked)");
@@ -323,7 +325,7 @@ fn sniper(damage: &str) -> String {
 }
 
 fn snipers_duel(is_training: bool) -> Visit {
-    let stage = include_str!("../../../stages/maps/islet.tmx");
+    let stage = include_str!("../../../../stages/maps/islet.tmx");
     let mut visit = Visit::with(&[("sniper/a.moves", &sniper("7")), ("isle.tmx", stage)]);
     let path = |name| visit.home.path().join(name);
     let fighters = Fighter::find_all(&[path("sniper"), "mallet".into()]).unwrap();

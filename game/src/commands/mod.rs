@@ -49,7 +49,7 @@ bundled moveset: mallet, thistle, cairn, wick, pavise, adventure for what the
 levels have in them, or std for the standard library.
 
 Exit codes: 0 if all is well or there are only warnings, 1 if the moveset or the
-stage is at fault, and 2 if the call is wrong.";
+stage is at fault, and 2 if the call is wrong or cannot be carried out.";
 
 #[derive(Subcommand)]
 enum Command {

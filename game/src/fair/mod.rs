@@ -111,7 +111,8 @@ impl Judge<'_> {
         }
         let (bound, way) = if allowed < value { ("most", "lower") } else { ("least", "raise") };
         let shown = (value * 10.0).round() / 10.0;
-        let message = format!("{what} has {} {shown}, and the {bound} is {allowed}", thing.words());
+        let words = if thing == Thing::HitboxSize { "radius" } else { thing.words() };
+        let message = format!("{what} has {words} {shown}, and the {bound} is {allowed}");
         let hint = match offence {
             Offence::Clamped => format!("under these rules the match holds it to {allowed}"),
             _ => thing.advice(way),

@@ -66,12 +66,12 @@ fn computed_values_are_clamped_while_running() {
         )
     };
     assert!(knockback(9000)[1] == knockback(160)[0] && knockback(9000)[0] != knockback(160)[0]);
+    let height = "on tick { if pressed(attack) { position.y += 200 } }";
+    let dart = format!("{height}\noverride fn drift() {{ velocity.x = -19 }}");
     let speed = |bout: &Bout, _: &[_]| {
         bout.now().simulation.fighter(bout.now().world, 0).unwrap().velocity().x
     };
-    let dart = "var age = 0\non tick { age += 1; if age == 40 { velocity.x = -90 } }\noverride fn coast() {}";
-    let [free, held] = both_ways([dart, ""], speed);
-    assert!(free < -80.0 && held == -14.0, "{free} {held}");
+    assert_eq!(both_ways([&dart, ""], speed), [-19.0, -14.0]);
 }
 
 #[test]

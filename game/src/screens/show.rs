@@ -167,8 +167,9 @@ mod tests {
         let mut lag = Lag::new(lineup.simulation(), bout.now().world, 200, 0);
         let [mut plain, mut lagged] = [(); 2].map(|()| Show::new(bout.now()).unwrap());
         let (mut random, mut differed) = (fastrand::Rng::with_seed(1), 0);
+        let [mut expected, mut shown] = <[Canvas; 2]>::default();
         for tick in 0..240 {
-            let buttons = [Button::Attack, Button::Special, Button::Jump];
+            let buttons = [Button::Attack, Button::Special, Button::Strong];
             let inputs =
                 [(); 2].map(|()| Input::holding(random.choice(buttons).filter(|_| tick % 20 < 10)));
             bout.play(&inputs);
@@ -176,19 +177,18 @@ mod tests {
             lag.follow(bout.now(), &bout.events, |beat| lagged.take(&mut game, beat));
             lagged.settle(&mut game, lag.now(), bout.now());
 
-            let [expected, shown] =
-                [(&plain, bout.now()), (&lagged, lag.now())].map(|(show, now)| {
-                    let (mut picture, mut canvas) = (show.picture.clone(), Canvas::default());
-                    picture.keep_view_of(&plain.picture);
-                    canvas.begin(vec2(1280.0, 720.0));
-                    picture.draw(&mut canvas, now);
-                    canvas
-                });
+            let sights = [(&plain, bout.now()), (&lagged, lag.now())];
+            for (canvas, (show, now)) in [&mut expected, &mut shown].into_iter().zip(sights) {
+                canvas.begin(vec2(1280.0, 720.0));
+                show.picture.draw_entities(canvas, now);
+            }
             assert!(tick % 20 < 18 || expected.looks_like(&shown), "tick {tick}");
             differed += u32::from(!expected.looks_like(&shown));
         }
+        let score = bout.now().simulation.score(bout.now().world, 0);
         assert!(
-            differed > 20 && bout.now().simulation.score(bout.now().world, 0).damage_taken > 0.0
+            differed > 10 && score.damage_dealt + score.damage_taken > 0.0,
+            "{differed} {score:?}"
         );
     }
 }

@@ -192,7 +192,7 @@ fn a_tune_that_is_paused_or_dropped_while_it_is_made_stays_silent() {
 /// The samples of ten ticks of a shout that is made by pressing attack. It is first played with the press
 /// on `guessed`, and on the sixth tick is taken back and played again with the press on `real`.
 fn shout(guessed: u32, real: u32) -> Vec<[f32; 2]> {
-    let (mut speaker, mut simulation) = stage("hold until pressed(attack); sound(\"tone\")");
+    let (mut speaker, mut simulation) = stage("while !pressed(attack) { wait 1 }; sound(\"tone\")");
     let (mut world, mut samples) = (simulation.new_world(), Vec::new());
     for tick in 1..=10 {
         if tick == 6 {

@@ -12,9 +12,10 @@ use serde_json::Value;
 use support::{folder_with, run, words};
 use tempfile::TempDir;
 
-/// Far more than any other does, so that one stock is soon lost.
-const JAB: &str =
-    "override subaction Jab1(frames: 18) { main { at 3; hitbox(id: 0, radius: 300, base: 400) } }";
+/// A fighter who drops out of the world on a tick, so that a match of one stock is soon decided.
+fn doomed(tick: usize) -> String {
+    format!("var age = 0\non tick {{ age += 1; if age == {tick} {{ position.y = -9000 }} }}")
+}
 
 struct Peer {
     folder: TempDir,
@@ -100,13 +101,17 @@ fn finish(peers: &mut [Peer]) -> Vec<Value> {
 
 /// With a proxy, each guest has one of their own.
 fn play(players: usize, has_proxy: bool) -> Vec<Value> {
-    let (host, invite) = Peer::host(&format!("--players {players} --stocks 1 --ticks 900"), JAB);
+    let (host, invite) = Peer::host(&format!("--players {players} --stocks 1"), "");
     let proxies: Vec<_> =
         (1..players as u64).map(|seed| proxy::Proxy::to(address(&invite), seed)).collect();
     let guests = proxies.iter().zip(2..).map(|(proxy, number)| {
         let way = if has_proxy { proxy.address } else { address(&invite) };
         let invite = invite.replace(&address(&invite).to_string(), &way.to_string());
-        Peer::start(&format!("join {invite}"), &format!("Guest{number}"), JAB)
+        Peer::start(
+            &format!("join {invite}"),
+            &format!("Guest{number}"),
+            &doomed(200 + 20 * number),
+        )
     });
     let results = finish(&mut Vec::from_iter([host].into_iter().chain(guests)));
     let mut titles: Vec<_> = results[0]["players"]
@@ -115,6 +120,7 @@ fn play(players: usize, has_proxy: bool) -> Vec<Value> {
         .iter()
         .map(|it| it["fighter"].as_str().unwrap())
         .collect();
+    assert!(results[0]["winner"].is_u64());
     titles[1..].sort_unstable();
     assert_eq!(titles, ["Host", "Guest2", "Guest3", "Guest4"][..players]);
     results

@@ -60,3 +60,16 @@ pub fn kind(program: &Program, package: usize, name: &str) -> Kind {
 pub fn logs(tick: &TracedTick) -> impl Iterator<Item = String> {
     tick.events.iter().filter(|call| call.name == "log").map(|call| call.args[0].1.to_string())
 }
+
+/// A match of four bundled fighters, with three stocks and at most eight minutes.
+pub fn four_of(names: [&str; 4], stage: &str) -> Simulation {
+    let packages = names.map(|name| build_with(&bundled(name), &LIBRARY));
+    let program = link(&packages);
+    let fighter = |(package, name): (usize, &str)| {
+        program.kinds(package).find(|&kind| program.kind_name(kind).eq_ignore_ascii_case(name))
+    };
+    let stage = passframe_stages::bundled(stage).expect("the stage is bundled");
+    let mut config = MatchConfig::new(stage, names.into_iter().enumerate().filter_map(fighter));
+    config.rules.time_limit = 8 * 60 * TICKS_PER_SECOND;
+    Simulation::new(program, config).expect("the match can be played")
+}

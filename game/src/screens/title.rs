@@ -109,9 +109,7 @@ impl Screen for Title {
             &Title::rows(game),
             Column { corner: vec2(70.0, 216.0), row: vec2(400.0, 51.0), most: 8 },
         );
-        let half = vec2(canvas.text_width(ITEMS[self.menu.at].2, 14.0) / 2.0 + 8.0, 8.0);
-        canvas.slab(vec2(640.0, 648.0), half, 9.0, INK.with_w(0.6));
-        canvas.text(ITEMS[self.menu.at].2, vec2(640.0, 655.0), Style::centred(14.0, WHITE));
+        widgets::caption(canvas, ITEMS[self.menu.at].2, WHITE);
 
         canvas.slab(vec2(880.0, 578.0), vec2(350.0, 9.0), 11.0, INK);
         canvas.slab(vec2(880.0, 578.0), vec2(350.0, 9.0), 7.0, PANEL.lerp(WHITE, 0.2));

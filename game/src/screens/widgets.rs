@@ -118,6 +118,15 @@ pub(super) fn hints(canvas: &mut Canvas, game: &Game, hints: &[(Cue, &str)]) {
     hints_at(canvas, game.device, 696.0, hints);
 }
 
+/// A line about the row that the cursor is on, above the hints. A long one is cut.
+pub(super) fn caption(canvas: &mut Canvas, text: &str, color: Color) {
+    for line in canvas.lines(text, Style::left(12.0, color).within(1160.0), 1) {
+        let half = vec2(canvas.text_width(&line, 14.0).min(1160.0) / 2.0 + 8.0, 8.0);
+        canvas.slab(vec2(640.0, 648.0), half, 9.0, INK.with_w(0.75));
+        canvas.text(&line, vec2(640.0, 655.0), Style::centred(14.0, color).within(1160.0));
+    }
+}
+
 /// One player's controls in a fight, as they are bound now.
 pub(super) fn controls(
     canvas: &mut Canvas,
@@ -146,7 +155,7 @@ pub(super) fn controls(
         (first(Shield), "Shield"),
         (first(Grab), "Grab"),
         (first(Walk), "Walk"),
-        (Some(key(device, Cue::Start).into()), "Pause"),
+        (Some(key(device, Cue::Start).into()), "Menu"),
     ];
     let items: Vec<_> = all.into_iter().filter_map(|(key, what)| Some((key?, what))).collect();
     legend(
@@ -161,8 +170,11 @@ pub(super) fn notice(canvas: &mut Canvas, message: &str) {
     canvas.veil(0.0);
     let style = Style::left(14.0, WHITE).within(940.0);
     let lines = canvas.lines(message, style, 5);
-    let size = vec2(1000.0, 30.0 + 24.0 * lines.len() as f32);
-    panel(canvas, vec2(137.0, 11.0), size + 6.0, ALARM);
-    panel(canvas, vec2(140.0, 14.0), size, INK);
-    canvas.paragraph(&lines, vec2(170.0, 48.0), style);
+    let width = lines.iter().map(|line| canvas.text_width(line, style.size)).fold(0.0, f32::max);
+    let size = vec2(width.min(940.0) + 60.0, 30.0 + 24.0 * lines.len() as f32);
+    // At the right, a short one hides no heading.
+    let corner = vec2(1250.0 - size.x, 14.0);
+    panel(canvas, corner - 3.0, size + 6.0, ALARM);
+    panel(canvas, corner, size, INK);
+    canvas.paragraph(&lines, corner + vec2(30.0, 34.0), style);
 }

@@ -83,6 +83,14 @@ impl Shape {
         shape
     }
 
+    /// About the origin. `turn` is a unit vector, as [`Vec2::from_angle`] gives.
+    pub fn turned(&self, turn: Vec2) -> Shape {
+        let [corners, normals] =
+            [self.corners, self.normals].map(|all| all.map(|it| turn.rotate(it)));
+        let bounds = Rect::around(corners[..self.count].iter().copied()).grown(self.radius);
+        Shape { corners, normals, bounds, ..*self }
+    }
+
     pub fn corners(&self) -> &[Vec2] {
         &self.corners[..self.count]
     }

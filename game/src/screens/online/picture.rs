@@ -86,8 +86,7 @@ impl Lobby {
             ),
             _ => ("", WHITE),
         };
-        let line = canvas.lines(advice, Style::left(11.0, WHITE).within(1180.0), 1);
-        canvas.paragraph(&line, vec2(640.0, 650.0), Style::centred(14.0, color).within(1180.0));
+        widgets::caption(canvas, advice, color);
         let [confirm, back] = match (self.items()[self.menu.at], self.is_ready()) {
             (Item::Invite, is_ready) => ["Copy", if is_ready { "Not ready" } else { "Leave" }],
             (_, true) => ["Not ready"; 2],

@@ -38,30 +38,46 @@ impl Hitbox {
     }
 }
 
-/// A hitbox as the world keeps it: the builtin's arguments, copied in one piece.
+/// How many of the builtin's words are kept as they are. The rest are small, and are packed.
+pub(crate) const WHOLE_WORDS: usize = 11;
+
+/// A hitbox as the world keeps it.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct StoredHitbox {
-    pub(crate) arguments: [Word; 17],
+    pub(crate) arguments: [Word; WHOLE_WORDS],
+    group: u8,
+    rehit: u8,
+    /// A bit for each of the builtin's last four arguments.
+    switches: u8,
     pub(crate) setter: Setter,
     pub(crate) swing: u16,
 }
 
 impl StoredHitbox {
+    /// From the builtin's arguments, unless there is no such group.
+    pub(crate) fn pack(words: [Word; WHOLE_WORDS + 6]) -> Option<StoredHitbox> {
+        let [arguments @ .., group, rehit, clank, outward, drag, grab] = words;
+        let switches =
+            [grab, drag, outward, clank].iter().fold(0, |all, &on| all << 1 | u8::from(on != 0));
+        let rehit = rehit.cast_signed().clamp(0, u8::MAX.into()) as u8;
+        let group = ((group as usize) < GROUPS).then_some(group as u8)?;
+        Some(StoredHitbox { arguments, group, rehit, switches, ..StoredHitbox::default() })
+    }
+
     pub(crate) fn id(&self) -> i32 {
         self.arguments[0].cast_signed()
     }
 
     pub(crate) fn group(&self) -> usize {
-        self.arguments[11] as usize
+        usize::from(self.group) % GROUPS
     }
 
     pub(crate) fn unpack(&self) -> Hitbox {
-        let [_, _, x, y, radius, damage, angle, base, growth, set_knockback, hitlag, ..] =
+        let [_, _, x, y, radius, damage, angle, base, growth, set_knockback, hitlag] =
             self.arguments.map(f32::from_bits);
-        let [.., clank, outward, drag, grab] = self.arguments.map(|word| word != 0);
-        let rehit = self.arguments[12].cast_signed().clamp(0, u8::MAX.into()) as u8;
-        let (id, bone, group, swing) =
-            (self.id(), Symbol(self.arguments[1]), self.group() as u8, self.swing);
+        let [clank, outward, drag, grab] = [1, 2, 4, 8].map(|bit| self.switches & bit != 0);
+        let StoredHitbox { group, rehit, swing, .. } = *self;
+        let (id, bone) = (self.id(), Symbol(self.arguments[1]));
         Hitbox {
             id,
             bone,

@@ -164,38 +164,36 @@ pub(crate) fn keep_time(tick: &mut Tick) {
     }
 }
 
-/// Whoever is behind is out. A team has its players' stocks or points together.
-fn call_time(tick: &mut Tick) {
+/// The stocks or the points of a player's whole team.
+fn points(tick: &Tick, player: usize) -> i64 {
     let (seats, by_stocks) = (
         &tick.setup.seats,
         tick.setup.config.rules.stocks > 0 || tick.world.sudden_death.is_some(),
     );
-    let points = |player: &Player| match by_stocks {
-        true => i64::from(player.stocks),
-        false => i64::from(player.score.kos) - i64::from(player.score.falls),
+    let team = seats.iter().zip(&tick.world.players).filter(|it| it.0.team == seats[player].team);
+    let own = |(_, Player { stocks, score, .. }): (_, &Player)| match by_stocks {
+        true => i64::from(*stocks),
+        false => i64::from(score.kos) - i64::from(score.falls),
     };
-    let of_team = |team| {
-        seats
-            .iter()
-            .zip(&tick.world.players)
-            .filter(|(seat, _)| seat.team == team)
-            .map(|(_, player)| points(player))
-            .sum()
-    };
-    let totals: Vec<i64> = seats.iter().map(|seat| of_team(seat.team)).collect();
-    let leads = |player: usize| Some(&totals[player]) == totals.iter().max();
+    team.map(own).sum()
+}
+
+/// Whoever is behind is out.
+fn call_time(tick: &mut Tick) {
+    let (seats, best) =
+        (&tick.setup.seats, (0..tick.setup.seats.len()).map(|it| points(tick, it)).max());
+    let leads = |tick: &Tick, player: usize| Some(points(tick, player)) == best;
     let mut leaders = (0..seats.len())
-        .filter(|&player| leads(player) && tick.world.players[player].stocks > 0)
+        .filter(|&player| leads(tick, player) && tick.world.players[player].stocks > 0)
         .map(|player| &seats[player]);
-    match leaders.next() {
-        Some(first) if leaders.all(|seat| seat.team == first.team) => {
-            tick.world.outcome = Some(Outcome::Winner(first.port))
-        }
+    match leaders.next().filter(|first| leaders.all(|seat| seat.team == first.team)) {
+        Some(first) => tick.world.outcome = Some(Outcome::Winner(first.port)),
         _ if !may_tie(tick) => tick.world.outcome = Some(Outcome::Draw),
         _ => {
+            // Taking a stock from one who is behind leaves them behind, so they can go one by one.
             tick.late_phase(|tick| {
                 for player in 0..seats.len() {
-                    tick.world.players[player].stocks *= u8::from(leads(player));
+                    tick.world.players[player].stocks *= u8::from(leads(tick, player));
                     if tick.world.players[player].stocks == 0 {
                         remove(tick, player)
                     } else {

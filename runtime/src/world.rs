@@ -11,6 +11,7 @@ use crate::hitbox::{OpenHitboxes, StoredHitbox};
 use crate::input::Controller;
 use crate::joints::Joint;
 use crate::level::Progress;
+use crate::limits::INSTRUCTIONS_PER_TICK;
 use crate::movement::Footing;
 use crate::program::ActionIndex;
 use crate::random::Random;
@@ -170,6 +171,15 @@ pub(crate) struct Entity {
 }
 
 impl Entity {
+    /// False if it is in hitlag for this tick.
+    #[inline]
+    pub(crate) fn begin_tick(&mut self) -> bool {
+        (self.frozen, self.hitlag) = (self.hitlag > 0, self.hitlag.saturating_sub(1));
+        (self.instructions_left, self.changes) = (INSTRUCTIONS_PER_TICK, 0);
+        (self.hitboxes.owed, self.timeline.between_frames) = (0, false);
+        !self.frozen
+    }
+
     /// Of a ledge, and of either end of a hold.
     pub(crate) fn let_go_of_everything(&mut self) {
         (self.ledge, self.holding, self.held_by) = (None, Handle::NONE, Handle::NONE);

@@ -87,3 +87,19 @@ fn a_cpu_cannot_answer_what_a_person_could_not_yet_have_seen() {
     });
     assert!(calm[..32] == startled[..32] && calm != startled);
 }
+
+#[test]
+fn a_four_player_world_fits_in_32_kb_and_its_ticks_allocate_nothing() {
+    for (name, stage) in passframe_movesets::fighters().zip(["islet", "quarry"].into_iter().cycle())
+    {
+        let mut simulation = passframe_tests::four_of([name; 4], stage);
+        let (mut world, mut mashers) =
+            (simulation.new_world(), [0, 1, 2, 3].map(passframe_tests::Masher::new));
+        while world.outcome().is_none() && world.tick() < 3000 {
+            let inputs = mashers.each_mut().map(passframe_tests::Masher::input);
+            let counted = allocation_counter::measure(|| _ = simulation.step(&mut world, &inputs));
+            assert_eq!(counted.count_total, 0, "{name}, tick {}", world.tick());
+            assert!(world.size_in_bytes() <= 32 << 10, "{name}: {}", world.size_in_bytes());
+        }
+    }
+}

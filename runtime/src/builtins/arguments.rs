@@ -1,7 +1,6 @@
 //! How a builtin reads what it is given.
 
 use crate::bytecode::Word;
-use crate::hitbox::bits;
 use crate::value::Stored;
 
 /// One call's arguments, in the order of its parameters, with defaults filled in.
@@ -18,15 +17,6 @@ impl Given {
     #[inline(always)]
     pub(crate) fn read<'a>(&'a self, memory: &'a [Word]) -> Arguments<'a> {
         Arguments { given: self, memory, place: 0 }
-    }
-
-    /// For a builtin that keeps its arguments. It copies them all, and then mends the computed ones.
-    #[inline(always)]
-    pub(crate) fn copy_to<const N: usize>(&self, words: &mut [Word; N], memory: &[Word]) {
-        words.copy_from_slice(&self.words[..N]);
-        for place in bits(self.computed).take_while(|&place| place < N) {
-            words[place] = memory[self.words[place] as usize];
-        }
     }
 }
 
@@ -58,7 +48,7 @@ impl Arguments<'_> {
 
     /// The first `N`, all of one type.
     #[inline(always)]
-    pub(super) fn all<T: Stored, const N: usize>(mut self) -> [T; N] {
+    pub(crate) fn all<T: Stored, const N: usize>(mut self) -> [T; N] {
         std::array::from_fn(|_| self.next())
     }
 }

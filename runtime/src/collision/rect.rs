@@ -27,7 +27,10 @@ impl Rect {
     /// Whether they overlap or touch.
     #[inline]
     pub fn meets(self, other: Rect) -> bool {
-        self.min.cmple(other.max).all() && other.min.cmple(self.max).all()
+        // One branch that is mostly not taken is cheaper than four that cannot be foreseen.
+        let overlaps =
+            |axis: usize| (self.min[axis] <= other.max[axis]) & (other.min[axis] <= self.max[axis]);
+        overlaps(0) & overlaps(1)
     }
 
     pub fn union(self, other: Rect) -> Rect {
@@ -38,6 +41,7 @@ impl Rect {
         Rect { min: self.min - by, max: self.max + by }
     }
 
+    #[inline]
     pub fn moved(self, by: Vec2) -> Rect {
         Rect { min: self.min + by, max: self.max + by }
     }

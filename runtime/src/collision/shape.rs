@@ -9,13 +9,16 @@ pub const MAX_CORNERS: usize = 8;
 /// A cast ends when the shapes are this near. It is well below anything that can be seen.
 const TOUCHING: f32 = 1.0 / 1024.0;
 
+type Lanes = [f32; MAX_CORNERS];
+
 /// A convex polygon grown by a radius. One corner makes a circle, and two a capsule or a segment.
 #[derive(Clone, Copy, Debug)]
 pub struct Shape {
-    /// Counter-clockwise.
+    /// Counter-clockwise. Spare places repeat the first, here and in `normals`, so that every loop
+    /// has one length and compiles to vector instructions with no branch.
     corners: [Vec2; MAX_CORNERS],
-    /// Outward, of the edge that starts at each corner.
-    normals: [Vec2; MAX_CORNERS],
+    /// Outward, of the edge that starts at each corner: all the `x`, and then all the `y`.
+    normals: [Lanes; 2],
     count: usize,
     radius: f32,
     bounds: Rect,
@@ -39,6 +42,12 @@ pub struct Impact {
     pub reach: f32,
 }
 
+/// One instruction, which `f32::max` is not. It gives `most` if `each` is not a number.
+#[inline(always)]
+fn higher(each: f32, most: f32) -> f32 {
+    if each > most { each } else { most }
+}
+
 impl Shape {
     /// From 1 to [`MAX_CORNERS`] corners, in order either way round. Repeated ones count once.
     pub fn new(outline: &[Vec2], radius: f32) -> Shape {
@@ -60,6 +69,15 @@ impl Shape {
             normals[i] = -edge.perp() / edge.length();
         }
         let bounds = Rect::around(corners[..count].iter().copied()).grown(radius);
+        Shape::padded(&corners[..count], &normals, radius, bounds)
+    }
+
+    #[inline]
+    fn padded(corners: &[Vec2], normals: &[Vec2], radius: f32, bounds: Rect) -> Shape {
+        let count = corners.len();
+        let place = |lane: usize| if lane < count { lane } else { 0 };
+        let normals = [0, 1].map(|axis| std::array::from_fn(|lane| normals[place(lane)][axis]));
+        let corners = std::array::from_fn(|lane| corners[place(lane)]);
         Shape { corners, normals, count, radius, bounds }
     }
 
@@ -77,17 +95,15 @@ impl Shape {
     }
 
     pub fn rect(rect: Rect) -> Shape {
-        let mut shape = Shape { count: 4, bounds: rect, ..Shape::point(rect.min) };
-        shape.corners[..4].copy_from_slice(&rect.corners());
-        shape.normals[..4].copy_from_slice(&[Vec2::NEG_Y, Vec2::X, Vec2::Y, Vec2::NEG_X]);
-        shape
+        Shape::padded(&rect.corners(), &[Vec2::NEG_Y, Vec2::X, Vec2::Y, Vec2::NEG_X], 0.0, rect)
     }
 
     /// About the origin. `turn` is a unit vector, as [`Vec2::from_angle`] gives.
     pub fn turned(&self, turn: Vec2) -> Shape {
-        let [corners, normals] =
-            [self.corners, self.normals].map(|all| all.map(|it| turn.rotate(it)));
-        let bounds = Rect::around(corners[..self.count].iter().copied()).grown(self.radius);
+        let (corners, [x, y]) = (self.corners.map(|corner| turn.rotate(corner)), self.normals);
+        let normals =
+            [0, 1].map(|axis| std::array::from_fn(|i| turn.rotate(Vec2::new(x[i], y[i]))[axis]));
+        let bounds = Rect::around(corners).grown(self.radius);
         Shape { corners, normals, bounds, ..*self }
     }
 
@@ -107,28 +123,52 @@ impl Shape {
     #[inline]
     fn core_reach(&self, axis: Vec2) -> f32 {
         let along = self.corners().iter().map(|corner| corner.dot(axis));
-        along.fold(f32::MIN, |most, each| if each > most { each } else { most })
+        along.fold(f32::MIN, |most, each| higher(each, most))
+    }
+
+    /// How far `facing`, moved by `shift`, is beyond each of this shape's edges.
+    #[inline(never)]
+    fn gaps(&self, shift: Vec2, facing: &Shape, radii: f32) -> Lanes {
+        let ([x, y], mut nearest) = (&self.normals, [f32::MAX; MAX_CORNERS]);
+        for corner in &facing.corners {
+            for (i, least) in nearest.iter_mut().enumerate() {
+                let along = corner.x * x[i] + corner.y * y[i];
+                *least = if *least < along { *least } else { along };
+            }
+        }
+        std::array::from_fn(|i| {
+            Vec2::new(x[i], y[i]).dot(shift - self.corners[i]) + nearest[i] - radii
+        })
     }
 
     /// The axis, out of `other`, along which the two are farthest apart, and how far. The distance
-    /// is negative if they overlap. The search stops at the first axis that gives `enough`.
+    /// is negative if they overlap. The search may stop at any axis that gives `enough`.
     ///
     /// Polygons can only be parted across an edge. Rounded shapes, and shapes with no area, can
     /// also be parted along the line between their nearest corners.
     #[inline]
     fn separation(&self, shift: Vec2, other: &Shape, enough: f32) -> (Vec2, f32) {
         let radii = self.radius + other.radius;
-        let mut best = (Vec2::Y, f32::MIN);
-        for (edges, facing, sign) in [(other, self, 1.0), (self, other, -1.0)] {
-            for (&corner, &normal) in edges.corners().iter().zip(&edges.normals) {
-                let gap = normal.dot(shift * sign - corner) - facing.core_reach(-normal) - radii;
-                if gap > best.1 {
-                    best = (normal * sign, gap);
-                    if gap >= enough {
-                        return best;
-                    }
-                }
-            }
+        let gaps = [other.gaps(shift, self, radii), self.gaps(-shift, other, radii)];
+        let quarters = gaps.as_flattened().as_chunks::<4>().0.iter();
+        let most = quarters
+            .fold([f32::MIN; 4], |most, gaps| std::array::from_fn(|i| higher(gaps[i], most[i])));
+        let widest = higher(higher(most[0], most[2]), higher(most[1], most[3]));
+        let mut best = (Vec2::Y, widest);
+        if widest >= enough {
+            return best;
+        }
+        // Of equal gaps, the first counts.
+        let ties = (0..)
+            .zip(gaps.as_flattened())
+            .fold(0_u32, |ties, (i, &gap)| ties | u32::from(gap == widest) << i);
+        if ties != 0 && widest > f32::MIN {
+            let (side, edge) = (
+                ties.trailing_zeros() as usize / MAX_CORNERS,
+                ties.trailing_zeros() as usize % MAX_CORNERS,
+            );
+            let [x, y] = &[other, self][side].normals;
+            best.0 = Vec2::new(x[edge], y[edge]) * [1.0, -1.0][side];
         }
         if radii > 0.0 || self.count.max(other.count) <= 2 {
             let mine = self.corners().iter().map(|&corner| corner + shift);

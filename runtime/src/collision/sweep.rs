@@ -24,6 +24,9 @@ pub struct SweepAndPrune {
     items: Vec<Item>,
     large: Vec<u32>,
     pairs: Vec<(u32, u32)>,
+    /// Working space for sorting them.
+    found: Vec<(u32, u32)>,
+    starts: Vec<u32>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -49,6 +52,8 @@ struct Entry {
     farthest: f32,
     id: u32,
     role: Role,
+    /// This is the lowest band that it is in.
+    is_lowest: bool,
 }
 
 impl SweepAndPrune {
@@ -63,11 +68,22 @@ impl SweepAndPrune {
             items: Vec::new(),
             large: Vec::new(),
             pairs: Vec::new(),
+            found: Vec::new(),
+            starts: Vec::new(),
         }
+    }
+
+    /// So that this many boxes, with a few pairs for each, need no more memory.
+    pub fn reserve(&mut self, boxes: usize) {
+        self.bands.iter_mut().for_each(|band| band.reserve(boxes));
+        self.items.reserve(boxes);
+        [&mut self.large, &mut self.starts].into_iter().for_each(|ids| ids.reserve(boxes + 1));
+        [&mut self.pairs, &mut self.found].into_iter().for_each(|pairs| pairs.reserve(4 * boxes));
     }
 
     /// Adds a box, or moves it. Ids are the caller's own, and should be small. A box that is not
     /// finite meets nothing.
+    #[inline]
     pub fn place(&mut self, id: u32, bounds: Rect, role: Role) {
         let id = id as usize;
         if id >= self.items.len() {
@@ -106,7 +122,8 @@ impl SweepAndPrune {
             };
             if bands != *listed {
                 for band in bands.clone().filter(|band| !listed.contains(band)) {
-                    self.bands[usize::from(band)].push(Entry { bounds, farthest: 0.0, id, role });
+                    let entry = Entry { bounds, farthest: 0.0, id, role, is_lowest: false };
+                    self.bands[usize::from(band)].push(entry);
                 }
                 self.items[id as usize].listed = bands;
             }
@@ -115,6 +132,7 @@ impl SweepAndPrune {
             band.retain_mut(|entry| {
                 let item = &self.items[entry.id as usize];
                 (entry.bounds, entry.role) = (item.bounds, item.role);
+                entry.is_lowest = item.listed.start == index;
                 item.listed.contains(&index)
             });
             mend_order(band);
@@ -154,22 +172,24 @@ impl SweepAndPrune {
     /// Every two ids whose boxes overlap or touch, the lower first, in ascending order.
     pub fn pairs(&mut self) -> &[(u32, u32)] {
         self.settle();
-        let mut pairs = std::mem::take(&mut self.pairs);
+        let mut pairs = std::mem::take(&mut self.found);
         pairs.clear();
+        for band in &self.bands {
+            for (at, a) in band.iter().enumerate() {
+                for b in band[at + 1..].iter().take_while(|b| b.bounds.min.x <= a.bounds.max.x) {
+                    let is_active = (a.role == Role::Active) | (b.role == Role::Active);
+                    let counts = a.bounds.meets(b.bounds) & (a.is_lowest | b.is_lowest) & is_active;
+                    // Adding it and taking it back is faster than a branch that cannot be foreseen.
+                    pairs.push((a.id.min(b.id), a.id.max(b.id)));
+                    pairs.truncate(pairs.len() - usize::from(!counts));
+                }
+            }
+        }
         let mut add = |(a, a_role): (u32, Role), (b, b_role): (u32, Role)| {
             if a_role == Role::Active || b_role == Role::Active {
                 pairs.push((a.min(b), a.max(b)));
             }
         };
-        for (index, band) in (0..).zip(&self.bands) {
-            for (at, a) in band.iter().enumerate() {
-                for b in band[at + 1..].iter().take_while(|b| b.bounds.min.x <= a.bounds.max.x) {
-                    if a.bounds.meets(b.bounds) && self.reports(index, a.bounds, b.bounds) {
-                        add((a.id, a.role), (b.id, b.role));
-                    }
-                }
-            }
-        }
         for (at, &id) in self.large.iter().enumerate() {
             let Item { bounds, role, .. } = self.items[id as usize];
             self.small_near(bounds, |entry| add((id, role), (entry.id, entry.role)));
@@ -179,9 +199,28 @@ impl SweepAndPrune {
                 }
             }
         }
-        pairs.sort_unstable();
-        self.pairs = pairs;
+        self.found = pairs;
+        self.sort_pairs();
         &self.pairs
+    }
+
+    /// A counting sort by the lower id leaves each pair a place or two from its own.
+    fn sort_pairs(&mut self) {
+        let SweepAndPrune { pairs, found, starts, items, .. } = self;
+        pairs.clone_from(found);
+        if found.len() > items.len() / 4 {
+            starts.clear();
+            starts.resize(items.len() + 1, 0);
+            found.iter().for_each(|pair| starts[pair.0 as usize + 1] += 1);
+            (1..starts.len()).for_each(|id| starts[id] += starts[id - 1]);
+            for &pair in &*found {
+                pairs[starts[pair.0 as usize] as usize] = pair;
+                starts[pair.0 as usize] += 1;
+            }
+            pairs.chunk_by_mut(|a, b| a.0 == b.0).for_each(<[_]>::sort_unstable);
+        } else {
+            pairs.sort_unstable();
+        }
     }
 }
 
@@ -190,6 +229,9 @@ fn mend_order(band: &mut [Entry]) {
     let before = |a: &Entry, b: &Entry| (a.bounds.min.x, a.id) < (b.bounds.min.x, b.id);
     let mut moves_left = 16 * band.len();
     for end in 1..band.len() {
+        if band[end - 1].bounds.min.x < band[end].bounds.min.x {
+            continue;
+        }
         let (entry, mut at) = (band[end], end);
         while at > 0 && before(&entry, &band[at - 1]) {
             band[at] = band[at - 1];

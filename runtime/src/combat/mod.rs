@@ -60,9 +60,16 @@ impl Touch {
 
 impl Combat {
     pub(crate) fn new(setup: &Setup) -> Combat {
-        let (strikes, hurtboxes, meetings, touches, grabs, news) = Default::default();
-        let broad_phase = setup.broad_phase();
-        Combat { strikes, hurtboxes, broad_phase, meetings, touches, grabs, news }
+        let room = setup.room();
+        Combat {
+            strikes: Vec::with_capacity(room),
+            hurtboxes: Vec::with_capacity(2 * room),
+            broad_phase: setup.broad_phase(),
+            meetings: Vec::with_capacity(room),
+            touches: Vec::with_capacity(room),
+            grabs: Vec::with_capacity(room),
+            news: Vec::with_capacity(room),
+        }
     }
 
     pub(crate) fn run(&mut self, tick: &mut Tick) {

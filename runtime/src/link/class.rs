@@ -11,6 +11,7 @@ use super::subactions::{self, Plan};
 use super::{Body, Linked, require};
 use crate::bytecode::{Doc, Entity, Topic, Word};
 use crate::program::{Action, Class, Hooks, Layout, List, Subaction};
+use crate::script::Setter;
 use crate::{Program, limits};
 
 pub(super) fn link<'a>(
@@ -104,19 +105,19 @@ fn lay_out(members: &Members, plans: &[Plan], frames: &mut Frames) -> Linked<(La
     let mut block_words = 0;
     for chain in blocks.chain(hooks.flatten().flatten().map(Vec::as_slice)) {
         if !chain.is_empty() {
-            block_words = block_words.max(frames.place(chain)?.end);
+            block_words = block_words.max(frames.place(chain)?.result);
         }
     }
     let mut list_words = vec![0; plans.iter().map(|plan| plan.lists.len()).max().unwrap_or(0)];
     for plan in plans {
         for (words, (_, chain)) in list_words.iter_mut().zip(&plan.lists) {
-            *words = frames.place(chain)?.end.max(*words);
+            *words = frames.place(chain)?.result.max(*words);
         }
     }
 
     let action = members.field_words;
     let setters = action + members.actions.iter().map(|action| action.words).max().unwrap_or(0);
-    let cursors = setters + members.flags.len();
+    let cursors = setters + Setter::words(members.flags.len());
     let registers = cursors + 2 * list_words.len();
     let mut end = registers + block_words;
     let areas = list_words.iter().map(|words| {

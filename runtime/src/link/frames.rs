@@ -12,14 +12,13 @@ use super::{Body, Chain, Linked, require};
 use crate::bytecode::{Callee, Instruction};
 use crate::limits;
 
-/// Offsets into an area, in words.
+/// Offsets into an area, in words. A block or a list returns to nobody, so it ends at `result`.
 #[derive(Clone, Copy)]
 pub(super) struct Frame {
-    /// The return address.
-    pub(super) link: usize,
-    pub(super) result: usize,
     pub(super) registers: usize,
-    pub(super) end: usize,
+    pub(super) result: usize,
+    /// The return address, which is the last word.
+    pub(super) link: usize,
     /// The longest line of calls that starts here.
     calls: usize,
 }
@@ -76,15 +75,14 @@ impl<'n, 'a> Frames<'n, 'a> {
         if let Some(frame) = known {
             return Ok(frame);
         }
-        let (mut link, mut calls) = (0, 0);
+        let (mut registers, mut calls) = (0, 0);
         for callee in self.callees(chain)? {
             let below = self.place_at(callee, depth + 1)?;
-            (link, calls) = (link.max(below.end), calls.max(below.calls + 1));
+            (registers, calls) = (registers.max(below.link + 1), calls.max(below.calls + 1));
         }
         let routine = self.names.routine(chain[chain.len() - 1]);
-        let registers = link + 1 + usize::from(routine.result);
-        let end = registers + usize::from(routine.registers);
-        let frame = Frame { link, result: link + 1, registers, end, calls };
+        let result = registers + usize::from(routine.registers);
+        let frame = Frame { registers, result, link: result + usize::from(routine.result), calls };
         self.placed.insert(chain.to_vec(), frame);
         Ok(frame)
     }

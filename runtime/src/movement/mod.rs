@@ -84,8 +84,14 @@ fn limit(speed: Vec2) -> Vec2 {
 
 impl Movement {
     pub(crate) fn new(setup: &Setup) -> Movement {
-        let (shoves, claims, children, news) = Default::default();
-        Movement { bodies: setup.broad_phase(), shoves, claims, children, news }
+        let room = setup.room();
+        Movement {
+            bodies: setup.broad_phase(),
+            shoves: Vec::with_capacity(setup.shares.len()),
+            claims: Vec::with_capacity(room),
+            children: Vec::with_capacity(room),
+            news: Vec::with_capacity(room),
+        }
     }
 
     pub(crate) fn run(&mut self, tick: &mut Tick) {

@@ -7,9 +7,10 @@
 
 use std::ops::Range;
 
-use crate::Kind;
 use crate::builtins::{Builtin, Given, Handler};
 use crate::bytecode::{BinaryOp, Type, UnaryOp, Word};
+use crate::hitbox::StoredHitbox;
+use crate::{Button, Kind};
 
 /// An index into [`Code::ops`].
 pub(crate) type Pc = u32;
@@ -24,6 +25,7 @@ pub(crate) struct Code {
     pub(crate) origins: Vec<Origin>,
     pub(crate) files: Vec<String>,
     pub(crate) sites: Vec<Site>,
+    pub(crate) hitboxes: Vec<PackedHitbox>,
     pub(crate) rare: Vec<Rare>,
     /// How many operands the lists in `rare` hold.
     pub(crate) operands: usize,
@@ -159,6 +161,19 @@ pub(crate) enum Op {
     Builtin {
         site: u32,
     },
+    /// These three are the commonest builtins, run with no call. In a skip or a trace, the first two
+    /// fall back on their site.
+    Hitbox {
+        site: u32,
+        packed: u32,
+    },
+    ClearHitboxes {
+        site: u32,
+    },
+    Held {
+        button: Button,
+        to: Address,
+    },
     /// Follows every write to a flag.
     Wrote {
         flag: u16,
@@ -253,6 +268,14 @@ pub(crate) struct Site {
     pub(crate) any: Type,
     /// Empty if the result is not wanted.
     pub(crate) result: Range<Address>,
+}
+
+/// A call of `hitbox` whose id and small arguments are constant.
+#[derive(Debug)]
+pub(crate) struct PackedHitbox {
+    pub(crate) hitbox: StoredHitbox,
+    /// The place of each word that is worked out, and where to find it.
+    pub(crate) computed: Box<[(u8, Address)]>,
 }
 
 impl Op {

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::counter::Counter;
+use super::machine::Mode;
 use super::{Address, Cause, Machine, Op, Pc, Rare, Run, Window};
 use crate::bytecode::{ArithmeticError, BinaryOp, UnaryOp, Word};
 
@@ -97,7 +98,16 @@ impl<'a> Machine<'a> {
                 }
                 Op::Return { link } => counter.jump(word!(link))?,
                 Op::End => return Ok(Stop::End),
-                Op::Builtin { site } => {
+                Op::Held { button, to } => word!(to) = self.controller.input.holds(button).into(),
+                Op::Hitbox { packed, .. } if self.mode == Mode::Live => {
+                    self.open_packed(&code.hitboxes[packed as usize])?;
+                    memory = self.memory;
+                }
+                Op::ClearHitboxes { .. } if self.mode == Mode::Live => {
+                    self.clear_hitboxes();
+                    memory = self.memory;
+                }
+                Op::Builtin { site } | Op::Hitbox { site, .. } | Op::ClearHitboxes { site } => {
                     self.call(&code.sites[site as usize], || counter.last())?;
                     memory = self.memory;
                 }

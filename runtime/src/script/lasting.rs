@@ -1,7 +1,7 @@
 //! Lasting state: hitboxes and flags, and who set each.
 
 use super::machine::Mode;
-use super::{Cause, Machine, Run};
+use super::{Cause, Machine, PackedHitbox, Run};
 use crate::Symbol;
 use crate::builtins::Given;
 use crate::builtins::fields::{
@@ -18,17 +18,19 @@ pub(crate) struct Setter(u8);
 impl Setter {
     /// An action, a hook or another entity.
     pub(crate) const BLOCK: Setter = Setter(LISTS as u8 + 1);
-}
 
-impl From<Word> for Setter {
-    fn from(word: Word) -> Setter {
-        Setter(word as u8)
+    /// Those of an entity's flags are four to a word.
+    pub(crate) fn words(flags: usize) -> usize {
+        flags.div_ceil(4)
     }
-}
 
-impl From<Setter> for Word {
-    fn from(setter: Setter) -> Word {
-        setter.0.into()
+    pub(super) fn of_flag(setters: &[Word], flag: usize) -> Setter {
+        Setter(setters[flag / 4].to_le_bytes()[flag % 4])
+    }
+
+    pub(crate) fn claim(self, setters: &mut [Word], flag: usize) {
+        let (word, shift) = (&mut setters[flag / 4], 8 * (flag % 4));
+        *word = *word & !(0xff << shift) | Word::from(self.0) << shift;
     }
 }
 
@@ -61,8 +63,12 @@ impl Machine<'_> {
         self.list.map_or(Setter::BLOCK, |list| Setter(list + 1))
     }
 
+    fn claim_flag(&mut self, flag: usize) {
+        self.setter().claim(&mut self.memory[self.class.layout.setters..], flag);
+    }
+
     pub(super) fn wrote_flag(&mut self, flag: usize) {
-        self.memory[self.class.layout.setters + flag] = self.setter().into();
+        self.claim_flag(flag);
         if self.recording() {
             self.record_flag(flag);
         }
@@ -74,17 +80,18 @@ impl Machine<'_> {
         let limb = rig.limbs(rig.bone(bone).map_or(0, |index| 1 << index));
         let old = INTANGIBLE_BONES.get(self.memory);
         INTANGIBLE_BONES.set(self.memory, if on { old | limb } else { old & !limb });
-        self.memory[self.class.layout.setters + INTANGIBLE_BONES_FLAG] = self.setter().into();
+        self.claim_flag(INTANGIBLE_BONES_FLAG);
     }
 
     pub(crate) fn set_looping_sound(&mut self, sound: Option<Symbol>) {
         LOOPING_SOUND.set(self.memory, sound.map_or(0, |sound| sound.0.wrapping_add(1)));
-        self.memory[self.class.layout.setters + LOOPING_SOUND_FLAG] = self.setter().into();
+        self.claim_flag(LOOPING_SOUND_FLAG);
     }
 
     pub(super) fn reset_flags(&mut self) {
-        for (flag, setter) in self.class.flags.iter().zip(self.class.layout.setters..) {
-            if std::mem::take(&mut self.memory[setter]) != 0 {
+        for (flags, word) in self.class.flags.chunks(4).zip(self.class.layout.setters..) {
+            let setters = std::mem::take(&mut self.memory[word]).to_le_bytes();
+            for (flag, _) in flags.iter().zip(setters).filter(|it| it.1 != 0) {
                 let words = flag.words.clone();
                 self.memory[words.clone()].copy_from_slice(&self.class.fields[words]);
             }
@@ -117,15 +124,28 @@ impl Machine<'_> {
     }
 
     /// If it faults, the recovery closes what it has half opened.
-    #[inline(always)]
     pub(crate) fn open_hitbox(&mut self, given: &Given) -> Run {
-        let (place, setter) = (self.place_for(given.read(self.memory).first())?, self.setter());
+        let words: [Word; _] = given.read(self.memory).all();
+        let place = self.place_for(words[0].cast_signed())?;
+        self.hitboxes[place] = StoredHitbox::pack(words).ok_or(Cause::NoSuchGroup)?;
         self.entity.hitboxes.untested |= u16::from(!self.skipping()) << place;
+        self.hitboxes[place].swing = self.entity.hitboxes.swings[self.hitboxes[place].group()];
+        self.hitboxes[place].setter = self.setter();
+        Ok(())
+    }
+
+    /// The same, outside a skip, for one that the linker has packed.
+    #[inline(always)]
+    pub(super) fn open_packed(&mut self, packed: &PackedHitbox) -> Run {
+        let (place, setter) = (self.place_for(packed.hitbox.id())?, self.setter());
+        self.entity.hitboxes.untested |= 1 << place;
         let hitbox = &mut self.hitboxes[place];
-        given.copy_to(&mut hitbox.arguments, self.memory);
-        hitbox.swing =
-            *self.entity.hitboxes.swings.get(hitbox.group()).ok_or(Cause::NoSuchGroup)?;
-        hitbox.setter = setter;
+        *hitbox = packed.hitbox;
+        (hitbox.swing, hitbox.setter) =
+            (self.entity.hitboxes.swings[packed.hitbox.group()], setter);
+        for &(word, address) in &packed.computed {
+            hitbox.arguments[usize::from(word)] = self.memory[usize::from(address)];
+        }
         Ok(())
     }
 

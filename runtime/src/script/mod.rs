@@ -19,7 +19,7 @@ mod skip;
 mod timeline;
 
 pub(crate) use actions::Entry;
-pub(crate) use code::{Address, Code, Op, Origin, Pc, Rare, Site, Source, Window};
+pub(crate) use code::{Address, Code, Op, Origin, PackedHitbox, Pc, Rare, Site, Source, Window};
 pub(crate) use fault::Cause;
 pub use fault::Fault;
 pub(crate) use lasting::Setter;

@@ -2,7 +2,7 @@
 
 use super::lasting::Kept;
 use super::machine::Mode;
-use super::{Cause, Machine, Run};
+use super::{Cause, Machine, Run, Setter};
 use crate::hitbox::bits;
 use crate::program::Subaction;
 
@@ -29,9 +29,10 @@ impl Machine<'_> {
         self.mode = live;
 
         let unskipped = &mut self.scratch.unskipped;
-        for (flag, setter) in self.class.flags.iter().zip(layout.setters..) {
-            if !kept.keeps(unskipped[setter].into()) {
-                unskipped[setter] = self.memory[setter];
+        for (index, flag) in self.class.flags.iter().enumerate() {
+            if !kept.keeps(Setter::of_flag(&unskipped[layout.setters..], index)) {
+                let setter = Setter::of_flag(&self.memory[layout.setters..], index);
+                setter.claim(&mut unskipped[layout.setters..], index);
                 unskipped[flag.words.clone()].copy_from_slice(&self.memory[flag.words.clone()]);
             }
         }

@@ -17,9 +17,10 @@ use crate::movement::Movement;
 use crate::program::ActionIndex;
 use crate::rehearsal::Note;
 use crate::script::Pc;
-use crate::script::{Entry, Machine, QueuedWrite};
+use crate::script::{Entry, QueuedWrite};
+use crate::world::Entity;
 use crate::{ConfigError, Event, Fault, Input, MatchConfig, Program, World};
-use crate::{joints, limits, stocks, terrain, ways};
+use crate::{joints, stocks, terrain, ways};
 
 pub(crate) use phase::Tick;
 pub(crate) use setup::Setup;
@@ -65,11 +66,33 @@ pub(crate) struct Scratch {
     pub(crate) place: Pc,
 }
 
+impl Scratch {
+    /// With room for a busy tick. A script that floods one still works, and makes the lists grow.
+    fn new(setup: &Setup) -> Scratch {
+        let (room, classes) = (setup.room(), setup.program.classes.iter());
+        let words = classes.map(|class| class.layout.cursors).max().unwrap_or(0);
+        Scratch {
+            events: Vec::with_capacity(room),
+            snapshot: vec![0; setup.memory_words()],
+            writes: Vec::with_capacity(room),
+            births: Vec::with_capacity(room),
+            removals: Vec::with_capacity(room),
+            afterimages: Vec::with_capacity(room),
+            unskipped: Vec::with_capacity(words),
+            arguments: Vec::with_capacity(words),
+            roll: Vec::with_capacity(room),
+            deeds: Vec::with_capacity(room),
+            throws: Vec::with_capacity(room),
+            ..Scratch::default()
+        }
+    }
+}
+
 impl Simulation {
     pub fn new(program: Arc<Program>, config: MatchConfig) -> Result<Simulation, ConfigError> {
         config.verify(&program)?;
         let setup = Setup::new(program, config);
-        let scratch = Scratch { snapshot: vec![0; setup.memory_words()], ..Scratch::default() };
+        let scratch = Scratch::new(&setup);
         let (movement, combat) = (Movement::new(&setup), Combat::new(&setup));
         Ok(Simulation { setup, scratch, movement, combat })
     }
@@ -120,8 +143,8 @@ impl Simulation {
     pub fn run_scripts(&mut self, world: &mut World, inputs: &[Input]) -> &[Event] {
         self.begin_tick(world, inputs);
         let mut tick = Tick { setup: &self.setup, scratch: &mut self.scratch, world };
-        tick.phase(|tick| tick.each_awake(|machine| machine.guard(Machine::advance)));
-        tick.phase(|tick| tick.each_awake(|machine| machine.guard(Machine::step)));
+        tick.phase(|tick| tick.each(Entity::begin_tick, |machine| machine.advance()));
+        tick.phase(|tick| tick.each(|entity| !entity.frozen, |machine| machine.step()));
         &self.scratch.events
     }
 
@@ -159,14 +182,6 @@ impl Simulation {
                 player.controller.age(fighter.timeline.between_frames);
             }
             player.controller.receive(inputs.get(seat.port).copied().unwrap_or_default());
-        }
-        for entity in world.entities.iter_mut().filter(|entity| entity.present) {
-            entity.frozen = entity.hitlag > 0;
-            entity.hitlag = entity.hitlag.saturating_sub(1);
-            entity.instructions_left = limits::INSTRUCTIONS_PER_TICK;
-            entity.changes = 0;
-            entity.hitboxes.owed = 0;
-            entity.timeline.between_frames = false;
         }
     }
 }

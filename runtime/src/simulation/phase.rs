@@ -3,7 +3,7 @@
 use super::{Scratch, Setup};
 use crate::builtins::{Details, Hook};
 use crate::bytecode::Word;
-use crate::script::{Machine, Setter};
+use crate::script::{Machine, Run, Setter};
 use crate::terrain::Ground;
 use crate::world::Entity;
 use crate::{Event, EventKind, World};
@@ -62,14 +62,18 @@ impl Tick<'_> {
         std::mem::take(&mut self.scratch.details)
     }
 
-    /// Runs each entity that is not in hitlag.
+    /// Runs each live entity that `is_awake`.
     #[inline]
-    pub(crate) fn each_awake(&mut self, mut run: impl FnMut(&mut Machine)) {
+    pub(crate) fn each(
+        &mut self,
+        is_awake: impl Fn(&mut Entity) -> bool,
+        run: impl Fn(&mut Machine) -> Run,
+    ) {
         let Tick { setup, world, scratch } = self;
         for slot in 0..world.entities.len() {
-            let entity = &world.entities[slot];
-            if entity.present && !entity.frozen {
-                run(&mut Machine::new(setup, world, scratch, slot));
+            let entity = &mut world.entities[slot];
+            if entity.present && is_awake(entity) {
+                Machine::new(setup, world, scratch, slot).guard(&run);
             }
         }
     }
@@ -156,7 +160,7 @@ impl Tick<'_> {
                     let Some(value) = allowed else { continue };
                     memory[write.address] = value;
                     if let Some(flag) = write.flag {
-                        memory[class.layout.setters + usize::from(flag)] = Setter::BLOCK.into();
+                        Setter::BLOCK.claim(&mut memory[class.layout.setters..], flag.into());
                     }
                 }
                 Err(error) => {

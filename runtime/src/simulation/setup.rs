@@ -134,13 +134,21 @@ impl Setup {
         4 * self.shares.len().max(16)
     }
 
+    /// How many things a tick's lists have room for from the start, so that it need not allocate.
+    pub(crate) fn room(&self) -> usize {
+        (2 * self.shares.len()).clamp(64, 256)
+    }
+
     /// An empty one, for things about as large as a fighter.
     pub(crate) fn broad_phase(&self) -> SweepAndPrune {
         const BAND: f32 = 160.0;
         /// Each band costs a little on every tick. Few matches reach farther than this, in pixels.
         const REACH: f32 = 2000.0;
         let zone = self.config.stage.blast_zone;
-        SweepAndPrune::new(zone.min.y.max(-REACH)..zone.max.y.min(REACH), BAND)
+        let mut broad_phase =
+            SweepAndPrune::new(zone.min.y.max(-REACH)..zone.max.y.min(REACH), BAND);
+        broad_phase.reserve(self.room());
+        broad_phase
     }
 
     /// Those of fair play, if it is on and this is a player's fighter.

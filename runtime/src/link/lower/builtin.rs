@@ -2,10 +2,12 @@
 
 use super::Instance;
 use super::instruction::fits;
+use crate::Button;
 use crate::builtins::{self, Given};
 use crate::bytecode::{Argument, NameId, Place, Type};
+use crate::hitbox::{StoredHitbox, WHOLE_WORDS, bits};
 use crate::link::Linked;
-use crate::script::{Op, Site, Source};
+use crate::script::{Address, Op, PackedHitbox, Site, Source};
 
 impl Instance<'_, '_, '_> {
     pub(super) fn builtin(
@@ -75,7 +77,28 @@ impl Instance<'_, '_, '_> {
             any,
             result: target.to..target.to + words as u16,
         });
-        self.write(target, Op::Builtin { site });
+        let op = self.shortcut(site).unwrap_or(Op::Builtin { site });
+        self.write(target, op);
         Ok(())
+    }
+
+    /// An op that does what a site does, if there is one.
+    fn shortcut(&mut self, site: u32) -> Option<Op> {
+        let code = &mut *self.lowering.code;
+        let Site { builtin, given: Given { words, computed }, result, .. } =
+            &code.sites[site as usize];
+        match builtin.name {
+            builtins::HITBOX if computed & 1 == 0 && computed >> WHOLE_WORDS == 0 => {
+                let hitbox = StoredHitbox::pack(*words.first_chunk()?)?;
+                let computed = bits(*computed).map(|word| (word as u8, words[word] as Address));
+                code.hitboxes.push(PackedHitbox { hitbox, computed: computed.collect() });
+                Some(Op::Hitbox { site, packed: code.hitboxes.len() as u32 - 1 })
+            }
+            "clear_hitboxes" => Some(Op::ClearHitboxes { site }),
+            "held" if *computed == 0 && !result.is_empty() => {
+                Some(Op::Held { button: *Button::ALL.get(words[0] as usize)?, to: result.start })
+            }
+            _ => None,
+        }
     }
 }

@@ -194,7 +194,7 @@ impl Instance<'_, '_, '_> {
     fn place(&self, place: Place, words: usize) -> Linked<(Address, Option<FieldSlot>)> {
         match place {
             Place::Register(first) => {
-                fits(self.frame.registers + usize::from(first) + words <= self.frame.end)?;
+                fits(self.frame.registers + usize::from(first) + words <= self.frame.result)?;
                 Ok((self.register(first), None))
             }
             Place::Field(id, word) => {

@@ -98,7 +98,7 @@ pub(crate) fn sheet(
     Ok((files.into_iter().map(|file| file.0).collect(), sheet))
 }
 
-fn is_image(name: &str) -> bool {
+pub(crate) fn is_image(name: &str) -> bool {
     matches!(Format::of(name), Some((Format::Png | Format::Aseprite, _)))
 }
 

@@ -59,6 +59,7 @@ pub(crate) fn front(moveset: &Moveset, library: Option<&Library>) -> (Context, V
     let work = resolve::declare(&mut context, &files);
     check::check(&mut context, work);
     flow::check(&mut context);
+    crate::diagnostic::name_decimal_commas(&mut context.diagnostics, &context.model.sources);
     if !context.has_errors() {
         lint::check(&mut context, library.is_none());
     }

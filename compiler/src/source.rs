@@ -5,6 +5,8 @@ use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
+use unicode_normalization::UnicodeNormalization;
+
 /// The files of a moveset. The compiler reads no disk: its caller hands it these.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Moveset {
@@ -19,7 +21,10 @@ impl Moveset {
 
     /// Adds a file. Its `name` is relative to the moveset, with `/` between folders.
     pub fn add(&mut self, name: impl Into<String>, bytes: impl Into<Vec<u8>>) -> &mut Moveset {
-        self.files.insert(name.into(), bytes.into().into());
+        // A Mac may store an accent apart from its letter. Source is never named, and is written back.
+        let name: String = name.into();
+        let name = if Moveset::is_source(&name) { name } else { name.nfc().collect() };
+        self.files.insert(name, bytes.into().into());
         self
     }
 

@@ -42,6 +42,12 @@ impl Folders {
     }
 }
 
+/// Editors and archivers leave such files as `.#jab.moves`, `._jab.moves` and `~$jab.moves`.
+pub(crate) fn is_hidden(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().as_encoded_bytes();
+    name.starts_with(b".") || name.starts_with(b"~$")
+}
+
 /// A small file that a player may have edited, or `None` if there is none. The error is a clause.
 pub(crate) fn read_text(path: &Path) -> Result<Option<String>, String> {
     const BYTES: u64 = 1 << 20;
@@ -50,10 +56,12 @@ pub(crate) fn read_text(path: &Path) -> Result<Option<String>, String> {
         Ok(found) if !found.is_file() || found.len() > BYTES => {
             Err("it is not a file of at most 1 MB".into())
         }
-        _ => fs::read_to_string(path).map(Some).map_err(|error| match error.kind() {
-            io::ErrorKind::InvalidData => "it is not UTF-8 text; save it as UTF-8".into(),
-            _ => error.to_string(),
-        }),
+        _ => {
+            let text = String::from_utf8(fs::read(path).map_err(|error| error.to_string())?);
+            // UTF-16 can pass for UTF-8, but then every other byte is a zero.
+            let text = text.ok().filter(|text| !text.contains('\0'));
+            text.map(Some).ok_or("it is not UTF-8 text; save it as UTF-8".into())
+        }
     }
 }
 

@@ -20,6 +20,7 @@ mod settings;
 mod sound;
 mod toml;
 mod training;
+mod typing;
 mod watch;
 mod window;
 mod workshop;

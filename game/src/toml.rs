@@ -5,6 +5,8 @@ use std::ops::Range;
 use serde::de::DeserializeOwned;
 use toml_edit::{DocumentMut, Item, TomlError};
 
+use crate::typing::slip;
+
 /// The error is a clause that names the line. A `version` above `latest` is refused.
 pub(crate) fn parse<T: DeserializeOwned>(
     text: &str,
@@ -13,6 +15,7 @@ pub(crate) fn parse<T: DeserializeOwned>(
     let at = |span: Option<Range<usize>>, message: &str| {
         let before = text.bytes().take(span.map_or(0, |span| span.start));
         let line = before.filter(|&byte| byte == b'\n').count() + 1;
+        let message = text.lines().nth(line - 1).and_then(slip).unwrap_or(message);
         format!("line {line}: {}", message.trim().replace('\n', "; "))
     };
     let document: DocumentMut =

@@ -97,7 +97,11 @@ fn a_seed_gives_one_match_whose_replay_outlives_its_moveset() {
 #[test]
 fn stored_replays_still_play_as_they_were_recorded() {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/stored");
-    for file in fs::read_dir(&folder).unwrap().map(|entry| entry.unwrap().file_name()) {
+    for file in fs::read_dir(&folder)
+        .unwrap()
+        .map(|entry| entry.unwrap().file_name())
+        .filter(|name| name.as_encoded_bytes().ends_with(b".pfreplay"))
+    {
         let played = result(&folder, &format!("replay {} --verify --json", file.display()));
         assert!(played["winner"].is_number() && played["faults"] == 0, "{played}");
     }

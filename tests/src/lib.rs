@@ -3,6 +3,7 @@
 mod arena;
 mod duel;
 pub mod files;
+pub mod fuzz;
 mod scene;
 
 use std::sync::{Arc, LazyLock};

@@ -16,6 +16,7 @@ mod diagnostics;
 mod editor;
 mod formatting;
 mod frame_data;
+mod fuzz;
 mod grabs;
 mod language;
 mod laws;

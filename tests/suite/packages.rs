@@ -2,9 +2,9 @@
 
 use passframe_compiler::{Library, Moveset};
 use passframe_runtime::Button::*;
-use passframe_runtime::bytecode::{Code, Topic};
-use passframe_runtime::{MatchConfig, Package, PackageError, Program, Simulation, Stage};
-use passframe_tests::{LIBRARY, Masher, Scene, build, build_with, bundled, kind, link, moveset};
+use passframe_runtime::bytecode::Topic;
+use passframe_runtime::{MatchConfig, Package, PackageError, Program, Stage};
+use passframe_tests::{LIBRARY, Scene, build, build_with, bundled, kind, link, moveset};
 
 fn stored(package: &Package) -> Package {
     Package::from_bytes(&package.to_bytes()).unwrap()
@@ -102,38 +102,4 @@ fn a_damaged_or_newer_file_is_refused() {
     }
     bytes[10] = 2;
     assert_eq!(Package::from_bytes(&bytes), Err(PackageError::Newer(2)));
-}
-
-/// A checksum stops accidents. What gets past it must be refused, or play without a panic.
-#[test]
-fn altered_bytecode_is_refused_or_harmless() {
-    let (original, mut random) =
-        (build_with(&bundled("std"), &LIBRARY), fastrand::Rng::with_seed(3));
-    let bytes = postcard::to_allocvec(original.code()).unwrap();
-    let (mut refused, mut played) = (0, 0);
-    for seed in 0..crate::seeds(600) {
-        let mut bytes = bytes.clone();
-        for _ in 0..random.u8(1..3) {
-            let at = random.usize(..bytes.len());
-            bytes[at] = if random.bool() { random.u8(..12) } else { random.u8(..) };
-        }
-        let Ok(code) = postcard::from_bytes::<Code>(&bytes) else { continue };
-        let package =
-            Package::new(code, original.rigs().to_vec(), Vec::new(), (**original.media()).clone())
-                .ok();
-        let Some((package, Ok(program))) =
-            package.map(|it| (it.clone(), Program::link(LIBRARY.package(), [&it])))
-        else {
-            refused += 1;
-            continue;
-        };
-        passframe_compiler::listing(&package);
-        let kinds = random.choose_multiple(program.kinds(0), 4);
-        let config = MatchConfig::new(passframe_stages::bundled("islet").unwrap(), kinds);
-        let Ok(mut simulation) = Simulation::new(program.into(), config) else { continue };
-        let (mut world, mut masher) = (simulation.new_world(), Masher::new(seed));
-        (0..150).for_each(|_| _ = simulation.step(&mut world, &[masher.input(); 2]));
-        played += 1;
-    }
-    assert!(refused > 20 && played > 20, "{refused} refused, {played} played");
 }

@@ -21,6 +21,7 @@ codes! {
     Unexpected = "E107",
     Misplaced = "E108",
     Habit = "E109",
+    Version = "E110",
     UnknownWarning = "W101",
 
     // Names

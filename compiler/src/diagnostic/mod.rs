@@ -1,6 +1,7 @@
 //! Diagnostics as data. Each message is written beside the check that gives it.
 
 mod code;
+mod commas;
 mod elsewhere;
 pub(crate) mod fair_play;
 mod pages;
@@ -10,6 +11,7 @@ pub(crate) mod wording;
 
 pub use code::{CODES, warning_names};
 pub(crate) use code::{Code, WARNINGS};
+pub(crate) use commas::name_decimal_commas;
 pub(crate) use elsewhere::elsewhere;
 pub use pages::explain;
 pub use record::{Note, Place, Record};

@@ -1,6 +1,7 @@
 //! Tokens, and the mistakes that show in a single one.
 
 use logos::Logos;
+use unicode_normalization::UnicodeNormalization;
 
 use crate::diagnostic::{Code, Diagnostic};
 use crate::limits;
@@ -140,7 +141,12 @@ fn unknown_character(text: &str, span: Span) -> Diagnostic {
         '°' => "angles are degrees already, so write just the number",
         _ => "remove it, or type it again on a plain keyboard layout",
     };
-    let message = format!("`{}` has no meaning in a moveset", found.escape_debug());
+    let name = match found {
+        '‘' | '’' | '“' | '”' | '„' => "the curly quote ",
+        '\u{ff01}'..='\u{ff5e}' => "the full-width ",
+        _ => "",
+    };
+    let message = format!("{name}`{}` has no meaning in a moveset", found.escape_debug());
     let message = message.replace("\\'", "'");
     Diagnostic::new(Code::UnknownCharacter, span, message).hint(hint)
 }
@@ -172,11 +178,18 @@ fn check_string(quoted: &str, span: Span) -> Option<Diagnostic> {
 }
 
 /// The text of a string. An error has the character of a wrong escape, or none for a missing quote.
+///
+/// An image's path has no escapes, so that one copied from Windows works. Accents are composed, as they
+/// are in the names of a moveset's files.
 pub(super) fn unquote(quoted: &str) -> Result<String, Option<char>> {
+    let inside = quoted.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
+    if let Some(path) = inside.filter(|it| crate::media::is_image(it) && !it.contains('"')) {
+        return Ok(path.replace("\\\\", "\\").nfc().collect());
+    }
     let (mut text, mut rest) = (String::new(), quoted.chars().skip(1));
     loop {
         text.push(match rest.next().ok_or(None)? {
-            '"' => return Ok(text),
+            '"' => return Ok(text.nfc().collect()),
             '\\' => match rest.next() {
                 Some('n') => '\n',
                 Some(plain @ ('"' | '\\')) => plain,

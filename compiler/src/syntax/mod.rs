@@ -10,6 +10,7 @@ mod layout;
 mod lex;
 mod parse;
 mod trees;
+mod version;
 
 use std::collections::BTreeSet;
 
@@ -27,7 +28,8 @@ pub(crate) fn read(
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Option<ast::File> {
     let mut found = Vec::new();
-    let (tokens, comments) = lex::lex(&file.text, id, &mut found);
+    let (mut tokens, comments) = lex::lex(&file.text, id, &mut found);
+    version::take(&mut tokens).map_err(|later| diagnostics.push(*later)).ok()?;
     let tokens = habits::mend(&tokens, &mut found);
     let tree = layout::arrange(tokens, file, &mut found).map(|tokens| {
         let (mut items, unsure) = parse::parse(&tokens, file, &mut found);

@@ -23,7 +23,7 @@ mod workshop;
 use std::io::Write;
 use std::path::PathBuf;
 
-use clap::{Args, Parser, Subcommand};
+use clap::{Args, CommandFactory, Parser, Subcommand};
 
 use crate::disk::save;
 use crate::failure::{Failure, Outcome};
@@ -138,6 +138,12 @@ enum Command {
     #[command(after_help = "Example:\n  passframe lut -o my_fighter/rage.lut.png")]
     Lut(lut::Lut),
 
+    /// Print a script that completes these commands in a shell
+    #[command(
+        after_help = "Example:\n  passframe completions bash > ~/.local/share/bash-completion/completions/passframe"
+    )]
+    Completions { shell: clap_complete::Shell },
+
     /// Serve a text editor, by the Language Server Protocol on standard input and output
     Lsp {
         /// Some editors add this; it changes nothing
@@ -191,6 +197,12 @@ impl Cli {
             Command::Trace(trace) => trace.run(),
             Command::Render(render) => render.run(),
             Command::Lut(lut) => lut.run(),
+            Command::Completions { shell } => {
+                // It would panic if it wrote to a closed pipe itself.
+                let mut script = Vec::new();
+                clap_complete::generate(shell, &mut Cli::command(), "passframe", &mut script);
+                Ok(std::io::stdout().write_all(&script)?)
+            }
             Command::Lsp { .. } => crate::lsp::serve(),
         }
     }

@@ -4,6 +4,8 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
+use crate::disk::is_hidden;
+
 /// Files and folders that are looked at.
 const ENTRIES: usize = 50_000;
 
@@ -24,10 +26,6 @@ pub(super) struct Item {
 
 fn ending(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
-}
-
-fn is_hidden(path: &Path) -> bool {
-    path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
 }
 
 /// A folder with a source file directly in it.

@@ -9,6 +9,7 @@ use passframe_runtime::limits::PACKAGE_BYTES;
 use passframe_runtime::{Package, PackageError};
 use walkdir::WalkDir;
 
+use crate::disk::is_hidden;
 use crate::failure::{Failure, Outcome, tell};
 
 /// Files and folders in one moveset. More means that the path is to something else, such as a home.
@@ -60,12 +61,9 @@ pub(super) fn read(path: &Path) -> Outcome<Found> {
 
 fn read_folder(folder: &Path) -> Outcome<Moveset> {
     let (mut moveset, mut sources, mut media, mut room) = (Moveset::new(), 0, 0, SOURCE_BYTES);
-    // Editors and archivers leave hidden files, such as `.#jab.moves` and `._jab.moves`.
-    let hidden = |path: &Path| {
-        path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
-    };
     let walk = WalkDir::new(folder).follow_links(true).sort_by_file_name().min_depth(1);
-    for (seen, entry) in walk.into_iter().filter_entry(|entry| !hidden(entry.path())).enumerate() {
+    for (seen, entry) in walk.into_iter().filter_entry(|entry| !is_hidden(entry.path())).enumerate()
+    {
         if seen == ENTRIES {
             return Err(Failure::Call(format!(
                 "`{}` holds more than {ENTRIES} files; give the folder of one moveset",
@@ -75,7 +73,9 @@ fn read_folder(folder: &Path) -> Outcome<Moveset> {
         let entry = match entry {
             Ok(entry) if entry.file_type().is_file() => entry,
             Ok(_) => continue,
-            Err(error) if error.loop_ancestor().is_some() || error.path().is_some_and(hidden) => {
+            Err(error)
+                if error.loop_ancestor().is_some() || error.path().is_some_and(is_hidden) =>
+            {
                 continue;
             }
             Err(error) => return Err(Failure::Call(format!("cannot read the moveset: {error}"))),

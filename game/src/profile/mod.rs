@@ -7,6 +7,7 @@ mod tests;
 use std::path::PathBuf;
 
 use crate::disk;
+use crate::typing::slip;
 use blocks::{Block, Flaw, TAG};
 
 const VERSION: u32 = 1;
@@ -41,7 +42,10 @@ fn storable(name: &str) -> String {
 fn number(block: &Block, key: &str) -> Result<u32, Flaw> {
     let (text, line) =
         block.entry(key).ok_or((block.line, format!("this block has no `{key}`")))?;
-    text.parse().map_err(|_| (line, format!("`{key}` should be a whole number, not \"{text}\"")))
+    let cause = slip(text).map(|slip| format!(": {}", slip.split(';').next().unwrap_or(slip)));
+    let wrong =
+        format!("`{key}` should be a whole number, not \"{text}\"{}", cause.unwrap_or_default());
+    text.parse().map_err(|_| (line, wrong))
 }
 
 fn record(block: &Block) -> Result<Record, Flaw> {

@@ -73,3 +73,39 @@ fn a_damaged_profile_names_its_line_and_is_never_overwritten() {
     });
     insta::assert_snapshot!(problems.collect::<Vec<_>>().join("\n"));
 }
+
+/// What is read is written back with nothing lost, and what is not is left as it is.
+#[test]
+fn fuzz_profiles() {
+    let sample = include_str!("../../tests/stored/version_1.profile.txt");
+    let file = tempfile::NamedTempFile::new().unwrap();
+    passframe_tests::fuzz::run(500, |random| {
+        let mut bytes = passframe_tests::fuzz::text(random, sample, sample).into_bytes();
+        (random.u8(..4) == 0).then(|| passframe_tests::fuzz::bytes(random, &mut bytes));
+        fs::write(&file, &bytes).unwrap();
+        let (mut profile, problem) = Profile::open(file.path().into());
+        let known =
+            |profile: &Profile| (profile.record("windmill_way"), profile.has_unlocked("pavise"));
+        let (before, saved) = (known(&profile), profile.unlock("Zoë = 日本"));
+        let (again, still) = Profile::open(file.path().into());
+        match problem {
+            Some(_) => assert!(saved.is_err() && fs::read(&file).unwrap() == bytes),
+            None => assert!(
+                still.is_none() && known(&again) == before && again.has_unlocked("Zoë = 日本")
+            ),
+        }
+        saved.is_ok()
+    });
+}
+
+#[test]
+fn the_stored_profile_still_opens() {
+    let (profile, problem) = Profile::open(
+        concat!(env!("CARGO_MANIFEST_DIR"), "/tests/stored/version_1.profile.txt").into(),
+    );
+    let record = Record { ticks: 9000, gems: 40, secrets: 1 };
+    assert_eq!(
+        (problem, profile.record("windmill_way"), profile.has_unlocked("pavise")),
+        (None, Some(record), true)
+    );
+}

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::Replay;
-use crate::disk::save_with_folder;
+use crate::disk::{is_hidden, save_with_folder};
 use crate::failure::Outcome;
 
 const ENDING: &str = "pfreplay";
@@ -31,6 +31,7 @@ pub(crate) fn shelve(replay: &Replay, folder: &Path) -> Outcome<PathBuf> {
 pub(crate) fn shelved(folder: &Path) -> Vec<PathBuf> {
     let files = folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
     let mut files: Vec<_> = files
+        .filter(|file| !is_hidden(file))
         .filter(|file| file.extension().is_some_and(|ending| ending.eq_ignore_ascii_case(ENDING)))
         .collect();
     files.sort_unstable_by(|a, b| b.cmp(a));

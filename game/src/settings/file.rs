@@ -131,6 +131,31 @@ mod tests {
     }
 
     #[test]
+    fn the_stored_settings_still_open() {
+        let (read, problem, _) =
+            change(Some(include_bytes!("../../tests/stored/version_1.settings.toml")));
+        let (keys, pad) = (Device::Keyboard(1), Device::Pad(3));
+        assert_eq!(
+            (
+                problem,
+                read.picture.scan_lines,
+                read.sound.music,
+                read.rules.minutes,
+                read.online.delay
+            ),
+            (None, true, 3, 5, 4)
+        );
+        assert_eq!(
+            read.layout(keys).switches(keys, Control::Jump),
+            [Switch::Key(KeyCode::LeftAlt)]
+        );
+        assert_eq!(
+            (read.layout(pad).dead_zone, read.layout(pad).switches(pad, Control::Strong)),
+            (35, vec![Switch::Pad(PadButton::North)])
+        );
+    }
+
+    #[test]
     fn a_new_file_holds_its_version_and_what_was_changed() {
         insta::assert_snapshot!(String::from_utf8(change(None).2).unwrap());
     }
@@ -154,7 +179,12 @@ mod tests {
 
     #[test]
     fn a_broken_file_is_reported_and_never_overwritten() {
-        let files: [&[u8]; 10] = [
+        let files: [&[u8]; _] = [
+            "online.address = “a.example.org”".as_bytes(),
+            "rules.stocks\u{a0}= 3".as_bytes(),
+            b"sound.music = 2,5",
+            b"[\0r\0",
+            b"online.address = 'a b'",
             b"[rules\n",
             b"\n[rules]\nstock = 2",
             b"[rules]\nstocks = 'two'",

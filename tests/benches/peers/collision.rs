@@ -9,7 +9,7 @@ use parry2d::shape::ConvexPolygon;
 use passframe_runtime::collision::{Contact, Role, Shape, SweepAndPrune};
 
 use crate::polygons::{Polygon, Polygons, Variant};
-use crate::{Rows, in_turns, seconds};
+use crate::{Rows, in_turns, median, ratio, seconds};
 
 const COUNTS: [usize; 2] = [1500, 15_000];
 /// Ticks between rebuilds of parry's tree, which is its best setting. A sample is this many ticks.
@@ -180,15 +180,18 @@ pub(crate) fn compare() -> Rows {
             assert_agree(&ours.contacts, &parry.contacts, "parry");
             assert_agree(&ours.contacts, &brute_force(&ours.scene), "brute force");
         }
-        let times = in_turns(15, |turn| runs.as_flattened_mut()[turn].seconds() * 1e3);
-        let [small, parry_small, large, parry_large] = times;
+        let times = in_turns(41, |turn| runs.as_flattened_mut()[turn].seconds() * 1e3);
+        let [small, parry_small, large, parry_large] = times.each_ref().map(|it| median(it));
         println!(
             "{:<13} {small:8.3} {parry_small:8.3} {large:8.3} {parry_large:8.3}",
             format!("{variant:?}")
         );
         if variant == Plain {
-            rows.push(("collision_vs_parry", (parry_small / small).min(parry_large / large)));
-            rows.push(("collision_growth", large / small));
+            rows.push((
+                "collision_vs_parry",
+                ratio(&times[1], &times[0]).min(ratio(&times[3], &times[2])),
+            ));
+            rows.push(("collision_growth", ratio(&times[2], &times[0])));
         }
     }
     rows

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use passframe_compiler::Moveset;
 use passframe_tests::{LIBRARY, build_with};
 
-use crate::{Rows, in_turns, seconds};
+use crate::{Rows, in_turns, median, ratio, seconds};
 
 const DECLARATIONS: [&str; 6] = ["entity", "rig", "enum", "const", "fn", "particle"];
 
@@ -51,8 +51,8 @@ pub(crate) fn grow() -> Rows {
     println!(
         "{largest}, {} bytes, compiles in {:.1} ms, and ten of it in {:.1}",
         bytes(&largest),
-        one * 1e3,
-        ten * 1e3
+        median(&one) * 1e3,
+        median(&ten) * 1e3
     );
-    vec![("compile_growth", ten / one)]
+    vec![("compile_growth", ratio(&ten, &one))]
 }

@@ -10,7 +10,7 @@ use passframe_runtime::{
 };
 use passframe_tests::{build, kind, link};
 
-use crate::median;
+use crate::{median, ratio};
 
 const ENTITIES: u32 = 1000;
 /// Ticks before the clock starts, in which LuaJIT compiles its traces.
@@ -42,17 +42,13 @@ pub(crate) fn compare() -> Vec<(&'static str, f64)> {
         }
     }
 
-    let report = |name: &str, samples| {
+    let report = |name: &str, samples: &[f64]| {
         let nanoseconds = median(samples) * 1e9 / f64::from(ENTITIES * TICKS);
         println!("{name:<10} {nanoseconds:>7.1} ns for one entity and tick");
-        nanoseconds
     };
-    let ours = report("passframe", ours);
-    peers
-        .iter()
-        .zip(theirs)
-        .map(|(&(name, lua), samples)| (name, report(lua, samples) / ours))
-        .collect()
+    report("passframe", &ours);
+    peers.iter().zip(&theirs).for_each(|((_, lua), samples)| report(lua, samples));
+    peers.iter().zip(&theirs).map(|(&(name, _), samples)| (name, ratio(samples, &ours))).collect()
 }
 
 /// Gives the script's checksum or its seconds, or nothing if that Lua is not installed.

@@ -32,7 +32,8 @@ fn main() {
     }
 }
 
-fn median(mut samples: Vec<f64>) -> f64 {
+fn median(samples: &[f64]) -> f64 {
+    let mut samples = samples.to_vec();
     samples.sort_by(f64::total_cmp);
     samples[samples.len() / 2]
 }
@@ -43,11 +44,17 @@ fn seconds<T>(work: impl FnOnce() -> T) -> f64 {
     start.elapsed().as_secs_f64()
 }
 
-/// The median of what each contender gives, over rounds in which they take turns.
-fn in_turns<const N: usize>(rounds: usize, mut sample: impl FnMut(usize) -> f64) -> [f64; N] {
+/// How many times one contender's samples are another's. The machine's speed drifts, so each is set
+/// against the one that was taken beside it.
+fn ratio(above: &[f64], below: &[f64]) -> f64 {
+    median(&Vec::from_iter(above.iter().zip(below).map(|(above, below)| above / below)))
+}
+
+/// What each contender gives, over rounds in which they take turns.
+fn in_turns<const N: usize>(rounds: usize, mut sample: impl FnMut(usize) -> f64) -> [Vec<f64>; N] {
     let mut samples = [const { Vec::new() }; N];
     for _ in 0..rounds {
         samples.iter_mut().enumerate().for_each(|(turn, samples)| samples.push(sample(turn)));
     }
-    samples.map(median)
+    samples
 }

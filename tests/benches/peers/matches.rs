@@ -6,7 +6,7 @@ use passframe_cpu::Cpu;
 use passframe_runtime::{Event, EventKind, Input, Simulation, TICKS_PER_SECOND, World};
 use passframe_tests::four_of;
 
-use crate::{Rows, in_turns, seconds};
+use crate::{Rows, in_turns, median, ratio, seconds};
 
 const SAVES: usize = 2000;
 
@@ -82,11 +82,16 @@ fn measure_one(start: impl Fn() -> Simulation) -> [f64; 4] {
         count(|it| matches!(it, EventKind::Hit { .. })),
         count(|it| matches!(it, EventKind::Knockout { .. })),
     );
-    let (ticks, tick) = (inputs.len(), whole / inputs.len() as f64);
+    let (ticks, tick) = (inputs.len(), median(&whole) / inputs.len() as f64);
     println!(
         "  {ticks} ticks of {:.1} µs, {hits} hits, {kos} KOs, {allocations} allocations",
         tick * 1e6
     );
-    println!("  {bytes} bytes, saved in {:.2} µs", save * 1e6 / SAVES as f64);
-    [bytes as f64, save / copy, allocations as f64, 1.0 / (tick * f64::from(TICKS_PER_SECOND))]
+    println!("  {bytes} bytes, saved in {:.2} µs", median(&save) * 1e6 / SAVES as f64);
+    [
+        bytes as f64,
+        ratio(&save, &copy),
+        allocations as f64,
+        1.0 / (tick * f64::from(TICKS_PER_SECOND)),
+    ]
 }

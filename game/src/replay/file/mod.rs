@@ -15,13 +15,17 @@ use serde::{Deserialize, Serialize};
 
 use super::{MOST_TICKS, Replay};
 use crate::bout::Lineup;
-use crate::failure::{Failure, Outcome};
+use crate::failure::{Failure, Outcome, harmless};
 
 const MAGIC: &[u8; 9] = b"PFREPLAY\0";
 const VERSION: u16 = 1;
 /// Packed or unpacked. It has room for the largest packages and the longest match.
 const BYTES: usize = 128 << 20;
 const MOST_PLAYERS: usize = 4;
+/// The library's, each player's, and two for a level.
+const MOST_PACKAGES: usize = MOST_PLAYERS + 3;
+/// It has room for the largest stage.
+const SETUP_BYTES: usize = 32 << 20;
 
 #[derive(Serialize, Deserialize)]
 struct Body {
@@ -84,6 +88,11 @@ impl Replay {
         let body = decompress_to_vec_zlib_with_limit(packed, BYTES).map_err(|error| {
             if error.status == TINFLStatus::HasMoreOutput { too_large() } else { DAMAGED.into() }
         })?;
+        // Each empty list is a byte here and many in memory, so the counts are looked at first.
+        let (setup, packages): (&str, usize) = postcard::from_bytes(&body).map_err(|_| DAMAGED)?;
+        if setup.len() > SETUP_BYTES || packages > MOST_PACKAGES {
+            return Err(DAMAGED.into());
+        }
         let Body { setup, packages, inputs, checks, hash } =
             postcard::from_bytes(&body).map_err(|_| DAMAGED)?;
         let Setup { config, stage_title, levels } =
@@ -95,6 +104,10 @@ impl Replay {
         if !fits || checks.len() > MOST_TICKS as usize || inputs.len() != checks.len() * ports {
             return Err(DAMAGED.into());
         }
+        if let Some(problem) = passframe_stages::past_limits(&config.stage) {
+            return Err(format!("the replay is damaged: {problem}"));
+        }
+        let stage_title = harmless(&stage_title);
         let packages = packages.iter().map(|bytes| Package::from_bytes(bytes).map(Arc::new));
         let packages = packages
             .collect::<Result<Vec<_>, _>>()
@@ -108,112 +121,4 @@ impl Replay {
 }
 
 #[cfg(test)]
-mod tests {
-    use passframe_runtime::Button;
-    use serde_json::{Value, json};
-
-    use super::*;
-    use crate::bout::{Bout, Entrant};
-    use crate::content::{Arena, Fighter};
-    use crate::replay::Playback;
-
-    fn recorded() -> Replay {
-        let fighters = [Fighter::find("mallet".as_ref(), None).unwrap()];
-        let fighters = [fighters[0].clone(), fighters[0].clone()];
-        let arena = Arena::find("quarry".as_ref()).unwrap();
-        let mut bout = Bout::new(
-            Lineup::new(&Entrant::all(&fighters, |_| None), &arena, <_>::default(), 1).unwrap(),
-        );
-        (0..700).for_each(|tick| {
-            bout.step(|port| {
-                Input::holding([Button::ALL[(tick / 9 * (port + 3)) % Button::ALL.len()]])
-            })
-        });
-        bout.replay
-    }
-
-    #[test]
-    fn seeking_anywhere_in_any_order_gives_the_match_as_it_was() {
-        let replay = Replay::from_bytes(&recorded().to_bytes()).unwrap();
-        let mut playback = Playback::new(replay.clone());
-        for tick in [650, 1, 299, 300, 301, 9999, 44] {
-            playback.seek(tick);
-            let now = playback.now();
-            assert!(
-                now.world.tick() == tick.min(700)
-                    && replay.agrees(now.world.tick(), now.simulation.hash(now.world))
-            );
-        }
-        assert_eq!(playback.strayed, None);
-    }
-
-    #[test]
-    fn a_changed_input_is_caught_on_its_tick() {
-        let mut replay = recorded();
-        replay.inputs[2..40].fill(Input::holding([Button::Jump, Button::Right]));
-        let mut playback = Playback::new(replay);
-        playback.seek(u32::MAX);
-        assert!((2..5).contains(&playback.strayed.unwrap()));
-    }
-
-    #[test]
-    fn a_file_that_is_cut_short_or_altered_is_refused() {
-        let (bytes, mut random) = (recorded().to_bytes(), fastrand::Rng::with_seed(1));
-        for _ in 0..20 {
-            let (mut altered, place) = (bytes.clone(), random.usize(..bytes.len()));
-            altered[place] ^= 1 << random.u8(..8);
-            assert!(
-                Replay::from_bytes(&altered).is_err()
-                    && Replay::from_bytes(&bytes[..place]).is_err()
-            );
-        }
-        let later = [&MAGIC[..], &[2, 0]].concat();
-        assert!(Replay::from_bytes(&later).err().unwrap().ends_with("update Passframe"));
-    }
-
-    /// Whoever made the file can give it a good checksum too.
-    #[test]
-    fn a_wild_number_anywhere_in_the_setup_is_refused_or_played() {
-        fn numbers<'v>(value: &'v mut Value, found: &mut Vec<&'v mut Value>) {
-            match value {
-                Value::Array(items) => {
-                    items.iter_mut().take(2).for_each(|item| numbers(item, found))
-                }
-                Value::Object(fields) => {
-                    fields.values_mut().for_each(|field| numbers(field, found))
-                }
-                Value::Number(_) => found.push(value),
-                _ => {}
-            }
-        }
-        let replay = recorded();
-        let (config, mut played) = (json!(replay.lineup.config()), 0);
-        for wild in [
-            json!(0),
-            json!(-1),
-            json!(255),
-            json!(65535),
-            json!(u32::MAX),
-            json!(3e38),
-            json!(-3e38),
-            json!(1e-30),
-        ] {
-            for place in 0.. {
-                let (mut config, mut found) = (config.clone(), Vec::new());
-                numbers(&mut config, &mut found);
-                let Some(number) = found.get_mut(place) else { break };
-                **number = wild.clone();
-                let Ok(config) = serde_json::from_value(config) else { continue };
-                let Ok(mut simulation) =
-                    passframe_runtime::Simulation::new(replay.lineup.program().clone(), config)
-                else {
-                    continue;
-                };
-                let mut world = simulation.new_world();
-                (0..60).for_each(|tick| _ = simulation.step(&mut world, replay.inputs_after(tick)));
-                played += 1;
-            }
-        }
-        assert!(played > 200, "{played}");
-    }
-}
+mod tests;

@@ -1,0 +1,131 @@
+use passframe_runtime::Button;
+use passframe_tests::fuzz;
+use serde_json::json;
+
+use super::*;
+use crate::bout::{Bout, Entrant};
+use crate::content::{Arena, Fighter};
+use crate::draw::{Art, Canvas, Picture};
+use crate::replay::Playback;
+
+fn recorded() -> Replay {
+    let fighters = [Fighter::find("mallet".as_ref(), None).unwrap()];
+    let fighters = [fighters[0].clone(), fighters[0].clone()];
+    let arena = Arena::find("quarry".as_ref()).unwrap();
+    let mut bout = Bout::new(
+        Lineup::new(&Entrant::all(&fighters, |_| None), &arena, <_>::default(), 1).unwrap(),
+    );
+    (0..700).for_each(|tick| {
+        bout.step(|port| Input::holding([Button::ALL[(tick / 9 * (port + 3)) % Button::ALL.len()]]))
+    });
+    bout.replay
+}
+
+#[test]
+fn seeking_anywhere_in_any_order_gives_the_match_as_it_was() {
+    let replay = Replay::from_bytes(&recorded().to_bytes()).unwrap();
+    let mut playback = Playback::new(replay.clone());
+    for tick in [650, 1, 299, 300, 301, 9999, 44] {
+        playback.seek(tick);
+        let now = playback.now();
+        assert!(
+            now.world.tick() == tick.min(700)
+                && replay.agrees(now.world.tick(), now.simulation.hash(now.world))
+        );
+    }
+    assert_eq!(playback.strayed, None);
+}
+
+#[test]
+fn a_changed_input_is_caught_on_its_tick() {
+    let mut replay = recorded();
+    replay.inputs[2..40].fill(Input::holding([Button::Jump, Button::Right]));
+    let mut playback = Playback::new(replay);
+    playback.seek(u32::MAX);
+    assert!((2..5).contains(&playback.strayed.unwrap()));
+}
+
+#[test]
+fn a_file_that_is_cut_short_or_altered_is_refused() {
+    let (bytes, mut random) = (recorded().to_bytes(), fastrand::Rng::with_seed(1));
+    for _ in 0..20 {
+        let (mut altered, place) = (bytes.clone(), random.usize(..bytes.len()));
+        altered[place] ^= 1 << random.u8(..8);
+        assert!(
+            Replay::from_bytes(&altered).is_err() && Replay::from_bytes(&bytes[..place]).is_err()
+        );
+    }
+    let later = [&MAGIC[..], &[2, 0]].concat();
+    assert!(Replay::from_bytes(&later).err().unwrap().ends_with("update Passframe"));
+}
+
+fn unpacked(replay: &Replay) -> Body {
+    let bytes = replay.to_bytes();
+    postcard::from_bytes(
+        &decompress_to_vec_zlib_with_limit(&bytes[MAGIC.len() + 2..], BYTES).unwrap(),
+    )
+    .unwrap()
+}
+
+/// Whoever made the file can give it a good checksum too.
+fn packed(body: &[u8]) -> Vec<u8> {
+    [&MAGIC[..], &VERSION.to_le_bytes(), &compress_to_vec_zlib(body, 0)].concat()
+}
+
+#[test]
+fn the_longest_match_opens_and_one_tick_more_is_refused() {
+    let mut body = unpacked(&recorded());
+    let opens = [MOST_TICKS, MOST_TICKS + 1].map(|ticks| {
+        (body.checks, body.inputs) =
+            (vec![0; ticks as usize], vec![Input::default(); 2 * ticks as usize]);
+        Replay::from_bytes(&packed(&postcard::to_allocvec(&body).unwrap()))
+            .map(|it| it.ticks())
+            .ok()
+    });
+    assert_eq!(opens, [Some(MOST_TICKS), None]);
+}
+
+/// What opens is played and drawn, as the viewer would.
+#[test]
+fn fuzz_replays() {
+    let plain = [Fighter::find("wick".as_ref(), None).unwrap()];
+    let level = Lineup::new(
+        &Entrant::all(&plain, |_| None),
+        &Arena::find("windmill_way".as_ref()).unwrap(),
+        <_>::default(),
+        1,
+    );
+    let mut level = Bout::new(level.unwrap());
+    (0..40).for_each(|_| level.step(|_| Input::holding([Button::Right, Button::Special])));
+    let (replays, mut canvas) = ([recorded(), level.replay], Canvas::default());
+    let bodies = replays.each_ref().map(|replay| postcard::to_allocvec(&unpacked(replay)).unwrap());
+    fuzz::run(40, |random| {
+        let which = usize::from(random.u8(..6) == 0);
+        let (mut body, mode): (Body, _) =
+            (postcard::from_bytes(&bodies[which]).unwrap(), random.u8(..8));
+        if mode < 4 {
+            let mut setup: serde_json::Value = serde_json::from_str(&body.setup).unwrap();
+            (0..random.u8(1..6)).for_each(|_| fuzz::data(random, &mut setup["config"]));
+            body.setup = json!(setup).to_string();
+        } else if mode < 7 {
+            let place = random.usize(..2);
+            let Some(package) = fuzz::package(random, &replays[which].lineup.packages[place])
+            else {
+                return false;
+            };
+            body.packages[place] = package.to_bytes();
+        }
+        let mut bytes = postcard::to_allocvec(&body).unwrap();
+        (mode == 7).then(|| fuzz::bytes(random, &mut bytes));
+        let Ok(replay) = Replay::from_bytes(&packed(&bytes)) else { return false };
+        let Ok(art) = Art::load(replay.lineup.program()) else { return false };
+        let mut playback = Playback::new(replay);
+        let mut picture = Picture::new(playback.now(), art, <_>::default());
+        while playback.now().world.tick() < 60 && playback.step() {
+            picture.follow(playback.now(), &playback.events);
+        }
+        canvas.begin([1280.0, 720.0].into());
+        picture.draw(&mut canvas, playback.now());
+        true
+    });
+}

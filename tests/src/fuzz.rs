@@ -78,7 +78,7 @@ fn words(text: &str) -> Vec<&str> {
 /// A few slips. Most put a word or a line where another of its sort was, so that the text gets past the parser.
 pub fn text(random: &mut Rng, original: &str, donor: &str) -> String {
     let mut text = original.to_owned();
-    for _ in 0..random.u8(1..4) {
+    for _ in 0..random.u8(..6).saturating_sub(2).max(1) {
         let by_line = random.u8(..3) == 0;
         let [mut own, other] = [&text[..], donor]
             .map(|it| if by_line { it.split_inclusive('\n').collect() } else { words(it) });

@@ -29,8 +29,19 @@ static SOURCES: LazyLock<Vec<String>> = LazyLock::new(|| {
 
 static ISLET: LazyLock<Stage> = LazyLock::new(|| passframe_stages::bundled("islet").unwrap());
 
-fn damaged_source(random: &mut Rng) -> String {
-    let [own, donor] = [(); 2].map(|()| random.choice(&*SOURCES).unwrap());
+/// Those that compile. A slip in one of these can get as far as the interpreter.
+static SOUND: LazyLock<Vec<&String>> = LazyLock::new(|| {
+    SOURCES
+        .iter()
+        .filter(|it| compile(&moveset(&***it), &LIBRARY).into_package().is_some())
+        .collect()
+});
+
+fn damaged_source(random: &mut Rng, is_wanted: fn(&str) -> bool) -> String {
+    let [own, donor] = [(); 2].map(|()| {
+        let all = if random.u8(..5) == 0 { SOURCES.iter().collect() } else { SOUND.clone() };
+        random.choice(Vec::from_iter(all.into_iter().filter(|it| is_wanted(it)))).unwrap()
+    });
     fuzz::text(random, own, donor)
 }
 
@@ -96,7 +107,7 @@ fn fuzz_the_compiler() {
         let moveset = if random.u8(..40) == 0 {
             damaged_moveset(random, ".moves")
         } else {
-            moveset(damaged_source(random))
+            moveset(damaged_source(random, |_| true))
         };
         compile_and_play(random, &moveset)
     });
@@ -104,14 +115,11 @@ fn fuzz_the_compiler() {
 
 #[test]
 fn fuzz_rigs() {
-    let rigs: Vec<_> =
-        SOURCES.iter().filter(|it| it.contains("rig ") || it.contains("particle ")).collect();
     fuzz::run(100, |random| {
-        let [own, donor] = [(); 2].map(|()| random.choice(&rigs).unwrap());
         let moveset = if random.u8(..12) == 0 {
             damaged_moveset(random, ".rig")
         } else {
-            moveset(fuzz::text(random, own, donor))
+            moveset(damaged_source(random, |it| it.contains("rig ") || it.contains("particle ")))
         };
         compile_and_play(random, &moveset)
     });
@@ -120,7 +128,7 @@ fn fuzz_rigs() {
 #[test]
 fn fuzz_the_formatter() {
     fuzz::run(150, |random| {
-        let source = damaged_source(random);
+        let source = damaged_source(random, |_| true);
         let Some((_, tidy)) = format(&moveset(&*source)).changed.pop() else { return false };
         let again = format(&moveset(&*tidy));
         assert!(

@@ -226,6 +226,7 @@ fn a_damaged_map_is_refused_or_can_be_played() {
         let reading = read(&damaged.concat());
         assert_eq!(reading.stage.is_none(), report(&reading).contains("error: "), "seed {seed}");
         if let Some(stage) = reading.stage {
+            assert_eq!(passframe_stages::past_limits(&stage), None, "seed {seed}");
             let fighters = [program.library_kind("Fighter").unwrap(); 2];
             let mut scene = Scene::new(program.clone(), MatchConfig::new(stage, fighters));
             let mut masher = Masher::new(seed);

@@ -78,6 +78,12 @@ pub(crate) fn save(path: &Path, bytes: &[u8]) -> Outcome {
     })
 }
 
+/// It never replaces a file, and leaves nothing if it fails.
+pub(crate) fn save_new(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let written = fs::File::create_new(path)?.write_all(bytes);
+    written.inspect_err(|_| _ = fs::remove_file(path))
+}
+
 /// Leaves either the old file or the whole new one. A device or a pipe is simply written to.
 fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     if path.exists() && !path.is_file() {

@@ -20,7 +20,6 @@ mod settings;
 mod sound;
 mod toml;
 mod training;
-mod typing;
 mod watch;
 mod window;
 mod workshop;

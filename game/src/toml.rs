@@ -2,10 +2,9 @@
 
 use std::ops::Range;
 
+use passframe_stages::typing::slip;
 use serde::de::DeserializeOwned;
 use toml_edit::{DocumentMut, Item, TomlError};
-
-use crate::typing::slip;
 
 /// The error is a clause that names the line. A `version` above `latest` is refused.
 pub(crate) fn parse<T: DeserializeOwned>(

@@ -160,7 +160,7 @@ impl Settings {
     ) -> Result<f32, String> {
         let Some(text) = self.text(key) else { return Ok(usual) };
         let number = text.parse().ok().filter(|number| (least..=most).contains(number));
-        let text = quoted(text);
+        let text = quoted(text) + &crate::typing::cause(text);
         number.ok_or_else(|| {
             format!("its `{key}` should be a number from {least} to {most}, not {text}")
         })

@@ -15,6 +15,8 @@ mod role;
 mod scenery;
 mod screen;
 mod terrain;
+#[doc(hidden)]
+pub mod typing;
 
 use std::fs::File;
 use std::io::{self, Read};

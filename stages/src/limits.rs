@@ -1,4 +1,4 @@
-//! Every limit on a map, with its reason. `docs/stages.md` lists them for authors.
+//! Every limit on a map, with its reason. `docs/limits.md` lists them for authors.
 
 use glam::Vec2;
 use passframe_runtime::{Rect, Stage};

@@ -15,6 +15,7 @@ use quick_xml::events::{BytesStart, Event};
 use tiled::{Loader, Map, Orientation, ResourceReader};
 
 use crate::problem::{Problem, layer_place, object_place, quoted};
+use crate::typing::cause;
 use crate::{cells, limits};
 
 /// Each element that is kept, and those that are kept inside it.
@@ -112,7 +113,9 @@ fn spend(total: &mut usize, amount: usize, limit: usize, what: &str) -> Result<(
 
 fn whole(attributes: &Attributes, key: &str) -> Result<usize, String> {
     let text = attributes.get(key).map_or("0", String::as_str);
-    text.parse().map_err(|_| format!("its `{key}` should be a whole number, not {}", quoted(text)))
+    text.parse().map_err(|_| {
+        format!("its `{key}` should be a whole number, not {}", quoted(text) + &cause(text))
+    })
 }
 
 impl Screen<'_> {
@@ -124,7 +127,8 @@ impl Screen<'_> {
             _ => format!("it cannot be read: {error}"),
         })?;
         spend(&mut self.bytes, bytes.len(), limits::BYTES, "bytes, with its tilesets")?;
-        let text = String::from_utf8(bytes).map_err(|_| "it is not UTF-8 text, as Tiled saves")?;
+        let text = String::from_utf8(bytes)
+            .map_err(|_| "it is not UTF-8 text, as Tiled saves; save it as UTF-8")?;
         let text = text.trim_start_matches('\u{feff}');
         if text.trim_start().starts_with('{') {
             return Err("it is JSON; save it from Tiled as XML (`.tmx`, `.tsx` or `.tx`)".into());
@@ -135,7 +139,8 @@ impl Screen<'_> {
         loop {
             let event = reader.read_event().map_err(|error| {
                 let read = text.as_bytes().iter().take(reader.buffer_position());
-                format!("line {} is not XML: {error}", read.filter(|&&b| b == b'\n').count() + 1)
+                let line = 1 + read.filter(|&&b| b == b'\n').count();
+                format!("line {line} is not XML: {error}{}", cause(&error.to_string()))
             })?;
             match event {
                 Event::Start(element) => self.start(copy, &element, is_map)?,
@@ -168,7 +173,11 @@ impl Screen<'_> {
         let (parent, within) = copy.open.last().map_or(("", ""), |open| (&open.0, &open.2));
         let mut attributes = Attributes::new();
         for attribute in element.attributes().with_checks(false) {
-            let attribute = attribute.map_err(|error| format!("it is not XML: {error}"))?;
+            let attribute = attribute.map_err(|error| {
+                // Commas are at home in a tag.
+                let tag = String::from_utf8_lossy(element).replace(',', "");
+                format!("it is not XML: {error}{}", cause(&tag))
+            })?;
             let value = attribute.unescape_value().map_err(|e| format!("it is not XML: {e}"))?;
             attributes.insert(String::from_utf8_lossy(attribute.key.0).into(), value.into());
         }
@@ -221,7 +230,7 @@ impl Screen<'_> {
     ) -> Result<(), String> {
         for (key, text) in attributes.iter().filter(|a| NUMBERS.contains(&a.0.as_str())) {
             if !text.parse().is_ok_and(|number: f32| number.abs() <= limits::REACH) {
-                let (most, text) = (limits::REACH, quoted(text));
+                let (most, text) = (limits::REACH, quoted(text) + &cause(text));
                 return Err(format!("its `{key}` should be from -{most} to {most}, not {text}"));
             }
         }

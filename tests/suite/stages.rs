@@ -191,6 +191,19 @@ fn each_mistake_is_named_with_its_place() {
 }
 
 #[test]
+fn a_slip_of_typing_is_named() {
+    let slips = [
+        ("<object id=\"", "<object x=\"1,5\" i=\"", "decimal comma"),
+        ("<object ", "<object name=“a” ", "curly quote"),
+        ("<objectgroup ", "<objectgroup\u{a0}", "no-break space"),
+    ];
+    for (from, to, name) in slips {
+        let map = text("embedded").replace(" x=", " ex=").replace(from, to);
+        assert!(report(&read(&map)).contains(name), "{}", report(&read(&map)));
+    }
+}
+
+#[test]
 fn a_map_past_a_limit_is_refused() {
     let within = |inner: &str| format!(r#"<objectgroup name="solid">{inner}</objectgroup>"#);
     let corners: String = (0..257).map(|i| format!(" {i},{}", i * i / 10)).collect();

@@ -2,8 +2,7 @@
 
 mod gif;
 
-use std::fs::File;
-use std::io::{self, Write};
+use std::io;
 
 use glam::{UVec2, uvec2};
 use passframe_media::Image;
@@ -27,12 +26,12 @@ pub(crate) fn contact_sheet(runs: &[Vec<Image>], columns: usize) -> Image {
 
 /// Saves in the working folder, under the first number that is free, and gives the file's name.
 pub(crate) fn screenshot(image: &Image) -> io::Result<String> {
-    let mut number = 1;
+    let (mut number, bytes) = (1, image.to_png());
     loop {
         let name = format!("passframe-{number}.png");
-        match File::create_new(&name) {
+        match crate::disk::save_new(name.as_ref(), &bytes) {
             Err(error) if error.kind() == io::ErrorKind::AlreadyExists => number += 1,
-            file => return file?.write_all(&image.to_png()).map(|()| name),
+            saved => return saved.map(|()| name),
         }
     }
 }

@@ -1,12 +1,12 @@
 //! `passframe lut`
 
-use std::fs::File;
-use std::io::{ErrorKind, Write};
+use std::io::ErrorKind;
 use std::path::PathBuf;
 
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
+use crate::disk::save_new;
 use crate::failure::{Failure, Outcome, tell};
 
 #[derive(Args)]
@@ -25,16 +25,14 @@ impl Lut {
     pub(super) fn run(self) -> Outcome {
         let (bytes, shown) =
             (passframe_media::Lut::neutral(self.size).image().to_png(), self.output.display());
-        File::create_new(&self.output).and_then(|mut file| file.write_all(&bytes)).map_err(
-            |error| {
-                Failure::Call(match error.kind() {
-                    ErrorKind::AlreadyExists => {
-                        format!("`{shown}` is there already; give a new name")
-                    }
-                    other => format!("cannot write `{shown}`: {other}"),
-                })
-            },
-        )?;
+        save_new(&self.output, &bytes).map_err(|error| {
+            Failure::Call(match error.kind() {
+                ErrorKind::AlreadyExists => {
+                    format!("`{shown}` is there already; give a new name")
+                }
+                other => format!("cannot write `{shown}`: {other}"),
+            })
+        })?;
         tell(format_args!("wrote {shown}"));
         Ok(())
     }

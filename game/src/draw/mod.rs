@@ -5,6 +5,8 @@ mod atlas;
 mod camera;
 mod canvas;
 mod color;
+#[cfg(test)]
+mod cost;
 mod easel;
 mod effects;
 mod figure;

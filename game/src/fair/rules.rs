@@ -96,6 +96,8 @@ impl FairRules {
         };
         if self.budget.as_ref().is_some_and(is_wild) {
             Some(format!("`budget` must be from 0 to {MOST}"))
+        } else if *self == (FairRules { version: self.version, ..FairRules::default() }) {
+            Some("it has no rules in it".into())
         } else if self.budget.is_some() && Thing::ALL.iter().all(|&thing| self[thing].cost == 0.0) {
             Some("there is a `budget`, but nothing has a `cost`".into())
         } else {

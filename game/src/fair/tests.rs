@@ -123,6 +123,7 @@ fn a_mistake_in_a_rules_file_is_named() {
         "speed.max = nan",
         "[weight]\nmin = 9\nmax = 8",
         "budget = 100",
+        "",
         "version = 2\nnew = 1",
         "[speed]\nmax = 4,5",
     ];

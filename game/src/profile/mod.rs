@@ -6,8 +6,9 @@ mod tests;
 
 use std::path::PathBuf;
 
+use passframe_stages::typing::slip;
+
 use crate::disk;
-use crate::typing::slip;
 use blocks::{Block, Flaw, TAG};
 
 const VERSION: u32 = 1;

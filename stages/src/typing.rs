@@ -1,7 +1,8 @@
 //! Slips that a word processor or another country's keyboard leaves in a file, and that are hard to see.
+//! The game's other readers name them in the same words.
 
 /// A clause about the first in a line that could not be read.
-pub(crate) fn slip(line: &str) -> Option<&'static str> {
+pub fn slip(line: &str) -> Option<&'static str> {
     let is_decimal =
         |three: &[u8]| three[0].is_ascii_digit() && three[1] == b',' && three[2].is_ascii_digit();
     if line.contains(['‘', '’', '“', '”', '„']) {
@@ -14,4 +15,9 @@ pub(crate) fn slip(line: &str) -> Option<&'static str> {
             .any(is_decimal)
             .then_some("it has a decimal comma; write a point")
     }
+}
+
+/// What to add to a message about a text that could not be read.
+pub(crate) fn cause(text: &str) -> String {
+    slip(text).map(|slip| format!(": {slip}")).unwrap_or_default()
 }

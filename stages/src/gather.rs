@@ -13,6 +13,7 @@ use crate::geometry::{self, Figure, Flips};
 use crate::limits;
 use crate::problem::{Problems, layer_place, object_place, quoted};
 use crate::role::{Role, nearest};
+use crate::typing::cause;
 
 const SETTINGS: [&str; 10] = [
     "path",
@@ -117,7 +118,7 @@ impl Settings {
                 return Err(format!(
                     "its {} should be a number, `true` or `false`, not {}",
                     quoted(name),
-                    quoted(text)
+                    quoted(text) + &cause(text)
                 ));
             }
             settings.0.insert(key.unwrap_or(name.trim()).into(), text.trim().into());
@@ -160,7 +161,7 @@ impl Settings {
     ) -> Result<f32, String> {
         let Some(text) = self.text(key) else { return Ok(usual) };
         let number = text.parse().ok().filter(|number| (least..=most).contains(number));
-        let text = quoted(text) + &crate::typing::cause(text);
+        let text = quoted(text) + &cause(text);
         number.ok_or_else(|| {
             format!("its `{key}` should be a number from {least} to {most}, not {text}")
         })

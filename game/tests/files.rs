@@ -171,7 +171,7 @@ fn what_is_far_past_a_limit_is_refused_within_a_cap_on_memory_and_work() {
         ("huge.moves", Vec::new(), "at most 4 MB"),
         ("huge.pfpack", b"PASSFRAME\0".into(), "larger than 16 MB"),
         ("huge.pfreplay", b"PFREPLAY\0".into(), "larger than 128 MB"),
-        ("huge.tmx", Vec::new(), "16 MB"),
+        ("huge.tmx", Vec::new(), "at most 16777216 bytes"),
     ];
     for (name, bytes, expected) in cases {
         let folder = folder_with(&[(name, &bytes)]);

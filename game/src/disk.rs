@@ -102,3 +102,18 @@ fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     file.as_file().sync_all()?;
     file.persist(path).map(drop).map_err(|error| error.error)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_players_file_has_1_mb() {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        let [at, past] = [1 << 20, (1 << 20) + 1].map(|bytes| {
+            fs::write(&file, " ".repeat(bytes)).unwrap();
+            read_text(file.path()).map(|text| text.unwrap().len())
+        });
+        assert!(at == Ok(1 << 20) && past.unwrap_err().contains("1 MB"));
+    }
+}

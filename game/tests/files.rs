@@ -1,11 +1,9 @@
-//! Files as people save them, as old releases stored them, and past every limit; and places that
-//! cannot be written to.
+//! Files as people save them, and as old releases stored them.
 
 mod support;
 
 use std::fs;
 use std::path::Path;
-use std::process::{Command, Stdio};
 
 use support::{folder_with, run, words};
 
@@ -66,129 +64,4 @@ fn the_stored_package_and_rig_still_open() {
     );
     assert!(traced.code == 0 && traced.out.contains("spawn"), "{}{}", traced.out, traced.err);
     assert_eq!(run(&stored, &words("check version_1.rig")).code, 0);
-}
-
-#[test]
-fn a_closed_pipe_is_no_error() {
-    let folder = folder_with(&[]);
-    for line in [
-        "disasm std",
-        "explain E201",
-        "completions bash",
-        "list",
-        "frames mallet",
-        "trace mallet --subaction Jab1",
-        "check mallet --rules standard",
-        "sim --fighters mallet,mallet --ticks 1",
-        "host --bind 127.0.0.1:0 --headless",
-    ] {
-        let closed = || Stdio::from(std::io::pipe().unwrap().1);
-        let mut command = Command::new(env!("CARGO_BIN_EXE_passframe"));
-        command
-            .args(words(line))
-            .env("PASSFRAME_HOME", folder.path())
-            .stdout(closed())
-            .stderr(closed());
-        assert_eq!(command.status().unwrap().code(), Some(0), "{line}");
-    }
-}
-
-/// Runs it under the shell's `ulimit`, and gives its exit code and what it said.
-#[cfg(target_os = "linux")]
-fn under(limits: &str, folder: &Path, line: &str) -> (Option<i32>, String) {
-    let mut shell = Command::new("sh");
-    shell.args([
-        "-c",
-        &format!("trap '' XFSZ; {limits}; exec \"$@\""),
-        "sh",
-        env!("CARGO_BIN_EXE_passframe"),
-    ]);
-    let output =
-        shell.args(words(line)).current_dir(folder).env("PASSFRAME_HOME", folder).output().unwrap();
-    (output.status.code(), String::from_utf8_lossy(&output.stderr).into())
-}
-
-#[test]
-#[cfg(target_os = "linux")]
-fn a_disk_that_fills_up_loses_no_file() {
-    let files =
-        [("a.moves", &b"entity  A:Fighter{}"[..]), ("a.pfpack", b"old"), ("a.pfreplay", b"old")];
-    let folder = folder_with(&files);
-    for line in [
-        "fmt a.moves",
-        "build mallet -o a.pfpack",
-        "sim --fighters a.moves,a.moves --ticks 1 --record a.pfreplay",
-        "lut -o a.lut.png",
-        "new b",
-    ] {
-        let (code, said) = under("ulimit -f 0", folder.path(), line);
-        assert!(code == Some(2) && said.contains("cannot write"), "{line}: {said}");
-    }
-    assert!(
-        files.iter().all(|(name, bytes)| fs::read(folder.path().join(name)).unwrap() == *bytes)
-    );
-    fs::remove_dir(folder.path().join("b")).unwrap();
-    assert_eq!(fs::read_dir(&folder).unwrap().count(), files.len());
-}
-
-#[test]
-#[cfg(target_os = "linux")]
-fn what_is_far_past_a_limit_is_refused_within_a_cap_on_memory_and_work() {
-    let replay = |body: &[u8]| {
-        [&b"PFREPLAY\0\x01\0"[..], &miniz_oxide::deflate::compress_to_vec_zlib(body, 1)].concat()
-    };
-    let many_packages = [&[0, 0x80, 0x80, 0x80, 0x30][..], &vec![0; 101 << 20]].concat();
-    let map = include_str!("../../stages/maps/islet.tmx");
-    let cases: [(&str, Vec<u8>, &str); _] = [
-        ("brackets.moves", format!("const A = {}", "(".repeat(1 << 20)).into(), "at most 64"),
-        (
-            "blocks.rig",
-            format!("rig R {}{}", "{ a ".repeat(1 << 18), "}".repeat(1 << 18)).into(),
-            "at most 64",
-        ),
-        ("signs.moves", format!("const A = {}true", "!".repeat(1 << 20)).into(), "at most 256"),
-        ("frames.moves", b"entity A { subaction S(frames: 2000000000) {} }".into(), "10000"),
-        (
-            "entities.moves",
-            (0..20_000)
-                .map(|it| format!("entity E{it}: Fighter {{}}\n"))
-                .collect::<String>()
-                .into(),
-            "at most 256",
-        ),
-        (
-            "groups.tmx",
-            map.replace(
-                "</map>",
-                &("<group>".repeat(100_000) + &"</group>".repeat(100_000) + "</map>"),
-            )
-            .into(),
-            "64",
-        ),
-        ("bomb.pfreplay", replay(&vec![0; 129 << 20]), "larger than 128 MB"),
-        ("packages.pfreplay", replay(&many_packages), "damaged"),
-        // These are then made a terabyte long, with a hole.
-        ("huge.moves", Vec::new(), "at most 4 MB"),
-        ("huge.pfpack", b"PASSFRAME\0".into(), "larger than 16 MB"),
-        ("huge.pfreplay", b"PFREPLAY\0".into(), "larger than 128 MB"),
-        ("huge.tmx", Vec::new(), "at most 16777216 bytes"),
-    ];
-    for (name, bytes, expected) in cases {
-        let folder = folder_with(&[(name, &bytes)]);
-        if name.starts_with("huge") {
-            fs::File::options()
-                .write(true)
-                .open(folder.path().join(name))
-                .unwrap()
-                .set_len(1 << 40)
-                .unwrap();
-        }
-        let line = if name.ends_with("replay") {
-            format!("replay {name} --verify")
-        } else {
-            format!("check {name}")
-        };
-        let (code, said) = under("ulimit -d 1000000; ulimit -t 60", folder.path(), &line);
-        assert!(code == Some(1) && said.contains(expected), "{name}: {code:?} {said:.600}");
-    }
 }

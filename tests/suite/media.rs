@@ -157,13 +157,6 @@ fn a_missing_truncated_or_oversized_file_is_named() {
 }
 
 #[test]
-fn a_moveset_has_one_budget_for_all_its_sounds() {
-    let (mut budget, long) = (Budget::default(), wav(1, &vec![128; 6 << 20]));
-    let read = [(); 3].map(|()| Sound::read(&long, &mut budget).err());
-    assert!(matches!(&read, [None, None, Some(why)] if why.starts_with("is too long")));
-}
-
-#[test]
 fn a_damaged_file_is_read_or_refused() {
     let indexed =
         Aseprite::new([2, 1], 8, &[9]).layer(1, 0, 0).palette(&[RED; 2]).cel(0, 0, 9, &[1, 0]);

@@ -204,26 +204,6 @@ fn a_slip_of_typing_is_named() {
 }
 
 #[test]
-fn a_map_past_a_limit_is_refused() {
-    let within = |inner: &str| format!(r#"<objectgroup name="solid">{inner}</objectgroup>"#);
-    let corners: String = (0..257).map(|i| format!(" {i},{}", i * i / 10)).collect();
-    for (extra, limit) in [
-        ("<group>".repeat(9999) + &"</group>".repeat(9999), "64 things"),
-        (within(&r#"<object width="1" height="1"/>"#.repeat(20_001)), "20000 objects"),
-        (within(&format!(r#"<object><polygon points="{}"/></object>"#, corners.trim())), "256"),
-        (within(r#"<object x="32000" width="1000" height="1"/>"#), "32768 pixels"),
-        (" ".repeat(16 << 20), "16777216 bytes"),
-    ] {
-        let reading = edited("</map>", &(extra + "</map>"));
-        assert!(
-            reading.stage.is_none() && report(&reading).contains(limit),
-            "{}",
-            report(&reading)
-        );
-    }
-}
-
-#[test]
 fn a_damaged_map_is_refused_or_can_be_played() {
     let (map, program) = (text("embedded"), link([]));
     let pieces: Vec<_> = map.split_inclusive(['"', ',', '>']).collect();

@@ -62,11 +62,9 @@ fn a_failure_shows_the_place_the_values_and_the_timeline() {
 }
 
 #[test]
-fn a_test_cannot_play_for_ever_or_place_a_crowd() {
-    assert!(failure("wait 2147483647").unwrap().contains("at most 30 minutes"));
-    assert_eq!(failure(&"place(Fighter)\n".repeat(7)), None);
-    let crowd = compile(&format!("entity A {{ test \"\" {{ {} }} }}", "place(A);".repeat(8)));
-    assert_eq!(crowd.diagnostics()[0].code(), "E601");
+fn a_test_plays_for_half_an_hour_and_no_longer() {
+    assert_eq!(failure("wait 108000"), None);
+    assert!(failure("wait 108000; wait 2147483647").unwrap().contains("at most 30 minutes"));
 }
 
 #[test]

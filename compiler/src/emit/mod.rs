@@ -11,7 +11,7 @@ mod tables;
 
 use passframe_runtime::builtins::Access;
 use passframe_runtime::media::Media;
-use passframe_runtime::{Package, bytecode};
+use passframe_runtime::{Package, PackageError, bytecode};
 
 use crate::diagnostic::{Code, Diagnostic};
 use crate::model::*;
@@ -40,7 +40,10 @@ pub(crate) fn emit(
         media,
     )
     .map_err(|error| {
-        Diagnostic::new(Code::Limit, blame, format!("this moveset cannot be stored: {error}"))
+        // Nothing has been stored yet, so nothing is damaged.
+        let why =
+            if let PackageError::Damaged(why) = error { why.into() } else { error.to_string() };
+        Diagnostic::new(Code::Limit, blame, format!("this moveset is past a limit: {why}"))
     })
 }
 

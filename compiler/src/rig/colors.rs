@@ -88,8 +88,16 @@ impl Builder<'_> {
             (self.known_color(&line.word), self.color_of(line, &line.word))
         });
         let palette = PaletteSource { name: name.text.clone(), colors: colors.collect(), cycle };
+        if palette.colors.len().max(palette.cycle.len()) > limits::COLORS {
+            let things = "colours in one palette";
+            self.context.report(Diagnostic::too_many(name.span, limits::COLORS, things));
+        }
         self.rig.source.palettes.push(palette);
         self.rig.palettes.insert(name.text);
+        if self.rig.source.palettes.len() == limits::COLORS + 1 {
+            let things = "palettes in one rig";
+            self.context.report(Diagnostic::too_many(name.span, limits::COLORS, things));
+        }
     }
 
     pub(super) fn known_palette(&mut self, name: &Name) -> String {

@@ -23,6 +23,9 @@ pub(crate) fn declare_particles(context: &mut Context, nodes: &[&Node]) {
     for (name, node) in labelled(context, nodes) {
         if let Some(first) = seen.insert(name.text.clone(), name.span) {
             context.report(Diagnostic::duplicate("a particle", &name.text, name.span, first));
+        } else if seen.len() == limits::MEMBERS + 1 {
+            let things = "particles in one moveset";
+            context.report(Diagnostic::too_many(name.span, limits::MEMBERS, things));
         }
         let mut builder =
             Builder { is_particle: true, ..Builder::new(context, Rig::new(name.clone())) };

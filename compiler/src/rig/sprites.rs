@@ -49,6 +49,10 @@ impl Builder<'_> {
             })
             .ok()?;
         let colors = self.colors_in(&sheet);
+        if self.context.shelf.media.sheets.len() == limits::MEMBERS {
+            let things = "sprites in one moveset";
+            self.context.report(Diagnostic::too_many(span, limits::MEMBERS, things));
+        }
         let sheets = &mut self.context.shelf.media.sheets;
         sheets.push(SheetSource { files, cell, colors });
 

@@ -29,6 +29,11 @@ impl Inner {
         }
     }
 
+    fn fits(&self) -> bool {
+        let [_, speed, _] = &self.keys;
+        speed.len() <= limits::SPEED_KEYS
+    }
+
     pub(super) fn into_source(self) -> SubanimationSource {
         let [time, speed, weight] = self.keys.map(|keys| keys.into_values().collect());
         SubanimationSource {
@@ -88,8 +93,13 @@ impl Builder<'_> {
     pub(super) fn time(&mut self, line: &Node, frame: u32, ease: Ease, all: &mut [Inner]) {
         self.allow(line, &[Has::Arguments]);
         let mut settings = Settings::new(self.context, line, parameters::TIMING);
-        let mut named = all.iter_mut().filter(|inner| inner.name.text == line.word.text);
-        named.next().into_iter().for_each(|inner| inner.read(&mut settings, frame, ease));
+        let Some(inner) = all.iter_mut().find(|it| it.name.text == line.word.text) else { return };
+        let fitted = inner.fits();
+        inner.read(&mut settings, frame, ease);
+        if fitted && !inner.fits() {
+            let things = "changes of speed in one subanimation";
+            self.context.report(Diagnostic::too_many(line.word.span, limits::SPEED_KEYS, things));
+        }
     }
 
     /// An animation takes the place of a tag's, which it can still play inside itself.

@@ -1,5 +1,7 @@
 //! Looking through the content folder, however its owner has arranged it.
 
+use std::collections::HashSet;
+use std::mem::discriminant;
 use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
@@ -36,6 +38,7 @@ pub(super) fn is_moveset(folder: &Path) -> bool {
 
 pub(super) fn items(folder: &Path) -> Vec<Item> {
     let (mut items, mut inside) = (Vec::<Item>::new(), None::<PathBuf>);
+    let mut taken = HashSet::new();
     let walk = WalkDir::new(folder).follow_links(true).sort_by_file_name().min_depth(1);
     let mut walk = walk.into_iter().filter_entry(|entry| !is_hidden(entry.path()));
     let mut add = |path: &Path, sort: Sort| {
@@ -47,8 +50,8 @@ pub(super) fn items(folder: &Path) -> Vec<Item> {
         } else {
             passframe_movesets::names().collect()
         };
-        let taken = items.iter().filter(|item| item.sort == sort).map(|item| &item.name[..]);
-        let is_taken = taken.chain(bundled).any(|name| name.eq_ignore_ascii_case(&stem));
+        let is_taken = bundled.iter().any(|name| name.eq_ignore_ascii_case(&stem))
+            || !taken.insert((discriminant(&sort), stem.to_ascii_lowercase()));
         items.push(Item {
             path: path.into(),
             name: if is_taken { path.display().to_string() } else { stem.into() },

@@ -4,7 +4,9 @@ use passframe_runtime::Package;
 
 use super::*;
 use crate::fair::FairRules;
+use crate::online::exchange::Exchange;
 use crate::online::parcel::{MOST_BYTES, Parcel, Sort};
+use crate::online::steward::Steward;
 
 #[test]
 fn anyone_can_pick_what_another_brought_and_it_is_fetched_only_once() {
@@ -78,6 +80,34 @@ fn a_bad_package_from_a_guest_is_refused_with_the_reason() {
         honestly(fighter("Other", "").package.to_bytes()),
     ];
     insta::assert_snapshot!(refusals.join("\n"));
+}
+
+#[test]
+fn a_player_may_send_sixteen_of_the_largest_parcels_and_no_more() {
+    let Party { players, .. } = Party::host(&terms(2, 30));
+    let mut exchange = Exchange::new(players[0].cache.path().into());
+    let mut refusal = |bytes| {
+        let (from, parcel) = (Seat::ALL[1], Parcel { bytes, ..Parcel::of(Sort::Package, b"") });
+        exchange.fetch(&*players[0].link, from, parcel);
+        exchange.receive(from, parcel, &[]);
+        std::iter::repeat_with(|| exchange.settle(from)).find_map(Result::err).unwrap()
+    };
+    assert!([MOST_BYTES; 16].map(&mut refusal).iter().all(|why| !why.contains(" MB")));
+    assert!(refusal(1).contains("more than 256 MB from one player"));
+}
+
+#[test]
+fn past_32_offers_the_oldest_that_nobody_has_picked_goes() {
+    let pick =
+        |number: u8| Pick { parcel: Parcel::of(Sort::Package, &[number]), title: "A".into() };
+    let mut steward = Steward::new();
+    steward.room.members[0].as_mut().unwrap().wish.pick = Some(pick(0));
+    let mut offered_after = |numbers: std::ops::Range<u8>| {
+        numbers.for_each(|number| steward.offer(&pick(number)));
+        Vec::from_iter((0..33).filter(|&number| steward.room.offer(&pick(number)).is_some()))
+    };
+    assert_eq!(offered_after(0..32), Vec::from_iter(0..32));
+    assert_eq!(offered_after(32..33), Vec::from_iter([0].into_iter().chain(2..33)));
 }
 
 #[test]

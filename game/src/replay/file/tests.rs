@@ -85,6 +85,18 @@ fn the_longest_match_opens_and_one_tick_more_is_refused() {
     assert_eq!(opens, [Some(MOST_TICKS), None]);
 }
 
+#[test]
+fn a_replay_has_128_mb_unpacked() {
+    let mut body = postcard::to_allocvec(&unpacked(&recorded())).unwrap();
+    let [at, past] = [BYTES, BYTES + 1].map(|bytes| {
+        // A reader passes over what follows the last field.
+        body.extend(vec![0; bytes - body.len()]);
+        let packed = compress_to_vec_zlib(&body, 1);
+        Replay::from_bytes(&[&MAGIC[..], &VERSION.to_le_bytes(), &packed].concat()).err()
+    });
+    assert!(at.is_none() && past.unwrap().contains("128 MB"));
+}
+
 /// What opens is played and drawn, as the viewer would.
 #[test]
 fn fuzz_replays() {

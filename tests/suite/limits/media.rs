@@ -1,0 +1,88 @@
+//! The limits on images, sounds and the packages that hold them.
+
+use glam::uvec2;
+use passframe_compiler::compile;
+use passframe_media::{Budget, Sheet, Sound};
+use passframe_runtime::Package;
+use passframe_tests::files::{Aseprite, png, wav};
+use passframe_tests::{LIBRARY, build_with, moveset};
+
+use super::{each, is_the_limit};
+
+fn blank(width: usize) -> Vec<u8> {
+    png(width as u32, 1, |_, _| [0; 4])
+}
+
+fn refusal(file: &Aseprite, budget: &mut Budget) -> String {
+    Sheet::read([("a.ase", &file.to_bytes()[..])], None, budget)
+        .err()
+        .map_or_else(String::new, |it| format!("{it:?}"))
+}
+
+#[test]
+fn a_sprite_has_4096_frames_of_1024_pixels_a_side() {
+    for (limit, cell) in [(1024, None), (4096, Some(uvec2(1, 1)))] {
+        is_the_limit(limit, &limit.to_string(), |width| {
+            let read = Sheet::read([("a.png", &blank(width)[..])], cell, &mut Budget::default());
+            read.err().map_or_else(String::new, |it| format!("{it:?}"))
+        });
+    }
+}
+
+#[test]
+fn a_moveset_has_4096_sprites() {
+    is_the_limit(4096, "at most 4096 sprites", |n| {
+        let particle = |i| format!("particle p{i} {{ burst(life: 1) {{ sprite(\"a.png\") }} }}\n");
+        let source = each(n - 1, particle) + r#"rig R { bone b { sprite("a.png") } }"#;
+        let mut moveset = moveset(source);
+        moveset.add("a.png", blank(1));
+        compile(&moveset, &LIBRARY).allow("all").report("", false)
+    });
+}
+
+#[test]
+fn an_aseprite_file_has_256_layers_256_slices_and_4096_tags() {
+    type Add = fn(Aseprite, usize) -> Aseprite;
+    let cases: [(usize, &str, Add); _] = [
+        (256, "256 layers", |file, _| file.layer(1, 0, 0)),
+        (256, "256 slices", |file, i| file.slice(&format!("s{i}"), &[[0, 0, 0, 1, 1]])),
+        (4096, "4096 tags", |file, i| file.tag(&format!("t{i}"), [0, 0], 0, 0)),
+    ];
+    for (limit, named, add) in cases {
+        is_the_limit(limit, named, |n| {
+            refusal(&(0..n).fold(Aseprite::new([1, 1], 32, &[9]), add), &mut Budget::default())
+        });
+    }
+}
+
+#[test]
+fn a_moveset_has_one_budget_for_all_its_pixels() {
+    let mut budget = Budget::default();
+    let half = Aseprite::new([1024, 1024], 32, &[9; 16]);
+    assert_eq!([(); 2].map(|()| refusal(&half, &mut budget)), ["", ""]);
+    assert!(refusal(&Aseprite::new([1, 1], 32, &[9]), &mut budget).contains("33554432 pixels"));
+}
+
+#[test]
+fn a_moveset_has_one_budget_for_all_its_samples() {
+    let mut budget = Budget::default();
+    let mut read = |samples| Sound::read(&wav(1, &vec![128; samples]), &mut budget).err();
+    assert_eq!([8 << 20; 2].map(&mut read), [None, None]);
+    assert!(read(2).unwrap().contains("16777216 samples"));
+}
+
+#[test]
+fn a_package_has_16_mb() {
+    // A reader passes over what follows the end of an image.
+    let padded = |bytes: usize| {
+        let mut moveset = moveset(r#"rig R { bone b { sprite("a.png") } }"#);
+        moveset.add("a.png", [blank(1), vec![0; bytes]].concat());
+        moveset
+    };
+    let rest = build_with(&padded(8 << 20), &LIBRARY).to_bytes().len() - (8 << 20);
+    let mut largest = build_with(&padded((16 << 20) - rest), &LIBRARY).to_bytes();
+    assert!(largest.len() == 16 << 20 && Package::from_bytes(&largest).is_ok());
+    largest.push(0);
+    assert!(Package::from_bytes(&largest).unwrap_err().to_string().contains("16 MB"));
+    assert!(compile(&padded((16 << 20) - rest + 1), &LIBRARY).report("", false).contains("16 MB"));
+}

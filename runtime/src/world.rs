@@ -5,6 +5,7 @@ use std::ops::Range;
 use glam::Vec2;
 
 use crate::Kind;
+use crate::builtins::Hook;
 use crate::bytecode::Word;
 use crate::combat::{RecentMoves, Staleness, Struck, Trail};
 use crate::hitbox::{OpenHitboxes, StoredHitbox};
@@ -13,7 +14,7 @@ use crate::joints::Joint;
 use crate::level::Progress;
 use crate::limits::INSTRUCTIONS_PER_TICK;
 use crate::movement::Footing;
-use crate::program::ActionIndex;
+use crate::program::{ActionIndex, Class};
 use crate::random::Random;
 use crate::script::{Entry, Timeline};
 use crate::terrain::BlockState;
@@ -178,6 +179,12 @@ impl Entity {
         (self.instructions_left, self.changes) = (INSTRUCTIONS_PER_TICK, 0);
         (self.hitboxes.owed, self.timeline.between_frames) = (0, false);
         !self.frozen
+    }
+
+    /// Whether it has anything to run in phase 2.
+    #[inline]
+    pub(crate) fn steps(&self, class: &Class) -> bool {
+        !self.frozen && (self.action.is_some() || !class.hooks[Hook::Tick as usize].is_empty())
     }
 
     /// Of a ledge, and of either end of a hold.

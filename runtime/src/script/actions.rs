@@ -42,14 +42,7 @@ impl Machine<'_> {
     }
 
     /// Phase 2 of a tick. An action that is entered here steps too, so that no tick is lost.
-    #[inline]
     pub(crate) fn step(&mut self) -> Run {
-        let has_work =
-            self.entity.action.is_some() || !self.class.hooks[Hook::Tick as usize].is_empty();
-        if has_work { self.step_action() } else { Ok(()) }
-    }
-
-    fn step_action(&mut self) -> Run {
         self.entered = true;
         while std::mem::take(&mut self.entered) {
             if let Some(step) = self.action().and_then(|action| action.step) {

@@ -138,14 +138,15 @@ impl Machine<'_> {
     #[inline(always)]
     pub(super) fn open_packed(&mut self, packed: &PackedHitbox) -> Run {
         let (place, setter) = (self.place_for(packed.hitbox.id())?, self.setter());
-        self.entity.hitboxes.untested |= 1 << place;
-        let hitbox = &mut self.hitboxes[place];
-        *hitbox = packed.hitbox;
-        (hitbox.swing, hitbox.setter) =
-            (self.entity.hitboxes.swings[packed.hitbox.group()], setter);
+        // As a slice it is copied in four moves, and not field by field.
+        self.hitboxes[place..=place].copy_from_slice(std::slice::from_ref(&packed.hitbox));
+        let (state, hitbox) = (&mut self.entity.hitboxes, &mut self.hitboxes[place]);
+        let memory = &*self.memory;
         for &(word, address) in &packed.computed {
-            hitbox.arguments[usize::from(word)] = self.memory[usize::from(address)];
+            hitbox.arguments[usize::from(word)] = memory[usize::from(address)];
         }
+        state.untested |= 1 << place;
+        (hitbox.swing, hitbox.setter) = (state.swings[packed.hitbox.group()], setter);
         Ok(())
     }
 

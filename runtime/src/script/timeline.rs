@@ -77,6 +77,8 @@ impl Machine<'_> {
             timeline.holding = 0;
             timeline.ran -= 1;
             timeline.asking_again = true;
+        } else if !timeline.done && timeline.speed == PARTS {
+            timeline.position += 1;
         } else if !timeline.done {
             let parts = timeline.fraction + timeline.speed;
             timeline.position += parts / PARTS;
@@ -116,7 +118,10 @@ impl Machine<'_> {
                 self.entity.timeline.turns = list as u8 + 1;
                 match self.run_list(list)? {
                     Stop::End | Stop::Waiting => {}
-                    Stop::Played => return Ok(()),
+                    Stop::Played => {
+                        std::hint::cold_path();
+                        return Ok(());
+                    }
                     Stop::Goto => return self.change_action(),
                 }
             }
@@ -144,6 +149,7 @@ impl Machine<'_> {
         let stop = self.execute(self.memory[cursor + 1]);
         self.list = outer;
         if matches!(stop, Ok(Stop::End | Stop::Goto)) {
+            std::hint::cold_path();
             self.memory[cursor] = ENDED;
         }
         stop
@@ -204,7 +210,7 @@ impl Machine<'_> {
         let until = timer(stamp);
         if until > stamp {
             // A running list's stamp is a frame, so adding any `int` to it fits.
-            self.memory[cursor..cursor + 2].copy_from_slice(&[until as u32, resume]);
+            (self.memory[cursor], self.memory[cursor + 1]) = (until as u32, resume);
         }
         Ok(until > stamp)
     }

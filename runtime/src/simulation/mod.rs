@@ -18,7 +18,6 @@ use crate::program::ActionIndex;
 use crate::rehearsal::Note;
 use crate::script::Pc;
 use crate::script::{Entry, QueuedWrite};
-use crate::world::Entity;
 use crate::{ConfigError, Event, Fault, Input, MatchConfig, Program, World};
 use crate::{joints, stocks, terrain, ways};
 
@@ -143,8 +142,8 @@ impl Simulation {
     pub fn run_scripts(&mut self, world: &mut World, inputs: &[Input]) -> &[Event] {
         self.begin_tick(world, inputs);
         let mut tick = Tick { setup: &self.setup, scratch: &mut self.scratch, world };
-        tick.phase(|tick| tick.each(Entity::begin_tick, |machine| machine.advance()));
-        tick.phase(|tick| tick.each(|entity| !entity.frozen, |machine| machine.step()));
+        tick.phase(|tick| tick.each(|entity, _| entity.begin_tick(), |machine| machine.advance()));
+        tick.phase(|tick| tick.each(|entity, class| entity.steps(class), |machine| machine.step()));
         &self.scratch.events
     }
 

@@ -3,6 +3,7 @@
 use super::{Scratch, Setup};
 use crate::builtins::{Details, Hook};
 use crate::bytecode::Word;
+use crate::program::Class;
 use crate::script::{Machine, Run, Setter};
 use crate::terrain::Ground;
 use crate::world::Entity;
@@ -66,13 +67,13 @@ impl Tick<'_> {
     #[inline]
     pub(crate) fn each(
         &mut self,
-        is_awake: impl Fn(&mut Entity) -> bool,
+        is_awake: impl Fn(&mut Entity, &Class) -> bool,
         run: impl Fn(&mut Machine) -> Run,
     ) {
         let Tick { setup, world, scratch } = self;
         for slot in 0..world.entities.len() {
             let entity = &mut world.entities[slot];
-            if entity.present && is_awake(entity) {
+            if entity.present && is_awake(entity, setup.program.class(world.slots[slot].kind)) {
                 Machine::new(setup, world, scratch, slot).guard(&run);
             }
         }

@@ -299,3 +299,13 @@ fn with_no_display_the_game_says_so() {
         );
     }
 }
+
+#[test]
+fn each_shell_is_told_of_the_commands_and_their_options() {
+    let folder = folder_with(&[]);
+    for shell in ["bash", "zsh", "fish", "elvish", "powershell"] {
+        let script = run(folder.path(), &["completions", shell]).out;
+        assert!(script.contains("workshop") && script.contains("hitboxes"), "{shell}");
+    }
+    assert_eq!(run(folder.path(), &["completions", "csh"]).code, 2);
+}

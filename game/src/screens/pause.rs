@@ -96,7 +96,7 @@ impl Pause {
             );
             canvas.text(&words, vec2(1230.0, 54.0), Style::right(17.0, ALARM));
         }
-        let height = if rows.len() > 9 { 39.0 } else { 48.0 };
+        let height = if rows.len() > 9 { 38.0 } else { 48.0 };
         self.menu.draw(
             canvas,
             &rows,

@@ -28,8 +28,11 @@ pub struct Duel {
 /// The bundled fighters, and then the one that `passframe new` makes.
 pub fn roster() -> impl Iterator<Item = (Arc<Program>, Kind)> {
     let mut rookie = Moveset::new();
-    rookie.add("fighter.moves", include_str!("../../game/template/fighter.moves"));
-    rookie.add("art.rig", include_str!("../../game/template/art.rig"));
+    // Not `include_str!`: `cargo package` builds this crate with no other beside it.
+    for file in ["fighter.moves", "art.rig"] {
+        let path = format!("{}/../game/template/{file}", env!("CARGO_MANIFEST_DIR"));
+        rookie.add(file, std::fs::read(path).unwrap());
+    }
     passframe_movesets::fighters().map(bundled).chain([rookie]).map(|moveset| {
         let program = link([&build_with(&moveset, &LIBRARY)]);
         let fighter = program

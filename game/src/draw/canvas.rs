@@ -148,9 +148,10 @@ impl Canvas {
         }
     }
 
-    pub(super) fn triangles(&mut self, material: Material, indices: &[u32]) {
+    /// `add` appends three indices for each triangle.
+    pub(super) fn triangles(&mut self, material: Material, add: impl FnOnce(&mut Vec<u32>)) {
         let (start, clip) = (self.indices.len(), self.clip);
-        self.indices.extend_from_slice(indices);
+        add(&mut self.indices);
         match self
             .batches
             .last_mut()
@@ -164,7 +165,7 @@ impl Canvas {
     pub(super) fn quad(&mut self, material: Material, corners: [Vertex; 4]) {
         let first = self.vertices.len() as u32;
         self.vertices.extend(corners);
-        self.triangles(material, &[0, 1, 2, 0, 2, 3].map(|index| first + index));
+        self.triangles(material, |indices| indices.extend([0, 1, 2, 0, 2, 3].map(|i| first + i)));
     }
 
     /// Shows a part of the material's image in an area of the present space.

@@ -26,10 +26,8 @@ impl Canvas {
             let rim = centre + Vec2::from_angle(TAU * step as f32 / STEPS as f32) * radius;
             self.vertices
                 .push(self.vertex(self.transform.transform_point2(rim), color.with_w(0.0)));
-            self.triangles(
-                Material::Shape,
-                &[first, first + 1 + step, first + 1 + (step + 1) % STEPS],
-            );
+            let slice = [first, first + 1 + step, first + 1 + (step + 1) % STEPS];
+            self.triangles(Material::Shape, |indices| indices.extend(slice));
         }
     }
 
@@ -39,9 +37,9 @@ impl Canvas {
 
     pub(crate) fn ellipse(&mut self, centre: Vec2, radii: Vec2, color: Color) {
         let steps = self.steps(radii.max_element());
-        (0..steps).for_each(|step| {
-            self.corner(centre + Vec2::from_angle(TAU * step as f32 / steps as f32) * radii)
-        });
+        for way in turning(Vec2::X, TAU / steps as f32).take(steps) {
+            self.corner(centre + way * radii);
+        }
         self.fill(color);
     }
 
@@ -86,8 +84,8 @@ impl Canvas {
 
     fn arc(&mut self, centre: Vec2, radius: f32, start: f32, sweep: f32) {
         let steps = (self.steps(radius) as f32 * sweep.abs() / TAU).ceil().max(1.0);
-        for step in 0..=steps as usize {
-            self.corner(centre + Vec2::from_angle(start + sweep * step as f32 / steps) * radius);
+        for way in turning(Vec2::from_angle(start), sweep / steps).take(steps as usize + 1) {
+            self.corner(centre + way * radius);
         }
     }
 
@@ -106,28 +104,39 @@ impl Canvas {
         if self.brush.light != Vec2::ZERO {
             corners = lit_part(&corners, self.brush.light);
         }
-        let (count, first, side) =
-            (corners.len() as u32, self.vertices.len() as u32, winding(&corners));
-        let (solid, clear) =
-            (self.vertex(Vec2::ZERO, color), self.vertex(Vec2::ZERO, color.with_w(0.0)));
-        for index in (0..count).filter(|_| count >= 3) {
-            let [before, corner, after] =
-                [count - 1, 0, 1].map(|step| corners[((index + step) % count) as usize]);
-            let [a, b] = [corner - before, after - corner]
-                .map(|edge| -edge.perp().normalize_or_zero() * side);
-            let mitre = (a + b) / (1.0 + a.dot(b)).max(0.5);
-            self.vertices.extend([solid.at(corner - mitre / 2.0), clear.at(corner + mitre / 2.0)]);
+        if let [start, _, .., end] = corners[..] {
+            let (first, side) = (self.vertices.len() as u32, winding(&corners));
+            let (solid, clear) =
+                (self.vertex(Vec2::ZERO, color), self.vertex(Vec2::ZERO, color.with_w(0.0)));
+            let outward = |edge: Vec2| -edge.perp().normalize_or_zero() * side;
+            let mut before = outward(start - end);
+            for (index, &corner) in corners.iter().enumerate() {
+                let after = outward(*corners.get(index + 1).unwrap_or(&start) - corner);
+                let half = (before + after) * (0.5 / (1.0 + before.dot(after)).max(0.5));
+                self.vertices.extend([solid.at(corner - half), clear.at(corner + half)]);
+                before = after;
+            }
 
-            let (this, next) = (first + 2 * index, first + 2 * ((index + 1) % count));
-            let all = [this, this + 1, next + 1, this, next + 1, next, first, this, next];
-            self.triangles(
-                Material::Shape,
-                &all[..if (1..count - 1).contains(&index) { 9 } else { 6 }],
-            );
+            let last = self.vertices.len() as u32 - 2;
+            let fringe = |this: u32, next: u32| [this, this + 1, next + 1, this, next + 1, next];
+            self.triangles(Material::Shape, |indices| {
+                indices.extend(fringe(first, first + 2));
+                for this in (first + 2..last).step_by(2) {
+                    indices.extend(fringe(this, this + 2));
+                    indices.extend([first, this, this + 2]);
+                }
+                indices.extend(fringe(last, first));
+            });
         }
         corners.clear();
         self.corners = corners;
     }
+}
+
+/// A direction, turned again and again. It takes one sine for them all.
+fn turning(first: Vec2, radians: f32) -> impl Iterator<Item = Vec2> {
+    let turn = Vec2::from_angle(radians);
+    std::iter::successors(Some(first), move |&way| Some(turn.rotate(way)))
 }
 
 pub(super) fn edges(corners: &[Vec2]) -> impl Iterator<Item = (Vec2, Vec2)> {

@@ -32,6 +32,7 @@ pub(crate) fn format(moveset: &Moveset) -> Formatted {
     on_deep_stack(|| drop(read(&mut context, moveset)));
     let Context { model, mut diagnostics, .. } = context;
     let sources = &model.sources;
+    diagnostics.retain(Diagnostic::is_error);
     diagnostics.sort_by_key(Diagnostic::span);
 
     let files = moveset.sources().zip((0..sources.len()).map(FileId));

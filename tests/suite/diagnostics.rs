@@ -112,6 +112,15 @@ fn sound_timelines_and_odd_names_get_no_warning() {
 }
 
 #[test]
+fn no_break_spaces_are_named_once_and_only_in_code() {
+    let found = |list: &str| warnings(&format!("on tick {{\n{list}\n}}"));
+    assert_eq!(found("log(\"a\u{a0}b\") // c\u{a0}d"), [""; 0]);
+    assert_eq!(found("\u{a0}\u{a0}log(1)\nlog(\u{202f}2)"), ["no_break_space"]);
+    assert_eq!(found("log(\"a\u{a0}b\")\u{a0}"), ["no_break_space"]);
+    assert!(found("sound(\u{a0}“swing”)").contains(&"E102"));
+}
+
+#[test]
 fn a_comment_allows_a_warning_for_its_line_its_block_or_its_file() {
     let left = |comments: [&str; 3]| {
         let [above, beside, end] = comments;

@@ -10,6 +10,12 @@ fn formatted(source: &str) -> String {
 }
 
 #[test]
+fn no_break_spaces_become_plain_except_in_text() {
+    let pasted = "const\u{a0}A =\u{202f}\"a\u{a0}b\"\u{a0}\n";
+    assert_eq!(formatted(pasted), "const A = \"a\u{a0}b\"\n");
+}
+
+#[test]
 fn there_is_one_style() {
     let messy = "
 

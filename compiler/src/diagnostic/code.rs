@@ -23,6 +23,7 @@ codes! {
     Habit = "E109",
     Version = "E110",
     UnknownWarning = "W101",
+    NoBreakSpace = "W102",
 
     // Names
     UnknownName = "E201",
@@ -83,8 +84,9 @@ codes! {
 }
 
 /// The name of each warning, which is as stable as its code.
-pub(crate) const WARNINGS: [(Code, &str); 11] = [
+pub(crate) const WARNINGS: [(Code, &str); 12] = [
     (Code::UnknownWarning, "unknown_warning"),
+    (Code::NoBreakSpace, "no_break_space"),
     (Code::HidesName, "hides_name"),
     (Code::Unused, "unused"),
     (Code::LateAt, "late_at"),

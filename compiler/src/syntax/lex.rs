@@ -124,6 +124,19 @@ pub(super) fn lex<'s>(
     (tokens, comments)
 }
 
+/// The first that is outside strings and comments. Pasted code has hundreds, and one command mends them all.
+pub(super) fn no_break_space(text: &str, file: FileId) -> Option<Diagnostic> {
+    let mut taken = tokens(text).map(|(_, range)| range).peekable();
+    let (start, space) = text.match_indices(['\u{a0}', '\u{202f}']).find(|&(place, _)| {
+        while taken.next_if(|token| token.end <= place).is_some() {}
+        taken.peek().is_none_or(|token| place < token.start)
+    })?;
+    let span = Span::new(file, start..start + space.len());
+    let message = "this is a no-break space, which is read as a plain one";
+    let hint = "they come with pasted code; `passframe fmt` replaces them all";
+    Some(Diagnostic::new(Code::NoBreakSpace, span, message).hint(hint))
+}
+
 fn unknown_character(text: &str, span: Span) -> Diagnostic {
     let found = text[span.start..].chars().next().unwrap_or_default();
     let span = Span { end: span.start + found.len_utf8(), ..span };

@@ -30,6 +30,7 @@ pub(crate) fn read(
     let mut found = Vec::new();
     let (mut tokens, comments) = lex::lex(&file.text, id, &mut found);
     version::take(&mut tokens).map_err(|later| diagnostics.push(*later)).ok()?;
+    diagnostics.extend(lex::no_break_space(&file.text, id));
     let tokens = habits::mend(&tokens, &mut found);
     let tree = layout::arrange(tokens, file, &mut found).map(|tokens| {
         let (mut items, unsure) = parse::parse(&tokens, file, &mut found);

@@ -1,4 +1,4 @@
-//! Files as people save them, and as old releases stored them.
+//! Files as people save them.
 
 mod support;
 
@@ -52,16 +52,4 @@ fn the_wrong_letter_case_gets_the_right_spelling() {
     let folder =
         folder_with(&[("a.moves", wearing(r"ART\PUFF.PNG").as_bytes()), ("Art/Puff.png", PUFF)]);
     assert!(run(folder.path(), &["check", "."]).err.contains("did you mean `Art/Puff.png`?"));
-}
-
-/// If one fails, mend the engine: never store it again. The other samples are tested beside their readers.
-#[test]
-fn the_stored_package_and_rig_still_open() {
-    let stored = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/stored");
-    let traced = run(
-        &stored,
-        &words("trace version_1.pfpack --entity Keeper --action NeutralSpecial --ticks 30"),
-    );
-    assert!(traced.code == 0 && traced.out.contains("spawn"), "{}{}", traced.out, traced.err);
-    assert_eq!(run(&stored, &words("check version_1.rig")).code, 0);
 }

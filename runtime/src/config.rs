@@ -7,7 +7,7 @@ use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
 use crate::fair::Clamps;
-use crate::{Kind, Program, Stage};
+use crate::{Kind, Program, Revision, Stage};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -18,8 +18,9 @@ pub struct MatchConfig {
     pub rules: Rules,
     pub seed: u64,
     /// In a level, the entity that each name in it stands for.
-    #[serde(default)]
     pub cast: BTreeMap<String, Kind>,
+    /// Only a stored replay has any but the latest.
+    pub revision: Revision,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -45,7 +46,6 @@ impl PlayerConfig {
 
 /// The numbers of movement and combat. Speeds are art pixels a tick.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
 #[non_exhaustive]
 pub struct Rules {
     /// 0 for as many as it takes. The score is then knockouts less falls.
@@ -152,7 +152,14 @@ impl MatchConfig {
             costume: 0,
         };
         let players = fighters.into_iter().enumerate().map(player).collect();
-        MatchConfig { stage, players, rules: Rules::default(), seed: 0, cast: BTreeMap::new() }
+        MatchConfig {
+            stage,
+            players,
+            rules: Rules::default(),
+            seed: 0,
+            cast: BTreeMap::new(),
+            revision: Revision::LATEST,
+        }
     }
 
     pub(crate) fn verify(&self, program: &Program) -> Result<(), ConfigError> {

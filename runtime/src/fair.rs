@@ -12,14 +12,12 @@ use crate::{Capsule, Rect, Rules};
 const MIDDLEWEIGHT: f32 = 100.0;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
 pub struct Bounds {
     pub min: Option<f32>,
     pub max: Option<f32>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
 pub struct Clamps {
     /// Of one hit, before staling.
     pub damage: Bounds,

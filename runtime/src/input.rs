@@ -57,6 +57,11 @@ impl Input {
         Input { buttons, stick }
     }
 
+    /// `buttons` has a bit for each of [`Button::ALL`], and `stick` is in 127ths.
+    pub(crate) fn from_parts(buttons: u16, stick: [i8; 2]) -> Input {
+        Input { buttons, stick }
+    }
+
     /// The same buttons with the stick elsewhere: right and up, each from -1 to 1.
     pub fn with_stick(self, stick: Vec2) -> Input {
         let quantize = |axis: f32| (axis.clamp(-1.0, 1.0) * 127.0).round() as i8;
@@ -83,6 +88,36 @@ impl Input {
     }
 }
 
+/// The buttons whose latest press has not been taken.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct WaitingPresses(u16);
+
+impl WaitingPresses {
+    pub(crate) fn is_empty(self) -> bool {
+        self.0 == 0
+    }
+
+    pub(crate) fn add(&mut self, more: WaitingPresses) {
+        self.0 |= more.0;
+    }
+
+    /// Gives whether a press of `button` was waiting.
+    pub(crate) fn remove(&mut self, button: Button) -> bool {
+        let was_waiting = self.0 & button.bit() != 0;
+        self.0 &= !button.bit();
+        was_waiting
+    }
+}
+
+/// The latest press of one button.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+struct Press {
+    /// By the controller's clock.
+    time: u32,
+    /// All that the player held on that tick, which says what they meant by the press.
+    input: Input,
+}
+
 /// A player's controls as scripts see them.
 ///
 /// Presses age by `clock`, which stops in hitlag. In slow motion a press also outlives the buffer
@@ -91,12 +126,12 @@ impl Input {
 pub(crate) struct Controller {
     pub(crate) input: Input,
     before: Input,
-    /// Buttons whose last press has not been taken.
-    waiting: u16,
+    /// The presses that the player's fighter has not taken. What it spawns has its own.
+    pub(crate) waiting: WaitingPresses,
     clock: u32,
     /// Presses before this time have had their chance with the lists.
     offered: u32,
-    pressed_at: [u32; Button::ALL.len()],
+    presses: [Press; Button::ALL.len()],
 }
 
 impl Controller {
@@ -108,15 +143,18 @@ impl Controller {
         }
     }
 
-    pub(crate) fn receive(&mut self, input: Input) {
+    /// Takes a tick's input, and gives the presses that are new in it.
+    pub(crate) fn receive(&mut self, input: Input) -> WaitingPresses {
         self.before = std::mem::replace(&mut self.input, input);
         let known = (1 << Button::ALL.len()) - 1;
-        let mut pressed = input.buttons & !self.before.buttons & known;
-        self.waiting |= pressed;
-        while pressed != 0 {
-            self.pressed_at[pressed.trailing_zeros() as usize] = self.clock;
-            pressed &= pressed - 1;
+        let new_presses = WaitingPresses(input.buttons & !self.before.buttons & known);
+        self.waiting.add(new_presses);
+        let mut bits = new_presses.0;
+        while bits != 0 {
+            self.presses[bits.trailing_zeros() as usize] = Press { time: self.clock, input };
+            bits &= bits - 1;
         }
+        new_presses
     }
 
     pub(crate) fn pressed(&self, button: Button) -> bool {
@@ -127,11 +165,19 @@ impl Controller {
         !self.input.holds(button) && self.before.holds(button)
     }
 
-    /// `buffer` is how many ticks a press waits, counting its own.
-    pub(crate) fn take(&mut self, button: Button, buffer: u32) -> bool {
-        let time = self.pressed_at[button as usize];
-        let waits = self.waiting & button.bit() != 0;
-        self.waiting &= !button.bit();
-        waits && (self.clock - time < buffer || time >= self.offered)
+    /// Gives all that was held when `button` last went down, or nothing if it never has.
+    pub(crate) fn input_at_press(&self, button: Button) -> Input {
+        self.presses[button as usize].input
+    }
+
+    /// Gives the ticks since `button` last went down, or since the match began if it never has.
+    pub(crate) fn press_age(&self, button: Button) -> u32 {
+        self.clock - self.presses[button as usize].time
+    }
+
+    /// Whether the latest press of `button` is new enough to be taken. `buffer` is how many ticks a
+    /// press waits, counting its own.
+    pub(crate) fn is_buffered(&self, button: Button, buffer: u32) -> bool {
+        self.press_age(button) < buffer || self.presses[button as usize].time >= self.offered
     }
 }

@@ -2,7 +2,7 @@
 
 use glam::{Affine2, Vec2, vec2};
 
-use crate::builtins::fields::{FACING, LAUNCH, ON_GROUND, POSITION};
+use crate::builtins::fields::{COLLIDES, FACING, LAUNCH, ON_GROUND, POSITION};
 use crate::builtins::{Details, Hook};
 use crate::simulation::Tick;
 use crate::world::Slot;
@@ -22,6 +22,9 @@ pub(crate) struct Joint {
     pub(crate) drops: bool,
     /// From its own space to the stage's, as of the last time that it was carried.
     placement: Option<Affine2>,
+    /// Where the body that last carried it stood. A bone can reach through a wall, so an entity that
+    /// is dropped starts from here.
+    pub(crate) carried_from: Option<Vec2>,
 }
 
 impl Default for Joint {
@@ -35,6 +38,7 @@ impl Default for Joint {
             layer: 0,
             drops: false,
             placement: None,
+            carried_from: None,
         }
     }
 }
@@ -116,6 +120,9 @@ pub(crate) fn carry(tick: &mut Tick, order: &mut Vec<(usize, usize)>) {
         // Its first move is from its spawner's feet, and must sweep nothing.
         tick.world.entities[slot].moved = joint.placement.map_or(Vec2::ZERO, |_| moved);
         tick.world.annex.joints[slot].placement = Some(placement);
+        let carrier = tick.fields(line(tick.world, slot).last().unwrap_or(slot));
+        let carried_from = COLLIDES.get(carrier).then(|| POSITION.get(carrier));
+        tick.world.annex.joints[slot].carried_from = carried_from;
     }
 }
 

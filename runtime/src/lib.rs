@@ -20,6 +20,8 @@ pub mod collision;
 #[doc(hidden)]
 pub mod fair;
 #[doc(hidden)]
+pub mod format;
+#[doc(hidden)]
 pub mod level;
 #[doc(hidden)]
 pub mod limits;
@@ -47,6 +49,7 @@ mod movement;
 mod package;
 mod program;
 mod random;
+mod revision;
 mod script;
 mod simulation;
 mod stocks;
@@ -62,6 +65,7 @@ pub use input::{Button, Input};
 pub use link::LinkError;
 pub use package::{Package, PackageError};
 pub use program::{Kind, Program};
+pub use revision::Revision;
 pub use script::Fault;
 pub use simulation::Simulation;
 pub use stage::{SpawnPoint, Stage};

@@ -39,7 +39,7 @@ pub const TOP_SPEED: f32 = 256.0;
 /// The width or height of a body, in pixels. It bounds how many tiles one body can touch.
 pub const BODY_SIZE: f32 = 512.0;
 
-/// Pixels a tick for a moving part of a stage. A body looks this far for what may run into it.
+/// Pixels a tick for a moving part of a stage. It bounds how far the terrain can push a body.
 pub const ROUTE_SPEED: f32 = 32.0;
 
 /// Words in one value, such as an array. It bounds the work of a single instruction.

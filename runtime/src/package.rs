@@ -3,6 +3,9 @@
 //! A file is [`MAGIC`], the format version (`u16`), a CRC-32 of the rest (`u32`), both
 //! little-endian, and then a postcard list of named sections. A reader passes over sections that it
 //! does not know.
+//!
+//! Today's types write a file, and the [frozen types](crate::format) of its version read it. So the
+//! tests that read back a fresh package fail as soon as today's types or defaults leave [`VERSION`].
 
 use std::fmt;
 use std::sync::Arc;
@@ -11,9 +14,9 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::bytecode::{self, Code, Doc};
-use crate::limits;
 use crate::media::Media;
 use crate::rig::{self, RigSource};
+use crate::{format, limits};
 
 const MAGIC: &[u8; 10] = b"PASSFRAME\0";
 const VERSION: u16 = 1;
@@ -116,16 +119,14 @@ impl Package {
             return Err(PackageError::Newer(version));
         }
         let (checksum, body) = rest.split_first_chunk().ok_or(CUT_SHORT)?;
-        if version == 0 || u32::from_le_bytes(*checksum) != crc32fast::hash(body) {
+        if u32::from_le_bytes(*checksum) != crc32fast::hash(body) {
             return Err(CUT_SHORT);
         }
-        let sections: Vec<(&str, &[u8])> = postcard::from_bytes(body).map_err(|_| CUT_SHORT)?;
-        Package::new(
-            section(&sections, "code")?,
-            section(&sections, "rigs")?,
-            section(&sections, "docs")?,
-            section(&sections, "media")?,
-        )
+        let sections = Sections(postcard::from_bytes(body).map_err(|_| CUT_SHORT)?);
+        match version {
+            1 => format::v1::read_package(&sections),
+            _ => Err(CUT_SHORT),
+        }
     }
 }
 
@@ -133,9 +134,15 @@ fn encode<T: Serialize + ?Sized>(value: &T) -> Vec<u8> {
     postcard::to_allocvec(value).expect("plain data always encodes")
 }
 
-fn section<T: DeserializeOwned>(all: &[(&str, &[u8])], name: &str) -> Result<T, PackageError> {
-    all.iter()
-        .find(|section| section.0 == name)
-        .and_then(|section| postcard::from_bytes(section.1).ok())
-        .ok_or(PackageError::Damaged("a section is missing or unreadable"))
+/// The named sections of a package's file, each still encoded.
+pub(crate) struct Sections<'a>(Vec<(&'a str, &'a [u8])>);
+
+impl Sections<'_> {
+    pub(crate) fn decode<T: DeserializeOwned>(&self, name: &str) -> Result<T, PackageError> {
+        self.0
+            .iter()
+            .find(|section| section.0 == name)
+            .and_then(|section| postcard::from_bytes(section.1).ok())
+            .ok_or(PackageError::Damaged("a section is missing or unreadable"))
+    }
 }

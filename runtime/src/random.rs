@@ -10,6 +10,11 @@ impl Random {
         Random(Random(Random(seed).next() ^ u64::from(stream)).next())
     }
 
+    /// A word that differs between streams, and changes with each number drawn.
+    pub(crate) fn fingerprint(self) -> u32 {
+        (self.0 >> 32 ^ self.0) as u32
+    }
+
     fn next(&mut self) -> u64 {
         self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
         let mixed = (self.0 ^ (self.0 >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);

@@ -29,7 +29,6 @@ pub struct Stage {
     pub blocks: Vec<Block>,
     /// With one, the players go through it together instead of fighting each other.
     #[doc(hidden)]
-    #[serde(default)]
     pub level: Option<Level>,
 }
 

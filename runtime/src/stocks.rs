@@ -11,28 +11,24 @@ use crate::{EventKind, Outcome, Rules, World};
 
 const SUDDEN_DEATH_PERCENT: f32 = 300.0;
 
-/// Deals with whatever has left the blast zone.
+/// Deals with whatever has left the blast zone or has been crushed.
 pub(crate) fn knock_out(tick: &mut Tick) {
-    let zone = tick.setup.config.stage.blast_zone;
-    let out = |tick: &mut Tick, slot: usize| {
-        tick.world.entities[slot].present && !zone.contains(POSITION.get(tick.memory(slot)))
-    };
     let slots = 0..tick.world.entities.len();
-    if !slots.clone().any(|slot| out(tick, slot)) {
+    if !slots.clone().any(|slot| tick.is_out(slot)) {
         return;
     }
     // If all who are left would lose their last stock together, nobody does.
     let players = 0..tick.world.players.len();
     let goes_on = |tick: &mut Tick, player: usize| {
         let stocks = tick.world.players[player].stocks;
-        stocks > 1 || stocks == 1 && !out(tick, tick.setup.seats[player].fighter)
+        stocks > 1 || stocks == 1 && !tick.is_out(tick.setup.seats[player].fighter)
     };
     let is_tie = may_tie(tick)
         && tick.setup.config.rules.stocks > 0
         && !players.clone().any(|player| goes_on(tick, player));
     tick.phase(|tick| {
         for slot in slots {
-            if !out(tick, slot) {
+            if !tick.is_out(slot) {
                 continue;
             }
             let player = tick.setup.shares[slot].player;
@@ -107,6 +103,7 @@ pub(crate) fn respawn(tick: &mut Tick, player: usize, place: Vec2) {
     ON_GROUND.set(memory, false);
     entity.let_go_of_everything();
     (entity.footing, entity.moved, entity.hitlag) = Default::default();
+    entity.crushed = false;
     tick.tell(seat.fighter, Hook::Knockout, Details::default());
 }
 

@@ -9,11 +9,11 @@ use crate::builtins::Hook;
 use crate::bytecode::Word;
 use crate::combat::{RecentMoves, Staleness, Struck, Trail};
 use crate::hitbox::{OpenHitboxes, StoredHitbox};
-use crate::input::Controller;
+use crate::input::{Controller, WaitingPresses};
 use crate::joints::Joint;
 use crate::level::Progress;
 use crate::limits::INSTRUCTIONS_PER_TICK;
-use crate::movement::Footing;
+use crate::movement::{Arrival, Footing};
 use crate::program::{ActionIndex, Class};
 use crate::random::Random;
 use crate::script::{Entry, Timeline};
@@ -164,6 +164,11 @@ pub(crate) struct Entity {
     /// How far it went in this tick's phase 3, which its hitboxes and hurtboxes sweep.
     pub(crate) moved: Vec2,
     pub(crate) footing: Footing,
+    pub(crate) arrival: Arrival,
+    /// The terrain has left it no room on this tick, which counts as crossing a blast line.
+    pub(crate) crushed: bool,
+    /// The presses that it has not taken, if it was spawned. A fighter's are in its controller.
+    pub(crate) waiting_presses: WaitingPresses,
     /// An index into the stage's ledges.
     pub(crate) ledge: Option<u16>,
     pub(crate) holding: Handle,

@@ -203,7 +203,7 @@ impl Fight {
             self.bout.play(self.guess.inputs_after(self.bout.now().world.tick()));
             let now = self.bout.now();
             self.hashes.drain(..self.hashes.len().saturating_sub(REPORTED - 1));
-            self.hashes.push_back(now.simulation.hash(now.world));
+            self.hashes.push_back(now.simulation.sync_hash(now.world));
             if now.world.outcome().is_some() {
                 self.last_tick = self.last_tick.min(now.world.tick() + FINISH);
             }

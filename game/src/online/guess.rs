@@ -54,7 +54,7 @@ impl Guess {
     pub(super) fn obey(&mut self, request: GgrsRequest<Brawl>, watch: &mut impl FnMut(Beat)) {
         match request {
             GgrsRequest::SaveGameState { cell, frame } => {
-                let hash = self.simulation.hash(&self.world);
+                let hash = self.simulation.sync_hash(&self.world);
                 cell.save(frame, Some(self.world.clone()), Some(hash.into()));
             }
             GgrsRequest::LoadGameState { cell, .. } => {

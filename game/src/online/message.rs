@@ -1,7 +1,7 @@
 //! What is said on the reliable lanes, in postcard. Only equal engines talk, so it has no version.
 
-use passframe_runtime::Rules;
 use passframe_runtime::fair::Clamps;
+use passframe_runtime::{Revision, Rules};
 use serde::{Deserialize, Serialize};
 
 use super::link::{Lane, Link, Seat};
@@ -11,7 +11,7 @@ use crate::load::LIBRARY;
 use crate::settings::HouseRules;
 
 /// Raise it with any change to these messages, or to how a match is set up from them.
-const PROTOCOL: u8 = 1;
+const PROTOCOL: u8 = 2;
 
 #[derive(Debug, Serialize, Deserialize)]
 pub(super) enum Message {
@@ -98,10 +98,10 @@ impl Ending {
     }
 }
 
-/// What two players must share. The library and the list of rules count, since a build from between
+/// What two players must share. The library, the rules and their revision count, since a build from between
 /// two releases may differ in those and not in its number.
 pub(super) fn engine() -> String {
-    let rules = serde_json::json!(Rules::default()).to_string();
+    let rules = serde_json::json!([Rules::default(), Revision::LATEST]).to_string();
     let parts = [&[PROTOCOL][..], rules.as_bytes(), &LIBRARY.package().to_bytes()].concat();
     format!("Passframe {} (build {:.8})", env!("CARGO_PKG_VERSION"), Digest::of(&parts).to_string())
 }

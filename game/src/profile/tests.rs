@@ -77,7 +77,7 @@ fn a_damaged_profile_names_its_line_and_is_never_overwritten() {
 /// What is read is written back with nothing lost, and what is not is left as it is.
 #[test]
 fn fuzz_profiles() {
-    let sample = include_str!("../../tests/stored/version_1.profile.txt");
+    let sample = include_str!("../../tests/released/version-1/profile.txt");
     let file = tempfile::NamedTempFile::new().unwrap();
     passframe_tests::fuzz::run(500, |random| {
         let mut bytes = passframe_tests::fuzz::text(random, sample, sample).into_bytes();
@@ -101,7 +101,7 @@ fn fuzz_profiles() {
 #[test]
 fn the_stored_profile_still_opens() {
     let (profile, problem) = Profile::open(
-        concat!(env!("CARGO_MANIFEST_DIR"), "/tests/stored/version_1.profile.txt").into(),
+        concat!(env!("CARGO_MANIFEST_DIR"), "/tests/released/version-1/profile.txt").into(),
     );
     let record = Record { ticks: 9000, gems: 40, secrets: 1 };
     assert_eq!(

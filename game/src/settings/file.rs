@@ -133,7 +133,7 @@ mod tests {
     #[test]
     fn the_stored_settings_still_open() {
         let (read, problem, _) =
-            change(Some(include_bytes!("../../tests/stored/version_1.settings.toml")));
+            change(Some(include_bytes!("../../tests/released/version-1/settings.toml")));
         let (keys, pad) = (Device::Keyboard(1), Device::Pad(3));
         assert_eq!(
             (

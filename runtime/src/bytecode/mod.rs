@@ -4,8 +4,8 @@
 //! the linker finds them when a match loads. That is what lets two authors share one `Fighter`,
 //! and an old package run on a newer engine.
 //!
-//! These types are the file format. Postcard writes fields and variants by position, so a new
-//! variant goes last, and any other change needs a new format version.
+//! A package's file is written from these types, by position. So any change to them needs a new
+//! format version: see [`crate::format`].
 
 mod arithmetic;
 mod instruction;

@@ -80,7 +80,13 @@ pub fn way_out(a: &impl Collider, shift: Vec2, b: &impl Collider) -> Option<Cont
 }
 
 /// How far `a` must go in one direction to be clear. The search stops beyond `limit`.
-fn distance_out(a: &impl Collider, shift: Vec2, way: Vec2, b: &impl Collider, limit: f32) -> f32 {
+pub(crate) fn distance_out(
+    a: &impl Collider,
+    shift: Vec2,
+    way: Vec2,
+    b: &impl Collider,
+    limit: f32,
+) -> f32 {
     /// Overlaps this slight are rounding, and must not keep the search going.
     const SLIGHT: f32 = 1.0 / 128.0;
     /// Each step leaves a shape behind for good. This many cross any wall that a stage would have.

@@ -6,6 +6,7 @@ mod rect;
 mod shape;
 mod sweep;
 
+pub(crate) use compound::distance_out;
 pub use compound::{Collider, cast, overlap, way_out};
 pub use grid::Grid;
 pub use rect::Rect;

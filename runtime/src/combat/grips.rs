@@ -64,8 +64,8 @@ impl Combat {
         tick.scratch.throws.clear();
     }
 
-    /// A hit on either party beats a grab, and so does a grab on the grabber. Of the rest, the
-    /// nearest takes hold, and a true tie goes by spawn point.
+    /// A hit on either party beats a grab, and so does a grab on the grabber, and a wall
+    /// between the two. Of the rest, the nearest takes hold, and a true tie goes by spawn point.
     pub(super) fn apply_grabs(&mut self, tick: &mut Tick) {
         let distance = |grab: &Touch| {
             let [a, b] =
@@ -82,7 +82,8 @@ impl Combat {
                 && [details.attacker, details.victim]
                     .iter()
                     .all(|&h| is_alive(tick, h) && !launched(h))
-                && self.grabs.iter().all(|other| other.victim != strike.slot);
+                && self.grabs.iter().all(|other| other.victim != strike.slot)
+                && !movement::are_walled_apart(tick, strike.slot, victim);
             if free && tick.remember(&strike, Target::Entity(details.victim)) {
                 let prey = &mut tick.world.entities[victim];
                 prey.let_go_of_everything();

@@ -93,11 +93,10 @@ pub(super) fn hold_in(tick: &mut Tick, level: &Level) {
     let (room, setup) = (level.brawls[usize::from(brawl.index)], tick.setup);
     let waves = members(level, brawl.index).map(|member| setup.first_placement + member.0);
     for slot in setup.players().iter().map(|seat| seat.fighter).chain(waves) {
-        let (memory, body) = (tick.fields(slot), movement::bounds(tick.fields(slot)));
-        let back = (room.min.x - body.min.x).max(0.0) - (body.max.x - room.max.x).max(0.0);
-        let position = POSITION.get(memory) + vec2(back, 0.0);
         if tick.world.entities[slot].present {
-            POSITION.set(tick.memory(slot), position);
+            let body = movement::bounds(tick.fields(slot));
+            let back = (room.min.x - body.min.x).max(0.0) - (body.max.x - room.max.x).max(0.0);
+            movement::shift(tick, slot, vec2(back, 0.0));
         }
     }
 }

@@ -95,7 +95,7 @@ impl Setup {
         }
         POSITION.set(own, placement.position);
         FACING.set(own, if placement.faces_left { -1.0 } else { 1.0 });
-        self.settle(world, slot, self.level_side(), fields);
+        self.settle(world, slot, self.level_side(), fields, world.tick);
     }
 }
 
@@ -124,10 +124,9 @@ pub(crate) fn wake(tick: &mut Tick, level: &Level) {
 /// After everything has moved.
 pub(crate) fn keep_in(tick: &mut Tick, level: &Level) {
     brawls::hold_in(tick, level);
-    let zone = tick.setup.config.stage.blast_zone;
     for slot in 0..tick.world.slots.len() {
         let player = tick.setup.shares[slot].player;
-        if tick.world.entities[slot].present && !zone.contains(POSITION.get(tick.fields(slot))) {
+        if tick.is_out(slot) {
             match tick.setup.seats[player].fighter == slot {
                 true => party::knock_down(tick, player),
                 false => tick.scratch.removals.push(slot),

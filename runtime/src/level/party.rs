@@ -25,6 +25,7 @@ pub(super) fn standing<'t>(tick: &'t Tick) -> impl Iterator<Item = (usize, Vec2)
 pub(super) fn knock_down(tick: &mut Tick, player: usize) {
     let seat = &tick.setup.seats[player];
     let position = POSITION.get(tick.fields(seat.fighter));
+    let is_out = tick.is_out(seat.fighter);
     tick.announce(seat.fighter, EventKind::Knockout { port: seat.port, position });
     let (entity, record) =
         (&mut tick.world.entities[seat.fighter], &mut tick.world.players[player]);
@@ -32,8 +33,7 @@ pub(super) fn knock_down(tick: &mut Tick, player: usize) {
     (entity.present, record.down) = (false, DOWN);
     if tick.world.outcome.is_none() {
         record.score.falls += 1;
-        record.score.self_destructs +=
-            u32::from(!tick.setup.config.stage.blast_zone.contains(position));
+        record.score.self_destructs += u32::from(is_out);
     }
     tick.scratch.afterimages.retain(|afterimage| afterimage.slot != seat.fighter);
     grips::reconcile(tick);

@@ -6,7 +6,6 @@ use serde::{Deserialize, Serialize};
 use crate::{Rect, limits};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
 pub struct Level {
     pub placements: Vec<Placement>,
     /// Rooms that close round the players until every wave in them is beaten.

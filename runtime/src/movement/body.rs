@@ -2,6 +2,7 @@
 
 use glam::{Vec2, vec2};
 
+use super::limit;
 use crate::Rect;
 use crate::builtins::fields::{IGNORES_PLATFORMS, POSITION, SIZE};
 use crate::bytecode::Word;
@@ -14,13 +15,14 @@ use crate::terrain::{FLOOR, Ground, Part};
 /// a surface, and yet slides along it without catching on the seams between pieces.
 pub(crate) const SKIN: f32 = 1.0 / 16.0;
 
+#[derive(Clone, Copy)]
 pub(super) struct Body<'a> {
     pub(super) ground: Ground<'a>,
     /// The middle of its bottom edge.
     pub(super) position: Vec2,
     pub(super) size: Vec2,
     /// The box without its skin, standing on the origin.
-    core: Shape,
+    pub(super) core: Shape,
     ignores_platforms: bool,
 }
 
@@ -42,6 +44,10 @@ impl Bump {
     }
 }
 
+pub(super) fn is_solid(part: &Part) -> bool {
+    part.surface == Surface::Solid
+}
+
 fn size(memory: &[Word]) -> Vec2 {
     SIZE.get(memory).max(Vec2::ONE).min(Vec2::splat(BODY_SIZE))
 }
@@ -53,6 +59,11 @@ fn standing(size: Vec2) -> Rect {
 /// An entity's box on the stage.
 pub(crate) fn bounds(memory: &[Word]) -> Rect {
     standing(size(memory)).moved(POSITION.get(memory))
+}
+
+/// A point just inside the top of a box.
+pub(super) fn head(bounds: Rect) -> Vec2 {
+    vec2(bounds.centre().x, bounds.max.y - 0.5)
 }
 
 impl<'a> Body<'a> {
@@ -152,10 +163,33 @@ impl<'a> Body<'a> {
         collision::overlap(&self.core, position, &self.ground.solids()).is_none()
     }
 
-    /// Gets out of any solid that a script has put it in, or that has closed on it.
-    pub(super) fn free(&mut self) {
-        if let Some(out) = collision::way_out(&self.core, self.position, &self.ground.solids()) {
-            self.position += out.normal * (out.depth + SKIN / 2.0);
+    /// Whether the box can go straight from one place to another without meeting a solid.
+    pub(super) fn can_pass(&self, from: Vec2, to: Vec2) -> bool {
+        collision::cast(&self.core, from, to - from, &self.ground.solids()).is_none()
+    }
+
+    /// Goes to `target` in a straight line or round one corner. If solids bar those ways, it slides
+    /// as near as it can. Gives whether it has arrived.
+    pub(super) fn go_to(&mut self, target: Vec2) -> bool {
+        /// A slide that ends within this many pixels has only met a bump in a wall.
+        const NEAR: f32 = 4.0;
+        let start = self.position;
+        for corner in [start, vec2(start.x, target.y), vec2(target.x, start.y)] {
+            if self.can_pass(start, corner) && self.can_pass(corner, target) {
+                self.position = target;
+                return true;
+            }
+        }
+        self.slide(limit(target - start), is_solid, |_| true);
+        self.position.distance(target) <= NEAR
+    }
+
+    /// Gives the nearest place to `position` where the box is clear of solids. That place may be
+    /// beyond a wall.
+    pub(super) fn free_place_near(&self, position: Vec2) -> Vec2 {
+        match collision::way_out(&self.core, position, &self.ground.solids()) {
+            Some(out) => position + out.normal * (out.depth + SKIN / 2.0),
+            None => position,
         }
     }
 }

@@ -1,11 +1,14 @@
 //! Phase 3: bodies fall, fly, push each other and meet the stage.
 
 mod body;
+mod first_revision;
+mod holding;
 mod ledges;
 mod nudging;
 mod pushing;
 mod riding;
 mod travel;
+mod unsticking;
 mod walking;
 
 use glam::Vec2;
@@ -18,12 +21,14 @@ use crate::limits::TOP_SPEED;
 use crate::simulation::{Setup, Tick};
 use crate::stage::Surface;
 use crate::terrain::{FLOOR, Ground};
-use crate::{EntityView, Handle, joints};
-use body::{Body, Bump};
+use crate::{Handle, Revision, joints};
+use body::{Body, Bump, is_solid};
 use travel::Travel;
 use walking::FOOTING;
 
 pub(crate) use body::{SKIN, bounds};
+pub(crate) use holding::are_walled_apart;
+pub(crate) use pushing::Arrival;
 
 /// Working space for the phase.
 #[derive(Debug)]
@@ -64,15 +69,32 @@ impl Footing {
 }
 
 /// Moves a newborn from its spawner's side to its own place, so that it is never born beyond a wall.
-pub(crate) fn place_newborn(ground: Ground, memory: &mut [Word], offset: Vec2) {
+pub(crate) fn place_newborn(ground: Ground, memory: &mut [Word], offset: Vec2, revision: Revision) {
     let mut body = Body::new(ground, memory);
     if COLLIDES.get(memory) {
+        // A newborn may be larger than its spawner. One with no room is crushed on its first move.
+        if revision.terrain_is_impassable() && !body.unstick() {
+            return;
+        }
         // Up or down first, so that the floor in front of the spawner is not in the way.
         for way in [offset.with_x(0.0), offset.with_y(0.0)] {
-            body.slide(way, |part| part.surface == Surface::Solid, |_| true);
+            body.slide(way, is_solid, |_| true);
         }
     } else {
         body.position += offset;
+    }
+    POSITION.set(memory, body.position);
+}
+
+/// Moves an entity for some reason outside this phase, as far as the terrain lets it.
+pub(crate) fn shift(tick: &mut Tick, slot: usize, motion: Vec2) {
+    let revision = tick.setup.config.revision;
+    let (ground, _, memory) = tick.mover(slot);
+    let mut body = Body::new(ground, memory);
+    if motion != Vec2::ZERO && COLLIDES.get(memory) && revision.terrain_is_impassable() {
+        body.slide(motion, is_solid, |_| true);
+    } else {
+        body.position += motion;
     }
     POSITION.set(memory, body.position);
 }
@@ -95,14 +117,11 @@ impl Movement {
     }
 
     pub(crate) fn run(&mut self, tick: &mut Tick) {
+        tick.scratch.terrain_tick = tick.world.tick;
         pushing::find_shoves(tick, &mut self.bodies, &mut self.shoves);
         let slots = 0..tick.world.entities.len();
         for slot in slots.clone() {
-            let entity = &tick.world.entities[slot];
-            if entity.present
-                && entity.held_by == Handle::NONE
-                && !joints::is_carried(tick.world, slot)
-            {
+            if tick.world.entities[slot].present && !joints::is_carried(tick.world, slot) {
                 let start = POSITION.get(tick.fields(slot));
                 self.move_entity(tick, slot);
                 tick.world.entities[slot].moved = POSITION.get(tick.fields(slot)) - start;
@@ -112,7 +131,9 @@ impl Movement {
             self.news.retain(|news| news.0 != slot);
             self.news.push((slot, Hook::Ledge, Details::default()));
         });
-        slots.for_each(|slot| carry_held(tick, slot));
+        for holder in slots {
+            holding::carry_victim(tick, holder);
+        }
 
         if !self.news.is_empty() {
             tick.phase(|tick| {
@@ -129,28 +150,21 @@ impl Movement {
     }
 
     fn move_entity(&mut self, tick: &mut Tick, slot: usize) {
-        let (setup, player) = (tick.setup, tick.setup.shares[slot].player);
+        let setup = tick.setup;
+        if setup.config.revision.terrain_is_impassable() {
+            follow_terrain(tick, slot);
+        } else {
+            first_revision::follow_terrain(tick, slot);
+        }
+        hang_or_let_go(tick, slot);
+
+        let player = setup.shares[slot].player;
         let stick = tick.world.players[player].controller.input.stick();
         let stick = (setup.seats[player].fighter == slot).then_some(stick);
         let (ground, entity, memory) = tick.mover(slot);
-
-        if let Some(index) = entity.ledge {
-            let ledge = &setup.config.stage.ledges[usize::from(index)];
-            if ground.stands(ledge.mount) && (entity.frozen || GRABS_LEDGE.get(memory)) {
-                return ledges::hang(ground, ledge, memory);
-            }
-            (entity.ledge, entity.footing.route) = (None, ledge.mount.route);
-        }
-
-        let mut body = Body::new(ground, memory);
-        if COLLIDES.get(memory) {
-            if ground.has_routes() {
-                body.ride(entity.footing.route);
-            }
-            body.free();
-        }
-        if entity.frozen {
-            return POSITION.set(memory, body.position);
+        let is_fixed = entity.frozen || entity.ledge.is_some() || entity.held_by != Handle::NONE;
+        if is_fixed || entity.crushed {
+            return;
         }
 
         let (rules, was_grounded) = (&setup.config.rules, ON_GROUND.get(memory));
@@ -158,9 +172,11 @@ impl Movement {
             let velocity = VELOCITY.get(memory);
             VELOCITY.set(memory, velocity.with_x(velocity.x.min(top).max(-top)));
         }
+        let body = Body::new(ground, memory);
         let mut travel = Travel::new(body, memory);
-        travel.go(memory, self.shoves[slot].distance(), stick, rules);
+        travel.go(memory, self.shoves[slot].distance(), stick, &setup.config);
         travel.store(memory, &mut entity.footing, rules);
+        entity.arrival.record(travel.body.position.x - body.position.x);
 
         let mut report = |hook, bump: Option<Bump>| {
             let normal = bump.map_or(Vec2::ZERO, |bump| bump.normal());
@@ -176,20 +192,44 @@ impl Movement {
     }
 }
 
-/// Takes whoever this slot holds to its grip. The way there starts at the holder, so that nobody is
-/// held inside a wall or beyond one.
-fn carry_held(tick: &mut Tick, holder: usize) {
-    let Some(victim) = tick.world.entities[holder].holding.find(&tick.world.slots) else { return };
-    let (view, own) = (EntityView::new(tick.setup, tick.world, holder), tick.fields(holder));
-    let grip = view.point(&view.pose(), GRIP_BONE.get(own), GRIP_OFFSET.get(own));
-    let from = view.position();
+/// Brings a body from the last tick's terrain into this tick's, and notes if that crushes it.
+fn follow_terrain(tick: &mut Tick, slot: usize) {
+    let ledges = &tick.setup.config.stage.ledges;
+    let joint = tick.world.annex.joints.get_mut(slot);
+    let dropped_by = joint.and_then(|joint| joint.carried_from.take());
+    let (ground, entity, memory) = tick.mover(slot);
+    if !COLLIDES.get(memory) {
+        return;
+    }
 
-    let (ground, entity, memory) = tick.mover(victim);
-    let mut body = Body::new(ground, memory);
-    let start = std::mem::replace(&mut body.position, from);
-    body.free();
-    body.slide(limit(grip - body.bounds().centre()), |_| true, |_| true);
+    let mut body = Body::new(ground.before(), memory);
+    if let Some(carrier) = dropped_by {
+        let dropped_at = body.free_place_near(body.position);
+        body.position = carrier;
+        if body.unstick() {
+            body.go_to(dropped_at);
+        }
+    }
+    let route = match entity.ledge {
+        Some(index) => ledges[usize::from(index)].mount.route,
+        None => entity.footing.route,
+    };
+    entity.crushed = !(body.unstick() && body.ride_into(ground, route));
     POSITION.set(memory, body.position);
-    entity.footing = Footing::find(ground, memory);
-    entity.moved = body.position - start;
+}
+
+/// Keeps an entity on its ledge, unless it has let go or the terrain has parted it from the ledge.
+fn hang_or_let_go(tick: &mut Tick, slot: usize) {
+    let config = &tick.setup.config;
+    let (ground, entity, memory) = tick.mover(slot);
+    let Some(index) = entity.ledge else { return };
+    let ledge = &config.stage.ledges[usize::from(index)];
+    if ledges::keeps_hold(ground, ledge, entity, memory)
+        && let Some(place) = ledges::reach_hanging_place(ground, ledge, memory, config.revision)
+    {
+        POSITION.set(memory, place);
+    } else {
+        entity.ledge = None;
+        entity.footing.route = ledge.mount.route;
+    }
 }

@@ -5,6 +5,7 @@ use glam::{Vec2, vec2};
 use super::FLOOR;
 use super::body::{Body, Bump};
 use super::walking::FOOTING;
+use crate::Revision;
 use crate::stage::Surface;
 
 /// How many pixels a body is slipped into a gap: enough to stand, and too few to see.
@@ -36,7 +37,12 @@ impl Body<'_> {
     }
 
     /// Having fallen from a height, stands in the first gap that it has passed on that side.
-    pub(super) fn slip_into_gap(&mut self, fell_from: f32, side: f32) -> Option<Bump> {
+    pub(super) fn slip_into_gap(
+        &mut self,
+        fell_from: f32,
+        side: f32,
+        revision: Revision,
+    ) -> Option<Bump> {
         let (start, inside) = (self.position, self.position.x + side * INSET);
         let passed = self.bounds().moved(vec2(side * INSET, 0.0));
         let mut highest: Option<f32> = None;
@@ -46,6 +52,7 @@ impl Body<'_> {
                 && (start.y..=fell_from).contains(&top)
                 && highest.is_none_or(|highest| top > highest)
                 && self.fits_at(vec2(inside, top))
+                && (self.can_pass(start, vec2(start.x, top)) || !revision.terrain_is_impassable())
             {
                 highest = Some(top);
             }

@@ -1,10 +1,12 @@
 //! Bodies that overlap ease each other apart.
 
+use std::cmp::Ordering;
+
 use glam::Vec2;
 
 use super::bounds;
 use crate::Handle;
-use crate::builtins::fields::{LAUNCH, ON_GROUND, PUSHES, VELOCITY, WEIGHT, mirror};
+use crate::builtins::fields::{FACING, LAUNCH, ON_GROUND, PUSHES, VELOCITY, WEIGHT, mirror};
 use crate::collision::{Role, SweepAndPrune};
 use crate::simulation::Tick;
 
@@ -19,6 +21,58 @@ pub(crate) struct Shove {
 impl Shove {
     pub(super) fn distance(self) -> f32 {
         self.eased + self.held_back
+    }
+}
+
+/// How a body came to where it is. It decides who gives way when two share a spot, as they often do
+/// against a wall or at an edge.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Arrival {
+    /// The direction of its last step: 1 for right, -1 for left, and 0 if it has taken none.
+    heading: i8,
+    /// Ticks since that step, up to 255.
+    ticks_ago: u8,
+}
+
+impl Arrival {
+    /// `step` is how far right the body went on this tick, apart from riding the terrain.
+    pub(super) fn record(&mut self, step: f32) {
+        if step == 0.0 {
+            self.ticks_ago = self.ticks_ago.saturating_add(1);
+        } else {
+            *self = Arrival { heading: step.signum() as i8, ticks_ago: 0 };
+        }
+    }
+}
+
+/// Gives the way that the first of two overlapping bodies is pushed: -1 for left, and 1 for right.
+fn side_of_first(tick: &Tick, slots: [usize; 2]) -> f32 {
+    let memories = slots.map(|slot| tick.fields(slot));
+    let [first_x, second_x] = memories.map(|memory| bounds(memory).centre().x);
+    if first_x != second_x || !tick.setup.config.revision.latecomer_gives_way() {
+        return if first_x <= second_x { -1.0 } else { 1.0 };
+    }
+
+    let arrivals = slots.map(|slot| tick.world.entities[slot].arrival);
+    let facings = memories.map(|memory| FACING.get(memory));
+    let weights = memories.map(|memory| WEIGHT.get(memory));
+    let ways_back = [0, 1].map(|body| match arrivals[body].heading {
+        0 => -facings[body],
+        heading => -f32::from(heading),
+    });
+    let arrival_order = arrivals[0].ticks_ago.cmp(&arrivals[1].ticks_ago);
+    if arrival_order.is_eq() && ways_back[0] != ways_back[1] {
+        return ways_back[0];
+    }
+    if arrival_order.is_eq() && facings[0] != facings[1] {
+        return -facings[0];
+    }
+    // The later to arrive goes back the way that it came, or else the lighter does.
+    match arrival_order.then(weights[0].total_cmp(&weights[1])) {
+        Ordering::Less => ways_back[0],
+        Ordering::Greater => -ways_back[1],
+        // Nothing tells the two apart, so the one with the earlier spawn point goes left.
+        Ordering::Equal => -1.0,
     }
 }
 
@@ -44,8 +98,7 @@ pub(super) fn find_shoves(tick: &Tick, broad_phase: &mut SweepAndPrune, shoves: 
         if ON_GROUND.get(a) != ON_GROUND.get(b) {
             continue;
         }
-        // On the very same spot, whoever has the earlier spawn point goes left.
-        let side = if bounds(a).centre().x <= bounds(b).centre().x { -1.0 } else { 1.0 };
+        let side = side_of_first(tick, slots);
         let overlap = (bounds(a).max.x - bounds(b).min.x).min(bounds(b).max.x - bounds(a).min.x);
         let weights = [a, b].map(|memory| WEIGHT.get(memory).clamp(1.0, 1e6));
         let are_crowd =

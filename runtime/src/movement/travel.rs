@@ -5,9 +5,9 @@ use glam::{Vec2, vec2};
 use super::body::{Body, Bump};
 use super::walking::FOOTING;
 use super::{Footing, limit};
-use crate::Rules;
 use crate::builtins::fields::*;
 use crate::bytecode::Word;
+use crate::{MatchConfig, Rules};
 
 /// The stick must be pushed this far toward a gap for a nudge into it.
 const TOWARD: f32 = 0.5;
@@ -39,7 +39,13 @@ impl<'a> Travel<'a> {
     }
 
     /// `shove` is from other bodies. `stick` is that of the player, for a fighter who gets nudges.
-    pub(super) fn go(&mut self, memory: &[Word], shove: f32, stick: Option<Vec2>, rules: &Rules) {
+    pub(super) fn go(
+        &mut self,
+        memory: &[Word],
+        shove: f32,
+        stick: Option<Vec2>,
+        config: &MatchConfig,
+    ) {
         let mut motion = self.speed + vec2(shove, 0.0);
         if !COLLIDES.get(memory) {
             return self.body.position += motion;
@@ -52,18 +58,18 @@ impl<'a> Travel<'a> {
             }
         }
         if self.floor.is_none() {
-            let nudges = rules.nudge > 0 && self.launch == Vec2::ZERO;
-            self.fly(motion, stick.filter(|_| nudges), rules.nudge, FACING.get(memory));
+            let nudges = config.rules.nudge > 0 && self.launch == Vec2::ZERO;
+            self.fly(motion, stick.filter(|_| nudges), config, FACING.get(memory));
         }
         if self.floor.is_some() {
             (self.velocity.y, self.launch.y) = (0.0, 0.0);
         }
     }
 
-    fn fly(&mut self, mut motion: Vec2, stick: Option<Vec2>, nudge: u8, facing: f32) {
+    fn fly(&mut self, mut motion: Vec2, stick: Option<Vec2>, config: &MatchConfig, facing: f32) {
         let (height, rising) = (self.body.position.y, motion.y > 0.0);
         if rising && stick.is_some() {
-            motion = self.body.round_corner(motion, nudge, facing);
+            motion = self.body.round_corner(motion, config.rules.nudge, facing);
         }
         let meet = |bump: &Bump| {
             if !bump.is_floor() {
@@ -80,7 +86,7 @@ impl<'a> Travel<'a> {
         if !rising && self.floor.is_none() {
             let side = stick.filter(|stick| stick.x.abs() >= TOWARD).map(|stick| stick.x.signum());
             let floor = self.body.find_floor(FOOTING);
-            self.floor = floor.or_else(|| self.body.slip_into_gap(height, side?));
+            self.floor = floor.or_else(|| self.body.slip_into_gap(height, side?, config.revision));
         }
     }
 

@@ -94,8 +94,9 @@ impl Machine<'_> {
         let child = &mut self.scratch.snapshot[self.setup.shares[index].memory.clone()];
         child[..fields.len()].copy_from_slice(fields);
         POSITION.set(child, POSITION.get(self.memory));
-        let ground = self.setup.terrain.on(self.tick, self.blocks);
-        movement::place_newborn(ground, child, mirror(self.memory, offset));
+        let ground = self.setup.terrain.on(self.scratch.terrain_tick, self.blocks);
+        let revision = self.setup.config.revision;
+        movement::place_newborn(ground, child, mirror(self.memory, offset), revision);
         FACING.set(child, FACING.get(self.memory));
         OWNER.set(child, owner);
         self.scratch.births.push((index, self.entity.side));

@@ -4,28 +4,69 @@ use crate::builtins::fields::{FACING, LAUNCH, PERCENT, POSITION, VELOCITY};
 use crate::level::Progress;
 use crate::{EntityView, Simulation, World};
 
+/// FNV-1a, a word at a time. It is written out because stored replays depend on it.
+struct Fnv(u64);
+
+impl Fnv {
+    const START: u64 = 0xcbf2_9ce4_8422_2325;
+
+    fn add(&mut self, word: u32) {
+        self.0 = (self.0 ^ u64::from(word)).wrapping_mul(0x100_0000_01b3);
+    }
+}
+
 impl Simulation {
     /// Covers what a player could see: every entity's place, speed, damage and frame, the stocks and
-    /// the blocks. It leaves out how scripts are stored, so it does not depend on the compiler.
+    /// the blocks. Replays store it, so it never changes, and leaves out how scripts are stored.
     pub fn hash(&self, world: &World) -> u64 {
-        // FNV-1a, a word at a time. It is written out because stored hashes depend on it.
-        let mut hash: u64 = 0xcbf2_9ce4_8422_2325;
-        let mut add = |word: u32| hash = (hash ^ u64::from(word)).wrapping_mul(0x100_0000_01b3);
-        add(world.tick);
-        world.players.iter().for_each(|player| add(player.stocks.into()));
-        world.blocks.iter().for_each(|block| add(block.0.cast_unsigned().into()));
+        let mut hash = Fnv(Fnv::START);
+        hash.add(world.tick);
+        for player in &world.players {
+            hash.add(player.stocks.into());
+        }
+        for block in &world.blocks {
+            hash.add(block.0.cast_unsigned().into());
+        }
         if self.config().stage.level.is_some() {
             let Progress { won, found, gems, .. } = world.annex.progress;
-            [won.count_ones(), found.count_ones(), gems].into_iter().for_each(&mut add);
+            hash.add(won.count_ones());
+            hash.add(found.count_ones());
+            hash.add(gems);
         }
         for slot in (0..world.entities.len()).filter(|&slot| world.entities[slot].present) {
             let view = EntityView::new(&self.setup, world, slot);
             let memory = view.memory();
-            let vectors = [POSITION, VELOCITY, LAUNCH].map(|field| field.get(memory).to_array());
-            let numbers = [FACING, PERCENT].map(|field| field.get(memory));
-            vectors.as_flattened().iter().chain(&numbers).for_each(|number| add(number.to_bits()));
-            [view.frame(), view.hitlag()].into_iter().for_each(&mut add);
+            for field in [POSITION, VELOCITY, LAUNCH] {
+                hash.add(field.get(memory).x.to_bits());
+                hash.add(field.get(memory).y.to_bits());
+            }
+            hash.add(FACING.get(memory).to_bits());
+            hash.add(PERCENT.get(memory).to_bits());
+            hash.add(view.frame());
+            hash.add(view.hitlag());
         }
-        hash
+        hash.0
+    }
+
+    /// Covers [`hash`](Self::hash), and also each script's variables, locals, action and random
+    /// stream. Online peers compare it, so that a desync is seen before it shows.
+    ///
+    /// It depends on how the linker lays memory out. Never store it, or compare it between builds.
+    pub fn sync_hash(&self, world: &World) -> u64 {
+        let mut hash = Fnv(self.hash(world));
+        for (slot, entity) in world.entities.iter().enumerate() {
+            if !world.slots[slot].taken {
+                continue;
+            }
+            let words = self.program().class(world.slots[slot].kind).layout.end;
+            for &word in &world.memory[self.setup.shares[slot].memory.start..][..words] {
+                hash.add(word);
+            }
+            hash.add(world.slots[slot].kind.word());
+            hash.add(entity.action.map_or(u32::MAX, u32::from));
+            hash.add(entity.timeline.subaction.map_or(u32::MAX, u32::from));
+            hash.add(entity.random.fingerprint());
+        }
+        hash.0
     }
 }

@@ -38,6 +38,8 @@ pub struct Simulation {
 #[derive(Debug, Default)]
 pub(crate) struct Scratch {
     pub(crate) events: Vec<Event>,
+    /// The tick whose terrain the bodies stand in. Until they move in phase 3, it is the last one.
+    pub(crate) terrain_tick: u32,
     /// Every entity's fields as the phase began, laid out like the world's memory.
     pub(crate) snapshot: Vec<Word>,
     pub(crate) writes: Vec<QueuedWrite>,
@@ -170,6 +172,8 @@ impl Simulation {
     fn begin_tick(&mut self, world: &mut World, inputs: &[Input]) {
         world.tick = world.tick.wrapping_add(1);
         let inputs = if world.tick <= self.setup.config.rules.countdown { &[] } else { inputs };
+        let bodies_lag = self.setup.config.revision.terrain_is_impassable();
+        self.scratch.terrain_tick = world.tick.saturating_sub(bodies_lag.into());
         self.scratch.events.clear();
         self.scratch.afterimages.clear();
         self.scratch.notes.clear();
@@ -180,7 +184,13 @@ impl Simulation {
             if !fighter.frozen {
                 player.controller.age(fighter.timeline.between_frames);
             }
-            player.controller.receive(inputs.get(seat.port).copied().unwrap_or_default());
+            let input = inputs.get(seat.port).copied().unwrap_or_default();
+            let new_presses = player.controller.receive(input);
+            if !new_presses.is_empty() {
+                for spawned in &mut world.entities[seat.spawns.clone()] {
+                    spawned.waiting_presses.add(new_presses);
+                }
+            }
         }
     }
 }

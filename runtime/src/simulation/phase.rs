@@ -1,6 +1,7 @@
 //! A phase: every entity runs on the same view of the others, and then their deeds land.
 
 use super::{Scratch, Setup};
+use crate::builtins::fields::POSITION;
 use crate::builtins::{Details, Hook};
 use crate::bytecode::Word;
 use crate::program::Class;
@@ -32,6 +33,13 @@ impl Tick<'_> {
     /// The slots of the live entities.
     pub(crate) fn present(&self) -> impl Iterator<Item = usize> {
         (0..self.world.entities.len()).filter(|&slot| self.world.entities[slot].present)
+    }
+
+    /// Whether a live entity has left the blast zone or has been crushed.
+    pub(crate) fn is_out(&self, slot: usize) -> bool {
+        let entity = &self.world.entities[slot];
+        let zone = self.setup.config.stage.blast_zone;
+        entity.present && (entity.crushed || !zone.contains(POSITION.get(self.fields(slot))))
     }
 
     pub(crate) fn ground(&self) -> Ground<'_> {
@@ -119,7 +127,8 @@ impl Tick<'_> {
         loop {
             let born = self.scratch.births.len();
             for &(slot, side) in &self.scratch.births {
-                self.setup.settle(self.world, slot, side, &self.scratch.snapshot);
+                let Scratch { snapshot, terrain_tick, .. } = &*self.scratch;
+                self.setup.settle(self.world, slot, side, snapshot, *terrain_tick);
             }
             self.land_writes();
             if born == 0 {

@@ -195,7 +195,7 @@ impl Setup {
             own[..starting.len()].copy_from_slice(starting);
             POSITION.set(own, point.position);
             FACING.set(own, if point.faces_left { -1.0 } else { 1.0 });
-            self.settle(&mut world, seat.fighter, side, &fields);
+            self.settle(&mut world, seat.fighter, side, &fields, 0);
         }
         if let Some(level) = &self.config.stage.level {
             for index in
@@ -208,15 +208,22 @@ impl Setup {
     }
 
     /// Brings an entity to life in a slot that it has claimed. `fields` is laid out like the
-    /// world's memory.
-    pub(crate) fn settle(&self, world: &mut World, slot: usize, side: u16, fields: &[Word]) {
+    /// world's memory. The entity stands in the terrain of `terrain_tick`.
+    pub(crate) fn settle(
+        &self,
+        world: &mut World,
+        slot: usize,
+        side: u16,
+        fields: &[Word],
+        terrain_tick: u32,
+    ) {
         let share = &self.shares[slot];
         let Slot { kind, generation, .. } = world.slots[slot];
         let words = self.program.class(kind).fields.len();
         let memory = &mut world.memory[share.memory.clone()];
         memory.fill(0);
         memory[..words].copy_from_slice(&fields[share.memory.start..][..words]);
-        let footing = Footing::find(self.terrain.on(world.tick, &world.blocks), memory);
+        let footing = Footing::find(self.terrain.on(terrain_tick, &world.blocks), memory);
 
         // A stream goes by the player's spawn point and own slots, so no opponent can shift it.
         let seat = &self.seats[share.player];

@@ -5,7 +5,7 @@ mod blocks;
 use glam::Vec2;
 
 use crate::Rect;
-use crate::collision::{Collider, Grid, Role, Shape, SweepAndPrune};
+use crate::collision::{self, Collider, Grid, Role, Shape, SweepAndPrune};
 use crate::stage::{Mount, Route, Stage, Surface};
 
 pub(crate) use blocks::{BlockState, mend_blocks};
@@ -94,6 +94,13 @@ impl<'a> Ground<'a> {
         Solids(self)
     }
 
+    /// Whether a solid lies on the straight line between two points.
+    pub(crate) fn blocks_line(self, from: Vec2, to: Vec2) -> bool {
+        // A ray with no width could slip along the seam of two tiles.
+        let ray = Shape::rect(Rect::default().grown(0.25));
+        collision::cast(&ray, from, to - from, &self.solids()).is_some()
+    }
+
     pub(crate) fn has_routes(self) -> bool {
         !self.terrain.routes.is_empty()
     }
@@ -103,9 +110,14 @@ impl<'a> Ground<'a> {
         route.map_or(Vec2::ZERO, |route| self.terrain.routes[usize::from(route)].offset(self.tick))
     }
 
-    /// How far it has gone since the tick before.
+    /// The same terrain, with what moves where it was on the tick before.
+    pub(crate) fn before(self) -> Ground<'a> {
+        Ground { tick: self.tick.saturating_sub(1), ..self }
+    }
+
+    /// How far whatever follows a route has gone since the tick before.
     pub(crate) fn travel(self, route: Option<u16>) -> Vec2 {
-        self.offset(route) - Ground { tick: self.tick.saturating_sub(1), ..self }.offset(route)
+        self.offset(route) - self.before().offset(route)
     }
 
     /// The damage that a block can still take, which is 0 while it is broken.

@@ -42,7 +42,7 @@ fn a_desync_names_the_first_tick_that_differs_even_if_its_checksum_is_lost() {
     let endings = party.play();
     let [mut host, mut guest] =
         [0, 1].map(|seat| Playback::new(party.players[seat].played[0].0.bout.replay.clone()));
-    let hash = |playback: &Playback| playback.now().simulation.hash(playback.now().world);
+    let hash = |playback: &Playback| playback.now().simulation.sync_hash(playback.now().world);
     while hash(&host) == hash(&guest) {
         assert!(host.step() && guest.step());
     }

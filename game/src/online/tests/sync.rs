@@ -53,3 +53,15 @@ fn sync_test_fails_if_a_tick_plays_differently_the_second_time() {
         sync_test(&[plain.clone(), plain], "islet", |input| *input = mash(random.u32(..), 0));
     assert!(matches!(failed, Err(GgrsError::MismatchedChecksum { .. })));
 }
+
+#[test]
+fn sync_test_fails_if_only_a_script_variable_differs() {
+    let counter = fighter(
+        "Counter",
+        "start = Count; var ticks_held = 0; action Count { step { if held(attack) { ticks_held += 1 } } }",
+    );
+    let mut random = fastrand::Rng::with_seed(1);
+    let failed =
+        sync_test(&[counter.clone(), counter], "islet", |input| *input = mash(random.u32(..), 0));
+    assert!(matches!(failed, Err(GgrsError::MismatchedChecksum { .. })));
+}

@@ -1,7 +1,9 @@
 //! A replay's file.
 //!
 //! It is [`MAGIC`], the format version (`u16`, little-endian), and then a zlib stream of [`Body`] in
-//! postcard. The setup is JSON, so that a field which is added later can have a default.
+//! postcard. Each released version has a module of frozen types that reads it.
+
+mod v1;
 
 use std::fs::File;
 use std::io::Read;
@@ -10,7 +12,7 @@ use std::sync::Arc;
 
 use miniz_oxide::deflate::compress_to_vec_zlib;
 use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_zlib_with_limit};
-use passframe_runtime::{Input, MatchConfig, Package, Program};
+use passframe_runtime::{Input, MatchConfig, Package, Program, Revision};
 use serde::{Deserialize, Serialize};
 
 use super::{MOST_TICKS, Replay};
@@ -18,7 +20,7 @@ use crate::bout::Lineup;
 use crate::failure::{Failure, Outcome, harmless};
 
 const MAGIC: &[u8; 9] = b"PFREPLAY\0";
-const VERSION: u16 = 1;
+const VERSION: u16 = 2;
 /// Packed or unpacked. It has room for the largest packages and the longest match.
 const BYTES: usize = 128 << 20;
 const MOST_PLAYERS: usize = 4;
@@ -29,6 +31,7 @@ const SETUP_BYTES: usize = 32 << 20;
 
 #[derive(Serialize, Deserialize)]
 struct Body {
+    /// A [`Setup`], as JSON.
     setup: String,
     packages: Vec<Vec<u8>>,
     inputs: Vec<Input>,
@@ -41,6 +44,22 @@ struct Setup {
     config: MatchConfig,
     stage_title: String,
     levels: Vec<Option<u8>>,
+}
+
+/// What a file of any version holds, in today's types and not yet checked.
+struct Contents {
+    setup: Setup,
+    packages: Vec<Vec<u8>>,
+    inputs: Vec<Input>,
+    checks: Vec<u16>,
+    hash: u64,
+}
+
+/// Decodes a body of the current version.
+fn decode(body: &[u8]) -> Option<Contents> {
+    let Body { setup, packages, inputs, checks, hash } = postcard::from_bytes(body).ok()?;
+    let setup = serde_json::from_str(&setup).ok()?;
+    Some(Contents { setup, packages, inputs, checks, hash })
 }
 
 impl Replay {
@@ -75,16 +94,17 @@ impl Replay {
         let too_large = || format!("the replay is larger than {} MB", BYTES >> 20);
         let rest = bytes.strip_prefix(MAGIC).ok_or("this is not a Passframe replay")?;
         let (version, packed) = rest.split_first_chunk().ok_or(DAMAGED)?;
-        match u16::from_le_bytes(*version) {
+        let decode = match u16::from_le_bytes(*version) {
             _ if bytes.len() > BYTES => return Err(too_large()),
             0 => return Err(DAMAGED.into()),
-            VERSION => {}
+            1 => v1::decode,
+            VERSION => decode,
             later => {
                 return Err(format!(
                     "the replay has format version {later}, and this Passframe reads up to version {VERSION}; update Passframe"
                 ));
             }
-        }
+        };
         let body = decompress_to_vec_zlib_with_limit(packed, BYTES).map_err(|error| {
             if error.status == TINFLStatus::HasMoreOutput { too_large() } else { DAMAGED.into() }
         })?;
@@ -93,10 +113,11 @@ impl Replay {
         if setup.len() > SETUP_BYTES || packages > MOST_PACKAGES {
             return Err(DAMAGED.into());
         }
-        let Body { setup, packages, inputs, checks, hash } =
-            postcard::from_bytes(&body).map_err(|_| DAMAGED)?;
-        let Setup { config, stage_title, levels } =
-            serde_json::from_str(&setup).map_err(|_| DAMAGED)?;
+        let Contents { setup, packages, inputs, checks, hash } = decode(&body).ok_or(DAMAGED)?;
+        let Setup { config, stage_title, levels } = setup;
+        if config.revision > Revision::LATEST {
+            return Err("the replay was played by a later engine's rules; update Passframe".into());
+        }
         let ports = config.players.len();
         let fits = ports <= MOST_PLAYERS
             && levels.len() == ports

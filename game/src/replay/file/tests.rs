@@ -55,7 +55,7 @@ fn a_file_that_is_cut_short_or_altered_is_refused() {
             Replay::from_bytes(&altered).is_err() && Replay::from_bytes(&bytes[..place]).is_err()
         );
     }
-    let later = [&MAGIC[..], &[2, 0]].concat();
+    let later = [&MAGIC[..], &(VERSION + 1).to_le_bytes()].concat();
     assert!(Replay::from_bytes(&later).err().unwrap().ends_with("update Passframe"));
 }
 
@@ -70,6 +70,27 @@ fn unpacked(replay: &Replay) -> Body {
 /// Whoever made the file can give it a good checksum too.
 fn packed(body: &[u8]) -> Vec<u8> {
     [&MAGIC[..], &VERSION.to_le_bytes(), &compress_to_vec_zlib(body, 0)].concat()
+}
+
+#[test]
+fn a_replay_from_a_later_revision_asks_for_an_update() {
+    let mut body = unpacked(&recorded());
+    let mut setup: serde_json::Value = serde_json::from_str(&body.setup).unwrap();
+    assert_eq!(setup["config"]["revision"], json!(Revision::LATEST));
+    setup["config"]["revision"] = json!(u16::MAX);
+    body.setup = setup.to_string();
+    let opened = Replay::from_bytes(&packed(&postcard::to_allocvec(&body).unwrap()));
+    assert!(opened.err().unwrap().ends_with("update Passframe"));
+}
+
+#[test]
+fn a_released_replay_that_is_saved_again_keeps_its_rules() {
+    let released = include_bytes!("../../../tests/released/version-1/crusher.pfreplay");
+    let saved_again = Replay::from_bytes(released).unwrap().to_bytes();
+    let mut playback = Playback::new(Replay::from_bytes(&saved_again).unwrap());
+    playback.seek(u32::MAX);
+    assert_eq!(playback.replay.lineup.config().revision, Revision::FIRST);
+    assert_eq!(playback.strayed, None);
 }
 
 #[test]

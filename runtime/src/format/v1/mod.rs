@@ -1,0 +1,20 @@
+//! Format version 1 of packages, and of the configuration and inputs in a replay.
+
+pub mod code;
+pub mod config;
+mod defaults;
+pub mod media;
+pub mod rig;
+
+use super::Upgrade;
+use crate::package::Sections;
+use crate::{Package, PackageError};
+
+pub(crate) fn read_package(sections: &Sections) -> Result<Package, PackageError> {
+    let mut code = sections.decode::<code::Code>("code")?.upgrade();
+    defaults::DEFAULTS.preserve_in(&mut code);
+    let rigs = sections.decode::<Vec<rig::RigSource>>("rigs")?.upgrade();
+    let docs = sections.decode::<Vec<code::Doc>>("docs")?.upgrade();
+    let media = sections.decode::<media::Media>("media")?.upgrade();
+    Package::new(code, rigs, docs, media)
+}

@@ -10,9 +10,12 @@ mod failure;
 mod fair;
 mod frames;
 mod input;
+mod interrupt;
 mod load;
+mod logs;
 mod lsp;
 mod online;
+mod output;
 mod profile;
 mod replay;
 mod screens;
@@ -29,8 +32,10 @@ use std::process::ExitCode;
 use clap::Parser;
 
 fn main() -> ExitCode {
-    match commands::Cli::parse().run() {
+    let code = match commands::Cli::parse().run() {
         Ok(()) => ExitCode::SUCCESS,
         Err(failure) => failure.report(),
-    }
+    };
+    interrupt::finish();
+    code
 }

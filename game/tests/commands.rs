@@ -309,3 +309,25 @@ fn each_shell_is_told_of_the_commands_and_their_options() {
     }
     assert_eq!(run(folder.path(), &["completions", "csh"]).code, 2);
 }
+
+#[test]
+fn each_command_that_plays_prints_a_log_once_and_apart_from_its_result() {
+    let source =
+        b"entity Bolt { subaction Fly(frames: 9) {} on tick { if match_ticks == 5 { log(2) } } }
+entity Teller: Fighter {
+    on tick { if match_ticks == 3 { log(\"hello\") } }
+    subaction Fire(frames: 9) { main { at 2; spawn(Bolt) } }
+}";
+    let folder = folder_with(&[("a.moves", source)]);
+    let logs = |line: &str| {
+        let ran = run(folder.path(), &words(line));
+        assert_eq!(ticks(&ran).is_empty(), !line.contains("--json"), "{line}: {}", ran.err);
+        Vec::from_iter(ran.err.lines().filter(|it| it.starts_with("tick ")).map(String::from))
+    };
+    let own = "tick 3, player 1: hello";
+    let spawned = "tick 5, player 1: 2";
+    assert_eq!(logs("sim --fighters a.moves,mallet --ticks 9 --record a.pfreplay --json"), [own]);
+    assert_eq!(logs("replay a.pfreplay --verify --json"), [own]);
+    assert_eq!(logs("render a.moves --subaction Fire -o a.gif"), [own, spawned]);
+    assert_eq!(logs("trace a.moves --subaction Fire --json"), [spawned]);
+}

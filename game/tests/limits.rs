@@ -85,8 +85,11 @@ fn under(limits: &str, folder: &Path, line: &str) -> (Option<i32>, String) {
 /// `run` gives the exit code of a command line in the folder, and what it said.
 #[cfg(target_os = "linux")]
 fn no_file_is_lost(run: impl Fn(&Path, &str) -> (Option<i32>, String)) {
-    let files =
-        [("a.moves", &b"entity  A:Fighter{}"[..]), ("a.pfpack", b"old"), ("a.pfreplay", b"old")];
+    let files = [
+        ("a.moves", &b"entity  A:Fighter{}"[..]),
+        ("a.pfpack", b"PASSFRAME\0old"),
+        ("a.pfreplay", b"PFREPLAY\0old"),
+    ];
     let folder = folder_with(&files);
     for line in [
         "fmt a.moves",

@@ -175,3 +175,17 @@ fn a_peer_who_vanishes_is_missed() {
     let Ended { code, result, .. } = host.end();
     assert_eq!((code, &result["error"]), (2, &"P2 has stopped responding".into()));
 }
+
+#[test]
+fn a_log_is_printed_once_however_often_its_tick_is_rolled_back() {
+    let (mut host, invite) = Peer::host("--ticks 120", "on tick { log(7) }");
+    let proxy = proxy::Proxy::to(address(&invite), 1);
+    let invite = invite.replace(&address(&invite).to_string(), &proxy.address.to_string());
+    let mut guest = Peer::start(&format!("join {invite}"), "Guest", "");
+    let expected: Vec<_> = (1..=120).map(|tick| format!("tick {tick}, player 1: 7")).collect();
+    let ended = [host.end(), guest.end()];
+    for Ended { err, .. } in &ended {
+        assert_eq!(Vec::from_iter(err.lines().filter(|line| line.starts_with("tick "))), expected);
+    }
+    assert!(ended.iter().any(|ended| ended.result["rollbacks"].as_u64() > Some(0)));
+}

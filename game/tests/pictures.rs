@@ -301,3 +301,24 @@ fn a_package_draws_as_its_folder_does_and_a_gif_keeps_time() {
     let frames = gif::DecodeOptions::new().read_info(&bytes[..]).unwrap().into_iter();
     assert_eq!(frames.map(|frame| frame.unwrap().delay).collect::<Vec<_>>(), [3, 4, 3, 3, 4, 3]);
 }
+
+#[test]
+#[ignore = "needs OpenGL"]
+fn a_gif_lasts_as_long_as_its_play_at_any_step() {
+    let set = Set::new("", "", "");
+    for (options, hundredths) in [
+        ("--every 1", 20),
+        ("--every 5", 20),
+        ("--every 100", 20),
+        ("--every 4 --start 4", 15),
+        ("--every 5 --subaction S --subaction S", 60),
+        ("--every 1 --ticks 60", 100),
+    ] {
+        let bytes =
+            set.run(&format!("render . --subaction S -o out.gif {options}")).read("out.gif");
+        let frames = gif::DecodeOptions::new().read_info(&bytes[..]).unwrap().into_iter();
+        let delays: Vec<_> = frames.map(|frame| frame.unwrap().delay).collect();
+        assert!(delays.iter().all(|&delay| delay >= 2), "{options}: {delays:?}");
+        assert_eq!(delays.iter().sum::<u16>(), hundredths, "{options}");
+    }
+}

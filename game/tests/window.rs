@@ -1,6 +1,10 @@
 //! The real window, with real key presses. It needs Xvfb, xdotool and OpenGL, so it is opt-in:
 //! `cargo test --test window -- --ignored`.
 
+#[cfg(unix)]
+#[path = "support/signals.rs"]
+mod signals;
+
 use std::fs;
 use std::io::{BufRead, BufReader};
 use std::path::Path;
@@ -206,4 +210,44 @@ fn in_the_workshop_dragging_a_hitbox_changes_its_numbers_alone() {
     assert_eq!(desk.save(&file), wider);
     desk.drag([611, 303], [638, 324]);
     assert_eq!(desk.save(&file), wider.replace("offset: (20, 0)", "offset: (25, -4)"));
+}
+
+#[test]
+#[cfg(unix)]
+#[ignore = "needs Xvfb, xdotool and OpenGL"]
+fn a_signal_closes_the_window_and_saves_the_replay() {
+    let matches = ["a.moves --cpu 1", "a.moves --stage windmill_way", "a.moves"];
+    for (signal, arguments) in signals::ENDING_SIGNALS.into_iter().zip(matches) {
+        let folder = tempfile::tempdir().unwrap();
+        let source = "entity A: Fighter { on tick { log(0) } }";
+        fs::write(folder.path().join("a.moves"), source).unwrap();
+        let arguments = Vec::from_iter(["play"].into_iter().chain(arguments.split(' ')));
+        let mut desk = Desk::open(folder.path(), &arguments);
+        desk.game.until("tick 200,", || {});
+        signals::send(&desk.game.0, signal);
+        signals::assert_ends_by(&mut desk.game.0, signal);
+
+        let replay = fs::read_dir(folder.path().join("replays")).unwrap().next().unwrap().unwrap();
+        let mut verify = Command::new(env!("CARGO_BIN_EXE_passframe"));
+        let verified = verify.args(["replay", "--verify"]).arg(replay.path()).output().unwrap();
+        let logs = String::from_utf8_lossy(&verified.stderr);
+        assert!(verified.status.success() && logs.contains("tick 200,"), "{arguments:?}");
+    }
+}
+
+#[test]
+#[cfg(unix)]
+#[ignore = "needs Xvfb, xdotool and OpenGL"]
+fn a_signal_leaves_the_source_alone_and_the_next_workshop_has_the_edits() {
+    let (mut desk, file, folder) = workshop();
+    desk.drag([655, 303], [676, 303]);
+    desk.xdotool("key ctrl+z ctrl+y");
+    desk.game.until("Redone", || {});
+    signals::send(&desk.game.0, 1);
+    signals::assert_ends_by(&mut desk.game.0, 1);
+    assert_eq!(fs::read_to_string(&file).unwrap(), ARM);
+
+    let desk = Desk::open(folder.path(), &["workshop", "arm.moves"]);
+    desk.game.until("Restored unsaved changes to arm.moves", || {});
+    assert_eq!(desk.save(&file), ARM.replace("radius: 8", "radius: 12"));
 }

@@ -1,13 +1,17 @@
 //! Pictures as files: PNG contact sheets, GIFs and screenshots.
 
 mod gif;
+mod png;
 
-use std::io;
+use std::path::PathBuf;
 
 use glam::{UVec2, uvec2};
 use passframe_media::Image;
 
-pub(crate) use self::gif::animation;
+pub(crate) use self::gif::{Still, animation};
+pub(crate) use self::png::{is_own_png, to_png};
+use crate::disk::save_numbered;
+use crate::failure::Outcome;
 
 /// Pixels between the cells of a sheet.
 const GAP: u32 = 2;
@@ -25,13 +29,6 @@ pub(crate) fn contact_sheet(runs: &[Vec<Image>], columns: usize) -> Image {
 }
 
 /// Saves in the working folder, under the first number that is free, and gives the file's name.
-pub(crate) fn screenshot(image: &Image) -> io::Result<String> {
-    let (mut number, bytes) = (1, image.to_png());
-    loop {
-        let name = format!("passframe-{number}.png");
-        match crate::disk::save_new(name.as_ref(), &bytes) {
-            Err(error) if error.kind() == io::ErrorKind::AlreadyExists => number += 1,
-            saved => return saved.map(|()| name),
-        }
-    }
+pub(crate) fn screenshot(image: &Image) -> Outcome<PathBuf> {
+    save_numbered(|number| format!("passframe-{number}.png").into(), &to_png(image))
 }

@@ -1,14 +1,13 @@
 //! `passframe build`
 
-use std::fs;
 use std::path::PathBuf;
 
 use clap::Args;
-use passframe_compiler::Moveset;
 
-use super::{Target, save};
-use crate::failure::{Failure, Outcome, count, tell};
+use super::Target;
+use crate::failure::{Outcome, count, tell};
 use crate::load::load;
+use crate::output::{OutputKind, Outputs};
 
 #[derive(Args)]
 pub(super) struct Build {
@@ -22,16 +21,12 @@ pub(super) struct Build {
 
 impl Build {
     pub(super) fn run(self) -> Outcome {
-        let shown = self.output.display();
-        let output = fs::canonicalize(&self.output).unwrap_or(self.output.clone());
-        if Moveset::uses(&output.to_string_lossy()) {
-            return Err(Failure::Call(format!(
-                "`{shown}` has the name of a moveset's own file; give one that ends in .pfpack"
-            )));
-        }
-        let bytes = load(&self.target.path)?.package.to_bytes();
-        save(&self.output, &bytes)?;
-        tell(format_args!("wrote {shown}, {}", count(bytes.len(), "byte")));
+        let loaded = load(&self.target.path)?;
+        let mut outputs = Outputs::new(loaded.path.as_deref());
+        let output = outputs.claim(&self.output, OutputKind::Package)?;
+        let bytes = loaded.package.to_bytes();
+        output.save(&bytes)?;
+        tell(format_args!("wrote {}, {}", self.output.display(), count(bytes.len(), "byte")));
         Ok(())
     }
 }

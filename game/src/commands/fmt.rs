@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
-use super::save;
+use crate::disk::save;
 use crate::failure::{Failure, Outcome, count, tell};
 use crate::load::{show, source_files};
 

@@ -9,12 +9,13 @@ use clap::{ArgGroup, Args};
 use passframe_frames::FrameData;
 use passframe_runtime::{Kind, Program};
 
-use super::{Target, main_fighter, save};
+use super::{Target, main_fighter};
 use crate::draw::Art;
 use crate::failure::{Failure, Outcome, tell};
 use crate::frames::{self, Film};
 use crate::load::{link, load_to_show};
-use crate::window;
+use crate::output::{Output, OutputKind, Outputs};
+use crate::{capture, window};
 
 pub(super) const AFTER_HELP: &str = "\
 Frames count from 1, on the tick of the press. In the table, `Act` is the first
@@ -58,18 +59,24 @@ pub(super) fn measure(program: &Arc<Program>, fighter: Kind) -> Outcome<FrameDat
 }
 
 impl Frames {
-    fn fighter(&self, path: &Path) -> Outcome<(Arc<Program>, Kind, FrameData)> {
+    fn fighter(&self, path: &Path) -> Outcome<(Arc<Program>, Kind)> {
         let loaded = load_to_show(path)?;
         let program = Arc::new(link(&[&loaded])?);
         let fighter = main_fighter(&program, 0, &loaded, self.entity.as_ref())?;
-        measure(&program, fighter).map(|data| (program, fighter, data))
+        Ok((program, fighter))
     }
 
     pub(super) fn run(self) -> Outcome {
-        let (program, fighter, data) = self.fighter(&self.target.path)?;
-        let text = match (self.html.clone(), &self.diff) {
-            (Some(folder), _) => return publish(folder, program, fighter, data),
-            (_, Some(other)) => frames::balance_notes(&self.fighter(other)?.2, &data),
+        let (program, fighter) = self.fighter(&self.target.path)?;
+        if let Some(folder) = &self.html {
+            return publish(folder, Outputs::new([&*self.target.path]), program, fighter);
+        }
+        let data = measure(&program, fighter)?;
+        let text = match &self.diff {
+            Some(other) => {
+                let (old_program, old_fighter) = self.fighter(other)?;
+                frames::balance_notes(&measure(&old_program, old_fighter)?, &data)
+            }
             _ if self.json => {
                 format!("{}\n", serde_json::to_string(&data).map_err(std::io::Error::from)?)
             }
@@ -81,32 +88,37 @@ impl Frames {
 }
 
 /// The page is written first without pictures, so that a machine with no OpenGL still gets one.
-fn publish(folder: PathBuf, program: Arc<Program>, fighter: Kind, data: FrameData) -> Outcome {
-    let index = folder.join("index.html");
-    if fs::read(&index).is_ok_and(|old| !String::from_utf8_lossy(&old).contains(frames::SIGNATURE))
-    {
-        return Err(Failure::Call(format!(
-            "`{}` is some other page; give a new folder",
-            index.display()
-        )));
-    }
-    fs::create_dir_all(&folder).map_err(|error| {
+fn publish(folder: &Path, mut outputs: Outputs, program: Arc<Program>, fighter: Kind) -> Outcome {
+    fs::create_dir_all(folder).map_err(|error| {
         Failure::Call(format!("cannot make `{}`: {}", folder.display(), error.kind()))
     })?;
-    save(&index, frames::page(&data, None).as_bytes())?;
+    let index = outputs.claim(&folder.join("index.html"), OutputKind::FrameDataPage)?;
+    let data = measure(&program, fighter)?;
+    let pictures = claim_pictures(&mut outputs, &index, data.moves.len())?;
+    index.save(frames::page(&data, None).as_bytes())?;
 
-    let (art, shown) = (Art::load(&program)?, index.display().to_string());
+    let shown = index.path().display().to_string();
+    let art = Art::load(&program)?;
     let film = Film::plan(program, fighter, art, &data);
     let drawn = window::offscreen(move |gpu| {
-        for (number, each) in data.moves.iter().enumerate() {
-            save(&folder.join(Film::file(number)), &film.shoot(gpu, each).to_png())?;
+        for (picture, each) in pictures.iter().zip(&data.moves) {
+            picture.save(&capture::to_png(&film.shoot(gpu, each)))?;
         }
-        save(&index, frames::page(&data, Some(film.cell())).as_bytes())?;
-        tell(format_args!("wrote {}", index.display()));
+        index.save(frames::page(&data, Some(film.cell())).as_bytes())?;
+        tell(format_args!("wrote {}", index.path().display()));
         Ok(())
     });
     drawn.unwrap_or_else(|| {
         tell(format_args!("wrote {shown}, without animations: {}", window::NO_OPENGL));
         Ok(())
     })
+}
+
+/// Claims a file beside the page for each move.
+fn claim_pictures(outputs: &mut Outputs, index: &Output, moves: usize) -> Outcome<Vec<Output>> {
+    // An earlier page's pictures are its own, even if an optimizer has stripped Passframe's mark.
+    let has_earlier_page = index.path().metadata().is_ok_and(|old| old.len() > 0);
+    let kind = if has_earlier_page { OutputKind::Picture } else { OutputKind::OwnPicture };
+    let paths = (0..moves).map(|number| index.path().with_file_name(Film::file(number)));
+    paths.map(|path| outputs.claim(&path, kind)).collect()
 }

@@ -1,7 +1,6 @@
 //! One online match with no window. A CPU plays it at the pace of a person.
 
 use std::io::Write;
-use std::path::PathBuf;
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -12,9 +11,12 @@ use serde::Serialize;
 use super::sim::Account;
 use crate::bout::Faults;
 use crate::content::Fighter;
-use crate::disk::{Folders, save};
+use crate::disk::Folders;
 use crate::failure::{Failure, Outcome, count, tell};
+use crate::interrupt;
+use crate::logs::tell_logs;
 use crate::online::{Beat, Ending, Fight, Seat, Session};
+use crate::output::Output;
 use crate::replay::shelve;
 
 /// Ticks for which a host stays, so that the guests hear how the match ended.
@@ -22,7 +24,8 @@ const FAREWELL: u32 = 3 * TICKS_PER_SECOND;
 
 pub(super) struct Headless {
     pub(super) level: u8,
-    pub(super) record: Option<PathBuf>,
+    pub(super) delay: u8,
+    pub(super) record: Option<Output>,
     pub(super) json: bool,
 }
 
@@ -53,10 +56,19 @@ impl Pace {
 
 impl Headless {
     pub(super) fn play(&self, mut session: Session, fighter: &Fighter) -> Outcome {
+        interrupt::listen();
+        session.delay = self.delay;
         let pick = session.bring(fighter)?;
         (session.wish.pick, session.wish.is_cpu) = (Some(pick.clone()), true);
         let (mut pace, mut cpu, mut faults) = (Pace(Instant::now()), None, Faults::default());
         let (fight, ending, polled) = loop {
+            if interrupt::is_requested() {
+                // Leaving ends the match in the usual way, which saves it and tells the others.
+                let Some((fight, seat)) = session.fight.as_mut().zip(session.seat) else {
+                    return Ok(());
+                };
+                fight.end(Ending::Left(seat));
+            }
             session.set_ready(cpu.is_none());
             let polled = session.poll();
             session.notices.drain(..).for_each(|notice| tell(format_args!("note: {notice}")));
@@ -78,7 +90,9 @@ impl Headless {
                 fight.tick(
                     |now| cpu.input(now.simulation, now.world),
                     |beat| {
-                        if let Beat::Sure(_, events) = beat {
+                        // Only a confirmed tick is told, so a rollback repeats nothing.
+                        if let Beat::Sure(now, events) = beat {
+                            tell_logs(now, events);
                             faults.tell(events);
                         }
                     },
@@ -107,7 +121,7 @@ impl Headless {
     fn tell_result(&self, fight: &Fight, ending: Ending, error: Option<String>) -> Outcome {
         let bout = &fight.bout;
         let saved = match &self.record {
-            Some(path) => save(path, &bout.replay.to_bytes()).map(|()| path.clone()),
+            Some(file) => file.save(&bout.replay.to_bytes()).map(|()| file.path().to_owned()),
             None => shelve(&bout.replay, &Folders::find().replays),
         };
         let desync_tick = if let Ending::Desync(tick) = ending { Some(tick) } else { None };

@@ -1,13 +1,12 @@
 //! `passframe lut`
 
-use std::io::ErrorKind;
 use std::path::PathBuf;
 
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
-use crate::disk::save_new;
-use crate::failure::{Failure, Outcome, tell};
+use crate::failure::{Outcome, tell};
+use crate::output::{OutputKind, Outputs};
 
 #[derive(Args)]
 pub(super) struct Lut {
@@ -21,19 +20,10 @@ pub(super) struct Lut {
 }
 
 impl Lut {
-    /// It never replaces a file, which would be an author's finished grade.
     pub(super) fn run(self) -> Outcome {
-        let (bytes, shown) =
-            (passframe_media::Lut::neutral(self.size).image().to_png(), self.output.display());
-        save_new(&self.output, &bytes).map_err(|error| {
-            Failure::Call(match error.kind() {
-                ErrorKind::AlreadyExists => {
-                    format!("`{shown}` is there already; give a new name")
-                }
-                other => format!("cannot write `{shown}`: {other}"),
-            })
-        })?;
-        tell(format_args!("wrote {shown}"));
+        let output = Outputs::new([]).claim(&self.output, OutputKind::Lut)?;
+        output.save(&passframe_media::Lut::neutral(self.size).image().to_png())?;
+        tell(format_args!("wrote {}", self.output.display()));
         Ok(())
     }
 }

@@ -25,7 +25,6 @@ use std::path::PathBuf;
 
 use clap::{Args, CommandFactory, Parser, Subcommand};
 
-use crate::disk::save;
 use crate::failure::{Failure, Outcome};
 use crate::load::{entity_with_move, load_to_show, main_fighter};
 use crate::screens::Title;

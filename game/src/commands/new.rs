@@ -6,7 +6,7 @@ use std::path::{self, PathBuf};
 use clap::Args;
 use passframe_compiler::{Moveset, compile};
 
-use super::save;
+use crate::disk::{cannot_write, save_new};
 use crate::failure::{Failure, Outcome, tell};
 use crate::load::LIBRARY;
 
@@ -63,9 +63,10 @@ impl New {
         }
         let whole = path::absolute(&self.folder).map_err(failed)?;
         let name = fighter_name(&whole.file_name().unwrap_or_default().to_string_lossy());
-        files(&name)
-            .into_iter()
-            .try_for_each(|(file, text)| save(&self.folder.join(file), text.as_bytes()))?;
+        for (file, text) in files(&name) {
+            let path = self.folder.join(file);
+            save_new(&path, text.as_bytes()).map_err(|error| cannot_write(&path, &error))?;
+        }
 
         let is_plain = shown.chars().all(|c| c.is_alphanumeric() || "._-/".contains(c));
         let path = if is_plain { &shown } else { "DIR" };

@@ -2,7 +2,7 @@
 
 use std::io::Write;
 use std::net::SocketAddr;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::{Args, value_parser};
 
@@ -13,6 +13,7 @@ use crate::disk::Folders;
 use crate::failure::{Failure, Outcome};
 use crate::fair::{self, FairRules};
 use crate::online::{Address, Invite, MOST_DELAY, SEATS, Session, Terms};
+use crate::output::{OutputKind, Outputs};
 use crate::screens::{Game, Lobby};
 use crate::settings::{HouseRules, MOST_MINUTES, MOST_STOCKS, OnlineSettings};
 
@@ -125,6 +126,8 @@ impl Host {
         }
         let fair_play = self.rules.as_deref().map(FairRules::find).transpose()?;
         let fair_play = self.rules.as_deref().map(fair::title).zip(fair_play);
+        let match_files = [arena.path.as_deref(), self.rules.as_deref()];
+        let headless = self.player.prepare_headless(&fighter, match_files.into_iter().flatten())?;
         let open = |settings: &OnlineSettings, usual: HouseRules, seats: usize| {
             let (stocks, minutes) =
                 (self.stocks.unwrap_or(usual.stocks), self.time.unwrap_or(usual.minutes));
@@ -146,11 +149,9 @@ impl Host {
             writeln!(std::io::stdout(), "{line}")?;
             Outcome::Ok((session, invite, terms))
         };
-        if self.player.headless {
+        if let Some(headless) = headless {
             let rules = HouseRules { minutes: 8, ..HouseRules::default() };
-            return self
-                .player
-                .play_headless(open(&OnlineSettings::default(), rules, 2)?.0, &fighter);
+            return headless.play(open(&OnlineSettings::default(), rules, 2)?.0, &fighter);
         }
         self.player.window.open(|game| {
             let (session, invite, terms) = open(&game.settings.online, game.settings.rules, SEATS)?;
@@ -164,8 +165,8 @@ impl Join {
         let invite: Invite = self.invite.parse().map_err(|why: &str| Failure::Call(why.into()))?;
         let fighter = Fighter::find(&self.player.fighter, None)?;
         let join = || Session::join(invite, Folders::find().downloads);
-        if self.player.headless {
-            return self.player.play_headless(join()?, &fighter);
+        if let Some(headless) = self.player.prepare_headless(&fighter, [])? {
+            return headless.play(join()?, &fighter);
         }
         self.player.window.open(|game| Ok(Box::new(self.player.lobby(game, join()?, fighter)?)))
     }
@@ -178,10 +179,24 @@ impl Player {
         Lobby::new(game, session, Some(fighter), delay)
     }
 
-    fn play_headless(&self, mut session: Session, fighter: &Fighter) -> Outcome {
-        // A CPU plans as if its presses counted at once.
-        session.delay = self.delay.unwrap_or(0);
-        Headless { level: self.cpu.unwrap_or(9), record: self.record.clone(), json: self.json }
-            .play(session, fighter)
+    /// Gives `None` without `--headless`. It claims the replay's file, so that a bad path is refused
+    /// before anyone has joined. `match_files` are the stage's and the rules'.
+    fn prepare_headless<'p>(
+        &self,
+        fighter: &'p Fighter,
+        match_files: impl IntoIterator<Item = &'p Path>,
+    ) -> Outcome<Option<Headless>> {
+        if !self.headless {
+            return Ok(None);
+        }
+        let mut outputs = Outputs::new(match_files.into_iter().chain(fighter.path.as_deref()));
+        let record = self.record.as_ref().map(|path| outputs.claim(path, OutputKind::Replay));
+        Ok(Some(Headless {
+            level: self.cpu.unwrap_or(9),
+            // A CPU plans as if its presses counted at once.
+            delay: self.delay.unwrap_or(0),
+            record: record.transpose()?,
+            json: self.json,
+        }))
     }
 }

@@ -6,15 +6,17 @@ use std::sync::Arc;
 
 use clap::{ArgGroup, Args, value_parser};
 use glam::{Vec2, vec2};
-use passframe_media::Image;
 use passframe_runtime::rig::parse_color;
 use passframe_runtime::{Entrance, Event, MatchConfig, Program, Rect, SpawnPoint, Stage, Trace};
 
 use super::held::Held;
-use super::{Target, entity_with_move, main_fighter, save};
+use super::{Target, entity_with_move, main_fighter};
+use crate::capture::Still;
 use crate::draw::{Art, Canvas, Gpu, Moment, Options, Picture, Studio};
 use crate::failure::{Failure, Outcome, count, tell};
 use crate::load::{link, load_stage, load_to_show};
+use crate::logs::tell_logs;
+use crate::output::{Output, OutputKind, Outputs};
 use crate::{capture, window};
 
 pub(super) const AFTER_HELP: &str = "\
@@ -74,7 +76,7 @@ pub(super) struct Render {
     #[arg(long, value_name = "TICK", default_value_t = 1, value_parser = value_parser!(u32).range(1..))]
     start: u32,
 
-    /// Show one tick in this many [default: 1 for a sheet, 2 for a GIF]
+    /// Show one tick in this many; a GIF has at most 50 frames a second [default: 1 for a sheet, 2 for a GIF]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=36_000))]
     every: Option<u32>,
 
@@ -101,6 +103,7 @@ fn color(text: &str) -> Result<[u8; 3], &'static str> {
 /// A render that is ready to run.
 struct Shoot {
     asked: Render,
+    output: Output,
     program: Arc<Program>,
     art: Rc<Art>,
     /// Each with the subaction that it plays, if it was given one.
@@ -136,6 +139,10 @@ impl Render {
             stage.spawn_points.insert(1, SpawnPoint::new(vec2(32.0, 0.0), true));
         }
 
+        let inputs = movesets.iter().filter_map(|loaded| loaded.path.as_deref());
+        let kind = if is_gif { OutputKind::Gif } else { OutputKind::Picture };
+        let output = Outputs::new(inputs.chain(self.stage.as_deref())).claim(&self.output, kind)?;
+
         let mut subactions: Vec<_> = self.subaction.iter().cloned().map(Some).collect();
         subactions.extend(subactions.is_empty().then_some(None));
         let takes = subactions.into_iter().map(|subaction| {
@@ -147,7 +154,7 @@ impl Render {
         });
         let (takes, every) =
             (takes.collect::<Outcome<_>>()?, self.every.unwrap_or(1 + u32::from(is_gif)));
-        let shoot = Shoot { art: Art::load(&program)?, program, takes, every, asked: self };
+        let shoot = Shoot { art: Art::load(&program)?, program, takes, every, output, asked: self };
         let frame = shoot.frame()?;
         window::offscreen(move |gpu| shoot.finish(gpu, frame, is_gif))
             .unwrap_or_else(|| Err(Failure::Call(format!("cannot draw: {}", window::NO_OPENGL))))
@@ -173,7 +180,11 @@ impl Shoot {
         let (idle, mut last) = (Held::default(), (None, 0));
         for tick in 1..=asked.ticks.unwrap_or(TICKS) {
             let traced = trace.step(asked.input.as_ref().unwrap_or(&idle).on(tick));
+            let (simulation, world, events) = trace.parts();
+            let now = Moment { simulation, world };
             if let Some(fault) = traced.faults.first() {
+                // The last logs may show the cause. A fault ends the dry run, so they are told once.
+                tell_logs(now, events);
                 return Err(Failure::Content(format!("{fault} (tick {tick})")));
             }
             let looped = traced.subaction == last.0 && traced.frame < last.1;
@@ -188,12 +199,7 @@ impl Shoot {
             let name = traced.subaction.as_deref().filter(|_| is_new).unwrap_or_default();
             let is_shown =
                 tick.checked_sub(asked.start).is_some_and(|since| since % self.every == 0);
-            let (simulation, world, events) = trace.parts();
-            each(
-                Moment { simulation, world },
-                events,
-                is_shown.then(|| format!("{} {name}", traced.frame)),
-            );
+            each(now, events, is_shown.then(|| format!("{} {name}", traced.frame)));
             last = (traced.subaction, traced.frame);
         }
         Ok(())
@@ -203,7 +209,8 @@ impl Shoot {
         Studio::new(now, self.art.clone(), self.asked.options, self.asked.background)
     }
 
-    /// What every picture shows, in whole art pixels from the entity's feet. It takes a dry run.
+    /// What every picture shows, in whole art pixels from the entity's feet. It takes a dry run, which
+    /// also prints the logs.
     fn frame(&self) -> Outcome<Rect> {
         let (mut canvas, mut shown) = (Canvas::default(), 0_u32);
         let mut frame = Rect {
@@ -215,6 +222,7 @@ impl Shoot {
             self.play(take, |now, events, caption| {
                 let studio = studio.get_or_insert_with(|| self.studio(now));
                 studio.follow(now, events);
+                tell_logs(now, events);
                 canvas.begin(Vec2::ONE);
                 frame = studio.extent(&mut canvas, now).map_or(frame, |extent| frame.union(extent));
                 shown += u32::from(caption.is_some());
@@ -240,10 +248,13 @@ impl Shoot {
     }
 
     fn finish(&self, gpu: &mut Gpu, frame: Rect, is_gif: bool) -> Outcome {
-        let (asked, mut canvas, mut runs) =
-            (&self.asked, Canvas::default(), Vec::<Vec<Image>>::new());
+        let asked = &self.asked;
+        let mut canvas = Canvas::default();
+        let mut runs = Vec::new();
         for take in &self.takes {
-            let (mut studio, mut picture, mut run) = (None, None, Vec::new());
+            let mut studio = None;
+            let mut picture = None;
+            let mut run = Vec::new();
             self.play(take, |now, events, caption| {
                 canvas.begin(frame.size() * f32::from(asked.scale));
                 if asked.stage.is_some() {
@@ -258,21 +269,42 @@ impl Shoot {
                         studio.draw(&mut canvas, now, frame, if is_gif { "" } else { caption })
                     });
                 }
-                run.extend(caption.map(|_| gpu.capture(&canvas)));
+                if caption.is_some() {
+                    run.push(Still { image: gpu.capture(&canvas), ticks: 0 });
+                }
+                if let Some(latest) = run.last_mut() {
+                    latest.ticks += 1;
+                }
             })?;
             runs.push(run);
         }
-        let bytes = match is_gif {
-            true => capture::animation(&runs.concat(), self.every)
-                .map_err(|error| Failure::Call(format!("cannot make the GIF: {error}")))?,
-            false => capture::contact_sheet(&runs, asked.columns.into()).to_png(),
-        };
-        save(&asked.output, &bytes)?;
-        tell(format_args!(
-            "wrote {}, {}",
-            asked.output.display(),
-            count(runs.iter().map(Vec::len).sum(), "frame")
-        ));
+        if is_gif { self.save_gif(runs) } else { self.save_sheet(runs) }
+    }
+
+    fn save_gif(&self, runs: Vec<Vec<Still>>) -> Outcome {
+        let stills: Vec<_> = runs.into_iter().flatten().collect();
+        let gif = capture::animation(&stills)
+            .map_err(|error| Failure::Call(format!("cannot make the GIF: {error}")))?;
+        self.save(&gif.bytes, gif.frames)?;
+        if gif.frames < stills.len() {
+            tell(format_args!(
+                "note: to keep time, it leaves out {}, since a GIF shows at most 50 a second; a .png has them all",
+                count(stills.len() - gif.frames, "frame")
+            ));
+        }
+        Ok(())
+    }
+
+    fn save_sheet(&self, runs: Vec<Vec<Still>>) -> Outcome {
+        let images = |run: Vec<Still>| run.into_iter().map(|still| still.image).collect();
+        let runs: Vec<Vec<_>> = runs.into_iter().map(images).collect();
+        let sheet = capture::contact_sheet(&runs, self.asked.columns.into());
+        self.save(&capture::to_png(&sheet), runs.iter().map(Vec::len).sum())
+    }
+
+    fn save(&self, bytes: &[u8], frames: usize) -> Outcome {
+        self.output.save(bytes)?;
+        tell(format_args!("wrote {}, {}", self.output.path().display(), count(frames, "frame")));
         Ok(())
     }
 }

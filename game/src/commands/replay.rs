@@ -6,8 +6,9 @@ use clap::Args;
 
 use super::play::WindowOptions;
 use super::sim::Account;
-use crate::bout::faults;
+use crate::bout::{Faults, faults};
 use crate::failure::{Failure, Outcome, tell};
+use crate::logs::tell_logs;
 use crate::replay::{Playback, Replay};
 use crate::screens::Viewer;
 
@@ -34,9 +35,14 @@ impl Watch {
         if !self.verify {
             return self.window.open(|_| Ok(Box::new(Viewer::new(replay)?)));
         }
-        let (mut playback, mut faulted, name) = (Playback::new(replay), 0, self.file.display());
+        let name = self.file.display();
+        let mut playback = Playback::new(replay);
+        let mut faulted = 0;
+        let mut told = Faults::default();
         while playback.strayed.is_none() && playback.step() {
             faulted += faults(&playback.events).count();
+            tell_logs(playback.now(), &playback.events);
+            told.tell(&playback.events);
         }
         if let Some(tick) = playback.strayed {
             return Err(Failure::Content(format!(

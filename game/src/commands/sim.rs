@@ -5,21 +5,23 @@ use std::path::PathBuf;
 
 use clap::{Args, value_parser};
 use glam::vec2;
-use passframe_runtime::{Rules, Score};
+use passframe_runtime::{Input, Rules, Score};
 use serde::Serialize;
 
 use crate::bout::{Bout, Entrant, Faults, Lineup, winner};
 use crate::content::{Arena, Fighter};
-use crate::disk::save;
 use crate::draw::{Art, Canvas, Moment, Options, Picture};
-use crate::failure::{Failure, Outcome, count};
+use crate::failure::{Failure, Outcome, count, tell};
 use crate::fair::FairRules;
+use crate::logs::tell_logs;
+use crate::output::{Output, OutputKind, Outputs};
 use crate::settings::HouseRules;
-use crate::window;
+use crate::{capture, interrupt, window};
 
 pub(super) const AFTER_HELP: &str = "\
 The match has 3 stocks and a limit of 8 minutes. The same arguments give the
-same match on every machine.
+same match on every machine. What a moveset logs, and any fault, is printed on
+standard error.
 
 Examples:
   passframe sim --fighters mallet,my_fighter/ --cpu 9,3 --json
@@ -139,7 +141,8 @@ impl Account {
 }
 
 impl Sim {
-    pub(super) fn run(self) -> Outcome {
+    /// Checks the arguments, and loads what they name.
+    fn lineup(&self) -> Outcome<Lineup> {
         let players = self.fighters.len();
         let arena = Arena::find(&self.stage)?;
         let is_level = arena.stage.level.is_some();
@@ -166,29 +169,74 @@ impl Sim {
         let mut rules = rules();
         rules.fair_play =
             self.rules.as_deref().map(FairRules::find).transpose()?.map(|it| it.clamps());
-        let lineup = Lineup::new(&entrants, &arena, rules, self.seed)?;
-        let (art, mut bout, mut told) = (
-            self.shot.as_ref().map(|_| Art::load(lineup.program())).transpose()?,
-            Bout::new(lineup),
-            Faults::default(),
-        );
-        let mut picture = art.map(|art| {
-            Picture::new(bout.now(), art, Options { hitboxes: self.hitboxes, ..Options::default() })
-        });
-        bout.play_out(self.ticks.unwrap_or(u32::MAX), |bout| {
-            picture.iter_mut().for_each(|picture| picture.follow(bout.now(), &bout.events));
-            told.tell(&bout.events);
-        });
-        self.record.iter().try_for_each(|path| save(path, &bout.replay.to_bytes()))?;
-        let account = Account::of(bout.now(), &bout.replay.lineup, bout.faults);
-        let Some((path, picture)) = self.shot.zip(picture) else { return account.print(self.json) };
-        window::offscreen(move |gpu| {
-            let mut canvas = Canvas::default();
-            canvas.begin(vec2(1280.0, 720.0));
-            picture.draw(&mut canvas, bout.now());
-            save(&path, &gpu.capture(&canvas).to_png())?;
-            account.print(self.json)
-        })
-        .unwrap_or_else(|| Err(Failure::Call(format!("cannot draw: {}", window::NO_OPENGL))))
+        Lineup::new(&entrants, &arena, rules, self.seed)
     }
+
+    pub(super) fn run(self) -> Outcome {
+        let lineup = self.lineup()?;
+        let mut outputs = Outputs::new(lineup.files().chain(self.rules.as_deref()));
+        let mut claim = |path: &Option<PathBuf>, kind| {
+            path.as_ref().map(|path| outputs.claim(path, kind)).transpose()
+        };
+        let record = claim(&self.record, OutputKind::Replay)?;
+        let shot = claim(&self.shot, OutputKind::Picture)?;
+
+        let art = shot.as_ref().map(|_| Art::load(lineup.program())).transpose()?;
+        let mut bout = Bout::new(lineup);
+        let options = Options { hitboxes: self.hitboxes, ..Options::default() };
+        let mut picture = art.map(|art| Picture::new(bout.now(), art, options));
+        if record.is_some() {
+            interrupt::listen();
+        }
+        self.play(&mut bout, &mut picture);
+        if let Some(record) = &record {
+            record.save(&bout.replay.to_bytes())?;
+            if interrupt::is_requested() {
+                let path = record.path().display();
+                tell(format_args!("interrupted; the match so far is in {path}"));
+            }
+        }
+        let account = Account::of(bout.now(), &bout.replay.lineup, bout.faults);
+        let report = move || account.print(self.json);
+        match shot.zip(picture) {
+            Some((shot, picture)) if !interrupt::is_requested() => {
+                shoot(shot, picture, bout, report)
+            }
+            _ => report(),
+        }
+    }
+
+    /// Plays until the match ends, `--ticks` is reached, or it is interrupted.
+    fn play(&self, bout: &mut Bout, picture: &mut Option<Picture>) {
+        let last_tick = self.ticks.unwrap_or(u32::MAX);
+        let mut faults = Faults::default();
+        while bout.now().world.outcome().is_none()
+            && bout.now().world.tick() < last_tick
+            && !interrupt::is_requested()
+        {
+            bout.step(|_| Input::default());
+            if let Some(picture) = picture {
+                picture.follow(bout.now(), &bout.events);
+            }
+            tell_logs(bout.now(), &bout.events);
+            faults.tell(&bout.events);
+        }
+    }
+}
+
+/// Saves a picture of the last tick, and then calls `report`. Drawing must be a command's last step.
+fn shoot(
+    shot: Output,
+    picture: Picture,
+    bout: Bout,
+    report: impl FnOnce() -> Outcome + 'static,
+) -> Outcome {
+    window::offscreen(move |gpu| {
+        let mut canvas = Canvas::default();
+        canvas.begin(vec2(1280.0, 720.0));
+        picture.draw(&mut canvas, bout.now());
+        shot.save(&capture::to_png(&gpu.capture(&canvas)))?;
+        report()
+    })
+    .unwrap_or_else(|| Err(Failure::Call(format!("cannot draw: {}", window::NO_OPENGL))))
 }

@@ -9,12 +9,13 @@ use clap::Args;
 use passframe_compiler::{Compilation, listing};
 use similar::TextDiff;
 
+use super::Target;
 use super::frames::measure;
-use super::{Target, save};
 use crate::failure::{Failure, Outcome, count};
 use crate::frames::table;
 use crate::load::fighters;
 use crate::load::{Loaded, compile, link, wants_color};
+use crate::output::{Output, OutputKind, Outputs};
 
 pub(super) const AFTER_HELP: &str = "\
 Snapshots are copies of the listing and the frame data, so that no change goes
@@ -37,6 +38,12 @@ pub(super) struct Test {
     /// Run just the tests with this in their title, and no snapshots
     #[arg(long, value_name = "TEXT", conflicts_with = "update")]
     only: Option<String>,
+}
+
+/// The snapshots that `--update` may write.
+struct Updates {
+    listing: Output,
+    frames: Output,
 }
 
 /// What has been tried so far.
@@ -76,10 +83,13 @@ impl Test {
             )));
         }
         let (compiled, mut score) = (compile(path)?, Score::default());
+        // A moveset with errors gets no snapshots, and so no folder for them.
+        let has_errors = compiled.compilation.diagnostics().iter().any(|found| found.is_error());
+        let updates = if self.update && !has_errors { Some(self.claim_snapshots()?) } else { None };
         self.run_tests(&compiled.compilation, &compiled.folder, &mut score);
         let loaded = compiled.into_loaded()?;
         if self.only.is_none() && path.exists() {
-            self.snapshots(&loaded, &mut score)?;
+            self.snapshots(&loaded, updates.as_ref(), &mut score)?;
         }
 
         let (passed, failures) = (score.passed, std::mem::take(&mut score.failures));
@@ -108,26 +118,47 @@ impl Test {
         }
     }
 
-    fn snapshots(&self, loaded: &Loaded, score: &mut Score) -> Outcome {
+    fn claim_snapshots(&self) -> Outcome<Updates> {
+        let moveset = &*self.target.path;
+        let listing = snapshot_path(moveset, "listing");
+        let frames = snapshot_path(moveset, "frames");
+        // If that fails, so does the claim, which says why.
+        _ = listing.parent().map(fs::create_dir_all);
+        let mut outputs = Outputs::new([moveset]);
+        Ok(Updates {
+            listing: outputs.claim(&listing, OutputKind::ListingSnapshot)?,
+            frames: outputs.claim(&frames, OutputKind::FrameDataSnapshot)?,
+        })
+    }
+
+    fn snapshots(&self, loaded: &Loaded, updates: Option<&Updates>, score: &mut Score) -> Outcome {
         let [listed, framed] =
             ["listing", "frames"].map(|name| snapshot_path(&self.target.path, name));
         if !self.update && !listed.exists() && !framed.exists() {
             score.say("      no snapshots yet; --update starts them");
             return Ok(());
         }
-        self.snapshot(&listed, &listing(&loaded.package), score)?;
+        self.snapshot(&listed, &listing(&loaded.package), updates.map(|it| &it.listing), score)?;
         let program = Arc::new(link(&[loaded])?);
         let tables = fighters(&program, 0)
             .into_iter()
             .map(|fighter| measure(&program, fighter).map(|data| table(&data)));
         match tables.collect::<Outcome<Vec<_>>>() {
             Err(Failure::Content(fault)) => score.add(&framed.display().to_string(), Some(fault)),
-            tables => self.snapshot(&framed, &tables?.join("\n"), score)?,
+            tables => {
+                self.snapshot(&framed, &tables?.join("\n"), updates.map(|it| &it.frames), score)?
+            }
         }
         Ok(())
     }
 
-    fn snapshot(&self, path: &Path, now: &str, score: &mut Score) -> Outcome {
+    fn snapshot(
+        &self,
+        path: &Path,
+        now: &str,
+        update: Option<&Output>,
+        score: &mut Score,
+    ) -> Outcome {
         let shown = path.display();
         let kept = match fs::read(path) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => None,
@@ -138,9 +169,8 @@ impl Test {
         };
         let failure = match kept {
             Some(kept) if kept == tidy(now) => None,
-            _ if self.update => {
-                _ = path.parent().map(fs::create_dir_all);
-                save(path, now.as_bytes())?;
+            _ if let Some(output) = update => {
+                output.save(now.as_bytes())?;
                 score.add(&format!("{shown} (written)"), None);
                 return Ok(());
             }

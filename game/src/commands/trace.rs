@@ -4,12 +4,16 @@ use std::io::{self, BufWriter, Write};
 use std::sync::Arc;
 
 use clap::{ArgGroup, Args, value_parser};
-use passframe_runtime::{self as runtime, Entrance, Kind, Program, TracedCall, TracedTick, limits};
+use passframe_runtime::{
+    self as runtime, Entrance, Handle, Kind, Program, TracedCall, TracedTick, limits,
+};
 
 use super::held::Held;
 use super::{Target, entity_with_move};
+use crate::draw::Moment;
 use crate::failure::{Failure, Outcome, count, tell};
 use crate::load::{link, load_to_show};
+use crate::logs::log_line;
 
 pub(super) const AFTER_HELP: &str = "\
 Each line shows how things stand at that tick's hit test.
@@ -74,12 +78,17 @@ impl Trace {
         }
         let (held, mut faults) = (self.input.unwrap_or_default(), Vec::new());
         for tick in 1..=self.ticks.unwrap_or(TICKS) {
+            let handle_before = traced_handle(&trace);
             let traced = trace.step(held.on(tick));
             if self.json {
                 serde_json::to_writer(&mut out, &traced).map_err(io::Error::from)?;
                 writeln!(out)?;
             } else {
                 table.tick(&mut out, &traced)?;
+            }
+            for line in logs_of_spawns(&trace, handle_before) {
+                out.flush()?;
+                tell(line);
             }
             // A `start` action that faults does so again on every tick.
             for fault in traced.faults {
@@ -106,6 +115,20 @@ impl Trace {
     fn name(&self) -> &str {
         self.action.as_deref().or(self.subaction.as_deref()).unwrap_or_default()
     }
+}
+
+fn traced_handle(trace: &runtime::Trace) -> Option<Handle> {
+    let (simulation, world, _) = trace.parts();
+    simulation.fighter(world, 0).map(|entity| entity.handle())
+}
+
+/// What other entities logged on the last tick. The traced one's own logs are among its events. It
+/// may have left the match during the tick, so its handle from before that is needed too.
+fn logs_of_spawns(trace: &runtime::Trace, handle_before: Option<Handle>) -> Vec<String> {
+    let (simulation, world, events) = trace.parts();
+    let traced = [handle_before, traced_handle(trace)];
+    let others = events.iter().filter(|event| !traced.contains(&Some(event.entity)));
+    others.filter_map(|event| log_line(Moment { simulation, world }, event)).collect()
 }
 
 /// The widths of the columns that hold names.

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 
+use crate::disk::Folders;
 use crate::failure::Outcome;
 use crate::workshop;
 
@@ -36,6 +37,7 @@ pub(super) struct Open {
 impl Open {
     pub(super) fn run(self) -> Outcome {
         let mut workshop = workshop::Workshop::open(&self.path)?;
+        workshop.recover_from(&Folders::find().recovery);
         workshop.start_with(self.entity, self.subaction)?;
         workshop::open_window(workshop, self.mute)
     }

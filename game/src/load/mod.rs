@@ -2,6 +2,7 @@
 
 mod choose;
 mod files;
+mod inputs;
 mod stage;
 
 use std::cell::RefCell;
@@ -18,6 +19,7 @@ pub(crate) use choose::{
     entity_named, entity_with_move, fighters, main_fighter, main_fighters, quoted,
 };
 use files::Found;
+pub(crate) use inputs::{input_files, is_tiled_file};
 pub(crate) use stage::{load_stage, load_stage_reporting, names_a_stage};
 
 pub(crate) static LIBRARY: LazyLock<Library> = LazyLock::new(|| {

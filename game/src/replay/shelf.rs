@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::Replay;
-use crate::disk::{is_hidden, save_with_folder};
+use crate::disk::{is_hidden, save_numbered};
 use crate::failure::Outcome;
 
 const ENDING: &str = "pfreplay";
@@ -19,12 +19,13 @@ pub(crate) fn shelve(replay: &Replay, folder: &Path) -> Outcome<PathBuf> {
         jiff::ZonedDateTime::now().strftime("%Y-%m-%d %H.%M.%S"),
         titles.join(" v ")
     );
-    let (mut path, mut copy) = (folder.join(format!("{name}.{ENDING}")), 1);
-    while path.exists() {
-        copy += 1;
-        path.set_file_name(format!("{name} {copy}.{ENDING}"));
-    }
-    save_with_folder(&path, &replay.to_bytes()).map(|()| path)
+    let path = |copy| match copy {
+        1 => folder.join(format!("{name}.{ENDING}")),
+        _ => folder.join(format!("{name} {copy}.{ENDING}")),
+    };
+    // If that fails, so does the saving, which says why.
+    _ = std::fs::create_dir_all(folder);
+    save_numbered(path, &replay.to_bytes())
 }
 
 /// The newest first.

@@ -140,6 +140,13 @@ impl Game {
         self.notice = Some((message.to_string(), self.ticks.saturating_add(NOTICE)));
     }
 
+    /// It writes nothing unless they have changed.
+    fn save_settings(&mut self) {
+        if let Err(why) = self.file.save(&self.settings) {
+            self.notify(why);
+        }
+    }
+
     fn options(&self) -> Options {
         let (asked, picture) = (self.asked, self.settings.picture);
         Options {
@@ -193,9 +200,7 @@ impl App {
             Ok(Flow::Back) => screens.pop().into_iter().for_each(|mut left| left.close(game)),
             Err(failure) => game.notify(failure),
         }
-        if let Err(why) = game.file.save(&game.settings) {
-            game.notify(why);
-        }
+        game.save_settings();
     }
 
     fn draw(&self, canvas: &mut Canvas) {
@@ -203,7 +208,11 @@ impl App {
         self.game.notice.iter().for_each(|notice| widgets::notice(canvas, &notice.0));
     }
 
+    /// Ends the game, and saves whatever is under way: a match's replay, progress and settings.
     fn close(&mut self) {
-        self.screens.drain(..).rev().for_each(|mut screen| screen.close(&mut self.game));
+        while let Some(mut screen) = self.screens.pop() {
+            screen.close(&mut self.game);
+        }
+        self.game.save_settings();
     }
 }

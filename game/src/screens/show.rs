@@ -4,12 +4,13 @@ use std::collections::VecDeque;
 use std::io::Write;
 use std::rc::Rc;
 
-use passframe_runtime::{Event, EventKind};
+use passframe_runtime::Event;
 
 use super::Game;
 use crate::bout::Faults;
 use crate::draw::{Art, Banner, Canvas, Moment, Options, Picture};
-use crate::failure::{Outcome, harmless};
+use crate::failure::Outcome;
+use crate::logs::log_line;
 use crate::online::{Beat, GUESSES};
 use crate::sound::Bank;
 
@@ -113,14 +114,10 @@ impl Show {
     }
 
     fn tell(&mut self, now: Moment, events: &[Event]) {
-        self.faults.tell(events);
-        for Event { tick, entity, kind, .. } in events {
-            if let EventKind::Log(value) = kind {
-                let player = now.find(*entity).map(|from| format!(", player {}", from.port() + 1));
-                let value = harmless(&value.to_string());
-                say(format_args!("tick {tick}{}: {value}", player.unwrap_or_default()));
-            }
+        for line in events.iter().filter_map(|event| log_line(now, event)) {
+            say(format_args!("{line}"));
         }
+        self.faults.tell(events);
     }
 
     /// It leaves the canvas on the page.

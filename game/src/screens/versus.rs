@@ -76,6 +76,15 @@ pub(super) fn keep(game: &mut Game, bout: &Bout, is_evidence: bool) -> Option<Pa
     saved.map_err(|failure| game.notify(format_args!("the replay is not saved: {failure}"))).ok()
 }
 
+/// Saves the replay, and notes in the profile a level whose goal was reached. Gives the title of any
+/// fighter that this unlocks.
+fn save_outcome(game: &mut Game, bout: &Bout) -> Option<String> {
+    keep(game, bout, false);
+    winner(bout.now().world)?;
+    let level = bout.replay.lineup.counts_as.as_ref()?;
+    super::levels::note_finish(game, level, bout)
+}
+
 impl Screen for Versus {
     fn tick(&mut self, game: &mut Game, hands: &Hands) -> Outcome<Flow> {
         let Some(bout) = &mut self.bout else { return Ok(Flow::Back) };
@@ -121,10 +130,7 @@ impl Screen for Versus {
         let Some(bout) = self.bout.take_if(|_| self.ticks_since_outcome == FINISH) else {
             return Ok(Flow::Stay);
         };
-        keep(game, &bout, false);
-        let level =
-            bout.replay.lineup.counts_as.as_ref().filter(|_| winner(bout.now().world).is_some());
-        let prize = level.and_then(|level| super::levels::note_finish(game, level, &bout));
+        let prize = save_outcome(game, &bout);
         match winner(bout.now().world) {
             Some(_) if bout.now().level().is_some() => say(format_args!("the level is finished")),
             Some(port) => say(format_args!("player {} wins", port + 1)),
@@ -175,6 +181,8 @@ impl Screen for Versus {
 
     fn close(&mut self, game: &mut Game) {
         game.sound(Speaker::hush);
-        self.bout.iter().for_each(|bout| _ = keep(game, bout, false));
+        if let Some(bout) = &self.bout {
+            save_outcome(game, bout);
+        }
     }
 }

@@ -6,13 +6,13 @@ use miniquad::{EventHandler, KeyCode, KeyMods, window};
 
 use super::clock::Clock;
 use super::{App, Game, Screen};
-use crate::capture;
 use crate::draw::{Canvas, Gpu};
 use crate::failure::{Outcome, tell};
 #[cfg(feature = "gamepads")]
 use crate::input::Gamepads;
 use crate::input::Signal;
 use crate::sound::Speaker;
+use crate::{capture, interrupt};
 
 struct Window {
     app: App,
@@ -36,6 +36,7 @@ pub(crate) fn open_window(
     let fullscreen =
         (fullscreen || game.settings.picture.fullscreen, game.settings.picture.fullscreen);
     let opened = crate::window::open([1280, 720], fullscreen.0, move |gpu| {
+        interrupt::listen();
         game.speaker = if mute { None } else { Speaker::open() };
         game.clipboard.attach();
         #[allow(unused_mut)]
@@ -63,6 +64,9 @@ impl Window {
 
 impl EventHandler for Window {
     fn update(&mut self) {
+        if interrupt::is_requested() {
+            self.app.close();
+        }
         #[cfg(feature = "gamepads")]
         self.gamepads.iter_mut().for_each(|gamepads| gamepads.feed(&mut self.app.devices));
         let now = Instant::now();
@@ -93,8 +97,8 @@ impl EventHandler for Window {
             KeyCode::F12 => {
                 self.paint();
                 match capture::screenshot(&self.gpu.capture(&self.canvas)) {
-                    Ok(name) => tell(format_args!("saved {name}")),
-                    Err(error) => tell(format_args!("cannot save a screenshot: {}", error.kind())),
+                    Ok(file) => tell(format_args!("saved {}", file.display())),
+                    Err(failure) => tell(format_args!("cannot save a screenshot: {failure}")),
                 }
             }
             _ => self.app.devices.feed(Signal::Key(key, true)),

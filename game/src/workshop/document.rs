@@ -7,6 +7,8 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use super::draft::{Draft, Edited};
 use crate::disk;
 use crate::failure::Outcome;
@@ -27,6 +29,15 @@ pub(super) struct Document {
     conflicts: Vec<(Arc<str>, Option<Arc<str>>)>,
     done: Vec<Step>,
     undone: Vec<Step>,
+}
+
+/// A file with edits that are not on the disk. It is stored in recovery files.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub(super) struct UnsavedFile {
+    name: String,
+    /// The text that the edits started from, unless the file had gone from the disk.
+    base: Option<String>,
+    text: String,
 }
 
 struct Step {
@@ -72,6 +83,32 @@ impl Document {
     pub(super) fn unsaved(&self) -> Vec<Arc<str>> {
         let changed = self.draft.texts().filter(|&(name, text)| self.disk.text(name) != Some(text));
         changed.map(|file| file.0.clone()).collect()
+    }
+
+    pub(super) fn unsaved_files(&self) -> Vec<UnsavedFile> {
+        let unsaved = self.unsaved();
+        let texts = self.draft.texts().filter(|(name, _)| unsaved.contains(name));
+        let file = |(name, text): (&Arc<str>, &Arc<str>)| UnsavedFile {
+            name: name.to_string(),
+            base: self.disk.text(name).map(|base| base.to_string()),
+            text: text.to_string(),
+        };
+        texts.map(file).collect()
+    }
+
+    /// Takes up an earlier workshop's unsaved edits, as one step to undo. They are merged with
+    /// whatever has been saved since, as if that workshop had stayed open.
+    pub(super) fn restore(&mut self, files: &[UnsavedFile]) {
+        let on_disk = self.disk.clone();
+        for file in files {
+            self.disk.put(&file.name, file.base.as_deref().map(Arc::from));
+            self.draft.put(&file.name, Some(file.text.as_str().into()));
+        }
+        self.merge_from(&on_disk);
+        if !self.unsaved().is_empty() {
+            let restored = std::mem::replace(&mut self.draft, on_disk);
+            self.edit("Restore unsaved changes", 0, restored);
+        }
     }
 
     pub(super) fn edit(&mut self, label: &str, gesture: u64, after: Draft) {
@@ -120,10 +157,17 @@ impl Document {
     pub(super) fn refresh(&mut self) -> Outcome {
         let Some(path) = &self.path else { return Ok(()) };
         let now = Draft::of(source_files(path)?.0);
-        let (mut draft, mut disk) = (now.clone(), now.clone());
+        self.merge_from(&now);
+        Ok(())
+    }
+
+    /// Merges the files as the disk now has them into the draft, and notes the conflicts.
+    fn merge_from(&mut self, now: &Draft) {
+        let mut draft = now.clone();
+        let mut disk = now.clone();
         self.conflicts.clear();
-        for name in names([&self.draft, &now]) {
-            let [base, ours, theirs] = [&self.disk, &self.draft, &now].map(|it| it.text(&name));
+        for name in names([&self.draft, now]) {
+            let [base, ours, theirs] = [&self.disk, &self.draft, now].map(|it| it.text(&name));
             let merged = merge(base, ours, theirs).unwrap_or_else(|| {
                 self.conflicts.push((name.clone(), theirs.cloned()));
                 disk.put(&name, base.cloned());
@@ -131,8 +175,8 @@ impl Document {
             });
             draft.put(&name, merged);
         }
-        (self.draft, self.disk) = (draft, disk);
-        Ok(())
+        self.draft = draft;
+        self.disk = disk;
     }
 
     /// A file whose changes here clash with those on the disk.

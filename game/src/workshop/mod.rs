@@ -13,6 +13,7 @@ mod draft;
 mod inspector;
 mod moves;
 mod particles;
+mod recovery;
 mod ruler;
 mod style;
 #[cfg(test)]
@@ -29,12 +30,13 @@ use egui::Context;
 use passframe_compiler::editing::Change;
 
 use crate::draw::Canvas;
-use crate::failure::Outcome;
+use crate::failure::{Outcome, tell};
 use crate::sound::Speaker;
 use crate::watch::Watch;
 use built::{Built, Errors};
 use document::Document;
 use draft::{Draft, Edited};
+use recovery::Recovery;
 pub(crate) use window::open_window;
 
 /// What a key asks for.
@@ -128,6 +130,8 @@ struct Tabs {
 pub(crate) struct Workshop {
     document: Document,
     watch: Option<Watch>,
+    /// `None` for a bundled moveset, and once the workshop has closed.
+    recovery: Option<Recovery>,
     /// The last good version, and what is wrong with any later one.
     built: Option<Built>,
     errors: Option<Errors>,
@@ -152,6 +156,7 @@ impl Workshop {
         let mut workshop = Workshop {
             document,
             watch,
+            recovery: None,
             built,
             errors,
             focus,
@@ -165,6 +170,46 @@ impl Workshop {
         };
         workshop.rebuild();
         Ok(workshop)
+    }
+
+    /// Restores any edits that an earlier workshop left unsaved in `folder`, and keeps a copy of this
+    /// one's there.
+    pub(crate) fn recover_from(&mut self, folder: &Path) {
+        let Some(moveset) = self.document.path() else { return };
+        let recovery = match Recovery::open(folder, moveset) {
+            Ok(recovery) => self.recovery.insert(recovery),
+            Err(error) => {
+                let why = format!("No copy of unsaved changes can be kept in {}", folder.display());
+                return self.announce(Err(format!("{why}: {error}")));
+            }
+        };
+        self.document.restore(recovery.kept());
+        let unsaved = self.document.unsaved();
+        if !unsaved.is_empty() {
+            self.rebuild();
+            self.announce(Ok(format!("Restored unsaved changes to {}", unsaved.join(", "))));
+        }
+    }
+
+    /// Brings the copy of the unsaved edits up to date.
+    fn back_up(&mut self) {
+        let Some(recovery) = &mut self.recovery else { return };
+        if let Err(failure) = recovery.keep(&self.document.unsaved_files()) {
+            self.announce(Err(format!("No copy of unsaved changes is kept: {failure}")));
+        }
+    }
+
+    /// Ends the session. Unsaved edits are kept for the next, unless the author chose to drop them.
+    fn close(&mut self) {
+        let Some(mut recovery) = self.recovery.take() else { return };
+        let unsaved = if self.is_over { Vec::new() } else { self.document.unsaved_files() };
+        match recovery.keep(&unsaved) {
+            Ok(()) if unsaved.is_empty() => {}
+            Ok(()) => {
+                tell("your unsaved changes are kept; open the workshop again to restore them")
+            }
+            Err(failure) => tell(format_args!("error: the latest changes are not kept: {failure}")),
+        }
     }
 
     /// The names are checked if the moveset compiles.
@@ -297,5 +342,9 @@ impl Workshop {
             }
         }
         self.dialogs(context);
+        // A drag edits on every frame, so the copy waits for its end.
+        if !context.input(|input| input.pointer.any_down()) {
+            self.back_up();
+        }
     }
 }

@@ -9,6 +9,7 @@ use super::{Command, Workshop, style};
 use crate::disk::Folders;
 use crate::draw::{Canvas, Gpu};
 use crate::failure::Outcome;
+use crate::interrupt;
 use crate::settings::SettingsFile;
 use crate::sound::Speaker;
 
@@ -32,6 +33,7 @@ struct Window {
 /// Returns when the window is closed.
 pub(crate) fn open_window(mut workshop: Workshop, mute: bool) -> Outcome {
     let opened = crate::window::open([1280, 720], false, move |mut gpu| {
+        interrupt::listen();
         let volumes = SettingsFile::open(Folders::find().settings).1.sound;
         workshop.speaker = if mute { None } else { Speaker::open() };
         workshop.speaker.iter_mut().for_each(|speaker| speaker.set_volumes(volumes));
@@ -108,7 +110,8 @@ impl Window {
 
 impl EventHandler for Window {
     fn update(&mut self) {
-        if self.workshop.is_over {
+        if self.workshop.is_over || interrupt::is_requested() {
+            self.workshop.close();
             window::order_quit();
         }
     }

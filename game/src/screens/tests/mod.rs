@@ -78,6 +78,20 @@ impl Visit {
         self.sees(words)
     }
 
+    /// Each level is then over as soon as it has begun.
+    fn shorten_levels(&mut self) {
+        for level in &mut self.app.game.content.levels {
+            let goal = passframe_runtime::level::Placement {
+                entity: "Goal".into(),
+                position: level.stage.spawn_points[0].position,
+                faces_left: true,
+                values: Vec::new(),
+                wave: None,
+            };
+            level.stage.level.as_mut().unwrap().placements = vec![goal];
+        }
+    }
+
     fn replays(&self) -> Vec<Replay> {
         shelved(&self.home.path().join("replays"))
             .iter()
@@ -249,17 +263,7 @@ fn finishing_the_last_level_unlocks_a_fighter_for_good() {
     };
     let profile = format!("{{\nBlockTag = Profile\nVersion = 1\n{}}}", level("windmill_way"));
     let mut visit = Visit::with(&[("profile.txt", &profile)]);
-    // Each level is over as soon as it has begun.
-    for level in &mut visit.app.game.content.levels {
-        let goal = passframe_runtime::level::Placement {
-            entity: "Goal".into(),
-            position: level.stage.spawn_points[0].position,
-            faces_left: true,
-            values: Vec::new(),
-            wave: None,
-        };
-        level.stage.level.as_mut().unwrap().placements = vec![goal];
-    }
+    visit.shorten_levels();
     visit
         .keys(&[S, S, J, A, A])
         .sees("Wick Usual")
@@ -280,6 +284,22 @@ fn finishing_the_last_level_unlocks_a_fighter_for_good() {
         .keys(&[J, K, K, D])
         .sees("Pavise Usual");
     assert!(Profile::open(visit.home.path().join("profile.txt")).0.has_unlocked("pavise"));
+}
+
+#[test]
+fn closing_at_the_goal_saves_the_replay_the_progress_and_the_settings() {
+    let mut visit = Visit::with(&[]);
+    visit.shorten_levels();
+    visit.keys(&[S, S, J, J, J]).sees("The deep cut (locked)").keys(&[J]);
+    visit.wait(crate::bout::FINISH / 2);
+    let profile = visit.home.path().join("profile.txt");
+    assert!(!profile.exists() && visit.replays().is_empty());
+    // F11 changes the settings between ticks.
+    visit.app.game.settings.picture.fullscreen = true;
+    visit.app.close();
+    assert!(Profile::open(profile).0.record("windmill_way").is_some());
+    assert!(SettingsFile::open(visit.home.path().join("settings.toml")).1.picture.fullscreen);
+    assert_eq!(visit.replays().len(), 1);
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 mod edits;
 mod files;
+mod recovery;
 
 use std::fs;
 

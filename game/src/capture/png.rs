@@ -1,0 +1,35 @@
+//! PNG files that say that Passframe drew them, so that a later run can tell them from an author's art.
+
+use std::fs::File;
+use std::io::BufReader;
+use std::path::Path;
+
+use passframe_media::Image;
+use png::{ColorType, Decoder, Encoder, EncodingError};
+
+/// The PNG specification's keyword for the program that made an image.
+const KEYWORD: &str = "Software";
+const SOFTWARE: &str = "Passframe";
+
+pub(crate) fn to_png(image: &Image) -> Vec<u8> {
+    encode(image).expect("an image has as many pixels as its size says")
+}
+
+fn encode(image: &Image) -> Result<Vec<u8>, EncodingError> {
+    let mut bytes = Vec::new();
+    let mut encoder = Encoder::new(&mut bytes, image.size.x, image.size.y);
+    encoder.set_color(ColorType::Rgba);
+    encoder.add_text_chunk(KEYWORD.into(), SOFTWARE.into())?;
+    let mut writer = encoder.write_header()?;
+    writer.write_image_data(image.pixels.as_flattened())?;
+    writer.finish()?;
+    Ok(bytes)
+}
+
+/// Whether [`to_png`] made a file. It reads no pixels.
+pub(crate) fn is_own_png(path: &Path) -> bool {
+    let Ok(file) = File::open(path) else { return false };
+    let Ok(reader) = Decoder::new(BufReader::new(file)).read_info() else { return false };
+    let texts = &reader.info().uncompressed_latin1_text;
+    texts.iter().any(|chunk| chunk.keyword == KEYWORD && chunk.text == SOFTWARE)
+}

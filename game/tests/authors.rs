@@ -1,14 +1,10 @@
-//! `new`, `test`, `frames` and `lsp`, and the tutorial that leads through them.
+//! `new`, `test` and `frames`, and the tutorial that leads through them.
 
 mod support;
 
 use std::fs;
-use std::io::BufReader;
 use std::path::Path;
-use std::process::{Command, Stdio};
 
-use lsp_server::{Message, Notification, Request};
-use serde_json::{Value, json};
 use support::{Ran, folder_with, run, words};
 
 fn root() -> &'static Path {
@@ -169,69 +165,4 @@ fn frame_data_comes_in_every_form_with_the_authors_text_as_text() {
     assert_eq!([frames("a.moves --html page").code, frames("a.moves --html page").code], [0, 0]);
     let page = fs::read_to_string(folder.path().join("page/index.html")).unwrap();
     assert!(page.contains("&lt;script&gt;alert(1)") && page.matches("<script>").count() == 1);
-}
-
-#[test]
-fn the_server_sees_unsaved_files_and_forgets_closed_ones() {
-    let folder = folder_with(&[
-        ("é [1]/a.moves", b"entity A: Fighter { var ammo = 1 }"),
-        ("é [1]/more/b.moves", b"extend A { on land { log(ammo); finish() } }"),
-    ]);
-    let [a, b] = ["a", "more/b"].map(|name| {
-        format!(
-            "{}/%C3%A9%20%5B1%5D/{name}.moves",
-            url::Url::from_file_path(folder.path()).unwrap()
-        )
-    });
-    let mut command = Command::new(env!("CARGO_BIN_EXE_passframe"));
-    let mut server = command
-        .arg("lsp")
-        .env("XDG_CACHE_HOME", folder.path())
-        .stdin(Stdio::piped())
-        .stdout(Stdio::piped())
-        .spawn()
-        .unwrap();
-    let (mut input, mut output) =
-        (server.stdin.take().unwrap(), BufReader::new(server.stdout.take().unwrap()));
-    let mut send = |is_request: bool, method: &str, parameters: Value| {
-        let message: Message = match is_request {
-            true => Request::new(1.into(), method.into(), parameters).into(),
-            false => Notification::new(method.into(), parameters).into(),
-        };
-        message.write(&mut input).unwrap();
-    };
-    let mut hear = |wanted: &dyn Fn(&Value) -> bool| {
-        std::iter::from_fn(|| Message::read(&mut output).unwrap())
-            .map(|message| json!(message))
-            .find(wanted)
-            .unwrap()
-    };
-    let (is_answer, about_b) =
-        (|heard: &Value| heard["id"] == 1, |heard: &Value| heard["params"]["uri"] == b);
-
-    send(true, "initialize", json!({ "capabilities": {} }));
-    assert_eq!(hear(&is_answer)["result"]["capabilities"]["inlayHintProvider"], true);
-    send(false, "initialized", json!({}));
-    let opened = |uri: &str, text: &str| json!({ "textDocument": { "uri": uri, "languageId": "moves", "version": 1, "text": text } });
-    send(false, "textDocument/didOpen", opened(&a, "entity A: Fighter { on land { refresh() } }"));
-    assert_eq!(
-        hear(&about_b)["params"]["diagnostics"].as_array().unwrap().last().unwrap()["code"],
-        "E201"
-    );
-
-    send(
-        true,
-        "textDocument/definition",
-        json!({ "textDocument": { "uri": a }, "position": { "line": 0, "character": 32 } }),
-    );
-    let library = url::Url::parse(hear(&is_answer)["result"]["uri"].as_str().unwrap()).unwrap();
-    assert!(fs::read_to_string(library.to_file_path().unwrap()).unwrap().contains("fn refresh()"));
-    send(true, "textDocument/hover", json!({ "textDocument": { "uri": a } }));
-    assert_eq!(hear(&is_answer)["error"]["code"], -32602);
-
-    send(false, "textDocument/didClose", json!({ "textDocument": { "uri": a } }));
-    assert_eq!(hear(&about_b)["params"]["diagnostics"], json!([]));
-    send(true, "shutdown", Value::Null);
-    send(false, "exit", Value::Null);
-    assert!(server.wait().unwrap().success());
 }

@@ -3,6 +3,7 @@
 //! The answers are the compiler's. This only carries them.
 
 mod paths;
+mod uri;
 mod workspace;
 
 use std::error::Error;
@@ -44,7 +45,10 @@ fn converse(connection: Connection) -> Result<(), Box<dyn Error>> {
             }
             Some(Message::Request(request)) => {
                 let response = match answer(&mut workspace, &request.method, request.params) {
-                    Ok(result) => Response::new_ok(request.id, result),
+                    Ok(mut result) => {
+                        uri::unwrap_all(&mut result);
+                        Response::new_ok(request.id, result)
+                    }
                     Err(Refusal(code, why)) => Response::new_err(request.id, code as i32, why),
                 };
                 connection.sender.send(response.into())?;
@@ -55,6 +59,8 @@ fn converse(connection: Connection) -> Result<(), Box<dyn Error>> {
             Some(Message::Response(_)) => {}
             None => {
                 for file in workspace.diagnostics() {
+                    let mut file = json!(file);
+                    uri::unwrap_all(&mut file);
                     let news = lsp_server::Notification::new(
                         notification::PublishDiagnostics::METHOD.into(),
                         file,
@@ -88,19 +94,16 @@ fn capabilities() -> Value {
 /// Gives nothing if it changed nothing.
 fn hear(workspace: &mut Workspace, method: &str, parameters: Value) -> Option<()> {
     use notification::*;
+    let uri = parameters["textDocument"]["uri"].as_str();
     match method {
         DidOpenTextDocument::METHOD => {
-            let opened = from_value::<DidOpenTextDocumentParams>(parameters).ok()?.text_document;
-            workspace.set(opened.uri, Some(opened.text));
+            workspace.open(uri?, parameters["textDocument"]["text"].as_str()?.into());
         }
         DidChangeTextDocument::METHOD => {
-            let mut change: DidChangeTextDocumentParams = from_value(parameters).ok()?;
-            workspace.set(change.text_document.uri, Some(change.content_changes.pop()?.text));
+            let last_change = parameters["contentChanges"].as_array()?.last()?;
+            workspace.change(uri?, last_change["text"].as_str()?.into());
         }
-        DidCloseTextDocument::METHOD => workspace.set(
-            from_value::<DidCloseTextDocumentParams>(parameters).ok()?.text_document.uri,
-            None,
-        ),
+        DidCloseTextDocument::METHOD => workspace.close(uri?),
         DidSaveTextDocument::METHOD | DidChangeWatchedFiles::METHOD => workspace.disk_changed(),
         _ => return None,
     }
@@ -128,11 +131,12 @@ fn answer(workspace: &mut Workspace, method: &str, parameters: Value) -> Result<
     if method == WorkspaceSymbolRequest::METHOD {
         return Ok(json!(workspace.symbols(parameters["query"].as_str().unwrap_or_default())));
     }
-    let uri: &Uri =
-        &from_value(parameters.pointer("/textDocument/uri").ok_or_else(unknown)?.clone())?;
+    let spelling: String =
+        from_value(parameters.pointer("/textDocument/uri").ok_or_else(unknown)?.clone())?;
     let at = || from_value::<Position>(parameters["position"].clone());
     let range = || from_value::<Range>(parameters["range"].clone());
-    let Some(analysis) = workspace.analysis(uri) else { return Ok(Value::Null) };
+    let Some((analysis, uri)) = workspace.analysis(&spelling) else { return Ok(Value::Null) };
+    let uri = &uri;
     Ok(match method {
         Completion::METHOD => json!(analysis.completions(uri, at()?)),
         SignatureHelpRequest::METHOD => json!(analysis.signature(uri, at()?)),

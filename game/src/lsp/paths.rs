@@ -1,26 +1,74 @@
-//! Where things are: a file's moveset, the library's copy on the disk, and URIs.
+//! Where things are: a file's moveset, and the library's copy on the disk.
 
 use std::fs;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 
-use lsp_types::Uri;
 use passframe_compiler::Moveset;
 use passframe_movesets::LIBRARY;
-use url::Url;
 
-pub(super) fn path_of(uri: &Uri) -> Option<PathBuf> {
-    Url::parse(uri.as_str()).ok()?.to_file_path().ok()
+use super::uri;
+use crate::disk::save_new;
+
+/// Where a source file is in its moveset.
+pub(super) struct Place {
+    /// The moveset's folder, which is the same by whatever link, drive letter or case it was reached.
+    pub(super) canonical_root: PathBuf,
+    /// That folder's URI in the editor's spelling, for the files in it that are not open.
+    pub(super) root_uri: String,
+    /// From that folder, with `/` between its parts.
+    pub(super) name: String,
 }
 
-pub(super) fn uri_of(path: &Path) -> Option<Uri> {
-    // These are legal in a URL's path, and not in a URI's.
-    let url = Url::from_file_path(path).ok()?.to_string();
-    url.replace('[', "%5B").replace(']', "%5D").replace('^', "%5E").replace('|', "%7C").parse().ok()
+impl Place {
+    /// Gives `None` unless the URI is that of a source file on this machine.
+    pub(super) fn of(uri: &str) -> Option<Place> {
+        let path = uri::file_path(uri).filter(|it| Moveset::is_source(&it.to_string_lossy()))?;
+        let root = moveset_of(&path);
+        let root_uri = match uri::folder_uri_within(uri, root) {
+            Some(spelt) => spelt.into(),
+            None => uri::folder_uri(root)?,
+        };
+        let canonical_root = fs::canonicalize(root).unwrap_or(root.into());
+        let name = name_as_listed(root, path.strip_prefix(root).ok()?);
+        Some(Place { canonical_root, root_uri, name })
+    }
+
+    pub(super) fn file(&self) -> PathBuf {
+        self.canonical_root.join(&self.name)
+    }
+
+    /// Its name from another canonical folder, if it is inside that.
+    pub(super) fn name_from(&self, folder: &Path) -> Option<String> {
+        let file = self.file();
+        let parts = file.strip_prefix(folder).ok()?.iter().map(|part| part.to_string_lossy());
+        Some(parts.collect::<Vec<_>>().join("/"))
+    }
+}
+
+/// Spells a path within `root` as its folders list it. Windows and macOS also open a file by another
+/// letter case, and a moveset must not get the same file under both names.
+fn name_as_listed(root: &Path, relative: &Path) -> String {
+    let mut folder = root.to_owned();
+    let mut parts = Vec::new();
+    for part in relative {
+        let path = folder.join(part);
+        let entries = fs::read_dir(&folder).into_iter().flatten().flatten();
+        let listed: Vec<_> = entries.map(|entry| entry.file_name()).collect();
+        let mut name = part;
+        if path.exists() && !listed.iter().any(|entry| entry == part) {
+            let real = fs::canonicalize(&path).ok();
+            let same = listed.iter().find(|it| fs::canonicalize(folder.join(it)).ok() == real);
+            name = same.map_or(part, |entry| entry);
+        }
+        parts.push(name.to_string_lossy().into_owned());
+        folder = path;
+    }
+    parts.join("/")
 }
 
 /// The nearest folder above a file whose own files declare a fighter, or else the file's own folder.
-pub(super) fn moveset_of(file: &Path) -> &Path {
+fn moveset_of(file: &Path) -> &Path {
     /// Folders to look through, such as `art/effects/`.
     const DEPTH: usize = 4;
     let declares_a_fighter = |text: String| {
@@ -55,7 +103,7 @@ pub(super) fn unpack_library() -> PathBuf {
         for (name, bytes) in
             passframe_movesets::files(LIBRARY).filter(|file| !folder.join(file.0).exists())
         {
-            fs::write(folder.join(name), bytes)?;
+            save_new(&folder.join(name), bytes)?;
             let mut permissions = fs::metadata(folder.join(name))?.permissions();
             permissions.set_readonly(true);
             fs::set_permissions(folder.join(name), permissions)?;

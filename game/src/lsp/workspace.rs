@@ -1,122 +1,193 @@
 //! The editor's open documents, laid over what is on the disk.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use lsp_types::{PublishDiagnosticsParams, Uri, WorkspaceSymbol};
-use passframe_compiler::Moveset;
 use passframe_compiler::analysis::Analysis;
 
-use super::paths::{moveset_of, path_of, unpack_library, uri_of};
+use super::paths::{Place, unpack_library};
+use super::uri::{self, DocumentId};
 use crate::load::{LIBRARY, source_files};
 
+/// The name of a document that is a moveset by itself.
+const LONE_NAME: &str = "untitled.moves";
+
 struct Document {
-    uri: Uri,
+    /// As the editor spelt it on opening.
+    uri: String,
+    id: DocumentId,
     text: String,
-    /// Its moveset's folder, and its name in that. One that has never been saved is a moveset by itself.
-    root: PathBuf,
-    name: String,
+    /// `None` unless it is a source file on this machine.
+    place: Option<Place>,
+}
+
+/// What is analysed as one moveset.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+enum Unit {
+    /// By its canonical path.
+    Folder(PathBuf),
+    /// One document with no place, such as an unsaved one or a version from Git, by its URI.
+    Lone(String),
+}
+
+impl Document {
+    fn unit(&self) -> Unit {
+        match &self.place {
+            Some(place) => Unit::Folder(place.canonical_root.clone()),
+            None => Unit::Lone(self.uri.clone()),
+        }
+    }
+
+    fn file(&self) -> Option<PathBuf> {
+        self.place.as_ref().map(Place::file)
+    }
 }
 
 pub(super) struct Workspace {
-    /// By URI.
-    documents: BTreeMap<String, Document>,
-    /// By root. A change empties it.
-    analyses: BTreeMap<PathBuf, Analysis<'static>>,
-    /// The files that the editor is showing diagnostics for.
+    /// In order of use. If one file is open under two URIs, its moveset has the later's text.
+    documents: Vec<Document>,
+    /// A change empties it.
+    analyses: BTreeMap<Unit, Analysis<'static>>,
+    /// The URIs that the editor is showing diagnostics for.
     marked: BTreeSet<String>,
     library: PathBuf,
 }
 
-fn place(uri: &Uri) -> (PathBuf, String) {
-    let Some(path) = path_of(uri).filter(|path| Moveset::is_source(&path.to_string_lossy())) else {
-        return (uri.as_str().into(), "untitled.moves".into());
-    };
-    let root = moveset_of(&path);
-    let parts = path.strip_prefix(root).unwrap_or(&path).iter().map(|part| part.to_string_lossy());
-    (root.into(), parts.collect::<Vec<_>>().join("/"))
-}
-
 impl Workspace {
     pub(super) fn new() -> Workspace {
-        let (documents, analyses, marked) = Default::default();
-        Workspace { documents, analyses, marked, library: unpack_library() }
+        Workspace {
+            documents: Vec::new(),
+            analyses: BTreeMap::new(),
+            marked: BTreeSet::new(),
+            library: unpack_library(),
+        }
     }
 
-    /// With no text, the document has been closed.
-    pub(super) fn set(&mut self, uri: Uri, text: Option<String>) {
-        let key = uri.to_string();
-        let old = self.documents.remove(&key).map(|old| (old.root, old.name));
-        if let Some(text) = text {
-            let (root, name) = old.unwrap_or_else(|| place(&uri));
-            self.documents.insert(key, Document { uri, text, root, name });
+    /// An editor that has opened two spellings has two texts, so the exact spelling comes first.
+    fn find(&self, uri: &str) -> Option<usize> {
+        let id = DocumentId::of(uri);
+        let exact = self.documents.iter().position(|document| document.uri == uri);
+        exact.or_else(|| self.documents.iter().rposition(|document| document.id == id))
+    }
+
+    pub(super) fn open(&mut self, uri: &str, text: String) {
+        self.documents.retain(|document| document.uri != uri);
+        let id = DocumentId::of(uri);
+        self.documents.push(Document { uri: uri.into(), id, text, place: Place::of(uri) });
+        self.analyses.clear();
+    }
+
+    pub(super) fn change(&mut self, uri: &str, text: String) {
+        let Some(index) = self.find(uri) else { return self.open(uri, text) };
+        self.documents[index].text = text;
+        self.use_last(index);
+    }
+
+    pub(super) fn close(&mut self, uri: &str) {
+        if let Some(index) = self.find(uri) {
+            self.documents.remove(index);
+            self.analyses.clear();
         }
+    }
+
+    fn use_last(&mut self, index: usize) {
+        self.documents[index..].rotate_left(1);
         self.analyses.clear();
     }
 
     pub(super) fn disk_changed(&mut self) {
-        self.documents
-            .values_mut()
-            .for_each(|document| (document.root, document.name) = place(&document.uri));
+        for document in &mut self.documents {
+            document.place = Place::of(&document.uri);
+        }
         self.analyses.clear();
     }
 
-    /// That of an open document's moveset.
-    pub(super) fn analysis(&mut self, uri: &Uri) -> Option<&Analysis<'static>> {
-        let Document { root, .. } = self.documents.get(uri.as_str())?;
-        Some(
-            self.analyses
-                .entry(root.clone())
-                .or_insert_with(|| analyse(root, uri, &self.documents, &self.library)),
-        )
+    /// The analysis that has an open document's own text, and the URI that it knows the document by.
+    pub(super) fn analysis(&mut self, uri: &str) -> Option<(&Analysis<'static>, Uri)> {
+        let index = self.find(uri)?;
+        let document = &self.documents[index];
+        let unit = document.unit();
+        let known_as = uri::wrap(&document.uri);
+        let file = document.file();
+        if file.is_some() && self.documents[index + 1..].iter().any(|later| later.file() == file) {
+            self.use_last(index);
+        }
+        self.analyse(&unit);
+        Some((&self.analyses[&unit], known_as))
+    }
+
+    fn analyse(&mut self, unit: &Unit) {
+        if !self.analyses.contains_key(unit) {
+            self.analyses.insert(unit.clone(), self.new_analysis(unit));
+        }
     }
 
     fn analyse_all(&mut self) {
-        let open: Vec<_> = self.documents.values().map(|document| document.uri.clone()).collect();
-        open.iter().for_each(|uri| _ = self.analysis(uri));
+        for unit in Vec::from_iter(self.documents.iter().map(Document::unit)) {
+            self.analyse(&unit);
+        }
     }
 
+    /// A folder that cannot be read as a moveset, such as a whole home folder, gives just its open files.
+    fn new_analysis(&self, unit: &Unit) -> Analysis<'static> {
+        let mut moveset = match unit {
+            Unit::Folder(root) => source_files(root).map(|found| found.0).unwrap_or_default(),
+            Unit::Lone(_) => Default::default(),
+        };
+        let mut open_uris = BTreeMap::new();
+        let mut root_uri = "";
+        for document in &self.documents {
+            let is_member = document.unit() == *unit;
+            let name = match (unit, &document.place) {
+                (Unit::Folder(_), Some(place)) if is_member => {
+                    root_uri = &place.root_uri;
+                    Some(place.name.clone())
+                }
+                // A moveset in a subfolder is also a part of the one round it.
+                (Unit::Folder(root), Some(place)) => place
+                    .name_from(root)
+                    .filter(|name| moveset.files().any(|(known, _)| known == name)),
+                _ => is_member.then(|| LONE_NAME.into()),
+            };
+            if let Some(name) = name {
+                moveset.add(&name, document.text.clone());
+                open_uris.insert(name, &document.uri);
+            }
+        }
+        let library_uri = uri::folder_uri(&self.library).unwrap_or_default();
+        Analysis::new(moveset, &LIBRARY, |name, in_library| match open_uris.get(name) {
+            _ if in_library => uri::wrap(&uri::join(&library_uri, name)),
+            Some(open) => uri::wrap(open),
+            None => uri::wrap(&uri::join(root_uri, name)),
+        })
+    }
+
+    /// Old versions of a file are left out, since each would repeat its symbols.
     pub(super) fn symbols(&mut self, query: &str) -> Vec<WorkspaceSymbol> {
         self.analyse_all();
-        self.analyses.values().flat_map(|analysis| analysis.search(query)).collect()
+        let current = self.analyses.iter().filter(|(unit, _)| match unit {
+            Unit::Folder(_) => true,
+            Unit::Lone(uri) => uri::is_untitled(uri) || uri::file_path(uri).is_some(),
+        });
+        current.flat_map(|(_, analysis)| analysis.search(query)).collect()
     }
 
     /// For each file whose diagnostics may have changed.
     pub(super) fn diagnostics(&mut self) -> Vec<PublishDiagnosticsParams> {
         self.analyse_all();
-        let mut all: BTreeMap<_, _> = std::mem::take(&mut self.marked)
-            .into_iter()
-            .chain(self.documents.keys().cloned())
-            .map(|uri| (uri, Vec::new()))
-            .collect();
-        for (uri, found) in
-            self.analyses.values().flat_map(Analysis::diagnostics).filter(|file| !file.1.is_empty())
-        {
-            self.marked.insert(uri.to_string());
-            all.insert(uri.to_string(), found);
+        let mut found = BTreeMap::new();
+        for (uri, diagnostics) in self.analyses.values().flat_map(Analysis::diagnostics) {
+            if !diagnostics.is_empty() {
+                found.insert(uri::unwrap(uri.as_str()), diagnostics);
+            }
         }
-        all.into_iter()
-            .filter_map(|(uri, found)| {
-                Some(PublishDiagnosticsParams::new(uri.parse().ok()?, found, None))
-            })
+        let mut clean = std::mem::replace(&mut self.marked, found.keys().cloned().collect());
+        clean.extend(self.documents.iter().map(|document| document.uri.clone()));
+        clean.retain(|uri| !found.contains_key(uri));
+        // Clearing goes first, because it may be for another spelling of a file that has diagnostics.
+        let all = clean.into_iter().map(|uri| (uri, Vec::new())).chain(found);
+        all.map(|(uri, found)| PublishDiagnosticsParams::new(uri::wrap(&uri), found, None))
             .collect()
     }
-}
-
-/// A folder that cannot be read as a moveset, such as a whole home folder, gives just its open files.
-fn analyse(
-    root: &Path,
-    fallback: &Uri,
-    documents: &BTreeMap<String, Document>,
-    library: &Path,
-) -> Analysis<'static> {
-    let mut moveset = source_files(root).map(|found| found.0).unwrap_or_default();
-    let open = documents.values().filter(|document| document.root == root);
-    open.clone().for_each(|document| _ = moveset.add(&document.name, document.text.clone()));
-    Analysis::new(moveset, &LIBRARY, |name, in_library| {
-        // An editor knows an open file by its own spelling of the URI.
-        let document = open.clone().find(|document| !in_library && document.name == name);
-        let on_disk = || uri_of(&if in_library { library } else { root }.join(name));
-        document.map(|document| document.uri.clone()).or_else(on_disk).unwrap_or(fallback.clone())
-    })
 }

@@ -103,7 +103,10 @@ impl OutputKind {
     pub(super) fn mismatch(self) -> String {
         match self {
             OutputKind::Lut => "it is there already; give a new name".into(),
-            _ => format!("a file is there already, and it is not {}", self.noun()),
+            _ => format!(
+                "a file is there already, and it is not {}; move it away first",
+                self.noun()
+            ),
         }
     }
 }

@@ -1,9 +1,9 @@
 //! Files as people save them.
 
+#[expect(dead_code, reason = "these tests read no standard output")]
 mod support;
 
 use std::fs;
-use std::path::Path;
 
 use support::{folder_with, run, words};
 

@@ -4,8 +4,8 @@ mod random_stages;
 
 use glam::{Vec2, vec2};
 use passframe_runtime::Button::*;
-use passframe_runtime::{EventKind, Rect};
-use passframe_tests::{Arena, Scene};
+use passframe_runtime::{EventKind, MatchConfig, Rect, Revision, SpawnPoint};
+use passframe_tests::{Arena, Scene, build, kind, link};
 
 use crate::assert_near;
 
@@ -191,4 +191,32 @@ fn the_side_of_a_brawl_does_not_push_a_player_through_a_wall() {
     let mut scene = arena.with("Blinker", -100.0, 0.0).start(source);
     assert!(scene.wait(80).world.progress().brawl.is_some());
     assert_near(scene.position(0).x, 0.0);
+}
+
+/// The checks for walls must not mistake the terrain round an ordinary ledge for one.
+#[test]
+fn every_bundled_ledge_is_caught_and_climbed_as_in_the_first_revision() {
+    let program = link([&build("entity Giant: Fighter { size = (26, 52) }")]);
+    let fighters = [program.library_kind("Fighter").unwrap(), kind(&program, 0, "Giant")];
+    let mut climbs = 0;
+    for name in passframe_stages::names().chain(passframe_stages::levels()) {
+        let mut stage = passframe_stages::bundled(name).unwrap();
+        stage.level = None;
+        for ledge in stage.ledges.clone() {
+            let start = ledge.position + vec2(-16.0 * ledge.facing, -10.0);
+            stage.spawn_points = vec![SpawnPoint::new(start, false)];
+            for fighter in fighters {
+                let [before, now] = [Revision::FIRST, Revision::LATEST].map(|revision| {
+                    let mut config = MatchConfig::new(stage.clone(), [fighter]);
+                    config.revision = revision;
+                    let mut scene = Scene::new(program.clone(), config);
+                    let hangs = scene.wait(25).action(0) == "Hang";
+                    (hangs, scene.tap(&[Up]).wait(20).position(0).round())
+                });
+                assert_eq!(before, now, "{name}, the ledge at {}", ledge.position);
+                climbs += u32::from(now.0);
+            }
+        }
+    }
+    assert!(climbs > 100, "{climbs}");
 }

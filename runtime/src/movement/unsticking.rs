@@ -12,6 +12,9 @@ use crate::collision::{self, Shape};
 /// stays put when the body grows. It has an area, so that it cannot lie in the seam of two tiles.
 const FEET: Rect = Rect { min: vec2(-0.25, 0.25), max: vec2(0.25, 0.75) };
 
+/// A body is not moved more than this many pixels to make room for it.
+const FARTHEST: f32 = 256.0;
+
 /// The diagonals lead out of corners.
 const DIRECTIONS: [Vec2; 8] = [
     Vec2::Y,
@@ -42,12 +45,13 @@ impl Body<'_> {
         }
 
         let ways_out = DIRECTIONS.map(|direction| {
-            let distance = collision::distance_out(&self.core, start, direction, &solids, f32::MAX);
+            let distance = collision::distance_out(&self.core, start, direction, &solids, FARTHEST);
             start + direction * (distance + SKIN / 2.0)
         });
         let reachable = [nearest]
             .into_iter()
             .chain(ways_out)
+            .filter(|place| place.distance(start) <= FARTHEST)
             .filter(|&place| collision::cast(&feet, start, place - start, &solids).is_none())
             .min_by(|a, b| a.distance_squared(start).total_cmp(&b.distance_squared(start)));
         self.position = reachable.unwrap_or(start);

@@ -83,14 +83,25 @@ fn a_replay_from_a_later_revision_asks_for_an_update() {
     assert!(opened.err().unwrap().ends_with("update Passframe"));
 }
 
+/// Each of these replays depends on one corrected rule, so it guards the branch that keeps that rule.
 #[test]
-fn a_released_replay_that_is_saved_again_keeps_its_rules() {
-    let released = include_bytes!("../../../tests/released/version-1/crusher.pfreplay");
-    let saved_again = Replay::from_bytes(released).unwrap().to_bytes();
-    let mut playback = Playback::new(Replay::from_bytes(&saved_again).unwrap());
-    playback.seek(u32::MAX);
-    assert_eq!(playback.replay.lineup.config().revision, Revision::FIRST);
-    assert_eq!(playback.strayed, None);
+fn a_released_replay_keeps_its_revision_when_saved_again_and_needs_it() {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/released/version-1");
+    let strays = |body: &Body| {
+        let replay = Replay::from_bytes(&packed(&postcard::to_allocvec(body).unwrap())).unwrap();
+        let mut playback = Playback::new(replay);
+        playback.seek(u32::MAX);
+        playback.strayed.is_some()
+    };
+    for name in ["crusher", "same_spot", "spawned_fighter", "walls"] {
+        let mut body = unpacked(&Replay::open(&folder.join(format!("{name}.pfreplay"))).unwrap());
+        assert!(!strays(&body), "{name}");
+
+        let mut setup: serde_json::Value = serde_json::from_str(&body.setup).unwrap();
+        setup["config"]["revision"] = json!(Revision::LATEST);
+        body.setup = setup.to_string();
+        assert!(strays(&body), "{name}");
+    }
 }
 
 #[test]

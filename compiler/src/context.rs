@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use crate::diagnostic::wording::{choices, code, count, list};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::media::Shelf;
-use crate::model::{Entity, Id, Mention, Model, NamedType, Target};
+use crate::model::{Entity, Id, Mention, Model, NamedType, Target, Ty};
 use crate::rig::Rig;
 use crate::source::Span;
 use crate::syntax::ast::{Argument, Expr, ExprKind, Name};
@@ -23,10 +23,19 @@ pub(crate) struct Context {
     pub(crate) offered: Vec<Target>,
     /// The name of each `let`.
     pub(crate) locals: Vec<Span>,
+    /// Every local: each `let`, parameter, counter and detail of a hook.
+    pub(crate) local_names: Vec<LocalName>,
     /// Names that a broken declaration may have declared.
     pub(crate) unsure: BTreeSet<String>,
     /// A whole file could not be read, so it may have declared anything.
     pub(crate) unsure_of_all: bool,
+}
+
+/// The declaration of a local.
+pub(crate) struct LocalName {
+    pub(crate) name: Name,
+    pub(crate) ty: Ty,
+    pub(crate) in_test: bool,
 }
 
 impl Context {
@@ -39,6 +48,7 @@ impl Context {
             mentions,
             offered,
             locals,
+            local_names: Vec::new(),
             unsure,
             unsure_of_all: false,
         }

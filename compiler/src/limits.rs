@@ -29,3 +29,7 @@ pub(crate) const TEST_STEPS: u32 = 5_000_000;
 
 /// Nodes in one behaviour tree. Their states are one array.
 pub(crate) const TREE_NODES: usize = passframe_runtime::limits::VALUE_WORDS;
+
+/// Steps of work to fit one moveset's rigs to the moves that their wearers inherit. It is enough for
+/// dozens of fighters, and bounds the time that fitting takes and the keys that it adds.
+pub(crate) const FITTING_STEPS: usize = 10_000_000;

@@ -62,6 +62,7 @@ pub(crate) fn front(moveset: &Moveset, library: Option<&Library>) -> (Context, V
     flow::check(&mut context);
     crate::diagnostic::name_decimal_commas(&mut context.diagnostics, &context.model.sources);
     if !context.has_errors() {
+        crate::rig::fit_to_moves(&mut context);
         lint::check(&mut context, library.is_none());
     }
     lint::apply_comments(&mut context, &files);

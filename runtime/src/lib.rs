@@ -37,6 +37,8 @@ pub mod stage;
 pub mod terrain;
 #[doc(hidden)]
 pub mod ways;
+#[doc(hidden)]
+pub mod well_known;
 
 mod combat;
 mod config;

@@ -1,5 +1,8 @@
 //! Tracks, subanimations and looks, as a match poses them.
 
+mod fitting;
+mod sprites;
+
 use glam::{Vec2, Vec4, vec2};
 use passframe_runtime::rig::BoneAppearance;
 use passframe_tests::{Arena, Scene};

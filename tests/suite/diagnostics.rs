@@ -1,13 +1,34 @@
 //! Each file of `diagnostics/` has one mistake, and is named after the code that it must give.
 
-use passframe_compiler::{CODES, compile, explain, warning_names};
+mod lints;
+
+use passframe_compiler::{CODES, Moveset, compile, explain, warning_names};
+use passframe_tests::files::{Aseprite, png};
 use passframe_tests::{LIBRARY, moveset};
+
+/// A moveset of one source file, and those of a few sprites that it names.
+fn with_art(source: impl Into<Vec<u8>>) -> Moveset {
+    let source = source.into();
+    let tagged =
+        |last| Aseprite::new([8, 8], 32, &[100; 4]).layer(1, 0, 0).tag("startup", [0, last], 0, 0);
+    let mut moveset = moveset(source.clone());
+    for (name, bytes) in [
+        ("strip.png", png(32, 8, |_, _| [255; 4])),
+        ("kick.aseprite", tagged(1).to_bytes()),
+        ("punch.aseprite", tagged(3).to_bytes()),
+    ] {
+        if String::from_utf8_lossy(&source).contains(name) {
+            moveset.add(name, bytes);
+        }
+    }
+    moveset
+}
 
 #[test]
 fn one_mistake_gives_one_message() {
     let mut wrong = Vec::new();
     for (name, bytes) in crate::cases("diagnostics") {
-        let mut compilation = compile(moveset(bytes.clone()).add("empty.png", []), &LIBRARY);
+        let mut compilation = compile(with_art(bytes.clone()).add("empty.png", []), &LIBRARY);
         compilation.allow(if name.starts_with("w202") { "" } else { "unused" });
         let shown =
             format!("{}\n{}", String::from_utf8_lossy(&bytes), compilation.report("", false));
@@ -43,11 +64,12 @@ fn every_code_has_a_page_whose_example_gives_it_and_mends_it() {
     for code in CODES {
         let page = explain(code).unwrap_or_else(|| panic!("{code} has no page"));
         // Those that are about a file's bytes, a test's run or a host's rules have no source to show.
+        // A rig that is too large to fit is too large to show.
         let Some((place, lines)) =
             page.split("```").nth(1).and_then(|block| block.split_once('\n'))
         else {
             assert!(
-                ["E101", "E503", "E701", "E801", "E802", "W801"].contains(code),
+                ["E101", "E503", "W504", "E701", "E801", "E802", "W801"].contains(code),
                 "{code} has no example"
             );
             continue;
@@ -65,7 +87,7 @@ fn every_code_has_a_page_whose_example_gives_it_and_mends_it() {
                 "diff entity" => format!("entity A: Fighter {{\n{kept}}}"),
                 _ => kept,
             };
-            let mut compilation = compile(&moveset(source), &LIBRARY);
+            let mut compilation = compile(&with_art(source), &LIBRARY);
             compilation.allow(if *code == "W202" { "" } else { "unused" });
             let codes = compilation.diagnostics().iter().map(|found| found.code());
             codes.collect::<Vec<_>>()
@@ -137,7 +159,8 @@ fn a_comment_allows_a_warning_for_its_line_its_block_or_its_file() {
 fn applying_a_fix_mends_the_mistake() {
     let mut fixed = 0;
     for (name, bytes) in crate::cases("diagnostics") {
-        let compilation = compile(&moveset(bytes.clone()), &LIBRARY);
+        let mut compilation = compile(&with_art(bytes.clone()), &LIBRARY);
+        compilation.allow(if name.starts_with("w202") { "" } else { "unused" });
         let records: Vec<_> = compilation.records("").collect();
         let [passframe_compiler::Record { fix: Some(fix), message, .. }] = &records[..] else {
             continue;
@@ -148,7 +171,7 @@ fn applying_a_fix_mends_the_mistake() {
             .splice(fix.place.column - 1..fix.place.end_column - 1, fix.text.chars());
         let source: String = lines.join(&'\n').into_iter().collect();
         assert!(
-            compile(&moveset(source), &LIBRARY).records("").all(|left| left.message != *message),
+            compile(&with_art(source), &LIBRARY).records("").all(|left| left.message != *message),
             "{name}"
         );
         fixed += 1;

@@ -134,7 +134,7 @@ fn declarations(model: &Model) -> impl Iterator<Item = Target> {
         .chain(
             model
                 .all::<Rig>()
-                .filter(|(_, rig)| !rig.name.text.is_empty())
+                .filter(|(_, rig)| !rig.name.text.is_empty() && !rig.is_fitted)
                 .map(|(id, _)| Target::Rig(id)),
         )
         .chain(model.particles.keys().map(|name| model.art(None, Art::Particle, name)))

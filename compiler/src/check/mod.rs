@@ -16,7 +16,7 @@ mod types;
 
 use std::collections::BTreeMap;
 
-use crate::context::Context;
+use crate::context::{Context, LocalName};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::limits;
 use crate::model::tree::{Body, Deed, DeedKind, Expr, Local};
@@ -167,6 +167,8 @@ impl Scope<'_, '_, '_> {
 
     fn bind(&mut self, name: &Name, ty: Ty, assignable: bool) -> Local {
         self.mention(name.span, Target::Local(name.span, ty.clone()));
+        let declared = LocalName { name: name.clone(), ty: ty.clone(), in_test: self.in_test() };
+        self.checker.context.local_names.push(declared);
         let local = self.new_local(ty);
         self.locals.push(Binding { name: name.clone(), local, assignable });
         local

@@ -182,8 +182,36 @@ impl Scope<'_, '_, '_> {
             // With a type wanted, the caller reports that this is not it.
             (_, [_, ..]) if wanted.is_some() && self.excuses(name) => Expr::broken(span),
             (_, [_, _, ..]) if wanted.is_none() => self.fail(self.ambiguous(name, span, &found)),
+            (Some((hidden, _)), _) if self.is_engines(hidden) => {
+                self.report(self.hides_engine_value(name, span, &found[0]));
+                self.named_value(name, found.remove(0), span)
+            }
             _ => self.named_value(name, found.remove(0), span),
         }
+    }
+
+    fn is_engines(&self, variable: Variable) -> bool {
+        match variable {
+            Variable::Local(_) => false,
+            Variable::Member(value) => self.model().value_span(value).is_none(),
+            Variable::Property(_) => true,
+        }
+    }
+
+    /// An enum member, a move or an entity hides a value of the engine's only where no type is
+    /// expected, so the warning is given there and not at its declaration.
+    fn hides_engine_value(&self, name: &str, span: Span, named: &Named) -> Diagnostic {
+        let model = self.model();
+        let message = format!("your own `{name}` hides the engine's value of that name here");
+        let hint = match named.ty {
+            Ty::Enum(_) => format!(
+                "if that is meant, write `{}.{name}`; if not, give the member another name",
+                model.spell(&named.ty)
+            ),
+            _ => "give your own another name".into(),
+        };
+        let label = format!("this is {}", model.describe(&named.ty));
+        Diagnostic::new(Code::HidesName, span, message).label(label).hint(hint)
     }
 
     fn named_value(&mut self, name: &str, named: Named, span: Span) -> Expr {

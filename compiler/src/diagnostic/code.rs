@@ -50,6 +50,7 @@ codes! {
     DoesNothing = "E310",
     NoSuchPart = "E311",
     MissingReturn = "E312",
+    Pointless = "W301",
 
     // Time and flow
     TimerOutsideList = "E401",
@@ -72,6 +73,9 @@ codes! {
     BadRig = "E502",
     BadFile = "E503",
     MissingAnimations = "W501",
+    MissingFrame = "W502",
+    NameClash = "W503",
+    UnfittedRig = "W504",
 
     Limit = "E601",
 
@@ -84,11 +88,12 @@ codes! {
 }
 
 /// The name of each warning, which is as stable as its code.
-pub(crate) const WARNINGS: [(Code, &str); 12] = [
+pub(crate) const WARNINGS: [(Code, &str); 16] = [
     (Code::UnknownWarning, "unknown_warning"),
     (Code::NoBreakSpace, "no_break_space"),
     (Code::HidesName, "hides_name"),
     (Code::Unused, "unused"),
+    (Code::Pointless, "pointless"),
     (Code::LateAt, "late_at"),
     (Code::AfterTheEnd, "after_the_end"),
     (Code::HitboxNeverHits, "hitbox_never_hits"),
@@ -96,6 +101,9 @@ pub(crate) const WARNINGS: [(Code, &str); 12] = [
     (Code::PassMistimed, "pass_mistimed"),
     (Code::ShouldBeAVariant, "should_be_a_variant"),
     (Code::MissingAnimations, "missing_animations"),
+    (Code::MissingFrame, "missing_frame"),
+    (Code::NameClash, "name_clash"),
+    (Code::UnfittedRig, "unfitted_rig"),
     (Code::Clamped, "clamped"),
 ];
 

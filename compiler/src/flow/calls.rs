@@ -4,7 +4,7 @@
 
 use std::collections::BTreeMap;
 
-use super::target;
+use super::call_target;
 use crate::diagnostic::wording::{code, list};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::limits;
@@ -58,8 +58,8 @@ impl Walk<'_> {
                 DeedKind::Goto => Reach { timer: None, goto: Some(deed.span) },
                 DeedKind::Call(callee) => {
                     self.stack.push((id, deed.span));
-                    let here =
-                        target(self.model, self.entity, id, callee).map(|callee| self.call(callee));
+                    let here = call_target(self.model, self.entity, id, callee)
+                        .map(|callee| self.call(callee));
                     self.stack.pop();
                     here.unwrap_or_default()
                 }

@@ -9,7 +9,7 @@ use crate::context::Context;
 use crate::model::tree::Callee;
 use crate::model::{Entity, Id, Model, Routine};
 
-pub(crate) use stamps::{StampTable, follow_list};
+pub(crate) use stamps::{StampTable, follow_list, follow_list_as};
 pub(crate) use timeline::{EventKind, Timeline, frames};
 
 pub(crate) fn check(context: &mut Context) {
@@ -18,7 +18,7 @@ pub(crate) fn check(context: &mut Context) {
 }
 
 /// What a call in `caller` runs when `entity` makes it.
-fn target(
+pub(crate) fn call_target(
     model: &Model,
     entity: Option<Id<Entity>>,
     caller: Id<Routine>,

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::BitOr;
 
-use super::target;
+use super::call_target;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::limits;
 use crate::model::tree::*;
@@ -159,7 +159,7 @@ impl Paths<'_> {
         let callee = match &value.kind {
             ExprKind::Either { operands, .. } => return self.blocks(routine, &operands[0]),
             ExprKind::Call(callee, _) => {
-                target(self.model, self.model[routine].owner.entity, routine, *callee)
+                call_target(self.model, self.model[routine].owner.entity, routine, *callee)
             }
             _ => None,
         };

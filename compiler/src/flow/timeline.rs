@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use passframe_runtime::builtins::Builtin;
 use passframe_runtime::bytecode::Stamps;
 
 use super::StampTable;
@@ -21,18 +22,26 @@ pub(crate) struct Timeline {
     /// The variables that it writes, and those that its branches and timers read.
     pub(crate) writes: BTreeSet<Id<Field>>,
     pub(crate) steers_by: BTreeMap<Id<Field>, Span>,
+    /// The work that it took to follow the list.
+    pub(crate) steps: usize,
 }
 
 pub(crate) struct Event {
     pub(crate) span: Span,
     pub(crate) stamps: Stamps,
     pub(crate) kind: EventKind,
+    /// The builtin that it calls, if it is such a call.
+    pub(crate) builtin: Option<&'static Builtin>,
 }
 
 pub(crate) enum EventKind {
     /// Such as `spawn(Bolt)`: a builtin, with its first argument if that is a name.
     Once(String),
     Pass(Id<Subaction>),
+    /// A `play`, a `goto`, or a `pass` to a subaction that only the match can tell.
+    Change,
+    /// An assignment to one of the entity's variables or flags.
+    Write(Id<Field>),
     /// The subaction's end would do the same.
     Clear,
     Other,

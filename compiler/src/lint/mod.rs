@@ -3,7 +3,9 @@
 //! They are looked for only in a moveset with no errors, where every name is known.
 
 mod allow;
+mod hiding;
 mod passes;
+mod pointless;
 mod time;
 mod unused;
 
@@ -29,9 +31,15 @@ impl Timelines<'_> {
 
 /// What a library declares is for others to use, so none of it counts as unused.
 pub(crate) fn check(context: &mut Context, is_library: bool) {
+    // A declaration that hides another is not also called unused, so this comes first.
+    let hidden = hiding::check(context);
+    context.diagnostics.extend(hidden);
+
     let mut timelines = Timelines { model: &context.model, known: BTreeMap::new() };
     let mut found = time::check(&mut timelines);
     found.extend(passes::check(&mut timelines));
+    found.extend(pointless::check(&context.model));
+    found.extend(crate::rig::missing_cels(&context.model));
     if !is_library {
         found.extend(unused::check(context));
     }

@@ -76,7 +76,7 @@ fn length_differs(model: &Model, subaction: &Subaction) -> Option<Diagnostic> {
     else {
         return None;
     };
-    let rig = &model[model[subaction.entity].rig?];
+    let rig = &model[model.written_rig(subaction.entity)?];
     let (drawn, repeats) = (*rig.animations.get(name)?, rig.looping.contains(name));
     let outcome = match (repeats, looping) {
         _ if drawn == frames => return None,

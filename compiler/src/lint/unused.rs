@@ -2,7 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use passframe_runtime::builtins::FIELDS;
+use passframe_runtime::builtins::{FIELDS, Hook};
+use passframe_runtime::well_known::{FIGHTER, FIGHTER_SUBACTIONS, METER, VICTORY};
 
 use crate::context::Context;
 use crate::diagnostic::wording::nearest;
@@ -23,7 +24,7 @@ pub(super) fn check(context: &Context) -> Vec<Diagnostic> {
                 .original,
         )
     });
-    let used: BTreeSet<_> = uses.chain(warned).collect();
+    let used: BTreeSet<_> = uses.chain(warned).chain(used_by_game(model)).collect();
 
     let remove = || "remove it".to_owned();
     let mut declared: Vec<(&str, Span, String)> = Vec::new();
@@ -32,10 +33,13 @@ pub(super) fn check(context: &Context) -> Vec<Diagnostic> {
         model.all::<Constant>().map(|(_, constant)| ("constant", constant.name.span, remove())),
     );
     let functions = model.all::<Function>().filter(|each| each.1.replaces.is_none());
-    declared.extend(
-        functions
-            .map(|(_, function)| ("function", function.name.span, "call it, or remove it".into())),
-    );
+    for (_, Function { name, .. }) in functions {
+        let hint = match Hook::named(&name.text) {
+            Some(_) => format!("for the engine to run it, write `on {} {{ … }}`", name.text),
+            None => "call it, or remove it".into(),
+        };
+        declared.push(("function", name.span, hint));
+    }
     let is_new = |span: Span| model.is_own(span) && !used.contains(&span);
     for (_, field) in model.all::<Field>() {
         if let Some(span) = field.span.filter(|&span| is_new(span)) {
@@ -58,7 +62,11 @@ pub(super) fn check(context: &Context) -> Vec<Diagnostic> {
     {
         let inherited =
             model[*entity].base.into_iter().flat_map(|base| model[base].visible.subactions.keys());
-        declared.push(("subaction", name.span, way_in(&name.text, "subaction", "play", inherited)));
+        let hint = match nearest(&name.text, [VICTORY]) {
+            Some(meant) => format!("for the game to play it on a win, call it `{meant}`"),
+            None => way_in(&name.text, "subaction", "play", inherited),
+        };
+        declared.push(("subaction", name.span, hint));
     }
 
     declared.extend(art(model).filter(|each| is_new(each.1)));
@@ -71,6 +79,24 @@ pub(super) fn check(context: &Context) -> Vec<Diagnostic> {
         Some(warning.hint(format!("{hint}; to keep it for later, start its name with `_`")))
     });
     warnings.collect()
+}
+
+/// The declarations that the game finds by their names.
+fn used_by_game(model: &Model) -> Vec<Span> {
+    let mut used = Vec::new();
+    for (id, entity) in model.all::<Entity>() {
+        if let Some(&Value::Field(meter)) = entity.visible.values.get(METER)
+            && model[meter].ty.is_number()
+        {
+            used.extend(model[meter].span);
+        }
+        if model.lineage(id).any(|base| model[base].name.text == FIGHTER) {
+            let played =
+                FIGHTER_SUBACTIONS.iter().filter_map(|it| entity.visible.subactions.get(*it));
+            used.extend(played.map(|&subaction| model[model[subaction].original].name.span));
+        }
+    }
+    used
 }
 
 /// Bones and colours are left out, since they show whether or not anything names them.
@@ -130,6 +156,10 @@ fn way_in<'a>(
 fn meant_as_setting(model: &Model, field: &Field) -> Option<String> {
     let base = model[field.owner.entity?].base.map(|base| &model[base].visible.values);
     let inherited = base.into_iter().flat_map(|values| values.keys().map(String::as_str));
-    let meant = nearest(&field.name, inherited.chain(FIELDS.iter().map(|field| field.name)))?;
+    let settings = inherited.chain(FIELDS.iter().map(|field| field.name));
+    let meant = match &field.name[..] {
+        exact @ "start" => exact,
+        name => nearest(name, settings)?,
+    };
     Some(format!("to change `{meant}`, write `{meant} = …` with no `var`"))
 }

@@ -95,6 +95,47 @@ impl StatementKind {
             _ => Vec::new(),
         }
     }
+
+    /// The values directly in it, without those of its blocks.
+    pub(crate) fn values(&self) -> Vec<&Expr> {
+        use StatementKind::*;
+        match self {
+            Broken | Break | Continue => Vec::new(),
+            Let(_, value) | Do(value) | Wait(value) | At(value) | Hold(value, _) | Pass(value) => {
+                vec![value]
+            }
+            Assign { target, value, .. } => vec![target, value],
+            If { branches, .. } => branches.iter().map(|branch| &branch.condition).collect(),
+            Count { from, to, .. } => vec![from, to],
+            While(value, _) | Return(value) => value.iter().collect(),
+            Play(subaction, from) => [subaction].into_iter().chain(from).collect(),
+            Goto(action, arguments) => {
+                [action].into_iter().chain(arguments.iter().map(|(_, value)| value)).collect()
+            }
+        }
+    }
+}
+
+/// Every statement of a block at any depth, the outermost first.
+pub(crate) fn statements(block: &Block) -> Vec<&Statement> {
+    let mut all = Vec::from_iter(block);
+    let mut next = 0;
+    while let Some(&statement) = all.get(next) {
+        all.extend(statement.kind.blocks().into_iter().flatten());
+        next += 1;
+    }
+    all
+}
+
+/// Every value in a block and every part of those, the outermost first.
+pub(crate) fn expressions(block: &Block) -> Vec<&Expr> {
+    let mut all: Vec<_> = statements(block).into_iter().flat_map(|it| it.kind.values()).collect();
+    let mut next = 0;
+    while let Some(&value) = all.get(next) {
+        all.extend(value.operands());
+        next += 1;
+    }
+    all
 }
 
 #[derive(Debug)]

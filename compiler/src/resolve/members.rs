@@ -158,25 +158,11 @@ impl<'a> Resolver<'_, 'a> {
         if !self.is_new(layer, "variable or constant", name) || member.overrides.is_some() {
             return;
         }
-        // An engine variable that a base sets looks like the base's own.
-        let model = &self.context.model;
-        let bases: Vec<_> = layer
-            .owner
-            .entity
-            .into_iter()
-            .flat_map(|entity| model.lineage(entity).skip(1))
-            .collect();
-        let is_engine = Model::engine_field(&name.text).is_some() && layer.owner.action.is_none();
-        let set_by_base = is_engine
-            && bases.into_iter().any(|base| {
-                model[base].values.iter().any(|(field, ..)| model[*field].name == name.text)
-                    || self.work.settings.iter().any(|s| s.0 == base && s.1.text == name.text)
-            });
-        let warning = match (hidden.and_then(|hidden| model.value_span(hidden)), set_by_base) {
-            (Some(theirs), _) => hides(name).also(theirs, "the inherited one"),
-            (None, true) => hides(name),
-            (None, false) => return,
+        // The lint for hidden names warns of one that hides the engine's.
+        let Some(theirs) = hidden.and_then(|hidden| self.context.model.value_span(hidden)) else {
+            return;
         };
+        let warning = hides(name).also(theirs, "the inherited one");
         let settable = !matches!(hidden, Some(Value::Constant(_))) && layer.owner.action.is_none();
         self.context.report(warning.hint(if settable { &instead } else { "give it another name" }));
     }

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use glam::Vec4;
 use passframe_runtime::rig::{AnimationSource, Channel, Ease, Key, PLAIN, TrackSource};
 
+use super::cels::{CelUse, even_out};
 use super::parameters;
 use super::poses::{Keyed, Pose};
 use super::settings::Settings;
@@ -40,6 +41,31 @@ pub(super) fn number_of(names: &mut Vec<String>, name: &str) -> usize {
     names.iter().position(|known| known == name).map_or(0, |index| index + 1)
 }
 
+/// Each `frame:` among an animation's keys, with the look that its bone has by then.
+fn cel_uses(keys: &BTreeMap<u32, KeyedPose>) -> Vec<CelUse> {
+    let mut uses = Vec::new();
+    let mut looks: BTreeMap<usize, &str> = BTreeMap::new();
+    for key in keys.values() {
+        if key.whole {
+            for look in looks.values_mut() {
+                *look = PLAIN;
+            }
+        }
+        for (&(bone, channel), keyed) in &key.pose {
+            if let (Channel::Look, Keyed::Name(look)) = (channel, keyed) {
+                looks.insert(bone, look);
+            }
+        }
+        for (&(bone, _), keyed) in &key.pose {
+            if let &Keyed::Cel(cel, span) = keyed {
+                let look = looks.get(&bone).map(|&look| look.to_owned());
+                uses.push(CelUse { span, cel, bone, look });
+            }
+        }
+    }
+    uses
+}
+
 impl Builder<'_> {
     pub(super) fn animation(&mut self, node: &Node) {
         self.allow(node, &[Has::Label, Has::Arguments, Has::Children]);
@@ -72,6 +98,10 @@ impl Builder<'_> {
         let mut animation =
             AnimationSource { name: name.text.clone(), frames, looping, ..<_>::default() };
         animation.tracks = self.tracks(&keys, &mut animation.names);
+        for track in animation.tracks.iter_mut().filter(|track| track.channel == Channel::Frame) {
+            track.keys = even_out(&track.keys, frames, looping);
+        }
+        self.rig.cel_uses.insert(name.text.clone(), cel_uses(&keys).into());
         animation.subanimations = inner.into_iter().map(Inner::into_source).collect();
         self.take_over_tag(&mut animation);
         self.rig.source.animations.push(animation);
@@ -91,6 +121,7 @@ impl Builder<'_> {
             let keys = keys.iter().filter_map(|(&frame, key)| {
                 let value = match key.pose.get(&(bone, channel)) {
                     Some(Keyed::Numbers(value)) => *value,
+                    Some(Keyed::Cel(cel, _)) => Vec4::X * *cel as f32,
                     Some(Keyed::Name(name)) => Vec4::X * number_of(names, name) as f32,
                     None if key.whole && channel < Channel::Palette => channel.rest(),
                     None => return None,

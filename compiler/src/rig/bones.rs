@@ -1,7 +1,5 @@
 //! Bones, with their looks and hurtboxes.
 
-use std::collections::BTreeSet;
-
 use passframe_runtime::rig::{BoneSource, Hurtbox, PLAIN, Part};
 
 use super::parameters;
@@ -10,17 +8,30 @@ use super::shapes::SHAPES;
 use super::{Builder, Has, label};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::limits;
+use crate::model::Names;
 use crate::syntax::ast::{Name, Node};
 
 #[derive(Clone, Debug)]
 pub(super) struct Bone {
     pub(super) name: String,
-    pub(super) looks: BTreeSet<String>,
+    /// Each look, with the most frames that one of its sprites has. That is 0 with no sprite.
+    pub(super) looks: Names<u32>,
+    /// The same, for the shapes that are drawn in every look.
+    shared_cels: u32,
 }
 
 impl Bone {
     pub(super) fn new(name: &str) -> Bone {
-        Bone { name: name.into(), looks: [PLAIN.into()].into() }
+        Bone { name: name.into(), looks: [(PLAIN.into(), 0)].into(), shared_cels: 0 }
+    }
+
+    /// The most frames that a sprite has in a look or, if none is given, in any look.
+    pub(super) fn cels(&self, look: Option<&str>) -> u32 {
+        let in_look = match look {
+            Some(look) => self.looks.get(look),
+            None => self.looks.values().max(),
+        };
+        self.shared_cels.max(in_look.copied().unwrap_or(0))
     }
 }
 
@@ -89,10 +100,25 @@ impl Builder<'_> {
             let error = Diagnostic::new(Code::BadRig, parent.span, message);
             self.context.report(error.hint("add a new bone there instead"));
         }
-        self.rig.bones[index].looks.extend(source.looks.iter().map(|look| look.0.clone()));
+        self.count_cels(index, &source);
         let parent = parent.map(|parent| parent.text.clone());
         self.rig.source.bones.push(BoneSource { name: name.text.clone(), parent, ..source });
         Some(index)
+    }
+
+    /// Notes how many frames a bone's new shapes have. They replace the inherited ones.
+    fn count_cels(&mut self, index: usize, source: &BoneSource) {
+        let cels = |look: Option<&String>| {
+            let sprites = self.extras.iter().filter(|sprite| sprite.look.as_ref() == look);
+            sprites.map(|sprite| sprite.cels).max().unwrap_or(0)
+        };
+        let bone = &mut self.rig.bones[index];
+        if !source.parts.is_empty() {
+            bone.shared_cels = cels(None);
+        }
+        for (look, _) in &source.looks {
+            bone.looks.insert(look.clone(), cels(Some(look)));
+        }
     }
 
     fn look(&mut self, node: &Node, bone: &Name) -> Option<(String, Vec<Part>)> {

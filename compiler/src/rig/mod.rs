@@ -4,7 +4,9 @@
 
 mod animations;
 mod bones;
+mod cels;
 mod colors;
+mod fit;
 mod mentions;
 pub mod parameters;
 mod particles;
@@ -13,19 +15,23 @@ mod settings;
 mod shapes;
 mod sprites;
 mod subanimations;
+mod tags;
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use passframe_runtime::bytecode::Home;
 use passframe_runtime::rig::{AnimationSource, PLAIN, ROOT, RigSource};
 
 pub use animations::EASES;
+pub(crate) use cels::missing_cels;
+pub(crate) use fit::fit_to_moves;
 pub(crate) use particles::declare_particles;
 
 use crate::context::Context;
 use crate::diagnostic::wording::{a, choices, code, did_you_mean};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::model::{Art, Names, Target, Versions};
+use crate::model::{Art, Id, Model, Names, Target, Versions};
 use crate::resolve::bases_first;
 use crate::source::Span;
 use crate::syntax::ast::{Expr, ExprKind, Name, Node};
@@ -34,6 +40,9 @@ use crate::syntax::ast::{Expr, ExprKind, Name, Node};
 #[derive(Clone, Debug)]
 pub(crate) struct Rig {
     pub(crate) name: Name,
+    base: Option<Id<Rig>>,
+    /// The compiler made it, to fit its base to an entity's moves.
+    pub(crate) is_fitted: bool,
     /// Its base could not be found, so it may have any bone or animation.
     pub(crate) incomplete: bool,
     /// Each one's length.
@@ -49,6 +58,8 @@ pub(crate) struct Rig {
     poses: Names<poses::Pose>,
     /// The others that each animation plays inside itself.
     nested: Names<Vec<Name>>,
+    /// Each `frame:` that each animation shows.
+    cel_uses: Names<Arc<[cels::CelUse]>>,
     /// Where its lines declare each thing.
     pub(crate) places: BTreeMap<(Art, String), Versions>,
     pub(crate) last_hurtbox: Option<Span>,
@@ -61,6 +72,8 @@ impl Rig {
         let bones = vec![bones::Bone::new(ROOT)];
         Rig {
             name,
+            base: None,
+            is_fitted: false,
             incomplete: false,
             animations,
             looping,
@@ -70,6 +83,7 @@ impl Rig {
             palettes,
             poses,
             nested,
+            cel_uses: Names::new(),
             places,
             last_hurtbox: None,
         }
@@ -97,6 +111,17 @@ impl Rig {
     pub(crate) fn bone_names(&self) -> impl Iterator<Item = &str> {
         self.bones.iter().map(|bone| &bone.name[..])
     }
+
+    fn has_bone(&self, name: &str) -> bool {
+        self.bone_names().any(|bone| bone == name)
+    }
+}
+
+impl Model {
+    /// A rig, and then each of its bases.
+    fn rig_lineage(&self, rig: Id<Rig>) -> impl Iterator<Item = Id<Rig>> {
+        std::iter::successors(Some(rig), |&rig| self[rig].base)
+    }
 }
 
 /// A rig in the making.
@@ -106,7 +131,8 @@ struct Builder<'c> {
     /// What it has declared itself, by sort and name: "bone head".
     written: Names<Span>,
     /// From the sprites of the bone that is being read.
-    extras: Vec<sprites::Extras>,
+    extras: Vec<tags::Extras>,
+    imported: tags::Imported,
     /// The animations of those sprites' tags.
     tagged: Names<AnimationSource>,
     /// It only lends its shapes to a particle.
@@ -180,7 +206,7 @@ fn inherit(context: &mut Context, name: &Name, base: Option<&Name>, circular: bo
     };
     let home = if model.is_own(model[found].name.span) { Home::Own } else { Home::Library };
     source.base = Some((home, base.text.clone()));
-    Rig { source, name: name.clone(), ..model[found].clone() }
+    Rig { source, name: name.clone(), base: Some(found), is_fitted: false, ..model[found].clone() }
 }
 
 /// The name after a line's first word.
@@ -220,8 +246,15 @@ enum Has {
 
 impl<'c> Builder<'c> {
     fn new(context: &'c mut Context, rig: Rig) -> Builder<'c> {
-        let (written, extras, tagged) = Default::default();
-        Builder { context, rig, written, extras, tagged, is_particle: false }
+        Builder {
+            context,
+            rig,
+            written: Names::new(),
+            extras: Vec::new(),
+            imported: tags::Imported::default(),
+            tagged: Names::new(),
+            is_particle: false,
+        }
     }
 
     fn build(&mut self, node: &Node, extensions: &[&Node]) {
@@ -246,6 +279,7 @@ impl<'c> Builder<'c> {
             lines().filter(|line| line.word.text == word).for_each(|line| add(self, line));
         }
         self.rig.source.animations.extend(std::mem::take(&mut self.tagged).into_values());
+        self.keep_displaced_tags();
         for AnimationSource { name, looping, .. } in &self.rig.source.animations {
             _ = if *looping {
                 self.rig.looping.insert(name.clone())

@@ -13,7 +13,7 @@ pub const ELLIPSE: Parameters = &["radius", "at?", "color?", "layer?", "ink?", "
 pub const POLYGON: Parameters =
     &["points", "round?", "color?", "layer?", "ink?", "shade?", "blend?"];
 pub const SPRITE: Parameters =
-    &["file", "cell?", "origin?", "scale?", "smooth?", "color?", "layer?", "blend?"];
+    &["file", "cell?", "origin?", "scale?", "smooth?", "color?", "layer?", "blend?", "prefix?"];
 
 pub const ANIMATION: Parameters = &["frames", "looping?"];
 pub const SUBANIMATION: Parameters = &["bones?", "time?", "speed?", "weight?"];

@@ -11,6 +11,7 @@ use super::{Builder, Has};
 use crate::diagnostic::wording::choices;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::limits;
+use crate::source::Span;
 use crate::syntax::ast::{Name, Node};
 
 /// By each bone's index.
@@ -20,6 +21,8 @@ pub(super) type Pose = BTreeMap<(usize, Channel), Keyed>;
 pub(super) enum Keyed {
     Numbers(Vec4),
     Name(String),
+    /// A sprite's frame, and where it is written.
+    Cel(u32, Span),
 }
 
 impl Builder<'_> {
@@ -54,6 +57,7 @@ impl Builder<'_> {
         let mut settings = Settings::new(self.context, line, parameters::CHANNELS);
         let (one, two) = (|x: f32| Vec4::X * x, |xy: Vec2| Vec4::from((xy, Vec2::ZERO)));
         let (look, tint) = (settings.word("look"), settings.written("tint"));
+        let cel = settings.whole("frame", 1.0, limits::RIG_NUMBER).zip(settings.written("frame"));
         let values = [
             (Channel::Turn, settings.number("turn").map(one)),
             (Channel::Move, settings.point("move").map(two)),
@@ -62,10 +66,6 @@ impl Builder<'_> {
             (Channel::Alpha, settings.share("alpha").map(one)),
             (Channel::Visible, settings.switch("visible").map(|on| one(on.into()))),
             (Channel::Layer, settings.layer().map(|layer| one(layer as f32))),
-            (
-                Channel::Frame,
-                settings.whole("frame", 1.0, limits::RIG_NUMBER).map(|n| one(n as f32)),
-            ),
             (
                 Channel::Tint,
                 tint.map(|tint| (Vec3::from(self.rgb(tint).map(f32::from)) / 255.0).extend(1.0)),
@@ -77,15 +77,20 @@ impl Builder<'_> {
                 .into_iter()
                 .filter_map(|(channel, value)| Some(((bone, channel), Keyed::Numbers(value?)))),
         );
+        if let Some((cel, written)) = cel {
+            pose.insert((bone, Channel::Frame), Keyed::Cel(cel.cast_unsigned(), written.span));
+        }
 
         if let Some(Name { text, span }) = look {
             let looks = &self.rig.bones[bone].looks;
-            if !looks.contains(&text) && !self.rig.incomplete && !self.context.excuses(&text, None)
+            if !looks.contains_key(&text)
+                && !self.rig.incomplete
+                && !self.context.excuses(&text, None)
             {
                 let message = format!("the bone `{}` has no look `{text}`", line.word.text);
                 let error = Diagnostic::new(Code::UnknownAsset, span, message).label("not found");
                 self.context
-                    .report(error.maybe_hint(choices(&text, looks.iter().map(String::as_str))));
+                    .report(error.maybe_hint(choices(&text, looks.keys().map(String::as_str))));
             }
             pose.insert((bone, Channel::Look), Keyed::Name(text));
         }

@@ -2,6 +2,7 @@
 
 use glam::{Affine2, Vec2, vec2};
 use passframe_runtime::rig::{Appearance, Outline, Paint, Part, Pose, Rig, Sprite, frame_index};
+use passframe_runtime::well_known;
 use passframe_runtime::{Program, Rect};
 
 use super::art::Art;
@@ -69,7 +70,11 @@ impl Figure<'_> {
         centre: Vec2,
         side: f32,
     ) {
-        let head = self.rig.bones.iter().position(|bone| program.name(bone.name) == "head");
+        let head = self
+            .rig
+            .bones
+            .iter()
+            .position(|bone| program.name(bone.name) == well_known::PORTRAIT_BONE);
         let (pose, bones) = (
             Pose::new(self.rig, None, 1.0, Affine2::IDENTITY),
             self.rig.limbs(head.map_or(0, |head| 1 << head)),

@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use glam::{Affine2, Vec2, vec2};
 use passframe_runtime::rig::{Animation, Appearance, Pose};
+use passframe_runtime::well_known;
 use passframe_runtime::{Kind, Program};
 
 use super::figure::Figure;
@@ -57,7 +58,7 @@ impl Model<'_> {
         scale: f32,
         room: f32,
     ) {
-        let idle = self.program.animation(self.kind, "Idle");
+        let idle = self.program.animation(self.kind, well_known::IDLE);
         let animation = self.program.animation(self.kind, subaction).or(idle);
         let frame = animation.map_or(0, |shown| {
             (ticks % (shown.frames.max(1) + if shown.looping { 0 } else { REST }))
@@ -77,7 +78,7 @@ impl Model<'_> {
 
     pub(crate) fn portrait(&self, canvas: &mut Canvas, centre: Vec2, side: f32) {
         canvas.art = Some(self.art.clone());
-        self.figure(self.program.animation(self.kind, "Idle"), 1.0).portrait(
+        self.figure(self.program.animation(self.kind, well_known::IDLE), 1.0).portrait(
             canvas,
             self.program,
             self.art,

@@ -1,6 +1,7 @@
 //! A fighter's colours: its costume, under its script's palette, under its animation's.
 
 use passframe_runtime::rig::{Appearance, PaletteSource, Rig};
+use passframe_runtime::well_known;
 use passframe_runtime::{EntityView, PlayerConfig, Program, Symbol};
 
 use super::color::{self, Color};
@@ -18,9 +19,9 @@ pub(super) type Blend = ([Option<Symbol>; 2], f32, f32);
 
 /// By name, without the prefix that makes a palette a costume.
 pub(super) fn costumes(rig: &Rig) -> impl Iterator<Item = (&str, &PaletteSource)> {
-    rig.palettes
-        .iter()
-        .filter_map(|(name, palette)| Some((name.strip_prefix("costume_")?, &**palette)))
+    rig.palettes.iter().filter_map(|(name, palette)| {
+        Some((name.strip_prefix(well_known::COSTUME_PREFIX)?, &**palette))
+    })
 }
 
 impl Wear {

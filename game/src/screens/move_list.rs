@@ -2,6 +2,7 @@
 
 use glam::vec2;
 use passframe_frames::{Reach, Stance, reaches};
+use passframe_runtime::well_known;
 
 use super::widgets::{PALE, PANEL, panel};
 use crate::bout::Lineup;
@@ -52,7 +53,7 @@ impl MoveList {
                 panel(canvas, vec2(4.0, 4.0), vec2(150.0, height - 14.0), PANEL.lerp(WHITE, 0.25));
                 model.stand(
                     canvas,
-                    reach.subaction.as_deref().unwrap_or("Idle"),
+                    reach.subaction.as_deref().unwrap_or(well_known::IDLE),
                     ticks,
                     vec2(72.0, height - 18.0),
                     height / 78.0,

@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use glam::vec2;
+use passframe_runtime::well_known;
 
 use super::menu::{Act, Column, Menu, Row};
 use super::seats::Seats;
@@ -173,7 +174,8 @@ impl Results {
         canvas.ellipse(vec2(left / 2.0, 470.0), vec2(150.0, 14.0), INK.with_w(0.45));
         for (index, &port) in winners.iter().enumerate().rev() {
             let x = left / 2.0 + 130.0 * (index as f32 - (winners.len() - 1) as f32 / 2.0);
-            let pose = if winner(now.world).is_some() { "Victory" } else { "Idle" };
+            let pose =
+                if winner(now.world).is_some() { well_known::VICTORY } else { well_known::IDLE };
             self.model(port).stand(
                 canvas,
                 pose,

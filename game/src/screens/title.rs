@@ -1,6 +1,7 @@
 //! The first screen.
 
 use glam::vec2;
+use passframe_runtime::well_known;
 
 use super::cast::Cast;
 use super::custom::CustomContent;
@@ -118,7 +119,7 @@ impl Screen for Title {
             model.into_iter().for_each(|model| {
                 model.stand(
                     canvas,
-                    "Idle",
+                    well_known::IDLE,
                     game.ticks,
                     vec2(x, 562.0),
                     3.4 * if place < 2 { 1.0 } else { -1.0 },

@@ -66,9 +66,12 @@ impl Built {
         self.program.kinds(0).find(|&kind| self.program.kind_name(kind) == name)
     }
 
-    /// The moveset's own.
+    /// Those that the moveset's source declares.
     pub(super) fn rigs(&self) -> impl Iterator<Item = &Rig> {
-        self.program.rigs().iter().filter(|rig| rig.unit > 0 && !rig.name.is_empty())
+        self.program
+            .rigs()
+            .iter()
+            .filter(|rig| rig.unit > 0 && !rig.name.is_empty() && rig.name == rig.written_name())
     }
 
     pub(super) fn bones(&self, rig: &Rig) -> Vec<String> {

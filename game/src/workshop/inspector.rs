@@ -44,6 +44,7 @@ pub(super) fn starting_value(word: &str, name: &str) -> &'static str {
         (_, "blend") => "add",
         (_, "ease") => "linear",
         (_, "look" | "palette") => PLAIN,
+        (_, "prefix") => "art",
         (_, "parent") => "root",
         (_, "bones") => "[root]",
         _ => "0",

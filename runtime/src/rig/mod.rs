@@ -28,6 +28,14 @@ pub const ROOT: &str = "root";
 /// The look and the palette that are shown when no other is asked for.
 pub const PLAIN: &str = "plain";
 
+/// In the name of a fitted rig, this follows the name of the rig that it builds on.
+const FITTED_TO: &str = " fitted to ";
+
+/// The name of the rig that the compiler makes to fit `rig` to the moves that `entity` inherits.
+pub fn fitted_name(rig: &str, entity: &str) -> String {
+    format!("{rig}{FITTED_TO}{entity}")
+}
+
 /// Reads `#rrggbb`.
 pub fn parse_color(text: &str) -> Option<[u8; 3]> {
     let digits = text.strip_prefix('#').filter(|rest| rest.len() == 6 && !rest.starts_with('+'))?;
@@ -83,6 +91,11 @@ impl Rig {
     pub(crate) fn bare(root: Symbol) -> Rig {
         let (name, unit, colors, palettes, animations) = Default::default();
         Rig { name, unit, bones: vec![Bone::new(root)], colors, palettes, animations }
+    }
+
+    /// Its name in the source. A [fitted](fitted_name) rig has that of the rig that it builds on.
+    pub fn written_name(&self) -> &str {
+        self.name.split_once(FITTED_TO).map_or(&self.name, |(written, _)| written)
     }
 
     pub fn bone(&self, name: Symbol) -> Option<usize> {

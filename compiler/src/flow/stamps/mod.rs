@@ -10,7 +10,7 @@ use std::collections::BTreeMap;
 
 use passframe_runtime::bytecode::{Stamps, Word};
 
-use super::target;
+use super::call_target;
 use super::timeline::Timeline;
 use crate::limits;
 use crate::model::tree::*;
@@ -53,14 +53,22 @@ struct Run<'m> {
     budget: u32,
 }
 
-/// It is empty if the list is too involved to follow.
+/// Follows a list as the entity that declares it runs it.
 pub(crate) fn follow_list(model: &Model, list: Id<Routine>) -> Timeline {
+    follow_list_as(model, model[list].owner.entity, list)
+}
+
+/// Follows a list with an entity's overrides. It is empty if the list is too involved to follow.
+pub(crate) fn follow_list_as(
+    model: &Model,
+    entity: Option<Id<Entity>>,
+    list: Id<Routine>,
+) -> Timeline {
     let state = Some(State { stamps: only(1), known: BTreeMap::new() });
-    let (entity, routines) = (model[list].owner.entity, vec![list]);
     let mut run = Run {
         model,
         entity,
-        routines,
+        routines: vec![list],
         state,
         exits: Exits::default(),
         timeline: Timeline::default(),
@@ -69,7 +77,8 @@ pub(crate) fn follow_list(model: &Model, list: Id<Routine>) -> Timeline {
         budget: BUDGET,
     };
     run.block(&model[list].body.statements);
-    if run.budget == 0 { Timeline::default() } else { run.timeline }
+    let timeline = if run.budget == 0 { Timeline::default() } else { run.timeline };
+    Timeline { steps: (BUDGET - run.budget) as usize, ..timeline }
 }
 
 fn only(frame: u32) -> Stamps {
@@ -350,7 +359,7 @@ impl Run<'_> {
 
     fn call(&mut self, callee: Callee, arguments: BTreeMap<Local, Word>) {
         let caller = self.routines[self.routines.len() - 1];
-        let Some(callee) = target(self.model, self.entity, caller, callee) else { return };
+        let Some(callee) = call_target(self.model, self.entity, caller, callee) else { return };
         let Some(state) = self.state.as_mut().filter(|_| self.routines.len() <= limits::CHAIN)
         else {
             return;

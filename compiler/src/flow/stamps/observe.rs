@@ -1,6 +1,6 @@
 //! Noting what a list does as it is followed, for the warnings about time.
 
-use passframe_runtime::builtins::Class;
+use passframe_runtime::builtins::{Builtin, Class};
 use passframe_runtime::bytecode::Word;
 
 use super::Run;
@@ -10,10 +10,10 @@ use crate::model::tree::{Expr, ExprKind, StatementKind};
 use crate::source::Span;
 
 impl Run<'_> {
-    fn event(&mut self, span: Span, kind: EventKind) {
-        let (span, stamps) =
-            (self.site.unwrap_or(span), self.state.as_ref().map(|state| state.stamps));
-        self.timeline.events.extend(stamps.map(|stamps| Event { span, stamps, kind }));
+    fn event(&mut self, span: Span, kind: EventKind, builtin: Option<&'static Builtin>) {
+        let Some(state) = &self.state else { return };
+        let span = self.site.unwrap_or(span);
+        self.timeline.events.push(Event { span, stamps: state.stamps, kind, builtin });
     }
 
     /// Closes one hitbox, or all of them.
@@ -39,22 +39,27 @@ impl Run<'_> {
             Assign { target, .. } => {
                 let parts =
                     std::iter::successors(Some(target), |part| part.operands().first().copied());
-                match parts.last().map(|whole| &whole.kind) {
+                let kind = match parts.last().map(|whole| &whole.kind) {
                     Some(ExprKind::Local(_)) if !matches!(target.kind, ExprKind::Foreign(..)) => {
                         return;
                     }
-                    Some(&ExprKind::Field(field)) => _ = self.timeline.writes.insert(field),
-                    _ => {}
-                }
-                self.event(span, EventKind::Other);
+                    Some(&ExprKind::Field(field)) => {
+                        self.timeline.writes.insert(field);
+                        EventKind::Write(field)
+                    }
+                    _ => EventKind::Other,
+                };
+                self.event(span, kind, None);
             }
             Play(..) => {
                 self.close(span, None);
-                self.event(span, EventKind::Other);
+                self.event(span, EventKind::Change, None);
             }
-            Pass(target) => self
-                .event(span, target.constant_subaction().map_or(EventKind::Other, EventKind::Pass)),
-            Goto(..) => self.event(span, EventKind::Other),
+            Pass(target) => {
+                let kind = target.constant_subaction().map_or(EventKind::Change, EventKind::Pass);
+                self.event(span, kind, None);
+            }
+            Goto(..) => self.event(span, EventKind::Change, None),
             If { branches, .. } => {
                 branches.iter().for_each(|branch| self.steer_by(&branch.condition))
             }
@@ -114,6 +119,6 @@ impl Run<'_> {
                 })
             }
         };
-        self.event(call.span, kind);
+        self.event(call.span, kind, Some(builtin));
     }
 }

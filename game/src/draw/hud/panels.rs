@@ -1,6 +1,7 @@
 //! Each player's portrait, name, stocks and damage.
 
 use glam::{Vec2, vec2};
+use passframe_runtime::well_known;
 
 use crate::draw::color::{self, Color, GOLD, INK, WHITE, rgb};
 use crate::draw::effects::Effects;
@@ -57,7 +58,7 @@ pub(super) fn draw(canvas: &mut Canvas, page: Vec2, now: Moment, effects: &Effec
                 84.0,
             );
             fighter
-                .number("meter")
+                .number(well_known::METER)
                 .into_iter()
                 .for_each(|share| meter(canvas, centre + vec2(-46.0, -42.0), share));
         }

@@ -1,6 +1,7 @@
 //! What is written over a level: health, gems, a boss's bar and captions.
 
 use glam::{Vec2, vec2};
+use passframe_runtime::well_known;
 
 use super::panels::meter;
 use crate::draw::color::{self, Color, GOLD, INK, WHITE, rgb};
@@ -104,7 +105,7 @@ impl Party {
                     72.0,
                 );
                 fighter
-                    .number("meter")
+                    .number(well_known::METER)
                     .into_iter()
                     .for_each(|share| meter(canvas, badge + vec2(50.0, 35.0), share));
             }
@@ -134,7 +135,7 @@ impl Party {
         if let Some((boss, share)) = now
             .entities()
             .filter(|entity| entity.player().is_none())
-            .find_map(|entity| Some((entity, entity.number("meter")?)))
+            .find_map(|entity| Some((entity, entity.number(well_known::METER)?)))
         {
             bar(canvas, vec2(page.x / 2.0 - 280.0, 58.0), 560.0, share, rgb(0xff8a3c));
             canvas.text(

@@ -2,6 +2,7 @@
 
 use glam::{Vec2, vec2};
 use passframe_runtime::Rect;
+use passframe_runtime::well_known;
 
 use super::lobby::{Item, Lobby};
 use super::{DELAY_ADVICE, sentence};
@@ -113,7 +114,7 @@ impl Lobby {
             draw::player(color).lerp(PANEL, 0.3),
         );
         canvas.ellipse(vec2(middle, 202.0), vec2(56.0, 8.0), INK.with_w(0.3));
-        let pose = if room.is_ready(wish) { "Victory" } else { "Idle" };
+        let pose = if room.is_ready(wish) { well_known::VICTORY } else { well_known::IDLE };
         match self
             .place(wish.pick.as_ref())
             .and_then(|place| self.cast.model(place, Wear { color, costume: wish.costume }))

@@ -1,6 +1,7 @@
 //! Drawing the strip of fighters, the cards and the cursors.
 
 use glam::{Vec2, vec2};
+use passframe_runtime::well_known;
 
 use super::{Card, Focus, Line, Mode, Select, team_name, teams};
 use crate::draw::{self, Canvas, Color, GOLD, INK, Style, WHITE, Wear};
@@ -164,7 +165,7 @@ impl Select {
         match &model {
             Some(model) => model.stand(
                 canvas,
-                if is_ready { "Victory" } else { "Idle" },
+                if is_ready { well_known::VICTORY } else { well_known::IDLE },
                 game.ticks,
                 vec2(130.0, floor - 12.0),
                 3.1,

@@ -99,7 +99,7 @@ impl Moves {
         let kind = built.kind(&self.setup.entity)?;
         let animation = subject.subaction().and_then(|it| built.program.animation(kind, it));
         let shown = (
-            built.program.rig(kind).name.clone(),
+            built.program.rig(kind).written_name().to_owned(),
             animation.map_or(focus.animation.clone(), |it| it.name.clone()),
         );
         if std::mem::replace(&mut self.pointed_out, shown.clone()) != shown {

@@ -74,6 +74,13 @@ impl Built {
             .filter(|rig| rig.unit > 0 && !rig.name.is_empty() && rig.name == rig.written_name())
     }
 
+    /// An entity's rig as the source has it, without the bones that fitting adds.
+    pub(super) fn written_rig(&self, kind: Kind) -> &Rig {
+        let worn = self.program.rig(kind);
+        let visible = self.program.rigs().iter().filter(|rig| rig.unit <= worn.unit);
+        visible.rev().find(|rig| rig.name == worn.written_name()).unwrap_or(worn)
+    }
+
     pub(super) fn bones(&self, rig: &Rig) -> Vec<String> {
         rig.bones.iter().map(|bone| self.program.name(bone.name).into()).collect()
     }

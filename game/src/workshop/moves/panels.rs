@@ -66,7 +66,7 @@ pub(super) fn event(ui: &mut Ui, desk: &mut Desk, kind: Kind, mark: &Mark) {
     if let Some((call, names)) =
         stage::call(&built.draft, mark).filter(|_| built.draft.text(&note.file).is_some())
     {
-        Inspector { desk, rig: Some(built.program.rig(kind)) }.arguments(
+        Inspector { desk, rig: Some(built.written_rig(kind)) }.arguments(
             ui,
             &call,
             &names,

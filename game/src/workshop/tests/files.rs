@@ -111,3 +111,11 @@ fn closing_with_unsaved_work_asks_first() {
     [Command::Save, Command::Quit].into_iter().for_each(|command| bench.workshop.obey(command));
     assert!(bench.workshop.is_over);
 }
+
+#[test]
+fn a_fitted_rig_is_not_offered_for_editing() {
+    let bench = Bench::with(&[("a.moves", "rig R { bone body }\nentity A: Fighter { rig = R }")]);
+    let built = bench.built();
+    assert!(built.rigs().map(|rig| &rig.name).eq(["R"]));
+    assert_eq!(built.bones(built.written_rig(built.kind("A").unwrap())), ["root", "body"]);
+}

@@ -1,182 +1,194 @@
-//! Putting a dummy in a move's way: for its damage, its KO percent and its advantage on shield.
+//! Choosing where a dummy meets a move: for its damage, its KO percent and its advantage on shield.
 
-use glam::{Vec2, vec2};
+use std::cmp::Reverse;
+use std::collections::BTreeSet;
+
+use glam::Vec2;
 use passframe_runtime::rehearsal::Rehearsal;
-use passframe_runtime::{Button, EventKind, Input};
 
-use crate::slots::{Attempt, Played, Stance, step};
+use crate::meeting::{Altitude, Meeting, Outcome, Spot, Subject, hundredths};
+use crate::scan::scan;
+use crate::slots::{Attempt, Played, Stance, Studio};
+use crate::survey::{Survey, survey};
 use crate::whiff::{LONGEST, Target, Whiff};
 
 /// A move that needs more than this percent is said not to KO.
 const MOST_PERCENT: u32 = 300;
-/// Hitboxes tried for one move: the first ones and the last, since a finisher comes last.
+/// Hitboxes whose centres are tried for one move: the first ones and the last, since a finisher comes last.
 const TARGETS: usize = 16;
+/// Spacings that are kept from each line along which a move of several hits is tried.
+const SPACINGS: usize = 3;
 
-#[derive(Default)]
 pub(crate) struct Contact {
     pub(crate) damage: Option<f32>,
     pub(crate) ko_percent: Option<u32>,
     pub(crate) on_shield: Option<i32>,
+    /// The damage, in hundredths, of each hitbox that can never land.
+    pub(crate) covered: BTreeSet<i32>,
 }
 
-/// A move, started where its hitbox will meet a dummy in the middle of the stage.
-struct Meeting {
-    attempt: Attempt,
-    /// The frame on which the dummy steps in, and where. None if it is held already.
-    cue: Option<(u32, Vec2)>,
-    /// The frame by which the move is over.
-    end: u32,
+/// A meeting in which the dummy was hurt.
+struct Trial {
+    meeting: Meeting,
+    outcome: Outcome,
 }
 
-/// Half the dummy's height.
-fn middle(rehearsal: &Rehearsal) -> f32 {
-    rehearsal.fighter(1).bounds().size().y / 2.0
-}
+pub(crate) fn measure(studio: &mut Studio, attempt: &Attempt, whiff: &Whiff) -> Played<Contact> {
+    let rehearsal = &mut studio.walled;
+    rehearsal.take.clone_from(&attempt.take);
+    let dummy = rehearsal.fighter(1);
+    let subject = Subject { attempt, whiff, body: dummy.bounds().moved(-dummy.position()) };
 
-impl Meeting {
-    /// With `grounded`, the dummy stands and an aerial comes as low as it can.
-    fn new(
-        rehearsal: &mut Rehearsal,
-        attempt: &Attempt,
-        whiff: &Whiff,
-        target: Option<Target>,
-        grounded: bool,
-    ) -> Meeting {
-        rehearsal.take.clone_from(&attempt.take);
-        let (start, middle) = (rehearsal.fighter(0).position(), middle(rehearsal));
-        let cue = target.map(|Target { frame, hitbox, feet }| {
-            let start = match attempt.stance {
-                Stance::Hanging => start,
-                Stance::Airborne if grounded => vec2(-hitbox.x, (0.5 - feet.y).max(0.5)),
-                Stance::Airborne => vec2(-hitbox.x, 150.0 - feet.y),
-                _ => vec2(-hitbox.x, start.y),
-            };
-            rehearsal.put(0, start);
-            rehearsal.set(1, "intangible_ticks", &[frame]);
-            (
-                frame,
-                (start + hitbox).with_y(if grounded {
-                    0.0
-                } else {
-                    (start.y + hitbox.y - middle).max(0.0)
-                }),
-            )
-        });
-        let last_active = whiff.active.iter().map(|active| active.frames.last).max();
-        let end = whiff.total.max(last_active).unwrap_or(LONGEST);
-        Meeting { attempt: Attempt { take: rehearsal.take.clone(), ..attempt.clone() }, cue, end }
-    }
-
-    fn play(
-        &self,
-        rehearsal: &mut Rehearsal,
-        percent: u32,
-        after: impl FnMut(&mut Rehearsal, u32) -> bool,
-    ) -> Played {
-        let before = |rehearsal: &mut Rehearsal, frame| {
-            if frame == 1 {
-                rehearsal.set(1, "percent", &[(percent as f32).to_bits()]);
-            }
-            self.cue
-                .filter(|cue| cue.0 == frame)
-                .into_iter()
-                .for_each(|cue| rehearsal.put(1, cue.1));
-        };
-        self.attempt.play(rehearsal, LONGEST, before, after)
-    }
-
-    /// The damage done, and whether it was a knockout.
-    fn strike(&self, rehearsal: &mut Rehearsal, percent: u32) -> Played<(f32, bool)> {
-        let mut damage = 0.0_f32;
-        self.play(rehearsal, percent, |rehearsal, frame| {
-            let dummy = rehearsal.fighter(1);
-            damage = damage.max(dummy.percent() - percent as f32);
-            let is_going = frame <= self.end
-                || dummy.launch() != Vec2::ZERO
-                || dummy.action() == Some("Grabbed")
-                    && rehearsal.fighter(0).action() != Some("Holding");
-            is_going && rehearsal.take.tallies[1].falls == 0
-        })?;
-        Ok((damage, rehearsal.take.tallies[1].knockouts > 0))
-    }
-
-    /// The least percent below `limit` at which it knocks out. More percent is taken to launch farther.
-    fn ko_below(&self, rehearsal: &mut Rehearsal, limit: u32) -> Played<Option<u32>> {
-        let (mut low, mut high) = (0, limit);
-        let mut guess = limit.saturating_sub(1);
-        while low < high {
-            if self.strike(rehearsal, guess)?.1 {
-                high = guess
-            } else {
-                low = guess + 1
-            }
-            guess = low.midpoint(high);
-        }
-        Ok((high < limit).then_some(high))
-    }
-
-    /// Counts from the last hit that the shield takes.
-    fn on_shield(mut self, rehearsal: &mut Rehearsal) -> Played<Option<i32>> {
-        self.attempt.defence = Input::holding([Button::Shield]);
-        let (inputs, mut blocked) = ([Input::default(), self.attempt.defence], None);
-        self.play(rehearsal, 0, |rehearsal, frame| {
-            if rehearsal
-                .take
-                .events
-                .iter()
-                .any(|event| matches!(event.kind, EventKind::Shielded { .. }))
-            {
-                blocked = Some(rehearsal.take.clone());
-            }
-            frame <= self.end
-        })?;
-        let Some(take) = blocked else { return Ok(None) };
-        rehearsal.take = take;
-        let mut free = [None; 2];
-        for tick in 0..LONGEST as i32 {
-            for (port, free) in free.iter_mut().enumerate().filter(|(_, free)| free.is_none()) {
-                *free = rehearsal.can_act(port, &inputs).then_some(tick);
-            }
-            if let [Some(attacker), Some(defender)] = free {
-                return Ok(Some(defender - attacker));
-            }
-            step(rehearsal, inputs)?;
-        }
-        Ok(None)
-    }
-}
-
-pub(crate) fn measure(
-    rehearsal: &mut Rehearsal,
-    attempt: &Attempt,
-    whiff: &Whiff,
-) -> Played<Contact> {
-    let mut targets: Vec<_> = whiff.targets(middle(rehearsal)).into_iter().map(Some).collect();
-    if targets.len() > TARGETS {
-        targets.drain(TARGETS / 2..targets.len() - TARGETS / 2);
-    }
+    let mut trials = Vec::new();
+    let mut targets = Vec::new();
+    let mut found = Survey::default();
     if attempt.stance == Stance::Holding {
-        targets = vec![None];
+        add_trial(&mut trials, rehearsal, subject.meeting_in_hold())?;
+    } else {
+        targets = whiff.targets(subject.body.centre().y);
+        if targets.len() > TARGETS {
+            targets.drain(TARGETS / 2..targets.len() - TARGETS / 2);
+        }
+        found = survey(&mut studio.open, subject)?;
     }
-    // The KO percent of a dummy on the ground, and of one in the air.
-    let (mut contact, mut kos) = (Contact::default(), [None::<u32>; 2]);
-    for target in targets {
-        for grounded in [true, false] {
-            let meeting = Meeting::new(rehearsal, attempt, whiff, target, grounded);
-            let damage = (meeting.strike(rehearsal, 0)?.0 * 100.0).round() / 100.0;
-            contact.damage = Some(damage)
-                .filter(|&damage| damage > contact.damage.unwrap_or(0.0))
-                .or(contact.damage);
-            if damage > 0.0 && attempt.stance != Stance::Hanging {
-                let best = &mut kos[usize::from(!grounded)];
-                let limit = best.unwrap_or(MOST_PERCENT + 1);
-                *best = meeting.ko_below(rehearsal, limit)?.or(*best);
-            }
-            if grounded && target.is_some() && contact.on_shield.is_none() {
-                contact.on_shield = meeting.on_shield(rehearsal)?;
-            }
+
+    // A hitbox's centre is where a grab or a chain of hits is surest to hold.
+    let mut placings = Vec::new();
+    for target in &targets {
+        placings.push((subject.under(target), Altitude::Low));
+        placings.push((subject.centred_on(target), Altitude::High));
+    }
+    for &spot in &found.spots {
+        placings.push((spot, Altitude::Low));
+        if attempt.stance == Stance::Airborne {
+            placings.push((spot, Altitude::High));
         }
     }
-    // One in the air starts nearer the ceiling, so it counts only if the other cannot be knocked out.
-    Ok(Contact { ko_percent: kos[0].or(kos[1]), ..contact })
+    for (index, &(spot, altitude)) in placings.iter().enumerate() {
+        if placings[..index].contains(&(spot, altitude)) {
+            continue;
+        }
+        let meeting = subject.meeting(rehearsal, spot, altitude);
+        add_trial(&mut trials, rehearsal, meeting)?;
+    }
+    let hits_again =
+        whiff.has_several_swings() || trials.iter().any(|it| it.outcome.hits.len() > 1);
+    if let Some(first) = targets.first().filter(|_| hits_again) {
+        for meeting in best_spacings(rehearsal, subject, first)? {
+            add_trial(&mut trials, rehearsal, meeting)?;
+        }
+    }
+
+    Ok(Contact {
+        damage: trials.iter().map(|trial| trial.outcome.damage).reduce(f32::max),
+        ko_percent: match attempt.stance {
+            Stance::Hanging => None,
+            _ => ko_percent(rehearsal, &trials)?,
+        },
+        on_shield: on_shield(rehearsal, subject, &targets)?,
+        covered: found.covered,
+    })
+}
+
+/// Plays a meeting, and keeps it unless it misses.
+fn add_trial(trials: &mut Vec<Trial>, rehearsal: &mut Rehearsal, meeting: Meeting) -> Played {
+    let outcome = meeting.outcome(rehearsal, LONGEST)?;
+    if outcome.damage > 0.0 {
+        trials.push(Trial { meeting, outcome });
+    }
+    Ok(())
+}
+
+/// Finds where a dummy who is there from the first active frame takes the most from a move of several
+/// hits. That need not be the best place for any one of them.
+fn best_spacings(
+    rehearsal: &mut Rehearsal,
+    subject: Subject,
+    first: &Target,
+) -> Played<Vec<Meeting>> {
+    let last_frame = subject.whiff.last_active().unwrap_or(0);
+    let reach = first.radius + subject.body.size().y;
+    let centre = subject.centred_on(first);
+    let mut lines =
+        vec![(subject.under(first).with_x(0.0), Vec2::X, subject.span(), Altitude::Low)];
+    for direction in [Vec2::X, Vec2::Y] {
+        lines.push((centre, direction, -reach..=reach, Altitude::High));
+    }
+
+    let mut meetings = Vec::new();
+    for (origin, direction, span, altitude) in lines {
+        let meeting_at = |rehearsal: &mut Rehearsal, distance: f32| {
+            let spot = Spot { dummy: origin.dummy + direction * distance, ..origin };
+            subject.meeting(rehearsal, spot, altitude)
+        };
+        let mut stretches = scan(span, |distance| {
+            let outcome = meeting_at(rehearsal, distance).outcome(rehearsal, last_frame)?;
+            Ok((outcome.hits.len() > 1).then(|| hundredths(outcome.damage)))
+        })?;
+        stretches.sort_by_key(|stretch| Reverse(stretch.outcome));
+        stretches.dedup_by_key(|stretch| stretch.outcome);
+        for stretch in stretches.iter().take(SPACINGS) {
+            meetings.push(meeting_at(rehearsal, stretch.middle));
+        }
+    }
+    Ok(meetings)
+}
+
+/// A dummy in the air starts nearer the ceiling. So it counts only for a hit that cannot land on one
+/// who stands, or if nothing else knocks out.
+fn ko_percent(rehearsal: &mut Rehearsal, trials: &[Trial]) -> Played<Option<u32>> {
+    let grounded = || trials.iter().filter(|trial| trial.meeting.is_grounded());
+    let lands_on_the_ground = |trial: &Trial| {
+        let Some(hit) = trial.outcome.hits.first() else { return true };
+        // A later hit has more knockback, from the damage before it, so only its damage can be compared.
+        grounded().filter_map(|other| other.outcome.hits.split_first()).any(|(first, later)| {
+            first == hit || later.iter().any(|later| later.damage == hit.damage)
+        })
+    };
+    let (preferred, others): (Vec<&Trial>, Vec<&Trial>) =
+        trials.iter().partition(|trial| trial.meeting.is_grounded() || !lands_on_the_ground(trial));
+
+    for mut group in [preferred, others] {
+        // With the likeliest first, each of the rest is ruled out by one try.
+        group.sort_by_key(|trial| Reverse(trial.outcome.hits.last().map(|hit| hit.damage)));
+        let mut best = None;
+        for trial in group {
+            let limit = best.unwrap_or(MOST_PERCENT + 1);
+            best = trial.meeting.ko_below(rehearsal, limit)?.or(best);
+        }
+        if best.is_some() {
+            return Ok(best);
+        }
+    }
+    Ok(None)
+}
+
+/// Measures the first swing that a shield can take, at the spacing where that swing is strongest.
+fn on_shield(
+    rehearsal: &mut Rehearsal,
+    subject: Subject,
+    targets: &[Target],
+) -> Played<Option<i32>> {
+    let shielding = |rehearsal: &mut Rehearsal, spot| {
+        subject.meeting(rehearsal, spot, Altitude::Low).shielded()
+    };
+    for target in targets {
+        let mut spot = subject.under(target);
+        let block = shielding(rehearsal, spot).first_block(rehearsal, LONGEST)?;
+        let Some((damage, frame)) = block else { continue };
+        let (strongest, last_frame) = subject.whiff.swing_at(frame);
+        if hundredths(strongest) > damage {
+            let stretches = scan(subject.span(), |x| {
+                shielding(rehearsal, spot.with_x(x)).first_block(rehearsal, last_frame)
+            })?;
+            let stronger = stretches.iter().filter(|stretch| stretch.outcome.0 > damage);
+            let best =
+                stronger.min_by_key(|stretch| (Reverse(stretch.outcome.0), stretch.outcome.1));
+            spot = best.map_or(spot, |best| spot.with_x(best.middle));
+        }
+        if let Some(advantage) = shielding(rehearsal, spot).advantage(rehearsal)? {
+            return Ok(Some(advantage));
+        }
+    }
+    Ok(None)
 }

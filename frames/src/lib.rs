@@ -1,13 +1,17 @@
 //! Frame data, measured by pressing a fighter's buttons in the real simulation.
 //!
 //! Nothing here reads a move's source, so it is right for any moveset: `slots` gets a fighter ready
-//! and presses, `whiff` watches the move miss, and `contact` puts a dummy in its way.
+//! and presses, `whiff` watches the move miss, `survey` finds where each of its hits lands, and
+//! `contact` plays a `meeting` with a dummy at each such spot.
 
 #![deny(clippy::print_stdout, clippy::print_stderr)]
 
 mod contact;
+mod meeting;
 mod reach;
+mod scan;
 mod slots;
+mod survey;
 mod whiff;
 
 use std::sync::Arc;
@@ -74,7 +78,8 @@ pub struct Move {
     /// Ticks, for landing on its first active frame. A landing in `autocancel` takes fewer.
     pub landing_lag: Option<u32>,
     pub autocancel: Vec<Frames>,
-    /// Ticks by which the attacker can act before a defender who shielded its first hit.
+    /// Ticks by which the attacker can act before a defender who shielded its first swing, at the
+    /// spacing where that is strongest.
     pub on_shield: Option<i32>,
     /// The least percent at which it launches a middleweight from the middle through a blast line.
     pub ko_percent: Option<u32>,
@@ -92,7 +97,7 @@ pub struct Frames {
     pub last: u32,
 }
 
-/// Frames on which the strongest hitbox stays the same.
+/// Frames on which the strongest hitbox that can land stays the same.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Active {
@@ -149,16 +154,16 @@ pub fn measure(program: &Arc<Program>, fighter: Kind) -> Result<FrameData, Box<F
                 whiff.follow_up(&mut studio.open, &attempt, is_new)?.map(|(follow_up, attempt)| {
                     (follow_up, format!("{} again in {name}", slot.button().name()), attempt)
                 });
-            let contact = contact::measure(&mut studio.walled, &attempt, &whiff)?;
+            let contact = contact::measure(&mut studio, &attempt, &whiff)?;
             let (landing_lag, autocancel) = whiff.landings(&mut studio.open, &attempt)?;
             moves.push(Move {
                 description: describe(program, fighter, &name, &whiff),
                 name,
                 input,
                 startup: whiff.active.first().map(|active| active.frames.first),
+                active: whiff.active_without(&contact.covered),
                 action: whiff.action,
                 subactions: whiff.subactions,
-                active: whiff.active,
                 total: whiff.total,
                 first_actionable: whiff.first_actionable,
                 damage: contact.damage,

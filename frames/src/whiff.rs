@@ -1,11 +1,12 @@
 //! Watching a move with nobody in its way, apart from whoever is held.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use glam::{Vec2, vec2};
 use passframe_runtime::rehearsal::{Rehearsal, Take, TestedHitbox};
-use passframe_runtime::{EventKind, Handle, Rect};
+use passframe_runtime::{EventKind, Handle, Rect, Rules};
 
+use crate::meeting::{Hit, hundredths};
 use crate::reach::Strength;
 use crate::slots::{Attempt, Played, Stance, step};
 use crate::{Active, ActiveKind, Frames};
@@ -27,6 +28,8 @@ pub(crate) struct Whiff {
     pub(crate) first_actionable: Option<u32>,
     pub(crate) intangible: Vec<Frames>,
     pub(crate) armored: Vec<Frames>,
+    /// Where on the stage it began.
+    pub(crate) origin: Vec2,
     /// All that its hitboxes cover, from where it began.
     pub(crate) area: Option<Rect>,
     pub(crate) strength: Strength,
@@ -44,6 +47,18 @@ pub(crate) struct Target {
     pub(crate) frame: u32,
     pub(crate) hitbox: Vec2,
     pub(crate) feet: Vec2,
+    pub(crate) radius: f32,
+    pub(crate) damage: f32,
+    /// Its base, growth and set knockback.
+    forces: [f32; 3],
+    pub(crate) grabs: bool,
+}
+
+impl Target {
+    /// What it does to a middleweight at 0 percent, unless a script steps in.
+    pub(crate) fn hit(&self) -> Hit {
+        Hit::new(self.damage, Rules::default().first_knockback(self.damage, self.forces))
+    }
 }
 
 fn extend(runs: &mut Vec<Frames>, frame: u32) {
@@ -64,7 +79,7 @@ pub(crate) fn watch(rehearsal: &mut Rehearsal, attempt: &Attempt) -> Played<Opti
         .filter(|&handle| handle != fighter.handle())
         .collect();
 
-    let mut whiff = Whiff::default();
+    let mut whiff = Whiff { origin, ..Whiff::default() };
     let keep_dummy_out = |rehearsal: &mut Rehearsal, _| {
         if attempt.stance != Stance::Holding {
             rehearsal.set(1, "intangible_ticks", &[2]);
@@ -78,7 +93,7 @@ pub(crate) fn watch(rehearsal: &mut Rehearsal, attempt: &Attempt) -> Played<Opti
         if whiff.total.is_none() {
             whiff.note_state(rehearsal, frame);
         }
-        whiff.note_hitboxes(rehearsal, frame, origin, &older);
+        whiff.note_hitboxes(rehearsal, frame, &older);
         if whiff.first_actionable.is_none()
             && rehearsal.fighter(0).hitlag() == 0
             && rehearsal.can_act(0, &[])
@@ -113,7 +128,8 @@ impl Whiff {
         self.takes.push(rehearsal.take.clone());
     }
 
-    fn note_hitboxes(&mut self, rehearsal: &Rehearsal, frame: u32, origin: Vec2, older: &[Handle]) {
+    fn note_hitboxes(&mut self, rehearsal: &Rehearsal, frame: u32, older: &[Handle]) {
+        let origin = self.origin;
         let (fighter, frames) = (rehearsal.fighter(0), Frames { first: frame, last: frame });
         let ours = rehearsal
             .take
@@ -152,6 +168,10 @@ impl Whiff {
                     frame,
                     hitbox: hitbox.centre - origin,
                     feet: fighter.position() - origin,
+                    radius: hitbox.radius,
+                    damage: hitbox.damage,
+                    forces: hitbox.forces,
+                    grabs: hitbox.grabs,
                 };
                 self.paths.entry((run, hitbox.id)).or_default().push(target);
             }
@@ -162,6 +182,62 @@ impl Whiff {
                 self.swings.push((fighter.handle(), 0));
             }
         }
+    }
+
+    pub(crate) fn last_active(&self) -> Option<u32> {
+        self.active.iter().map(|active| active.frames.last).max()
+    }
+
+    pub(crate) fn has_several_swings(&self) -> bool {
+        self.swings.iter().any(|swing| *swing != self.swings[0])
+    }
+
+    /// Gives the most damage and the last frame of the swings that are active on a frame.
+    pub(crate) fn swing_at(&self, frame: u32) -> (f32, u32) {
+        let runs = || self.active.iter().zip(&self.swings);
+        let is_current = |swing| {
+            runs().any(|(run, own)| {
+                own == swing && (run.frames.first..=run.frames.last).contains(&frame)
+            })
+        };
+        let mut damage = 0.0_f32;
+        let mut last_frame = frame;
+        for (run, _) in runs().filter(|(_, swing)| is_current(*swing)) {
+            damage = damage.max(run.damage);
+            last_frame = last_frame.max(run.frames.last);
+        }
+        (damage, last_frame)
+    }
+
+    pub(crate) fn hitboxes_by_frame(&self) -> BTreeMap<u32, Vec<Target>> {
+        let mut frames = BTreeMap::<u32, Vec<Target>>::new();
+        for target in self.paths.values().flatten() {
+            frames.entry(target.frame).or_default().push(*target);
+        }
+        frames
+    }
+
+    /// Gives `active` with each run's damage taken from the hitboxes that can land, and not from those
+    /// whose damage, in hundredths, is among `covered`.
+    pub(crate) fn active_without(&self, covered: &BTreeSet<i32>) -> Vec<Active> {
+        let mut runs: Vec<Active> = Vec::new();
+        for (index, &run) in self.active.iter().enumerate() {
+            let paths = self.paths.range((index, i32::MIN)..=(index, i32::MAX));
+            let damages = paths.flat_map(|(_, path)| path).map(|target| target.damage);
+            let landing = damages.filter(|&damage| !covered.contains(&hundredths(damage)));
+            let run = Active { damage: landing.reduce(f32::max).unwrap_or(run.damage), ..run };
+            let continues = |last: &&mut Active| {
+                self.swings[index - 1] == self.swings[index]
+                    && run.kind != ActiveKind::Throw
+                    && (last.frames.last + 1, last.damage, last.kind)
+                        == (run.frames.first, run.damage, run.kind)
+            };
+            match runs.last_mut().filter(continues) {
+                Some(last) => last.frames.last = run.frames.last,
+                None => runs.push(run),
+            }
+        }
+        runs
     }
 
     /// Where to meet each hitbox: as it opens, and as it comes nearest to this height above the feet.

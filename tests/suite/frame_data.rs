@@ -1,5 +1,7 @@
 //! Frame data, against figures worked out from the source and the rules.
 
+mod sweet_spots;
+
 use passframe_frames::{ActiveKind, FrameData, Move, measure};
 use passframe_tests::{build, compile, kind, link};
 

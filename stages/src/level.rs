@@ -7,6 +7,7 @@ use passframe_runtime::limits::{PLACEMENTS, ROOMS};
 use passframe_runtime::stage::Scenery;
 
 use crate::gather::{Thing, Things};
+use crate::limits::CAPTION_LINES;
 use crate::problem::Problems;
 use crate::role::Role;
 
@@ -39,6 +40,13 @@ pub(crate) fn read(things: &Things, problems: &mut Problems) -> Level {
                 &thing.place,
                 "nothing comes in it; give the entities inside it a `wave`, from 1",
             );
+        }
+    }
+    for thing in &moods {
+        if thing.settings.text("caption").is_some_and(|text| text.lines().count() > CAPTION_LINES) {
+            let message =
+                format!("only the first {CAPTION_LINES} lines of its `caption` are shown");
+            problems.warn(&thing.place, message);
         }
     }
     let moods = moods.iter().filter_map(|thing| problems.note(&thing.place, mood(thing))).collect();

@@ -1,9 +1,8 @@
 //! Stages, from maps made in the Tiled editor. `docs/stages.md` is the guide for authors.
 //!
-//! A map is screened (`screen`), parsed by the `tiled` crate, sorted into things with a role
-//! (`gather`), and those are made into a stage (`terrain`, `marks`, `scenery`).
+//! A map is read (`tiled`) and sorted into things with a role (`gather`), and those are made into a
+//! stage (`terrain`, `marks`, `level`, `scenery`).
 
-mod cells;
 mod gather;
 mod geometry;
 mod level;
@@ -13,8 +12,9 @@ mod outline;
 mod problem;
 mod role;
 mod scenery;
-mod screen;
+mod settings;
 mod terrain;
+mod tiled;
 #[doc(hidden)]
 pub mod typing;
 
@@ -26,9 +26,10 @@ use include_dir::{Dir, include_dir};
 use passframe_runtime::Stage;
 
 #[doc(hidden)]
-pub use limits::past_limits;
+pub use limits::{CAPTION_LINES, past_limits};
 pub use problem::Problem;
-use problem::Problems;
+use problem::{Problems, file_place};
+use tiled::{Files, Map};
 
 static MAPS: Dir = include_dir!("$CARGO_MANIFEST_DIR/maps");
 static LEVELS: Dir = include_dir!("$CARGO_MANIFEST_DIR/levels");
@@ -42,7 +43,8 @@ pub struct Reading {
     pub problems: Vec<Problem>,
 }
 
-/// Reads a `.tmx` file, with the tilesets and templates that it names. Images are not opened.
+/// Reads a `.tmx` or `.tmj` file, with the tilesets and templates that it names. An image is opened
+/// only for a size that its tileset does not give.
 pub fn read(path: &Path) -> Reading {
     read_with(path, &|path| {
         // Opening a pipe or a device could wait for ever.
@@ -81,14 +83,22 @@ pub fn bundled(name: &str) -> Option<Stage> {
 #[doc(hidden)]
 pub fn read_with(path: &Path, open: &dyn Fn(&Path) -> io::Result<Vec<u8>>) -> Reading {
     let mut problems = Problems::default();
-    let stage = screen::load(path, open).map_err(|problem| problems.add(problem)).ok().map(|map| {
-        let (scenery, is_level) = scenery::read(&map.properties, &mut problems);
-        let things = gather::gather(&map, is_level, &mut problems);
-        let mut stage = terrain::build(&things, &mut problems);
-        (stage.scenery, stage.level) =
-            (scenery, is_level.then(|| level::read(&things, &mut problems)));
-        marks::place(&things, &mut stage, &mut problems);
-        stage
-    });
+    let stage = build(path, &mut Files::new(open), &mut problems);
     Reading { stage: stage.filter(|_| !problems.has_errors()), problems: problems.into_vec() }
+}
+
+fn build(path: &Path, files: &mut Files, problems: &mut Problems) -> Option<Stage> {
+    let map = Map::read(path, files).map_err(|problem| problems.add(problem)).ok()?;
+    let (scenery, is_level) = scenery::read(&map.properties, problems);
+    let things = gather::gather(&map, files, is_level, problems);
+    if !problems.has_errors() {
+        for path in files.missing() {
+            problems.warn(&file_place(path), "it is not there, but nothing in play uses it");
+        }
+    }
+    let mut stage = terrain::build(&things, problems);
+    stage.scenery = scenery;
+    stage.level = is_level.then(|| level::read(&things, problems));
+    marks::place(&things, &mut stage, problems);
+    Some(stage)
 }

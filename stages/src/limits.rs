@@ -9,12 +9,21 @@ pub(crate) const BYTES: usize = 16 << 20;
 /// Tilesets and templates of one map.
 pub(crate) const FILES: usize = 256;
 
-/// Elements inside one another, such as groups. The `tiled` crate recurses this deep.
+/// Tilesets and templates that each use the next. A circle of them would never end.
+pub(crate) const FILE_DEPTH: usize = 8;
+
+/// Of the images that are opened to learn their sizes.
+pub(crate) const IMAGE_BYTES: usize = 256 << 20;
+
+/// Elements inside one another, such as groups. Reading recurses this deep.
 pub(crate) const DEPTH: usize = 64;
 
 /// Cells in all tile layers together, and likewise tiles in all tilesets. Each is unpacked into
 /// memory, so a small file could otherwise ask for any amount.
 pub(crate) const CELLS: usize = 1 << 21;
+
+/// The fewest cells that a layer with tiles counts as, which keeps a stage's grids below [`PIECES`].
+pub(crate) const LAYER_CELLS: usize = 256;
 
 /// Pixels from the map's corner. Within this, a position is exact to 1/256 of a pixel.
 pub(crate) const REACH: f32 = 32_768.0;
@@ -36,6 +45,32 @@ pub(crate) const SPEED: f32 = passframe_runtime::limits::ROUTE_SPEED / 2.0;
 
 /// More problems than this tell an author nothing new.
 pub(crate) const PROBLEMS: usize = 50;
+
+/// Lines of a caption that are shown. More would cover the players.
+pub const CAPTION_LINES: usize = 6;
+
+/// A running total that must stay within a limit.
+pub(crate) struct Budget {
+    spent: usize,
+    limit: usize,
+    /// What is counted, as the error names it.
+    unit: &'static str,
+}
+
+impl Budget {
+    pub(crate) fn new(limit: usize, unit: &'static str) -> Budget {
+        Budget { spent: 0, limit, unit }
+    }
+
+    pub(crate) fn spend(&mut self, amount: usize) -> Result<(), String> {
+        self.spent = self.spent.saturating_add(amount);
+        if self.spent > self.limit { Err(exceeded(self.limit, self.unit)) } else { Ok(()) }
+    }
+}
+
+pub(crate) fn exceeded(limit: usize, unit: &str) -> String {
+    format!("a map can have at most {limit} {unit}")
+}
 
 /// Why no map could have made a stage that came from elsewhere, such as from a peer.
 pub fn past_limits(stage: &Stage) -> Option<&'static str> {

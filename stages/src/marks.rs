@@ -39,7 +39,8 @@ impl Thing {
             None => Ok(None),
             Some(side @ ("left" | "right")) => Ok(Some(side == "left")),
             Some(other) => {
-                Err(format!("its `facing` should be `left` or `right`, not {}", quoted(other)))
+                let found = quoted(other) + self.settings.enum_advice("facing");
+                Err(format!("its `facing` should be `left` or `right`, not {found}"))
             }
         }
     }

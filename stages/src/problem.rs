@@ -1,6 +1,7 @@
 //! What is wrong with a map, and where.
 
 use std::fmt;
+use std::path::Path;
 
 use crate::limits;
 
@@ -83,6 +84,10 @@ pub(crate) fn quoted(text: &str) -> String {
     const LONGEST: usize = 60;
     let cut = text.char_indices().nth(LONGEST).map(|(end, _)| format!("`{}…`", &text[..end]));
     cut.unwrap_or_else(|| format!("`{text}`"))
+}
+
+pub(crate) fn file_place(path: &Path) -> String {
+    format!("file `{}`", path.display())
 }
 
 pub(crate) fn layer_place(name: &str) -> String {

@@ -1,10 +1,10 @@
 //! The map's own properties, which choose how it looks and sounds, and whether it is a level.
 
 use passframe_runtime::stage::Scenery;
-use tiled::Properties;
 
-use crate::gather::Settings;
 use crate::problem::Problems;
+use crate::settings::Settings;
+use crate::tiled::Properties;
 
 const PLACE: &str = "the map";
 

@@ -4,9 +4,10 @@ use glam::{IVec2, Vec2};
 use passframe_runtime::stage::{Block, Leg, Mount, Piece, Route, Surface, TileGrid};
 use passframe_runtime::{Rect, Stage};
 
-use crate::gather::{Settings, Thing, Things, Tiles};
+use crate::gather::{Thing, Things, Tiles};
 use crate::problem::{Problems, quoted};
 use crate::role::Role;
+use crate::settings::Settings;
 use crate::{limits, outline};
 
 /// The most that the world can count, for a block's health and for times in ticks.

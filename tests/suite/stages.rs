@@ -1,5 +1,7 @@
 //! Reading Tiled maps. Those in `tests/maps` are one map, saved in each way by Tiled 1.8.2.
 
+mod formats;
+
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
@@ -48,6 +50,11 @@ fn edited(from: &str, to: &str) -> Reading {
 fn every_way_of_saving_gives_the_same_stage() {
     for name in ["xml", "base64", "gzip", "zlib", "zstd", "infinite", "embedded"] {
         assert_eq!(saved(name), saved("csv"), "{name}");
+    }
+    for name in ["embedded", "infinite", "zlib"] {
+        let reading = passframe_stages::read(&path(name).with_extension("tmj"));
+        assert_eq!(report(&reading), "", "{name}");
+        assert_eq!(reading.stage, Some(saved("csv")), "{name}");
     }
     let map = text("embedded");
     for resaved in [
@@ -205,10 +212,29 @@ fn a_slip_of_typing_is_named() {
 
 #[test]
 fn a_damaged_map_is_refused_or_can_be_played() {
-    let (map, program) = (text("embedded"), link([]));
+    damage_and_play(&text("embedded"));
+    damage_and_play(&std::fs::read_to_string(path("embedded").with_extension("tmj")).unwrap());
+}
+
+fn damage_and_play(map: &str) {
+    let program = link([]);
     let pieces: Vec<_> = map.split_inclusive(['"', ',', '>']).collect();
-    let odd =
-        ["0\"", "-1\"", "NaN\"", "0.0001\"", "32000\"", "4294967295\"", "block\"", "<data>", ""];
+    let odd = [
+        ":-1,",
+        ":1e30,",
+        ":null,",
+        ":[],",
+        ":4294967295,",
+        "0\"",
+        "-1\"",
+        "NaN\"",
+        "0.0001\"",
+        "32000\"",
+        "4294967295\"",
+        "block\"",
+        "<data>",
+        "",
+    ];
     let mut played = 0;
     for seed in 0..crate::seeds(1500) {
         let (mut random, mut damaged) = (fastrand::Rng::with_seed(seed), pieces.clone());

@@ -113,7 +113,7 @@ impl Content {
                     .into_iter()
                     .flatten()
                     .flatten()
-                    .any(|file| load::names_a_stage(&file.path()));
+                    .any(|file| load::is_tiled_file(&file.path()));
                 let is_for_levels =
                     (has_map || !enemies.is_empty()) && load::fighters(&program, 0).is_empty();
                 let fighters = if is_for_levels { Vec::new() } else { Fighter::all_in(loaded)? };
@@ -253,8 +253,8 @@ impl Arena {
             .level
             .as_ref()
             .map_or(Ok(Vec::new()), |level| cast::movesets(level, file, reporting))?;
-        let title =
-            titled(name.rsplit(['/', '\\']).next().unwrap_or(name).trim_end_matches(".tmx"));
+        let file_name = name.rsplit(['/', '\\']).next().unwrap_or(name);
+        let title = titled(file_name.trim_end_matches(".tmx").trim_end_matches(".tmj"));
         Ok(Arena { name: name.into(), title, stage, movesets, path: file.map(Path::to_owned) })
     }
 

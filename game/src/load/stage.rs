@@ -15,10 +15,20 @@ fn bundled(path: &Path) -> Option<&'static str> {
         .find(|known| path.as_os_str().eq_ignore_ascii_case(known) && !path.exists())
 }
 
-/// Whether a path that could be a moveset's is a stage's, or a Tiled file taken for one.
+fn is_file_ending_in(path: &Path, endings: &[&str]) -> bool {
+    let found = path.extension().unwrap_or_default();
+    endings.iter().any(|ending| found.eq_ignore_ascii_case(ending)) && !path.is_dir()
+}
+
+/// Whether a file has an ending that only Tiled uses.
+pub(crate) fn is_tiled_file(path: &Path) -> bool {
+    is_file_ending_in(path, &["tmx", "tmj", "tsx", "tsj", "tx", "tj"])
+}
+
+/// Whether a path that could be a moveset's is a stage's, or a Tiled file taken for one. Tiled also
+/// saves as `.json` and `.xml`.
 pub(crate) fn names_a_stage(path: &Path) -> bool {
-    let is = |ending| path.extension().is_some_and(|found| found.eq_ignore_ascii_case(ending));
-    bundled(path).is_some() || ["tmx", "tmj", "tsx", "tx"].into_iter().any(is) && !path.is_dir()
+    bundled(path).is_some() || is_tiled_file(path) || is_file_ending_in(path, &["json", "xml"])
 }
 
 pub(crate) fn load_stage(path: &Path) -> Outcome<Stage> {
@@ -34,7 +44,7 @@ pub(crate) fn load_stage_reporting(path: &Path, reporting: Reporting) -> Outcome
     if !path.is_file() {
         let known = passframe_stages::names().collect::<Vec<_>>().join(", ");
         return Err(Failure::Call(format!(
-            "there is no stage file {name}; give a .tmx file, or one of {known}"
+            "there is no stage file {name}; give a .tmx or .tmj file, or one of {known}"
         )));
     }
     let [allowed, denied] =

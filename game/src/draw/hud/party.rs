@@ -2,6 +2,7 @@
 
 use glam::{Vec2, vec2};
 use passframe_runtime::well_known;
+use passframe_stages::CAPTION_LINES;
 
 use super::panels::meter;
 use crate::draw::color::{self, Color, GOLD, INK, WHITE, rgb};
@@ -12,6 +13,11 @@ use crate::draw::{Canvas, Moment};
 
 /// Ticks for which a message stays up.
 const MESSAGE: u32 = 260;
+/// Ticks that a caption stays up longer for each line after its first.
+const EXTRA_LINE: u32 = 90;
+/// A message's lines are broken to fit this width, and are this far apart.
+const MESSAGE_WIDTH: f32 = 1100.0;
+const LINE_HEIGHT: f32 = 32.0;
 
 #[derive(Clone, Default)]
 pub(super) struct Party {
@@ -36,6 +42,38 @@ fn bar(canvas: &mut Canvas, left: Vec2, width: f32, share: f32, color: Color) {
     }
 }
 
+/// Breaks a message where its author did, and again wherever a line is too wide.
+fn message_lines(canvas: &mut Canvas, message: &str, style: Style) -> Vec<String> {
+    let mut lines = Vec::new();
+    for written in message.lines().take(CAPTION_LINES + 1) {
+        let wrapped = canvas.lines(written, style, CAPTION_LINES);
+        if wrapped.is_empty() {
+            lines.push(String::new());
+        }
+        lines.extend(wrapped);
+    }
+    if lines.len() > CAPTION_LINES {
+        lines.truncate(CAPTION_LINES);
+        lines[CAPTION_LINES - 1] += "...";
+    }
+    lines
+}
+
+/// Draws a message on a dark slab that grows downward from `top`, the middle of its first line.
+fn draw_message(canvas: &mut Canvas, message: &str, top: Vec2, alpha: f32) {
+    let style = Style::centred(19.0, WHITE.with_w(alpha)).within(MESSAGE_WIDTH);
+    let lines = message_lines(canvas, message, style);
+    let widths = lines.iter().map(|line| canvas.text_width(line, style.size));
+    let width = widths.fold(0.0, f32::max).min(MESSAGE_WIDTH);
+    let drop = LINE_HEIGHT * lines.len().saturating_sub(1) as f32 / 2.0;
+    // The slab leans, so a taller one must be wider to hold its first and last lines.
+    let half = vec2(width / 2.0 + 14.0 + drop * 0.16, 13.0 + drop);
+    canvas.slab(top + Vec2::Y * drop, half, 10.0, INK.with_w(0.75 * alpha));
+    for (index, line) in lines.iter().enumerate() {
+        canvas.text(line, top + Vec2::Y * (9.0 + LINE_HEIGHT * index as f32), style);
+    }
+}
+
 impl Party {
     pub(super) fn new(now: Moment) -> Party {
         Party { seen: (now.world.progress().found, now.world.progress().won), ..Party::default() }
@@ -47,7 +85,9 @@ impl Party {
             .mood(|mood| &mood.caption)
             .filter(|&caption| caption != self.caption && !caption.is_empty())
         {
-            (self.caption, self.message) = (caption.into(), (caption.into(), MESSAGE));
+            let extra_lines = caption.lines().take(CAPTION_LINES).skip(1).count() as u32;
+            self.caption = caption.into();
+            self.message = (caption.into(), MESSAGE + EXTRA_LINE * extra_lines);
         }
         let (progress, seen) = (now.world.progress(), self.seen);
         for (is_news, words) in [
@@ -145,19 +185,35 @@ impl Party {
             );
         }
         if let (words, left @ 1..) = &self.message {
-            let (alpha, half) =
-                ((*left as f32 / 20.0).min(1.0), canvas.text_width(words, 19.0).min(1100.0) / 2.0);
-            canvas.slab(
-                vec2(page.x / 2.0, 168.0),
-                vec2(half + 14.0, 13.0),
-                10.0,
-                INK.with_w(0.75 * alpha),
-            );
-            canvas.text(
-                words,
-                vec2(page.x / 2.0, 177.0),
-                Style::centred(19.0, WHITE.with_w(alpha)).within(1100.0),
-            );
+            let alpha = (*left as f32 / 20.0).min(1.0);
+            draw_message(canvas, words, vec2(page.x / 2.0, 168.0), alpha);
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn written(message: &str) -> Vec<String> {
+        let mut canvas = Canvas::default();
+        draw_message(&mut canvas, message, Vec2::ZERO, 1.0);
+        canvas.written
+    }
+
+    #[test]
+    fn a_caption_keeps_its_lines_and_a_long_line_is_wrapped() {
+        assert_eq!(
+            written("The old mill\r\n\nMind the sails"),
+            ["The old mill", "", "Mind the sails"]
+        );
+
+        let long = ["Mind the sails"; 12].join(" ");
+        let wrapped = written(&long);
+        assert!(wrapped.len() > 1);
+        assert_eq!(wrapped.join(" "), long);
+
+        assert_eq!(written("1\n2\n3\n4\n5\n6"), ["1", "2", "3", "4", "5", "6"]);
+        assert_eq!(written("1\n2\n3\n4\n5\n6\n7"), ["1", "2", "3", "4", "5", "6..."]);
     }
 }

@@ -1,0 +1,148 @@
+//! Opening the files of one map, each at most once and all within the limits.
+
+use std::collections::BTreeMap;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use glam::{Vec2, vec2};
+
+use super::element::{Element, Source};
+use super::object::Object;
+use super::tileset::Tileset;
+use super::{json, xml};
+use crate::limits::{self, Budget};
+use crate::problem::{Problem, file_place};
+
+/// What another file holds or, if that file is not there, the error for whatever needs it. Tiled
+/// opens a map without such a file, and so can a stage that uses it only as scenery.
+pub(crate) type Linked<T> = Result<Rc<T>, Rc<Problem>>;
+
+pub(crate) struct Files<'a> {
+    /// Every file is read through this.
+    open: &'a dyn Fn(&Path) -> io::Result<Vec<u8>>,
+    tilesets: BTreeMap<PathBuf, Linked<Tileset>>,
+    templates: BTreeMap<PathBuf, Linked<Object>>,
+    image_sizes: BTreeMap<PathBuf, Option<Vec2>>,
+    missing: Vec<PathBuf>,
+    /// How many tilesets and templates are being read, each on behalf of the one before.
+    nesting: usize,
+    count: Budget,
+    bytes: Budget,
+    image_bytes: Budget,
+    pub(super) cells: Budget,
+    pub(super) tiles: Budget,
+}
+
+impl<'a> Files<'a> {
+    pub(crate) fn new(open: &'a dyn Fn(&Path) -> io::Result<Vec<u8>>) -> Files<'a> {
+        Files {
+            open,
+            tilesets: BTreeMap::new(),
+            templates: BTreeMap::new(),
+            image_sizes: BTreeMap::new(),
+            missing: Vec::new(),
+            nesting: 0,
+            count: Budget::new(limits::FILES + 1, "files"),
+            bytes: Budget::new(limits::BYTES, "bytes, with its tilesets"),
+            image_bytes: Budget::new(limits::IMAGE_BYTES, "bytes of images with no size given"),
+            cells: Budget::new(limits::CELLS, "cells in its tile layers"),
+            tiles: Budget::new(limits::CELLS, "tiles in its tilesets"),
+        }
+    }
+
+    /// Lists the tilesets and templates that are named and are not there.
+    pub(crate) fn missing(&self) -> &[PathBuf] {
+        &self.missing
+    }
+
+    pub(super) fn map(&mut self, path: &Path) -> Result<Element, Problem> {
+        let document = Element::document(Source { path: path.into(), is_map: true });
+        self.count.spend(1).map_err(|message| document.error(message))?;
+        let bytes = (self.open)(path);
+        self.parse(bytes, document, "map")
+    }
+
+    pub(super) fn tileset(&mut self, path: &Path) -> Result<Linked<Tileset>, Problem> {
+        if let Some(known) = self.tilesets.get(path) {
+            return Ok(known.clone());
+        }
+        let tileset = self.link(path, "tileset", Tileset::read)?;
+        self.tilesets.insert(path.into(), tileset.clone());
+        Ok(tileset)
+    }
+
+    pub(super) fn template(&mut self, path: &Path) -> Result<Linked<Object>, Problem> {
+        if let Some(known) = self.templates.get(path) {
+            return Ok(known.clone());
+        }
+        let template = self.link(path, "template", Object::read_template)?;
+        self.templates.insert(path.into(), template.clone());
+        Ok(template)
+    }
+
+    /// Gives an image's size in pixels, from its header, or nothing if it cannot be read.
+    pub(super) fn image_size(&mut self, path: &Path) -> Result<Option<Vec2>, Problem> {
+        if let Some(&known) = self.image_sizes.get(path) {
+            return Ok(known);
+        }
+        let bytes = (self.open)(path).unwrap_or_default();
+        let spent = self.image_bytes.spend(bytes.len());
+        spent.map_err(|message| Problem::error(&file_place(path), message))?;
+        let size = imagesize::blob_size(&bytes).ok();
+        let size = size.map(|size| vec2(size.width as f32, size.height as f32));
+        self.image_sizes.insert(path.into(), size);
+        Ok(size)
+    }
+
+    fn link<T>(
+        &mut self,
+        path: &Path,
+        root_name: &str,
+        read: fn(&Element, &mut Files) -> Result<T, Problem>,
+    ) -> Result<Linked<T>, Problem> {
+        let document = Element::document(Source { path: path.into(), is_map: false });
+        self.count.spend(1).map_err(|message| document.error(message))?;
+        if self.nesting == limits::FILE_DEPTH {
+            return Err(document.error(format!(
+                "templates and tilesets use one another in a circle, or more than {} deep",
+                limits::FILE_DEPTH
+            )));
+        }
+        let bytes = (self.open)(path);
+        if bytes.as_ref().is_err_and(|error| error.kind() == io::ErrorKind::NotFound) {
+            self.missing.push(path.into());
+            return Ok(Err(Rc::new(document.error("the map needs it, and it is not there"))));
+        }
+        let root = self.parse(bytes, document, root_name)?;
+        self.nesting += 1;
+        let content = read(&root, self);
+        self.nesting -= 1;
+        Ok(Ok(Rc::new(content?)))
+    }
+
+    /// Gives the root of a file. Its first character tells its format, whatever its name ends in.
+    fn parse(
+        &mut self,
+        bytes: io::Result<Vec<u8>>,
+        document: Element,
+        root_name: &str,
+    ) -> Result<Element, Problem> {
+        let bytes = bytes.map_err(|error| document.error(format!("it cannot be read: {error}")))?;
+        self.bytes.spend(bytes.len()).map_err(|message| document.error(message))?;
+        // This follows a byte order mark, so UTF-16 is read too.
+        let (text, _, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
+        if is_malformed {
+            return Err(document.error("it is not UTF-8 text, as Tiled saves; save it as UTF-8"));
+        }
+        let root = if text.trim_start().starts_with('{') {
+            json::parse(&text, document)?
+        } else {
+            xml::parse(&text, document)?
+        };
+        if root.name != root_name {
+            return Err(root.error(format!("it is a {}, and should be a {root_name}", root.name)));
+        }
+        Ok(root)
+    }
+}

@@ -1,0 +1,20 @@
+//! Tiled's file formats, read as Tiled reads them. Nothing here knows what a stage is.
+//!
+//! Each file is parsed once, by `xml` or `json`, into the same tree of [`element::Element`]s. The
+//! other modules turn that tree into a [`Map`]. Any attribute that Tiled can do without may be absent.
+
+mod cells;
+mod element;
+mod files;
+mod json;
+mod map;
+mod object;
+mod properties;
+mod tileset;
+mod xml;
+
+pub(crate) use files::Files;
+pub(crate) use map::{Layer, LayerContent, Map};
+pub(crate) use object::{Object, Shape};
+pub(crate) use properties::{Properties, Value};
+pub(crate) use tileset::{Flips, Tile, TileRef};

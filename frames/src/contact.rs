@@ -7,7 +7,7 @@ use glam::Vec2;
 use passframe_runtime::rehearsal::Rehearsal;
 
 use crate::meeting::{Altitude, Meeting, Outcome, Spot, Subject, hundredths};
-use crate::scan::scan;
+use crate::scan::{COARSE, FINE, scan};
 use crate::slots::{Attempt, Played, Stance, Studio};
 use crate::survey::{Survey, survey};
 use crate::whiff::{LONGEST, Target, Whiff};
@@ -18,6 +18,8 @@ const MOST_PERCENT: u32 = 300;
 const TARGETS: usize = 16;
 /// Spacings that are kept from each line along which a move of several hits is tried.
 const SPACINGS: usize = 3;
+/// A move that is active past this frame takes too long to try at every pixel.
+const BRIEF: u32 = 90;
 
 pub(crate) struct Contact {
     pub(crate) damage: Option<f32>,
@@ -109,19 +111,22 @@ fn best_spacings(
     let last_frame = subject.whiff.last_active().unwrap_or(0);
     let reach = first.radius + subject.body.size().y;
     let centre = subject.centred_on(first);
-    let mut lines =
-        vec![(subject.under(first).with_x(0.0), Vec2::X, subject.span(), Altitude::Low)];
-    for direction in [Vec2::X, Vec2::Y] {
-        lines.push((centre, direction, -reach..=reach, Altitude::High));
-    }
+    // A defender most often faces the attacker.
+    let floor = Spot { is_turned: true, ..subject.under(first).with_x(0.0) };
+    let floor_resolution = if last_frame <= BRIEF { FINE } else { COARSE };
+    let lines = [
+        (floor, Vec2::X, subject.span(), floor_resolution, Altitude::Low),
+        (centre, Vec2::X, -reach..=reach, COARSE, Altitude::High),
+        (centre, Vec2::Y, -reach..=reach, COARSE, Altitude::High),
+    ];
 
     let mut meetings = Vec::new();
-    for (origin, direction, span, altitude) in lines {
+    for (origin, direction, span, resolution, altitude) in lines {
         let meeting_at = |rehearsal: &mut Rehearsal, distance: f32| {
             let spot = Spot { dummy: origin.dummy + direction * distance, ..origin };
             subject.meeting(rehearsal, spot, altitude)
         };
-        let mut stretches = scan(span, |distance| {
+        let mut stretches = scan(span, resolution, |distance| {
             let outcome = meeting_at(rehearsal, distance).outcome(rehearsal, last_frame)?;
             Ok((outcome.hits.len() > 1).then(|| hundredths(outcome.damage)))
         })?;
@@ -178,7 +183,7 @@ fn on_shield(
         let Some((damage, frame)) = block else { continue };
         let (strongest, last_frame) = subject.whiff.swing_at(frame);
         if hundredths(strongest) > damage {
-            let stretches = scan(subject.span(), |x| {
+            let stretches = scan(subject.span(), COARSE, |x| {
                 shielding(rehearsal, spot.with_x(x)).first_block(rehearsal, last_frame)
             })?;
             let stronger = stretches.iter().filter(|stretch| stretch.outcome.0 > damage);

@@ -4,14 +4,24 @@ use std::ops::RangeInclusive;
 
 use crate::slots::Played;
 
-/// Pixels between the first samples. A fighter is several times as wide, so no hitbox fits between two.
-const STEP: f32 = 4.0;
-/// The most steps along one line. A longer line has longer steps.
-const MOST_STEPS: f32 = 48.0;
-/// Times that a step is halved where the outcome changes, which finds a stretch of a quarter pixel.
+/// How closely a line is sampled at first.
+#[derive(Clone, Copy)]
+pub(crate) struct Resolution {
+    /// In pixels.
+    step: f32,
+    /// A line that would need more steps has longer ones.
+    most_steps: f32,
+}
+
+/// For one hit. A fighter is several times as wide as a step, so no hitbox fits between two samples.
+pub(crate) const COARSE: Resolution = Resolution { step: 4.0, most_steps: 48.0 };
+/// For a chain of hits, which may all land at only one spacing.
+pub(crate) const FINE: Resolution = Resolution { step: 1.0, most_steps: 256.0 };
+
+/// Times that a step is halved where the outcome changes.
 const HALVINGS: u32 = 4;
-/// The most trials along one line, for an outcome that changes all along it.
-const MOST_TRIALS: usize = 128;
+/// The most trials that halving adds, for an outcome that changes all along the line.
+const MOST_EXTRA_TRIALS: usize = 80;
 
 pub(crate) struct Stretch<T> {
     pub(crate) outcome: T,
@@ -23,18 +33,20 @@ pub(crate) struct Stretch<T> {
 /// Gives the stretches in order, leaving out those where `trial` gives nothing.
 pub(crate) fn scan<T: Clone + PartialEq>(
     line: RangeInclusive<f32>,
+    resolution: Resolution,
     mut trial: impl FnMut(f32) -> Played<Option<T>>,
 ) -> Played<Vec<Stretch<T>>> {
     let length = line.end() - line.start();
-    let steps = (length / STEP).ceil().clamp(1.0, MOST_STEPS);
+    let steps = (length / resolution.step).ceil().clamp(1.0, resolution.most_steps);
     let mut samples = Vec::new();
     for step in 0..=steps as u32 {
         let place = line.start() + length * step as f32 / steps;
         samples.push((place, trial(place)?));
     }
+    let most_trials = samples.len() + MOST_EXTRA_TRIALS;
     for _ in 0..HALVINGS {
         for index in (1..samples.len()).rev() {
-            if samples[index - 1].1 != samples[index].1 && samples.len() < MOST_TRIALS {
+            if samples[index - 1].1 != samples[index].1 && samples.len() < most_trials {
                 let place = samples[index - 1].0.midpoint(samples[index].0);
                 samples.insert(index, (place, trial(place)?));
             }

@@ -13,7 +13,7 @@ use passframe_runtime::Input;
 use passframe_runtime::rehearsal::{Rehearsal, Take};
 
 use crate::meeting::{Hit, Outcome, Spot, Subject, hundredths};
-use crate::scan::scan;
+use crate::scan::{COARSE, scan};
 use crate::slots::{Played, Stance, step};
 use crate::whiff::Target;
 
@@ -167,7 +167,7 @@ impl Surveyor<'_> {
     /// Probes along a line through `centre`, over `span` pixels from it, and keeps what is new.
     fn search(&mut self, centre: Spot, direction: Vec2, span: RangeInclusive<f32>) -> Played {
         let spot_at = |distance: f32| Spot { dummy: centre.dummy + direction * distance, ..centre };
-        for stretch in scan(span, |distance| self.probe(spot_at(distance)))? {
+        for stretch in scan(span, COARSE, |distance| self.probe(spot_at(distance)))? {
             let candidate = (spot_at(stretch.middle), stretch.length);
             let best = self.found.entry(stretch.outcome).or_insert(candidate);
             if best.1 < ROOMY && stretch.length > best.1 {

@@ -59,18 +59,19 @@ fn message_lines(canvas: &mut Canvas, message: &str, style: Style) -> Vec<String
     lines
 }
 
-/// Draws a message on a dark slab that grows downward from `top`, the middle of its first line.
-fn draw_message(canvas: &mut Canvas, message: &str, top: Vec2, alpha: f32) {
+/// Draws a message on a dark slab round `centre`.
+fn draw_message(canvas: &mut Canvas, message: &str, centre: Vec2, alpha: f32) {
     let style = Style::centred(19.0, WHITE.with_w(alpha)).within(MESSAGE_WIDTH);
     let lines = message_lines(canvas, message, style);
     let widths = lines.iter().map(|line| canvas.text_width(line, style.size));
     let width = widths.fold(0.0, f32::max).min(MESSAGE_WIDTH);
-    let drop = LINE_HEIGHT * lines.len().saturating_sub(1) as f32 / 2.0;
+    let extra = LINE_HEIGHT * lines.len().saturating_sub(1) as f32 / 2.0;
     // The slab leans, so a taller one must be wider to hold its first and last lines.
-    let half = vec2(width / 2.0 + 14.0 + drop * 0.16, 13.0 + drop);
-    canvas.slab(top + Vec2::Y * drop, half, 10.0, INK.with_w(0.75 * alpha));
+    let half = vec2(width / 2.0 + 14.0 + extra * 0.16, 13.0 + extra);
+    canvas.slab(centre, half, 10.0, INK.with_w(0.75 * alpha));
     for (index, line) in lines.iter().enumerate() {
-        canvas.text(line, top + Vec2::Y * (9.0 + LINE_HEIGHT * index as f32), style);
+        let baseline = 9.0 - extra + LINE_HEIGHT * index as f32;
+        canvas.text(line, centre + Vec2::Y * baseline, style);
     }
 }
 

@@ -113,7 +113,7 @@ impl Content {
                     .into_iter()
                     .flatten()
                     .flatten()
-                    .any(|file| load::is_tiled_file(&file.path()));
+                    .any(|file| load::has_tiled_ending(&file.path()));
                 let is_for_levels =
                     (has_map || !enemies.is_empty()) && load::fighters(&program, 0).is_empty();
                 let fighters = if is_for_levels { Vec::new() } else { Fighter::all_in(loaded)? };

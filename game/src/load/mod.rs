@@ -20,7 +20,7 @@ pub(crate) use choose::{
 };
 use files::Found;
 pub(crate) use inputs::{input_files, is_tiled_file};
-pub(crate) use stage::{is_tiled_file, load_stage, load_stage_reporting, names_a_stage};
+pub(crate) use stage::{has_tiled_ending, load_stage, load_stage_reporting, names_a_stage};
 
 pub(crate) static LIBRARY: LazyLock<Library> = LazyLock::new(|| {
     Library::compile(&bundled_moveset(bundled::LIBRARY)).unwrap_or_else(|failed| {

@@ -21,14 +21,14 @@ fn is_file_ending_in(path: &Path, endings: &[&str]) -> bool {
 }
 
 /// Whether a file has an ending that only Tiled uses.
-pub(crate) fn is_tiled_file(path: &Path) -> bool {
+pub(crate) fn has_tiled_ending(path: &Path) -> bool {
     is_file_ending_in(path, &["tmx", "tmj", "tsx", "tsj", "tx", "tj"])
 }
 
 /// Whether a path that could be a moveset's is a stage's, or a Tiled file taken for one. Tiled also
 /// saves as `.json` and `.xml`.
 pub(crate) fn names_a_stage(path: &Path) -> bool {
-    bundled(path).is_some() || is_tiled_file(path) || is_file_ending_in(path, &["json", "xml"])
+    bundled(path).is_some() || has_tiled_ending(path) || is_file_ending_in(path, &["json", "xml"])
 }
 
 pub(crate) fn load_stage(path: &Path) -> Outcome<Stage> {

@@ -29,9 +29,7 @@ mod source;
 mod syntax;
 mod testing;
 
-use std::sync::Arc;
-
-use passframe_runtime::{Package, Program};
+use passframe_runtime::Package;
 
 #[doc(hidden)]
 pub use diagnostic::CODES;
@@ -44,19 +42,21 @@ pub use source::Moveset;
 pub use testing::{Test, TestRun};
 
 use model::Model;
+use pipeline::{Built, Purpose};
 
 /// The standard library, compiled. Every moveset sees its declarations, and is linked with it.
 #[derive(Debug)]
 pub struct Library {
     model: Model,
     package: Package,
+    /// What it or the game can ask any moveset for.
+    used: emit::Assets,
 }
 
 /// What came of compiling a moveset.
 #[derive(Debug)]
 pub struct Compilation {
-    /// The package, and it linked with the library.
-    built: Option<(Package, Arc<Program>)>,
+    built: Option<Built>,
     diagnostics: Vec<Diagnostic>,
     model: Model,
 }
@@ -74,9 +74,9 @@ pub struct Formatted {
 impl Library {
     /// Compiles a moveset that has no library beneath it.
     pub fn compile(moveset: &Moveset) -> Result<Library, Box<Compilation>> {
-        match pipeline::run(moveset, None) {
-            Compilation { built: Some((package, _)), model, .. } => {
-                Ok(Library { model: model.into_library(), package })
+        match pipeline::run(moveset, None, Purpose::Sharing) {
+            Compilation { built: Some(Built { package, used, .. }), model, .. } => {
+                Ok(Library { model: model.into_library(), package, used })
             }
             failed => Err(Box::new(failed)),
         }
@@ -87,8 +87,16 @@ impl Library {
     }
 }
 
+/// The package holds only the art and sound that the moveset can show or play, without metadata.
 pub fn compile(moveset: &Moveset, library: &Library) -> Compilation {
-    pipeline::run(moveset, Some(library))
+    pipeline::run(moveset, Some(library), Purpose::Sharing)
+}
+
+/// As [`compile`], but the package keeps every rig, animation and particle, with images as they were
+/// saved. It is for an editor to show, and must not be saved or sent.
+#[doc(hidden)]
+pub fn compile_for_editing(moveset: &Moveset, library: &Library) -> Compilation {
+    pipeline::run(moveset, Some(library), Purpose::Editing)
 }
 
 /// Lays each source file out in the one style. Only its syntax has to be right.
@@ -99,12 +107,19 @@ pub fn format(moveset: &Moveset) -> Formatted {
 impl Compilation {
     /// There is one unless a diagnostic is an error.
     pub fn into_package(self) -> Option<Package> {
-        Some(self.built.filter(|_| !self.diagnostics.iter().any(Diagnostic::is_error))?.0)
+        Some(self.built.filter(|_| !self.diagnostics.iter().any(Diagnostic::is_error))?.package)
     }
 
     #[doc(hidden)]
     pub fn package(&self) -> Option<&Package> {
-        self.built.as_ref().map(|built| &built.0)
+        self.built.as_ref().map(|built| &built.package)
+    }
+
+    /// The [`listing`] of all that the moveset declares, with the art and the files that its package
+    /// leaves out. With errors there is none.
+    #[doc(hidden)]
+    pub fn listing(&self) -> Option<String> {
+        self.built.as_ref().map(|built| listing(&built.declared))
     }
 
     /// Adds a diagnostic for each way in which a fighter breaks the rules of fair play.
@@ -118,7 +133,7 @@ impl Compilation {
 
     /// The moveset's `test` blocks, in the order written. With errors there are none.
     pub fn tests(&self) -> impl Iterator<Item = Test<'_>> {
-        self.built.iter().flat_map(|(_, program)| testing::tests(&self.model, program))
+        self.built.iter().flat_map(|built| testing::tests(&self.model, &built.program))
     }
 
     /// Drops the warnings that have one of the [`warning_names`], or every warning for `all`.

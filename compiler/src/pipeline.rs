@@ -3,11 +3,12 @@
 use std::sync::Arc;
 
 use passframe_runtime::media::Media;
-use passframe_runtime::{LinkError, Package, Program};
+use passframe_runtime::{LinkError, Package, PackageError, Program};
 
 use crate::context::Context;
 use crate::diagnostic::{Code, Diagnostic};
-use crate::media::Shelf;
+use crate::emit::{Assets, Sections, ShownFrames};
+use crate::media::{Packed, Shelf};
 use crate::model::{Model, NamedType, Target, Value};
 use crate::source::{FileId, SourceFile, Span};
 use crate::syntax::{self, ast};
@@ -15,8 +16,30 @@ use crate::{
     Compilation, Formatted, Library, Moveset, check, emit, flow, limits, lint, media, resolve,
 };
 
-pub(crate) fn run(moveset: &Moveset, library: Option<&Library>) -> Compilation {
-    on_deep_stack(|| passes(moveset, library))
+/// What a package is built for.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Purpose {
+    /// It may reach other people, so it holds only what can be seen or heard in play.
+    Sharing,
+    /// It stays in the author's editor, which shows art before anything uses it.
+    Editing,
+}
+
+/// What a moveset with no errors comes to.
+#[derive(Debug)]
+pub(crate) struct Built {
+    pub(crate) package: Package,
+    /// All that the moveset declares, used or not, for its listing. Its sounds and grades are only
+    /// names.
+    pub(crate) declared: Package,
+    /// `declared` linked with the library, so that a test can name what nothing else does.
+    pub(crate) program: Arc<Program>,
+    /// What its code, its library or the game can ask for.
+    pub(crate) used: Assets,
+}
+
+pub(crate) fn run(moveset: &Moveset, library: Option<&Library>, purpose: Purpose) -> Compilation {
+    on_deep_stack(|| passes(moveset, library, purpose))
 }
 
 pub(crate) fn on_deep_stack<T: Send>(work: impl FnOnce() -> T + Send) -> T {
@@ -73,11 +96,12 @@ pub(crate) fn front(moveset: &Moveset, library: Option<&Library>) -> (Context, V
     (context, files)
 }
 
-fn passes(moveset: &Moveset, library: Option<&Library>) -> Compilation {
+fn passes(moveset: &Moveset, library: Option<&Library>, purpose: Purpose) -> Compilation {
     let (mut context, files) = front(moveset, library);
-    let media = std::mem::take(&mut context.shelf.media);
-    let built = (!context.has_errors()).then(|| build(&context.model, &files, media, library));
-    let built = built.and_then(|built| built.map_err(|error| context.report(error)).ok());
+    let built = build(&mut context, &files, library, purpose).unwrap_or_else(|error| {
+        context.report(error);
+        None
+    });
     let Context { model, mut diagnostics, .. } = context;
     diagnostics.sort_by_key(Diagnostic::span);
     diagnostics.dedup();
@@ -133,30 +157,86 @@ fn not_text(bytes: &[u8], source: &SourceFile, id: FileId) -> Option<Diagnostic>
     )
 }
 
-/// Linking is the last check: only the linker knows how much memory an entity takes.
+/// Gives nothing if errors have been reported.
 fn build(
-    model: &Model,
+    context: &mut Context,
     files: &[ast::File],
-    media: Media,
     library: Option<&Library>,
-) -> Result<(Package, Arc<Program>), Diagnostic> {
-    let start = Span::new(FileId(model.sources.first_own), 0..0);
-    let package = emit::emit(model, files, media, start)?;
-    let linked = match library {
-        Some(library) => Program::link(&library.package, [&package]),
-        None => Program::link(&package, []),
+    purpose: Purpose,
+) -> Result<Option<Built>, Diagnostic> {
+    if context.has_errors() {
+        return Ok(None);
+    }
+    let (mut sections, mut used) = emit::emit(&context.model, files)?;
+    used.extend(library.map_or(&Assets::of_game(), |library| &library.used));
+    media::warn_of_unread_replacements(context, &used);
+    // What a library declares is for others to use, so all of it is kept.
+    let is_library = library.is_none();
+    let mut packed =
+        Packed::sounds_and_grades(context, |art, name| is_library || used.contains(art, name));
+    if context.has_errors() {
+        return Ok(None);
+    }
+
+    let model = &context.model;
+    let mut media = std::mem::take(&mut context.shelf.media);
+    let mut declared_media = media.clone();
+    let names = context.shelf.sound_and_grade_files();
+    declared_media.files.extend(names.map(|name| (name.into(), Vec::new())));
+    let declared = package(model, sections.clone(), declared_media)?;
+    let program = Arc::new(link(model, &declared, library)?);
+    if purpose == Purpose::Editing {
+        media.files.append(&mut packed.files);
+        let package = package(model, sections, media)?;
+        return Ok(Some(Built { package, declared, program, used }));
+    }
+
+    let shown = match is_library {
+        true => vec![ShownFrames::all(); media.sheets.len()],
+        false => emit::prune(model, &used, &mut sections.rigs, &mut media),
     };
-    let program = linked.map_err(|LinkError { entity, message, .. }| {
+    packed.add_sprites(&mut media, &shown);
+    media.files = std::mem::take(&mut packed.files);
+    let package = package(model, sections, media)?;
+    let bytes = package.to_bytes().len();
+    if bytes > limits::PACKAGE_BYTES {
+        let source = start(model);
+        return Err(packed.too_large(context, bytes, source));
+    }
+    Ok(Some(Built { package, declared, program, used }))
+}
+
+/// Where to report what has no place of its own.
+fn start(model: &Model) -> Span {
+    Span::new(FileId(model.sources.first_own), 0..0)
+}
+
+fn package(model: &Model, sections: Sections, media: Media) -> Result<Package, Diagnostic> {
+    Package::new(sections.code, sections.rigs, sections.docs, media).map_err(|error| {
+        // Nothing has been stored yet, so nothing is damaged.
+        let why =
+            if let PackageError::Damaged(why) = error { why.into() } else { error.to_string() };
+        Diagnostic::new(Code::Limit, start(model), format!("this moveset is past a limit: {why}"))
+    })
+}
+
+/// Linking is a check too: only the linker knows how much memory an entity takes.
+fn link(
+    model: &Model,
+    package: &Package,
+    library: Option<&Library>,
+) -> Result<Program, Diagnostic> {
+    let linked = match library {
+        Some(library) => Program::link(&library.package, [package]),
+        None => Program::link(package, []),
+    };
+    linked.map_err(|LinkError { entity, message, .. }| {
         let found = entity.and_then(|name| model.own.types.get(&name));
         let name = found.map(|&entity: &NamedType| model.type_name(entity));
         let message = format!(
             "{} is past a limit: {message}",
             name.map_or("this moveset".into(), |name| format!("`{}`", name.text))
         );
-        Diagnostic::new(Code::Limit, name.map_or(start, |name| name.span), message)
-    })?;
-    if package.to_bytes().len() > limits::PACKAGE_BYTES {
-        return Err(Diagnostic::too_many(start, limits::PACKAGE_BYTES >> 20, "MB in one package"));
-    }
-    Ok((package, Arc::new(program)))
+        Diagnostic::new(Code::Limit, name.map_or(start(model), |name| name.span), message)
+    })
 }

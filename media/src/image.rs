@@ -5,7 +5,8 @@ use std::io::Cursor;
 use glam::{UVec2, uvec2};
 use png::{ColorType, DecodingError, Transformations};
 
-use crate::{Budget, Read};
+use crate::unsupported::misnamed;
+use crate::{Budget, CUT_SHORT, Read};
 
 /// sRGB with straight alpha, in rows from the top.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -16,7 +17,7 @@ pub struct Image {
 
 fn explain(error: DecodingError) -> String {
     match error {
-        DecodingError::IoError(_) => "is cut short".into(),
+        DecodingError::IoError(_) => CUT_SHORT.into(),
         DecodingError::LimitsExceeded => "is too large".into(),
         other => format!("is not a PNG image, or is damaged: {other}"),
     }
@@ -28,7 +29,23 @@ impl Image {
         Image { size, pixels: places.map(pixel).collect() }
     }
 
+    pub(crate) fn filled(size: UVec2, color: [u8; 4]) -> Image {
+        Image { size, pixels: vec![color; size.element_product() as usize] }
+    }
+
+    /// Erasing in an editor often changes only the alpha, which leaves the picture in the file.
+    pub(crate) fn erase_hidden_colors(&mut self) {
+        for pixel in &mut self.pixels {
+            if pixel[3] == 0 {
+                *pixel = [0; 4];
+            }
+        }
+    }
+
     pub fn from_png(bytes: &[u8], budget: &mut Budget) -> Read<Image> {
+        if let Some(why) = misnamed(bytes, "PNG") {
+            return Err(why);
+        }
         let mut decoder = png::Decoder::new(Cursor::new(bytes));
         decoder
             .set_transformations(Transformations::normalize_to_color8() | Transformations::ALPHA);

@@ -1,26 +1,33 @@
 //! Images and sounds, from bytes that need not be trusted.
 //!
-//! The compiler reads a moveset's files with this to check them, and the game reads them again from
-//! the package. An error is a clause that follows the file's name: "is cut short".
+//! The compiler reads a moveset's files with this and writes them again without their metadata, and
+//! the game reads those from the package. An error is a clause that follows the file's name: "is cut
+//! short".
 //!
 //! This crate is how Passframe's own crates share that work, and none of it is a stable interface.
 
 #![doc(hidden)]
 
 mod aseprite;
+mod compact;
 mod image;
 pub mod limits;
 mod lut;
+mod reader;
 mod sheet;
 mod sound;
+mod unsupported;
 
 pub use image::Image;
 pub use limits::Budget;
 pub use lut::Lut;
 pub use sheet::{Sheet, Slice, Tag};
-pub use sound::Sound;
+pub use sound::{Sound, SoundFile};
+pub use unsupported::Unsupported;
 
 pub type Read<T> = Result<T, String>;
+
+const CUT_SHORT: &str = "is cut short";
 
 /// What a file is, going by its name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -10,7 +10,7 @@ pub const FRAME_SIDE: u32 = 1024;
 /// Frames in one sprite.
 pub const FRAMES: usize = 4096;
 
-/// Layers in an Aseprite file. Its reader keeps a place for each on every frame.
+/// Layers in an Aseprite file, and likewise slices. Each takes some work on every frame.
 pub const LAYERS: usize = 256;
 
 /// Pixels in all of a moveset's images: 128 MB.
@@ -24,12 +24,28 @@ pub const SAMPLES: u64 = 16 << 20;
 pub struct Budget {
     pixels: u64,
     samples: u64,
+    has_run_out: bool,
 }
 
 impl Budget {
+    pub fn pixels_spent(&self) -> u64 {
+        self.pixels
+    }
+
+    /// Whether it has refused an image.
+    pub fn has_run_out(&self) -> bool {
+        self.has_run_out
+    }
+
+    /// Pixels that are drawn into a frame take time but are not kept, so they count an eighth.
+    pub(crate) fn spend_drawing(&mut self, size: UVec2) -> Read<()> {
+        self.spend_pixels(size.with_y(size.y.div_ceil(8)), 1)
+    }
+
     pub(crate) fn spend_pixels(&mut self, size: UVec2, count: usize) -> Read<()> {
         let pixels = size.as_u64vec2().element_product().saturating_mul(count as u64);
         if pixels > PIXELS - self.pixels {
+            self.has_run_out = true;
             return Err(format!(
                 "is too large: all of a moveset's images can have {PIXELS} pixels"
             ));

@@ -34,6 +34,15 @@ impl Lut {
         }
     }
 
+    /// A file with its colours and nothing else. Alpha has no part in a grade.
+    pub fn to_compact_png(&self) -> Vec<u8> {
+        let mut opaque = self.0.clone();
+        for pixel in &mut opaque.pixels {
+            pixel[3] = u8::MAX;
+        }
+        opaque.to_compact_png()
+    }
+
     pub fn image(&self) -> &Image {
         &self.0
     }

@@ -53,6 +53,28 @@ impl Sheet {
         self.frames[0].size
     }
 
+    /// PNG files that give these frames again when they are read with [`Sheet::size`] as the cell.
+    /// They hold only what can be seen: a frame whose index is not `is_shown` is clear.
+    pub fn to_compact_pngs(&self, is_shown: impl Fn(usize) -> bool) -> Vec<Vec<u8>> {
+        // Small frames compress better together. A large one is a file by itself, so that a package
+        // can store it once however often it is repeated.
+        const PIXELS_IN_A_FILE: u32 = 1 << 16;
+        let size = self.size();
+        let frames_in_a_file = (PIXELS_IN_A_FILE / size.element_product()).max(1) as usize;
+        let mut files = Vec::new();
+        for (file, frames) in self.frames.chunks(frames_in_a_file).enumerate() {
+            let mut column = Image::filled(size.with_y(size.y * frames.len() as u32), [0; 4]);
+            for (row, frame) in frames.iter().enumerate() {
+                if is_shown(file * frames_in_a_file + row) {
+                    column.paste(frame, uvec2(0, row as u32 * size.y));
+                }
+            }
+            column.erase_hidden_colors();
+            files.push(column.to_compact_png());
+        }
+        files
+    }
+
     /// Cells go left to right, and then down.
     fn add(&mut self, image: &Image, cell: Option<UVec2>) -> Read<()> {
         let by = |size: UVec2| format!("{} by {}", size.x, size.y);

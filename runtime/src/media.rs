@@ -12,7 +12,8 @@ use crate::rig::{Part, SheetSource};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Media {
-    /// Images and sounds as their author saved them. A name is a key, and never a path on a disk.
+    /// Images and sounds, in any format that a moveset's own files can have. A name is a key, and
+    /// never a path on a disk.
     pub files: BTreeMap<String, Vec<u8>>,
     pub sheets: Vec<SheetSource>,
     /// Each effect is some bursts that start together.

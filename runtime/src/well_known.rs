@@ -1,7 +1,7 @@
 //! The names that the game looks for in a moveset by itself.
 //!
-//! No script has to mention these, so the compiler never calls one unused. The game also shows
-//! particles and plays sounds, but only those with the library's standard names.
+//! No script has to mention these, so the compiler never calls one unused. Nor does it leave one out of a
+//! package.
 
 /// The subaction whose animation a fighter stands in, in menus.
 pub const IDLE: &str = "Idle";
@@ -23,3 +23,12 @@ pub const PORTRAIT_BONE: &str = "head";
 
 /// How the name of a palette starts if players can choose it.
 pub const COSTUME_PREFIX: &str = "costume_";
+
+/// The sounds that the game plays for what an entity does, with no script asking. A moveset's own
+/// sound of one of these names is used, and so is kept in its package.
+pub const EVENT_SOUNDS: &[&str] =
+    &["hit", "hit_heavy", "shield_hit", "clank", "crumble", "knockout"];
+
+/// As [`EVENT_SOUNDS`], for particles.
+pub const EVENT_PARTICLES: &[&str] =
+    &["hit", "hit_heavy", "shield_hit", "clank", "debris", "swirl", "dust", "knockout"];

@@ -1,10 +1,15 @@
 //! Images and sounds: what is read from each sort of file, and what is said about a bad one.
 
+mod aseprite;
+mod hints;
+mod leaks;
+mod sound;
+
 use glam::{uvec2, vec2};
 use passframe_compiler::{Moveset, compile};
 use passframe_media::{Budget, Sheet, Sound};
 use passframe_runtime::{MatchConfig, Package, Stage};
-use passframe_tests::files::{Aseprite, png, wav};
+use passframe_tests::files::{Aseprite, Cel, png, wav};
 use passframe_tests::{LIBRARY, Scene, build_with, kind, link};
 
 const OGG: &[u8] = include_bytes!("../sounds/tone.ogg");
@@ -25,6 +30,15 @@ fn read(file: &Aseprite) -> Sheet {
     Sheet::read([("a.aseprite", &file.to_bytes()[..])], None, &mut Budget::default()).unwrap()
 }
 
+/// A sheet as the game reads it from a package's file.
+fn packed_sheet(package: &Package, index: usize) -> Sheet {
+    let stored = Package::from_bytes(&package.to_bytes()).unwrap();
+    let media = stored.media();
+    let source = &media.sheets[index];
+    let files = source.files.iter().map(|name| (&name[..], &media.files[name][..]));
+    Sheet::read(files, source.cell, &mut Budget::default()).unwrap()
+}
+
 /// Four frames of 50 ms, or 3 ticks, with a slice that moves on the third.
 fn runner() -> Aseprite {
     let file = Aseprite::new([8, 8], 32, &[50; 4]).layer(1, 0, 0).cel(0, 0, 255, &RED);
@@ -40,10 +54,11 @@ fn a_sheet_is_cut_across_and_then_down_and_a_sequence_goes_by_number() {
     assert!(cut.frames.iter().map(|frame| frame.pixels[3][0]).eq(0..4));
 
     let names = ["art/go/10.png", "art/go/02.png", "art/go/1.png", "art/go/old.png"];
-    let moveset = with_files(&wearing(r#""./go\\#.png""#), &names.map(|name| (name, &sheet[..])));
-    let package = Package::from_bytes(&build_with(&moveset, &LIBRARY).to_bytes()).unwrap();
-    assert_eq!(package.media().sheets[0].files, [names[2], names[1], names[0]]);
-    assert_eq!(package.media().files.len(), 3);
+    let images = [10, 2, 1, 99].map(|red| png(1, 1, |_, _| [red, 0, 0, 255]));
+    let files: Vec<_> = names.into_iter().zip(images.iter().map(Vec::as_slice)).collect();
+    let source = r#"particle dust { burst(life: 9) { sprite("./go\\#.png") } }"#;
+    let package = build_with(&with_files(source, &files), &LIBRARY);
+    assert!(packed_sheet(&package, 0).frames.iter().map(|frame| frame.pixels[0][0]).eq([1, 2, 10]));
 }
 
 #[test]
@@ -138,13 +153,19 @@ fn a_missing_truncated_or_oversized_file_is_named() {
         ("", "night.lut.png", noisy),
         ("", "sounds/thud.wav", half(&sound)),
         ("", "sounds/thud.wav", Vec::new()),
-        ("", "sounds/thud.wav", wav(4, &[128; 8])),
+        ("", "sounds/thud.wav", wav(65, &[128; 65])),
         ("", "sounds/thud.wav", vec![0; 17 << 20]),
         ("", "sounds/thud.ogg", OGG[..OGG.len() - 300].to_vec()),
         ("", "sounds/thud.ogg", OGG[..200].to_vec()),
     ];
     let reports = cases.map(|(sprite, name, bytes)| {
-        let source = if sprite.is_empty() { String::new() } else { wearing(sprite) };
+        let source = match sprite {
+            "" if name.contains("thud") => {
+                r#"entity A { action B { enter { sound("thud") } } start = B }"#.into()
+            }
+            "" => String::new(),
+            _ => wearing(sprite),
+        };
         let compilation = compile(&with_files(&source, &[(name, &bytes)]), &LIBRARY);
         let report = compilation.report("", false);
         assert!(
@@ -160,7 +181,17 @@ fn a_missing_truncated_or_oversized_file_is_named() {
 fn a_damaged_file_is_read_or_refused() {
     let indexed =
         Aseprite::new([2, 1], 8, &[9]).layer(1, 0, 0).palette(&[RED; 2]).cel(0, 0, 9, &[1, 0]);
+    let tiled = Aseprite::new([4, 2], 16, &[9, 9])
+        .tileset(6, [2, 2], 2, &[200; 16])
+        .layer(1, 1, 0)
+        .layer(1, 2, 1)
+        .tilemap_cel(Cel { layer: 1, ..Cel::default() }, [2, 1], &[1, 0xe000_0001])
+        .linked_cel(Cel { frame: 1, layer: 1, ..Cel::default() }, 0);
     let files = [
+        ("a.ase", tiled.to_bytes()),
+        ("a.wav", sound::IMA.to_vec()),
+        ("a.wav", sound::MICROSOFT.to_vec()),
+        ("a.wav", sound::GSM.to_vec()),
         ("a.ase", runner().to_bytes()),
         ("a.ase", indexed.to_bytes()),
         ("a.png", png(4, 4, |_, _| RED)),
@@ -168,7 +199,7 @@ fn a_damaged_file_is_read_or_refused() {
         ("a.ogg", OGG[..4500].to_vec()),
     ];
     let mut refused = 0;
-    for seed in 0..crate::seeds(3000) {
+    for seed in 0..crate::seeds(6000) {
         let mut random = fastrand::Rng::with_seed(seed);
         let (name, mut bytes) = files[seed as usize % files.len()].clone();
         for _ in 0..random.u8(1..4) {
@@ -182,4 +213,14 @@ fn a_damaged_file_is_read_or_refused() {
         });
     }
     assert!(refused > 500, "{refused}");
+}
+
+#[test]
+fn a_released_package_with_its_files_as_they_were_saved_is_read() {
+    let package = Package::from_bytes(include_bytes!("media/version_1.pfpack")).unwrap();
+    assert_eq!(package.media().sheets[0].files, ["art/lamp.aseprite"]);
+    let frames = packed_sheet(&package, 0).frames;
+    assert!(frames.iter().map(|frame| frame.pixels[63]).eq([RED, [0, 0, 255, 255]]));
+    let click = Sound::read(&package.media().files["art/click.wav"], &mut Budget::default());
+    assert_eq!(click.unwrap().samples, [[0.0; 2], [0.5; 2]]);
 }

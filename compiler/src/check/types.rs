@@ -167,7 +167,10 @@ impl Scope<'_, '_, '_> {
         }
         let message = format!("there is no {} `{}`", ty.stored().name(), name.escape_debug());
         let error = Diagnostic::new(Code::UnknownAsset, span, message).label("not found");
-        Err(error.maybe_hint(choices(name, self.assets(ty))))
+        let known = self.assets(ty);
+        let nearest = choices(name, known.iter().copied());
+        let shelf = &self.checker.context.shelf;
+        Err(error.maybe_hint(shelf.asset_hint(ty.stored(), name, &known, nearest)))
     }
 
     pub(super) fn mismatch(&self, value: &Expr, wanted: &Ty) -> Diagnostic {

@@ -1,10 +1,11 @@
-//! The `///` comments above entities, actions and subactions.
+//! The `///` comments that the game can show: those above fighters and their moves.
 
 use std::collections::BTreeMap;
 
 use passframe_runtime::bytecode::{Doc, Topic};
+use passframe_runtime::well_known::FIGHTER;
 
-use crate::model::{Action, Entity, Model, Subaction};
+use crate::model::{Action, Entity, Id, Model, Subaction};
 use crate::source::Span;
 use crate::syntax::ast::{self, Name};
 
@@ -28,15 +29,25 @@ pub(super) fn docs(model: &Model, files: &[ast::File]) -> Vec<Doc> {
     let entities = model.all::<Entity>().map(|(id, entity)| (id, &entity.name, Topic::Entity));
     let actions = model
         .all::<Action>()
+        // Any other action is shared by many moves, so it describes none of them.
+        .filter(|(_, it)| it.name.text.ends_with("Special"))
         .map(|(_, it)| (it.entity, &it.name, Topic::Action(it.name.text.clone())));
     let subactions = model
         .all::<Subaction>()
         .map(|(_, it)| (it.entity, &it.name, Topic::Subaction(it.name.text.clone())));
     let topics = entities.chain(actions).chain(subactions);
+    // A moveset that builds on no `Fighter` is played by naming any of its entities.
+    let has_fighter =
+        model.all::<Entity>().any(|(id, it)| model.is_own(it.name.span) && is_fighter(model, id));
     topics
+        .filter(|&(entity, ..)| !has_fighter || is_fighter(model, entity))
         .filter_map(|(entity, name, topic)| {
             Some(Doc { entity: model[entity].name.text.clone(), topic, text: above(name)? })
         })
         .chain(files.iter().flat_map(|file| file.outlines.clone()))
         .collect()
+}
+
+fn is_fighter(model: &Model, entity: Id<Entity>) -> bool {
+    model.lineage(entity).any(|id| model[id].name.text == FIGHTER)
 }

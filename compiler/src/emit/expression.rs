@@ -22,7 +22,8 @@ impl Writer<'_, '_> {
         let words = value.ty.words();
         match &value.kind {
             ExprKind::Constant(words) => {
-                words.iter().map(|word| Operand::Constant(self.tables.constant(word))).collect()
+                let constants = words.iter().map(|word| self.tables.constant(word, &value.ty));
+                constants.map(Operand::Constant).collect()
             }
             ExprKind::Join(parts) => self.in_turn(parts).concat(),
             ExprKind::Repeated(item) => {

@@ -3,48 +3,48 @@
 //! Everything is written in the order that it was declared, and nothing but the moveset's own source
 //! goes in. So the same source gives the same bytes.
 
+mod assets;
 mod docs;
 mod expression;
 mod places;
+mod prune;
 mod routine;
 mod tables;
 
 use passframe_runtime::builtins::Access;
-use passframe_runtime::media::Media;
-use passframe_runtime::{Package, PackageError, bytecode};
+use passframe_runtime::bytecode;
+use passframe_runtime::rig::RigSource;
 
-use crate::diagnostic::{Code, Diagnostic};
+use crate::diagnostic::Diagnostic;
 use crate::model::*;
 use crate::rig::Rig;
-use crate::source::Span;
 use crate::syntax::ast;
 use tables::Tables;
 
-/// The model must have no errors. `blame` is where to report what has no place of its own.
-pub(crate) fn emit(
-    model: &Model,
-    files: &[ast::File],
-    media: Media,
-    blame: Span,
-) -> Result<Package, Diagnostic> {
+pub(crate) use assets::Assets;
+pub(crate) use prune::{ShownFrames, prune};
+
+/// All of a package but its media.
+#[derive(Clone)]
+pub(crate) struct Sections {
+    pub(crate) code: bytecode::Code,
+    pub(crate) rigs: Vec<RigSource>,
+    pub(crate) docs: Vec<bytecode::Doc>,
+}
+
+/// Also gives the assets that the code names. The model must have no errors.
+pub(crate) fn emit(model: &Model, files: &[ast::File]) -> Emitted<(Sections, Assets)> {
     let mut emitter = Emitter { model, tables: Tables::new(model) };
     let functions = emitter.functions(Owner::default())?;
     let own = model.all::<Entity>().filter(|(_, entity)| model.is_own(entity.name.span));
     let entities = own.map(|(id, _)| emitter.entity(id)).collect::<Result<_, _>>()?;
-    let code = bytecode::Code { functions, entities, ..emitter.tables.code };
     let rigs = model.all::<Rig>().filter(|(_, rig)| model.is_own(rig.name.span));
-    Package::new(
-        code,
-        rigs.map(|(_, rig)| rig.source.clone()).collect(),
-        docs::docs(model, files),
-        media,
-    )
-    .map_err(|error| {
-        // Nothing has been stored yet, so nothing is damaged.
-        let why =
-            if let PackageError::Damaged(why) = error { why.into() } else { error.to_string() };
-        Diagnostic::new(Code::Limit, blame, format!("this moveset is past a limit: {why}"))
-    })
+    let sections = Sections {
+        code: bytecode::Code { functions, entities, ..emitter.tables.code },
+        rigs: rigs.map(|(_, rig)| rig.source.clone()).collect(),
+        docs: docs::docs(model, files),
+    };
+    Ok((sections, emitter.tables.assets))
 }
 
 type Emitted<T> = Result<T, Diagnostic>;
@@ -111,7 +111,7 @@ impl<'m> Emitter<'m> {
         let values = values.iter().map(|(field, value, _)| {
             (
                 self.tables.field(*field),
-                value.iter().map(|word| self.tables.constant(word)).collect(),
+                value.iter().map(|word| self.tables.constant(word, &model[*field].ty)).collect(),
             )
         });
         let actions = model.all::<Action>().filter(|(_, action)| action.entity == id);

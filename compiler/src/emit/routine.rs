@@ -80,11 +80,11 @@ pub(super) fn emit<'m>(
             "numbers in the locals of one entity",
         ));
     }
+    let file = writer.tables.file(name.span.file);
     let Writer { mut code, labels, most_in_use, .. } = writer;
     for target in code.iter_mut().filter_map(|located| located.instruction.target_mut()) {
         *target = labels[*target as usize];
     }
-    let file = (name.span.file.0 - model.sources.first_own) as u32;
     Ok(bytecode::Routine {
         file,
         parameters,

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use passframe_runtime::bytecode::{self, Code, Home, NameId, RefId, Reference};
 
+use super::Assets;
 use crate::model::*;
 use crate::source::{FileId, Span};
 use crate::syntax::ast::Name;
@@ -11,16 +12,30 @@ use crate::syntax::ast::Name;
 pub(super) struct Tables<'m> {
     model: &'m Model,
     pub(super) code: Code,
+    pub(super) assets: Assets,
+    files: BTreeMap<FileId, u32>,
     names: BTreeMap<String, NameId>,
     references: BTreeMap<Reference, RefId>,
 }
 
 impl<'m> Tables<'m> {
     pub(super) fn new(model: &'m Model) -> Tables<'m> {
-        let files =
-            (model.sources.first_own..model.sources.len()).map(|id| model.sources.file(FileId(id)));
-        let code = Code { files: files.map(|file| file.name.clone()).collect(), ..Code::default() };
-        Tables { model, code, names: BTreeMap::new(), references: BTreeMap::new() }
+        Tables {
+            model,
+            code: Code::default(),
+            assets: Assets::default(),
+            files: BTreeMap::new(),
+            names: BTreeMap::new(),
+            references: BTreeMap::new(),
+        }
+    }
+
+    /// A fault gives the file of its routine, so only the files that have routines are named.
+    pub(super) fn file(&mut self, id: FileId) -> u32 {
+        *self.files.entry(id).or_insert_with(|| {
+            self.code.files.push(self.model.sources.file(id).name.clone());
+            self.code.files.len() as u32 - 1
+        })
     }
 
     pub(super) fn name(&mut self, text: &str) -> NameId {
@@ -75,14 +90,18 @@ impl<'m> Tables<'m> {
         self.member(&original.name, Owner::entity(original.entity))
     }
 
-    pub(super) fn constant(&mut self, word: &Scalar) -> bytecode::Constant {
+    /// `ty` is that of the value that the word is part of.
+    pub(super) fn constant(&mut self, word: &Scalar, ty: &Ty) -> bytecode::Constant {
         use bytecode::Constant;
         match *word {
             Scalar::None => Constant::None,
             Scalar::Bool(value) => Constant::Bool(value),
             Scalar::Int(value) => Constant::Int(value),
             Scalar::Float(value) => Constant::Float(value),
-            Scalar::Name(ref text) => Constant::Name(self.name(text)),
+            Scalar::Name(ref text) => {
+                self.assets.note(ty, text);
+                Constant::Name(self.name(text))
+            }
             Scalar::Action(id) => Constant::Action(self.action(id)),
             Scalar::Subaction(id) => Constant::Subaction(self.subaction(id)),
             Scalar::Kind(id) => Constant::Kind(self.top_level(&self.model[id].name)),

@@ -26,7 +26,7 @@ use std::path::PathBuf;
 use clap::{Args, CommandFactory, Parser, Subcommand};
 
 use crate::failure::{Failure, Outcome};
-use crate::load::{entity_with_move, load_to_show, main_fighter};
+use crate::load::{entity_with_move, load_listing, main_fighter};
 use crate::screens::Title;
 
 /// A platform brawler whose fighters are written in a moveset language.
@@ -190,8 +190,7 @@ impl Cli {
             Command::Frames(frames) => frames.run(),
             Command::Build(build) => build.run(),
             Command::Disasm(target) => {
-                let listing = passframe_compiler::listing(&load_to_show(&target.path)?.package);
-                Ok(std::io::stdout().write_all(listing.as_bytes())?)
+                Ok(std::io::stdout().write_all(load_listing(&target.path)?.as_bytes())?)
             }
             Command::Trace(trace) => trace.run(),
             Command::Render(render) => render.run(),

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use clap::Args;
-use passframe_compiler::{Compilation, listing};
+use passframe_compiler::Compilation;
 use similar::TextDiff;
 
 use super::Target;
@@ -87,9 +87,10 @@ impl Test {
         let has_errors = compiled.compilation.diagnostics().iter().any(|found| found.is_error());
         let updates = if self.update && !has_errors { Some(self.claim_snapshots()?) } else { None };
         self.run_tests(&compiled.compilation, &compiled.folder, &mut score);
+        let listing = compiled.compilation.listing().unwrap_or_default();
         let loaded = compiled.into_loaded()?;
         if self.only.is_none() && path.exists() {
-            self.snapshots(&loaded, updates.as_ref(), &mut score)?;
+            self.snapshots(&loaded, &listing, updates.as_ref(), &mut score)?;
         }
 
         let (passed, failures) = (score.passed, std::mem::take(&mut score.failures));
@@ -131,14 +132,20 @@ impl Test {
         })
     }
 
-    fn snapshots(&self, loaded: &Loaded, updates: Option<&Updates>, score: &mut Score) -> Outcome {
+    fn snapshots(
+        &self,
+        loaded: &Loaded,
+        listing: &str,
+        updates: Option<&Updates>,
+        score: &mut Score,
+    ) -> Outcome {
         let [listed, framed] =
             ["listing", "frames"].map(|name| snapshot_path(&self.target.path, name));
         if !self.update && !listed.exists() && !framed.exists() {
             score.say("      no snapshots yet; --update starts them");
             return Ok(());
         }
-        self.snapshot(&listed, &listing(&loaded.package), updates.map(|it| &it.listing), score)?;
+        self.snapshot(&listed, listing, updates.map(|it| &it.listing), score)?;
         let program = Arc::new(link(&[loaded])?);
         let tables = fighters(&program, 0)
             .into_iter()

@@ -5,6 +5,7 @@ use std::io::{self, Read};
 use std::path::{MAIN_SEPARATOR, Path};
 
 use passframe_compiler::{Moveset, SOURCE_BYTES};
+use passframe_media::Unsupported;
 use passframe_runtime::limits::PACKAGE_BYTES;
 use passframe_runtime::{Package, PackageError};
 use walkdir::WalkDir;
@@ -61,6 +62,8 @@ pub(super) fn read(path: &Path) -> Outcome<Found> {
 
 fn read_folder(folder: &Path) -> Outcome<Moveset> {
     let (mut moveset, mut sources, mut media, mut room) = (Moveset::new(), 0, 0, SOURCE_BYTES);
+    // The size and the name of the largest image or sound so far.
+    let mut largest = (0, String::new());
     let walk = WalkDir::new(folder).follow_links(true).sort_by_file_name().min_depth(1);
     for (seen, entry) in walk.into_iter().filter_entry(|entry| !is_hidden(entry.path())).enumerate()
     {
@@ -89,13 +92,18 @@ fn read_folder(folder: &Path) -> Outcome<Moveset> {
         } else if Moveset::uses(&name) {
             let bytes = read_up_to(entry.path(), PACKAGE_BYTES)?;
             media += bytes.len();
+            largest = largest.max((bytes.len(), name.clone()));
             if media > MEDIA_BYTES {
                 let (folder, most) = (folder.display(), MEDIA_BYTES >> 20);
                 return Err(Failure::Content(format!(
-                    "`{folder}` holds more than {most} MB of images and sounds, counting up to `{name}`"
+                    "`{folder}` holds more than {most} MB of images and sounds; one of the largest is `{}`",
+                    largest.1
                 )));
             }
             moveset.add(name, bytes);
+        } else if Unsupported::of(&name).is_some() {
+            // Only its name is needed, for the hint when a source file asks for it.
+            moveset.add(name, []);
         } else if name.strip_suffix(".txt").is_some_and(Moveset::is_source) {
             tell(format_args!(
                 "warning: `{}` is left out, because its name ends in `.txt`",

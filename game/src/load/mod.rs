@@ -61,6 +61,17 @@ pub(crate) fn load_to_show(path: &Path) -> Outcome<Loaded> {
     load_reporting(path, Reporting { allow: &["unused".into()], ..Reporting::default() })
 }
 
+/// Source is listed with all that it declares, and a package with what it holds.
+pub(crate) fn load_listing(path: &Path) -> Outcome<String> {
+    let reporting = Reporting { allow: &["unused".into()], ..Reporting::default() };
+    let mut of_source = None;
+    let loaded = load_amending(path, reporting, |compilation| {
+        of_source = compilation.listing();
+        Ok(())
+    })?;
+    Ok(of_source.unwrap_or_else(|| passframe_compiler::listing(&loaded.package)))
+}
+
 pub(crate) fn load(path: &Path) -> Outcome<Loaded> {
     load_reporting(path, Reporting::default())
 }

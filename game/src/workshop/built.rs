@@ -40,7 +40,7 @@ impl Built {
         folder: &str,
         earlier: Option<&Built>,
     ) -> Result<Built, Errors> {
-        let mut compilation = passframe_compiler::compile(&draft.moveset(), &LIBRARY);
+        let mut compilation = passframe_compiler::compile_for_editing(&draft.moveset(), &LIBRARY);
         // A move is made before anything plays it.
         compilation.allow("unused");
         let (count, report) = (compilation.diagnostics().len(), compilation.report(folder, false));

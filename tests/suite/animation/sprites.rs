@@ -1,9 +1,10 @@
 //! The frames of strips, and the tags and slices of Aseprite files.
 
-use passframe_compiler::{Moveset, compile};
+use passframe_compiler::{Moveset, compile, compile_for_editing};
+use passframe_runtime::Package;
 use passframe_runtime::rig::{Appearance, Rig};
 use passframe_tests::files::{Aseprite, png};
-use passframe_tests::{LIBRARY, build_with, kind, link, moveset};
+use passframe_tests::{LIBRARY, kind, link, moveset};
 
 /// The rig `R` with these lines, worn by `A`. `strip.png` has eight cels of 2 by 2.
 fn rig_of(lines: &str, files: &[(&str, &Aseprite)]) -> Moveset {
@@ -21,8 +22,13 @@ fn warnings(moveset: &Moveset) -> Vec<&'static str> {
     diagnostics.iter().map(|found| found.name().unwrap_or(found.code())).collect()
 }
 
+/// It keeps the animations and slices that nothing uses.
+fn whole(moveset: &Moveset) -> Package {
+    compile_for_editing(moveset, &LIBRARY).into_package().unwrap()
+}
+
 fn linked(moveset: &Moveset) -> Rig {
-    let program = link([&build_with(moveset, &LIBRARY)]);
+    let program = link([&whole(moveset)]);
     program.rig(kind(&program, 0, "A")).clone()
 }
 
@@ -157,7 +163,7 @@ fn a_prefix_sets_a_sprites_tags_and_slices_apart() {
     assert_eq!(warnings(&moveset("")), ["name_clash"; 2]);
     assert_eq!(warnings(&moveset(", prefix: kick")), [""; 0]);
 
-    let program = link([&build_with(&moveset(", prefix: kick"), &LIBRARY)]);
+    let program = link([&whole(&moveset(", prefix: kick"))]);
     let rig = program.rig(kind(&program, 0, "A"));
     let bones = rig.bones.iter().map(|bone| program.name(bone.name));
     assert!(bones.eq(["root", "b", "kick_tip", "tip"]));

@@ -1,10 +1,10 @@
 //! The limits on images, sounds and the packages that hold them.
 
 use glam::uvec2;
-use passframe_compiler::compile;
+use passframe_compiler::{Moveset, compile};
 use passframe_media::{Budget, Sheet, Sound};
 use passframe_runtime::Package;
-use passframe_tests::files::{Aseprite, png, wav};
+use passframe_tests::files::{Aseprite, png, riff, riff_chunk, wav, wav_format};
 use passframe_tests::{LIBRARY, build_with, moveset};
 
 use super::{each, is_the_limit};
@@ -71,18 +71,66 @@ fn a_moveset_has_one_budget_for_all_its_samples() {
     assert!(read(2).unwrap().contains("16777216 samples"));
 }
 
+/// A moveset that plays each of these WAV files, given by name and number of 32-bit samples.
+fn playing(sounds: &[(&str, usize)]) -> Moveset {
+    let calls: String = sounds.iter().map(|(name, _)| format!("sound(\"{name}\");")).collect();
+    let mut moveset =
+        moveset(format!("entity A {{ start = B; action B {{ enter {{ {calls} }} }} }}"));
+    for (name, samples) in sounds {
+        let data = riff_chunk(b"data", &vec![0; 4 * samples]);
+        moveset.add(format!("sounds/{name}.wav"), riff(&[wav_format(1, 1, 4, 32, &[]), data]));
+    }
+    moveset
+}
+
 #[test]
 fn a_package_has_16_mb() {
-    // A reader passes over what follows the end of an image.
-    let padded = |bytes: usize| {
-        let mut moveset = moveset(r#"rig R { bone b { sprite("a.png") } }"#);
-        moveset.add("a.png", [blank(1), vec![0; bytes]].concat());
-        moveset
-    };
-    let rest = build_with(&padded(8 << 20), &LIBRARY).to_bytes().len() - (8 << 20);
-    let mut largest = build_with(&padded((16 << 20) - rest), &LIBRARY).to_bytes();
-    assert!(largest.len() == 16 << 20 && Package::from_bytes(&largest).is_ok());
-    largest.push(0);
+    let with_samples = |samples| playing(&[("a", 2 << 20), ("b", samples)]);
+    let rest = build_with(&with_samples(1 << 20), &LIBRARY).to_bytes().len() - (4 << 20);
+    let most = ((16 << 20) - rest) / 4;
+    let mut largest = build_with(&with_samples(most), &LIBRARY).to_bytes();
+    assert!(largest.len() > (16 << 20) - 4 && Package::from_bytes(&largest).is_ok());
+    largest.resize((16 << 20) + 1, 0);
     assert!(Package::from_bytes(&largest).unwrap_err().to_string().contains("16 MB"));
-    assert!(compile(&padded((16 << 20) - rest + 1), &LIBRARY).report("", false).contains("16 MB"));
+    assert!(compile(&with_samples(most + 1), &LIBRARY).report("", false).contains("16 MB"));
+}
+
+#[test]
+fn the_size_error_names_what_is_largest() {
+    let mut moveset = playing(&[("bang", 1 << 20), ("theme", 7 << 19), ("zip", 9)]);
+    moveset.add("art.rig", r#"particle dust { burst(life: 1) { sprite("a.png") } }"#);
+    moveset.add("a.png", blank(1));
+    insta::assert_snapshot!("too_large", compile(&moveset, &LIBRARY).report("", false));
+}
+
+#[test]
+fn the_longest_sound_is_blamed_for_too_many_samples() {
+    let mut moveset = playing(&[("theme", 1), ("zip", 9)]);
+    moveset.add("sounds/theme.wav", wav(1, &vec![128; (16 << 20) - 44]));
+    moveset.add("sounds/zip.wav", wav(1, &[128; 99]));
+    let report = compile(&moveset, &LIBRARY).report("", false);
+    assert!(
+        report.contains("`sounds/theme.wav` is too long") && !report.contains("zip"),
+        "{report}"
+    );
+}
+
+#[test]
+fn too_many_pixels_names_the_largest_sprite() {
+    let mut moveset = moveset(r#"rig R { bone b { sprite("vast.ase"); sprite("a.png") } }"#);
+    moveset.add("vast.ase", Aseprite::new([1024, 1024], 32, &[9; 32]).to_bytes());
+    moveset.add("a.png", blank(1));
+    let report = compile(&moveset, &LIBRARY).report("", false);
+    assert!(report.contains("`vast.ase` takes the most: 33554432 pixels"), "{report}");
+}
+
+#[test]
+fn an_unused_sound_counts_toward_no_limit() {
+    let mut moveset = playing(&[("bang", 9)]);
+    let alone = build_with(&moveset, &LIBRARY);
+    moveset.add("long.wav", wav(1, &vec![128; 15 << 20]));
+    moveset.add("longer.wav", wav(1, &vec![128; 15 << 20]));
+    // A caller reads no more of a file than one byte past the limit.
+    moveset.add("vast.wav", &wav(1, &vec![128; 17 << 20])[..=16 << 20]);
+    assert!(build_with(&moveset, &LIBRARY) == alone);
 }

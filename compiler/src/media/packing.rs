@@ -1,0 +1,154 @@
+//! Writing the files of a package.
+//!
+//! A package goes to strangers and into replays, so no file goes in as it was saved. Each is written
+//! again with only what is seen or heard, under a name that tells nothing of the author's folders.
+
+use std::collections::BTreeMap;
+
+use passframe_media::{Budget, Format, Lut, Sheet, SoundFile, Unsupported};
+use passframe_runtime::media::Media;
+
+use super::{Shelf, file_span, hints};
+use crate::context::Context;
+use crate::diagnostic::wording::{code, list};
+use crate::diagnostic::{Code, Diagnostic};
+use crate::emit::{Assets, ShownFrames};
+use crate::limits;
+use crate::model::Art;
+use crate::source::Span;
+
+/// The files of a package, and how many of their bytes came from each of the author's.
+#[derive(Default)]
+pub(crate) struct Packed {
+    pub(crate) files: BTreeMap<String, Vec<u8>>,
+    sizes: BTreeMap<String, usize>,
+}
+
+impl Packed {
+    fn add(&mut self, name: String, bytes: Vec<u8>, origin: &str) {
+        *self.sizes.entry(origin.into()).or_default() += bytes.len();
+        self.files.insert(name, bytes);
+    }
+
+    /// Decodes and packs those that are used, and reports any that cannot be.
+    pub(crate) fn sounds_and_grades(
+        context: &mut Context,
+        is_used: impl Fn(Art, &str) -> bool,
+    ) -> Packed {
+        let moveset = context.shelf.moveset.clone();
+        let mut packed = Packed::default();
+        let mut sounds = Vec::new();
+        for (file, bytes) in moveset.files() {
+            let read = match Format::of(file) {
+                Some((Format::Sound, name)) if is_used(Art::Sound, name) => Shelf::whole(bytes)
+                    .and_then(SoundFile::parse)
+                    .map(|sound| sounds.push((file, name, sound))),
+                Some((Format::Lut, name)) if is_used(Art::Grade, name) => Shelf::whole(bytes)
+                    .and_then(|bytes| Lut::from_png(bytes, &mut context.shelf.budget))
+                    .map(|lut| packed.add(format!("{name}.lut.png"), lut.to_compact_png(), file)),
+                _ => Ok(()),
+            };
+            if let Err(why) = read {
+                super::report_bad_file(context, file, &why);
+            }
+        }
+        // The shortest go first, so that it is the longest that are blamed for passing the limit.
+        sounds.sort_by_key(|(.., sound)| sound.length());
+        for (file, name, sound) in sounds {
+            match sound.decode(&mut context.shelf.budget) {
+                Ok(_) => packed.add(format!("{name}{}", sound.ending()), sound.to_bytes(), file),
+                Err(why) => super::report_bad_file(context, file, &why),
+            }
+        }
+        packed
+    }
+
+    /// Flattens each sheet to PNG files, and points it at those. `shown` is in the order of the sheets.
+    pub(crate) fn add_sprites(&mut self, media: &mut Media, shown: &[ShownFrames]) {
+        // Sprites that cut the same files in the same way share what is written.
+        let mut sharing: BTreeMap<_, Vec<usize>> = BTreeMap::new();
+        for (index, sheet) in media.sheets.iter().enumerate() {
+            let cell = sheet.cell.map(|cell| cell.to_array());
+            sharing.entry((sheet.files.clone(), cell)).or_default().push(index);
+        }
+        let mut groups: Vec<_> = sharing.into_values().collect();
+        groups.sort();
+
+        let mut names: BTreeMap<Vec<u8>, String> = BTreeMap::new();
+        for group in groups {
+            let source = &media.sheets[group[0]];
+            let saved = source.files.iter().map(|name| (&name[..], &media.files[name][..]));
+            let sheet = Sheet::read(saved, source.cell, &mut Budget::default())
+                .expect("a sheet was read when its sprite was declared");
+            let frames = group.iter().flat_map(|&index| shown[index].indexes(sheet.frames.len()));
+            let mut is_shown = vec![false; sheet.frames.len()];
+            for frame in frames {
+                is_shown[frame] = true;
+            }
+            let mut files = Vec::new();
+            for png in sheet.to_compact_pngs(|frame| is_shown[frame]) {
+                let next_name = format!("{}.png", names.len());
+                let name = names.entry(png).or_insert_with_key(|png| {
+                    self.add(next_name.clone(), png.clone(), &source.files[0]);
+                    next_name
+                });
+                files.push(name.clone());
+            }
+            for index in group {
+                media.sheets[index].files.clone_from(&files);
+                media.sheets[index].cell = Some(sheet.size());
+            }
+        }
+    }
+
+    /// The error for a package of `bytes`, which is past the limit. It is reported on the largest
+    /// file, or at `source` if the code is larger than any.
+    pub(crate) fn too_large(
+        &self,
+        context: &mut Context,
+        bytes: usize,
+        source: Span,
+    ) -> Diagnostic {
+        const MOST_NAMED: usize = 3;
+        let megabytes = |bytes: usize| format!("{:.1} MB", bytes as f64 / f64::from(1 << 20));
+        let mut parts: Vec<_> = self.sizes.iter().map(|(file, &size)| (Some(file), size)).collect();
+        parts.push((None, bytes - self.sizes.values().sum::<usize>()));
+        parts.sort_by_key(|&(_, size)| std::cmp::Reverse(size));
+        let (largest_file, largest_size) = parts[0];
+
+        let named = parts.iter().take(MOST_NAMED).filter(|part| part.1 >= largest_size / 100);
+        let named = named.map(|&(file, size)| {
+            format!("{} ({})", file.map_or("the code and rigs".into(), code), megabytes(size))
+        });
+        let mut hint = format!("the most room goes to {}", list(named, "and"));
+        if largest_file.is_some_and(|file| file.to_lowercase().ends_with(".wav")) {
+            hint.push_str("; a sound is far smaller as an `.ogg` file");
+        }
+        let message = format!(
+            "there can be at most {} MB in one package, and this one has {}",
+            limits::PACKAGE_BYTES >> 20,
+            megabytes(bytes)
+        );
+        let span = largest_file.map_or(source, |file| file_span(context, file));
+        Diagnostic::new(Code::Limit, span, message).hint(hint)
+    }
+}
+
+/// A file that is named after a standard sound or grade would take its place, so nothing is "not
+/// found" when its format is not read.
+pub(crate) fn warn_of_unread_replacements(context: &mut Context, used: &Assets) {
+    let moveset = context.shelf.moveset.clone();
+    for (file, _) in moveset.files() {
+        let (meant_as, name, art, format) = match Unsupported::of(file) {
+            Some((it @ Unsupported::Sound, name)) => (it, name, Art::Sound, Format::Sound),
+            Some((it @ Unsupported::Grade, name)) => (it, name, Art::Grade, Format::Lut),
+            _ => continue,
+        };
+        let is_converted = || moveset.files().any(|it| Format::of(it.0) == Some((format, name)));
+        if used.contains(art, name) && !is_converted() {
+            let message = format!("`{file}` does not replace the standard {} `{name}`", art.word());
+            let warning = Diagnostic::new(Code::Unused, file_span(context, file), message);
+            context.report(warning.hint(hints::convert(file, meant_as)));
+        }
+    }
+}

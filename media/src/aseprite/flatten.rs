@@ -1,0 +1,248 @@
+//! Drawing the layers of each frame into one image.
+
+use std::collections::BTreeMap;
+use std::io::Read as ReadBytes;
+use std::ops::Range;
+
+use flate2::bufread::ZlibDecoder;
+use glam::{I64Vec2, UVec2, i64vec2, uvec2};
+
+use super::DAMAGED;
+use super::blend::{BlendMode, scale};
+use super::document::*;
+use crate::limits::PIXELS;
+use crate::{Budget, Image, Read};
+
+pub(super) fn flatten(document: &Document, budget: &mut Budget) -> Read<Vec<Image>> {
+    let mut tile_pixels = BTreeMap::new();
+    let mut images = Vec::new();
+    for frame in &document.frames {
+        let mut painter = Painter { document, frame, budget, tile_pixels: &mut tile_pixels };
+        images.push(painter.frame()?);
+    }
+    Ok(images)
+}
+
+struct Painter<'a> {
+    document: &'a Document<'a>,
+    frame: &'a Frame<'a>,
+    budget: &'a mut Budget,
+    /// The decompressed column of each tileset that has been drawn from, by its id.
+    tile_pixels: &'a mut BTreeMap<u32, Vec<u8>>,
+}
+
+/// Blends the pixels of one cel on to a canvas.
+struct Brush<'a> {
+    canvas: &'a mut Image,
+    document: &'a Document<'a>,
+    palette: &'a Palette,
+    blend_mode: BlendMode,
+    opacity: u8,
+}
+
+impl Painter<'_> {
+    fn frame(&mut self) -> Read<Image> {
+        let document = self.document;
+        let has_background =
+            document.layers.iter().any(|layer| layer.is_shown && layer.is_background);
+        // On the background layer the transparent index is a colour like any other.
+        let base = match document.depth {
+            ColorDepth::Indexed if has_background => {
+                self.frame.palette[usize::from(document.transparent_index)]
+            }
+            _ => [0; 4],
+        };
+        let mut canvas = Image::filled(document.size, base);
+        self.draw_layers(&mut canvas, None, 1)?;
+        canvas.erase_hidden_colors();
+        Ok(canvas)
+    }
+
+    /// The layers to draw on one canvas, from the back. Unless groups are composited, that is all of
+    /// them. A z-index counts hidden layers and groups, and never goes behind the background.
+    fn drawing_order(&self, group: Option<usize>) -> Vec<usize> {
+        let Document { layers, composites_groups, .. } = self.document;
+        let members =
+            (0..layers.len()).filter(|&index| !composites_groups || layers[index].parent == group);
+        let mut order: Vec<(usize, i32)> = members.zip(0..).collect();
+        order.sort_by_key(|&(index, place)| {
+            let z_index = self.frame.cels.get(&index).map_or(0, |cel| i32::from(cel.z_index));
+            (!layers[index].is_background, place + z_index, z_index)
+        });
+        order.into_iter().map(|(index, _)| index).collect()
+    }
+
+    /// `depth` counts the canvases in use, with this one.
+    fn draw_layers(&mut self, canvas: &mut Image, group: Option<usize>, depth: u64) -> Read<()> {
+        let document = self.document;
+        for index in self.drawing_order(group) {
+            if let Some(cel) = self.frame.cels.get(&index) {
+                self.draw_cel(canvas, &document.layers[index], cel)?;
+            } else if document.composites_groups && self.has_cels_in(index) {
+                self.draw_group(canvas, index, depth + 1)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn has_cels_in(&self, group: usize) -> bool {
+        let layers = &self.document.layers;
+        // A group's members come straight after it, so the next cel is in it if any is.
+        let Some((&next, _)) = self.frame.cels.range(group..).next() else { return false };
+        let mut ancestors = std::iter::successors(layers[next].parent, |&at| layers[at].parent);
+        ancestors.any(|ancestor| ancestor == group)
+    }
+
+    fn draw_group(&mut self, canvas: &mut Image, group: usize, depth: u64) -> Read<()> {
+        if depth * canvas.pixels.len() as u64 > PIXELS {
+            return Err("has too many groups inside one another for its size".into());
+        }
+        self.budget.spend_drawing(canvas.size)?;
+        let mut members = Image::filled(canvas.size, [0; 4]);
+        self.draw_layers(&mut members, Some(group), depth)?;
+        let layer = &self.document.layers[group];
+        for (backdrop, source) in canvas.pixels.iter_mut().zip(members.pixels) {
+            *backdrop = layer.blend_mode.composite(*backdrop, source, layer.opacity);
+        }
+        Ok(())
+    }
+
+    fn draw_cel(&mut self, canvas: &mut Image, layer: &Layer, cel: &Cel) -> Read<()> {
+        self.budget.spend_drawing(cel.grid.size)?;
+        let mut brush = Brush {
+            canvas,
+            document: self.document,
+            palette: &self.frame.palette,
+            blend_mode: layer.blend_mode,
+            opacity: scale(cel.opacity, layer.opacity),
+        };
+        let Some(format) = cel.tile_format else { return brush.draw_image(cel) };
+
+        let LayerKind::Tilemap { tileset: id } = layer.kind else { return Err(DAMAGED.into()) };
+        let Some(tileset) = self.document.tilesets.get(&id) else {
+            let name = layer.name.escape_debug();
+            return Err(format!("does not hold the tiles of its tilemap layer `{name}`"));
+        };
+        let covered = cel.grid.size.saturating_mul(tileset.tile_size);
+        self.budget.spend_drawing(covered.min(self.document.size))?;
+        if !self.tile_pixels.contains_key(&id) {
+            let pixels = self.decompress(tileset.column)?;
+            self.tile_pixels.insert(id, pixels);
+        }
+        brush.draw_tilemap(cel, format, tileset, &self.tile_pixels[&id])
+    }
+
+    fn decompress(&mut self, grid: Grid) -> Read<Vec<u8>> {
+        self.budget.spend_pixels(grid.size, 1)?;
+        let mut pixels = Vec::new();
+        for_each_row(grid, self.document.depth.bytes_per_pixel(), |_, row| pixels.extend(row))?;
+        Ok(pixels)
+    }
+}
+
+/// Decompresses one row at a time, since a cel can be far larger than the canvas.
+fn for_each_row(grid: Grid, cell_bytes: usize, mut visit: impl FnMut(u32, &[u8])) -> Read<()> {
+    let mut stream: Box<dyn ReadBytes> = match grid.is_compressed {
+        true => Box::new(ZlibDecoder::new(grid.data)),
+        false => Box::new(grid.data),
+    };
+    let mut row = vec![0; grid.size.x as usize * cell_bytes];
+    for y in 0..grid.size.y {
+        stream.read_exact(&mut row).map_err(|_| DAMAGED)?;
+        visit(y, &row);
+    }
+    Ok(())
+}
+
+/// The part of a run of `length` pixels from `start` that is on a canvas of `limit`, counted from
+/// the start of the run.
+fn clip(start: i64, length: u32, limit: u32) -> Range<u32> {
+    let within = |place: i64| (place - start).clamp(0, length.into()) as u32;
+    within(0)..within(limit.into())
+}
+
+impl Brush<'_> {
+    fn draw_image(&mut self, cel: &Cel) -> Read<()> {
+        let pixel_bytes = self.document.depth.bytes_per_pixel();
+        for_each_row(cel.grid, pixel_bytes, |y, row| {
+            let corner = cel.position.as_i64vec2() + i64vec2(0, y.into());
+            self.draw_rectangle(corner, cel.grid.size.with_y(1), row, |at| Some(at.x as usize));
+        })
+    }
+
+    fn draw_tilemap(
+        &mut self,
+        cel: &Cel,
+        format: TileFormat,
+        tileset: &Tileset,
+        pixels: &[u8],
+    ) -> Read<()> {
+        for_each_row(cel.grid, format.bytes, |y, row| {
+            for (x, bytes) in (0..).zip(row.chunks_exact(format.bytes)) {
+                let cell = bytes.iter().rfold(0, |high, &low| high << 8 | u32::from(low));
+                if cell == tileset.empty_cell {
+                    continue;
+                }
+                let offset = i64vec2(x, y.into()) * tileset.tile_size.as_i64vec2();
+                let corner = cel.position.as_i64vec2() + offset;
+                let find = |at| tile_pixel(cell, format, tileset, at);
+                self.draw_rectangle(corner, tileset.tile_size, pixels, find);
+            }
+        })
+    }
+
+    /// `find` takes a place in the rectangle, and gives the index of its pixel in `pixels`.
+    fn draw_rectangle(
+        &mut self,
+        corner: I64Vec2,
+        size: UVec2,
+        pixels: &[u8],
+        find: impl Fn(UVec2) -> Option<usize>,
+    ) {
+        let canvas_size = self.canvas.size;
+        let columns = clip(corner.x, size.x, canvas_size.x);
+        if columns.is_empty() {
+            return;
+        }
+        for y in clip(corner.y, size.y, canvas_size.y) {
+            for x in columns.clone() {
+                let Some(index) = find(uvec2(x, y)) else { continue };
+                let source = self.color(pixels, index);
+                let place = (corner + uvec2(x, y).as_i64vec2()).as_uvec2();
+                let backdrop =
+                    &mut self.canvas.pixels[(place.y * canvas_size.x + place.x) as usize];
+                *backdrop = self.blend_mode.composite(*backdrop, source, self.opacity);
+            }
+        }
+    }
+
+    fn color(&self, pixels: &[u8], index: usize) -> [u8; 4] {
+        match self.document.depth {
+            ColorDepth::Rgba => pixels.as_chunks().0[index],
+            ColorDepth::Grayscale => {
+                let [value, alpha] = pixels.as_chunks().0[index];
+                [value, value, value, alpha]
+            }
+            ColorDepth::Indexed if pixels[index] == self.document.transparent_index => [0; 4],
+            ColorDepth::Indexed => self.palette[usize::from(pixels[index])],
+        }
+    }
+}
+
+/// The index in a tileset's column of the pixel that a cell shows at a place. There is none for a
+/// tile past the last, or where a diagonal flip turns a tile that is not square out of its cell.
+fn tile_pixel(cell: u32, format: TileFormat, tileset: &Tileset, mut at: UVec2) -> Option<usize> {
+    let size = tileset.tile_size;
+    if cell & format.x_flip_mask != 0 {
+        at.x = size.x - 1 - at.x;
+    }
+    if cell & format.y_flip_mask != 0 {
+        at.y = size.y - 1 - at.y;
+    }
+    if cell & format.diagonal_flip_mask != 0 {
+        at = uvec2(at.y, at.x);
+    }
+    let tile = (cell & format.index_mask).checked_shr(format.index_mask.trailing_zeros())?;
+    let exists = at.cmplt(size).all() && tile < tileset.column.size.y / size.y;
+    exists.then(|| ((tile * size.y + at.y) * size.x + at.x) as usize)
+}

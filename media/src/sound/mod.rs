@@ -1,0 +1,97 @@
+//! WAV and Ogg Vorbis files.
+
+mod adpcm;
+mod ogg;
+mod pcm;
+mod riff;
+mod stereo;
+mod wav;
+
+use crate::unsupported::misnamed;
+use crate::{Budget, Read};
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Sound {
+    /// Samples a second.
+    pub rate: u32,
+    /// Left and right, from -1 to 1.
+    pub samples: Vec<[f32; 2]>,
+}
+
+/// The audio of a file, still encoded, without its tags or anything else that is never heard.
+pub struct SoundFile<'a>(Container<'a>);
+
+enum Container<'a> {
+    Wav(wav::Wav<'a>),
+    Ogg(ogg::Ogg),
+}
+
+const DAMAGED: &str = "is not a WAV file or an Ogg Vorbis file, or is damaged";
+
+/// How far into a file its audio can start. Some taggers put an ID3 tag in front of it.
+const PREFIX_BYTES: usize = 1 << 20;
+
+impl Sound {
+    pub fn read(bytes: &[u8], budget: &mut Budget) -> Read<Sound> {
+        SoundFile::parse(bytes)?.decode(budget)
+    }
+}
+
+impl<'a> SoundFile<'a> {
+    /// Checks that a file is whole and has a known encoding. It decodes nothing, so it is quick.
+    pub fn parse(bytes: &'a [u8]) -> Read<SoundFile<'a>> {
+        for start in 0..bytes.len().min(PREFIX_BYTES) {
+            let file = &bytes[start..];
+            if riff::is_start(file) {
+                return Ok(SoundFile(Container::Wav(wav::Wav::parse(file)?)));
+            }
+            if ogg::is_start(file) {
+                return Ok(SoundFile(Container::Ogg(ogg::Ogg::parse(file)?)));
+            }
+        }
+        Err(misnamed(bytes, "WAV or Ogg Vorbis").unwrap_or(DAMAGED.into()))
+    }
+
+    /// The samples of one channel, going by its headers.
+    pub fn length(&self) -> u64 {
+        match &self.0 {
+            Container::Wav(wav) => wav.length() as u64,
+            Container::Ogg(ogg) => ogg.length(),
+        }
+    }
+
+    pub fn decode(&self, budget: &mut Budget) -> Read<Sound> {
+        let sound = match &self.0 {
+            Container::Wav(wav) => wav.decode(budget)?,
+            Container::Ogg(ogg) => ogg.decode(budget)?,
+        };
+        if sound.samples.is_empty() { Err("has no sound in it".into()) } else { Ok(sound) }
+    }
+
+    /// The ending for the name of what [`SoundFile::to_bytes`] gives.
+    pub fn ending(&self) -> &'static str {
+        match self.0 {
+            Container::Wav(_) => ".wav",
+            Container::Ogg(_) => ".ogg",
+        }
+    }
+
+    /// A file with this audio alone. It keeps its encoding, so it sounds the same and does not swell.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        match &self.0 {
+            Container::Wav(wav) => wav.to_bytes(),
+            Container::Ogg(ogg) => ogg.to_bytes(),
+        }
+    }
+}
+
+fn check_rate(rate: u32) -> Read<u32> {
+    const LEAST: u32 = 1000;
+    const MOST: u32 = 768_000;
+    if !(LEAST..=MOST).contains(&rate) {
+        return Err(format!(
+            "has a sample rate of {rate} Hz, which must be from {LEAST} to {MOST}"
+        ));
+    }
+    Ok(rate)
+}

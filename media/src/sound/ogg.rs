@@ -1,0 +1,245 @@
+//! Ogg Vorbis files. Their pages (RFC 3533) are sorted here, and Symphonia decodes what is kept.
+
+use std::io::Cursor;
+
+use symphonia::core::audio::Channels;
+use symphonia::core::checksum::Crc32;
+use symphonia::core::errors::Error;
+use symphonia::core::formats::{FormatReader, TrackType};
+use symphonia::core::io::{MediaSourceStream, Monitor};
+use symphonia::default::formats::OggReader;
+
+use super::stereo::Downmix;
+use super::{DAMAGED, Sound, check_rate};
+use crate::reader::Reader;
+use crate::{Budget, CUT_SHORT, Read};
+
+/// The capture pattern and the version that start each page.
+const MAGIC: &[u8] = b"OggS\0";
+
+/// The bits of a page's flags.
+const CONTINUES_PACKET: u8 = 1;
+const STARTS_STREAM: u8 = 2;
+const ENDS_STREAM: u8 = 4;
+
+/// Where a page has its checksum.
+const CHECKSUM: std::ops::Range<usize> = 22..26;
+
+/// A packet is cut into segments of this size, and ends with a shorter one.
+const FULL_SEGMENT: usize = 255;
+
+/// The second packet of a Vorbis stream holds its comments and cover art.
+const COMMENT_PACKET: usize = 1;
+
+/// A comment packet with no vendor and no comments.
+const NO_COMMENTS: &[u8] = b"\x03vorbis\0\0\0\0\0\0\0\0\x01";
+
+/// Streams that follow one another in a file. Each needs a decoder of its own.
+const MOST_STREAMS: usize = 64;
+
+/// The Vorbis streams of a file, in the order that they play. Never empty.
+pub(super) struct Ogg(Vec<Stream>);
+
+/// One Vorbis stream, written again without its comments.
+#[derive(Default)]
+struct Stream {
+    /// An Ogg file of this stream alone.
+    bytes: Vec<u8>,
+    pages: u32,
+    packets: usize,
+    /// The number of its last sample.
+    last_granule: u64,
+}
+
+struct Page<'a> {
+    flags: u8,
+    granule: u64,
+    serial: u32,
+    segments: Vec<&'a [u8]>,
+}
+
+pub(super) fn is_start(bytes: &[u8]) -> bool {
+    bytes.starts_with(MAGIC)
+}
+
+impl Ogg {
+    pub(super) fn parse(bytes: &[u8]) -> Read<Ogg> {
+        let mut file = Reader::new(bytes, CUT_SHORT);
+        let mut streams: Vec<Stream> = Vec::new();
+        // The serial number of the stream that is being copied. Others beside it, such as a
+        // picture or an index, are dropped.
+        let mut copying = None;
+        let mut other_codec = None;
+        while let Some(start) = file.rest().windows(MAGIC.len()).position(is_start) {
+            file.skip(start)?;
+            let page = match Page::read(&mut file) {
+                Ok(page) => page,
+                Err(why) if copying.is_some() || streams.is_empty() => return Err(why),
+                // Whatever follows the last stream is never heard.
+                Err(_) => break,
+            };
+            if page.flags & STARTS_STREAM != 0 && copying.is_none() {
+                let first_packet = page.segments.first().copied().unwrap_or_default();
+                other_codec = other_codec.or(codec_name(first_packet));
+                if first_packet.starts_with(b"\x01vorbis") {
+                    copying = Some(page.serial);
+                    streams.push(Stream::default());
+                }
+            }
+            if streams.len() > MOST_STREAMS {
+                return Err(format!("is more than {MOST_STREAMS} Ogg files joined together"));
+            }
+            if copying == Some(page.serial) {
+                // Encoders make a serial number from the time of day, so it is replaced.
+                let index = streams.len() - 1;
+                streams[index].add(&page, index as u32);
+                copying = copying.filter(|_| page.flags & ENDS_STREAM == 0);
+            }
+        }
+        match other_codec {
+            _ if copying.is_some() => Err(CUT_SHORT.into()),
+            _ if !streams.is_empty() => Ok(Ogg(streams)),
+            Some(codec) => {
+                Err(format!("holds {codec} audio, which cannot be read; export it as Ogg Vorbis"))
+            }
+            None => Err(DAMAGED.into()),
+        }
+    }
+
+    pub(super) fn length(&self) -> u64 {
+        self.0.iter().map(|stream| stream.last_granule).fold(0, u64::saturating_add)
+    }
+
+    pub(super) fn decode(&self, budget: &mut Budget) -> Read<Sound> {
+        let mut whole = self.0[0].decode(budget)?;
+        for stream in &self.0[1..] {
+            let part = stream.decode(budget)?;
+            if part.rate != whole.rate {
+                return Err("changes its sample rate part of the way through".into());
+            }
+            whole.samples.extend(part.samples);
+        }
+        Ok(whole)
+    }
+
+    pub(super) fn to_bytes(&self) -> Vec<u8> {
+        self.0.iter().flat_map(|stream| &stream.bytes).copied().collect()
+    }
+}
+
+/// The other codecs that Ogg files commonly hold.
+fn codec_name(first_packet: &[u8]) -> Option<&'static str> {
+    match first_packet.first_chunk()? {
+        b"OpusH" => Some("Opus"),
+        b"\x7fFLAC" => Some("FLAC"),
+        b"Speex" => Some("Speex"),
+        _ => None,
+    }
+}
+
+/// The checksum of a page, which counts its own field as zeros.
+fn checksum(page: &[u8]) -> u32 {
+    let mut crc = Crc32::new(0);
+    crc.process_buf_bytes(&page[..CHECKSUM.start]);
+    crc.process_buf_bytes(&[0; 4]);
+    crc.process_buf_bytes(&page[CHECKSUM.end..]);
+    crc.crc()
+}
+
+impl<'a> Page<'a> {
+    fn read(file: &mut Reader<'a>) -> Read<Page<'a>> {
+        let start = file.rest();
+        file.skip(MAGIC.len())?;
+        let flags = file.u8()?;
+        let granule = file.u64()?;
+        let serial = file.u32()?;
+        file.skip(4)?;
+        let stated_checksum = file.u32()?;
+        let count = file.u8()?;
+        let lengths = file.take(count.into())?;
+        let segments = lengths.iter().map(|&length| file.take(length.into()));
+        let segments = segments.collect::<Read<_>>()?;
+        if checksum(&start[..start.len() - file.rest().len()]) != stated_checksum {
+            return Err(DAMAGED.into());
+        }
+        Ok(Page { flags, granule, serial, segments })
+    }
+
+    fn to_bytes(&self, sequence_number: u32) -> Vec<u8> {
+        let mut bytes = MAGIC.to_vec();
+        bytes.push(self.flags);
+        bytes.extend(self.granule.to_le_bytes());
+        bytes.extend(self.serial.to_le_bytes());
+        bytes.extend(sequence_number.to_le_bytes());
+        bytes.extend([0; 4]);
+        bytes.push(self.segments.len() as u8);
+        bytes.extend(self.segments.iter().map(|segment| segment.len() as u8));
+        bytes.extend(self.segments.concat());
+        let checksum = checksum(&bytes);
+        bytes[CHECKSUM].copy_from_slice(&checksum.to_le_bytes());
+        bytes
+    }
+}
+
+impl Stream {
+    /// Copies a page, with [`NO_COMMENTS`] in place of the comment packet.
+    fn add(&mut self, page: &Page, serial: u32) {
+        let mut copy = Page { serial, segments: Vec::new(), ..*page };
+        if self.packets == COMMENT_PACKET {
+            copy.flags &= !CONTINUES_PACKET;
+        }
+        for &segment in &page.segments {
+            let ends_packet = segment.len() < FULL_SEGMENT;
+            if self.packets != COMMENT_PACKET {
+                copy.segments.push(segment);
+            } else if ends_packet {
+                copy.segments.push(NO_COMMENTS);
+            }
+            self.packets += usize::from(ends_packet);
+        }
+        if copy.segments.is_empty() && copy.flags & ENDS_STREAM == 0 {
+            return;
+        }
+        self.bytes.extend(copy.to_bytes(self.pages));
+        self.pages += 1;
+        // A page on which no packet ends has a granule position of -1.
+        if page.granule != u64::MAX {
+            self.last_granule = page.granule;
+        }
+    }
+
+    fn decode(&self, budget: &mut Budget) -> Read<Sound> {
+        let explain = |error| if matches!(error, Error::IoError(_)) { CUT_SHORT } else { DAMAGED };
+        let source = MediaSourceStream::new(Box::new(Cursor::new(&self.bytes[..])), <_>::default());
+        let mut reader = OggReader::try_new(source, <_>::default()).map_err(|_| DAMAGED)?;
+        let track = reader.default_track(TrackType::Audio).ok_or(DAMAGED)?;
+        let promised_length = track.num_frames.unwrap_or(0);
+        let format = track.codec_params.as_ref().and_then(|codec| codec.audio()).ok_or(DAMAGED)?;
+        let rate = check_rate(format.sample_rate.ok_or(DAMAGED)?)?;
+        let Some(Channels::Positioned(speakers)) = format.channels else {
+            return Err("has more than 8 channels; save it as mono or stereo".into());
+        };
+        let downmix = Downmix::new(speakers.bits().count_ones() as usize, speakers.bits());
+        let codecs = symphonia::default::get_codecs();
+        let mut decoder = codecs.make_audio_decoder(format, &<_>::default()).map_err(explain)?;
+
+        let mut samples = Vec::new();
+        let mut channels: Vec<Vec<f32>> = Vec::new();
+        while let Some(packet) = reader.next_packet().map_err(explain)? {
+            // The Vorbis specification allows an empty packet, which has no sound.
+            if packet.data.is_empty() {
+                continue;
+            }
+            let decoded = decoder.decode(&packet).map_err(explain)?;
+            budget.spend_samples(decoded.frames())?;
+            decoded.copy_to_vecs_planar(&mut channels);
+            for index in 0..decoded.frames() {
+                samples.push(downmix.mix(channels.iter().map(|channel| channel[index])));
+            }
+        }
+        if (samples.len() as u64) < promised_length {
+            return Err(CUT_SHORT.into());
+        }
+        Ok(Sound { rate, samples })
+    }
+}

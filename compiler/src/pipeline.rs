@@ -195,7 +195,7 @@ fn build(
         true => vec![ShownFrames::all(); media.sheets.len()],
         false => emit::prune(model, &used, &mut sections.rigs, &mut media),
     };
-    packed.add_sprites(&mut media, &shown);
+    packed.add_sprites(&context.shelf, &mut media, &shown);
     media.files = std::mem::take(&mut packed.files);
     let package = package(model, sections, media)?;
     let bytes = package.to_bytes().len();

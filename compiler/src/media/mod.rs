@@ -17,12 +17,17 @@ use crate::{Moveset, limits};
 
 pub(crate) use packing::{Packed, warn_of_unread_replacements};
 
+/// A sprite's files and the size of its cells, which decide its frames.
+type SheetKey = (Vec<String>, Option<[u32; 2]>);
+
 #[derive(Default)]
 pub(crate) struct Shelf {
     moveset: Moveset,
     budget: Budget,
     /// The pixels that the largest sprite so far took from the budget, and its path.
     largest_sprite: Option<(u64, String)>,
+    /// Each sheet that has been read, so that packing it need not decode it again.
+    decoded: BTreeMap<SheetKey, Sheet>,
     /// Every sprite and particle that is declared, with the sprites' files as they were saved.
     pub(crate) media: Media,
 }
@@ -127,7 +132,9 @@ pub(crate) fn sheet(
     })?;
     let spent = shelf.budget.pixels_spent() - spent_before;
     shelf.largest_sprite = shelf.largest_sprite.take().max(Some((spent, path)));
-    Ok((files.into_iter().map(|file| file.0).collect(), sheet))
+    let names: Vec<_> = files.into_iter().map(|file| file.0).collect();
+    shelf.decoded.entry((names.clone(), cell.map(Into::into))).or_insert_with(|| sheet.clone());
+    Ok((names, sheet))
 }
 
 pub(crate) fn is_image(name: &str) -> bool {

@@ -5,10 +5,10 @@
 
 use std::collections::BTreeMap;
 
-use passframe_media::{Budget, Format, Lut, Sheet, SoundFile, Unsupported};
+use passframe_media::{Format, Lut, SoundFile, Unsupported};
 use passframe_runtime::media::Media;
 
-use super::{Shelf, file_span, hints};
+use super::{SheetKey, Shelf, file_span, hints};
 use crate::context::Context;
 use crate::diagnostic::wording::{code, list};
 use crate::diagnostic::{Code, Diagnostic};
@@ -64,22 +64,21 @@ impl Packed {
     }
 
     /// Flattens each sheet to PNG files, and points it at those. `shown` is in the order of the sheets.
-    pub(crate) fn add_sprites(&mut self, media: &mut Media, shown: &[ShownFrames]) {
+    pub(crate) fn add_sprites(&mut self, shelf: &Shelf, media: &mut Media, shown: &[ShownFrames]) {
         // Sprites that cut the same files in the same way share what is written.
-        let mut sharing: BTreeMap<_, Vec<usize>> = BTreeMap::new();
+        let mut sharing: BTreeMap<SheetKey, Vec<usize>> = BTreeMap::new();
         for (index, sheet) in media.sheets.iter().enumerate() {
-            let cell = sheet.cell.map(|cell| cell.to_array());
-            sharing.entry((sheet.files.clone(), cell)).or_default().push(index);
+            let key = (sheet.files.clone(), sheet.cell.map(Into::into));
+            sharing.entry(key).or_default().push(index);
         }
-        let mut groups: Vec<_> = sharing.into_values().collect();
-        groups.sort();
+        // Files are numbered in the order of the sheets, so the author's names have no part in it.
+        let mut groups = Vec::from_iter(sharing);
+        groups.sort_by_key(|(_, indexes)| indexes[0]);
 
         let mut names: BTreeMap<Vec<u8>, String> = BTreeMap::new();
-        for group in groups {
-            let source = &media.sheets[group[0]];
-            let saved = source.files.iter().map(|name| (&name[..], &media.files[name][..]));
-            let sheet = Sheet::read(saved, source.cell, &mut Budget::default())
-                .expect("a sheet was read when its sprite was declared");
+        for (key, group) in groups {
+            let sheet = &shelf.decoded[&key];
+            let first_file = &key.0[0];
             let frames = group.iter().flat_map(|&index| shown[index].indexes(sheet.frames.len()));
             let mut is_shown = vec![false; sheet.frames.len()];
             for frame in frames {
@@ -89,7 +88,7 @@ impl Packed {
             for png in sheet.to_compact_pngs(|frame| is_shown[frame]) {
                 let next_name = format!("{}.png", names.len());
                 let name = names.entry(png).or_insert_with_key(|png| {
-                    self.add(next_name.clone(), png.clone(), &source.files[0]);
+                    self.add(next_name.clone(), png.clone(), first_file);
                     next_name
                 });
                 files.push(name.clone());

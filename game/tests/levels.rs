@@ -52,3 +52,18 @@ fn each_mistake_in_a_level_is_named() {
         assert!(ran.code == 1 && ran.err.contains(wanted), "{to}: {}", ran.err);
     }
 }
+
+#[test]
+fn an_entity_takes_its_tiles_properties_and_passes_over_those_that_it_lacks() {
+    let tileset = r#"<tileset firstgid="1" name="Rats" tilewidth="16" tileheight="16" tilecount="1">
+        <tile id="0"><properties>
+            <property name="cheese" value="3"/><property name="sight" value="1"/>
+            <property name="loot" value="7"/><property name="facing" value="south"/>
+        </properties></tile></tileset><objectgroup"#;
+    let map = LEVEL.replacen("<objectgroup", tileset, 1).replace("\"Rat\"", "\"Rat\" gid=\"1\"");
+    let rat =
+        b"entity Rat: Enemy { var cheese = 0; on tick { log(cheese + 1000); log(sight == 1) } }";
+    let folder = folder_with(&[("alley.tmx", map.as_bytes()), ("rat.moves", rat)]);
+    let ran = run(folder.path(), &words("sim --stage alley.tmx --fighters wick --ticks 600"));
+    assert!(ran.code == 0 && ran.err.contains("1003") && ran.err.contains("false"), "{}", ran.err);
+}

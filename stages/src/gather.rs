@@ -11,7 +11,7 @@ use crate::geometry::{self, Figure};
 use crate::limits;
 use crate::problem::{Problem, Problems, layer_place, object_place, quoted};
 use crate::role::Role;
-use crate::settings::Settings;
+use crate::settings::{Settings, numbers_among};
 use crate::tiled::{Files, Layer, LayerContent, Map, Object, Properties, Shape, Tile, TileRef};
 
 /// An object, or a kind of tile in a layer.
@@ -22,6 +22,8 @@ pub(crate) struct Thing {
     pub(crate) class: String,
     pub(crate) figures: Vec<Figure>,
     pub(crate) settings: Settings,
+    /// The numbers that an object's tile has as properties.
+    pub(crate) tile_values: Vec<(String, f32)>,
 }
 
 pub(crate) struct Tiles {
@@ -200,7 +202,8 @@ impl Gatherer<'_, '_> {
         };
         self.labels.push(([id, object.name.trim().to_owned()], hint));
         let role = role.unwrap_or(Role::Scenery);
-        self.things.objects.push(Thing { place, class, role, figures, settings });
+        let tile_values = numbers_among(tile_properties);
+        self.things.objects.push(Thing { place, class, role, figures, settings, tile_values });
         Ok(())
     }
 
@@ -268,7 +271,7 @@ impl Gatherer<'_, '_> {
         let figures: Vec<_> = figures.into_iter().map(|f| upright(f, Vec2::ZERO)).collect();
         in_reach(&inherited.place, corners(&figures))?;
         let settings = inherited.settings.with(&tile.data.properties, &place, self.problems);
-        Ok(Thing { place, role, class: String::new(), figures, settings })
+        Ok(Thing { place, role, class: String::new(), figures, settings, tile_values: Vec::new() })
     }
 
     /// Finds the tile that the layer or the object at `place` uses.

@@ -67,6 +67,7 @@ fn placement(thing: &Thing, rooms: &[Rect]) -> Result<Placement, String> {
         position,
         faces_left: thing.faces_left()?.unwrap_or(true),
         values: thing.settings.values(),
+        tile_values: thing.tile_values.clone(),
         wave,
     })
 }

@@ -67,8 +67,8 @@ impl Settings {
         settings
     }
 
-    /// An entity's properties and its tile's are its variables, whatever they are called. From its
-    /// layer and its groups it takes only those of [`PLACING`].
+    /// An entity's own properties are its variables, whatever they are called. From its layer and its
+    /// groups it takes only those of [`PLACING`], and from its tile only a `facing` that makes sense.
     pub(crate) fn of_entity(
         &self,
         of_tile: &Properties,
@@ -78,8 +78,13 @@ impl Settings {
     ) -> Result<Settings, String> {
         let mut settings = self.clone();
         settings.0.retain(|key, _| PLACING.contains(&key.as_str()));
-        let inherited = of_tile.iter().filter(|(name, _)| !own.contains_key(*name));
-        for (name, value) in inherited.chain(own) {
+        let is_side = |text: &str| ["left", "right"].contains(&&*spelling(text));
+        for (name, value) in of_tile {
+            if spelling(name) == "facing" && value.text().is_some_and(is_side) {
+                settings.0.insert("facing".into(), value.clone());
+            }
+        }
+        for (name, value) in own {
             let placing = PLACING.into_iter().find(|key| key.eq_ignore_ascii_case(name.trim()));
             let text = value.text().unwrap_or_default();
             let is_usable = match value {
@@ -87,9 +92,7 @@ impl Settings {
                 _ => false,
             };
             // One line of text on the object itself is most likely a number that was mistyped.
-            let is_mistyped = matches!(value, Value::Plain(_))
-                && own.contains_key(name)
-                && text.lines().count() == 1;
+            let is_mistyped = matches!(value, Value::Plain(_)) && text.lines().count() == 1;
             let wanted = "a number, `true` or `false`";
             if is_usable {
                 settings.0.insert(placing.unwrap_or(name.trim()).into(), value.clone());
@@ -157,6 +160,20 @@ impl Settings {
             format!("its `{key}` should be a number from {least} to {most}, not {text}")
         })
     }
+}
+
+/// Lists a tile's numbers and bools. A tileset may serve other games too, so the rest are no mistake.
+pub(crate) fn numbers_among(properties: &Properties) -> Vec<(String, f32)> {
+    let mut numbers = Vec::new();
+    for (name, value) in properties {
+        if let Value::Plain(text) | Value::Enum(text) = value
+            && let Some(number) = number_in(text.trim())
+            && !PLACING.contains(&spelling(name).as_str())
+        {
+            numbers.push((name.trim().to_owned(), number));
+        }
+    }
+    numbers
 }
 
 /// Spells a property's name as the keys are spelt, so that `Returns After` counts.

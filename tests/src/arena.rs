@@ -93,6 +93,7 @@ impl Arena {
                 position: vec2(x, y),
                 faces_left: true,
                 values: Vec::new(),
+                tile_values: Vec::new(),
                 wave: None,
             })
         })

@@ -79,7 +79,7 @@ impl Setup {
         let (starting, own) =
             (&self.program.class(kind).fields, &mut fields[self.shares[slot].memory.clone()]);
         own[..starting.len()].copy_from_slice(starting);
-        for (name, value) in &placement.values {
+        for (name, value) in placement.tile_values.iter().chain(&placement.values) {
             match self.program.variable(Some(kind), name) {
                 Some((Type::Float, words)) if words.len() == 1 => {
                     own[words.start] = value.to_bits()

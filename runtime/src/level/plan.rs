@@ -27,6 +27,9 @@ pub struct Placement {
     pub faces_left: bool,
     /// Starting values for its variables. A name that it lacks does nothing.
     pub values: Vec<(String, f32)>,
+    /// Starting values from its tile, which `values` override. A tile's properties may be meant for
+    /// something else, so a name here that the entity lacks is not reported as a mistake.
+    pub tile_values: Vec<(String, f32)>,
     /// An index into [`Level::brawls`], and the wave of it that brings this entity, from 1.
     pub wave: Option<(u8, u8)>,
 }

@@ -321,7 +321,8 @@ fn an_entity_takes_numbers_from_its_tile_and_is_warned_of_other_types() {
     insta::assert_snapshot!("entity_properties", report(&reading));
     let placement = &reading.stage.unwrap().level.unwrap().placements[0];
     let values: Vec<_> = placement.values.iter().map(|(name, value)| (&name[..], *value)).collect();
-    assert_eq!(values, [("angry", 0.0), ("health", 40.0), ("rank", 2.0), ("sight", 2.5)]);
+    assert_eq!(values, [("angry", 0.0), ("rank", 2.0), ("sight", 2.5)]);
+    assert_eq!(placement.tile_values, [("health".into(), 40.0), ("sight".into(), 1.0)]);
     assert!(!placement.faces_left);
 }
 

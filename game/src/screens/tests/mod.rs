@@ -86,6 +86,7 @@ impl Visit {
                 position: level.stage.spawn_points[0].position,
                 faces_left: true,
                 values: Vec::new(),
+                tile_values: Vec::new(),
                 wave: None,
             };
             level.stage.level.as_mut().unwrap().placements = vec![goal];

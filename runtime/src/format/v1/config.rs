@@ -146,6 +146,7 @@ frozen! {
         values: Vec<(String, f32)>,
         wave: Option<(u8, u8)>,
     }
+    and { tile_values: Vec::new() }
 
     struct Mood => level::Mood { bounds: Rect, grade: String, music: String, caption: String }
 }

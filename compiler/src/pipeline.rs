@@ -19,9 +19,9 @@ use crate::{
 /// What a package is built for.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Purpose {
-    /// It may reach other people, so it holds only what can be seen or heard in play.
+    /// The package may reach other people, so it holds only what can be seen or heard in play.
     Sharing,
-    /// It stays in the author's editor, which shows art before anything uses it.
+    /// The package stays in the author's editor, which shows art before anything uses it.
     Editing,
 }
 

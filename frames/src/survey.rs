@@ -21,7 +21,7 @@ use crate::whiff::Target;
 const FRAMES: usize = 24;
 /// The most lines to search, in one move, for hitboxes that no spot on the floor has met.
 const LINES: usize = 160;
-/// Those lines pass through the hitbox in these directions.
+/// The lines of probes pass through the hitbox in these directions.
 const DIRECTIONS: [Vec2; 4] =
     [Vec2::Y, Vec2::X, Vec2::splat(FRAC_1_SQRT_2), vec2(FRAC_1_SQRT_2, -FRAC_1_SQRT_2)];
 /// A spot with this many pixels of room is good enough, and no later one replaces it.

@@ -49,7 +49,7 @@ pub(crate) struct Target {
     pub(crate) feet: Vec2,
     pub(crate) radius: f32,
     pub(crate) damage: f32,
-    /// Its base, growth and set knockback.
+    /// The hitbox's base, growth and set knockback.
     forces: [f32; 3],
     pub(crate) grabs: bool,
 }

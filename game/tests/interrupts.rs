@@ -16,7 +16,8 @@ use signals::{ENDING_SIGNALS, assert_ends_by, send};
 use support::{folder_with, run, words};
 use tempfile::TempDir;
 
-/// It logs more than a pipe holds, so a match cannot get far ahead of the test that reads it.
+/// The fighter in this folder logs more than a pipe holds, so a match cannot get far
+/// ahead of the test that reads it.
 fn chatty_folder() -> TempDir {
     let source = format!("entity A: Fighter {{ on tick {{ log(\"{}\") }} }}", "x".repeat(200));
     folder_with(&[("a.moves", source.as_bytes())])

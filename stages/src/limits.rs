@@ -12,7 +12,7 @@ pub(crate) const FILES: usize = 256;
 /// Tilesets and templates that each use the next. A circle of them would never end.
 pub(crate) const FILE_DEPTH: usize = 8;
 
-/// Of the images that are opened to learn their sizes.
+/// Bytes in all the images that are opened to learn their sizes.
 pub(crate) const IMAGE_BYTES: usize = 256 << 20;
 
 /// Elements inside one another, such as groups. Reading recurses this deep.

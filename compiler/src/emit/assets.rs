@@ -14,7 +14,7 @@ use crate::model::{Art, Ty};
 pub(crate) struct Assets(BTreeSet<(Art, String)>);
 
 impl Assets {
-    /// Those that the game asks a moveset for by itself.
+    /// Lists the assets that the game asks a moveset for by itself.
     pub(crate) fn of_game() -> Assets {
         let sounds = EVENT_SOUNDS.iter().map(|&name| (Art::Sound, name.into()));
         let particles = EVENT_PARTICLES.iter().map(|&name| (Art::Particle, name.into()));

@@ -15,7 +15,7 @@ use crate::source::Span;
 #[derive(Clone, Debug)]
 pub(super) struct CelUse {
     pub(super) span: Span,
-    /// It counts from 1.
+    /// Cels count from 1.
     pub(super) cel: u32,
     /// An index into the rig's bones.
     pub(super) bone: usize,

@@ -48,7 +48,7 @@ pub(super) struct Imported {
 #[derive(Clone)]
 struct Origin {
     sprite: SpriteLine,
-    /// Its name as the file has it.
+    /// The name as the Aseprite file spells it.
     written: String,
 }
 

@@ -38,7 +38,7 @@ impl Place {
         self.canonical_root.join(&self.name)
     }
 
-    /// Its name from another canonical folder, if it is inside that.
+    /// Gives the file's path from a canonical folder, if the file is inside it.
     pub(super) fn name_from(&self, folder: &Path) -> Option<String> {
         let file = self.file();
         let parts = file.strip_prefix(folder).ok()?.iter().map(|part| part.to_string_lossy());

@@ -140,7 +140,7 @@ impl Game {
         self.notice = Some((message.to_string(), self.ticks.saturating_add(NOTICE)));
     }
 
-    /// It writes nothing unless they have changed.
+    /// Nothing is written unless the settings have changed.
     fn save_settings(&mut self) {
         if let Err(why) = self.file.save(&self.settings) {
             self.notify(why);

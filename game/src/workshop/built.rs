@@ -66,7 +66,7 @@ impl Built {
         self.program.kinds(0).find(|&kind| self.program.kind_name(kind) == name)
     }
 
-    /// Those that the moveset's source declares.
+    /// Lists the rigs that the moveset's source declares.
     pub(super) fn rigs(&self) -> impl Iterator<Item = &Rig> {
         self.program
             .rigs()

@@ -28,7 +28,7 @@ struct Stored {
 pub(super) struct Recovery {
     file: PathBuf,
     moveset: PathBuf,
-    /// Its lock keeps other workshops out of this slot. The system frees it however the process ends.
+    /// This lock keeps other workshops out of this slot. The system frees it however the process ends.
     _lock: File,
     /// What the file holds.
     kept: Vec<UnsavedFile>,

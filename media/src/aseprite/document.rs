@@ -48,7 +48,7 @@ pub(super) struct Layer {
     pub(super) kind: LayerKind,
     /// The index of the group that it is in.
     pub(super) parent: Option<usize>,
-    /// It and all of its groups are visible, and it is not a reference layer.
+    /// The layer and all of its groups are visible, and it is not a reference layer.
     pub(super) is_shown: bool,
     pub(super) is_background: bool,
     pub(super) blend_mode: BlendMode,
@@ -72,7 +72,7 @@ pub(super) struct Frame<'a> {
 /// What one layer has on one frame.
 #[derive(Clone, Copy)]
 pub(super) struct Cel<'a> {
-    /// Its top left corner on the canvas. It can reach past any edge.
+    /// The cel's top left corner on the canvas. A cel can reach past any edge.
     pub(super) position: IVec2,
     pub(super) opacity: u8,
     /// How many layers higher than its own it is drawn.

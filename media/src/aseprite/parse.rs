@@ -52,7 +52,7 @@ struct Parser<'a> {
     has_new_palette: bool,
     /// The child level and the index of each group that the next layer could be in.
     open_groups: Vec<(u16, usize)>,
-    /// Those of the frame that is being read.
+    /// The cels of the frame that is being read.
     cels: BTreeMap<usize, Cel<'a>>,
 }
 

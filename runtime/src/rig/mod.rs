@@ -93,7 +93,7 @@ impl Rig {
         Rig { name, unit, bones: vec![Bone::new(root)], colors, palettes, animations }
     }
 
-    /// Its name in the source. A [fitted](fitted_name) rig has that of the rig that it builds on.
+    /// The rig's name in the source. A [fitted](fitted_name) rig has that of the rig that it builds on.
     pub fn written_name(&self) -> &str {
         self.name.split_once(FITTED_TO).map_or(&self.name, |(written, _)| written)
     }

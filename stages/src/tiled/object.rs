@@ -10,7 +10,7 @@ use super::properties::{self, Properties};
 use super::tileset::{TileRef, Tilesets};
 use crate::problem::{Problem, quoted};
 
-/// Its fields are its template's, wherever it does not override them.
+/// An object's fields are its template's, wherever it does not override them.
 #[derive(Default)]
 pub(crate) struct Object {
     /// Maps from before Tiled 0.11 have no ids.

@@ -22,7 +22,7 @@ fn warnings(moveset: &Moveset) -> Vec<&'static str> {
     diagnostics.iter().map(|found| found.name().unwrap_or(found.code())).collect()
 }
 
-/// It keeps the animations and slices that nothing uses.
+/// Builds a package that keeps the animations and slices that nothing uses.
 fn whole(moveset: &Moveset) -> Package {
     compile_for_editing(moveset, &LIBRARY).into_package().unwrap()
 }

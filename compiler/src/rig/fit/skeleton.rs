@@ -13,7 +13,7 @@ use crate::rig::Rig;
 /// A linked rig with its bones and animations, but nothing to draw.
 pub(super) struct Skeleton {
     program: Program,
-    /// Its place among the program's rigs.
+    /// An index into the program's rigs.
     index: usize,
 }
 

@@ -178,10 +178,12 @@ fn a_peer_who_vanishes_is_missed() {
 
 #[test]
 fn a_log_is_printed_once_however_often_its_tick_is_rolled_back() {
+    // `on tick` does not run in hitlag, so the guest can neither hit, clank nor be hit.
+    let bystander = "intangible = true; start = Watch; action Watch {}";
     let (mut host, invite) = Peer::host("--ticks 120", "on tick { log(7) }");
     let proxy = proxy::Proxy::to(address(&invite), 1);
     let invite = invite.replace(&address(&invite).to_string(), &proxy.address.to_string());
-    let mut guest = Peer::start(&format!("join {invite}"), "Guest", "");
+    let mut guest = Peer::start(&format!("join {invite}"), "Guest", bystander);
     let expected: Vec<_> = (1..=120).map(|tick| format!("tick {tick}, player 1: 7")).collect();
     let ended = [host.end(), guest.end()];
     for Ended { err, .. } in &ended {

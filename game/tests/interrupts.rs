@@ -12,7 +12,7 @@ use std::process::{Child, ChildStderr, Command, Stdio};
 use std::time::Duration;
 
 use serde_json::Value;
-use signals::{ENDING_SIGNALS, assert_ends_by, send};
+use signals::{ENDING_SIGNALS, assert_ends_by, send, stop_ignoring_sighup};
 use support::{folder_with, run, words};
 use tempfile::TempDir;
 
@@ -31,6 +31,7 @@ struct Running {
 impl Running {
     /// `setup` is a shell command that runs first.
     fn start(folder: &Path, setup: &str, line: &str) -> Running {
+        stop_ignoring_sighup();
         let mut shell = Command::new("sh");
         shell.args(["-c", &format!("{setup}; exec \"$@\""), "sh", env!("CARGO_BIN_EXE_passframe")]);
         shell.args(words(line)).current_dir(folder).env("PASSFRAME_HOME", folder);

@@ -58,6 +58,8 @@ struct Desk {
 
 impl Desk {
     fn open(folder: &Path, arguments: &[&str]) -> Desk {
+        #[cfg(unix)]
+        signals::stop_ignoring_sighup();
         let screen = Running::start(Command::new("Xvfb").args([
             "-displayfd",
             "1",

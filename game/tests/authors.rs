@@ -26,9 +26,11 @@ const STUB: &str = "entity Fighter {
 fn every_bundled_moveset_passes_its_tests_and_snapshots() {
     let update = std::env::var("INSTA_UPDATE").is_ok_and(|update| update == "always");
     for name in passframe_movesets::names() {
+        let is_fighter = passframe_movesets::fighters().any(|fighter| fighter == name);
+        let parent = if is_fighter { "movesets/fighters" } else { "movesets" };
         let ran = run(
             root(),
-            &words(&format!("test movesets/{name} {}", if update { "--update" } else { "" })),
+            &words(&format!("test {parent}/{name} {}", if update { "--update" } else { "" })),
         );
         assert_eq!((ran.code, &ran.err[..]), (0, ""), "{}", ran.out);
         assert!(

@@ -162,7 +162,7 @@ fn a_build_is_the_same_from_any_folder_and_does_all_that_its_source_does() {
 
 #[test]
 fn check_and_play_take_a_stage() {
-    let islet = include_str!("../../stages/maps/islet.tmx");
+    let islet = include_str!("../../movesets/stages/islet.tmx");
     let broken = islet.replace("\"blast\"", "\"scenery\"");
     let folder = folder_with(&[("R&D é.TMX", islet.as_bytes()), ("bad.tmx", broken.as_bytes())]);
     for (line, code, said) in [

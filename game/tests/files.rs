@@ -7,7 +7,7 @@ use std::fs;
 
 use support::{folder_with, run, words};
 
-const PUFF: &[u8] = include_bytes!("../../movesets/wick/puff.png");
+const PUFF: &[u8] = include_bytes!("../../movesets/fighters/wick/puff.png");
 
 fn wearing(path: &str) -> String {
     format!(

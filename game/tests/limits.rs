@@ -144,7 +144,7 @@ fn what_is_far_past_a_limit_is_refused_within_a_cap_on_memory_and_work() {
         [&b"PFREPLAY\0\x01\0"[..], &miniz_oxide::deflate::compress_to_vec_zlib(body, 1)].concat()
     };
     let many_packages = [&[0, 0x80, 0x80, 0x80, 0x30][..], &vec![0; 101 << 20]].concat();
-    let map = include_str!("../../stages/maps/islet.tmx");
+    let map = include_str!("../../movesets/stages/islet.tmx");
     let cases: [(&str, Vec<u8>, &str); _] = [
         ("brackets.moves", format!("const A = {}", "(".repeat(1 << 20)).into(), "at most 64"),
         (

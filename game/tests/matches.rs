@@ -19,7 +19,7 @@ const LEMMING: &[u8] = b"entity Lemming: Fighter { var age = 0; on tick { age +=
 
 #[test]
 fn every_name_that_is_listed_can_be_played() {
-    let stage = include_bytes!("../../stages/maps/islet.tmx");
+    let stage = include_bytes!("../../movesets/stages/islet.tmx");
     let folder = folder_with(&[
         ("home/content/Mallet/a.moves", LEMMING),
         ("home/content/twins.moves", b"entity Castor: Fighter {}\nentity Pollux: Fighter {}"),
@@ -112,7 +112,7 @@ fn balance_reports_wins_and_moves() {
 
 #[test]
 fn a_wrong_call_says_what_is_wrong() {
-    let two = include_str!("../../stages/maps/islet.tmx").replacen(
+    let two = include_str!("../../movesets/stages/islet.tmx").replacen(
         "type=\"spawn\"",
         "type=\"respawn\"",
         1,

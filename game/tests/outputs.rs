@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use support::{folder_with, run, words};
 use tempfile::TempDir;
 
-const PNG: &[u8] = include_bytes!("../../movesets/wick/puff.png");
+const PNG: &[u8] = include_bytes!("../../movesets/fighters/wick/puff.png");
 const ROOK: &str = r#"rig R: Humanoid { bone a { sprite("art\body.png") } }
 entity Rook: Fighter { rig = R; on tick { log("played") } }"#;
 const TILESET: &str = r#"<tileset name="t" tilewidth="20" tileheight="20" tilecount="1" columns="1">
@@ -20,7 +20,7 @@ const RENDER: &str = "render rook --subaction Jab1";
 
 /// An author's folder, with a file of each kind.
 fn project() -> TempDir {
-    let map = include_str!("../../stages/maps/islet.tmx")
+    let map = include_str!("../../movesets/stages/islet.tmx")
         .replace("</properties>", "</properties><tileset firstgid=\"1\" source=\"sets/t.xml\"/>");
     let folder = folder_with(&[
         ("rook/rook.moves", ROOK.as_bytes()),

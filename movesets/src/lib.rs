@@ -1,39 +1,88 @@
-//! The movesets that come with Passframe, embedded so that an installed game needs no checkout.
+//! The content that comes with Passframe, embedded so that an installed game needs no checkout.
+//! `game.toml` lists the content, and sets its order.
+
+use std::path::Path;
 
 use include_dir::{Dir, include_dir};
+
+/// Expands to the value that `build.rs` read from one key of `game.toml`.
+macro_rules! from_game_toml {
+    ($key:literal) => {
+        include!(concat!(env!("OUT_DIR"), "/", $key, ".rs"))
+    };
+}
 
 /// The name of the standard library.
 pub const LIBRARY: &str = "std";
 
-/// The name of the one that has the levels' enemies, companions and props.
+/// The name of the moveset that has the levels' enemies, companions and props.
 pub const ADVENTURE: &str = "adventure";
 
-/// The fighter whom the menus offer once the adventure is finished.
-pub const PRIZE: &str = "pavise";
+/// The fighter that finishing the adventure unlocks.
+pub const PRIZE: &str = from_game_toml!("unlocks");
 
-static MOVESETS: [(&str, Dir); 7] = [
-    (LIBRARY, include_dir!("$CARGO_MANIFEST_DIR/std")),
-    ("mallet", include_dir!("$CARGO_MANIFEST_DIR/mallet")),
-    ("thistle", include_dir!("$CARGO_MANIFEST_DIR/thistle")),
-    ("cairn", include_dir!("$CARGO_MANIFEST_DIR/cairn")),
-    ("wick", include_dir!("$CARGO_MANIFEST_DIR/wick")),
-    (PRIZE, include_dir!("$CARGO_MANIFEST_DIR/pavise")),
-    (ADVENTURE, include_dir!("$CARGO_MANIFEST_DIR/adventure")),
-];
+const FIGHTERS: &[&str] = from_game_toml!("fighters");
 
-/// The name of every bundled moveset, the library's first.
+/// The versus stages, in menu order.
+#[doc(hidden)]
+pub const STAGES: &[&str] = from_game_toml!("stages");
+
+/// The adventure's levels, in the order that they are played.
+#[doc(hidden)]
+pub const LEVELS: &[&str] = from_game_toml!("levels");
+
+/// The colour grades that a map can name.
+#[doc(hidden)]
+pub const GRADES: &[&str] = from_game_toml!("grades");
+
+/// The music that a map can name.
+#[doc(hidden)]
+pub const TUNES: &[&str] = from_game_toml!("tunes");
+
+/// The backdrops that a map can name. The first is the default.
+#[doc(hidden)]
+pub const BACKDROPS: &[Backdrop] = from_game_toml!("backdrops");
+
+/// A backdrop, with the grade and the music that a map gets if it names none.
+#[doc(hidden)]
+#[derive(Debug)]
+pub struct Backdrop {
+    pub name: &'static str,
+    pub grade: &'static str,
+    pub music: &'static str,
+}
+
+static LIBRARY_FOLDER: Dir = include_dir!("$CARGO_MANIFEST_DIR/std");
+static FIGHTERS_FOLDER: Dir = include_dir!("$CARGO_MANIFEST_DIR/fighters");
+static STAGES_FOLDER: Dir = include_dir!("$CARGO_MANIFEST_DIR/stages");
+static ADVENTURE_FOLDER: Dir = include_dir!("$CARGO_MANIFEST_DIR/adventure");
+
+/// Lists every bundled moveset: the library, the fighters, and the adventure's.
 pub fn names() -> impl Iterator<Item = &'static str> {
-    MOVESETS.iter().map(|moveset| moveset.0)
+    [LIBRARY].into_iter().chain(fighters()).chain([ADVENTURE])
 }
 
-/// Those that are fighters.
+/// Lists the bundled fighters, in menu order.
 pub fn fighters() -> impl Iterator<Item = &'static str> {
-    names().filter(|name| ![LIBRARY, ADVENTURE].contains(name))
+    FIGHTERS.iter().copied()
 }
 
-/// The name and the bytes of each file of a bundled moveset. An unknown one has none.
+/// Lists the name and the bytes of each file of a bundled moveset. An unknown moveset has no files.
 pub fn files(moveset: &str) -> impl Iterator<Item = (&'static str, &'static [u8])> {
-    let found = MOVESETS.iter().find(|bundled| bundled.0 == moveset);
-    let files = found.into_iter().flat_map(|bundled| bundled.1.files());
-    files.filter_map(|file| Some((file.path().to_str()?, file.contents())))
+    let folder = match moveset {
+        LIBRARY => Some(&LIBRARY_FOLDER),
+        ADVENTURE => Some(&ADVENTURE_FOLDER),
+        fighter if FIGHTERS.contains(&fighter) => FIGHTERS_FOLDER.get_dir(fighter),
+        _ => None,
+    };
+    let files = folder.into_iter().flat_map(Dir::files);
+    files.filter_map(|file| Some((file.path().file_name()?.to_str()?, file.contents())))
+}
+
+/// Returns the bytes of a bundled map or tileset, such as `islet.tmx`.
+#[doc(hidden)]
+pub fn map_file(name: &Path) -> Option<&'static [u8]> {
+    let level = || ADVENTURE_FOLDER.get_file(Path::new("levels").join(name));
+    let file = STAGES_FOLDER.get_file(name).or_else(level)?;
+    Some(file.contents())
 }

@@ -6,7 +6,7 @@ use crate::Symbol;
 use crate::bytecode::Word;
 use crate::limits::GROUPS;
 use crate::program::SubactionIndex;
-use crate::script::Setter;
+use crate::vm::Setter;
 
 /// The `hitbox` builtin documents these.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

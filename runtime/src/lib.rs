@@ -22,21 +22,21 @@ pub mod fair;
 #[doc(hidden)]
 pub mod format;
 #[doc(hidden)]
-pub mod level;
-#[doc(hidden)]
 pub mod limits;
 #[doc(hidden)]
 pub mod media;
 #[doc(hidden)]
-pub mod rehearsal;
+pub mod modes;
+#[doc(hidden)]
+pub mod pathfinding;
 #[doc(hidden)]
 pub mod rig;
+#[doc(hidden)]
+pub mod sandbox;
 #[doc(hidden)]
 pub mod stage;
 #[doc(hidden)]
 pub mod terrain;
-#[doc(hidden)]
-pub mod ways;
 #[doc(hidden)]
 pub mod well_known;
 
@@ -52,12 +52,11 @@ mod package;
 mod program;
 mod random;
 mod revision;
-mod script;
 mod simulation;
-mod stocks;
 mod trace;
 mod value;
 mod view;
+mod vm;
 mod world;
 
 pub use collision::Rect;
@@ -68,12 +67,12 @@ pub use link::LinkError;
 pub use package::{Package, PackageError};
 pub use program::{Kind, Program};
 pub use revision::Revision;
-pub use script::Fault;
 pub use simulation::Simulation;
 pub use stage::{SpawnPoint, Stage};
 pub use trace::{Entrance, Trace, TraceError, TracedCall, TracedHitbox, TracedTick};
 pub use value::{Symbol, Value};
 pub use view::{Capsule, EntityView};
+pub use vm::Fault;
 pub use world::{Handle, Outcome, Score, World};
 
 /// Ticks in one second of play.

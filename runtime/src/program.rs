@@ -11,8 +11,8 @@ use crate::builtins::Hook;
 use crate::bytecode::{Topic, Type, Word};
 use crate::media::Media;
 use crate::rig::{Animation, Rig};
-use crate::script::{Code, Pc};
 use crate::value::Stored;
+use crate::vm::{Code, Pc};
 use crate::{Symbol, Value};
 
 /// Packages and the library, linked for a match.

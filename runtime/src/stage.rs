@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::Rect;
 use crate::collision::MAX_CORNERS;
-use crate::level::Level;
+use crate::modes::adventure::Level;
 
 /// The `passframe-stages` crate makes one from a Tiled map.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -32,15 +32,16 @@ pub struct Stage {
     pub level: Option<Level>,
 }
 
-/// How a stage looks and sounds, by name. It has no effect on play.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+/// The names that choose how a stage looks and sounds. The rules never read them, and the default
+/// names nothing.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Scenery {
-    /// One of [`Scenery::BACKDROPS`]. The terrain is drawn to match it.
+    /// The landscape behind the stage. The terrain is drawn to match it.
     pub backdrop: String,
-    /// One of [`Scenery::GRADES`].
+    /// The colour grade, or `none`.
     pub grade: String,
-    /// One of [`Scenery::TUNES`].
+    /// The tune, or `none`.
     pub music: String,
 }
 
@@ -123,29 +124,6 @@ pub struct Block {
     pub health: u16,
     /// Ticks until it is whole again, or 0 for never.
     pub returns_after: u16,
-}
-
-impl Scenery {
-    pub const BACKDROPS: &[&str] = &["dusk", "canyon", "forge", "aurora"];
-    /// The library's grades, and `none`. The first go with the backdrops, in their order.
-    pub const GRADES: &[&str] = &["dusk", "noon", "ember", "frost", "faded", "night", "none"];
-    /// The game's tunes, and `none`. The first go with the backdrops, in their order.
-    pub const TUNES: &[&str] =
-        &["skirmish", "switchback", "piston", "floe", "lantern", "menu", "none"];
-
-    /// A backdrop with the grade and the tune that go with it. An unknown one gives the first.
-    pub fn matching(backdrop: &str) -> Scenery {
-        let index = Scenery::BACKDROPS.iter().position(|known| *known == backdrop).unwrap_or(0);
-        let [backdrop, grade, music] =
-            [Scenery::BACKDROPS, Scenery::GRADES, Scenery::TUNES].map(|names| names[index].into());
-        Scenery { backdrop, grade, music }
-    }
-}
-
-impl Default for Scenery {
-    fn default() -> Scenery {
-        Scenery::matching(Scenery::BACKDROPS[0])
-    }
 }
 
 impl SpawnPoint {

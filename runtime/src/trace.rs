@@ -1,14 +1,13 @@
-//! One entity, alone on a flat floor, with a record of each tick. It runs the same step as a match.
+//! The report that `passframe trace` prints: one entity in a sandbox, with a record of each tick.
 
 use std::fmt;
 use std::sync::Arc;
 
 use serde::{Serialize, Serializer};
 
-use crate::script::Entry;
-use crate::{EntityView, limits};
+use crate::sandbox::Rehearsal;
 use crate::{
-    Event, EventKind, Fault, Input, Kind, MatchConfig, Program, Simulation, Stage, Value, World,
+    EventKind, Fault, Input, Kind, MatchConfig, Program, Simulation, Stage, Value, limits,
 };
 
 /// What a traced entity does in phase 1 of its first tick.
@@ -87,94 +86,89 @@ fn as_map<S: Serializer>(args: &[(&str, Value)], serializer: S) -> Result<S::Ok,
     serializer.collect_map(args.iter().map(|(name, value)| (name, value)))
 }
 
+/// The port of the traced entity.
+const PORT: usize = 0;
+
+/// Plays one entity, and reports what it does on each tick.
 #[derive(Debug)]
 pub struct Trace {
-    simulation: Simulation,
-    world: World,
+    sandbox: Rehearsal,
 }
 
 impl Trace {
+    /// Puts an entity alone on a flat floor.
     pub fn new(program: Arc<Program>, kind: Kind, entrance: Entrance) -> Result<Trace, TraceError> {
         Trace::in_match(program, MatchConfig::new(Stage::flat(), [kind]), Some(entrance))
     }
 
-    /// Follows port 0, which must have the first spawn point. With no entrance it starts as usual.
+    /// Follows port 0 of any match whose spawn points are in order of port. With no entrance, the
+    /// fighter starts as it does in a match.
     #[doc(hidden)]
     pub fn in_match(
         program: Arc<Program>,
-        config: MatchConfig,
+        mut config: MatchConfig,
         entrance: Option<Entrance>,
     ) -> Result<Trace, TraceError> {
-        let kind = config.players.first().ok_or(TraceError::NoSuchMove)?.fighter;
-        let mut simulation =
-            Simulation::new(program.clone(), config).map_err(|_| TraceError::NoSuchMove)?;
-        let mut world = simulation.new_world();
-        simulation.scratch.traced = Some(0);
-        match entrance {
-            None => {}
-            Some(Entrance::Action(name)) => {
-                let index = Program::find_move(program.action_names(kind), name);
-                let index = index.ok_or(TraceError::NoSuchMove)?;
-                if program.class(kind).actions[usize::from(index)].parameter_words > 0 {
-                    return Err(TraceError::NeedsArguments);
-                }
-                world.entities[0].entry = Some(Entry::Action(index));
-            }
-            Some(Entrance::Subaction(_, from)) if !(1..=limits::FRAMES).contains(&from) => {
-                return Err(TraceError::FromOutOfRange);
-            }
-            Some(Entrance::Subaction(name, from)) => {
-                let begun = simulation.begin_with(&mut world, 0, name, from as u16);
-                begun.then_some(()).ok_or(TraceError::NoSuchMove)?;
-            }
+        // With no limit on stocks, the entity comes back however often it flies off.
+        config.rules.stocks = 0;
+        let simulation = Simulation::new(program, config).map_err(|_| TraceError::NoSuchMove)?;
+        let mut sandbox = Rehearsal::of(simulation);
+        sandbox.record_calls(PORT);
+        if let Some(entrance) = entrance {
+            sandbox.enter(PORT, entrance)?;
         }
-        Ok(Trace { simulation, world })
+        Ok(Trace { sandbox })
     }
 
     #[doc(hidden)]
-    pub fn parts(&self) -> (&Simulation, &World, &[Event]) {
-        (&self.simulation, &self.world, &self.simulation.scratch.events)
+    pub fn sandbox(&self) -> &Rehearsal {
+        &self.sandbox
     }
 
+    /// Plays one tick with `input` held, and reports the state at its hit test.
     pub fn step(&mut self, input: Input) -> TracedTick {
-        // However often it flies off, the entity comes back.
-        let stocks = &mut self.world.players[0].stocks;
-        *stocks = (*stocks).max(2);
-        let events = self.simulation.step(&mut self.world, &[input]).iter();
-        let faults = events.filter_map(|event| match &event.kind {
-            EventKind::Fault(fault) => Some(Fault::clone(fault)),
-            _ => None,
-        });
-        let faults = faults.collect();
-
-        let own = self.simulation.combat.strikes.iter().filter(|strike| strike.slot == 0);
-        let hitboxes = own.map(|strike| TracedHitbox {
-            id: strike.hitbox.id,
-            group: strike.hitbox.group,
-            position: strike.centre.to_array(),
-            radius: strike.hitbox.radius,
-            damage: strike.hitbox.damage,
-        });
-        let mut hitboxes: Vec<_> = hitboxes.collect();
-        hitboxes.sort_by_key(|hitbox| hitbox.id);
-
-        let notes = std::mem::take(&mut self.simulation.scratch.notes);
-        let entity = EntityView::new(&self.simulation.setup, &self.world, 0);
+        self.sandbox.step(&[input]);
+        let notes = self.sandbox.take_notes().into_iter();
+        let calls = notes.filter(|note| !note.is_skipped).map(|note| note.call);
+        let entity = self.sandbox.fighter(PORT);
         TracedTick {
-            tick: self.world.tick,
+            tick: self.sandbox.parts().1.tick(),
             action: entity.action().map(str::to_owned),
             subaction: entity.subaction().map(str::to_owned),
             frame: entity.frame(),
             done: entity.done(),
-            hitboxes,
-            events: notes
-                .into_iter()
-                .filter(|note| !note.is_skipped)
-                .map(|note| note.call)
-                .collect(),
+            hitboxes: self.hitboxes(),
+            events: calls.collect(),
             position: entity.position().to_array(),
             on_ground: entity.on_ground(),
-            faults,
+            faults: self.faults(),
         }
+    }
+
+    /// Lists the traced entity's own hitboxes, in order of id.
+    fn hitboxes(&self) -> Vec<TracedHitbox> {
+        let entity = self.sandbox.fighter(PORT).handle();
+        let mut hitboxes = Vec::new();
+        for hitbox in self.sandbox.take.hitboxes.iter().filter(|hitbox| hitbox.entity == entity) {
+            hitboxes.push(TracedHitbox {
+                id: hitbox.id,
+                group: hitbox.group,
+                position: hitbox.centre.to_array(),
+                radius: hitbox.radius,
+                damage: hitbox.damage,
+            });
+        }
+        hitboxes.sort_by_key(|hitbox| hitbox.id);
+        hitboxes
+    }
+
+    fn faults(&self) -> Vec<Fault> {
+        let mut faults = Vec::new();
+        for event in &self.sandbox.take.events {
+            if let EventKind::Fault(fault) = &event.kind {
+                faults.push(Fault::clone(fault));
+            }
+        }
+        faults
     }
 }

@@ -6,11 +6,11 @@ use crate::builtins::fields::*;
 use crate::bytecode::{NodeState, Topic, Type, Word, tree_variable};
 use crate::hitbox::{Hitbox, bits};
 use crate::joints::{self, Joint};
+use crate::pathfinding::{Stretch, Trip};
 use crate::program::{Class, Subaction, SubactionIndex};
 use crate::rig::{Animation, Appearance, Pose, Rig};
 use crate::simulation::Setup;
 use crate::terrain::Ground;
-use crate::ways::{Stretch, Trip};
 use crate::world::{Entity, Player};
 use crate::{Handle, Input, Kind, PlayerConfig, Rect, Score, Simulation, Symbol, World, movement};
 

@@ -11,14 +11,14 @@ use crate::combat::{RecentMoves, Staleness, Struck, Trail};
 use crate::hitbox::{OpenHitboxes, StoredHitbox};
 use crate::input::{Controller, WaitingPresses};
 use crate::joints::Joint;
-use crate::level::Progress;
 use crate::limits::INSTRUCTIONS_PER_TICK;
+use crate::modes::adventure::Progress;
 use crate::movement::{Arrival, Footing};
+use crate::pathfinding::{Quest, Trip, Visit};
 use crate::program::{ActionIndex, Class};
 use crate::random::Random;
-use crate::script::{Entry, Timeline};
 use crate::terrain::BlockState;
-use crate::ways::{Quest, Trip, Visit};
+use crate::vm::{Entry, Timeline};
 
 /// Everything that changes in a match. Cloning it saves the match, and
 /// [`clone_from`](Clone::clone_from) restores it without allocating.

@@ -1,7 +1,7 @@
 //! Setting a scene up in a few lines: some ground, some fighters, and the rules.
 
 use glam::{Vec2, vec2};
-use passframe_runtime::level::{Level, Placement};
+use passframe_runtime::modes::adventure::{Level, Placement};
 use passframe_runtime::stage::{Block, Ledge, Leg, Piece, Route, Surface};
 use passframe_runtime::{MatchConfig, Package, Rect, Rules, SpawnPoint, Stage};
 

@@ -1,8 +1,8 @@
 //! The stages that come with the game: what a player, or a simple plan, can count on.
 
 use glam::{Vec2, vec2};
+use passframe_movesets::BACKDROPS;
 use passframe_runtime::Button::{self, *};
-use passframe_runtime::stage::Scenery;
 use passframe_runtime::{EventKind, MatchConfig, SpawnPoint, Stage};
 use passframe_tests::{Scene, link};
 
@@ -23,7 +23,8 @@ fn each_bundled_stage_seats_four_and_has_ledges_and_scenery_of_its_own() {
     assert_eq!(stages.len(), 4);
     for (index, Stage { spawn_points, ledges, scenery, .. }) in stages.iter().enumerate() {
         assert!(spawn_points.len() == 4 && ledges.len() >= 2, "{scenery:?}");
-        assert_eq!(*scenery, Scenery::matching(&scenery.backdrop));
+        let backdrop = BACKDROPS.iter().find(|known| known.name == scenery.backdrop).unwrap();
+        assert_eq!([&scenery.grade, &scenery.music], [backdrop.grade, backdrop.music]);
         assert!(stages[..index].iter().all(|other| other.scenery.backdrop != scenery.backdrop));
     }
 }

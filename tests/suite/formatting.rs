@@ -59,7 +59,7 @@ fn the_bundled_movesets_are_formatted() {
     for name in passframe_movesets::names() {
         let changed: Vec<_> =
             format(&bundled(name)).changed.into_iter().map(|file| file.0).collect();
-        assert_eq!(changed, [""; 0], "run `passframe fmt movesets/{name}`");
+        assert_eq!(changed, [""; 0], "run `passframe fmt` on {name}");
     }
 }
 

@@ -4,7 +4,7 @@ use std::sync::{Arc, LazyLock};
 
 use glam::vec2;
 use passframe_runtime::Button::{self, *};
-use passframe_runtime::rehearsal::{BLAST_ZONE, Rehearsal};
+use passframe_runtime::sandbox::{BLAST_ZONE, Rehearsal};
 use passframe_runtime::{Input, Kind, Program};
 use passframe_tests::roster;
 

@@ -18,7 +18,7 @@ fn line_up(teams: &[Option<u8>], change: impl FnOnce(&mut Rules)) -> Scene {
         .stage();
     let mut config = MatchConfig::new(stage, teams.iter().map(|_| kind(&program, 0, "Brute")));
     config.stage.spawn_points.iter_mut().for_each(|point| point.faces_left = false);
-    config.stage.blast_zone = passframe_runtime::rehearsal::BLAST_ZONE;
+    config.stage.blast_zone = passframe_runtime::sandbox::BLAST_ZONE;
     config.players.iter_mut().zip(teams).for_each(|(player, team)| player.team = *team);
     change(&mut config.rules);
     let mut scene = Scene::new(program, config);

@@ -102,7 +102,7 @@ fn marks_snap_to_the_terrain_and_blocks_take_their_properties() {
 #[test]
 fn the_bundled_stages_have_no_problems() {
     for name in passframe_stages::names() {
-        let file = path("../../stages/maps/x").with_file_name(format!("{name}.tmx"));
+        let file = path("../../movesets/stages/x").with_file_name(format!("{name}.tmx"));
         assert_eq!(report(&passframe_stages::read(&file)), "");
     }
 }

@@ -1,7 +1,7 @@
 //! Pathfinding, and crowds.
 
 use passframe_runtime::Button::*;
-use passframe_runtime::ways::Gait;
+use passframe_runtime::pathfinding::Gait;
 use passframe_tests::{Arena, Scene};
 
 const SOURCE: &str = "

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::fmt;
 
-use passframe_runtime::rehearsal::Rehearsal;
+use passframe_runtime::sandbox::Rehearsal;
 use passframe_runtime::{Button, EventKind, Input};
 
 const ROWS_BEFORE: usize = 14;

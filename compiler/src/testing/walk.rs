@@ -7,7 +7,7 @@ use std::sync::Arc;
 use glam::{Vec2, vec2};
 use passframe_runtime::Program;
 use passframe_runtime::bytecode::{BinaryOp, Word};
-use passframe_runtime::rehearsal::{BLAST_ZONE, Rehearsal, Take};
+use passframe_runtime::sandbox::{BLAST_ZONE, Rehearsal, Take};
 
 use super::timeline::Timeline;
 use super::values::{Words, kind_of};

@@ -130,7 +130,14 @@ impl Render {
         let program = Arc::new(link(&movesets.iter().collect::<Vec<_>>())?);
         let opponent =
             movesets.get(1).map(|loaded| main_fighter(&program, 1, loaded, None)).transpose()?;
-        let mut stage = self.stage.as_ref().map_or(Ok(Stage::flat()), |path| load_stage(path))?;
+        let mut stage = match &self.stage {
+            Some(path) => load_stage(path)?,
+            None => {
+                let mut flat = Stage::flat();
+                flat.scenery = passframe_stages::default_scenery();
+                flat
+            }
+        };
         if stage.level.is_some() {
             return Err(Failure::Call(
                 "that is a level; `passframe sim --shot` takes pictures of those".into(),
@@ -180,7 +187,8 @@ impl Shoot {
         let (idle, mut last) = (Held::default(), (None, 0));
         for tick in 1..=asked.ticks.unwrap_or(TICKS) {
             let traced = trace.step(asked.input.as_ref().unwrap_or(&idle).on(tick));
-            let (simulation, world, events) = trace.parts();
+            let (simulation, world) = trace.sandbox().parts();
+            let events = &trace.sandbox().take.events;
             let now = Moment { simulation, world };
             if let Some(fault) = traced.faults.first() {
                 // The last logs may show the cause. A fault ends the dry run, so they are told once.

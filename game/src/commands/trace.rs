@@ -118,14 +118,15 @@ impl Trace {
 }
 
 fn traced_handle(trace: &runtime::Trace) -> Option<Handle> {
-    let (simulation, world, _) = trace.parts();
+    let (simulation, world) = trace.sandbox().parts();
     simulation.fighter(world, 0).map(|entity| entity.handle())
 }
 
 /// What other entities logged on the last tick. The traced one's own logs are among its events. It
 /// may have left the match during the tick, so its handle from before that is needed too.
 fn logs_of_spawns(trace: &runtime::Trace, handle_before: Option<Handle>) -> Vec<String> {
-    let (simulation, world, events) = trace.parts();
+    let (simulation, world) = trace.sandbox().parts();
+    let events = &trace.sandbox().take.events;
     let traced = [handle_before, traced_handle(trace)];
     let others = events.iter().filter(|event| !traced.contains(&Some(event.entity)));
     others.filter_map(|event| log_line(Moment { simulation, world }, event)).collect()

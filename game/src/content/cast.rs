@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::LazyLock;
 
-use passframe_runtime::level::Level;
+use passframe_runtime::modes::adventure::Level;
 use passframe_runtime::{Kind, Program};
 
 use super::search::is_moveset;

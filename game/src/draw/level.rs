@@ -3,7 +3,7 @@
 use glam::{Vec2, vec2};
 use passframe_runtime::Rect;
 use passframe_runtime::collision::{Shape, overlap};
-use passframe_runtime::level::{Level, Mood};
+use passframe_runtime::modes::adventure::{Level, Mood};
 
 use super::color::{GOLD, INK, rgb};
 use super::{Canvas, Moment, terrain};

@@ -2,7 +2,7 @@
 
 use glam::{Affine2, Vec2, vec2};
 use passframe_runtime::bytecode::NodeState;
-use passframe_runtime::ways::Gait;
+use passframe_runtime::pathfinding::Gait;
 use passframe_runtime::{EntityView, Rect};
 
 use super::color::{GOLD, INK, WHITE, rgb};

@@ -12,7 +12,7 @@ use glam::Vec2;
 use passframe_compiler::{Breach, Offence, Spot};
 use passframe_frames::{Reach, reaches};
 use passframe_runtime::fair::hurtbox_size;
-use passframe_runtime::rehearsal::{BLAST_ZONE, Rehearsal};
+use passframe_runtime::sandbox::{BLAST_ZONE, Rehearsal};
 use passframe_runtime::{Kind, Program};
 use serde::Serialize;
 

@@ -112,7 +112,7 @@ impl<B: Backend<Settings: Default>> Speaker<B> {
         })
     }
 
-    /// Fades out the music, paused or not, and loops a tune of `Scenery::TUNES` as soon as that is made.
+    /// Fades out the music, paused or not, and loops a tune of `game.toml` as soon as that is made.
     /// It never waits, and does nothing if that is the tune already. Any other name is silence.
     pub(crate) fn play_tune(&mut self, name: &str) {
         self.jukebox.play(name);

@@ -7,7 +7,7 @@ use kira::backend::{Backend, Renderer};
 use passframe_compiler::Moveset;
 use passframe_media::Sound;
 use passframe_runtime::builtins::SOUNDS;
-use passframe_runtime::stage::Scenery;
+
 use passframe_runtime::{Button, Input, MatchConfig, Program, Simulation, Stage};
 
 use super::synth::{RATE, loudness};
@@ -137,7 +137,7 @@ fn every_standard_sound_has_its_loudness_and_neither_clips_nor_clicks() {
 #[test]
 fn every_tune_is_its_own_and_evenly_loud_and_neither_clips_nor_has_a_seam() {
     let mut lengths = Vec::new();
-    for &name in Scenery::TUNES.iter().filter(|&&name| name != "none") {
+    for &name in passframe_movesets::TUNES.iter().filter(|&&name| name != "none") {
         let sound = music::tune(name).unwrap_or_else(|| panic!("nothing makes {name}"));
         assert!(peak(&sound.samples) < 0.9 && has_no_seam(&sound), "{name}");
         for stretch in sound.samples.chunks_exact(2 * RATE as usize) {

@@ -2,7 +2,7 @@
 
 use glam::{Vec2, vec2};
 use passframe_cpu::Cpu;
-use passframe_runtime::rehearsal::Rehearsal;
+use passframe_runtime::sandbox::Rehearsal;
 use passframe_runtime::{Button, Input, TICKS_PER_SECOND};
 
 use super::{DUMMY, Drill, PLAYER};

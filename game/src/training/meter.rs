@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use passframe_runtime::rehearsal::Rehearsal;
+use passframe_runtime::sandbox::Rehearsal;
 use passframe_runtime::{EventKind, Input};
 
 use super::{DUMMY, PLAYER};

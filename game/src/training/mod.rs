@@ -8,7 +8,7 @@ mod tests;
 
 use std::collections::VecDeque;
 
-use passframe_runtime::rehearsal::{Rehearsal, Take};
+use passframe_runtime::sandbox::{Rehearsal, Take};
 use passframe_runtime::{Event, EventKind, Input, TICKS_PER_SECOND};
 
 use crate::bout::Lineup;

@@ -3,7 +3,7 @@
 use super::fields::{FACING, POSITION, mirror};
 use super::{Builtin, Class, Literal, Parameter};
 use crate::bytecode::Type;
-use crate::script::{Machine, Run};
+use crate::vm::{Machine, Run};
 use crate::{Cue, EventKind};
 
 /// The sounds that the game makes itself, which any moveset can name.

@@ -1,7 +1,7 @@
 use super::{Builtin, Class, Parameter, fields};
 use crate::Button;
 use crate::bytecode::{Type, Word};
-use crate::script::{Machine, Site};
+use crate::vm::{Machine, Site};
 
 const BUTTON: &[Parameter] = &[Parameter::new(
     "button",

@@ -1,7 +1,7 @@
 use super::fields::POSITION;
 use super::{Builtin, Class, Literal, Parameter};
 use crate::bytecode::Type;
-use crate::level::Deed;
+use crate::modes::adventure::Deed;
 
 pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::property("in_level", Type::Bool, "Whether this is a level. If not, the rest of these do nothing.")

@@ -21,8 +21,8 @@ mod testing;
 mod time;
 
 use crate::bytecode::{ArithmeticError, Type, Word};
-use crate::script::{Machine, Run, Site};
 use crate::value::Stored;
+use crate::vm::{Machine, Run, Site};
 
 pub use effects::SOUNDS;
 pub use fields::{Access, EngineField, FIELDS};

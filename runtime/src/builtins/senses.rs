@@ -5,8 +5,8 @@ use super::{Builtin, Class, Literal, Parameter};
 use crate::bytecode::Type;
 use crate::collision::{Shape, cast};
 use crate::limits::TOP_SPEED;
-use crate::script::{Machine, Site};
-use crate::ways::Legs;
+use crate::pathfinding::Legs;
+use crate::vm::{Machine, Site};
 use crate::{Handle, Kind, movement};
 
 /// The longest `ray`, in pixels. It bounds how much terrain one call looks at.

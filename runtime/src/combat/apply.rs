@@ -6,8 +6,9 @@ use super::strikes::MAX_DAMAGE;
 use super::{Combat, Touch, grips, staling};
 use crate::builtins::fields::*;
 use crate::builtins::{Details, Hook};
+use crate::modes::versus;
 use crate::simulation::Tick;
-use crate::{EventKind, movement, stocks};
+use crate::{EventKind, movement};
 
 impl Combat {
     /// Touches are in order of victim.
@@ -30,7 +31,7 @@ impl Combat {
                 self.news.push((attacker, Hook::ShieldHit, touch.details));
             } else {
                 staling::note_landed(tick, touch.strike.slot);
-                stocks::note_hit(tick, touch.strike.slot, touch.victim, damage);
+                versus::note_hit(tick, touch.strike.slot, touch.victim, damage);
                 tick.announce(
                     touch.victim,
                     EventKind::Hit { attacker, position, damage, knockback, hitstun },

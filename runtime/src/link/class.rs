@@ -11,7 +11,7 @@ use super::subactions::{self, Plan};
 use super::{Body, Linked, require};
 use crate::bytecode::{Doc, Entity, Topic, Word};
 use crate::program::{Action, Class, Hooks, Layout, List, Subaction};
-use crate::script::Setter;
+use crate::vm::Setter;
 use crate::{Program, limits};
 
 pub(super) fn link<'a>(

@@ -89,8 +89,7 @@ pub(super) fn find_shoves(tick: &Tick, broad_phase: &mut SweepAndPrune, shoves: 
             broad_phase.place(slot as u32, bounds(memory), Role::Active);
         }
     }
-    let (top_speed, in_level) =
-        (tick.setup.config.rules.push_speed, tick.setup.config.stage.level.is_some());
+    let top_speed = tick.setup.config.rules.push_speed;
     for &(first, second) in broad_phase.pairs() {
         let slots = [first as usize, second as usize];
         let [a, b] = slots.map(|slot| tick.fields(slot));
@@ -118,8 +117,7 @@ pub(super) fn find_shoves(tick: &Tick, broad_phase: &mut SweepAndPrune, shoves: 
             }
         }
     }
-    // In a crowd the pushes add up, and would fling out those at its edge.
-    if in_level {
+    if tick.setup.config.mode().limits_total_push() {
         shoves
             .iter_mut()
             .for_each(|shove| shove.eased = shove.eased.max(-top_speed).min(top_speed));

@@ -1,7 +1,6 @@
 //! A fingerprint of a world, for checking that two machines or two builds agree.
 
 use crate::builtins::fields::{FACING, LAUNCH, PERCENT, POSITION, VELOCITY};
-use crate::level::Progress;
 use crate::{EntityView, Simulation, World};
 
 /// FNV-1a, a word at a time. It is written out because stored replays depend on it.
@@ -27,12 +26,7 @@ impl Simulation {
         for block in &world.blocks {
             hash.add(block.0.cast_unsigned().into());
         }
-        if self.config().stage.level.is_some() {
-            let Progress { won, found, gems, .. } = world.annex.progress;
-            hash.add(won.count_ones());
-            hash.add(found.count_ones());
-            hash.add(gems);
-        }
+        self.config().mode().hash_state(world, &mut |word| hash.add(word));
         for slot in (0..world.entities.len()).filter(|&slot| world.entities[slot].present) {
             let view = EntityView::new(&self.setup, world, slot);
             let memory = view.memory();

@@ -12,14 +12,14 @@ use crate::bytecode::Word;
 use crate::combat::Combat;
 use crate::combat::grips::{self, Throw};
 use crate::hitbox::Afterimage;
-use crate::level::{self, Deed};
+use crate::modes::adventure::Deed;
 use crate::movement::Movement;
 use crate::program::ActionIndex;
-use crate::rehearsal::Note;
-use crate::script::Pc;
-use crate::script::{Entry, QueuedWrite};
+use crate::sandbox::Note;
+use crate::vm::Pc;
+use crate::vm::{Entry, QueuedWrite};
 use crate::{ConfigError, Event, Fault, Input, MatchConfig, Program, World};
-use crate::{joints, stocks, terrain, ways};
+use crate::{joints, pathfinding, terrain};
 
 pub(crate) use phase::Tick;
 pub(crate) use setup::Setup;
@@ -114,28 +114,21 @@ impl Simulation {
     /// Plays one tick of a world that came from [`new_world`](Self::new_world), and tells what
     /// happened. `inputs` are in order of port; a player with none presses nothing.
     pub fn step(&mut self, world: &mut World, inputs: &[Input]) -> &[Event] {
-        if let Some(level) = &self.setup.config.stage.level {
-            level::wake(&mut Tick { setup: &self.setup, scratch: &mut self.scratch, world }, level);
-        }
+        let mut tick = Tick { setup: &self.setup, scratch: &mut self.scratch, world };
+        self.setup.config.mode().begin_tick(&mut tick);
         self.count_down_intangibility(world);
         self.run_scripts(world, inputs);
         let mut tick = Tick { setup: &self.setup, scratch: &mut self.scratch, world };
-        let level = self.setup.config.stage.level.as_ref();
-        ways::search(&mut tick);
+        let mode = self.setup.config.mode();
+        pathfinding::search(&mut tick);
         terrain::mend_blocks(&mut tick);
         grips::loosen(&mut tick);
         self.movement.run(&mut tick);
-        match level {
-            Some(level) => level::keep_in(&mut tick, level),
-            None => stocks::knock_out(&mut tick),
-        }
+        mode.after_movement(&mut tick);
         self.movement.carry_children(&mut tick);
         self.combat.run(&mut tick);
         joints::orphan(&mut tick);
-        match level {
-            Some(level) => level::go_on(&mut tick, level),
-            None => stocks::keep_time(&mut tick),
-        }
+        mode.end_tick(&mut tick);
         &self.scratch.events
     }
 

@@ -5,8 +5,8 @@ use crate::builtins::fields::POSITION;
 use crate::builtins::{Details, Hook};
 use crate::bytecode::Word;
 use crate::program::Class;
-use crate::script::{Machine, Run, Setter};
 use crate::terrain::Ground;
+use crate::vm::{Machine, Run, Setter};
 use crate::world::Entity;
 use crate::{Event, EventKind, World};
 

@@ -9,11 +9,11 @@ use crate::collision::SweepAndPrune;
 use crate::fair::Clamps;
 use crate::limits::{INSTRUCTIONS_PER_TICK, LEVEL_SPAWNS, SPAWNS_PER_PLAYER};
 use crate::movement::Footing;
+use crate::pathfinding::{Chart, VISITS};
 use crate::program::Uses;
 use crate::random::Random;
-use crate::script::Entry;
 use crate::terrain::{BlockState, Terrain};
-use crate::ways::{Chart, VISITS};
+use crate::vm::Entry;
 use crate::world::{Annex, Entity, Player, Seat, Share, Slot};
 use crate::{Kind, MatchConfig, Program, World};
 
@@ -50,7 +50,7 @@ impl Setup {
             let team = players[port].team.and_then(|team| {
                 seats.iter().position(|seat| players[seat.port].team == Some(team))
             });
-            let team = setup.config.stage.level.as_ref().map_or(team, |_| Some(0));
+            let team = if setup.config.mode().is_cooperative() { Some(0) } else { team };
             setup.seats.push(Seat {
                 port,
                 team: team.unwrap_or(seats.len()),
@@ -59,12 +59,7 @@ impl Setup {
             });
         }
         setup.first_placement = setup.shares.len();
-        if let Some(level) = &setup.config.stage.level {
-            let kinds = level
-                .placements
-                .iter()
-                .map(|placement| setup.config.cast[&placement.entity])
-                .collect();
+        if let Some(kinds) = setup.config.mode().placed_kinds(&setup.config) {
             setup.seat_level(kinds);
         }
         if setup.uses.ways {
@@ -197,13 +192,7 @@ impl Setup {
             FACING.set(own, if point.faces_left { -1.0 } else { 1.0 });
             self.settle(&mut world, seat.fighter, side, &fields, 0);
         }
-        if let Some(level) = &self.config.stage.level {
-            for index in
-                (0..level.placements.len()).filter(|&index| level.placements[index].wave.is_none())
-            {
-                self.place(&mut world, level, index, &mut fields);
-            }
-        }
+        self.config.mode().populate(self, &mut world, &mut fields);
         world
     }
 

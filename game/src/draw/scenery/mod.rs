@@ -91,18 +91,18 @@ pub(crate) fn backdrop(canvas: &mut Canvas, name: &str, camera: Vec2, tick: u32)
 #[cfg(test)]
 mod tests {
     use passframe_runtime::Rect;
-    use passframe_runtime::stage::Scenery;
 
     use super::*;
     use crate::load::LIBRARY;
 
     #[test]
     fn a_map_can_name_just_the_backdrops_and_grades_that_there_are() {
-        assert_eq!(THEMES.map(|theme| theme.name), Scenery::BACKDROPS);
+        let backdrops = passframe_movesets::BACKDROPS.iter().map(|backdrop| backdrop.name);
+        assert_eq!(Vec::from_iter(backdrops), THEMES.map(|theme| theme.name));
         let files = LIBRARY.package().media().files.keys();
         let mut there: Vec<_> =
             files.filter_map(|file| file.strip_suffix(".lut.png")).chain(["none"]).collect();
-        let mut named = Scenery::GRADES.to_vec();
+        let mut named = passframe_movesets::GRADES.to_vec();
         there.sort_unstable();
         named.sort_unstable();
         assert_eq!(there, named);

@@ -81,7 +81,7 @@ impl Visit {
     /// Each level is then over as soon as it has begun.
     fn shorten_levels(&mut self) {
         for level in &mut self.app.game.content.levels {
-            let goal = passframe_runtime::level::Placement {
+            let goal = passframe_runtime::modes::adventure::Placement {
                 entity: "Goal".into(),
                 position: level.stage.spawn_points[0].position,
                 faces_left: true,
@@ -199,7 +199,7 @@ fn one_player_sets_up_teams_of_cpus_by_time_and_can_undo_each_step() {
 
 #[test]
 fn custom_content_is_in_the_menus_and_what_is_broken_says_why() {
-    let stage = include_str!("../../../../stages/maps/islet.tmx");
+    let stage = include_str!("../../../../movesets/stages/islet.tmx");
     let mut visit = Visit::with(&[
         ("content/good.moves", "/// A test of wits.\nentity Sphinx: Fighter {}"),
         ("content/mine/bad/a.moves", "entity Bad: Fighter {\n wieght = 3 }"),
@@ -346,7 +346,7 @@ fn sniper(damage: &str) -> String {
 }
 
 fn snipers_duel(is_training: bool) -> Visit {
-    let stage = include_str!("../../../../stages/maps/islet.tmx");
+    let stage = include_str!("../../../../movesets/stages/islet.tmx");
     let mut visit = Visit::with(&[("sniper/a.moves", &sniper("7")), ("isle.tmx", stage)]);
     let path = |name| visit.home.path().join(name);
     let fighters = Fighter::find_all(&[path("sniper"), "mallet".into()]).unwrap();

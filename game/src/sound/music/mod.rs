@@ -13,7 +13,7 @@ use passframe_media::Sound;
 /// In decibels: under the sounds of the fight.
 pub(super) const LOUDNESS: f32 = -21.0;
 
-/// One time round a tune of `Scenery::TUNES`, or nothing for `none` or an unknown name. It takes
+/// One time round a tune of `game.toml`, or nothing for `none` or an unknown name. It takes
 /// longer than a frame.
 pub(super) fn tune(name: &str) -> Option<Sound> {
     let tape = match name {

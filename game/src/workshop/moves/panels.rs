@@ -1,7 +1,7 @@
 //! The panels beside a move: what to play, the chosen event's source, the dummy, a pass and the variables.
 
 use egui::{CollapsingHeader, DragValue, RichText, Ui};
-use passframe_runtime::rehearsal::{LEDGE, Reading};
+use passframe_runtime::sandbox::{LEDGE, Reading};
 use passframe_runtime::{Button, Kind, Value};
 
 use super::reel::{Mark, Reel};

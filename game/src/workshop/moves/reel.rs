@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::Vec2;
 use passframe_runtime::builtins::Class;
-use passframe_runtime::rehearsal::{Note, Reading};
+use passframe_runtime::sandbox::{Note, Reading};
 use passframe_runtime::{EventKind, Program, Value};
 
 use super::run::{DUMMY, Run, SUBJECT, Setup};

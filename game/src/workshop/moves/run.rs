@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use glam::{Vec2, vec2};
-use passframe_runtime::rehearsal::{BLAST_ZONE, Note, Rehearsal};
-use passframe_runtime::{Button, Input, Program};
+use passframe_runtime::sandbox::{BLAST_ZONE, Note, Rehearsal};
+use passframe_runtime::{Button, Entrance, Input, Program};
 
 use crate::draw::Moment;
 
@@ -67,11 +67,9 @@ impl Run {
             rehearsal.set(DUMMY, "weight", &[weight.to_bits()]);
             rehearsal.set(DUMMY, "percent", &[percent.to_bits()]);
         }
-        rehearsal.watch(SUBJECT, &setup.subaction).then(|| Run {
-            rehearsal,
-            tick: 0,
-            setup: setup.clone(),
-        })
+        rehearsal.enter(SUBJECT, Entrance::Subaction(&setup.subaction, 1)).ok()?;
+        rehearsal.record_calls(SUBJECT);
+        Some(Run { rehearsal, tick: 0, setup: setup.clone() })
     }
 
     pub(super) fn now(&self) -> Moment<'_> {

@@ -3,7 +3,7 @@
 use egui::{Align2, Color32, FontId, Pos2, Stroke, pos2};
 use glam::{Vec2, vec2};
 use passframe_compiler::editing::{Change, Line, calls, number, point};
-use passframe_runtime::rehearsal::{BLAST_ZONE, LEDGE};
+use passframe_runtime::sandbox::{BLAST_ZONE, LEDGE};
 use passframe_runtime::{EntityView, Rect, Value, builtins};
 
 use super::reel::{Fate, Flight, Mark, Reel};

@@ -92,7 +92,7 @@ fn a_dummy_flies_by_its_weight_and_percent() {
         [(1, None), (1, Some(true)), (1, None)]
     );
     let end = flights[1].path.last().unwrap().0;
-    assert!(!passframe_runtime::rehearsal::BLAST_ZONE.contains(end), "{end}");
+    assert!(!passframe_runtime::sandbox::BLAST_ZONE.contains(end), "{end}");
 }
 
 #[test]

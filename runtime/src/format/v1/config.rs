@@ -6,7 +6,8 @@ use glam::Vec2;
 use serde::Deserialize;
 
 use crate::format::{Upgrade, frozen};
-use crate::{Revision, fair, level, stage};
+use crate::modes::adventure;
+use crate::{Revision, fair, stage};
 
 /// One player's controls on one tick.
 #[derive(Deserialize)]
@@ -131,7 +132,7 @@ frozen! {
 
     #[derive(Default)]
     #[serde(default)]
-    struct Level => level::Level {
+    struct Level => adventure::Level {
         placements: Vec<Placement>,
         brawls: Vec<Rect>,
         secrets: Vec<Rect>,
@@ -139,7 +140,7 @@ frozen! {
         caves: Vec<Rect>,
     }
 
-    struct Placement => level::Placement {
+    struct Placement => adventure::Placement {
         entity: String,
         position: Vec2,
         faces_left: bool,
@@ -148,7 +149,7 @@ frozen! {
     }
     and { tile_values: Vec::new() }
 
-    struct Mood => level::Mood { bounds: Rect, grade: String, music: String, caption: String }
+    struct Mood => adventure::Mood { bounds: Rect, grade: String, music: String, caption: String }
 }
 
 /// The release gave these values to the rules that a replay leaves out.

@@ -8,7 +8,7 @@ use super::Instance;
 use super::instruction::Target;
 use crate::bytecode::{BinaryOp, Operand, Place, UnaryOp, Word};
 use crate::link::Linked;
-use crate::script::{Op, Source};
+use crate::vm::{Op, Source};
 
 const ONE: Word = 1.0_f32.to_bits();
 /// Adding this changes no float, not even a zero.

@@ -7,7 +7,7 @@ use crate::builtins::{self, Given};
 use crate::bytecode::{Argument, NameId, Place, Type};
 use crate::hitbox::{StoredHitbox, WHOLE_WORDS, bits};
 use crate::link::Linked;
-use crate::script::{Address, Op, PackedHitbox, Site, Source};
+use crate::vm::{Address, Op, PackedHitbox, Site, Source};
 
 impl Instance<'_, '_, '_> {
     pub(super) fn builtin(

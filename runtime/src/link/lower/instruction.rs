@@ -5,7 +5,7 @@ use crate::Kind;
 use crate::bytecode::{Callee, Instruction, Operand, Place, Region};
 use crate::link::members::FieldSlot;
 use crate::link::{Linked, require};
-use crate::script::{Address, Op, Rare, Source, Window};
+use crate::vm::{Address, Op, Rare, Source, Window};
 
 const MISFIT: &str = "its code does not fit what it names; it may need a newer Passframe";
 

@@ -12,7 +12,7 @@ use super::names::{Names, Symbols};
 use super::{Body, Chain, Linked, UnitId, at_most};
 use crate::bytecode::{Constant, Instruction, Word};
 use crate::program::{Layout, Uses};
-use crate::script::{Code, Origin, Pc};
+use crate::vm::{Code, Origin, Pc};
 use crate::{Kind, limits};
 
 /// Makes the code of one kind of entity.

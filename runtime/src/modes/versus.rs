@@ -1,0 +1,230 @@
+//! Blast lines, stocks, scores and the end of a match.
+
+use glam::Vec2;
+
+use super::Mode;
+use crate::builtins::fields::{LAUNCH, ON_GROUND, PERCENT, POSITION, VELOCITY};
+use crate::builtins::{Details, Hook};
+use crate::combat::{RecentMoves, grips};
+use crate::simulation::Tick;
+use crate::world::{Player, Seat};
+use crate::{EventKind, Outcome, Rules, World};
+
+const SUDDEN_DEATH_PERCENT: f32 = 300.0;
+
+/// Players or teams knock each other out of the blast zone, for stocks or for points.
+pub(crate) struct Versus;
+
+impl Mode for Versus {
+    fn after_movement(&self, tick: &mut Tick) {
+        knock_out(tick);
+    }
+
+    fn end_tick(&self, tick: &mut Tick) {
+        keep_time(tick);
+    }
+}
+
+/// Deals with whatever has left the blast zone or has been crushed.
+fn knock_out(tick: &mut Tick) {
+    let slots = 0..tick.world.entities.len();
+    if !slots.clone().any(|slot| tick.is_out(slot)) {
+        return;
+    }
+    // If all who are left would lose their last stock together, nobody does.
+    let players = 0..tick.world.players.len();
+    let goes_on = |tick: &mut Tick, player: usize| {
+        let stocks = tick.world.players[player].stocks;
+        stocks > 1 || stocks == 1 && !tick.is_out(tick.setup.seats[player].fighter)
+    };
+    let is_tie = may_tie(tick)
+        && tick.setup.config.rules.stocks > 0
+        && !players.clone().any(|player| goes_on(tick, player));
+    tick.phase(|tick| {
+        for slot in slots {
+            if !tick.is_out(slot) {
+                continue;
+            }
+            let player = tick.setup.shares[slot].player;
+            if tick.setup.seats[player].fighter == slot {
+                lose_stock(tick, player, is_tie);
+            } else {
+                tick.scratch.removals.push(slot);
+            }
+        }
+    });
+    grips::reconcile(tick);
+    if is_tie {
+        begin_sudden_death(tick);
+    }
+    decide(tick);
+}
+
+/// Notes who is to thank for a hit.
+pub(crate) fn note_hit(tick: &mut Tick, attacker: usize, victim: usize, damage: f32) {
+    let (side, player) = (tick.world.entities[attacker].side, tick.setup.shares[victim].player);
+    let is_of_level = victim >= tick.setup.first_placement;
+    if (tick.setup.seats[player].fighter == victim || is_of_level) && tick.world.outcome.is_none() {
+        tick.world.players[usize::from(side)].score.damage_dealt += damage;
+        tick.world.players[player].score.damage_taken += damage;
+        tick.world.players[player].hit_by = Some(side);
+    }
+}
+
+fn lose_stock(tick: &mut Tick, player: usize, is_spared: bool) {
+    let (seat, rules) = (&tick.setup.seats[player], &tick.setup.config.rules);
+    let position = POSITION.get(tick.memory(seat.fighter));
+    tick.announce(seat.fighter, EventKind::Knockout { port: seat.port, position });
+
+    // Once the match is decided, a fall costs nothing.
+    let World { outcome, sudden_death, players, .. } = tick.world;
+    if outcome.is_none() {
+        players[player].score.falls += 1;
+        match players[player].hit_by.map(usize::from).filter(|&by| by != player) {
+            Some(by) => players[by].score.kos += 1,
+            None => players[player].score.self_destructs += 1,
+        }
+        players[player].stocks -=
+            u8::from(!is_spared && (rules.stocks > 0 || sudden_death.is_some()));
+    }
+    if players[player].stocks == 0 {
+        remove(tick, player)
+    } else {
+        respawn(tick, player, above_stage(tick, player))
+    }
+}
+
+fn remove(tick: &mut Tick, player: usize) {
+    let seat = &tick.setup.seats[player];
+    tick.scratch.removals.push(seat.fighter);
+    tick.scratch.removals.extend(seat.spawns.clone());
+}
+
+fn above_stage(tick: &Tick, player: usize) -> Vec2 {
+    let config = &tick.setup.config;
+    config.stage.spawn_points[config.players[tick.setup.seats[player].port].spawn_point].respawn
+}
+
+pub(crate) fn respawn(tick: &mut Tick, player: usize, place: Vec2) {
+    let seat = &tick.setup.seats[player];
+    (tick.world.players[player].recent_moves, tick.world.players[player].hit_by) =
+        (RecentMoves::default(), None);
+    let (_, entity, memory) = tick.mover(seat.fighter);
+    POSITION.set(memory, place);
+    VELOCITY.set(memory, Vec2::ZERO);
+    LAUNCH.set(memory, Vec2::ZERO);
+    PERCENT.set(memory, 0.0);
+    ON_GROUND.set(memory, false);
+    entity.let_go_of_everything();
+    (entity.footing, entity.moved, entity.hitlag) = Default::default();
+    entity.crushed = false;
+    tick.tell(seat.fighter, Hook::Knockout, Details::default());
+}
+
+/// The seats that are still in the match.
+fn standing<'t>(tick: &'t Tick) -> impl Iterator<Item = &'t Seat> {
+    tick.setup
+        .seats
+        .iter()
+        .zip(&tick.world.players)
+        .filter(|(_, player)| player.stocks > 0)
+        .map(|(seat, _)| seat)
+}
+
+fn may_tie(tick: &Tick) -> bool {
+    let first = standing(tick).next().map(|seat| seat.team);
+    tick.setup.config.rules.sudden_death > 0
+        && (tick.world.outcome, tick.world.sudden_death) == (None, None)
+        && standing(tick).any(|seat| Some(seat.team) != first)
+}
+
+fn begin_sudden_death(tick: &mut Tick) {
+    tick.world.sudden_death = Some(tick.world.tick);
+    for (player, seat) in tick.setup.seats.iter().enumerate() {
+        if tick.world.players[player].stocks > 0 {
+            tick.world.players[player].stocks = 1;
+            PERCENT.set(tick.memory(seat.fighter), SUDDEN_DEATH_PERCENT);
+        }
+    }
+}
+
+fn decide(tick: &mut Tick) {
+    let has_rivals = tick.setup.seats.iter().any(|seat| seat.team != 0);
+    let outcome = match standing(tick).next() {
+        None => Some(Outcome::Draw),
+        Some(first) if has_rivals && standing(tick).all(|seat| seat.team == first.team) => {
+            Some(Outcome::Winner(first.port))
+        }
+        _ => None,
+    };
+    tick.world.outcome = tick.world.outcome.or(outcome);
+}
+
+/// The end of a tick: fighters who are safe owe nothing to their last hit, and time may be up.
+fn keep_time(tick: &mut Tick) {
+    for (player, seat) in tick.setup.seats.iter().enumerate() {
+        let (entity, memory) = (&tick.world.entities[seat.fighter], tick.fields(seat.fighter));
+        if entity.ledge.is_some()
+            || entity.hitlag == 0 && ON_GROUND.get(memory) && LAUNCH.get(memory) == Vec2::ZERO
+        {
+            tick.world.players[player].hit_by = None;
+        }
+    }
+    if tick.world.outcome.is_none() && tick.setup.config.rules.time_left(tick.world) == Some(0) {
+        call_time(tick);
+    }
+}
+
+/// The stocks or the points of a player's whole team.
+fn points(tick: &Tick, player: usize) -> i64 {
+    let (seats, by_stocks) = (
+        &tick.setup.seats,
+        tick.setup.config.rules.stocks > 0 || tick.world.sudden_death.is_some(),
+    );
+    let team = seats.iter().zip(&tick.world.players).filter(|it| it.0.team == seats[player].team);
+    let own = |(_, Player { stocks, score, .. }): (_, &Player)| match by_stocks {
+        true => i64::from(*stocks),
+        false => i64::from(score.kos) - i64::from(score.falls),
+    };
+    team.map(own).sum()
+}
+
+/// Whoever is behind is out.
+fn call_time(tick: &mut Tick) {
+    let (seats, best) =
+        (&tick.setup.seats, (0..tick.setup.seats.len()).map(|it| points(tick, it)).max());
+    let leads = |tick: &Tick, player: usize| Some(points(tick, player)) == best;
+    let mut leaders = (0..seats.len())
+        .filter(|&player| leads(tick, player) && tick.world.players[player].stocks > 0)
+        .map(|player| &seats[player]);
+    match leaders.next().filter(|first| leaders.all(|seat| seat.team == first.team)) {
+        Some(first) => tick.world.outcome = Some(Outcome::Winner(first.port)),
+        _ if !may_tie(tick) => tick.world.outcome = Some(Outcome::Draw),
+        _ => {
+            // Taking a stock from one who is behind leaves them behind, so they can go one by one.
+            tick.late_phase(|tick| {
+                for player in 0..seats.len() {
+                    tick.world.players[player].stocks *= u8::from(leads(tick, player));
+                    if tick.world.players[player].stocks == 0 {
+                        remove(tick, player)
+                    } else {
+                        respawn(tick, player, above_stage(tick, player))
+                    }
+                }
+            });
+            grips::reconcile(tick);
+            begin_sudden_death(tick);
+        }
+    }
+}
+
+impl Rules {
+    /// Ticks until the match, or its sudden death, is called. None if it has no limit.
+    pub fn time_left(&self, world: &World) -> Option<u32> {
+        match world.sudden_death() {
+            Some(so_far) => Some(self.sudden_death.saturating_sub(so_far)),
+            None => (self.time_limit > 0)
+                .then(|| self.time_limit.saturating_sub(world.tick.saturating_sub(self.countdown))),
+        }
+    }
+}

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use passframe_stages::typing::slip;
+use passframe_stages::typos::slip;
 use serde::de::DeserializeOwned;
 use toml_edit::{DocumentMut, Item, TomlError};
 

@@ -58,6 +58,7 @@ mod value;
 mod view;
 mod vm;
 mod world;
+mod world_view;
 
 pub use collision::Rect;
 pub use config::{ConfigError, MatchConfig, PlayerConfig, Rules};
@@ -74,6 +75,8 @@ pub use value::{Symbol, Value};
 pub use view::{Capsule, EntityView};
 pub use vm::Fault;
 pub use world::{Handle, Outcome, Score, World};
+#[doc(hidden)]
+pub use world_view::WorldView;
 
 /// Ticks in one second of play.
 pub const TICKS_PER_SECOND: u32 = 60;

@@ -106,11 +106,9 @@ impl Trace {
     #[doc(hidden)]
     pub fn in_match(
         program: Arc<Program>,
-        mut config: MatchConfig,
+        config: MatchConfig,
         entrance: Option<Entrance>,
     ) -> Result<Trace, TraceError> {
-        // With no limit on stocks, the entity comes back however often it flies off.
-        config.rules.stocks = 0;
         let simulation = Simulation::new(program, config).map_err(|_| TraceError::NoSuchMove)?;
         let mut sandbox = Rehearsal::of(simulation);
         sandbox.record_calls(PORT);
@@ -127,6 +125,7 @@ impl Trace {
 
     /// Plays one tick with `input` held, and reports the state at its hit test.
     pub fn step(&mut self, input: Input) -> TracedTick {
+        self.sandbox.give_spare_stock(PORT);
         self.sandbox.step(&[input]);
         let notes = self.sandbox.take_notes().into_iter();
         let calls = notes.filter(|note| !note.is_skipped).map(|note| note.call);

@@ -16,7 +16,7 @@ mod settings;
 mod terrain;
 mod tiled;
 #[doc(hidden)]
-pub mod typing;
+pub mod typos;
 
 use std::fs::File;
 use std::io::{self, Read};

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use crate::problem::{Problems, quoted};
 use crate::role::nearest;
 use crate::tiled::{Properties, Value};
-use crate::typing::cause;
+use crate::typos::cause;
 
 /// The properties of terrain and marks.
 const KEYS: [&str; 10] = [

@@ -1,5 +1,6 @@
 //! Keeping the fighters in view.
 
+use crate::draw::InLevel;
 use glam::{Affine2, Vec2, vec2};
 use passframe_runtime::collision::{Shape, cast};
 use passframe_runtime::{EntityView, Rect};

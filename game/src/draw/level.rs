@@ -8,19 +8,20 @@ use passframe_runtime::modes::adventure::{Level, Mood};
 use super::color::{GOLD, INK, rgb};
 use super::{Canvas, Moment, terrain};
 
-impl<'a> Moment<'a> {
-    pub(crate) fn level(self) -> Option<&'a Level> {
+pub(crate) trait InLevel<'a> { fn level(self) -> Option<&'a Level>; fn room(self) -> Option<Rect>; fn mood(self, part: fn(&Mood) -> &String) -> Option<&'a str>; }
+impl<'a> InLevel<'a> for Moment<'a> {
+    fn level(self) -> Option<&'a Level> {
         self.simulation.config().stage.level.as_ref()
     }
 
     /// The room that the players are locked in.
-    pub(super) fn room(self) -> Option<Rect> {
+    fn room(self) -> Option<Rect> {
         Some(self.level()?.brawls[usize::from(self.world.progress().brawl?.index)])
     }
 
     /// One thing of the mood that the first player who is up stands in. It is empty if no mood there has
     /// it, and `None` while all are down.
-    pub(crate) fn mood(self, part: fn(&Mood) -> &String) -> Option<&'a str> {
+    fn mood(self, part: fn(&Mood) -> &String) -> Option<&'a str> {
         let middle = self.fighters().next()?.bounds().centre();
         let moods = self
             .level()

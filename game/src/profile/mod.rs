@@ -6,7 +6,7 @@ mod tests;
 
 use std::path::PathBuf;
 
-use passframe_stages::typing::slip;
+use passframe_stages::typos::slip;
 
 use crate::disk;
 use blocks::{Block, Flaw, TAG};

@@ -1,5 +1,6 @@
 //! Who won, and how everyone did.
 
+use crate::draw::InLevel;
 use std::rc::Rc;
 
 use glam::vec2;

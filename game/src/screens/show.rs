@@ -1,5 +1,6 @@
 //! Showing a match: its picture, its sound, and what it tells the terminal.
 
+use crate::draw::InLevel;
 use std::collections::VecDeque;
 use std::io::Write;
 use std::rc::Rc;

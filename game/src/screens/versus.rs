@@ -1,5 +1,6 @@
 //! A match, from its countdown to its last knockout; or a level, from its start to its goal.
 
+use crate::draw::InLevel;
 use std::path::PathBuf;
 
 use passframe_runtime::{Button, TICKS_PER_SECOND};

@@ -2,7 +2,7 @@ use super::combat::{ANGLE, BASE, DAMAGE, GROWTH, SET_KNOCKBACK};
 use super::{Builtin, Class};
 use crate::Handle;
 use crate::bytecode::Type;
-use crate::combat::grips::Throw;
+use crate::combat::grabs::Throw;
 use crate::hitbox::Hitbox;
 
 pub(super) const BUILTINS: &[Builtin] = &[

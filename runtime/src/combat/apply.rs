@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use super::strikes::MAX_DAMAGE;
-use super::{Combat, Touch, grips, staling};
+use super::{Combat, Touch, grabs, staling};
 use crate::builtins::fields::*;
 use crate::builtins::{Details, Hook};
 use crate::modes::versus;
@@ -49,7 +49,7 @@ impl Combat {
             }
         }
         self.touches.clear();
-        grips::reconcile(tick);
+        grabs::reconcile(tick);
     }
 }
 

@@ -3,7 +3,7 @@
 mod apply;
 mod clanks;
 mod find;
-pub(crate) mod grips;
+pub(crate) mod grabs;
 mod knockback;
 mod memory;
 mod staling;
@@ -92,7 +92,7 @@ impl Combat {
             }
             self.run_hooks(tick);
         }
-        grips::reconcile(tick);
+        grabs::reconcile(tick);
         memory::forget_finished_swings(tick);
     }
 

@@ -1,17 +1,29 @@
 //! Game modes: the rules that decide who is on which side, what a knockout costs, and when a match ends.
 //!
-//! The simulation calls the match's [`Mode`] at fixed points of each tick, and knows no mode by name.
-//! To add one, implement the trait in a new module and return it from [`MatchConfig::mode`].
+//! [`Mode`] names the modes for every crate. The simulation calls the mode's [`ModeRules`] at fixed
+//! points of each tick, and knows no mode by name. `docs/contributing.md` says how to add one.
 
 pub mod adventure;
 pub(crate) mod versus;
 
 use crate::bytecode::Word;
 use crate::simulation::{Setup, Tick};
-use crate::{Kind, MatchConfig, World};
+use crate::{Kind, MatchConfig, Stage, World};
 
-/// A mode holds no state of a match. Whatever changes during play belongs in the [`World`].
-pub(crate) trait Mode {
+/// The kind of match that is being played.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mode {
+    /// Players or teams fight for stocks or for points.
+    Versus,
+    /// The players go through a level together.
+    Adventure,
+    /// A versus match that never ends, since it has no limit on stocks or on time.
+    Training,
+}
+
+/// What a mode adds to the simulation. It holds no state of a match: whatever changes during play
+/// belongs in the [`World`].
+pub(crate) trait ModeRules {
     /// Whether all players are one team, whatever teams they chose.
     fn is_cooperative(&self) -> bool {
         false
@@ -44,9 +56,27 @@ pub(crate) trait Mode {
     fn hash_state(&self, _world: &World, _add: &mut dyn FnMut(u32)) {}
 }
 
+impl Stage {
+    /// Returns the mode that this stage is made for.
+    #[doc(hidden)]
+    pub fn mode(&self) -> Mode {
+        if self.level.is_some() { Mode::Adventure } else { Mode::Versus }
+    }
+}
+
 impl MatchConfig {
-    /// A stage that has a level is played as an adventure, and any other as versus.
-    pub(crate) fn mode(&self) -> &dyn Mode {
+    /// Works out the mode from the stage and the rules, so that a replay need not store it.
+    #[doc(hidden)]
+    pub fn mode(&self) -> Mode {
+        let is_endless = self.rules.stocks == 0 && self.rules.time_limit == 0;
+        match self.stage.mode() {
+            Mode::Versus if is_endless => Mode::Training,
+            mode => mode,
+        }
+    }
+
+    /// Training plays by the rules of versus.
+    pub(crate) fn mode_rules(&self) -> &dyn ModeRules {
         match &self.stage.level {
             Some(level) => level,
             None => &versus::Versus,

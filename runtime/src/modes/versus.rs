@@ -2,10 +2,10 @@
 
 use glam::Vec2;
 
-use super::Mode;
+use super::ModeRules;
 use crate::builtins::fields::{LAUNCH, ON_GROUND, PERCENT, POSITION, VELOCITY};
 use crate::builtins::{Details, Hook};
-use crate::combat::{RecentMoves, grips};
+use crate::combat::{RecentMoves, grabs};
 use crate::simulation::Tick;
 use crate::world::{Player, Seat};
 use crate::{EventKind, Outcome, Rules, World};
@@ -15,7 +15,7 @@ const SUDDEN_DEATH_PERCENT: f32 = 300.0;
 /// Players or teams knock each other out of the blast zone, for stocks or for points.
 pub(crate) struct Versus;
 
-impl Mode for Versus {
+impl ModeRules for Versus {
     fn after_movement(&self, tick: &mut Tick) {
         knock_out(tick);
     }
@@ -53,7 +53,7 @@ fn knock_out(tick: &mut Tick) {
             }
         }
     });
-    grips::reconcile(tick);
+    grabs::reconcile(tick);
     if is_tie {
         begin_sudden_death(tick);
     }
@@ -212,7 +212,7 @@ fn call_time(tick: &mut Tick) {
                     }
                 }
             });
-            grips::reconcile(tick);
+            grabs::reconcile(tick);
             begin_sudden_death(tick);
         }
     }

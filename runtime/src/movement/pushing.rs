@@ -117,7 +117,7 @@ pub(super) fn find_shoves(tick: &Tick, broad_phase: &mut SweepAndPrune, shoves: 
             }
         }
     }
-    if tick.setup.config.mode().limits_total_push() {
+    if tick.setup.config.mode_rules().limits_total_push() {
         shoves
             .iter_mut()
             .for_each(|shove| shove.eased = shove.eased.max(-top_speed).min(top_speed));

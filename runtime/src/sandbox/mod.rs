@@ -111,6 +111,16 @@ impl Rehearsal {
         (&self.simulation, &self.take.world)
     }
 
+    pub fn view(&self) -> WorldView<'_> {
+        WorldView { simulation: &self.simulation, world: &self.take.world }
+    }
+
+    /// Makes sure that a fighter comes back from its next knockout, in a match that counts stocks.
+    pub(crate) fn give_spare_stock(&mut self, port: usize) {
+        let stocks = &mut self.take.world.players[port].stocks;
+        *stocks = (*stocks).max(2);
+    }
+
     pub fn program(&self) -> &Program {
         self.simulation.program()
     }

@@ -26,7 +26,7 @@ impl Simulation {
         for block in &world.blocks {
             hash.add(block.0.cast_unsigned().into());
         }
-        self.config().mode().hash_state(world, &mut |word| hash.add(word));
+        self.config().mode_rules().hash_state(world, &mut |word| hash.add(word));
         for slot in (0..world.entities.len()).filter(|&slot| world.entities[slot].present) {
             let view = EntityView::new(&self.setup, world, slot);
             let memory = view.memory();

@@ -10,7 +10,7 @@ use crate::builtins::Details;
 use crate::builtins::fields::INTANGIBLE_TICKS;
 use crate::bytecode::Word;
 use crate::combat::Combat;
-use crate::combat::grips::{self, Throw};
+use crate::combat::grabs::{self, Throw};
 use crate::hitbox::Afterimage;
 use crate::modes::adventure::Deed;
 use crate::movement::Movement;
@@ -115,14 +115,14 @@ impl Simulation {
     /// happened. `inputs` are in order of port; a player with none presses nothing.
     pub fn step(&mut self, world: &mut World, inputs: &[Input]) -> &[Event] {
         let mut tick = Tick { setup: &self.setup, scratch: &mut self.scratch, world };
-        self.setup.config.mode().begin_tick(&mut tick);
+        self.setup.config.mode_rules().begin_tick(&mut tick);
         self.count_down_intangibility(world);
         self.run_scripts(world, inputs);
         let mut tick = Tick { setup: &self.setup, scratch: &mut self.scratch, world };
-        let mode = self.setup.config.mode();
+        let mode = self.setup.config.mode_rules();
         pathfinding::search(&mut tick);
         terrain::mend_blocks(&mut tick);
-        grips::loosen(&mut tick);
+        grabs::loosen(&mut tick);
         self.movement.run(&mut tick);
         mode.after_movement(&mut tick);
         self.movement.carry_children(&mut tick);

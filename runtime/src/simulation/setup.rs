@@ -50,7 +50,7 @@ impl Setup {
             let team = players[port].team.and_then(|team| {
                 seats.iter().position(|seat| players[seat.port].team == Some(team))
             });
-            let team = if setup.config.mode().is_cooperative() { Some(0) } else { team };
+            let team = if setup.config.mode_rules().is_cooperative() { Some(0) } else { team };
             setup.seats.push(Seat {
                 port,
                 team: team.unwrap_or(seats.len()),
@@ -59,7 +59,7 @@ impl Setup {
             });
         }
         setup.first_placement = setup.shares.len();
-        if let Some(kinds) = setup.config.mode().placed_kinds(&setup.config) {
+        if let Some(kinds) = setup.config.mode_rules().placed_kinds(&setup.config) {
             setup.seat_level(kinds);
         }
         if setup.uses.ways {
@@ -192,7 +192,7 @@ impl Setup {
             FACING.set(own, if point.faces_left { -1.0 } else { 1.0 });
             self.settle(&mut world, seat.fighter, side, &fields, 0);
         }
-        self.config.mode().populate(self, &mut world, &mut fields);
+        self.config.mode_rules().populate(self, &mut world, &mut fields);
         world
     }
 

@@ -8,7 +8,7 @@ use glam::{Vec2, vec2};
 
 use crate::limits;
 use crate::problem::{Problem, file_place, layer_place, object_place, quoted};
-use crate::typing::cause;
+use crate::typos::cause;
 
 pub(super) type Attributes = Vec<(String, String)>;
 

@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::element::{Attributes, Element};
 use crate::problem::Problem;
-use crate::typing::cause;
+use crate::typos::cause;
 
 type Parsed = Result<Element, Problem>;
 

@@ -8,7 +8,7 @@ use quick_xml::{Reader, XmlVersion};
 
 use super::element::{Attributes, Element};
 use crate::problem::Problem;
-use crate::typing::cause;
+use crate::typos::cause;
 
 /// The elements that are kept inside each element. Any other is passed over with all that it holds.
 const CHILDREN: &[(&str, &[&str])] = &[

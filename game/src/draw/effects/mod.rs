@@ -6,17 +6,18 @@ mod grading;
 mod particles;
 mod trails;
 
+use crate::draw::InLevel;
 use std::rc::Rc;
 
 use glam::{Affine2, Vec2, vec2};
 use passframe_runtime::rig::parse_color;
-use passframe_runtime::{Cue, EntityView, Event, EventKind, Handle, Simulation, Symbol, World};
+use passframe_runtime::{Cue, EntityView, Event, EventKind, Handle, Symbol};
 
 use super::art::Art;
 use super::camera::Camera;
 use super::color::{self, Color, WHITE};
 use super::figure::Figure;
-use super::{Canvas, Options, Wear};
+use super::{Canvas, Moment, Options, Wear};
 use coat::{Coat, Overlay};
 pub(super) use grading::Grading;
 pub(super) use particles::{Particles, Source};
@@ -38,46 +39,8 @@ pub(super) struct Effects {
     coats: Vec<(Handle, Coat)>,
 }
 
-/// A match, just after a tick.
-#[derive(Clone, Copy)]
-pub(crate) struct Moment<'a> {
-    pub(crate) simulation: &'a Simulation,
-    pub(crate) world: &'a World,
-}
-
-impl<'a> Moment<'a> {
-    pub(crate) fn entities(self) -> impl Iterator<Item = EntityView<'a>> {
-        self.simulation.entities(self.world)
-    }
-
-    pub(crate) fn find(self, handle: Handle) -> Option<EntityView<'a>> {
-        self.entities().find(|entity| entity.handle() == handle)
-    }
-
-    pub(super) fn fighters(self) -> impl Iterator<Item = EntityView<'a>> {
-        (0..self.ports()).filter_map(move |port| self.simulation.fighter(self.world, port))
-    }
-
-    pub(super) fn ports(self) -> usize {
-        self.simulation.config().players.len()
-    }
-
-    pub(crate) fn name(self, symbol: Symbol) -> &'a str {
-        self.simulation.program().name(symbol)
-    }
-
-    /// The unit whose sounds, particles and grades an event means. For a hit, that is the attacker's.
-    pub(crate) fn unit(self, event: &Event) -> usize {
-        let attacker = match event.kind {
-            EventKind::Hit { attacker, .. } => self.find(attacker),
-            _ => None,
-        };
-        self.simulation.program().unit(attacker.map_or(event.source, |attacker| attacker.kind()))
-    }
-
-    fn color(self, symbol: Symbol) -> Option<Color> {
-        parse_color(self.name(symbol)).map(color::from_bytes)
-    }
+fn script_color(now: Moment, symbol: Symbol) -> Option<Color> {
+    parse_color(now.name(symbol)).map(color::from_bytes)
 }
 
 /// A number from a script, kept from 0 to `most`.
@@ -182,13 +145,13 @@ impl Effects {
                         (bone, offset),
                         ticks(frames),
                         sane(radius, 64.0),
-                        now.color(color),
+                        script_color(now, color),
                     );
                 }
             }
             Cue::Shake { pixels } => camera.shake(pixels),
             Cue::Overlay { color, alpha, ticks: stay, fade } => {
-                let color = now.color(color).unwrap_or(WHITE).with_w(sane(alpha, 1.0));
+                let color = script_color(now, color).unwrap_or(WHITE).with_w(sane(alpha, 1.0));
                 self.coat(event.entity).overlay(Overlay::new(color, ticks(stay), ticks(fade)));
             }
             Cue::Palette { name, fade, cycle } => {

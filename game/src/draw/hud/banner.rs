@@ -1,5 +1,6 @@
 //! What is shouted in the middle of the screen.
 
+use crate::draw::InLevel;
 use glam::{Vec2, vec2};
 use passframe_runtime::TICKS_PER_SECOND;
 

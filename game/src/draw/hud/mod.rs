@@ -5,6 +5,7 @@ mod markers;
 mod panels;
 mod party;
 
+use crate::draw::InLevel;
 use glam::{Affine2, Vec2, vec2};
 use passframe_runtime::{Event, EventKind, TICKS_PER_SECOND};
 
@@ -48,7 +49,7 @@ impl Hud {
 
     pub(super) fn follow(&mut self, now: Moment, events: &[Event]) {
         let banner = Banner::of(now);
-        self.jolts.resize(now.ports(), 0.0);
+        self.jolts.resize(now.player_count(), 0.0);
         self.jolts.iter_mut().for_each(|jolt| *jolt = (*jolt - 0.05).max(0.0));
         for event in events {
             if let EventKind::Hit { damage, .. } = event.kind
@@ -75,7 +76,7 @@ impl Hud {
             Some(_) => self.party.draw(canvas, page, now, effects, &self.jolts),
             None => panels::draw(canvas, page, now, effects, &self.jolts),
         }
-        if now.level().is_none() || now.ports() > 1 {
+        if now.level().is_none() || now.player_count() > 1 {
             markers::draw(canvas, page, now, effects, stage_to_page);
         }
         if effects.options.hitboxes {

@@ -36,12 +36,12 @@ pub(super) fn meter(canvas: &mut Canvas, left: Vec2, share: f32) {
 pub(super) fn draw(canvas: &mut Canvas, page: Vec2, now: Moment, effects: &Effects, jolts: &[f32]) {
     let config = now.simulation.config();
     let has_stocks = config.rules.stocks > 0 || now.world.sudden_death().is_some();
-    let middle = (now.ports() as f32 - 1.0) / 2.0;
-    let gap = if now.ports() > 2 { 316.0 } else { 420.0 };
+    let middle = (now.player_count() as f32 - 1.0) / 2.0;
+    let gap = if now.player_count() > 2 { 316.0 } else { 420.0 };
     let centre =
         |port: usize| vec2(page.x / 2.0 + (port as f32 - middle) * gap + 6.0, page.y - 58.0);
     // All the shapes come before all the words, which keeps the batches few.
-    for port in 0..now.ports() {
+    for port in 0..now.player_count() {
         let (centre, color) = (centre(port), color::player(config.players[port].color()));
         canvas.slab(centre + vec2(6.0, 3.0), vec2(122.0, 25.0), 11.0, INK.with_w(0.88));
         canvas.slab(centre + vec2(18.0, 31.0), vec2(104.0, 0.5), 2.5, color);
@@ -69,7 +69,7 @@ pub(super) fn draw(canvas: &mut Canvas, page: Vec2, now: Moment, effects: &Effec
             canvas.circle(at + vec2(1.6, -2.0), 2.3, WHITE.with_w(0.75));
         }
     }
-    for port in 0..now.ports() {
+    for port in 0..now.player_count() {
         let (centre, stocks) = (centre(port), now.simulation.stocks(now.world, port));
         canvas.text(
             now.simulation.program().kind_name(config.players[port].fighter),

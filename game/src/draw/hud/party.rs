@@ -1,5 +1,6 @@
 //! What is written over a level: health, gems, a boss's bar and captions.
 
+use crate::draw::InLevel;
 use glam::{Vec2, vec2};
 use passframe_runtime::well_known;
 use passframe_stages::CAPTION_LINES;

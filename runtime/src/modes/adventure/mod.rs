@@ -9,7 +9,7 @@ mod plan;
 
 use glam::{Vec2, vec2};
 
-use super::Mode;
+use super::ModeRules;
 use crate::builtins::fields::{FACING, OWNER, POSITION};
 use crate::bytecode::{Type, Word};
 use crate::simulation::{Setup, Tick};
@@ -54,7 +54,7 @@ pub(crate) enum Deed {
     },
 }
 
-impl Mode for Level {
+impl ModeRules for Level {
     fn is_cooperative(&self) -> bool {
         true
     }

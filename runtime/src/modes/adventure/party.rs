@@ -5,7 +5,7 @@ use glam::{Vec2, vec2};
 use super::{Level, brawls};
 use crate::EventKind;
 use crate::builtins::fields::{ON_GROUND, PERCENT, POSITION};
-use crate::combat::grips;
+use crate::combat::grabs;
 use crate::modes::versus;
 use crate::simulation::Tick;
 
@@ -37,7 +37,7 @@ pub(super) fn knock_down(tick: &mut Tick, player: usize) {
         record.score.self_destructs += u32::from(is_out);
     }
     tick.scratch.afterimages.retain(|afterimage| afterimage.slot != seat.fighter);
-    grips::reconcile(tick);
+    grabs::reconcile(tick);
 }
 
 /// Puts a player somewhere else, as after a knockout but with the damage that they had.
@@ -48,7 +48,7 @@ pub(super) fn bring(tick: &mut Tick, player: usize, to: Vec2) {
     (tick.world.entities[slot].present, tick.world.players[player].down) = (true, 0);
     tick.late_phase(|tick| versus::respawn(tick, player, to));
     PERCENT.set(tick.memory(slot), percent);
-    grips::reconcile(tick);
+    grabs::reconcile(tick);
 }
 
 pub(super) fn tend(tick: &mut Tick, level: &Level) {

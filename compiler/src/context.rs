@@ -2,79 +2,83 @@
 
 use std::collections::BTreeSet;
 
-use crate::diagnostic::wording::{choices, code, count, list};
+use crate::diagnostic::wording::{backticked, join_list, pluralize, suggest_choices};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::media::Shelf;
-use crate::model::{Entity, Id, Mention, Model, NamedType, Target, Ty};
+use crate::media::MediaStore;
+use crate::model::{Definition, Entity, Id, Model, NameRef, NamedType, Ty};
 use crate::rig::Rig;
 use crate::source::Span;
 use crate::syntax::ast::{Argument, Expr, ExprKind, Name};
 
 /// To complete a word, an editor puts this in its place and sees what the passes offer for it.
-pub(crate) const CURSOR: &str = "__cursor__";
+pub(crate) const COMPLETION_MARKER: &str = "__cursor__";
 
 pub(crate) struct Context {
     pub(crate) model: Model,
-    pub(crate) shelf: Shelf,
+    pub(crate) media_store: MediaStore,
     pub(crate) diagnostics: Vec<Diagnostic>,
     /// Each name that is known, with what it stands for.
-    pub(crate) mentions: Vec<Mention>,
+    pub(crate) mentions: Vec<NameRef>,
     /// What could stand where [`CURSOR`] does.
-    pub(crate) offered: Vec<Target>,
+    pub(crate) completions: Vec<Definition>,
     /// The name of each `let`.
-    pub(crate) locals: Vec<Span>,
+    pub(crate) let_name_spans: Vec<Span>,
     /// Every local: each `let`, parameter, counter and detail of a hook.
-    pub(crate) local_names: Vec<LocalName>,
+    pub(crate) local_declarations: Vec<LocalDeclaration>,
     /// Names that a broken declaration may have declared.
-    pub(crate) unsure: BTreeSet<String>,
+    pub(crate) suppressed_names: BTreeSet<String>,
     /// A whole file could not be read, so it may have declared anything.
-    pub(crate) unsure_of_all: bool,
+    pub(crate) suppress_all_names: bool,
 }
 
 /// The declaration of a local.
-pub(crate) struct LocalName {
+pub(crate) struct LocalDeclaration {
     pub(crate) name: Name,
     pub(crate) ty: Ty,
     pub(crate) in_test: bool,
 }
 
 impl Context {
-    pub(crate) fn new(model: Model, shelf: Shelf) -> Context {
+    pub(crate) fn new(model: Model, shelf: MediaStore) -> Context {
         let (diagnostics, mentions, offered, locals, unsure) = Default::default();
         Context {
             model,
-            shelf,
+            media_store: shelf,
             diagnostics,
             mentions,
-            offered,
-            locals,
-            local_names: Vec::new(),
-            unsure,
-            unsure_of_all: false,
+            completions: offered,
+            let_name_spans: locals,
+            local_declarations: Vec::new(),
+            suppressed_names: unsure,
+            suppress_all_names: false,
         }
     }
 
-    pub(crate) fn mention(&mut self, span: Span, target: impl Into<Option<Target>>) {
-        self.mentions.extend(target.into().map(|target| Mention { span, target }));
+    pub(crate) fn record_mention(&mut self, span: Span, target: impl Into<Option<Definition>>) {
+        self.mentions.extend(target.into().map(|target| NameRef { span, definition: target }));
     }
 
-    pub(crate) fn offer(&mut self, name: &str, choices: impl FnOnce(&Model) -> Vec<Target>) {
-        if name == CURSOR {
-            self.offered.extend(choices(&self.model));
+    pub(crate) fn offer_completions(
+        &mut self,
+        name: &str,
+        choices: impl FnOnce(&Model) -> Vec<Definition>,
+    ) {
+        if name == COMPLETION_MARKER {
+            self.completions.extend(choices(&self.model));
         }
     }
 
     pub(crate) fn find_type(&mut self, name: &Name) -> Option<NamedType> {
-        self.offer(&name.text, |model| model.types().collect());
-        let found = self.model.top_level(|top| &top.types, &name.text);
-        self.mention(name.span, found.map(Target::Type));
+        self.offer_completions(&name.text, |model| model.type_definitions().collect());
+        let found = self.model.find_top_level(|top| &top.types, &name.text);
+        self.record_mention(name.span, found.map(Definition::Type));
         found
     }
 
     pub(crate) fn find_rig(&mut self, name: &str, span: Span) -> Option<Id<Rig>> {
-        self.offer(name, |model| model.all_rigs().collect());
-        let found = self.model.top_level(|top| &top.rigs, name);
-        self.mention(span, found.map(Target::Rig));
+        self.offer_completions(name, |model| model.rig_definitions().collect());
+        let found = self.model.find_top_level(|top| &top.rigs, name);
+        self.record_mention(span, found.map(Definition::Rig));
         found
     }
 
@@ -87,21 +91,21 @@ impl Context {
     }
 
     /// Whether an earlier mistake may be why a name is missing. If so, it is not reported.
-    pub(crate) fn excuses(&self, name: &str, entity: Option<Id<Entity>>) -> bool {
-        self.unsure_of_all
-            || self.unsure.contains(name)
-            || entity.is_some_and(|entity| self.model[entity].incomplete)
+    pub(crate) fn suppresses_unknown_name(&self, name: &str, entity: Option<Id<Entity>>) -> bool {
+        self.suppress_all_names
+            || self.suppressed_names.contains(name)
+            || entity.is_some_and(|entity| self.model[entity].has_unresolved_base)
     }
 
     /// As [`Context::match_call`], for what has settings and not parameters.
-    pub(crate) fn match_arguments<'a>(
+    pub(crate) fn match_settings<'a>(
         &mut self,
         callee: &Name,
         settings: &[(&str, bool)],
         arguments: &'a [Argument],
     ) -> (Vec<(usize, &'a Expr)>, bool) {
         self.match_call(callee, settings, arguments, |place| {
-            Target::Setting(settings[place].0.into())
+            Definition::Setting(settings[place].0.into())
         })
     }
 
@@ -109,13 +113,13 @@ impl Context {
         &mut self,
         parameters: &[(&str, bool)],
         arguments: &[Argument],
-        target: impl Fn(usize) -> Target,
+        target: impl Fn(usize) -> Definition,
     ) {
         let place_of =
             |name: &Name| parameters.iter().position(|parameter| parameter.0 == name.text);
         let taken =
             |(place, argument): (usize, &Argument)| match (&argument.name, &argument.value.kind) {
-                (None, ExprKind::Name(word)) if word == CURSOR => None,
+                (None, ExprKind::Name(word)) if word == COMPLETION_MARKER => None,
                 (name, _) => name.as_ref().map_or(Some(place), place_of),
             };
         for Argument { name, value } in arguments {
@@ -123,11 +127,12 @@ impl Context {
                 (Some(Name { text, .. }), _) | (None, ExprKind::Name(text)) => text,
                 _ => continue,
             };
-            self.offer(word, |_| {
+            self.offer_completions(word, |_| {
                 let taken: Vec<_> = arguments.iter().enumerate().filter_map(taken).collect();
                 (0..parameters.len()).filter(|place| !taken.contains(place)).map(&target).collect()
             });
-            name.iter().for_each(|name| self.mention(name.span, place_of(name).map(&target)));
+            name.iter()
+                .for_each(|name| self.record_mention(name.span, place_of(name).map(&target)));
         }
     }
 
@@ -138,7 +143,7 @@ impl Context {
         callee: &Name,
         parameters: &[(&str, bool)],
         arguments: &'a [Argument],
-        target: impl Fn(usize) -> Target,
+        target: impl Fn(usize) -> Definition,
     ) -> (Vec<(usize, &'a Expr)>, bool) {
         self.note_names(parameters, arguments, target);
         let mut given: Vec<Option<Span>> = vec![None; parameters.len()];
@@ -149,7 +154,7 @@ impl Context {
             let place = match name {
                 Some(name) => parameters.iter().position(|p| p.0 == name.text).ok_or_else(|| {
                     wrong(format!("`{}` has no argument `{}`", callee.text, name.text))
-                        .maybe_hint(choices(&name.text, parameters.iter().map(|p| p.0)))
+                        .maybe_hint(suggest_choices(&name.text, parameters.iter().map(|p| p.0)))
                 }),
                 None if named => Err(wrong("this argument needs a name".into())
                     .hint("once one argument is named, those after it must be too")),
@@ -165,7 +170,7 @@ impl Context {
                 None => Ok(place),
                 Some(first) => Err(wrong(format!("`{}` is given twice", parameters[place].0))
                     .label("again here")
-                    .also(first, "first here")),
+                    .secondary_label(first, "first here")),
             });
             match place {
                 Ok(place) => matched.push((place, value)),
@@ -179,8 +184,11 @@ impl Context {
         let missing = parameters.iter().zip(given).filter(|(p, given)| p.1 && given.is_none());
         let missing: Vec<_> = missing.map(|(parameter, _)| parameter.0).collect();
         if sound && let Some(first) = missing.first() {
-            let message =
-                format!("`{}` needs {}", callee.text, list(missing.iter().map(code), "and"));
+            let message = format!(
+                "`{}` needs {}",
+                callee.text,
+                join_list(missing.iter().map(backticked), "and")
+            );
             let error = Diagnostic::new(Code::MissingArgument, callee.span, message);
             self.report(error.hint(format!("add it between the brackets, as `{first}: …`")));
         }
@@ -189,8 +197,8 @@ impl Context {
 }
 
 fn too_many(callee: &Name, parameters: &[(&str, bool)], given: usize, span: Span) -> Diagnostic {
-    let takes = count(parameters.len(), "argument");
-    let names = list(parameters.iter().map(|parameter| code(parameter.0)), "and");
+    let takes = pluralize(parameters.len(), "argument");
+    let names = join_list(parameters.iter().map(|parameter| backticked(parameter.0)), "and");
     Diagnostic::new(
         Code::WrongArgument,
         span,

@@ -34,7 +34,7 @@ use passframe_runtime::Package;
 #[doc(hidden)]
 pub use diagnostic::CODES;
 #[doc(hidden)]
-pub use diagnostic::fair_play::{Breach, Offence, Spot};
+pub use diagnostic::fair_play::{Violation, ViolationKind, ViolationSite};
 pub use diagnostic::{Diagnostic, Note, Place, Record, explain, warning_names};
 pub use limits::SOURCE_BYTES;
 pub use listing::listing;
@@ -42,7 +42,7 @@ pub use source::Moveset;
 pub use testing::{Test, TestRun};
 
 use model::Model;
-use pipeline::{Built, Purpose};
+use pipeline::{BuildOutput, Purpose};
 
 /// The standard library, compiled. Every moveset sees its declarations, and is linked with it.
 #[derive(Debug)]
@@ -50,13 +50,13 @@ pub struct Library {
     model: Model,
     package: Package,
     /// What it or the game can ask any moveset for.
-    used: emit::Assets,
+    used: emit::UsedAssets,
 }
 
 /// What came of compiling a moveset.
 #[derive(Debug)]
 pub struct Compilation {
-    built: Option<Built>,
+    built: Option<BuildOutput>,
     diagnostics: Vec<Diagnostic>,
     model: Model,
 }
@@ -75,7 +75,7 @@ impl Library {
     /// Compiles a moveset that has no library beneath it.
     pub fn compile(moveset: &Moveset) -> Result<Library, Box<Compilation>> {
         match pipeline::run(moveset, None, Purpose::Sharing) {
-            Compilation { built: Some(Built { package, used, .. }), model, .. } => {
+            Compilation { built: Some(BuildOutput { package, used, .. }), model, .. } => {
                 Ok(Library { model: model.into_library(), package, used })
             }
             failed => Err(Box::new(failed)),
@@ -124,7 +124,7 @@ impl Compilation {
 
     /// Adds a diagnostic for each way in which a fighter breaks the rules of fair play.
     #[doc(hidden)]
-    pub fn accuse(&mut self, fighter: &str, breaches: &[Breach]) {
+    pub fn add_fair_play_diagnostics(&mut self, fighter: &str, breaches: &[Violation]) {
         let diagnose = |breach| diagnostic::fair_play::diagnose(&self.model, fighter, breach);
         self.diagnostics.extend(breaches.iter().filter_map(diagnose));
         self.diagnostics.sort_by_key(Diagnostic::span);
@@ -138,13 +138,15 @@ impl Compilation {
 
     /// Drops the warnings that have one of the [`warning_names`], or every warning for `all`.
     pub fn allow(&mut self, name: &str) -> &mut Compilation {
-        self.diagnostics.retain(|found| !found.is_called(name));
+        self.diagnostics.retain(|found| !found.matches_warning_name(name));
         self
     }
 
     /// Makes errors of the warnings that [`Compilation::allow`] would drop.
     pub fn deny(&mut self, name: &str) -> &mut Compilation {
-        self.diagnostics.iter_mut().for_each(|found| found.denied |= found.is_called(name));
+        self.diagnostics
+            .iter_mut()
+            .for_each(|found| found.denied |= found.matches_warning_name(name));
         self
     }
 

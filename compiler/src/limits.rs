@@ -19,7 +19,7 @@ pub(crate) const DIAGNOSTICS: usize = 100;
 pub(crate) const STACK_BYTES: usize = 256 << 20;
 
 /// Fighters that one test places, so that its timeline can still be read.
-pub(crate) const PLACINGS: usize = 7;
+pub(crate) const PLACED_FIGHTERS: usize = 7;
 
 /// Ticks that one test plays, counting those before a `restart`: half an hour.
 pub(crate) const TEST_TICKS: u32 = 108_000;

@@ -7,9 +7,9 @@ use passframe_runtime::{LinkError, Package, PackageError, Program};
 
 use crate::context::Context;
 use crate::diagnostic::{Code, Diagnostic};
-use crate::emit::{Assets, Sections, ShownFrames};
-use crate::media::{Packed, Shelf};
-use crate::model::{Model, NamedType, Target, Value};
+use crate::emit::{PackageSections, ShownFrames, UsedAssets};
+use crate::media::{MediaStore, PackedFiles};
+use crate::model::{Definition, Model, NamedType, NamedValue};
 use crate::source::{FileId, SourceFile, Span};
 use crate::syntax::{self, ast};
 use crate::{
@@ -27,7 +27,7 @@ pub(crate) enum Purpose {
 
 /// What a moveset with no errors comes to.
 #[derive(Debug)]
-pub(crate) struct Built {
+pub(crate) struct BuildOutput {
     pub(crate) package: Package,
     /// All that the moveset declares, used or not, for its listing. Its sounds and grades are only
     /// names.
@@ -35,14 +35,14 @@ pub(crate) struct Built {
     /// `declared` linked with the library, so that a test can name what nothing else does.
     pub(crate) program: Arc<Program>,
     /// What its code, its library or the game can ask for.
-    pub(crate) used: Assets,
+    pub(crate) used: UsedAssets,
 }
 
 pub(crate) fn run(moveset: &Moveset, library: Option<&Library>, purpose: Purpose) -> Compilation {
-    on_deep_stack(|| passes(moveset, library, purpose))
+    run_on_large_stack(|| passes(moveset, library, purpose))
 }
 
-pub(crate) fn on_deep_stack<T: Send>(work: impl FnOnce() -> T + Send) -> T {
+pub(crate) fn run_on_large_stack<T: Send>(work: impl FnOnce() -> T + Send) -> T {
     std::thread::scope(|scope| {
         let thread = std::thread::Builder::new().stack_size(limits::STACK_BYTES);
         let working = thread.spawn_scoped(scope, work).expect("a thread can be started");
@@ -51,14 +51,14 @@ pub(crate) fn on_deep_stack<T: Send>(work: impl FnOnce() -> T + Send) -> T {
 }
 
 pub(crate) fn format(moveset: &Moveset) -> Formatted {
-    let mut context = Context::new(Model::new(), Shelf::default());
-    on_deep_stack(|| drop(read(&mut context, moveset)));
+    let mut context = Context::new(Model::new(), MediaStore::default());
+    run_on_large_stack(|| drop(read(&mut context, moveset)));
     let Context { model, mut diagnostics, .. } = context;
     let sources = &model.sources;
     diagnostics.retain(Diagnostic::is_error);
     diagnostics.sort_by_key(Diagnostic::span);
 
-    let files = moveset.sources().zip((0..sources.len()).map(FileId));
+    let files = moveset.sources().zip((0..sources.file_count()).map(FileId));
     let sound = files.filter(|(_, id)| diagnostics.iter().all(|found| found.span().file != *id));
     let changed = sound.filter_map(|((name, bytes), id)| {
         // These two are the business of the author's system, and no part of the style.
@@ -75,11 +75,14 @@ pub(crate) fn format(moveset: &Moveset) -> Formatted {
 }
 
 /// All but the last pass. It needs a deep stack.
-pub(crate) fn front(moveset: &Moveset, library: Option<&Library>) -> (Context, Vec<ast::File>) {
+pub(crate) fn run_front_end(
+    moveset: &Moveset,
+    library: Option<&Library>,
+) -> (Context, Vec<ast::File>) {
     let model = library.map_or_else(Model::new, |library| library.model.clone());
-    let mut context = Context::new(model, Shelf::new(moveset));
+    let mut context = Context::new(model, MediaStore::new(moveset));
     let files = read(&mut context, moveset);
-    media::declare(&mut context);
+    media::declare_sounds_and_grades(&mut context);
     let work = resolve::declare(&mut context, &files);
     check::check(&mut context, work);
     flow::check(&mut context);
@@ -88,16 +91,16 @@ pub(crate) fn front(moveset: &Moveset, library: Option<&Library>) -> (Context, V
         crate::rig::fit_to_moves(&mut context);
         lint::check(&mut context, library.is_none());
     }
-    lint::apply_comments(&mut context, &files);
+    lint::apply_allow_comments(&mut context, &files);
     // What behaviour trees have become has no text, and is nothing to an editor.
     context.mentions.retain(|mention| mention.span.start < mention.span.end);
     let model = &context.model;
-    context.offered.retain(|target| !matches!(target, Target::Value(Value::Field(id)) if model[*id].name.contains('.')));
+    context.completions.retain(|target| !matches!(target, Definition::Value(NamedValue::Field(id)) if model[*id].name.contains('.')));
     (context, files)
 }
 
 fn passes(moveset: &Moveset, library: Option<&Library>, purpose: Purpose) -> Compilation {
-    let (mut context, files) = front(moveset, library);
+    let (mut context, files) = run_front_end(moveset, library);
     let built = build(&mut context, &files, library, purpose).unwrap_or_else(|error| {
         context.report(error);
         None
@@ -130,13 +133,15 @@ fn read(context: &mut Context, moveset: &Moveset) -> Vec<ast::File> {
             None
         };
         context.diagnostics.extend(refusal);
-        context.unsure_of_all |= file.is_none();
+        context.suppress_all_names |= file.is_none();
         files.extend(file);
         if !within_limit {
             break;
         }
     }
-    context.unsure.extend(files.iter_mut().flat_map(|file| std::mem::take(&mut file.unsure)));
+    context
+        .suppressed_names
+        .extend(files.iter_mut().flat_map(|file| std::mem::take(&mut file.unsure)));
     files
 }
 
@@ -163,55 +168,56 @@ fn build(
     files: &[ast::File],
     library: Option<&Library>,
     purpose: Purpose,
-) -> Result<Option<Built>, Diagnostic> {
+) -> Result<Option<BuildOutput>, Diagnostic> {
     if context.has_errors() {
         return Ok(None);
     }
     let (mut sections, mut used) = emit::emit(&context.model, files)?;
-    used.extend(library.map_or(&Assets::of_game(), |library| &library.used));
-    media::warn_of_unread_replacements(context, &used);
+    used.extend(library.map_or(&UsedAssets::required_by_game(), |library| &library.used));
+    media::warn_of_unsupported_replacements(context, &used);
     // What a library declares is for others to use, so all of it is kept.
     let is_library = library.is_none();
-    let mut packed =
-        Packed::sounds_and_grades(context, |art, name| is_library || used.contains(art, name));
+    let mut packed = PackedFiles::pack_sounds_and_grades(context, |art, name| {
+        is_library || used.contains(art, name)
+    });
     if context.has_errors() {
         return Ok(None);
     }
 
     let model = &context.model;
-    let mut media = std::mem::take(&mut context.shelf.media);
+    let mut media = std::mem::take(&mut context.media_store.media);
     let mut declared_media = media.clone();
-    let names = context.shelf.sound_and_grade_files();
+    let names = context.media_store.sound_and_grade_files();
     declared_media.files.extend(names.map(|name| (name.into(), Vec::new())));
     let declared = package(model, sections.clone(), declared_media)?;
     let program = Arc::new(link(model, &declared, library)?);
     if purpose == Purpose::Editing {
         media.files.append(&mut packed.files);
         let package = package(model, sections, media)?;
-        return Ok(Some(Built { package, declared, program, used }));
+        return Ok(Some(BuildOutput { package, declared, program, used }));
     }
 
     let shown = match is_library {
         true => vec![ShownFrames::all(); media.sheets.len()],
-        false => emit::prune(model, &used, &mut sections.rigs, &mut media),
+        false => emit::prune_unused_art(model, &used, &mut sections.rigs, &mut media),
     };
-    packed.add_sprites(&context.shelf, &mut media, &shown);
+    packed.add_sprites(&context.media_store, &mut media, &shown);
     media.files = std::mem::take(&mut packed.files);
     let package = package(model, sections, media)?;
     let bytes = package.to_bytes().len();
     if bytes > limits::PACKAGE_BYTES {
         let source = start(model);
-        return Err(packed.too_large(context, bytes, source));
+        return Err(packed.too_large_error(context, bytes, source));
     }
-    Ok(Some(Built { package, declared, program, used }))
+    Ok(Some(BuildOutput { package, declared, program, used }))
 }
 
 /// Where to report what has no place of its own.
 fn start(model: &Model) -> Span {
-    Span::new(FileId(model.sources.first_own), 0..0)
+    Span::new(FileId(model.sources.library_file_count), 0..0)
 }
 
-fn package(model: &Model, sections: Sections, media: Media) -> Result<Package, Diagnostic> {
+fn package(model: &Model, sections: PackageSections, media: Media) -> Result<Package, Diagnostic> {
     Package::new(sections.code, sections.rigs, sections.docs, media).map_err(|error| {
         // Nothing has been stored yet, so nothing is damaged.
         let why =

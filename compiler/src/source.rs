@@ -35,7 +35,7 @@ impl Moveset {
 
     /// Whether the compiler has any use for a file of this name.
     pub fn uses(name: &str) -> bool {
-        Moveset::is_source(name) || passframe_media::Format::of(name).is_some()
+        Moveset::is_source(name) || passframe_media::Format::from_path(name).is_some()
     }
 
     pub(crate) fn sources(&self) -> impl Iterator<Item = (&str, &[u8])> {
@@ -104,11 +104,11 @@ impl SourceFile {
     }
 
     /// The line that a byte is on, counting from 1.
-    pub(crate) fn line(&self, offset: usize) -> usize {
+    pub(crate) fn line_number(&self, offset: usize) -> usize {
         self.line_starts.partition_point(|&start| start <= offset)
     }
 
-    pub(crate) fn lines(&self) -> usize {
+    pub(crate) fn line_count(&self) -> usize {
         self.line_starts.len()
     }
 
@@ -123,7 +123,7 @@ impl SourceFile {
     }
 
     pub(crate) fn line_up_to(&self, offset: usize) -> &str {
-        &self.text[self.line_starts[self.line(offset) - 1]..offset]
+        &self.text[self.line_starts[self.line_number(offset) - 1]..offset]
     }
 
     /// How far the line that a byte is on is indented, with a tab as four spaces.
@@ -135,19 +135,19 @@ impl SourceFile {
 
 /// The library's files, and then the moveset's.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Sources {
+pub(crate) struct SourceMap {
     files: Vec<Arc<SourceFile>>,
     /// Files before this one are the library's.
-    pub(crate) first_own: usize,
+    pub(crate) library_file_count: usize,
 }
 
-impl Sources {
+impl SourceMap {
     pub(crate) fn add(&mut self, file: SourceFile) -> FileId {
         self.files.push(Arc::new(file));
         FileId(self.files.len() - 1)
     }
 
-    pub(crate) fn len(&self) -> usize {
+    pub(crate) fn file_count(&self) -> usize {
         self.files.len()
     }
 
@@ -156,15 +156,19 @@ impl Sources {
     }
 
     /// `folder` goes before the name of one of the moveset's own.
-    pub(crate) fn path(&self, id: FileId, folder: &str) -> String {
-        format!("{}{}", if id.0 < self.first_own { "std/" } else { folder }, self.file(id).name)
+    pub(crate) fn display_path(&self, id: FileId, folder: &str) -> String {
+        format!(
+            "{}{}",
+            if id.0 < self.library_file_count { "std/" } else { folder },
+            self.file(id).name
+        )
     }
 
     pub(crate) fn text(&self, span: Span) -> &str {
         &self.file(span.file).text[span.range()]
     }
 
-    pub(crate) fn line(&self, span: Span) -> usize {
-        self.file(span.file).line(span.start)
+    pub(crate) fn line_number(&self, span: Span) -> usize {
+        self.file(span.file).line_number(span.start)
     }
 }

@@ -58,17 +58,17 @@ pub(crate) fn tell(line: impl Display) {
 }
 
 /// Without whatever a terminal would obey.
-pub(crate) fn harmless(text: &str) -> String {
+pub(crate) fn printable(text: &str) -> String {
     text.replace(char::is_control, "?")
 }
 
 /// "1 error", "2 errors"
-pub(crate) fn count(number: usize, thing: &str) -> String {
+pub(crate) fn pluralize(number: usize, thing: &str) -> String {
     format!("{number} {thing}{}", if number == 1 { "" } else { "s" })
 }
 
 /// "Sea green" from `sea_green`
-pub(crate) fn titled(name: &str) -> String {
+pub(crate) fn title_case(name: &str) -> String {
     let mut letters = name.chars().map(|letter| if letter == '_' { ' ' } else { letter });
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }

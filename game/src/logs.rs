@@ -1,15 +1,15 @@
 //! What movesets `log`, as lines for the terminal.
 
+use passframe_runtime::WorldView;
 use passframe_runtime::{Event, EventKind};
 
-use crate::draw::Moment;
-use crate::failure::{harmless, tell};
+use crate::failure::{printable, tell};
 
 /// Gives a line such as "tick 5, player 1: 12" if the event is a `log`. A peer's package may log any
 /// text, so control characters are replaced.
-pub(crate) fn log_line(now: Moment, event: &Event) -> Option<String> {
+pub(crate) fn log_line(now: WorldView, event: &Event) -> Option<String> {
     let EventKind::Log(value) = &event.kind else { return None };
-    let value = harmless(&value.to_string());
+    let value = printable(&value.to_string());
     Some(match now.find(event.entity) {
         Some(entity) => format!("tick {}, player {}: {value}", event.tick, entity.port() + 1),
         None => format!("tick {}: {value}", event.tick),
@@ -17,7 +17,7 @@ pub(crate) fn log_line(now: Moment, event: &Event) -> Option<String> {
 }
 
 /// Writes one tick's logs to standard error, which leaves standard output to the command's result.
-pub(crate) fn tell_logs<'e>(now: Moment, events: impl IntoIterator<Item = &'e Event>) {
+pub(crate) fn tell_logs<'e>(now: WorldView, events: impl IntoIterator<Item = &'e Event>) {
     for line in events.into_iter().filter_map(|event| log_line(now, event)) {
         tell(line);
     }

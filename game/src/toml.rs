@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use passframe_stages::typos::slip;
+use passframe_stages::typos::typo_hint;
 use serde::de::DeserializeOwned;
 use toml_edit::{DocumentMut, Item, TomlError};
 
@@ -14,7 +14,7 @@ pub(crate) fn parse<T: DeserializeOwned>(
     let at = |span: Option<Range<usize>>, message: &str| {
         let before = text.bytes().take(span.map_or(0, |span| span.start));
         let line = before.filter(|&byte| byte == b'\n').count() + 1;
-        let message = text.lines().nth(line - 1).and_then(slip).unwrap_or(message);
+        let message = text.lines().nth(line - 1).and_then(typo_hint).unwrap_or(message);
         format!("line {line}: {}", message.trim().replace('\n', "; "))
     };
     let document: DocumentMut =

@@ -13,15 +13,15 @@ use crate::load::names_a_stage;
 /// An editor's save is often several writes, which come within this of each other.
 const SETTLE: Duration = Duration::from_millis(20);
 
-pub(crate) struct Watch {
+pub(crate) struct FileWatcher {
     _watcher: RecommendedWatcher,
     changes: Receiver<Instant>,
     latest: Option<Instant>,
 }
 
-impl Watch {
+impl FileWatcher {
     /// Each path is a moveset's file or folder, or a stage's file.
-    pub(crate) fn new<'p>(paths: impl IntoIterator<Item = &'p Path>) -> Outcome<Watch> {
+    pub(crate) fn new<'p>(paths: impl IntoIterator<Item = &'p Path>) -> Outcome<FileWatcher> {
         let failed = |path: &Path, why: &dyn std::fmt::Display| {
             Failure::Call(format!("cannot watch `{}`: {why}", path.display()))
         };
@@ -47,7 +47,7 @@ impl Watch {
             };
             watcher.watch(folder, mode).map_err(|error| failed(path, &error))?;
         }
-        Ok(Watch { _watcher: watcher, changes, latest: None })
+        Ok(FileWatcher { _watcher: watcher, changes, latest: None })
     }
 
     /// When the files were last written, once after each save. It does not wait.

@@ -177,7 +177,7 @@ impl MatchConfig {
             self.cast.get(&it.entity).is_none_or(|kind| kind.index() >= program.classes.len())
         }) {
             "an entity of the level is not in the program"
-        } else if let Some(problem) = self.stage.problem() {
+        } else if let Some(problem) = self.stage.validation_error() {
             problem
         } else {
             return Ok(());

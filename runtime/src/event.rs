@@ -73,7 +73,7 @@ pub enum EventKind {
         position: Vec2,
     },
     #[doc(hidden)]
-    Cue(Cue),
+    VisualEffect(VisualEffect),
     Log(Box<Value>),
     Fault(Box<Fault>),
 }
@@ -82,7 +82,7 @@ pub enum EventKind {
 /// out, so they may be out of range.
 #[doc(hidden)]
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Cue {
+pub enum VisualEffect {
     Trail { bone: Symbol, frames: i32, radius: f32, offset: Vec2, color: Symbol },
     Shake { pixels: f32 },
     Overlay { color: Symbol, alpha: f32, ticks: i32, fade: i32 },

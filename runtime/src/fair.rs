@@ -41,7 +41,7 @@ impl Bounds {
 impl Rules {
     /// What a hit does to a middleweight at 0 percent.
     #[doc(hidden)]
-    pub fn first_knockback(&self, damage: f32, [base, growth, set_knockback]: [f32; 3]) -> f32 {
+    pub fn reference_knockback(&self, damage: f32, [base, growth, set_knockback]: [f32; 3]) -> f32 {
         let hitbox = Hitbox { damage, base, growth, set_knockback, ..Hitbox::default() };
         Rules { max_knockback: f32::MAX, ..*self }.knockback(&hitbox, damage, 0.0, MIDDLEWEIGHT)
     }
@@ -52,7 +52,7 @@ impl Rules {
         hitbox.radius = clamps.hitbox_radius.clamp(hitbox.radius);
         hitbox.damage = clamps.damage.clamp(hitbox.damage);
         (hitbox.base, hitbox.growth) = (hitbox.base.max(0.0), hitbox.growth.max(0.0));
-        let knockback = self.first_knockback(hitbox.damage, hitbox.forces());
+        let knockback = self.reference_knockback(hitbox.damage, hitbox.forces());
         let allowed = clamps.knockback.clamp(knockback);
         if allowed > knockback {
             hitbox.base += allowed - knockback;
@@ -78,7 +78,7 @@ pub fn hurtbox_size(hurtboxes: impl Iterator<Item = Capsule>) -> f32 {
     let (mut area, mut around) = (0.0, Rect::EMPTY);
     for Capsule { from, to, radius } in hurtboxes {
         area += radius * (std::f32::consts::PI * radius + 2.0 * from.distance(to));
-        around = around.union(Rect::around([from, to]).grown(radius));
+        around = around.union(Rect::from_points([from, to]).expanded(radius));
     }
     around.size().max(Vec2::ZERO).element_product().min(area).sqrt()
 }

@@ -4,9 +4,9 @@ use glam::Vec2;
 
 use crate::Symbol;
 use crate::bytecode::Word;
-use crate::limits::GROUPS;
+use crate::limits::HITBOX_GROUPS;
 use crate::program::SubactionIndex;
-use crate::vm::Setter;
+use crate::vm::LastSetter;
 
 /// The `hitbox` builtin documents these.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -39,28 +39,28 @@ impl Hitbox {
 }
 
 /// How many of the builtin's words are kept as they are. The rest are small, and are packed.
-pub(crate) const WHOLE_WORDS: usize = 11;
+pub(crate) const UNPACKED_WORDS: usize = 11;
 
 /// A hitbox as the world keeps it.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct StoredHitbox {
-    pub(crate) arguments: [Word; WHOLE_WORDS],
+    pub(crate) arguments: [Word; UNPACKED_WORDS],
     group: u8,
     rehit: u8,
     /// A bit for each of the builtin's last four arguments.
     switches: u8,
-    pub(crate) setter: Setter,
+    pub(crate) setter: LastSetter,
     pub(crate) swing: u16,
 }
 
 impl StoredHitbox {
     /// From the builtin's arguments, unless there is no such group.
-    pub(crate) fn pack(words: [Word; WHOLE_WORDS + 6]) -> Option<StoredHitbox> {
+    pub(crate) fn pack(words: [Word; UNPACKED_WORDS + 6]) -> Option<StoredHitbox> {
         let [arguments @ .., group, rehit, clank, outward, drag, grab] = words;
         let switches =
             [grab, drag, outward, clank].iter().fold(0, |all, &on| all << 1 | u8::from(on != 0));
         let rehit = rehit.cast_signed().clamp(0, u8::MAX.into()) as u8;
-        let group = ((group as usize) < GROUPS).then_some(group as u8)?;
+        let group = ((group as usize) < HITBOX_GROUPS).then_some(group as u8)?;
         Some(StoredHitbox { arguments, group, rehit, switches, ..StoredHitbox::default() })
     }
 
@@ -69,7 +69,7 @@ impl StoredHitbox {
     }
 
     pub(crate) fn group(&self) -> usize {
-        usize::from(self.group) % GROUPS
+        usize::from(self.group) % HITBOX_GROUPS
     }
 
     pub(crate) fn unpack(&self) -> Hitbox {
@@ -107,14 +107,14 @@ pub(crate) struct OpenHitboxes {
     /// Opened for real since the last frame ended, or the last hit test.
     pub(crate) untested: u16,
     /// Untested when a frame of this tick ended, and so sure of a place in its hit test.
-    pub(crate) owed: u16,
+    pub(crate) must_test: u16,
     /// A swing hits each victim once. A group forgets its victims by starting a new one.
-    pub(crate) swings: [u16; GROUPS],
+    pub(crate) swings: [u16; HITBOX_GROUPS],
 }
 
 /// A hitbox that closed while it was owed a hit test. It lasts until the end of the tick.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Afterimage {
+pub(crate) struct LingeringHitbox {
     pub(crate) slot: usize,
     pub(crate) hitbox: Hitbox,
     /// The last moment that it was open, which gives its pose.
@@ -123,7 +123,7 @@ pub(crate) struct Afterimage {
 }
 
 /// The places of a mask's set bits, lowest first.
-pub(crate) fn bits(mask: impl Into<u32>) -> impl Iterator<Item = usize> {
+pub(crate) fn set_bits(mask: impl Into<u32>) -> impl Iterator<Item = usize> {
     let mut mask: u32 = mask.into();
     std::iter::from_fn(move || {
         let place = (mask != 0).then(|| mask.trailing_zeros() as usize);

@@ -127,7 +127,7 @@ pub(crate) struct Controller {
     pub(crate) input: Input,
     before: Input,
     /// The presses that the player's fighter has not taken. What it spawns has its own.
-    pub(crate) waiting: WaitingPresses,
+    pub(crate) waiting_presses: WaitingPresses,
     clock: u32,
     /// Presses before this time have had their chance with the lists.
     offered: u32,
@@ -148,7 +148,7 @@ impl Controller {
         self.before = std::mem::replace(&mut self.input, input);
         let known = (1 << Button::ALL.len()) - 1;
         let new_presses = WaitingPresses(input.buttons & !self.before.buttons & known);
-        self.waiting.add(new_presses);
+        self.waiting_presses.add(new_presses);
         let mut bits = new_presses.0;
         while bits != 0 {
             self.presses[bits.trailing_zeros() as usize] = Press { time: self.clock, input };

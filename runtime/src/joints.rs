@@ -3,7 +3,7 @@
 use glam::{Affine2, Vec2, vec2};
 
 use crate::builtins::fields::{COLLIDES, FACING, LAUNCH, ON_GROUND, POSITION};
-use crate::builtins::{Details, Hook};
+use crate::builtins::{Hook, HookDetails};
 use crate::simulation::Tick;
 use crate::world::Slot;
 use crate::{EntityView, Handle, Symbol, World, limits};
@@ -63,7 +63,7 @@ impl Joint {
     }
 
     /// It stays turned and sized as it was.
-    pub(crate) fn let_go(&mut self, facing: f32) {
+    pub(crate) fn detach(&mut self, facing: f32) {
         if let Some(placement) = self.placement {
             (self.angle, self.scale) = (
                 (placement.matrix2.x_axis * vec2(facing, 1.0)).to_angle().to_degrees(),
@@ -76,35 +76,35 @@ impl Joint {
 
 /// A slot, its parent, and so on up.
 pub(crate) fn line(world: &World, slot: usize) -> impl Iterator<Item = usize> {
-    line_in(&world.annex.joints, &world.slots, slot)
+    ancestry_in(&world.optional.joints, &world.slots, slot)
 }
 
-pub(crate) fn line_in(
+pub(crate) fn ancestry_in(
     joints: &[Joint],
     slots: &[Slot],
     slot: usize,
 ) -> impl Iterator<Item = usize> {
-    std::iter::successors(Some(slot), |&slot| joints.get(slot)?.parent.find(slots))
-        .take(limits::CHAIN + 1)
+    std::iter::successors(Some(slot), |&slot| joints.get(slot)?.parent.resolve(slots))
+        .take(limits::CHAIN_DEPTH + 1)
 }
 
 pub(crate) fn is_carried(world: &World, slot: usize) -> bool {
-    world.annex.joints.get(slot).is_some_and(|joint| joint.parent != Handle::NONE)
+    world.optional.joints.get(slot).is_some_and(|joint| joint.parent != Handle::NONE)
 }
 
 /// Takes each child to its bone, parents first. `order` is working space.
 pub(crate) fn carry(tick: &mut Tick, order: &mut Vec<(usize, usize)>) {
     order.clear();
-    let children = (0..tick.world.annex.joints.len())
+    let children = (0..tick.world.optional.joints.len())
         .filter(|&slot| tick.world.entities[slot].present && is_carried(tick.world, slot));
     order.extend(children.map(|slot| (line(tick.world, slot).count(), slot)));
     order.sort_unstable();
     for &(_, slot) in &*order {
-        let joint = tick.world.annex.joints[slot];
-        let Some(parent) = joint.parent.find(&tick.world.slots) else { continue };
+        let joint = tick.world.optional.joints[slot];
+        let Some(parent) = joint.parent.resolve(&tick.world.slots) else { continue };
         let parent = EntityView::new(tick.setup, tick.world, parent);
         let (placement, facing) = (
-            parent.pose().bone(parent.rig().bone(joint.bone).unwrap_or(0))
+            parent.pose().bone(parent.rig().bone_index(joint.bone).unwrap_or(0))
                 * joint.bend(joint.offset),
             parent.facing(),
         );
@@ -119,21 +119,22 @@ pub(crate) fn carry(tick: &mut Tick, order: &mut Vec<(usize, usize)>) {
         ON_GROUND.set(memory, false);
         // Its first move is from its spawner's feet, and must sweep nothing.
         tick.world.entities[slot].moved = joint.placement.map_or(Vec2::ZERO, |_| moved);
-        tick.world.annex.joints[slot].placement = Some(placement);
+        tick.world.optional.joints[slot].placement = Some(placement);
         let carrier = tick.fields(line(tick.world, slot).last().unwrap_or(slot));
         let carried_from = COLLIDES.get(carrier).then(|| POSITION.get(carrier));
-        tick.world.annex.joints[slot].carried_from = carried_from;
+        tick.world.optional.joints[slot].carried_from = carried_from;
     }
 }
 
 /// The end of a tick. Each child of an entity that has gone is told, and then goes too, unless it drops.
 pub(crate) fn orphan(tick: &mut Tick) {
     let is_orphan = |world: &World, slot: usize| {
-        is_carried(world, slot) && world.annex.joints[slot].parent.find(&world.slots).is_none()
+        is_carried(world, slot)
+            && world.optional.joints[slot].parent.resolve(&world.slots).is_none()
     };
-    let slots = 0..tick.world.annex.joints.len();
+    let slots = 0..tick.world.optional.joints.len();
     // What a hook attaches could keep this going for ever, so the rest waits for the next tick.
-    for _ in 0..limits::CHAIN {
+    for _ in 0..limits::CHAIN_DEPTH {
         if !slots.clone().any(|slot| is_orphan(tick.world, slot)) {
             break;
         }
@@ -141,11 +142,11 @@ pub(crate) fn orphan(tick: &mut Tick) {
             for slot in slots.clone() {
                 if is_orphan(tick.world, slot) {
                     let facing = FACING.get(tick.fields(slot));
-                    tick.world.annex.joints[slot].let_go(facing);
+                    tick.world.optional.joints[slot].detach(facing);
                     tick.scratch
-                        .removals
-                        .extend((!tick.world.annex.joints[slot].drops).then_some(slot));
-                    tick.tell(slot, Hook::Dropped, Details::default());
+                        .pending_removals
+                        .extend((!tick.world.optional.joints[slot].drops).then_some(slot));
+                    tick.tell(slot, Hook::Dropped, HookDetails::default());
                 }
             }
         });

@@ -62,7 +62,7 @@ mod world_view;
 
 pub use collision::Rect;
 pub use config::{ConfigError, MatchConfig, PlayerConfig, Rules};
-pub use event::{Cue, Event, EventKind};
+pub use event::{Event, EventKind, VisualEffect};
 pub use input::{Button, Input};
 pub use link::LinkError;
 pub use package::{Package, PackageError};

@@ -11,7 +11,7 @@ pub const CHANGES_PER_TICK: u8 = 16;
 pub const FRAMES: u32 = 10_000;
 
 /// The top speed, in frames a tick. It bounds how many frames one tick can run.
-pub const SPEED: u32 = 16;
+pub const PLAYBACK_SPEED: u32 = 16;
 
 /// Lists in one subaction. A set of lists is a `u32` mask.
 pub const LISTS: usize = 32;
@@ -20,7 +20,7 @@ pub const LISTS: usize = 32;
 pub const HITBOXES: usize = 16;
 
 /// Hitbox groups, numbered from 0. Each costs every entity two bytes.
-pub const GROUPS: usize = 8;
+pub const HITBOX_GROUPS: usize = 8;
 
 /// Live entities that one player may have spawned. Each player has a share of their own, so that
 /// nobody can starve an opponent of projectiles. Four full shares make a world of about 32 KB.
@@ -31,7 +31,7 @@ pub const PLACEMENTS: usize = 2048;
 pub const LEVEL_SPAWNS: usize = 128;
 
 /// Brawls in a level, and likewise secrets. A set of them is a `u64` mask.
-pub const ROOMS: usize = 64;
+pub const BRAWLS_OR_SECRETS: usize = 64;
 
 /// Pixels a tick, along each axis. It is above the fastest launch, and bounds the work of a move.
 pub const TOP_SPEED: f32 = 256.0;
@@ -53,7 +53,7 @@ pub const FLAGS: usize = 256;
 
 /// Functions calling one another, variants or rigs built on one another, and entities on one
 /// another's bones. The linker recurses this deep.
-pub const CHAIN: usize = 64;
+pub const CHAIN_DEPTH: usize = 64;
 
 /// Entities, and likewise rigs, in one moveset. Each is linked apart, with all that it inherits.
 pub const ENTITIES: usize = 256;
@@ -86,14 +86,14 @@ pub const SUBANIMATIONS: usize = 16;
 pub const SPEED_KEYS: usize = 64;
 
 /// Bursts in one particle effect, and particles in one burst.
-pub const BURSTS: usize = 16;
-pub const BURST_COUNT: u32 = 256;
+pub const BURSTS_PER_EFFECT: usize = 16;
+pub const PARTICLES_PER_BURST: u32 = 256;
 
 /// Corners of a polygon in a rig.
 pub const POLYGON_POINTS: usize = 32;
 
 /// The size of any number in a rig. Far beyond any stage.
-pub const RIG_NUMBER: f32 = 10_000.0;
+pub const RIG_MAGNITUDE: f32 = 10_000.0;
 
 /// Bytes in a package file.
 pub const PACKAGE_BYTES: usize = 16 << 20;

@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
-use crate::bytecode::verify::{Verdict, label, require};
+use crate::bytecode::verify::{VerifyResult, require, verify_label};
 use crate::limits;
-use crate::rig::verify::{numbers, parts, points};
+use crate::rig::verify::{check_numbers, check_parts, check_points};
 use crate::rig::{Part, SheetSource};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -54,8 +54,8 @@ pub struct Motion {
 }
 
 impl Media {
-    pub(crate) fn verify(&self) -> Verdict {
-        self.files.keys().chain(self.particles.keys()).try_for_each(|name| label(name))?;
+    pub(crate) fn verify(&self) -> VerifyResult {
+        self.files.keys().chain(self.particles.keys()).try_for_each(|name| verify_label(name))?;
         let most = self.sheets.len().max(self.particles.len());
         require(most <= limits::MEMBERS, "it has too many sprites or particles")?;
         for SheetSource { files, colors, .. } in &self.sheets {
@@ -63,16 +63,19 @@ impl Media {
             require(colors.len() <= limits::COLORS, "too many colours")?;
         }
         for bursts in self.particles.values() {
-            require(bursts.len() <= limits::BURSTS, "a particle has too many bursts")?;
+            require(bursts.len() <= limits::BURSTS_PER_EFFECT, "a particle has too many bursts")?;
             for burst in bursts {
-                require(burst.count <= limits::BURST_COUNT, "a burst has too many particles")?;
-                parts(&burst.parts, self.sheets.len())?;
-                numbers(
+                require(
+                    burst.count <= limits::PARTICLES_PER_BURST,
+                    "a burst has too many particles",
+                )?;
+                check_parts(&burst.parts, self.sheets.len())?;
+                check_numbers(
                     [burst.delay, burst.life, [burst.alpha, burst.fade]].into_iter().flatten(),
                 )?;
                 for motion in [burst.position, burst.rotation, burst.scale, burst.offset] {
                     require((0.0..=1.0).contains(&motion.drag), "a drag is out of range")?;
-                    points(
+                    check_points(
                         [motion.start, motion.velocity, motion.acceleration].into_iter().flatten(),
                     )?;
                 }

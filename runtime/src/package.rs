@@ -69,7 +69,7 @@ impl Package {
         media: Media,
     ) -> Result<Self, PackageError> {
         let verdict =
-            bytecode::verify::verify(&code).and(rig::verify::rigs(&rigs, media.sheets.len()));
+            bytecode::verify::verify(&code).and(rig::verify::check_rigs(&rigs, media.sheets.len()));
         verdict.and(media.verify()).map_err(PackageError::Damaged)?;
         Ok(Package { code, rigs, docs, media: Arc::new(media) })
     }

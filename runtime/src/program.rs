@@ -8,10 +8,10 @@ use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
 use crate::builtins::Hook;
-use crate::bytecode::{Topic, Type, Word};
+use crate::bytecode::{DocTopic, Type, Word};
 use crate::media::Media;
 use crate::rig::{Animation, Rig};
-use crate::value::Stored;
+use crate::value::MemoryValue;
 use crate::vm::{Code, Pc};
 use crate::{Symbol, Value};
 
@@ -49,12 +49,12 @@ pub(crate) struct Class {
     pub(crate) rig: usize,
     pub(crate) layout: Layout,
     /// Its variables and flags at their starting values.
-    pub(crate) fields: Vec<Word>,
+    pub(crate) initial_fields: Vec<Word>,
     pub(crate) flags: Vec<Variable>,
     /// The variables and flags that it declares itself.
-    pub(crate) declared: Vec<Variable>,
+    pub(crate) declared_variables: Vec<Variable>,
     /// Itself and each move that it declares, with any doc comment.
-    pub(crate) docs: Vec<(Topic, Option<String>)>,
+    pub(crate) docs: Vec<(DocTopic, Option<String>)>,
     pub(crate) start: Option<ActionIndex>,
     pub(crate) actions: Vec<Action>,
     pub(crate) subactions: Vec<Subaction>,
@@ -63,28 +63,28 @@ pub(crate) struct Class {
     pub(crate) subaction_index: BTreeMap<Word, SubactionIndex>,
     pub(crate) hooks: Hooks,
     /// How many hitboxes it can have open.
-    pub(crate) hitboxes: usize,
-    pub(crate) uses: Uses,
-    pub(crate) spawns: BTreeSet<Kind>,
+    pub(crate) hitbox_capacity: usize,
+    pub(crate) features: UsedFeatures,
+    pub(crate) spawnable_kinds: BTreeSet<Kind>,
 }
 
 /// What a kind's code does that a match must be ready for.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Uses {
+pub(crate) struct UsedFeatures {
     /// It looks at other entities.
-    pub(crate) others: bool,
+    pub(crate) reads_other_entities: bool,
     pub(crate) nearest: bool,
     pub(crate) joints: bool,
-    pub(crate) ways: bool,
+    pub(crate) pathfinding: bool,
 }
 
-impl Uses {
-    pub(crate) fn and(self, more: Uses) -> Uses {
-        Uses {
-            others: self.others || more.others,
+impl UsedFeatures {
+    pub(crate) fn union(self, more: UsedFeatures) -> UsedFeatures {
+        UsedFeatures {
+            reads_other_entities: self.reads_other_entities || more.reads_other_entities,
             nearest: self.nearest || more.nearest,
             joints: self.joints || more.joints,
-            ways: self.ways || more.ways,
+            pathfinding: self.pathfinding || more.pathfinding,
         }
     }
 }
@@ -101,19 +101,19 @@ pub(crate) struct Layout {
     /// The running action's parameters and variables.
     pub(crate) action: usize,
     /// Who last wrote each flag.
-    pub(crate) setters: usize,
+    pub(crate) flag_setters: usize,
     /// Each list's stamp, and where it resumes.
-    pub(crate) cursors: usize,
+    pub(crate) list_cursors: usize,
     /// Locals: those of actions and hooks, then each list's own.
     pub(crate) registers: usize,
-    pub(crate) end: usize,
+    pub(crate) total_words: usize,
 }
 
 #[derive(Clone, Debug)]
 pub(crate) struct Variable {
     pub(crate) name: String,
     pub(crate) ty: Type,
-    pub(crate) words: Range<usize>,
+    pub(crate) addresses: Range<usize>,
 }
 
 /// For each hook, the blocks that answer it, a base's first.
@@ -173,7 +173,7 @@ impl Program {
 
     /// Whether the code of `kind` can spawn `other`.
     pub fn spawns(&self, kind: Kind, other: Kind) -> bool {
-        self.class(kind).spawns.contains(&other)
+        self.class(kind).spawnable_kinds.contains(&other)
     }
 
     /// The actions of a kind, inherited ones first.
@@ -198,7 +198,7 @@ impl Program {
 
     /// The place in [`Program::media`] of the moveset that declares a kind.
     #[doc(hidden)]
-    pub fn unit(&self, kind: Kind) -> usize {
+    pub fn unit_index(&self, kind: Kind) -> usize {
         self.class(kind).package.map_or(0, |package| package + 1)
     }
 
@@ -210,14 +210,14 @@ impl Program {
     /// The one that a subaction plays.
     #[doc(hidden)]
     pub fn animation(&self, kind: Kind, subaction: &str) -> Option<&Animation> {
-        let index = Program::find_move(self.subaction_names(kind), subaction)?;
+        let index = Program::move_index(self.subaction_names(kind), subaction)?;
         Some(&self.rig(kind).animations[self.class(kind).subactions[usize::from(index)].animation?])
     }
 
     /// The first doc comment of these topics, in the nearest entity that declares any of them. What a
     /// base says of a move that has been replaced is no longer true.
     #[doc(hidden)]
-    pub fn doc(&self, kind: Kind, topics: &[Topic]) -> Option<&str> {
+    pub fn doc(&self, kind: Kind, topics: &[DocTopic]) -> Option<&str> {
         let line = std::iter::successors(Some(kind), |&kind| self.class(kind).base);
         let docs = line
             .map(|kind| &self.class(kind).docs)
@@ -230,7 +230,7 @@ impl Program {
     }
 
     /// The place of a name among actions or subactions. An entity's own hides its base's.
-    pub(crate) fn find_move<'a>(names: impl Iterator<Item = &'a str>, name: &str) -> Option<u16> {
+    pub(crate) fn move_index<'a>(names: impl Iterator<Item = &'a str>, name: &str) -> Option<u16> {
         names.zip(0..).filter(|found| found.0 == name).map(|(_, index)| index).last()
     }
 
@@ -239,7 +239,7 @@ impl Program {
     }
 
     /// Makes a value readable. A handle needs the world, so here it reads as `none`.
-    pub(crate) fn show(&self, ty: Type, words: &[Word]) -> Value {
+    pub(crate) fn decode_value(&self, ty: Type, words: &[Word]) -> Value {
         let text = |text: &str| Value::Text(text.to_owned());
         match ty {
             Type::Int => Value::Int(i32::load(words)),

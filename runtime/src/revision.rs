@@ -25,7 +25,7 @@ impl Revision {
 
     /// Of two bodies on one spot, the later to arrive goes back. Before, the one with the earlier
     /// spawn point always went left.
-    pub(crate) fn latecomer_gives_way(self) -> bool {
+    pub(crate) fn later_arrival_is_pushed_back(self) -> bool {
         self >= Revision(2)
     }
 

@@ -105,13 +105,13 @@ pub struct Ledge {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Route {
     /// The last leg ends back at the start.
-    pub legs: Vec<Leg>,
+    pub legs: Vec<RouteLeg>,
     /// Each leg starts and ends gently.
     pub eased: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Leg {
+pub struct RouteLeg {
     /// From the start of the route.
     pub to: Vec2,
     pub ticks: u16,
@@ -144,7 +144,7 @@ impl Route {
     pub fn offset(&self, tick: u32) -> Vec2 {
         let lap: u32 = self.legs.iter().map(|leg| u32::from(leg.ticks)).sum();
         let (mut from, mut time) = (Vec2::ZERO, tick % lap.max(1));
-        for &Leg { to, ticks } in &self.legs {
+        for &RouteLeg { to, ticks } in &self.legs {
             if time < ticks.into() {
                 let t = time as f32 / f32::from(ticks);
                 return from + (to - from) * if self.eased { t * t * (3.0 - 2.0 * t) } else { t };
@@ -156,7 +156,7 @@ impl Route {
 
     /// Every offset that it can have.
     pub(crate) fn bounds(&self) -> Rect {
-        Rect::around(self.legs.iter().map(|leg| leg.to).chain([Vec2::ZERO]))
+        Rect::from_points(self.legs.iter().map(|leg| leg.to).chain([Vec2::ZERO]))
     }
 }
 
@@ -168,7 +168,7 @@ impl Stage {
         Stage {
             pieces: vec![Piece::new(Surface::Solid, floor.corners())],
             spawn_points: vec![SpawnPoint::new(Vec2::ZERO, false)],
-            ..Stage::empty(Rect::default().grown(FAR))
+            ..Stage::empty(Rect::default().expanded(FAR))
         }
     }
 
@@ -192,7 +192,7 @@ impl Stage {
 
     /// What the engine could not cope with. A stage from the reader of maps has none of these.
     #[doc(hidden)]
-    pub fn problem(&self) -> Option<&'static str> {
+    pub fn validation_error(&self) -> Option<&'static str> {
         let tiles = self.grids.iter().flat_map(|grid| grid.tiles.iter().flatten());
         let mut outlines = self.pieces.iter().map(|piece| &piece.corners).chain(tiles);
         let of_ledges = self.ledges.iter().map(|ledge| ledge.mount);

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde::{Serialize, Serializer};
 
-use crate::sandbox::Rehearsal;
+use crate::sandbox::Sandbox;
 use crate::{
     EventKind, Fault, Input, Kind, MatchConfig, Program, Simulation, Stage, Value, limits,
 };
@@ -92,7 +92,7 @@ const PORT: usize = 0;
 /// Plays one entity, and reports what it does on each tick.
 #[derive(Debug)]
 pub struct Trace {
-    sandbox: Rehearsal,
+    sandbox: Sandbox,
 }
 
 impl Trace {
@@ -110,7 +110,7 @@ impl Trace {
         entrance: Option<Entrance>,
     ) -> Result<Trace, TraceError> {
         let simulation = Simulation::new(program, config).map_err(|_| TraceError::NoSuchMove)?;
-        let mut sandbox = Rehearsal::of(simulation);
+        let mut sandbox = Sandbox::from_simulation(simulation);
         sandbox.record_calls(PORT);
         if let Some(entrance) = entrance {
             sandbox.enter(PORT, entrance)?;
@@ -119,7 +119,7 @@ impl Trace {
     }
 
     #[doc(hidden)]
-    pub fn sandbox(&self) -> &Rehearsal {
+    pub fn sandbox(&self) -> &Sandbox {
         &self.sandbox
     }
 
@@ -127,11 +127,11 @@ impl Trace {
     pub fn step(&mut self, input: Input) -> TracedTick {
         self.sandbox.give_spare_stock(PORT);
         self.sandbox.step(&[input]);
-        let notes = self.sandbox.take_notes().into_iter();
+        let notes = self.sandbox.take_call_records().into_iter();
         let calls = notes.filter(|note| !note.is_skipped).map(|note| note.call);
         let entity = self.sandbox.fighter(PORT);
         TracedTick {
-            tick: self.sandbox.parts().1.tick(),
+            tick: self.sandbox.simulation_and_world().1.tick(),
             action: entity.action().map(str::to_owned),
             subaction: entity.subaction().map(str::to_owned),
             frame: entity.frame(),
@@ -148,7 +148,7 @@ impl Trace {
     fn hitboxes(&self) -> Vec<TracedHitbox> {
         let entity = self.sandbox.fighter(PORT).handle();
         let mut hitboxes = Vec::new();
-        for hitbox in self.sandbox.take.hitboxes.iter().filter(|hitbox| hitbox.entity == entity) {
+        for hitbox in self.sandbox.state.hitboxes.iter().filter(|hitbox| hitbox.entity == entity) {
             hitboxes.push(TracedHitbox {
                 id: hitbox.id,
                 group: hitbox.group,
@@ -163,7 +163,7 @@ impl Trace {
 
     fn faults(&self) -> Vec<Fault> {
         let mut faults = Vec::new();
-        for event in &self.sandbox.take.events {
+        for event in &self.sandbox.state.events {
             if let EventKind::Fault(fault) = &event.kind {
                 faults.push(Fault::clone(fault));
             }

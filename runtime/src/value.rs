@@ -14,7 +14,7 @@ use crate::world::Handle;
 pub struct Symbol(pub(crate) u32);
 
 /// A Rust type that stands for one or two words of an entity's memory.
-pub(crate) trait Stored: Copy {
+pub(crate) trait MemoryValue: Copy {
     const WORDS: usize = 1;
     fn load(words: &[Word]) -> Self;
     /// The second word is 0 unless the type needs it.
@@ -23,7 +23,7 @@ pub(crate) trait Stored: Copy {
 
 macro_rules! stored_in_one_word {
     ($($ty:ty: $load:expr, $store:expr;)*) => {$(
-        impl Stored for $ty {
+        impl MemoryValue for $ty {
             #[inline]
             fn load(words: &[Word]) -> Self {
                 $load(words[0])
@@ -45,7 +45,7 @@ stored_in_one_word! {
     Handle: Handle, |handle: Handle| handle.0;
 }
 
-impl Stored for Vec2 {
+impl MemoryValue for Vec2 {
     const WORDS: usize = 2;
     #[inline]
     fn load(words: &[Word]) -> Self {
@@ -57,7 +57,7 @@ impl Stored for Vec2 {
     }
 }
 
-impl Stored for u64 {
+impl MemoryValue for u64 {
     const WORDS: usize = 2;
     fn load(words: &[Word]) -> Self {
         u64::from(words[0]) | u64::from(words[1]) << Word::BITS

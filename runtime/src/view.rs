@@ -3,15 +3,15 @@
 use glam::{Affine2, Vec2};
 
 use crate::builtins::fields::*;
-use crate::bytecode::{NodeState, Topic, Type, Word, tree_variable};
-use crate::hitbox::{Hitbox, bits};
+use crate::bytecode::{DocTopic, NodeState, Type, Word, tree_state_variable};
+use crate::hitbox::{Hitbox, set_bits};
 use crate::joints::{self, Joint};
-use crate::pathfinding::{Stretch, Trip};
+use crate::pathfinding::{PathFollower, PathSegment};
 use crate::program::{Class, Subaction, SubactionIndex};
 use crate::rig::{Animation, Appearance, Pose, Rig};
 use crate::simulation::Setup;
-use crate::terrain::Ground;
-use crate::world::{Entity, Player};
+use crate::terrain::TerrainView;
+use crate::world::{Entity, ParticipantState};
 use crate::{Handle, Input, Kind, PlayerConfig, Rect, Score, Simulation, Symbol, World, movement};
 
 /// All points within `radius` of a segment on the stage.
@@ -40,15 +40,15 @@ impl Simulation {
 
     /// A player's fighter, unless it is out of the match.
     pub fn fighter<'a>(&'a self, world: &'a World, port: usize) -> Option<EntityView<'a>> {
-        let slot = self.setup.seat(port)?.fighter;
+        let slot = self.setup.seat(port)?.fighter_slot;
         world.entities[slot].present.then(|| EntityView::new(&self.setup, world, slot))
     }
 
-    fn player<'a>(&self, world: &'a World, port: usize) -> Option<&'a Player> {
+    fn player<'a>(&self, world: &'a World, port: usize) -> Option<&'a ParticipantState> {
         self.setup
-            .seats
+            .participants
             .iter()
-            .zip(&world.players)
+            .zip(&world.participants)
             .find(|(seat, _)| seat.port == port)
             .map(|found| found.1)
     }
@@ -85,8 +85,8 @@ impl Simulation {
 
     /// The stage as it is in a world, with what has moved and what has broken.
     #[doc(hidden)]
-    pub fn ground<'a>(&'a self, world: &'a World) -> Ground<'a> {
-        self.setup.terrain.on(world.tick, &world.blocks)
+    pub fn terrain<'a>(&'a self, world: &'a World) -> TerrainView<'a> {
+        self.setup.terrain.at_tick(world.tick, &world.blocks)
     }
 }
 
@@ -104,7 +104,7 @@ impl<'a> EntityView<'a> {
     }
 
     pub(crate) fn memory(&self) -> &'a [Word] {
-        &self.world.memory[self.setup.shares[self.slot].memory.clone()]
+        &self.world.memory[self.setup.slot_layouts[self.slot].memory.clone()]
     }
 
     fn playing(&self) -> Option<&'a Subaction> {
@@ -121,7 +121,7 @@ impl<'a> EntityView<'a> {
 
     /// The port of the player that it fights for.
     pub fn port(&self) -> usize {
-        self.setup.seats[usize::from(self.entity().side)].port
+        self.setup.participants[usize::from(self.entity().side)].port
     }
 
     /// None if it fights for a level, whose port is the one after the players'.
@@ -131,12 +131,12 @@ impl<'a> EntityView<'a> {
 
     /// Its own speed, apart from any launch, in pixels a tick to the right and up.
     pub fn velocity(&self) -> Vec2 {
-        mirror(self.memory(), VELOCITY.get(self.memory()))
+        flip_by_facing(self.memory(), VELOCITY.get(self.memory()))
     }
 
     /// A variable or a flag, if it has one of this name that is a number or a `bool`.
     pub fn number(&self, name: &str) -> Option<f32> {
-        let (ty, place) = self.setup.program.variable(Some(self.kind()), name)?;
+        let (ty, place) = self.setup.program.find_variable(Some(self.kind()), name)?;
         match (ty, &self.memory()[place]) {
             (Type::Int | Type::Bool, &[word]) => Some(word.cast_signed() as f32),
             (Type::Float, &[word]) => Some(f32::from_bits(word)),
@@ -178,7 +178,7 @@ impl<'a> EntityView<'a> {
     /// The circle that takes hits in its place, while it has one.
     pub fn shield(&self) -> Option<Capsule> {
         let (centre, radius) = (self.bounds().centre(), SHIELD_RADIUS.get(self.memory()));
-        let centre = centre - Vec2::Y * self.entity().footing.sink;
+        let centre = centre - Vec2::Y * self.entity().ground_contact.sink;
         (radius > 0.0).then_some(Capsule { from: centre, to: centre, radius })
     }
 
@@ -189,7 +189,7 @@ impl<'a> EntityView<'a> {
 
     /// Its speed from knockback, in pixels a tick to the right and up.
     pub fn launch(&self) -> Vec2 {
-        mirror(self.memory(), LAUNCH.get(self.memory()))
+        flip_by_facing(self.memory(), LAUNCH.get(self.memory()))
     }
 
     pub fn action(&self) -> Option<&'a str> {
@@ -228,16 +228,16 @@ impl<'a> EntityView<'a> {
     /// The offset and damage of each open hitbox.
     #[doc(hidden)]
     pub fn open_hitboxes(&self) -> impl Iterator<Item = (Vec2, f32)> {
-        let open = bits(self.entity().hitboxes.open).map(|place| self.hitbox(place));
+        let open = set_bits(self.entity().hitboxes.open).map(|place| self.hitbox(place));
         open.map(|hitbox| (hitbox.offset, hitbox.damage))
     }
 
     /// Each open hitbox: its id, the space of its bone, and its offset and radius there.
     #[doc(hidden)]
     pub fn placed_hitboxes(&self) -> impl Iterator<Item = (i32, Affine2, Vec2, f32)> {
-        let (pose, open) = (self.pose(), bits(self.entity().hitboxes.open));
+        let (pose, open) = (self.pose(), set_bits(self.entity().hitboxes.open));
         open.map(|place| self.hitbox(place)).map(move |hitbox| {
-            let space = pose.bone(self.rig().bone(hitbox.bone).unwrap_or(0));
+            let space = pose.bone(self.rig().bone_index(hitbox.bone).unwrap_or(0));
             (hitbox.id, space, hitbox.offset, hitbox.radius)
         })
     }
@@ -249,13 +249,13 @@ impl<'a> EntityView<'a> {
 
     #[doc(hidden)]
     pub fn pose(&self) -> Pose {
-        self.pose_in(self.entity().timeline.subaction, self.moment())
+        self.pose_in(self.entity().timeline.subaction, self.fractional_frame())
     }
 
     /// Its frame, with the fraction of the way to the next.
     #[doc(hidden)]
-    pub fn moment(&self) -> f32 {
-        self.playing().map_or(1.0, |subaction| self.entity().timeline.moment(subaction))
+    pub fn fractional_frame(&self) -> f32 {
+        self.playing().map_or(1.0, |subaction| self.entity().timeline.fractional_frame(subaction))
     }
 
     /// As it would be where it is now, at another moment of its subaction.
@@ -266,7 +266,11 @@ impl<'a> EntityView<'a> {
 
     #[doc(hidden)]
     pub fn appearance(&self) -> Appearance {
-        Appearance::new(self.rig(), self.animation(self.entity().timeline.subaction), self.moment())
+        Appearance::new(
+            self.rig(),
+            self.animation(self.entity().timeline.subaction),
+            self.fractional_frame(),
+        )
     }
 
     #[doc(hidden)]
@@ -275,7 +279,7 @@ impl<'a> EntityView<'a> {
     }
 
     pub(crate) fn scale(&self) -> f32 {
-        self.world.annex.joints.get(self.slot).map_or(1.0, Joint::size)
+        self.world.optional.joints.get(self.slot).map_or(1.0, Joint::size)
     }
 
     /// The entity whose bone carries it.
@@ -285,23 +289,25 @@ impl<'a> EntityView<'a> {
 
     /// Its skeleton's root, and its layer and depth within that. It is drawn in this order.
     #[doc(hidden)]
-    pub fn depth(&self) -> (usize, i32, usize) {
+    pub fn draw_order(&self) -> (usize, i32, usize) {
         let line = || joints::line(self.world, self.slot);
         let layers =
-            line().filter_map(|slot| self.world.annex.joints.get(slot)).map(|joint| joint.layer);
+            line().filter_map(|slot| self.world.optional.joints.get(slot)).map(|joint| joint.layer);
         (line().last().unwrap_or(self.slot), layers.sum(), line().count())
     }
 
     /// What is left of the way that it is following.
     #[doc(hidden)]
-    pub fn way(&self) -> impl Iterator<Item = &'a Stretch> + use<'a> {
-        let trip = self.setup.shares[self.slot].trip.map(|index| &self.world.annex.trips[index]);
-        trip.filter(|trip| trip.asked == self.world.tick).into_iter().flat_map(Trip::ahead)
+    pub fn path(&self) -> impl Iterator<Item = &'a PathSegment> + use<'a> {
+        let trip = self.setup.slot_layouts[self.slot]
+            .path_follower
+            .map(|index| &self.world.optional.path_followers[index]);
+        trip.filter(|trip| trip.asked == self.world.tick).into_iter().flat_map(PathFollower::ahead)
     }
 
     /// Each node of the behaviour tree that it is running: a line of its outline, and its state.
     #[doc(hidden)]
-    pub fn tree(&self) -> Option<impl Iterator<Item = (&'a str, NodeState)> + use<'a>> {
+    pub fn tree_nodes(&self) -> Option<impl Iterator<Item = (&'a str, NodeState)> + use<'a>> {
         let (program, action) = (&self.setup.program, self.action()?);
         let mut line =
             std::iter::successors(Some(self.class()), |class| Some(program.class(class.base?)));
@@ -311,13 +317,13 @@ impl<'a> EntityView<'a> {
                 class
                     .docs
                     .iter()
-                    .find(|doc| matches!(&doc.0, Topic::Tree(name) if name == action))?
+                    .find(|doc| matches!(&doc.0, DocTopic::Tree(name) if name == action))?
                     .1
                     .as_deref()?,
             ))
         })?;
         let (_, place) =
-            program.variable(Some(self.kind()), &tree_variable(&class.name, action))?;
+            program.find_variable(Some(self.kind()), &tree_state_variable(&class.name, action))?;
         let states =
             [NodeState::Waiting, NodeState::Running, NodeState::Succeeded, NodeState::Failed];
         Some(outline.lines().zip(
@@ -330,13 +336,13 @@ impl<'a> EntityView<'a> {
     }
 
     pub(crate) fn pose_in(&self, subaction: Option<SubactionIndex>, frame: f32) -> Pose {
-        let (footing, mirror) = (self.entity().footing, Vec2::new(self.facing(), 1.0));
+        let (footing, mirror) = (self.entity().ground_contact, Vec2::new(self.facing(), 1.0));
         let feet = self.position() - Vec2::Y * footing.sink;
         let placement =
             Affine2::from_scale_angle_translation(mirror, footing.tilt.to_radians(), feet);
         let placement = self
             .world
-            .annex
+            .optional
             .joints
             .get(self.slot)
             .map_or(placement, |joint| joint.place(placement));
@@ -344,11 +350,11 @@ impl<'a> EntityView<'a> {
     }
 
     pub(crate) fn hitbox(&self, place: usize) -> Hitbox {
-        self.world.hitboxes[self.setup.shares[self.slot].hitboxes.start + place].unpack()
+        self.world.hitboxes[self.setup.slot_layouts[self.slot].hitboxes.start + place].unpack()
     }
 
     /// Where a place on a bone is on the stage. A bone that this rig lacks counts as the root.
     pub(crate) fn point(&self, pose: &Pose, bone: Symbol, offset: Vec2) -> Vec2 {
-        pose.bone(self.rig().bone(bone).unwrap_or(0)).transform_point2(offset)
+        pose.bone(self.rig().bone_index(bone).unwrap_or(0)).transform_point2(offset)
     }
 }

@@ -12,13 +12,13 @@ use crate::hitbox::{OpenHitboxes, StoredHitbox};
 use crate::input::{Controller, WaitingPresses};
 use crate::joints::Joint;
 use crate::limits::INSTRUCTIONS_PER_TICK;
-use crate::modes::adventure::Progress;
-use crate::movement::{Arrival, Footing};
-use crate::pathfinding::{Quest, Trip, Visit};
+use crate::modes::adventure::LevelProgress;
+use crate::movement::{Arrival, GroundContact};
+use crate::pathfinding::{PathFollower, PathRequest, Visit};
 use crate::program::{ActionIndex, Class};
 use crate::random::Random;
 use crate::terrain::BlockState;
-use crate::vm::{Entry, Timeline};
+use crate::vm::{EntryPoint, Timeline};
 
 /// Everything that changes in a match. Cloning it saves the match, and
 /// [`clone_from`](Clone::clone_from) restores it without allocating.
@@ -29,7 +29,7 @@ pub struct World {
     /// The tick on which it began.
     pub(crate) sudden_death: Option<u32>,
     /// In order of spawn point, so that nothing in a tick can depend on ports.
-    pub(crate) players: Vec<Player>,
+    pub(crate) participants: Vec<ParticipantState>,
     /// One for each entity that can exist: each player's fighter, then what it may spawn.
     pub(crate) slots: Vec<Slot>,
     pub(crate) entities: Vec<Entity>,
@@ -38,18 +38,18 @@ pub struct World {
     pub(crate) struck: Vec<Struck>,
     pub(crate) trails: Vec<Trail>,
     pub(crate) blocks: Vec<BlockState>,
-    pub(crate) annex: Annex,
+    pub(crate) optional: OptionalState,
 }
 
 /// What only some matches need. In the rest, its pools are empty.
 #[derive(Debug, Default, PartialEq)]
-pub(crate) struct Annex {
-    pub(crate) progress: Progress,
+pub(crate) struct OptionalState {
+    pub(crate) progress: LevelProgress,
     /// One for each slot.
     pub(crate) joints: Vec<Joint>,
-    pub(crate) trips: Vec<Trip>,
+    pub(crate) path_followers: Vec<PathFollower>,
     /// The search for a way that is going on.
-    pub(crate) quest: Quest,
+    pub(crate) quest: PathRequest,
     pub(crate) visits: Vec<Visit>,
 }
 
@@ -70,14 +70,14 @@ impl Handle {
     pub(crate) const NONE: Handle = Handle(0);
 
     /// Its slot, if it is alive.
-    pub(crate) fn find(self, slots: &[Slot]) -> Option<usize> {
+    pub(crate) fn resolve(self, slots: &[Slot]) -> Option<usize> {
         let index = usize::from(self.0 as u16).wrapping_sub(1);
-        slots.get(index).filter(|slot| slot.taken && slot.handle(index) == self).map(|_| index)
+        slots.get(index).filter(|slot| slot.occupied && slot.handle(index) == self).map(|_| index)
     }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Player {
+pub(crate) struct ParticipantState {
     pub(crate) controller: Controller,
     pub(crate) stocks: u8,
     pub(crate) recent_moves: RecentMoves,
@@ -106,7 +106,7 @@ pub struct Score {
 /// while its own entity is borrowed.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Slot {
-    pub(crate) taken: bool,
+    pub(crate) occupied: bool,
     pub(crate) generation: u16,
     pub(crate) kind: Kind,
 }
@@ -119,24 +119,24 @@ impl Slot {
 
 /// A slot's fixed share of the pools.
 #[derive(Clone, Debug)]
-pub(crate) struct Share {
-    pub(crate) player: usize,
+pub(crate) struct SlotLayout {
+    pub(crate) participant: usize,
     pub(crate) memory: Range<usize>,
     pub(crate) hitboxes: Range<usize>,
     /// An index into the trips, if what lives here can ask for a way.
-    pub(crate) trip: Option<usize>,
+    pub(crate) path_follower: Option<usize>,
 }
 
 /// A player's fixed place in the match. A level has one too, with no port and no fighter.
 #[derive(Clone, Debug)]
-pub(crate) struct Seat {
+pub(crate) struct Participant {
     pub(crate) port: usize,
     /// The first seat of its team, which may be itself.
     pub(crate) team: usize,
     /// The slot of their fighter.
-    pub(crate) fighter: usize,
+    pub(crate) fighter_slot: usize,
     /// The slots for what they spawn.
-    pub(crate) spawns: Range<usize>,
+    pub(crate) spawn_slots: Range<usize>,
 }
 
 /// What the engine keeps for an entity. What scripts can name is in its memory instead.
@@ -150,12 +150,12 @@ pub(crate) struct Entity {
     /// Ticks of hitlag still to come.
     pub(crate) hitlag: u16,
     /// How it begins its next tick, if it is new or has faulted. Until then it runs no script.
-    pub(crate) entry: Option<Entry>,
+    pub(crate) entry: Option<EntryPoint>,
     pub(crate) action: Option<ActionIndex>,
     pub(crate) timeline: Timeline,
     pub(crate) hitboxes: OpenHitboxes,
     pub(crate) instructions_left: u32,
-    pub(crate) changes: u8,
+    pub(crate) changes_this_tick: u8,
     pub(crate) random: Random,
     /// The player that it fights for. A reflected shot changes sides.
     pub(crate) side: u16,
@@ -163,7 +163,7 @@ pub(crate) struct Entity {
     pub(crate) newborn: bool,
     /// How far it went in this tick's phase 3, which its hitboxes and hurtboxes sweep.
     pub(crate) moved: Vec2,
-    pub(crate) footing: Footing,
+    pub(crate) ground_contact: GroundContact,
     pub(crate) arrival: Arrival,
     /// The terrain has left it no room on this tick, which counts as crossing a blast line.
     pub(crate) crushed: bool,
@@ -181,8 +181,8 @@ impl Entity {
     #[inline]
     pub(crate) fn begin_tick(&mut self) -> bool {
         (self.frozen, self.hitlag) = (self.hitlag > 0, self.hitlag.saturating_sub(1));
-        (self.instructions_left, self.changes) = (INSTRUCTIONS_PER_TICK, 0);
-        (self.hitboxes.owed, self.timeline.between_frames) = (0, false);
+        (self.instructions_left, self.changes_this_tick) = (INSTRUCTIONS_PER_TICK, 0);
+        (self.hitboxes.must_test, self.timeline.between_frames) = (0, false);
         !self.frozen
     }
 
@@ -193,7 +193,7 @@ impl Entity {
     }
 
     /// Of a ledge, and of either end of a hold.
-    pub(crate) fn let_go_of_everything(&mut self) {
+    pub(crate) fn release_ledge_and_holds(&mut self) {
         (self.ledge, self.holding, self.held_by) = (None, Handle::NONE, Handle::NONE);
     }
 }
@@ -215,14 +215,14 @@ impl World {
     }
 
     #[doc(hidden)]
-    pub fn progress(&self) -> &Progress {
-        &self.annex.progress
+    pub fn progress(&self) -> &LevelProgress {
+        &self.optional.progress
     }
 
     /// The bytes that saving this world copies.
     pub fn size_in_bytes(&self) -> usize {
         size_of::<World>()
-            + size_of_val(&self.players[..])
+            + size_of_val(&self.participants[..])
             + size_of_val(&self.slots[..])
             + size_of_val(&self.entities[..])
             + size_of_val(&self.memory[..])
@@ -230,9 +230,9 @@ impl World {
             + size_of_val(&self.struck[..])
             + size_of_val(&self.trails[..])
             + size_of_val(&self.blocks[..])
-            + size_of_val(&self.annex.joints[..])
-            + size_of_val(&self.annex.trips[..])
-            + size_of_val(&self.annex.visits[..])
+            + size_of_val(&self.optional.joints[..])
+            + size_of_val(&self.optional.path_followers[..])
+            + size_of_val(&self.optional.visits[..])
     }
 
     pub(crate) fn handle(&self, slot: usize) -> Handle {
@@ -240,9 +240,9 @@ impl World {
     }
 
     pub(crate) fn remove(&mut self, slot: usize) {
-        self.slots[slot].taken = false;
+        self.slots[slot].occupied = false;
         self.entities[slot] = Entity::default();
-        self.annex.joints.get_mut(slot).into_iter().for_each(|joint| *joint = Joint::default());
+        self.optional.joints.get_mut(slot).into_iter().for_each(|joint| *joint = Joint::default());
     }
 }
 
@@ -256,7 +256,7 @@ impl Clone for World {
             copy
         }
         World {
-            players: self.players.clone(),
+            participants: self.participants.clone(),
             slots: self.slots.clone(),
             entities: self.entities.clone(),
             memory: self.memory.clone(),
@@ -264,11 +264,11 @@ impl Clone for World {
             struck: with_room(&self.struck),
             trails: with_room(&self.trails),
             blocks: self.blocks.clone(),
-            annex: Annex {
-                joints: self.annex.joints.clone(),
-                trips: self.annex.trips.clone(),
-                visits: with_room(&self.annex.visits),
-                ..self.annex
+            optional: OptionalState {
+                joints: self.optional.joints.clone(),
+                path_followers: self.optional.path_followers.clone(),
+                visits: with_room(&self.optional.visits),
+                ..self.optional
             },
             ..*self
         }
@@ -279,7 +279,7 @@ impl Clone for World {
             tick,
             outcome,
             sudden_death,
-            players,
+            participants: players,
             slots,
             entities,
             memory,
@@ -287,10 +287,10 @@ impl Clone for World {
             struck,
             trails,
             blocks,
-            annex: Annex { progress, joints, trips, quest, visits },
+            optional: OptionalState { progress, joints, path_followers: trips, quest, visits },
         } = source;
         (self.tick, self.outcome, self.sudden_death) = (*tick, *outcome, *sudden_death);
-        self.players.clone_from(players);
+        self.participants.clone_from(players);
         self.slots.clone_from(slots);
         self.entities.clone_from(entities);
         self.memory.clone_from(memory);
@@ -298,9 +298,9 @@ impl Clone for World {
         self.struck.clone_from(struck);
         self.trails.clone_from(trails);
         self.blocks.clone_from(blocks);
-        (self.annex.progress, self.annex.quest) = (*progress, *quest);
-        self.annex.joints.clone_from(joints);
-        self.annex.trips.clone_from(trips);
-        self.annex.visits.clone_from(visits);
+        (self.optional.progress, self.optional.quest) = (*progress, *quest);
+        self.optional.joints.clone_from(joints);
+        self.optional.path_followers.clone_from(trips);
+        self.optional.visits.clone_from(visits);
     }
 }

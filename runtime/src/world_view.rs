@@ -47,6 +47,6 @@ impl<'a> WorldView<'a> {
             _ => None,
         };
         let kind = attacker.map_or(event.source, |attacker| attacker.kind());
-        self.simulation.program().unit(kind)
+        self.simulation.program().unit_index(kind)
     }
 }

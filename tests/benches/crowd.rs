@@ -19,11 +19,11 @@ const PREY: &str = "
     }";
 
 fn main() {
-    let mut arena = Arena::flat().with("Prey", 0.0, 0.0);
+    let mut arena = Arena::flat().fighter("Prey", 0.0, 0.0);
     for block in 0..120_u8 {
         let (column, row) = (f32::from(block % 20), f32::from(block / 20));
         let x = (column - 10.0) * 16.0 + if column < 10.0 { -40.0 } else { 40.0 };
-        arena = arena.slab((x, row * 16.0), (x + 16.0, row * 16.0 + 16.0)).breakable(1, 0);
+        arena = arena.solid_rect((x, row * 16.0), (x + 16.0, row * 16.0 + 16.0)).breakable(1, 0);
     }
     for enemy in 0..50_u8 {
         let name = ["Hopper", "Whirr", "Trundle", "Kettle", "Guard"][usize::from(enemy % 5)];

@@ -2,7 +2,7 @@
 
 use glam::{Vec2, vec2};
 use passframe_runtime::modes::adventure::{Level, Placement};
-use passframe_runtime::stage::{Block, Ledge, Leg, Piece, Route, Surface};
+use passframe_runtime::stage::{Block, Ledge, Piece, Route, RouteLeg, Surface};
 use passframe_runtime::{MatchConfig, Package, Rect, Rules, SpawnPoint, Stage};
 
 use crate::{Scene, build, kind, link};
@@ -23,26 +23,26 @@ impl Arena {
 
     /// A floor at height 0 that nobody will reach the end of.
     pub fn flat() -> Arena {
-        Arena::empty().slab((-4000.0, -50.0), (4000.0, 0.0))
+        Arena::empty().solid_rect((-4000.0, -50.0), (4000.0, 0.0))
     }
 
     /// A floor at height 0 from -100 to 100, with a ledge at each end.
     pub fn island() -> Arena {
-        let mut arena = Arena::empty().slab((-100.0, -60.0), (100.0, 0.0));
+        let mut arena = Arena::empty().solid_rect((-100.0, -60.0), (100.0, 0.0));
         let ledge =
             |x: f32| Ledge { position: vec2(x, 0.0), facing: -x.signum(), mount: <_>::default() };
         arena.stage.ledges = vec![ledge(-100.0), ledge(100.0)];
         arena
     }
 
-    pub fn solid(mut self, corners: &[(f32, f32)]) -> Arena {
+    pub fn solid_polygon(mut self, corners: &[(f32, f32)]) -> Arena {
         let corners: Vec<_> = corners.iter().copied().map(Vec2::from).collect();
         self.stage.pieces.push(Piece::new(Surface::Solid, corners));
         self
     }
 
-    pub fn slab(self, low: (f32, f32), high: (f32, f32)) -> Arena {
-        self.solid(&[low, (high.0, low.1), high, (low.0, high.1)])
+    pub fn solid_rect(self, low: (f32, f32), high: (f32, f32)) -> Arena {
+        self.solid_polygon(&[low, (high.0, low.1), high, (low.0, high.1)])
     }
 
     pub fn platform(mut self, left: f32, right: f32, height: f32) -> Arena {
@@ -53,7 +53,7 @@ impl Arena {
 
     /// Makes the latest piece go this far and back, taking `ticks` each way.
     pub fn moving(mut self, by: (f32, f32), ticks: u16) -> Arena {
-        let legs = [by.into(), Vec2::ZERO].map(|to| Leg { to, ticks }).into();
+        let legs = [by.into(), Vec2::ZERO].map(|to| RouteLeg { to, ticks }).into();
         self.stage.pieces.last_mut().unwrap().mount.route = Some(self.stage.routes.len() as u16);
         self.stage.routes.push(Route { legs, eased: false });
         self
@@ -67,7 +67,7 @@ impl Arena {
     }
 
     /// Adds a player, who faces `x` 0, or to the right from there. `Fighter` is the library's.
-    pub fn with(mut self, fighter: &str, x: f32, y: f32) -> Arena {
+    pub fn fighter(mut self, fighter: &str, x: f32, y: f32) -> Arena {
         self.stage.spawn_points.push(SpawnPoint::new(vec2(x, y), x > 0.0));
         self.fighters.push(fighter.into());
         self
@@ -75,7 +75,7 @@ impl Arena {
 
     /// Adds two players who face each other at height 0, `gap` pixels apart.
     pub fn duel(self, [left, right]: [&str; 2], gap: f32) -> Arena {
-        self.with(left, -gap / 2.0, 0.0).with(right, gap / 2.0, 0.0)
+        self.fighter(left, -gap / 2.0, 0.0).fighter(right, gap / 2.0, 0.0)
     }
 
     /// Makes it a level, and changes that.

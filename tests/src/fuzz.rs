@@ -76,7 +76,7 @@ fn words(text: &str) -> Vec<&str> {
 }
 
 /// A few slips. Most put a word or a line where another of its sort was, so that the text gets past the parser.
-pub fn text(random: &mut Rng, original: &str, donor: &str) -> String {
+pub fn mutate_text(random: &mut Rng, original: &str, donor: &str) -> String {
     let mut text = original.to_owned();
     for _ in 0..random.u8(..6).saturating_sub(2).max(1) {
         let by_line = random.u8(..3) == 0;
@@ -114,7 +114,7 @@ pub fn text(random: &mut Rng, original: &str, donor: &str) -> String {
     text
 }
 
-pub fn bytes(random: &mut Rng, bytes: &mut Vec<u8>) {
+pub fn mutate_bytes(random: &mut Rng, bytes: &mut Vec<u8>) {
     for _ in 0..random.u8(1..4) {
         let Some(at) = random.choice(0..bytes.len()) else { return };
         match random.u8(..8) {
@@ -129,11 +129,12 @@ pub fn bytes(random: &mut Rng, bytes: &mut Vec<u8>) {
 }
 
 /// Changes one part of some data, and keeps its shape.
-pub fn data(random: &mut Rng, value: &mut Value) {
+pub fn mutate_json(random: &mut Rng, value: &mut Value) {
     match value {
-        Value::Object(fields) => {
-            random.choice(fields.values_mut()).into_iter().for_each(|field| data(random, field))
-        }
+        Value::Object(fields) => random
+            .choice(fields.values_mut())
+            .into_iter()
+            .for_each(|field| mutate_json(random, field)),
         Value::Array(items) if !items.is_empty() => {
             let [at, other] = [(); 2].map(|()| random.usize(..items.len()));
             match random.u8(..24) {
@@ -141,7 +142,7 @@ pub fn data(random: &mut Rng, value: &mut Value) {
                 1 => _ = items.remove(at),
                 2 => items.extend(vec![items[at].clone(); random.usize(1..70)]),
                 3 | 4 => items[at] = items[other].clone(),
-                _ => data(random, &mut items[at]),
+                _ => mutate_json(random, &mut items[at]),
             }
         }
         Value::Number(number) if number.is_f64() => {
@@ -176,7 +177,7 @@ pub fn data(random: &mut Rng, value: &mut Value) {
 }
 
 /// A package with something changed, if the verifier still takes it.
-pub fn package(
+pub fn mutate_package(
     random: &mut Rng,
     original: &passframe_runtime::Package,
 ) -> Option<passframe_runtime::Package> {
@@ -186,11 +187,11 @@ pub fn package(
     ) -> Option<()> {
         *part = if random.u8(..3) == 0 {
             let mut encoded = postcard::to_allocvec(part).ok()?;
-            bytes(random, &mut encoded);
+            mutate_bytes(random, &mut encoded);
             postcard::from_bytes(&encoded).ok()?
         } else {
             let mut value = json!(part);
-            data(random, &mut value);
+            mutate_json(random, &mut value);
             serde_json::from_value(value).ok()?
         };
         Some(())

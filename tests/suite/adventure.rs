@@ -15,7 +15,7 @@ static PROGRAM: LazyLock<Arc<Program>> = LazyLock::new(|| {
 /// Mallet, shut in with a boss.
 fn fight(boss: &str, seed: u64) -> Scene {
     let room = Rect { min: vec2(-240.0, 0.0), max: vec2(240.0, 270.0) };
-    let arena = Arena::flat().with("Mallet", -150.0, 0.0).place(boss, 0.0, 0.0).in_wave(1);
+    let arena = Arena::flat().fighter("Mallet", -150.0, 0.0).place(boss, 0.0, 0.0).in_wave(1);
     let stage = arena.level(|level| level.brawls.push(room)).stage();
     let mut config = MatchConfig::new(stage, [kind(&PROGRAM, 0, "Mallet")]);
     (config.cast, config.seed) = ([(boss.into(), kind(&PROGRAM, 1, boss))].into(), seed);

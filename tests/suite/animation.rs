@@ -19,7 +19,7 @@ const RIG: &str = "rig Base {
 
 /// It has played the first frame of the animation `show`, which has these lines.
 fn showing(lines: &str, more: &str, list: &str) -> Scene {
-    Arena::flat().with("A", 0.0, 0.0).start(&format!(
+    Arena::flat().fighter("A", 0.0, 0.0).start(&format!(
         "{RIG} rig R: Base {{ animation show(frames: 20) {{ {lines} }}; {more} }}
          entity A {{
              rig = R; start = Go

@@ -11,7 +11,7 @@ fn on_and_off<T>(arena: Arena, off: fn(&mut Rules), play: impl Fn(&mut Scene) ->
 
 #[test]
 fn buffering_keeps_a_press_for_six_ticks() {
-    let arena = || Arena::flat().with("Fighter", 0.0, 0.0);
+    let arena = || Arena::flat().fighter("Fighter", 0.0, 0.0);
     let busy = arena().start("").tap(&[Strong]).wait_for(0, "Idle");
     let jumps = |early: u32| {
         on_and_off(
@@ -32,7 +32,7 @@ fn buffering_keeps_a_press_for_six_ticks() {
 #[test]
 fn ledge_forgiveness_keeps_the_ground_jump_for_five_ticks() {
     let jump = |late: u32| {
-        let arena = Arena::island().with("Fighter", 0.0, 0.0);
+        let arena = Arena::island().fighter("Fighter", 0.0, 0.0);
         on_and_off(
             arena,
             |rules| rules.ledge_forgiveness = 0,
@@ -50,10 +50,12 @@ fn ledge_forgiveness_keeps_the_ground_jump_for_five_ticks() {
 
 #[test]
 fn nudging_slips_a_falling_fighter_into_a_one_tile_gap() {
-    let wall = Arena::empty().slab((10.0, 40.0), (90.0, 400.0)).slab((10.0, -400.0), (90.0, 0.0));
+    let wall = Arena::empty()
+        .solid_rect((10.0, 40.0), (90.0, 400.0))
+        .solid_rect((10.0, -400.0), (90.0, 0.0));
     let falls = (150_u8..170).map(|height| {
         on_and_off(
-            wall.clone().with("Fighter", 0.0, height.into()),
+            wall.clone().fighter("Fighter", 0.0, height.into()),
             |rules| rules.nudge = 0,
             |scene| scene.hold(70, [&[Right]]).position(0).x > 20.0,
         )
@@ -67,8 +69,9 @@ fn nudging_slips_a_falling_fighter_into_a_one_tile_gap() {
 #[test]
 fn nudging_slides_a_head_round_a_corner() {
     let clears = |clipped: f32| {
-        let arena =
-            Arena::flat().slab((7.0 - clipped, 60.0), (90.0, 80.0)).with("Fighter", 0.0, 0.0);
+        let arena = Arena::flat()
+            .solid_rect((7.0 - clipped, 60.0), (90.0, 80.0))
+            .fighter("Fighter", 0.0, 0.0);
         on_and_off(
             arena,
             |rules| rules.nudge = 0,

@@ -6,7 +6,7 @@ use passframe_tests::{Arena, Scene};
 
 /// A fighter who faces left carries an arm, and the arm a hand and a ring. Its buttons work them.
 fn skeleton() -> Scene {
-    Arena::flat().with("Body", 100.0, 0.0).start(
+    Arena::flat().fighter("Body", 100.0, 0.0).start(
         r#"entity Body: Fighter {
             var arm: Arm = none
             on tick {

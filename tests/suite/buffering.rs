@@ -14,7 +14,7 @@ const BUSY: &str = "entity Busy: Fighter {
 
 /// Taps some buttons near the end of the wait, and holds `then` until the wait is over.
 fn buffered(height: f32, tap: &[Button], then: &[Button]) -> Scene {
-    let mut scene = Arena::flat().with("Busy", 0.0, height).start(BUSY);
+    let mut scene = Arena::flat().fighter("Busy", 0.0, height).start(BUSY);
     scene.wait(6).tap(tap);
     assert_eq!(scene.action(0), "Wait");
     scene.until([then], |scene| scene.action(0) != "Wait");
@@ -61,7 +61,7 @@ fn an_air_dodge_and_a_roll_keep_their_directions() {
 #[test]
 fn a_tap_in_the_jump_squat_keeps_its_direction() {
     let after = |tap: &[Button], then: &[Button]| {
-        let mut scene = Arena::flat().with("Fighter", 0.0, 0.0).start("");
+        let mut scene = Arena::flat().fighter("Fighter", 0.0, 0.0).start("");
         scene.tap(&[Jump]).wait(1).tap(tap).hold(4, [then]);
         (scene.subaction(0).to_owned(), scene.position(0).y > 0.0)
     };
@@ -76,7 +76,7 @@ fn a_press_in_the_air_gives_no_ground_move() {
     let source =
         "entity Faller: Fighter { start = Plunge; action Plunge { on land { goto Idle } } }";
     let after = |tap: &[Button], early: u32| {
-        let arena = || Arena::empty().platform(-99.0, 99.0, 0.0).with("Faller", 0.0, 40.0);
+        let arena = || Arena::empty().platform(-99.0, 99.0, 0.0).fighter("Faller", 0.0, 40.0);
         let ticks = arena().start(source).wait_for(0, "Idle");
         arena().start(source).wait(ticks - early).tap(tap).wait(early + 1).action(0).to_owned()
     };
@@ -97,7 +97,7 @@ fn a_press_on_the_ground_gives_no_air_move() {
         }
     }";
     let after = |button: Button, early: u32| {
-        let arena = || Arena::island().with("Slider", 0.0, 0.0);
+        let arena = || Arena::island().fighter("Slider", 0.0, 0.0);
         let ticks = arena().start(source).wait_for(0, "Fall");
         arena().start(source).wait(ticks - early).tap(&[button]).wait(early).action(0).to_owned()
     };
@@ -110,7 +110,7 @@ fn a_press_on_the_ground_gives_no_air_move() {
 #[test]
 fn a_direction_from_before_the_shield_is_no_dodge() {
     for direction in [Right, Down] {
-        let mut scene = Arena::flat().with("Fighter", 0.0, 0.0).start("");
+        let mut scene = Arena::flat().fighter("Fighter", 0.0, 0.0).start("");
         scene.hold(2, [&[direction]]).hold(3, [&[direction, Shield]]);
         assert_eq!(scene.action(0), "Shield", "{direction:?}");
     }
@@ -131,7 +131,7 @@ fn a_fighter_and_each_thing_that_it_has_spawned_all_get_a_press() {
                       override action Arrive { enter { spawn(Double, (-80, 0)); spawn(Double, (-160, 0)); super() } }
                   }
                   entity Double: Fighter {}";
-    let mut scene = Arena::flat().with("Summoner", 0.0, 0.0).start(source);
+    let mut scene = Arena::flat().fighter("Summoner", 0.0, 0.0).start(source);
     scene.wait(5).tap(&[Attack]).wait(3).tap(&[Attack]).wait(6);
     assert_eq!(scene.subaction(0), "Jab2");
     let doubles: Vec<_> =
@@ -144,7 +144,7 @@ fn a_newborn_does_not_get_the_press_that_spawned_it() {
     let source =
         "entity Bomber: Fighter { override action NeutralSpecial { enter { spawn(Bomb) } } }
                   entity Bomb { on tick { if take(special) { despawn() } } }";
-    let mut scene = Arena::flat().with("Bomber", 0.0, 0.0).start(source);
+    let mut scene = Arena::flat().fighter("Bomber", 0.0, 0.0).start(source);
     assert_eq!(scene.tap(&[Special]).wait(10).all("Bomb").len(), 1);
     assert_eq!(scene.tap(&[Special]).all("Bomb").len(), 0);
 }

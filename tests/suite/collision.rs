@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use fastrand::Rng;
 use glam::{Vec2, vec2};
 use passframe_runtime::Rect;
-use passframe_runtime::collision::{Grid, Role, Shape, SweepAndPrune, cast, overlap};
+use passframe_runtime::collision::{Grid, ProxyKind, Shape, SweepAndPrune, cast, overlap};
 
 /// Pixels of rounding that a result may be out by.
 const SLACK: f32 = 0.01;
@@ -19,7 +19,7 @@ fn the_broad_phase_finds_the_pairs_that_brute_force_does() {
     for seed in 0..crate::seeds(12) {
         let mut random = Rng::with_seed(seed);
         let mut broad_phase = SweepAndPrune::new(-300.0..300.0, 64.0);
-        let mut scene: BTreeMap<u32, (Rect, Role)> = BTreeMap::new();
+        let mut scene: BTreeMap<u32, (Rect, ProxyKind)> = BTreeMap::new();
         for round in 0..60 {
             for _ in 0..random.u32(..40) {
                 let id = random.u32(..120);
@@ -27,39 +27,39 @@ fn the_broad_phase_finds_the_pairs_that_brute_force_does() {
                 let (min, size) =
                     (point(&mut random, 400.0).round(), [20.0, 60.0, 900.0][id as usize % 23 / 11]);
                 let fresh = Rect { min, max: min + point(&mut random, size).abs().round() };
-                let role = if random.bool() { Role::Active } else { Role::Passive };
+                let role = if random.bool() { ProxyKind::Active } else { ProxyKind::Passive };
                 let entry = match (random.u8(..4), scene.get(&id)) {
                     (0, _) => None,
                     (1, _) | (_, None) => Some((fresh, role)),
                     (_, Some(&(old, role))) => {
-                        Some((old.moved(point(&mut random, 9.0).round()), role))
+                        Some((old.translated(point(&mut random, 9.0).round()), role))
                     }
                 };
                 match entry {
                     Some((bounds, role)) => {
-                        broad_phase.place(id, bounds, role);
+                        broad_phase.set_proxy(id, bounds, role);
                         scene.insert(id, (bounds, role));
                     }
                     None => {
-                        broad_phase.remove(id);
+                        broad_phase.remove_proxy(id);
                         scene.remove(&id);
                     }
                 }
             }
             let mut wanted = Vec::new();
             for (&a, first) in &scene {
-                let meets = |other: &(Rect, Role)| {
-                    first.0.meets(other.0) && [first.1, other.1].contains(&Role::Active)
+                let meets = |other: &(Rect, ProxyKind)| {
+                    first.0.intersects(other.0) && [first.1, other.1].contains(&ProxyKind::Active)
                 };
                 wanted.extend(scene.range(a + 1..).filter(|b| meets(b.1)).map(|b| (a, *b.0)));
             }
             assert_eq!(broad_phase.pairs(), wanted, "seed {seed}, round {round}");
 
             let (area, mut near) =
-                (Rect::around([(); 2].map(|()| point(&mut random, 400.0))), Vec::new());
-            broad_phase.near(area, |id| near.push(id));
+                (Rect::from_points([(); 2].map(|()| point(&mut random, 400.0))), Vec::new());
+            broad_phase.query(area, |id| near.push(id));
             let wanted: BTreeSet<_> =
-                scene.iter().filter(|e| e.1.0.meets(area)).map(|e| *e.0).collect();
+                scene.iter().filter(|e| e.1.0.intersects(area)).map(|e| *e.0).collect();
             assert_eq!((near.len(), BTreeSet::from_iter(near)), (wanted.len(), wanted));
         }
     }
@@ -80,7 +80,7 @@ impl Figure {
         let (corners, radius) = match sort {
             0 => (vec![at], round),
             1 => (vec![at - half, at + half], round),
-            2 => (Rect::around([at - half, at + half]).corners().into(), 0.0),
+            2 => (Rect::from_points([at - half, at + half]).corners().into(), 0.0),
             3 => (vec![at - half, at + half], 0.0),
             4 => {
                 let sides = random.u8(3..=8);
@@ -158,7 +158,7 @@ fn a_cast_stops_at_the_first_touch() {
             None => assert!(least(1.0) > -SLACK, "{a:?} {b:?} {start} {motion}"),
             Some(impact) => {
                 impacts += 1;
-                let touches = gap(impact.time).abs() < SLACK && least(impact.time) > -SLACK;
+                let touches = gap(impact.fraction).abs() < SLACK && least(impact.fraction) > -SLACK;
                 assert!(touches && impact.normal.dot(motion) < 0.0, "{a:?} {b:?} {start} {motion}");
             }
         }
@@ -176,7 +176,7 @@ fn a_ray_meets_every_segment_that_it_crosses() {
             let impact =
                 Shape::point(start).cast(Vec2::ZERO, motion, &Shape::capsule(from, to, 0.0));
             assert!(
-                impact.is_some_and(|i| (i.time - 0.5).abs() < 0.01),
+                impact.is_some_and(|i| (i.fraction - 0.5).abs() < 0.01),
                 "{from} {to} {start} {impact:?}"
             );
         }
@@ -205,7 +205,7 @@ fn a_grid_meets_any_shape_or_grid_as_its_tiles_do() {
         let (shift, motion) = (point(random, 70.0), point(random, 200.0));
         let brute = |own: &[Shape]| {
             let pairs = || own.iter().flat_map(|a| loose.iter().map(move |b| (a, b)));
-            let times = pairs().filter_map(|(a, b)| Some(a.cast(shift, motion, b)?.time));
+            let times = pairs().filter_map(|(a, b)| Some(a.cast(shift, motion, b)?.fraction));
             (pairs().any(|(a, b)| a.contact(shift, b).is_some()), times.reduce(f32::min))
         };
         let shape = a.shape();
@@ -217,7 +217,7 @@ fn a_grid_meets_any_shape_or_grid_as_its_tiles_do() {
             let (overlaps, time) = brute(own);
             assert_eq!(contact.is_some(), overlaps, "{a:?} {shift}");
             let [found, wanted] =
-                [impact.map(|impact| impact.time), time].map(|t| t.unwrap_or(2.0));
+                [impact.map(|impact| impact.fraction), time].map(|t| t.unwrap_or(2.0));
             assert!(overlaps || (found - wanted).abs() < 1e-3, "{a:?} {shift} {motion}");
         }
     });

@@ -106,7 +106,8 @@ fn attacks_on_the_ground_clank_unless_one_is_stronger_by_9() {
 fn two_hits_on_one_victim_add_their_damage_and_the_stronger_launches() {
     let source = striker("A", "damage: 3, base: 90, growth: 0, angle: 0, clank: false")
         + &striker("B", "damage: 7, base: 40, growth: 0, angle: 0, clank: false");
-    let mut scene = Arena::flat().duel(["A", "B"], 56.0).with("Fighter", 0.0, 0.0).start(&source);
+    let mut scene =
+        Arena::flat().duel(["A", "B"], 56.0).fighter("Fighter", 0.0, 0.0).start(&source);
     scene.hold(1, [&[Attack], &[Attack]]);
     assert_eq!(scene.percents(), [0.0, 0.0, 10.0]);
     assert_near(scene.fighter(2).launch().x, 8.1);
@@ -114,7 +115,7 @@ fn two_hits_on_one_victim_add_their_damage_and_the_stronger_launches() {
 
 #[test]
 fn a_third_fighter_is_hit_by_a_hitbox_whose_owner_is_in_hitlag() {
-    let arena = Arena::flat().duel(["A", "Fighter"], 24.0).with("Fighter", 8.0, 42.0);
+    let arena = Arena::flat().duel(["A", "Fighter"], 24.0).fighter("Fighter", 8.0, 42.0);
     let mut scene = arena.start(&striker("A", "damage: 30, radius: 8"));
     scene.tap(&[Attack]);
     assert_eq!(scene.percents(), [0.0, 30.0, 0.0]);
@@ -209,7 +210,8 @@ fn each_slot_has_its_input_and_a_move_that_hits() {
         (&[Attack, Down], "DownAir", (0.0, -42.0)),
     ];
     for (buttons, slot, (x, y)) in air {
-        let mut scene = Arena::empty().with("Fighter", 0.0, 0.0).with("Fighter", x, y).start("");
+        let mut scene =
+            Arena::empty().fighter("Fighter", 0.0, 0.0).fighter("Fighter", x, y).start("");
         assert_eq!(scene.tap(buttons).subaction(0), slot);
         assert_eq!(scene.wait(30).hits().len(), 1, "{slot}");
     }
@@ -230,7 +232,7 @@ fn a_full_charge_adds_two_fifths_to_a_smash() {
 #[test]
 fn landing_in_an_aerial_costs_its_lag_unless_it_autocancels() {
     let lag = |height| {
-        let mut scene = Arena::flat().with("Fighter", 0.0, height).start("");
+        let mut scene = Arena::flat().fighter("Fighter", 0.0, height).start("");
         scene.tap(&[Attack, Down]).wait_for(0, "Land");
         scene.wait_for(0, "Idle") - 1
     };
@@ -239,7 +241,7 @@ fn landing_in_an_aerial_costs_its_lag_unless_it_autocancels() {
 
 #[test]
 fn a_recovery_leaves_the_fighter_helpless_until_it_lands() {
-    let mut scene = Arena::flat().with("Fighter", 0.0, 400.0).start("");
+    let mut scene = Arena::flat().fighter("Fighter", 0.0, 400.0).start("");
     scene.tap(&[Special, Up]).wait_for(0, "Helpless");
     for button in [Jump, Attack, Special, Shield] {
         assert_eq!(scene.tap(&[button]).action(0), "Helpless");
@@ -279,7 +281,10 @@ fn an_interrupted_move_leaves_nothing_behind() {
 
 #[test]
 fn a_block_breaks_under_enough_damage_and_comes_back() {
-    let arena = Arena::flat().slab((20.0, 0.0), (40.0, 60.0)).breakable(8, 100).with("A", 0.0, 0.0);
+    let arena = Arena::flat()
+        .solid_rect((20.0, 0.0), (40.0, 60.0))
+        .breakable(8, 100)
+        .fighter("A", 0.0, 0.0);
     let mut scene = arena.start(&striker("A", "damage: 5"));
     scene.tap(&[Attack]).wait(25).tap(&[Attack]);
     let blows = scene.events.iter().filter_map(|event| match event.kind {
@@ -287,6 +292,9 @@ fn a_block_breaks_under_enough_damage_and_comes_back() {
         _ => None,
     });
     assert_eq!(blows.collect::<Vec<_>>(), [false, true]);
-    assert_eq!(scene.until([], |scene| scene.simulation.ground(&scene.world).health(0) == 8), 100);
+    assert_eq!(
+        scene.until([], |scene| scene.simulation.terrain(&scene.world).block_health(0) == 8),
+        100
+    );
     assert_eq!(scene.hold(30, [&[Right]]).position(0).x, 13.0);
 }

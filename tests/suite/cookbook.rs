@@ -19,7 +19,7 @@ fn duel(fighter: &str, gap: f32) -> Scene {
 }
 
 fn airborne(fighter: &str, height: f32) -> Scene {
-    cook(Arena::flat().with(fighter, 0.0, height), fighter)
+    cook(Arena::flat().fighter(fighter, 0.0, height), fighter)
 }
 
 #[test]
@@ -164,7 +164,7 @@ fn an_absorber() {
 #[test]
 fn a_meter() {
     let cornered =
-        Arena::flat().slab((19.0, 0.0), (40.0, 200.0)).duel(["Champion", "Striker"], 24.0);
+        Arena::flat().solid_rect((19.0, 0.0), (40.0, 200.0)).duel(["Champion", "Striker"], 24.0);
     let mut scene = cook(cornered, "Champion");
     for _ in 0..3 {
         assert_eq!(scene.tap(&[Special]).subaction(0), "NeutralSpecial");

@@ -51,14 +51,14 @@ fn dodges_let_a_hit_through_and_rolls_travel() {
 
 #[test]
 fn a_roll_stops_at_an_edge() {
-    let mut scene = Arena::island().with("Fighter", 80.0, 0.0).start("");
+    let mut scene = Arena::island().fighter("Fighter", 80.0, 0.0).start("");
     scene.hold(2, [&[Shield]]).tap(&[Shield, Right]).wait_for(0, "Idle");
     assert!(scene.position(0).y == 0.0 && scene.position(0).x > 100.0);
 }
 
 #[test]
 fn there_is_one_air_dodge_between_landings() {
-    let mut scene = Arena::flat().with("Fighter", 0.0, 600.0).start("");
+    let mut scene = Arena::flat().fighter("Fighter", 0.0, 600.0).start("");
     assert!(scene.tap(&[Shield, Right]).wait(4).fighter(0).intangible());
     scene.wait_for(0, "Fall");
     assert!(scene.position(0).x > 40.0);
@@ -95,7 +95,8 @@ fn a_tech_has_a_window_of_20_ticks_and_cannot_be_mashed() {
 #[test]
 fn a_wall_bounces_a_tumbling_fighter_unless_it_techs() {
     let at_wall = |buttons: &[Button]| {
-        let arena = Arena::flat().slab((80.0, 0.0), (90.0, 400.0)).duel(["A", "Fighter"], 24.0);
+        let arena =
+            Arena::flat().solid_rect((80.0, 0.0), (90.0, 400.0)).duel(["A", "Fighter"], 24.0);
         let mut scene = arena.start(&striker("A", "angle: 30, base: 130, growth: 0"));
         scene.tap(&[Attack]).until([&[], buttons], |scene| scene.position(1).x >= 73.0);
         (scene.action(1).to_owned(), scene.fighter(1).launch().x < -3.0)

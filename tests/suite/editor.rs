@@ -128,7 +128,7 @@ fn signature_help_marks_the_argument_at_the_cursor() {
         ("goto Rebound(‸)", "lag: int"),
     ] {
         let (analysis, uri, at) = open(&in_list(line));
-        let help = analysis.signature(&uri, at).expect(line);
+        let help = analysis.signature_help(&uri, at).expect(line);
         let SignatureInformation { label, parameters, .. } = &help.signatures[0];
         let ParameterLabel::LabelOffsets([start, end]) =
             parameters.as_ref().unwrap()[help.active_parameter.unwrap() as usize].label
@@ -217,7 +217,7 @@ fn hints_give_each_event_its_frames_even_beside_a_mistake() {
         InlayHintLabel::String(label) => (hint.position.character, label),
         InlayHintLabel::LabelParts(_) => panic!(),
     };
-    let hints: Vec<_> = analysis.frame_hints(&uri, EVERYWHERE).into_iter().map(label).collect();
+    let hints: Vec<_> = analysis.inlay_hints(&uri, EVERYWHERE).into_iter().map(label).collect();
     assert_eq!(hints, [(29, "frame 5".into()), (59, "frames 6-7".into()), (77, "frame 9".into())]);
 }
 
@@ -234,7 +234,7 @@ fn a_quick_fix_mends_its_diagnostic() {
             .replace("var größe = calm", "");
         let (analysis, uri, _) = open(&source);
         let edits = analysis
-            .quick_fixes(&uri, EVERYWHERE)
+            .code_actions(&uri, EVERYWHERE)
             .remove(0)
             .edit
             .unwrap()
@@ -266,7 +266,7 @@ fn every_question_has_an_answer_anywhere_in_broken_code() {
 
         _ = (
             analysis.completions(&uri, at),
-            analysis.signature(&uri, at),
+            analysis.signature_help(&uri, at),
             analysis.hover(&uri, at),
             analysis.definition(&uri, at),
         );
@@ -276,9 +276,9 @@ fn every_question_has_an_answer_anywhere_in_broken_code() {
             analysis.formatting(&uri),
             analysis.diagnostics().count(),
         );
-        _ = (analysis.frame_hints(&uri, EVERYWHERE), analysis.quick_fixes(&uri, EVERYWHERE));
-        assert!(analysis.colours(&uri).unwrap().data.iter().all(|token| token.length > 0));
-        let mut symbols = analysis.outline(&uri);
+        _ = (analysis.inlay_hints(&uri, EVERYWHERE), analysis.code_actions(&uri, EVERYWHERE));
+        assert!(analysis.semantic_tokens(&uri).unwrap().data.iter().all(|token| token.length > 0));
+        let mut symbols = analysis.document_symbols(&uri);
         while let Some(DocumentSymbol { range, selection_range, children, .. }) = symbols.pop() {
             assert!(
                 range.start <= selection_range.start && selection_range.end <= range.end,

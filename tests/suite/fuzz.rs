@@ -42,7 +42,7 @@ fn damaged_source(random: &mut Rng, is_wanted: fn(&str) -> bool) -> String {
         let all = if random.u8(..5) == 0 { SOURCES.iter().collect() } else { SOUND.clone() };
         random.choice(Vec::from_iter(all.into_iter().filter(|it| is_wanted(it)))).unwrap()
     });
-    fuzz::text(random, own, donor)
+    fuzz::mutate_text(random, own, donor)
 }
 
 /// A bundled moveset with one of its files damaged.
@@ -51,7 +51,8 @@ fn damaged_moveset(random: &mut Rng, ending: &str) -> Moveset {
     let files: Vec<_> =
         passframe_movesets::files(name).filter(|file| file.0.ends_with(ending)).collect();
     let [own, donor] = [(); 2].map(|()| random.choice(&files).unwrap());
-    let text = fuzz::text(random, str::from_utf8(own.1).unwrap(), str::from_utf8(donor.1).unwrap());
+    let text =
+        fuzz::mutate_text(random, str::from_utf8(own.1).unwrap(), str::from_utf8(donor.1).unwrap());
     bundled(name).add(own.0, text).clone()
 }
 
@@ -79,9 +80,9 @@ fn play(random: &mut Rng, package: &Package) -> bool {
     for (port, kind) in kinds.into_iter().enumerate().skip(1) {
         let names: Vec<_> = program.subaction_names(kind).collect();
         let own = &names[names.len().saturating_sub(4)..];
-        random
-            .choice(own)
-            .inspect(|name| _ = simulation.begin_with(&mut world, port, name, random.u16(..4)));
+        random.choice(own).inspect(|name| {
+            _ = simulation.start_with_subaction(&mut world, port, name, random.u16(..4))
+        });
     }
     (0..80).for_each(|_| _ = simulation.step(&mut world, &[masher.input(); 3]));
     true
@@ -154,6 +155,6 @@ fn fuzz_packages() {
     fuzz::run(300, |random| {
         let among = if random.u8(..8) == 0 { &packages[packages.len() - 2..] } else { &packages };
         let original = random.choice(among).unwrap();
-        fuzz::package(random, original).is_some_and(|package| play(random, &package))
+        fuzz::mutate_package(random, original).is_some_and(|package| play(random, &package))
     });
 }

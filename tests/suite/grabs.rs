@@ -8,7 +8,7 @@ use crate::combat::striker;
 /// Port 0, which has these members, holds port 1. Port 2 stands behind it, ready to strike.
 fn held(holder: &str) -> Scene {
     let source = format!("entity Holder: Fighter {{ {holder} }}") + &striker("Third", "radius: 4");
-    let arena = Arena::flat().duel(["Holder", "Fighter"], 24.0).with("Third", -34.0, 0.0);
+    let arena = Arena::flat().duel(["Holder", "Fighter"], 24.0).fighter("Third", -34.0, 0.0);
     let mut scene = arena.start(&source);
     scene
         .hold(1, [&[Grab], &[Shield]])

@@ -4,7 +4,7 @@ use std::sync::{Arc, LazyLock};
 
 use glam::vec2;
 use passframe_runtime::Button::{self, *};
-use passframe_runtime::sandbox::{BLAST_ZONE, Rehearsal};
+use passframe_runtime::sandbox::{BLAST_ZONE, Sandbox};
 use passframe_runtime::{Input, Kind, Program};
 use passframe_tests::roster;
 
@@ -27,17 +27,17 @@ struct Attempt {
 /// Repeats a move as soon as the attacker can act, and gives the longest true combo.
 fn longest_combo(program: &Arc<Program>, attacker: Kind, victim: Kind, attempt: Attempt) -> u32 {
     let fighters = [(attacker, vec2(-170.0, 0.0)), (victim, vec2(-146.0, 0.0))];
-    let mut rehearsal = Rehearsal::new(program.clone(), &fighters, BLAST_ZONE).unwrap();
-    rehearsal.set(1, "weight", &[attempt.victim_weight.to_bits()]);
-    let step = |rehearsal: &mut Rehearsal, buttons: &[Button]| {
-        let was_hit = rehearsal.take.tallies[1].hits > 0;
+    let mut rehearsal = Sandbox::new(program.clone(), &fighters, BLAST_ZONE).unwrap();
+    rehearsal.set_variable(1, "weight", &[attempt.victim_weight.to_bits()]);
+    let step = |rehearsal: &mut Sandbox, buttons: &[Button]| {
+        let was_hit = rehearsal.state.hit_stats[1].hits > 0;
         let held = if was_hit { attempt.victim_holds } else { &[] };
         rehearsal.step(&[buttons, held].map(|buttons| Input::holding(buttons.iter().copied())));
     };
 
     let mut combo = 0;
     while combo < ENDLESS {
-        let hits = rehearsal.take.tallies[1].hits;
+        let hits = rehearsal.state.hit_stats[1].hits;
         for _ in 0..attempt.links {
             step(&mut rehearsal, attempt.press);
             // This outlasts the startup and the hitlag of any jab.
@@ -49,7 +49,7 @@ fn longest_combo(program: &Arc<Program>, attacker: Kind, victim: Kind, attempt: 
         while !can_shield(&mut rehearsal) && rehearsal.fighter(0).on_ground() {
             step(&mut rehearsal, &[]);
         }
-        let tally = rehearsal.take.tallies[1];
+        let tally = rehearsal.state.hit_stats[1];
         if tally.hits == hits || tally.combo <= combo {
             break;
         }
@@ -61,11 +61,11 @@ fn longest_combo(program: &Arc<Program>, attacker: Kind, victim: Kind, attempt: 
     combo
 }
 
-fn can_shield(rehearsal: &mut Rehearsal) -> bool {
-    let saved = rehearsal.take.clone();
+fn can_shield(rehearsal: &mut Sandbox) -> bool {
+    let saved = rehearsal.state.clone();
     rehearsal.step(&[Input::holding([Shield])]);
     let shields = rehearsal.fighter(0).action() == Some("Shield");
-    rehearsal.take = saved;
+    rehearsal.state = saved;
     shields
 }
 

@@ -15,7 +15,7 @@ fn every_case_gives_its_answers() {
         let probe = kind(&program, 0, "Probe");
         let has_main = program.subaction_names(probe).any(|name| name == "Main");
         let mut scene = Scene::new(program, MatchConfig::new(Stage::flat(), [probe]));
-        assert!(!has_main || scene.simulation.begin_with(&mut scene.world, 0, "Main", 1));
+        assert!(!has_main || scene.simulation.start_with_subaction(&mut scene.world, 0, "Main", 1));
         scene.wait(30);
 
         let marked = |mark| {

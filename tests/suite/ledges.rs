@@ -4,7 +4,7 @@ use passframe_runtime::Button::*;
 use passframe_tests::{Arena, Scene};
 
 fn hanging() -> Scene {
-    let mut scene = Arena::island().with("Fighter", 112.0, 10.0).start("");
+    let mut scene = Arena::island().fighter("Fighter", 112.0, 10.0).start("");
     scene.wait_for(0, "Hang");
     scene.wait(12);
     scene
@@ -37,7 +37,7 @@ fn only_the_first_catch_protects() {
 
 #[test]
 fn holding_down_passes_a_ledge_and_nobody_hangs_for_ever() {
-    let mut scene = Arena::island().with("Fighter", 112.0, 10.0).start("");
+    let mut scene = Arena::island().fighter("Fighter", 112.0, 10.0).start("");
     assert!(scene.hold(40, [&[Down]]).position(0).y < -100.0);
     assert!(hanging().wait_for(0, "Fall") < 300);
 }
@@ -45,7 +45,7 @@ fn holding_down_passes_a_ledge_and_nobody_hangs_for_ever() {
 #[test]
 fn of_two_who_arrive_together_the_nearer_gets_it_and_then_the_earlier_spawn_point() {
     let holder = |places: [f32; 2]| {
-        let arena = Arena::island().with("A", places[0], 10.0).with("A", places[1], 10.0);
+        let arena = Arena::island().fighter("A", places[0], 10.0).fighter("A", places[1], 10.0);
         let mut scene = arena.start("entity A: Fighter { pushes = false }");
         scene.wait(30);
         [0, 1].map(|port| scene.action(port) == "Hang")

@@ -17,7 +17,7 @@ const SOURCE: &str = "
     entity Statue: Enemy { pace = 0.1; sight = 0 }";
 
 fn solo() -> Arena {
-    Arena::flat().with("Hero", -10.0, 0.0)
+    Arena::flat().fighter("Hero", -10.0, 0.0)
 }
 
 fn is_up(scene: &Scene, port: usize) -> bool {
@@ -38,7 +38,7 @@ fn a_player_with_no_health_comes_back_whole_at_the_last_checkpoint() {
 
 #[test]
 fn partners_cannot_hurt_each_other_and_neither_is_left_behind() {
-    let mut scene = solo().with("Hero", -40.0, 0.0).level(|_| {}).start(SOURCE);
+    let mut scene = solo().fighter("Hero", -40.0, 0.0).level(|_| {}).start(SOURCE);
     assert!(scene.tap(&[Special]).wait(9).hits().is_empty());
     scene.hold(1, [&[], &[Grab]]).hold(100, [&[Right]]);
     assert!(
@@ -71,7 +71,7 @@ fn a_brawl_holds_the_players_through_its_waves_and_starts_again_if_they_go_down(
     scene.wait(20).tap(&[Special]).wait(90).tap(&[Special]).wait(90).hold(30, [&[Right]]);
     assert!(
         scene.position(0).x > 450.0
-            && scene.world.progress().won == 1
+            && scene.world.progress().brawls_won == 1
             && scene.simulation.score(&scene.world, 0).kos == 4
     );
 }
@@ -95,13 +95,13 @@ fn gems_and_secrets_are_counted_once() {
     });
     let mut scene = arena.start(SOURCE);
     let progress = *scene.hold(40, [&[Right]]).hold(60, [&[Left]]).world.progress();
-    assert_eq!((progress.gems, progress.found), (1, 0b10));
+    assert_eq!((progress.gems, progress.secrets_found), (1, 0b10));
 }
 
 #[test]
 fn a_companion_goes_over_the_wall_that_its_player_jumped() {
     let mut scene =
-        solo().slab((200.0, 0.0), (210.0, 60.0)).place("Companion", 20.0, 10.0).start(SOURCE);
+        solo().solid_rect((200.0, 0.0), (210.0, 60.0)).place("Companion", 20.0, 10.0).start(SOURCE);
     scene.until([&[Right]], |scene| scene.position(0).x > 150.0);
     scene.until([&[Right, Jump]], |scene| scene.all("Companion")[0].position().x > 205.0);
     assert!(scene.all("Companion")[0].position().y > 70.0);
@@ -128,7 +128,7 @@ fn only_a_shot_can_be_reflected() {
         entity Arm { on tick { if match_ticks == 2 { attach(spawn(Shot)) } } }";
     for (placed, wanted) in [("Gun", "true"), ("Shot", "false"), ("Arm", "false")] {
         let mut scene =
-            Arena::flat().with("Mirror", 0.0, 0.0).place(placed, 30.0, 0.0).start(source);
+            Arena::flat().fighter("Mirror", 0.0, 0.0).place(placed, 30.0, 0.0).start(source);
         assert_eq!(scene.wait(4).logs(), [wanted], "{placed}");
     }
 }

@@ -32,22 +32,22 @@ fn stages() -> impl Iterator<Item = &'static str> {
 /// Worse than anyone would draw: a press, a ram against a wall, a steep notch, a low roof that
 /// slopes, and a block that comes back round whoever stands there.
 fn gauntlet() -> Stage {
-    let arena = (Arena::island().slab((-420.0, -60.0), (-160.0, 0.0)))
-        .slab((-420.0, 0.0), (-400.0, 120.0))
-        .slab((-300.0, 0.0), (-280.0, 50.0))
+    let arena = (Arena::island().solid_rect((-420.0, -60.0), (-160.0, 0.0)))
+        .solid_rect((-420.0, 0.0), (-400.0, 120.0))
+        .solid_rect((-300.0, 0.0), (-280.0, 50.0))
         .moving((-110.0, 0.0), 70)
-        .slab((-30.0, 90.0), (30.0, 110.0))
+        .solid_rect((-30.0, 90.0), (30.0, 110.0))
         .moving((0.0, -95.0), 50)
-        .slab((60.0, 0.0), (90.0, 45.0))
+        .solid_rect((60.0, 0.0), (90.0, 45.0))
         .breakable(1, 60)
-        .solid(&[(140.0, 20.0), (140.0, -80.0), (180.0, -80.0)])
-        .solid(&[(180.0, -80.0), (220.0, -80.0), (220.0, 20.0)])
-        .solid(&[(-260.0, 60.0), (-170.0, 25.0), (-170.0, 70.0)])
+        .solid_polygon(&[(140.0, 20.0), (140.0, -80.0), (180.0, -80.0)])
+        .solid_polygon(&[(180.0, -80.0), (220.0, -80.0), (220.0, 20.0)])
+        .solid_polygon(&[(-260.0, 60.0), (-170.0, 25.0), (-170.0, 70.0)])
         .platform(-140.0, -60.0, -30.0)
         .moving((-40.0, 160.0), 40);
     let mut stage = [-360.0, -240.0, -60.0, 45.0]
         .into_iter()
-        .fold(arena, |arena, x| arena.with("", x, 0.0))
+        .fold(arena, |arena, x| arena.fighter("", x, 0.0))
         .stage();
     stage.blast_zone = passframe_stages::bundled("islet").unwrap().blast_zone;
     stage
@@ -75,11 +75,11 @@ fn play_soundly(stage: &str, seed: u64, ticks: u32) {
     let (mut last_free, mut actions) = ([0; 4], [const { String::new() }; 4]);
     for tick in 0..ticks {
         scene.step(&inputs());
-        let solids = scene.simulation.ground(&scene.world).solids();
+        let solids = scene.simulation.terrain(&scene.world).solids();
         for port in 0..4 {
             let (fighter, action) = (scene.fighter(port), scene.action(port));
             let place = || format!("{stage}, seed {seed}, tick {tick}: port {port} in {action}");
-            let wall = overlap(&Shape::rect(fighter.bounds().grown(-0.1)), Vec2::ZERO, &solids);
+            let wall = overlap(&Shape::rect(fighter.bounds().expanded(-0.1)), Vec2::ZERO, &solids);
             assert_eq!(wall, None, "{} is inside a wall", place());
             // A player who starts one move on the tick that the last ends is never seen between them.
             let has_acted =

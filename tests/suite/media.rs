@@ -7,7 +7,7 @@ mod sound;
 
 use glam::{uvec2, vec2};
 use passframe_compiler::{Moveset, compile};
-use passframe_media::{Budget, Sheet, Sound};
+use passframe_media::{Budget, Sound, SpriteSheet};
 use passframe_runtime::{MatchConfig, Package, Stage};
 use passframe_tests::files::{Aseprite, Cel, png, wav};
 use passframe_tests::{LIBRARY, Scene, build_with, kind, link};
@@ -26,17 +26,17 @@ fn wearing(sprite: &str) -> String {
     format!("rig R {{ bone body {{ sprite({sprite}) }} }}")
 }
 
-fn read(file: &Aseprite) -> Sheet {
-    Sheet::read([("a.aseprite", &file.to_bytes()[..])], None, &mut Budget::default()).unwrap()
+fn read(file: &Aseprite) -> SpriteSheet {
+    SpriteSheet::read([("a.aseprite", &file.to_bytes()[..])], None, &mut Budget::default()).unwrap()
 }
 
 /// A sheet as the game reads it from a package's file.
-fn packed_sheet(package: &Package, index: usize) -> Sheet {
+fn packed_sheet(package: &Package, index: usize) -> SpriteSheet {
     let stored = Package::from_bytes(&package.to_bytes()).unwrap();
     let media = stored.media();
     let source = &media.sheets[index];
     let files = source.files.iter().map(|name| (&name[..], &media.files[name][..]));
-    Sheet::read(files, source.cell, &mut Budget::default()).unwrap()
+    SpriteSheet::read(files, source.cell, &mut Budget::default()).unwrap()
 }
 
 /// Four frames of 50 ms, or 3 ticks, with a slice that moves on the third.
@@ -49,8 +49,8 @@ fn runner() -> Aseprite {
 #[test]
 fn a_sheet_is_cut_across_and_then_down_and_a_sequence_goes_by_number() {
     let sheet = png(4, 4, |x, y| [(x / 2 + y / 2 * 2) as u8, 0, 0, 255]);
-    let cut =
-        Sheet::read([("a.png", &sheet[..])], Some(uvec2(2, 2)), &mut Budget::default()).unwrap();
+    let cut = SpriteSheet::read([("a.png", &sheet[..])], Some(uvec2(2, 2)), &mut Budget::default())
+        .unwrap();
     assert!(cut.frames.iter().map(|frame| frame.pixels[3][0]).eq(0..4));
 
     let names = ["art/go/10.png", "art/go/02.png", "art/go/1.png", "art/go/old.png"];
@@ -118,13 +118,16 @@ fn tags_become_animations_and_slices_become_bones() {
 #[test]
 fn wav_and_ogg_files_are_read_whole() {
     let read = |bytes: &[u8]| Sound::read(bytes, &mut Budget::default()).unwrap();
-    assert_eq!(read(&wav(1, &[128, 192])), Sound { rate: 8000, samples: vec![[0.0; 2], [0.5; 2]] });
+    assert_eq!(
+        read(&wav(1, &[128, 192])),
+        Sound { sample_rate: 8000, samples: vec![[0.0; 2], [0.5; 2]] }
+    );
     assert_eq!(read(&wav(2, &[64, 192])).samples, [[-0.5, 0.5]]);
     let tone = read(OGG);
     let rises = |side: usize| {
         tone.samples.windows(2).filter(|s| s[0][side] < 0.0 && s[1][side] >= 0.0).count()
     };
-    assert_eq!((tone.rate, tone.samples.len()), (22_050, 66_150));
+    assert_eq!((tone.sample_rate, tone.samples.len()), (22_050, 66_150));
     assert!(rises(0).abs_diff(3 * 440) <= 3 && rises(1).abs_diff(3 * 660) <= 3);
 }
 
@@ -209,7 +212,7 @@ fn a_damaged_file_is_read_or_refused() {
         let budget = &mut Budget::default();
         refused += u32::from(match name {
             "a.wav" | "a.ogg" => Sound::read(&bytes, budget).is_err(),
-            _ => Sheet::read([(name, &bytes[..])], None, budget).is_err(),
+            _ => SpriteSheet::read([(name, &bytes[..])], None, budget).is_err(),
         });
     }
     assert!(refused > 500, "{refused}");

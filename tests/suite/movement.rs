@@ -7,7 +7,7 @@ use passframe_tests::{Arena, Scene};
 use crate::assert_near;
 
 fn alone() -> Scene {
-    Arena::flat().with("Fighter", 0.0, 0.0).start("")
+    Arena::flat().fighter("Fighter", 0.0, 0.0).start("")
 }
 
 /// The greatest height that port 0 reaches from here, with no input.
@@ -53,7 +53,8 @@ fn letting_go_in_the_squat_gives_a_short_hop() {
 
 #[test]
 fn air_jumps_are_counted_and_come_back_on_landing() {
-    let mut scene = Arena::flat().with("A", 0.0, 0.0).start("entity A: Fighter { air_jumps = 2 }");
+    let mut scene =
+        Arena::flat().fighter("A", 0.0, 0.0).start("entity A: Fighter { air_jumps = 2 }");
     for _ in 0..2 {
         scene.hold(9, [&[Jump]]).wait(20);
         let rises = [(); 3].map(|()| speed(scene.wait(12), Input::holding([Jump])).y > 7.0);
@@ -71,7 +72,8 @@ fn down_falls_fast_only_after_the_top_of_a_jump() {
 
 #[test]
 fn a_wall_jump_leaves_the_wall_and_keeps_the_air_jump() {
-    let arena = Arena::empty().slab((20.0, -900.0), (40.0, 900.0)).with("Fighter", 0.0, 0.0);
+    let arena =
+        Arena::empty().solid_rect((20.0, -900.0), (40.0, 900.0)).fighter("Fighter", 0.0, 0.0);
     let mut scene = arena.start("");
     assert_eq!(scene.hold(20, [&[Right]]).tap(&[Left, Jump]).subaction(0), "WallJump");
     assert_eq!(scene.fighter(0).facing(), -1.0);
@@ -84,7 +86,7 @@ fn a_wall_jump_leaves_the_wall_and_keeps_the_air_jump() {
 fn a_down_tilt_on_a_platform_does_not_drop_through() {
     let height = |buttons: &[Button]| {
         let mut scene =
-            Arena::flat().platform(-50.0, 50.0, 80.0).with("Fighter", 0.0, 80.0).start("");
+            Arena::flat().platform(-50.0, 50.0, 80.0).fighter("Fighter", 0.0, 80.0).start("");
         scene.hold(3, [&[Down]]).hold(60, [buttons]).position(0).y
     };
     assert_eq!([height(&[Down]), height(&[Down, Attack]), height(&[])], [0.0, 80.0, 80.0]);
@@ -92,7 +94,7 @@ fn a_down_tilt_on_a_platform_does_not_drop_through() {
 
 #[test]
 fn bodies_on_the_very_same_spot_part_by_weight() {
-    let arena = Arena::flat().with("Fighter", 0.0, 0.0).with("Heavy", 0.0, 0.0);
+    let arena = Arena::flat().fighter("Fighter", 0.0, 0.0).fighter("Heavy", 0.0, 0.0);
     let mut scene = arena.start("entity Heavy: Fighter { weight = 300 }");
     scene.wait(30);
     assert_near(scene.position(0).x, -10.5);
@@ -101,7 +103,7 @@ fn bodies_on_the_very_same_spot_part_by_weight() {
 
 #[test]
 fn nobody_is_pushed_into_a_wall_or_off_an_edge() {
-    let arena = Arena::flat().slab((40.0, 0.0), (60.0, 99.0)).duel(["Fighter"; 2], 60.0);
+    let arena = Arena::flat().solid_rect((40.0, 0.0), (60.0, 99.0)).duel(["Fighter"; 2], 60.0);
     let slow = Input::default().with_stick(glam::vec2(0.3, 0.0));
     for (arena, farthest) in [(arena, 33.0), (Arena::island().duel(["Fighter"; 2], 180.0), 107.0)] {
         let mut scene = arena.start("");

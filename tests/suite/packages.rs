@@ -2,7 +2,7 @@
 
 use passframe_compiler::{Library, Moveset};
 use passframe_runtime::Button::*;
-use passframe_runtime::bytecode::Topic;
+use passframe_runtime::bytecode::DocTopic;
 use passframe_runtime::{MatchConfig, Package, PackageError, Program, Stage};
 use passframe_tests::{LIBRARY, Scene, build, build_with, bundled, kind, link, moveset};
 
@@ -55,7 +55,10 @@ fn the_format_stays_as_it_is() {
     let package = build(
         "/// Docs.\nentity Probe: Fighter { subaction S(frames: 9) { main { at 3; hitbox(id: 0) } } }",
     );
-    assert_eq!((&package.docs()[0].topic, &package.docs()[0].text[..]), (&Topic::Entity, "Docs."));
+    assert_eq!(
+        (&package.docs()[0].topic, &package.docs()[0].text[..]),
+        (&DocTopic::Entity, "Docs.")
+    );
     let rows: Vec<_> =
         package.to_bytes().chunks(24).map(|row| row.escape_ascii().to_string()).collect();
     insta::assert_snapshot!("format_1", rows.join("\n"));

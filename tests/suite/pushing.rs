@@ -6,13 +6,15 @@ use passframe_tests::{Arena, Masher, Scene};
 /// Gives the same match twice, with the order of the two spawn points swapped.
 fn both_orders(arena: &Arena, places: [f32; 2]) -> [Scene; 2] {
     [[0, 1], [1, 0]].map(|[first, second]| {
-        let arena = arena.clone().with("Fighter", places[first], 0.0);
-        arena.with("Fighter", places[second], 0.0).start("")
+        let arena = arena.clone().fighter("Fighter", places[first], 0.0);
+        arena.fighter("Fighter", places[second], 0.0).start("")
     })
 }
 
 fn walled() -> Arena {
-    Arena::flat().slab((100.0, 0.0), (120.0, 900.0)).slab((-120.0, 0.0), (-100.0, 900.0))
+    Arena::flat()
+        .solid_rect((100.0, 0.0), (120.0, 900.0))
+        .solid_rect((-120.0, 0.0), (-100.0, 900.0))
 }
 
 #[test]
@@ -21,7 +23,8 @@ fn whoever_is_in_a_corner_first_keeps_it() {
         for first in [0, 1] {
             let mut places = [side * 20.0; 2];
             places[first] = side * 70.0;
-            let arena = walled().with("Fighter", places[0], 0.0).with("Fighter", places[1], 0.0);
+            let arena =
+                walled().fighter("Fighter", places[0], 0.0).fighter("Fighter", places[1], 0.0);
             let mut scene = arena.start("");
             for (port, rolls) in [(first, 1), (1 - first, 2)] {
                 for _ in 0..rolls {

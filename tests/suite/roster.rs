@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use passframe_cpu::Cpu;
-use passframe_frames::{Stance, reaches};
+use passframe_frames::{Stance, move_summaries};
 use passframe_runtime::{Kind, MatchConfig, Program, TICKS_PER_SECOND};
 use passframe_tests::Contender::*;
 use passframe_tests::{Duel, Masher, Scene, roster};
@@ -18,7 +18,7 @@ fn each_fighter_has_an_animation_and_a_description_of_its_own_for_every_attack_a
     for (program, fighter) in bundled() {
         let (name, library) =
             (program.kind_name(fighter), program.rig(program.library_kind("Fighter").unwrap()));
-        let (moves, mut seen) = (reaches(&program, fighter), BTreeSet::new());
+        let (moves, mut seen) = (move_summaries(&program, fighter), BTreeSet::new());
         assert_eq!(moves.len(), 29, "{name}");
         for each in moves {
             assert!(each.description.is_some(), "{name}'s {}", each.name);

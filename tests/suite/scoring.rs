@@ -14,7 +14,7 @@ const SOURCE: &str = "entity Brute: Fighter {
 fn line_up(teams: &[Option<u8>], change: impl FnOnce(&mut Rules)) -> Scene {
     let program = link([&build(SOURCE)]);
     let stage = (0..teams.len())
-        .fold(Arena::island(), |arena, port| arena.with("", -100.0 + 26.0 * port as f32, 0.0))
+        .fold(Arena::island(), |arena, port| arena.fighter("", -100.0 + 26.0 * port as f32, 0.0))
         .stage();
     let mut config = MatchConfig::new(stage, teams.iter().map(|_| kind(&program, 0, "Brute")));
     config.stage.spawn_points.iter_mut().for_each(|point| point.faces_left = false);

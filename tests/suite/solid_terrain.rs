@@ -15,13 +15,13 @@ fn falls(scene: &Scene, port: usize) -> u32 {
 
 /// A thin floor, under a press that comes all the way down to it in 40 ticks.
 fn press(left: f32, right: f32) -> Arena {
-    let floor = Arena::empty().slab((-300.0, -4.0), (300.0, 0.0));
-    floor.slab((left, 80.0), (right, 100.0)).moving((0.0, -80.0), 40)
+    let floor = Arena::empty().solid_rect((-300.0, -4.0), (300.0, 0.0));
+    floor.solid_rect((left, 80.0), (right, 100.0)).moving((0.0, -80.0), 40)
 }
 
 #[test]
 fn a_fighter_under_a_press_is_knocked_out_where_it_stood() {
-    let mut scene = press(-100.0, 100.0).with("Fighter", 0.0, 0.0).start("");
+    let mut scene = press(-100.0, 100.0).fighter("Fighter", 0.0, 0.0).start("");
     scene.until([], |scene| falls(scene, 0) == 1);
     let knockout = scene.events.iter().find_map(|event| match event.kind {
         EventKind::Knockout { position, .. } => Some((event.tick, position)),
@@ -35,7 +35,7 @@ fn a_fighter_under_a_press_is_knocked_out_where_it_stood() {
 #[test]
 fn a_fighter_that_only_a_corner_catches_slips_out() {
     let after = |caught: f32| {
-        let mut scene = press(7.0 - caught, 100.0).with("Fighter", 0.0, 0.0).start("");
+        let mut scene = press(7.0 - caught, 100.0).fighter("Fighter", 0.0, 0.0).start("");
         scene.wait(30);
         (falls(&scene, 0), scene.position(0).x)
     };
@@ -45,8 +45,8 @@ fn a_fighter_that_only_a_corner_catches_slips_out() {
 
 #[test]
 fn a_sloping_press_pushes_a_fighter_out_along_the_floor() {
-    let wedge = Arena::flat().solid(&[(-60.0, 60.0), (60.0, 120.0), (-60.0, 120.0)]);
-    let mut scene = wedge.moving((0.0, -60.0), 30).with("Fighter", -40.0, 0.0).start("");
+    let wedge = Arena::flat().solid_polygon(&[(-60.0, 60.0), (60.0, 120.0), (-60.0, 120.0)]);
+    let mut scene = wedge.moving((0.0, -60.0), 30).fighter("Fighter", -40.0, 0.0).start("");
     scene.wait(29);
     assert_eq!(falls(&scene, 0), 0);
     assert_near(scene.position(0).x, 23.0);
@@ -54,8 +54,9 @@ fn a_sloping_press_pushes_a_fighter_out_along_the_floor() {
 
 #[test]
 fn a_ram_crushes_a_fighter_against_a_thin_wall() {
-    let ram = Arena::flat().slab((-60.0, 0.0), (-40.0, 90.0)).moving((80.0, 0.0), 20);
-    let mut scene = ram.slab((40.0, 0.0), (41.0, 90.0)).with("Fighter", 0.0, 0.0).start("");
+    let ram = Arena::flat().solid_rect((-60.0, 0.0), (-40.0, 90.0)).moving((80.0, 0.0), 20);
+    let mut scene =
+        ram.solid_rect((40.0, 0.0), (41.0, 90.0)).fighter("Fighter", 0.0, 0.0).start("");
     while falls(&scene, 0) == 0 {
         assert!(scene.position(0).x <= 33.0 && scene.world.tick() < 20);
         scene.wait(1);
@@ -65,10 +66,12 @@ fn a_ram_crushes_a_fighter_against_a_thin_wall() {
 #[test]
 fn a_platform_never_crushes() {
     let lift = Arena::flat().platform(-50.0, 50.0, 10.0).moving((0.0, 200.0), 50);
-    let ceiling = lift.slab((-200.0, 100.0), (200.0, 102.0));
+    let ceiling = lift.solid_rect((-200.0, 100.0), (200.0, 102.0));
     let under_press = Arena::flat().platform(-50.0, 50.0, 60.0);
-    let under_press = under_press.slab((-200.0, 110.0), (200.0, 112.0)).moving((0.0, -60.0), 50);
-    for arena in [ceiling.with("Fighter", 0.0, 10.0), under_press.with("Fighter", 0.0, 60.0)] {
+    let under_press =
+        under_press.solid_rect((-200.0, 110.0), (200.0, 112.0)).moving((0.0, -60.0), 50);
+    for arena in [ceiling.fighter("Fighter", 0.0, 10.0), under_press.fighter("Fighter", 0.0, 60.0)]
+    {
         let mut scene = arena.start("");
         scene.wait(50);
         assert_eq!((falls(&scene, 0), scene.position(0)), (0, Vec2::ZERO));
@@ -85,9 +88,9 @@ fn a_tight_cabin_of_separate_pieces_carries_a_fighter_safely() {
     ];
     let mut cabin = Arena::empty();
     for (low, high) in sides {
-        cabin = cabin.slab(low, high).moving((220.0, 230.0), 20);
+        cabin = cabin.solid_rect(low, high).moving((220.0, 230.0), 20);
     }
-    let mut scene = cabin.with("Fighter", 0.0, 0.0).start("");
+    let mut scene = cabin.fighter("Fighter", 0.0, 0.0).start("");
     scene.wait(219);
     assert_eq!(falls(&scene, 0), 0);
     assert!(scene.position(0).abs_diff_eq(vec2(220.0, 230.0), 0.1));
@@ -98,11 +101,11 @@ fn a_crushed_shot_is_removed_and_a_crushed_player_in_a_level_goes_down() {
     let source =
         "entity Layer: Fighter { override action Arrive { enter { spawn(Egg, (60, 0)) } } }
                   entity Egg { size = (10, 10); gravity = 1 }";
-    let mut scene = press(20.0, 100.0).with("Layer", 0.0, 0.0).start(source);
+    let mut scene = press(20.0, 100.0).fighter("Layer", 0.0, 0.0).start(source);
     assert_eq!(scene.wait(30).all("Egg").len(), 1);
     assert_eq!(scene.wait(10).all("Egg").len(), 0);
 
-    let mut level = press(-100.0, 100.0).level(|_| {}).with("Fighter", 0.0, 0.0).start("");
+    let mut level = press(-100.0, 100.0).level(|_| {}).fighter("Fighter", 0.0, 0.0).start("");
     level.wait(25);
     assert_eq!(level.simulation.score(&level.world, 0).self_destructs, 1);
 }
@@ -110,7 +113,7 @@ fn a_crushed_shot_is_removed_and_a_crushed_player_in_a_level_goes_down() {
 #[test]
 fn a_grab_does_not_reach_through_a_wall() {
     let holds = |wall_height: f32| {
-        let arena = Arena::flat().slab((-1.0, 0.0), (1.0, wall_height));
+        let arena = Arena::flat().solid_rect((-1.0, 0.0), (1.0, wall_height));
         let mut scene = arena.duel(["Fighter"; 2], 22.0).start("");
         scene.tap(&[Grab]).wait(20);
         assert!(scene.position(1).x > 0.0);
@@ -124,7 +127,7 @@ fn a_hold_ends_when_its_holder_is_put_beyond_a_wall() {
     let source = "entity Blinker: Fighter {
         override subaction Hold { main { grips = true; at 5; position.x = -100 } }
     }";
-    let arena = Arena::flat().slab((-60.0, 0.0), (-58.0, 200.0));
+    let arena = Arena::flat().solid_rect((-60.0, 0.0), (-58.0, 200.0));
     let mut scene = arena.duel(["Blinker", "Fighter"], 22.0).start(source);
     scene.tap(&[Grab]).wait_for(1, "Grabbed");
     assert!(scene.wait_for(1, "Release") < 10);
@@ -134,17 +137,17 @@ fn a_hold_ends_when_its_holder_is_put_beyond_a_wall() {
 #[test]
 fn a_ledge_is_not_caught_through_a_wall() {
     let hangs = |arena: Arena| {
-        let mut scene = arena.with("Fighter", 120.0, 20.0).start("");
+        let mut scene = arena.fighter("Fighter", 120.0, 20.0).start("");
         scene.wait(40).action(0) == "Hang"
     };
-    let walled = Arena::island().slab((110.0, -300.0), (111.0, 300.0));
+    let walled = Arena::island().solid_rect((110.0, -300.0), (111.0, 300.0));
     assert_eq!([hangs(Arena::island()), hangs(walled)], [true, false]);
 }
 
 #[test]
 fn climbing_a_ledge_does_not_pass_through_a_low_roof() {
-    let roofed = Arena::island().slab((0.0, 10.0), (300.0, 12.0));
-    let mut scene = roofed.with("Fighter", 110.0, -34.0).start("");
+    let roofed = Arena::island().solid_rect((0.0, 10.0), (300.0, 12.0));
+    let mut scene = roofed.fighter("Fighter", 110.0, -34.0).start("");
     scene.wait_for(0, "Hang");
     for _ in 0..100 {
         let head = scene.tap(&[Up]).fighter(0).bounds().max.y;
@@ -155,17 +158,18 @@ fn climbing_a_ledge_does_not_pass_through_a_low_roof() {
 #[test]
 fn a_body_that_grows_in_a_tunnel_comes_out_of_its_end() {
     let source = "entity Crawler: Fighter { size = (14, 12); on tick { size = (14, 38) } }";
-    let tunnel = Arena::flat().slab((-100.0, 16.0), (60.0, 20.0));
-    let scene = tunnel.with("Crawler", 0.0, 0.0).start(source);
+    let tunnel = Arena::flat().solid_rect((-100.0, 16.0), (60.0, 20.0));
+    let scene = tunnel.fighter("Crawler", 0.0, 0.0).start(source);
     assert!(scene.position(0).abs_diff_eq(vec2(67.0, 0.0), 0.1), "{}", scene.position(0));
 }
 
 #[test]
 fn a_body_that_is_put_in_the_corner_of_a_room_stays_in_the_room() {
     let source = "entity Blinker: Fighter { on tick { position = (97, 90) } }";
-    let room = Arena::flat().slab((-100.0, 100.0), (104.0, 104.0));
-    let room = room.slab((100.0, 0.0), (104.0, 100.0)).slab((-104.0, 0.0), (-100.0, 104.0));
-    let scene = room.with("Blinker", 0.0, 0.0).start(source);
+    let room = Arena::flat().solid_rect((-100.0, 100.0), (104.0, 104.0));
+    let room =
+        room.solid_rect((100.0, 0.0), (104.0, 100.0)).solid_rect((-104.0, 0.0), (-100.0, 104.0));
+    let scene = room.fighter("Blinker", 0.0, 0.0).start(source);
     assert!(scene.position(0).abs_diff_eq(vec2(69.0, 62.0), 0.1), "{}", scene.position(0));
 }
 
@@ -175,8 +179,8 @@ fn what_a_bone_holds_through_a_wall_is_dropped_on_the_near_side() {
                       override action Arrive { enter { attach(spawn(Parcel), offset: (50, 20)) } }
                   }
                   entity Parcel { var age = 0; on tick { age += 1; if age == 5 { detach() } } }";
-    let arena = Arena::flat().slab((20.0, 0.0), (24.0, 200.0));
-    let mut scene = arena.with("Carrier", 0.0, 0.0).start(source);
+    let arena = Arena::flat().solid_rect((20.0, 0.0), (24.0, 200.0));
+    let mut scene = arena.fighter("Carrier", 0.0, 0.0).start(source);
     assert_eq!(scene.wait(1).all("Parcel")[0].position(), vec2(50.0, 20.0));
     assert_eq!(scene.wait(10).all("Parcel")[0].position(), vec2(19.0, 20.0));
 }
@@ -184,11 +188,11 @@ fn what_a_bone_holds_through_a_wall_is_dropped_on_the_near_side() {
 #[test]
 fn the_side_of_a_brawl_does_not_push_a_player_through_a_wall() {
     let room = Rect { min: vec2(-200.0, -10.0), max: vec2(2.0, 200.0) };
-    let arena = Arena::flat().slab((-8.0, 0.0), (-7.0, 100.0));
+    let arena = Arena::flat().solid_rect((-8.0, 0.0), (-7.0, 100.0));
     let arena = arena.level(|level| level.brawls.push(room)).place("Post", -150.0, 0.0).in_wave(1);
     let source = "entity Post {}
                   entity Blinker: Fighter { var age = 0; on tick { age += 1; if age == 60 { position.x = 40 } } }";
-    let mut scene = arena.with("Blinker", -100.0, 0.0).start(source);
+    let mut scene = arena.fighter("Blinker", -100.0, 0.0).start(source);
     assert!(scene.wait(80).world.progress().brawl.is_some());
     assert_near(scene.position(0).x, 0.0);
 }

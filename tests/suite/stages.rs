@@ -245,7 +245,7 @@ fn damage_and_play(map: &str) {
         let reading = read(&damaged.concat());
         assert_eq!(reading.stage.is_none(), report(&reading).contains("error: "), "seed {seed}");
         if let Some(stage) = reading.stage {
-            assert_eq!(passframe_stages::past_limits(&stage), None, "seed {seed}");
+            assert_eq!(passframe_stages::limit_violation(&stage), None, "seed {seed}");
             let fighters = [program.library_kind("Fighter").unwrap(); 2];
             let mut scene = Scene::new(program.clone(), MatchConfig::new(stage, fighters));
             let mut masher = Masher::new(seed);

@@ -8,14 +8,14 @@ use crate::assert_near;
 
 /// Teeth 60 wide and 24 high, over a floor.
 fn hills() -> Arena {
-    (-20_i8..20)
-        .map(|tooth| f32::from(tooth) * 60.0)
-        .fold(Arena::flat(), |arena, x| arena.solid(&[(x, 0.0), (x + 60.0, 0.0), (x + 30.0, 24.0)]))
+    (-20_i8..20).map(|tooth| f32::from(tooth) * 60.0).fold(Arena::flat(), |arena, x| {
+        arena.solid_polygon(&[(x, 0.0), (x + 60.0, 0.0), (x + 30.0, 24.0)])
+    })
 }
 
 #[test]
 fn a_runner_sticks_to_slopes_and_keeps_its_speed() {
-    let mut scene = hills().with("Fighter", 0.0, 6.0).start("");
+    let mut scene = hills().fighter("Fighter", 0.0, 6.0).start("");
     scene.wait_for(0, "Idle");
     let start = scene.hold(30, [&[Right]]).position(0).x;
     for _ in 0..100 {
@@ -26,8 +26,8 @@ fn a_runner_sticks_to_slopes_and_keeps_its_speed() {
 
 #[test]
 fn a_fighter_tilts_with_a_slope_and_does_not_slide_down_it() {
-    let arena = Arena::empty().solid(&[(-100.0, -25.0), (100.0, -25.0), (100.0, 25.0)]);
-    let mut scene = arena.with("Fighter", 0.0, 9.0).start("");
+    let arena = Arena::empty().solid_polygon(&[(-100.0, -25.0), (100.0, -25.0), (100.0, 25.0)]);
+    let mut scene = arena.fighter("Fighter", 0.0, 9.0).start("");
     let rest = scene.wait(30).position(0);
     assert_eq!((rest.x, scene.wait(300).position(0)), (0.0, rest));
     let lean = scene.fighter(0).pose().bone(0).matrix2.x_axis.to_angle().to_degrees();
@@ -37,7 +37,7 @@ fn a_fighter_tilts_with_a_slope_and_does_not_slide_down_it() {
 #[test]
 fn no_move_is_cut_short_by_a_slope_or_a_moving_platform() {
     let lift = |by| Arena::empty().platform(-900.0, 900.0, 0.0).moving(by, 20);
-    let slab = Arena::empty().slab((-900.0, -20.0), (900.0, 0.0)).moving((90.0, -150.0), 20);
+    let slab = Arena::empty().solid_rect((-900.0, -20.0), (900.0, 0.0)).moving((90.0, -150.0), 20);
     let arenas = [hills(), lift((0.0, 200.0)), lift((0.0, -200.0)), lift((150.0, 60.0)), slab];
     let moves: [(&[Button], &[Button]); 5] = [
         (&[], &[Strong]),
@@ -48,7 +48,7 @@ fn no_move_is_cut_short_by_a_slope_or_a_moving_platform() {
     ];
     for (lead, press) in moves {
         let frames = |arena: &Arena| {
-            let mut scene = arena.clone().with("Fighter", 0.0, 6.0).start("");
+            let mut scene = arena.clone().fighter("Fighter", 0.0, 6.0).start("");
             scene.wait_for(0, "Idle");
             scene.hold(20, [lead]).tap(press);
             let see = |_| {
@@ -68,8 +68,9 @@ fn no_move_is_cut_short_by_a_slope_or_a_moving_platform() {
 fn a_rider_keeps_its_place_on_a_platform_even_in_hitlag() {
     let arena = Arena::empty().platform(-60.0, 60.0, 0.0).moving((130.0, -70.0), 45);
     let mut scene = arena.duel(["Fighter", "B"], 22.0).start("entity B: Fighter { armor = 999 }");
-    let place =
-        |scene: &Scene| scene.position(1) - scene.simulation.ground(&scene.world).offset(Some(0));
+    let place = |scene: &Scene| {
+        scene.position(1) - scene.simulation.terrain(&scene.world).route_offset(Some(0))
+    };
     let start = place(&scene);
     for tick in 0..200 {
         scene.tap(if tick % 30 == 0 { &[Attack] } else { &[] });
@@ -80,18 +81,18 @@ fn a_rider_keeps_its_place_on_a_platform_even_in_hitlag() {
 
 #[test]
 fn moving_ground_shoves_and_picks_up() {
-    let wall = Arena::flat().slab((-60.0, 0.0), (-40.0, 90.0)).moving((200.0, 0.0), 20);
-    assert_near(wall.with("Fighter", 0.0, 0.0).start("").wait(25).position(0).x, 167.0);
+    let wall = Arena::flat().solid_rect((-60.0, 0.0), (-40.0, 90.0)).moving((200.0, 0.0), 20);
+    assert_near(wall.fighter("Fighter", 0.0, 0.0).start("").wait(25).position(0).x, 167.0);
     let lift = Arena::flat().platform(-30.0, 30.0, -40.0).moving((0.0, 240.0), 20);
-    assert_near(lift.with("Fighter", 0.0, 0.0).start("").wait(19).position(0).y, 200.0);
+    assert_near(lift.fighter("Fighter", 0.0, 0.0).start("").wait(19).position(0).y, 200.0);
 }
 
 #[test]
 fn nothing_tunnels_out_of_a_cage_of_wires_at_any_speed() {
     let corners = [(-80.0, -60.0), (70.0, -70.0), (110.0, 20.0), (0.0, 120.0), (-100.0, 50.0)];
     let wires = || corners.into_iter().zip(corners.into_iter().cycle().skip(1));
-    let cage = wires().fold(Arena::empty(), |arena, (from, to)| arena.solid(&[from, to]));
-    let mut scene = cage.with("Ball", 0.0, 0.0).with("Dot", 0.0, 0.0).start(
+    let cage = wires().fold(Arena::empty(), |arena, (from, to)| arena.solid_polygon(&[from, to]));
+    let mut scene = cage.fighter("Ball", 0.0, 0.0).fighter("Dot", 0.0, 0.0).start(
         "entity Ball: Fighter {
              on tick { if chance(0.3) { launch = direction(random(0.0, 360.0)) * random(1.0, 100.0) * random(0.1, 1000.0) } }
          }

@@ -6,7 +6,7 @@ use passframe_tests::{Arena, Scene};
 
 /// `t` is the tick. The entity's own `done` must not confuse the tree.
 fn thinker(tree: &str) -> Scene {
-    Arena::flat().with("A", 0.0, 0.0).start(&format!(
+    Arena::flat().fighter("A", 0.0, 0.0).start(&format!(
         "entity A {{
             start = Think
             var t = 0
@@ -69,7 +69,7 @@ fn each_node_does_as_the_manual_says() {
 #[test]
 fn the_debug_view_has_each_node_with_its_state() {
     let scene = thinker("selector {\n when t > 5 { play Swing } // later\n always { t += 0 } }");
-    let nodes: Vec<_> = scene.fighter(0).tree().unwrap().collect();
+    let nodes: Vec<_> = scene.fighter(0).tree_nodes().unwrap().collect();
     assert_eq!(
         nodes,
         [
@@ -84,6 +84,6 @@ fn the_debug_view_has_each_node_with_its_state() {
 
 #[test]
 fn the_words_of_a_tree_are_still_free_as_names() {
-    let mut scene = Arena::flat().with("A", 0.0, 0.0).start("fn when(until: int) { log(until) }\nentity A { var race = 1; on tick { race += 1; when(race) } }");
+    let mut scene = Arena::flat().fighter("A", 0.0, 0.0).start("fn when(until: int) { log(until) }\nentity A { var race = 1; on tick { race += 1; when(race) } }");
     assert_eq!(scene.wait(1).logs(), ["2", "3"]);
 }

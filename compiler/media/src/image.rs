@@ -6,7 +6,7 @@ use glam::{UVec2, uvec2};
 use png::{ColorType, DecodingError, Transformations};
 
 use crate::unsupported::misnamed;
-use crate::{Budget, CUT_SHORT, Read};
+use crate::{Budget, CUT_SHORT, MediaResult};
 
 /// sRGB with straight alpha, in rows from the top.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -42,7 +42,7 @@ impl Image {
         }
     }
 
-    pub fn from_png(bytes: &[u8], budget: &mut Budget) -> Read<Image> {
+    pub fn from_png(bytes: &[u8], budget: &mut Budget) -> MediaResult<Image> {
         if let Some(why) = misnamed(bytes, "PNG") {
             return Err(why);
         }

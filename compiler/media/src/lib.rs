@@ -21,11 +21,11 @@ mod unsupported;
 pub use image::Image;
 pub use limits::Budget;
 pub use lut::Lut;
-pub use sheet::{Sheet, Slice, Tag};
+pub use sheet::{Slice, SpriteSheet, Tag};
 pub use sound::{Sound, SoundFile};
-pub use unsupported::Unsupported;
+pub use unsupported::UnsupportedMedia;
 
-pub type Read<T> = Result<T, String>;
+pub type MediaResult<T> = Result<T, String>;
 
 const CUT_SHORT: &str = "is cut short";
 
@@ -40,7 +40,7 @@ pub enum Format {
 
 impl Format {
     /// The format, and the name without its folder or its ending.
-    pub fn of(path: &str) -> Option<(Format, &str)> {
+    pub fn from_path(path: &str) -> Option<(Format, &str)> {
         const ENDINGS: [(&str, Format); 6] = [
             (".lut.png", Format::Lut),
             (".png", Format::Png),

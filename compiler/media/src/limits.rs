@@ -2,7 +2,7 @@
 
 use glam::UVec2;
 
-use crate::Read;
+use crate::MediaResult;
 
 /// Pixels along a side of one frame. Any frame then fits on a page of an atlas.
 pub const FRAME_SIDE: u32 = 1024;
@@ -24,7 +24,7 @@ pub const SAMPLES: u64 = 16 << 20;
 pub struct Budget {
     pixels: u64,
     samples: u64,
-    has_run_out: bool,
+    is_exhausted: bool,
 }
 
 impl Budget {
@@ -33,19 +33,19 @@ impl Budget {
     }
 
     /// Whether it has refused an image.
-    pub fn has_run_out(&self) -> bool {
-        self.has_run_out
+    pub fn is_exhausted(&self) -> bool {
+        self.is_exhausted
     }
 
     /// Pixels that are drawn into a frame take time but are not kept, so they count an eighth.
-    pub(crate) fn spend_drawing(&mut self, size: UVec2) -> Read<()> {
+    pub(crate) fn spend_drawing(&mut self, size: UVec2) -> MediaResult<()> {
         self.spend_pixels(size.with_y(size.y.div_ceil(8)), 1)
     }
 
-    pub(crate) fn spend_pixels(&mut self, size: UVec2, count: usize) -> Read<()> {
+    pub(crate) fn spend_pixels(&mut self, size: UVec2, count: usize) -> MediaResult<()> {
         let pixels = size.as_u64vec2().element_product().saturating_mul(count as u64);
         if pixels > PIXELS - self.pixels {
-            self.has_run_out = true;
+            self.is_exhausted = true;
             return Err(format!(
                 "is too large: all of a moveset's images can have {PIXELS} pixels"
             ));
@@ -54,7 +54,7 @@ impl Budget {
         Ok(())
     }
 
-    pub(crate) fn spend_samples(&mut self, samples: usize) -> Read<()> {
+    pub(crate) fn spend_samples(&mut self, samples: usize) -> MediaResult<()> {
         if samples as u64 > SAMPLES - self.samples {
             return Err(format!(
                 "is too long: all of a moveset's sounds can have {SAMPLES} samples, or about 6 minutes"
@@ -65,7 +65,7 @@ impl Budget {
     }
 }
 
-pub(crate) fn check_frames(size: UVec2, count: usize) -> Read<()> {
+pub(crate) fn check_frames(size: UVec2, count: usize) -> MediaResult<()> {
     if size.min_element() == 0 || size.max_element() > FRAME_SIDE {
         let UVec2 { x, y } = size;
         return Err(format!(

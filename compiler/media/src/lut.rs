@@ -2,7 +2,7 @@
 
 use glam::{UVec3, Vec3, uvec2, uvec3};
 
-use crate::{Budget, Image, Read};
+use crate::{Budget, Image, MediaResult};
 
 /// A row of square tiles. Within a tile red grows to the right and green downward, and blue grows
 /// from one tile to the next.
@@ -25,7 +25,7 @@ impl Lut {
         Lut::new(size, |color| color)
     }
 
-    pub fn from_png(bytes: &[u8], budget: &mut Budget) -> Read<Lut> {
+    pub fn from_png(bytes: &[u8], budget: &mut Budget) -> MediaResult<Lut> {
         let image = Image::from_png(bytes, budget)?;
         let (width, height) = image.size.into();
         match Lut::SIZES.contains(&height) && width == height * height {

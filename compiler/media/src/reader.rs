@@ -1,6 +1,6 @@
 //! Numbers and runs of bytes, taken from the front of a slice.
 
-use crate::Read;
+use crate::MediaResult;
 
 /// Little-endian unless it is made with [`Reader::big_endian`].
 #[derive(Clone, Copy)]
@@ -25,23 +25,23 @@ impl<'a> Reader<'a> {
         self.rest
     }
 
-    pub(crate) fn take(&mut self, count: usize) -> Read<&'a [u8]> {
+    pub(crate) fn take(&mut self, count: usize) -> MediaResult<&'a [u8]> {
         let taken = self.rest.split_off(..count);
         taken.ok_or_else(|| self.overrun.into())
     }
 
-    pub(crate) fn skip(&mut self, count: usize) -> Read<()> {
+    pub(crate) fn skip(&mut self, count: usize) -> MediaResult<()> {
         self.take(count).map(drop)
     }
 
-    pub(crate) fn array<const N: usize>(&mut self) -> Read<[u8; N]> {
+    pub(crate) fn array<const N: usize>(&mut self) -> MediaResult<[u8; N]> {
         let mut array = [0; N];
         array.copy_from_slice(self.take(N)?);
         Ok(array)
     }
 
     /// The bytes of a number, least significant first.
-    fn number<const N: usize>(&mut self) -> Read<[u8; N]> {
+    fn number<const N: usize>(&mut self) -> MediaResult<[u8; N]> {
         let mut bytes = self.array()?;
         if self.is_big_endian {
             bytes.reverse();
@@ -49,27 +49,27 @@ impl<'a> Reader<'a> {
         Ok(bytes)
     }
 
-    pub(crate) fn u8(&mut self) -> Read<u8> {
+    pub(crate) fn u8(&mut self) -> MediaResult<u8> {
         self.number().map(u8::from_le_bytes)
     }
 
-    pub(crate) fn u16(&mut self) -> Read<u16> {
+    pub(crate) fn u16(&mut self) -> MediaResult<u16> {
         self.number().map(u16::from_le_bytes)
     }
 
-    pub(crate) fn i16(&mut self) -> Read<i16> {
+    pub(crate) fn i16(&mut self) -> MediaResult<i16> {
         self.number().map(i16::from_le_bytes)
     }
 
-    pub(crate) fn u32(&mut self) -> Read<u32> {
+    pub(crate) fn u32(&mut self) -> MediaResult<u32> {
         self.number().map(u32::from_le_bytes)
     }
 
-    pub(crate) fn i32(&mut self) -> Read<i32> {
+    pub(crate) fn i32(&mut self) -> MediaResult<i32> {
         self.number().map(i32::from_le_bytes)
     }
 
-    pub(crate) fn u64(&mut self) -> Read<u64> {
+    pub(crate) fn u64(&mut self) -> MediaResult<u64> {
         self.number().map(u64::from_le_bytes)
     }
 }

@@ -3,10 +3,10 @@
 use glam::{UVec2, Vec2, uvec2};
 
 use crate::limits::check_frames;
-use crate::{Budget, Format, Image, Read, aseprite};
+use crate::{Budget, Format, Image, MediaResult, aseprite};
 
 #[derive(Clone, Debug, Default)]
-pub struct Sheet {
+pub struct SpriteSheet {
     /// Never empty, and all of one size.
     pub frames: Vec<Image>,
     pub tags: Vec<Tag>,
@@ -30,17 +30,17 @@ pub struct Slice {
     pub points: Vec<Vec2>,
 }
 
-impl Sheet {
+impl SpriteSheet {
     /// Reads one Aseprite file, or PNG files in order, each cut into frames of the size `cell`. An
     /// error starts with the name of the file.
     pub fn read<'a>(
         files: impl IntoIterator<Item = (&'a str, &'a [u8])>,
         cell: Option<UVec2>,
         budget: &mut Budget,
-    ) -> Read<Sheet> {
-        let mut sheet = Sheet::default();
+    ) -> MediaResult<SpriteSheet> {
+        let mut sheet = SpriteSheet::default();
         for (name, bytes) in files {
-            let read = match Format::of(name) {
+            let read = match Format::from_path(name) {
                 Some((Format::Aseprite, _)) => aseprite::read(bytes, budget).map(|all| sheet = all),
                 _ => Image::from_png(bytes, budget).and_then(|image| sheet.add(&image, cell)),
             };
@@ -76,7 +76,7 @@ impl Sheet {
     }
 
     /// Cells go left to right, and then down.
-    fn add(&mut self, image: &Image, cell: Option<UVec2>) -> Read<()> {
+    fn add(&mut self, image: &Image, cell: Option<UVec2>) -> MediaResult<()> {
         let by = |size: UVec2| format!("{} by {}", size.x, size.y);
         let cell = cell.unwrap_or(image.size);
         check_frames(cell, 0)?;

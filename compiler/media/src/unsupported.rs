@@ -3,7 +3,7 @@
 
 /// What a file in such a format was probably meant to be.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Unsupported {
+pub enum UnsupportedMedia {
     Sound,
     Image,
     Grade,
@@ -54,18 +54,18 @@ const IMAGE_ENDINGS: &[&str] = &[
 
 const GRADE_ENDINGS: &[&str] = &["3dl", "acv", "clf", "csp", "cube", "look", "lut", "spi3d"];
 
-impl Unsupported {
+impl UnsupportedMedia {
     /// What it was meant to be going by its name, and that name without its folder or its ending.
-    pub fn of(path: &str) -> Option<(Unsupported, &str)> {
+    pub fn from_path(path: &str) -> Option<(UnsupportedMedia, &str)> {
         let (stem, ending) = path.rsplit('/').next()?.rsplit_once('.')?;
         let is_among = |known: &[&str]| known.iter().any(|it| ending.eq_ignore_ascii_case(it));
         let grade_stem = stem.strip_suffix(".lut");
         if is_among(SOUND_ENDINGS) {
-            Some((Unsupported::Sound, stem))
+            Some((UnsupportedMedia::Sound, stem))
         } else if is_among(GRADE_ENDINGS) || is_among(IMAGE_ENDINGS) && grade_stem.is_some() {
-            Some((Unsupported::Grade, grade_stem.unwrap_or(stem)))
+            Some((UnsupportedMedia::Grade, grade_stem.unwrap_or(stem)))
         } else {
-            is_among(IMAGE_ENDINGS).then_some((Unsupported::Image, stem))
+            is_among(IMAGE_ENDINGS).then_some((UnsupportedMedia::Image, stem))
         }
     }
 }

@@ -7,12 +7,12 @@ use std::collections::BTreeSet;
 use lsp_types::*;
 
 use super::Analysis;
-use super::describe::{Sort, Symbol, describe, markdown};
-use crate::context::{CURSOR, Context};
-use crate::model::{Art, Target};
-use crate::pipeline::{front, on_deep_stack};
+use super::describe::{Symbol, SymbolCategory, describe, markdown};
+use crate::context::{COMPLETION_MARKER, Context};
+use crate::model::{AssetKind, Definition};
+use crate::pipeline::{run_front_end, run_on_large_stack};
 use crate::source::Span;
-use crate::syntax::{Token, tokens};
+use crate::syntax::{Token, raw_tokens};
 
 /// What may be missing from the end of a line: nothing, a block, a value, or a function's brackets too.
 const ENDINGS: [&str; 4] = ["", " {}", " = 0", "() {}"];
@@ -29,12 +29,12 @@ struct Call<'s> {
 
 fn closers(text: &str) -> String {
     let mut open = Vec::new();
-    for (token, _) in tokens(text) {
+    for (token, _) in raw_tokens(text) {
         match token {
-            Token::Sign("(") => open.push(')'),
-            Token::Sign("[") => open.push(']'),
-            Token::Sign(")" | "]") => _ = open.pop(),
-            Token::Text(quoted) if quoted.len() == 1 || !quoted.ends_with('"') => open.push('"'),
+            Token::Punct("(") => open.push(')'),
+            Token::Punct("[") => open.push(']'),
+            Token::Punct(")" | "]") => _ = open.pop(),
+            Token::Str(quoted) if quoted.len() == 1 || !quoted.ends_with('"') => open.push('"'),
             _ => {}
         }
     }
@@ -52,8 +52,8 @@ impl Analysis<'_> {
             point.file,
             start..file.text.len() - after.trim_start_matches(is_letter).len(),
         );
-        let in_other = tokens(before).last().is_some_and(|(token, range)| {
-            matches!(token, Token::Comment | Token::Dashes)
+        let in_other = raw_tokens(before).last().is_some_and(|(token, range)| {
+            matches!(token, Token::Comment | Token::DoubleDash)
                 || matches!(token, Token::Number(_)) && range.end == before.len()
         });
         (!in_other).then_some(word)
@@ -62,7 +62,7 @@ impl Analysis<'_> {
     /// Checks the moveset with [`CURSOR`] in place of a word, until `found` finds something.
     fn with_cursor<T>(&self, word: Span, found: impl Fn(Context) -> Option<T>) -> Option<T> {
         let file = self.model.sources.file(word.file);
-        let line = file.line(word.start);
+        let line = file.line_number(word.start);
         let end = file.line_start(line) + file.line_text(line).len();
         let (before, after) = (&file.text[..word.start], &file.text[word.end..end]);
         // What follows may close the block that the cursor is in, as in `sfx { sound("| }`.
@@ -73,15 +73,16 @@ impl Analysis<'_> {
             code.find([';', '}']).unwrap_or(code.len())
         });
         let inside = inside.trim_end();
-        let unclosed = closers(&[file.line_up_to(word.start), CURSOR, inside].concat());
+        let unclosed = closers(&[file.line_up_to(word.start), COMPLETION_MARKER, inside].concat());
         let tries = ENDINGS.map(|ending| (&unclosed[..], ending)).into_iter().chain([("", "")]);
         tries.into_iter().find_map(|(closers, ending)| {
             let mut moveset = self.moveset.clone();
             moveset.add(
                 &file.name,
-                [before, CURSOR, inside, closers, ending, outside, &file.text[end..]].concat(),
+                [before, COMPLETION_MARKER, inside, closers, ending, outside, &file.text[end..]]
+                    .concat(),
             );
-            found(on_deep_stack(|| front(&moveset, Some(self.library)).0))
+            found(run_on_large_stack(|| run_front_end(&moveset, Some(self.library)).0))
         })
     }
 
@@ -92,15 +93,22 @@ impl Analysis<'_> {
             closers(file.line_up_to(word.start)).starts_with('"'),
             file.text[word.end..].chars().next(),
         );
-        let item = |(order, (target, symbol)): (usize, (&Target, Symbol))| {
-            let Symbol { name, sort, signature, doc, .. } = symbol;
+        let item = |(order, (target, symbol)): (usize, (&Definition, Symbol))| {
+            let Symbol { name, category: sort, signature, doc, .. } = symbol;
             let new_text = match (target, sort) {
-                (Target::Art(Art::Sound | Art::Particle | Art::Palette | Art::Grade, ..), _)
-                    if !in_quotes && !file.name.ends_with(".rig") =>
-                {
+                (
+                    Definition::Asset(
+                        AssetKind::Sound
+                        | AssetKind::Particle
+                        | AssetKind::Palette
+                        | AssetKind::Grade,
+                        ..,
+                    ),
+                    _,
+                ) if !in_quotes && !file.name.ends_with(".rig") => {
                     format!("{name:?}")
                 }
-                (_, Sort::Parameter) if next != Some(':') => format!("{name}: "),
+                (_, SymbolCategory::Parameter) if next != Some(':') => format!("{name}: "),
                 _ => name.clone(),
             };
             CompletionItem {
@@ -114,43 +122,50 @@ impl Analysis<'_> {
                 ..CompletionItem::default()
             }
         };
-        let at_top = word.start == file.line_start(file.line(word.start));
-        self.with_cursor(word, |Context { model, mut offered, .. }| {
+        let at_top = word.start == file.line_start(file.line_number(word.start));
+        self.with_cursor(word, |Context { model, completions: mut offered, .. }| {
             if offered.is_empty() && at_top {
-                offered = TOP_LEVEL.map(Target::Keyword).into();
+                offered = TOP_LEVEL.map(Definition::Keyword).into();
             }
             let (mut all, mut seen) = (
                 offered.iter().map(|target| (target, describe(&model, target))).collect::<Vec<_>>(),
                 BTreeSet::new(),
             );
             all.retain(|(_, symbol)| {
-                symbol.name != CURSOR && seen.insert((symbol.name.clone(), symbol.sort))
+                symbol.name != COMPLETION_MARKER
+                    && seen.insert((symbol.name.clone(), symbol.category))
             });
             // Where a type has names of its own, such as the buttons, they are what is wanted.
             all.sort_by_key(|(_, symbol)| {
-                (!matches!(symbol.sort, Sort::Name | Sort::Action | Sort::Subaction), symbol.sort)
+                (
+                    !matches!(
+                        symbol.category,
+                        SymbolCategory::Name | SymbolCategory::Action | SymbolCategory::Subaction
+                    ),
+                    symbol.category,
+                )
             });
             (!all.is_empty()).then(|| all.into_iter().enumerate().map(item).collect())
         })
     }
 
-    pub fn signature(&self, uri: &Uri, position: Position) -> Option<SignatureHelp> {
+    pub fn signature_help(&self, uri: &Uri, position: Position) -> Option<SignatureHelp> {
         let point = self.point(uri, position)?;
         let (mut open, mut word) = (Vec::<Option<Call>>::new(), None);
-        for (token, range) in tokens(&self.model.sources.file(point.file).text[..point.start]) {
+        for (token, range) in raw_tokens(&self.model.sources.file(point.file).text[..point.start]) {
             match (token, open.last_mut().and_then(Option::as_mut)) {
-                (Token::Sign("(" | "["), _) => {
+                (Token::Punct("(" | "["), _) => {
                     open.push(word.map(|(_, callee)| Call { callee, commas: 0, argument: None }))
                 }
-                (Token::Sign(")" | "]"), _) => _ = open.pop(),
-                (Token::Sign("{" | "}"), _) => open.clear(),
-                (Token::Sign(","), Some(call)) => {
+                (Token::Punct(")" | "]"), _) => _ = open.pop(),
+                (Token::Punct("{" | "}"), _) => open.clear(),
+                (Token::Punct(","), Some(call)) => {
                     (call.commas, call.argument) = (call.commas + 1, None)
                 }
-                (Token::Sign(":"), Some(call)) => call.argument = word.map(|(name, _)| name),
+                (Token::Punct(":"), Some(call)) => call.argument = word.map(|(name, _)| name),
                 _ => {}
             }
-            word = if let Token::Word(word) = token { Some((word, range.start)) } else { None };
+            word = if let Token::Ident(word) = token { Some((word, range.start)) } else { None };
         }
         let call = open.into_iter().flatten().next_back()?;
         let place = self.word_at(point).unwrap_or(point);
@@ -169,7 +184,7 @@ impl Analysis<'_> {
                 let callee = mentions.iter().find(|mention| {
                     (mention.span.file, mention.span.start) == (point.file, call.callee)
                 })?;
-                Some(describe(&model, &callee.target))
+                Some(describe(&model, &callee.definition))
             },
         )?;
 
@@ -205,17 +220,17 @@ impl Analysis<'_> {
     }
 }
 
-fn kind(sort: Sort) -> CompletionItemKind {
+fn kind(sort: SymbolCategory) -> CompletionItemKind {
     match sort {
-        Sort::Parameter => CompletionItemKind::PROPERTY,
-        Sort::Local => CompletionItemKind::VARIABLE,
-        Sort::Name => CompletionItemKind::ENUM_MEMBER,
-        Sort::Variable => CompletionItemKind::FIELD,
-        Sort::Constant => CompletionItemKind::CONSTANT,
-        Sort::Function => CompletionItemKind::FUNCTION,
-        Sort::Action | Sort::Subaction => CompletionItemKind::METHOD,
-        Sort::Hook => CompletionItemKind::EVENT,
-        Sort::Type => CompletionItemKind::CLASS,
-        Sort::Keyword => CompletionItemKind::KEYWORD,
+        SymbolCategory::Parameter => CompletionItemKind::PROPERTY,
+        SymbolCategory::Local => CompletionItemKind::VARIABLE,
+        SymbolCategory::Name => CompletionItemKind::ENUM_MEMBER,
+        SymbolCategory::Variable => CompletionItemKind::FIELD,
+        SymbolCategory::Constant => CompletionItemKind::CONSTANT,
+        SymbolCategory::Function => CompletionItemKind::FUNCTION,
+        SymbolCategory::Action | SymbolCategory::Subaction => CompletionItemKind::METHOD,
+        SymbolCategory::Hook => CompletionItemKind::EVENT,
+        SymbolCategory::Type => CompletionItemKind::CLASS,
+        SymbolCategory::Keyword => CompletionItemKind::KEYWORD,
     }
 }

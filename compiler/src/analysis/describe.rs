@@ -1,16 +1,16 @@
 //! What there is to say about a name: for hovering, completion, signatures and the reference.
 
 use lsp_types::{Hover, HoverContents, MarkupContent, MarkupKind, Position, Uri};
-use passframe_runtime::builtins::{Access, Builtin, Class, FIELDS};
+use passframe_runtime::builtins::{Access, Builtin, BuiltinClass, ENGINE_FIELDS};
 
 use super::{Analysis, declarations};
 use crate::Library;
-use crate::diagnostic::wording::count;
+use crate::diagnostic::wording::pluralize;
 use crate::model::*;
 use crate::source::Span;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Sort {
+pub enum SymbolCategory {
     Parameter,
     Local,
     /// A button, a bone, a sound, an enum's member and their like.
@@ -27,7 +27,7 @@ pub enum Sort {
 
 pub struct Symbol {
     pub name: String,
-    pub sort: Sort,
+    pub category: SymbolCategory,
     /// As a declaration of it would read.
     pub signature: String,
     /// Markdown.
@@ -39,9 +39,11 @@ pub struct Symbol {
 /// Each declaration of the library, in the order written, with the name of its file.
 pub fn library_symbols(library: &Library) -> Vec<(&str, Symbol)> {
     let model = &library.model;
-    let shared = declarations(model).filter(|target| !matches!(target, Target::Value(Value::Field(id)) if model[*id].owner.action.is_some()));
+    let shared = declarations(model).filter(|target| !matches!(target, Definition::Value(NamedValue::Field(id)) if model[*id].owner.action.is_some()));
     let mut all: Vec<_> = shared
-        .filter_map(|target| Some((model.versions(&target)?.latest, describe(model, &target))))
+        .filter_map(|target| {
+            Some((model.declaration_spans(&target)?.latest, describe(model, &target)))
+        })
         .collect();
     all.sort_by_key(|each| each.0);
     all.into_iter()
@@ -52,7 +54,7 @@ pub fn library_symbols(library: &Library) -> Vec<(&str, Symbol)> {
 /// The `///` lines above a declaration, or else a comment after it.
 fn comment(model: &Model, name: Span) -> String {
     let file = model.sources.file(name.file);
-    let line = file.line(name.start);
+    let line = file.line_number(name.start);
     let above = (1..line).rev().map_while(|line| file.line_text(line).trim().strip_prefix("///"));
     let mut lines: Vec<_> = above.map(str::trim).collect();
     lines.reverse();
@@ -71,30 +73,34 @@ fn rest_of_line(model: &Model, name: Span) -> &str {
 
 fn of_builtin(builtin: &Builtin) -> Symbol {
     let class = match builtin.class {
-        Class::Query => "",
-        Class::Lasting => "\n\n*Lasting:* it applies in a skipped frame too.",
-        Class::Once => "\n\n*Once:* it is dropped in a skipped frame.",
+        BuiltinClass::Query => "",
+        BuiltinClass::Lasting => "\n\n*Lasting:* it applies in a skipped frame too.",
+        BuiltinClass::Once => "\n\n*Once:* it is dropped in a skipped frame.",
     };
     Symbol {
         name: builtin.name.into(),
-        sort: if builtin.property { Sort::Variable } else { Sort::Function },
+        category: if builtin.is_property {
+            SymbolCategory::Variable
+        } else {
+            SymbolCategory::Function
+        },
         signature: builtin.to_string(),
         doc: format!("{}{class}", builtin.doc),
         parameters: builtin
             .parameters
             .iter()
-            .map(|each| (builtin.spell(each), each.doc.into()))
+            .map(|each| (builtin.format_parameter(each), each.doc.into()))
             .collect(),
     }
 }
 
-pub(super) fn describe(model: &Model, target: &Target) -> Symbol {
-    let versions = model.versions(target);
+pub(super) fn describe(model: &Model, target: &Definition) -> Symbol {
+    let versions = model.declaration_spans(target);
     let (name, rest) = versions
         .map_or(("", ""), |at| (model.sources.text(at.latest), rest_of_line(model, at.latest)));
     let plain = |sort, name: &str, signature: String, doc: &str| Symbol {
         name: name.into(),
-        sort,
+        category: sort,
         signature,
         doc: doc.into(),
         parameters: Vec::new(),
@@ -105,14 +111,15 @@ pub(super) fn describe(model: &Model, target: &Target) -> Symbol {
             .flat_map(|at| [at.latest, at.original])
             .map(|at| comment(model, at));
         // What was said of a move that has been replaced is no longer true.
-        let doc =
-            comments.take(if sort == Sort::Subaction { 1 } else { 2 }).find(|doc| !doc.is_empty());
+        let doc = comments
+            .take(if sort == SymbolCategory::Subaction { 1 } else { 2 })
+            .find(|doc| !doc.is_empty());
         plain(sort, name, signature, &doc.unwrap_or_default())
     };
     let with_value = |word: &str, ty: &Ty| {
         let value =
             rest.split_once('=').map(|parts| format!(" ={}", parts.1)).filter(|_| !word.is_empty());
-        format!("{word}{name}: {}{}", model.spell(ty), value.unwrap_or_default())
+        format!("{word}{name}: {}{}", model.format_type(ty), value.unwrap_or_default())
     };
     let callable = |sort, word: &str, signature: Option<&Signature>| {
         let each = signature.iter().flat_map(|signature| &signature.parameters);
@@ -120,16 +127,16 @@ pub(super) fn describe(model: &Model, target: &Target) -> Symbol {
             format!(
                 "{}: {}{}",
                 name.text,
-                model.spell(ty),
+                model.format_type(ty),
                 if default.is_some() { " = …" } else { "" }
             )
         });
         let parameters: Vec<_> = each.collect();
         let list = Some(format!("({})", parameters.join(", ")))
-            .filter(|_| sort == Sort::Function || !parameters.is_empty());
+            .filter(|_| sort == SymbolCategory::Function || !parameters.is_empty());
         let result = signature
-            .filter(|signature| signature.result != Ty::Nothing)
-            .map(|signature| format!(" -> {}", model.spell(&signature.result)));
+            .filter(|signature| signature.result != Ty::Void)
+            .map(|signature| format!(" -> {}", model.format_type(&signature.result)));
         let signature =
             format!("{word} {name}{}{}", list.unwrap_or_default(), result.unwrap_or_default());
         Symbol {
@@ -138,63 +145,81 @@ pub(super) fn describe(model: &Model, target: &Target) -> Symbol {
         }
     };
     match *target {
-        Target::Local(_, ref ty) => plain(Sort::Local, name, with_value("", ty), ""),
-        Target::Parameter(_, ref ty) => plain(Sort::Parameter, name, with_value("", ty), ""),
-        Target::Value(Value::Constant(id)) => {
-            declared(Sort::Constant, with_value("const ", &model[id].ty))
+        Definition::Local(_, ref ty) => plain(SymbolCategory::Local, name, with_value("", ty), ""),
+        Definition::Parameter(_, ref ty) => {
+            plain(SymbolCategory::Parameter, name, with_value("", ty), "")
         }
-        Target::Value(Value::Field(id)) => {
+        Definition::Value(NamedValue::Constant(id)) => {
+            declared(SymbolCategory::Constant, with_value("const ", &model[id].ty))
+        }
+        Definition::Value(NamedValue::Field(id)) => {
             let word = match model[id].access {
                 Access::Flag => "flag ",
                 Access::Var => "var ",
                 Access::ReadOnly => "",
             };
-            match FIELDS.iter().find(|field| versions.is_none() && field.name == model[id].name) {
+            match ENGINE_FIELDS
+                .iter()
+                .find(|field| versions.is_none() && field.name == model[id].name)
+            {
                 Some(field) => {
-                    plain(Sort::Variable, field.name, format!("{word}{field}"), field.doc)
+                    plain(SymbolCategory::Variable, field.name, format!("{word}{field}"), field.doc)
                 }
-                None => declared(Sort::Variable, with_value(word, &model[id].ty)),
+                None => declared(SymbolCategory::Variable, with_value(word, &model[id].ty)),
             }
         }
-        Target::Function(id) => callable(Sort::Function, "fn", model[id].signature.as_deref()),
-        Target::Action(id) => callable(Sort::Action, "action", model[id].signature.as_deref()),
-        Target::Subaction(id) => {
+        Definition::Function(id) => {
+            callable(SymbolCategory::Function, "fn", model[id].signature.as_deref())
+        }
+        Definition::Action(id) => {
+            callable(SymbolCategory::Action, "action", model[id].signature.as_deref())
+        }
+        Definition::Subaction(id) => {
             let length = model
-                .length(model[id].entity, id)
-                .map(|frames| format!(" // {}", count(frames as usize, "frame")));
+                .subaction_length(model[id].entity, id)
+                .map(|frames| format!(" // {}", pluralize(frames as usize, "frame")));
             declared(
-                Sort::Subaction,
+                SymbolCategory::Subaction,
                 format!("subaction {name}{rest}{}", length.unwrap_or_default()),
             )
         }
-        Target::Type(NamedType::Entity(_)) => declared(Sort::Type, format!("entity {name}{rest}")),
-        Target::Type(NamedType::Enum(_)) => declared(Sort::Type, format!("enum {name}")),
-        Target::Rig(_) => declared(Sort::Type, format!("rig {name}{rest}")),
-        Target::Member(id, _) => declared(Sort::Name, format!("{}.{name}", model[id].name.text)),
-        Target::Art(sort, ref name, _) => Symbol {
-            name: name.clone(),
-            ..declared(Sort::Name, format!("{} {name}{rest}", sort.word()))
-        },
-        Target::Builtin(builtin) => of_builtin(builtin),
-        Target::Argument(builtin, parameter) => {
-            plain(Sort::Parameter, parameter.name, builtin.spell(parameter), parameter.doc)
+        Definition::Type(NamedType::Entity(_)) => {
+            declared(SymbolCategory::Type, format!("entity {name}{rest}"))
         }
-        Target::Hook(hook) => {
+        Definition::Type(NamedType::Enum(_)) => {
+            declared(SymbolCategory::Type, format!("enum {name}"))
+        }
+        Definition::Rig(_) => declared(SymbolCategory::Type, format!("rig {name}{rest}")),
+        Definition::EnumMember(id, _) => {
+            declared(SymbolCategory::Name, format!("{}.{name}", model[id].name.text))
+        }
+        Definition::Asset(sort, ref name, _) => Symbol {
+            name: name.clone(),
+            ..declared(SymbolCategory::Name, format!("{} {name}{rest}", sort.name()))
+        },
+        Definition::Builtin(builtin) => of_builtin(builtin),
+        Definition::BuiltinParameter(builtin, parameter) => plain(
+            SymbolCategory::Parameter,
+            parameter.name,
+            builtin.format_parameter(parameter),
+            parameter.doc,
+        ),
+        Definition::Hook(hook) => {
             let details: Vec<_> = hook.details().map(|detail| detail.0).collect();
             let details = Some(format!("({})", details.join(", "))).filter(|_| !details.is_empty());
             plain(
-                Sort::Hook,
+                SymbolCategory::Hook,
                 hook.name(),
                 format!("on {}{}", hook.name(), details.unwrap_or_default()),
                 hook.doc(),
             )
         }
-        Target::Button(button) => {
-            plain(Sort::Name, button.name(), format!("{}: button", button.name()), "")
+        Definition::Button(button) => {
+            plain(SymbolCategory::Name, button.name(), format!("{}: button", button.name()), "")
         }
-        Target::Setting(ref name) => plain(Sort::Parameter, name, name.clone(), ""),
-        Target::Keyword(word) => {
-            plain(Sort::Keyword, word, String::new(), keyword(word).unwrap_or_default())
+        Definition::Setting(ref name) => plain(SymbolCategory::Parameter, name, name.clone(), ""),
+        Definition::Keyword(word) => {
+            plain(SymbolCategory::Keyword, word, String::new(), keyword(word).unwrap_or_default())
         }
     }
 }
@@ -243,7 +268,7 @@ impl Analysis<'_> {
     pub fn hover(&self, uri: &Uri, position: Position) -> Option<Hover> {
         let point = self.point(uri, position)?;
         let (span, text) = match self.mention_at(point) {
-            Some(Mention { span, target }) => {
+            Some(NameRef { span, definition: target }) => {
                 let Symbol { signature, doc, parameters, .. } = describe(&self.model, target);
                 let documented = parameters.iter().filter(|parameter| !parameter.1.is_empty());
                 let details: String =

@@ -11,12 +11,12 @@ mod references;
 
 use lsp_types::{Location, Position, Range, Uri};
 
-pub use describe::{Sort, Symbol, library_symbols};
-pub use paint::legend;
+pub use describe::{Symbol, SymbolCategory, library_symbols};
+pub use paint::semantic_tokens_legend;
 
 use crate::diagnostic::Diagnostic;
 use crate::model::*;
-use crate::pipeline::{front, on_deep_stack};
+use crate::pipeline::{run_front_end, run_on_large_stack};
 use crate::rig::Rig;
 use crate::source::{FileId, Span};
 use crate::syntax::ast;
@@ -29,7 +29,7 @@ pub struct Analysis<'l> {
     files: Vec<ast::File>,
     diagnostics: Vec<Diagnostic>,
     /// In order of place, with declarations among them. A name in quotes is without its quotes.
-    mentions: Vec<Mention>,
+    mentions: Vec<NameRef>,
     /// Of each file, the library's first.
     uris: Vec<Uri>,
 }
@@ -41,16 +41,17 @@ impl<'l> Analysis<'l> {
         library: &'l Library,
         uri: impl Fn(&str, bool) -> Uri,
     ) -> Analysis<'l> {
-        let (context, files) = on_deep_stack(|| front(&moveset, Some(library)));
+        let (context, files) = run_on_large_stack(|| run_front_end(&moveset, Some(library)));
         let (model, mut diagnostics, mut mentions) =
             (context.model, context.diagnostics, context.mentions);
         diagnostics.sort_by_key(Diagnostic::span);
         diagnostics.dedup();
 
-        let declared = declarations(&model)
-            .filter_map(|target| Some(Mention { span: model.versions(&target)?.latest, target }));
-        mentions.extend(declared.filter(|mention| model.is_own(mention.span)));
-        for Mention { span, .. } in &mut mentions {
+        let declared = declarations(&model).filter_map(|target| {
+            Some(NameRef { span: model.declaration_spans(&target)?.latest, definition: target })
+        });
+        mentions.extend(declared.filter(|mention| model.is_in_moveset(mention.span)));
+        for NameRef { span, .. } in &mut mentions {
             if model.sources.text(*span).starts_with('"') {
                 *span = Span { start: span.start + 1, end: span.end - 1, ..*span };
             }
@@ -58,14 +59,14 @@ impl<'l> Analysis<'l> {
         mentions.sort_by_key(|mention| mention.span);
         mentions.dedup_by_key(|mention| mention.span);
         let sources = &model.sources;
-        let uris = (0..sources.len())
-            .map(|id| uri(&sources.file(FileId(id)).name, id < sources.first_own))
+        let uris = (0..sources.file_count())
+            .map(|id| uri(&sources.file(FileId(id)).name, id < sources.library_file_count))
             .collect();
         Analysis { moveset, library, model, files, diagnostics, mentions, uris }
     }
 
     fn own_files(&self) -> impl Iterator<Item = FileId> + use<> {
-        (self.model.sources.first_own..self.model.sources.len()).map(FileId)
+        (self.model.sources.library_file_count..self.model.sources.file_count()).map(FileId)
     }
 
     fn file(&self, uri: &Uri) -> Option<FileId> {
@@ -76,7 +77,7 @@ impl<'l> Analysis<'l> {
     fn point(&self, uri: &Uri, Position { line, character }: Position) -> Option<Span> {
         let id = self.file(uri)?;
         let (file, line) = (self.model.sources.file(id), line as usize + 1);
-        if line > file.lines() {
+        if line > file.line_count() {
             return Some(Span::new(id, file.text.len()..file.text.len()));
         }
         let mut units = 0;
@@ -92,7 +93,7 @@ impl<'l> Analysis<'l> {
         let file = self.model.sources.file(span.file);
         let [start, end] = [span.start, span.end].map(|at| {
             Position::new(
-                file.line(at) as u32 - 1,
+                file.line_number(at) as u32 - 1,
                 file.line_up_to(at).encode_utf16().count() as u32,
             )
         });
@@ -104,7 +105,7 @@ impl<'l> Analysis<'l> {
     }
 
     /// The name that a place is in, or just after.
-    fn mention_at(&self, point: Span) -> Option<&Mention> {
+    fn mention_at(&self, point: Span) -> Option<&NameRef> {
         let after = self.mentions.partition_point(|mention| {
             (mention.span.file, mention.span.start) <= (point.file, point.start)
         });
@@ -115,27 +116,32 @@ impl<'l> Analysis<'l> {
 }
 
 /// All that the model's tables hold. Locals and the parts of rigs are noted as they are met.
-fn declarations(model: &Model) -> impl Iterator<Item = Target> {
+fn declarations(model: &Model) -> impl Iterator<Item = Definition> {
     let types = model
         .all::<Entity>()
         .map(|(id, _)| NamedType::Entity(id))
         .chain(model.all::<Enum>().map(|(id, _)| NamedType::Enum(id)));
     let values = model
         .all::<Field>()
-        .map(|(id, _)| Value::Field(id))
-        .chain(model.all::<Constant>().map(|(id, _)| Value::Constant(id)));
+        .map(|(id, _)| NamedValue::Field(id))
+        .chain(model.all::<Constant>().map(|(id, _)| NamedValue::Constant(id)));
     let members = model.all::<Enum>().flat_map(|(id, each)| {
-        each.members.keys().map(move |name| Target::Member(id, name.clone()))
+        each.members.keys().map(move |name| Definition::EnumMember(id, name.clone()))
     });
-    (types.map(Target::Type).chain(values.map(Target::Value)).chain(members))
-        .chain(model.all::<Function>().map(|(id, _)| Target::Function(id)))
-        .chain(model.all::<Action>().map(|(id, _)| Target::Action(id)))
-        .chain(model.all::<Subaction>().map(|(id, _)| Target::Subaction(id)))
+    (types.map(Definition::Type).chain(values.map(Definition::Value)).chain(members))
+        .chain(model.all::<Function>().map(|(id, _)| Definition::Function(id)))
+        .chain(model.all::<Action>().map(|(id, _)| Definition::Action(id)))
+        .chain(model.all::<Subaction>().map(|(id, _)| Definition::Subaction(id)))
         .chain(
             model
                 .all::<Rig>()
                 .filter(|(_, rig)| !rig.name.text.is_empty() && !rig.is_fitted)
-                .map(|(id, _)| Target::Rig(id)),
+                .map(|(id, _)| Definition::Rig(id)),
         )
-        .chain(model.particles.keys().map(|name| model.art(None, Art::Particle, name)))
+        .chain(
+            model
+                .particles
+                .keys()
+                .map(|name| model.asset_definition(None, AssetKind::Particle, name)),
+        )
 }

@@ -4,16 +4,16 @@ use lsp_types::{DocumentSymbol, Location, OneOf, SymbolKind, Uri, WorkspaceSymbo
 
 use super::Analysis;
 use crate::source::Span;
-use crate::syntax::ast::{ExprKind, Item, Member, MemberKind, Name, Node};
-use crate::syntax::{Token, tokens};
+use crate::syntax::ast::{ExprKind, Item, Member, MemberKind, Name, RigNode};
+use crate::syntax::{Token, raw_tokens};
 
 impl Analysis<'_> {
-    pub fn outline(&self, uri: &Uri) -> Vec<DocumentSymbol> {
+    pub fn document_symbols(&self, uri: &Uri) -> Vec<DocumentSymbol> {
         let items = self.files.iter().flat_map(|file| &file.items);
         let file = self.file(uri);
         let branch = |item: &Item| {
             let (name, kind) = match item {
-                Item::Entity(entity) | Item::Extend(entity) => {
+                Item::Entity(entity) | Item::ExtendEntity(entity) => {
                     (entity.name.clone(), SymbolKind::CLASS)
                 }
                 Item::Enum { name, .. } => (name.clone(), SymbolKind::ENUM),
@@ -25,7 +25,7 @@ impl Analysis<'_> {
             };
             file.filter(|&file| file == name.span.file)?;
             let children = match item {
-                Item::Entity(entity) | Item::Extend(entity) => {
+                Item::Entity(entity) | Item::ExtendEntity(entity) => {
                     entity.members.iter().filter_map(|member| self.member(member)).collect()
                 }
                 Item::Rig(rig) | Item::ExtendRig(rig) => rig
@@ -34,7 +34,7 @@ impl Analysis<'_> {
                     .filter_map(|line| {
                         Some(self.symbol(
                             &label(line)?,
-                            &line.word.text,
+                            &line.first_word.text,
                             SymbolKind::FIELD,
                             Vec::new(),
                         ))
@@ -48,10 +48,10 @@ impl Analysis<'_> {
     }
 
     /// The top two levels of every file's outline, where they have `query` in their names.
-    pub fn search(&self, query: &str) -> Vec<WorkspaceSymbol> {
+    pub fn workspace_symbols(&self, query: &str) -> Vec<WorkspaceSymbol> {
         let mut found = Vec::new();
         for uri in self.own_files().map(|id| &self.uris[id.0]) {
-            for item in self.outline(uri) {
+            for item in self.document_symbols(uri) {
                 let members =
                     item.children.iter().flatten().map(|member| (member, Some(item.name.clone())));
                 let all = [(&item, None)].into_iter().chain(members);
@@ -117,10 +117,10 @@ impl Analysis<'_> {
     ) -> DocumentSymbol {
         // It reaches to the first line end outside its brackets.
         let (rest, mut depth) = (&self.model.sources.file(name.span.file).text[name.span.end..], 0);
-        let inside = tokens(rest).take_while(|(token, _)| {
-            depth += i32::from(matches!(token, Token::Sign("{" | "(")))
-                - i32::from(matches!(token, Token::Sign("}" | ")")));
-            depth > 0 || depth == 0 && *token != Token::LineEnd
+        let inside = raw_tokens(rest).take_while(|(token, _)| {
+            depth += i32::from(matches!(token, Token::Punct("{" | "(")))
+                - i32::from(matches!(token, Token::Punct("}" | ")")));
+            depth > 0 || depth == 0 && *token != Token::Newline
         });
         let mut range = self.range(Span {
             end: name.span.end + inside.last().map_or(0, |token| token.1.end),
@@ -143,8 +143,8 @@ impl Analysis<'_> {
     }
 }
 
-fn label(node: &Node) -> Option<Name> {
+fn label(node: &RigNode) -> Option<Name> {
     let label = node.label.as_ref()?;
-    let (ExprKind::Name(text) | ExprKind::Text(text)) = &label.kind else { return None };
+    let (ExprKind::Name(text) | ExprKind::Str(text)) = &label.kind else { return None };
     Some(Name { text: text.clone(), span: label.span })
 }

@@ -3,14 +3,14 @@
 use lsp_types::*;
 
 use super::Analysis;
-use super::describe::{Sort, describe};
+use super::describe::{SymbolCategory, describe};
 use crate::diagnostic::Code;
-use crate::flow::follow_list;
+use crate::flow::compute_timeline;
 use crate::listing;
-use crate::model::{Role, Routine};
-use crate::pipeline::on_deep_stack;
+use crate::model::{Routine, RoutineKind};
+use crate::pipeline::run_on_large_stack;
 use crate::source::Span;
-use crate::syntax::{RESERVED, Token, tokens};
+use crate::syntax::{RESERVED_WORDS, Token, raw_tokens};
 
 /// The first are in the order of [`Sort`].
 const COLOURS: [&str; 14] = [
@@ -60,7 +60,7 @@ const CONTEXTUAL: [&str; 27] = [
     "subanimation",
 ];
 
-pub fn legend() -> SemanticTokensLegend {
+pub fn semantic_tokens_legend() -> SemanticTokensLegend {
     SemanticTokensLegend {
         token_types: COLOURS.map(SemanticTokenType::new).into(),
         token_modifiers: vec![SemanticTokenModifier::READONLY],
@@ -68,22 +68,22 @@ pub fn legend() -> SemanticTokensLegend {
 }
 
 impl Analysis<'_> {
-    pub fn colours(&self, uri: &Uri) -> Option<SemanticTokens> {
+    pub fn semantic_tokens(&self, uri: &Uri) -> Option<SemanticTokens> {
         let id = self.file(uri)?;
         let (mut data, mut last) = (Vec::new(), Position::default());
-        for (token, range) in tokens(&self.model.sources.file(id).text) {
+        for (token, range) in raw_tokens(&self.model.sources.file(id).text) {
             let span = Span::new(id, range);
             let mention = self.mention_at(span).filter(|mention| mention.span == span);
-            let sort = mention.map(|mention| describe(&self.model, &mention.target).sort);
+            let sort = mention.map(|mention| describe(&self.model, &mention.definition).category);
             let colour = match (token, sort) {
-                (Token::Word(_), Some(sort)) => COLOURS[sort as usize],
-                (Token::Word(word), _)
-                    if RESERVED.contains(&word) || CONTEXTUAL.contains(&word) =>
+                (Token::Ident(_), Some(sort)) => COLOURS[sort as usize],
+                (Token::Ident(word), _)
+                    if RESERVED_WORDS.contains(&word) || CONTEXTUAL.contains(&word) =>
                 {
                     "keyword"
                 }
                 (Token::Comment, _) => "comment",
-                (Token::Text(_), _) => "string",
+                (Token::Str(_), _) => "string",
                 (Token::Number(_), _) => "number",
                 _ => continue,
             };
@@ -94,7 +94,7 @@ impl Analysis<'_> {
                     - if start.line == last.line { last.character } else { 0 },
                 length: end.character - start.character,
                 token_type: COLOURS.iter().position(|&known| known == colour)? as u32,
-                token_modifiers_bitset: (sort == Some(Sort::Constant)).into(),
+                token_modifiers_bitset: (sort == Some(SymbolCategory::Constant)).into(),
             });
             last = start;
         }
@@ -102,20 +102,20 @@ impl Analysis<'_> {
     }
 
     /// After each event of a list, the frames on which it can land.
-    pub fn frame_hints(&self, uri: &Uri, within: Range) -> Vec<InlayHint> {
+    pub fn inlay_hints(&self, uri: &Uri, within: Range) -> Vec<InlayHint> {
         // Following a list is safe only once its calls are known to end.
         let endless = self
             .diagnostics
             .iter()
             .any(|found| [Code::Recursion, Code::Limit].contains(&found.code));
         let (model, file) = (&self.model, self.file(uri).filter(|_| !endless));
-        let lists = model
-            .all::<Routine>()
-            .filter(|(_, list)| list.role == Role::List && Some(list.name.span.file) == file);
+        let lists = model.all::<Routine>().filter(|(_, list)| {
+            list.kind == RoutineKind::List && Some(list.name.span.file) == file
+        });
         let lists: Vec<_> = lists.map(|(id, _)| id).collect();
-        let mut events = on_deep_stack(|| {
+        let mut events = run_on_large_stack(|| {
             let each = lists.into_iter().flat_map(|list| {
-                let timeline = follow_list(model, list);
+                let timeline = compute_timeline(model, list);
                 timeline
                     .events
                     .into_iter()
@@ -128,7 +128,7 @@ impl Analysis<'_> {
         let hints = events.into_iter().map(|(span, stamps)| {
             let word = if stamps.last == Some(stamps.first) { "frame" } else { "frames" };
             let (position, label) =
-                (self.range(span).end, format!("{word} {}", listing::frames(stamps)).into());
+                (self.range(span).end, format!("{word} {}", listing::format_stamps(stamps)).into());
             let (kind, text_edits, tooltip, padding_right, data) = Default::default();
             InlayHint {
                 position,

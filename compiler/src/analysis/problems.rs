@@ -45,7 +45,7 @@ impl Analysis<'_> {
     }
 
     /// For the diagnostics on the lines of a range.
-    pub fn quick_fixes(&self, uri: &Uri, lines: Range) -> Vec<CodeAction> {
+    pub fn code_actions(&self, uri: &Uri, lines: Range) -> Vec<CodeAction> {
         let (sources, mut actions) = (&self.model.sources, Vec::new());
         for found in
             self.diagnostics.iter().filter(|found| Some(found.span().file) == self.file(uri))
@@ -54,7 +54,7 @@ impl Analysis<'_> {
             if shown.range.end.line < lines.start.line || shown.range.start.line > lines.end.line {
                 continue;
             }
-            let cure = found.cure(sources).map(|(span, text)| {
+            let cure = found.suggested_fix(sources).map(|(span, text)| {
                 let title = match (sources.text(span).trim(), text.trim()) {
                     (old, "") => format!("Remove `{old}`"),
                     (_, new) => format!("Write `{new}`"),
@@ -62,7 +62,7 @@ impl Analysis<'_> {
                 (title, span, text, true)
             });
             let allowance = found.name().map(|name| {
-                let line = file.line(found.span().start);
+                let line = file.line_number(found.span().start);
                 let indent: String =
                     file.line_text(line).chars().take_while(|c| c.is_whitespace()).collect();
                 let (start, end) =

@@ -6,16 +6,16 @@ use lsp_types::{Location, Position, Range, TextEdit, Uri, WorkspaceEdit};
 
 use super::Analysis;
 use super::describe::describe;
-use crate::model::{Mention, Target, Versions};
+use crate::model::{DeclarationSpans, Definition, NameRef};
 use crate::source::Span;
-use crate::syntax::{RESERVED, Token, tokens};
+use crate::syntax::{RESERVED_WORDS, Token, raw_tokens};
 use crate::{Library, Moveset};
 
 impl Analysis<'_> {
     /// An override leads to what it replaces.
     pub fn definition(&self, uri: &Uri, position: Position) -> Option<Location> {
-        let Mention { span, target } = self.mention_at(self.point(uri, position)?)?;
-        let Versions { original, latest } = self.model.versions(target)?;
+        let NameRef { span, definition: target } = self.mention_at(self.point(uri, position)?)?;
+        let DeclarationSpans { original, latest } = self.model.declaration_spans(target)?;
         Some(self.location(
             if latest.start <= span.start && span.end <= latest.end && latest.file == span.file {
                 original
@@ -26,11 +26,12 @@ impl Analysis<'_> {
     }
 
     /// An override counts as a mention of what it replaces.
-    fn others(&self, of: &Target) -> Vec<Span> {
-        let original = |target| self.model.versions(target).map(|versions| versions.original);
+    fn others(&self, of: &Definition) -> Vec<Span> {
+        let original =
+            |target| self.model.declaration_spans(target).map(|versions| versions.original);
         let of_engine = |target| {
             let symbol = describe(&self.model, target);
-            (symbol.sort, symbol.signature)
+            (symbol.category, symbol.signature)
         };
         let is_same = |target| {
             original(target) == original(of)
@@ -38,7 +39,7 @@ impl Analysis<'_> {
         };
         self.mentions
             .iter()
-            .filter(|mention| is_same(&mention.target))
+            .filter(|mention| is_same(&mention.definition))
             .map(|mention| mention.span)
             .collect()
     }
@@ -49,20 +50,22 @@ impl Analysis<'_> {
         position: Position,
         with_declaration: bool,
     ) -> Option<Vec<Location>> {
-        let target = &self.mention_at(self.point(uri, position)?)?.target;
-        let (mut all, declared) =
-            (self.others(target), self.model.versions(target).map(|versions| versions.original));
+        let target = &self.mention_at(self.point(uri, position)?)?.definition;
+        let (mut all, declared) = (
+            self.others(target),
+            self.model.declaration_spans(target).map(|versions| versions.original),
+        );
         all.retain(|&span| Some(span) != declared);
         all.splice(..0, declared.filter(|_| with_declaration));
         Some(all.into_iter().map(|span| self.location(span)).collect())
     }
 
-    fn renamable(&self, point: Option<Span>) -> Result<&Mention, String> {
+    fn renamable(&self, point: Option<Span>) -> Result<&NameRef, String> {
         let mention = point
             .and_then(|point| self.mention_at(point))
             .ok_or("there is no name here to rename")?;
-        match self.model.versions(&mention.target) {
-            Some(versions) if self.model.is_own(versions.original) => Ok(mention),
+        match self.model.declaration_spans(&mention.definition) {
+            Some(versions) if self.model.is_in_moveset(versions.original) => Ok(mention),
             _ => Err(format!(
                 "`{}` is not declared in this moveset's source, so it cannot be renamed",
                 self.model.sources.text(mention.span)
@@ -91,7 +94,7 @@ impl Analysis<'_> {
 
     /// The file and the bytes of each place to change, in order, to rename what is at a byte of a file.
     /// Bytes count from after any byte-order mark.
-    pub fn places_to_rename(
+    pub fn ranges_to_rename(
         moveset: Moveset,
         library: &Library,
         (file, offset): (&str, usize),
@@ -110,8 +113,10 @@ impl Analysis<'_> {
 
     /// It tries the new name first, and refuses one that would change what anything means.
     fn renaming(&self, point: Option<Span>, name: &str) -> Result<Vec<Span>, String> {
-        let spans = self.others(&self.renamable(point)?.target);
-        if !tokens(name).map(|token| token.0).eq([Token::Word(name)]) || RESERVED.contains(&name) {
+        let spans = self.others(&self.renamable(point)?.definition);
+        if !raw_tokens(name).map(|token| token.0).eq([Token::Ident(name)])
+            || RESERVED_WORDS.contains(&name)
+        {
             return Err(format!(
                 "`{name}` cannot be a name: use letters, digits and `_`, and no reserved word"
             ));
@@ -137,11 +142,11 @@ impl Analysis<'_> {
 
     /// For each mention, which of them declares it. That does not depend on how anything is spelt.
     fn meanings(&self) -> Vec<Option<usize>> {
-        let declared = |mention: &Mention| {
+        let declared = |mention: &NameRef| {
             self.model
-                .versions(&mention.target)
+                .declaration_spans(&mention.definition)
                 .map(|versions| versions.original)
-                .filter(|&span| self.model.is_own(span))
+                .filter(|&span| self.model.is_in_moveset(span))
         };
         self.mentions
             .iter()

@@ -5,11 +5,11 @@ use passframe_runtime::builtins::{self, Builtin};
 use super::Scope;
 use super::operators::constant_words;
 use crate::diagnostic::wording::did_you_mean;
-use crate::diagnostic::{Code, Diagnostic, elsewhere};
-use crate::model::tree::{Arguments, Callee, DeedKind, Expr, ExprKind, Local};
+use crate::diagnostic::{Code, Diagnostic, foreign_name_hint};
+use crate::model::tree::{Arguments, Callee, ControlEffectKind, Expr, ExprKind, LocalId};
 use crate::model::*;
 use crate::source::Span;
-use crate::syntax::RESERVED;
+use crate::syntax::RESERVED_WORDS;
 use crate::syntax::ast::{Argument, Name};
 
 #[derive(Clone, Copy)]
@@ -22,9 +22,10 @@ impl Scope<'_, '_, '_> {
     pub(super) fn callable(&self, name: &str) -> Option<Callable> {
         let model = self.model();
         let member = self.members().and_then(|members| members.functions.get(name)).copied();
-        let nearest_first = member.into_iter().chain(model.top_level(|top| &top.functions, name));
-        let function = nearest_first.min_by_key(|&id| !model.is_own(model[id].name.span));
-        let builtin = || builtins::find(name).filter(|builtin| !builtin.property);
+        let nearest_first =
+            member.into_iter().chain(model.find_top_level(|top| &top.functions, name));
+        let function = nearest_first.min_by_key(|&id| !model.is_in_moveset(model[id].name.span));
+        let builtin = || builtins::find(name).filter(|builtin| !builtin.is_property);
         let of_tests = self.of_tests(name).filter(|_| self.in_test());
         of_tests.or(function.map(Callable::Function)).or_else(|| builtin().map(Callable::Builtin))
     }
@@ -35,7 +36,7 @@ impl Scope<'_, '_, '_> {
         }
         self.offer(&name.text, |scope| scope.values_for(None));
         let callable = self.callable(&name.text);
-        self.mention(name.span, callable.map(Target::from));
+        self.mention(name.span, callable.map(Definition::from));
         match callable {
             Some(callable) if self.refuses_call(&callable, name, span) => {
                 self.glance_at(arguments);
@@ -83,8 +84,11 @@ impl Scope<'_, '_, '_> {
                 .flat_map(|members| members.functions.keys())
                 .map(String::as_str))
             .chain(self.model().top_level_names(|top| &top.functions))
-            .chain(self.builtins().filter(|builtin| !builtin.property).map(|builtin| builtin.name));
-            elsewhere(text).or_else(|| did_you_mean(text, known.chain(RESERVED.iter().copied())))
+            .chain(
+                self.builtins().filter(|builtin| !builtin.is_property).map(|builtin| builtin.name),
+            );
+            foreign_name_hint(text)
+                .or_else(|| did_you_mean(text, known.chain(RESERVED_WORDS.iter().copied())))
         };
         Diagnostic::new(Code::UnknownName, name.span, format!("there is no function `{text}`"))
             .label("not found")
@@ -103,7 +107,7 @@ impl Scope<'_, '_, '_> {
         let shape: Vec<_> =
             parameters.iter().map(|p| (&p.name.text[..], p.default.is_none())).collect();
         let target = |place: usize| {
-            Target::Parameter(parameters[place].name.span, parameters[place].ty.clone())
+            Definition::Parameter(parameters[place].name.span, parameters[place].ty.clone())
         };
         let (matched, sound) = self.checker.context.match_call(name, &shape, written, target);
         let mut arguments: Arguments = matched
@@ -142,13 +146,15 @@ impl Scope<'_, '_, '_> {
                 signature.parameters.iter().map(|parameter| parameter.ty.clone()).enumerate();
             Some(
                 types
-                    .map(|(place, ty)| (place, Expr::new(ExprKind::Local(Local(place)), ty, span)))
+                    .map(|(place, ty)| {
+                        (place, Expr::new(ExprKind::Local(LocalId(place)), ty, span))
+                    })
                     .collect(),
             )
         } else {
             self.arguments(name, &signature, written)
         };
-        self.note(DeedKind::Call(callee), span);
+        self.note(ControlEffectKind::Call(callee), span);
         arguments.map_or(Expr::broken(span), |all| {
             Expr::new(ExprKind::Call(callee, all), signature.result.clone(), span)
         })
@@ -156,15 +162,15 @@ impl Scope<'_, '_, '_> {
 
     fn call_super(&mut self, name: &Name, written: &[Argument], span: Span) -> Expr {
         let routine = self.routine.map(|id| &self.model()[id]);
-        match routine.filter(|routine| routine.overrides).map(|routine| routine.role) {
-            Some(Role::Function(id)) => match self.model()[id].replaces {
+        match routine.filter(|routine| routine.allows_super).map(|routine| routine.kind) {
+            Some(RoutineKind::Function(id)) => match self.model()[id].overridden {
                 Some(replaced) => self.call_function(Callee::Super, replaced, name, written, span),
                 None => Expr::broken(span),
             },
             Some(_) => {
-                self.checker.context.match_arguments(name, &[], written);
-                self.note(DeedKind::Call(Callee::Super), span);
-                Expr::new(ExprKind::Call(Callee::Super, Vec::new()), Ty::Nothing, span)
+                self.checker.context.match_settings(name, &[], written);
+                self.note(ControlEffectKind::Call(Callee::Super), span);
+                Expr::new(ExprKind::Call(Callee::Super, Vec::new()), Ty::Void, span)
             }
             None => self.fail(
                 Diagnostic::new(Code::NoSuper, name.span, "`super()` has nothing to run here")
@@ -182,7 +188,8 @@ impl Scope<'_, '_, '_> {
     ) -> Expr {
         let shape: Vec<_> =
             builtin.parameters.iter().map(|p| (p.name, p.default.is_none())).collect();
-        let target = |place: usize| Target::Argument(builtin, &builtin.parameters[place]);
+        let target =
+            |place: usize| Definition::BuiltinParameter(builtin, &builtin.parameters[place]);
         let (mut matched, sound) = self.checker.context.match_call(name, &shape, written, target);
         let mut values = Vec::new();
         for &(place, source) in &matched {
@@ -194,15 +201,15 @@ impl Scope<'_, '_, '_> {
                 _ => self.value(source, wanted.as_ref()),
             });
         }
-        let ints = builtin.keeps_ints() && values.iter().all(|value| value.ty == Ty::INT);
+        let ints = builtin.has_int_overload() && values.iter().all(|value| value.ty == Ty::INT);
         // `spawn(Bolt)` gives a handle to a `Bolt`.
         let result = match (
             builtin.result.map(Ty::from),
-            values.iter().map(|value| &value.ty).find(|ty| matches!(ty, Ty::Kind(_))),
+            values.iter().map(|value| &value.ty).find(|ty| matches!(ty, Ty::EntityKind(_))),
         ) {
-            (Some(Ty::Entity(_)), Some(&Ty::Kind(kind))) => Ty::Entity(kind),
+            (Some(Ty::Entity(_)), Some(&Ty::EntityKind(kind))) => Ty::Entity(kind),
             _ if ints => Ty::INT,
-            (result, _) => result.unwrap_or(Ty::Nothing),
+            (result, _) => result.unwrap_or(Ty::Void),
         };
 
         let mut arguments = Vec::new();
@@ -234,7 +241,7 @@ impl Scope<'_, '_, '_> {
             in_order.iter().map(|(_, (_, value))| constant_words(value)).collect();
         match words.and_then(|words| builtin.fold(ints, &words.concat())) {
             Some(answer) => {
-                self.folded(answer.map(|words| words[..result.words()].to_vec()), result, span)
+                self.folded(answer.map(|words| words[..result.word_count()].to_vec()), result, span)
             }
             None => self.not_constant(span).unwrap_or(Expr::new(
                 ExprKind::Builtin(builtin, arguments),

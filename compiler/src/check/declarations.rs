@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use passframe_runtime::builtins::{Access, FIELDS};
+use passframe_runtime::builtins::{Access, ENGINE_FIELDS};
 
 use super::{Checker, Scope};
-use crate::diagnostic::wording::{choices, did_you_mean};
+use crate::diagnostic::wording::{did_you_mean, suggest_choices};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::model::tree::{Expr, ExprKind, Statement, StatementKind};
 use crate::model::*;
@@ -40,14 +40,14 @@ impl Scope<'_, '_, '_> {
             let default = default.map(|value| value.constant().unwrap_or_default().to_vec());
             parameters.push(Parameter { name: name.clone(), ty, default });
         }
-        Signature { parameters, result: result.map_or(Ty::Nothing, |ty| self.written_type(ty)) }
+        Signature { parameters, result: result.map_or(Ty::Void, |ty| self.written_type(ty)) }
     }
 }
 
 impl Checker<'_, '_> {
     pub(super) fn function_signature(&mut self, id: Id<Function>, source: &ast::Function) {
         let Some((parameters, result)) = &source.signature else { return };
-        let Function { routine, replaces, .. } = self.context.model[id];
+        let Function { routine, overridden: replaces, .. } = self.context.model[id];
         let owner = self.context.model[routine].owner;
         let mut signature = self.scope(owner).signature(parameters, result.as_ref());
         if let Some(Function { name, signature: Some(old), .. }) =
@@ -79,7 +79,9 @@ impl Checker<'_, '_> {
                     .any(|(a, b)| a.name.text != b.name.text);
                 if renamed {
                     self.context.report(self.differs(&source.name, &name, old));
-                    self.context.unsure.extend(new.parameters.into_iter().map(|p| p.name.text));
+                    self.context
+                        .suppressed_names
+                        .extend(new.parameters.into_iter().map(|p| p.name.text));
                 } else {
                     self.compare(&source.name, &new, &name, old);
                 }
@@ -111,15 +113,15 @@ impl Checker<'_, '_> {
         let parameters: Vec<_> = old
             .parameters
             .iter()
-            .map(|p| format!("{}: {}", p.name.text, model.spell(&p.ty)))
+            .map(|p| format!("{}: {}", p.name.text, model.format_type(&p.ty)))
             .collect();
         let result = match &old.result {
-            Ty::Nothing => String::new(),
-            ty => format!(" -> {}", model.spell(ty)),
+            Ty::Void => String::new(),
+            ty => format!(" -> {}", model.format_type(ty)),
         };
         let message = format!("this `{}` does not match the one that it overrides", name.text);
         Diagnostic::new(Code::OverrideDiffers, name.span, message)
-            .also(old_name.span, "the inherited one")
+            .secondary_label(old_name.span, "the inherited one")
             .hint(format!("write it as `{}({}){result}`", name.text, parameters.join(", ")))
     }
 
@@ -135,7 +137,11 @@ impl Checker<'_, '_> {
                 self.scope(owner).constantly("a starting value", |scope| scope.binding(source));
             self.context.model[id].ty = ty;
             if let Some((entity, value)) = owner.entity.zip(value.constant()) {
-                self.context.model[entity].values.push((id, value.to_vec(), source.name.span));
+                self.context.model[entity].initial_values.push((
+                    id,
+                    value.to_vec(),
+                    source.name.span,
+                ));
             }
         }
         let groups: Vec<_> =
@@ -146,7 +152,7 @@ impl Checker<'_, '_> {
     fn action_variables(&mut self, variables: &[(Id<Field>, &ast::Binding)]) {
         let (first, source) = variables[0];
         let owner = self.context.model[first].owner;
-        let routine = self.context.model.add(Routine::new(&source.name, owner, Role::Setup));
+        let routine = self.context.model.add(Routine::new(&source.name, owner, RoutineKind::Setup));
         let mut scope = self.scope(owner);
         scope.routine = Some(routine);
         for (index, &(id, source)) in variables.iter().enumerate() {
@@ -168,17 +174,17 @@ impl Checker<'_, '_> {
     pub(super) fn setting(&mut self, entity: Id<Entity>, name: &Name, value: &ast::Expr) {
         self.scope(Owner::entity(entity)).offer(&name.text, |scope| {
             let mut all = scope.parts_of(Some(entity));
-            all.retain(|each| matches!(each, Target::Value(Value::Field(id)) if scope.model()[*id].access != Access::ReadOnly));
-            all.extend(["override", "subaction", "action", "var", "flag", "const", "fn", "on", "test", "rig", "start"].map(Target::Keyword));
+            all.retain(|each| matches!(each, Definition::Value(NamedValue::Field(id)) if scope.model()[*id].access != Access::ReadOnly));
+            all.extend(["override", "subaction", "action", "var", "flag", "const", "fn", "on", "test", "rig", "start"].map(Definition::Keyword));
             all
         });
-        let member = self.context.model[entity].visible.values.get(&name.text).copied();
-        let member = member.or(Model::engine_field(&name.text).map(Value::Field));
-        self.context.mention(name.span, member.map(Target::Value));
+        let member = self.context.model[entity].members.values.get(&name.text).copied();
+        let member = member.or(Model::engine_field(&name.text).map(NamedValue::Field));
+        self.context.record_mention(name.span, member.map(Definition::Value));
         let model = &self.context.model;
         let field = match member {
             _ if name.text == "start" => return self.start(entity, value),
-            Some(Value::Field(field)) if model[field].access != Access::ReadOnly => field,
+            Some(NamedValue::Field(field)) if model[field].access != Access::ReadOnly => field,
             Some(_) => {
                 let error = Diagnostic::new(
                     Code::NotAssignable,
@@ -189,11 +195,12 @@ impl Checker<'_, '_> {
                     .context
                     .report(error.hint("only a `var` or a `flag` takes another starting value"));
             }
-            None if self.context.excuses(&name.text, Some(entity)) => return,
+            None if self.context.suppresses_unknown_name(&name.text, Some(entity)) => return,
             None => {
-                let known = model[entity].visible.values.keys().map(String::as_str);
-                let known =
-                    known.chain(FIELDS.iter().map(|field| field.name)).chain(["start", "rig"]);
+                let known = model[entity].members.values.keys().map(String::as_str);
+                let known = known
+                    .chain(ENGINE_FIELDS.iter().map(|field| field.name))
+                    .chain(["start", "rig"]);
                 let message = format!("there is no inherited variable `{}`", name.text);
                 let error = Diagnostic::new(Code::UnknownName, name.span, message)
                     .label("not found")
@@ -211,7 +218,7 @@ impl Checker<'_, '_> {
             .scope(Owner::entity(entity))
             .constantly("a starting value", |scope| scope.expect(value, &ty));
         self.context.model[entity]
-            .values
+            .initial_values
             .extend(value.constant().map(|words| (field, words.to_vec(), value.span)));
     }
 
@@ -222,7 +229,7 @@ impl Checker<'_, '_> {
         let model = &mut self.context.model;
         match value.constant() {
             Some(&[Scalar::Action(id)]) if model[id].parameters.is_empty() => {
-                model[entity].start = Some(id)
+                model[entity].start_action = Some(id)
             }
             None => {}
             Some(_) => self.context.report(
@@ -237,17 +244,17 @@ impl Checker<'_, '_> {
     }
 
     pub(super) fn body(&mut self, id: Id<Routine>, details: &[Name], block: &ast::Block) {
-        let Routine { owner, role, .. } = self.context.model[id];
+        let Routine { owner, kind: role, .. } = self.context.model[id];
         let mut scope = self.scope(owner);
         scope.routine = Some(id);
-        if let Role::Function(function) = role {
+        if let RoutineKind::Function(function) = role {
             for parameter in
                 scope.model()[function].signature.clone().iter().flat_map(|s| &s.parameters)
             {
                 scope.bind(&parameter.name, parameter.ty.clone(), true);
             }
         }
-        if role == Role::Test {
+        if role == RoutineKind::Test {
             scope.find_placings(block);
         }
         let mut statements: Vec<_> = details.iter().map(|name| scope.detail(role, name)).collect();
@@ -258,32 +265,34 @@ impl Checker<'_, '_> {
 
 impl Scope<'_, '_, '_> {
     /// A detail that a hook asks for becomes a local.
-    fn detail(&mut self, role: Role, name: &Name) -> Statement {
-        if let Role::Hook(Some(hook)) = role {
+    fn detail(&mut self, role: RoutineKind, name: &Name) -> Statement {
+        if let RoutineKind::Hook(Some(hook)) = role {
             self.offer(&name.text, |_| {
-                hook.details().map(|detail| Target::Keyword(detail.0)).collect()
+                hook.details().map(|detail| Definition::Keyword(detail.0)).collect()
             });
         }
         let value = match role {
-            Role::Hook(Some(hook)) => match hook.details().find(|detail| detail.0 == name.text) {
-                Some((_, builtin)) => {
-                    let ty = builtin.result.map_or(Ty::Nothing, Ty::from);
-                    Expr::new(ExprKind::Builtin(builtin, Vec::new()), ty, name.span)
+            RoutineKind::Hook(Some(hook)) => {
+                match hook.details().find(|detail| detail.0 == name.text) {
+                    Some((_, builtin)) => {
+                        let ty = builtin.result.map_or(Ty::Void, Ty::from);
+                        Expr::new(ExprKind::Builtin(builtin, Vec::new()), ty, name.span)
+                    }
+                    None => {
+                        self.checker
+                            .context
+                            .suppressed_names
+                            .extend(hook.details().map(|detail| detail.0.to_owned()));
+                        let message = format!("`on {}` has no detail `{}`", hook.name(), name.text);
+                        let error = Diagnostic::new(Code::UnknownName, name.span, message)
+                            .hint("it has no details at all");
+                        self.fail(error.maybe_hint(suggest_choices(
+                            &name.text,
+                            hook.details().map(|detail| detail.0),
+                        )))
+                    }
                 }
-                None => {
-                    self.checker
-                        .context
-                        .unsure
-                        .extend(hook.details().map(|detail| detail.0.to_owned()));
-                    let message = format!("`on {}` has no detail `{}`", hook.name(), name.text);
-                    let error = Diagnostic::new(Code::UnknownName, name.span, message)
-                        .hint("it has no details at all");
-                    self.fail(
-                        error
-                            .maybe_hint(choices(&name.text, hook.details().map(|detail| detail.0))),
-                    )
-                }
-            },
+            }
             _ => Expr::broken(name.span),
         };
         Statement {

@@ -1,14 +1,14 @@
 //! Values: literals, arrays, and the parts of things.
 
 use super::Scope;
-use crate::diagnostic::wording::{choices, did_you_mean};
+use crate::diagnostic::wording::{did_you_mean, suggest_choices};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::model::tree::{Expr, ExprKind};
 use crate::model::*;
 use crate::resolve::unknown_entity;
 use crate::source::Span;
 use crate::syntax::ast::{self, Name};
-use passframe_runtime::builtins::{self, FIELDS, WHO};
+use passframe_runtime::builtins::{self, ENGINE_FIELDS, WHO_PARAMETER};
 
 impl Scope<'_, '_, '_> {
     /// `wanted` guides what names and literals mean. The result may still be of another type.
@@ -26,25 +26,25 @@ impl Scope<'_, '_, '_> {
                 "this number is too large for a `float`",
             )),
             Written::Float(value) => Expr::scalar(Scalar::Float(*value), Ty::FLOAT, span),
-            Written::Text(text) => Expr::scalar(Scalar::Name(text.clone()), Ty::STRING, span),
+            Written::Str(text) => Expr::scalar(Scalar::Name(text.clone()), Ty::STRING, span),
             Written::Name(name) => self.name(name, span, wanted),
             Written::Vec(parts) => {
                 let parts = parts.iter().map(|part| self.expect(part, &Ty::FLOAT)).collect();
                 join(parts, Ty::VEC, span)
             }
             Written::Array(items) => self.array(items, span, wanted),
-            Written::Repeated(parts) => self.repeated(parts, span, wanted),
+            Written::ArrayRepeat(parts) => self.repeated(parts, span, wanted),
             Written::Not(operand) => self.not(operand, span),
             Written::Negate(operand) => match operand.kind {
                 Written::Int(value) => self.int(-value, span),
                 _ => self.negate(operand, span),
             },
             Written::Binary(operator, operands) => self.operation(*operator, operands, span),
-            Written::As(handle, kind) => self.narrow(handle, kind, span),
-            Written::Part(of, part) => self.part(of, part, span),
+            Written::Cast(handle, kind) => self.narrow(handle, kind, span),
+            Written::Field(of, part) => self.part(of, part, span),
             Written::Index(parts) => self.index(parts, span),
             Written::Call(name, arguments) => self.call(name, arguments, span),
-            Written::Method(name) => self.fail(
+            Written::MethodCall(name) => self.fail(
                 Diagnostic::new(
                     Code::NoSuchPart,
                     name.span,
@@ -61,7 +61,7 @@ impl Scope<'_, '_, '_> {
     /// Checks what must give a value, of any type.
     pub(super) fn value(&mut self, source: &ast::Expr, wanted: Option<&Ty>) -> Expr {
         let value = self.expression(source, wanted);
-        if value.ty != Ty::Nothing {
+        if value.ty != Ty::Void {
             return value;
         }
         let error = Diagnostic::new(Code::WrongType, value.span, "a value is needed here");
@@ -93,10 +93,10 @@ impl Scope<'_, '_, '_> {
             let item = self.value(source, ty.as_ref().filter(|ty| **ty != Ty::None));
             // With no type given, take the widest: `[1, 2.5]` is of floats.
             let wider = |ty: &Ty| {
-                (ty, &item.ty) == (&Ty::INT, &Ty::FLOAT) || self.model().fits(ty, &item.ty)
+                (ty, &item.ty) == (&Ty::INT, &Ty::FLOAT) || self.model().is_assignable(ty, &item.ty)
             };
-            if let (Some(Ty::Kind(_)), Ty::Kind(_)) = (&ty, &item.ty) {
-                ty = Some(Ty::Kind(None));
+            if let (Some(Ty::EntityKind(_)), Ty::EntityKind(_)) = (&ty, &item.ty) {
+                ty = Some(Ty::EntityKind(None));
             } else if given.is_none()
                 && ty.as_ref().is_none_or(|ty| *ty != Ty::Unknown && wider(ty))
             {
@@ -132,7 +132,7 @@ impl Scope<'_, '_, '_> {
 
     fn narrow(&mut self, handle: &ast::Expr, kind: &Name, span: Span) -> Expr {
         let handle = self.expression(handle, Some(&Ty::Entity(None)));
-        if !self.model().fits(&handle.ty, &Ty::Entity(None)) {
+        if !self.model().is_assignable(&handle.ty, &Ty::Entity(None)) {
             let hint = "`as` asks what kind an entity is; to make a number whole, use `round(…)`";
             return self.fail(self.mismatch(&handle, &Ty::Entity(None)).hint(hint));
         }
@@ -145,7 +145,9 @@ impl Scope<'_, '_, '_> {
                 );
                 self.not_constant(span).unwrap_or(narrowed)
             }
-            _ if handle.is_broken() || self.checker.context.excuses(&kind.text, None) => {
+            _ if handle.is_broken()
+                || self.checker.context.suppresses_unknown_name(&kind.text, None) =>
+            {
                 Expr::broken(span)
             }
             _ => {
@@ -158,15 +160,15 @@ impl Scope<'_, '_, '_> {
     fn part(&mut self, of: &ast::Expr, part: &Name, span: Span) -> Expr {
         if let ast::ExprKind::Name(name) = &of.kind
             && !self.is_variable(name)
-            && let Some(ty) = self.model().top_level(|top| &top.types, name)
+            && let Some(ty) = self.model().find_top_level(|top| &top.types, name)
         {
-            self.mention(of.span, Target::Type(ty));
+            self.mention(of.span, Definition::Type(ty));
             return self.part_of_type(ty, part, span);
         }
         let of = self.value(of, None);
         self.offer(&part.text, |scope| match of.ty {
-            Ty::VEC => ["x", "y"].map(Target::Keyword).into(),
-            Ty::Array(..) => vec![Target::Keyword("length")],
+            Ty::VEC => ["x", "y"].map(Definition::Keyword).into(),
+            Ty::Array(..) => vec![Definition::Keyword("length")],
             Ty::Entity(kind) => scope.parts_of(kind),
             _ => Vec::new(),
         });
@@ -184,33 +186,35 @@ impl Scope<'_, '_, '_> {
                     Ty::Array(..) => "an array has a `length`, and items such as `[0]`",
                     _ => "only a `vec`, an array and a handle have parts",
                 };
-                self.fail(no_part(&self.model().describe(ty), part).hint(hint))
+                self.fail(no_part(&self.model().describe_type(ty), part).hint(hint))
             }
         }
     }
 
     /// `Mode.calm`, or `Mallet.MAX_AMMO`.
     fn part_of_type(&mut self, ty: NamedType, part: &Name, span: Span) -> Expr {
-        let parts = |model: &Model| -> Vec<(String, Target)> {
+        let parts = |model: &Model| -> Vec<(String, Definition)> {
             match ty {
                 NamedType::Enum(id) => model[id]
                     .members
                     .keys()
-                    .map(|name| (name.clone(), Target::Member(id, name.clone())))
+                    .map(|name| (name.clone(), Definition::EnumMember(id, name.clone())))
                     .collect(),
                 NamedType::Entity(id) => {
                     let constants = model[id]
-                        .visible
+                        .members
                         .values
                         .iter()
-                        .filter(|value| matches!(value.1, Value::Constant(_)));
-                    constants.map(|(name, &value)| (name.clone(), Target::Value(value))).collect()
+                        .filter(|value| matches!(value.1, NamedValue::Constant(_)));
+                    constants
+                        .map(|(name, &value)| (name.clone(), Definition::Value(value)))
+                        .collect()
                 }
             }
         };
-        self.checker
-            .context
-            .offer(&part.text, |model| parts(model).into_iter().map(|each| each.1).collect());
+        self.checker.context.offer_completions(&part.text, |model| {
+            parts(model).into_iter().map(|each| each.1).collect()
+        });
         self.mention(
             part.span,
             parts(self.model()).into_iter().find(|each| each.0 == part.text).map(|each| each.1),
@@ -221,9 +225,9 @@ impl Scope<'_, '_, '_> {
             NamedType::Enum(id) if model[id].members.contains_key(&part.text) => {
                 return Expr::scalar(Scalar::Name(part.text.clone()), Ty::Enum(id), span);
             }
-            NamedType::Enum(id) => error.maybe_hint(choices(&part.text, model[id].members.keys().map(String::as_str))),
-            NamedType::Entity(id) => match model[id].visible.values.get(&part.text) {
-                Some(&Value::Constant(constant)) => return self.constant(constant, span),
+            NamedType::Enum(id) => error.maybe_hint(suggest_choices(&part.text, model[id].members.keys().map(String::as_str))),
+            NamedType::Entity(id) => match model[id].members.values.get(&part.text) {
+                Some(&NamedValue::Constant(constant)) => return self.constant(constant, span),
                 _ => error.hint(format!(
                     "only its constants go by its name; reach a variable by a handle, as in `owner as {}`",
                     model[id].name.text
@@ -251,34 +255,36 @@ impl Scope<'_, '_, '_> {
         span: Span,
     ) -> Expr {
         let member =
-            kind.and_then(|kind| self.model()[kind].visible.values.get(&part.text)).copied();
-        let member = member.or(Model::engine_field(&part.text).map(Value::Field));
-        self.mention(part.span, member.map(Target::Value));
+            kind.and_then(|kind| self.model()[kind].members.values.get(&part.text)).copied();
+        let member = member.or(Model::engine_field(&part.text).map(NamedValue::Field));
+        self.mention(part.span, member.map(Definition::Value));
         let model = self.model();
-        let members = kind.map(|kind| &model[kind].visible.values);
+        let members = kind.map(|kind| &model[kind].members.values);
         match member {
-            Some(Value::Constant(constant)) => self.constant(constant, span),
-            Some(Value::Field(field)) => {
+            Some(NamedValue::Constant(constant)) => self.constant(constant, span),
+            Some(NamedValue::Field(field)) => {
                 let read = Expr::new(
-                    ExprKind::Foreign(Box::new(handle), field),
+                    ExprKind::ForeignField(Box::new(handle), field),
                     model[field].ty.clone(),
                     span,
                 );
                 self.not_constant(span).unwrap_or(read)
             }
             None if let Some(asked) =
-                builtins::find(&part.text).filter(|it| it.property && self.in_test()) =>
+                builtins::find(&part.text).filter(|it| it.is_property && self.in_test()) =>
             {
-                self.mention(part.span, Target::Builtin(asked));
-                let ty = asked.result.map_or(Ty::Nothing, Ty::from);
-                Expr::new(ExprKind::Builtin(asked, vec![(&WHO, handle)]), ty, span)
+                self.mention(part.span, Definition::Builtin(asked));
+                let ty = asked.result.map_or(Ty::Void, Ty::from);
+                Expr::new(ExprKind::Builtin(asked, vec![(&WHO_PARAMETER, handle)]), ty, span)
             }
-            None if self.checker.context.excuses(&part.text, kind) => Expr::broken(span),
+            None if self.checker.context.suppresses_unknown_name(&part.text, kind) => {
+                Expr::broken(span)
+            }
             None => {
-                let known = members.into_iter().flat_map(Names::keys).map(String::as_str);
+                let known = members.into_iter().flat_map(NameMap::keys).map(String::as_str);
                 let has_it = model
                     .all::<Entity>()
-                    .find(|(_, entity)| entity.visible.values.contains_key(&part.text));
+                    .find(|(_, entity)| entity.members.values.contains_key(&part.text));
                 let narrowing = has_it.map(|(_, entity)| {
                     let (handle, entity) = (self.quote(handle.span), &entity.name.text);
                     format!(
@@ -286,10 +292,10 @@ impl Scope<'_, '_, '_> {
                         part.text
                     )
                 });
-                let error = no_part(&model.describe(&handle.ty), part)
+                let error = no_part(&model.describe_type(&handle.ty), part)
                     .maybe_hint(did_you_mean(
                         &part.text,
-                        known.chain(FIELDS.iter().map(|field| field.name)),
+                        known.chain(ENGINE_FIELDS.iter().map(|field| field.name)),
                     ))
                     .maybe_hint(narrowing);
                 self.fail(error)
@@ -303,7 +309,7 @@ impl Scope<'_, '_, '_> {
             Ty::Array(item, length) if !index.is_broken() => ((**item).clone(), *length),
             Ty::Array(..) | Ty::Unknown => return Expr::broken(span),
             other => {
-                let found = self.model().describe(other);
+                let found = self.model().describe_type(other);
                 let error = Diagnostic::new(
                     Code::WrongType,
                     array.span,
@@ -318,7 +324,7 @@ impl Scope<'_, '_, '_> {
             return Expr::broken(span);
         }
         match index.constant_int() {
-            Some(index) => slice(array, index as usize * item.words(), item, span),
+            Some(index) => slice(array, index as usize * item.word_count(), item, span),
             None => Expr::new(ExprKind::Index(Box::new([array, index])), item, span),
         }
     }
@@ -343,15 +349,15 @@ fn join(parts: Vec<Expr>, ty: Ty, span: Span) -> Expr {
     }
     match parts.iter().map(Expr::constant).collect::<Option<Vec<_>>>() {
         Some(words) => Expr::new(ExprKind::Constant(words.concat()), ty, span),
-        None => Expr::new(ExprKind::Join(parts), ty, span),
+        None => Expr::new(ExprKind::Aggregate(parts), ty, span),
     }
 }
 
 fn slice(whole: Expr, offset: usize, ty: Ty, span: Span) -> Expr {
     match whole.constant() {
         Some(words) => {
-            Expr::new(ExprKind::Constant(words[offset..][..ty.words()].to_vec()), ty, span)
+            Expr::new(ExprKind::Constant(words[offset..][..ty.word_count()].to_vec()), ty, span)
         }
-        None => Expr::new(ExprKind::Part(Box::new(whole), offset), ty, span),
+        None => Expr::new(ExprKind::Projection(Box::new(whole), offset), ty, span),
     }
 }

@@ -16,10 +16,10 @@ mod types;
 
 use std::collections::BTreeMap;
 
-use crate::context::{Context, LocalName};
+use crate::context::{Context, LocalDeclaration};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::limits;
-use crate::model::tree::{Body, Deed, DeedKind, Expr, Local};
+use crate::model::tree::{Body, ControlEffect, ControlEffectKind, Expr, LocalId};
 use crate::model::*;
 use crate::resolve::Work;
 use crate::source::Span;
@@ -68,7 +68,7 @@ struct Scope<'s, 'c, 'a> {
 
 struct Binding {
     name: Name,
-    local: Local,
+    local: LocalId,
     assignable: bool,
 }
 
@@ -101,9 +101,9 @@ impl<'c, 'a> Checker<'c, 'a> {
                 .report(error.label("this needs the value that it helps to work out"));
         }
         let Some(source) = self.unchecked.remove(&id) else { return };
-        if self.evaluating.len() > limits::CHAIN {
+        if self.evaluating.len() > limits::CHAIN_DEPTH {
             let things = "constants that each wait for a later one";
-            let error = Diagnostic::too_many(name.span, limits::CHAIN, things);
+            let error = Diagnostic::too_many(name.span, limits::CHAIN_DEPTH, things);
             return self.context.report(error.hint("write each constant after those that it uses"));
         }
         self.evaluating.push(id);
@@ -133,7 +133,7 @@ impl Scope<'_, '_, '_> {
     }
 
     fn excuses(&self, name: &str) -> bool {
-        self.checker.context.excuses(name, self.owner.entity)
+        self.checker.context.suppresses_unknown_name(name, self.owner.entity)
     }
 
     /// Source text for a hint, unless it is too long to quote.
@@ -160,21 +160,22 @@ impl Scope<'_, '_, '_> {
         Some(self.fail(error))
     }
 
-    fn new_local(&mut self, ty: Ty) -> Local {
+    fn new_local(&mut self, ty: Ty) -> LocalId {
         self.body.locals.push(ty);
-        Local(self.body.locals.len() - 1)
+        LocalId(self.body.locals.len() - 1)
     }
 
-    fn bind(&mut self, name: &Name, ty: Ty, assignable: bool) -> Local {
-        self.mention(name.span, Target::Local(name.span, ty.clone()));
-        let declared = LocalName { name: name.clone(), ty: ty.clone(), in_test: self.in_test() };
-        self.checker.context.local_names.push(declared);
+    fn bind(&mut self, name: &Name, ty: Ty, assignable: bool) -> LocalId {
+        self.mention(name.span, Definition::Local(name.span, ty.clone()));
+        let declared =
+            LocalDeclaration { name: name.clone(), ty: ty.clone(), in_test: self.in_test() };
+        self.checker.context.local_declarations.push(declared);
         let local = self.new_local(ty);
         self.locals.push(Binding { name: name.clone(), local, assignable });
         local
     }
 
-    fn note(&mut self, kind: DeedKind, span: Span) {
-        self.body.deeds.push(Deed { kind, span, in_hold: self.in_hold });
+    fn note(&mut self, kind: ControlEffectKind, span: Span) {
+        self.body.control_effects.push(ControlEffect { kind, span, in_hold: self.in_hold });
     }
 }

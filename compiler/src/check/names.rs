@@ -4,20 +4,22 @@
 //! That is what lets a release add names.
 
 use passframe_runtime::Button;
-use passframe_runtime::builtins::{Builtin, FIELDS};
+use passframe_runtime::builtins::{Builtin, ENGINE_FIELDS};
 use passframe_runtime::rig::ROOT;
 
 use super::Scope;
-use crate::diagnostic::wording::{a, choices, code, did_you_mean, list};
-use crate::diagnostic::{Code, Diagnostic, elsewhere};
-use crate::model::tree::{Expr, ExprKind, Local};
+use crate::diagnostic::wording::{
+    backticked, did_you_mean, join_list, suggest_choices, with_article,
+};
+use crate::diagnostic::{Code, Diagnostic, foreign_name_hint};
+use crate::model::tree::{Expr, ExprKind, LocalId};
 use crate::model::*;
 use crate::source::Span;
 
 #[derive(Clone, Copy)]
 enum Variable {
-    Local(Local),
-    Member(Value),
+    Local(LocalId),
+    Member(NamedValue),
     Property(&'static Builtin),
 }
 
@@ -31,7 +33,7 @@ struct Named {
 impl Scope<'_, '_, '_> {
     /// The members of the entity whose code this is.
     pub(super) fn members(&self) -> Option<&Members> {
-        self.owner.entity.map(|entity| &self.model()[entity].visible)
+        self.owner.entity.map(|entity| &self.model()[entity].members)
     }
 
     /// Also tells whether the moveset declared it.
@@ -41,14 +43,15 @@ impl Scope<'_, '_, '_> {
         }
         let model = self.model();
         let nearest_first = [
-            self.owner.action.and_then(|action| model[action].visible.values.get(name)).copied(),
+            self.owner.action.and_then(|action| model[action].members.values.get(name)).copied(),
             self.members().and_then(|members| members.values.get(name)).copied(),
-            model.top_level(|top| &top.constants, name).map(Value::Constant),
-            Model::engine_field(name).map(Value::Field),
+            model.find_top_level(|top| &top.constants, name).map(NamedValue::Constant),
+            Model::engine_field(name).map(NamedValue::Field),
         ];
-        let is_own = |value| model.value_span(value).is_some_and(|span| model.is_own(span));
+        let is_own = |value| model.value_span(value).is_some_and(|span| model.is_in_moveset(span));
         let member = nearest_first.into_iter().flatten().min_by_key(|&value| !is_own(value));
-        let property = || self.builtins().find(|builtin| builtin.property && builtin.name == name);
+        let property =
+            || self.builtins().find(|builtin| builtin.is_property && builtin.name == name);
         member
             .map(|value| (Variable::Member(value), is_own(value)))
             .or_else(|| Some((Variable::Property(property()?), false)))
@@ -60,13 +63,15 @@ impl Scope<'_, '_, '_> {
 
     pub(super) fn variable_names(&self) -> impl Iterator<Item = &str> {
         let model = self.model();
-        let action = self.owner.action.map(|action| &model[action].visible);
+        let action = self.owner.action.map(|action| &model[action].members);
         let members =
             action.into_iter().chain(self.members()).flat_map(|members| members.values.keys());
         (self.locals.iter().map(|binding| &binding.name.text).chain(members).map(String::as_str))
             .chain(model.top_level_names(|top| &top.constants))
-            .chain(FIELDS.iter().map(|field| field.name))
-            .chain(self.builtins().filter(|builtin| builtin.property).map(|builtin| builtin.name))
+            .chain(ENGINE_FIELDS.iter().map(|field| field.name))
+            .chain(
+                self.builtins().filter(|builtin| builtin.is_property).map(|builtin| builtin.name),
+            )
     }
 
     pub(super) fn rig(&self) -> Option<&crate::rig::Rig> {
@@ -89,7 +94,7 @@ impl Scope<'_, '_, '_> {
                 .map(String::as_str)
                 .collect(),
             Ty::Enum(id) => model[id].members.keys().map(String::as_str).collect(),
-            Ty::Kind(_) => model.top_level_names(|top| &top.types).collect(),
+            Ty::EntityKind(_) => model.top_level_names(|top| &top.types).collect(),
             _ => Vec::new(),
         }
     }
@@ -112,21 +117,21 @@ impl Scope<'_, '_, '_> {
                 let original = model[*self.members()?.subactions.get(name)?].original;
                 (Ty::SUBACTION, Scalar::Subaction(original), Some(&model[original].name))
             }
-            Ty::Kind(_) => match model.top_level(|top| &top.types, name)? {
+            Ty::EntityKind(_) => match model.find_top_level(|top| &top.types, name)? {
                 NamedType::Entity(id) => {
-                    (Ty::Kind(Some(id)), Scalar::Kind(id), Some(&model[id].name))
+                    (Ty::EntityKind(Some(id)), Scalar::EntityKind(id), Some(&model[id].name))
                 }
                 NamedType::Enum(_) => return None,
             },
             _ => return None,
         };
-        Some(Named { ty, value, own: declared.is_some_and(|name| model.is_own(name.span)) })
+        Some(Named { ty, value, own: declared.is_some_and(|name| model.is_in_moveset(name.span)) })
     }
 
     /// All that a name could be with no type to go by: the moveset's own, or else the others.
     fn named_anything(&self, name: &str) -> Vec<Named> {
         let enums = self.model().all::<Enum>().map(|(id, _)| Ty::Enum(id));
-        let types = [Ty::ACTION, Ty::SUBACTION, Ty::Kind(None), Ty::BUTTON, Ty::BONE]
+        let types = [Ty::ACTION, Ty::SUBACTION, Ty::EntityKind(None), Ty::BUTTON, Ty::BONE]
             .into_iter()
             .chain(enums);
         let mut found: Vec<_> = types.filter_map(|ty| self.named(name, &ty)).collect();
@@ -139,13 +144,13 @@ impl Scope<'_, '_, '_> {
     fn variable_type(&mut self, variable: Variable, used: Span) -> Ty {
         match variable {
             Variable::Local(local) => self.body.locals[local.0].clone(),
-            Variable::Member(Value::Field(field)) => self.model()[field].ty.clone(),
-            Variable::Member(Value::Constant(constant)) => {
+            Variable::Member(NamedValue::Field(field)) => self.model()[field].ty.clone(),
+            Variable::Member(NamedValue::Constant(constant)) => {
                 self.checker.evaluate(constant, Some(used));
                 self.model()[constant].ty.clone()
             }
             Variable::Property(builtin) if builtin.name == "self" => Ty::Entity(self.owner.entity),
-            Variable::Property(builtin) => builtin.result.map_or(Ty::Nothing, Ty::from),
+            Variable::Property(builtin) => builtin.result.map_or(Ty::Void, Ty::from),
         }
     }
 
@@ -156,7 +161,7 @@ impl Scope<'_, '_, '_> {
         if let Some(named) = by_type {
             // A variable wins only if it has that very type. One whose value this is has none yet.
             let rival = variable.filter(|&(variable, own)| {
-                let defining = matches!(variable, Variable::Member(Value::Constant(id)) if self.checker.evaluating.contains(&id));
+                let defining = matches!(variable, Variable::Member(NamedValue::Constant(id)) if self.checker.evaluating.contains(&id));
                 (own || !named.own) && !defining
             });
             return match rival
@@ -206,11 +211,11 @@ impl Scope<'_, '_, '_> {
         let hint = match named.ty {
             Ty::Enum(_) => format!(
                 "if that is meant, write `{}.{name}`; if not, give the member another name",
-                model.spell(&named.ty)
+                model.format_type(&named.ty)
             ),
             _ => "give your own another name".into(),
         };
-        let label = format!("this is {}", model.describe(&named.ty));
+        let label = format!("this is {}", model.describe_type(&named.ty));
         Diagnostic::new(Code::HidesName, span, message).label(label).hint(hint)
     }
 
@@ -219,32 +224,34 @@ impl Scope<'_, '_, '_> {
         Expr::scalar(named.value, named.ty, span)
     }
 
-    fn target(&self, variable: Variable) -> Option<Target> {
+    fn target(&self, variable: Variable) -> Option<Definition> {
         Some(match variable {
             Variable::Local(local) => {
                 let binding = self.locals.iter().rfind(|binding| binding.local == local)?;
-                Target::Local(binding.name.span, self.body.locals[local.0].clone())
+                Definition::Local(binding.name.span, self.body.locals[local.0].clone())
             }
-            Variable::Member(value) => Target::Value(value),
-            Variable::Property(builtin) => Target::Builtin(builtin),
+            Variable::Member(value) => Definition::Value(value),
+            Variable::Property(builtin) => Definition::Builtin(builtin),
         })
     }
 
-    pub(super) fn variable_target(&self, name: &str) -> Option<Target> {
+    pub(super) fn variable_target(&self, name: &str) -> Option<Definition> {
         self.target(self.variable(name)?.0)
     }
 
     fn read(&mut self, variable: Variable, span: Span) -> Expr {
         self.mention(span, self.target(variable));
         let kind = match variable {
-            Variable::Member(Value::Constant(constant)) => return self.constant(constant, span),
+            Variable::Member(NamedValue::Constant(constant)) => {
+                return self.constant(constant, span);
+            }
             Variable::Local(local) => ExprKind::Local(local),
-            Variable::Member(Value::Field(field)) if self.unset.contains(&field) => {
+            Variable::Member(NamedValue::Field(field)) if self.unset.contains(&field) => {
                 let message = format!("`{}` has no value yet", self.model()[field].name);
                 let hint = "an action's variables get their values in the order written";
                 return self.fail(Diagnostic::new(Code::Circular, span, message).hint(hint));
             }
-            Variable::Member(Value::Field(field)) => ExprKind::Field(field),
+            Variable::Member(NamedValue::Field(field)) => ExprKind::Field(field),
             Variable::Property(builtin) => ExprKind::Builtin(builtin, Vec::new()),
         };
         let ty = self.variable_type(variable, span);
@@ -253,10 +260,10 @@ impl Scope<'_, '_, '_> {
 
     fn ambiguous(&self, name: &str, span: Span, found: &[Named]) -> Diagnostic {
         let model = self.model();
-        let could_be = list(found.iter().map(|named| model.describe(&named.ty)), "or");
+        let could_be = join_list(found.iter().map(|named| model.describe_type(&named.ty)), "or");
         let hint = format!(
             "say which with a type, as in `let it: {} = {name}`",
-            model.spell(&found[0].ty)
+            model.format_type(&found[0].ty)
         );
         Diagnostic::new(Code::Ambiguous, span, format!("`{name}` could be {could_be}")).hint(hint)
     }
@@ -267,26 +274,30 @@ impl Scope<'_, '_, '_> {
             return Expr::broken(span);
         }
         let wanted = wanted.unwrap_or(&Ty::Unknown);
-        let (mut error_code, mut hint) = (Code::UnknownName, choices(name, self.names_of(wanted)));
+        let (mut error_code, mut hint) =
+            (Code::UnknownName, suggest_choices(name, self.names_of(wanted)));
         let sort = match *wanted {
-            Ty::BUTTON | Ty::ACTION | Ty::SUBACTION => wanted.stored().name().to_owned(),
+            Ty::BUTTON | Ty::ACTION | Ty::SUBACTION => wanted.runtime_type().name().to_owned(),
             Ty::BONE => {
                 error_code = Code::UnknownAsset;
                 "bone".to_owned()
             }
-            Ty::Kind(_) => {
+            Ty::EntityKind(_) => {
                 hint = did_you_mean(name, self.names_of(wanted));
                 "entity".to_owned()
             }
-            Ty::Enum(_) => format!("{} called", code(self.model().spell(wanted))),
+            Ty::Enum(_) => format!("{} called", backticked(self.model().format_type(wanted))),
             _ => "variable or constant".to_owned(),
         };
-        let hint =
-            self.not_a_value_here(name, wanted).or_else(|| elsewhere(name)).or(hint).or_else(
-                || did_you_mean(name, self.variable_names().chain(["true", "false", "none"])),
-            );
+        let hint = self
+            .not_a_value_here(name, wanted)
+            .or_else(|| foreign_name_hint(name))
+            .or(hint)
+            .or_else(|| did_you_mean(name, self.variable_names().chain(["true", "false", "none"])));
         let hint = hint.unwrap_or_else(|| match *wanted {
-            Ty::ACTION | Ty::SUBACTION | Ty::Kind(_) => format!("declare it with `{sort} {name}`"),
+            Ty::ACTION | Ty::SUBACTION | Ty::EntityKind(_) => {
+                format!("declare it with `{sort} {name}`")
+            }
             _ => format!(
                 "declare it: `let {name} = …` in this block, or `var {name} = …` in the entity"
             ),
@@ -299,7 +310,10 @@ impl Scope<'_, '_, '_> {
     fn not_a_value_here(&self, name: &str, wanted: &Ty) -> Option<String> {
         let model = self.model();
         if self.assets(wanted).contains(&name) {
-            return Some(format!("{} is named in quotes: `\"{name}\"`", a(wanted.stored().name())));
+            return Some(format!(
+                "{} is named in quotes: `\"{name}\"`",
+                with_article(wanted.runtime_type().name())
+            ));
         }
         if self.callable(name).is_some() {
             return Some(format!(

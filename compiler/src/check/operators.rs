@@ -46,7 +46,7 @@ pub(super) fn arithmetic(operator: Operator, a: &Ty, b: &Ty) -> Option<Arithmeti
 }
 
 pub(super) fn constant_words(value: &Expr) -> Option<Vec<Word>> {
-    value.constant()?.iter().map(Scalar::word).collect()
+    value.constant()?.iter().map(Scalar::to_word).collect()
 }
 
 impl Scope<'_, '_, '_> {
@@ -95,7 +95,7 @@ impl Scope<'_, '_, '_> {
             );
         };
         let (a, b) = if swapped { (b, a) } else { (a, b) };
-        let pairs = a.iter().cycle().zip(b.iter().cycle()).take(ty.words());
+        let pairs = a.iter().cycle().zip(b.iter().cycle()).take(ty.word_count());
         self.folded(pairs.map(|(&a, &b)| op.apply(a, b)).collect(), ty, span)
     }
 
@@ -112,7 +112,7 @@ impl Scope<'_, '_, '_> {
                 self.unary(UnaryOp::NegateFloat, operand.ty.clone(), span, operand)
             }
             _ => {
-                let found = self.model().describe(&operand.ty);
+                let found = self.model().describe_type(&operand.ty);
                 let error = Diagnostic::new(
                     Code::WrongOperands,
                     operand.span,
@@ -156,7 +156,7 @@ impl Scope<'_, '_, '_> {
             Some(first) if first == decided_by => Expr { span, ..a },
             Some(_) => b,
             None => Expr::new(
-                ExprKind::Either { decided_by, operands: Box::new([a, b]) },
+                ExprKind::ShortCircuit { decided_by, operands: Box::new([a, b]) },
                 Ty::BOOL,
                 span,
             ),
@@ -177,14 +177,14 @@ impl Scope<'_, '_, '_> {
         let common = match (&a.ty, &b.ty) {
             (Ty::Unknown | Ty::Array(..), _) | (_, Ty::Unknown) => None,
             (Ty::Entity(_), Ty::Entity(_)) => Some(Ty::Entity(None)),
-            (Ty::Kind(_), Ty::Kind(_)) => Some(Ty::Kind(None)),
+            (Ty::EntityKind(_), Ty::EntityKind(_)) => Some(Ty::EntityKind(None)),
             (&Ty::INT, &Ty::FLOAT) | (&Ty::FLOAT, &Ty::INT) => Some(Ty::FLOAT),
-            (&Ty::STRING, &Ty::Plain(asset)) | (&Ty::Plain(asset), &Ty::STRING)
+            (&Ty::STRING, &Ty::Primitive(asset)) | (&Ty::Primitive(asset), &Ty::STRING)
                 if asset.is_asset() =>
             {
-                Some(Ty::Plain(asset))
+                Some(Ty::Primitive(asset))
             }
-            (narrow, wide) | (wide, narrow) if self.model().fits(narrow, wide) => {
+            (narrow, wide) | (wide, narrow) if self.model().is_assignable(narrow, wide) => {
                 Some(wide.clone())
             }
             _ => None,
@@ -208,7 +208,7 @@ impl Scope<'_, '_, '_> {
                     Ty::Array(Box::new(Ty::BOOL), 2),
                     span,
                 );
-                Expr::new(ExprKind::Both(Box::new(each)), Ty::BOOL, span)
+                Expr::new(ExprKind::AllTrue(Box::new(each)), Ty::BOOL, span)
             }
             _ => {
                 let op = if wanted { BinaryOp::Equal } else { BinaryOp::NotEqual };
@@ -240,12 +240,12 @@ impl Scope<'_, '_, '_> {
             }
             _ => "both sides must be of one type",
         };
-        let [first, second] = [a, b].map(|side| self.model().describe(&side.ty));
-        let message = format!("`{}` does not work on {first} and {second}", operator.sign());
+        let [first, second] = [a, b].map(|side| self.model().describe_type(&side.ty));
+        let message = format!("`{}` does not work on {first} and {second}", operator.symbol());
         self.fail(
             Diagnostic::new(Code::WrongOperands, a.span, message)
                 .label(first)
-                .also(b.span, second)
+                .secondary_label(b.span, second)
                 .hint(hint),
         )
     }

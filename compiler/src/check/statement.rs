@@ -1,13 +1,13 @@
 //! Statements.
 
-use passframe_runtime::builtins::{Access, Class};
+use passframe_runtime::builtins::{Access, BuiltinClass};
 
 use super::Scope;
 use super::operators::{alive, arithmetic};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::limits;
 use crate::model::tree::*;
-use crate::model::{Role, Scalar, Signature, Ty};
+use crate::model::{RoutineKind, Scalar, Signature, Ty};
 use crate::source::Span;
 use crate::syntax::ast::{self, Name, Operator};
 
@@ -42,7 +42,7 @@ impl Scope<'_, '_, '_> {
         use ast::StatementKind as Written;
         let span = source.span;
         if matches!(source.kind, Written::Wait(_) | Written::At(_) | Written::Hold(..)) {
-            self.note(DeedKind::Timer, span);
+            self.note(ControlEffectKind::Timer, span);
         }
         if self.refused_in_test(source) {
             return Broken;
@@ -51,25 +51,25 @@ impl Scope<'_, '_, '_> {
             Written::Broken => Broken,
             Written::Let(binding) => {
                 let (ty, value) = self.binding(binding);
-                self.checker.context.locals.push(binding.name.span);
+                self.checker.context.let_name_spans.push(binding.name.span);
                 Let(self.bind(&binding.name, ty, true), value)
             }
             Written::Assign { target, operator, value } => self.assign(target, *operator, value),
             Written::Expr(value) => self.effect(value),
-            Written::If { branches, otherwise } => If {
+            Written::If { branches, else_block: otherwise } => If {
                 branches: branches
                     .iter()
                     .map(|(condition, body)| self.branch(condition, body))
                     .collect(),
-                otherwise: self.block(otherwise),
+                else_block: self.block(otherwise),
             },
-            Written::Repeat(times, body) => Count {
+            Written::Repeat(times, body) => For {
                 to: self.expect(times, &Ty::INT),
                 from: Expr::scalar(Scalar::Int(0), Ty::INT, span),
                 counter: self.new_local(Ty::INT),
                 body: self.loop_body(body),
             },
-            Written::For(Some((name, from, to)), body) => self.nested(|scope| Count {
+            Written::For(Some((name, from, to)), body) => self.nested(|scope| For {
                 from: scope.expect(from, &Ty::INT),
                 to: scope.expect(to, &Ty::INT),
                 counter: scope.bind(name, Ty::INT, false),
@@ -82,7 +82,7 @@ impl Scope<'_, '_, '_> {
             Written::While(condition, body) => {
                 While(Some(self.expect(condition, &Ty::BOOL)), self.loop_body(body))
             }
-            Written::Node(word, ..) => {
+            Written::TreeNode(word, ..) => {
                 let error = Diagnostic::new(
                     Code::Misplaced,
                     span,
@@ -118,7 +118,7 @@ impl Scope<'_, '_, '_> {
             }
             Written::Pass(subaction) => Pass(self.subaction_to_start(subaction)),
             Written::Goto(target) => {
-                self.note(DeedKind::Goto, span);
+                self.note(ControlEffectKind::Goto, span);
                 self.goto(target).unwrap_or(Broken)
             }
         }
@@ -141,13 +141,13 @@ impl Scope<'_, '_, '_> {
 
     fn branch(
         &mut self,
-        ast::Condition { binds, value }: &ast::Condition,
+        ast::Condition { bound_name: binds, value }: &ast::Condition,
         body: &ast::Block,
     ) -> Branch {
         self.nested(|scope| {
             let Some(name) = binds else {
                 return Branch {
-                    binds: None,
+                    binding: None,
                     condition: scope.expect(value, &Ty::BOOL),
                     body: scope.block(body),
                 };
@@ -159,7 +159,7 @@ impl Scope<'_, '_, '_> {
                 handle = scope.fail(scope.mismatch(&handle, &Ty::Entity(None)).hint(hint));
             }
             let binds = Some(scope.bind(name, handle.ty.clone(), true));
-            Branch { binds, condition: alive(handle), body: scope.block(body) }
+            Branch { binding: binds, condition: alive(handle), body: scope.block(body) }
         })
     }
 
@@ -179,12 +179,12 @@ impl Scope<'_, '_, '_> {
         let text = self.quote(value.span);
         let hint = match (&value.kind, &source.kind, &value.ty) {
             (_, _, Ty::Unknown) => return StatementKind::Broken,
-            (ExprKind::Call(..), ..) => return StatementKind::Do(value),
+            (ExprKind::Call(..), ..) => return StatementKind::Call(value),
             // `take(attack)` alone uses up a press.
             (ExprKind::Builtin(builtin, _), ..)
-                if builtin.class != Class::Query || builtin.name == "take" =>
+                if builtin.class != BuiltinClass::Query || builtin.name == "take" =>
             {
-                return StatementKind::Do(value);
+                return StatementKind::Call(value);
             }
             (_, ast::ExprKind::Binary(Operator::Equal, _), _) => {
                 "to assign, write a single `=`".into()
@@ -243,7 +243,7 @@ impl Scope<'_, '_, '_> {
         let value = self.try_convert(value, &wanted).unwrap_or_else(|error| {
             let error = match self.declaration_of(&target).filter(|_| needs_fractions) {
                 Some(declared) => error
-                    .also(declared, "declared as an `int` here")
+                    .secondary_label(declared, "declared as an `int` here")
                     .hint("to let it hold fractions, start it at `0.0` and not `0`, or give it the type `float`"),
                 None => error,
             };
@@ -259,7 +259,7 @@ impl Scope<'_, '_, '_> {
                 self.locals.iter().find(|b| b.local == local).map(|b| b.name.span)
             }
             ExprKind::Field(field) => {
-                self.model()[field].span.filter(|&span| self.model().is_own(span))
+                self.model()[field].span.filter(|&span| self.model().is_in_moveset(span))
             }
             _ => None,
         }
@@ -268,7 +268,7 @@ impl Scope<'_, '_, '_> {
     fn why_not_assignable(&self, target: &Expr) -> Option<Diagnostic> {
         let hint = match &target.kind {
             ExprKind::Broken => return None,
-            ExprKind::Part(whole, _) => return self.why_not_assignable(whole),
+            ExprKind::Projection(whole, _) => return self.why_not_assignable(whole),
             ExprKind::Index(parts) => return self.why_not_assignable(&parts[0]),
             ExprKind::Local(local) => {
                 self.locals
@@ -276,15 +276,17 @@ impl Scope<'_, '_, '_> {
                     .find(|binding| binding.local == *local && !binding.assignable)?;
                 "the loop counts it; copy it with `let` first"
             }
-            ExprKind::Field(field) | ExprKind::Foreign(_, field) => match &self.model()[*field] {
-                field if field.access != Access::ReadOnly => return None,
-                field if field.name == "facing" => "to face the other way, call `turn()`",
-                _ => "the engine sets it",
-            },
+            ExprKind::Field(field) | ExprKind::ForeignField(_, field) => {
+                match &self.model()[*field] {
+                    field if field.access != Access::ReadOnly => return None,
+                    field if field.name == "facing" => "to face the other way, call `turn()`",
+                    _ => "the engine sets it",
+                }
+            }
             ExprKind::Builtin(builtin, _) if builtin.name == "frame" => {
                 "to go to a frame, write `at`, or `play … from`"
             }
-            ExprKind::Builtin(builtin, _) if builtin.property => "the engine sets it",
+            ExprKind::Builtin(builtin, _) if builtin.is_property => "the engine sets it",
             ExprKind::Constant(_) => {
                 "it is a constant; what changes is declared with `var` or `let`"
             }
@@ -296,22 +298,22 @@ impl Scope<'_, '_, '_> {
 
     fn leave(&mut self, value: Option<&ast::Expr>, span: Span) -> StatementKind {
         let model = self.model();
-        let role = self.routine.map(|routine| model[routine].role);
+        let role = self.routine.map(|routine| model[routine].kind);
         let result = match role {
-            Some(Role::Function(id)) => {
+            Some(RoutineKind::Function(id)) => {
                 model[id].signature.as_ref().map_or(Ty::Unknown, |s| s.result.clone())
             }
-            _ => Ty::Nothing,
+            _ => Ty::Void,
         };
         let error = match (value, &result) {
-            (None, Ty::Nothing | Ty::Unknown) => return StatementKind::Return(None),
+            (None, Ty::Void | Ty::Unknown) => return StatementKind::Return(None),
             (None, _) => Diagnostic::new(
                 Code::WrongType,
                 span,
-                format!("this `return` needs {}", model.describe(&result)),
+                format!("this `return` needs {}", model.describe_type(&result)),
             )
             .hint("write the function's result after it"),
-            (Some(value), Ty::Nothing) => {
+            (Some(value), Ty::Void) => {
                 Diagnostic::new(Code::WrongType, value.span, "this `return` cannot have a value")
                     .hint("only a function with a result gives one, as in `fn name() -> int`")
             }
@@ -341,7 +343,7 @@ impl Scope<'_, '_, '_> {
         let signature = match action.constant() {
             Some(&[Scalar::Action(id)]) => self.model()[id].signature.clone(),
             _ if action.is_broken() => None,
-            _ => Some(Signature { parameters: Vec::new(), result: Ty::Nothing }.into()),
+            _ => Some(Signature { parameters: Vec::new(), result: Ty::Void }.into()),
         };
         let Some(signature) = signature else {
             self.glance_at(written);

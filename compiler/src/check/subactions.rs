@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use passframe_runtime::bytecode::Timing;
 
 use super::Checker;
-use crate::diagnostic::wording::{code, count, did_you_mean, list};
+use crate::diagnostic::wording::{backticked, did_you_mean, join_list, pluralize};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::limits;
 use crate::model::tree::Expr;
@@ -28,7 +28,7 @@ impl Checker<'_, '_> {
             .context
             .model
             .all::<Entity>()
-            .filter(|(_, entity)| self.context.model.is_own(entity.name.span));
+            .filter(|(_, entity)| self.context.model.is_in_moveset(entity.name.span));
         let warnings: Vec<_> =
             own.filter_map(|(_, entity)| self.missing_animations(entity)).collect();
         self.context.diagnostics.extend(warnings);
@@ -39,13 +39,13 @@ impl Checker<'_, '_> {
         let model = &self.context.model;
         let entity = model[id].entity;
         let inherited =
-            model[entity].base.and_then(|base| model[base].visible.subactions.get(&name.text));
-        let visible = &model[entity].visible.subactions;
+            model[entity].base.and_then(|base| model[base].members.subactions.get(&name.text));
+        let visible = &model[entity].members.subactions;
         let found = inherited
             .filter(|_| name.text == model[id].name.text)
             .or(visible.get(&name.text))
             .copied();
-        if found.is_none() && !self.context.excuses(&name.text, Some(entity)) {
+        if found.is_none() && !self.context.suppresses_unknown_name(&name.text, Some(entity)) {
             let error = Diagnostic::new(
                 Code::UnknownName,
                 name.span,
@@ -56,10 +56,10 @@ impl Checker<'_, '_> {
             .maybe_hint(did_you_mean(&name.text, visible.keys().map(String::as_str)));
             self.context.report(error);
         }
-        self.context.offer(&name.text, |model| {
-            model[entity].visible.subactions.values().copied().map(Target::Subaction).collect()
+        self.context.offer_completions(&name.text, |model| {
+            model[entity].members.subactions.values().copied().map(Definition::Subaction).collect()
         });
-        self.context.mention(name.span, found.map(Target::Subaction));
+        self.context.record_mention(name.span, found.map(Definition::Subaction));
         found
     }
 
@@ -72,9 +72,9 @@ impl Checker<'_, '_> {
     ) {
         const SETTINGS: [(&str, Ty); 3] =
             [("frames", Ty::INT), ("looping", Ty::BOOL), ("animation", Ty::STRING)];
-        let Subaction { entity, overrides, .. } = self.context.model[id];
+        let Subaction { entity, is_override: overrides, .. } = self.context.model[id];
         let (matched, mut sound) =
-            self.context.match_arguments(&source.name, &SETTINGS.map(|s| (s.0, false)), written);
+            self.context.match_settings(&source.name, &SETTINGS.map(|s| (s.0, false)), written);
         let mut given: [Option<Expr>; 3] = Default::default();
         for (place, value) in matched {
             let mut scope = self.scope(Owner::entity(entity));
@@ -137,21 +137,21 @@ impl Checker<'_, '_> {
     fn animation(&mut self, entity: Id<Entity>, name: &str, span: Span) -> Option<u32> {
         let worn = self.context.model[entity].rig;
         let art = |model: &Model, name: &str| {
-            model.art(worn.map(|rig| &model[rig]), Art::Animation, name)
+            model.asset_definition(worn.map(|rig| &model[rig]), AssetKind::Animation, name)
         };
-        self.context.offer(name, |model| {
+        self.context.offer_completions(name, |model| {
             worn.iter()
-                .flat_map(|&rig| model[rig].animations.keys())
+                .flat_map(|&rig| model[rig].animation_lengths.keys())
                 .map(|name| art(model, name))
                 .collect()
         });
-        self.context.mention(span, art(&self.context.model, name));
+        self.context.record_mention(span, art(&self.context.model, name));
         let model = &self.context.model;
         let rig = model[entity].rig.map(|rig| &model[rig]);
-        let found = rig.and_then(|rig| rig.animations.get(name)).copied();
+        let found = rig.and_then(|rig| rig.animation_lengths.get(name)).copied();
         if found.is_none()
             && !rig.is_some_and(|rig| rig.incomplete)
-            && !self.context.excuses(name, Some(entity))
+            && !self.context.suppresses_unknown_name(name, Some(entity))
         {
             let error =
                 |message| Diagnostic::new(Code::UnknownAsset, span, message).label("not found");
@@ -160,7 +160,10 @@ impl Checker<'_, '_> {
                 Some(rig) => {
                     error(format!("the rig `{}` has no animation `{shown}`", rig.name.text))
                         .hint("add it to a rig of your own, or leave `animation` out for now")
-                        .maybe_hint(did_you_mean(name, rig.animations.keys().map(String::as_str)))
+                        .maybe_hint(did_you_mean(
+                            name,
+                            rig.animation_lengths.keys().map(String::as_str),
+                        ))
                 }
                 None => error(format!(
                     "`{}` has no rig, so it has no animation `{shown}`",
@@ -175,7 +178,7 @@ impl Checker<'_, '_> {
     /// Finds what `super()` runs in each list, and any circle of variants.
     fn inherit_lists(&mut self, id: Id<Subaction>, source: &ast::Subaction) {
         let Subaction { entity, lists, .. } = self.context.model[id].clone();
-        let line: Vec<_> = self.context.model.line(entity, id).skip(1).collect();
+        let line: Vec<_> = self.context.model.subaction_chain(entity, id).skip(1).collect();
         let model = &mut self.context.model;
         if line.contains(&id)
             && let Some((Some(parent), _)) = &source.header
@@ -199,7 +202,7 @@ impl Checker<'_, '_> {
             .map_or(line.len(), |last| last + 1);
         for list in lists {
             let mut inherited = line[..sharing].iter().flat_map(|&earlier| &model[earlier].lists);
-            model[list].replaces =
+            model[list].overridden =
                 inherited.find(|&&old| model[old].name.text == model[list].name.text).copied();
         }
     }
@@ -211,9 +214,9 @@ impl Checker<'_, '_> {
         let rig = &model[entity
             .rig
             .filter(|&rig| entity.base.is_some_and(|base| model[base].rig != Some(rig)))?];
-        let animations = entity.visible.subactions.values().filter_map(|&id| {
+        let animations = entity.members.subactions.values().filter_map(|&id| {
             let mut versions = std::iter::successors(Some(&model[id]), |newer| {
-                newer.replaces.map(|old| &model[old])
+                newer.overridden.map(|old| &model[old])
             });
             versions
                 .find(|version| version.animation.is_some())
@@ -222,16 +225,16 @@ impl Checker<'_, '_> {
                 .as_ref()
         });
         let missing: BTreeSet<_> =
-            animations.filter(|name| !rig.animations.contains_key(*name)).collect();
+            animations.filter(|name| !rig.animation_lengths.contains_key(*name)).collect();
         if missing.is_empty() || rig.incomplete || self.context.has_errors() {
             return None;
         }
         let more = (missing.len() > SHOWN).then(|| format!("{} more", missing.len() - SHOWN));
-        let names = list(missing.iter().take(SHOWN).map(code).chain(more), "and");
+        let names = join_list(missing.iter().take(SHOWN).map(backticked).chain(more), "and");
         let message = format!(
             "the rig `{}` lacks {} that inherited moves use",
             rig.name.text,
-            count(missing.len(), "animation")
+            pluralize(missing.len(), "animation")
         );
         let base = entity.base.and_then(|base| model[base].rig).map(|old| &model[old].name.text);
         let hint = base

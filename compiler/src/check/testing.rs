@@ -1,7 +1,7 @@
 //! What is different in a test. It sees all that its entity does, but acts only as a player or a
 //! referee could: by pressing buttons and by setting variables.
 
-use passframe_runtime::builtins::{self, Builtin, Class, TESTING};
+use passframe_runtime::builtins::{self, Builtin, BuiltinClass, TEST_BUILTINS};
 
 use super::Scope;
 use super::calls::Callable;
@@ -14,18 +14,19 @@ const USE_BUTTONS: &str = "a test plays as a player does, as in `tap(attack)` an
 
 impl Scope<'_, '_, '_> {
     pub(super) fn in_test(&self) -> bool {
-        self.routine.is_some_and(|routine| self.model()[routine].for_tests)
+        self.routine.is_some_and(|routine| self.model()[routine].is_test_only)
     }
 
     /// Those whose names mean something here.
     pub(super) fn builtins(&self) -> impl Iterator<Item = &'static Builtin> + use<> {
-        builtins::all().chain(if self.in_test() { TESTING } else { &[] })
+        builtins::all().chain(if self.in_test() { TEST_BUILTINS } else { &[] })
     }
 
     /// What a test, and nothing else, calls by this name.
     pub(super) fn of_tests(&self, name: &str) -> Option<Callable> {
         let function = self.members().and_then(|members| members.test_functions.get(name));
-        let builtin = TESTING.iter().find(|builtin| builtin.name == name && !builtin.property);
+        let builtin =
+            TEST_BUILTINS.iter().find(|builtin| builtin.name == name && !builtin.is_property);
         function.copied().map(Callable::Function).or(builtin.map(Callable::Builtin))
     }
 
@@ -38,10 +39,10 @@ impl Scope<'_, '_, '_> {
             _ => None,
         };
         self.placings = test.iter().map_while(placing).collect();
-        if let Some(&extra) = self.placings.get(limits::PLACINGS) {
+        if let Some(&extra) = self.placings.get(limits::PLACED_FIGHTERS) {
             self.report(Diagnostic::too_many(
                 extra,
-                limits::PLACINGS,
+                limits::PLACED_FIGHTERS,
                 "fighters placed in one test",
             ));
         }
@@ -79,7 +80,7 @@ impl Scope<'_, '_, '_> {
             }
             _ if self.of_tests(&name.text).is_some() => return false,
             Callable::Builtin(builtin)
-                if builtin.class == Class::Query || builtin.name == "log" =>
+                if builtin.class == BuiltinClass::Query || builtin.name == "log" =>
             {
                 return false;
             }

@@ -1,16 +1,16 @@
 //! Written types, and making a value the type that its place wants.
 
-use passframe_runtime::builtins::SOUNDS;
+use passframe_runtime::builtins::STANDARD_SOUNDS;
 use passframe_runtime::bytecode::Type;
 use passframe_runtime::bytecode::{BinaryOp, UnaryOp};
 use passframe_runtime::rig::{PLAIN, parse_color};
 
 use super::Scope;
-use crate::diagnostic::wording::{choices, did_you_mean};
+use crate::diagnostic::wording::{did_you_mean, suggest_choices};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::limits;
 use crate::model::tree::{Expr, ExprKind};
-use crate::model::{NamedType, Scalar, Target, Ty};
+use crate::model::{Definition, NamedType, Scalar, Ty};
 use crate::source::Span;
 use crate::syntax::ast;
 
@@ -25,7 +25,7 @@ impl Scope<'_, '_, '_> {
                     .map_or(Ty::Unknown, |n| self.array_of(item, n, length.span));
             }
         };
-        self.offer(&name.text, |_| Ty::WRITTEN.map(|ty| Target::Keyword(ty.name())).into());
+        self.offer(&name.text, |_| Ty::BUILT_IN.map(|ty| Definition::Keyword(ty.name())).into());
         let found = self.checker.context.find_type(name);
         let model = self.model();
         match found {
@@ -33,11 +33,11 @@ impl Scope<'_, '_, '_> {
             Some(NamedType::Enum(enumeration)) => return Ty::Enum(enumeration),
             None => {}
         }
-        if let Some(ty) = Ty::WRITTEN.into_iter().find(|ty| ty.name() == name.text) {
+        if let Some(ty) = Ty::BUILT_IN.into_iter().find(|ty| ty.name() == name.text) {
             return ty.into();
         }
-        if !self.checker.context.excuses(&name.text, None) {
-            let known = Ty::WRITTEN
+        if !self.checker.context.suppresses_unknown_name(&name.text, None) {
+            let known = Ty::BUILT_IN
                 .iter()
                 .map(|ty| ty.name())
                 .chain(model.top_level_names(|top| &top.types));
@@ -64,7 +64,7 @@ impl Scope<'_, '_, '_> {
         if item == Ty::Unknown {
             return item;
         }
-        if item.words() * length > limits::VALUE_WORDS {
+        if item.word_count() * length > limits::VALUE_WORDS {
             let error = Diagnostic::too_many(span, limits::VALUE_WORDS, "numbers in one array");
             self.report(error.hint("a `vec` counts as two"));
             return Ty::Unknown;
@@ -106,7 +106,7 @@ impl Scope<'_, '_, '_> {
             return (value.ty.clone(), value);
         }
         let name = &binding.name;
-        let example = self.model().spell(&value.ty).replace("none", "Fighter");
+        let example = self.model().format_type(&value.ty).replace("none", "Fighter");
         let error =
             Diagnostic::new(Code::TypeNeeded, name.span, format!("`{}` needs a type", name.text))
                 .label("`none` does not show what it will hold")
@@ -130,13 +130,13 @@ impl Scope<'_, '_, '_> {
             (&Ty::INT, &Ty::FLOAT, _) => {
                 Ok(self.unary(UnaryOp::ToFloat, Ty::FLOAT, value.span, value))
             }
-            (&Ty::STRING, Ty::Plain(asset), Some([Scalar::Name(name)])) if asset.is_asset() => {
+            (&Ty::STRING, Ty::Primitive(asset), Some([Scalar::Name(name)])) if asset.is_asset() => {
                 self.offer(name, |scope| scope.assets_of(wanted));
                 self.mention(value.span, self.of_type(name, wanted));
                 self.check_asset(name, wanted, value.span)?;
                 Ok(Expr { ty: wanted.clone(), ..value })
             }
-            (found, ..) if self.model().fits(found, wanted) => {
+            (found, ..) if self.model().is_assignable(found, wanted) => {
                 Ok(Expr { ty: wanted.clone(), ..value })
             }
             _ => Err(self.mismatch(&value, wanted)),
@@ -145,8 +145,8 @@ impl Scope<'_, '_, '_> {
 
     pub(super) fn assets(&self, ty: &Ty) -> Vec<&str> {
         let model = self.model();
-        let (declared, given): (_, &[_]) = match ty.stored() {
-            Type::Sound => (Some(&model.sounds), SOUNDS),
+        let (declared, given): (_, &[_]) = match ty.runtime_type() {
+            Type::Sound => (Some(&model.sounds), STANDARD_SOUNDS),
             Type::Particle => return model.particles.keys().map(String::as_str).collect(),
             Type::Grade => (Some(&model.grades), &[]),
             Type::Palette => (self.rig().map(|rig| &rig.palettes), &[PLAIN]),
@@ -156,26 +156,30 @@ impl Scope<'_, '_, '_> {
     }
 
     fn check_asset(&self, name: &str, ty: &Ty, span: Span) -> Result<(), Diagnostic> {
-        if ty.stored() == Type::Color {
+        if ty.runtime_type() == Type::Color {
             let error =
                 Diagnostic::new(Code::WrongType, span, "a colour is six hex digits after a `#`");
             return parse_color(name).map(drop).ok_or(error.hint("for instance: \"#f2b632\""));
         }
-        let lost_rig = ty.stored() == Type::Palette && self.rig().is_some_and(|rig| rig.incomplete);
-        if self.assets(ty).contains(&name) || lost_rig || self.checker.context.excuses(name, None) {
+        let lost_rig =
+            ty.runtime_type() == Type::Palette && self.rig().is_some_and(|rig| rig.incomplete);
+        if self.assets(ty).contains(&name)
+            || lost_rig
+            || self.checker.context.suppresses_unknown_name(name, None)
+        {
             return Ok(());
         }
-        let message = format!("there is no {} `{}`", ty.stored().name(), name.escape_debug());
+        let message = format!("there is no {} `{}`", ty.runtime_type().name(), name.escape_debug());
         let error = Diagnostic::new(Code::UnknownAsset, span, message).label("not found");
         let known = self.assets(ty);
-        let nearest = choices(name, known.iter().copied());
-        let shelf = &self.checker.context.shelf;
-        Err(error.maybe_hint(shelf.asset_hint(ty.stored(), name, &known, nearest)))
+        let nearest = suggest_choices(name, known.iter().copied());
+        let shelf = &self.checker.context.media_store;
+        Err(error.maybe_hint(shelf.asset_hint(ty.runtime_type(), name, &known, nearest)))
     }
 
     pub(super) fn mismatch(&self, value: &Expr, wanted: &Ty) -> Diagnostic {
         let (model, text) = (self.model(), self.quote(value.span));
-        let found = model.describe(&value.ty);
+        let found = model.describe_type(&value.ty);
         let hint = match (&value.ty, wanted) {
             (&Ty::FLOAT, &Ty::INT) => {
                 let divides =
@@ -207,23 +211,30 @@ impl Scope<'_, '_, '_> {
             (&Ty::SUBACTION, &Ty::ACTION) => {
                 Some("a subaction is started with `play`; `goto` takes an action".into())
             }
-            (&Ty::STRING, Ty::Plain(asset)) if asset.is_asset() => Some(format!(
+            (&Ty::STRING, Ty::Primitive(asset)) if asset.is_asset() => Some(format!(
                 "so that its name can be checked, declare it with `: {}`",
-                model.spell(wanted)
+                model.format_type(wanted)
             )),
             (
                 &Ty::STRING,
-                &(Ty::BONE | Ty::BUTTON | Ty::ACTION | Ty::SUBACTION | Ty::Enum(_) | Ty::Kind(_)),
+                &(Ty::BONE
+                | Ty::BUTTON
+                | Ty::ACTION
+                | Ty::SUBACTION
+                | Ty::Enum(_)
+                | Ty::EntityKind(_)),
             ) => Some(format!("write it without quotes: `{}`", text.trim_matches('"'))),
             (Ty::Entity(_), Ty::Entity(_)) => Some(format!(
                 "check what it is first: `if let it = {text} as {} {{ … }}`",
-                model.spell(wanted)
+                model.format_type(wanted)
             )),
-            (Ty::Kind(_), Ty::Entity(_)) => Some(format!("to make one, write `spawn({text})`")),
+            (Ty::EntityKind(_), Ty::Entity(_)) => {
+                Some(format!("to make one, write `spawn({text})`"))
+            }
             _ => None,
         };
-        let message = format!("expected {}, found {found}", model.describe(wanted));
-        let verb = if value.ty == Ty::Nothing { "gives" } else { "is" };
+        let message = format!("expected {}, found {found}", model.describe_type(wanted));
+        let verb = if value.ty == Ty::Void { "gives" } else { "is" };
         Diagnostic::new(Code::WrongType, value.span, message)
             .label(format!("this {verb} {found}"))
             .maybe_hint(hint)

@@ -114,14 +114,14 @@ pub fn warning_names() -> impl Iterator<Item = &'static str> {
 
 impl Code {
     /// By its name or its code.
-    pub(crate) fn of_warning(name: &str) -> Option<Code> {
+    pub(crate) fn from_warning_name(name: &str) -> Option<Code> {
         WARNINGS
             .iter()
-            .find(|warning| warning.1 == name || warning.0.text() == name)
+            .find(|warning| warning.1 == name || warning.0.as_str() == name)
             .map(|warning| warning.0)
     }
 
-    pub(crate) fn text(self) -> &'static str {
+    pub(crate) fn as_str(self) -> &'static str {
         CODES[self as usize]
     }
 }

@@ -37,7 +37,7 @@ const NAMES: &[(&[&str], &str)] = &[
 ];
 
 /// The hint for a name that is unknown here, if it is well known elsewhere.
-pub(crate) fn elsewhere(name: &str) -> Option<String> {
+pub(crate) fn foreign_name_hint(name: &str) -> Option<String> {
     let plain = name.to_lowercase().replace('_', "");
     NAMES.iter().find(|entry| entry.0.contains(&&plain[..])).map(|entry| entry.1.into())
 }

@@ -6,21 +6,21 @@ use crate::source::{FileId, Span};
 
 /// A place as a package knows it.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Spot {
+pub enum ViolationSite {
     /// `word` is what to point at, if the line has it.
     Line {
         file: String,
         line: u32,
-        word: &'static str,
+        highlight: &'static str,
     },
     /// Where the fighter, or a base of it, gives a variable its starting value.
-    Value(&'static str),
+    StartingValue(&'static str),
     Hurtboxes,
     Fighter,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Offence {
+pub enum ViolationKind {
     PastLimit,
     /// Only the match can tell the value, so it is held to the limit there.
     Clamped,
@@ -28,58 +28,55 @@ pub enum Offence {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Breach {
-    pub offence: Offence,
-    pub spot: Spot,
+pub struct Violation {
+    pub kind: ViolationKind,
+    pub site: ViolationSite,
     pub message: String,
     pub hint: String,
 }
 
-impl Offence {
+impl ViolationKind {
     fn kind(self) -> Code {
         match self {
-            Offence::PastLimit => Code::PastLimit,
-            Offence::Clamped => Code::Clamped,
-            Offence::OverBudget => Code::OverBudget,
+            ViolationKind::PastLimit => Code::PastLimit,
+            ViolationKind::Clamped => Code::Clamped,
+            ViolationKind::OverBudget => Code::OverBudget,
         }
     }
 
     pub fn code(self) -> &'static str {
-        self.kind().text()
+        self.kind().as_str()
     }
 }
 
 /// What is the library's doing is shown at the fighter's name.
-pub(crate) fn diagnose(model: &Model, fighter: &str, breach: &Breach) -> Option<Diagnostic> {
+pub(crate) fn diagnose(model: &Model, fighter: &str, breach: &Violation) -> Option<Diagnostic> {
     let &NamedType::Entity(id) = model.own.types.get(fighter)? else { return None };
-    let found = place(model, &model[id], &breach.spot).filter(|&span| model.is_own(span));
+    let found = place(model, &model[id], &breach.site).filter(|&span| model.is_in_moveset(span));
     let span = found.unwrap_or(model[id].name.span);
     let label = if found.is_some() { "here" } else { "in this fighter" };
-    Some(
-        Diagnostic::new(breach.offence.kind(), span, &breach.message)
-            .label(label)
-            .hint(&breach.hint),
-    )
+    Some(Diagnostic::new(breach.kind.kind(), span, &breach.message).label(label).hint(&breach.hint))
 }
 
-fn place(model: &Model, fighter: &Entity, spot: &Spot) -> Option<Span> {
+fn place(model: &Model, fighter: &Entity, spot: &ViolationSite) -> Option<Span> {
     match spot {
-        Spot::Line { file, line, word } => {
+        ViolationSite::Line { file, line, highlight: word } => {
             let (sources, line) = (&model.sources, *line as usize);
-            let mut own = (sources.first_own..sources.len()).map(FileId);
+            let mut own = (sources.library_file_count..sources.file_count()).map(FileId);
             let id = own.find(|&id| sources.file(id).name == *file)?;
-            let file = Some(sources.file(id)).filter(|file| (1..=file.lines()).contains(&line))?;
+            let file =
+                Some(sources.file(id)).filter(|file| (1..=file.line_count()).contains(&line))?;
             let text = file.line_text(line);
             let marked = if text.contains(word) { word } else { text.trim() };
             let start = file.line_start(line) + text.find(marked)?;
             Some(Span::new(id, start..start + marked.len()))
         }
-        Spot::Value(name) => {
+        ViolationSite::StartingValue(name) => {
             let line = std::iter::successors(Some(fighter), |heir| Some(&model[heir.base?]));
-            let mut values = line.flat_map(|entity| &entity.values);
+            let mut values = line.flat_map(|entity| &entity.initial_values);
             values.find(|value| model[value.0].name == *name).map(|value| value.2)
         }
-        Spot::Hurtboxes => model[fighter.rig?].last_hurtbox,
-        Spot::Fighter => None,
+        ViolationSite::Hurtboxes => model[fighter.rig?].last_hurtbox,
+        ViolationSite::Fighter => None,
     }
 }

@@ -12,7 +12,7 @@ pub(crate) mod wording;
 pub use code::{CODES, warning_names};
 pub(crate) use code::{Code, WARNINGS};
 pub(crate) use commas::name_decimal_commas;
-pub(crate) use elsewhere::elsewhere;
+pub(crate) use elsewhere::foreign_name_hint;
 pub use pages::explain;
 pub use record::{Note, Place, Record};
 pub(crate) use render::render;
@@ -35,7 +35,7 @@ pub struct Diagnostic {
 impl Diagnostic {
     /// Such as `E201`. A code never changes its meaning.
     pub fn code(&self) -> &'static str {
-        self.code.text()
+        self.code.as_str()
     }
 
     pub fn message(&self) -> &str {
@@ -52,7 +52,7 @@ impl Diagnostic {
         WARNINGS.iter().find(|warning| warning.0 == self.code).map(|warning| warning.1)
     }
 
-    pub(crate) fn is_called(&self, name: &str) -> bool {
+    pub(crate) fn matches_warning_name(&self, name: &str) -> bool {
         self.name().is_some_and(|own| own == name || name == "all")
     }
 
@@ -79,7 +79,7 @@ impl Diagnostic {
     }
 
     /// Points to another place that bears on it.
-    pub(crate) fn also(mut self, span: Span, text: impl Into<String>) -> Diagnostic {
+    pub(crate) fn secondary_label(mut self, span: Span, text: impl Into<String>) -> Diagnostic {
         self.labels.push((span, text.into()));
         self
     }
@@ -106,7 +106,7 @@ impl Diagnostic {
     pub(crate) fn duplicate(what: &str, name: &str, again: Span, first: Span) -> Diagnostic {
         Diagnostic::new(Code::Duplicate, again, format!("there is already {what} `{name}`"))
             .label("written again here")
-            .also(first, "first written here")
+            .secondary_label(first, "first written here")
             .hint("remove one of them, or give it another name")
     }
 }

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::Diagnostic;
-use crate::source::{Sources, Span};
+use crate::source::{SourceMap, Span};
 
 /// Its fields are those of `passframe check --json`.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -44,12 +44,18 @@ pub struct Note {
 }
 
 impl Diagnostic {
-    pub(crate) fn record(&self, sources: &Sources, folder: &str) -> Record {
+    pub(crate) fn record(&self, sources: &SourceMap, folder: &str) -> Record {
         let place = |span: Span| {
             let file = sources.file(span.file);
             let [(line, column), (end_line, end_column)] = [span.start, span.end]
-                .map(|at| (file.line(at), file.line_up_to(at).chars().count() + 1));
-            Place { file: sources.path(span.file, folder), line, column, end_line, end_column }
+                .map(|at| (file.line_number(at), file.line_up_to(at).chars().count() + 1));
+            Place {
+                file: sources.display_path(span.file, folder),
+                line,
+                column,
+                end_line,
+                end_column,
+            }
         };
         let note = |(span, text): &(Span, String)| Note { text: text.clone(), place: place(*span) };
         Record {
@@ -60,16 +66,16 @@ impl Diagnostic {
             place: place(self.span()),
             hint: self.hint.clone(),
             related: self.labels[1..].iter().map(note).collect(),
-            fix: self.cure(sources).as_ref().map(note),
+            fix: self.suggested_fix(sources).as_ref().map(note),
         }
     }
 
-    pub(crate) fn cure(&self, sources: &Sources) -> Option<(Span, String)> {
+    pub(crate) fn suggested_fix(&self, sources: &SourceMap) -> Option<(Span, String)> {
         self.fix.as_deref().cloned().or_else(|| self.respelling(sources))
     }
 
     /// The fix for a name that was nearly right.
-    fn respelling(&self, sources: &Sources) -> Option<(Span, String)> {
+    fn respelling(&self, sources: &SourceMap) -> Option<(Span, String)> {
         let meant = self.hint.as_ref()?.strip_prefix("did you mean `")?.strip_suffix("`?")?;
         let written = sources.text(self.span());
         let is_word = written.chars().all(|c| c.is_alphanumeric() || c == '_');

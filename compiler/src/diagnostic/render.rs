@@ -3,21 +3,21 @@
 use ariadne::{Color, Config, IndexType, Label, Report, ReportKind};
 
 use super::Diagnostic;
-use super::wording::count;
+use super::wording::pluralize;
 use crate::limits;
-use crate::source::{FileId, Sources, Span};
+use crate::source::{FileId, SourceMap, Span};
 
 /// Lines longer than this are not quoted: they would bury the message.
 const QUOTED_BYTES: usize = 1000;
 
 pub(crate) fn render(
     diagnostics: &[Diagnostic],
-    sources: &Sources,
+    sources: &SourceMap,
     folder: &str,
     color: bool,
 ) -> String {
-    let name = |id: FileId| harmless(&sources.path(id, folder));
-    let files = (0..sources.len()).map(FileId).filter(|_| !diagnostics.is_empty());
+    let name = |id: FileId| harmless(&sources.display_path(id, folder));
+    let files = (0..sources.file_count()).map(FileId).filter(|_| !diagnostics.is_empty());
     let mut cache = ariadne::sources(files.map(|id| (name(id), harmless(&sources.file(id).text))));
 
     let mut text = String::new();
@@ -31,7 +31,8 @@ pub(crate) fn render(
         if !quotable(sources, span) {
             let hint = hint.map(|hint| format!("   Help: {hint}\n")).unwrap_or_default();
             let has_lines = !sources.file(span.file).text.is_empty();
-            let line = if has_lines { format!(":{}", sources.line(span)) } else { String::new() };
+            let line =
+                if has_lines { format!(":{}", sources.line_number(span)) } else { String::new() };
             text += &format!("{title}: {message}\n   at {}{line}\n{hint}\n", name(span.file));
             continue;
         }
@@ -43,7 +44,8 @@ pub(crate) fn render(
             .zip(inks)
             .filter(|(label, _)| quotable(sources, label.0))
             .collect();
-        labels.sort_by_key(|((other, _), _)| (other.file != span.file, sources.line(*other)));
+        labels
+            .sort_by_key(|((other, _), _)| (other.file != span.file, sources.line_number(*other)));
         let labels = labels.into_iter().map(|((span, message), ink)| {
             Label::new((name(span.file), span.range()))
                 .with_message(harmless(message))
@@ -68,13 +70,13 @@ pub(crate) fn render(
         text.push('\n');
     }
     if let Some(hidden @ 1..) = diagnostics.len().checked_sub(limits::DIAGNOSTICS) {
-        text += &format!("{} not shown\n", count(hidden, "more message"));
+        text += &format!("{} not shown\n", pluralize(hidden, "more message"));
     }
     text
 }
 
 /// An empty span at the very start stands for the whole file.
-fn quotable(sources: &Sources, span: Span) -> bool {
+fn quotable(sources: &SourceMap, span: Span) -> bool {
     let text = &sources.file(span.file).text;
     let start = text[..span.start].rfind(['\n', '\r']).unwrap_or(0);
     let end = text[span.end..].find(['\n', '\r']).map_or(text.len(), |length| span.end + length);

@@ -1,7 +1,10 @@
 //! Phrases that many messages share.
 
 /// The candidate that a name was most likely meant to be, if any is close.
-pub(crate) fn nearest<'a>(name: &str, among: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+pub(crate) fn closest_match<'a>(
+    name: &str,
+    among: impl IntoIterator<Item = &'a str>,
+) -> Option<&'a str> {
     let plain = |name: &str| name.to_lowercase().replace('_', "");
     let wanted = plain(name);
     let most = (wanted.chars().count() + 1) / 3;
@@ -18,38 +21,43 @@ pub(crate) fn did_you_mean<'a>(
     name: &str,
     among: impl IntoIterator<Item = &'a str>,
 ) -> Option<String> {
-    nearest(name, among).map(|found| format!("did you mean `{found}`?"))
+    closest_match(name, among).map(|found| format!("did you mean `{found}`?"))
 }
 
 /// The nearest choice or, with none near, all of them if they are few.
-pub(crate) fn choices<'a>(name: &str, among: impl IntoIterator<Item = &'a str>) -> Option<String> {
+pub(crate) fn suggest_choices<'a>(
+    name: &str,
+    among: impl IntoIterator<Item = &'a str>,
+) -> Option<String> {
     const FEW: usize = 20;
     let among: Vec<_> = among.into_iter().collect();
     did_you_mean(name, among.iter().copied()).or_else(|| match among.len() {
         1 => Some(format!("the only one is `{}`", among[0])),
-        2..=FEW => Some(format!("choose from {}", list(among.into_iter().map(code), "and"))),
+        2..=FEW => {
+            Some(format!("choose from {}", join_list(among.into_iter().map(backticked), "and")))
+        }
         _ => None,
     })
 }
 
-pub(crate) fn code(text: impl std::fmt::Display) -> String {
+pub(crate) fn backticked(text: impl std::fmt::Display) -> String {
     format!("`{text}`")
 }
 
 /// "a, b and c"
-pub(crate) fn list(items: impl IntoIterator<Item = String>, conjunction: &str) -> String {
+pub(crate) fn join_list(items: impl IntoIterator<Item = String>, conjunction: &str) -> String {
     let mut items: Vec<_> = items.into_iter().collect();
     let last = items.pop().unwrap_or_default();
     if items.is_empty() { last } else { format!("{} {conjunction} {last}", items.join(", ")) }
 }
 
 /// "1 argument", "2 arguments"
-pub(crate) fn count(number: usize, thing: &str) -> String {
+pub(crate) fn pluralize(number: usize, thing: &str) -> String {
     format!("{number} {thing}{}", if number == 1 { "" } else { "s" })
 }
 
 /// "an action", "a `vec`"
-pub(crate) fn a(noun: &str) -> String {
+pub(crate) fn with_article(noun: &str) -> String {
     let vowel = noun.trim_start_matches('`').starts_with(|c| "aeiouAEIOU".contains(c));
     format!("{} {noun}", if vowel { "an" } else { "a" })
 }

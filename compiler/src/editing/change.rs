@@ -5,23 +5,23 @@ use std::sync::Arc;
 
 use glam::Vec2;
 
-use super::{Argument, Line};
+use super::{Argument, SourceNode};
 
 /// Bytes of a file, and what to put in their place.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Change {
+pub struct SourceEdit {
     pub file: Arc<str>,
     pub range: Range<usize>,
-    pub text: String,
+    pub new_text: String,
 }
 
 /// To three decimals at most, and never `-0`.
-pub fn number(value: f32) -> String {
+pub fn format_number(value: f32) -> String {
     ((f64::from(value) * 1000.0).round() / 1000.0 + 0.0).to_string()
 }
 
-pub fn point(value: Vec2) -> String {
-    format!("({}, {})", number(value.x), number(value.y))
+pub fn format_point(value: Vec2) -> String {
+    format!("({}, {})", format_number(value.x), format_number(value.y))
 }
 
 /// What each block of a file adds to the indentation.
@@ -35,22 +35,22 @@ impl Argument {
     }
 }
 
-impl Line {
-    pub fn replace(&self, range: &Range<usize>, text: impl Into<String>) -> Change {
-        Change { file: self.file.clone(), range: range.clone(), text: text.into() }
+impl SourceNode {
+    pub fn replace(&self, range: &Range<usize>, text: impl Into<String>) -> SourceEdit {
+        SourceEdit { file: self.file.clone(), range: range.clone(), new_text: text.into() }
     }
 
-    fn insert(&self, at: usize, text: impl Into<String>) -> Change {
+    fn insert(&self, at: usize, text: impl Into<String>) -> SourceEdit {
         self.replace(&(at..at), text)
     }
 
     /// The end of `word label: base`.
     fn title_end(&self) -> usize {
-        self.base.as_ref().or(self.label.as_ref()).unwrap_or(&self.word).end
+        self.base.as_ref().or(self.label.as_ref()).unwrap_or(&self.first_word).end
     }
 
-    pub fn set_base(&self, base: Option<&str>) -> Change {
-        let start = self.label.as_ref().unwrap_or(&self.word).end;
+    pub fn set_base(&self, base: Option<&str>) -> SourceEdit {
+        let start = self.label.as_ref().unwrap_or(&self.first_word).end;
         self.replace(
             &(start..self.title_end()),
             base.map_or(String::new(), |base| format!(": {base}")),
@@ -58,7 +58,7 @@ impl Line {
     }
 
     /// Gives arguments new values, and adds those that it lacks.
-    pub fn set(&self, parameters: &[&str], values: &[(&str, String)]) -> Vec<Change> {
+    pub fn set_arguments(&self, parameters: &[&str], values: &[(&str, String)]) -> Vec<SourceEdit> {
         let (mut changes, mut added) = (Vec::new(), Vec::new());
         for (name, value) in values {
             match self.argument(parameters, name) {
@@ -78,8 +78,8 @@ impl Line {
     }
 
     /// Takes out an argument. Those after it that went by their place get their names.
-    pub fn unset(&self, parameters: &[&str], name: &str) -> Vec<Change> {
-        let all: Vec<_> = self.named(parameters).collect();
+    pub fn remove_argument(&self, parameters: &[&str], name: &str) -> Vec<SourceEdit> {
+        let all: Vec<_> = self.named_arguments(parameters).collect();
         let Some(place) = all.iter().position(|found| found.0 == name) else { return Vec::new() };
         let gone = all[place].1;
         let range = match (place.checked_sub(1), all.get(place + 1)) {
@@ -120,32 +120,32 @@ impl Line {
     }
 
     fn indent(&self) -> &str {
-        let before = &self.source[self.line_start(self.whole.start)..self.whole.start];
+        let before = &self.source[self.line_start(self.range.start)..self.range.start];
         &before[..before.len() - before.trim_start().len()]
     }
 
     /// Whether nothing but a comment shares its lines.
     fn stands_alone(&self) -> bool {
-        let before = &self.source[self.line_start(self.whole.start)..self.whole.start];
-        let after = self.source[self.whole.end..self.line_end(self.whole.end)]
+        let before = &self.source[self.line_start(self.range.start)..self.range.start];
+        let after = self.source[self.range.end..self.line_end(self.range.end)]
             .trim_start_matches([' ', '\t', ';']);
         before.trim().is_empty() && (after.is_empty() || after.starts_with("//"))
     }
 
     /// Its whole lines, and those of the comments just above it, without the last line end.
     fn extent(&self) -> Range<usize> {
-        let mut start = self.line_start(self.whole.start);
+        let mut start = self.line_start(self.range.start);
         while let Some(end) = self.source[..start].strip_suffix(self.newline()).map(str::len)
             && self.source[self.line_start(end)..end].trim_start().starts_with("//")
         {
             start = self.line_start(end);
         }
-        start..self.line_end(self.whole.end)
+        start..self.line_end(self.range.end)
     }
 
     /// Its text with its comments, with `\n` for line ends and without its own indentation.
-    pub fn copy(&self) -> String {
-        let range = if self.stands_alone() { self.extent() } else { self.whole.clone() };
+    pub fn to_snippet(&self) -> String {
+        let range = if self.stands_alone() { self.extent() } else { self.range.clone() };
         let lines = self.text(&range).split(self.newline());
         let lines = lines.map(|line| line.strip_prefix(self.indent()).unwrap_or(line));
         lines.collect::<Vec<_>>().join("\n")
@@ -162,7 +162,7 @@ impl Line {
         lines.collect()
     }
 
-    pub fn remove(&self) -> Change {
+    pub fn remove(&self) -> SourceEdit {
         if self.stands_alone() {
             let Range { mut start, end } = self.extent();
             let (newline, rest) = (self.newline(), &self.source[end..]);
@@ -177,21 +177,23 @@ impl Line {
             }
             return self.replace(&(start..self.source.len() - below.len()), "");
         }
-        let (before, after) = (&self.source[..self.whole.start], &self.source[self.whole.end..]);
+        let (before, after) = (&self.source[..self.range.start], &self.source[self.range.end..]);
         let blank = [' ', '\t'];
         let range = match after.trim_start_matches(blank).strip_prefix(';') {
             Some(rest) => {
-                self.whole.start..self.source.len() - rest.trim_start_matches(blank).len()
+                self.range.start..self.source.len() - rest.trim_start_matches(blank).len()
             }
-            None => before.trim_end_matches(blank).trim_end_matches(';').len()..self.whole.end,
+            None => before.trim_end_matches(blank).trim_end_matches(';').len()..self.range.end,
         };
         self.replace(&range, "")
     }
 
     /// Takes out a child, and the braces too if nothing else is in them.
-    pub fn remove_child(&self, child: &Line) -> Change {
+    pub fn remove_child(&self, child: &SourceNode) -> SourceEdit {
         let is_alone = |braces: &&Range<usize>| {
-            self.children.len() == 1 && !self.text(braces).contains("//") && self.word() == "key"
+            self.children.len() == 1
+                && !self.text(braces).contains("//")
+                && self.first_word() == "key"
         };
         match self.braces.as_ref().filter(is_alone) {
             Some(braces) => {
@@ -202,7 +204,7 @@ impl Line {
     }
 
     /// Adds a line to its block, after one of its children or else first.
-    pub fn add(&self, after: Option<&Line>, text: &str) -> Change {
+    pub fn insert_child(&self, after: Option<&SourceNode>, text: &str) -> SourceEdit {
         let indent = match self.children.first().filter(|child| child.stands_alone()) {
             Some(child) => child.indent().to_owned(),
             None => format!("{}{}", self.indent(), step(&self.source)),
@@ -211,30 +213,31 @@ impl Line {
             format!("{{{}{}{}}}", self.laid_out(lines, &indent), self.newline(), self.indent())
         };
         // A key is short enough for one line.
-        let fits = self.word() == "key" && !text.contains('\n');
+        let fits = self.first_word() == "key" && !text.contains('\n');
         let opened = if fits { format!("{{ {text} }}") } else { block(text) };
         let Some(braces) = &self.braces else {
-            return self.insert(self.whole.end, format!(" {opened}"));
+            return self.insert(self.range.end, format!(" {opened}"));
         };
         let (inside, is_flat) = (self.text(braces), self.line_end(braces.start) >= braces.end);
         match (after, self.children.first()) {
             (_, None) if !inside.contains("//") => self.replace(braces, opened),
             (Some(after), _) if after.stands_alone() => {
-                self.insert(self.line_end(after.whole.end), self.laid_out(text, &indent))
+                self.insert(self.line_end(after.range.end), self.laid_out(text, &indent))
             }
-            (None, first) if first.is_none_or(Line::stands_alone) => {
+            (None, first) if first.is_none_or(SourceNode::stands_alone) => {
                 self.insert(self.line_end(braces.start), self.laid_out(text, &indent))
             }
             _ if is_flat && !fits => {
-                let mut lines: Vec<_> = self.children.iter().map(Line::copy).collect();
-                let is_before =
-                    |child: &&Line| after.is_some_and(|after| child.whole.end <= after.whole.end);
+                let mut lines: Vec<_> = self.children.iter().map(SourceNode::to_snippet).collect();
+                let is_before = |child: &&SourceNode| {
+                    after.is_some_and(|after| child.range.end <= after.range.end)
+                };
                 lines.insert(self.children.iter().filter(is_before).count(), text.into());
                 self.replace(braces, block(&lines.join("\n")))
             }
-            (Some(after), _) if fits => self.insert(after.whole.end, format!("; {text}")),
+            (Some(after), _) if fits => self.insert(after.range.end, format!("; {text}")),
             (Some(after), _) => {
-                self.insert(after.whole.end, self.laid_out(&format!("{text}\n"), &indent))
+                self.insert(after.range.end, self.laid_out(&format!("{text}\n"), &indent))
             }
             (None, _) if fits => self.insert(braces.start + 1, format!(" {text};")),
             (None, _) => {
@@ -244,17 +247,17 @@ impl Line {
     }
 
     /// Adds a line after the last child with the same first word, or else after them all.
-    pub fn append(&self, text: &str) -> Change {
+    pub fn append_child(&self, text: &str) -> SourceEdit {
         let first = text.lines().find(|line| !line.is_empty() && !line.starts_with("//"));
         let word = first.and_then(|line| line.split([' ', '(']).next());
-        let alike = self.children.iter().rfind(|child| Some(child.word()) == word);
-        self.add(alike.or(self.children.last()), text)
+        let alike = self.children.iter().rfind(|child| Some(child.first_word()) == word);
+        self.insert_child(alike.or(self.children.last()), text)
     }
 }
 
-impl Change {
+impl SourceEdit {
     /// Adds a declaration to the end of a file.
-    pub fn at_end(file: &Arc<str>, source: &str, text: &str) -> Change {
+    pub fn append_declaration(file: &Arc<str>, source: &str, text: &str) -> SourceEdit {
         let newline = if source.contains("\r\n") { "\r\n" } else { "\n" };
         let gap = if source.is_empty() {
             ""
@@ -264,19 +267,19 @@ impl Change {
             "\n\n"
         };
         let text = format!("{gap}{text}\n").replace("    ", step(source)).replace('\n', newline);
-        Change { file: file.clone(), range: source.len()..source.len(), text }
+        SourceEdit { file: file.clone(), range: source.len()..source.len(), new_text: text }
     }
 
     /// Makes some changes that were all worked out from `source`. None if two overlap.
     pub fn apply<'c>(
         source: &str,
-        changes: impl IntoIterator<Item = &'c Change>,
+        changes: impl IntoIterator<Item = &'c SourceEdit>,
     ) -> Option<String> {
         let (mut changes, mut text, mut done) = (Vec::from_iter(changes), String::new(), 0);
         changes.sort_by_key(|change| (change.range.start, change.range.end));
         for change in changes {
             text += source.get(done..change.range.start)?;
-            text += &change.text;
+            text += &change.new_text;
             done = change.range.end;
         }
         Some(text + source.get(done..)?)

@@ -5,27 +5,27 @@ use std::sync::Arc;
 
 use glam::Vec2;
 
-use crate::syntax::Token::{self, Comment, LineEnd, Number, Sign, Text, Word};
-use crate::syntax::tokens;
+use crate::syntax::Token::{self, Comment, Ident, Newline, Number, Punct, Str};
+use crate::syntax::raw_tokens;
 
 /// Deeper blocks than these are no rig's.
 const DEPTH: usize = 8;
 
 /// `word label: base(arguments) = value { children }`. All but the first word are optional.
 #[derive(Clone, Debug)]
-pub struct Line {
+pub struct SourceNode {
     pub file: Arc<str>,
     /// All of its file, as it was when this was read.
     pub source: Arc<str>,
-    pub whole: Range<usize>,
-    pub(super) word: Range<usize>,
+    pub range: Range<usize>,
+    pub(super) first_word: Range<usize>,
     pub label: Option<Range<usize>>,
     pub(super) base: Option<Range<usize>>,
     pub(super) brackets: Option<Range<usize>>,
     pub arguments: Vec<Argument>,
     pub value: Option<Range<usize>>,
     pub(super) braces: Option<Range<usize>>,
-    pub children: Vec<Line>,
+    pub children: Vec<SourceNode>,
 }
 
 #[derive(Clone, Debug)]
@@ -36,27 +36,27 @@ pub struct Argument {
 
 /// A piece of a value.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Literal<'s> {
+pub enum ValueToken<'s> {
     Number(f32),
     /// Without its quotes.
-    Text(&'s str),
+    Str(&'s str),
     Name(&'s str),
     /// A bracket, a comma or an operator.
-    Sign(&'s str),
+    Punct(&'s str),
 }
 
-impl Line {
+impl SourceNode {
     pub fn text(&self, range: &Range<usize>) -> &str {
         &self.source[range.clone()]
     }
 
-    pub fn word(&self) -> &str {
-        self.text(&self.word)
+    pub fn first_word(&self) -> &str {
+        self.text(&self.first_word)
     }
 
     /// Its label without any quotes, or else its word.
     pub fn name(&self) -> &str {
-        self.text(self.label.as_ref().unwrap_or(&self.word)).trim_matches('"')
+        self.text(self.label.as_ref().unwrap_or(&self.first_word)).trim_matches('"')
     }
 
     pub fn base(&self) -> Option<&str> {
@@ -64,16 +64,16 @@ impl Line {
     }
 
     /// From 1.
-    pub fn number(&self) -> usize {
-        line_of(&self.source, self.whole.start)
+    pub fn line_number(&self) -> usize {
+        line_of(&self.source, self.range.start)
     }
 
-    pub fn child(&self, word: &str, name: &str) -> Option<&Line> {
-        self.children.iter().find(|child| child.word() == word && child.name() == name)
+    pub fn child(&self, word: &str, name: &str) -> Option<&SourceNode> {
+        self.children.iter().find(|child| child.first_word() == word && child.name() == name)
     }
 
     /// Each argument with its name, which is that of its place if it is written with none.
-    pub fn named<'a>(
+    pub fn named_arguments<'a>(
         &'a self,
         parameters: &'a [&str],
     ) -> impl Iterator<Item = (&'a str, &'a Argument)> {
@@ -84,15 +84,15 @@ impl Line {
     }
 
     pub fn argument(&self, parameters: &[&str], name: &str) -> Option<&Argument> {
-        self.arguments.get(self.named(parameters).position(|found| found.0 == name)?)
+        self.arguments.get(self.named_arguments(parameters).position(|found| found.0 == name)?)
     }
 
-    pub fn written(&self, parameters: &[&str], name: &str) -> Option<&str> {
+    pub fn argument_text(&self, parameters: &[&str], name: &str) -> Option<&str> {
         self.argument(parameters, name).map(|argument| self.text(&argument.value))
     }
 
     /// The two parts of a value that is written as `(x, y)`.
-    pub fn parts(&self, value: &Range<usize>) -> Option<[Range<usize>; 2]> {
+    pub fn vec_components(&self, value: &Range<usize>) -> Option<[Range<usize>; 2]> {
         let mut reader = Reader::new(&self.file, &self.source, value.clone());
         let (brackets, parts) = reader.arguments()?;
         let [x, y] = <[Argument; 2]>::try_from(parts).ok().filter(|_| brackets == *value)?;
@@ -100,24 +100,24 @@ impl Line {
     }
 
     /// A value that is one number, as written.
-    pub fn plain(&self, value: &Range<usize>) -> Option<f32> {
-        match literals(&self.source, value.clone())[..] {
-            [(Literal::Number(number), _)] => Some(number),
+    pub fn number_literal(&self, value: &Range<usize>) -> Option<f32> {
+        match value_tokens(&self.source, value.clone())[..] {
+            [(ValueToken::Number(number), _)] => Some(number),
             _ => None,
         }
     }
 
     /// Each `(x, y)` of plain numbers in a value.
-    pub fn points(&self, value: &Range<usize>) -> Vec<(Vec2, Range<usize>)> {
-        use Literal::{Number, Sign};
-        let pieces = literals(&self.source, value.clone());
+    pub fn point_literals(&self, value: &Range<usize>) -> Vec<(Vec2, Range<usize>)> {
+        use ValueToken::{Number, Punct};
+        let pieces = value_tokens(&self.source, value.clone());
         let points = pieces.windows(5).filter_map(|five| match five {
             [
-                (Sign("("), open),
+                (Punct("("), open),
                 (Number(x), _),
-                (Sign(","), _),
+                (Punct(","), _),
                 (Number(y), _),
-                (Sign(")"), close),
+                (Punct(")"), close),
             ] => Some((Vec2::new(*x, *y), open.start..close.end)),
             _ => None,
         });
@@ -130,23 +130,25 @@ fn line_of(text: &str, offset: usize) -> usize {
 }
 
 /// The pieces of some text. A minus that subtracts nothing is part of its number.
-pub fn literals(text: &str, range: Range<usize>) -> Vec<(Literal<'_>, Range<usize>)> {
-    let mut pieces: Vec<(Literal, Range<usize>)> = Vec::new();
-    for (token, at) in tokens(&text[range.clone()]) {
+pub fn value_tokens(text: &str, range: Range<usize>) -> Vec<(ValueToken<'_>, Range<usize>)> {
+    let mut pieces: Vec<(ValueToken, Range<usize>)> = Vec::new();
+    for (token, at) in raw_tokens(&text[range.clone()]) {
         let mut at = range.start + at.start..range.start + at.end;
         let literal = match token {
             Number(digits) => {
                 let mut before = pieces.iter().rev().map(|piece| piece.0);
-                let is_negative = before.next() == Some(Literal::Sign("-"))
-                    && before.next().is_none_or(|it| matches!(it, Literal::Sign("(" | "[" | ",")));
+                let is_negative = before.next() == Some(ValueToken::Punct("-"))
+                    && before
+                        .next()
+                        .is_none_or(|it| matches!(it, ValueToken::Punct("(" | "[" | ",")));
                 let minus = pieces.pop_if(|_| is_negative);
                 at.start = minus.map_or(at.start, |minus| minus.1.start);
                 let size: f32 = digits.parse().unwrap_or_default();
-                Literal::Number(if is_negative { 0.0 - size } else { size })
+                ValueToken::Number(if is_negative { 0.0 - size } else { size })
             }
-            Text(quoted) => Literal::Text(quoted.trim_matches('"')),
-            Word(name) => Literal::Name(name),
-            Sign(sign) => Literal::Sign(sign),
+            Str(quoted) => ValueToken::Str(quoted.trim_matches('"')),
+            Ident(name) => ValueToken::Name(name),
+            Punct(sign) => ValueToken::Punct(sign),
             _ => continue,
         };
         pieces.push((literal, at));
@@ -155,19 +157,19 @@ pub fn literals(text: &str, range: Range<usize>) -> Vec<(Literal<'_>, Range<usiz
 }
 
 /// Each `rig`, `extend rig` and `particle` of a file. The word of an extension is `rig` too.
-pub fn declarations(file: &Arc<str>, source: &Arc<str>) -> Vec<Line> {
+pub fn find_declarations(file: &Arc<str>, source: &Arc<str>) -> Vec<SourceNode> {
     let (mut reader, mut found, mut depth) =
         (Reader::new(file, source, 0..source.len()), vec![], 0);
     while let Some(token) = reader.peek(0) {
         if depth == 0
             && matches!(
                 (token, reader.peek(1)),
-                (Word("rig" | "particle"), Some(Word(_) | Text(_)))
+                (Ident("rig" | "particle"), Some(Ident(_) | Str(_)))
             )
         {
             found.extend(reader.line(0));
         } else {
-            depth += i32::from(token == Sign("{")) - i32::from(token == Sign("}"));
+            depth += i32::from(token == Punct("{")) - i32::from(token == Punct("}"));
             reader.next += 1;
         }
     }
@@ -175,16 +177,21 @@ pub fn declarations(file: &Arc<str>, source: &Arc<str>) -> Vec<Line> {
 }
 
 /// The calls of one name that lie on a line, in whole or in part.
-pub fn calls(file: &Arc<str>, source: &Arc<str>, name: &str, number: usize) -> Vec<Line> {
+pub fn find_calls(
+    file: &Arc<str>,
+    source: &Arc<str>,
+    name: &str,
+    number: usize,
+) -> Vec<SourceNode> {
     let (mut reader, mut found) = (Reader::new(file, source, 0..source.len()), Vec::new());
     while let Some(token) = reader.peek(0) {
-        let mut call = (token == Word(name)).then(|| reader.begin());
+        let mut call = (token == Ident(name)).then(|| reader.begin());
         reader.next += 1;
         if let Some(call) = &mut call
             && let Some((brackets, arguments)) = reader.arguments()
-            && (call.number()..=line_of(source, brackets.end)).contains(&number)
+            && (call.line_number()..=line_of(source, brackets.end)).contains(&number)
         {
-            (call.whole.end, call.brackets, call.arguments) =
+            (call.range.end, call.brackets, call.arguments) =
                 (brackets.end, Some(brackets), arguments);
             found.push(call.clone());
         }
@@ -201,7 +208,7 @@ struct Reader<'s> {
 
 impl<'s> Reader<'s> {
     fn new(file: &'s Arc<str>, source: &'s Arc<str>, range: Range<usize>) -> Reader<'s> {
-        let all = tokens(&source[range.clone()]).filter(|token| token.0 != Comment);
+        let all = raw_tokens(&source[range.clone()]).filter(|token| token.0 != Comment);
         let tokens = all.map(|(token, at)| (token, range.start + at.start..range.start + at.end));
         Reader { file, source, tokens: tokens.collect(), next: 0 }
     }
@@ -217,23 +224,23 @@ impl<'s> Reader<'s> {
     }
 
     fn sign(&mut self, sign: &str) -> Option<Range<usize>> {
-        self.take(|token| token == Sign(sign))
+        self.take(|token| token == Punct(sign))
     }
 
     fn skip_line_ends(&mut self) {
-        while self.take(|token| token == LineEnd).is_some() {}
+        while self.take(|token| token == Newline).is_some() {}
     }
 
     /// A line of just the word that is next.
-    fn begin(&self) -> Line {
+    fn begin(&self) -> SourceNode {
         let (file, source, word) =
             (self.file.clone(), self.source.clone(), self.tokens[self.next].1.clone());
         let (label, base, brackets, arguments, value, braces, children) = Default::default();
-        Line {
+        SourceNode {
             file,
             source,
-            whole: word.clone(),
-            word,
+            range: word.clone(),
+            first_word: word,
             label,
             base,
             brackets,
@@ -244,24 +251,24 @@ impl<'s> Reader<'s> {
         }
     }
 
-    fn line(&mut self, depth: usize) -> Option<Line> {
-        let mut line = matches!(self.peek(0), Some(Word(_))).then(|| self.begin())?;
+    fn line(&mut self, depth: usize) -> Option<SourceNode> {
+        let mut line = matches!(self.peek(0), Some(Ident(_))).then(|| self.begin())?;
         self.next += 1;
-        line.label = self.take(|token| matches!(token, Word(_) | Number(_) | Text(_)));
-        line.base = self.sign(":").and_then(|_| self.take(|token| matches!(token, Word(_))));
+        line.label = self.take(|token| matches!(token, Ident(_) | Number(_) | Str(_)));
+        line.base = self.sign(":").and_then(|_| self.take(|token| matches!(token, Ident(_))));
         if let Some((brackets, arguments)) = self.arguments() {
             (line.brackets, line.arguments) = (Some(brackets), arguments);
         }
         if self.sign("=").is_some() {
             self.skip_line_ends();
-            line.value = self.take(|token| matches!(token, Text(_)));
+            line.value = self.take(|token| matches!(token, Str(_)));
         }
         let header_end = self.next;
         self.skip_line_ends();
         match self.sign("{").filter(|_| depth < DEPTH) {
             None => self.next = header_end,
             Some(open) => {
-                while self.peek(0).is_some_and(|token| token != Sign("}")) {
+                while self.peek(0).is_some_and(|token| token != Punct("}")) {
                     match self.line(depth + 1) {
                         Some(child) => line.children.push(child),
                         None => self.next += 1,
@@ -270,28 +277,28 @@ impl<'s> Reader<'s> {
                 line.braces = self.sign("}").map(|close| open.start..close.end);
             }
         }
-        line.whole.end = self.tokens[self.next - 1].1.end;
+        line.range.end = self.tokens[self.next - 1].1.end;
         Some(line)
     }
 
     fn arguments(&mut self) -> Option<(Range<usize>, Vec<Argument>)> {
         let (open, mut arguments) = (self.sign("(")?, Vec::new());
         loop {
-            while self.take(|token| matches!(token, LineEnd | Sign(","))).is_some() {}
+            while self.take(|token| matches!(token, Newline | Punct(","))).is_some() {}
             if let Some(close) = self.sign(")") {
                 return Some((open.start..close.end, arguments));
             }
-            let is_named = self.peek(1) == Some(Sign(":"));
+            let is_named = self.peek(1) == Some(Punct(":"));
             let name = self.take(|_| is_named).inspect(|_| self.next += 1);
             self.skip_line_ends();
             let (mut value, mut depth) = (self.tokens.get(self.next)?.1.clone(), 0);
             while let token = self.peek(0)?
-                && (depth > 0 || !matches!(token, Sign("," | ")")))
+                && (depth > 0 || !matches!(token, Punct("," | ")")))
             {
-                depth += i32::from(matches!(token, Sign("(" | "[")))
-                    - i32::from(matches!(token, Sign(")" | "]")));
+                depth += i32::from(matches!(token, Punct("(" | "[")))
+                    - i32::from(matches!(token, Punct(")" | "]")));
                 let range = self.take(|_| true)?;
-                value.end = if token == LineEnd { value.end } else { range.end };
+                value.end = if token == Newline { value.end } else { range.end };
             }
             arguments.push(Argument { name, value });
         }

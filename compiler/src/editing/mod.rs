@@ -5,7 +5,7 @@
 mod change;
 mod line;
 
-pub use change::{Change, number, point};
-pub use line::{Argument, Line, Literal, calls, declarations, literals};
+pub use change::{SourceEdit, format_number, format_point};
+pub use line::{Argument, SourceNode, ValueToken, find_calls, find_declarations, value_tokens};
 
 pub use crate::rig::{EASES, parameters};

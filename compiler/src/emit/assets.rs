@@ -8,36 +8,38 @@ use std::collections::BTreeSet;
 use passframe_runtime::bytecode::Type;
 use passframe_runtime::well_known::{EVENT_PARTICLES, EVENT_SOUNDS, PORTRAIT_BONE};
 
-use crate::model::{Art, Ty};
+use crate::model::{AssetKind, Ty};
 
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Assets(BTreeSet<(Art, String)>);
+pub(crate) struct UsedAssets(BTreeSet<(AssetKind, String)>);
 
-impl Assets {
+impl UsedAssets {
     /// Lists the assets that the game asks a moveset for by itself.
-    pub(crate) fn of_game() -> Assets {
-        let sounds = EVENT_SOUNDS.iter().map(|&name| (Art::Sound, name.into()));
-        let particles = EVENT_PARTICLES.iter().map(|&name| (Art::Particle, name.into()));
-        Assets(sounds.chain(particles).chain([(Art::Bone, PORTRAIT_BONE.into())]).collect())
+    pub(crate) fn required_by_game() -> UsedAssets {
+        let sounds = EVENT_SOUNDS.iter().map(|&name| (AssetKind::Sound, name.into()));
+        let particles = EVENT_PARTICLES.iter().map(|&name| (AssetKind::Particle, name.into()));
+        UsedAssets(
+            sounds.chain(particles).chain([(AssetKind::Bone, PORTRAIT_BONE.into())]).collect(),
+        )
     }
 
     /// Notes a name that is a constant of this type, or an item of one.
     pub(super) fn note(&mut self, ty: &Ty, name: &str) {
-        let art = match ty.stored() {
-            Type::Sound => Art::Sound,
-            Type::Grade => Art::Grade,
-            Type::Particle => Art::Particle,
-            Type::Bone => Art::Bone,
+        let art = match ty.runtime_type() {
+            Type::Sound => AssetKind::Sound,
+            Type::Grade => AssetKind::Grade,
+            Type::Particle => AssetKind::Particle,
+            Type::Bone => AssetKind::Bone,
             _ => return,
         };
         self.0.insert((art, name.into()));
     }
 
-    pub(crate) fn extend(&mut self, other: &Assets) {
+    pub(crate) fn extend(&mut self, other: &UsedAssets) {
         self.0.extend(other.0.iter().cloned());
     }
 
-    pub(crate) fn contains(&self, art: Art, name: &str) -> bool {
+    pub(crate) fn contains(&self, art: AssetKind, name: &str) -> bool {
         self.0.contains(&(art, name.into()))
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use passframe_runtime::bytecode::{Doc, Topic};
+use passframe_runtime::bytecode::{Doc, DocTopic};
 use passframe_runtime::well_known::FIGHTER;
 
 use crate::model::{Action, Entity, Id, Model, Subaction};
@@ -14,11 +14,14 @@ pub(super) fn docs(model: &Model, files: &[ast::File]) -> Vec<Doc> {
     let before = |span: Span| sources.file(span.file).line_up_to(span.start);
     let comments = files.iter().flat_map(|file| &file.comments).filter_map(|&span| {
         let text = sources.text(span).strip_prefix("///").filter(|text| !text.starts_with('/'))?;
-        before(span).trim().is_empty().then(|| ((span.file, sources.line(span)), text.trim()))
+        before(span)
+            .trim()
+            .is_empty()
+            .then(|| ((span.file, sources.line_number(span)), text.trim()))
     });
     let comments: BTreeMap<_, _> = comments.collect();
     let above = |name: &Name| {
-        let lines = (1..sources.line(name.span)).rev();
+        let lines = (1..sources.line_number(name.span)).rev();
         let mut lines: Vec<_> =
             lines.map_while(|line| comments.get(&(name.span.file, line)).copied()).collect();
         lines.reverse();
@@ -26,28 +29,29 @@ pub(super) fn docs(model: &Model, files: &[ast::File]) -> Vec<Doc> {
         (!lines.is_empty() && !before(name.span).contains('{')).then(|| lines.join("\n"))
     };
 
-    let entities = model.all::<Entity>().map(|(id, entity)| (id, &entity.name, Topic::Entity));
+    let entities = model.all::<Entity>().map(|(id, entity)| (id, &entity.name, DocTopic::Entity));
     let actions = model
         .all::<Action>()
         // Any other action is shared by many moves, so it describes none of them.
         .filter(|(_, it)| it.name.text.ends_with("Special"))
-        .map(|(_, it)| (it.entity, &it.name, Topic::Action(it.name.text.clone())));
+        .map(|(_, it)| (it.entity, &it.name, DocTopic::Action(it.name.text.clone())));
     let subactions = model
         .all::<Subaction>()
-        .map(|(_, it)| (it.entity, &it.name, Topic::Subaction(it.name.text.clone())));
+        .map(|(_, it)| (it.entity, &it.name, DocTopic::Subaction(it.name.text.clone())));
     let topics = entities.chain(actions).chain(subactions);
     // A moveset that builds on no `Fighter` is played by naming any of its entities.
-    let has_fighter =
-        model.all::<Entity>().any(|(id, it)| model.is_own(it.name.span) && is_fighter(model, id));
+    let has_fighter = model
+        .all::<Entity>()
+        .any(|(id, it)| model.is_in_moveset(it.name.span) && is_fighter(model, id));
     topics
         .filter(|&(entity, ..)| !has_fighter || is_fighter(model, entity))
         .filter_map(|(entity, name, topic)| {
             Some(Doc { entity: model[entity].name.text.clone(), topic, text: above(name)? })
         })
-        .chain(files.iter().flat_map(|file| file.outlines.clone()))
+        .chain(files.iter().flat_map(|file| file.tree_outlines.clone()))
         .collect()
 }
 
 fn is_fighter(model: &Model, entity: Id<Entity>) -> bool {
-    model.lineage(entity).any(|id| model[id].name.text == FIGHTER)
+    model.inheritance_chain(entity).any(|id| model[id].name.text == FIGHTER)
 }

@@ -1,6 +1,6 @@
 //! Values as instructions.
 
-use passframe_runtime::builtins::Class;
+use passframe_runtime::builtins::BuiltinClass;
 use passframe_runtime::bytecode::{self, Argument, BinaryOp, Instruction, Operand, Place, UnaryOp};
 
 use super::places::words_at;
@@ -11,7 +11,7 @@ use crate::model::tree::{Arguments, Callee, Expr, ExprKind};
 pub(super) fn has_effects(value: &Expr) -> bool {
     match value.kind {
         ExprKind::Call(..) => true,
-        ExprKind::Builtin(builtin, _) if builtin.class != Class::Query => true,
+        ExprKind::Builtin(builtin, _) if builtin.class != BuiltinClass::Query => true,
         _ => value.operands().into_iter().any(has_effects),
     }
 }
@@ -19,20 +19,20 @@ pub(super) fn has_effects(value: &Expr) -> bool {
 impl Writer<'_, '_> {
     /// Where each word of a value is, once it has been worked out.
     pub(super) fn operands(&mut self, value: &Expr) -> Vec<Operand> {
-        let words = value.ty.words();
+        let words = value.ty.word_count();
         match &value.kind {
             ExprKind::Constant(words) => {
                 let constants = words.iter().map(|word| self.tables.constant(word, &value.ty));
                 constants.map(Operand::Constant).collect()
             }
-            ExprKind::Join(parts) => self.in_turn(parts).concat(),
+            ExprKind::Aggregate(parts) => self.in_turn(parts).concat(),
             ExprKind::Repeated(item) => {
                 self.operands(item).into_iter().cycle().take(words).collect()
             }
             ExprKind::Local(_)
             | ExprKind::Field(_)
-            | ExprKind::Foreign(..)
-            | ExprKind::Part(..)
+            | ExprKind::ForeignField(..)
+            | ExprKind::Projection(..)
             | ExprKind::Index(_) => {
                 let location = self.locate(value);
                 words_at(self.load(location, words), words)
@@ -84,8 +84,8 @@ impl Writer<'_, '_> {
         use ExprKind::*;
         self.briefly(|writer| match value.kind {
             // One instruction reads all that it needs before it writes.
-            Call(..) | Builtin(..) | Narrow(..) | Both(_) => writer.compute(value, to),
-            Unary(..) | Binary { .. } if value.ty.words() == 1 => writer.compute(value, to),
+            Call(..) | Builtin(..) | Narrow(..) | AllTrue(_) => writer.compute(value, to),
+            Unary(..) | Binary { .. } if value.ty.word_count() == 1 => writer.compute(value, to),
             _ => {
                 let from = writer.operands(value);
                 writer.copy(from, to);
@@ -105,7 +105,7 @@ impl Writer<'_, '_> {
     /// happens there, which saves registers and lets the linker merge the steps.
     fn accumulate(&mut self, value: &Expr, to: Place) {
         let is_step = |value: &Expr| {
-            value.ty.words() == 1
+            value.ty.word_count() == 1
                 && matches!(value.kind, ExprKind::Unary(..) | ExprKind::Binary { .. })
         };
         let inputs = value.operands();
@@ -137,7 +137,7 @@ impl Writer<'_, '_> {
         match &value.kind {
             ExprKind::Unary(op, of) => {
                 for (word, a) in (0..).zip(self.operands(of)) {
-                    self.push(Instruction::Unary { op: *op, to: to.plus(word), a });
+                    self.push(Instruction::Unary { op: *op, to: to.offset_by(word), a });
                 }
             }
             ExprKind::Binary { op, swapped, operands } => {
@@ -145,11 +145,11 @@ impl Writer<'_, '_> {
                 sides.rotate_left(usize::from(*swapped));
                 self.word_by_word(*op, &sides[0], &sides[1], to);
             }
-            ExprKind::Both(pair) => {
+            ExprKind::AllTrue(pair) => {
                 let pair = self.operands(pair);
                 self.push(Instruction::Binary { op: BinaryOp::And, to, a: pair[0], b: pair[1] });
             }
-            ExprKind::Either { decided_by, operands } => {
+            ExprKind::ShortCircuit { decided_by, operands } => {
                 let end = self.label();
                 self.store(&operands[0], to);
                 self.jump_if(Operand::At(to), *decided_by, end);
@@ -170,7 +170,7 @@ impl Writer<'_, '_> {
     pub(super) fn word_by_word(&mut self, op: BinaryOp, a: &[Operand], b: &[Operand], to: Place) {
         let pairs = a.iter().cycle().zip(b.iter().cycle()).take(a.len().max(b.len()));
         for (word, (&a, &b)) in (0..).zip(pairs) {
-            self.push(Instruction::Binary { op, to: to.plus(word), a, b });
+            self.push(Instruction::Binary { op, to: to.offset_by(word), a, b });
         }
     }
 
@@ -183,7 +183,7 @@ impl Writer<'_, '_> {
                     Callee::Super => bytecode::Callee::Super,
                 };
                 let (arguments, words) =
-                    (self.arguments(arguments), result.map_or(0, |_| call.ty.words() as u16));
+                    (self.arguments(arguments), result.map_or(0, |_| call.ty.word_count() as u16));
                 let result = result.unwrap_or(Place::Register(0));
                 self.event(Instruction::Call { callee, arguments, result, words }, call.span);
             }
@@ -192,12 +192,12 @@ impl Writer<'_, '_> {
                 let arguments =
                     given.iter().zip(values).map(|((parameter, written), value)| Argument {
                         name: self.tables.name(parameter.name),
-                        ty: written.ty.stored(),
+                        ty: written.ty.runtime_type(),
                         value,
                     });
                 let (arguments, name) = (arguments.collect(), self.tables.name(builtin.name));
                 self.push(Instruction::Builtin { name, arguments, result });
-                if builtin.class != Class::Query {
+                if builtin.class != BuiltinClass::Query {
                     self.stamp_last(call.span);
                 }
             }
@@ -211,7 +211,7 @@ impl Writer<'_, '_> {
             (_, Some(always)) if always == is => self.jump(target),
             (_, Some(_)) => {}
             (ExprKind::Unary(UnaryOp::Not, opposite), _) => self.branch(opposite, !is, target),
-            (ExprKind::Either { decided_by, operands }, _) => {
+            (ExprKind::ShortCircuit { decided_by, operands }, _) => {
                 let end = self.label();
                 self.branch(
                     &operands[0],

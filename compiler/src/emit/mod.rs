@@ -21,25 +21,25 @@ use crate::rig::Rig;
 use crate::syntax::ast;
 use tables::Tables;
 
-pub(crate) use assets::Assets;
-pub(crate) use prune::{ShownFrames, prune};
+pub(crate) use assets::UsedAssets;
+pub(crate) use prune::{ShownFrames, prune_unused_art};
 
 /// All of a package but its media.
 #[derive(Clone)]
-pub(crate) struct Sections {
+pub(crate) struct PackageSections {
     pub(crate) code: bytecode::Code,
     pub(crate) rigs: Vec<RigSource>,
     pub(crate) docs: Vec<bytecode::Doc>,
 }
 
 /// Also gives the assets that the code names. The model must have no errors.
-pub(crate) fn emit(model: &Model, files: &[ast::File]) -> Emitted<(Sections, Assets)> {
+pub(crate) fn emit(model: &Model, files: &[ast::File]) -> Emitted<(PackageSections, UsedAssets)> {
     let mut emitter = Emitter { model, tables: Tables::new(model) };
     let functions = emitter.functions(Owner::default())?;
-    let own = model.all::<Entity>().filter(|(_, entity)| model.is_own(entity.name.span));
+    let own = model.all::<Entity>().filter(|(_, entity)| model.is_in_moveset(entity.name.span));
     let entities = own.map(|(id, _)| emitter.entity(id)).collect::<Result<_, _>>()?;
-    let rigs = model.all::<Rig>().filter(|(_, rig)| model.is_own(rig.name.span));
-    let sections = Sections {
+    let rigs = model.all::<Rig>().filter(|(_, rig)| model.is_in_moveset(rig.name.span));
+    let sections = PackageSections {
         code: bytecode::Code { functions, entities, ..emitter.tables.code },
         rigs: rigs.map(|(_, rig)| rig.source.clone()).collect(),
         docs: docs::docs(model, files),
@@ -58,7 +58,9 @@ impl<'m> Emitter<'m> {
     fn routines(&self, owner: Owner) -> impl Iterator<Item = (Id<Routine>, &'m Routine)> + use<'m> {
         let model = self.model;
         model.all::<Routine>().filter(move |(_, routine)| {
-            routine.owner == owner && !routine.for_tests && model.is_own(routine.name.span)
+            routine.owner == owner
+                && !routine.is_test_only
+                && model.is_in_moveset(routine.name.span)
         })
     }
 
@@ -71,14 +73,14 @@ impl<'m> Emitter<'m> {
     fn named(
         &mut self,
         owner: Owner,
-        wanted: fn(Role) -> bool,
+        wanted: fn(RoutineKind) -> bool,
     ) -> Emitted<Vec<bytecode::Function>> {
-        let found = self.routines(owner).filter(|(_, routine)| wanted(routine.role));
+        let found = self.routines(owner).filter(|(_, routine)| wanted(routine.kind));
         found
             .map(|(id, routine)| {
                 Ok(bytecode::Function {
                     name: routine.name.text.clone(),
-                    overrides: routine.overrides,
+                    overrides: routine.allows_super,
                     routine: self.routine(id)?,
                 })
             })
@@ -86,11 +88,11 @@ impl<'m> Emitter<'m> {
     }
 
     fn functions(&mut self, owner: Owner) -> Emitted<Vec<bytecode::Function>> {
-        self.named(owner, |role| matches!(role, Role::Function(_)))
+        self.named(owner, |role| matches!(role, RoutineKind::Function(_)))
     }
 
     fn hooks(&mut self, owner: Owner) -> Emitted<Vec<bytecode::Function>> {
-        self.named(owner, |role| matches!(role, Role::Hook(_)))
+        self.named(owner, |role| matches!(role, RoutineKind::Hook(_)))
     }
 
     fn fields(&self, owner: Owner) -> Vec<bytecode::Field> {
@@ -98,15 +100,16 @@ impl<'m> Emitter<'m> {
         let field = |Field { name, access, ty, .. }: &Field| bytecode::Field {
             name: name.clone(),
             flag: *access == Access::Flag,
-            ty: ty.stored(),
-            words: ty.words() as u16,
+            ty: ty.runtime_type(),
+            words: ty.word_count() as u16,
         };
         fields.map(|(_, found)| field(found)).collect()
     }
 
     fn entity(&mut self, id: Id<Entity>) -> Emitted<bytecode::Entity> {
         let (model, owner) = (self.model, Owner::entity(id));
-        let Entity { name, base, rig, start, values, .. } = &model[id];
+        let Entity { name, base, rig, start_action: start, initial_values: values, .. } =
+            &model[id];
         let own_rig = rig.filter(|_| base.is_none_or(|base| model[base].rig != *rig));
         let values = values.iter().map(|(field, value, _)| {
             (
@@ -137,18 +140,18 @@ impl<'m> Emitter<'m> {
         let owner = Owner { entity: Some(action.entity), action: Some(id) };
         let mut parameters = self.fields(owner);
         let mut block = |role| {
-            let found = self.routines(owner).find(|(_, routine)| routine.role == role);
+            let found = self.routines(owner).find(|(_, routine)| routine.kind == role);
             found.map(|(id, _)| self.routine(id)).transpose()
         };
         Ok(bytecode::Action {
             name: action.name.text.clone(),
-            overrides: action.replaces.is_some(),
+            overrides: action.overridden.is_some(),
             variables: parameters.split_off(action.parameters.len()),
             parameters,
-            setup: block(Role::Setup)?,
-            enter: block(Role::Enter)?,
-            step: block(Role::Step)?,
-            exit: block(Role::Exit)?,
+            setup: block(RoutineKind::Setup)?,
+            enter: block(RoutineKind::Enter)?,
+            step: block(RoutineKind::Step)?,
+            exit: block(RoutineKind::Exit)?,
             hooks: self.hooks(owner)?,
         })
     }
@@ -164,7 +167,7 @@ impl<'m> Emitter<'m> {
             .map(|&list| Ok((model[list].name.text.clone(), self.routine(list)?)));
         Ok(bytecode::Subaction {
             name: subaction.name.text.clone(),
-            overrides: subaction.overrides,
+            overrides: subaction.is_override,
             timing: variant.or(subaction.timing).expect("a checked subaction has a length"),
             animation: subaction.animation.clone(),
             lists: lists.collect::<Emitted<_>>()?,

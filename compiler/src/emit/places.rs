@@ -31,28 +31,29 @@ impl Location {
 }
 
 pub(super) fn words_at(place: Place, words: usize) -> Vec<Operand> {
-    (0..words as u16).map(|word| Operand::At(place.plus(word))).collect()
+    (0..words as u16).map(|word| Operand::At(place.offset_by(word))).collect()
 }
 
 impl Writer<'_, '_> {
     /// A value that is kept nowhere is put in temporaries.
     pub(super) fn locate(&mut self, value: &Expr) -> Location {
-        let room = value.ty.words() as u16;
+        let room = value.ty.word_count() as u16;
         let whole = |start| Location { handle: None, start, room, offset: None };
         match &value.kind {
             ExprKind::Local(local) => whole(self.local(*local)),
             ExprKind::Field(field) => whole(Place::Field(self.tables.field(*field), 0)),
-            ExprKind::Foreign(handle, field) => Location {
+            ExprKind::ForeignField(handle, field) => Location {
                 handle: Some(self.operand(handle)),
                 ..whole(Place::Field(self.tables.field(*field), 0))
             },
-            ExprKind::Part(of, words) => {
+            ExprKind::Projection(of, words) => {
                 let (of, words) = (self.locate(of), *words as u16);
-                Location { start: of.start.plus(words), room: of.room - words, ..of }
+                Location { start: of.start.offset_by(words), room: of.room - words, ..of }
             }
             ExprKind::Index(parts) => {
                 let (array, to) = (self.locate(&parts[0]), self.temporary(1));
-                let (index, length) = (self.operand(&parts[1]), parts[0].ty.words() as u16 / room);
+                let (index, length) =
+                    (self.operand(&parts[1]), parts[0].ty.word_count() as u16 / room);
                 self.push(Instruction::Index { to, index, length, stride: room });
                 if let Some(outer) = array.offset {
                     self.push(Instruction::Binary {
@@ -85,7 +86,7 @@ impl Writer<'_, '_> {
     }
 
     pub(super) fn assign(&mut self, target: &Expr, op: Option<BinaryOp>, value: &Expr, span: Span) {
-        let (mut location, words) = (self.locate(target), target.ty.words());
+        let (mut location, words) = (self.locate(target), target.ty.word_count());
         if has_effects(value) {
             location.handle = location.handle.map(|handle| self.copied(vec![handle])[0]);
         }

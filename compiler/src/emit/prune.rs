@@ -9,8 +9,8 @@ use passframe_runtime::bytecode::Home;
 use passframe_runtime::media::Media;
 use passframe_runtime::rig::*;
 
-use super::Assets;
-use crate::model::{Art, Entity, Model, Subaction};
+use super::UsedAssets;
+use crate::model::{AssetKind, Entity, Model, Subaction};
 use crate::rig::Rig;
 
 /// The frames of a sprite that can be shown, as ranges of the numbers that keys give.
@@ -60,9 +60,9 @@ struct ShownInRig<'m> {
 type Lineage<'m> = Vec<(&'m RigSource, bool)>;
 
 /// Removes what cannot be shown, and gives the shown frames of each sheet that is left.
-pub(crate) fn prune(
+pub(crate) fn prune_unused_art(
     model: &Model,
-    used: &Assets,
+    used: &UsedAssets,
     rigs: &mut Vec<RigSource>,
     media: &mut Media,
 ) -> Vec<ShownFrames> {
@@ -72,13 +72,13 @@ pub(crate) fn prune(
         let ShownInRig { animations, looks } = &shown.rigs[&rig.name[..]];
         rig.animations.retain(|animation| animations.contains(&animation.name[..]));
         rig.bones.retain(|bone| {
-            shown.bones.contains(&bone.name[..]) || used.contains(Art::Bone, &bone.name)
+            shown.bones.contains(&bone.name[..]) || used.contains(AssetKind::Bone, &bone.name)
         });
         for bone in &mut rig.bones {
             bone.looks.retain(|(look, _)| looks.contains(&look[..]));
         }
     }
-    media.particles.retain(|name, _| used.contains(Art::Particle, name));
+    media.particles.retain(|name, _| used.contains(AssetKind::Particle, name));
 
     // The sheets that are left are numbered again, in the order that their sprites are met.
     let mut sheets = Vec::new();
@@ -114,13 +114,14 @@ impl<'m> Shown<'m> {
         }
         let mut played_on: BTreeMap<_, BTreeSet<&str>> = BTreeMap::new();
         for (id, entity) in model.all::<Entity>() {
-            if let Some(rig) = entity.rig.filter(|&rig| model.is_own(model[rig].name.span)) {
-                let played = model.lineage(id).filter_map(|id| animations_of.get(&id));
+            if let Some(rig) = entity.rig.filter(|&rig| model.is_in_moveset(model[rig].name.span)) {
+                let played = model.inheritance_chain(id).filter_map(|id| animations_of.get(&id));
                 played_on.entry(rig).or_default().extend(played.flatten());
             }
         }
         let rigs = model.all::<Rig>().map(|(_, rig)| rig);
-        let rigs = rigs.map(|it| ((&it.source.name[..], model.is_own(it.name.span)), &it.source));
+        let rigs =
+            rigs.map(|it| ((&it.source.name[..], model.is_in_moveset(it.name.span)), &it.source));
         let rigs = rigs.collect();
         let mut shown = Shown::default();
         for (rig, played) in played_on {

@@ -4,16 +4,16 @@
 //! temporaries are free again after it.
 
 use passframe_runtime::bytecode::{
-    self, BinaryOp, Constant, Instruction, Located, Operand, Place, Stamps,
+    self, BinaryOp, Constant, Instruction, LocatedInstruction, Operand, Place, Stamps,
 };
 
 use super::Emitted;
 use super::tables::Tables;
 use crate::diagnostic::Diagnostic;
-use crate::flow::{StampTable, follow_list};
+use crate::flow::{StampTable, compute_timeline};
 use crate::limits;
 use crate::model::tree::*;
-use crate::model::{Id, Model, Role, Routine};
+use crate::model::{Id, Model, Routine, RoutineKind};
 use crate::source::Span;
 
 /// Until the routine is finished, a jump's target is one of these.
@@ -25,7 +25,7 @@ pub(super) struct Writer<'w, 'm> {
     pub(super) tables: &'w mut Tables<'m>,
     body: &'m Body,
     stamps: StampTable,
-    code: Vec<Located>,
+    code: Vec<LocatedInstruction>,
     /// Where each label stands in `code`.
     labels: Vec<u32>,
     /// The first register of each local that has been given one.
@@ -42,11 +42,14 @@ pub(super) fn emit<'m>(
     tables: &mut Tables<'m>,
     id: Id<Routine>,
 ) -> Emitted<bytecode::Routine> {
-    let Routine { name, role, body, .. } = &model[id];
-    let stamps =
-        if *role == Role::List { follow_list(model, id).stamps } else { StampTable::new() };
+    let Routine { name, kind: role, body, .. } = &model[id];
+    let stamps = if *role == RoutineKind::List {
+        compute_timeline(model, id).stamps
+    } else {
+        StampTable::new()
+    };
     let (code, labels, loops, in_use, most_in_use) = Default::default();
-    let (locals, line) = (vec![0; body.locals.len()], model.sources.line(name.span) as u32);
+    let (locals, line) = (vec![0; body.locals.len()], model.sources.line_number(name.span) as u32);
     let mut writer = Writer {
         model,
         tables,
@@ -61,15 +64,15 @@ pub(super) fn emit<'m>(
         line,
     };
 
-    let signature = if let Role::Function(function) = *role {
+    let signature = if let RoutineKind::Function(function) = *role {
         model[function].signature.as_deref()
     } else {
         None
     };
     (0..signature.map_or(0, |signature| signature.parameters.len()))
-        .for_each(|place| _ = writer.declare(Local(place)));
+        .for_each(|place| _ = writer.declare(LocalId(place)));
     let (parameters, result) =
-        (writer.in_use as u16, signature.map_or(0, |signature| signature.result.words()));
+        (writer.in_use as u16, signature.map_or(0, |signature| signature.result.word_count()));
     writer.block(&body.statements);
     writer.end(result);
 
@@ -100,7 +103,7 @@ pub(super) fn int(value: i32) -> Operand {
 
 impl Writer<'_, '_> {
     pub(super) fn push(&mut self, instruction: Instruction) {
-        self.code.push(Located { instruction, line: self.line, stamps: None });
+        self.code.push(LocatedInstruction { instruction, line: self.line, stamps: None });
     }
 
     /// Adds what an author would call an event, with the stamps of its source.
@@ -149,12 +152,12 @@ impl Writer<'_, '_> {
         self.in_use = in_use;
     }
 
-    fn declare(&mut self, local: Local) -> Place {
-        self.locals[local.0] = self.registers(self.body.locals[local.0].words());
+    fn declare(&mut self, local: LocalId) -> Place {
+        self.locals[local.0] = self.registers(self.body.locals[local.0].word_count());
         self.local(local)
     }
 
-    pub(super) fn local(&self, local: Local) -> Place {
+    pub(super) fn local(&self, local: LocalId) -> Place {
         Place::Register(self.locals[local.0])
     }
 
@@ -164,7 +167,7 @@ impl Writer<'_, '_> {
         if jumped_to
             || !matches!(
                 self.code.last(),
-                Some(Located { instruction: Instruction::Return { .. }, .. })
+                Some(LocatedInstruction { instruction: Instruction::Return { .. }, .. })
             )
         {
             self.push(Instruction::Return {
@@ -176,7 +179,7 @@ impl Writer<'_, '_> {
     fn block(&mut self, block: &Block) {
         self.briefly(|writer| {
             for statement in block {
-                writer.line = writer.model.sources.line(statement.span) as u32;
+                writer.line = writer.model.sources.line_number(statement.span) as u32;
                 if let StatementKind::Let(local, _) = statement.kind {
                     writer.declare(local);
                 }
@@ -191,9 +194,9 @@ impl Writer<'_, '_> {
             Broken => return,
             Let(local, value) => return self.store(value, self.local(*local)),
             Assign { target, op, value } => return self.assign(target, *op, value, *span),
-            Do(value) => return self.call(value, None),
-            If { branches, otherwise } => return self.choose(branches, otherwise),
-            Count { counter, from, to, body } => return self.count(*counter, from, to, body),
+            Call(value) => return self.call(value, None),
+            If { branches, else_block: otherwise } => return self.choose(branches, otherwise),
+            For { counter, from, to, body } => return self.count(*counter, from, to, body),
             While(condition, body) => return self.repeat(condition.as_ref(), body),
             Hold(condition, body) => return self.hold(condition, body, *span),
             Break | Continue => {
@@ -223,9 +226,9 @@ impl Writer<'_, '_> {
 
     fn choose(&mut self, branches: &[Branch], otherwise: &Block) {
         let end = self.label();
-        for (index, Branch { binds, condition, body }) in branches.iter().enumerate() {
+        for (index, Branch { binding: binds, condition, body }) in branches.iter().enumerate() {
             let next = self.label();
-            self.line = self.model.sources.line(condition.span) as u32;
+            self.line = self.model.sources.line_number(condition.span) as u32;
             self.briefly(|writer| {
                 match binds.map(|local| writer.declare(local)) {
                     Some(bound) => {
@@ -255,7 +258,7 @@ impl Writer<'_, '_> {
         self.line = line;
     }
 
-    fn count(&mut self, counter: Local, from: &Expr, to: &Expr, body: &Block) {
+    fn count(&mut self, counter: LocalId, from: &Expr, to: &Expr, body: &Block) {
         let (top, end) = (self.label(), self.label());
         let (first, limit) = (self.declare(counter), self.registers(1));
         self.store(from, first);

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use passframe_runtime::bytecode::{self, Code, Home, NameId, RefId, Reference};
 
-use super::Assets;
+use super::UsedAssets;
 use crate::model::*;
 use crate::source::{FileId, Span};
 use crate::syntax::ast::Name;
@@ -12,7 +12,7 @@ use crate::syntax::ast::Name;
 pub(super) struct Tables<'m> {
     model: &'m Model,
     pub(super) code: Code,
-    pub(super) assets: Assets,
+    pub(super) assets: UsedAssets,
     files: BTreeMap<FileId, u32>,
     names: BTreeMap<String, NameId>,
     references: BTreeMap<Reference, RefId>,
@@ -23,7 +23,7 @@ impl<'m> Tables<'m> {
         Tables {
             model,
             code: Code::default(),
-            assets: Assets::default(),
+            assets: UsedAssets::default(),
             files: BTreeMap::new(),
             names: BTreeMap::new(),
             references: BTreeMap::new(),
@@ -49,7 +49,7 @@ impl<'m> Tables<'m> {
         let model = self.model;
         let reference = Reference {
             home: declared.map_or(Home::Engine, |span| {
-                if model.is_own(span) { Home::Own } else { Home::Library }
+                if model.is_in_moveset(span) { Home::Own } else { Home::Library }
             }),
             entity: owner.entity.map(|entity| model[entity].name.text.clone()),
             action: owner.action.map(|action| model[action].name.text.clone()),
@@ -104,7 +104,7 @@ impl<'m> Tables<'m> {
             }
             Scalar::Action(id) => Constant::Action(self.action(id)),
             Scalar::Subaction(id) => Constant::Subaction(self.subaction(id)),
-            Scalar::Kind(id) => Constant::Kind(self.top_level(&self.model[id].name)),
+            Scalar::EntityKind(id) => Constant::Kind(self.top_level(&self.model[id].name)),
         }
     }
 }

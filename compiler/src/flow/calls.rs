@@ -5,11 +5,11 @@
 use std::collections::BTreeMap;
 
 use super::call_target;
-use crate::diagnostic::wording::{code, list};
+use crate::diagnostic::wording::{backticked, join_list};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::limits;
-use crate::model::tree::{Callee, Deed, DeedKind};
-use crate::model::{Entity, Id, Model, Role, Routine};
+use crate::model::tree::{Callee, ControlEffect, ControlEffectKind};
+use crate::model::{Entity, Id, Model, Routine, RoutineKind};
 use crate::source::Span;
 
 /// The first timer and the first `goto` that a routine can reach.
@@ -31,10 +31,13 @@ struct Walk<'m> {
 
 pub(super) fn check(model: &Model) -> Vec<Diagnostic> {
     let mut found = BTreeMap::new();
-    let own = model.all::<Entity>().filter(|(_, entity)| model.is_own(entity.name.span));
+    let own = model.all::<Entity>().filter(|(_, entity)| model.is_in_moveset(entity.name.span));
     for entity in own.map(|(id, _)| Some(id)).chain([None]) {
-        let line: Vec<_> =
-            entity.into_iter().flat_map(|entity| model.lineage(entity)).map(Some).collect();
+        let line: Vec<_> = entity
+            .into_iter()
+            .flat_map(|entity| model.inheritance_chain(entity))
+            .map(Some)
+            .collect();
         let mut walk =
             Walk { model, entity, reaches: BTreeMap::new(), stack: Vec::new(), found: &mut found };
         for (id, routine) in model.all::<Routine>() {
@@ -52,11 +55,11 @@ impl Walk<'_> {
             return reach;
         }
         let (routine, mut reach) = (&self.model[id], Reach::default());
-        for deed in &routine.body.deeds {
+        for deed in &routine.body.control_effects {
             let here = match deed.kind {
-                DeedKind::Timer => Reach { timer: Some(deed.span), goto: None },
-                DeedKind::Goto => Reach { timer: None, goto: Some(deed.span) },
-                DeedKind::Call(callee) => {
+                ControlEffectKind::Timer => Reach { timer: Some(deed.span), goto: None },
+                ControlEffectKind::Goto => Reach { timer: None, goto: Some(deed.span) },
+                ControlEffectKind::Call(callee) => {
                     self.stack.push((id, deed.span));
                     let here = call_target(self.model, self.entity, id, callee)
                         .map(|callee| self.call(callee));
@@ -73,7 +76,7 @@ impl Walk<'_> {
 
     fn call(&mut self, callee: Id<Routine>) -> Reach {
         let circle = self.stack.iter().position(|frame| frame.0 == callee);
-        if circle.is_none() && self.stack.len() <= limits::CHAIN {
+        if circle.is_none() && self.stack.len() <= limits::CHAIN_DEPTH {
             return self.reach(callee);
         }
         let frames = &self.stack[circle.unwrap_or(0)..];
@@ -83,15 +86,17 @@ impl Walk<'_> {
             .map(|(at, frame)| (at, frame.1))
             .max_by_key(|call| call.1)
             .expect("a call is being made");
-        let name = |index: usize| code(&self.model[frames[index % frames.len()].0].name.text);
+        let name = |index: usize| backticked(&self.model[frames[index % frames.len()].0].name.text);
         let error = match (circle, frames.len()) {
-            (None, _) => Diagnostic::too_many(span, limits::CHAIN, "calls inside one another"),
+            (None, _) => {
+                Diagnostic::too_many(span, limits::CHAIN_DEPTH, "calls inside one another")
+            }
             (_, 1) => Diagnostic::new(Code::Recursion, span, format!("{} calls itself", name(at)))
                 .hint(
                     "use a loop; or, to run the function that this one overrides, write `super()`",
                 ),
             (_, length) => {
-                let through = list((1..length).map(|step| name(at + step)), "and");
+                let through = join_list((1..length).map(|step| name(at + step)), "and");
                 Diagnostic::new(
                     Code::Recursion,
                     span,
@@ -106,14 +111,18 @@ impl Walk<'_> {
         Reach::default()
     }
 
-    fn judge(&mut self, routine: &Routine, deed: &Deed, reach: Reach) {
+    fn judge(&mut self, routine: &Routine, deed: &ControlEffect, reach: Reach) {
         // What `super()` runs in a block has been judged as a block itself.
-        let is_block = !matches!(routine.role, Role::Function(_) | Role::List | Role::Test);
-        if is_block && deed.kind == DeedKind::Call(Callee::Super) {
+        let is_block = !matches!(
+            routine.kind,
+            RoutineKind::Function(_) | RoutineKind::List | RoutineKind::Test
+        );
+        if is_block && deed.kind == ControlEffectKind::Call(Callee::Super) {
             return;
         }
         if let Some(timer) = reach.timer.filter(|_| is_block) {
-            let place = if matches!(routine.role, Role::Hook(_)) { "a hook" } else { "an action" };
+            let place =
+                if matches!(routine.kind, RoutineKind::Hook(_)) { "a hook" } else { "an action" };
             let hint = "timers belong in the lists of a subaction; here, test `frame` or `done`, or count ticks in a `var`";
             self.report(
                 Code::TimerOutsideList,
@@ -132,7 +141,7 @@ impl Walk<'_> {
                 hint,
             );
         }
-        if let Some(goto) = reach.goto.filter(|_| routine.role == Role::Exit) {
+        if let Some(goto) = reach.goto.filter(|_| routine.kind == RoutineKind::Exit) {
             let hint = "`exit` runs when the next action has been chosen; decide in `step` instead";
             self.report(
                 Code::GotoInExit,
@@ -148,20 +157,20 @@ impl Walk<'_> {
         &mut self,
         code: Code,
         message: String,
-        deed: &Deed,
+        deed: &ControlEffect,
         (cause, what): (Span, &str),
         hint: &str,
     ) {
         let error = if cause == deed.span {
             Diagnostic::new(code, cause, message).label(format!("a {what}"))
-        } else if self.model.is_own(deed.span) {
+        } else if self.model.is_in_moveset(deed.span) {
             Diagnostic::new(code, deed.span, message)
                 .label("this call")
-                .also(cause, format!("reaches this {what}"))
+                .secondary_label(cause, format!("reaches this {what}"))
         } else {
             Diagnostic::new(code, cause, message)
                 .label(format!("this {what}"))
-                .also(deed.span, "is reached from here")
+                .secondary_label(deed.span, "is reached from here")
         };
         self.found.entry(error.span()).or_insert(error.hint(hint));
     }

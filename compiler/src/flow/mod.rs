@@ -9,8 +9,8 @@ use crate::context::Context;
 use crate::model::tree::Callee;
 use crate::model::{Entity, Id, Model, Routine};
 
-pub(crate) use stamps::{StampTable, follow_list, follow_list_as};
-pub(crate) use timeline::{EventKind, Timeline, frames};
+pub(crate) use stamps::{StampTable, compute_timeline, compute_timeline_for};
+pub(crate) use timeline::{EventKind, Timeline, stamp_frames};
 
 pub(crate) fn check(context: &mut Context) {
     let found = [calls::check(&context.model), paths::check(&context.model)];
@@ -25,7 +25,7 @@ pub(crate) fn call_target(
     callee: Callee,
 ) -> Option<Id<Routine>> {
     match callee {
-        Callee::Function(function) => Some(model.latest(entity, function).routine),
-        Callee::Super => model[caller].replaces,
+        Callee::Function(function) => Some(model.resolve_function(entity, function).routine),
+        Callee::Super => model[caller].overridden,
     }
 }

@@ -7,7 +7,7 @@ use super::call_target;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::limits;
 use crate::model::tree::*;
-use crate::model::{Id, Model, Role, Routine, Ty};
+use crate::model::{Id, Model, Routine, RoutineKind, Ty};
 
 /// How some code can be left. A way that meets an obstacle first does not count.
 #[derive(Clone, Copy, Default)]
@@ -53,21 +53,21 @@ pub(super) fn check(model: &Model) -> Vec<Diagnostic> {
     let (mut timers, mut gotos) = (paths(Obstacle::Timer), paths(Obstacle::Goto));
     let mut found = Vec::new();
     for (id, routine) in
-        model.all::<Routine>().filter(|(_, routine)| model.is_own(routine.name.span))
+        model.all::<Routine>().filter(|(_, routine)| model.is_in_moveset(routine.name.span))
     {
         // No frame of a test is ever skipped, and one that never ends fails.
-        if !routine.for_tests {
+        if !routine.is_test_only {
             timers.check_loops(id, &routine.body.statements, &mut found);
         }
-        if let Role::Function(function) = routine.role
+        if let RoutineKind::Function(function) = routine.kind
             && let Some(signature) = &model[function].signature
-            && !matches!(signature.result, Ty::Nothing | Ty::Unknown)
+            && !matches!(signature.result, Ty::Void | Ty::Unknown)
             && gotos.block(id, &routine.body.statements).end
         {
             let message = format!(
                 "`{}` can end without giving {}",
                 routine.name.text,
-                model.describe(&signature.result)
+                model.describe_type(&signature.result)
             );
             let error = Diagnostic::new(Code::MissingReturn, routine.name.span, message);
             found.push(error.hint("end every way through it with `return` and a value"));
@@ -83,8 +83,8 @@ impl Paths<'_> {
                 && let Exits { end: true, .. } | Exits { continues: true, .. } =
                     self.block(routine, body)
             {
-                let hint = match self.model[routine].role {
-                    Role::List | Role::Function(_) => {
+                let hint = match self.model[routine].kind {
+                    RoutineKind::List | RoutineKind::Function(_) => {
                         "every way round needs a timer or a `break`, even past `play`, `pass` or `goto`, which skipped frames drop; add `wait 1`"
                     }
                     _ => {
@@ -98,7 +98,9 @@ impl Paths<'_> {
                 );
                 found.push(error.label("it could run for ever in one frame").hint(hint));
             }
-            kind.blocks().into_iter().for_each(|inner| self.check_loops(routine, inner, found));
+            kind.child_blocks()
+                .into_iter()
+                .for_each(|inner| self.check_loops(routine, inner, found));
         }
     }
 
@@ -117,7 +119,7 @@ impl Paths<'_> {
             Broken => stopped,
             Wait(_) | At(_) if self.obstacle == Obstacle::Timer => stopped,
             Goto(..) if self.obstacle == Obstacle::Goto => stopped,
-            Let(_, value) | Assign { value, .. } | Do(value) | Return(Some(value))
+            Let(_, value) | Assign { value, .. } | Call(value) | Return(Some(value))
                 if self.blocks(routine, value) =>
             {
                 stopped
@@ -125,7 +127,7 @@ impl Paths<'_> {
             Break => Exits { breaks: true, ..stopped },
             Continue => Exits { continues: true, ..stopped },
             Return(_) => Exits { returns: true, ..stopped },
-            If { branches, otherwise } => {
+            If { branches, else_block: otherwise } => {
                 let mut exits = stopped;
                 for Branch { condition, body, .. } in branches {
                     if self.blocks(routine, condition) {
@@ -135,7 +137,7 @@ impl Paths<'_> {
                 }
                 exits | self.block(routine, otherwise)
             }
-            Count { from, to, body, .. } => {
+            For { from, to, body, .. } => {
                 let runs =
                     from.constant_int().zip(to.constant_int()).is_some_and(|(from, to)| from < to);
                 let inside = self.block(routine, body);
@@ -157,7 +159,7 @@ impl Paths<'_> {
     /// Whether working a value out always meets the obstacle, in a call.
     fn blocks(&mut self, routine: Id<Routine>, value: &Expr) -> bool {
         let callee = match &value.kind {
-            ExprKind::Either { operands, .. } => return self.blocks(routine, &operands[0]),
+            ExprKind::ShortCircuit { operands, .. } => return self.blocks(routine, &operands[0]),
             ExprKind::Call(callee, _) => {
                 call_target(self.model, self.model[routine].owner.entity, routine, *callee)
             }
@@ -174,8 +176,8 @@ impl Paths<'_> {
         // A circle, or too deep a line of calls, is reported as that and nothing else.
         self.blocked.insert(id, true);
         self.depth += 1;
-        let exits =
-            (self.depth <= limits::CHAIN).then(|| self.block(id, &self.model[id].body.statements));
+        let exits = (self.depth <= limits::CHAIN_DEPTH)
+            .then(|| self.block(id, &self.model[id].body.statements));
         self.depth -= 1;
         let blocked = exits.is_none_or(|exits| !exits.end && !exits.returns);
         self.blocked.insert(id, blocked);

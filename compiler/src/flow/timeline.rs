@@ -14,14 +14,14 @@ use crate::source::Span;
 pub(crate) struct Timeline {
     pub(crate) stamps: StampTable,
     /// Each `at` with its frame and, if it is late every time, the first frame that reaches it.
-    pub(crate) ats: BTreeMap<Span, Option<(u32, u32)>>,
+    pub(crate) at_timers: BTreeMap<Span, Option<(u32, u32)>>,
     /// All that has an effect, in the order that it was met.
     pub(crate) events: Vec<Event>,
     /// A hitbox, what closes it on the very frame that it opens, and that frame.
     pub(crate) unused_hitboxes: BTreeMap<Span, (Span, u32)>,
     /// The variables that it writes, and those that its branches and timers read.
-    pub(crate) writes: BTreeSet<Id<Field>>,
-    pub(crate) steers_by: BTreeMap<Id<Field>, Span>,
+    pub(crate) written_fields: BTreeSet<Id<Field>>,
+    pub(crate) control_reads: BTreeMap<Id<Field>, Span>,
     /// The work that it took to follow the list.
     pub(crate) steps: usize,
 }
@@ -43,12 +43,12 @@ pub(crate) enum EventKind {
     /// An assignment to one of the entity's variables or flags.
     Write(Id<Field>),
     /// The subaction's end would do the same.
-    Clear,
+    ClearHitboxes,
     Other,
 }
 
 /// The frames of a set, up to `length`. None if a timer that only the match can tell comes first.
-pub(crate) fn frames(stamps: Stamps, length: u32) -> Option<impl Iterator<Item = u32>> {
+pub(crate) fn stamp_frames(stamps: Stamps, length: u32) -> Option<impl Iterator<Item = u32>> {
     let last = stamps.last.or((stamps.step > 1).then_some(length))?;
     Some((stamps.first..=last.min(length)).step_by(stamps.step.max(1) as usize))
 }

@@ -5,10 +5,10 @@
 use std::collections::BTreeSet;
 
 use passframe_runtime::Button;
-use passframe_runtime::builtins::{self, Access, Builtin, TESTING};
+use passframe_runtime::builtins::{self, Access, Builtin, TEST_BUILTINS};
 use passframe_runtime::rig::ROOT;
 
-use crate::context::{Context, LocalName};
+use crate::context::{Context, LocalDeclaration};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::model::*;
 use crate::source::Span;
@@ -18,18 +18,19 @@ pub(super) fn check(context: &Context) -> Vec<Diagnostic> {
     let model = &context.model;
     let mut found = Vec::new();
     for (_, field) in model.all::<Field>() {
-        let Some(span) = field.span.filter(|&span| model.is_own(span)) else { continue };
+        let Some(span) = field.span.filter(|&span| model.is_in_moveset(span)) else { continue };
         let name = Name { text: field.name.clone(), span };
         found.extend(member_value(model, &name, &field.ty, field.owner));
     }
-    for (_, constant) in model.all::<Constant>().filter(|(_, it)| model.is_own(it.name.span)) {
+    for (_, constant) in model.all::<Constant>().filter(|(_, it)| model.is_in_moveset(it.name.span))
+    {
         found.extend(member_value(model, &constant.name, &constant.ty, constant.owner));
     }
-    for local in &context.local_names {
+    for local in &context.local_declarations {
         found.extend(local_value(model, local));
     }
     for (_, function) in model.all::<Function>() {
-        if model.is_own(function.name.span) && function.replaces.is_none() {
+        if model.is_in_moveset(function.name.span) && function.overridden.is_none() {
             found.extend(hides_call(model, function));
         }
     }
@@ -49,15 +50,15 @@ fn hides(name: &Name, what: &str) -> Diagnostic {
 
 fn hides_inherited(name: &Name, theirs: Span) -> Diagnostic {
     let warning = hides(name, "an inherited one").label("your entities' code gets this instead");
-    warning.also(theirs, "the inherited one")
+    warning.secondary_label(theirs, "the inherited one")
 }
 
 /// A `var`, a `flag`, a `const` or an action's parameter.
 fn member_value(model: &Model, name: &Name, ty: &Ty, owner: Owner) -> Option<Diagnostic> {
     let has_tests = || {
-        let mut tests = model.all::<Routine>().filter(|(_, routine)| routine.for_tests);
+        let mut tests = model.all::<Routine>().filter(|(_, routine)| routine.is_test_only);
         tests.any(|(_, test)| {
-            model.is_own(test.name.span)
+            model.is_in_moveset(test.name.span)
                 && owner.entity.is_none_or(|it| Some(it) == test.owner.entity)
         })
     };
@@ -78,8 +79,8 @@ fn member_value(model: &Model, name: &Name, ty: &Ty, owner: Owner) -> Option<Dia
     })
 }
 
-fn local_value(model: &Model, local: &LocalName) -> Option<Diagnostic> {
-    let LocalName { name, ty, in_test } = local;
+fn local_value(model: &Model, local: &LocalDeclaration) -> Option<Diagnostic> {
+    let LocalDeclaration { name, ty, in_test } = local;
     let warning = hides_value(name, ty, *in_test && test_builtin(&name.text, true))?;
     let head = declaration_head(model, name.span);
     let is_plain_let = head.is_some_and(|head| {
@@ -100,7 +101,7 @@ fn hides_value(name: &Name, ty: &Ty, is_in_tests: bool) -> Option<Diagnostic> {
     let text = &name.text[..];
     let what = if Model::engine_field(text).is_some() {
         "the engine's variable"
-    } else if builtins::all().any(|builtin| builtin.property && builtin.name == text) {
+    } else if builtins::all().any(|builtin| builtin.is_property && builtin.name == text) {
         "the engine's value"
     } else if is_in_tests {
         "the value that tests have"
@@ -118,7 +119,7 @@ fn hides_value(name: &Name, ty: &Ty, is_in_tests: bool) -> Option<Diagnostic> {
 /// Whether a value of this type could be assigned to the engine's variable.
 fn can_set(model: &Model, name: &str, ty: &Ty) -> bool {
     let Some(field) = Model::engine_field(name).map(|field| &model[field]) else { return false };
-    let fits = model.fits(ty, &field.ty) || (*ty == Ty::INT && field.ty == Ty::FLOAT);
+    let fits = model.is_assignable(ty, &field.ty) || (*ty == Ty::INT && field.ty == Ty::FLOAT);
     fits && field.access != Access::ReadOnly
 }
 
@@ -133,25 +134,27 @@ fn declaration_head(model: &Model, name: Span) -> Option<Span> {
 
 /// Whether tests have a builtin of this name that is written as a value, or else as a call.
 fn test_builtin(name: &str, is_property: bool) -> bool {
-    TESTING.iter().any(|builtin| builtin.name == name && builtin.property == is_property)
+    TEST_BUILTINS.iter().any(|builtin| builtin.name == name && builtin.is_property == is_property)
 }
 
 /// The library's members that the moveset's entities inherit.
 fn inherited_members(model: &Model) -> impl Iterator<Item = &Members> {
-    let own = model.all::<Entity>().filter(|(_, entity)| model.is_own(entity.name.span));
+    let own = model.all::<Entity>().filter(|(_, entity)| model.is_in_moveset(entity.name.span));
     let bases = own.filter_map(|(_, entity)| entity.base.map(|base| &model[base]));
-    bases.filter(|base| !model.is_own(base.name.span)).map(|base| &base.visible)
+    bases.filter(|base| !model.is_in_moveset(base.name.span)).map(|base| &base.members)
 }
 
 /// A moveset's top-level constant comes before a member that its entities inherit from the library.
 fn hides_library_value(model: &Model, name: &Name) -> Option<Diagnostic> {
     let hidden = inherited_members(model).find_map(|members| members.values.get(&name.text))?;
     let hint = match hidden {
-        Value::Field(_) => format!(
+        NamedValue::Field(_) => format!(
             "to give that another starting value, write `{} = …` in the entity; or give this another name",
             name.text
         ),
-        Value::Constant(_) => "inherited code goes on using its own; give this another name".into(),
+        NamedValue::Constant(_) => {
+            "inherited code goes on using its own; give this another name".into()
+        }
     };
     let theirs = model.value_span(*hidden)?;
     Some(hides_inherited(name, theirs).hint(hint))
@@ -160,8 +163,8 @@ fn hides_library_value(model: &Model, name: &Name) -> Option<Diagnostic> {
 fn hides_call(model: &Model, function: &Function) -> Option<Diagnostic> {
     let name = &function.name;
     let routine = &model[function.routine];
-    let is_hidden = |builtin: &Builtin| !builtin.property && builtin.name == name.text;
-    if builtins::all().any(is_hidden) || (routine.for_tests && test_builtin(&name.text, false)) {
+    let is_hidden = |builtin: &Builtin| !builtin.is_property && builtin.name == name.text;
+    if builtins::all().any(is_hidden) || (routine.is_test_only && test_builtin(&name.text, false)) {
         let warning = hides(name, "the builtin of that name")
             .label("your calls run this, and never the builtin");
         return Some(warning.hint("give it another name; a builtin cannot be overridden"));
@@ -179,7 +182,7 @@ fn hides_call(model: &Model, function: &Function) -> Option<Diagnostic> {
 }
 
 fn hides_type(name: &Name) -> Option<Diagnostic> {
-    Ty::WRITTEN.iter().find(|ty| ty.name() == name.text)?;
+    Ty::BUILT_IN.iter().find(|ty| ty.name() == name.text)?;
     let warning = hides(name, "the engine's type of that name")
         .label(format!("`: {}` now means this", name.text));
     Some(warning.hint("give it another name; by custom, a type's starts with a capital"))

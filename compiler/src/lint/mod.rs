@@ -12,10 +12,10 @@ mod unused;
 use std::collections::BTreeMap;
 
 use crate::context::Context;
-use crate::flow::{Timeline, follow_list};
+use crate::flow::{Timeline, compute_timeline};
 use crate::model::{Id, Model, Routine};
 
-pub(crate) use allow::apply_comments;
+pub(crate) use allow::apply_allow_comments;
 
 /// Each list is followed once, when it is first asked about.
 struct Timelines<'m> {
@@ -25,7 +25,7 @@ struct Timelines<'m> {
 
 impl Timelines<'_> {
     fn of(&mut self, list: Id<Routine>) -> &Timeline {
-        self.known.entry(list).or_insert_with(|| follow_list(self.model, list))
+        self.known.entry(list).or_insert_with(|| compute_timeline(self.model, list))
     }
 }
 

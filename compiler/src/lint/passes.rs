@@ -5,9 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use passframe_runtime::builtins::Access;
 
 use super::Timelines;
-use crate::diagnostic::wording::list;
+use crate::diagnostic::wording::join_list;
 use crate::diagnostic::{Code, Diagnostic};
-use crate::flow::{EventKind, frames};
+use crate::flow::{EventKind, stamp_frames};
 use crate::model::tree::{Block, StatementKind};
 use crate::model::{Entity, Id, Routine, Subaction};
 use crate::source::Span;
@@ -29,7 +29,7 @@ pub(super) fn check(timelines: &mut Timelines) -> Vec<Diagnostic> {
     let mut compared = BTreeSet::new();
     for pass in in_lists(timelines).into_iter().chain(in_actions(timelines)).take(MOST) {
         let model = timelines.model;
-        let [from, to] = [pass.from, pass.to].map(|id| model.lists(pass.entity, id));
+        let [from, to] = [pass.from, pass.to].map(|id| model.subaction_lists(pass.entity, id));
         let only = |these: &[Id<Routine>], those: &[_]| -> Vec<_> {
             these.iter().copied().filter(|list| !those.contains(list)).collect()
         };
@@ -48,15 +48,22 @@ pub(super) fn check(timelines: &mut Timelines) -> Vec<Diagnostic> {
 
 fn in_lists(timelines: &mut Timelines) -> Vec<Pass> {
     let (model, mut passes) = (timelines.model, Vec::new());
-    for (from, subaction) in model.all::<Subaction>().filter(|each| model.is_own(each.1.name.span))
+    for (from, subaction) in
+        model.all::<Subaction>().filter(|each| model.is_in_moveset(each.1.name.span))
     {
         let (entity, length) =
-            (subaction.entity, model.length(subaction.entity, from).unwrap_or(0));
+            (subaction.entity, model.subaction_length(subaction.entity, from).unwrap_or(0));
         for &list in &subaction.lists {
             passes.extend(timelines.of(list).events.iter().filter_map(|event| {
                 let EventKind::Pass(to) = event.kind else { return None };
-                let frames = frames(event.stamps, length).map(Iterator::collect);
-                Some(Pass { span: event.span, entity, from, to: model.version(entity, to), frames })
+                let frames = stamp_frames(event.stamps, length).map(Iterator::collect);
+                Some(Pass {
+                    span: event.span,
+                    entity,
+                    from,
+                    to: model.resolve_subaction(entity, to),
+                    frames,
+                })
             }));
         }
     }
@@ -66,7 +73,8 @@ fn in_lists(timelines: &mut Timelines) -> Vec<Pass> {
 /// An action can pass from anything that it plays or passes to, on any frame.
 fn in_actions(timelines: &Timelines) -> Vec<Pass> {
     let (model, mut changes) = (timelines.model, BTreeMap::<_, Vec<_>>::new());
-    for (_, routine) in model.all::<Routine>().filter(|each| model.is_own(each.1.name.span)) {
+    for (_, routine) in model.all::<Routine>().filter(|each| model.is_in_moveset(each.1.name.span))
+    {
         if let Some(owner) = routine.owner.entity.zip(routine.owner.action) {
             find_changes(&routine.body.statements, changes.entry(owner).or_default());
         }
@@ -74,7 +82,7 @@ fn in_actions(timelines: &Timelines) -> Vec<Pass> {
     let passes = changes.iter().flat_map(|(&(entity, _), all)| {
         let pairs = all.iter().flat_map(|to| all.iter().map(move |from| (from.0, to)));
         pairs.filter(|(from, to)| *from != to.0).filter_map(move |(from, &(to, span))| {
-            let [from, to] = [from, to].map(|id| model.version(entity, id));
+            let [from, to] = [from, to].map(|id| model.resolve_subaction(entity, id));
             Some(Pass { span: span?, entity, from, to, frames: None })
         })
     });
@@ -94,7 +102,7 @@ fn find_changes(block: &Block, found: &mut Vec<(Id<Subaction>, Option<Span>)>) {
             StatementKind::Pass(target) => {
                 found.extend(target.constant_subaction().map(|id| (id, Some(statement.span))));
             }
-            other => other.blocks().into_iter().for_each(|inner| find_changes(inner, found)),
+            other => other.child_blocks().into_iter().for_each(|inner| find_changes(inner, found)),
         }
     }
 }
@@ -111,10 +119,12 @@ fn once_events(
             if let EventKind::Once(what) = &event.kind {
                 let (_, known) =
                     all.entry(what.clone()).or_insert((event.span, Some(BTreeSet::new())));
-                *known = known.take().zip(frames(event.stamps, length)).map(|(mut known, more)| {
-                    known.extend(more);
-                    known
-                });
+                *known = known.take().zip(stamp_frames(event.stamps, length)).map(
+                    |(mut known, more)| {
+                        known.extend(more);
+                        known
+                    },
+                );
             }
         }
     }
@@ -128,7 +138,7 @@ fn mistimed(
 ) -> Option<Diagnostic> {
     let model = timelines.model;
     let [length, new_length] =
-        [pass.from, pass.to].map(|id| model.length(pass.entity, id).unwrap_or(0));
+        [pass.from, pass.to].map(|id| model.subaction_length(pass.entity, id).unwrap_or(0));
     let (old, new) =
         (once_events(timelines, lists[0], length), once_events(timelines, lists[1], new_length));
     old.iter().find_map(|(what, (here, before))| {
@@ -143,7 +153,7 @@ fn mistimed(
             if fired(before, frame) > fired(after, frame) { "fire twice" } else { "be lost" };
         let on = |id: Id<Subaction>, frames: &BTreeSet<u32>| {
             let more = (frames.len() > 4).then(|| "later".into());
-            let numbers = list(frames.iter().take(4).map(u32::to_string).chain(more), "and");
+            let numbers = join_list(frames.iter().take(4).map(u32::to_string).chain(more), "and");
             let word = ["no frame", "frame ", "frames "][frames.len().min(2)];
             format!("`{}` has it on {word}{numbers}", model[id].name.text)
         };
@@ -154,7 +164,12 @@ fn mistimed(
         );
         let warning =
             Diagnostic::new(Code::PassMistimed, pass.span, message).label("it keeps the frame");
-        Some(warning.also(*here, on(pass.from, before)).also(*there, on(pass.to, after)).hint(hint))
+        Some(
+            warning
+                .secondary_label(*here, on(pass.from, before))
+                .secondary_label(*there, on(pass.to, after))
+                .hint(hint),
+        )
     })
 }
 
@@ -166,10 +181,11 @@ fn should_be_a_variant(
     let model = timelines.model;
     let (field, read) = arriving.iter().find_map(|&list| {
         let timeline = timelines.of(list);
-        let is_own_doing =
-            |field: &Id<_>| timeline.writes.contains(field) && model[*field].access == Access::Var;
+        let is_own_doing = |field: &Id<_>| {
+            timeline.written_fields.contains(field) && model[*field].access == Access::Var
+        };
         timeline
-            .steers_by
+            .control_reads
             .iter()
             .find(|read| is_own_doing(read.0))
             .map(|(&field, &span)| (field, span))
@@ -184,7 +200,7 @@ fn should_be_a_variant(
     let warning = Diagnostic::new(Code::ShouldBeAVariant, pass.span, message);
     Some(
         warning
-            .also(read, format!("this depends on `{name}`, which the list also changes"))
+            .secondary_label(read, format!("this depends on `{name}`, which the list also changes"))
             .hint(hint),
     )
 }

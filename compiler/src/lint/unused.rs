@@ -2,11 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use passframe_runtime::builtins::{FIELDS, Hook};
+use passframe_runtime::builtins::{ENGINE_FIELDS, Hook};
 use passframe_runtime::well_known::{FIGHTER, FIGHTER_SUBACTIONS, METER, VICTORY};
 
 use crate::context::Context;
-use crate::diagnostic::wording::nearest;
+use crate::diagnostic::wording::closest_match;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::model::*;
 use crate::rig::Rig;
@@ -19,7 +19,7 @@ pub(super) fn check(context: &Context) -> Vec<Diagnostic> {
     let uses = context.mentions.iter().filter_map(|mention| {
         Some(
             model
-                .versions(&mention.target)
+                .declaration_spans(&mention.definition)
                 .filter(|declared| declared.latest != mention.span)?
                 .original,
         )
@@ -28,19 +28,19 @@ pub(super) fn check(context: &Context) -> Vec<Diagnostic> {
 
     let remove = || "remove it".to_owned();
     let mut declared: Vec<(&str, Span, String)> = Vec::new();
-    declared.extend(context.locals.iter().map(|&span| ("value", span, remove())));
+    declared.extend(context.let_name_spans.iter().map(|&span| ("value", span, remove())));
     declared.extend(
         model.all::<Constant>().map(|(_, constant)| ("constant", constant.name.span, remove())),
     );
-    let functions = model.all::<Function>().filter(|each| each.1.replaces.is_none());
+    let functions = model.all::<Function>().filter(|each| each.1.overridden.is_none());
     for (_, Function { name, .. }) in functions {
-        let hint = match Hook::named(&name.text) {
+        let hint = match Hook::from_name(&name.text) {
             Some(_) => format!("for the engine to run it, write `on {} {{ … }}`", name.text),
             None => "call it, or remove it".into(),
         };
         declared.push(("function", name.span, hint));
     }
-    let is_new = |span: Span| model.is_own(span) && !used.contains(&span);
+    let is_new = |span: Span| model.is_in_moveset(span) && !used.contains(&span);
     for (_, field) in model.all::<Field>() {
         if let Some(span) = field.span.filter(|&span| is_new(span)) {
             declared.push((
@@ -51,18 +51,18 @@ pub(super) fn check(context: &Context) -> Vec<Diagnostic> {
         }
     }
     for (_, Action { name, entity, .. }) in
-        model.all::<Action>().filter(|a| a.1.replaces.is_none() && is_new(a.1.name.span))
+        model.all::<Action>().filter(|a| a.1.overridden.is_none() && is_new(a.1.name.span))
     {
         let inherited =
-            model[*entity].base.into_iter().flat_map(|base| model[base].visible.actions.keys());
+            model[*entity].base.into_iter().flat_map(|base| model[base].members.actions.keys());
         declared.push(("action", name.span, way_in(&name.text, "action", "goto", inherited)));
     }
     for (_, Subaction { name, entity, .. }) in
-        model.all::<Subaction>().filter(|s| !s.1.overrides && is_new(s.1.name.span))
+        model.all::<Subaction>().filter(|s| !s.1.is_override && is_new(s.1.name.span))
     {
         let inherited =
-            model[*entity].base.into_iter().flat_map(|base| model[base].visible.subactions.keys());
-        let hint = match nearest(&name.text, [VICTORY]) {
+            model[*entity].base.into_iter().flat_map(|base| model[base].members.subactions.keys());
+        let hint = match closest_match(&name.text, [VICTORY]) {
             Some(meant) => format!("for the game to play it on a win, call it `{meant}`"),
             None => way_in(&name.text, "subaction", "play", inherited),
         };
@@ -85,14 +85,14 @@ pub(super) fn check(context: &Context) -> Vec<Diagnostic> {
 fn used_by_game(model: &Model) -> Vec<Span> {
     let mut used = Vec::new();
     for (id, entity) in model.all::<Entity>() {
-        if let Some(&Value::Field(meter)) = entity.visible.values.get(METER)
+        if let Some(&NamedValue::Field(meter)) = entity.members.values.get(METER)
             && model[meter].ty.is_number()
         {
             used.extend(model[meter].span);
         }
-        if model.lineage(id).any(|base| model[base].name.text == FIGHTER) {
+        if model.inheritance_chain(id).any(|base| model[base].name.text == FIGHTER) {
             let played =
-                FIGHTER_SUBACTIONS.iter().filter_map(|it| entity.visible.subactions.get(*it));
+                FIGHTER_SUBACTIONS.iter().filter_map(|it| entity.members.subactions.get(*it));
             used.extend(played.map(|&subaction| model[model[subaction].original].name.span));
         }
     }
@@ -101,12 +101,12 @@ fn used_by_game(model: &Model) -> Vec<Span> {
 
 /// Bones and colours are left out, since they show whether or not anything names them.
 fn art(model: &Model) -> impl Iterator<Item = (&str, Span, String)> {
-    let of_rigs = model.all::<Rig>().flat_map(|(_, rig)| &rig.places).filter_map(
+    let of_rigs = model.all::<Rig>().flat_map(|(_, rig)| &rig.declarations).filter_map(
         |((sort, name), versions)| {
             let hint = match sort {
-                Art::Pose => format!("use it in a key, as in `key 1: {name}`, or remove it"),
+                AssetKind::Pose => format!("use it in a key, as in `key 1: {name}`, or remove it"),
                 // A subaction plays the animation of its name in whatever rig an heir wears.
-                Art::Animation
+                AssetKind::Animation
                     if model
                         .all::<Subaction>()
                         .all(|(_, each)| each.animation.as_ref() != Some(name)) =>
@@ -115,7 +115,7 @@ fn art(model: &Model) -> impl Iterator<Item = (&str, Span, String)> {
                 }
                 _ => return None,
             };
-            Some((sort.word(), versions.original, hint))
+            Some((sort.name(), versions.original, hint))
         },
     );
     let rigs = model.own.rigs.values().map(|&rig| &model[rig].name);
@@ -129,7 +129,7 @@ fn art(model: &Model) -> impl Iterator<Item = (&str, Span, String)> {
     });
     let shot = model.library.types.get("Projectile").map(|&shot| model.type_name(shot).span);
     let shots = model.all::<Entity>().filter(move |&(id, _)| {
-        model.lineage(id).skip(1).any(|base| Some(model[base].name.span) == shot)
+        model.inheritance_chain(id).skip(1).any(|base| Some(model[base].name.span) == shot)
     });
     let shots = shots.map(|(_, Entity { name, .. })| {
         ("projectile", name.span, format!("fire it with `spawn({})`, or remove it", name.text))
@@ -144,7 +144,7 @@ fn way_in<'a>(
     change: &str,
     inherited: impl Iterator<Item = &'a String>,
 ) -> String {
-    match nearest(name, inherited.map(String::as_str)) {
+    match closest_match(name, inherited.map(String::as_str)) {
         Some(slot) => format!(
             "to replace `{slot}`, write `override {sort} {slot}`; or start it with `{change} {name}`"
         ),
@@ -154,12 +154,12 @@ fn way_in<'a>(
 
 /// `var wieght = 120` was meant to change an inherited variable.
 fn meant_as_setting(model: &Model, field: &Field) -> Option<String> {
-    let base = model[field.owner.entity?].base.map(|base| &model[base].visible.values);
+    let base = model[field.owner.entity?].base.map(|base| &model[base].members.values);
     let inherited = base.into_iter().flat_map(|values| values.keys().map(String::as_str));
-    let settings = inherited.chain(FIELDS.iter().map(|field| field.name));
+    let settings = inherited.chain(ENGINE_FIELDS.iter().map(|field| field.name));
     let meant = match &field.name[..] {
         exact @ "start" => exact,
-        name => nearest(name, settings)?,
+        name => closest_match(name, settings)?,
     };
     Some(format!("to change `{meant}`, write `{meant} = …` with no `var`"))
 }

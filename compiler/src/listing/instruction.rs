@@ -40,7 +40,7 @@ impl<'p> Speller<'p> {
     fn shape(&self, id: RefId) -> Option<(Type, usize)> {
         let Reference { home, entity, action, name } = self.code.reference(id);
         if *home == Home::Engine {
-            return builtins::FIELDS
+            return builtins::ENGINE_FIELDS
                 .iter()
                 .find(|field| field.name == name)
                 .map(|field| (field.ty, field.ty.words()));
@@ -80,13 +80,15 @@ impl<'p> Speller<'p> {
     fn whole(&self, words: &[Operand]) -> Option<&str> {
         let &Operand::At(first @ Place::Field(field, 0)) = words.first()? else { return None };
         let in_order =
-            (0..).zip(words).all(|(word, operand)| *operand == Operand::At(first.plus(word)));
+            (0..).zip(words).all(|(word, operand)| *operand == Operand::At(first.offset_by(word)));
         (in_order && self.shape(field).is_none_or(|shape| shape.1 == words.len()))
             .then(|| self.named(field))
     }
 
     fn places(&self, first: Place, words: usize) -> String {
-        self.value(&(0..words as u16).map(|word| Operand::At(first.plus(word))).collect::<Vec<_>>())
+        self.value(
+            &(0..words as u16).map(|word| Operand::At(first.offset_by(word))).collect::<Vec<_>>(),
+        )
     }
 
     fn operand(&self, operand: Operand) -> String {
@@ -129,7 +131,7 @@ impl<'p> Speller<'p> {
     fn builtin(&self, name: NameId, arguments: &[Argument]) -> String {
         let name = self.code.name(name);
         let builtin = builtins::find(name);
-        if builtin.is_some_and(|builtin| builtin.property) {
+        if builtin.is_some_and(|builtin| builtin.is_property) {
             return name.into();
         }
         let arguments = arguments.iter().map(|Argument { name, ty, value }| {

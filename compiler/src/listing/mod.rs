@@ -11,7 +11,7 @@ use passframe_runtime::bytecode::*;
 use passframe_runtime::media::Media;
 use passframe_runtime::rig::RigSource;
 
-use crate::diagnostic::wording::count;
+use crate::diagnostic::wording::pluralize;
 use instruction::Speller;
 
 /// The listing of a package. The first column has the frames on which each event of a list runs.
@@ -41,7 +41,7 @@ fn declaration(Field { name, ty, words, .. }: &Field) -> String {
 }
 
 /// `5`, `5,9`, `5-9`, `5,9..21`, `5+` or `5,9..`
-pub(crate) fn frames(Stamps { first, last, step }: Stamps) -> String {
+pub(crate) fn format_stamps(Stamps { first, last, step }: Stamps) -> String {
     let second = first.saturating_add(step);
     match last {
         Some(last) if last == first => format!("{first}"),
@@ -72,7 +72,7 @@ impl Listing<'_> {
             self.line(0, format!("file {name:?}"));
         }
         for (name, bursts) in &media.particles {
-            self.line(0, format!("particle {name}, {}", count(bursts.len(), "burst")));
+            self.line(0, format!("particle {name}, {}", pluralize(bursts.len(), "burst")));
         }
     }
 
@@ -85,10 +85,10 @@ impl Listing<'_> {
             let at = bone.at.map(|at| format!(" at ({}, {})", at.x, at.y)).unwrap_or_default();
             self.line(
                 1,
-                format!("bone {}{parent}{at}, {}", bone.name, count(bone.parts.len(), "shape")),
+                format!("bone {}{parent}{at}, {}", bone.name, pluralize(bone.parts.len(), "shape")),
             );
             for (look, parts) in &bone.looks {
-                self.line(2, format!("look {look}, {}", count(parts.len(), "shape")));
+                self.line(2, format!("look {look}, {}", pluralize(parts.len(), "shape")));
             }
             for hurtbox in &bone.hurtboxes {
                 let [from, to] =
@@ -213,10 +213,10 @@ impl Listing<'_> {
             code.iter().filter_map(|at| Some((at.instruction.target()?, 0))).collect();
         labels.values_mut().zip(1..).for_each(|(label, number)| *label = number);
         let speller = Speller { labels, ..Speller::new(self.code) };
-        for (index, Located { instruction, stamps, .. }) in (0..).zip(code) {
+        for (index, LocatedInstruction { instruction, stamps, .. }) in (0..).zip(code) {
             let label =
                 speller.labels.get(&index).map(|number| format!("L{number}:")).unwrap_or_default();
-            let stamps = stamps.map(frames).unwrap_or_default();
+            let stamps = stamps.map(format_stamps).unwrap_or_default();
             self.line(2, format!("  {stamps:<9} {label:<4} {}", speller.instruction(instruction)));
         }
     }

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use glam::UVec2;
-use passframe_media::{Budget, Format, Lut, Read, Sheet, SoundFile};
+use passframe_media::{Budget, Format, Lut, MediaResult, SoundFile, SpriteSheet};
 use passframe_runtime::media::Media;
 
 use crate::context::Context;
@@ -15,35 +15,37 @@ use crate::diagnostic::{Code, Diagnostic};
 use crate::source::{SourceFile, Span};
 use crate::{Moveset, limits};
 
-pub(crate) use packing::{Packed, warn_of_unread_replacements};
+pub(crate) use packing::{PackedFiles, warn_of_unsupported_replacements};
 
 /// A sprite's files and the size of its cells, which decide its frames.
 type SheetKey = (Vec<String>, Option<[u32; 2]>);
 
 #[derive(Default)]
-pub(crate) struct Shelf {
+pub(crate) struct MediaStore {
     moveset: Moveset,
     budget: Budget,
     /// The pixels that the largest sprite so far took from the budget, and its path.
     largest_sprite: Option<(u64, String)>,
     /// Each sheet that has been read, so that packing it need not decode it again.
-    decoded: BTreeMap<SheetKey, Sheet>,
+    decoded: BTreeMap<SheetKey, SpriteSheet>,
     /// Every sprite and particle that is declared, with the sprites' files as they were saved.
     pub(crate) media: Media,
 }
 
-impl Shelf {
-    pub(crate) fn new(moveset: &Moveset) -> Shelf {
-        Shelf { moveset: moveset.clone(), ..Shelf::default() }
+impl MediaStore {
+    pub(crate) fn new(moveset: &Moveset) -> MediaStore {
+        MediaStore { moveset: moveset.clone(), ..MediaStore::default() }
     }
 
     pub(crate) fn sound_and_grade_files(&self) -> impl Iterator<Item = &str> {
         let names = self.moveset.files().map(|file| file.0);
-        names.filter(|name| matches!(Format::of(name), Some((Format::Sound | Format::Lut, _))))
+        names.filter(|name| {
+            matches!(Format::from_path(name), Some((Format::Sound | Format::Lut, _)))
+        })
     }
 
     /// Refuses a file that is too large, of which the caller may have read only the start.
-    fn whole(bytes: &[u8]) -> Read<&[u8]> {
+    fn whole(bytes: &[u8]) -> MediaResult<&[u8]> {
         if bytes.len() > limits::PACKAGE_BYTES {
             return Err(format!(
                 "is too large: a file can have {} MB",
@@ -66,23 +68,23 @@ fn report_bad_file(context: &mut Context, file: &str, why: &str) {
 
 /// Sounds and grades are named after their files, without the folder or the ending. Each is checked
 /// for damage here, but counts toward no limit unless it turns out to be used.
-pub(crate) fn declare(context: &mut Context) {
+pub(crate) fn declare_sounds_and_grades(context: &mut Context) {
     let mut seen = BTreeMap::new();
     // It bounds the time that checking takes. A grade past it is checked only if it is used.
     let mut checking_budget = Budget::default();
-    let moveset = context.shelf.moveset.clone();
+    let moveset = context.media_store.moveset.clone();
     for (file, bytes) in moveset.files() {
-        let (sort, name, names) = match Format::of(file) {
+        let (sort, name, names) = match Format::from_path(file) {
             Some((Format::Sound, name)) => ("sound", name, &mut context.model.sounds),
             Some((Format::Lut, name)) => ("grade", name, &mut context.model.grades),
             _ => continue,
         };
         names.insert(name.into());
-        let checked = match (Shelf::whole(bytes), sort) {
+        let checked = match (MediaStore::whole(bytes), sort) {
             (Err(_), _) => Ok(()),
             (Ok(bytes), "sound") => SoundFile::parse(bytes).map(drop),
             (Ok(bytes), _) => match Lut::from_png(bytes, &mut checking_budget) {
-                Err(why) if !checking_budget.has_run_out() => Err(why),
+                Err(why) if !checking_budget.is_exhausted() => Err(why),
                 _ => Ok(()),
             },
         };
@@ -103,9 +105,9 @@ pub(crate) fn sheet(
     written: &str,
     cell: Option<UVec2>,
     span: Span,
-) -> Result<(Vec<String>, Sheet), Diagnostic> {
+) -> Result<(Vec<String>, SpriteSheet), Diagnostic> {
     let path = beside(&context.model.sources.file(span.file).name, written);
-    let shelf = &mut context.shelf;
+    let shelf = &mut context.media_store;
     let files = find(&shelf.moveset, &path);
     if files.is_empty() {
         let exists = shelf.moveset.files().any(|file| file.0 == path);
@@ -118,14 +120,14 @@ pub(crate) fn sheet(
     }
     let bad = |message| Diagnostic::new(Code::BadFile, span, message).label("named here");
     for (name, bytes) in &files {
-        let bytes = Shelf::whole(bytes).map_err(|why| bad(format!("`{name}` {why}")))?;
+        let bytes = MediaStore::whole(bytes).map_err(|why| bad(format!("`{name}` {why}")))?;
         shelf.media.files.entry(name.clone()).or_insert_with(|| bytes.into());
     }
 
     let spent_before = shelf.budget.pixels_spent();
     let saved = files.iter().map(|(name, bytes)| (&name[..], &bytes[..]));
-    let sheet = Sheet::read(saved, cell, &mut shelf.budget).map_err(|why| {
-        let largest = shelf.largest_sprite.as_ref().filter(|_| shelf.budget.has_run_out());
+    let sheet = SpriteSheet::read(saved, cell, &mut shelf.budget).map_err(|why| {
+        let largest = shelf.largest_sprite.as_ref().filter(|_| shelf.budget.is_exhausted());
         bad(why).maybe_hint(largest.map(|(pixels, path)| {
             format!("of the sprites before it, `{path}` takes the most: {pixels} pixels")
         }))
@@ -138,7 +140,7 @@ pub(crate) fn sheet(
 }
 
 pub(crate) fn is_image(name: &str) -> bool {
-    matches!(Format::of(name), Some((Format::Png | Format::Aseprite, _)))
+    matches!(Format::from_path(name), Some((Format::Png | Format::Aseprite, _)))
 }
 
 /// A path from the folder of `file`, as one from the top of the moveset.

@@ -5,47 +5,53 @@
 
 use std::collections::BTreeMap;
 
-use passframe_media::{Format, Lut, SoundFile, Unsupported};
+use passframe_media::{Format, Lut, SoundFile, UnsupportedMedia};
 use passframe_runtime::media::Media;
 
-use super::{SheetKey, Shelf, file_span, hints};
+use super::{MediaStore, SheetKey, file_span, hints};
 use crate::context::Context;
-use crate::diagnostic::wording::{code, list};
+use crate::diagnostic::wording::{backticked, join_list};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::emit::{Assets, ShownFrames};
+use crate::emit::{ShownFrames, UsedAssets};
 use crate::limits;
-use crate::model::Art;
+use crate::model::AssetKind;
 use crate::source::Span;
 
 /// The files of a package, and how many of their bytes came from each of the author's.
 #[derive(Default)]
-pub(crate) struct Packed {
+pub(crate) struct PackedFiles {
     pub(crate) files: BTreeMap<String, Vec<u8>>,
     sizes: BTreeMap<String, usize>,
 }
 
-impl Packed {
+impl PackedFiles {
     fn add(&mut self, name: String, bytes: Vec<u8>, origin: &str) {
         *self.sizes.entry(origin.into()).or_default() += bytes.len();
         self.files.insert(name, bytes);
     }
 
     /// Decodes and packs those that are used, and reports any that cannot be.
-    pub(crate) fn sounds_and_grades(
+    pub(crate) fn pack_sounds_and_grades(
         context: &mut Context,
-        is_used: impl Fn(Art, &str) -> bool,
-    ) -> Packed {
-        let moveset = context.shelf.moveset.clone();
-        let mut packed = Packed::default();
+        is_used: impl Fn(AssetKind, &str) -> bool,
+    ) -> PackedFiles {
+        let moveset = context.media_store.moveset.clone();
+        let mut packed = PackedFiles::default();
         let mut sounds = Vec::new();
         for (file, bytes) in moveset.files() {
-            let read = match Format::of(file) {
-                Some((Format::Sound, name)) if is_used(Art::Sound, name) => Shelf::whole(bytes)
-                    .and_then(SoundFile::parse)
-                    .map(|sound| sounds.push((file, name, sound))),
-                Some((Format::Lut, name)) if is_used(Art::Grade, name) => Shelf::whole(bytes)
-                    .and_then(|bytes| Lut::from_png(bytes, &mut context.shelf.budget))
-                    .map(|lut| packed.add(format!("{name}.lut.png"), lut.to_compact_png(), file)),
+            let read = match Format::from_path(file) {
+                Some((Format::Sound, name)) if is_used(AssetKind::Sound, name) => {
+                    MediaStore::whole(bytes)
+                        .and_then(SoundFile::parse)
+                        .map(|sound| sounds.push((file, name, sound)))
+                }
+                Some((Format::Lut, name)) if is_used(AssetKind::Grade, name) => {
+                    MediaStore::whole(bytes)
+                        .and_then(|bytes| Lut::from_png(bytes, &mut context.media_store.budget))
+                        .map(|lut| {
+                            packed.add(format!("{name}.lut.png"), lut.to_compact_png(), file)
+                        })
+                }
                 _ => Ok(()),
             };
             if let Err(why) = read {
@@ -53,10 +59,10 @@ impl Packed {
             }
         }
         // The shortest go first, so that it is the longest that are blamed for passing the limit.
-        sounds.sort_by_key(|(.., sound)| sound.length());
+        sounds.sort_by_key(|(.., sound)| sound.sample_count());
         for (file, name, sound) in sounds {
-            match sound.decode(&mut context.shelf.budget) {
-                Ok(_) => packed.add(format!("{name}{}", sound.ending()), sound.to_bytes(), file),
+            match sound.decode(&mut context.media_store.budget) {
+                Ok(_) => packed.add(format!("{name}{}", sound.extension()), sound.to_bytes(), file),
                 Err(why) => super::report_bad_file(context, file, &why),
             }
         }
@@ -64,7 +70,12 @@ impl Packed {
     }
 
     /// Flattens each sheet to PNG files, and points it at those. `shown` is in the order of the sheets.
-    pub(crate) fn add_sprites(&mut self, shelf: &Shelf, media: &mut Media, shown: &[ShownFrames]) {
+    pub(crate) fn add_sprites(
+        &mut self,
+        shelf: &MediaStore,
+        media: &mut Media,
+        shown: &[ShownFrames],
+    ) {
         // Sprites that cut the same files in the same way share what is written.
         let mut sharing: BTreeMap<SheetKey, Vec<usize>> = BTreeMap::new();
         for (index, sheet) in media.sheets.iter().enumerate() {
@@ -102,7 +113,7 @@ impl Packed {
 
     /// The error for a package of `bytes`, which is past the limit. It is reported on the largest
     /// file, or at `source` if the code is larger than any.
-    pub(crate) fn too_large(
+    pub(crate) fn too_large_error(
         &self,
         context: &mut Context,
         bytes: usize,
@@ -117,9 +128,9 @@ impl Packed {
 
         let named = parts.iter().take(MOST_NAMED).filter(|part| part.1 >= largest_size / 100);
         let named = named.map(|&(file, size)| {
-            format!("{} ({})", file.map_or("the code and rigs".into(), code), megabytes(size))
+            format!("{} ({})", file.map_or("the code and rigs".into(), backticked), megabytes(size))
         });
-        let mut hint = format!("the most room goes to {}", list(named, "and"));
+        let mut hint = format!("the most room goes to {}", join_list(named, "and"));
         if largest_file.is_some_and(|file| file.to_lowercase().ends_with(".wav")) {
             hint.push_str("; a sound is far smaller as an `.ogg` file");
         }
@@ -135,17 +146,20 @@ impl Packed {
 
 /// A file that is named after a standard sound or grade would take its place, so nothing is "not
 /// found" when its format is not read.
-pub(crate) fn warn_of_unread_replacements(context: &mut Context, used: &Assets) {
-    let moveset = context.shelf.moveset.clone();
+pub(crate) fn warn_of_unsupported_replacements(context: &mut Context, used: &UsedAssets) {
+    let moveset = context.media_store.moveset.clone();
     for (file, _) in moveset.files() {
-        let (meant_as, name, art, format) = match Unsupported::of(file) {
-            Some((it @ Unsupported::Sound, name)) => (it, name, Art::Sound, Format::Sound),
-            Some((it @ Unsupported::Grade, name)) => (it, name, Art::Grade, Format::Lut),
+        let (meant_as, name, art, format) = match UnsupportedMedia::from_path(file) {
+            Some((it @ UnsupportedMedia::Sound, name)) => {
+                (it, name, AssetKind::Sound, Format::Sound)
+            }
+            Some((it @ UnsupportedMedia::Grade, name)) => (it, name, AssetKind::Grade, Format::Lut),
             _ => continue,
         };
-        let is_converted = || moveset.files().any(|it| Format::of(it.0) == Some((format, name)));
+        let is_converted =
+            || moveset.files().any(|it| Format::from_path(it.0) == Some((format, name)));
         if used.contains(art, name) && !is_converted() {
-            let message = format!("`{file}` does not replace the standard {} `{name}`", art.word());
+            let message = format!("`{file}` does not replace the standard {} `{name}`", art.name());
             let warning = Diagnostic::new(Code::Unused, file_span(context, file), message);
             context.report(warning.hint(hints::convert(file, meant_as)));
         }

@@ -11,15 +11,15 @@ mod ty;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use passframe_runtime::builtins::{Access, FIELDS, Hook};
+use passframe_runtime::builtins::{Access, ENGINE_FIELDS, Hook};
 use passframe_runtime::bytecode::Timing;
 
 pub(crate) use id::Id;
-pub(crate) use targets::{Art, Mention, Target, Versions};
+pub(crate) use targets::{AssetKind, DeclarationSpans, Definition, NameRef};
 pub(crate) use ty::{Scalar, Ty};
 
 use crate::rig::Rig;
-use crate::source::{Sources, Span};
+use crate::source::{SourceMap, Span};
 use crate::syntax::ast::Name;
 
 id::tables! {
@@ -35,24 +35,24 @@ id::tables! {
         rigs: Rig,
         routines: Routine,
     } and {
-        sources: Sources,
+        sources: SourceMap,
         own: TopLevel,
         library: TopLevel,
         sounds: BTreeSet<String>,
-        particles: Names<Span>,
+        particles: NameMap<Span>,
         standard_particles: BTreeSet<String>,
         grades: BTreeSet<String>,
     }
 }
 
-pub(crate) type Names<T> = BTreeMap<String, T>;
+pub(crate) type NameMap<T> = BTreeMap<String, T>;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct TopLevel {
-    pub(crate) types: Names<NamedType>,
-    pub(crate) constants: Names<Id<Constant>>,
-    pub(crate) functions: Names<Id<Function>>,
-    pub(crate) rigs: Names<Id<Rig>>,
+    pub(crate) types: NameMap<NamedType>,
+    pub(crate) constants: NameMap<Id<Constant>>,
+    pub(crate) functions: NameMap<Id<Function>>,
+    pub(crate) rigs: NameMap<Id<Rig>>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -66,35 +66,35 @@ pub(crate) struct Entity {
     pub(crate) name: Name,
     pub(crate) base: Option<Id<Entity>>,
     /// A base could not be found, so any name may be inherited.
-    pub(crate) incomplete: bool,
+    pub(crate) has_unresolved_base: bool,
     /// Its own or inherited.
     pub(crate) rig: Option<Id<Rig>>,
     /// Only if it sets one itself.
-    pub(crate) start: Option<Id<Action>>,
-    pub(crate) visible: Members,
+    pub(crate) start_action: Option<Id<Action>>,
+    pub(crate) members: Members,
     /// The starting values that it sets, and where.
-    pub(crate) values: Vec<(Id<Field>, Vec<Scalar>, Span)>,
+    pub(crate) initial_values: Vec<(Id<Field>, Vec<Scalar>, Span)>,
     /// From each function and subaction that has been overridden to this entity's version of it.
-    pub(crate) latest_function: BTreeMap<Id<Function>, Id<Function>>,
-    pub(crate) latest_subaction: BTreeMap<Id<Subaction>, Id<Subaction>>,
+    pub(crate) function_overrides: BTreeMap<Id<Function>, Id<Function>>,
+    pub(crate) subaction_overrides: BTreeMap<Id<Subaction>, Id<Subaction>>,
 }
 
 /// What the code of an entity or an action can name, inherited or not.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Members {
-    pub(crate) values: Names<Value>,
-    pub(crate) functions: Names<Id<Function>>,
-    pub(crate) test_functions: Names<Id<Function>>,
-    pub(crate) actions: Names<Id<Action>>,
-    pub(crate) subactions: Names<Id<Subaction>>,
+    pub(crate) values: NameMap<NamedValue>,
+    pub(crate) functions: NameMap<Id<Function>>,
+    pub(crate) test_functions: NameMap<Id<Function>>,
+    pub(crate) actions: NameMap<Id<Action>>,
+    pub(crate) subactions: NameMap<Id<Subaction>>,
     /// The last answer to each hook.
-    pub(crate) hooks: Names<Id<Routine>>,
+    pub(crate) hooks: NameMap<Id<Routine>>,
     /// An action's `enter`, `step` and `exit`.
-    pub(crate) blocks: Names<Id<Routine>>,
+    pub(crate) blocks: NameMap<Id<Routine>>,
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Value {
+pub(crate) enum NamedValue {
     Field(Id<Field>),
     Constant(Id<Constant>),
 }
@@ -128,14 +128,14 @@ pub(crate) struct Constant {
 #[derive(Clone, Debug)]
 pub(crate) struct Enum {
     pub(crate) name: Name,
-    pub(crate) members: Names<Span>,
+    pub(crate) members: NameMap<Span>,
 }
 
 #[derive(Clone, Debug)]
 pub(crate) struct Function {
     pub(crate) name: Name,
     /// What it overrides, and the first of that line, which stands for them all.
-    pub(crate) replaces: Option<Id<Function>>,
+    pub(crate) overridden: Option<Id<Function>>,
     pub(crate) original: Id<Function>,
     /// None until it is checked, or if it failed to parse.
     pub(crate) signature: Option<Arc<Signature>>,
@@ -159,12 +159,12 @@ pub(crate) struct Parameter {
 pub(crate) struct Action {
     pub(crate) name: Name,
     pub(crate) entity: Id<Entity>,
-    pub(crate) replaces: Option<Id<Action>>,
+    pub(crate) overridden: Option<Id<Action>>,
     pub(crate) original: Id<Action>,
     pub(crate) signature: Option<Arc<Signature>>,
     /// Empty in an override, which keeps those of the original.
     pub(crate) parameters: Vec<Id<Field>>,
-    pub(crate) visible: Members,
+    pub(crate) members: Members,
 }
 
 #[derive(Clone, Debug)]
@@ -172,8 +172,8 @@ pub(crate) struct Subaction {
     pub(crate) name: Name,
     pub(crate) entity: Id<Entity>,
     /// It says `override`, whether or not there was anything to replace.
-    pub(crate) overrides: bool,
-    pub(crate) replaces: Option<Id<Subaction>>,
+    pub(crate) is_override: bool,
+    pub(crate) overridden: Option<Id<Subaction>>,
     pub(crate) original: Id<Subaction>,
     pub(crate) variant_of: Option<Id<Subaction>>,
     /// None in a variant.
@@ -187,17 +187,17 @@ pub(crate) struct Subaction {
 pub(crate) struct Routine {
     pub(crate) name: Name,
     pub(crate) owner: Owner,
-    pub(crate) role: Role,
+    pub(crate) kind: RoutineKind,
     /// It is a `test` or a `test fn`, and so no part of the package.
-    pub(crate) for_tests: bool,
+    pub(crate) is_test_only: bool,
     /// Whether it may say `super()`, and what that runs if it runs anything.
-    pub(crate) overrides: bool,
-    pub(crate) replaces: Option<Id<Routine>>,
+    pub(crate) allows_super: bool,
+    pub(crate) overridden: Option<Id<Routine>>,
     pub(crate) body: Arc<tree::Body>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Role {
+pub(crate) enum RoutineKind {
     Function(Id<Function>),
     List,
     Test,
@@ -212,7 +212,7 @@ pub(crate) enum Role {
 impl Model {
     /// A model with nothing but the engine's fields.
     pub(crate) fn new() -> Model {
-        let fields = FIELDS.iter().map(|field| Field {
+        let fields = ENGINE_FIELDS.iter().map(|field| Field {
             name: field.name.into(),
             span: None,
             owner: Owner::default(),
@@ -226,18 +226,18 @@ impl Model {
     pub(crate) fn into_library(mut self) -> Model {
         self.library = std::mem::take(&mut self.own);
         self.standard_particles = self.particles.keys().cloned().collect();
-        self.sources.first_own = self.sources.len();
+        self.sources.library_file_count = self.sources.file_count();
         self
     }
 
-    pub(crate) fn is_own(&self, declared: Span) -> bool {
-        declared.file.0 >= self.sources.first_own
+    pub(crate) fn is_in_moveset(&self, declared: Span) -> bool {
+        declared.file.0 >= self.sources.library_file_count
     }
 
     /// A top-level name. The moveset's hides the library's.
-    pub(crate) fn top_level<T: Copy>(
+    pub(crate) fn find_top_level<T: Copy>(
         &self,
-        table: fn(&TopLevel) -> &Names<T>,
+        table: fn(&TopLevel) -> &NameMap<T>,
         name: &str,
     ) -> Option<T> {
         table(&self.own).get(name).or(table(&self.library).get(name)).copied()
@@ -245,31 +245,35 @@ impl Model {
 
     pub(crate) fn top_level_names<'m, T: 'm>(
         &'m self,
-        table: fn(&TopLevel) -> &Names<T>,
+        table: fn(&TopLevel) -> &NameMap<T>,
     ) -> impl Iterator<Item = &'m str> {
         table(&self.own).keys().chain(table(&self.library).keys()).map(String::as_str)
     }
 
     pub(crate) fn engine_field(name: &str) -> Option<Id<Field>> {
-        FIELDS.iter().position(|field| field.name == name).map(Id::new)
+        ENGINE_FIELDS.iter().position(|field| field.name == name).map(Id::new)
     }
 
     /// An entity, and then each of its bases.
-    pub(crate) fn lineage(&self, entity: Id<Entity>) -> impl Iterator<Item = Id<Entity>> {
+    pub(crate) fn inheritance_chain(&self, entity: Id<Entity>) -> impl Iterator<Item = Id<Entity>> {
         std::iter::successors(Some(entity), |&entity| self[entity].base)
     }
 
     /// The version of a function that an entity runs.
-    pub(crate) fn latest(&self, entity: Option<Id<Entity>>, function: Id<Function>) -> &Function {
+    pub(crate) fn resolve_function(
+        &self,
+        entity: Option<Id<Entity>>,
+        function: Id<Function>,
+    ) -> &Function {
         let original = self[function].original;
-        let latest = entity.and_then(|entity| self[entity].latest_function.get(&original));
+        let latest = entity.and_then(|entity| self[entity].function_overrides.get(&original));
         &self[latest.copied().unwrap_or(function)]
     }
 
-    pub(crate) fn value_span(&self, value: Value) -> Option<Span> {
+    pub(crate) fn value_span(&self, value: NamedValue) -> Option<Span> {
         match value {
-            Value::Field(field) => self[field].span,
-            Value::Constant(constant) => Some(self[constant].name.span),
+            NamedValue::Field(field) => self[field].span,
+            NamedValue::Constant(constant) => Some(self[constant].name.span),
         }
     }
 
@@ -288,15 +292,15 @@ impl Owner {
 }
 
 impl Routine {
-    pub(crate) fn new(name: &Name, owner: Owner, role: Role) -> Routine {
+    pub(crate) fn new(name: &Name, owner: Owner, role: RoutineKind) -> Routine {
         let (name, body) = (name.clone(), Arc::default());
         Routine {
             name,
             owner,
-            role,
-            for_tests: role == Role::Test,
-            overrides: false,
-            replaces: None,
+            kind: role,
+            is_test_only: role == RoutineKind::Test,
+            allows_super: false,
+            overridden: None,
             body,
         }
     }

@@ -6,21 +6,21 @@ use passframe_runtime::builtins::{Builtin, Hook, Parameter};
 use super::*;
 
 #[derive(Clone, Debug)]
-pub(crate) enum Target {
+pub(crate) enum Definition {
     Local(Span, Ty),
     /// Of a function or an action, where a call names it.
     Parameter(Span, Ty),
-    Value(Value),
+    Value(NamedValue),
     /// These three are the version that the place can see.
     Function(Id<Function>),
     Action(Id<Action>),
     Subaction(Id<Subaction>),
     Type(NamedType),
-    Member(Id<Enum>, String),
+    EnumMember(Id<Enum>, String),
     Rig(Id<Rig>),
-    Art(Art, String, Option<Versions>),
+    Asset(AssetKind, String, Option<DeclarationSpans>),
     Builtin(&'static Builtin),
-    Argument(&'static Builtin, &'static Parameter),
+    BuiltinParameter(&'static Builtin, &'static Parameter),
     Hook(Hook),
     Button(Button),
     /// A setting of a subaction or of a line of a rig.
@@ -29,7 +29,7 @@ pub(crate) enum Target {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Art {
+pub(crate) enum AssetKind {
     Bone,
     Color,
     Palette,
@@ -42,22 +42,27 @@ pub(crate) enum Art {
 
 /// Where something was first declared, and where it was last replaced.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Versions {
+pub(crate) struct DeclarationSpans {
     pub(crate) original: Span,
     pub(crate) latest: Span,
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct Mention {
+pub(crate) struct NameRef {
     pub(crate) span: Span,
-    pub(crate) target: Target,
+    pub(crate) definition: Definition,
 }
 
-impl Art {
-    pub(crate) const OF_RIGS: [Art; 5] =
-        [Art::Bone, Art::Color, Art::Palette, Art::Pose, Art::Animation];
+impl AssetKind {
+    pub(crate) const DECLARED_IN_RIGS: [AssetKind; 5] = [
+        AssetKind::Bone,
+        AssetKind::Color,
+        AssetKind::Palette,
+        AssetKind::Pose,
+        AssetKind::Animation,
+    ];
 
-    pub(crate) fn word(self) -> &'static str {
+    pub(crate) fn name(self) -> &'static str {
         ["bone", "color", "palette", "pose", "animation", "particle", "sound", "grade"]
             [self as usize]
     }
@@ -65,39 +70,45 @@ impl Art {
 
 impl Model {
     /// Nothing for what the engine declares.
-    pub(crate) fn versions(&self, target: &Target) -> Option<Versions> {
+    pub(crate) fn declaration_spans(&self, target: &Definition) -> Option<DeclarationSpans> {
         let [original, latest] = match *target {
-            Target::Local(span, _) | Target::Parameter(span, _) => [span; 2],
-            Target::Value(value) => [self.value_span(value)?; 2],
-            Target::Function(id) => [self[id].original, id].map(|id| self[id].name.span),
-            Target::Action(id) => [self[id].original, id].map(|id| self[id].name.span),
-            Target::Subaction(id) => [self[id].original, id].map(|id| self[id].name.span),
-            Target::Type(ty) => [self.type_name(ty).span; 2],
-            Target::Member(id, ref name) => [*self[id].members.get(name)?; 2],
-            Target::Rig(id) => [self[id].name.span; 2],
-            Target::Art(_, _, versions) => return versions,
+            Definition::Local(span, _) | Definition::Parameter(span, _) => [span; 2],
+            Definition::Value(value) => [self.value_span(value)?; 2],
+            Definition::Function(id) => [self[id].original, id].map(|id| self[id].name.span),
+            Definition::Action(id) => [self[id].original, id].map(|id| self[id].name.span),
+            Definition::Subaction(id) => [self[id].original, id].map(|id| self[id].name.span),
+            Definition::Type(ty) => [self.type_name(ty).span; 2],
+            Definition::EnumMember(id, ref name) => [*self[id].members.get(name)?; 2],
+            Definition::Rig(id) => [self[id].name.span; 2],
+            Definition::Asset(_, _, versions) => return versions,
             _ => return None,
         };
-        Some(Versions { original, latest })
+        Some(DeclarationSpans { original, latest })
     }
 
     /// A piece of art, as code that wears `rig` sees it.
-    pub(crate) fn art(&self, rig: Option<&Rig>, sort: Art, name: &str) -> Target {
+    pub(crate) fn asset_definition(
+        &self,
+        rig: Option<&Rig>,
+        sort: AssetKind,
+        name: &str,
+    ) -> Definition {
         let versions = match sort {
-            Art::Particle => {
-                self.particles.get(name).map(|&span| Versions { original: span, latest: span })
-            }
-            _ => rig.and_then(|rig| rig.places.get(&(sort, name.to_owned())).copied()),
+            AssetKind::Particle => self
+                .particles
+                .get(name)
+                .map(|&span| DeclarationSpans { original: span, latest: span }),
+            _ => rig.and_then(|rig| rig.declarations.get(&(sort, name.to_owned())).copied()),
         };
-        Target::Art(sort, name.into(), versions)
+        Definition::Asset(sort, name.into(), versions)
     }
 
-    pub(crate) fn types(&self) -> impl Iterator<Item = Target> {
+    pub(crate) fn type_definitions(&self) -> impl Iterator<Item = Definition> {
         let names = self.top_level_names(|top| &top.types);
-        names.filter_map(|name| self.top_level(|top| &top.types, name)).map(Target::Type)
+        names.filter_map(|name| self.find_top_level(|top| &top.types, name)).map(Definition::Type)
     }
 
-    pub(crate) fn all_rigs(&self) -> impl Iterator<Item = Target> {
-        self.own.rigs.values().chain(self.library.rigs.values()).copied().map(Target::Rig)
+    pub(crate) fn rig_definitions(&self) -> impl Iterator<Item = Definition> {
+        self.own.rigs.values().chain(self.library.rigs.values()).copied().map(Definition::Rig)
     }
 }

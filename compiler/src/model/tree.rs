@@ -12,19 +12,19 @@ pub(crate) struct Body {
     pub(crate) locals: Vec<Ty>,
     pub(crate) statements: Block,
     /// What it does that is not allowed everywhere, in the order written.
-    pub(crate) deeds: Vec<Deed>,
+    pub(crate) control_effects: Vec<ControlEffect>,
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Deed {
-    pub(crate) kind: DeedKind,
+pub(crate) struct ControlEffect {
+    pub(crate) kind: ControlEffectKind,
     pub(crate) span: Span,
     /// It is in the condition or the body of a `hold`.
     pub(crate) in_hold: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum DeedKind {
+pub(crate) enum ControlEffectKind {
     Timer,
     Goto,
     Call(Callee),
@@ -37,7 +37,7 @@ pub(crate) enum Callee {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Local(pub(crate) usize);
+pub(crate) struct LocalId(pub(crate) usize);
 
 pub(crate) type Block = Vec<Statement>;
 
@@ -51,21 +51,21 @@ pub(crate) struct Statement {
 pub(crate) enum StatementKind {
     /// It had a mistake, and may have been meant as anything.
     Broken,
-    Let(Local, Expr),
+    Let(LocalId, Expr),
     /// `op` works word by word, as in [`ExprKind::Binary`].
     Assign {
         target: Expr,
         op: Option<BinaryOp>,
         value: Expr,
     },
-    Do(Expr),
+    Call(Expr),
     If {
         branches: Vec<Branch>,
-        otherwise: Block,
+        else_block: Block,
     },
     /// A `for`, or a `repeat`.
-    Count {
-        counter: Local,
+    For {
+        counter: LocalId,
         from: Expr,
         to: Expr,
         body: Block,
@@ -85,28 +85,33 @@ pub(crate) enum StatementKind {
 
 impl StatementKind {
     /// Those directly inside it.
-    pub(crate) fn blocks(&self) -> Vec<&Block> {
+    pub(crate) fn child_blocks(&self) -> Vec<&Block> {
         use StatementKind::*;
         match self {
-            If { branches, otherwise } => {
+            If { branches, else_block: otherwise } => {
                 branches.iter().map(|branch| &branch.body).chain([otherwise]).collect()
             }
-            Count { body, .. } | While(_, body) | Hold(_, body) => vec![body],
+            For { body, .. } | While(_, body) | Hold(_, body) => vec![body],
             _ => Vec::new(),
         }
     }
 
     /// The values directly in it, without those of its blocks.
-    pub(crate) fn values(&self) -> Vec<&Expr> {
+    pub(crate) fn expressions(&self) -> Vec<&Expr> {
         use StatementKind::*;
         match self {
             Broken | Break | Continue => Vec::new(),
-            Let(_, value) | Do(value) | Wait(value) | At(value) | Hold(value, _) | Pass(value) => {
+            Let(_, value)
+            | Call(value)
+            | Wait(value)
+            | At(value)
+            | Hold(value, _)
+            | Pass(value) => {
                 vec![value]
             }
             Assign { target, value, .. } => vec![target, value],
             If { branches, .. } => branches.iter().map(|branch| &branch.condition).collect(),
-            Count { from, to, .. } => vec![from, to],
+            For { from, to, .. } => vec![from, to],
             While(value, _) | Return(value) => value.iter().collect(),
             Play(subaction, from) => [subaction].into_iter().chain(from).collect(),
             Goto(action, arguments) => {
@@ -117,19 +122,20 @@ impl StatementKind {
 }
 
 /// Every statement of a block at any depth, the outermost first.
-pub(crate) fn statements(block: &Block) -> Vec<&Statement> {
+pub(crate) fn all_statements(block: &Block) -> Vec<&Statement> {
     let mut all = Vec::from_iter(block);
     let mut next = 0;
     while let Some(&statement) = all.get(next) {
-        all.extend(statement.kind.blocks().into_iter().flatten());
+        all.extend(statement.kind.child_blocks().into_iter().flatten());
         next += 1;
     }
     all
 }
 
 /// Every value in a block and every part of those, the outermost first.
-pub(crate) fn expressions(block: &Block) -> Vec<&Expr> {
-    let mut all: Vec<_> = statements(block).into_iter().flat_map(|it| it.kind.values()).collect();
+pub(crate) fn all_expressions(block: &Block) -> Vec<&Expr> {
+    let mut all: Vec<_> =
+        all_statements(block).into_iter().flat_map(|it| it.kind.expressions()).collect();
     let mut next = 0;
     while let Some(&value) = all.get(next) {
         all.extend(value.operands());
@@ -141,7 +147,7 @@ pub(crate) fn expressions(block: &Block) -> Vec<&Expr> {
 #[derive(Debug)]
 pub(crate) struct Branch {
     /// With `if let`, the condition is a handle that goes here.
-    pub(crate) binds: Option<Local>,
+    pub(crate) binding: Option<LocalId>,
     pub(crate) condition: Expr,
     pub(crate) body: Block,
 }
@@ -160,16 +166,16 @@ pub(crate) struct Expr {
 pub(crate) enum ExprKind {
     Broken,
     Constant(Vec<Scalar>),
-    Local(Local),
+    Local(LocalId),
     Field(Id<Field>),
     /// A field of the entity that a handle names.
-    Foreign(Box<Expr>, Id<Field>),
+    ForeignField(Box<Expr>, Id<Field>),
     /// What starts this many words into a `vec` or an array.
-    Part(Box<Expr>, usize),
+    Projection(Box<Expr>, usize),
     /// An array, and an index that is not a constant.
     Index(Box<[Expr; 2]>),
     /// A `vec` or an array, from its parts.
-    Join(Vec<Expr>),
+    Aggregate(Vec<Expr>),
     /// One value, as many times as the array is long.
     Repeated(Box<Expr>),
     /// Word by word.
@@ -181,9 +187,9 @@ pub(crate) enum ExprKind {
         operands: Box<[Expr; 2]>,
     },
     /// Whether both words of a comparison of vectors are true.
-    Both(Box<Expr>),
+    AllTrue(Box<Expr>),
     /// `||` if the first being true decides it, and `&&` if its being false does.
-    Either {
+    ShortCircuit {
         decided_by: bool,
         operands: Box<[Expr; 2]>,
     },
@@ -244,16 +250,16 @@ impl Expr {
         use ExprKind::*;
         match &self.kind {
             Broken | Constant(_) | Local(_) | Field(_) => Vec::new(),
-            Foreign(of, _)
-            | Part(of, _)
+            ForeignField(of, _)
+            | Projection(of, _)
             | Repeated(of)
             | Unary(_, of)
-            | Both(of)
+            | AllTrue(of)
             | Narrow(of, _) => vec![of],
-            Index(operands) | Binary { operands, .. } | Either { operands, .. } => {
+            Index(operands) | Binary { operands, .. } | ShortCircuit { operands, .. } => {
                 operands.iter().collect()
             }
-            Join(parts) => parts.iter().collect(),
+            Aggregate(parts) => parts.iter().collect(),
             Call(_, arguments) => arguments.iter().map(|argument| &argument.1).collect(),
             Builtin(_, arguments) => arguments.iter().map(|argument| &argument.1).collect(),
         }

@@ -15,7 +15,7 @@ use crate::source::Span;
 use crate::syntax::ast::{self, Item, Name};
 use crate::{limits, rig};
 
-pub(crate) use order::bases_first;
+pub(crate) use order::sort_bases_first;
 
 /// The declarations that are still to be checked, each with its source.
 #[derive(Default)]
@@ -43,7 +43,7 @@ pub(crate) fn declare<'a>(context: &mut Context, files: &'a [ast::File]) -> Work
     for item in files.iter().flat_map(|file| &file.items) {
         match item {
             Item::Entity(entity) => entities.push(entity),
-            Item::Extend(extension) => extensions.push(extension),
+            Item::ExtendEntity(extension) => extensions.push(extension),
             Item::Rig(rig) => rigs.push(rig),
             Item::ExtendRig(extension) => rig_extensions.push(extension),
             Item::Particle(particle) => particles.push(particle),
@@ -65,7 +65,7 @@ pub(crate) fn declare<'a>(context: &mut Context, files: &'a [ast::File]) -> Work
             }
         }
     }
-    rig::declare(resolver.context, &rigs, &rig_extensions);
+    rig::declare_rigs(resolver.context, &rigs, &rig_extensions);
     rig::declare_particles(resolver.context, &particles);
     resolver.entities(&entities, &extensions);
     resolver.work
@@ -98,7 +98,7 @@ impl<'a> Resolver<'_, 'a> {
     }
 
     fn enumeration(&mut self, name: &Name, members: &[Name]) {
-        let mut seen = Names::new();
+        let mut seen = NameMap::new();
         for member in members {
             let first = seen.insert(member.text.clone(), member.span);
             self.duplicate("a member", member, first, |_, span| span);
@@ -124,16 +124,16 @@ impl<'a> Resolver<'_, 'a> {
         let model = &mut self.context.model;
         let id = model.next_id();
         let routine = model.add(Routine {
-            overrides: replaces.is_some(),
-            replaces: replaces.map(|old| model[old].routine),
-            ..Routine::new(&source.name, owner, Role::Function(id))
+            allows_super: replaces.is_some(),
+            overridden: replaces.map(|old| model[old].routine),
+            ..Routine::new(&source.name, owner, RoutineKind::Function(id))
         });
         let original = replaces.map_or(id, |old| model[old].original);
         self.work.functions.push((id, source));
         self.work.bodies.push((routine, &[], &source.body));
         model.add(Function {
             name: source.name.clone(),
-            replaces,
+            overridden: replaces,
             original,
             signature: None,
             routine,
@@ -145,7 +145,7 @@ impl<'a> Resolver<'_, 'a> {
             .iter()
             .map(|source| (&source.name, source.base.as_ref().and_then(Option::as_ref)));
         let mut declared: Vec<(Id<Entity>, Vec<_>)> = Vec::new();
-        for (index, circular) in bases_first(self.context, named.collect(), "entities") {
+        for (index, circular) in sort_bases_first(self.context, named.collect(), "entities") {
             let source = sources[index];
             // The second is read as an `extend`, which is likely what was meant.
             let model = &self.context.model;
@@ -165,18 +165,19 @@ impl<'a> Resolver<'_, 'a> {
             let id = self.context.model.add(Entity {
                 name: source.name.clone(),
                 base: found,
-                incomplete: lost || found.is_some_and(|base| self.context.model[base].incomplete),
+                has_unresolved_base: lost
+                    || found.is_some_and(|base| self.context.model[base].has_unresolved_base),
                 rig: None,
-                start: None,
-                visible: Members::default(),
-                values: Vec::new(),
-                latest_function: BTreeMap::new(),
-                latest_subaction: BTreeMap::new(),
+                start_action: None,
+                members: Members::default(),
+                initial_values: Vec::new(),
+                function_overrides: BTreeMap::new(),
+                subaction_overrides: BTreeMap::new(),
             });
             self.add_type(&source.name, NamedType::Entity(id));
             declared.push((id, source.members.iter().collect::<Vec<_>>()));
         }
-        self.context.unsure_of_all |= sources.len() > limits::ENTITIES;
+        self.context.suppress_all_names |= sources.len() > limits::ENTITIES;
 
         for extension in extensions {
             let target = self.extended(extension);
@@ -184,7 +185,7 @@ impl<'a> Resolver<'_, 'a> {
                 Some((_, members)) => members.extend(&extension.members),
                 None => self
                     .context
-                    .unsure
+                    .suppressed_names
                     .extend(extension.members.iter().map(|m| m.name().text.clone())),
             }
         }
@@ -202,7 +203,7 @@ impl<'a> Resolver<'_, 'a> {
         let hint = did_you_mean(&name.text, known.map(String::as_str));
         let error = unknown_entity(name)
             .hint("a fighter is built on `Fighter`, and a shot on `Projectile`");
-        if !self.context.excuses(&name.text, None) {
+        if !self.context.suppresses_unknown_name(&name.text, None) {
             self.context.report(error.maybe_hint(hint));
         }
         None
@@ -218,8 +219,8 @@ impl<'a> Resolver<'_, 'a> {
                 .push(error.hint(format!("name it once, in `entity {}`", name.text)));
         }
         let error = match found {
-            Some(NamedType::Entity(id)) if model.is_own(model[id].name.span) => return Some(id),
-            _ if self.context.excuses(&name.text, None) => return None,
+            Some(NamedType::Entity(id)) if model.is_in_moveset(model[id].name.span) => return Some(id),
+            _ if self.context.suppresses_unknown_name(&name.text, None) => return None,
             Some(NamedType::Entity(_)) => {
                 let message = format!("`{}` belongs to the library, which all movesets share", name.text);
                 Diagnostic::new(Code::CannotExtend, name.span, message)

@@ -11,7 +11,7 @@ use crate::syntax::ast::Name;
 /// flag marks one whose base must be ignored, to break a circle.
 ///
 /// One that names itself as its base builds on the library's of that name, which it hides.
-pub(crate) fn bases_first(
+pub(crate) fn sort_bases_first(
     context: &mut Context,
     mut all: Vec<(&Name, Option<&Name>)>,
     plural: &str,

@@ -14,7 +14,7 @@ use super::{Builder, Has};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::limits;
 use crate::source::Span;
-use crate::syntax::ast::{Expr, ExprKind, Node};
+use crate::syntax::ast::{Expr, ExprKind, RigNode};
 
 pub const EASES: [(&str, Ease); 6] = [
     ("smooth", Ease::Smooth),
@@ -67,7 +67,7 @@ fn cel_uses(keys: &BTreeMap<u32, KeyedPose>) -> Vec<CelUse> {
 }
 
 impl Builder<'_> {
-    pub(super) fn animation(&mut self, node: &Node) {
+    pub(super) fn animation(&mut self, node: &RigNode) {
         self.allow(node, &[Has::Label, Has::Arguments, Has::Children]);
         let Some(name) = self.declared(node) else { return };
         let mut settings = Settings::new(self.context, node, parameters::ANIMATION);
@@ -78,8 +78,8 @@ impl Builder<'_> {
 
         let mut inner = self.subanimations(node, &name);
         let mut keys: BTreeMap<u32, KeyedPose> = BTreeMap::new();
-        for line in node.children.iter().filter(|line| line.word.text != "subanimation") {
-            if line.word.text != "key" {
+        for line in node.children.iter().filter(|line| line.first_word.text != "subanimation") {
+            if line.first_word.text != "key" {
                 self.unknown_word(line, "an animation", &["key", "subanimation"]);
             } else if let Some((frame, key)) = self.key(line, frames, &mut inner) {
                 let again = key.span;
@@ -105,8 +105,8 @@ impl Builder<'_> {
         animation.subanimations = inner.into_iter().map(Inner::into_source).collect();
         self.take_over_tag(&mut animation);
         self.rig.source.animations.push(animation);
-        self.rig.animations.insert(name.text, frames);
-        if self.rig.animations.len() == limits::MEMBERS + 1 {
+        self.rig.animation_lengths.insert(name.text, frames);
+        if self.rig.animation_lengths.len() == limits::MEMBERS + 1 {
             self.context.report(Diagnostic::too_many(
                 name.span,
                 limits::MEMBERS,
@@ -123,7 +123,7 @@ impl Builder<'_> {
                     Some(Keyed::Numbers(value)) => *value,
                     Some(Keyed::Cel(cel, _)) => Vec4::X * *cel as f32,
                     Some(Keyed::Name(name)) => Vec4::X * number_of(names, name) as f32,
-                    None if key.whole && channel < Channel::Palette => channel.rest(),
+                    None if key.whole && channel < Channel::Palette => channel.rest_value(),
                     None => return None,
                 };
                 Some(Key { frame, value, ease: key.ease })
@@ -133,13 +133,19 @@ impl Builder<'_> {
         tracks.collect()
     }
 
-    fn key(&mut self, node: &Node, frames: u32, inner: &mut [Inner]) -> Option<(u32, KeyedPose)> {
+    fn key(
+        &mut self,
+        node: &RigNode,
+        frames: u32,
+        inner: &mut [Inner],
+    ) -> Option<(u32, KeyedPose)> {
         self.allow(node, &[Has::Label, Has::Base, Has::Arguments, Has::Children]);
         let mut settings = Settings::new(self.context, node, parameters::KEY);
         let ease = settings.choice("ease", &EASES).unwrap_or(Ease::Smooth);
         let (palette, cycle) = (settings.word("palette"), settings.number("cycle"));
 
-        let is_bone = |line: &&Node| inner.iter().all(|inner| inner.name.text != line.word.text);
+        let is_bone =
+            |line: &&RigNode| inner.iter().all(|inner| inner.name.text != line.first_word.text);
         let (bones, timings): (Vec<_>, Vec<_>) = node.children.iter().partition(is_bone);
         let mut pose = self.posed(node.base.as_ref(), bones);
         pose.extend(
@@ -154,7 +160,7 @@ impl Builder<'_> {
                 Some((frame as u32, KeyedPose { span, ease, pose, whole: node.base.is_some() }))
             }
             ref other => {
-                let span = other.as_ref().map_or(node.word.span, |label| label.span);
+                let span = other.as_ref().map_or(node.first_word.span, |label| label.span);
                 let message = format!("a key needs a frame from 1 to {frames}");
                 let error = Diagnostic::new(Code::OutOfRange, span, message);
                 self.context

@@ -8,14 +8,14 @@ use super::shapes::SHAPES;
 use super::{Builder, Has, label};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::limits;
-use crate::model::Names;
-use crate::syntax::ast::{Name, Node};
+use crate::model::NameMap;
+use crate::syntax::ast::{Name, RigNode};
 
 #[derive(Clone, Debug)]
 pub(super) struct Bone {
     pub(super) name: String,
     /// Each look, with the most frames that one of its sprites has. That is 0 with no sprite.
-    pub(super) looks: Names<u32>,
+    pub(super) looks: NameMap<u32>,
     /// The same, for the shapes that are drawn in every look.
     shared_cels: u32,
 }
@@ -44,7 +44,7 @@ impl Builder<'_> {
         index
     }
 
-    pub(super) fn bone(&mut self, node: &Node) {
+    pub(super) fn bone(&mut self, node: &RigNode) {
         self.allow(node, &[Has::Label, Has::Arguments, Has::Children]);
         let Some(name) = self.declared(node) else { return };
         let mut settings = Settings::new(self.context, node, parameters::BONE);
@@ -53,7 +53,7 @@ impl Builder<'_> {
         let mut source = BoneSource { at, angle, ..BoneSource::default() };
         self.extras.clear();
         for line in self.within_limit(&node.children) {
-            match &line.word.text[..] {
+            match &line.first_word.text[..] {
                 "hurtbox" => source.hurtboxes.push(self.hurtbox(line)),
                 "look" => source.looks.extend(self.look(line, &name)),
                 word if SHAPES.contains(&word) => source.parts.extend(self.part(line, true)),
@@ -121,7 +121,7 @@ impl Builder<'_> {
         }
     }
 
-    fn look(&mut self, node: &Node, bone: &Name) -> Option<(String, Vec<Part>)> {
+    fn look(&mut self, node: &RigNode, bone: &Name) -> Option<(String, Vec<Part>)> {
         self.allow(node, &[Has::Label, Has::Children]);
         let name = label(self.context, node)?;
         if let Some(first) =
@@ -131,7 +131,7 @@ impl Builder<'_> {
         }
         let (mut parts, before) = (Vec::new(), self.extras.len());
         for line in self.within_limit(&node.children) {
-            match SHAPES.contains(&&line.word.text[..]) {
+            match SHAPES.contains(&&line.first_word.text[..]) {
                 true => parts.extend(self.part(line, true)),
                 false => self.unknown_word(line, "a look", &SHAPES),
             }
@@ -140,8 +140,8 @@ impl Builder<'_> {
         Some((name.text, parts))
     }
 
-    fn hurtbox(&mut self, node: &Node) -> Hurtbox {
-        self.rig.last_hurtbox = Some(node.word.span);
+    fn hurtbox(&mut self, node: &RigNode) -> Hurtbox {
+        self.rig.last_hurtbox = Some(node.first_word.span);
         self.allow(node, &[Has::Arguments]);
         let mut settings = Settings::new(self.context, node, parameters::HURTBOX);
         let from = settings.point("from").unwrap_or_default();

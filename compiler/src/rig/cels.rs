@@ -6,7 +6,7 @@ use glam::Vec4;
 use passframe_runtime::rig::{Ease, Key};
 
 use super::Rig;
-use crate::diagnostic::wording::count;
+use crate::diagnostic::wording::pluralize;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::model::{Entity, Model};
 use crate::source::Span;
@@ -89,7 +89,7 @@ pub(crate) fn missing_cels(model: &Model) -> Vec<Diagnostic> {
                 with_sprite.insert(used.span);
             }
             let cels = bone.cels(used.look.as_deref());
-            if !is_shown || !model.is_own(used.span) || used.cel <= cels.max(1) {
+            if !is_shown || !model.is_in_moveset(used.span) || used.cel <= cels.max(1) {
                 continue;
             }
             if cels > 0 {
@@ -108,7 +108,7 @@ fn past_last_cel(rig: &Rig, used: &CelUse, cels: u32) -> Diagnostic {
         "the sprite on `{}` in the rig `{}` has {}, so it has no frame {}",
         rig.bones[used.bone].name,
         rig.name.text,
-        count(cels as usize, "frame"),
+        pluralize(cels as usize, "frame"),
         used.cel
     );
     let hint = match cels {

@@ -7,7 +7,7 @@ use super::settings::Settings;
 use super::{Builder, Has};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::limits;
-use crate::syntax::ast::{Expr, ExprKind, Name, Node};
+use crate::syntax::ast::{Expr, ExprKind, Name, RigNode};
 
 pub(super) const GREY: Color = Color { rgb: [0xc8; 3], team: false };
 
@@ -15,7 +15,7 @@ pub(super) const GREY: Color = Color { rgb: [0xc8; 3], team: false };
 const TEAM: &str = "team";
 
 impl Builder<'_> {
-    pub(super) fn color(&mut self, node: &Node) {
+    pub(super) fn color(&mut self, node: &RigNode) {
         self.allow(node, &[Has::Label, Has::Arguments, Has::Value]);
         let Some(name) = self.declared(node) else { return };
         let color = self.color_of(node, &name);
@@ -29,7 +29,7 @@ impl Builder<'_> {
         }
     }
 
-    fn color_of(&mut self, node: &Node, name: &Name) -> Color {
+    fn color_of(&mut self, node: &RigNode, name: &Name) -> Color {
         let team =
             Settings::new(self.context, node, parameters::COLOR).switch("team").unwrap_or(false);
         let missing = Expr { kind: ExprKind::None, span: name.span };
@@ -37,7 +37,7 @@ impl Builder<'_> {
     }
 
     pub(super) fn rgb(&mut self, value: &Expr) -> [u8; 3] {
-        if let ExprKind::Text(text) = &value.kind
+        if let ExprKind::Str(text) = &value.kind
             && let Some(rgb) = parse_color(text)
         {
             return rgb;
@@ -76,7 +76,7 @@ impl Builder<'_> {
         name.text.clone()
     }
 
-    pub(super) fn palette(&mut self, node: &Node) {
+    pub(super) fn palette(&mut self, node: &RigNode) {
         self.allow(node, &[Has::Label, Has::Arguments, Has::Children]);
         let Some(name) = self.declared(node) else { return };
         let cycle = Settings::new(self.context, node, parameters::PALETTE)
@@ -85,7 +85,7 @@ impl Builder<'_> {
         let cycle = cycle.iter().map(|color| self.known_color(color)).collect();
         let colors = node.children.iter().map(|line| {
             self.allow(line, &[Has::Arguments, Has::Value]);
-            (self.known_color(&line.word), self.color_of(line, &line.word))
+            (self.known_color(&line.first_word), self.color_of(line, &line.first_word))
         });
         let palette = PaletteSource { name: name.text.clone(), colors: colors.collect(), cycle };
         if palette.colors.len().max(palette.cycle.len()) > limits::COLORS {

@@ -29,12 +29,12 @@ pub(crate) use fit::fit_to_moves;
 pub(crate) use particles::declare_particles;
 
 use crate::context::Context;
-use crate::diagnostic::wording::{a, choices, code, did_you_mean};
+use crate::diagnostic::wording::{backticked, did_you_mean, suggest_choices, with_article};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::model::{Art, Id, Model, Names, Target, Versions};
-use crate::resolve::bases_first;
+use crate::model::{AssetKind, DeclarationSpans, Definition, Id, Model, NameMap};
+use crate::resolve::sort_bases_first;
 use crate::source::Span;
-use crate::syntax::ast::{Expr, ExprKind, Name, Node};
+use crate::syntax::ast::{Expr, ExprKind, Name, RigNode};
 
 /// A rig, with all that it inherits.
 #[derive(Clone, Debug)]
@@ -46,22 +46,22 @@ pub(crate) struct Rig {
     /// Its base could not be found, so it may have any bone or animation.
     pub(crate) incomplete: bool,
     /// Each one's length.
-    pub(crate) animations: Names<u32>,
+    pub(crate) animation_lengths: NameMap<u32>,
     /// The animations that loop.
-    pub(crate) looping: BTreeSet<String>,
+    pub(crate) looping_animations: BTreeSet<String>,
     /// Only what it adds or changes.
     pub(crate) source: RigSource,
     /// Each parent comes before its children.
     bones: Vec<bones::Bone>,
     colors: BTreeSet<String>,
     pub(crate) palettes: BTreeSet<String>,
-    poses: Names<poses::Pose>,
+    poses: NameMap<poses::Pose>,
     /// The others that each animation plays inside itself.
-    nested: Names<Vec<Name>>,
+    nested: NameMap<Vec<Name>>,
     /// Each `frame:` that each animation shows.
-    cel_uses: Names<Arc<[cels::CelUse]>>,
+    cel_uses: NameMap<Arc<[cels::CelUse]>>,
     /// Where its lines declare each thing.
-    pub(crate) places: BTreeMap<(Art, String), Versions>,
+    pub(crate) declarations: BTreeMap<(AssetKind, String), DeclarationSpans>,
     pub(crate) last_hurtbox: Option<Span>,
 }
 
@@ -75,16 +75,16 @@ impl Rig {
             base: None,
             is_fitted: false,
             incomplete: false,
-            animations,
-            looping,
+            animation_lengths: animations,
+            looping_animations: looping,
             source,
             bones,
             colors,
             palettes,
             poses,
             nested,
-            cel_uses: Names::new(),
-            places,
+            cel_uses: NameMap::new(),
+            declarations: places,
             last_hurtbox: None,
         }
     }
@@ -93,13 +93,13 @@ impl Rig {
         self.palettes.iter().map(String::as_str).chain([PLAIN])
     }
 
-    fn names_of(&self, sort: Art) -> Vec<&str> {
+    fn names_of(&self, sort: AssetKind) -> Vec<&str> {
         match sort {
-            Art::Bone => self.bone_names().collect(),
-            Art::Palette => self.palette_names().collect(),
-            Art::Color => self.colors.iter().map(String::as_str).collect(),
-            Art::Pose => self.poses.keys().map(String::as_str).collect(),
-            _ => self.animations.keys().map(String::as_str).collect(),
+            AssetKind::Bone => self.bone_names().collect(),
+            AssetKind::Palette => self.palette_names().collect(),
+            AssetKind::Color => self.colors.iter().map(String::as_str).collect(),
+            AssetKind::Pose => self.poses.keys().map(String::as_str).collect(),
+            _ => self.animation_lengths.keys().map(String::as_str).collect(),
         }
     }
 
@@ -129,21 +129,21 @@ struct Builder<'c> {
     context: &'c mut Context,
     rig: Rig,
     /// What it has declared itself, by sort and name: "bone head".
-    written: Names<Span>,
+    written: NameMap<Span>,
     /// From the sprites of the bone that is being read.
     extras: Vec<tags::Extras>,
     imported: tags::Imported,
     /// The animations of those sprites' tags.
-    tagged: Names<AnimationSource>,
+    tagged: NameMap<AnimationSource>,
     /// It only lends its shapes to a particle.
     is_particle: bool,
 }
 
-pub(crate) fn declare(context: &mut Context, nodes: &[&Node], extensions: &[&Node]) {
+pub(crate) fn declare_rigs(context: &mut Context, nodes: &[&RigNode], extensions: &[&RigNode]) {
     let named = labelled(context, nodes);
     let mut extensions = labelled(context, extensions);
     let bases = named.iter().map(|(name, node)| (name, node.base.as_ref())).collect();
-    for (index, circular) in bases_first(context, bases, "rigs") {
+    for (index, circular) in sort_bases_first(context, bases, "rigs") {
         let (name, node) = &named[index];
         let rig = inherit(context, name, node.base.as_ref(), circular);
         let mut builder = Builder::new(context, rig);
@@ -153,7 +153,7 @@ pub(crate) fn declare(context: &mut Context, nodes: &[&Node], extensions: &[&Nod
 
         let rig = builder.rig;
         let id = context.model.add(rig);
-        names.iter().for_each(|name| context.mention(name.span, Target::Rig(id)));
+        names.iter().for_each(|name| context.record_mention(name.span, Definition::Rig(id)));
         if let Some(first) = context.model.own.rigs.insert(name.text.clone(), id) {
             let first = context.model[first].name.span;
             context.report(Diagnostic::duplicate("a rig", &name.text, name.span, first));
@@ -164,14 +164,14 @@ pub(crate) fn declare(context: &mut Context, nodes: &[&Node], extensions: &[&Nod
     }
 }
 
-fn labelled<'n>(context: &mut Context, nodes: &[&'n Node]) -> Vec<(Name, &'n Node)> {
+fn labelled<'n>(context: &mut Context, nodes: &[&'n RigNode]) -> Vec<(Name, &'n RigNode)> {
     nodes.iter().filter_map(|&node| Some((label(context, node)?, node))).collect()
 }
 
 /// Explains an `extend rig` whose rig the moveset does not declare.
 fn report_stray_extension(context: &mut Context, Name { text, span }: &Name) {
     let model = &context.model;
-    let error = if model.top_level(|top| &top.rigs, text).is_some() {
+    let error = if model.find_top_level(|top| &top.rigs, text).is_some() {
         let message = format!("`{text}` belongs to the library, which all movesets share");
         Diagnostic::new(Code::CannotExtend, *span, message)
             .hint(format!("build on it instead: `rig Mine: {text} {{ … }}`"))
@@ -181,7 +181,7 @@ fn report_stray_extension(context: &mut Context, Name { text, span }: &Name) {
             .hint("`extend` continues a rig from another file; give the whole folder, not one file")
             .maybe_hint(did_you_mean(text, model.own.rigs.keys().map(String::as_str)))
     };
-    if !context.excuses(text, None) {
+    if !context.suppresses_unknown_name(text, None) {
         context.report(error);
     }
 }
@@ -198,30 +198,31 @@ fn inherit(context: &mut Context, name: &Name, base: Option<&Name>, circular: bo
             format!("there is no rig `{}`", base.text),
         )
         .label("not found")
-        .maybe_hint(choices(&base.text, model.top_level_names(|top| &top.rigs)));
-        if !circular && !context.excuses(&base.text, None) {
+        .maybe_hint(suggest_choices(&base.text, model.top_level_names(|top| &top.rigs)));
+        if !circular && !context.suppresses_unknown_name(&base.text, None) {
             context.report(error);
         }
         return Rig { source, name: name.clone(), ..Rig::unknown(name.span) };
     };
-    let home = if model.is_own(model[found].name.span) { Home::Own } else { Home::Library };
+    let home = if model.is_in_moveset(model[found].name.span) { Home::Own } else { Home::Library };
     source.base = Some((home, base.text.clone()));
     Rig { source, name: name.clone(), base: Some(found), is_fitted: false, ..model[found].clone() }
 }
 
 /// The name after a line's first word.
-fn label(context: &mut Context, node: &Node) -> Option<Name> {
-    let word = &node.word.text;
+fn label(context: &mut Context, node: &RigNode) -> Option<Name> {
+    let word = &node.first_word.text;
     match &node.label {
-        Some(Expr { kind: ExprKind::Name(text) | ExprKind::Text(text), span })
-            if is_plain(text) =>
-        {
+        Some(Expr { kind: ExprKind::Name(text) | ExprKind::Str(text), span }) if is_plain(text) => {
             Some(Name { text: text.clone(), span: *span })
         }
         other => {
-            let span = other.as_ref().map_or(node.word.span, |label| label.span);
-            let error =
-                Diagnostic::new(Code::BadRig, span, format!("{} needs a name", a(&code(word))));
+            let span = other.as_ref().map_or(node.first_word.span, |label| label.span);
+            let error = Diagnostic::new(
+                Code::BadRig,
+                span,
+                format!("{} needs a name", with_article(&backticked(word))),
+            );
             context.report(
                 error.hint(format!("write one after `{word}`, in letters, digits and `_`")),
             );
@@ -249,17 +250,17 @@ impl<'c> Builder<'c> {
         Builder {
             context,
             rig,
-            written: Names::new(),
+            written: NameMap::new(),
             extras: Vec::new(),
             imported: tags::Imported::default(),
-            tagged: Names::new(),
+            tagged: NameMap::new(),
             is_particle: false,
         }
     }
 
-    fn build(&mut self, node: &Node, extensions: &[&Node]) {
+    fn build(&mut self, node: &RigNode, extensions: &[&RigNode]) {
         // Each sort needs only those before it, so they can be written in any order.
-        type Add = fn(&mut Builder, &Node);
+        type Add = fn(&mut Builder, &RigNode);
         const SORTS: [(&str, Add); 5] = [
             ("color", |builder, node| builder.color(node)),
             ("palette", |builder, node| builder.palette(node)),
@@ -272,19 +273,19 @@ impl<'c> Builder<'c> {
             self.allow(extension, &[Has::Label, Has::Children]);
         }
         let lines = || [&node].into_iter().chain(extensions).flat_map(|node| &node.children);
-        for line in lines().filter(|line| SORTS.iter().all(|sort| sort.0 != line.word.text)) {
+        for line in lines().filter(|line| SORTS.iter().all(|sort| sort.0 != line.first_word.text)) {
             self.unknown_word(line, "a rig", &SORTS.map(|sort| sort.0));
         }
         for (word, add) in SORTS {
-            lines().filter(|line| line.word.text == word).for_each(|line| add(self, line));
+            lines().filter(|line| line.first_word.text == word).for_each(|line| add(self, line));
         }
         self.rig.source.animations.extend(std::mem::take(&mut self.tagged).into_values());
         self.keep_displaced_tags();
         for AnimationSource { name, looping, .. } in &self.rig.source.animations {
             _ = if *looping {
-                self.rig.looping.insert(name.clone())
+                self.rig.looping_animations.insert(name.clone())
             } else {
-                self.rig.looping.remove(name)
+                self.rig.looping_animations.remove(name)
             };
         }
         self.check_nesting();
@@ -294,17 +295,17 @@ impl<'c> Builder<'c> {
             .for_each(|node| self.note_mentions("rig", &node.children));
     }
 
-    fn unknown_word(&mut self, node: &Node, whole: &str, known: &[&str]) {
-        let Name { text, span } = &node.word;
+    fn unknown_word(&mut self, node: &RigNode, whole: &str, known: &[&str]) {
+        let Name { text, span } = &node.first_word;
         let error = Diagnostic::new(Code::BadRig, *span, format!("{whole} has no `{text}` in it"));
-        self.context.report(error.maybe_hint(choices(text, known.iter().copied())));
-        if let Some(Expr { kind: ExprKind::Name(name) | ExprKind::Text(name), .. }) = &node.label {
-            self.context.unsure.insert(name.clone());
+        self.context.report(error.maybe_hint(suggest_choices(text, known.iter().copied())));
+        if let Some(Expr { kind: ExprKind::Name(name) | ExprKind::Str(name), .. }) = &node.label {
+            self.context.suppressed_names.insert(name.clone());
         }
     }
 
     /// Reports the first part of a line that is not among those that it may have.
-    fn allow(&mut self, node: &Node, allowed: &[Has]) {
+    fn allow(&mut self, node: &RigNode, allowed: &[Has]) {
         let parts = [
             (Has::Label, node.label.as_ref().map(|label| label.span), "no name"),
             (Has::Base, node.base.as_ref().map(|base| base.span), "nothing after a `:`"),
@@ -314,40 +315,45 @@ impl<'c> Builder<'c> {
                 "no arguments",
             ),
             (Has::Value, node.value.as_ref().map(|value| value.span), "no `=`"),
-            (Has::Children, node.children.first().map(|child| child.word.span), "no `{ }`"),
+            (Has::Children, node.children.first().map(|child| child.first_word.span), "no `{ }`"),
         ];
         let mut extra = parts.into_iter().filter(|part| !allowed.contains(&part.0));
         if let Some((span, what)) = extra.find_map(|(_, span, what)| Some((span?, what))) {
-            let message = format!("`{}` takes {what}", node.word.text);
+            let message = format!("`{}` takes {what}", node.first_word.text);
             self.context.report(Diagnostic::new(Code::BadRig, span, message).hint("remove this"));
         }
     }
 
     /// The name that a line declares. A second line for it is reported, and read all the same.
-    fn declared(&mut self, node: &Node) -> Option<Name> {
+    fn declared(&mut self, node: &RigNode) -> Option<Name> {
         let name = label(self.context, node)?;
         if let Some(first) =
-            self.written.insert(format!("{} {}", node.word.text, name.text), name.span)
+            self.written.insert(format!("{} {}", node.first_word.text, name.text), name.span)
         {
             self.context.report(Diagnostic::duplicate(
-                &a(&node.word.text),
+                &with_article(&node.first_word.text),
                 &name.text,
                 name.span,
                 first,
             ));
         }
-        if let Some(sort) = Art::OF_RIGS.into_iter().find(|sort| sort.word() == node.word.text) {
-            let first = Versions { original: name.span, latest: name.span };
-            self.rig.places.entry((sort, name.text.clone())).or_insert(first).latest = name.span;
-            self.context
-                .mention(name.span, self.context.model.art(Some(&self.rig), sort, &name.text));
+        if let Some(sort) =
+            AssetKind::DECLARED_IN_RIGS.into_iter().find(|sort| sort.name() == node.first_word.text)
+        {
+            let first = DeclarationSpans { original: name.span, latest: name.span };
+            self.rig.declarations.entry((sort, name.text.clone())).or_insert(first).latest =
+                name.span;
+            self.context.record_mention(
+                name.span,
+                self.context.model.asset_definition(Some(&self.rig), sort, &name.text),
+            );
         }
         Some(name)
     }
 
     /// Reports a bone, a colour or a pose that the rig lacks. `known` gives those that it has.
     fn missing(&mut self, sort: &str, name: &Name, known: fn(&Rig) -> Vec<&str>, otherwise: &str) {
-        if !self.rig.incomplete && !self.context.excuses(&name.text, None) {
+        if !self.rig.incomplete && !self.context.suppresses_unknown_name(&name.text, None) {
             let whole = if self.is_particle { "particle" } else { "rig" };
             let message =
                 format!("the {whole} `{}` has no {sort} `{}`", self.rig.name.text, name.text);

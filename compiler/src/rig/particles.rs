@@ -10,16 +10,16 @@ use super::{Builder, Has, Rig, labelled};
 use crate::context::Context;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::limits;
-use crate::model::Names;
-use crate::syntax::ast::Node;
+use crate::model::NameMap;
+use crate::syntax::ast::RigNode;
 
 const MOTIONS: [&str; 4] = ["position", "rotation", "scale", "offset"];
 
 /// Ticks. It is the longest that anything a script shows can last.
 const LONGEST: f32 = 600.0;
 
-pub(crate) fn declare_particles(context: &mut Context, nodes: &[&Node]) {
-    let mut seen = Names::new();
+pub(crate) fn declare_particles(context: &mut Context, nodes: &[&RigNode]) {
+    let mut seen = NameMap::new();
     for (name, node) in labelled(context, nodes) {
         if let Some(first) = seen.insert(name.text.clone(), name.span) {
             context.report(Diagnostic::duplicate("a particle", &name.text, name.span, first));
@@ -32,32 +32,32 @@ pub(crate) fn declare_particles(context: &mut Context, nodes: &[&Node]) {
         builder.allow(node, &[Has::Label, Has::Children]);
         let mut bursts = Vec::new();
         for line in &node.children {
-            match &line.word.text[..] {
+            match &line.first_word.text[..] {
                 "burst" => bursts.push(builder.burst(line)),
                 _ => builder.unknown_word(line, "a particle", &["burst"]),
             }
         }
-        if bursts.len() > limits::BURSTS {
+        if bursts.len() > limits::BURSTS_PER_EFFECT {
             context.report(Diagnostic::too_many(
                 name.span,
-                limits::BURSTS,
+                limits::BURSTS_PER_EFFECT,
                 "bursts in one particle",
             ));
         }
         context.model.particles.insert(name.text.clone(), name.span);
-        context.shelf.media.particles.insert(name.text, bursts);
+        context.media_store.media.particles.insert(name.text, bursts);
     }
 }
 
 impl Builder<'_> {
-    fn burst(&mut self, node: &Node) -> Burst {
+    fn burst(&mut self, node: &RigNode) -> Burst {
         self.allow(node, &[Has::Arguments, Has::Children]);
         let mut settings = Settings::new(self.context, node, parameters::BURST);
         let still = |start| Motion { start: [start; 2], ..Motion::default() };
         let mut burst = Burst {
             parts: Vec::new(),
             count: settings
-                .whole("count", 1.0, limits::BURST_COUNT as f32)
+                .whole("count", 1.0, limits::PARTICLES_PER_BURST as f32)
                 .map_or(1, i32::cast_unsigned),
             delay: settings.ticks("delay", LONGEST).unwrap_or_default(),
             life: settings.ticks("life", LONGEST).unwrap_or_default(),
@@ -70,15 +70,16 @@ impl Builder<'_> {
             scale: still(Vec2::ONE),
             offset: Motion::default(),
         };
-        let mut seen = Names::new();
+        let mut seen = NameMap::new();
         for line in self.within_limit(&node.children) {
-            let word = &line.word.text[..];
+            let word = &line.first_word.text[..];
             if let Some(place) = MOTIONS.iter().position(|&motion| motion == word) {
                 let motions =
                     [&mut burst.position, &mut burst.rotation, &mut burst.scale, &mut burst.offset];
                 self.motion(line, motions[place]);
-                if let Some(first) = seen.insert(word.into(), line.word.span) {
-                    let error = Diagnostic::duplicate("a line for", word, line.word.span, first);
+                if let Some(first) = seen.insert(word.into(), line.first_word.span) {
+                    let error =
+                        Diagnostic::duplicate("a line for", word, line.first_word.span, first);
                     self.context.report(error.hint("put their arguments together"));
                 }
             } else if SHAPES.contains(&word) {
@@ -87,21 +88,24 @@ impl Builder<'_> {
                 self.unknown_word(line, "a burst", &[SHAPES, MOTIONS].concat());
             }
         }
-        if node.children.iter().all(|line| MOTIONS.contains(&&line.word.text[..])) {
-            let error =
-                Diagnostic::new(Code::BadRig, node.word.span, "this burst has nothing to show");
+        if node.children.iter().all(|line| MOTIONS.contains(&&line.first_word.text[..])) {
+            let error = Diagnostic::new(
+                Code::BadRig,
+                node.first_word.span,
+                "this burst has nothing to show",
+            );
             self.context
                 .report(error.hint("give it a shape, such as `ellipse(radius: 3, color: team)`"));
         }
         burst
     }
 
-    fn motion(&mut self, node: &Node, motion: &mut Motion) {
+    fn motion(&mut self, node: &RigNode, motion: &mut Motion) {
         self.allow(node, &[Has::Arguments]);
         let mut settings = Settings::new(self.context, node, parameters::MOTION);
         let parts = [&mut motion.start, &mut motion.velocity, &mut motion.acceleration];
         for (name, part) in parameters::MOTION.iter().zip(parts) {
-            let takes_numbers = matches!(&node.word.text[..], "rotation" | "scale");
+            let takes_numbers = matches!(&node.first_word.text[..], "rotation" | "scale");
             *part = settings.range(name.trim_end_matches('?'), takes_numbers).unwrap_or(*part);
         }
         motion.drag = settings.share("drag").unwrap_or(0.0);

@@ -8,11 +8,11 @@ use passframe_runtime::rig::Channel;
 use super::parameters;
 use super::settings::Settings;
 use super::{Builder, Has};
-use crate::diagnostic::wording::choices;
+use crate::diagnostic::wording::suggest_choices;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::limits;
 use crate::source::Span;
-use crate::syntax::ast::{Name, Node};
+use crate::syntax::ast::{Name, RigNode};
 
 /// By each bone's index.
 pub(super) type Pose = BTreeMap<(usize, Channel), Keyed>;
@@ -26,7 +26,7 @@ pub(super) enum Keyed {
 }
 
 impl Builder<'_> {
-    pub(super) fn pose(&mut self, node: &Node) {
+    pub(super) fn pose(&mut self, node: &RigNode) {
         self.allow(node, &[Has::Label, Has::Base, Has::Children]);
         let pose = self.posed(node.base.as_ref(), &node.children);
         if let Some(name) = self.declared(node) {
@@ -38,7 +38,7 @@ impl Builder<'_> {
     pub(super) fn posed<'n>(
         &mut self,
         base: Option<&Name>,
-        lines: impl IntoIterator<Item = &'n Node>,
+        lines: impl IntoIterator<Item = &'n RigNode>,
     ) -> Pose {
         let base = base.map(|base| (base, self.rig.poses.get(&base.text).cloned()));
         if let Some((base, None)) = base {
@@ -50,14 +50,15 @@ impl Builder<'_> {
         pose
     }
 
-    fn pose_bone(&mut self, line: &Node, pose: &mut Pose) {
+    fn pose_bone(&mut self, line: &RigNode, pose: &mut Pose) {
         self.allow(line, &[Has::Arguments]);
-        let bone =
-            self.bone_index(&line.word, "each line here names a bone, as in `head(turn: 10)`");
+        let bone = self
+            .bone_index(&line.first_word, "each line here names a bone, as in `head(turn: 10)`");
         let mut settings = Settings::new(self.context, line, parameters::CHANNELS);
         let (one, two) = (|x: f32| Vec4::X * x, |xy: Vec2| Vec4::from((xy, Vec2::ZERO)));
         let (look, tint) = (settings.word("look"), settings.written("tint"));
-        let cel = settings.whole("frame", 1.0, limits::RIG_NUMBER).zip(settings.written("frame"));
+        let cel =
+            settings.whole("frame", 1.0, limits::RIG_MAGNITUDE).zip(settings.written("frame"));
         let values = [
             (Channel::Turn, settings.number("turn").map(one)),
             (Channel::Move, settings.point("move").map(two)),
@@ -85,12 +86,13 @@ impl Builder<'_> {
             let looks = &self.rig.bones[bone].looks;
             if !looks.contains_key(&text)
                 && !self.rig.incomplete
-                && !self.context.excuses(&text, None)
+                && !self.context.suppresses_unknown_name(&text, None)
             {
-                let message = format!("the bone `{}` has no look `{text}`", line.word.text);
+                let message = format!("the bone `{}` has no look `{text}`", line.first_word.text);
                 let error = Diagnostic::new(Code::UnknownAsset, span, message).label("not found");
-                self.context
-                    .report(error.maybe_hint(choices(&text, looks.keys().map(String::as_str))));
+                self.context.report(
+                    error.maybe_hint(suggest_choices(&text, looks.keys().map(String::as_str))),
+                );
             }
             pose.insert((bone, Channel::Look), Keyed::Name(text));
         }

@@ -3,10 +3,10 @@
 use glam::Vec2;
 
 use crate::context::Context;
-use crate::diagnostic::wording::choices;
+use crate::diagnostic::wording::suggest_choices;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::limits;
-use crate::syntax::ast::{Expr, ExprKind, Name, Node};
+use crate::syntax::ast::{Expr, ExprKind, Name, RigNode};
 
 /// A getter gives nothing for an argument that is left out, or that it has reported.
 pub(super) struct Settings<'c, 'n> {
@@ -45,12 +45,12 @@ impl<'c, 'n> Settings<'c, 'n> {
     /// A parameter that ends in `?` is optional.
     pub(super) fn new(
         context: &'c mut Context,
-        node: &'n Node,
+        node: &'n RigNode,
         parameters: &[&'static str],
     ) -> Self {
         let shape: Vec<_> =
             parameters.iter().map(|p| (p.trim_end_matches('?'), !p.ends_with('?'))).collect();
-        let (matched, _) = context.match_arguments(&node.word, &shape, &node.arguments);
+        let (matched, _) = context.match_settings(&node.first_word, &shape, &node.arguments);
         Settings {
             context,
             given: matched.into_iter().map(|(place, value)| (shape[place].0, value)).collect(),
@@ -86,7 +86,7 @@ impl<'c, 'n> Settings<'c, 'n> {
     }
 
     fn sane(&mut self, name: &str, values: &[f32]) -> Option<()> {
-        self.within(name, values, -limits::RIG_NUMBER, limits::RIG_NUMBER)
+        self.within(name, values, -limits::RIG_MAGNITUDE, limits::RIG_MAGNITUDE)
     }
 
     pub(super) fn number(&mut self, name: &str) -> Option<f32> {
@@ -97,7 +97,7 @@ impl<'c, 'n> Settings<'c, 'n> {
     /// A number that cannot be negative.
     pub(super) fn size(&mut self, name: &str) -> Option<f32> {
         let value = self.read(name, "a number", number)?;
-        self.within(name, &[value], 0.0, limits::RIG_NUMBER).map(|()| value)
+        self.within(name, &[value], 0.0, limits::RIG_MAGNITUDE).map(|()| value)
     }
 
     pub(super) fn whole(&mut self, name: &str, least: f32, most: f32) -> Option<i32> {
@@ -151,7 +151,7 @@ impl<'c, 'n> Settings<'c, 'n> {
 
     pub(super) fn text(&mut self, name: &str) -> Option<Name> {
         self.read(name, "in quotes", |value| match &value.kind {
-            ExprKind::Text(text) => Some(Name { text: text.clone(), span: value.span }),
+            ExprKind::Str(text) => Some(Name { text: text.clone(), span: value.span }),
             _ => None,
         })
     }
@@ -161,8 +161,9 @@ impl<'c, 'n> Settings<'c, 'n> {
         let found = among.iter().find(|choice| choice.0 == text);
         if found.is_none() {
             let error = Diagnostic::new(Code::BadRig, span, format!("there is no {name} `{text}`"));
-            self.context
-                .report(error.maybe_hint(choices(&text, among.iter().map(|choice| choice.0))));
+            self.context.report(
+                error.maybe_hint(suggest_choices(&text, among.iter().map(|choice| choice.0))),
+            );
         }
         found.map(|choice| choice.1)
     }
@@ -199,7 +200,7 @@ impl<'c, 'n> Settings<'c, 'n> {
     }
 
     pub(super) fn layer(&mut self) -> Option<i32> {
-        self.whole("layer", -limits::RIG_NUMBER, limits::RIG_NUMBER)
+        self.whole("layer", -limits::RIG_MAGNITUDE, limits::RIG_MAGNITUDE)
     }
 
     pub(super) fn is_additive(&mut self) -> bool {

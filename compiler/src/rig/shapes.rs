@@ -9,22 +9,22 @@ use super::settings::Settings;
 use super::{Builder, Has};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::limits;
-use crate::syntax::ast::Node;
+use crate::syntax::ast::RigNode;
 
 pub(super) const SHAPES: [&str; 4] = ["capsule", "ellipse", "polygon", "sprite"];
 
 impl Builder<'_> {
     /// A line that starts with one of [`SHAPES`]. `inked` is whether it is, unless it says.
-    pub(super) fn part(&mut self, node: &Node, inked: bool) -> Option<Part> {
+    pub(super) fn part(&mut self, node: &RigNode, inked: bool) -> Option<Part> {
         self.allow(node, &[Has::Arguments]);
-        let parameters = match &node.word.text[..] {
+        let parameters = match &node.first_word.text[..] {
             "capsule" => parameters::CAPSULE,
             "ellipse" => parameters::ELLIPSE,
             "polygon" => parameters::POLYGON,
             _ => return self.sprite(node),
         };
         let mut settings = Settings::new(self.context, node, parameters);
-        let outline = match &node.word.text[..] {
+        let outline = match &node.first_word.text[..] {
             "capsule" => {
                 let radius = settings.size("radius").unwrap_or(0.0);
                 let [from, to] = ["from", "to"].map(|end| settings.point(end).unwrap_or_default());
@@ -58,10 +58,14 @@ impl Builder<'_> {
     }
 
     /// The lines of a block, unless there are too many.
-    pub(super) fn within_limit<'n>(&mut self, lines: &'n [Node]) -> &'n [Node] {
+    pub(super) fn within_limit<'n>(&mut self, lines: &'n [RigNode]) -> &'n [RigNode] {
         let most = limits::PARTS_PER_BONE;
-        if let Some(extra) = lines.iter().filter(|line| line.word.text != "look").nth(most) {
-            self.context.report(Diagnostic::too_many(extra.word.span, most, "shapes on one bone"));
+        if let Some(extra) = lines.iter().filter(|line| line.first_word.text != "look").nth(most) {
+            self.context.report(Diagnostic::too_many(
+                extra.first_word.span,
+                most,
+                "shapes on one bone",
+            ));
             return &lines[..most];
         }
         lines

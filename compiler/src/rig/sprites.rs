@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use glam::{Vec2, vec2};
-use passframe_media::Sheet;
+use passframe_media::SpriteSheet;
 use passframe_runtime::rig::*;
 
 use super::Builder;
@@ -11,11 +11,11 @@ use super::parameters;
 use super::settings::Settings;
 use super::tags::{Extras, SpriteLine};
 use crate::diagnostic::Diagnostic;
-use crate::syntax::ast::{Name, Node};
+use crate::syntax::ast::{Name, RigNode};
 use crate::{limits, media};
 
 impl Builder<'_> {
-    pub(super) fn sprite(&mut self, node: &Node) -> Option<Part> {
+    pub(super) fn sprite(&mut self, node: &RigNode) -> Option<Part> {
         let mut settings = Settings::new(self.context, node, parameters::SPRITE);
         let (file, origin) = (settings.text("file"), settings.point("origin"));
         let cell = settings.pair("cell").map(|cell| cell.as_uvec2());
@@ -34,11 +34,11 @@ impl Builder<'_> {
             })
             .ok()?;
         let colors = self.colors_in(&sheet);
-        if self.context.shelf.media.sheets.len() == limits::MEMBERS {
+        if self.context.media_store.media.sheets.len() == limits::MEMBERS {
             let things = "sprites in one moveset";
             self.context.report(Diagnostic::too_many(span, limits::MEMBERS, things));
         }
-        let sheets = &mut self.context.shelf.media.sheets;
+        let sheets = &mut self.context.media_store.media.sheets;
         sheets.push(SheetSource { files, cell, colors });
 
         let size = sheet.size().as_vec2();
@@ -70,7 +70,7 @@ impl Builder<'_> {
 
     /// Only the colours that this rig declares itself count: an inherited one, such as a white
     /// shirt, would take over pixels that were never meant for it.
-    fn colors_in(&self, sheet: &Sheet) -> Vec<([u8; 3], String)> {
+    fn colors_in(&self, sheet: &SpriteSheet) -> Vec<([u8; 3], String)> {
         let mut unseen: BTreeSet<_> =
             self.rig.source.colors.iter().map(|color| color.1.rgb).collect();
         for &[red, green, blue, _] in sheet.frames.iter().flat_map(|frame| &frame.pixels) {

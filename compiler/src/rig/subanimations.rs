@@ -10,7 +10,7 @@ use super::settings::Settings;
 use super::{Builder, Has, label};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::limits;
-use crate::syntax::ast::{Name, Node};
+use crate::syntax::ast::{Name, RigNode};
 
 pub(super) struct Inner {
     /// What its parent's keys call it.
@@ -45,10 +45,10 @@ impl Inner {
 }
 
 impl Builder<'_> {
-    pub(super) fn subanimations(&mut self, node: &Node, parent: &Name) -> Vec<Inner> {
+    pub(super) fn subanimations(&mut self, node: &RigNode, parent: &Name) -> Vec<Inner> {
         let mut all: Vec<Inner> = Vec::new();
         self.rig.nested.remove(&parent.text);
-        for line in node.children.iter().filter(|line| line.word.text == "subanimation") {
+        for line in node.children.iter().filter(|line| line.first_word.text == "subanimation") {
             self.allow(line, &[Has::Label, Has::Base, Has::Arguments]);
             let Some(name) = label(self.context, line) else { continue };
             let played = line.base.clone().unwrap_or(name.clone());
@@ -81,7 +81,7 @@ impl Builder<'_> {
             }
             if played.text != parent.text {
                 self.rig.nested.entry(parent.text.clone()).or_default().push(played);
-            } else if !self.rig.animations.contains_key(&played.text) {
+            } else if !self.rig.animation_lengths.contains_key(&played.text) {
                 self.report_circle(&played);
             }
             all.push(inner);
@@ -90,15 +90,21 @@ impl Builder<'_> {
     }
 
     /// A line of a key that names a subanimation.
-    pub(super) fn time(&mut self, line: &Node, frame: u32, ease: Ease, all: &mut [Inner]) {
+    pub(super) fn time(&mut self, line: &RigNode, frame: u32, ease: Ease, all: &mut [Inner]) {
         self.allow(line, &[Has::Arguments]);
         let mut settings = Settings::new(self.context, line, parameters::TIMING);
-        let Some(inner) = all.iter_mut().find(|it| it.name.text == line.word.text) else { return };
+        let Some(inner) = all.iter_mut().find(|it| it.name.text == line.first_word.text) else {
+            return;
+        };
         let fitted = inner.fits();
         inner.read(&mut settings, frame, ease);
         if fitted && !inner.fits() {
             let things = "changes of speed in one subanimation";
-            self.context.report(Diagnostic::too_many(line.word.span, limits::SPEED_KEYS, things));
+            self.context.report(Diagnostic::too_many(
+                line.first_word.span,
+                limits::SPEED_KEYS,
+                things,
+            ));
         }
     }
 
@@ -125,12 +131,12 @@ impl Builder<'_> {
             own.filter(|(parent, _)| self.written.contains_key(&format!("animation {parent}")));
         let own: Vec<_> = own.map(|(parent, played)| (parent.clone(), played.clone())).collect();
         for (parent, played) in own {
-            if !self.rig.animations.contains_key(&played.text) {
+            if !self.rig.animation_lengths.contains_key(&played.text) {
                 let hint = "a subanimation plays another of the rig's animations";
                 self.missing(
                     "animation",
                     &played,
-                    |rig| rig.animations.keys().map(String::as_str).collect(),
+                    |rig| rig.animation_lengths.keys().map(String::as_str).collect(),
                     hint,
                 );
             } else if self.leads_to(&played.text, &parent) {

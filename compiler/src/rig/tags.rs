@@ -11,7 +11,7 @@ use super::Builder;
 use super::animations::number_of;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::limits;
-use crate::model::Names;
+use crate::model::NameMap;
 use crate::source::Span;
 use crate::syntax::ast::Name;
 
@@ -41,7 +41,7 @@ pub(super) struct Imported {
     tags: BTreeMap<(String, usize), ImportedTag>,
     /// Each tag that a later one has taken the name of, with where that later one is from.
     displaced: Vec<(ImportedTag, Origin)>,
-    slices: Names<ImportedSlice>,
+    slices: NameMap<ImportedSlice>,
 }
 
 /// Where a tag or a slice is from.
@@ -159,7 +159,7 @@ impl Builder<'_> {
         let empty = AnimationSource { name: name.clone(), ..AnimationSource::default() };
         let animation = self.tagged.entry(name.clone()).or_insert(empty);
         tag.add_to(animation);
-        self.rig.animations.insert(name.clone(), animation.frames);
+        self.rig.animation_lengths.insert(name.clone(), animation.frames);
         self.rig.cel_uses.remove(&name);
         self.imported.tags.insert((name, bone), tag);
     }
@@ -167,7 +167,7 @@ impl Builder<'_> {
     /// Keeps each tag that lost its name under a numbered one, and warns of the clash. It runs
     /// once every other animation has its name.
     pub(super) fn keep_displaced_tags(&mut self) {
-        let mut numbers: Names<u32> = Names::new();
+        let mut numbers: NameMap<u32> = NameMap::new();
         for (tag, later) in std::mem::take(&mut self.imported.displaced) {
             let shared = tag.origin.name();
             let mut outcome = format!("`{shared}` plays the later one");
@@ -175,13 +175,15 @@ impl Builder<'_> {
             let name = loop {
                 *number += 1;
                 let numbered = format!("{shared}_{number}");
-                if !self.rig.animations.contains_key(&numbered) {
+                if !self.rig.animation_lengths.contains_key(&numbered) {
                     break numbered;
                 }
             };
-            if self.rig.animations.len().max(self.rig.source.animations.len()) < limits::MEMBERS {
+            if self.rig.animation_lengths.len().max(self.rig.source.animations.len())
+                < limits::MEMBERS
+            {
                 outcome += &format!(", and `{name}` the earlier");
-                self.rig.animations.insert(name.clone(), tag.frames);
+                self.rig.animation_lengths.insert(name.clone(), tag.frames);
                 let mut animation = AnimationSource { name, ..AnimationSource::default() };
                 tag.add_to(&mut animation);
                 self.rig.source.animations.push(animation);
@@ -231,7 +233,7 @@ fn name_clash(sort: &str, earlier: &Origin, later: &Origin, outcome: String) -> 
     }
     let warning = warning
         .label("one is in this file")
-        .also(later.sprite.file.span, "and a later one in this");
+        .secondary_label(later.sprite.file.span, "and a later one in this");
     if earlier.sprite.prefix.is_some() {
         return warning.hint(format!("{outcome}; give each sprite a `prefix` of its own"));
     }
@@ -247,5 +249,9 @@ fn suggested_prefix(path: &str) -> String {
     let file = path.rsplit(['/', '\\']).next().unwrap_or(path);
     let stem = tidy(file.rsplit_once('.').map_or(file, |(stem, _)| stem));
     let is_name = stem.is_ascii() && stem.starts_with(|c: char| c.is_ascii_alphabetic());
-    if is_name && !crate::syntax::RESERVED.contains(&&stem[..]) { stem } else { "first".into() }
+    if is_name && !crate::syntax::RESERVED_WORDS.contains(&&stem[..]) {
+        stem
+    } else {
+        "first".into()
+    }
 }

@@ -13,7 +13,7 @@ pub(crate) struct File {
     /// The words in declarations that failed to parse. Any of them may be a name.
     pub(crate) unsure: BTreeSet<String>,
     /// Those of its behaviour trees, which are ordinary code by now.
-    pub(crate) outlines: Vec<Doc>,
+    pub(crate) tree_outlines: Vec<Doc>,
 }
 
 #[derive(Clone, Debug)]
@@ -25,13 +25,13 @@ pub(crate) struct Name {
 #[derive(Debug)]
 pub(crate) enum Item {
     Entity(Entity),
-    Extend(Entity),
+    ExtendEntity(Entity),
     Enum { name: Name, members: Vec<Name> },
     Const(Binding),
     Function(Function),
-    Rig(Node),
-    ExtendRig(Node),
-    Particle(Node),
+    Rig(RigNode),
+    ExtendRig(RigNode),
+    Particle(RigNode),
 }
 
 /// What stands between a name and its `{`. It is `None` if that failed to parse.
@@ -47,7 +47,7 @@ pub(crate) struct Entity {
 #[derive(Debug)]
 pub(crate) struct Member {
     /// Where it says `override`.
-    pub(crate) overrides: Option<Span>,
+    pub(crate) override_span: Option<Span>,
     pub(crate) kind: MemberKind,
 }
 
@@ -123,13 +123,13 @@ pub(crate) struct Subaction {
 /// A line of a rig: `word label: base(arguments) = value { children }`. All but the first word
 /// are optional.
 #[derive(Debug)]
-pub(crate) struct Node {
-    pub(crate) word: Name,
+pub(crate) struct RigNode {
+    pub(crate) first_word: Name,
     pub(crate) label: Option<Expr>,
     pub(crate) base: Option<Name>,
     pub(crate) arguments: Vec<Argument>,
     pub(crate) value: Option<Expr>,
-    pub(crate) children: Vec<Node>,
+    pub(crate) children: Vec<RigNode>,
 }
 
 pub(crate) type Block = Vec<Statement>;
@@ -154,14 +154,14 @@ pub(crate) enum StatementKind {
     Expr(Expr),
     If {
         branches: Vec<(Condition, Block)>,
-        otherwise: Block,
+        else_block: Block,
     },
     Repeat(Expr, Block),
     For(Header<(Name, Expr, Expr)>, Block),
     While(Expr, Block),
     Loop(Block),
     /// A word that only a behaviour tree knows, such as `selector` or `cooldown`, with any value.
-    Node(Name, Option<Expr>, Block),
+    TreeNode(Name, Option<Expr>, Block),
     Break,
     Continue,
     Return(Option<Expr>),
@@ -176,7 +176,7 @@ pub(crate) enum StatementKind {
 #[derive(Debug)]
 pub(crate) struct Condition {
     /// The name that `if let` gives to the handle.
-    pub(crate) binds: Option<Name>,
+    pub(crate) bound_name: Option<Name>,
     pub(crate) value: Expr,
 }
 
@@ -194,22 +194,22 @@ pub(crate) enum ExprKind {
     /// Its range is yet to be checked, since a `-` may come before it.
     Int(i64),
     Float(f32),
-    Text(String),
+    Str(String),
     Name(String),
     Vec(Box<[Expr; 2]>),
     Array(Vec<Expr>),
     /// `[item; length]`
-    Repeated(Box<[Expr; 2]>),
+    ArrayRepeat(Box<[Expr; 2]>),
     Not(Box<Expr>),
     Negate(Box<Expr>),
     Binary(Operator, Box<[Expr; 2]>),
-    As(Box<Expr>, Name),
-    Part(Box<Expr>, Name),
+    Cast(Box<Expr>, Name),
+    Field(Box<Expr>, Name),
     Index(Box<[Expr; 2]>),
     /// `super(…)` is a call of that name.
     Call(Name, Vec<Argument>),
     /// `target.name(…)`, which the language lacks.
-    Method(Name),
+    MethodCall(Name),
 }
 
 #[derive(Debug)]
@@ -250,7 +250,7 @@ impl Member {
 }
 
 impl Operator {
-    pub(crate) fn sign(self) -> &'static str {
+    pub(crate) fn symbol(self) -> &'static str {
         ["+", "-", "*", "/", "%", "==", "!=", "<", "<=", ">", ">=", "&&", "||"][self as usize]
     }
 }

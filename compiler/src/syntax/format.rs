@@ -4,8 +4,8 @@
 //! lines end is mostly the author's choice: a block that is written on one line stays on one line.
 
 use super::VALUED_NODES;
-use super::lex::Token::{Comment, LineEnd, Number, Sign, Text, Word};
-use super::lex::{self, RESERVED, Token};
+use super::lex::Token::{Comment, Ident, Newline, Number, Punct, Str};
+use super::lex::{self, RESERVED_WORDS, Token};
 use crate::source::FileId;
 
 const INDENT: &str = "    ";
@@ -33,7 +33,7 @@ fn pieces(text: &str) -> Vec<Piece<'_>> {
     let (mut pieces, mut breaks) = (Vec::new(), 0);
     for (token, span) in tokens {
         match token {
-            LineEnd => breaks = (breaks + 1).min(2),
+            Newline => breaks = (breaks + 1).min(2),
             _ => pieces.push(Piece {
                 token,
                 text: text[span.range()].trim_end(),
@@ -50,16 +50,16 @@ fn drop_separators(pieces: &mut Vec<Piece>) {
     for (index, &piece) in pieces.iter().enumerate() {
         let next = pieces.get(index + 1).map(|next| (next.token, next.breaks > 0));
         let is_idle = match piece.token {
-            Sign(";") if depth == 0 => {
+            Punct(";") if depth == 0 => {
                 let starts = piece.breaks.max(breaks) > 0
-                    || kept.last().is_none_or(|last| last.token == Sign("{"));
-                starts || matches!(next, None | Some((_, true) | (Sign("}" | ";") | Comment, _)))
+                    || kept.last().is_none_or(|last| last.token == Punct("{"));
+                starts || matches!(next, None | Some((_, true) | (Punct("}" | ";") | Comment, _)))
             }
-            Sign(",") => matches!(next, Some((Sign(")" | "]"), false))),
+            Punct(",") => matches!(next, Some((Punct(")" | "]"), false))),
             _ => false,
         };
-        depth += i32::from(matches!(piece.token, Sign("(" | "[")))
-            - i32::from(matches!(piece.token, Sign(")" | "]")));
+        depth += i32::from(matches!(piece.token, Punct("(" | "[")))
+            - i32::from(matches!(piece.token, Punct(")" | "]")));
         breaks = breaks.max(piece.breaks);
         if !is_idle {
             kept.push(Piece { breaks: std::mem::take(&mut breaks), ..piece });
@@ -75,15 +75,15 @@ fn place_braces(pieces: &mut [Piece]) {
     for index in 0..pieces.len() {
         if let Some(&last) = pieces[..index].last().filter(|last| last.token != Comment) {
             let most = match (last.token, pieces[index].token) {
-                (_, Sign("{")) => 0,
-                (Sign("}"), Word("else")) => usize::from(last.breaks == 0),
+                (_, Punct("{")) => 0,
+                (Punct("}"), Ident("else")) => usize::from(last.breaks == 0),
                 _ => usize::MAX,
             };
             pieces[index].breaks = pieces[index].breaks.min(most);
         }
         match pieces[index].token {
-            Sign("{") => open.push(index),
-            Sign("}") => {
+            Punct("{") => open.push(index),
+            Punct("}") => {
                 let Some(start) = open.pop() else { continue };
                 if start + 1 == index {
                     pieces[index].breaks = 0;
@@ -93,7 +93,7 @@ fn place_braces(pieces: &mut [Piece]) {
                     pieces[index].breaks = 1;
                     let after = pieces
                         .get_mut(index + 1)
-                        .filter(|next| !matches!(next.token, Comment | Sign(";")));
+                        .filter(|next| !matches!(next.token, Comment | Punct(";")));
                     after.into_iter().for_each(|next| next.breaks = next.breaks.max(1));
                 }
             }
@@ -117,45 +117,46 @@ fn print(pieces: &[Piece]) -> String {
     // For each open bracket, the indentation of the line that it is on.
     let mut open: Vec<usize> = Vec::new();
     let (mut indent, mut is_play) = (0, false);
-    let mut before = Before { token: LineEnd, ends_value: false, is_prefix: false };
+    let mut before = Before { token: Newline, ends_value: false, is_prefix: false };
     for (index, &Piece { token, text: written, breaks }) in pieces.iter().enumerate() {
         let inside = open.last().map_or(0, |outer| outer + 1);
-        let closed = if matches!(token, Sign(")" | "]" | "}")) { open.pop() } else { None };
-        let goes_on = matches!(before.token, Sign(sign) if !"(){}[],;".contains(sign))
-            || before.token == Word("as");
+        let closed = if matches!(token, Punct(")" | "]" | "}")) { open.pop() } else { None };
+        let goes_on = matches!(before.token, Punct(sign) if !"(){}[],;".contains(sign))
+            || before.token == Ident("as");
         if breaks > 0 && index > 0 {
             indent = closed.unwrap_or(inside + usize::from(goes_on));
             text += &("\n".repeat(breaks) + &INDENT.repeat(indent));
             before.ends_value &=
-                goes_on || matches!(token, Sign(_) | Comment) && token != Sign("(");
+                goes_on || matches!(token, Punct(_) | Comment) && token != Punct("(");
         } else if index > 0 && has_space(before, token) {
             text.push(' ');
         }
         text += written;
         match token {
             Comment => continue,
-            Sign("(" | "[") => open.push(indent),
+            Punct("(" | "[") => open.push(indent),
             // A header may run over several lines, and its block belongs to the first.
-            Sign("{") => open.push(inside.min(indent)),
+            Punct("{") => open.push(inside.min(indent)),
             _ => {}
         }
         is_play =
-            token == Word("play") || is_play && breaks == 0 && !matches!(token, Sign(";" | "}"));
+            token == Ident("play") || is_play && breaks == 0 && !matches!(token, Punct(";" | "}"));
         let ends_value = match token {
-            Word("from") if is_play && before.ends_value => false,
-            Word(word) if VALUED_NODES.contains(&word) => {
-                let starts_statement = breaks > 0 || matches!(before.token, Sign("{" | ";"));
+            Ident("from") if is_play && before.ends_value => false,
+            Ident(word) if VALUED_NODES.contains(&word) => {
+                let starts_statement = breaks > 0 || matches!(before.token, Punct("{" | ";"));
                 !(starts_statement && heads_a_block(&pieces[index + 1..]))
             }
-            Word(word) => {
-                !RESERVED.contains(&word) || ["super", "true", "false", "none"].contains(&word)
+            Ident(word) => {
+                !RESERVED_WORDS.contains(&word)
+                    || ["super", "true", "false", "none"].contains(&word)
             }
-            _ => matches!(token, Number(_) | Text(_) | Sign(")" | "]")),
+            _ => matches!(token, Number(_) | Str(_) | Punct(")" | "]")),
         };
         before = Before {
             token,
             ends_value,
-            is_prefix: token == Sign("!") || token == Sign("-") && !before.ends_value,
+            is_prefix: token == Punct("!") || token == Punct("-") && !before.ends_value,
         };
     }
     if pieces.is_empty() { text } else { text + "\n" }
@@ -166,26 +167,26 @@ fn heads_a_block(rest: &[Piece]) -> bool {
     let (mut depth, mut goes_on) = (0, false);
     for piece in rest.iter().filter(|piece| piece.token != Comment) {
         match piece.token {
-            Sign("{") => return true,
-            Sign("}") => return false,
-            _ if depth == 0 && (piece.token == Sign(";") || piece.breaks > 0 && !goes_on) => {
+            Punct("{") => return true,
+            Punct("}") => return false,
+            _ if depth == 0 && (piece.token == Punct(";") || piece.breaks > 0 && !goes_on) => {
                 return false;
             }
-            Sign("(" | "[") => depth += 1,
-            Sign(")" | "]") => depth -= 1,
+            Punct("(" | "[") => depth += 1,
+            Punct(")" | "]") => depth -= 1,
             _ => {}
         }
-        goes_on = matches!(piece.token, Sign(sign) if !")]".contains(sign));
+        goes_on = matches!(piece.token, Punct(sign) if !")]".contains(sign));
     }
     false
 }
 
 fn has_space(before: Before, token: Token) -> bool {
     match (before.token, token) {
-        (_, Comment) | (Sign("-"), Sign("-")) => true,
-        (Sign("{"), Sign("}")) | (Sign("(" | "[" | "." | ".."), _) => false,
-        (_, Sign(")" | "]" | "," | ";" | ":" | "." | "..")) => false,
-        (_, Sign("(" | "[")) if before.ends_value => false,
+        (_, Comment) | (Punct("-"), Punct("-")) => true,
+        (Punct("{"), Punct("}")) | (Punct("(" | "[" | "." | ".."), _) => false,
+        (_, Punct(")" | "]" | "," | ";" | ":" | "." | "..")) => false,
+        (_, Punct("(" | "[")) if before.ends_value => false,
         _ => !before.is_prefix,
     }
 }

@@ -3,8 +3,8 @@
 //!
 //! All of these words are legal names. A pattern here matches only where a name could not stand.
 
-use super::lex::Token::{LineEnd, Number, Sign, Text, Word};
-use super::lex::{RESERVED, Spanned, Token};
+use super::lex::Token::{Ident, Newline, Number, Punct, Str};
+use super::lex::{RESERVED_WORDS, Spanned, Token};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::source::Span;
 
@@ -18,23 +18,23 @@ struct Mender<'a, 's> {
 }
 
 fn is_name(token: Token) -> bool {
-    matches!(token, Word(word) if !RESERVED.contains(&word) && word != "from")
+    matches!(token, Ident(word) if !RESERVED_WORDS.contains(&word) && word != "from")
 }
 
 fn ends_value(token: Token) -> bool {
     is_name(token)
-        || matches!(token, Number(_) | Text(_) | Sign(")" | "]") | Word("true" | "false" | "none"))
+        || matches!(token, Number(_) | Str(_) | Punct(")" | "]") | Ident("true" | "false" | "none"))
 }
 
 fn is_boundary(token: Token) -> bool {
-    matches!(token, LineEnd | Sign("{" | "}" | ";"))
+    matches!(token, Newline | Punct("{" | "}" | ";"))
 }
 
 pub(super) fn mend<'s>(
     tokens: &[Spanned<'s>],
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Vec<Spanned<'s>> {
-    let count = |brace| tokens.iter().filter(|token| token.0 == Sign(brace)).count() as isize;
+    let count = |brace| tokens.iter().filter(|token| token.0 == Punct(brace)).count() as isize;
     let mut mender = Mender {
         mended: Vec::new(),
         diagnostics,
@@ -42,20 +42,20 @@ pub(super) fn mend<'s>(
         excess: count("{") - count("}"),
     };
     // The first token of the statement, and what closes its header if that is Lua's.
-    let mut first = LineEnd;
+    let mut first = Newline;
     for (index, &(token, span)) in tokens.iter().enumerate() {
-        let last = mender.mended.last().map_or(LineEnd, |last| last.0);
-        let next = [1, 2].map(|ahead| tokens.get(index + ahead).map_or(LineEnd, |next| next.0));
+        let last = mender.mended.last().map_or(Newline, |last| last.0);
+        let next = [1, 2].map(|ahead| tokens.get(index + ahead).map_or(Newline, |next| next.0));
         if is_boundary(last) {
             first = token;
         }
         let braced = || {
             tokens[index..]
                 .iter()
-                .find(|next| next.0 != LineEnd)
-                .is_some_and(|next| next.0 == Sign("{"))
+                .find(|next| next.0 != Newline)
+                .is_some_and(|next| next.0 == Punct("{"))
         };
-        if token == LineEnd && first == Word("function") && last == Sign(")") && !braced() {
+        if token == Newline && first == Ident("function") && last == Punct(")") && !braced() {
             mender.open_by_word(span);
         }
         if !mender.block_word(first, last, (token, span), next)
@@ -70,8 +70,8 @@ pub(super) fn mend<'s>(
 impl<'s> Mender<'_, 's> {
     fn push(&mut self, token: Token<'s>, span: Span) {
         match token {
-            Sign("{") => self.open.push(false),
-            Sign("}") => _ = self.open.pop(),
+            Punct("{") => self.open.push(false),
+            Punct("}") => _ = self.open.pop(),
             _ => {}
         }
         self.mended.push((token, span));
@@ -79,7 +79,7 @@ impl<'s> Mender<'_, 's> {
 
     fn open_by_word(&mut self, span: Span) {
         self.open.push(true);
-        self.mended.push((Sign("{"), span));
+        self.mended.push((Punct("{"), span));
     }
 
     fn report(&mut self, span: Span, message: impl Into<String>, hint: &str) {
@@ -93,7 +93,7 @@ impl<'s> Mender<'_, 's> {
         self.diagnostics.push(error.hint(format!("replace it with `{meant}`")).fix(span, meant));
         for word in meant.split(' ') {
             self.push(
-                if word.starts_with(char::is_alphabetic) { Word(word) } else { Sign(word) },
+                if word.starts_with(char::is_alphabetic) { Ident(word) } else { Punct(word) },
                 span,
             );
         }
@@ -108,39 +108,39 @@ impl<'s> Mender<'_, 's> {
         next: [Token; 2],
     ) -> bool {
         let in_word_block = self.open.last() == Some(&true);
-        let heads = matches!(first, Word("if" | "else" | "elseif" | "while" | "for" | "repeat"));
+        let heads = matches!(first, Ident("if" | "else" | "elseif" | "while" | "for" | "repeat"));
         match token {
-            Word(word @ ("then" | "do")) if heads && ends_value(last) => {
-                if first != Word("elseif") {
+            Ident(word @ ("then" | "do")) if heads && ends_value(last) => {
+                if first != Ident("elseif") {
                     let hint =
                         format!("write `{{` in place of `{word}`, and `}}` in place of its `end`");
                     self.report(span, "a block goes in `{ }`", &hint);
                 }
-                if next[0] != Sign("{") {
+                if next[0] != Punct("{") {
                     self.open_by_word(span);
                 }
             }
-            Word("end")
+            Ident("end")
                 if in_word_block
                     && is_boundary(next[0])
                     && (is_boundary(last) || ends_value(last)) =>
             {
-                self.push(Sign("}"), span);
+                self.push(Punct("}"), span);
             }
-            Word("end") if self.excess > 0 && last == LineEnd && next[0] == LineEnd => {
+            Ident("end") if self.excess > 0 && last == Newline && next[0] == Newline => {
                 self.excess -= 1;
                 self.respell(("end", span), "}");
             }
-            Word("else") if in_word_block && last != Sign("}") => {
-                self.mended.extend([Sign("}"), token, Sign("{")].map(|token| (token, span)));
+            Ident("else") if in_word_block && last != Punct("}") => {
+                self.mended.extend([Punct("}"), token, Punct("{")].map(|token| (token, span)));
             }
-            Word("elseif") if in_word_block && is_boundary(last) => {
-                [Sign("}"), Word("else"), Word("if")]
+            Ident("elseif") if in_word_block && is_boundary(last) => {
+                [Punct("}"), Ident("else"), Ident("if")]
                     .into_iter()
                     .for_each(|token| self.push(token, span));
             }
-            Word(word @ ("elseif" | "elif"))
-                if last == Sign("}") && !matches!(next[0], Sign("{" | "=")) =>
+            Ident(word @ ("elseif" | "elif"))
+                if last == Punct("}") && !matches!(next[0], Punct("{" | "=")) =>
             {
                 self.respell((word, span), "else if");
             }
@@ -156,30 +156,32 @@ impl<'s> Mender<'_, 's> {
         (token, span): Spanned<'s>,
         next: [Token; 2],
     ) -> bool {
-        let starts = is_boundary(last) || last == Word("override");
+        let starts = is_boundary(last) || last == Ident("override");
         // In a rig or a declaration, a name can follow another.
         let in_value =
-            ends_value(last) && first != last || matches!(last, Sign(_)) && ends_value(last);
+            ends_value(last) && first != last || matches!(last, Punct(_)) && ends_value(last);
         let declares = starts && is_name(next[0]);
-        let (Word(word) | Sign(word)) = token else { return false };
+        let (Ident(word) | Punct(word)) = token else { return false };
         let meant = match word {
             "and" if in_value => "&&",
             "or" if in_value => "||",
             "~=" => "!=",
-            "not" if !starts && (is_name(next[0]) || matches!(next[0], Word("true" | "false"))) => {
+            "not"
+                if !starts && (is_name(next[0]) || matches!(next[0], Ident("true" | "false"))) =>
+            {
                 "!"
             }
             "local" | "int" | "float" | "double" | "bool" | "string"
-                if declares && next[1] == Sign("=") =>
+                if declares && next[1] == Punct("=") =>
             {
                 // Inside one block is an entity, and deeper is code.
                 ["const", "var", "let"][self.open.len().min(2)]
             }
-            "function" | "void" | "def" | "func" if declares && next[1] == Sign("(") => "fn",
+            "function" | "void" | "def" | "func" if declares && next[1] == Punct("(") => "fn",
             "class" if declares && self.open.is_empty() => "entity",
             "foreach" if declares => "for",
             "public" | "private" | "protected" | "static"
-                if starts && matches!(next[0], Word(_)) =>
+                if starts && matches!(next[0], Ident(_)) =>
             {
                 let hint = "remove it; every part of a moveset can see every other";
                 self.report(span, format!("there is no `{word}` here"), hint);

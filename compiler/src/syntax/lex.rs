@@ -9,7 +9,7 @@ use crate::source::{FileId, Span};
 
 /// Words that cannot name anything but an argument. This list is closed: later keywords are
 /// contextual, as `from`, `on`, `enum` and `rig` are.
-pub(crate) const RESERVED: &[&str] = &[
+pub(crate) const RESERVED_WORDS: &[&str] = &[
     "action",
     "as",
     "at",
@@ -48,23 +48,23 @@ pub(crate) const RESERVED: &[&str] = &[
 #[logos(skip r"[ \t\x0c\u{a0}\u{2000}-\u{200b}\u{202f}\u{3000}\u{feff}]+")]
 pub(crate) enum Token<'s> {
     #[regex(r"[\p{XID_Start}_]\p{XID_Continue}*")]
-    Word(&'s str),
+    Ident(&'s str),
     #[regex(r"([0-9]+(\.[0-9]+)?|\.[0-9]+)[0-9A-Za-z_]*")]
     Number(&'s str),
     /// With its quotes and escapes.
     #[regex(r#""([^"\\\r\n]|\\[^\r\n])*"?"#, allow_greedy = true)]
-    Text(&'s str),
+    Str(&'s str),
     #[regex(r"[-+*/=!<>]=?|[%(){}\[\],:;.]|~=|&&|\|\||\.\.|->")]
-    Sign(&'s str),
+    Punct(&'s str),
     #[regex(r"\r\n|\r|\n")]
-    LineEnd,
+    Newline,
     #[regex(r"//[^\r\n]*", allow_greedy = true)]
     Comment,
     #[regex(r"/\*([^*]|\*+[^*/])*\*+/", allow_greedy = true)]
     BlockComment,
     /// A comment as Lua writes it, or the end of a `count--`.
     #[regex(r"--([ \t-][^\r\n{}]*)?", allow_greedy = true)]
-    Dashes,
+    DoubleDash,
     /// Stands where a mistake has been reported. Nothing parses it.
     Invalid,
 }
@@ -72,7 +72,7 @@ pub(crate) enum Token<'s> {
 pub(super) type Spanned<'s> = (Token<'s>, Span);
 
 /// Every token as it stands, comments included, for an editor.
-pub(crate) fn tokens(text: &str) -> impl Iterator<Item = (Token<'_>, std::ops::Range<usize>)> {
+pub(crate) fn raw_tokens(text: &str) -> impl Iterator<Item = (Token<'_>, std::ops::Range<usize>)> {
     Token::lexer(text).spanned().map(|(token, range)| (token.unwrap_or(Token::Invalid), range))
 }
 
@@ -96,7 +96,7 @@ pub(super) fn lex<'s>(
                 diagnostics.push(error.hint("start each line of a comment with `//`"));
                 continue;
             }
-            Ok(Token::Dashes) => {
+            Ok(Token::DoubleDash) => {
                 let dashes = Span { end: span.start + 2, ..span };
                 let error = |message| Diagnostic::new(Code::Habit, dashes, message);
                 if !text[..span.start].ends_with(|c: char| c.is_alphanumeric() || c == '_') {
@@ -112,21 +112,21 @@ pub(super) fn lex<'s>(
                 )
             }
             Ok(Token::Number(digits)) => check_number(digits, span),
-            Ok(Token::Text(quoted)) => check_string(quoted, span),
-            Ok(Token::Word(word)) => check_length(word, span),
+            Ok(Token::Str(quoted)) => check_string(quoted, span),
+            Ok(Token::Ident(word)) => check_length(word, span),
             Ok(_) => None,
             Err(()) => Some(unknown_character(text, span)),
         };
         tokens.push((token.ok().filter(|_| mistake.is_none()).unwrap_or(Token::Invalid), span));
         diagnostics.extend(mistake);
     }
-    tokens.push((Token::LineEnd, Span::new(file, text.len()..text.len())));
+    tokens.push((Token::Newline, Span::new(file, text.len()..text.len())));
     (tokens, comments)
 }
 
 /// The first that is outside strings and comments. Pasted code has hundreds, and one command mends them all.
 pub(super) fn no_break_space(text: &str, file: FileId) -> Option<Diagnostic> {
-    let mut taken = tokens(text).map(|(_, range)| range).peekable();
+    let mut taken = raw_tokens(text).map(|(_, range)| range).peekable();
     let (start, space) = text.match_indices(['\u{a0}', '\u{202f}']).find(|&(place, _)| {
         while taken.next_if(|token| token.end <= place).is_some() {}
         taken.peek().is_none_or(|token| place < token.start)

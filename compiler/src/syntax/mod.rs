@@ -18,7 +18,7 @@ use crate::diagnostic::Diagnostic;
 use crate::source::{FileId, SourceFile};
 
 pub(crate) use format::format;
-pub(crate) use lex::{RESERVED, Token, tokens};
+pub(crate) use lex::{RESERVED_WORDS, Token, raw_tokens};
 pub(crate) use trees::{BARE_NODES, VALUED_NODES};
 
 /// Gives no tree if the file is too broken to tell what it declares.
@@ -35,10 +35,11 @@ pub(crate) fn read(
     let tree = layout::arrange(tokens, file, &mut found).map(|tokens| {
         let (mut items, unsure) = parse::parse(&tokens, file, &mut found);
         let outlines = trees::lower(&mut items, file, &mut found);
-        ast::File { items, comments, unsure, outlines }
+        ast::File { items, comments, unsure, tree_outlines: outlines }
     });
     // A slip often upsets the rest of its line, so the earliest step's word on a line stands alone.
     let mut lines = BTreeSet::new();
-    diagnostics.extend(found.into_iter().filter(|d| lines.insert(file.line(d.span().start))));
+    diagnostics
+        .extend(found.into_iter().filter(|d| lines.insert(file.line_number(d.span().start))));
     tree
 }

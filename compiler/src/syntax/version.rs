@@ -7,8 +7,8 @@ const VERSION: u32 = 1;
 
 /// Takes the line out. A file from a later Passframe is refused whole, since any of it may be new.
 pub(super) fn take(tokens: &mut Vec<Spanned>) -> Result<(), Box<Diagnostic>> {
-    let first = tokens.iter().take_while(|token| token.0 == Token::LineEnd).count();
-    let [(Token::Word("version"), _), (Token::Number(number), span), (Token::LineEnd, _), ..] =
+    let first = tokens.iter().take_while(|token| token.0 == Token::Newline).count();
+    let [(Token::Ident("version"), _), (Token::Number(number), span), (Token::Newline, _), ..] =
         tokens[first..]
     else {
         return Ok(());

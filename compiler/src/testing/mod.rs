@@ -13,8 +13,8 @@ use std::sync::Arc;
 use passframe_runtime::Program;
 
 use crate::diagnostic::render;
-use crate::model::{Model, Role, Routine};
-use crate::pipeline::on_deep_stack;
+use crate::model::{Model, Routine, RoutineKind};
+use crate::pipeline::run_on_large_stack;
 use walk::{Run, Stop};
 
 /// A `test` block, ready to run.
@@ -40,7 +40,9 @@ pub(crate) fn tests<'c>(
 ) -> impl Iterator<Item = Test<'c>> {
     let routines = model.all::<Routine>().map(|(_, routine)| routine);
     let mut own: Vec<_> = routines
-        .filter(|routine| routine.role == Role::Test && model.is_own(routine.name.span))
+        .filter(|routine| {
+            routine.kind == RoutineKind::Test && model.is_in_moveset(routine.name.span)
+        })
         .collect();
     own.sort_by_key(|routine| routine.name.span);
     own.into_iter().map(|routine| Test { model, program, routine })
@@ -58,7 +60,7 @@ impl Test<'_> {
 
     /// The arguments are as for [`Compilation::report`](crate::Compilation::report).
     pub fn run(&self, folder: &str, color: bool) -> TestRun {
-        on_deep_stack(|| {
+        run_on_large_stack(|| {
             let mut run = Run::new(self.model, self.program, self.routine);
             let failure = match run.test(self.routine) {
                 Err(Stop::Fail(failure)) => {

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::fmt;
 
-use passframe_runtime::sandbox::Rehearsal;
+use passframe_runtime::sandbox::Sandbox;
 use passframe_runtime::{Button, EventKind, Input};
 
 const ROWS_BEFORE: usize = 14;
@@ -24,9 +24,9 @@ struct Row {
 }
 
 impl Row {
-    fn new(tick: u32, rehearsal: &Rehearsal, inputs: &[Input]) -> Row {
+    fn new(tick: u32, rehearsal: &Sandbox, inputs: &[Input]) -> Row {
         let fighter = |port: usize| {
-            let (fighter, take) = (rehearsal.fighter(port), &rehearsal.take);
+            let (fighter, take) = (rehearsal.fighter(port), &rehearsal.state);
             let playing = match (fighter.action().unwrap_or("-"), fighter.subaction()) {
                 (action, Some(subaction)) if action != subaction => format!("{action}/{subaction}"),
                 (action, _) => action.to_owned(),
@@ -53,7 +53,7 @@ impl Row {
             }));
             (playing, fighter.frame(), notes.join(" "))
         };
-        Row { tick, fighters: (0..rehearsal.take.tallies.len()).map(fighter).collect() }
+        Row { tick, fighters: (0..rehearsal.state.hit_stats.len()).map(fighter).collect() }
     }
 
     fn is_like(&self, other: &Row) -> bool {
@@ -70,7 +70,7 @@ impl Timeline {
         self.rows.clear();
     }
 
-    pub(super) fn add(&mut self, tick: u32, rehearsal: &Rehearsal, inputs: &[Input]) {
+    pub(super) fn add(&mut self, tick: u32, rehearsal: &Sandbox, inputs: &[Input]) {
         let row = Row::new(tick, rehearsal, inputs);
         let after = self
             .rows
@@ -86,7 +86,7 @@ impl Timeline {
     }
 
     /// Gives the present tick a row, even if nothing changed on it.
-    pub(super) fn mark(&mut self, tick: u32, rehearsal: &Rehearsal) {
+    pub(super) fn mark(&mut self, tick: u32, rehearsal: &Sandbox) {
         self.marked = Some(tick);
         let mut row = Row::new(tick, rehearsal, &[]);
         if let Some(last) = self.rows.back() {

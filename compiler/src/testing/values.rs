@@ -14,7 +14,7 @@ pub(super) fn kind_of(model: &Model, program: &Program, entity: Id<Entity>) -> K
     let name = &model[entity].name;
     let own = program
         .kinds(0)
-        .find(|&kind| model.is_own(name.span) && program.kind_name(kind) == name.text);
+        .find(|&kind| model.is_in_moveset(name.span) && program.kind_name(kind) == name.text);
     own.or_else(|| program.library_kind(&name.text))
         .expect("the program was linked from this model")
 }
@@ -29,13 +29,13 @@ impl Run<'_> {
             Scalar::Subaction(id) => {
                 of_move(model[id].entity, Type::Subaction, &model[id].name.text)
             }
-            Scalar::Kind(id) => Some(kind_of(model, program, id).word()),
+            Scalar::EntityKind(id) => Some(kind_of(model, program, id).word()),
             Scalar::Name(ref name) => {
                 let known = self.names.iter().position(|known| known == name);
                 self.names.extend(known.is_none().then(|| name.clone()));
                 Some(known.unwrap_or(self.names.len() - 1) as Word)
             }
-            _ => scalar.word(),
+            _ => scalar.to_word(),
         };
         word.unwrap_or(0)
     }
@@ -43,10 +43,10 @@ impl Run<'_> {
     pub(super) fn show(&self, ty: &Ty, words: &[Word]) -> Value {
         match (ty, self.names.get(words[0] as usize)) {
             (Ty::Array(item, _), _) => Value::Array(
-                words.chunks(item.words()).map(|words| self.show(item, words)).collect(),
+                words.chunks(item.word_count()).map(|words| self.show(item, words)).collect(),
             ),
             (&(Ty::Enum(_) | Ty::STRING), Some(name)) => Value::Text(name.clone()),
-            _ => self.rehearsal.show(ty.stored(), words),
+            _ => self.rehearsal.decode_value(ty.runtime_type(), words),
         }
     }
 
@@ -73,7 +73,7 @@ fn find_sides<'e>(value: &'e Expr, sides: &mut Vec<&'e Expr>) {
     let is_written = value.operands().first().is_none_or(|inner| inner.span != value.span);
     match value.kind {
         Constant(_) => {}
-        Unary(..) | Binary { .. } | Both(_) | Either { .. } if value.ty == Ty::BOOL => {
+        Unary(..) | Binary { .. } | AllTrue(_) | ShortCircuit { .. } if value.ty == Ty::BOOL => {
             value.operands().into_iter().for_each(|operand| find_sides(operand, sides))
         }
         _ if is_written => sides.push(value),

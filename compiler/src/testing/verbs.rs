@@ -1,7 +1,7 @@
 //! Carrying out what a test calls: [`TESTING`], and the engine's own queries.
 
 use glam::Vec2;
-use passframe_runtime::builtins::{Builtin, Literal, Parameter, TESTING, WHO};
+use passframe_runtime::builtins::{Builtin, Literal, Parameter, TEST_BUILTINS, WHO_PARAMETER};
 use passframe_runtime::bytecode::Word;
 use passframe_runtime::{Button, Input, TICKS_PER_SECOND};
 
@@ -57,7 +57,7 @@ impl Run<'_> {
     }
 
     pub(super) fn take_in_tick(&mut self, span: Span) -> Walked {
-        for (kind, handle) in self.rehearsal.arrivals() {
+        for (kind, handle) in self.rehearsal.slot_occupants() {
             let known = (kind.word(), handle.word());
             if !self.fighters.contains(&known.1)
                 && !self.round.spawned.iter().rev().any(|old| *old == known)
@@ -97,14 +97,14 @@ impl Run<'_> {
         for parameter in builtin
             .parameters
             .iter()
-            .filter(|parameter| !["condition", WHO.name].contains(&parameter.name))
+            .filter(|parameter| !["condition", WHO_PARAMETER.name].contains(&parameter.name))
         {
             let default = parameter.default.unwrap_or(Literal::None).to_words();
             let default = default[..parameter.ty.map_or(1, |ty| ty.words())].to_vec();
             words.extend(given(parameter.name).map_or(Ok(default), |value| self.value(value))?);
         }
-        let who = given(WHO.name).map_or(Ok(self.fighters[0]), |who| self.word(who))?;
-        let who_span = given(WHO.name).unwrap_or(call).span;
+        let who = given(WHO_PARAMETER.name).map_or(Ok(self.fighters[0]), |who| self.word(who))?;
+        let who_span = given(WHO_PARAMETER.name).unwrap_or(call).span;
         self.rehearsal.entity(who).ok_or_else(|| nobody(who_span))?;
 
         let answer = match (builtin.name, given("condition")) {
@@ -122,19 +122,19 @@ impl Run<'_> {
                     format!("this is still false on tick {tick}, after a wait of {within}")
                 })?
             }
-            (name, _) if TESTING.iter().any(|verb| verb.name == name) => {
+            (name, _) if TEST_BUILTINS.iter().any(|verb| verb.name == name) => {
                 self.verb(name, &words, who, who_span)?
             }
             _ => {
-                let answer = self.rehearsal.ask(
+                let answer = self.rehearsal.call_query(
                     who,
                     builtin,
-                    builtin.keeps_ints() && call.ty == Ty::INT,
+                    builtin.has_int_overload() && call.ty == Ty::INT,
                     &words,
                 );
-                return Ok(
-                    answer.map_err(|cause| failure(call.span, cause))?[..call.ty.words()].to_vec()
-                );
+                return Ok(answer.map_err(|cause| failure(call.span, cause))?
+                    [..call.ty.word_count()]
+                    .to_vec());
             }
         };
         Ok(vec![answer])
@@ -170,7 +170,7 @@ impl Run<'_> {
             .or((name == "hitboxes").then_some(0))
             .ok_or_else(not_a_fighter)?;
         let (tally, first) =
-            (self.rehearsal.take.tallies[port], words.first().copied().unwrap_or(0));
+            (self.rehearsal.state.hit_stats[port], words.first().copied().unwrap_or(0));
         let (hand, button) =
             (&mut self.round.hands[port], Button::ALL.get(first as usize).copied());
         let mut of_kind = self.round.spawned.iter().filter(|spawned| spawned.0 == first);
@@ -180,7 +180,7 @@ impl Run<'_> {
             "release" => hand.pressed.retain(|&held| Some(held) != button),
             "push_stick" => hand.stick = Vec2::new(f32::from_bits(first), f32::from_bits(words[1])),
             "restart" => {
-                self.rehearsal.take.clone_from(&self.start);
+                self.rehearsal.state.clone_from(&self.start);
                 self.round = Round::new(self.fighters.len());
                 self.timeline.clear();
                 self.take_in_tick(who_span)?;
@@ -197,7 +197,7 @@ impl Run<'_> {
             "hitboxes" => {
                 return Ok(self
                     .rehearsal
-                    .take
+                    .state
                     .hitboxes
                     .iter()
                     .filter(|hitbox| hitbox.entity.word() == who)

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use glam::{Vec2, vec2};
 use passframe_runtime::Program;
 use passframe_runtime::bytecode::{BinaryOp, Word};
-use passframe_runtime::sandbox::{BLAST_ZONE, Rehearsal, Take};
+use passframe_runtime::sandbox::{BLAST_ZONE, Sandbox, SandboxState};
 
 use super::timeline::Timeline;
 use super::values::{Words, kind_of};
@@ -20,10 +20,10 @@ use crate::source::Span;
 
 pub(super) struct Run<'m> {
     pub(super) model: &'m Model,
-    pub(super) rehearsal: Rehearsal,
+    pub(super) rehearsal: Sandbox,
     pub(super) round: Round,
     pub(super) timeline: Timeline,
-    pub(super) start: Take,
+    pub(super) start: SandboxState,
     /// The handle of each fighter, in order of port, and how many `place` has given out.
     pub(super) fighters: Vec<Word>,
     pub(super) placed: usize,
@@ -59,19 +59,20 @@ pub(super) fn failure(span: Span, message: impl ToString) -> Diagnostic {
 
 /// What holds a variable.
 enum Home {
-    Local(Local),
+    Local(LocalId),
     Entity(Word),
 }
 
 impl<'m> Run<'m> {
     pub(super) fn new(model: &'m Model, program: &Arc<Program>, test: &Routine) -> Run<'m> {
         let placing = |statement: &Statement| {
-            let (StatementKind::Let(_, call) | StatementKind::Do(call)) = &statement.kind else {
+            let (StatementKind::Let(_, call) | StatementKind::Call(call)) = &statement.kind else {
                 return None;
             };
             let ExprKind::Builtin(builtin, arguments) = &call.kind else { return None };
             let given = |name| arguments.iter().find(|given| given.0.name == name)?.1.constant();
-            let Some(&[Scalar::Kind(entity)]) = given("kind").filter(|_| builtin.name == "place")
+            let Some(&[Scalar::EntityKind(entity)]) =
+                given("kind").filter(|_| builtin.name == "place")
             else {
                 return None;
             };
@@ -85,7 +86,7 @@ impl<'m> Run<'m> {
         let cast = tested.into_iter().chain(test.body.statements.iter().map_while(placing));
         let cast: Vec<_> = cast.map(|(entity, at)| (kind_of(model, program, entity), at)).collect();
         let rehearsal =
-            Rehearsal::new(program.clone(), &cast, BLAST_ZONE).expect("a test has a few fighters");
+            Sandbox::new(program.clone(), &cast, BLAST_ZONE).expect("a test has a few fighters");
 
         let lets = test.body.statements.iter().map(|statement| match &statement.kind {
             StatementKind::Let(..) => model
@@ -106,7 +107,7 @@ impl<'m> Run<'m> {
             model,
             round: Round::new(cast.len()),
             timeline: Timeline::new(titles.collect()),
-            start: rehearsal.take.clone(),
+            start: rehearsal.state.clone(),
             fighters: (0..cast.len()).map(|port| rehearsal.fighter(port).handle().word()).collect(),
             placed: 0,
             names: program.symbols().to_vec(),
@@ -168,9 +169,9 @@ impl<'m> Run<'m> {
                 }
                 self.words(&home, span)?[place].copy_from_slice(&value);
             }
-            Do(value) => _ = self.value(value)?,
-            If { branches, otherwise } => {
-                for Branch { binds, condition, body } in branches {
+            Call(value) => _ = self.value(value)?,
+            If { branches, else_block: otherwise } => {
+                for Branch { binding: binds, condition, body } in branches {
                     let value = self.word(condition)?;
                     if value != 0 {
                         binds.iter().for_each(|local| self.locals[local.0] = vec![value]);
@@ -179,7 +180,7 @@ impl<'m> Run<'m> {
                 }
                 self.block(otherwise)?;
             }
-            Count { counter, from, to, body } => {
+            For { counter, from, to, body } => {
                 for number in self.int(from)?..self.int(to)? {
                     self.locals[counter.0] = vec![number.cast_unsigned()];
                     if !self.lap(body, span)? {
@@ -213,7 +214,7 @@ impl<'m> Run<'m> {
         match *home {
             Home::Local(local) => Ok(&mut self.locals[local.0]),
             Home::Entity(handle) => {
-                Ok(self.rehearsal.memory(handle).ok_or_else(|| nobody(span))?)
+                Ok(self.rehearsal.memory_mut(handle).ok_or_else(|| nobody(span))?)
             }
         }
     }
@@ -221,15 +222,15 @@ impl<'m> Run<'m> {
     fn field(&self, id: Id<Field>) -> Range<usize> {
         let (Field { name, owner, .. }, program) = (&self.model[id], self.rehearsal.program());
         let kind = owner.entity.map(|entity| kind_of(self.model, program, entity));
-        program.variable(kind, name).expect("the program was linked from this model").1
+        program.find_variable(kind, name).expect("the program was linked from this model").1
     }
 
     /// Where in a whole a part or an item of it lies.
     fn within(&mut self, part: &Expr, whole: Range<usize>) -> Walked<Range<usize>> {
         let (words, outside) =
-            (part.ty.words(), || failure(part.span, "the index is outside the array"));
+            (part.ty.word_count(), || failure(part.span, "the index is outside the array"));
         let offset = match &part.kind {
-            ExprKind::Part(_, offset) => *offset,
+            ExprKind::Projection(_, offset) => *offset,
             _ => usize::try_from(self.int(part.operands()[1])?)
                 .map_err(|_| outside())?
                 .saturating_mul(words),
@@ -243,9 +244,9 @@ impl<'m> Run<'m> {
 
     fn place(&mut self, target: &Expr) -> Walked<(Home, Range<usize>)> {
         Ok(match &target.kind {
-            ExprKind::Local(local) => (Home::Local(*local), 0..target.ty.words()),
+            ExprKind::Local(local) => (Home::Local(*local), 0..target.ty.word_count()),
             ExprKind::Field(field) => (Home::Entity(self.fighters[0]), self.field(*field)),
-            ExprKind::Foreign(handle, field) => {
+            ExprKind::ForeignField(handle, field) => {
                 (Home::Entity(self.word(handle)?), self.field(*field))
             }
             _ => {
@@ -269,18 +270,20 @@ impl<'m> Run<'m> {
         self.spend(span)?;
         let words = match &value.kind {
             Constant(scalars) => scalars.iter().map(|scalar| self.constant(scalar)).collect(),
-            Local(_) | Field(_) | Foreign(..) => {
+            Local(_) | Field(_) | ForeignField(..) => {
                 let (home, place) = self.place(value)?;
                 self.words(&home, span)?[place].to_vec()
             }
-            Part(..) | Index(_) => {
+            Projection(..) | Index(_) => {
                 let whole = self.value(value.operands()[0])?;
                 whole[self.within(value, 0..whole.len())?].to_vec()
             }
-            Join(parts) => {
+            Aggregate(parts) => {
                 parts.iter().map(|part| self.value(part)).collect::<Walked<Vec<_>>>()?.concat()
             }
-            Repeated(item) => self.value(item)?.repeat(value.ty.words() / item.ty.words()),
+            Repeated(item) => {
+                self.value(item)?.repeat(value.ty.word_count() / item.ty.word_count())
+            }
             Unary(op, of) => {
                 let each = self.value(of)?.into_iter().map(|word| op.apply(word));
                 each.collect::<Result<_, _>>().map_err(|error| failure(span, error))?
@@ -290,8 +293,8 @@ impl<'m> Run<'m> {
                 sides.rotate_left(usize::from(*swapped));
                 word_by_word(*op, &sides[0], &sides[1], span)?
             }
-            Both(pair) => vec![self.value(pair)?.iter().all(|&word| word != 0).into()],
-            Either { decided_by, operands } => match self.word(&operands[0])? {
+            AllTrue(pair) => vec![self.value(pair)?.iter().all(|&word| word != 0).into()],
+            ShortCircuit { decided_by, operands } => match self.word(&operands[0])? {
                 first if (first != 0) == *decided_by => vec![first],
                 _ => self.value(&operands[1])?,
             },
@@ -313,7 +316,7 @@ impl<'m> Run<'m> {
                 }
                 let called = self.routine(&self.model[self.model[*function].routine], locals);
                 called.map_err(|stop| match stop {
-                    Stop::Fail(failure) => failure.also(span, "in this call").into(),
+                    Stop::Fail(failure) => failure.secondary_label(span, "in this call").into(),
                     other => other,
                 })?
             }

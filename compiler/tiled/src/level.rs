@@ -3,8 +3,8 @@
 use glam::Vec2;
 use passframe_movesets::{GRADES, TUNES};
 use passframe_runtime::Rect;
-use passframe_runtime::limits::{PLACEMENTS, ROOMS};
-use passframe_runtime::modes::adventure::{Level, Mood, Placement};
+use passframe_runtime::limits::{BRAWLS_OR_SECRETS, PLACEMENTS};
+use passframe_runtime::modes::adventure::{AmbienceZone, Level, Placement};
 
 use crate::gather::{Thing, Things};
 use crate::limits::CAPTION_LINES;
@@ -23,8 +23,11 @@ pub(crate) fn read(things: &Things, problems: &mut Problems) -> Level {
         });
         found
     };
-    let (brawls, secrets, entities) =
-        (of(Role::Brawl, ROOMS), of(Role::Secret, ROOMS), of(Role::Entity, PLACEMENTS));
+    let (brawls, secrets, entities) = (
+        of(Role::Brawl, BRAWLS_OR_SECRETS),
+        of(Role::Secret, BRAWLS_OR_SECRETS),
+        of(Role::Entity, PLACEMENTS),
+    );
     let [moods, caves] = [Role::Mood, Role::Cave].map(|role| of(role, PLACEMENTS));
     let [rooms, secrets, caves]: [Vec<_>; 3] =
         [&brawls, &secrets, &caves].map(|all| all.iter().map(|thing| thing.bounds()).collect());
@@ -55,7 +58,7 @@ pub(crate) fn read(things: &Things, problems: &mut Problems) -> Level {
 
 fn placement(thing: &Thing, rooms: &[Rect]) -> Result<Placement, String> {
     let (position, wave) = (thing.feet(), thing.settings.number("wave", 0.0, 0.0, 255.0)? as u8);
-    let room = rooms.iter().position(|room| room.grown(1.0).contains(position));
+    let room = rooms.iter().position(|room| room.expanded(1.0).contains(position));
     let wave = (wave > 0)
         .then(|| {
             room.map(|room| (room as u8, wave))
@@ -72,11 +75,11 @@ fn placement(thing: &Thing, rooms: &[Rect]) -> Result<Placement, String> {
     })
 }
 
-fn mood(thing: &Thing) -> Result<Mood, String> {
+fn mood(thing: &Thing) -> Result<AmbienceZone, String> {
     let [grade, music] = [("grade", GRADES), ("music", TUNES)]
         .map(|(key, choices)| thing.settings.choice(key, choices));
     let caption = thing.settings.text("caption").unwrap_or_default().into();
-    Ok(Mood {
+    Ok(AmbienceZone {
         bounds: thing.bounds(),
         grade: grade?.unwrap_or_default().into(),
         music: music?.unwrap_or_default().into(),
@@ -91,5 +94,5 @@ pub(crate) fn shift(level: &mut Level, by: Vec2) {
         .chain(&mut level.brawls)
         .chain(&mut level.secrets)
         .chain(&mut level.caves)
-        .for_each(|area| *area = area.moved(by));
+        .for_each(|area| *area = area.translated(by));
 }

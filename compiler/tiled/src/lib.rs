@@ -25,7 +25,7 @@ use std::path::Path;
 use passframe_runtime::Stage;
 
 #[doc(hidden)]
-pub use limits::{CAPTION_LINES, past_limits};
+pub use limits::{CAPTION_LINES, limit_violation};
 pub use problem::Problem;
 use problem::{Problems, file_place};
 #[doc(hidden)]

@@ -73,7 +73,7 @@ pub(crate) fn exceeded(limit: usize, unit: &str) -> String {
 }
 
 /// Why no map could have made a stage that came from elsewhere, such as from a peer.
-pub fn past_limits(stage: &Stage) -> Option<&'static str> {
+pub fn limit_violation(stage: &Stage) -> Option<&'static str> {
     // Blast lines lie well outside the map.
     let is_far = |point: Vec2| !point.abs().cmple(Vec2::splat(4.0 * REACH)).all();
     let tiles = || stage.grids.iter().flat_map(|grid| grid.tiles.iter().flatten());
@@ -102,6 +102,6 @@ pub fn past_limits(stage: &Stage) -> Option<&'static str> {
     {
         Some("the stage has too many parts")
     } else {
-        stage.problem()
+        stage.validation_error()
     }
 }

@@ -1,10 +1,10 @@
 //! What is marked on the terrain: blast lines, camera bounds, spawn points and ledges.
 
 use glam::{Vec2, vec2};
-use passframe_runtime::collision::{self, Impact, Shape};
+use passframe_runtime::collision::{self, CastHit, Shape};
 use passframe_runtime::modes::adventure::Placement;
 use passframe_runtime::stage::Ledge;
-use passframe_runtime::terrain::{FLOOR, Ground, Terrain};
+use passframe_runtime::terrain::{MIN_FLOOR_NORMAL_Y, Terrain, TerrainView};
 use passframe_runtime::{Rect, SpawnPoint, Stage};
 
 use crate::gather::{Thing, Things};
@@ -21,7 +21,7 @@ const FRAMED: f32 = 0.8;
 
 impl Thing {
     pub(crate) fn bounds(&self) -> Rect {
-        Rect::around(self.figures.iter().flat_map(|figure| figure.points.iter().copied()))
+        Rect::from_points(self.figures.iter().flat_map(|figure| figure.points.iter().copied()))
     }
 
     /// A point itself, or the middle of the bottom of any other shape.
@@ -69,7 +69,7 @@ pub(crate) fn place(things: &Things, stage: &mut Stage, problems: &mut Problems)
 
     stage.blast_zone = zone;
     let half = zone.size() / 2.0 * if stage.level.is_some() { 1.0 } else { FRAMED };
-    stage.camera_bounds = view.unwrap_or(Rect { min: -half, max: half }.moved(zone.centre()));
+    stage.camera_bounds = view.unwrap_or(Rect { min: -half, max: half }.translated(zone.centre()));
     if zone.union(stage.camera_bounds) != zone {
         problems.warn(&cameras[0].place, "it reaches beyond the blast zone");
     }
@@ -109,7 +109,7 @@ pub(crate) fn place(things: &Things, stage: &mut Stage, problems: &mut Problems)
             let floor =
                 floor_below(&ray, *position + Vec2::Y * SNAP, Vec2::Y * -2.0 * SNAP, ground);
             position.y = floor.map_or(position.y, |floor| {
-                (floor.reach - floor.normal.x * position.x) / floor.normal.y
+                (floor.plane_offset - floor.normal.x * position.x) / floor.normal.y
             });
         }
     }
@@ -144,25 +144,29 @@ fn count(blasts: usize, spawns: usize, ledges: usize, is_level: bool, problems: 
 }
 
 /// The first floor that a shape meets on its way down, leaving out whatever it starts in.
-fn floor_below(shape: &Shape, from: Vec2, way: Vec2, ground: Ground) -> Option<Impact> {
-    let mut first: Option<Impact> = None;
-    ground.parts(shape.bounds().moved(from).swept(way), |part| {
+fn floor_below(shape: &Shape, from: Vec2, way: Vec2, ground: TerrainView) -> Option<CastHit> {
+    let mut first: Option<CastHit> = None;
+    ground.visit_parts(shape.bounds().translated(from).swept(way), |part| {
         let impact = shape.cast(from - part.offset, way, part.shape);
-        if let Some(new) = impact.filter(|new| new.time > 0.0 && new.normal.y >= FLOOR)
-            && first.is_none_or(|old| new.time < old.time)
+        if let Some(new) =
+            impact.filter(|new| new.fraction > 0.0 && new.normal.y >= MIN_FLOOR_NORMAL_Y)
+            && first.is_none_or(|old| new.fraction < old.fraction)
         {
-            first = Some(Impact { reach: new.reach + new.normal.dot(part.offset), ..new });
+            first = Some(CastHit {
+                plane_offset: new.plane_offset + new.normal.dot(part.offset),
+                ..new
+            });
         }
     });
     first
 }
 
-fn spawn_point(thing: &Thing, ground: Ground, zone: Rect) -> Result<SpawnPoint, String> {
+fn spawn_point(thing: &Thing, ground: TerrainView, zone: Rect) -> Result<SpawnPoint, String> {
     let (body, mut feet) = (Shape::rect(FIGHTER), thing.feet());
     // On a slope a body stands by its corner, up to its half width higher than its middle.
     let above = Vec2::Y * (SNAP + FIGHTER.max.x * 1.2);
     if let Some(floor) = floor_below(&body, feet + above, -above - Vec2::Y * SNAP, ground) {
-        let level = floor.reach + body.reach(-floor.normal) - floor.normal.x * feet.x;
+        let level = floor.plane_offset + body.extent_along(-floor.normal) - floor.normal.x * feet.x;
         feet.y = level / floor.normal.y;
     }
     if collision::overlap(&body, feet + Vec2::Y * 0.5, &ground.solids()).is_some() {
@@ -176,9 +180,9 @@ fn spawn_point(thing: &Thing, ground: Ground, zone: Rect) -> Result<SpawnPoint, 
 }
 
 /// The nearest corner that has a floor on one side and a drop on the other.
-fn ledge(mark: Vec2, ground: Ground) -> Result<Ledge, String> {
+fn ledge(mark: Vec2, ground: TerrainView) -> Result<Ledge, String> {
     let (mut found, ray) = (Vec::new(), Shape::point(Vec2::ZERO));
-    ground.parts(Rect::around([mark]).grown(SNAP), |part| {
+    ground.visit_parts(Rect::from_points([mark]).expanded(SNAP), |part| {
         let corners = part.shape.corners().iter().map(|&corner| corner + part.offset);
         for position in corners.filter(|corner| corner.distance(mark) <= SNAP) {
             for facing in [1.0, -1.0] {
@@ -210,6 +214,6 @@ fn shift(stage: &mut Stage, by: Vec2) {
     let ledges = stage.ledges.iter_mut().map(|ledge| &mut ledge.position);
     corners.chain(points).chain(origins).chain(ledges).for_each(|point| *point += by);
     stage.level.iter_mut().for_each(|level| crate::level::shift(level, by));
-    stage.blast_zone = stage.blast_zone.moved(by);
-    stage.camera_bounds = stage.camera_bounds.moved(by);
+    stage.blast_zone = stage.blast_zone.translated(by);
+    stage.camera_bounds = stage.camera_bounds.translated(by);
 }

@@ -1,7 +1,7 @@
 //! Solids, platforms and blocks, and the paths that they follow.
 
 use glam::{IVec2, Vec2};
-use passframe_runtime::stage::{Block, Leg, Mount, Piece, Route, Surface, TileGrid};
+use passframe_runtime::stage::{Block, Mount, Piece, Route, RouteLeg, Surface, TileGrid};
 use passframe_runtime::{Rect, Stage};
 
 use crate::gather::{Thing, Things, Tiles};
@@ -105,8 +105,8 @@ impl Builder<'_> {
             if ticks > MOST {
                 return Err(format!("at that `speed`, a side of its path takes over {MOST} ticks"));
             }
-            legs.extend((wait > 0.0).then_some(Leg { to: way[0], ticks: wait.ceil() as u16 }));
-            legs.push(Leg { to: way[1], ticks: ticks as u16 });
+            legs.extend((wait > 0.0).then_some(RouteLeg { to: way[0], ticks: wait.ceil() as u16 }));
+            legs.push(RouteLeg { to: way[1], ticks: ticks as u16 });
         }
 
         let (route, routes) =

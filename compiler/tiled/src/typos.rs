@@ -2,7 +2,7 @@
 //! The game's other readers name them in the same words.
 
 /// A clause about the first in a line that could not be read.
-pub fn slip(line: &str) -> Option<&'static str> {
+pub fn typo_hint(line: &str) -> Option<&'static str> {
     let is_decimal =
         |three: &[u8]| three[0].is_ascii_digit() && three[1] == b',' && three[2].is_ascii_digit();
     if line.contains(['‘', '’', '“', '”', '„']) {
@@ -19,5 +19,5 @@ pub fn slip(line: &str) -> Option<&'static str> {
 
 /// What to add to a message about a text that could not be read.
 pub(crate) fn cause(text: &str) -> String {
-    slip(text).map(|slip| format!(": {slip}")).unwrap_or_default()
+    typo_hint(text).map(|slip| format!(": {slip}")).unwrap_or_default()
 }

@@ -5,26 +5,26 @@ use std::sync::Arc;
 
 use passframe_runtime::{MatchConfig, Package, Program, Rules, Simulation};
 
-use crate::content::{Arena, Fighter, link_fighters, resolve};
-use crate::failure::{Failure, Outcome, count};
+use crate::content::{Fighter, StageEntry, link_fighters, resolve};
+use crate::failure::{Failure, Outcome, pluralize};
 use crate::load::{LIBRARY, Reporting};
 
 /// Pixels a tick. It is more than any enemy walks, so that none can press into another.
 const LEVEL_PUSH: f32 = 5.0;
 
-pub(crate) struct Entrant<'a> {
+pub(crate) struct PlayerSetup<'a> {
     pub(crate) fighter: &'a Fighter,
     /// From 0 for "P1".
     pub(crate) number: u8,
     pub(crate) costume: u8,
     pub(crate) team: Option<u8>,
     /// `None` for a person.
-    pub(crate) level: Option<u8>,
+    pub(crate) cpu_level: Option<u8>,
 }
 
 /// It is known to make a match.
 #[derive(Clone)]
-pub(crate) struct Lineup {
+pub(crate) struct MatchSetup {
     /// The library, and then the movesets in the order of linking.
     pub(crate) packages: Vec<Arc<Package>>,
     program: Arc<Program>,
@@ -33,45 +33,45 @@ pub(crate) struct Lineup {
     /// The name under which the profile notes that this level is finished.
     pub(crate) counts_as: Option<String>,
     /// Of each port's CPU.
-    pub(crate) levels: Vec<Option<u8>>,
+    pub(crate) cpu_levels: Vec<Option<u8>>,
     /// What it was made from, unless it has come from a replay.
-    sources: Option<Arc<(Vec<Fighter>, Arena)>>,
+    sources: Option<Arc<(Vec<Fighter>, StageEntry)>>,
 }
 
-impl<'a> Entrant<'a> {
+impl<'a> PlayerSetup<'a> {
     /// Each for themselves, with another costume for a fighter who is there twice.
     pub(crate) fn all(
         fighters: &'a [Fighter],
         level: impl Fn(usize) -> Option<u8>,
-    ) -> Vec<Entrant<'a>> {
+    ) -> Vec<PlayerSetup<'a>> {
         let entrant = |(port, fighter): (usize, &'a Fighter)| {
             let twins =
                 fighters[..port].iter().filter(|earlier| earlier.title == fighter.title).count();
-            Entrant {
+            PlayerSetup {
                 fighter,
                 number: port as u8,
                 costume: twins as u8,
                 team: None,
-                level: level(port),
+                cpu_level: level(port),
             }
         };
         fighters.iter().enumerate().map(entrant).collect()
     }
 }
 
-impl Lineup {
+impl MatchSetup {
     pub(crate) fn new(
-        entrants: &[Entrant],
-        arena: &Arena,
+        entrants: &[PlayerSetup],
+        arena: &StageEntry,
         rules: Rules,
         seed: u64,
-    ) -> Outcome<Lineup> {
+    ) -> Outcome<MatchSetup> {
         let room = arena.stage.spawn_points.len();
         if room < entrants.len() {
             return Err(Failure::Content(format!(
                 "{} has {}, too few for {} players",
                 arena.title,
-                count(room, "spawn point"),
+                pluralize(room, "spawn point"),
                 entrants.len()
             )));
         }
@@ -92,11 +92,11 @@ impl Lineup {
             (player.number, player.costume, player.team) =
                 (entrant.number, entrant.costume, entrant.team);
         }
-        let levels = entrants.iter().map(|entrant| entrant.level).collect();
-        let lineup = Lineup::linked(packages, program, config, arena.title.clone(), levels);
+        let levels = entrants.iter().map(|entrant| entrant.cpu_level).collect();
+        let lineup = MatchSetup::linked(packages, program, config, arena.title.clone(), levels);
         let fighters = entrants.iter().map(|entrant| entrant.fighter.clone()).collect();
         let sources = Some(Arc::new((fighters, arena.clone())));
-        Ok(Lineup { sources, ..lineup.map_err(Failure::Content)? })
+        Ok(MatchSetup { sources, ..lineup.map_err(Failure::Content)? })
     }
 
     /// The files and folders that it was read from.
@@ -109,7 +109,7 @@ impl Lineup {
     }
 
     /// The same match from those files as they now are, if that makes any difference.
-    pub(crate) fn reloaded(&self, reporting: Reporting) -> Outcome<Option<Lineup>> {
+    pub(crate) fn reloaded(&self, reporting: Reporting) -> Outcome<Option<MatchSetup>> {
         let Some((old, arena)) = self.sources.as_deref() else { return Ok(None) };
         let mut fighters = Vec::<Fighter>::new();
         for fighter in old {
@@ -119,18 +119,18 @@ impl Lineup {
             fighters
                 .push(twin.map_or_else(|| fighter.reloaded(reporting), |twin| Ok(twin.1.clone()))?);
         }
-        let players = self.config.players.iter().zip(&self.levels).zip(&fighters);
-        let entrants = players.map(|((player, &level), fighter)| Entrant {
+        let players = self.config.players.iter().zip(&self.cpu_levels).zip(&fighters);
+        let entrants = players.map(|((player, &level), fighter)| PlayerSetup {
             fighter,
             number: player.number,
             costume: player.costume,
             team: player.team,
-            level,
+            cpu_level: level,
         });
         let (entrants, arena) = (Vec::from_iter(entrants), arena.reloaded(reporting)?);
-        let new = Lineup::new(&entrants, &arena, self.config.rules, self.config.seed)?;
+        let new = MatchSetup::new(&entrants, &arena, self.config.rules, self.config.seed)?;
         let differs = new.packages != self.packages || new.config.stage != self.config.stage;
-        Ok(differs.then(|| Lineup { counts_as: self.counts_as.clone(), ..new }))
+        Ok(differs.then(|| MatchSetup { counts_as: self.counts_as.clone(), ..new }))
     }
 
     pub(crate) fn linked(
@@ -139,16 +139,16 @@ impl Lineup {
         config: MatchConfig,
         stage_title: String,
         levels: Vec<Option<u8>>,
-    ) -> Result<Lineup, String> {
+    ) -> Result<MatchSetup, String> {
         let program = Arc::new(program);
         Simulation::new(program.clone(), config.clone()).map_err(|error| error.to_string())?;
-        Ok(Lineup {
+        Ok(MatchSetup {
             packages,
             program,
             config,
             stage_title,
             counts_as: None,
-            levels,
+            cpu_levels: levels,
             sources: None,
         })
     }
@@ -166,7 +166,7 @@ impl Lineup {
             .expect("it was tried when it was made")
     }
 
-    pub(crate) fn with_seed(mut self, seed: u64) -> Lineup {
+    pub(crate) fn with_seed(mut self, seed: u64) -> MatchSetup {
         self.config.seed = seed;
         self
     }
@@ -176,14 +176,15 @@ impl Lineup {
     }
 
     /// "Mallet v Wick on Islet"
-    pub(crate) fn billing(&self) -> String {
-        let titles: Vec<_> = (0..self.levels.len()).map(|port| self.title(port)).collect();
+    pub(crate) fn description(&self) -> String {
+        let titles: Vec<_> = (0..self.cpu_levels.len()).map(|port| self.title(port)).collect();
         format!("{} on {}", titles.join(" v "), self.stage_title)
     }
 
     /// "P1", or "P2, CPU 9".
     pub(crate) fn player_name(&self, port: usize) -> String {
         let number = u32::from(self.config.players[port].number) + 1;
-        self.levels[port].map_or(format!("P{number}"), |level| format!("P{number}, CPU {level}"))
+        self.cpu_levels[port]
+            .map_or(format!("P{number}"), |level| format!("P{number}, CPU {level}"))
     }
 }

@@ -5,17 +5,17 @@ mod lineup;
 mod runs;
 
 use passframe_cpu::Cpu;
+use passframe_runtime::WorldView;
 use passframe_runtime::{Event, EventKind, Fault, Input, Outcome, Simulation, World};
 
-use crate::draw::Moment;
-use crate::failure::{harmless, tell};
+use crate::failure::{printable, tell};
 use crate::replay::Replay;
-pub(crate) use lineup::{Entrant, Lineup};
+pub(crate) use lineup::{MatchSetup, PlayerSetup};
 
 /// Ticks from the last knockout to the results.
-pub(crate) const FINISH: u32 = 100;
+pub(crate) const TICKS_TO_RESULTS: u32 = 100;
 
-pub(crate) struct Bout {
+pub(crate) struct MatchSession {
     simulation: Simulation,
     world: World,
     cpus: Vec<Option<Cpu>>,
@@ -28,22 +28,22 @@ pub(crate) struct Bout {
     lasted: Vec<u32>,
 }
 
-impl Bout {
-    pub(crate) fn new(lineup: Lineup) -> Bout {
+impl MatchSession {
+    pub(crate) fn new(lineup: MatchSetup) -> MatchSession {
         let simulation = lineup.simulation();
         let world = simulation.new_world();
         let cpus = lineup
-            .levels
+            .cpu_levels
             .iter()
             .enumerate()
             .map(|(port, level)| level.map(|level| Cpu::new(&simulation, port, level)));
-        let (cpus, lasted) = (cpus.collect(), vec![0; lineup.levels.len()]);
+        let (cpus, lasted) = (cpus.collect(), vec![0; lineup.cpu_levels.len()]);
         let replay = Replay::new(lineup, simulation.hash(&world));
-        Bout { simulation, world, cpus, replay, events: Vec::new(), faults: 0, lasted }
+        MatchSession { simulation, world, cpus, replay, events: Vec::new(), faults: 0, lasted }
     }
 
-    pub(crate) fn now(&self) -> Moment<'_> {
-        Moment { simulation: &self.simulation, world: &self.world }
+    pub(crate) fn view(&self) -> WorldView<'_> {
+        WorldView { simulation: &self.simulation, world: &self.world }
     }
 
     /// `human` gives the input of a port that has no CPU.
@@ -69,7 +69,7 @@ impl Bout {
     }
 
     /// Plays a match of CPUs to its end or to a tick, and shows it each tick.
-    pub(crate) fn play_out(&mut self, ticks: u32, mut watch: impl FnMut(&Bout)) {
+    pub(crate) fn play_out(&mut self, ticks: u32, mut watch: impl FnMut(&MatchSession)) {
         while self.world.outcome().is_none() && self.world.tick() < ticks {
             self.step(|_| Input::default());
             watch(self);
@@ -112,15 +112,15 @@ pub(crate) fn winner(world: &World) -> Option<usize> {
 
 /// Those that have been told. Each is told once, since a broken move faults whenever it is used.
 #[derive(Default)]
-pub(crate) struct Faults(Vec<Fault>);
+pub(crate) struct FaultReporter(Vec<Fault>);
 
-impl Faults {
+impl FaultReporter {
     /// A peer's package may have any text in its names, and any number of faults.
-    pub(crate) fn tell(&mut self, events: &[Event]) {
+    pub(crate) fn report(&mut self, events: &[Event]) {
         const MOST: usize = 100;
         for fault in faults(events) {
             if self.0.len() < MOST && !self.0.contains(fault) {
-                tell(harmless(&fault.to_string()));
+                tell(printable(&fault.to_string()));
                 self.0.push(fault.clone());
             }
         }

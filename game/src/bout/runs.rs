@@ -8,8 +8,8 @@ use glam::vec2;
 use passframe_cpu::Cpu;
 use passframe_runtime::{Button, Input, Rules};
 
-use super::{Bout, Entrant, Lineup, winner};
-use crate::content::{Arena, Fighter};
+use super::{MatchSession, MatchSetup, PlayerSetup, winner};
+use crate::content::{Fighter, StageEntry};
 
 /// Between them, the runs have three fighters.
 const RUNS: [(&str, &str); 3] =
@@ -19,10 +19,13 @@ fn file(level: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/runs/{level}.txt"))
 }
 
-fn bout(level: &str, fighter: &str) -> Bout {
+fn bout(level: &str, fighter: &str) -> MatchSession {
     let fighters = Fighter::find_all(&[fighter.into()]).unwrap();
-    let arena = Arena::find(Path::new(level)).unwrap();
-    Bout::new(Lineup::new(&Entrant::all(&fighters, |_| None), &arena, Rules::default(), 0).unwrap())
+    let arena = StageEntry::find(Path::new(level)).unwrap();
+    MatchSession::new(
+        MatchSetup::new(&PlayerSetup::all(&fighters, |_| None), &arena, Rules::default(), 0)
+            .unwrap(),
+    )
 }
 
 #[test]
@@ -45,7 +48,9 @@ fn a_run_of_controller_inputs_finishes_each_level() {
             "the run of {level} is out of date: cargo test record_runs -- --ignored"
         );
         // A boss's room is still closed when its defeat ends the level.
-        assert!(bout.world.progress().won.count_ones() as usize + 1 >= brawls && score.kos > 10);
+        assert!(
+            bout.world.progress().brawls_won.count_ones() as usize + 1 >= brawls && score.kos > 10
+        );
     }
 }
 

@@ -12,9 +12,9 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use super::sim::rules;
-use crate::bout::{Bout, Entrant, Lineup, winner};
-use crate::content::{Arena, Fighter};
-use crate::failure::{Failure, Outcome, count};
+use crate::bout::{MatchSession, MatchSetup, PlayerSetup, winner};
+use crate::content::{Fighter, StageEntry};
+use crate::failure::{Failure, Outcome, pluralize};
 
 pub(super) const AFTER_HELP: &str = "\
 Each pair takes the stages in turn, and changes sides on each. A stalemate is a
@@ -89,18 +89,19 @@ fn slot(fighter: EntityView) -> Option<&'static str> {
     slot_names().find(|&name| Some(name) == special.or(fighter.subaction()))
 }
 
-fn play(pair: [usize; 2], lineup: Lineup) -> Played {
-    let (mut bout, mut moves, mut last) = (Bout::new(lineup), <[Usage; 2]>::default(), [None; 2]);
+fn play(pair: [usize; 2], lineup: MatchSetup) -> Played {
+    let (mut bout, mut moves, mut last) =
+        (MatchSession::new(lineup), <[Usage; 2]>::default(), [None; 2]);
     bout.play_out(u32::MAX, |bout| {
         for (port, last) in last.iter_mut().enumerate() {
-            let now = bout.now().simulation.fighter(bout.now().world, port).and_then(slot);
+            let now = bout.view().simulation.fighter(bout.view().world, port).and_then(slot);
             if let Some(name) = now.filter(|_| now != *last) {
                 *moves[port].entry(name).or_default() += 1;
             }
             *last = now;
         }
     });
-    let (now, faults) = (bout.now(), bout.faults);
+    let (now, faults) = (bout.view(), bout.faults);
     let scores = [0, 1].map(|port| now.simulation.score(now.world, port));
     Played {
         pair,
@@ -137,7 +138,7 @@ impl Balance {
         }
         let fighters = Fighter::find_all(&self.fighters)?;
         let arenas =
-            self.stages.iter().map(|stage| Arena::find(stage)).collect::<Outcome<Vec<_>>>()?;
+            self.stages.iter().map(|stage| StageEntry::find(stage)).collect::<Outcome<Vec<_>>>()?;
         let pairs =
             (0..fighters.len()).flat_map(|first| (0..first).map(move |second| [first, second]));
         let games: Vec<_> =
@@ -155,7 +156,7 @@ impl Balance {
             let seed = self.seed.wrapping_mul(10_000).wrapping_add(round.into());
             let played = play(
                 pair,
-                Lineup::new(&Entrant::all(&two, |_| Some(self.cpu)), arena, rules(), seed)?,
+                MatchSetup::new(&PlayerSetup::all(&two, |_| Some(self.cpu)), arena, rules(), seed)?,
             );
             bar.inc(1);
             Ok(played)
@@ -247,8 +248,8 @@ impl Report {
         format!(
             "{}\n\n{matches}, {}, {}",
             rows.join("\n"),
-            count(self.faults, "fault"),
-            count(self.stalemates, "stalemate")
+            pluralize(self.faults, "fault"),
+            pluralize(self.stalemates, "stalemate")
         )
     }
 }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::Target;
-use crate::failure::{Outcome, count, tell};
+use crate::failure::{Outcome, pluralize, tell};
 use crate::load::load;
 use crate::output::{OutputKind, Outputs};
 
@@ -26,7 +26,7 @@ impl Build {
         let output = outputs.claim(&self.output, OutputKind::Package)?;
         let bytes = loaded.package.to_bytes();
         output.save(&bytes)?;
-        tell(format_args!("wrote {}, {}", self.output.display(), count(bytes.len(), "byte")));
+        tell(format_args!("wrote {}, {}", self.output.display(), pluralize(bytes.len(), "byte")));
         Ok(())
     }
 }

@@ -11,12 +11,12 @@ use passframe_runtime::Package;
 
 use super::judge::{print_costs, tell_breach};
 use crate::content::Fighter;
-use crate::failure::{Failure, Outcome, count, tell};
+use crate::failure::{Failure, Outcome, pluralize, tell};
 use crate::fair::{FairRules, judge};
 use crate::load::{
-    Loaded, Reporting, load_amending, load_reporting, load_stage_reporting, names_a_stage,
+    LoadedMoveset, Reporting, load_amending, load_reporting, load_stage_reporting, names_a_stage,
 };
-use crate::watch::Watch;
+use crate::watch::FileWatcher;
 
 pub(super) const AFTER_HELP: &str = "\
 A comment allows a warning for one line and its block, or for a whole file:
@@ -74,7 +74,7 @@ impl Check {
             (false, Some(rules)) => self.judge(&FairRules::find(rules)?, reporting)?,
             (true, None) => {
                 let (stage, warnings) = load_stage_reporting(&self.path, reporting)?;
-                crate::content::Arena::new(
+                crate::content::StageEntry::new(
                     "",
                     stage,
                     Some(&*self.path).filter(|file| file.is_file()),
@@ -84,7 +84,7 @@ impl Check {
             }
             (false, None) => load_reporting(&self.path, reporting)?.warnings,
         };
-        let warnings = (warnings > 0).then(|| format!(", and {}", count(warnings, "warning")));
+        let warnings = (warnings > 0).then(|| format!(", and {}", pluralize(warnings, "warning")));
         tell(format_args!("{} has no errors{}", self.path.display(), warnings.unwrap_or_default()));
         Ok(())
     }
@@ -93,7 +93,7 @@ impl Check {
     fn judge(&self, rules: &FairRules, reporting: Reporting) -> Outcome<usize> {
         let name = self.path.display().to_string();
         let verdicts = |package: &Package| -> Outcome<Vec<_>> {
-            let loaded = Loaded {
+            let loaded = LoadedMoveset {
                 name: name.clone(),
                 package: Arc::new(package.clone()),
                 warnings: 0,
@@ -106,7 +106,7 @@ impl Check {
         let loaded = load_amending(&self.path, reporting, |compilation| {
             judged = compilation.package().map_or(Ok(Vec::new()), verdicts)?;
             judged.iter().for_each(|(verdict, fighter)| {
-                compilation.accuse(&fighter.title, &verdict.breaches)
+                compilation.add_fair_play_diagnostics(&fighter.title, &verdict.breaches)
             });
             Ok(())
         });
@@ -120,12 +120,14 @@ impl Check {
             .try_for_each(|(verdict, fighter)| print_costs(fighter, verdict, rules, self.json))?;
         match (loaded?.warnings, judged.iter().flat_map(|it| it.0.objections()).count()) {
             (warnings, 0) => Ok(warnings),
-            (_, errors) => Err(Failure::Content(format!("{name} has {}", count(errors, "error")))),
+            (_, errors) => {
+                Err(Failure::Content(format!("{name} has {}", pluralize(errors, "error"))))
+            }
         }
     }
 
     fn keep_checking(&self) -> Outcome {
-        let watch = Watch::new(
+        let watch = FileWatcher::new(
             [&*self.path].into_iter().chain(self.rules.as_deref().filter(|file| file.is_file())),
         )?;
         loop {

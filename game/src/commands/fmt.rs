@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 
 use crate::disk::save;
-use crate::failure::{Failure, Outcome, count, tell};
+use crate::failure::{Failure, Outcome, pluralize, tell};
 use crate::load::{show, source_files};
 
 #[derive(Args)]
@@ -38,7 +38,7 @@ impl Fmt {
         }
         match formatted.changed.len() {
             files @ 1.. if self.check => {
-                Err(Failure::Content(format!("{} would change", count(files, "file"))))
+                Err(Failure::Content(format!("{} would change", pluralize(files, "file"))))
             }
             _ => Ok(()),
         }

@@ -9,15 +9,15 @@ use passframe_runtime::TICKS_PER_SECOND;
 use serde::Serialize;
 
 use super::sim::Account;
-use crate::bout::Faults;
+use crate::bout::FaultReporter;
 use crate::content::Fighter;
 use crate::disk::Folders;
-use crate::failure::{Failure, Outcome, count, tell};
+use crate::failure::{Failure, Outcome, pluralize, tell};
 use crate::interrupt;
 use crate::logs::tell_logs;
-use crate::online::{Beat, Ending, Fight, Seat, Session};
+use crate::online::{Ending, Fight, RollbackEvent, Seat, Session};
 use crate::output::Output;
-use crate::replay::shelve;
+use crate::replay::save_to_folder;
 
 /// Ticks for which a host stays, so that the guests hear how the match ended.
 const FAREWELL: u32 = 3 * TICKS_PER_SECOND;
@@ -60,7 +60,8 @@ impl Headless {
         session.delay = self.delay;
         let pick = session.bring(fighter)?;
         (session.wish.pick, session.wish.is_cpu) = (Some(pick.clone()), true);
-        let (mut pace, mut cpu, mut faults) = (Pace(Instant::now()), None, Faults::default());
+        let (mut pace, mut cpu, mut faults) =
+            (Pace(Instant::now()), None, FaultReporter::default());
         let (fight, ending, polled) = loop {
             if interrupt::is_requested() {
                 // Leaving ends the match in the usual way, which saves it and tells the others.
@@ -84,16 +85,16 @@ impl Headless {
             }
             if let Some(fight) = &mut session.fight {
                 let cpu = cpu.get_or_insert_with(|| {
-                    tell(fight.bout.replay.lineup.billing());
+                    tell(fight.confirmed.replay.setup.description());
                     Cpu::new(fight.now().simulation, fight.port, self.level)
                 });
                 fight.tick(
                     |now| cpu.input(now.simulation, now.world),
                     |beat| {
                         // Only a confirmed tick is told, so a rollback repeats nothing.
-                        if let Beat::Sure(now, events) = beat {
+                        if let RollbackEvent::Sure(now, events) = beat {
                             tell_logs(now, events);
-                            faults.tell(events);
+                            faults.report(events);
                         }
                     },
                 );
@@ -119,14 +120,14 @@ impl Headless {
 
     /// It is printed even if the replay cannot be saved.
     fn tell_result(&self, fight: &Fight, ending: Ending, error: Option<String>) -> Outcome {
-        let bout = &fight.bout;
+        let bout = &fight.confirmed;
         let saved = match &self.record {
             Some(file) => file.save(&bout.replay.to_bytes()).map(|()| file.path().to_owned()),
-            None => shelve(&bout.replay, &Folders::find().replays),
+            None => save_to_folder(&bout.replay, &Folders::find().replays),
         };
         let desync_tick = if let Ending::Desync(tick) = ending { Some(tick) } else { None };
         let result = Summary {
-            account: Account::of(bout.now(), &bout.replay.lineup, bout.faults),
+            account: Account::of(bout.view(), &bout.replay.setup, bout.faults),
             rollbacks: fight.rollbacks(),
             desyncs: desync_tick.is_some().into(),
             desync_tick,
@@ -143,7 +144,7 @@ impl Headless {
         } else {
             result.account.print(false)?;
             let [rollbacks, desyncs] = [(result.rollbacks, "rollback"), (result.desyncs, "desync")]
-                .map(|(number, thing)| count(number as usize, thing));
+                .map(|(number, thing)| pluralize(number as usize, thing));
             let replay = result.replay.map(|path| format!(" The replay is {path}."));
             writeln!(out, "It had {rollbacks} and {desyncs}.{}", replay.unwrap_or_default())?;
         }

@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use passframe_compiler::{Breach, Offence, Spot};
+use passframe_compiler::{Violation, ViolationKind, ViolationSite};
 use serde_json::json;
 
 use crate::content::Fighter;
@@ -11,13 +11,13 @@ use crate::fair::{FairRules, Verdict};
 
 /// For a package, which has no source to quote.
 pub(super) fn tell_breach(
-    Breach { offence, spot, message, hint }: &Breach,
+    Violation { kind: offence, site: spot, message, hint }: &Violation,
     is_json: bool,
 ) -> Outcome {
-    let severity = if *offence == Offence::Clamped { "warning" } else { "error" };
+    let severity = if *offence == ViolationKind::Clamped { "warning" } else { "error" };
     let (code, place) = (
         offence.code(),
-        if let Spot::Line { file, line, .. } = spot { Some((file, line)) } else { None },
+        if let ViolationSite::Line { file, line, .. } = spot { Some((file, line)) } else { None },
     );
     if is_json {
         let (file, line) = place.unzip();

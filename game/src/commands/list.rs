@@ -26,7 +26,7 @@ impl List {
             ));
         }
         let fighters: Vec<_> = content.fighters.iter().map(|fighter| &fighter.name[..]).collect();
-        let stages: Vec<_> = content.arenas.iter().map(|arena| &arena.name[..]).collect();
+        let stages: Vec<_> = content.stages.iter().map(|arena| &arena.name[..]).collect();
         let (levels, enemies) = (
             content.levels.iter().map(|level| &level.name[..]).collect::<Vec<_>>(),
             &content.enemies,

@@ -8,14 +8,14 @@ use clap::{Args, value_parser};
 
 use super::headless::Headless;
 use super::play::WindowOptions;
-use crate::content::{Arena, Fighter};
+use crate::content::{Fighter, StageEntry};
 use crate::disk::Folders;
 use crate::failure::{Failure, Outcome};
 use crate::fair::{self, FairRules};
 use crate::online::{Address, Invite, MOST_DELAY, SEATS, Session, Terms};
 use crate::output::{OutputKind, Outputs};
 use crate::screens::{Game, Lobby};
-use crate::settings::{HouseRules, MOST_MINUTES, MOST_STOCKS, OnlineSettings};
+use crate::settings::{MOST_MINUTES, MOST_STOCKS, MatchOptions, OnlineSettings};
 
 pub(super) const HOST_HELP: &str = "\
 The invite is the first line printed. Across the internet, forward the UDP port
@@ -111,7 +111,7 @@ struct Player {
 impl Host {
     pub(super) fn run(self) -> Outcome {
         let (fighter, arena) =
-            (Fighter::find(&self.player.fighter, None)?, Arena::find(&self.stage)?);
+            (Fighter::find(&self.player.fighter, None)?, StageEntry::find(&self.stage)?);
         let players = self.players.unwrap_or(2);
         if arena.stage.level.is_some() {
             return Err(Failure::Call(format!(
@@ -128,11 +128,11 @@ impl Host {
         let fair_play = self.rules.as_deref().map(fair::title).zip(fair_play);
         let match_files = [arena.path.as_deref(), self.rules.as_deref()];
         let headless = self.player.prepare_headless(&fighter, match_files.into_iter().flatten())?;
-        let open = |settings: &OnlineSettings, usual: HouseRules, seats: usize| {
+        let open = |settings: &OnlineSettings, usual: MatchOptions, seats: usize| {
             let (stocks, minutes) =
                 (self.stocks.unwrap_or(usual.stocks), self.time.unwrap_or(usual.minutes));
             let (rules, ticks) =
-                (HouseRules { stocks, minutes, ..usual }, self.ticks.unwrap_or(u32::MAX));
+                (MatchOptions { stocks, minutes, ..usual }, self.ticks.unwrap_or(u32::MAX));
             let terms = Terms { stages: vec![arena], rules, fair_play, players, ticks };
             // The settings' address is for the settings' port.
             let address =
@@ -150,7 +150,7 @@ impl Host {
             Outcome::Ok((session, invite, terms))
         };
         if let Some(headless) = headless {
-            let rules = HouseRules { minutes: 8, ..HouseRules::default() };
+            let rules = MatchOptions { minutes: 8, ..MatchOptions::default() };
             return headless.play(open(&OnlineSettings::default(), rules, 2)?.0, &fighter);
         }
         self.player.window.open(|game| {

@@ -4,16 +4,16 @@ use std::path::PathBuf;
 
 use clap::{Args, ValueEnum, value_parser};
 
-use crate::bout::{Entrant, Lineup};
-use crate::content::{Arena, Fighter};
+use crate::bout::{MatchSetup, PlayerSetup};
+use crate::content::{Fighter, StageEntry};
 use crate::disk::Folders;
-use crate::draw::Options;
+use crate::draw::RenderOptions;
 use crate::failure::{Failure, Outcome};
 use crate::fair::FairRules;
 use crate::input::Device;
 use crate::load::names_a_stage;
 use crate::screens::{Game, Practice, Screen, Versus, open_window};
-use crate::settings::{HouseRules, MOST_MINUTES, MOST_STOCKS};
+use crate::settings::{MOST_MINUTES, MOST_STOCKS, MatchOptions};
 
 pub(super) const AFTER_HELP: &str = "\
 Controls:  player 1     player 2                gamepad
@@ -94,7 +94,7 @@ pub(super) struct WindowOptions {
     fullscreen: bool,
 
     #[command(flatten)]
-    options: Options,
+    options: RenderOptions,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -134,14 +134,14 @@ impl Play {
             (None, None) => mine.clone(),
             (path, entity) => Fighter::find(path.as_ref().unwrap_or(&self.path), entity)?,
         };
-        let (fighters, arena) = ([mine, theirs], Arena::find(&self.stage)?);
+        let (fighters, arena) = ([mine, theirs], StageEntry::find(&self.stage)?);
         if arena.stage.level.is_some() && (self.training || self.cpu.is_some()) {
             return Err(Failure::Call(
                 "a level is for one or two people; `passframe sim` has a CPU play it".into(),
             ));
         }
         let is_alone = arena.stage.level.is_some() && self.opponent.is_none();
-        let entrants = Entrant::all(&fighters[..2 - usize::from(is_alone)], |port| {
+        let entrants = PlayerSetup::all(&fighters[..2 - usize::from(is_alone)], |port| {
             self.cpu.filter(|_| port == 1)
         });
         let mut seats: Vec<Vec<_>> =
@@ -157,20 +157,20 @@ impl Play {
             Ok(match self.training {
                 true => Box::new(Practice::new(entrants, &arena, rules, seats)?),
                 false => Box::new(Versus::new(
-                    Lineup::new(&entrants, &arena, rules, fastrand::u64(..))?,
+                    MatchSetup::new(&entrants, &arena, rules, fastrand::u64(..))?,
                     seats,
                 )?),
             })
         })
     }
 
-    fn house_rules(&self, settings: HouseRules) -> HouseRules {
+    fn house_rules(&self, settings: MatchOptions) -> MatchOptions {
         let stocks = self.stocks.unwrap_or(if self.time.is_some() {
             0
         } else {
-            HouseRules::default().stocks
+            MatchOptions::default().stocks
         });
-        let mut rules = HouseRules { stocks, minutes: self.time.unwrap_or(0), ..settings };
+        let mut rules = MatchOptions { stocks, minutes: self.time.unwrap_or(0), ..settings };
         for assist in &self.no_assist {
             match assist {
                 Assist::Buffering => rules.buffering = false,

@@ -1,5 +1,6 @@
 //! `passframe render`
 
+use passframe_runtime::WorldView;
 use std::path::PathBuf;
 use std::rc::Rc;
 use std::sync::Arc;
@@ -12,8 +13,8 @@ use passframe_runtime::{Entrance, Event, MatchConfig, Program, Rect, SpawnPoint,
 use super::held::Held;
 use super::{Target, entity_with_move, main_fighter};
 use crate::capture::Still;
-use crate::draw::{Art, Canvas, Gpu, Moment, Options, Picture, Studio};
-use crate::failure::{Failure, Outcome, count, tell};
+use crate::draw::{Art, Canvas, Gpu, MatchRenderer, RenderOptions, Studio};
+use crate::failure::{Failure, Outcome, pluralize, tell};
 use crate::load::{link, load_stage, load_to_show};
 use crate::logs::tell_logs;
 use crate::output::{Output, OutputKind, Outputs};
@@ -93,7 +94,7 @@ pub(super) struct Render {
     background: [u8; 3],
 
     #[command(flatten)]
-    options: Options,
+    options: RenderOptions,
 }
 
 fn color(text: &str) -> Result<[u8; 3], &'static str> {
@@ -178,7 +179,7 @@ impl Shoot {
     fn play(
         &self,
         (config, subaction): &(MatchConfig, Option<String>),
-        mut each: impl FnMut(Moment, &[Event], Option<String>),
+        mut each: impl FnMut(WorldView, &[Event], Option<String>),
     ) -> Outcome {
         let asked = &self.asked;
         let mut trace =
@@ -187,9 +188,9 @@ impl Shoot {
         let (idle, mut last) = (Held::default(), (None, 0));
         for tick in 1..=asked.ticks.unwrap_or(TICKS) {
             let traced = trace.step(asked.input.as_ref().unwrap_or(&idle).on(tick));
-            let (simulation, world) = trace.sandbox().parts();
-            let events = &trace.sandbox().take.events;
-            let now = Moment { simulation, world };
+            let (simulation, world) = trace.sandbox().simulation_and_world();
+            let events = &trace.sandbox().state.events;
+            let now = WorldView { simulation, world };
             if let Some(fault) = traced.faults.first() {
                 // The last logs may show the cause. A fault ends the dry run, so they are told once.
                 tell_logs(now, events);
@@ -213,7 +214,7 @@ impl Shoot {
         Ok(())
     }
 
-    fn studio(&self, now: Moment) -> Studio {
+    fn studio(&self, now: WorldView) -> Studio {
         Studio::new(now, self.art.clone(), self.asked.options, self.asked.background)
     }
 
@@ -247,7 +248,7 @@ impl Shoot {
             return Err(Failure::Call("it is over before --start; give more --ticks".into()));
         }
         if size.max_element() > SIDE || size.element_product() * shown as f32 > PIXELS {
-            let (frames, x, y) = (count(shown as usize, "frame"), size.x, size.y);
+            let (frames, x, y) = (pluralize(shown as usize, "frame"), size.x, size.y);
             return Err(Failure::Call(format!(
                 "{frames} of {x} by {y} is too much; lower --scale or --ticks, or raise --every"
             )));
@@ -266,8 +267,9 @@ impl Shoot {
             self.play(take, |now, events, caption| {
                 canvas.begin(frame.size() * f32::from(asked.scale));
                 if asked.stage.is_some() {
-                    let picture = picture
-                        .get_or_insert_with(|| Picture::new(now, self.art.clone(), asked.options));
+                    let picture = picture.get_or_insert_with(|| {
+                        MatchRenderer::new(now, self.art.clone(), asked.options)
+                    });
                     picture.follow(now, events);
                     caption.iter().for_each(|_| picture.draw(&mut canvas, now));
                 } else {
@@ -297,7 +299,7 @@ impl Shoot {
         if gif.frames < stills.len() {
             tell(format_args!(
                 "note: to keep time, it leaves out {}, since a GIF shows at most 50 a second; a .png has them all",
-                count(stills.len() - gif.frames, "frame")
+                pluralize(stills.len() - gif.frames, "frame")
             ));
         }
         Ok(())
@@ -312,7 +314,11 @@ impl Shoot {
 
     fn save(&self, bytes: &[u8], frames: usize) -> Outcome {
         self.output.save(bytes)?;
-        tell(format_args!("wrote {}, {}", self.output.path().display(), count(frames, "frame")));
+        tell(format_args!(
+            "wrote {}, {}",
+            self.output.path().display(),
+            pluralize(frames, "frame")
+        ));
         Ok(())
     }
 }

@@ -6,7 +6,7 @@ use clap::Args;
 
 use super::play::WindowOptions;
 use super::sim::Account;
-use crate::bout::{Faults, faults};
+use crate::bout::{FaultReporter, faults};
 use crate::failure::{Failure, Outcome, tell};
 use crate::logs::tell_logs;
 use crate::replay::{Playback, Replay};
@@ -38,18 +38,18 @@ impl Watch {
         let name = self.file.display();
         let mut playback = Playback::new(replay);
         let mut faulted = 0;
-        let mut told = Faults::default();
+        let mut told = FaultReporter::default();
         while playback.strayed.is_none() && playback.step() {
             faulted += faults(&playback.events).count();
             tell_logs(playback.now(), &playback.events);
-            told.tell(&playback.events);
+            told.report(&playback.events);
         }
         if let Some(tick) = playback.strayed {
             return Err(Failure::Content(format!(
                 "{name} does not play as it was recorded: tick {tick} is the first that differs"
             )));
         }
-        Account::of(playback.now(), &playback.replay.lineup, faulted).print(self.json)?;
+        Account::of(playback.now(), &playback.replay.setup, faulted).print(self.json)?;
         tell(format_args!("{name} plays as it was recorded"));
         Ok(())
     }

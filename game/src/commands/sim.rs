@@ -1,5 +1,6 @@
 //! `passframe sim`, and the account of a match that `passframe replay` also gives.
 
+use passframe_runtime::WorldView;
 use std::io::Write;
 use std::path::PathBuf;
 
@@ -8,14 +9,14 @@ use glam::vec2;
 use passframe_runtime::{Input, Rules, Score};
 use serde::Serialize;
 
-use crate::bout::{Bout, Entrant, Faults, Lineup, winner};
-use crate::content::{Arena, Fighter};
-use crate::draw::{Art, Canvas, Moment, Options, Picture};
-use crate::failure::{Failure, Outcome, count, tell};
+use crate::bout::{FaultReporter, MatchSession, MatchSetup, PlayerSetup, winner};
+use crate::content::{Fighter, StageEntry};
+use crate::draw::{Art, Canvas, MatchRenderer, RenderOptions};
+use crate::failure::{Failure, Outcome, pluralize, tell};
 use crate::fair::FairRules;
 use crate::logs::tell_logs;
 use crate::output::{Output, OutputKind, Outputs};
-use crate::settings::HouseRules;
+use crate::settings::MatchOptions;
 use crate::{capture, interrupt, window};
 
 pub(super) const AFTER_HELP: &str = "\
@@ -73,7 +74,7 @@ pub(super) struct Sim {
 
 /// The player's settings have no say, so that a result can be repeated anywhere.
 pub(super) fn rules() -> Rules {
-    let mut rules = HouseRules { minutes: 8, ..HouseRules::default() }.rules();
+    let mut rules = MatchOptions { minutes: 8, ..MatchOptions::default() }.rules();
     rules.countdown = 0;
     rules
 }
@@ -96,14 +97,14 @@ struct Player {
 }
 
 impl Account {
-    pub(super) fn of(now: Moment, lineup: &Lineup, faults: usize) -> Account {
+    pub(super) fn of(now: WorldView, lineup: &MatchSetup, faults: usize) -> Account {
         let player = |port| Player {
             fighter: lineup.title(port).into(),
             score: now.simulation.score(now.world, port),
         };
         let (hash, players) = (
             format!("{:016x}", now.simulation.hash(now.world)),
-            (0..lineup.levels.len()).map(player).collect(),
+            (0..lineup.cpu_levels.len()).map(player).collect(),
         );
         Account { ticks: now.world.tick(), hash, faults, winner: winner(now.world), players }
     }
@@ -133,8 +134,8 @@ impl Account {
         Ok(writeln!(
             out,
             "\n{verdict} after {}, with {}. Hash {}.",
-            count(self.ticks as usize, "tick"),
-            count(self.faults, "fault"),
+            pluralize(self.ticks as usize, "tick"),
+            pluralize(self.faults, "fault"),
             self.hash
         )?)
     }
@@ -142,9 +143,9 @@ impl Account {
 
 impl Sim {
     /// Checks the arguments, and loads what they name.
-    fn lineup(&self) -> Outcome<Lineup> {
+    fn lineup(&self) -> Outcome<MatchSetup> {
         let players = self.fighters.len();
-        let arena = Arena::find(&self.stage)?;
+        let arena = StageEntry::find(&self.stage)?;
         let is_level = arena.stage.level.is_some();
         if is_level && players > 2 {
             return Err(Failure::Call(format!(
@@ -165,11 +166,11 @@ impl Sim {
             return Err(Failure::Call("the file for --shot must end in .png".into()));
         }
         let fighters = Fighter::find_all(&self.fighters)?;
-        let entrants = Entrant::all(&fighters, |port| Some(self.cpu[port % self.cpu.len()]));
+        let entrants = PlayerSetup::all(&fighters, |port| Some(self.cpu[port % self.cpu.len()]));
         let mut rules = rules();
         rules.fair_play =
             self.rules.as_deref().map(FairRules::find).transpose()?.map(|it| it.clamps());
-        Lineup::new(&entrants, &arena, rules, self.seed)
+        MatchSetup::new(&entrants, &arena, rules, self.seed)
     }
 
     pub(super) fn run(self) -> Outcome {
@@ -182,9 +183,9 @@ impl Sim {
         let shot = claim(&self.shot, OutputKind::Picture)?;
 
         let art = shot.as_ref().map(|_| Art::load(lineup.program())).transpose()?;
-        let mut bout = Bout::new(lineup);
-        let options = Options { hitboxes: self.hitboxes, ..Options::default() };
-        let mut picture = art.map(|art| Picture::new(bout.now(), art, options));
+        let mut bout = MatchSession::new(lineup);
+        let options = RenderOptions { hitboxes: self.hitboxes, ..RenderOptions::default() };
+        let mut picture = art.map(|art| MatchRenderer::new(bout.view(), art, options));
         if record.is_some() {
             interrupt::listen();
         }
@@ -196,7 +197,7 @@ impl Sim {
                 tell(format_args!("interrupted; the match so far is in {path}"));
             }
         }
-        let account = Account::of(bout.now(), &bout.replay.lineup, bout.faults);
+        let account = Account::of(bout.view(), &bout.replay.setup, bout.faults);
         let report = move || account.print(self.json);
         match shot.zip(picture) {
             Some((shot, picture)) if !interrupt::is_requested() => {
@@ -207,19 +208,19 @@ impl Sim {
     }
 
     /// Plays until the match ends, `--ticks` is reached, or it is interrupted.
-    fn play(&self, bout: &mut Bout, picture: &mut Option<Picture>) {
+    fn play(&self, bout: &mut MatchSession, picture: &mut Option<MatchRenderer>) {
         let last_tick = self.ticks.unwrap_or(u32::MAX);
-        let mut faults = Faults::default();
-        while bout.now().world.outcome().is_none()
-            && bout.now().world.tick() < last_tick
+        let mut faults = FaultReporter::default();
+        while bout.view().world.outcome().is_none()
+            && bout.view().world.tick() < last_tick
             && !interrupt::is_requested()
         {
             bout.step(|_| Input::default());
             if let Some(picture) = picture {
-                picture.follow(bout.now(), &bout.events);
+                picture.follow(bout.view(), &bout.events);
             }
-            tell_logs(bout.now(), &bout.events);
-            faults.tell(&bout.events);
+            tell_logs(bout.view(), &bout.events);
+            faults.report(&bout.events);
         }
     }
 }
@@ -227,14 +228,14 @@ impl Sim {
 /// Saves a picture of the last tick, and then calls `report`. Drawing must be a command's last step.
 fn shoot(
     shot: Output,
-    picture: Picture,
-    bout: Bout,
+    picture: MatchRenderer,
+    bout: MatchSession,
     report: impl FnOnce() -> Outcome + 'static,
 ) -> Outcome {
     window::offscreen(move |gpu| {
         let mut canvas = Canvas::default();
         canvas.begin(vec2(1280.0, 720.0));
-        picture.draw(&mut canvas, bout.now());
+        picture.draw(&mut canvas, bout.view());
         shot.save(&capture::to_png(&gpu.capture(&canvas)))?;
         report()
     })

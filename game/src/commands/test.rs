@@ -11,10 +11,10 @@ use similar::TextDiff;
 
 use super::Target;
 use super::frames::measure;
-use crate::failure::{Failure, Outcome, count};
+use crate::failure::{Failure, Outcome, pluralize};
 use crate::frames::table;
 use crate::load::fighters;
-use crate::load::{Loaded, compile, link, wants_color};
+use crate::load::{LoadedMoveset, compile, link, wants_color};
 use crate::output::{Output, OutputKind, Outputs};
 
 pub(super) const AFTER_HELP: &str = "\
@@ -98,9 +98,11 @@ impl Test {
         let failed = failures.len();
         score.say(&format!("\n{passed} passed, {failed} failed"));
         match (score.output, failed, self.only) {
-            (_, 1.., _) => {
-                Err(Failure::Content(format!("{} has {}", loaded.name, count(failed, "failure"))))
-            }
+            (_, 1.., _) => Err(Failure::Content(format!(
+                "{} has {}",
+                loaded.name,
+                pluralize(failed, "failure")
+            ))),
             (Some(error), ..) => Err(error.into()),
             (_, _, Some(text)) if passed == 0 => {
                 Err(Failure::Call(format!("no test has `{text}` in its title")))
@@ -134,7 +136,7 @@ impl Test {
 
     fn snapshots(
         &self,
-        loaded: &Loaded,
+        loaded: &LoadedMoveset,
         listing: &str,
         updates: Option<&Updates>,
         score: &mut Score,

@@ -1,5 +1,6 @@
 //! `passframe trace`
 
+use passframe_runtime::WorldView;
 use std::io::{self, BufWriter, Write};
 use std::sync::Arc;
 
@@ -10,8 +11,7 @@ use passframe_runtime::{
 
 use super::held::Held;
 use super::{Target, entity_with_move};
-use crate::draw::Moment;
-use crate::failure::{Failure, Outcome, count, tell};
+use crate::failure::{Failure, Outcome, pluralize, tell};
 use crate::load::{link, load_to_show};
 use crate::logs::log_line;
 
@@ -108,7 +108,9 @@ impl Trace {
         out.flush()?;
         match faults.len() {
             0 => Ok(()),
-            faults => Err(Failure::Content(format!("the trace met {}", count(faults, "fault")))),
+            faults => {
+                Err(Failure::Content(format!("the trace met {}", pluralize(faults, "fault"))))
+            }
         }
     }
 
@@ -118,18 +120,18 @@ impl Trace {
 }
 
 fn traced_handle(trace: &runtime::Trace) -> Option<Handle> {
-    let (simulation, world) = trace.sandbox().parts();
+    let (simulation, world) = trace.sandbox().simulation_and_world();
     simulation.fighter(world, 0).map(|entity| entity.handle())
 }
 
 /// What other entities logged on the last tick. The traced one's own logs are among its events. It
 /// may have left the match during the tick, so its handle from before that is needed too.
 fn logs_of_spawns(trace: &runtime::Trace, handle_before: Option<Handle>) -> Vec<String> {
-    let (simulation, world) = trace.sandbox().parts();
-    let events = &trace.sandbox().take.events;
+    let (simulation, world) = trace.sandbox().simulation_and_world();
+    let events = &trace.sandbox().state.events;
     let traced = [handle_before, traced_handle(trace)];
     let others = events.iter().filter(|event| !traced.contains(&Some(event.entity)));
-    others.filter_map(|event| log_line(Moment { simulation, world }, event)).collect()
+    others.filter_map(|event| log_line(WorldView { simulation, world }, event)).collect()
 }
 
 /// The widths of the columns that hold names.

@@ -9,9 +9,9 @@ use passframe_runtime::{Kind, Program};
 
 use super::search::is_moveset;
 use crate::failure::{Failure, Outcome};
-use crate::load::{self, Loaded, Reporting, link, quoted};
+use crate::load::{self, LoadedMoveset, Reporting, link, quoted};
 
-static ADVENTURE: LazyLock<Loaded> = LazyLock::new(|| {
+static ADVENTURE: LazyLock<LoadedMoveset> = LazyLock::new(|| {
     load::load_bundled(passframe_movesets::ADVENTURE).expect("the bundled movesets are tested")
 });
 
@@ -20,7 +20,7 @@ pub(super) fn movesets(
     level: &Level,
     file: Option<&Path>,
     reporting: Reporting,
-) -> Outcome<Vec<Loaded>> {
+) -> Outcome<Vec<LoadedMoveset>> {
     let folder = file
         .and_then(Path::parent)
         .map(|folder| if folder == Path::new("") { Path::new(".") } else { folder });
@@ -61,7 +61,7 @@ pub(crate) fn resolve(
             )));
         };
         match placement.values.iter().find(|value| {
-            program.variable(Some(kind), &value.0).is_none_or(|found| found.1.len() != 1)
+            program.find_variable(Some(kind), &value.0).is_none_or(|found| found.1.len() != 1)
         }) {
             Some((variable, _)) => Err(Failure::Content(format!(
                 "the level sets `{variable}` of a `{name}`, which has no such number or `bool`"
@@ -74,7 +74,7 @@ pub(crate) fn resolve(
 
 /// The names of a moveset's entities that are built on `Enemy`, and are worth placing. That leaves out
 /// a base with no body, and the parts of others.
-pub(super) fn enemies(loaded: &Loaded) -> Outcome<Vec<String>> {
+pub(super) fn enemies(loaded: &LoadedMoveset) -> Outcome<Vec<String>> {
     let program = link(&[loaded])?;
     let is = |kind, base| program.library_kind(base).is_some_and(|base| program.is_a(kind, base));
     let has_body = |kind| program.rig(kind).bones.iter().any(|bone| !bone.hurtboxes.is_empty());

@@ -7,15 +7,15 @@ use std::cell::RefCell;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use passframe_runtime::bytecode::Topic;
+use passframe_runtime::bytecode::DocTopic;
 use passframe_runtime::{Kind, Package, Program, Stage};
 
 use crate::disk::Folders;
 use crate::draw::Art;
-use crate::failure::{Failure, Outcome, titled};
+use crate::failure::{Failure, Outcome, title_case};
 use crate::fair::{self, FairRules};
-use crate::load::{self, Loaded, Reporting, link};
-use crate::sound::Bank;
+use crate::load::{self, LoadedMoveset, Reporting, link};
+use crate::sound::SoundBank;
 pub(crate) use cast::resolve;
 use search::{Item, Sort};
 
@@ -32,12 +32,12 @@ pub(crate) struct Fighter {
 }
 
 #[derive(Clone)]
-pub(crate) struct Arena {
+pub(crate) struct StageEntry {
     pub(crate) name: String,
     pub(crate) title: String,
     pub(crate) stage: Stage,
     /// For a level, those that its entities come from.
-    pub(crate) movesets: Vec<Loaded>,
+    pub(crate) movesets: Vec<LoadedMoveset>,
     /// Its file, unless it is bundled.
     pub(crate) path: Option<PathBuf>,
 }
@@ -53,9 +53,9 @@ pub(crate) struct Custom {
 #[derive(Default)]
 pub(crate) struct Content {
     pub(crate) fighters: Vec<Fighter>,
-    pub(crate) arenas: Vec<Arena>,
+    pub(crate) stages: Vec<StageEntry>,
     /// The adventure's come first.
-    pub(crate) levels: Vec<Arena>,
+    pub(crate) levels: Vec<StageEntry>,
     pub(crate) enemies: Vec<String>,
     /// Rules of fair play, by title.
     pub(crate) rulebooks: Vec<(String, FairRules)>,
@@ -71,7 +71,7 @@ impl Content {
         }
         for name in passframe_stages::names().chain(passframe_stages::levels()) {
             let arena = passframe_stages::bundled(name)
-                .map(|stage| Arena::new(name, stage, None, Reporting::default()));
+                .map(|stage| StageEntry::new(name, stage, None, Reporting::default()));
             arena.into_iter().for_each(|arena| {
                 _ = content.add_arena(arena.expect("the bundled levels are tested"))
             });
@@ -97,14 +97,14 @@ impl Content {
     fn add(&mut self, item: &Item, reporting: Reporting) -> Outcome<String> {
         match &item.sort {
             Sort::Moveset => {
-                let loaded = Loaded {
+                let loaded = LoadedMoveset {
                     name: item.name.clone(),
                     ..load::load_reporting(&item.path, reporting)?
                 };
                 // A package's images and sounds are not looked into until they are needed.
                 let program = link(&[&loaded])?;
                 Art::load(&program)?;
-                Bank::load(&program)?;
+                SoundBank::load(&program)?;
                 let enemies = cast::enemies(&loaded)?;
                 // One that is beside a level need have no fighter.
                 let has_map = item
@@ -129,7 +129,7 @@ impl Content {
             }
             Sort::Stage => {
                 let stage = load::load_stage_reporting(&item.path, reporting)?.0;
-                Ok(self.add_arena(Arena::new(&item.name, stage, Some(&item.path), reporting)?))
+                Ok(self.add_arena(StageEntry::new(&item.name, stage, Some(&item.path), reporting)?))
             }
             Sort::Rules => {
                 let title = fair::title(&item.path);
@@ -141,11 +141,11 @@ impl Content {
     }
 
     /// Says what it has added.
-    fn add_arena(&mut self, arena: Arena) -> String {
+    fn add_arena(&mut self, arena: StageEntry) -> String {
         let (sort, list) = if arena.stage.level.is_some() {
             ("Level", &mut self.levels)
         } else {
-            ("Stage", &mut self.arenas)
+            ("Stage", &mut self.stages)
         };
         let added = format!("{sort}: {}", arena.title);
         list.push(arena);
@@ -160,9 +160,11 @@ impl Content {
 }
 
 impl Fighter {
-    fn new(loaded: &Loaded, program: &Program, kind: Kind, name: String) -> Fighter {
-        let (title, about) =
-            (program.kind_name(kind).into(), program.doc(kind, &[Topic::Entity]).map(String::from));
+    fn new(loaded: &LoadedMoveset, program: &Program, kind: Kind, name: String) -> Fighter {
+        let (title, about) = (
+            program.kind_name(kind).into(),
+            program.doc(kind, &[DocTopic::Entity]).map(String::from),
+        );
         Fighter { name, title, about, package: loaded.package.clone(), path: loaded.path.clone() }
     }
 
@@ -177,7 +179,7 @@ impl Fighter {
     }
 
     /// Every one in a program's first package, bases too.
-    pub(crate) fn each_in(loaded: &Loaded, program: &Program) -> Vec<Fighter> {
+    pub(crate) fn each_in(loaded: &LoadedMoveset, program: &Program) -> Vec<Fighter> {
         let kinds = load::fighters(program, 0).into_iter();
         kinds
             .map(|kind| Fighter::new(loaded, program, kind, program.kind_name(kind).into()))
@@ -185,7 +187,7 @@ impl Fighter {
     }
 
     /// If there are several, each is called `moveset/Entity`.
-    pub(crate) fn all_in(loaded: Loaded) -> Outcome<Vec<Fighter>> {
+    pub(crate) fn all_in(loaded: LoadedMoveset) -> Outcome<Vec<Fighter>> {
         let program = link(&[&loaded])?;
         let kinds = load::main_fighters(&program, 0, &loaded)?;
         let name = |kind| {
@@ -241,27 +243,27 @@ impl Fighter {
     }
 }
 
-impl Arena {
+impl StageEntry {
     /// `file` is where it was read from, unless it is bundled.
     pub(crate) fn new(
         name: &str,
         stage: Stage,
         file: Option<&Path>,
         reporting: Reporting,
-    ) -> Outcome<Arena> {
+    ) -> Outcome<StageEntry> {
         let movesets = stage
             .level
             .as_ref()
             .map_or(Ok(Vec::new()), |level| cast::movesets(level, file, reporting))?;
         let file_name = name.rsplit(['/', '\\']).next().unwrap_or(name);
-        let title = titled(file_name.trim_end_matches(".tmx").trim_end_matches(".tmj"));
-        Ok(Arena { name: name.into(), title, stage, movesets, path: file.map(Path::to_owned) })
+        let title = title_case(file_name.trim_end_matches(".tmx").trim_end_matches(".tmj"));
+        Ok(StageEntry { name: name.into(), title, stage, movesets, path: file.map(Path::to_owned) })
     }
 
     /// As it now is on the disk.
-    pub(crate) fn reloaded(&self, reporting: Reporting) -> Outcome<Arena> {
+    pub(crate) fn reloaded(&self, reporting: Reporting) -> Outcome<StageEntry> {
         let Some(path) = &self.path else { return Ok(self.clone()) };
-        Arena::new(
+        StageEntry::new(
             &self.name,
             load::load_stage_reporting(path, reporting)?.0,
             Some(path),
@@ -270,10 +272,10 @@ impl Arena {
     }
 
     /// By a path, or by a name that `passframe list` gives.
-    pub(crate) fn find(wanted: &Path) -> Outcome<Arena> {
+    pub(crate) fn find(wanted: &Path) -> Outcome<StageEntry> {
         let custom = in_content_folder(wanted, &Sort::Stage).filter(|_| !wanted.is_file());
         let file = custom.as_deref().unwrap_or(wanted);
-        Arena::new(
+        StageEntry::new(
             &wanted.to_string_lossy(),
             load::load_stage(file)?,
             Some(file).filter(|file| file.is_file()),
@@ -293,13 +295,13 @@ fn in_content_folder(name: &Path, sort: &Sort) -> Option<PathBuf> {
 /// `more` are linked after them.
 pub(crate) fn link_fighters(
     fighters: &[&Fighter],
-    more: &[Loaded],
+    more: &[LoadedMoveset],
 ) -> Outcome<(Program, Vec<Arc<Package>>, Vec<Kind>)> {
-    let mut movesets = Vec::<Loaded>::new();
+    let mut movesets = Vec::<LoadedMoveset>::new();
     let places: Vec<_> = (fighters.iter())
         .map(|&Fighter { name, package, .. }| {
             movesets.iter().position(|known| known.package == *package).unwrap_or_else(|| {
-                movesets.push(Loaded {
+                movesets.push(LoadedMoveset {
                     name: name.clone(),
                     package: package.clone(),
                     warnings: 0,

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use passframe_media::{Budget, Format, Lut, Sheet};
+use passframe_media::{Budget, Format, Lut, SpriteSheet};
 use passframe_runtime::Program;
 use passframe_runtime::media::Burst;
 use passframe_runtime::rig::{Outline, Sprite};
@@ -41,12 +41,12 @@ impl Art {
             for source in &media.sheets {
                 let files = source.files.iter().map(|name| (&name[..], &media.files[name][..]));
                 let sheet =
-                    Sheet::read(files, source.cell, &mut budget).map_err(Failure::Content)?;
+                    SpriteSheet::read(files, source.cell, &mut budget).map_err(Failure::Content)?;
                 let (values, colors): (Vec<_>, _) = source.colors.iter().cloned().unzip();
                 unit.sheets.push(Frames { packed: art.atlas.add(&sheet.frames, &values), colors });
             }
             for (file, bytes) in &media.files {
-                if let Some((Format::Lut, name)) = Format::of(file) {
+                if let Some((Format::Lut, name)) = Format::from_path(file) {
                     let lut = Lut::from_png(bytes, &mut budget)
                         .map_err(|why| Failure::in_file(file, &why))?;
                     unit.grades.insert(name.into(), Rc::new(lut.resized(32)));

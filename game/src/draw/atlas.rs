@@ -46,7 +46,7 @@ impl Atlas {
             *known.entry(frame).or_insert_with(|| {
                 let (corner, size) = frame.opaque_bounds()?;
                 let (page, at) = self.place(&Image::new(size, |at| mark(frame.get(corner + at))));
-                let texels = Rect { min: at.as_vec2(), max: (at + size).as_vec2() }.grown(1.0);
+                let texels = Rect { min: at.as_vec2(), max: (at + size).as_vec2() }.expanded(1.0);
                 Some(Packed { page, texels, corner: corner.as_vec2() - 1.0 })
             })
         });

@@ -2,10 +2,9 @@
 
 use crate::draw::InLevel;
 use glam::{Affine2, Vec2, vec2};
+use passframe_runtime::WorldView;
 use passframe_runtime::collision::{Shape, cast};
 use passframe_runtime::{EntityView, Rect};
-
-use super::Moment;
 
 /// The shape of the view that is framed. A window of another shape shows more, never less.
 const SHAPE: Vec2 = vec2(16.0 / 9.0, 1.0);
@@ -32,7 +31,7 @@ pub(super) struct Camera {
 }
 
 /// In a level it looks ahead of the players, or shows the whole of the room that they are locked in.
-fn target_in_level(now: Moment) -> Option<(Vec2, f32)> {
+fn target_in_level(now: WorldView) -> Option<(Vec2, f32)> {
     let ahead = |fighter: EntityView| {
         // It rises only part of the way with a jump, so that the floor stays in view.
         let (feet, down) = (fighter.position(), vec2(0.0, -220.0));
@@ -40,16 +39,16 @@ fn target_in_level(now: Moment) -> Option<(Vec2, f32)> {
             &Shape::point(feet + Vec2::Y),
             Vec2::ZERO,
             down,
-            &now.simulation.ground(now.world),
+            &now.simulation.terrain(now.world),
         );
-        let height = floor.map_or(40.0, |floor| -down.y * floor.time);
+        let height = floor.map_or(40.0, |floor| -down.y * floor.fraction);
         feet + vec2(
             fighter.facing() * 16.0 + fighter.velocity().x * 14.0,
             35.0 - (0.6 * height).min(85.0),
         )
     };
     now.fighters().next()?;
-    let players = Rect::around(now.fighters().map(ahead));
+    let players = Rect::from_points(now.fighters().map(ahead));
     let wanted = match now.room() {
         Some(room) => Rect { min: room.min - vec2(14.0, 52.0), max: room.max + vec2(14.0, -30.0) },
         None => {
@@ -70,13 +69,14 @@ fn target_in_level(now: Moment) -> Option<(Vec2, f32)> {
 
 /// The centre and half height that show every fighter, with room round them and the HUD below, as
 /// far as the stage's camera bounds allow.
-fn target(now: Moment) -> (Vec2, f32) {
+fn target(now: WorldView) -> (Vec2, f32) {
     let stage = &now.simulation.config().stage;
     // The middle of the stage stays in view too, so the way back is always seen.
-    let Rect { min, max } = Rect::around(stage.spawn_points.iter().map(|point| point.position));
+    let Rect { min, max } =
+        Rect::from_points(stage.spawn_points.iter().map(|point| point.position));
     let middle = vec2(min.x.midpoint(max.x), min.y);
     let places = now.fighters().map(|fighter| fighter.position() + fighter.launch() * 6.0);
-    let wanted = Rect::around(places.chain([middle, middle + vec2(0.0, 25.0)]));
+    let wanted = Rect::from_points(places.chain([middle, middle + vec2(0.0, 25.0)]));
 
     let Rect { min, max } = stage.camera_bounds;
     let low = (wanted.min - vec2(95.0, 85.0)).max(min).min(max);
@@ -90,13 +90,13 @@ fn target(now: Moment) -> (Vec2, f32) {
 }
 
 impl Camera {
-    pub(super) fn new(now: Moment) -> Camera {
+    pub(super) fn new(now: WorldView) -> Camera {
         let (centre, half_height) =
             now.level().and_then(|_| target_in_level(now)).unwrap_or_else(|| target(now));
         Camera { centre, half_height, shake: Vec2::ZERO, ticks_to_jump: 0 }
     }
 
-    pub(super) fn follow(&mut self, now: Moment) {
+    pub(super) fn follow(&mut self, now: WorldView) {
         let (centre, half_height) = match now.level() {
             Some(_) => target_in_level(now).unwrap_or((self.centre, self.half_height)),
             None => target(now),

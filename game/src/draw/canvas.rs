@@ -112,7 +112,7 @@ impl Canvas {
 
     /// The window, in the present space.
     pub(super) fn seen(&self) -> Rect {
-        Rect::around(
+        Rect::from_points(
             [Vec2::ZERO, self.size].map(|corner| self.transform.inverse().transform_point2(corner)),
         )
     }
@@ -198,7 +198,8 @@ impl Canvas {
 
     /// Keeps some drawing inside an area of the present space.
     pub(super) fn within(&mut self, area: Rect, draw: impl FnOnce(&mut Canvas)) {
-        let pixels = Rect::around(area.corners().map(|at| self.transform.transform_point2(at)));
+        let pixels =
+            Rect::from_points(area.corners().map(|at| self.transform.transform_point2(at)));
         let before = self.clip.replace(pixels);
         draw(self);
         self.clip = before;
@@ -214,7 +215,7 @@ impl Canvas {
         draw(self);
         let points =
             self.vertices.drain(vertices..).map(|vertex| Vec2::from(vertex.position) / ZOOM);
-        let bounds = Rect::around(points.filter(|point| point.is_finite()));
+        let bounds = Rect::from_points(points.filter(|point| point.is_finite()));
         self.indices.truncate(indices);
         self.batches.truncate(batches);
         self.batches.last_mut().into_iter().for_each(|batch| batch.indices.end = indices);

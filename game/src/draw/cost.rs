@@ -25,22 +25,22 @@ const SOURCE: &str = r##"
 #[test]
 #[ignore = "a benchmark"]
 fn busy_frame() {
-    let mut arena = Arena::island().with("Host", 0.0, 0.0);
+    let mut arena = Arena::island().fighter("Host", 0.0, 0.0);
     for block in 0..900_u16 {
         let corner = vec2(f32::from(block % 60) - 30.0, f32::from(block / 60) + 9.0) * 5.0;
-        arena = arena.slab(corner.into(), (corner + 5.0).into()).breakable(10, 0);
+        arena = arena.solid_rect(corner.into(), (corner + 5.0).into()).breakable(10, 0);
     }
     let (mut scene, mut canvas) = (arena.start(SOURCE), Canvas::default());
     let art = Art::load(scene.simulation.program()).unwrap();
-    let mut picture = Picture::new(
-        Moment { simulation: &scene.simulation, world: &scene.world },
+    let mut picture = MatchRenderer::new(
+        WorldView { simulation: &scene.simulation, world: &scene.world },
         art,
-        Options::default(),
+        RenderOptions::default(),
     );
     let mut times = [(); 101].map(|()| {
         scene.step(&[]);
         let (start, now) =
-            (Instant::now(), Moment { simulation: &scene.simulation, world: &scene.world });
+            (Instant::now(), WorldView { simulation: &scene.simulation, world: &scene.world });
         picture.follow(now, &std::mem::take(&mut scene.events));
         canvas.begin(vec2(1280.0, 720.0));
         picture.draw(&mut canvas, now);

@@ -26,7 +26,7 @@ pub(crate) fn easel(canvas: &mut Canvas, view: Affine2, floor: Rect) {
             canvas.gradient(from, to, [WHITE.with_w(if line % 5 == 0 { 0.2 } else { 0.08 }); 2]);
         }
     }
-    if floor.meets(seen) {
+    if floor.intersects(seen) {
         canvas.gradient(floor.min, floor.max, [wall.lerp(INK, 0.3); 2]);
     }
 }

@@ -77,7 +77,7 @@ impl Figure<'_> {
             .position(|bone| program.name(bone.name) == well_known::PORTRAIT_BONE);
         let (pose, bones) = (
             Pose::new(self.rig, None, 1.0, Affine2::IDENTITY),
-            self.rig.limbs(head.map_or(0, |head| 1 << head)),
+            self.rig.with_descendants(head.map_or(0, |head| 1 << head)),
         );
         let figure = Figure { pose, bones, overlay: Color::ZERO, ..self };
         figure
@@ -95,7 +95,7 @@ impl Figure<'_> {
             {
                 let (slot, paint) = match &part.paint {
                     Paint::Named(name) => {
-                        (self.rig.color(name).map_or(0, |place| place + 1), WHITE)
+                        (self.rig.color_index(name).map_or(0, |place| place + 1), WHITE)
                     }
                     Paint::Fixed(fixed) => (0, color::worn(*fixed, self.team)),
                 };
@@ -112,7 +112,8 @@ impl Figure<'_> {
 
         let row = canvas.palette(self.colors.iter().copied());
         canvas.brush = Brush { row, overlay: self.overlay, ..Brush::default() };
-        let named = |name: &str| self.rig.color(name).map_or(WHITE, |place| self.colors[place]);
+        let named =
+            |name: &str| self.rig.color_index(name).map_or(WHITE, |place| self.colors[place]);
         let mut rest = &parts[..];
         for layer in layers.chunk_by(i32::eq) {
             draw_layer(canvas, art, rest.split_off(..layer.len()).unwrap_or_default(), &named);

@@ -2,14 +2,19 @@
 
 use glam::{Vec2, vec2};
 use passframe_runtime::Rect;
+use passframe_runtime::WorldView;
 use passframe_runtime::collision::{Shape, overlap};
-use passframe_runtime::modes::adventure::{Level, Mood};
+use passframe_runtime::modes::adventure::{AmbienceZone, Level};
 
 use super::color::{GOLD, INK, rgb};
-use super::{Canvas, Moment, terrain};
+use super::{Canvas, terrain};
 
-pub(crate) trait InLevel<'a> { fn level(self) -> Option<&'a Level>; fn room(self) -> Option<Rect>; fn mood(self, part: fn(&Mood) -> &String) -> Option<&'a str>; }
-impl<'a> InLevel<'a> for Moment<'a> {
+pub(crate) trait InLevel<'a> {
+    fn level(self) -> Option<&'a Level>;
+    fn room(self) -> Option<Rect>;
+    fn mood(self, part: fn(&AmbienceZone) -> &String) -> Option<&'a str>;
+}
+impl<'a> InLevel<'a> for WorldView<'a> {
     fn level(self) -> Option<&'a Level> {
         self.simulation.config().stage.level.as_ref()
     }
@@ -21,7 +26,7 @@ impl<'a> InLevel<'a> for Moment<'a> {
 
     /// One thing of the mood that the first player who is up stands in. It is empty if no mood there has
     /// it, and `None` while all are down.
-    fn mood(self, part: fn(&Mood) -> &String) -> Option<&'a str> {
+    fn mood(self, part: fn(&AmbienceZone) -> &String) -> Option<&'a str> {
         let middle = self.fighters().next()?.bounds().centre();
         let moods = self
             .level()
@@ -42,7 +47,7 @@ fn seamless(
     draw: impl FnOnce(&mut Canvas, Rect),
 ) {
     const FAR: f32 = 40.0;
-    let (mut drawn, mut cut) = (area, area.grown(FAR));
+    let (mut drawn, mut cut) = (area, area.expanded(FAR));
     for axis in 0..2 {
         let joins = |side: f32| {
             [0.1, 0.5, 0.9].into_iter().any(|share| {
@@ -62,9 +67,14 @@ fn seamless(
 }
 
 /// Under the terrain.
-pub(super) fn behind(canvas: &mut Canvas, now: Moment, level: &Level, seen: Rect) {
-    let caves: Vec<_> =
-        level.caves.iter().chain(&level.secrets).copied().filter(|cave| cave.meets(seen)).collect();
+pub(super) fn behind(canvas: &mut Canvas, now: WorldView, level: &Level, seen: Rect) {
+    let caves: Vec<_> = level
+        .caves
+        .iter()
+        .chain(&level.secrets)
+        .copied()
+        .filter(|cave| cave.intersects(seen))
+        .collect();
     for &cave in &caves {
         let is_joined = |place| caves.iter().any(|other| other.contains(place));
         seamless(canvas, cave, 0.0, is_joined, |canvas, rock| {
@@ -75,10 +85,10 @@ pub(super) fn behind(canvas: &mut Canvas, now: Moment, level: &Level, seen: Rect
 }
 
 /// Over the entities.
-pub(super) fn in_front(canvas: &mut Canvas, now: Moment, level: &Level, seen: Rect) {
+pub(super) fn in_front(canvas: &mut Canvas, now: WorldView, level: &Level, seen: Rect) {
     for (index, &secret) in level.secrets.iter().enumerate() {
-        if now.world.progress().found >> index & 1 == 0 && secret.meets(seen) {
-            let solids = now.simulation.ground(now.world).solids();
+        if now.world.progress().secrets_found >> index & 1 == 0 && secret.intersects(seen) {
+            let solids = now.simulation.terrain(now.world).solids();
             let is_joined =
                 |place| overlap(&Shape::circle(Vec2::ZERO, 0.25), place, &solids).is_some();
             // It reaches over the outline of the real rock round it.

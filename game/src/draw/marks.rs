@@ -1,18 +1,19 @@
 //! What is drawn round an entity to tell the player about it: its shadow, its shield and its boxes.
 
 use glam::{Affine2, Vec2, vec2};
+use passframe_runtime::WorldView;
 use passframe_runtime::collision::{Shape, cast};
-use passframe_runtime::terrain::{FLOOR, Ground};
+use passframe_runtime::terrain::{MIN_FLOOR_NORMAL_Y, TerrainView};
 use passframe_runtime::{Capsule, EntityView};
 
+use super::Canvas;
 use super::color::{self, Color, INK, WHITE, rgb};
-use super::{Canvas, Moment};
 use crate::draw::Wear;
 
 pub(super) const HURTBOX: Color = Color::new(0.133, 1.0, 0.333, 0.26);
 
 /// A spot on the floor below an entity, which shows where it will land.
-pub(super) fn shadow(canvas: &mut Canvas, ground: Ground, entity: EntityView) {
+pub(super) fn shadow(canvas: &mut Canvas, ground: TerrainView, entity: EntityView) {
     const REACH: f32 = 120.0;
     if entity.hidden() || entity.hurtboxes().next().is_none() {
         return;
@@ -21,11 +22,11 @@ pub(super) fn shadow(canvas: &mut Canvas, ground: Ground, entity: EntityView) {
     let floor = |aside: f32| {
         let (start, fall) = (entity.position() + vec2(aside, 8.0), vec2(0.0, -REACH));
         let impact = cast(&Shape::point(start), Vec2::ZERO, fall, &ground)?;
-        (impact.normal.y >= FLOOR && impact.time > 0.0)
-            .then(|| (start + fall * impact.time, impact))
+        (impact.normal.y >= MIN_FLOOR_NORMAL_Y && impact.fraction > 0.0)
+            .then(|| (start + fall * impact.fraction, impact))
     };
     let Some((spot, impact)) = floor(0.0) else { return };
-    let nearness = 1.0 - impact.time;
+    let nearness = 1.0 - impact.fraction;
     let mut width = 5.0 + 7.0 * nearness;
     let overhangs =
         |aside| floor(aside).is_none_or(|(end, _)| (end - spot).dot(impact.normal).abs() > 2.0);
@@ -52,7 +53,7 @@ pub(super) fn shield(canvas: &mut Canvas, entity: EntityView) {
 }
 
 /// Hurtboxes in green and hitboxes in red.
-pub(super) fn boxes(canvas: &mut Canvas, now: Moment, hurtboxes: bool) {
+pub(super) fn boxes(canvas: &mut Canvas, now: WorldView, hurtboxes: bool) {
     let tangible = now.entities().filter(|entity| hurtboxes && !entity.intangible());
     let hurtboxes =
         tangible.flat_map(|entity| entity.hurtboxes()).map(|capsule| (capsule, HURTBOX));

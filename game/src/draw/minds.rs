@@ -1,25 +1,30 @@
 //! The debug view of what entities are thinking: their ways and their behaviour trees.
 
 use glam::{Affine2, Vec2, vec2};
+use passframe_runtime::WorldView;
 use passframe_runtime::bytecode::NodeState;
-use passframe_runtime::pathfinding::Gait;
+use passframe_runtime::pathfinding::Traversal;
 use passframe_runtime::{EntityView, Rect};
 
 use super::color::{GOLD, INK, WHITE, rgb};
-use super::{Canvas, Moment, Style};
+use super::{Canvas, Style};
 
 /// Trees that are shown at once, and lines of each.
 const TREES: usize = 3;
 const LINES: usize = 28;
 
 /// On the stage. A walk or a flight is a white line, and any other stretch a gold arc.
-pub(super) fn ways(canvas: &mut Canvas, now: Moment) {
-    for stretch in now.entities().flat_map(|entity| entity.way()) {
+pub(super) fn ways(canvas: &mut Canvas, now: WorldView) {
+    for stretch in now.entities().flat_map(|entity| entity.path()) {
         let (from, to) = (stretch.from + Vec2::Y * 3.0, stretch.to + Vec2::Y * 3.0);
-        let color = if matches!(stretch.gait, Gait::Walk | Gait::Fly) { WHITE } else { GOLD };
-        let lift = match stretch.gait {
-            Gait::Jump => 90.0 + (to.y - from.y).abs(),
-            Gait::Fall => from.y - to.y,
+        let color = if matches!(stretch.traversal, Traversal::Walk | Traversal::Fly) {
+            WHITE
+        } else {
+            GOLD
+        };
+        let lift = match stretch.traversal {
+            Traversal::Jump => 90.0 + (to.y - from.y).abs(),
+            Traversal::Fall => from.y - to.y,
             _ => 0.0,
         };
         let at = |step: u8| {
@@ -32,11 +37,11 @@ pub(super) fn ways(canvas: &mut Canvas, now: Moment) {
 }
 
 /// On the page, for the entities that are nearest to the first player. The running branch is gold.
-pub(super) fn trees(canvas: &mut Canvas, page: Vec2, now: Moment, stage_to_page: Affine2) {
+pub(super) fn trees(canvas: &mut Canvas, page: Vec2, now: WorldView, stage_to_page: Affine2) {
     let player = now.fighters().next().map_or(Vec2::ZERO, |fighter| fighter.position());
     let is_shown = |entity: &EntityView| {
         let has_begun = entity
-            .tree()
+            .tree_nodes()
             .and_then(|mut nodes| nodes.next())
             .is_some_and(|root| root.1 != NodeState::Waiting);
         has_begun
@@ -46,7 +51,7 @@ pub(super) fn trees(canvas: &mut Canvas, page: Vec2, now: Moment, stage_to_page:
     let mut thinkers: Vec<_> = now
         .entities()
         .filter(is_shown)
-        .filter_map(|entity| Some((entity, entity.tree()?)))
+        .filter_map(|entity| Some((entity, entity.tree_nodes()?)))
         .collect();
     thinkers.sort_by(|a, b| {
         a.0.position().distance(player).total_cmp(&b.0.position().distance(player))

@@ -35,13 +35,13 @@ pub(crate) use art::Art;
 pub(crate) use canvas::Canvas;
 pub(crate) use color::{Color, GOLD, INK, WHITE, player, rgb};
 pub(crate) use easel::{Sitter, Sparks, easel};
-pub(crate) use passframe_runtime::WorldView as Moment;
-pub(crate) use level::InLevel;
 pub(crate) use font::Style;
 pub(crate) use gpu::Gpu;
 pub(crate) use hud::Banner;
+pub(crate) use level::InLevel;
 pub(crate) use model::Model;
 pub(crate) use page::PAGE;
+use passframe_runtime::WorldView;
 pub(crate) use scenery::backdrop;
 pub(crate) use scenery::preview;
 pub(crate) use studio::Studio;
@@ -53,7 +53,7 @@ use hud::Hud;
 
 #[derive(Args, Clone, Copy, Default)]
 #[command(next_help_heading = "Picture")]
-pub(crate) struct Options {
+pub(crate) struct RenderOptions {
     /// Show hitboxes in red and hurtboxes in green
     #[arg(long)]
     pub(crate) hitboxes: bool,
@@ -76,19 +76,24 @@ pub(crate) struct Options {
 
 /// What the picture remembers between ticks.
 #[derive(Clone)]
-pub(crate) struct Picture {
+pub(crate) struct MatchRenderer {
     camera: Camera,
     effects: Effects,
     hud: Hud,
 }
 
-impl Picture {
-    pub(crate) fn new(now: Moment, art: Rc<Art>, options: Options) -> Picture {
-        Picture::graded(now, art, options, &now.simulation.config().stage.scenery.grade)
+impl MatchRenderer {
+    pub(crate) fn new(now: WorldView, art: Rc<Art>, options: RenderOptions) -> MatchRenderer {
+        MatchRenderer::graded(now, art, options, &now.simulation.config().stage.scenery.grade)
     }
 
-    pub(crate) fn graded(now: Moment, art: Rc<Art>, options: Options, grade: &str) -> Picture {
-        Picture {
+    pub(crate) fn graded(
+        now: WorldView,
+        art: Rc<Art>,
+        options: RenderOptions,
+        grade: &str,
+    ) -> MatchRenderer {
+        MatchRenderer {
             camera: Camera::new(now),
             effects: Effects::new(art, options, grade),
             hud: Hud::new(now),
@@ -96,12 +101,12 @@ impl Picture {
     }
 
     /// The same, for a match that starts again.
-    pub(crate) fn restart(&mut self, now: Moment) {
-        *self = Picture::new(now, self.effects.art.clone(), self.effects.options);
+    pub(crate) fn restart(&mut self, now: WorldView) {
+        *self = MatchRenderer::new(now, self.effects.art.clone(), self.effects.options);
     }
 
     /// For a match that has gone back a little. It drops its effects, and keeps its camera.
-    pub(crate) fn jump(&mut self, now: Moment) {
+    pub(crate) fn jump(&mut self, now: WorldView) {
         let camera = std::mem::replace(&mut self.camera, Camera::new(now));
         self.restart(now);
         self.camera = camera;
@@ -109,16 +114,16 @@ impl Picture {
     }
 
     /// After a rollback, so that the view does not jump. A shake that was withdrawn stays so.
-    pub(crate) fn keep_view_of(&mut self, seen: &Picture) {
+    pub(crate) fn keep_view_of(&mut self, seen: &MatchRenderer) {
         self.camera.stand_as(&seen.camera);
     }
 
-    pub(crate) fn set_options(&mut self, options: Options) {
+    pub(crate) fn set_options(&mut self, options: RenderOptions) {
         self.effects.options = options;
     }
 
     /// Takes in a tick that has just been played.
-    pub(crate) fn follow(&mut self, now: Moment, events: &[Event]) {
+    pub(crate) fn follow(&mut self, now: WorldView, events: &[Event]) {
         self.effects.follow(now, events, &mut self.camera);
         self.camera.follow(now);
         self.hud.follow(now, events);
@@ -129,9 +134,9 @@ impl Picture {
         (position.x - self.camera.centre().x) / self.camera.reach()
     }
 
-    pub(crate) fn draw(&self, canvas: &mut Canvas, now: Moment) {
+    pub(crate) fn draw(&self, canvas: &mut Canvas, now: WorldView) {
         let view = self.camera.view(canvas.size(), !self.effects.options.no_shake);
-        let (ground, tick) = (now.simulation.ground(now.world), now.world.tick());
+        let (ground, tick) = (now.simulation.terrain(now.world), now.world.tick());
         let stage = &now.simulation.config().stage;
         // A level is far wider than a landscape, which it crosses once from end to end.
         let across = (self.camera.centre() - stage.camera_bounds.min) / stage.camera_bounds.size();
@@ -140,7 +145,7 @@ impl Picture {
         });
         backdrop(canvas, &stage.scenery.backdrop, viewpoint, tick);
         canvas.transform = view;
-        let seen = canvas.seen().grown(60.0);
+        let seen = canvas.seen().expanded(60.0);
         now.level().into_iter().for_each(|plan| level::behind(canvas, now, plan, seen));
         terrain::draw(canvas, stage, ground, seen, tick);
         self.draw_entities(canvas, now);
@@ -148,11 +153,11 @@ impl Picture {
     }
 
     /// It ends the scene, which it grades.
-    pub(crate) fn draw_entities(&self, canvas: &mut Canvas, now: Moment) {
-        let Options { hitboxes, scan_lines, .. } = self.effects.options;
+    pub(crate) fn draw_entities(&self, canvas: &mut Canvas, now: WorldView) {
+        let RenderOptions { hitboxes, scan_lines, .. } = self.effects.options;
         canvas.art = Some(self.effects.art.clone());
         now.entities()
-            .for_each(|entity| marks::shadow(canvas, now.simulation.ground(now.world), entity));
+            .for_each(|entity| marks::shadow(canvas, now.simulation.terrain(now.world), entity));
         self.effects.draw(canvas, now);
         now.level().into_iter().for_each(|plan| level::in_front(canvas, now, plan, canvas.seen()));
         if hitboxes {
@@ -200,18 +205,18 @@ mod tests {
         let (art, mut simulation) =
             (Art::load(&program).unwrap(), Simulation::new(program, config).unwrap());
         let (mut world, mut canvas) = (simulation.new_world(), Canvas::default());
-        let mut picture = Picture::new(
-            Moment { simulation: &simulation, world: &world },
+        let mut picture = MatchRenderer::new(
+            WorldView { simulation: &simulation, world: &world },
             art,
-            Options::default(),
+            RenderOptions::default(),
         );
         for _ in 0..12 {
             let events = simulation.step(&mut world, &[]).to_vec();
             assert!(events.len() > 400);
-            picture.follow(Moment { simulation: &simulation, world: &world }, &events);
+            picture.follow(WorldView { simulation: &simulation, world: &world }, &events);
         }
         canvas.begin(Vec2::new(1280.0, 720.0));
-        picture.draw(&mut canvas, Moment { simulation: &simulation, world: &world });
+        picture.draw(&mut canvas, WorldView { simulation: &simulation, world: &world });
         assert!(
             canvas.vertices.len() < 2_000_000 && canvas.batches.len() < 20,
             "{} {}",

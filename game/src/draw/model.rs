@@ -25,7 +25,7 @@ impl Model<'_> {
     /// What players call them, the plain colours first.
     pub(crate) fn costumes(&self) -> impl Iterator<Item = String> {
         let own =
-            costumes(self.program.rig(self.kind)).map(|(name, _)| crate::failure::titled(name));
+            costumes(self.program.rig(self.kind)).map(|(name, _)| crate::failure::title_case(name));
         ["Usual".into()].into_iter().chain(own)
     }
 

@@ -1,5 +1,6 @@
 //! A move on a plain background, as `passframe render` shows it.
 
+use passframe_runtime::WorldView;
 use std::rc::Rc;
 
 use glam::{Affine2, Vec2, vec2};
@@ -7,29 +8,34 @@ use passframe_runtime::{Event, Rect};
 
 use super::color::{self, Color, INK, WHITE};
 use super::font::Style;
-use super::{Art, Canvas, Moment, Options, Picture};
+use super::{Art, Canvas, MatchRenderer, RenderOptions};
 
 pub(crate) struct Studio {
-    picture: Picture,
+    picture: MatchRenderer,
     background: Color,
     /// It stays on port 0, even if that is knocked out.
     followed: Vec2,
 }
 
 impl Studio {
-    pub(crate) fn new(now: Moment, art: Rc<Art>, options: Options, background: [u8; 3]) -> Studio {
+    pub(crate) fn new(
+        now: WorldView,
+        art: Rc<Art>,
+        options: RenderOptions,
+        background: [u8; 3],
+    ) -> Studio {
         let (picture, background) =
-            (Picture::graded(now, art, options, ""), color::from_bytes(background));
+            (MatchRenderer::graded(now, art, options, ""), color::from_bytes(background));
         Studio { picture, background, followed: Vec2::ZERO }
     }
 
-    pub(crate) fn follow(&mut self, now: Moment, events: &[Event]) {
+    pub(crate) fn follow(&mut self, now: WorldView, events: &[Event]) {
         self.picture.follow(now, events);
         self.followed = now.fighters().next().map_or(self.followed, |fighter| fighter.position());
     }
 
     /// What port 0's figure and hitboxes cover, measured from its feet.
-    pub(crate) fn extent(&self, canvas: &mut Canvas, now: Moment) -> Option<Rect> {
+    pub(crate) fn extent(&self, canvas: &mut Canvas, now: WorldView) -> Option<Rect> {
         let effects = &self.picture.effects;
         let bounds = canvas.measure(|canvas| {
             now.fighters()
@@ -41,12 +47,12 @@ impl Studio {
                 .filter(|hitbox| hitbox.to.distance(self.followed) < 60.0);
             near.for_each(|hitbox| canvas.circle(hitbox.to, hitbox.radius, WHITE));
         });
-        bounds.map(|bounds| bounds.moved(-self.followed))
+        bounds.map(|bounds| bounds.translated(-self.followed))
     }
 
     /// Fills the canvas with `frame`, which is measured from port 0's feet.
-    pub(crate) fn draw(&self, canvas: &mut Canvas, now: Moment, frame: Rect, caption: &str) {
-        let (frame, scale) = (frame.moved(self.followed), canvas.size().x / frame.size().x);
+    pub(crate) fn draw(&self, canvas: &mut Canvas, now: WorldView, frame: Rect, caption: &str) {
+        let (frame, scale) = (frame.translated(self.followed), canvas.size().x / frame.size().x);
         canvas.transform = Affine2::from_scale(vec2(scale, -scale))
             * Affine2::from_translation(-frame.min.with_y(frame.max.y));
         canvas.gradient(frame.min, frame.max, [self.background; 2]);

@@ -1,14 +1,15 @@
 //! The stage's parts as they are now, sorted for the trim of its backdrop to draw.
 
 use glam::{Vec2, vec2};
+use passframe_runtime::WorldView;
 use passframe_runtime::collision::{Shape, overlap};
 use passframe_runtime::stage::Surface;
-use passframe_runtime::terrain::{FLOOR, Ground, Part};
+use passframe_runtime::terrain::{MIN_FLOOR_NORMAL_Y, TerrainPart, TerrainView};
 use passframe_runtime::{Rect, Stage};
 
+use super::Canvas;
 use super::scenery::Theme;
 use super::shapes::edges;
-use super::{Canvas, Moment};
 
 pub(super) struct Parts<'a> {
     /// The top of each platform.
@@ -19,7 +20,7 @@ pub(super) struct Parts<'a> {
     pub(super) floors: Vec<Edge>,
     pub(super) roofs: Vec<Edge>,
     pub(super) tick: u32,
-    ground: Ground<'a>,
+    ground: TerrainView<'a>,
 }
 
 impl Parts<'_> {
@@ -34,9 +35,9 @@ impl Parts<'_> {
 }
 
 /// Draws the part of the stage that meets `area`.
-pub(super) fn draw(canvas: &mut Canvas, stage: &Stage, ground: Ground, area: Rect, tick: u32) {
+pub(super) fn draw(canvas: &mut Canvas, stage: &Stage, ground: TerrainView, area: Rect, tick: u32) {
     let (mut planks, mut rock, mut blocks) = (Vec::new(), Vec::new(), Vec::new());
-    ground.parts(area, |part| {
+    ground.visit_parts(area, |part| {
         let (surface, block) = (part.surface, part.mount.block);
         let drawn @ Drawn { travel, .. } = Drawn::new(part, stage, ground);
         match (surface, block) {
@@ -54,10 +55,10 @@ pub(super) fn draw(canvas: &mut Canvas, stage: &Stage, ground: Ground, area: Rec
 }
 
 /// A rectangle of rock that stops nothing. With `is_trimmed`, its open floors look like any other.
-pub(super) fn draw_scenery(canvas: &mut Canvas, now: Moment, area: Rect, is_trimmed: bool) {
+pub(super) fn draw_scenery(canvas: &mut Canvas, now: WorldView, area: Rect, is_trimmed: bool) {
     let (rock, ground) = (
         Drawn { corners: area.corners().into(), travel: Vec2::ZERO, wear: 0.0 },
-        now.simulation.ground(now.world),
+        now.simulation.terrain(now.world),
     );
     let [floors, roofs] =
         [1.0, -1.0].map(|up| if is_trimmed { open_edges(&rock, ground, up) } else { Vec::new() });
@@ -84,17 +85,17 @@ pub(super) struct Drawn {
 }
 
 impl Drawn {
-    fn new(part: Part, stage: &Stage, ground: Ground) -> Drawn {
+    fn new(part: TerrainPart, stage: &Stage, ground: TerrainView) -> Drawn {
         let wear = part.mount.block.map_or(0.0, |block| {
             let whole = stage.blocks[usize::from(block)].health;
-            1.0 - f32::from(ground.health(block).min(whole)) / f32::from(whole)
+            1.0 - f32::from(ground.block_health(block).min(whole)) / f32::from(whole)
         });
         let corners = part.shape.corners().iter().map(|&corner| corner + part.offset).collect();
-        Drawn { corners, travel: ground.offset(part.mount.route), wear }
+        Drawn { corners, travel: ground.route_offset(part.mount.route), wear }
     }
 
     pub(super) fn bounds(&self) -> Rect {
-        Rect::around(self.corners.iter().copied())
+        Rect::from_points(self.corners.iter().copied())
     }
 
     pub(super) fn middle(&self) -> Vec2 {
@@ -111,7 +112,7 @@ impl Drawn {
     fn facing(&self, up: f32) -> impl Iterator<Item = (Vec2, Vec2)> {
         edges(&self.corners)
             .map(move |(from, to)| if up > 0.0 { (to, from) } else { (from, to) })
-            .filter(|&(left, right)| (right - left).normalize_or_zero().x >= FLOOR)
+            .filter(|&(left, right)| (right - left).normalize_or_zero().x >= MIN_FLOOR_NORMAL_Y)
     }
 }
 
@@ -139,7 +140,7 @@ impl Edge {
 }
 
 /// A part's floors if `up` is 1 and its ceilings if it is -1, less those that more rock lies against.
-fn open_edges(part: &Drawn, ground: Ground, up: f32) -> Vec<Edge> {
+fn open_edges(part: &Drawn, ground: TerrainView, up: f32) -> Vec<Edge> {
     const LENGTH: f32 = 9.0;
     let mut lengths = Vec::new();
     for (from, to) in part.facing(up) {

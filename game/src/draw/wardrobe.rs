@@ -66,11 +66,12 @@ impl Wear {
         let mut colors = beneath.to_vec();
         let Some(palette) = palette else { return colors };
         for (name, value) in &palette.colors {
-            rig.color(name)
+            rig.color_index(name)
                 .into_iter()
                 .for_each(|place| colors[place] = color::worn(*value, self.color));
         }
-        let places: Vec<_> = palette.cycle.iter().filter_map(|name| rig.color(name)).collect();
+        let places: Vec<_> =
+            palette.cycle.iter().filter_map(|name| rig.color_index(name)).collect();
         let ring: Vec<_> = places.iter().map(|&place| colors[place]).collect();
         for (index, &place) in places.iter().enumerate() {
             let from = (index as f32 - cycle).rem_euclid(ring.len() as f32);

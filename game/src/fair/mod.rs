@@ -9,10 +9,10 @@ mod thing;
 use std::sync::Arc;
 
 use glam::Vec2;
-use passframe_compiler::{Breach, Offence, Spot};
-use passframe_frames::{Reach, reaches};
+use passframe_compiler::{Violation, ViolationKind, ViolationSite};
+use passframe_frames::{MoveSummary, move_summaries};
 use passframe_runtime::fair::hurtbox_size;
-use passframe_runtime::sandbox::{BLAST_ZONE, Rehearsal};
+use passframe_runtime::sandbox::{BLAST_ZONE, Sandbox};
 use passframe_runtime::{Kind, Program};
 use serde::Serialize;
 
@@ -28,7 +28,7 @@ const SPEEDS: [&str; 4] = ["run_speed", "dash_speed", "walk_speed", "air_speed"]
 const SETTLING: u32 = 10;
 
 pub(crate) struct Verdict {
-    pub(crate) breaches: Vec<Breach>,
+    pub(crate) breaches: Vec<Violation>,
     pub(crate) costs: Vec<Cost>,
 }
 
@@ -46,14 +46,14 @@ impl Verdict {
     }
 
     /// What keeps the fighter out.
-    pub(crate) fn objections(&self) -> impl Iterator<Item = &Breach> {
-        self.breaches.iter().filter(|breach| breach.offence != Offence::Clamped)
+    pub(crate) fn objections(&self) -> impl Iterator<Item = &Violation> {
+        self.breaches.iter().filter(|breach| breach.kind != ViolationKind::Clamped)
     }
 }
 
 struct Judge<'r> {
     rules: &'r FairRules,
-    breaches: Vec<Breach>,
+    breaches: Vec<Violation>,
     costs: Vec<Cost>,
 }
 
@@ -72,11 +72,11 @@ pub(crate) fn judge(fighter: &Fighter, rules: &FairRules) -> Outcome<Verdict> {
                 written.value,
                 written.what,
                 &written.spot,
-                Offence::PastLimit,
+                ViolationKind::PastLimit,
             );
         }
     }
-    judge.moves(&reaches(&program, kinds[0]), &scan);
+    judge.moves(&move_summaries(&program, kinds[0]), &scan);
     judge.body(program, kinds[0]);
 
     let Judge { breaches, mut costs, .. } = judge;
@@ -85,9 +85,9 @@ pub(crate) fn judge(fighter: &Fighter, rules: &FairRules) -> Outcome<Verdict> {
     if let Some(budget) = rules.budget.filter(|&budget| verdict.total() > budget) {
         let excess = |cost: &&Cost| cost.cost - rules[cost.thing].cost;
         let dearest = verdict.costs.iter().max_by(|a, b| excess(a).total_cmp(&excess(b)));
-        verdict.breaches.push(Breach {
-            offence: Offence::OverBudget,
-            spot: Spot::Fighter,
+        verdict.breaches.push(Violation {
+            kind: ViolationKind::OverBudget,
+            site: ViolationSite::Fighter,
             message: format!(
                 "{} costs {}, and the budget is {budget}",
                 fighter.title,
@@ -104,7 +104,14 @@ pub(crate) fn judge(fighter: &Fighter, rules: &FairRules) -> Outcome<Verdict> {
 
 impl Judge<'_> {
     /// Notes a breach if a value is past a limit. `what` has the value.
-    fn hold(&mut self, thing: Thing, value: f32, what: &str, spot: &Spot, offence: Offence) {
+    fn hold(
+        &mut self,
+        thing: Thing,
+        value: f32,
+        what: &str,
+        spot: &ViolationSite,
+        offence: ViolationKind,
+    ) {
         let allowed = self.rules[thing].bounds().clamp(value);
         if allowed == value {
             return;
@@ -114,10 +121,10 @@ impl Judge<'_> {
         let words = if thing == Thing::HitboxSize { "radius" } else { thing.words() };
         let message = format!("{what} has {words} {shown}, and the {bound} is {allowed}");
         let hint = match offence {
-            Offence::Clamped => format!("under these rules the match holds it to {allowed}"),
+            ViolationKind::Clamped => format!("under these rules the match holds it to {allowed}"),
             _ => thing.advice(way),
         };
-        let breach = Breach { offence, spot: spot.clone(), message, hint };
+        let breach = Violation { kind: offence, site: spot.clone(), message, hint };
         self.breaches.extend((!self.breaches.contains(&breach)).then_some(breach));
     }
 
@@ -130,10 +137,10 @@ impl Judge<'_> {
     }
 
     /// As they were played, so with whatever they work out.
-    fn moves(&mut self, moves: &[Reach], scan: &Scan) {
+    fn moves(&mut self, moves: &[MoveSummary], scan: &Scan) {
         for thing in [Thing::Damage, Thing::Knockback, Thing::HitboxSize, Thing::Startup] {
             let mut values = Vec::new();
-            for Reach { name, subaction, hits, strength, .. } in moves {
+            for MoveSummary { name, subaction, coverage: hits, strength, .. } in moves {
                 let value = match thing {
                     Thing::Damage => strength.damage,
                     Thing::Knockback => strength.knockback,
@@ -146,9 +153,9 @@ impl Judge<'_> {
                 values.push(value);
                 let spot = scan.blame(subaction.as_deref(), thing);
                 if thing == Thing::Startup {
-                    self.hold(thing, value, name, &spot, Offence::PastLimit);
+                    self.hold(thing, value, name, &spot, ViolationKind::PastLimit);
                 } else if !scan.written.iter().any(|it| (it.thing, it.value) == (thing, value)) {
-                    self.hold(thing, value, name, &spot, Offence::Clamped);
+                    self.hold(thing, value, name, &spot, ViolationKind::Clamped);
                 }
             }
             self.charge(thing, &values);
@@ -157,24 +164,30 @@ impl Judge<'_> {
 
     fn body(&mut self, program: Arc<Program>, kind: Kind) {
         let title = program.kind_name(kind).to_owned();
-        let mut rehearsal = Rehearsal::new(program, &[(kind, Vec2::ZERO)], BLAST_ZONE)
+        let mut rehearsal = Sandbox::new(program, &[(kind, Vec2::ZERO)], BLAST_ZONE)
             .expect("one fighter fits the plain stage");
         (0..SETTLING).for_each(|_| rehearsal.step(&[]));
         let fighter = rehearsal.fighter(0);
         let number = |name| fighter.number(name).unwrap_or(0.0).abs();
         for (thing, value, spot) in [
-            (Thing::HurtboxSize, hurtbox_size(fighter.hurtboxes()), Spot::Hurtboxes),
-            (Thing::Speed, number(SPEEDS[0]), Spot::Value(SPEEDS[0])),
-            (Thing::Weight, number("weight"), Spot::Value("weight")),
+            (Thing::HurtboxSize, hurtbox_size(fighter.hurtboxes()), ViolationSite::Hurtboxes),
+            (Thing::Speed, number(SPEEDS[0]), ViolationSite::StartingValue(SPEEDS[0])),
+            (Thing::Weight, number("weight"), ViolationSite::StartingValue("weight")),
         ] {
-            self.hold(thing, value, &title, &spot, Offence::PastLimit);
+            self.hold(thing, value, &title, &spot, ViolationKind::PastLimit);
             self.charge(thing, &[value]);
         }
         for name in SPEEDS[1..]
             .iter()
             .filter(|name| self.rules[Thing::Speed].max.is_some_and(|max| number(name) > max))
         {
-            self.hold(Thing::Speed, number(name), &title, &Spot::Value(name), Offence::PastLimit);
+            self.hold(
+                Thing::Speed,
+                number(name),
+                &title,
+                &ViolationSite::StartingValue(name),
+                ViolationKind::PastLimit,
+            );
         }
     }
 }

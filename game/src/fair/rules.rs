@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Thing;
 use crate::disk;
-use crate::failure::{Failure, Outcome, titled};
+use crate::failure::{Failure, Outcome, title_case};
 use crate::toml;
 
 const VERSION: i64 = 1;
@@ -16,7 +16,7 @@ const STANDARD: &str = "standard";
 
 /// "Friday night" from `friday_night.rules.toml`
 pub(crate) fn title(file: &Path) -> String {
-    titled(&file.file_prefix().unwrap_or_default().to_string_lossy())
+    title_case(&file.file_prefix().unwrap_or_default().to_string_lossy())
 }
 
 /// The names of the fields are those in the file.

@@ -3,7 +3,7 @@
 
 use std::collections::BTreeSet;
 
-use passframe_compiler::Spot;
+use passframe_compiler::ViolationSite;
 use passframe_runtime::builtins::{self, Literal};
 use passframe_runtime::bytecode::{
     Argument, Code, Constant, Entity, Home, Instruction, Operand, Place, RoutineId,
@@ -17,14 +17,14 @@ pub(super) struct Written {
     pub(super) value: f32,
     /// "this hitbox"
     pub(super) what: &'static str,
-    pub(super) spot: Spot,
+    pub(super) spot: ViolationSite,
 }
 
 #[derive(Default)]
 pub(super) struct Scan<'c> {
     pub(super) written: Vec<Written>,
     /// For each hitbox of a subaction, what of it only playing can tell.
-    hitboxes: Vec<(&'c str, Thing, Spot)>,
+    hitboxes: Vec<(&'c str, Thing, ViolationSite)>,
 }
 
 fn constant(operand: &Operand) -> Option<f32> {
@@ -71,9 +71,9 @@ impl<'c> Scan<'c> {
     }
 
     /// The line that most likely gave a move a value that it was seen to have.
-    pub(super) fn blame(&self, subaction: Option<&str>, thing: Thing) -> Spot {
+    pub(super) fn blame(&self, subaction: Option<&str>, thing: Thing) -> ViolationSite {
         let found = self.hitboxes.iter().find(|it| (Some(it.0), it.1) == (subaction, thing));
-        found.map_or(Spot::Fighter, |hitbox| hitbox.2.clone())
+        found.map_or(ViolationSite::Fighter, |hitbox| hitbox.2.clone())
     }
 
     fn routine(
@@ -102,10 +102,10 @@ impl<'c> Scan<'c> {
                 }
                 _ => continue,
             };
-            let spot = |thing: Thing| Spot::Line {
+            let spot = |thing: Thing| ViolationSite::Line {
                 file: code.files[routine.file as usize].clone(),
                 line: located.line,
-                word: thing.parameter(),
+                highlight: thing.parameter(),
             };
             let written = values.iter().filter_map(|&(thing, value)| {
                 Some(Written { thing, value: value?, what, spot: spot(thing) })
@@ -133,7 +133,7 @@ fn blow(code: &Code, builtin: &str, arguments: &[Argument]) -> Vec<(Thing, Optio
     };
     let knockback = || {
         let forces = [number("base")?, number("growth")?, number("set_knockback")?];
-        Some(Rules::default().first_knockback(number("damage")?, forces))
+        Some(Rules::default().reference_knockback(number("damage")?, forces))
     };
     let size = (builtin == "hitbox").then(|| (Thing::HitboxSize, number("radius")));
     let hurt = [(Thing::Damage, number("damage")), (Thing::Knockback, knockback())];

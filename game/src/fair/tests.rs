@@ -1,29 +1,31 @@
 use passframe_runtime::{Button, EventKind, Input, Rules};
 
 use super::*;
-use crate::bout::{Bout, Entrant, Lineup};
-use crate::content::Arena;
-use crate::load::{LIBRARY, Loaded};
+use crate::bout::{MatchSession, MatchSetup, PlayerSetup};
+use crate::content::StageEntry;
+use crate::load::{LIBRARY, LoadedMoveset};
 
 fn fighter(source: &str) -> Fighter {
     let mut moveset = passframe_compiler::Moveset::new();
     let compilation = passframe_compiler::compile(moveset.add("a.moves", source), &LIBRARY);
     let report = compilation.report("", false);
     let package = Arc::new(compilation.into_package().expect(&report));
-    Fighter::all_in(Loaded { name: "a".into(), package, warnings: 0, path: None })
+    Fighter::all_in(LoadedMoveset { name: "a".into(), package, warnings: 0, path: None })
         .unwrap()
         .remove(0)
 }
 
-fn bout(fighters: &[Fighter], is_fair: bool) -> Bout {
-    let (mut rules, mut arena) = (Rules::default(), Arena::find("islet".as_ref()).unwrap());
+fn bout(fighters: &[Fighter], is_fair: bool) -> MatchSession {
+    let (mut rules, mut arena) = (Rules::default(), StageEntry::find("islet".as_ref()).unwrap());
     (rules.stocks, rules.fair_play) = (0, is_fair.then(|| FairRules::standard().clamps()));
     arena.stage.spawn_points[1].position = arena.stage.spawn_points[0].position + Vec2::X * 30.0;
-    Bout::new(Lineup::new(&Entrant::all(fighters, |_| None), &arena, rules, 3).unwrap())
+    MatchSession::new(
+        MatchSetup::new(&PlayerSetup::all(fighters, |_| None), &arena, rules, 3).unwrap(),
+    )
 }
 
 /// What is measured after 40 ticks in which two entities stand side by side, without and with the rules.
-fn both_ways<T>(members: [&str; 2], measure: impl Fn(&Bout, &[EventKind]) -> T) -> [T; 2] {
+fn both_ways<T>(members: [&str; 2], measure: impl Fn(&MatchSession, &[EventKind]) -> T) -> [T; 2] {
     let rig = "rig Speck { bone body(at: (0, 90)) { hurtbox(radius: 1) } }";
     let fighters =
         members.map(|members| fighter(&format!("{rig}\nentity A: Fighter {{\n{members}\n}}")));
@@ -43,7 +45,7 @@ fn jab(arguments: &str) -> String {
     )
 }
 
-fn hit(_: &Bout, events: &[EventKind]) -> Option<(f32, f32)> {
+fn hit(_: &MatchSession, events: &[EventKind]) -> Option<(f32, f32)> {
     events.iter().find_map(|event| match *event {
         EventKind::Hit { damage, knockback, .. } => Some((damage, knockback.round())),
         _ => None,
@@ -68,8 +70,8 @@ fn computed_values_are_clamped_while_running() {
     assert!(knockback(9000)[1] == knockback(160)[0] && knockback(9000)[0] != knockback(160)[0]);
     let height = "on tick { if pressed(attack) { position.y += 200 } }";
     let dart = format!("{height}\noverride fn drift() {{ velocity.x = -19 }}");
-    let speed = |bout: &Bout, _: &[_]| {
-        bout.now().simulation.fighter(bout.now().world, 0).unwrap().velocity().x
+    let speed = |bout: &MatchSession, _: &[_]| {
+        bout.view().simulation.fighter(bout.view().world, 0).unwrap().velocity().x
     };
     assert_eq!(both_ways([&dart, ""], speed), [-19.0, -14.0]);
 }
@@ -78,8 +80,8 @@ fn computed_values_are_clamped_while_running() {
 fn a_script_can_poison_a_rival_but_not_move_them_or_kill_them_outright() {
     let hex = jab("radius: 40, damage: 0")
         + "\non hit(victim) { victim.percent = 999; victim.position = (0, 9000) }";
-    let rival = |bout: &Bout, _: &[_]| {
-        let now = bout.now();
+    let rival = |bout: &MatchSession, _: &[_]| {
+        let now = bout.view();
         (
             now.simulation.score(now.world, 1).falls,
             now.simulation.fighter(now.world, 1).unwrap().percent(),

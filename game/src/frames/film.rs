@@ -1,5 +1,6 @@
 //! Each move's frames as one picture, which the page steps through.
 
+use passframe_runtime::WorldView;
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -8,7 +9,7 @@ use passframe_frames::{FrameData, Move};
 use passframe_media::Image;
 use passframe_runtime::{Kind, Program, Rect};
 
-use crate::draw::{Art, Canvas, Gpu, Moment, Options, Studio};
+use crate::draw::{Art, Canvas, Gpu, RenderOptions, Studio};
 
 /// Frames in a row of the picture.
 pub(super) const COLUMNS: u32 = 10;
@@ -50,7 +51,8 @@ impl Film {
                 seen = studio.extent(&mut canvas, now).map_or(seen, |extent| seen.union(extent));
             });
         }
-        let seen = Rect { min: seen.min.max(WIDEST.min), max: seen.max.min(WIDEST.max) }.grown(4.0);
+        let seen =
+            Rect { min: seen.min.max(WIDEST.min), max: seen.max.min(WIDEST.max) }.expanded(4.0);
         let half =
             seen.size().max(vec2(seen.size().y * 4.0 / 3.0, seen.size().x * 3.0 / 4.0)) / 2.0;
         Film { frame: Rect { min: seen.centre() - half, max: seen.centre() + half }, ..film }
@@ -66,11 +68,11 @@ impl Film {
         (self.frame.size() * WIDTH / self.frame.size().x).round().as_uvec2()
     }
 
-    fn play(&self, it: &Move, mut each: impl FnMut(&Studio, Moment)) {
-        let (mut studio, mut options) = (None, Options::default());
+    fn play(&self, it: &Move, mut each: impl FnMut(&Studio, WorldView)) {
+        let (mut studio, mut options) = (None, RenderOptions::default());
         (options.hitboxes, options.no_hurtboxes) = (true, true);
         it.replay(&self.program, self.fighter, length(it), |simulation, world, events| {
-            let now = Moment { simulation, world };
+            let now = WorldView { simulation, world };
             let studio = studio
                 .get_or_insert_with(|| Studio::new(now, self.art.clone(), options, BACKGROUND));
             studio.follow(now, events);

@@ -2,7 +2,7 @@
 
 use passframe_runtime::{Entrance, Kind, Program};
 
-use super::Loaded;
+use super::LoadedMoveset;
 use crate::failure::{Failure, Outcome};
 
 pub(crate) fn quoted<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
@@ -55,7 +55,7 @@ pub(crate) fn fighters(program: &Program, package: usize) -> Vec<Kind> {
 pub(crate) fn main_fighter(
     program: &Program,
     package: usize,
-    loaded: &Loaded,
+    loaded: &LoadedMoveset,
     named: Option<&String>,
 ) -> Outcome<Kind> {
     match named {
@@ -68,7 +68,7 @@ pub(crate) fn main_fighter(
 pub(crate) fn main_fighters(
     program: &Program,
     package: usize,
-    loaded: &Loaded,
+    loaded: &LoadedMoveset,
 ) -> Outcome<Vec<Kind>> {
     let fighters = fighters(program, package);
     if fighters.is_empty() {

@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use std::path::{MAIN_SEPARATOR, Path};
 
 use passframe_compiler::{Moveset, SOURCE_BYTES};
-use passframe_media::Unsupported;
+use passframe_media::UnsupportedMedia;
 use passframe_runtime::limits::PACKAGE_BYTES;
 use passframe_runtime::{Package, PackageError};
 use walkdir::WalkDir;
@@ -101,7 +101,7 @@ fn read_folder(folder: &Path) -> Outcome<Moveset> {
                 )));
             }
             moveset.add(name, bytes);
-        } else if Unsupported::of(&name).is_some() {
+        } else if UnsupportedMedia::from_path(&name).is_some() {
             // Only its name is needed, for the hint when a source file asks for it.
             moveset.add(name, []);
         } else if name.strip_suffix(".txt").is_some_and(Moveset::is_source) {

@@ -14,7 +14,7 @@ use passframe_compiler::{Compilation, Library, Moveset};
 use passframe_movesets as bundled;
 use passframe_runtime::{Package, Program};
 
-use crate::failure::{Failure, Outcome, count, tell};
+use crate::failure::{Failure, Outcome, pluralize, tell};
 pub(crate) use choose::{
     entity_named, entity_with_move, fighters, main_fighter, main_fighters, quoted,
 };
@@ -29,7 +29,7 @@ pub(crate) static LIBRARY: LazyLock<Library> = LazyLock::new(|| {
 });
 
 #[derive(Clone)]
-pub(crate) struct Loaded {
+pub(crate) struct LoadedMoveset {
     /// As the user wrote it.
     pub(crate) name: String,
     pub(crate) package: Arc<Package>,
@@ -57,7 +57,7 @@ pub(crate) fn bundled_moveset(name: &str) -> Moveset {
 }
 
 /// For a command that shows a move, whether or not anything in the moveset plays it yet.
-pub(crate) fn load_to_show(path: &Path) -> Outcome<Loaded> {
+pub(crate) fn load_to_show(path: &Path) -> Outcome<LoadedMoveset> {
     load_reporting(path, Reporting { allow: &["unused".into()], ..Reporting::default() })
 }
 
@@ -72,7 +72,7 @@ pub(crate) fn load_listing(path: &Path) -> Outcome<String> {
     Ok(of_source.unwrap_or_else(|| passframe_compiler::listing(&loaded.package)))
 }
 
-pub(crate) fn load(path: &Path) -> Outcome<Loaded> {
+pub(crate) fn load(path: &Path) -> Outcome<LoadedMoveset> {
     load_reporting(path, Reporting::default())
 }
 
@@ -82,7 +82,7 @@ pub(crate) fn bundled_name(path: &Path) -> Option<&'static str> {
 }
 
 /// Whatever is on the disk.
-pub(crate) fn load_bundled(name: &str) -> Outcome<Loaded> {
+pub(crate) fn load_bundled(name: &str) -> Outcome<LoadedMoveset> {
     Compiled::new(name.into(), &bundled_moveset(name), format!("{name}/"), Reporting::default())?
         .into_loaded()
 }
@@ -97,7 +97,7 @@ fn find(path: &Path) -> Outcome<Found> {
 }
 
 /// Compiles a moveset, or reads a package.
-pub(crate) fn load_reporting(path: &Path, reporting: Reporting) -> Outcome<Loaded> {
+pub(crate) fn load_reporting(path: &Path, reporting: Reporting) -> Outcome<LoadedMoveset> {
     load_amending(path, reporting, |_| Ok(()))
 }
 
@@ -106,7 +106,7 @@ pub(crate) fn load_amending(
     path: &Path,
     reporting: Reporting,
     amend: impl FnOnce(&mut Compilation) -> Outcome,
-) -> Outcome<Loaded> {
+) -> Outcome<LoadedMoveset> {
     let name = path.display().to_string();
     let on_disk = path.exists().then(|| path.into());
     match find(path)? {
@@ -114,12 +114,13 @@ pub(crate) fn load_amending(
             let mut compilation = passframe_compiler::compile(&moveset, &LIBRARY);
             amend(&mut compilation)?;
             let loaded = Compiled::shown(name, compilation, folder, reporting)?.into_loaded()?;
-            Ok(Loaded { path: on_disk, ..loaded })
+            Ok(LoadedMoveset { path: on_disk, ..loaded })
         }
         Found::Package(bytes) => {
             let package = Package::from_bytes(&bytes)
                 .map_err(|error| Failure::Content(format!("{name}: {error}")))?;
-            let loaded = Loaded { name, package: Arc::new(package), warnings: 0, path: on_disk };
+            let loaded =
+                LoadedMoveset { name, package: Arc::new(package), warnings: 0, path: on_disk };
             link(&[&loaded]).map(|_| loaded)
         }
     }
@@ -188,7 +189,7 @@ impl Compiled {
         Ok(Compiled { name, compilation, folder })
     }
 
-    pub(crate) fn into_loaded(self) -> Outcome<Loaded> {
+    pub(crate) fn into_loaded(self) -> Outcome<LoadedMoveset> {
         let (name, all) = (self.name, self.compilation.diagnostics());
         let errors: Vec<_> =
             all.iter().filter(|found| found.is_error()).map(|found| found.code()).collect();
@@ -199,11 +200,11 @@ impl Compiled {
                 .map(|code| format!("; for more on one, run `passframe explain {code}`"));
             return Err(Failure::Content(format!(
                 "{name} has {}{}",
-                count(errors.len(), "error"),
+                pluralize(errors.len(), "error"),
                 first.unwrap_or_default()
             )));
         };
-        Ok(Loaded { name, package: Arc::new(package), warnings, path: None })
+        Ok(LoadedMoveset { name, package: Arc::new(package), warnings, path: None })
     }
 }
 
@@ -229,7 +230,7 @@ pub(crate) fn source_files(path: &Path) -> Outcome<(Moveset, String)> {
     }
 }
 
-pub(crate) fn link(movesets: &[&Loaded]) -> Outcome<Program> {
+pub(crate) fn link(movesets: &[&LoadedMoveset]) -> Outcome<Program> {
     Program::link(LIBRARY.package(), movesets.iter().map(|loaded| &*loaded.package)).map_err(
         |error| {
             let name = error.package.map_or(bundled::LIBRARY, |index| &movesets[index].name);

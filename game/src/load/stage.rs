@@ -6,7 +6,7 @@ use std::path::Path;
 use passframe_runtime::Stage;
 
 use super::Reporting;
-use crate::failure::{Failure, Outcome, count, tell};
+use crate::failure::{Failure, Outcome, pluralize, tell};
 
 /// A bundled stage's name counts only if nothing on disk has that name.
 fn bundled(path: &Path) -> Option<&'static str> {
@@ -66,6 +66,6 @@ pub(crate) fn load_stage_reporting(path: &Path, reporting: Reporting) -> Outcome
     let errors = reading.problems.iter().filter(|problem| problem.is_error() || denied).count();
     match reading.stage.filter(|_| errors == 0) {
         Some(stage) => Ok((stage, reading.problems.len())),
-        None => Err(Failure::Content(format!("{name} has {}", count(errors, "error")))),
+        None => Err(Failure::Content(format!("{name} has {}", pluralize(errors, "error")))),
     }
 }

@@ -13,7 +13,7 @@ use lsp_server::{Connection, ErrorCode, Message, Response};
 use lsp_types::notification::{self, Notification};
 use lsp_types::request;
 use lsp_types::*;
-use passframe_compiler::analysis::legend;
+use passframe_compiler::analysis::semantic_tokens_legend;
 use serde_json::{Value, from_value, json};
 
 use crate::failure::{Failure, Outcome};
@@ -86,7 +86,7 @@ fn capabilities() -> Value {
         "workspaceSymbolProvider": true,
         "codeActionProvider": { "codeActionKinds": [CodeActionKind::QUICKFIX] },
         "documentFormattingProvider": true,
-        "semanticTokensProvider": { "legend": legend(), "full": true },
+        "semanticTokensProvider": { "legend": semantic_tokens_legend(), "full": true },
         "inlayHintProvider": true,
     })
 }
@@ -139,7 +139,7 @@ fn answer(workspace: &mut Workspace, method: &str, parameters: Value) -> Result<
     let uri = &uri;
     Ok(match method {
         Completion::METHOD => json!(analysis.completions(uri, at()?)),
-        SignatureHelpRequest::METHOD => json!(analysis.signature(uri, at()?)),
+        SignatureHelpRequest::METHOD => json!(analysis.signature_help(uri, at()?)),
         HoverRequest::METHOD => json!(analysis.hover(uri, at()?)),
         GotoDefinition::METHOD => json!(analysis.definition(uri, at()?)),
         References::METHOD => json!(analysis.references(
@@ -153,11 +153,11 @@ fn answer(workspace: &mut Workspace, method: &str, parameters: Value) -> Result<
             at()?,
             parameters["newName"].as_str().unwrap_or_default()
         )?),
-        DocumentSymbolRequest::METHOD => json!(analysis.outline(uri)),
-        CodeActionRequest::METHOD => json!(analysis.quick_fixes(uri, range()?)),
+        DocumentSymbolRequest::METHOD => json!(analysis.document_symbols(uri)),
+        CodeActionRequest::METHOD => json!(analysis.code_actions(uri, range()?)),
         Formatting::METHOD => json!(analysis.formatting(uri)),
-        SemanticTokensFullRequest::METHOD => json!(analysis.colours(uri)),
-        InlayHintRequest::METHOD => json!(analysis.frame_hints(uri, range()?)),
+        SemanticTokensFullRequest::METHOD => json!(analysis.semantic_tokens(uri)),
+        InlayHintRequest::METHOD => json!(analysis.inlay_hints(uri, range()?)),
         _ => return Err(unknown()),
     })
 }

@@ -170,7 +170,7 @@ impl Workspace {
             Unit::Folder(_) => true,
             Unit::Lone(uri) => uri::is_untitled(uri) || uri::file_path(uri).is_some(),
         });
-        current.flat_map(|(_, analysis)| analysis.search(query)).collect()
+        current.flat_map(|(_, analysis)| analysis.workspace_symbols(query)).collect()
     }
 
     /// For each file whose diagnostics may have changed.

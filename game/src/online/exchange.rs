@@ -14,7 +14,7 @@ use super::parcel::{Goods, MOST_BYTES, Parcel, Sort};
 use super::room::Pick;
 use crate::content::Fighter;
 use crate::failure::{Failure, Outcome};
-use crate::load::{Loaded, link};
+use crate::load::{LoadedMoveset, link};
 
 const PIECE_BYTES: usize = 32 << 10;
 /// From one peer in one lobby. All of it stays in memory.
@@ -57,7 +57,7 @@ impl Exchange {
     pub(super) fn bring(&mut self, fighter: &Fighter) -> Outcome<Pick> {
         let (name, package) = (fighter.name.clone(), fighter.package.clone());
         let (bytes, loaded) =
-            (package.to_bytes(), Loaded { name, package, warnings: 0, path: None });
+            (package.to_bytes(), LoadedMoveset { name, package, warnings: 0, path: None });
         let goods = Goods::Fighters(Fighter::each_in(&loaded, &link(&[&loaded])?));
         let parcel = self.hold(&fighter.title, Sort::Package, bytes, goods)?;
         Ok(Pick { parcel, title: fighter.title.clone() })

@@ -3,6 +3,7 @@
 //! Two worlds run. The one that is shown guesses what the others are pressing, and GGRS takes it back
 //! when a guess was wrong. A [`Bout`] follows behind on confirmed inputs, and makes the replay.
 
+use passframe_runtime::WorldView;
 use std::cell::RefCell;
 use std::collections::VecDeque;
 use std::rc::Rc;
@@ -11,12 +12,11 @@ use std::time::{Duration, Instant};
 use ggrs::{DesyncDetection, GgrsEvent, P2PSession, PlayerType, SessionBuilder, SessionState};
 use passframe_runtime::{Input, TICKS_PER_SECOND};
 
-use super::guess::{Beat, Brawl, GUESSES, Guess};
+use super::guess::{Brawl, Guess, MAX_PREDICTED_TICKS, RollbackEvent};
 use super::link::{Lane, Link, Seat};
 use super::message::{Ending, Plan, Report};
 use super::screening::screen;
-use crate::bout::{Bout, FINISH, Lineup};
-use crate::draw::Moment;
+use crate::bout::{MatchSession, MatchSetup, TICKS_TO_RESULTS};
 use crate::failure::{Failure, Outcome};
 
 pub(crate) const MOST_DELAY: u8 = 10;
@@ -45,7 +45,7 @@ pub(crate) struct Fight {
     session: P2PSession<Brawl>,
     inbox: Inbox,
     guess: Guess,
-    pub(crate) bout: Bout,
+    pub(crate) confirmed: MatchSession,
     hashes: VecDeque<u64>,
     last_tick: u32,
     /// This player's input, and the tick that it was given on.
@@ -78,7 +78,7 @@ impl Fight {
         link: Rc<dyn Link>,
         plan: &Plan,
         port: usize,
-        lineup: Lineup,
+        lineup: MatchSetup,
         delay: u8,
     ) -> Outcome<Fight> {
         let (seats, inbox): (Vec<_>, _) =
@@ -87,7 +87,7 @@ impl Fight {
             let mut builder = SessionBuilder::<Brawl>::new()
                 .with_num_players(seats.len())?
                 .with_fps(TICKS_PER_SECOND as usize)?
-                .with_max_prediction_window(GUESSES)
+                .with_max_prediction_window(MAX_PREDICTED_TICKS)
                 .with_input_delay(delay.min(MOST_DELAY).into())
                 .with_disconnect_timeout(SILENCE)
                 .with_desync_detection_mode(DesyncDetection::On { interval: 1 });
@@ -107,7 +107,7 @@ impl Fight {
             session,
             inbox,
             guess: Guess::new(lineup.simulation()),
-            bout: Bout::new(lineup),
+            confirmed: MatchSession::new(lineup),
             hashes: VecDeque::new(),
             last_tick: plan.ticks,
             input: None,
@@ -120,7 +120,7 @@ impl Fight {
     }
 
     /// The world that is shown.
-    pub(crate) fn now(&self) -> Moment<'_> {
+    pub(crate) fn now(&self) -> WorldView<'_> {
         self.guess.now()
     }
 
@@ -149,8 +149,8 @@ impl Fight {
     /// Call it 60 times a second. `input` is asked once for each tick of the match, and so not while it waits.
     pub(crate) fn tick(
         &mut self,
-        input: impl FnOnce(Moment) -> Input,
-        mut watch: impl FnMut(Beat),
+        input: impl FnOnce(WorldView) -> Input,
+        mut watch: impl FnMut(RollbackEvent),
     ) {
         // Even once it is over here, the others may need inputs again.
         self.session.poll_remote_clients();
@@ -183,7 +183,7 @@ impl Fight {
                 GgrsEvent::NetworkInterrupted { addr, .. } => self.awaited.push(addr),
                 GgrsEvent::NetworkResumed { addr } => self.awaited.retain(|&seat| seat != addr),
                 GgrsEvent::WaitRecommendation { skip_frames } => {
-                    self.ticks_to_sit_out = skip_frames.min(GUESSES as u32) * EASING
+                    self.ticks_to_sit_out = skip_frames.min(MAX_PREDICTED_TICKS as u32) * EASING
                 }
                 GgrsEvent::DesyncDetected { frame, .. } => {
                     self.stop(Ending::Desync(frame.cast_unsigned()))
@@ -196,21 +196,21 @@ impl Fight {
         }
     }
 
-    fn confirm(&mut self, watch: &mut impl FnMut(Beat)) {
+    fn confirm(&mut self, watch: &mut impl FnMut(RollbackEvent)) {
         let shown = self.now().world.tick();
         let sure = shown.min((self.session.confirmed_frame() + 1).cast_unsigned());
-        while self.bout.now().world.tick() < sure.min(self.last_tick) {
-            self.bout.play(self.guess.inputs_after(self.bout.now().world.tick()));
-            let now = self.bout.now();
+        while self.confirmed.view().world.tick() < sure.min(self.last_tick) {
+            self.confirmed.play(self.guess.inputs_after(self.confirmed.view().world.tick()));
+            let now = self.confirmed.view();
             self.hashes.drain(..self.hashes.len().saturating_sub(REPORTED - 1));
             self.hashes.push_back(now.simulation.sync_hash(now.world));
             if now.world.outcome().is_some() {
-                self.last_tick = self.last_tick.min(now.world.tick() + FINISH);
+                self.last_tick = self.last_tick.min(now.world.tick() + TICKS_TO_RESULTS);
             }
             self.moved = Instant::now();
-            watch(Beat::Sure(now, &self.bout.events));
+            watch(RollbackEvent::Sure(now, &self.confirmed.events));
         }
-        if self.bout.now().world.tick() == self.last_tick {
+        if self.confirmed.view().world.tick() == self.last_tick {
             self.stop(Ending::Finished);
         }
     }
@@ -221,7 +221,7 @@ impl Fight {
     }
 
     pub(super) fn halt(&mut self) {
-        self.stop(Ending::Desync(self.bout.now().world.tick()));
+        self.stop(Ending::Desync(self.confirmed.view().world.tick()));
     }
 
     /// A match that this player has seen to its end stays finished, whoever goes after that.
@@ -236,7 +236,7 @@ impl Fight {
     pub(super) fn report(&mut self) -> Option<Report> {
         let (ending, is_told) = self.stopped.as_mut().filter(|stopped| !stopped.1)?;
         *is_told = true;
-        let (tick, hashes) = (self.bout.now().world.tick(), self.hashes.clone().into());
+        let (tick, hashes) = (self.confirmed.view().world.tick(), self.hashes.clone().into());
         Some(Report { round: self.round, ending: *ending, tick, hashes })
     }
 }

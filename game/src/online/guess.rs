@@ -1,15 +1,15 @@
 //! The world that an online match shows, which does as GGRS asks.
 
+use passframe_runtime::WorldView;
 use std::collections::VecDeque;
 
 use ggrs::GgrsRequest;
 use passframe_runtime::{Event, Input, Simulation, World};
 
 use super::link::Seat;
-use crate::draw::Moment;
 
 /// Ticks that may be guessed. Past that, the match waits.
-pub(crate) const GUESSES: usize = 12;
+pub(crate) const MAX_PREDICTED_TICKS: usize = 12;
 
 pub(super) struct Brawl;
 
@@ -21,14 +21,14 @@ impl ggrs::Config for Brawl {
 }
 
 /// What has happened to a match that may be taken back.
-pub(crate) enum Beat<'a> {
+pub(crate) enum RollbackEvent<'a> {
     /// It has gone back to just after this tick.
     Back(u32),
     /// A tick that was played before, and may now be different.
-    Again(Moment<'a>, &'a [Event]),
-    New(Moment<'a>, &'a [Event]),
+    Again(WorldView<'a>, &'a [Event]),
+    New(WorldView<'a>, &'a [Event]),
     /// A tick will never be taken back. This comes well after its first playing.
-    Sure(Moment<'a>, &'a [Event]),
+    Sure(WorldView<'a>, &'a [Event]),
 }
 
 pub(super) struct Guess {
@@ -47,11 +47,15 @@ impl Guess {
         Guess { simulation, world, events, latest: 0, inputs, rollbacks: 0 }
     }
 
-    pub(super) fn now(&self) -> Moment<'_> {
-        Moment { simulation: &self.simulation, world: &self.world }
+    pub(super) fn now(&self) -> WorldView<'_> {
+        WorldView { simulation: &self.simulation, world: &self.world }
     }
 
-    pub(super) fn obey(&mut self, request: GgrsRequest<Brawl>, watch: &mut impl FnMut(Beat)) {
+    pub(super) fn obey(
+        &mut self,
+        request: GgrsRequest<Brawl>,
+        watch: &mut impl FnMut(RollbackEvent),
+    ) {
         match request {
             GgrsRequest::SaveGameState { cell, frame } => {
                 let hash = self.simulation.sync_hash(&self.world);
@@ -62,14 +66,18 @@ impl Guess {
                 self.world.clone_from(&cell.data().expect("GGRS loads only what it has saved"));
                 self.inputs.truncate(self.inputs.len() - (from - self.world.tick()) as usize);
                 self.rollbacks += 1;
-                watch(Beat::Back(self.world.tick()));
+                watch(RollbackEvent::Back(self.world.tick()));
             }
             GgrsRequest::AdvanceFrame { inputs } => {
                 let inputs: Vec<_> = inputs.into_iter().map(|input| input.0).collect();
                 self.simulation.step(&mut self.world, &inputs).clone_into(&mut self.events);
-                self.inputs.drain(..self.inputs.len().saturating_sub(2 * GUESSES));
+                self.inputs.drain(..self.inputs.len().saturating_sub(2 * MAX_PREDICTED_TICKS));
                 self.inputs.push_back(inputs);
-                let beat = if self.world.tick() > self.latest { Beat::New } else { Beat::Again };
+                let beat = if self.world.tick() > self.latest {
+                    RollbackEvent::New
+                } else {
+                    RollbackEvent::Again
+                };
                 self.latest = self.latest.max(self.world.tick());
                 watch(beat(self.now(), &self.events));
             }

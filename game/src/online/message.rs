@@ -8,7 +8,7 @@ use super::link::{Lane, Link, Seat};
 use super::parcel::{Digest, Parcel};
 use super::room::{Pick, Room, Venue, Wish};
 use crate::load::LIBRARY;
-use crate::settings::HouseRules;
+use crate::settings::MatchOptions;
 
 /// Raise it with any change to these messages, or to how a match is set up from them.
 const PROTOCOL: u8 = 2;
@@ -39,7 +39,7 @@ pub(super) struct Plan {
     /// In order of port.
     pub(super) entries: Vec<Entry>,
     pub(super) venue: Venue,
-    pub(super) rules: HouseRules,
+    pub(super) rules: MatchOptions,
     pub(super) fair_play: Option<Clamps>,
     pub(super) has_countdown: bool,
     pub(super) seed: u64,

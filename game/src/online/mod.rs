@@ -22,7 +22,7 @@ mod steward;
 mod tests;
 
 pub(crate) use fight::{Fight, MOST_DELAY};
-pub(crate) use guess::{Beat, GUESSES};
+pub(crate) use guess::{MAX_PREDICTED_TICKS, RollbackEvent};
 pub(crate) use invite::{Address, Invite};
 pub(crate) use link::{SEATS, Seat};
 pub(crate) use message::Ending;
@@ -32,5 +32,5 @@ pub(crate) use steward::Terms;
 
 /// A peer's text, made fit for a terminal and a screen.
 fn tidy(text: &str) -> String {
-    crate::failure::harmless(text).chars().take(300).collect()
+    crate::failure::printable(text).chars().take(300).collect()
 }

@@ -9,8 +9,8 @@ use serde::{Deserialize, Serialize};
 use super::tidy;
 use crate::content::Fighter;
 use crate::draw::Art;
-use crate::load::{Loaded, link};
-use crate::sound::Bank;
+use crate::load::{LoadedMoveset, link};
+use crate::sound::SoundBank;
 
 /// Of a package, and likewise a stage.
 pub(super) const MOST_BYTES: usize = passframe_runtime::limits::PACKAGE_BYTES;
@@ -74,11 +74,11 @@ impl Parcel {
 
 fn fighters(bytes: &[u8]) -> Result<Vec<Fighter>, String> {
     let package = Arc::new(Package::from_bytes(bytes).map_err(|error| error.to_string())?);
-    let loaded = Loaded { name: "the package".into(), package, warnings: 0, path: None };
+    let loaded = LoadedMoveset { name: "the package".into(), package, warnings: 0, path: None };
     // Images and sounds have their limits once unpacked, which is only known by unpacking them.
     let unpacked = link(&[&loaded]).and_then(|program| {
         Art::load(&program)?;
-        Bank::load(&program)?;
+        SoundBank::load(&program)?;
         Ok(Fighter::each_in(&loaded, &program))
     });
     let fighters = unpacked.map_err(|failure| failure.to_string())?;
@@ -90,7 +90,7 @@ fn fighters(bytes: &[u8]) -> Result<Vec<Fighter>, String> {
 
 fn stage(bytes: &[u8]) -> Result<Box<Stage>, String> {
     let stage: Box<Stage> = serde_json::from_slice(bytes).map_err(|_| "it is not a stage")?;
-    let problem = passframe_stages::past_limits(&stage);
+    let problem = passframe_stages::limit_violation(&stage);
     let problem = problem.or(stage.level.as_ref().map(|_| "it is a level"));
     problem.map_or(Ok(stage), |problem| Err(problem.into()))
 }

@@ -5,9 +5,9 @@ use serde::{Deserialize, Serialize};
 use super::link::{SEATS, Seat};
 use super::parcel::Parcel;
 use super::tidy;
-use crate::failure::count;
+use crate::failure::pluralize;
 use crate::fair::FairRules;
-use crate::settings::HouseRules;
+use crate::settings::MatchOptions;
 
 /// Fighters on offer at once. Past it, the oldest that nobody has picked goes.
 pub(super) const OFFERS: usize = 32;
@@ -20,7 +20,7 @@ pub(crate) struct Room {
     /// Every fighter that has been brought, and that anyone may pick.
     pub(crate) offers: Vec<Offer>,
     pub(crate) venue: Option<Venue>,
-    pub(crate) rules: HouseRules,
+    pub(crate) rules: MatchOptions,
     /// With its name.
     pub(crate) fair_play: Option<(String, FairRules)>,
     /// It goes up whenever there is another parcel to fetch.
@@ -151,14 +151,14 @@ impl Room {
         if self.is_playing {
             Some("A match is being played".into())
         } else if let missing @ 1.. = usize::from(self.needs).saturating_sub(players) {
-            Some(format!("Waiting for {} to join", count(missing, "friend")))
+            Some(format!("Waiting for {} to join", pluralize(missing, "friend")))
         } else if let Some(seat) = first_who(&is_barred) {
             Some(format!("{seat}'s fighter breaks the rules of fair play"))
         } else if let Some(venue) = small {
             Some(format!(
                 "{} has room for only {}",
                 venue.title,
-                count(venue.spawn_points, "player")
+                pluralize(venue.spawn_points, "player")
             ))
         } else if teams.next().flatten().is_some_and(|first| teams.all(|team| team == Some(first)))
         {

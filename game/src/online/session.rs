@@ -16,8 +16,8 @@ use super::quic::Quic;
 use super::room::{Pick, Room, Wish};
 use super::steward::{Steward, Terms};
 use super::tidy;
-use crate::bout::{Entrant, Lineup};
-use crate::content::{Arena, Fighter};
+use crate::bout::{MatchSetup, PlayerSetup};
+use crate::content::{Fighter, StageEntry};
 use crate::failure::{Failure, Outcome};
 
 /// News that is taken on one tick, so that a flood cannot hold the game up.
@@ -251,12 +251,12 @@ impl Session {
         let nonsense = || Failure::Content(NONSENSE.into());
         let entrants = plan.entries.iter().map(|entry| {
             let (number, costume, team) = (entry.seat.number(), entry.costume, entry.team);
-            Some(Entrant {
+            Some(PlayerSetup {
                 fighter: self.fighter(&entry.pick)?,
                 number,
                 costume,
                 team,
-                level: None,
+                cpu_level: None,
             })
         });
         let entrants: Vec<_> = entrants.collect::<Option<_>>().ok_or_else(nonsense)?;
@@ -265,10 +265,11 @@ impl Session {
             return Err(nonsense());
         }
         let (title, mut rules) = (tidy(&plan.venue.title), plan.rules.rules());
-        let arena = Arena { name: title.clone(), title, stage, movesets: Vec::new(), path: None };
+        let arena =
+            StageEntry { name: title.clone(), title, stage, movesets: Vec::new(), path: None };
         rules.fair_play = plan.fair_play;
         rules.countdown *= u32::from(plan.has_countdown);
-        let lineup = Lineup::new(&entrants, &arena, rules, plan.seed)?;
+        let lineup = MatchSetup::new(&entrants, &arena, rules, plan.seed)?;
         self.fight = Some(Fight::new(self.link.clone(), plan, port, lineup, self.delay)?);
         Ok(())
     }

@@ -9,10 +9,10 @@ use super::message::{Ending, Entry, Message, Plan, Report};
 use super::referee::Referee;
 use super::room::{Member, OFFERS, Offer, Pick, Room, Standing, Venue, Wish};
 use super::tidy;
-use crate::content::{Arena, Fighter};
+use crate::content::{Fighter, StageEntry};
 use crate::failure::Outcome;
 use crate::fair::{FairRules, judge};
-use crate::settings::HouseRules;
+use crate::settings::MatchOptions;
 
 /// A fighter of one's own is shared once it has been picked for this long, and not on the way past.
 const DWELL: Duration = Duration::from_millis(600);
@@ -22,8 +22,8 @@ const PING_INTERVAL: Duration = Duration::from_secs(1);
 #[derive(Clone)]
 pub(crate) struct Terms {
     /// With more than one, each match draws its own.
-    pub(crate) stages: Vec<Arena>,
-    pub(crate) rules: HouseRules,
+    pub(crate) stages: Vec<StageEntry>,
+    pub(crate) rules: MatchOptions,
     /// With its name.
     pub(crate) fair_play: Option<(String, FairRules)>,
     /// How many a match waits for.
@@ -53,7 +53,7 @@ impl Steward {
     }
 
     pub(super) fn set_terms(&mut self, exchange: &mut Exchange, terms: &Terms) -> Outcome {
-        let venue = |Arena { title, stage, .. }: &Arena| {
+        let venue = |StageEntry { title, stage, .. }: &StageEntry| {
             let (parcel, spawn_points) =
                 (exchange.bring_stage(title, stage)?, stage.spawn_points.len());
             Ok(Venue {

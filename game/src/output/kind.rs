@@ -58,7 +58,7 @@ impl OutputKind {
     /// it yet. The error is a clause.
     pub(super) fn check_name(self, path: &Path) -> Result<(), String> {
         let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
-        let format = Format::of(&name).map(|(format, _)| format);
+        let format = Format::from_path(&name).map(|(format, _)| format);
         let extension = name.rsplit_once('.').map_or("", |(_, extension)| extension);
         let taken_for = match (format, extension) {
             (Some(Format::Lut), _) if self != OutputKind::Lut => "a grade",

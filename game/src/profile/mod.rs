@@ -6,7 +6,7 @@ mod tests;
 
 use std::path::PathBuf;
 
-use passframe_stages::typos::slip;
+use passframe_stages::typos::typo_hint;
 
 use crate::disk;
 use blocks::{Block, Flaw, TAG};
@@ -43,7 +43,7 @@ fn storable(name: &str) -> String {
 fn number(block: &Block, key: &str) -> Result<u32, Flaw> {
     let (text, line) =
         block.entry(key).ok_or((block.line, format!("this block has no `{key}`")))?;
-    let cause = slip(text).map(|slip| format!(": {}", slip.split(';').next().unwrap_or(slip)));
+    let cause = typo_hint(text).map(|slip| format!(": {}", slip.split(';').next().unwrap_or(slip)));
     let wrong =
         format!("`{key}` should be a whole number, not \"{text}\"{}", cause.unwrap_or_default());
     text.parse().map_err(|_| (line, wrong))

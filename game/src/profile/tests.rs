@@ -80,8 +80,8 @@ fn fuzz_profiles() {
     let sample = include_str!("../../tests/released/version-1/profile.txt");
     let file = tempfile::NamedTempFile::new().unwrap();
     passframe_tests::fuzz::run(500, |random| {
-        let mut bytes = passframe_tests::fuzz::text(random, sample, sample).into_bytes();
-        (random.u8(..4) == 0).then(|| passframe_tests::fuzz::bytes(random, &mut bytes));
+        let mut bytes = passframe_tests::fuzz::mutate_text(random, sample, sample).into_bytes();
+        (random.u8(..4) == 0).then(|| passframe_tests::fuzz::mutate_bytes(random, &mut bytes));
         fs::write(&file, &bytes).unwrap();
         let (mut profile, problem) = Profile::open(file.path().into());
         let known =

@@ -6,16 +6,16 @@ mod shelf;
 
 use passframe_runtime::{Input, TICKS_PER_SECOND};
 
-use crate::bout::Lineup;
+use crate::bout::MatchSetup;
 pub(crate) use player::Playback;
-pub(crate) use shelf::{shelve, shelved};
+pub(crate) use shelf::{list_saved, save_to_folder};
 
 /// Four hours. The rest of a longer match is not recorded.
 pub(crate) const MOST_TICKS: u32 = 4 * 60 * 60 * TICKS_PER_SECOND;
 
 #[derive(Clone)]
 pub(crate) struct Replay {
-    pub(crate) lineup: Lineup,
+    pub(crate) setup: MatchSetup,
     /// Tick by tick, in order of port.
     inputs: Vec<Input>,
     /// A little of the hash after each tick, which is enough to find the first that differs.
@@ -29,8 +29,8 @@ fn check(hash: u64) -> u16 {
 }
 
 impl Replay {
-    pub(crate) fn new(lineup: Lineup, hash: u64) -> Replay {
-        Replay { lineup, inputs: Vec::new(), checks: Vec::new(), hash }
+    pub(crate) fn new(lineup: MatchSetup, hash: u64) -> Replay {
+        Replay { setup: lineup, inputs: Vec::new(), checks: Vec::new(), hash }
     }
 
     pub(crate) fn record(&mut self, inputs: &[Input], hash: u64) {
@@ -47,7 +47,7 @@ impl Replay {
 
     /// Those that lead from a tick to the next.
     pub(crate) fn inputs_after(&self, tick: u32) -> &[Input] {
-        let ports = self.lineup.levels.len();
+        let ports = self.setup.cpu_levels.len();
         &self.inputs[tick as usize * ports..][..ports]
     }
 

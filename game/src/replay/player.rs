@@ -1,9 +1,9 @@
 //! Playing a replay, forward and back.
 
+use passframe_runtime::WorldView;
 use passframe_runtime::{Event, Simulation, World};
 
 use super::Replay;
-use crate::draw::Moment;
 
 /// Ticks between the worlds that are kept, to seek from.
 const MARK: u32 = 300;
@@ -21,7 +21,7 @@ pub(crate) struct Playback {
 
 impl Playback {
     pub(crate) fn new(replay: Replay) -> Playback {
-        let simulation = replay.lineup.simulation();
+        let simulation = replay.setup.simulation();
         let world = simulation.new_world();
         Playback {
             replay,
@@ -33,8 +33,8 @@ impl Playback {
         }
     }
 
-    pub(crate) fn now(&self) -> Moment<'_> {
-        Moment { simulation: &self.simulation, world: &self.world }
+    pub(crate) fn now(&self) -> WorldView<'_> {
+        WorldView { simulation: &self.simulation, world: &self.world }
     }
 
     /// Gives false at the end.

@@ -9,11 +9,11 @@ use crate::failure::Outcome;
 const ENDING: &str = "pfreplay";
 
 /// Its name has the time first, so that names sort by age, and then who fought.
-pub(crate) fn shelve(replay: &Replay, folder: &Path) -> Outcome<PathBuf> {
+pub(crate) fn save_to_folder(replay: &Replay, folder: &Path) -> Outcome<PathBuf> {
     let safe = |port| {
-        replay.lineup.title(port).chars().filter(char::is_ascii_alphanumeric).take(16).collect()
+        replay.setup.title(port).chars().filter(char::is_ascii_alphanumeric).take(16).collect()
     };
-    let titles: Vec<String> = (0..replay.lineup.levels.len()).map(safe).collect();
+    let titles: Vec<String> = (0..replay.setup.cpu_levels.len()).map(safe).collect();
     let name = format!(
         "{} {}",
         jiff::ZonedDateTime::now().strftime("%Y-%m-%d %H.%M.%S"),
@@ -29,7 +29,7 @@ pub(crate) fn shelve(replay: &Replay, folder: &Path) -> Outcome<PathBuf> {
 }
 
 /// The newest first.
-pub(crate) fn shelved(folder: &Path) -> Vec<PathBuf> {
+pub(crate) fn list_saved(folder: &Path) -> Vec<PathBuf> {
     let files = folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
     let mut files: Vec<_> = files
         .filter(|file| !is_hidden(file))

@@ -6,7 +6,7 @@ use super::menu::{Act, Column, Menu, Row};
 use super::widgets::{self, ALARM, PALE, panel};
 use super::{Flow, Game, Screen};
 use crate::draw::{Canvas, GOLD, INK, Style, WHITE};
-use crate::failure::{Outcome, count};
+use crate::failure::{Outcome, pluralize};
 use crate::input::{Cue, Hands};
 
 /// Lines of diagnostics that fit.
@@ -53,7 +53,7 @@ impl Screen for CustomContent {
             match self.menu.at.checked_sub(1).map(|place| &game.content.custom[place].verdict) {
                 None => ("Add your own".into(), GOLD, advice()),
                 Some(Ok(added)) => (added.clone(), GOLD, vec!["It is ready to pick.".into()]),
-                Some(Err(errors)) => (count(errors.len(), "error"), ALARM, errors.clone()),
+                Some(Err(errors)) => (pluralize(errors.len(), "error"), ALARM, errors.clone()),
             };
         canvas.text(&heading, vec2(512.0, 142.0), Style::left(21.0, color).loud().within(700.0));
         let style = Style::left(13.0, WHITE).within(700.0);

@@ -7,12 +7,12 @@ use super::menu::{Act, Column, Menu, Row};
 use super::select::{Card, entrants};
 use super::widgets::{self, PALE, panel};
 use super::{Flow, Game, Screen, Versus};
-use crate::bout::{Bout, Lineup};
+use crate::bout::{MatchSession, MatchSetup};
 use crate::draw::{self, Canvas, GOLD, INK, Style, WHITE};
 use crate::failure::Outcome;
 use crate::input::{Cue, Hands};
 use crate::profile::Record;
-use crate::settings::HouseRules;
+use crate::settings::MatchOptions;
 use crate::sound::Blip;
 
 pub(super) struct Levels {
@@ -32,11 +32,15 @@ fn is_locked(game: &Game, place: usize) -> bool {
 }
 
 /// Notes that a level has been finished, and gives the name of any fighter whom that unlocks.
-pub(super) fn note_finish(game: &mut Game, level: &str, bout: &Bout) -> Option<String> {
-    let progress = bout.now().world.progress();
+pub(super) fn note_finish(game: &mut Game, level: &str, bout: &MatchSession) -> Option<String> {
+    let progress = bout.view().world.progress();
     let mut saved = game.profile.finish(
         level,
-        Record { ticks: bout.length(), gems: progress.gems, secrets: progress.found.count_ones() },
+        Record {
+            ticks: bout.length(),
+            gems: progress.gems,
+            secrets: progress.secrets_found.count_ones(),
+        },
     );
     let prize = game
         .prize
@@ -81,10 +85,10 @@ impl Screen for Levels {
             Some(_) => {
                 let (level, (entrants, seats)) =
                     (&game.content.levels[self.menu.at], entrants(game, &self.cards));
-                let mut lineup = Lineup::new(
+                let mut lineup = MatchSetup::new(
                     &entrants,
                     level,
-                    HouseRules { minutes: 0, ..game.settings.rules }.rules(),
+                    MatchOptions { minutes: 0, ..game.settings.rules }.rules(),
                     fastrand::u64(..),
                 )?;
                 lineup.counts_as = Some(level.name.clone());

@@ -7,11 +7,11 @@ use glam::vec2;
 
 use super::show::say;
 use super::{Game, widgets};
-use crate::bout::Lineup;
+use crate::bout::MatchSetup;
 use crate::draw::{Canvas, GOLD, INK, Style, WHITE};
-use crate::failure::{Outcome, count, tell};
+use crate::failure::{Outcome, pluralize, tell};
 use crate::load::Reporting;
-use crate::watch::Watch;
+use crate::watch::FileWatcher;
 
 /// Errors that are shown at once, and ticks for which a reload is announced.
 const SHOWN: usize = 3;
@@ -19,7 +19,7 @@ const NEWS: u32 = 90;
 
 #[derive(Default)]
 pub(super) struct Live {
-    watch: Option<Watch>,
+    watch: Option<FileWatcher>,
     has_begun: bool,
     /// While there are any, the last good version plays on.
     problems: Vec<String>,
@@ -31,8 +31,8 @@ impl Live {
     pub(super) fn tick<T>(
         &mut self,
         game: &mut Game,
-        lineup: &Lineup,
-        restart: impl FnOnce(Lineup) -> Outcome<T>,
+        lineup: &MatchSetup,
+        restart: impl FnOnce(MatchSetup) -> Outcome<T>,
     ) -> Option<T> {
         self.news_left = self.news_left.saturating_sub(1);
         // The files may have changed since the menus read them, so it begins with a look.
@@ -40,7 +40,7 @@ impl Live {
             true => self.watch.as_mut()?.saved()?,
             false => {
                 lineup.files().next()?;
-                self.watch = Watch::new(lineup.files()).map_err(|why| game.notify(why)).ok();
+                self.watch = FileWatcher::new(lineup.files()).map_err(|why| game.notify(why)).ok();
                 Instant::now()
             }
         };
@@ -77,8 +77,10 @@ impl Live {
         let lines: Vec<_> = shown.flat_map(|problem| canvas.lines(problem, style, 3)).collect();
         let size = vec2(1000.0, 58.0 + 22.5 * lines.len() as f32);
         widgets::panel(canvas, vec2(140.0, 124.0), size, INK.with_w(0.9));
-        let title =
-            format!("{}. The last good version is playing.", count(self.problems.len(), "error"));
+        let title = format!(
+            "{}. The last good version is playing.",
+            pluralize(self.problems.len(), "error")
+        );
         canvas.text(&title, vec2(170.0, 154.0), Style::left(15.0, widgets::ALARM));
         canvas.paragraph(&lines, vec2(170.0, 184.0), style);
     }

@@ -35,12 +35,12 @@ use passframe_runtime::TICKS_PER_SECOND;
 
 use crate::content::{Content, Fighter};
 use crate::disk::Folders;
-use crate::draw::{Canvas, Options};
+use crate::draw::{Canvas, RenderOptions};
 use crate::failure::{Outcome, tell};
 use crate::input::{Cue, Device, Devices, Hands};
 use crate::profile::Profile;
 use crate::settings::{Settings, SettingsFile};
-use crate::sound::{Blip, Speaker};
+use crate::sound::{Blip, Mixer};
 use clipboard::Clipboard;
 pub(crate) use online::Lobby;
 pub(crate) use practice::Practice;
@@ -77,14 +77,14 @@ pub(crate) struct Game {
     profile: Profile,
     folders: Folders,
     /// What the command line has asked of the picture, on top of the settings.
-    asked: Options,
+    asked: RenderOptions,
     /// It is empty unless the game began at the title.
     content: Content,
     /// The fighter who is left out of it until the adventure is finished.
     prize: Option<Fighter>,
     /// The place among its stages of the one that was chosen last.
     arena: usize,
-    speaker: Option<Speaker>,
+    speaker: Option<Mixer>,
     clipboard: Clipboard,
     /// With the tick at which it goes.
     notice: Option<(String, u32)>,
@@ -102,7 +102,7 @@ pub(crate) struct App {
 }
 
 impl Game {
-    pub(crate) fn new(folders: Folders, asked: Options) -> Game {
+    pub(crate) fn new(folders: Folders, asked: RenderOptions) -> Game {
         let (file, settings, problem) = SettingsFile::open(folders.settings.clone());
         let (profile, damage) = Profile::open(folders.profile.clone());
         let (content, prize, arena, speaker, notice, ticks, practised) = Default::default();
@@ -147,9 +147,9 @@ impl Game {
         }
     }
 
-    fn options(&self) -> Options {
+    fn options(&self) -> RenderOptions {
         let (asked, picture) = (self.asked, self.settings.picture);
-        Options {
+        RenderOptions {
             scan_lines: asked.scan_lines || picture.scan_lines,
             no_shake: asked.no_shake || !picture.shake,
             no_flashes: asked.no_flashes || !picture.flashes,
@@ -157,7 +157,7 @@ impl Game {
         }
     }
 
-    fn sound(&mut self, make: impl FnOnce(&mut Speaker)) {
+    fn sound(&mut self, make: impl FnOnce(&mut Mixer)) {
         self.speaker.as_mut().map(make);
     }
 

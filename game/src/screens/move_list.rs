@@ -1,19 +1,19 @@
 //! A fighter's moves, found by pressing its buttons and described by its doc comments.
 
 use glam::vec2;
-use passframe_frames::{Reach, Stance, reaches};
+use passframe_frames::{MoveSummary, Stance, move_summaries};
 use passframe_runtime::well_known;
 
 use super::widgets::{PALE, PANEL, panel};
-use crate::bout::Lineup;
+use crate::bout::MatchSetup;
 use crate::draw::{Canvas, GOLD, INK, Model, Style, WHITE};
 
 pub(super) const PAGES: [&str; 6] =
     ["Specials", "Attacks", "Smashes", "Aerials", "Grabs", "Defence"];
 
-pub(super) struct MoveList(Vec<Reach>);
+pub(super) struct MoveList(Vec<MoveSummary>);
 
-fn page(reach: &Reach) -> usize {
+fn page(reach: &MoveSummary) -> usize {
     match reach.stance {
         _ if reach.name.ends_with("Special") => 0,
         _ if reach.name.ends_with("Smash") => 2,
@@ -40,8 +40,8 @@ fn spoken(name: &str) -> String {
 }
 
 impl MoveList {
-    pub(super) fn of(lineup: &Lineup, port: usize) -> MoveList {
-        MoveList(reaches(lineup.program(), lineup.config().players[port].fighter))
+    pub(super) fn of(lineup: &MatchSetup, port: usize) -> MoveList {
+        MoveList(move_summaries(lineup.program(), lineup.config().players[port].fighter))
     }
 
     pub(super) fn draw(&self, canvas: &mut Canvas, model: &Model, shown: usize, ticks: u32) {

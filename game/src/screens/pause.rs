@@ -10,12 +10,12 @@ use super::options::OptionsMenu;
 use super::seats::Seats;
 use super::widgets::{self, ALARM};
 use super::{Flow, Game};
-use crate::bout::Lineup;
+use crate::bout::MatchSetup;
 use crate::draw::{Art, Canvas, Model, Style, WHITE, Wear};
 use crate::input::Hands;
 
 pub(super) struct Pause {
-    lineup: Lineup,
+    lineup: MatchSetup,
     menu: Menu,
     /// Whose moves and controls are shown.
     port: usize,
@@ -34,7 +34,7 @@ pub(super) enum Choice {
 const FIRST: usize = 3;
 
 impl Pause {
-    pub(super) fn new(lineup: &Lineup, port: usize) -> Pause {
+    pub(super) fn new(lineup: &MatchSetup, port: usize) -> Pause {
         Pause {
             lineup: lineup.clone(),
             menu: Menu::default(),
@@ -66,7 +66,7 @@ impl Pause {
             0 => return Choice::Resume,
             1 => self.page = act.turned(self.page, PAGES.len()),
             2 => {
-                self.port = act.turned(self.port, self.lineup.levels.len());
+                self.port = act.turned(self.port, self.lineup.cpu_levels.len());
                 self.moves = MoveList::of(&self.lineup, self.port);
             }
             at if at < FIRST + count => return Choice::Own(at - FIRST, act),

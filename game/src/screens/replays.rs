@@ -9,7 +9,7 @@ use super::{Flow, Game, Screen, Viewer, widgets};
 use crate::draw::{Canvas, Style, WHITE};
 use crate::failure::Outcome;
 use crate::input::{Cue, Hands};
-use crate::replay::{Replay, shelved};
+use crate::replay::{Replay, list_saved};
 
 pub(super) struct Replays {
     files: Vec<PathBuf>,
@@ -19,7 +19,7 @@ pub(super) struct Replays {
 
 impl Replays {
     pub(super) fn new(game: &Game) -> Replays {
-        let files = shelved(&game.folders.replays);
+        let files = list_saved(&game.folders.replays);
         let rows = files
             .iter()
             .map(|file| Row::button(file.file_stem().unwrap_or_default().display()))

@@ -10,7 +10,7 @@ use super::menu::{Act, Column, Menu, Row};
 use super::seats::Seats;
 use super::widgets::{self, PALE, PANEL, panel};
 use super::{Flow, Game, Screen, Versus, Viewer};
-use crate::bout::{Bout, winner};
+use crate::bout::{MatchSession, winner};
 use crate::draw::{self, Art, Canvas, GOLD, INK, Model, Style, WHITE, Wear};
 use crate::failure::Outcome;
 use crate::input::{Cue, Hands};
@@ -19,7 +19,7 @@ use crate::input::{Cue, Hands};
 const DEAF: u32 = 45;
 
 pub(super) struct Results {
-    bout: Bout,
+    bout: MatchSession,
     seats: Seats,
     art: Rc<Art>,
     /// A fighter who has just been unlocked.
@@ -29,13 +29,18 @@ pub(super) struct Results {
 }
 
 impl Results {
-    pub(super) fn new(bout: Bout, seats: Seats, art: Rc<Art>, prize: Option<String>) -> Results {
-        let at = if bout.replay.lineup.counts_as.is_some() { 2 } else { 0 };
+    pub(super) fn new(
+        bout: MatchSession,
+        seats: Seats,
+        art: Rc<Art>,
+        prize: Option<String>,
+    ) -> Results {
+        let at = if bout.replay.setup.counts_as.is_some() { 2 } else { 0 };
         Results { bout, seats, art, prize, menu: Menu { at }, age: 0 }
     }
 
     /// The lobby gives its own rows to `steer` and `picture`.
-    pub(super) fn online(bout: Bout, art: Rc<Art>) -> Results {
+    pub(super) fn online(bout: MatchSession, art: Rc<Art>) -> Results {
         Results::new(bout, Seats::new(Vec::new()), art, None)
     }
 
@@ -53,7 +58,7 @@ impl Results {
     }
 
     fn rows(&self, game: &Game) -> [Row; 3] {
-        let [again, on] = if self.bout.now().level().is_some() {
+        let [again, on] = if self.bout.view().level().is_some() {
             ["Play again", "Go on"]
         } else {
             ["Rematch", "Change fighters"]
@@ -63,14 +68,14 @@ impl Results {
     }
 
     fn model(&self, port: usize) -> Model<'_> {
-        let (lineup, art) = (&self.bout.replay.lineup, &self.art);
+        let (lineup, art) = (&self.bout.replay.setup, &self.art);
         let player = &lineup.config().players[port];
         Model { program: lineup.program(), art, kind: player.fighter, wear: Wear::of(player) }
     }
 
     fn draw_column(&self, canvas: &mut Canvas, port: usize, width: f32) {
         let (now, lineup, place) =
-            (self.bout.now(), &self.bout.replay.lineup, self.bout.place(port));
+            (self.bout.view(), &self.bout.replay.setup, self.bout.place(port));
         let (score, color) = (
             now.simulation.score(now.world, port),
             draw::player(lineup.config().players[port].color()),
@@ -115,8 +120,10 @@ impl Results {
         if let Some(level) = now.level() {
             let progress = now.world.progress();
             figures[0] = ("Gems", progress.gems.to_string());
-            figures[3] =
-                ("Secrets", format!("{} of {}", progress.found.count_ones(), level.secrets.len()));
+            figures[3] = (
+                "Secrets",
+                format!("{} of {}", progress.secrets_found.count_ones(), level.secrets.len()),
+            );
             figures[1..4].rotate_right(1);
         }
         for (line, (label, value)) in (0_u8..).zip(figures) {
@@ -133,7 +140,7 @@ impl Results {
     }
 
     pub(super) fn picture(&self, canvas: &mut Canvas, game: &Game, rows: &[Row]) {
-        let (now, lineup) = (self.bout.now(), &self.bout.replay.lineup);
+        let (now, lineup) = (self.bout.view(), &self.bout.replay.setup);
         draw::backdrop(
             canvas,
             &lineup.config().stage.scenery.backdrop,
@@ -141,7 +148,7 @@ impl Results {
             game.ticks,
         );
         canvas.veil(0.4);
-        let mut ports: Vec<_> = (0..lineup.levels.len()).collect();
+        let mut ports: Vec<_> = (0..lineup.cpu_levels.len()).collect();
         ports.sort_by_key(|&port| self.bout.place(port));
         let winners: Vec<_> =
             ports.iter().copied().filter(|&port| self.bout.place(port) == 1).collect();

@@ -1,6 +1,7 @@
 //! Showing a match: its picture, its sound, and what it tells the terminal.
 
 use crate::draw::InLevel;
+use passframe_runtime::WorldView;
 use std::collections::VecDeque;
 use std::io::Write;
 use std::rc::Rc;
@@ -8,40 +9,40 @@ use std::rc::Rc;
 use passframe_runtime::Event;
 
 use super::Game;
-use crate::bout::Faults;
-use crate::draw::{Art, Banner, Canvas, Moment, Options, Picture};
+use crate::bout::FaultReporter;
+use crate::draw::{Art, Banner, Canvas, MatchRenderer, RenderOptions};
 use crate::failure::Outcome;
 use crate::logs::log_line;
-use crate::online::{Beat, GUESSES};
-use crate::sound::Bank;
+use crate::online::{MAX_PREDICTED_TICKS, RollbackEvent};
+use crate::sound::SoundBank;
 
 pub(super) struct Show {
-    pub(super) picture: Picture,
+    pub(super) picture: MatchRenderer,
     pub(super) art: Rc<Art>,
-    bank: Rc<Bank>,
-    faults: Faults,
+    bank: Rc<SoundBank>,
+    faults: FaultReporter,
     /// Under rollback, the picture as it was after each of the last few ticks.
-    past: VecDeque<(u32, Picture)>,
+    past: VecDeque<(u32, MatchRenderer)>,
     /// The one that was on the screen when the match went back.
-    seen: Option<Picture>,
+    seen: Option<MatchRenderer>,
 }
 
 impl Show {
-    pub(super) fn new(now: Moment) -> Outcome<Show> {
+    pub(super) fn new(now: WorldView) -> Outcome<Show> {
         let (art, bank) =
-            (Art::load(now.simulation.program())?, Bank::load(now.simulation.program())?);
+            (Art::load(now.simulation.program())?, SoundBank::load(now.simulation.program())?);
         Ok(Show {
-            picture: Picture::new(now, art.clone(), Options::default()),
+            picture: MatchRenderer::new(now, art.clone(), RenderOptions::default()),
             art,
             bank: Rc::new(bank),
-            faults: Faults::default(),
+            faults: FaultReporter::default(),
             past: VecDeque::new(),
             seen: None,
         })
     }
 
     /// Takes in a tick of a match that is being played again up to the present, `left` ticks from now.
-    pub(super) fn catch_up(&mut self, now: Moment, events: &[Event], left: usize) {
+    pub(super) fn catch_up(&mut self, now: WorldView, events: &[Event], left: usize) {
         /// Ticks in which the camera settles, and most effects pass.
         const MEMORY: usize = 120;
         match left {
@@ -61,7 +62,7 @@ impl Show {
     }
 
     /// Takes in a tick that has just been played.
-    pub(super) fn follow(&mut self, game: &mut Game, now: Moment, events: &[Event]) {
+    pub(super) fn follow(&mut self, game: &mut Game, now: WorldView, events: &[Event]) {
         self.picture.follow(now, events);
         game.sound(|speaker| {
             speaker.announce(Banner::of(now), music(now));
@@ -72,9 +73,9 @@ impl Show {
 
     /// In place of `follow`, for a match that may be taken back. The picture goes back with it, so it
     /// is always what it would have been had every guess been right. `settle` ends each screen tick.
-    pub(super) fn take(&mut self, game: &mut Game, beat: Beat) {
+    pub(super) fn take(&mut self, game: &mut Game, beat: RollbackEvent) {
         match beat {
-            Beat::Back(tick) => {
+            RollbackEvent::Back(tick) => {
                 if let Some(place) = self.past.iter().position(|past| past.0 == tick) {
                     let then = self.past.drain(place..).next().map(|past| past.1);
                     self.seen = then.map(|then| std::mem::replace(&mut self.picture, then));
@@ -82,13 +83,13 @@ impl Show {
                 }
                 game.sound(|speaker| speaker.doubt_after(tick));
             }
-            Beat::Again(now, events) | Beat::New(now, events) => {
-                if matches!(beat, Beat::New(..)) {
+            RollbackEvent::Again(now, events) | RollbackEvent::New(now, events) => {
+                if matches!(beat, RollbackEvent::New(..)) {
                     self.keep_view();
                 }
                 let before = now.world.tick() - 1;
                 self.past.retain(|past| {
-                    (before.saturating_sub(GUESSES as u32)..before).contains(&past.0)
+                    (before.saturating_sub(MAX_PREDICTED_TICKS as u32)..before).contains(&past.0)
                 });
                 self.past.push_back((before, self.picture.clone()));
                 self.picture.follow(now, events);
@@ -96,12 +97,12 @@ impl Show {
                     speaker.start(now, events, |position| self.picture.across(position))
                 });
             }
-            Beat::Sure(now, events) => self.tell(now, events),
+            RollbackEvent::Sure(now, events) => self.tell(now, events),
         }
     }
 
     /// `sure` is the last tick that cannot be taken back. The end is called only from there.
-    pub(super) fn settle(&mut self, game: &mut Game, now: Moment, sure: Moment) {
+    pub(super) fn settle(&mut self, game: &mut Game, now: WorldView, sure: WorldView) {
         self.keep_view();
         let is_end = matches!(Banner::of(now), Banner::Game | Banner::SuddenDeath);
         game.sound(|speaker| {
@@ -114,21 +115,21 @@ impl Show {
         self.seen.take().inspect(|seen| self.picture.keep_view_of(seen));
     }
 
-    fn tell(&mut self, now: Moment, events: &[Event]) {
+    fn tell(&mut self, now: WorldView, events: &[Event]) {
         for line in events.iter().filter_map(|event| log_line(now, event)) {
             say(format_args!("{line}"));
         }
-        self.faults.tell(events);
+        self.faults.report(events);
     }
 
     /// It leaves the canvas on the page.
-    pub(super) fn draw(&self, canvas: &mut Canvas, now: Moment) {
+    pub(super) fn draw(&self, canvas: &mut Canvas, now: WorldView) {
         self.picture.draw(canvas, now);
         canvas.veil(0.0);
     }
 }
 
-fn music(now: Moment<'_>) -> &str {
+fn music(now: WorldView<'_>) -> &str {
     let of_stage = &now.simulation.config().stage.scenery.music;
     now.mood(|mood| &mood.music)
         .map_or("none", |music| if music.is_empty() { of_stage } else { music })
@@ -145,8 +146,8 @@ mod tests {
     use passframe_runtime::{Button, Input};
 
     use super::*;
-    use crate::bout::{Entrant, Lineup};
-    use crate::content::{Arena, Fighter};
+    use crate::bout::{MatchSetup, PlayerSetup};
+    use crate::content::{Fighter, StageEntry};
     use crate::disk::Folders;
     use crate::training::Lag;
 
@@ -154,16 +155,17 @@ mod tests {
     #[test]
     fn once_its_guesses_are_put_right_a_match_looks_as_if_it_had_made_none() {
         let fighters = Fighter::find_all(&["mallet".into(), "thistle".into()]).unwrap();
-        let mut arena = Arena::find("islet".as_ref()).unwrap();
+        let mut arena = StageEntry::find("islet".as_ref()).unwrap();
         arena.stage.spawn_points[1].position =
             arena.stage.spawn_points[0].position + vec2(30.0, 0.0);
         let lineup =
-            Lineup::new(&Entrant::all(&fighters, |_| None), &arena, <_>::default(), 1).unwrap();
+            MatchSetup::new(&PlayerSetup::all(&fighters, |_| None), &arena, <_>::default(), 1)
+                .unwrap();
         let (home, mut bout) =
-            (tempfile::tempdir().unwrap(), crate::bout::Bout::new(lineup.clone()));
-        let mut game = Game::new(Folders::within(home.path()), Options::default());
-        let mut lag = Lag::new(lineup.simulation(), bout.now().world, 200, 0);
-        let [mut plain, mut lagged] = [(); 2].map(|()| Show::new(bout.now()).unwrap());
+            (tempfile::tempdir().unwrap(), crate::bout::MatchSession::new(lineup.clone()));
+        let mut game = Game::new(Folders::within(home.path()), RenderOptions::default());
+        let mut lag = Lag::new(lineup.simulation(), bout.view().world, 200, 0);
+        let [mut plain, mut lagged] = [(); 2].map(|()| Show::new(bout.view()).unwrap());
         let (mut random, mut differed) = (fastrand::Rng::with_seed(1), 0);
         let [mut expected, mut shown] = <[Canvas; 2]>::default();
         for tick in 0..240 {
@@ -171,11 +173,11 @@ mod tests {
             let inputs =
                 [(); 2].map(|()| Input::holding(random.choice(buttons).filter(|_| tick % 20 < 10)));
             bout.play(&inputs);
-            plain.follow(&mut game, bout.now(), &bout.events);
-            lag.follow(bout.now(), &bout.events, |beat| lagged.take(&mut game, beat));
-            lagged.settle(&mut game, lag.now(), bout.now());
+            plain.follow(&mut game, bout.view(), &bout.events);
+            lag.follow(bout.view(), &bout.events, |beat| lagged.take(&mut game, beat));
+            lagged.settle(&mut game, lag.now(), bout.view());
 
-            let sights = [(&plain, bout.now()), (&lagged, lag.now())];
+            let sights = [(&plain, bout.view()), (&lagged, lag.now())];
             for (canvas, (show, now)) in [&mut expected, &mut shown].into_iter().zip(sights) {
                 canvas.begin(vec2(1280.0, 720.0));
                 show.picture.draw_entities(canvas, now);
@@ -183,7 +185,7 @@ mod tests {
             assert!(tick % 20 < 18 || expected.looks_like(&shown), "tick {tick}");
             differed += u32::from(!expected.looks_like(&shown));
         }
-        let score = bout.now().simulation.score(bout.now().world, 0);
+        let score = bout.view().simulation.score(bout.view().world, 0);
         assert!(
             differed > 10 && score.damage_dealt + score.damage_taken > 0.0,
             "{differed} {score:?}"

@@ -7,7 +7,7 @@ use super::menu::{Act, Column, Menu, Row};
 use super::select::{Card, Mode, entrants};
 use super::widgets::{self, PANEL, panel};
 use super::{Flow, Game, Practice, Screen, Versus, house_rules};
-use crate::bout::Lineup;
+use crate::bout::MatchSetup;
 use crate::draw::{self, Canvas, GOLD, INK, Style, WHITE};
 use crate::failure::Outcome;
 use crate::input::{Cue, Hands};
@@ -29,7 +29,7 @@ impl Stages {
     fn rows(&self, game: &Game) -> Vec<Row> {
         let (rules, title) = (
             game.settings.rules,
-            game.content.arenas.get(game.arena).map_or("Random", |arena| &arena.title),
+            game.content.stages.get(game.arena).map_or("Random", |arena| &arena.title),
         );
         let rules = [house_rules::stocks_row(rules), house_rules::time_row(rules)];
         [Row::dial("Stage", title)]
@@ -39,7 +39,7 @@ impl Stages {
     }
 
     fn begin(&self, game: &mut Game) -> Outcome<Box<dyn Screen>> {
-        let (arenas, (entrants, seats)) = (&game.content.arenas, entrants(game, &self.cards));
+        let (arenas, (entrants, seats)) = (&game.content.stages, entrants(game, &self.cards));
         let roomy: Vec<_> = arenas
             .iter()
             .filter(|arena| arena.stage.spawn_points.len() >= entrants.len())
@@ -48,7 +48,7 @@ impl Stages {
         let rules = game.settings.rules.rules();
         Ok(match self.mode {
             Mode::Versus => Box::new(Versus::new(
-                Lineup::new(&entrants, arena, rules, fastrand::u64(..))?,
+                MatchSetup::new(&entrants, arena, rules, fastrand::u64(..))?,
                 seats,
             )?),
             _ => Box::new(Practice::new(entrants, arena, rules, seats)?),
@@ -65,7 +65,7 @@ impl Screen for Stages {
         match (act, self.menu.at) {
             (Act::Back, _) => return Ok(Flow::Back),
             (Act::Choose, _) => return self.begin(game).map(Flow::Replace),
-            (_, 0) => game.arena = act.turned(game.arena, game.content.arenas.len() + 1),
+            (_, 0) => game.arena = act.turned(game.arena, game.content.stages.len() + 1),
             (_, 1) => house_rules::turn_stocks(rules, act),
             _ => house_rules::turn_time(rules, act),
         }
@@ -74,7 +74,7 @@ impl Screen for Stages {
 
     fn draw(&self, canvas: &mut Canvas, game: &Game) {
         widgets::scene(canvas, game, "Choose a stage");
-        let arenas = &game.content.arenas;
+        let arenas = &game.content.stages;
         let picture = |canvas: &mut Canvas, place: usize, min: Vec2, size: Vec2, edge| {
             canvas.rectangle(min, min + size, 5.0, edge);
             match arenas.get(place) {

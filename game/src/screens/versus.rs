@@ -12,19 +12,19 @@ use super::results::Results;
 use super::seats::Seats;
 use super::show::{Show, say};
 use super::{Flow, Game, Screen, widgets};
-use crate::bout::{Bout, FINISH, Lineup, winner};
+use crate::bout::{MatchSession, MatchSetup, TICKS_TO_RESULTS, winner};
 use crate::draw::Canvas;
 use crate::failure::Outcome;
 use crate::input::{Device, Hands};
-use crate::replay::shelve;
-use crate::sound::Speaker;
+use crate::replay::save_to_folder;
+use crate::sound::Mixer;
 
 /// The longest that the controls stay up for a player who has yet to try them.
 const LESSON: u32 = 15 * TICKS_PER_SECOND;
 
 pub(crate) struct Versus {
     /// It is handed on to the results.
-    bout: Option<Bout>,
+    bout: Option<MatchSession>,
     seats: Seats,
     show: Show,
     live: Live,
@@ -36,10 +36,10 @@ pub(crate) struct Versus {
 
 impl Versus {
     /// `seats` has the devices that work each port.
-    pub(crate) fn new(lineup: Lineup, seats: Vec<Vec<Device>>) -> Outcome<Versus> {
-        let (bout, tried) = (Bout::new(lineup), vec![[false; 2]; seats.len()]);
+    pub(crate) fn new(lineup: MatchSetup, seats: Vec<Vec<Device>>) -> Outcome<Versus> {
+        let (bout, tried) = (MatchSession::new(lineup), vec![[false; 2]; seats.len()]);
         Ok(Versus {
-            show: Show::new(bout.now())?,
+            show: Show::new(bout.view())?,
             bout: Some(bout),
             seats: Seats::new(seats),
             live: Live::default(),
@@ -49,8 +49,8 @@ impl Versus {
         })
     }
 
-    pub(super) fn again(bout: &Bout, seats: &Seats) -> Outcome<Flow> {
-        let lineup = bout.replay.lineup.clone().with_seed(fastrand::u64(..));
+    pub(super) fn again(bout: &MatchSession, seats: &Seats) -> Outcome<Flow> {
+        let lineup = bout.replay.setup.clone().with_seed(fastrand::u64(..));
         Ok(Flow::Replace(Box::new(Versus::new(lineup, seats.devices.clone())?)))
     }
 
@@ -60,41 +60,42 @@ impl Versus {
 }
 
 /// The same inputs up to the same tick, with another version of the fighters or the stage.
-fn replayed(old: &Bout, lineup: Lineup) -> Outcome<(Bout, Show)> {
-    let mut bout = Bout::new(lineup);
-    let mut show = Show::new(bout.now())?;
+fn replayed(old: &MatchSession, lineup: MatchSetup) -> Outcome<(MatchSession, Show)> {
+    let mut bout = MatchSession::new(lineup);
+    let mut show = Show::new(bout.view())?;
     for tick in 0..old.replay.ticks() {
         bout.play(old.replay.inputs_after(tick));
-        show.catch_up(bout.now(), &bout.events, (old.replay.ticks() - tick - 1) as usize);
+        show.catch_up(bout.view(), &bout.events, (old.replay.ticks() - tick - 1) as usize);
     }
     Ok((bout, show))
 }
 
 /// A match that never got past its countdown is not worth keeping, unless it is evidence.
-pub(super) fn keep(game: &mut Game, bout: &Bout, is_evidence: bool) -> Option<PathBuf> {
-    let has_begun = bout.replay.ticks() > bout.replay.lineup.config().rules.countdown;
-    let saved = (has_begun || is_evidence).then(|| shelve(&bout.replay, &game.folders.replays))?;
+pub(super) fn keep(game: &mut Game, bout: &MatchSession, is_evidence: bool) -> Option<PathBuf> {
+    let has_begun = bout.replay.ticks() > bout.replay.setup.config().rules.countdown;
+    let saved =
+        (has_begun || is_evidence).then(|| save_to_folder(&bout.replay, &game.folders.replays))?;
     saved.map_err(|failure| game.notify(format_args!("the replay is not saved: {failure}"))).ok()
 }
 
 /// Saves the replay, and notes in the profile a level whose goal was reached. Gives the title of any
 /// fighter that this unlocks.
-fn save_outcome(game: &mut Game, bout: &Bout) -> Option<String> {
+fn save_outcome(game: &mut Game, bout: &MatchSession) -> Option<String> {
     keep(game, bout, false);
-    winner(bout.now().world)?;
-    let level = bout.replay.lineup.counts_as.as_ref()?;
+    winner(bout.view().world)?;
+    let level = bout.replay.setup.counts_as.as_ref()?;
     super::levels::note_finish(game, level, bout)
 }
 
 impl Screen for Versus {
     fn tick(&mut self, game: &mut Game, hands: &Hands) -> Outcome<Flow> {
         let Some(bout) = &mut self.bout else { return Ok(Flow::Back) };
-        if let Some(new) = self.live.tick(game, &bout.replay.lineup, |new| replayed(bout, new)) {
+        if let Some(new) = self.live.tick(game, &bout.replay.setup, |new| replayed(bout, new)) {
             (*bout, self.show) = new;
             self.ticks_since_outcome = 0;
         }
         self.show.keep_up(game, self.pause.is_some());
-        let (interruption, lineup) = (self.seats.watch(hands), &bout.replay.lineup);
+        let (interruption, lineup) = (self.seats.watch(hands), &bout.replay.setup);
         if let Some(pause) = &mut self.pause {
             match pause.tick(game, hands, Versus::rows().into()) {
                 Choice::Own(_, Act::Choose) => return Versus::again(bout, &self.seats),
@@ -112,28 +113,28 @@ impl Screen for Versus {
             return Ok(Flow::Stay);
         }
         if bout.replay.ticks() == 0 {
-            say(format_args!("{}", lineup.billing()));
+            say(format_args!("{}", lineup.description()));
         }
 
         bout.step(|port| self.seats.input(port));
-        self.show.follow(game, bout.now(), &bout.events);
+        self.show.follow(game, bout.view(), &bout.events);
         for (port, tried) in
             self.tried.iter_mut().enumerate().filter(|(_, tried)| **tried != [true; 2])
         {
-            let input = bout.now().simulation.input(bout.now().world, port);
+            let input = bout.view().simulation.input(bout.view().world, port);
             *tried =
                 [tried[0] || input.holds(Button::Jump), tried[1] || input.holds(Button::Attack)];
             if *tried == [true; 2] || bout.replay.ticks() == LESSON {
                 game.practised.extend(&self.seats.devices[port]);
             }
         }
-        self.ticks_since_outcome += u32::from(bout.now().world.outcome().is_some());
-        let Some(bout) = self.bout.take_if(|_| self.ticks_since_outcome == FINISH) else {
+        self.ticks_since_outcome += u32::from(bout.view().world.outcome().is_some());
+        let Some(bout) = self.bout.take_if(|_| self.ticks_since_outcome == TICKS_TO_RESULTS) else {
             return Ok(Flow::Stay);
         };
         let prize = save_outcome(game, &bout);
-        match winner(bout.now().world) {
-            Some(_) if bout.now().level().is_some() => say(format_args!("the level is finished")),
+        match winner(bout.view().world) {
+            Some(_) if bout.view().level().is_some() => say(format_args!("the level is finished")),
             Some(port) => say(format_args!("player {} wins", port + 1)),
             None => say(format_args!("the match is a draw")),
         }
@@ -147,8 +148,8 @@ impl Screen for Versus {
 
     fn draw(&self, canvas: &mut Canvas, game: &Game) {
         let Some(bout) = &self.bout else { return };
-        let lineup = &bout.replay.lineup;
-        self.show.draw(canvas, bout.now());
+        let lineup = &bout.replay.setup;
+        self.show.draw(canvas, bout.view());
         self.live.draw(canvas);
         if let Some(pause) = &self.pause {
             return pause.draw(canvas, game, &self.seats, &self.show.art, Versus::rows().into());
@@ -159,7 +160,7 @@ impl Screen for Versus {
             .players
             .iter()
             .enumerate()
-            .filter(|(port, _)| lineup.levels[*port].is_none());
+            .filter(|(port, _)| lineup.cpu_levels[*port].is_none());
         let learners = humans.filter_map(|(port, player)| {
             Some((
                 player,
@@ -181,7 +182,7 @@ impl Screen for Versus {
     }
 
     fn close(&mut self, game: &mut Game) {
-        game.sound(Speaker::hush);
+        game.sound(Mixer::hush);
         if let Some(bout) = &self.bout {
             save_outcome(game, bout);
         }

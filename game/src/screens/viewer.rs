@@ -10,7 +10,7 @@ use crate::draw::{Canvas, GOLD, INK, Style, WHITE};
 use crate::failure::Outcome;
 use crate::input::{Cue, Hands};
 use crate::replay::{Playback, Replay};
-use crate::sound::Speaker;
+use crate::sound::Mixer;
 
 /// Each with the eighths of a tick that it plays on a tick.
 const SPEEDS: [(&str, u32); 6] =
@@ -94,9 +94,7 @@ impl Screen for Viewer {
     fn draw(&self, canvas: &mut Canvas, game: &Game) {
         let (tick, ticks) = (self.playback.now().world.tick(), self.playback.replay.ticks());
         let clock = |tick: u32| {
-            widgets::clock(
-                tick.saturating_sub(self.playback.replay.lineup.config().rules.countdown),
-            )
+            widgets::clock(tick.saturating_sub(self.playback.replay.setup.config().rules.countdown))
         };
         self.show.draw(canvas, self.playback.now());
         if let Some(strayed) = self.playback.strayed {
@@ -143,6 +141,6 @@ impl Screen for Viewer {
     }
 
     fn close(&mut self, game: &mut Game) {
-        game.sound(Speaker::hush);
+        game.sound(Mixer::hush);
     }
 }

@@ -11,7 +11,7 @@ use crate::failure::{Outcome, tell};
 #[cfg(feature = "gamepads")]
 use crate::input::Gamepads;
 use crate::input::Signal;
-use crate::sound::Speaker;
+use crate::sound::Mixer;
 use crate::{capture, interrupt};
 
 struct Window {
@@ -37,7 +37,7 @@ pub(crate) fn open_window(
         (fullscreen || game.settings.picture.fullscreen, game.settings.picture.fullscreen);
     let opened = crate::window::open([1280, 720], fullscreen.0, move |gpu| {
         interrupt::listen();
-        game.speaker = if mute { None } else { Speaker::open() };
+        game.speaker = if mute { None } else { Mixer::open() };
         game.clipboard.attach();
         #[allow(unused_mut)]
         let (mut app, (clock, canvas)) = (App::new(game, first), Default::default());

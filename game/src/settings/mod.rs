@@ -21,7 +21,7 @@ pub(crate) const FULL_VOLUME: u8 = 10;
 pub(crate) struct Settings {
     pub(crate) picture: PictureSettings,
     pub(crate) sound: Volumes,
-    pub(crate) rules: HouseRules,
+    pub(crate) rules: MatchOptions,
     pub(crate) online: OnlineSettings,
     keyboard_1: Layout,
     keyboard_2: Layout,
@@ -54,7 +54,7 @@ pub(crate) struct Volumes {
 /// 0 stocks or minutes is no limit, but one of the two must end the match.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub(crate) struct HouseRules {
+pub(crate) struct MatchOptions {
     pub(crate) stocks: u8,
     pub(crate) minutes: u8,
     pub(crate) buffering: bool,
@@ -97,9 +97,9 @@ impl Default for Volumes {
     }
 }
 
-impl Default for HouseRules {
-    fn default() -> HouseRules {
-        HouseRules {
+impl Default for MatchOptions {
+    fn default() -> MatchOptions {
+        MatchOptions {
             stocks: 3,
             minutes: 0,
             buffering: true,
@@ -109,7 +109,7 @@ impl Default for HouseRules {
     }
 }
 
-impl HouseRules {
+impl MatchOptions {
     pub(crate) fn rules(self) -> Rules {
         const MINUTE: u32 = 60 * TICKS_PER_SECOND;
         let mut rules = Rules::default();

@@ -7,47 +7,47 @@ use kira::Frame;
 use kira::sound::static_sound::StaticSoundData;
 use passframe_media::{Budget, Format, Sound};
 use passframe_runtime::Program;
-use passframe_runtime::builtins::SOUNDS;
+use passframe_runtime::builtins::STANDARD_SOUNDS;
 
 use crate::failure::{Failure, Outcome};
 
 /// The library's, and then each package's.
-pub(crate) struct Bank(Vec<BTreeMap<String, StaticSoundData>>);
+pub(crate) struct SoundBank(Vec<BTreeMap<String, StaticSoundData>>);
 
-pub(super) fn data(Sound { rate, samples }: Sound) -> StaticSoundData {
+pub(super) fn data(Sound { sample_rate: rate, samples }: Sound) -> StaticSoundData {
     let frames = samples.into_iter().map(|[left, right]| Frame::new(left, right)).collect();
     StaticSoundData { sample_rate: rate, frames, settings: <_>::default(), slice: None }
 }
 
 /// The standard sounds alone. They are made once.
-impl Default for Bank {
-    fn default() -> Bank {
+impl Default for SoundBank {
+    fn default() -> SoundBank {
         static STANDARD: LazyLock<BTreeMap<String, StaticSoundData>> = LazyLock::new(|| {
-            SOUNDS
+            STANDARD_SOUNDS
                 .iter()
                 .filter_map(|&name| Some((name.into(), data(super::effects::make(name)?))))
                 .collect()
         });
-        Bank(vec![STANDARD.clone()])
+        SoundBank(vec![STANDARD.clone()])
     }
 }
 
-impl Bank {
+impl SoundBank {
     /// The compiler has checked a moveset's files, but a package may have come from anywhere.
-    pub(crate) fn load(program: &Program) -> Outcome<Bank> {
-        let Bank(mut units) = Bank::default();
+    pub(crate) fn load(program: &Program) -> Outcome<SoundBank> {
+        let SoundBank(mut units) = SoundBank::default();
         units.resize(program.media().len(), BTreeMap::new());
         for (sounds, media) in units.iter_mut().zip(program.media()) {
             let mut budget = Budget::default();
             for (file, bytes) in &media.files {
-                if let Some((Format::Sound, name)) = Format::of(file) {
+                if let Some((Format::Sound, name)) = Format::from_path(file) {
                     let sound = Sound::read(bytes, &mut budget)
                         .map_err(|why| Failure::in_file(file, &why))?;
                     sounds.insert(name.into(), data(sound));
                 }
             }
         }
-        Ok(Bank(units))
+        Ok(SoundBank(units))
     }
 
     /// A unit's own comes before the library's.

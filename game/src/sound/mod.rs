@@ -9,6 +9,7 @@ mod synth;
 mod tests;
 mod voices;
 
+use passframe_runtime::WorldView;
 use std::rc::Rc;
 use std::time::Duration;
 
@@ -20,10 +21,10 @@ use kira::track::{MainTrackBuilder, TrackBuilder};
 use kira::{AudioManager, AudioManagerSettings, Decibels, DefaultBackend, Tween};
 use passframe_runtime::{Event, EventKind, Handle, Symbol};
 
-use crate::draw::{Banner, Moment};
+use crate::draw::Banner;
 use crate::failure::tell;
 use crate::settings::{FULL_VOLUME, Volumes};
-pub(crate) use bank::Bank;
+pub(crate) use bank::SoundBank;
 use jukebox::Jukebox;
 use voices::Voices;
 
@@ -45,9 +46,9 @@ pub(crate) enum Blip {
     Back,
 }
 
-pub(crate) struct Speaker<B: Backend = DefaultBackend> {
+pub(crate) struct Mixer<B: Backend = DefaultBackend> {
     manager: AudioManager<B>,
-    bank: Rc<Bank>,
+    bank: Rc<SoundBank>,
     volumes: Volumes,
     is_paused: bool,
     loops: Vec<((Handle, Symbol), StaticSoundHandle)>,
@@ -69,13 +70,13 @@ fn over(milliseconds: u64) -> Tween {
     Tween { duration: Duration::from_millis(milliseconds), ..Tween::default() }
 }
 
-impl Speaker {
+impl Mixer {
     /// With no sound device, it says so and gives none.
-    pub(crate) fn open() -> Option<Speaker> {
+    pub(crate) fn open() -> Option<Mixer> {
         // ALSA would print eight lines of its own about a missing device.
         #[cfg(all(target_os = "linux", feature = "sound"))]
         let _unread = alsa::Output::local_error_handler();
-        let speaker = Speaker::new(Bank::default()).filter(|_| cfg!(feature = "sound"));
+        let speaker = Mixer::new(SoundBank::default()).filter(|_| cfg!(feature = "sound"));
         if speaker.is_none() {
             let why = if cfg!(feature = "sound") {
                 "there is no sound device"
@@ -88,8 +89,8 @@ impl Speaker {
     }
 }
 
-impl<B: Backend<Settings: Default>> Speaker<B> {
-    fn new(bank: Bank) -> Option<Speaker<B>> {
+impl<B: Backend<Settings: Default>> Mixer<B> {
+    fn new(bank: SoundBank) -> Option<Mixer<B>> {
         // It holds the sum of many loud sounds under full scale.
         let limiter = (CompressorBuilder::new().threshold(-9.0).ratio(20.0))
             .attack_duration(Duration::from_micros(50))
@@ -100,7 +101,7 @@ impl<B: Backend<Settings: Default>> Speaker<B> {
                 .ok()?;
         let jukebox = Jukebox::new(manager.add_sub_track(TrackBuilder::new()).ok()?);
         let (volumes, is_paused, loops, voices, banner) = Default::default();
-        Some(Speaker {
+        Some(Mixer {
             manager,
             bank: Rc::new(bank),
             volumes,
@@ -134,7 +135,7 @@ impl<B: Backend<Settings: Default>> Speaker<B> {
         self.play_tune(tune);
     }
 
-    pub(crate) fn use_bank(&mut self, bank: &Rc<Bank>) {
+    pub(crate) fn use_bank(&mut self, bank: &Rc<SoundBank>) {
         self.bank = bank.clone();
     }
 
@@ -165,7 +166,12 @@ impl<B: Backend<Settings: Default>> Speaker<B> {
     }
 
     /// Takes in a tick that has just been played. `across` places a sound, from -1 for left to 1.
-    pub(crate) fn follow(&mut self, now: Moment, events: &[Event], across: impl Fn(Vec2) -> f32) {
+    pub(crate) fn follow(
+        &mut self,
+        now: WorldView,
+        events: &[Event],
+        across: impl Fn(Vec2) -> f32,
+    ) {
         self.start(now, events, &across);
         self.settle(now, across);
     }
@@ -177,7 +183,7 @@ impl<B: Backend<Settings: Default>> Speaker<B> {
     }
 
     /// The first half of `follow`, which may be done for several ticks.
-    pub(crate) fn start(&mut self, now: Moment, events: &[Event], across: impl Fn(Vec2) -> f32) {
+    pub(crate) fn start(&mut self, now: WorldView, events: &[Event], across: impl Fn(Vec2) -> f32) {
         let mut started = Vec::new();
         for event in events {
             // A little variety keeps a flurry of hits from sounding like a machine.
@@ -216,7 +222,7 @@ impl<B: Backend<Settings: Default>> Speaker<B> {
     }
 
     /// The second half, for the tick that is shown.
-    pub(crate) fn settle(&mut self, now: Moment, across: impl Fn(Vec2) -> f32) {
+    pub(crate) fn settle(&mut self, now: WorldView, across: impl Fn(Vec2) -> f32) {
         self.voices.settle(now.world.tick()).for_each(|mut withdrawn| withdrawn.stop(over(15)));
         let wanted = || {
             now.entities()
@@ -232,7 +238,7 @@ impl<B: Backend<Settings: Default>> Speaker<B> {
             if let Some((_, handle)) = self.loops.iter_mut().find(|looping| looping.0 == key) {
                 handle.set_panning(pan, over(16));
             } else if let Some(data) =
-                self.bank.find(now.simulation.program().unit(entity.kind()), now.name(key.1))
+                self.bank.find(now.simulation.program().unit_index(entity.kind()), now.name(key.1))
             {
                 let handle = self.manager.play(
                     data.loop_region(..)

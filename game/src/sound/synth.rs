@@ -183,7 +183,7 @@ impl Tape {
                 .iter_mut()
                 .for_each(|sample| *sample = (*sample * gain).tanh() * CEILING);
         }
-        Sound { rate: RATE, samples }
+        Sound { sample_rate: RATE, samples }
     }
 }
 

@@ -6,7 +6,7 @@ use std::time::Instant;
 use kira::backend::{Backend, Renderer};
 use passframe_compiler::Moveset;
 use passframe_media::Sound;
-use passframe_runtime::builtins::SOUNDS;
+use passframe_runtime::builtins::STANDARD_SOUNDS;
 
 use passframe_runtime::{Button, Input, MatchConfig, Program, Simulation, Stage};
 
@@ -33,7 +33,7 @@ impl Backend for Recorder {
     }
 }
 
-fn record(speaker: &mut Speaker<Recorder>, ticks: usize) -> Vec<[f32; 2]> {
+fn record(speaker: &mut Mixer<Recorder>, ticks: usize) -> Vec<[f32; 2]> {
     let (renderer, mut samples) =
         (speaker.manager.backend_mut().0.as_mut().unwrap(), vec![[0.0; 2]; ticks * TICK]);
     renderer.on_start_processing();
@@ -42,7 +42,7 @@ fn record(speaker: &mut Speaker<Recorder>, ticks: usize) -> Vec<[f32; 2]> {
 }
 
 /// For a list that plays alone. The sound `tone` is 440 Hz left and 660 right.
-fn stage(list: &str) -> (Speaker<Recorder>, Simulation) {
+fn stage(list: &str) -> (Mixer<Recorder>, Simulation) {
     let mut moveset = Moveset::new();
     let source = format!(
         "entity A {{ start = Go; action Go {{ enter {{ play S }} }} subaction S(frames: 99) {{ main {{ {list} }} }} subaction Rest(frames: 1) {{}} }}"
@@ -52,7 +52,7 @@ fn stage(list: &str) -> (Speaker<Recorder>, Simulation) {
         .add("tone.ogg", include_bytes!("../../../tests/sounds/tone.ogg"));
     let package = passframe_compiler::compile(&moveset, &LIBRARY).into_package().unwrap();
     let program = Arc::new(Program::link(LIBRARY.package(), [&package]).unwrap());
-    let speaker = Speaker::<Recorder>::new(Bank::load(&program).unwrap()).unwrap();
+    let speaker = Mixer::<Recorder>::new(SoundBank::load(&program).unwrap()).unwrap();
     let config = MatchConfig::new(Stage::flat(), program.kinds(0));
     (speaker, Simulation::new(program, config).unwrap())
 }
@@ -63,7 +63,7 @@ fn mix(list: &str, ticks: usize) -> Vec<Vec<[f32; 2]>> {
     let mut world = simulation.new_world();
     let tick = |_| {
         let events = simulation.step(&mut world, &[]).to_vec();
-        speaker.follow(Moment { simulation: &simulation, world: &world }, &events, |_| 0.0);
+        speaker.follow(WorldView { simulation: &simulation, world: &world }, &events, |_| 0.0);
         record(&mut speaker, 1)
     };
     (0..ticks).map(tick).collect()
@@ -120,7 +120,7 @@ fn has_no_seam(Sound { samples, .. }: &Sound) -> bool {
 
 #[test]
 fn every_standard_sound_has_its_loudness_and_neither_clips_nor_clicks() {
-    for &name in SOUNDS {
+    for &name in STANDARD_SOUNDS {
         let sound = effects::make(name).unwrap_or_else(|| panic!("nothing makes {name}"));
         let wanted = effects::recipe(name).map_or(effects::QUIET, |recipe| recipe.0);
         assert!(
@@ -150,9 +150,9 @@ fn every_tune_is_its_own_and_evenly_loud_and_neither_clips_nor_has_a_seam() {
 }
 
 /// A speaker that has been asked for a tune, and has made it while `meanwhile` was done.
-fn playing(name: &str, meanwhile: impl Fn(&mut Speaker<Recorder>)) -> Speaker<Recorder> {
+fn playing(name: &str, meanwhile: impl Fn(&mut Mixer<Recorder>)) -> Mixer<Recorder> {
     let program = Program::link(LIBRARY.package(), []).unwrap();
-    let mut speaker = Speaker::<Recorder>::new(Bank::load(&program).unwrap()).unwrap();
+    let mut speaker = Mixer::<Recorder>::new(SoundBank::load(&program).unwrap()).unwrap();
     let started = Instant::now();
     speaker.play_tune(name);
     assert!(!speaker.jukebox.is_ready(name), "it waited for the tune");
@@ -204,9 +204,9 @@ fn shout(guessed: u32, real: u32) -> Vec<[f32; 2]> {
             let events = simulation
                 .step(&mut world, &[Input::holding(presses.then_some(Button::Attack))])
                 .to_vec();
-            speaker.start(Moment { simulation: &simulation, world: &world }, &events, |_| 0.0);
+            speaker.start(WorldView { simulation: &simulation, world: &world }, &events, |_| 0.0);
         }
-        speaker.settle(Moment { simulation: &simulation, world: &world }, |_| 0.0);
+        speaker.settle(WorldView { simulation: &simulation, world: &world }, |_| 0.0);
         samples.extend(record(&mut speaker, 1));
     }
     samples

@@ -2,7 +2,7 @@
 
 use glam::{Vec2, vec2};
 use passframe_cpu::Cpu;
-use passframe_runtime::sandbox::Rehearsal;
+use passframe_runtime::sandbox::Sandbox;
 use passframe_runtime::{Button, Input, TICKS_PER_SECOND};
 
 use super::{DUMMY, Drill, PLAYER};
@@ -40,7 +40,7 @@ pub(super) struct Dummy {
     cpu: Option<(u8, Cpu)>,
 }
 
-fn has_player_to_left(rehearsal: &Rehearsal) -> bool {
+fn has_player_to_left(rehearsal: &Sandbox) -> bool {
     rehearsal.fighter(PLAYER).position().x < rehearsal.fighter(DUMMY).position().x
 }
 
@@ -67,7 +67,7 @@ impl Dummy {
     }
 
     /// The tape starts with the first press.
-    pub(super) fn record(&mut self, rehearsal: &Rehearsal, input: Input) -> Input {
+    pub(super) fn record(&mut self, rehearsal: &Sandbox, input: Input) -> Input {
         if self.tape.is_empty() {
             self.is_mirrored = has_player_to_left(rehearsal);
         }
@@ -91,9 +91,12 @@ impl Dummy {
     }
 
     /// `elapsed` is the ticks since the tape was started.
-    pub(super) fn input(&mut self, rehearsal: &Rehearsal, drill: Drill, elapsed: usize) -> Input {
-        let (me, (simulation, world), tally) =
-            (rehearsal.fighter(DUMMY), rehearsal.parts(), rehearsal.take.tallies[DUMMY]);
+    pub(super) fn input(&mut self, rehearsal: &Sandbox, drill: Drill, elapsed: usize) -> Input {
+        let (me, (simulation, world), tally) = (
+            rehearsal.fighter(DUMMY),
+            rehearsal.simulation_and_world(),
+            rehearsal.state.hit_stats[DUMMY],
+        );
         let now_and_then =
             |button| Input::holding(world.tick().is_multiple_of(2).then_some(button));
         match (drill.behaviour, me.action()) {
@@ -104,7 +107,7 @@ impl Dummy {
                     .1
                     .input(simulation, world)
             }
-            _ if tally.trapped
+            _ if tally.in_combo
                 && me.launch() != Vec2::ZERO
                 && drill.influence != Influence::None =>
             {
@@ -134,7 +137,7 @@ impl Dummy {
             (_, Some("Knockdown" | "Hang")) => now_and_then(Button::Up),
             (Behaviour::Shield, _) if me.on_ground() => Input::holding([Button::Shield]),
             (Behaviour::Jump, Some("JumpSquat")) => Input::holding([Button::Jump]),
-            (Behaviour::Jump, _) if me.on_ground() || tally.trapped => now_and_then(Button::Jump),
+            (Behaviour::Jump, _) if me.on_ground() || tally.in_combo => now_and_then(Button::Jump),
             (Behaviour::Repeat, _) if !self.tape.is_empty() => {
                 // One tick more than the tape lets go of what it ends on.
                 let place = elapsed % (self.tape.len() + 1);

@@ -2,13 +2,13 @@
 //!
 //! The match itself stays true, and so do its meter and its combo. Only what is shown is a guess.
 
+use passframe_runtime::WorldView;
 use std::collections::VecDeque;
 
 use passframe_runtime::{Event, Input, Simulation, TICKS_PER_SECOND, World};
 
 use super::{DUMMY, PLAYER};
-use crate::draw::Moment;
-use crate::online::Beat;
+use crate::online::RollbackEvent;
 
 /// There and back, in milliseconds.
 pub(crate) const PINGS: [u32; 6] = [0, 50, 100, 150, 200, 300];
@@ -38,8 +38,8 @@ impl Lag {
         }
     }
 
-    pub(crate) fn now(&self) -> Moment<'_> {
-        Moment { simulation: &self.simulation, world: &self.shown }
+    pub(crate) fn now(&self) -> WorldView<'_> {
+        WorldView { simulation: &self.simulation, world: &self.shown }
     }
 
     /// Gives the one that counts now.
@@ -50,22 +50,30 @@ impl Lag {
 
     /// Takes in a true tick. It plays again from the last that was sure, guessing that the dummy goes on
     /// as it last did.
-    pub(crate) fn follow(&mut self, truth: Moment, events: &[Event], mut watch: impl FnMut(Beat)) {
+    pub(crate) fn follow(
+        &mut self,
+        truth: WorldView,
+        events: &[Event],
+        mut watch: impl FnMut(RollbackEvent),
+    ) {
         let inputs = [PLAYER, DUMMY].map(|port| truth.simulation.input(truth.world, port));
         self.truth.push_back((truth.world.clone(), inputs));
         let has_news = self.truth.len() > self.lateness + 1;
         let heard = self.truth[usize::from(has_news)].1[DUMMY];
         self.shown.clone_from(&self.truth[0].0);
-        watch(Beat::Back(self.shown.tick()));
+        watch(RollbackEvent::Back(self.shown.tick()));
         for (_, inputs) in self.truth.iter().skip(1) {
             self.simulation
                 .step(&mut self.shown, &[inputs[PLAYER], heard])
                 .clone_into(&mut self.events);
-            let beat =
-                if self.shown.tick() == truth.world.tick() { Beat::New } else { Beat::Again };
+            let beat = if self.shown.tick() == truth.world.tick() {
+                RollbackEvent::New
+            } else {
+                RollbackEvent::Again
+            };
             watch(beat(self.now(), &self.events));
         }
         self.truth.drain(..usize::from(has_news));
-        watch(Beat::Sure(truth, events));
+        watch(RollbackEvent::Sure(truth, events));
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use passframe_runtime::sandbox::Rehearsal;
+use passframe_runtime::sandbox::Sandbox;
 use passframe_runtime::{EventKind, Input};
 
 use super::{DUMMY, PLAYER};
@@ -40,7 +40,7 @@ pub(crate) struct Meter {
 
 impl Meter {
     /// Plays a tick, and reads it.
-    pub(super) fn step(&mut self, rehearsal: &mut Rehearsal, inputs: [Input; 2]) {
+    pub(super) fn step(&mut self, rehearsal: &mut Sandbox, inputs: [Input; 2]) {
         let ports = [PLAYER, DUMMY];
         let could_act = ports.map(|port| rehearsal.can_act(port, &inputs));
         let player = rehearsal.fighter(PLAYER);
@@ -53,7 +53,7 @@ impl Meter {
 
         let is_struck = ports.map(|port| {
             let mut events = rehearsal
-                .take
+                .state
                 .events
                 .iter()
                 .filter(|event| event.entity == rehearsal.fighter(port).handle());
@@ -61,7 +61,11 @@ impl Meter {
                 matches!(event.kind, EventKind::Hit { .. } | EventKind::Shielded { .. })
             })
         });
-        self.note_advantage(is_struck.contains(&true), can_act, rehearsal.parts().1.tick());
+        self.note_advantage(
+            is_struck.contains(&true),
+            can_act,
+            rehearsal.simulation_and_world().1.tick(),
+        );
         if is_frozen && !is_struck.contains(&true) {
             return;
         }
@@ -78,7 +82,7 @@ impl Meter {
         self.phases = ports.map(|port| match self.phases[port] {
             _ if is_struck[port] => Phase::Stun,
             _ if could_act[port] && can_act[port] => Phase::Free,
-            _ if rehearsal.take.hitboxes.iter().any(|hitbox| hitbox.port == port) => Phase::Active,
+            _ if rehearsal.state.hitboxes.iter().any(|hitbox| hitbox.port == port) => Phase::Active,
             _ if could_act[port] => Phase::Startup,
             Phase::Free | Phase::Startup => Phase::Startup,
             Phase::Active | Phase::Recovery => Phase::Recovery,

@@ -6,13 +6,13 @@ mod meter;
 #[cfg(test)]
 mod tests;
 
+use passframe_runtime::WorldView;
 use std::collections::VecDeque;
 
-use passframe_runtime::sandbox::{Rehearsal, Take};
+use passframe_runtime::sandbox::{Sandbox, SandboxState};
 use passframe_runtime::{Event, EventKind, Input, TICKS_PER_SECOND};
 
-use crate::bout::Lineup;
-use crate::draw::Moment;
+use crate::bout::MatchSetup;
 use dummy::Dummy;
 pub(crate) use dummy::{Behaviour, Influence};
 pub(crate) use lag::{Lag, PINGS};
@@ -55,9 +55,9 @@ enum Deed {
 }
 
 pub(crate) struct Training {
-    rehearsal: Rehearsal,
-    start: Take,
-    history: VecDeque<(Take, Readout)>,
+    rehearsal: Sandbox,
+    start: SandboxState,
+    history: VecDeque<(SandboxState, Readout)>,
     deeds: Vec<Deed>,
     dummy: Dummy,
     pub(crate) drill: Drill,
@@ -66,10 +66,10 @@ pub(crate) struct Training {
 
 impl Training {
     /// The lineup has two players, and no limit on stocks or time.
-    pub(crate) fn new(lineup: &Lineup) -> Training {
-        let mut rehearsal = Rehearsal::of(lineup.simulation());
+    pub(crate) fn new(lineup: &MatchSetup) -> Training {
+        let mut rehearsal = Sandbox::from_simulation(lineup.simulation());
         rehearsal.step(&[]);
-        let (start, dummy) = (rehearsal.take.clone(), Dummy::default());
+        let (start, dummy) = (rehearsal.state.clone(), Dummy::default());
         Training {
             rehearsal,
             start,
@@ -81,17 +81,17 @@ impl Training {
         }
     }
 
-    pub(crate) fn now(&self) -> Moment<'_> {
-        let (simulation, world) = self.rehearsal.parts();
-        Moment { simulation, world }
+    pub(crate) fn now(&self) -> WorldView<'_> {
+        let (simulation, world) = self.rehearsal.simulation_and_world();
+        WorldView { simulation, world }
     }
 
     pub(crate) fn events(&self) -> &[Event] {
-        &self.rehearsal.take.events
+        &self.rehearsal.state.events
     }
 
     pub(crate) fn reset(&mut self) {
-        self.rehearsal.take.clone_from(&self.start);
+        self.rehearsal.state.clone_from(&self.start);
         self.history.clear();
         self.deeds.clear();
         self.readout = Readout::default();
@@ -104,12 +104,12 @@ impl Training {
     }
 
     fn give_percent(&mut self) {
-        self.rehearsal.set(DUMMY, "percent", &[f32::from(self.drill.percent).to_bits()]);
+        self.rehearsal.set_variable(DUMMY, "percent", &[f32::from(self.drill.percent).to_bits()]);
     }
 
     pub(crate) fn rewind(&mut self) {
         if let Some(earlier) = self.history.pop_back() {
-            (self.rehearsal.take, self.readout) = earlier;
+            (self.rehearsal.state, self.readout) = earlier;
             let last = self.deeds.iter().rposition(|deed| matches!(deed, Deed::Tick(_)));
             self.deeds.truncate(last.unwrap_or(0));
         }
@@ -120,7 +120,7 @@ impl Training {
     pub(crate) fn take_over(
         &mut self,
         old: &Training,
-        mut watch: impl FnMut(Moment, &[Event], usize),
+        mut watch: impl FnMut(WorldView, &[Event], usize),
     ) {
         for (left, &deed) in (0..old.deeds.len()).rev().zip(&old.deeds) {
             match deed {
@@ -144,7 +144,7 @@ impl Training {
 
     fn remember(&mut self) {
         self.history.drain(..self.history.len().saturating_sub(HISTORY - 1));
-        self.history.push_back((self.rehearsal.take.clone(), self.readout.clone()));
+        self.history.push_back((self.rehearsal.state.clone(), self.readout.clone()));
     }
 
     /// From now on the player works the dummy, which remembers what it is made to do.
@@ -194,10 +194,10 @@ impl Training {
         let combo = &mut self.readout.combo;
         let (dummy, hits, mut has_fallen) = (
             self.rehearsal.fighter(DUMMY).handle(),
-            self.rehearsal.take.tallies[DUMMY].combo,
+            self.rehearsal.state.hit_stats[DUMMY].combo,
             false,
         );
-        for event in self.rehearsal.take.events.iter().filter(|event| event.entity == dummy) {
+        for event in self.rehearsal.state.events.iter().filter(|event| event.entity == dummy) {
             match event.kind {
                 EventKind::Hit { damage, .. } => {
                     *combo = (hits, damage + if hits > 1 { combo.1 } else { 0.0 })

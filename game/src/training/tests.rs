@@ -3,20 +3,21 @@ use passframe_runtime::Button::{self, *};
 use passframe_runtime::Rules;
 
 use super::*;
-use crate::bout::Entrant;
-use crate::content::{Arena, Fighter};
+use crate::bout::PlayerSetup;
+use crate::content::{Fighter, StageEntry};
 
 /// Two Mallets within a jab's reach, the player on the left.
-fn training(drill: Drill) -> (Training, Lineup) {
+fn training(drill: Drill) -> (Training, MatchSetup) {
     let (mallet, mut arena, mut rules) = (
         Fighter::find("mallet".as_ref(), None).unwrap(),
-        Arena::find("islet".as_ref()).unwrap(),
+        StageEntry::find("islet".as_ref()).unwrap(),
         Rules::default(),
     );
     (arena.stage.spawn_points[0].position, arena.stage.spawn_points[1].position, rules.stocks) =
         (vec2(-12.0, 0.0), vec2(12.0, 0.0), 0);
     let lineup =
-        Lineup::new(&Entrant::all(&[mallet.clone(), mallet], |_| None), &arena, rules, 0).unwrap();
+        MatchSetup::new(&PlayerSetup::all(&[mallet.clone(), mallet], |_| None), &arena, rules, 0)
+            .unwrap();
     let mut training = Training { drill, ..Training::new(&lineup) };
     training.reset();
     (training, lineup)
@@ -115,7 +116,7 @@ fn the_dummy_repeats_a_recording_toward_the_player_from_either_side() {
     training.stop_recording();
     for side in [-12.0, 36.0] {
         training.reset();
-        training.rehearsal.put(PLAYER, vec2(side, 0.0));
+        training.rehearsal.set_position(PLAYER, vec2(side, 0.0));
         training.tap(&[], 30);
         assert!(training.rehearsal.fighter(PLAYER).percent() > 5.0, "{side}");
     }

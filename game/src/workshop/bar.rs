@@ -4,7 +4,7 @@ use egui::{Align, Button, Context, Id, Layout, Modal, RichText, ScrollArea, Ui};
 
 use super::style::{self, FAINT, GOLD, GREEN, RED};
 use super::{Command, TABS, Workshop};
-use crate::failure::count;
+use crate::failure::pluralize;
 
 /// For which a notice stays up.
 const SECONDS: u64 = 8;
@@ -73,7 +73,7 @@ impl Workshop {
 
     fn status(&self, ui: &mut Ui) {
         if let Some((warnings @ 1.., text)) = self.built.as_ref().map(|built| &built.warnings) {
-            let label = RichText::new(count(*warnings, "warning")).color(GOLD);
+            let label = RichText::new(pluralize(*warnings, "warning")).color(GOLD);
             ui.menu_button(label, |ui| {
                 ui.set_max_width(800.0);
                 report(ui, text, 420.0);

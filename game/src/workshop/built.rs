@@ -9,14 +9,14 @@ use passframe_runtime::{Kind, Program};
 use super::draft::Draft;
 use crate::draw::{Art, Sitter};
 use crate::load::LIBRARY;
-use crate::sound::Bank;
+use crate::sound::SoundBank;
 
 pub(super) struct Built {
     /// What it was made from.
     pub(super) draft: Draft,
     pub(super) program: Arc<Program>,
     pub(super) art: Rc<Art>,
-    pub(super) bank: Rc<Bank>,
+    pub(super) bank: Rc<SoundBank>,
     /// How many, and as the terminal would show them.
     pub(super) warnings: (usize, String),
 }
@@ -56,7 +56,7 @@ impl Built {
             Some(earlier) => (earlier.art.clone(), earlier.bank.clone()),
             None => (
                 Art::load(&program).map_err(Errors::of)?,
-                Bank::load(&program).map_err(Errors::of)?.into(),
+                SoundBank::load(&program).map_err(Errors::of)?.into(),
             ),
         };
         Ok(Built { draft: draft.clone(), program, art, bank, warnings: (count, report) })
@@ -71,14 +71,14 @@ impl Built {
         self.program
             .rigs()
             .iter()
-            .filter(|rig| rig.unit > 0 && !rig.name.is_empty() && rig.name == rig.written_name())
+            .filter(|rig| rig.unit > 0 && !rig.name.is_empty() && rig.name == rig.source_name())
     }
 
     /// An entity's rig as the source has it, without the bones that fitting adds.
     pub(super) fn written_rig(&self, kind: Kind) -> &Rig {
         let worn = self.program.rig(kind);
         let visible = self.program.rigs().iter().filter(|rig| rig.unit <= worn.unit);
-        visible.rev().find(|rig| rig.name == worn.written_name()).unwrap_or(worn)
+        visible.rev().find(|rig| rig.name == worn.source_name()).unwrap_or(worn)
     }
 
     pub(super) fn bones(&self, rig: &Rig) -> Vec<String> {
@@ -87,7 +87,7 @@ impl Built {
 
     /// At rest, if the rig has no such animation.
     pub(super) fn sitter<'a>(&'a self, rig: &'a Rig, animation: &str, frame: f32) -> Sitter<'a> {
-        let animation = rig.animation(animation).filter(|_| !animation.is_empty());
+        let animation = rig.animation_index(animation).filter(|_| !animation.is_empty());
         let animation = animation.map(|index| &*rig.animations[index]);
         Sitter { program: &self.program, art: &self.art, rig, animation, frame }
     }

@@ -1,7 +1,7 @@
 //! A rig's colours, and the palettes that change them.
 
 use egui::{Context, RichText, Ui};
-use passframe_compiler::editing::Line;
+use passframe_compiler::editing::SourceNode;
 use passframe_compiler::editing::parameters::PALETTE;
 use passframe_runtime::rig::{PLAIN, Rig};
 
@@ -33,7 +33,7 @@ pub(super) fn paint(
     value: &str,
 ) -> Edited {
     let text = format!("{name}{} = {value}", if is_team { "(team: true)" } else { "" });
-    let repaint = |line: &Line| line.value.as_ref().map(|old| line.replace(old, value));
+    let repaint = |line: &SourceNode| line.value.as_ref().map(|old| line.replace(old, value));
     if palette == PLAIN {
         return match draft.own(rig, "color", name).and_then(repaint) {
             Some(change) => draft.apply([change]),
@@ -43,13 +43,17 @@ pub(super) fn paint(
     if draft.own(rig, "palette", palette).is_none() {
         let inherited =
             draft.inherited(rig, "palette").into_iter().find(|line| line.name() == palette);
-        draft.declare(rig, "palette", &inherited.map(Line::copy).unwrap_or_default())?;
+        draft.declare(
+            rig,
+            "palette",
+            &inherited.map(SourceNode::to_snippet).unwrap_or_default(),
+        )?;
     }
     let block = draft.need(rig, "palette", palette)?;
     let change = block
         .child(name, name)
         .and_then(repaint)
-        .unwrap_or_else(|| block.add(block.children.last(), &text));
+        .unwrap_or_else(|| block.insert_child(block.children.last(), &text));
     draft.apply([change])
 }
 
@@ -130,7 +134,10 @@ impl Colors {
                 if !block.arguments.is_empty() {
                     Inspector { desk, rig: Some(rig) }.arguments(ui, block, PALETTE, &[]);
                 } else if let Some(first) = style::offer(ui, "Cycle colours, from…", &names) {
-                    desk.change("Add cycle", block.set(PALETTE, &[("cycle", format!("[{first}]"))]))
+                    desk.change(
+                        "Add cycle",
+                        block.set_arguments(PALETTE, &[("cycle", format!("[{first}]"))]),
+                    )
                 }
             }
             None if palette == PLAIN => {

@@ -4,7 +4,9 @@ use std::ops::Range;
 
 use egui::{DragValue, RichText, Ui};
 use passframe_compiler::editing::parameters::*;
-use passframe_compiler::editing::{Change, EASES, Line, Literal, literals, number};
+use passframe_compiler::editing::{
+    EASES, SourceEdit, SourceNode, ValueToken, format_number, value_tokens,
+};
 use passframe_runtime::rig::{PLAIN, Rig, parse_color};
 
 use super::Desk;
@@ -83,7 +85,7 @@ pub(super) struct Inspector<'a, 'd> {
 }
 
 impl Inspector<'_, '_> {
-    fn choices(&self, line: &Line, name: &str) -> Vec<String> {
+    fn choices(&self, line: &SourceNode, name: &str) -> Vec<String> {
         let (built, rig) = (self.desk.built, self.rig.into_iter());
         let fixed = |names: &[&str]| names.iter().map(|&name| name.to_owned()).collect::<Vec<_>>();
         let colors =
@@ -92,7 +94,7 @@ impl Inspector<'_, '_> {
             "ease" => fixed(&EASES.map(|ease| ease.0)),
             "blend" => fixed(&["normal", "add"]),
             "color" => [fixed(&["team"]), colors()].concat(),
-            "cycle" if line.word() == "palette" => colors(),
+            "cycle" if line.first_word() == "palette" => colors(),
             "parent" | "bone" | "bones" => rig.flat_map(|rig| built.bones(rig)).collect(),
             "palette" => {
                 [fixed(&[PLAIN]), rig.flat_map(|rig| rig.palettes.keys().cloned()).collect()]
@@ -101,10 +103,12 @@ impl Inspector<'_, '_> {
             "file" => built.draft.images(&line.file),
             "look" => {
                 let bones = rig.flat_map(|rig| built.draft.all(&rig.name, "bone"));
-                let lines =
-                    bones.filter(|bone| bone.name() == line.word()).flat_map(|bone| &bone.children);
-                let looks =
-                    lines.filter(|look| look.word() == "look").map(|look| look.name().to_owned());
+                let lines = bones
+                    .filter(|bone| bone.name() == line.first_word())
+                    .flat_map(|bone| &bone.children);
+                let looks = lines
+                    .filter(|look| look.first_word() == "look")
+                    .map(|look| look.name().to_owned());
                 Vec::from_iter(std::collections::BTreeSet::from_iter(looks.chain([PLAIN.into()])))
             }
             _ => Vec::new(),
@@ -112,11 +116,12 @@ impl Inspector<'_, '_> {
     }
 
     /// A row for each argument that is written, and then a button to add another.
-    pub(super) fn line(&mut self, ui: &mut Ui, line: &Line, parameters: &[&str]) {
+    pub(super) fn line(&mut self, ui: &mut Ui, line: &SourceNode, parameters: &[&str]) {
         self.arguments(ui, line, parameters, &[]);
         if let Some(name) = style::offer(ui, "Add a setting…", &missing(line, parameters)) {
-            let value = starting_value(line.word(), name).into();
-            self.desk.change(format!("Add {name}"), line.set(parameters, &[(name, value)]));
+            let value = starting_value(line.first_word(), name).into();
+            self.desk
+                .change(format!("Add {name}"), line.set_arguments(parameters, &[(name, value)]));
         }
     }
 
@@ -124,11 +129,12 @@ impl Inspector<'_, '_> {
     pub(super) fn arguments(
         &mut self,
         ui: &mut Ui,
-        line: &Line,
+        line: &SourceNode,
         parameters: &[&str],
         elsewhere: &[&str],
     ) {
-        for (name, argument) in line.named(parameters).filter(|found| !elsewhere.contains(&found.0))
+        for (name, argument) in
+            line.named_arguments(parameters).filter(|found| !elsewhere.contains(&found.0))
         {
             let (value, mut changes) = (&argument.value, Vec::new());
             ui.push_id(name, |ui| {
@@ -146,10 +152,10 @@ impl Inspector<'_, '_> {
     fn label(
         &self,
         ui: &mut Ui,
-        line: &Line,
+        line: &SourceNode,
         (parameters, name): (&[&str], &str),
         value: &Range<usize>,
-        changes: &mut Vec<Change>,
+        changes: &mut Vec<SourceEdit>,
     ) {
         let button =
             egui::Button::new(RichText::new(format!("{name} ⏷")).color(FAINT)).frame(false);
@@ -167,7 +173,7 @@ impl Inspector<'_, '_> {
                 (name == "color" && !is_text).then(|| ("Use a fixed colour", "\"#ffffff\"".into())),
                 (takes_range && !is_array)
                     .then(|| ("Make it a random range", format!("[{written}, {written}]"))),
-                (matches!(name, "scale" | "skew") && line.plain(value).is_some())
+                (matches!(name, "scale" | "skew") && line.number_literal(value).is_some())
                     .then(|| ("Make it a pair", format!("({written}, {written})"))),
             ];
             for (label, text) in others.into_iter().flatten() {
@@ -175,7 +181,7 @@ impl Inspector<'_, '_> {
             }
             changes.extend(new.map(|new| line.replace(value, new)));
             if !parameters.contains(&name) && ui.button("Remove").clicked() {
-                changes.extend(line.unset(parameters, name));
+                changes.extend(line.remove_argument(parameters, name));
             }
             if !changes.is_empty() {
                 ui.close_menu();
@@ -187,43 +193,44 @@ impl Inspector<'_, '_> {
     pub(super) fn value(
         &self,
         ui: &mut Ui,
-        line: &Line,
+        line: &SourceNode,
         name: &str,
         value: &Range<usize>,
-        changes: &mut Vec<Change>,
+        changes: &mut Vec<SourceEdit>,
     ) {
-        let (pieces, choices) = (literals(&line.source, value.clone()), self.choices(line, name));
+        let (pieces, choices) =
+            (value_tokens(&line.source, value.clone()), self.choices(line, name));
         let is_sum = pieces
             .iter()
-            .any(|piece| matches!(piece.0, Literal::Sign(sign) if !"()[],".contains(sign)));
+            .any(|piece| matches!(piece.0, ValueToken::Punct(sign) if !"()[],".contains(sign)));
         for (index, (literal, range)) in pieces.iter().enumerate() {
             let written = line.text(range);
             let new = match *literal {
-                Literal::Number(old) => {
+                ValueToken::Number(old) => {
                     let ((step, least, most), mut new) =
-                        (scale(line.word(), name, written), f64::from(old));
+                        (scale(line.first_word(), name, written), f64::from(old));
                     let drag = DragValue::new(&mut new)
                         .speed(step / 3.0)
                         .range(least..=most)
                         .clamp_existing_to_range(false);
                     let drag = ui.add(
-                        drag.custom_formatter(|value, _| number(value as f32))
+                        drag.custom_formatter(|value, _| format_number(value as f32))
                             .update_while_editing(false),
                     );
                     let new = if drag.dragged() { (new / step).round() * step } else { new };
-                    (drag.changed() && new as f32 != old).then(|| number(new as f32))
+                    (drag.changed() && new as f32 != old).then(|| format_number(new as f32))
                 }
-                Literal::Name(word @ ("true" | "false")) => {
+                ValueToken::Name(word @ ("true" | "false")) => {
                     let mut is_on = word == "true";
                     ui.checkbox(&mut is_on, "").changed().then(|| is_on.to_string())
                 }
-                Literal::Text(text) if let Some(rgb) = parse_color(text) => color_button(ui, rgb),
-                Literal::Name(_) | Literal::Text(_) if !choices.is_empty() => {
+                ValueToken::Str(text) if let Some(rgb) = parse_color(text) => color_button(ui, rgb),
+                ValueToken::Name(_) | ValueToken::Str(_) if !choices.is_empty() => {
                     style::choose(ui, index, written, &choices)
                 }
-                Literal::Sign(sign) if !is_sum => {
-                    let ends_point = index > 0 && pieces[index - 1].0 == Literal::Sign(")");
-                    let is_range = matches!(pieces[0].0, Literal::Sign("["))
+                ValueToken::Punct(sign) if !is_sum => {
+                    let ends_point = index > 0 && pieces[index - 1].0 == ValueToken::Punct(")");
+                    let is_range = matches!(pieces[0].0, ValueToken::Punct("["))
                         && choices.is_empty()
                         && name != "points";
                     let is_middle = sign == "," && (ends_point || pieces.len() == 5);
@@ -245,7 +252,7 @@ impl Inspector<'_, '_> {
             let comma = if pieces.len() > 2 { ", " } else { "" };
             let end = pieces
                 .iter()
-                .rfind(|piece| !matches!(piece.0, Literal::Sign("]" | ",")))
+                .rfind(|piece| !matches!(piece.0, ValueToken::Punct("]" | ",")))
                 .map_or(0, |last| last.1.end);
             changes.extend(
                 style::offer(ui, "+", &choices)
@@ -255,25 +262,30 @@ impl Inspector<'_, '_> {
     }
 
     /// Each line of a block, to open or to delete. `open` is the place of the one that is open.
-    pub(super) fn block(&mut self, ui: &mut Ui, parent: &Line, open: &mut Option<usize>) {
+    pub(super) fn block(&mut self, ui: &mut Ui, parent: &SourceNode, open: &mut Option<usize>) {
         for (index, child) in parent.children.iter().enumerate() {
             ui.push_id(index, |ui| {
                 let is_open = *open == Some(index);
                 ui.horizontal(|ui| {
                     let paint = child
-                        .written(parameters(child.word()), "color")
+                        .argument_text(parameters(child.first_word()), "color")
                         .unwrap_or_default()
                         .trim_matches('"');
                     let label = child.label.as_ref().map_or(paint, |_| child.name());
-                    let title =
-                        format!("{} {}  {label}", if is_open { "⏷" } else { "⏵" }, child.word());
+                    let title = format!(
+                        "{} {}  {label}",
+                        if is_open { "⏷" } else { "⏵" },
+                        child.first_word()
+                    );
                     if ui.selectable_label(is_open, title).clicked() {
                         *open = (!is_open).then_some(index);
                     }
                     ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
                         if ui.small_button("🗑").on_hover_text("Delete").clicked() {
-                            self.desk
-                                .change(format!("Delete {}", child.word()), vec![child.remove()]);
+                            self.desk.change(
+                                format!("Delete {}", child.first_word()),
+                                vec![child.remove()],
+                            );
                         }
                     });
                 });
@@ -284,8 +296,8 @@ impl Inspector<'_, '_> {
         }
     }
 
-    fn inside(&mut self, ui: &mut Ui, line: &Line) {
-        let (word, id) = (line.word(), ui.id());
+    fn inside(&mut self, ui: &mut Ui, line: &SourceNode) {
+        let (word, id) = (line.first_word(), ui.id());
         if word != "look" {
             self.line(ui, line, parameters(word));
         }
@@ -297,7 +309,8 @@ impl Inspector<'_, '_> {
                 motions.filter(|&motion| word == "burst" && line.child(motion, motion).is_none());
             if let Some(text) = self.new_line(ui, &line.file, Some(line), &Vec::from_iter(motions))
             {
-                self.desk.change("Add a line", vec![line.add(line.children.last(), &text)]);
+                self.desk
+                    .change("Add a line", vec![line.insert_child(line.children.last(), &text)]);
                 open = Some(line.children.len());
             }
             ui.data_mut(|data| data.insert_temp(id, open));
@@ -310,7 +323,7 @@ impl Inspector<'_, '_> {
         &mut self,
         ui: &mut Ui,
         file: &str,
-        model: Option<&Line>,
+        model: Option<&SourceNode>,
         more: &[&str],
     ) -> Option<String> {
         let word = style::offer(
@@ -325,7 +338,7 @@ impl Inspector<'_, '_> {
         let shapes = model.into_iter().flat_map(|model| &model.children).rev();
         let like = |name| {
             shapes.clone().find_map(|it| {
-                Some(format!(", {name}: {}", it.written(parameters(it.word()), name)?))
+                Some(format!(", {name}: {}", it.argument_text(parameters(it.first_word()), name)?))
             })
         };
         let paint = like("color").unwrap_or(", color: \"#f2b632\"".into())
@@ -352,7 +365,7 @@ impl Inspector<'_, '_> {
 }
 
 /// The optional parameters that a line leaves out.
-pub(super) fn missing<'p>(line: &Line, parameters: &[&'p str]) -> Vec<&'p str> {
+pub(super) fn missing<'p>(line: &SourceNode, parameters: &[&'p str]) -> Vec<&'p str> {
     let names = parameters.iter().map(|name| name.trim_end_matches('?'));
     names.filter(|name| line.argument(parameters, name).is_none()).collect()
 }
@@ -383,7 +396,7 @@ mod tests {
         let mut tried = 0;
         while let Some(line) = lines.pop() {
             lines.extend(&line.children);
-            let all = match line.word() {
+            let all = match line.first_word() {
                 "b" => CHANNELS,
                 "i" => TIMING,
                 word => parameters(word),
@@ -391,17 +404,20 @@ mod tests {
             for name in missing(line, all) {
                 let mut edited = draft.clone();
                 edited
-                    .apply(line.set(all, &[(name, starting_value(line.word(), name).into())]))
+                    .apply(line.set_arguments(
+                        all,
+                        &[(name, starting_value(line.first_word(), name).into())],
+                    ))
                     .unwrap();
                 let built = crate::workshop::Built::new(&edited, "", None);
                 assert_eq!(built.err().map(|errors| errors.report), None);
                 let mut again: Vec<_> =
                     edited.declared("rig").chain(edited.declared("particle")).collect();
-                while let Some(other) = again.pop_if(|other| other.whole.start != line.whole.start)
+                while let Some(other) = again.pop_if(|other| other.range.start != line.range.start)
                 {
                     again.extend(&other.children);
                 }
-                edited.apply(again[again.len() - 1].unset(all, name)).unwrap();
+                edited.apply(again[again.len() - 1].remove_argument(all, name)).unwrap();
                 assert_eq!(&**edited.text("a.rig").unwrap(), source);
                 tried += 1;
             }

@@ -27,12 +27,12 @@ use std::path::Path;
 use std::time::Instant;
 
 use egui::Context;
-use passframe_compiler::editing::Change;
+use passframe_compiler::editing::SourceEdit;
 
 use crate::draw::Canvas;
 use crate::failure::{Outcome, tell};
-use crate::sound::Speaker;
-use crate::watch::Watch;
+use crate::sound::Mixer;
+use crate::watch::FileWatcher;
 use built::{Built, Errors};
 use document::Document;
 use draft::{Draft, Edited};
@@ -104,7 +104,7 @@ impl Desk<'_> {
         self.edits.push((label.into(), Box::new(edit)));
     }
 
-    fn change(&mut self, label: impl Into<String>, changes: Vec<Change>) {
+    fn change(&mut self, label: impl Into<String>, changes: Vec<SourceEdit>) {
         if !changes.is_empty() {
             self.edit(label, |draft| draft.apply(changes));
         }
@@ -129,7 +129,7 @@ struct Tabs {
 
 pub(crate) struct Workshop {
     document: Document,
-    watch: Option<Watch>,
+    watch: Option<FileWatcher>,
     /// `None` for a bundled moveset, and once the workshop has closed.
     recovery: Option<Recovery>,
     /// The last good version, and what is wrong with any later one.
@@ -137,7 +137,7 @@ pub(crate) struct Workshop {
     errors: Option<Errors>,
     focus: Focus,
     tabs: Tabs,
-    speaker: Option<Speaker>,
+    speaker: Option<Mixer>,
     /// The one for the tab, on this frame.
     command: Option<Command>,
     /// It goes up with each press, so that one drag is one step to undo.
@@ -151,7 +151,7 @@ pub(crate) struct Workshop {
 impl Workshop {
     pub(crate) fn open(path: &Path) -> Outcome<Workshop> {
         let document = Document::open(path)?;
-        let watch = document.path().map(|path| Watch::new([path])).transpose()?;
+        let watch = document.path().map(|path| FileWatcher::new([path])).transpose()?;
         let (built, errors, focus, tabs, speaker, command, gesture, notice) = Default::default();
         let mut workshop = Workshop {
             document,
@@ -235,7 +235,7 @@ impl Workshop {
     }
 
     fn follow_disk(&mut self) {
-        let Some(saved) = self.watch.as_mut().and_then(Watch::saved) else { return };
+        let Some(saved) = self.watch.as_mut().and_then(FileWatcher::saved) else { return };
         let before = self.built.as_ref().map(|built| built.draft.moveset());
         match self.document.refresh() {
             Ok(()) if self.errors.is_none() && before == Some(self.document.draft.moveset()) => {
@@ -309,7 +309,7 @@ impl Workshop {
         {
             self.tabs.animations.transport.stop_at(frame);
         }
-        self.speaker.iter_mut().for_each(Speaker::hush);
+        self.speaker.iter_mut().for_each(Mixer::hush);
     }
 
     fn show(&mut self, context: &Context, canvas: &mut Canvas) {

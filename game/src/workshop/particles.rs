@@ -2,7 +2,7 @@
 
 use egui::Context;
 use glam::vec2;
-use passframe_compiler::editing::Line;
+use passframe_compiler::editing::SourceNode;
 use passframe_runtime::Rect;
 
 use super::Desk;
@@ -85,7 +85,7 @@ impl Particles {
         });
     }
 
-    fn inspect(&mut self, ui: &mut egui::Ui, desk: &mut Desk, line: &Line, is_own: bool) {
+    fn inspect(&mut self, ui: &mut egui::Ui, desk: &mut Desk, line: &SourceNode, is_own: bool) {
         style::heading(ui, line.name());
         ui.horizontal(|ui| {
             if is_own {
@@ -95,7 +95,7 @@ impl Particles {
                 .on_hover_text("Yours then takes its place")
                 .clicked()
             {
-                self.declare(desk, line.name().into(), line.copy());
+                self.declare(desk, line.name().into(), line.to_snippet());
             }
             if let Some(name) = style::ask_name(ui, "Duplicate…", line.name()) {
                 self.declare(desk, name.clone(), relabelled(line, &name));
@@ -106,7 +106,7 @@ impl Particles {
             Inspector { desk, rig: None }.block(ui, line, &mut self.open);
             if ui.button("Add a burst").clicked() {
                 self.open = Some(line.children.len());
-                desk.change("Add a burst", vec![line.append(BURST)]);
+                desk.change("Add a burst", vec![line.append_child(BURST)]);
             }
         }
     }

@@ -11,7 +11,7 @@ use crate::draw::{Canvas, Gpu};
 use crate::failure::Outcome;
 use crate::interrupt;
 use crate::settings::SettingsFile;
-use crate::sound::Speaker;
+use crate::sound::Mixer;
 
 enum Signal {
     Motion(f32, f32),
@@ -35,7 +35,7 @@ pub(crate) fn open_window(mut workshop: Workshop, mute: bool) -> Outcome {
     let opened = crate::window::open([1280, 720], false, move |mut gpu| {
         interrupt::listen();
         let volumes = SettingsFile::open(Folders::find().settings).1.sound;
-        workshop.speaker = if mute { None } else { Speaker::open() };
+        workshop.speaker = if mute { None } else { Mixer::open() };
         workshop.speaker.iter_mut().for_each(|speaker| speaker.set_volumes(volumes));
         let (egui, (signals, canvas)) = (EguiMq::new(gpu.backend()), Default::default());
         style::dress(egui.egui_ctx());

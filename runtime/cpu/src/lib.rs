@@ -19,7 +19,7 @@ mod skill;
 use std::collections::VecDeque;
 
 use fastrand::Rng;
-use passframe_frames::{Reach, reaches};
+use passframe_frames::{MoveSummary, move_summaries};
 use passframe_runtime::{EntityView, Input, Simulation, World};
 
 use foresight::{Foresight, Guess};
@@ -35,7 +35,7 @@ pub struct Cpu {
     port: usize,
     skill: Skill,
     random: Rng,
-    moves: Vec<Reach>,
+    moves: Vec<MoveSummary>,
     /// The latest worlds, oldest first, each with what this player pressed next.
     memory: VecDeque<(World, Input)>,
     /// Of each port.
@@ -60,7 +60,7 @@ impl Cpu {
             random: Rng::with_seed(
                 config.seed.wrapping_mul(31).wrapping_add(config.players[port].spawn_point as u64),
             ),
-            moves: reaches(simulation.program(), config.players[port].fighter),
+            moves: move_summaries(simulation.program(), config.players[port].fighter),
             memory: VecDeque::new(),
             habits: vec![Habits::default(); config.players.len()],
             foresight: Foresight::new(simulation, port),

@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 use glam::{Vec2, vec2};
-use passframe_frames::{Reach, Stance};
+use passframe_frames::{MoveSummary, Stance};
 use passframe_runtime::Button::{self, *};
 use passframe_runtime::{EntityView, Input, Rect};
 
@@ -18,7 +18,7 @@ const CLOSE: f32 = 130.0;
 pub(crate) fn list(
     me: EntityView,
     rival: EntityView,
-    moves: &[Reach],
+    moves: &[MoveSummary],
     current: Plan,
     skill: &Skill,
     random: &mut Rng,
@@ -114,7 +114,7 @@ enum Lead {
 fn attacks(
     me: EntityView,
     rival: EntityView,
-    reach: &Reach,
+    reach: &MoveSummary,
     way: f32,
     random: &mut Rng,
 ) -> Option<Plan> {
@@ -133,7 +133,7 @@ fn attacks(
     };
     // On the ground and for a special, a fighter turns to its rival. An aerial keeps its facing.
     let facing = if reach.stance == Stance::Airborne { me.facing() } else { way };
-    let lead = match reach.hits {
+    let lead = match reach.coverage {
         Some(hits) => leads.into_iter().find(|&lead| could_hit(me, rival, hits, lead, facing))?,
         // Only a try can tell what this is for: it may counter, reflect or charge.
         None => Some(Lead::None).filter(|_| is_special && random.bool())?,
@@ -190,8 +190,8 @@ fn could_hit(
         } else {
             path(me, ticks).with_y(path(me, ticks).y * 0.5)
         };
-        rival.bounds().moved(path(rival, ticks) - me.position() - travel - mine)
+        rival.bounds().translated(path(rival, ticks) - me.position() - travel - mine)
     });
-    let covered = Rect::around([area.min, area.max].map(|corner| corner * vec2(facing, 1.0)));
-    covered.grown(LEEWAY).meets(early.union(late))
+    let covered = Rect::from_points([area.min, area.max].map(|corner| corner * vec2(facing, 1.0)));
+    covered.expanded(LEEWAY).intersects(early.union(late))
 }

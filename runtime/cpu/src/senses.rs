@@ -20,9 +20,9 @@ pub(crate) fn drop_from(simulation: &Simulation, world: &World, point: Vec2) -> 
         &Shape::point(point + Vec2::Y),
         Vec2::ZERO,
         vec2(0.0, -depth),
-        &simulation.ground(world),
+        &simulation.terrain(world),
     )?;
-    Some(impact.time * depth)
+    Some(impact.fraction * depth)
 }
 
 pub(crate) fn footing(simulation: &Simulation, world: &World, fighter: EntityView) -> Footing {
@@ -74,10 +74,10 @@ pub(crate) fn nearest_rival(
 
 /// The nearest ledge, and the way to the floor behind it. With none, a spawn point stands in.
 pub(crate) fn home(simulation: &Simulation, world: &World, from: Vec2) -> (Vec2, f32) {
-    let (stage, ground) = (&simulation.config().stage, simulation.ground(world));
-    let ledges = stage.ledges.iter().filter(|ledge| ground.stands(ledge.mount));
+    let (stage, ground) = (&simulation.config().stage, simulation.terrain(world));
+    let ledges = stage.ledges.iter().filter(|ledge| ground.is_intact(ledge.mount));
     let ledges =
-        ledges.map(|ledge| (ledge.position + ground.offset(ledge.mount.route), ledge.facing));
+        ledges.map(|ledge| (ledge.position + ground.route_offset(ledge.mount.route), ledge.facing));
     let points = stage
         .spawn_points
         .iter()

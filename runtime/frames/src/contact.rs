@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
 use glam::Vec2;
-use passframe_runtime::sandbox::Rehearsal;
+use passframe_runtime::sandbox::Sandbox;
 
 use crate::meeting::{Altitude, Meeting, Outcome, Spot, Subject, hundredths};
 use crate::scan::{COARSE, FINE, scan};
@@ -37,9 +37,9 @@ struct Trial {
 
 pub(crate) fn measure(studio: &mut Studio, attempt: &Attempt, whiff: &Whiff) -> Played<Contact> {
     let rehearsal = &mut studio.walled;
-    rehearsal.take.clone_from(&attempt.take);
+    rehearsal.state.clone_from(&attempt.take);
     let dummy = rehearsal.fighter(1);
-    let subject = Subject { attempt, whiff, body: dummy.bounds().moved(-dummy.position()) };
+    let subject = Subject { attempt, whiff, body: dummy.bounds().translated(-dummy.position()) };
 
     let mut trials = Vec::new();
     let mut targets = Vec::new();
@@ -93,7 +93,7 @@ pub(crate) fn measure(studio: &mut Studio, attempt: &Attempt, whiff: &Whiff) -> 
 }
 
 /// Plays a meeting, and keeps it unless it misses.
-fn add_trial(trials: &mut Vec<Trial>, rehearsal: &mut Rehearsal, meeting: Meeting) -> Played {
+fn add_trial(trials: &mut Vec<Trial>, rehearsal: &mut Sandbox, meeting: Meeting) -> Played {
     let outcome = meeting.outcome(rehearsal, LONGEST)?;
     if outcome.damage > 0.0 {
         trials.push(Trial { meeting, outcome });
@@ -104,7 +104,7 @@ fn add_trial(trials: &mut Vec<Trial>, rehearsal: &mut Rehearsal, meeting: Meetin
 /// Finds where a dummy who is there from the first active frame takes the most from a move of several
 /// hits. That need not be the best place for any one of them.
 fn best_spacings(
-    rehearsal: &mut Rehearsal,
+    rehearsal: &mut Sandbox,
     subject: Subject,
     first: &Target,
 ) -> Played<Vec<Meeting>> {
@@ -122,7 +122,7 @@ fn best_spacings(
 
     let mut meetings = Vec::new();
     for (origin, direction, span, resolution, altitude) in lines {
-        let meeting_at = |rehearsal: &mut Rehearsal, distance: f32| {
+        let meeting_at = |rehearsal: &mut Sandbox, distance: f32| {
             let spot = Spot { dummy: origin.dummy + direction * distance, ..origin };
             subject.meeting(rehearsal, spot, altitude)
         };
@@ -141,7 +141,7 @@ fn best_spacings(
 
 /// A dummy in the air starts nearer the ceiling. So it counts only for a hit that cannot land on one
 /// who stands, or if nothing else knocks out.
-fn ko_percent(rehearsal: &mut Rehearsal, trials: &[Trial]) -> Played<Option<u32>> {
+fn ko_percent(rehearsal: &mut Sandbox, trials: &[Trial]) -> Played<Option<u32>> {
     let grounded = || trials.iter().filter(|trial| trial.meeting.is_grounded());
     let lands_on_the_ground = |trial: &Trial| {
         let Some(hit) = trial.outcome.hits.first() else { return true };
@@ -169,14 +169,9 @@ fn ko_percent(rehearsal: &mut Rehearsal, trials: &[Trial]) -> Played<Option<u32>
 }
 
 /// Measures the first swing that a shield can take, at the spacing where that swing is strongest.
-fn on_shield(
-    rehearsal: &mut Rehearsal,
-    subject: Subject,
-    targets: &[Target],
-) -> Played<Option<i32>> {
-    let shielding = |rehearsal: &mut Rehearsal, spot| {
-        subject.meeting(rehearsal, spot, Altitude::Low).shielded()
-    };
+fn on_shield(rehearsal: &mut Sandbox, subject: Subject, targets: &[Target]) -> Played<Option<i32>> {
+    let shielding =
+        |rehearsal: &mut Sandbox, spot| subject.meeting(rehearsal, spot, Altitude::Low).shielded();
     for target in targets {
         let mut spot = subject.under(target);
         let block = shielding(rehearsal, spot).first_block(rehearsal, LONGEST)?;

@@ -16,13 +16,13 @@ mod whiff;
 
 use std::sync::Arc;
 
-use passframe_runtime::bytecode::Topic;
-use passframe_runtime::sandbox::Rehearsal;
+use passframe_runtime::bytecode::DocTopic;
+use passframe_runtime::sandbox::Sandbox;
 use passframe_runtime::{Event, Fault, Kind, Program, Simulation, World};
 use serde::Serialize;
 
 #[doc(hidden)]
-pub use {reach::Reach, reach::reaches, slots::Stance, slots::slot_names};
+pub use {reach::MoveSummary, reach::move_summaries, slots::Stance, slots::slot_names};
 
 use slots::{Attempt, Studio};
 
@@ -129,8 +129,11 @@ fn one_line(text: &str) -> String {
 fn describe(program: &Program, fighter: Kind, name: &str, whiff: &whiff::Whiff) -> Option<String> {
     // An action that many moves share says nothing of this one.
     let action = whiff.action.clone().filter(|action| action == name && name.ends_with("Special"));
-    let topics =
-        whiff.subaction(name).map(Topic::Subaction).into_iter().chain(action.map(Topic::Action));
+    let topics = whiff
+        .subaction(name)
+        .map(DocTopic::Subaction)
+        .into_iter()
+        .chain(action.map(DocTopic::Action));
     program.doc(fighter, &topics.collect::<Vec<_>>()).map(one_line)
 }
 
@@ -179,7 +182,7 @@ pub fn measure(program: &Arc<Program>, fighter: Kind) -> Result<FrameData, Box<F
     }
     Ok(FrameData {
         fighter: program.kind_name(fighter).into(),
-        description: program.doc(fighter, &[Topic::Entity]).map(one_line),
+        description: program.doc(fighter, &[DocTopic::Entity]).map(one_line),
         attributes,
         moves,
     })
@@ -196,9 +199,9 @@ impl Move {
         mut each: impl FnMut(&Simulation, &World, &[Event]),
     ) {
         let Ok(Studio { open: mut rehearsal, .. }) = Studio::new(program, fighter) else { return };
-        let show = |rehearsal: &mut Rehearsal, _| {
-            let (simulation, world) = rehearsal.parts();
-            each(simulation, world, &rehearsal.take.events);
+        let show = |rehearsal: &mut Sandbox, _| {
+            let (simulation, world) = rehearsal.simulation_and_world();
+            each(simulation, world, &rehearsal.state.events);
             true
         };
         _ = self.attempt.play(&mut rehearsal, frames, |_, _| {}, show);

@@ -3,14 +3,14 @@
 use std::ops::RangeInclusive;
 
 use glam::{Vec2, vec2};
-use passframe_runtime::sandbox::{LEDGE, Rehearsal};
+use passframe_runtime::sandbox::{LEDGE_X, Sandbox};
 use passframe_runtime::{Button, EventKind, Input, Rect};
 
 use crate::slots::{Attempt, Played, Stance, step};
 use crate::whiff::{LONGEST, Target, Whiff};
 
 /// The attacker starts no farther from the middle than this, clear of the ledge and the waiting dummy.
-const FARTHEST_START: f32 = LEDGE - 30.0;
+const FARTHEST_START: f32 = LEDGE_X - 30.0;
 /// The least height of an aerial's feet, in pixels.
 const CLEARANCE: f32 = 0.5;
 /// The height of an aerial's feet when it needs room to play out.
@@ -82,10 +82,10 @@ impl Hit {
 
 impl Outcome {
     /// Adds what the last tick did to the dummy.
-    pub(crate) fn note(&mut self, rehearsal: &Rehearsal) {
+    pub(crate) fn note(&mut self, rehearsal: &Sandbox) {
         let dummy = rehearsal.fighter(1);
         let was_unhurt = self.hits.is_empty();
-        for event in rehearsal.take.events.iter().filter(|event| event.entity == dummy.handle()) {
+        for event in rehearsal.state.events.iter().filter(|event| event.entity == dummy.handle()) {
             if let EventKind::Hit { damage, knockback, .. } = event.kind {
                 self.hits.push(Hit::new(damage, knockback));
             }
@@ -99,11 +99,11 @@ impl Outcome {
 
 impl Spot {
     /// Puts the dummy at `position` on the stage, facing as this spot has it.
-    pub(crate) fn place_dummy(self, rehearsal: &mut Rehearsal, position: Vec2) {
-        rehearsal.put(1, position);
+    pub(crate) fn place_dummy(self, rehearsal: &mut Sandbox, position: Vec2) {
+        rehearsal.set_position(1, position);
         if self.is_turned {
             let facing = -rehearsal.fighter(1).facing();
-            rehearsal.set(1, "facing", &[facing.to_bits()]);
+            rehearsal.set_variable(1, "facing", &[facing.to_bits()]);
         }
     }
 
@@ -135,8 +135,8 @@ impl Subject<'_> {
 
     /// Gives every `x` at which a dummy on the stage could touch one of the move's hitboxes.
     pub(crate) fn span(self) -> RangeInclusive<f32> {
-        let area = self.whiff.area.unwrap_or_default().grown(self.body.size().y);
-        let farthest = FARTHEST_START + LEDGE;
+        let area = self.whiff.area.unwrap_or_default().expanded(self.body.size().y);
+        let farthest = FARTHEST_START + LEDGE_X;
         area.min.x.clamp(-farthest, farthest)..=area.max.x.clamp(-farthest, farthest)
     }
 
@@ -147,7 +147,7 @@ impl Subject<'_> {
 
     pub(crate) fn meeting(
         self,
-        rehearsal: &mut Rehearsal,
+        rehearsal: &mut Sandbox,
         spot: Spot,
         altitude: Altitude,
     ) -> Meeting {
@@ -160,12 +160,12 @@ impl Subject<'_> {
             (Stance::Airborne, Altitude::High) => vec2(x, HEADROOM - spot.attacker.y),
             _ => vec2(x, self.whiff.origin.y),
         };
-        rehearsal.take.clone_from(&self.attempt.take);
-        rehearsal.put(0, start);
-        rehearsal.set(1, "intangible_ticks", &[spot.frame]);
+        rehearsal.state.clone_from(&self.attempt.take);
+        rehearsal.set_position(0, start);
+        rehearsal.set_variable(1, "intangible_ticks", &[spot.frame]);
         let position = start + spot.dummy;
         Meeting {
-            attempt: Attempt { take: rehearsal.take.clone(), ..*self.attempt },
+            attempt: Attempt { take: rehearsal.state.clone(), ..*self.attempt },
             cue: Some((spot, position.with_y(position.y.max(0.0)))),
             end: self.end(),
         }
@@ -189,13 +189,13 @@ impl Meeting {
 
     fn play(
         &self,
-        rehearsal: &mut Rehearsal,
+        rehearsal: &mut Sandbox,
         percent: u32,
-        after: impl FnMut(&mut Rehearsal, u32) -> bool,
+        after: impl FnMut(&mut Sandbox, u32) -> bool,
     ) -> Played {
-        let before = |rehearsal: &mut Rehearsal, frame| {
+        let before = |rehearsal: &mut Sandbox, frame| {
             if frame == 1 {
-                rehearsal.set(1, "percent", &[(percent as f32).to_bits()]);
+                rehearsal.set_variable(1, "percent", &[(percent as f32).to_bits()]);
             }
             if let Some((spot, position)) = self.cue.filter(|(spot, _)| spot.frame == frame) {
                 spot.place_dummy(rehearsal, position);
@@ -205,41 +205,41 @@ impl Meeting {
     }
 
     /// Whether the move, or what it did to the dummy, is still playing out.
-    fn goes_on(&self, rehearsal: &Rehearsal, frame: u32) -> bool {
+    fn goes_on(&self, rehearsal: &Sandbox, frame: u32) -> bool {
         let dummy = rehearsal.fighter(1);
         let is_being_thrown =
             dummy.action() == Some("Grabbed") && rehearsal.fighter(0).action() != Some("Holding");
         let is_moving = frame <= self.end || dummy.launch() != Vec2::ZERO || is_being_thrown;
-        is_moving && rehearsal.take.tallies[1].falls == 0
+        is_moving && rehearsal.state.hit_stats[1].falls == 0
     }
 
     /// Plays it at 0 percent, to its end or to `last_frame`.
-    pub(crate) fn outcome(&self, rehearsal: &mut Rehearsal, last_frame: u32) -> Played<Outcome> {
+    pub(crate) fn outcome(&self, rehearsal: &mut Sandbox, last_frame: u32) -> Played<Outcome> {
         let mut outcome = Outcome::default();
         self.play(rehearsal, 0, |rehearsal, frame| {
             outcome.note(rehearsal);
             // Watching for the dummy's chance to act costs five more steps a tick, and only a KO needs it.
-            rehearsal.take.tallies[1].trapped = false;
+            rehearsal.state.hit_stats[1].in_combo = false;
             frame < last_frame && self.goes_on(rehearsal, frame)
         })?;
         Ok(outcome)
     }
 
-    fn knocks_out(&self, rehearsal: &mut Rehearsal, percent: u32) -> Played<bool> {
+    fn knocks_out(&self, rehearsal: &mut Sandbox, percent: u32) -> Played<bool> {
         // A hit from so far away that the dummy could not be in the middle launches it from there anyway.
         let mut is_off_centre = self.cue.is_some_and(|(_, position)| position.x != 0.0);
         self.play(rehearsal, percent, |rehearsal, frame| {
-            if is_off_centre && rehearsal.take.tallies[1].hits > 0 {
-                rehearsal.put(1, rehearsal.fighter(1).position().with_x(0.0));
+            if is_off_centre && rehearsal.state.hit_stats[1].hits > 0 {
+                rehearsal.set_position(1, rehearsal.fighter(1).position().with_x(0.0));
                 is_off_centre = false;
             }
             self.goes_on(rehearsal, frame)
         })?;
-        Ok(rehearsal.take.tallies[1].knockouts > 0)
+        Ok(rehearsal.state.hit_stats[1].knockouts > 0)
     }
 
     /// Finds the least percent below `limit` at which it knocks out. More percent is taken to launch farther.
-    pub(crate) fn ko_below(&self, rehearsal: &mut Rehearsal, limit: u32) -> Played<Option<u32>> {
+    pub(crate) fn ko_below(&self, rehearsal: &mut Sandbox, limit: u32) -> Played<Option<u32>> {
         let mut low = 0;
         let mut high = limit;
         // Most meetings are no better than the best so far, which this first guess shows at once.
@@ -264,7 +264,7 @@ impl Meeting {
     /// Gives the damage, in hundredths, and the frame of the first hit that the shield takes by `last_frame`.
     pub(crate) fn first_block(
         &self,
-        rehearsal: &mut Rehearsal,
+        rehearsal: &mut Sandbox,
         last_frame: u32,
     ) -> Played<Option<(i32, u32)>> {
         let mut block = None;
@@ -276,16 +276,16 @@ impl Meeting {
     }
 
     /// Counts the ticks by which the attacker can act first, from the last hit that the shield takes.
-    pub(crate) fn advantage(&self, rehearsal: &mut Rehearsal) -> Played<Option<i32>> {
+    pub(crate) fn advantage(&self, rehearsal: &mut Sandbox) -> Played<Option<i32>> {
         let mut last_block = None;
         self.play(rehearsal, 0, |rehearsal, frame| {
             if blocked_damage(rehearsal).is_some() {
-                last_block = Some(rehearsal.take.clone());
+                last_block = Some(rehearsal.state.clone());
             }
             frame <= self.end
         })?;
         let Some(take) = last_block else { return Ok(None) };
-        rehearsal.take = take;
+        rehearsal.state = take;
         let inputs = [Input::default(), self.attempt.defence];
         let mut free = [None; 2];
         for tick in 0..LONGEST as i32 {
@@ -302,8 +302,8 @@ impl Meeting {
 }
 
 /// Gives the damage that a shield took on the last tick, if it took a hit.
-fn blocked_damage(rehearsal: &Rehearsal) -> Option<f32> {
-    let blocks = rehearsal.take.events.iter().filter_map(|event| match event.kind {
+fn blocked_damage(rehearsal: &Sandbox) -> Option<f32> {
+    let blocks = rehearsal.state.events.iter().filter_map(|event| match event.kind {
         EventKind::Shielded { damage, .. } => Some(damage),
         _ => None,
     });

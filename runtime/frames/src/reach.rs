@@ -9,7 +9,7 @@ use crate::slots::{SLOTS, Stance, Studio};
 use crate::{describe, whiff};
 
 #[derive(Clone, Debug)]
-pub struct Reach {
+pub struct MoveSummary {
     pub name: &'static str,
     pub input: &'static str,
     pub description: Option<String>,
@@ -18,7 +18,7 @@ pub struct Reach {
     pub buttons: &'static [Button],
     pub subaction: Option<String>,
     /// Its first and last active frames, and all that its hitboxes cover, measured from the feet.
-    pub hits: Option<(u32, u32, Rect)>,
+    pub coverage: Option<(u32, u32, Rect)>,
     pub strength: Strength,
 }
 
@@ -34,8 +34,9 @@ pub struct Strength {
 impl Strength {
     pub(crate) fn note(&mut self, hitbox: &TestedHitbox) {
         self.radius = self.radius.max(hitbox.radius);
-        if !hitbox.grabs {
-            let knockback = Rules::default().first_knockback(hitbox.damage, hitbox.forces);
+        if !hitbox.is_grab {
+            let knockback =
+                Rules::default().reference_knockback(hitbox.damage, hitbox.knockback_params);
             self.damage = self.damage.max(hitbox.damage);
             self.knockback = self.knockback.max(knockback);
         }
@@ -43,13 +44,13 @@ impl Strength {
 }
 
 /// A move that faults is left out.
-pub fn reaches(program: &Arc<Program>, fighter: Kind) -> Vec<Reach> {
+pub fn move_summaries(program: &Arc<Program>, fighter: Kind) -> Vec<MoveSummary> {
     let Ok(mut studio) = Studio::new(program, fighter) else { return Vec::new() };
     let each = SLOTS.iter().filter_map(|slot| {
         let attempt = studio.ready(slot).ok()??;
         let whiff = whiff::watch(&mut studio.open, &attempt).ok()??;
         let ends = whiff.active.first().zip(whiff.active.last());
-        Some(Reach {
+        Some(MoveSummary {
             name: slot.name,
             input: slot.input,
             description: describe(program, fighter, slot.name, &whiff),
@@ -57,7 +58,7 @@ pub fn reaches(program: &Arc<Program>, fighter: Kind) -> Vec<Reach> {
             buttons: slot.buttons,
             subaction: whiff.subaction(slot.name),
             strength: whiff.strength,
-            hits: ends
+            coverage: ends
                 .zip(whiff.area)
                 .map(|((first, last), area)| (first.frames.first, last.frames.last, area)),
         })

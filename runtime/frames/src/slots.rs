@@ -4,13 +4,13 @@ use std::sync::Arc;
 
 use glam::{Vec2, vec2};
 use passframe_runtime::Button::{self, *};
-use passframe_runtime::sandbox::{BLAST_ZONE, LEDGE, Rehearsal, Take};
+use passframe_runtime::sandbox::{BLAST_ZONE, LEDGE_X, Sandbox, SandboxState};
 use passframe_runtime::{Fault, Input, Kind, Program, Rect};
 
 pub(crate) type Played<T = ()> = Result<T, Box<Fault>>;
 
 /// Where the dummy waits, out of everyone's way.
-const WINGS: Vec2 = vec2(10.0 - LEDGE, 0.0);
+const WINGS: Vec2 = vec2(10.0 - LEDGE_X, 0.0);
 /// An aerial starts this high, so that it is over before it lands.
 const SKY: f32 = 4000.0;
 
@@ -90,23 +90,23 @@ impl Slot {
 /// The fighter on port 0, and a middleweight on port 1. A take fits either stage.
 pub(crate) struct Studio {
     /// With no ceiling.
-    pub(crate) open: Rehearsal,
+    pub(crate) open: Sandbox,
     /// With the usual blast lines.
-    pub(crate) walled: Rehearsal,
-    start: Take,
+    pub(crate) walled: Sandbox,
+    start: SandboxState,
 }
 
 /// The tick before a move's frame 1, and the press that starts it.
 #[derive(Clone, Debug)]
 pub(crate) struct Attempt {
-    pub(crate) take: Take,
+    pub(crate) take: SandboxState,
     pub(crate) stance: Stance,
     pub(crate) press: Input,
     /// What the dummy holds throughout.
     pub(crate) defence: Input,
 }
 
-pub(crate) fn step(rehearsal: &mut Rehearsal, inputs: [Input; 2]) -> Played {
+pub(crate) fn step(rehearsal: &mut Sandbox, inputs: [Input; 2]) -> Played {
     rehearsal.step(&inputs);
     rehearsal.fault().map_or(Ok(()), |fault| Err(fault.clone().into()))
 }
@@ -117,13 +117,13 @@ impl Studio {
         let [walled, open] =
             [BLAST_ZONE, Rect { max: BLAST_ZONE.max.with_y(2.0 * SKY), ..BLAST_ZONE }].map(
                 |zone| {
-                    Rehearsal::new(program.clone(), &[(fighter, Vec2::ZERO), (dummy, WINGS)], zone)
+                    Sandbox::new(program.clone(), &[(fighter, Vec2::ZERO), (dummy, WINGS)], zone)
                         .expect("the fighter is in the program")
                 },
             );
         match open.fault() {
             Some(fault) => Err(fault.clone().into()),
-            None => Ok(Studio { start: open.take.clone(), open, walled }),
+            None => Ok(Studio { start: open.state.clone(), open, walled }),
         }
     }
 
@@ -135,16 +135,16 @@ impl Studio {
 
     /// Gives nothing if the fighter cannot take up the slot's stance.
     pub(crate) fn ready(&mut self, slot: &Slot) -> Played<Option<Attempt>> {
-        self.open.take.clone_from(&self.start);
+        self.open.state.clone_from(&self.start);
         let action = match slot.stance {
             Stance::Standing => None,
             Stance::Running => {
-                self.open.put(0, vec2(-120.0, 0.0));
+                self.open.set_position(0, vec2(-120.0, 0.0));
                 self.hold(&[Right], 20)?;
                 Some("Run")
             }
             Stance::Airborne => {
-                self.open.put(0, vec2(0.0, SKY));
+                self.open.set_position(0, vec2(0.0, SKY));
                 self.hold(&[], 2)?;
                 None
             }
@@ -157,9 +157,9 @@ impl Studio {
                 Some("Holding")
             }
             Stance::Hanging => {
-                self.open.put(1, -WINGS);
+                self.open.set_position(1, -WINGS);
                 let size = self.open.fighter(0).bounds().size();
-                self.open.put(0, vec2(-LEDGE - size.x / 2.0 - 4.0, -size.y));
+                self.open.set_position(0, vec2(-LEDGE_X - size.x / 2.0 - 4.0, -size.y));
                 // Until the ledge's own protection has worn off.
                 self.hold(&[], 45)?;
                 Some("Hang")
@@ -174,7 +174,7 @@ impl Studio {
         let (press, defence) = (Input::holding(slot.buttons.iter().copied()), Input::default());
         let is_ready = action.is_none() || self.open.fighter(0).action() == action;
         Ok(is_ready.then(|| Attempt {
-            take: self.open.take.clone(),
+            take: self.open.state.clone(),
             stance: slot.stance,
             press,
             defence,
@@ -187,22 +187,22 @@ impl Studio {
         for _ in 0..60 {
             let reach = self
                 .open
-                .take
+                .state
                 .hitboxes
                 .iter()
-                .find(|hitbox| hitbox.grabs)
+                .find(|hitbox| hitbox.is_grab)
                 .map(|hitbox| hitbox.centre.x);
             if self.open.fighter(0).action() == Some("Holding") {
                 break;
             }
-            let before = self.open.take.clone();
+            let before = self.open.state.clone();
             self.hold(&[], 1)?;
             if reach.is_none()
                 && let Some(hitbox) =
-                    self.open.take.hitboxes.iter().find(|hitbox| hitbox.grabs).copied()
+                    self.open.state.hitboxes.iter().find(|hitbox| hitbox.is_grab).copied()
             {
-                self.open.take = before;
-                self.open.put(1, hitbox.centre.with_y(0.0));
+                self.open.state = before;
+                self.open.set_position(1, hitbox.centre.with_y(0.0));
                 self.hold(&[], 1)?;
             }
         }
@@ -215,12 +215,12 @@ impl Attempt {
     /// false. Ticks of the attacker's hitlag are not frames.
     pub(crate) fn play(
         &self,
-        rehearsal: &mut Rehearsal,
+        rehearsal: &mut Sandbox,
         frames: u32,
-        mut before: impl FnMut(&mut Rehearsal, u32),
-        mut after: impl FnMut(&mut Rehearsal, u32) -> bool,
+        mut before: impl FnMut(&mut Sandbox, u32),
+        mut after: impl FnMut(&mut Sandbox, u32) -> bool,
     ) -> Played {
-        rehearsal.take.clone_from(&self.take);
+        rehearsal.state.clone_from(&self.take);
         for frame in 1..=frames {
             // A shot that hits on every tick could otherwise freeze it for ever.
             for _ in 0..rehearsal.fighter(0).hitlag() {

@@ -10,7 +10,7 @@ use std::ops::RangeInclusive;
 
 use glam::{Vec2, vec2};
 use passframe_runtime::Input;
-use passframe_runtime::sandbox::{Rehearsal, Take};
+use passframe_runtime::sandbox::{Sandbox, SandboxState};
 
 use crate::meeting::{Hit, Outcome, Spot, Subject, hundredths};
 use crate::scan::{COARSE, scan};
@@ -46,16 +46,16 @@ struct Landing {
 }
 
 struct Surveyor<'a> {
-    rehearsal: &'a mut Rehearsal,
+    rehearsal: &'a mut Sandbox,
     subject: Subject<'a>,
     /// The move just before each frame that is probed.
-    takes: BTreeMap<u32, Take>,
+    takes: BTreeMap<u32, SandboxState>,
     /// The best spot for each landing, and the length of the stretch that it is in the middle of.
     found: BTreeMap<Landing, (Spot, f32)>,
 }
 
 /// `rehearsal` is the one that the whiff was watched in.
-pub(crate) fn survey(rehearsal: &mut Rehearsal, subject: Subject) -> Played<Survey> {
+pub(crate) fn survey(rehearsal: &mut Sandbox, subject: Subject) -> Played<Survey> {
     let hitboxes = subject.whiff.hitboxes_by_frame();
     let takes = save_takes(rehearsal, subject, &frames_to_probe(&hitboxes))?;
     let probed: Vec<_> = hitboxes.iter().filter(|(frame, _)| takes.contains_key(frame)).collect();
@@ -102,17 +102,17 @@ fn frames_to_probe(hitboxes: &BTreeMap<u32, Vec<Target>>) -> BTreeSet<u32> {
 }
 
 fn save_takes(
-    rehearsal: &mut Rehearsal,
+    rehearsal: &mut Sandbox,
     subject: Subject,
     frames: &BTreeSet<u32>,
-) -> Played<BTreeMap<u32, Take>> {
+) -> Played<BTreeMap<u32, SandboxState>> {
     let mut takes = BTreeMap::new();
-    let save = |rehearsal: &mut Rehearsal, frame| {
+    let save = |rehearsal: &mut Sandbox, frame| {
         if frames.contains(&frame) {
-            rehearsal.set(1, "intangible_ticks", &[0]);
-            takes.insert(frame, rehearsal.take.clone());
+            rehearsal.set_variable(1, "intangible_ticks", &[0]);
+            takes.insert(frame, rehearsal.state.clone());
         }
-        rehearsal.set(1, "intangible_ticks", &[2]);
+        rehearsal.set_variable(1, "intangible_ticks", &[2]);
     };
     let last = frames.last().copied().unwrap_or(0);
     subject.attempt.play(rehearsal, last, save, |_, _| true)?;
@@ -184,7 +184,7 @@ impl Surveyor<'_> {
         if spot.dummy.y < floor && attempt.stance != Stance::Airborne {
             return Ok(None);
         }
-        self.rehearsal.take.clone_from(&self.takes[&spot.frame]);
+        self.rehearsal.state.clone_from(&self.takes[&spot.frame]);
         spot.place_dummy(self.rehearsal, whiff.origin + spot.dummy);
         let input = if spot.frame == 1 { attempt.press } else { Input::default() };
         step(self.rehearsal, [input, attempt.defence])?;

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use glam::{Vec2, vec2};
-use passframe_runtime::sandbox::{Rehearsal, Take, TestedHitbox};
+use passframe_runtime::sandbox::{Sandbox, SandboxState, TestedHitbox};
 use passframe_runtime::{EventKind, Handle, Rect, Rules};
 
 use crate::meeting::{Hit, hundredths};
@@ -36,7 +36,7 @@ pub(crate) struct Whiff {
     /// Each hitbox on each frame, by its place in `active` and its id.
     paths: BTreeMap<(usize, i32), Vec<Target>>,
     /// The take after each frame, up to its end.
-    takes: Vec<Take>,
+    takes: Vec<SandboxState>,
     /// The entity and the swing of each of `active`.
     swings: Vec<(Handle, u16)>,
 }
@@ -57,7 +57,7 @@ pub(crate) struct Target {
 impl Target {
     /// What it does to a middleweight at 0 percent, unless a script steps in.
     pub(crate) fn hit(&self) -> Hit {
-        Hit::new(self.damage, Rules::default().first_knockback(self.damage, self.forces))
+        Hit::new(self.damage, Rules::default().reference_knockback(self.damage, self.forces))
     }
 }
 
@@ -69,8 +69,8 @@ fn extend(runs: &mut Vec<Frames>, frame: u32) {
 }
 
 /// Gives nothing if the press starts nothing.
-pub(crate) fn watch(rehearsal: &mut Rehearsal, attempt: &Attempt) -> Played<Option<Whiff>> {
-    rehearsal.take.clone_from(&attempt.take);
+pub(crate) fn watch(rehearsal: &mut Sandbox, attempt: &Attempt) -> Played<Option<Whiff>> {
+    rehearsal.state.clone_from(&attempt.take);
     let fighter = rehearsal.fighter(0);
     let (origin, stance) = (fighter.position(), fighter.subaction().map(str::to_owned));
     let older: Vec<_> = rehearsal
@@ -80,9 +80,9 @@ pub(crate) fn watch(rehearsal: &mut Rehearsal, attempt: &Attempt) -> Played<Opti
         .collect();
 
     let mut whiff = Whiff { origin, ..Whiff::default() };
-    let keep_dummy_out = |rehearsal: &mut Rehearsal, _| {
+    let keep_dummy_out = |rehearsal: &mut Sandbox, _| {
         if attempt.stance != Stance::Holding {
-            rehearsal.set(1, "intangible_ticks", &[2]);
+            rehearsal.set_variable(1, "intangible_ticks", &[2]);
         }
     };
     attempt.play(rehearsal, LONGEST, keep_dummy_out, |rehearsal, frame| {
@@ -114,7 +114,7 @@ impl Whiff {
         self.subactions.iter().find(|&name| name == slot).or(self.subactions.first()).cloned()
     }
 
-    fn note_state(&mut self, rehearsal: &Rehearsal, frame: u32) {
+    fn note_state(&mut self, rehearsal: &Sandbox, frame: u32) {
         let fighter = rehearsal.fighter(0);
         self.action = self.action.take().or(fighter.action().map(str::to_owned));
         let is_new = |name: &&str| !self.subactions.iter().any(|known| known == name);
@@ -125,14 +125,14 @@ impl Whiff {
         if fighter.number("armor") > Some(0.0) {
             extend(&mut self.armored, frame);
         }
-        self.takes.push(rehearsal.take.clone());
+        self.takes.push(rehearsal.state.clone());
     }
 
-    fn note_hitboxes(&mut self, rehearsal: &Rehearsal, frame: u32, older: &[Handle]) {
+    fn note_hitboxes(&mut self, rehearsal: &Sandbox, frame: u32, older: &[Handle]) {
         let origin = self.origin;
         let (fighter, frames) = (rehearsal.fighter(0), Frames { first: frame, last: frame });
         let ours = rehearsal
-            .take
+            .state
             .hitboxes
             .iter()
             .filter(|hitbox| hitbox.port == 0 && !older.contains(&hitbox.entity));
@@ -143,7 +143,7 @@ impl Whiff {
             else {
                 continue;
             };
-            let kind = if strongest.grabs { ActiveKind::Grab } else { kind };
+            let kind = if strongest.is_grab { ActiveKind::Grab } else { kind };
             // A shot's subaction often loops on every tick, and that is no new swing to a player.
             let (damage, swing) = (
                 strongest.damage,
@@ -162,7 +162,7 @@ impl Whiff {
             self.active[run].frames.last = frame;
             for hitbox in hitboxes {
                 self.strength.note(hitbox);
-                let covered = Rect::around([hitbox.centre - origin]).grown(hitbox.radius);
+                let covered = Rect::from_points([hitbox.centre - origin]).expanded(hitbox.radius);
                 self.area = Some(self.area.map_or(covered, |area| area.union(covered)));
                 let target = Target {
                     frame,
@@ -170,13 +170,13 @@ impl Whiff {
                     feet: fighter.position() - origin,
                     radius: hitbox.radius,
                     damage: hitbox.damage,
-                    forces: hitbox.forces,
-                    grabs: hitbox.grabs,
+                    forces: hitbox.knockback_params,
+                    grabs: hitbox.is_grab,
                 };
                 self.paths.entry((run, hitbox.id)).or_default().push(target);
             }
         }
-        for event in rehearsal.take.events.iter().filter(|_| own.is_empty() && shots.is_empty()) {
+        for event in rehearsal.state.events.iter().filter(|_| own.is_empty() && shots.is_empty()) {
             if let EventKind::Hit { damage, .. } = event.kind {
                 self.active.push(Active { frames, damage, kind: ActiveKind::Throw });
                 self.swings.push((fighter.handle(), 0));
@@ -253,7 +253,7 @@ impl Whiff {
     /// The subaction that a second press leads to before the player is free, at its earliest.
     pub(crate) fn follow_up(
         &self,
-        rehearsal: &mut Rehearsal,
+        rehearsal: &mut Sandbox,
         attempt: &Attempt,
         is_new: impl Fn(&str) -> bool,
     ) -> Played<Option<(String, Attempt)>> {
@@ -262,7 +262,7 @@ impl Whiff {
             if Some(frame + 1) == self.first_actionable || Some(frame) == self.total {
                 break;
             }
-            rehearsal.take.clone_from(take);
+            rehearsal.state.clone_from(take);
             step(rehearsal, [attempt.press, attempt.defence])?;
             let next = rehearsal
                 .fighter(0)
@@ -279,15 +279,15 @@ impl Whiff {
     /// An aerial's landing lag, and the frames on which it has less.
     pub(crate) fn landings(
         &self,
-        rehearsal: &mut Rehearsal,
+        rehearsal: &mut Sandbox,
         attempt: &Attempt,
     ) -> Played<(Option<u32>, Vec<Frames>)> {
         let mut lags = Vec::new();
         let before_each = [&attempt.take].into_iter().chain(&self.takes).take(self.takes.len());
         for (take, frame) in before_each.zip(1..).filter(|_| attempt.stance == Stance::Airborne) {
-            rehearsal.take.clone_from(take);
-            rehearsal.put(0, vec2(0.0, 0.01));
-            rehearsal.set(0, "velocity", &[0.0_f32, -1.0].map(f32::to_bits));
+            rehearsal.state.clone_from(take);
+            rehearsal.set_position(0, vec2(0.0, 0.01));
+            rehearsal.set_variable(0, "velocity", &[0.0_f32, -1.0].map(f32::to_bits));
             step(
                 rehearsal,
                 [if frame == 1 { attempt.press } else { attempt.defence }, attempt.defence],

@@ -1,4 +1,4 @@
-use super::{Builtin, Class, Literal, Parameter, fields};
+use super::{Builtin, BuiltinClass, Literal, Parameter, fields};
 use crate::bytecode::Type;
 use crate::joints::{self, Joint};
 use crate::{Handle, limits};
@@ -16,7 +16,7 @@ const LARGEST: f32 = 16.0;
 
 pub(crate) const BUILTINS: &[Builtin] = &[
     Builtin::new(
-        Class::Once,
+        BuiltinClass::Once,
         "attach",
         "Makes one of this entity's bones carry a spawned entity of the same side, which then moves, turns \
          and scales with it, and faces as this one does. False if it cannot be done.",
@@ -37,17 +37,17 @@ pub(crate) const BUILTINS: &[Builtin] = &[
         (joint.parent, joint.bone, joint.offset) = (machine.handle(), arguments.next(), arguments.next());
         (joint.angle, joint.scale) = (arguments.next(), arguments.next::<f32>().clamp(0.0, LARGEST));
         (joint.layer, joint.drops) = (arguments.next::<i32>().clamp(-99, 99), arguments.next());
-        let (shares, line) = (&machine.setup.shares, || joints::line_in(&machine.annex.joints, machine.slots, machine.slot));
-        let fits = |&slot: &usize| shares[slot].player == shares[machine.slot].player && line().all(|up| up != slot) && line().count() < limits::CHAIN;
-        let slot = child.find(machine.slots).filter(|_| machine.is_spawned(child)).filter(fits);
+        let (shares, line) = (&machine.setup.slot_layouts, || joints::ancestry_in(&machine.annex.joints, machine.slots, machine.slot));
+        let fits = |&slot: &usize| shares[slot].participant == shares[machine.slot].participant && line().all(|up| up != slot) && line().count() < limits::CHAIN_DEPTH;
+        let slot = child.resolve(machine.slots).filter(|_| machine.is_spawned(child)).filter(fits);
         slot.into_iter().for_each(|slot| machine.annex.joints[slot] = joint);
         machine.give(site, slot.is_some())
     }),
-    Builtin::new(Class::Once, "detach", "Lets go of the bone that carries it, turned and sized as it is now.").runs(|machine, _| {
-        machine.annex.joints[machine.slot].let_go(fields::FACING.get(machine.memory));
+    Builtin::new(BuiltinClass::Once, "detach", "Lets go of the bone that carries it, turned and sized as it is now.").runs(|machine, _| {
+        machine.annex.joints[machine.slot].detach(fields::FACING.get(machine.memory));
         Ok(())
     }),
-    Builtin::new(Class::Once, "bend", "Turns and sizes this entity about its feet, until it is called again. It counts from the bone that carries it, if one does.")
+    Builtin::new(BuiltinClass::Once, "bend", "Turns and sizes this entity about its feet, until it is called again. It counts from the bone that carries it, if one does.")
         .takes(&[ANGLE, SCALE])
         .runs(|machine, site| {
             let [angle, scale]: [f32; 2] = machine.arguments(site).all();

@@ -1,6 +1,6 @@
-use super::{Builtin, Class, Literal, Parameter};
+use super::{Builtin, BuiltinClass, Literal, Parameter};
 use crate::bytecode::Type;
-use crate::limits::GROUPS;
+use crate::limits::HITBOX_GROUPS;
 
 /// The linker counts the ids given to this builtin, to size an entity's share of hitboxes.
 pub(crate) const HITBOX: &str = "hitbox";
@@ -31,7 +31,7 @@ pub(super) const SET_KNOCKBACK: Parameter =
 
 pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::new(
-        Class::Lasting,
+        BuiltinClass::Lasting,
         HITBOX,
         "Opens a hitbox, or changes the open one with that id. It stays open until it is cleared, \
          or the subaction loops, is done or is left by `play`.",
@@ -51,7 +51,7 @@ pub(super) const BUILTINS: &[Builtin] = &[
         number("hitlag", 1.0, "Multiplies the freeze on a hit.").within(0.0, 10.0),
         Parameter::new("group", Type::Int, "A group hits each victim once.")
             .or(Literal::Int(0))
-            .within(0.0, GROUPS as f32 - 1.0),
+            .within(0.0, HITBOX_GROUPS as f32 - 1.0),
         Parameter::new(
             "rehit",
             Type::Int,
@@ -64,9 +64,9 @@ pub(super) const BUILTINS: &[Builtin] = &[
         switch("drag", false, "It pulls the victim toward itself and along, and does not launch."),
         switch("grab", false, "It takes hold, through any shield, and does not hit."),
     ])
-    .runs(|machine, site| machine.open_hitbox(&site.given)),
+    .runs(|machine, site| machine.open_hitbox(&site.arguments)),
     Builtin::new(
-        Class::Lasting,
+        BuiltinClass::Lasting,
         "clear_hitboxes",
         "Closes every hitbox. Those opened afterwards can hit the same victims again.",
     )
@@ -75,7 +75,7 @@ pub(super) const BUILTINS: &[Builtin] = &[
         Ok(())
     }),
     Builtin::new(
-        Class::Lasting,
+        BuiltinClass::Lasting,
         "clear_hitbox",
         "Closes one hitbox. Its group still remembers whom it has hit.",
     )
@@ -84,13 +84,13 @@ pub(super) const BUILTINS: &[Builtin] = &[
         machine.clear_hitbox(machine.arguments(site).first());
         Ok(())
     }),
-    Builtin::new(Class::Once, "veto", "In `on incoming`, stops the hit. That group has missed.")
+    Builtin::new(BuiltinClass::Once, "veto", "In `on incoming`, stops the hit. That group has missed.")
         .runs(|machine, _| {
-            machine.scratch.details.vetoed = true;
+            machine.scratch.hook_details.vetoed = true;
             Ok(())
         }),
     Builtin::new(
-        Class::Once,
+        BuiltinClass::Once,
         "reflect",
         "In `on incoming`, stops the hit and sends a spawned attacker back, to play for this side. \
          False, with no effect, if the attacker is a fighter, is on a bone, or was placed by a level.",
@@ -98,15 +98,15 @@ pub(super) const BUILTINS: &[Builtin] = &[
     .takes(&[number("damage_scale", 1.5, "Multiplies its damage from now on.").within(0.0, 100.0)])
     .gives(Type::Bool)
     .runs(|machine, site| {
-        let is_shot = machine.is_shot(machine.scratch.details.attacker);
+        let is_shot = machine.is_shot(machine.scratch.hook_details.attacker);
         if is_shot {
-            machine.scratch.details.reflects = Some(machine.arguments(site).first());
-            machine.scratch.details.vetoed = true;
+            machine.scratch.hook_details.reflect_damage_scale = Some(machine.arguments(site).first());
+            machine.scratch.hook_details.vetoed = true;
         }
         machine.give(site, is_shot)
     }),
     Builtin::new(
-        Class::Lasting,
+        BuiltinClass::Lasting,
         "intangible_bone",
         "Lets hitboxes pass through one bone, and all that hang from it. It lasts as a flag does.",
     )

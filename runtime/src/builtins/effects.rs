@@ -1,13 +1,13 @@
 //! What scripts can show and play. None of it has any effect on the match.
 
-use super::fields::{FACING, POSITION, mirror};
-use super::{Builtin, Class, Literal, Parameter};
+use super::fields::{FACING, POSITION, flip_by_facing};
+use super::{Builtin, BuiltinClass, Literal, Parameter};
 use crate::bytecode::Type;
-use crate::vm::{Machine, Run};
-use crate::{Cue, EventKind};
+use crate::vm::{Machine, ScriptResult};
+use crate::{EventKind, VisualEffect};
 
 /// The sounds that the game makes itself, which any moveset can name.
-pub const SOUNDS: &[&str] = &[
+pub const STANDARD_SOUNDS: &[&str] = &[
     "swing",
     "swing_heavy",
     "shot",
@@ -52,13 +52,13 @@ const OFFSET: Parameter =
     Parameter::new("offset", Type::Vec, "From that bone's joint, in its space.")
         .or(Literal::Vec(0.0, 0.0));
 
-fn cue(machine: &mut Machine, cue: Cue) -> Run {
-    machine.announce(EventKind::Cue(cue));
+fn cue(machine: &mut Machine, cue: VisualEffect) -> ScriptResult {
+    machine.announce(EventKind::VisualEffect(cue));
     Ok(())
 }
 
 pub(super) const BUILTINS: &[Builtin] = &[
-    Builtin::new(Class::Once, "sound", "Plays a sound.")
+    Builtin::new(BuiltinClass::Once, "sound", "Plays a sound.")
         .takes(&[
             SOUND,
             number("volume", 1.0, "1 is as it was recorded.").within(0.0, 2.0),
@@ -78,7 +78,7 @@ pub(super) const BUILTINS: &[Builtin] = &[
             Ok(())
         }),
     Builtin::new(
-        Class::Lasting,
+        BuiltinClass::Lasting,
         "loop_sound",
         "Plays a sound round and round. It lasts as a flag does.",
     )
@@ -89,7 +89,7 @@ pub(super) const BUILTINS: &[Builtin] = &[
         machine.set_looping_sound(on.then_some(name));
         Ok(())
     }),
-    Builtin::new(Class::Once, "particle", "Shows a particle effect.")
+    Builtin::new(BuiltinClass::Once, "particle", "Shows a particle effect.")
         .takes(&[
             Parameter::new("name", Type::Particle, "A standard particle, or one of the moveset's."),
             OFFSET,
@@ -101,7 +101,7 @@ pub(super) const BUILTINS: &[Builtin] = &[
             let mut given = machine.arguments(site);
             let (name, offset, bone) = (given.next(), given.next(), given.next());
             let (angle, scale) = (given.next(), given.next());
-            let position = POSITION.get(machine.memory) + mirror(machine.memory, offset);
+            let position = POSITION.get(machine.memory) + flip_by_facing(machine.memory, offset);
             let facing = FACING.get(machine.memory);
             machine.announce(EventKind::Particle {
                 name,
@@ -114,39 +114,48 @@ pub(super) const BUILTINS: &[Builtin] = &[
             });
             Ok(())
         }),
-    Builtin::new(Class::Once, "trail", "Smears the path that a bone takes, until the move ends.")
-        .takes(&[
-            Parameter::new("bone", Type::Bone, "What swings."),
-            ticks("frames", 5, "For how long, from the frame before this."),
-            number("radius", 6.0, "Half of its width.").within(0.0, 64.0),
-            OFFSET,
-            Parameter::new("color", Type::Color, "Its edge; without one, the player's.")
-                .or(Literal::None),
-        ])
-        .runs(|machine, site| {
-            let mut given = machine.arguments(site);
-            let (bone, frames, radius) = (given.next(), given.next(), given.next());
-            let (offset, color) = (given.next(), given.next());
-            cue(machine, Cue::Trail { bone, frames, radius, offset, color })
-        }),
-    Builtin::new(Class::Once, "shake", "Shakes the camera.")
+    Builtin::new(
+        BuiltinClass::Once,
+        "trail",
+        "Smears the path that a bone takes, until the move ends.",
+    )
+    .takes(&[
+        Parameter::new("bone", Type::Bone, "What swings."),
+        ticks("frames", 5, "For how long, from the frame before this."),
+        number("radius", 6.0, "Half of its width.").within(0.0, 64.0),
+        OFFSET,
+        Parameter::new("color", Type::Color, "Its edge; without one, the player's.")
+            .or(Literal::None),
+    ])
+    .runs(|machine, site| {
+        let mut given = machine.arguments(site);
+        let (bone, frames, radius) = (given.next(), given.next(), given.next());
+        let (offset, color) = (given.next(), given.next());
+        cue(machine, VisualEffect::Trail { bone, frames, radius, offset, color })
+    }),
+    Builtin::new(BuiltinClass::Once, "shake", "Shakes the camera.")
         .takes(&[number("pixels", 4.0, "The first jump; they die away.").within(0.0, 12.0)])
-        .runs(|machine, site| cue(machine, Cue::Shake { pixels: machine.arguments(site).first() })),
-    Builtin::new(Class::Once, "overlay", "Lays a colour over the entity, on top of any others.")
-        .takes(&[
-            Parameter::new("color", Type::Color, "Such as `\"#ffffff\"`."),
-            number("alpha", 1.0, "1 gives a silhouette.").within(0.0, 1.0),
-            ticks("ticks", 0, "How long it stays at that."),
-            ticks("fade", 12, "How long it then takes to go."),
-        ])
         .runs(|machine, site| {
-            let mut given = machine.arguments(site);
-            let (color, alpha, ticks, fade) =
-                (given.next(), given.next(), given.next(), given.next());
-            cue(machine, Cue::Overlay { color, alpha, ticks, fade })
+            cue(machine, VisualEffect::Shake { pixels: machine.arguments(site).first() })
         }),
     Builtin::new(
-        Class::Once,
+        BuiltinClass::Once,
+        "overlay",
+        "Lays a colour over the entity, on top of any others.",
+    )
+    .takes(&[
+        Parameter::new("color", Type::Color, "Such as `\"#ffffff\"`."),
+        number("alpha", 1.0, "1 gives a silhouette.").within(0.0, 1.0),
+        ticks("ticks", 0, "How long it stays at that."),
+        ticks("fade", 12, "How long it then takes to go."),
+    ])
+    .runs(|machine, site| {
+        let mut given = machine.arguments(site);
+        let (color, alpha, ticks, fade) = (given.next(), given.next(), given.next(), given.next());
+        cue(machine, VisualEffect::Overlay { color, alpha, ticks, fade })
+    }),
+    Builtin::new(
+        BuiltinClass::Once,
         "palette",
         "Changes the entity's colours, until it is changed back or knocked out.",
     )
@@ -158,9 +167,9 @@ pub(super) const BUILTINS: &[Builtin] = &[
     .runs(|machine, site| {
         let mut given = machine.arguments(site);
         let (name, fade, cycle) = (given.next(), given.next(), given.next());
-        cue(machine, Cue::Palette { name, fade, cycle })
+        cue(machine, VisualEffect::Palette { name, fade, cycle })
     }),
-    Builtin::new(Class::Once, "grade", "Grades the whole picture's colours for a while.")
+    Builtin::new(BuiltinClass::Once, "grade", "Grades the whole picture's colours for a while.")
         .takes(&[
             Parameter::new(
                 "name",
@@ -173,13 +182,17 @@ pub(super) const BUILTINS: &[Builtin] = &[
         .runs(|machine, site| {
             let mut given = machine.arguments(site);
             let (name, ticks, fade) = (given.next(), given.next(), given.next());
-            cue(machine, Cue::Grade { name, ticks, fade })
+            cue(machine, VisualEffect::Grade { name, ticks, fade })
         }),
-    Builtin::new(Class::Once, "log", "Shows a value in a trace, or on the terminal in a match.")
-        .takes(&[Parameter { ty: None, ..Parameter::new("value", Type::Int, "Not an array.") }])
-        .runs(|machine, site| {
-            let value = machine.show(site.any, &machine.arguments(site).all::<_, 2>());
-            machine.announce(EventKind::Log(Box::new(value)));
-            Ok(())
-        }),
+    Builtin::new(
+        BuiltinClass::Once,
+        "log",
+        "Shows a value in a trace, or on the terminal in a match.",
+    )
+    .takes(&[Parameter { ty: None, ..Parameter::new("value", Type::Int, "Not an array.") }])
+    .runs(|machine, site| {
+        let value = machine.show(site.any_type, &machine.arguments(site).all::<_, 2>());
+        machine.announce(EventKind::Log(Box::new(value)));
+        Ok(())
+    }),
 ];

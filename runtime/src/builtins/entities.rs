@@ -1,5 +1,5 @@
-use super::fields::{POSITION, mirror};
-use super::{Builtin, Class, Literal, Parameter};
+use super::fields::{POSITION, flip_by_facing};
+use super::{Builtin, BuiltinClass, Literal, Parameter};
 use crate::Kind;
 use crate::bytecode::Type;
 
@@ -7,7 +7,7 @@ pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::property("self", Type::Entity, "A handle to this entity.")
         .runs(|machine, site| machine.give(site, machine.handle())),
     Builtin::new(
-        Class::Once,
+        BuiltinClass::Once,
         "spawn",
         "Makes an entity that faces the same way, plays for the same player and sees their input. \
          It enters its `start` action when this phase ends, after any writes through the handle. \
@@ -26,7 +26,7 @@ pub(super) const BUILTINS: &[Builtin] = &[
         machine.give(site, spawned)
     }),
     Builtin::new(
-        Class::Once,
+        BuiltinClass::Once,
         "despawn",
         "Removes this entity when the phase ends, if it was spawned. A player's fighter stays.",
     )
@@ -34,11 +34,11 @@ pub(super) const BUILTINS: &[Builtin] = &[
         machine.despawn();
         Ok(())
     }),
-    Builtin::new(Class::Query, "offset_to", "The way to another entity's feet, forward and up.")
+    Builtin::new(BuiltinClass::Query, "offset_to", "The way to another entity's feet, forward and up.")
         .takes(&[Parameter::new("other", Type::Entity, "It must not be `none`.")])
         .gives(Type::Vec)
         .runs(|machine, site| {
             let there = POSITION.get(machine.fields_of(machine.arguments(site).first())?);
-            machine.give(site, mirror(machine.memory, there - POSITION.get(machine.memory)))
+            machine.give(site, flip_by_facing(machine.memory, there - POSITION.get(machine.memory)))
         }),
 ];

@@ -9,7 +9,7 @@ use glam::Vec2;
 
 use super::Literal;
 use crate::bytecode::{Type, Word};
-use crate::value::Stored;
+use crate::value::MemoryValue;
 use crate::{Handle, Symbol};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,7 +31,7 @@ pub struct EngineField {
 /// Where the engine finds one of its fields.
 pub(crate) struct Address<T>(usize, PhantomData<T>);
 
-impl<T: Stored> Address<T> {
+impl<T: MemoryValue> Address<T> {
     pub(crate) fn is_at(&self, address: usize) -> bool {
         self.0 == address
     }
@@ -48,7 +48,7 @@ impl<T: Stored> Address<T> {
 }
 
 /// Those that scripts can name: all but the last two.
-pub const FIELDS: &[EngineField] = ALL_FIELDS.split_at(ALL_FIELDS.len() - 2).0;
+pub const ENGINE_FIELDS: &[EngineField] = ALL_FIELDS.split_at(ALL_FIELDS.len() - 2).0;
 
 /// Makes [`ALL_FIELDS`], and for each field a typed address that follows the one before.
 macro_rules! engine_fields {
@@ -137,8 +137,8 @@ engine_fields! {
 /// Its place among an entity's flags: after those that scripts can name.
 pub(crate) const INTANGIBLE_BONES_FLAG: usize = {
     let (mut flags, mut index) = (0, 0);
-    while index < FIELDS.len() {
-        flags += matches!(FIELDS[index].access, Access::Flag) as usize;
+    while index < ENGINE_FIELDS.len() {
+        flags += matches!(ENGINE_FIELDS[index].access, Access::Flag) as usize;
         index += 1;
     }
     flags
@@ -147,6 +147,6 @@ pub(crate) const INTANGIBLE_BONES_FLAG: usize = {
 pub(crate) const LOOPING_SOUND_FLAG: usize = INTANGIBLE_BONES_FLAG + 1;
 
 /// Turns a forward-and-up vector into the stage's directions, or back.
-pub(crate) fn mirror(memory: &[Word], vector: Vec2) -> Vec2 {
+pub(crate) fn flip_by_facing(memory: &[Word], vector: Vec2) -> Vec2 {
     Vec2::new(vector.x * FACING.get(memory), vector.y)
 }

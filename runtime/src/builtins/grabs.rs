@@ -1,5 +1,5 @@
 use super::combat::{ANGLE, BASE, DAMAGE, GROWTH, SET_KNOCKBACK};
-use super::{Builtin, Class};
+use super::{Builtin, BuiltinClass};
 use crate::Handle;
 use crate::bytecode::Type;
 use crate::combat::grabs::Throw;
@@ -11,7 +11,7 @@ pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::property("held_by", Type::Entity, "Who holds it, or `none`.")
         .runs(|machine, site| machine.give(site, machine.entity.held_by)),
     Builtin::new(
-        Class::Once,
+        BuiltinClass::Once,
         "throw",
         "Lets go of whom it holds, with a hit that cannot miss and has no hitlag.",
     )
@@ -20,16 +20,20 @@ pub(super) const BUILTINS: &[Builtin] = &[
         let [damage, angle, base, growth, set_knockback] = machine.arguments(site).all();
         let hitbox = Hitbox { damage, angle, base, growth, set_knockback, ..Hitbox::default() };
         let (holder, victim) = (machine.handle(), std::mem::take(&mut machine.entity.holding));
-        machine.scratch.throws.extend((victim != Handle::NONE).then_some(Throw {
+        machine.scratch.pending_throws.extend((victim != Handle::NONE).then_some(Throw {
             holder,
             victim,
             hitbox,
         }));
         Ok(())
     }),
-    Builtin::new(Class::Once, "let_go", "Ends a hold. Either the holder or the held can call it.")
-        .runs(|machine, _| {
-            (machine.entity.holding, machine.entity.held_by) = (Handle::NONE, Handle::NONE);
-            Ok(())
-        }),
+    Builtin::new(
+        BuiltinClass::Once,
+        "let_go",
+        "Ends a hold. Either the holder or the held can call it.",
+    )
+    .runs(|machine, _| {
+        (machine.entity.holding, machine.entity.held_by) = (Handle::NONE, Handle::NONE);
+        Ok(())
+    }),
 ];

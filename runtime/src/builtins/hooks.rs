@@ -3,49 +3,52 @@
 use glam::Vec2;
 
 use super::Builtin;
-use super::fields::mirror;
+use super::fields::flip_by_facing;
 use crate::Handle;
 use crate::bytecode::Type;
 
 /// What a hook can learn, and what it can say back. Vectors are in the stage's directions.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Details {
+pub(crate) struct HookDetails {
     pub(crate) attacker: Handle,
     pub(crate) victim: Handle,
-    pub(crate) id: i32,
+    pub(crate) hitbox_id: i32,
     pub(crate) damage: f32,
     pub(crate) knockback: f32,
     pub(crate) hitstun: i32,
     pub(crate) normal: Vec2,
-    pub(crate) speed: Vec2,
+    pub(crate) velocity: Vec2,
     pub(crate) vetoed: bool,
     /// What the shot's damage is multiplied by as it is sent back.
-    pub(crate) reflects: Option<f32>,
+    pub(crate) reflect_damage_scale: Option<f32>,
 }
 
 // A hook asks for the details that it wants by name, so a release can add more. In bytecode each is
 // a builtin whose name no script can spell.
 const ATTACKER: &Builtin = &Builtin::property("hit.attacker", Type::Entity, "Whose hitbox it is.")
-    .runs(|machine, site| machine.give(site, machine.scratch.details.attacker));
+    .runs(|machine, site| machine.give(site, machine.scratch.hook_details.attacker));
 const VICTIM: &Builtin = &Builtin::property("hit.victim", Type::Entity, "Whom it touched.")
-    .runs(|machine, site| machine.give(site, machine.scratch.details.victim));
+    .runs(|machine, site| machine.give(site, machine.scratch.hook_details.victim));
 const ID: &Builtin = &Builtin::property("hit.id", Type::Int, "Which of its own hitboxes.")
-    .runs(|machine, site| machine.give(site, machine.scratch.details.id));
+    .runs(|machine, site| machine.give(site, machine.scratch.hook_details.hitbox_id));
 const DAMAGE: &Builtin = &Builtin::property("hit.damage", Type::Float, "In percent.")
-    .runs(|machine, site| machine.give(site, machine.scratch.details.damage));
+    .runs(|machine, site| machine.give(site, machine.scratch.hook_details.damage));
 const KNOCKBACK: &Builtin = &Builtin::property("hit.knockback", Type::Float, "After armor.")
-    .runs(|machine, site| machine.give(site, machine.scratch.details.knockback));
+    .runs(|machine, site| machine.give(site, machine.scratch.hook_details.knockback));
 const HITSTUN: &Builtin =
     &Builtin::property("hit.hitstun", Type::Int, "In ticks; 0 if the hit only does damage.")
-        .runs(|machine, site| machine.give(site, machine.scratch.details.hitstun));
+        .runs(|machine, site| machine.give(site, machine.scratch.hook_details.hitstun));
 const NORMAL: &Builtin =
     &Builtin::property("hit.normal", Type::Vec, "Out of the surface, with length 1.").runs(
-        |machine, site| machine.give(site, mirror(machine.memory, machine.scratch.details.normal)),
+        |machine, site| {
+            machine.give(site, flip_by_facing(machine.memory, machine.scratch.hook_details.normal))
+        },
     );
 const SPEED: &Builtin =
     &Builtin::property("hit.speed", Type::Vec, "Its `velocity` plus its `launch`, as it came.")
         .runs(|machine, site| {
-            machine.give(site, mirror(machine.memory, machine.scratch.details.speed))
+            machine
+                .give(site, flip_by_facing(machine.memory, machine.scratch.hook_details.velocity))
         });
 
 pub(super) const DETAILS: &[&Builtin] =
@@ -102,7 +105,7 @@ impl Hook {
         self.entry().2
     }
 
-    pub fn named(name: &str) -> Option<Hook> {
+    pub fn from_name(name: &str) -> Option<Hook> {
         Hook::ALL.into_iter().find(|hook| hook.name() == name)
     }
 

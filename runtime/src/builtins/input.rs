@@ -1,7 +1,7 @@
-use super::{Builtin, Class, Parameter, fields};
+use super::{Builtin, BuiltinClass, Parameter, fields};
 use crate::Button;
 use crate::bytecode::{Type, Word};
-use crate::vm::{Machine, Site};
+use crate::vm::{CallSite, Machine};
 
 const BUTTON: &[Parameter] = &[Parameter::new(
     "button",
@@ -15,7 +15,7 @@ fn button_of(symbol: Word) -> Option<Button> {
 }
 
 /// The first argument of a call.
-fn button(machine: &Machine, site: &Site) -> Option<Button> {
+fn button(machine: &Machine, site: &CallSite) -> Option<Button> {
     button_of(machine.arguments(site).first())
 }
 
@@ -26,13 +26,13 @@ fn take(machine: &mut Machine, button: Button) -> bool {
         config.revision.spawns_have_own_presses() && machine.is_spawned(machine.handle());
     let was_waiting = match has_own_presses {
         true => machine.entity.waiting_presses.remove(button),
-        false => machine.controller.waiting.remove(button),
+        false => machine.controller.waiting_presses.remove(button),
     };
     was_waiting && machine.controller.is_buffered(button, config.rules.input_buffer)
 }
 
 const fn asks(name: &'static str, doc: &'static str) -> Builtin {
-    Builtin::new(Class::Query, name, doc).takes(BUTTON).gives(Type::Bool)
+    Builtin::new(BuiltinClass::Query, name, doc).takes(BUTTON).gives(Type::Bool)
 }
 
 pub(super) const BUILTINS: &[Builtin] = &[
@@ -67,11 +67,11 @@ pub(super) const BUILTINS: &[Builtin] = &[
     }),
     Builtin::property("stick", Type::Vec, "The stick: forward and up, each from -1 to 1.").runs(
         |machine, site| {
-            machine.give(site, fields::mirror(machine.memory, machine.controller.input.stick()))
+            machine.give(site, fields::flip_by_facing(machine.memory, machine.controller.input.stick()))
         },
     ),
     Builtin::new(
-        Class::Query,
+        BuiltinClass::Query,
         "stick_at_press",
         "The stick as it was when a button last went down. Use it after `take`, since the player may \
          have let go while the press waited.",
@@ -80,10 +80,10 @@ pub(super) const BUILTINS: &[Builtin] = &[
     .gives(Type::Vec)
     .runs(|machine, site| {
         let input = button(machine, site).map(|button| machine.controller.input_at_press(button));
-        machine.give(site, fields::mirror(machine.memory, input.unwrap_or_default().stick()))
+        machine.give(site, fields::flip_by_facing(machine.memory, input.unwrap_or_default().stick()))
     }),
     Builtin::new(
-        Class::Query,
+        BuiltinClass::Query,
         "pressed_with",
         "Whether another button was held when a button last went down, as in \
          `pressed_with(special, up)`.",
@@ -99,7 +99,7 @@ pub(super) const BUILTINS: &[Builtin] = &[
         machine.give(site, machine.controller.input_at_press(button).holds(other))
     }),
     Builtin::new(
-        Class::Query,
+        BuiltinClass::Query,
         "press_age",
         "Ticks since a button last went down, not counting hitlag. It is 0 on the tick of the press.",
     )

@@ -1,8 +1,8 @@
 use glam::Vec2;
 
-use super::{Arguments, Builtin, Class, Computed, Handler, Parameter};
+use super::{Arguments, Builtin, BuiltinClass, Computed, Handler, Parameter};
 use crate::bytecode::{ArithmeticError, Type, Word};
-use crate::value::Stored;
+use crate::value::MemoryValue;
 
 const fn number(name: &'static str) -> Parameter {
     Parameter::new(name, Type::Float, "")
@@ -14,10 +14,10 @@ const DEGREES: &[Parameter] = &[number("degrees")];
 const VECTOR: &[Parameter] = &[Parameter::new("v", Type::Vec, "")];
 
 const fn math(name: &'static str, parameters: &'static [Parameter], doc: &'static str) -> Builtin {
-    Builtin::new(Class::Query, name, doc).takes(parameters).gives(Type::Float)
+    Builtin::new(BuiltinClass::Query, name, doc).takes(parameters).gives(Type::Float)
 }
 
-fn give(value: impl Stored) -> Computed {
+fn give(value: impl MemoryValue) -> Computed {
     let [low, high] = value.to_words().map(u64::from);
     Ok(high << Word::BITS | low)
 }

@@ -21,22 +21,22 @@ mod testing;
 mod time;
 
 use crate::bytecode::{ArithmeticError, Type, Word};
-use crate::value::Stored;
-use crate::vm::{Machine, Run, Site};
+use crate::value::MemoryValue;
+use crate::vm::{CallSite, Machine, ScriptResult};
 
-pub use effects::SOUNDS;
-pub use fields::{Access, EngineField, FIELDS};
+pub use effects::STANDARD_SOUNDS;
+pub use fields::{Access, ENGINE_FIELDS, EngineField};
 pub use hooks::Hook;
-pub use testing::{TESTING, WHO};
+pub use testing::{TEST_BUILTINS, WHO_PARAMETER};
 
-pub(crate) use arguments::{Arguments, Given};
+pub(crate) use arguments::{Arguments, BoundArguments};
 pub(crate) use bones::BUILTINS as BONES;
 pub(crate) use combat::HITBOX;
-pub(crate) use hooks::Details;
+pub(crate) use hooks::HookDetails;
 pub(crate) use senses::{NEAREST, WAYS};
 
 /// The builtins that a script calls by name, under the headings of the reference page.
-pub const GROUPS: &[(&str, &[Builtin])] = &[
+pub const CATEGORIES: &[(&str, &[Builtin])] = &[
     ("Time", time::BUILTINS),
     ("Input", input::BUILTINS),
     ("Combat", combat::BUILTINS),
@@ -51,7 +51,7 @@ pub const GROUPS: &[(&str, &[Builtin])] = &[
 ];
 
 pub fn all() -> impl Iterator<Item = &'static Builtin> {
-    GROUPS.iter().flat_map(|group| group.1)
+    CATEGORIES.iter().flat_map(|group| group.1)
 }
 
 /// A builtin by the name that bytecode has for it. That includes the details of hooks, and what
@@ -65,7 +65,7 @@ pub fn find(name: &str) -> Option<&'static Builtin> {
 
 /// What a builtin does in a skipped frame.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Class {
+pub enum BuiltinClass {
     /// It answers for the present.
     Query,
     /// It applies.
@@ -78,9 +78,9 @@ pub enum Class {
 pub struct Builtin {
     pub name: &'static str,
     pub doc: &'static str,
-    pub class: Class,
+    pub class: BuiltinClass,
     /// It is written like a variable, with no `()`.
-    pub property: bool,
+    pub is_property: bool,
     pub parameters: &'static [Parameter],
     pub result: Option<Type>,
     pub(crate) handler: Handler,
@@ -120,18 +120,18 @@ pub(crate) type Computed = Result<u64, ArithmeticError>;
 pub(crate) enum Handler {
     /// Depends on its arguments alone, so the compiler can run it too.
     Pure(fn(Arguments) -> Computed),
-    Script(fn(&mut Machine, &Site) -> Run),
+    Script(fn(&mut Machine, &CallSite) -> ScriptResult),
 }
 
 impl Builtin {
-    const fn new(class: Class, name: &'static str, doc: &'static str) -> Builtin {
+    const fn new(class: BuiltinClass, name: &'static str, doc: &'static str) -> Builtin {
         let handler = Handler::Script(|_, _| Ok(()));
         let (parameters, result, for_ints) = (&[], None, None);
-        Builtin { name, doc, class, property: false, parameters, result, handler, for_ints }
+        Builtin { name, doc, class, is_property: false, parameters, result, handler, for_ints }
     }
 
     const fn property(name: &'static str, ty: Type, doc: &'static str) -> Builtin {
-        Builtin { property: true, ..Builtin::new(Class::Query, name, doc).gives(ty) }
+        Builtin { is_property: true, ..Builtin::new(BuiltinClass::Query, name, doc).gives(ty) }
     }
 
     const fn takes(self, parameters: &'static [Parameter]) -> Builtin {
@@ -142,7 +142,7 @@ impl Builtin {
         Builtin { result: Some(ty), ..self }
     }
 
-    const fn runs(self, handler: fn(&mut Machine, &Site) -> Run) -> Builtin {
+    const fn runs(self, handler: fn(&mut Machine, &CallSite) -> ScriptResult) -> Builtin {
         Builtin { handler: Handler::Script(handler), ..self }
     }
 
@@ -155,20 +155,20 @@ impl Builtin {
     }
 
     /// Whether it gives an `int` when every argument is one.
-    pub fn keeps_ints(&self) -> bool {
+    pub fn has_int_overload(&self) -> bool {
         self.for_ints.is_some()
     }
 
-    pub(crate) fn handler(&self, ints: bool) -> Handler {
+    pub(crate) fn select_handler(&self, ints: bool) -> Handler {
         self.for_ints.filter(|_| ints).unwrap_or(self.handler)
     }
 
     /// Works out a call at compile time, if the answer depends on the arguments alone.
     pub fn fold(&self, ints: bool, words: &[Word]) -> Option<Result<[Word; 2], ArithmeticError>> {
-        let Handler::Pure(compute) = self.handler(ints) else { return None };
-        let mut given = Given::default();
+        let Handler::Pure(compute) = self.select_handler(ints) else { return None };
+        let mut given = BoundArguments::default();
         given.words.get_mut(..words.len())?.copy_from_slice(words);
-        Some(compute(given.read(&[])).map(Stored::to_words))
+        Some(compute(given.reader(&[])).map(MemoryValue::to_words))
     }
 }
 
@@ -211,7 +211,7 @@ mod tests {
     fn every_builtin_has_room_for_its_arguments_and_a_name_of_its_own() {
         for builtin in all() {
             let words: usize = builtin.parameters.iter().map(Parameter::words).sum();
-            assert!(words <= Given::default().words.len(), "{}", builtin.name);
+            assert!(words <= BoundArguments::default().words.len(), "{}", builtin.name);
             assert_eq!(all().filter(|other| other.name == builtin.name).count(), 1);
         }
     }

@@ -1,11 +1,11 @@
 use glam::Vec2;
 
 use super::fields::{FACING, LAUNCH, VELOCITY};
-use super::{Builtin, Class, Parameter};
+use super::{Builtin, BuiltinClass, Parameter};
 use crate::bytecode::{ArithmeticError, Type};
 
 pub(super) const BUILTINS: &[Builtin] = &[
-    Builtin::new(Class::Once, "impulse", "Adds to `velocity`.")
+    Builtin::new(BuiltinClass::Once, "impulse", "Adds to `velocity`.")
         .takes(&[Parameter::new("push", Type::Vec, "Pixels a tick, forward and up.")])
         .runs(|machine, site| {
             let velocity = VELOCITY.get(machine.memory) + machine.arguments(site).first::<Vec2>();
@@ -16,7 +16,7 @@ pub(super) const BUILTINS: &[Builtin] = &[
             Ok(())
         }),
     Builtin::new(
-        Class::Once,
+        BuiltinClass::Once,
         "turn",
         "Faces the other way. It keeps moving as it was, so `velocity.x` and `launch.x` change sign.",
     )
@@ -29,7 +29,7 @@ pub(super) const BUILTINS: &[Builtin] = &[
         Ok(())
     }),
     Builtin::property("on_platform", Type::Bool, "Whether it could drop through its floor.")
-        .runs(|machine, site| machine.give(site, machine.entity.footing.on_platform)),
+        .runs(|machine, site| machine.give(site, machine.entity.ground_contact.on_platform)),
     Builtin::property("on_ledge", Type::Bool, "Whether it hangs from a ledge.")
         .runs(|machine, site| machine.give(site, machine.entity.ledge.is_some())),
     Builtin::property(

@@ -1,12 +1,12 @@
 use glam::Vec2;
 
 use super::fields::*;
-use super::{Builtin, Class, Literal, Parameter};
+use super::{Builtin, BuiltinClass, Literal, Parameter};
 use crate::bytecode::Type;
 use crate::collision::{Shape, cast};
 use crate::limits::TOP_SPEED;
-use crate::pathfinding::Legs;
-use crate::vm::{Machine, Site};
+use crate::pathfinding::AgentParams;
+use crate::vm::{CallSite, Machine};
 use crate::{Handle, Kind, movement};
 
 /// The longest `ray`, in pixels. It bounds how much terrain one call looks at.
@@ -18,7 +18,7 @@ pub(crate) const NEAREST: &str = "nearest";
 pub(crate) const WAYS: [&str; 2] = ["way_to", "has_way"];
 
 pub(super) const BUILTINS: &[Builtin] = &[
-    Builtin::new(Class::Query, NEAREST, "The nearest other entity that is of a kind, or built on it; or `none`.")
+    Builtin::new(BuiltinClass::Query, NEAREST, "The nearest other entity that is of a kind, or built on it; or `none`.")
         .takes(&[
             Parameter::new("kind", Type::Kind, "The name of an entity."),
             Parameter::new("within", Type::Float, "The widest gap between their boxes. At 0 they must touch.").or(Literal::Float(10_000.0)),
@@ -30,7 +30,7 @@ pub(super) const BUILTINS: &[Builtin] = &[
             machine.spend(COST)?;
             machine.give(site, nearest(machine, site))
         }),
-    Builtin::new(Class::Query, "ray", "How far along a line the terrain begins, from 0 to 1; 1 if the line is clear.")
+    Builtin::new(BuiltinClass::Query, "ray", "How far along a line the terrain begins, from 0 to 1; 1 if the line is clear.")
         .takes(&[
             Parameter::new("start", Type::Vec, "From its feet, forward and up."),
             Parameter::new("along", Type::Vec, "From there, forward and up, for at most 1,024 pixels."),
@@ -40,16 +40,16 @@ pub(super) const BUILTINS: &[Builtin] = &[
         .runs(|machine, site| {
             machine.spend(COST)?;
             let mut arguments = machine.arguments(site);
-            let [start, along] = [(); 2].map(|()| mirror(machine.memory, arguments.next()).clamp_length_max(FARTHEST));
+            let [start, along] = [(); 2].map(|()| flip_by_facing(machine.memory, arguments.next()).clamp_length_max(FARTHEST));
             let (from, ground) = (Shape::point(POSITION.get(machine.memory) + start), machine.ground());
             let impact = match arguments.next() {
                 true => cast(&from, Vec2::ZERO, along, &ground),
                 false => cast(&from, Vec2::ZERO, along, &ground.solids()),
             };
-            machine.give(site, impact.map_or(1.0, |impact| impact.time))
+            machine.give(site, impact.map_or(1.0, |impact| impact.fraction))
         }),
     Builtin::new(
-        Class::Once,
+        BuiltinClass::Once,
         WAYS[0],
         "The velocity, forward and up, that leads round the terrain to a place. Call it on every tick. For one \
          who cannot fly, a `y` above 0 means jump now, and below 0, drop through the platform. Until a way is \
@@ -66,35 +66,37 @@ pub(super) const BUILTINS: &[Builtin] = &[
         let (mut arguments, memory) = (machine.arguments(site), &*machine.memory);
         let (goal, mut speed) = (arguments.next(), |least: f32| arguments.next::<f32>().max(least).min(TOP_SPEED));
         let (speed, jump, flies) = (speed(0.1), speed(0.0), arguments.next());
-        let legs = Legs { speed, jump, flies, gravity: GRAVITY.get(memory), fall_speed: FALL_SPEED.get(memory), size: movement::bounds(memory).size() };
-        let Some(trip) = machine.setup.shares[machine.slot].trip.map(|index| &mut machine.annex.trips[index]) else { return Ok(()) };
-        trip.ask(goal, legs, machine.tick);
-        let way = trip.follow(POSITION.get(memory), ON_GROUND.get(memory));
-        machine.give(site, if way.is_finite() { mirror(memory, way) + 0.0 } else { Vec2::ZERO })
+        let legs = AgentParams { speed, jump_speed: jump, flies, gravity: GRAVITY.get(memory), fall_speed: FALL_SPEED.get(memory), size: movement::bounds(memory).size() };
+        let Some(trip) = machine.setup.slot_layouts[machine.slot].path_follower.map(|index| &mut machine.annex.path_followers[index]) else { return Ok(()) };
+        trip.request(goal, legs, machine.tick);
+        let way = trip.steer(POSITION.get(memory), ON_GROUND.get(memory));
+        machine.give(site, if way.is_finite() { flip_by_facing(memory, way) + 0.0 } else { Vec2::ZERO })
     }),
     Builtin::property(WAYS[1], Type::Bool, "False if the last search for `way_to` could not reach its place.").runs(|machine, site| {
-        let trip = machine.setup.shares[machine.slot].trip.map(|index| &machine.annex.trips[index]);
-        machine.give(site, trip.is_none_or(|trip| !trip.is_cut_off))
+        let trip = machine.setup.slot_layouts[machine.slot].path_follower.map(|index| &machine.annex.path_followers[index]);
+        machine.give(site, trip.is_none_or(|trip| !trip.goal_is_unreachable))
     }),
 ];
 
 /// Of two that are as near, the one with the earlier slot.
-fn nearest(machine: &Machine, site: &Site) -> Handle {
+fn nearest(machine: &Machine, site: &CallSite) -> Handle {
     let mut arguments = machine.arguments(site);
     let (kind, within, [allies, foes]): (_, f32, [bool; 2]) =
         (Kind(arguments.next()), arguments.next(), arguments.all());
-    let (own, team) =
-        (movement::bounds(machine.memory), |side: u16| machine.setup.seats[usize::from(side)].team);
-    let others = machine.scratch.roll.iter().filter(|&&(slot, side)| {
+    let (own, team) = (movement::bounds(machine.memory), |side: u16| {
+        machine.setup.participants[usize::from(side)].team
+    });
+    let others = machine.scratch.snapshot_entities.iter().filter(|&&(slot, side)| {
         let counts = if team(side) == team(machine.entity.side) { allies } else { foes };
         counts
             && slot != machine.slot
-            && machine.slots[slot].taken
+            && machine.slots[slot].occupied
             && machine.program.is_a(machine.slots[slot].kind, kind)
     });
     let gaps = others.map(|&(slot, _)| {
-        let other =
-            movement::bounds(&machine.scratch.snapshot[machine.setup.shares[slot].memory.clone()]);
+        let other = movement::bounds(
+            &machine.scratch.snapshot[machine.setup.slot_layouts[slot].memory.clone()],
+        );
         ((other.min - own.max).max(own.min - other.max).max(Vec2::ZERO).length(), slot)
     });
     let found = gaps.filter(|gap| gap.0 <= within).min_by(|a, b| a.0.total_cmp(&b.0));

@@ -7,11 +7,11 @@ use crate::bytecode::Type;
 
 impl Builtin {
     fn type_name(&self, ty: Option<Type>) -> &'static str {
-        if self.keeps_ints() { "number" } else { ty.map_or("any", Type::name) }
+        if self.has_int_overload() { "number" } else { ty.map_or("any", Type::name) }
     }
 
     /// Such as `radius: float = 12`.
-    pub fn spell(&self, parameter: &Parameter) -> String {
+    pub fn format_parameter(&self, parameter: &Parameter) -> String {
         let default = parameter.default.map(|value| format!(" = {value}")).unwrap_or_default();
         format!("{}: {}{default}", parameter.name, self.type_name(parameter.ty))
     }
@@ -19,10 +19,11 @@ impl Builtin {
 
 impl fmt::Display for Builtin {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        if self.property {
+        if self.is_property {
             return write!(f, "{}: {}", self.name, self.type_name(self.result));
         }
-        let parameters: Vec<_> = self.parameters.iter().map(|each| self.spell(each)).collect();
+        let parameters: Vec<_> =
+            self.parameters.iter().map(|each| self.format_parameter(each)).collect();
         write!(f, "{}({})", self.name, parameters.join(", "))?;
         self.result.map_or(Ok(()), |ty| write!(f, " -> {}", self.type_name(Some(ty))))
     }

@@ -1,24 +1,24 @@
 //! What only a `test` block can call. These are never in a package, so they have no handlers here:
 //! the compiler's `testing` module carries them out.
 
-use super::{Builtin, Class, Literal, Parameter};
+use super::{Builtin, BuiltinClass, Literal, Parameter};
 use crate::bytecode::Type;
 
 /// Whom a call is about. In a test, `dummy.frame` is `frame` with this.
-pub const WHO: Parameter = Parameter::new("who", Type::Entity, "").or(Literal::Tested);
-const BUTTON: &[Parameter] = &[Parameter::new("button", Type::Button, ""), WHO];
+pub const WHO_PARAMETER: Parameter = Parameter::new("who", Type::Entity, "").or(Literal::Tested);
+const BUTTON: &[Parameter] = &[Parameter::new("button", Type::Button, ""), WHO_PARAMETER];
 const KIND: Parameter = Parameter::new("kind", Type::Kind, "");
 const CONDITION: Parameter = Parameter::new("condition", Type::Bool, "");
 
 const fn does(name: &'static str, doc: &'static str) -> Builtin {
-    Builtin::new(Class::Once, name, doc)
+    Builtin::new(BuiltinClass::Once, name, doc)
 }
 
 const fn counts(name: &'static str, doc: &'static str) -> Builtin {
-    Builtin::new(Class::Query, name, doc).takes(&[WHO]).gives(Type::Int)
+    Builtin::new(BuiltinClass::Query, name, doc).takes(&[WHO_PARAMETER]).gives(Type::Int)
 }
 
-pub const TESTING: &[Builtin] = &[
+pub const TEST_BUILTINS: &[Builtin] = &[
     does("place", "Adds a fighter, who faces the middle. It belongs in a test's first lines, after `let name =`.")
         .takes(&[
             KIND,
@@ -29,7 +29,7 @@ pub const TESTING: &[Builtin] = &[
     does("press", "Holds a button down until `release`.").takes(BUTTON),
     does("release", "Lets a button go.").takes(BUTTON),
     does("push_stick", "Holds the stick part of the way. `(0, 0)` leaves it to the direction buttons.")
-        .takes(&[Parameter::new("to", Type::Vec, "Right and up, each from -1 to 1."), WHO]),
+        .takes(&[Parameter::new("to", Type::Vec, "Right and up, each from -1 to 1."), WHO_PARAMETER]),
     does("wait_until", "Plays ticks until something is so, and gives how many that took.")
         .takes(&[
             CONDITION,

@@ -1,4 +1,4 @@
-use super::{Builtin, Class, Parameter};
+use super::{Builtin, BuiltinClass, Parameter};
 use crate::bytecode::Type;
 
 pub(super) const BUILTINS: &[Builtin] = &[
@@ -23,7 +23,7 @@ pub(super) const BUILTINS: &[Builtin] = &[
         .runs(|machine, site| {
             machine.give(site, machine.subaction().map_or(0, |subaction| subaction.value))
         }),
-    Builtin::new(Class::Lasting, "speed", "Sets how fast the subaction plays, from the next tick.")
+    Builtin::new(BuiltinClass::Lasting, "speed", "Sets how fast the subaction plays, from the next tick.")
         .takes(&[Parameter::new("rate", Type::Float, "Frames a tick, clamped to 0–16.")])
         .runs(|machine, site| {
             machine.set_speed(machine.arguments(site).first());
@@ -33,10 +33,10 @@ pub(super) const BUILTINS: &[Builtin] = &[
 
 /// An author's own `done` must not hide these, so they have names that no script can spell.
 pub(super) const OF_TREES: &[Builtin] = &[
-    Builtin::new(Class::Query, "tree.done", "As `done`.")
+    Builtin::new(BuiltinClass::Query, "tree.done", "As `done`.")
         .gives(Type::Bool)
         .runs(|machine, site| machine.give(site, machine.entity.timeline.done)),
-    Builtin::new(Class::Query, "tree.tick", "As `match_ticks`.")
+    Builtin::new(BuiltinClass::Query, "tree.tick", "As `match_ticks`.")
         .gives(Type::Int)
         .runs(|machine, site| machine.give(site, machine.tick)),
 ];

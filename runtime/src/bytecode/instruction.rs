@@ -14,7 +14,7 @@ pub enum Place {
 
 impl Place {
     /// The place `words` further on.
-    pub fn plus(self, words: u16) -> Place {
+    pub fn offset_by(self, words: u16) -> Place {
         match self {
             Place::Register(register) => Place::Register(register.saturating_add(words)),
             Place::Field(field, word) => Place::Field(field, word.saturating_add(words)),

@@ -210,12 +210,12 @@ pub struct Routine {
     /// Words returned.
     pub result: u16,
     pub registers: u16,
-    pub code: Vec<Located>,
+    pub code: Vec<LocatedInstruction>,
 }
 
 /// An instruction, with its place in the source and on the timeline.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Located {
+pub struct LocatedInstruction {
     pub instruction: Instruction,
     /// Counts from 1.
     pub line: u32,
@@ -236,12 +236,12 @@ pub struct Stamps {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Doc {
     pub entity: String,
-    pub topic: Topic,
+    pub topic: DocTopic,
     pub text: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub enum Topic {
+pub enum DocTopic {
     Entity,
     Action(String),
     Subaction(String),
@@ -251,7 +251,7 @@ pub enum Topic {
 }
 
 /// No script can spell it.
-pub fn tree_variable(entity: &str, action: &str) -> String {
+pub fn tree_state_variable(entity: &str, action: &str) -> String {
     format!("tree.{entity}.{action}")
 }
 

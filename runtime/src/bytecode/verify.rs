@@ -6,25 +6,25 @@
 use super::*;
 use crate::limits;
 
-pub(crate) type Verdict = Result<(), &'static str>;
+pub(crate) type VerifyResult = Result<(), &'static str>;
 
-pub(crate) fn require(holds: bool, otherwise: &'static str) -> Verdict {
+pub(crate) fn require(holds: bool, otherwise: &'static str) -> VerifyResult {
     if holds { Ok(()) } else { Err(otherwise) }
 }
 
 /// Names end up in messages and listings, so they may hold nothing that a terminal would obey.
-pub(crate) fn label(text: &str) -> Verdict {
+pub(crate) fn verify_label(text: &str) -> VerifyResult {
     let plain = text.len() <= limits::STRING_BYTES && !text.contains(char::is_control);
     require(plain, "a name is too long or has a control character")
 }
 
-pub(crate) fn verify(code: &Code) -> Verdict {
+pub(crate) fn verify(code: &Code) -> VerifyResult {
     require(code.entities.len() <= limits::ENTITIES, "it has too many entities")?;
     let short = |name: &String| name.len() <= limits::STRING_BYTES;
     require(code.names.iter().all(short), "a string is too long")?;
-    code.files.iter().try_for_each(|file| label(file))?;
+    code.files.iter().try_for_each(|file| verify_label(file))?;
     for Reference { entity, action, name, .. } in &code.references {
-        entity.iter().chain(action).chain([name]).try_for_each(|name| label(name))?;
+        entity.iter().chain(action).chain([name]).try_for_each(|name| verify_label(name))?;
     }
     code.verify_functions(&code.functions)?;
     code.entities.iter().try_for_each(|entity| code.verify_entity(entity))?;
@@ -32,19 +32,19 @@ pub(crate) fn verify(code: &Code) -> Verdict {
 }
 
 impl Code {
-    fn verify_reference(&self, id: RefId) -> Verdict {
+    fn verify_reference(&self, id: RefId) -> VerifyResult {
         require((id.0 as usize) < self.references.len(), "a reference is out of range")
     }
 
-    fn verify_name(&self, id: NameId) -> Verdict {
+    fn verify_name(&self, id: NameId) -> VerifyResult {
         require((id.0 as usize) < self.names.len(), "a name is out of range")
     }
 
-    fn verify_routine(&self, id: RoutineId) -> Verdict {
+    fn verify_routine(&self, id: RoutineId) -> VerifyResult {
         require((id.0 as usize) < self.routines.len(), "a routine is out of range")
     }
 
-    fn verify_constant(&self, constant: Constant) -> Verdict {
+    fn verify_constant(&self, constant: Constant) -> VerifyResult {
         match constant {
             Constant::None | Constant::Bool(_) | Constant::Int(_) => Ok(()),
             Constant::Float(value) => require(value.is_finite(), "a number is not finite"),
@@ -55,12 +55,12 @@ impl Code {
         }
     }
 
-    fn verify_functions(&self, functions: &[Function]) -> Verdict {
-        functions.iter().try_for_each(|f| label(&f.name).and(self.verify_routine(f.routine)))
+    fn verify_functions(&self, functions: &[Function]) -> VerifyResult {
+        functions.iter().try_for_each(|f| verify_label(&f.name).and(self.verify_routine(f.routine)))
     }
 
-    fn verify_entity(&self, entity: &Entity) -> Verdict {
-        label(&entity.name)?;
+    fn verify_entity(&self, entity: &Entity) -> VerifyResult {
+        verify_label(&entity.name)?;
         for id in [entity.base, entity.rig, entity.start].into_iter().flatten() {
             self.verify_reference(id)?;
         }
@@ -75,8 +75,8 @@ impl Code {
         entity.subactions.iter().try_for_each(|subaction| self.verify_subaction(subaction))
     }
 
-    fn verify_action(&self, action: &Action) -> Verdict {
-        label(&action.name)?;
+    fn verify_action(&self, action: &Action) -> VerifyResult {
+        verify_label(&action.name)?;
         verify_fields(&action.parameters)?;
         verify_fields(&action.variables)?;
         for id in [action.setup, action.enter, action.step, action.exit].into_iter().flatten() {
@@ -85,9 +85,9 @@ impl Code {
         self.verify_functions(&action.hooks)
     }
 
-    fn verify_subaction(&self, subaction: &Subaction) -> Verdict {
-        label(&subaction.name)?;
-        subaction.animation.iter().try_for_each(|name| label(name))?;
+    fn verify_subaction(&self, subaction: &Subaction) -> VerifyResult {
+        verify_label(&subaction.name)?;
+        subaction.animation.iter().try_for_each(|name| verify_label(name))?;
         match subaction.timing {
             Timing::Fixed { frames, .. } | Timing::Animation { frames, .. } => {
                 require((1..=limits::FRAMES).contains(&frames), "a length is out of range")?;
@@ -96,19 +96,22 @@ impl Code {
             Timing::Replaced { .. } => {}
         }
         require(subaction.lists.len() <= limits::LISTS, "a subaction has too many lists")?;
-        subaction.lists.iter().try_for_each(|(name, id)| label(name).and(self.verify_routine(*id)))
+        subaction
+            .lists
+            .iter()
+            .try_for_each(|(name, id)| verify_label(name).and(self.verify_routine(*id)))
     }
 }
 
-fn verify_width(words: usize) -> Verdict {
+fn verify_width(words: usize) -> VerifyResult {
     require(words <= limits::VALUE_WORDS, "a value is too large")
 }
 
-fn verify_fields(fields: &[Field]) -> Verdict {
+fn verify_fields(fields: &[Field]) -> VerifyResult {
     fields.iter().try_for_each(|field| {
         let words = usize::from(field.words);
         require(words > 0 && words.is_multiple_of(field.ty.words()), "a field has a wrong size")?;
-        label(&field.name).and(verify_width(words))
+        verify_label(&field.name).and(verify_width(words))
     })
 }
 
@@ -118,20 +121,20 @@ struct Body<'a> {
 }
 
 impl Body<'_> {
-    fn verify(&self) -> Verdict {
+    fn verify(&self) -> VerifyResult {
         let Routine { file, parameters, result, registers, code } = self.routine;
         require((*file as usize) < self.code.files.len(), "a file is out of range")?;
         require(parameters <= registers, "parameters have no registers")?;
         verify_width(usize::from(*result))?;
         let last = code.last().map(|located| &located.instruction);
         require(matches!(last, Some(Instruction::Return { .. })), "a routine has no end")?;
-        code.iter().try_for_each(|Located { instruction, .. }| {
+        code.iter().try_for_each(|LocatedInstruction { instruction, .. }| {
             let inside = instruction.target().is_none_or(|to| (to as usize) < code.len());
             require(inside, "a jump is out of range").and(self.instruction(instruction))
         })
     }
 
-    fn place(&self, place: Place, words: usize) -> Verdict {
+    fn place(&self, place: Place, words: usize) -> VerifyResult {
         verify_width(words)?;
         match place {
             Place::Register(first) => require(
@@ -142,7 +145,7 @@ impl Body<'_> {
         }
     }
 
-    fn operands(&self, operands: &[Operand]) -> Verdict {
+    fn operands(&self, operands: &[Operand]) -> VerifyResult {
         verify_width(operands.len())?;
         operands.iter().try_for_each(|operand| match *operand {
             Operand::At(place) => self.place(place, 1),
@@ -150,11 +153,11 @@ impl Body<'_> {
         })
     }
 
-    fn region(&self, region: &Region) -> Verdict {
+    fn region(&self, region: &Region) -> VerifyResult {
         self.place(region.start, region.words.into()).and(self.operands(&[region.offset]))
     }
 
-    fn instruction(&self, instruction: &Instruction) -> Verdict {
+    fn instruction(&self, instruction: &Instruction) -> VerifyResult {
         use Instruction::*;
         match instruction {
             Move { to, from } => self.place(*to, from.len()).and(self.operands(from)),

@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use super::{Contact, Impact, Rect, Shape};
+use super::{CastHit, Contact, Rect, Shape};
 
 /// Something made of convex shapes.
 pub trait Collider {
@@ -18,7 +18,7 @@ impl Collider for Shape {
     }
 
     fn visit(&self, area: Rect, each: &mut impl FnMut(&Shape, Vec2)) {
-        if self.bounds().meets(area) {
+        if self.bounds().intersects(area) {
             each(self, Vec2::ZERO);
         }
     }
@@ -33,8 +33,8 @@ fn pairs(
     b: &impl Collider,
     mut each: impl FnMut(&Shape, Vec2, &Shape, Vec2),
 ) {
-    a.visit(b.bounds().moved(-shift).swept(-motion), &mut |mine, at| {
-        b.visit(mine.bounds().moved(at + shift).swept(motion), &mut |theirs, there| {
+    a.visit(b.bounds().translated(-shift).swept(-motion), &mut |mine, at| {
+        b.visit(mine.bounds().translated(at + shift).swept(motion), &mut |theirs, there| {
             each(mine, at + shift - there, theirs, there);
         });
     });
@@ -51,13 +51,13 @@ pub fn overlap(a: &impl Collider, shift: Vec2, b: &impl Collider) -> Option<Cont
 }
 
 /// Where `a` first meets `b`, starting moved by `shift` and going on by `motion`.
-pub fn cast(a: &impl Collider, shift: Vec2, motion: Vec2, b: &impl Collider) -> Option<Impact> {
-    let mut first: Option<Impact> = None;
+pub fn cast(a: &impl Collider, shift: Vec2, motion: Vec2, b: &impl Collider) -> Option<CastHit> {
+    let mut first: Option<CastHit> = None;
     pairs(a, shift, motion, b, |mine, shift, theirs, there| {
         if let Some(new) = mine.cast(shift, motion, theirs)
-            && first.is_none_or(|old| new.time < old.time)
+            && first.is_none_or(|old| new.fraction < old.fraction)
         {
-            first = Some(Impact { reach: new.reach + new.normal.dot(there), ..new });
+            first = Some(CastHit { plane_offset: new.plane_offset + new.normal.dot(there), ..new });
         }
     });
     first
@@ -67,7 +67,7 @@ pub fn cast(a: &impl Collider, shift: Vec2, motion: Vec2, b: &impl Collider) -> 
 ///
 /// The way out of one tile may lead into the next, so each likely direction is followed until it is
 /// clear, and the shortest wins. Between two convex shapes that is the shortest of all.
-pub fn way_out(a: &impl Collider, shift: Vec2, b: &impl Collider) -> Option<Contact> {
+pub fn depenetration(a: &impl Collider, shift: Vec2, b: &impl Collider) -> Option<Contact> {
     let deepest = overlap(a, shift, b)?;
     let mut best = Contact { depth: f32::MAX, ..deepest };
     for normal in [deepest.normal, Vec2::Y, Vec2::NEG_X, Vec2::X, Vec2::NEG_Y] {
@@ -98,9 +98,10 @@ pub(crate) fn distance_out(
         pairs(a, shift + way * distance, Vec2::ZERO, b, |mine, shift, theirs, _| {
             if mine.contact(shift, theirs).is_some_and(|contact| contact.depth > slight) {
                 // Coming back from beyond the other shape finds where they part.
-                let beyond = theirs.reach(way) + mine.reach(-way) - way.dot(shift) + 1.0;
+                let beyond =
+                    theirs.extent_along(way) + mine.extent_along(-way) - way.dot(shift) + 1.0;
                 let back = mine.cast(shift + way * beyond, -way * beyond, theirs);
-                let out = back.map_or(0.0, |impact| beyond * (1.0 - impact.time));
+                let out = back.map_or(0.0, |impact| beyond * (1.0 - impact.fraction));
                 farther = farther.max(out).max(slight);
             }
         });

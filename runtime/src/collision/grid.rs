@@ -55,7 +55,7 @@ impl Collider for Grid {
                 let tile = usize::from(self.cells[row * self.columns + column]).wrapping_sub(1);
                 let corner = self.corner(column, row);
                 for shape in self.tiles.get(tile).into_iter().flatten() {
-                    if shape.bounds().moved(corner).meets(area) {
+                    if shape.bounds().translated(corner).intersects(area) {
                         each(shape, corner);
                     }
                 }

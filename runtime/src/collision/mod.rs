@@ -7,8 +7,8 @@ mod shape;
 mod sweep;
 
 pub(crate) use compound::distance_out;
-pub use compound::{Collider, cast, overlap, way_out};
+pub use compound::{Collider, cast, depenetration, overlap};
 pub use grid::Grid;
 pub use rect::Rect;
-pub use shape::{Contact, Impact, MAX_CORNERS, Shape};
-pub use sweep::{Role, SweepAndPrune};
+pub use shape::{CastHit, Contact, MAX_CORNERS, Shape};
+pub use sweep::{ProxyKind, SweepAndPrune};

@@ -20,13 +20,13 @@ impl Rect {
     /// It meets nothing, and adds nothing to a union.
     pub const EMPTY: Rect = Rect { min: Vec2::MAX, max: Vec2::MIN };
 
-    pub fn around(points: impl IntoIterator<Item = Vec2>) -> Rect {
+    pub fn from_points(points: impl IntoIterator<Item = Vec2>) -> Rect {
         points.into_iter().fold(Rect::EMPTY, |rect, at| rect.union(Rect { min: at, max: at }))
     }
 
     /// Whether they overlap or touch.
     #[inline]
-    pub fn meets(self, other: Rect) -> bool {
+    pub fn intersects(self, other: Rect) -> bool {
         // One branch that is mostly not taken is cheaper than four that cannot be foreseen.
         let overlaps =
             |axis: usize| (self.min[axis] <= other.max[axis]) & (other.min[axis] <= self.max[axis]);
@@ -37,18 +37,18 @@ impl Rect {
         Rect { min: self.min.min(other.min), max: self.max.max(other.max) }
     }
 
-    pub fn grown(self, by: f32) -> Rect {
+    pub fn expanded(self, by: f32) -> Rect {
         Rect { min: self.min - by, max: self.max + by }
     }
 
     #[inline]
-    pub fn moved(self, by: Vec2) -> Rect {
+    pub fn translated(self, by: Vec2) -> Rect {
         Rect { min: self.min + by, max: self.max + by }
     }
 
     /// All that it covers on the way.
     pub fn swept(self, motion: Vec2) -> Rect {
-        self.union(self.moved(motion))
+        self.union(self.translated(motion))
     }
 
     pub fn centre(self) -> Vec2 {

@@ -33,13 +33,13 @@ pub struct Contact {
 
 /// Where a moving shape first meets another.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Impact {
+pub struct CastHit {
     /// The share of the motion that is clear, from 0 to 1.
-    pub time: f32,
+    pub fraction: f32,
     /// Out of the shape that was met.
     pub normal: Vec2,
     /// How far that shape reaches along `normal`. With it, a body can rest exactly on a surface.
-    pub reach: f32,
+    pub plane_offset: f32,
 }
 
 /// One instruction, which `f32::max` is not. It gives `most` if `each` is not a number.
@@ -68,7 +68,7 @@ impl Shape {
             // Dividing, unlike `normalize`, gives a level edge a normal of exactly 1.
             normals[i] = -edge.perp() / edge.length();
         }
-        let bounds = Rect::around(corners[..count].iter().copied()).grown(radius);
+        let bounds = Rect::from_points(corners[..count].iter().copied()).expanded(radius);
         Shape::padded(&corners[..count], &normals, radius, bounds)
     }
 
@@ -99,11 +99,11 @@ impl Shape {
     }
 
     /// About the origin. `turn` is a unit vector, as [`Vec2::from_angle`] gives.
-    pub fn turned(&self, turn: Vec2) -> Shape {
+    pub fn rotated(&self, turn: Vec2) -> Shape {
         let (corners, [x, y]) = (self.corners.map(|corner| turn.rotate(corner)), self.normals);
         let normals =
             [0, 1].map(|axis| std::array::from_fn(|i| turn.rotate(Vec2::new(x[i], y[i]))[axis]));
-        let bounds = Rect::around(corners).grown(self.radius);
+        let bounds = Rect::from_points(corners).expanded(self.radius);
         Shape { corners, normals, bounds, ..*self }
     }
 
@@ -116,7 +116,7 @@ impl Shape {
     }
 
     /// How far it reaches along a unit axis.
-    pub fn reach(&self, axis: Vec2) -> f32 {
+    pub fn extent_along(&self, axis: Vec2) -> f32 {
         self.core_reach(axis) + self.radius
     }
 
@@ -175,7 +175,7 @@ impl Shape {
             let lines = mine.flat_map(|a| other.corners().iter().map(move |&b| a - b));
             let nearest = lines.min_by(|a, b| a.length_squared().total_cmp(&b.length_squared()));
             if let Some(axis) = nearest.and_then(Vec2::try_normalize) {
-                let gap = axis.dot(shift) - self.reach(-axis) - other.reach(axis);
+                let gap = axis.dot(shift) - self.extent_along(-axis) - other.extent_along(axis);
                 if gap > best.1 {
                     best = (axis, gap);
                 }
@@ -197,7 +197,7 @@ impl Shape {
     ///
     /// The gap is a convex function of time, so going to where the widest gap would close never
     /// goes too far, whatever the speed.
-    pub fn cast(&self, shift: Vec2, motion: Vec2, other: &Shape) -> Option<Impact> {
+    pub fn cast(&self, shift: Vec2, motion: Vec2, other: &Shape) -> Option<CastHit> {
         // Polygons need a step for each edge at most. A graze of a circle halves the gap each time.
         const STEPS: usize = 32;
         let (mut time, mut before) = (0.0, Vec2::ZERO);
@@ -205,7 +205,11 @@ impl Shape {
             let (normal, gap) = self.separation(shift + motion * time, other, f32::MAX);
             // A ray that has reached a segment is on both of its sides at once.
             if normal == -before {
-                return Some(Impact { time, normal: before, reach: other.reach(before) });
+                return Some(CastHit {
+                    fraction: time,
+                    normal: before,
+                    plane_offset: other.extent_along(before),
+                });
             }
             let closing = -normal.dot(motion);
             let later = time + gap.max(0.0) / closing;
@@ -213,7 +217,11 @@ impl Shape {
                 break;
             }
             if gap <= TOUCHING || later == time || step == STEPS {
-                return Some(Impact { time, normal, reach: other.reach(normal) });
+                return Some(CastHit {
+                    fraction: time,
+                    normal,
+                    plane_offset: other.extent_along(normal),
+                });
             }
             (time, before) = (later, normal);
         }
@@ -257,7 +265,10 @@ mod tests {
     fn a_ray_meets_a_segment_with_no_thickness_from_any_distance() {
         let wire = Shape::capsule(vec2(5.0, -1.0), vec2(5.0, 1.0), 0.0);
         let ray = |length| Shape::point(Vec2::ZERO).cast(Vec2::ZERO, Vec2::X * length, &wire);
-        assert_eq!(ray(10.0), Some(Impact { time: 0.5, normal: Vec2::NEG_X, reach: -5.0 }));
+        assert_eq!(
+            ray(10.0),
+            Some(CastHit { fraction: 0.5, normal: Vec2::NEG_X, plane_offset: -5.0 })
+        );
         assert_eq!((ray(4.9), ray(-10.0), ray(1e6).is_some()), (None, None, true));
     }
 
@@ -265,6 +276,6 @@ mod tests {
     fn a_box_slides_along_a_face_and_can_leave_an_overlap() {
         let cast = |x, motion| square(x, 0.0).cast(Vec2::ZERO, motion, &square(0.0, 0.0));
         assert_eq!((cast(10.0, Vec2::Y), cast(9.0, Vec2::X)), (None, None));
-        assert_eq!(cast(9.0, Vec2::NEG_X).map(|impact| impact.time), Some(0.0));
+        assert_eq!(cast(9.0, Vec2::NEG_X).map(|impact| impact.fraction), Some(0.0));
     }
 }

@@ -30,7 +30,7 @@ pub struct SweepAndPrune {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Role {
+pub enum ProxyKind {
     Active,
     /// Two passive boxes are never a pair.
     Passive,
@@ -40,7 +40,7 @@ pub enum Role {
 struct Item {
     /// Empty if the id is not in use.
     bounds: Rect,
-    role: Role,
+    role: ProxyKind,
     /// The bands that have an entry for it.
     listed: Range<u16>,
 }
@@ -51,7 +51,7 @@ struct Entry {
     /// The farthest right of this box and all before it. It only grows, so it can be searched.
     farthest: f32,
     id: u32,
-    role: Role,
+    role: ProxyKind,
     /// This is the lowest band that it is in.
     is_lowest: bool,
 }
@@ -84,7 +84,7 @@ impl SweepAndPrune {
     /// Adds a box, or moves it. Ids are the caller's own, and should be small. A box that is not
     /// finite meets nothing.
     #[inline]
-    pub fn place(&mut self, id: u32, bounds: Rect, role: Role) {
+    pub fn set_proxy(&mut self, id: u32, bounds: Rect, role: ProxyKind) {
         let id = id as usize;
         if id >= self.items.len() {
             self.items.resize(id + 1, Item { bounds: Rect::EMPTY, role, listed: 0..0 });
@@ -94,8 +94,8 @@ impl SweepAndPrune {
         self.items[id].role = role;
     }
 
-    pub fn remove(&mut self, id: u32) {
-        self.place(id, Rect::EMPTY, Role::Passive);
+    pub fn remove_proxy(&mut self, id: u32) {
+        self.set_proxy(id, Rect::EMPTY, ProxyKind::Passive);
     }
 
     /// Removes every box. Those that are placed again before the next search keep their order.
@@ -109,7 +109,7 @@ impl SweepAndPrune {
     }
 
     /// Brings the bands up to date with what has been placed and removed.
-    pub fn settle(&mut self) {
+    pub fn update(&mut self) {
         self.large.clear();
         for id in 0..self.items.len() as u32 {
             let Item { bounds, role, ref listed } = self.items[id as usize];
@@ -145,10 +145,10 @@ impl SweepAndPrune {
     }
 
     /// Gives the id of each box that meets `area`, once, as things stood when it last settled.
-    pub fn near(&self, area: Rect, mut each: impl FnMut(u32)) {
+    pub fn query(&self, area: Rect, mut each: impl FnMut(u32)) {
         self.small_near(area, |entry| each(entry.id));
         let large = self.large.iter().copied();
-        large.filter(|&id| self.items[id as usize].bounds.meets(area)).for_each(each);
+        large.filter(|&id| self.items[id as usize].bounds.intersects(area)).for_each(each);
     }
 
     fn small_near(&self, area: Rect, mut each: impl FnMut(&Entry)) {
@@ -156,7 +156,7 @@ impl SweepAndPrune {
             let band = &self.bands[usize::from(index)];
             let first = band.partition_point(|entry| entry.farthest < area.min.x);
             for entry in band[first..].iter().take_while(|e| e.bounds.min.x <= area.max.x) {
-                if entry.bounds.meets(area) && self.reports(index, entry.bounds, area) {
+                if entry.bounds.intersects(area) && self.reports(index, entry.bounds, area) {
                     each(entry);
                 }
             }
@@ -171,22 +171,23 @@ impl SweepAndPrune {
 
     /// Every two ids whose boxes overlap or touch, the lower first, in ascending order.
     pub fn pairs(&mut self) -> &[(u32, u32)] {
-        self.settle();
+        self.update();
         let mut pairs = std::mem::take(&mut self.found);
         pairs.clear();
         for band in &self.bands {
             for (at, a) in band.iter().enumerate() {
                 for b in band[at + 1..].iter().take_while(|b| b.bounds.min.x <= a.bounds.max.x) {
-                    let is_active = (a.role == Role::Active) | (b.role == Role::Active);
-                    let counts = a.bounds.meets(b.bounds) & (a.is_lowest | b.is_lowest) & is_active;
+                    let is_active = (a.role == ProxyKind::Active) | (b.role == ProxyKind::Active);
+                    let counts =
+                        a.bounds.intersects(b.bounds) & (a.is_lowest | b.is_lowest) & is_active;
                     // Adding it and taking it back is faster than a branch that cannot be foreseen.
                     pairs.push((a.id.min(b.id), a.id.max(b.id)));
                     pairs.truncate(pairs.len() - usize::from(!counts));
                 }
             }
         }
-        let mut add = |(a, a_role): (u32, Role), (b, b_role): (u32, Role)| {
-            if a_role == Role::Active || b_role == Role::Active {
+        let mut add = |(a, a_role): (u32, ProxyKind), (b, b_role): (u32, ProxyKind)| {
+            if a_role == ProxyKind::Active || b_role == ProxyKind::Active {
                 pairs.push((a.min(b), a.max(b)));
             }
         };
@@ -194,7 +195,7 @@ impl SweepAndPrune {
             let Item { bounds, role, .. } = self.items[id as usize];
             self.small_near(bounds, |entry| add((id, role), (entry.id, entry.role)));
             for &other in &self.large[at + 1..] {
-                if self.items[other as usize].bounds.meets(bounds) {
+                if self.items[other as usize].bounds.intersects(bounds) {
                     add((id, role), (other, self.items[other as usize].role));
                 }
             }

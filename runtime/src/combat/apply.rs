@@ -5,7 +5,7 @@ use glam::Vec2;
 use super::strikes::MAX_DAMAGE;
 use super::{Combat, Touch, grabs, staling};
 use crate::builtins::fields::*;
-use crate::builtins::{Details, Hook};
+use crate::builtins::{Hook, HookDetails};
 use crate::modes::versus;
 use crate::simulation::Tick;
 use crate::{EventKind, movement};
@@ -19,7 +19,7 @@ impl Combat {
         // Every launch is worked out before any is applied, since a drag reads its attacker's speed.
         self.touches.iter_mut().for_each(|touch| weigh(tick, touch));
         for touch in &self.touches {
-            let Details { attacker, damage, knockback, hitstun, .. } = touch.details;
+            let HookDetails { attacker, damage, knockback, hitstun, .. } = touch.details;
             let (position, rules) = (touch.position, &tick.setup.config.rules);
             let hitlag = rules.hitlag(damage, touch.strike.hitbox.hitlag);
             tick.freeze(touch.victim, hitlag);
@@ -73,9 +73,10 @@ fn weigh(tick: &Tick, Touch { strike, victim, shielded, details, .. }: &mut Touc
     details.hitstun = rules.hitstun(details.knockback);
 
     let (attacker, middle) = (tick.fields(strike.slot), movement::bounds(memory).centre());
-    details.speed = if hitbox.drag {
+    details.velocity = if hitbox.drag {
         let pull = (strike.centre - middle).clamp_length_max(MAX_PULL) * rules.drag;
-        let speed = mirror(attacker, VELOCITY.get(attacker)).clamp_length_max(MAX_PULL) + pull;
+        let speed =
+            flip_by_facing(attacker, VELOCITY.get(attacker)).clamp_length_max(MAX_PULL) + pull;
         if ON_GROUND.get(memory) { speed.with_y(speed.y.max(0.0)) } else { speed }
     } else {
         let apart = middle.x - POSITION.get(attacker).x;
@@ -89,19 +90,19 @@ fn weigh(tick: &Tick, Touch { strike, victim, shielded, details, .. }: &mut Touc
 const MAX_PULL: f32 = 256.0;
 
 /// Damage adds up, and the strongest hit speaks for all. Of equals, that is the first by spawn point.
-fn as_one<'a>(touches: impl Iterator<Item = &'a Touch>) -> Option<Details> {
+fn as_one<'a>(touches: impl Iterator<Item = &'a Touch>) -> Option<HookDetails> {
     touches.map(|touch| touch.details).reduce(|a, b| {
         let stronger = if (b.knockback, b.hitstun) > (a.knockback, a.hitstun) { b } else { a };
-        Details { damage: (a.damage + b.damage).min(MAX_DAMAGE), ..stronger }
+        HookDetails { damage: (a.damage + b.damage).min(MAX_DAMAGE), ..stronger }
     })
 }
 
-fn hurt(tick: &mut Tick, victim: usize, hit: &Details) {
+fn hurt(tick: &mut Tick, victim: usize, hit: &HookDetails) {
     let memory = tick.memory(victim);
     PERCENT.set(memory, (PERCENT.get(memory).max(0.0) + hit.damage).min(MAX_DAMAGE));
     if hit.hitstun > 0 {
         VELOCITY.set(memory, Vec2::ZERO);
-        LAUNCH.set(memory, mirror(memory, hit.speed) + 0.0);
-        tick.world.entities[victim].let_go_of_everything();
+        LAUNCH.set(memory, flip_by_facing(memory, hit.velocity) + 0.0);
+        tick.world.entities[victim].release_ledge_and_holds();
     }
 }

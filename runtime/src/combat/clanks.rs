@@ -6,7 +6,7 @@ use super::memory::Target;
 use super::{Combat, Strike, is_alive};
 use crate::EventKind;
 use crate::builtins::fields::{CLANKS_IN_AIR, DAMAGE_SCALE, FACING, ON_GROUND, OWNER, VELOCITY};
-use crate::builtins::{Details, Hook};
+use crate::builtins::{Hook, HookDetails};
 use crate::simulation::Tick;
 
 fn clanks(tick: &Tick, strike: &Strike) -> bool {
@@ -37,8 +37,12 @@ impl Combat {
                 if own.hitbox.damage - damage < rules.clank_margin {
                     tick.remember(own, Target::Entity(attacker));
                     tick.freeze(own.slot, rules.hitlag(damage, 1.0));
-                    let details =
-                        Details { attacker, damage, id: own.hitbox.id, ..Details::default() };
+                    let details = HookDetails {
+                        attacker,
+                        damage,
+                        hitbox_id: own.hitbox.id,
+                        ..HookDetails::default()
+                    };
                     self.news.push((owner(tick, own), Hook::Clank, details));
                 }
             }
@@ -49,7 +53,9 @@ impl Combat {
     /// Carries out each `reflect` of `on incoming`. Of two on one shot, the first counts.
     pub(super) fn reflect(&mut self, tick: &mut Tick) {
         for touch in &self.touches {
-            let Details { attacker, victim, reflects: Some(scale), .. } = touch.details else {
+            let HookDetails { attacker, victim, reflect_damage_scale: Some(scale), .. } =
+                touch.details
+            else {
                 continue;
             };
             let done = self.news.iter().any(|news| news.0 == attacker && news.1 == Hook::Reflected);
@@ -63,7 +69,7 @@ impl Combat {
             OWNER.set(memory, victim);
             tick.world.entities[shot].side = tick.world.entities[touch.victim].side;
             tick.world.struck.retain(|struck| struck.attacker != attacker);
-            self.news.push((attacker, Hook::Reflected, Details::default()));
+            self.news.push((attacker, Hook::Reflected, HookDetails::default()));
             tick.announce(touch.victim, EventKind::Clank { position: touch.position });
         }
     }
@@ -85,7 +91,7 @@ impl Combat {
         self.meetings.sort_by_key(|&(i, block)| (block, strikes[i].slot, strikes[i].hitbox.id));
         for &(strike, index) in &self.meetings {
             let (strike, block) = (&strikes[strike], index as u16);
-            let health = tick.ground().health(block);
+            let health = tick.ground().block_health(block);
             // What breaks need not be remembered, so one swing can clear any number of blocks.
             let breaks = strike.hitbox.damage.ceil() >= health.into();
             let new = match breaks {

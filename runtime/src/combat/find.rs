@@ -5,7 +5,7 @@ use glam::Vec2;
 use super::memory::Target;
 use super::{Combat, Strike, Touch};
 use crate::builtins::fields::GRABBABLE;
-use crate::collision::{Role, Shape};
+use crate::collision::{ProxyKind, Shape};
 use crate::simulation::Tick;
 use crate::{Capsule, EntityView, Rect, fair};
 
@@ -37,15 +37,16 @@ impl Combat {
             let bounds = all.map(|capsule| capsule.shape().bounds()).reduce(Rect::union);
             if let Some(bounds) = bounds {
                 let swept = bounds.swept(-tick.world.entities[slot].moved);
-                self.broad_phase.place(slot as u32, swept, Role::Passive);
+                self.broad_phase.set_proxy(slot as u32, swept, ProxyKind::Passive);
             }
         }
         for (id, strike) in (slots as u32..).zip(&self.strikes) {
-            self.broad_phase.place(id, strike.shape().bounds(), Role::Active);
+            self.broad_phase.set_proxy(id, strike.shape().bounds(), ProxyKind::Active);
         }
 
         self.meetings.clear();
-        let side = |slot: usize| tick.setup.seats[usize::from(tick.world.entities[slot].side)].team;
+        let side =
+            |slot: usize| tick.setup.participants[usize::from(tick.world.entities[slot].side)].team;
         for &(first, second) in self.broad_phase.pairs() {
             let (first, second) = (first as usize, second as usize - slots);
             let strike = self.strikes[second];

@@ -37,7 +37,7 @@ pub(crate) fn reconcile(tick: &mut Tick) {
     let world = &mut *tick.world;
     for slot in 0..world.entities.len() {
         let (own, entity) = (world.handle(slot), &world.entities[slot]);
-        let other = |handle: Handle| handle.find(&world.slots).map(|slot| &world.entities[slot]);
+        let other = |handle: Handle| handle.resolve(&world.slots).map(|slot| &world.entities[slot]);
         let holds = other(entity.holding).is_some_and(|victim| victim.held_by == own);
         let is_held = other(entity.held_by).is_some_and(|holder| holder.holding == own);
         if !holds {
@@ -52,16 +52,16 @@ pub(crate) fn reconcile(tick: &mut Tick) {
 impl Combat {
     /// A throw is a hit that cannot miss.
     pub(super) fn add_throws(&mut self, tick: &mut Tick) {
-        for &Throw { holder, victim, hitbox } in &tick.scratch.throws {
+        for &Throw { holder, victim, hitbox } in &tick.scratch.pending_throws {
             let slots = &tick.world.slots;
-            if let (Some(holder), Some(victim)) = (holder.find(slots), victim.find(slots)) {
+            if let (Some(holder), Some(victim)) = (holder.resolve(slots), victim.resolve(slots)) {
                 let position = movement::bounds(tick.fields(victim)).centre();
                 let touch = Touch::new(tick, Strike::new(tick, holder, hitbox), victim, position);
                 let place = self.touches.partition_point(|other| other.victim <= victim);
                 self.touches.insert(place, touch);
             }
         }
-        tick.scratch.throws.clear();
+        tick.scratch.pending_throws.clear();
     }
 
     /// A hit on either party beats a grab, and so does a grab on the grabber, and a wall
@@ -86,7 +86,7 @@ impl Combat {
                 && !movement::are_walled_apart(tick, strike.slot, victim);
             if free && tick.remember(&strike, Target::Entity(details.victim)) {
                 let prey = &mut tick.world.entities[victim];
-                prey.let_go_of_everything();
+                prey.release_ledge_and_holds();
                 prey.held_by = details.attacker;
                 tick.world.entities[strike.slot].holding = details.victim;
                 VELOCITY.set(tick.memory(victim), Vec2::ZERO);

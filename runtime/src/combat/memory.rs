@@ -42,7 +42,7 @@ impl Tick<'_> {
 pub(super) fn count_down(tick: &mut Tick) {
     let world = &mut *tick.world;
     world.struck.retain_mut(|struck| {
-        let attacker = struck.attacker.find(&world.slots).map(|slot| &world.entities[slot]);
+        let attacker = struck.attacker.resolve(&world.slots).map(|slot| &world.entities[slot]);
         let counts = struck.rehit > 0 && attacker.is_some_and(|attacker| !attacker.frozen);
         struck.rehit -= u8::from(counts);
         !counts || struck.rehit > 0
@@ -52,10 +52,10 @@ pub(super) fn count_down(tick: &mut Tick) {
 pub(super) fn forget_finished_swings(tick: &mut Tick) {
     let world = &mut *tick.world;
     world.struck.retain(|struck| {
-        let attacker = struck.attacker.find(&world.slots).map(|slot| &world.entities[slot]);
+        let attacker = struck.attacker.resolve(&world.slots).map(|slot| &world.entities[slot]);
         attacker.is_some_and(|a| a.hitboxes.swings[usize::from(struck.group)] == struck.swing)
             && match struck.target {
-                Target::Entity(victim) => victim.find(&world.slots).is_some(),
+                Target::Entity(victim) => victim.resolve(&world.slots).is_some(),
                 Target::Block(block) => world.blocks[usize::from(block)].health() > 0,
             }
     });

@@ -11,7 +11,7 @@ mod strikes;
 
 use glam::Vec2;
 
-use crate::builtins::{Details, Hook};
+use crate::builtins::{Hook, HookDetails};
 use crate::collision::SweepAndPrune;
 use crate::simulation::{Setup, Tick};
 use crate::{Capsule, Handle};
@@ -32,7 +32,7 @@ pub(crate) struct Combat {
     touches: Vec<Touch>,
     grabs: Vec<Touch>,
     /// The hooks to run once every hit is applied.
-    news: Vec<(Handle, Hook, Details)>,
+    news: Vec<(Handle, Hook, HookDetails)>,
 }
 
 /// A hitbox on a victim.
@@ -42,17 +42,17 @@ struct Touch {
     victim: usize,
     shielded: bool,
     position: Vec2,
-    details: Details,
+    details: HookDetails,
 }
 
 impl Touch {
     fn new(tick: &Tick, strike: Strike, victim: usize, position: Vec2) -> Touch {
-        let details = Details {
+        let details = HookDetails {
             attacker: tick.world.handle(strike.slot),
             victim: tick.world.handle(victim),
-            id: strike.hitbox.id,
+            hitbox_id: strike.hitbox.id,
             damage: strike.hitbox.damage * staling::freshness(tick, strike.slot),
-            ..Details::default()
+            ..HookDetails::default()
         };
         Touch { strike, victim, shielded: false, position, details }
     }
@@ -115,7 +115,7 @@ impl Combat {
         tick.late_phase(|tick| {
             for wanted in Hook::ALL {
                 for &(handle, hook, details) in self.news.iter().filter(|news| news.1 == wanted) {
-                    if let Some(slot) = handle.find(&tick.world.slots) {
+                    if let Some(slot) = handle.resolve(&tick.world.slots) {
                         tick.tell(slot, hook, details);
                     }
                 }
@@ -126,5 +126,5 @@ impl Combat {
 }
 
 fn is_alive(tick: &Tick, handle: Handle) -> bool {
-    handle.find(&tick.world.slots).is_some()
+    handle.resolve(&tick.world.slots).is_some()
 }

@@ -17,7 +17,7 @@ pub(crate) struct Staleness {
 }
 
 impl Staleness {
-    pub(crate) fn of_new(played: SubactionIndex) -> Staleness {
+    pub(crate) fn new(played: SubactionIndex) -> Staleness {
         Staleness { played, freshness: 0.0 }
     }
 }
@@ -34,7 +34,7 @@ pub(super) fn freshness(tick: &Tick, slot: usize) -> f32 {
     if entity.staleness.freshness > 0.0 {
         return entity.staleness.freshness;
     }
-    let recent = tick.world.players[usize::from(entity.side)].recent_moves.0.into_iter();
+    let recent = tick.world.participants[usize::from(entity.side)].recent_moves.0.into_iter();
     let own =
         recent.zip(tick.setup.config.rules.staling).filter(|m| m.0 == move_number(tick, slot));
     (1.0 - own.map(|(_, cost)| cost).sum::<f32>()).max(0.01)
@@ -44,7 +44,7 @@ pub(super) fn note_landed(tick: &mut Tick, slot: usize) {
     if tick.world.entities[slot].staleness.freshness == 0.0 {
         tick.world.entities[slot].staleness.freshness = freshness(tick, slot);
         let (number, side) = (move_number(tick, slot), tick.world.entities[slot].side);
-        let recent = &mut tick.world.players[usize::from(side)].recent_moves.0;
+        let recent = &mut tick.world.participants[usize::from(side)].recent_moves.0;
         recent.rotate_right(1);
         recent[0] = number;
     }

@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use crate::builtins::fields::DAMAGE_SCALE;
 use crate::collision::Shape;
-use crate::hitbox::{Hitbox, bits};
+use crate::hitbox::{Hitbox, set_bits};
 use crate::rig::Pose;
 use crate::simulation::Tick;
 use crate::{EntityView, Handle};
@@ -57,7 +57,7 @@ impl Strike {
 /// Afterimages come first, since they opened first.
 pub(super) fn place(tick: &mut Tick, strikes: &mut Vec<Strike>) {
     strikes.clear();
-    for afterimage in &tick.scratch.afterimages {
+    for afterimage in &tick.scratch.lingering_hitboxes {
         let view = EntityView::new(tick.setup, tick.world, afterimage.slot);
         let pose = view.pose_in(afterimage.subaction, afterimage.frame as f32);
         strikes.extend(place_one(tick, afterimage.slot, &pose, afterimage.hitbox));
@@ -65,7 +65,7 @@ pub(super) fn place(tick: &mut Tick, strikes: &mut Vec<Strike>) {
     let afterimages = strikes.len();
     for slot in tick.present().filter(|&slot| tick.world.entities[slot].hitboxes.open != 0) {
         let view = EntityView::new(tick.setup, tick.world, slot);
-        let (pose, open) = (view.pose(), bits(tick.world.entities[slot].hitboxes.open));
+        let (pose, open) = (view.pose(), set_bits(tick.world.entities[slot].hitboxes.open));
         strikes.extend(open.filter_map(|place| place_one(tick, slot, &pose, view.hitbox(place))));
     }
 
@@ -79,7 +79,7 @@ pub(super) fn place(tick: &mut Tick, strikes: &mut Vec<Strike>) {
     }
     for entity in tick.world.entities.iter_mut().filter(|entity| entity.present) {
         entity.hitboxes.untested = 0;
-        entity.newborn &= entity.moved == Vec2::ZERO && entity.timeline.ran == 0;
+        entity.newborn &= entity.moved == Vec2::ZERO && entity.timeline.last_run_frame == 0;
     }
 }
 

@@ -9,9 +9,9 @@ use super::members::{ActionSlot, FieldSlot, HookChains, Members, Sort};
 use super::names::{Names, Symbols};
 use super::subactions::{self, Plan};
 use super::{Body, Linked, require};
-use crate::bytecode::{Doc, Entity, Topic, Word};
+use crate::bytecode::{Doc, DocTopic, Entity, Word};
 use crate::program::{Action, Class, Hooks, Layout, List, Subaction};
-use crate::vm::Setter;
+use crate::vm::LastSetter;
 use crate::{Program, limits};
 
 pub(super) fn link<'a>(
@@ -37,7 +37,7 @@ pub(super) fn link<'a>(
     let mut frames = Frames::new(names, members);
     let (layout, list_areas) = lay_out(members, &plans, &mut frames)?;
     let mut lowering = Lowering::new(names, members, frames, layout, &mut program.code, symbols);
-    lowering.needs.spawns.extend(base.iter().flat_map(|base| &base.spawns));
+    lowering.needs.spawns.extend(base.iter().flat_map(|base| &base.spawnable_kinds));
     let fields = starting_values(names, members, base, &mut lowering)?;
 
     let actions = members.actions.iter().map(|action| link_action(action, &mut lowering));
@@ -52,7 +52,7 @@ pub(super) fn link<'a>(
             value: slot.value,
             frames: plan.frames,
             looping: plan.looping,
-            animation: plan.animation.and_then(|name| program.rigs[rig].animation(name)),
+            animation: plan.animation.and_then(|name| program.rigs[rig].animation_index(name)),
             lists: lists.collect::<Linked<_>>()?,
         });
     }
@@ -64,9 +64,9 @@ pub(super) fn link<'a>(
         base: members.base,
         rig,
         layout,
-        fields,
+        initial_fields: fields,
         flags: members.flags.clone(),
-        declared: members.declared.clone(),
+        declared_variables: members.declared.clone(),
         docs: docs(source, names.units[unit].docs),
         start,
         action_index: actions.iter().map(|action| action.value).zip(0..).collect(),
@@ -74,24 +74,24 @@ pub(super) fn link<'a>(
         actions,
         subactions,
         hooks,
-        hitboxes: needs.hitboxes(),
-        uses: needs.uses,
-        spawns: needs.spawns,
+        hitbox_capacity: needs.hitboxes(),
+        features: needs.uses,
+        spawnable_kinds: needs.spawns,
     })
 }
 
-fn docs(source: &Entity, all: &[Doc]) -> Vec<(Topic, Option<String>)> {
-    let actions = source.actions.iter().map(|action| Topic::Action(action.name.clone()));
+fn docs(source: &Entity, all: &[Doc]) -> Vec<(DocTopic, Option<String>)> {
+    let actions = source.actions.iter().map(|action| DocTopic::Action(action.name.clone()));
     let subactions =
-        source.subactions.iter().map(|subaction| Topic::Subaction(subaction.name.clone()));
+        source.subactions.iter().map(|subaction| DocTopic::Subaction(subaction.name.clone()));
     let own: BTreeMap<_, _> = all
         .iter()
         .filter(|doc| doc.entity == source.name)
         .map(|doc| (&doc.topic, &doc.text))
         .collect();
     let trees =
-        own.keys().filter(|topic| matches!(topic, Topic::Tree(_))).map(|&topic| topic.clone());
-    let topics = [Topic::Entity].into_iter().chain(actions).chain(subactions).chain(trees);
+        own.keys().filter(|topic| matches!(topic, DocTopic::Tree(_))).map(|&topic| topic.clone());
+    let topics = [DocTopic::Entity].into_iter().chain(actions).chain(subactions).chain(trees);
     topics.map(|topic| (topic.clone(), own.get(&topic).map(|&text| text.clone()))).collect()
 }
 
@@ -117,7 +117,7 @@ fn lay_out(members: &Members, plans: &[Plan], frames: &mut Frames) -> Linked<(La
 
     let action = members.field_words;
     let setters = action + members.actions.iter().map(|action| action.words).max().unwrap_or(0);
-    let cursors = setters + Setter::words(members.flags.len());
+    let cursors = setters + LastSetter::words(members.flags.len());
     let registers = cursors + 2 * list_words.len();
     let mut end = registers + block_words;
     let areas = list_words.iter().map(|words| {
@@ -131,7 +131,16 @@ fn lay_out(members: &Members, plans: &[Plan], frames: &mut Frames) -> Linked<(La
             limits::MEMORY_WORDS
         )
     })?;
-    Ok((Layout { action, setters, cursors, registers, end }, areas))
+    Ok((
+        Layout {
+            action,
+            flag_setters: setters,
+            list_cursors: cursors,
+            registers,
+            total_words: end,
+        },
+        areas,
+    ))
 }
 
 fn starting_values(
@@ -146,7 +155,7 @@ fn starting_values(
             .flat_map(|(field, slot)| field.default.to_words().into_iter().take(slot.words))
             .collect()
     };
-    let mut fields: Vec<Word> = base.map_or_else(of_engine, |base| base.fields.clone());
+    let mut fields: Vec<Word> = base.map_or_else(of_engine, |base| base.initial_fields.clone());
     fields.resize(members.field_words, 0);
     for (id, value) in &members.source.values {
         let (owner, slot) = names.field(members.unit, *id)?;

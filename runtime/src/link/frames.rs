@@ -66,10 +66,10 @@ impl<'n, 'a> Frames<'n, 'a> {
 
     fn place_at(&mut self, chain: &[Body], depth: usize) -> Linked<Frame> {
         let known = self.placed.get(chain).copied();
-        require(depth + known.map_or(0, |frame| frame.calls) <= limits::CHAIN, || {
+        require(depth + known.map_or(0, |frame| frame.calls) <= limits::CHAIN_DEPTH, || {
             format!(
                 "its functions call each other in a circle, or more than {} deep",
-                limits::CHAIN
+                limits::CHAIN_DEPTH
             )
         })?;
         if let Some(frame) = known {

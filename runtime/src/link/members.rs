@@ -125,8 +125,11 @@ impl<'a> Members<'a> {
     /// What every entity starts from.
     fn bare(source: &'a bytecode::Entity) -> Members<'a> {
         let flags = FieldSlot::of_engine().filter(|(_, slot)| slot.flag.is_some());
-        let flags =
-            flags.map(|(f, slot)| Variable { name: f.name.into(), ty: f.ty, words: slot.range() });
+        let flags = flags.map(|(f, slot)| Variable {
+            name: f.name.into(),
+            ty: f.ty,
+            addresses: slot.range(),
+        });
         Members {
             kind: Kind(0),
             base: None,
@@ -195,7 +198,7 @@ impl<'a> Members<'a> {
             }
             let versions = &mut self.subactions[index].versions;
             versions.push((unit, subaction));
-            at_most(versions.len(), limits::CHAIN, OVERRIDES)?;
+            at_most(versions.len(), limits::CHAIN_DEPTH, OVERRIDES)?;
         }
         Ok(())
     }
@@ -203,7 +206,7 @@ impl<'a> Members<'a> {
     fn add_field(&mut self, field: &'a Field) -> Linked {
         self.slot(Sort::Field, &field.name, false, self.fields.len())?;
         let mut slot = FieldSlot::new(self.field_words, field.words.into());
-        let variable = Variable { name: field.name.clone(), ty: field.ty, words: slot.range() };
+        let variable = Variable { name: field.name.clone(), ty: field.ty, addresses: slot.range() };
         self.declared.push(variable.clone());
         if field.flag {
             slot.flag = Some(self.flags.len() as u16);
@@ -244,17 +247,19 @@ fn nothing_to_override(name: &str) -> String {
 
 pub(super) fn extend(chain: &mut Chain, unit: UnitId, routine: Option<RoutineId>) -> Linked {
     chain.extend(routine.map(|routine| Body { unit, routine }));
-    at_most(chain.len(), limits::CHAIN, OVERRIDES)
+    at_most(chain.len(), limits::CHAIN_DEPTH, OVERRIDES)
 }
 
 /// A hook without `override` runs after those inherited. One with it replaces the last of them.
 fn add_hooks(hooks: &mut HookChains, unit: UnitId, new: &[Function]) -> Linked {
     for Function { name, overrides, routine } in new {
         let hook =
-            Hook::named(name).ok_or_else(|| format!("this Passframe has no hook `{name}`"))?;
+            Hook::from_name(name).ok_or_else(|| format!("this Passframe has no hook `{name}`"))?;
         let chains = &mut hooks[hook as usize];
         chains.extend((!overrides).then(Chain::new));
-        require(chains.len() <= limits::CHAIN, || format!("it answers `{name}` too many times"))?;
+        require(chains.len() <= limits::CHAIN_DEPTH, || {
+            format!("it answers `{name}` too many times")
+        })?;
         extend(chains.last_mut().ok_or_else(|| nothing_to_override(name))?, unit, Some(*routine))?;
     }
     Ok(())

@@ -99,7 +99,7 @@ impl Program {
                 declared.map_err(within(unit, Some(&entity.name)))?;
             }
         }
-        program.rigs.push(crate::rig::Rig::bare(ROOT_BONE));
+        program.rigs.push(crate::rig::Rig::root_only(ROOT_BONE));
 
         for members in &names.kinds {
             let class = class::link(&names, members, &mut program, &mut symbols);

@@ -16,11 +16,11 @@ pub(super) fn link(
 ) -> Linked<Rig> {
     let mut rig = match &source.base {
         Some((home, name)) => linked[names.rig(unit, *home, name)?].clone(),
-        None => Rig::bare(ROOT_BONE),
+        None => Rig::root_only(ROOT_BONE),
     };
     (rig.name, rig.unit) = (source.name.clone(), unit);
     for color in &source.colors {
-        match rig.color(&color.0) {
+        match rig.color_index(&color.0) {
             Some(index) => rig.colors[index] = color.clone(),
             None => rig.colors.push(color.clone()),
         }
@@ -35,12 +35,12 @@ pub(super) fn link(
 }
 
 fn find_bone(rig: &Rig, name: &str, symbols: &mut Symbols) -> Linked<usize> {
-    rig.bone(symbols.intern(name)).ok_or_else(|| format!("it has no bone `{name}`"))
+    rig.bone_index(symbols.intern(name)).ok_or_else(|| format!("it has no bone `{name}`"))
 }
 
 fn add_bone(rig: &mut Rig, source: &BoneSource, unit: UnitId, symbols: &mut Symbols) -> Linked {
     let name = symbols.intern(&source.name);
-    let index = rig.bone(name).unwrap_or_else(|| {
+    let index = rig.bone_index(name).unwrap_or_else(|| {
         rig.bones.push(Bone::new(name));
         rig.bones.len() - 1
     });
@@ -52,10 +52,10 @@ fn add_bone(rig: &mut Rig, source: &BoneSource, unit: UnitId, symbols: &mut Symb
 
     let bone = &mut rig.bones[index];
     bone.parent = parent.unwrap_or(bone.parent);
-    bone.at = source.at.unwrap_or(bone.at);
-    bone.angle = source.angle.unwrap_or(bone.angle);
+    bone.rest_position = source.at.unwrap_or(bone.rest_position);
+    bone.rest_angle = source.angle.unwrap_or(bone.rest_angle);
     if !source.follows.is_empty() {
-        bone.follows = source.follows[..].into();
+        bone.frame_offsets = source.follows[..].into();
     }
     if !source.parts.is_empty() {
         bone.parts = placed(&source.parts, unit);
@@ -88,7 +88,7 @@ fn add_animations(rig: &mut Rig, sources: &[AnimationSource], symbols: &mut Symb
         let empty =
             Arc::new(Animation { name: name.clone(), frames, looping, subanimations, tracks });
         let (end, mut inherited) = (rig.animations.len(), None);
-        let place = rig.animation(name).unwrap_or(end);
+        let place = rig.animation_index(name).unwrap_or(end);
         if place == end {
             rig.animations.push(empty);
         } else {
@@ -106,7 +106,7 @@ fn add_animations(rig: &mut Rig, sources: &[AnimationSource], symbols: &mut Symb
             let found = if inner.animation == source.name {
                 inherited
             } else {
-                rig.animation(&inner.animation)
+                rig.animation_index(&inner.animation)
             };
             let animation =
                 found.ok_or_else(|| format!("it has no animation `{}`", inner.animation))?;

@@ -50,11 +50,11 @@ impl<'a> Planner<'_, 'a> {
             return Ok(plan.clone());
         }
         let (unit, source) = self.members.subactions[slot].versions[version];
-        super::require(depth <= limits::CHAIN, || {
+        super::require(depth <= limits::CHAIN_DEPTH, || {
             format!(
                 "`{}` is a variant of itself, or through more than {} others",
                 source.name,
-                limits::CHAIN
+                limits::CHAIN_DEPTH
             )
         })?;
         let parent = match source.timing {
@@ -71,7 +71,7 @@ impl<'a> Planner<'_, 'a> {
         let (frames, looping) = match (source.timing, &earlier) {
             (Timing::Fixed { frames, looping }, _) => (frames, looping),
             (Timing::Animation { frames, looping }, _) => {
-                let found = animation.and_then(|name| self.rig.animation(name));
+                let found = animation.and_then(|name| self.rig.animation_index(name));
                 (found.map_or(frames, |index| self.rig.animations[index].frames), looping)
             }
             (Timing::VariantOf(_), Some(earlier)) => (earlier.frames, earlier.looping),

@@ -4,10 +4,10 @@ use glam::Vec2;
 
 use super::ModeRules;
 use crate::builtins::fields::{LAUNCH, ON_GROUND, PERCENT, POSITION, VELOCITY};
-use crate::builtins::{Details, Hook};
+use crate::builtins::{Hook, HookDetails};
 use crate::combat::{RecentMoves, grabs};
 use crate::simulation::Tick;
-use crate::world::{Player, Seat};
+use crate::world::{Participant, ParticipantState};
 use crate::{EventKind, Outcome, Rules, World};
 
 const SUDDEN_DEATH_PERCENT: f32 = 300.0;
@@ -32,10 +32,10 @@ fn knock_out(tick: &mut Tick) {
         return;
     }
     // If all who are left would lose their last stock together, nobody does.
-    let players = 0..tick.world.players.len();
+    let players = 0..tick.world.participants.len();
     let goes_on = |tick: &mut Tick, player: usize| {
-        let stocks = tick.world.players[player].stocks;
-        stocks > 1 || stocks == 1 && !tick.is_out(tick.setup.seats[player].fighter)
+        let stocks = tick.world.participants[player].stocks;
+        stocks > 1 || stocks == 1 && !tick.is_out(tick.setup.participants[player].fighter_slot)
     };
     let is_tie = may_tie(tick)
         && tick.setup.config.rules.stocks > 0
@@ -45,11 +45,11 @@ fn knock_out(tick: &mut Tick) {
             if !tick.is_out(slot) {
                 continue;
             }
-            let player = tick.setup.shares[slot].player;
-            if tick.setup.seats[player].fighter == slot {
+            let player = tick.setup.slot_layouts[slot].participant;
+            if tick.setup.participants[player].fighter_slot == slot {
                 lose_stock(tick, player, is_tie);
             } else {
-                tick.scratch.removals.push(slot);
+                tick.scratch.pending_removals.push(slot);
             }
         }
     });
@@ -62,22 +62,25 @@ fn knock_out(tick: &mut Tick) {
 
 /// Notes who is to thank for a hit.
 pub(crate) fn note_hit(tick: &mut Tick, attacker: usize, victim: usize, damage: f32) {
-    let (side, player) = (tick.world.entities[attacker].side, tick.setup.shares[victim].player);
+    let (side, player) =
+        (tick.world.entities[attacker].side, tick.setup.slot_layouts[victim].participant);
     let is_of_level = victim >= tick.setup.first_placement;
-    if (tick.setup.seats[player].fighter == victim || is_of_level) && tick.world.outcome.is_none() {
-        tick.world.players[usize::from(side)].score.damage_dealt += damage;
-        tick.world.players[player].score.damage_taken += damage;
-        tick.world.players[player].hit_by = Some(side);
+    if (tick.setup.participants[player].fighter_slot == victim || is_of_level)
+        && tick.world.outcome.is_none()
+    {
+        tick.world.participants[usize::from(side)].score.damage_dealt += damage;
+        tick.world.participants[player].score.damage_taken += damage;
+        tick.world.participants[player].hit_by = Some(side);
     }
 }
 
 fn lose_stock(tick: &mut Tick, player: usize, is_spared: bool) {
-    let (seat, rules) = (&tick.setup.seats[player], &tick.setup.config.rules);
-    let position = POSITION.get(tick.memory(seat.fighter));
-    tick.announce(seat.fighter, EventKind::Knockout { port: seat.port, position });
+    let (seat, rules) = (&tick.setup.participants[player], &tick.setup.config.rules);
+    let position = POSITION.get(tick.memory(seat.fighter_slot));
+    tick.announce(seat.fighter_slot, EventKind::Knockout { port: seat.port, position });
 
     // Once the match is decided, a fall costs nothing.
-    let World { outcome, sudden_death, players, .. } = tick.world;
+    let World { outcome, sudden_death, participants: players, .. } = tick.world;
     if outcome.is_none() {
         players[player].score.falls += 1;
         match players[player].hit_by.map(usize::from).filter(|&by| by != player) {
@@ -95,38 +98,39 @@ fn lose_stock(tick: &mut Tick, player: usize, is_spared: bool) {
 }
 
 fn remove(tick: &mut Tick, player: usize) {
-    let seat = &tick.setup.seats[player];
-    tick.scratch.removals.push(seat.fighter);
-    tick.scratch.removals.extend(seat.spawns.clone());
+    let seat = &tick.setup.participants[player];
+    tick.scratch.pending_removals.push(seat.fighter_slot);
+    tick.scratch.pending_removals.extend(seat.spawn_slots.clone());
 }
 
 fn above_stage(tick: &Tick, player: usize) -> Vec2 {
     let config = &tick.setup.config;
-    config.stage.spawn_points[config.players[tick.setup.seats[player].port].spawn_point].respawn
+    config.stage.spawn_points[config.players[tick.setup.participants[player].port].spawn_point]
+        .respawn
 }
 
 pub(crate) fn respawn(tick: &mut Tick, player: usize, place: Vec2) {
-    let seat = &tick.setup.seats[player];
-    (tick.world.players[player].recent_moves, tick.world.players[player].hit_by) =
+    let seat = &tick.setup.participants[player];
+    (tick.world.participants[player].recent_moves, tick.world.participants[player].hit_by) =
         (RecentMoves::default(), None);
-    let (_, entity, memory) = tick.mover(seat.fighter);
+    let (_, entity, memory) = tick.mover(seat.fighter_slot);
     POSITION.set(memory, place);
     VELOCITY.set(memory, Vec2::ZERO);
     LAUNCH.set(memory, Vec2::ZERO);
     PERCENT.set(memory, 0.0);
     ON_GROUND.set(memory, false);
-    entity.let_go_of_everything();
-    (entity.footing, entity.moved, entity.hitlag) = Default::default();
+    entity.release_ledge_and_holds();
+    (entity.ground_contact, entity.moved, entity.hitlag) = Default::default();
     entity.crushed = false;
-    tick.tell(seat.fighter, Hook::Knockout, Details::default());
+    tick.tell(seat.fighter_slot, Hook::Knockout, HookDetails::default());
 }
 
 /// The seats that are still in the match.
-fn standing<'t>(tick: &'t Tick) -> impl Iterator<Item = &'t Seat> {
+fn standing<'t>(tick: &'t Tick) -> impl Iterator<Item = &'t Participant> {
     tick.setup
-        .seats
+        .participants
         .iter()
-        .zip(&tick.world.players)
+        .zip(&tick.world.participants)
         .filter(|(_, player)| player.stocks > 0)
         .map(|(seat, _)| seat)
 }
@@ -140,16 +144,16 @@ fn may_tie(tick: &Tick) -> bool {
 
 fn begin_sudden_death(tick: &mut Tick) {
     tick.world.sudden_death = Some(tick.world.tick);
-    for (player, seat) in tick.setup.seats.iter().enumerate() {
-        if tick.world.players[player].stocks > 0 {
-            tick.world.players[player].stocks = 1;
-            PERCENT.set(tick.memory(seat.fighter), SUDDEN_DEATH_PERCENT);
+    for (player, seat) in tick.setup.participants.iter().enumerate() {
+        if tick.world.participants[player].stocks > 0 {
+            tick.world.participants[player].stocks = 1;
+            PERCENT.set(tick.memory(seat.fighter_slot), SUDDEN_DEATH_PERCENT);
         }
     }
 }
 
 fn decide(tick: &mut Tick) {
-    let has_rivals = tick.setup.seats.iter().any(|seat| seat.team != 0);
+    let has_rivals = tick.setup.participants.iter().any(|seat| seat.team != 0);
     let outcome = match standing(tick).next() {
         None => Some(Outcome::Draw),
         Some(first) if has_rivals && standing(tick).all(|seat| seat.team == first.team) => {
@@ -162,12 +166,13 @@ fn decide(tick: &mut Tick) {
 
 /// The end of a tick: fighters who are safe owe nothing to their last hit, and time may be up.
 fn keep_time(tick: &mut Tick) {
-    for (player, seat) in tick.setup.seats.iter().enumerate() {
-        let (entity, memory) = (&tick.world.entities[seat.fighter], tick.fields(seat.fighter));
+    for (player, seat) in tick.setup.participants.iter().enumerate() {
+        let (entity, memory) =
+            (&tick.world.entities[seat.fighter_slot], tick.fields(seat.fighter_slot));
         if entity.ledge.is_some()
             || entity.hitlag == 0 && ON_GROUND.get(memory) && LAUNCH.get(memory) == Vec2::ZERO
         {
-            tick.world.players[player].hit_by = None;
+            tick.world.participants[player].hit_by = None;
         }
     }
     if tick.world.outcome.is_none() && tick.setup.config.rules.time_left(tick.world) == Some(0) {
@@ -178,11 +183,13 @@ fn keep_time(tick: &mut Tick) {
 /// The stocks or the points of a player's whole team.
 fn points(tick: &Tick, player: usize) -> i64 {
     let (seats, by_stocks) = (
-        &tick.setup.seats,
+        &tick.setup.participants,
         tick.setup.config.rules.stocks > 0 || tick.world.sudden_death.is_some(),
     );
-    let team = seats.iter().zip(&tick.world.players).filter(|it| it.0.team == seats[player].team);
-    let own = |(_, Player { stocks, score, .. }): (_, &Player)| match by_stocks {
+    let team =
+        seats.iter().zip(&tick.world.participants).filter(|it| it.0.team == seats[player].team);
+    let own = |(_, ParticipantState { stocks, score, .. }): (_, &ParticipantState)| match by_stocks
+    {
         true => i64::from(*stocks),
         false => i64::from(score.kos) - i64::from(score.falls),
     };
@@ -191,11 +198,13 @@ fn points(tick: &Tick, player: usize) -> i64 {
 
 /// Whoever is behind is out.
 fn call_time(tick: &mut Tick) {
-    let (seats, best) =
-        (&tick.setup.seats, (0..tick.setup.seats.len()).map(|it| points(tick, it)).max());
+    let (seats, best) = (
+        &tick.setup.participants,
+        (0..tick.setup.participants.len()).map(|it| points(tick, it)).max(),
+    );
     let leads = |tick: &Tick, player: usize| Some(points(tick, player)) == best;
     let mut leaders = (0..seats.len())
-        .filter(|&player| leads(tick, player) && tick.world.players[player].stocks > 0)
+        .filter(|&player| leads(tick, player) && tick.world.participants[player].stocks > 0)
         .map(|player| &seats[player]);
     match leaders.next().filter(|first| leaders.all(|seat| seat.team == first.team)) {
         Some(first) => tick.world.outcome = Some(Outcome::Winner(first.port)),
@@ -204,8 +213,8 @@ fn call_time(tick: &mut Tick) {
             // Taking a stock from one who is behind leaves them behind, so they can go one by one.
             tick.late_phase(|tick| {
                 for player in 0..seats.len() {
-                    tick.world.players[player].stocks *= u8::from(leads(tick, player));
-                    if tick.world.players[player].stocks == 0 {
+                    tick.world.participants[player].stocks *= u8::from(leads(tick, player));
+                    if tick.world.participants[player].stocks == 0 {
                         remove(tick, player)
                     } else {
                         respawn(tick, player, above_stage(tick, player))

@@ -6,10 +6,10 @@ use super::limit;
 use crate::Rect;
 use crate::builtins::fields::{IGNORES_PLATFORMS, POSITION, SIZE};
 use crate::bytecode::Word;
-use crate::collision::{self, Impact, Shape};
+use crate::collision::{self, CastHit, Shape};
 use crate::limits::BODY_SIZE;
 use crate::stage::{Mount, Surface};
-use crate::terrain::{FLOOR, Ground, Part};
+use crate::terrain::{MIN_FLOOR_NORMAL_Y, TerrainPart, TerrainView};
 
 /// What is cast is smaller than the body by this many pixels all round. So a body rests exactly on
 /// a surface, and yet slides along it without catching on the seams between pieces.
@@ -17,7 +17,7 @@ pub(crate) const SKIN: f32 = 1.0 / 16.0;
 
 #[derive(Clone, Copy)]
 pub(super) struct Body<'a> {
-    pub(super) ground: Ground<'a>,
+    pub(super) ground: TerrainView<'a>,
     /// The middle of its bottom edge.
     pub(super) position: Vec2,
     pub(super) size: Vec2,
@@ -29,7 +29,7 @@ pub(super) struct Body<'a> {
 /// A surface that a body has met.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Bump {
-    pub(super) impact: Impact,
+    pub(super) impact: CastHit,
     pub(super) surface: Surface,
     pub(super) mount: Mount,
 }
@@ -40,11 +40,11 @@ impl Bump {
     }
 
     pub(super) fn is_floor(&self) -> bool {
-        self.normal().y >= FLOOR
+        self.normal().y >= MIN_FLOOR_NORMAL_Y
     }
 }
 
-pub(super) fn is_solid(part: &Part) -> bool {
+pub(super) fn is_solid(part: &TerrainPart) -> bool {
     part.surface == Surface::Solid
 }
 
@@ -58,7 +58,7 @@ fn standing(size: Vec2) -> Rect {
 
 /// An entity's box on the stage.
 pub(crate) fn bounds(memory: &[Word]) -> Rect {
-    standing(size(memory)).moved(POSITION.get(memory))
+    standing(size(memory)).translated(POSITION.get(memory))
 }
 
 /// A point just inside the top of a box.
@@ -67,14 +67,14 @@ pub(super) fn head(bounds: Rect) -> Vec2 {
 }
 
 impl<'a> Body<'a> {
-    pub(super) fn new(ground: Ground<'a>, memory: &[Word]) -> Body<'a> {
+    pub(super) fn new(ground: TerrainView<'a>, memory: &[Word]) -> Body<'a> {
         let (position, size) = (POSITION.get(memory), size(memory));
-        let core = Shape::rect(standing(size).grown(-SKIN));
+        let core = Shape::rect(standing(size).expanded(-SKIN));
         Body { ground, position, size, core, ignores_platforms: IGNORES_PLATFORMS.get(memory) }
     }
 
     pub(super) fn bounds(&self) -> Rect {
-        standing(self.size).moved(self.position)
+        standing(self.size).translated(self.position)
     }
 
     /// The first thing in the way.
@@ -82,10 +82,14 @@ impl<'a> Body<'a> {
         self.cast_among(motion, |_| true)
     }
 
-    pub(super) fn cast_among(&self, motion: Vec2, wanted: impl Fn(&Part) -> bool) -> Option<Bump> {
+    pub(super) fn cast_among(
+        &self,
+        motion: Vec2,
+        wanted: impl Fn(&TerrainPart) -> bool,
+    ) -> Option<Bump> {
         let mut first: Option<Bump> = None;
-        self.ground.parts(self.bounds().swept(motion), |part| {
-            let order = |bump: Bump| (bump.impact.time, bump.surface);
+        self.ground.visit_parts(self.bounds().swept(motion), |part| {
+            let order = |bump: Bump| (bump.impact.fraction, bump.surface);
             if wanted(&part)
                 && let Some(new) = self.cast_at(motion, part)
                 && first.is_none_or(|old| order(new) < order(old))
@@ -96,10 +100,13 @@ impl<'a> Body<'a> {
         first
     }
 
-    pub(super) fn cast_at(&self, motion: Vec2, part: Part) -> Option<Bump> {
+    pub(super) fn cast_at(&self, motion: Vec2, part: TerrainPart) -> Option<Bump> {
         let shift = self.position - part.offset;
         let impact = self.core.cast(shift, motion, part.shape)?;
-        let impact = Impact { reach: impact.reach + impact.normal.dot(part.offset), ..impact };
+        let impact = CastHit {
+            plane_offset: impact.plane_offset + impact.normal.dot(part.offset),
+            ..impact
+        };
         let bump = Bump { impact, surface: part.surface, mount: part.mount };
         let from_above = || bump.is_floor() && self.core.contact(shift, part.shape).is_none();
         (part.surface == Surface::Solid || !self.ignores_platforms && from_above()).then_some(bump)
@@ -107,7 +114,7 @@ impl<'a> Body<'a> {
 
     /// What `normal.dot(position)` is when the whole box just touches a surface.
     pub(super) fn resting_level(&self, bump: &Bump) -> f32 {
-        let Impact { normal, reach, .. } = bump.impact;
+        let CastHit { normal, plane_offset: reach, .. } = bump.impact;
         reach + normal.x.abs() * self.size.x / 2.0 - normal.y.min(0.0) * self.size.y
     }
 
@@ -115,7 +122,7 @@ impl<'a> Body<'a> {
     /// downhill, and only its `x` at a wall.
     pub(super) fn rest(&mut self, bump: &Bump) {
         let (normal, level) = (bump.normal(), self.resting_level(bump));
-        if normal.y.abs() >= FLOOR {
+        if normal.y.abs() >= MIN_FLOOR_NORMAL_Y {
             self.position.y = (level - normal.x * self.position.x) / normal.y + 0.0;
         } else {
             self.position.x = (level - normal.y * self.position.y) / normal.x + 0.0;
@@ -135,7 +142,7 @@ impl<'a> Body<'a> {
     pub(super) fn slide(
         &mut self,
         mut motion: Vec2,
-        wanted: impl Fn(&Part) -> bool,
+        wanted: impl Fn(&TerrainPart) -> bool,
         mut meet: impl FnMut(&Bump) -> bool,
     ) {
         /// More surfaces than this in one tick take the rest of the motion.
@@ -145,8 +152,8 @@ impl<'a> Body<'a> {
             let Some(bump) = self.cast_among(motion, &wanted) else {
                 return self.position += motion;
             };
-            self.position += motion * bump.impact.time;
-            motion = (motion * (1.0 - bump.impact.time)).reject_from_normalized(bump.normal());
+            self.position += motion * bump.impact.fraction;
+            motion = (motion * (1.0 - bump.impact.fraction)).reject_from_normalized(bump.normal());
             let cornered = last.filter(|last| motion.dot(last.normal()) < -1e-4);
             match cornered {
                 Some(last) => self.rest_in_corner(&last, &bump),
@@ -187,7 +194,7 @@ impl<'a> Body<'a> {
     /// Gives the nearest place to `position` where the box is clear of solids. That place may be
     /// beyond a wall.
     pub(super) fn free_place_near(&self, position: Vec2) -> Vec2 {
-        match collision::way_out(&self.core, position, &self.ground.solids()) {
+        match collision::depenetration(&self.core, position, &self.ground.solids()) {
             Some(out) => position + out.normal * (out.depth + SKIN / 2.0),
             None => position,
         }

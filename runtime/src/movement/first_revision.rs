@@ -9,7 +9,7 @@ use crate::Handle;
 use crate::builtins::fields::{COLLIDES, POSITION};
 use crate::limits::ROUTE_SPEED;
 use crate::simulation::Tick;
-use crate::terrain::Part;
+use crate::terrain::TerrainPart;
 
 /// Pushes a body with whatever moves, and then takes the shortest way out of any solid, even if
 /// that way is through a floor. A body that hangs or is held is left alone.
@@ -23,7 +23,7 @@ pub(super) fn follow_terrain(tick: &mut Tick, slot: usize) {
     }
     let mut body = Body::new(ground, memory);
     if ground.has_routes() {
-        ride(&mut body, ledge.map_or(entity.footing.route, |ledge| ledge.mount.route));
+        ride(&mut body, ledge.map_or(entity.ground_contact.route, |ledge| ledge.mount.route));
     }
     POSITION.set(memory, body.free_place_near(body.position));
 }
@@ -32,13 +32,13 @@ pub(super) fn follow_terrain(tick: &mut Tick, slot: usize) {
 fn ride(body: &mut Body, underfoot: Option<u16>) {
     let carried = body.ground.travel(underfoot);
     let mut motion = carried;
-    body.ground.pieces(body.bounds().swept(carried).grown(ROUTE_SPEED), |part| {
+    body.ground.pieces(body.bounds().swept(carried).expanded(ROUTE_SPEED), |part| {
         if part.mount.route.is_none() || part.mount.route == underfoot {
             return;
         }
         // Seen from the piece, it is the body that moved.
         let travel = body.ground.travel(part.mount.route);
-        let before = Part { offset: part.offset - travel, ..part };
+        let before = TerrainPart { offset: part.offset - travel, ..part };
         if let Some(bump) = body.cast_at(carried - travel, before) {
             let normal = bump.normal();
             let short = body.resting_level(&bump) + normal.dot(travel - body.position - motion);

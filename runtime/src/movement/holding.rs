@@ -3,14 +3,16 @@
 use glam::Vec2;
 
 use super::body::{Body, head};
-use super::{Footing, bounds, limit};
+use super::{GroundContact, bounds, limit};
 use crate::builtins::fields::{COLLIDES, GRIP_BONE, GRIP_OFFSET, POSITION};
 use crate::simulation::Tick;
 use crate::{EntityView, Handle, joints};
 
 /// Takes whoever `holder` holds toward its grip. The hold ends if a wall has come between the two.
 pub(super) fn carry_victim(tick: &mut Tick, holder: usize) {
-    let Some(victim) = tick.world.entities[holder].holding.find(&tick.world.slots) else { return };
+    let Some(victim) = tick.world.entities[holder].holding.resolve(&tick.world.slots) else {
+        return;
+    };
     let revision = tick.setup.config.revision;
     let target = place_in_grip(tick, holder, victim);
 
@@ -25,7 +27,7 @@ pub(super) fn carry_victim(tick: &mut Tick, holder: usize) {
         entity.moved = target - start;
     }
     POSITION.set(memory, body.position);
-    entity.footing = Footing::find(ground, memory);
+    entity.ground_contact = GroundContact::find(ground, memory);
 
     if body.position != target && are_walled_apart(tick, holder, victim) {
         tick.world.entities[holder].holding = Handle::NONE;

@@ -8,7 +8,7 @@ use crate::builtins::fields::*;
 use crate::bytecode::Word;
 use crate::simulation::Tick;
 use crate::stage::Ledge;
-use crate::terrain::Ground;
+use crate::terrain::TerrainView;
 use crate::world::Entity;
 use crate::{Handle, Revision};
 
@@ -27,20 +27,25 @@ pub(super) struct Claim {
 }
 
 /// Whether an entity that hangs from `ledge` still wants to, and the ledge is still there.
-pub(super) fn keeps_hold(ground: Ground, ledge: &Ledge, entity: &Entity, memory: &[Word]) -> bool {
-    ground.stands(ledge.mount) && (entity.frozen || GRABS_LEDGE.get(memory))
+pub(super) fn keeps_hold(
+    ground: TerrainView,
+    ledge: &Ledge,
+    entity: &Entity,
+    memory: &[Word],
+) -> bool {
+    ground.is_intact(ledge.mount) && (entity.frozen || GRABS_LEDGE.get(memory))
 }
 
 /// Gives the place where an entity's `ledge_offset` puts it, or the nearest that the walls allow.
-fn hanging_place(ground: Ground, ledge: &Ledge, memory: &[Word]) -> Vec2 {
+fn hanging_place(ground: TerrainView, ledge: &Ledge, memory: &[Word]) -> Vec2 {
     let offset = limit(LEDGE_OFFSET.get(memory)) * Vec2::new(ledge.facing, 1.0);
-    let wanted = ledge.position + ground.offset(ledge.mount.route) + offset;
+    let wanted = ledge.position + ground.route_offset(ledge.mount.route) + offset;
     Body::new(ground, memory).free_place_near(wanted)
 }
 
 /// Gives where an entity would be if it hung from `ledge`, unless terrain keeps it from there.
 pub(super) fn reach_hanging_place(
-    ground: Ground,
+    ground: TerrainView,
     ledge: &Ledge,
     memory: &[Word],
     revision: Revision,
@@ -92,12 +97,12 @@ pub(super) fn catch(tick: &mut Tick, claims: &mut Vec<Claim>, mut caught: impl F
 fn reach(tick: &Tick, memory: &[Word], ledge: &Ledge) -> Option<f32> {
     let (ground, body) = (tick.ground(), bounds(memory));
     let (most, size) = (tick.setup.config.rules.ledge_reach, body.size());
-    let corner = ledge.position + ground.offset(ledge.mount.route);
+    let corner = ledge.position + ground.route_offset(ledge.mount.route);
     let way = corner - POSITION.get(memory);
     let near = (0.0..=size.x / 2.0 + most.x).contains(&(way.x * ledge.facing))
         && (size.y * LOWEST..=size.y + most.y).contains(&way.y);
-    let leaving = mirror(memory, VELOCITY.get(memory)).x * ledge.facing < -LEAVING;
-    if !near || leaving || !ground.stands(ledge.mount) {
+    let leaving = flip_by_facing(memory, VELOCITY.get(memory)).x * ledge.facing < -LEAVING;
+    if !near || leaving || !ground.is_intact(ledge.mount) {
         return None;
     }
     let handhold = corner + Vec2::new(-ledge.facing, 1.0);

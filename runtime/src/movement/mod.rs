@@ -14,13 +14,13 @@ mod walking;
 use glam::Vec2;
 
 use crate::builtins::fields::*;
-use crate::builtins::{Details, Hook};
+use crate::builtins::{Hook, HookDetails};
 use crate::bytecode::Word;
 use crate::collision::SweepAndPrune;
 use crate::limits::TOP_SPEED;
 use crate::simulation::{Setup, Tick};
 use crate::stage::Surface;
-use crate::terrain::{FLOOR, Ground};
+use crate::terrain::{MIN_FLOOR_NORMAL_Y, TerrainView};
 use crate::{Handle, Revision, joints};
 use body::{Body, Bump, is_solid};
 use travel::Travel;
@@ -38,12 +38,12 @@ pub(crate) struct Movement {
     claims: Vec<ledges::Claim>,
     children: Vec<(usize, usize)>,
     /// The hooks to run once everything has moved.
-    news: Vec<(usize, Hook, Details)>,
+    news: Vec<(usize, Hook, HookDetails)>,
 }
 
 /// What an entity stands on, and how its figure sits on that.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Footing {
+pub(crate) struct GroundContact {
     route: Option<u16>,
     pub(crate) on_platform: bool,
     /// In degrees, counter-clockwise on the stage.
@@ -52,7 +52,7 @@ pub(crate) struct Footing {
     pub(crate) sink: f32,
 }
 
-impl Footing {
+impl GroundContact {
     fn stand(&mut self, memory: &mut [Word], floor: Option<Bump>) {
         ON_GROUND.set(memory, floor.is_some());
         self.route = floor.and_then(|floor| floor.mount.route);
@@ -60,8 +60,8 @@ impl Footing {
     }
 
     /// For an entity that has been put somewhere: it stands on any floor just under its feet.
-    pub(crate) fn find(ground: Ground, memory: &mut [Word]) -> Footing {
-        let (mut body, mut footing) = (Body::new(ground, memory), Footing::default());
+    pub(crate) fn find(ground: TerrainView, memory: &mut [Word]) -> GroundContact {
+        let (mut body, mut footing) = (Body::new(ground, memory), GroundContact::default());
         footing.stand(memory, COLLIDES.get(memory).then(|| body.find_floor(FOOTING)).flatten());
         POSITION.set(memory, body.position);
         footing
@@ -69,7 +69,12 @@ impl Footing {
 }
 
 /// Moves a newborn from its spawner's side to its own place, so that it is never born beyond a wall.
-pub(crate) fn place_newborn(ground: Ground, memory: &mut [Word], offset: Vec2, revision: Revision) {
+pub(crate) fn place_spawned(
+    ground: TerrainView,
+    memory: &mut [Word],
+    offset: Vec2,
+    revision: Revision,
+) {
     let mut body = Body::new(ground, memory);
     if COLLIDES.get(memory) {
         // A newborn may be larger than its spawner. One with no room is crushed on its first move.
@@ -109,7 +114,7 @@ impl Movement {
         let room = setup.room();
         Movement {
             bodies: setup.broad_phase(),
-            shoves: Vec::with_capacity(setup.shares.len()),
+            shoves: Vec::with_capacity(setup.slot_layouts.len()),
             claims: Vec::with_capacity(room),
             children: Vec::with_capacity(room),
             news: Vec::with_capacity(room),
@@ -129,7 +134,7 @@ impl Movement {
         }
         ledges::catch(tick, &mut self.claims, |slot| {
             self.news.retain(|news| news.0 != slot);
-            self.news.push((slot, Hook::Ledge, Details::default()));
+            self.news.push((slot, Hook::Ledge, HookDetails::default()));
         });
         for holder in slots {
             holding::carry_victim(tick, holder);
@@ -158,9 +163,9 @@ impl Movement {
         }
         hang_or_let_go(tick, slot);
 
-        let player = setup.shares[slot].player;
-        let stick = tick.world.players[player].controller.input.stick();
-        let stick = (setup.seats[player].fighter == slot).then_some(stick);
+        let player = setup.slot_layouts[slot].participant;
+        let stick = tick.world.participants[player].controller.input.stick();
+        let stick = (setup.participants[player].fighter_slot == slot).then_some(stick);
         let (ground, entity, memory) = tick.mover(slot);
         let is_fixed = entity.frozen || entity.ledge.is_some() || entity.held_by != Handle::NONE;
         if is_fixed || entity.crushed {
@@ -175,12 +180,12 @@ impl Movement {
         let body = Body::new(ground, memory);
         let mut travel = Travel::new(body, memory);
         travel.go(memory, self.shoves[slot].distance(), stick, &setup.config);
-        travel.store(memory, &mut entity.footing, rules);
+        travel.store(memory, &mut entity.ground_contact, rules);
         entity.arrival.record(travel.body.position.x - body.position.x);
 
         let mut report = |hook, bump: Option<Bump>| {
             let normal = bump.map_or(Vec2::ZERO, |bump| bump.normal());
-            let details = Details { normal, speed: travel.speed, ..Details::default() };
+            let details = HookDetails { normal, velocity: travel.speed, ..HookDetails::default() };
             self.news.push((slot, hook, details));
         };
         if travel.floor.is_some() != was_grounded {
@@ -195,7 +200,7 @@ impl Movement {
 /// Brings a body from the last tick's terrain into this tick's, and notes if that crushes it.
 fn follow_terrain(tick: &mut Tick, slot: usize) {
     let ledges = &tick.setup.config.stage.ledges;
-    let joint = tick.world.annex.joints.get_mut(slot);
+    let joint = tick.world.optional.joints.get_mut(slot);
     let dropped_by = joint.and_then(|joint| joint.carried_from.take());
     let (ground, entity, memory) = tick.mover(slot);
     if !COLLIDES.get(memory) {
@@ -212,7 +217,7 @@ fn follow_terrain(tick: &mut Tick, slot: usize) {
     }
     let route = match entity.ledge {
         Some(index) => ledges[usize::from(index)].mount.route,
-        None => entity.footing.route,
+        None => entity.ground_contact.route,
     };
     entity.crushed = !(body.unstick() && body.ride_into(ground, route));
     POSITION.set(memory, body.position);
@@ -230,6 +235,6 @@ fn hang_or_let_go(tick: &mut Tick, slot: usize) {
         POSITION.set(memory, place);
     } else {
         entity.ledge = None;
-        entity.footing.route = ledge.mount.route;
+        entity.ground_contact.route = ledge.mount.route;
     }
 }

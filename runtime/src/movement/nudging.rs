@@ -2,7 +2,7 @@
 
 use glam::{Vec2, vec2};
 
-use super::FLOOR;
+use super::MIN_FLOOR_NORMAL_Y;
 use super::body::{Body, Bump};
 use super::walking::FOOTING;
 use crate::Revision;
@@ -17,7 +17,7 @@ impl Body<'_> {
     /// If its head would clip a corner by at most `reach` pixels, goes round it and rises. Gives the
     /// motion that is left.
     pub(super) fn round_corner(&mut self, motion: Vec2, reach: u8, facing: f32) -> Vec2 {
-        if self.cast(motion).is_none_or(|bump| bump.normal().y > -FLOOR) {
+        if self.cast(motion).is_none_or(|bump| bump.normal().y > -MIN_FLOOR_NORMAL_Y) {
             return motion;
         }
         let (start, rise) = (self.position, motion.with_x(0.0));
@@ -44,9 +44,9 @@ impl Body<'_> {
         revision: Revision,
     ) -> Option<Bump> {
         let (start, inside) = (self.position, self.position.x + side * INSET);
-        let passed = self.bounds().moved(vec2(side * INSET, 0.0));
+        let passed = self.bounds().translated(vec2(side * INSET, 0.0));
         let mut highest: Option<f32> = None;
-        self.ground.parts(passed.swept(vec2(0.0, fell_from - start.y)), |part| {
+        self.ground.visit_parts(passed.swept(vec2(0.0, fell_from - start.y)), |part| {
             let top = part.shape.bounds().max.y + part.offset.y;
             if part.surface == Surface::Solid
                 && (start.y..=fell_from).contains(&top)

@@ -6,8 +6,10 @@ use glam::Vec2;
 
 use super::bounds;
 use crate::Handle;
-use crate::builtins::fields::{FACING, LAUNCH, ON_GROUND, PUSHES, VELOCITY, WEIGHT, mirror};
-use crate::collision::{Role, SweepAndPrune};
+use crate::builtins::fields::{
+    FACING, LAUNCH, ON_GROUND, PUSHES, VELOCITY, WEIGHT, flip_by_facing,
+};
+use crate::collision::{ProxyKind, SweepAndPrune};
 use crate::simulation::Tick;
 
 /// How far a body is pushed to the right on one tick.
@@ -49,7 +51,7 @@ impl Arrival {
 fn side_of_first(tick: &Tick, slots: [usize; 2]) -> f32 {
     let memories = slots.map(|slot| tick.fields(slot));
     let [first_x, second_x] = memories.map(|memory| bounds(memory).centre().x);
-    if first_x != second_x || !tick.setup.config.revision.latecomer_gives_way() {
+    if first_x != second_x || !tick.setup.config.revision.later_arrival_is_pushed_back() {
         return if first_x <= second_x { -1.0 } else { 1.0 };
     }
 
@@ -86,7 +88,7 @@ pub(super) fn find_shoves(tick: &Tick, broad_phase: &mut SweepAndPrune, shoves: 
         let fixed = entity.frozen || entity.ledge.is_some() || entity.held_by != Handle::NONE;
         let flying = !ON_GROUND.get(memory) && LAUNCH.get(memory) != Vec2::ZERO;
         if PUSHES.get(memory) && !fixed && !flying {
-            broad_phase.place(slot as u32, bounds(memory), Role::Active);
+            broad_phase.set_proxy(slot as u32, bounds(memory), ProxyKind::Active);
         }
     }
     let top_speed = tick.setup.config.rules.push_speed;
@@ -110,7 +112,7 @@ pub(super) fn find_shoves(tick: &Tick, broad_phase: &mut SweepAndPrune, shoves: 
         if are_crowd {
             for (me, away) in [(0, side), (1, -side)] {
                 let memory = tick.fields(slots[me]);
-                let speed = mirror(memory, VELOCITY.get(memory)).x;
+                let speed = flip_by_facing(memory, VELOCITY.get(memory)).x;
                 if speed * away < 0.0 && weights[me] <= weights[1 - me] {
                     shoves[slots[me]].held_back = -speed;
                 }

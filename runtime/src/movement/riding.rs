@@ -9,7 +9,7 @@ use glam::Vec2;
 
 use super::body::{Body, Bump, SKIN, is_solid};
 use crate::limits::ROUTE_SPEED;
-use crate::terrain::{FLOOR, Ground, Part};
+use crate::terrain::{MIN_FLOOR_NORMAL_Y, TerrainPart, TerrainView};
 
 /// A body that meets more surfaces than this in one tick is squeezed.
 const MOST_PLANES: usize = 8;
@@ -34,7 +34,8 @@ impl Plane {
     /// A floor pushes straight up, or a body would creep down its slope.
     fn push_out(self, position: Vec2) -> Vec2 {
         let depth = self.level - self.normal.dot(position);
-        let direction = if self.normal.y >= FLOOR { Vec2::Y / self.normal.y } else { self.normal };
+        let direction =
+            if self.normal.y >= MIN_FLOOR_NORMAL_Y { Vec2::Y / self.normal.y } else { self.normal };
         position + direction * depth
     }
 
@@ -61,7 +62,7 @@ fn nearest_allowed(planes: &[Plane], target: Vec2) -> Option<Vec2> {
 impl<'a> Body<'a> {
     /// Takes the body from the last tick's terrain into `now`. `route` is that of the floor or ledge
     /// that carries it. Gives false, and leaves the body where it was, if the terrain crushes it.
-    pub(super) fn ride_into(&mut self, now: Ground<'a>, route: Option<u16>) -> bool {
+    pub(super) fn ride_into(&mut self, now: TerrainView<'a>, route: Option<u16>) -> bool {
         if now.has_routes() {
             let carried = now.travel(route);
             // A platform lets a body through rather than squeeze it.
@@ -76,7 +77,12 @@ impl<'a> Body<'a> {
     }
 
     /// Gives where the `wanted` parts leave the body at the end of the tick, unless they squeeze it.
-    fn end_of_ride(&self, now: Ground, carried: Vec2, wanted: fn(&Part) -> bool) -> Option<Vec2> {
+    fn end_of_ride(
+        &self,
+        now: TerrainView,
+        carried: Vec2,
+        wanted: fn(&TerrainPart) -> bool,
+    ) -> Option<Vec2> {
         let target = self.position + carried;
         let mut planes = [Plane::default(); MOST_PLANES];
         let mut count = 0;
@@ -92,7 +98,7 @@ impl<'a> Body<'a> {
     }
 
     /// Tries the ride from a little to each side, for a body that only a corner has caught.
-    fn end_of_slip(&self, now: Ground, carried: Vec2) -> Option<Vec2> {
+    fn end_of_slip(&self, now: TerrainView, carried: Vec2) -> Option<Vec2> {
         for pixels in 1..=SLIP {
             for direction in [Vec2::Y, Vec2::NEG_X, Vec2::X, Vec2::NEG_Y] {
                 let mut slipped = *self;
@@ -108,15 +114,20 @@ impl<'a> Body<'a> {
     }
 
     /// Gives the first part that the body meets if it goes by `motion` while the terrain goes to `now`.
-    fn sweep(&self, now: Ground, motion: Vec2, wanted: fn(&Part) -> bool) -> Option<Bump> {
+    fn sweep(
+        &self,
+        now: TerrainView,
+        motion: Vec2,
+        wanted: fn(&TerrainPart) -> bool,
+    ) -> Option<Bump> {
         let mut first: Option<Bump> = None;
-        self.ground.parts(self.bounds().swept(motion), |part| {
+        self.ground.visit_parts(self.bounds().swept(motion), |part| {
             // Seen from the part, only the body moves.
             let relative = motion - now.travel(part.mount.route);
             if relative != Vec2::ZERO
                 && wanted(&part)
                 && let Some(bump) = self.cast_at(relative, part)
-                && first.is_none_or(|first| bump.impact.time < first.impact.time)
+                && first.is_none_or(|first| bump.impact.fraction < first.impact.fraction)
             {
                 first = Some(bump);
             }

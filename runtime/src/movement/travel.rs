@@ -4,7 +4,7 @@ use glam::{Vec2, vec2};
 
 use super::body::{Body, Bump};
 use super::walking::FOOTING;
-use super::{Footing, limit};
+use super::{GroundContact, limit};
 use crate::builtins::fields::*;
 use crate::bytecode::Word;
 use crate::{MatchConfig, Rules};
@@ -28,13 +28,14 @@ pub(super) struct Travel<'a> {
 
 impl<'a> Travel<'a> {
     pub(super) fn new(body: Body<'a>, memory: &[Word]) -> Travel<'a> {
-        let mut velocity = mirror(memory, VELOCITY.get(memory));
+        let mut velocity = flip_by_facing(memory, VELOCITY.get(memory));
         let terminal = -FALL_SPEED.get(memory);
         if !ON_GROUND.get(memory) && velocity.y > terminal {
             let gravity = GRAVITY.get(memory) * GRAVITY_SCALE.get(memory);
             velocity.y = (velocity.y - gravity).max(terminal);
         }
-        let (velocity, launch) = (limit(velocity), limit(mirror(memory, LAUNCH.get(memory))));
+        let (velocity, launch) =
+            (limit(velocity), limit(flip_by_facing(memory, LAUNCH.get(memory))));
         Travel { body, velocity, launch, speed: limit(velocity + launch), floor: None, wall: None }
     }
 
@@ -90,12 +91,12 @@ impl<'a> Travel<'a> {
         }
     }
 
-    pub(super) fn store(&self, memory: &mut [Word], footing: &mut Footing, rules: &Rules) {
+    pub(super) fn store(&self, memory: &mut [Word], footing: &mut GroundContact, rules: &Rules) {
         POSITION.set(memory, self.body.position);
         // Adding 0 turns -0 into 0.
-        VELOCITY.set(memory, mirror(memory, self.velocity) + 0.0);
+        VELOCITY.set(memory, flip_by_facing(memory, self.velocity) + 0.0);
         let launch = self.launch.move_towards(Vec2::ZERO, rules.launch_decay);
-        LAUNCH.set(memory, mirror(memory, launch) + 0.0);
+        LAUNCH.set(memory, flip_by_facing(memory, launch) + 0.0);
         footing.stand(memory, self.floor);
 
         let most = MAX_TILT.get(memory).clamp(0.0, 90.0);

@@ -61,8 +61,8 @@ impl Body<'_> {
                 self.position += motion;
                 break;
             };
-            self.position += motion * bump.impact.time;
-            let (left, normal) = (motion.x * (1.0 - bump.impact.time), bump.normal());
+            self.position += motion * bump.impact.fraction;
+            let (left, normal) = (motion.x * (1.0 - bump.impact.fraction), bump.normal());
             if bump.is_floor() {
                 self.rest(&bump);
                 motion = vec2(left, -left * normal.x / normal.y);
@@ -70,7 +70,7 @@ impl Body<'_> {
                 break;
             } else {
                 // Resting against a low ceiling would press the body into the floor.
-                match normal.y > -super::FLOOR {
+                match normal.y > -super::MIN_FLOOR_NORMAL_Y {
                     true => self.rest(&bump),
                     false => self.position = start,
                 }
@@ -104,7 +104,7 @@ impl Body<'_> {
             return Some(first);
         }
         let start = self.position;
-        self.position += down * first.impact.time;
+        self.position += down * first.impact.fraction;
         self.rest(&first);
         let downhill = Vec2::NEG_Y.reject_from_normalized(first.normal()).normalize_or_zero();
         let second = self
@@ -123,8 +123,8 @@ impl Body<'_> {
         let down = vec2(0.0, -self.size.x / 2.0 * STEEPEST - 1.0);
         let from = Shape::point(self.position + vec2(0.0, SKIN));
         let impact = collision::cast(&from, Vec2::ZERO, down, &self.ground)?;
-        let sloped = impact.normal.y >= super::FLOOR && impact.normal.x != 0.0;
+        let sloped = impact.normal.y >= super::MIN_FLOOR_NORMAL_Y && impact.normal.x != 0.0;
         let slope = (-impact.normal.perp()).to_angle().to_degrees();
-        sloped.then_some((slope, -down.y * impact.time - SKIN))
+        sloped.then_some((slope, -down.y * impact.fraction - SKIN))
     }
 }

@@ -6,7 +6,7 @@
 use glam::{Vec2, vec2};
 
 use crate::stage::{Mount, Surface};
-use crate::terrain::{FLOOR, Ground, Part};
+use crate::terrain::{MIN_FLOOR_NORMAL_Y, TerrainPart, TerrainView};
 use crate::{Rect, Stage};
 
 /// In pixels.
@@ -40,12 +40,12 @@ pub(super) struct Span {
 #[derive(Clone, Copy)]
 pub(super) struct Survey<'a> {
     pub(super) chart: &'a Chart,
-    pub(super) ground: Ground<'a>,
+    pub(super) ground: TerrainView<'a>,
     pub(super) size: Vec2,
 }
 
-fn span(part: Part, x: f32) -> Option<Span> {
-    let bounds = part.shape.bounds().moved(part.offset);
+fn span(part: TerrainPart, x: f32) -> Option<Span> {
+    let bounds = part.shape.bounds().translated(part.offset);
     // A wall that is thinner than a column must not slip between two of them.
     let is_thin = bounds.size().x < COLUMN && (bounds.centre().x - x).abs() <= COLUMN / 2.0;
     let x = if is_thin { bounds.centre().x } else { x };
@@ -76,13 +76,13 @@ fn span(part: Part, x: f32) -> Option<Span> {
 }
 
 impl Chart {
-    pub(crate) fn new(stage: &Stage, ground: Ground) -> Chart {
+    pub(crate) fn new(stage: &Stage, ground: TerrainView) -> Chart {
         let Rect { min, max } = stage.blast_zone;
         let [first, last] =
             [min.x, max.x].map(|x| (x.clamp(-REACH, REACH) / COLUMN).floor() as i32);
         let column = |index: i32| {
             let (x, mut spans) = ((index as f32 + 0.5) * COLUMN, Vec::new());
-            ground.parts(
+            ground.visit_parts(
                 Rect { min: vec2(x - COLUMN, min.y), max: vec2(x + COLUMN, max.y) },
                 |part| spans.extend(span(part, x)),
             );
@@ -117,7 +117,7 @@ impl<'a> Survey<'a> {
         let spans = self.chart.columns.get(column as usize).into_iter().flatten();
         spans
             .take_while(move |span| span.bottom <= high)
-            .filter(move |span| span.top >= low && self.ground.stands(span.mount))
+            .filter(move |span| span.top >= low && self.ground.is_intact(span.mount))
     }
 
     /// Columns that the body covers on each side of its own.
@@ -136,8 +136,9 @@ impl<'a> Survey<'a> {
 
     /// The highest floor between two heights.
     pub(super) fn floor(self, column: i32, low: f32, high: f32) -> Option<&'a Span> {
-        let is_floor =
-            |span: &&Span| span.top <= high && vec2(span.rise, COLUMN).normalize().y >= FLOOR;
+        let is_floor = |span: &&Span| {
+            span.top <= high && vec2(span.rise, COLUMN).normalize().y >= MIN_FLOOR_NORMAL_Y
+        };
         self.spans(column, low, high).filter(is_floor).max_by(|a, b| a.top.total_cmp(&b.top))
     }
 }

@@ -10,13 +10,13 @@ use crate::simulation::Tick;
 use crate::{Handle, World};
 pub(crate) use chart::Chart;
 use chart::Survey;
-pub use moves::Gait;
-pub(crate) use moves::Legs;
+pub(crate) use moves::AgentParams;
+pub use moves::Traversal;
 use search::Search;
-pub(crate) use search::{Quest, Visit};
+pub(crate) use search::{PathRequest, Visit};
+pub(crate) use trip::PathFollower;
+pub use trip::PathSegment;
 use trip::STRETCHES;
-pub use trip::Stretch;
-pub(crate) use trip::Trip;
 
 pub(crate) const VISITS: usize = search::NODES;
 /// Places that all searches together may look at in one tick.
@@ -30,29 +30,34 @@ const DRIFT: f32 = 32.0;
 /// After the scripts have stepped.
 pub(crate) fn search(tick: &mut Tick) {
     let (setup, mut budget) = (tick.setup, BUDGET);
-    if tick.world.annex.trips.is_empty() {
+    if tick.world.optional.path_followers.is_empty() {
         return;
     }
     let blocks = tick.world.blocks.iter().filter(|block| block.health() > 0).count();
     while budget > 0 {
-        let going_on = tick.world.annex.quest.seeker.find(&tick.world.slots);
+        let going_on = tick.world.optional.quest.seeker.resolve(&tick.world.slots);
         let Some(slot) = going_on.or_else(|| next_seeker(tick, blocks)) else { return };
         let (feet, on_ground) = (POSITION.get(tick.fields(slot)), ON_GROUND.get(tick.fields(slot)));
         let seeker = tick.world.handle(slot);
-        let World { annex, tick: now, blocks: states, .. } = tick.world;
-        let Some(trip) = setup.shares[slot].trip.map(|index| &mut annex.trips[index]) else {
+        let World { optional: annex, tick: now, blocks: states, .. } = tick.world;
+        let Some(trip) =
+            setup.slot_layouts[slot].path_follower.map(|index| &mut annex.path_followers[index])
+        else {
             return;
         };
         let legs = if going_on.is_some() { annex.quest.legs } else { trip.legs };
-        let survey =
-            Survey { chart: &setup.chart, ground: setup.terrain.on(*now, states), size: legs.size };
+        let survey = Survey {
+            chart: &setup.chart,
+            ground: setup.terrain.at_tick(*now, states),
+            size: legs.size,
+        };
         if going_on.is_none() {
             (trip.searched, budget) = ((trip.goal, *now, blocks), budget.saturating_sub(64));
             if legs.flies && survey.is_clear(feet, trip.goal) {
-                (trip.left, trip.is_cut_off) = (0, false);
+                (trip.left, trip.goal_is_unreachable) = (0, false);
                 continue;
             }
-            annex.quest = Quest { seeker, legs, goal: survey.node(trip.goal, legs) };
+            annex.quest = PathRequest { seeker, legs, goal: survey.node(trip.goal, legs) };
         }
         let mut search = Search { survey, quest: annex.quest, visits: &mut annex.visits };
         if going_on.is_none() {
@@ -64,7 +69,7 @@ pub(crate) fn search(tick: &mut Tick) {
         if legs.flies
             || on_ground && (survey.point(search.visits[0].edge.to).y - feet.y).abs() < DRIFT
         {
-            trip.is_cut_off = !is_whole;
+            trip.goal_is_unreachable = !is_whole;
             lay_out(trip, &search, end);
         } else {
             trip.searched.1 = 0;
@@ -76,7 +81,8 @@ pub(crate) fn search(tick: &mut Tick) {
 fn next_seeker(tick: &Tick, blocks: usize) -> Option<usize> {
     let now = tick.world.tick;
     let needy = tick.present().filter_map(|slot| {
-        let trip = &tick.world.annex.trips[tick.setup.shares[slot].trip?];
+        let trip =
+            &tick.world.optional.path_followers[tick.setup.slot_layouts[slot].path_follower?];
         let (goal, when, stood) = trip.searched;
         let wait = if goal.distance(trip.goal) > DRIFT || stood != blocks { FRESH } else { STALE };
         let can_start = trip.legs.flies || ON_GROUND.get(tick.fields(slot)) && !trip.has_left_floor;
@@ -87,17 +93,18 @@ fn next_seeker(tick: &Tick, blocks: usize) -> Option<usize> {
 }
 
 /// Turns the visits that lead to `end` into stretches. A walk one way, or a clear flight, is one.
-fn lay_out(trip: &mut Trip, Search { survey, visits, .. }: &Search, mut end: usize) {
+fn lay_out(trip: &mut PathFollower, Search { survey, visits, .. }: &Search, mut end: usize) {
     (trip.left, trip.has_left_floor) = (0, false);
     while end != 0 {
         let (edge, before) = (visits[end].edge, usize::from(visits[end].before));
         let [from, to] = [visits[before].edge.to, edge.to].map(|node| survey.point(node));
-        let later =
-            trip.stretches[..trip.left.into()].last_mut().filter(|later| later.gait == edge.gait);
+        let later = trip.stretches[..trip.left.into()]
+            .last_mut()
+            .filter(|later| later.traversal == edge.gait);
         match later {
             Some(later)
-                if edge.gait == Gait::Walk
-                    || edge.gait == Gait::Fly && survey.is_clear(from, later.to) =>
+                if edge.gait == Traversal::Walk
+                    || edge.gait == Traversal::Fly && survey.is_clear(from, later.to) =>
             {
                 later.from = from
             }
@@ -107,7 +114,7 @@ fn lay_out(trip: &mut Trip, Search { survey, visits, .. }: &Search, mut end: usi
                     trip.left -= 1;
                 }
                 trip.stretches[usize::from(trip.left)] =
-                    Stretch { from, to, gait: edge.gait, speed: edge.speed };
+                    PathSegment { from, to, traversal: edge.gait, speed: edge.speed };
                 trip.left += 1;
             }
         }

@@ -21,7 +21,7 @@ pub(super) struct Node {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub enum Gait {
+pub enum Traversal {
     #[default]
     Walk,
     /// Off the end of a floor.
@@ -34,9 +34,9 @@ pub enum Gait {
 
 /// What a body can do. Speeds are pixels a tick.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Legs {
+pub(crate) struct AgentParams {
     pub(crate) speed: f32,
-    pub(crate) jump: f32,
+    pub(crate) jump_speed: f32,
     pub(crate) flies: bool,
     pub(crate) gravity: f32,
     pub(crate) fall_speed: f32,
@@ -46,7 +46,7 @@ pub(crate) struct Legs {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) struct Edge {
     pub(super) to: Node,
-    pub(super) gait: Gait,
+    pub(super) gait: Traversal,
     /// Across, in pixels a tick.
     pub(super) speed: f32,
     pub(super) ticks: f32,
@@ -64,7 +64,7 @@ impl Survey<'_> {
     }
 
     /// Where a way from or to a point is taken to start or end.
-    pub(super) fn node(self, point: Vec2, legs: Legs) -> Node {
+    pub(super) fn node(self, point: Vec2, legs: AgentParams) -> Node {
         let column = self.chart.column(point.x);
         if legs.flies {
             return Node::new(column / 2 * 2, (point.y / CELL).round() * CELL);
@@ -90,7 +90,7 @@ impl Survey<'_> {
     }
 
     /// Gives each edge from a node, and then how many places it had to look at.
-    pub(super) fn edges(self, from: Node, legs: Legs, mut each: impl FnMut(Edge)) -> u32 {
+    pub(super) fn edges(self, from: Node, legs: AgentParams, mut each: impl FnMut(Edge)) -> u32 {
         let (column, y) = (i32::from(from.column), f32::from(from.y));
         if legs.flies {
             let fits = |x: i32, up: i32| self.fits(column + 2 * x, y + CELL * up as f32, false);
@@ -99,7 +99,7 @@ impl Survey<'_> {
                     let ticks = vec2(x as f32, up as f32).length() * CELL / legs.speed;
                     each(Edge {
                         to: Node::new(column + 2 * x, y + CELL * up as f32),
-                        gait: Gait::Fly,
+                        gait: Traversal::Fly,
                         speed: legs.speed,
                         ticks,
                     });
@@ -125,7 +125,7 @@ impl Survey<'_> {
             match next {
                 Some(next) => each(Edge {
                     to: Node::new(column + side, next.top),
-                    gait: Gait::Walk,
+                    gait: Traversal::Walk,
                     speed: legs.speed,
                     ticks: COLUMN / legs.speed,
                 }),
@@ -135,7 +135,7 @@ impl Survey<'_> {
                     [0.1, 1.0].into_iter().for_each(|share| {
                         leap(
                             &mut each,
-                            Gait::Fall,
+                            Traversal::Fall,
                             start + ahead * COLUMN * (self.wings() + 1) as f32,
                             ahead * legs.speed * share,
                         )
@@ -143,28 +143,35 @@ impl Survey<'_> {
                 }
                 None => {}
             }
-            for share in
-                [0.4, 1.0].into_iter().filter(|_| legs.jump > 0.0 && (is_mark || next.is_none()))
+            for share in [0.4, 1.0]
+                .into_iter()
+                .filter(|_| legs.jump_speed > 0.0 && (is_mark || next.is_none()))
             {
                 leap(
                     &mut each,
-                    Gait::Jump,
+                    Traversal::Jump,
                     start,
-                    ahead * legs.speed * share + Vec2::Y * legs.jump,
+                    ahead * legs.speed * share + Vec2::Y * legs.jump_speed,
                 );
             }
         }
-        if is_mark && legs.jump > 0.0 {
-            leap(&mut each, Gait::Jump, start, Vec2::Y * legs.jump);
+        if is_mark && legs.jump_speed > 0.0 {
+            leap(&mut each, Traversal::Jump, start, Vec2::Y * legs.jump_speed);
         }
         if is_mark && here.is_some_and(|here| here.surface == Surface::Platform) {
-            leap(&mut each, Gait::Drop, start - Vec2::Y * 2.0, Vec2::ZERO);
+            leap(&mut each, Traversal::Drop, start - Vec2::Y * 2.0, Vec2::ZERO);
         }
         work
     }
 
     /// Follows a body through the air, sliding along any wall, to where it lands.
-    fn arc(self, gait: Gait, mut at: Vec2, velocity: Vec2, legs: Legs) -> (Option<Edge>, u32) {
+    fn arc(
+        self,
+        gait: Traversal,
+        mut at: Vec2,
+        velocity: Vec2,
+        legs: AgentParams,
+    ) -> (Option<Edge>, u32) {
         let (across, mut up) = (velocity.x * MARGIN, velocity.y * MARGIN);
         for step in 1..=ARC {
             let mut rise = 0.0;

@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use super::chart::Survey;
-use super::moves::{CELL, Edge, Legs, Node};
+use super::moves::{AgentParams, CELL, Edge, Node};
 use crate::Handle;
 
 /// Nodes that one search may visit. With more to go, it settles for the nearest that it has reached.
@@ -12,9 +12,9 @@ pub(super) const NODES: usize = 1024;
 const HASTE: f32 = 1.3;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Quest {
+pub(crate) struct PathRequest {
     pub(super) seeker: Handle,
-    pub(super) legs: Legs,
+    pub(super) legs: AgentParams,
     pub(super) goal: Node,
 }
 
@@ -31,7 +31,7 @@ pub(crate) struct Visit {
 
 pub(super) struct Search<'a> {
     pub(super) survey: Survey<'a>,
-    pub(super) quest: Quest,
+    pub(super) quest: PathRequest,
     /// The first is the start.
     pub(super) visits: &'a mut Vec<Visit>,
 }

@@ -77,8 +77,8 @@ impl Animation {
     }
 
     /// What it makes one channel of a bone, subanimations and all.
-    pub fn value(&self, rig: &Rig, bone: usize, channel: Channel, frame: f32) -> Vec4 {
-        let mut value = channel.rest();
+    pub fn sample_channel(&self, rig: &Rig, bone: usize, channel: Channel, frame: f32) -> Vec4 {
+        let mut value = channel.rest_value();
         self.play(rig, frame, &mut |sample| {
             if (sample.bone, sample.channel) == (bone, channel) {
                 value = sample.over(value);
@@ -106,7 +106,8 @@ impl Animation {
         for Subanimation { animation, bones: named, timing } in &self.subanimations {
             let weight = weight * self.between(&timing.weight, frame).value().x.clamp(0.0, 1.0);
             if weight > 0.0 {
-                let (time, bones) = (self.inner_time(timing, frame), bones & rig.limbs(*named));
+                let (time, bones) =
+                    (self.inner_time(timing, frame), bones & rig.with_descendants(*named));
                 rig.animations[*animation].play_part(rig, time, bones, weight, each);
             }
         }
@@ -170,8 +171,9 @@ mod tests {
         let (name, subanimations) = Default::default();
         let (animation, mut value) =
             (Animation { name, frames: 8, looping, subanimations, tracks }, 0.0);
-        animation
-            .play(&Rig::bare(Symbol(0)), frame, &mut |sample| value = sample.over(Vec4::ZERO).x);
+        animation.play(&Rig::root_only(Symbol(0)), frame, &mut |sample| {
+            value = sample.over(Vec4::ZERO).x
+        });
         value
     }
 

@@ -35,7 +35,7 @@ impl Appearance {
     pub fn new(rig: &Rig, animation: Option<&Animation>, frame: f32) -> Appearance {
         use Channel::*;
         const CHANNELS: [Channel; 7] = [Frame, Tint, Alpha, Visible, Layer, Look, Cycle];
-        let mut values = vec![CHANNELS.map(Channel::rest); rig.bones.len()];
+        let mut values = vec![CHANNELS.map(Channel::rest_value); rig.bones.len()];
         let mut palettes = ([None; 2], 0.0);
         if let Some(animation) = animation {
             animation.play(rig, frame, &mut |sample| {

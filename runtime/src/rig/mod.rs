@@ -62,10 +62,10 @@ pub struct Bone {
     /// An index into [`Rig::bones`]. The root is its own parent.
     pub parent: usize,
     /// Its joint at rest, in its parent's space.
-    pub at: Vec2,
+    pub rest_position: Vec2,
     /// Its turn at rest, in degrees counter-clockwise.
-    pub angle: f32,
-    pub(crate) follows: Arc<[Vec2]>,
+    pub rest_angle: f32,
+    pub(crate) frame_offsets: Arc<[Vec2]>,
     pub(crate) parts: Arc<[Part]>,
     /// `None` is the plain one.
     pub(crate) looks: BTreeMap<Option<Symbol>, Arc<[Part]>>,
@@ -76,7 +76,16 @@ impl Bone {
     /// An empty bone on the root.
     pub(crate) fn new(name: Symbol) -> Bone {
         let (follows, parts, looks, hurtboxes) = Default::default();
-        Bone { name, parent: 0, at: Vec2::ZERO, angle: 0.0, follows, parts, looks, hurtboxes }
+        Bone {
+            name,
+            parent: 0,
+            rest_position: Vec2::ZERO,
+            rest_angle: 0.0,
+            frame_offsets: follows,
+            parts,
+            looks,
+            hurtboxes,
+        }
     }
 
     /// What is drawn in a look. One that it lacks is the plain one.
@@ -88,30 +97,30 @@ impl Bone {
 
 impl Rig {
     /// A rig with nothing but its root.
-    pub(crate) fn bare(root: Symbol) -> Rig {
+    pub(crate) fn root_only(root: Symbol) -> Rig {
         let (name, unit, colors, palettes, animations) = Default::default();
         Rig { name, unit, bones: vec![Bone::new(root)], colors, palettes, animations }
     }
 
     /// The rig's name in the source. A [fitted](fitted_name) rig has that of the rig that it builds on.
-    pub fn written_name(&self) -> &str {
+    pub fn source_name(&self) -> &str {
         self.name.split_once(FITTED_TO).map_or(&self.name, |(written, _)| written)
     }
 
-    pub fn bone(&self, name: Symbol) -> Option<usize> {
+    pub fn bone_index(&self, name: Symbol) -> Option<usize> {
         self.bones.iter().position(|bone| bone.name == name)
     }
 
-    pub fn color(&self, name: &str) -> Option<usize> {
+    pub fn color_index(&self, name: &str) -> Option<usize> {
         self.colors.iter().position(|color| color.0 == name)
     }
 
-    pub fn animation(&self, name: &str) -> Option<usize> {
+    pub fn animation_index(&self, name: &str) -> Option<usize> {
         self.animations.iter().position(|animation| animation.name == name)
     }
 
     /// To a bit for each of some bones, adds one for each that hangs from them.
-    pub fn limbs(&self, bones: u64) -> u64 {
+    pub fn with_descendants(&self, bones: u64) -> u64 {
         let all = self.bones.iter().enumerate();
         all.fold(bones, |limbs, (index, bone)| limbs | (limbs >> bone.parent & 1) << index)
     }

@@ -30,9 +30,11 @@ impl Pose {
         let mut bones = [placement; BONES];
         for (index, bone) in rig.bones.iter().enumerate() {
             let [turn, shift, scale, skew, _] = values[index];
-            let shown = frame_index(values[bone.parent][LAST as usize].x, bone.follows.len());
-            let joint = bone.at + shift + bone.follows.get(shown).copied().unwrap_or_default();
-            let angle = (bone.angle + turn.x).to_radians();
+            let shown = frame_index(values[bone.parent][LAST as usize].x, bone.frame_offsets.len());
+            let joint = bone.rest_position
+                + shift
+                + bone.frame_offsets.get(shown).copied().unwrap_or_default();
+            let angle = (bone.rest_angle + turn.x).to_radians();
             let mut local = Affine2::from_scale_angle_translation(scale, angle, joint);
             if skew != Vec2::ZERO {
                 let lean = |degrees: f32| libm::tanf(degrees.clamp(-85.0, 85.0).to_radians());

@@ -191,7 +191,7 @@ impl Channel {
         matches!(self, Channel::Look | Channel::Palette)
     }
 
-    pub fn rest(self) -> Vec4 {
+    pub fn rest_value(self) -> Vec4 {
         use Channel::*;
         if matches!(self, Scale | Frame | Tint | Alpha | Visible) { Vec4::ONE } else { Vec4::ZERO }
     }

@@ -11,31 +11,31 @@ use std::sync::Arc;
 use glam::{Vec2, vec2};
 
 use crate::stage::{Ledge, Piece, Surface};
-use crate::vm::Entry;
+use crate::vm::EntryPoint;
 use crate::*;
-pub use notes::{Note, Reading};
+pub use notes::{CallRecord, VariableValue};
 
 /// From the middle of the floor to each ledge, in pixels.
-pub const LEDGE: f32 = 205.0;
+pub const LEDGE_X: f32 = 205.0;
 pub const BLAST_ZONE: Rect = Rect { min: vec2(-670.0, -325.0), max: vec2(670.0, 600.0) };
 
 /// One of these starts another action, wherever a fighter is free to.
 const WAYS_OUT: [Button; 4] = [Button::Jump, Button::Shield, Button::Attack, Button::Up];
 
 #[derive(Debug)]
-pub struct Rehearsal {
+pub struct Sandbox {
     simulation: Simulation,
     /// Cloning it saves the rehearsal.
-    pub take: Take,
+    pub state: SandboxState,
     /// Where buttons are tried.
     trial: World,
 }
 
 #[derive(Clone, Debug)]
-pub struct Take {
+pub struct SandboxState {
     world: World,
     /// In order of port.
-    pub tallies: Vec<Tally>,
+    pub hit_stats: Vec<HitStats>,
     /// What happened on the last tick, and what took part in its hit test.
     pub events: Vec<Event>,
     pub hitboxes: Vec<TestedHitbox>,
@@ -43,7 +43,7 @@ pub struct Take {
 
 /// What has been done to one fighter.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Tally {
+pub struct HitStats {
     pub hits: u32,
     /// The latest run of hits between which it had no chance to act.
     pub combo: u32,
@@ -51,7 +51,7 @@ pub struct Tally {
     pub falls: u32,
     pub knockouts: u32,
     /// It has had no chance to act since the last hit.
-    pub trapped: bool,
+    pub in_combo: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -66,19 +66,19 @@ pub struct TestedHitbox {
     pub radius: f32,
     pub damage: f32,
     /// Its base, growth and set knockback.
-    pub forces: [f32; 3],
-    pub grabs: bool,
+    pub knockback_params: [f32; 3],
+    pub is_grab: bool,
 }
 
-impl Rehearsal {
+impl Sandbox {
     /// Each fighter stands at its place, facing `x` 0 or to the right from there, and has had the
     /// one tick that it takes to enter its `start` action.
     pub fn new(
         program: Arc<Program>,
         fighters: &[(Kind, Vec2)],
         blast_zone: Rect,
-    ) -> Result<Rehearsal, ConfigError> {
-        let floor = Rect { min: vec2(-LEDGE, -60.0), max: vec2(LEDGE, 0.0) };
+    ) -> Result<Sandbox, ConfigError> {
+        let floor = Rect { min: vec2(-LEDGE_X, -60.0), max: vec2(LEDGE_X, 0.0) };
         let ledge =
             |x: f32| Ledge { position: vec2(x, 0.0), facing: -x.signum(), mount: <_>::default() };
         let spawn_point = |&(_, at): &(Kind, Vec2)| SpawnPoint {
@@ -87,37 +87,42 @@ impl Rehearsal {
         };
         let stage = Stage {
             pieces: vec![Piece::new(Surface::Solid, floor.corners())],
-            ledges: vec![ledge(-LEDGE), ledge(LEDGE)],
+            ledges: vec![ledge(-LEDGE_X), ledge(LEDGE_X)],
             spawn_points: fighters.iter().map(spawn_point).collect(),
             ..Stage::empty(blast_zone)
         };
         let mut config = MatchConfig::new(stage, fighters.iter().map(|fighter| fighter.0));
         config.rules.stocks = 0;
-        let mut rehearsal = Rehearsal::of(Simulation::new(program, config)?);
+        let mut rehearsal = Sandbox::from_simulation(Simulation::new(program, config)?);
         rehearsal.step(&[]);
         Ok(rehearsal)
     }
 
     /// Any match in which nobody runs out of stocks, and whose spawn points are in order of port.
-    pub fn of(simulation: Simulation) -> Rehearsal {
+    pub fn from_simulation(simulation: Simulation) -> Sandbox {
         let (world, tallies) =
-            (simulation.new_world(), vec![Tally::default(); simulation.config().players.len()]);
-        let take = Take { world: world.clone(), tallies, events: Vec::new(), hitboxes: Vec::new() };
-        Rehearsal { simulation, take, trial: world }
+            (simulation.new_world(), vec![HitStats::default(); simulation.config().players.len()]);
+        let take = SandboxState {
+            world: world.clone(),
+            hit_stats: tallies,
+            events: Vec::new(),
+            hitboxes: Vec::new(),
+        };
+        Sandbox { simulation, state: take, trial: world }
     }
 
     /// Its tested hitboxes are right until the next question about buttons.
-    pub fn parts(&self) -> (&Simulation, &World) {
-        (&self.simulation, &self.take.world)
+    pub fn simulation_and_world(&self) -> (&Simulation, &World) {
+        (&self.simulation, &self.state.world)
     }
 
     pub fn view(&self) -> WorldView<'_> {
-        WorldView { simulation: &self.simulation, world: &self.take.world }
+        WorldView { simulation: &self.simulation, world: &self.state.world }
     }
 
     /// Makes sure that a fighter comes back from its next knockout, in a match that counts stocks.
     pub(crate) fn give_spare_stock(&mut self, port: usize) {
-        let stocks = &mut self.take.world.players[port].stocks;
+        let stocks = &mut self.state.world.participants[port].stocks;
         *stocks = (*stocks).max(2);
     }
 
@@ -128,22 +133,22 @@ impl Rehearsal {
     /// Nobody runs out of stocks, so every port has one.
     pub fn fighter(&self, port: usize) -> EntityView<'_> {
         let setup = &self.simulation.setup;
-        EntityView::new(setup, &self.take.world, setup.seats[port].fighter)
+        EntityView::new(setup, &self.state.world, setup.participants[port].fighter_slot)
     }
 
     pub fn entities(&self) -> impl Iterator<Item = EntityView<'_>> {
-        self.simulation.entities(&self.take.world)
+        self.simulation.entities(&self.state.world)
     }
 
     /// What each slot holds or last held, so that one who came and went within a tick is there too.
-    pub fn arrivals(&self) -> impl Iterator<Item = (Kind, Handle)> {
-        let slots = self.take.world.slots.iter().enumerate();
-        let used = slots.filter(|(_, slot)| slot.taken || slot.generation > 0);
+    pub fn slot_occupants(&self) -> impl Iterator<Item = (Kind, Handle)> {
+        let slots = self.state.world.slots.iter().enumerate();
+        let used = slots.filter(|(_, slot)| slot.occupied || slot.generation > 0);
         used.map(|(index, slot)| (slot.kind, slot.handle(index)))
     }
 
     pub fn fault(&self) -> Option<&Fault> {
-        self.take.events.iter().find_map(|event| match &event.kind {
+        self.state.events.iter().find_map(|event| match &event.kind {
             EventKind::Fault(fault) => Some(&**fault),
             _ => None,
         })
@@ -153,22 +158,22 @@ impl Rehearsal {
     pub fn enter(&mut self, port: usize, entrance: Entrance) -> Result<(), TraceError> {
         let kind = self.fighter(port).kind();
         let program = self.simulation.program();
-        let slot = self.simulation.setup.seats[port].fighter;
-        let world = &mut self.take.world;
+        let slot = self.simulation.setup.participants[port].fighter_slot;
+        let world = &mut self.state.world;
         match entrance {
             Entrance::Action(name) => {
-                let index = Program::find_move(program.action_names(kind), name);
+                let index = Program::move_index(program.action_names(kind), name);
                 let index = index.ok_or(TraceError::NoSuchMove)?;
                 if program.class(kind).actions[usize::from(index)].parameter_words > 0 {
                     return Err(TraceError::NeedsArguments);
                 }
-                world.entities[slot].entry = Some(Entry::Action(index));
+                world.entities[slot].entry = Some(EntryPoint::Action(index));
             }
             Entrance::Subaction(name, from) => {
                 if !(1..=limits::FRAMES).contains(&from) {
                     return Err(TraceError::FromOutOfRange);
                 }
-                if !self.simulation.begin_with(world, port, name, from as u16) {
+                if !self.simulation.start_with_subaction(world, port, name, from as u16) {
                     return Err(TraceError::NoSuchMove);
                 }
                 world.entities[slot].action = None;
@@ -179,12 +184,13 @@ impl Rehearsal {
 
     /// Whether a press on the next tick, on top of `inputs`, would put a fighter in another action.
     pub fn can_act(&mut self, port: usize, inputs: &[Input]) -> bool {
-        let (mut inputs, slot) = (inputs.to_vec(), self.simulation.setup.seats[port].fighter);
-        inputs.resize(self.take.tallies.len(), Input::default());
+        let (mut inputs, slot) =
+            (inputs.to_vec(), self.simulation.setup.participants[port].fighter_slot);
+        inputs.resize(self.state.hit_stats.len(), Input::default());
         let held = inputs[port];
         let mut action_after = |input: Input| {
             inputs[port] = input;
-            self.trial.clone_from(&self.take.world);
+            self.trial.clone_from(&self.state.world);
             self.simulation.step(&mut self.trial, &inputs);
             self.trial.entities[slot].action
         };
@@ -194,17 +200,17 @@ impl Rehearsal {
 
     /// `inputs` are in order of port.
     pub fn step(&mut self, inputs: &[Input]) {
-        let ports = 0..self.take.tallies.len();
+        let ports = 0..self.state.hit_stats.len();
         for port in ports.clone() {
-            self.take.tallies[port].trapped =
-                self.take.tallies[port].trapped && !self.can_act(port, inputs);
+            self.state.hit_stats[port].in_combo =
+                self.state.hit_stats[port].in_combo && !self.can_act(port, inputs);
         }
         let before =
             |port| (self.fighter(port).handle(), self.fighter(port).launch() != Vec2::ZERO);
         let before: Vec<_> = ports.map(before).collect();
 
         let bottom = self.simulation.config().stage.blast_zone.min.y;
-        let Take { world, tallies, events, hitboxes } = &mut self.take;
+        let SandboxState { world, hit_stats: tallies, events, hitboxes } = &mut self.state;
         self.simulation.step(world, inputs).clone_into(events);
         for (tally, (fighter, flying)) in tallies.iter_mut().zip(before) {
             events
@@ -215,30 +221,30 @@ impl Rehearsal {
         hitboxes.clear();
         hitboxes.extend(self.simulation.combat.strikes.iter().map(|strike| TestedHitbox {
             entity: world.handle(strike.slot),
-            port: self.simulation.setup.shares[strike.slot].player,
+            port: self.simulation.setup.slot_layouts[strike.slot].participant,
             id: strike.hitbox.id,
             group: strike.hitbox.group,
             swing: strike.hitbox.swing,
             centre: strike.centre,
             radius: strike.hitbox.radius,
             damage: strike.hitbox.damage,
-            forces: strike.hitbox.forces(),
-            grabs: strike.hitbox.grab,
+            knockback_params: strike.hitbox.forces(),
+            is_grab: strike.hitbox.grab,
         }));
     }
 }
 
-impl Tally {
+impl HitStats {
     /// A launch carries on after its hitstun, and no jump undoes that. A fall, though, can be undone.
     fn count(&mut self, event: &EventKind, flying: bool, bottom: f32) {
         match event {
             EventKind::Hit { .. } => {
-                self.combo = if self.trapped { self.combo + 1 } else { 1 };
-                (self.hits, self.trapped) = (self.hits + 1, true);
+                self.combo = if self.in_combo { self.combo + 1 } else { 1 };
+                (self.hits, self.in_combo) = (self.hits + 1, true);
             }
             EventKind::Knockout { position, .. } => {
-                self.knockouts += u32::from(self.trapped || flying && position.y > bottom);
-                (self.falls, self.trapped) = (self.falls + 1, false);
+                self.knockouts += u32::from(self.in_combo || flying && position.y > bottom);
+                (self.falls, self.in_combo) = (self.falls + 1, false);
             }
             _ => {}
         }

@@ -20,7 +20,7 @@ impl Simulation {
     pub fn hash(&self, world: &World) -> u64 {
         let mut hash = Fnv(Fnv::START);
         hash.add(world.tick);
-        for player in &world.players {
+        for player in &world.participants {
             hash.add(player.stocks.into());
         }
         for block in &world.blocks {
@@ -49,11 +49,11 @@ impl Simulation {
     pub fn sync_hash(&self, world: &World) -> u64 {
         let mut hash = Fnv(self.hash(world));
         for (slot, entity) in world.entities.iter().enumerate() {
-            if !world.slots[slot].taken {
+            if !world.slots[slot].occupied {
                 continue;
             }
-            let words = self.program().class(world.slots[slot].kind).layout.end;
-            for &word in &world.memory[self.setup.shares[slot].memory.start..][..words] {
+            let words = self.program().class(world.slots[slot].kind).layout.total_words;
+            for &word in &world.memory[self.setup.slot_layouts[slot].memory.start..][..words] {
                 hash.add(word);
             }
             hash.add(world.slots[slot].kind.word());

@@ -6,18 +6,18 @@ mod setup;
 
 use std::sync::Arc;
 
-use crate::builtins::Details;
+use crate::builtins::HookDetails;
 use crate::builtins::fields::INTANGIBLE_TICKS;
 use crate::bytecode::Word;
 use crate::combat::Combat;
 use crate::combat::grabs::{self, Throw};
-use crate::hitbox::Afterimage;
-use crate::modes::adventure::Deed;
+use crate::hitbox::LingeringHitbox;
+use crate::modes::adventure::LevelCommand;
 use crate::movement::Movement;
 use crate::program::ActionIndex;
-use crate::sandbox::Note;
+use crate::sandbox::CallRecord;
 use crate::vm::Pc;
-use crate::vm::{Entry, QueuedWrite};
+use crate::vm::{EntryPoint, QueuedWrite};
 use crate::{ConfigError, Event, Fault, Input, MatchConfig, Program, World};
 use crate::{joints, pathfinding, terrain};
 
@@ -42,48 +42,48 @@ pub(crate) struct Scratch {
     pub(crate) terrain_tick: u32,
     /// Every entity's fields as the phase began, laid out like the world's memory.
     pub(crate) snapshot: Vec<Word>,
-    pub(crate) writes: Vec<QueuedWrite>,
+    pub(crate) pending_writes: Vec<QueuedWrite>,
     /// Slots that `spawn` has claimed, and their sides. Their fields wait in `snapshot`.
-    pub(crate) births: Vec<(usize, u16)>,
-    pub(crate) removals: Vec<usize>,
-    pub(crate) afterimages: Vec<Afterimage>,
+    pub(crate) pending_spawns: Vec<(usize, u16)>,
+    pub(crate) pending_removals: Vec<usize>,
+    pub(crate) lingering_hitboxes: Vec<LingeringHitbox>,
     /// An entity's fields from before the skip that is running.
-    pub(crate) unskipped: Vec<Word>,
+    pub(crate) fields_before_skip: Vec<Word>,
     /// Where a `goto` leads, and with what.
     pub(crate) next_action: ActionIndex,
-    pub(crate) arguments: Vec<Word>,
+    pub(crate) next_action_arguments: Vec<Word>,
     /// Each entity that was in play as the phase began, and its side.
-    pub(crate) roll: Vec<(usize, u16)>,
-    pub(crate) deeds: Vec<Deed>,
-    pub(crate) throws: Vec<Throw>,
+    pub(crate) snapshot_entities: Vec<(usize, u16)>,
+    pub(crate) level_commands: Vec<LevelCommand>,
+    pub(crate) pending_throws: Vec<Throw>,
     /// What the running hook is about.
-    pub(crate) details: Details,
+    pub(crate) hook_details: HookDetails,
     /// The fault that is unwinding.
     pub(crate) fault: Option<Fault>,
     /// The slot whose calls a trace wants.
-    pub(crate) traced: Option<usize>,
-    pub(crate) notes: Vec<Note>,
+    pub(crate) traced_slot: Option<usize>,
+    pub(crate) call_records: Vec<CallRecord>,
     /// The op that the next note is about.
-    pub(crate) place: Pc,
+    pub(crate) record_pc: Pc,
 }
 
 impl Scratch {
     /// With room for a busy tick. A script that floods one still works, and makes the lists grow.
     fn new(setup: &Setup) -> Scratch {
         let (room, classes) = (setup.room(), setup.program.classes.iter());
-        let words = classes.map(|class| class.layout.cursors).max().unwrap_or(0);
+        let words = classes.map(|class| class.layout.list_cursors).max().unwrap_or(0);
         Scratch {
             events: Vec::with_capacity(room),
             snapshot: vec![0; setup.memory_words()],
-            writes: Vec::with_capacity(room),
-            births: Vec::with_capacity(room),
-            removals: Vec::with_capacity(room),
-            afterimages: Vec::with_capacity(room),
-            unskipped: Vec::with_capacity(words),
-            arguments: Vec::with_capacity(words),
-            roll: Vec::with_capacity(room),
-            deeds: Vec::with_capacity(room),
-            throws: Vec::with_capacity(room),
+            pending_writes: Vec::with_capacity(room),
+            pending_spawns: Vec::with_capacity(room),
+            pending_removals: Vec::with_capacity(room),
+            lingering_hitboxes: Vec::with_capacity(room),
+            fields_before_skip: Vec::with_capacity(words),
+            next_action_arguments: Vec::with_capacity(words),
+            snapshot_entities: Vec::with_capacity(room),
+            level_commands: Vec::with_capacity(room),
+            pending_throws: Vec::with_capacity(room),
             ..Scratch::default()
         }
     }
@@ -137,24 +137,34 @@ impl Simulation {
     pub fn run_scripts(&mut self, world: &mut World, inputs: &[Input]) -> &[Event] {
         self.begin_tick(world, inputs);
         let mut tick = Tick { setup: &self.setup, scratch: &mut self.scratch, world };
-        tick.phase(|tick| tick.each(|entity, _| entity.begin_tick(), |machine| machine.advance()));
-        tick.phase(|tick| tick.each(|entity, class| entity.steps(class), |machine| machine.step()));
+        tick.phase(|tick| {
+            tick.each(|entity, _| entity.begin_tick(), |machine| machine.advance_timeline())
+        });
+        tick.phase(|tick| {
+            tick.each(|entity, class| entity.steps(class), |machine| machine.step_action())
+        });
         &self.scratch.events
     }
 
     /// Makes a player's fighter begin with a subaction, and no action, on its next tick.
     #[doc(hidden)]
-    pub fn begin_with(&self, world: &mut World, port: usize, subaction: &str, from: u16) -> bool {
+    pub fn start_with_subaction(
+        &self,
+        world: &mut World,
+        port: usize,
+        subaction: &str,
+        from: u16,
+    ) -> bool {
         let Some(seat) = self.setup.seat(port) else { return false };
-        let names = self.program().subaction_names(world.slots[seat.fighter].kind);
-        let index = Program::find_move(names, subaction);
-        let entry = index.map(|index| Entry::Subaction { index, from: from.max(1) });
-        world.entities[seat.fighter].entry = entry;
+        let names = self.program().subaction_names(world.slots[seat.fighter_slot].kind);
+        let index = Program::move_index(names, subaction);
+        let entry = index.map(|index| EntryPoint::Subaction { index, from: from.max(1) });
+        world.entities[seat.fighter_slot].entry = entry;
         entry.is_some()
     }
 
     fn count_down_intangibility(&self, world: &mut World) {
-        for (entity, share) in world.entities.iter().zip(&self.setup.shares) {
+        for (entity, share) in world.entities.iter().zip(&self.setup.slot_layouts) {
             if entity.present && entity.hitlag == 0 {
                 let memory = &mut world.memory[share.memory.clone()];
                 INTANGIBLE_TICKS.set(memory, INTANGIBLE_TICKS.get(memory).max(1) - 1);
@@ -168,19 +178,19 @@ impl Simulation {
         let bodies_lag = self.setup.config.revision.terrain_is_impassable();
         self.scratch.terrain_tick = world.tick.saturating_sub(bodies_lag.into());
         self.scratch.events.clear();
-        self.scratch.afterimages.clear();
-        self.scratch.notes.clear();
-        self.scratch.throws.clear();
-        self.scratch.deeds.clear();
-        for (seat, player) in self.setup.players().iter().zip(&mut world.players) {
-            let fighter = &world.entities[seat.fighter];
+        self.scratch.lingering_hitboxes.clear();
+        self.scratch.call_records.clear();
+        self.scratch.pending_throws.clear();
+        self.scratch.level_commands.clear();
+        for (seat, player) in self.setup.players().iter().zip(&mut world.participants) {
+            let fighter = &world.entities[seat.fighter_slot];
             if !fighter.frozen {
                 player.controller.age(fighter.timeline.between_frames);
             }
             let input = inputs.get(seat.port).copied().unwrap_or_default();
             let new_presses = player.controller.receive(input);
             if !new_presses.is_empty() {
-                for spawned in &mut world.entities[seat.spawns.clone()] {
+                for spawned in &mut world.entities[seat.spawn_slots.clone()] {
                     spawned.waiting_presses.add(new_presses);
                 }
             }

@@ -2,11 +2,11 @@
 
 use super::{Scratch, Setup};
 use crate::builtins::fields::POSITION;
-use crate::builtins::{Details, Hook};
+use crate::builtins::{Hook, HookDetails};
 use crate::bytecode::Word;
 use crate::program::Class;
-use crate::terrain::Ground;
-use crate::vm::{Machine, Run, Setter};
+use crate::terrain::TerrainView;
+use crate::vm::{LastSetter, Machine, ScriptResult};
 use crate::world::Entity;
 use crate::{Event, EventKind, World};
 
@@ -23,11 +23,11 @@ impl Tick<'_> {
     }
 
     pub(crate) fn memory(&mut self, slot: usize) -> &mut [Word] {
-        &mut self.world.memory[self.setup.shares[slot].memory.clone()]
+        &mut self.world.memory[self.setup.slot_layouts[slot].memory.clone()]
     }
 
     pub(crate) fn fields(&self, slot: usize) -> &[Word] {
-        &self.world.memory[self.setup.shares[slot].memory.clone()]
+        &self.world.memory[self.setup.slot_layouts[slot].memory.clone()]
     }
 
     /// The slots of the live entities.
@@ -42,15 +42,15 @@ impl Tick<'_> {
         entity.present && (entity.crushed || !zone.contains(POSITION.get(self.fields(slot))))
     }
 
-    pub(crate) fn ground(&self) -> Ground<'_> {
-        self.setup.terrain.on(self.world.tick, &self.world.blocks)
+    pub(crate) fn ground(&self) -> TerrainView<'_> {
+        self.setup.terrain.at_tick(self.world.tick, &self.world.blocks)
     }
 
     /// The ground, and an entity with its memory to move over it.
-    pub(crate) fn mover(&mut self, slot: usize) -> (Ground<'_>, &mut Entity, &mut [Word]) {
+    pub(crate) fn mover(&mut self, slot: usize) -> (TerrainView<'_>, &mut Entity, &mut [Word]) {
         let World { tick, blocks, entities, memory, .. } = self.world;
-        let memory = &mut memory[self.setup.shares[slot].memory.clone()];
-        (self.setup.terrain.on(*tick, blocks), &mut entities[slot], memory)
+        let memory = &mut memory[self.setup.slot_layouts[slot].memory.clone()];
+        (self.setup.terrain.at_tick(*tick, blocks), &mut entities[slot], memory)
     }
 
     /// Puts an entity in hitlag for at least this many ticks.
@@ -65,10 +65,10 @@ impl Tick<'_> {
     }
 
     /// Runs a hook, and gives the details back with its answer.
-    pub(crate) fn tell(&mut self, slot: usize, hook: Hook, details: Details) -> Details {
-        self.scratch.details = details;
-        self.machine(slot).guard(|machine| machine.hook(hook));
-        std::mem::take(&mut self.scratch.details)
+    pub(crate) fn tell(&mut self, slot: usize, hook: Hook, details: HookDetails) -> HookDetails {
+        self.scratch.hook_details = details;
+        self.machine(slot).run_catching_faults(|machine| machine.run_hook(hook));
+        std::mem::take(&mut self.scratch.hook_details)
     }
 
     /// Runs each live entity that `is_awake`.
@@ -76,13 +76,13 @@ impl Tick<'_> {
     pub(crate) fn each(
         &mut self,
         is_awake: impl Fn(&mut Entity, &Class) -> bool,
-        run: impl Fn(&mut Machine) -> Run,
+        run: impl Fn(&mut Machine) -> ScriptResult,
     ) {
         let Tick { setup, world, scratch } = self;
         for slot in 0..world.entities.len() {
             let entity = &mut world.entities[slot];
             if entity.present && is_awake(entity, setup.program.class(world.slots[slot].kind)) {
-                Machine::new(setup, world, scratch, slot).guard(&run);
+                Machine::new(setup, world, scratch, slot).run_catching_faults(&run);
             }
         }
     }
@@ -92,29 +92,31 @@ impl Tick<'_> {
     pub(crate) fn phase(&mut self, run: impl FnOnce(&mut Self)) {
         self.take_snapshot();
         run(self);
-        self.finish_phase(|machine| machine.guard(Machine::advance));
+        self.finish_phase(|machine| machine.run_catching_faults(Machine::advance_timeline));
     }
 
     /// Runs a phase that comes after the hit test. What it spawns has frame 1 on the next tick.
     pub(crate) fn late_phase(&mut self, run: impl FnOnce(&mut Self)) {
         self.take_snapshot();
         run(self);
-        self.finish_phase(|machine| machine.guard(Machine::enter));
+        self.finish_phase(|machine| machine.run_catching_faults(Machine::run_entry_point));
     }
 
     fn take_snapshot(&mut self) {
-        if !self.setup.uses.others {
+        if !self.setup.uses.reads_other_entities {
             return;
         }
         if self.setup.uses.nearest {
             let present =
                 self.world.entities.iter().enumerate().filter(|(_, entity)| entity.present);
-            self.scratch.roll.clear();
-            self.scratch.roll.extend(present.map(|(slot, entity)| (slot, entity.side)));
+            self.scratch.snapshot_entities.clear();
+            self.scratch
+                .snapshot_entities
+                .extend(present.map(|(slot, entity)| (slot, entity.side)));
         }
-        for (slot, share) in self.world.slots.iter().zip(&self.setup.shares) {
-            if slot.taken {
-                let words = self.setup.program.class(slot.kind).fields.len();
+        for (slot, share) in self.world.slots.iter().zip(&self.setup.slot_layouts) {
+            if slot.occupied {
+                let words = self.setup.program.class(slot.kind).initial_fields.len();
                 let fields = share.memory.start..share.memory.start + words;
                 self.scratch.snapshot[fields.clone()].copy_from_slice(&self.world.memory[fields]);
             }
@@ -125,8 +127,8 @@ impl Tick<'_> {
     /// freed only after the last of those, so the chain ends.
     fn finish_phase(&mut self, start: fn(&mut Machine)) {
         loop {
-            let born = self.scratch.births.len();
-            for &(slot, side) in &self.scratch.births {
+            let born = self.scratch.pending_spawns.len();
+            for &(slot, side) in &self.scratch.pending_spawns {
                 let Scratch { snapshot, terrain_tick, .. } = &*self.scratch;
                 self.setup.settle(self.world, slot, side, snapshot, *terrain_tick);
             }
@@ -136,49 +138,51 @@ impl Tick<'_> {
             }
             self.take_snapshot();
             for index in 0..born {
-                start(&mut self.machine(self.scratch.births[index].0));
+                start(&mut self.machine(self.scratch.pending_spawns[index].0));
             }
-            self.scratch.births.drain(..born);
+            self.scratch.pending_spawns.drain(..born);
         }
-        for slot in self.scratch.removals.drain(..) {
+        for slot in self.scratch.pending_removals.drain(..) {
             self.world.remove(slot);
-            self.scratch.afterimages.retain(|afterimage| afterimage.slot != slot);
+            self.scratch.lingering_hitboxes.retain(|afterimage| afterimage.slot != slot);
         }
     }
 
     fn land_writes(&mut self) {
         let mut at_fault = None;
-        for index in 0..self.scratch.writes.len() {
-            let write = self.scratch.writes[index];
+        for index in 0..self.scratch.pending_writes.len() {
+            let write = self.scratch.pending_writes[index];
             // A writer's writes lie together, and those after its fault never happened.
-            if at_fault == Some(write.writer) {
+            if at_fault == Some(write.writer_slot) {
                 continue;
             }
-            let class = self.setup.program.class(self.world.slots[write.target].kind);
-            let (shares, setup) = (&self.setup.shares, self.setup);
-            let is_rival = shares[write.writer].player != shares[write.target].player;
-            let before = &self.scratch.snapshot[shares[write.target].memory.clone()];
-            let memory = &mut self.world.memory[shares[write.target].memory.clone()];
+            let class = self.setup.program.class(self.world.slots[write.target_slot].kind);
+            let (shares, setup) = (&self.setup.slot_layouts, self.setup);
+            let is_rival =
+                shares[write.writer_slot].participant != shares[write.target_slot].participant;
+            let before = &self.scratch.snapshot[shares[write.target_slot].memory.clone()];
+            let memory = &mut self.world.memory[shares[write.target_slot].memory.clone()];
             match write
                 .op
                 .map_or(Ok(write.value), |op| op.apply(memory[write.address], write.value))
             {
                 Ok(value) => {
-                    let clamps = setup.clamps_on(write.target).filter(|_| is_rival);
+                    let clamps = setup.clamps_on(write.target_slot).filter(|_| is_rival);
                     let allowed =
                         clamps.map_or(Some(value), |it| it.meddle(write.address, value, before));
                     let Some(value) = allowed else { continue };
                     memory[write.address] = value;
                     if let Some(flag) = write.flag {
-                        Setter::BLOCK.claim(&mut memory[class.layout.setters..], flag.into());
+                        LastSetter::BLOCK
+                            .record_for_flag(&mut memory[class.layout.flag_setters..], flag.into());
                     }
                 }
                 Err(error) => {
-                    at_fault = Some(write.writer);
-                    self.machine(write.writer).fail(error.into(), write.pc);
+                    at_fault = Some(write.writer_slot);
+                    self.machine(write.writer_slot).raise_fault(error.into(), write.pc);
                 }
             }
         }
-        self.scratch.writes.clear();
+        self.scratch.pending_writes.clear();
     }
 }

@@ -42,8 +42,8 @@ pub(crate) fn mend_blocks(tick: &mut Tick) {
             state.0 += 1;
         }
         if state.0 == 0 {
-            let place = tick.ground().block_bounds(index).grown(-movement::SKIN);
-            if !tick.present().any(|slot| movement::bounds(tick.fields(slot)).meets(place)) {
+            let place = tick.ground().block_bounds(index).expanded(-movement::SKIN);
+            if !tick.present().any(|slot| movement::bounds(tick.fields(slot)).intersects(place)) {
                 tick.world.blocks[usize::from(index)] = BlockState::whole(block);
             }
         }

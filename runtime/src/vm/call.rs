@@ -2,13 +2,13 @@
 
 use super::Pc;
 use super::machine::Mode;
-use super::{Machine, Run, Site};
-use crate::builtins::{Arguments, Class, Handler};
-use crate::value::Stored;
+use super::{CallSite, Machine, ScriptResult};
+use crate::builtins::{Arguments, BuiltinClass, Handler};
+use crate::value::MemoryValue;
 
 impl Machine<'_> {
     #[inline(always)]
-    pub(super) fn call(&mut self, site: &Site, pc: impl FnOnce() -> Pc) -> Run {
+    pub(super) fn call(&mut self, site: &CallSite, pc: impl FnOnce() -> Pc) -> ScriptResult {
         match site.handler {
             Handler::Script(run) if self.mode == Mode::Live => run(self, site),
             _ => self.call_with_care(site, pc()),
@@ -17,16 +17,16 @@ impl Machine<'_> {
 
     /// A skip drops what happens once, and a trace notes what happens.
     #[inline(never)]
-    fn call_with_care(&mut self, site: &Site, pc: Pc) -> Run {
+    fn call_with_care(&mut self, site: &CallSite, pc: Pc) -> ScriptResult {
         let class = site.builtin.class;
         let answer = match site.handler {
             Handler::Pure(compute) => compute(self.arguments(site))?,
             Handler::Script(run) => {
-                if class != Class::Query && self.recording() {
-                    self.scratch.place = pc;
+                if class != BuiltinClass::Query && self.recording() {
+                    self.scratch.record_pc = pc;
                     self.record(site.builtin.name, class, self.show_arguments(site));
                 }
-                if class != Class::Once || !self.skipping() {
+                if class != BuiltinClass::Once || !self.skipping() {
                     return run(self, site);
                 }
                 0
@@ -40,13 +40,13 @@ impl Machine<'_> {
     }
 
     #[inline(always)]
-    pub(crate) fn arguments<'s>(&'s self, site: &'s Site) -> Arguments<'s> {
-        site.given.read(self.memory)
+    pub(crate) fn arguments<'s>(&'s self, site: &'s CallSite) -> Arguments<'s> {
+        site.arguments.reader(self.memory)
     }
 
     /// Gives a builtin's result to the script, if the script wants it.
     #[inline(always)]
-    pub(crate) fn give<T: Stored>(&mut self, site: &Site, value: T) -> Run {
+    pub(crate) fn give<T: MemoryValue>(&mut self, site: &CallSite, value: T) -> ScriptResult {
         if !site.result.is_empty() {
             self.memory[site.result.start.into()..][..T::WORDS]
                 .copy_from_slice(&value.to_words()[..T::WORDS]);

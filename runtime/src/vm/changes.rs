@@ -3,27 +3,27 @@
 use super::execute::Stop;
 use super::lasting::Kept;
 use super::machine::Mode;
-use super::{Cause, Machine, Pc, Run, Timeline};
+use super::{Cause, Machine, Pc, ScriptResult, Timeline};
 use crate::bytecode::Word;
 use crate::combat::Staleness;
 use crate::limits;
 use crate::program::SubactionIndex;
 
 impl Machine<'_> {
-    pub(super) fn count_change(&mut self) -> Run {
-        self.entity.changes = self.entity.changes.saturating_add(1);
-        if self.entity.changes > limits::CHANGES_PER_TICK {
+    pub(super) fn count_change(&mut self) -> ScriptResult {
+        self.entity.changes_this_tick = self.entity.changes_this_tick.saturating_add(1);
+        if self.entity.changes_this_tick > limits::CHANGES_PER_TICK {
             return Err(Cause::TooManyChanges);
         }
         Ok(())
     }
 
-    fn own_subaction(&self, value: Word) -> Run<SubactionIndex> {
+    fn own_subaction(&self, value: Word) -> ScriptResult<SubactionIndex> {
         self.class.subaction_index.get(&value).copied().ok_or(Cause::NoSuchSubaction)
     }
 
     /// The `play` statement. It ends a list, while a block carries on.
-    pub(super) fn ask_play(&mut self, value: Word, from: i32) -> Run<Option<Stop>> {
+    pub(super) fn ask_play(&mut self, value: Word, from: i32) -> ScriptResult<Option<Stop>> {
         let subaction = self.own_subaction(value)?;
         let from = from.max(1).cast_unsigned();
         if from > limits::FRAMES {
@@ -36,7 +36,7 @@ impl Machine<'_> {
     }
 
     /// The `pass` statement. From a list it waits for the end of the frame.
-    pub(super) fn ask_pass(&mut self, value: Word, pc: Pc) -> Run {
+    pub(super) fn ask_pass(&mut self, value: Word, pc: Pc) -> ScriptResult {
         let subaction = self.own_subaction(value)?;
         if self.entity.timeline.subaction != Some(subaction) {
             self.record_change("pass", value, None);
@@ -45,11 +45,11 @@ impl Machine<'_> {
         if self.list.is_some() { Ok(()) } else { self.pass(subaction) }
     }
 
-    pub(super) fn play(&mut self, index: SubactionIndex, from: u32) -> Run {
+    pub(super) fn play(&mut self, index: SubactionIndex, from: u32) -> ScriptResult {
         let subaction = &self.class.subactions[usize::from(index)];
         self.reset_lasting_state();
         self.entity.timeline = Timeline::new(index, from);
-        self.entity.staleness = Staleness::of_new(index);
+        self.entity.staleness = Staleness::new(index);
         self.start_lists(subaction, u32::MAX);
         if from > 1 {
             self.skip(Mode::SkipForPlay, subaction, u32::MAX, Kept::NOTHING)?;
@@ -58,7 +58,7 @@ impl Machine<'_> {
         Ok(())
     }
 
-    pub(crate) fn pass(&mut self, index: SubactionIndex) -> Run {
+    pub(crate) fn pass(&mut self, index: SubactionIndex) -> ScriptResult {
         if self.entity.timeline.subaction == Some(index) {
             return Ok(());
         }

@@ -7,7 +7,7 @@
 
 use std::ops::Range;
 
-use crate::builtins::{Builtin, Given, Handler};
+use crate::builtins::{BoundArguments, Builtin, Handler};
 use crate::bytecode::{BinaryOp, Type, UnaryOp, Word};
 use crate::hitbox::StoredHitbox;
 use crate::{Button, Kind};
@@ -24,7 +24,7 @@ pub(crate) struct Code {
     /// Where each op came from.
     pub(crate) origins: Vec<Origin>,
     pub(crate) files: Vec<String>,
-    pub(crate) sites: Vec<Site>,
+    pub(crate) sites: Vec<CallSite>,
     pub(crate) hitboxes: Vec<PackedHitbox>,
     pub(crate) rare: Vec<Rare>,
     /// How many operands the lists in `rare` hold.
@@ -260,12 +260,12 @@ pub(crate) enum Rare {
 
 /// One call of a builtin.
 #[derive(Debug)]
-pub(crate) struct Site {
+pub(crate) struct CallSite {
     pub(crate) builtin: &'static Builtin,
     pub(crate) handler: Handler,
-    pub(crate) given: Given,
+    pub(crate) arguments: BoundArguments,
     /// The type given to a parameter that takes any. Such a parameter is two words wide.
-    pub(crate) any: Type,
+    pub(crate) any_type: Type,
     /// Empty if the result is not wanted.
     pub(crate) result: Range<Address>,
 }

@@ -1,6 +1,6 @@
 //! Where running code has got to.
 
-use super::{Cause, Op, Pc, Run};
+use super::{Cause, Op, Pc, ScriptResult};
 
 /// The next op, and the tick's allowance of instructions.
 ///
@@ -39,7 +39,7 @@ impl<'c> Counter<'c> {
     }
 
     #[inline(always)]
-    pub(super) fn jump(&mut self, target: Pc) -> Run {
+    pub(super) fn jump(&mut self, target: Pc) -> ScriptResult {
         let left = self.surplus + self.rest.len() as isize;
         if left < 0 {
             return Err(Cause::OutOfInstructions);

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::counter::Counter;
 use super::machine::Mode;
-use super::{Address, Cause, Machine, Op, Pc, Rare, Run, Window};
+use super::{Address, Cause, Machine, Op, Pc, Rare, ScriptResult, Window};
 use crate::bytecode::{ArithmeticError, BinaryOp, UnaryOp, Word};
 
 /// Why a list or a block stopped running.
@@ -21,7 +21,7 @@ pub(super) enum Stop {
 
 impl<'a> Machine<'a> {
     /// Runs from `start` until the list or block stops.
-    pub(super) fn execute(&mut self, start: Pc) -> Run<Stop> {
+    pub(super) fn execute(&mut self, start: Pc) -> ScriptResult<Stop> {
         let mut counter =
             Counter::new(&self.program.code.ops, start, self.entity.instructions_left);
         let stop = self.dispatch(&mut counter);
@@ -31,7 +31,7 @@ impl<'a> Machine<'a> {
 
     /// `counter` is the caller's local, so that it stays in registers.
     #[inline(always)]
-    fn dispatch(&mut self, counter: &mut Counter<'a>) -> Run<Stop> {
+    fn dispatch(&mut self, counter: &mut Counter<'a>) -> ScriptResult<Stop> {
         let code = &self.program.code;
         // Borrowed again after each use of the machine, so that it can stay in registers between.
         let mut memory = &mut *self.memory;
@@ -138,7 +138,7 @@ impl<'a> Machine<'a> {
                     memory = self.memory;
                 }
                 Op::Wrote { flag } => {
-                    self.scratch.place = counter.last();
+                    self.scratch.record_pc = counter.last();
                     self.wrote_flag(flag.into());
                     memory = self.memory;
                 }
@@ -158,8 +158,8 @@ impl<'a> Machine<'a> {
     }
 
     #[inline(never)]
-    fn run_rare(&mut self, op: &Rare, pc: Pc) -> Run<Option<Stop>> {
-        self.scratch.place = pc;
+    fn run_rare(&mut self, op: &Rare, pc: Pc) -> ScriptResult<Option<Stop>> {
+        self.scratch.record_pc = pc;
         match *op {
             Rare::Index { to, index, length, stride } => {
                 let index = u16::try_from(self.fetch(index)).ok().filter(|&index| index < length);
@@ -203,7 +203,7 @@ impl<'a> Machine<'a> {
     }
 
     /// The addresses of `words` words seen through a window.
-    fn locate(&self, window: Window, words: usize) -> Run<Range<usize>> {
+    fn locate(&self, window: Window, words: usize) -> ScriptResult<Range<usize>> {
         let offset = self.fetch(window.offset) as usize;
         if offset.saturating_add(words) > window.words.into() {
             return Err(Cause::OutsideArray);

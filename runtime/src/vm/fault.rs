@@ -45,7 +45,9 @@ impl fmt::Display for Cause {
             Cause::NoEntity => f.write_str("the handle is `none`; test it first with `if let`"),
             Cause::NoSuchAction => f.write_str("the action is `none`, or not this entity's"),
             Cause::NoSuchSubaction => f.write_str("the subaction is `none`, or not this entity's"),
-            Cause::NoSuchGroup => write!(f, "hitbox groups go from 0 to {}", limits::GROUPS - 1),
+            Cause::NoSuchGroup => {
+                write!(f, "hitbox groups go from 0 to {}", limits::HITBOX_GROUPS - 1)
+            }
             Cause::TooManyHitboxes => write!(f, "more than {} open hitboxes", limits::HITBOXES),
             Cause::FromTooLate => write!(f, "`from` can be at most {}", limits::FRAMES),
             Cause::GotoInExit => f.write_str("`goto` while an action exits"),

@@ -1,13 +1,13 @@
 //! One entity, borrowed for one phase.
 
-use super::{Cause, Fault, Pc, Run, Source};
+use super::{Cause, Fault, Pc, ScriptResult, Source};
 use crate::bytecode::Word;
 use crate::hitbox::StoredHitbox;
 use crate::input::Controller;
 use crate::program::{Action, Class, Subaction};
 use crate::simulation::{Scratch, Setup};
-use crate::terrain::{BlockState, Ground};
-use crate::world::{Annex, Entity, Slot};
+use crate::terrain::{BlockState, TerrainView};
+use crate::world::{Entity, OptionalState, Slot};
 use crate::{Event, EventKind, Handle, Program, World};
 
 pub(crate) struct Machine<'a> {
@@ -19,7 +19,7 @@ pub(crate) struct Machine<'a> {
     pub(crate) controller: &'a mut Controller,
     pub(crate) scratch: &'a mut Scratch,
     pub(super) hitboxes: &'a mut [StoredHitbox],
-    pub(crate) annex: &'a mut Annex,
+    pub(crate) annex: &'a mut OptionalState,
     pub(crate) slots: &'a mut [Slot],
     pub(super) blocks: &'a [BlockState],
     pub(crate) slot: usize,
@@ -49,19 +49,19 @@ impl<'a> Machine<'a> {
         scratch: &'a mut Scratch,
         slot: usize,
     ) -> Machine<'a> {
-        let share = &setup.shares[slot];
+        let share = &setup.slot_layouts[slot];
         Machine {
             setup,
             program: &setup.program,
             class: setup.program.class(world.slots[slot].kind),
             entity: &mut world.entities[slot],
             memory: &mut world.memory[share.memory.clone()],
-            controller: &mut world.players[share.player].controller,
-            mode: if scratch.traced == Some(slot) { Mode::Traced } else { Mode::Live },
+            controller: &mut world.participants[share.participant].controller,
+            mode: if scratch.traced_slot == Some(slot) { Mode::Traced } else { Mode::Live },
             scratch,
             hitboxes: &mut world.hitboxes[share.hitboxes.clone()],
             slots: &mut world.slots,
-            annex: &mut world.annex,
+            annex: &mut world.optional,
             blocks: &world.blocks,
             slot,
             tick: world.tick,
@@ -73,14 +73,14 @@ impl<'a> Machine<'a> {
 
     /// Runs script, and contains any fault in it.
     #[inline]
-    pub(crate) fn guard(&mut self, script: impl FnOnce(&mut Self) -> Run) {
+    pub(crate) fn run_catching_faults(&mut self, script: impl FnOnce(&mut Self) -> ScriptResult) {
         if let Err(cause) = script(self) {
             self.recover(cause);
         }
     }
 
     /// Reports a fault at `pc` that no running instruction caused.
-    pub(crate) fn fail(&mut self, cause: Cause, pc: Pc) {
+    pub(crate) fn raise_fault(&mut self, cause: Cause, pc: Pc) {
         self.blame(cause, pc);
         self.recover(cause);
     }
@@ -115,8 +115,8 @@ impl<'a> Machine<'a> {
         self.despawn();
         self.stop();
         self.entity.hitlag = 0;
-        self.entity.let_go_of_everything();
-        self.entity.entry = Some(super::Entry::Start);
+        self.entity.release_ledge_and_holds();
+        self.entity.entry = Some(super::EntryPoint::Start);
     }
 
     #[inline(always)]
@@ -129,12 +129,12 @@ impl<'a> Machine<'a> {
         self.slots[self.slot].handle(self.slot)
     }
 
-    pub(crate) fn ground(&self) -> Ground<'a> {
-        self.setup.terrain.on(self.tick, self.blocks)
+    pub(crate) fn ground(&self) -> TerrainView<'a> {
+        self.setup.terrain.at_tick(self.tick, self.blocks)
     }
 
     /// Counts work as instructions, so that no loop of it can hold up the match.
-    pub(crate) fn spend(&mut self, instructions: u32) -> Run {
+    pub(crate) fn spend(&mut self, instructions: u32) -> ScriptResult {
         let left = self.entity.instructions_left.checked_sub(instructions);
         self.entity.instructions_left = left.ok_or(Cause::OutOfInstructions)?;
         Ok(())

@@ -18,14 +18,16 @@ mod record;
 mod skip;
 mod timeline;
 
-pub(crate) use actions::Entry;
-pub(crate) use code::{Address, Code, Op, Origin, PackedHitbox, Pc, Rare, Site, Source, Window};
+pub(crate) use actions::EntryPoint;
+pub(crate) use code::{
+    Address, CallSite, Code, Op, Origin, PackedHitbox, Pc, Rare, Source, Window,
+};
 pub(crate) use fault::Cause;
 pub use fault::Fault;
-pub(crate) use lasting::Setter;
+pub(crate) use lasting::LastSetter;
 pub(crate) use machine::Machine;
 pub(crate) use others::QueuedWrite;
 pub(crate) use timeline::Timeline;
 
 /// The result of running script. An error is a fault, and unwinds to the phase.
-pub(crate) type Run<T = ()> = Result<T, Cause>;
+pub(crate) type ScriptResult<T = ()> = Result<T, Cause>;

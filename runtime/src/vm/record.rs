@@ -1,32 +1,32 @@
 //! Noting what ran, for a trace. A match notes nothing.
 
 use super::machine::Mode;
-use super::{Machine, Site};
-use crate::builtins::Class;
+use super::{CallSite, Machine};
+use crate::builtins::BuiltinClass;
 use crate::bytecode::{Type, Word};
-use crate::sandbox::Note;
+use crate::sandbox::CallRecord;
 use crate::{Handle, TracedCall, Value};
 
 impl Machine<'_> {
     #[inline(always)]
     pub(super) fn recording(&self) -> bool {
-        self.mode != Mode::Live && self.scratch.traced == Some(self.slot)
+        self.mode != Mode::Live && self.scratch.traced_slot == Some(self.slot)
     }
 
     /// Makes a value readable. A handle shows as the name of its entity.
     pub(crate) fn show(&self, ty: Type, words: &[Word]) -> Value {
-        match Handle(words[0]).find(self.slots).filter(|_| ty == Type::Entity) {
+        match Handle(words[0]).resolve(self.slots).filter(|_| ty == Type::Entity) {
             Some(slot) => Value::Text(self.program.kind_name(self.slots[slot].kind).to_owned()),
-            None => self.program.show(ty, words),
+            None => self.program.decode_value(ty, words),
         }
     }
 
     #[cold]
-    pub(crate) fn show_arguments(&self, site: &Site) -> Vec<(&'static str, Value)> {
+    pub(crate) fn show_arguments(&self, site: &CallSite) -> Vec<(&'static str, Value)> {
         let mut arguments = self.arguments(site);
         let shown = site.builtin.parameters.iter().map(|parameter| {
             let words: Vec<Word> = (0..parameter.words()).map(|_| arguments.next()).collect();
-            (parameter.name, self.show(parameter.ty.unwrap_or(site.any), &words))
+            (parameter.name, self.show(parameter.ty.unwrap_or(site.any_type), &words))
         });
         shown.collect()
     }
@@ -34,12 +34,12 @@ impl Machine<'_> {
     #[cold]
     pub(super) fn record_flag(&mut self, flag: usize) {
         let flag = &self.class.flags[flag];
-        let items = self.memory[flag.words.clone()].chunks(flag.ty.words());
+        let items = self.memory[flag.addresses.clone()].chunks(flag.ty.words());
         let mut items: Vec<_> = items.map(|words| self.show(flag.ty, words)).collect();
         let value = if items.len() == 1 { items.remove(0) } else { Value::Array(items) };
         self.record(
             "flag",
-            Class::Lasting,
+            BuiltinClass::Lasting,
             vec![("name", Value::Text(flag.name.clone())), ("value", value)],
         );
     }
@@ -49,7 +49,7 @@ impl Machine<'_> {
             let name = if change == "goto" { "action" } else { "subaction" };
             let mut args = vec![(name, self.show(Type::Action, &[target]))];
             args.extend(from.map(|from| ("from", Value::Int(from.cast_signed()))));
-            self.record(change, Class::Once, args);
+            self.record(change, BuiltinClass::Once, args);
         }
     }
 
@@ -57,13 +57,13 @@ impl Machine<'_> {
     pub(super) fn record(
         &mut self,
         name: &'static str,
-        class: Class,
+        class: BuiltinClass,
         args: Vec<(&'static str, Value)>,
     ) {
         let list = self.list.zip(self.subaction());
         let list = list.map(|(list, subaction)| subaction.lists[usize::from(list)].name.clone());
-        let origin = self.program.code.origins[self.scratch.place as usize];
-        self.scratch.notes.push(Note {
+        let origin = self.program.code.origins[self.scratch.record_pc as usize];
+        self.scratch.call_records.push(CallRecord {
             call: TracedCall { name, list, frame: self.frame(), args },
             class,
             is_skipped: self.skipping(),

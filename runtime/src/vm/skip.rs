@@ -2,8 +2,8 @@
 
 use super::lasting::Kept;
 use super::machine::Mode;
-use super::{Cause, Machine, Run, Setter};
-use crate::hitbox::bits;
+use super::{Cause, LastSetter, Machine, ScriptResult};
+use crate::hitbox::set_bits;
 use crate::program::Subaction;
 
 impl Machine<'_> {
@@ -17,10 +17,10 @@ impl Machine<'_> {
         subaction: &Subaction,
         lists: u32,
         kept: Kept,
-    ) -> Run {
+    ) -> ScriptResult {
         let layout = self.class.layout;
-        self.scratch.unskipped.clear();
-        self.scratch.unskipped.extend_from_slice(&self.memory[..layout.cursors]);
+        self.scratch.fields_before_skip.clear();
+        self.scratch.fields_before_skip.extend_from_slice(&self.memory[..layout.list_cursors]);
         let random = self.entity.random;
 
         self.reset_flags();
@@ -28,20 +28,21 @@ impl Machine<'_> {
         let result = self.catch_up(subaction, lists);
         self.mode = live;
 
-        let unskipped = &mut self.scratch.unskipped;
+        let unskipped = &mut self.scratch.fields_before_skip;
         for (index, flag) in self.class.flags.iter().enumerate() {
-            if !kept.keeps(Setter::of_flag(&unskipped[layout.setters..], index)) {
-                let setter = Setter::of_flag(&self.memory[layout.setters..], index);
-                setter.claim(&mut unskipped[layout.setters..], index);
-                unskipped[flag.words.clone()].copy_from_slice(&self.memory[flag.words.clone()]);
+            if !kept.keeps(LastSetter::of_flag(&unskipped[layout.flag_setters..], index)) {
+                let setter = LastSetter::of_flag(&self.memory[layout.flag_setters..], index);
+                setter.record_for_flag(&mut unskipped[layout.flag_setters..], index);
+                unskipped[flag.addresses.clone()]
+                    .copy_from_slice(&self.memory[flag.addresses.clone()]);
             }
         }
-        self.memory[..layout.cursors].copy_from_slice(unskipped);
+        self.memory[..layout.list_cursors].copy_from_slice(unskipped);
         self.entity.random = random;
         result
     }
 
-    fn catch_up(&mut self, subaction: &Subaction, lists: u32) -> Run {
+    fn catch_up(&mut self, subaction: &Subaction, lists: u32) -> ScriptResult {
         // A place on the timeline is a frame and a list, in the order that they run.
         let end = (subaction.frames + 1, 0);
         while subaction.looping && self.next_turn() > end {
@@ -57,12 +58,15 @@ impl Machine<'_> {
     /// that is in mid-frame: lists up to that one are skipped through it, and later ones run it.
     fn next_turn(&self) -> (u32, usize) {
         let timeline = &self.entity.timeline;
-        (timeline.ran + 1, if timeline.asking_again { usize::MAX } else { timeline.turns.into() })
+        (
+            timeline.last_run_frame + 1,
+            if timeline.asking_again { usize::MAX } else { timeline.turns.into() },
+        )
     }
 
-    fn skip_until(&mut self, subaction: &Subaction, lists: u32, end: (u32, usize)) -> Run {
+    fn skip_until(&mut self, subaction: &Subaction, lists: u32, end: (u32, usize)) -> ScriptResult {
         loop {
-            let lists = bits(lists).take_while(|&list| list < subaction.lists.len());
+            let lists = set_bits(lists).take_while(|&list| list < subaction.lists.len());
             match lists.map(|list| (self.stamp(list), list)).min() {
                 Some(turn) if turn < end => self.run_list(turn.1)?,
                 _ => return Ok(()),

@@ -2,8 +2,8 @@
 
 use super::execute::Stop;
 use super::machine::Mode;
-use super::{Cause, Machine, Pc, Run};
-use crate::hitbox::bits;
+use super::{Cause, Machine, Pc, ScriptResult};
+use crate::hitbox::set_bits;
 use crate::limits;
 use crate::program::{Subaction, SubactionIndex};
 
@@ -24,7 +24,7 @@ pub(crate) struct Timeline {
     /// In [`PARTS`] a tick.
     speed: u32,
     /// The last frame that every list has run.
-    pub(crate) ran: u32,
+    pub(crate) last_run_frame: u32,
     /// How many lists have had their turn on frame `ran + 1`. A `goto` can interrupt a frame.
     pub(super) turns: u8,
     /// A bit for each list that is at a `hold`.
@@ -44,11 +44,17 @@ impl Timeline {
     /// At speed 1, with frame `from` due.
     pub(super) fn new(subaction: SubactionIndex, from: u32) -> Timeline {
         let subaction = Some(subaction);
-        Timeline { subaction, position: from, speed: PARTS, ran: from - 1, ..Timeline::default() }
+        Timeline {
+            subaction,
+            position: from,
+            speed: PARTS,
+            last_run_frame: from - 1,
+            ..Timeline::default()
+        }
     }
 
     fn has_due_frames(&self) -> bool {
-        self.ran < self.position && !self.done
+        self.last_run_frame < self.position && !self.done
     }
 
     /// The whole part of the position, at most the subaction's last frame.
@@ -57,7 +63,7 @@ impl Timeline {
     }
 
     /// The position as a pose needs it. A subaction that does not loop rests on its last frame.
-    pub(crate) fn moment(&self, subaction: &Subaction) -> f32 {
+    pub(crate) fn fractional_frame(&self, subaction: &Subaction) -> f32 {
         let moment = self.position as f32 + self.fraction as f32 / PARTS as f32;
         if subaction.looping { moment } else { moment.min(subaction.frames as f32) }
     }
@@ -66,16 +72,16 @@ impl Timeline {
 impl Machine<'_> {
     /// Phase 1 of a tick.
     #[inline(always)]
-    pub(crate) fn advance(&mut self) -> Run {
+    pub(crate) fn advance_timeline(&mut self) -> ScriptResult {
         let timeline = &mut self.entity.timeline;
         if self.entity.entry.is_some() {
-            self.enter()?;
+            self.run_entry_point()?;
         } else if timeline.has_due_frames() {
             // A hook made them due after the last hit test. They get this tick to themselves.
         } else if timeline.holding != 0 {
             // Only the lists that hold are still stamped with this frame, so only they run.
             timeline.holding = 0;
-            timeline.ran -= 1;
+            timeline.last_run_frame -= 1;
             timeline.asking_again = true;
         } else if !timeline.done && timeline.speed == PARTS {
             timeline.position += 1;
@@ -88,17 +94,17 @@ impl Machine<'_> {
         self.run_frames()
     }
 
-    pub(crate) fn run_due_frames(&mut self) -> Run {
+    pub(crate) fn run_due_frames(&mut self) -> ScriptResult {
         self.run_frames()
     }
 
     /// Phase 1 has a copy of its own, since every entity comes here on every tick.
     #[inline(always)]
-    fn run_frames(&mut self) -> Run {
+    fn run_frames(&mut self) -> ScriptResult {
         while self.entity.timeline.has_due_frames()
             && let Some(subaction) = self.subaction()
         {
-            if self.entity.timeline.ran < subaction.frames {
+            if self.entity.timeline.last_run_frame < subaction.frames {
                 self.run_frame(subaction)?;
             } else {
                 self.reach_end(subaction);
@@ -110,8 +116,8 @@ impl Machine<'_> {
     /// Gives each list its turn on the next frame. It returns early after a `play` or a `goto`,
     /// since the subaction may then be another; if it is not, the next call takes up the frame.
     #[inline(always)]
-    fn run_frame(&mut self, subaction: &Subaction) -> Run {
-        let frame = self.entity.timeline.ran + 1;
+    fn run_frame(&mut self, subaction: &Subaction) -> ScriptResult {
+        let frame = self.entity.timeline.last_run_frame + 1;
         let cursors = self.cursor(0);
         for list in usize::from(self.entity.timeline.turns)..subaction.lists.len() {
             if self.memory[cursors + 2 * list] == frame {
@@ -128,10 +134,10 @@ impl Machine<'_> {
         }
 
         let timeline = &mut self.entity.timeline;
-        (timeline.ran, timeline.turns) = (frame, 0);
+        (timeline.last_run_frame, timeline.turns) = (frame, 0);
         (timeline.asking_again, timeline.between_frames) = (false, false);
         let hitboxes = &mut self.entity.hitboxes;
-        hitboxes.owed |= std::mem::take(&mut hitboxes.untested);
+        hitboxes.must_test |= std::mem::take(&mut hitboxes.untested);
         if std::mem::take(&mut timeline.new_lap) {
             self.forget_closed_groups();
         }
@@ -143,7 +149,7 @@ impl Machine<'_> {
 
     /// Runs a list to its next timer.
     #[inline(always)]
-    pub(super) fn run_list(&mut self, list: usize) -> Run<Stop> {
+    pub(super) fn run_list(&mut self, list: usize) -> ScriptResult<Stop> {
         let cursor = self.cursor(list);
         let outer = self.list.replace(list as u8);
         let stop = self.execute(self.memory[cursor + 1]);
@@ -157,7 +163,7 @@ impl Machine<'_> {
 
     /// Loops or finishes, if every frame has run and the position is past them.
     pub(super) fn reach_end(&mut self, subaction: &Subaction) {
-        let Timeline { ran, position, .. } = self.entity.timeline;
+        let Timeline { last_run_frame: ran, position, .. } = self.entity.timeline;
         if ran < subaction.frames || position <= subaction.frames {
             return;
         }
@@ -167,7 +173,7 @@ impl Machine<'_> {
         } else {
             self.close_hitboxes(u16::MAX);
             let timeline = &mut self.entity.timeline;
-            (timeline.ran, timeline.position) = (subaction.frames, subaction.frames + 1);
+            (timeline.last_run_frame, timeline.position) = (subaction.frames, subaction.frames + 1);
             (timeline.fraction, timeline.turns) = (0, 0);
             (timeline.asking_again, timeline.done) = (false, true);
         }
@@ -177,13 +183,13 @@ impl Machine<'_> {
         self.close_hitboxes(u16::MAX);
         self.reset_flags();
         self.start_lists(subaction, lists);
-        self.entity.timeline.ran -= subaction.frames;
+        self.entity.timeline.last_run_frame -= subaction.frames;
         self.entity.timeline.position -= subaction.frames;
     }
 
     /// Puts the lists in a mask at their beginnings.
     pub(super) fn start_lists(&mut self, subaction: &Subaction, lists: u32) {
-        for (index, list) in bits(lists).map_while(|i| Some((i, subaction.lists.get(i)?))) {
+        for (index, list) in set_bits(lists).map_while(|i| Some((i, subaction.lists.get(i)?))) {
             let cursor = self.cursor(index);
             self.memory[cursor..cursor + 2].copy_from_slice(&[1, list.start]);
         }
@@ -191,20 +197,24 @@ impl Machine<'_> {
 
     /// The address of a list's stamp. The next word is where it resumes.
     fn cursor(&self, list: usize) -> usize {
-        self.class.layout.cursors + 2 * list
+        self.class.layout.list_cursors + 2 * list
     }
 
     pub(super) fn stamp(&self, list: usize) -> u32 {
         self.memory[self.cursor(list)]
     }
 
-    fn running_list(&self) -> Run<usize> {
+    fn running_list(&self) -> ScriptResult<usize> {
         self.list.map(usize::from).ok_or(Cause::TimerOutsideList)
     }
 
     /// Runs a timer. False if the stamp would not move forward, so that the list carries on.
     #[inline(always)]
-    pub(super) fn suspend(&mut self, resume: Pc, timer: impl FnOnce(i64) -> i64) -> Run<bool> {
+    pub(super) fn suspend(
+        &mut self,
+        resume: Pc,
+        timer: impl FnOnce(i64) -> i64,
+    ) -> ScriptResult<bool> {
         let cursor = self.cursor(self.running_list()?);
         let stamp = i64::from(self.memory[cursor]);
         let until = timer(stamp);
@@ -215,7 +225,7 @@ impl Machine<'_> {
         Ok(until > stamp)
     }
 
-    pub(super) fn hold(&mut self, again: Pc) -> Run {
+    pub(super) fn hold(&mut self, again: Pc) -> ScriptResult {
         let list = self.running_list()?;
         let cursor = self.cursor(list);
         self.memory[cursor + 1] = again;
@@ -236,7 +246,7 @@ impl Machine<'_> {
     /// A `pass` keeps the speed, so its skip may not set one.
     pub(crate) fn set_speed(&mut self, speed: f32) {
         if self.mode != Mode::SkipForPass && self.entity.timeline.subaction.is_some() {
-            let speed = f64::from(speed).clamp(0.0, limits::SPEED.into());
+            let speed = f64::from(speed).clamp(0.0, limits::PLAYBACK_SPEED.into());
             self.entity.timeline.speed = (speed * f64::from(PARTS)).round() as u32;
         }
     }

@@ -6,7 +6,7 @@ use glam::{Vec2, vec2};
 use parry2d::math::{Pose, Vector};
 use parry2d::partitioning::{Bvh, BvhBuildStrategy, BvhWorkspace};
 use parry2d::shape::ConvexPolygon;
-use passframe_runtime::collision::{Contact, Role, Shape, SweepAndPrune};
+use passframe_runtime::collision::{Contact, ProxyKind, Shape, SweepAndPrune};
 
 use crate::polygons::{Polygon, Polygons, Variant};
 use crate::{Rows, in_turns, median, ratio, seconds};
@@ -58,9 +58,13 @@ impl Contender for Ours {
         }
         for (id, (polygon, shape)) in scene.all.iter().zip(&mut self.shapes).enumerate() {
             if polygon.spin != 0.0 {
-                *shape = self.resting[id].turned(Vec2::from_angle(polygon.angle));
+                *shape = self.resting[id].rotated(Vec2::from_angle(polygon.angle));
             }
-            self.broad_phase.place(id as u32, shape.bounds().moved(polygon.position), Role::Active);
+            self.broad_phase.set_proxy(
+                id as u32,
+                shape.bounds().translated(polygon.position),
+                ProxyKind::Active,
+            );
         }
         for &(a, b) in self.broad_phase.pairs() {
             let shift = scene.all[a as usize].position - scene.all[b as usize].position;
@@ -143,7 +147,7 @@ impl Run {
 }
 
 fn brute_force(scene: &Polygons) -> Contacts {
-    let place = |it: &Polygon| Shape::new(&it.corners, 0.0).turned(Vec2::from_angle(it.angle));
+    let place = |it: &Polygon| Shape::new(&it.corners, 0.0).rotated(Vec2::from_angle(it.angle));
     let shapes: Vec<_> = scene.all.iter().map(place).collect();
     let pairs = (0..shapes.len()).flat_map(|a| (a + 1..shapes.len()).map(move |b| (a, b)));
     let contact = |(a, b): (usize, usize)| {

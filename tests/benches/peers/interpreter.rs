@@ -79,7 +79,7 @@ impl Ours {
         let simulation = Simulation::new(program, config).expect("the match can be played");
         let mut world = simulation.new_world();
         for i in 1..=ENTITIES as usize {
-            assert!(simulation.begin_with(&mut world, i - 1, "Swing", 1 + i as u16 % 16));
+            assert!(simulation.start_with_subaction(&mut world, i - 1, "Swing", 1 + i as u16 % 16));
         }
         let key = |tick: u32, i: u32| {
             Input::holding((tick + i).is_multiple_of(7).then_some(Button::Attack))

@@ -34,7 +34,7 @@ fn begin(package: &Package, subaction: &str) -> Scene {
     let program = link([package]);
     let fighter = kind(&program, 0, "A");
     let mut scene = Scene::new(program, MatchConfig::new(Stage::flat(), [fighter]));
-    assert!(scene.simulation.begin_with(&mut scene.world, 0, subaction, 1));
+    assert!(scene.simulation.start_with_subaction(&mut scene.world, 0, subaction, 1));
     scene.wait(1);
     scene
 }
@@ -158,7 +158,7 @@ fn art_that_leaves_room_for_what_a_move_does_still_sets_its_length() {
 
 #[test]
 fn an_action_still_reaches_the_frame_that_it_waits_for() {
-    let mut scene = Arena::flat().with("A", 0.0, 0.0).start_with(&shortened("shield", 1, ""));
+    let mut scene = Arena::flat().fighter("A", 0.0, 0.0).start_with(&shortened("shield", 1, ""));
     assert_eq!(scene.wait(5).hold(10, [&[Shield]]).action(0), "Shield");
     assert_eq!(scene.wait(30).action(0), "Idle");
 }
@@ -174,7 +174,8 @@ fn a_rig_without_the_standard_bones_hits_where_the_standard_one_does() {
 #[test]
 fn a_rig_without_the_standard_bones_grabs_and_throws_as_the_standard_one_does() {
     let path = |source: &str| {
-        let mut scene = Arena::flat().with("A", 0.0, 0.0).with("Fighter", 28.0, 0.0).start(source);
+        let mut scene =
+            Arena::flat().fighter("A", 0.0, 0.0).fighter("Fighter", 28.0, 0.0).start(source);
         scene.wait(5).tap(&[Grab]).wait_for(0, "Holding");
         scene.wait(2).tap(&[Button::Up]);
         Vec::from_iter((0..20).map(|_| scene.wait(1).position(1)))

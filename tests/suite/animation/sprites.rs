@@ -34,7 +34,7 @@ fn linked(moveset: &Moveset) -> Rig {
 
 /// Each cel that an animation shows on the first bone, and for how many frames.
 fn cels(rig: &Rig, animation: &str) -> Vec<(u32, usize)> {
-    let animation = &rig.animations[rig.animation(animation).unwrap()];
+    let animation = &rig.animations[rig.animation_index(animation).unwrap()];
     let cel = |frame| Appearance::new(rig, Some(animation), frame as f32).bones[1].frame as u32;
     let shown = Vec::from_iter((1..=animation.frames).map(cel));
     shown.chunk_by(u32::eq).map(|run| (run[0], run.len())).collect()
@@ -168,7 +168,7 @@ fn a_prefix_sets_a_sprites_tags_and_slices_apart() {
     let bones = rig.bones.iter().map(|bone| program.name(bone.name));
     assert!(bones.eq(["root", "b", "kick_tip", "tip"]));
     for (animation, look) in [("kick_go", "kick"), ("go", "punch")] {
-        let animation = &rig.animations[rig.animation(animation).unwrap()];
+        let animation = &rig.animations[rig.animation_index(animation).unwrap()];
         let shown = Appearance::new(rig, Some(animation), 1.0).bones[1].look;
         assert_eq!(program.name(shown.unwrap()), look);
     }

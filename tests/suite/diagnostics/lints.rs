@@ -1,6 +1,6 @@
 //! Hidden names, pointless constants, and the names that the game uses by itself.
 
-use passframe_runtime::builtins::{self, FIELDS, TESTING};
+use passframe_runtime::builtins::{self, ENGINE_FIELDS, TEST_BUILTINS};
 use passframe_tests::compile;
 
 /// The names of a moveset's warnings and the codes of its errors, leaving out `unused`.
@@ -22,8 +22,8 @@ fn in_list(statements: &str) -> String {
 
 #[test]
 fn every_sort_of_value_is_warned_of_for_every_value_of_the_engine() {
-    let properties = builtins::all().filter(|it| it.property).map(|it| it.name);
-    for name in FIELDS.iter().map(|field| field.name).chain(properties) {
+    let properties = builtins::all().filter(|it| it.is_property).map(|it| it.name);
+    for name in ENGINE_FIELDS.iter().map(|field| field.name).chain(properties) {
         let source = format!(
             "const {name} = 1
              entity A {{ var {name} = 1 }}
@@ -44,11 +44,11 @@ fn every_sort_of_value_is_warned_of_for_every_value_of_the_engine() {
 
 #[test]
 fn a_function_is_warned_of_for_every_builtin() {
-    for builtin in builtins::all().filter(|it| !it.property) {
+    for builtin in builtins::all().filter(|it| !it.is_property) {
         let source = format!("fn {0}() {{}}\nentity A {{ fn {0}() {{}} }}", builtin.name);
         assert_eq!(found(&source), ["hides_name"; 2], "{}", builtin.name);
     }
-    for builtin in TESTING.iter().filter(|it| !it.property) {
+    for builtin in TEST_BUILTINS.iter().filter(|it| !it.is_property) {
         let source = format!("entity A {{ test fn {}() {{}} }}", builtin.name);
         assert_eq!(found(&source), ["hides_name"], "{}", builtin.name);
     }

@@ -44,7 +44,7 @@ fn errors(map: &str) -> String {
     let open = |path: &Path| Ok(if path.ends_with("map.tmx") { map } else { template }.into());
     let reading = passframe_stages::read_with(Path::new("map.tmx"), &open);
     match reading.stage {
-        Some(stage) => passframe_stages::past_limits(&stage).unwrap_or_default().into(),
+        Some(stage) => passframe_stages::limit_violation(&stage).unwrap_or_default().into(),
         None => reading.problems.iter().map(|problem| format!("{problem}\n")).collect(),
     }
 }

@@ -2,7 +2,7 @@
 
 use glam::uvec2;
 use passframe_compiler::{Moveset, compile};
-use passframe_media::{Budget, Sheet, Sound};
+use passframe_media::{Budget, Sound, SpriteSheet};
 use passframe_runtime::Package;
 use passframe_tests::files::{Aseprite, png, riff, riff_chunk, wav, wav_format};
 use passframe_tests::{LIBRARY, build_with, moveset};
@@ -14,7 +14,7 @@ fn blank(width: usize) -> Vec<u8> {
 }
 
 fn refusal(file: &Aseprite, budget: &mut Budget) -> String {
-    Sheet::read([("a.ase", &file.to_bytes()[..])], None, budget)
+    SpriteSheet::read([("a.ase", &file.to_bytes()[..])], None, budget)
         .err()
         .map_or_else(String::new, |it| format!("{it:?}"))
 }
@@ -23,7 +23,8 @@ fn refusal(file: &Aseprite, budget: &mut Budget) -> String {
 fn a_sprite_has_4096_frames_of_1024_pixels_a_side() {
     for (limit, cell) in [(1024, None), (4096, Some(uvec2(1, 1)))] {
         is_the_limit(limit, &limit.to_string(), |width| {
-            let read = Sheet::read([("a.png", &blank(width)[..])], cell, &mut Budget::default());
+            let read =
+                SpriteSheet::read([("a.png", &blank(width)[..])], cell, &mut Budget::default());
             read.err().map_or_else(String::new, |it| format!("{it:?}"))
         });
     }

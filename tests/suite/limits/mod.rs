@@ -192,7 +192,7 @@ fn a_player_has_twelve_spawns() {
 fn a_level_has_128_spawns() {
     let source = "entity Hero: Fighter {}  entity Dot {}
         entity Nest { start = Lay; action Lay { enter { repeat 129 { log(spawn(Dot) != none) } } } }";
-    let mut scene = Arena::flat().with("Hero", 0.0, 0.0).place("Nest", 50.0, 0.0).start(source);
+    let mut scene = Arena::flat().fighter("Hero", 0.0, 0.0).place("Nest", 50.0, 0.0).start(source);
     assert_eq!(scene.wait(1).logs(), [&["true"; 128][..], &["false"]].concat());
 }
 
@@ -205,7 +205,7 @@ fn a_move_or_a_body_goes_as_fast_as_its_limit_and_no_faster() {
                 subaction S(frames: 99) {{ main {{ let n = 1; {setting} }} }}
             }}"
         );
-        let mut scene = Arena::flat().with("Probe", 0.0, 50.0).start(&source);
+        let mut scene = Arena::flat().fighter("Probe", 0.0, 50.0).start(&source);
         let [before, after] =
             [(); 2].map(|()| (scene.wait(1).position(0).y, scene.fighter(0).frame()));
         (after.0 - before.0, after.1 - before.1)

@@ -23,20 +23,20 @@ pub(super) fn page() -> String {
          [skipped frames](language.md#skipped-frames). One that takes `number` gives an `int` if all its\n\
          arguments are, and otherwise a `float`.\n",
     );
-    for (heading, group) in builtins::GROUPS {
+    for (heading, group) in builtins::CATEGORIES {
         page += &format!("\n## {heading}\n\n| Builtin | Class | |\n|---|---|---|\n");
         page.extend(group.iter().map(row));
     }
     page += "\n## Tests\n\nOnly a [test](testing.md) can call these.\n\n| Builtin | |\n|---|---|\n";
     page.extend(
-        builtins::TESTING
+        builtins::TEST_BUILTINS
             .iter()
             .map(|builtin| row(builtin).replace(" | once |", " |").replace(" | query |", " |")),
     );
     let media = passframe_tests::LIBRARY.package().media();
     page += &format!(
         "\n## Standard names\n\nSounds: {}.\n\nParticles: {}.\n\nGrades: {}.\n",
-        names(builtins::SOUNDS),
+        names(builtins::STANDARD_SOUNDS),
         names(&media.particles.keys().map(String::as_str).collect::<Vec<_>>()),
         names(
             &media
@@ -48,7 +48,7 @@ pub(super) fn page() -> String {
     );
 
     page += "\n## Variables\n\n| Variable | Is | |\n|---|---|---|\n";
-    for field in builtins::FIELDS {
+    for field in builtins::ENGINE_FIELDS {
         let access = match field.access {
             Access::ReadOnly => "read-only",
             Access::Var => "var",

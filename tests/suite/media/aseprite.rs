@@ -1,6 +1,6 @@
 //! Flattening an Aseprite file as that editor shows it.
 
-use passframe_media::{Budget, Sheet};
+use passframe_media::{Budget, SpriteSheet};
 use passframe_tests::files::{Aseprite, Cel, Layer};
 
 use super::{RED, read};
@@ -19,7 +19,7 @@ fn shown(file: &Aseprite) -> Vec<[u8; 4]> {
 }
 
 fn refusal(file: &Aseprite) -> String {
-    Sheet::read([("a.ase", &file.to_bytes()[..])], None, &mut Budget::default()).unwrap_err()
+    SpriteSheet::read([("a.ase", &file.to_bytes()[..])], None, &mut Budget::default()).unwrap_err()
 }
 
 fn on(layer: u16) -> Cel {

@@ -4,7 +4,7 @@ use glam::uvec2;
 use passframe_compiler::{Moveset, compile, compile_for_editing};
 use passframe_media::{Budget, Lut};
 use passframe_runtime::Package;
-use passframe_runtime::builtins::SOUNDS;
+use passframe_runtime::builtins::STANDARD_SOUNDS;
 use passframe_tests::files::*;
 use passframe_tests::{LIBRARY, build_with, link, moveset};
 
@@ -76,7 +76,7 @@ fn a_sound_is_kept_however_the_code_comes_by_its_name() {
 
 #[test]
 fn a_replacement_is_kept_if_the_library_or_the_game_asks_for_it() {
-    let names: Vec<_> = SOUNDS.iter().map(|name| format!("{name}.wav")).collect();
+    let names: Vec<_> = STANDARD_SOUNDS.iter().map(|name| format!("{name}.wav")).collect();
     let files: Vec<_> = names.iter().map(|name| (&name[..], wav(1, &[128]))).collect();
     let package = build("entity A: Fighter {}", &files);
     let dropped = names.iter().filter(|name| !package.media().files.contains_key(*name));

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use fastrand::Rng;
 use glam::{Vec2, vec2};
 use passframe_runtime::collision::{Shape, overlap};
-use passframe_runtime::stage::{Ledge, Leg, Mount, Piece, Route, Surface};
+use passframe_runtime::stage::{Ledge, Mount, Piece, Route, RouteLeg, Surface};
 use passframe_runtime::*;
 use passframe_tests::{Masher, Scene, build, kind, link};
 
@@ -55,7 +55,7 @@ impl StageBuilder {
         let to = Vec2::from_angle(self.between(0.0, 6.3)) * self.between(20.0, 160.0);
         let speed = self.random.choice([0.5, 1.0, 2.0, 5.0, 16.0]).unwrap();
         let ticks = (to.length() / speed).ceil() as u16;
-        let legs = vec![Leg { to, ticks }, Leg { to: Vec2::ZERO, ticks }];
+        let legs = vec![RouteLeg { to, ticks }, RouteLeg { to: Vec2::ZERO, ticks }];
         self.stage.routes.push(Route { legs, eased: self.random.bool() });
         Some(self.stage.routes.len() as u16 - 1)
     }
@@ -95,7 +95,7 @@ impl StageBuilder {
 }
 
 fn random_stage(seed: u64) -> (Stage, Vec<Barrier>) {
-    let stage = Stage::empty(Rect::default().grown(700.0));
+    let stage = Stage::empty(Rect::default().expanded(700.0));
     let mut builder = StageBuilder { random: Rng::with_seed(seed), stage, barriers: Vec::new() };
     builder.add_barrier(Vec2::ZERO, Vec2::Y, None);
     builder.add_barrier(vec2(-180.0, 0.0), Vec2::X, None);
@@ -141,7 +141,7 @@ fn play(program: &Arc<Program>, seed: u64, revision: Revision, findings: &mut Fi
         scene.events.clear();
         scene.step(&mashers.each_mut().map(Masher::input));
         assert_eq!(scene.faults(), [""; 0]);
-        let ground = scene.simulation.ground(&scene.world);
+        let ground = scene.simulation.terrain(&scene.world);
         let mut sides = BTreeMap::new();
         for entity in scene.simulation.entities(&scene.world) {
             let knockout = scene.events.iter().find_map(|event| match event.kind {
@@ -159,7 +159,7 @@ fn play(program: &Arc<Program>, seed: u64, revision: Revision, findings: &mut Fi
             findings.ticks_hanging += u32::from(entity.action() == Some("Hang"));
 
             let is_in_front = |barrier: &Barrier| {
-                let point = barrier.point + ground.offset(barrier.route);
+                let point = barrier.point + ground.route_offset(barrier.route);
                 barrier.normal.dot(entity.bounds().centre() - point) > 0.0
             };
             let now: Vec<_> = barriers.iter().map(is_in_front).collect();
@@ -168,7 +168,7 @@ fn play(program: &Arc<Program>, seed: u64, revision: Revision, findings: &mut Fi
             if last_sides.get(&entity.handle()).is_some_and(|before| *before != now) {
                 findings.breaches.push(format!("{} has crossed a barrier", place()));
             }
-            let body = Shape::rect(entity.bounds().grown(-0.25));
+            let body = Shape::rect(entity.bounds().expanded(-0.25));
             if overlap(&body, Vec2::ZERO, &ground.solids()).is_some() {
                 findings.breaches.push(format!("{} is inside a solid", place()));
             }

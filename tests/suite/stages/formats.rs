@@ -96,7 +96,7 @@ fn stage(more: &str) -> Stage {
 
 /// The box round the last piece, as its left, top, width and height on the map.
 fn last_piece(stage: &Stage) -> [f32; 4] {
-    let bounds = Rect::around(stage.pieces.last().unwrap().corners.iter().copied());
+    let bounds = Rect::from_points(stage.pieces.last().unwrap().corners.iter().copied());
     [bounds.min.x, -bounds.max.y, bounds.size().x, bounds.size().y]
 }
 

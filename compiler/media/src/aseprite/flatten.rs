@@ -11,9 +11,9 @@ use super::DAMAGED;
 use super::blend::{BlendMode, scale};
 use super::document::*;
 use crate::limits::PIXELS;
-use crate::{Budget, Image, Read};
+use crate::{Budget, Image, MediaResult};
 
-pub(super) fn flatten(document: &Document, budget: &mut Budget) -> Read<Vec<Image>> {
+pub(super) fn flatten(document: &Document, budget: &mut Budget) -> MediaResult<Vec<Image>> {
     let mut tile_pixels = BTreeMap::new();
     let mut images = Vec::new();
     for frame in &document.frames {
@@ -41,7 +41,7 @@ struct Brush<'a> {
 }
 
 impl Painter<'_> {
-    fn frame(&mut self) -> Read<Image> {
+    fn frame(&mut self) -> MediaResult<Image> {
         let document = self.document;
         let has_background =
             document.layers.iter().any(|layer| layer.is_shown && layer.is_background);
@@ -73,7 +73,12 @@ impl Painter<'_> {
     }
 
     /// `depth` counts the canvases in use, with this one.
-    fn draw_layers(&mut self, canvas: &mut Image, group: Option<usize>, depth: u64) -> Read<()> {
+    fn draw_layers(
+        &mut self,
+        canvas: &mut Image,
+        group: Option<usize>,
+        depth: u64,
+    ) -> MediaResult<()> {
         let document = self.document;
         for index in self.drawing_order(group) {
             if let Some(cel) = self.frame.cels.get(&index) {
@@ -93,7 +98,7 @@ impl Painter<'_> {
         ancestors.any(|ancestor| ancestor == group)
     }
 
-    fn draw_group(&mut self, canvas: &mut Image, group: usize, depth: u64) -> Read<()> {
+    fn draw_group(&mut self, canvas: &mut Image, group: usize, depth: u64) -> MediaResult<()> {
         if depth * canvas.pixels.len() as u64 > PIXELS {
             return Err("has too many groups inside one another for its size".into());
         }
@@ -107,7 +112,7 @@ impl Painter<'_> {
         Ok(())
     }
 
-    fn draw_cel(&mut self, canvas: &mut Image, layer: &Layer, cel: &Cel) -> Read<()> {
+    fn draw_cel(&mut self, canvas: &mut Image, layer: &Layer, cel: &Cel) -> MediaResult<()> {
         self.budget.spend_drawing(cel.grid.size)?;
         let mut brush = Brush {
             canvas,
@@ -132,7 +137,7 @@ impl Painter<'_> {
         brush.draw_tilemap(cel, format, tileset, &self.tile_pixels[&id])
     }
 
-    fn decompress(&mut self, grid: Grid) -> Read<Vec<u8>> {
+    fn decompress(&mut self, grid: Grid) -> MediaResult<Vec<u8>> {
         self.budget.spend_pixels(grid.size, 1)?;
         let mut pixels = Vec::new();
         for_each_row(grid, self.document.depth.bytes_per_pixel(), |_, row| pixels.extend(row))?;
@@ -141,7 +146,11 @@ impl Painter<'_> {
 }
 
 /// Decompresses one row at a time, since a cel can be far larger than the canvas.
-fn for_each_row(grid: Grid, cell_bytes: usize, mut visit: impl FnMut(u32, &[u8])) -> Read<()> {
+fn for_each_row(
+    grid: Grid,
+    cell_bytes: usize,
+    mut visit: impl FnMut(u32, &[u8]),
+) -> MediaResult<()> {
     let mut stream: Box<dyn ReadBytes> = match grid.is_compressed {
         true => Box::new(ZlibDecoder::new(grid.data)),
         false => Box::new(grid.data),
@@ -162,7 +171,7 @@ fn clip(start: i64, length: u32, limit: u32) -> Range<u32> {
 }
 
 impl Brush<'_> {
-    fn draw_image(&mut self, cel: &Cel) -> Read<()> {
+    fn draw_image(&mut self, cel: &Cel) -> MediaResult<()> {
         let pixel_bytes = self.document.depth.bytes_per_pixel();
         for_each_row(cel.grid, pixel_bytes, |y, row| {
             let corner = cel.position.as_i64vec2() + i64vec2(0, y.into());
@@ -176,7 +185,7 @@ impl Brush<'_> {
         format: TileFormat,
         tileset: &Tileset,
         pixels: &[u8],
-    ) -> Read<()> {
+    ) -> MediaResult<()> {
         for_each_row(cel.grid, format.bytes, |y, row| {
             for (x, bytes) in (0..).zip(row.chunks_exact(format.bytes)) {
                 let cell = bytes.iter().rfold(0, |high, &low| high << 8 | u32::from(low));

@@ -11,22 +11,23 @@ mod parse;
 use glam::Vec2;
 
 use crate::limits::FRAMES;
-use crate::{Budget, Read, Sheet, Slice, Tag};
+use crate::{Budget, MediaResult, Slice, SpriteSheet, Tag};
 use document::{Document, SliceKeys, TagRange};
 
 const DAMAGED: &str = "is not an Aseprite file, or is damaged";
 
-pub(crate) fn read(bytes: &[u8], budget: &mut Budget) -> Read<Sheet> {
+pub(crate) fn read(bytes: &[u8], budget: &mut Budget) -> MediaResult<SpriteSheet> {
     let document = parse::parse(bytes)?;
     budget.spend_pixels(document.size, document.frames.len())?;
     let frames = flatten::flatten(&document, budget)?;
-    let tags = document.tags.iter().map(|range| tag(range, &document)).collect::<Read<_>>()?;
+    let tags =
+        document.tags.iter().map(|range| tag(range, &document)).collect::<MediaResult<_>>()?;
     let slices = document.slices.iter().filter_map(|keys| slice(keys, frames.len())).collect();
-    Ok(Sheet { frames, tags, slices })
+    Ok(SpriteSheet { frames, tags, slices })
 }
 
 /// Spells out a tag's direction and repeats as a list of steps.
-fn tag(range: &TagRange, document: &Document) -> Read<Tag> {
+fn tag(range: &TagRange, document: &Document) -> MediaResult<Tag> {
     // Deleting frames can leave a tag that reaches past the last.
     let last_frame = document.frames.len() - 1;
     let indexes = range.first.min(last_frame)..=range.last.min(last_frame);

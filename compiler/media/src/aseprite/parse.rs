@@ -9,7 +9,7 @@ use super::blend::BlendMode;
 use super::document::*;
 use crate::limits::{FRAMES, LAYERS, check_frames};
 use crate::reader::Reader;
-use crate::{CUT_SHORT, Read};
+use crate::{CUT_SHORT, MediaResult};
 
 const FILE_MAGIC: u16 = 0xa5e0;
 const FRAME_MAGIC: u16 = 0xf1fa;
@@ -56,7 +56,7 @@ struct Parser<'a> {
     cels: BTreeMap<usize, Cel<'a>>,
 }
 
-pub(super) fn parse(bytes: &[u8]) -> Read<Document<'_>> {
+pub(super) fn parse(bytes: &[u8]) -> MediaResult<Document<'_>> {
     let mut file = Reader::new(bytes, DAMAGED);
     let mut header = file;
     let file_bytes = header.u32()? as usize;
@@ -80,17 +80,17 @@ pub(super) fn parse(bytes: &[u8]) -> Read<Document<'_>> {
 }
 
 /// A frame or a chunk starts with its size, which counts those four bytes too.
-fn sized_block<'a>(reader: &mut Reader<'a>) -> Read<Reader<'a>> {
+fn sized_block<'a>(reader: &mut Reader<'a>) -> MediaResult<Reader<'a>> {
     let size = (reader.u32()? as usize).checked_sub(4).ok_or(DAMAGED)?;
     Ok(Reader::new(reader.take(size)?, DAMAGED))
 }
 
-fn string(reader: &mut Reader) -> Read<String> {
+fn string(reader: &mut Reader) -> MediaResult<String> {
     let length = reader.u16()?;
     Ok(String::from_utf8_lossy(reader.take(length.into())?).into())
 }
 
-fn size(reader: &mut Reader) -> Read<UVec2> {
+fn size(reader: &mut Reader) -> MediaResult<UVec2> {
     Ok(uvec2(reader.u16()?.into(), reader.u16()?.into()))
 }
 
@@ -105,7 +105,7 @@ fn unknown(feature: &str, layer: &str) -> String {
 
 impl<'a> Parser<'a> {
     /// `header` starts at the width of the canvas.
-    fn new(mut header: Reader) -> Read<Parser<'a>> {
+    fn new(mut header: Reader) -> MediaResult<Parser<'a>> {
         let size = size(&mut header)?;
         let depth = match header.u16()? {
             32 => ColorDepth::Rgba,
@@ -138,7 +138,7 @@ impl<'a> Parser<'a> {
         })
     }
 
-    fn frame(&mut self, mut frame: Reader<'a>) -> Read<()> {
+    fn frame(&mut self, mut frame: Reader<'a>) -> MediaResult<()> {
         if frame.u16()? != FRAME_MAGIC {
             return Err(DAMAGED.into());
         }
@@ -160,7 +160,7 @@ impl<'a> Parser<'a> {
         Ok(())
     }
 
-    fn chunk(&mut self, mut data: Reader<'a>) -> Read<()> {
+    fn chunk(&mut self, mut data: Reader<'a>) -> MediaResult<()> {
         match data.u16()? {
             chunk::OLD_PALETTE if !self.has_new_palette => self.old_palette(data, |value| value),
             chunk::OLD_PALETTE_6_BIT if !self.has_new_palette => {
@@ -176,7 +176,7 @@ impl<'a> Parser<'a> {
         }
     }
 
-    fn old_palette(&mut self, mut data: Reader, to_8_bits: fn(u8) -> u8) -> Read<()> {
+    fn old_palette(&mut self, mut data: Reader, to_8_bits: fn(u8) -> u8) -> MediaResult<()> {
         // Aseprite counts each packet's skip from the start of the packet before.
         let mut first = 0;
         for _ in 0..data.u16()? {
@@ -195,7 +195,7 @@ impl<'a> Parser<'a> {
         Ok(())
     }
 
-    fn new_palette(&mut self, mut data: Reader) -> Read<()> {
+    fn new_palette(&mut self, mut data: Reader) -> MediaResult<()> {
         self.has_new_palette = true;
         let entries = data.u32()? as usize;
         let first = data.u32()?;
@@ -219,7 +219,7 @@ impl<'a> Parser<'a> {
         Ok(())
     }
 
-    fn layer(&mut self, mut data: Reader) -> Read<()> {
+    fn layer(&mut self, mut data: Reader) -> MediaResult<()> {
         let flags = data.u16()?;
         let layer_type = data.u16()?;
         let child_level = data.u16()?;
@@ -260,7 +260,7 @@ impl<'a> Parser<'a> {
         Ok(())
     }
 
-    fn cel(&mut self, mut data: Reader<'a>) -> Read<()> {
+    fn cel(&mut self, mut data: Reader<'a>) -> MediaResult<()> {
         const RAW: u16 = 0;
         const LINKED: u16 = 1;
         const COMPRESSED: u16 = 2;
@@ -298,7 +298,7 @@ impl<'a> Parser<'a> {
         Ok(())
     }
 
-    fn tileset(&mut self, mut data: Reader<'a>) -> Read<()> {
+    fn tileset(&mut self, mut data: Reader<'a>) -> MediaResult<()> {
         let id = data.u32()?;
         let flags = data.u32()?;
         let count = data.u32()?;
@@ -325,7 +325,7 @@ impl<'a> Parser<'a> {
         Ok(())
     }
 
-    fn tags(&mut self, mut data: Reader) -> Read<()> {
+    fn tags(&mut self, mut data: Reader) -> MediaResult<()> {
         const REVERSE: u8 = 1;
         const PING_PONG: u8 = 2;
         const PING_PONG_REVERSE: u8 = 3;
@@ -353,7 +353,7 @@ impl<'a> Parser<'a> {
         Ok(())
     }
 
-    fn slice(&mut self, mut data: Reader) -> Read<()> {
+    fn slice(&mut self, mut data: Reader) -> MediaResult<()> {
         if self.document.slices.len() == LAYERS {
             return Err(too_many());
         }
@@ -384,7 +384,7 @@ impl<'a> Parser<'a> {
     }
 }
 
-fn tile_format(data: &mut Reader) -> Read<TileFormat> {
+fn tile_format(data: &mut Reader) -> MediaResult<TileFormat> {
     let bits = data.u16()?;
     if !matches!(bits, 8 | 16 | 32) {
         return Err(DAMAGED.into());

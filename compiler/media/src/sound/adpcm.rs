@@ -4,7 +4,7 @@
 //! Symphonia's decoders overflow on damaged blocks, and ignore a file's own coefficients.
 
 use super::DAMAGED;
-use crate::Read;
+use crate::MediaResult;
 use crate::reader::Reader;
 
 /// The samples of each channel.
@@ -40,7 +40,7 @@ pub(super) fn ima_length(bytes: usize, channels: usize) -> usize {
     1 + if channels == 1 { body * 2 } else { body / (4 * channels) * 8 }
 }
 
-pub(super) fn decode_ima(block: &[u8], channels: usize) -> Read<Channels> {
+pub(super) fn decode_ima(block: &[u8], channels: usize) -> MediaResult<Channels> {
     let mut header = Reader::new(block, DAMAGED);
     let turns = block.get(4 * channels..).ok_or(DAMAGED)?.chunks(4);
     let mut decoded = Vec::new();
@@ -73,10 +73,11 @@ pub(super) fn decode_microsoft(
     block: &[u8],
     channels: usize,
     predictors: &[[i16; 2]],
-) -> Read<Channels> {
+) -> MediaResult<Channels> {
     let mut reader = Reader::new(block, DAMAGED);
     let choices = reader.take(channels)?;
-    let mut for_each_channel = || (0..channels).map(|_| reader.i16()).collect::<Read<Vec<_>>>();
+    let mut for_each_channel =
+        || (0..channels).map(|_| reader.i16()).collect::<MediaResult<Vec<_>>>();
     let steps = for_each_channel()?;
     let second_samples = for_each_channel()?;
     let first_samples = for_each_channel()?;

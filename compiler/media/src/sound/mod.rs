@@ -8,12 +8,12 @@ mod stereo;
 mod wav;
 
 use crate::unsupported::misnamed;
-use crate::{Budget, Read};
+use crate::{Budget, MediaResult};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Sound {
     /// Samples a second.
-    pub rate: u32,
+    pub sample_rate: u32,
     /// Left and right, from -1 to 1.
     pub samples: Vec<[f32; 2]>,
 }
@@ -32,14 +32,14 @@ const DAMAGED: &str = "is not a WAV file or an Ogg Vorbis file, or is damaged";
 const PREFIX_BYTES: usize = 1 << 20;
 
 impl Sound {
-    pub fn read(bytes: &[u8], budget: &mut Budget) -> Read<Sound> {
+    pub fn read(bytes: &[u8], budget: &mut Budget) -> MediaResult<Sound> {
         SoundFile::parse(bytes)?.decode(budget)
     }
 }
 
 impl<'a> SoundFile<'a> {
     /// Checks that a file is whole and has a known encoding. It decodes nothing, so it is quick.
-    pub fn parse(bytes: &'a [u8]) -> Read<SoundFile<'a>> {
+    pub fn parse(bytes: &'a [u8]) -> MediaResult<SoundFile<'a>> {
         for start in 0..bytes.len().min(PREFIX_BYTES) {
             let file = &bytes[start..];
             if riff::is_start(file) {
@@ -53,14 +53,14 @@ impl<'a> SoundFile<'a> {
     }
 
     /// The samples of one channel, going by its headers.
-    pub fn length(&self) -> u64 {
+    pub fn sample_count(&self) -> u64 {
         match &self.0 {
             Container::Wav(wav) => wav.length() as u64,
             Container::Ogg(ogg) => ogg.length(),
         }
     }
 
-    pub fn decode(&self, budget: &mut Budget) -> Read<Sound> {
+    pub fn decode(&self, budget: &mut Budget) -> MediaResult<Sound> {
         let sound = match &self.0 {
             Container::Wav(wav) => wav.decode(budget)?,
             Container::Ogg(ogg) => ogg.decode(budget)?,
@@ -69,7 +69,7 @@ impl<'a> SoundFile<'a> {
     }
 
     /// The ending for the name of what [`SoundFile::to_bytes`] gives.
-    pub fn ending(&self) -> &'static str {
+    pub fn extension(&self) -> &'static str {
         match self.0 {
             Container::Wav(_) => ".wav",
             Container::Ogg(_) => ".ogg",
@@ -85,7 +85,7 @@ impl<'a> SoundFile<'a> {
     }
 }
 
-fn check_rate(rate: u32) -> Read<u32> {
+fn check_rate(rate: u32) -> MediaResult<u32> {
     const LEAST: u32 = 1000;
     const MOST: u32 = 768_000;
     if !(LEAST..=MOST).contains(&rate) {

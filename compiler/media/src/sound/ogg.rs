@@ -12,7 +12,7 @@ use symphonia::default::formats::OggReader;
 use super::stereo::Downmix;
 use super::{DAMAGED, Sound, check_rate};
 use crate::reader::Reader;
-use crate::{Budget, CUT_SHORT, Read};
+use crate::{Budget, CUT_SHORT, MediaResult};
 
 /// The capture pattern and the version that start each page.
 const MAGIC: &[u8] = b"OggS\0";
@@ -63,7 +63,7 @@ pub(super) fn is_start(bytes: &[u8]) -> bool {
 }
 
 impl Ogg {
-    pub(super) fn parse(bytes: &[u8]) -> Read<Ogg> {
+    pub(super) fn parse(bytes: &[u8]) -> MediaResult<Ogg> {
         let mut file = Reader::new(bytes, CUT_SHORT);
         let mut streams: Vec<Stream> = Vec::new();
         // The serial number of the stream that is being copied. Others beside it, such as a
@@ -110,11 +110,11 @@ impl Ogg {
         self.0.iter().map(|stream| stream.last_granule).fold(0, u64::saturating_add)
     }
 
-    pub(super) fn decode(&self, budget: &mut Budget) -> Read<Sound> {
+    pub(super) fn decode(&self, budget: &mut Budget) -> MediaResult<Sound> {
         let mut whole = self.0[0].decode(budget)?;
         for stream in &self.0[1..] {
             let part = stream.decode(budget)?;
-            if part.rate != whole.rate {
+            if part.sample_rate != whole.sample_rate {
                 return Err("changes its sample rate part of the way through".into());
             }
             whole.samples.extend(part.samples);
@@ -147,7 +147,7 @@ fn checksum(page: &[u8]) -> u32 {
 }
 
 impl<'a> Page<'a> {
-    fn read(file: &mut Reader<'a>) -> Read<Page<'a>> {
+    fn read(file: &mut Reader<'a>) -> MediaResult<Page<'a>> {
         let start = file.rest();
         file.skip(MAGIC.len())?;
         let flags = file.u8()?;
@@ -158,7 +158,7 @@ impl<'a> Page<'a> {
         let count = file.u8()?;
         let lengths = file.take(count.into())?;
         let segments = lengths.iter().map(|&length| file.take(length.into()));
-        let segments = segments.collect::<Read<_>>()?;
+        let segments = segments.collect::<MediaResult<_>>()?;
         if checksum(&start[..start.len() - file.rest().len()]) != stated_checksum {
             return Err(DAMAGED.into());
         }
@@ -208,7 +208,7 @@ impl Stream {
         }
     }
 
-    fn decode(&self, budget: &mut Budget) -> Read<Sound> {
+    fn decode(&self, budget: &mut Budget) -> MediaResult<Sound> {
         let explain = |error| if matches!(error, Error::IoError(_)) { CUT_SHORT } else { DAMAGED };
         let source = MediaSourceStream::new(Box::new(Cursor::new(&self.bytes[..])), <_>::default());
         let mut reader = OggReader::try_new(source, <_>::default()).map_err(|_| DAMAGED)?;
@@ -240,6 +240,6 @@ impl Stream {
         if (samples.len() as u64) < promised_length {
             return Err(CUT_SHORT.into());
         }
-        Ok(Sound { rate, samples })
+        Ok(Sound { sample_rate: rate, samples })
     }
 }

@@ -3,7 +3,7 @@
 //! The length in the file's own header is often wrong and never needed, so it is not read.
 
 use crate::reader::Reader;
-use crate::{CUT_SHORT, Read};
+use crate::{CUT_SHORT, MediaResult};
 
 use super::DAMAGED;
 
@@ -30,7 +30,7 @@ pub(super) fn is_start(bytes: &[u8]) -> bool {
         && bytes.get(8..12) == Some(b"WAVE")
 }
 
-pub(super) fn read(bytes: &[u8]) -> Read<Chunks<'_>> {
+pub(super) fn read(bytes: &[u8]) -> MediaResult<Chunks<'_>> {
     let is_big_endian = bytes.starts_with(b"RIFX");
     let reader = |bytes, overrun| Reader::new(bytes, overrun).big_endian(is_big_endian);
     let mut file = reader(bytes, CUT_SHORT);

@@ -8,7 +8,7 @@ use super::adpcm::{self, Channels};
 use super::stereo::Downmix;
 use super::{DAMAGED, Sound, check_rate, pcm, riff};
 use crate::reader::Reader;
-use crate::{Budget, Read};
+use crate::{Budget, MediaResult};
 
 /// The format tags that start a `fmt ` chunk.
 mod tag {
@@ -63,7 +63,7 @@ enum Encoding {
 }
 
 impl<'a> Wav<'a> {
-    pub(super) fn parse(bytes: &'a [u8]) -> Read<Wav<'a>> {
+    pub(super) fn parse(bytes: &'a [u8]) -> MediaResult<Wav<'a>> {
         let chunks = riff::read(bytes)?;
         let header = Reader::new(chunks.format, DAMAGED).big_endian(chunks.is_big_endian);
         let format = Format::parse(header)?;
@@ -95,7 +95,7 @@ impl<'a> Wav<'a> {
         self.length
     }
 
-    pub(super) fn decode(&self, budget: &mut Budget) -> Read<Sound> {
+    pub(super) fn decode(&self, budget: &mut Budget) -> MediaResult<Sound> {
         budget.spend_samples(self.length)?;
         let format = &self.format;
         let downmix = Downmix::new(format.channels, format.channel_mask.into());
@@ -119,7 +119,7 @@ impl<'a> Wav<'a> {
             }
         }
         samples.truncate(self.length);
-        Ok(Sound { rate: format.rate, samples })
+        Ok(Sound { sample_rate: format.rate, samples })
     }
 
     pub(super) fn to_bytes(&self) -> Vec<u8> {
@@ -133,13 +133,13 @@ impl<'a> Wav<'a> {
 }
 
 /// A block is two frames of GSM 06.10, in mono.
-fn decode_gsm(block: &[u8], decoder: &mut DecoderState) -> Read<Channels> {
+fn decode_gsm(block: &[u8], decoder: &mut DecoderState) -> MediaResult<Channels> {
     let frames = UnpackedFrame::pair_from_msgsm_block(block).map_err(|_| DAMAGED)?;
     Ok(vec![[decoder.decode_frame(&frames.0), decoder.decode_frame(&frames.1)].concat()])
 }
 
 impl Format {
-    fn parse(mut header: Reader) -> Read<Format> {
+    fn parse(mut header: Reader) -> MediaResult<Format> {
         let mut tag = header.u16()?;
         let channels = usize::from(header.u16()?);
         let rate = check_rate(header.u32()?)?;

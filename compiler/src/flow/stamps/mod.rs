@@ -27,7 +27,7 @@ const BUDGET: u32 = 20_000;
 #[derive(Clone, PartialEq)]
 struct State {
     stamps: Stamps,
-    known: BTreeMap<Local, Word>,
+    known: BTreeMap<LocalId, Word>,
 }
 
 /// Where the ways out of a loop and a routine are gathered.
@@ -54,12 +54,12 @@ struct Run<'m> {
 }
 
 /// Follows a list as the entity that declares it runs it.
-pub(crate) fn follow_list(model: &Model, list: Id<Routine>) -> Timeline {
-    follow_list_as(model, model[list].owner.entity, list)
+pub(crate) fn compute_timeline(model: &Model, list: Id<Routine>) -> Timeline {
+    compute_timeline_for(model, model[list].owner.entity, list)
 }
 
 /// Follows a list with an entity's overrides. It is empty if the list is too involved to follow.
-pub(crate) fn follow_list_as(
+pub(crate) fn compute_timeline_for(
     model: &Model,
     entity: Option<Id<Entity>>,
     list: Id<Routine>,
@@ -141,7 +141,7 @@ impl Run<'_> {
         self.state.is_some()
     }
 
-    fn set(&mut self, local: Local, value: Option<Word>) {
+    fn set(&mut self, local: LocalId, value: Option<Word>) {
         if let Some(State { known, .. }) = &mut self.state {
             known.remove(&local);
             known.extend(value.map(|value| (local, value)));
@@ -172,7 +172,7 @@ impl Run<'_> {
                     self.set(local, op.map_or(new, |op| op.apply(old?, new?).ok()));
                 }
             }
-            Do(value) | Pass(value) => _ = self.value(value),
+            Call(value) | Pass(value) => _ = self.value(value),
             Play(subaction, from) => {
                 [subaction].into_iter().chain(from).for_each(|value| _ = self.value(value))
             }
@@ -180,8 +180,8 @@ impl Run<'_> {
                 .into_iter()
                 .chain(arguments.iter().map(|a| &a.1))
                 .for_each(|value| _ = self.value(value)),
-            If { branches, otherwise } => self.choose(branches, otherwise),
-            Count { counter, from, to, body } => {
+            If { branches, else_block: otherwise } => self.choose(branches, otherwise),
+            For { counter, from, to, body } => {
                 let (from, to) = (self.value(from), self.value(to));
                 self.count(
                     *counter,
@@ -259,7 +259,7 @@ impl Run<'_> {
         self.state = join(self.state.take(), self.exits.continues.take());
     }
 
-    fn count(&mut self, counter: Local, range: Option<std::ops::Range<i32>>, body: &Block) {
+    fn count(&mut self, counter: LocalId, range: Option<std::ops::Range<i32>>, body: &Block) {
         self.in_loop(|run| match range.filter(|range| range.len() <= limits::FRAMES as usize) {
             Some(range) => {
                 for index in range {
@@ -313,7 +313,7 @@ impl Run<'_> {
 
     /// Follows a value's calls, and gives it if it is one word that is known.
     fn value(&mut self, value: &Expr) -> Option<Word> {
-        if let ExprKind::Either { decided_by, operands } = &value.kind {
+        if let ExprKind::ShortCircuit { decided_by, operands } = &value.kind {
             let first = self.value(&operands[0]);
             if first == Some((*decided_by).into()) {
                 return first;
@@ -335,20 +335,20 @@ impl Run<'_> {
                 let known = arguments
                     .iter()
                     .zip(operands)
-                    .filter_map(|(a, word)| Some((Local(a.0), word?)));
+                    .filter_map(|(a, word)| Some((LocalId(a.0), word?)));
                 let outer = self.site.replace(self.site.unwrap_or(value.span));
                 self.call(*callee, known.collect());
                 self.site = outer;
                 None
             }
-            _ if value.ty.words() != 1 => None,
-            (ExprKind::Constant(words), _) => words[0].word(),
+            _ if value.ty.word_count() != 1 => None,
+            (ExprKind::Constant(words), _) => words[0].to_word(),
             (ExprKind::Local(local), _) => state.known.get(local).copied(),
             (ExprKind::Unary(op, _), &[a]) => op.apply(a?).ok(),
             (ExprKind::Binary { op, swapped: false, .. }, &[a, b])
             | (ExprKind::Binary { op, swapped: true, .. }, &[b, a]) => op.apply(a?, b?).ok(),
             (ExprKind::Index(parts), &[_, index]) => {
-                parts[0].constant()?.get(index? as usize)?.word()
+                parts[0].constant()?.get(index? as usize)?.to_word()
             }
             (ExprKind::Builtin(builtin, _), _) if builtin.name == "frame" => {
                 state.stamps.last.filter(|&last| last == state.stamps.first)
@@ -357,10 +357,11 @@ impl Run<'_> {
         }
     }
 
-    fn call(&mut self, callee: Callee, arguments: BTreeMap<Local, Word>) {
+    fn call(&mut self, callee: Callee, arguments: BTreeMap<LocalId, Word>) {
         let caller = self.routines[self.routines.len() - 1];
         let Some(callee) = call_target(self.model, self.entity, caller, callee) else { return };
-        let Some(state) = self.state.as_mut().filter(|_| self.routines.len() <= limits::CHAIN)
+        let Some(state) =
+            self.state.as_mut().filter(|_| self.routines.len() <= limits::CHAIN_DEPTH)
         else {
             return;
         };

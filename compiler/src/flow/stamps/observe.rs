@@ -1,6 +1,6 @@
 //! Noting what a list does as it is followed, for the warnings about time.
 
-use passframe_runtime::builtins::{Builtin, Class};
+use passframe_runtime::builtins::{Builtin, BuiltinClass};
 use passframe_runtime::bytecode::Word;
 
 use super::Run;
@@ -28,7 +28,7 @@ impl Run<'_> {
 
     fn steer_by(&mut self, value: &Expr) {
         if let ExprKind::Field(field) = value.kind {
-            self.timeline.steers_by.entry(field).or_insert(self.site.unwrap_or(value.span));
+            self.timeline.control_reads.entry(field).or_insert(self.site.unwrap_or(value.span));
         }
         value.operands().into_iter().for_each(|operand| self.steer_by(operand));
     }
@@ -40,11 +40,13 @@ impl Run<'_> {
                 let parts =
                     std::iter::successors(Some(target), |part| part.operands().first().copied());
                 let kind = match parts.last().map(|whole| &whole.kind) {
-                    Some(ExprKind::Local(_)) if !matches!(target.kind, ExprKind::Foreign(..)) => {
+                    Some(ExprKind::Local(_))
+                        if !matches!(target.kind, ExprKind::ForeignField(..)) =>
+                    {
                         return;
                     }
                     Some(&ExprKind::Field(field)) => {
-                        self.timeline.writes.insert(field);
+                        self.timeline.written_fields.insert(field);
                         EventKind::Write(field)
                     }
                     _ => EventKind::Other,
@@ -63,7 +65,7 @@ impl Run<'_> {
             If { branches, .. } => {
                 branches.iter().for_each(|branch| self.steer_by(&branch.condition))
             }
-            Wait(value) | At(value) | Count { to: value, .. } | While(Some(value), _) => {
+            Wait(value) | At(value) | For { to: value, .. } | While(Some(value), _) => {
                 self.steer_by(value)
             }
             Hold(..) | Break | Continue | Return(_) => self.just_opened.clear(),
@@ -78,12 +80,16 @@ impl Run<'_> {
         if frames.is_none_or(|frames| frames > if is_at { now } else { 0 }) {
             self.just_opened.clear();
         }
-        if is_at && self.model.is_own(span) {
+        if is_at && self.model.is_in_moveset(span) {
             // Nothing is before frame 1, so `at 0` can only mean the start.
             let late = frames.filter(|&frame| frame.max(1) < now).map(|frame| (frame, now));
             // That it is late is the mistake, and not that a hitbox is closed too soon because of it.
             self.just_opened.retain(|_| late.is_none());
-            self.timeline.ats.entry(span).and_modify(|old| *old = late.and(*old)).or_insert(late);
+            self.timeline
+                .at_timers
+                .entry(span)
+                .and_modify(|old| *old = late.and(*old))
+                .or_insert(late);
         }
     }
 
@@ -95,7 +101,7 @@ impl Run<'_> {
             .position(|given| Some(given.0.name) == builtin.parameters.first().map(|p| p.name));
         let id = first.and_then(|first| known[first]);
         let kind = match (builtin.name, builtin.class) {
-            (_, Class::Query) => return,
+            (_, BuiltinClass::Query) => return,
             ("hitbox", _) => {
                 let opened = self.state.as_ref().map(|_| (id, self.site.unwrap_or(call.span)));
                 self.just_opened.extend(opened);
@@ -105,13 +111,13 @@ impl Run<'_> {
                 if first.is_none() || id.is_some() {
                     self.close(call.span, id);
                 }
-                EventKind::Clear
+                EventKind::ClearHitboxes
             }
-            (_, Class::Lasting) => EventKind::Other,
-            (name, Class::Once) => {
+            (_, BuiltinClass::Lasting) => EventKind::Other,
+            (name, BuiltinClass::Once) => {
                 EventKind::Once(match first.and_then(|first| arguments[first].1.constant()) {
                     Some([Scalar::Name(text)]) => format!("{name}({text:?})"),
-                    Some([Scalar::Kind(kind)]) => {
+                    Some([Scalar::EntityKind(kind)]) => {
                         format!("{name}({})", self.model[*kind].name.text)
                     }
                     Some([Scalar::Int(number)]) => format!("{name}({number})"),

@@ -6,22 +6,22 @@ mod random;
 
 use crate::diagnostic::{Code, Diagnostic};
 use crate::model::tree::{
-    Block, Expr, ExprKind, Statement, StatementKind, expressions, statements,
+    Block, Expr, ExprKind, Statement, StatementKind, all_expressions, all_statements,
 };
 use crate::model::{Model, Routine, Scalar};
 use crate::source::Span;
 
 pub(super) fn check(model: &Model) -> Vec<Diagnostic> {
     let mut found = Vec::new();
-    for (_, routine) in model.all::<Routine>().filter(|(_, it)| model.is_own(it.name.span)) {
+    for (_, routine) in model.all::<Routine>().filter(|(_, it)| model.is_in_moveset(it.name.span)) {
         let body = &routine.body.statements;
-        for statement in statements(body) {
+        for statement in all_statements(body) {
             found.extend(match statement.span.range().is_empty() {
                 true => tree_node(model, statement),
                 false => loop_or_timer(model, statement),
             });
         }
-        for value in expressions(body) {
+        for value in all_expressions(body) {
             found.extend(calls::check(model, value));
             found.extend(random::check_comparison(value));
         }
@@ -51,10 +51,10 @@ fn keyword(model: &Model, statement: Span) -> &str {
 
 fn loop_or_timer(model: &Model, statement: &Statement) -> Option<Diagnostic> {
     match &statement.kind {
-        StatementKind::Count { to, .. } if keyword(model, statement.span) == "repeat" => {
+        StatementKind::For { to, .. } if keyword(model, statement.span) == "repeat" => {
             empty_repeat(to)
         }
-        StatementKind::Count { from, to, .. } => empty_range(from, to),
+        StatementKind::For { from, to, .. } => empty_range(from, to),
         StatementKind::While(Some(condition), body) => match condition.constant_bool()? {
             true => endless_while(condition, body),
             false => Some(never_true(condition, "this `while` never runs")),
@@ -70,7 +70,7 @@ fn loop_or_timer(model: &Model, statement: &Statement) -> Option<Diagnostic> {
 /// A behaviour tree's node has been rewritten into statements with no text. Each starts where the
 /// node did, and the node's own value is the one part of them that has text.
 fn tree_node(model: &Model, statement: &Statement) -> Option<Diagnostic> {
-    let value = *statement.kind.values().last()?;
+    let value = *statement.kind.expressions().last()?;
     if value.span.range().is_empty() {
         return None;
     }
@@ -126,13 +126,13 @@ fn never_true(condition: &Expr, message: &str) -> Diagnostic {
 /// A `while true` with no timer and no way out can only end in a fault.
 fn endless_while(condition: &Expr, body: &Block) -> Option<Diagnostic> {
     use StatementKind::*;
-    let can_pause_or_leave = statements(body).iter().any(|statement| {
+    let can_pause_or_leave = all_statements(body).iter().any(|statement| {
         matches!(
             statement.kind,
             Break | Return(_) | Wait(_) | At(_) | Hold(..) | Play(..) | Goto(..)
         )
     });
-    let can_call_out = expressions(body).iter().any(|value| match value.kind {
+    let can_call_out = all_expressions(body).iter().any(|value| match value.kind {
         ExprKind::Call(..) => true,
         ExprKind::Builtin(builtin, _) => builtin.name == "wait_until",
         _ => false,

@@ -96,7 +96,7 @@ impl Writer<'_> {
     fn untracked_animation(&self, name: &str) -> Option<AnimationSource> {
         let worn = &self.model[self.worn];
         let mut animation = AnimationSource { name: name.into(), ..AnimationSource::default() };
-        let Some(&drawn) = worn.animations.get(name) else {
+        let Some(&drawn) = worn.animation_lengths.get(name) else {
             let mut originals = self.needs.inherited_bones.get(name)?.values();
             let original = originals.find_map(|rig| self.skeletons[rig].animation(name))?;
             animation.frames = original.frames;
@@ -106,7 +106,8 @@ impl Writer<'_> {
 
         let needed = self.needs.lengths.get(name);
         animation.frames = needed.map_or(drawn, |length| length.frames);
-        animation.looping = needed.map_or(worn.looping.contains(name), |length| length.looping);
+        animation.looping =
+            needed.map_or(worn.looping_animations.contains(name), |length| length.looping);
         let key = |frame, value: f32| Key { frame, value: Vec4::X * value, ease: Ease::Snap };
         let mut speed = vec![key(1, 1.0)];
         // An Aseprite tag loops unless it is told not to, but a move that plays once should not.
@@ -214,7 +215,8 @@ fn inherited_tracks(
             continue;
         }
         for channel in [Channel::Turn, Channel::Move, Channel::Scale, Channel::Skew] {
-            let value = |frame| animation.value(original.rig(), index, channel, frame as f32);
+            let value =
+                |frame| animation.sample_channel(original.rig(), index, channel, frame as f32);
             tracks.extend(track(bone, channel, &Vec::from_iter((1..=frames).map(value))));
         }
     }
@@ -224,7 +226,7 @@ fn inherited_tracks(
 /// A track with these values from frame 1 on, unless they are all at rest.
 fn track(bone: &str, channel: Channel, values: &[Vec4]) -> Option<TrackSource> {
     const TOLERANCE: f32 = 1e-4;
-    let is_rest = |value: &Vec4| value.xy().abs_diff_eq(channel.rest().xy(), TOLERANCE);
+    let is_rest = |value: &Vec4| value.xy().abs_diff_eq(channel.rest_value().xy(), TOLERANCE);
     if values.iter().all(is_rest) {
         return None;
     }

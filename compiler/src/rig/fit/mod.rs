@@ -64,8 +64,8 @@ fn find_fittings(
     let mut fittings: Vec<Fitting> = Vec::new();
     for (id, entity) in model.all::<Entity>() {
         let Some(worn) = entity.rig else { continue };
-        let mut base_rigs = model.lineage(id).filter_map(|base| model[base].rig);
-        if !model.is_own(entity.name.span) || base_rigs.all(|rig| rig == worn) {
+        let mut base_rigs = model.inheritance_chain(id).filter_map(|base| model[base].rig);
+        if !model.is_in_moveset(entity.name.span) || base_rigs.all(|rig| rig == worn) {
             continue;
         }
         let Ok(needs) = Needs::of(model, id, worn, budget) else {
@@ -82,7 +82,7 @@ fn find_fittings(
 
 fn apply(model: &mut Model, fitting: &Fitting, budget: &mut Budget) -> Result<(), PastLimit> {
     let worn = &model[fitting.worn];
-    let home = if model.is_own(worn.name.span) { Home::Own } else { Home::Library };
+    let home = if model.is_in_moveset(worn.name.span) { Home::Own } else { Home::Library };
     let first_wearer = model[fitting.wearers[0]].name.clone();
     let mut source = RigSource {
         name: fitted_name(&worn.name.text, &first_wearer.text),
@@ -94,7 +94,7 @@ fn apply(model: &mut Model, fitting: &Fitting, budget: &mut Budget) -> Result<()
         return Ok(());
     }
 
-    let own_rigs = model.all::<Rig>().filter(|(_, rig)| model.is_own(rig.name.span));
+    let own_rigs = model.all::<Rig>().filter(|(_, rig)| model.is_in_moveset(rig.name.span));
     if own_rigs.count() >= limits::ENTITIES {
         return Err(PastLimit);
     }
@@ -104,7 +104,7 @@ fn apply(model: &mut Model, fitting: &Fitting, budget: &mut Budget) -> Result<()
     keep_own_lengths(model, fitting);
     let mut fitted = model[fitting.worn].clone();
     for animation in &source.animations {
-        fitted.animations.insert(animation.name.clone(), animation.frames);
+        fitted.animation_lengths.insert(animation.name.clone(), animation.frames);
     }
     fitted.name.text = source.name.clone();
     fitted.name.span = first_wearer.span;
@@ -125,13 +125,16 @@ fn keep_own_lengths(model: &mut Model, fitting: &Fitting) {
     for (id, subaction) in model.all::<Subaction>() {
         let Some(Timing::Animation { frames, looping }) = subaction.timing else { continue };
         let Some(animation) = &subaction.animation else { continue };
-        if !fitting.needs.lengths.contains_key(animation) || !model.is_own(subaction.name.span) {
+        if !fitting.needs.lengths.contains_key(animation)
+            || !model.is_in_moveset(subaction.name.span)
+        {
             continue;
         }
-        let drawn = |entity| model[model.written_rig(entity)?].animations.get(animation).copied();
+        let drawn =
+            |entity| model[model.written_rig(entity)?].animation_lengths.get(animation).copied();
         let entities = model.all::<Entity>().map(|(entity, _)| entity);
-        let mut players =
-            entities.filter(|&entity| model.lineage(entity).any(|base| base == subaction.entity));
+        let mut players = entities
+            .filter(|&entity| model.inheritance_chain(entity).any(|base| base == subaction.entity));
         if players.all(|entity| drawn(entity) == Some(frames)) {
             kept.push((id, Timing::Fixed { frames, looping }));
         }

@@ -7,9 +7,11 @@ use passframe_runtime::bytecode::{BinaryOp, Timing, Type};
 use passframe_runtime::rig::ROOT;
 
 use super::{Budget, PastLimit};
-use crate::flow::{EventKind, Timeline, call_target, follow_list_as};
-use crate::model::tree::{Expr, ExprKind, Statement, StatementKind, expressions, statements};
-use crate::model::{Entity, Id, Model, Names, Role, Routine, Scalar, Subaction};
+use crate::flow::{EventKind, Timeline, call_target, compute_timeline_for};
+use crate::model::tree::{
+    Expr, ExprKind, Statement, StatementKind, all_expressions, all_statements,
+};
+use crate::model::{Entity, Id, Model, NameMap, Routine, RoutineKind, Scalar, Subaction};
 use crate::rig::Rig;
 
 /// Flags of the library that only let a player out of a move early. A move that ends before it
@@ -17,16 +19,16 @@ use crate::rig::Rig;
 const EARLY_EXIT_FLAGS: [&str; 3] = ["interruptible", "autocancel", "escapable"];
 
 /// Bones by name, each with the rig that the code which names it was written for.
-pub(super) type NamedBones = Names<Id<Rig>>;
+pub(super) type NamedBones = NameMap<Id<Rig>>;
 
 #[derive(Default, PartialEq)]
 pub(super) struct Needs {
     /// The animations that are too short for a move, each with the length that it needs.
-    pub(super) lengths: Names<Length>,
+    pub(super) lengths: NameMap<Length>,
     /// The bones that the worn rig lacks.
     pub(super) missing_bones: NamedBones,
     /// For each animation, the bones of other rigs that its moves name.
-    pub(super) inherited_bones: Names<NamedBones>,
+    pub(super) inherited_bones: NameMap<NamedBones>,
     /// The animations of the moves that name a bone in code written for the worn rig.
     pub(super) with_own_bones: BTreeSet<String>,
 }
@@ -54,7 +56,7 @@ impl Needs {
         worn: Id<Rig>,
         budget: &mut Budget,
     ) -> Result<Needs, PastLimit> {
-        let lineage = model.lineage(entity).collect();
+        let lineage = model.inheritance_chain(entity).collect();
         let mut survey = Survey { model, entity, worn, lineage, budget };
         let awaited = survey.frames_that_actions_await()?;
         let mut named_anywhere = survey.bones_outside_lists()?;
@@ -65,16 +67,17 @@ impl Needs {
             if subaction.original != id || !survey.lineage.contains(&subaction.entity) {
                 continue;
             }
-            let version = model.version(entity, id);
+            let version = model.resolve_subaction(entity, id);
             let awaited = awaited.get(&id).map_or(&[][..], Vec::as_slice);
             if let Some((animation, length)) = survey.length_needed(version, awaited)? {
                 let longest = needs.lengths.entry(animation).or_insert(length);
                 *longest = length.max(*longest);
             }
 
-            let mut bones = survey.bones_named(model.lists(entity, version))?;
+            let mut bones = survey.bones_named(model.subaction_lists(entity, version))?;
             bones.extend(named_anywhere.clone());
-            let animation = model.line(entity, version).find_map(|id| model[id].animation.as_ref());
+            let animation =
+                model.subaction_chain(entity, version).find_map(|id| model[id].animation.as_ref());
             needs.add_bones(&model[worn], worn, animation, bones);
         }
         Ok(needs)
@@ -112,13 +115,15 @@ impl<'a> Survey<'a> {
     ) -> Result<Option<(String, Length)>, PastLimit> {
         let model = self.model;
         let Some((animation, written)) = self.written_length(subaction) else { return Ok(None) };
-        let Some(&drawn) = model[self.worn].animations.get(animation) else { return Ok(None) };
+        let Some(&drawn) = model[self.worn].animation_lengths.get(animation) else {
+            return Ok(None);
+        };
         if drawn >= written.frames {
             return Ok(None);
         }
         let mut frames = awaited.to_vec();
-        for list in model.lists(self.entity, subaction) {
-            let timeline = follow_list_as(model, Some(self.entity), list);
+        for list in model.subaction_lists(self.entity, subaction) {
+            let timeline = compute_timeline_for(model, Some(self.entity), list);
             self.budget.spend(timeline.steps)?;
             frames.extend(frames_that_matter(model, &timeline));
         }
@@ -130,7 +135,7 @@ impl<'a> Survey<'a> {
     fn written_length(&self, subaction: Id<Subaction>) -> Option<(&'a String, Length)> {
         let model = self.model;
         let mut overridden_looping = None;
-        for earlier in model.line(self.entity, subaction) {
+        for earlier in model.subaction_chain(self.entity, subaction) {
             match model[earlier].timing {
                 Some(Timing::Fixed { .. }) => return None,
                 Some(Timing::Animation { frames, looping }) => {
@@ -153,18 +158,18 @@ impl<'a> Survey<'a> {
     ) -> Result<BTreeMap<Id<Subaction>, Vec<u32>>, PastLimit> {
         let model = self.model;
         let mut awaited: BTreeMap<_, Vec<u32>> = BTreeMap::new();
-        for &action in model[self.entity].visible.actions.values() {
-            let block = |name: &str| model[action].visible.blocks.get(name).copied();
+        for &action in model[self.entity].members.actions.values() {
+            let block = |name: &str| model[action].members.blocks.get(name).copied();
             let mut frames = Vec::new();
             for routine in self.reachable(block("step"))? {
-                let values = expressions(&model[routine].body.statements);
+                let values = all_expressions(&model[routine].body.statements);
                 frames.extend(values.into_iter().filter_map(frame_compared_with));
             }
             if frames.is_empty() {
                 continue;
             }
             for routine in self.reachable(block("enter"))? {
-                for Statement { kind, .. } in statements(&model[routine].body.statements) {
+                for Statement { kind, .. } in all_statements(&model[routine].body.statements) {
                     if let StatementKind::Play(played, _) | StatementKind::Pass(played) = kind
                         && let Some(played) = played.constant_subaction()
                     {
@@ -182,15 +187,18 @@ impl<'a> Survey<'a> {
         let model = self.model;
         let mut blocks = Vec::new();
         for (id, routine) in model.all::<Routine>() {
-            let is_block = !matches!(routine.role, Role::List | Role::Function(_) | Role::Test);
+            let is_block = !matches!(
+                routine.kind,
+                RoutineKind::List | RoutineKind::Function(_) | RoutineKind::Test
+            );
             if is_block && routine.owner.entity.is_some_and(|it| self.lineage.contains(&it)) {
                 blocks.push(id);
             }
         }
         let mut bones = self.bones_named(blocks)?;
         for &owner in &self.lineage {
-            for (field, value, _) in &model[owner].values {
-                if model[*field].ty.stored() == Type::Bone {
+            for (field, value, _) in &model[owner].initial_values {
+                if model[*field].ty.runtime_type() == Type::Bone {
                     self.note_bones(value, owner, &mut bones);
                 }
             }
@@ -204,8 +212,8 @@ impl<'a> Survey<'a> {
         let mut bones = NamedBones::new();
         for routine in self.reachable(routines)? {
             let Some(owner) = model[routine].owner.entity else { continue };
-            for value in expressions(&model[routine].body.statements) {
-                if value.ty.stored() == Type::Bone {
+            for value in all_expressions(&model[routine].body.statements) {
+                if value.ty.runtime_type() == Type::Bone {
                     self.note_bones(value.constant().unwrap_or_default(), owner, &mut bones);
                 }
             }
@@ -222,7 +230,7 @@ impl<'a> Survey<'a> {
             if bone == ROOT || bones.get(bone) == Some(&self.worn) {
                 continue;
             }
-            let mut rigs = model.lineage(owner).filter_map(|entity| model[entity].rig);
+            let mut rigs = model.inheritance_chain(owner).filter_map(|entity| model[entity].rig);
             if let Some(written_for) = rigs.find(|&rig| model[rig].has_bone(bone)) {
                 bones.insert(bone.clone(), written_for);
             }
@@ -240,7 +248,7 @@ impl<'a> Survey<'a> {
             if !reached.insert(routine) {
                 continue;
             }
-            let values = expressions(&self.model[routine].body.statements);
+            let values = all_expressions(&self.model[routine].body.statements);
             self.budget.spend(1 + values.len())?;
             for value in values {
                 if let ExprKind::Call(callee, _) = value.kind {
@@ -262,7 +270,7 @@ fn frames_that_matter(model: &Model, timeline: &Timeline) -> Vec<u32> {
             _ if event.builtin.is_some_and(is_effect) => {}
             EventKind::Write(field) if EARLY_EXIT_FLAGS.contains(&&model[*field].name[..]) => {}
             // The subaction's end closes hitboxes too.
-            EventKind::Clear => frames.push(frame.saturating_sub(1)),
+            EventKind::ClearHitboxes => frames.push(frame.saturating_sub(1)),
             // A change that is offered on many frames, as a jab's next hit is, needs only the first.
             EventKind::Change | EventKind::Pass(_) => {
                 if changes_seen.insert(event.span) {
@@ -277,7 +285,7 @@ fn frames_that_matter(model: &Model, timeline: &Timeline) -> Vec<u32> {
 
 /// Whether a builtin only shows or plays something.
 fn is_effect(builtin: &Builtin) -> bool {
-    let effects = builtins::GROUPS.iter().filter(|(heading, _)| *heading == "Effects");
+    let effects = builtins::CATEGORIES.iter().filter(|(heading, _)| *heading == "Effects");
     effects.flat_map(|(_, group)| *group).any(|effect| effect.name == builtin.name)
 }
 

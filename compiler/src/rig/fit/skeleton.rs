@@ -55,7 +55,7 @@ impl Skeleton {
     }
 
     pub(super) fn animation(&self, name: &str) -> Option<&Animation> {
-        Some(&self.rig().animations[self.rig().animation(name)?])
+        Some(&self.rig().animations[self.rig().animation_index(name)?])
     }
 
     /// From a bone's space to the entity's, on a frame of an animation or else at rest. A bone that

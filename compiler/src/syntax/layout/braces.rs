@@ -29,18 +29,18 @@ pub(super) fn balance<'s>(
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Result<Vec<Spanned<'s>>, Diagnostic> {
     let count =
-        |brace| tokens.iter().filter(|token| token.0 == Token::Sign(brace)).count() as isize;
+        |brace| tokens.iter().filter(|token| token.0 == Token::Punct(brace)).count() as isize;
     let excess = count("{") - count("}");
     let mut mender = Mender { file, diagnostics, mended: Vec::new(), open: Vec::new(), excess };
     for (index, &token) in tokens.iter().enumerate() {
-        let next = || tokens[index + 1..].iter().find(|next| next.0 != Token::LineEnd).copied();
-        let starts_line = index == 0 || tokens[index - 1].0 == Token::LineEnd;
-        if starts_line && token.0 != Token::LineEnd {
+        let next = || tokens[index + 1..].iter().find(|next| next.0 != Token::Newline).copied();
+        let starts_line = index == 0 || tokens[index - 1].0 == Token::Newline;
+        if starts_line && token.0 != Token::Newline {
             mender.close_outdented(token);
         }
         match token.0 {
-            Token::Sign("{") => mender.open(token, next()),
-            Token::Sign("}") => mender.close(token, starts_line, next())?,
+            Token::Punct("{") => mender.open(token, next()),
+            Token::Punct("}") => mender.close(token, starts_line, next())?,
             _ => mender.mended.push(token),
         }
     }
@@ -54,7 +54,7 @@ impl<'s> Mender<'_, 's> {
     fn open(&mut self, (token, opener): Spanned<'s>, next: Option<Spanned>) {
         let indent = self.file.indent(opener.start);
         let set_off = next.is_some_and(|(_, next)| {
-            self.file.line(next.start) == self.file.line(opener.start)
+            self.file.line_number(next.start) == self.file.line_number(opener.start)
                 || self.file.indent(next.start) > indent
         });
         self.open.push(Block { opener, indent, set_off });
@@ -63,15 +63,15 @@ impl<'s> Mender<'_, 's> {
 
     /// Closes the blocks that a line, by its indentation, is not inside.
     fn close_outdented(&mut self, (first, span): Spanned) {
-        let indent = self.file.indent(span.start) + usize::from(first == Token::Sign("}"));
+        let indent = self.file.indent(span.start) + usize::from(first == Token::Punct("}"));
         while self.excess > 0
-            && first != Token::Sign("{")
+            && first != Token::Punct("{")
             && let Some(block) = self.open.pop_if(|block| block.set_off && block.indent >= indent)
         {
-            let hint = format!("add a `}}` before line {}", self.file.line(span.start));
+            let hint = format!("add a `}}` before line {}", self.file.line_number(span.start));
             self.diagnostics.push(unclosed(block.opener).hint(hint));
             let end = Span { end: span.start, ..span };
-            self.mended.extend([(Token::Sign("}"), end), (Token::LineEnd, end)]);
+            self.mended.extend([(Token::Punct("}"), end), (Token::Newline, end)]);
             self.excess -= 1;
         }
     }
@@ -84,9 +84,10 @@ impl<'s> Mender<'_, 's> {
     ) -> Result<(), Diagnostic> {
         let indent = self.file.indent(span.start);
         let surplus = self.open.last().is_none_or(|block| {
-            let own_line = self.file.line(block.opener.start) == self.file.line(span.start);
+            let own_line =
+                self.file.line_number(block.opener.start) == self.file.line_number(span.start);
             let still_inside = next.is_some_and(|(next, at)| {
-                self.file.indent(at.start) + usize::from(next == Token::Sign("}")) > block.indent
+                self.file.indent(at.start) + usize::from(next == Token::Punct("}")) > block.indent
             });
             self.excess < 0 && !own_line && indent > block.indent && (starts_line || still_inside)
         });
@@ -102,9 +103,9 @@ impl<'s> Mender<'_, 's> {
             self.diagnostics.push(
                 Diagnostic::new(Code::StrayBracket, header, "a `{` is missing")
                     .label("add a `{` after this")
-                    .also(span, "to go with this `}`"),
+                    .secondary_label(span, "to go with this `}`"),
             );
-            self.mended.insert(end, (Token::Sign("{"), header.after()));
+            self.mended.insert(end, (Token::Punct("{"), header.after()));
             self.mended.push((token, span));
             return Ok(());
         }
@@ -123,11 +124,11 @@ impl<'s> Mender<'_, 's> {
         /// Tokens to look back over. It keeps a file of stray braces from taking quadratic time.
         const REACH: usize = 5000;
         let words = self.mended.iter().enumerate().rev().take(REACH);
-        let mut words = words.filter(|(_, token)| token.0 != Token::LineEnd).enumerate();
+        let mut words = words.filter(|(_, token)| token.0 != Token::Newline).enumerate();
         let (deeper, (index, (last, span))) =
             words.find(|(_, (_, token))| self.file.indent(token.1.start) <= indent)?;
         let heads = deeper > 0 && self.file.indent(span.start) == indent;
-        (heads && !matches!(last, Token::Sign("{" | "}"))).then_some(index + 1)
+        (heads && !matches!(last, Token::Punct("{" | "}"))).then_some(index + 1)
     }
 }
 

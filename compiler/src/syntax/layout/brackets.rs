@@ -25,21 +25,21 @@ pub(super) fn balance<'s>(
             let unexplained = mended.last().is_none_or(|last| last.0 != Token::Invalid);
             diagnostics.extend(open.last().filter(|_| unexplained).map(|&open| unclosed(open)));
             mended.push((Token::Invalid, end));
-            mended.extend(open.drain(..).rev().map(|(closer, _)| (Token::Sign(closer), end)));
+            mended.extend(open.drain(..).rev().map(|(closer, _)| (Token::Punct(closer), end)));
         }
         match token {
-            Token::Sign(opener @ ("(" | "[")) => {
+            Token::Punct(opener @ ("(" | "[")) => {
                 if open.is_empty() {
                     cut = find_cut(&tokens[index..], file)?.map(|length| index + length);
                 }
                 open.push((if opener == "(" { ")" } else { "]" }, span));
             }
-            Token::Sign(closer @ (")" | "]")) => {
+            Token::Punct(closer @ (")" | "]")) => {
                 let partner = open.pop();
                 if partner.is_none_or(|(wanted, _)| wanted != closer) {
                     diagnostics.push(stray(closer, span, partner));
                     mended.push((Token::Invalid, span));
-                    mended.extend(partner.map(|(wanted, _)| (Token::Sign(wanted), span)));
+                    mended.extend(partner.map(|(wanted, _)| (Token::Punct(wanted), span)));
                     continue;
                 }
             }
@@ -56,11 +56,11 @@ fn find_cut(tokens: &[Spanned], file: &SourceFile) -> Result<Option<usize>, Diag
     let (mut depth, mut end) = (0, tokens.len() - 1);
     for (index, &(token, span)) in tokens.iter().enumerate() {
         match token {
-            Token::Sign("(" | "[") if depth == limits::NESTING => return Err(too_deep(span)),
-            Token::Sign("(" | "[") => depth += 1,
-            Token::Sign(")" | "]") if depth == 1 => return Ok(None),
-            Token::Sign(")" | "]") => depth -= 1,
-            Token::Sign("{" | "}") => {
+            Token::Punct("(" | "[") if depth == limits::NESTING => return Err(too_deep(span)),
+            Token::Punct("(" | "[") => depth += 1,
+            Token::Punct(")" | "]") if depth == 1 => return Ok(None),
+            Token::Punct(")" | "]") => depth -= 1,
+            Token::Punct("{" | "}") => {
                 end = index;
                 break;
             }
@@ -69,11 +69,11 @@ fn find_cut(tokens: &[Spanned], file: &SourceFile) -> Result<Option<usize>, Diag
     }
     let indent = file.indent(tokens[0].1.start);
     let outdent = tokens[..=end].windows(2).position(|pair| {
-        let goes_on = matches!(pair[1].0, Token::LineEnd | Token::Sign(")" | "]"));
-        pair[0].0 == Token::LineEnd && !goes_on && file.indent(pair[1].1.start) <= indent
+        let goes_on = matches!(pair[1].0, Token::Newline | Token::Punct(")" | "]"));
+        pair[0].0 == Token::Newline && !goes_on && file.indent(pair[1].1.start) <= indent
     });
     let end = outdent.unwrap_or(end);
-    Ok(tokens[..end].iter().rposition(|token| token.0 != Token::LineEnd).map(|last| last + 1))
+    Ok(tokens[..end].iter().rposition(|token| token.0 != Token::Newline).map(|last| last + 1))
 }
 
 fn unclosed((closer, span): Open) -> Diagnostic {
@@ -88,7 +88,7 @@ fn stray(closer: &str, span: Span, partner: Option<Open>) -> Diagnostic {
     match partner {
         Some((wanted, opener)) => error(format!("expected `{wanted}`, found `{closer}`"))
             .label(format!("this should be `{wanted}`"))
-            .also(opener, "to close this"),
+            .secondary_label(opener, "to close this"),
         None => error(format!("this `{closer}` closes nothing"))
             .hint("remove it, or add the bracket that opens it"),
     }

@@ -26,8 +26,8 @@ pub(super) fn arrange<'s>(
 
 fn is_operator(token: Token) -> bool {
     match token {
-        Token::Sign(sign) => !"(){}[],:;".contains(sign),
-        _ => token == Token::Word("as"),
+        Token::Punct(sign) => !"(){}[],:;".contains(sign),
+        _ => token == Token::Ident("as"),
     }
 }
 
@@ -36,20 +36,20 @@ fn join_lines<'s>(tokens: &[Spanned<'s>], diagnostics: &mut Vec<Diagnostic>) -> 
     let mut joined: Vec<Spanned> = Vec::with_capacity(tokens.len());
     let (mut depth, mut line_end) = (0, None);
     for &(token, span) in tokens {
-        if token == Token::LineEnd {
+        if token == Token::Newline {
             let last = joined.last().map(|last| last.0);
             let goes_on =
-                last.is_none_or(|t| is_operator(t) || matches!(t, Token::Sign("," | ":")));
+                last.is_none_or(|t| is_operator(t) || matches!(t, Token::Punct("," | ":")));
             if depth == 0 && !goes_on {
                 line_end = joined.last().map(|last| (token, last.1.after()));
             }
             continue;
         }
         if let Some(line_end) = line_end.take() {
-            let after_value = !matches!(joined.last(), Some((Token::Sign("{" | "}" | ";"), _)));
+            let after_value = !matches!(joined.last(), Some((Token::Punct("{" | "}" | ";"), _)));
             match token {
-                Token::Sign("{") | Token::Word("else") => {}
-                Token::Sign(sign) if after_value && is_operator(token) && sign != "!" => {
+                Token::Punct("{") | Token::Ident("else") => {}
+                Token::Punct(sign) if after_value && is_operator(token) && sign != "!" => {
                     let message = format!("a line cannot start with `{sign}`");
                     let hint = format!("to carry a statement on, end the line above with `{sign}`");
                     diagnostics.push(Diagnostic::new(Code::Unexpected, span, message).hint(hint));
@@ -59,13 +59,13 @@ fn join_lines<'s>(tokens: &[Spanned<'s>], diagnostics: &mut Vec<Diagnostic>) -> 
             }
         }
         match token {
-            Token::Sign("(" | "[") => depth += 1,
-            Token::Sign(")" | "]") => depth -= 1,
+            Token::Punct("(" | "[") => depth += 1,
+            Token::Punct(")" | "]") => depth -= 1,
             _ => {}
         }
         joined.push((token, span));
     }
-    let end = joined.last().or(tokens.last()).map(|last| (Token::LineEnd, last.1.after()));
+    let end = joined.last().or(tokens.last()).map(|last| (Token::Newline, last.1.after()));
     joined.extend(end);
     joined
 }
@@ -78,22 +78,22 @@ fn check_depth(tokens: &[Spanned]) -> Result<(), Diagnostic> {
     for &(token, span) in tokens {
         let (current, deepest) = operators.last_mut().expect("brackets are balanced");
         match token {
-            Token::Sign("(" | "[" | "{") => {
+            Token::Punct("(" | "[" | "{") => {
                 depth += 1;
                 operators.push((0, 0));
             }
-            Token::Sign("}") => {
+            Token::Punct("}") => {
                 depth -= 1;
                 operators.pop();
                 operators.last_mut().into_iter().for_each(|outer| *outer = (0, 0));
             }
-            Token::Sign(")" | "]") => {
+            Token::Punct(")" | "]") => {
                 let inner = 1 + (*current).max(*deepest);
                 depth -= 1;
                 operators.pop();
                 operators.last_mut().into_iter().for_each(|outer| outer.0 += inner);
             }
-            Token::LineEnd | Token::Sign("," | ";") => {
+            Token::Newline | Token::Punct("," | ";") => {
                 *deepest = (*deepest).max(std::mem::take(current));
             }
             _ => *current += usize::from(is_operator(token)),

@@ -33,7 +33,7 @@ fn hook<'t>(block: Rule<'t, Block>) -> Rule<'t, MemberKind> {
 }
 
 fn test<'t>(block: Rule<'t, Block>) -> Rule<'t, MemberKind> {
-    let title = select! { Token::Text(quoted) = e => Name { text: unquote(quoted).unwrap_or_default(), span: e.span() } };
+    let title = select! { Token::Str(quoted) = e => Name { text: unquote(quoted).unwrap_or_default(), span: e.span() } };
     let test = title
         .labelled(TITLE)
         .then(block.clone())
@@ -45,15 +45,16 @@ fn test<'t>(block: Rule<'t, Block>) -> Rule<'t, MemberKind> {
 
 fn member<'t>(kind: impl Parses<'t, MemberKind>, label: &'static str) -> impl Parses<'t, Member> {
     let member = keyword("override").or_not().then(kind.labelled(label));
-    member.map(|(overrides, kind)| Member { overrides, kind }).labelled(label)
+    member.map(|(overrides, kind)| Member { override_span: overrides, kind }).labelled(label)
 }
 
 /// Statements that stand where a block of them belongs. A run of them is one mistake.
 fn loose_statements<'t, T: 't>(error: fn(Span) -> Diagnostic) -> Rule<'t, Option<T>> {
     const KEYWORDS: [&str; 11] =
         ["wait", "at", "hold", "play", "pass", "goto", "let", "if", "repeat", "for", "loop"];
-    let signs = one_of(["(", "=", "+=", "-=", "."].map(Token::Sign)).labelled(SILENT);
-    let start = one_of(KEYWORDS.map(Token::Word)).to_span().or(name().to_span().then_ignore(signs));
+    let signs = one_of(["(", "=", "+=", "-=", "."].map(Token::Punct)).labelled(SILENT);
+    let start =
+        one_of(KEYWORDS.map(Token::Ident)).to_span().or(name().to_span().then_ignore(signs));
     let statement =
         start.labelled(SILENT).then_ignore(rest_of_statement()).then_ignore(separators());
     let run = statement.clone().then_ignore(statement.repeated());
@@ -110,7 +111,7 @@ fn entity_body<'t>(block: Rule<'t, Block>) -> Rule<'t, Vec<Member>> {
 }
 
 /// A rig or a particle, by its first word.
-fn drawing<'t>(word: &'static str) -> Rule<'t, Node> {
+fn drawing<'t>(word: &'static str) -> Rule<'t, RigNode> {
     let node = recursive(|node| {
         let label = literal().or(name().map(|name| ExprKind::Name(name.text))).labelled(SILENT);
         let label = label.map_with(|kind, extra| Expr { kind, span: extra.span() });
@@ -118,8 +119,8 @@ fn drawing<'t>(word: &'static str) -> Rule<'t, Node> {
         let value = sign("=").labelled(SILENT).ignore_then(expression()).or_not();
         let children = in_braces(declarations(node)).or(statement_end().map(|()| Vec::new()));
         group((name(), label.or_not(), base(), arguments, value, children)).map(
-            |(word, label, base, arguments, value, children)| Node {
-                word,
+            |(word, label, base, arguments, value, children)| RigNode {
+                first_word: word,
                 label,
                 base,
                 arguments,
@@ -147,7 +148,7 @@ pub(super) fn file<'t>() -> Rule<'t, Vec<Item>> {
     let item = choice((
         keyword("entity").ignore_then(entity.clone()).map(Item::Entity),
         keyword("extend").ignore_then(named_rig).map(Item::ExtendRig),
-        keyword("extend").ignore_then(entity).map(Item::Extend),
+        keyword("extend").ignore_then(entity).map(Item::ExtendEntity),
         keyword("const").ignore_then(binding()).map(Item::Const),
         function(block).map(Item::Function),
         enumeration(),

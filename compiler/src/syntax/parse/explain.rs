@@ -3,10 +3,10 @@
 use chumsky::error::{RichPattern, RichReason};
 
 use super::Error;
-use crate::diagnostic::wording::{code, list, nearest};
-use crate::diagnostic::{Code, Diagnostic, elsewhere};
+use crate::diagnostic::wording::{backticked, closest_match, join_list};
+use crate::diagnostic::{Code, Diagnostic, foreign_name_hint};
 use crate::source::{SourceFile, Span};
-use crate::syntax::lex::{RESERVED, Spanned, Token};
+use crate::syntax::lex::{RESERVED_WORDS, Spanned, Token};
 
 // The labels of the grammar, as "expected …" shows them.
 pub(super) const ITEM: &str = "`entity`, `extend`, `rig`, `particle`, `enum`, `const` or `fn`";
@@ -30,7 +30,7 @@ pub(super) fn explain(error: &Error, tokens: &[Spanned], file: &SourceFile) -> O
     }
     let at = tokens.partition_point(|token| token.1 < *error.span()).min(tokens.len() - 1);
     let boundary =
-        |token: &Spanned| matches!(token.0, Token::LineEnd | Token::Sign("{" | "}" | ";"));
+        |token: &Spanned| matches!(token.0, Token::Newline | Token::Punct("{" | "}" | ";"));
     let start = tokens[..at].iter().rposition(boundary).map_or(0, |index| index + 1);
     let end = at + tokens[at..].iter().position(boundary).unwrap_or(0);
     if tokens[start..=end].iter().any(|token| token.0 == Token::Invalid) {
@@ -53,7 +53,7 @@ fn describe(pattern: &RichPattern<Token>) -> Option<String> {
     match pattern {
         RichPattern::Label(label) if label != SILENT => Some(label.to_string()),
         RichPattern::Token(token) => match **token {
-            Token::Word(text) | Token::Sign(text) => Some(code(text)),
+            Token::Ident(text) | Token::Punct(text) => Some(backticked(text)),
             _ => None,
         },
         _ => None,
@@ -77,21 +77,21 @@ impl Stuck<'_, '_> {
     fn misspelt_keyword(&self) -> Option<Diagnostic> {
         let (word, span) = match (self.before, self.found) {
             (
-                [(Token::Word(word), span)]
-                | [(Token::Word("override"), _), (Token::Word(word), span)],
+                [(Token::Ident(word), span)]
+                | [(Token::Ident("override"), _), (Token::Ident(word), span)],
                 _,
             ) => (*word, *span),
-            ([], (Token::Word(word), span)) => (word, span),
+            ([], (Token::Ident(word), span)) => (word, span),
             _ => return None,
         };
-        if let Some(hint) = elsewhere(word).filter(|_| !self.before.is_empty()) {
+        if let Some(hint) = foreign_name_hint(word).filter(|_| !self.before.is_empty()) {
             return Some(
                 Diagnostic::new(Code::Habit, span, format!("there is no `{word}` here")).hint(hint),
             );
         }
-        let keywords = RESERVED.iter().copied().chain(["enum", "rig", "on", "test"]);
-        let meant =
-            nearest(word, keywords.clone()).filter(|_| !keywords.clone().any(|k| k == word))?;
+        let keywords = RESERVED_WORDS.iter().copied().chain(["enum", "rig", "on", "test"]);
+        let meant = closest_match(word, keywords.clone())
+            .filter(|_| !keywords.clone().any(|k| k == word))?;
         let error = Diagnostic::new(Code::Unexpected, span, format!("`{word}` is not a keyword"));
         Some(error.hint(format!("did you mean `{meant}`?")))
     }
@@ -99,19 +99,19 @@ impl Stuck<'_, '_> {
     fn diagnostic(&self, file: &SourceFile) -> Diagnostic {
         let (token, span) = self.found;
         let found = match token {
-            Token::LineEnd => LINE_END.to_owned(),
-            Token::Text(_) => "a string".to_owned(),
-            _ => code(&file.text[span.range()]),
+            Token::Newline => LINE_END.to_owned(),
+            Token::Str(_) => "a string".to_owned(),
+            _ => backticked(&file.text[span.range()]),
         };
         let (span, label) = match self.before.last() {
-            Some(&(_, last)) if token == Token::LineEnd => {
+            Some(&(_, last)) if token == Token::Newline => {
                 (last, "something is missing after this")
             }
             _ => (span, "here"),
         };
         let message = match self.expected.is_empty() {
             true => format!("{found} cannot stand here"),
-            false => format!("expected {}, found {found}", list(self.expected.clone(), "or")),
+            false => format!("expected {}, found {found}", join_list(self.expected.clone(), "or")),
         };
         self.misplaced(span).unwrap_or_else(|| {
             Diagnostic::new(Code::Unexpected, span, message).label(label).maybe_hint(self.hint())
@@ -120,9 +120,9 @@ impl Stuck<'_, '_> {
 
     /// A declaration that is well formed, but belongs somewhere else.
     fn misplaced(&self, span: Span) -> Option<Diagnostic> {
-        let Token::Word(word) = self.found.0 else { return None };
+        let Token::Ident(word) = self.found.0 else { return None };
         let hint = match word {
-            _ if !matches!(self.before, [] | [(Token::Word("override"), _)]) => return None,
+            _ if !matches!(self.before, [] | [(Token::Ident("override"), _)]) => return None,
             "let" if self.expects(MEMBER) => "an entity's own values are declared with `var`",
             "let" => "a value that the whole moveset shares is declared with `const`",
             "const" => "write `let`, or move it out to the entity or the top of the file",
@@ -141,24 +141,24 @@ impl Stuck<'_, '_> {
     }
 
     fn hint(&self) -> Option<String> {
-        use Token::{Number, Sign, Text, Word};
+        use Token::{Ident, Number, Punct, Str};
         let first = self.before.first().map(|token| token.0);
         let last = self.before.last().map(|token| token.0);
-        let is_value = matches!(self.found.0, Word(_) | Number(_) | Text(_));
+        let is_value = matches!(self.found.0, Ident(_) | Number(_) | Str(_));
         let hint = match (first, last, self.found.0) {
-            (_, _, Word(word)) if RESERVED.contains(&word) && self.expects(NAME) => {
+            (_, _, Ident(word)) if RESERVED_WORDS.contains(&word) && self.expects(NAME) => {
                 return Some(format!("`{word}` is a reserved word, so choose another name"));
             }
-            (_, Some(Word(name)), Sign("="))
-                if self.expects("`)`") && first != Some(Word("if")) =>
+            (_, Some(Ident(name)), Punct("="))
+                if self.expects("`)`") && first != Some(Ident("if")) =>
             {
                 return Some(format!("an argument is named with a colon: `{name}: …`"));
             }
-            (Some(Word("if" | "while" | "else" | "hold")), _, Sign("=")) => {
+            (Some(Ident("if" | "while" | "else" | "hold")), _, Punct("=")) => {
                 "to compare, write `==`"
             }
-            (_, Some(Sign("+")), Sign("+")) => "to add one, write `+= 1`",
-            (_, Some(Sign(",")), _) if self.expected == ["`)`"] => {
+            (_, Some(Punct("+")), Punct("+")) => "to add one, write `+= 1`",
+            (_, Some(Punct(",")), _) if self.expected == ["`)`"] => {
                 "a `vec` has two parts: `(x, y)`"
             }
             (None, ..) if self.expects(ITEM) => {
@@ -167,26 +167,26 @@ impl Stuck<'_, '_> {
             _ if is_value && self.expects("`,`") => {
                 "put a `,` between arguments, and a `:` after an argument's name"
             }
-            (Some(Word("assert")), Some(Word("assert")), _) => {
+            (Some(Ident("assert")), Some(Ident("assert")), _) => {
                 "its condition goes in brackets: `assert(…)`"
             }
-            (Some(Word("test")), ..) => "it is written `test \"what should be so\" { … }`",
-            (Some(Word("wait")), Some(Word("until")), _) => {
+            (Some(Ident("test")), ..) => "it is written `test \"what should be so\" { … }`",
+            (Some(Ident("wait")), Some(Ident("until")), _) => {
                 "a test has `wait_until(…)`; a list has `while !… { wait 1 }`"
             }
-            (Some(Word("for")), ..) => "it is written `for i in 0..3 { … }`",
-            (Some(Word("hold")), ..) => "it is written `hold while held(attack) { … }`",
-            (Some(Word("wait")), Some(Word("wait")), _) => "say how many frames: `wait 1`",
-            (Some(Word(word @ ("var" | "let" | "flag" | "const"))), ..) if self.expects("`=`") => {
+            (Some(Ident("for")), ..) => "it is written `for i in 0..3 { … }`",
+            (Some(Ident("hold")), ..) => "it is written `hold while held(attack) { … }`",
+            (Some(Ident("wait")), Some(Ident("wait")), _) => "say how many frames: `wait 1`",
+            (Some(Ident(word @ ("var" | "let" | "flag" | "const"))), ..) if self.expects("`=`") => {
                 return Some(format!("it needs a first value, as in `{word} count = 0`"));
             }
-            (Some(Word("if" | "while" | "repeat" | "else")), ..) if self.expects("`{`") => {
+            (Some(Ident("if" | "while" | "repeat" | "else")), ..) if self.expects("`{`") => {
                 "the statements that it governs go in `{ }`, even if there is only one"
             }
             _ if is_value && self.expects(LINE_END) => {
                 "two statements on one line need a `;` between them"
             }
-            (_, Some(Sign("[")), Sign("]")) => "an array has a fixed size, such as `[0; 8]`",
+            (_, Some(Punct("[")), Punct("]")) => "an array has a fixed size, such as `[0; 8]`",
             _ => return None,
         };
         Some(hint.to_owned())

@@ -7,7 +7,7 @@ use super::explain::{SILENT, VALUE};
 use super::{Parses, Rule, in_parentheses, keyword, name, sign, word_if};
 use crate::source::Span;
 use crate::syntax::ast::{Argument, Expr, ExprKind, Name, Operator};
-use crate::syntax::lex::{RESERVED, Token, unquote};
+use crate::syntax::lex::{RESERVED_WORDS, Token, unquote};
 
 enum Suffix {
     Part(Name),
@@ -27,19 +27,19 @@ pub(super) fn arguments<'t>(value: impl Parses<'t, Expr>) -> Rule<'t, Vec<Argume
 
 pub(super) fn literal<'t>() -> impl Parses<'t, ExprKind> {
     select! {
-        Token::Word("none") => ExprKind::None,
-        Token::Word("true") => ExprKind::Bool(true),
-        Token::Word("false") => ExprKind::Bool(false),
+        Token::Ident("none") => ExprKind::None,
+        Token::Ident("true") => ExprKind::Bool(true),
+        Token::Ident("false") => ExprKind::Bool(false),
         // The lexer has checked these, so only their size can be wrong.
         Token::Number(text) if text.contains('.') => ExprKind::Float(text.parse().unwrap_or(0.0)),
         Token::Number(text) => ExprKind::Int(text.parse().unwrap_or(i64::MAX)),
-        Token::Text(quoted) => ExprKind::Text(unquote(quoted).unwrap_or_default()),
+        Token::Str(quoted) => ExprKind::Str(unquote(quoted).unwrap_or_default()),
     }
     .labelled(VALUE)
 }
 
 fn atom<'t>(value: impl Parses<'t, Expr>) -> Rule<'t, Expr> {
-    let named = word_if(|word| word == "super" || !RESERVED.contains(&word))
+    let named = word_if(|word| word == "super" || !RESERVED_WORDS.contains(&word))
         .then(arguments(value.clone()).labelled(SILENT).or_not())
         .map(|(name, arguments)| match arguments {
             Some(arguments) => ExprKind::Call(name, arguments),
@@ -63,7 +63,7 @@ fn atom<'t>(value: impl Parses<'t, Expr>) -> Rule<'t, Expr> {
                 1 => items.remove(0),
                 _ => Expr { kind: ExprKind::Array(items), span: extra.span() },
             };
-            ExprKind::Repeated(Box::new([item, length]))
+            ExprKind::ArrayRepeat(Box::new([item, length]))
         }
     });
     let kind = choice((literal(), named, grouped, array));
@@ -86,16 +86,16 @@ pub(super) fn expression<'t>() -> Rule<'t, Expr> {
         let suffixed =
             atom(value).foldl_with(suffix.labelled(SILENT).repeated(), |of, suffix, extra| {
                 let kind = match suffix {
-                    Suffix::Part(name) => ExprKind::Part(Box::new(of), name),
-                    Suffix::Method(name) => ExprKind::Method(name),
+                    Suffix::Part(name) => ExprKind::Field(Box::new(of), name),
+                    Suffix::Method(name) => ExprKind::MethodCall(name),
                     Suffix::Index(index) => ExprKind::Index(Box::new([of, index])),
                 };
                 Expr { kind, span: extra.span() }
             });
 
         let binary = |power, operators: &'static [Operator]| {
-            let find = move |sign| operators.iter().copied().find(|o| o.sign() == sign);
-            let operator = select! { Token::Sign(sign) => find(sign) }.filter(Option::is_some);
+            let find = move |sign| operators.iter().copied().find(|o| o.symbol() == sign);
+            let operator = select! { Token::Punct(sign) => find(sign) }.filter(Option::is_some);
             infix(
                 left(power),
                 operator.unwrapped().labelled(SILENT),
@@ -117,7 +117,7 @@ pub(super) fn expression<'t>() -> Rule<'t, Expr> {
             unary("!", ExprKind::Not),
             postfix(7, narrow, |of: Expr, kind: Name, _| Expr {
                 span: of.span.to(kind.span),
-                kind: ExprKind::As(Box::new(of), kind),
+                kind: ExprKind::Cast(Box::new(of), kind),
             }),
             binary(6, &[Multiply, Divide, Remainder]),
             binary(5, &[Add, Subtract]),

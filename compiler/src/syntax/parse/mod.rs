@@ -16,7 +16,7 @@ use chumsky::input::MappedInput;
 use chumsky::prelude::*;
 
 use super::ast::{Header, Item, Name};
-use super::lex::{RESERVED, Spanned, Token};
+use super::lex::{RESERVED_WORDS, Spanned, Token};
 use crate::diagnostic::Diagnostic;
 use crate::source::{FileId, SourceFile, Span};
 
@@ -67,27 +67,27 @@ pub(super) fn parse(
         tokens[first..].iter().take_while(|token| token.1.end <= span.end).collect::<Vec<_>>()
     };
     let words = skipped.0.iter().flat_map(inside).filter_map(|token| match token.0 {
-        Token::Word(word) => Some(word.to_owned()),
+        Token::Ident(word) => Some(word.to_owned()),
         _ => None,
     });
     (items.unwrap_or_default(), words.collect())
 }
 
 fn sign<'t>(text: &'static str) -> impl Parses<'t, Span> + Copy {
-    just(Token::Sign(text)).to_span()
+    just(Token::Punct(text)).to_span()
 }
 
 fn keyword<'t>(text: &'static str) -> impl Parses<'t, Span> + Copy {
-    just(Token::Word(text)).to_span()
+    just(Token::Ident(text)).to_span()
 }
 
 fn word_if<'t>(allowed: fn(&str) -> bool) -> impl Parses<'t, Name> {
-    select! { Token::Word(word) = e if allowed(word) => Name { text: word.into(), span: e.span() } }
+    select! { Token::Ident(word) = e if allowed(word) => Name { text: word.into(), span: e.span() } }
         .labelled(explain::NAME)
 }
 
 fn name<'t>() -> impl Parses<'t, Name> {
-    word_if(|word| !RESERVED.contains(&word))
+    word_if(|word| !RESERVED_WORDS.contains(&word))
 }
 
 /// `(a, b)`, with or without a last comma.
@@ -101,25 +101,25 @@ fn in_parentheses<'t, T: 't>(item: impl Parses<'t, T>) -> Rule<'t, Vec<T>> {
 
 /// Looks at what ends a statement, and leaves it.
 fn statement_end<'t>() -> impl Parses<'t, ()> {
-    let ends = one_of([Token::LineEnd, Token::Sign(";"), Token::Sign("}")]);
+    let ends = one_of([Token::Newline, Token::Punct(";"), Token::Punct("}")]);
     ends.labelled(explain::LINE_END).rewind().ignored()
 }
 
 fn separators<'t>() -> impl Parses<'t, ()> {
-    one_of([Token::LineEnd, Token::Sign(";")]).labelled(explain::SILENT).repeated()
+    one_of([Token::Newline, Token::Punct(";")]).labelled(explain::SILENT).repeated()
 }
 
 /// Skips the rest of a statement, with any blocks in it.
 fn rest_of_statement<'t>() -> Rule<'t, Span> {
     const BRACKETS: [Token; 6] = {
-        use Token::Sign;
-        [Sign("{"), Sign("}"), Sign("["), Sign("]"), Sign("("), Sign(")")]
+        use Token::Punct;
+        [Punct("{"), Punct("}"), Punct("["), Punct("]"), Punct("("), Punct(")")]
     };
     let group = recursive(|group| {
         let inside = group.or(none_of(BRACKETS).ignored()).repeated();
         one_of([BRACKETS[0], BRACKETS[2], BRACKETS[4]]).then(inside).then(any()).ignored()
     });
-    let plain = none_of([Token::LineEnd, Token::Sign(";"), Token::Sign("}")]).ignored();
+    let plain = none_of([Token::Newline, Token::Punct(";"), Token::Punct("}")]).ignored();
     group.or(plain).repeated().to_span().boxed()
 }
 
@@ -134,11 +134,11 @@ fn unsure<'t>(skip: impl Parses<'t, Span>) -> impl Parses<'t, Span> {
 
 /// Skips a whole statement, which must not be empty.
 fn broken_statement<'t>() -> impl Parses<'t, Span> {
-    none_of([Token::Sign("}")]).rewind().ignore_then(rest_of_statement())
+    none_of([Token::Punct("}")]).rewind().ignore_then(rest_of_statement())
 }
 
 fn up_to_block<'t>() -> impl Parses<'t, Span> {
-    let inside = none_of([Token::Sign("{"), Token::Sign("}"), Token::LineEnd]);
+    let inside = none_of([Token::Punct("{"), Token::Punct("}"), Token::Newline]);
     inside.repeated().to_span().then_ignore(sign("{").rewind())
 }
 

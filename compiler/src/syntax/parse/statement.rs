@@ -14,7 +14,7 @@ use crate::syntax::{BARE_NODES, VALUED_NODES};
 pub(super) fn written_type<'t>() -> Rule<'t, Type> {
     recursive(|item| {
         let allowed = |word: &str| {
-            ["action", "subaction", "entity"].contains(&word) || !RESERVED.contains(&word)
+            ["action", "subaction", "entity"].contains(&word) || !RESERVED_WORDS.contains(&word)
         };
         let array =
             item.then_ignore(sign(";")).then(expression()).delimited_by(sign("["), sign("]"));
@@ -49,8 +49,9 @@ fn with_block<'t>(block: impl Parses<'t, Block>) -> Rule<'t, Statement> {
     use StatementKind::*;
     let bound = keyword("let").labelled(SILENT).ignore_then(name()).then_ignore(sign("="));
     let condition = bound.or_not().then(leading_value());
-    let condition = condition.map(|(binds, value)| Condition { binds, value });
-    let skip = unsure(up_to_block()).map(|span| Condition { binds: None, value: broken(span) });
+    let condition = condition.map(|(binds, value)| Condition { bound_name: binds, value });
+    let skip =
+        unsure(up_to_block()).map(|span| Condition { bound_name: None, value: broken(span) });
     let branch = condition.recover_with(via_parser(skip)).then(block.clone());
     let otherwise = keyword("else").labelled(SILENT);
     let branches = branch.separated_by(otherwise.then(keyword("if"))).at_least(1).collect();
@@ -65,10 +66,10 @@ fn with_block<'t>(block: impl Parses<'t, Block>) -> Rule<'t, Statement> {
     let valued = word_if(|word| VALUED_NODES.contains(&word)).then(expression().map(Some));
     let node = bare.or(valued).then_ignore(sign("{").rewind()).labelled(SILENT).then(block.clone());
     choice((
-        node.map(|((word, value), body)| (word.span, Node(word, value, body))),
+        node.map(|((word, value), body)| (word.span, TreeNode(word, value, body))),
         keyword("if").then(choose.map(|(branches, otherwise)| If {
             branches,
-            otherwise: otherwise.unwrap_or_default(),
+            else_block: otherwise.unwrap_or_default(),
         })),
         keyword("repeat")
             .then(leading_value().then(block.clone()).map(|(n, body)| Repeat(n, body))),
@@ -85,18 +86,18 @@ fn with_block<'t>(block: impl Parses<'t, Block>) -> Rule<'t, Statement> {
 fn simple<'t>() -> Rule<'t, Statement> {
     use StatementKind::*;
     let operator = select! {
-        Token::Sign("=") => None,
-        Token::Sign("+=") => Some(Operator::Add),
-        Token::Sign("-=") => Some(Operator::Subtract),
-        Token::Sign("*=") => Some(Operator::Multiply),
-        Token::Sign("/=") => Some(Operator::Divide),
+        Token::Punct("=") => None,
+        Token::Punct("+=") => Some(Operator::Add),
+        Token::Punct("-=") => Some(Operator::Subtract),
+        Token::Punct("*=") => Some(Operator::Multiply),
+        Token::Punct("/=") => Some(Operator::Divide),
     };
     let assignment = operator.labelled(SILENT).then(last_value());
     let effect = expression().then(assignment.or_not()).map(|statement| match statement {
         (target, Some((operator, value))) => Assign { target, operator, value },
         (value, None) => Expr(value),
     });
-    let member = select! { Token::Word(word @ ("var" | "flag")) = e => (word, e.span()) };
+    let member = select! { Token::Ident(word @ ("var" | "flag")) = e => (word, e.span()) };
     let member = member.labelled(STATEMENT).validate(|(word, span), _, emitter| {
         let error =
             Diagnostic::new(Code::Misplaced, span, format!("`{word}` cannot stand in a block"))
@@ -125,7 +126,7 @@ fn simple<'t>() -> Rule<'t, Statement> {
 
 pub(super) fn block<'t>() -> Rule<'t, Block> {
     recursive(|block| {
-        let declares = one_of(["let", "var", "flag", "const"].map(Token::Word)).rewind();
+        let declares = one_of(["let", "var", "flag", "const"].map(Token::Ident)).rewind();
         let skip = declares.ignore_then(unsure(broken_statement())).or(broken_statement());
         let skip = skip.map(|span| Statement { kind: StatementKind::Broken, span });
         let statement = with_block(block).or(simple()).labelled(STATEMENT);

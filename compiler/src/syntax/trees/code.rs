@@ -35,7 +35,7 @@ impl<'a> Writer<'a> {
 
     fn declare(self, ending: &str, value: ExprKind) -> Member {
         Member {
-            overrides: None,
+            override_span: None,
             kind: MemberKind::Var(Binding {
                 name: self.name(ending),
                 ty: None,
@@ -47,7 +47,7 @@ impl<'a> Writer<'a> {
     /// They are the entity's, so that a cooldown goes on while another action runs.
     pub(super) fn arrays(self, nodes: usize) -> [Member; 2] {
         ["", ".counts"].map(|ending| {
-            self.declare(ending, ExprKind::Repeated(Box::new([self.int(0), self.int(nodes)])))
+            self.declare(ending, ExprKind::ArrayRepeat(Box::new([self.int(0), self.int(nodes)])))
         })
     }
 
@@ -110,7 +110,7 @@ impl<'a> Writer<'a> {
     }
 
     pub(super) fn choose(self, value: Expr, then: Block, otherwise: Block) -> Statement {
-        self.choose_on(Condition { binds: None, value }, then, otherwise)
+        self.choose_on(Condition { bound_name: None, value }, then, otherwise)
     }
 
     pub(super) fn choose_on(
@@ -120,7 +120,7 @@ impl<'a> Writer<'a> {
         otherwise: Block,
     ) -> Statement {
         Statement {
-            kind: StatementKind::If { branches: vec![(condition, then)], otherwise },
+            kind: StatementKind::If { branches: vec![(condition, then)], else_block: otherwise },
             span: self.span,
         }
     }

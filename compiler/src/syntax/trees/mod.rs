@@ -6,7 +6,7 @@
 mod code;
 mod nodes;
 
-use passframe_runtime::bytecode::{Doc, Topic, tree_variable};
+use passframe_runtime::bytecode::{Doc, DocTopic, tree_state_variable};
 
 use super::ast::*;
 use crate::diagnostic::{Code, Diagnostic};
@@ -26,15 +26,15 @@ pub(super) fn lower(
 ) -> Vec<Doc> {
     let mut outlines = Vec::new();
     for item in items {
-        let (Item::Entity(entity) | Item::Extend(entity)) = item else { continue };
+        let (Item::Entity(entity) | Item::ExtendEntity(entity)) = item else { continue };
         let mut variables = Vec::new();
         for member in &mut entity.members {
             let MemberKind::Action(action) = &mut member.kind else { continue };
-            let states = tree_variable(&entity.name.text, &action.name.text);
+            let states = tree_state_variable(&entity.name.text, &action.name.text);
             if let Some(text) = lower_action(action, &states, &mut variables, file, diagnostics) {
                 outlines.push(Doc {
                     entity: entity.name.text.clone(),
-                    topic: Topic::Tree(action.name.text.clone()),
+                    topic: DocTopic::Tree(action.name.text.clone()),
                     text,
                 });
             }
@@ -56,7 +56,8 @@ fn lower_action(
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Option<String> {
     let mut trees = action.members.extract_if(.., |member| is_block(member, "tree"));
-    let Member { overrides, kind: MemberKind::Block(word, body) } = trees.next()? else {
+    let Member { override_span: overrides, kind: MemberKind::Block(word, body) } = trees.next()?
+    else {
         return None;
     };
     let again = trees.map(|tree| {
@@ -82,7 +83,7 @@ fn lower_action(
     match action.members.iter_mut().find(|member| is_block(member, "step")) {
         Some(Member { kind: MemberKind::Block(_, step), .. }) => step.extend(code),
         _ => action.members.push(Member {
-            overrides,
+            override_span: overrides,
             kind: MemberKind::Block(Name { text: "step".into(), ..word }, code),
         }),
     }

@@ -76,25 +76,27 @@ impl Tree<'_> {
         let (me, w) = (self.outline.len(), self.writer.at(span));
         self.outline.push(self.label(
             span,
-            matches!(&kind, Node(word, ..) if ["until", "always"].contains(&&word.text[..])),
+            matches!(&kind, TreeNode(word, ..) if ["until", "always"].contains(&&word.text[..])),
         ));
         let outer = std::mem::replace(&mut self.writer, w);
         let fail = || vec![w.set(me, Failed)];
         let code = match kind {
-            Node(word, None, body) if word.text == "always" => {
+            TreeNode(word, None, body) if word.text == "always" => {
                 [w.set(me, Running)].into_iter().chain(body).collect()
             }
-            Node(word, None, body) => self.group(&word.text, me, body),
-            Node(word, Some(value), body) if word.text == "when" => {
+            TreeNode(word, None, body) => self.group(&word.text, me, body),
+            TreeNode(word, Some(value), body) if word.text == "when" => {
                 vec![w.choose(value, self.group("sequence", me, body), fail())]
             }
-            Node(word, Some(value), mut body) if word.text == "until" => {
+            TreeNode(word, Some(value), mut body) if word.text == "until" => {
                 body.insert(0, w.set(me, Running));
                 vec![w.choose(value, vec![w.set(me, Succeeded)], body)]
             }
-            Node(_, Some(ticks), body) => self.cooldown(me, ticks, body),
-            If { mut branches, otherwise }
-                if branches.len() == 1 && otherwise.is_empty() && branches[0].0.binds.is_none() =>
+            TreeNode(_, Some(ticks), body) => self.cooldown(me, ticks, body),
+            If { mut branches, else_block: otherwise }
+                if branches.len() == 1
+                    && otherwise.is_empty()
+                    && branches[0].0.bound_name.is_none() =>
             {
                 let (condition, body) = branches.remove(0);
                 let may_start = w.choose(condition.value, vec![w.set(me, Waiting)], fail());
@@ -174,7 +176,7 @@ impl Tree<'_> {
 
     fn refuse(&mut self, kind: &StatementKind, span: Span) -> Block {
         let (what, hint) = match kind {
-            StatementKind::If { branches, .. } if branches[0].0.binds.is_some() => {
+            StatementKind::If { branches, .. } if branches[0].0.bound_name.is_some() => {
                 ("`if let`", "keep the handle in a `var`, and test that")
             }
             StatementKind::If { .. } => (

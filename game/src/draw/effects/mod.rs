@@ -7,17 +7,18 @@ mod particles;
 mod trails;
 
 use crate::draw::InLevel;
+use passframe_runtime::WorldView;
 use std::rc::Rc;
 
 use glam::{Affine2, Vec2, vec2};
 use passframe_runtime::rig::parse_color;
-use passframe_runtime::{Cue, EntityView, Event, EventKind, Handle, Symbol};
+use passframe_runtime::{EntityView, Event, EventKind, Handle, Symbol, VisualEffect};
 
 use super::art::Art;
 use super::camera::Camera;
 use super::color::{self, Color, WHITE};
 use super::figure::Figure;
-use super::{Canvas, Moment, Options, Wear};
+use super::{Canvas, RenderOptions, Wear};
 use coat::{Coat, Overlay};
 pub(super) use grading::Grading;
 pub(super) use particles::{Particles, Source};
@@ -32,14 +33,14 @@ const FIGURE: f32 = 200.0;
 #[derive(Clone)]
 pub(super) struct Effects {
     pub(super) art: Rc<Art>,
-    pub(super) options: Options,
+    pub(super) options: RenderOptions,
     pub(super) grading: Grading,
     particles: Particles,
     trails: Trails,
     coats: Vec<(Handle, Coat)>,
 }
 
-fn script_color(now: Moment, symbol: Symbol) -> Option<Color> {
+fn script_color(now: WorldView, symbol: Symbol) -> Option<Color> {
     parse_color(now.name(symbol)).map(color::from_bytes)
 }
 
@@ -53,7 +54,7 @@ fn ticks(count: i32) -> f32 {
 }
 
 impl Effects {
-    pub(super) fn new(art: Rc<Art>, options: Options, grade: &str) -> Effects {
+    pub(super) fn new(art: Rc<Art>, options: RenderOptions, grade: &str) -> Effects {
         let (particles, trails, coats) = Default::default();
         Effects {
             grading: Grading::new(art.grade(0, grade)),
@@ -65,7 +66,7 @@ impl Effects {
         }
     }
 
-    pub(super) fn follow(&mut self, now: Moment, events: &[Event], camera: &mut Camera) {
+    pub(super) fn follow(&mut self, now: WorldView, events: &[Event], camera: &mut Camera) {
         self.coats.retain_mut(|(handle, coat)| {
             now.find(*handle).map(|entity| coat.age(entity)).is_some()
         });
@@ -81,7 +82,7 @@ impl Effects {
         self.grading.age();
     }
 
-    fn start(&mut self, now: Moment, event: &Event, camera: &mut Camera) {
+    fn start(&mut self, now: WorldView, event: &Event, camera: &mut Camera) {
         let entity = now.find(event.entity);
         let team = entity.map_or(0, |entity| Wear::on(entity).color);
         let mut show = |name: &str, source: Source| {
@@ -131,14 +132,14 @@ impl Effects {
                 camera.shake(10.0);
                 *self.coat(event.entity) = Coat::default();
             }
-            EventKind::Cue(cue) => self.cue(now, event, cue, camera),
+            EventKind::VisualEffect(cue) => self.cue(now, event, cue, camera),
             _ => {}
         }
     }
 
-    fn cue(&mut self, now: Moment, event: &Event, cue: Cue, camera: &mut Camera) {
+    fn cue(&mut self, now: WorldView, event: &Event, cue: VisualEffect, camera: &mut Camera) {
         match cue {
-            Cue::Trail { bone, frames, radius, offset, color } => {
+            VisualEffect::Trail { bone, frames, radius, offset, color } => {
                 if let Some(entity) = now.find(event.entity) {
                     self.trails.swing(
                         entity,
@@ -149,15 +150,15 @@ impl Effects {
                     );
                 }
             }
-            Cue::Shake { pixels } => camera.shake(pixels),
-            Cue::Overlay { color, alpha, ticks: stay, fade } => {
+            VisualEffect::Shake { pixels } => camera.shake(pixels),
+            VisualEffect::Overlay { color, alpha, ticks: stay, fade } => {
                 let color = script_color(now, color).unwrap_or(WHITE).with_w(sane(alpha, 1.0));
                 self.coat(event.entity).overlay(Overlay::new(color, ticks(stay), ticks(fade)));
             }
-            Cue::Palette { name, fade, cycle } => {
+            VisualEffect::Palette { name, fade, cycle } => {
                 self.coat(event.entity).change_palette(name, ticks(fade), cycle)
             }
-            Cue::Grade { name, ticks: stay, fade } => {
+            VisualEffect::Grade { name, ticks: stay, fade } => {
                 let fade = ticks(fade).max(if self.options.no_flashes { 30.0 } else { 0.0 });
                 if let Some(lut) = self.art.grade(now.unit(event), now.name(name)) {
                     self.grading.visit(lut, ticks(stay), fade);
@@ -177,7 +178,7 @@ impl Effects {
         if self.options.no_flashes { 0.25 } else { 1.0 }
     }
 
-    pub(super) fn figure<'a>(&self, now: Moment, entity: EntityView<'a>) -> Figure<'a> {
+    pub(super) fn figure<'a>(&self, now: WorldView, entity: EntityView<'a>) -> Figure<'a> {
         let bare = Coat::default();
         let coat =
             self.coats.iter().find(|coat| coat.0 == entity.handle()).map_or(&bare, |coat| &coat.1);
@@ -199,13 +200,13 @@ impl Effects {
     }
 
     /// Every entity, with the trails and particles behind and in front of them.
-    pub(super) fn draw(&self, canvas: &mut Canvas, now: Moment) {
+    pub(super) fn draw(&self, canvas: &mut Canvas, now: WorldView) {
         let view = canvas.transform;
         self.particles.draw(canvas, &self.art, ..0, self.flashes());
         self.trails.draw(canvas);
         // Whoever is attacking is drawn over whoever is not.
         // In a level, players are drawn over the rest. A skeleton stays together.
-        let seen = canvas.seen().grown(FIGURE);
+        let seen = canvas.seen().expanded(FIGURE);
         let mut entities: Vec<_> = now
             .entities()
             .filter(|entity| {
@@ -215,7 +216,7 @@ impl Effects {
         entities.sort_by_cached_key(|&entity| {
             let root =
                 std::iter::successors(Some(entity), EntityView::parent).last().unwrap_or(entity);
-            (root.player().is_some(), root.open_hitboxes().next().is_some(), entity.depth())
+            (root.player().is_some(), root.open_hitboxes().next().is_some(), entity.draw_order())
         });
         for entity in entities {
             let reels =
@@ -232,5 +233,5 @@ impl Effects {
 
 /// Where a place on an entity's bone is on the stage. A bone that it lacks counts as the root.
 fn point(entity: EntityView, moment: f32, (bone, offset): (Symbol, Vec2)) -> Vec2 {
-    entity.pose_at(moment).bone(entity.rig().bone(bone).unwrap_or(0)).transform_point2(offset)
+    entity.pose_at(moment).bone(entity.rig().bone_index(bone).unwrap_or(0)).transform_point2(offset)
 }

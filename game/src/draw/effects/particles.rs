@@ -1,5 +1,6 @@
 //! Live particles. What each looks like and how it moves is written in a moveset.
 
+use passframe_runtime::WorldView;
 use std::ops::RangeBounds;
 use std::rc::Rc;
 
@@ -8,7 +9,7 @@ use passframe_runtime::media::{Burst, Motion};
 use passframe_runtime::rig::{Outline, Paint};
 use passframe_runtime::{EntityView, Handle, Symbol};
 
-use super::{Moment, point};
+use super::point;
 use crate::draw::Canvas;
 use crate::draw::art::Art;
 use crate::draw::color::{self, WHITE};
@@ -38,8 +39,8 @@ impl Source {
 
     /// On the root it stays where the script was, which is before the entity moved.
     pub(super) fn on_bone(mut self, entity: EntityView, bone: Symbol, offset: Vec2) -> Source {
-        if entity.rig().bone(bone).is_some_and(|index| index > 0) {
-            self.space.translation = point(entity, entity.moment(), (bone, offset));
+        if entity.rig().bone_index(bone).is_some_and(|index| index > 0) {
+            self.space.translation = point(entity, entity.fractional_frame(), (bone, offset));
         }
         Source { bone: Some((entity.handle(), (bone, offset))), ..self }
     }
@@ -110,7 +111,7 @@ impl Particles {
         }
     }
 
-    pub(in crate::draw) fn age(&mut self, now: Option<Moment>) {
+    pub(in crate::draw) fn age(&mut self, now: Option<WorldView>) {
         let mut last = None;
         self.all.retain_mut(|Particle { burst, source, age, life, motions: moving }| {
             for (moving, motion) in moving.iter_mut().zip(motions(burst)).filter(|_| *age >= 0.0) {
@@ -119,8 +120,13 @@ impl Particles {
             }
             if let Some((bone @ (handle, place), now)) = source.bone.zip(now) {
                 // Neighbours mostly follow the same bone, and a pose costs far more than a particle.
-                let find =
-                    || (bone, now.find(handle).map(|entity| point(entity, entity.moment(), place)));
+                let find = || {
+                    (
+                        bone,
+                        now.find(handle)
+                            .map(|entity| point(entity, entity.fractional_frame(), place)),
+                    )
+                };
                 let found =
                     *last.insert(last.filter(|last: &(_, _)| last.0 == bone).unwrap_or_else(find));
                 source.space.translation = found.1.unwrap_or(source.space.translation);

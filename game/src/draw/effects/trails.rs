@@ -1,9 +1,10 @@
 //! Smears: behind a swinging bone, and behind a fighter who has been launched.
 
 use glam::Vec2;
+use passframe_runtime::WorldView;
 use passframe_runtime::{EntityView, Handle, Symbol};
 
-use super::{Moment, point};
+use super::point;
 use crate::draw::Canvas;
 use crate::draw::Wear;
 use crate::draw::color::{self, Color, WHITE};
@@ -51,7 +52,7 @@ impl Trails {
         radius: f32,
         color: Option<Color>,
     ) {
-        let start = (entity.moment() - 1.0).max(1.0);
+        let start = (entity.fractional_frame() - 1.0).max(1.0);
         let (subaction, reached) =
             (entity.subaction().map(String::from), (start, entity.position()));
         self.add(
@@ -69,7 +70,7 @@ impl Trails {
         self.0.extend((self.0.len() < MOST).then_some(trail));
     }
 
-    pub(super) fn follow(&mut self, now: Moment) {
+    pub(super) fn follow(&mut self, now: WorldView) {
         for entity in now.entities().filter(|entity| entity.launch().length() >= FAST) {
             if !self.0.iter().any(|t| t.entity == entity.handle() && t.swing.is_none() && !t.ended)
             {
@@ -116,7 +117,7 @@ impl Trail {
             )));
             return speed >= FAST;
         };
-        let (moment, (from, was_at)) = (entity.moment().min(*last_moment), *reached);
+        let (moment, (from, was_at)) = (entity.fractional_frame().min(*last_moment), *reached);
         if entity.subaction() != subaction.as_deref() || moment < from || entity.done() {
             return false;
         }

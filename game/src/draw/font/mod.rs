@@ -149,7 +149,7 @@ impl Canvas {
                     [cell, cell + CELL].map(|corner| corner.as_vec2() / SHEET.as_vec2());
                 self.stamp(
                     Material::Letter,
-                    AREA.moved(place + shift),
+                    AREA.translated(place + shift),
                     Rect { min, max },
                     settings,
                     color,

@@ -3,10 +3,11 @@
 use crate::draw::InLevel;
 use glam::{Vec2, vec2};
 use passframe_runtime::TICKS_PER_SECOND;
+use passframe_runtime::WorldView;
 
+use crate::draw::Canvas;
 use crate::draw::color::{GOLD, WHITE, rgb};
 use crate::draw::font::Style;
-use crate::draw::{Canvas, Moment};
 
 /// Ticks that each stays up.
 const GO: u32 = 40;
@@ -27,7 +28,7 @@ pub(crate) enum Banner {
 }
 
 impl Banner {
-    pub(crate) fn of(now: Moment) -> Banner {
+    pub(crate) fn of(now: WorldView) -> Banner {
         let (tick, countdown) = (now.world.tick(), now.simulation.config().rules.countdown);
         match tick.checked_sub(countdown) {
             _ if now.level().is_some()

@@ -1,17 +1,18 @@
 //! A tag over each fighter, or a bubble on the edge of the page for one who is out of view.
 
 use glam::{Affine2, Vec2, vec2};
+use passframe_runtime::WorldView;
 
+use crate::draw::Canvas;
 use crate::draw::Wear;
 use crate::draw::color::{self, Color, INK, WHITE, rgb};
 use crate::draw::effects::Effects;
 use crate::draw::font::Style;
-use crate::draw::{Canvas, Moment};
 
 pub(super) fn draw(
     canvas: &mut Canvas,
     page: Vec2,
-    now: Moment,
+    now: WorldView,
     effects: &Effects,
     stage_to_page: Affine2,
 ) {

@@ -7,12 +7,13 @@ mod party;
 
 use crate::draw::InLevel;
 use glam::{Affine2, Vec2, vec2};
+use passframe_runtime::WorldView;
 use passframe_runtime::{Event, EventKind, TICKS_PER_SECOND};
 
 use super::color::{INK, WHITE, rgb};
 use super::effects::Effects;
 use super::font::Style;
-use super::{Canvas, Moment, PAGE};
+use super::{Canvas, PAGE};
 
 pub(crate) use banner::Banner;
 use party::Party;
@@ -29,7 +30,7 @@ pub(super) struct Hud {
     clock: u32,
 }
 
-fn clock(now: Moment) -> u32 {
+fn clock(now: WorldView) -> u32 {
     let rules = &now.simulation.config().rules;
     rules.time_left(now.world).map_or(now.world.tick().saturating_sub(rules.countdown), |left| {
         left.saturating_add(TICKS_PER_SECOND - 1)
@@ -37,7 +38,7 @@ fn clock(now: Moment) -> u32 {
 }
 
 impl Hud {
-    pub(super) fn new(now: Moment) -> Hud {
+    pub(super) fn new(now: WorldView) -> Hud {
         Hud {
             jolts: Vec::new(),
             party: Party::new(now),
@@ -47,7 +48,7 @@ impl Hud {
         }
     }
 
-    pub(super) fn follow(&mut self, now: Moment, events: &[Event]) {
+    pub(super) fn follow(&mut self, now: WorldView, events: &[Event]) {
         let banner = Banner::of(now);
         self.jolts.resize(now.player_count(), 0.0);
         self.jolts.iter_mut().for_each(|jolt| *jolt = (*jolt - 0.05).max(0.0));
@@ -67,7 +68,13 @@ impl Hud {
 
     /// It is laid out on a page with y down, which is stretched to the shape of the window.
     /// `view` is the stage's.
-    pub(super) fn draw(&self, canvas: &mut Canvas, now: Moment, effects: &Effects, view: Affine2) {
+    pub(super) fn draw(
+        &self,
+        canvas: &mut Canvas,
+        now: WorldView,
+        effects: &Effects,
+        view: Affine2,
+    ) {
         let scale = (canvas.size() / PAGE).min_element();
         canvas.transform = Affine2::from_scale(Vec2::splat(scale));
         let page = canvas.size() / scale;

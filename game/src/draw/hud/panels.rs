@@ -1,13 +1,14 @@
 //! Each player's portrait, name, stocks and damage.
 
 use glam::{Vec2, vec2};
+use passframe_runtime::WorldView;
 use passframe_runtime::well_known;
 
+use crate::draw::Canvas;
 use crate::draw::color::{self, Color, GOLD, INK, WHITE, rgb};
 use crate::draw::effects::Effects;
 use crate::draw::figure::SHADE;
 use crate::draw::font::Style;
-use crate::draw::{Canvas, Moment};
 
 /// More stocks than this are shown as a number.
 const PIPS: u8 = 5;
@@ -33,7 +34,13 @@ pub(super) fn meter(canvas: &mut Canvas, left: Vec2, share: f32) {
     }
 }
 
-pub(super) fn draw(canvas: &mut Canvas, page: Vec2, now: Moment, effects: &Effects, jolts: &[f32]) {
+pub(super) fn draw(
+    canvas: &mut Canvas,
+    page: Vec2,
+    now: WorldView,
+    effects: &Effects,
+    jolts: &[f32],
+) {
     let config = now.simulation.config();
     let has_stocks = config.rules.stocks > 0 || now.world.sudden_death().is_some();
     let middle = (now.player_count() as f32 - 1.0) / 2.0;

@@ -2,15 +2,16 @@
 
 use crate::draw::InLevel;
 use glam::{Vec2, vec2};
+use passframe_runtime::WorldView;
 use passframe_runtime::well_known;
 use passframe_stages::CAPTION_LINES;
 
 use super::panels::meter;
+use crate::draw::Canvas;
 use crate::draw::color::{self, Color, GOLD, INK, WHITE, rgb};
 use crate::draw::effects::Effects;
 use crate::draw::figure::SHADE;
 use crate::draw::font::Style;
-use crate::draw::{Canvas, Moment};
 
 /// Ticks for which a message stays up.
 const MESSAGE: u32 = 260;
@@ -77,11 +78,14 @@ fn draw_message(canvas: &mut Canvas, message: &str, centre: Vec2, alpha: f32) {
 }
 
 impl Party {
-    pub(super) fn new(now: Moment) -> Party {
-        Party { seen: (now.world.progress().found, now.world.progress().won), ..Party::default() }
+    pub(super) fn new(now: WorldView) -> Party {
+        Party {
+            seen: (now.world.progress().secrets_found, now.world.progress().brawls_won),
+            ..Party::default()
+        }
     }
 
-    pub(super) fn follow(&mut self, now: Moment) {
+    pub(super) fn follow(&mut self, now: WorldView) {
         self.message.1 = self.message.1.saturating_sub(1);
         if let Some(caption) = now
             .mood(|mood| &mood.caption)
@@ -93,21 +97,21 @@ impl Party {
         }
         let (progress, seen) = (now.world.progress(), self.seen);
         for (is_news, words) in [
-            (progress.found != seen.0, "You found a secret!"),
-            (progress.won != seen.1, "The way is open"),
+            (progress.secrets_found != seen.0, "You found a secret!"),
+            (progress.brawls_won != seen.1, "The way is open"),
         ] {
             if is_news {
                 self.message = (words.into(), MESSAGE / 2);
             }
         }
-        self.seen = (progress.found, progress.won);
+        self.seen = (progress.secrets_found, progress.brawls_won);
     }
 
     pub(super) fn draw(
         &self,
         canvas: &mut Canvas,
         page: Vec2,
-        now: Moment,
+        now: WorldView,
         effects: &Effects,
         jolts: &[f32],
     ) {

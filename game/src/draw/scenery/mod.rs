@@ -125,7 +125,7 @@ mod tests {
         for name in passframe_stages::names() {
             let stage = passframe_stages::bundled(name).unwrap();
             for size in [vec2(160.0, 90.0), vec2(80.0, 120.0), vec2(300.0, 50.0)] {
-                let area = Rect { min: Vec2::ZERO, max: size }.moved(vec2(30.0, -20.0));
+                let area = Rect { min: Vec2::ZERO, max: size }.translated(vec2(30.0, -20.0));
                 let mut canvas = Canvas::default();
                 let covered = canvas.measure(|canvas| preview(canvas, &stage, area)).unwrap();
                 let off = (covered.min - area.min).abs().max((covered.max - area.max).abs());

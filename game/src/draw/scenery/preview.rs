@@ -34,12 +34,12 @@ pub(crate) fn preview(canvas: &mut Canvas, stage: &Stage, area: Rect) {
 
     let (terrain, mut bounds) = (Terrain::new(stage), Rect::EMPTY);
     let ground = terrain.at_start();
-    ground.parts(stage.camera_bounds, |part| {
-        bounds = bounds.union(part.shape.bounds().moved(part.offset));
+    ground.visit_parts(stage.camera_bounds, |part| {
+        bounds = bounds.union(part.shape.bounds().translated(part.offset));
     });
-    let mut scale = (size / bounds.grown(MARGIN).size()).min_element() * SHARE;
+    let mut scale = (size / bounds.expanded(MARGIN).size()).min_element() * SHARE;
     if stage.level.is_some() {
-        bounds = START.moved(stage.spawn_points[0].position);
+        bounds = START.translated(stage.spawn_points[0].position);
         scale = (size / bounds.size()).max_element();
     }
     if bounds != Rect::EMPTY {
@@ -48,7 +48,7 @@ pub(crate) fn preview(canvas: &mut Canvas, stage: &Stage, area: Rect) {
             canvas.transform = centred
                 * Affine2::from_scale(Vec2::splat(scale))
                 * Affine2::from_translation(-bounds.centre());
-            terrain::draw(canvas, stage, ground, bounds.grown(MARGIN), 0);
+            terrain::draw(canvas, stage, ground, bounds.expanded(MARGIN), 0);
         });
     }
     canvas.transform = before;

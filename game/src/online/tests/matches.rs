@@ -8,7 +8,7 @@ use crate::replay::Playback;
 #[test]
 fn rematches_with_random_fighters_and_stages_agree_everywhere() {
     let stages =
-        passframe_stages::names().map(|name| Arena::find(name.as_ref()).unwrap()).collect();
+        passframe_stages::names().map(|name| StageEntry::find(name.as_ref()).unwrap()).collect();
     let mut party = Party::of(&Terms { stages, ..terms(4, 60) });
     party.until(|all| all[0].session.room.offers.len() == 4);
     party.players.iter_mut().zip(0..).for_each(|(player, delay)| {
@@ -18,7 +18,8 @@ fn rematches_with_random_fighters_and_stages_agree_everywhere() {
     for _ in 0..4 {
         assert_eq!(party.play(), [Ending::Finished; 4]);
         assert!(party.replays_agree());
-        billings.insert(party.players[0].played.last().unwrap().0.bout.replay.lineup.billing());
+        billings
+            .insert(party.players[0].played.last().unwrap().0.confirmed.replay.setup.description());
     }
     assert!(billings.len() > 1);
 }
@@ -41,7 +42,7 @@ fn a_desync_names_the_first_tick_that_differs_even_if_its_checksum_is_lost() {
     }
     let endings = party.play();
     let [mut host, mut guest] =
-        [0, 1].map(|seat| Playback::new(party.players[seat].played[0].0.bout.replay.clone()));
+        [0, 1].map(|seat| Playback::new(party.players[seat].played[0].0.confirmed.replay.clone()));
     let hash = |playback: &Playback| playback.now().simulation.sync_hash(playback.now().world);
     while hash(&host) == hash(&guest) {
         assert!(host.step() && guest.step());
@@ -94,7 +95,7 @@ fn forged_inputs_never_stop_the_game() {
 /// Three begin a match, and then something happens to the last.
 fn after(mishap: impl FnOnce(&mut Vec<Player>)) -> Party {
     let mut party = Party::of(&Terms {
-        rules: HouseRules { stocks: 99, ..<_>::default() },
+        rules: MatchOptions { stocks: 99, ..<_>::default() },
         ..terms(3, u32::MAX)
     });
     party.ready();
@@ -142,5 +143,5 @@ fn one_who_joins_during_a_match_plays_in_the_next() {
     party.players.iter_mut().for_each(|player| player.played.clear());
     party.players[0].session.set_terms(&terms(2, 30)).unwrap();
     assert_eq!(party.play(), [Ending::Finished; 3]);
-    assert_eq!(party.players[1].played[0].0.bout.replay.lineup.title(2), "Late");
+    assert_eq!(party.players[1].played[0].0.confirmed.replay.setup.title(2), "Late");
 }

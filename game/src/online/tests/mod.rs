@@ -17,9 +17,9 @@ use super::link::{Lane, Link, News};
 use super::message::Message;
 use super::quic::Quic;
 use super::*;
-use crate::content::{Arena, Fighter};
-use crate::load::{LIBRARY, Loaded};
-use crate::settings::HouseRules;
+use crate::content::{Fighter, StageEntry};
+use crate::load::{LIBRARY, LoadedMoveset};
+use crate::settings::MatchOptions;
 
 /// Far longer than anything takes, even on a busy machine.
 const PATIENCE: Duration = Duration::from_secs(120);
@@ -75,7 +75,7 @@ fn fighter(title: &str, members: &str) -> Fighter {
     let mut moveset = passframe_compiler::Moveset::new();
     moveset.add("a.moves", format!("entity {title}: Fighter {{\n{members}\n}}"));
     let package = Arc::new(passframe_compiler::compile(&moveset, &LIBRARY).into_package().unwrap());
-    Fighter::all_in(Loaded { name: title.into(), package, warnings: 0, path: None })
+    Fighter::all_in(LoadedMoveset { name: title.into(), package, warnings: 0, path: None })
         .unwrap()
         .remove(0)
 }
@@ -87,8 +87,8 @@ fn mash(tick: u32, port: usize) -> Input {
 }
 
 fn terms(players: u8, ticks: u32) -> Terms {
-    let stages = vec![Arena::find("islet".as_ref()).unwrap()];
-    Terms { stages, rules: HouseRules::default(), fair_play: None, players, ticks }
+    let stages = vec![StageEntry::find("islet".as_ref()).unwrap()];
+    Terms { stages, rules: MatchOptions::default(), fair_play: None, players, ticks }
 }
 
 impl Player {
@@ -126,7 +126,7 @@ impl Player {
     }
 
     fn sure_tick(&self) -> u32 {
-        self.session.fight.as_ref().map_or(0, |fight| fight.bout.replay.ticks())
+        self.session.fight.as_ref().map_or(0, |fight| fight.confirmed.replay.ticks())
     }
 }
 
@@ -191,7 +191,7 @@ impl Party {
     /// Of the last match.
     fn replays_agree(&self) -> bool {
         let replays =
-            self.players.iter().map(|it| it.played.last().unwrap().0.bout.replay.to_bytes());
+            self.players.iter().map(|it| it.played.last().unwrap().0.confirmed.replay.to_bytes());
         replays.collect::<std::collections::BTreeSet<_>>().len() == 1
     }
 }

@@ -15,8 +15,8 @@ fn anyone_can_pick_what_another_brought_and_it_is_fetched_only_once() {
     let brought = party.players[1].session.wish.pick.clone();
     party.players.iter_mut().for_each(|player| player.session.wish.pick = brought.clone());
     assert_eq!(party.play(), [Ending::Finished; 3]);
-    let lineup = &party.players[2].played[0].0.bout.replay.lineup;
-    assert_eq!(lineup.billing(), "Own1 v Own1 v Own1 on Islet");
+    let lineup = &party.players[2].played[0].0.confirmed.replay.setup;
+    assert_eq!(lineup.description(), "Own1 v Own1 v Own1 on Islet");
     assert_eq!(Vec::from_iter(lineup.config().players.iter().map(|it| it.costume)), [0, 1, 2]);
 
     let (cache, sent) = (party.players.pop().unwrap().cache, party.players[0].link.sent.get());
@@ -160,7 +160,7 @@ fn fair_play_keeps_a_fighter_out_until_the_host_turns_it_off() {
 
     party.players[1].session.wish.pick = None;
     party.play();
-    let lineup = &party.players[1].played[0].0.bout.replay.lineup;
+    let lineup = &party.players[1].played[0].0.confirmed.replay.setup;
     assert_eq!(
         (lineup.title(1), lineup.config().rules.fair_play),
         ("Own0", Some(FairRules::standard().clamps()))
@@ -170,5 +170,5 @@ fn fair_play_keeps_a_fighter_out_until_the_host_turns_it_off() {
     party.players[0].session.set_terms(&terms).unwrap();
     party.players[1].session.wish.pick = Some(pick);
     party.play();
-    assert_eq!(party.players[0].played[1].0.bout.replay.lineup.title(1), "Anvil");
+    assert_eq!(party.players[0].played[1].0.confirmed.replay.setup.title(1), "Anvil");
 }

@@ -3,7 +3,7 @@
 use ggrs::{GgrsError, GgrsRequest, SessionBuilder};
 
 use super::*;
-use crate::bout::{Entrant, Lineup};
+use crate::bout::{MatchSetup, PlayerSetup};
 use crate::online::guess::{Brawl, Guess};
 
 /// `disturb` may change the inputs of any playing of a tick.
@@ -13,9 +13,9 @@ fn sync_test(
     mut disturb: impl FnMut(&mut Input),
 ) -> Result<(), GgrsError> {
     let (arena, mut rules) =
-        (Arena::find(stage.as_ref()).unwrap(), passframe_runtime::Rules::default());
+        (StageEntry::find(stage.as_ref()).unwrap(), passframe_runtime::Rules::default());
     rules.stocks = 0;
-    let lineup = Lineup::new(&Entrant::all(fighters, |_| None), &arena, rules, 5).unwrap();
+    let lineup = MatchSetup::new(&PlayerSetup::all(fighters, |_| None), &arena, rules, 5).unwrap();
     let builder =
         SessionBuilder::<Brawl>::new().with_num_players(fighters.len())?.with_check_distance(5);
     let (mut session, mut guess) =

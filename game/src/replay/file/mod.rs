@@ -16,8 +16,8 @@ use passframe_runtime::{Input, MatchConfig, Package, Program, Revision};
 use serde::{Deserialize, Serialize};
 
 use super::{MOST_TICKS, Replay};
-use crate::bout::Lineup;
-use crate::failure::{Failure, Outcome, harmless};
+use crate::bout::MatchSetup;
+use crate::failure::{Failure, Outcome, printable};
 
 const MAGIC: &[u8; 9] = b"PFREPLAY\0";
 const VERSION: u16 = 2;
@@ -64,12 +64,12 @@ fn decode(body: &[u8]) -> Option<Contents> {
 
 impl Replay {
     pub(crate) fn to_bytes(&self) -> Vec<u8> {
-        let Replay { lineup, inputs, checks, hash } = self.clone();
+        let Replay { setup: lineup, inputs, checks, hash } = self.clone();
         let packages = lineup.packages.iter().map(|package| package.to_bytes()).collect();
         let setup = Setup {
             config: lineup.config().clone(),
             stage_title: lineup.stage_title,
-            levels: lineup.levels,
+            levels: lineup.cpu_levels,
         };
         let body =
             Body { setup: serde_json::json!(setup).to_string(), packages, inputs, checks, hash };
@@ -125,19 +125,19 @@ impl Replay {
         if !fits || checks.len() > MOST_TICKS as usize || inputs.len() != checks.len() * ports {
             return Err(DAMAGED.into());
         }
-        if let Some(problem) = passframe_stages::past_limits(&config.stage) {
+        if let Some(problem) = passframe_stages::limit_violation(&config.stage) {
             return Err(format!("the replay is damaged: {problem}"));
         }
-        let stage_title = harmless(&stage_title);
+        let stage_title = printable(&stage_title);
         let packages = packages.iter().map(|bytes| Package::from_bytes(bytes).map(Arc::new));
         let packages = packages
             .collect::<Result<Vec<_>, _>>()
             .map_err(|error| format!("in the replay, {error}"))?;
         let program = Program::link(&packages[0], packages[1..].iter().map(Arc::as_ref))
             .map_err(|error| format!("the replay does not fit this Passframe: {error}"))?;
-        let lineup = Lineup::linked(packages, program, config, stage_title, levels)
+        let lineup = MatchSetup::linked(packages, program, config, stage_title, levels)
             .map_err(|why| format!("the replay is damaged: {why}"))?;
-        Ok(Replay { lineup, inputs, checks, hash })
+        Ok(Replay { setup: lineup, inputs, checks, hash })
     }
 }
 

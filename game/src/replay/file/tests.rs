@@ -3,17 +3,17 @@ use passframe_tests::fuzz;
 use serde_json::json;
 
 use super::*;
-use crate::bout::{Bout, Entrant};
-use crate::content::{Arena, Fighter};
-use crate::draw::{Art, Canvas, Picture};
+use crate::bout::{MatchSession, PlayerSetup};
+use crate::content::{Fighter, StageEntry};
+use crate::draw::{Art, Canvas, MatchRenderer};
 use crate::replay::Playback;
 
 fn recorded() -> Replay {
     let fighters = [Fighter::find("mallet".as_ref(), None).unwrap()];
     let fighters = [fighters[0].clone(), fighters[0].clone()];
-    let arena = Arena::find("quarry".as_ref()).unwrap();
-    let mut bout = Bout::new(
-        Lineup::new(&Entrant::all(&fighters, |_| None), &arena, <_>::default(), 1).unwrap(),
+    let arena = StageEntry::find("quarry".as_ref()).unwrap();
+    let mut bout = MatchSession::new(
+        MatchSetup::new(&PlayerSetup::all(&fighters, |_| None), &arena, <_>::default(), 1).unwrap(),
     );
     (0..700).for_each(|tick| {
         bout.step(|port| Input::holding([Button::ALL[(tick / 9 * (port + 3)) % Button::ALL.len()]]))
@@ -133,13 +133,13 @@ fn a_replay_has_128_mb_unpacked() {
 #[test]
 fn fuzz_replays() {
     let plain = [Fighter::find("wick".as_ref(), None).unwrap()];
-    let level = Lineup::new(
-        &Entrant::all(&plain, |_| None),
-        &Arena::find("windmill_way".as_ref()).unwrap(),
+    let level = MatchSetup::new(
+        &PlayerSetup::all(&plain, |_| None),
+        &StageEntry::find("windmill_way".as_ref()).unwrap(),
         <_>::default(),
         1,
     );
-    let mut level = Bout::new(level.unwrap());
+    let mut level = MatchSession::new(level.unwrap());
     (0..40).for_each(|_| level.step(|_| Input::holding([Button::Right, Button::Special])));
     let (replays, mut canvas) = ([recorded(), level.replay], Canvas::default());
     let bodies = replays.each_ref().map(|replay| postcard::to_allocvec(&unpacked(replay)).unwrap());
@@ -149,22 +149,22 @@ fn fuzz_replays() {
             (postcard::from_bytes(&bodies[which]).unwrap(), random.u8(..8));
         if mode < 4 {
             let mut setup: serde_json::Value = serde_json::from_str(&body.setup).unwrap();
-            (0..random.u8(1..6)).for_each(|_| fuzz::data(random, &mut setup["config"]));
+            (0..random.u8(1..6)).for_each(|_| fuzz::mutate_json(random, &mut setup["config"]));
             body.setup = json!(setup).to_string();
         } else if mode < 7 {
             let place = random.usize(..2);
-            let Some(package) = fuzz::package(random, &replays[which].lineup.packages[place])
+            let Some(package) = fuzz::mutate_package(random, &replays[which].setup.packages[place])
             else {
                 return false;
             };
             body.packages[place] = package.to_bytes();
         }
         let mut bytes = postcard::to_allocvec(&body).unwrap();
-        (mode == 7).then(|| fuzz::bytes(random, &mut bytes));
+        (mode == 7).then(|| fuzz::mutate_bytes(random, &mut bytes));
         let Ok(replay) = Replay::from_bytes(&packed(&bytes)) else { return false };
-        let Ok(art) = Art::load(replay.lineup.program()) else { return false };
+        let Ok(art) = Art::load(replay.setup.program()) else { return false };
         let mut playback = Playback::new(replay);
-        let mut picture = Picture::new(playback.now(), art, <_>::default());
+        let mut picture = MatchRenderer::new(playback.now(), art, <_>::default());
         while playback.now().world.tick() < 60 && playback.step() {
             picture.follow(playback.now(), &playback.events);
         }

@@ -38,7 +38,7 @@ fn host(game: &mut Game) -> Outcome<Lobby> {
     let online = &game.settings.online;
     let (session, invite) =
         Session::host(online.bind, online.address(), SEATS, game.folders.downloads.clone())?;
-    let (stages, rules) = (game.content.arenas[..1].to_vec(), game.settings.rules);
+    let (stages, rules) = (game.content.stages[..1].to_vec(), game.settings.rules);
     let terms = Terms { stages, rules, fair_play: None, players: 2, ticks: u32::MAX };
     Lobby::new(game, session, None, online.delay)?.hosting(game, invite, terms)
 }

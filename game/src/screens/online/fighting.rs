@@ -29,7 +29,7 @@ fn rows() -> [Row; 2] {
 
 impl Fighting {
     pub(super) fn new(game: &Game, fight: &Fight) -> Outcome<Fighting> {
-        say(format_args!("{}", fight.bout.replay.lineup.billing()));
+        say(format_args!("{}", fight.confirmed.replay.setup.description()));
         let others = Device::ALL.into_iter().filter(|&device| device != game.device);
         let seats = Seats::new(vec![[game.device].into_iter().chain(others).collect()]);
         Ok(Fighting { seats, show: Show::new(fight.now())?, menu: None })
@@ -55,12 +55,12 @@ impl Fighting {
         self.show.keep_up(game, false);
         let input = if self.menu.is_some() { Input::default() } else { self.seats.input(0) };
         self.seats.is_sticky = true;
-        let take = |_: crate::draw::Moment| {
+        let take = |_: passframe_runtime::WorldView| {
             self.seats.is_sticky = false;
             input
         };
         fight.tick(take, |beat| self.show.take(game, beat));
-        self.show.settle(game, fight.now(), fight.bout.now());
+        self.show.settle(game, fight.now(), fight.confirmed.view());
         false
     }
 

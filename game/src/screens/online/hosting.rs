@@ -1,6 +1,6 @@
 //! What only the host chooses.
 
-use crate::content::Arena;
+use crate::content::StageEntry;
 use crate::fair::FairRules;
 use crate::online::{Invite, Terms};
 use crate::screens::Game;
@@ -11,19 +11,19 @@ pub(super) struct Hosting {
     pub(super) terms: Terms,
     /// The tick on which the invite was last copied.
     pub(super) copied: u32,
-    stages: Vec<Arena>,
+    stages: Vec<StageEntry>,
     rulebooks: Vec<Option<(String, FairRules)>>,
 }
 
 impl Hosting {
     /// What the terms begin with is among the choices, even if it is not in the content folder.
     pub(super) fn new(game: &mut Game, invite: Invite, terms: Terms) -> Hosting {
-        let mut stages = game.content.arenas.clone();
+        let mut stages = game.content.stages.clone();
         stages.extend(
             terms
                 .stages
                 .iter()
-                .filter(|it| game.content.arenas.iter().all(|known| !is_same(known, it)))
+                .filter(|it| game.content.stages.iter().all(|known| !is_same(known, it)))
                 .cloned(),
         );
         let mut rulebooks = vec![None];
@@ -56,6 +56,6 @@ impl Hosting {
     }
 }
 
-fn is_same(a: &Arena, b: &Arena) -> bool {
+fn is_same(a: &StageEntry, b: &StageEntry) -> bool {
     (&a.title, &a.stage) == (&b.title, &b.stage)
 }

@@ -15,7 +15,7 @@ use crate::screens::select::team_name;
 use crate::screens::show::say;
 use crate::screens::versus::keep;
 use crate::screens::{Flow, Game, Screen, house_rules};
-use crate::sound::{Blip, Speaker};
+use crate::sound::{Blip, Mixer};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Item {
@@ -237,17 +237,21 @@ impl Lobby {
     }
 
     fn conclude(&mut self, game: &mut Game, fight: Fight, ending: Ending) {
-        game.sound(Speaker::hush);
-        let (saved, fighting) =
-            (keep(game, &fight.bout, matches!(ending, Ending::Desync(_))), self.fighting.take());
-        let now = fight.bout.now();
+        game.sound(Mixer::hush);
+        let (saved, fighting) = (
+            keep(game, &fight.confirmed, matches!(ending, Ending::Desync(_))),
+            self.fighting.take(),
+        );
+        let now = fight.confirmed.view();
         say(format_args!(
             "the match ended on tick {} with hash {:016x}",
             now.world.tick(),
             now.simulation.hash(now.world)
         ));
         match (ending.trouble(), saved) {
-            (None, _) => self.results = fighting.map(|it| Results::online(fight.bout, it.art())),
+            (None, _) => {
+                self.results = fighting.map(|it| Results::online(fight.confirmed, it.art()))
+            }
             _ if self.session.seat.map(Ending::Left) == Some(ending) => {}
             (Some(why), Some(file)) if matches!(ending, Ending::Desync(_)) => {
                 game.notify(sentence(&format!("{why}. Its replay is {}", file.display())));
@@ -309,7 +313,7 @@ impl Screen for Lobby {
     }
 
     fn close(&mut self, game: &mut Game) {
-        game.sound(Speaker::hush);
-        self.session.fight.iter().for_each(|fight| _ = keep(game, &fight.bout, false));
+        game.sound(Mixer::hush);
+        self.session.fight.iter().for_each(|fight| _ = keep(game, &fight.confirmed, false));
     }
 }

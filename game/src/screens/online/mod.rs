@@ -10,14 +10,14 @@ pub(super) use entrance::Entrance;
 pub(crate) use lobby::Lobby;
 
 use super::menu::{Act, Row};
-use crate::failure::count;
+use crate::failure::pluralize;
 use crate::online::MOST_DELAY;
 
 const DELAY_ADVICE: &str =
     "More delay gives fewer jumps in the picture. Try a frame for each 35 ms of ping.";
 
 fn delay_row(delay: u8) -> Row {
-    Row::dial("Input delay", count(delay.into(), "frame"))
+    Row::dial("Input delay", pluralize(delay.into(), "frame"))
 }
 
 fn turn_delay(delay: u8, act: Act) -> u8 {

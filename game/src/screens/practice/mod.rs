@@ -11,12 +11,12 @@ use super::pause::{Choice, Pause};
 use super::seats::Seats;
 use super::show::Show;
 use super::{Flow, Game, Screen, widgets};
-use crate::bout::{Entrant, Lineup};
-use crate::content::Arena;
+use crate::bout::{MatchSetup, PlayerSetup};
+use crate::content::StageEntry;
 use crate::draw::Canvas;
 use crate::failure::Outcome;
 use crate::input::{Cue, Device, Hands};
-use crate::sound::Speaker;
+use crate::sound::Mixer;
 use crate::training::{Behaviour, Influence, Lag, PINGS, Training};
 
 #[derive(Clone, Copy)]
@@ -39,7 +39,7 @@ const ITEMS: [Item; 10] = {
 };
 
 pub(crate) struct Practice {
-    lineup: Lineup,
+    lineup: MatchSetup,
     training: Training,
     seats: Seats,
     show: Show,
@@ -58,8 +58,8 @@ pub(crate) struct Practice {
 impl Practice {
     /// The first entrant is the player, and the second is the dummy.
     pub(crate) fn new(
-        mut entrants: Vec<Entrant>,
-        arena: &Arena,
+        mut entrants: Vec<PlayerSetup>,
+        arena: &StageEntry,
         mut rules: Rules,
         mut seats: Vec<Vec<Device>>,
     ) -> Outcome<Practice> {
@@ -69,7 +69,7 @@ impl Practice {
             entrants.reverse();
             seats.reverse();
         }
-        let lineup = Lineup::new(&entrants, arena, rules, 0)?;
+        let lineup = MatchSetup::new(&entrants, arena, rules, 0)?;
         let training = Training::new(&lineup);
         let (show, seats) = (Show::new(training.now())?, Seats::new(seats));
         Ok(Practice {
@@ -196,7 +196,7 @@ impl Practice {
 
 impl Screen for Practice {
     fn tick(&mut self, game: &mut Game, hands: &Hands) -> Outcome<Flow> {
-        let restart = |lineup: Lineup| {
+        let restart = |lineup: MatchSetup| {
             let mut training = Training::new(&lineup);
             let mut show = Show::new(training.now())?;
             training
@@ -289,6 +289,6 @@ impl Screen for Practice {
     }
 
     fn close(&mut self, game: &mut Game) {
-        game.sound(Speaker::hush);
+        game.sound(Mixer::hush);
     }
 }

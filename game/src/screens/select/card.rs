@@ -3,7 +3,7 @@
 use passframe_cpu::LEVELS;
 
 use super::Mode;
-use crate::bout::Entrant;
+use crate::bout::PlayerSetup;
 use crate::input::Device;
 use crate::screens::Game;
 use crate::screens::menu::Act;
@@ -94,13 +94,16 @@ pub(super) fn teams(cards: &[Option<Card>]) -> Vec<Option<u8>> {
 pub(in crate::screens) fn entrants<'g>(
     game: &'g Game,
     cards: &[Option<Card>],
-) -> (Vec<Entrant<'g>>, Vec<Vec<Device>>) {
+) -> (Vec<PlayerSetup<'g>>, Vec<Vec<Device>>) {
     let (fighters, taken) = (&game.content.fighters, (0..).zip(cards).zip(teams(cards)));
     let each = taken.filter_map(|((number, card), team)| {
         let Card { fighter, costume, level, owner, .. } = (*card)?;
         let fighter =
             fighters.get(fighter).unwrap_or_else(|| &fighters[fastrand::usize(..fighters.len())]);
-        Some((Entrant { fighter, number, costume, team, level }, Vec::from_iter(owner)))
+        Some((
+            PlayerSetup { fighter, number, costume, team, cpu_level: level },
+            Vec::from_iter(owner),
+        ))
     });
     each.unzip()
 }

@@ -5,7 +5,7 @@ use passframe_runtime::well_known;
 
 use super::{Card, Focus, Line, Mode, Select, team_name, teams};
 use crate::draw::{self, Canvas, Color, GOLD, INK, Style, WHITE, Wear};
-use crate::failure::count;
+use crate::failure::pluralize;
 use crate::input::{Control, Cue, Device};
 use crate::screens::Game;
 use crate::screens::widgets::{self, ALARM, PALE, PANEL, arrow, panel};
@@ -23,7 +23,7 @@ impl Select {
         );
         if let broken @ 1.. = game.content.broken().count() {
             canvas.text(
-                &format!("{} could not be loaded: see Custom content", count(broken, "item")),
+                &format!("{} could not be loaded: see Custom content", pluralize(broken, "item")),
                 vec2(1230.0, 52.0),
                 Style::right(13.0, ALARM),
             );

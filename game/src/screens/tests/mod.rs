@@ -10,7 +10,7 @@ use tempfile::TempDir;
 
 use super::*;
 use crate::input::{PadButton, PadSignal, Signal};
-use crate::replay::{Playback, Replay, shelved};
+use crate::replay::{Playback, Replay, list_saved};
 
 struct Visit {
     app: App,
@@ -24,7 +24,7 @@ impl Visit {
         files.iter().for_each(|(name, text)| {
             crate::disk::save_with_folder(&home.path().join(name), text.as_bytes()).unwrap()
         });
-        let mut game = Game::new(Folders::within(home.path()), Options::default());
+        let mut game = Game::new(Folders::within(home.path()), RenderOptions::default());
         let title = Box::new(Title::new(&mut game).unwrap());
         Visit { app: App::new(game, title), canvas: Canvas::default(), home }
     }
@@ -94,7 +94,7 @@ impl Visit {
     }
 
     fn replays(&self) -> Vec<Replay> {
-        shelved(&self.home.path().join("replays"))
+        list_saved(&self.home.path().join("replays"))
             .iter()
             .map(|file| Replay::open(file).unwrap())
             .collect()
@@ -173,7 +173,7 @@ fn one_player_sets_up_teams_of_cpus_by_time_and_can_undo_each_step() {
         .keys(&[Up, Enter])
         .sees("Choose your fighters");
 
-    let lineup = &visit.replays()[0].lineup;
+    let lineup = &visit.replays()[0].setup;
     let players: Vec<_> = lineup
         .config()
         .players
@@ -181,7 +181,7 @@ fn one_player_sets_up_teams_of_cpus_by_time_and_can_undo_each_step() {
         .map(|player| (player.number, player.team, player.costume))
         .collect();
     assert_eq!(
-        (&players[..], &lineup.levels[..]),
+        (&players[..], &lineup.cpu_levels[..]),
         (&[(0, Some(0), 1), (1, Some(0), 0), (3, Some(3), 0)][..], &[None, Some(3), Some(1)][..])
     );
     assert_eq!(
@@ -292,7 +292,7 @@ fn closing_at_the_goal_saves_the_replay_the_progress_and_the_settings() {
     let mut visit = Visit::with(&[]);
     visit.shorten_levels();
     visit.keys(&[S, S, J, J, J]).sees("The deep cut (locked)").keys(&[J]);
-    visit.wait(crate::bout::FINISH / 2);
+    visit.wait(crate::bout::TICKS_TO_RESULTS / 2);
     let profile = visit.home.path().join("profile.txt");
     assert!(!profile.exists() && visit.replays().is_empty());
     // F11 changes the settings between ticks.
@@ -351,15 +351,15 @@ fn snipers_duel(is_training: bool) -> Visit {
     let path = |name| visit.home.path().join(name);
     let fighters = Fighter::find_all(&[path("sniper"), "mallet".into()]).unwrap();
     let (entrants, arena) = (
-        crate::bout::Entrant::all(&fighters, |_| None),
-        crate::content::Arena::find(&path("isle.tmx")).unwrap(),
+        crate::bout::PlayerSetup::all(&fighters, |_| None),
+        crate::content::StageEntry::find(&path("isle.tmx")).unwrap(),
     );
     let (rules, seats) =
         (passframe_runtime::Rules::default(), vec![vec![Device::Keyboard(0)], vec![]]);
     visit.app.screens.push(match is_training {
         true => Box::new(Practice::new(entrants, &arena, rules, seats).unwrap()),
         false => Box::new(
-            Versus::new(crate::bout::Lineup::new(&entrants, &arena, rules, 0).unwrap(), seats)
+            Versus::new(crate::bout::MatchSetup::new(&entrants, &arena, rules, 0).unwrap(), seats)
                 .unwrap(),
         ),
     });

@@ -1,6 +1,6 @@
 //! Changes to the keys of an animation.
 
-use passframe_compiler::editing::Line;
+use passframe_compiler::editing::SourceNode;
 use passframe_compiler::editing::parameters::{CHANNELS, KEY, Parameters, TIMING};
 
 use crate::workshop::draft::{Draft, Edited, relabelled};
@@ -18,7 +18,7 @@ pub(in crate::workshop) struct Track {
 #[derive(Clone)]
 pub(in crate::workshop) struct Clip {
     track: Track,
-    key: Line,
+    key: SourceNode,
     values: Vec<(String, String)>,
 }
 
@@ -30,12 +30,12 @@ pub(in crate::workshop) struct Keys<'d> {
 }
 
 /// Each with its frame.
-pub(super) fn all(animation: &Line) -> impl Iterator<Item = (u32, &Line)> {
-    let keys = animation.children.iter().filter(|line| line.word() == "key");
+pub(super) fn all(animation: &SourceNode) -> impl Iterator<Item = (u32, &SourceNode)> {
+    let keys = animation.children.iter().filter(|line| line.first_word() == "key");
     keys.filter_map(|key| Some((key.name().parse().ok()?, key)))
 }
 
-pub(super) fn on(animation: &Line, frame: u32) -> Option<&Line> {
+pub(super) fn on(animation: &SourceNode, frame: u32) -> Option<&SourceNode> {
     all(animation).find(|key| key.0 == frame).map(|key| key.1)
 }
 
@@ -44,7 +44,7 @@ impl Track {
         Track { part: Some(part.into()), channel: None }
     }
 
-    pub(super) fn parameters(&self, animation: &Line) -> Parameters {
+    pub(super) fn parameters(&self, animation: &SourceNode) -> Parameters {
         match &self.part {
             None => KEY,
             Some(part) if animation.child("subanimation", part).is_some() => TIMING,
@@ -53,18 +53,19 @@ impl Track {
     }
 
     /// The line of a key that it is written on. Of two for one bone, the later counts.
-    pub(super) fn line<'k>(&self, key: &'k Line) -> Option<&'k Line> {
+    pub(super) fn line<'k>(&self, key: &'k SourceNode) -> Option<&'k SourceNode> {
         self.part
             .as_ref()
-            .map_or(Some(key), |part| key.children.iter().rfind(|line| line.word() == part))
+            .map_or(Some(key), |part| key.children.iter().rfind(|line| line.first_word() == part))
     }
 
     /// None unless it is written there.
-    pub(in crate::workshop) fn copy(&self, animation: &Line, frame: u32) -> Option<Clip> {
+    pub(in crate::workshop) fn copy(&self, animation: &SourceNode, frame: u32) -> Option<Clip> {
         let key = on(animation, frame)?;
         let (line, parameters) = (self.line(key)?, self.parameters(animation));
-        let named =
-            line.named(parameters).filter(|it| self.channel.is_none_or(|channel| channel == it.0));
+        let named = line
+            .named_arguments(parameters)
+            .filter(|it| self.channel.is_none_or(|channel| channel == it.0));
         let values: Vec<_> = named
             .map(|(name, argument)| (name.into(), line.text(&argument.value).into()))
             .collect();
@@ -77,7 +78,7 @@ impl Track {
 }
 
 impl Keys<'_> {
-    fn line(&self) -> Result<&Line, String> {
+    fn line(&self) -> Result<&SourceNode, String> {
         self.draft.need(self.rig, "animation", self.animation)
     }
 
@@ -87,10 +88,10 @@ impl Keys<'_> {
         if on(animation, frame).is_some() {
             return Err(format!("Frame {frame} has a key already"));
         }
-        let is_earlier = |line: &&Line| {
-            line.word() != "key" || line.name().parse().is_ok_and(|it: u32| it < frame)
+        let is_earlier = |line: &&SourceNode| {
+            line.first_word() != "key" || line.name().parse().is_ok_and(|it: u32| it < frame)
         };
-        let change = animation.add(animation.children.iter().rfind(is_earlier), text);
+        let change = animation.insert_child(animation.children.iter().rfind(is_earlier), text);
         self.draft.apply([change])
     }
 
@@ -110,9 +111,12 @@ impl Keys<'_> {
             (None, Some(part)) => {
                 let arguments: Vec<_> =
                     values.iter().map(|(name, value)| format!("{name}: {value}")).collect();
-                vec![key.add(key.children.last(), &format!("{part}({})", arguments.join(", ")))]
+                vec![key.insert_child(
+                    key.children.last(),
+                    &format!("{part}({})", arguments.join(", ")),
+                )]
             }
-            (line, _) => line.unwrap_or(key).set(track.parameters(animation), values),
+            (line, _) => line.unwrap_or(key).set_arguments(track.parameters(animation), values),
         };
         self.draft.apply(changes)
     }
@@ -127,7 +131,7 @@ impl Keys<'_> {
         for frame in Vec::from_iter(all(self.line()?).map(|key| key.0)) {
             self.delete(frame, &Track::of(name))?;
         }
-        let change = self.line()?.child("subanimation", name).map(Line::remove);
+        let change = self.line()?.child("subanimation", name).map(SourceNode::remove);
         self.draft.apply(change)
     }
 
@@ -141,19 +145,19 @@ impl Keys<'_> {
         let changes = match (&track.part, track.channel) {
             (None, None) => vec![key.remove()],
             (part, Some(channel)) if part.is_none() || line.arguments.len() > 1 => {
-                line.unset(track.parameters(animation), channel)
+                line.remove_argument(track.parameters(animation), channel)
             }
             _ => vec![key.remove_child(line)],
         };
         self.draft.apply(changes)?;
-        let is_idle = |key: &&Line| {
-            let has_comment = key.copy().contains("//");
+        let is_idle = |key: &&SourceNode| {
+            let has_comment = key.to_snippet().contains("//");
             key.base().is_none()
                 && key.children.is_empty()
-                && key.named(KEY).all(|it| it.0 == "ease")
+                && key.named_arguments(KEY).all(|it| it.0 == "ease")
                 && !has_comment
         };
-        let change = on(self.line()?, frame).filter(is_idle).map(Line::remove);
+        let change = on(self.line()?, frame).filter(is_idle).map(SourceNode::remove);
         self.draft.apply(change)
     }
 
@@ -165,8 +169,9 @@ impl Keys<'_> {
         if *track == Track::default() {
             return self.insert(frame, &relabelled(key, &frame.to_string()));
         }
-        if let Some(ease) =
-            key.written(KEY, "ease").filter(|_| self.line().is_ok_and(|it| on(it, frame).is_none()))
+        if let Some(ease) = key
+            .argument_text(KEY, "ease")
+            .filter(|_| self.line().is_ok_and(|it| on(it, frame).is_none()))
         {
             self.set(frame, &Track::default(), &[("ease", ease.into())])?;
         }

@@ -6,7 +6,7 @@ mod sheet;
 
 use egui::{Button, Context, Ui};
 use glam::{Vec2, Vec4Swizzles};
-use passframe_compiler::editing::{Line, number, point};
+use passframe_compiler::editing::{SourceNode, format_number, format_point};
 use passframe_runtime::rig::{Animation, Channel, Rig};
 
 use super::bones::framing;
@@ -42,7 +42,7 @@ fn written(channel: Channel, value: Vec2) -> String {
         Channel::Scale => value.x != value.y,
         _ => channel == Channel::Skew && value.y != 0.0,
     };
-    if is_pair { point(value) } else { number(value.x) }
+    if is_pair { format_point(value) } else { format_number(value.x) }
 }
 
 /// What a channel that holds numbers is now, so that a new key of it changes nothing on its frame.
@@ -51,7 +51,7 @@ fn present_value(sitter: Sitter, bone: usize, name: &str) -> Option<String> {
     let channel = [Turn, Move, Scale, Skew, Alpha, Layer, Frame]
         .into_iter()
         .find(|&it| channel_name(it) == name)?;
-    let value = sitter.animation?.value(sitter.rig, bone, channel, sitter.frame).xy();
+    let value = sitter.animation?.sample_channel(sitter.rig, bone, channel, sitter.frame).xy();
     let steps = if matches!(channel, Scale | Alpha) { 100.0 } else { 10.0 };
     Some(written(channel, (value * steps).round() / steps))
 }
@@ -78,7 +78,7 @@ impl Animations {
         rig: &Rig,
     ) {
         let (built, draft) = (desk.built, &desk.built.draft);
-        if rig.animation(&desk.focus.animation).is_none() || desk.focus.animation.is_empty() {
+        if rig.animation_index(&desk.focus.animation).is_none() || desk.focus.animation.is_empty() {
             let first = draft.lines(&rig.name, "animation").first().map(|line| line.name());
             let any = || rig.animations.iter().map(|it| &it.name[..]).find(|name| !name.is_empty());
             desk.focus.animation = first.or_else(any).unwrap_or_default().into();
@@ -128,7 +128,7 @@ impl Animations {
         ui: &mut Ui,
         desk: &mut Desk,
         sitter: Sitter,
-        line: Option<&Line>,
+        line: Option<&SourceNode>,
         frame: u32,
     ) {
         let (here, track) =
@@ -160,7 +160,7 @@ impl Animations {
         }
     }
 
-    fn act(&mut self, desk: &mut Desk, line: Option<&Line>, act: Act) {
+    fn act(&mut self, desk: &mut Desk, line: Option<&SourceNode>, act: Act) {
         match act {
             Act::Scrub(frame) => self.transport.stop_at(frame),
             Act::Pick(track, frame) => {
@@ -184,7 +184,7 @@ impl Animations {
         canvas: &mut Canvas,
         desk: &mut Desk,
         sitter: Sitter,
-        line: Option<&Line>,
+        line: Option<&SourceNode>,
     ) {
         let (frame, at_rest) = (self.transport.at(), Sitter { animation: None, ..sitter });
         self.camera.reset_for(&sitter.rig.name);
@@ -242,7 +242,7 @@ fn pose(
     Drag { bone, by }: Drag,
 ) {
     let channel = [Channel::Turn, Channel::Move, Channel::Scale][tool as usize];
-    let old = animation.value(sitter.rig, bone, channel, sitter.frame).xy();
+    let old = animation.sample_channel(sitter.rig, bone, channel, sitter.frame).xy();
     let new = match tool {
         Tool::Scale => (view.snap(old * by * 10.0) / 10.0).map(|it| it.abs().max(0.1).copysign(it)),
         _ => view.snap(old + by),

@@ -2,7 +2,7 @@
 
 use egui::{RichText, Ui};
 use passframe_compiler::editing::EASES;
-use passframe_compiler::editing::Line;
+use passframe_compiler::editing::SourceNode;
 use passframe_compiler::editing::parameters::{ANIMATION, KEY, SUBANIMATION, TIMING};
 use passframe_runtime::rig::Rig;
 
@@ -16,7 +16,7 @@ use crate::workshop::inspector::{Inspector, missing, starting_value};
 use crate::workshop::style::{self, FAINT};
 
 fn declare(desk: &mut Desk, rig: &Rig, label: &str, name: String, text: String) {
-    let is_taken = rig.animation(&name).is_some() && name != desk.focus.animation;
+    let is_taken = rig.animation_index(&name).is_some() && name != desk.focus.animation;
     desk.refuse_unless(!is_taken, "The rig has an animation of that name");
     desk.focus.animation.clone_from(&name);
     let rig = rig.name.clone();
@@ -62,7 +62,7 @@ pub(super) fn list(ui: &mut Ui, desk: &mut Desk, rig: &Rig) {
 }
 
 /// For one that the rig has no line of its own for.
-pub(super) fn inherited(ui: &mut Ui, desk: &mut Desk, sitter: Sitter, line: Option<&Line>) {
+pub(super) fn inherited(ui: &mut Ui, desk: &mut Desk, sitter: Sitter, line: Option<&SourceNode>) {
     let Some(animation) = sitter.animation else { return };
     let name = &animation.name;
     style::heading(ui, name);
@@ -75,7 +75,7 @@ pub(super) fn inherited(ui: &mut Ui, desk: &mut Desk, sitter: Sitter, line: Opti
         },
     );
     if let Some(line) = line.filter(|_| ui.button("Copy it here, to edit").clicked()) {
-        declare(desk, sitter.rig, "Copy an animation", name.clone(), line.copy());
+        declare(desk, sitter.rig, "Copy an animation", name.clone(), line.to_snippet());
     }
     if ui
         .button("Lay keys over it")
@@ -91,7 +91,7 @@ pub(super) fn inherited(ui: &mut Ui, desk: &mut Desk, sitter: Sitter, line: Opti
     }
 }
 
-pub(super) fn animation(ui: &mut Ui, desk: &mut Desk, rig: &Rig, line: &Line) {
+pub(super) fn animation(ui: &mut Ui, desk: &mut Desk, rig: &Rig, line: &SourceNode) {
     style::heading(ui, line.name());
     ui.horizontal(|ui| {
         desk.focus.animation =
@@ -102,12 +102,12 @@ pub(super) fn animation(ui: &mut Ui, desk: &mut Desk, rig: &Rig, line: &Line) {
     });
     Inspector { desk, rig: Some(rig) }.arguments(ui, line, ANIMATION, &["looping"]);
     ui.horizontal(|ui| {
-        let mut loops = line.written(ANIMATION, "looping") == Some("true");
+        let mut loops = line.argument_text(ANIMATION, "looping") == Some("true");
         if ui.checkbox(&mut loops, "looping").changed() {
             let changes = if loops {
-                line.set(ANIMATION, &[("looping", "true".into())])
+                line.set_arguments(ANIMATION, &[("looping", "true".into())])
             } else {
-                line.unset(ANIMATION, "looping")
+                line.remove_argument(ANIMATION, "looping")
             };
             desk.change("Change looping", changes);
         }
@@ -129,16 +129,16 @@ pub(super) fn animation(ui: &mut Ui, desk: &mut Desk, rig: &Rig, line: &Line) {
             desk.focus.bone = free.unwrap_or_default();
             let played =
                 if desk.focus.bone == other { String::new() } else { format!(": {other}") };
-            let last = line.children.iter().rfind(|it| it.word() == "subanimation");
+            let last = line.children.iter().rfind(|it| it.first_word() == "subanimation");
             desk.change(
                 "Add a subanimation",
-                vec![line.add(last, &format!("subanimation {}{played}", desk.focus.bone))],
+                vec![line.insert_child(last, &format!("subanimation {}{played}", desk.focus.bone))],
             );
         }
     });
 }
 
-pub(super) fn key(ui: &mut Ui, desk: &mut Desk, rig: &Rig, animation: &Line, frame: u32) {
+pub(super) fn key(ui: &mut Ui, desk: &mut Desk, rig: &Rig, animation: &SourceNode, frame: u32) {
     let key = keys::on(animation, frame);
     style::heading(
         ui,
@@ -157,15 +157,17 @@ pub(super) fn key(ui: &mut Ui, desk: &mut Desk, rig: &Rig, animation: &Line, fra
     ui.horizontal(|ui| {
         ui.label(RichText::new("pose").color(FAINT));
         if let Some(pose) =
-            style::choose(ui, "pose", key.and_then(Line::base).unwrap_or("none"), &poses)
+            style::choose(ui, "pose", key.and_then(SourceNode::base).unwrap_or("none"), &poses)
         {
             edit(desk, "Change a key's pose", move |keys| {
                 keys.set_pose(frame, Some(&pose[..]).filter(|&pose| pose != "none"))
             });
         }
         ui.label(RichText::new("ease").color(FAINT));
-        let (ease, eases) =
-            (key.and_then(|key| key.written(KEY, "ease")), EASES.map(|ease| ease.0.to_owned()));
+        let (ease, eases) = (
+            key.and_then(|key| key.argument_text(KEY, "ease")),
+            EASES.map(|ease| ease.0.to_owned()),
+        );
         style::choose(ui, "ease", ease.unwrap_or(&eases[0]), &eases)
             .into_iter()
             .for_each(|ease| set(desk, "ease", ease));
@@ -182,7 +184,13 @@ pub(super) fn key(ui: &mut Ui, desk: &mut Desk, rig: &Rig, animation: &Line, fra
 }
 
 /// The chosen bone or subanimation, on this frame.
-pub(super) fn part(ui: &mut Ui, desk: &mut Desk, sitter: Sitter, animation: &Line, frame: u32) {
+pub(super) fn part(
+    ui: &mut Ui,
+    desk: &mut Desk,
+    sitter: Sitter,
+    animation: &SourceNode,
+    frame: u32,
+) {
     let (name, bones) = (desk.focus.bone.clone(), desk.built.bones(sitter.rig));
     let (inner, bone) =
         (animation.child("subanimation", &name), bones.iter().position(|bone| *bone == name));

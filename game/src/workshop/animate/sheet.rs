@@ -1,7 +1,7 @@
 //! The dope sheet: a row for each track, and a diamond for each key on it.
 
 use egui::{Align2, Color32, FontId, Rect, ScrollArea, Sense, Stroke, Ui, pos2, vec2};
-use passframe_compiler::editing::Line;
+use passframe_compiler::editing::SourceNode;
 use passframe_compiler::editing::parameters::CHANNELS;
 use passframe_runtime::rig::Animation;
 
@@ -24,7 +24,7 @@ pub(super) enum Act {
 pub(super) struct Sheet<'a> {
     pub(super) animation: &'a Animation,
     /// None for one that an Aseprite tag makes.
-    pub(super) line: Option<&'a Line>,
+    pub(super) line: Option<&'a SourceNode>,
     pub(super) bones: &'a [String],
     pub(super) chosen: &'a Track,
     pub(super) frame: u32,
@@ -51,9 +51,9 @@ impl Sheet<'_> {
             .line
             .into_iter()
             .flat_map(|line| &line.children)
-            .filter(|line| line.word() == "subanimation");
+            .filter(|line| line.first_word() == "subanimation");
         let parts =
-            inner.map(Line::name).chain(self.bones.iter().map(String::as_str)).map(Track::of);
+            inner.map(SourceNode::name).chain(self.bones.iter().map(String::as_str)).map(Track::of);
         [Track::default()].into_iter().chain(parts).flat_map(channels).collect()
     }
 

@@ -1,12 +1,12 @@
 //! Changes to a rig's bones.
 
-use passframe_compiler::editing::Line;
+use passframe_compiler::editing::SourceNode;
 use passframe_compiler::editing::parameters::BONE;
 
 use crate::workshop::draft::{Draft, Edited};
 
 /// Gives a bone that is only inherited a line of its own, which changes nothing yet.
-fn make_own<'d>(draft: &'d mut Draft, rig: &str, bone: &str) -> Result<&'d Line, String> {
+fn make_own<'d>(draft: &'d mut Draft, rig: &str, bone: &str) -> Result<&'d SourceNode, String> {
     if draft.own(rig, "bone", bone).is_none() {
         draft.declare(rig, "bone", &format!("bone {bone}"))?;
     }
@@ -19,17 +19,17 @@ pub(in crate::workshop) fn set(
     bone: &str,
     values: &[(&str, String)],
 ) -> Edited {
-    let changes = make_own(draft, rig, bone)?.set(BONE, values);
+    let changes = make_own(draft, rig, bone)?.set_arguments(BONE, values);
     draft.apply(changes)
 }
 
 /// Moves one bone's line to just after another's.
 fn put_after(draft: &mut Draft, rig: &str, bone: &str, other: &str) -> Edited {
     let line = draft.need(rig, "bone", bone)?;
-    let text = line.copy();
+    let text = line.to_snippet();
     draft.apply([line.remove()])?;
     let after = draft.need(rig, "bone", other)?;
-    let change = draft.block_of(after).map(|block| block.add(Some(after), &text));
+    let change = draft.block_of(after).map(|block| block.insert_child(Some(after), &text));
     draft.apply(change)
 }
 
@@ -47,7 +47,7 @@ pub(in crate::workshop) fn reparent(
         let mut own = draft.lines(rig, "bone");
         own.retain(|line| inherited.iter().all(|name| name != line.name()));
         let early = own.iter().enumerate().find_map(|(place, line)| {
-            let parent = line.written(BONE, "parent")?;
+            let parent = line.argument_text(BONE, "parent")?;
             own[place + 1..]
                 .iter()
                 .any(|later| later.name() == parent)
@@ -74,8 +74,8 @@ pub(in crate::workshop) fn reorder(
 }
 
 /// What a line of a bone takes the place of, if it is inherited: a look, all hurtboxes or all drawn shapes.
-fn sort(line: &Line) -> (&str, &str) {
-    match line.word() {
+fn sort(line: &SourceNode) -> (&str, &str) {
+    match line.first_word() {
         "look" => ("look", line.name()),
         "hurtbox" => ("hurtbox", ""),
         _ => ("shape", ""),
@@ -83,7 +83,7 @@ fn sort(line: &Line) -> (&str, &str) {
 }
 
 /// The lines that a bone shows from its bases.
-pub(super) fn inherited_lines<'d>(draft: &'d Draft, rig: &str, bone: &str) -> Vec<&'d Line> {
+pub(super) fn inherited_lines<'d>(draft: &'d Draft, rig: &str, bone: &str) -> Vec<&'d SourceNode> {
     let mut seen: Vec<_> =
         draft.own(rig, "bone", bone).iter().flat_map(|own| &own.children).map(sort).collect();
     let mut lines = Vec::new();
@@ -95,9 +95,12 @@ pub(super) fn inherited_lines<'d>(draft: &'d Draft, rig: &str, bone: &str) -> Ve
 }
 
 /// Those of a bone's inherited lines that a new line would hide, or with no new line, all.
-pub(super) fn hidden_by<'d>(inherited: &[&'d Line], new: Option<&str>) -> Vec<&'d Line> {
+pub(super) fn hidden_by<'d>(
+    inherited: &[&'d SourceNode],
+    new: Option<&str>,
+) -> Vec<&'d SourceNode> {
     let word = new.map(|text| text.split([' ', '(']).next().unwrap_or_default());
-    let is_hidden = |line: &&Line| match word {
+    let is_hidden = |line: &&SourceNode| match word {
         None => true,
         Some("look") => false,
         Some(word) => sort(line).0 == if word == "hurtbox" { word } else { "shape" },
@@ -112,10 +115,11 @@ pub(in crate::workshop) fn attach(
     bone: &str,
     new: Option<String>,
 ) -> Edited {
-    let copies =
-        hidden_by(&inherited_lines(draft, rig, bone), new.as_deref()).into_iter().map(Line::copy);
+    let copies = hidden_by(&inherited_lines(draft, rig, bone), new.as_deref())
+        .into_iter()
+        .map(SourceNode::to_snippet);
     let text = copies.chain(new).collect::<Vec<_>>().join("\n");
     let own = make_own(draft, rig, bone)?;
-    let change = own.add(own.children.last(), &text);
+    let change = own.insert_child(own.children.last(), &text);
     draft.apply([change])
 }

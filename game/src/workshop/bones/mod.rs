@@ -5,7 +5,7 @@ pub(super) mod skeleton;
 
 use egui::{Context, DragValue, RichText, Ui};
 use glam::{Vec2, vec2};
-use passframe_compiler::editing::{Line, number, point};
+use passframe_compiler::editing::{SourceNode, format_number, format_point};
 use passframe_runtime::Rect;
 use passframe_runtime::rig::Rig;
 
@@ -72,8 +72,8 @@ pub(super) fn rig_menu(ui: &mut Ui, desk: &mut Desk) {
 }
 
 /// Buttons to rename and to delete something that a rig declares. Gives any new name.
-pub(super) fn rename_or_delete(ui: &mut Ui, desk: &mut Desk, line: &Line) -> Option<String> {
-    let (renamed, word) = (style::ask_name(ui, "Rename…", line.name()), line.word());
+pub(super) fn rename_or_delete(ui: &mut Ui, desk: &mut Desk, line: &SourceNode) -> Option<String> {
+    let (renamed, word) = (style::ask_name(ui, "Rename…", line.name()), line.first_word());
     if let Some((name, line)) = renamed.clone().zip(Some(line.clone())) {
         desk.edit(format!("Rename {word}"), move |draft| draft.rename(&line, &name));
     }
@@ -115,9 +115,10 @@ fn set(desk: &mut Desk, rig: &Rig, bone: &str, name: &'static str, value: String
 /// Its parent and its place.
 fn placement(ui: &mut Ui, desk: &mut Desk, sitter: Sitter, names: &[String], bone: usize) {
     let (rig, name) = (sitter.rig, &names[bone]);
-    let (mut at, mut angle) = (rig.bones[bone].at, rig.bones[bone].angle);
+    let (mut at, mut angle) = (rig.bones[bone].rest_position, rig.bones[bone].rest_angle);
     egui::Grid::new("placement").min_col_width(84.0).show(ui, |ui| {
-        let possible = (0..names.len()).filter(|&other| rig.limbs(1 << bone) >> other & 1 == 0);
+        let possible =
+            (0..names.len()).filter(|&other| rig.with_descendants(1 << bone) >> other & 1 == 0);
         let possible: Vec<_> = possible.map(|other| names[other].clone()).collect();
         ui.label(RichText::new("parent").color(FAINT));
         if let Some(parent) = style::choose(ui, "parent", &names[rig.bones[bone].parent], &possible)
@@ -129,8 +130,9 @@ fn placement(ui: &mut Ui, desk: &mut Desk, sitter: Sitter, names: &[String], bon
             let [at, angle] =
                 [space.translation, Vec2::X * space.matrix2.x_axis.to_angle().to_degrees()]
                     .map(|it| (it * 10.0).round() / 10.0);
-            let moved = [("at", point(at)), ("angle", number(angle.x))];
-            let differs = [at != rig.bones[bone].at, angle.x != rig.bones[bone].angle];
+            let moved = [("at", format_point(at)), ("angle", format_number(angle.x))];
+            let differs =
+                [at != rig.bones[bone].rest_position, angle.x != rig.bones[bone].rest_angle];
             let values: Vec<_> = [("parent", parent)]
                 .into_iter()
                 .chain(moved.into_iter().zip(differs).filter_map(|it| it.1.then_some(it.0)))
@@ -145,26 +147,26 @@ fn placement(ui: &mut Ui, desk: &mut Desk, sitter: Sitter, names: &[String], bon
         };
         ui.label(RichText::new("at").color(FAINT));
         if ui.horizontal(|ui| drag(ui, &mut at.x, 0.1) | drag(ui, &mut at.y, 0.1)).inner {
-            set(desk, rig, name, "at", point(at));
+            set(desk, rig, name, "at", format_point(at));
         }
         ui.end_row();
         ui.label(RichText::new("angle").color(FAINT));
         if drag(ui, &mut angle, 1.0) {
-            set(desk, rig, name, "angle", number(angle));
+            set(desk, rig, name, "angle", format_number(angle));
         }
     });
 }
 
 /// A handle for each point of a shape or a hurtbox.
-fn points(view: &mut View, desk: &mut Desk, sitter: Sitter, bone: usize, line: &Line) {
+fn points(view: &mut View, desk: &mut Desk, sitter: Sitter, bone: usize, line: &SourceNode) {
     let space = sitter.pose().bone(bone);
     let places = line
-        .named(parameters(line.word()))
+        .named_arguments(parameters(line.first_word()))
         .filter(|it| matches!(it.0, "from" | "to" | "at" | "points"));
-    for (index, (at, range)) in places.flat_map(|it| line.points(&it.1.value)).enumerate() {
+    for (index, (at, range)) in places.flat_map(|it| line.point_literals(&it.1.value)).enumerate() {
         if let Some(to) = view.handle(("point", index), space.transform_point2(at), 7.0, BLUE).to {
             let to = view.snap(space.inverse().transform_point2(to));
-            desk.change("Drag a point", vec![line.replace(&range, point(to))]);
+            desk.change("Drag a point", vec![line.replace(&range, format_point(to))]);
         }
     }
 }
@@ -188,7 +190,7 @@ impl Bones {
             let parent = chosen.unwrap_or(0);
             if let Some(name) = style::ask_name(ui, &format!("New bone on {}…", names[parent]), "")
             {
-                let at = point(if parent == 0 {
+                let at = format_point(if parent == 0 {
                     Vec2::Y * 10.0
                 } else {
                     skeleton::tip(rig, parent).round()
@@ -226,18 +228,26 @@ impl Bones {
                 sitter.draw(canvas);
                 let own = built.draft.own(&rig.name, "bone", &self.open.0);
                 let open = own.zip(self.open.1).and_then(|(own, place)| own.children.get(place));
-                if self.shows_hurtboxes || open.is_some_and(|line| line.word() == "hurtbox") {
+                if self.shows_hurtboxes || open.is_some_and(|line| line.first_word() == "hurtbox") {
                     sitter.draw_hurtboxes(canvas);
                 }
                 if let Some(drag) = skeleton::show(view, desk, sitter, self.tool) {
                     let (bone, name) = (&rig.bones[drag.bone], &names[drag.bone]);
                     match self.tool {
-                        Tool::Move => {
-                            set(desk, rig, name, "at", point(view.snap(bone.at + drag.by)))
-                        }
-                        _ => {
-                            set(desk, rig, name, "angle", number(view.snap(bone.angle + drag.by).x))
-                        }
+                        Tool::Move => set(
+                            desk,
+                            rig,
+                            name,
+                            "at",
+                            format_point(view.snap(bone.rest_position + drag.by)),
+                        ),
+                        _ => set(
+                            desk,
+                            rig,
+                            name,
+                            "angle",
+                            format_number(view.snap(bone.rest_angle + drag.by).x),
+                        ),
                     }
                 }
                 if let Some((line, bone)) = open.zip(chosen) {

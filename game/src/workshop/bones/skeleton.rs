@@ -43,7 +43,7 @@ pub(in crate::workshop) fn tip(rig: &Rig, bone: usize) -> Vec2 {
         .iter()
         .skip(1)
         .filter(|child| child.parent == bone && bone > 0)
-        .map(|child| child.at);
+        .map(|child| child.rest_position);
     let farthest = shapes.chain(children).max_by(|a, b| a.length().total_cmp(&b.length()));
     farthest.filter(|tip| tip.length() > 2.0).unwrap_or(Vec2::X * 4.0).clamp_length_min(4.0)
 }

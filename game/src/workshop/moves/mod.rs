@@ -18,10 +18,10 @@ use super::style::{self, FAINT, GOLD, RED};
 use super::transport::Transport;
 use super::view::{Camera, Scenery};
 use super::{Built, Desk, Focus};
-use crate::draw::{Canvas, Options, Picture};
+use crate::draw::{Canvas, MatchRenderer, RenderOptions};
 use crate::failure::Outcome;
 use crate::load::{entity_with_move, fighters};
-use crate::sound::Speaker;
+use crate::sound::Mixer;
 use reel::Reel;
 use run::{Run, SUBJECT, Setup};
 use timeline::Click;
@@ -47,17 +47,17 @@ struct Screening {
     of: (Arc<Program>, Setup),
     reel: Reel,
     run: Run,
-    picture: Picture,
+    picture: MatchRenderer,
 }
 
-fn begin(built: &Built, setup: &Setup) -> Option<(Run, Picture)> {
+fn begin(built: &Built, setup: &Setup) -> Option<(Run, MatchRenderer)> {
     let run = Run::new(&built.program, setup)?;
-    let picture = Picture::graded(run.now(), built.art.clone(), Options::default(), "");
+    let picture = MatchRenderer::graded(run.now(), built.art.clone(), RenderOptions::default(), "");
     Some((run, picture))
 }
 
 impl Screening {
-    fn seek(&mut self, built: &Built, tick: u32, mut speaker: Option<&mut Speaker>) {
+    fn seek(&mut self, built: &Built, tick: u32, mut speaker: Option<&mut Mixer>) {
         if let Some(start) = (tick < self.run.tick).then(|| begin(built, &self.of.1)).flatten() {
             (self.run, self.picture) = start;
         }
@@ -65,7 +65,7 @@ impl Screening {
         speaker.take_if(|_| tick > self.run.tick + 6);
         while self.run.tick < tick {
             self.run.step();
-            let (now, events) = (self.run.now(), &self.run.rehearsal.take.events);
+            let (now, events) = (self.run.now(), &self.run.rehearsal.state.events);
             self.picture.follow(now, events);
             speaker.iter_mut().for_each(|speaker| speaker.follow(now, events, |_| 0.0));
         }
@@ -99,7 +99,7 @@ impl Moves {
         let kind = built.kind(&self.setup.entity)?;
         let animation = subject.subaction().and_then(|it| built.program.animation(kind, it));
         let shown = (
-            built.program.rig(kind).written_name().to_owned(),
+            built.program.rig(kind).source_name().to_owned(),
             animation.map_or(focus.animation.clone(), |it| it.name.clone()),
         );
         if std::mem::replace(&mut self.pointed_out, shown.clone()) != shown {
@@ -146,7 +146,7 @@ impl Moves {
         context: &Context,
         canvas: &mut Canvas,
         desk: &mut Desk,
-        speaker: Option<&mut Speaker>,
+        speaker: Option<&mut Mixer>,
     ) {
         let built = desk.built;
         if let Some(kind) = self.settle(built) {
@@ -220,11 +220,11 @@ impl Moves {
     fn picture(&mut self, context: &Context, canvas: &mut Canvas, desk: &mut Desk, kind: Kind) {
         let Some(Screening { reel, run, picture, of }) = &mut self.screening else { return };
         let (built, subject) = (desk.built, run.rehearsal.fighter(SUBJECT));
-        picture.set_options(Options {
+        picture.set_options(RenderOptions {
             hitboxes: !self.hides_hitboxes,
             no_hurtboxes: !self.shows_hurtboxes,
             no_shake: true,
-            ..Options::default()
+            ..RenderOptions::default()
         });
         let fitted = || {
             let size = built

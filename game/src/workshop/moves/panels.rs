@@ -1,7 +1,7 @@
 //! The panels beside a move: what to play, the chosen event's source, the dummy, a pass and the variables.
 
 use egui::{CollapsingHeader, DragValue, RichText, Ui};
-use passframe_runtime::sandbox::{LEDGE, Reading};
+use passframe_runtime::sandbox::{LEDGE_X, VariableValue};
 use passframe_runtime::{Button, Kind, Value};
 
 use super::reel::{Mark, Reel};
@@ -15,7 +15,7 @@ use crate::workshop::{Built, Desk};
 pub(super) fn subactions(built: &Built, kind: Kind) -> Vec<(&str, bool)> {
     let names = built.program.subaction_names(kind);
     let mut all: Vec<_> =
-        names.map(|name| (name, !built.program.is_standard(kind, name))).collect();
+        names.map(|name| (name, !built.program.is_library_subaction(kind, name))).collect();
     all.sort_by_key(|&(name, is_own)| (!is_own, name));
     all
 }
@@ -80,7 +80,10 @@ pub(super) fn event(ui: &mut Ui, desk: &mut Desk, kind: Kind, mark: &Mark) {
         let added = style::offer(ui, "Add a setting…", &offered)
             .and_then(|name| literals.iter().find(|it| it.0 == name));
         if let Some((name, value)) = added {
-            desk.change(format!("Add {name}"), call.set(&names, &[(name, value.to_string())]));
+            desk.change(
+                format!("Add {name}"),
+                call.set_arguments(&names, &[(name, value.to_string())]),
+            );
         }
     }
 }
@@ -93,7 +96,7 @@ fn number(ui: &mut Ui, label: &str, value: &mut f32, least: f32, most: f32) {
 pub(super) fn scene(ui: &mut Ui, setup: &mut Setup, reel: &Reel) {
     style::heading(ui, "Scene");
     ui.horizontal(|ui| {
-        number(ui, "starts at", &mut setup.place.x, -LEDGE, LEDGE);
+        number(ui, "starts at", &mut setup.place.x, -LEDGE_X, LEDGE_X);
         number(ui, "hovers at", &mut setup.place.y, 0.0, 400.0);
         let held: Vec<_> = setup.held.iter().map(|button| button.name()).collect();
         ui.menu_button(if held.is_empty() { "Hold…".into() } else { held.join("+") }, |ui| {
@@ -114,7 +117,7 @@ pub(super) fn scene(ui: &mut Ui, setup: &mut Setup, reel: &Reel) {
     });
     if let Some((_, knockback, hitstun)) = reel.flight.hits.last() {
         let damage: f32 = reel.flight.hits.iter().map(|hit| hit.0).sum();
-        let hits = crate::failure::count(reel.flight.hits.len(), "hit");
+        let hits = crate::failure::pluralize(reel.flight.hits.len(), "hit");
         ui.label(format!("{hits}, {damage:.1}%, knockback {knockback:.0}, hitstun {hitstun}"));
     }
 }
@@ -128,14 +131,16 @@ pub(super) fn pass(
     now: u32,
 ) {
     style::heading(ui, "Try a pass");
-    let (program, own) = (&built.program, built.program.lists(kind, &setup.subaction));
+    let (program, own) = (&built.program, built.program.subaction_lists(kind, &setup.subaction));
     let mut others: Vec<_> = subactions(built, kind)
         .into_iter()
         .map(|it| it.0.to_owned())
         .filter(|name| *name != setup.subaction)
         .collect();
     // Its variants are the likeliest.
-    others.sort_by_key(|other| program.lists(kind, other).iter().all(|list| !own.contains(list)));
+    others.sort_by_key(|other| {
+        program.subaction_lists(kind, other).iter().all(|list| !own.contains(list))
+    });
     others.insert(0, "none".into());
     ui.horizontal(|ui| {
         ui.label(RichText::new("to").color(FAINT));
@@ -179,16 +184,17 @@ pub(super) fn variables(ui: &mut Ui, built: &Built, reel: &Reel, tick: u32) {
     style::heading(ui, "Variables and flags");
     let [before, now] =
         [tick.max(2) - 2, tick - 1].map(|index| &reel.ticks[index as usize].readings);
-    let is_own =
-        |reading: &Reading| reading.owner.is_some_and(|owner| built.program.unit(owner) > 0);
-    let rows = |ui: &mut Ui, id: &str, fits: &dyn Fn(&Reading) -> bool| {
+    let is_own = |reading: &VariableValue| {
+        reading.owner.is_some_and(|owner| built.program.unit_index(owner) > 0)
+    };
+    let rows = |ui: &mut Ui, id: &str, fits: &dyn Fn(&VariableValue) -> bool| {
         egui::Grid::new(id).min_col_width(130.0).min_row_height(15.0).show(ui, |ui| {
             for (reading, earlier) in now.iter().zip(before).filter(|pair| fits(pair.0)) {
                 ui.label(RichText::new(&reading.name).color(FAINT))
                     .on_hover_text(if reading.is_flag { "flag" } else { "var" });
                 let value = match reading.value {
-                    Value::Float(value) => passframe_compiler::editing::number(value),
-                    Value::Vec(value) => passframe_compiler::editing::point(value.into()),
+                    Value::Float(value) => passframe_compiler::editing::format_number(value),
+                    Value::Vec(value) => passframe_compiler::editing::format_point(value.into()),
                     ref other => other.to_string(),
                 };
                 ui.add(
@@ -204,7 +210,7 @@ pub(super) fn variables(ui: &mut Ui, built: &Built, reel: &Reel, tick: u32) {
         });
     };
     // What the move changes at any time is worth having in view.
-    let is_live = |reading: &Reading| {
+    let is_live = |reading: &VariableValue| {
         let place = now.iter().position(|other| std::ptr::eq(other, reading)).unwrap_or(0);
         is_own(reading) || reel.ticks.iter().any(|tick| tick.readings[place].value != reading.value)
     };

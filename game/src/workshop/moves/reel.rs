@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use glam::Vec2;
-use passframe_runtime::builtins::Class;
-use passframe_runtime::sandbox::{Note, Reading};
+use passframe_runtime::builtins::BuiltinClass;
+use passframe_runtime::sandbox::{CallRecord, VariableValue};
 use passframe_runtime::{EventKind, Program, Value};
 
 use super::run::{DUMMY, Run, SUBJECT, Setup};
@@ -21,7 +21,7 @@ pub(super) struct Tick {
     pub(super) frame: u32,
     /// No frame ran on it, because of hitlag or because the move is over.
     pub(super) is_still: bool,
-    pub(super) readings: Vec<Reading>,
+    pub(super) readings: Vec<VariableValue>,
     open: Vec<i32>,
     /// The move has ended, and only its shots go on.
     is_after: bool,
@@ -40,7 +40,7 @@ pub(super) enum Fate {
 }
 
 pub(super) struct Mark {
-    pub(super) note: Note,
+    pub(super) note: CallRecord,
     pub(super) lane: usize,
     pub(super) tick: u32,
     /// The last tick of the state that it sets, if it sets any.
@@ -98,7 +98,7 @@ impl Mark {
         let ends_it = |value: &Value| matches!(value, Value::Bool(false) | Value::None);
         let call = &self.note.call;
         let is_off = call.name != "hitbox" && call.args.last().is_none_or(|last| ends_it(&last.1));
-        self.note.class == Class::Lasting && !call.name.starts_with("clear") && !is_off
+        self.note.class == BuiltinClass::Lasting && !call.name.starts_with("clear") && !is_off
     }
 
     fn sets_same(&self, other: &Mark) -> bool {
@@ -114,7 +114,7 @@ impl Reel {
         if let Some((other, after)) = &setup.pass {
             let plain = Reel::played(program, &Setup { pass: None, ..setup.clone() })?;
             let kind = program.kinds(0).find(|&kind| program.kind_name(kind) == setup.entity)?;
-            reel.judge(plain, &program.lists(kind, other), *after);
+            reel.judge(plain, &program.subaction_lists(kind, other), *after);
         }
         reel.measure_state(setup.pass.as_ref().map(|pass| pass.1));
         Some(reel)
@@ -154,7 +154,7 @@ impl Reel {
             if is_shown && reel.ticks.len() as u32 + 1 == run.tick {
                 let open = subject.placed_hitboxes().map(|hitbox| hitbox.0).collect();
                 let (is_still, readings) =
-                    (was_frozen || subject.done(), run.rehearsal.readings(SUBJECT));
+                    (was_frozen || subject.done(), run.rehearsal.variable_values(SUBJECT));
                 reel.add_lanes(&run, &subaction);
                 let is_after = end.is_some();
                 reel.ticks.push(Tick { subaction, frame, is_still, readings, open, is_after });
@@ -176,21 +176,26 @@ impl Reel {
     }
 
     fn add_lanes(&mut self, run: &Run, subaction: &str) {
-        let lists = run.rehearsal.program().lists(run.rehearsal.fighter(SUBJECT).kind(), subaction);
+        let lists = run
+            .rehearsal
+            .program()
+            .subaction_lists(run.rehearsal.fighter(SUBJECT).kind(), subaction);
         lists.into_iter().for_each(|(name, list)| _ = self.lane(name, subaction, Some(list)));
     }
 
-    fn add_mark(&mut self, run: &Run, note: Note) {
+    fn add_mark(&mut self, run: &Run, note: CallRecord) {
         let subaction = note.subaction.clone().unwrap_or_default();
-        let lists =
-            run.rehearsal.program().lists(run.rehearsal.fighter(SUBJECT).kind(), &subaction);
+        let lists = run
+            .rehearsal
+            .program()
+            .subaction_lists(run.rehearsal.fighter(SUBJECT).kind(), &subaction);
         let lane = match lists.into_iter().find(|list| Some(list.0) == note.call.list.as_deref()) {
             Some((name, list)) => self.lane(name, &subaction, Some(list)),
             None => self.lane("hooks", "", None),
         };
         let fate = match (note.is_skipped, note.class) {
             (false, _) => Fate::Played,
-            (true, Class::Once) => Fate::Dropped,
+            (true, BuiltinClass::Once) => Fate::Dropped,
             (true, _) => Fate::Rebuilt,
         };
         // A skipped event is shown where its frame went by.
@@ -268,7 +273,7 @@ impl Reel {
 
 impl Flight {
     fn follow(&mut self, run: &Run) {
-        let (dummy, take) = (run.rehearsal.fighter(DUMMY), &run.rehearsal.take);
+        let (dummy, take) = (run.rehearsal.fighter(DUMMY), &run.rehearsal.state);
         for event in take.events.iter().filter(|event| event.entity == dummy.handle()) {
             match event.kind {
                 _ if self.fall.is_some() => {}
@@ -276,14 +281,14 @@ impl Flight {
                     self.hits.push((damage, knockback, hitstun))
                 }
                 EventKind::Knockout { position, .. } if !self.hits.is_empty() => {
-                    self.fall = Some(take.tallies[DUMMY].knockouts > 0);
-                    self.path.push((position, take.tallies[DUMMY].knockouts > 0));
+                    self.fall = Some(take.hit_stats[DUMMY].knockouts > 0);
+                    self.path.push((position, take.hit_stats[DUMMY].knockouts > 0));
                 }
                 _ => {}
             }
         }
         if !self.hits.is_empty() && self.fall.is_none() {
-            self.path.push((dummy.bounds().centre(), take.tallies[DUMMY].trapped));
+            self.path.push((dummy.bounds().centre(), take.hit_stats[DUMMY].in_combo));
         }
     }
 }

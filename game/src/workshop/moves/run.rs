@@ -1,12 +1,11 @@
 //! One subaction, played through the real simulation, with or without a dummy.
 
+use passframe_runtime::WorldView;
 use std::sync::Arc;
 
 use glam::{Vec2, vec2};
-use passframe_runtime::sandbox::{BLAST_ZONE, Note, Rehearsal};
+use passframe_runtime::sandbox::{BLAST_ZONE, CallRecord, Sandbox};
 use passframe_runtime::{Button, Entrance, Input, Program};
-
-use crate::draw::Moment;
 
 pub(super) const SUBJECT: usize = 0;
 pub(super) const DUMMY: usize = 1;
@@ -41,7 +40,7 @@ impl Default for Dummy {
 }
 
 pub(super) struct Run {
-    pub(super) rehearsal: Rehearsal,
+    pub(super) rehearsal: Sandbox,
     /// How many have been played.
     pub(super) tick: u32,
     setup: Setup,
@@ -55,36 +54,36 @@ impl Run {
         let cast =
             [(kind, vec2(-200.0, 0.0))].into_iter().chain(dummy.map(|it| (it, vec2(200.0, 0.0))));
         let mut rehearsal =
-            Rehearsal::new(program.clone(), &Vec::from_iter(cast), BLAST_ZONE).ok()?;
-        rehearsal.put(SUBJECT, setup.place);
+            Sandbox::new(program.clone(), &Vec::from_iter(cast), BLAST_ZONE).ok()?;
+        rehearsal.set_position(SUBJECT, setup.place);
         if setup.place.y > 0.0 {
-            rehearsal.set(SUBJECT, "gravity", &[0]);
-            rehearsal.set(SUBJECT, "on_ground", &[0]);
+            rehearsal.set_variable(SUBJECT, "gravity", &[0]);
+            rehearsal.set_variable(SUBJECT, "on_ground", &[0]);
         }
         if setup.has_dummy {
             let Dummy { distance, weight, percent } = setup.dummy;
-            rehearsal.put(DUMMY, vec2(setup.place.x + distance, 0.0));
-            rehearsal.set(DUMMY, "weight", &[weight.to_bits()]);
-            rehearsal.set(DUMMY, "percent", &[percent.to_bits()]);
+            rehearsal.set_position(DUMMY, vec2(setup.place.x + distance, 0.0));
+            rehearsal.set_variable(DUMMY, "weight", &[weight.to_bits()]);
+            rehearsal.set_variable(DUMMY, "percent", &[percent.to_bits()]);
         }
         rehearsal.enter(SUBJECT, Entrance::Subaction(&setup.subaction, 1)).ok()?;
         rehearsal.record_calls(SUBJECT);
         Some(Run { rehearsal, tick: 0, setup: setup.clone() })
     }
 
-    pub(super) fn now(&self) -> Moment<'_> {
-        let (simulation, world) = self.rehearsal.parts();
-        Moment { simulation, world }
+    pub(super) fn now(&self) -> WorldView<'_> {
+        let (simulation, world) = self.rehearsal.simulation_and_world();
+        WorldView { simulation, world }
     }
 
     /// Gives what the subject ran.
-    pub(super) fn step(&mut self) -> Vec<Note> {
+    pub(super) fn step(&mut self) -> Vec<CallRecord> {
         if let Some((other, _)) = self.setup.pass.as_ref().filter(|pass| pass.1 == self.tick) {
             self.rehearsal.pass(SUBJECT, other);
         }
-        let skipped = self.rehearsal.take_notes();
+        let skipped = self.rehearsal.take_call_records();
         self.rehearsal.step(&[Input::holding(self.setup.held.iter().copied())]);
         self.tick += 1;
-        skipped.into_iter().chain(self.rehearsal.take_notes()).collect()
+        skipped.into_iter().chain(self.rehearsal.take_call_records()).collect()
     }
 }

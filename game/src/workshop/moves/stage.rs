@@ -2,8 +2,10 @@
 
 use egui::{Align2, Color32, FontId, Pos2, Stroke, pos2};
 use glam::{Vec2, vec2};
-use passframe_compiler::editing::{Change, Line, calls, number, point};
-use passframe_runtime::sandbox::{BLAST_ZONE, LEDGE};
+use passframe_compiler::editing::{
+    SourceEdit, SourceNode, find_calls, format_number, format_point,
+};
+use passframe_runtime::sandbox::{BLAST_ZONE, LEDGE_X};
 use passframe_runtime::{EntityView, Rect, Value, builtins};
 
 use super::reel::{Fate, Flight, Mark, Reel};
@@ -13,18 +15,22 @@ use crate::workshop::draft::Draft;
 use crate::workshop::style::{FAINT, GOLD, RED, TEXT, WELL};
 use crate::workshop::view::View;
 
-pub(super) const FLOOR: Rect = Rect { min: vec2(-LEDGE, -60.0), max: vec2(LEDGE, 0.0) };
+pub(super) const FLOOR: Rect = Rect { min: vec2(-LEDGE_X, -60.0), max: vec2(LEDGE_X, 0.0) };
 
 /// The call that made an event, with the names of its parameters.
-pub(super) fn call(draft: &Draft, mark: &Mark) -> Option<(Line, Vec<&'static str>)> {
+pub(super) fn call(draft: &Draft, mark: &Mark) -> Option<(SourceNode, Vec<&'static str>)> {
     let (note, builtin) = (&mark.note, builtins::find(mark.note.call.name)?);
     let names: Vec<_> = builtin.parameters.iter().map(|parameter| parameter.name).collect();
-    let mut found =
-        calls(&note.file[..].into(), draft.any_text(&note.file)?, builtin.name, note.line as usize);
+    let mut found = find_calls(
+        &note.file[..].into(),
+        draft.any_text(&note.file)?,
+        builtin.name,
+        note.line as usize,
+    );
     // Two on one line differ in their first argument, such as a hitbox's id.
     let first = mark.first().map(Value::to_string);
-    let is_same = |call: &Line| {
-        let written = names.first().and_then(|name| call.written(&names, name));
+    let is_same = |call: &SourceNode| {
+        let written = names.first().and_then(|name| call.argument_text(&names, name));
         written.map(|text| text.trim_matches('"')) == first.as_deref()
     };
     let place = found.iter().position(is_same).or((found.len() == 1).then_some(0))?;
@@ -33,31 +39,32 @@ pub(super) fn call(draft: &Draft, mark: &Mark) -> Option<(Line, Vec<&'static str
 
 /// Changes only those parts of an argument that are plain numbers.
 pub(super) fn dragged(
-    call: &Line,
+    call: &SourceNode,
     names: &[&str],
     name: &str,
     to: &[f32],
-) -> Result<Vec<Change>, String> {
+) -> Result<Vec<SourceEdit>, String> {
     let Some(argument) = call.argument(names, name) else {
-        let value = if let [x, y] = *to { point(vec2(x, y)) } else { number(to[0]) };
-        return Ok(call.set(names, &[(name, value)]));
+        let value = if let [x, y] = *to { format_point(vec2(x, y)) } else { format_number(to[0]) };
+        return Ok(call.set_arguments(names, &[(name, value)]));
     };
-    let parts = call.parts(&argument.value).map_or(vec![argument.value.clone()], Vec::from);
+    let parts =
+        call.vec_components(&argument.value).map_or(vec![argument.value.clone()], Vec::from);
     let plain: Vec<_> = parts
         .iter()
         .zip(to)
-        .filter_map(|(part, &to)| Some((part, to, call.plain(part)?)))
+        .filter_map(|(part, &to)| Some((part, to, call.number_literal(part)?)))
         .collect();
     if plain.is_empty() {
         let written = call.text(&argument.value);
         return Err(format!(
             "Its {name} is `{written}`, not a plain number; change it in {}, line {}",
             call.file,
-            call.number()
+            call.line_number()
         ));
     }
     let changed = plain.into_iter().filter(|part| part.1 != part.2);
-    Ok(changed.map(|(part, to, _)| call.replace(part, number(to))).collect())
+    Ok(changed.map(|(part, to, _)| call.replace(part, format_number(to))).collect())
 }
 
 /// Gives the mark of one that has been taken hold of.

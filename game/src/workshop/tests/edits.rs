@@ -1,6 +1,6 @@
 //! What each edit does to the text.
 
-use passframe_compiler::editing::declarations;
+use passframe_compiler::editing::find_declarations;
 
 use super::*;
 use crate::workshop::animate::keys::{Keys, Track};
@@ -182,7 +182,7 @@ fn any_part_of_a_file_can_be_read() {
     let counts = RIG
         .char_indices()
         .flat_map(|(at, _)| [&RIG[..at], &RIG[at..]])
-        .map(|text| declarations(&"a.rig".into(), &text.into()).len());
+        .map(|text| find_declarations(&"a.rig".into(), &text.into()).len());
     // Cut off inside the first comment, it begins with one more: `rig 剣`.
     assert_eq!(counts.max(), Some(2));
 }

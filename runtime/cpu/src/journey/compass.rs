@@ -71,9 +71,9 @@ impl Compass {
         let (terrain, body) = (Terrain::new(stage), Shape::rect(BODY));
         let (mut cells, mut floors) =
             (vec![Cell::Open; self.size.element_product() as usize], Vec::new());
-        terrain.at_start().parts(stage.blast_zone, |part| {
+        terrain.at_start().visit_parts(stage.blast_zone, |part| {
             let route = part.mount.route.map(|route| &stage.routes[usize::from(route)]);
-            let Rect { min, max } = part.shape.bounds().moved(part.offset);
+            let Rect { min, max } = part.shape.bounds().translated(part.offset);
             let [low, high] = [min - BODY.max, max - BODY.min + self.cell]
                 .map(|corner| self.at(corner).clamp(IVec2::ZERO, self.size - 1));
             for at in (low.y..=high.y).flat_map(|y| (low.x..=high.x).map(move |x| ivec2(x, y))) {

@@ -10,7 +10,7 @@ use std::collections::BTreeMap;
 
 use fastrand::Rng;
 use glam::Vec2;
-use passframe_frames::Reach;
+use passframe_frames::MoveSummary;
 use passframe_runtime::modes::adventure::Level;
 use passframe_runtime::{EntityView, EventKind, Input, Simulation, World};
 
@@ -81,7 +81,7 @@ impl Journey {
         &mut self,
         simulation: &Simulation,
         world: &World,
-        moves: &[Reach],
+        moves: &[MoveSummary],
         skill: &Skill,
         random: &mut Rng,
     ) -> Input {
@@ -118,8 +118,10 @@ impl Journey {
         feet: Vec2,
     ) -> Option<(EntityView<'w>, f32)> {
         let (program, level) = (simulation.program(), simulation.config().stage.level.as_ref()?);
-        let room =
-            world.progress().brawl.map(|brawl| level.brawls[usize::from(brawl.index)].grown(40.0));
+        let room = world
+            .progress()
+            .brawl
+            .map(|brawl| level.brawls[usize::from(brawl.index)].expanded(40.0));
         let enemy = program.library_kind("Enemy")?;
         let foes = simulation.entities(world).filter(|it| {
             it.player().is_none()

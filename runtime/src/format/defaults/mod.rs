@@ -4,7 +4,7 @@
 //! fills in the rest with today's defaults. So wherever a default has changed since a release, its
 //! reader writes the old value into the code, as if the author had.
 
-use crate::builtins::{self, EngineField, FIELDS, Literal, Parameter};
+use crate::builtins::{self, ENGINE_FIELDS, EngineField, Literal, Parameter};
 use crate::bytecode::{
     Argument, Code, Constant, Home, Instruction, NameId, Operand, RefId, Reference, Type,
 };
@@ -43,7 +43,7 @@ pub(super) fn parameter(builtin: &str, name: &str) -> Option<&'static Parameter>
 }
 
 pub(super) fn engine_field(name: &str) -> Option<&'static EngineField> {
-    FIELDS.iter().find(|field| field.name == name)
+    ENGINE_FIELDS.iter().find(|field| field.name == name)
 }
 
 /// Gives `value` to each call of `builtin` that leaves `parameter` out.

@@ -1,9 +1,9 @@
 use std::sync::Arc;
 
 use super::*;
-use crate::bytecode::{Action, Entity, Located, Routine, RoutineId};
+use crate::bytecode::{Action, Entity, LocatedInstruction, Routine, RoutineId};
 use crate::media::Media;
-use crate::{Cue, EventKind, MatchConfig, Package, Program, Simulation, Stage};
+use crate::{EventKind, MatchConfig, Package, Program, Simulation, Stage, VisualEffect};
 
 /// An imagined release, in which `shake()` was stronger and entities started with damage.
 const EARLIER: Defaults = Defaults {
@@ -13,7 +13,7 @@ const EARLIER: Defaults = Defaults {
 
 /// The code of `entity Probe { start = Run; action Run { enter { shake(); shake(1) } } }`.
 fn probe() -> Code {
-    let shake = |arguments| Located {
+    let shake = |arguments| LocatedInstruction {
         instruction: Instruction::Builtin { name: NameId(0), arguments, result: None },
         line: 1,
         stamps: None,
@@ -23,7 +23,8 @@ fn probe() -> Code {
         ty: Type::Float,
         value: vec![Operand::Constant(Constant::Float(1.0))],
     };
-    let end = Located { instruction: Instruction::Return { value: vec![] }, ..shake(vec![]) };
+    let end =
+        LocatedInstruction { instruction: Instruction::Return { value: vec![] }, ..shake(vec![]) };
     let enter =
         Routine { code: vec![shake(vec![]), shake(vec![one_pixel]), end], ..Routine::default() };
     let run = Action { name: "Run".into(), enter: Some(RoutineId(0)), ..Action::default() };
@@ -56,7 +57,7 @@ fn play(code: Code) -> (f32, Vec<f32>) {
     let mut world = simulation.new_world();
     let mut shakes = Vec::new();
     for event in simulation.step(&mut world, &[]) {
-        if let EventKind::Cue(Cue::Shake { pixels }) = event.kind {
+        if let EventKind::VisualEffect(VisualEffect::Shake { pixels }) = event.kind {
             shakes.push(pixels);
         }
     }

@@ -83,13 +83,13 @@ frozen! {
         code: Vec<Located>,
     }
 
-    struct Located => today::Located { instruction: Instruction, line: u32, stamps: Option<Stamps> }
+    struct Located => today::LocatedInstruction { instruction: Instruction, line: u32, stamps: Option<Stamps> }
 
     struct Stamps => today::Stamps { first: u32, last: Option<u32>, step: u32 }
 
     struct Doc => today::Doc { entity: String, topic: Topic, text: String }
 
-    enum Topic => today::Topic {
+    enum Topic => today::DocTopic {
         Entity,
         Action(name: String),
         Subaction(name: String),

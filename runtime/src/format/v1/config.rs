@@ -126,7 +126,7 @@ frozen! {
 
     struct Route => stage::Route { legs: Vec<Leg>, eased: bool }
 
-    struct Leg => stage::Leg { to: Vec2, ticks: u16 }
+    struct Leg => stage::RouteLeg { to: Vec2, ticks: u16 }
 
     struct Block => stage::Block { health: u16, returns_after: u16 }
 
@@ -149,7 +149,7 @@ frozen! {
     }
     and { tile_values: Vec::new() }
 
-    struct Mood => adventure::Mood { bounds: Rect, grade: String, music: String, caption: String }
+    struct Mood => adventure::AmbienceZone { bounds: Rect, grade: String, music: String, caption: String }
 }
 
 /// The release gave these values to the rules that a replay leaves out.

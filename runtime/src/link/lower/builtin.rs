@@ -3,11 +3,11 @@
 use super::Instance;
 use super::instruction::fits;
 use crate::Button;
-use crate::builtins::{self, Given};
+use crate::builtins::{self, BoundArguments};
 use crate::bytecode::{Argument, NameId, Place, Type};
-use crate::hitbox::{StoredHitbox, WHOLE_WORDS, bits};
+use crate::hitbox::{StoredHitbox, UNPACKED_WORDS, set_bits};
 use crate::link::Linked;
-use crate::vm::{Address, Op, PackedHitbox, Site, Source};
+use crate::vm::{Address, CallSite, Op, PackedHitbox, Source};
 
 impl Instance<'_, '_, '_> {
     pub(super) fn builtin(
@@ -23,12 +23,14 @@ impl Instance<'_, '_, '_> {
                 "it calls `{name}`, which this Passframe does not have; it may need a newer one"
             )
         })?;
-        let ints = builtin.keeps_ints() && given.iter().all(|argument| argument.ty == Type::Int);
+        let ints =
+            builtin.has_int_overload() && given.iter().all(|argument| argument.ty == Type::Int);
 
         // A kind that is only looked for needs no room in a slot.
         let spawns =
             (builtin.name == builtins::NEAREST).then(|| self.lowering.needs.spawns.clone());
-        let (mut arguments, mut any, mut at, mut used) = (Given::default(), Type::Int, 0, 0);
+        let (mut arguments, mut any, mut at, mut used) =
+            (BoundArguments::default(), Type::Int, 0, 0);
         for parameter in builtin.parameters {
             if let Some(argument) = given.iter().find(|a| code.name(a.name) == parameter.name) {
                 fits(ints || parameter.ty.is_none_or(|ty| ty == argument.ty))?;
@@ -52,16 +54,17 @@ impl Instance<'_, '_, '_> {
                     arguments.words[word] = default;
                 }
             }
-            self.lowering.needs.uses.others |= parameter.ty == Some(Type::Entity);
+            self.lowering.needs.uses.reads_other_entities |= parameter.ty == Some(Type::Entity);
             at += parameter.words();
         }
         fits(used == given.len() && (result.is_none() || builtin.result.is_some()))?;
         let needs = &mut self.lowering.needs;
         if let Some(spawns) = spawns {
-            (needs.spawns, needs.uses.nearest, needs.uses.others) = (spawns, true, true);
+            (needs.spawns, needs.uses.nearest, needs.uses.reads_other_entities) =
+                (spawns, true, true);
         }
         needs.uses.joints |= builtins::BONES.iter().any(|known| known.name == builtin.name);
-        needs.uses.ways |= builtins::WAYS.contains(&builtin.name);
+        needs.uses.pathfinding |= builtins::WAYS.contains(&builtin.name);
         if builtin.name == builtins::HITBOX {
             let constant = arguments.computed & 1 == 0;
             self.lowering.needs.hitbox_ids.insert(constant.then_some(arguments.words[0]));
@@ -70,11 +73,11 @@ impl Instance<'_, '_, '_> {
         let words = result.and(builtin.result).map_or(0, Type::words);
         let target = self.target(result.unwrap_or(Place::Register(0)), words)?;
         let site = self.lowering.code.sites.len() as u32;
-        self.lowering.code.sites.push(Site {
+        self.lowering.code.sites.push(CallSite {
             builtin,
-            handler: builtin.handler(ints),
-            given: arguments,
-            any,
+            handler: builtin.select_handler(ints),
+            arguments,
+            any_type: any,
             result: target.to..target.to + words as u16,
         });
         let op = self.shortcut(site).unwrap_or(Op::Builtin { site });
@@ -85,12 +88,12 @@ impl Instance<'_, '_, '_> {
     /// An op that does what a site does, if there is one.
     fn shortcut(&mut self, site: u32) -> Option<Op> {
         let code = &mut *self.lowering.code;
-        let Site { builtin, given: Given { words, computed }, result, .. } =
+        let CallSite { builtin, arguments: BoundArguments { words, computed }, result, .. } =
             &code.sites[site as usize];
         match builtin.name {
-            builtins::HITBOX if computed & 1 == 0 && computed >> WHOLE_WORDS == 0 => {
+            builtins::HITBOX if computed & 1 == 0 && computed >> UNPACKED_WORDS == 0 => {
                 let hitbox = StoredHitbox::pack(*words.first_chunk()?)?;
-                let computed = bits(*computed).map(|word| (word as u8, words[word] as Address));
+                let computed = set_bits(*computed).map(|word| (word as u8, words[word] as Address));
                 code.hitboxes.push(PackedHitbox { hitbox, computed: computed.collect() });
                 Some(Op::Hitbox { site, packed: code.hitboxes.len() as u32 - 1 })
             }

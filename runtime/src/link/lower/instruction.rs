@@ -89,7 +89,7 @@ impl Instance<'_, '_, '_> {
                 kind: kind.map(|id| self.lowering.names.kind(self.unit, id)).transpose()?,
             },
             Instruction::Read { to: place, words, handle, from } => {
-                self.lowering.needs.uses.others = true;
+                self.lowering.needs.uses.reads_other_entities = true;
                 let (kind, _, from) = self.foreign(from)?;
                 Rare::Read {
                     to: to(self, place, words)?,

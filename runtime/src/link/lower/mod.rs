@@ -11,7 +11,7 @@ use super::members::Members;
 use super::names::{Names, Symbols};
 use super::{Body, Chain, Linked, UnitId, at_most};
 use crate::bytecode::{Constant, Instruction, Word};
-use crate::program::{Layout, Uses};
+use crate::program::{Layout, UsedFeatures};
 use crate::vm::{Code, Origin, Pc};
 use crate::{Kind, limits};
 
@@ -40,7 +40,7 @@ struct Use {
 #[derive(Default)]
 pub(super) struct Needs {
     pub(super) spawns: BTreeSet<Kind>,
-    pub(super) uses: Uses,
+    pub(super) uses: UsedFeatures,
     /// The ids that it gives hitboxes. `None` stands for one that is computed.
     hitbox_ids: BTreeSet<Option<Word>>,
 }

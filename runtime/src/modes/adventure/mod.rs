@@ -15,24 +15,24 @@ use crate::bytecode::{Type, Word};
 use crate::simulation::{Setup, Tick};
 use crate::world::Slot;
 use crate::{Handle, Kind, MatchConfig, Outcome, World, joints};
-pub use plan::{Level, Mood, Placement};
+pub use plan::{AmbienceZone, Level, Placement};
 
 /// What is farther than this from every player, across or up, stands still and is not drawn.
 const AWAKE: Vec2 = vec2(520.0, 360.0);
 
 /// How far the players have got.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Progress {
+pub struct LevelProgress {
     pub checkpoint: Option<Vec2>,
-    pub brawl: Option<Brawl>,
+    pub brawl: Option<ActiveBrawl>,
     /// A bit for each brawl that has been won, and each secret that has been found.
-    pub won: u64,
-    pub found: u64,
+    pub brawls_won: u64,
+    pub secrets_found: u64,
     pub gems: u32,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Brawl {
+pub struct ActiveBrawl {
     pub index: u8,
     /// 0 before the first.
     pub wave: u8,
@@ -42,14 +42,14 @@ pub struct Brawl {
 
 /// What a script has asked of the level. It is done as the tick ends, and in a match with no level, never.
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Deed {
-    Checkpoint(Vec2),
+pub(crate) enum LevelCommand {
+    SetCheckpoint(Vec2),
     Finish,
-    Gems(u32),
+    AddGems(u32),
     /// Whose side gets it.
-    Knockout(Handle),
+    CreditKnockout(Handle),
     Join {
-        who: Handle,
+        follower: Handle,
         leader: Handle,
     },
 }
@@ -91,16 +91,16 @@ impl ModeRules for Level {
 
     fn hash_state(&self, world: &World, add: &mut dyn FnMut(u32)) {
         let progress = world.progress();
-        add(progress.won.count_ones());
-        add(progress.found.count_ones());
+        add(progress.brawls_won.count_ones());
+        add(progress.secrets_found.count_ones());
         add(progress.gems);
     }
 }
 
 impl Setup {
     /// The seats that have a fighter.
-    pub(crate) fn players(&self) -> &[crate::world::Seat] {
-        &self.seats[..self.config.players.len()]
+    pub(crate) fn players(&self) -> &[crate::world::Participant] {
+        &self.participants[..self.config.players.len()]
     }
 
     pub(crate) fn level_side(&self) -> u16 {
@@ -119,12 +119,14 @@ impl Setup {
         let kind = self.config.cast[&placement.entity];
         world.remove(slot);
         world.slots[slot] =
-            Slot { taken: true, generation: world.slots[slot].generation.wrapping_add(1), kind };
-        let (starting, own) =
-            (&self.program.class(kind).fields, &mut fields[self.shares[slot].memory.clone()]);
+            Slot { occupied: true, generation: world.slots[slot].generation.wrapping_add(1), kind };
+        let (starting, own) = (
+            &self.program.class(kind).initial_fields,
+            &mut fields[self.slot_layouts[slot].memory.clone()],
+        );
         own[..starting.len()].copy_from_slice(starting);
         for (name, value) in placement.tile_values.iter().chain(&placement.values) {
-            match self.program.variable(Some(kind), name) {
+            match self.program.find_variable(Some(kind), name) {
                 Some((Type::Float, words)) if words.len() == 1 => {
                     own[words.start] = value.to_bits()
                 }
@@ -148,15 +150,16 @@ fn wake(tick: &mut Tick, level: &Level) {
     if party::standing(tick).next().is_none() {
         return;
     }
-    let room = tick.world.annex.progress.brawl.map(|brawl| level.brawls[usize::from(brawl.index)]);
+    let room =
+        tick.world.optional.progress.brawl.map(|brawl| level.brawls[usize::from(brawl.index)]);
     for slot in tick.setup.first_placement..tick.world.slots.len() {
-        if !tick.world.slots[slot].taken {
+        if !tick.world.slots[slot].occupied {
             continue;
         }
         let root = joints::line(tick.world, slot).last().unwrap_or(slot);
         let place = POSITION.get(tick.fields(root));
         let is_awake = tick.world.entities[root].side != tick.setup.level_side()
-            || room.is_some_and(|room| room.grown(AWAKE.y).contains(place))
+            || room.is_some_and(|room| room.expanded(AWAKE.y).contains(place))
             || party::standing(tick).any(|(_, there)| (there - place).abs().cmplt(AWAKE).all());
         tick.world.entities[slot].present = is_awake;
         if !is_awake && root >= tick.setup.first_placement + level.placements.len() {
@@ -169,11 +172,11 @@ fn wake(tick: &mut Tick, level: &Level) {
 fn keep_in(tick: &mut Tick, level: &Level) {
     brawls::hold_in(tick, level);
     for slot in 0..tick.world.slots.len() {
-        let player = tick.setup.shares[slot].player;
+        let player = tick.setup.slot_layouts[slot].participant;
         if tick.is_out(slot) {
-            match tick.setup.seats[player].fighter == slot {
+            match tick.setup.participants[player].fighter_slot == slot {
                 true => party::knock_down(tick, player),
-                false => tick.scratch.removals.push(slot),
+                false => tick.scratch.pending_removals.push(slot),
             }
         }
     }
@@ -186,32 +189,36 @@ fn go_on(tick: &mut Tick, level: &Level) {
     brawls::run(tick, level);
     for (index, secret) in level.secrets.iter().enumerate() {
         let is_found = party::standing(tick).any(|(_, feet)| secret.contains(feet + Vec2::Y * 8.0));
-        tick.world.annex.progress.found |= u64::from(is_found) << index;
+        tick.world.optional.progress.secrets_found |= u64::from(is_found) << index;
     }
-    for index in 0..tick.scratch.deeds.len() {
-        carry_out(tick, tick.scratch.deeds[index]);
+    for index in 0..tick.scratch.level_commands.len() {
+        carry_out(tick, tick.scratch.level_commands[index]);
     }
     if tick.setup.config.rules.time_left(tick.world) == Some(0) {
         tick.world.outcome.get_or_insert(Outcome::Draw);
     }
 }
 
-fn carry_out(tick: &mut Tick, deed: Deed) {
-    let World { annex, slots, entities, players, outcome, .. } = tick.world;
+fn carry_out(tick: &mut Tick, deed: LevelCommand) {
+    let World { optional: annex, slots, entities, participants: players, outcome, .. } = tick.world;
     match deed {
-        Deed::Checkpoint(place) => annex.progress.checkpoint = Some(place),
-        Deed::Finish => _ = outcome.get_or_insert(Outcome::Winner(tick.setup.seats[0].port)),
-        Deed::Gems(count) => annex.progress.gems = annex.progress.gems.saturating_add(count),
-        Deed::Knockout(by) => {
-            if let Some(slot) = by.find(slots) {
+        LevelCommand::SetCheckpoint(place) => annex.progress.checkpoint = Some(place),
+        LevelCommand::Finish => {
+            _ = outcome.get_or_insert(Outcome::Winner(tick.setup.participants[0].port))
+        }
+        LevelCommand::AddGems(count) => {
+            annex.progress.gems = annex.progress.gems.saturating_add(count)
+        }
+        LevelCommand::CreditKnockout(by) => {
+            if let Some(slot) = by.resolve(slots) {
                 let score = &mut players[usize::from(entities[slot].side)].score;
                 score.kos = score.kos.saturating_add(1);
             }
         }
-        Deed::Join { who, leader } => {
+        LevelCommand::Join { follower: who, leader } => {
             if let Some((slot, theirs)) = who
-                .find(slots)
-                .zip(leader.find(slots))
+                .resolve(slots)
+                .zip(leader.resolve(slots))
                 .filter(|found| found.0 >= tick.setup.first_placement)
             {
                 entities[slot].side = entities[theirs].side;

@@ -13,7 +13,7 @@ pub struct Level {
     /// Places that look solid until a player finds the way in.
     pub secrets: Vec<Rect>,
     /// They have no effect on play. Where they overlap, the last counts.
-    pub moods: Vec<Mood>,
+    pub moods: Vec<AmbienceZone>,
     /// Places with rock behind them instead of sky. They have no effect on play either.
     pub caves: Vec<Rect>,
 }
@@ -36,7 +36,7 @@ pub struct Placement {
 
 /// How a part of a level looks and sounds. An empty name leaves that as the stage has it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Mood {
+pub struct AmbienceZone {
     pub bounds: Rect,
     pub grade: String,
     pub music: String,
@@ -48,7 +48,7 @@ impl Level {
     pub(crate) fn problem(&self) -> Option<&'static str> {
         let mut waves = self.placements.iter().filter_map(|placement| placement.wave);
         if self.placements.len() > limits::PLACEMENTS
-            || self.brawls.len().max(self.secrets.len()) > limits::ROOMS
+            || self.brawls.len().max(self.secrets.len()) > limits::BRAWLS_OR_SECRETS
         {
             Some("the level has too many entities, brawls or secrets")
         } else if waves.any(|(brawl, wave)| usize::from(brawl) >= self.brawls.len() || wave == 0) {

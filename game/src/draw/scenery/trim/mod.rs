@@ -41,7 +41,7 @@ fn rock(canvas: &mut Canvas, parts: &Parts, colors: [u32; 5]) {
 
 /// The level bands of this thickness that a part lies in, counted up from height 0.
 fn bands(part: &Drawn, thickness: f32) -> std::ops::Range<i32> {
-    let Rect { min, max } = part.bounds().moved(-part.travel);
+    let Rect { min, max } = part.bounds().translated(-part.travel);
     (min.y / thickness).floor() as i32..(max.y / thickness).ceil() as i32
 }
 
@@ -49,7 +49,7 @@ fn bands(part: &Drawn, thickness: f32) -> std::ops::Range<i32> {
 /// and carries on across parts that touch. A part with too many to draw has none.
 fn cells(part: &Drawn, size: Vec2) -> impl Iterator<Item = ([i32; 2], Rect)> {
     const MOST: f32 = 600.0;
-    let Rect { min, max } = part.bounds().moved(-part.travel);
+    let Rect { min, max } = part.bounds().translated(-part.travel);
     let (first, end) = ((min / size + 0.001).floor(), (max / size - 0.001).ceil());
     let end = if (end - first).element_product() > MOST { first } else { end };
     (first.y as i32..end.y as i32).flat_map(move |row| {

@@ -51,7 +51,7 @@ fn plates(canvas: &mut Canvas, part: &Drawn, seconds: f32) {
             (Rect { min: min.with_y(max.y - 0.9), max }, WHITE.with_w(0.12)),
         ];
         seams.into_iter().for_each(|(seam, color)| inlay(canvas, part, &seam.corners(), color));
-        for rivet in cell.grown(-4.0).corners().into_iter().filter(|&at| part.holds(at, 2.0)) {
+        for rivet in cell.expanded(-4.0).corners().into_iter().filter(|&at| part.holds(at, 2.0)) {
             canvas.circle(rivet, 1.0, rgb(0xc4d2e4).with_w(0.45));
         }
 

@@ -1,35 +1,39 @@
-//! How a command fails, and the exit code for each way.
+//! How a command fails, and the exit code for each way. Every crate's errors end here.
 
 use std::fmt::{self, Display};
-use std::io::{self, Write};
+use std::io;
 use std::process::ExitCode;
 
-pub(crate) type Outcome<T = ()> = Result<T, Failure>;
+use passframe_platform::WriteError;
+use passframe_platform::console::eprint_line;
+
+pub(crate) type Result<T = (), E = Failure> = std::result::Result<T, E>;
 
 #[derive(Debug)]
 pub(crate) enum Failure {
-    /// The moveset or the stage is at fault.
+    /// The moveset or the stage is at fault. The exit code is 1.
     Content(String),
-    /// The call is wrong, or cannot be carried out on this machine.
+    /// The command line is wrong, or cannot be carried out on this machine. The exit code is 2.
     Call(String),
-    /// Whatever was reading the output has stopped, as `head` does. That is no mistake.
+    /// Whatever was reading the output has stopped, as `head` does. The exit code is 0.
     OutputClosed,
 }
 
 impl Failure {
-    /// `why` is a clause about one of a package's images or sounds.
-    pub(crate) fn in_file(name: &str, why: &str) -> Failure {
-        Failure::Content(format!("`{}` {why}", name.escape_debug()))
-    }
-
-    pub(crate) fn report(self) -> ExitCode {
-        let code = match self {
+    pub(crate) fn exit_code(&self) -> u8 {
+        match self {
+            Failure::OutputClosed => 0,
             Failure::Content(_) => 1,
             Failure::Call(_) => 2,
-            Failure::OutputClosed => return ExitCode::SUCCESS,
-        };
-        tell(format_args!("error: {self}"));
-        ExitCode::from(code)
+        }
+    }
+
+    /// Prints the message, unless nothing went wrong but a closed pipe.
+    pub(crate) fn report(self) -> ExitCode {
+        if !matches!(self, Failure::OutputClosed) {
+            eprint_line(format_args!("error: {self}"));
+        }
+        ExitCode::from(self.exit_code())
     }
 }
 
@@ -42,7 +46,7 @@ impl Display for Failure {
     }
 }
 
-/// An error in writing to standard output.
+/// A bare I/O error comes from writing to standard output. Other errors name their file.
 impl From<io::Error> for Failure {
     fn from(error: io::Error) -> Failure {
         match error.kind() {
@@ -52,23 +56,73 @@ impl From<io::Error> for Failure {
     }
 }
 
-/// Writes a line to standard error. Unlike `eprintln!`, it does not panic if that is closed.
-pub(crate) fn tell(line: impl Display) {
-    _ = writeln!(io::stderr(), "{line}");
+impl From<WriteError> for Failure {
+    fn from(error: WriteError) -> Failure {
+        Failure::Call(error.to_string())
+    }
 }
 
-/// Without whatever a terminal would obey.
-pub(crate) fn printable(text: &str) -> String {
-    text.replace(char::is_control, "?")
+impl From<passframe_session::Error> for Failure {
+    fn from(error: passframe_session::Error) -> Failure {
+        use passframe_session::Error;
+        match error {
+            Error::Content(message) => Failure::Content(message),
+            Error::Request(message) => Failure::Call(message),
+            Error::Write(error) => error.into(),
+            Error::Report(error) => error.into(),
+        }
+    }
 }
 
-/// "1 error", "2 errors"
-pub(crate) fn pluralize(number: usize, thing: &str) -> String {
-    format!("{number} {thing}{}", if number == 1 { "" } else { "s" })
+impl From<passframe_render::Error> for Failure {
+    fn from(error: passframe_render::Error) -> Failure {
+        use passframe_render::Error;
+        match error {
+            Error::Image(message) => Failure::Content(message),
+            Error::NoDisplay => Failure::Call(format!(
+                "{error}\nThe other commands work without one; see `passframe --help`."
+            )),
+        }
+    }
 }
 
-/// "Sea green" from `sea_green`
-pub(crate) fn title_case(name: &str) -> String {
-    let mut letters = name.chars().map(|letter| if letter == '_' { ' ' } else { letter });
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+impl From<passframe_net::Error> for Failure {
+    fn from(error: passframe_net::Error) -> Failure {
+        use passframe_net::Error;
+        match error {
+            Error::Connection(message) => Failure::Call(message),
+            Error::Content(message) => Failure::Content(message),
+            Error::Session(error) => error.into(),
+        }
+    }
+}
+
+impl From<passframe_client::Error> for Failure {
+    fn from(error: passframe_client::Error) -> Failure {
+        use passframe_client::Error;
+        match error {
+            Error::Session(error) => error.into(),
+            Error::Net(error) => error.into(),
+            Error::Render(error) => error.into(),
+            Error::Audio(error) => Failure::Content(error.to_string()),
+            Error::Clipboard(message) => Failure::Call(message),
+        }
+    }
+}
+
+impl From<passframe_workshop::Error> for Failure {
+    fn from(error: passframe_workshop::Error) -> Failure {
+        use passframe_workshop::Error;
+        match error {
+            Error::Load(error) => error.into(),
+            Error::Save(error) => error.into(),
+            Error::Window(error) => error.into(),
+        }
+    }
+}
+
+impl From<passframe_lsp::Error> for Failure {
+    fn from(error: passframe_lsp::Error) -> Failure {
+        Failure::Call(error.to_string())
+    }
 }

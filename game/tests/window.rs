@@ -5,13 +5,12 @@
 #[path = "support/signals.rs"]
 mod signals;
 
-use std::fs;
 use std::io::{BufRead, BufReader};
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{self, Receiver};
-use std::thread;
 use std::time::{Duration, Instant};
+use std::{fs, thread};
 
 /// Far longer than any step takes, even in software rendering on a busy machine.
 const PATIENCE: Duration = Duration::from_secs(180);

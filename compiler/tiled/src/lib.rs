@@ -26,6 +26,8 @@ use passframe_runtime::Stage;
 
 #[doc(hidden)]
 pub use limits::{CAPTION_LINES, limit_violation};
+#[doc(hidden)]
+pub const MAX_FILE_BYTES: usize = limits::BYTES;
 pub use problem::Problem;
 use problem::{Problems, file_place};
 #[doc(hidden)]

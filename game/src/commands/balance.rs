@@ -8,13 +8,14 @@ use clap::{Args, value_parser};
 use indicatif::{ProgressBar, ProgressStyle};
 use passframe_frames::slot_names;
 use passframe_runtime::{EntityView, Score};
+use passframe_session::text::pluralize;
+use passframe_session::{Fighter, MatchSession, MatchSetup, PlayerSetup, winner};
 use rayon::prelude::*;
 use serde::Serialize;
 
 use super::sim::rules;
-use crate::bout::{MatchSession, MatchSetup, PlayerSetup, winner};
-use crate::content::{Fighter, StageEntry};
-use crate::failure::{Failure, Outcome, pluralize};
+use crate::failure::{Failure, Result};
+use crate::lookup::{find_fighters, find_stage};
 
 pub(super) const AFTER_HELP: &str = "\
 Each pair takes the stages in turn, and changes sides on each. A stalemate is a
@@ -114,7 +115,7 @@ fn play(pair: [usize; 2], lineup: MatchSetup) -> Played {
 }
 
 impl Balance {
-    pub(super) fn run(mut self) -> Outcome {
+    pub(super) fn run(mut self) -> Result {
         self.fighters.extend(
             self.fighters
                 .is_empty()
@@ -136,9 +137,9 @@ impl Balance {
                 "--fighters needs two or more, such as my_fighter/,mallet".into(),
             ));
         }
-        let fighters = Fighter::find_all(&self.fighters)?;
+        let fighters = find_fighters(&self.fighters)?;
         let arenas =
-            self.stages.iter().map(|stage| StageEntry::find(stage)).collect::<Outcome<Vec<_>>>()?;
+            self.stages.iter().map(|stage| find_stage(stage)).collect::<Result<Vec<_>>>()?;
         let pairs =
             (0..fighters.len()).flat_map(|first| (0..first).map(move |second| [first, second]));
         let games: Vec<_> =
@@ -161,7 +162,7 @@ impl Balance {
             bar.inc(1);
             Ok(played)
         });
-        let played = played.collect::<Outcome<Vec<_>>>();
+        let played = played.collect::<Result<Vec<_>>>();
         bar.finish_and_clear();
         let report = Report::of(&fighters, &played?);
         let text = if self.json {

@@ -3,10 +3,12 @@
 use std::path::PathBuf;
 
 use clap::Args;
+use passframe_platform::console::eprint_line;
+use passframe_session::text::pluralize;
 
 use super::Target;
-use crate::failure::{Outcome, pluralize, tell};
-use crate::load::load;
+use crate::failure::Result;
+use crate::lookup::loader;
 use crate::output::{OutputKind, Outputs};
 
 #[derive(Args)]
@@ -20,13 +22,17 @@ pub(super) struct Build {
 }
 
 impl Build {
-    pub(super) fn run(self) -> Outcome {
-        let loaded = load(&self.target.path)?;
+    pub(super) fn run(self) -> Result {
+        let loaded = loader().moveset(&self.target.path)?;
         let mut outputs = Outputs::new(loaded.path.as_deref());
         let output = outputs.claim(&self.output, OutputKind::Package)?;
         let bytes = loaded.package.to_bytes();
         output.save(&bytes)?;
-        tell(format_args!("wrote {}, {}", self.output.display(), pluralize(bytes.len(), "byte")));
+        eprint_line(format_args!(
+            "wrote {}, {}",
+            self.output.display(),
+            pluralize(bytes.len(), "byte")
+        ));
         Ok(())
     }
 }

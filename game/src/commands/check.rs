@@ -7,16 +7,16 @@ use std::sync::Arc;
 use clap::Args;
 use clap::builder::PossibleValuesParser;
 use passframe_compiler::warning_names;
+use passframe_platform::DISK;
+use passframe_platform::console::eprint_line;
 use passframe_runtime::Package;
+use passframe_session::fair::{FairRules, judge};
+use passframe_session::load::{LoadedMoveset, Loader, names_a_stage};
+use passframe_session::text::pluralize;
+use passframe_session::{Fighter, FileWatcher};
 
 use super::judge::{print_costs, tell_breach};
-use crate::content::Fighter;
-use crate::failure::{Failure, Outcome, pluralize, tell};
-use crate::fair::{FairRules, judge};
-use crate::load::{
-    LoadedMoveset, Reporting, load_amending, load_reporting, load_stage_reporting, names_a_stage,
-};
-use crate::watch::FileWatcher;
+use crate::failure::{Failure, Result};
 
 pub(super) const AFTER_HELP: &str = "\
 A comment allows a warning for one line and its block, or for a whole file:
@@ -60,39 +60,47 @@ fn warning() -> PossibleValuesParser {
 }
 
 impl Check {
-    pub(super) fn run(self) -> Outcome {
+    pub(super) fn run(self) -> Result {
         if self.watch { self.keep_checking() } else { self.once() }
     }
 
-    fn once(&self) -> Outcome {
-        let reporting =
-            Reporting { allow: &self.allow, deny: &self.deny, json: self.json, kept: None };
-        let warnings = match (names_a_stage(&self.path), &self.rules) {
+    fn once(&self) -> Result {
+        let allow: Vec<_> = self.allow.iter().map(String::as_str).collect();
+        let deny: Vec<_> = self.deny.iter().map(String::as_str).collect();
+        let mut loader = Loader { allow: &allow, deny: &deny, ..Loader::new(DISK) };
+        if self.json {
+            loader.reporter = &super::json_reporter::JsonReporter;
+        }
+        let warnings = match (names_a_stage(DISK, &self.path), &self.rules) {
             (true, Some(_)) => {
                 return Err(Failure::Call("--rules is for a fighter, and this is a stage".into()));
             }
-            (false, Some(rules)) => self.judge(&FairRules::find(rules)?, reporting)?,
+            (false, Some(rules)) => self.judge(&FairRules::find(DISK, rules)?, loader)?,
             (true, None) => {
-                let (stage, warnings) = load_stage_reporting(&self.path, reporting)?;
-                crate::content::StageEntry::new(
+                let loaded = loader.stage(&self.path)?;
+                passframe_session::StageEntry::new(
+                    loader,
                     "",
-                    stage,
+                    loaded.stage,
                     Some(&*self.path).filter(|file| file.is_file()),
-                    reporting,
-                )
-                .map(|_| warnings)?
+                )?;
+                loaded.warnings
             }
-            (false, None) => load_reporting(&self.path, reporting)?.warnings,
+            (false, None) => loader.moveset(&self.path)?.warnings,
         };
         let warnings = (warnings > 0).then(|| format!(", and {}", pluralize(warnings, "warning")));
-        tell(format_args!("{} has no errors{}", self.path.display(), warnings.unwrap_or_default()));
+        eprint_line(format_args!(
+            "{} has no errors{}",
+            self.path.display(),
+            warnings.unwrap_or_default()
+        ));
         Ok(())
     }
 
     /// Gives the number of warnings.
-    fn judge(&self, rules: &FairRules, reporting: Reporting) -> Outcome<usize> {
+    fn judge(&self, rules: &FairRules, loader: Loader) -> Result<usize> {
         let name = self.path.display().to_string();
-        let verdicts = |package: &Package| -> Outcome<Vec<_>> {
+        let verdicts = |package: &Package| -> passframe_session::Result<Vec<_>> {
             let loaded = LoadedMoveset {
                 name: name.clone(),
                 package: Arc::new(package.clone()),
@@ -103,7 +111,7 @@ impl Check {
             each.map(|fighter| Ok((judge(&fighter, rules)?, fighter))).collect()
         };
         let mut judged = Vec::new();
-        let loaded = load_amending(&self.path, reporting, |compilation| {
+        let loaded = loader.moveset_with(&self.path, |compilation| {
             judged = compilation.package().map_or(Ok(Vec::new()), verdicts)?;
             judged.iter().for_each(|(verdict, fighter)| {
                 compilation.add_fair_play_diagnostics(&fighter.title, &verdict.breaches)
@@ -126,8 +134,9 @@ impl Check {
         }
     }
 
-    fn keep_checking(&self) -> Outcome {
+    fn keep_checking(&self) -> Result {
         let watch = FileWatcher::new(
+            DISK,
             [&*self.path].into_iter().chain(self.rules.as_deref().filter(|file| file.is_file())),
         )?;
         loop {
@@ -138,7 +147,7 @@ impl Check {
                 Err(Failure::OutputClosed) => return Ok(()),
                 outcome => _ = outcome.map_err(Failure::report),
             }
-            tell("watching for changes");
+            eprint_line("watching for changes");
             if !watch.wait() {
                 return Err(Failure::Call("the watch has ended".into()));
             }

@@ -4,10 +4,12 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
+use passframe_platform::DISK;
+use passframe_platform::console::eprint_line;
+use passframe_session::load::{ConsoleReporter, Reporter, Source};
+use passframe_session::text::pluralize;
 
-use crate::disk::save;
-use crate::failure::{Failure, Outcome, pluralize, tell};
-use crate::load::{show, source_files};
+use crate::failure::{Failure, Result};
 
 #[derive(Args)]
 pub(super) struct Fmt {
@@ -20,19 +22,19 @@ pub(super) struct Fmt {
 }
 
 impl Fmt {
-    pub(super) fn run(self) -> Outcome {
-        let (moveset, folder) = source_files(&self.path)?;
+    pub(super) fn run(self) -> Result {
+        let Source { moveset, folder } = Source::read(DISK, &self.path)?;
         let formatted = passframe_compiler::format(&moveset);
         for (name, text) in &formatted.changed {
             let path = format!("{folder}{name}");
             if self.check {
                 writeln!(std::io::stdout(), "{path}")?;
             } else {
-                save(Path::new(&path), text.as_bytes())?;
-                tell(format_args!("formatted {path}"));
+                DISK.save(Path::new(&path), text.as_bytes())?;
+                eprint_line(format_args!("formatted {path}"));
             }
         }
-        show(&formatted.problems, &folder);
+        ConsoleReporter.report_compilation(&formatted.problems, &folder)?;
         if !formatted.problems.diagnostics().is_empty() {
             return Err(Failure::Content("a file with a syntax error is left as it is".into()));
         }

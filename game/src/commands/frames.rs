@@ -7,15 +7,17 @@ use std::sync::Arc;
 
 use clap::{ArgGroup, Args};
 use passframe_frames::FrameData;
+use passframe_platform::console::eprint_line;
+use passframe_render::{Art, capture};
 use passframe_runtime::{Kind, Program};
+use passframe_session::load::link;
 
 use super::{Target, main_fighter};
-use crate::draw::Art;
-use crate::failure::{Failure, Outcome, tell};
-use crate::frames::{self, Film};
-use crate::load::{link, load_to_show};
+use crate::failure::{Failure, Result};
+use crate::frames::Film;
+use crate::lookup::loader;
 use crate::output::{Output, OutputKind, Outputs};
-use crate::{capture, window};
+use crate::{frames, offscreen};
 
 pub(super) const AFTER_HELP: &str = "\
 Frames count from 1, on the tick of the press. In the table, `Act` is the first
@@ -54,19 +56,19 @@ pub(super) struct Frames {
     diff: Option<PathBuf>,
 }
 
-pub(super) fn measure(program: &Arc<Program>, fighter: Kind) -> Outcome<FrameData> {
+pub(super) fn measure(program: &Arc<Program>, fighter: Kind) -> Result<FrameData> {
     passframe_frames::measure(program, fighter).map_err(|fault| Failure::Content(fault.to_string()))
 }
 
 impl Frames {
-    fn fighter(&self, path: &Path) -> Outcome<(Arc<Program>, Kind)> {
-        let loaded = load_to_show(path)?;
+    fn fighter(&self, path: &Path) -> Result<(Arc<Program>, Kind)> {
+        let loaded = loader().allowing_unused().moveset(path)?;
         let program = Arc::new(link(&[&loaded])?);
         let fighter = main_fighter(&program, 0, &loaded, self.entity.as_ref())?;
         Ok((program, fighter))
     }
 
-    pub(super) fn run(self) -> Outcome {
+    pub(super) fn run(self) -> Result {
         let (program, fighter) = self.fighter(&self.target.path)?;
         if let Some(folder) = &self.html {
             return publish(folder, Outputs::new([&*self.target.path]), program, fighter);
@@ -88,7 +90,7 @@ impl Frames {
 }
 
 /// The page is written first without pictures, so that a machine with no OpenGL still gets one.
-fn publish(folder: &Path, mut outputs: Outputs, program: Arc<Program>, fighter: Kind) -> Outcome {
+fn publish(folder: &Path, mut outputs: Outputs, program: Arc<Program>, fighter: Kind) -> Result {
     fs::create_dir_all(folder).map_err(|error| {
         Failure::Call(format!("cannot make `{}`: {}", folder.display(), error.kind()))
     })?;
@@ -100,22 +102,22 @@ fn publish(folder: &Path, mut outputs: Outputs, program: Arc<Program>, fighter: 
     let shown = index.path().display().to_string();
     let art = Art::load(&program)?;
     let film = Film::plan(program, fighter, art, &data);
-    let drawn = window::offscreen(move |gpu| {
+    let drawn = offscreen::run(move |gpu| {
         for (picture, each) in pictures.iter().zip(&data.moves) {
             picture.save(&capture::to_png(&film.shoot(gpu, each)))?;
         }
         index.save(frames::page(&data, Some(film.cell())).as_bytes())?;
-        tell(format_args!("wrote {}", index.path().display()));
+        eprint_line(format_args!("wrote {}", index.path().display()));
         Ok(())
     });
     drawn.unwrap_or_else(|| {
-        tell(format_args!("wrote {shown}, without animations: {}", window::NO_OPENGL));
+        eprint_line(format_args!("wrote {shown}, without animations: {}", offscreen::NO_OPENGL));
         Ok(())
     })
 }
 
 /// Claims a file beside the page for each move.
-fn claim_pictures(outputs: &mut Outputs, index: &Output, moves: usize) -> Outcome<Vec<Output>> {
+fn claim_pictures(outputs: &mut Outputs, index: &Output, moves: usize) -> Result<Vec<Output>> {
     // An earlier page's pictures are its own, even if an optimizer has stripped Passframe's mark.
     let has_earlier_page = index.path().metadata().is_ok_and(|old| old.len() > 0);
     let kind = if has_earlier_page { OutputKind::Picture } else { OutputKind::OwnPicture };

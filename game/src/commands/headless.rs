@@ -5,19 +5,19 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use passframe_cpu::Cpu;
+use passframe_net::{Ending, Fight, Seat, Session};
+use passframe_platform::console::eprint_line;
+use passframe_platform::{DISK, Folders, interrupt};
 use passframe_runtime::TICKS_PER_SECOND;
+use passframe_session::logs::tell_logs;
+use passframe_session::replay::save_to_folder;
+use passframe_session::text::pluralize;
+use passframe_session::{FaultReporter, Fighter, RollbackEvent};
 use serde::Serialize;
 
 use super::sim::Account;
-use crate::bout::FaultReporter;
-use crate::content::Fighter;
-use crate::disk::Folders;
-use crate::failure::{Failure, Outcome, pluralize, tell};
-use crate::interrupt;
-use crate::logs::tell_logs;
-use crate::online::{Ending, Fight, RollbackEvent, Seat, Session};
+use crate::failure::{Failure, Result};
 use crate::output::Output;
-use crate::replay::save_to_folder;
 
 /// Ticks for which a host stays, so that the guests hear how the match ended.
 const FAREWELL: u32 = 3 * TICKS_PER_SECOND;
@@ -55,7 +55,7 @@ impl Pace {
 }
 
 impl Headless {
-    pub(super) fn play(&self, mut session: Session, fighter: &Fighter) -> Outcome {
+    pub(super) fn play(&self, mut session: Session, fighter: &Fighter) -> Result {
         interrupt::listen();
         session.delay = self.delay;
         let pick = session.bring(fighter)?;
@@ -72,7 +72,10 @@ impl Headless {
             }
             session.set_ready(cpu.is_none());
             let polled = session.poll();
-            session.notices.drain(..).for_each(|notice| tell(format_args!("note: {notice}")));
+            session
+                .notices
+                .drain(..)
+                .for_each(|notice| eprint_line(format_args!("note: {notice}")));
             if let Some((fight, ending)) = session.take_ended() {
                 break (fight, ending, polled);
             }
@@ -85,7 +88,7 @@ impl Headless {
             }
             if let Some(fight) = &mut session.fight {
                 let cpu = cpu.get_or_insert_with(|| {
-                    tell(fight.confirmed.replay.setup.description());
+                    eprint_line(fight.confirmed.replay.setup.description());
                     Cpu::new(fight.now().simulation, fight.port, self.level)
                 });
                 fight.tick(
@@ -119,11 +122,13 @@ impl Headless {
     }
 
     /// It is printed even if the replay cannot be saved.
-    fn tell_result(&self, fight: &Fight, ending: Ending, error: Option<String>) -> Outcome {
+    fn tell_result(&self, fight: &Fight, ending: Ending, error: Option<String>) -> Result {
         let bout = &fight.confirmed;
         let saved = match &self.record {
             Some(file) => file.save(&bout.replay.to_bytes()).map(|()| file.path().to_owned()),
-            None => save_to_folder(&bout.replay, &Folders::find().replays),
+            None => {
+                save_to_folder(DISK, &bout.replay, &Folders::find().replays).map_err(Failure::from)
+            }
         };
         let desync_tick = if let Ending::Desync(tick) = ending { Some(tick) } else { None };
         let result = Summary {
@@ -150,7 +155,7 @@ impl Headless {
         }
         match saved {
             Err(failure) if self.record.is_none() => {
-                tell(format_args!("warning: the replay is not saved: {failure}"))
+                eprint_line(format_args!("warning: the replay is not saved: {failure}"))
             }
             saved => _ = saved?,
         }

@@ -4,8 +4,7 @@ use std::ops::RangeInclusive;
 use std::str::FromStr;
 
 use passframe_runtime::{Button, Input};
-
-use crate::load::quoted;
+use passframe_session::text::quoted;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Held(Vec<(RangeInclusive<u32>, Button)>);

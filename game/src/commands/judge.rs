@@ -3,17 +3,18 @@
 use std::io::Write;
 
 use passframe_compiler::{Violation, ViolationKind, ViolationSite};
+use passframe_platform::console::eprint_line;
+use passframe_session::Fighter;
+use passframe_session::fair::{FairRules, Verdict};
 use serde_json::json;
 
-use crate::content::Fighter;
-use crate::failure::{Outcome, tell};
-use crate::fair::{FairRules, Verdict};
+use crate::failure::Result;
 
 /// For a package, which has no source to quote.
 pub(super) fn tell_breach(
     Violation { kind: offence, site: spot, message, hint }: &Violation,
     is_json: bool,
-) -> Outcome {
+) -> Result {
     let severity = if *offence == ViolationKind::Clamped { "warning" } else { "error" };
     let (code, place) = (
         offence.code(),
@@ -25,7 +26,7 @@ pub(super) fn tell_breach(
         return Ok(writeln!(std::io::stdout(), "{record}")?);
     }
     let place = place.map(|(file, line)| format!("   at {}:{line}\n", file.escape_debug()));
-    tell(format_args!(
+    eprint_line(format_args!(
         "{severity}[{code}]: {message}\n{}   Help: {hint}\n",
         place.unwrap_or_default()
     ));
@@ -37,7 +38,7 @@ pub(super) fn print_costs(
     verdict: &Verdict,
     rules: &FairRules,
     is_json: bool,
-) -> Outcome {
+) -> Result {
     let (mut out, is_fair) = (std::io::stdout(), verdict.objections().next().is_none());
     if is_json {
         let record = json!({ "fighter": fighter.title, "fair": is_fair, "cost": verdict.total(), "budget": rules.budget, "costs": verdict.costs });

@@ -3,10 +3,11 @@
 use std::io::Write;
 
 use clap::Args;
+use passframe_platform::console::eprint_line;
+use passframe_platform::{DISK, Folders};
+use passframe_session::content::Content;
 
-use crate::content::Content;
-use crate::disk::Folders;
-use crate::failure::{Outcome, tell};
+use crate::failure::Result;
 
 #[derive(Args)]
 pub(super) struct List {
@@ -16,11 +17,11 @@ pub(super) struct List {
 }
 
 impl List {
-    pub(super) fn run(self) -> Outcome {
+    pub(super) fn run(self) -> Result {
         let (folders, mut out) = (Folders::find(), std::io::stdout());
-        let content = Content::gather(&folders.content);
+        let content = Content::gather(DISK, &folders.content);
         for (file, errors) in content.broken() {
-            tell(format_args!(
+            eprint_line(format_args!(
                 "warning: `{file}` in the content folder is left out:\n  {}",
                 errors.join("\n  ")
             ));

@@ -4,8 +4,9 @@ use std::path::PathBuf;
 
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use passframe_platform::console::eprint_line;
 
-use crate::failure::{Outcome, tell};
+use crate::failure::Result;
 use crate::output::{OutputKind, Outputs};
 
 #[derive(Args)]
@@ -20,10 +21,10 @@ pub(super) struct Lut {
 }
 
 impl Lut {
-    pub(super) fn run(self) -> Outcome {
+    pub(super) fn run(self) -> Result {
         let output = Outputs::new([]).claim(&self.output, OutputKind::Lut)?;
         output.save(&passframe_media::Lut::neutral(self.size).image().to_png())?;
-        tell(format_args!("wrote {}", self.output.display()));
+        eprint_line(format_args!("wrote {}", self.output.display()));
         Ok(())
     }
 }

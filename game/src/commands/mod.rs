@@ -7,11 +7,13 @@ mod fmt;
 mod frames;
 mod headless;
 mod held;
+mod json_reporter;
 mod judge;
 mod list;
 mod lut;
 mod new;
 mod online;
+mod picture_flags;
 mod play;
 mod render;
 mod replay;
@@ -24,10 +26,12 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use clap::{Args, CommandFactory, Parser, Subcommand};
+use passframe_client::screens::Title;
+use passframe_platform::DISK;
+use passframe_session::load::{entity_with_move, main_fighter};
 
-use crate::failure::{Failure, Outcome};
-use crate::load::{entity_with_move, load_listing, main_fighter};
-use crate::screens::Title;
+use crate::failure::{Failure, Result};
+use crate::lookup::loader;
 
 /// A platform brawler whose fighters are written in a moveset language.
 ///
@@ -169,7 +173,7 @@ struct Target {
 }
 
 impl Cli {
-    pub(crate) fn run(self) -> Outcome {
+    pub(crate) fn run(self) -> Result {
         let Some(command) = self.command else {
             return self.window.open(|game| Ok(Box::new(Title::new(game)?)));
         };
@@ -190,7 +194,7 @@ impl Cli {
             Command::Frames(frames) => frames.run(),
             Command::Build(build) => build.run(),
             Command::Disasm(target) => {
-                Ok(std::io::stdout().write_all(load_listing(&target.path)?.as_bytes())?)
+                Ok(std::io::stdout().write_all(loader().listing(&target.path)?.as_bytes())?)
             }
             Command::Trace(trace) => trace.run(),
             Command::Render(render) => render.run(),
@@ -201,12 +205,12 @@ impl Cli {
                 clap_complete::generate(shell, &mut Cli::command(), "passframe", &mut script);
                 Ok(std::io::stdout().write_all(&script)?)
             }
-            Command::Lsp { .. } => crate::lsp::serve(),
+            Command::Lsp { .. } => serve_editor(),
         }
     }
 }
 
-fn explain(code: &str) -> Outcome {
+fn explain(code: &str) -> Result {
     let page = passframe_compiler::explain(code).ok_or_else(|| {
         Failure::Call(format!(
             "there is no code `{code}`; give one as a message shows it, such as E301"
@@ -220,4 +224,14 @@ fn explain(code: &str) -> Outcome {
         }
     }
     Ok(())
+}
+
+fn serve_editor() -> Result {
+    let host = passframe_lsp::Host {
+        library: &passframe_session::load::LIBRARY,
+        read_moveset: |folder| {
+            Some(passframe_session::load::Source::read(DISK, folder).ok()?.moveset)
+        },
+    };
+    Ok(passframe_lsp::serve(host)?)
 }

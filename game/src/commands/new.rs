@@ -5,10 +5,11 @@ use std::path::{self, PathBuf};
 
 use clap::Args;
 use passframe_compiler::{Moveset, compile};
+use passframe_platform::console::eprint_line;
+use passframe_platform::{DISK, WriteError};
+use passframe_session::load::LIBRARY;
 
-use crate::disk::{cannot_write, save_new};
-use crate::failure::{Failure, Outcome, tell};
-use crate::load::LIBRARY;
+use crate::failure::{Failure, Result};
 
 /// What the template calls its fighter.
 const PLACEHOLDER: &str = "Rookie";
@@ -48,7 +49,7 @@ fn fighter_name(folder: &str) -> String {
 }
 
 impl New {
-    pub(super) fn run(self) -> Outcome {
+    pub(super) fn run(self) -> Result {
         let shown = self.folder.display().to_string();
         let failed = |error: std::io::Error| {
             Failure::Call(format!("cannot make the folder `{shown}`: {}", error.kind()))
@@ -65,12 +66,12 @@ impl New {
         let name = fighter_name(&whole.file_name().unwrap_or_default().to_string_lossy());
         for (file, text) in files(&name) {
             let path = self.folder.join(file);
-            save_new(&path, text.as_bytes()).map_err(|error| cannot_write(&path, &error))?;
+            DISK.create(&path, text.as_bytes()).map_err(|error| WriteError::new(&path, &error))?;
         }
 
         let is_plain = shown.chars().all(|c| c.is_alphanumeric() || "._-/".contains(c));
         let path = if is_plain { &shown } else { "DIR" };
-        tell(format_args!(
+        eprint_line(format_args!(
             "made {name}, whose moves are in {}\n\n  \
              passframe play {path}        to fight\n  \
              passframe workshop {path}    to see its moves, and to animate\n  \

@@ -5,17 +5,18 @@ use std::net::SocketAddr;
 use std::path::{Path, PathBuf};
 
 use clap::{Args, value_parser};
+use passframe_client::screens::{Game, Lobby};
+use passframe_client::settings::OnlineSettings;
+use passframe_net::{Address, Invite, MOST_DELAY, SEATS, Session, Terms};
+use passframe_platform::{DISK, Folders};
+use passframe_session::fair::FairRules;
+use passframe_session::{Fighter, MOST_MINUTES, MOST_STOCKS, MatchOptions, fair};
 
 use super::headless::Headless;
 use super::play::WindowOptions;
-use crate::content::{Fighter, StageEntry};
-use crate::disk::Folders;
-use crate::failure::{Failure, Outcome};
-use crate::fair::{self, FairRules};
-use crate::online::{Address, Invite, MOST_DELAY, SEATS, Session, Terms};
+use crate::failure::{Failure, Result};
+use crate::lookup::{find_fighter, find_stage};
 use crate::output::{OutputKind, Outputs};
-use crate::screens::{Game, Lobby};
-use crate::settings::{MOST_MINUTES, MOST_STOCKS, MatchOptions, OnlineSettings};
 
 pub(super) const HOST_HELP: &str = "\
 The invite is the first line printed. Across the internet, forward the UDP port
@@ -109,9 +110,9 @@ struct Player {
 }
 
 impl Host {
-    pub(super) fn run(self) -> Outcome {
+    pub(super) fn run(self) -> Result {
         let (fighter, arena) =
-            (Fighter::find(&self.player.fighter, None)?, StageEntry::find(&self.stage)?);
+            (find_fighter(&self.player.fighter, None)?, find_stage(&self.stage)?);
         let players = self.players.unwrap_or(2);
         if arena.stage.level.is_some() {
             return Err(Failure::Call(format!(
@@ -124,7 +125,8 @@ impl Host {
                 arena.title
             )));
         }
-        let fair_play = self.rules.as_deref().map(FairRules::find).transpose()?;
+        let fair_play =
+            self.rules.as_deref().map(|path| FairRules::find(DISK, path)).transpose()?;
         let fair_play = self.rules.as_deref().map(fair::title).zip(fair_play);
         let match_files = [arena.path.as_deref(), self.rules.as_deref()];
         let headless = self.player.prepare_headless(&fighter, match_files.into_iter().flatten())?;
@@ -139,15 +141,19 @@ impl Host {
                 self.address.clone().or(settings.address().filter(|_| self.bind.is_none()));
             let (bind, seats) =
                 (self.bind.unwrap_or(settings.bind), self.players.map_or(seats, usize::from));
-            let (mut session, invite) =
-                Session::host(bind, address, seats, Folders::find().downloads)?;
+            let (mut session, invite) = Session::host(
+                bind,
+                address,
+                seats,
+                passframe_net::Cache::new(DISK, Folders::find().downloads),
+            )?;
             session.set_terms(&terms)?;
             let line = match self.player.json {
                 true => format!("{{\"invite\": {}}}", serde_json::json!(invite.to_string())),
                 false => invite.to_string(),
             };
             writeln!(std::io::stdout(), "{line}")?;
-            Outcome::Ok((session, invite, terms))
+            Ok::<_, Failure>((session, invite, terms))
         };
         if let Some(headless) = headless {
             let rules = MatchOptions { minutes: 8, ..MatchOptions::default() };
@@ -161,10 +167,11 @@ impl Host {
 }
 
 impl Join {
-    pub(super) fn run(self) -> Outcome {
+    pub(super) fn run(self) -> Result {
         let invite: Invite = self.invite.parse().map_err(|why: &str| Failure::Call(why.into()))?;
-        let fighter = Fighter::find(&self.player.fighter, None)?;
-        let join = || Session::join(invite, Folders::find().downloads);
+        let fighter = find_fighter(&self.player.fighter, None)?;
+        let join =
+            || Session::join(invite, passframe_net::Cache::new(DISK, Folders::find().downloads));
         if let Some(headless) = self.player.prepare_headless(&fighter, [])? {
             return headless.play(join()?, &fighter);
         }
@@ -173,10 +180,10 @@ impl Join {
 }
 
 impl Player {
-    fn lobby(&self, game: &mut Game, session: Session, fighter: Fighter) -> Outcome<Lobby> {
+    fn lobby(&self, game: &mut Game, session: Session, fighter: Fighter) -> Result<Lobby> {
         game.gather_content();
         let delay = self.delay.unwrap_or(game.settings.online.delay);
-        Lobby::new(game, session, Some(fighter), delay)
+        Ok(Lobby::new(game, session, Some(fighter), delay)?)
     }
 
     /// Gives `None` without `--headless`. It claims the replay's file, so that a bad path is refused
@@ -185,7 +192,7 @@ impl Player {
         &self,
         fighter: &'p Fighter,
         match_files: impl IntoIterator<Item = &'p Path>,
-    ) -> Outcome<Option<Headless>> {
+    ) -> Result<Option<Headless>> {
         if !self.headless {
             return Ok(None);
         }

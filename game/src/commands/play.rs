@@ -3,17 +3,16 @@
 use std::path::PathBuf;
 
 use clap::{Args, ValueEnum, value_parser};
+use passframe_client::input::Device;
+use passframe_client::screens::{Game, Practice, Screen, Versus, open_window};
+use passframe_platform::{DISK, Folders};
+use passframe_session::fair::FairRules;
+use passframe_session::load::names_a_stage;
+use passframe_session::{MOST_MINUTES, MOST_STOCKS, MatchOptions, MatchSetup, PlayerSetup};
 
-use crate::bout::{MatchSetup, PlayerSetup};
-use crate::content::{Fighter, StageEntry};
-use crate::disk::Folders;
-use crate::draw::RenderOptions;
-use crate::failure::{Failure, Outcome};
-use crate::fair::FairRules;
-use crate::input::Device;
-use crate::load::names_a_stage;
-use crate::screens::{Game, Practice, Screen, Versus, open_window};
-use crate::settings::{MOST_MINUTES, MOST_STOCKS, MatchOptions};
+use super::picture_flags::PictureFlags;
+use crate::failure::{Failure, Result};
+use crate::lookup::{find_fighter, find_stage};
 
 pub(super) const AFTER_HELP: &str = "\
 Controls:  player 1     player 2                gamepad
@@ -94,7 +93,7 @@ pub(super) struct WindowOptions {
     fullscreen: bool,
 
     #[command(flatten)]
-    options: RenderOptions,
+    options: PictureFlags,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -108,19 +107,16 @@ enum Assist {
 }
 
 impl WindowOptions {
-    pub(super) fn open(
-        &self,
-        first: impl FnOnce(&mut Game) -> Outcome<Box<dyn Screen>>,
-    ) -> Outcome {
-        let mut game = Game::new(Folders::find(), self.options);
+    pub(super) fn open(&self, first: impl FnOnce(&mut Game) -> Result<Box<dyn Screen>>) -> Result {
+        let mut game = Game::new(DISK, Folders::find(), self.options.into());
         let first = first(&mut game)?;
-        open_window(game, first, self.fullscreen, self.mute)
+        Ok(open_window(game, first, self.fullscreen, self.mute)?)
     }
 }
 
 impl Play {
-    pub(super) fn run(mut self) -> Outcome {
-        if names_a_stage(&self.path) {
+    pub(super) fn run(mut self) -> Result {
+        if names_a_stage(DISK, &self.path) {
             self.stage =
                 std::mem::replace(&mut self.path, self.opponent.take().unwrap_or("mallet".into()));
         }
@@ -129,12 +125,12 @@ impl Play {
                 "--entity can be given once for each of the two players".into(),
             ));
         }
-        let mine = Fighter::find(&self.path, self.entity.first())?;
+        let mine = find_fighter(&self.path, self.entity.first())?;
         let theirs = match (&self.opponent, self.entity.get(1)) {
             (None, None) => mine.clone(),
-            (path, entity) => Fighter::find(path.as_ref().unwrap_or(&self.path), entity)?,
+            (path, entity) => find_fighter(path.as_ref().unwrap_or(&self.path), entity)?,
         };
-        let (fighters, arena) = ([mine, theirs], StageEntry::find(&self.stage)?);
+        let (fighters, arena) = ([mine, theirs], find_stage(&self.stage)?);
         if arena.stage.level.is_some() && (self.training || self.cpu.is_some()) {
             return Err(Failure::Call(
                 "a level is for one or two people; `passframe sim` has a CPU play it".into(),
@@ -150,7 +146,8 @@ impl Play {
             seats = vec![seats.concat(), Vec::new()];
             seats.truncate(entrants.len());
         }
-        let fair_play = self.rules.as_deref().map(FairRules::find).transpose()?;
+        let fair_play =
+            self.rules.as_deref().map(|path| FairRules::find(DISK, path)).transpose()?;
         self.window.open(|game| {
             let mut rules = self.house_rules(game.settings.rules).rules();
             rules.fair_play = fair_play.map(|it| it.clamps());

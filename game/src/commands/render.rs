@@ -1,24 +1,29 @@
 //! `passframe render`
 
-use passframe_runtime::WorldView;
 use std::path::PathBuf;
 use std::rc::Rc;
 use std::sync::Arc;
 
 use clap::{ArgGroup, Args, value_parser};
 use glam::{Vec2, vec2};
+use passframe_platform::console::eprint_line;
+use passframe_render::capture::Still;
+use passframe_render::{Art, Canvas, Gpu, MatchRenderer, Studio, capture};
 use passframe_runtime::rig::parse_color;
-use passframe_runtime::{Entrance, Event, MatchConfig, Program, Rect, SpawnPoint, Stage, Trace};
+use passframe_runtime::{
+    Entrance, Event, MatchConfig, Program, Rect, SpawnPoint, Stage, Trace, WorldView,
+};
+use passframe_session::load::link;
+use passframe_session::logs::tell_logs;
+use passframe_session::text::pluralize;
 
 use super::held::Held;
+use super::picture_flags::PictureFlags;
 use super::{Target, entity_with_move, main_fighter};
-use crate::capture::Still;
-use crate::draw::{Art, Canvas, Gpu, MatchRenderer, RenderOptions, Studio};
-use crate::failure::{Failure, Outcome, pluralize, tell};
-use crate::load::{link, load_stage, load_to_show};
-use crate::logs::tell_logs;
+use crate::failure::{Failure, Result};
+use crate::lookup::loader;
+use crate::offscreen;
 use crate::output::{Output, OutputKind, Outputs};
-use crate::{capture, window};
 
 pub(super) const AFTER_HELP: &str = "\
 Examples:
@@ -94,7 +99,7 @@ pub(super) struct Render {
     background: [u8; 3],
 
     #[command(flatten)]
-    options: RenderOptions,
+    options: PictureFlags,
 }
 
 fn color(text: &str) -> Result<[u8; 3], &'static str> {
@@ -113,7 +118,7 @@ struct Shoot {
 }
 
 impl Render {
-    pub(super) fn run(self) -> Outcome {
+    pub(super) fn run(self) -> Result {
         let ending = self.output.extension().map(|ending| ending.to_ascii_lowercase());
         let is_gif = ending.as_ref().is_some_and(|ending| ending == "gif");
         if !is_gif && ending.is_none_or(|ending| ending != "png") {
@@ -126,13 +131,13 @@ impl Render {
         let movesets = paths
             .into_iter()
             .flatten()
-            .map(|path| load_to_show(path))
-            .collect::<Outcome<Vec<_>>>()?;
+            .map(|path| loader().allowing_unused().moveset(path))
+            .collect::<Result<Vec<_>, _>>()?;
         let program = Arc::new(link(&movesets.iter().collect::<Vec<_>>())?);
         let opponent =
             movesets.get(1).map(|loaded| main_fighter(&program, 1, loaded, None)).transpose()?;
         let mut stage = match &self.stage {
-            Some(path) => load_stage(path)?,
+            Some(path) => loader().stage(path)?.stage,
             None => {
                 let mut flat = Stage::flat();
                 flat.scenery = passframe_stages::default_scenery();
@@ -161,11 +166,11 @@ impl Render {
             Ok((MatchConfig::new(stage.clone(), [kind].into_iter().chain(opponent)), subaction))
         });
         let (takes, every) =
-            (takes.collect::<Outcome<_>>()?, self.every.unwrap_or(1 + u32::from(is_gif)));
+            (takes.collect::<Result<_>>()?, self.every.unwrap_or(1 + u32::from(is_gif)));
         let shoot = Shoot { art: Art::load(&program)?, program, takes, every, output, asked: self };
         let frame = shoot.frame()?;
-        window::offscreen(move |gpu| shoot.finish(gpu, frame, is_gif))
-            .unwrap_or_else(|| Err(Failure::Call(format!("cannot draw: {}", window::NO_OPENGL))))
+        offscreen::run(move |gpu| shoot.finish(gpu, frame, is_gif))
+            .unwrap_or_else(|| Err(Failure::Call(format!("cannot draw: {}", offscreen::NO_OPENGL))))
     }
 
     fn entrance<'a>(&'a self, subaction: &'a Option<String>) -> Option<Entrance<'a>> {
@@ -180,7 +185,7 @@ impl Shoot {
         &self,
         (config, subaction): &(MatchConfig, Option<String>),
         mut each: impl FnMut(WorldView, &[Event], Option<String>),
-    ) -> Outcome {
+    ) -> Result {
         let asked = &self.asked;
         let mut trace =
             Trace::in_match(self.program.clone(), config.clone(), asked.entrance(subaction))
@@ -215,12 +220,12 @@ impl Shoot {
     }
 
     fn studio(&self, now: WorldView) -> Studio {
-        Studio::new(now, self.art.clone(), self.asked.options, self.asked.background)
+        Studio::new(now, self.art.clone(), self.asked.options.into(), self.asked.background)
     }
 
     /// What every picture shows, in whole art pixels from the entity's feet. It takes a dry run, which
     /// also prints the logs.
-    fn frame(&self) -> Outcome<Rect> {
+    fn frame(&self) -> Result<Rect> {
         let (mut canvas, mut shown) = (Canvas::default(), 0_u32);
         let mut frame = Rect {
             min: vec2(-16.0, 0.0),
@@ -256,7 +261,7 @@ impl Shoot {
         Ok(frame)
     }
 
-    fn finish(&self, gpu: &mut Gpu, frame: Rect, is_gif: bool) -> Outcome {
+    fn finish(&self, gpu: &mut Gpu, frame: Rect, is_gif: bool) -> Result {
         let asked = &self.asked;
         let mut canvas = Canvas::default();
         let mut runs = Vec::new();
@@ -268,7 +273,7 @@ impl Shoot {
                 canvas.begin(frame.size() * f32::from(asked.scale));
                 if asked.stage.is_some() {
                     let picture = picture.get_or_insert_with(|| {
-                        MatchRenderer::new(now, self.art.clone(), asked.options)
+                        MatchRenderer::new(now, self.art.clone(), asked.options.into())
                     });
                     picture.follow(now, events);
                     caption.iter().for_each(|_| picture.draw(&mut canvas, now));
@@ -291,13 +296,13 @@ impl Shoot {
         if is_gif { self.save_gif(runs) } else { self.save_sheet(runs) }
     }
 
-    fn save_gif(&self, runs: Vec<Vec<Still>>) -> Outcome {
+    fn save_gif(&self, runs: Vec<Vec<Still>>) -> Result {
         let stills: Vec<_> = runs.into_iter().flatten().collect();
         let gif = capture::animation(&stills)
             .map_err(|error| Failure::Call(format!("cannot make the GIF: {error}")))?;
         self.save(&gif.bytes, gif.frames)?;
         if gif.frames < stills.len() {
-            tell(format_args!(
+            eprint_line(format_args!(
                 "note: to keep time, it leaves out {}, since a GIF shows at most 50 a second; a .png has them all",
                 pluralize(stills.len() - gif.frames, "frame")
             ));
@@ -305,16 +310,16 @@ impl Shoot {
         Ok(())
     }
 
-    fn save_sheet(&self, runs: Vec<Vec<Still>>) -> Outcome {
+    fn save_sheet(&self, runs: Vec<Vec<Still>>) -> Result {
         let images = |run: Vec<Still>| run.into_iter().map(|still| still.image).collect();
         let runs: Vec<Vec<_>> = runs.into_iter().map(images).collect();
         let sheet = capture::contact_sheet(&runs, self.asked.columns.into());
         self.save(&capture::to_png(&sheet), runs.iter().map(Vec::len).sum())
     }
 
-    fn save(&self, bytes: &[u8], frames: usize) -> Outcome {
+    fn save(&self, bytes: &[u8], frames: usize) -> Result {
         self.output.save(bytes)?;
-        tell(format_args!(
+        eprint_line(format_args!(
             "wrote {}, {}",
             self.output.path().display(),
             pluralize(frames, "frame")

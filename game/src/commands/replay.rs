@@ -3,14 +3,16 @@
 use std::path::PathBuf;
 
 use clap::Args;
+use passframe_client::screens::Viewer;
+use passframe_platform::DISK;
+use passframe_platform::console::eprint_line;
+use passframe_session::logs::tell_logs;
+use passframe_session::replay::{Playback, Replay};
+use passframe_session::{FaultReporter, faults};
 
 use super::play::WindowOptions;
 use super::sim::Account;
-use crate::bout::{FaultReporter, faults};
-use crate::failure::{Failure, Outcome, tell};
-use crate::logs::tell_logs;
-use crate::replay::{Playback, Replay};
-use crate::screens::Viewer;
+use crate::failure::{Failure, Result};
 
 #[derive(Args)]
 pub(super) struct Watch {
@@ -30,8 +32,8 @@ pub(super) struct Watch {
 }
 
 impl Watch {
-    pub(super) fn run(self) -> Outcome {
-        let replay = Replay::open(&self.file)?;
+    pub(super) fn run(self) -> Result {
+        let replay = Replay::open(DISK, &self.file)?;
         if !self.verify {
             return self.window.open(|_| Ok(Box::new(Viewer::new(replay)?)));
         }
@@ -50,7 +52,7 @@ impl Watch {
             )));
         }
         Account::of(playback.now(), &playback.replay.setup, faulted).print(self.json)?;
-        tell(format_args!("{name} plays as it was recorded"));
+        eprint_line(format_args!("{name} plays as it was recorded"));
         Ok(())
     }
 }

@@ -1,23 +1,26 @@
 //! `passframe sim`, and the account of a match that `passframe replay` also gives.
 
-use passframe_runtime::WorldView;
 use std::io::Write;
 use std::path::PathBuf;
 
 use clap::{Args, value_parser};
 use glam::vec2;
-use passframe_runtime::{Input, Rules, Score};
+use passframe_platform::console::eprint_line;
+use passframe_platform::{DISK, interrupt};
+use passframe_render::{Art, Canvas, MatchRenderer, RenderOptions, capture};
+use passframe_runtime::{Input, Rules, Score, WorldView};
+use passframe_session::fair::FairRules;
+use passframe_session::logs::tell_logs;
+use passframe_session::text::pluralize;
+use passframe_session::{
+    FaultReporter, MatchOptions, MatchSession, MatchSetup, PlayerSetup, winner,
+};
 use serde::Serialize;
 
-use crate::bout::{FaultReporter, MatchSession, MatchSetup, PlayerSetup, winner};
-use crate::content::{Fighter, StageEntry};
-use crate::draw::{Art, Canvas, MatchRenderer, RenderOptions};
-use crate::failure::{Failure, Outcome, pluralize, tell};
-use crate::fair::FairRules;
-use crate::logs::tell_logs;
+use crate::failure::{Failure, Result};
+use crate::lookup::{find_fighters, find_stage};
+use crate::offscreen;
 use crate::output::{Output, OutputKind, Outputs};
-use crate::settings::MatchOptions;
-use crate::{capture, interrupt, window};
 
 pub(super) const AFTER_HELP: &str = "\
 The match has 3 stocks and a limit of 8 minutes. The same arguments give the
@@ -109,7 +112,7 @@ impl Account {
         Account { ticks: now.world.tick(), hash, faults, winner: winner(now.world), players }
     }
 
-    pub(super) fn print(&self, json: bool) -> Outcome {
+    pub(super) fn print(&self, json: bool) -> Result {
         let mut out = std::io::stdout();
         if json {
             return Ok(writeln!(
@@ -143,9 +146,9 @@ impl Account {
 
 impl Sim {
     /// Checks the arguments, and loads what they name.
-    fn lineup(&self) -> Outcome<MatchSetup> {
+    fn lineup(&self) -> Result<MatchSetup> {
         let players = self.fighters.len();
-        let arena = StageEntry::find(&self.stage)?;
+        let arena = find_stage(&self.stage)?;
         let is_level = arena.stage.level.is_some();
         if is_level && players > 2 {
             return Err(Failure::Call(format!(
@@ -165,15 +168,19 @@ impl Sim {
         }) {
             return Err(Failure::Call("the file for --shot must end in .png".into()));
         }
-        let fighters = Fighter::find_all(&self.fighters)?;
+        let fighters = find_fighters(&self.fighters)?;
         let entrants = PlayerSetup::all(&fighters, |port| Some(self.cpu[port % self.cpu.len()]));
         let mut rules = rules();
-        rules.fair_play =
-            self.rules.as_deref().map(FairRules::find).transpose()?.map(|it| it.clamps());
-        MatchSetup::new(&entrants, &arena, rules, self.seed)
+        rules.fair_play = self
+            .rules
+            .as_deref()
+            .map(|path| FairRules::find(DISK, path))
+            .transpose()?
+            .map(|it| it.clamps());
+        Ok(MatchSetup::new(&entrants, &arena, rules, self.seed)?)
     }
 
-    pub(super) fn run(self) -> Outcome {
+    pub(super) fn run(self) -> Result {
         let lineup = self.lineup()?;
         let mut outputs = Outputs::new(lineup.files().chain(self.rules.as_deref()));
         let mut claim = |path: &Option<PathBuf>, kind| {
@@ -194,7 +201,7 @@ impl Sim {
             record.save(&bout.replay.to_bytes())?;
             if interrupt::is_requested() {
                 let path = record.path().display();
-                tell(format_args!("interrupted; the match so far is in {path}"));
+                eprint_line(format_args!("interrupted; the match so far is in {path}"));
             }
         }
         let account = Account::of(bout.view(), &bout.replay.setup, bout.faults);
@@ -230,14 +237,14 @@ fn shoot(
     shot: Output,
     picture: MatchRenderer,
     bout: MatchSession,
-    report: impl FnOnce() -> Outcome + 'static,
-) -> Outcome {
-    window::offscreen(move |gpu| {
+    report: impl FnOnce() -> Result + 'static,
+) -> Result {
+    offscreen::run(move |gpu| {
         let mut canvas = Canvas::default();
         canvas.begin(vec2(1280.0, 720.0));
         picture.draw(&mut canvas, bout.view());
         shot.save(&capture::to_png(&gpu.capture(&canvas)))?;
         report()
     })
-    .unwrap_or_else(|| Err(Failure::Call(format!("cannot draw: {}", window::NO_OPENGL))))
+    .unwrap_or_else(|| Err(Failure::Call(format!("cannot draw: {}", offscreen::NO_OPENGL))))
 }

@@ -1,20 +1,21 @@
 //! `passframe test`
 
 use std::fs;
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use clap::Args;
 use passframe_compiler::Compilation;
+use passframe_session::load::{LoadedMoveset, fighters, link};
+use passframe_session::text::pluralize;
 use similar::TextDiff;
 
 use super::Target;
 use super::frames::measure;
-use crate::failure::{Failure, Outcome, pluralize};
+use crate::failure::{Failure, Result};
 use crate::frames::table;
-use crate::load::fighters;
-use crate::load::{LoadedMoveset, compile, link, wants_color};
+use crate::lookup::loader;
 use crate::output::{Output, OutputKind, Outputs};
 
 pub(super) const AFTER_HELP: &str = "\
@@ -74,7 +75,7 @@ impl Score {
 }
 
 impl Test {
-    pub(super) fn run(self) -> Outcome {
+    pub(super) fn run(self) -> Result {
         let path = &self.target.path;
         if self.update && !path.exists() {
             return Err(Failure::Call(format!(
@@ -82,7 +83,7 @@ impl Test {
                 path.display()
             )));
         }
-        let (compiled, mut score) = (compile(path)?, Score::default());
+        let (compiled, mut score) = (loader().compile(path)?, Score::default());
         // A moveset with errors gets no snapshots, and so no folder for them.
         let has_errors = compiled.compilation.diagnostics().iter().any(|found| found.is_error());
         let updates = if self.update && !has_errors { Some(self.claim_snapshots()?) } else { None };
@@ -115,13 +116,13 @@ impl Test {
         let wanted = self.only.as_deref().unwrap_or_default().to_lowercase();
         for test in compilation.tests().filter(|test| test.title().to_lowercase().contains(&wanted))
         {
-            let run = test.run(folder, wants_color(io::stdout().is_terminal()));
+            let run = test.run(folder, passframe_platform::console::stdout_has_color());
             score.add(&format!("{}: {}", test.entity(), test.title()), run.failure);
             run.logs.iter().for_each(|log| score.say(&format!("        {log}")));
         }
     }
 
-    fn claim_snapshots(&self) -> Outcome<Updates> {
+    fn claim_snapshots(&self) -> Result<Updates> {
         let moveset = &*self.target.path;
         let listing = snapshot_path(moveset, "listing");
         let frames = snapshot_path(moveset, "frames");
@@ -140,7 +141,7 @@ impl Test {
         listing: &str,
         updates: Option<&Updates>,
         score: &mut Score,
-    ) -> Outcome {
+    ) -> Result {
         let [listed, framed] =
             ["listing", "frames"].map(|name| snapshot_path(&self.target.path, name));
         if !self.update && !listed.exists() && !framed.exists() {
@@ -152,7 +153,7 @@ impl Test {
         let tables = fighters(&program, 0)
             .into_iter()
             .map(|fighter| measure(&program, fighter).map(|data| table(&data)));
-        match tables.collect::<Outcome<Vec<_>>>() {
+        match tables.collect::<Result<Vec<_>>>() {
             Err(Failure::Content(fault)) => score.add(&framed.display().to_string(), Some(fault)),
             tables => {
                 self.snapshot(&framed, &tables?.join("\n"), updates.map(|it| &it.frames), score)?
@@ -167,7 +168,7 @@ impl Test {
         now: &str,
         update: Option<&Output>,
         score: &mut Score,
-    ) -> Outcome {
+    ) -> Result {
         let shown = path.display();
         let kept = match fs::read(path) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => None,

@@ -1,19 +1,21 @@
 //! `passframe trace`
 
-use passframe_runtime::WorldView;
 use std::io::{self, BufWriter, Write};
 use std::sync::Arc;
 
 use clap::{ArgGroup, Args, value_parser};
+use passframe_platform::console::eprint_line;
 use passframe_runtime::{
-    self as runtime, Entrance, Handle, Kind, Program, TracedCall, TracedTick, limits,
+    self as runtime, Entrance, Handle, Kind, Program, TracedCall, TracedTick, WorldView, limits,
 };
+use passframe_session::load::link;
+use passframe_session::logs::log_line;
+use passframe_session::text::pluralize;
 
 use super::held::Held;
 use super::{Target, entity_with_move};
-use crate::failure::{Failure, Outcome, pluralize, tell};
-use crate::load::{link, load_to_show};
-use crate::logs::log_line;
+use crate::failure::{Failure, Result};
+use crate::lookup::loader;
 
 pub(super) const AFTER_HELP: &str = "\
 Each line shows how things stand at that tick's hit test.
@@ -61,8 +63,8 @@ pub(super) struct Trace {
 }
 
 impl Trace {
-    pub(super) fn run(self) -> Outcome {
-        let program = Arc::new(link(&[&load_to_show(&self.target.path)?])?);
+    pub(super) fn run(self) -> Result {
+        let program = Arc::new(link(&[&loader().allowing_unused().moveset(&self.target.path)?])?);
         let entrance = match &self.action {
             Some(action) => Entrance::Action(action),
             None => Entrance::Subaction(self.name(), self.from.unwrap_or(1)),
@@ -88,13 +90,13 @@ impl Trace {
             }
             for line in logs_of_spawns(&trace, handle_before) {
                 out.flush()?;
-                tell(line);
+                eprint_line(line);
             }
             // A `start` action that faults does so again on every tick.
             for fault in traced.faults {
                 if !faults.contains(&fault) {
                     out.flush()?;
-                    tell(format_args!("{fault} (tick {tick})"));
+                    eprint_line(format_args!("{fault} (tick {tick})"));
                     faults.push(fault);
                 }
             }

@@ -3,10 +3,11 @@
 use std::path::PathBuf;
 
 use clap::Args;
+use passframe_client::settings::SettingsFile;
+use passframe_platform::{DISK, Folders};
+use passframe_workshop::Workshop;
 
-use crate::disk::Folders;
-use crate::failure::Outcome;
-use crate::workshop;
+use crate::failure::Result;
 
 pub(super) const AFTER_HELP: &str = "\
 Keep your text editor open beside it: whatever you save there shows here at once.
@@ -35,10 +36,12 @@ pub(super) struct Open {
 }
 
 impl Open {
-    pub(super) fn run(self) -> Outcome {
-        let mut workshop = workshop::Workshop::open(&self.path)?;
-        workshop.recover_from(&Folders::find().recovery);
+    pub(super) fn run(self) -> Result {
+        let mut workshop = Workshop::open(DISK, &self.path)?;
+        let folders = Folders::find();
+        workshop.recover_from(&folders.recovery);
         workshop.start_with(self.entity, self.subaction)?;
-        workshop::open_window(workshop, self.mute)
+        let (_, settings, _) = SettingsFile::open(DISK, folders.settings);
+        Ok(passframe_workshop::open_window(workshop, settings.sound, self.mute)?)
     }
 }

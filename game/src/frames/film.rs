@@ -1,15 +1,13 @@
 //! Each move's frames as one picture, which the page steps through.
 
-use passframe_runtime::WorldView;
 use std::rc::Rc;
 use std::sync::Arc;
 
 use glam::{UVec2, Vec2, uvec2, vec2};
 use passframe_frames::{FrameData, Move};
 use passframe_media::Image;
-use passframe_runtime::{Kind, Program, Rect};
-
-use crate::draw::{Art, Canvas, Gpu, RenderOptions, Studio};
+use passframe_render::{Art, Canvas, Gpu, RenderOptions, Studio};
+use passframe_runtime::{Kind, Program, Rect, WorldView};
 
 /// Frames in a row of the picture.
 pub(super) const COLUMNS: u32 = 10;

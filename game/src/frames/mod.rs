@@ -5,11 +5,10 @@ mod film;
 mod page;
 mod table;
 
-use passframe_frames::{ActiveKind, Frames, Move};
-
 pub(crate) use balance::balance_notes;
 pub(crate) use film::Film;
 pub(crate) use page::{SIGNATURE, page};
+use passframe_frames::{ActiveKind, Frames, Move};
 pub(crate) use table::{table, write_csv};
 
 /// One number of a move.

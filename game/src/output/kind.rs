@@ -6,8 +6,9 @@ use std::path::Path;
 
 use passframe_compiler::Moveset;
 use passframe_media::Format;
+use passframe_render::capture;
 
-use crate::{capture, frames};
+use crate::frames;
 
 /// Bytes at the start of a file that are enough to tell its kind.
 const SAMPLE_BYTES: u64 = 64 << 10;
@@ -83,7 +84,7 @@ impl OutputKind {
             OutputKind::Replay => start.starts_with(b"PFREPLAY\0"),
             OutputKind::Gif => start.starts_with(b"GIF87a") || start.starts_with(b"GIF89a"),
             OutputKind::Picture => start.starts_with(b"\x89PNG\r\n\x1a\n"),
-            OutputKind::OwnPicture => capture::is_own_png(file),
+            OutputKind::OwnPicture => is_own_png(file),
             OutputKind::Lut => false,
             OutputKind::FrameDataPage => {
                 let signature = format!("content=\"{}\"", frames::SIGNATURE);
@@ -121,4 +122,9 @@ fn ascii_text(bytes: &[u8]) -> String {
 fn is_snapshot(bytes: &[u8], is_heading: impl Fn(&str) -> bool) -> bool {
     let is_blank = bytes.trim_ascii().is_empty();
     is_blank || ascii_text(bytes).split(['\r', '\n']).any(is_heading)
+}
+
+/// Whether Passframe drew a PNG file.
+pub(super) fn is_own_png(path: &Path) -> bool {
+    File::open(path).is_ok_and(|file| capture::is_own_png(io::BufReader::new(file)))
 }

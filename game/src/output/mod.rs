@@ -3,17 +3,18 @@
 //! A command claims each path before its long work, and can save only through that claim. A claim is
 //! refused if saving would replace an input, another output of the run, or a file of another kind.
 
+mod inputs;
 mod kind;
 mod pictures;
 
-use std::fs;
-use std::io;
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
-use crate::disk;
-use crate::failure::{Failure, Outcome};
-use crate::load::input_files;
+use inputs::input_files;
 pub(crate) use kind::OutputKind;
+use passframe_platform::{DISK, disk};
+
+use crate::failure::{Failure, Result};
 
 /// What one run of a command reads, and what it has claimed so far.
 pub(crate) struct Outputs {
@@ -49,7 +50,7 @@ impl Outputs {
     }
 
     /// Reserves a path for one file of a kind. It changes nothing on the disk.
-    pub(crate) fn claim(&mut self, path: &Path, kind: OutputKind) -> Outcome<Output> {
+    pub(crate) fn claim(&mut self, path: &Path, kind: OutputKind) -> Result<Output> {
         if !disk::is_stream(path) {
             let refuse = |why| Failure::Call(format!("cannot write `{}`: {why}", path.display()));
             let target = disk::follow_links(path);
@@ -78,7 +79,7 @@ impl Outputs {
             }
         }
         // An earlier render may lie in the moveset's folder, which is read whole.
-        let is_earlier_output = is_picture && crate::capture::is_own_png(file);
+        let is_earlier_output = is_picture && kind::is_own_png(file);
         for input in &self.inputs {
             let is_exempt = input.is_from_folder && is_earlier_output;
             if !is_exempt && is_same_file(&input.file, file) {
@@ -100,8 +101,8 @@ impl Output {
         &self.path
     }
 
-    pub(crate) fn save(&self, bytes: &[u8]) -> Outcome {
-        disk::save(&self.path, bytes)
+    pub(crate) fn save(&self, bytes: &[u8]) -> Result {
+        Ok(DISK.save(&self.path, bytes)?)
     }
 }
 

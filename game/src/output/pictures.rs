@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 
 use passframe_compiler::Moveset;
 
+use super::inputs::is_tiled_file;
 use super::is_same_file;
-use crate::load::is_tiled_file;
 
 /// Folders that are searched: the picture's own, and three above it, as for `art/effects/fire/`.
 const FOLDERS: usize = 4;

@@ -1,0 +1,47 @@
+//! Where the game keeps a player's files.
+
+use std::path::{Path, PathBuf};
+
+use directories::ProjectDirs;
+
+/// The paths of a player's files and folders. None of them need exist yet.
+#[derive(Clone, Debug)]
+pub struct Folders {
+    pub settings: PathBuf,
+    /// Holds the fighters, stages and rules files that the player has added.
+    pub content: PathBuf,
+    pub replays: PathBuf,
+    /// The file that records progress in the adventure.
+    pub profile: PathBuf,
+    /// Caches the fighters and stages that online peers have sent.
+    pub downloads: PathBuf,
+    /// Holds copies of the workshop's unsaved edits.
+    pub recovery: PathBuf,
+}
+
+impl Folders {
+    /// Returns the system's usual places, unless `PASSFRAME_HOME` names one folder for everything.
+    pub fn find() -> Folders {
+        if let Some(home) = std::env::var_os("PASSFRAME_HOME").filter(|home| !home.is_empty()) {
+            return Folders::within(Path::new(&home));
+        }
+        let Some(usual) = ProjectDirs::from("", "", "Passframe") else {
+            // The system has no home folder for this user.
+            return Folders::within(Path::new(".passframe"));
+        };
+        let settings = usual.config_dir().join("settings.toml");
+        Folders { settings, ..Folders::within(usual.data_dir()) }
+    }
+
+    /// Puts everything in one folder.
+    pub fn within(home: &Path) -> Folders {
+        Folders {
+            settings: home.join("settings.toml"),
+            content: home.join("content"),
+            replays: home.join("replays"),
+            profile: home.join("profile.txt"),
+            downloads: home.join("downloads"),
+            recovery: home.join("recovery"),
+        }
+    }
+}

@@ -1,0 +1,12 @@
+//! Why something cannot be drawn.
+
+pub type Result<T = (), E = Error> = std::result::Result<T, E>;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    /// One of a package's images is damaged or past a limit. The message names the file.
+    #[error("{0}")]
+    Image(String),
+    #[error("cannot open a window: there is no display, or it has no OpenGL")]
+    NoDisplay,
+}

@@ -1,0 +1,118 @@
+//! A fighter that can be picked, and linking several into one program.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use passframe_runtime::bytecode::DocTopic;
+use passframe_runtime::{Kind, Package, Program};
+
+use crate::error::Result;
+use crate::load;
+use crate::load::{LoadedMoveset, Loader, link};
+
+/// One fighter entity of a package. It is cheap to clone.
+#[derive(Clone)]
+pub struct Fighter {
+    /// What commands call it, such as `mallet`.
+    pub name: String,
+    /// The entity's name, which players see.
+    pub title: String,
+    /// The entity's doc comment.
+    pub about: Option<String>,
+    pub package: Arc<Package>,
+    /// The moveset's file or folder. A bundled or downloaded fighter has none.
+    pub path: Option<PathBuf>,
+}
+
+impl Fighter {
+    fn new(loaded: &LoadedMoveset, program: &Program, kind: Kind, name: String) -> Fighter {
+        Fighter {
+            name,
+            title: program.kind_name(kind).into(),
+            about: program.doc(kind, &[DocTopic::Entity]).map(String::from),
+            package: loaded.package.clone(),
+            path: loaded.path.clone(),
+        }
+    }
+
+    /// Loads the named entity of a moveset, or else its only main fighter.
+    pub fn load(loader: Loader, path: &Path, entity: Option<&String>) -> Result<Fighter> {
+        Fighter::choose(&loader.moveset(path)?, entity)
+    }
+
+    /// Compiles a fighter that comes with the game.
+    pub fn bundled(name: &str) -> Result<Fighter> {
+        Fighter::choose(&load::load_bundled(name)?, None)
+    }
+
+    fn choose(loaded: &LoadedMoveset, entity: Option<&String>) -> Result<Fighter> {
+        let program = link(&[loaded])?;
+        let kind = load::main_fighter(&program, 0, loaded, entity)?;
+        Ok(Fighter::new(loaded, &program, kind, loaded.name.clone()))
+    }
+
+    /// Loads the fighter again from its files. If its entity has been renamed, the moveset's main
+    /// fighter takes its place.
+    pub fn reloaded(&self, loader: Loader) -> Result<Fighter> {
+        let Some(path) = &self.path else { return Ok(self.clone()) };
+        let loaded = loader.moveset(path)?;
+        let fighter = Fighter::choose(&loaded, Some(&self.title))
+            .or_else(|_| Fighter::choose(&loaded, None))?;
+        Ok(Fighter { name: self.name.clone(), ..fighter })
+    }
+
+    /// Lists every fighter of a moveset, even one that is only a base for another. The moveset must be
+    /// the program's first package.
+    pub fn each_in(loaded: &LoadedMoveset, program: &Program) -> Vec<Fighter> {
+        let mut fighters = Vec::new();
+        for kind in load::fighters(program, 0) {
+            fighters.push(Fighter::new(loaded, program, kind, program.kind_name(kind).into()));
+        }
+        fighters
+    }
+
+    /// Lists the fighters that a moveset adds to the menus. If there are several, each is named
+    /// `moveset/Entity`.
+    pub fn all_in(loaded: LoadedMoveset) -> Result<Vec<Fighter>> {
+        let program = link(&[&loaded])?;
+        let kinds = load::main_fighters(&program, 0, &loaded)?;
+        let mut fighters = Vec::new();
+        for &kind in &kinds {
+            let name = match kinds.len() {
+                1 => loaded.name.clone(),
+                _ => format!("{}/{}", loaded.name, program.kind_name(kind)),
+            };
+            fighters.push(Fighter::new(&loaded, &program, kind, name));
+        }
+        Ok(fighters)
+    }
+}
+
+/// Some fighters in one program, with the packages that it was linked from and each one's kind.
+/// `more` are linked after them.
+pub fn link_fighters(
+    fighters: &[&Fighter],
+    more: &[LoadedMoveset],
+) -> Result<(Program, Vec<Arc<Package>>, Vec<Kind>)> {
+    let mut movesets = Vec::<LoadedMoveset>::new();
+    let places: Vec<_> = (fighters.iter())
+        .map(|&Fighter { name, package, .. }| {
+            movesets.iter().position(|known| known.package == *package).unwrap_or_else(|| {
+                movesets.push(LoadedMoveset {
+                    name: name.clone(),
+                    package: package.clone(),
+                    warnings: 0,
+                    path: None,
+                });
+                movesets.len() - 1
+            })
+        })
+        .collect();
+    movesets.extend_from_slice(more);
+    let program = link(&movesets.iter().collect::<Vec<_>>())?;
+    let kind = |(fighter, place): (&&Fighter, usize)| {
+        program.kinds(place).find(|&kind| program.kind_name(kind) == fighter.title)
+    };
+    let kinds = fighters.iter().zip(places).filter_map(kind).collect();
+    Ok((program, movesets.into_iter().map(|loaded| loaded.package).collect(), kinds))
+}

@@ -1,0 +1,207 @@
+//! Reading a moveset's file or folder.
+
+use std::io;
+use std::path::{MAIN_SEPARATOR, Path};
+
+use passframe_compiler::{Moveset, SOURCE_BYTES};
+use passframe_media::UnsupportedMedia;
+use passframe_platform::console::eprint_line;
+use passframe_platform::{Depth, EntryKind, Storage};
+use passframe_runtime::limits::PACKAGE_BYTES;
+use passframe_runtime::{Package, PackageError};
+
+use crate::error::{Error, Result};
+
+/// The most files and folders in one moveset. A path with more is to something else, such as a home
+/// folder.
+const MAX_ENTRIES: usize = 10_000;
+
+/// The most bytes of images and sounds in one folder. Unused ones count, because every file is read
+/// before the compiler knows which are used.
+const MAX_MEDIA_BYTES: usize = 256 << 20;
+
+/// This many bytes at the start of a file show whether it is a package.
+const PACKAGE_HEADER_BYTES: usize = 64;
+
+/// A moveset's source files, images and sounds.
+pub struct Source {
+    pub moveset: Moveset,
+    /// What goes before a file's name to make its path.
+    pub folder: String,
+}
+
+impl Source {
+    /// Reads a source file, or a folder of them.
+    pub fn read(storage: &'static dyn Storage, path: &Path) -> Result<Source> {
+        if storage.exists(path)
+            && let MovesetFile::Source(source) = read(storage, path)?
+        {
+            return Ok(source);
+        }
+        let path = path.display();
+        Err(Error::Request(format!("`{path}` is not a source file, or a folder of them")))
+    }
+}
+
+/// Whether a folder has a `.moves` file directly in it.
+pub fn is_moveset_folder(storage: &'static dyn Storage, folder: &Path) -> bool {
+    let is_source =
+        |file: &Path| file.extension().unwrap_or_default().eq_ignore_ascii_case("moves");
+    storage.list(folder).any(|file| is_source(&file))
+}
+
+/// What a moveset's path leads to.
+pub(super) enum MovesetFile {
+    Source(Source),
+    Package(Vec<u8>),
+}
+
+pub(super) fn read(storage: &'static dyn Storage, path: &Path) -> Result<MovesetFile> {
+    let metadata = storage.metadata(path).map_err(|error| match error.kind() {
+        io::ErrorKind::NotFound => not_found(path),
+        _ => unreadable(path, error),
+    })?;
+    match metadata.kind {
+        EntryKind::Folder => {
+            let moveset = read_folder(storage, path)?;
+            Ok(MovesetFile::Source(Source { moveset, folder: folder_prefix(path) }))
+        }
+        EntryKind::File => read_file(storage, path),
+        EntryKind::Other => Err(not_a_moveset(path)),
+    }
+}
+
+fn read_file(storage: &'static dyn Storage, path: &Path) -> Result<MovesetFile> {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let bytes = storage.read(path, PACKAGE_BYTES).map_err(|error| unreadable(path, error))?;
+
+    let header = &bytes[..bytes.len().min(PACKAGE_HEADER_BYTES)];
+    let has_package_header = Package::from_bytes(header) != Err(PackageError::NotAPackage);
+    if has_package_header || name.ends_with(".pfpack") {
+        return Ok(MovesetFile::Package(bytes));
+    }
+    if !Moveset::is_source(&name) {
+        return Err(not_a_moveset(path));
+    }
+    let mut moveset = Moveset::new();
+    moveset.add(name, bytes);
+    let folder = folder_prefix(path.parent().unwrap_or(path));
+    Ok(MovesetFile::Source(Source { moveset, folder }))
+}
+
+fn read_folder(storage: &'static dyn Storage, folder: &Path) -> Result<Moveset> {
+    let mut reader = FolderReader {
+        storage,
+        folder,
+        moveset: Moveset::new(),
+        source_files: 0,
+        source_bytes: 0,
+        media_bytes: 0,
+        largest_media: (0, String::new()),
+    };
+    for (index, entry) in storage.walk(folder, Depth::Recursive).enumerate() {
+        if index == MAX_ENTRIES {
+            return Err(Error::Request(format!(
+                "`{}` holds more than {MAX_ENTRIES} files; give the folder of one moveset",
+                folder.display()
+            )));
+        }
+        let entry = entry.map_err(|error| unreadable(&error.path, error.source))?;
+        if entry.kind == EntryKind::File {
+            reader.add(&entry.path)?;
+        }
+    }
+    if reader.source_files == 0 {
+        return Err(Error::Request(format!("there is no `.moves` file in `{}`", folder.display())));
+    }
+    Ok(reader.moveset)
+}
+
+/// Collects a folder's files into a moveset, within the limits on their size.
+struct FolderReader<'a> {
+    storage: &'static dyn Storage,
+    folder: &'a Path,
+    moveset: Moveset,
+    source_files: usize,
+    source_bytes: usize,
+    media_bytes: usize,
+    /// The size and the name of the largest image or sound so far.
+    largest_media: (usize, String),
+}
+
+impl FolderReader<'_> {
+    fn add(&mut self, path: &Path) -> Result {
+        let relative = path.strip_prefix(self.folder).unwrap_or(path);
+        let parts: Vec<_> = relative.iter().map(|part| part.to_string_lossy()).collect();
+        let name = parts.join("/");
+
+        if Moveset::is_source(&name) {
+            // The compiler reports source that is past its limit, so the rest need not be read.
+            let bytes = self.read(path, SOURCE_BYTES.saturating_sub(self.source_bytes))?;
+            self.source_files += 1;
+            self.source_bytes += bytes.len();
+            self.moveset.add(name, bytes);
+        } else if Moveset::uses(&name) {
+            self.add_media(path, name)?;
+        } else if UnsupportedMedia::from_path(&name).is_some() {
+            // Only the name is needed, for the hint when a source file asks for this file.
+            self.moveset.add(name, []);
+        } else if name.strip_suffix(".txt").is_some_and(Moveset::is_source) {
+            let path = path.display();
+            eprint_line(format!("warning: `{path}` is left out, because its name ends in `.txt`"));
+        }
+        Ok(())
+    }
+
+    fn add_media(&mut self, path: &Path, name: String) -> Result {
+        let bytes = self.read(path, PACKAGE_BYTES)?;
+        self.media_bytes += bytes.len();
+        let candidate = (bytes.len(), name.clone());
+        if candidate > self.largest_media {
+            self.largest_media = candidate;
+        }
+        if self.media_bytes > MAX_MEDIA_BYTES {
+            let (_, largest) = &self.largest_media;
+            return Err(Error::Content(format!(
+                "`{}` holds more than {} MB of images and sounds; one of the largest is `{largest}`",
+                self.folder.display(),
+                MAX_MEDIA_BYTES >> 20
+            )));
+        }
+        self.moveset.add(name, bytes);
+        Ok(())
+    }
+
+    fn read(&self, path: &Path, limit: usize) -> Result<Vec<u8>> {
+        self.storage.read(path, limit).map_err(|error| unreadable(path, error))
+    }
+}
+
+/// Spells a folder with one separator after it, or as nothing if it is the working folder.
+fn folder_prefix(folder: &Path) -> String {
+    let text = folder.display().to_string();
+    if text.is_empty() {
+        return text;
+    }
+    format!("{}{MAIN_SEPARATOR}", text.trim_end_matches(['/', MAIN_SEPARATOR]))
+}
+
+fn not_found(path: &Path) -> Error {
+    let bundled: Vec<_> = passframe_movesets::names().collect();
+    Error::Request(format!(
+        "there is no file or folder `{}`, and no bundled moveset of that name ({})",
+        path.display(),
+        bundled.join(", ")
+    ))
+}
+
+fn not_a_moveset(path: &Path) -> Error {
+    Error::Request(format!(
+        "`{}` is not a moveset: give a file whose name ends in `.moves`, a folder of them, or a built package",
+        path.display()
+    ))
+}
+
+fn unreadable(path: &Path, error: io::Error) -> Error {
+    Error::Request(format!("cannot read `{}`: {error}", path.display()))
+}

@@ -1,0 +1,48 @@
+//! Loading movesets, packages and stages from storage, or from what comes with the game.
+//!
+//! A path may also be the name of a bundled moveset or stage. A file of that name comes first.
+
+mod choose;
+mod files;
+mod media;
+mod moveset;
+mod reporter;
+mod stage;
+
+pub use choose::{entity_named, entity_with_move, fighters, main_fighter, main_fighters};
+pub use files::{Source, is_moveset_folder};
+pub use media::verify_media;
+pub use moveset::{
+    Compiled, LIBRARY, LoadedMoveset, bundled_moveset, bundled_name, link, load_bundled,
+};
+use passframe_platform::Storage;
+pub use reporter::{ConsoleReporter, ErrorList, Reporter, problem_message};
+pub use stage::{LoadedStage, has_tiled_extension, names_a_stage};
+
+/// Where to load from, and what to do with the diagnostics.
+#[derive(Clone, Copy)]
+pub struct Loader<'a> {
+    pub storage: &'static dyn Storage,
+    pub reporter: &'a dyn Reporter,
+    /// The names of the warnings to drop. `all` drops every one.
+    pub allow: &'a [&'a str],
+    /// The names of the warnings to treat as errors, unless they are allowed.
+    pub deny: &'a [&'a str],
+}
+
+impl<'a> Loader<'a> {
+    /// Makes a loader that prints every diagnostic to the console.
+    pub fn new(storage: &'static dyn Storage) -> Loader<'a> {
+        Loader { storage, reporter: &ConsoleReporter, allow: &[], deny: &[] }
+    }
+
+    pub fn reporting_to(self, reporter: &'a dyn Reporter) -> Loader<'a> {
+        Loader { reporter, ..self }
+    }
+
+    /// Drops warnings of unused code. It suits a tool that shows a move, which an author may look at
+    /// before anything in the moveset plays it.
+    pub fn allowing_unused(self) -> Loader<'a> {
+        Loader { allow: &["unused"], ..self }
+    }
+}

@@ -1,0 +1,191 @@
+//! From a path to a package: compiling source or reading a built file, and linking the results.
+
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, LazyLock};
+
+use passframe_compiler::{Compilation, Library, Moveset};
+use passframe_platform::Storage;
+use passframe_runtime::{Package, Program};
+
+use super::Loader;
+use super::files::{self, MovesetFile, Source};
+use crate::error::{Error, Result};
+use crate::text::pluralize;
+
+/// The standard library, compiled when it is first needed.
+pub static LIBRARY: LazyLock<Library> = LazyLock::new(|| {
+    let source = bundled_moveset(passframe_movesets::LIBRARY);
+    Library::compile(&source).unwrap_or_else(|failed| {
+        panic!("the library has errors:\n{}", failed.report("std/", false))
+    })
+});
+
+/// A moveset that has no errors.
+#[derive(Clone)]
+pub struct LoadedMoveset {
+    /// What messages call it, which is usually the path as the user wrote it.
+    pub name: String,
+    pub package: Arc<Package>,
+    pub warnings: usize,
+    /// The file or folder that it came from. A bundled or downloaded moveset has none.
+    pub path: Option<PathBuf>,
+}
+
+impl LoadedMoveset {
+    /// Wraps a package that has no file.
+    pub fn from_package(name: impl Into<String>, package: Arc<Package>) -> LoadedMoveset {
+        LoadedMoveset { name: name.into(), package, warnings: 0, path: None }
+    }
+}
+
+/// Source that has been compiled, and whose diagnostics have been reported. It may have errors.
+pub struct Compiled {
+    name: String,
+    pub compilation: Compilation,
+    /// What goes before a file's name to make its path.
+    pub folder: String,
+}
+
+impl Compiled {
+    /// Takes the package, or fails with the number of errors.
+    pub fn into_loaded(self) -> Result<LoadedMoveset> {
+        let diagnostics = self.compilation.diagnostics();
+        let errors = diagnostics.iter().filter(|diagnostic| diagnostic.is_error());
+        let error_codes: Vec<_> = errors.map(|error| error.code()).collect();
+        let warnings = diagnostics.len() - error_codes.len();
+
+        let Some(package) = self.compilation.into_package() else {
+            let mut message =
+                format!("{} has {}", self.name, pluralize(error_codes.len(), "error"));
+            if let Some(code) = error_codes.first() {
+                message += &format!("; for more on one, run `passframe explain {code}`");
+            }
+            return Err(Error::Content(message));
+        };
+        Ok(LoadedMoveset { name: self.name, package: Arc::new(package), warnings, path: None })
+    }
+}
+
+impl Loader<'_> {
+    /// Compiles a moveset, or reads a package.
+    pub fn moveset(self, path: &Path) -> Result<LoadedMoveset> {
+        self.moveset_with(path, |_| Ok(()))
+    }
+
+    /// Does what [`Loader::moveset`] does. If the path leads to source, `inspect` sees the compilation
+    /// before its diagnostics are reported, and may add to them.
+    pub fn moveset_with(
+        self,
+        path: &Path,
+        inspect: impl FnOnce(&mut Compilation) -> Result,
+    ) -> Result<LoadedMoveset> {
+        let name = path.display().to_string();
+        let mut loaded = match self.find(path)? {
+            MovesetFile::Source(source) => {
+                let mut compilation = passframe_compiler::compile(&source.moveset, &LIBRARY);
+                inspect(&mut compilation)?;
+                self.report(name, compilation, source.folder)?.into_loaded()?
+            }
+            MovesetFile::Package(bytes) => read_package(name, &bytes)?,
+        };
+        if self.storage.exists(path) {
+            loaded.path = Some(path.into());
+        }
+        Ok(loaded)
+    }
+
+    /// Returns the listing of all that source declares, or of what a package holds.
+    pub fn listing(self, path: &Path) -> Result<String> {
+        let mut source_listing = None;
+        let loaded = self.allowing_unused().moveset_with(path, |compilation| {
+            source_listing = compilation.listing();
+            Ok(())
+        })?;
+        Ok(source_listing.unwrap_or_else(|| passframe_compiler::listing(&loaded.package)))
+    }
+
+    /// Compiles a moveset for its tests, which a package does not have.
+    pub fn compile(self, path: &Path) -> Result<Compiled> {
+        let name = path.display().to_string();
+        let MovesetFile::Source(source) = self.find(path)? else {
+            return Err(Error::Request(format!(
+                "`{name}` is a package, which has no tests in it; give its source"
+            )));
+        };
+        let compilation = passframe_compiler::compile(&source.moveset, &LIBRARY);
+        self.report(name, compilation, source.folder)
+    }
+
+    fn find(self, path: &Path) -> Result<MovesetFile> {
+        match bundled_name(self.storage, path) {
+            Some(name) => Ok(MovesetFile::Source(Source::bundled(name))),
+            None => files::read(self.storage, path),
+        }
+    }
+
+    fn report(
+        self,
+        name: String,
+        mut compilation: Compilation,
+        folder: String,
+    ) -> Result<Compiled> {
+        for warning in self.allow {
+            compilation.allow(warning);
+        }
+        for warning in self.deny {
+            compilation.deny(warning);
+        }
+        self.reporter.report_compilation(&compilation, &folder).map_err(Error::Report)?;
+        Ok(Compiled { name, compilation, folder })
+    }
+}
+
+impl Source {
+    /// Returns the source of a moveset that comes with the game.
+    pub fn bundled(name: &str) -> Source {
+        Source { moveset: bundled_moveset(name), folder: format!("{name}/") }
+    }
+}
+
+/// Decodes a package, and checks that it links with this game's library.
+fn read_package(name: String, bytes: &[u8]) -> Result<LoadedMoveset> {
+    let package =
+        Package::from_bytes(bytes).map_err(|error| Error::Content(format!("{name}: {error}")))?;
+    let loaded = LoadedMoveset::from_package(name, Arc::new(package));
+    link(&[&loaded])?;
+    Ok(loaded)
+}
+
+/// Returns the files of a moveset that comes with the game.
+pub fn bundled_moveset(name: &str) -> Moveset {
+    let mut moveset = Moveset::new();
+    for (file, bytes) in passframe_movesets::files(name) {
+        moveset.add(file, bytes);
+    }
+    moveset
+}
+
+/// Returns the bundled moveset that a path names, unless there is a file or a folder at that path.
+pub fn bundled_name(storage: &'static dyn Storage, path: &Path) -> Option<&'static str> {
+    let name = passframe_movesets::names().find(|name| path.as_os_str().eq_ignore_ascii_case(name));
+    if storage.exists(path) { None } else { name }
+}
+
+/// Compiles a moveset that comes with the game.
+pub fn load_bundled(name: &str) -> Result<LoadedMoveset> {
+    let source = Source::bundled(name);
+    let compilation = passframe_compiler::compile(&source.moveset, &LIBRARY);
+    Compiled { name: name.into(), compilation, folder: source.folder }.into_loaded()
+}
+
+/// Links movesets with the standard library. Each is the package of its own index in the program.
+pub fn link(movesets: &[&LoadedMoveset]) -> Result<Program> {
+    let packages = movesets.iter().map(|loaded| &*loaded.package);
+    Program::link(LIBRARY.package(), packages).map_err(|error| {
+        let name = match error.package {
+            Some(index) => &movesets[index].name,
+            None => passframe_movesets::LIBRARY,
+        };
+        Error::Content(format!("{name} does not fit this Passframe: {error}"))
+    })
+}

@@ -1,0 +1,74 @@
+//! Finding the fighter or the stage that an argument names.
+//!
+//! An argument is a path, or a name that `passframe list` gives: that of something bundled, or of
+//! something in the player's content folder.
+
+use std::path::{Path, PathBuf};
+
+use passframe_platform::{DISK, Folders};
+use passframe_session::content::search::{self, Sort};
+use passframe_session::load::{Loader, bundled_name, is_moveset_folder};
+use passframe_session::{Fighter, StageEntry};
+
+use crate::failure::Result;
+
+/// Returns the loader that commands use. It reads the disk, and prints diagnostics to the terminal.
+pub(crate) fn loader() -> Loader<'static> {
+    Loader::new(DISK)
+}
+
+/// Loads a fighter. `entity` chooses among several, and so does an argument like `moveset/Entity`.
+pub(crate) fn find_fighter(argument: &Path, entity: Option<&String>) -> Result<Fighter> {
+    let fighter = if let Some(path) = locate_moveset(argument) {
+        Fighter::load(loader(), &path, entity)?
+    } else if let Some((path, named_entity)) = split_entity(argument) {
+        Fighter::load(loader(), &path, entity.or(Some(&named_entity)))?
+    } else {
+        // The loader says why there is nothing at this path.
+        Fighter::load(loader(), argument, entity)?
+    };
+    Ok(Fighter { name: argument.display().to_string(), ..fighter })
+}
+
+/// Loads a fighter for each argument. One that is named twice is compiled once.
+pub(crate) fn find_fighters(arguments: &[PathBuf]) -> Result<Vec<Fighter>> {
+    let mut fighters = Vec::<Fighter>::new();
+    for (index, argument) in arguments.iter().enumerate() {
+        let fighter = match arguments[..index].iter().position(|earlier| earlier == argument) {
+            Some(earlier) => fighters[earlier].clone(),
+            None => find_fighter(argument, None)?,
+        };
+        fighters.push(fighter);
+    }
+    Ok(fighters)
+}
+
+pub(crate) fn find_stage(argument: &Path) -> Result<StageEntry> {
+    let custom = if argument.is_file() { None } else { in_content_folder(argument, &Sort::Stage) };
+    let path = custom.as_deref().unwrap_or(argument);
+    Ok(StageEntry::load(loader(), &argument.to_string_lossy(), path)?)
+}
+
+fn locate_moveset(argument: &Path) -> Option<PathBuf> {
+    if argument.exists() || bundled_name(DISK, argument).is_some() {
+        return Some(argument.to_owned());
+    }
+    in_content_folder(argument, &Sort::Moveset)
+}
+
+/// Reads an argument as `moveset/Entity`.
+fn split_entity(argument: &Path) -> Option<(PathBuf, String)> {
+    let moveset = argument.parent()?;
+    let entity = argument.file_name()?.to_string_lossy().into_owned();
+    if moveset.is_dir() && !is_moveset_folder(DISK, moveset) {
+        return None;
+    }
+    Some((locate_moveset(moveset)?, entity))
+}
+
+fn in_content_folder(name: &Path, sort: &Sort) -> Option<PathBuf> {
+    let items = search::items(DISK, &Folders::find().content);
+    let is_named = |item_name: &str| name.as_os_str().eq_ignore_ascii_case(item_name);
+    let item = items.into_iter().find(|item| item.sort == *sort && is_named(&item.name))?;
+    Some(item.path)
+}

@@ -1,0 +1,13 @@
+//! Why a moveset could not be opened or saved in the workshop.
+
+pub type Result<T = (), E = Error> = std::result::Result<T, E>;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error(transparent)]
+    Load(#[from] passframe_session::Error),
+    #[error(transparent)]
+    Save(#[from] passframe_platform::WriteError),
+    #[error(transparent)]
+    Window(#[from] passframe_render::Error),
+}

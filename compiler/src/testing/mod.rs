@@ -1,12 +1,15 @@
 //! Running `test` blocks.
 //!
-//! A test is no part of a package. It is walked as a tree, which keeps each value's span for when it
-//! fails, while the fighters that it drives run as bytecode in the real simulation.
+//! A test is not compiled into the package. A tree-walking interpreter runs it, and keeps each
+//! expression's value for the failure message. The fighters that it drives run as bytecode in the
+//! real simulation.
 
+mod builtins;
+mod interpreter;
+mod playback;
+mod setup;
 mod timeline;
 mod values;
-mod verbs;
-mod walk;
 
 use std::sync::Arc;
 
@@ -15,7 +18,7 @@ use passframe_runtime::Program;
 use crate::diagnostic::render;
 use crate::model::{Model, Routine, RoutineKind};
 use crate::pipeline::run_on_large_stack;
-use walk::{Run, Stop};
+use interpreter::{Interpreter, Unwind};
 
 /// A `test` block, ready to run.
 #[derive(Clone, Copy, Debug)]
@@ -25,27 +28,29 @@ pub struct Test<'c> {
     routine: &'c Routine,
 }
 
+/// The result of running a [`Test`].
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct TestRun {
-    /// What the test itself logged, each with its tick.
+    /// The messages from the test's own `log` calls, each starting with its tick.
     pub logs: Vec<String>,
-    /// For a terminal: the source, the values and the timeline.
+    /// A report for a terminal if the test failed, with the source, the values and the timeline.
     pub failure: Option<String>,
 }
 
+/// Lists the moveset's tests in source order.
 pub(crate) fn tests<'c>(
     model: &'c Model,
     program: &'c Arc<Program>,
 ) -> impl Iterator<Item = Test<'c>> {
-    let routines = model.all::<Routine>().map(|(_, routine)| routine);
-    let mut own: Vec<_> = routines
-        .filter(|routine| {
-            routine.kind == RoutineKind::Test && model.is_in_moveset(routine.name.span)
-        })
-        .collect();
-    own.sort_by_key(|routine| routine.name.span);
-    own.into_iter().map(|routine| Test { model, program, routine })
+    let mut tests = Vec::new();
+    for (_, routine) in model.all::<Routine>() {
+        if routine.kind == RoutineKind::Test && model.is_in_moveset(routine.name.span) {
+            tests.push(Test { model, program, routine });
+        }
+    }
+    tests.sort_by_key(|test| test.routine.name.span);
+    tests.into_iter()
 }
 
 impl Test<'_> {
@@ -53,23 +58,25 @@ impl Test<'_> {
         &self.routine.name.text
     }
 
-    /// The name of the entity that it is written in.
+    /// The name of the entity that the test is written in.
     pub fn entity(&self) -> &str {
         self.routine.owner.entity.map_or("", |entity| &self.model[entity].name.text)
     }
 
-    /// The arguments are as for [`Compilation::report`](crate::Compilation::report).
+    /// Runs the test in a new world. `folder` and `color` format a failure, as they do for
+    /// [`Compilation::report`](crate::Compilation::report).
     pub fn run(&self, folder: &str, color: bool) -> TestRun {
         run_on_large_stack(|| {
-            let mut run = Run::new(self.model, self.program, self.routine);
-            let failure = match run.test(self.routine) {
-                Err(Stop::Fail(failure)) => {
-                    let source = render(&[*failure], &self.model.sources, folder, color);
-                    Some(format!("{}\n{}", source.trim_end(), run.timeline()))
+            let mut interpreter = Interpreter::new(self.model, self.program, self.routine);
+            let failure = match interpreter.run_test(self.routine) {
+                Err(Unwind::Fail(diagnostic)) => {
+                    let report = render(&[*diagnostic], &self.model.sources, folder, color);
+                    let timeline = interpreter.playback.finish_timeline();
+                    Some(format!("{}\n{timeline}", report.trim_end()))
                 }
                 _ => None,
             };
-            TestRun { logs: run.logs, failure }
+            TestRun { logs: interpreter.logs, failure }
         })
     }
 }

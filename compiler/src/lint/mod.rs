@@ -1,12 +1,12 @@
 //! Warnings about code that is legal, but unlikely to be what its author meant.
 //!
-//! They are looked for only in a moveset with no errors, where every name is known.
+//! The lints run only on a moveset with no errors, so they can rely on every name being resolved.
 
 mod allow;
-mod hiding;
 mod passes;
 mod pointless;
-mod time;
+mod shadowing;
+mod timing;
 mod unused;
 
 use std::collections::BTreeMap;
@@ -14,34 +14,36 @@ use std::collections::BTreeMap;
 use crate::context::Context;
 use crate::flow::{Timeline, compute_timeline};
 use crate::model::{Id, Model, Routine};
+use crate::rig;
 
 pub(crate) use allow::apply_allow_comments;
 
-/// Each list is followed once, when it is first asked about.
-struct Timelines<'m> {
-    model: &'m Model,
-    known: BTreeMap<Id<Routine>, Timeline>,
-}
-
-impl Timelines<'_> {
-    fn of(&mut self, list: Id<Routine>) -> &Timeline {
-        self.known.entry(list).or_insert_with(|| compute_timeline(self.model, list))
-    }
-}
-
-/// What a library declares is for others to use, so none of it counts as unused.
+/// Runs every lint. A library's declarations are for others to use, so they are never called
+/// unused.
 pub(crate) fn check(context: &mut Context, is_library: bool) {
-    // A declaration that hides another is not also called unused, so this comes first.
-    let hidden = hiding::check(context);
-    context.diagnostics.extend(hidden);
+    // These are reported first, since `unused` passes over any name that already has a warning.
+    let shadowing_warnings = shadowing::check(context);
+    context.diagnostics.extend(shadowing_warnings);
 
-    let mut timelines = Timelines { model: &context.model, known: BTreeMap::new() };
-    let mut found = time::check(&mut timelines);
-    found.extend(passes::check(&mut timelines));
-    found.extend(pointless::check(&context.model));
-    found.extend(crate::rig::missing_cels(&context.model));
+    let mut timelines = TimelineCache { model: &context.model, by_list: BTreeMap::new() };
+    let mut warnings = timing::check(&mut timelines);
+    warnings.extend(passes::check(&mut timelines));
+    warnings.extend(pointless::check(&context.model));
+    warnings.extend(rig::check_cels(&context.model));
     if !is_library {
-        found.extend(unused::check(context));
+        warnings.extend(unused::check(context));
     }
-    context.diagnostics.extend(found);
+    context.diagnostics.extend(warnings);
+}
+
+/// The timelines of the model's lists. Each is computed once, when it is first needed.
+struct TimelineCache<'m> {
+    model: &'m Model,
+    by_list: BTreeMap<Id<Routine>, Timeline>,
+}
+
+impl TimelineCache<'_> {
+    fn get(&mut self, list: Id<Routine>) -> &Timeline {
+        self.by_list.entry(list).or_insert_with(|| compute_timeline(self.model, list))
+    }
 }

@@ -1,206 +1,287 @@
-//! A `pass` that could break one of the two laws.
+//! Warnings for a `pass` that could break one of the two laws of skipping:
+//!
+//! 1. A subaction that is entered at any frame has the state that it would have had if played.
+//! 2. Each once-event fires exactly once.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use passframe_runtime::builtins::Access;
 
-use super::Timelines;
+use super::TimelineCache;
 use crate::diagnostic::wording::join_list;
 use crate::diagnostic::{Code, Diagnostic};
-use crate::flow::{EventKind, stamp_frames};
+use crate::flow::{EventKind, Timeline, stamp_frames};
 use crate::model::tree::{Block, StatementKind};
-use crate::model::{Entity, Id, Routine, Subaction};
+use crate::model::{Entity, Field, Id, Model, Routine, Subaction};
 use crate::source::Span;
 
-/// Pairs of subactions to compare. One action that passes among very many has the square of them.
-const MOST: usize = 2000;
+/// The most passes that are checked. An action that changes among `n` subactions has up to `n * n`.
+const MAX_PASSES: usize = 2000;
 
+/// The most frames that a label lists before it says "and later".
+const MAX_LISTED_FRAMES: usize = 4;
+
+/// A `pass` statement, with one subaction that it can leave.
 struct Pass {
     span: Span,
     entity: Id<Entity>,
     from: Id<Subaction>,
     to: Id<Subaction>,
-    /// The frames that it can happen on, if that is known.
+    /// The frames on which the pass can happen, if those are known.
     frames: Option<Vec<u32>>,
 }
 
-pub(super) fn check(timelines: &mut Timelines) -> Vec<Diagnostic> {
-    let mut found = BTreeMap::new();
-    let mut compared = BTreeSet::new();
-    for pass in in_lists(timelines).into_iter().chain(in_actions(timelines)).take(MOST) {
-        let model = timelines.model;
-        let [from, to] = [pass.from, pass.to].map(|id| model.subaction_lists(pass.entity, id));
-        let only = |these: &[Id<Routine>], those: &[_]| -> Vec<_> {
-            these.iter().copied().filter(|list| !those.contains(list)).collect()
-        };
-        let (leaving, arriving) = (only(&from, &to), only(&to, &from));
-        // Passing there and back is one mistake, not two.
-        let pair = (pass.from.min(pass.to), pass.from.max(pass.to));
-        let mistimed =
-            mistimed(timelines, &pass, [&leaving, &arriving]).filter(|_| compared.insert(pair));
-        if let Some(warning) = mistimed.or_else(|| should_be_a_variant(timelines, &pass, &arriving))
-        {
-            found.entry(warning.span()).or_insert(warning);
-        }
-    }
-    found.into_values().collect()
+/// The lists that only one of a pass's two subactions has. A shared list just carries on.
+struct UnsharedLists {
+    leaving: Vec<Id<Routine>>,
+    arriving: Vec<Id<Routine>>,
 }
 
-fn in_lists(timelines: &mut Timelines) -> Vec<Pass> {
-    let (model, mut passes) = (timelines.model, Vec::new());
-    for (from, subaction) in
-        model.all::<Subaction>().filter(|each| model.is_in_moveset(each.1.name.span))
-    {
-        let (entity, length) =
-            (subaction.entity, model.subaction_length(subaction.entity, from).unwrap_or(0));
+/// A `play` or a `pass` in an action's code.
+struct SubactionChange {
+    target: Id<Subaction>,
+    /// The span of the statement, if it is a `pass`.
+    pass_span: Option<Span>,
+}
+
+/// Every firing of one once-event, such as `spawn(Bolt)`, in a subaction.
+struct Firings {
+    /// The first place where the event is written.
+    span: Span,
+    /// The frames on which the event fires, unless some are known only in play.
+    frames: Option<BTreeSet<u32>>,
+}
+
+pub(super) fn check(timelines: &mut TimelineCache) -> Vec<Diagnostic> {
+    let mut passes = passes_in_lists(timelines);
+    passes.extend(passes_in_actions(timelines.model));
+    passes.truncate(MAX_PASSES);
+
+    let mut warnings = BTreeMap::new();
+    let mut mistimed_pairs = BTreeSet::new();
+    for pass in &passes {
+        let lists = unshared_lists(timelines.model, pass);
+        // Passing there and back is one mistake, so a pair is reported in one direction only.
+        let pair = (pass.from.min(pass.to), pass.from.max(pass.to));
+        let warning = match check_once_events(timelines, pass, &lists) {
+            Some(warning) if mistimed_pairs.insert(pair) => Some(warning),
+            _ => check_control_flow(timelines, pass, &lists.arriving),
+        };
+        if let Some(warning) = warning {
+            warnings.entry(warning.span()).or_insert(warning);
+        }
+    }
+    warnings.into_values().collect()
+}
+
+fn passes_in_lists(timelines: &mut TimelineCache) -> Vec<Pass> {
+    let model = timelines.model;
+    let mut passes = Vec::new();
+    for (from, subaction) in model.all::<Subaction>() {
+        if !model.is_in_moveset(subaction.name.span) {
+            continue;
+        }
+        let entity = subaction.entity;
+        let length = model.subaction_length(entity, from).unwrap_or(0);
         for &list in &subaction.lists {
-            passes.extend(timelines.of(list).events.iter().filter_map(|event| {
-                let EventKind::Pass(to) = event.kind else { return None };
+            for event in &timelines.get(list).events {
+                let EventKind::Pass(target) = event.kind else { continue };
+                let to = model.resolve_subaction(entity, target);
                 let frames = stamp_frames(event.stamps, length).map(Iterator::collect);
-                Some(Pass {
-                    span: event.span,
-                    entity,
-                    from,
-                    to: model.resolve_subaction(entity, to),
-                    frames,
-                })
-            }));
+                passes.push(Pass { span: event.span, entity, from, to, frames });
+            }
         }
     }
     passes
 }
 
-/// An action can pass from anything that it plays or passes to, on any frame.
-fn in_actions(timelines: &Timelines) -> Vec<Pass> {
-    let (model, mut changes) = (timelines.model, BTreeMap::<_, Vec<_>>::new());
-    for (_, routine) in model.all::<Routine>().filter(|each| model.is_in_moveset(each.1.name.span))
-    {
-        if let Some(owner) = routine.owner.entity.zip(routine.owner.action) {
-            find_changes(&routine.body.statements, changes.entry(owner).or_default());
+/// Finds the passes in actions' code. Each is assumed to be able to leave any subaction that its
+/// action plays or passes to, on any frame.
+fn passes_in_actions(model: &Model) -> Vec<Pass> {
+    let mut changes_by_action = BTreeMap::new();
+    for (_, routine) in model.all::<Routine>() {
+        if model.is_in_moveset(routine.name.span)
+            && let Some(entity) = routine.owner.entity
+            && let Some(action) = routine.owner.action
+        {
+            let changes = changes_by_action.entry((entity, action)).or_default();
+            collect_changes(&routine.body.statements, changes);
         }
     }
-    let passes = changes.iter().flat_map(|(&(entity, _), all)| {
-        let pairs = all.iter().flat_map(|to| all.iter().map(move |from| (from.0, to)));
-        pairs.filter(|(from, to)| *from != to.0).filter_map(move |(from, &(to, span))| {
-            let [from, to] = [from, to].map(|id| model.resolve_subaction(entity, id));
-            Some(Pass { span: span?, entity, from, to, frames: None })
-        })
-    });
-    // Of a way there and back, the one to the later subaction is the one to blame.
-    let mut passes: Vec<_> = passes.take(MOST).collect();
+    let mut passes = Vec::new();
+    'actions: for (&(entity, _), changes) in &changes_by_action {
+        for change in changes {
+            let Some(span) = change.pass_span else { continue };
+            let to = model.resolve_subaction(entity, change.target);
+            for other in changes.iter().filter(|other| other.target != change.target) {
+                if passes.len() == MAX_PASSES {
+                    break 'actions;
+                }
+                let from = model.resolve_subaction(entity, other.target);
+                passes.push(Pass { span, entity, from, to, frames: None });
+            }
+        }
+    }
+    // Of two opposite passes, the one to the later-declared subaction goes first and takes the
+    // blame.
     passes.sort_by_key(|pass| pass.to < pass.from);
     passes
 }
 
-/// Each subaction that a block plays or passes to, with the place of a `pass`.
-fn find_changes(block: &Block, found: &mut Vec<(Id<Subaction>, Option<Span>)>) {
+/// Collects each `play` and `pass` with a constant target in a block, at any depth.
+fn collect_changes(block: &Block, changes: &mut Vec<SubactionChange>) {
     for statement in block {
-        match &statement.kind {
-            StatementKind::Play(target, _) => {
-                found.extend(target.constant_subaction().map(|id| (id, None)))
+        let (target, pass_span) = match &statement.kind {
+            StatementKind::Play(target, _) => (target, None),
+            StatementKind::Pass(target) => (target, Some(statement.span)),
+            other => {
+                for child in other.child_blocks() {
+                    collect_changes(child, changes);
+                }
+                continue;
             }
-            StatementKind::Pass(target) => {
-                found.extend(target.constant_subaction().map(|id| (id, Some(statement.span))));
-            }
-            other => other.child_blocks().into_iter().for_each(|inner| find_changes(inner, found)),
+        };
+        if let Some(target) = target.constant_subaction() {
+            changes.push(SubactionChange { target, pass_span });
         }
     }
 }
 
-/// The frames of each once-event in some lists, with a place where it is written.
+fn unshared_lists(model: &Model, pass: &Pass) -> UnsharedLists {
+    let from_lists = model.subaction_lists(pass.entity, pass.from);
+    let to_lists = model.subaction_lists(pass.entity, pass.to);
+    UnsharedLists {
+        leaving: from_lists.iter().copied().filter(|list| !to_lists.contains(list)).collect(),
+        arriving: to_lists.iter().copied().filter(|list| !from_lists.contains(list)).collect(),
+    }
+}
+
+/// Warns if both subactions have a once-event, but have not fired it equally often by some frame on
+/// which the pass can happen.
+fn check_once_events(
+    timelines: &mut TimelineCache,
+    pass: &Pass,
+    lists: &UnsharedLists,
+) -> Option<Diagnostic> {
+    let model = timelines.model;
+    let from_length = model.subaction_length(pass.entity, pass.from).unwrap_or(0);
+    let to_length = model.subaction_length(pass.entity, pass.to).unwrap_or(0);
+    let from_events = once_events(timelines, &lists.leaving, from_length);
+    let to_events = once_events(timelines, &lists.arriving, to_length);
+    for (event, from) in &from_events {
+        let Some(to) = to_events.get(event) else { continue };
+        let (Some(from_frames), Some(to_frames)) = (&from.frames, &to.frames) else { continue };
+        let Some((frame, outcome)) = first_mismatch(pass, from_length, from_frames, to_frames)
+        else {
+            continue;
+        };
+        let from_name = &model[pass.from].name.text;
+        let to_name = &model[pass.to].name.text;
+        let message = format!("`{event}` would {outcome} if this passes on frame {frame}");
+        let warning = Diagnostic::new(Code::PassMistimed, pass.span, message)
+            .label("it keeps the frame")
+            .secondary_label(from.span, frames_label(from_name, from_frames))
+            .secondary_label(to.span, frames_label(to_name, to_frames))
+            .hint(format!(
+                "put both on the same frame, or share one list: `subaction {to_name}: {from_name}`"
+            ));
+        return Some(warning);
+    }
+    None
+}
+
+/// Gathers the once-events of some lists up to frame `length`, keyed by how each event is written.
 fn once_events(
-    timelines: &mut Timelines,
+    timelines: &mut TimelineCache,
     lists: &[Id<Routine>],
     length: u32,
-) -> BTreeMap<String, (Span, Option<BTreeSet<u32>>)> {
-    let mut all = BTreeMap::new();
+) -> BTreeMap<String, Firings> {
+    let mut events = BTreeMap::new();
     for &list in lists {
-        for event in &timelines.of(list).events {
-            if let EventKind::Once(what) = &event.kind {
-                let (_, known) =
-                    all.entry(what.clone()).or_insert((event.span, Some(BTreeSet::new())));
-                *known = known.take().zip(stamp_frames(event.stamps, length)).map(
-                    |(mut known, more)| {
-                        known.extend(more);
-                        known
-                    },
-                );
+        for event in &timelines.get(list).events {
+            let EventKind::Once(text) = &event.kind else { continue };
+            let no_firings = Firings { span: event.span, frames: Some(BTreeSet::new()) };
+            let firings = events.entry(text.clone()).or_insert(no_firings);
+            match (&mut firings.frames, stamp_frames(event.stamps, length)) {
+                (Some(frames), Some(more_frames)) => frames.extend(more_frames),
+                _ => firings.frames = None,
             }
         }
     }
-    all
+    events
 }
 
-fn mistimed(
-    timelines: &mut Timelines,
+/// Finds the first frame on which a pass would upset an event that fires on `from_frames` in the
+/// old subaction and `to_frames` in the new one. Also returns what would happen to the event.
+fn first_mismatch(
     pass: &Pass,
-    lists: [&[Id<Routine>]; 2],
-) -> Option<Diagnostic> {
-    let model = timelines.model;
-    let [length, new_length] =
-        [pass.from, pass.to].map(|id| model.subaction_length(pass.entity, id).unwrap_or(0));
-    let (old, new) =
-        (once_events(timelines, lists[0], length), once_events(timelines, lists[1], new_length));
-    old.iter().find_map(|(what, (here, before))| {
-        let (there, after) = new.get(what)?;
-        let (before, after) = (before.as_ref()?, after.as_ref()?);
-        let fired = |frames: &BTreeSet<u32>, frame| frames.range(..=frame).count();
-        let moments = pass.frames.clone().unwrap_or_else(|| before.union(after).copied().collect());
-        let frame = moments
-            .into_iter()
-            .find(|&frame| frame <= length && fired(before, frame) != fired(after, frame))?;
-        let outcome =
-            if fired(before, frame) > fired(after, frame) { "fire twice" } else { "be lost" };
-        let on = |id: Id<Subaction>, frames: &BTreeSet<u32>| {
-            let more = (frames.len() > 4).then(|| "later".into());
-            let numbers = join_list(frames.iter().take(4).map(u32::to_string).chain(more), "and");
-            let word = ["no frame", "frame ", "frames "][frames.len().min(2)];
-            format!("`{}` has it on {word}{numbers}", model[id].name.text)
-        };
-        let message = format!("`{what}` would {outcome} if this passes on frame {frame}");
-        let hint = format!(
-            "put both on the same frame, or share one list: `subaction {}: {}`",
-            model[pass.to].name.text, model[pass.from].name.text
-        );
-        let warning =
-            Diagnostic::new(Code::PassMistimed, pass.span, message).label("it keeps the frame");
-        Some(
-            warning
-                .secondary_label(*here, on(pass.from, before))
-                .secondary_label(*there, on(pass.to, after))
-                .hint(hint),
-        )
-    })
+    from_length: u32,
+    from_frames: &BTreeSet<u32>,
+    to_frames: &BTreeSet<u32>,
+) -> Option<(u32, &'static str)> {
+    let candidates = match &pass.frames {
+        Some(frames) => frames.clone(),
+        // The counts change only on the event's own frames, so no other frame needs trying.
+        None => from_frames.union(to_frames).copied().collect(),
+    };
+    for frame in candidates.into_iter().filter(|&frame| frame <= from_length) {
+        let fired = from_frames.range(..=frame).count();
+        let skipped = to_frames.range(..=frame).count();
+        if fired != skipped {
+            return Some((frame, if fired > skipped { "fire twice" } else { "be lost" }));
+        }
+    }
+    None
 }
 
-fn should_be_a_variant(
-    timelines: &mut Timelines,
+fn frames_label(subaction: &str, frames: &BTreeSet<u32>) -> String {
+    let mut listed: Vec<_> = frames.iter().take(MAX_LISTED_FRAMES).map(u32::to_string).collect();
+    if frames.len() > MAX_LISTED_FRAMES {
+        listed.push("later".into());
+    }
+    let noun = match frames.len() {
+        0 => "no frame",
+        1 => "frame ",
+        _ => "frames ",
+    };
+    format!("`{subaction}` has it on {noun}{}", join_list(listed, "and"))
+}
+
+/// Warns if an arriving list branches or waits on a variable that it also writes. A skip sees the
+/// variable's present value, and not the one that it had on those frames.
+fn check_control_flow(
+    timelines: &mut TimelineCache,
     pass: &Pass,
-    arriving: &[Id<Routine>],
+    arriving_lists: &[Id<Routine>],
 ) -> Option<Diagnostic> {
     let model = timelines.model;
-    let (field, read) = arriving.iter().find_map(|&list| {
-        let timeline = timelines.of(list);
-        let is_own_doing = |field: &Id<_>| {
-            timeline.written_fields.contains(field) && model[*field].access == Access::Var
-        };
-        timeline
-            .control_reads
-            .iter()
-            .find(|read| is_own_doing(read.0))
-            .map(|(&field, &span)| (field, span))
-    })?;
-    let ([from, to], name) =
-        ([pass.from, pass.to].map(|id| &model[id].name.text), &model[field].name);
+    let (field, read_span) = arriving_lists
+        .iter()
+        .find_map(|&list| control_read_of_own_write(model, timelines.get(list)))?;
+    let from = &model[pass.from].name.text;
+    let to = &model[pass.to].name.text;
+    let name = &model[field].name;
     let message = format!("`{to}` should be a variant of `{from}`");
     let hint = format!(
         "a `pass` runs `{to}`'s earlier frames again with `{name}` as it is now, so they may go another \
          way; share the list instead: `subaction {to}: {from}`"
     );
-    let warning = Diagnostic::new(Code::ShouldBeAVariant, pass.span, message);
-    Some(
-        warning
-            .secondary_label(read, format!("this depends on `{name}`, which the list also changes"))
-            .hint(hint),
-    )
+    let warning = Diagnostic::new(Code::ShouldBeAVariant, pass.span, message)
+        .secondary_label(
+            read_span,
+            format!("this depends on `{name}`, which the list also changes"),
+        )
+        .hint(hint);
+    Some(warning)
+}
+
+/// Finds a `var` that a list both writes and reads in a branch or a timer, with the span of the
+/// read.
+fn control_read_of_own_write(model: &Model, timeline: &Timeline) -> Option<(Id<Field>, Span)> {
+    for (&field, &span) in &timeline.control_reads {
+        if timeline.written_fields.contains(&field) && model[field].access == Access::Var {
+            return Some((field, span));
+        }
+    }
+    None
 }

@@ -1,4 +1,4 @@
-//! What a moveset declares, and then never names.
+//! Warnings for what a moveset declares and never uses.
 
 use std::collections::BTreeSet;
 
@@ -8,158 +8,236 @@ use passframe_runtime::well_known::{FIGHTER, FIGHTER_SUBACTIONS, METER, VICTORY}
 use crate::context::Context;
 use crate::diagnostic::wording::closest_match;
 use crate::diagnostic::{Code, Diagnostic};
-use crate::model::*;
+use crate::model::{
+    Action, AssetKind, Constant, Entity, Field, Function, Id, Model, NamedValue, Subaction,
+};
 use crate::rig::Rig;
 use crate::source::Span;
 
+const REMOVE_HINT: &str = "remove it";
+
 pub(super) fn check(context: &Context) -> Vec<Diagnostic> {
-    let model = &context.model;
-    // What hides an inherited name has been warned of as that.
-    let warned = context.diagnostics.iter().map(Diagnostic::span);
-    let uses = context.mentions.iter().filter_map(|mention| {
-        Some(
-            model
-                .declaration_spans(&mention.definition)
-                .filter(|declared| declared.latest != mention.span)?
-                .original,
-        )
-    });
-    let used: BTreeSet<_> = uses.chain(warned).chain(used_by_game(model)).collect();
-
-    let remove = || "remove it".to_owned();
-    let mut declared: Vec<(&str, Span, String)> = Vec::new();
-    declared.extend(context.let_name_spans.iter().map(|&span| ("value", span, remove())));
-    declared.extend(
-        model.all::<Constant>().map(|(_, constant)| ("constant", constant.name.span, remove())),
-    );
-    let functions = model.all::<Function>().filter(|each| each.1.overridden.is_none());
-    for (_, Function { name, .. }) in functions {
-        let hint = match Hook::from_name(&name.text) {
-            Some(_) => format!("for the engine to run it, write `on {} {{ … }}`", name.text),
-            None => "call it, or remove it".into(),
-        };
-        declared.push(("function", name.span, hint));
+    let mut lint =
+        UnusedLint { model: &context.model, used: used_names(context), warnings: Vec::new() };
+    for &span in &context.let_name_spans {
+        lint.warn_if_unused("value", span, || REMOVE_HINT.into());
     }
-    let is_new = |span: Span| model.is_in_moveset(span) && !used.contains(&span);
-    for (_, field) in model.all::<Field>() {
-        if let Some(span) = field.span.filter(|&span| is_new(span)) {
-            declared.push((
-                "variable",
-                span,
-                meant_as_setting(model, field).unwrap_or_else(remove),
-            ));
-        }
-    }
-    for (_, Action { name, entity, .. }) in
-        model.all::<Action>().filter(|a| a.1.overridden.is_none() && is_new(a.1.name.span))
-    {
-        let inherited =
-            model[*entity].base.into_iter().flat_map(|base| model[base].members.actions.keys());
-        declared.push(("action", name.span, way_in(&name.text, "action", "goto", inherited)));
-    }
-    for (_, Subaction { name, entity, .. }) in
-        model.all::<Subaction>().filter(|s| !s.1.is_override && is_new(s.1.name.span))
-    {
-        let inherited =
-            model[*entity].base.into_iter().flat_map(|base| model[base].members.subactions.keys());
-        let hint = match closest_match(&name.text, [VICTORY]) {
-            Some(meant) => format!("for the game to play it on a win, call it `{meant}`"),
-            None => way_in(&name.text, "subaction", "play", inherited),
-        };
-        declared.push(("subaction", name.span, hint));
-    }
-
-    declared.extend(art(model).filter(|each| is_new(each.1)));
-
-    let unused = declared.into_iter().filter(|each| is_new(each.1));
-    let warnings = unused.filter_map(|(sort, span, hint)| {
-        let name = Some(model.sources.text(span)).filter(|name| !name.starts_with('_'))?;
-        let warning =
-            Diagnostic::new(Code::Unused, span, format!("the {sort} `{name}` is never used"));
-        Some(warning.hint(format!("{hint}; to keep it for later, start its name with `_`")))
-    });
-    warnings.collect()
+    lint.check_members();
+    lint.check_rig_contents();
+    lint.check_top_level_art();
+    lint.check_projectiles();
+    lint.warnings
 }
 
-/// The declarations that the game finds by their names.
-fn used_by_game(model: &Model) -> Vec<Span> {
-    let mut used = Vec::new();
-    for (id, entity) in model.all::<Entity>() {
-        if let Some(&NamedValue::Field(meter)) = entity.members.values.get(METER)
-            && model[meter].ty.is_number()
+struct UnusedLint<'m> {
+    model: &'m Model,
+    /// The span of the name of each declaration that needs no warning.
+    used: BTreeSet<Span>,
+    warnings: Vec<Diagnostic>,
+}
+
+impl UnusedLint<'_> {
+    /// Warns of the declaration whose name is at `span`, if it is the moveset's and is unused. A
+    /// leading `_` marks a name as unused on purpose.
+    fn warn_if_unused(&mut self, noun: &str, span: Span, hint: impl FnOnce() -> String) {
+        if !self.model.is_in_moveset(span) || self.used.contains(&span) {
+            return;
+        }
+        let name = self.model.sources.text(span);
+        if name.starts_with('_') {
+            return;
+        }
+        let warning =
+            Diagnostic::new(Code::Unused, span, format!("the {noun} `{name}` is never used"))
+                .hint(format!("{}; to keep it for later, start its name with `_`", hint()));
+        self.warnings.push(warning);
+    }
+
+    /// Checks constants, functions, variables, actions and subactions. An override is never unused.
+    fn check_members(&mut self) {
+        let model = self.model;
+        for (_, constant) in model.all::<Constant>() {
+            self.warn_if_unused("constant", constant.name.span, || REMOVE_HINT.into());
+        }
+        for (_, function) in model.all::<Function>() {
+            if function.overridden.is_none() {
+                self.warn_if_unused("function", function.name.span, || function_hint(function));
+            }
+        }
+        for (_, field) in model.all::<Field>() {
+            if let Some(span) = field.span {
+                self.warn_if_unused("variable", span, || variable_hint(model, field));
+            }
+        }
+        for (_, action) in model.all::<Action>() {
+            if action.overridden.is_none() {
+                self.warn_if_unused("action", action.name.span, || action_hint(model, action));
+            }
+        }
+        for (_, subaction) in model.all::<Subaction>() {
+            if !subaction.is_override {
+                let span = subaction.name.span;
+                self.warn_if_unused("subaction", span, || subaction_hint(model, subaction));
+            }
+        }
+    }
+
+    /// Checks poses and animations. Bones and colours show whether or not anything names them.
+    fn check_rig_contents(&mut self) {
+        let model = self.model;
+        for ((kind, name), spans) in model.all::<Rig>().flat_map(|(_, rig)| &rig.declarations) {
+            let hint = match kind {
+                AssetKind::Pose => format!("use it in a key, as in `key 1: {name}`, or remove it"),
+                AssetKind::Animation if !is_played_by_a_subaction(model, name) => {
+                    format!("give it to a subaction, as in `animation: \"{name}\"`, or remove it")
+                }
+                _ => continue,
+            };
+            self.warn_if_unused(kind.name(), spans.original, || hint);
+        }
+    }
+
+    /// Checks rigs and particles. A particle that replaces a standard one needs no use of its own.
+    fn check_top_level_art(&mut self) {
+        let model = self.model;
+        for &rig in model.own.rigs.values() {
+            let name = &model[rig].name;
+            self.warn_if_unused("rig", name.span, || {
+                format!("give it to an entity with `rig = {}`, or remove it", name.text)
+            });
+        }
+        for (name, &span) in &model.particles {
+            if !model.standard_particles.contains(name) {
+                self.warn_if_unused("particle", span, || {
+                    format!("show it with `particle(\"{name}\")`, or remove it")
+                });
+            }
+        }
+    }
+
+    /// Checks the heirs of the library's `Projectile`, which are of no use unless code spawns them.
+    fn check_projectiles(&mut self) {
+        let model = self.model;
+        let Some(&projectile) = model.library.types.get("Projectile") else { return };
+        let projectile_span = model.type_name(projectile).span;
+        for (id, Entity { name, .. }) in model.all::<Entity>() {
+            let mut bases = model.inheritance_chain(id).skip(1);
+            if bases.any(|base| model[base].name.span == projectile_span) {
+                self.warn_if_unused("projectile", name.span, || {
+                    format!("fire it with `spawn({})`, or remove it", name.text)
+                });
+            }
+        }
+    }
+}
+
+/// Collects the spans of the declared names that need no warning.
+fn used_names(context: &Context) -> BTreeSet<Span> {
+    let model = &context.model;
+    let mut used = BTreeSet::new();
+    for mention in &context.mentions {
+        // A declaration is a mention too, but not a use.
+        if let Some(spans) = model.declaration_spans(&mention.definition)
+            && spans.latest != mention.span
         {
-            used.extend(model[meter].span);
+            used.insert(spans.original);
         }
-        if model.inheritance_chain(id).any(|base| model[base].name.text == FIGHTER) {
-            let played =
-                FIGHTER_SUBACTIONS.iter().filter_map(|it| entity.members.subactions.get(*it));
-            used.extend(played.map(|&subaction| model[model[subaction].original].name.span));
-        }
+    }
+    // A name that already has a warning, such as for hiding another, gets no second one.
+    used.extend(context.diagnostics.iter().map(Diagnostic::span));
+    for (id, _) in model.all::<Entity>() {
+        add_names_used_by_game(model, id, &mut used);
     }
     used
 }
 
-/// Bones and colours are left out, since they show whether or not anything names them.
-fn art(model: &Model) -> impl Iterator<Item = (&str, Span, String)> {
-    let of_rigs = model.all::<Rig>().flat_map(|(_, rig)| &rig.declarations).filter_map(
-        |((sort, name), versions)| {
-            let hint = match sort {
-                AssetKind::Pose => format!("use it in a key, as in `key 1: {name}`, or remove it"),
-                // A subaction plays the animation of its name in whatever rig an heir wears.
-                AssetKind::Animation
-                    if model
-                        .all::<Subaction>()
-                        .all(|(_, each)| each.animation.as_ref() != Some(name)) =>
-                {
-                    format!("give it to a subaction, as in `animation: \"{name}\"`, or remove it")
-                }
-                _ => return None,
-            };
-            Some((sort.name(), versions.original, hint))
-        },
-    );
-    let rigs = model.own.rigs.values().map(|&rig| &model[rig].name);
-    let rigs = rigs.map(|name| {
-        ("rig", name.span, format!("give it to an entity with `rig = {}`, or remove it", name.text))
-    });
-    let particles =
-        model.particles.iter().filter(|(name, _)| !model.standard_particles.contains(*name));
-    let particles = particles.map(|(name, &span)| {
-        ("particle", span, format!("show it with `particle(\"{name}\")`, or remove it"))
-    });
-    let shot = model.library.types.get("Projectile").map(|&shot| model.type_name(shot).span);
-    let shots = model.all::<Entity>().filter(move |&(id, _)| {
-        model.inheritance_chain(id).skip(1).any(|base| Some(model[base].name.span) == shot)
-    });
-    let shots = shots.map(|(_, Entity { name, .. })| {
-        ("projectile", name.span, format!("fire it with `spawn({})`, or remove it", name.text))
-    });
-    of_rigs.chain(rigs).chain(particles).chain(shots)
-}
-
-/// A move that nothing starts is often a slot whose name is slightly off.
-fn way_in<'a>(
-    name: &str,
-    sort: &str,
-    change: &str,
-    inherited: impl Iterator<Item = &'a String>,
-) -> String {
-    match closest_match(name, inherited.map(String::as_str)) {
-        Some(slot) => format!(
-            "to replace `{slot}`, write `override {sort} {slot}`; or start it with `{change} {name}`"
-        ),
-        None => format!("start it with `{change} {name}`, or remove it"),
+/// Adds the members of an entity that the game looks up by name.
+fn add_names_used_by_game(model: &Model, entity: Id<Entity>, used: &mut BTreeSet<Span>) {
+    let members = &model[entity].members;
+    if let Some(&NamedValue::Field(meter)) = members.values.get(METER)
+        && model[meter].ty.is_number()
+        && let Some(span) = model[meter].span
+    {
+        used.insert(span);
+    }
+    if model.inheritance_chain(entity).any(|base| model[base].name.text == FIGHTER) {
+        for &subaction in FIGHTER_SUBACTIONS.iter().filter_map(|&name| members.subactions.get(name))
+        {
+            let original = model[subaction].original;
+            used.insert(model[original].name.span);
+        }
     }
 }
 
-/// `var wieght = 120` was meant to change an inherited variable.
-fn meant_as_setting(model: &Model, field: &Field) -> Option<String> {
-    let base = model[field.owner.entity?].base.map(|base| &model[base].members.values);
-    let inherited = base.into_iter().flat_map(|values| values.keys().map(String::as_str));
-    let settings = inherited.chain(ENGINE_FIELDS.iter().map(|field| field.name));
-    let meant = match &field.name[..] {
-        exact @ "start" => exact,
-        name => closest_match(name, settings)?,
-    };
-    Some(format!("to change `{meant}`, write `{meant} = …` with no `var`"))
+/// Whether any subaction plays an animation of this name. The rig does not matter, since an heir of
+/// the subaction's entity may wear any rig.
+fn is_played_by_a_subaction(model: &Model, animation: &str) -> bool {
+    model.all::<Subaction>().any(|(_, subaction)| subaction.animation.as_deref() == Some(animation))
+}
+
+fn function_hint(function: &Function) -> String {
+    let name = &function.name.text;
+    match Hook::from_name(name) {
+        Some(_) => format!("for the engine to run it, write `on {name} {{ … }}`"),
+        None => "call it, or remove it".into(),
+    }
+}
+
+fn variable_hint(model: &Model, field: &Field) -> String {
+    match intended_setting(model, field) {
+        Some(setting) => format!("to change `{setting}`, write `{setting} = …` with no `var`"),
+        None => REMOVE_HINT.into(),
+    }
+}
+
+/// Finds the setting that a declaration such as `var wieght = 120` was probably meant to change.
+fn intended_setting<'m>(model: &'m Model, field: &Field) -> Option<&'m str> {
+    let entity = field.owner.entity?;
+    if field.name == "start" {
+        return Some("start");
+    }
+    let mut settings = Vec::new();
+    if let Some(base) = model[entity].base {
+        settings.extend(model[base].members.values.keys().map(String::as_str));
+    }
+    settings.extend(ENGINE_FIELDS.iter().map(|field| field.name));
+    closest_match(&field.name, settings)
+}
+
+fn action_hint(model: &Model, action: &Action) -> String {
+    let name = &action.name.text;
+    let similar_inherited = model[action.entity].base.and_then(|base| {
+        closest_match(name, model[base].members.actions.keys().map(String::as_str))
+    });
+    move_hint(name, "action", "goto", similar_inherited)
+}
+
+fn subaction_hint(model: &Model, subaction: &Subaction) -> String {
+    let name = &subaction.name.text;
+    if closest_match(name, [VICTORY]).is_some() {
+        return format!("for the game to play it on a win, call it `{VICTORY}`");
+    }
+    let similar_inherited = model[subaction.entity].base.and_then(|base| {
+        closest_match(name, model[base].members.subactions.keys().map(String::as_str))
+    });
+    move_hint(name, "subaction", "play", similar_inherited)
+}
+
+/// Words the hint for an action or a subaction that nothing starts. Often it was meant to override
+/// an inherited one, and its name is misspelt.
+fn move_hint(
+    name: &str,
+    keyword: &str,
+    start_keyword: &str,
+    similar_inherited: Option<&str>,
+) -> String {
+    let start_it = format!("start it with `{start_keyword} {name}`");
+    match similar_inherited {
+        Some(inherited) => {
+            format!(
+                "to replace `{inherited}`, write `override {keyword} {inherited}`; or {start_it}"
+            )
+        }
+        None => format!("{start_it}, or remove it"),
+    }
 }

@@ -1,107 +1,155 @@
-//! Hints for a sprite, a sound or a grade that is not found, when a file shows what was meant.
+//! Advice about misnamed media files, and about files in formats that Passframe does not read.
 
 use passframe_media::{Format, UnsupportedMedia};
 use passframe_runtime::bytecode::Type;
 
-use super::{MediaStore, is_image, numbered};
+use super::sprites::{is_image, sequence_number};
+use super::{MediaStore, add_file_span};
+use crate::context::Context;
 use crate::diagnostic::wording::did_you_mean;
+use crate::diagnostic::{Code, Diagnostic};
+use crate::emit::UsedAssets;
+use crate::model::AssetKind;
 
 const SPRITE_FORMATS: &str = "a `.png`, `.ase` or `.aseprite` file";
 const SOUND_FORMATS: &str = "a `.wav` or `.ogg` (Vorbis) file";
 const GRADE_FORMATS: &str = "a `.lut.png` file of 256 by 16 or 1024 by 32 pixels";
 
-/// What to do with a file in a format that is not read.
-pub(super) fn convert(file: &str, meant_as: UnsupportedMedia) -> String {
-    let advice = match meant_as {
+impl MediaStore {
+    /// Words the hint for a sprite that is not found. `path` is relative to the moveset's folder.
+    pub(super) fn sprite_hint(&self, path: &str) -> String {
+        let stem = without_extension(path);
+        let images = || self.paths().filter(|path| is_image(path));
+        if let Some(image) = images().find(|image| without_extension(image) == stem) {
+            return format!("did you mean `{image}`?");
+        }
+        for other_path in self.paths() {
+            let other_stem = without_extension(other_path);
+            if let Some((UnsupportedMedia::Image, _)) = UnsupportedMedia::from_path(other_path)
+                && (other_stem == stem || sequence_number(stem, other_stem).is_some())
+            {
+                return conversion_hint(other_path, UnsupportedMedia::Image);
+            }
+        }
+        if !is_image(path) {
+            return format!("a sprite is {SPRITE_FORMATS}");
+        }
+        did_you_mean(path, images()).unwrap_or_else(|| {
+            "it must be in the moveset's folder; give the whole folder, not one file".into()
+        })
+    }
+
+    /// Words the hint for an unknown name of type `ty`, where `known_names` are the valid ones.
+    ///
+    /// For a sound or a grade, the moveset's files may show what was meant. Failing that, and for
+    /// any other type, the hint is `spelling_hint`.
+    pub(crate) fn asset_hint(
+        &self,
+        ty: Type,
+        written_name: &str,
+        known_names: &[&str],
+        spelling_hint: Option<String>,
+    ) -> Option<String> {
+        let (media_kind, formats) = match ty {
+            Type::Sound => (UnsupportedMedia::Sound, SOUND_FORMATS),
+            Type::Grade => (UnsupportedMedia::Grade, GRADE_FORMATS),
+            _ => return spelling_hint,
+        };
+        let noun = ty.name();
+        let name = asset_name(written_name);
+        if known_names.contains(&name) {
+            return Some(format!("a {noun} is named without its folder or its ending: `{name}`"));
+        }
+        if let Some(path) = self.find_unsupported_file(name, media_kind) {
+            return Some(conversion_hint(path, media_kind));
+        }
+        for known_name in known_names {
+            if Format::from_path(known_name).is_some_and(|(_, stem)| stem == name) {
+                return Some(format!(
+                    "its file's name has two endings, so the {noun} is `{known_name}`"
+                ));
+            }
+        }
+        if ty == Type::Grade
+            && let Some(path) = self.find_file(Format::Png, name)
+        {
+            return Some(format!("if `{path}` is the grade, rename it to `{name}.lut.png`"));
+        }
+        Some(spelling_hint.unwrap_or_else(|| {
+            format!(
+                "a {noun} is {formats} in the moveset's folder; give the whole folder, not one file"
+            )
+        }))
+    }
+
+    /// Finds the path of a file in any folder, by its format and its name without the extension.
+    fn find_file(&self, format: Format, name: &str) -> Option<&str> {
+        self.paths().find(|path| Format::from_path(path) == Some((format, name)))
+    }
+
+    /// Finds a file in an unsupported format that may have been meant as the sound or grade `name`.
+    fn find_unsupported_file(&self, name: &str, expected: UnsupportedMedia) -> Option<&str> {
+        let is_name = |stem: &str| stem.to_lowercase() == name.to_lowercase();
+        self.paths().find(|path| {
+            let Some((kind, stem)) = UnsupportedMedia::from_path(path) else { return false };
+            let is_image_for_grade =
+                expected == UnsupportedMedia::Grade && kind == UnsupportedMedia::Image;
+            // Where a file manager hides extensions, renaming a file gives `roar.wav.mp3`.
+            let has_name = is_name(stem) || is_name(without_extension(stem));
+            (kind == expected || is_image_for_grade) && has_name
+        })
+    }
+}
+
+/// Warns of each file in an unsupported format that is named after a standard sound or grade in
+/// use. The standard one is found in its place, so no error tells the author that the file is
+/// ignored.
+pub(crate) fn warn_of_unsupported_replacements(context: &mut Context, used: &UsedAssets) {
+    let moveset = context.media_store.moveset.clone();
+    for (path, _) in moveset.files() {
+        let Some((media_kind, name)) = UnsupportedMedia::from_path(path) else { continue };
+        let (asset_kind, format) = match media_kind {
+            UnsupportedMedia::Sound => (AssetKind::Sound, Format::Sound),
+            UnsupportedMedia::Grade => (AssetKind::Grade, Format::Lut),
+            UnsupportedMedia::Image => continue,
+        };
+        if used.contains(asset_kind, name) && context.media_store.find_file(format, name).is_none()
+        {
+            let message =
+                format!("`{path}` does not replace the standard {} `{name}`", asset_kind.name());
+            let warning = Diagnostic::new(Code::Unused, add_file_span(context, path), message);
+            context.report(warning.hint(conversion_hint(path, media_kind)));
+        }
+    }
+}
+
+/// Says which formats a file in an unsupported one can be converted to.
+fn conversion_hint(path: &str, media_kind: UnsupportedMedia) -> String {
+    let advice = match media_kind {
         UnsupportedMedia::Sound => format!("export it as {SOUND_FORMATS}"),
         UnsupportedMedia::Image => format!("export it as {SPRITE_FORMATS}"),
         UnsupportedMedia::Grade => {
             format!("a grade is {GRADE_FORMATS}, and `passframe lut` writes one to start from")
         }
     };
-    format!("`{}` is in a format that Passframe does not read; {advice}", file.escape_debug())
+    format!("`{}` is in a format that Passframe does not read; {advice}", path.escape_debug())
 }
 
-fn without_ending(path: &str) -> &str {
-    path.rsplit_once('.').filter(|(_, ending)| !ending.contains('/')).map_or(path, |split| split.0)
+/// Strips any folder, and any media extension, from what an author wrote as an asset's name.
+fn asset_name(written_name: &str) -> &str {
+    let file_name = written_name.rsplit(['/', '\\']).next().unwrap_or(written_name);
+    if let Some((_, name)) = Format::from_path(file_name) {
+        name
+    } else if let Some((_, name)) = UnsupportedMedia::from_path(file_name) {
+        name
+    } else {
+        file_name
+    }
 }
 
-impl MediaStore {
-    fn unsupported_files(&self) -> impl Iterator<Item = (&str, UnsupportedMedia, &str)> {
-        self.moveset.files().filter_map(|(file, _)| {
-            let (meant_as, name) = UnsupportedMedia::from_path(file)?;
-            Some((file, meant_as, name))
-        })
-    }
-
-    /// `path` is from the top of the moveset.
-    pub(super) fn sprite_hint(&self, path: &str) -> String {
-        let stem = without_ending(path);
-        let unsupported = self.unsupported_files().find(|&(file, meant_as, _)| {
-            let other = without_ending(file);
-            meant_as == UnsupportedMedia::Image
-                && (other == stem || numbered(stem, other).is_some())
-        });
-        let images = || self.moveset.files().map(|file| file.0).filter(|file| is_image(file));
-        let converted = images().find(|file| without_ending(file) == stem);
-        match (converted, unsupported) {
-            (Some(file), _) => format!("did you mean `{file}`?"),
-            (None, Some((file, meant_as, _))) => convert(file, meant_as),
-            (None, None) if !is_image(path) => format!("a sprite is {SPRITE_FORMATS}"),
-            (None, None) => did_you_mean(path, images()).unwrap_or(
-                "it must be in the moveset's folder; give the whole folder, not one file".into(),
-            ),
-        }
-    }
-
-    /// For a sound or a grade. `known` are the names that can be used, and `nearest` is the hint for
-    /// a misspelling of one.
-    pub(crate) fn asset_hint(
-        &self,
-        ty: Type,
-        written: &str,
-        known: &[&str],
-        nearest: Option<String>,
-    ) -> Option<String> {
-        let (wanted, formats) = match ty {
-            Type::Sound => (UnsupportedMedia::Sound, SOUND_FORMATS),
-            Type::Grade => (UnsupportedMedia::Grade, GRADE_FORMATS),
-            _ => return nearest,
-        };
-        let sort = ty.name();
-        let file_name = written.rsplit(['/', '\\']).next().unwrap_or(written);
-        let name = Format::from_path(file_name).map(|found| found.1);
-        let name = name
-            .or(UnsupportedMedia::from_path(file_name).map(|found| found.1))
-            .unwrap_or(file_name);
-        if known.contains(&name) {
-            return Some(format!("a {sort} is named without its folder or its ending: `{name}`"));
-        }
-
-        // Where endings are hidden, a rename gives `roar.wav.mp3`.
-        let is_named = |stem: &str| {
-            [stem, without_ending(stem)].iter().any(|it| it.to_lowercase() == name.to_lowercase())
-        };
-        let could_be = |meant_as| {
-            meant_as == wanted
-                || wanted == UnsupportedMedia::Grade && meant_as == UnsupportedMedia::Image
-        };
-        let mut unsupported = self.unsupported_files();
-        if let Some((file, ..)) = unsupported.find(|file| could_be(file.1) && is_named(file.2)) {
-            return Some(convert(file, wanted));
-        }
-        if let Some(doubled) =
-            known.iter().find(|it| Format::from_path(it).is_some_and(|it| it.1 == name))
-        {
-            return Some(format!("its file's name has two endings, so the {sort} is `{doubled}`"));
-        }
-        let mut files = self.moveset.files().map(|file| file.0);
-        let plain_png = files.find(|file| Format::from_path(file) == Some((Format::Png, name)));
-        if let Some(file) = plain_png.filter(|_| ty == Type::Grade) {
-            return Some(format!("if `{file}` is the grade, rename it to `{name}.lut.png`"));
-        }
-        nearest.or(Some(format!(
-            "a {sort} is {formats} in the moveset's folder; give the whole folder, not one file"
-        )))
+fn without_extension(path: &str) -> &str {
+    match path.rsplit_once('.') {
+        Some((stem, extension)) if !extension.contains('/') => stem,
+        _ => path,
     }
 }

@@ -1,36 +1,44 @@
-//! Writing the files of a package.
+//! Writing the media files of a package.
 //!
-//! A package goes to strangers and into replays, so no file goes in as it was saved. Each is written
-//! again with only what is seen or heard, under a name that tells nothing of the author's folders.
+//! A package goes to strangers and into replays, so no file goes in as it was saved. Each is
+//! encoded again with only what is seen or heard, under a name that reveals nothing of the author's
+//! folders.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use passframe_media::{Format, Lut, SoundFile, UnsupportedMedia};
+use passframe_media::{Budget, Format, Lut, MediaResult, SoundFile};
 use passframe_runtime::media::Media;
 
-use super::{MediaStore, SheetKey, file_span, hints};
+use super::sprites::SheetKey;
+use super::{BYTES_PER_MEGABYTE, MediaStore, add_file_span, check_file_size, report_bad_file};
 use crate::context::Context;
 use crate::diagnostic::wording::{backticked, join_list};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::emit::{ShownFrames, UsedAssets};
+use crate::emit::ShownFrames;
 use crate::limits;
 use crate::model::AssetKind;
 use crate::source::Span;
 
-/// The files of a package, and how many of their bytes came from each of the author's.
+/// The most parts of a package that the error for its size names.
+const MAX_NAMED_PARTS: usize = 3;
+
+/// The media files that go into a package.
 #[derive(Default)]
 pub(crate) struct PackedFiles {
     pub(crate) files: BTreeMap<String, Vec<u8>>,
-    sizes: BTreeMap<String, usize>,
+    /// The packed bytes that came from each of the author's files, by that file's path.
+    sizes_by_origin: BTreeMap<String, usize>,
 }
 
 impl PackedFiles {
+    /// Adds the file `name`, which was made from the author's file at `origin`.
     fn add(&mut self, name: String, bytes: Vec<u8>, origin: &str) {
-        *self.sizes.entry(origin.into()).or_default() += bytes.len();
+        *self.sizes_by_origin.entry(origin.into()).or_default() += bytes.len();
         self.files.insert(name, bytes);
     }
 
-    /// Decodes and packs those that are used, and reports any that cannot be.
+    /// Decodes and packs the sounds and grades that are used, and reports any that cannot be read.
     pub(crate) fn pack_sounds_and_grades(
         context: &mut Context,
         is_used: impl Fn(AssetKind, &str) -> bool,
@@ -38,130 +46,140 @@ impl PackedFiles {
         let moveset = context.media_store.moveset.clone();
         let mut packed = PackedFiles::default();
         let mut sounds = Vec::new();
-        for (file, bytes) in moveset.files() {
-            let read = match Format::from_path(file) {
+        for (path, bytes) in moveset.files() {
+            match Format::from_path(path) {
                 Some((Format::Sound, name)) if is_used(AssetKind::Sound, name) => {
-                    MediaStore::whole(bytes)
-                        .and_then(SoundFile::parse)
-                        .map(|sound| sounds.push((file, name, sound)))
+                    match check_file_size(bytes).and_then(|()| SoundFile::parse(bytes)) {
+                        Ok(sound) => sounds.push((path, name, sound)),
+                        Err(reason) => report_bad_file(context, path, &reason),
+                    }
                 }
                 Some((Format::Lut, name)) if is_used(AssetKind::Grade, name) => {
-                    MediaStore::whole(bytes)
-                        .and_then(|bytes| Lut::from_png(bytes, &mut context.media_store.budget))
-                        .map(|lut| {
-                            packed.add(format!("{name}.lut.png"), lut.to_compact_png(), file)
-                        })
+                    match reencode_grade(bytes, &mut context.media_store.budget) {
+                        Ok(png) => packed.add(format!("{name}.lut.png"), png, path),
+                        Err(reason) => report_bad_file(context, path, &reason),
+                    }
                 }
-                _ => Ok(()),
-            };
-            if let Err(why) = read {
-                super::report_bad_file(context, file, &why);
+                _ => {}
             }
         }
-        // The shortest go first, so that it is the longest that are blamed for passing the limit.
-        sounds.sort_by_key(|(.., sound)| sound.sample_count());
-        for (file, name, sound) in sounds {
+        // The shortest sounds are decoded first, so that the longest are blamed for passing the
+        // limit.
+        sounds.sort_by_key(|(_, _, sound)| sound.sample_count());
+        for (path, name, sound) in sounds {
             match sound.decode(&mut context.media_store.budget) {
-                Ok(_) => packed.add(format!("{name}{}", sound.extension()), sound.to_bytes(), file),
-                Err(why) => super::report_bad_file(context, file, &why),
+                Ok(_) => packed.add(format!("{name}{}", sound.extension()), sound.to_bytes(), path),
+                Err(reason) => report_bad_file(context, path, &reason),
             }
         }
         packed
     }
 
-    /// Flattens each sheet to PNG files, and points it at those. `shown` is in the order of the sheets.
+    /// Flattens each of `media`'s sheets to PNG files, and points the sheet at those files.
+    /// `shown_frames` has an entry for each sheet.
     pub(crate) fn add_sprites(
         &mut self,
-        shelf: &MediaStore,
+        store: &MediaStore,
         media: &mut Media,
-        shown: &[ShownFrames],
+        shown_frames: &[ShownFrames],
     ) {
-        // Sprites that cut the same files in the same way share what is written.
-        let mut sharing: BTreeMap<SheetKey, Vec<usize>> = BTreeMap::new();
-        for (index, sheet) in media.sheets.iter().enumerate() {
-            let key = (sheet.files.clone(), sheet.cell.map(Into::into));
-            sharing.entry(key).or_default().push(index);
-        }
-        // Files are numbered in the order of the sheets, so the author's names have no part in it.
-        let mut groups = Vec::from_iter(sharing);
-        groups.sort_by_key(|(_, indexes)| indexes[0]);
-
-        let mut names: BTreeMap<Vec<u8>, String> = BTreeMap::new();
-        for (key, group) in groups {
-            let sheet = &shelf.decoded[&key];
-            let first_file = &key.0[0];
-            let frames = group.iter().flat_map(|&index| shown[index].indexes(sheet.frames.len()));
+        let mut names_by_png = BTreeMap::new();
+        for (key, sheet_indexes) in group_identical_sheets(media) {
+            let sheet = &store.decoded_sheets[&key];
             let mut is_shown = vec![false; sheet.frames.len()];
-            for frame in frames {
-                is_shown[frame] = true;
+            for &index in &sheet_indexes {
+                for frame in shown_frames[index].indexes(sheet.frames.len()) {
+                    is_shown[frame] = true;
+                }
             }
-            let mut files = Vec::new();
+            let mut names = Vec::new();
             for png in sheet.to_compact_pngs(|frame| is_shown[frame]) {
-                let next_name = format!("{}.png", names.len());
-                let name = names.entry(png).or_insert_with_key(|png| {
-                    self.add(next_name.clone(), png.clone(), first_file);
-                    next_name
-                });
-                files.push(name.clone());
+                names.push(self.add_png(png, &key.paths[0], &mut names_by_png));
             }
-            for index in group {
-                media.sheets[index].files.clone_from(&files);
+            for index in sheet_indexes {
+                media.sheets[index].files.clone_from(&names);
                 media.sheets[index].cell = Some(sheet.size());
             }
         }
     }
 
-    /// The error for a package of `bytes`, which is past the limit. It is reported on the largest
-    /// file, or at `source` if the code is larger than any.
+    /// Adds a PNG under the next number, unless an identical one is already there. Returns its
+    /// name.
+    fn add_png(
+        &mut self,
+        png: Vec<u8>,
+        origin: &str,
+        names_by_png: &mut BTreeMap<Vec<u8>, String>,
+    ) -> String {
+        if let Some(name) = names_by_png.get(&png) {
+            return name.clone();
+        }
+        let name = format!("{}.png", names_by_png.len());
+        self.add(name.clone(), png.clone(), origin);
+        names_by_png.insert(png, name.clone());
+        name
+    }
+
+    /// Makes the error for a package whose size is past the limit. The error is on the largest
+    /// media file, or at `source_span` if the code is larger than any.
     pub(crate) fn too_large_error(
         &self,
         context: &mut Context,
-        bytes: usize,
-        source: Span,
+        package_bytes: usize,
+        source_span: Span,
     ) -> Diagnostic {
-        const MOST_NAMED: usize = 3;
-        let megabytes = |bytes: usize| format!("{:.1} MB", bytes as f64 / f64::from(1 << 20));
-        let mut parts: Vec<_> = self.sizes.iter().map(|(file, &size)| (Some(file), size)).collect();
-        parts.push((None, bytes - self.sizes.values().sum::<usize>()));
-        parts.sort_by_key(|&(_, size)| std::cmp::Reverse(size));
-        let (largest_file, largest_size) = parts[0];
+        // Each part is the path of a media file, or `None` for the code, with its size.
+        let mut parts: Vec<_> =
+            self.sizes_by_origin.iter().map(|(path, &size)| (Some(path), size)).collect();
+        let media_bytes: usize = self.sizes_by_origin.values().sum();
+        parts.push((None, package_bytes - media_bytes));
+        parts.sort_by_key(|&(_, size)| Reverse(size));
+        let (largest_path, largest_size) = parts[0];
 
-        let named = parts.iter().take(MOST_NAMED).filter(|part| part.1 >= largest_size / 100);
-        let named = named.map(|&(file, size)| {
-            format!("{} ({})", file.map_or("the code and rigs".into(), backticked), megabytes(size))
-        });
-        let mut hint = format!("the most room goes to {}", join_list(named, "and"));
-        if largest_file.is_some_and(|file| file.to_lowercase().ends_with(".wav")) {
+        let mut named_parts = Vec::new();
+        for &(path, size) in parts.iter().take(MAX_NAMED_PARTS) {
+            // A part that is under 1% of the largest is not worth shrinking.
+            if size >= largest_size / 100 {
+                let name = path.map_or("the code and rigs".into(), backticked);
+                named_parts.push(format!("{name} ({})", format_megabytes(size)));
+            }
+        }
+        let mut hint = format!("the most room goes to {}", join_list(named_parts, "and"));
+        if largest_path.is_some_and(|path| path.to_lowercase().ends_with(".wav")) {
             hint.push_str("; a sound is far smaller as an `.ogg` file");
         }
         let message = format!(
             "there can be at most {} MB in one package, and this one has {}",
-            limits::PACKAGE_BYTES >> 20,
-            megabytes(bytes)
+            limits::PACKAGE_BYTES / BYTES_PER_MEGABYTE,
+            format_megabytes(package_bytes)
         );
-        let span = largest_file.map_or(source, |file| file_span(context, file));
+        let span = match largest_path {
+            Some(path) => add_file_span(context, path),
+            None => source_span,
+        };
         Diagnostic::new(Code::Limit, span, message).hint(hint)
     }
 }
 
-/// A file that is named after a standard sound or grade would take its place, so nothing is "not
-/// found" when its format is not read.
-pub(crate) fn warn_of_unsupported_replacements(context: &mut Context, used: &UsedAssets) {
-    let moveset = context.media_store.moveset.clone();
-    for (file, _) in moveset.files() {
-        let (meant_as, name, art, format) = match UnsupportedMedia::from_path(file) {
-            Some((it @ UnsupportedMedia::Sound, name)) => {
-                (it, name, AssetKind::Sound, Format::Sound)
-            }
-            Some((it @ UnsupportedMedia::Grade, name)) => (it, name, AssetKind::Grade, Format::Lut),
-            _ => continue,
-        };
-        let is_converted =
-            || moveset.files().any(|it| Format::from_path(it.0) == Some((format, name)));
-        if used.contains(art, name) && !is_converted() {
-            let message = format!("`{file}` does not replace the standard {} `{name}`", art.name());
-            let warning = Diagnostic::new(Code::Unused, file_span(context, file), message);
-            context.report(warning.hint(hints::convert(file, meant_as)));
-        }
+fn reencode_grade(bytes: &[u8], budget: &mut Budget) -> MediaResult<Vec<u8>> {
+    check_file_size(bytes)?;
+    Ok(Lut::from_png(bytes, budget)?.to_compact_png())
+}
+
+/// Groups the indexes of the sheets that cut the same files in the same way, and so can share PNGs.
+///
+/// The groups are in order of their first sheets, so the author's file names have no effect on how
+/// the PNGs are numbered.
+fn group_identical_sheets(media: &Media) -> Vec<(SheetKey, Vec<usize>)> {
+    let mut indexes_by_key: BTreeMap<SheetKey, Vec<usize>> = BTreeMap::new();
+    for (index, sheet) in media.sheets.iter().enumerate() {
+        indexes_by_key.entry(SheetKey::new(&sheet.files, sheet.cell)).or_default().push(index);
     }
+    let mut groups = Vec::from_iter(indexes_by_key);
+    groups.sort_by_key(|(_, indexes)| indexes[0]);
+    groups
+}
+
+fn format_megabytes(bytes: usize) -> String {
+    format!("{:.1} MB", bytes as f64 / BYTES_PER_MEGABYTE as f64)
 }

@@ -1,21 +1,23 @@
-//! Animations: keys, made into a track for each channel of each bone.
+//! Animations. An author writes keyframes, and a package stores a track for each channel of each
+//! bone.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use glam::Vec4;
 use passframe_runtime::rig::{AnimationSource, Channel, Ease, Key, PLAIN, TrackSource};
 
-use super::cels::{CelUse, even_out};
-use super::parameters;
-use super::poses::{Keyed, Pose};
+use super::builder::{NodePart, RigBuilder, label_span};
+use super::cels::{CelUse, even_out_cels};
+use super::poses::{ChannelValue, Pose};
 use super::settings::Settings;
-use super::subanimations::Inner;
-use super::{Builder, Has};
+use super::subanimations::Subanimation;
+use super::{ROOT_INDEX, parameters, scalar_value};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::limits;
+use crate::model::AssetKind;
 use crate::source::Span;
 use crate::syntax::ast::{Expr, ExprKind, RigNode};
 
+/// The values of a key's `ease`, by the names that authors write.
 pub const EASES: [(&str, Ease); 6] = [
     ("smooth", Ease::Smooth),
     ("linear", Ease::Linear),
@@ -25,148 +27,224 @@ pub const EASES: [(&str, Ease); 6] = [
     ("snap", Ease::Snap),
 ];
 
-struct KeyedPose {
+/// The first words of the nodes that an animation can contain.
+pub(super) const ANIMATION_KEYWORDS: [&str; 2] = ["key", "subanimation"];
+
+/// A `key` node: a pose on one frame.
+struct Keyframe {
+    /// The frame, counting from 1.
+    frame: u32,
+    /// The span of the frame's number.
     span: Span,
     ease: Ease,
     pose: Pose,
-    /// It names a pose, and so puts the bones that it does not mention at rest.
-    whole: bool,
+    /// Whether the key names a pose, and so puts every bone that it does not mention at rest.
+    is_full_pose: bool,
 }
 
-/// What a key holds for a look or a palette. It is added to `names` if it is new.
-pub(super) fn number_of(names: &mut Vec<String>, name: &str) -> usize {
-    if name != PLAIN && names.iter().all(|known| known != name) {
-        names.push(name.into());
+impl RigBuilder<'_> {
+    pub(super) fn add_animation(&mut self, node: &RigNode) {
+        self.check_parts(node, &[NodePart::Label, NodePart::Arguments, NodePart::Children]);
+        let Some(name) = self.declare_name(AssetKind::Animation, node) else { return };
+        let mut settings = Settings::new(self.context, node, parameters::ANIMATION);
+        // After an error in `frames`, the longest length keeps the keys from being errors too.
+        let frames =
+            settings.positive_int("frames", limits::FRAMES as f32).unwrap_or(limits::FRAMES);
+        let looping = settings.bool("looping").unwrap_or(false);
+
+        let mut subanimations = self.read_subanimations(node, &name);
+        let keyframes = self.read_keyframes(node, frames, &mut subanimations);
+        let mut animation = AnimationSource {
+            name: name.text.clone(),
+            frames,
+            looping,
+            subanimations: subanimations.into_iter().map(Subanimation::into_source).collect(),
+            ..AnimationSource::default()
+        };
+        self.add_tracks(&mut animation, &keyframes);
+        self.replace_tag_animation(&mut animation);
+
+        self.rig.source.animations.push(animation);
+        self.rig.cel_uses.insert(name.text.clone(), find_cel_uses(&keyframes).into());
+        self.rig.animation_lengths.insert(name.text, frames);
+        if self.rig.animation_lengths.len() == limits::MEMBERS + 1 {
+            self.report_too_many(name.span, limits::MEMBERS, "animations in one rig");
+        }
     }
-    names.iter().position(|known| known == name).map_or(0, |index| index + 1)
+
+    /// Reads an animation's keys, and returns them in order of frame.
+    fn read_keyframes(
+        &mut self,
+        animation: &RigNode,
+        frames: u32,
+        subanimations: &mut [Subanimation],
+    ) -> Vec<Keyframe> {
+        let mut keyframes = BTreeMap::new();
+        for node in &animation.children {
+            match node.first_word.text.as_str() {
+                "key" => {
+                    let Some(keyframe) = self.read_keyframe(node, frames, subanimations) else {
+                        continue;
+                    };
+                    let Keyframe { frame, span, .. } = keyframe;
+                    if let Some(earlier) = keyframes.insert(frame, keyframe) {
+                        let error = Diagnostic::duplicate(
+                            "a key on frame",
+                            &frame.to_string(),
+                            span,
+                            earlier.span,
+                        );
+                        self.context.report(error.hint("put their bones in one key"));
+                    }
+                }
+                "subanimation" => {}
+                _ => self.report_unknown_node(node, "an animation", &ANIMATION_KEYWORDS),
+            }
+        }
+        keyframes.into_values().collect()
+    }
+
+    /// Reads one `key`. A child that names a subanimation adds to that one's timing, and not the
+    /// pose.
+    fn read_keyframe(
+        &mut self,
+        node: &RigNode,
+        frames: u32,
+        subanimations: &mut [Subanimation],
+    ) -> Option<Keyframe> {
+        self.check_parts(
+            node,
+            &[NodePart::Label, NodePart::Base, NodePart::Arguments, NodePart::Children],
+        );
+        let mut settings = Settings::new(self.context, node, parameters::KEY);
+        let ease = settings.choice("ease", &EASES).unwrap_or(Ease::Smooth);
+        let palette = settings.name("palette");
+        let cycle = settings.number("cycle");
+
+        let subanimation_index = |child: &RigNode| {
+            subanimations
+                .iter()
+                .position(|subanimation| subanimation.name.text == child.first_word.text)
+        };
+        let mut bone_nodes = Vec::new();
+        let mut timing_nodes = Vec::new();
+        for child in &node.children {
+            match subanimation_index(child) {
+                Some(index) => timing_nodes.push((child, index)),
+                None => bone_nodes.push(child),
+            }
+        }
+
+        let mut pose = self.read_pose(node.base.as_ref(), bone_nodes);
+        // These two channels belong to the whole rig, and are stored on its root.
+        if let Some(palette) = palette {
+            self.check_palette_exists(&palette);
+            pose.insert((ROOT_INDEX, Channel::Palette), ChannelValue::Name(palette.text));
+        }
+        if let Some(cycle) = cycle {
+            pose.insert((ROOT_INDEX, Channel::Cycle), ChannelValue::Numbers(scalar_value(cycle)));
+        }
+
+        let frame = self.read_frame_number(node, frames)?;
+        for (child, index) in timing_nodes {
+            self.add_timing_keys(&mut subanimations[index], child, frame, ease);
+        }
+        Some(Keyframe {
+            frame,
+            span: label_span(node),
+            ease,
+            pose,
+            is_full_pose: node.base.is_some(),
+        })
+    }
+
+    /// Returns a key's label as a frame, or reports that it is not one from 1 to `frames`.
+    fn read_frame_number(&mut self, key: &RigNode, frames: u32) -> Option<u32> {
+        if let Some(Expr { kind: ExprKind::Int(frame), .. }) = key.label
+            && (1..=i64::from(frames)).contains(&frame)
+        {
+            return Some(frame as u32);
+        }
+        let message = format!("a key needs a frame from 1 to {frames}");
+        let error = Diagnostic::new(Code::OutOfRange, label_span(key), message);
+        self.context.report(error.hint("frames count from 1, up to the animation's `frames`"));
+        None
+    }
+
+    /// Gives an animation a track for each channel of each bone that some keyframe sets.
+    fn add_tracks(&self, animation: &mut AnimationSource, keyframes: &[Keyframe]) {
+        let keyed_channels: BTreeSet<_> =
+            keyframes.iter().flat_map(|keyframe| keyframe.pose.keys().copied()).collect();
+        for (bone, channel) in keyed_channels {
+            let mut keys = track_keys(keyframes, bone, channel, &mut animation.names);
+            if channel == Channel::Frame {
+                keys = even_out_cels(&keys, animation.frames, animation.looping);
+            }
+            animation.tracks.push(TrackSource {
+                bone: self.rig.bones[bone].name.clone(),
+                channel,
+                keys,
+            });
+        }
+    }
 }
 
-/// Each `frame:` among an animation's keys, with the look that its bone has by then.
-fn cel_uses(keys: &BTreeMap<u32, KeyedPose>) -> Vec<CelUse> {
+/// Extracts the keys of one channel of one bone. Looks and palettes are interned in `names`.
+fn track_keys(
+    keyframes: &[Keyframe],
+    bone: usize,
+    channel: Channel,
+    names: &mut Vec<String>,
+) -> Vec<Key> {
+    let is_bone_channel = !matches!(channel, Channel::Palette | Channel::Cycle);
+    let mut keys = Vec::new();
+    for keyframe in keyframes {
+        let value = match keyframe.pose.get(&(bone, channel)) {
+            Some(ChannelValue::Numbers(numbers)) => *numbers,
+            Some(ChannelValue::Cel(cel, _)) => scalar_value(*cel as f32),
+            Some(ChannelValue::Name(name)) => scalar_value(intern_name(names, name) as f32),
+            None if keyframe.is_full_pose && is_bone_channel => channel.rest_value(),
+            None => continue,
+        };
+        keys.push(Key { frame: keyframe.frame, value, ease: keyframe.ease });
+    }
+    keys
+}
+
+/// Returns the number that a key stores for a look or a palette. That is 0 for `plain`, and
+/// otherwise its position in `names`, counting from 1. A new name is added to `names`.
+pub(super) fn intern_name(names: &mut Vec<String>, name: &str) -> usize {
+    if name == PLAIN {
+        return 0;
+    }
+    if let Some(index) = names.iter().position(|existing| existing == name) {
+        return index + 1;
+    }
+    names.push(name.into());
+    names.len()
+}
+
+/// Lists each `frame:` in an animation's keys, with the look that its bone has on that key.
+fn find_cel_uses(keyframes: &[Keyframe]) -> Vec<CelUse> {
     let mut uses = Vec::new();
-    let mut looks: BTreeMap<usize, &str> = BTreeMap::new();
-    for key in keys.values() {
-        if key.whole {
-            for look in looks.values_mut() {
+    let mut looks_by_bone: BTreeMap<usize, &str> = BTreeMap::new();
+    for keyframe in keyframes {
+        if keyframe.is_full_pose {
+            for look in looks_by_bone.values_mut() {
                 *look = PLAIN;
             }
         }
-        for (&(bone, channel), keyed) in &key.pose {
-            if let (Channel::Look, Keyed::Name(look)) = (channel, keyed) {
-                looks.insert(bone, look);
+        for (&(bone, channel), value) in &keyframe.pose {
+            if let (Channel::Look, ChannelValue::Name(look)) = (channel, value) {
+                looks_by_bone.insert(bone, look);
             }
         }
-        for (&(bone, _), keyed) in &key.pose {
-            if let &Keyed::Cel(cel, span) = keyed {
-                let look = looks.get(&bone).map(|&look| look.to_owned());
+        for (&(bone, _), value) in &keyframe.pose {
+            if let &ChannelValue::Cel(cel, span) = value {
+                let look = looks_by_bone.get(&bone).map(|&look| look.to_owned());
                 uses.push(CelUse { span, cel, bone, look });
             }
         }
     }
     uses
-}
-
-impl Builder<'_> {
-    pub(super) fn animation(&mut self, node: &RigNode) {
-        self.allow(node, &[Has::Label, Has::Arguments, Has::Children]);
-        let Some(name) = self.declared(node) else { return };
-        let mut settings = Settings::new(self.context, node, parameters::ANIMATION);
-        let frames = settings
-            .whole("frames", 1.0, limits::FRAMES as f32)
-            .map_or(limits::FRAMES, i32::cast_unsigned);
-        let looping = settings.switch("looping").unwrap_or(false);
-
-        let mut inner = self.subanimations(node, &name);
-        let mut keys: BTreeMap<u32, KeyedPose> = BTreeMap::new();
-        for line in node.children.iter().filter(|line| line.first_word.text != "subanimation") {
-            if line.first_word.text != "key" {
-                self.unknown_word(line, "an animation", &["key", "subanimation"]);
-            } else if let Some((frame, key)) = self.key(line, frames, &mut inner) {
-                let again = key.span;
-                if let Some(first) = keys.insert(frame, key) {
-                    let error = Diagnostic::duplicate(
-                        "a key on frame",
-                        &frame.to_string(),
-                        again,
-                        first.span,
-                    );
-                    self.context.report(error.hint("put their bones in one key"));
-                }
-            }
-        }
-
-        let mut animation =
-            AnimationSource { name: name.text.clone(), frames, looping, ..<_>::default() };
-        animation.tracks = self.tracks(&keys, &mut animation.names);
-        for track in animation.tracks.iter_mut().filter(|track| track.channel == Channel::Frame) {
-            track.keys = even_out(&track.keys, frames, looping);
-        }
-        self.rig.cel_uses.insert(name.text.clone(), cel_uses(&keys).into());
-        animation.subanimations = inner.into_iter().map(Inner::into_source).collect();
-        self.take_over_tag(&mut animation);
-        self.rig.source.animations.push(animation);
-        self.rig.animation_lengths.insert(name.text, frames);
-        if self.rig.animation_lengths.len() == limits::MEMBERS + 1 {
-            self.context.report(Diagnostic::too_many(
-                name.span,
-                limits::MEMBERS,
-                "animations in one rig",
-            ));
-        }
-    }
-
-    fn tracks(&self, keys: &BTreeMap<u32, KeyedPose>, names: &mut Vec<String>) -> Vec<TrackSource> {
-        let moved: BTreeSet<_> = keys.values().flat_map(|key| key.pose.keys().copied()).collect();
-        let tracks = moved.into_iter().map(|(bone, channel)| {
-            let keys = keys.iter().filter_map(|(&frame, key)| {
-                let value = match key.pose.get(&(bone, channel)) {
-                    Some(Keyed::Numbers(value)) => *value,
-                    Some(Keyed::Cel(cel, _)) => Vec4::X * *cel as f32,
-                    Some(Keyed::Name(name)) => Vec4::X * number_of(names, name) as f32,
-                    None if key.whole && channel < Channel::Palette => channel.rest_value(),
-                    None => return None,
-                };
-                Some(Key { frame, value, ease: key.ease })
-            });
-            TrackSource { bone: self.rig.bones[bone].name.clone(), channel, keys: keys.collect() }
-        });
-        tracks.collect()
-    }
-
-    fn key(
-        &mut self,
-        node: &RigNode,
-        frames: u32,
-        inner: &mut [Inner],
-    ) -> Option<(u32, KeyedPose)> {
-        self.allow(node, &[Has::Label, Has::Base, Has::Arguments, Has::Children]);
-        let mut settings = Settings::new(self.context, node, parameters::KEY);
-        let ease = settings.choice("ease", &EASES).unwrap_or(Ease::Smooth);
-        let (palette, cycle) = (settings.word("palette"), settings.number("cycle"));
-
-        let is_bone =
-            |line: &&RigNode| inner.iter().all(|inner| inner.name.text != line.first_word.text);
-        let (bones, timings): (Vec<_>, Vec<_>) = node.children.iter().partition(is_bone);
-        let mut pose = self.posed(node.base.as_ref(), bones);
-        pose.extend(
-            palette.map(|name| ((0, Channel::Palette), Keyed::Name(self.known_palette(&name)))),
-        );
-        pose.extend(cycle.map(|places| ((0, Channel::Cycle), Keyed::Numbers(Vec4::X * places))));
-        match node.label {
-            Some(Expr { kind: ExprKind::Int(frame), span })
-                if (1..=frames.into()).contains(&frame) =>
-            {
-                timings.into_iter().for_each(|line| self.time(line, frame as u32, ease, inner));
-                Some((frame as u32, KeyedPose { span, ease, pose, whole: node.base.is_some() }))
-            }
-            ref other => {
-                let span = other.as_ref().map_or(node.first_word.span, |label| label.span);
-                let message = format!("a key needs a frame from 1 to {frames}");
-                let error = Diagnostic::new(Code::OutOfRange, span, message);
-                self.context
-                    .report(error.hint("frames count from 1, up to the animation's `frames`"));
-                None
-            }
-        }
-    }
 }

@@ -1,98 +1,119 @@
-//! Bones, with their looks and hurtboxes.
+//! Bones, with their hurtboxes and their *looks*, which are alternative sets of shapes.
 
 use passframe_runtime::rig::{BoneSource, Hurtbox, PLAIN, Part};
 
+use super::builder::{NodePart, RigBuilder, node_name};
 use super::parameters;
 use super::settings::Settings;
-use super::shapes::SHAPES;
-use super::{Builder, Has, label};
+use super::shapes::SHAPE_KEYWORDS;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::limits;
-use crate::model::NameMap;
+use crate::model::{AssetKind, NameMap};
 use crate::syntax::ast::{Name, RigNode};
 
+/// What the compiler needs to know about a bone in order to check the keys that name it.
 #[derive(Clone, Debug)]
 pub(super) struct Bone {
     pub(super) name: String,
-    /// Each look, with the most frames that one of its sprites has. That is 0 with no sprite.
-    pub(super) looks: NameMap<u32>,
-    /// The same, for the shapes that are drawn in every look.
-    shared_cels: u32,
+    /// Each of the bone's looks, with the most cels that one of its sprites has, or 0 with no
+    /// sprite.
+    pub(super) cel_counts_by_look: NameMap<u32>,
+    /// The most cels among the sprites that are drawn in every look.
+    shared_cel_count: u32,
 }
 
 impl Bone {
     pub(super) fn new(name: &str) -> Bone {
-        Bone { name: name.into(), looks: [(PLAIN.into(), 0)].into(), shared_cels: 0 }
+        Bone {
+            name: name.into(),
+            cel_counts_by_look: [(PLAIN.into(), 0)].into(),
+            shared_cel_count: 0,
+        }
     }
 
-    /// The most frames that a sprite has in a look or, if none is given, in any look.
-    pub(super) fn cels(&self, look: Option<&str>) -> u32 {
-        let in_look = match look {
-            Some(look) => self.looks.get(look),
-            None => self.looks.values().max(),
+    /// Returns the most cels that a sprite has in a look or, if none is given, in any look.
+    pub(super) fn cel_count(&self, look: Option<&str>) -> u32 {
+        let count_in_look = match look {
+            Some(look) => self.cel_counts_by_look.get(look),
+            None => self.cel_counts_by_look.values().max(),
         };
-        self.shared_cels.max(in_look.copied().unwrap_or(0))
+        self.shared_cel_count.max(count_in_look.copied().unwrap_or(0))
     }
 }
 
-impl Builder<'_> {
-    pub(super) fn bone_index(&mut self, name: &Name, otherwise: &str) -> Option<usize> {
-        let index = self.rig.bone_names().position(|bone| bone == name.text);
+/// Lists the first words of the nodes that a bone can contain.
+pub(super) fn bone_keywords() -> Vec<&'static str> {
+    SHAPE_KEYWORDS.into_iter().chain(["hurtbox", "look"]).collect()
+}
+
+impl RigBuilder<'_> {
+    /// Returns the index of a bone, or reports that it is missing.
+    pub(super) fn resolve_bone(&mut self, name: &Name, fallback_hint: &str) -> Option<usize> {
+        let index = self.rig.bone_index(&name.text);
         if index.is_none() {
-            self.missing("bone", name, |rig| rig.bone_names().collect(), otherwise);
+            self.report_missing(AssetKind::Bone, name, fallback_hint);
         }
         index
     }
 
-    pub(super) fn bone(&mut self, node: &RigNode) {
-        self.allow(node, &[Has::Label, Has::Arguments, Has::Children]);
-        let Some(name) = self.declared(node) else { return };
+    pub(super) fn add_bone(&mut self, node: &RigNode) {
+        self.check_parts(node, &[NodePart::Label, NodePart::Arguments, NodePart::Children]);
+        let Some(name) = self.declare_name(AssetKind::Bone, node) else { return };
         let mut settings = Settings::new(self.context, node, parameters::BONE);
-        let (parent, at, angle) =
-            (settings.word("parent"), settings.point("at"), settings.number("angle"));
-        let mut source = BoneSource { at, angle, ..BoneSource::default() };
-        self.extras.clear();
-        for line in self.within_limit(&node.children) {
-            match &line.first_word.text[..] {
-                "hurtbox" => source.hurtboxes.push(self.hurtbox(line)),
-                "look" => source.looks.extend(self.look(line, &name)),
-                word if SHAPES.contains(&word) => source.parts.extend(self.part(line, true)),
-                _ => {
-                    self.unknown_word(line, "a bone", &[&SHAPES[..], &["hurtbox", "look"]].concat())
+        let parent = settings.name("parent");
+        let mut source = BoneSource {
+            at: settings.point("at"),
+            angle: settings.number("angle"),
+            ..BoneSource::default()
+        };
+        self.bone_sprites.clear();
+        for child in self.children_within_limit(node) {
+            match child.first_word.text.as_str() {
+                "hurtbox" => source.hurtboxes.push(self.read_hurtbox(child)),
+                "look" => {
+                    if let Some(look) = self.read_look(child, &name) {
+                        source.looks.push(look);
+                    }
                 }
+                word if SHAPE_KEYWORDS.contains(&word) => {
+                    self.add_shape(child, &mut source.parts);
+                }
+                _ => self.report_unknown_node(child, "a bone", &bone_keywords()),
             }
         }
         if source.looks.len() > limits::LOOKS {
-            self.context.report(Diagnostic::too_many(
-                name.span,
-                limits::LOOKS,
-                "looks of one bone",
-            ));
+            self.report_too_many(name.span, limits::LOOKS, "looks of one bone");
         }
-        if let Some(index) = self.add_bone(&name, parent.as_ref(), source) {
-            self.add_extras(index);
+        if let Some(index) = self.insert_bone(&name, parent.as_ref(), source) {
+            self.import_slices_and_tags(index);
         }
     }
 
-    /// Declares a bone, or changes an inherited one, and gives its index.
-    pub(super) fn add_bone(
+    /// Adds a new bone or changes an existing one, and returns its index, unless the rig is full.
+    pub(super) fn insert_bone(
         &mut self,
         name: &Name,
         parent: Option<&Name>,
         source: BoneSource,
     ) -> Option<usize> {
         let parent_index = parent.and_then(|parent| {
-            self.bone_index(parent, "a parent must be written before its children")
+            self.resolve_bone(parent, "a parent must be written before its children")
         });
-        let known = self.rig.bone_names().position(|bone| bone == name.text);
-        let index = known.unwrap_or(self.rig.bones.len());
-        if index == limits::BONES {
-            self.rig.incomplete = true;
-            self.context.report(Diagnostic::too_many(name.span, limits::BONES, "bones in one rig"));
-            return None;
-        }
-        self.rig.bones.extend(known.is_none().then(|| Bone::new(&name.text)));
-        if let Some(parent) = parent.filter(|_| parent_index >= Some(index)) {
+        let index = match self.rig.bone_index(&name.text) {
+            Some(index) => index,
+            None if self.rig.bones.len() == limits::BONES => {
+                self.rig.incomplete = true;
+                self.report_too_many(name.span, limits::BONES, "bones in one rig");
+                return None;
+            }
+            None => {
+                self.rig.bones.push(Bone::new(&name.text));
+                self.rig.bones.len() - 1
+            }
+        };
+        if let Some(parent) = parent
+            && parent_index.is_some_and(|parent_index| parent_index >= index)
+        {
             let message = format!(
                 "`{}` cannot hang from `{}`, which does not come before it",
                 name.text, parent.text
@@ -100,55 +121,59 @@ impl Builder<'_> {
             let error = Diagnostic::new(Code::BadRig, parent.span, message);
             self.context.report(error.hint("add a new bone there instead"));
         }
-        self.count_cels(index, &source);
+        self.update_cel_counts(index, &source);
         let parent = parent.map(|parent| parent.text.clone());
         self.rig.source.bones.push(BoneSource { name: name.text.clone(), parent, ..source });
         Some(index)
     }
 
-    /// Notes how many frames a bone's new shapes have. They replace the inherited ones.
-    fn count_cels(&mut self, index: usize, source: &BoneSource) {
-        let cels = |look: Option<&String>| {
-            let sprites = self.extras.iter().filter(|sprite| sprite.look.as_ref() == look);
-            sprites.map(|sprite| sprite.cels).max().unwrap_or(0)
+    /// Records the cel counts of a bone's new shapes and looks, which replace the inherited ones.
+    fn update_cel_counts(&mut self, index: usize, source: &BoneSource) {
+        let cel_count = |look: Option<&String>| {
+            let sprites = self.bone_sprites.iter().filter(|sprite| sprite.look.as_ref() == look);
+            sprites.map(|sprite| sprite.cel_count).max().unwrap_or(0)
         };
         let bone = &mut self.rig.bones[index];
         if !source.parts.is_empty() {
-            bone.shared_cels = cels(None);
+            bone.shared_cel_count = cel_count(None);
         }
         for (look, _) in &source.looks {
-            bone.looks.insert(look.clone(), cels(Some(look)));
+            bone.cel_counts_by_look.insert(look.clone(), cel_count(Some(look)));
         }
     }
 
-    fn look(&mut self, node: &RigNode, bone: &Name) -> Option<(String, Vec<Part>)> {
-        self.allow(node, &[Has::Label, Has::Children]);
-        let name = label(self.context, node)?;
-        if let Some(first) =
-            self.written.insert(format!("look {} {}", bone.text, name.text), name.span)
-        {
-            self.context.report(Diagnostic::duplicate("a look", &name.text, name.span, first));
+    /// Reads a `look` node, and returns its name and its shapes.
+    fn read_look(&mut self, node: &RigNode, bone: &Name) -> Option<(String, Vec<Part>)> {
+        self.check_parts(node, &[NodePart::Label, NodePart::Children]);
+        let name = node_name(self.context, node)?;
+        let key = format!("look {} {}", bone.text, name.text);
+        if let Some(earlier) = self.own_declarations.insert(key, name.span) {
+            self.context.report(Diagnostic::duplicate("a look", &name.text, name.span, earlier));
         }
-        let (mut parts, before) = (Vec::new(), self.extras.len());
-        for line in self.within_limit(&node.children) {
-            match SHAPES.contains(&&line.first_word.text[..]) {
-                true => parts.extend(self.part(line, true)),
-                false => self.unknown_word(line, "a look", &SHAPES),
+        let first_new_sprite = self.bone_sprites.len();
+        let mut parts = Vec::new();
+        for child in self.children_within_limit(node) {
+            if SHAPE_KEYWORDS.contains(&child.first_word.text.as_str()) {
+                self.add_shape(child, &mut parts);
+            } else {
+                self.report_unknown_node(child, "a look", &SHAPE_KEYWORDS);
             }
         }
-        self.extras[before..].iter_mut().for_each(|extras| extras.look = Some(name.text.clone()));
+        for sprite in &mut self.bone_sprites[first_new_sprite..] {
+            sprite.look = Some(name.text.clone());
+        }
         Some((name.text, parts))
     }
 
-    fn hurtbox(&mut self, node: &RigNode) -> Hurtbox {
+    fn read_hurtbox(&mut self, node: &RigNode) -> Hurtbox {
         self.rig.last_hurtbox = Some(node.first_word.span);
-        self.allow(node, &[Has::Arguments]);
+        self.check_parts(node, &[NodePart::Arguments]);
         let mut settings = Settings::new(self.context, node, parameters::HURTBOX);
         let from = settings.point("from").unwrap_or_default();
         Hurtbox {
             from,
             to: settings.point("to").unwrap_or(from),
-            radius: settings.size("radius").unwrap_or(0.0),
+            radius: settings.non_negative("radius").unwrap_or(0.0),
         }
     }
 }

@@ -2,109 +2,122 @@
 
 use passframe_runtime::rig::{Color, PLAIN, Paint, PaletteSource, parse_color};
 
+use super::builder::{NodePart, RigBuilder};
 use super::parameters;
 use super::settings::Settings;
-use super::{Builder, Has};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::limits;
+use crate::model::AssetKind;
+use crate::source::Span;
 use crate::syntax::ast::{Expr, ExprKind, Name, RigNode};
 
+/// The colour of a shape that is given none, and the stand-in for an invalid one.
 pub(super) const GREY: Color = Color { rgb: [0xc8; 3], team: false };
+pub(super) const WHITE: Color = Color { rgb: [0xff; 3], team: false };
 
-/// It stands for the player's colour, unless the rig has a colour of this name.
+/// The name for the player's colour, unless the rig declares a colour of this name.
 const TEAM: &str = "team";
 
-impl Builder<'_> {
-    pub(super) fn color(&mut self, node: &RigNode) {
-        self.allow(node, &[Has::Label, Has::Arguments, Has::Value]);
-        let Some(name) = self.declared(node) else { return };
-        let color = self.color_of(node, &name);
+impl RigBuilder<'_> {
+    pub(super) fn add_color(&mut self, node: &RigNode) {
+        self.check_parts(node, &[NodePart::Label, NodePart::Arguments, NodePart::Value]);
+        let Some(name) = self.declare_name(AssetKind::Color, node) else { return };
+        let color = self.read_color(node, name.span);
         self.rig.source.colors.push((name.text.clone(), color));
-        if self.rig.colors.insert(name.text) && self.rig.colors.len() == limits::COLORS + 1 {
-            self.context.report(Diagnostic::too_many(
-                name.span,
-                limits::COLORS,
-                "colours in one rig",
-            ));
+        let is_new = self.rig.colors.insert(name.text);
+        if is_new && self.rig.colors.len() == limits::COLORS + 1 {
+            self.report_too_many(name.span, limits::COLORS, "colours in one rig");
         }
     }
 
-    fn color_of(&mut self, node: &RigNode, name: &Name) -> Color {
-        let team =
-            Settings::new(self.context, node, parameters::COLOR).switch("team").unwrap_or(false);
-        let missing = Expr { kind: ExprKind::None, span: name.span };
-        Color { rgb: self.rgb(node.value.as_ref().unwrap_or(&missing)), team }
+    pub(super) fn add_palette(&mut self, node: &RigNode) {
+        self.check_parts(node, &[NodePart::Label, NodePart::Arguments, NodePart::Children]);
+        let Some(name) = self.declare_name(AssetKind::Palette, node) else { return };
+        let mut palette = PaletteSource { name: name.text.clone(), ..PaletteSource::default() };
+        let mut settings = Settings::new(self.context, node, parameters::PALETTE);
+        for color_name in settings.names("cycle").unwrap_or_default() {
+            self.check_color_exists(&color_name);
+            palette.cycle.push(color_name.text);
+        }
+        for child in &node.children {
+            self.check_parts(child, &[NodePart::Arguments, NodePart::Value]);
+            let color_name = &child.first_word;
+            self.check_color_exists(color_name);
+            let color = self.read_color(child, color_name.span);
+            palette.colors.push((color_name.text.clone(), color));
+        }
+        if palette.colors.len().max(palette.cycle.len()) > limits::COLORS {
+            self.report_too_many(name.span, limits::COLORS, "colours in one palette");
+        }
+        self.rig.source.palettes.push(palette);
+        self.rig.palettes.insert(name.text);
+        if self.rig.source.palettes.len() == limits::COLORS + 1 {
+            self.report_too_many(name.span, limits::COLORS, "palettes in one rig");
+        }
     }
 
-    pub(super) fn rgb(&mut self, value: &Expr) -> [u8; 3] {
+    /// Reads the `(team: …) = "#…"` of a node. A missing value is reported at `name_span`.
+    fn read_color(&mut self, node: &RigNode, name_span: Span) -> Color {
+        let mut settings = Settings::new(self.context, node, parameters::COLOR);
+        let team = settings.bool("team").unwrap_or(false);
+        let rgb = match &node.value {
+            Some(value) => self.read_rgb(value),
+            None => {
+                self.report_invalid_color(name_span);
+                GREY.rgb
+            }
+        };
+        Color { rgb, team }
+    }
+
+    /// Reads a hex colour such as `"#f2b632"`. Anything else is reported, and gives grey.
+    pub(super) fn read_rgb(&mut self, value: &Expr) -> [u8; 3] {
         if let ExprKind::Str(text) = &value.kind
             && let Some(rgb) = parse_color(text)
         {
             return rgb;
         }
-        let message = "a colour is six hex digits after a `#`, in quotes";
-        let error = Diagnostic::new(Code::BadRig, value.span, message);
-        self.context.report(error.hint("for instance: color gold = \"#f2b632\""));
+        self.report_invalid_color(value.span);
         GREY.rgb
     }
 
-    pub(super) fn paint(&mut self, value: &Expr) -> Paint {
+    /// Reads a shape's `color`, which is `team`, the name of one of the rig's colours, or a hex
+    /// colour.
+    pub(super) fn read_paint(&mut self, value: &Expr) -> Paint {
         match &value.kind {
             ExprKind::Name(text) if text == TEAM && !self.rig.colors.contains(TEAM) => {
-                Paint::Fixed(Color { rgb: [0xff; 3], team: true })
+                Paint::Fixed(Color { team: true, ..WHITE })
             }
             ExprKind::Name(text) => {
-                Paint::Named(self.known_color(&Name { text: text.clone(), span: value.span }))
+                self.check_color_exists(&Name { text: text.clone(), span: value.span });
+                Paint::Named(text.clone())
             }
-            _ => Paint::Fixed(Color { rgb: self.rgb(value), team: false }),
+            _ => Paint::Fixed(Color { rgb: self.read_rgb(value), team: false }),
         }
     }
 
-    fn known_color(&mut self, name: &Name) -> String {
-        if !self.rig.colors.contains(&name.text) {
-            let hint = match self.is_particle {
-                true => "a particle's colour is `team`, or one such as \"#f2b632\"".into(),
-                false => format!("declare it: color {} = \"#f2b632\"", name.text),
-            };
-            self.missing(
-                "colour",
-                name,
-                |rig| rig.colors.iter().map(String::as_str).collect(),
-                &hint,
-            );
+    fn check_color_exists(&mut self, name: &Name) {
+        if self.rig.colors.contains(&name.text) {
+            return;
         }
-        name.text.clone()
+        let hint = if self.is_particle {
+            "a particle's colour is `team`, or one such as \"#f2b632\"".into()
+        } else {
+            format!("declare it: color {} = \"#f2b632\"", name.text)
+        };
+        self.report_missing(AssetKind::Color, name, &hint);
     }
 
-    pub(super) fn palette(&mut self, node: &RigNode) {
-        self.allow(node, &[Has::Label, Has::Arguments, Has::Children]);
-        let Some(name) = self.declared(node) else { return };
-        let cycle = Settings::new(self.context, node, parameters::PALETTE)
-            .words("cycle")
-            .unwrap_or_default();
-        let cycle = cycle.iter().map(|color| self.known_color(color)).collect();
-        let colors = node.children.iter().map(|line| {
-            self.allow(line, &[Has::Arguments, Has::Value]);
-            (self.known_color(&line.first_word), self.color_of(line, &line.first_word))
-        });
-        let palette = PaletteSource { name: name.text.clone(), colors: colors.collect(), cycle };
-        if palette.colors.len().max(palette.cycle.len()) > limits::COLORS {
-            let things = "colours in one palette";
-            self.context.report(Diagnostic::too_many(name.span, limits::COLORS, things));
-        }
-        self.rig.source.palettes.push(palette);
-        self.rig.palettes.insert(name.text);
-        if self.rig.source.palettes.len() == limits::COLORS + 1 {
-            let things = "palettes in one rig";
-            self.context.report(Diagnostic::too_many(name.span, limits::COLORS, things));
-        }
-    }
-
-    pub(super) fn known_palette(&mut self, name: &Name) -> String {
+    pub(super) fn check_palette_exists(&mut self, name: &Name) {
         if name.text != PLAIN && !self.rig.palettes.contains(&name.text) {
             let hint = format!("declare it: palette {} {{ … }}", name.text);
-            self.missing("palette", name, |rig| rig.palette_names().collect(), &hint);
+            self.report_missing(AssetKind::Palette, name, &hint);
         }
-        name.text.clone()
+    }
+
+    fn report_invalid_color(&mut self, span: Span) {
+        let message = "a colour is six hex digits after a `#`, in quotes";
+        let error = Diagnostic::new(Code::BadRig, span, message);
+        self.context.report(error.hint("for instance: color gold = \"#f2b632\""));
     }
 }

@@ -1,80 +1,98 @@
-//! Noting which bone, colour, pose or animation each name in a rig stands for.
+//! Recording what each name in a rig refers to, and offering completions there. The editor analysis
+//! and the lint for unused names both read these mentions.
 
-use super::Builder;
-use super::shapes::SHAPES;
+use super::animations::ANIMATION_KEYWORDS;
+use super::bones::bone_keywords;
+use super::builder::RigBuilder;
+use super::shapes::SHAPE_KEYWORDS;
 use crate::model::{AssetKind, Definition};
 use crate::source::Span;
 use crate::syntax::ast::{Argument, Expr, ExprKind, RigNode};
 
-impl Builder<'_> {
-    /// It comes last, since a line can name what a later one declares. `within` is the word of the
-    /// line that these are inside.
-    pub(super) fn note_mentions(&mut self, within: &str, lines: &[RigNode]) {
-        for line in lines {
-            let word = &line.first_word.text[..];
-            match within {
-                "key" | "pose" => self.meet(AssetKind::Bone, word, line.first_word.span),
-                "palette" => self.meet(AssetKind::Color, word, line.first_word.span),
-                _ => self.context.offer_completions(word, |_| {
-                    words_inside(within).into_iter().map(Definition::Keyword).collect()
-                }),
+impl RigBuilder<'_> {
+    /// Records the mentions in a node and its descendants. `parent_word` is the first word of the
+    /// node that contains it.
+    pub(super) fn record_mentions(&mut self, node: &RigNode, parent_word: &str) {
+        let word = node.first_word.text.as_str();
+        match parent_word {
+            "key" | "pose" => self.record_name(AssetKind::Bone, word, node.first_word.span),
+            "palette" => self.record_name(AssetKind::Color, word, node.first_word.span),
+            _ => self.context.offer_completions(word, |_| {
+                child_keywords(parent_word).into_iter().map(Definition::Keyword).collect()
+            }),
+        }
+        match (word, &node.base, &node.label) {
+            ("key" | "pose", Some(base), _) => {
+                self.record_name(AssetKind::Pose, &base.text, base.span)
             }
-            match (word, &line.base, &line.label) {
-                ("key" | "pose", Some(base), _) => {
-                    self.meet(AssetKind::Pose, &base.text, base.span)
-                }
-                ("subanimation", Some(base), _) => {
-                    self.meet(AssetKind::Animation, &base.text, base.span)
-                }
-                ("subanimation", None, Some(label)) => self.meet_value(AssetKind::Animation, label),
-                _ => {}
+            ("subanimation", Some(base), _) => {
+                self.record_name(AssetKind::Animation, &base.text, base.span);
             }
-            for Argument { name, value } in &line.arguments {
-                match (word, name.as_ref().map(|name| &name.text[..])) {
-                    (_, Some("parent" | "bones")) | ("bone", None) => {
-                        self.meet_value(AssetKind::Bone, value)
-                    }
-                    (_, Some("palette")) => self.meet_value(AssetKind::Palette, value),
-                    (_, Some("color" | "tint" | "cycle")) => {
-                        self.meet_value(AssetKind::Color, value)
-                    }
-                    _ => {}
-                }
+            ("subanimation", None, Some(label)) => {
+                self.record_names_in(AssetKind::Animation, label)
             }
-            line.value.iter().for_each(|value| self.meet_value(AssetKind::Color, value));
-            self.note_mentions(word, &line.children);
+            _ => {}
+        }
+        for argument in &node.arguments {
+            if let Some(kind) = argument_asset_kind(word, argument) {
+                self.record_names_in(kind, &argument.value);
+            }
+        }
+        if let Some(value) = &node.value {
+            self.record_names_in(AssetKind::Color, value);
+        }
+        for child in &node.children {
+            self.record_mentions(child, word);
         }
     }
 
-    fn meet_value(&mut self, sort: AssetKind, value: &Expr) {
+    /// Records the mentions in a value that is a name, or an array of names.
+    fn record_names_in(&mut self, kind: AssetKind, value: &Expr) {
         match &value.kind {
-            ExprKind::Name(name) | ExprKind::Str(name) => self.meet(sort, name, value.span),
-            ExprKind::Array(items) => items.iter().for_each(|item| self.meet_value(sort, item)),
+            ExprKind::Name(name) | ExprKind::Str(name) => self.record_name(kind, name, value.span),
+            ExprKind::Array(items) => {
+                for item in items {
+                    self.record_names_in(kind, item);
+                }
+            }
             _ => {}
         }
     }
 
-    fn meet(&mut self, sort: AssetKind, name: &str, span: Span) {
+    fn record_name(&mut self, kind: AssetKind, name: &str, span: Span) {
         let rig = &self.rig;
         self.context.offer_completions(name, |model| {
-            rig.names_of(sort)
-                .into_iter()
-                .map(|name| model.asset_definition(Some(rig), sort, name))
-                .collect()
+            let candidates = rig.asset_names(kind).into_iter();
+            candidates.map(|candidate| model.asset_definition(Some(rig), kind, candidate)).collect()
         });
-        if rig.declarations.contains_key(&(sort, name.into())) {
-            self.context
-                .record_mention(span, self.context.model.asset_definition(Some(rig), sort, name));
+        if rig.declarations.contains_key(&(kind, name.into())) {
+            let definition = self.context.model.asset_definition(Some(rig), kind, name);
+            self.context.record_mention(span, definition);
         }
     }
 }
 
-fn words_inside(word: &str) -> Vec<&'static str> {
-    match word {
+/// Returns the kind of asset that an argument names, in a node whose first word is `word`.
+fn argument_asset_kind(word: &str, argument: &Argument) -> Option<AssetKind> {
+    let Some(parameter) = &argument.name else {
+        // A bone's first parameter is its parent.
+        return (word == "bone").then_some(AssetKind::Bone);
+    };
+    match parameter.text.as_str() {
+        "parent" | "bones" => Some(AssetKind::Bone),
+        "palette" => Some(AssetKind::Palette),
+        "color" | "tint" | "cycle" => Some(AssetKind::Color),
+        _ => None,
+    }
+}
+
+/// Lists the first words of the nodes that can go inside a node.
+fn child_keywords(parent_word: &str) -> Vec<&'static str> {
+    match parent_word {
         "rig" => AssetKind::DECLARED_IN_RIGS.map(AssetKind::name).into(),
-        "bone" => [&SHAPES[..], &["hurtbox", "look"]].concat(),
-        "look" => SHAPES.into(),
-        "animation" => vec!["key", "subanimation"],
+        "bone" => bone_keywords(),
+        "look" => SHAPE_KEYWORDS.into(),
+        "animation" => ANIMATION_KEYWORDS.into(),
         _ => Vec::new(),
     }
 }

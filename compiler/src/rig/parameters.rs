@@ -1,6 +1,7 @@
-//! What each sort of line takes, in the order that it takes values with no name. One that ends in `?`
-//! is optional.
+//! The parameters of each kind of node in a rig or a particle.
 
+/// Parameter names, in the order that unnamed arguments fill them. A trailing `?` makes one
+/// optional.
 pub type Parameters = &'static [&'static str];
 
 pub const COLOR: Parameters = &["team?"];
@@ -18,11 +19,13 @@ pub const SPRITE: Parameters =
 pub const ANIMATION: Parameters = &["frames", "looping?"];
 pub const SUBANIMATION: Parameters = &["bones?", "time?", "speed?", "weight?"];
 pub const KEY: Parameters = &["ease?", "palette?", "cycle?"];
-/// Of a line in a key that names a bone, and of one that names a subanimation.
+/// The parameters of a node in a key or a pose that names a bone.
 pub const CHANNELS: Parameters = &[
     "turn?", "move?", "scale?", "skew?", "tint?", "alpha?", "visible?", "layer?", "frame?", "look?",
 ];
+/// The parameters of a node in a key that names a subanimation.
 pub const TIMING: Parameters = &["time?", "speed?", "weight?"];
 
 pub const BURST: Parameters = &["life", "count?", "delay?", "alpha?", "fade?", "layer?", "follow?"];
+/// The parameters of a burst's `position`, `rotation`, `scale` and `offset`.
 pub const MOTION: Parameters = &["start?", "velocity?", "acceleration?", "drag?"];

@@ -1,113 +1,140 @@
-//! Particle effects. They are written in the same lines as a rig, and share its shapes.
+//! Particle effects. They are written in the same syntax as rigs, and are drawn with the same
+//! shapes.
 
 use glam::Vec2;
 use passframe_runtime::media::{Burst, Motion};
 
-use super::parameters;
+use super::builder::{NodePart, RigBuilder, named_nodes};
 use super::settings::Settings;
-use super::shapes::SHAPES;
-use super::{Builder, Has, Rig, labelled};
+use super::shapes::SHAPE_KEYWORDS;
+use super::{Rig, parameters};
 use crate::context::Context;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::limits;
 use crate::model::NameMap;
-use crate::syntax::ast::RigNode;
+use crate::syntax::ast::{Name, RigNode};
 
-const MOTIONS: [&str; 4] = ["position", "rotation", "scale", "offset"];
+/// The first words of the nodes that say how a burst's particles move.
+const MOTION_KEYWORDS: [&str; 4] = ["position", "rotation", "scale", "offset"];
 
-/// Ticks. It is the longest that anything a script shows can last.
-const LONGEST: f32 = 600.0;
+/// The longest `life` or `delay`, in ticks. Nothing else that a script shows can last longer
+/// either.
+const MAX_TICKS: f32 = 600.0;
 
+/// Adds each `particle` declaration to the model and to the moveset's media.
 pub(crate) fn declare_particles(context: &mut Context, nodes: &[&RigNode]) {
-    let mut seen = NameMap::new();
-    for (name, node) in labelled(context, nodes) {
-        if let Some(first) = seen.insert(name.text.clone(), name.span) {
-            context.report(Diagnostic::duplicate("a particle", &name.text, name.span, first));
-        } else if seen.len() == limits::MEMBERS + 1 {
+    let mut spans_by_name = NameMap::new();
+    for (name, node) in named_nodes(context, nodes) {
+        if let Some(earlier) = spans_by_name.insert(name.text.clone(), name.span) {
+            context.report(Diagnostic::duplicate("a particle", &name.text, name.span, earlier));
+        } else if spans_by_name.len() == limits::MEMBERS + 1 {
             let things = "particles in one moveset";
             context.report(Diagnostic::too_many(name.span, limits::MEMBERS, things));
         }
-        let mut builder =
-            Builder { is_particle: true, ..Builder::new(context, Rig::new(name.clone())) };
-        builder.allow(node, &[Has::Label, Has::Children]);
-        let mut bursts = Vec::new();
-        for line in &node.children {
-            match &line.first_word.text[..] {
-                "burst" => bursts.push(builder.burst(line)),
-                _ => builder.unknown_word(line, "a particle", &["burst"]),
-            }
-        }
-        if bursts.len() > limits::BURSTS_PER_EFFECT {
-            context.report(Diagnostic::too_many(
-                name.span,
-                limits::BURSTS_PER_EFFECT,
-                "bursts in one particle",
-            ));
-        }
+        let bursts = read_particle(context, &name, node);
         context.model.particles.insert(name.text.clone(), name.span);
         context.media_store.media.particles.insert(name.text, bursts);
     }
 }
 
-impl Builder<'_> {
-    fn burst(&mut self, node: &RigNode) -> Burst {
-        self.allow(node, &[Has::Arguments, Has::Children]);
-        let mut settings = Settings::new(self.context, node, parameters::BURST);
-        let still = |start| Motion { start: [start; 2], ..Motion::default() };
-        let mut burst = Burst {
-            parts: Vec::new(),
-            count: settings
-                .whole("count", 1.0, limits::PARTICLES_PER_BURST as f32)
-                .map_or(1, i32::cast_unsigned),
-            delay: settings.ticks("delay", LONGEST).unwrap_or_default(),
-            life: settings.ticks("life", LONGEST).unwrap_or_default(),
-            alpha: settings.share("alpha").unwrap_or(1.0),
-            fade: settings.share("fade").unwrap_or(0.0),
-            layer: settings.layer().unwrap_or(0),
-            follows: settings.switch("follow").unwrap_or(false),
-            position: Motion::default(),
-            rotation: Motion::default(),
-            scale: still(Vec2::ONE),
-            offset: Motion::default(),
-        };
-        let mut seen = NameMap::new();
-        for line in self.within_limit(&node.children) {
-            let word = &line.first_word.text[..];
-            if let Some(place) = MOTIONS.iter().position(|&motion| motion == word) {
-                let motions =
-                    [&mut burst.position, &mut burst.rotation, &mut burst.scale, &mut burst.offset];
-                self.motion(line, motions[place]);
-                if let Some(first) = seen.insert(word.into(), line.first_word.span) {
-                    let error =
-                        Diagnostic::duplicate("a line for", word, line.first_word.span, first);
+fn read_particle(context: &mut Context, name: &Name, node: &RigNode) -> Vec<Burst> {
+    let mut builder = RigBuilder::new(context, Rig::new(name.clone()));
+    builder.is_particle = true;
+    builder.check_parts(node, &[NodePart::Label, NodePart::Children]);
+    let mut bursts = Vec::new();
+    for child in &node.children {
+        if child.first_word.text == "burst" {
+            bursts.push(builder.read_burst(child));
+        } else {
+            builder.report_unknown_node(child, "a particle", &["burst"]);
+        }
+    }
+    if bursts.len() > limits::BURSTS_PER_EFFECT {
+        builder.report_too_many(name.span, limits::BURSTS_PER_EFFECT, "bursts in one particle");
+    }
+    bursts
+}
+
+impl RigBuilder<'_> {
+    fn read_burst(&mut self, node: &RigNode) -> Burst {
+        self.check_parts(node, &[NodePart::Arguments, NodePart::Children]);
+        let mut burst = burst_from_settings(Settings::new(self.context, node, parameters::BURST));
+        let mut motion_spans = NameMap::new();
+        for child in self.children_within_limit(node) {
+            let Name { text: word, span } = &child.first_word;
+            if let Some(motion) = motion_mut(&mut burst, word) {
+                self.read_motion(child, motion);
+                if let Some(earlier) = motion_spans.insert(word.clone(), *span) {
+                    let error = Diagnostic::duplicate("a line for", word, *span, earlier);
                     self.context.report(error.hint("put their arguments together"));
                 }
-            } else if SHAPES.contains(&word) {
-                burst.parts.extend(self.part(line, false));
+            } else if SHAPE_KEYWORDS.contains(&word.as_str()) {
+                self.add_shape(child, &mut burst.parts);
             } else {
-                self.unknown_word(line, "a burst", &[SHAPES, MOTIONS].concat());
+                self.report_unknown_node(
+                    child,
+                    "a burst",
+                    &[SHAPE_KEYWORDS, MOTION_KEYWORDS].concat(),
+                );
             }
         }
-        if node.children.iter().all(|line| MOTIONS.contains(&&line.first_word.text[..])) {
+        // An unknown node may be a misspelt shape, so it counts as something to show.
+        if node
+            .children
+            .iter()
+            .all(|child| MOTION_KEYWORDS.contains(&child.first_word.text.as_str()))
+        {
             let error = Diagnostic::new(
                 Code::BadRig,
                 node.first_word.span,
                 "this burst has nothing to show",
-            );
-            self.context
-                .report(error.hint("give it a shape, such as `ellipse(radius: 3, color: team)`"));
+            )
+            .hint("give it a shape, such as `ellipse(radius: 3, color: team)`");
+            self.context.report(error);
         }
         burst
     }
 
-    fn motion(&mut self, node: &RigNode, motion: &mut Motion) {
-        self.allow(node, &[Has::Arguments]);
+    /// Reads a node such as `position(velocity: …)` into `motion`, which holds the defaults.
+    fn read_motion(&mut self, node: &RigNode, motion: &mut Motion) {
+        self.check_parts(node, &[NodePart::Arguments]);
         let mut settings = Settings::new(self.context, node, parameters::MOTION);
-        let parts = [&mut motion.start, &mut motion.velocity, &mut motion.acceleration];
-        for (name, part) in parameters::MOTION.iter().zip(parts) {
-            let takes_numbers = matches!(&node.first_word.text[..], "rotation" | "scale");
-            *part = settings.range(name.trim_end_matches('?'), takes_numbers).unwrap_or(*part);
-        }
-        motion.drag = settings.share("drag").unwrap_or(0.0);
+        let mut read_range = |parameter| match node.first_word.text.as_str() {
+            "rotation" | "scale" => settings.pair_range(parameter),
+            _ => settings.point_range(parameter),
+        };
+        motion.start = read_range("start").unwrap_or(motion.start);
+        motion.velocity = read_range("velocity").unwrap_or(motion.velocity);
+        motion.acceleration = read_range("acceleration").unwrap_or(motion.acceleration);
+        motion.drag = settings.fraction("drag").unwrap_or(0.0);
+    }
+}
+
+/// Makes a burst that has no shapes yet, and whose particles keep still.
+fn burst_from_settings(mut settings: Settings) -> Burst {
+    Burst {
+        parts: Vec::new(),
+        count: settings.positive_int("count", limits::PARTICLES_PER_BURST as f32).unwrap_or(1),
+        delay: settings.tick_range("delay", MAX_TICKS).unwrap_or_default(),
+        life: settings.tick_range("life", MAX_TICKS).unwrap_or_default(),
+        alpha: settings.fraction("alpha").unwrap_or(1.0),
+        fade: settings.fraction("fade").unwrap_or(0.0),
+        layer: settings.layer().unwrap_or(0),
+        follows: settings.bool("follow").unwrap_or(false),
+        position: Motion::default(),
+        rotation: Motion::default(),
+        scale: Motion { start: [Vec2::ONE; 2], ..Motion::default() },
+        offset: Motion::default(),
+    }
+}
+
+/// Selects the motion that one of [`MOTION_KEYWORDS`] names.
+fn motion_mut<'b>(burst: &'b mut Burst, keyword: &str) -> Option<&'b mut Motion> {
+    match keyword {
+        "position" => Some(&mut burst.position),
+        "rotation" => Some(&mut burst.rotation),
+        "scale" => Some(&mut burst.scale),
+        "offset" => Some(&mut burst.offset),
+        _ => None,
     }
 }

@@ -1,209 +1,269 @@
-//! The arguments of a rig's line. They are plain literals, so that an editor can write them back.
+//! Reading the arguments of a rig's node. They are plain literals, so that an editor can rewrite
+//! them.
+
+use std::ops::RangeInclusive;
 
 use glam::Vec2;
 
+use super::parameters::Parameters;
 use crate::context::Context;
 use crate::diagnostic::wording::suggest_choices;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::limits;
 use crate::syntax::ast::{Expr, ExprKind, Name, RigNode};
 
-/// A getter gives nothing for an argument that is left out, or that it has reported.
+/// The bounds on every number in a rig.
+const ANY_NUMBER: RangeInclusive<f32> = -limits::RIG_MAGNITUDE..=limits::RIG_MAGNITUDE;
+
+/// A node's arguments, matched to its parameters, with a getter for each type of value.
+///
+/// A getter returns `None` for an argument that is left out. It also does for one that is invalid,
+/// after reporting that.
 pub(super) struct Settings<'c, 'n> {
     context: &'c mut Context,
-    given: Vec<(&'static str, &'n Expr)>,
-}
-
-fn number(value: &Expr) -> Option<f32> {
-    match &value.kind {
-        ExprKind::Int(value) => Some(*value as f32),
-        ExprKind::Float(value) => Some(*value),
-        ExprKind::Negate(value) => number(value).map(|value| 0.0 - value),
-        _ => None,
-    }
-}
-
-fn point(value: &Expr) -> Option<Vec2> {
-    let ExprKind::Vec(parts) = &value.kind else { return None };
-    Some(Vec2::new(number(&parts[0])?, number(&parts[1])?))
-}
-
-fn word(value: &Expr) -> Option<Name> {
-    let ExprKind::Name(text) = &value.kind else { return None };
-    Some(Name { text: text.clone(), span: value.span })
-}
-
-/// `[least, most]`, or one value for both.
-fn range<T: Copy>(value: &Expr, end: impl Fn(&Expr) -> Option<T>) -> Option<[T; 2]> {
-    match &value.kind {
-        ExprKind::Array(ends) if ends.len() == 2 => Some([end(&ends[0])?, end(&ends[1])?]),
-        _ => end(value).map(|both| [both; 2]),
-    }
+    /// Each argument, with the name of its parameter.
+    arguments: Vec<(&'static str, &'n Expr)>,
 }
 
 impl<'c, 'n> Settings<'c, 'n> {
-    /// A parameter that ends in `?` is optional.
-    pub(super) fn new(
-        context: &'c mut Context,
-        node: &'n RigNode,
-        parameters: &[&'static str],
-    ) -> Self {
-        let shape: Vec<_> =
-            parameters.iter().map(|p| (p.trim_end_matches('?'), !p.ends_with('?'))).collect();
-        let (matched, _) = context.match_settings(&node.first_word, &shape, &node.arguments);
-        Settings {
-            context,
-            given: matched.into_iter().map(|(place, value)| (shape[place].0, value)).collect(),
+    /// Matches a node's arguments to `parameters`, and reports any that are unknown or missing.
+    pub(super) fn new(context: &'c mut Context, node: &'n RigNode, parameters: Parameters) -> Self {
+        let mut signature = Vec::new();
+        for parameter in parameters {
+            let is_required = !parameter.ends_with('?');
+            signature.push((parameter.trim_end_matches('?'), is_required));
         }
+        let (matched, _) = context.match_settings(&node.first_word, &signature, &node.arguments);
+        let mut arguments = Vec::new();
+        for (parameter_index, value) in matched {
+            let (parameter, _) = signature[parameter_index];
+            arguments.push((parameter, value));
+        }
+        Settings { context, arguments }
     }
 
-    pub(super) fn written(&self, name: &str) -> Option<&'n Expr> {
-        self.given.iter().find(|given| given.0 == name).map(|given| given.1)
+    /// Returns an argument as it is written, unchecked.
+    pub(super) fn argument(&self, parameter: &str) -> Option<&'n Expr> {
+        self.arguments.iter().find(|(name, _)| *name == parameter).map(|&(_, value)| value)
     }
 
-    fn read<T>(
-        &mut self,
-        name: &str,
-        what: &str,
-        read: impl FnOnce(&Expr) -> Option<T>,
-    ) -> Option<T> {
-        let value = self.written(name)?;
-        read(value).or_else(|| {
-            let error =
-                Diagnostic::new(Code::BadRig, value.span, format!("`{name}` must be {what}"));
-            self.context.report(error.hint("a rig takes plain values, with no constants or sums"));
-            None
+    pub(super) fn number(&mut self, parameter: &str) -> Option<f32> {
+        self.number_in(parameter, ANY_NUMBER)
+    }
+
+    pub(super) fn non_negative(&mut self, parameter: &str) -> Option<f32> {
+        self.number_in(parameter, 0.0..=limits::RIG_MAGNITUDE)
+    }
+
+    /// Reads a number from 0 to 1.
+    pub(super) fn fraction(&mut self, parameter: &str) -> Option<f32> {
+        self.number_in(parameter, 0.0..=1.0)
+    }
+
+    /// Reads a whole number from 1 to `max`.
+    pub(super) fn positive_int(&mut self, parameter: &str, max: f32) -> Option<u32> {
+        self.int_in(parameter, 1.0..=max).map(i32::cast_unsigned)
+    }
+
+    pub(super) fn layer(&mut self) -> Option<i32> {
+        self.int_in("layer", ANY_NUMBER)
+    }
+
+    pub(super) fn point(&mut self, parameter: &str) -> Option<Vec2> {
+        self.vec2(parameter, "a point, such as `(0, 4)`", parse_point)
+    }
+
+    /// Reads a pair of numbers, or one number that stands for both.
+    pub(super) fn pair(&mut self, parameter: &str) -> Option<Vec2> {
+        self.vec2(parameter, "a number or a pair", parse_pair)
+    }
+
+    /// Reads a pair of numbers, or one number for `x` with 0 for `y`.
+    pub(super) fn pair_or_x(&mut self, parameter: &str) -> Option<Vec2> {
+        self.vec2(parameter, "a number or a pair", |value| match parse_number(value) {
+            Some(x) => Some(Vec2::X * x),
+            None => parse_point(value),
         })
     }
 
-    fn within(&mut self, name: &str, values: &[f32], least: f32, most: f32) -> Option<()> {
-        if values.iter().all(|value| (least..=most).contains(value)) {
-            return Some(());
-        }
-        let message = format!("`{name}` must be from {least} to {most}");
-        self.context.report(Diagnostic::new(Code::OutOfRange, self.written(name)?.span, message));
-        None
-    }
-
-    fn sane(&mut self, name: &str, values: &[f32]) -> Option<()> {
-        self.within(name, values, -limits::RIG_MAGNITUDE, limits::RIG_MAGNITUDE)
-    }
-
-    pub(super) fn number(&mut self, name: &str) -> Option<f32> {
-        let value = self.read(name, "a number", number)?;
-        self.sane(name, &[value]).map(|()| value)
-    }
-
-    /// A number that cannot be negative.
-    pub(super) fn size(&mut self, name: &str) -> Option<f32> {
-        let value = self.read(name, "a number", number)?;
-        self.within(name, &[value], 0.0, limits::RIG_MAGNITUDE).map(|()| value)
-    }
-
-    pub(super) fn whole(&mut self, name: &str, least: f32, most: f32) -> Option<i32> {
-        let value =
-            self.read(name, "a whole number", |value| number(value).filter(|n| n.fract() == 0.0))?;
-        self.within(name, &[value], least, most).map(|()| value as i32)
-    }
-
-    pub(super) fn point(&mut self, name: &str) -> Option<Vec2> {
-        let value = self.read(name, "a point, such as `(0, 4)`", point)?;
-        self.sane(name, &value.to_array()).map(|()| value)
-    }
-
-    /// A pair, or one number for both of its parts.
-    pub(super) fn pair(&mut self, name: &str) -> Option<Vec2> {
-        let value = self.read(name, "a number or a pair", |value| {
-            point(value).or(number(value).map(Vec2::splat))
+    pub(super) fn points(&mut self, parameter: &str) -> Option<Vec<Vec2>> {
+        let expected = "points, such as `[(0, 0), (4, 0), (0, 4)]`";
+        let points: Vec<_> = self.parse(parameter, expected, |value| match &value.kind {
+            ExprKind::Array(items) => items.iter().map(parse_point).collect(),
+            _ => None,
         })?;
-        self.sane(name, &value.to_array()).map(|()| value)
+        self.check_bounds(parameter, points.iter().flat_map(Vec2::to_array), ANY_NUMBER)?;
+        Some(points)
     }
 
-    pub(super) fn points(&mut self, name: &str) -> Option<Vec<Vec2>> {
-        let points: Vec<_> =
-            self.read(name, "points, such as `[(0, 0), (4, 0), (0, 4)]`", |value| {
-                match &value.kind {
-                    ExprKind::Array(items) => items.iter().map(point).collect(),
-                    _ => None,
-                }
-            })?;
-        let numbers: Vec<_> = points.iter().flat_map(Vec2::to_array).collect();
-        self.sane(name, &numbers).map(|()| points)
+    /// Reads a range whose ends are numbers of ticks, from 0 to `max`.
+    pub(super) fn tick_range(&mut self, parameter: &str, max: f32) -> Option<[f32; 2]> {
+        let expected = "a number, or a range such as `[8, 12]`";
+        let ends = self.parse(parameter, expected, |value| parse_range(value, parse_number))?;
+        self.check_bounds(parameter, ends, 0.0..=max)?;
+        Some(ends)
     }
 
-    pub(super) fn switch(&mut self, name: &str) -> Option<bool> {
-        self.read(name, "`true` or `false`", |value| match value.kind {
+    /// Reads a range whose ends are points.
+    pub(super) fn point_range(&mut self, parameter: &str) -> Option<[Vec2; 2]> {
+        self.vec2_range(parameter, "a point, or a range such as `[(-1, 0), (1, 2)]`", parse_point)
+    }
+
+    /// Reads a range whose ends are each a pair of numbers, or one number that stands for both.
+    pub(super) fn pair_range(&mut self, parameter: &str) -> Option<[Vec2; 2]> {
+        self.vec2_range(parameter, "a number, or a range such as `[0, 2]`", parse_pair)
+    }
+
+    pub(super) fn bool(&mut self, parameter: &str) -> Option<bool> {
+        self.parse(parameter, "`true` or `false`", |value| match value.kind {
             ExprKind::Bool(value) => Some(value),
             _ => None,
         })
     }
 
-    pub(super) fn word(&mut self, name: &str) -> Option<Name> {
-        self.read(name, "a name, without quotes", word)
+    pub(super) fn name(&mut self, parameter: &str) -> Option<Name> {
+        self.parse(parameter, "a name, without quotes", parse_name)
     }
 
-    pub(super) fn words(&mut self, name: &str) -> Option<Vec<Name>> {
-        self.read(name, "names in `[ ]`, without quotes", |value| match &value.kind {
-            ExprKind::Array(items) => items.iter().map(word).collect(),
-            _ => word(value).map(|only| vec![only]),
+    /// Reads an array of names, or a single name.
+    pub(super) fn names(&mut self, parameter: &str) -> Option<Vec<Name>> {
+        self.parse(parameter, "names in `[ ]`, without quotes", |value| match &value.kind {
+            ExprKind::Array(items) => items.iter().map(parse_name).collect(),
+            _ => parse_name(value).map(|name| vec![name]),
         })
     }
 
-    pub(super) fn text(&mut self, name: &str) -> Option<Name> {
-        self.read(name, "in quotes", |value| match &value.kind {
+    /// Reads a quoted string, with its span.
+    pub(super) fn string(&mut self, parameter: &str) -> Option<Name> {
+        self.parse(parameter, "in quotes", |value| match &value.kind {
             ExprKind::Str(text) => Some(Name { text: text.clone(), span: value.span }),
             _ => None,
         })
     }
 
-    pub(super) fn choice<T: Copy>(&mut self, name: &str, among: &[(&str, T)]) -> Option<T> {
-        let Name { text, span } = self.word(name)?;
-        let found = among.iter().find(|choice| choice.0 == text);
-        if found.is_none() {
-            let error = Diagnostic::new(Code::BadRig, span, format!("there is no {name} `{text}`"));
-            self.context.report(
-                error.maybe_hint(suggest_choices(&text, among.iter().map(|choice| choice.0))),
-            );
+    /// Reads one of the names in `choices`, and returns the value that goes with it.
+    pub(super) fn choice<T: Copy>(&mut self, parameter: &str, choices: &[(&str, T)]) -> Option<T> {
+        let Name { text, span } = self.name(parameter)?;
+        if let Some(&(_, value)) = choices.iter().find(|(name, _)| *name == text) {
+            return Some(value);
         }
-        found.map(|choice| choice.1)
+        let error =
+            Diagnostic::new(Code::BadRig, span, format!("there is no {parameter} `{text}`"))
+                .maybe_hint(suggest_choices(&text, choices.iter().map(|&(name, _)| name)));
+        self.context.report(error);
+        None
     }
 
-    /// From 0 to 1.
-    pub(super) fn share(&mut self, name: &str) -> Option<f32> {
-        let value = self.read(name, "a number", number)?;
-        self.within(name, &[value], 0.0, 1.0).map(|()| value)
-    }
-
-    /// A pair, or one number for its first part.
-    pub(super) fn along(&mut self, name: &str) -> Option<Vec2> {
-        let read = |value: &Expr| point(value).or(number(value).map(|x| Vec2::X * x));
-        let value = self.read(name, "a number or a pair", read)?;
-        self.sane(name, &value.to_array()).map(|()| value)
-    }
-
-    pub(super) fn ticks(&mut self, name: &str, most: f32) -> Option<[f32; 2]> {
-        let ends = self
-            .read(name, "a number, or a range such as `[8, 12]`", |value| range(value, number))?;
-        self.within(name, &ends, 0.0, most).map(|()| ends)
-    }
-
-    /// Of pairs or, if `takes_numbers`, also of numbers that stand for both parts.
-    pub(super) fn range(&mut self, name: &str, takes_numbers: bool) -> Option<[Vec2; 2]> {
-        let what = match takes_numbers {
-            true => "a number, or a range such as `[0, 2]`",
-            false => "a point, or a range such as `[(-1, 0), (1, 2)]`",
-        };
-        let end =
-            |end: &Expr| point(end).or(number(end).filter(|_| takes_numbers).map(Vec2::splat));
-        let ends = self.read(name, what, |value| range(value, end))?;
-        self.sane(name, ends.map(|end| end.to_array()).as_flattened()).map(|()| ends)
-    }
-
-    pub(super) fn layer(&mut self) -> Option<i32> {
-        self.whole("layer", -limits::RIG_MAGNITUDE, limits::RIG_MAGNITUDE)
-    }
-
+    /// Whether a shape's `blend` is `add`.
     pub(super) fn is_additive(&mut self) -> bool {
         self.choice("blend", &[("normal", false), ("add", true)]).unwrap_or(false)
+    }
+
+    fn number_in(&mut self, parameter: &str, bounds: RangeInclusive<f32>) -> Option<f32> {
+        let number = self.parse(parameter, "a number", parse_number)?;
+        self.check_bounds(parameter, [number], bounds)?;
+        Some(number)
+    }
+
+    fn int_in(&mut self, parameter: &str, bounds: RangeInclusive<f32>) -> Option<i32> {
+        let number = self.parse(parameter, "a whole number", |value| {
+            parse_number(value).filter(|number| number.fract() == 0.0)
+        })?;
+        self.check_bounds(parameter, [number], bounds)?;
+        Some(number as i32)
+    }
+
+    fn vec2(&mut self, parameter: &str, expected: &str, parser: Parser<Vec2>) -> Option<Vec2> {
+        let pair = self.parse(parameter, expected, parser)?;
+        self.check_bounds(parameter, pair.to_array(), ANY_NUMBER)?;
+        Some(pair)
+    }
+
+    fn vec2_range(
+        &mut self,
+        parameter: &str,
+        expected: &str,
+        parse_end: Parser<Vec2>,
+    ) -> Option<[Vec2; 2]> {
+        let ends = self.parse(parameter, expected, |value| parse_range(value, parse_end))?;
+        self.check_bounds(parameter, ends.iter().flat_map(Vec2::to_array), ANY_NUMBER)?;
+        Some(ends)
+    }
+
+    /// Converts an argument with `parser`. If that fails, this reports that it must be `expected`.
+    fn parse<T>(
+        &mut self,
+        parameter: &str,
+        expected: &str,
+        parser: impl FnOnce(&Expr) -> Option<T>,
+    ) -> Option<T> {
+        let value = self.argument(parameter)?;
+        let parsed = parser(value);
+        if parsed.is_none() {
+            let error = Diagnostic::new(
+                Code::BadRig,
+                value.span,
+                format!("`{parameter}` must be {expected}"),
+            );
+            self.context.report(error.hint("a rig takes plain values, with no constants or sums"));
+        }
+        parsed
+    }
+
+    /// Reports an argument, and returns `None`, unless all of its `numbers` are within `bounds`.
+    fn check_bounds(
+        &mut self,
+        parameter: &str,
+        numbers: impl IntoIterator<Item = f32>,
+        bounds: RangeInclusive<f32>,
+    ) -> Option<()> {
+        if numbers.into_iter().all(|number| bounds.contains(&number)) {
+            return Some(());
+        }
+        let message = format!("`{parameter}` must be from {} to {}", bounds.start(), bounds.end());
+        let span = self.argument(parameter)?.span;
+        self.context.report(Diagnostic::new(Code::OutOfRange, span, message));
+        None
+    }
+}
+
+/// Converts a literal to a value, if it has the right form.
+type Parser<T> = fn(&Expr) -> Option<T>;
+
+fn parse_number(value: &Expr) -> Option<f32> {
+    match &value.kind {
+        ExprKind::Int(number) => Some(*number as f32),
+        ExprKind::Float(number) => Some(*number),
+        // Subtracting, unlike negating, reads `-0` as positive zero.
+        ExprKind::Negate(operand) => Some(0.0 - parse_number(operand)?),
+        _ => None,
+    }
+}
+
+fn parse_point(value: &Expr) -> Option<Vec2> {
+    let ExprKind::Vec(components) = &value.kind else { return None };
+    Some(Vec2::new(parse_number(&components[0])?, parse_number(&components[1])?))
+}
+
+/// Parses a point, or one number that stands for both of its components.
+fn parse_pair(value: &Expr) -> Option<Vec2> {
+    match parse_number(value) {
+        Some(number) => Some(Vec2::splat(number)),
+        None => parse_point(value),
+    }
+}
+
+fn parse_name(value: &Expr) -> Option<Name> {
+    let ExprKind::Name(text) = &value.kind else { return None };
+    Some(Name { text: text.clone(), span: value.span })
+}
+
+/// Parses `[min, max]`, or one value that stands for both ends.
+fn parse_range<T: Copy>(value: &Expr, parse_end: Parser<T>) -> Option<[T; 2]> {
+    match &value.kind {
+        ExprKind::Array(ends) if ends.len() == 2 => {
+            Some([parse_end(&ends[0])?, parse_end(&ends[1])?])
+        }
+        _ => Some([parse_end(value)?; 2]),
     }
 }

@@ -1,169 +1,201 @@
-//! Animations that play inside another.
+//! Subanimations: animations that play inside another, with timing that the parent's keys control.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use glam::Vec4;
-use passframe_runtime::rig::{AnimationSource, Ease, Key, ROOT, SubanimationSource, Timing};
+use passframe_runtime::rig::{Ease, Key, ROOT, SubanimationSource, Timing};
 
-use super::parameters;
+use super::builder::{NodePart, RigBuilder, node_name};
 use super::settings::Settings;
-use super::{Builder, Has, label};
+use super::{parameters, scalar_value, snap_key};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::limits;
+use crate::model::AssetKind;
 use crate::syntax::ast::{Name, RigNode};
 
-pub(super) struct Inner {
-    /// What its parent's keys call it.
+/// A subanimation whose timing is still being read from its parent's keys.
+pub(super) struct Subanimation {
+    /// The name that the parent's keys use for the subanimation.
     pub(super) name: Name,
+    /// The name of the animation that is played.
     animation: String,
+    /// The bones that the subanimation drives. Each one's descendants are driven too.
     bones: Vec<String>,
-    /// In the order of [`parameters::TIMING`], and by frame.
-    keys: [BTreeMap<u32, Key>; 3],
+    time_keys: KeysByFrame,
+    speed_keys: KeysByFrame,
+    weight_keys: KeysByFrame,
 }
 
-impl Inner {
-    fn read(&mut self, settings: &mut Settings, frame: u32, ease: Ease) {
-        let values = [settings.number("time"), settings.number("speed"), settings.share("weight")];
-        for (keys, value) in self.keys.iter_mut().zip(values) {
-            keys.extend(value.map(|value| (frame, Key { frame, value: Vec4::X * value, ease })));
+type KeysByFrame = BTreeMap<u32, Key>;
+
+impl Subanimation {
+    /// Makes a subanimation that drives every bone, from frame 1, at normal speed and full weight.
+    fn new(name: Name, animation: String) -> Subanimation {
+        let starting_at_one = || KeysByFrame::from([(1, snap_key(1, 1.0))]);
+        Subanimation {
+            name,
+            animation,
+            bones: vec![ROOT.into()],
+            time_keys: starting_at_one(),
+            speed_keys: starting_at_one(),
+            weight_keys: starting_at_one(),
         }
     }
 
-    fn fits(&self) -> bool {
-        let [_, speed, _] = &self.keys;
-        speed.len() <= limits::SPEED_KEYS
+    /// Adds a key on `frame` for each of `time`, `speed` and `weight` that `settings` has.
+    fn read_timing(&mut self, settings: &mut Settings, frame: u32, ease: Ease) {
+        let key = |number| Key { frame, value: scalar_value(number), ease };
+        if let Some(time) = settings.number("time") {
+            self.time_keys.insert(frame, key(time));
+        }
+        if let Some(speed) = settings.number("speed") {
+            self.speed_keys.insert(frame, key(speed));
+        }
+        if let Some(weight) = settings.fraction("weight") {
+            self.weight_keys.insert(frame, key(weight));
+        }
+    }
+
+    fn has_too_many_speed_keys(&self) -> bool {
+        self.speed_keys.len() > limits::SPEED_KEYS
     }
 
     pub(super) fn into_source(self) -> SubanimationSource {
-        let [time, speed, weight] = self.keys.map(|keys| keys.into_values().collect());
-        SubanimationSource {
-            animation: self.animation,
-            bones: self.bones,
-            timing: Timing { time, speed, weight },
-        }
+        let timing = Timing {
+            time: self.time_keys.into_values().collect(),
+            speed: self.speed_keys.into_values().collect(),
+            weight: self.weight_keys.into_values().collect(),
+        };
+        SubanimationSource { animation: self.animation, bones: self.bones, timing }
     }
 }
 
-impl Builder<'_> {
-    pub(super) fn subanimations(&mut self, node: &RigNode, parent: &Name) -> Vec<Inner> {
-        let mut all: Vec<Inner> = Vec::new();
-        self.rig.nested.remove(&parent.text);
-        for line in node.children.iter().filter(|line| line.first_word.text == "subanimation") {
-            self.allow(line, &[Has::Label, Has::Base, Has::Arguments]);
-            let Some(name) = label(self.context, line) else { continue };
-            let played = line.base.clone().unwrap_or(name.clone());
-            let hint = format!("give it another name: `subanimation other: {}`", played.text);
-            if let Some(first) = all.iter().find(|first| first.name.text == name.text) {
-                let error =
-                    Diagnostic::duplicate("a subanimation", &name.text, name.span, first.name.span);
+impl RigBuilder<'_> {
+    /// Reads the `subanimation` nodes of the animation `parent`.
+    pub(super) fn read_subanimations(
+        &mut self,
+        parent_node: &RigNode,
+        parent: &Name,
+    ) -> Vec<Subanimation> {
+        let mut subanimations = Vec::new();
+        // This animation replaces any inherited one of its name, along with what that one played.
+        self.rig.nested_animations.remove(&parent.text);
+        for node in
+            parent_node.children.iter().filter(|node| node.first_word.text == "subanimation")
+        {
+            self.check_parts(node, &[NodePart::Label, NodePart::Base, NodePart::Arguments]);
+            let Some(name) = node_name(self.context, node) else { continue };
+            let played = node.base.as_ref().unwrap_or(&name).clone();
+            if let Some(error) = self.name_conflict(&name, &subanimations) {
+                let hint = format!("give it another name: `subanimation other: {}`", played.text);
                 self.context.report(error.hint(hint));
-            } else if self.rig.bone_names().any(|bone| bone == name.text) {
-                let message = format!("a key could not tell this from the bone `{}`", name.text);
-                self.context
-                    .report(Diagnostic::new(Code::Ambiguous, name.span, message).hint(hint));
-            } else if all.len() == limits::SUBANIMATIONS {
-                let things = "subanimations in one animation";
-                self.context.report(Diagnostic::too_many(name.span, limits::SUBANIMATIONS, things));
+            } else if subanimations.len() == limits::SUBANIMATIONS {
+                self.report_too_many(
+                    name.span,
+                    limits::SUBANIMATIONS,
+                    "subanimations in one animation",
+                );
                 break;
             }
 
-            let start = Key { frame: 1, value: Vec4::X, ease: Ease::Snap };
-            let keys = [(); 3].map(|()| [(1, start)].into());
-            let mut inner =
-                Inner { name, animation: played.text.clone(), bones: vec![ROOT.into()], keys };
-            let mut settings = Settings::new(self.context, line, parameters::SUBANIMATION);
-            inner.read(&mut settings, 1, Ease::Snap);
-            if let Some(bones) = settings.words("bones") {
-                bones.iter().for_each(|bone| {
-                    _ = self.bone_index(bone, "these are the bones that it drives")
-                });
-                inner.bones = bones.into_iter().map(|bone| bone.text).collect();
-            }
+            let mut subanimation = Subanimation::new(name, played.text.clone());
+            self.read_subanimation_settings(node, &mut subanimation);
+            subanimations.push(subanimation);
+
+            // An animation that names itself means the earlier one that it replaces.
             if played.text != parent.text {
-                self.rig.nested.entry(parent.text.clone()).or_default().push(played);
+                self.rig.nested_animations.entry(parent.text.clone()).or_default().push(played);
             } else if !self.rig.animation_lengths.contains_key(&played.text) {
-                self.report_circle(&played);
+                self.report_cycle(&played);
             }
-            all.push(inner);
         }
-        all
+        subanimations
     }
 
-    /// A line of a key that names a subanimation.
-    pub(super) fn time(&mut self, line: &RigNode, frame: u32, ease: Ease, all: &mut [Inner]) {
-        self.allow(line, &[Has::Arguments]);
-        let mut settings = Settings::new(self.context, line, parameters::TIMING);
-        let Some(inner) = all.iter_mut().find(|it| it.name.text == line.first_word.text) else {
-            return;
-        };
-        let fitted = inner.fits();
-        inner.read(&mut settings, frame, ease);
-        if fitted && !inner.fits() {
+    /// Returns an error if a key could not tell this name from a bone or an earlier subanimation.
+    fn name_conflict(&self, name: &Name, siblings: &[Subanimation]) -> Option<Diagnostic> {
+        if let Some(earlier) = siblings.iter().find(|sibling| sibling.name.text == name.text) {
+            Some(Diagnostic::duplicate("a subanimation", &name.text, name.span, earlier.name.span))
+        } else if self.rig.has_bone(&name.text) {
+            let message = format!("a key could not tell this from the bone `{}`", name.text);
+            Some(Diagnostic::new(Code::Ambiguous, name.span, message))
+        } else {
+            None
+        }
+    }
+
+    fn read_subanimation_settings(&mut self, node: &RigNode, subanimation: &mut Subanimation) {
+        let mut settings = Settings::new(self.context, node, parameters::SUBANIMATION);
+        subanimation.read_timing(&mut settings, 1, Ease::Snap);
+        if let Some(bones) = settings.names("bones") {
+            for bone in &bones {
+                self.resolve_bone(bone, "these are the bones that it drives");
+            }
+            subanimation.bones = bones.into_iter().map(|bone| bone.text).collect();
+        }
+    }
+
+    /// Reads a node in a key that names a subanimation, such as `legs(speed: 2)`.
+    pub(super) fn add_timing_keys(
+        &mut self,
+        subanimation: &mut Subanimation,
+        node: &RigNode,
+        frame: u32,
+        ease: Ease,
+    ) {
+        self.check_parts(node, &[NodePart::Arguments]);
+        let mut settings = Settings::new(self.context, node, parameters::TIMING);
+        let already_reported = subanimation.has_too_many_speed_keys();
+        subanimation.read_timing(&mut settings, frame, ease);
+        if subanimation.has_too_many_speed_keys() && !already_reported {
             let things = "changes of speed in one subanimation";
-            self.context.report(Diagnostic::too_many(
-                line.first_word.span,
-                limits::SPEED_KEYS,
-                things,
-            ));
+            self.report_too_many(node.first_word.span, limits::SPEED_KEYS, things);
         }
     }
 
-    /// An animation takes the place of a tag's, which it can still play inside itself.
-    pub(super) fn take_over_tag(&mut self, animation: &mut AnimationSource) {
-        let Some(mut tag) = self.tagged.remove(&animation.name) else { return };
-        tag.name += " (tag)";
-        for inner in
-            animation.subanimations.iter_mut().filter(|inner| inner.animation == animation.name)
+    /// Checks that the subanimations of this rig's own animations exist and form no cycle. It must
+    /// run after every animation is declared, since one can play another that is written later.
+    pub(super) fn check_nested_animations(&mut self) {
+        for (parent, played_animations) in self.rig.nested_animations.clone() {
+            if !self.own_declarations.contains_key(&format!("animation {parent}")) {
+                continue;
+            }
+            for played in played_animations {
+                if !self.rig.animation_lengths.contains_key(&played.text) {
+                    let hint = "a subanimation plays another of the rig's animations";
+                    self.report_missing(AssetKind::Animation, &played, hint);
+                } else if self.reaches(&played.text, &parent) {
+                    // Breaking the cycle keeps it from being reported again at its other members.
+                    self.rig.nested_animations.remove(&parent);
+                    self.report_cycle(&played);
+                }
+            }
+        }
+    }
+
+    /// Whether the animation `start` plays `goal`, at any depth. The search gives up after
+    /// [`limits::SUBANIMATIONS`] animations, since the linker refuses more than that anyway.
+    fn reaches(&self, start: &str, goal: &str) -> bool {
+        let mut visited = BTreeSet::new();
+        let mut stack = vec![start];
+        while visited.len() <= limits::SUBANIMATIONS
+            && let Some(animation) = stack.pop()
         {
-            inner.animation.clone_from(&tag.name);
-        }
-        self.rig.source.animations.push(tag);
-    }
-
-    /// Once every animation is declared, since one can play another that is written after it.
-    pub(super) fn check_nesting(&mut self) {
-        let own = self
-            .rig
-            .nested
-            .iter()
-            .flat_map(|(parent, all)| all.iter().map(move |played| (parent, played)));
-        let own =
-            own.filter(|(parent, _)| self.written.contains_key(&format!("animation {parent}")));
-        let own: Vec<_> = own.map(|(parent, played)| (parent.clone(), played.clone())).collect();
-        for (parent, played) in own {
-            if !self.rig.animation_lengths.contains_key(&played.text) {
-                let hint = "a subanimation plays another of the rig's animations";
-                self.missing(
-                    "animation",
-                    &played,
-                    |rig| rig.animation_lengths.keys().map(String::as_str).collect(),
-                    hint,
-                );
-            } else if self.leads_to(&played.text, &parent) {
-                self.rig.nested.remove(&parent);
-                self.report_circle(&played);
+            if visited.insert(animation)
+                && let Some(nested) = self.rig.nested_animations.get(animation)
+            {
+                stack.extend(nested.iter().map(|name| name.text.as_str()));
             }
         }
+        visited.contains(goal)
     }
 
-    /// It looks only so far. Beyond that, the linker finds too many subanimations.
-    fn leads_to(&self, start: &str, goal: &str) -> bool {
-        let (mut seen, mut next) = (BTreeSet::new(), vec![start]);
-        while let Some(name) = next.pop().filter(|_| seen.len() <= limits::SUBANIMATIONS) {
-            if seen.insert(name) {
-                next.extend(
-                    self.rig.nested.get(name).into_iter().flatten().map(|inner| &inner.text[..]),
-                );
-            }
+    fn report_cycle(&mut self, played: &Name) {
+        // The inherited animation that was meant may have been lost to an earlier error.
+        if self.rig.incomplete {
+            return;
         }
-        seen.contains(goal)
-    }
-
-    fn report_circle(&mut self, played: &Name) {
         let message = format!("`{}` would play inside itself", played.text);
         let hint = "an animation can name itself only to play the inherited one that it replaces";
-        if !self.rig.incomplete {
-            self.context.report(Diagnostic::new(Code::Circular, played.span, message).hint(hint));
-        }
+        self.context.report(Diagnostic::new(Code::Circular, played.span, message).hint(hint));
     }
 }

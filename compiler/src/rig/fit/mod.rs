@@ -6,10 +6,11 @@
 //! need. A fitted rig is an ordinary rig of the package, so the linker knows nothing of this.
 
 mod animations;
-mod needs;
+mod requirements;
+mod retarget;
 mod skeleton;
 
-use passframe_runtime::bytecode::{Home, Timing};
+use passframe_runtime::bytecode::Timing;
 use passframe_runtime::rig::{RigSource, fitted_name};
 
 use super::Rig;
@@ -17,37 +18,43 @@ use crate::context::Context;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::limits;
 use crate::model::{Entity, Id, Model, Subaction};
-use needs::Needs;
+use requirements::Requirements;
 use skeleton::Skeleton;
 
-/// Fitting a rig would go past a limit of rigs, or past the [`Budget`].
-struct PastLimit;
+/// The error for a fitting that would break a limit on rigs, or exhaust the [`WorkBudget`].
+struct LimitExceeded;
 
-/// The steps of work that are left for fitting a moveset's rigs.
-struct Budget(usize);
+/// The work that can still be done to fit a moveset's rigs.
+struct WorkBudget {
+    steps_left: usize,
+}
 
-impl Budget {
-    fn spend(&mut self, steps: usize) -> Result<(), PastLimit> {
-        let left = self.0.checked_sub(steps);
-        self.0 = left.unwrap_or(0);
-        left.map(drop).ok_or(PastLimit)
+impl WorkBudget {
+    /// Takes steps from the budget. Asking for too many empties it, and fails.
+    fn spend(&mut self, steps: usize) -> Result<(), LimitExceeded> {
+        if steps > self.steps_left {
+            self.steps_left = 0;
+            return Err(LimitExceeded);
+        }
+        self.steps_left -= steps;
+        Ok(())
     }
 }
 
-/// The entities that wear one rig and need the same of it. They share a fitted rig.
+/// Entities that wear the same rig and require the same of it, and so can share a fitted rig.
 struct Fitting {
-    worn: Id<Rig>,
-    needs: Needs,
+    worn_rig: Id<Rig>,
+    requirements: Requirements,
     wearers: Vec<Id<Entity>>,
 }
 
-/// Gives a fitted rig to each entity that needs one. The model must have no errors.
+/// Gives a fitted rig to each entity that needs one, and warns of any for which that is past a
+/// limit. The model must have no errors.
 pub(crate) fn fit_to_moves(context: &mut Context) {
-    let mut budget = Budget(limits::FITTING_STEPS);
-    let mut unfitted = Vec::new();
-    let fittings = find_fittings(&context.model, &mut budget, &mut unfitted);
+    let mut budget = WorkBudget { steps_left: limits::FITTING_STEPS };
+    let (fittings, mut unfitted) = plan_fittings(&context.model, &mut budget);
     for fitting in fittings {
-        if apply(&mut context.model, &fitting, &mut budget).is_err() {
+        if apply_fitting(&mut context.model, &fitting, &mut budget).is_err() {
             unfitted.extend(fitting.wearers);
         }
     }
@@ -56,92 +63,101 @@ pub(crate) fn fit_to_moves(context: &mut Context) {
     }
 }
 
-fn find_fittings(
-    model: &Model,
-    budget: &mut Budget,
-    unfitted: &mut Vec<Id<Entity>>,
-) -> Vec<Fitting> {
+/// Groups the moveset's entities that wear a different rig from one of their bases. Also returns
+/// those whose requirements could not be found within the budget.
+fn plan_fittings(model: &Model, budget: &mut WorkBudget) -> (Vec<Fitting>, Vec<Id<Entity>>) {
     let mut fittings: Vec<Fitting> = Vec::new();
+    let mut unfitted = Vec::new();
     for (id, entity) in model.all::<Entity>() {
-        let Some(worn) = entity.rig else { continue };
+        let Some(worn_rig) = entity.rig else { continue };
         let mut base_rigs = model.inheritance_chain(id).filter_map(|base| model[base].rig);
-        if !model.is_in_moveset(entity.name.span) || base_rigs.all(|rig| rig == worn) {
+        if !model.is_in_moveset(entity.name.span) || base_rigs.all(|rig| rig == worn_rig) {
             continue;
         }
-        let Ok(needs) = Needs::of(model, id, worn, budget) else {
+        let Ok(requirements) = Requirements::find(model, id, worn_rig, budget) else {
             unfitted.push(id);
             continue;
         };
-        match fittings.iter_mut().find(|other| other.worn == worn && other.needs == needs) {
-            Some(same) => same.wearers.push(id),
-            None => fittings.push(Fitting { worn, needs, wearers: vec![id] }),
+        let identical = fittings
+            .iter_mut()
+            .find(|fitting| fitting.worn_rig == worn_rig && fitting.requirements == requirements);
+        match identical {
+            Some(fitting) => fitting.wearers.push(id),
+            None => fittings.push(Fitting { worn_rig, requirements, wearers: vec![id] }),
         }
     }
-    fittings
+    (fittings, unfitted)
 }
 
-fn apply(model: &mut Model, fitting: &Fitting, budget: &mut Budget) -> Result<(), PastLimit> {
-    let worn = &model[fitting.worn];
-    let home = if model.is_in_moveset(worn.name.span) { Home::Own } else { Home::Library };
+/// Generates a fitted rig and gives it to the fitting's wearers, unless it would add nothing. On an
+/// error the model is unchanged.
+fn apply_fitting(
+    model: &mut Model,
+    fitting: &Fitting,
+    budget: &mut WorkBudget,
+) -> Result<(), LimitExceeded> {
     let first_wearer = model[fitting.wearers[0]].name.clone();
     let mut source = RigSource {
-        name: fitted_name(&worn.name.text, &first_wearer.text),
-        base: Some((home, worn.name.text.clone())),
+        name: fitted_name(&model[fitting.worn_rig].name.text, &first_wearer.text),
+        base: Some(model.rig_reference(fitting.worn_rig)),
         ..RigSource::default()
     };
-    animations::add_needs(model, fitting.worn, &fitting.needs, &mut source, budget)?;
+    animations::add_bones_and_animations(model, fitting, &mut source, budget)?;
     if source.bones.is_empty() && source.animations.is_empty() {
         return Ok(());
     }
 
-    let own_rigs = model.all::<Rig>().filter(|(_, rig)| model.is_in_moveset(rig.name.span));
-    if own_rigs.count() >= limits::ENTITIES {
-        return Err(PastLimit);
+    let moveset_rigs = model.all::<Rig>().filter(|(_, rig)| model.is_in_moveset(rig.name.span));
+    if moveset_rigs.count() >= limits::ENTITIES {
+        return Err(LimitExceeded);
     }
-    // Only the linker can count a rig's bones and nested subanimations.
-    Skeleton::link(model, fitting.worn, Some(&source), budget)?;
+    // Linking checks the other limits: only the linker can count bones and nested subanimations.
+    Skeleton::link(model, fitting.worn_rig, Some(&source), budget)?;
 
-    keep_own_lengths(model, fitting);
-    let mut fitted = model[fitting.worn].clone();
+    pin_moveset_lengths(model, &fitting.requirements);
+    let mut fitted = model[fitting.worn_rig].clone();
     for animation in &source.animations {
         fitted.animation_lengths.insert(animation.name.clone(), animation.frames);
     }
     fitted.name.text = source.name.clone();
     fitted.name.span = first_wearer.span;
-    fitted.base = Some(fitting.worn);
+    fitted.base = Some(fitting.worn_rig);
     fitted.is_fitted = true;
     fitted.source = source;
-    let fitted = model.add(fitted);
+    let fitted_id = model.add(fitted);
     for &wearer in &fitting.wearers {
-        model[wearer].rig = Some(fitted);
+        model[wearer].rig = Some(fitted_id);
     }
     Ok(())
 }
 
-/// A move that was written for the short art stays short, though an inherited move makes that
-/// animation longer. A move whose length follows several rigs is left to follow them.
-fn keep_own_lengths(model: &mut Model, fitting: &Fitting) {
-    let mut kept = Vec::new();
+/// Gives a fixed length to the moveset's subactions whose animations are about to be lengthened, so
+/// that a move which was written for the short art stays short. A subaction whose length differs
+/// among the entities that play it goes on following their rigs.
+fn pin_moveset_lengths(model: &mut Model, requirements: &Requirements) {
+    let mut pinned = Vec::new();
     for (id, subaction) in model.all::<Subaction>() {
-        let Some(Timing::Animation { frames, looping }) = subaction.timing else { continue };
-        let Some(animation) = &subaction.animation else { continue };
-        if !fitting.needs.lengths.contains_key(animation)
-            || !model.is_in_moveset(subaction.name.span)
+        if let Some(Timing::Animation { frames, looping }) = subaction.timing
+            && let Some(animation) = &subaction.animation
+            && requirements.lengths.contains_key(animation)
+            && model.is_in_moveset(subaction.name.span)
+            && has_length_in_all_heirs(model, subaction.entity, animation, frames)
         {
-            continue;
-        }
-        let drawn =
-            |entity| model[model.written_rig(entity)?].animation_lengths.get(animation).copied();
-        let entities = model.all::<Entity>().map(|(entity, _)| entity);
-        let mut players = entities
-            .filter(|&entity| model.inheritance_chain(entity).any(|base| base == subaction.entity));
-        if players.all(|entity| drawn(entity) == Some(frames)) {
-            kept.push((id, Timing::Fixed { frames, looping }));
+            pinned.push((id, Timing::Fixed { frames, looping }));
         }
     }
-    for (id, timing) in kept {
+    for (id, timing) in pinned {
         model[id].timing = Some(timing);
     }
+}
+
+/// Whether an animation is `frames` long in the unfitted rigs of an entity and of all its heirs.
+fn has_length_in_all_heirs(model: &Model, base: Id<Entity>, animation: &str, frames: u32) -> bool {
+    let length_for = |entity| model[model.unfitted_rig(entity)?].animation_lengths.get(animation);
+    model
+        .all::<Entity>()
+        .filter(|&(entity, _)| model.inheritance_chain(entity).any(|ancestor| ancestor == base))
+        .all(|(entity, _)| length_for(entity) == Some(&frames))
 }
 
 fn unfitted_warning(model: &Model, entity: Id<Entity>) -> Diagnostic {
@@ -155,12 +171,4 @@ fn unfitted_warning(model: &Model, entity: Id<Entity>) -> Diagnostic {
     Diagnostic::new(Code::UnfittedRig, name.span, message)
         .label("their hitboxes may be at its feet, or come after its animations end")
         .hint(hint)
-}
-
-impl Model {
-    /// The rig that an entity's source gives it, before any fitting.
-    pub(crate) fn written_rig(&self, entity: Id<Entity>) -> Option<Id<Rig>> {
-        let rig = self[entity].rig?;
-        if self[rig].is_fitted { self[rig].base } else { Some(rig) }
-    }
 }

@@ -1,20 +1,23 @@
 //! CPU players, who need no help from a moveset's author.
 //!
-//! A [`Cpu`] sees the match as it was a moment ago, and guesses the rest. It lists a few short plans
-//! (`options`) that its frame data says could work, plays each in a copy of the world against what its
-//! rival might do (`foresight`), and follows the best. All that it gives the match is an [`Input`].
+//! A [`Cpu`] sees the match with a reaction delay, and predicts the present from that. It lists a
+//! few short plans that its frame data says could work (`candidates`), plays each in a copy of the
+//! world (`lookahead`) against what its opponent might do (`opponent_model`), and follows the one
+//! that scores best (`evaluation`). In an adventure level, `navigation` plays instead. All that a
+//! CPU gives the match is an [`Input`].
 
 #![deny(clippy::print_stdout, clippy::print_stderr)]
 
-mod foresight;
-mod habits;
-mod journey;
-mod options;
+mod candidates;
+mod difficulty;
+mod evaluation;
+mod lookahead;
+mod navigation;
+mod opponent_model;
+mod perception;
 mod plan;
 mod recovery;
 mod reflexes;
-mod senses;
-mod skill;
 
 use std::collections::VecDeque;
 
@@ -22,167 +25,269 @@ use fastrand::Rng;
 use passframe_frames::{MoveSummary, move_summaries};
 use passframe_runtime::{EntityView, Input, Simulation, World};
 
-use foresight::{Foresight, Guess};
-use habits::Habits;
-use journey::Journey;
+use difficulty::Difficulty;
+use lookahead::{Lookahead, Observation};
+use navigation::Navigator;
+use opponent_model::{OpponentModel, Prediction};
+use perception::{Footing, footing};
 use plan::Plan;
-use senses::{Footing, footing};
-use skill::Skill;
 
-pub use skill::LEVELS;
+pub use difficulty::LEVELS;
 
+/// The CPU does not plan while its fighter is more than this many pixels from where it predicted.
+const MAX_PREDICTION_ERROR: f32 = 12.0;
+/// Ticks that the CPU waits before it tries to plan again after a wrong prediction.
+const RETRY_TICKS: u32 = 2;
+
+/// A computer-controlled player for one port of a match.
 pub struct Cpu {
     port: usize,
-    skill: Skill,
+    difficulty: Difficulty,
     random: Rng,
     moves: Vec<MoveSummary>,
-    /// The latest worlds, oldest first, each with what this player pressed next.
-    memory: VecDeque<(World, Input)>,
-    /// Of each port.
-    habits: Vec<Habits>,
-    foresight: Foresight,
+    /// The latest worlds, oldest first. The CPU sees other fighters only in the oldest, which is
+    /// what delays its reactions.
+    history: VecDeque<Observation>,
+    /// A model of each player, in order of port.
+    opponent_models: Vec<OpponentModel>,
+    lookahead: Lookahead,
     plan: Plan,
-    /// Ticks until it thinks again, and since its percent or its rival's last changed.
-    patience: u32,
-    quiet: (f32, u32),
-    was_free: bool,
-    /// In a level, this does all the playing.
-    journey: Option<Journey>,
+    ticks_until_replan: u32,
+    /// The damage that this player has dealt and taken, added together.
+    total_damage: f32,
+    /// Ticks since `total_damage` last changed.
+    ticks_without_damage: u32,
+    /// Whether the fighter could start a move on the previous tick.
+    was_actionable: bool,
+    /// In an adventure level, the navigator chooses every input.
+    navigator: Option<Navigator>,
+}
+
+/// A candidate plan with its score.
+struct ScoredPlan {
+    plan: Plan,
+    /// The score against an opponent who carries on as it is.
+    base_score: f32,
+    /// Random noise, plus the expected gain or loss if the opponent does something else.
+    adjustment: f32,
+}
+
+impl ScoredPlan {
+    fn total(&self) -> f32 {
+        self.base_score + self.adjustment
+    }
 }
 
 impl Cpu {
-    /// The same `level`, from 1 to 9, and the same match give the same play.
+    /// Creates a CPU at a difficulty `level` from 1 to 9. The same level and the same match always
+    /// give the same play.
     pub fn new(simulation: &Simulation, port: usize, level: u8) -> Cpu {
         let config = simulation.config();
+        let player = &config.players[port];
+        let seed = config.seed.wrapping_mul(31).wrapping_add(player.spawn_point as u64);
+        let adventure_level = config.stage.level.as_ref();
         Cpu {
             port,
-            skill: Skill::of(level),
-            random: Rng::with_seed(
-                config.seed.wrapping_mul(31).wrapping_add(config.players[port].spawn_point as u64),
-            ),
-            moves: move_summaries(simulation.program(), config.players[port].fighter),
-            memory: VecDeque::new(),
-            habits: vec![Habits::default(); config.players.len()],
-            foresight: Foresight::new(simulation, port),
+            difficulty: Difficulty::for_level(level),
+            random: Rng::with_seed(seed),
+            moves: move_summaries(simulation.program(), player.fighter),
+            history: VecDeque::new(),
+            opponent_models: vec![OpponentModel::default(); config.players.len()],
+            lookahead: Lookahead::new(simulation, port),
             plan: Plan::default(),
-            patience: 0,
-            quiet: (0.0, 0),
-            was_free: false,
-            journey: config.stage.level.as_ref().map(|plan| Journey::new(simulation, plan, port)),
+            ticks_until_replan: 0,
+            total_damage: 0.0,
+            ticks_without_damage: 0,
+            was_actionable: false,
+            navigator: adventure_level.map(|level| Navigator::new(simulation, level, port)),
         }
     }
 
-    /// What to press on the tick after this world. Call it once for each tick.
+    /// Chooses the input for the tick after `world`. Call this once for each tick.
     pub fn input(&mut self, simulation: &Simulation, world: &World) -> Input {
-        if let Some(journey) = &mut self.journey {
-            return journey.input(simulation, world, &self.moves, &self.skill, &mut self.random);
+        if let Some(navigator) = &mut self.navigator {
+            let random = &mut self.random;
+            return navigator.input(simulation, world, &self.moves, &self.difficulty, random);
         }
-        self.remember(simulation, world);
-        let Some(me) = simulation
-            .fighter(world, self.port)
-            .filter(|_| world.tick() >= simulation.config().rules.countdown)
-        else {
+        self.record(world);
+        self.observe(simulation);
+        if world.tick() < simulation.config().rules.countdown {
             return Input::default();
-        };
-        let input = match reflexes::reflex(simulation, world, me, &self.skill, &mut self.random) {
-            Some(input) => {
-                (self.plan, self.was_free) = (Plan::default(), false);
-                input
-            }
-            None => {
-                let is_free = senses::is_free(me);
-                let has_come_free = !std::mem::replace(&mut self.was_free, is_free) && is_free;
-                self.patience = self.patience.saturating_sub(1);
-                if has_come_free {
-                    self.patience = self.patience.min(self.skill.hesitation);
-                }
-                if self.patience == 0 && me.hitlag() == 0 {
-                    self.patience = self.skill.pace + self.random.u32(..=self.skill.pace / 2);
-                    self.think(simulation, world, me);
-                }
-                self.plan.next(simulation, world, me)
-            }
-        };
-        self.memory.back_mut().into_iter().for_each(|now| now.1 = input);
+        }
+        let Some(fighter) = simulation.fighter(world, self.port) else { return Input::default() };
+        let input = self.choose_input(simulation, world, fighter);
+        if let Some(latest) = self.history.back_mut() {
+            latest.input = input;
+        }
         input
     }
 
-    fn remember(&mut self, simulation: &Simulation, world: &World) {
-        // The match has been reset or rewound.
-        if self.memory.back().is_some_and(|last| last.0.tick() + 1 != world.tick()) {
-            self.memory.clear();
+    /// Adds a world to the history, and drops the oldest once it is older than the reaction delay.
+    fn record(&mut self, world: &World) {
+        let was_reset_or_rewound =
+            self.history.back().is_some_and(|latest| latest.world.tick() + 1 != world.tick());
+        if was_reset_or_rewound {
+            self.history.clear();
             self.plan = Plan::default();
         }
-        let is_full = self.memory.len() > self.skill.reaction;
-        let mut latest =
-            self.memory.pop_front_if(|_| is_full).map_or_else(|| world.clone(), |old| old.0);
-        latest.clone_from(world);
-        self.memory.push_back((latest, Input::default()));
-
-        let seen = &self.memory[0].0;
-        for (port, habits) in self.habits.iter_mut().enumerate() {
-            habits.watch(simulation, seen, port);
-        }
-        let score = simulation.score(seen, self.port);
-        let damage = score.damage_dealt + score.damage_taken;
-        self.quiet = (damage, if damage == self.quiet.0 { self.quiet.1 + 1 } else { 0 });
+        let copy = if self.history.len() > self.difficulty.reaction_ticks
+            && let Some(mut oldest) = self.history.pop_front()
+        {
+            // Reusing the oldest world's memory saves allocating on every tick.
+            oldest.world.clone_from(world);
+            oldest.world
+        } else {
+            world.clone()
+        };
+        self.history.push_back(Observation { world: copy, input: Input::default() });
     }
 
-    fn think(&mut self, simulation: &Simulation, world: &World, me: EntityView) {
-        let rival = senses::nearest_rival(simulation, &self.memory[0].0, self.port, me.position());
-        // The way home depends on nobody else, so it is worked out from where the fighter really is.
-        let is_adrift = footing(simulation, world, me) == Footing::Adrift;
-        let Some(rival) = rival.filter(|_| {
-            !is_adrift || self.foresight.gets_home(world, Plan::default()) && self.plan.is_sortie()
-        }) else {
-            if is_adrift {
-                let mut ways =
-                    [self.plan].into_iter().chain(recovery::ways()).take(self.skill.ways_home);
-                self.plan =
-                    ways.find(|&way| self.foresight.gets_home(world, way)).unwrap_or(self.plan);
-            }
-            return;
-        };
+    /// Updates the opponent models and the damage timer from the delayed world.
+    fn observe(&mut self, simulation: &Simulation) {
+        let delayed_world = &self.history[0].world;
+        for (port, model) in self.opponent_models.iter_mut().enumerate() {
+            model.observe(simulation, delayed_world, port);
+        }
+        let score = simulation.score(delayed_world, self.port);
+        let total_damage = score.damage_dealt + score.damage_taken;
+        if total_damage == self.total_damage {
+            self.ticks_without_damage += 1;
+        } else {
+            self.ticks_without_damage = 0;
+        }
+        self.total_damage = total_damage;
+    }
 
-        let habits = self.habits[rival];
-        self.foresight.aim(rival, habits.last_attack, self.quiet.1);
-        let believed = self.foresight.imagine(&self.memory, Guess::CarriesOn);
-        let (simulation, believed) = (self.foresight.simulation(), &believed);
-        let Some((mine, theirs)) =
-            simulation.fighter(believed, self.port).zip(simulation.fighter(believed, rival))
-        else {
-            return;
-        };
-        // Something has happened to it that it has not yet taken in.
-        if mine.position().distance(me.position()) > 12.0 || mine.action() != me.action() {
-            self.patience = 2;
+    /// Returns a reflex if one applies, and otherwise the plan's next input, replanning when it is
+    /// due.
+    fn choose_input(
+        &mut self,
+        simulation: &Simulation,
+        world: &World,
+        fighter: EntityView,
+    ) -> Input {
+        let reflex =
+            reflexes::input(simulation, world, fighter, &self.difficulty, &mut self.random);
+        if let Some(input) = reflex {
+            self.plan = Plan::default();
+            self.was_actionable = false;
+            return input;
+        }
+
+        self.ticks_until_replan = self.ticks_until_replan.saturating_sub(1);
+        let is_actionable = perception::is_actionable(fighter);
+        if is_actionable && !self.was_actionable {
+            self.ticks_until_replan = self.ticks_until_replan.min(self.difficulty.hesitation_ticks);
+        }
+        self.was_actionable = is_actionable;
+
+        if self.ticks_until_replan == 0 && fighter.hitlag() == 0 {
+            let interval = self.difficulty.replan_ticks;
+            self.ticks_until_replan = interval + self.random.u32(..=interval / 2);
+            self.replan(simulation, world, fighter);
+        }
+        self.plan.next_input(simulation, world, fighter)
+    }
+
+    /// Chooses between fighting the nearest opponent and recovering, and makes a plan for that.
+    fn replan(&mut self, simulation: &Simulation, world: &World, fighter: EntityView) {
+        let delayed_world = &self.history[0].world;
+        let opponent_port =
+            perception::nearest_opponent(simulation, delayed_world, self.port, fighter.position());
+        // A recovery depends on nobody else, so it is planned from the real world, with no delay.
+        let is_offstage = footing(simulation, world, fighter) == Footing::Offstage;
+        if let Some(opponent_port) = opponent_port
+            && (!is_offstage || self.can_keep_edgeguarding(world))
+        {
+            self.plan_fight(fighter, opponent_port);
+        } else if is_offstage {
+            self.plan_recovery(world);
+        }
+    }
+
+    /// Whether the fighter left the stage on purpose, and the default recovery would still work.
+    fn can_keep_edgeguarding(&mut self, world: &World) -> bool {
+        self.lookahead.recovers(world, Plan::default()) && self.plan.is_proactive()
+    }
+
+    /// Takes the first plan that gets back to the stage, trying the current one first.
+    fn plan_recovery(&mut self, world: &World) {
+        let plans = std::iter::once(self.plan).chain(recovery::plans());
+        for plan in plans.take(self.difficulty.max_recovery_plans) {
+            if self.lookahead.recovers(world, plan) {
+                self.plan = plan;
+                return;
+            }
+        }
+    }
+
+    /// Scores the candidate plans against one opponent, and takes the best.
+    fn plan_fight(&mut self, real_fighter: EntityView, opponent_port: usize) {
+        let model = self.opponent_models[opponent_port];
+        self.lookahead.set_opponent(opponent_port, model.last_attack, self.ticks_without_damage);
+        let present = self.lookahead.predict_present(&self.history, Prediction::Continues);
+        let simulation = self.lookahead.simulation();
+        let Some(fighter) = simulation.fighter(&present, self.port) else { return };
+        let Some(opponent) = simulation.fighter(&present, opponent_port) else { return };
+
+        // A mismatch means that something has happened to the fighter which the CPU has not seen
+        // yet.
+        let error = fighter.position().distance(real_fighter.position());
+        if error > MAX_PREDICTION_ERROR || fighter.action() != real_fighter.action() {
+            self.ticks_until_replan = RETRY_TICKS;
             return;
         }
-        let options =
-            options::list(mine, theirs, &self.moves, self.plan, &self.skill, &mut self.random);
-        let is_near =
-            mine.position().distance(theirs.position()) < 130.0 && senses::can_answer(theirs);
 
-        let mut noise = || (self.random.f32() - 0.5) * self.skill.noise;
-        let mut rated: Vec<_> = options
-            .into_iter()
-            .map(|plan| (plan, self.foresight.rate(believed, plan, Guess::CarriesOn), noise()))
-            .collect();
-        rated.sort_by(|a, b| (b.1 + b.2).total_cmp(&(a.1 + a.2)));
-        if is_near && self.skill.wariness > 0 {
-            let mut place = 0;
-            rated.retain(|(plan, ..)| {
-                place += 1;
-                place <= self.skill.wariness || plan.is_defence()
-            });
-            for (guess, likelihood) in habits.guesses(self.skill.reaction, &mut self.random) {
-                let believed = self.foresight.imagine(&self.memory, guess);
-                for (plan, first, extra) in &mut rated {
-                    *extra += likelihood * (self.foresight.rate(&believed, *plan, guess) - *first);
-                }
+        let random = &mut self.random;
+        let plans = candidates::generate(
+            fighter,
+            opponent,
+            &self.moves,
+            self.plan,
+            &self.difficulty,
+            random,
+        );
+        let is_threatened = fighter.position().distance(opponent.position())
+            < perception::THREAT_RANGE
+            && perception::can_respond(opponent);
+
+        let mut scored = self.score_plans(&present, plans);
+        if is_threatened && self.difficulty.counterplay_plans > 0 {
+            self.weigh_counterplay(&mut scored, model);
+        }
+        if let Some(best) = scored.iter().max_by(|a, b| a.total().total_cmp(&b.total())) {
+            self.plan = best.plan;
+        }
+    }
+
+    /// Scores plans against an opponent who carries on as it is, and sorts them with the best
+    /// first.
+    fn score_plans(&mut self, present: &World, plans: Vec<Plan>) -> Vec<ScoredPlan> {
+        let mut scored = Vec::with_capacity(plans.len());
+        for plan in plans {
+            let base_score = self.lookahead.score(present, plan, Prediction::Continues);
+            let noise = (self.random.f32() - 0.5) * self.difficulty.score_noise;
+            scored.push(ScoredPlan { plan, base_score, adjustment: noise });
+        }
+        scored.sort_by(|a, b| b.total().total_cmp(&a.total()));
+        scored
+    }
+
+    /// Keeps only the best few plans and the defensive ones, and adjusts their scores by how they
+    /// fare if the opponent attacks or shields. `scored` must be sorted with the best first.
+    fn weigh_counterplay(&mut self, scored: &mut Vec<ScoredPlan>, model: OpponentModel) {
+        let mut rank = 0;
+        scored.retain(|candidate| {
+            rank += 1;
+            rank <= self.difficulty.counterplay_plans || candidate.plan.is_defensive()
+        });
+        let predictions = model.predictions(self.difficulty.reaction_ticks, &mut self.random);
+        for (prediction, probability) in predictions {
+            let present = self.lookahead.predict_present(&self.history, prediction);
+            for candidate in scored.iter_mut() {
+                let score = self.lookahead.score(&present, candidate.plan, prediction);
+                candidate.adjustment += probability * (score - candidate.base_score);
             }
         }
-        let best = rated.into_iter().max_by(|a, b| (a.1 + a.2).total_cmp(&(b.1 + b.2)));
-        self.plan = best.map_or(self.plan, |best| best.0);
     }
 }

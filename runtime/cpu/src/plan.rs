@@ -1,94 +1,131 @@
-//! A few inputs in a row. Once they run out, the fighter drifts, and makes for home if it must.
+//! Plans: short sequences of inputs. Once a plan's inputs run out, its fighter drifts, and recovers
+//! to the stage if it must.
 
 use passframe_runtime::{Button, EntityView, Input, Simulation, World};
 
+use crate::perception::{Footing, footing};
 use crate::recovery::Recovery;
-use crate::senses::{Footing, footing};
 
+/// A plan's steps are in an array of this size, so that plans are copied without allocating.
+const MAX_STEPS: usize = 5;
+
+/// What a plan is meant to achieve.
 #[derive(Clone, Copy, Default, PartialEq)]
-pub(crate) enum Purpose {
+pub(crate) enum Intent {
     #[default]
-    Rest,
+    Wait,
     Move,
     Attack,
     Defend,
     Recover,
 }
 
+/// One input, held for some ticks. A step with no ticks left is finished or unused.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Plan {
-    pub(crate) purpose: Purpose,
-    /// Each input, and the ticks that it is still to be held for.
-    steps: [(Input, u8); 5],
-    /// What it holds in the air afterwards.
-    drift: Input,
-    /// The attack that it ends with, to press again.
-    pub(crate) button: Option<Button>,
-    pub(crate) recovery: Recovery,
+struct Step {
+    input: Input,
+    ticks_left: u8,
 }
 
-pub(crate) fn toward(way: f32) -> Button {
-    if way < 0.0 { Button::Left } else { Button::Right }
+/// A sequence of inputs, with its progress through them. The default plan presses nothing.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Plan {
+    intent: Intent,
+    steps: [Step; MAX_STEPS],
+    /// The input that is held in the air after the last step.
+    drift: Input,
+    /// The button of the attack that the plan ends with, which a follow-up presses again.
+    pub(crate) attack_button: Option<Button>,
+    recovery: Recovery,
+}
+
+/// Returns the left or right button for a direction along `x`.
+pub(crate) fn toward(direction: f32) -> Button {
+    if direction < 0.0 { Button::Left } else { Button::Right }
 }
 
 impl Plan {
-    pub(crate) fn to(purpose: Purpose) -> Plan {
-        Plan { purpose, ..Plan::default() }
+    /// Starts a plan with no steps.
+    pub(crate) fn new(intent: Intent) -> Plan {
+        Plan { intent, ..Plan::default() }
     }
 
+    /// Makes a plan that does nothing but recover.
+    pub(crate) fn from_recovery(recovery: Recovery) -> Plan {
+        Plan { recovery, ..Plan::new(Intent::Recover) }
+    }
+
+    /// Appends a step that holds an input. Steps past [`MAX_STEPS`] are dropped.
     pub(crate) fn hold(mut self, input: Input, ticks: u8) -> Plan {
-        self.steps
-            .iter_mut()
-            .find(|step| step.1 == 0)
-            .into_iter()
-            .for_each(|step| *step = (input, ticks));
+        if let Some(unused) = self.steps.iter_mut().find(|step| step.ticks_left == 0) {
+            *unused = Step { input, ticks_left: ticks };
+        }
         self
     }
 
+    /// Appends a step that holds these buttons.
     pub(crate) fn press(self, buttons: &[Button], ticks: u8) -> Plan {
         self.hold(Input::holding(buttons.iter().copied()), ticks)
     }
 
-    pub(crate) fn drifting(self, way: f32) -> Plan {
-        Plan { drift: Input::holding((way != 0.0).then(|| toward(way))), ..self }
+    /// Appends a step with every button up, so that the next step's buttons count as new presses.
+    pub(crate) fn release(self, ticks: u8) -> Plan {
+        self.press(&[], ticks)
+    }
+
+    /// Sets the direction along `x` to drift in after the last step. A direction of 0 means no
+    /// drift.
+    pub(crate) fn drifting(self, direction: f32) -> Plan {
+        let drift =
+            if direction == 0.0 { Input::default() } else { Input::holding([toward(direction)]) };
+        Plan { drift, ..self }
     }
 
     pub(crate) fn ticks_left(&self) -> u32 {
-        self.steps.iter().map(|step| u32::from(step.1)).sum()
+        self.steps.iter().map(|step| u32::from(step.ticks_left)).sum()
     }
 
-    pub(crate) fn is_defence(&self) -> bool {
-        self.purpose == Purpose::Defend
+    pub(crate) fn is_defensive(&self) -> bool {
+        self.intent == Intent::Defend
     }
 
-    /// It left the stage on purpose.
-    pub(crate) fn is_sortie(&self) -> bool {
-        matches!(self.purpose, Purpose::Move | Purpose::Attack)
+    /// Whether the plan moves or attacks, so that a fighter who is offstage went there on purpose.
+    pub(crate) fn is_proactive(&self) -> bool {
+        matches!(self.intent, Intent::Move | Intent::Attack)
     }
 
-    /// With no thought of home. A fighter in hitlag takes no step.
-    pub(crate) fn next_as_planned(&mut self, me: EntityView) -> Input {
-        let Some((input, ticks)) = self.steps.iter_mut().find(|step| step.1 > 0) else {
-            return if me.on_ground() { Input::default() } else { self.drift };
-        };
-        *ticks -= u8::from(me.hitlag() == 0);
-        *input
-    }
-
-    pub(crate) fn next(&mut self, simulation: &Simulation, world: &World, me: EntityView) -> Input {
+    /// Advances the plan by a tick and returns its input, recovering once the steps have run out.
+    pub(crate) fn next_input(
+        &mut self,
+        simulation: &Simulation,
+        world: &World,
+        fighter: EntityView,
+    ) -> Input {
         if self.ticks_left() > 0 {
-            return self.next_as_planned(me);
+            return self.next_input_without_recovery(fighter);
         }
-        match footing(simulation, world, me) {
-            Footing::Adrift => self.recovery.next(simulation, world, me),
-            Footing::Above if self.recovery.has_begun() => {
-                self.recovery.land(simulation, world, me)
+        match footing(simulation, world, fighter) {
+            Footing::Offstage => self.recovery.next_input(simulation, world, fighter),
+            Footing::AboveFloor if self.recovery.has_begun() => {
+                Recovery::landing_input(simulation, world, fighter)
             }
-            Footing::Above => self.drift,
+            Footing::AboveFloor => self.drift,
             Footing::Safe => {
-                (self.recovery, self.drift) = Default::default();
+                self.recovery = Recovery::default();
+                self.drift = Input::default();
                 Input::default()
             }
         }
+    }
+
+    /// Advances the plan by a tick and returns its input. Ticks of hitlag do not advance it.
+    pub(crate) fn next_input_without_recovery(&mut self, fighter: EntityView) -> Input {
+        let Some(step) = self.steps.iter_mut().find(|step| step.ticks_left > 0) else {
+            return if fighter.on_ground() { Input::default() } else { self.drift };
+        };
+        if fighter.hitlag() == 0 {
+            step.ticks_left -= 1;
+        }
+        step.input
     }
 }

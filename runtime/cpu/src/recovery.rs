@@ -1,103 +1,168 @@
-//! Getting back to the stage: steering for the ledge, then jumps, then a special.
+//! Recovering to the stage: steering for the ledge, then jumping, then using a special.
 
 use passframe_runtime::Button::{self, Jump, Special, Up};
 use passframe_runtime::{EntityView, Input, Simulation, World};
 
-use crate::plan::{Plan, Purpose, toward};
-use crate::senses::home;
+use crate::perception::recovery_target;
+use crate::plan::{Plan, toward};
 
-/// Ticks from a press of jump to the next try. If the fighter is still falling by then, it had none.
-const TRY: u8 = 5;
+/// Ticks from a press to the next attempt. A fighter who is still falling by then had no jump left.
+const RETRY_TICKS: u8 = 5;
+/// Ticks that up and special are held for, in the recoveries that hold them.
+const LONG_HOLD_TICKS: u8 = 40;
+/// Pixels past the ledge at which a recovering fighter stops steering inward.
+const LANDING_MARGIN: f32 = 30.0;
+/// A fighter below the ledge counts as under the stage if, this many ticks ahead, it will be less
+/// than [`WALL_MARGIN`] pixels outside the ledge.
+const WALL_LOOKAHEAD_TICKS: f32 = 4.0;
+const WALL_MARGIN: f32 = 4.0;
 
+/// The heights above the ledge, in pixels, below which a falling fighter uses each resource.
 #[derive(Clone, Copy)]
-pub(crate) struct Recovery {
-    /// Heights above the ledge, in pixels, under which a falling fighter jumps and uses its special.
+struct Timing {
     jump_below: f32,
     special_below: f32,
-    sideways: bool,
-    /// Ticks that it goes on holding up and special for.
-    hold: u8,
+}
+
+/// The timings to try, with the most ordinary first. A height of `f32::MAX` means at once.
+const TIMINGS: [Timing; 6] = [
+    Timing { jump_below: 5.0, special_below: -15.0 },
+    Timing { jump_below: f32::MAX, special_below: 20.0 },
+    Timing { jump_below: -50.0, special_below: -60.0 },
+    Timing { jump_below: f32::MAX, special_below: -60.0 },
+    Timing { jump_below: f32::MAX, special_below: f32::MAX },
+    Timing { jump_below: -110.0, special_below: -110.0 },
+];
+
+/// Which special a recovery uses, and how.
+#[derive(Clone, Copy, PartialEq)]
+enum SpecialUse {
+    /// The up special is pressed for one tick.
+    Tap,
+    /// The up special is held for [`LONG_HOLD_TICKS`].
+    Hold,
+    /// The forward special is tried first, and the up special after it.
+    ForwardFirst,
+}
+
+/// One way of recovering, with its progress.
+#[derive(Clone, Copy)]
+pub(crate) struct Recovery {
+    timing: Timing,
+    special_use: SpecialUse,
     has_begun: bool,
-    since_jump: Option<u8>,
-    since_special: Option<u8>,
+    ticks_since_jump: Option<u8>,
+    ticks_since_special: Option<u8>,
 }
 
 impl Default for Recovery {
     fn default() -> Recovery {
-        Recovery {
-            jump_below: 5.0,
-            special_below: -15.0,
-            sideways: false,
-            hold: 0,
-            has_begun: false,
-            since_jump: None,
-            since_special: None,
-        }
+        Recovery::new(TIMINGS[0], SpecialUse::Tap)
     }
 }
 
-/// The most ordinary first.
-pub(crate) fn ways() -> impl Iterator<Item = Plan> {
-    let heights = [
-        (5.0, -15.0),
-        (f32::MAX, 20.0),
-        (-50.0, -60.0),
-        (f32::MAX, -60.0),
-        (f32::MAX, f32::MAX),
-        (-110.0, -110.0),
-    ];
-    heights.into_iter().flat_map(|(jump_below, special_below)| {
-        [(false, 0), (false, 40), (true, 0)].map(|(sideways, hold)| {
-            let mut plan = Plan::to(Purpose::Recover);
-            plan.recovery =
-                Recovery { jump_below, special_below, sideways, hold, ..Recovery::default() };
-            plan
-        })
-    })
+/// Lists a plan for each way of recovering, with the most ordinary first.
+pub(crate) fn plans() -> impl Iterator<Item = Plan> {
+    const SPECIAL_USES: [SpecialUse; 3] =
+        [SpecialUse::Tap, SpecialUse::Hold, SpecialUse::ForwardFirst];
+    TIMINGS
+        .into_iter()
+        .flat_map(|timing| SPECIAL_USES.map(|special_use| Recovery::new(timing, special_use)))
+        .map(Plan::from_recovery)
 }
 
 impl Recovery {
+    fn new(timing: Timing, special_use: SpecialUse) -> Recovery {
+        Recovery {
+            timing,
+            special_use,
+            has_begun: false,
+            ticks_since_jump: None,
+            ticks_since_special: None,
+        }
+    }
+
     pub(crate) fn has_begun(&self) -> bool {
         self.has_begun
     }
 
-    /// Over a floor again, it keeps going until it is well clear of the edge.
-    pub(crate) fn land(&mut self, simulation: &Simulation, world: &World, me: EntityView) -> Input {
-        let (ledge, inward) = home(simulation, world, me.position());
-        Input::holding(((me.position().x - ledge.x) * inward < 30.0).then(|| toward(inward)))
+    /// Steers a fighter who is over a floor again inward, until it is well clear of the edge.
+    pub(crate) fn landing_input(
+        simulation: &Simulation,
+        world: &World,
+        fighter: EntityView,
+    ) -> Input {
+        let target = recovery_target(simulation, world, fighter.position());
+        let distance_inside = (fighter.position().x - target.position.x) * target.inward;
+        if distance_inside < LANDING_MARGIN {
+            Input::holding([toward(target.inward)])
+        } else {
+            Input::default()
+        }
     }
 
-    pub(crate) fn next(&mut self, simulation: &Simulation, world: &World, me: EntityView) -> Input {
+    /// Advances the recovery of an offstage fighter by a tick, and returns its input.
+    pub(crate) fn next_input(
+        &mut self,
+        simulation: &Simulation,
+        world: &World,
+        fighter: EntityView,
+    ) -> Input {
         self.has_begun = true;
-        let (ledge, inward) = home(simulation, world, me.position());
-        let (offset, speed) = (me.position() - ledge, me.velocity() + me.launch());
-        let is_under =
-            offset.y < -me.bounds().size().y && (offset.x + speed.x * 4.0) * inward > -4.0;
-        let way = toward(if is_under { -inward } else { inward });
-        [&mut self.since_jump, &mut self.since_special]
-            .into_iter()
-            .flatten()
-            .for_each(|ticks| *ticks = ticks.saturating_add(1));
+        let target = recovery_target(simulation, world, fighter.position());
+        let offset = fighter.position() - target.position;
+        let velocity = fighter.velocity() + fighter.launch();
 
-        let can_move = matches!(me.action(), Some("Fall" | "Rise" | "Tumble"));
-        // A jump that has worked leaves it free to try another at the top.
-        if speed.y > 0.0 && can_move || me.action() == Some("Hitstun") {
-            (self.since_jump, self.since_special) = (None, None);
+        // A fighter under the stage must go back out to get round the edge.
+        let is_under_stage = offset.y < -fighter.bounds().size().y
+            && (offset.x + velocity.x * WALL_LOOKAHEAD_TICKS) * target.inward > -WALL_MARGIN;
+        let steering = toward(if is_under_stage { -target.inward } else { target.inward });
+
+        let is_rising = velocity.y > 0.0;
+        let can_act = matches!(fighter.action(), Some("Fall" | "Rise" | "Tumble"));
+        if (is_rising && can_act) || fighter.action() == Some("Hitstun") {
+            // After a jump that has worked, or after a hit, the recovery starts again from its
+            // jump.
+            self.ticks_since_jump = None;
+            self.ticks_since_special = None;
+        } else {
+            self.ticks_since_jump = self.ticks_since_jump.map(|ticks| ticks.saturating_add(1));
+            self.ticks_since_special =
+                self.ticks_since_special.map(|ticks| ticks.saturating_add(1));
         }
-        let extra: &[Button] = match (self.since_jump, self.since_special) {
-            (_, Some(ticks)) if ticks < self.hold => &[Up, Special],
-            _ if !can_move || speed.y > 0.0 => &[],
-            (None, _) if offset.y < self.jump_below => {
-                self.since_jump = Some(0);
+
+        let buttons: &[Button] = if self.is_holding_special() {
+            &[Up, Special]
+        } else if can_act && !is_rising {
+            self.try_jump_or_special(offset.y)
+        } else {
+            &[]
+        };
+        Input::holding(buttons.iter().copied().chain([steering]))
+    }
+
+    fn is_holding_special(&self) -> bool {
+        self.special_use == SpecialUse::Hold
+            && self.ticks_since_special.is_some_and(|ticks| ticks < LONG_HOLD_TICKS)
+    }
+
+    /// Returns the buttons of the jump or the special that is due at `height` above the ledge, if
+    /// one is, and notes the press.
+    fn try_jump_or_special(&mut self, height: f32) -> &'static [Button] {
+        match (self.ticks_since_jump, self.ticks_since_special) {
+            (None, _) if height < self.timing.jump_below => {
+                self.ticks_since_jump = Some(0);
                 &[Jump]
             }
-            (Some(TRY..), None | Some(TRY..)) if offset.y < self.special_below => {
-                let is_sideways = self.sideways && self.since_special.is_none();
-                self.since_special = Some(0);
-                if is_sideways { &[Special] } else { &[Up, Special] }
+            (Some(RETRY_TICKS..), None | Some(RETRY_TICKS..))
+                if height < self.timing.special_below =>
+            {
+                let is_forward = self.special_use == SpecialUse::ForwardFirst
+                    && self.ticks_since_special.is_none();
+                self.ticks_since_special = Some(0);
+                if is_forward { &[Special] } else { &[Up, Special] }
             }
             _ => &[],
-        };
-        Input::holding(extra.iter().copied().chain([way]))
+        }
     }
 }

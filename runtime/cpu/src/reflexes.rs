@@ -1,41 +1,68 @@
-//! What it does with no thought, when it has no moves to choose from.
+//! Reflexes: mashing, teching and DI (directional influence), which take over from planning while a
+//! fighter has no moves to choose from.
 
 use fastrand::Rng;
+use glam::Vec2;
 use passframe_runtime::{Button, EntityView, Input, Simulation, World};
 
+use crate::difficulty::Difficulty;
+use crate::perception::{floor_distance, recovery_target};
 use crate::plan::toward;
-use crate::senses::{drop_from, home};
-use crate::skill::Skill;
 
-pub(crate) fn reflex(
+/// Average ticks between presses at full skill. A person can mash about ten times a second.
+const MASH_INTERVAL: f32 = 6.0;
+/// A fighter in hitstun tries to tech from this many ticks before it lands.
+const TECH_WINDOW: f32 = 6.0;
+/// Average ticks between attempts to tech at full skill.
+const TECH_INTERVAL: f32 = 4.0;
+/// A launch with a slope of less than this counts as horizontal.
+const HORIZONTAL_LAUNCH_SLOPE: f32 = 1.5;
+/// How far the stick leans toward the stage in hitstun, where 1 is all the way.
+const INWARD_LEAN: f32 = 0.3;
+
+/// Returns the reflex for the fighter's current action, if that action has one.
+pub(crate) fn input(
     simulation: &Simulation,
     world: &World,
-    me: EntityView,
-    skill: &Skill,
+    fighter: EntityView,
+    difficulty: &Difficulty,
     random: &mut Rng,
 ) -> Option<Input> {
-    match me.action()? {
-        // A person can press about ten times a second.
+    let skill = difficulty.reflex_skill;
+    match fighter.action()? {
         "Grabbed" | "Dizzy" => {
-            Some(Input::holding((random.f32() < skill.reflexes / 6.0).then_some(Button::Left)))
+            let mashes = random.f32() < skill / MASH_INTERVAL;
+            Some(if mashes { Input::holding([Button::Left]) } else { Input::default() })
         }
         "Hitstun" => {
-            let (launch, fall) = (me.launch(), -(me.velocity() + me.launch()).y);
-            let lands_soon = fall > 0.0
-                && drop_from(simulation, world, me.position())
-                    .is_some_and(|drop| drop < fall * 6.0);
-            let techs = lands_soon && random.f32() < skill.reflexes / 4.0;
-            // Across the launch: higher if it is flat, and flatter if it is steep.
-            let across = launch.normalize_or_zero().perp();
-            let steer = match me.hitlag() <= 1 && me.frame() <= 2 && random.f32() < skill.reflexes {
-                true if launch.y.abs() < launch.x.abs() * 1.5 => across * across.y.signum(),
-                true => across * -across.y.signum(),
-                false => {
-                    Input::holding([toward(home(simulation, world, me.position()).1)]).stick() * 0.3
-                }
+            let techs = is_about_to_land(simulation, world, fighter)
+                && random.f32() < skill / TECH_INTERVAL;
+            let buttons = if techs { Input::holding([Button::Shield]) } else { Input::default() };
+
+            let is_launch_starting = fighter.hitlag() <= 1 && fighter.frame() <= 2;
+            let stick = if is_launch_starting && random.f32() < skill {
+                survival_di(fighter.launch())
+            } else {
+                let inward = recovery_target(simulation, world, fighter.position()).inward;
+                Input::holding([toward(inward)]).stick() * INWARD_LEAN
             };
-            Some(Input::holding(techs.then_some(Button::Shield)).with_stick(steer))
+            Some(buttons.with_stick(stick))
         }
         _ => None,
     }
+}
+
+fn is_about_to_land(simulation: &Simulation, world: &World, fighter: EntityView) -> bool {
+    let fall_speed = -(fighter.velocity() + fighter.launch()).y;
+    fall_speed > 0.0
+        && floor_distance(simulation, world, fighter.position())
+            .is_some_and(|distance| distance < fall_speed * TECH_WINDOW)
+}
+
+/// Returns a stick direction at right angles to a launch: upward for a horizontal launch, and
+/// downward for a vertical one.
+fn survival_di(launch: Vec2) -> Vec2 {
+    let perpendicular = launch.normalize_or_zero().perp();
+    let upward = perpendicular * perpendicular.y.signum();
+    if launch.y.abs() < launch.x.abs() * HORIZONTAL_LAUNCH_SLOPE { upward } else { -upward }
 }

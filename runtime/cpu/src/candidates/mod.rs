@@ -1,0 +1,155 @@
+//! Generating the candidate plans that are worth simulating in a fight.
+//!
+//! The bare numbers in the plans are the lengths of their steps, in ticks.
+
+mod attacks;
+
+use fastrand::Rng;
+use passframe_frames::MoveSummary;
+use passframe_runtime::Button::{self, Attack, Down, Jump, Left, Right, Shield, Special, Up};
+use passframe_runtime::EntityView;
+
+use crate::difficulty::Difficulty;
+use crate::perception::{THREAT_RANGE, is_actionable};
+use crate::plan::{Intent, Plan, toward};
+
+/// An opponent who is more than this many pixels above or below is on another level.
+const HEIGHT_THRESHOLD: f32 = 25.0;
+/// A jump goes straight up if the opponent is within this many pixels along `x`.
+const VERTICAL_JUMP_RANGE: f32 = 30.0;
+
+/// Lists the plans that `fighter` could follow against `opponent`, given the plan that it has now.
+pub(crate) fn generate(
+    fighter: EntityView,
+    opponent: EntityView,
+    moves: &[MoveSummary],
+    current: Plan,
+    difficulty: &Difficulty,
+    random: &mut Rng,
+) -> Vec<Plan> {
+    match fighter.action() {
+        Some("Holding") => throws_and_pummel(),
+        Some("Hang") => ledge_options(fighter, random),
+        Some("Knockdown") => get_up_options(random),
+        _ if !is_actionable(fighter) => mid_move_options(fighter, opponent, current, difficulty),
+        _ => {
+            let mut plans = vec![current];
+            add_movement(&mut plans, fighter, opponent, random);
+            add_defences(&mut plans, fighter, opponent, random);
+            plans.extend(attacks::generate(fighter, opponent, moves, difficulty, random));
+            plans
+        }
+    }
+}
+
+/// Returns the direction along `x` from the fighter to its opponent: 1 or -1.
+fn direction_to(fighter: EntityView, opponent: EntityView) -> f32 {
+    if opponent.position().x < fighter.position().x { -1.0 } else { 1.0 }
+}
+
+/// Makes a plan that releases every button for a tick, and then presses these for one.
+fn tap(intent: Intent, buttons: &[Button]) -> Plan {
+    Plan::new(intent).release(1).press(buttons, 1)
+}
+
+fn throws_and_pummel() -> Vec<Plan> {
+    [Left, Right, Up, Down, Attack].map(|button| tap(Intent::Attack, &[button])).into()
+}
+
+/// Picks two of the ways up from a ledge at random.
+fn ledge_options(fighter: EntityView, random: &mut Rng) -> Vec<Plan> {
+    let options = [Up, Attack, Shield, Jump].map(|button| {
+        Plan::new(Intent::Defend).release(6).press(&[button], 1).drifting(fighter.facing())
+    });
+    random.choose_multiple(options, 2)
+}
+
+/// Picks three of the ways up from a knockdown at random.
+fn get_up_options(random: &mut Rng) -> Vec<Plan> {
+    let options =
+        [Up, Attack, Left, Right].map(|button| tap(Intent::Defend, &[button]).press(&[button], 6));
+    random.choose_multiple(options, 3)
+}
+
+/// Lists what a fighter can do in the middle of a move: carry on, press again, keep the button
+/// down, or change its drift.
+fn mid_move_options(
+    fighter: EntityView,
+    opponent: EntityView,
+    current: Plan,
+    difficulty: &Difficulty,
+) -> Vec<Plan> {
+    let mut plans = vec![current];
+    if let Some(button) = current.attack_button
+        && fighter.position().distance(opponent.position()) < THREAT_RANGE
+    {
+        let follow_ups = [
+            tap(Intent::Attack, &[button]),
+            tap(Intent::Attack, &[toward(fighter.facing()), Special]),
+            Plan::new(Intent::Attack).press(&[button], 12),
+        ];
+        plans.extend(follow_ups.into_iter().take(difficulty.max_attack_plans));
+    }
+    if !fighter.on_ground() && current.ticks_left() == 0 {
+        let direction = direction_to(fighter, opponent);
+        plans.push(Plan::new(Intent::Move).drifting(direction));
+        plans.push(Plan::new(Intent::Move).drifting(-direction));
+    }
+    for plan in &mut plans {
+        plan.attack_button = current.attack_button;
+    }
+    plans
+}
+
+/// Adds the ways of approaching: running, jumping, and dropping to a lower level.
+fn add_movement(
+    plans: &mut Vec<Plan>,
+    fighter: EntityView,
+    opponent: EntityView,
+    random: &mut Rng,
+) {
+    let movement = Plan::new(Intent::Move);
+    let offset = opponent.position() - fighter.position();
+    let direction = direction_to(fighter, opponent);
+    plans.push(movement.press(&[toward(direction)], 14).drifting(direction));
+
+    // One time in three, a jump is tried even if the opponent is not above.
+    if offset.y > HEIGHT_THRESHOLD || random.u8(..3) == 0 {
+        let jump = if offset.x.abs() > VERTICAL_JUMP_RANGE {
+            movement.release(1).press(&[Jump, toward(direction)], 20).drifting(direction)
+        } else {
+            movement.release(1).press(&[Jump], 20)
+        };
+        plans.push(jump);
+    }
+    if offset.y < -HEIGHT_THRESHOLD {
+        let drop_through = movement.release(1).press(&[Down], 16);
+        let run_off = movement.press(&[toward(fighter.facing())], 24).drifting(fighter.facing());
+        plans.extend([drop_through, run_off]);
+    }
+}
+
+/// Adds retreating and shielding and, near the opponent, dodging and waiting.
+fn add_defences(
+    plans: &mut Vec<Plan>,
+    fighter: EntityView,
+    opponent: EntityView,
+    random: &mut Rng,
+) {
+    let defence = Plan::new(Intent::Defend);
+    let away = -direction_to(fighter, opponent);
+    plans.push(defence.press(&[toward(away)], 10).drifting(away));
+    if fighter.on_ground() {
+        plans.push(defence.press(&[Shield], 14));
+    }
+    if opponent.position().distance(fighter.position()) < THREAT_RANGE {
+        let dodge = match random.choice([Down, Left, Right]) {
+            Some(button) if fighter.on_ground() => {
+                defence.press(&[Shield], 1).press(&[Shield, button], 1)
+            }
+            _ => tap(Intent::Defend, &[Shield]),
+        };
+        plans.push(dodge);
+        plans.push(Plan::new(Intent::Wait).release(10));
+    }
+}

@@ -1,0 +1,263 @@
+//! Lookahead: playing a plan in a copy of the world, with predicted inputs for the other players.
+
+use std::collections::VecDeque;
+
+use glam::Vec2;
+use passframe_runtime::{Button, EntityView, Event, EventKind, Input, Simulation, World};
+
+use crate::evaluation::{self, Evaluation};
+use crate::opponent_model::Prediction;
+use crate::perception::{Footing, footing, has_floor_below, is_actionable, recovery_target};
+use crate::plan::{Plan, toward};
+
+/// The fewest ticks that a plan is scored for.
+const MIN_HORIZON: u32 = 14;
+/// The most ticks that a plan is scored for.
+const MAX_HORIZON: u32 = 64;
+/// The fewest ticks that an attack is scored for if it has a projectile out by
+/// [`PROJECTILE_DEADLINE`], which gives the projectile time to arrive.
+const PROJECTILE_HORIZON: u32 = 44;
+const PROJECTILE_DEADLINE: u32 = 30;
+/// The most ticks that are simulated to see whether a fighter gets back to the stage.
+const RECOVERY_HORIZON: u32 = 260;
+/// Ticks that an opponent is assumed to take to see an attack coming.
+const OPPONENT_REACTION_TICKS: i32 = 12;
+/// The recovery of a fighter who is launched faster than this, in pixels a tick, is not simulated.
+const MAX_RECOVERY_LAUNCH_SPEED: f32 = 2.0;
+/// A fighter in the air is safe if it will still have a floor below after this many ticks.
+const SAFE_DRIFT_TICKS: f32 = 16.0;
+
+/// A past world, with the input that the CPU gave for the tick after it.
+pub(crate) struct Observation {
+    pub(crate) world: World,
+    pub(crate) input: Input,
+}
+
+/// A private copy of the match, in which one CPU tries its plans.
+pub(crate) struct Lookahead {
+    simulation: Simulation,
+    /// The world that is stepped. Each trial overwrites it.
+    world: World,
+    /// The inputs for the next step, in order of port.
+    inputs: Vec<Input>,
+    port: usize,
+    opponent_port: usize,
+    /// The input that the opponent presses under [`Prediction::Attacks`].
+    opponent_attack: Input,
+    /// The cost of ending a plan one pixel farther from the wanted spacing.
+    spacing_cost: f32,
+}
+
+impl Lookahead {
+    pub(crate) fn new(real_simulation: &Simulation, port: usize) -> Lookahead {
+        // The copy of the match never ends, so that every fighter stays in it.
+        let mut config = real_simulation.config().clone();
+        config.rules.stocks = 0;
+        config.rules.time_limit = 0;
+        let inputs = vec![Input::default(); config.players.len()];
+        let simulation = Simulation::new(real_simulation.program().clone(), config)
+            .expect("the real match could be played");
+        Lookahead {
+            world: simulation.new_world(),
+            simulation,
+            inputs,
+            port,
+            opponent_port: port,
+            opponent_attack: Input::default(),
+            spacing_cost: 0.0,
+        }
+    }
+
+    pub(crate) fn simulation(&self) -> &Simulation {
+        &self.simulation
+    }
+
+    /// Chooses the opponent that later predictions and scores are about.
+    pub(crate) fn set_opponent(&mut self, port: usize, attack: Input, ticks_without_damage: u32) {
+        self.opponent_port = port;
+        self.opponent_attack = attack;
+        self.spacing_cost = evaluation::spacing_cost(ticks_without_damage);
+    }
+
+    /// Predicts the present world by replaying the CPU's own inputs from the oldest observation.
+    pub(crate) fn predict_present(
+        &mut self,
+        history: &VecDeque<Observation>,
+        prediction: Prediction,
+    ) -> World {
+        self.world.clone_from(&history[0].world);
+        let past_ticks = 1 - history.len() as i32..0;
+        for (tick, observation) in past_ticks.zip(history) {
+            self.step(observation.input, prediction, tick);
+        }
+        self.world.clone()
+    }
+
+    /// Whether a plan gets the fighter to a floor or a ledge while the other players press nothing.
+    /// A fighter who is still in the air at [`RECOVERY_HORIZON`] counts as recovered.
+    pub(crate) fn recovers(&mut self, start: &World, mut plan: Plan) -> bool {
+        self.world.clone_from(start);
+        self.inputs.fill(Input::default());
+        for _ in 0..RECOVERY_HORIZON {
+            let Some(fighter) = self.simulation.fighter(&self.world, self.port) else {
+                return false;
+            };
+            if footing(&self.simulation, &self.world, fighter) == Footing::Safe {
+                return true;
+            }
+            self.inputs[self.port] = plan.next_input(&self.simulation, &self.world, fighter);
+            let events = self.simulation.step(&mut self.world, &self.inputs);
+            if events.iter().any(|event| is_knockout_of(event, self.port)) {
+                return false;
+            }
+        }
+        true
+    }
+
+    /// Plays a plan from `start`, and returns its score in percent of damage.
+    ///
+    /// Scoring stops at a horizon soon after the plan's last input. After that the simulation goes
+    /// on only to see whether the fighter gets back to the stage.
+    pub(crate) fn score(&mut self, start: &World, mut plan: Plan, prediction: Prediction) -> f32 {
+        self.world.clone_from(start);
+        let mut evaluation = Evaluation::new(self.simulation.score(start, self.port));
+        let mut min_horizon = MIN_HORIZON;
+        for tick in 0..RECOVERY_HORIZON {
+            let simulation = &self.simulation;
+            let world = &self.world;
+            let Some(fighter) = simulation.fighter(world, self.port) else { break };
+            let Some(opponent) = simulation.fighter(world, self.opponent_port) else { break };
+
+            if !evaluation.is_finished() {
+                evaluation.add_state(fighter, opponent, tick);
+                if plan.attack_button.is_some()
+                    && tick < PROJECTILE_DEADLINE
+                    && self.has_projectile()
+                {
+                    min_horizon = PROJECTILE_HORIZON;
+                }
+                if tick >= MAX_HORIZON || (tick >= min_horizon && is_plan_over(&plan, fighter)) {
+                    let position_score = evaluation::position_score(
+                        simulation,
+                        world,
+                        fighter,
+                        opponent,
+                        self.spacing_cost,
+                    );
+                    evaluation.finish(position_score);
+                }
+            }
+            if evaluation.is_finished() && !self.needs_recovery_check(fighter) {
+                break;
+            }
+
+            let input = plan.next_input(simulation, world, fighter);
+            self.step(input, prediction, tick as i32);
+            let match_score = self.simulation.score(&self.world, self.port);
+            if evaluation.has_lost_stock(match_score) {
+                return evaluation.total_after_lost_stock();
+            }
+            evaluation.add_damage(match_score);
+        }
+        evaluation.total()
+    }
+
+    /// Whether the CPU's player has any entity besides its fighter.
+    fn has_projectile(&self) -> bool {
+        let entities = self.simulation.entities(&self.world);
+        entities.filter(|entity| entity.port() == self.port).count() > 1
+    }
+
+    /// Whether the fighter might fail to get back to the stage by itself. A strong launch does not
+    /// count, since the position's score already allows for it.
+    fn needs_recovery_check(&self, fighter: EntityView) -> bool {
+        let is_launched = fighter.launch().length() > MAX_RECOVERY_LAUNCH_SPEED;
+        !is_launched
+            && footing(&self.simulation, &self.world, fighter) != Footing::Safe
+            && !self.stays_above_floor(fighter)
+    }
+
+    /// Whether there is a floor below the fighter, and below where its speed is taking it.
+    fn stays_above_floor(&self, fighter: EntityView) -> bool {
+        let drift = Vec2::X * fighter.velocity().x * SAFE_DRIFT_TICKS;
+        has_floor_below(&self.simulation, &self.world, fighter.position())
+            && has_floor_below(&self.simulation, &self.world, fighter.position() + drift)
+    }
+
+    /// Steps the world with the CPU's input and predicted inputs for the others. The present is
+    /// tick 0.
+    fn step(&mut self, input: Input, prediction: Prediction, tick: i32) {
+        for port in 0..self.inputs.len() {
+            if port == self.port {
+                self.inputs[port] = input;
+            } else if let Some(other) = self.simulation.fighter(&self.world, port) {
+                let predicted = self.predicted_input(other, port, prediction, tick);
+                self.inputs[port] =
+                    predicted.unwrap_or_else(|| self.passive_input(other, port, tick));
+            }
+        }
+        self.simulation.step(&mut self.world, &self.inputs);
+    }
+
+    /// Returns the input that a prediction calls for from the fighter on `port`, if it calls for
+    /// one.
+    fn predicted_input(
+        &self,
+        other: EntityView,
+        port: usize,
+        prediction: Prediction,
+        tick: i32,
+    ) -> Option<Input> {
+        if port != self.opponent_port {
+            return None;
+        }
+        let target = self.simulation.fighter(&self.world, self.port)?;
+        match prediction {
+            // The buttons come up on every other tick, so that each press is a new one.
+            Prediction::Attacks { start_tick } if tick >= start_tick => Some(if tick % 2 == 0 {
+                aimed(self.opponent_attack, target.position().x - other.position().x)
+            } else {
+                Input::default()
+            }),
+            Prediction::Shields if tick >= OPPONENT_REACTION_TICKS / 2 && other.on_ground() => {
+                Some(Input::holding([Button::Shield]))
+            }
+            _ => None,
+        }
+    }
+
+    /// Returns the input of a player who starts nothing new. Up to the present it holds what it
+    /// held. After that it keeps its shield up but stops running, and in the air it heads for the
+    /// stage.
+    fn passive_input(&self, other: EntityView, port: usize, tick: i32) -> Input {
+        let held = self.simulation.input(&self.world, port);
+        if tick < 0 {
+            return held;
+        }
+        if tick >= OPPONENT_REACTION_TICKS && !other.on_ground() {
+            let target = recovery_target(&self.simulation, &self.world, other.position());
+            return Input::holding([toward(target.inward)]);
+        }
+        let is_shielding = held.holds(Button::Shield);
+        let buttons =
+            if is_shielding { Input::holding([Button::Shield]) } else { Input::default() };
+        if other.on_ground() { buttons } else { buttons.with_stick(held.stick()) }
+    }
+}
+
+/// Whether a plan has no inputs left, and its fighter can act again or has been hit.
+fn is_plan_over(plan: &Plan, fighter: EntityView) -> bool {
+    plan.ticks_left() == 0 && (is_actionable(fighter) || fighter.action() == Some("Hitstun"))
+}
+
+fn is_knockout_of(event: &Event, victim_port: usize) -> bool {
+    matches!(event.kind, EventKind::Knockout { port, .. } if port == victim_port)
+}
+
+/// Returns the same buttons, with any left or right turned to a direction along `x`.
+fn aimed(input: Input, direction: f32) -> Input {
+    Input::holding(input.buttons().map(|button| match button {
+        Button::Left | Button::Right => toward(direction),
+        other => other,
+    }))
+}

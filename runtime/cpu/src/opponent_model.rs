@@ -1,0 +1,97 @@
+//! Opponent modelling: what a player has lately tended to do, and so what it may do next.
+
+use fastrand::Rng;
+use passframe_runtime::{Button, Input, Simulation, World};
+
+use crate::perception::is_actionable;
+
+/// The weight of each new tick in the moving averages, so that about the last five seconds count.
+const SMOOTHING: f32 = 1.0 / 300.0;
+/// A prediction must be more probable than this to be simulated.
+const MIN_PROBABILITY: f32 = 0.1;
+const ATTACK_BUTTONS: [Button; 4] = [Button::Attack, Button::Strong, Button::Special, Button::Grab];
+
+/// What the opponent does during a lookahead.
+#[derive(Clone, Copy)]
+pub(crate) enum Prediction {
+    /// The opponent starts nothing new.
+    Continues,
+    /// The opponent repeats its last attack from `start_tick` on. The present is tick 0, so a
+    /// negative tick means that the attack has begun and the CPU has not seen it yet.
+    Attacks {
+        start_tick: i32,
+    },
+    Shields,
+}
+
+/// One player's recent habits.
+#[derive(Clone, Copy)]
+pub(crate) struct OpponentModel {
+    /// The input that started the player's latest attack.
+    pub(crate) last_attack: Input,
+    /// The fraction of its time that the player spends attacking.
+    attack_rate: f32,
+    /// The fraction of its time that the player spends shielding.
+    shield_rate: f32,
+}
+
+impl Default for OpponentModel {
+    fn default() -> OpponentModel {
+        OpponentModel {
+            last_attack: Input::holding([Button::Attack]),
+            attack_rate: 0.3,
+            shield_rate: 0.05,
+        }
+    }
+}
+
+impl OpponentModel {
+    /// Updates the model with one tick of the player on `port`.
+    pub(crate) fn observe(&mut self, simulation: &Simulation, world: &World, port: usize) {
+        let Some(fighter) = simulation.fighter(world, port) else { return };
+        let action = fighter.action().unwrap_or_default();
+        let is_involuntary = matches!(
+            action,
+            "Hitstun" | "Tumble" | "Respawn" | "Grabbed" | "Knockdown" | "Helpless"
+        );
+        if is_involuntary {
+            return;
+        }
+        let is_attacking = !is_actionable(fighter)
+            && !matches!(action, "Land" | "JumpSquat" | "Dodge" | "AirDodge" | "GetUp");
+
+        // A press counts only once a move has come of it, as it would for someone watching.
+        let input = simulation.input(world, port);
+        let holds_attack_button = ATTACK_BUTTONS.iter().any(|&button| input.holds(button));
+        if is_attacking && fighter.frame() == 1 && holds_attack_button {
+            self.last_attack = input;
+        }
+        self.attack_rate = updated_rate(self.attack_rate, is_attacking);
+        self.shield_rate = updated_rate(self.shield_rate, action == "Shield");
+    }
+
+    /// Lists what the player might do other than carry on, each with its probability.
+    pub(crate) fn predictions(
+        &self,
+        reaction_ticks: usize,
+        random: &mut Rng,
+    ) -> impl Iterator<Item = (Prediction, f32)> + use<> {
+        // The attack starts at some time after the last tick that the CPU has seen, and the sooner
+        // the more often the player attacks.
+        let max_wait = ((1.0 - self.attack_rate) * 2.0 * reaction_ticks as f32) as i32;
+        let start_tick = random.i32(0..=max_wait) - reaction_ticks as i32;
+        let attack_probability = (0.15 + self.attack_rate * 0.8).min(0.9);
+        let shield_probability = (self.shield_rate * 3.0).min(0.35);
+        let predictions = [
+            (Prediction::Attacks { start_tick }, attack_probability),
+            (Prediction::Shields, shield_probability),
+        ];
+        predictions.into_iter().filter(|&(_, probability)| probability > MIN_PROBABILITY)
+    }
+}
+
+/// Adds one tick to an exponential moving average of how often something happens.
+fn updated_rate(rate: f32, is_happening: bool) -> f32 {
+    let sample = if is_happening { 1.0 } else { 0.0 };
+    rate + (sample - rate) * SMOOTHING
+}

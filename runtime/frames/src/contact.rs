@@ -1,194 +1,274 @@
-//! Choosing where a dummy meets a move: for its damage, its KO percent and its advantage on shield.
+//! Measuring what a move does on contact: its damage, its KO percent and its advantage on shield.
+//!
+//! Each depends on where the dummy is, so many placements are tried and the best one counts.
 
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
+use std::ops::RangeInclusive;
 
 use glam::Vec2;
 use passframe_runtime::sandbox::Sandbox;
 
-use crate::meeting::{Altitude, Meeting, Outcome, Spot, Subject, hundredths};
-use crate::scan::{COARSE, FINE, scan};
-use crate::slots::{Attempt, Played, Stance, Studio};
-use crate::survey::{Survey, survey};
-use crate::whiff::{LONGEST, Target, Whiff};
+use crate::harness::{DUMMY, FaultResult, Harness, MAX_FRAMES, MoveStart};
+use crate::hit_search::{self, SearchResult};
+use crate::hitboxes::HitboxSample;
+use crate::scan::{COARSE, FINE, Resolution, scan};
+use crate::slots::Stance;
+use crate::trial::{Altitude, MoveUnderTest, Outcome, Placement, ShieldHit, Trial, hundredths};
+use crate::whiff::Whiff;
 
 /// A move that needs more than this percent is said not to KO.
-const MOST_PERCENT: u32 = 300;
-/// Hitboxes whose centres are tried for one move: the first ones and the last, since a finisher comes last.
-const TARGETS: usize = 16;
-/// Spacings that are kept from each line along which a move of several hits is tried.
-const SPACINGS: usize = 3;
+const MAX_KO_PERCENT: u32 = 300;
+/// The most hitboxes of one move whose centres are tried.
+const MAX_KEY_HITBOXES: usize = 16;
+/// The most spacings that are kept from each line along which a multi-hit move is tried.
+const MAX_SPACINGS_PER_LINE: usize = 3;
 /// A move that is active past this frame takes too long to try at every pixel.
-const BRIEF: u32 = 90;
+const MAX_FINE_SCAN_FRAME: u32 = 90;
 
-pub(crate) struct Contact {
+/// The results that need a dummy. The fields that [`Move`](crate::Move) also has mean the same
+/// here.
+pub(crate) struct ContactData {
     pub(crate) damage: Option<f32>,
     pub(crate) ko_percent: Option<u32>,
     pub(crate) on_shield: Option<i32>,
-    /// The damage, in hundredths, of each hitbox that can never land.
-    pub(crate) covered: BTreeSet<i32>,
+    /// The damage, in hundredths, of each hitbox that never lands because others shadow it.
+    pub(crate) shadowed_damages: BTreeSet<i32>,
 }
 
-/// A meeting in which the dummy was hurt.
-struct Trial {
-    meeting: Meeting,
+/// A trial in which the dummy took damage.
+struct LandedTrial {
+    trial: Trial,
     outcome: Outcome,
 }
 
-pub(crate) fn measure(studio: &mut Studio, attempt: &Attempt, whiff: &Whiff) -> Played<Contact> {
-    let rehearsal = &mut studio.walled;
-    rehearsal.state.clone_from(&attempt.take);
-    let dummy = rehearsal.fighter(1);
-    let subject = Subject { attempt, whiff, body: dummy.bounds().translated(-dummy.position()) };
+/// A line of placements to scan.
+struct Line {
+    origin: Placement,
+    direction: Vec2,
+    /// The distances from `origin` to try.
+    range: RangeInclusive<f32>,
+    resolution: Resolution,
+    altitude: Altitude,
+}
 
-    let mut trials = Vec::new();
-    let mut targets = Vec::new();
-    let mut found = Survey::default();
-    if attempt.stance == Stance::Holding {
-        add_trial(&mut trials, rehearsal, subject.meeting_in_hold())?;
+pub(crate) fn measure(
+    harness: &mut Harness,
+    start: &MoveStart,
+    whiff: &Whiff,
+) -> FaultResult<ContactData> {
+    let sandbox = &mut harness.standard;
+    sandbox.state.clone_from(&start.state);
+    let dummy = sandbox.fighter(DUMMY);
+    let dummy_bounds = dummy.bounds().translated(-dummy.position());
+    let subject = MoveUnderTest { start, whiff, dummy_bounds };
+
+    let mut landed = Vec::new();
+    let mut key_hitboxes = Vec::new();
+    let mut search = SearchResult::default();
+    if start.stance == Stance::Holding {
+        run_trial(sandbox, subject.held_trial(), &mut landed)?;
     } else {
-        targets = whiff.targets(subject.body.centre().y);
-        if targets.len() > TARGETS {
-            targets.drain(TARGETS / 2..targets.len() - TARGETS / 2);
-        }
-        found = survey(&mut studio.open, subject)?;
+        key_hitboxes = choose_key_hitboxes(subject);
+        search = hit_search::search(&mut harness.tall, subject)?;
     }
 
-    // A hitbox's centre is where a grab or a chain of hits is surest to hold.
-    let mut placings = Vec::new();
-    for target in &targets {
-        placings.push((subject.under(target), Altitude::Low));
-        placings.push((subject.centred_on(target), Altitude::High));
+    for (placement, altitude) in placements_to_try(subject, &key_hitboxes, &search.placements) {
+        let trial = subject.trial(sandbox, placement, altitude);
+        run_trial(sandbox, trial, &mut landed)?;
     }
-    for &spot in &found.spots {
-        placings.push((spot, Altitude::Low));
-        if attempt.stance == Stance::Airborne {
-            placings.push((spot, Altitude::High));
-        }
-    }
-    for (index, &(spot, altitude)) in placings.iter().enumerate() {
-        if placings[..index].contains(&(spot, altitude)) {
-            continue;
-        }
-        let meeting = subject.meeting(rehearsal, spot, altitude);
-        add_trial(&mut trials, rehearsal, meeting)?;
-    }
-    let hits_again =
-        whiff.has_several_swings() || trials.iter().any(|it| it.outcome.hits.len() > 1);
-    if let Some(first) = targets.first().filter(|_| hits_again) {
-        for meeting in best_spacings(rehearsal, subject, first)? {
-            add_trial(&mut trials, rehearsal, meeting)?;
+    let is_multi_hit = whiff.hitboxes.has_several_swings()
+        || landed.iter().any(|landed| landed.outcome.hits.len() > 1);
+    if is_multi_hit && let Some(first_hitbox) = key_hitboxes.first() {
+        for trial in best_multi_hit_trials(sandbox, subject, first_hitbox)? {
+            run_trial(sandbox, trial, &mut landed)?;
         }
     }
 
-    Ok(Contact {
-        damage: trials.iter().map(|trial| trial.outcome.damage).reduce(f32::max),
-        ko_percent: match attempt.stance {
+    Ok(ContactData {
+        damage: landed.iter().map(|landed| landed.outcome.damage).reduce(f32::max),
+        ko_percent: match start.stance {
             Stance::Hanging => None,
-            _ => ko_percent(rehearsal, &trials)?,
+            _ => ko_percent(sandbox, &landed)?,
         },
-        on_shield: on_shield(rehearsal, subject, &targets)?,
-        covered: found.covered,
+        on_shield: shield_advantage(sandbox, subject, &key_hitboxes)?,
+        shadowed_damages: search.shadowed_damages,
     })
 }
 
-/// Plays a meeting, and keeps it unless it misses.
-fn add_trial(trials: &mut Vec<Trial>, rehearsal: &mut Sandbox, meeting: Meeting) -> Played {
-    let outcome = meeting.outcome(rehearsal, LONGEST)?;
+/// Chooses the hitboxes whose centres are tried. Of too many, it keeps the first ones and the last,
+/// since a finisher comes last.
+fn choose_key_hitboxes(subject: MoveUnderTest) -> Vec<HitboxSample> {
+    let mut hitboxes = subject.whiff.hitboxes.key_samples(subject.dummy_bounds.centre().y);
+    if hitboxes.len() > MAX_KEY_HITBOXES {
+        let half = MAX_KEY_HITBOXES / 2;
+        hitboxes.drain(half..hitboxes.len() - half);
+    }
+    hitboxes
+}
+
+/// Lists the placements at the key hitboxes, and then those that the search found, without repeats.
+fn placements_to_try(
+    subject: MoveUnderTest,
+    key_hitboxes: &[HitboxSample],
+    searched: &[Placement],
+) -> Vec<(Placement, Altitude)> {
+    let mut placements = Vec::new();
+    let mut add = |placement, altitude| {
+        if !placements.contains(&(placement, altitude)) {
+            placements.push((placement, altitude));
+        }
+    };
+    // A hitbox's centre is where a grab or a chain of hits is surest to hold.
+    for hitbox in key_hitboxes {
+        add(subject.place_under(hitbox), Altitude::Low);
+        add(subject.place_on(hitbox), Altitude::High);
+    }
+    for &placement in searched {
+        add(placement, Altitude::Low);
+        if subject.start.stance == Stance::Airborne {
+            add(placement, Altitude::High);
+        }
+    }
+    placements
+}
+
+/// Plays a trial, and adds it to `landed` unless it misses.
+fn run_trial(sandbox: &mut Sandbox, trial: Trial, landed: &mut Vec<LandedTrial>) -> FaultResult {
+    let outcome = trial.outcome(sandbox, MAX_FRAMES)?;
     if outcome.damage > 0.0 {
-        trials.push(Trial { meeting, outcome });
+        landed.push(LandedTrial { trial, outcome });
     }
     Ok(())
 }
 
-/// Finds where a dummy who is there from the first active frame takes the most from a move of several
-/// hits. That need not be the best place for any one of them.
-fn best_spacings(
-    rehearsal: &mut Sandbox,
-    subject: Subject,
-    first: &Target,
-) -> Played<Vec<Meeting>> {
-    let last_frame = subject.whiff.last_active().unwrap_or(0);
-    let reach = first.radius + subject.body.size().y;
-    let centre = subject.centred_on(first);
-    // A defender most often faces the attacker.
-    let floor = Spot { is_turned: true, ..subject.under(first).with_x(0.0) };
-    let floor_resolution = if last_frame <= BRIEF { FINE } else { COARSE };
-    let lines = [
-        (floor, Vec2::X, subject.span(), floor_resolution, Altitude::Low),
-        (centre, Vec2::X, -reach..=reach, COARSE, Altitude::High),
-        (centre, Vec2::Y, -reach..=reach, COARSE, Altitude::High),
-    ];
+/// Finds where a dummy who is there from the first active frame takes the most from a multi-hit
+/// move. That need not be the best place for any one of the hits.
+fn best_multi_hit_trials(
+    sandbox: &mut Sandbox,
+    subject: MoveUnderTest,
+    first_hitbox: &HitboxSample,
+) -> FaultResult<Vec<Trial>> {
+    let last_frame = subject.whiff.hitboxes.last_active_frame().unwrap_or(0);
+    let along_floor = Line {
+        // A defender most often faces the attacker.
+        origin: subject.place_under(first_hitbox).with_x(0.0).turned(),
+        direction: Vec2::X,
+        range: subject.x_range(),
+        resolution: if last_frame <= MAX_FINE_SCAN_FRAME { FINE } else { COARSE },
+        altitude: Altitude::Low,
+    };
+    let through_hitbox = |direction| Line {
+        origin: subject.place_on(first_hitbox),
+        direction,
+        range: subject.range_around(first_hitbox),
+        resolution: COARSE,
+        altitude: Altitude::High,
+    };
 
-    let mut meetings = Vec::new();
-    for (origin, direction, span, resolution, altitude) in lines {
-        let meeting_at = |rehearsal: &mut Sandbox, distance: f32| {
-            let spot = Spot { dummy: origin.dummy + direction * distance, ..origin };
-            subject.meeting(rehearsal, spot, altitude)
+    let mut trials = Vec::new();
+    for line in [along_floor, through_hitbox(Vec2::X), through_hitbox(Vec2::Y)] {
+        let trial_at = |sandbox: &mut Sandbox, distance: f32| {
+            subject.trial(sandbox, line.origin.translated(line.direction * distance), line.altitude)
         };
-        let mut stretches = scan(span, resolution, |distance| {
-            let outcome = meeting_at(rehearsal, distance).outcome(rehearsal, last_frame)?;
+        let mut intervals = scan(line.range, line.resolution, |distance| {
+            let outcome = trial_at(sandbox, distance).outcome(sandbox, last_frame)?;
             Ok((outcome.hits.len() > 1).then(|| hundredths(outcome.damage)))
         })?;
-        stretches.sort_by_key(|stretch| Reverse(stretch.outcome));
-        stretches.dedup_by_key(|stretch| stretch.outcome);
-        for stretch in stretches.iter().take(SPACINGS) {
-            meetings.push(meeting_at(rehearsal, stretch.middle));
+        intervals.sort_by_key(|interval| Reverse(interval.outcome));
+        intervals.dedup_by_key(|interval| interval.outcome);
+        for interval in intervals.iter().take(MAX_SPACINGS_PER_LINE) {
+            trials.push(trial_at(sandbox, interval.middle));
         }
     }
-    Ok(meetings)
+    Ok(trials)
 }
 
-/// A dummy in the air starts nearer the ceiling. So it counts only for a hit that cannot land on one
-/// who stands, or if nothing else knocks out.
-fn ko_percent(rehearsal: &mut Sandbox, trials: &[Trial]) -> Played<Option<u32>> {
-    let grounded = || trials.iter().filter(|trial| trial.meeting.is_grounded());
-    let lands_on_the_ground = |trial: &Trial| {
-        let Some(hit) = trial.outcome.hits.first() else { return true };
-        // A later hit has more knockback, from the damage before it, so only its damage can be compared.
-        grounded().filter_map(|other| other.outcome.hits.split_first()).any(|(first, later)| {
-            first == hit || later.iter().any(|later| later.damage == hit.damage)
-        })
-    };
-    let (preferred, others): (Vec<&Trial>, Vec<&Trial>) =
-        trials.iter().partition(|trial| trial.meeting.is_grounded() || !lands_on_the_ground(trial));
+/// Finds the least percent at which the move knocks out.
+///
+/// A dummy in the air starts nearer the top blast line. So it counts only for a hit that cannot
+/// land on one who stands, or if nothing else knocks out.
+fn ko_percent(sandbox: &mut Sandbox, landed: &[LandedTrial]) -> FaultResult<Option<u32>> {
+    let (preferred, others) = landed.iter().partition(|candidate| {
+        candidate.trial.is_grounded() || !also_lands_grounded(candidate, landed)
+    });
+    match least_ko_percent(sandbox, preferred)? {
+        Some(percent) => Ok(Some(percent)),
+        None => least_ko_percent(sandbox, others),
+    }
+}
 
-    for mut group in [preferred, others] {
-        // With the likeliest first, each of the rest is ruled out by one try.
-        group.sort_by_key(|trial| Reverse(trial.outcome.hits.last().map(|hit| hit.damage)));
-        let mut best = None;
-        for trial in group {
-            let limit = best.unwrap_or(MOST_PERCENT + 1);
-            best = trial.meeting.ko_below(rehearsal, limit)?.or(best);
-        }
-        if best.is_some() {
-            return Ok(best);
+/// Whether the first hit of an `airborne` trial also lands in some trial with a standing dummy.
+fn also_lands_grounded(airborne: &LandedTrial, landed: &[LandedTrial]) -> bool {
+    let Some(hit) = airborne.outcome.hits.first() else { return true };
+    // A later hit has more knockback, from the damage before it, so only its damage can be
+    // compared.
+    landed
+        .iter()
+        .filter(|other| other.trial.is_grounded())
+        .filter_map(|other| other.outcome.hits.split_first())
+        .any(|(first, later)| first == hit || later.iter().any(|later| later.damage == hit.damage))
+}
+
+fn least_ko_percent(
+    sandbox: &mut Sandbox,
+    mut trials: Vec<&LandedTrial>,
+) -> FaultResult<Option<u32>> {
+    // With the likeliest first, each of the rest is ruled out by one try.
+    trials.sort_by_key(|landed| Reverse(landed.outcome.hits.last().map(|hit| hit.damage)));
+    let mut least = None;
+    for landed in trials {
+        let limit = least.unwrap_or(MAX_KO_PERCENT + 1);
+        if let Some(percent) = landed.trial.ko_percent_below(sandbox, limit)? {
+            least = Some(percent);
         }
     }
-    Ok(None)
+    Ok(least)
 }
 
-/// Measures the first swing that a shield can take, at the spacing where that swing is strongest.
-fn on_shield(rehearsal: &mut Sandbox, subject: Subject, targets: &[Target]) -> Played<Option<i32>> {
-    let shielding =
-        |rehearsal: &mut Sandbox, spot| subject.meeting(rehearsal, spot, Altitude::Low).shielded();
-    for target in targets {
-        let mut spot = subject.under(target);
-        let block = shielding(rehearsal, spot).first_block(rehearsal, LONGEST)?;
-        let Some((damage, frame)) = block else { continue };
-        let (strongest, last_frame) = subject.whiff.swing_at(frame);
-        if hundredths(strongest) > damage {
-            let stretches = scan(subject.span(), COARSE, |x| {
-                shielding(rehearsal, spot.with_x(x)).first_block(rehearsal, last_frame)
-            })?;
-            let stronger = stretches.iter().filter(|stretch| stretch.outcome.0 > damage);
-            let best =
-                stronger.min_by_key(|stretch| (Reverse(stretch.outcome.0), stretch.outcome.1));
-            spot = best.map_or(spot, |best| spot.with_x(best.middle));
-        }
-        if let Some(advantage) = shielding(rehearsal, spot).advantage(rehearsal)? {
+/// Measures the advantage of the first swing that a shield can take, at the spacing where that
+/// swing is strongest.
+fn shield_advantage(
+    sandbox: &mut Sandbox,
+    subject: MoveUnderTest,
+    key_hitboxes: &[HitboxSample],
+) -> FaultResult<Option<i32>> {
+    for hitbox in key_hitboxes {
+        let placement = subject.place_under(hitbox);
+        let trial = shielded_trial(sandbox, subject, placement);
+        let Some(hit) = trial.first_shield_hit(sandbox, MAX_FRAMES)? else { continue };
+        let placement = strongest_shield_placement(sandbox, subject, placement, hit)?;
+        let trial = shielded_trial(sandbox, subject, placement);
+        if let Some(advantage) = trial.shield_advantage(sandbox)? {
             return Ok(Some(advantage));
         }
     }
     Ok(None)
+}
+
+/// Moves a placement along the floor to where the swing that landed `hit` does the most to a
+/// shield, and does it soonest. The placement stays as it is if no spacing is stronger.
+fn strongest_shield_placement(
+    sandbox: &mut Sandbox,
+    subject: MoveUnderTest,
+    placement: Placement,
+    hit: ShieldHit,
+) -> FaultResult<Placement> {
+    let swing = subject.whiff.hitboxes.swings_at(hit.frame);
+    if hundredths(swing.max_damage) <= hit.damage {
+        return Ok(placement);
+    }
+    let intervals = scan(subject.x_range(), COARSE, |x| {
+        shielded_trial(sandbox, subject, placement.with_x(x))
+            .first_shield_hit(sandbox, swing.last_frame)
+    })?;
+    let strongest = intervals
+        .iter()
+        .filter(|interval| interval.outcome.damage > hit.damage)
+        .min_by_key(|interval| (Reverse(interval.outcome.damage), interval.outcome.frame));
+    Ok(strongest.map_or(placement, |interval| placement.with_x(interval.middle)))
+}
+
+fn shielded_trial(sandbox: &mut Sandbox, subject: MoveUnderTest, placement: Placement) -> Trial {
+    subject.trial(sandbox, placement, Altitude::Low).shielded()
 }

@@ -1,17 +1,21 @@
 //! Frame data, measured by pressing a fighter's buttons in the real simulation.
 //!
-//! Nothing here reads a move's source, so it is right for any moveset: `slots` gets a fighter ready
-//! and presses, `whiff` watches the move miss, `survey` finds where each of its hits lands, and
-//! `contact` plays a `meeting` with a dummy at each such spot.
+//! Nothing here reads a move's source, so the results are right for any moveset. For each of the
+//! `slots`, the `harness` gets the fighter ready and presses the buttons. `whiff` records the move
+//! as it misses, `hit_search` finds where each of its hits lands, and `contact` runs a `trial`
+//! against a dummy at each such place.
 
 #![deny(clippy::print_stdout, clippy::print_stderr)]
 
 mod contact;
-mod meeting;
-mod reach;
+mod harness;
+mod hit_search;
+mod hitboxes;
+mod landing;
 mod scan;
 mod slots;
-mod survey;
+mod summary;
+mod trial;
 mod whiff;
 
 use std::sync::Arc;
@@ -21,12 +25,16 @@ use passframe_runtime::sandbox::Sandbox;
 use passframe_runtime::{Event, Fault, Kind, Program, Simulation, World};
 use serde::Serialize;
 
+use harness::{ATTACKER, FaultResult, Harness, MoveStart};
+use slots::{SLOTS, Slot};
+use whiff::Whiff;
+
 #[doc(hidden)]
-pub use {reach::MoveSummary, reach::move_summaries, slots::Stance, slots::slot_names};
+pub use slots::{Stance, slot_names};
+#[doc(hidden)]
+pub use summary::{MoveSummary, move_summaries};
 
-use slots::{Attempt, Studio};
-
-/// The variables that make up how a fighter moves.
+/// The variables that describe how a fighter moves.
 const ATTRIBUTES: [&str; 12] = [
     "weight",
     "walk_speed",
@@ -42,54 +50,60 @@ const ATTRIBUTES: [&str; 12] = [
     "air_jumps",
 ];
 
-/// Its fields are those of `passframe frames --json`.
+/// One fighter's frame data. The fields are those of `passframe frames --json`.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct FrameData {
     pub fighter: String,
-    /// Its doc comment, on one line.
+    /// The fighter's doc comment, on one line.
     pub description: Option<String>,
-    #[serde(serialize_with = "as_map")]
+    /// The name and the value of each variable that describes how the fighter moves.
+    #[serde(serialize_with = "serialize_as_map")]
     pub attributes: Vec<(&'static str, f32)>,
     pub moves: Vec<Move>,
 }
 
-/// Frames count from 1, on the tick of the press, and leave out hitlag.
+/// One move's frame data. Frame 1 is the tick of the press, and ticks of hitlag are not counted.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Move {
-    /// Its slot's or, if it follows another move, its subaction's.
+    /// The name of the move's slot or, for a follow-up to another move, of its subaction.
     pub name: String,
-    /// How a player asks for it.
+    /// What a player presses for the move, in words.
     pub input: String,
+    /// The move's doc comment, on one line.
     pub description: Option<String>,
-    /// The action that it starts, and every subaction that it plays.
+    /// The action that the move starts.
     pub action: Option<String>,
+    /// Every subaction that the move plays.
     pub subactions: Vec<String>,
     /// The first active frame.
     pub startup: Option<u32>,
     pub active: Vec<Active>,
-    /// None if it is still going after ten seconds.
+    /// The move's length in frames, or `None` if it is still going after ten seconds.
     pub total: Option<u32>,
-    /// None if the player cannot act again within a second of its end.
+    /// The first frame on which the player can act again, or `None` if that is not within a second
+    /// of the move's end.
     pub first_actionable: Option<u32>,
-    /// The most that one use does to a fighter who stands still.
+    /// The most damage that one use does to a fighter who stands still.
     pub damage: Option<f32>,
-    /// Ticks, for landing on its first active frame. A landing in `autocancel` takes fewer.
+    /// The ticks of lag from landing on an aerial's first active frame.
     pub landing_lag: Option<u32>,
+    /// The frames on which a landing has less lag than `landing_lag`.
     pub autocancel: Vec<Frames>,
-    /// Ticks by which the attacker can act before a defender who shielded its first swing, at the
-    /// spacing where that is strongest.
+    /// Ticks by which the attacker can act before a defender who shielded the move's first swing,
+    /// at the spacing where that swing is strongest.
     pub on_shield: Option<i32>,
-    /// The least percent at which it launches a middleweight from the middle through a blast line.
+    /// The least percent at which the move launches a middleweight from the middle of the stage
+    /// through a blast line.
     pub ko_percent: Option<u32>,
     pub intangible: Vec<Frames>,
     pub armored: Vec<Frames>,
     #[serde(skip)]
-    attempt: Attempt,
+    start: MoveStart,
 }
 
-/// Both are included.
+/// A range of frames that includes both of its ends.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Frames {
@@ -97,7 +111,7 @@ pub struct Frames {
     pub last: u32,
 }
 
-/// Frames on which the strongest hitbox that can land stays the same.
+/// A run of active frames over which the strongest hitbox that can land stays the same.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Active {
@@ -107,6 +121,7 @@ pub struct Active {
     pub kind: ActiveKind,
 }
 
+/// How a run of active frames deals its damage.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
@@ -118,67 +133,16 @@ pub enum ActiveKind {
     Projectile,
 }
 
-fn as_map<S: serde::Serializer>(pairs: &[(&str, f32)], serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.collect_map(pairs.iter().copied())
-}
-
-fn one_line(text: &str) -> String {
-    text.split_whitespace().collect::<Vec<_>>().join(" ")
-}
-
-fn describe(program: &Program, fighter: Kind, name: &str, whiff: &whiff::Whiff) -> Option<String> {
-    // An action that many moves share says nothing of this one.
-    let action = whiff.action.clone().filter(|action| action == name && name.ends_with("Special"));
-    let topics = whiff
-        .subaction(name)
-        .map(DocTopic::Subaction)
-        .into_iter()
-        .chain(action.map(DocTopic::Action));
-    program.doc(fighter, &topics.collect::<Vec<_>>()).map(one_line)
-}
-
-/// A move that no button of the fighter's starts is left out. It stops at the first fault.
+/// Measures every move of a fighter, and stops at the first fault. A slot whose buttons start no
+/// move is left out.
 pub fn measure(program: &Arc<Program>, fighter: Kind) -> Result<FrameData, Box<Fault>> {
-    let mut studio = Studio::new(program, fighter)?;
-    let attributes = ATTRIBUTES
-        .into_iter()
-        .filter_map(|name| Some((name, studio.open.fighter(0).number(name)?)));
-    let (attributes, mut moves) = (attributes.collect(), Vec::<Move>::new());
-    for slot in &slots::SLOTS {
-        let mut next = studio
-            .ready(slot)?
-            .map(|attempt| (slot.name.to_owned(), slot.input.to_owned(), attempt));
-        while let Some((name, input, attempt)) = next.take() {
-            let Some(whiff) = whiff::watch(&mut studio.open, &attempt)? else { break };
-            let is_new = |follow_up: &str| {
-                moves.iter().all(|known| !known.subactions.iter().any(|played| played == follow_up))
-            };
-            next =
-                whiff.follow_up(&mut studio.open, &attempt, is_new)?.map(|(follow_up, attempt)| {
-                    (follow_up, format!("{} again in {name}", slot.button().name()), attempt)
-                });
-            let contact = contact::measure(&mut studio, &attempt, &whiff)?;
-            let (landing_lag, autocancel) = whiff.landings(&mut studio.open, &attempt)?;
-            moves.push(Move {
-                description: describe(program, fighter, &name, &whiff),
-                name,
-                input,
-                startup: whiff.active.first().map(|active| active.frames.first),
-                active: whiff.active_without(&contact.covered),
-                action: whiff.action,
-                subactions: whiff.subactions,
-                total: whiff.total,
-                first_actionable: whiff.first_actionable,
-                damage: contact.damage,
-                landing_lag,
-                autocancel,
-                on_shield: contact.on_shield,
-                ko_percent: contact.ko_percent,
-                intangible: whiff.intangible,
-                armored: whiff.armored,
-                attempt,
-            });
-        }
+    let mut harness = Harness::new(program, fighter)?;
+    let attacker = harness.tall.fighter(ATTACKER);
+    let attributes =
+        ATTRIBUTES.into_iter().filter_map(|name| Some((name, attacker.number(name)?))).collect();
+    let mut moves = Vec::new();
+    for slot in &SLOTS {
+        measure_slot(program, fighter, &mut harness, slot, &mut moves)?;
     }
     Ok(FrameData {
         fighter: program.kind_name(fighter).into(),
@@ -188,22 +152,100 @@ pub fn measure(program: &Arc<Program>, fighter: Kind) -> Result<FrameData, Box<F
     })
 }
 
+/// Adds a slot's move to `moves`, and then each follow-up that pressing the button again leads to.
+fn measure_slot(
+    program: &Program,
+    fighter: Kind,
+    harness: &mut Harness,
+    slot: &Slot,
+    moves: &mut Vec<Move>,
+) -> FaultResult {
+    let Some(mut start) = harness.prepare(slot)? else { return Ok(()) };
+    let mut name = slot.name.to_owned();
+    let mut input = slot.input.to_owned();
+    while let Some(whiff) = Whiff::record(&mut harness.tall, &start)? {
+        let follow_up = whiff.find_follow_up(&mut harness.tall, &start, moves)?;
+        let contact = contact::measure(harness, &start, &whiff)?;
+        let landing = landing::measure(&mut harness.tall, &start, &whiff)?;
+        let follow_up_input = format!("{} again in {name}", slot.main_button().name());
+        moves.push(Move {
+            description: describe(program, fighter, &name, &whiff),
+            name,
+            input,
+            startup: whiff.hitboxes.startup(),
+            active: whiff.hitboxes.active_frames(&contact.shadowed_damages),
+            action: whiff.action,
+            subactions: whiff.subactions,
+            total: whiff.total,
+            first_actionable: whiff.first_actionable,
+            damage: contact.damage,
+            landing_lag: landing.lag,
+            autocancel: landing.autocancel,
+            on_shield: contact.on_shield,
+            ko_percent: contact.ko_percent,
+            intangible: whiff.intangible,
+            armored: whiff.armored,
+            start,
+        });
+
+        let Some(follow_up) = follow_up else { break };
+        name = follow_up.subaction;
+        input = follow_up_input;
+        start = follow_up.start;
+    }
+    Ok(())
+}
+
+/// Finds a move's doc comment, on its subaction or, for a special, on its action.
+fn describe(program: &Program, fighter: Kind, name: &str, whiff: &Whiff) -> Option<String> {
+    let mut topics = Vec::new();
+    if let Some(subaction) = whiff.main_subaction(name) {
+        topics.push(DocTopic::Subaction(subaction));
+    }
+    // Other actions are shared by many moves, so their comments say nothing of this one.
+    if name.ends_with("Special") && whiff.action.as_deref() == Some(name) {
+        topics.push(DocTopic::Action(name.to_owned()));
+    }
+    program.doc(fighter, &topics).map(one_line)
+}
+
+fn one_line(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+fn serialize_as_map<S: serde::Serializer>(
+    pairs: &[(&str, f32)],
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    serializer.collect_map(pairs.iter().copied())
+}
+
+/// Adds a frame to a sorted list of ranges, by extending the last range if the frame follows on
+/// from it.
+fn add_frame(ranges: &mut Vec<Frames>, frame: u32) {
+    match ranges.last_mut() {
+        Some(range) if range.last + 1 == frame => range.last = frame,
+        _ => ranges.push(Frames { first: frame, last: frame }),
+    }
+}
+
 impl Move {
-    /// Plays it as it was measured, and shows `each` its first `frames` frames.
+    /// Plays the move's first `frames` frames as they were measured, and calls `on_frame` after
+    /// each. A fault ends the replay early.
     #[doc(hidden)]
     pub fn replay(
         &self,
         program: &Arc<Program>,
         fighter: Kind,
         frames: u32,
-        mut each: impl FnMut(&Simulation, &World, &[Event]),
+        mut on_frame: impl FnMut(&Simulation, &World, &[Event]),
     ) {
-        let Ok(Studio { open: mut rehearsal, .. }) = Studio::new(program, fighter) else { return };
-        let show = |rehearsal: &mut Sandbox, _| {
-            let (simulation, world) = rehearsal.simulation_and_world();
-            each(simulation, world, &rehearsal.state.events);
+        let Ok(mut harness) = Harness::new(program, fighter) else { return };
+        let after_frame = |sandbox: &mut Sandbox, _| {
+            let (simulation, world) = sandbox.simulation_and_world();
+            on_frame(simulation, world, &sandbox.state.events);
             true
         };
-        _ = self.attempt.play(&mut rehearsal, frames, |_, _| {}, show);
+        let _ = self.start.play(&mut harness.tall, frames, |_, _| {}, after_frame);
     }
 }

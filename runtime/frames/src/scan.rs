@@ -1,67 +1,81 @@
-//! Finding the stretches of a line along which a trial gives the same outcome.
+//! Scanning a line for the intervals along which a probe gives the same outcome.
 
 use std::ops::RangeInclusive;
 
-use crate::slots::Played;
+use crate::harness::FaultResult;
 
-/// How closely a line is sampled at first.
+/// How closely a line is sampled before the boundaries between outcomes are refined.
 #[derive(Clone, Copy)]
 pub(crate) struct Resolution {
-    /// In pixels.
+    /// The distance between samples, in pixels.
     step: f32,
-    /// A line that would need more steps has longer ones.
-    most_steps: f32,
+    /// The most steps along a line. A line that would need more has longer ones.
+    max_steps: f32,
 }
 
-/// For one hit. A fighter is several times as wide as a step, so no hitbox fits between two samples.
-pub(crate) const COARSE: Resolution = Resolution { step: 4.0, most_steps: 48.0 };
-/// For a chain of hits, which may all land at only one spacing.
-pub(crate) const FINE: Resolution = Resolution { step: 1.0, most_steps: 256.0 };
+/// The resolution for one hit. A fighter is several times as wide as a step, so no hitbox fits
+/// between two samples.
+pub(crate) const COARSE: Resolution = Resolution { step: 4.0, max_steps: 48.0 };
+/// The resolution for a chain of hits, which may all land at only one spacing.
+pub(crate) const FINE: Resolution = Resolution { step: 1.0, max_steps: 256.0 };
 
-/// Times that a step is halved where the outcome changes.
-const HALVINGS: u32 = 4;
-/// The most trials that halving adds, for an outcome that changes all along the line.
-const MOST_EXTRA_TRIALS: usize = 80;
+/// How many times a step is bisected where the outcome changes.
+const BISECTIONS: u32 = 4;
+/// The most samples that bisection adds, which bounds the work if the outcome changes all along the
+/// line.
+const MAX_EXTRA_SAMPLES: usize = 80;
 
-pub(crate) struct Stretch<T> {
+/// A part of a line with one outcome.
+pub(crate) struct Interval<T> {
     pub(crate) outcome: T,
-    /// The place nearest its middle at which the outcome was seen.
+    /// The sampled position that is nearest to the interval's middle.
     pub(crate) middle: f32,
     pub(crate) length: f32,
 }
 
-/// Gives the stretches in order, leaving out those where `trial` gives nothing.
+struct Sample<T> {
+    position: f32,
+    outcome: Option<T>,
+}
+
+/// Probes along a line, and returns its intervals in order. Those where `probe` gives `None` are
+/// left out.
 pub(crate) fn scan<T: Clone + PartialEq>(
     line: RangeInclusive<f32>,
     resolution: Resolution,
-    mut trial: impl FnMut(f32) -> Played<Option<T>>,
-) -> Played<Vec<Stretch<T>>> {
+    mut probe: impl FnMut(f32) -> FaultResult<Option<T>>,
+) -> FaultResult<Vec<Interval<T>>> {
     let length = line.end() - line.start();
-    let steps = (length / resolution.step).ceil().clamp(1.0, resolution.most_steps);
+    let steps = (length / resolution.step).ceil().clamp(1.0, resolution.max_steps);
     let mut samples = Vec::new();
     for step in 0..=steps as u32 {
-        let place = line.start() + length * step as f32 / steps;
-        samples.push((place, trial(place)?));
+        let position = line.start() + length * step as f32 / steps;
+        samples.push(Sample { position, outcome: probe(position)? });
     }
-    let most_trials = samples.len() + MOST_EXTRA_TRIALS;
-    for _ in 0..HALVINGS {
+
+    let max_samples = samples.len() + MAX_EXTRA_SAMPLES;
+    for _ in 0..BISECTIONS {
+        // Going backward, an insertion does not move the samples that are still to be visited.
         for index in (1..samples.len()).rev() {
-            if samples[index - 1].1 != samples[index].1 && samples.len() < most_trials {
-                let place = samples[index - 1].0.midpoint(samples[index].0);
-                samples.insert(index, (place, trial(place)?));
+            let left = &samples[index - 1];
+            let right = &samples[index];
+            if left.outcome != right.outcome && samples.len() < max_samples {
+                let position = left.position.midpoint(right.position);
+                samples.insert(index, Sample { position, outcome: probe(position)? });
             }
         }
     }
+    Ok(samples.chunk_by(|a, b| a.outcome == b.outcome).filter_map(to_interval).collect())
+}
 
-    let mut stretches = Vec::new();
-    for alike in samples.chunk_by(|a, b| a.1 == b.1) {
-        let Some(outcome) = alike[0].1.clone() else { continue };
-        let first = alike[0].0;
-        let last = alike[alike.len() - 1].0;
-        let off_centre = |place: &f32| (place - first.midpoint(last)).abs();
-        let places = alike.iter().map(|sample| sample.0);
-        let middle = places.min_by(|a, b| off_centre(a).total_cmp(&off_centre(b))).unwrap_or(first);
-        stretches.push(Stretch { outcome, middle, length: last - first });
-    }
-    Ok(stretches)
+/// Makes an interval from neighbouring samples with the same outcome, unless that outcome is
+/// `None`.
+fn to_interval<T: Clone>(samples: &[Sample<T>]) -> Option<Interval<T>> {
+    let first = samples.first()?;
+    let last = samples.last()?;
+    let outcome = first.outcome.clone()?;
+    let midpoint = first.position.midpoint(last.position);
+    let off_centre = |sample: &Sample<T>| (sample.position - midpoint).abs();
+    let middle = samples.iter().min_by(|a, b| off_centre(a).total_cmp(&off_centre(b)))?;
+    Some(Interval { outcome, middle: middle.position, length: last.position - first.position })
 }

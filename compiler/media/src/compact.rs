@@ -9,7 +9,7 @@ use png::{BitDepth, ColorType};
 
 use crate::Image;
 
-/// zlib's usual level. Higher ones take several times as long, and gain little.
+/// This is zlib's usual level. Higher ones take several times as long, and gain little.
 const COMPRESSION_LEVEL: u8 = 6;
 
 /// PNG's filter types, which start each row.
@@ -19,7 +19,8 @@ const UP_FILTER: u8 = 2;
 const PAETH_FILTER: u8 = 4;
 
 impl Image {
-    /// Neither side may be 0.
+    /// Encodes the image with a palette if it can, and otherwise without alpha if it is opaque.
+    /// Neither of its sides may be 0.
     pub(crate) fn to_compact_png(&self) -> Vec<u8> {
         let mut bytes = Vec::new();
         let mut encoder = png::Encoder::new(&mut bytes, self.size.x, self.size.y);
@@ -46,24 +47,27 @@ impl Image {
         bytes
     }
 
-    /// None if it has more than 256 colours.
+    /// Converts the image to a palette and indexes, unless it has more than 256 colours.
     fn indexed(&self) -> Option<Indexed> {
         let mut indexed = Indexed::default();
         let mut indexes = HashMap::new();
         for row in self.pixels.chunks(self.size.x as usize) {
             indexed.rows.push(NO_FILTER);
             for run in row.chunk_by(|a, b| a == b) {
-                let index = *indexes.entry(run[0]).or_insert_with(|| {
-                    indexed.palette.push(run[0]);
+                let color = run[0];
+                let index = *indexes.entry(color).or_insert_with(|| {
+                    indexed.palette.push(color);
                     indexed.palette.len() - 1
                 });
-                indexed.rows.extend(std::iter::repeat_n(u8::try_from(index).ok()?, run.len()));
+                let index = u8::try_from(index).ok()?;
+                indexed.rows.extend(std::iter::repeat_n(index, run.len()));
             }
         }
         Some(indexed)
     }
 
-    /// Each row gets the filter that leaves the smallest differences, as the specification suggests.
+    /// Returns the image data for the first `channels` of each pixel. Each row gets the filter that
+    /// leaves the smallest differences, as the specification suggests.
     fn filtered_rows(&self, channels: usize) -> Vec<u8> {
         let mut rows = Vec::new();
         let mut above = vec![0; self.size.x as usize * channels];
@@ -82,15 +86,17 @@ impl Image {
     }
 }
 
+/// An image as a palette and indexes into it.
 #[derive(Default)]
 struct Indexed {
-    /// In the order that the colours first appear.
+    /// The colours, in the order that they first appear.
     palette: Vec<[u8; 4]>,
-    /// Each a filter type, and then an index for each pixel.
+    /// For each row, a filter type and then an index for each pixel.
     rows: Vec<u8>,
 }
 
-/// The filter's type, and then how each byte of the row differs from that filter's prediction.
+/// Returns the filter's type, and then how each byte of the row differs from that filter's
+/// prediction.
 fn filtered(filter: u8, row: &[u8], above: &[u8], channels: usize) -> Vec<u8> {
     let differences = (0..row.len()).map(|index| {
         let left_in = |bytes: &[u8]| index.checked_sub(channels).map_or(0, |left| bytes[left]);
@@ -105,7 +111,8 @@ fn filtered(filter: u8, row: &[u8], above: &[u8], channels: usize) -> Vec<u8> {
     std::iter::once(filter).chain(differences).collect()
 }
 
-/// Whichever neighbour is nearest to a straight gradient through all three. The first wins a tie.
+/// Returns whichever neighbour is nearest to a straight gradient through all three. The first wins
+/// a tie.
 fn paeth(left: u8, above: u8, above_left: u8) -> u8 {
     let estimate = i16::from(left) + i16::from(above) - i16::from(above_left);
     let distance = |neighbour: &u8| estimate.abs_diff(i16::from(*neighbour));

@@ -1,21 +1,21 @@
-//! Pixels, and PNG files.
+//! Images in memory, and reading and writing them as PNG files.
 
 use std::io::Cursor;
 
 use glam::{UVec2, uvec2};
 use png::{ColorType, DecodingError, Transformations};
 
-use crate::unsupported::misnamed;
+use crate::unsupported::wrong_format_error;
 use crate::{Budget, CUT_SHORT, MediaResult};
 
-/// sRGB with straight alpha, in rows from the top.
+/// An image in sRGB with straight alpha, in rows from the top.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Image {
     pub size: UVec2,
     pub pixels: Vec<[u8; 4]>,
 }
 
-fn explain(error: DecodingError) -> String {
+fn describe_error(error: DecodingError) -> String {
     match error {
         DecodingError::IoError(_) => CUT_SHORT.into(),
         DecodingError::LimitsExceeded => "is too large".into(),
@@ -24,16 +24,18 @@ fn explain(error: DecodingError) -> String {
 }
 
 impl Image {
-    pub fn new(size: UVec2, pixel: impl Fn(UVec2) -> [u8; 4]) -> Image {
-        let places = (0..size.y).flat_map(|y| (0..size.x).map(move |x| uvec2(x, y)));
-        Image { size, pixels: places.map(pixel).collect() }
+    /// Makes an image by calling `color_at` with the position of each pixel.
+    pub fn new(size: UVec2, color_at: impl Fn(UVec2) -> [u8; 4]) -> Image {
+        let positions = (0..size.y).flat_map(|y| (0..size.x).map(move |x| uvec2(x, y)));
+        Image { size, pixels: positions.map(color_at).collect() }
     }
 
     pub(crate) fn filled(size: UVec2, color: [u8; 4]) -> Image {
         Image { size, pixels: vec![color; size.element_product() as usize] }
     }
 
-    /// Erasing in an editor often changes only the alpha, which leaves the picture in the file.
+    /// Zeroes the colour of every fully transparent pixel. Erasing in an editor often changes only
+    /// the alpha, which leaves the picture in the file.
     pub(crate) fn erase_hidden_colors(&mut self) {
         for pixel in &mut self.pixels {
             if pixel[3] == 0 {
@@ -42,30 +44,35 @@ impl Image {
         }
     }
 
+    /// Decodes a PNG file. Its pixels are charged to the budget before any is unpacked.
     pub fn from_png(bytes: &[u8], budget: &mut Budget) -> MediaResult<Image> {
-        if let Some(why) = misnamed(bytes, "PNG") {
-            return Err(why);
+        if let Some(message) = wrong_format_error(bytes, "PNG") {
+            return Err(message);
         }
         let mut decoder = png::Decoder::new(Cursor::new(bytes));
         decoder
             .set_transformations(Transformations::normalize_to_color8() | Transformations::ALPHA);
         decoder.set_ignore_text_chunk(true);
         decoder.set_ignore_iccp_chunk(true);
-        let size = decoder.read_header_info().map_err(explain)?.size().into();
+        let size = decoder.read_header_info().map_err(describe_error)?.size().into();
         budget.spend_pixels(size, 1)?;
 
-        let mut reader = decoder.read_info().map_err(explain)?;
+        let mut reader = decoder.read_info().map_err(describe_error)?;
         let mut samples = vec![0; reader.output_buffer_size().ok_or("is too large")?];
-        let frame = reader.next_frame(&mut samples).map_err(explain)?;
+        let frame = reader.next_frame(&mut samples).map_err(describe_error)?;
         let samples = &samples[..frame.buffer_size()];
-        let pixels = match frame.color_type {
-            ColorType::Rgba => samples.as_chunks().0.to_vec(),
-            _ => samples.as_chunks().0.iter().map(|&[grey, a]| [grey, grey, grey, a]).collect(),
+        // The transformations leave either RGBA, or grey with alpha.
+        let pixels = if frame.color_type == ColorType::Rgba {
+            let (pixels, _) = samples.as_chunks();
+            pixels.to_vec()
+        } else {
+            let (pixels, _) = samples.as_chunks();
+            pixels.iter().map(|&[grey, alpha]| [grey, grey, grey, alpha]).collect()
         };
         Ok(Image { size: uvec2(frame.width, frame.height), pixels })
     }
 
-    /// Neither side may be 0.
+    /// Encodes the image as an RGBA PNG file. Neither of its sides may be 0.
     pub fn to_png(&self) -> Vec<u8> {
         let mut bytes = Vec::new();
         let mut encoder = png::Encoder::new(&mut bytes, self.size.x, self.size.y);
@@ -78,26 +85,37 @@ impl Image {
         bytes
     }
 
-    pub fn get(&self, at: UVec2) -> [u8; 4] {
-        self.pixels[(at.y * self.size.x + at.x) as usize]
+    pub fn get(&self, position: UVec2) -> [u8; 4] {
+        self.pixels[(position.y * self.size.x + position.x) as usize]
     }
 
+    /// Copies the rectangle whose top left is `corner`.
     pub fn crop(&self, corner: UVec2, size: UVec2) -> Image {
-        Image::new(size, |at| self.get(corner + at))
+        Image::new(size, |position| self.get(corner + position))
     }
 
-    /// `other` must fit.
+    /// Overwrites a rectangle with `other`, which must fit with its top left at `corner`.
     pub fn paste(&mut self, other: &Image, corner: UVec2) {
-        for (y, row) in (corner.y..).zip(other.pixels.chunks(other.size.x.max(1) as usize)) {
-            self.pixels[(y * self.size.x + corner.x) as usize..][..row.len()].copy_from_slice(row);
+        let rows = other.pixels.chunks(other.size.x.max(1) as usize);
+        for (y, row) in (corner.y..).zip(rows) {
+            let start = (y * self.size.x + corner.x) as usize;
+            self.pixels[start..start + row.len()].copy_from_slice(row);
         }
     }
 
-    /// The corner and the size of the least rectangle that holds all that can be seen.
+    /// Returns the corner and the size of the least rectangle that holds every visible pixel, or
+    /// `None` if the image is wholly transparent.
     pub fn opaque_bounds(&self) -> Option<(UVec2, UVec2)> {
-        let seen = (0..).zip(&self.pixels).filter(|(_, pixel)| pixel[3] > 0);
-        let places = seen.map(|(index, _)| uvec2(index % self.size.x, index / self.size.x));
-        let (low, high) = places.map(|at| (at, at)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))?;
-        Some((low, high - low + 1))
+        let mut visible = (0..)
+            .zip(&self.pixels)
+            .filter(|(_, pixel)| pixel[3] > 0)
+            .map(|(index, _)| uvec2(index % self.size.x, index / self.size.x));
+        let mut min = visible.next()?;
+        let mut max = min;
+        for position in visible {
+            min = min.min(position);
+            max = max.max(position);
+        }
+        Some((min, max - min + 1))
     }
 }

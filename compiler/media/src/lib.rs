@@ -1,8 +1,8 @@
-//! Images and sounds, from bytes that need not be trusted.
+//! Reading images and sounds from bytes that need not be trusted.
 //!
 //! The compiler reads a moveset's files with this and writes them again without their metadata, and
-//! the game reads those from the package. An error is a clause that follows the file's name: "is cut
-//! short".
+//! the game reads those from the package. An error is a clause that follows the file's name: "is
+//! cut short".
 //!
 //! This crate is how Passframe's own crates share that work, and none of it is a stable interface.
 
@@ -25,11 +25,12 @@ pub use sheet::{Slice, SpriteSheet, Tag};
 pub use sound::{Sound, SoundFile};
 pub use unsupported::UnsupportedMedia;
 
+/// The result of reading a file. The error is a clause to follow the file's name.
 pub type MediaResult<T> = Result<T, String>;
 
 const CUT_SHORT: &str = "is cut short";
 
-/// What a file is, going by its name.
+/// A supported format, going by a file's name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
     Png,
@@ -39,9 +40,11 @@ pub enum Format {
 }
 
 impl Format {
-    /// The format, and the name without its folder or its ending.
+    /// Returns the format that a path's extension names, and the file's name without that
+    /// extension.
     pub fn from_path(path: &str) -> Option<(Format, &str)> {
-        const ENDINGS: [(&str, Format); 6] = [
+        // `.lut.png` comes before `.png`, which would also match it.
+        const EXTENSIONS: [(&str, Format); 6] = [
             (".lut.png", Format::Lut),
             (".png", Format::Png),
             (".ase", Format::Aseprite),
@@ -50,9 +53,9 @@ impl Format {
             (".ogg", Format::Sound),
         ];
         let name = path.rsplit('/').next()?;
-        ENDINGS.into_iter().find_map(|(ending, format)| {
-            let (stem, end) = name.split_at_checked(name.len().checked_sub(ending.len())?)?;
-            end.eq_ignore_ascii_case(ending).then_some((format, stem))
+        EXTENSIONS.into_iter().find_map(|(extension, format)| {
+            let (stem, suffix) = name.split_at_checked(name.len().checked_sub(extension.len())?)?;
+            suffix.eq_ignore_ascii_case(extension).then_some((format, stem))
         })
     }
 }

@@ -1,25 +1,27 @@
-//! A small file can unpack to any size, so each limit is on what comes out.
+//! The limits on images and sounds. A small file can unpack to any size, so each limit is on what
+//! comes out.
 
 use glam::UVec2;
 
 use crate::MediaResult;
 
-/// Pixels along a side of one frame. Any frame then fits on a page of an atlas.
+/// The most pixels along a side of one frame. Any frame then fits on a page of an atlas.
 pub const FRAME_SIDE: u32 = 1024;
 
-/// Frames in one sprite.
+/// The most frames in one sprite.
 pub const FRAMES: usize = 4096;
 
-/// Layers in an Aseprite file, and likewise slices. Each takes some work on every frame.
+/// The most layers in an Aseprite file, and likewise slices. Each takes some work on every frame.
 pub const LAYERS: usize = 256;
 
-/// Pixels in all of a moveset's images: 128 MB.
+/// The most pixels in all of a moveset's images, which come to 128 MB.
 pub const PIXELS: u64 = 32 << 20;
 
-/// Samples of one channel in all of a moveset's sounds: 128 MB, and over five minutes.
+/// The most samples of one channel in all of a moveset's sounds. They come to 128 MB, and last over
+/// five minutes.
 pub const SAMPLES: u64 = 16 << 20;
 
-/// What one moveset has used so far.
+/// The pixels and the samples that one moveset has used so far.
 #[derive(Clone, Debug, Default)]
 pub struct Budget {
     pixels: u64,
@@ -32,16 +34,18 @@ impl Budget {
         self.pixels
     }
 
-    /// Whether it has refused an image.
+    /// Whether an image has been refused for being over the budget.
     pub fn is_exhausted(&self) -> bool {
         self.is_exhausted
     }
 
-    /// Pixels that are drawn into a frame take time but are not kept, so they count an eighth.
+    /// Charges for drawing an area into a frame. Such pixels take time but are not kept, so they
+    /// count an eighth.
     pub(crate) fn spend_drawing(&mut self, size: UVec2) -> MediaResult<()> {
         self.spend_pixels(size.with_y(size.y.div_ceil(8)), 1)
     }
 
+    /// Charges for `count` images of one size.
     pub(crate) fn spend_pixels(&mut self, size: UVec2, count: usize) -> MediaResult<()> {
         let pixels = size.as_u64vec2().element_product().saturating_mul(count as u64);
         if pixels > PIXELS - self.pixels {
@@ -65,6 +69,7 @@ impl Budget {
     }
 }
 
+/// Checks the size and the number of a sprite's frames.
 pub(crate) fn check_frames(size: UVec2, count: usize) -> MediaResult<()> {
     if size.min_element() == 0 || size.max_element() > FRAME_SIDE {
         let UVec2 { x, y } = size;

@@ -1,13 +1,14 @@
-//! A sprite's frames, from whichever sort of file.
+//! Sprite sheets: a sprite's frames, read from an Aseprite file or from PNG files.
 
 use glam::{UVec2, Vec2, uvec2};
 
 use crate::limits::check_frames;
 use crate::{Budget, Format, Image, MediaResult, aseprite};
 
+/// A sprite's frames, with the animations and the points that its file names.
 #[derive(Clone, Debug, Default)]
 pub struct SpriteSheet {
-    /// Never empty, and all of one size.
+    /// There is at least one frame, and all are of one size.
     pub frames: Vec<Image>,
     pub tags: Vec<Tag>,
     pub slices: Vec<Slice>,
@@ -17,7 +18,7 @@ pub struct SpriteSheet {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Tag {
     pub name: String,
-    /// Each an index into the frames, and its milliseconds.
+    /// The index of each frame to show, with its duration in milliseconds.
     pub steps: Vec<(usize, u16)>,
     pub looping: bool,
 }
@@ -26,7 +27,7 @@ pub struct Tag {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Slice {
     pub name: String,
-    /// Its pivot, or else its middle, on each frame, in pixels from the top left.
+    /// The slice's pivot, or else its middle, on each frame, in pixels from the top left.
     pub points: Vec<Vec2>,
 }
 
@@ -40,32 +41,31 @@ impl SpriteSheet {
     ) -> MediaResult<SpriteSheet> {
         let mut sheet = SpriteSheet::default();
         for (name, bytes) in files {
-            let read = match Format::from_path(name) {
-                Some((Format::Aseprite, _)) => aseprite::read(bytes, budget).map(|all| sheet = all),
-                _ => Image::from_png(bytes, budget).and_then(|image| sheet.add(&image, cell)),
-            };
-            read.map_err(|why| format!("`{}` {why}", name.escape_debug()))?;
+            let result = sheet.add_file(name, bytes, cell, budget);
+            result.map_err(|message| format!("`{}` {message}", name.escape_debug()))?;
         }
         if sheet.frames.is_empty() { Err("a sprite has no file".into()) } else { Ok(sheet) }
     }
 
+    /// Returns the size of each frame, in pixels.
     pub fn size(&self) -> UVec2 {
         self.frames[0].size
     }
 
-    /// PNG files that give these frames again when they are read with [`Sheet::size`] as the cell.
-    /// They hold only what can be seen: a frame whose index is not `is_shown` is clear.
+    /// Encodes PNG files that give these frames again when they are read with [`SpriteSheet::size`]
+    /// as the cell. They hold only what can be seen, so a frame whose index is not `is_shown` is
+    /// clear.
     pub fn to_compact_pngs(&self, is_shown: impl Fn(usize) -> bool) -> Vec<Vec<u8>> {
         // Small frames compress better together. A large one is a file by itself, so that a package
         // can store it once however often it is repeated.
-        const PIXELS_IN_A_FILE: u32 = 1 << 16;
+        const PIXELS_PER_FILE: u32 = 1 << 16;
         let size = self.size();
-        let frames_in_a_file = (PIXELS_IN_A_FILE / size.element_product()).max(1) as usize;
+        let frames_per_file = (PIXELS_PER_FILE / size.element_product()).max(1) as usize;
         let mut files = Vec::new();
-        for (file, frames) in self.frames.chunks(frames_in_a_file).enumerate() {
+        for (file_index, frames) in self.frames.chunks(frames_per_file).enumerate() {
             let mut column = Image::filled(size.with_y(size.y * frames.len() as u32), [0; 4]);
             for (row, frame) in frames.iter().enumerate() {
-                if is_shown(file * frames_in_a_file + row) {
+                if is_shown(file_index * frames_per_file + row) {
                     column.paste(frame, uvec2(0, row as u32 * size.y));
                 }
             }
@@ -75,29 +75,53 @@ impl SpriteSheet {
         files
     }
 
-    /// Cells go left to right, and then down.
-    fn add(&mut self, image: &Image, cell: Option<UVec2>) -> MediaResult<()> {
-        let by = |size: UVec2| format!("{} by {}", size.x, size.y);
-        let cell = cell.unwrap_or(image.size);
+    /// Adds the frames of a PNG file, or replaces the whole sheet with an Aseprite file.
+    fn add_file(
+        &mut self,
+        name: &str,
+        bytes: &[u8],
+        cell: Option<UVec2>,
+        budget: &mut Budget,
+    ) -> MediaResult<()> {
+        if let Some((Format::Aseprite, _)) = Format::from_path(name) {
+            *self = aseprite::read(bytes, budget)?;
+            return Ok(());
+        }
+        let image = Image::from_png(bytes, budget)?;
+        self.add_cells(&image, cell.unwrap_or(image.size))
+    }
+
+    /// Cuts an image into cells, from left to right and then down, and adds each as a frame.
+    fn add_cells(&mut self, image: &Image, cell: UVec2) -> MediaResult<()> {
+        // The cell's size is checked first, since it is about to be divided by.
         check_frames(cell, 0)?;
         if image.size % cell != UVec2::ZERO {
             return Err(format!(
                 "is {}, which does not divide into cells of {}",
-                by(image.size),
-                by(cell)
+                describe_size(image.size),
+                describe_size(cell)
             ));
         }
-        if let Some(first) = self.frames.first().filter(|first| first.size != cell) {
+        if let Some(first) = self.frames.first()
+            && first.size != cell
+        {
             return Err(format!(
                 "is {}, and the frames before it are {}",
-                by(cell),
-                by(first.size)
+                describe_size(cell),
+                describe_size(first.size)
             ));
         }
         let grid = image.size / cell;
         check_frames(cell, self.frames.len() + grid.element_product() as usize)?;
-        let corners = (0..grid.y).flat_map(|y| (0..grid.x).map(move |x| uvec2(x, y) * cell));
-        self.frames.extend(corners.map(|corner| image.crop(corner, cell)));
+        for y in 0..grid.y {
+            for x in 0..grid.x {
+                self.frames.push(image.crop(uvec2(x, y) * cell, cell));
+            }
+        }
         Ok(())
     }
+}
+
+fn describe_size(size: UVec2) -> String {
+    format!("{} by {}", size.x, size.y)
 }

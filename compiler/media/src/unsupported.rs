@@ -1,7 +1,7 @@
 //! Formats that are not read, but that an author may well try. They are known only so that an error
 //! can name the cause.
 
-/// What a file in such a format was probably meant to be.
+/// What a file in an unsupported format was probably meant to be.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum UnsupportedMedia {
     Sound,
@@ -9,7 +9,7 @@ pub enum UnsupportedMedia {
     Grade,
 }
 
-const SOUND_ENDINGS: &[&str] = &[
+const SOUND_EXTENSIONS: &[&str] = &[
     "aac",
     "ac3",
     "aif",
@@ -46,45 +46,55 @@ const SOUND_ENDINGS: &[&str] = &[
     "xm",
 ];
 
-const IMAGE_ENDINGS: &[&str] = &[
+const IMAGE_EXTENSIONS: &[&str] = &[
     "apng", "avif", "bmp", "clip", "dds", "exr", "gal", "gif", "heic", "ico", "jfif", "jpeg",
     "jpg", "jxl", "kra", "ora", "pcx", "pdn", "piskel", "psd", "pxo", "pyxel", "qoi", "sff", "svg",
     "tga", "tif", "tiff", "webp", "xcf",
 ];
 
-const GRADE_ENDINGS: &[&str] = &["3dl", "acv", "clf", "csp", "cube", "look", "lut", "spi3d"];
+const GRADE_EXTENSIONS: &[&str] = &["3dl", "acv", "clf", "csp", "cube", "look", "lut", "spi3d"];
 
 impl UnsupportedMedia {
-    /// What it was meant to be going by its name, and that name without its folder or its ending.
+    /// Returns what a path's extension says that the file was meant to be, and the file's name
+    /// without that extension. An image whose name ends in `.lut` before its extension is meant as
+    /// a grade.
     pub fn from_path(path: &str) -> Option<(UnsupportedMedia, &str)> {
-        let (stem, ending) = path.rsplit('/').next()?.rsplit_once('.')?;
-        let is_among = |known: &[&str]| known.iter().any(|it| ending.eq_ignore_ascii_case(it));
+        let (stem, extension) = path.rsplit('/').next()?.rsplit_once('.')?;
+        let is_among =
+            |list: &[&str]| list.iter().any(|known| extension.eq_ignore_ascii_case(known));
         let grade_stem = stem.strip_suffix(".lut");
-        if is_among(SOUND_ENDINGS) {
+        if is_among(SOUND_EXTENSIONS) {
             Some((UnsupportedMedia::Sound, stem))
-        } else if is_among(GRADE_ENDINGS) || is_among(IMAGE_ENDINGS) && grade_stem.is_some() {
+        } else if is_among(GRADE_EXTENSIONS) {
             Some((UnsupportedMedia::Grade, grade_stem.unwrap_or(stem)))
+        } else if is_among(IMAGE_EXTENSIONS) {
+            match grade_stem {
+                Some(grade_stem) => Some((UnsupportedMedia::Grade, grade_stem)),
+                None => Some((UnsupportedMedia::Image, stem)),
+            }
         } else {
-            is_among(IMAGE_ENDINGS).then_some((UnsupportedMedia::Image, stem))
+            None
         }
     }
 }
 
-/// The error for a file that has been renamed and not converted, going by its first bytes.
-pub(crate) fn misnamed(bytes: &[u8], wanted: &str) -> Option<String> {
-    let has = |offset: usize, magic: &[u8]| bytes.get(offset..offset + magic.len()) == Some(magic);
+/// Returns the error for a file that has been renamed and not converted, if its first bytes show
+/// that.
+pub(crate) fn wrong_format_error(bytes: &[u8], expected_format: &str) -> Option<String> {
+    let has_magic =
+        |offset: usize, magic: &[u8]| bytes.get(offset..offset + magic.len()) == Some(magic);
     let format = match bytes {
         [0xff, 0xd8, 0xff, ..] => "JPEG",
         [b'I', b'D', b'3', ..] | [0xff, 0xfb | 0xfa | 0xf3 | 0xf2 | 0xe3, ..] => "MP3",
-        _ if has(0, b"GIF8") => "GIF",
-        _ if has(0, b"BM") => "BMP",
-        _ if has(0, b"fLaC") => "FLAC",
-        _ if has(4, b"ftypM4A") => "M4A",
-        _ if has(8, b"WEBP") => "WebP",
-        _ if has(8, b"AIF") => "AIFF",
+        _ if has_magic(0, b"GIF8") => "GIF",
+        _ if has_magic(0, b"BM") => "BMP",
+        _ if has_magic(0, b"fLaC") => "FLAC",
+        _ if has_magic(4, b"ftypM4A") => "M4A",
+        _ if has_magic(8, b"WEBP") => "WebP",
+        _ if has_magic(8, b"AIF") => "AIFF",
         _ => return None,
     };
     Some(format!(
-        "is really in the {format} format; export it as {wanted}, as renaming is not enough"
+        "is really in the {format} format; export it as {expected_format}, as renaming is not enough"
     ))
 }

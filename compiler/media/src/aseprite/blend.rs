@@ -30,11 +30,10 @@ pub(super) enum BlendMode {
     Divide,
 }
 
-use BlendMode::*;
-
 impl BlendMode {
-    /// The mode that a layer chunk gives by number.
+    /// Returns the mode that a layer chunk gives by number.
     pub(super) fn from_number(number: u16) -> Option<BlendMode> {
+        use BlendMode::*;
         let modes = [
             Normal, Multiply, Screen, Overlay, Darken, Lighten, ColorDodge, ColorBurn, HardLight,
             SoftLight, Difference, Exclusion, Hue, Saturation, Color, Luminosity, Addition,
@@ -50,7 +49,7 @@ impl BlendMode {
         }
         let source_alpha = scale(source[3], opacity);
         let plain = over(backdrop, source, source_alpha);
-        if self == Normal || backdrop[3] == 0 {
+        if self == BlendMode::Normal || backdrop[3] == 0 {
             return plain;
         }
         // The mode counts only as far as there is a backdrop to blend with.
@@ -59,8 +58,9 @@ impl BlendMode {
         mix(partly, blended, scale(backdrop[3], source_alpha))
     }
 
-    /// The colour that two opaque pixels would give. Its alpha has no meaning.
+    /// Returns the colour that two opaque pixels would give. The result's alpha has no meaning.
     fn blend(self, backdrop: Rgba, source: Rgba) -> Rgba {
+        use BlendMode::*;
         let by_channel = |formula: fn(u8, u8) -> u8| {
             std::array::from_fn(|channel| formula(backdrop[channel], source[channel]))
         };
@@ -72,23 +72,23 @@ impl BlendMode {
             Normal => source,
             Multiply => by_channel(scale),
             Screen => by_channel(screen),
-            Overlay => by_channel(|under, top| hard_light(top, under)),
+            Overlay => by_channel(|base, top| hard_light(top, base)),
             Darken => by_channel(u8::min),
             Lighten => by_channel(u8::max),
-            ColorDodge => by_channel(|under, top| divide(under, !top)),
-            ColorBurn => by_channel(|under, top| !divide(!under, top)),
+            ColorDodge => by_channel(|base, top| divide(base, !top)),
+            ColorBurn => by_channel(|base, top| !divide(!base, top)),
             HardLight => by_channel(hard_light),
             SoftLight => by_channel(soft_light),
             Difference => by_channel(u8::abs_diff),
-            Exclusion => by_channel(|under, top| screen(under, top) - scale(under, top)),
-            Hue => by_color(|under, top| {
-                with_luminosity(with_saturation(top, saturation(under)), luminosity(under))
+            Exclusion => by_channel(|base, top| screen(base, top) - scale(base, top)),
+            Hue => by_color(|base, top| {
+                with_luminosity(with_saturation(top, saturation(base)), luminosity(base))
             }),
-            Saturation => by_color(|under, top| {
-                with_luminosity(with_saturation(under, saturation(top)), luminosity(under))
+            Saturation => by_color(|base, top| {
+                with_luminosity(with_saturation(base, saturation(top)), luminosity(base))
             }),
-            Color => by_color(|under, top| with_luminosity(top, luminosity(under))),
-            Luminosity => by_color(|under, top| with_luminosity(under, luminosity(top))),
+            Color => by_color(|base, top| with_luminosity(top, luminosity(base))),
+            Luminosity => by_color(|base, top| with_luminosity(base, luminosity(top))),
             Addition => by_channel(u8::saturating_add),
             Subtract => by_channel(u8::saturating_sub),
             Divide => by_channel(divide),
@@ -96,71 +96,70 @@ impl BlendMode {
     }
 }
 
-/// `value * share / 255`, rounded by the shifts that Aseprite uses. They differ from a division for
-/// some negative values.
-fn scale_signed(value: i32, share: u8) -> i32 {
-    let product = value * i32::from(share) + 128;
+/// Returns `value * fraction / 255`, rounded by the shifts that Aseprite uses. They differ from a
+/// division for some negative values.
+fn scale_signed(value: i32, fraction: u8) -> i32 {
+    let product = value * i32::from(fraction) + 128;
     (product + (product >> 8)) >> 8
 }
 
-/// The product of two fractions of 255.
-pub(super) fn scale(value: u8, share: u8) -> u8 {
-    scale_signed(value.into(), share) as u8
+/// Multiplies two fractions of 255.
+pub(super) fn scale(value: u8, fraction: u8) -> u8 {
+    scale_signed(value.into(), fraction) as u8
 }
 
-/// Source-over compositing of the colour of `source`, at `alpha`.
+/// Composites the colour of `source` over `backdrop` at `alpha`, by the source-over operator.
 fn over(backdrop: Rgba, source: Rgba, alpha: u8) -> Rgba {
     if backdrop[3] == 0 || alpha == u8::MAX {
         return [source[0], source[1], source[2], alpha];
     }
     let total_alpha = screen(backdrop[3], alpha);
     let channel = |index: usize| {
-        let under = i32::from(backdrop[index]);
-        let step = (i32::from(source[index]) - under) * i32::from(alpha) / i32::from(total_alpha);
-        (under + step) as u8
+        let base = i32::from(backdrop[index]);
+        let step = (i32::from(source[index]) - base) * i32::from(alpha) / i32::from(total_alpha);
+        (base + step) as u8
     };
     [channel(0), channel(1), channel(2), total_alpha]
 }
 
-fn mix(from: Rgba, to: Rgba, share: u8) -> Rgba {
+/// Interpolates each channel, by a fraction of 255.
+fn mix(from: Rgba, to: Rgba, fraction: u8) -> Rgba {
     std::array::from_fn(|channel| {
         let start = i32::from(from[channel]);
-        (start + scale_signed(i32::from(to[channel]) - start, share)) as u8
+        (start + scale_signed(i32::from(to[channel]) - start, fraction)) as u8
     })
 }
 
-fn screen(under: u8, top: u8) -> u8 {
-    under + (top - scale(under, top))
+fn screen(base: u8, top: u8) -> u8 {
+    base + (top - scale(base, top))
 }
 
-fn hard_light(under: u8, top: u8) -> u8 {
-    if top < 128 { scale(under, top * 2) } else { screen(under, top - !top) }
+fn hard_light(base: u8, top: u8) -> u8 {
+    if top < 128 { scale(base, top * 2) } else { screen(base, top - !top) }
 }
 
-fn divide(under: u8, top: u8) -> u8 {
-    match under {
+fn divide(base: u8, top: u8) -> u8 {
+    match base {
         0 => 0,
-        _ if under >= top => u8::MAX,
-        _ => ((u32::from(under) * 255 + u32::from(top / 2)) / u32::from(top)) as u8,
+        _ if base >= top => u8::MAX,
+        _ => ((u32::from(base) * 255 + u32::from(top / 2)) / u32::from(top)) as u8,
     }
 }
 
-fn soft_light(under: u8, top: u8) -> u8 {
-    let under = f64::from(under) / 255.0;
+fn soft_light(base: u8, top: u8) -> u8 {
+    let base = f64::from(base) / 255.0;
     let top = f64::from(top) / 255.0;
     let result = if top <= 0.5 {
-        under - (1.0 - 2.0 * top) * under * (1.0 - under)
+        base - (1.0 - 2.0 * top) * base * (1.0 - base)
     } else {
-        let lightest = if under <= 0.25 {
-            ((16.0 * under - 12.0) * under + 4.0) * under
-        } else {
-            under.sqrt()
-        };
-        under + (2.0 * top - 1.0) * (lightest - under)
+        let lightest =
+            if base <= 0.25 { ((16.0 * base - 12.0) * base + 4.0) * base } else { base.sqrt() };
+        base + (2.0 * top - 1.0) * (lightest - base)
     };
     (result * 255.0).round() as u8
 }
 
+/// Converts a pixel's colour to channels from 0 to 1.
 fn to_unit([red, green, blue, _]: Rgba) -> DVec3 {
     DVec3::from([red, green, blue].map(f64::from)) / 255.0
 }
@@ -173,14 +172,15 @@ fn saturation(color: DVec3) -> f64 {
     color.max_element() - color.min_element()
 }
 
-fn with_saturation(color: DVec3, wanted: f64) -> DVec3 {
+fn with_saturation(color: DVec3, target: f64) -> DVec3 {
     let range = saturation(color);
-    if range > 0.0 { (color - color.min_element()) * wanted / range } else { DVec3::ZERO }
+    if range > 0.0 { (color - color.min_element()) * target / range } else { DVec3::ZERO }
 }
 
-/// A colour that would leave the range 0 to 1 is drawn toward the grey of its luminosity.
-fn with_luminosity(color: DVec3, wanted: f64) -> DVec3 {
-    let mut color = color + (wanted - luminosity(color));
+/// Shifts a colour to a luminosity. A result that would leave the range 0 to 1 is drawn toward the
+/// grey of that luminosity.
+fn with_luminosity(color: DVec3, target: f64) -> DVec3 {
+    let mut color = color + (target - luminosity(color));
     let grey = luminosity(color);
     let lowest = color.min_element();
     let highest = color.max_element();

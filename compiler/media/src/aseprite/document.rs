@@ -7,17 +7,18 @@ use glam::{IVec2, UVec2, Vec2};
 use super::blend::BlendMode;
 
 pub(super) struct Document<'a> {
-    /// The canvas, in pixels.
+    /// The size of the canvas, in pixels.
     pub(super) size: UVec2,
     pub(super) depth: ColorDepth,
     /// The palette entry that is clear on every layer but the background.
     pub(super) transparent_index: u8,
     /// Whether each group is flattened alone, and then drawn with its own opacity and blend mode.
     pub(super) composites_groups: bool,
-    /// From the bottom up, with each group before its members.
+    /// The layers from the bottom up, with each group before its members.
     pub(super) layers: Vec<Layer>,
-    /// Never empty.
+    /// There is at least one frame.
     pub(super) frames: Vec<Frame<'a>>,
+    /// The tilesets that are embedded in the file, by id.
     pub(super) tilesets: BTreeMap<u32, Tileset<'a>>,
     pub(super) tags: Vec<TagRange>,
     pub(super) slices: Vec<SliceKeys>,
@@ -46,9 +47,9 @@ pub(super) type Palette = [[u8; 4]; 256];
 pub(super) struct Layer {
     pub(super) name: String,
     pub(super) kind: LayerKind,
-    /// The index of the group that it is in.
+    /// The index of the group that the layer is in.
     pub(super) parent: Option<usize>,
-    /// The layer and all of its groups are visible, and it is not a reference layer.
+    /// Whether the layer and all of its groups are visible, and it is not a reference layer.
     pub(super) is_shown: bool,
     pub(super) is_background: bool,
     pub(super) blend_mode: BlendMode,
@@ -65,7 +66,7 @@ pub(super) enum LayerKind {
 pub(super) struct Frame<'a> {
     pub(super) milliseconds: u16,
     pub(super) palette: Palette,
-    /// By the index of their layer. Those of layers that are not shown are left out.
+    /// The cels of the layers that are shown, by the index of their layer.
     pub(super) cels: BTreeMap<usize, Cel<'a>>,
 }
 
@@ -75,14 +76,14 @@ pub(super) struct Cel<'a> {
     /// The cel's top left corner on the canvas. A cel can reach past any edge.
     pub(super) position: IVec2,
     pub(super) opacity: u8,
-    /// How many layers higher than its own it is drawn.
+    /// How many layers above its own layer the cel is drawn.
     pub(super) z_index: i16,
     pub(super) grid: Grid<'a>,
-    /// With this the grid holds tiles, and without it pixels.
+    /// The format of the grid's cells if they are tiles, or `None` if they are pixels.
     pub(super) tile_format: Option<TileFormat>,
 }
 
-/// Pixels or tiles, in rows from the top.
+/// A rectangle of pixels or tiles, in rows from the top.
 #[derive(Clone, Copy)]
 pub(super) struct Grid<'a> {
     pub(super) size: UVec2,
@@ -94,7 +95,7 @@ pub(super) struct Grid<'a> {
 /// The size of a tilemap's cell, and which of its bits mean what.
 #[derive(Clone, Copy)]
 pub(super) struct TileFormat {
-    /// 1, 2 or 4.
+    /// The bytes in a cell: 1, 2 or 4.
     pub(super) bytes: usize,
     pub(super) index_mask: u32,
     pub(super) x_flip_mask: u32,
@@ -103,28 +104,30 @@ pub(super) struct TileFormat {
 }
 
 pub(super) struct Tileset<'a> {
-    /// Neither side is 0.
+    /// The size of a tile in pixels. Neither side is 0.
     pub(super) tile_size: UVec2,
-    /// The tiles in one column.
+    /// The pixels of all the tiles, stacked in one column.
     pub(super) column: Grid<'a>,
     /// The value of a cell that has no tile.
     pub(super) empty_cell: u32,
 }
 
+/// A tag as the file stores it: a range of frames, and how to play them.
 pub(super) struct TagRange {
     pub(super) name: String,
-    /// Indexes of frames, both included.
+    /// The indexes of the first and last frames, both included.
     pub(super) first: usize,
     pub(super) last: usize,
     pub(super) starts_reversed: bool,
     pub(super) is_ping_pong: bool,
-    /// 0 is for ever.
+    /// How many times the range plays, where 0 means for ever.
     pub(super) repeats: u16,
 }
 
+/// A slice as the file stores it, with a key for each frame on which it changes.
 pub(super) struct SliceKeys {
     pub(super) name: String,
-    /// In order of frame.
+    /// The keys, in order of frame.
     pub(super) keys: Vec<SliceKey>,
 }
 

@@ -1,7 +1,7 @@
 //! Drawing the layers of each frame into one image.
 
 use std::collections::BTreeMap;
-use std::io::Read as ReadBytes;
+use std::io::Read;
 use std::ops::Range;
 
 use flate2::bufread::ZlibDecoder;
@@ -9,21 +9,25 @@ use glam::{I64Vec2, UVec2, i64vec2, uvec2};
 
 use super::DAMAGED;
 use super::blend::{BlendMode, scale};
-use super::document::*;
-use crate::limits::PIXELS;
+use super::document::{
+    Cel, ColorDepth, Document, Frame, Grid, Layer, LayerKind, Palette, TileFormat, Tileset,
+};
+use crate::limits;
 use crate::{Budget, Image, MediaResult};
 
+/// Draws each frame of a document.
 pub(super) fn flatten(document: &Document, budget: &mut Budget) -> MediaResult<Vec<Image>> {
     let mut tile_pixels = BTreeMap::new();
     let mut images = Vec::new();
     for frame in &document.frames {
-        let mut painter = Painter { document, frame, budget, tile_pixels: &mut tile_pixels };
-        images.push(painter.frame()?);
+        let mut renderer = FrameRenderer { document, frame, budget, tile_pixels: &mut tile_pixels };
+        images.push(renderer.render()?);
     }
     Ok(images)
 }
 
-struct Painter<'a> {
+/// Draws one frame's layers.
+struct FrameRenderer<'a> {
     document: &'a Document<'a>,
     frame: &'a Frame<'a>,
     budget: &'a mut Budget,
@@ -32,7 +36,7 @@ struct Painter<'a> {
 }
 
 /// Blends the pixels of one cel on to a canvas.
-struct Brush<'a> {
+struct CelBlitter<'a> {
     canvas: &'a mut Image,
     document: &'a Document<'a>,
     palette: &'a Palette,
@@ -40,8 +44,8 @@ struct Brush<'a> {
     opacity: u8,
 }
 
-impl Painter<'_> {
-    fn frame(&mut self) -> MediaResult<Image> {
+impl FrameRenderer<'_> {
+    fn render(&mut self) -> MediaResult<Image> {
         let document = self.document;
         let has_background =
             document.layers.iter().any(|layer| layer.is_shown && layer.is_background);
@@ -58,21 +62,23 @@ impl Painter<'_> {
         Ok(canvas)
     }
 
-    /// The layers to draw on one canvas, from the back. Unless groups are composited, that is all of
-    /// them. A z-index counts hidden layers and groups, and never goes behind the background.
+    /// Lists the layers to draw on one canvas, from the back. Unless groups are composited, that is
+    /// all of them. A z-index counts hidden layers and groups, and never goes behind the
+    /// background.
     fn drawing_order(&self, group: Option<usize>) -> Vec<usize> {
         let Document { layers, composites_groups, .. } = self.document;
         let members =
             (0..layers.len()).filter(|&index| !composites_groups || layers[index].parent == group);
         let mut order: Vec<(usize, i32)> = members.zip(0..).collect();
-        order.sort_by_key(|&(index, place)| {
+        order.sort_by_key(|&(index, position)| {
             let z_index = self.frame.cels.get(&index).map_or(0, |cel| i32::from(cel.z_index));
-            (!layers[index].is_background, place + z_index, z_index)
+            (!layers[index].is_background, position + z_index, z_index)
         });
         order.into_iter().map(|(index, _)| index).collect()
     }
 
-    /// `depth` counts the canvases in use, with this one.
+    /// Draws the members of a group, or of the document. `depth` counts the canvases in use, with
+    /// this one.
     fn draw_layers(
         &mut self,
         canvas: &mut Image,
@@ -94,12 +100,14 @@ impl Painter<'_> {
         let layers = &self.document.layers;
         // A group's members come straight after it, so the next cel is in it if any is.
         let Some((&next, _)) = self.frame.cels.range(group..).next() else { return false };
-        let mut ancestors = std::iter::successors(layers[next].parent, |&at| layers[at].parent);
+        let mut ancestors =
+            std::iter::successors(layers[next].parent, |&index| layers[index].parent);
         ancestors.any(|ancestor| ancestor == group)
     }
 
+    /// Flattens a group on a canvas of its own, and blends that on to `canvas`.
     fn draw_group(&mut self, canvas: &mut Image, group: usize, depth: u64) -> MediaResult<()> {
-        if depth * canvas.pixels.len() as u64 > PIXELS {
+        if depth * canvas.pixels.len() as u64 > limits::PIXELS {
             return Err("has too many groups inside one another for its size".into());
         }
         self.budget.spend_drawing(canvas.size)?;
@@ -114,14 +122,14 @@ impl Painter<'_> {
 
     fn draw_cel(&mut self, canvas: &mut Image, layer: &Layer, cel: &Cel) -> MediaResult<()> {
         self.budget.spend_drawing(cel.grid.size)?;
-        let mut brush = Brush {
+        let mut blitter = CelBlitter {
             canvas,
             document: self.document,
             palette: &self.frame.palette,
             blend_mode: layer.blend_mode,
             opacity: scale(cel.opacity, layer.opacity),
         };
-        let Some(format) = cel.tile_format else { return brush.draw_image(cel) };
+        let Some(format) = cel.tile_format else { return blitter.draw_image(cel) };
 
         let LayerKind::Tilemap { tileset: id } = layer.kind else { return Err(DAMAGED.into()) };
         let Some(tileset) = self.document.tilesets.get(&id) else {
@@ -134,26 +142,24 @@ impl Painter<'_> {
             let pixels = self.decompress(tileset.column)?;
             self.tile_pixels.insert(id, pixels);
         }
-        brush.draw_tilemap(cel, format, tileset, &self.tile_pixels[&id])
+        blitter.draw_tilemap(cel, format, tileset, &self.tile_pixels[&id])
     }
 
     fn decompress(&mut self, grid: Grid) -> MediaResult<Vec<u8>> {
         self.budget.spend_pixels(grid.size, 1)?;
         let mut pixels = Vec::new();
-        for_each_row(grid, self.document.depth.bytes_per_pixel(), |_, row| pixels.extend(row))?;
+        visit_rows(grid, self.document.depth.bytes_per_pixel(), |_, row| pixels.extend(row))?;
         Ok(pixels)
     }
 }
 
-/// Decompresses one row at a time, since a cel can be far larger than the canvas.
-fn for_each_row(
-    grid: Grid,
-    cell_bytes: usize,
-    mut visit: impl FnMut(u32, &[u8]),
-) -> MediaResult<()> {
-    let mut stream: Box<dyn ReadBytes> = match grid.is_compressed {
-        true => Box::new(ZlibDecoder::new(grid.data)),
-        false => Box::new(grid.data),
+/// Calls `visit` with the number and the bytes of each row of a grid. It decompresses one row at a
+/// time, since a cel can be far larger than the canvas.
+fn visit_rows(grid: Grid, cell_bytes: usize, mut visit: impl FnMut(u32, &[u8])) -> MediaResult<()> {
+    let mut stream: Box<dyn Read> = if grid.is_compressed {
+        Box::new(ZlibDecoder::new(grid.data))
+    } else {
+        Box::new(grid.data)
     };
     let mut row = vec![0; grid.size.x as usize * cell_bytes];
     for y in 0..grid.size.y {
@@ -163,19 +169,21 @@ fn for_each_row(
     Ok(())
 }
 
-/// The part of a run of `length` pixels from `start` that is on a canvas of `limit`, counted from
-/// the start of the run.
+/// Returns the part of a run of `length` pixels from `start` that is on a canvas `limit` pixels
+/// long, counted from the start of the run.
 fn clip(start: i64, length: u32, limit: u32) -> Range<u32> {
-    let within = |place: i64| (place - start).clamp(0, length.into()) as u32;
-    within(0)..within(limit.into())
+    let offset_of = |coordinate: i64| (coordinate - start).clamp(0, length.into()) as u32;
+    offset_of(0)..offset_of(limit.into())
 }
 
-impl Brush<'_> {
+impl CelBlitter<'_> {
     fn draw_image(&mut self, cel: &Cel) -> MediaResult<()> {
         let pixel_bytes = self.document.depth.bytes_per_pixel();
-        for_each_row(cel.grid, pixel_bytes, |y, row| {
+        visit_rows(cel.grid, pixel_bytes, |y, row| {
             let corner = cel.position.as_i64vec2() + i64vec2(0, y.into());
-            self.draw_rectangle(corner, cel.grid.size.with_y(1), row, |at| Some(at.x as usize));
+            self.draw_rectangle(corner, cel.grid.size.with_y(1), row, |position| {
+                Some(position.x as usize)
+            });
         })
     }
 
@@ -186,7 +194,7 @@ impl Brush<'_> {
         tileset: &Tileset,
         pixels: &[u8],
     ) -> MediaResult<()> {
-        for_each_row(cel.grid, format.bytes, |y, row| {
+        visit_rows(cel.grid, format.bytes, |y, row| {
             for (x, bytes) in (0..).zip(row.chunks_exact(format.bytes)) {
                 let cell = bytes.iter().rfold(0, |high, &low| high << 8 | u32::from(low));
                 if cell == tileset.empty_cell {
@@ -194,19 +202,20 @@ impl Brush<'_> {
                 }
                 let offset = i64vec2(x, y.into()) * tileset.tile_size.as_i64vec2();
                 let corner = cel.position.as_i64vec2() + offset;
-                let find = |at| tile_pixel(cell, format, tileset, at);
-                self.draw_rectangle(corner, tileset.tile_size, pixels, find);
+                let source_index = |position| tile_pixel(cell, format, tileset, position);
+                self.draw_rectangle(corner, tileset.tile_size, pixels, source_index);
             }
         })
     }
 
-    /// `find` takes a place in the rectangle, and gives the index of its pixel in `pixels`.
+    /// Blends a rectangle on to the canvas. `source_index` takes a position in the rectangle, and
+    /// gives the index of its pixel in `pixels`.
     fn draw_rectangle(
         &mut self,
         corner: I64Vec2,
         size: UVec2,
         pixels: &[u8],
-        find: impl Fn(UVec2) -> Option<usize>,
+        source_index: impl Fn(UVec2) -> Option<usize>,
     ) {
         let canvas_size = self.canvas.size;
         let columns = clip(corner.x, size.x, canvas_size.x);
@@ -215,21 +224,26 @@ impl Brush<'_> {
         }
         for y in clip(corner.y, size.y, canvas_size.y) {
             for x in columns.clone() {
-                let Some(index) = find(uvec2(x, y)) else { continue };
+                let Some(index) = source_index(uvec2(x, y)) else { continue };
                 let source = self.color(pixels, index);
-                let place = (corner + uvec2(x, y).as_i64vec2()).as_uvec2();
+                let target = (corner + uvec2(x, y).as_i64vec2()).as_uvec2();
                 let backdrop =
-                    &mut self.canvas.pixels[(place.y * canvas_size.x + place.x) as usize];
+                    &mut self.canvas.pixels[(target.y * canvas_size.x + target.x) as usize];
                 *backdrop = self.blend_mode.composite(*backdrop, source, self.opacity);
             }
         }
     }
 
+    /// Converts one pixel from the document's colour depth to RGBA.
     fn color(&self, pixels: &[u8], index: usize) -> [u8; 4] {
         match self.document.depth {
-            ColorDepth::Rgba => pixels.as_chunks().0[index],
+            ColorDepth::Rgba => {
+                let (colors, _) = pixels.as_chunks();
+                colors[index]
+            }
             ColorDepth::Grayscale => {
-                let [value, alpha] = pixels.as_chunks().0[index];
+                let (greys, _) = pixels.as_chunks();
+                let [value, alpha] = greys[index];
                 [value, value, value, alpha]
             }
             ColorDepth::Indexed if pixels[index] == self.document.transparent_index => [0; 4],
@@ -238,20 +252,26 @@ impl Brush<'_> {
     }
 }
 
-/// The index in a tileset's column of the pixel that a cell shows at a place. There is none for a
-/// tile past the last, or where a diagonal flip turns a tile that is not square out of its cell.
-fn tile_pixel(cell: u32, format: TileFormat, tileset: &Tileset, mut at: UVec2) -> Option<usize> {
+/// Returns the index in a tileset's column of the pixel that a cell shows at a position. There is
+/// none for a tile past the last, or where a diagonal flip turns a tile that is not square out of
+/// its cell.
+fn tile_pixel(
+    cell: u32,
+    format: TileFormat,
+    tileset: &Tileset,
+    mut position: UVec2,
+) -> Option<usize> {
     let size = tileset.tile_size;
     if cell & format.x_flip_mask != 0 {
-        at.x = size.x - 1 - at.x;
+        position.x = size.x - 1 - position.x;
     }
     if cell & format.y_flip_mask != 0 {
-        at.y = size.y - 1 - at.y;
+        position.y = size.y - 1 - position.y;
     }
     if cell & format.diagonal_flip_mask != 0 {
-        at = uvec2(at.y, at.x);
+        position = uvec2(position.y, position.x);
     }
     let tile = (cell & format.index_mask).checked_shr(format.index_mask.trailing_zeros())?;
-    let exists = at.cmplt(size).all() && tile < tileset.column.size.y / size.y;
-    exists.then(|| ((tile * size.y + at.y) * size.x + at.x) as usize)
+    let exists = position.cmplt(size).all() && tile < tileset.column.size.y / size.y;
+    exists.then(|| ((tile * size.y + position.y) * size.x + position.x) as usize)
 }

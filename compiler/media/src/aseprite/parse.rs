@@ -1,4 +1,6 @@
-//! From the bytes of an Aseprite file to a [`Document`].
+//! Parsing the bytes of an Aseprite file into a [`Document`].
+//!
+//! The bytes that are skipped are reserved, or are fields that have no bearing on what is shown.
 
 use std::collections::BTreeMap;
 
@@ -6,7 +8,10 @@ use glam::{UVec2, ivec2, uvec2};
 
 use super::DAMAGED;
 use super::blend::BlendMode;
-use super::document::*;
+use super::document::{
+    Cel, ColorDepth, Document, Frame, Grid, Layer, LayerKind, Palette, SliceKey, SliceKeys,
+    TagRange, TileFormat, Tileset,
+};
 use crate::limits::{FRAMES, LAYERS, check_frames};
 use crate::reader::Reader;
 use crate::{CUT_SHORT, MediaResult};
@@ -27,6 +32,7 @@ mod chunk {
     pub(super) const TILESET: u16 = 0x2023;
 }
 
+/// The bits of the flags in the header and in each type of chunk.
 mod flag {
     pub(super) const FILE_HAS_LAYER_OPACITY: u32 = 1;
     pub(super) const FILE_COMPOSITES_GROUPS: u32 = 2;
@@ -46,7 +52,8 @@ struct Parser<'a> {
     has_layer_opacity: bool,
     /// The length of a frame that gives none, in milliseconds.
     default_milliseconds: u16,
-    /// As the chunks so far have left it. A frame's chunks change the palette of the frame before.
+    /// The palette as the chunks so far have left it. A frame's chunks change that of the frame
+    /// before.
     palette: Palette,
     /// Once a file has had a new palette chunk, its old ones are only copies for old readers.
     has_new_palette: bool,
@@ -66,47 +73,47 @@ pub(super) fn parse(bytes: &[u8]) -> MediaResult<Document<'_>> {
     if file_bytes.max(HEADER_BYTES) > bytes.len() {
         return Err(CUT_SHORT.into());
     }
-    let frames = usize::from(header.u16()?);
+    let frame_count = usize::from(header.u16()?);
     let mut parser = Parser::new(header)?;
-    check_frames(parser.document.size, frames)?;
-    if frames == 0 {
+    check_frames(parser.document.size, frame_count)?;
+    if frame_count == 0 {
         return Err(DAMAGED.into());
     }
     file.skip(HEADER_BYTES)?;
-    for _ in 0..frames {
-        parser.frame(sized_block(&mut file)?)?;
+    for _ in 0..frame_count {
+        parser.read_frame(read_sized_block(&mut file)?)?;
     }
     Ok(parser.document)
 }
 
-/// A frame or a chunk starts with its size, which counts those four bytes too.
-fn sized_block<'a>(reader: &mut Reader<'a>) -> MediaResult<Reader<'a>> {
+/// Reads a frame or a chunk. Each starts with its size, which counts those four bytes too.
+fn read_sized_block<'a>(reader: &mut Reader<'a>) -> MediaResult<Reader<'a>> {
     let size = (reader.u32()? as usize).checked_sub(4).ok_or(DAMAGED)?;
     Ok(Reader::new(reader.take(size)?, DAMAGED))
 }
 
-fn string(reader: &mut Reader) -> MediaResult<String> {
+fn read_string(reader: &mut Reader) -> MediaResult<String> {
     let length = reader.u16()?;
     Ok(String::from_utf8_lossy(reader.take(length.into())?).into())
 }
 
-fn size(reader: &mut Reader) -> MediaResult<UVec2> {
+fn read_size(reader: &mut Reader) -> MediaResult<UVec2> {
     Ok(uvec2(reader.u16()?.into(), reader.u16()?.into()))
 }
 
-fn too_many() -> String {
+fn too_many_error() -> String {
     format!("has more than {LAYERS} layers, {LAYERS} slices or {FRAMES} tags")
 }
 
-fn unknown(feature: &str, layer: &str) -> String {
+fn unknown_feature_error(feature: &str, layer: &str) -> String {
     let layer = layer.escape_debug();
     format!("has an unknown {feature} in the layer `{layer}`; hide it, or merge it with another")
 }
 
 impl<'a> Parser<'a> {
-    /// `header` starts at the width of the canvas.
+    /// Reads the rest of the file's header, from the width of the canvas on.
     fn new(mut header: Reader) -> MediaResult<Parser<'a>> {
-        let size = size(&mut header)?;
+        let size = read_size(&mut header)?;
         let depth = match header.u16()? {
             32 => ColorDepth::Rgba,
             16 => ColorDepth::Grayscale,
@@ -138,52 +145,54 @@ impl<'a> Parser<'a> {
         })
     }
 
-    fn frame(&mut self, mut frame: Reader<'a>) -> MediaResult<()> {
+    fn read_frame(&mut self, mut frame: Reader<'a>) -> MediaResult<()> {
         if frame.u16()? != FRAME_MAGIC {
             return Err(DAMAGED.into());
         }
         let old_chunk_count = frame.u16()?;
         let milliseconds = match frame.u16()? {
             0 => self.default_milliseconds,
-            given => given,
+            stated => stated,
         };
         frame.skip(2)?;
         let chunk_count = match frame.u32()? {
             0 => old_chunk_count.into(),
-            given => given,
+            stated => stated,
         };
         for _ in 0..chunk_count {
-            self.chunk(sized_block(&mut frame)?)?;
+            self.read_chunk(read_sized_block(&mut frame)?)?;
         }
         let cels = std::mem::take(&mut self.cels);
         self.document.frames.push(Frame { milliseconds, palette: self.palette, cels });
         Ok(())
     }
 
-    fn chunk(&mut self, mut data: Reader<'a>) -> MediaResult<()> {
+    fn read_chunk(&mut self, mut data: Reader<'a>) -> MediaResult<()> {
         match data.u16()? {
-            chunk::OLD_PALETTE if !self.has_new_palette => self.old_palette(data, |value| value),
-            chunk::OLD_PALETTE_6_BIT if !self.has_new_palette => {
-                self.old_palette(data, |value| value << 2 | value >> 4)
+            chunk::OLD_PALETTE if !self.has_new_palette => {
+                self.read_old_palette(data, |value| value)
             }
-            chunk::PALETTE => self.new_palette(data),
-            chunk::LAYER => self.layer(data),
-            chunk::CEL => self.cel(data),
-            chunk::TILESET => self.tileset(data),
-            chunk::TAGS => self.tags(data),
-            chunk::SLICE => self.slice(data),
+            chunk::OLD_PALETTE_6_BIT if !self.has_new_palette => {
+                self.read_old_palette(data, |value| value << 2 | value >> 4)
+            }
+            chunk::PALETTE => self.read_new_palette(data),
+            chunk::LAYER => self.read_layer(data),
+            chunk::CEL => self.read_cel(data),
+            chunk::TILESET => self.read_tileset(data),
+            chunk::TAGS => self.read_tags(data),
+            chunk::SLICE => self.read_slice(data),
             _ => Ok(()),
         }
     }
 
-    fn old_palette(&mut self, mut data: Reader, to_8_bits: fn(u8) -> u8) -> MediaResult<()> {
+    fn read_old_palette(&mut self, mut data: Reader, to_8_bits: fn(u8) -> u8) -> MediaResult<()> {
         // Aseprite counts each packet's skip from the start of the packet before.
         let mut first = 0;
         for _ in 0..data.u16()? {
             first += usize::from(data.u8()?);
             let count = match data.u8()? {
                 0 => 256,
-                given => usize::from(given),
+                stated => usize::from(stated),
             };
             for index in first..first + count {
                 let [red, green, blue] = data.array()?.map(to_8_bits);
@@ -195,7 +204,7 @@ impl<'a> Parser<'a> {
         Ok(())
     }
 
-    fn new_palette(&mut self, mut data: Reader) -> MediaResult<()> {
+    fn read_new_palette(&mut self, mut data: Reader) -> MediaResult<()> {
         self.has_new_palette = true;
         let entries = data.u32()? as usize;
         let first = data.u32()?;
@@ -210,7 +219,7 @@ impl<'a> Parser<'a> {
             let flags = data.u16()?;
             let color = data.array()?;
             if flags & flag::COLOR_HAS_NAME != 0 {
-                string(&mut data)?;
+                read_string(&mut data)?;
             }
             if let Some(entry) = self.palette.get_mut(index as usize) {
                 *entry = color;
@@ -219,7 +228,11 @@ impl<'a> Parser<'a> {
         Ok(())
     }
 
-    fn layer(&mut self, mut data: Reader) -> MediaResult<()> {
+    fn read_layer(&mut self, mut data: Reader) -> MediaResult<()> {
+        const IMAGE: u16 = 0;
+        const GROUP: u16 = 1;
+        const TILEMAP: u16 = 2;
+
         let flags = data.u16()?;
         let layer_type = data.u16()?;
         let child_level = data.u16()?;
@@ -227,11 +240,11 @@ impl<'a> Parser<'a> {
         let blend_mode = BlendMode::from_number(data.u16()?);
         let opacity = data.u8()?;
         data.skip(3)?;
-        let name = string(&mut data)?;
+        let name = read_string(&mut data)?;
 
         let layers = &mut self.document.layers;
         if layers.len() == LAYERS {
-            return Err(too_many());
+            return Err(too_many_error());
         }
         self.open_groups.retain(|&(level, _)| level < child_level);
         let parent = self.open_groups.last().map(|&(_, index)| index);
@@ -239,10 +252,10 @@ impl<'a> Parser<'a> {
             && flags & flag::LAYER_IS_REFERENCE == 0
             && parent.is_none_or(|parent| layers[parent].is_shown);
         let kind = match layer_type {
-            0 => LayerKind::Image,
-            1 => LayerKind::Group,
-            2 => LayerKind::Tilemap { tileset: data.u32()? },
-            _ if is_shown => return Err(unknown("kind of content", &name)),
+            IMAGE => LayerKind::Image,
+            GROUP => LayerKind::Group,
+            TILEMAP => LayerKind::Tilemap { tileset: data.u32()? },
+            _ if is_shown => return Err(unknown_feature_error("kind of content", &name)),
             _ => LayerKind::Image,
         };
         if kind == LayerKind::Group {
@@ -254,13 +267,13 @@ impl<'a> Parser<'a> {
             && !is_background
             && (kind != LayerKind::Group || self.document.composites_groups);
         let blend_mode = if blends { blend_mode } else { Some(BlendMode::Normal) };
-        let blend_mode = blend_mode.ok_or_else(|| unknown("blend mode", &name))?;
+        let blend_mode = blend_mode.ok_or_else(|| unknown_feature_error("blend mode", &name))?;
         let opacity = if blends && self.has_layer_opacity { opacity } else { u8::MAX };
         layers.push(Layer { name, kind, parent, is_shown, is_background, blend_mode, opacity });
         Ok(())
     }
 
-    fn cel(&mut self, mut data: Reader<'a>) -> MediaResult<()> {
+    fn read_cel(&mut self, mut data: Reader<'a>) -> MediaResult<()> {
         const RAW: u16 = 0;
         const LINKED: u16 = 1;
         const COMPRESSED: u16 = 2;
@@ -285,12 +298,13 @@ impl<'a> Parser<'a> {
                 Cel { position, opacity, z_index, ..original }
             }
             RAW | COMPRESSED | TILEMAP => {
-                let size = size(&mut data)?;
-                let tile_format = (cel_type == TILEMAP).then(|| tile_format(&mut data));
+                let size = read_size(&mut data)?;
+                let tile_format =
+                    if cel_type == TILEMAP { Some(read_tile_format(&mut data)?) } else { None };
                 let grid = Grid { size, data: data.rest(), is_compressed: cel_type != RAW };
-                Cel { position, opacity, z_index, grid, tile_format: tile_format.transpose()? }
+                Cel { position, opacity, z_index, grid, tile_format }
             }
-            _ => return Err(unknown("kind of cel", &layer.name)),
+            _ => return Err(unknown_feature_error("kind of cel", &layer.name)),
         };
         if cel.grid.size.min_element() > 0 {
             self.cels.insert(layer_index, cel);
@@ -298,13 +312,13 @@ impl<'a> Parser<'a> {
         Ok(())
     }
 
-    fn tileset(&mut self, mut data: Reader<'a>) -> MediaResult<()> {
+    fn read_tileset(&mut self, mut data: Reader<'a>) -> MediaResult<()> {
         let id = data.u32()?;
         let flags = data.u32()?;
         let count = data.u32()?;
-        let tile_size = size(&mut data)?;
+        let tile_size = read_size(&mut data)?;
         data.skip(16)?;
-        string(&mut data)?;
+        read_string(&mut data)?;
         if flags & flag::TILESET_IS_LINKED != 0 {
             data.skip(8)?;
         }
@@ -325,14 +339,14 @@ impl<'a> Parser<'a> {
         Ok(())
     }
 
-    fn tags(&mut self, mut data: Reader) -> MediaResult<()> {
+    fn read_tags(&mut self, mut data: Reader) -> MediaResult<()> {
         const REVERSE: u8 = 1;
         const PING_PONG: u8 = 2;
         const PING_PONG_REVERSE: u8 = 3;
 
         let count = usize::from(data.u16()?);
         if self.document.tags.len() + count > FRAMES {
-            return Err(too_many());
+            return Err(too_many_error());
         }
         data.skip(8)?;
         for _ in 0..count {
@@ -342,7 +356,7 @@ impl<'a> Parser<'a> {
             let repeats = data.u16()?;
             data.skip(10)?;
             self.document.tags.push(TagRange {
-                name: string(&mut data)?,
+                name: read_string(&mut data)?,
                 first,
                 last,
                 starts_reversed: matches!(direction, REVERSE | PING_PONG_REVERSE),
@@ -353,14 +367,14 @@ impl<'a> Parser<'a> {
         Ok(())
     }
 
-    fn slice(&mut self, mut data: Reader) -> MediaResult<()> {
+    fn read_slice(&mut self, mut data: Reader) -> MediaResult<()> {
         if self.document.slices.len() == LAYERS {
-            return Err(too_many());
+            return Err(too_many_error());
         }
         let count = data.u32()?;
         let flags = data.u32()?;
         data.skip(4)?;
-        let name = string(&mut data)?;
+        let name = read_string(&mut data)?;
         let mut keys = Vec::new();
         for _ in 0..count {
             let frame = data.u32()? as usize;
@@ -369,9 +383,10 @@ impl<'a> Parser<'a> {
             if flags & flag::SLICE_HAS_CENTER != 0 {
                 data.skip(16)?;
             }
-            let offset = match flags & flag::SLICE_HAS_PIVOT {
-                0 => size.as_vec2() / 2.0,
-                _ => ivec2(data.i32()?, data.i32()?).as_vec2(),
+            let offset = if flags & flag::SLICE_HAS_PIVOT != 0 {
+                ivec2(data.i32()?, data.i32()?).as_vec2()
+            } else {
+                size.as_vec2() / 2.0
             };
             // A key with no width hides the slice, which here leaves it where it was.
             if size.x > 0 {
@@ -384,7 +399,7 @@ impl<'a> Parser<'a> {
     }
 }
 
-fn tile_format(data: &mut Reader) -> MediaResult<TileFormat> {
+fn read_tile_format(data: &mut Reader) -> MediaResult<TileFormat> {
     let bits = data.u16()?;
     if !matches!(bits, 8 | 16 | 32) {
         return Err(DAMAGED.into());

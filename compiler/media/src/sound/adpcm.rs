@@ -21,7 +21,7 @@ const IMA_STEPS: [i32; 89] = [
 /// How far each magnitude moves the index into [`IMA_STEPS`].
 const IMA_INDEX_CHANGES: [isize; 8] = [-1, -1, -1, -1, 2, 4, 6, 8];
 
-/// What each code multiplies the step by, in 256ths.
+/// The factor that each code multiplies the step by, in 256ths.
 const MICROSOFT_STEP_FACTORS: [i64; 16] =
     [230, 230, 230, 230, 307, 409, 512, 614, 768, 614, 512, 409, 307, 230, 230, 230];
 
@@ -29,32 +29,42 @@ const MICROSOFT_STEP_FACTORS: [i64; 16] =
 pub(super) const MICROSOFT_PREDICTORS: [[i16; 2]; 7] =
     [[256, 0], [512, -256], [0, 0], [192, 64], [240, 0], [460, -208], [392, -232]];
 
+/// The bytes of each channel's state at the start of a block. IMA's holds one sample, and
+/// Microsoft's two.
+const IMA_HEADER_BYTES: usize = 4;
+const MICROSOFT_HEADER_BYTES: usize = 7;
+
+/// In an IMA block, the channels take turns to have a word of this many bytes.
+const IMA_WORD_BYTES: usize = 4;
+
 fn saturate(sample: i64) -> i16 {
     sample.clamp(i16::MIN.into(), i16::MAX.into()) as i16
 }
 
-/// The samples of one channel in a block of this size.
-pub(super) fn ima_length(bytes: usize, channels: usize) -> usize {
-    let Some(body) = bytes.checked_sub(4 * channels) else { return 0 };
-    // Several channels take turns of 4 bytes, and a turn that is not whole is of no use.
-    1 + if channels == 1 { body * 2 } else { body / (4 * channels) * 8 }
+/// Counts the samples of one channel in an IMA block of this size.
+pub(super) fn ima_sample_count(bytes: usize, channels: usize) -> usize {
+    let Some(body_bytes) = bytes.checked_sub(IMA_HEADER_BYTES * channels) else { return 0 };
+    if channels == 1 {
+        return 1 + body_bytes * 2;
+    }
+    // A round of words that is not whole is of no use.
+    let rounds = body_bytes / (IMA_WORD_BYTES * channels);
+    1 + rounds * IMA_WORD_BYTES * 2
 }
 
 pub(super) fn decode_ima(block: &[u8], channels: usize) -> MediaResult<Channels> {
     let mut header = Reader::new(block, DAMAGED);
-    let turns = block.get(4 * channels..).ok_or(DAMAGED)?.chunks(4);
+    let words = block.get(IMA_HEADER_BYTES * channels..).ok_or(DAMAGED)?.chunks(IMA_WORD_BYTES);
     let mut decoded = Vec::new();
     for channel in 0..channels {
         let mut sample = header.i16()?;
         let mut index = usize::from(header.u8()?);
         header.skip(1)?;
         let mut samples = vec![sample];
-        let bytes = turns.clone().skip(channel).step_by(channels).flatten();
+        let bytes = words.clone().skip(channel).step_by(channels).flatten();
         for code in bytes.flat_map(|byte| [byte & 0xf, byte >> 4]) {
-            let step = IMA_STEPS.get(index).ok_or(DAMAGED)?;
-            let parts = (0..3).filter(|bit| code >> bit & 1 != 0).map(|bit| step >> (2 - bit));
-            let change = i64::from((step >> 3) + parts.sum::<i32>());
-            sample = saturate(i64::from(sample) + if code & 8 != 0 { -change } else { change });
+            let step = *IMA_STEPS.get(index).ok_or(DAMAGED)?;
+            sample = saturate(i64::from(sample) + ima_difference(code, step));
             samples.push(sample);
             index = index.saturating_add_signed(IMA_INDEX_CHANGES[usize::from(code & 7)]);
             index = index.min(IMA_STEPS.len() - 1);
@@ -64,9 +74,21 @@ pub(super) fn decode_ima(block: &[u8], channels: usize) -> MediaResult<Channels>
     Ok(decoded)
 }
 
-/// The samples of one channel in a block of this size.
-pub(super) fn microsoft_length(bytes: usize, channels: usize) -> usize {
-    bytes.checked_sub(7 * channels).map_or(0, |body| 2 + body * 2 / channels)
+/// Returns the change in the sample for a code, which is a sign bit and a magnitude of 3 bits.
+fn ima_difference(code: u8, step: i32) -> i64 {
+    let mut magnitude = step >> 3;
+    for bit in 0..3 {
+        if code >> bit & 1 != 0 {
+            magnitude += step >> (2 - bit);
+        }
+    }
+    i64::from(if code & 8 != 0 { -magnitude } else { magnitude })
+}
+
+/// Counts the samples of one channel in a Microsoft block of this size.
+pub(super) fn microsoft_sample_count(bytes: usize, channels: usize) -> usize {
+    let Some(body_bytes) = bytes.checked_sub(MICROSOFT_HEADER_BYTES * channels) else { return 0 };
+    2 + body_bytes * 2 / channels
 }
 
 pub(super) fn decode_microsoft(
@@ -75,21 +97,22 @@ pub(super) fn decode_microsoft(
     predictors: &[[i16; 2]],
 ) -> MediaResult<Channels> {
     let mut reader = Reader::new(block, DAMAGED);
-    let choices = reader.take(channels)?;
-    let mut for_each_channel =
+    let predictor_indexes = reader.take(channels)?;
+    let mut read_per_channel =
         || (0..channels).map(|_| reader.i16()).collect::<MediaResult<Vec<_>>>();
-    let steps = for_each_channel()?;
-    let second_samples = for_each_channel()?;
-    let first_samples = for_each_channel()?;
+    let steps = read_per_channel()?;
+    let second_samples = read_per_channel()?;
+    let first_samples = read_per_channel()?;
     let body = reader.rest();
 
     let mut decoded = Vec::new();
     for channel in 0..channels {
-        let weights = predictors.get(usize::from(choices[channel])).ok_or(DAMAGED)?.map(i64::from);
+        let weights =
+            predictors.get(usize::from(predictor_indexes[channel])).ok_or(DAMAGED)?.map(i64::from);
         let mut step = i64::from(steps[channel]);
         let mut samples = vec![first_samples[channel], second_samples[channel]];
-        for place in (channel..body.len() * 2).step_by(channels) {
-            let code = if place % 2 == 0 { body[place / 2] >> 4 } else { body[place / 2] & 0xf };
+        for nibble in (channel..body.len() * 2).step_by(channels) {
+            let code = if nibble % 2 == 0 { body[nibble / 2] >> 4 } else { body[nibble / 2] & 0xf };
             let signed_code = i64::from(code) - if code < 8 { 0 } else { 16 };
             let last = i64::from(samples[samples.len() - 1]);
             let before_last = i64::from(samples[samples.len() - 2]);

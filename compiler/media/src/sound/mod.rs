@@ -1,4 +1,4 @@
-//! WAV and Ogg Vorbis files.
+//! Reading WAV and Ogg Vorbis files, and writing them again without their metadata.
 
 mod adpcm;
 mod ogg;
@@ -7,14 +7,15 @@ mod riff;
 mod stereo;
 mod wav;
 
-use crate::unsupported::misnamed;
+use crate::unsupported::wrong_format_error;
 use crate::{Budget, MediaResult};
 
+/// A decoded sound, in stereo.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Sound {
-    /// Samples a second.
+    /// The samples in a second.
     pub sample_rate: u32,
-    /// Left and right, from -1 to 1.
+    /// The left and right values of each sample, from -1 to 1.
     pub samples: Vec<[f32; 2]>,
 }
 
@@ -29,7 +30,7 @@ enum Container<'a> {
 const DAMAGED: &str = "is not a WAV file or an Ogg Vorbis file, or is damaged";
 
 /// How far into a file its audio can start. Some taggers put an ID3 tag in front of it.
-const PREFIX_BYTES: usize = 1 << 20;
+const MAX_PREFIX_BYTES: usize = 1 << 20;
 
 impl Sound {
     pub fn read(bytes: &[u8], budget: &mut Budget) -> MediaResult<Sound> {
@@ -40,7 +41,7 @@ impl Sound {
 impl<'a> SoundFile<'a> {
     /// Checks that a file is whole and has a known encoding. It decodes nothing, so it is quick.
     pub fn parse(bytes: &'a [u8]) -> MediaResult<SoundFile<'a>> {
-        for start in 0..bytes.len().min(PREFIX_BYTES) {
+        for start in 0..bytes.len().min(MAX_PREFIX_BYTES) {
             let file = &bytes[start..];
             if riff::is_start(file) {
                 return Ok(SoundFile(Container::Wav(wav::Wav::parse(file)?)));
@@ -49,14 +50,14 @@ impl<'a> SoundFile<'a> {
                 return Ok(SoundFile(Container::Ogg(ogg::Ogg::parse(file)?)));
             }
         }
-        Err(misnamed(bytes, "WAV or Ogg Vorbis").unwrap_or(DAMAGED.into()))
+        Err(wrong_format_error(bytes, "WAV or Ogg Vorbis").unwrap_or(DAMAGED.into()))
     }
 
-    /// The samples of one channel, going by its headers.
+    /// Returns the number of samples in one channel, going by the file's headers.
     pub fn sample_count(&self) -> u64 {
         match &self.0 {
-            Container::Wav(wav) => wav.length() as u64,
-            Container::Ogg(ogg) => ogg.length(),
+            Container::Wav(wav) => wav.sample_count() as u64,
+            Container::Ogg(ogg) => ogg.sample_count(),
         }
     }
 
@@ -68,7 +69,7 @@ impl<'a> SoundFile<'a> {
         if sound.samples.is_empty() { Err("has no sound in it".into()) } else { Ok(sound) }
     }
 
-    /// The ending for the name of what [`SoundFile::to_bytes`] gives.
+    /// Returns the extension, with its dot, for the file that [`SoundFile::to_bytes`] writes.
     pub fn extension(&self) -> &'static str {
         match self.0 {
             Container::Wav(_) => ".wav",
@@ -76,7 +77,8 @@ impl<'a> SoundFile<'a> {
         }
     }
 
-    /// A file with this audio alone. It keeps its encoding, so it sounds the same and does not swell.
+    /// Writes a file with this audio alone. It keeps its encoding, so it sounds the same and is no
+    /// larger.
     pub fn to_bytes(&self) -> Vec<u8> {
         match &self.0 {
             Container::Wav(wav) => wav.to_bytes(),
@@ -85,12 +87,12 @@ impl<'a> SoundFile<'a> {
     }
 }
 
-fn check_rate(rate: u32) -> MediaResult<u32> {
-    const LEAST: u32 = 1000;
-    const MOST: u32 = 768_000;
-    if !(LEAST..=MOST).contains(&rate) {
+fn check_sample_rate(rate: u32) -> MediaResult<u32> {
+    const MIN_RATE: u32 = 1000;
+    const MAX_RATE: u32 = 768_000;
+    if !(MIN_RATE..=MAX_RATE).contains(&rate) {
         return Err(format!(
-            "has a sample rate of {rate} Hz, which must be from {LEAST} to {MOST}"
+            "has a sample rate of {rate} Hz, which must be from {MIN_RATE} to {MAX_RATE}"
         ));
     }
     Ok(rate)

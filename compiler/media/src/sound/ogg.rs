@@ -1,4 +1,4 @@
-//! Ogg Vorbis files. Their pages (RFC 3533) are sorted here, and Symphonia decodes what is kept.
+//! Ogg Vorbis files. Their pages (RFC 3533) are filtered here, and Symphonia decodes what is kept.
 
 use std::io::Cursor;
 
@@ -10,7 +10,7 @@ use symphonia::core::io::{MediaSourceStream, Monitor};
 use symphonia::default::formats::OggReader;
 
 use super::stereo::Downmix;
-use super::{DAMAGED, Sound, check_rate};
+use super::{DAMAGED, Sound, check_sample_rate};
 use crate::reader::Reader;
 use crate::{Budget, CUT_SHORT, MediaResult};
 
@@ -22,7 +22,7 @@ const CONTINUES_PACKET: u8 = 1;
 const STARTS_STREAM: u8 = 2;
 const ENDS_STREAM: u8 = 4;
 
-/// Where a page has its checksum.
+/// The bytes of a page that hold its checksum.
 const CHECKSUM: std::ops::Range<usize> = 22..26;
 
 /// A packet is cut into segments of this size, and ends with a shorter one.
@@ -34,20 +34,27 @@ const COMMENT_PACKET: usize = 1;
 /// A comment packet with no vendor and no comments.
 const NO_COMMENTS: &[u8] = b"\x03vorbis\0\0\0\0\0\0\0\0\x01";
 
-/// Streams that follow one another in a file. Each needs a decoder of its own.
-const MOST_STREAMS: usize = 64;
+/// The most streams that can follow one another in a file. Each needs a decoder of its own.
+const MAX_STREAMS: usize = 64;
 
-/// The Vorbis streams of a file, in the order that they play. Never empty.
-pub(super) struct Ogg(Vec<Stream>);
+/// The granule position of a page on which no packet ends: -1.
+const NO_GRANULE: u64 = u64::MAX;
+
+/// The audio of an Ogg file.
+pub(super) struct Ogg {
+    /// The Vorbis streams, in the order that they play. There is at least one.
+    streams: Vec<Stream>,
+}
 
 /// One Vorbis stream, written again without its comments.
 #[derive(Default)]
 struct Stream {
     /// An Ogg file of this stream alone.
     bytes: Vec<u8>,
-    pages: u32,
-    packets: usize,
-    /// The number of its last sample.
+    page_count: u32,
+    /// The number of packets that have ended so far, which is also the index of the current one.
+    packet_count: usize,
+    /// The number of the stream's last sample.
     last_granule: u64,
 }
 
@@ -58,6 +65,7 @@ struct Page<'a> {
     segments: Vec<&'a [u8]>,
 }
 
+/// Whether an Ogg page starts at the first byte.
 pub(super) fn is_start(bytes: &[u8]) -> bool {
     bytes.starts_with(MAGIC)
 }
@@ -68,51 +76,59 @@ impl Ogg {
         let mut streams: Vec<Stream> = Vec::new();
         // The serial number of the stream that is being copied. Others beside it, such as a
         // picture or an index, are dropped.
-        let mut copying = None;
+        let mut current_serial = None;
         let mut other_codec = None;
         while let Some(start) = file.rest().windows(MAGIC.len()).position(is_start) {
             file.skip(start)?;
             let page = match Page::read(&mut file) {
                 Ok(page) => page,
-                Err(why) if copying.is_some() || streams.is_empty() => return Err(why),
+                Err(message) if current_serial.is_some() || streams.is_empty() => {
+                    return Err(message);
+                }
                 // Whatever follows the last stream is never heard.
                 Err(_) => break,
             };
-            if page.flags & STARTS_STREAM != 0 && copying.is_none() {
+            if page.flags & STARTS_STREAM != 0 && current_serial.is_none() {
                 let first_packet = page.segments.first().copied().unwrap_or_default();
                 other_codec = other_codec.or(codec_name(first_packet));
                 if first_packet.starts_with(b"\x01vorbis") {
-                    copying = Some(page.serial);
+                    current_serial = Some(page.serial);
                     streams.push(Stream::default());
                 }
             }
-            if streams.len() > MOST_STREAMS {
-                return Err(format!("is more than {MOST_STREAMS} Ogg files joined together"));
+            if streams.len() > MAX_STREAMS {
+                return Err(format!("is more than {MAX_STREAMS} Ogg files joined together"));
             }
-            if copying == Some(page.serial) {
+            if current_serial == Some(page.serial) {
                 // Encoders make a serial number from the time of day, so it is replaced.
                 let index = streams.len() - 1;
-                streams[index].add(&page, index as u32);
-                copying = copying.filter(|_| page.flags & ENDS_STREAM == 0);
+                streams[index].add_page(&page, index as u32);
+                if page.flags & ENDS_STREAM != 0 {
+                    current_serial = None;
+                }
             }
         }
-        match other_codec {
-            _ if copying.is_some() => Err(CUT_SHORT.into()),
-            _ if !streams.is_empty() => Ok(Ogg(streams)),
+        if current_serial.is_some() {
+            return Err(CUT_SHORT.into());
+        }
+        if !streams.is_empty() {
+            return Ok(Ogg { streams });
+        }
+        Err(match other_codec {
             Some(codec) => {
-                Err(format!("holds {codec} audio, which cannot be read; export it as Ogg Vorbis"))
+                format!("holds {codec} audio, which cannot be read; export it as Ogg Vorbis")
             }
-            None => Err(DAMAGED.into()),
-        }
+            None => DAMAGED.into(),
+        })
     }
 
-    pub(super) fn length(&self) -> u64 {
-        self.0.iter().map(|stream| stream.last_granule).fold(0, u64::saturating_add)
+    pub(super) fn sample_count(&self) -> u64 {
+        self.streams.iter().map(|stream| stream.last_granule).fold(0, u64::saturating_add)
     }
 
     pub(super) fn decode(&self, budget: &mut Budget) -> MediaResult<Sound> {
-        let mut whole = self.0[0].decode(budget)?;
-        for stream in &self.0[1..] {
+        let mut whole = self.streams[0].decode(budget)?;
+        for stream in &self.streams[1..] {
             let part = stream.decode(budget)?;
             if part.sample_rate != whole.sample_rate {
                 return Err("changes its sample rate part of the way through".into());
@@ -123,11 +139,11 @@ impl Ogg {
     }
 
     pub(super) fn to_bytes(&self) -> Vec<u8> {
-        self.0.iter().flat_map(|stream| &stream.bytes).copied().collect()
+        self.streams.iter().flat_map(|stream| &stream.bytes).copied().collect()
     }
 }
 
-/// The other codecs that Ogg files commonly hold.
+/// Recognises the other codecs that Ogg files commonly hold, by a stream's first packet.
 fn codec_name(first_packet: &[u8]) -> Option<&'static str> {
     match first_packet.first_chunk()? {
         b"OpusH" => Some("Opus"),
@@ -137,7 +153,7 @@ fn codec_name(first_packet: &[u8]) -> Option<&'static str> {
     }
 }
 
-/// The checksum of a page, which counts its own field as zeros.
+/// Computes the checksum of a page, which counts its own field as zeros.
 fn checksum(page: &[u8]) -> u32 {
     let mut crc = Crc32::new(0);
     crc.process_buf_bytes(&page[..CHECKSUM.start]);
@@ -153,12 +169,13 @@ impl<'a> Page<'a> {
         let flags = file.u8()?;
         let granule = file.u64()?;
         let serial = file.u32()?;
-        file.skip(4)?;
+        let _sequence_number = file.u32()?;
         let stated_checksum = file.u32()?;
-        let count = file.u8()?;
-        let lengths = file.take(count.into())?;
-        let segments = lengths.iter().map(|&length| file.take(length.into()));
-        let segments = segments.collect::<MediaResult<_>>()?;
+        let segment_count = file.u8()?;
+        let mut segments = Vec::new();
+        for &length in file.take(segment_count.into())? {
+            segments.push(file.take(length.into())?);
+        }
         if checksum(&start[..start.len() - file.rest().len()]) != stated_checksum {
             return Err(DAMAGED.into());
         }
@@ -183,63 +200,66 @@ impl<'a> Page<'a> {
 
 impl Stream {
     /// Copies a page, with [`NO_COMMENTS`] in place of the comment packet.
-    fn add(&mut self, page: &Page, serial: u32) {
+    fn add_page(&mut self, page: &Page, serial: u32) {
         let mut copy = Page { serial, segments: Vec::new(), ..*page };
-        if self.packets == COMMENT_PACKET {
+        if self.packet_count == COMMENT_PACKET {
             copy.flags &= !CONTINUES_PACKET;
         }
         for &segment in &page.segments {
             let ends_packet = segment.len() < FULL_SEGMENT;
-            if self.packets != COMMENT_PACKET {
+            if self.packet_count != COMMENT_PACKET {
                 copy.segments.push(segment);
             } else if ends_packet {
                 copy.segments.push(NO_COMMENTS);
             }
-            self.packets += usize::from(ends_packet);
+            if ends_packet {
+                self.packet_count += 1;
+            }
         }
         if copy.segments.is_empty() && copy.flags & ENDS_STREAM == 0 {
             return;
         }
-        self.bytes.extend(copy.to_bytes(self.pages));
-        self.pages += 1;
-        // A page on which no packet ends has a granule position of -1.
-        if page.granule != u64::MAX {
+        self.bytes.extend(copy.to_bytes(self.page_count));
+        self.page_count += 1;
+        if page.granule != NO_GRANULE {
             self.last_granule = page.granule;
         }
     }
 
     fn decode(&self, budget: &mut Budget) -> MediaResult<Sound> {
-        let explain = |error| if matches!(error, Error::IoError(_)) { CUT_SHORT } else { DAMAGED };
+        let describe_error =
+            |error| if matches!(error, Error::IoError(_)) { CUT_SHORT } else { DAMAGED };
         let source = MediaSourceStream::new(Box::new(Cursor::new(&self.bytes[..])), <_>::default());
         let mut reader = OggReader::try_new(source, <_>::default()).map_err(|_| DAMAGED)?;
         let track = reader.default_track(TrackType::Audio).ok_or(DAMAGED)?;
-        let promised_length = track.num_frames.unwrap_or(0);
+        let stated_sample_count = track.num_frames.unwrap_or(0);
         let format = track.codec_params.as_ref().and_then(|codec| codec.audio()).ok_or(DAMAGED)?;
-        let rate = check_rate(format.sample_rate.ok_or(DAMAGED)?)?;
+        let sample_rate = check_sample_rate(format.sample_rate.ok_or(DAMAGED)?)?;
         let Some(Channels::Positioned(speakers)) = format.channels else {
             return Err("has more than 8 channels; save it as mono or stereo".into());
         };
         let downmix = Downmix::new(speakers.bits().count_ones() as usize, speakers.bits());
         let codecs = symphonia::default::get_codecs();
-        let mut decoder = codecs.make_audio_decoder(format, &<_>::default()).map_err(explain)?;
+        let mut decoder =
+            codecs.make_audio_decoder(format, &<_>::default()).map_err(describe_error)?;
 
         let mut samples = Vec::new();
         let mut channels: Vec<Vec<f32>> = Vec::new();
-        while let Some(packet) = reader.next_packet().map_err(explain)? {
+        while let Some(packet) = reader.next_packet().map_err(describe_error)? {
             // The Vorbis specification allows an empty packet, which has no sound.
             if packet.data.is_empty() {
                 continue;
             }
-            let decoded = decoder.decode(&packet).map_err(explain)?;
+            let decoded = decoder.decode(&packet).map_err(describe_error)?;
             budget.spend_samples(decoded.frames())?;
             decoded.copy_to_vecs_planar(&mut channels);
             for index in 0..decoded.frames() {
                 samples.push(downmix.mix(channels.iter().map(|channel| channel[index])));
             }
         }
-        if (samples.len() as u64) < promised_length {
+        if (samples.len() as u64) < stated_sample_count {
             return Err(CUT_SHORT.into());
         }
-        Ok(Sound { sample_rate: rate, samples })
+        Ok(Sound { sample_rate, samples })
     }
 }

@@ -1,6 +1,6 @@
 //! Encodings in which each sample stands alone. Each function gives a value from -1 to 1.
 
-/// A little-endian integer of 1 to 8 bytes. One of a single byte is unsigned, with silence at 128.
+/// Decodes a little-endian integer of 1 to 8 bytes. A single byte is unsigned, with silence at 128.
 pub(super) fn integer(bytes: &[u8]) -> f32 {
     if let [byte] = *bytes {
         return (f32::from(byte) - 128.0) / 128.0;
@@ -10,11 +10,11 @@ pub(super) fn integer(bytes: &[u8]) -> f32 {
     i64::from_le_bytes(widened) as f32 / -(i64::MIN as f32)
 }
 
-/// A little-endian float of 4 or 8 bytes.
+/// Decodes a little-endian float of 4 or 8 bytes.
 pub(super) fn float(bytes: &[u8]) -> f32 {
     match bytes.first_chunk() {
         Some(&double) => f64::from_le_bytes(double) as f32,
-        None => f32::from_le_bytes(bytes.as_chunks().0[0]),
+        None => f32::from_le_bytes([bytes[0], bytes[1], bytes[2], bytes[3]]),
     }
 }
 
@@ -22,7 +22,8 @@ pub(super) fn from_16_bits(sample: i16) -> f32 {
     f32::from(sample) / 32768.0
 }
 
-/// ITU-T G.711: a sign, an exponent of 3 bits and a mantissa of 4, with every other bit inverted.
+/// Decodes ITU-T G.711 A-law: a sign, an exponent of 3 bits and a mantissa of 4, with every other
+/// bit inverted.
 pub(super) fn a_law(byte: u8) -> f32 {
     let code = byte ^ 0x55;
     let mantissa = i16::from(code & 0xf) * 16 + 8;
@@ -33,7 +34,8 @@ pub(super) fn a_law(byte: u8) -> f32 {
     from_16_bits(if code & 0x80 != 0 { magnitude } else { -magnitude })
 }
 
-/// ITU-T G.711: a sign, an exponent of 3 bits and a mantissa of 4, with every bit inverted.
+/// Decodes ITU-T G.711 µ-law: a sign, an exponent of 3 bits and a mantissa of 4, with every bit
+/// inverted.
 pub(super) fn mu_law(byte: u8) -> f32 {
     const BIAS: i16 = 132;
     let code = !byte;

@@ -7,10 +7,13 @@ use crate::{CUT_SHORT, MediaResult};
 
 use super::DAMAGED;
 
-/// A program that writes to a pipe cannot go back to fill in a length, so it writes a vast one:
-/// 0xFFFFFFFF, or something near 0x7FFFFFFF. No file that is read here is really that long.
+/// A length from this one up is a placeholder. A program that writes to a pipe cannot go back to
+/// fill in a length, so it writes 0xFFFFFFFF, or something near 0x7FFFFFFF. No file that is read
+/// here is really that long.
 const UNKNOWN_LENGTH: u32 = 0x7f00_0000;
 
+/// The ids of common chunks, by which the start of a chunk is recognised where a length is in
+/// doubt.
 const KNOWN_IDS: [&[u8; 4]; 12] = [
     b"fmt ", b"fact", b"data", b"LIST", b"id3 ", b"ID3 ", b"bext", b"iXML", b"cue ", b"smpl",
     b"_PMX", b"JUNK",
@@ -20,26 +23,29 @@ const KNOWN_IDS: [&[u8; 4]; 12] = [
 pub(super) struct Chunks<'a> {
     pub(super) is_big_endian: bool,
     pub(super) format: &'a [u8],
-    /// The samples in each channel, which tells the sound from the padding of its last block.
+    /// The number of samples in each channel, which tells the sound from the padding of its last
+    /// block.
     pub(super) fact: Option<u32>,
     pub(super) data: &'a [u8],
 }
 
+/// Whether a WAV file starts at the first byte.
 pub(super) fn is_start(bytes: &[u8]) -> bool {
     matches!(bytes.first_chunk(), Some(b"RIFF" | b"RIFX" | b"RF64" | b"BW64"))
         && bytes.get(8..12) == Some(b"WAVE")
 }
 
+/// Finds the chunks that hold the sound. It reads no further once it has the format and the data.
 pub(super) fn read(bytes: &[u8]) -> MediaResult<Chunks<'_>> {
     let is_big_endian = bytes.starts_with(b"RIFX");
-    let reader = |bytes, overrun| Reader::new(bytes, overrun).big_endian(is_big_endian);
+    let reader = |bytes, overrun_error| Reader::new(bytes, overrun_error).big_endian(is_big_endian);
     let mut file = reader(bytes, CUT_SHORT);
     file.skip(12)?;
     let mut format = None;
     let mut fact = None;
     let mut data = None;
     // RF64 gives the length of the data in a chunk of its own.
-    let mut long_length = 0;
+    let mut rf64_length = 0;
     loop {
         if let (Some(format), Some(data)) = (format, data) {
             return Ok(Chunks { is_big_endian, format, fact, data });
@@ -47,31 +53,32 @@ pub(super) fn read(bytes: &[u8]) -> MediaResult<Chunks<'_>> {
         let id = file.array()?;
         let length = file.u32()?;
         let body = match &id {
-            b"data" => file.take(data_length(length, long_length, file))?,
+            b"data" => file.take(data_length(length, rf64_length, file))?,
             _ => file.take(length as usize)?,
         };
         match &id {
             b"fmt " => format = Some(body),
             b"fact" => fact = reader(body, DAMAGED).u32().ok(),
             b"data" => data = Some(body),
-            b"ds64" => long_length = reader(body.get(8..).ok_or(DAMAGED)?, DAMAGED).u64()?,
+            b"ds64" => rf64_length = reader(body.get(8..).ok_or(DAMAGED)?, DAMAGED).u64()?,
             _ => {}
         }
         skip_padding(&mut file, body.len());
     }
 }
 
-/// `file` is at the first byte of the data.
-fn data_length(length: u32, long_length: u64, file: Reader) -> usize {
-    let length = if length == u32::MAX && long_length > 0 { long_length } else { length.into() };
+/// Works out the real length of the data chunk, whose first byte `file` is at.
+fn data_length(length: u32, rf64_length: u64, file: Reader) -> usize {
+    let length = if length == u32::MAX && rf64_length > 0 { rf64_length } else { length.into() };
     // A recorder that is stopped before it can finish its header leaves a length of 0.
     match u32::try_from(length) {
-        Ok(known @ 1..UNKNOWN_LENGTH) => known as usize,
+        Ok(stated @ 1..UNKNOWN_LENGTH) => stated as usize,
         _ => length_before_tags(file),
     }
 }
 
-/// Data of unknown length runs to the end of the file, or to the tags that were written after it.
+/// Measures data of unknown length, which runs to the end of the file or to the tags written after
+/// it.
 fn length_before_tags(file: Reader) -> usize {
     const ID3V1_BYTES: usize = 128;
     let bytes = file.rest();
@@ -79,17 +86,18 @@ fn length_before_tags(file: Reader) -> usize {
         let mut tail = file;
         starts_with_known_id(&bytes[start..]) && tail.skip(start).is_ok() && is_all_chunks(tail)
     };
-    let id3v1 = bytes.len().checked_sub(ID3V1_BYTES).filter(|&at| bytes[at..].starts_with(b"TAG"));
-    (0..bytes.len()).find(starts_tags).or(id3v1).unwrap_or(bytes.len())
+    let id3v1_start =
+        bytes.len().checked_sub(ID3V1_BYTES).filter(|&start| bytes[start..].starts_with(b"TAG"));
+    (0..bytes.len()).find(starts_tags).or(id3v1_start).unwrap_or(bytes.len())
 }
 
 /// Whether a few whole chunks end just where the file does.
 fn is_all_chunks(mut tail: Reader) -> bool {
-    const MOST_CHUNKS: usize = 16;
-    for _ in 0..MOST_CHUNKS {
-        let length = tail.skip(4).and_then(|()| tail.u32());
-        let Ok(body) = length.and_then(|length| tail.take(length as usize)) else { return false };
-        skip_padding(&mut tail, body.len());
+    const MAX_CHUNKS: usize = 16;
+    for _ in 0..MAX_CHUNKS {
+        if skip_chunk(&mut tail).is_err() {
+            return false;
+        }
         if tail.rest().is_empty() {
             return true;
         }
@@ -97,10 +105,19 @@ fn is_all_chunks(mut tail: Reader) -> bool {
     false
 }
 
-/// A byte of padding follows a chunk of odd length, though some programs leave it out.
+fn skip_chunk(file: &mut Reader) -> MediaResult<()> {
+    let _id: [u8; 4] = file.array()?;
+    let length = file.u32()? as usize;
+    file.skip(length)?;
+    skip_padding(file, length);
+    Ok(())
+}
+
+/// Skips the byte of padding that follows a chunk of odd length, unless its writer left that out.
 fn skip_padding(file: &mut Reader, chunk_length: usize) {
     if chunk_length % 2 == 1 && !starts_with_known_id(file.rest()) {
-        _ = file.skip(1);
+        // The file may end here, which is no error.
+        let _ = file.skip(1);
     }
 }
 
@@ -108,7 +125,7 @@ fn starts_with_known_id(bytes: &[u8]) -> bool {
     bytes.first_chunk().is_some_and(|id| KNOWN_IDS.contains(&id))
 }
 
-/// A little-endian WAV file of these chunks, each an id and a body.
+/// Writes a little-endian WAV file of these chunks, each an id and a body.
 pub(super) fn write(chunks: &[(&[u8; 4], &[u8])]) -> Vec<u8> {
     let mut file = b"RIFF\0\0\0\0WAVE".to_vec();
     for &(id, body) in chunks {

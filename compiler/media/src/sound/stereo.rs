@@ -8,22 +8,34 @@ const FRONT_RIGHT: u64 = 0x2;
 const OTHER_LEFT: u64 = 0x10 | 0x40 | 0x200 | 0x1000 | 0x8000;
 const OTHER_RIGHT: u64 = 0x20 | 0x80 | 0x400 | 0x4000 | 0x20000;
 
-/// How much of each channel goes to the left and to the right.
-pub(super) struct Downmix(Vec<[f32; 2]>);
+/// The masks of the usual layouts of speakers.
+const LAYOUT_3_0: u64 = 0x7;
+const LAYOUT_QUAD: u64 = 0x33;
+const LAYOUT_5_0: u64 = 0x37;
+const LAYOUT_5_1: u64 = 0x3f;
+const LAYOUT_6_1: u64 = 0x70f;
+const LAYOUT_7_1: u64 = 0x63f;
+
+/// A matrix that mixes a file's channels to stereo.
+pub(super) struct Downmix {
+    /// How much of each channel goes to the left and to the right.
+    gains: Vec<[f32; 2]>,
+}
 
 impl Downmix {
-    /// A `mask` of 0 means the usual layout for that many channels.
+    /// Makes the downmix for the speakers in `mask`. A mask of 0 means the usual layout for that
+    /// many channels.
     pub(super) fn new(channels: usize, mask: u64) -> Downmix {
         let mut speakers = match channels {
-            1 => return Downmix(vec![[1.0; 2]]),
+            1 => return Downmix { gains: vec![[1.0; 2]] },
             2 => FRONT_LEFT | FRONT_RIGHT,
             _ if mask != 0 => mask,
-            3 => 0x7,
-            4 => 0x33,
-            5 => 0x37,
-            6 => 0x3f,
-            7 => 0x70f,
-            _ => 0x63f,
+            3 => LAYOUT_3_0,
+            4 => LAYOUT_QUAD,
+            5 => LAYOUT_5_0,
+            6 => LAYOUT_5_1,
+            7 => LAYOUT_6_1,
+            _ => LAYOUT_7_1,
         };
         let mut gains = Vec::new();
         for _ in 0..channels {
@@ -34,13 +46,15 @@ impl Downmix {
         // With every channel at full scale, the louder side is at full scale too.
         let total = |side: usize| gains.iter().map(|gain| gain[side]).sum::<f32>();
         let loudest = total(0).max(total(1));
-        Downmix(gains.iter().map(|gain| gain.map(|share| share / loudest)).collect())
+        Downmix {
+            gains: gains.iter().map(|&[left, right]| [left / loudest, right / loudest]).collect(),
+        }
     }
 
     /// Mixes one sample of each channel. A file of floats can hold any number, so each is clamped.
     pub(super) fn mix(&self, samples: impl IntoIterator<Item = f32>) -> [f32; 2] {
         let mut mixed = [0.0; 2];
-        for (sample, [left, right]) in samples.into_iter().zip(&self.0) {
+        for (sample, [left, right]) in samples.into_iter().zip(&self.gains) {
             let sample = if sample.is_nan() { 0.0 } else { sample.clamp(-1.0, 1.0) };
             mixed[0] += sample * left;
             mixed[1] += sample * right;
@@ -49,7 +63,8 @@ impl Downmix {
     }
 }
 
-/// All but the front pair are 3 dB down. A channel with no side, or no speaker, goes to both.
+/// Returns a speaker's gains to the left and to the right. All but the front pair are 3 dB down,
+/// and a channel with no side, or no speaker, goes to both.
 fn speaker_gains(speaker: u64) -> [f32; 2] {
     match speaker {
         FRONT_LEFT => [1.0, 0.0],

@@ -1,4 +1,4 @@
-//! What a level has that a stage has not: entities, brawls, secrets, moods and caves.
+//! Building the parts that only an adventure level has: entities, brawls, secrets, moods and caves.
 
 use glam::Vec2;
 use passframe_movesets::{GRADES, TUNES};
@@ -6,93 +6,135 @@ use passframe_runtime::Rect;
 use passframe_runtime::limits::{BRAWLS_OR_SECRETS, PLACEMENTS};
 use passframe_runtime::modes::adventure::{AmbienceZone, Level, Placement};
 
-use crate::gather::{Thing, Things};
+use crate::item::{MapItem, MapItems};
 use crate::limits::CAPTION_LINES;
 use crate::problem::Problems;
 use crate::role::Role;
 
-pub(crate) fn read(things: &Things, problems: &mut Problems) -> Level {
-    let mut of = |role, most: usize| {
-        let mut found: Vec<_> = things.objects.iter().filter(|thing| thing.role == role).collect();
-        if let Some(extra) = found.get(most) {
-            problems.error(&extra.place, format!("a level can have only {most} of its sort"));
-        }
-        found.truncate(most);
-        found.retain(|thing| {
-            role == Role::Entity || problems.note(&thing.place, thing.area()).is_some()
-        });
-        found
-    };
-    let (brawls, secrets, entities) = (
-        of(Role::Brawl, BRAWLS_OR_SECRETS),
-        of(Role::Secret, BRAWLS_OR_SECRETS),
-        of(Role::Entity, PLACEMENTS),
-    );
-    let [moods, caves] = [Role::Mood, Role::Cave].map(|role| of(role, PLACEMENTS));
-    let [rooms, secrets, caves]: [Vec<_>; 3] =
-        [&brawls, &secrets, &caves].map(|all| all.iter().map(|thing| thing.bounds()).collect());
-    let placements: Vec<_> = entities
+/// An entity counts as inside a brawl up to this many pixels outside its area.
+const BRAWL_MARGIN: f32 = 1.0;
+
+pub(crate) fn build(items: &MapItems, problems: &mut Problems) -> Level {
+    let brawls = select_areas(items, Role::Brawl, BRAWLS_OR_SECRETS, problems);
+    let secrets = select_areas(items, Role::Secret, BRAWLS_OR_SECRETS, problems);
+    let entities = select(items, Role::Entity, PLACEMENTS, problems);
+    let moods = select_areas(items, Role::Mood, PLACEMENTS, problems);
+    let caves = select_areas(items, Role::Cave, PLACEMENTS, problems);
+
+    let brawl_areas = bounds_of(&brawls);
+    let placements: Vec<Placement> = entities
         .iter()
-        .filter_map(|thing| problems.note(&thing.place, placement(thing, &rooms)))
+        .filter_map(|entity| {
+            problems.ok_or_report(&entity.location, placement(entity, &brawl_areas))
+        })
         .collect();
-    for (index, thing) in (0..).zip(brawls) {
-        if !problems.has_errors()
-            && !placements.iter().any(|it| it.wave.is_some_and(|wave| wave.0 == index))
-        {
-            problems.warn(
-                &thing.place,
-                "nothing comes in it; give the entities inside it a `wave`, from 1",
-            );
-        }
+    if !problems.has_errors() {
+        warn_of_empty_brawls(&brawls, &placements, problems);
     }
-    for thing in &moods {
-        if thing.settings.text("caption").is_some_and(|text| text.lines().count() > CAPTION_LINES) {
-            let message =
-                format!("only the first {CAPTION_LINES} lines of its `caption` are shown");
-            problems.warn(&thing.place, message);
-        }
+    warn_of_long_captions(&moods, problems);
+    let moods = moods
+        .iter()
+        .filter_map(|mood| problems.ok_or_report(&mood.location, ambience_zone(mood)))
+        .collect();
+    Level {
+        placements,
+        brawls: brawl_areas,
+        secrets: bounds_of(&secrets),
+        moods,
+        caves: bounds_of(&caves),
     }
-    let moods = moods.iter().filter_map(|thing| problems.note(&thing.place, mood(thing))).collect();
-    Level { placements, brawls: rooms, secrets, moods, caves }
 }
 
-fn placement(thing: &Thing, rooms: &[Rect]) -> Result<Placement, String> {
-    let (position, wave) = (thing.feet(), thing.settings.number("wave", 0.0, 0.0, 255.0)? as u8);
-    let room = rooms.iter().position(|room| room.expanded(1.0).contains(position));
-    let wave = (wave > 0)
-        .then(|| {
-            room.map(|room| (room as u8, wave))
-                .ok_or("it has a `wave`, and is not inside a `brawl`")
-        })
-        .transpose()?;
+/// Lists the objects with a role, up to a limit. The first one past it is an error.
+fn select<'a>(
+    items: &'a MapItems,
+    role: Role,
+    limit: usize,
+    problems: &mut Problems,
+) -> Vec<&'a MapItem> {
+    if let Some(extra) = items.with_role(role).nth(limit) {
+        problems.error(&extra.location, format!("a level can have only {limit} of its sort"));
+    }
+    items.with_role(role).take(limit).collect()
+}
+
+/// Like [`select`], but an object with no area is an error too, and is left out.
+fn select_areas<'a>(
+    items: &'a MapItems,
+    role: Role,
+    limit: usize,
+    problems: &mut Problems,
+) -> Vec<&'a MapItem> {
+    let mut objects = select(items, role, limit, problems);
+    objects.retain(|object| problems.ok_or_report(&object.location, object.area()).is_some());
+    objects
+}
+
+fn bounds_of(objects: &[&MapItem]) -> Vec<Rect> {
+    objects.iter().map(|object| object.bounds()).collect()
+}
+
+fn warn_of_empty_brawls(brawls: &[&MapItem], placements: &[Placement], problems: &mut Problems) {
+    for (index, brawl) in (0..).zip(brawls) {
+        let mut waves = placements.iter().filter_map(|placement| placement.wave);
+        if !waves.any(|(brawl_index, _)| brawl_index == index) {
+            let message = "nothing comes in it; give the entities inside it a `wave`, from 1";
+            problems.warn(&brawl.location, message);
+        }
+    }
+}
+
+fn warn_of_long_captions(moods: &[&MapItem], problems: &mut Problems) {
+    for mood in moods {
+        let caption = mood.settings.text("caption").unwrap_or_default();
+        if caption.lines().count() > CAPTION_LINES {
+            let message =
+                format!("only the first {CAPTION_LINES} lines of its `caption` are shown");
+            problems.warn(&mood.location, message);
+        }
+    }
+}
+
+fn placement(entity: &MapItem, brawl_areas: &[Rect]) -> Result<Placement, String> {
+    let position = entity.feet();
+    let wave = match entity.settings.number("wave", 0.0, 0.0..=255.0)? as u8 {
+        0 => None,
+        wave => {
+            let brawl_index = brawl_areas
+                .iter()
+                .position(|area| area.expanded(BRAWL_MARGIN).contains(position))
+                .ok_or("it has a `wave`, and is not inside a `brawl`")?;
+            Some((brawl_index as u8, wave))
+        }
+    };
     Ok(Placement {
-        entity: thing.class.clone(),
+        entity: entity.class.clone(),
         position,
-        faces_left: thing.faces_left()?.unwrap_or(true),
-        values: thing.settings.values(),
-        tile_values: thing.tile_values.clone(),
+        faces_left: entity.faces_left()?.unwrap_or(true),
+        values: entity.settings.variables(),
+        tile_values: entity.tile_values.clone(),
         wave,
     })
 }
 
-fn mood(thing: &Thing) -> Result<AmbienceZone, String> {
-    let [grade, music] = [("grade", GRADES), ("music", TUNES)]
-        .map(|(key, choices)| thing.settings.choice(key, choices));
-    let caption = thing.settings.text("caption").unwrap_or_default().into();
+fn ambience_zone(mood: &MapItem) -> Result<AmbienceZone, String> {
     Ok(AmbienceZone {
-        bounds: thing.bounds(),
-        grade: grade?.unwrap_or_default().into(),
-        music: music?.unwrap_or_default().into(),
-        caption,
+        bounds: mood.bounds(),
+        grade: mood.settings.choice("grade", GRADES)?.unwrap_or_default().into(),
+        music: mood.settings.choice("music", TUNES)?.unwrap_or_default().into(),
+        caption: mood.settings.text("caption").unwrap_or_default().into(),
     })
 }
 
-pub(crate) fn shift(level: &mut Level, by: Vec2) {
-    level.placements.iter_mut().for_each(|placement| placement.position += by);
-    let moods = level.moods.iter_mut().map(|mood| &mut mood.bounds);
-    moods
-        .chain(&mut level.brawls)
-        .chain(&mut level.secrets)
-        .chain(&mut level.caves)
-        .for_each(|area| *area = area.translated(by));
+/// Moves everything in a level by an offset.
+pub(crate) fn translate(level: &mut Level, offset: Vec2) {
+    for placement in &mut level.placements {
+        placement.position += offset;
+    }
+    for mood in &mut level.moods {
+        mood.bounds = mood.bounds.translated(offset);
+    }
+    for area in level.brawls.iter_mut().chain(&mut level.secrets).chain(&mut level.caves) {
+        *area = area.translated(offset);
+    }
 }

@@ -1,14 +1,15 @@
 //! Stages, from maps made in the Tiled editor. `docs/stages.md` is the guide for authors.
 //!
-//! A map is read (`tiled`) and sorted into things with a role (`gather`), and those are made into a
-//! stage (`terrain`, `marks`, `level`, `scenery`).
+//! `tiled` parses a map, and `classify` turns it into items that each have a role. `terrain`,
+//! `level`, `markers` and `scenery` then build the parts of the stage.
 
-mod gather;
+mod classify;
+mod convex;
 mod geometry;
+mod item;
 mod level;
 mod limits;
-mod marks;
-mod outline;
+mod markers;
 mod problem;
 mod role;
 mod scenery;
@@ -29,32 +30,37 @@ pub use limits::{CAPTION_LINES, limit_violation};
 #[doc(hidden)]
 pub const MAX_FILE_BYTES: usize = limits::BYTES;
 pub use problem::Problem;
-use problem::{Problems, file_place};
+use problem::{Problems, file_location};
+use scenery::MapSettings;
 #[doc(hidden)]
 pub use scenery::default_scenery;
 use tiled::{Files, Map};
 
-/// What came of reading a map.
+/// The result of reading a map.
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Reading {
-    /// There is one unless a problem is an error.
+    /// The stage, unless one of the problems is an error.
     pub stage: Option<Stage>,
+    /// Every warning, and then every error.
     pub problems: Vec<Problem>,
 }
 
 /// Reads a `.tmx` or `.tmj` file, with the tilesets and templates that it names. An image is opened
 /// only for a size that its tileset does not give.
 pub fn read(path: &Path) -> Reading {
-    read_with(path, &|path| {
-        // Opening a pipe or a device could wait for ever.
-        if !path.metadata()?.is_file() {
-            return Err(io::Error::other("it is not a file"));
-        }
-        let mut bytes = Vec::new();
-        File::open(path)?.take(limits::BYTES as u64 + 1).read_to_end(&mut bytes)?;
-        Ok(bytes)
-    })
+    read_with(path, &read_from_disk)
+}
+
+/// Reads a file, up to one byte past the limit, which is enough to tell that it is too large.
+fn read_from_disk(path: &Path) -> io::Result<Vec<u8>> {
+    // Opening a pipe or a device could wait for ever.
+    if !path.metadata()?.is_file() {
+        return Err(io::Error::other("it is not a file"));
+    }
+    let mut bytes = Vec::new();
+    File::open(path)?.take(limits::BYTES as u64 + 1).read_to_end(&mut bytes)?;
+    Ok(bytes)
 }
 
 /// Lists the stages that come with the game, in menu order. The first is the default.
@@ -76,26 +82,36 @@ pub fn bundled(name: &str) -> Option<Stage> {
     read_with(Path::new(&format!("{name}.tmx")), &open).stage
 }
 
-/// [`read`], with files from elsewhere than the disk.
+/// Reads a map as [`read`] does, but gets the bytes of every file from `open`.
 #[doc(hidden)]
 pub fn read_with(path: &Path, open: &dyn Fn(&Path) -> io::Result<Vec<u8>>) -> Reading {
     let mut problems = Problems::default();
     let stage = build(path, &mut Files::new(open), &mut problems);
-    Reading { stage: stage.filter(|_| !problems.has_errors()), problems: problems.into_vec() }
+    let stage = if problems.has_errors() { None } else { stage };
+    Reading { stage, problems: problems.into_vec() }
 }
 
+/// Builds as much of a stage as it can, so that one reading finds as many problems as it can.
 fn build(path: &Path, files: &mut Files, problems: &mut Problems) -> Option<Stage> {
-    let map = Map::read(path, files).map_err(|problem| problems.add(problem)).ok()?;
-    let (scenery, is_level) = scenery::read(&map.properties, problems);
-    let things = gather::gather(&map, files, is_level, problems);
+    let map = match Map::read(path, files) {
+        Ok(map) => map,
+        Err(problem) => {
+            problems.add(problem);
+            return None;
+        }
+    };
+    let MapSettings { scenery, is_level } = scenery::read(&map.properties, problems);
+    let items = classify::classify(&map, files, is_level, problems);
     if !problems.has_errors() {
         for path in files.missing() {
-            problems.warn(&file_place(path), "it is not there, but nothing in play uses it");
+            problems.warn(&file_location(path), "it is not there, but nothing in play uses it");
         }
     }
-    let mut stage = terrain::build(&things, problems);
+    let mut stage = terrain::build(&items, problems);
     stage.scenery = scenery;
-    stage.level = is_level.then(|| level::read(&things, problems));
-    marks::place(&things, &mut stage, problems);
+    if is_level {
+        stage.level = Some(level::build(&items, problems));
+    }
+    markers::apply(&items, &mut stage, problems);
     Some(stage)
 }

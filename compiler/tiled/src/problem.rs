@@ -1,42 +1,49 @@
-//! What is wrong with a map, and where.
+//! Errors and warnings about a map, and the words that say where each one is.
 
 use std::fmt;
 use std::path::Path;
 
 use crate::limits;
 
+/// An error or a warning about a map.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Problem {
-    error: bool,
-    /// Such as "object 7 `lift` in layer `Platforms`". Empty for the map as a whole.
-    place: String,
+    is_error: bool,
+    /// Where the problem is, such as "object 7 `lift` in layer `Platforms`". This is empty for the
+    /// map as a whole.
+    location: String,
     message: String,
 }
 
 impl Problem {
-    pub(crate) fn error(place: &str, message: impl fmt::Display) -> Problem {
-        Problem { error: true, place: place.to_owned(), message: message.to_string() }
+    pub(crate) fn error(location: &str, message: impl fmt::Display) -> Problem {
+        Problem { is_error: true, location: location.to_owned(), message: message.to_string() }
     }
 
-    /// An error means that there is no stage. Anything else is a warning.
+    /// Whether this is an error, which means that there is no stage. Anything else is a warning.
     pub fn is_error(&self) -> bool {
-        self.error
+        self.is_error
     }
 }
 
 impl fmt::Display for Problem {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let severity = if self.error { "error" } else { "warning" };
-        let colon = if self.place.is_empty() { "" } else { ": " };
-        let text = format!("{severity}: {}{colon}{}", self.place, self.message);
-        // Escaped, so that a map cannot send commands to a terminal.
-        text.chars().try_for_each(|c| match c.is_control() {
-            true => write!(f, "{}", c.escape_default()),
-            false => write!(f, "{c}"),
-        })
+        let severity = if self.is_error { "error" } else { "warning" };
+        let colon = if self.location.is_empty() { "" } else { ": " };
+        let text = format!("{severity}: {}{colon}{}", self.location, self.message);
+        // Control characters are escaped, so that a map cannot send commands to a terminal.
+        for character in text.chars() {
+            if character.is_control() {
+                write!(f, "{}", character.escape_default())?;
+            } else {
+                write!(f, "{character}")?;
+            }
+        }
+        Ok(())
     }
 }
 
+/// The problems that have been found so far.
 #[derive(Default)]
 pub(crate) struct Problems {
     errors: Vec<Problem>,
@@ -44,24 +51,36 @@ pub(crate) struct Problems {
 }
 
 impl Problems {
+    /// Adds a problem, unless it is a repeat or there are already [`limits::PROBLEMS`] of its
+    /// severity.
     pub(crate) fn add(&mut self, problem: Problem) {
-        let list = if problem.error { &mut self.errors } else { &mut self.warnings };
+        let list = if problem.is_error { &mut self.errors } else { &mut self.warnings };
         if list.len() < limits::PROBLEMS && !list.contains(&problem) {
             list.push(problem);
         }
     }
 
-    pub(crate) fn error(&mut self, place: &str, message: impl fmt::Display) {
-        self.add(Problem::error(place, message));
+    pub(crate) fn error(&mut self, location: &str, message: impl fmt::Display) {
+        self.add(Problem::error(location, message));
     }
 
-    pub(crate) fn warn(&mut self, place: &str, message: impl fmt::Display) {
-        self.add(Problem { error: false, ..Problem::error(place, message) });
+    pub(crate) fn warn(&mut self, location: &str, message: impl fmt::Display) {
+        self.add(Problem { is_error: false, ..Problem::error(location, message) });
     }
 
-    /// Notes an error, if there is one.
-    pub(crate) fn note<T>(&mut self, place: &str, result: Result<T, String>) -> Option<T> {
-        result.map_err(|message| self.error(place, message)).ok()
+    /// Returns a result's value, or reports its error at `location`.
+    pub(crate) fn ok_or_report<T>(
+        &mut self,
+        location: &str,
+        result: Result<T, String>,
+    ) -> Option<T> {
+        match result {
+            Ok(value) => Some(value),
+            Err(message) => {
+                self.error(location, message);
+                None
+            }
+        }
     }
 
     pub(crate) fn has_errors(&self) -> bool {
@@ -73,31 +92,38 @@ impl Problems {
         self.errors.len() == limits::PROBLEMS
     }
 
-    /// Warnings first, since one often explains an error.
+    /// Lists the problems with the warnings first, since a warning often explains an error.
     pub(crate) fn into_vec(self) -> Vec<Problem> {
         [self.warnings, self.errors].concat()
     }
 }
 
-/// An author's text in a message, cut short if it is long.
+/// Quotes an author's text for a message, and cuts it short if it is long.
 pub(crate) fn quoted(text: &str) -> String {
-    const LONGEST: usize = 60;
-    let cut = text.char_indices().nth(LONGEST).map(|(end, _)| format!("`{}…`", &text[..end]));
-    cut.unwrap_or_else(|| format!("`{text}`"))
+    const MAX_CHARACTERS: usize = 60;
+    match text.char_indices().nth(MAX_CHARACTERS) {
+        Some((end, _)) => format!("`{}…`", &text[..end]),
+        None => format!("`{text}`"),
+    }
 }
 
-pub(crate) fn file_place(path: &Path) -> String {
+pub(crate) fn file_location(path: &Path) -> String {
     format!("file `{}`", path.display())
 }
 
-pub(crate) fn layer_place(name: &str) -> String {
+pub(crate) fn layer_location(name: &str) -> String {
     format!("layer {}", quoted(name))
 }
 
-/// `within` is the place of its layer or tile.
-pub(crate) fn object_place(id: impl fmt::Display, name: &str, within: &str) -> String {
-    let name = if name.is_empty() { String::new() } else { format!(" {}", quoted(name)) };
-    let within = if within.is_empty() { String::new() } else { format!(" in {within}") };
+/// Names an object for a message. `parent` is the location of its layer or its tile.
+pub(crate) fn object_location(id: &str, name: &str, parent: &str) -> String {
     // A template's object has no id.
-    format!("{}{name}{within}", format!("object {id}").trim_end())
+    let mut location = format!("object {id}").trim_end().to_owned();
+    if !name.is_empty() {
+        location += &format!(" {}", quoted(name));
+    }
+    if !parent.is_empty() {
+        location += &format!(" in {parent}");
+    }
+    location
 }

@@ -1,5 +1,11 @@
-//! What an object, a tile or a layer is for.
+//! Roles: what an object, a tile or a layer is for, as its class or its name says.
 
+use crate::typos::closest_word;
+
+/// A word of this many bytes is too long to be a misspelt role.
+const LONG_WORD_BYTES: usize = 16;
+
+/// What part something plays in a stage. `docs/stages.md` describes each role for authors.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Role {
     Solid,
@@ -15,13 +21,14 @@ pub(crate) enum Role {
     Secret,
     Mood,
     Cave,
-    /// In a level, whatever has a class that starts with a capital and is no other role.
+    /// In a level, an object whose class starts with a capital and names no other role.
     Entity,
-    /// It has no part in play.
+    /// Decoration, which has no part in play.
     Scenery,
 }
 
-const WORDS: [(&str, Role); 14] = [
+/// The word that names each role.
+const ROLE_WORDS: [(&str, Role); 14] = [
     ("solid", Role::Solid),
     ("platform", Role::Platform),
     ("block", Role::Block),
@@ -38,21 +45,27 @@ const WORDS: [(&str, Role); 14] = [
     ("scenery", Role::Scenery),
 ];
 
+/// Splits a text into its runs of letters, in lower case.
 fn words(text: &str) -> impl DoubleEndedIterator<Item = String> {
-    text.split(|c: char| !c.is_alphabetic()).map(str::to_lowercase)
+    text.split(|character: char| !character.is_alphabetic()).map(str::to_lowercase)
 }
 
 impl Role {
-    /// The last word of a class or a name that is a role, so that `Solids`, `blast zone` and
+    /// Finds the last word of a class or a name that is a role, so that `Solids`, `blast zone` and
     /// `platform_path` all mean what they seem to.
     pub(crate) fn named_in(text: &str) -> Option<Role> {
-        words(text).rev().find_map(|word| {
-            let word = word.strip_suffix('s').unwrap_or(&word);
-            WORDS.iter().find(|known| known.0 == word).map(|known| known.1)
-        })
+        words(text).rev().find_map(|word| Role::from_word(&word))
     }
 
-    pub(crate) fn is_of_levels(self) -> bool {
+    /// Looks up a word, which may be a plural.
+    fn from_word(word: &str) -> Option<Role> {
+        let singular = word.strip_suffix('s').unwrap_or(word);
+        let (_, role) = ROLE_WORDS.into_iter().find(|&(role_word, _)| role_word == singular)?;
+        Some(role)
+    }
+
+    /// Whether the role marks an area that only a level can have.
+    pub(crate) fn is_level_only(self) -> bool {
         matches!(self, Role::Brawl | Role::Secret | Role::Mood | Role::Cave)
     }
 
@@ -60,22 +73,18 @@ impl Role {
         matches!(self, Role::Solid | Role::Platform | Role::Block)
     }
 
-    /// What to tell an author whose text names no role.
+    /// Returns a hint for an author whose texts name no role: the role that one of them misspells,
+    /// or else a list of them all.
     pub(crate) fn hint<'a>(texts: impl IntoIterator<Item = &'a str>) -> String {
-        let mut words = texts.into_iter().flat_map(words).filter(|word| word.len() < 16);
-        match words.find_map(|word| nearest(word.trim_end_matches('s'), WORDS.map(|known| known.0)))
-        {
+        let role_words = ROLE_WORDS.map(|(word, _)| word);
+        let suggestion = texts
+            .into_iter()
+            .flat_map(words)
+            .filter(|word| word.len() < LONG_WORD_BYTES)
+            .find_map(|word| closest_word(word.trim_end_matches('s'), role_words));
+        match suggestion {
             Some(word) => format!("did you mean `{word}`?"),
-            None => format!("the classes are `{}`", WORDS.map(|known| known.0).join("`, `")),
+            None => format!("the classes are `{}`", role_words.join("`, `")),
         }
     }
-}
-
-/// The word that is meant, if `written` is a slip of the hand away from one.
-pub(crate) fn nearest<'a>(
-    written: &str,
-    known: impl IntoIterator<Item = &'a str>,
-) -> Option<&'a str> {
-    let distances = known.into_iter().map(|word| (strsim::osa_distance(written, word), word));
-    distances.filter(|&(distance, word)| distance <= word.len() / 4).min().map(|found| found.1)
 }

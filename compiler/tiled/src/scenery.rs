@@ -7,22 +7,37 @@ use crate::problem::Problems;
 use crate::settings::Settings;
 use crate::tiled::Properties;
 
-const PLACE: &str = "the map";
+const KEYS: [&str; 4] = ["backdrop", "grade", "music", "level"];
+/// How a message names the owner of these properties.
+const LOCATION: &str = "the map";
 
-/// Also tells whether it is a level. A grade or a tune that is not given goes with the backdrop.
-pub(crate) fn read(properties: &Properties, problems: &mut Problems) -> (Scenery, bool) {
-    let keys = ["backdrop", "grade", "music", "level"];
-    let settings = Settings::default().with_keys(&keys, properties, PLACE, problems);
-    let mut choose = |key: &str, choices: &[&'static str]| {
-        problems.note(PLACE, settings.choice(key, choices)).flatten()
+pub(crate) struct MapSettings {
+    pub(crate) scenery: Scenery,
+    pub(crate) is_level: bool,
+}
+
+/// Reads the map's properties. A grade or a tune that is not given is the one that goes with the
+/// backdrop.
+pub(crate) fn read(properties: &Properties, problems: &mut Problems) -> MapSettings {
+    let settings = Settings::read(&KEYS, properties, LOCATION, problems);
+    let mut read_choice = |key: &str, choices: &[&'static str]| {
+        problems.ok_or_report(LOCATION, settings.choice(key, choices)).flatten()
     };
+
     let backdrop_names: Vec<_> = BACKDROPS.iter().map(|backdrop| backdrop.name).collect();
-    let chosen = choose("backdrop", &backdrop_names);
-    let backdrop = BACKDROPS.iter().find(|backdrop| Some(backdrop.name) == chosen);
-    let mut scenery = backdrop.map_or_else(default_scenery, scenery_for);
-    scenery.grade = choose("grade", GRADES).map_or(scenery.grade, String::from);
-    scenery.music = choose("music", TUNES).map_or(scenery.music, String::from);
-    (scenery, choose("level", &["true", "false"]) == Some("true"))
+    let backdrop_name = read_choice("backdrop", &backdrop_names);
+    let mut scenery = match BACKDROPS.iter().find(|backdrop| Some(backdrop.name) == backdrop_name) {
+        Some(backdrop) => scenery_for(backdrop),
+        None => default_scenery(),
+    };
+    if let Some(grade) = read_choice("grade", GRADES) {
+        scenery.grade = grade.into();
+    }
+    if let Some(music) = read_choice("music", TUNES) {
+        scenery.music = music.into();
+    }
+    let is_level = read_choice("level", &["true", "false"]) == Some("true");
+    MapSettings { scenery, is_level }
 }
 
 /// Returns the scenery of a map that sets no backdrop, grade or music.

@@ -17,7 +17,8 @@ const BASE64: GeneralPurpose = GeneralPurpose::new(
 
 const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
 
-/// Gives the gids of a layer or a chunk that should have `count`. At most one more is ever unpacked.
+/// Returns the global tile ids (gids) of a layer or a chunk that should have `count` of them. At
+/// most one more is ever unpacked.
 pub(super) fn unpack(
     text: &str,
     encoding: &str,
@@ -37,30 +38,31 @@ pub(super) fn unpack(
         other => return Err(format!("{} is no encoding of Tiled's", quoted(other))),
     };
     match gids.len() {
-        found if found < count => Err(format!("it should have {count} tiles, and has {found}")),
-        found if found > count => Err(format!("it should have {count} tiles, and has more")),
+        actual if actual < count => Err(format!("it should have {count} tiles, and has {actual}")),
+        actual if actual > count => Err(format!("it should have {count} tiles, and has more")),
         _ => Ok(gids),
     }
 }
 
-fn damaged(error: impl Display) -> String {
+fn damaged_error(error: impl Display) -> String {
     format!("its tiles are damaged: {error}")
 }
 
 fn from_base64(text: &str, compression: &str, count: usize) -> Result<Vec<u32>, String> {
-    let letters: Vec<u8> = text.bytes().filter(|byte| !byte.is_ascii_whitespace()).collect();
-    let packed = &BASE64.decode(letters).map_err(damaged)?[..];
+    let base64: Vec<u8> = text.bytes().filter(|byte| !byte.is_ascii_whitespace()).collect();
+    let packed = &BASE64.decode(base64).map_err(damaged_error)?[..];
     let reader: Box<dyn Read> = match compression {
         "" => Box::new(packed),
         // Tiled takes either of these two under either name.
         "gzip" | "zlib" if packed.starts_with(&GZIP_MAGIC) => Box::new(GzDecoder::new(packed)),
         "gzip" | "zlib" => Box::new(ZlibDecoder::new(packed)),
-        "zstd" => Box::new(StreamingDecoder::new(packed).map_err(damaged)?),
+        "zstd" => Box::new(StreamingDecoder::new(packed).map_err(damaged_error)?),
         other => return Err(format!("{} is no compression of Tiled's", quoted(other))),
     };
     let mut bytes = Vec::new();
-    reader.take(4 * count as u64 + 4).read_to_end(&mut bytes).map_err(damaged)?;
-    Ok(bytes.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word)).collect())
+    reader.take(4 * count as u64 + 4).read_to_end(&mut bytes).map_err(damaged_error)?;
+    let (words, _) = bytes.as_chunks();
+    Ok(words.iter().map(|&word| u32::from_le_bytes(word)).collect())
 }
 
 fn from_csv(text: &str, count: usize) -> Result<Vec<u32>, String> {
@@ -69,7 +71,7 @@ fn from_csv(text: &str, count: usize) -> Result<Vec<u32>, String> {
     let blanks_are_cells = fields.clone().count() == count;
     let parse = |field: &str| match field {
         "" => Ok(0),
-        _ => field.parse().map_err(|_| damaged(quoted(field))),
+        _ => field.parse().map_err(|_| damaged_error(quoted(field))),
     };
     let cells = fields.filter(|field| blanks_are_cells || !field.is_empty());
     cells.take(count + 1).map(parse).collect()

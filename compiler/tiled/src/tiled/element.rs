@@ -7,28 +7,29 @@ use std::rc::Rc;
 use glam::{Vec2, vec2};
 
 use crate::limits;
-use crate::problem::{Problem, file_place, layer_place, object_place, quoted};
-use crate::typos::cause;
+use crate::problem::{Problem, file_location, layer_location, object_location, quoted};
+use crate::typos::typo_suffix;
 
 pub(super) type Attributes = Vec<(String, String)>;
 
 /// The file that an element is in.
 pub(super) struct Source {
     pub(super) path: PathBuf,
-    /// Messages name every file but the map itself.
+    /// Whether this is the map's own file, which is the only one that messages do not name.
     pub(super) is_map: bool,
 }
 
+/// An element of a parsed file.
 pub(super) struct Element {
     pub(super) name: &'static str,
     pub(super) children: Vec<Element>,
-    /// The characters directly inside it.
+    /// The text directly inside the element.
     pub(super) content: String,
     attributes: Attributes,
     source: Rc<Source>,
-    /// The layer, object or tile that it belongs to, as a message names it.
-    place: Rc<str>,
-    /// How many elements it is inside, counting itself.
+    /// The layer, object or tile that the element belongs to, as a message names it.
+    location: Rc<str>,
+    /// The element's depth in its file, where the root's is 1.
     depth: usize,
 }
 
@@ -41,7 +42,7 @@ impl Element {
             content: String::new(),
             attributes: Vec::new(),
             source: Rc::new(source),
-            place: "".into(),
+            location: "".into(),
             depth: 0,
         }
     }
@@ -53,7 +54,7 @@ impl Element {
         attributes: Attributes,
     ) -> Result<Element, Problem> {
         if self.depth == limits::DEPTH {
-            return Err(self.too_deep());
+            return Err(self.too_deep_error());
         }
         let mut child = Element {
             name,
@@ -61,33 +62,34 @@ impl Element {
             content: String::new(),
             attributes,
             source: self.source.clone(),
-            place: self.place.clone(),
+            location: self.location.clone(),
             depth: self.depth + 1,
         };
         match name {
             "layer" | "objectgroup" | "group" if self.name != "tile" => {
-                child.place = layer_place(child.text("name")).into();
+                child.location = layer_location(child.text("name")).into();
             }
             "object" => {
-                child.place =
-                    object_place(child.text("id"), child.text("name"), &self.place).into();
+                child.location =
+                    object_location(child.text("id"), child.text("name"), &self.location).into();
             }
-            "tile" => child.place = format!("tile {}", child.text("id")).into(),
+            "tile" => child.location = format!("tile {}", child.text("id")).into(),
             _ => {}
         }
         Ok(child)
     }
 
+    /// Makes an error at this element's location.
     pub(super) fn error(&self, message: impl Display) -> Problem {
-        let file = file_place(&self.source.path);
-        match (self.source.is_map, &*self.place) {
-            (true, place) => Problem::error(place, message),
+        let file = file_location(&self.source.path);
+        match (self.source.is_map, &*self.location) {
+            (true, location) => Problem::error(location, message),
             (false, "") => Problem::error(&file, message),
-            (false, place) => Problem::error(&format!("{place} of {file}"), message),
+            (false, location) => Problem::error(&format!("{location} of {file}"), message),
         }
     }
 
-    pub(super) fn too_deep(&self) -> Problem {
+    pub(super) fn too_deep_error(&self) -> Problem {
         self.error(limits::exceeded(limits::DEPTH, "things inside one another"))
     }
 
@@ -95,17 +97,20 @@ impl Element {
         self.children.iter().filter(move |child| child.name == name)
     }
 
+    /// Returns the last child with a name.
     pub(super) fn child(&self, name: &str) -> Option<&Element> {
         self.children_named(name).last()
     }
 
-    /// An absent attribute is empty: Tiled makes no difference between the two.
+    /// Returns an attribute's value. An absent attribute is empty: Tiled makes no difference
+    /// between the two.
     pub(super) fn text(&self, key: &str) -> &str {
         let attribute = self.attributes.iter().rfind(|(name, _)| name == key);
         attribute.map_or("", |(_, value)| value)
     }
 
-    /// Tiled 1.9 saved an object's or a tile's class as `class`, and every other version as `type`.
+    /// Returns an object's or a tile's class. Tiled 1.9 saved it as `class`, and every other
+    /// version as `type`.
     pub(super) fn class(&self) -> &str {
         match self.text("class") {
             "" => self.text("type"),
@@ -116,11 +121,13 @@ impl Element {
     /// Reads a position, a size or an angle.
     pub(super) fn number(&self, key: &str) -> Result<Option<f32>, Problem> {
         let text = self.text(key).trim_ascii();
-        let most = limits::REACH;
+        if text.is_empty() {
+            return Ok(None);
+        }
+        let limit = limits::COORDINATE;
         match text.parse::<f32>() {
-            _ if text.is_empty() => Ok(None),
-            Ok(number) if number.abs() <= most => Ok(Some(number)),
-            _ => Err(self.should_be(key, &format!("from -{most} to {most}"))),
+            Ok(number) if number.abs() <= limit => Ok(Some(number)),
+            _ => Err(self.invalid_attribute_error(key, &format!("from -{limit} to {limit}"))),
         }
     }
 
@@ -132,10 +139,13 @@ impl Element {
     }
 
     /// Reads an id or a count.
-    pub(super) fn whole(&self, key: &str) -> Result<Option<u32>, Problem> {
+    pub(super) fn whole_number(&self, key: &str) -> Result<Option<u32>, Problem> {
         match self.text(key).trim_ascii() {
             "" => Ok(None),
-            text => text.parse().map(Some).map_err(|_| self.should_be(key, "a whole number")),
+            text => text
+                .parse()
+                .map(Some)
+                .map_err(|_| self.invalid_attribute_error(key, "a whole number")),
         }
     }
 
@@ -143,11 +153,15 @@ impl Element {
     pub(super) fn path(&self, key: &str) -> Option<PathBuf> {
         let folder = self.source.path.parent().unwrap_or(Path::new(""));
         let name = self.text(key).replace('\\', "/");
-        (!name.is_empty()).then(|| folder.join(name))
+        if name.is_empty() { None } else { Some(folder.join(name)) }
     }
 
-    fn should_be(&self, key: &str, wanted: &str) -> Problem {
+    fn invalid_attribute_error(&self, key: &str, expected: &str) -> Problem {
         let text = self.text(key);
-        self.error(format!("its `{key}` should be {wanted}, not {}{}", quoted(text), cause(text)))
+        self.error(format!(
+            "its `{key}` should be {expected}, not {}{}",
+            quoted(text),
+            typo_suffix(text)
+        ))
     }
 }

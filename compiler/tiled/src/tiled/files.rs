@@ -1,4 +1,5 @@
-//! Opening the files of one map, each at most once and all within the limits.
+//! Opening the files of one map, all within the limits. What each path holds is cached, by the path
+//! as it is written, without resolving `..`.
 
 use std::collections::BTreeMap;
 use std::io;
@@ -12,14 +13,15 @@ use super::object::Object;
 use super::tileset::Tileset;
 use super::{json, xml};
 use crate::limits::{self, Budget};
-use crate::problem::{Problem, file_place};
+use crate::problem::{Problem, file_location};
 
-/// What another file holds or, if that file is not there, the error for whatever needs it. Tiled
-/// opens a map without such a file, and so can a stage that uses it only as scenery.
+/// The contents of another file or, if that file is not there, the error for whatever needs it.
+/// Tiled opens a map without such a file, and so can a stage that uses it only as scenery.
 pub(crate) type Linked<T> = Result<Rc<T>, Rc<Problem>>;
 
+/// The loader and the cache for a map's files.
 pub(crate) struct Files<'a> {
-    /// Every file is read through this.
+    /// The function that every file is read through.
     open: &'a dyn Fn(&Path) -> io::Result<Vec<u8>>,
     tilesets: BTreeMap<PathBuf, Linked<Tileset>>,
     templates: BTreeMap<PathBuf, Linked<Object>>,
@@ -27,11 +29,11 @@ pub(crate) struct Files<'a> {
     missing: Vec<PathBuf>,
     /// How many tilesets and templates are being read, each on behalf of the one before.
     nesting: usize,
-    count: Budget,
-    bytes: Budget,
-    image_bytes: Budget,
-    pub(super) cells: Budget,
-    pub(super) tiles: Budget,
+    file_budget: Budget,
+    byte_budget: Budget,
+    image_byte_budget: Budget,
+    pub(super) cell_budget: Budget,
+    pub(super) tile_budget: Budget,
 }
 
 impl<'a> Files<'a> {
@@ -43,11 +45,15 @@ impl<'a> Files<'a> {
             image_sizes: BTreeMap::new(),
             missing: Vec::new(),
             nesting: 0,
-            count: Budget::new(limits::FILES + 1, "files"),
-            bytes: Budget::new(limits::BYTES, "bytes, with its tilesets"),
-            image_bytes: Budget::new(limits::IMAGE_BYTES, "bytes of images with no size given"),
-            cells: Budget::new(limits::CELLS, "cells in its tile layers"),
-            tiles: Budget::new(limits::CELLS, "tiles in its tilesets"),
+            // The map itself is one more file.
+            file_budget: Budget::new(limits::FILES + 1, "files"),
+            byte_budget: Budget::new(limits::BYTES, "bytes, with its tilesets"),
+            image_byte_budget: Budget::new(
+                limits::IMAGE_BYTES,
+                "bytes of images with no size given",
+            ),
+            cell_budget: Budget::new(limits::CELLS, "cells in its tile layers"),
+            tile_budget: Budget::new(limits::CELLS, "tiles in its tilesets"),
         }
     }
 
@@ -56,53 +62,55 @@ impl<'a> Files<'a> {
         &self.missing
     }
 
-    pub(super) fn map(&mut self, path: &Path) -> Result<Element, Problem> {
+    /// Parses the map's own file, and returns its root element.
+    pub(super) fn load_map(&mut self, path: &Path) -> Result<Element, Problem> {
         let document = Element::document(Source { path: path.into(), is_map: true });
-        self.count.spend(1).map_err(|message| document.error(message))?;
+        self.file_budget.spend(1).map_err(|message| document.error(message))?;
         let bytes = (self.open)(path);
         self.parse(bytes, document, "map")
     }
 
-    pub(super) fn tileset(&mut self, path: &Path) -> Result<Linked<Tileset>, Problem> {
-        if let Some(known) = self.tilesets.get(path) {
-            return Ok(known.clone());
+    pub(super) fn load_tileset(&mut self, path: &Path) -> Result<Linked<Tileset>, Problem> {
+        if let Some(cached) = self.tilesets.get(path) {
+            return Ok(cached.clone());
         }
-        let tileset = self.link(path, "tileset", Tileset::read)?;
+        let tileset = self.read_linked(path, "tileset", Tileset::read)?;
         self.tilesets.insert(path.into(), tileset.clone());
         Ok(tileset)
     }
 
-    pub(super) fn template(&mut self, path: &Path) -> Result<Linked<Object>, Problem> {
-        if let Some(known) = self.templates.get(path) {
-            return Ok(known.clone());
+    pub(super) fn load_template(&mut self, path: &Path) -> Result<Linked<Object>, Problem> {
+        if let Some(cached) = self.templates.get(path) {
+            return Ok(cached.clone());
         }
-        let template = self.link(path, "template", Object::read_template)?;
+        let template = self.read_linked(path, "template", Object::read_template)?;
         self.templates.insert(path.into(), template.clone());
         Ok(template)
     }
 
-    /// Gives an image's size in pixels, from its header, or nothing if it cannot be read.
+    /// Returns an image's size in pixels, from its header, or `None` if it cannot be read.
     pub(super) fn image_size(&mut self, path: &Path) -> Result<Option<Vec2>, Problem> {
-        if let Some(&known) = self.image_sizes.get(path) {
-            return Ok(known);
+        if let Some(&cached) = self.image_sizes.get(path) {
+            return Ok(cached);
         }
         let bytes = (self.open)(path).unwrap_or_default();
-        let spent = self.image_bytes.spend(bytes.len());
-        spent.map_err(|message| Problem::error(&file_place(path), message))?;
+        let spent = self.image_byte_budget.spend(bytes.len());
+        spent.map_err(|message| Problem::error(&file_location(path), message))?;
         let size = imagesize::blob_size(&bytes).ok();
         let size = size.map(|size| vec2(size.width as f32, size.height as f32));
         self.image_sizes.insert(path.into(), size);
         Ok(size)
     }
 
-    fn link<T>(
+    /// Parses a tileset's or a template's file, and converts its root element with `read`.
+    fn read_linked<T>(
         &mut self,
         path: &Path,
         root_name: &str,
         read: fn(&Element, &mut Files) -> Result<T, Problem>,
     ) -> Result<Linked<T>, Problem> {
         let document = Element::document(Source { path: path.into(), is_map: false });
-        self.count.spend(1).map_err(|message| document.error(message))?;
+        self.file_budget.spend(1).map_err(|message| document.error(message))?;
         if self.nesting == limits::FILE_DEPTH {
             return Err(document.error(format!(
                 "templates and tilesets use one another in a circle, or more than {} deep",
@@ -121,7 +129,8 @@ impl<'a> Files<'a> {
         Ok(Ok(Rc::new(content?)))
     }
 
-    /// Gives the root of a file. Its first character tells its format, whatever its name ends in.
+    /// Parses a file, and returns its root. The first character tells the format, whatever the
+    /// file's name.
     fn parse(
         &mut self,
         bytes: io::Result<Vec<u8>>,
@@ -129,8 +138,8 @@ impl<'a> Files<'a> {
         root_name: &str,
     ) -> Result<Element, Problem> {
         let bytes = bytes.map_err(|error| document.error(format!("it cannot be read: {error}")))?;
-        self.bytes.spend(bytes.len()).map_err(|message| document.error(message))?;
-        // This follows a byte order mark, so UTF-16 is read too.
+        self.byte_budget.spend(bytes.len()).map_err(|message| document.error(message))?;
+        // The decoder follows a byte order mark, so UTF-16 is read too.
         let (text, _, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
         if is_malformed {
             return Err(document.error("it is not UTF-8 text, as Tiled saves; save it as UTF-8"));

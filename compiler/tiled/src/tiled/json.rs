@@ -1,38 +1,43 @@
-//! Parsing Tiled's JSON files (`.tmj`, `.tsj` and `.tj`) into the elements that their XML would have.
+//! Parsing Tiled's JSON files (`.tmj`, `.tsj` and `.tj`) into the elements that their XML would
+//! have.
 //!
-//! Most of a JSON object's fields have the names of XML's attributes, so only what nests is translated.
+//! Most of a JSON object's fields have the names of XML's attributes, so only what nests is
+//! translated.
 
 use serde_json::Value;
 
 use super::element::{Attributes, Element};
 use crate::problem::Problem;
-use crate::typos::cause;
+use crate::typos::typo_suffix;
 
-type Parsed = Result<Element, Problem>;
+type ElementResult = Result<Element, Problem>;
 
-/// Gives the file's root element.
-pub(super) fn parse(text: &str, document: Element) -> Parsed {
-    let root: Value = serde_json::from_str(text).map_err(|error| {
-        // serde_json allows 128 levels, and a group takes two.
-        if error.to_string().starts_with("recursion limit") {
-            return document.too_deep();
-        }
-        let line = text.lines().nth(error.line().saturating_sub(1)).unwrap_or_default();
-        // A comma between digits is no slip in a list of tiles.
-        let line = if line.contains('[') { &line.replace(',', "") } else { line };
-        document.error(format!("it is not JSON: {error}{}", cause(line)))
-    })?;
+/// Parses a file, and returns its root element.
+pub(super) fn parse(text: &str, document: Element) -> ElementResult {
+    let root: Value =
+        serde_json::from_str(text).map_err(|error| syntax_error(&error, text, &document))?;
     // Files from before Tiled 1.0 have no `type`.
     let has = |key: &str| !root[key].is_null();
     if root["type"] == "map" || has("layers") {
-        map(&document, &root)
+        map_element(&document, &root)
     } else if root["type"] == "template" || has("object") {
-        template(&document, &root)
+        template_element(&document, &root)
     } else if root["type"] == "tileset" || has("tilewidth") {
-        tileset(&document, &root)
+        tileset_element(&document, &root)
     } else {
         Err(document.error("it holds nothing of Tiled's"))
     }
+}
+
+fn syntax_error(error: &serde_json::Error, text: &str, document: &Element) -> Problem {
+    // serde_json allows 128 levels, and a group takes two.
+    if error.to_string().starts_with("recursion limit") {
+        return document.too_deep_error();
+    }
+    let line = text.lines().nth(error.line().saturating_sub(1)).unwrap_or_default();
+    // A comma between digits is no typo in a list of tiles.
+    let line = if line.contains('[') { &line.replace(',', "") } else { line };
+    document.error(format!("it is not JSON: {error}{}", typo_suffix(line)))
 }
 
 /// Spells a string, a number or a bool as XML would. Anything else is empty.
@@ -46,10 +51,12 @@ fn text(value: &Value) -> String {
     }
 }
 
+/// Lists the items of an array. Any other value has none.
 fn items(value: &Value) -> impl Iterator<Item = &Value> {
     value.as_array().into_iter().flatten()
 }
 
+/// Lists the fields of an object. Any other value has none.
 fn fields(value: &Value) -> impl Iterator<Item = (&String, &Value)> {
     value.as_object().into_iter().flatten()
 }
@@ -63,17 +70,19 @@ fn attribute(key: &str, value: impl Into<String>) -> (String, String) {
 }
 
 /// Makes an element that has the custom properties of `value`.
-fn with_properties(
+fn element_with_properties(
     parent: &Element,
     name: &'static str,
     attributes: Attributes,
     value: &Value,
-) -> Parsed {
+) -> ElementResult {
     let mut element = parent.new_child(name, attributes)?;
     add_properties(&mut element, &value["properties"], &value["propertytypes"])?;
     Ok(element)
 }
 
+/// Adds a `properties` element to `owner`, if there are any `values`.
+///
 /// Properties are a list. Before Tiled 1.2 they were fields, with their types in the fields of
 /// another object. The members of a class are still fields, with no types.
 fn add_properties(owner: &mut Element, values: &Value, types: &Value) -> Result<(), Problem> {
@@ -82,17 +91,17 @@ fn add_properties(owner: &mut Element, values: &Value, types: &Value) -> Result<
     }
     let mut list = owner.new_child("properties", Vec::new())?;
     for item in items(values) {
-        list.children.push(property(&list, attributes(item), &item["value"])?);
+        list.children.push(property_element(&list, attributes(item), &item["value"])?);
     }
     for (name, value) in fields(values) {
         let attributes = vec![attribute("name", name), attribute("type", text(&types[name]))];
-        list.children.push(property(&list, attributes, value)?);
+        list.children.push(property_element(&list, attributes, value)?);
     }
     owner.children.push(list);
     Ok(())
 }
 
-fn property(parent: &Element, mut attributes: Attributes, value: &Value) -> Parsed {
+fn property_element(parent: &Element, mut attributes: Attributes, value: &Value) -> ElementResult {
     attributes.push(match value {
         Value::Object(_) => attribute("type", "class"),
         Value::Array(_) => attribute("type", "list"),
@@ -105,22 +114,22 @@ fn property(parent: &Element, mut attributes: Attributes, value: &Value) -> Pars
     Ok(property)
 }
 
-fn map(parent: &Element, value: &Value) -> Parsed {
-    let mut map = with_properties(parent, "map", attributes(value), value)?;
+fn map_element(parent: &Element, value: &Value) -> ElementResult {
+    let mut map = element_with_properties(parent, "map", attributes(value), value)?;
     for item in items(&value["tilesets"]) {
-        map.children.push(tileset(&map, item)?);
+        map.children.push(tileset_element(&map, item)?);
     }
     add_layers(&mut map, value)?;
     Ok(map)
 }
 
-fn template(parent: &Element, value: &Value) -> Parsed {
+fn template_element(parent: &Element, value: &Value) -> ElementResult {
     let mut template = parent.new_child("template", Vec::new())?;
     if value["tileset"].is_object() {
-        template.children.push(tileset(&template, &value["tileset"])?);
+        template.children.push(tileset_element(&template, &value["tileset"])?);
     }
     if value["object"].is_object() {
-        template.children.push(object(&template, &value["object"])?);
+        template.children.push(object_element(&template, &value["object"])?);
     }
     Ok(template)
 }
@@ -138,29 +147,30 @@ fn add_layers(parent: &mut Element, value: &Value) -> Result<(), Problem> {
                 return Err(unknown.error(format!("its `type` should be {types}")));
             }
         };
-        parent.children.push(layer(parent, name, item)?);
+        parent.children.push(layer_element(parent, name, item)?);
     }
     Ok(())
 }
 
-fn layer(parent: &Element, name: &'static str, value: &Value) -> Parsed {
+fn layer_element(parent: &Element, name: &'static str, value: &Value) -> ElementResult {
     let mut attributes = attributes(value);
     // A layer's `type` is not its class.
     attributes.retain(|(key, _)| key != "type");
-    let mut layer = with_properties(parent, name, attributes, value)?;
+    let mut layer = element_with_properties(parent, name, attributes, value)?;
     match name {
-        "layer" => layer.children.push(data(&layer, value)?),
+        "layer" => layer.children.push(data_element(&layer, value)?),
         "group" => add_layers(&mut layer, value)?,
         _ => {
             for item in items(&value["objects"]) {
-                layer.children.push(object(&layer, item)?);
+                layer.children.push(object_element(&layer, item)?);
             }
         }
     }
     Ok(layer)
 }
 
-fn data(parent: &Element, layer: &Value) -> Parsed {
+/// Makes the `data` element that holds a tile layer's cells or chunks.
+fn data_element(parent: &Element, layer: &Value) -> ElementResult {
     let encoding = layer["encoding"].as_str().filter(|name| !name.is_empty()).unwrap_or("csv");
     let attributes = vec![
         attribute("encoding", encoding),
@@ -178,7 +188,7 @@ fn data(parent: &Element, layer: &Value) -> Parsed {
     Ok(data)
 }
 
-/// Gives base64 as it is, and a list of tiles as CSV.
+/// Returns base64 as it is, and a list of tiles as CSV.
 fn cells(data: &Value) -> String {
     let mut content = text(data);
     for gid in items(data) {
@@ -188,8 +198,8 @@ fn cells(data: &Value) -> String {
     content
 }
 
-fn object(parent: &Element, value: &Value) -> Parsed {
-    let mut object = with_properties(parent, "object", attributes(value), value)?;
+fn object_element(parent: &Element, value: &Value) -> ElementResult {
+    let mut object = element_with_properties(parent, "object", attributes(value), value)?;
     for shape in ["polygon", "polyline", "ellipse", "capsule", "point", "text"] {
         if !matches!(value[shape], Value::Null | Value::Bool(false)) {
             let points = vec![attribute("points", points(&value[shape]))];
@@ -199,18 +209,19 @@ fn object(parent: &Element, value: &Value) -> Parsed {
     Ok(object)
 }
 
+/// Spells a list of points as XML would, such as `0,0 10,-5`.
 fn points(list: &Value) -> String {
     let coordinate = |value: &Value| if value.is_null() { "0".into() } else { text(value) };
     let pair = |point: &Value| format!("{},{} ", coordinate(&point["x"]), coordinate(&point["y"]));
     items(list).map(pair).collect()
 }
 
-fn tileset(parent: &Element, value: &Value) -> Parsed {
+fn tileset_element(parent: &Element, value: &Value) -> ElementResult {
     let mut tileset = parent.new_child("tileset", attributes(value))?;
     add_image(&mut tileset, value)?;
     tileset.children.push(tileset.new_child("tileoffset", attributes(&value["tileoffset"]))?);
     for item in items(&value["tiles"]) {
-        tileset.children.push(tile(&tileset, &text(&item["id"]), item)?);
+        tileset.children.push(tile_element(&tileset, &text(&item["id"]), item)?);
     }
 
     // Before Tiled 1.2, tiles were fields named by their ids, and their properties were apart.
@@ -218,20 +229,20 @@ fn tileset(parent: &Element, value: &Value) -> Parsed {
     let old_properties = &value["tileproperties"];
     let only_properties = fields(old_properties).filter(|(id, _)| old_tiles[id].is_null());
     for (id, _) in fields(old_tiles).chain(only_properties) {
-        let mut tile = tile(&tileset, id, &old_tiles[id])?;
+        let mut tile = tile_element(&tileset, id, &old_tiles[id])?;
         add_properties(&mut tile, &old_properties[id], &value["tilepropertytypes"][id])?;
         tileset.children.push(tile);
     }
     Ok(tileset)
 }
 
-fn tile(parent: &Element, id: &str, value: &Value) -> Parsed {
+fn tile_element(parent: &Element, id: &str, value: &Value) -> ElementResult {
     let mut attributes = attributes(value);
     attributes.push(attribute("id", id));
-    let mut tile = with_properties(parent, "tile", attributes, value)?;
+    let mut tile = element_with_properties(parent, "tile", attributes, value)?;
     add_image(&mut tile, value)?;
     if value["objectgroup"].is_object() {
-        tile.children.push(layer(&tile, "objectgroup", &value["objectgroup"])?);
+        tile.children.push(layer_element(&tile, "objectgroup", &value["objectgroup"])?);
     }
     Ok(tile)
 }

@@ -10,18 +10,20 @@ use super::properties::{self, Properties};
 use super::tileset::{TileRef, Tilesets};
 use crate::problem::{Problem, quoted};
 
-/// An object's fields are its template's, wherever it does not override them.
+/// An object in a layer, a template or a tile. Its fields are its template's, wherever it does not
+/// override them.
 #[derive(Default)]
 pub(crate) struct Object {
-    /// Maps from before Tiled 0.11 have no ids.
+    /// The object's id. Maps from before Tiled 0.11 have none.
     pub(crate) id: Option<u32>,
     pub(crate) name: Rc<str>,
     pub(crate) class: Rc<str>,
     pub(crate) position: Vec2,
     pub(crate) size: Vec2,
-    /// In degrees, clockwise round its position.
+    /// The angle in degrees, clockwise round the object's position.
     pub(crate) rotation: f32,
     pub(crate) shape: Shape,
+    /// The tile that the object shows, if it is a tile object.
     pub(crate) tile: Option<TileRef>,
     own_properties: Properties,
     template: Option<Linked<Object>>,
@@ -40,29 +42,31 @@ pub(crate) enum Shape {
 }
 
 impl Object {
-    /// `tilesets` are those of the file that it is in. A tile's collision shape has none.
+    /// Reads an object. `tilesets` are those of its file, or `None` for a tile's collision shape.
     pub(super) fn read(
         element: &Element,
         tilesets: Option<&Tilesets>,
         files: &mut Files,
     ) -> Result<Object, Problem> {
-        let template = element.path("template").map(|path| files.template(&path)).transpose()?;
+        let template =
+            element.path("template").map(|path| files.load_template(&path)).transpose()?;
         let blank = Object::default();
         let base = template.as_ref().and_then(|linked| linked.as_deref().ok()).unwrap_or(&blank);
-        let inherit = |own: &str, base: &Rc<str>| match own {
-            "" => base.clone(),
-            own => own.into(),
+        let inherit = |text: &str, inherited: &Rc<str>| {
+            if text.is_empty() { inherited.clone() } else { text.into() }
         };
 
         // An instance overrides both sides of its template's size, or neither.
         let own_size = element.vector("width", "height")?;
         let has_own_size = template.is_none() || own_size.min_element() > 0.0;
-        let own_tile = match (tilesets, element.whole("gid")?) {
-            (Some(tilesets), Some(gid)) => tilesets.find(gid).map_err(|why| element.error(why))?,
+        let own_tile = match (tilesets, element.whole_number("gid")?) {
+            (Some(tilesets), Some(gid)) => {
+                tilesets.find(gid).map_err(|message| element.error(message))?
+            }
             _ => None,
         };
         Ok(Object {
-            id: element.whole("id")?,
+            id: element.whole_number("id")?,
             name: inherit(element.text("name"), &base.name),
             class: inherit(element.class(), &base.class),
             position: element.vector("x", "y")?,
@@ -75,13 +79,14 @@ impl Object {
         })
     }
 
+    /// Reads the object in a template's file.
     pub(super) fn read_template(root: &Element, files: &mut Files) -> Result<Object, Problem> {
         let tilesets = Tilesets::read(root, files)?;
         let object = root.child("object").ok_or_else(|| root.error("it has no object"))?;
         Object::read(object, Some(&tilesets), files)
     }
 
-    /// Fails if a template that it inherits from is not there.
+    /// Fails if a template that the object inherits from is not there.
     pub(crate) fn require_template(&self) -> Result<(), Problem> {
         match &self.template {
             Some(Ok(template)) => template.require_template(),
@@ -90,7 +95,7 @@ impl Object {
         }
     }
 
-    /// Gives its own custom properties over its template's. Its tile's are not among them.
+    /// Returns the object's custom properties, over its template's. Its tile's are not among them.
     pub(crate) fn properties(&self) -> Properties {
         let mut properties = match &self.template {
             Some(Ok(template)) => template.properties(),
@@ -102,6 +107,8 @@ impl Object {
 }
 
 impl Shape {
+    /// Reads the shape that an object states. One that states none is a rectangle, or has its
+    /// template's.
     fn read(object: &Element) -> Result<Option<Shape>, Problem> {
         let mut shape = None;
         for child in &object.children {
@@ -109,8 +116,8 @@ impl Shape {
                 "ellipse" => Shape::Ellipse,
                 "capsule" => Shape::Capsule,
                 "point" => Shape::Point,
-                "polygon" => Shape::Polygon(points(child)?),
-                "polyline" => Shape::Polyline(points(child)?),
+                "polygon" => Shape::Polygon(read_points(child)?),
+                "polyline" => Shape::Polyline(read_points(child)?),
                 "text" => Shape::Text,
                 _ => continue,
             });
@@ -119,16 +126,18 @@ impl Shape {
     }
 }
 
-/// Reads points such as `0,0 10,-5`. It gives at least one, since Tiled lets a polygon have none.
-fn points(element: &Element) -> Result<Rc<[Vec2]>, Problem> {
-    let wrong = |text| element.error(format!("its points should be numbers, not {}", quoted(text)));
+/// Reads points such as `0,0 10,-5`. Tiled lets a polygon have none, and that gives one at the
+/// origin.
+fn read_points(element: &Element) -> Result<Rc<[Vec2]>, Problem> {
+    let error = |text| element.error(format!("its points should be numbers, not {}", quoted(text)));
+    let parse = |text| match str::parse::<f32>(text) {
+        Ok(number) if number.is_finite() => Ok(number),
+        _ => Err(error(text)),
+    };
     let mut points = Vec::new();
     for pair in element.text("points").split_ascii_whitespace() {
-        let (x, y) = pair.split_once(',').ok_or_else(|| wrong(pair))?;
-        let [x, y] = [x, y].map(|text| {
-            text.parse().ok().filter(|number: &f32| number.is_finite()).ok_or_else(|| wrong(text))
-        });
-        points.push(vec2(x?, y?));
+        let (x, y) = pair.split_once(',').ok_or_else(|| error(pair))?;
+        points.push(vec2(parse(x)?, parse(y)?));
     }
     if points.is_empty() {
         points.push(Vec2::ZERO);

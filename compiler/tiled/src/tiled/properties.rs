@@ -4,8 +4,10 @@ use std::collections::BTreeMap;
 
 use super::element::Element;
 
+/// Custom properties by name.
 pub(crate) type Properties = BTreeMap<String, Value>;
 
+/// The value of a custom property.
 #[derive(Clone, Debug)]
 pub(crate) enum Value {
     /// A string, a number or a bool, as it is spelt.
@@ -43,7 +45,7 @@ impl Value {
         }
     }
 
-    /// Gives its text without the space round it. A class and a list have none.
+    /// Returns the value's text without the space round it. A class and a list have none.
     pub(crate) fn text(&self) -> Option<&str> {
         match self {
             Value::Plain(text)
@@ -55,7 +57,7 @@ impl Value {
         }
     }
 
-    /// Names its type, for a message.
+    /// Names the value's type, for a message.
     pub(crate) fn describe(&self) -> &'static str {
         match self {
             Value::Plain(_) | Value::Enum(_) => "text",
@@ -70,6 +72,6 @@ impl Value {
 
 /// Reads the custom properties of a map, a layer, an object, a tile or a class.
 pub(super) fn read(owner: &Element) -> Properties {
-    let all = owner.children_named("properties").flat_map(|list| &list.children);
-    all.map(|property| (property.text("name").to_owned(), Value::read(property))).collect()
+    let elements = owner.children_named("properties").flat_map(|list| &list.children);
+    elements.map(|property| (property.text("name").to_owned(), Value::read(property))).collect()
 }

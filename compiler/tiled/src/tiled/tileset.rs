@@ -12,13 +12,14 @@ use super::object::Object;
 use super::properties::{self, Properties};
 use crate::problem::{Problem, quoted};
 
+/// The top bits of a gid, which say how its tile is flipped.
 const FLIP_HORIZONTAL: u32 = 1 << 31;
 const FLIP_VERTICAL: u32 = 1 << 30;
 const FLIP_DIAGONAL: u32 = 1 << 29;
 /// Only hexagonal maps use this bit, but Tiled leaves it set when a map stops being one.
-const TURN_HEXAGONAL: u32 = 1 << 28;
+const ROTATE_HEXAGONAL: u32 = 1 << 28;
 /// The bits of a gid that are not flips.
-const TILE_BITS: u32 = TURN_HEXAGONAL - 1;
+const TILE_BITS: u32 = ROTATE_HEXAGONAL - 1;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Flips {
@@ -27,8 +28,10 @@ pub(crate) struct Flips {
     pub(crate) diagonal: bool,
 }
 
-/// The tilesets of a map or a template, by their first gids.
-pub(crate) struct Tilesets(BTreeMap<u32, Linked<Tileset>>);
+/// The tilesets of a map or a template.
+pub(crate) struct Tilesets {
+    by_first_gid: BTreeMap<u32, Linked<Tileset>>,
+}
 
 /// A tile as a cell or an object uses it.
 #[derive(Clone)]
@@ -40,43 +43,46 @@ pub(crate) struct TileRef {
 
 pub(crate) struct Tileset {
     pub(crate) name: String,
-    /// In pixels, by which every tile is drawn away from its place.
+    /// The pixels by which every tile is drawn away from its position.
     pub(crate) offset: Vec2,
-    /// Where a tile object's position is, from the tile's bottom left corner, in widths and heights.
+    /// Where a tile object's position is, from the tile's bottom left corner, in widths and
+    /// heights.
     pub(crate) anchor: Vec2,
-    /// In a layer, a tile is scaled to the map's grid and is not drawn at its own size.
+    /// Whether a tile in a layer is scaled to the map's grid, and not drawn at its own size.
     pub(crate) fills_cell: bool,
-    /// A scaled tile keeps its proportions.
+    /// Whether a scaled tile keeps its proportions.
     pub(crate) keeps_aspect: bool,
     tile_size: Vec2,
     margin: f32,
     spacing: f32,
-    /// What the file says, which Tiled itself never reads.
+    /// The number of tiles that the file states, which Tiled itself never reads.
     tile_count: Option<u32>,
     /// The image that is cut into tiles. A collection has an image for each tile instead.
     sheet: Option<Image>,
+    /// Whether any tile has an image of its own.
     is_collection: bool,
     /// The tiles that the file says something about.
     tiles: BTreeMap<u32, TileData>,
-    /// What any other tile is like.
-    plain_tile: TileData,
+    /// The data of any other tile.
+    default_tile: TileData,
 }
 
+/// What a tileset says about one tile.
 #[derive(Default)]
 pub(crate) struct TileData {
     pub(crate) class: String,
     pub(crate) properties: Properties,
-    /// What was drawn in the collision editor.
+    /// The shapes that were drawn in the collision editor.
     pub(crate) shapes: Vec<Object>,
     image: Option<Image>,
-    /// The size of the part of `image` that it shows, or zero for the whole.
+    /// The size of the part of `image` that the tile shows, or zero for the whole.
     crop: Vec2,
 }
 
 struct Image {
-    /// An image that is embedded in the file has none.
+    /// The image's file, or `None` if it is embedded in the tileset.
     path: Option<PathBuf>,
-    /// What the file says, if it does.
+    /// The size that the tileset states, if it states one.
     size: Option<Vec2>,
 }
 
@@ -84,9 +90,10 @@ struct Image {
 pub(crate) struct Tile<'a> {
     pub(crate) tileset: &'a Tileset,
     pub(crate) data: &'a TileData,
-    /// In pixels, and at least 1 each way.
+    /// The tile's size in pixels, which is at least 1 each way.
     pub(crate) size: Vec2,
-    /// Neither the file nor the tile's image gives its size, so `size` is the tileset's.
+    /// Whether `size` is only the tileset's, because neither the file nor the tile's image gives
+    /// it.
     pub(crate) is_size_guessed: bool,
 }
 
@@ -95,25 +102,25 @@ impl Tilesets {
     pub(super) fn read(owner: &Element, files: &mut Files) -> Result<Tilesets, Problem> {
         let mut tilesets = BTreeMap::new();
         for element in owner.children_named("tileset") {
-            let first_gid = element.whole("firstgid")?;
+            let first_gid = element.whole_number("firstgid")?;
             let first_gid =
                 first_gid.ok_or_else(|| element.error("a tileset has no `firstgid`"))?;
             let tileset = match element.path("source") {
-                Some(path) => files.tileset(&path)?,
+                Some(path) => files.load_tileset(&path)?,
                 None => Ok(Rc::new(Tileset::read(element, files)?)),
             };
             tilesets.insert(first_gid, tileset);
         }
-        Ok(Tilesets(tilesets))
+        Ok(Tilesets { by_first_gid: tilesets })
     }
 
-    /// Gives nothing for an empty cell.
+    /// Finds the tileset and the tile that a gid stands for, or returns `None` for an empty cell.
     pub(crate) fn find(&self, gid: u32) -> Result<Option<TileRef>, String> {
         let number = gid & TILE_BITS;
         if number == 0 {
             return Ok(None);
         }
-        let Some((first_gid, tileset)) = self.0.range(..=number).next_back() else {
+        let Some((first_gid, tileset)) = self.by_first_gid.range(..=number).next_back() else {
             return Err(format!("it uses tile {number}, which no tileset has"));
         };
         let flips = Flips {
@@ -125,23 +132,23 @@ impl Tilesets {
     }
 }
 
-/// Gives one gid for all that mean the same on an orthogonal map, and 0 for an empty cell.
+/// Returns one gid for all that mean the same on an orthogonal map, and 0 for an empty cell.
 pub(super) fn canonical_gid(gid: u32) -> u32 {
-    if gid & TILE_BITS == 0 { 0 } else { gid & !TURN_HEXAGONAL }
+    if gid & TILE_BITS == 0 { 0 } else { gid & !ROTATE_HEXAGONAL }
 }
 
 impl TileRef {
     /// Finds the tile, opening its image only if the tileset leaves its size or its existence in
-    /// doubt. `place` names the layer or the object that uses it.
-    pub(crate) fn resolve(&self, place: &str, files: &mut Files) -> Result<Tile<'_>, Problem> {
+    /// doubt. `location` names the layer or the object that uses it.
+    pub(crate) fn resolve(&self, location: &str, files: &mut Files) -> Result<Tile<'_>, Problem> {
         let tileset = self.tileset.as_deref().map_err(|missing| Problem::clone(missing))?;
         if !tileset.has_tile(self.id, files)? {
             let name = quoted(&tileset.name);
             let message =
                 format!("it uses tile {} of tileset {name}, which has no such tile", self.id);
-            return Err(Problem::error(place, message));
+            return Err(Problem::error(location, message));
         }
-        let data = tileset.tiles.get(&self.id).unwrap_or(&tileset.plain_tile);
+        let data = tileset.tiles.get(&self.id).unwrap_or(&tileset.default_tile);
         for shape in &data.shapes {
             shape.require_template()?;
         }
@@ -162,8 +169,8 @@ impl TileRef {
 
 impl Tileset {
     pub(super) fn read(element: &Element, files: &mut Files) -> Result<Tileset, Problem> {
-        let tile_count = element.whole("tilecount")?;
-        let spent = files.tiles.spend(tile_count.unwrap_or(0) as usize);
+        let tile_count = element.whole_number("tilecount")?;
+        let spent = files.tile_budget.spend(tile_count.unwrap_or(0) as usize);
         spent.map_err(|message| element.error(message))?;
 
         let name = element.text("name");
@@ -176,12 +183,15 @@ impl Tileset {
         }
         let mut tiles = BTreeMap::new();
         for tile in element.children_named("tile") {
-            tiles.insert(tile.whole("id")?.unwrap_or(0), TileData::read(tile, files)?);
+            tiles.insert(tile.whole_number("id")?.unwrap_or(0), TileData::read(tile, files)?);
         }
-        let offset = element.child("tileoffset").map(|offset| offset.vector("x", "y"));
+        let offset = match element.child("tileoffset") {
+            Some(offset) => offset.vector("x", "y")?,
+            None => Vec2::ZERO,
+        };
         Ok(Tileset {
             name: name.into(),
-            offset: offset.transpose()?.unwrap_or_default(),
+            offset,
             anchor: anchor(element.text("objectalignment")),
             fills_cell: element.text("tilerendersize") == "grid",
             keeps_aspect: element.text("fillmode") == "preserve-aspect-fit",
@@ -192,10 +202,11 @@ impl Tileset {
             sheet,
             is_collection: tiles.values().any(|tile| tile.image.is_some()),
             tiles,
-            plain_tile: TileData::default(),
+            default_tile: TileData::default(),
         })
     }
 
+    /// Whether the tileset has a tile. If nothing says how many tiles a sheet has, it is taken to.
     fn has_tile(&self, id: u32, files: &mut Files) -> Result<bool, Problem> {
         if self.tiles.contains_key(&id) {
             return Ok(true);
@@ -209,8 +220,11 @@ impl Tileset {
             return Ok(true);
         }
         // Tiled goes by the image, which may have grown since the tileset was saved.
-        let real_size = self.sheet.as_ref().map(|sheet| sheet.measure(files)).transpose()?;
-        let count = real_size.flatten().map(|size| self.tiles_in(size)).or(stated_count);
+        let real_size = match &self.sheet {
+            Some(sheet) => sheet.measure(files)?,
+            None => None,
+        };
+        let count = real_size.map(|size| self.tiles_in(size)).or(stated_count);
         Ok(count.is_none_or(|count| id < count))
     }
 
@@ -221,6 +235,7 @@ impl Tileset {
     }
 }
 
+/// Converts a tileset's `objectalignment` to its [`Tileset::anchor`].
 fn anchor(alignment: &str) -> Vec2 {
     match alignment {
         "topleft" => vec2(0.0, -1.0),
@@ -244,7 +259,8 @@ impl TileData {
             ..TileData::default()
         };
         if let Some(group) = element.child("objectgroup") {
-            // Before Tiled 1.1 the shapes' layer could have properties, which now count as the tile's.
+            // Before Tiled 1.1 the shapes' layer could have properties, which now count as the
+            // tile's.
             tile.properties = properties::read(group);
             for shape in group.children_named("object") {
                 tile.shapes.push(Object::read(shape, None, files)?);
@@ -261,7 +277,11 @@ impl Image {
         Ok(Image { path: element.path("source"), size: (size.min_element() > 0.0).then_some(size) })
     }
 
+    /// Reads the size from the image's own file, if it can.
     fn measure(&self, files: &mut Files) -> Result<Option<Vec2>, Problem> {
-        self.path.as_ref().map_or(Ok(None), |path| files.image_size(path))
+        match &self.path {
+            Some(path) => files.image_size(path),
+            None => Ok(None),
+        }
     }
 }

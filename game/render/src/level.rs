@@ -110,3 +110,10 @@ pub(super) fn in_front(canvas: &mut Canvas, now: WorldView, level: &Level, seen:
         }
     }
 }
+
+/// Returns the name of the tune that should be playing, or `none`.
+pub fn current_music(now: WorldView<'_>) -> &str {
+    let of_stage = &now.simulation.config().stage.scenery.music;
+    now.mood(|mood| &mood.music)
+        .map_or("none", |music| if music.is_empty() { of_stage } else { music })
+}

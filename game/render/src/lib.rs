@@ -45,7 +45,7 @@ use glam::{Vec2, vec2};
 pub use gpu::Gpu;
 pub use hud::Banner;
 use hud::Hud;
-pub use level::InLevel;
+pub use level::{InLevel, current_music};
 pub use model::Model;
 pub use page::PAGE;
 use passframe_runtime::{Event, WorldView};

@@ -21,10 +21,10 @@ pub struct Model<'a> {
 }
 
 impl Model<'_> {
-    /// Lists the names of the costumes as the rig spells them, with `usual` first for the plain colours.
+    /// Lists the names of the costumes as the rig spells them, with `default` first for the plain colours.
     pub fn costumes(&self) -> impl Iterator<Item = &str> {
         let declared = costumes(self.program.rig(self.kind)).map(|(name, _)| name);
-        ["usual"].into_iter().chain(declared)
+        ["default"].into_iter().chain(declared)
     }
 
     fn figure(&self, animation: Option<&Animation>, frame: f32) -> Figure<'_> {

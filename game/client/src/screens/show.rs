@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use passframe_audio::{Announcement, SoundBank};
 use passframe_platform::console::print_line;
-use passframe_render::{Art, Banner, Canvas, InLevel, MatchRenderer, RenderOptions};
+use passframe_render::{Art, Banner, Canvas, MatchRenderer, RenderOptions};
 use passframe_runtime::{Event, WorldView};
 use passframe_session::logs::log_line;
 use passframe_session::{FaultReporter, MAX_PREDICTED_TICKS, RollbackEvent};
@@ -62,7 +62,7 @@ impl Show {
     pub(super) fn follow(&mut self, game: &mut Game, now: WorldView, events: &[Event]) {
         self.picture.follow(now, events);
         game.sound(|speaker| {
-            speaker.announce(announcement(Banner::of(now)), music(now));
+            speaker.announce(announcement(Banner::of(now)), passframe_render::current_music(now));
             speaker.follow(now, events, |position| self.picture.across(position));
         });
         self.tell(now, events);
@@ -103,7 +103,10 @@ impl Show {
         self.keep_view();
         let is_end = matches!(Banner::of(now), Banner::Game | Banner::SuddenDeath);
         game.sound(|speaker| {
-            speaker.announce(announcement(Banner::of(if is_end { sure } else { now })), music(now));
+            speaker.announce(
+                announcement(Banner::of(if is_end { sure } else { now })),
+                passframe_render::current_music(now),
+            );
             speaker.settle(now, |position| self.picture.across(position));
         });
     }
@@ -124,12 +127,6 @@ impl Show {
         self.picture.draw(canvas, now);
         canvas.veil(0.0);
     }
-}
-
-fn music(now: WorldView<'_>) -> &str {
-    let of_stage = &now.simulation.config().stage.scenery.music;
-    now.mood(|mood| &mood.music)
-        .map_or("none", |music| if music.is_empty() { of_stage } else { music })
 }
 
 fn announcement(banner: Banner) -> Announcement {

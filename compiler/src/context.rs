@@ -1,4 +1,5 @@
-//! What the passes that build the model share.
+//! The state that the passes share while they build the model, and the matching of a call's
+//! arguments to its parameters, which several passes need.
 
 use std::collections::BTreeSet;
 
@@ -10,76 +11,86 @@ use crate::rig::Rig;
 use crate::source::Span;
 use crate::syntax::ast::{Argument, Expr, ExprKind, Name};
 
-/// To complete a word, an editor puts this in its place and sees what the passes offer for it.
+/// The name that stands in for a word being completed. The language server substitutes it and runs
+/// the passes, and whichever pass meets it offers the completions.
 pub(crate) const COMPLETION_MARKER: &str = "__cursor__";
 
+/// The model being built, with the diagnostics and the notes for lints and editors.
 pub(crate) struct Context {
     pub(crate) model: Model,
     pub(crate) media_store: MediaStore,
     pub(crate) diagnostics: Vec<Diagnostic>,
-    /// Each name that is known, with what it stands for.
+    /// Each name in the source that has been resolved, with its definition.
     pub(crate) mentions: Vec<NameRef>,
-    /// What could stand where [`CURSOR`] does.
+    /// The definitions that could be written in place of [`COMPLETION_MARKER`].
     pub(crate) completions: Vec<Definition>,
-    /// The name of each `let`.
+    /// The span of the name that each `let` declares.
     pub(crate) let_name_spans: Vec<Span>,
-    /// Every local: each `let`, parameter, counter and detail of a hook.
+    /// Every local variable: each `let`, parameter, loop counter and detail of a hook.
     pub(crate) local_declarations: Vec<LocalDeclaration>,
-    /// Names that a broken declaration may have declared.
+    /// The names that a broken declaration may have declared. They are not reported as unknown.
     pub(crate) suppressed_names: BTreeSet<String>,
-    /// A whole file could not be read, so it may have declared anything.
+    /// Whether to report no name as unknown, because source that may declare anything was skipped.
     pub(crate) suppress_all_names: bool,
 }
 
-/// The declaration of a local.
+/// The declaration of a local variable.
 pub(crate) struct LocalDeclaration {
     pub(crate) name: Name,
     pub(crate) ty: Ty,
     pub(crate) in_test: bool,
 }
 
+/// The name of a parameter, and whether it is required.
+type ParameterSpec<'a> = (&'a str, bool);
+
 impl Context {
-    pub(crate) fn new(model: Model, shelf: MediaStore) -> Context {
-        let (diagnostics, mentions, offered, locals, unsure) = Default::default();
+    pub(crate) fn new(model: Model, media_store: MediaStore) -> Context {
         Context {
             model,
-            media_store: shelf,
-            diagnostics,
-            mentions,
-            completions: offered,
-            let_name_spans: locals,
+            media_store,
+            diagnostics: Vec::new(),
+            mentions: Vec::new(),
+            completions: Vec::new(),
+            let_name_spans: Vec::new(),
             local_declarations: Vec::new(),
-            suppressed_names: unsure,
+            suppressed_names: BTreeSet::new(),
             suppress_all_names: false,
         }
     }
 
-    pub(crate) fn record_mention(&mut self, span: Span, target: impl Into<Option<Definition>>) {
-        self.mentions.extend(target.into().map(|target| NameRef { span, definition: target }));
-    }
-
-    pub(crate) fn offer_completions(
-        &mut self,
-        name: &str,
-        choices: impl FnOnce(&Model) -> Vec<Definition>,
-    ) {
-        if name == COMPLETION_MARKER {
-            self.completions.extend(choices(&self.model));
+    /// Records what the name at `span` refers to. Does nothing if `definition` is `None`.
+    pub(crate) fn record_mention(&mut self, span: Span, definition: impl Into<Option<Definition>>) {
+        if let Some(definition) = definition.into() {
+            self.mentions.push(NameRef { span, definition });
         }
     }
 
-    pub(crate) fn find_type(&mut self, name: &Name) -> Option<NamedType> {
-        self.offer_completions(&name.text, |model| model.type_definitions().collect());
-        let found = self.model.find_top_level(|top| &top.types, &name.text);
-        self.record_mention(name.span, found.map(Definition::Type));
-        found
+    /// Adds `candidates` to the completions, if `name` is the [`COMPLETION_MARKER`].
+    pub(crate) fn offer_completions(
+        &mut self,
+        name: &str,
+        candidates: impl FnOnce(&Model) -> Vec<Definition>,
+    ) {
+        if name == COMPLETION_MARKER {
+            self.completions.extend(candidates(&self.model));
+        }
     }
 
+    /// Looks up an entity or an enum by name, and records the reference. Reports nothing.
+    pub(crate) fn find_type(&mut self, name: &Name) -> Option<NamedType> {
+        self.offer_completions(&name.text, |model| model.type_definitions().collect());
+        let named_type = self.model.find_top_level(|top_level| &top_level.types, &name.text);
+        self.record_mention(name.span, named_type.map(Definition::Type));
+        named_type
+    }
+
+    /// Looks up a rig by name, and records the reference. Reports nothing.
     pub(crate) fn find_rig(&mut self, name: &str, span: Span) -> Option<Id<Rig>> {
         self.offer_completions(name, |model| model.rig_definitions().collect());
-        let found = self.model.find_top_level(|top| &top.rigs, name);
-        self.record_mention(span, found.map(Definition::Rig));
-        found
+        let rig = self.model.find_top_level(|top_level| &top_level.rigs, name);
+        self.record_mention(span, rig.map(Definition::Rig));
+        rig
     }
 
     pub(crate) fn report(&mut self, diagnostic: Diagnostic) {
@@ -90,124 +101,168 @@ impl Context {
         self.diagnostics.iter().any(Diagnostic::is_error)
     }
 
-    /// Whether an earlier mistake may be why a name is missing. If so, it is not reported.
+    /// Whether an earlier error may be why a name is unknown, in which case it is not reported.
+    /// `entity` is the entity whose members were searched, if any were.
     pub(crate) fn suppresses_unknown_name(&self, name: &str, entity: Option<Id<Entity>>) -> bool {
         self.suppress_all_names
             || self.suppressed_names.contains(name)
             || entity.is_some_and(|entity| self.model[entity].has_unresolved_base)
     }
 
-    /// As [`Context::match_call`], for what has settings and not parameters.
+    /// Does the work of [`Context::match_call`] for the settings of a subaction or a rig's line.
     pub(crate) fn match_settings<'a>(
         &mut self,
         callee: &Name,
-        settings: &[(&str, bool)],
+        settings: &[ParameterSpec],
         arguments: &'a [Argument],
     ) -> (Vec<(usize, &'a Expr)>, bool) {
-        self.match_call(callee, settings, arguments, |place| {
-            Definition::Setting(settings[place].0.into())
+        self.match_call(callee, settings, arguments, |index| {
+            let (name, _) = settings[index];
+            Definition::Setting(name.into())
         })
     }
 
-    fn note_names(
+    /// Matches a call's arguments to its parameters, and reports any that are wrong or missing.
+    /// `definition_of` takes the index of a parameter.
+    ///
+    /// Returns each valid argument's parameter index and value, in the order written, and whether
+    /// the call is free of errors.
+    pub(crate) fn match_call<'a>(
         &mut self,
-        parameters: &[(&str, bool)],
-        arguments: &[Argument],
-        target: impl Fn(usize) -> Definition,
-    ) {
-        let place_of =
-            |name: &Name| parameters.iter().position(|parameter| parameter.0 == name.text);
-        let taken =
-            |(place, argument): (usize, &Argument)| match (&argument.name, &argument.value.kind) {
-                (None, ExprKind::Name(word)) if word == COMPLETION_MARKER => None,
-                (name, _) => name.as_ref().map_or(Some(place), place_of),
+        callee: &Name,
+        parameters: &[ParameterSpec],
+        arguments: &'a [Argument],
+        definition_of: impl Fn(usize) -> Definition,
+    ) -> (Vec<(usize, &'a Expr)>, bool) {
+        self.record_argument_names(parameters, arguments, definition_of);
+        let mut given_at: Vec<Option<Span>> = vec![None; parameters.len()];
+        let mut matched = Vec::new();
+        let mut follows_named = false;
+        for (position, Argument { name, value }) in arguments.iter().enumerate() {
+            let span = name.as_ref().map_or(value.span, |name| name.span);
+            let index = match name {
+                Some(name) => {
+                    follows_named = true;
+                    let Some(index) = parameter_index(parameters, name) else {
+                        self.report(unknown_argument_error(callee, parameters, name));
+                        continue;
+                    };
+                    index
+                }
+                None if follows_named => {
+                    self.report(unnamed_argument_error(span));
+                    continue;
+                }
+                None if position >= parameters.len() => {
+                    self.report(extra_argument_error(callee, parameters, arguments.len(), span));
+                    // There is no telling which argument was meant for which parameter.
+                    return (Vec::new(), false);
+                }
+                None => position,
             };
+            match given_at[index].replace(span) {
+                None => matched.push((index, value)),
+                Some(earlier) => {
+                    self.report(repeated_argument_error(parameters[index], span, earlier));
+                }
+            }
+        }
+        // A wrong argument may have been meant for a missing one, so only it is reported.
+        if matched.len() < arguments.len() {
+            return (matched, false);
+        }
+
+        let mut missing = Vec::new();
+        for (&(name, is_required), span) in parameters.iter().zip(given_at) {
+            if is_required && span.is_none() {
+                missing.push(name);
+            }
+        }
+        if !missing.is_empty() {
+            self.report(missing_arguments_error(callee, &missing));
+        }
+        (matched, missing.is_empty())
+    }
+
+    /// Records which parameter each named argument refers to. If an argument is being completed,
+    /// offers the parameters that have no argument yet.
+    fn record_argument_names(
+        &mut self,
+        parameters: &[ParameterSpec],
+        arguments: &[Argument],
+        definition_of: impl Fn(usize) -> Definition,
+    ) {
         for Argument { name, value } in arguments {
+            // A bare name may be the start of `name: value`.
             let word = match (name, &value.kind) {
                 (Some(Name { text, .. }), _) | (None, ExprKind::Name(text)) => text,
                 _ => continue,
             };
             self.offer_completions(word, |_| {
-                let taken: Vec<_> = arguments.iter().enumerate().filter_map(taken).collect();
-                (0..parameters.len()).filter(|place| !taken.contains(place)).map(&target).collect()
+                unfilled_parameters(parameters, arguments).into_iter().map(&definition_of).collect()
             });
-            name.iter()
-                .for_each(|name| self.record_mention(name.span, place_of(name).map(&target)));
-        }
-    }
-
-    /// Pairs a call's arguments with the places of their parameters, in the order written. Each
-    /// parameter is a name and whether it is required. Also tells whether all was well.
-    pub(crate) fn match_call<'a>(
-        &mut self,
-        callee: &Name,
-        parameters: &[(&str, bool)],
-        arguments: &'a [Argument],
-        target: impl Fn(usize) -> Definition,
-    ) -> (Vec<(usize, &'a Expr)>, bool) {
-        self.note_names(parameters, arguments, target);
-        let mut given: Vec<Option<Span>> = vec![None; parameters.len()];
-        let (mut matched, mut named, mut sound) = (Vec::new(), false, true);
-        for (place, Argument { name, value }) in arguments.iter().enumerate() {
-            let span = name.as_ref().map_or(value.span, |name| name.span);
-            let wrong = |message: String| Diagnostic::new(Code::WrongArgument, span, message);
-            let place = match name {
-                Some(name) => parameters.iter().position(|p| p.0 == name.text).ok_or_else(|| {
-                    wrong(format!("`{}` has no argument `{}`", callee.text, name.text))
-                        .maybe_hint(suggest_choices(&name.text, parameters.iter().map(|p| p.0)))
-                }),
-                None if named => Err(wrong("this argument needs a name".into())
-                    .hint("once one argument is named, those after it must be too")),
-                None if place >= parameters.len() => {
-                    self.report(too_many(callee, parameters, arguments.len(), span));
-                    // Which of them was meant for which parameter is now anyone's guess.
-                    return (Vec::new(), false);
-                }
-                None => Ok(place),
-            };
-            named |= name.is_some();
-            let place = place.and_then(|place| match given[place].replace(span) {
-                None => Ok(place),
-                Some(first) => Err(wrong(format!("`{}` is given twice", parameters[place].0))
-                    .label("again here")
-                    .secondary_label(first, "first here")),
-            });
-            match place {
-                Ok(place) => matched.push((place, value)),
-                Err(error) => {
-                    self.report(error);
-                    sound = false;
-                }
+            if let Some(name) = name {
+                let definition = parameter_index(parameters, name).map(&definition_of);
+                self.record_mention(name.span, definition);
             }
         }
-
-        let missing = parameters.iter().zip(given).filter(|(p, given)| p.1 && given.is_none());
-        let missing: Vec<_> = missing.map(|(parameter, _)| parameter.0).collect();
-        if sound && let Some(first) = missing.first() {
-            let message = format!(
-                "`{}` needs {}",
-                callee.text,
-                join_list(missing.iter().map(backticked), "and")
-            );
-            let error = Diagnostic::new(Code::MissingArgument, callee.span, message);
-            self.report(error.hint(format!("add it between the brackets, as `{first}: …`")));
-        }
-        (matched, sound && missing.is_empty())
     }
 }
 
-fn too_many(callee: &Name, parameters: &[(&str, bool)], given: usize, span: Span) -> Diagnostic {
-    let takes = pluralize(parameters.len(), "argument");
-    let names = join_list(parameters.iter().map(|parameter| backticked(parameter.0)), "and");
-    Diagnostic::new(
-        Code::WrongArgument,
-        span,
-        format!("`{}` takes {takes}, not {given}", callee.text),
-    )
-    .label("one too many")
-    .maybe_hint(
-        (!parameters.is_empty()).then(|| {
-            format!("it takes {names}; a `vec` has brackets of its own, as in `((3, 0))`")
-        }),
-    )
+fn parameter_index(parameters: &[ParameterSpec], name: &Name) -> Option<usize> {
+    parameters.iter().position(|&(parameter, _)| parameter == name.text)
+}
+
+/// Lists the indexes of the parameters that have no argument, or only the one being completed.
+fn unfilled_parameters(parameters: &[ParameterSpec], arguments: &[Argument]) -> Vec<usize> {
+    let mut unfilled: Vec<_> = (0..parameters.len()).collect();
+    for (position, argument) in arguments.iter().enumerate() {
+        let filled = match (&argument.name, &argument.value.kind) {
+            (Some(name), _) => parameter_index(parameters, name),
+            (None, ExprKind::Name(word)) if word == COMPLETION_MARKER => None,
+            (None, _) => Some(position),
+        };
+        unfilled.retain(|&index| Some(index) != filled);
+    }
+    unfilled
+}
+
+fn unknown_argument_error(callee: &Name, parameters: &[ParameterSpec], name: &Name) -> Diagnostic {
+    let message = format!("`{}` has no argument `{}`", callee.text, name.text);
+    let hint = suggest_choices(&name.text, parameters.iter().map(|&(parameter, _)| parameter));
+    Diagnostic::new(Code::WrongArgument, name.span, message).maybe_hint(hint)
+}
+
+fn unnamed_argument_error(span: Span) -> Diagnostic {
+    Diagnostic::new(Code::WrongArgument, span, "this argument needs a name")
+        .hint("once one argument is named, those after it must be too")
+}
+
+fn repeated_argument_error((name, _): ParameterSpec, span: Span, earlier: Span) -> Diagnostic {
+    Diagnostic::new(Code::WrongArgument, span, format!("`{name}` is given twice"))
+        .label("again here")
+        .secondary_label(earlier, "first here")
+}
+
+fn extra_argument_error(
+    callee: &Name,
+    parameters: &[ParameterSpec],
+    argument_count: usize,
+    span: Span,
+) -> Diagnostic {
+    let expected = pluralize(parameters.len(), "argument");
+    let message = format!("`{}` takes {expected}, not {argument_count}", callee.text);
+    let error = Diagnostic::new(Code::WrongArgument, span, message).label("one too many");
+    if parameters.is_empty() {
+        return error;
+    }
+    let names = join_list(parameters.iter().map(|(name, _)| backticked(name)), "and");
+    error.hint(format!("it takes {names}; a `vec` has brackets of its own, as in `((3, 0))`"))
+}
+
+/// Builds the error for a call that lacks required arguments. `missing` must not be empty.
+fn missing_arguments_error(callee: &Name, missing: &[&str]) -> Diagnostic {
+    let names = join_list(missing.iter().map(backticked), "and");
+    Diagnostic::new(Code::MissingArgument, callee.span, format!("`{}` needs {names}", callee.text))
+        .hint(format!("add it between the brackets, as `{}: …`", missing[0]))
 }

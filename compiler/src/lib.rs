@@ -3,8 +3,8 @@
 //! Compile the standard library once, with [`Library::compile`]. Then [`compile`] turns each
 //! [`Moveset`] into diagnostics and, if none is an error, a [`Package`].
 //!
-//! The passes are the modules, in this order: `syntax`, `resolve` with `rig`, `check`, `flow`,
-//! `lint` and `emit`. All but the last go on past mistakes, so that one run reports them all.
+//! Each pass is a module. They run in this order: `syntax`, `resolve` with `rig`, `check`, `flow`,
+//! `lint` and `emit`. All but the last continue after an error, so that one run reports them all.
 
 #![deny(clippy::print_stdout, clippy::print_stderr)]
 
@@ -41,6 +41,7 @@ pub use listing::listing;
 pub use source::Moveset;
 pub use testing::{Test, TestRun};
 
+use emit::UsedAssets;
 use model::Model;
 use pipeline::{BuildOutput, Purpose};
 
@@ -49,35 +50,35 @@ use pipeline::{BuildOutput, Purpose};
 pub struct Library {
     model: Model,
     package: Package,
-    /// What it or the game can ask any moveset for.
-    used: emit::UsedAssets,
+    /// The assets that the library's code or the game can ask any moveset for.
+    used_assets: UsedAssets,
 }
 
-/// What came of compiling a moveset.
+/// The result of compiling a moveset: its diagnostics and, if none is an error, its package.
 #[derive(Debug)]
 pub struct Compilation {
-    built: Option<BuildOutput>,
+    output: Option<BuildOutput>,
     diagnostics: Vec<Diagnostic>,
     model: Model,
 }
 
-/// What came of formatting a moveset.
+/// The result of formatting a moveset.
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Formatted {
-    /// The name and the new text of each file that is not yet in the style.
+    /// The name and the new text of each file that formatting changes.
     pub changed: Vec<(String, String)>,
-    /// The syntax errors of the files that were left alone. It has no package.
+    /// The syntax errors of the files that could not be formatted. This never has a package.
     pub problems: Compilation,
 }
 
 impl Library {
-    /// Compiles a moveset that has no library beneath it.
+    /// Compiles a moveset as a library, with no other library beneath it.
     pub fn compile(moveset: &Moveset) -> Result<Library, Box<Compilation>> {
-        match pipeline::run(moveset, None, Purpose::Sharing) {
-            Compilation { built: Some(BuildOutput { package, used, .. }), model, .. } => {
-                Ok(Library { model: model.into_library(), package, used })
-            }
+        match pipeline::compile(moveset, None, Purpose::Sharing) {
+            Compilation {
+                output: Some(BuildOutput { package, used_assets, .. }), model, ..
+            } => Ok(Library { model: model.into_library(), package, used_assets }),
             failed => Err(Box::new(failed)),
         }
     }
@@ -87,81 +88,90 @@ impl Library {
     }
 }
 
-/// The package holds only the art and sound that the moveset can show or play, without metadata.
+/// Compiles a moveset. Its package holds only the art and sound that it can show or play, without
+/// their metadata.
 pub fn compile(moveset: &Moveset, library: &Library) -> Compilation {
-    pipeline::run(moveset, Some(library), Purpose::Sharing)
+    pipeline::compile(moveset, Some(library), Purpose::Sharing)
 }
 
-/// As [`compile`], but the package keeps every rig, animation and particle, with images as they were
-/// saved. It is for an editor to show, and must not be saved or sent.
+/// Compiles a moveset for an editor to show. Unlike that of [`compile`], the package keeps every rig,
+/// animation and particle, with images as they were saved, so it must not be saved or sent.
 #[doc(hidden)]
 pub fn compile_for_editing(moveset: &Moveset, library: &Library) -> Compilation {
-    pipeline::run(moveset, Some(library), Purpose::Editing)
+    pipeline::compile(moveset, Some(library), Purpose::Editing)
 }
 
-/// Lays each source file out in the one style. Only its syntax has to be right.
+/// Formats each source file in the standard style. A file needs only to be free of syntax errors.
 pub fn format(moveset: &Moveset) -> Formatted {
     pipeline::format(moveset)
 }
 
 impl Compilation {
-    /// There is one unless a diagnostic is an error.
+    /// Returns the package, unless a diagnostic is an error. A denied warning counts as one.
     pub fn into_package(self) -> Option<Package> {
-        Some(self.built.filter(|_| !self.diagnostics.iter().any(Diagnostic::is_error))?.package)
+        if self.diagnostics.iter().any(Diagnostic::is_error) {
+            return None;
+        }
+        self.output.map(|output| output.package)
     }
 
+    /// Returns the package if one was built, even if errors have been added or denied since.
     #[doc(hidden)]
     pub fn package(&self) -> Option<&Package> {
-        self.built.as_ref().map(|built| &built.package)
+        self.output.as_ref().map(|output| &output.package)
     }
 
-    /// The [`listing`] of all that the moveset declares, with the art and the files that its package
-    /// leaves out. With errors there is none.
+    /// Returns the [`listing`] of all that the moveset declares, including the art and the files
+    /// that its package leaves out. Returns `None` if the moveset did not compile.
     #[doc(hidden)]
     pub fn listing(&self) -> Option<String> {
-        self.built.as_ref().map(|built| listing(&built.declared))
+        self.output.as_ref().map(|output| listing(&output.unpruned_package))
     }
 
     /// Adds a diagnostic for each way in which a fighter breaks the rules of fair play.
     #[doc(hidden)]
-    pub fn add_fair_play_diagnostics(&mut self, fighter: &str, breaches: &[Violation]) {
-        let diagnose = |breach| diagnostic::fair_play::diagnose(&self.model, fighter, breach);
-        self.diagnostics.extend(breaches.iter().filter_map(diagnose));
+    pub fn add_fair_play_diagnostics(&mut self, fighter: &str, violations: &[Violation]) {
+        for violation in violations {
+            self.diagnostics.extend(violation.to_diagnostic(&self.model, fighter));
+        }
         self.diagnostics.sort_by_key(Diagnostic::span);
         self.diagnostics.dedup();
     }
 
-    /// The moveset's `test` blocks, in the order written. With errors there are none.
+    /// Lists the moveset's `test` blocks, in the order written. A moveset that did not compile has none.
     pub fn tests(&self) -> impl Iterator<Item = Test<'_>> {
-        self.built.iter().flat_map(|built| testing::tests(&self.model, &built.program))
+        let tests = self.output.as_ref().map(|output| testing::tests(&self.model, &output.program));
+        tests.into_iter().flatten()
     }
 
     /// Drops the warnings that have one of the [`warning_names`], or every warning for `all`.
     pub fn allow(&mut self, name: &str) -> &mut Compilation {
-        self.diagnostics.retain(|found| !found.matches_warning_name(name));
+        self.diagnostics.retain(|diagnostic| !diagnostic.matches_warning_name(name));
         self
     }
 
-    /// Makes errors of the warnings that [`Compilation::allow`] would drop.
+    /// Turns into errors the warnings that [`Compilation::allow`] would drop.
     pub fn deny(&mut self, name: &str) -> &mut Compilation {
-        self.diagnostics
-            .iter_mut()
-            .for_each(|found| found.denied |= found.matches_warning_name(name));
+        for diagnostic in &mut self.diagnostics {
+            if diagnostic.matches_warning_name(name) {
+                diagnostic.denied = true;
+            }
+        }
         self
     }
 
-    /// The diagnostics as data. `folder` is as for [`Compilation::report`].
+    /// Lists the diagnostics as serialisable records. `folder` is as for [`Compilation::report`].
     pub fn records(&self, folder: &str) -> impl Iterator<Item = Record> {
-        self.diagnostics.iter().map(|found| found.record(&self.model.sources, folder))
+        self.diagnostics.iter().map(|diagnostic| diagnostic.to_record(&self.model.sources, folder))
     }
 
-    /// In order of file and place.
+    /// Returns the diagnostics, sorted by file and position.
     pub fn diagnostics(&self) -> &[Diagnostic] {
         &self.diagnostics
     }
 
-    /// The diagnostics with their source lines, for a terminal. `folder` goes before the name of
-    /// each of the moveset's files, so that an editor can open them.
+    /// Renders the diagnostics with their source lines, for a terminal. `folder` goes before the name
+    /// of each of the moveset's files, so that an editor can open them.
     pub fn report(&self, folder: &str, color: bool) -> String {
         diagnostic::render(&self.diagnostics, &self.model.sources, folder, color)
     }

@@ -1,4 +1,4 @@
-//! Running the passes in order.
+//! Runs the compiler's passes in order, from a moveset's files to a package.
 
 use std::sync::Arc;
 
@@ -6,14 +6,14 @@ use passframe_runtime::media::Media;
 use passframe_runtime::{LinkError, Package, PackageError, Program};
 
 use crate::context::Context;
-use crate::diagnostic::{Code, Diagnostic};
+use crate::diagnostic::{Code, Diagnostic, hint_decimal_commas};
 use crate::emit::{PackageSections, ShownFrames, UsedAssets};
 use crate::media::{MediaStore, PackedFiles};
-use crate::model::{Definition, Model, NamedType, NamedValue};
-use crate::source::{FileId, SourceFile, Span};
+use crate::model::{Definition, Model, NamedValue};
+use crate::source::{BYTE_ORDER_MARK, FileId, SourceFile, Span};
 use crate::syntax::{self, ast};
 use crate::{
-    Compilation, Formatted, Library, Moveset, check, emit, flow, limits, lint, media, resolve,
+    Compilation, Formatted, Library, Moveset, check, emit, flow, limits, lint, media, resolve, rig,
 };
 
 /// What a package is built for.
@@ -25,145 +25,173 @@ pub(crate) enum Purpose {
     Editing,
 }
 
-/// What a moveset with no errors comes to.
+/// The result of compiling a moveset that has no errors.
 #[derive(Debug)]
 pub(crate) struct BuildOutput {
     pub(crate) package: Package,
-    /// All that the moveset declares, used or not, for its listing. Its sounds and grades are only
-    /// names.
-    pub(crate) declared: Package,
-    /// `declared` linked with the library, so that a test can name what nothing else does.
+    /// A package with all that the moveset declares, used or not, for its listing. The files of its
+    /// sounds and colour grades are empty.
+    pub(crate) unpruned_package: Package,
+    /// `unpruned_package` linked with the library, so that a test can use what nothing else does.
     pub(crate) program: Arc<Program>,
-    /// What its code, its library or the game can ask for.
-    pub(crate) used: UsedAssets,
+    /// The assets that the moveset's code, the library or the game can ask for.
+    pub(crate) used_assets: UsedAssets,
 }
 
-pub(crate) fn run(moveset: &Moveset, library: Option<&Library>, purpose: Purpose) -> Compilation {
-    run_on_large_stack(|| passes(moveset, library, purpose))
-}
-
-pub(crate) fn run_on_large_stack<T: Send>(work: impl FnOnce() -> T + Send) -> T {
-    std::thread::scope(|scope| {
-        let thread = std::thread::Builder::new().stack_size(limits::STACK_BYTES);
-        let working = thread.spawn_scoped(scope, work).expect("a thread can be started");
-        working.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+/// Runs every pass. With no `library`, the moveset is compiled as a library.
+pub(crate) fn compile(
+    moveset: &Moveset,
+    library: Option<&Library>,
+    purpose: Purpose,
+) -> Compilation {
+    run_on_large_stack(|| {
+        let (mut context, files) = run_front_end(moveset, library);
+        let output = match run_back_end(&mut context, &files, library, purpose) {
+            Ok(output) => output,
+            Err(error) => {
+                context.report(error);
+                None
+            }
+        };
+        let Context { model, mut diagnostics, .. } = context;
+        diagnostics.sort_by_key(Diagnostic::span);
+        diagnostics.dedup();
+        Compilation { output, diagnostics, model }
     })
 }
 
+/// Runs `work` on a thread whose stack is large enough for the most deeply nested source that the
+/// limits allow, and waits for the result.
+pub(crate) fn run_on_large_stack<T: Send>(work: impl FnOnce() -> T + Send) -> T {
+    std::thread::scope(|scope| {
+        let builder = std::thread::Builder::new().stack_size(limits::STACK_BYTES);
+        let thread = builder.spawn_scoped(scope, work).expect("a thread can be started");
+        thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    })
+}
+
+/// Formats each source file that has no syntax errors.
 pub(crate) fn format(moveset: &Moveset) -> Formatted {
     let mut context = Context::new(Model::new(), MediaStore::default());
-    run_on_large_stack(|| drop(read(&mut context, moveset)));
+    // Dropping a syntax tree recurses, so that needs the large stack too.
+    run_on_large_stack(|| drop(parse_sources(&mut context, moveset)));
     let Context { model, mut diagnostics, .. } = context;
-    let sources = &model.sources;
     diagnostics.retain(Diagnostic::is_error);
     diagnostics.sort_by_key(Diagnostic::span);
 
-    let files = moveset.sources().zip((0..sources.file_count()).map(FileId));
-    let sound = files.filter(|(_, id)| diagnostics.iter().all(|found| found.span().file != *id));
-    let changed = sound.filter_map(|((name, bytes), id)| {
-        // These two are the business of the author's system, and no part of the style.
-        let text = &sources.file(id).text;
-        let mark = if bytes.starts_with("\u{feff}".as_bytes()) { "\u{feff}" } else { "" };
-        let line_end = if text.contains("\r\n") { "\r\n" } else { "\n" };
-        let tidy = [mark, &syntax::format(text).replace('\n', line_end)].concat();
-        (tidy.as_bytes() != bytes).then(|| (name.to_owned(), tidy))
-    });
-    Formatted {
-        changed: changed.collect(),
-        problems: Compilation { built: None, diagnostics, model },
+    let mut changed = Vec::new();
+    let file_ids = (0..model.sources.file_count()).map(FileId);
+    for ((name, bytes), id) in moveset.sources().zip(file_ids) {
+        if diagnostics.iter().any(|error| error.span().file == id) {
+            continue;
+        }
+        let formatted = format_file(&model.sources.file(id).text, bytes);
+        if formatted.as_bytes() != bytes {
+            changed.push((name.to_owned(), formatted));
+        }
     }
+    Formatted { changed, problems: Compilation { output: None, diagnostics, model } }
 }
 
-/// All but the last pass. It needs a deep stack.
+/// Formats a file's text. The file keeps its byte order mark and its line ends, which depend on the
+/// author's system and are no part of the style.
+fn format_file(text: &str, original_bytes: &[u8]) -> String {
+    let newline = if text.contains("\r\n") { "\r\n" } else { "\n" };
+    let mut formatted = syntax::format(text).replace('\n', newline);
+    if original_bytes.starts_with(BYTE_ORDER_MARK.to_string().as_bytes()) {
+        formatted.insert(0, BYTE_ORDER_MARK);
+    }
+    formatted
+}
+
+/// Runs every pass before `emit`. It must be called inside [`run_on_large_stack`].
 pub(crate) fn run_front_end(
     moveset: &Moveset,
     library: Option<&Library>,
 ) -> (Context, Vec<ast::File>) {
     let model = library.map_or_else(Model::new, |library| library.model.clone());
     let mut context = Context::new(model, MediaStore::new(moveset));
-    let files = read(&mut context, moveset);
+    let files = parse_sources(&mut context, moveset);
     media::declare_sounds_and_grades(&mut context);
-    let work = resolve::declare(&mut context, &files);
-    check::check(&mut context, work);
+    let unchecked = resolve::declare(&mut context, &files);
+    check::check(&mut context, unchecked);
     flow::check(&mut context);
-    crate::diagnostic::name_decimal_commas(&mut context.diagnostics, &context.model.sources);
+    hint_decimal_commas(&mut context.diagnostics, &context.model.sources);
     if !context.has_errors() {
-        crate::rig::fit_to_moves(&mut context);
+        rig::fit_to_moves(&mut context);
         lint::check(&mut context, library.is_none());
     }
     lint::apply_allow_comments(&mut context, &files);
-    // What behaviour trees have become has no text, and is nothing to an editor.
-    context.mentions.retain(|mention| mention.span.start < mention.span.end);
-    let model = &context.model;
-    context.completions.retain(|target| !matches!(target, Definition::Value(NamedValue::Field(id)) if model[*id].name.contains('.')));
+    hide_generated_names(&mut context);
     (context, files)
 }
 
-fn passes(moveset: &Moveset, library: Option<&Library>, purpose: Purpose) -> Compilation {
-    let (mut context, files) = run_front_end(moveset, library);
-    let built = build(&mut context, &files, library, purpose).unwrap_or_else(|error| {
-        context.report(error);
-        None
+/// Hides the code that behaviour trees were lowered to from editors. Its spans are empty, and the
+/// names of its variables contain a dot.
+fn hide_generated_names(context: &mut Context) {
+    context.mentions.retain(|name_ref| name_ref.span.start < name_ref.span.end);
+    context.completions.retain(|definition| match definition {
+        Definition::Value(NamedValue::Field(id)) => !context.model[*id].name.contains('.'),
+        _ => true,
     });
-    let Context { model, mut diagnostics, .. } = context;
-    diagnostics.sort_by_key(Diagnostic::span);
-    diagnostics.dedup();
-    Compilation { built, diagnostics, model }
 }
 
-fn read(context: &mut Context, moveset: &Moveset) -> Vec<ast::File> {
-    let (mut files, mut total) = (Vec::new(), 0);
+/// Adds the moveset's source files to the source map, and returns the trees of those that parse. It
+/// stops at the file that passes the limit on size.
+fn parse_sources(context: &mut Context, moveset: &Moveset) -> Vec<ast::File> {
+    let mut files = Vec::new();
+    let mut total_bytes = 0;
     for (name, bytes) in moveset.sources() {
-        total += bytes.len();
-        let within_limit = total <= limits::SOURCE_BYTES;
-        let text = String::from_utf8_lossy(if within_limit { bytes } else { &[] });
-        let id = context.model.sources.add(SourceFile::new(name, &text));
-        let source = context.model.sources.file(id);
-        let refusal = match within_limit {
-            true => not_text(bytes, source, id),
-            false => Some(Diagnostic::too_many(
-                Span::new(id, 0..0),
-                limits::SOURCE_BYTES >> 20,
-                "MB of source in one moveset",
-            )),
-        };
-        let file = if refusal.is_none() {
-            syntax::read(source, id, &mut context.diagnostics)
-        } else {
-            None
-        };
-        context.diagnostics.extend(refusal);
-        context.suppress_all_names |= file.is_none();
-        files.extend(file);
-        if !within_limit {
+        total_bytes += bytes.len();
+        if total_bytes > limits::SOURCE_BYTES {
+            let id = context.model.sources.add(SourceFile::new(name, ""));
+            let megabytes = limits::SOURCE_BYTES >> 20;
+            let span = Span::new(id, 0..0);
+            context.report(Diagnostic::too_many(span, megabytes, "MB of source in one moveset"));
+            context.suppress_all_names = true;
             break;
         }
+        match parse_source(context, name, bytes) {
+            Some(mut file) => {
+                context.suppressed_names.extend(std::mem::take(&mut file.skipped_words));
+                files.push(file);
+            }
+            None => context.suppress_all_names = true,
+        }
     }
-    context
-        .suppressed_names
-        .extend(files.iter_mut().flat_map(|file| std::mem::take(&mut file.unsure)));
     files
 }
 
-/// UTF-16 can pass for UTF-8, but then every other byte is a zero.
-fn not_text(bytes: &[u8], source: &SourceFile, id: FileId) -> Option<Diagnostic> {
-    let span = match (bytes.contains(&0), str::from_utf8(bytes)) {
-        (false, Ok(_)) => return None,
-        (true, _) => 0..0,
-        (false, Err(_)) => {
-            source.text.find(char::REPLACEMENT_CHARACTER).map_or(0..0, |at| at..at + 3)
-        }
-    };
-    let error = Diagnostic::new(Code::NotText, Span::new(id, span), "this file is not UTF-8 text");
-    Some(
-        error
-            .label("this is in another encoding")
-            .hint("save it again, choosing UTF-8 as the encoding"),
-    )
+fn parse_source(context: &mut Context, name: &str, bytes: &[u8]) -> Option<ast::File> {
+    let id = context.model.sources.add(SourceFile::new(name, &String::from_utf8_lossy(bytes)));
+    let file = context.model.sources.file(id);
+    if let Some(error) = check_encoding(bytes, file, id) {
+        context.report(error);
+        return None;
+    }
+    syntax::parse_file(file, id, &mut context.diagnostics)
 }
 
-/// Gives nothing if errors have been reported.
-fn build(
+/// Returns an error if a source file is not UTF-8.
+fn check_encoding(bytes: &[u8], file: &SourceFile, id: FileId) -> Option<Diagnostic> {
+    // UTF-16 can be valid UTF-8, but then every other byte is a zero.
+    let range = if bytes.contains(&0) {
+        0..0
+    } else if str::from_utf8(bytes).is_err() {
+        let replacement = char::REPLACEMENT_CHARACTER;
+        file.text.find(replacement).map_or(0..0, |offset| offset..offset + replacement.len_utf8())
+    } else {
+        return None;
+    };
+    let error = Diagnostic::new(Code::NotText, Span::new(id, range), "this file is not UTF-8 text")
+        .label("this is in another encoding")
+        .hint("save it again, choosing UTF-8 as the encoding");
+    Some(error)
+}
+
+/// Emits bytecode, packs the media and builds the package. Returns `Ok(None)` if the context has
+/// errors, and `Err` with an error that has not been reported yet.
+fn run_back_end(
     context: &mut Context,
     files: &[ast::File],
     library: Option<&Library>,
@@ -172,13 +200,16 @@ fn build(
     if context.has_errors() {
         return Ok(None);
     }
-    let (mut sections, mut used) = emit::emit(&context.model, files)?;
-    used.extend(library.map_or(&UsedAssets::required_by_game(), |library| &library.used));
-    media::warn_of_unsupported_replacements(context, &used);
-    // What a library declares is for others to use, so all of it is kept.
+    let (mut sections, mut used_assets) = emit::emit(&context.model, files)?;
+    match library {
+        Some(library) => used_assets.extend(&library.used_assets),
+        None => used_assets.extend(&UsedAssets::required_by_game()),
+    }
+    media::warn_of_unsupported_replacements(context, &used_assets);
+    // What a library declares is for movesets to use, so all of it is kept.
     let is_library = library.is_none();
-    let mut packed = PackedFiles::pack_sounds_and_grades(context, |art, name| {
-        is_library || used.contains(art, name)
+    let mut packed = PackedFiles::pack_sounds_and_grades(context, |kind, name| {
+        is_library || used_assets.contains(kind, name)
     });
     if context.has_errors() {
         return Ok(None);
@@ -186,63 +217,74 @@ fn build(
 
     let model = &context.model;
     let mut media = std::mem::take(&mut context.media_store.media);
-    let mut declared_media = media.clone();
-    let names = context.media_store.sound_and_grade_files();
-    declared_media.files.extend(names.map(|name| (name.into(), Vec::new())));
-    let declared = package(model, sections.clone(), declared_media)?;
-    let program = Arc::new(link(model, &declared, library)?);
+    let mut unpruned_media = media.clone();
+    for name in context.media_store.sound_and_grade_files() {
+        unpruned_media.files.insert(name.into(), Vec::new());
+    }
+    let unpruned_package = build_package(model, sections.clone(), unpruned_media)?;
+    let program = Arc::new(link(model, &unpruned_package, library)?);
     if purpose == Purpose::Editing {
         media.files.append(&mut packed.files);
-        let package = package(model, sections, media)?;
-        return Ok(Some(BuildOutput { package, declared, program, used }));
+        let package = build_package(model, sections, media)?;
+        return Ok(Some(BuildOutput { package, unpruned_package, program, used_assets }));
     }
 
-    let shown = match is_library {
-        true => vec![ShownFrames::all(); media.sheets.len()],
-        false => emit::prune_unused_art(model, &used, &mut sections.rigs, &mut media),
+    let shown_frames = if is_library {
+        vec![ShownFrames::all(); media.sheets.len()]
+    } else {
+        emit::prune_unused_art(model, &used_assets, &mut sections.rigs, &mut media)
     };
-    packed.add_sprites(&context.media_store, &mut media, &shown);
+    packed.add_sprites(&context.media_store, &mut media, &shown_frames);
     media.files = std::mem::take(&mut packed.files);
-    let package = package(model, sections, media)?;
-    let bytes = package.to_bytes().len();
-    if bytes > limits::PACKAGE_BYTES {
-        let source = start(model);
-        return Err(packed.too_large_error(context, bytes, source));
+    let package = build_package(model, sections, media)?;
+    let package_bytes = package.to_bytes().len();
+    if package_bytes > limits::PACKAGE_BYTES {
+        let span = moveset_span(model);
+        return Err(packed.too_large_error(context, package_bytes, span));
     }
-    Ok(Some(BuildOutput { package, declared, program, used }))
+    Ok(Some(BuildOutput { package, unpruned_package, program, used_assets }))
 }
 
-/// Where to report what has no place of its own.
-fn start(model: &Model) -> Span {
+/// Returns the span for an error about the whole moveset: the start of its first file.
+fn moveset_span(model: &Model) -> Span {
     Span::new(FileId(model.sources.library_file_count), 0..0)
 }
 
-fn package(model: &Model, sections: PackageSections, media: Media) -> Result<Package, Diagnostic> {
+/// Assembles a package. That runs the verifier, which fails if the package is past a limit.
+fn build_package(
+    model: &Model,
+    sections: PackageSections,
+    media: Media,
+) -> Result<Package, Diagnostic> {
     Package::new(sections.code, sections.rigs, sections.docs, media).map_err(|error| {
-        // Nothing has been stored yet, so nothing is damaged.
-        let why =
-            if let PackageError::Damaged(why) = error { why.into() } else { error.to_string() };
-        Diagnostic::new(Code::Limit, start(model), format!("this moveset is past a limit: {why}"))
+        // The package has never been stored, so the message must not call it damaged.
+        let reason = match error {
+            PackageError::Damaged(reason) => reason.into(),
+            other => other.to_string(),
+        };
+        let message = format!("this moveset is past a limit: {reason}");
+        Diagnostic::new(Code::Limit, moveset_span(model), message)
     })
 }
 
-/// Linking is a check too: only the linker knows how much memory an entity takes.
+/// Links a package. Linking is a check too: only the linker knows how much memory an entity takes.
 fn link(
     model: &Model,
     package: &Package,
     library: Option<&Library>,
 ) -> Result<Program, Diagnostic> {
-    let linked = match library {
+    let result = match library {
         Some(library) => Program::link(&library.package, [package]),
         None => Program::link(package, []),
     };
-    linked.map_err(|LinkError { entity, message, .. }| {
-        let found = entity.and_then(|name| model.own.types.get(&name));
-        let name = found.map(|&entity: &NamedType| model.type_name(entity));
-        let message = format!(
-            "{} is past a limit: {message}",
-            name.map_or("this moveset".into(), |name| format!("`{}`", name.text))
-        );
-        Diagnostic::new(Code::Limit, name.map_or(start(model), |name| name.span), message)
+    result.map_err(|LinkError { entity, message, .. }| {
+        let (subject, span) = match entity.and_then(|name| model.own.types.get(&name)) {
+            Some(&entity) => {
+                let name = model.type_name(entity);
+                (format!("`{}`", name.text), name.span)
+            }
+            None => ("this moveset".to_owned(), moveset_span(model)),
+        };
+        Diagnostic::new(Code::Limit, span, format!("{subject} is past a limit: {message}"))
     })
 }

@@ -1,4 +1,4 @@
-//! A moveset's files, and places in them.
+//! A moveset's files, and spans of their text.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -7,10 +7,16 @@ use std::sync::Arc;
 
 use unicode_normalization::UnicodeNormalization;
 
-/// The files of a moveset. The compiler reads no disk: its caller hands it these.
+/// The character that some editors write at the start of a UTF-8 file.
+pub(crate) const BYTE_ORDER_MARK: char = '\u{feff}';
+
+/// The columns that a tab counts as, where indentation is compared.
+const TAB_WIDTH: usize = 4;
+
+/// The files of a moveset. The compiler never reads the disk, so its caller supplies them.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Moveset {
-    /// In order of name, so that nothing depends on how a disk lists a folder.
+    /// The files are sorted by name, so that nothing depends on the order in which a disk lists them.
     files: BTreeMap<String, Arc<[u8]>>,
 }
 
@@ -21,7 +27,8 @@ impl Moveset {
 
     /// Adds a file. Its `name` is relative to the moveset, with `/` between folders.
     pub fn add(&mut self, name: impl Into<String>, bytes: impl Into<Vec<u8>>) -> &mut Moveset {
-        // A Mac may store an accent apart from its letter. Source is never named, and is written back.
+        // macOS may store an accent apart from its letter, so names that code refers to are normalised
+        // to NFC. A source file keeps its name: code never refers to it, and tools write back to it.
         let name: String = name.into();
         let name = if Moveset::is_source(&name) { name } else { name.nfc().collect() };
         self.files.insert(name, bytes.into().into());
@@ -30,7 +37,8 @@ impl Moveset {
 
     /// Whether a file of this name holds source: code or rigs.
     pub fn is_source(name: &str) -> bool {
-        has_extension(name, &["moves", "rig"])
+        let extension = Path::new(name).extension().unwrap_or_default();
+        extension.eq_ignore_ascii_case("moves") || extension.eq_ignore_ascii_case("rig")
     }
 
     /// Whether the compiler has any use for a file of this name.
@@ -38,26 +46,24 @@ impl Moveset {
         Moveset::is_source(name) || passframe_media::Format::from_path(name).is_some()
     }
 
+    /// Lists the name and the contents of each source file, in order of name.
     pub(crate) fn sources(&self) -> impl Iterator<Item = (&str, &[u8])> {
-        let sources = self.files.iter().filter(|(name, _)| Moveset::is_source(name));
-        sources.map(|(name, bytes)| (&name[..], &bytes[..]))
+        let sources = self.files().filter(|(name, _)| Moveset::is_source(name));
+        sources.map(|(name, bytes)| (name, &bytes[..]))
     }
 
+    /// Lists the name and the contents of every file, in order of name.
     #[doc(hidden)]
     pub fn files(&self) -> impl Iterator<Item = (&str, &Arc<[u8]>)> {
-        self.files.iter().map(|(name, bytes)| (&name[..], bytes))
+        self.files.iter().map(|(name, bytes)| (name.as_str(), bytes))
     }
 }
 
-fn has_extension(name: &str, among: &[&str]) -> bool {
-    let extension = Path::new(name).extension().unwrap_or_default();
-    among.iter().any(|known| extension.eq_ignore_ascii_case(known))
-}
-
+/// The index of a file in a [`SourceMap`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct FileId(pub(crate) usize);
 
-/// Bytes of a file's text.
+/// A byte range of a [`SourceFile`]'s text. Spans are ordered by file and then by position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Span {
     pub(crate) file: FileId,
@@ -74,36 +80,50 @@ impl Span {
         self.start..self.end
     }
 
-    /// From the start of this to the end of a later one.
+    /// Returns the span from the start of this one to the end of a later one.
     pub(crate) fn to(self, later: Span) -> Span {
         Span { end: later.end, ..self }
     }
 
-    /// The empty span just after it.
+    /// Returns the span of this one's first `length` bytes.
+    pub(crate) fn prefix(self, length: usize) -> Span {
+        Span { end: self.start + length, ..self }
+    }
+
+    /// Returns the empty span at the start of this one.
+    pub(crate) fn before(self) -> Span {
+        self.prefix(0)
+    }
+
+    /// Returns the empty span at the end of this one.
     pub(crate) fn after(self) -> Span {
         Span { start: self.end, ..self }
     }
 }
 
+/// The text of a source file, with an index of its lines. Line numbers count from 1, offsets are in
+/// bytes, and a line ends with `\n`, `\r\n` or `\r`.
 #[derive(Debug)]
 pub(crate) struct SourceFile {
-    /// Relative to its moveset.
+    /// The file's path relative to its moveset, with `?` for each control character.
     pub(crate) name: String,
+    /// The file's contents, without any byte order mark.
     pub(crate) text: String,
     line_starts: Vec<usize>,
 }
 
 impl SourceFile {
     pub(crate) fn new(name: &str, text: &str) -> SourceFile {
-        let name = name.replace(char::is_control, "?");
-        let text = text.trim_start_matches('\u{feff}');
-        let ends = text.match_indices(['\n', '\r']).map(|(at, _)| at);
-        let ends = ends.filter(|&at| !text[at..].starts_with("\r\n"));
-        let line_starts = [0].into_iter().chain(ends.map(|at| at + 1)).collect();
-        SourceFile { name, text: text.to_owned(), line_starts }
+        let text = text.trim_start_matches(BYTE_ORDER_MARK);
+        let mut line_starts = vec![0];
+        for (offset, _) in text.match_indices(['\n', '\r']) {
+            if !text[offset..].starts_with("\r\n") {
+                line_starts.push(offset + 1);
+            }
+        }
+        SourceFile { name: name.replace(char::is_control, "?"), text: text.to_owned(), line_starts }
     }
 
-    /// The line that a byte is on, counting from 1.
     pub(crate) fn line_number(&self, offset: usize) -> usize {
         self.line_starts.partition_point(|&start| start <= offset)
     }
@@ -116,28 +136,29 @@ impl SourceFile {
         self.line_starts[line - 1]
     }
 
-    /// Without its line end.
+    /// Returns the text of a line, without its newline.
     pub(crate) fn line_text(&self, line: usize) -> &str {
         let end = self.line_starts.get(line).copied().unwrap_or(self.text.len());
         self.text[self.line_start(line)..end].trim_end_matches(['\r', '\n'])
     }
 
+    /// Returns the text from the start of an offset's line up to that offset.
     pub(crate) fn line_up_to(&self, offset: usize) -> &str {
-        &self.text[self.line_starts[self.line_number(offset) - 1]..offset]
+        &self.text[self.line_start(self.line_number(offset))..offset]
     }
 
-    /// How far the line that a byte is on is indented, with a tab as four spaces.
+    /// Returns the indentation of the line that contains `offset`, in columns.
     pub(crate) fn indent(&self, offset: usize) -> usize {
-        let blanks = self.line_up_to(offset).chars().take_while(|c| c.is_whitespace());
-        blanks.map(|c| if c == '\t' { 4 } else { 1 }).sum()
+        let whitespace = self.line_up_to(offset).chars().take_while(|c| c.is_whitespace());
+        whitespace.map(|c| if c == '\t' { TAB_WIDTH } else { 1 }).sum()
     }
 }
 
-/// The library's files, and then the moveset's.
+/// Every source file of a compilation: the library's, and then the moveset's.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct SourceMap {
     files: Vec<Arc<SourceFile>>,
-    /// Files before this one are the library's.
+    /// The number of the library's files, which is also the index of the moveset's first.
     pub(crate) library_file_count: usize,
 }
 
@@ -151,23 +172,22 @@ impl SourceMap {
         self.files.len()
     }
 
-    pub(crate) fn file(&self, id: FileId) -> &SourceFile {
-        &self.files[id.0]
+    pub(crate) fn file(&self, FileId(index): FileId) -> &SourceFile {
+        &self.files[index]
     }
 
-    /// `folder` goes before the name of one of the moveset's own.
-    pub(crate) fn display_path(&self, id: FileId, folder: &str) -> String {
-        format!(
-            "{}{}",
-            if id.0 < self.library_file_count { "std/" } else { folder },
-            self.file(id).name
-        )
+    /// Returns a file's name as messages show it: after `std/` for a file of the library, and after
+    /// `moveset_folder` for a file of the moveset.
+    pub(crate) fn display_path(&self, id: FileId, moveset_folder: &str) -> String {
+        let folder = if id < FileId(self.library_file_count) { "std/" } else { moveset_folder };
+        format!("{folder}{}", self.file(id).name)
     }
 
     pub(crate) fn text(&self, span: Span) -> &str {
         &self.file(span.file).text[span.range()]
     }
 
+    /// Returns the line on which a span starts, counting from 1.
     pub(crate) fn line_number(&self, span: Span) -> usize {
         self.file(span.file).line_number(span.start)
     }

@@ -1,11 +1,13 @@
-//! The stable codes. One that has been released is never renumbered or reused.
+//! The codes of errors and warnings. A code that has been released is never renumbered or reused.
 
+/// Defines [`Code`] and [`CODES`] from one table, so that a variant's index is that of its text.
 macro_rules! codes {
     ($($name:ident = $text:literal,)*) => {
+        /// The kind of a diagnostic. The code of an error starts with `E`, and a warning's with `W`.
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         pub(crate) enum Code { $($name),* }
 
-        /// Every code that the compiler can give.
+        /// Every code that the compiler can report.
         pub const CODES: &[&str] = &[$($text),*];
     };
 }
@@ -20,7 +22,7 @@ codes! {
     StrayBracket = "E106",
     Unexpected = "E107",
     Misplaced = "E108",
-    Habit = "E109",
+    ForeignSyntax = "E109",
     Version = "E110",
     UnknownWarning = "W101",
     NoBreakSpace = "W102",
@@ -107,18 +109,22 @@ pub(crate) const WARNINGS: [(Code, &str); 16] = [
     (Code::Clamped, "clamped"),
 ];
 
-/// The names by which warnings are allowed and denied.
+/// Lists the names by which warnings are allowed and denied.
 pub fn warning_names() -> impl Iterator<Item = &'static str> {
-    WARNINGS.iter().map(|warning| warning.1)
+    WARNINGS.iter().map(|&(_, name)| name)
 }
 
 impl Code {
-    /// By its name or its code.
-    pub(crate) fn from_warning_name(name: &str) -> Option<Code> {
-        WARNINGS
-            .iter()
-            .find(|warning| warning.1 == name || warning.0.as_str() == name)
-            .map(|warning| warning.0)
+    /// Finds a warning by its name, such as `unused`, or by its code, such as `W202`.
+    pub(crate) fn from_warning_name(text: &str) -> Option<Code> {
+        let &(code, _) =
+            WARNINGS.iter().find(|&&(code, name)| name == text || code.as_str() == text)?;
+        Some(code)
+    }
+
+    /// Returns the name of a warning, or `None` for an error.
+    pub(super) fn warning_name(self) -> Option<&'static str> {
+        WARNINGS.iter().find(|&&(code, _)| code == self).map(|&(_, name)| name)
     }
 
     pub(crate) fn as_str(self) -> &'static str {

@@ -1,32 +1,35 @@
-//! Showing in the source what breaks a host's rules, which are judged on the package alone.
+//! Turns violations of a host's fair play rules into diagnostics.
+//!
+//! Fair play is judged from a package alone, so each violation has to be traced back to the source.
 
 use super::{Code, Diagnostic};
 use crate::model::{Entity, Model, NamedType};
-use crate::source::{FileId, Span};
+use crate::source::{FileId, SourceMap, Span};
 
-/// A place as a package knows it.
+/// Where a violation is, as closely as a package can tell.
 #[derive(Clone, Debug, PartialEq)]
 pub enum ViolationSite {
-    /// `word` is what to point at, if the line has it.
-    Line {
-        file: String,
-        line: u32,
-        highlight: &'static str,
-    },
-    /// Where the fighter, or a base of it, gives a variable its starting value.
+    /// A line of code, counting from 1. If it contains `highlight`, only that word is pointed at.
+    Line { file: String, line: u32, highlight: &'static str },
+    /// The place where the fighter, or a base of it, gives this variable its starting value.
     StartingValue(&'static str),
+    /// The hurtboxes of the fighter's rig.
     Hurtboxes,
+    /// The fighter as a whole.
     Fighter,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum ViolationKind {
+    /// A value is outside the range that the rules allow.
     PastLimit,
-    /// Only the match can tell the value, so it is held to the limit there.
+    /// A value is only known during a match, so it is clamped to the limit there. This is a warning.
     Clamped,
+    /// The fighter costs more in total than the rules' budget.
     OverBudget,
 }
 
+/// One way in which a fighter breaks the rules of fair play.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Violation {
     pub kind: ViolationKind,
@@ -36,7 +39,7 @@ pub struct Violation {
 }
 
 impl ViolationKind {
-    fn kind(self) -> Code {
+    fn diagnostic_code(self) -> Code {
         match self {
             ViolationKind::PastLimit => Code::PastLimit,
             ViolationKind::Clamped => Code::Clamped,
@@ -44,39 +47,63 @@ impl ViolationKind {
         }
     }
 
+    /// Returns the code of the diagnostic, such as `E801`.
     pub fn code(self) -> &'static str {
-        self.kind().as_str()
+        self.diagnostic_code().as_str()
     }
 }
 
-/// What is the library's doing is shown at the fighter's name.
-pub(crate) fn diagnose(model: &Model, fighter: &str, breach: &Violation) -> Option<Diagnostic> {
-    let &NamedType::Entity(id) = model.own.types.get(fighter)? else { return None };
-    let found = place(model, &model[id], &breach.site).filter(|&span| model.is_in_moveset(span));
-    let span = found.unwrap_or(model[id].name.span);
-    let label = if found.is_some() { "here" } else { "in this fighter" };
-    Some(Diagnostic::new(breach.kind.kind(), span, &breach.message).label(label).hint(&breach.hint))
+impl Violation {
+    /// Builds the diagnostic, or returns `None` if the moveset has no such fighter. A violation in
+    /// the library's source, or with no known span, is shown at the fighter's name.
+    pub(crate) fn to_diagnostic(&self, model: &Model, fighter_name: &str) -> Option<Diagnostic> {
+        let &NamedType::Entity(id) = model.own.types.get(fighter_name)? else { return None };
+        let fighter = &model[id];
+        let (span, label) = match self.site.span(model, fighter) {
+            Some(span) if model.is_in_moveset(span) => (span, "here"),
+            _ => (fighter.name.span, "in this fighter"),
+        };
+        let diagnostic = Diagnostic::new(self.kind.diagnostic_code(), span, &self.message);
+        Some(diagnostic.label(label).hint(&self.hint))
+    }
 }
 
-fn place(model: &Model, fighter: &Entity, spot: &ViolationSite) -> Option<Span> {
-    match spot {
-        ViolationSite::Line { file, line, highlight: word } => {
-            let (sources, line) = (&model.sources, *line as usize);
-            let mut own = (sources.library_file_count..sources.file_count()).map(FileId);
-            let id = own.find(|&id| sources.file(id).name == *file)?;
-            let file =
-                Some(sources.file(id)).filter(|file| (1..=file.line_count()).contains(&line))?;
-            let text = file.line_text(line);
-            let marked = if text.contains(word) { word } else { text.trim() };
-            let start = file.line_start(line) + text.find(marked)?;
-            Some(Span::new(id, start..start + marked.len()))
+impl ViolationSite {
+    fn span(&self, model: &Model, fighter: &Entity) -> Option<Span> {
+        match self {
+            ViolationSite::Line { file, line, highlight } => {
+                line_span(&model.sources, file, *line as usize, highlight)
+            }
+            ViolationSite::StartingValue(name) => starting_value_span(model, fighter, name),
+            ViolationSite::Hurtboxes => model[fighter.rig?].last_hurtbox,
+            ViolationSite::Fighter => None,
         }
-        ViolationSite::StartingValue(name) => {
-            let line = std::iter::successors(Some(fighter), |heir| Some(&model[heir.base?]));
-            let mut values = line.flat_map(|entity| &entity.initial_values);
-            values.find(|value| model[value.0].name == *name).map(|value| value.2)
+    }
+}
+
+/// Returns the span of `highlight` on a line of one of the moveset's files, or else of the line.
+fn line_span(sources: &SourceMap, file_name: &str, line: usize, highlight: &str) -> Option<Span> {
+    let mut moveset_files = (sources.library_file_count..sources.file_count()).map(FileId);
+    let id = moveset_files.find(|&id| sources.file(id).name == file_name)?;
+    let file = sources.file(id);
+    if !(1..=file.line_count()).contains(&line) {
+        return None;
+    }
+    let text = file.line_text(line);
+    let highlight = if text.contains(highlight) { highlight } else { text.trim() };
+    let start = file.line_start(line) + text.find(highlight)?;
+    Some(Span::new(id, start..start + highlight.len()))
+}
+
+/// Returns the span that sets a variable's starting value, in the fighter or its nearest base.
+fn starting_value_span(model: &Model, fighter: &Entity, variable: &str) -> Option<Span> {
+    let mut entity = fighter;
+    loop {
+        for &(field, _, span) in &entity.initial_values {
+            if model[field].name == variable {
+                return Some(span);
+            }
         }
-        ViolationSite::Hurtboxes => model[fighter.rig?].last_hurtbox,
-        ViolationSite::Fighter => None,
+        entity = &model[entity.base?];
     }
 }

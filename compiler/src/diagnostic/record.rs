@@ -1,30 +1,31 @@
-//! Diagnostics as data for other programs.
+//! Diagnostics as serialisable records for other programs, and the fixes that they suggest.
 
 use serde::Serialize;
 
 use super::Diagnostic;
-use crate::source::{SourceMap, Span};
+use crate::source::{SourceFile, SourceMap, Span};
 
-/// Its fields are those of `passframe check --json`.
+/// A diagnostic with the fields that `passframe check --json` prints.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Record {
     /// `error` or `warning`.
     pub severity: &'static str,
     pub code: &'static str,
-    /// What a warning is allowed by.
+    /// The name by which a warning is allowed or denied.
     pub name: Option<&'static str>,
     pub message: String,
     #[serde(flatten)]
     pub place: Place,
     pub hint: Option<String>,
-    /// Other places that bear on it.
+    /// The secondary labels, which point at related source.
     pub related: Vec<Note>,
-    /// The text to put in a place, where it is clear what was meant.
+    /// A place and the text to replace it with, where it is clear what was meant.
     pub fix: Option<Note>,
 }
 
-/// Lines and columns count from 1, and columns in characters. The end is just past the last.
+/// A range of a source file. Lines and columns count from 1, columns count characters, and the end
+/// is exclusive.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Place {
@@ -35,6 +36,7 @@ pub struct Place {
     pub end_column: usize,
 }
 
+/// A place with some text: a label for it, or a replacement.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Note {
@@ -43,45 +45,64 @@ pub struct Note {
     pub place: Place,
 }
 
+impl Place {
+    fn new(span: Span, sources: &SourceMap, folder: &str) -> Place {
+        let file = sources.file(span.file);
+        Place {
+            file: sources.display_path(span.file, folder),
+            line: file.line_number(span.start),
+            column: column_number(file, span.start),
+            end_line: file.line_number(span.end),
+            end_column: column_number(file, span.end),
+        }
+    }
+}
+
+fn column_number(file: &SourceFile, offset: usize) -> usize {
+    file.line_up_to(offset).chars().count() + 1
+}
+
 impl Diagnostic {
-    pub(crate) fn record(&self, sources: &SourceMap, folder: &str) -> Record {
-        let place = |span: Span| {
-            let file = sources.file(span.file);
-            let [(line, column), (end_line, end_column)] = [span.start, span.end]
-                .map(|at| (file.line_number(at), file.line_up_to(at).chars().count() + 1));
-            Place {
-                file: sources.display_path(span.file, folder),
-                line,
-                column,
-                end_line,
-                end_column,
-            }
+    /// Returns `error` or `warning`.
+    pub(super) fn severity(&self) -> &'static str {
+        if self.is_error() { "error" } else { "warning" }
+    }
+
+    /// Converts the diagnostic to a record. `folder` goes before the names of the moveset's files.
+    pub(crate) fn to_record(&self, sources: &SourceMap, folder: &str) -> Record {
+        let to_note = |(span, text): &(Span, String)| Note {
+            text: text.clone(),
+            place: Place::new(*span, sources, folder),
         };
-        let note = |(span, text): &(Span, String)| Note { text: text.clone(), place: place(*span) };
         Record {
-            severity: if self.is_error() { "error" } else { "warning" },
+            severity: self.severity(),
             code: self.code(),
             name: self.name(),
             message: self.message.clone(),
-            place: place(self.span()),
+            place: Place::new(self.span(), sources, folder),
             hint: self.hint.clone(),
-            related: self.labels[1..].iter().map(note).collect(),
-            fix: self.suggested_fix(sources).as_ref().map(note),
+            related: self.labels[1..].iter().map(to_note).collect(),
+            fix: self.suggested_fix(sources).as_ref().map(to_note),
         }
     }
 
+    /// Returns a span and the text to replace it with: the diagnostic's own fix, or else the spelling
+    /// that its hint suggests.
     pub(crate) fn suggested_fix(&self, sources: &SourceMap) -> Option<(Span, String)> {
-        self.fix.as_deref().cloned().or_else(|| self.respelling(sources))
+        self.fix.as_deref().cloned().or_else(|| self.spelling_fix(sources))
     }
 
-    /// The fix for a name that was nearly right.
-    fn respelling(&self, sources: &SourceMap) -> Option<(Span, String)> {
-        let meant = self.hint.as_ref()?.strip_prefix("did you mean `")?.strip_suffix("`?")?;
+    /// Makes a fix from a "did you mean" hint, if the diagnostic points at just a name or a string.
+    fn spelling_fix(&self, sources: &SourceMap) -> Option<(Span, String)> {
+        let suggestion = self.hint.as_ref()?.strip_prefix("did you mean `")?.strip_suffix("`?")?;
         let written = sources.text(self.span());
-        let is_word = written.chars().all(|c| c.is_alphanumeric() || c == '_');
+        if written.chars().all(|c| c.is_alphanumeric() || c == '_') {
+            return Some((self.span(), suggestion.into()));
+        }
         // An image's hint is a path from the top of the moveset, which is not what goes in the quotes.
-        let is_text = written.starts_with('"') && !meant.contains('/');
-        Some((self.span(), if is_text { format!("{meant:?}") } else { meant.into() }))
-            .filter(|_| is_word || is_text)
+        if written.starts_with('"') && !suggestion.contains('/') {
+            return Some((self.span(), format!("{suggestion:?}")));
+        }
+        None
     }
 }

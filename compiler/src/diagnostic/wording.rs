@@ -1,63 +1,83 @@
-//! Phrases that many messages share.
+//! Helpers for the wording of messages: spelling suggestions, lists, plurals and articles.
 
-/// The candidate that a name was most likely meant to be, if any is close.
+/// The most choices that a hint lists in full.
+const MAX_LISTED_CHOICES: usize = 20;
+
+/// Returns a name in lower case and without underscores, so that naming styles compare as equal.
+pub(super) fn normalize_name(name: &str) -> String {
+    name.to_lowercase().replace('_', "")
+}
+
+/// Returns the candidate that a misspelt name was most likely meant to be, if any is close. About one
+/// edit in three characters is allowed, and the first candidate wins a tie.
 pub(crate) fn closest_match<'a>(
     name: &str,
-    among: impl IntoIterator<Item = &'a str>,
+    candidates: impl IntoIterator<Item = &'a str>,
 ) -> Option<&'a str> {
-    let plain = |name: &str| name.to_lowercase().replace('_', "");
-    let wanted = plain(name);
-    let most = (wanted.chars().count() + 1) / 3;
-    let close = among.into_iter().filter(|&other| other != name).filter_map(|candidate| {
-        let other = plain(candidate);
-        let comparable = other.len().abs_diff(wanted.len()) <= most;
-        let distance = comparable.then(|| strsim::osa_distance(&wanted, &other))?;
-        (distance <= most).then_some((distance, candidate))
-    });
-    close.min_by_key(|&(distance, _)| distance).map(|(_, candidate)| candidate)
+    let target = normalize_name(name);
+    let max_distance = (target.chars().count() + 1) / 3;
+    let mut closest = None;
+    let mut closest_distance = usize::MAX;
+    for candidate in candidates {
+        let normalized = normalize_name(candidate);
+        if candidate == name || normalized.len().abs_diff(target.len()) > max_distance {
+            continue;
+        }
+        let distance = strsim::osa_distance(&target, &normalized);
+        if distance <= max_distance && distance < closest_distance {
+            closest = Some(candidate);
+            closest_distance = distance;
+        }
+    }
+    closest
 }
 
+/// Returns a hint that names the [`closest_match`], if there is one.
 pub(crate) fn did_you_mean<'a>(
     name: &str,
-    among: impl IntoIterator<Item = &'a str>,
+    candidates: impl IntoIterator<Item = &'a str>,
 ) -> Option<String> {
-    closest_match(name, among).map(|found| format!("did you mean `{found}`?"))
+    closest_match(name, candidates).map(|suggestion| format!("did you mean `{suggestion}`?"))
 }
 
-/// The nearest choice or, with none near, all of them if they are few.
+/// Returns a hint that names the closest choice. If none is close and they are few, it lists them all.
 pub(crate) fn suggest_choices<'a>(
     name: &str,
-    among: impl IntoIterator<Item = &'a str>,
+    choices: impl IntoIterator<Item = &'a str>,
 ) -> Option<String> {
-    const FEW: usize = 20;
-    let among: Vec<_> = among.into_iter().collect();
-    did_you_mean(name, among.iter().copied()).or_else(|| match among.len() {
-        1 => Some(format!("the only one is `{}`", among[0])),
-        2..=FEW => {
-            Some(format!("choose from {}", join_list(among.into_iter().map(backticked), "and")))
+    let choices: Vec<_> = choices.into_iter().collect();
+    if let Some(hint) = did_you_mean(name, choices.iter().copied()) {
+        return Some(hint);
+    }
+    match choices.len() {
+        1 => Some(format!("the only one is `{}`", choices[0])),
+        2..=MAX_LISTED_CHOICES => {
+            Some(format!("choose from {}", join_list(choices.into_iter().map(backticked), "and")))
         }
         _ => None,
-    })
+    }
 }
 
 pub(crate) fn backticked(text: impl std::fmt::Display) -> String {
     format!("`{text}`")
 }
 
-/// "a, b and c"
+/// Joins items as prose, such as "a, b and c".
 pub(crate) fn join_list(items: impl IntoIterator<Item = String>, conjunction: &str) -> String {
     let mut items: Vec<_> = items.into_iter().collect();
     let last = items.pop().unwrap_or_default();
     if items.is_empty() { last } else { format!("{} {conjunction} {last}", items.join(", ")) }
 }
 
-/// "1 argument", "2 arguments"
-pub(crate) fn pluralize(number: usize, thing: &str) -> String {
-    format!("{number} {thing}{}", if number == 1 { "" } else { "s" })
+/// Writes a count with its noun, such as "1 argument" or "2 arguments".
+pub(crate) fn pluralize(count: usize, noun: &str) -> String {
+    let suffix = if count == 1 { "" } else { "s" };
+    format!("{count} {noun}{suffix}")
 }
 
-/// "an action", "a `vec`"
+/// Puts the indefinite article before a noun, as in "an action" or "a `vec`".
 pub(crate) fn with_article(noun: &str) -> String {
-    let vowel = noun.trim_start_matches('`').starts_with(|c| "aeiouAEIOU".contains(c));
-    format!("{} {noun}", if vowel { "an" } else { "a" })
+    let starts_with_vowel = noun.trim_start_matches('`').starts_with(|c| "aeiouAEIOU".contains(c));
+    let article = if starts_with_vowel { "an" } else { "a" };
+    format!("{article} {noun}")
 }

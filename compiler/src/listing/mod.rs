@@ -1,46 +1,43 @@
-//! A package as text, made to be read, diffed and snapshot-tested.
+//! The listing: a disassembly of a package, made to be read, diffed and snapshot-tested.
 //!
-//! It has no line numbers and no addresses, so a change shows only where it was made.
+//! A listing has no line numbers and no addresses, so a change shows only where it was made.
 
 mod instruction;
 
-use std::collections::BTreeMap;
-
+use glam::Vec2;
 use passframe_runtime::Package;
-use passframe_runtime::bytecode::*;
+use passframe_runtime::bytecode::{
+    Action, Code, Entity, Field, Function, Home, LocatedInstruction, Operand, RefId, RoutineId,
+    Stamps, Subaction, Timing,
+};
 use passframe_runtime::media::Media;
-use passframe_runtime::rig::RigSource;
+use passframe_runtime::rig::{BoneSource, RigSource};
 
 use crate::diagnostic::wording::pluralize;
-use instruction::Speller;
+use instruction::Disassembler;
 
-/// The listing of a package. The first column has the frames on which each event of a list runs.
+const INDENT: &str = "  ";
+
+/// Returns the listing of a package. In a list, the first column has the frames on which each
+/// event runs.
 pub fn listing(package: &Package) -> String {
-    let mut listing = Listing { code: package.code(), text: String::new() };
-    package.rigs().iter().for_each(|rig| listing.rig(rig));
-    listing.media(package.media());
-    listing.functions(0, "fn", &package.code().functions);
-    package.code().entities.iter().for_each(|entity| listing.entity(entity));
-    listing.text.trim_start().to_owned()
-}
-
-struct Listing<'p> {
-    code: &'p Code,
-    text: String,
-}
-
-fn overriding(overrides: bool) -> &'static str {
-    if overrides { "override " } else { "" }
-}
-
-fn declaration(Field { name, ty, words, .. }: &Field) -> String {
-    match usize::from(*words) / ty.words() {
-        1 => format!("{name}: {}", ty.name()),
-        length => format!("{name}: [{}; {length}]", ty.name()),
+    let code = package.code();
+    let mut writer = ListingWriter { code, text: String::new() };
+    for rig in package.rigs() {
+        writer.write_rig(rig);
     }
+    writer.write_media(package.media());
+    for function in &code.functions {
+        writer.write_function(0, function);
+    }
+    for entity in &code.entities {
+        writer.write_entity(entity);
+    }
+    writer.text.trim_start().to_owned()
 }
 
-/// `5`, `5,9`, `5-9`, `5,9..21`, `5+` or `5,9..`
+/// Formats evenly spaced frames, as `5`, `5-9`, `5,9`, `5,9,13` or `5,9..21`. Frames with no known
+/// end are `5+` or `5,9..`.
 pub(crate) fn format_stamps(Stamps { first, last, step }: Stamps) -> String {
     let second = first.saturating_add(step);
     match last {
@@ -54,170 +51,225 @@ pub(crate) fn format_stamps(Stamps { first, last, step }: Stamps) -> String {
     }
 }
 
-impl Listing<'_> {
-    fn line(&mut self, depth: usize, text: impl AsRef<str>) {
-        self.text.extend(["  ".repeat(depth).as_str(), text.as_ref().trim_end(), "\n"]);
-    }
+fn override_prefix(is_override: bool) -> &'static str {
+    if is_override { "override " } else { "" }
+}
 
-    fn heading(&mut self, depth: usize, text: String) {
+/// Formats `name: type`.
+fn format_field(Field { name, ty, words, .. }: &Field) -> String {
+    match usize::from(*words) / ty.words() {
+        1 => format!("{name}: {}", ty.name()),
+        length => format!("{name}: [{}; {length}]", ty.name()),
+    }
+}
+
+fn format_point(point: Vec2) -> String {
+    format!("({}, {})", point.x, point.y)
+}
+
+/// Formats `(a, b)`, or nothing for an empty list.
+fn format_optional_list(items: &[String]) -> String {
+    if items.is_empty() { String::new() } else { format!("({})", items.join(", ")) }
+}
+
+/// Builds a listing. A `depth` argument is a level of indentation.
+struct ListingWriter<'p> {
+    code: &'p Code,
+    text: String,
+}
+
+impl<'p> ListingWriter<'p> {
+    fn write_line(&mut self, depth: usize, line: impl AsRef<str>) {
+        self.text += &INDENT.repeat(depth);
+        self.text += line.as_ref().trim_end();
         self.text.push('\n');
-        self.line(depth, text);
     }
 
-    fn media(&mut self, media: &Media) {
+    fn write_blank_line(&mut self) {
+        self.text.push('\n');
+    }
+
+    fn write_heading(&mut self, depth: usize, heading: String) {
+        self.write_blank_line();
+        self.write_line(depth, heading);
+    }
+
+    fn reference_name(&self, id: RefId) -> &'p str {
+        &self.code.reference(id).name
+    }
+
+    fn write_media(&mut self, media: &Media) {
         if !media.files.is_empty() || !media.particles.is_empty() {
-            self.text.push('\n');
+            self.write_blank_line();
         }
         for name in media.files.keys() {
-            self.line(0, format!("file {name:?}"));
+            self.write_line(0, format!("file {name:?}"));
         }
         for (name, bursts) in &media.particles {
-            self.line(0, format!("particle {name}, {}", pluralize(bursts.len(), "burst")));
+            self.write_line(0, format!("particle {name}, {}", pluralize(bursts.len(), "burst")));
         }
     }
 
-    fn rig(&mut self, rig: &RigSource) {
-        let base = rig.base.as_ref().map(|base| format!(": {}", base.1)).unwrap_or_default();
-        self.heading(0, format!("rig {}{base}", rig.name));
-        for bone in &rig.bones {
-            let parent =
-                bone.parent.as_ref().map(|parent| format!(" on {parent}")).unwrap_or_default();
-            let at = bone.at.map(|at| format!(" at ({}, {})", at.x, at.y)).unwrap_or_default();
-            self.line(
-                1,
-                format!("bone {}{parent}{at}, {}", bone.name, pluralize(bone.parts.len(), "shape")),
-            );
-            for (look, parts) in &bone.looks {
-                self.line(2, format!("look {look}, {}", pluralize(parts.len(), "shape")));
-            }
-            for hurtbox in &bone.hurtboxes {
-                let [from, to] =
-                    [hurtbox.from, hurtbox.to].map(|end| format!("({}, {})", end.x, end.y));
-                self.line(
-                    2,
-                    format!("hurtbox(radius: {}, from: {from}, to: {to})", hurtbox.radius),
-                );
-            }
+    fn write_rig(&mut self, rig: &RigSource) {
+        let mut heading = format!("rig {}", rig.name);
+        if let Some((_, base)) = &rig.base {
+            heading += &format!(": {base}");
         }
-        rig.palettes.iter().for_each(|palette| self.line(1, format!("palette {}", palette.name)));
+        self.write_heading(0, heading);
+        for bone in &rig.bones {
+            self.write_bone(bone);
+        }
+        for palette in &rig.palettes {
+            self.write_line(1, format!("palette {}", palette.name));
+        }
         for animation in &rig.animations {
             let looping = if animation.looping { ", looping" } else { "" };
-            self.line(
-                1,
-                format!("animation {}(frames: {}{looping})", animation.name, animation.frames),
-            );
+            let line =
+                format!("animation {}(frames: {}{looping})", animation.name, animation.frames);
+            self.write_line(1, line);
         }
     }
 
-    fn entity(&mut self, entity: &Entity) {
-        let speller = Speller::new(self.code);
-        let name = |id: RefId| &self.code.reference(id).name;
-        let base = entity.base.map(|base| format!(": {}", name(base))).unwrap_or_default();
-        let mut lines: Vec<_> =
-            entity.rig.iter().map(|&rig| format!("rig = {}", name(rig))).collect();
-        lines.extend(entity.start.map(|start| format!("start = {}", name(start))));
-        for (id, value) in &entity.values {
-            let own = self.code.reference(*id).entity.as_ref() == Some(&entity.name)
-                && self.code.reference(*id).home == Home::Own;
-            let target = match entity.fields.iter().find(|field| own && field.name == *name(*id)) {
-                Some(field) => {
-                    format!("{} {}", if field.flag { "flag" } else { "var" }, declaration(field))
+    fn write_bone(&mut self, bone: &BoneSource) {
+        let mut line = format!("bone {}", bone.name);
+        if let Some(parent) = &bone.parent {
+            line += &format!(" on {parent}");
+        }
+        if let Some(position) = bone.at {
+            line += &format!(" at {}", format_point(position));
+        }
+        self.write_line(1, format!("{line}, {}", pluralize(bone.parts.len(), "shape")));
+        for (look, parts) in &bone.looks {
+            self.write_line(2, format!("look {look}, {}", pluralize(parts.len(), "shape")));
+        }
+        for hurtbox in &bone.hurtboxes {
+            let radius = hurtbox.radius;
+            let from = format_point(hurtbox.from);
+            let to = format_point(hurtbox.to);
+            self.write_line(2, format!("hurtbox(radius: {radius}, from: {from}, to: {to})"));
+        }
+    }
+
+    fn write_entity(&mut self, entity: &Entity) {
+        let mut heading = format!("entity {}", entity.name);
+        if let Some(base) = entity.base {
+            heading += &format!(": {}", self.reference_name(base));
+        }
+        self.write_heading(0, heading);
+        if let Some(rig) = entity.rig {
+            self.write_line(1, format!("rig = {}", self.reference_name(rig)));
+        }
+        if let Some(start) = entity.start {
+            self.write_line(1, format!("start = {}", self.reference_name(start)));
+        }
+        self.write_starting_values(entity);
+        for function in &entity.functions {
+            self.write_function(1, function);
+        }
+        for hook in &entity.hooks {
+            self.write_blank_line();
+            self.write_hook(1, hook);
+        }
+        for action in &entity.actions {
+            self.write_action(action);
+        }
+        for subaction in &entity.subactions {
+            self.write_subaction(subaction);
+        }
+    }
+
+    /// Writes each starting value: as a declaration if the entity declares the field, and otherwise
+    /// as an assignment.
+    fn write_starting_values(&mut self, entity: &Entity) {
+        let disassembler = Disassembler::new(self.code, &[]);
+        for (id, constants) in &entity.values {
+            let reference = self.code.reference(*id);
+            let is_declared_here =
+                reference.home == Home::Own && reference.entity.as_ref() == Some(&entity.name);
+            let target = match entity.fields.iter().find(|field| field.name == reference.name) {
+                Some(field) if is_declared_here => {
+                    let keyword = if field.flag { "flag" } else { "var" };
+                    format!("{keyword} {}", format_field(field))
                 }
-                None => name(*id).clone(),
+                _ => reference.name.clone(),
             };
-            let value: Vec<_> = value.iter().map(|&word| Operand::Constant(word)).collect();
-            lines.push(format!("{target} = {}", speller.value(&value)));
-        }
-        self.heading(0, format!("entity {}{base}", entity.name));
-        lines.into_iter().for_each(|line| self.line(1, line));
-        self.functions(1, "fn", &entity.functions);
-        self.functions(1, "on", &entity.hooks);
-        entity.actions.iter().for_each(|action| self.action(action));
-        entity.subactions.iter().for_each(|subaction| self.subaction(subaction));
-    }
-
-    fn functions(&mut self, depth: usize, keyword: &str, functions: &[Function]) {
-        for Function { name, overrides, routine } in functions {
-            let parameters: Vec<_> =
-                (0..self.code.routine(*routine).parameters).map(|r| format!("r{r}")).collect();
-            let parameters = if keyword == "fn" {
-                format!("({})", parameters.join(", "))
-            } else {
-                String::new()
-            };
-            self.text.extend((depth < 2).then_some('\n'));
-            self.routine(
-                depth,
-                &format!("{}{keyword} {name}{parameters}", overriding(*overrides)),
-                *routine,
-            );
+            let words: Vec<_> = constants.iter().copied().map(Operand::Constant).collect();
+            self.write_line(1, format!("{target} = {}", disassembler.format_value(&words)));
         }
     }
 
-    fn action(&mut self, action: &Action) {
-        let parameters: Vec<_> = action.parameters.iter().map(declaration).collect();
-        let parameters = if parameters.is_empty() {
-            String::new()
-        } else {
-            format!("({})", parameters.join(", "))
-        };
-        self.heading(
-            1,
-            format!("{}action {}{parameters}", overriding(action.overrides), action.name),
-        );
-        action
-            .variables
-            .iter()
-            .for_each(|variable| self.line(2, format!("var {}", declaration(variable))));
-        for (name, block) in [
+    fn write_function(&mut self, depth: usize, Function { name, overrides, routine }: &Function) {
+        let parameter_words = self.code.routine(*routine).parameters;
+        let registers: Vec<_> = (0..parameter_words).map(|index| format!("r{index}")).collect();
+        let heading = format!("{}fn {name}({})", override_prefix(*overrides), registers.join(", "));
+        self.write_blank_line();
+        self.write_routine(depth, &heading, *routine);
+    }
+
+    fn write_hook(&mut self, depth: usize, Function { name, overrides, routine }: &Function) {
+        self.write_routine(depth, &format!("{}on {name}", override_prefix(*overrides)), *routine);
+    }
+
+    fn write_action(&mut self, action: &Action) {
+        let prefix = override_prefix(action.overrides);
+        let parameters: Vec<_> = action.parameters.iter().map(format_field).collect();
+        let parameters = format_optional_list(&parameters);
+        self.write_heading(1, format!("{prefix}action {}{parameters}", action.name));
+        for variable in &action.variables {
+            self.write_line(2, format!("var {}", format_field(variable)));
+        }
+        let blocks = [
             ("setup", action.setup),
             ("enter", action.enter),
             ("step", action.step),
             ("exit", action.exit),
-        ] {
-            block.into_iter().for_each(|id| self.routine(2, name, id));
+        ];
+        for (name, routine) in blocks {
+            if let Some(routine) = routine {
+                self.write_routine(2, name, routine);
+            }
         }
-        self.functions(2, "on", &action.hooks);
+        for hook in &action.hooks {
+            self.write_hook(2, hook);
+        }
     }
 
-    fn subaction(&mut self, subaction: &Subaction) {
-        let (mut parent, mut settings) = (String::new(), Vec::new());
+    fn write_subaction(&mut self, subaction: &Subaction) {
+        let prefix = override_prefix(subaction.overrides);
+        let mut heading = format!("{prefix}subaction {}", subaction.name);
+        let mut settings = Vec::new();
         match subaction.timing {
             Timing::Fixed { frames, looping } | Timing::Animation { frames, looping } => {
                 settings.push(format!("frames: {frames}"));
-                settings.extend(looping.then(|| "looping: true".into()));
+                if looping {
+                    settings.push("looping: true".into());
+                }
             }
-            Timing::VariantOf(id) => parent = format!(": {}", self.code.reference(id).name),
-            Timing::Replaced { looping } => {
-                settings.extend(looping.map(|looping| format!("looping: {looping}")))
+            Timing::VariantOf(parent) => heading += &format!(": {}", self.reference_name(parent)),
+            Timing::Replaced { looping: Some(looping) } => {
+                settings.push(format!("looping: {looping}"));
             }
+            Timing::Replaced { looping: None } => {}
         }
-        settings.extend(subaction.animation.as_ref().map(|name| format!("animation: {name:?}")));
-        let settings =
-            if settings.is_empty() { String::new() } else { format!("({})", settings.join(", ")) };
-        self.heading(
-            1,
-            format!(
-                "{}subaction {}{parent}{settings}",
-                overriding(subaction.overrides),
-                subaction.name
-            ),
-        );
-        subaction.lists.iter().for_each(|(name, id)| self.routine(2, &format!("list {name}"), *id));
+        if let Some(animation) = &subaction.animation {
+            settings.push(format!("animation: {animation:?}"));
+        }
+        self.write_heading(1, heading + &format_optional_list(&settings));
+        for (name, routine) in &subaction.lists {
+            self.write_routine(2, &format!("list {name}"), *routine);
+        }
     }
 
-    fn routine(&mut self, depth: usize, heading: &str, id: RoutineId) {
-        self.line(depth, heading);
-        let code = &self.code.routine(id).code;
-        let mut labels: BTreeMap<_, _> =
-            code.iter().filter_map(|at| Some((at.instruction.target()?, 0))).collect();
-        labels.values_mut().zip(1..).for_each(|(label, number)| *label = number);
-        let speller = Speller { labels, ..Speller::new(self.code) };
-        for (index, LocatedInstruction { instruction, stamps, .. }) in (0..).zip(code) {
-            let label =
-                speller.labels.get(&index).map(|number| format!("L{number}:")).unwrap_or_default();
+    /// Writes a heading and a routine's instructions, whose columns line up whatever the `depth`.
+    fn write_routine(&mut self, depth: usize, heading: &str, id: RoutineId) {
+        self.write_line(depth, heading);
+        let instructions = &self.code.routine(id).code;
+        let disassembler = Disassembler::new(self.code, instructions);
+        for (index, LocatedInstruction { instruction, stamps, .. }) in (0..).zip(instructions) {
             let stamps = stamps.map(format_stamps).unwrap_or_default();
-            self.line(2, format!("  {stamps:<9} {label:<4} {}", speller.instruction(instruction)));
+            let label = disassembler.label(index).map(|label| label + ":").unwrap_or_default();
+            let instruction = disassembler.format_instruction(instruction);
+            self.write_line(3, format!("{stamps:<9} {label:<4} {instruction}"));
         }
     }
 }

@@ -1,4 +1,4 @@
-//! The tree of a file, as it was written. A part that failed to parse is `Broken` or `None`.
+//! The abstract syntax tree of a file. A part that failed to parse is `Broken` or `None`.
 
 use std::collections::BTreeSet;
 
@@ -6,22 +6,26 @@ use passframe_runtime::bytecode::Doc;
 
 use crate::source::Span;
 
+/// One parsed source file.
 #[derive(Debug)]
 pub(crate) struct File {
     pub(crate) items: Vec<Item>,
     pub(crate) comments: Vec<Span>,
-    /// The words in declarations that failed to parse. Any of them may be a name.
-    pub(crate) unsure: BTreeSet<String>,
-    /// Those of its behaviour trees, which are ordinary code by now.
+    /// The words in declarations that failed to parse. The author may have meant to declare any of
+    /// them, so none is reported as an unknown name.
+    pub(crate) skipped_words: BTreeSet<String>,
+    /// An outline of each behaviour tree. In `items`, the trees have been lowered to ordinary code.
     pub(crate) tree_outlines: Vec<Doc>,
 }
 
+/// An identifier and where it is written.
 #[derive(Clone, Debug)]
 pub(crate) struct Name {
     pub(crate) text: String,
     pub(crate) span: Span,
 }
 
+/// A declaration at the top level of a file.
 #[derive(Debug)]
 pub(crate) enum Item {
     Entity(Entity),
@@ -34,9 +38,10 @@ pub(crate) enum Item {
     Particle(RigNode),
 }
 
-/// What stands between a name and its `{`. It is `None` if that failed to parse.
+/// The syntax between a name or keyword and its `{`, or `None` if that failed to parse.
 pub(crate) type Header<T> = Option<T>;
 
+/// `entity Name: Base { members }`, or the same after `extend`.
 #[derive(Debug)]
 pub(crate) struct Entity {
     pub(crate) name: Name,
@@ -44,9 +49,10 @@ pub(crate) struct Entity {
     pub(crate) members: Vec<Member>,
 }
 
+/// A declaration inside an entity or an action.
 #[derive(Debug)]
 pub(crate) struct Member {
-    /// Where it says `override`.
+    /// The span of the `override` keyword, if the member has one.
     pub(crate) override_span: Option<Span>,
     pub(crate) kind: MemberKind,
 }
@@ -62,10 +68,11 @@ pub(crate) enum MemberKind {
     Hook(Hook),
     Action(Action),
     Subaction(Subaction),
-    /// Its name is its title.
+    /// `test "title" { … }`. The name holds the title, without its quotes.
     Test(Name, Block),
+    /// `test fn name(…) { … }`
     TestFunction(Function),
-    /// An action's `enter`, `step` or `exit`.
+    /// A named block of an action: `enter`, `step`, `exit` or, until it is lowered, `tree`.
     Block(Name, Block),
 }
 
@@ -77,12 +84,15 @@ pub(crate) struct Binding {
     pub(crate) value: Expr,
 }
 
+/// A type annotation.
 #[derive(Debug)]
 pub(crate) enum Type {
     Named(Name),
+    /// `[element; length]`
     Array(Box<Type>, Expr),
 }
 
+/// `name: type = default`
 #[derive(Debug)]
 pub(crate) struct Parameter {
     pub(crate) name: Name,
@@ -90,46 +100,58 @@ pub(crate) struct Parameter {
     pub(crate) default: Option<Expr>,
 }
 
+/// `fn name(parameters) -> type { body }`
 #[derive(Debug)]
 pub(crate) struct Function {
     pub(crate) name: Name,
+    /// The parameters and the return type.
     pub(crate) signature: Header<(Vec<Parameter>, Option<Type>)>,
     pub(crate) body: Block,
 }
 
+/// `on name(details) { body }`
 #[derive(Debug)]
 pub(crate) struct Hook {
     pub(crate) name: Name,
+    /// The values of the event that the body asks for, by name and in any order.
     pub(crate) details: Vec<Name>,
     pub(crate) body: Block,
 }
 
+/// `action Name(parameters) { members }`
 #[derive(Debug)]
 pub(crate) struct Action {
     pub(crate) name: Name,
     pub(crate) parameters: Header<Vec<Parameter>>,
-    /// Variables, hooks and blocks.
+    /// The action's variables, hooks and blocks.
     pub(crate) members: Vec<Member>,
 }
 
+/// `subaction Name: Parent(settings) { lists }`
 #[derive(Debug)]
 pub(crate) struct Subaction {
     pub(crate) name: Name,
-    /// What it is a variant of, and its settings.
+    /// The subaction that this one is a variant of, and the settings.
     pub(crate) header: Header<(Option<Name>, Vec<Argument>)>,
     pub(crate) lists: Vec<(Name, Block)>,
 }
 
-/// A line of a rig: `word label: base(arguments) = value { children }`. All but the first word
-/// are optional.
+/// A rig, a particle, or a line inside one: `first_word label: base(arguments) = value { children }`.
+/// Every part but the first word is optional.
 #[derive(Debug)]
 pub(crate) struct RigNode {
+    /// A keyword such as `bone`, or the name of the bone, colour or subanimation that the line sets.
     pub(crate) first_word: Name,
+    /// A name or a literal, such as the frame of a `key`.
     pub(crate) label: Option<Expr>,
     pub(crate) base: Option<Name>,
     pub(crate) arguments: Vec<Argument>,
+    /// The span from the `(` to the `)` around the arguments, if those are written.
+    pub(crate) parentheses: Option<Span>,
     pub(crate) value: Option<Expr>,
     pub(crate) children: Vec<RigNode>,
+    /// The span from the `{` to the `}` around the children, if those are written.
+    pub(crate) braces: Option<Span>,
 }
 
 pub(crate) type Block = Vec<Statement>;
@@ -137,7 +159,7 @@ pub(crate) type Block = Vec<Statement>;
 #[derive(Debug)]
 pub(crate) struct Statement {
     pub(crate) kind: StatementKind,
-    /// For one with a block, just its keyword.
+    /// The span of the whole statement, or of only its keyword if it can have a block.
     pub(crate) span: Span,
 }
 
@@ -145,34 +167,40 @@ pub(crate) struct Statement {
 pub(crate) enum StatementKind {
     Broken,
     Let(Binding),
-    /// The operator is that of `+=` and its like.
+    /// `target = value`, or a compound assignment such as `target += value` if there is an operator.
     Assign {
         target: Expr,
         operator: Option<Operator>,
         value: Expr,
     },
     Expr(Expr),
+    /// The branches are the `if` and each `else if`. With no `else`, `else_block` is empty.
     If {
         branches: Vec<(Condition, Block)>,
         else_block: Block,
     },
+    /// `repeat count { body }`
     Repeat(Expr, Block),
+    /// `for counter in start..end { body }`
     For(Header<(Name, Expr, Expr)>, Block),
     While(Expr, Block),
     Loop(Block),
-    /// A word that only a behaviour tree knows, such as `selector` or `cooldown`, with any value.
+    /// A node that is only valid in a behaviour tree: `selector { … }` or `cooldown value { … }`.
     TreeNode(Name, Option<Expr>, Block),
     Break,
     Continue,
     Return(Option<Expr>),
     Wait(Expr),
     At(Expr),
+    /// `hold while condition { body }`
     Hold(Expr, Block),
+    /// `play subaction from frame`
     Play(Expr, Option<Expr>),
     Pass(Expr),
     Goto(Expr),
 }
 
+/// The condition of an `if` or an `else if`.
 #[derive(Debug)]
 pub(crate) struct Condition {
     /// The name that `if let` gives to the handle.
@@ -183,6 +211,7 @@ pub(crate) struct Condition {
 #[derive(Debug)]
 pub(crate) struct Expr {
     pub(crate) kind: ExprKind,
+    /// The span of the expression, with any parentheses that group it.
     pub(crate) span: Span,
 }
 
@@ -191,33 +220,39 @@ pub(crate) enum ExprKind {
     Broken,
     None,
     Bool(bool),
-    /// Its range is yet to be checked, since a `-` may come before it.
+    /// An integer literal. The checker tests its range, which depends on whether a `-` precedes it.
     Int(i64),
     Float(f32),
     Str(String),
     Name(String),
+    /// `(x, y)`
     Vec(Box<[Expr; 2]>),
     Array(Vec<Expr>),
-    /// `[item; length]`
+    /// `[element; length]`
     ArrayRepeat(Box<[Expr; 2]>),
     Not(Box<Expr>),
     Negate(Box<Expr>),
     Binary(Operator, Box<[Expr; 2]>),
+    /// `handle as Kind`
     Cast(Box<Expr>, Name),
+    /// `value.name`
     Field(Box<Expr>, Name),
+    /// `array[index]`
     Index(Box<[Expr; 2]>),
-    /// `super(…)` is a call of that name.
+    /// `name(arguments)`. In `super(…)`, the name is `super`.
     Call(Name, Vec<Argument>),
-    /// `target.name(…)`, which the language lacks.
+    /// `value.name(…)`. The language has no methods, so only the name is kept, for the error.
     MethodCall(Name),
 }
 
+/// `name: value`, or just `value` for a positional argument.
 #[derive(Debug)]
 pub(crate) struct Argument {
     pub(crate) name: Option<Name>,
     pub(crate) value: Expr,
 }
 
+/// A binary operator.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Operator {
     Add,
@@ -249,8 +284,33 @@ impl Member {
     }
 }
 
+impl RigNode {
+    /// Returns the span from the first word to the end of the last part that is written.
+    pub(crate) fn span(&self) -> Span {
+        let label = self.label.as_ref().map(|label| label.span);
+        let base = self.base.as_ref().map(|base| base.span);
+        let value = self.value.as_ref().map(|value| value.span);
+        let last_part = self.braces.or(value).or(self.parentheses).or(base).or(label);
+        self.first_word.span.to(last_part.unwrap_or(self.first_word.span))
+    }
+}
+
 impl Operator {
     pub(crate) fn symbol(self) -> &'static str {
-        ["+", "-", "*", "/", "%", "==", "!=", "<", "<=", ">", ">=", "&&", "||"][self as usize]
+        match self {
+            Operator::Add => "+",
+            Operator::Subtract => "-",
+            Operator::Multiply => "*",
+            Operator::Divide => "/",
+            Operator::Remainder => "%",
+            Operator::Equal => "==",
+            Operator::NotEqual => "!=",
+            Operator::Less => "<",
+            Operator::LessOrEqual => "<=",
+            Operator::Greater => ">",
+            Operator::GreaterOrEqual => ">=",
+            Operator::And => "&&",
+            Operator::Or => "||",
+        }
     }
 }

@@ -1,23 +1,25 @@
-//! The `version 1` that may open a source file. With none, a file is of version 1.
+//! Reads the `version 1` line that may open a source file. A file without one is of version 1.
 
-use super::lex::{Spanned, Token};
+use super::lex::SpannedToken;
+use super::lex::Token::{Ident, Newline, Number};
 use crate::diagnostic::{Code, Diagnostic};
 
-const VERSION: u32 = 1;
+const LANGUAGE_VERSION: u32 = 1;
 
-/// Takes the line out. A file from a later Passframe is refused whole, since any of it may be new.
-pub(super) fn take(tokens: &mut Vec<Spanned>) -> Result<(), Box<Diagnostic>> {
-    let first = tokens.iter().take_while(|token| token.0 == Token::Newline).count();
-    let [(Token::Ident("version"), _), (Token::Number(number), span), (Token::Newline, _), ..] =
-        tokens[first..]
-    else {
+/// Removes the version line from the tokens, if there is one.
+///
+/// Fails on any other version. Such a file is refused whole, since any of its syntax may be new.
+pub(super) fn strip_version_line(tokens: &mut Vec<SpannedToken>) -> Result<(), Box<Diagnostic>> {
+    let start = tokens.iter().take_while(|(token, _)| *token == Newline).count();
+    let [(Ident("version"), _), (Number(version), span), (Newline, _), ..] = tokens[start..] else {
         return Ok(());
     };
-    if number.parse() != Ok(VERSION) {
-        let message =
-            format!("this file has version {number}, and this Passframe reads version {VERSION}");
+    if version.parse() != Ok(LANGUAGE_VERSION) {
+        let message = format!(
+            "this file has version {version}, and this Passframe reads version {LANGUAGE_VERSION}"
+        );
         return Err(Diagnostic::new(Code::Version, span, message).hint("update Passframe").into());
     }
-    tokens.drain(first..first + 2);
+    tokens.drain(start..start + 2);
     Ok(())
 }

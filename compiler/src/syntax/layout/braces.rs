@@ -1,137 +1,177 @@
-//! Pairing `{ }`. Indentation means nothing in a file whose braces match. In one where they do not,
-//! it shows which brace the author left out, which is seldom the last.
+//! Pairs up `{ }`, and repairs those that do not match.
+//!
+//! Indentation means nothing in a file whose braces match. In one where they do not, it shows which
+//! brace the author left out, which is seldom the last.
 
 use crate::diagnostic::{Code, Diagnostic};
 use crate::source::{SourceFile, Span};
-use crate::syntax::lex::{Spanned, Token};
+use crate::syntax::lex::Token::{Newline, Punct};
+use crate::syntax::lex::{SpannedToken, count_unclosed_braces};
 
-struct Block {
+/// How many tokens the search for a missing `{` looks back over. The limit keeps a file of stray
+/// braces from taking quadratic time.
+const MAX_LOOKBACK: usize = 5000;
+
+/// A block whose `}` has not been reached yet.
+struct OpenBlock {
     opener: Span,
-    /// That of the line that opens it.
+    /// The indentation of the line with the `{`.
     indent: usize,
-    /// Its contents are set off from that line, so their end can be seen.
-    set_off: bool,
+    /// Whether the contents start on the line of the `{` or are indented further. If they do,
+    /// indentation shows where the block ends.
+    has_visible_end: bool,
 }
 
-struct Mender<'a, 's> {
+struct Balancer<'a, 's> {
     file: &'a SourceFile,
     diagnostics: &'a mut Vec<Diagnostic>,
-    mended: Vec<Spanned<'s>>,
-    open: Vec<Block>,
-    /// How many more `{` than `}` the file still has.
-    excess: isize,
+    output: Vec<SpannedToken<'s>>,
+    open_blocks: Vec<OpenBlock>,
+    /// The file's count of `{` minus its count of `}`, after the repairs so far.
+    unclosed_braces: isize,
 }
 
-/// Fails if nothing shows where a missing brace belongs.
+/// Drops stray braces and inserts missing ones. Fails if nothing shows where the mistake is.
 pub(super) fn balance<'s>(
-    tokens: Vec<Spanned<'s>>,
+    tokens: &[SpannedToken<'s>],
     file: &SourceFile,
     diagnostics: &mut Vec<Diagnostic>,
-) -> Result<Vec<Spanned<'s>>, Diagnostic> {
-    let count =
-        |brace| tokens.iter().filter(|token| token.0 == Token::Punct(brace)).count() as isize;
-    let excess = count("{") - count("}");
-    let mut mender = Mender { file, diagnostics, mended: Vec::new(), open: Vec::new(), excess };
-    for (index, &token) in tokens.iter().enumerate() {
-        let next = || tokens[index + 1..].iter().find(|next| next.0 != Token::Newline).copied();
-        let starts_line = index == 0 || tokens[index - 1].0 == Token::Newline;
-        if starts_line && token.0 != Token::Newline {
-            mender.close_outdented(token);
+) -> Result<Vec<SpannedToken<'s>>, Diagnostic> {
+    let mut balancer = Balancer {
+        file,
+        diagnostics,
+        output: Vec::new(),
+        open_blocks: Vec::new(),
+        unclosed_braces: count_unclosed_braces(tokens),
+    };
+    let mut starts_line = true;
+    for (index, &(token, span)) in tokens.iter().enumerate() {
+        if starts_line && token != Newline {
+            balancer.close_outdented_blocks((token, span));
         }
-        match token.0 {
-            Token::Punct("{") => mender.open(token, next()),
-            Token::Punct("}") => mender.close(token, starts_line, next())?,
-            _ => mender.mended.push(token),
+        let next = || tokens[index + 1..].iter().copied().find(|&(next, _)| next != Newline);
+        match token {
+            Punct("{") => balancer.open_block(span, next()),
+            Punct("}") if balancer.is_unmatched(span, starts_line, next()) => {
+                balancer.repair_unmatched(span, starts_line, next())?;
+            }
+            Punct("}") => balancer.close_block(span),
+            _ => balancer.output.push((token, span)),
         }
+        starts_line = token == Newline;
     }
-    match mender.open.last() {
-        None => Ok(mender.mended),
-        Some(block) => Err(unclosed(block.opener).hint("add a `}` where the block should end")),
+    if let Some(block) = balancer.open_blocks.last() {
+        return Err(unclosed_error(block.opener).hint("add a `}` where the block should end"));
     }
+    Ok(balancer.output)
 }
 
-impl<'s> Mender<'_, 's> {
-    fn open(&mut self, (token, opener): Spanned<'s>, next: Option<Spanned>) {
-        let indent = self.file.indent(opener.start);
-        let set_off = next.is_some_and(|(_, next)| {
-            self.file.line_number(next.start) == self.file.line_number(opener.start)
-                || self.file.indent(next.start) > indent
-        });
-        self.open.push(Block { opener, indent, set_off });
-        self.mended.push((token, opener));
+impl Balancer<'_, '_> {
+    fn on_same_line(&self, first: Span, second: Span) -> bool {
+        self.file.line_number(first.start) == self.file.line_number(second.start)
     }
 
-    /// Closes the blocks that a line, by its indentation, is not inside.
-    fn close_outdented(&mut self, (first, span): Spanned) {
-        let indent = self.file.indent(span.start) + usize::from(first == Token::Punct("}"));
-        while self.excess > 0
-            && first != Token::Punct("{")
-            && let Some(block) = self.open.pop_if(|block| block.set_off && block.indent >= indent)
+    /// Returns the indentation of a token's line, to compare with that of a block. A `}` counts as
+    /// one deeper, since it lines up with the block that it is in.
+    fn effective_indent(&self, (token, span): SpannedToken) -> usize {
+        let indent = self.file.indent(span.start);
+        if token == Punct("}") { indent + 1 } else { indent }
+    }
+
+    fn open_block(&mut self, opener: Span, next: Option<SpannedToken>) {
+        let indent = self.file.indent(opener.start);
+        let has_visible_end = next.is_some_and(|(_, next_span)| {
+            self.on_same_line(next_span, opener) || self.file.indent(next_span.start) > indent
+        });
+        self.open_blocks.push(OpenBlock { opener, indent, has_visible_end });
+        self.output.push((Punct("{"), opener));
+    }
+
+    fn close_block(&mut self, closer: Span) {
+        self.open_blocks.pop();
+        self.output.push((Punct("}"), closer));
+    }
+
+    /// Takes the first token of a line. While the file is short of `}`, inserts one for each open
+    /// block that the line is not indented into.
+    fn close_outdented_blocks(&mut self, (token, span): SpannedToken) {
+        if token == Punct("{") {
+            return;
+        }
+        let indent = self.effective_indent((token, span));
+        while self.unclosed_braces > 0
+            && let Some(block) =
+                self.open_blocks.pop_if(|block| block.has_visible_end && block.indent >= indent)
         {
             let hint = format!("add a `}}` before line {}", self.file.line_number(span.start));
-            self.diagnostics.push(unclosed(block.opener).hint(hint));
-            let end = Span { end: span.start, ..span };
-            self.mended.extend([(Token::Punct("}"), end), (Token::Newline, end)]);
-            self.excess -= 1;
+            self.diagnostics.push(unclosed_error(block.opener).hint(hint));
+            self.output.push((Punct("}"), span.before()));
+            self.output.push((Newline, span.before()));
+            self.unclosed_braces -= 1;
         }
     }
 
-    fn close(
+    /// Whether a `}` has no `{`: either no block is open, or the file has too many `}` and this one
+    /// is indented too far to close the innermost block.
+    fn is_unmatched(&self, closer: Span, starts_line: bool, next: Option<SpannedToken>) -> bool {
+        let Some(block) = self.open_blocks.last() else { return true };
+        let block_continues = next.is_some_and(|next| self.effective_indent(next) > block.indent);
+        self.unclosed_braces < 0
+            && !self.on_same_line(block.opener, closer)
+            && self.file.indent(closer.start) > block.indent
+            && (starts_line || block_continues)
+    }
+
+    /// Inserts the `{` for an unmatched `}` if indentation shows where, or else drops the `}`.
+    fn repair_unmatched(
         &mut self,
-        (token, span): Spanned<'s>,
+        closer: Span,
         starts_line: bool,
-        next: Option<Spanned>,
+        next: Option<SpannedToken>,
     ) -> Result<(), Diagnostic> {
-        let indent = self.file.indent(span.start);
-        let surplus = self.open.last().is_none_or(|block| {
-            let own_line =
-                self.file.line_number(block.opener.start) == self.file.line_number(span.start);
-            let still_inside = next.is_some_and(|(next, at)| {
-                self.file.indent(at.start) + usize::from(next == Token::Punct("}")) > block.indent
-            });
-            self.excess < 0 && !own_line && indent > block.indent && (starts_line || still_inside)
-        });
-        if !surplus {
-            self.open.pop();
-            self.mended.push((token, span));
+        self.unclosed_braces += 1;
+        if starts_line && let Some(index) = self.find_header_end(self.file.indent(closer.start)) {
+            let (_, header_end) = self.output[index];
+            let error = Diagnostic::new(Code::StrayBracket, header_end, "a `{` is missing")
+                .label("add a `{` after this")
+                .secondary_label(closer, "to go with this `}`");
+            self.diagnostics.push(error);
+            self.output.insert(index + 1, (Punct("{"), header_end.after()));
+            self.output.push((Punct("}"), closer));
             return Ok(());
         }
 
-        self.excess += 1;
-        if let Some(end) = self.find_header(indent).filter(|_| starts_line) {
-            let header = self.mended[end - 1].1;
-            self.diagnostics.push(
-                Diagnostic::new(Code::StrayBracket, header, "a `{` is missing")
-                    .label("add a `{` after this")
-                    .secondary_label(span, "to go with this `}`"),
-            );
-            self.mended.insert(end, (Token::Punct("{"), header.after()));
-            self.mended.push((token, span));
-            return Ok(());
-        }
-        let error = Diagnostic::new(Code::StrayBracket, span, "this `}` closes nothing")
+        let error = Diagnostic::new(Code::StrayBracket, closer, "this `}` closes nothing")
             .hint("remove it, or add the `{` that opens it");
-        // With more to come outside any block, an earlier `}` may be the one too many.
-        if self.open.is_empty() && next.is_some_and(|next| self.file.indent(next.1.start) > 0) {
+        // If indented code follows outside any block, an earlier `}` may be the one too many.
+        let is_next_indented = next.is_some_and(|(_, span)| self.file.indent(span.start) > 0);
+        if self.open_blocks.is_empty() && is_next_indented {
             return Err(error);
         }
         self.diagnostics.push(error);
         Ok(())
     }
 
-    /// The end of the last line with this indentation, if it heads deeper lines and has no brace.
-    fn find_header(&self, indent: usize) -> Option<usize> {
-        /// Tokens to look back over. It keeps a file of stray braces from taking quadratic time.
-        const REACH: usize = 5000;
-        let words = self.mended.iter().enumerate().rev().take(REACH);
-        let mut words = words.filter(|(_, token)| token.0 != Token::Newline).enumerate();
-        let (deeper, (index, (last, span))) =
-            words.find(|(_, (_, token))| self.file.indent(token.1.start) <= indent)?;
-        let heads = deeper > 0 && self.file.indent(span.start) == indent;
-        (heads && !matches!(last, Token::Punct("{" | "}"))).then_some(index + 1)
+    /// Looks back for a header that lacks its `{`, and returns the index of its last token. That is
+    /// a line with this indentation that ends in no brace and has only deeper lines after it.
+    fn find_header_end(&self, indent: usize) -> Option<usize> {
+        let mut has_body = false;
+        for (index, &(token, span)) in self.output.iter().enumerate().rev().take(MAX_LOOKBACK) {
+            if token == Newline {
+                continue;
+            }
+            let line_indent = self.file.indent(span.start);
+            if line_indent <= indent {
+                let is_header =
+                    has_body && line_indent == indent && !matches!(token, Punct("{" | "}"));
+                return is_header.then_some(index);
+            }
+            has_body = true;
+        }
+        None
     }
 }
 
-fn unclosed(opener: Span) -> Diagnostic {
+fn unclosed_error(opener: Span) -> Diagnostic {
     Diagnostic::new(Code::UnclosedBracket, opener, "this `{` is never closed").label("opened here")
 }

@@ -1,95 +1,136 @@
-//! Pairing `( )` and `[ ]`.
+//! Pairs up `( )` and `[ ]`, and repairs those that do not match.
 
-use super::too_deep;
+use super::too_deep_error;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::limits;
 use crate::source::{SourceFile, Span};
-use crate::syntax::lex::{Spanned, Token};
+use crate::syntax::lex::SpannedToken;
+use crate::syntax::lex::Token::{Invalid, Newline, Punct};
 
-/// An open bracket: the one that will close it, and where it is.
-type Open = (&'static str, Span);
-
-/// Drops stray brackets and adds missing ones, each beside an invalid token.
-pub(super) fn balance<'s>(
-    tokens: &[Spanned<'s>],
-    file: &SourceFile,
-    diagnostics: &mut Vec<Diagnostic>,
-) -> Result<Vec<Spanned<'s>>, Diagnostic> {
-    let mut mended: Vec<Spanned> = Vec::with_capacity(tokens.len());
-    let mut open: Vec<Open> = Vec::new();
-    // Where the outermost open bracket must be closed, if it has no partner.
-    let mut cut = None;
-    for (index, &(token, span)) in tokens.iter().enumerate() {
-        if cut == Some(index) {
-            let end = mended.last().map_or(span, |last| last.1.after());
-            let unexplained = mended.last().is_none_or(|last| last.0 != Token::Invalid);
-            diagnostics.extend(open.last().filter(|_| unexplained).map(|&open| unclosed(open)));
-            mended.push((Token::Invalid, end));
-            mended.extend(open.drain(..).rev().map(|(closer, _)| (Token::Punct(closer), end)));
-        }
-        match token {
-            Token::Punct(opener @ ("(" | "[")) => {
-                if open.is_empty() {
-                    cut = find_cut(&tokens[index..], file)?.map(|length| index + length);
-                }
-                open.push((if opener == "(" { ")" } else { "]" }, span));
-            }
-            Token::Punct(closer @ (")" | "]")) => {
-                let partner = open.pop();
-                if partner.is_none_or(|(wanted, _)| wanted != closer) {
-                    diagnostics.push(stray(closer, span, partner));
-                    mended.push((Token::Invalid, span));
-                    mended.extend(partner.map(|(wanted, _)| (Token::Punct(wanted), span)));
-                    continue;
-                }
-            }
-            _ => {}
-        }
-        mended.push((token, span));
-    }
-    Ok(mended)
+/// A `(` or `[` that has not been closed yet.
+struct OpenBracket<'s> {
+    opener: &'s str,
+    span: Span,
 }
 
-/// For tokens that start with a bracket that is never closed, how many belong inside it: those up
-/// to a brace, or to a line that is indented no further than its own.
-fn find_cut(tokens: &[Spanned], file: &SourceFile) -> Result<Option<usize>, Diagnostic> {
-    let (mut depth, mut end) = (0, tokens.len() - 1);
+impl OpenBracket<'_> {
+    fn closer(&self) -> &'static str {
+        if self.opener == "(" { ")" } else { "]" }
+    }
+}
+
+/// Drops stray brackets and inserts missing ones. Each repair leaves an `Invalid` token, so that the
+/// parser reports nothing more about that statement. Fails if brackets are nested past the limit.
+pub(super) fn balance<'s>(
+    tokens: &[SpannedToken<'s>],
+    file: &SourceFile,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Result<Vec<SpannedToken<'s>>, Diagnostic> {
+    let mut output = Vec::with_capacity(tokens.len());
+    let mut open_brackets = Vec::new();
+    // If the outermost open bracket has no partner, it is closed before the token at this index.
+    let mut forced_close_index = None;
+    for (index, &(token, span)) in tokens.iter().enumerate() {
+        if forced_close_index == Some(index) {
+            close_all(&mut open_brackets, &mut output, diagnostics);
+        }
+        match token {
+            Punct(opener @ ("(" | "[")) => {
+                if open_brackets.is_empty() {
+                    let length = unclosed_length(&tokens[index..], file)?;
+                    forced_close_index = length.map(|length| index + length);
+                }
+                open_brackets.push(OpenBracket { opener, span });
+                output.push((token, span));
+            }
+            Punct(closer @ (")" | "]")) => match open_brackets.pop() {
+                Some(bracket) if bracket.closer() == closer => output.push((token, span)),
+                Some(bracket) => {
+                    diagnostics.push(mismatch_error(&bracket, closer, span));
+                    output.push((Invalid, span));
+                    output.push((Punct(bracket.closer()), span));
+                }
+                None => {
+                    diagnostics.push(stray_error(closer, span));
+                    output.push((Invalid, span));
+                }
+            },
+            _ => output.push((token, span)),
+        }
+    }
+    Ok(output)
+}
+
+/// Closes every open bracket at the end of the output, and reports the innermost as unclosed.
+fn close_all(
+    open_brackets: &mut Vec<OpenBracket>,
+    output: &mut Vec<SpannedToken>,
+    diagnostics: &mut Vec<Diagnostic>,
+) {
+    let &(last_token, last_span) = output.last().expect("an opening bracket has been output");
+    // An invalid token, such as an unclosed string, has been reported and is the likely cause.
+    if last_token != Invalid
+        && let Some(innermost) = open_brackets.last()
+    {
+        diagnostics.push(unclosed_error(innermost));
+    }
+    let span = last_span.after();
+    output.push((Invalid, span));
+    while let Some(bracket) = open_brackets.pop() {
+        output.push((Punct(bracket.closer()), span));
+    }
+}
+
+/// Takes tokens that start with an opening bracket, and returns `None` if that is closed before the
+/// next brace. Otherwise returns how many tokens belong to it: those up to the brace, or up to a
+/// line that is indented no further than the bracket's own.
+fn unclosed_length(
+    tokens: &[SpannedToken],
+    file: &SourceFile,
+) -> Result<Option<usize>, Diagnostic> {
+    let mut depth = 0;
+    let mut end = tokens.len() - 1;
     for (index, &(token, span)) in tokens.iter().enumerate() {
         match token {
-            Token::Punct("(" | "[") if depth == limits::NESTING => return Err(too_deep(span)),
-            Token::Punct("(" | "[") => depth += 1,
-            Token::Punct(")" | "]") if depth == 1 => return Ok(None),
-            Token::Punct(")" | "]") => depth -= 1,
-            Token::Punct("{" | "}") => {
+            Punct("(" | "[") if depth == limits::NESTING => return Err(too_deep_error(span)),
+            Punct("(" | "[") => depth += 1,
+            Punct(")" | "]") if depth == 1 => return Ok(None),
+            Punct(")" | "]") => depth -= 1,
+            Punct("{" | "}") => {
                 end = index;
                 break;
             }
             _ => {}
         }
     }
-    let indent = file.indent(tokens[0].1.start);
-    let outdent = tokens[..=end].windows(2).position(|pair| {
-        let goes_on = matches!(pair[1].0, Token::Newline | Token::Punct(")" | "]"));
-        pair[0].0 == Token::Newline && !goes_on && file.indent(pair[1].1.start) <= indent
+
+    let (_, opener_span) = tokens[0];
+    let opener_indent = file.indent(opener_span.start);
+    let newline_before_outdent = tokens[..=end].windows(2).position(|pair| match pair {
+        [_, (Newline | Punct(")" | "]"), _)] => false,
+        [(Newline, _), (_, span)] => file.indent(span.start) <= opener_indent,
+        _ => false,
     });
-    let end = outdent.unwrap_or(end);
-    Ok(tokens[..end].iter().rposition(|token| token.0 != Token::Newline).map(|last| last + 1))
+    let end = newline_before_outdent.unwrap_or(end);
+    let last_index = tokens[..end].iter().rposition(|(token, _)| *token != Newline);
+    Ok(last_index.map(|index| index + 1))
 }
 
-fn unclosed((closer, span): Open) -> Diagnostic {
-    let opener = if closer == ")" { "(" } else { "[" };
-    Diagnostic::new(Code::UnclosedBracket, span, format!("this `{opener}` is never closed"))
+fn unclosed_error(bracket: &OpenBracket) -> Diagnostic {
+    let message = format!("this `{}` is never closed", bracket.opener);
+    Diagnostic::new(Code::UnclosedBracket, bracket.span, message)
         .label("opened here")
-        .hint(format!("add a `{closer}` where it should end"))
+        .hint(format!("add a `{}` where it should end", bracket.closer()))
 }
 
-fn stray(closer: &str, span: Span, partner: Option<Open>) -> Diagnostic {
-    let error = |message| Diagnostic::new(Code::StrayBracket, span, message);
-    match partner {
-        Some((wanted, opener)) => error(format!("expected `{wanted}`, found `{closer}`"))
-            .label(format!("this should be `{wanted}`"))
-            .secondary_label(opener, "to close this"),
-        None => error(format!("this `{closer}` closes nothing"))
-            .hint("remove it, or add the bracket that opens it"),
-    }
+fn mismatch_error(bracket: &OpenBracket, closer: &str, span: Span) -> Diagnostic {
+    let expected = bracket.closer();
+    Diagnostic::new(Code::StrayBracket, span, format!("expected `{expected}`, found `{closer}`"))
+        .label(format!("this should be `{expected}`"))
+        .secondary_label(bracket.span, "to close this")
+}
+
+fn stray_error(closer: &str, span: Span) -> Diagnostic {
+    Diagnostic::new(Code::StrayBracket, span, format!("this `{closer}` closes nothing"))
+        .hint("remove it, or add the bracket that opens it")
 }

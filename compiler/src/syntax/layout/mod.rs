@@ -1,107 +1,129 @@
-//! Making tokens regular, so that the grammar can be simple.
+//! Normalises brackets and newlines, so that the grammar can be simple.
 //!
-//! Afterwards every bracket has its partner, no brace stands inside `( )` or `[ ]`, and each line
-//! end that is left ends a statement.
+//! Afterwards every bracket has its partner, no brace is inside `( )` or `[ ]`, each remaining
+//! newline ends a statement, and nesting is within the limits.
 
 mod braces;
 mod brackets;
 
-use super::lex::{Spanned, Token};
+use super::lex::Token::{Ident, Invalid, Newline, Punct};
+use super::lex::{SpannedToken, Token};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::limits;
-use crate::source::SourceFile;
+use crate::source::{SourceFile, Span};
 
-/// Gives nothing if the brackets are beyond mending, or past a limit.
-pub(super) fn arrange<'s>(
-    tokens: Vec<Spanned<'s>>,
+/// Returns the normalised tokens, and adds the errors that it repaired to `diagnostics`. Fails if
+/// the brackets cannot be repaired or are nested past a limit.
+pub(super) fn normalize<'s>(
+    tokens: &[SpannedToken<'s>],
     file: &SourceFile,
     diagnostics: &mut Vec<Diagnostic>,
-) -> Option<Vec<Spanned<'s>>> {
-    let arranged = brackets::balance(&tokens, file, diagnostics)
-        .and_then(|tokens| braces::balance(tokens, file, diagnostics))
-        .map(|tokens| join_lines(&tokens, diagnostics))
-        .and_then(|tokens| check_depth(&tokens).map(|()| tokens));
-    arranged.map_err(|fatal| diagnostics.push(fatal)).ok()
+) -> Result<Vec<SpannedToken<'s>>, Diagnostic> {
+    let tokens = brackets::balance(tokens, file, diagnostics)?;
+    let tokens = braces::balance(&tokens, file, diagnostics)?;
+    let tokens = join_lines(&tokens, diagnostics);
+    check_depth(&tokens)?;
+    Ok(tokens)
 }
 
 fn is_operator(token: Token) -> bool {
     match token {
-        Token::Punct(sign) => !"(){}[],:;".contains(sign),
-        _ => token == Token::Ident("as"),
+        Punct(symbol) => !"(){}[],:;".contains(symbol),
+        _ => token == Ident("as"),
     }
 }
 
-/// Drops the line ends that do not count.
-fn join_lines<'s>(tokens: &[Spanned<'s>], diagnostics: &mut Vec<Diagnostic>) -> Vec<Spanned<'s>> {
-    let mut joined: Vec<Spanned> = Vec::with_capacity(tokens.len());
-    let (mut depth, mut line_end) = (0, None);
+/// Whether a statement carries on to the next line when its line ends with this token.
+fn continues_line(token: Token) -> bool {
+    is_operator(token) || matches!(token, Punct("," | ":"))
+}
+
+/// Drops the newlines that do not end a statement: blank lines, and those inside `( )` or `[ ]`,
+/// after an operator, `,` or `:`, or before `{` or `else`.
+fn join_lines<'s>(
+    tokens: &[SpannedToken<'s>],
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Vec<SpannedToken<'s>> {
+    let mut output: Vec<SpannedToken> = Vec::with_capacity(tokens.len());
+    let mut bracket_depth = 0;
+    // A newline is held back until the token after it shows whether it ends the statement.
+    let mut pending_newline = None;
     for &(token, span) in tokens {
-        if token == Token::Newline {
-            let last = joined.last().map(|last| last.0);
-            let goes_on =
-                last.is_none_or(|t| is_operator(t) || matches!(t, Token::Punct("," | ":")));
-            if depth == 0 && !goes_on {
-                line_end = joined.last().map(|last| (token, last.1.after()));
+        if token == Newline {
+            if let Some(&(previous, previous_span)) = output.last()
+                && bracket_depth == 0
+                && !continues_line(previous)
+            {
+                pending_newline = Some(previous_span.after());
             }
             continue;
         }
-        if let Some(line_end) = line_end.take() {
-            let after_value = !matches!(joined.last(), Some((Token::Punct("{" | "}" | ";"), _)));
+        if let Some(newline_span) = pending_newline.take() {
+            let follows_statement = !matches!(output.last(), Some((Punct("{" | "}" | ";"), _)));
             match token {
-                Token::Punct("{") | Token::Ident("else") => {}
-                Token::Punct(sign) if after_value && is_operator(token) && sign != "!" => {
-                    let message = format!("a line cannot start with `{sign}`");
-                    let hint = format!("to carry a statement on, end the line above with `{sign}`");
-                    diagnostics.push(Diagnostic::new(Code::Unexpected, span, message).hint(hint));
-                    joined.push((Token::Invalid, span));
+                Punct("{") | Ident("else") => {}
+                Punct(symbol) if follows_statement && is_operator(token) && symbol != "!" => {
+                    diagnostics.push(leading_operator_error(symbol, span));
+                    output.push((Invalid, span));
                 }
-                _ => joined.push(line_end),
+                _ => output.push((Newline, newline_span)),
             }
         }
         match token {
-            Token::Punct("(" | "[") => depth += 1,
-            Token::Punct(")" | "]") => depth -= 1,
+            Punct("(" | "[") => bracket_depth += 1,
+            Punct(")" | "]") => bracket_depth -= 1,
             _ => {}
         }
-        joined.push((token, span));
+        output.push((token, span));
     }
-    let end = joined.last().or(tokens.last()).map(|last| (Token::Newline, last.1.after()));
-    joined.extend(end);
-    joined
+    if let Some(&(_, last_span)) = output.last().or(tokens.last()) {
+        output.push((Newline, last_span.after()));
+    }
+    output
 }
 
-/// Bounds how deep the tree can be.
-fn check_depth(tokens: &[Spanned]) -> Result<(), Diagnostic> {
-    let mut depth = 0;
-    // For each open bracket, the operators in its current item and in the deepest before it.
-    let mut operators = vec![(0, 0)];
+fn leading_operator_error(symbol: &str, span: Span) -> Diagnostic {
+    Diagnostic::new(Code::Unexpected, span, format!("a line cannot start with `{symbol}`"))
+        .hint(format!("to carry a statement on, end the line above with `{symbol}`"))
+}
+
+/// The operators counted inside one pair of brackets. Each can add a level to the syntax tree, and
+/// so can each nested pair of brackets.
+#[derive(Default)]
+struct OperatorCount {
+    /// The count in the current argument, element or statement.
+    current: usize,
+    /// The highest count in any earlier one.
+    highest: usize,
+}
+
+/// Checks the limits on nesting and on operators, which together bound the syntax tree's depth.
+fn check_depth(tokens: &[SpannedToken]) -> Result<(), Diagnostic> {
+    let mut count = OperatorCount::default();
+    let mut outer_counts = Vec::new();
     for &(token, span) in tokens {
-        let (current, deepest) = operators.last_mut().expect("brackets are balanced");
         match token {
-            Token::Punct("(" | "[" | "{") => {
-                depth += 1;
-                operators.push((0, 0));
+            Punct("(" | "[" | "{") => outer_counts.push(std::mem::take(&mut count)),
+            Punct("}") => {
+                outer_counts.pop();
+                count = OperatorCount::default();
             }
-            Token::Punct("}") => {
-                depth -= 1;
-                operators.pop();
-                operators.last_mut().into_iter().for_each(|outer| *outer = (0, 0));
+            Punct(")" | "]") => {
+                let inner_depth = 1 + count.current.max(count.highest);
+                count = outer_counts.pop().expect("brackets are balanced");
+                count.current += inner_depth;
             }
-            Token::Punct(")" | "]") => {
-                let inner = 1 + (*current).max(*deepest);
-                depth -= 1;
-                operators.pop();
-                operators.last_mut().into_iter().for_each(|outer| outer.0 += inner);
+            Newline | Punct("," | ";") => {
+                count.highest = count.highest.max(count.current);
+                count.current = 0;
             }
-            Token::Newline | Token::Punct("," | ";") => {
-                *deepest = (*deepest).max(std::mem::take(current));
-            }
-            _ => *current += usize::from(is_operator(token)),
+            _ if is_operator(token) => count.current += 1,
+            _ => {}
         }
-        if depth > limits::NESTING {
-            return Err(too_deep(span));
+        if outer_counts.len() > limits::NESTING {
+            return Err(too_deep_error(span));
         }
-        if operators.last().is_some_and(|counts| counts.0 > limits::OPERATORS) {
+        if count.current > limits::OPERATORS {
             let error =
                 Diagnostic::too_many(span, limits::OPERATORS, "operators in one expression");
             return Err(error.hint("work it out in steps, with `let`"));
@@ -110,7 +132,7 @@ fn check_depth(tokens: &[Spanned]) -> Result<(), Diagnostic> {
     Ok(())
 }
 
-fn too_deep(span: crate::source::Span) -> Diagnostic {
+fn too_deep_error(span: Span) -> Diagnostic {
     Diagnostic::too_many(span, limits::NESTING, "brackets inside one another")
         .hint("check that each bracket is closed, or move the inner part to a function")
 }

@@ -1,101 +1,46 @@
-//! Entities and their members, rigs, and whatever else stands at the top of a file.
+//! The grammar of declarations: a file's top-level items, entities and their members, and rigs.
 
 use chumsky::prelude::*;
 
-use super::explain::{ACTION_PART, ITEM, LIST, MEMBER, SILENT, TITLE};
+use super::combinators::{
+    at_statement_end, declarations, entries, header, in_braces, keyword, name, optional_base,
+    parenthesized_list, punct, record_skipped, separators, skip_rest_of_statement, skip_statement,
+};
 use super::expression::{arguments, expression, literal};
-use super::statement::{binding, block, last_value, written_type};
-use super::*;
-use crate::diagnostic::Code;
-use crate::syntax::ast::*;
-use crate::syntax::lex::unquote;
+use super::labels::{ACTION_MEMBER, ITEM, LIST, MEMBER, SILENT, TEST_TITLE};
+use super::statement::{binding, block, final_expression, type_annotation};
+use super::{BoxedRule, Rule};
+use crate::diagnostic::{Code, Diagnostic};
+use crate::source::Span;
+use crate::syntax::ast::{
+    Action, Block, Entity, Expr, ExprKind, Function, Hook, Item, Member, MemberKind, Name,
+    Parameter, RigNode, Subaction,
+};
+use crate::syntax::lex::{Token, unquote};
 
-fn base<'t>() -> impl Parses<'t, Option<Name>> {
-    sign(":").ignore_then(name()).or_not()
-}
-
-fn parameters<'t>() -> Rule<'t, Vec<Parameter>> {
-    let ty = sign(":").ignore_then(written_type()).or_not();
-    let parameter = name().then(ty).then(sign("=").ignore_then(expression()).or_not());
-    in_parentheses(parameter.map(|((name, ty), default)| Parameter { name, ty, default }))
-}
-
-fn function<'t>(block: Rule<'t, Block>) -> Rule<'t, Function> {
-    let signature = parameters().then(sign("->").ignore_then(written_type()).or_not());
-    let function = keyword("fn").ignore_then(name()).then(header(signature)).then(block);
-    function.map(|((name, signature), body)| Function { name, signature, body }).boxed()
-}
-
-fn hook<'t>(block: Rule<'t, Block>) -> Rule<'t, MemberKind> {
-    let details = header(in_parentheses(name()).or_not()).map(|d| d.flatten().unwrap_or_default());
-    let hook = keyword("on").ignore_then(name()).then(details).then(block);
-    hook.map(|((name, details), body)| MemberKind::Hook(Hook { name, details, body })).boxed()
-}
-
-fn test<'t>(block: Rule<'t, Block>) -> Rule<'t, MemberKind> {
-    let title = select! { Token::Str(quoted) = e => Name { text: unquote(quoted).unwrap_or_default(), span: e.span() } };
-    let test = title
-        .labelled(TITLE)
-        .then(block.clone())
-        .map(|(title, body)| MemberKind::Test(title, body));
-    keyword("test")
-        .ignore_then(test.or(function(block).labelled(SILENT).map(MemberKind::TestFunction)))
-        .boxed()
-}
-
-fn member<'t>(kind: impl Parses<'t, MemberKind>, label: &'static str) -> impl Parses<'t, Member> {
-    let member = keyword("override").or_not().then(kind.labelled(label));
-    member.map(|(overrides, kind)| Member { override_span: overrides, kind }).labelled(label)
-}
-
-/// Statements that stand where a block of them belongs. A run of them is one mistake.
-fn loose_statements<'t, T: 't>(error: fn(Span) -> Diagnostic) -> Rule<'t, Option<T>> {
-    const KEYWORDS: [&str; 11] =
-        ["wait", "at", "hold", "play", "pass", "goto", "let", "if", "repeat", "for", "loop"];
-    let signs = one_of(["(", "=", "+=", "-=", "."].map(Token::Punct)).labelled(SILENT);
-    let start =
-        one_of(KEYWORDS.map(Token::Ident)).to_span().or(name().to_span().then_ignore(signs));
-    let statement =
-        start.labelled(SILENT).then_ignore(rest_of_statement()).then_ignore(separators());
-    let run = statement.clone().then_ignore(statement.repeated());
-    run.validate(move |span, _, emitter| emitter.emit(Rich::custom(span, error(span))))
-        .map(|()| None)
-        .boxed()
-}
-
-/// The parts of an action or a subaction.
-fn parts<'t, T: 't>(part: impl Parses<'t, T>, loose: fn(Span) -> Diagnostic) -> Rule<'t, Vec<T>> {
-    let skip = unsure(broken_statement()).map(|_| None);
-    in_braces(lines(part.map(Some).or(loose_statements(loose)).recover_with(via_parser(skip))))
-}
-
-fn action<'t>(block: Rule<'t, Block>) -> Rule<'t, Action> {
-    let part = choice((
-        keyword("var").ignore_then(binding()).map(MemberKind::Var),
-        hook(block.clone()),
-        name().then(block).map(|(name, body)| MemberKind::Block(name, body)),
+/// Parses a whole file.
+pub(super) fn file<'t>() -> BoxedRule<'t, Vec<Item>> {
+    let block = block();
+    let entity = entity(block.clone());
+    // `rig` is not reserved, so `extend rig {` extends an entity of that name.
+    let at_named_rig = keyword("rig").then(name()).labelled(SILENT).rewind();
+    let extended_rig = at_named_rig.ignore_then(rig_declaration("rig"));
+    let item = choice((
+        keyword("entity").ignore_then(entity.clone()).map(Item::Entity),
+        keyword("extend").ignore_then(extended_rig).map(Item::ExtendRig),
+        keyword("extend").ignore_then(entity).map(Item::ExtendEntity),
+        keyword("const").ignore_then(binding()).map(Item::Const),
+        function(block).map(Item::Function),
+        enumeration(),
+        rig_declaration("rig").map(Item::Rig),
+        rig_declaration("particle").map(Item::Particle),
     ));
-    let parts = parts(member(part, ACTION_PART), |span| {
-        Diagnostic::new(Code::Misplaced, span, "an action's statements belong in its blocks")
-            .hint("put them in `enter { … }` to run once, or in `step { … }` to run on every tick")
-    });
-    let parameters = header(parameters().or_not().map(Option::unwrap_or_default));
-    let action = keyword("action").ignore_then(name()).then(parameters).then(parts);
-    action.map(|((name, parameters), members)| Action { name, parameters, members }).boxed()
+    declarations(item.labelled(ITEM))
 }
 
-fn subaction<'t>(block: Rule<'t, Block>) -> Rule<'t, Subaction> {
-    let lists = parts(name().then(block).labelled(LIST), |span| {
-        Diagnostic::new(Code::Misplaced, span, "a subaction's statements belong in a list")
-            .hint("put them inside `main { … }`")
-    });
-    let settings = arguments(expression()).or_not().map(Option::unwrap_or_default);
-    let subaction = keyword("subaction").ignore_then(name()).then(header(base().then(settings)));
-    subaction.then(lists).map(|((name, header), lists)| Subaction { name, header, lists }).boxed()
-}
-
-fn entity_body<'t>(block: Rule<'t, Block>) -> Rule<'t, Vec<Member>> {
-    let setting = name().then_ignore(sign("=")).then(last_value());
+/// Parses `Name: Base { members }`, which follows `entity` or `extend`.
+fn entity<'t>(block: BoxedRule<'t, Block>) -> BoxedRule<'t, Entity> {
+    let setting = name().then_ignore(punct("=")).then(final_expression());
     let kind = choice((
         keyword("const").ignore_then(binding()).map(MemberKind::Const),
         keyword("var").ignore_then(binding()).map(MemberKind::Var),
@@ -107,53 +52,155 @@ fn entity_body<'t>(block: Rule<'t, Block>) -> Rule<'t, Vec<Member>> {
         hook(block),
         setting.map(|(name, value)| MemberKind::Setting(name, value)),
     ));
-    in_braces(declarations(member(kind, MEMBER)))
+    let members = in_braces(declarations(member(kind, MEMBER)));
+    group((name(), header(optional_base()), members))
+        .map(|(name, base, members)| Entity { name, base, members })
+        .boxed()
 }
 
-/// A rig or a particle, by its first word.
-fn drawing<'t>(word: &'static str) -> Rule<'t, RigNode> {
-    let node = recursive(|node| {
-        let label = literal().or(name().map(|name| ExprKind::Name(name.text))).labelled(SILENT);
-        let label = label.map_with(|kind, extra| Expr { kind, span: extra.span() });
-        let arguments = arguments(expression()).or_not().map(Option::unwrap_or_default);
-        let value = sign("=").labelled(SILENT).ignore_then(expression()).or_not();
-        let children = in_braces(declarations(node)).or(statement_end().map(|()| Vec::new()));
-        group((name(), label.or_not(), base(), arguments, value, children)).map(
-            |(word, label, base, arguments, value, children)| RigNode {
-                first_word: word,
+/// Parses a member, with an optional `override` before it.
+fn member<'t>(kind: impl Rule<'t, MemberKind>, label: &'static str) -> impl Rule<'t, Member> {
+    keyword("override")
+        .or_not()
+        .then(kind.labelled(label))
+        .map(|(override_span, kind)| Member { override_span, kind })
+        .labelled(label)
+}
+
+/// Parses `(name: type = default, …)`.
+fn parameters<'t>() -> BoxedRule<'t, Vec<Parameter>> {
+    let ty = punct(":").ignore_then(type_annotation()).or_not();
+    let default = punct("=").ignore_then(expression()).or_not();
+    let parameter = group((name(), ty, default));
+    parenthesized_list(parameter.map(|(name, ty, default)| Parameter { name, ty, default }))
+}
+
+fn function<'t>(block: BoxedRule<'t, Block>) -> BoxedRule<'t, Function> {
+    let return_type = punct("->").ignore_then(type_annotation()).or_not();
+    let signature = header(parameters().then(return_type));
+    keyword("fn")
+        .ignore_then(group((name(), signature, block)))
+        .map(|(name, signature, body)| Function { name, signature, body })
+        .boxed()
+}
+
+fn hook<'t>(block: BoxedRule<'t, Block>) -> BoxedRule<'t, MemberKind> {
+    let details = header(parenthesized_list(name()).or_not())
+        .map(|details| details.flatten().unwrap_or_default());
+    keyword("on")
+        .ignore_then(group((name(), details, block)))
+        .map(|(name, details, body)| MemberKind::Hook(Hook { name, details, body }))
+        .boxed()
+}
+
+/// Parses `test "title" { … }` or `test fn …`.
+fn test<'t>(block: BoxedRule<'t, Block>) -> BoxedRule<'t, MemberKind> {
+    let title = select! { Token::Str(quoted) => unquote(quoted).unwrap_or_default() }
+        .map_with(|text, extra| Name { text, span: extra.span() })
+        .labelled(TEST_TITLE);
+    let test_case = title.then(block.clone()).map(|(title, body)| MemberKind::Test(title, body));
+    let test_function = function(block).labelled(SILENT).map(MemberKind::TestFunction);
+    keyword("test").ignore_then(test_case.or(test_function)).boxed()
+}
+
+fn action<'t>(block: BoxedRule<'t, Block>) -> BoxedRule<'t, Action> {
+    let kind = choice((
+        keyword("var").ignore_then(binding()).map(MemberKind::Var),
+        hook(block.clone()),
+        name().then(block).map(|(name, body)| MemberKind::Block(name, body)),
+    ));
+    let members = body_without_statements(member(kind, ACTION_MEMBER), |span| {
+        Diagnostic::new(Code::Misplaced, span, "an action's statements belong in its blocks")
+            .hint("put them in `enter { … }` to run once, or in `step { … }` to run on every tick")
+    });
+    let parameters = header(parameters().or_not().map(Option::unwrap_or_default));
+    keyword("action")
+        .ignore_then(group((name(), parameters, members)))
+        .map(|(name, parameters, members)| Action { name, parameters, members })
+        .boxed()
+}
+
+fn subaction<'t>(block: BoxedRule<'t, Block>) -> BoxedRule<'t, Subaction> {
+    let lists = body_without_statements(name().then(block).labelled(LIST), |span| {
+        Diagnostic::new(Code::Misplaced, span, "a subaction's statements belong in a list")
+            .hint("put them inside `main { … }`")
+    });
+    let settings = arguments(expression()).or_not().map(Option::unwrap_or_default);
+    keyword("subaction")
+        .ignore_then(group((name(), header(optional_base().then(settings)), lists)))
+        .map(|(name, header, lists)| Subaction { name, header, lists })
+        .boxed()
+}
+
+/// Parses the `{ … }` of an action or a subaction. Statements written directly in it are skipped,
+/// and reported with `misplaced_error`.
+fn body_without_statements<'t, T: 't>(
+    entry: impl Rule<'t, T>,
+    misplaced_error: fn(Span) -> Diagnostic,
+) -> BoxedRule<'t, Vec<T>> {
+    let misplaced = misplaced_statements(misplaced_error).map(|()| None);
+    let recovery = record_skipped(skip_statement()).map(|_| None);
+    in_braces(entries(entry.map(Some).or(misplaced).recover_with(via_parser(recovery))))
+}
+
+/// Skips a run of statements, and reports one error at the start of the first.
+fn misplaced_statements<'t>(error: fn(Span) -> Diagnostic) -> BoxedRule<'t, ()> {
+    const STATEMENT_KEYWORDS: [&str; 11] =
+        ["wait", "at", "hold", "play", "pass", "goto", "let", "if", "repeat", "for", "loop"];
+    let keyword_start = one_of(STATEMENT_KEYWORDS.map(Token::Ident)).to_span();
+    let call_or_assignment = one_of(["(", "=", "+=", "-=", "."].map(Token::Punct)).labelled(SILENT);
+    let name_start = name().to_span().then_ignore(call_or_assignment);
+    let statement = keyword_start
+        .or(name_start)
+        .labelled(SILENT)
+        .then_ignore(skip_rest_of_statement())
+        .then_ignore(separators());
+    statement
+        .clone()
+        .then_ignore(statement.repeated())
+        .validate(move |span, _, emitter| emitter.emit(Rich::custom(span, error(span))))
+        .boxed()
+}
+
+/// Parses `enum Name { A, B }`. A newline can separate members as well as a comma.
+fn enumeration<'t>() -> BoxedRule<'t, Item> {
+    let member = name().then_ignore(punct(",").ignored().or(at_statement_end()));
+    keyword("enum")
+        .ignore_then(name())
+        .then(in_braces(declarations(member)))
+        .map(|(name, members)| Item::Enum { name, members })
+        .boxed()
+}
+
+/// Parses a rig or a particle: a node with the given first word.
+fn rig_declaration<'t>(first_word: &'static str) -> BoxedRule<'t, RigNode> {
+    keyword(first_word).rewind().ignore_then(recursive(rig_node)).boxed()
+}
+
+/// Parses `first_word label: base(arguments) = value { children }`.
+fn rig_node<'t>(child: impl Rule<'t, RigNode>) -> impl Rule<'t, RigNode> {
+    let label = literal()
+        .or(name().map(|name| ExprKind::Name(name.text)))
+        .labelled(SILENT)
+        .map_with(|kind, extra| Expr { kind, span: extra.span() });
+    let arguments = arguments(expression()).map_with(|arguments, extra| (arguments, extra.span()));
+    let value = punct("=").labelled(SILENT).ignore_then(expression());
+    let children = in_braces(declarations(child))
+        .map_with(|children, extra| Some((children, extra.span())))
+        .or(at_statement_end().map(|()| None));
+    group((name(), label.or_not(), optional_base(), arguments.or_not(), value.or_not(), children))
+        .map(|(first_word, label, base, arguments, value, children)| {
+            let (arguments, parentheses) = arguments.unzip();
+            let (children, braces) = children.unzip();
+            RigNode {
+                first_word,
                 label,
                 base,
-                arguments,
+                arguments: arguments.unwrap_or_default(),
+                parentheses,
                 value,
-                children,
-            },
-        )
-    });
-    keyword(word).rewind().ignore_then(node).boxed()
-}
-
-fn enumeration<'t>() -> Rule<'t, Item> {
-    let members = declarations(name().then_ignore(sign(",").ignored().or(statement_end())));
-    let enumeration = keyword("enum").ignore_then(name()).then(in_braces(members));
-    enumeration.map(|(name, members)| Item::Enum { name, members }).boxed()
-}
-
-pub(super) fn file<'t>() -> Rule<'t, Vec<Item>> {
-    let block = block();
-    let entity = name().then(header(base())).then(entity_body(block.clone()));
-    let entity = entity.map(|((name, base), members)| Entity { name, base, members }).boxed();
-    // `rig` is not reserved, so `extend rig {` continues an entity of that name.
-    let named_rig =
-        keyword("rig").then(name()).labelled(SILENT).rewind().ignore_then(drawing("rig"));
-    let item = choice((
-        keyword("entity").ignore_then(entity.clone()).map(Item::Entity),
-        keyword("extend").ignore_then(named_rig).map(Item::ExtendRig),
-        keyword("extend").ignore_then(entity).map(Item::ExtendEntity),
-        keyword("const").ignore_then(binding()).map(Item::Const),
-        function(block).map(Item::Function),
-        enumeration(),
-        drawing("rig").map(Item::Rig),
-        drawing("particle").map(Item::Particle),
-    ));
-    declarations(item.labelled(ITEM))
+                children: children.unwrap_or_default(),
+                braces,
+            }
+        })
 }

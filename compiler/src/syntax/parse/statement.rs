@@ -1,90 +1,168 @@
-//! What stands in a list, a function or an action's block.
+//! The grammar of statements, which make up lists, functions, hooks and an action's blocks.
 
 use chumsky::prelude::*;
 
-use super::explain::{SILENT, STATEMENT, TYPE};
-use super::expression::{broken, expression};
-use super::*;
-use crate::diagnostic::Code;
-use crate::syntax::ast::{
-    Binding, Block, Condition, Expr, Operator, Statement, StatementKind, Type,
+use super::combinators::{
+    at_block, at_statement_end, entries, header, ident_if, in_braces, keyword, name, punct,
+    record_skipped, skip_rest_of_statement, skip_statement, skip_to_block,
 };
-use crate::syntax::{BARE_NODES, VALUED_NODES};
+use super::expression::expression;
+use super::labels::{SILENT, STATEMENT, TYPE};
+use super::{BoxedRule, Rule};
+use crate::diagnostic::{Code, Diagnostic};
+use crate::source::Span;
+use crate::syntax::ast::{
+    Binding, Block, Condition, Expr, ExprKind, Operator, Statement, StatementKind, Type,
+};
+use crate::syntax::behavior_trees::{NODES_WITH_VALUE, NODES_WITHOUT_VALUE};
+use crate::syntax::lex::{RESERVED_WORDS, Token};
 
-pub(super) fn written_type<'t>() -> Rule<'t, Type> {
-    recursive(|item| {
-        let allowed = |word: &str| {
-            ["action", "subaction", "entity"].contains(&word) || !RESERVED_WORDS.contains(&word)
-        };
-        let array =
-            item.then_ignore(sign(";")).then(expression()).delimited_by(sign("["), sign("]"));
-        let array = array.map(|(item, length)| Type::Array(Box::new(item), length));
-        word_if(allowed).map(Type::Named).or(array).labelled(TYPE)
+/// Parses `{ statements }`. A statement that fails to parse becomes a `Broken` one.
+pub(super) fn block<'t>() -> BoxedRule<'t, Block> {
+    recursive(|block| {
+        let at_declaration = one_of(["let", "var", "flag", "const"].map(Token::Ident)).rewind();
+        let recovery = at_declaration
+            .ignore_then(record_skipped(skip_statement()))
+            .or(skip_statement())
+            .map(|span| Statement { kind: StatementKind::Broken, span });
+        let statement = compound_statement(block).or(simple_statement()).labelled(STATEMENT);
+        in_braces(entries(statement.recover_with(via_parser(recovery)).map(Some)))
     })
     .boxed()
 }
 
-/// A value that ends its statement.
-pub(super) fn last_value<'t>() -> Rule<'t, Expr> {
-    let skip = rest_of_statement().map(broken);
-    expression().then_ignore(statement_end()).recover_with(via_parser(skip)).boxed()
+/// Parses `name: type = value`, where the type is optional.
+pub(super) fn binding<'t>() -> BoxedRule<'t, Binding> {
+    let ty = punct(":").labelled(SILENT).ignore_then(type_annotation()).or_not();
+    let value = punct("=").ignore_then(final_expression());
+    group((name(), ty, value)).map(|(name, ty, value)| Binding { name, ty, value }).boxed()
 }
 
-/// `name: type = value`
-pub(super) fn binding<'t>() -> Rule<'t, Binding> {
-    let ty = sign(":").labelled(SILENT).ignore_then(written_type()).or_not();
-    let binding = name().then(ty).then_ignore(sign("=")).then(last_value());
-    binding.map(|((name, ty), value)| Binding { name, ty, value }).boxed()
+/// Parses the name of a type, or `[element; length]`.
+pub(super) fn type_annotation<'t>() -> BoxedRule<'t, Type> {
+    recursive(|element| {
+        let type_name = ident_if(|word| {
+            matches!(word, "action" | "subaction" | "entity") || !RESERVED_WORDS.contains(&word)
+        });
+        let array = element
+            .then_ignore(punct(";"))
+            .then(expression())
+            .delimited_by(punct("["), punct("]"))
+            .map(|(element, length)| Type::Array(Box::new(element), length));
+        type_name.map(Type::Named).or(array).labelled(TYPE)
+    })
+    .boxed()
 }
 
-/// A value that comes before a block.
-fn leading_value<'t>() -> Rule<'t, Expr> {
-    expression()
-        .then_ignore(sign("{").rewind())
-        .recover_with(via_parser(up_to_block().map(broken)))
-        .boxed()
+fn broken_expression(span: Span) -> Expr {
+    Expr { kind: ExprKind::Broken, span }
 }
 
-fn with_block<'t>(block: impl Parses<'t, Block>) -> Rule<'t, Statement> {
-    use StatementKind::*;
-    let bound = keyword("let").labelled(SILENT).ignore_then(name()).then_ignore(sign("="));
-    let condition = bound.or_not().then(leading_value());
-    let condition = condition.map(|(binds, value)| Condition { bound_name: binds, value });
-    let skip =
-        unsure(up_to_block()).map(|span| Condition { bound_name: None, value: broken(span) });
-    let branch = condition.recover_with(via_parser(skip)).then(block.clone());
-    let otherwise = keyword("else").labelled(SILENT);
-    let branches = branch.separated_by(otherwise.then(keyword("if"))).at_least(1).collect();
-    let choose = branches.then(otherwise.ignore_then(block.clone()).or_not());
+/// Parses an expression that ends its statement. If it is broken, skips to the statement's end.
+pub(super) fn final_expression<'t>() -> BoxedRule<'t, Expr> {
+    let recovery = skip_rest_of_statement().map(broken_expression);
+    expression().then_ignore(at_statement_end()).recover_with(via_parser(recovery)).boxed()
+}
 
-    let range = name().then_ignore(keyword("in")).then(expression()).then_ignore(sign(".."));
-    let range = range.then(expression()).map(|((name, from), to)| (name, from, to));
-    let body = block.clone().or(statement_end().map(|()| Block::new()));
-    let held = keyword("while").ignore_then(expression()).then(body);
-    // These words are not reserved, so with no block after them they are names like any other.
-    let bare = word_if(|word| BARE_NODES.contains(&word)).map(|word| (word, None));
-    let valued = word_if(|word| VALUED_NODES.contains(&word)).then(expression().map(Some));
-    let node = bare.or(valued).then_ignore(sign("{").rewind()).labelled(SILENT).then(block.clone());
+/// Parses an expression that a block follows. If it is broken, skips to the block.
+fn expression_before_block<'t>() -> BoxedRule<'t, Expr> {
+    let recovery = skip_to_block().map(broken_expression);
+    expression().then_ignore(at_block()).recover_with(via_parser(recovery)).boxed()
+}
+
+/// Parses a statement that can have a block. Its span is that of its keyword.
+fn compound_statement<'t>(block: impl Rule<'t, Block>) -> BoxedRule<'t, Statement> {
+    use StatementKind::{For, Hold, Loop, Repeat, While};
+    let value_and_block = expression_before_block().then(block.clone());
+    let for_header = header(group((
+        name().then_ignore(keyword("in")),
+        expression().then_ignore(punct("..")),
+        expression(),
+    )));
+    let for_loop = for_header.then(block.clone()).map(|(header, body)| For(header, body));
+    let optional_block = block.clone().or(at_statement_end().map(|()| Block::new()));
+    let hold = keyword("while").ignore_then(expression()).then(optional_block);
     choice((
-        node.map(|((word, value), body)| (word.span, TreeNode(word, value, body))),
-        keyword("if").then(choose.map(|(branches, otherwise)| If {
-            branches,
-            else_block: otherwise.unwrap_or_default(),
-        })),
-        keyword("repeat")
-            .then(leading_value().then(block.clone()).map(|(n, body)| Repeat(n, body))),
-        keyword("for")
-            .then(header(range).then(block.clone()).map(|(range, body)| For(range, body))),
-        keyword("while").then(leading_value().then(block.clone()).map(|(c, body)| While(c, body))),
+        tree_node(block.clone()),
+        keyword("if").then(if_branches(block.clone())),
+        keyword("repeat").then(value_and_block.clone().map(|(count, body)| Repeat(count, body))),
+        keyword("for").then(for_loop),
+        keyword("while").then(value_and_block.map(|(condition, body)| While(condition, body))),
         keyword("loop").then(block.map(Loop)),
-        keyword("hold").then(held.map(|(condition, body)| Hold(condition, body))),
+        keyword("hold").then(hold.map(|(condition, body)| Hold(condition, body))),
     ))
     .map(|(span, kind)| Statement { kind, span })
     .boxed()
 }
 
-fn simple<'t>() -> Rule<'t, Statement> {
-    use StatementKind::*;
+/// Parses a behaviour tree's node, and gives the span of its keyword. Those keywords are not
+/// reserved, so without a block after them they are ordinary names.
+fn tree_node<'t>(block: impl Rule<'t, Block>) -> impl Rule<'t, (Span, StatementKind)> {
+    let without_value =
+        ident_if(|word| NODES_WITHOUT_VALUE.contains(&word)).map(|keyword| (keyword, None));
+    let with_value = ident_if(|word| NODES_WITH_VALUE.contains(&word)).then(expression().map(Some));
+    let header = without_value.or(with_value).then_ignore(at_block()).labelled(SILENT);
+    header.then(block).map(|((keyword, value), body)| {
+        (keyword.span, StatementKind::TreeNode(keyword, value, body))
+    })
+}
+
+/// Parses all that follows an `if`, with each `else if` and any `else`.
+fn if_branches<'t>(block: impl Rule<'t, Block>) -> impl Rule<'t, StatementKind> {
+    let bound_name = keyword("let").labelled(SILENT).ignore_then(name()).then_ignore(punct("="));
+    let recovery = record_skipped(skip_to_block())
+        .map(|span| Condition { bound_name: None, value: broken_expression(span) });
+    let condition = bound_name
+        .or_not()
+        .then(expression_before_block())
+        .map(|(bound_name, value)| Condition { bound_name, value })
+        .recover_with(via_parser(recovery));
+
+    let else_keyword = keyword("else").labelled(SILENT);
+    let branch = condition.then(block.clone());
+    let branches = branch.separated_by(else_keyword.then(keyword("if"))).at_least(1).collect();
+    let else_block = else_keyword.ignore_then(block).or_not().map(Option::unwrap_or_default);
+    branches
+        .then(else_block)
+        .map(|(branches, else_block)| StatementKind::If { branches, else_block })
+}
+
+/// Parses a statement that cannot have a block.
+fn simple_statement<'t>() -> BoxedRule<'t, Statement> {
+    use StatementKind::{At, Break, Continue, Goto, Let, Pass, Play, Return, Wait};
+    let start_frame = keyword("from").labelled(SILENT).ignore_then(expression()).or_not();
+    let play = expression().then(start_frame).map(|(subaction, frame)| Play(subaction, frame));
+    choice((
+        keyword("let").ignored().or(misplaced_member_keyword()).ignore_then(binding()).map(Let),
+        keyword("break").map(|_| Break),
+        keyword("continue").map(|_| Continue),
+        keyword("return").ignore_then(expression().or_not()).map(Return),
+        keyword("wait").ignore_then(final_expression()).map(Wait),
+        keyword("at").ignore_then(final_expression()).map(At),
+        keyword("play").ignore_then(play),
+        keyword("pass").ignore_then(final_expression()).map(Pass),
+        keyword("goto").ignore_then(final_expression()).map(Goto),
+        expression_or_assignment(),
+    ))
+    .map_with(|kind, extra| Statement { kind, span: extra.span() })
+    .then_ignore(at_statement_end())
+    .boxed()
+}
+
+/// Accepts `var` or `flag` in place of `let`, and reports it.
+fn misplaced_member_keyword<'t>() -> impl Rule<'t, ()> {
+    select! { Token::Ident(word @ ("var" | "flag")) = extra => (word, extra.span()) }
+        .labelled(STATEMENT)
+        .validate(|(word, span), _, emitter| {
+            let message = format!("`{word}` cannot stand in a block");
+            let hint =
+                format!("write `let` for a local value, or move this `{word}` out to the entity");
+            let error = Diagnostic::new(Code::Misplaced, span, message).hint(hint);
+            emitter.emit(Rich::custom(span, error));
+        })
+}
+
+fn expression_or_assignment<'t>() -> impl Rule<'t, StatementKind> {
     let operator = select! {
         Token::Punct("=") => None,
         Token::Punct("+=") => Some(Operator::Add),
@@ -92,45 +170,9 @@ fn simple<'t>() -> Rule<'t, Statement> {
         Token::Punct("*=") => Some(Operator::Multiply),
         Token::Punct("/=") => Some(Operator::Divide),
     };
-    let assignment = operator.labelled(SILENT).then(last_value());
-    let effect = expression().then(assignment.or_not()).map(|statement| match statement {
-        (target, Some((operator, value))) => Assign { target, operator, value },
-        (value, None) => Expr(value),
-    });
-    let member = select! { Token::Ident(word @ ("var" | "flag")) = e => (word, e.span()) };
-    let member = member.labelled(STATEMENT).validate(|(word, span), _, emitter| {
-        let error =
-            Diagnostic::new(Code::Misplaced, span, format!("`{word}` cannot stand in a block"))
-                .hint(format!(
-                    "write `let` for a local value, or move this `{word}` out to the entity"
-                ));
-        emitter.emit(Rich::custom(span, error));
-    });
-    let from = keyword("from").labelled(SILENT).ignore_then(expression());
-    choice((
-        keyword("let").ignored().or(member).ignore_then(binding()).map(Let),
-        keyword("break").map(|_| Break),
-        keyword("continue").map(|_| Continue),
-        keyword("return").ignore_then(expression().or_not()).map(Return),
-        keyword("wait").ignore_then(last_value()).map(Wait),
-        keyword("at").ignore_then(last_value()).map(At),
-        keyword("play").ignore_then(expression()).then(from.or_not()).map(|(s, n)| Play(s, n)),
-        keyword("pass").ignore_then(last_value()).map(Pass),
-        keyword("goto").ignore_then(last_value()).map(Goto),
-        effect,
-    ))
-    .map_with(|kind, extra| Statement { kind, span: extra.span() })
-    .then_ignore(statement_end())
-    .boxed()
-}
-
-pub(super) fn block<'t>() -> Rule<'t, Block> {
-    recursive(|block| {
-        let declares = one_of(["let", "var", "flag", "const"].map(Token::Ident)).rewind();
-        let skip = declares.ignore_then(unsure(broken_statement())).or(broken_statement());
-        let skip = skip.map(|span| Statement { kind: StatementKind::Broken, span });
-        let statement = with_block(block).or(simple()).labelled(STATEMENT);
-        in_braces(lines(statement.recover_with(via_parser(skip)).map(Some)))
+    let assignment = operator.labelled(SILENT).then(final_expression());
+    expression().then(assignment.or_not()).map(|(first, assignment)| match assignment {
+        Some((operator, value)) => StatementKind::Assign { target: first, operator, value },
+        None => StatementKind::Expr(first),
     })
-    .boxed()
 }

@@ -1,6 +1,9 @@
-//! What authors from PSA, Lua, C#, MUGEN and Rivals of Aether call things, and what those are here.
+//! Hints for names that authors bring from PSA, Lua, C#, MUGEN and Rivals of Aether.
 
-const NAMES: &[(&[&str], &str)] = &[
+use super::wording::normalize_name;
+
+/// Groups of foreign names, in lower case and without underscores, each with its hint.
+const HINTS: &[(&[&str], &str)] = &[
     (
         &["synchronous", "synchronoustimer", "synctimer", "syncwait", "sleep", "delay"],
         "a synchronous timer is `wait 4`: four frames on from here",
@@ -36,8 +39,9 @@ const NAMES: &[(&[&str], &str)] = &[
     (&["not"], "\"not\" is written `!`"),
 ];
 
-/// The hint for a name that is unknown here, if it is well known elsewhere.
+/// Returns a hint for an unknown name, if it is well known in another language or engine.
 pub(crate) fn foreign_name_hint(name: &str) -> Option<String> {
-    let plain = name.to_lowercase().replace('_', "");
-    NAMES.iter().find(|entry| entry.0.contains(&&plain[..])).map(|entry| entry.1.into())
+    let normalized = normalize_name(name);
+    let &(_, hint) = HINTS.iter().find(|(names, _)| names.contains(&normalized.as_str()))?;
+    Some(hint.into())
 }

@@ -1,0 +1,16 @@
+//! The labels of the grammar's rules, as they appear in "expected …" messages.
+
+pub(super) const ITEM: &str = "`entity`, `extend`, `rig`, `particle`, `enum`, `const` or `fn`";
+pub(super) const MEMBER: &str =
+    "`var`, `flag`, `const`, `fn`, `action`, `subaction`, `on` or `test`";
+pub(super) const TEST_TITLE: &str = "a title in quotes";
+pub(super) const ACTION_MEMBER: &str = "`enter`, `step`, `exit`, `var` or `on`";
+pub(super) const LIST: &str = "a list, such as `main { … }`";
+pub(super) const STATEMENT: &str = "a statement";
+pub(super) const VALUE: &str = "a value";
+pub(super) const NAME: &str = "a name";
+pub(super) const TYPE: &str = "a type";
+pub(super) const LINE_END: &str = "the end of the line";
+/// A label that is left out of messages. It marks what may come almost anywhere, such as an
+/// operator, since listing that would not help.
+pub(super) const SILENT: &str = "";

@@ -1,11 +1,23 @@
-//! Reading and changing source as it is written, for a tool that must leave the rest of a file alone.
+//! Finds and edits source in place, for a tool that must leave the rest of a file untouched.
 //!
-//! It works on tokens, and expects a file with no syntax errors. With some, it still ends and never panics.
+//! [`find_declarations`] and [`find_calls`] run the compiler's parser and return [`SourceNode`]s,
+//! which hold the byte range of each part. A node's methods then work out [`SourceEdit`]s, which
+//! keep the file's comments, indentation and line ends.
+//!
+//! Edits are meant for files with no syntax errors. In a file that has some, only what the parser
+//! recovers is found, and nothing panics.
 
-mod change;
-mod line;
+mod blocks;
+mod edit;
+mod find;
+mod node;
+#[cfg(test)]
+mod tests;
+mod values;
 
-pub use change::{SourceEdit, format_number, format_point};
-pub use line::{Argument, SourceNode, ValueToken, find_calls, find_declarations, value_tokens};
+pub use edit::SourceEdit;
+pub use find::{find_calls, find_declarations};
+pub use node::{Argument, SourceNode};
+pub use values::{ValueToken, format_number, format_point, value_tokens};
 
 pub use crate::rig::{EASES, parameters};

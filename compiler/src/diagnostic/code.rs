@@ -90,7 +90,7 @@ codes! {
 }
 
 /// The name of each warning, which is as stable as its code.
-pub(crate) const WARNINGS: [(Code, &str); 16] = [
+const WARNINGS: [(Code, &str); 16] = [
     (Code::UnknownWarning, "unknown_warning"),
     (Code::NoBreakSpace, "no_break_space"),
     (Code::HidesName, "hides_name"),

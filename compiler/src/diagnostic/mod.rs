@@ -9,8 +9,8 @@ mod record;
 mod render;
 pub(crate) mod wording;
 
+pub(crate) use code::Code;
 pub use code::{CODES, warning_names};
-pub(crate) use code::{Code, WARNINGS};
 pub(crate) use decimal_commas::hint_decimal_commas;
 pub use explanations::explain;
 pub(crate) use foreign_names::foreign_name_hint;

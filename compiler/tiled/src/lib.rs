@@ -26,9 +26,7 @@ use std::path::Path;
 use passframe_runtime::Stage;
 
 #[doc(hidden)]
-pub use limits::{CAPTION_LINES, limit_violation};
-#[doc(hidden)]
-pub const MAX_FILE_BYTES: usize = limits::BYTES;
+pub use limits::{BYTES as MAX_FILE_BYTES, CAPTION_LINES, limit_violation};
 pub use problem::Problem;
 use problem::{Problems, file_location};
 use scenery::MapSettings;

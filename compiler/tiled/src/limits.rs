@@ -4,7 +4,7 @@ use glam::Vec2;
 use passframe_runtime::{Rect, Stage};
 
 /// The most bytes in a map with all its tilesets and templates.
-pub(crate) const BYTES: usize = 16 << 20;
+pub const BYTES: usize = 16 << 20;
 
 /// The most tilesets and templates that one map can use.
 pub(crate) const FILES: usize = 256;

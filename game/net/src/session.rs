@@ -264,8 +264,13 @@ impl Session {
             return Err(nonsense());
         }
         let (title, mut rules) = (tidy(&plan.venue.title), plan.rules.rules());
-        let arena =
-            StageEntry { name: title.clone(), title, stage, movesets: Vec::new(), path: None };
+        let arena = StageEntry {
+            name: title.clone(),
+            title,
+            stage,
+            movesets: Vec::new(),
+            files: Vec::new(),
+        };
         rules.fair_play = plan.fair_play;
         rules.countdown *= u32::from(plan.has_countdown);
         let lineup = MatchSetup::new(&entrants, &arena, rules, plan.seed)?;

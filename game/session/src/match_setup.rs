@@ -103,7 +103,7 @@ impl MatchSetup {
         self.sources.as_deref().into_iter().flat_map(|(fighters, arena)| {
             let movesets = arena.movesets.iter().map(|moveset| &moveset.path);
             let paths = fighters.iter().map(|fighter| &fighter.path).chain(movesets);
-            paths.chain([&arena.path]).filter_map(Option::as_deref)
+            paths.flatten().chain(&arena.files).map(|path| path.as_path())
         })
     }
 

@@ -6,7 +6,7 @@ use passframe_runtime::Stage;
 
 use crate::error::Result;
 use crate::level_entities;
-use crate::load::{LoadedMoveset, Loader};
+use crate::load::{LoadedMoveset, LoadedStage, Loader};
 use crate::text::title_case;
 
 /// A stage, with its names and whatever else a match on it needs.
@@ -19,31 +19,24 @@ pub struct StageEntry {
     pub stage: Stage,
     /// The movesets that declare the entities which the stage places. Only a level has any.
     pub movesets: Vec<LoadedMoveset>,
-    /// The map's file. A bundled or downloaded stage has none.
-    pub path: Option<PathBuf>,
+    /// The map's file, and then the files that it names. A bundled or downloaded stage has none.
+    pub files: Vec<PathBuf>,
 }
 
 impl StageEntry {
-    /// Wraps a stage that was read from `file`, or that is bundled, and loads its movesets.
-    pub fn new(
-        loader: Loader,
-        name: &str,
-        stage: Stage,
-        file: Option<&Path>,
-    ) -> Result<StageEntry> {
-        let own_moveset = match file {
-            Some(file) => level_entities::moveset_beside(loader, &stage, file)?,
+    /// Wraps a stage that has been read, and loads its movesets.
+    pub fn new(loader: Loader, name: &str, loaded: LoadedStage) -> Result<StageEntry> {
+        let own_moveset = match loaded.files.first() {
+            Some(map) => level_entities::moveset_beside(loader, &loaded.stage, map)?,
             None => None,
         };
-        let entry = StageEntry::with_moveset(name, stage, own_moveset)?;
-        Ok(StageEntry { path: file.map(Path::to_owned), ..entry })
+        let entry = StageEntry::with_moveset(name, loaded.stage, own_moveset)?;
+        Ok(StageEntry { files: loaded.files, ..entry })
     }
 
     /// Loads a map, or the bundled stage or level that the path names.
     pub fn load(loader: Loader, name: &str, path: &Path) -> Result<StageEntry> {
-        let stage = loader.stage(path)?.stage;
-        let file = loader.storage.is_file(path).then_some(path);
-        StageEntry::new(loader, name, stage, file)
+        StageEntry::new(loader, name, loader.stage(path)?)
     }
 
     /// Returns a stage or a level that comes with the game.
@@ -55,12 +48,12 @@ impl StageEntry {
         let movesets = level_entities::movesets(&stage, own)?;
         let file_name = name.rsplit(['/', '\\']).next().unwrap_or(name);
         let title = title_case(file_name.trim_end_matches(".tmx").trim_end_matches(".tmj"));
-        Ok(StageEntry { name: name.into(), title, stage, movesets, path: None })
+        Ok(StageEntry { name: name.into(), title, stage, movesets, files: Vec::new() })
     }
 
     /// Loads the stage again from its file.
     pub fn reloaded(&self, loader: Loader) -> Result<StageEntry> {
-        match &self.path {
+        match self.files.first() {
             Some(path) => StageEntry::load(loader, &self.name, path),
             None => Ok(self.clone()),
         }

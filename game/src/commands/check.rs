@@ -78,13 +78,9 @@ impl Check {
             (false, Some(rules)) => self.judge(&FairRules::find(DISK, rules)?, loader)?,
             (true, None) => {
                 let loaded = loader.stage(&self.path)?;
-                passframe_session::StageEntry::new(
-                    loader,
-                    "",
-                    loaded.stage,
-                    Some(&*self.path).filter(|file| file.is_file()),
-                )?;
-                loaded.warnings
+                let warnings = loaded.warnings;
+                passframe_session::StageEntry::new(loader, "", loaded)?;
+                warnings
             }
             (false, None) => loader.moveset(&self.path)?.warnings,
         };

@@ -128,8 +128,8 @@ impl Host {
         let fair_play =
             self.rules.as_deref().map(|path| FairRules::find(DISK, path)).transpose()?;
         let fair_play = self.rules.as_deref().map(fair::title).zip(fair_play);
-        let match_files = [arena.path.as_deref(), self.rules.as_deref()];
-        let headless = self.player.prepare_headless(&fighter, match_files.into_iter().flatten())?;
+        let match_files = arena.files.iter().chain(&self.rules).map(PathBuf::as_path);
+        let headless = self.player.prepare_headless(&fighter, match_files)?;
         let open = |settings: &OnlineSettings, usual: MatchOptions, seats: usize| {
             let (stocks, minutes) =
                 (self.stocks.unwrap_or(usual.stocks), self.time.unwrap_or(usual.minutes));

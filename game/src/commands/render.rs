@@ -136,8 +136,13 @@ impl Render {
         let program = Arc::new(link(&movesets.iter().collect::<Vec<_>>())?);
         let opponent =
             movesets.get(1).map(|loaded| main_fighter(&program, 1, loaded, None)).transpose()?;
+        let mut stage_files = Vec::new();
         let mut stage = match &self.stage {
-            Some(path) => loader().stage(path)?.stage,
+            Some(path) => {
+                let loaded = loader().stage(path)?;
+                stage_files = loaded.files;
+                loaded.stage
+            }
             None => {
                 let mut flat = Stage::flat();
                 flat.scenery = passframe_stages::default_scenery();
@@ -154,7 +159,8 @@ impl Render {
 
         let inputs = movesets.iter().filter_map(|loaded| loaded.path.as_deref());
         let kind = if is_gif { OutputKind::Gif } else { OutputKind::Picture };
-        let output = Outputs::new(inputs.chain(self.stage.as_deref())).claim(&self.output, kind)?;
+        let output = Outputs::new(inputs.chain(stage_files.iter().map(PathBuf::as_path)))
+            .claim(&self.output, kind)?;
 
         let mut subactions: Vec<_> = self.subaction.iter().cloned().map(Some).collect();
         subactions.extend(subactions.is_empty().then_some(None));

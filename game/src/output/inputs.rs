@@ -1,23 +1,15 @@
-//! Which files on the disk a moveset or a stage is made from.
+//! Which files on the disk a moveset is made from.
 
-use std::cell::RefCell;
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use passframe_compiler::Moveset;
 use passframe_platform::{DISK, Depth};
 use passframe_session::load::names_a_stage;
 
-/// Lists a folder's sources, images and sounds; or a map with its tilesets and templates; or else the
-/// one file. The path must have loaded already, which shows that it is within the limits.
+/// Lists a moveset folder's sources, images and sounds, or else just the one file. The path must have
+/// loaded already, which shows that it is within the limits.
 pub(crate) fn input_files(path: &Path) -> Vec<PathBuf> {
-    if path.is_dir() {
-        moveset_files(path)
-    } else if is_tiled_file(path) && path.is_file() {
-        stage_files(path)
-    } else {
-        vec![path.into()]
-    }
+    if path.is_dir() { moveset_files(path) } else { vec![path.into()] }
 }
 
 /// Whether a path is named as a map, a tileset or a template. Tiled also saves each as `.xml`.
@@ -30,17 +22,4 @@ fn moveset_files(folder: &Path) -> Vec<PathBuf> {
     paths
         .filter(|path| Moveset::uses(&path.file_name().unwrap_or_default().to_string_lossy()))
         .collect()
-}
-
-fn stage_files(map: &Path) -> Vec<PathBuf> {
-    let opened = RefCell::new(Vec::new());
-    passframe_stages::read_with(map, &|file| {
-        // Opening a pipe or a device could wait for ever.
-        if !file.is_file() {
-            return Err(std::io::ErrorKind::NotFound.into());
-        }
-        opened.borrow_mut().push(file.to_owned());
-        fs::read(file)
-    });
-    opened.into_inner()
 }

@@ -36,8 +36,8 @@ pub(crate) struct Output {
 }
 
 impl Outputs {
-    /// `read` has each moveset, package, stage and rules file that the run has loaded. The files that
-    /// those lead to count as inputs too.
+    /// `read` has each moveset, package, map, tileset and rules file that the run has loaded. The
+    /// files in a moveset's folder count as inputs too.
     pub(crate) fn new<'p>(read: impl IntoIterator<Item = &'p Path>) -> Outputs {
         let mut inputs = Vec::new();
         for path in read {

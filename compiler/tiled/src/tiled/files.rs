@@ -1,9 +1,8 @@
-//! Opening the files of one map, all within the limits. What each path holds is cached, by the path
-//! as it is written, without resolving `..`.
+//! Opening the files of one map, each at most once and all within the limits.
 
 use std::collections::BTreeMap;
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 use std::rc::Rc;
 
 use glam::{Vec2, vec2};
@@ -71,26 +70,26 @@ impl<'a> Files<'a> {
     }
 
     pub(super) fn load_tileset(&mut self, path: &Path) -> Result<Linked<Tileset>, Problem> {
-        if let Some(cached) = self.tilesets.get(path) {
+        if let Some(cached) = self.tilesets.get(&cache_key(path)) {
             return Ok(cached.clone());
         }
         let tileset = self.read_linked(path, "tileset", Tileset::read)?;
-        self.tilesets.insert(path.into(), tileset.clone());
+        self.tilesets.insert(cache_key(path), tileset.clone());
         Ok(tileset)
     }
 
     pub(super) fn load_template(&mut self, path: &Path) -> Result<Linked<Object>, Problem> {
-        if let Some(cached) = self.templates.get(path) {
+        if let Some(cached) = self.templates.get(&cache_key(path)) {
             return Ok(cached.clone());
         }
         let template = self.read_linked(path, "template", Object::read_template)?;
-        self.templates.insert(path.into(), template.clone());
+        self.templates.insert(cache_key(path), template.clone());
         Ok(template)
     }
 
     /// Returns an image's size in pixels, from its header, or `None` if it cannot be read.
     pub(super) fn image_size(&mut self, path: &Path) -> Result<Option<Vec2>, Problem> {
-        if let Some(&cached) = self.image_sizes.get(path) {
+        if let Some(&cached) = self.image_sizes.get(&cache_key(path)) {
             return Ok(cached);
         }
         let bytes = (self.open)(path).unwrap_or_default();
@@ -98,7 +97,7 @@ impl<'a> Files<'a> {
         spent.map_err(|message| Problem::error(&file_location(path), message))?;
         let size = imagesize::blob_size(&bytes).ok();
         let size = size.map(|size| vec2(size.width as f32, size.height as f32));
-        self.image_sizes.insert(path.into(), size);
+        self.image_sizes.insert(cache_key(path), size);
         Ok(size)
     }
 
@@ -153,5 +152,44 @@ impl<'a> Files<'a> {
             return Err(root.error(format!("it is a {}, and should be a {root_name}", root.name)));
         }
         Ok(root)
+    }
+}
+
+/// Resolves `.` and `..` by the path's text alone, as Tiled does. A template in a subfolder names the
+/// map's tileset as `../tiles.tsx`, and must find the copy that the map has loaded.
+fn cache_key(path: &Path) -> PathBuf {
+    let mut key = PathBuf::new();
+    for component in path.components() {
+        match component {
+            Component::CurDir => {}
+            Component::ParentDir if key.file_name().is_some() => _ = key.pop(),
+            _ => key.push(component),
+        }
+    }
+    key
+}
+
+#[cfg(test)]
+mod tests {
+    use std::cell::Cell;
+
+    use super::*;
+
+    #[test]
+    fn a_tileset_that_is_spelt_in_two_ways_is_read_once() {
+        let reads = Cell::new(0);
+        let open = |_: &Path| {
+            reads.set(reads.get() + 1);
+            Ok(br#"<tileset tilewidth="8" tileheight="8" tilecount="1" columns="1"/>"#.to_vec())
+        };
+        let mut files = Files::new(&open);
+
+        for path in ["maps/a.tsx", "maps/templates/../a.tsx", "./maps/a.tsx"] {
+            assert!(files.load_tileset(Path::new(path)).is_ok());
+        }
+        assert_eq!(reads.get(), 1);
+
+        assert!(files.load_tileset(Path::new("../../maps/a.tsx")).is_ok());
+        assert_eq!(reads.get(), 2);
     }
 }

@@ -1,7 +1,8 @@
 //! From a path to a stage.
 
+use std::cell::RefCell;
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use passframe_platform::{EntryKind, Storage};
 use passframe_runtime::Stage;
@@ -14,13 +15,15 @@ use crate::text::pluralize;
 pub struct LoadedStage {
     pub stage: Stage,
     pub warnings: usize,
+    /// The map, and the tilesets, templates and images that were read with it. A bundled stage has none.
+    pub files: Vec<PathBuf>,
 }
 
 impl Loader<'_> {
     /// Reads a Tiled map, or a bundled stage or level.
     pub fn stage(self, path: &Path) -> Result<LoadedStage> {
         if let Some(stage) = bundled_name(self.storage, path).and_then(passframe_stages::bundled) {
-            return Ok(LoadedStage { stage, warnings: 0 });
+            return Ok(LoadedStage { stage, warnings: 0, files: Vec::new() });
         }
         if !self.storage.is_file(path) {
             let bundled: Vec<_> = passframe_stages::names().collect();
@@ -31,7 +34,13 @@ impl Loader<'_> {
             )));
         }
 
-        let mut reading = passframe_stages::read_with(path, &|file| self.read_map_file(file));
+        let files = RefCell::new(Vec::new());
+        let open = |file: &Path| {
+            let bytes = self.read_map_file(file)?;
+            files.borrow_mut().push(file.to_owned());
+            Ok(bytes)
+        };
+        let mut reading = passframe_stages::read_with(path, &open);
         // A map's warnings have no names, so only `all` reaches them.
         if self.allow.contains(&"all") {
             reading.problems.retain(|problem| problem.is_error());
@@ -45,9 +54,11 @@ impl Loader<'_> {
             self.reporter.report_map_problem(path, problem, is_error).map_err(Error::Report)?;
         }
         match reading.stage {
-            Some(stage) if errors == 0 => {
-                Ok(LoadedStage { stage, warnings: reading.problems.len() })
-            }
+            Some(stage) if errors == 0 => Ok(LoadedStage {
+                stage,
+                warnings: reading.problems.len(),
+                files: files.into_inner(),
+            }),
             _ => Err(Error::Content(format!(
                 "{} has {}",
                 path.display(),

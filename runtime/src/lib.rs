@@ -1,16 +1,16 @@
 //! The rules of Passframe: bytecode, interpreter, poses, collision, movement and combat.
 //!
-//! [`Program::link`] joins [`Package`]s that were built apart. A [`Simulation`] pairs that program
-//! with a [`MatchConfig`], and [`Simulation::step`] takes a [`World`] one tick on. The world is
-//! plain data: to save it, clone it.
+//! [`Program::link`] links [`Package`]s that were compiled separately. A [`Simulation`] pairs that
+//! program with a [`MatchConfig`], and [`Simulation::step`] advances a [`World`] by one tick. The
+//! world is plain data: to save it, clone it.
 //!
 //! Nothing here reads a clock, a file or a platform's maths library, so the same inputs give the
 //! same match everywhere.
 
 #![deny(clippy::print_stdout, clippy::print_stderr)]
 
-// The hidden modules are what the compiler, the reader of maps and the renderer are built on. They
-// change with the engine, and are no part of this crate's stable interface.
+// The compiler, the map loader and the renderer are built on the hidden modules. Those change with
+// the engine, and are not part of this crate's stable interface.
 #[doc(hidden)]
 pub mod builtins;
 #[doc(hidden)]
@@ -78,5 +78,5 @@ pub use world::{Handle, Outcome, Score, World};
 #[doc(hidden)]
 pub use world_view::WorldView;
 
-/// Ticks in one second of play.
+/// The number of ticks in one second of play.
 pub const TICKS_PER_SECOND: u32 = 60;

@@ -1,99 +1,109 @@
 //! Every limit on a moveset, with its reason. `docs/limits.md` lists them for authors.
 
-/// Instructions that one entity may run in one tick. A busy fighter uses a few hundred; this ends
-/// an endless loop in well under a millisecond.
+/// The most instructions that one entity may run in one tick. A busy fighter uses a few hundred,
+/// and this ends an endless loop in well under a millisecond.
 pub const INSTRUCTIONS_PER_TICK: u32 = 100_000;
 
-/// `play`, `pass` and `goto` by one entity in one tick. More means that two changes undo each other.
+/// The most `play`, `pass` and `goto` statements that one entity may run in one tick. An entity
+/// that needs more has two changes that keep undoing each other.
 pub const CHANGES_PER_TICK: u8 = 16;
 
-/// The longest subaction or animation, and the latest `from`: nearly three minutes.
+/// The length of the longest subaction or animation, and the latest frame of a `play … from`. This
+/// is nearly three minutes.
 pub const FRAMES: u32 = 10_000;
 
-/// The top speed, in frames a tick. It bounds how many frames one tick can run.
+/// The fastest that a subaction can play, in frames a tick. This bounds the work of one tick.
 pub const PLAYBACK_SPEED: u32 = 16;
 
-/// Lists in one subaction. A set of lists is a `u32` mask.
+/// The most lists in one subaction, so that a set of lists fits in a `u32` mask.
 pub const LISTS: usize = 32;
 
-/// Hitboxes that one entity may have open at once. A set of them is a `u16` mask.
+/// The most hitboxes that one entity may have open at once, so that a set fits in a `u16` mask.
 pub const HITBOXES: usize = 16;
 
-/// Hitbox groups, numbered from 0. Each costs every entity two bytes.
+/// The number of hitbox groups, which count from 0. Each group costs every entity two bytes.
 pub const HITBOX_GROUPS: usize = 8;
 
-/// Live entities that one player may have spawned. Each player has a share of their own, so that
-/// nobody can starve an opponent of projectiles. Four full shares make a world of about 32 KB.
+/// The most live entities that one player may have spawned. Each player has slots of their own, so
+/// nobody can starve an opponent of projectiles. With four players, a world is then about 32 KB.
 pub const SPAWNS_PER_PLAYER: usize = 12;
 
-/// Entities that a level places, and live ones that those may have spawned.
+/// The most entities that a level's map may place.
 pub const PLACEMENTS: usize = 2048;
+
+/// The most live entities that a level's placed entities may have spawned between them.
 pub const LEVEL_SPAWNS: usize = 128;
 
-/// Brawls in a level, and likewise secrets. A set of them is a `u64` mask.
+/// The most brawls in a level, and also the most secrets, so that a set fits in a `u64` mask.
 pub const BRAWLS_OR_SECRETS: usize = 64;
 
-/// Pixels a tick, along each axis. It is above the fastest launch, and bounds the work of a move.
+/// The fastest that a body moves along each axis, in pixels a tick. This is above the fastest
+/// launch, and bounds the work of moving a body.
 pub const TOP_SPEED: f32 = 256.0;
 
-/// The width or height of a body, in pixels. It bounds how many tiles one body can touch.
+/// The greatest width or height of a body, in pixels. This bounds how many tiles a body can touch.
 pub const BODY_SIZE: f32 = 512.0;
 
-/// Pixels a tick for a moving part of a stage. It bounds how far the terrain can push a body.
+/// The fastest that a part of a stage moves, in pixels a tick. This bounds how far the terrain can
+/// push a body.
 pub const ROUTE_SPEED: f32 = 32.0;
 
-/// Words in one value, such as an array. It bounds the work of a single instruction.
+/// The most words in one value, such as an array. This bounds the work of a single instruction.
 pub const VALUE_WORDS: usize = 256;
 
-/// Words of variables, flags and locals in one entity: 32 KB.
+/// The most words of variables, flags and locals in one entity, which is 32 KB.
 pub const MEMORY_WORDS: usize = 8192;
 
-/// Flags in one entity, all of which each `play` resets.
+/// The most flags in one entity. This bounds the work of `play`, which resets them all.
 pub const FLAGS: usize = 256;
 
-/// Functions calling one another, variants or rigs built on one another, and entities on one
-/// another's bones. The linker recurses this deep.
+/// The longest chain of nested calls, of variants or rigs built on one another, or of entities
+/// attached to one another's bones. This bounds the depth of the linker's recursion.
 pub const CHAIN_DEPTH: usize = 64;
 
-/// Entities, and likewise rigs, in one moveset. Each is linked apart, with all that it inherits.
+/// The most entities in one moveset, and also the most rigs. Each is linked separately, with a copy
+/// of all that it inherits.
 pub const ENTITIES: usize = 256;
 
-/// Variables, functions, actions and subactions in one entity, inherited ones included.
+/// The most variables, functions, actions and subactions in one entity, inherited ones included.
 pub const MEMBERS: usize = 4096;
 
-/// Instructions in a linked program, which has a copy of inherited code for each entity.
+/// The most instructions in a linked program, which has a copy of inherited code for each entity.
 pub const PROGRAM_INSTRUCTIONS: usize = 2_000_000;
 
-/// Bytes in a string or a name. Strings are labels, not documents.
+/// The most bytes in a string or a name. Strings are meant as short labels.
 pub const STRING_BYTES: usize = 1024;
 
-/// Bones in one rig. A pose is a fixed array of them.
+/// The most bones in one rig. A pose is an array of this size.
 pub const BONES: usize = 64;
 
-/// Drawn parts, and likewise hurtboxes, on one bone.
+/// The most drawn parts on one bone, and also the most hurtboxes.
 pub const PARTS_PER_BONE: usize = 64;
 
-/// Looks of one bone. A sprite may have one for each of its animations.
+/// The most looks of one bone. A sprite may need a look for each of its animations.
 pub const LOOKS: usize = 256;
 
-/// Named colours in a rig, and likewise palettes. With white, they fill one row of a texture.
+/// The most named colours in a rig, and also the most palettes. Together with white, the colours
+/// fill one row of a texture.
 pub const COLORS: usize = 255;
 
-/// Subanimations in one animation, nested ones included. A pose plays each.
+/// The most subanimations in one animation, nested ones included. Every pose samples each of them.
 pub const SUBANIMATIONS: usize = 16;
 
-/// Keys of one subanimation's speed. A pose adds them up.
+/// The most keys in one subanimation's speed. Every pose sums them.
 pub const SPEED_KEYS: usize = 64;
 
-/// Bursts in one particle effect, and particles in one burst.
+/// The most bursts in one particle effect.
 pub const BURSTS_PER_EFFECT: usize = 16;
+
+/// The most particles in one burst.
 pub const PARTICLES_PER_BURST: u32 = 256;
 
-/// Corners of a polygon in a rig.
+/// The most corners of a polygon in a rig.
 pub const POLYGON_POINTS: usize = 32;
 
-/// The size of any number in a rig. Far beyond any stage.
+/// The greatest absolute value of any number in a rig. This is far larger than any stage.
 pub const RIG_MAGNITUDE: f32 = 10_000.0;
 
-/// Bytes in a package file.
+/// The most bytes in a package file.
 pub const PACKAGE_BYTES: usize = 16 << 20;

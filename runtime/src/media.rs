@@ -1,4 +1,6 @@
-//! What a package holds for the eye and the ear alone. These types are part of the file format.
+//! The images, sounds and particle effects in a package. None of them affects play.
+//!
+//! A package's file is written from these types, so changing one needs a new format version.
 
 use std::collections::BTreeMap;
 
@@ -10,54 +12,64 @@ use crate::limits;
 use crate::rig::verify::{check_numbers, check_parts, check_points};
 use crate::rig::{Part, SheetSource};
 
+/// The media section of a package.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Media {
-    /// Images and sounds, in any format that a moveset's own files can have. A name is a key, and
-    /// never a path on a disk.
+    /// The bytes of each image and sound, in any format that a moveset's own files can have. A name
+    /// is only a key, and is never used as a path on a disk.
     pub files: BTreeMap<String, Vec<u8>>,
     pub sheets: Vec<SheetSource>,
-    /// Each effect is some bursts that start together.
+    /// The particle effects by name. All the bursts of an effect start together.
     pub particles: BTreeMap<String, Vec<Burst>>,
 }
 
-/// Particles of one sort. Each pair is the two ends of a range that every particle draws from.
+/// A group of similar particles. Each pair of numbers is the two ends of a range, from which every
+/// particle draws a random value.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Burst {
+    /// The shapes or sprites that make up each particle.
     pub parts: Vec<Part>,
     pub count: u32,
-    /// Ticks before it appears, and ticks that it then lasts.
+    /// The ticks before a particle appears.
     pub delay: [f32; 2],
+    /// The ticks that a particle lasts once it has appeared.
     pub life: [f32; 2],
+    /// The opacity that a particle starts with.
     pub alpha: f32,
-    /// The alpha that it loses on each tick.
+    /// The opacity that a particle loses on each tick.
     pub fade: f32,
-    /// Below 0 it is behind the fighters.
+    /// The draw order. Layers below 0 are behind the fighters.
     pub layer: i32,
-    /// Whether it stays on the bone that it started from.
+    /// Whether the particles move with the bone that they started from.
     pub follows: bool,
     pub position: Motion,
-    /// Degrees, in `x`.
+    /// A particle's angle in degrees, which is held in `x`.
     pub rotation: Motion,
     pub scale: Motion,
-    /// It is turned by the rotation, so it makes bursts and swirls.
+    /// A displacement that is turned by `rotation`, which makes radial bursts and swirls.
     pub offset: Motion,
 }
 
+/// How one property of a particle changes over time. Each pair is a range, as in [`Burst`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Motion {
     pub start: [Vec2; 2],
-    /// On each tick.
+    /// The change in the property on each tick.
     pub velocity: [Vec2; 2],
+    /// The change in the velocity on each tick.
     pub acceleration: [Vec2; 2],
-    /// The share of its velocity that it loses on each tick.
+    /// The fraction of the velocity that is lost on each tick.
     pub drag: f32,
 }
 
 impl Media {
+    /// Checks that the media keep to the limits, and that all they refer to is in the package.
     pub(crate) fn verify(&self) -> VerifyResult {
-        self.files.keys().chain(self.particles.keys()).try_for_each(|name| verify_label(name))?;
-        let most = self.sheets.len().max(self.particles.len());
-        require(most <= limits::MEMBERS, "it has too many sprites or particles")?;
+        for name in self.files.keys().chain(self.particles.keys()) {
+            verify_label(name)?;
+        }
+        let largest_count = self.sheets.len().max(self.particles.len());
+        require(largest_count <= limits::MEMBERS, "it has too many sprites or particles")?;
         for SheetSource { files, colors, .. } in &self.sheets {
             require(files.iter().all(|file| self.files.contains_key(file)), "an image is missing")?;
             require(colors.len() <= limits::COLORS, "too many colours")?;
@@ -65,21 +77,25 @@ impl Media {
         for bursts in self.particles.values() {
             require(bursts.len() <= limits::BURSTS_PER_EFFECT, "a particle has too many bursts")?;
             for burst in bursts {
-                require(
-                    burst.count <= limits::PARTICLES_PER_BURST,
-                    "a burst has too many particles",
-                )?;
-                check_parts(&burst.parts, self.sheets.len())?;
-                check_numbers(
-                    [burst.delay, burst.life, [burst.alpha, burst.fade]].into_iter().flatten(),
-                )?;
-                for motion in [burst.position, burst.rotation, burst.scale, burst.offset] {
-                    require((0.0..=1.0).contains(&motion.drag), "a drag is out of range")?;
-                    check_points(
-                        [motion.start, motion.velocity, motion.acceleration].into_iter().flatten(),
-                    )?;
-                }
+                burst.verify(self.sheets.len())?;
             }
+        }
+        Ok(())
+    }
+}
+
+impl Burst {
+    fn verify(&self, sheet_count: usize) -> VerifyResult {
+        require(self.count <= limits::PARTICLES_PER_BURST, "a burst has too many particles")?;
+        check_parts(&self.parts, sheet_count)?;
+        check_numbers(self.delay)?;
+        check_numbers(self.life)?;
+        check_numbers([self.alpha, self.fade])?;
+        for motion in [self.position, self.rotation, self.scale, self.offset] {
+            require((0.0..=1.0).contains(&motion.drag), "a drag is out of range")?;
+            check_points(motion.start)?;
+            check_points(motion.velocity)?;
+            check_points(motion.acceleration)?;
         }
         Ok(())
     }

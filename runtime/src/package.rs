@@ -1,11 +1,12 @@
-//! The package: a compiled moveset, and its file.
+//! A package, which is a compiled moveset, and its file format.
 //!
 //! A file is [`MAGIC`], the format version (`u16`), a CRC-32 of the rest (`u32`), both
-//! little-endian, and then a postcard list of named sections. A reader passes over sections that it
+//! little-endian, and then a postcard list of named sections. A reader ignores sections that it
 //! does not know.
 //!
-//! Today's types write a file, and the [frozen types](crate::format) of its version read it. So the
-//! tests that read back a fresh package fail as soon as today's types or defaults leave [`VERSION`].
+//! A file is written from today's types, but read with the [frozen types](crate::format) of its
+//! version. So the tests that read back a fresh package fail as soon as today's types or defaults
+//! differ from those of [`VERSION`].
 
 use std::fmt;
 use std::sync::Arc;
@@ -21,7 +22,7 @@ use crate::{format, limits};
 const MAGIC: &[u8; 10] = b"PASSFRAME\0";
 const VERSION: u16 = 1;
 
-/// A compiled moveset. Every one has been verified, however it was made.
+/// A compiled moveset. Every package has passed the verifier, whether it was compiled or loaded.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Package {
     code: Code,
@@ -30,14 +31,17 @@ pub struct Package {
     media: Arc<Media>,
 }
 
-/// Why bytes are not a package that this engine can use.
+/// The reason why some bytes are not a package that this engine can use.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum PackageError {
+    /// The bytes do not start as a package's file does.
     NotAPackage,
+    /// The file is over the size limit.
     TooLarge,
-    /// It has this format version, which is later than ours.
+    /// The file has this format version, which is newer than the engine can read.
     Newer(u16),
+    /// The file is corrupt or fails verification, for this reason.
     Damaged(&'static str),
 }
 
@@ -53,7 +57,7 @@ impl fmt::Display for PackageError {
                 "the package has format version {version}, and this Passframe reads up to version \
                  {VERSION}; update Passframe"
             ),
-            PackageError::Damaged(why) => write!(f, "the package is damaged: {why}"),
+            PackageError::Damaged(reason) => write!(f, "the package is damaged: {reason}"),
         }
     }
 }
@@ -61,6 +65,7 @@ impl fmt::Display for PackageError {
 impl std::error::Error for PackageError {}
 
 impl Package {
+    /// Verifies the sections, and makes a package of them.
     #[doc(hidden)]
     pub fn new(
         code: Code,
@@ -68,9 +73,9 @@ impl Package {
         docs: Vec<Doc>,
         media: Media,
     ) -> Result<Self, PackageError> {
-        let verdict =
-            bytecode::verify::verify(&code).and(rig::verify::check_rigs(&rigs, media.sheets.len()));
-        verdict.and(media.verify()).map_err(PackageError::Damaged)?;
+        bytecode::verify::verify(&code).map_err(PackageError::Damaged)?;
+        rig::verify::check_rigs(&rigs, media.sheets.len()).map_err(PackageError::Damaged)?;
+        media.verify().map_err(PackageError::Damaged)?;
         Ok(Package { code, rigs, docs, media: Arc::new(media) })
     }
 
@@ -94,7 +99,7 @@ impl Package {
         &self.docs
     }
 
-    /// The package's file. The same source gives the same bytes on every machine.
+    /// Encodes the package as a file. The same source gives the same bytes on every machine.
     pub fn to_bytes(&self) -> Vec<u8> {
         let sections = [
             ("code", encode(&self.code)),
@@ -103,7 +108,8 @@ impl Package {
             ("media", encode(&*self.media)),
         ];
         let body = encode(sections.as_slice());
-        [&MAGIC[..], &VERSION.to_le_bytes(), &crc32fast::hash(&body).to_le_bytes(), &body].concat()
+        let checksum = crc32fast::hash(&body);
+        [&MAGIC[..], &VERSION.to_le_bytes(), &checksum.to_le_bytes(), &body].concat()
     }
 
     /// Reads and verifies a package's file. The bytes need not be trusted.
@@ -139,10 +145,10 @@ pub(crate) struct Sections<'a>(Vec<(&'a str, &'a [u8])>);
 
 impl Sections<'_> {
     pub(crate) fn decode<T: DeserializeOwned>(&self, name: &str) -> Result<T, PackageError> {
-        self.0
-            .iter()
-            .find(|section| section.0 == name)
-            .and_then(|section| postcard::from_bytes(section.1).ok())
-            .ok_or(PackageError::Damaged("a section is missing or unreadable"))
+        const UNREADABLE: PackageError =
+            PackageError::Damaged("a section is missing or unreadable");
+        let Sections(sections) = self;
+        let (_, bytes) = sections.iter().find(|&&(label, _)| label == name).ok_or(UNREADABLE)?;
+        postcard::from_bytes(bytes).map_err(|_| UNREADABLE)
     }
 }

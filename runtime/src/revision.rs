@@ -8,28 +8,31 @@
 
 use serde::{Deserialize, Serialize};
 
-/// Which corrections a match is played with.
+/// A version of the engine's rules, which selects the corrections that a match is played with.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Revision(u16);
 
 impl Revision {
     /// The rules of the first release.
     pub const FIRST: Revision = Revision(1);
+    /// The rules of every new match.
     pub const LATEST: Revision = Revision(2);
 
-    /// No body is moved through solid terrain, and one that has no room is crushed. Before, moving
-    /// terrain, grabs, ledges, bones and a brawl's sides could each take a body through a wall.
+    /// No body is moved through solid terrain, and a body with no room is crushed. In revision 1,
+    /// moving terrain, grabs, ledges, bones and a brawl's sides could all take a body through a
+    /// wall.
     pub(crate) fn terrain_is_impassable(self) -> bool {
         self >= Revision(2)
     }
 
-    /// Of two bodies on one spot, the later to arrive goes back. Before, the one with the earlier
-    /// spawn point always went left.
+    /// When two bodies are on the same spot, the one that arrived later is pushed back. In
+    /// revision 1, the one with the earlier spawn point always went left.
     pub(crate) fn later_arrival_is_pushed_back(self) -> bool {
         self >= Revision(2)
     }
 
-    /// A spawned entity has its own copy of each press. Before, its `take` used up its owner's.
+    /// A spawned entity has its own copy of each button press. In revision 1, its `take` used up
+    /// its owner's press.
     pub(crate) fn spawns_have_own_presses(self) -> bool {
         self >= Revision(2)
     }

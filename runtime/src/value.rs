@@ -1,4 +1,4 @@
-//! Script values: how they are stored, and how they are shown.
+//! Script values: their encoding as words of memory, and their readable form.
 
 use std::fmt;
 
@@ -13,30 +13,34 @@ use crate::world::Handle;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Symbol(pub(crate) u32);
 
-/// A Rust type that stands for one or two words of an entity's memory.
+/// A Rust type that is encoded as one or two words of an entity's memory.
 pub(crate) trait MemoryValue: Copy {
     const WORDS: usize = 1;
+
+    /// Decodes a value from the start of `words`.
     fn load(words: &[Word]) -> Self;
-    /// The second word is 0 unless the type needs it.
+
+    /// Encodes the value. A one-word type leaves the second word 0.
     fn to_words(self) -> [Word; 2];
 }
 
-macro_rules! stored_in_one_word {
-    ($($ty:ty: $load:expr, $store:expr;)*) => {$(
+/// Implements [`MemoryValue`] for each `Type: decode, encode;`.
+macro_rules! one_word_values {
+    ($($ty:ty: $decode:expr, $encode:expr;)*) => {$(
         impl MemoryValue for $ty {
             #[inline]
             fn load(words: &[Word]) -> Self {
-                $load(words[0])
+                $decode(words[0])
             }
             #[inline]
             fn to_words(self) -> [Word; 2] {
-                [$store(self), 0]
+                [$encode(self), 0]
             }
         }
     )*};
 }
 
-stored_in_one_word! {
+one_word_values! {
     Word: Word::from, Word::from;
     i32: Word::cast_signed, i32::cast_unsigned;
     f32: f32::from_bits, f32::to_bits;
@@ -60,14 +64,14 @@ impl MemoryValue for Vec2 {
 impl MemoryValue for u64 {
     const WORDS: usize = 2;
     fn load(words: &[Word]) -> Self {
-        u64::from(words[0]) | u64::from(words[1]) << Word::BITS
+        u64::from(words[0]) | (u64::from(words[1]) << Word::BITS)
     }
     fn to_words(self) -> [Word; 2] {
         [self as Word, (self >> Word::BITS) as Word]
     }
 }
 
-/// A script's value, made readable for a trace or a log.
+/// A script's value in readable form, for a trace or a log.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(untagged)]
 #[non_exhaustive]
@@ -90,15 +94,23 @@ impl fmt::Display for Value {
             Value::Int(value) => write!(f, "{value}"),
             Value::Float(value) => write!(f, "{value}"),
             Value::Vec([x, y]) => write!(f, "({x}, {y})"),
-            // Escaped, so that a moveset cannot send commands to a terminal.
-            Value::Text(text) => text.chars().try_for_each(|c| match c.is_control() {
-                true => write!(f, "{}", c.escape_default()),
-                false => write!(f, "{c}"),
-            }),
+            Value::Text(text) => write_escaped(f, text),
             Value::Array(items) => {
                 let items: Vec<_> = items.iter().map(Value::to_string).collect();
                 write!(f, "[{}]", items.join(", "))
             }
         }
     }
+}
+
+/// Writes text with control characters escaped, so a moveset cannot send commands to a terminal.
+fn write_escaped(f: &mut fmt::Formatter, text: &str) -> fmt::Result {
+    for character in text.chars() {
+        if character.is_control() {
+            write!(f, "{}", character.escape_default())?;
+        } else {
+            write!(f, "{character}")?;
+        }
+    }
+    Ok(())
 }

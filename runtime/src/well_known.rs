@@ -1,34 +1,35 @@
-//! The names that the game looks for in a moveset by itself.
+//! The names that the game itself looks up in a moveset.
 //!
-//! No script has to mention these, so the compiler never calls one unused. Nor does it leave one out of a
-//! package.
+//! No script has to mention these names, so the compiler never reports them as unused, and never
+//! leaves them out of a package.
 
-/// The subaction whose animation a fighter stands in, in menus.
+/// The subaction whose animation the menus show for a fighter at rest.
 pub const IDLE: &str = "Idle";
 
 /// The subaction whose animation shows that a fighter's player is ready, or has won.
 pub const VICTORY: &str = "Victory";
 
-/// The subactions that the game plays for a fighter.
+/// The subactions of a fighter that the game plays without a script asking.
 pub const FIGHTER_SUBACTIONS: [&str; 2] = [IDLE, VICTORY];
 
-/// The entity that fighters are built on: the library's, or a moveset's own of this name.
+/// The entity that fighters inherit from. A moveset may declare its own in place of the library's.
 pub const FIGHTER: &str = "Fighter";
 
-/// The variable that the HUD draws as a bar, for a fighter or a boss. It goes from 0 to 1.
+/// The variable that the HUD draws as a bar, for a fighter or a boss. Its range is 0 to 1.
 pub const METER: &str = "meter";
 
 /// The bone that is drawn as a portrait.
 pub const PORTRAIT_BONE: &str = "head";
 
-/// How the name of a palette starts if players can choose it.
+/// The prefix of the names of the palettes that players can choose as costumes.
 pub const COSTUME_PREFIX: &str = "costume_";
 
-/// The sounds that the game plays for what an entity does, with no script asking. A moveset's own
-/// sound of one of these names is used, and so is kept in its package.
+/// The sounds that the game plays for an entity's events without a script asking. A moveset's own
+/// sound with one of these names replaces the standard one, and so is kept in the package.
 pub const EVENT_SOUNDS: &[&str] =
     &["hit", "hit_heavy", "shield_hit", "clank", "crumble", "knockout"];
 
-/// As [`EVENT_SOUNDS`], for particles.
+/// The particle effects that the game shows for an entity's events without a script asking. A
+/// moveset can replace them, as it can the [`EVENT_SOUNDS`].
 pub const EVENT_PARTICLES: &[&str] =
     &["hit", "hit_heavy", "shield_hit", "clank", "debris", "swirl", "dust", "knockout"];

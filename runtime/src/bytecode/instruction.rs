@@ -1,19 +1,23 @@
-//! The instruction set. Timers, holding and changes are instructions; game concepts are builtins.
+//! The bytecode's instruction set.
+//!
+//! Timers, `hold`, `play`, `pass` and `goto` are instructions. Game concepts such as hitboxes are
+//! calls to [builtins](crate::builtins).
 
 use serde::{Deserialize, Serialize};
 
 use super::{BinaryOp, NameId, RefId, Type, UnaryOp};
 
-/// A word that code can write to. A wider value goes on in the words after it.
+/// A word of memory that code can read and write. A wider value continues in the following words.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Place {
+    /// A local or a temporary of the running routine.
     Register(u16),
-    /// One word of a variable or a flag.
+    /// A variable or a flag, and an offset into it in words.
     Field(RefId, u16),
 }
 
 impl Place {
-    /// The place `words` further on.
+    /// Gives the place that is `words` words after this one.
     pub fn offset_by(self, words: u16) -> Place {
         match self {
             Place::Register(register) => Place::Register(register.saturating_add(words)),
@@ -22,6 +26,7 @@ impl Place {
     }
 }
 
+/// A one-word constant. The linker turns names and references into words.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Constant {
     None,
@@ -35,13 +40,15 @@ pub enum Constant {
     Kind(RefId),
 }
 
+/// One word of input to an instruction. A wider value is a list of operands.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Operand {
     At(Place),
     Constant(Constant),
 }
 
-/// Part of an array: `offset` words into the `words` that begin at `start`.
+/// A position in an array that is only known at run time. The array is `words` long and begins at
+/// `start`, and the position is `offset` words into it.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Region {
     pub start: Place,
@@ -49,15 +56,16 @@ pub struct Region {
     pub offset: Operand,
 }
 
+/// The routine that a call runs.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Callee {
-    /// Whichever override the running entity has.
+    /// A named function, in whichever override the running entity has.
     Function(RefId),
-    /// What the running routine replaced.
+    /// The routine that the calling routine overrides.
     Super,
 }
 
-/// An argument that the author wrote. The engine supplies the defaults of the others.
+/// An argument that the author passed to a builtin. The linker fills in defaults for the rest.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Argument {
     pub name: NameId,
@@ -65,10 +73,10 @@ pub struct Argument {
     pub value: Vec<Operand>,
 }
 
-/// Jump targets are indexes into the routine's code.
+/// One instruction of a routine. A jump target is an index into that routine's code.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Instruction {
-    /// Copies word by word, in order.
+    /// Copies a value word by word, in order.
     Move {
         to: Place,
         from: Vec<Operand>,
@@ -85,24 +93,26 @@ pub enum Instruction {
         b: Operand,
     },
 
-    /// Turns an index into an offset in words. It faults unless `0 <= index < length`.
+    /// Turns an array index into an offset in words, and faults unless `0 <= index < length`.
     Index {
         to: Place,
         index: Operand,
         length: u16,
         stride: u16,
     },
+    /// Reads `words` words from one of the running entity's arrays.
     Load {
         to: Place,
         words: u16,
         from: Region,
     },
+    /// Writes to one of the running entity's arrays.
     Store {
         to: Region,
         from: Vec<Operand>,
     },
 
-    /// Gives the handle if its entity is alive and of that kind, and otherwise `none`.
+    /// Casts a handle: gives it back if its entity is alive and of that kind, and otherwise `none`.
     Narrow {
         to: Place,
         handle: Operand,
@@ -115,7 +125,7 @@ pub enum Instruction {
         handle: Operand,
         from: Region,
     },
-    /// Queues a write to another entity's field: an assignment, or `op` on what is there.
+    /// Queues a write to another entity's field. With an `op`, it is a compound assignment.
     Write {
         handle: Operand,
         to: Region,
@@ -126,17 +136,20 @@ pub enum Instruction {
     Jump {
         to: u32,
     },
+    /// Jumps if the truth of `test` equals `is`.
     JumpIf {
         test: Operand,
         is: bool,
         to: u32,
     },
-    /// Adds 1 to `counter`, and jumps while it is below `end`.
+    /// Closes a counted loop: adds 1 to register `counter`, and jumps if it is below register
+    /// `end`.
     Next {
         counter: u16,
         end: u16,
         to: u32,
     },
+    /// Calls a routine, and copies `words` words of what it returns to `result`.
     Call {
         callee: Callee,
         arguments: Vec<Operand>,
@@ -152,17 +165,19 @@ pub enum Instruction {
         value: Vec<Operand>,
     },
 
+    /// Suspends the running list for this many frames.
     Wait {
         frames: Operand,
     },
+    /// Suspends the running list until this frame.
     At {
         frame: Operand,
     },
-    /// Jumps only in a skip, which passes over `hold`.
+    /// Jumps only during a skip, which ignores `hold` loops.
     JumpIfSkipping {
         to: u32,
     },
-    /// Stops the position on this frame. The list goes on at `again` on the next tick.
+    /// Keeps the subaction on this frame. The list resumes at `again` on the next tick.
     Hold {
         again: u32,
     },
@@ -181,7 +196,7 @@ pub enum Instruction {
 }
 
 impl Instruction {
-    /// Where it may jump to.
+    /// Gives the jump target, if this instruction has one.
     pub fn target(&self) -> Option<u32> {
         match *self {
             Instruction::Jump { to }

@@ -1,11 +1,11 @@
-//! What a package holds: portable, symbolic bytecode.
+//! The portable, symbolic bytecode that a package holds.
 //!
 //! Nothing here is an address. Code names the variables, functions and builtins that it uses, and
-//! the linker finds them when a match loads. That is what lets two authors share one `Fighter`,
+//! the linker resolves them when a match loads. That is what lets two authors share one `Fighter`,
 //! and an old package run on a newer engine.
 //!
-//! A package's file is written from these types, by position. So any change to them needs a new
-//! format version: see [`crate::format`].
+//! A package's file stores the fields and variants of these types by position. So any change to
+//! them needs a new format version: see [`crate::format`].
 
 mod arithmetic;
 mod instruction;
@@ -48,25 +48,26 @@ pub enum Type {
     Subaction,
     /// A handle to a live entity.
     Entity,
-    /// An entity's declaration, as `spawn` takes it.
+    /// An entity declaration, such as the first argument of `spawn`.
     Kind,
     Palette,
     Grade,
-    /// As its text, `#rrggbb`.
+    /// A colour, held as the symbol of its text, `#rrggbb`.
     Color,
 }
 
 impl Type {
+    /// Gives the size of one value of this type, in words.
     pub const fn words(self) -> usize {
         if matches!(self, Type::Vec) { 2 } else { 1 }
     }
 
-    /// Whether it is written as a string, which the compiler checks.
+    /// Checks whether a value of this type is written as a string that the compiler validates.
     pub const fn is_asset(self) -> bool {
         matches!(self, Type::Sound | Type::Particle | Type::Palette | Type::Grade | Type::Color)
     }
 
-    /// As an author writes it.
+    /// Gives the type's name as an author writes it.
     pub const fn name(self) -> &'static str {
         match self {
             Type::Int => "int",
@@ -93,43 +94,50 @@ impl Type {
 /// The code section of a package.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Code {
-    /// Source files, relative to the moveset, with `/` between folders.
+    /// The paths of the source files, relative to the moveset, with `/` between folders.
     pub files: Vec<String>,
+    /// The string table, which [`NameId`]s index.
     pub names: Vec<String>,
+    /// The declarations that the code uses, which [`RefId`]s index.
     pub references: Vec<Reference>,
+    /// The functions that are declared outside any entity.
     pub functions: Vec<Function>,
-    /// Bases come before the entities built on them.
+    /// The entity declarations. Each base comes before the entities derived from it.
     pub entities: Vec<Entity>,
     pub routines: Vec<Routine>,
 }
 
-/// Where a declaration lives.
+/// The unit that a referenced name is declared in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Home {
     Engine,
     Library,
+    /// The package that holds the reference.
     Own,
 }
 
-/// A declaration, by name. Its use says whether it is an entity, a variable, a function and so on.
+/// A symbolic reference to a declaration. The place where the reference is used decides whether it
+/// means an entity, a variable, a function and so on.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Reference {
     pub home: Home,
-    /// The entity that it is a member of.
+    /// The entity that the declaration is a member of, if it is a member.
     pub entity: Option<String>,
-    /// The action, for an action's own variable.
+    /// The action that the declaration belongs to, if it is an action's variable.
     pub action: Option<String>,
     pub name: String,
 }
 
+/// An entity declaration, without the members that it inherits.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Entity {
     pub name: String,
     pub base: Option<RefId>,
     pub rig: Option<RefId>,
+    /// The action that the entity starts in.
     pub start: Option<RefId>,
     pub fields: Vec<Field>,
-    /// Starting values of variables and flags, its own and inherited ones.
+    /// The starting values that the entity gives to its own and its inherited variables and flags.
     pub values: Vec<(RefId, Vec<Constant>)>,
     pub functions: Vec<Function>,
     pub hooks: Vec<Function>,
@@ -142,7 +150,7 @@ pub struct Entity {
 pub struct Field {
     pub name: String,
     pub flag: bool,
-    /// For an array, the type of its innermost items.
+    /// The field's type or, for an array, the type of its innermost items.
     pub ty: Type,
     pub words: u16,
 }
@@ -155,14 +163,15 @@ pub struct Function {
     pub routine: RoutineId,
 }
 
+/// An action declaration. An override replaces only the blocks that it has.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Action {
     pub name: String,
     pub overrides: bool,
-    /// Empty in an override, which keeps the parameters that it inherits.
+    /// The parameters. An override lists none, and keeps those that it inherits.
     pub parameters: Vec<Field>,
     pub variables: Vec<Field>,
-    /// Gives `variables` their first values, before `enter`.
+    /// The routine that initialises `variables`, before `enter` runs.
     pub setup: Option<RoutineId>,
     pub enter: Option<RoutineId>,
     pub step: Option<RoutineId>,
@@ -170,31 +179,35 @@ pub struct Action {
     pub hooks: Vec<Function>,
 }
 
+/// A subaction declaration.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Subaction {
     pub name: String,
     pub overrides: bool,
     pub timing: Timing,
-    /// With none, it keeps the animation of what it varies or replaces.
+    /// The animation's name. `None` keeps the animation of the subaction that this one is a variant
+    /// of, or overrides.
     pub animation: Option<String>,
+    /// The name and the code of each list, in the order that they run.
     pub lists: Vec<(String, RoutineId)>,
 }
 
-/// Where a subaction's length and looping come from.
+/// The source of a subaction's length, and of whether it loops.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Timing {
     Fixed {
         frames: u32,
         looping: bool,
     },
-    /// As long as the animation in the rig of whichever entity plays it, or `frames` if that rig
-    /// has no such animation.
+    /// The subaction is as long as its animation in the rig of whichever entity plays it, or
+    /// `frames` long if that rig has no such animation.
     Animation {
         frames: u32,
         looping: bool,
     },
+    /// The subaction is a variant, and has the length and looping of this parent.
     VariantOf(RefId),
-    /// As in the subaction that it replaces.
+    /// The subaction has the length of the one that it overrides, and by default its looping.
     Replaced {
         looping: Option<bool>,
     },
@@ -205,21 +218,22 @@ pub enum Timing {
 pub struct Routine {
     /// An index into [`Code::files`].
     pub file: u32,
-    /// Words of arguments, which arrive in the first registers.
+    /// The size of the arguments, in words. They arrive in the first registers.
     pub parameters: u16,
-    /// Words returned.
+    /// The size of the return value, in words.
     pub result: u16,
+    /// How many registers the routine uses, its parameters included.
     pub registers: u16,
     pub code: Vec<LocatedInstruction>,
 }
 
-/// An instruction, with its place in the source and on the timeline.
+/// An instruction, with its position in the source and on the timeline.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct LocatedInstruction {
     pub instruction: Instruction,
-    /// Counts from 1.
+    /// The source line, counted from 1.
     pub line: u32,
-    /// Only for the events of a list, and only where they can run.
+    /// The frames on which the instruction runs. Only the reachable events of a list have these.
     pub stamps: Option<Stamps>,
 }
 
@@ -227,7 +241,7 @@ pub struct LocatedInstruction {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Stamps {
     pub first: u32,
-    /// Unknown after a timer whose length only the match can tell.
+    /// The last frame, or `None` after a timer whose length is only known at run time.
     pub last: Option<u32>,
     pub step: u32,
 }
@@ -240,22 +254,24 @@ pub struct Doc {
     pub text: String,
 }
 
+/// The part of an entity that a [`Doc`] describes.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum DocTopic {
     Entity,
     Action(String),
     Subaction(String),
-    /// An action's behaviour tree: a line for each node, indented by its depth. The states of the nodes
-    /// are in the variable that [`tree_variable`] names.
+    /// An action's behaviour tree. The text has a line for each node, indented by its depth. The
+    /// nodes' states are in the variable that [`tree_state_variable`] names.
     Tree(String),
 }
 
-/// No script can spell it.
+/// Names the hidden variable that holds the [`NodeState`]s of an action's behaviour tree. The name
+/// has dots in it, so no script can refer to it.
 pub fn tree_state_variable(entity: &str, action: &str) -> String {
     format!("tree.{entity}.{action}")
 }
 
-/// The state of a node of a behaviour tree, as that variable holds it.
+/// The state of one node of a behaviour tree. The tree's state variable holds the discriminant.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum NodeState {
     Waiting,

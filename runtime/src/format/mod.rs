@@ -1,9 +1,9 @@
-//! Readers for what earlier releases stored.
+//! Readers for the file formats of earlier releases.
 //!
 //! Each released format version has a module of frozen types, which must never be edited to follow
 //! the engine. A reader decodes a file into those, and [`Upgrade`]s them to today's types. When one
-//! of today's types changes, its upgrade stops compiling, and whoever mends it states the value that
-//! the release had. `docs/architecture.md` has the steps for a new version.
+//! of today's types changes, its upgrade stops compiling, and whoever fixes it states the value
+//! that the release had. `docs/architecture.md` has the steps for a new version.
 
 mod defaults;
 pub mod v1;
@@ -25,8 +25,9 @@ pub trait Upgrade {
 ///   fields that today's type has gained.
 /// - `enum Stored => Today { A, B(name: Type), C { field: Type } }` names each member of a tuple
 ///   variant, so that the conversion can bind it.
+/// - `struct Stored(Type) => Today;` declares a newtype.
 ///
-/// A type that has changed in any other way gets an `Upgrade` that is written out.
+/// A type that has changed in any other way needs its own `impl Upgrade`.
 macro_rules! frozen {
     () => {};
     (
@@ -110,7 +111,7 @@ macro_rules! frozen {
 
 use frozen;
 
-/// These types are stored in the same way by every version.
+/// Implements [`Upgrade`] as the identity, for types that every version stores in the same way.
 macro_rules! unchanged {
     ($($ty:ty),*) => {$(
         impl Upgrade for $ty {
@@ -161,7 +162,8 @@ impl<A: Upgrade, B: Upgrade> Upgrade for (A, B) {
     type Today = (A::Today, B::Today);
 
     fn upgrade(self) -> Self::Today {
-        (self.0.upgrade(), self.1.upgrade())
+        let (first, second) = self;
+        (first.upgrade(), second.upgrade())
     }
 }
 

@@ -1,7 +1,13 @@
+//! Tests that an old package keeps the defaults of the release that built it.
+
 use std::sync::Arc;
 
-use super::*;
-use crate::bytecode::{Action, Entity, LocatedInstruction, Routine, RoutineId};
+use super::{Defaults, add_starting_value};
+use crate::builtins::Literal;
+use crate::bytecode::{
+    Action, Argument, Code, Constant, Entity, Home, Instruction, LocatedInstruction, NameId,
+    Operand, RefId, Reference, Routine, RoutineId, Type,
+};
 use crate::media::Media;
 use crate::{EventKind, MatchConfig, Package, Program, Simulation, Stage, VisualEffect};
 
@@ -11,20 +17,17 @@ const EARLIER: Defaults = Defaults {
     variables: &[("percent", Literal::Float(30.0))],
 };
 
-/// The code of `entity Probe { start = Run; action Run { enter { shake(); shake(1) } } }`.
+/// Builds the code of `entity Probe { start = Run; action Run { enter { shake(); shake(1) } } }`.
 fn probe() -> Code {
-    let shake = |arguments| LocatedInstruction {
-        instruction: Instruction::Builtin { name: NameId(0), arguments, result: None },
-        line: 1,
-        stamps: None,
-    };
+    let locate = |instruction| LocatedInstruction { instruction, line: 1, stamps: None };
+    let shake =
+        |arguments| locate(Instruction::Builtin { name: NameId(0), arguments, result: None });
     let one_pixel = Argument {
         name: NameId(1),
         ty: Type::Float,
         value: vec![Operand::Constant(Constant::Float(1.0))],
     };
-    let end =
-        LocatedInstruction { instruction: Instruction::Return { value: vec![] }, ..shake(vec![]) };
+    let end = locate(Instruction::Return { value: vec![] });
     let enter =
         Routine { code: vec![shake(vec![]), shake(vec![one_pixel]), end], ..Routine::default() };
     let run = Action { name: "Run".into(), enter: Some(RoutineId(0)), ..Action::default() };
@@ -77,5 +80,6 @@ fn a_starting_value_that_the_author_wrote_still_wins() {
     let mut code = probe();
     add_starting_value(&mut code, "percent", Literal::Float(55.0));
     EARLIER.preserve_in(&mut code);
-    assert_eq!(play(code).0, 55.0);
+    let (percent, _) = play(code);
+    assert_eq!(percent, 55.0);
 }

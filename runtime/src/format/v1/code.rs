@@ -1,4 +1,6 @@
-//! The `code` and `docs` sections. Postcard stores fields and variants by position.
+//! The frozen types of a version 1 package's `code` and `docs` sections.
+//!
+//! Postcard stores fields and variants by position, so their order here is the file format.
 
 use crate::bytecode as today;
 use crate::format::frozen;
@@ -83,7 +85,11 @@ frozen! {
         code: Vec<Located>,
     }
 
-    struct Located => today::LocatedInstruction { instruction: Instruction, line: u32, stamps: Option<Stamps> }
+    struct Located => today::LocatedInstruction {
+        instruction: Instruction,
+        line: u32,
+        stamps: Option<Stamps>,
+    }
 
     struct Stamps => today::Stamps { first: u32, last: Option<u32>, step: u32 }
 

@@ -1,4 +1,6 @@
-//! A replay's configuration, which is JSON, and its inputs, which are postcard.
+//! The frozen types of a version 1 replay's match configuration and inputs.
+//!
+//! The configuration is JSON, so the field names here are its keys. The inputs are postcard.
 
 use std::collections::BTreeMap;
 
@@ -20,9 +22,9 @@ impl Upgrade for Input {
     type Today = crate::Input;
 
     fn upgrade(self) -> crate::Input {
-        // There were ten buttons, and any other bit meant nothing.
-        const BUTTONS: u16 = (1 << 10) - 1;
-        crate::Input::from_parts(self.buttons & BUTTONS, self.stick)
+        // The release had ten buttons, and ignored the other bits.
+        const BUTTON_MASK: u16 = (1 << 10) - 1;
+        crate::Input::from_parts(self.buttons & BUTTON_MASK, self.stick)
     }
 }
 
@@ -149,7 +151,12 @@ frozen! {
     }
     and { tile_values: Vec::new() }
 
-    struct Mood => adventure::AmbienceZone { bounds: Rect, grade: String, music: String, caption: String }
+    struct Mood => adventure::AmbienceZone {
+        bounds: Rect,
+        grade: String,
+        music: String,
+        caption: String,
+    }
 }
 
 /// The release gave these values to the rules that a replay leaves out.

@@ -1,4 +1,6 @@
-//! The `media` section. Postcard stores fields by position.
+//! The frozen types of a version 1 package's `media` section.
+//!
+//! Postcard stores fields by position, so their order here is the file format.
 
 use std::collections::BTreeMap;
 

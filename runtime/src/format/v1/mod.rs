@@ -10,6 +10,7 @@ use super::Upgrade;
 use crate::package::Sections;
 use crate::{Package, PackageError};
 
+/// Decodes the sections of a version 1 package, and upgrades them to today's types.
 pub(crate) fn read_package(sections: &Sections) -> Result<Package, PackageError> {
     let mut code = sections.decode::<code::Code>("code")?.upgrade();
     defaults::DEFAULTS.preserve_in(&mut code);

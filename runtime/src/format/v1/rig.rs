@@ -1,4 +1,6 @@
-//! The `rigs` section. Postcard stores fields and variants by position.
+//! The frozen types of a version 1 package's `rigs` section.
+//!
+//! Postcard stores fields and variants by position, so their order here is the file format.
 
 use glam::{Vec2, Vec4};
 

@@ -1,4 +1,4 @@
-//! A linked program: the code and data that every entity of a match shares, and never changes.
+//! A linked program: the immutable code and data that every entity of a match shares.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
@@ -12,24 +12,26 @@ use crate::bytecode::{DocTopic, Type, Word};
 use crate::media::Media;
 use crate::rig::{Animation, Rig};
 use crate::value::MemoryValue;
-use crate::vm::{Code, Pc};
+use crate::vm::{LinkedCode, Pc};
 use crate::{Symbol, Value};
 
-/// Packages and the library, linked for a match.
+/// The packages of a match, linked with the standard library and ready to run.
 #[derive(Debug, Default)]
 pub struct Program {
-    pub(crate) code: Code,
+    pub(crate) code: LinkedCode,
+    /// The class of each entity declaration, indexed by [`Kind`].
     pub(crate) classes: Vec<Class>,
     pub(crate) rigs: Vec<Rig>,
-    /// The library's, and then each package's.
+    /// The library's media, followed by each package's.
     pub(crate) media: Vec<Arc<Media>>,
     /// The text of each [`Symbol`].
     pub(crate) symbols: Vec<String>,
-    /// The names of actions and subactions. As a value, each is its index plus 1.
-    pub(crate) moves: Vec<String>,
+    /// The names of all actions and subactions. A script holds an action or a subaction as its
+    /// index here plus 1, which leaves 0 for `none`.
+    pub(crate) move_names: Vec<String>,
 }
 
-/// One of the entities that a program declares, such as a fighter or its projectile.
+/// Identifies an entity declaration in a program, such as a fighter or its projectile.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Kind(pub(crate) u32);
 
@@ -39,76 +41,86 @@ impl Kind {
     }
 }
 
-/// A kind, with everything that it inherits resolved.
+/// The linked form of an entity declaration, with everything that it inherits resolved.
 #[derive(Debug)]
 pub(crate) struct Class {
     pub(crate) name: String,
-    /// An index into the packages that were linked. The library has none.
+    /// The index of the declaring package among those that were linked, or `None` for the library.
     pub(crate) package: Option<usize>,
     pub(crate) base: Option<Kind>,
+    /// An index into [`Program::rigs`].
     pub(crate) rig: usize,
     pub(crate) layout: Layout,
-    /// Its variables and flags at their starting values.
+    /// The starting values of all variables and flags, laid out as in an entity's memory.
     pub(crate) initial_fields: Vec<Word>,
+    /// Every flag of the class: the engine's, then the inherited ones, then its own.
     pub(crate) flags: Vec<Variable>,
-    /// The variables and flags that it declares itself.
+    /// The variables and flags that the class declares itself, without the inherited ones.
     pub(crate) declared_variables: Vec<Variable>,
-    /// Itself and each move that it declares, with any doc comment.
+    /// An entry for the entity and for each move that it declares, with the doc comment if any.
     pub(crate) docs: Vec<(DocTopic, Option<String>)>,
-    pub(crate) start: Option<ActionIndex>,
+    pub(crate) start_action: Option<ActionIndex>,
     pub(crate) actions: Vec<Action>,
     pub(crate) subactions: Vec<Subaction>,
-    /// From an action or a subaction as a value to this class's version of it.
-    pub(crate) action_index: BTreeMap<Word, ActionIndex>,
-    pub(crate) subaction_index: BTreeMap<Word, SubactionIndex>,
+    /// Maps an action, as a script holds it, to this class's version of that action.
+    pub(crate) action_by_value: BTreeMap<Word, ActionIndex>,
+    /// Maps a subaction, as a script holds it, to this class's version of that subaction.
+    pub(crate) subaction_by_value: BTreeMap<Word, SubactionIndex>,
     pub(crate) hooks: Hooks,
-    /// How many hitboxes it can have open.
+    /// How many hitboxes an entity of this class can have open at once.
     pub(crate) hitbox_capacity: usize,
     pub(crate) features: UsedFeatures,
     pub(crate) spawnable_kinds: BTreeSet<Kind>,
 }
 
-/// What a kind's code does that a match must be ready for.
+/// The optional engine features that a class's code uses. A match pays only for those in use.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct UsedFeatures {
-    /// It looks at other entities.
+    /// The code may read other entities' fields, so each phase needs a snapshot of them.
     pub(crate) reads_other_entities: bool,
+    /// The code calls `nearest`, so the snapshot must also list the entities in play.
     pub(crate) nearest: bool,
+    /// The code uses `attach`, `detach`, `bend` or `parent`.
     pub(crate) joints: bool,
+    /// The code uses `way_to` or `has_way`.
     pub(crate) pathfinding: bool,
 }
 
 impl UsedFeatures {
-    pub(crate) fn union(self, more: UsedFeatures) -> UsedFeatures {
+    pub(crate) fn union(self, other: UsedFeatures) -> UsedFeatures {
         UsedFeatures {
-            reads_other_entities: self.reads_other_entities || more.reads_other_entities,
-            nearest: self.nearest || more.nearest,
-            joints: self.joints || more.joints,
-            pathfinding: self.pathfinding || more.pathfinding,
+            reads_other_entities: self.reads_other_entities || other.reads_other_entities,
+            nearest: self.nearest || other.nearest,
+            joints: self.joints || other.joints,
+            pathfinding: self.pathfinding || other.pathfinding,
         }
     }
 }
 
+/// An index into [`Class::actions`].
 pub(crate) type ActionIndex = u16;
+
+/// An index into [`Class::subactions`].
 pub(crate) type SubactionIndex = u16;
 
-/// Where the parts of an entity's memory begin, in words.
+/// The address at which each part of an entity's memory begins, in words.
 ///
-/// Variables and flags come first, a base's before its heir's, so that a handle finds a field at
-/// the same address in every kind that has it.
+/// Variables and flags start at address 0, with a base's before those of the entities derived from
+/// it. So a field has the same address in every kind that has it, and a handle can reach it.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Layout {
     /// The running action's parameters and variables.
-    pub(crate) action: usize,
-    /// Who last wrote each flag.
+    pub(crate) action_variables: usize,
+    /// The [`LastSetter`](crate::vm::LastSetter) of each flag.
     pub(crate) flag_setters: usize,
-    /// Each list's stamp, and where it resumes.
+    /// Each list's cursor: its stamp, and the op at which it resumes.
     pub(crate) list_cursors: usize,
-    /// Locals: those of actions and hooks, then each list's own.
+    /// The locals: one area that actions and hooks share, and then one area for each list.
     pub(crate) registers: usize,
     pub(crate) total_words: usize,
 }
 
+/// A named `var` or `flag` in an entity's memory.
 #[derive(Clone, Debug)]
 pub(crate) struct Variable {
     pub(crate) name: String,
@@ -116,30 +128,37 @@ pub(crate) struct Variable {
     pub(crate) addresses: Range<usize>,
 }
 
-/// For each hook, the blocks that answer it, a base's first.
+/// The first op of each block that handles a hook, indexed by [`Hook`]. A base's blocks come first.
 pub(crate) type Hooks = [Vec<Pc>; Hook::COUNT];
 
+/// A linked action. Each block is given by its first op.
 #[derive(Debug)]
 pub(crate) struct Action {
+    /// The word that stands for this action in a script.
     pub(crate) value: Word,
     pub(crate) parameter_words: usize,
-    /// The setting up of its variables, then `enter`.
-    pub(crate) entry: Vec<Pc>,
+    /// The blocks that run on entering the action: its variables' initialisers, and then `enter`.
+    pub(crate) entry_blocks: Vec<Pc>,
     pub(crate) step: Option<Pc>,
     pub(crate) exit: Option<Pc>,
     pub(crate) hooks: Hooks,
 }
 
+/// A linked subaction.
 #[derive(Debug)]
 pub(crate) struct Subaction {
+    /// The word that stands for this subaction in a script.
     pub(crate) value: Word,
     pub(crate) frames: u32,
     pub(crate) looping: bool,
+    /// An index into the animations of the class's rig.
     pub(crate) animation: Option<usize>,
     pub(crate) lists: Vec<List>,
 }
 
-/// Two subactions share a list exactly when they have the same `start` in the same place.
+/// One script on a subaction's timeline.
+///
+/// Two subactions share a list exactly when they have the same `start` at the same list index.
 #[derive(Debug)]
 pub(crate) struct List {
     pub(crate) name: String,
@@ -147,56 +166,64 @@ pub(crate) struct List {
 }
 
 impl Program {
-    /// The entities that one of the linked packages declares, each base before its heirs.
+    /// Lists the entities that one of the linked packages declares. Each base comes before the
+    /// entities derived from it.
     pub fn kinds(&self, package: usize) -> impl Iterator<Item = Kind> {
-        self.kinds_from(Some(package))
+        self.kinds_declared_in(Some(package))
     }
 
-    /// An entity of the library, by name.
+    /// Finds an entity of the standard library by name.
     pub fn library_kind(&self, name: &str) -> Option<Kind> {
-        self.kinds_from(None).find(|&kind| self.kind_name(kind) == name)
+        self.kinds_declared_in(None).find(|&kind| self.kind_name(kind) == name)
     }
 
-    fn kinds_from(&self, package: Option<usize>) -> impl Iterator<Item = Kind> {
-        let all = (0..).map(Kind).zip(&self.classes);
-        all.filter(move |(_, class)| class.package == package).map(|(kind, _)| kind)
+    fn kinds_declared_in(&self, package: Option<usize>) -> impl Iterator<Item = Kind> {
+        let all_kinds = (0..self.classes.len() as u32).map(Kind);
+        all_kinds.filter(move |&kind| self.class(kind).package == package)
     }
 
+    /// Gives the name that a kind is declared with.
     pub fn kind_name(&self, kind: Kind) -> &str {
         &self.class(kind).name
     }
 
-    /// Whether `kind` is `base`, or is built on it.
+    /// Checks whether `kind` is `base` or inherits from it.
     pub fn is_a(&self, kind: Kind, base: Kind) -> bool {
-        std::iter::successors(Some(kind), |&kind| self.class(kind).base).any(|kind| kind == base)
+        self.inheritance_chain(kind).any(|ancestor| ancestor == base)
     }
 
-    /// Whether the code of `kind` can spawn `other`.
+    /// Lists `kind`, its base, that base's base, and so on.
+    fn inheritance_chain(&self, kind: Kind) -> impl Iterator<Item = Kind> {
+        std::iter::successors(Some(kind), |&kind| self.class(kind).base)
+    }
+
+    /// Checks whether the code of `kind` can spawn `other`.
     pub fn spawns(&self, kind: Kind, other: Kind) -> bool {
         self.class(kind).spawnable_kinds.contains(&other)
     }
 
-    /// The actions of a kind, inherited ones first.
+    /// Lists a kind's actions, with the inherited ones first.
     pub fn action_names(&self, kind: Kind) -> impl Iterator<Item = &str> {
         self.class(kind).actions.iter().map(|action| self.move_name(action.value))
     }
 
-    /// The subactions of a kind, inherited ones first.
+    /// Lists a kind's subactions, with the inherited ones first.
     pub fn subaction_names(&self, kind: Kind) -> impl Iterator<Item = &str> {
         self.class(kind).subactions.iter().map(|subaction| self.move_name(subaction.value))
     }
 
+    /// Gives the text of a symbol, or an empty string if this program has no such symbol.
     pub fn name(&self, symbol: Symbol) -> &str {
         self.symbols.get(symbol.0 as usize).map_or("", String::as_str)
     }
 
-    /// Those of each unit: the library, and then the packages.
+    /// Gives the media of each linked unit: the library first, and then the packages.
     #[doc(hidden)]
     pub fn media(&self) -> &[Arc<Media>] {
         &self.media
     }
 
-    /// The place in [`Program::media`] of the moveset that declares a kind.
+    /// Gives the index into [`Program::media`] of the moveset that declares a kind.
     #[doc(hidden)]
     pub fn unit_index(&self, kind: Kind) -> usize {
         self.class(kind).package.map_or(0, |package| package + 1)
@@ -207,38 +234,47 @@ impl Program {
         &self.rigs[self.class(kind).rig]
     }
 
-    /// The one that a subaction plays.
+    /// Finds the animation that a kind's subaction plays.
     #[doc(hidden)]
     pub fn animation(&self, kind: Kind, subaction: &str) -> Option<&Animation> {
         let index = Program::move_index(self.subaction_names(kind), subaction)?;
-        Some(&self.rig(kind).animations[self.class(kind).subactions[usize::from(index)].animation?])
+        let animation = self.class(kind).subactions[usize::from(index)].animation?;
+        Some(&self.rig(kind).animations[animation])
     }
 
-    /// The first doc comment of these topics, in the nearest entity that declares any of them. What a
-    /// base says of a move that has been replaced is no longer true.
+    /// Finds the doc comment of the first of `topics` that has one.
+    ///
+    /// Only the most derived entity that declares any of the topics is searched, because what a
+    /// base says about a move is no longer true once the move has been overridden.
     #[doc(hidden)]
     pub fn doc(&self, kind: Kind, topics: &[DocTopic]) -> Option<&str> {
-        let line = std::iter::successors(Some(kind), |&kind| self.class(kind).base);
-        let docs = line
-            .map(|kind| &self.class(kind).docs)
-            .find(|docs| docs.iter().any(|doc| topics.contains(&doc.0)))?;
-        topics.iter().find_map(|topic| docs.iter().find(|doc| doc.0 == *topic)?.1.as_deref())
+        let docs = self
+            .inheritance_chain(kind)
+            .map(|ancestor| &self.class(ancestor).docs)
+            .find(|docs| docs.iter().any(|(declared, _)| topics.contains(declared)))?;
+        topics.iter().find_map(|topic| {
+            let (_, text) = docs.iter().find(|(declared, _)| declared == topic)?;
+            text.as_deref()
+        })
     }
 
     pub(crate) fn class(&self, kind: Kind) -> &Class {
         &self.classes[kind.index()]
     }
 
-    /// The place of a name among actions or subactions. An entity's own hides its base's.
+    /// Finds the index of `name` among a kind's action or subaction names. The last match wins, so
+    /// an entity's own move hides an inherited one of the same name.
     pub(crate) fn move_index<'a>(names: impl Iterator<Item = &'a str>, name: &str) -> Option<u16> {
-        names.zip(0..).filter(|found| found.0 == name).map(|(_, index)| index).last()
+        names.zip(0..).filter(|&(candidate, _)| candidate == name).map(|(_, index)| index).last()
     }
 
+    /// Gives the name of the action or subaction that a word stands for, or else an empty string.
     pub(crate) fn move_name(&self, value: Word) -> &str {
-        self.moves.get((value as usize).wrapping_sub(1)).map_or("", String::as_str)
+        self.move_names.get((value as usize).wrapping_sub(1)).map_or("", String::as_str)
     }
 
-    /// Makes a value readable. A handle needs the world, so here it reads as `none`.
+    /// Turns the words of a script value into a readable [`Value`]. Only the world can resolve a
+    /// handle, so here every handle decodes as `none`.
     pub(crate) fn decode_value(&self, ty: Type, words: &[Word]) -> Value {
         let text = |text: &str| Value::Text(text.to_owned());
         match ty {
@@ -246,7 +282,7 @@ impl Program {
             Type::Float => Value::Float(f32::load(words)),
             Type::Bool => Value::Bool(bool::load(words)),
             Type::Vec => Value::Vec(Vec2::load(words).to_array()),
-            // No colour has the first symbol, which is how one is left out.
+            // Symbol 0 is a button's name and never a colour's, so it marks an omitted colour.
             Type::Color if words[0] == 0 => Value::None,
             Type::String
             | Type::Enum
@@ -258,9 +294,10 @@ impl Program {
             | Type::Grade
             | Type::Color => text(self.name(Symbol::load(words))),
             Type::Action | Type::Subaction if words[0] != 0 => text(self.move_name(words[0])),
-            Type::Kind => {
-                self.classes.get(words[0] as usize).map_or(Value::None, |c| text(&c.name))
-            }
+            Type::Kind => match self.classes.get(words[0] as usize) {
+                Some(class) => text(&class.name),
+                None => Value::None,
+            },
             Type::Action | Type::Subaction | Type::Entity => Value::None,
         }
     }

@@ -1,54 +1,59 @@
-//! How a builtin reads what it is given.
+//! The arguments of a call to a builtin, and the reader that its handler takes them from.
 
 use crate::bytecode::Word;
 use crate::value::MemoryValue;
 
-/// One call's arguments, in the order of its parameters, with defaults filled in.
+/// The most words of arguments in one call. This is enough for `hitbox`, with a few to spare.
+const MAX_ARGUMENT_WORDS: usize = 20;
+
+/// One call's arguments, in the order of the builtin's parameters, with defaults filled in.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct BoundArguments {
-    /// Each is a constant, or the address of a computed word. There is room for the builtin with
-    /// the most, and some to grow.
-    pub(crate) words: [Word; 20],
-    /// A bit for each word that is an address.
-    pub(crate) computed: u32,
+    /// Each word is either a constant, or the address of a word that is computed at run time.
+    pub(crate) words: [Word; MAX_ARGUMENT_WORDS],
+    /// A bit for each of `words` that is an address.
+    pub(crate) computed_mask: u32,
 }
 
 impl BoundArguments {
     #[inline(always)]
-    pub(crate) fn reader<'a>(&'a self, memory: &'a [Word]) -> Arguments<'a> {
-        Arguments { given: self, memory, place: 0 }
+    pub(crate) fn reader<'a>(&'a self, memory: &'a [Word]) -> ArgumentReader<'a> {
+        ArgumentReader { arguments: self, memory, word_index: 0 }
     }
 }
 
-/// Fetches each word only when the builtin asks for it, so nothing is copied twice.
-pub(crate) struct Arguments<'a> {
-    given: &'a BoundArguments,
+/// Reads a call's arguments in order. It fetches each word only when the handler asks for it, so
+/// nothing is copied twice.
+pub(crate) struct ArgumentReader<'a> {
+    arguments: &'a BoundArguments,
     memory: &'a [Word],
-    place: usize,
+    word_index: usize,
 }
 
-impl Arguments<'_> {
+impl ArgumentReader<'_> {
+    /// Reads the next argument, which must have type `T`.
     #[inline(always)]
     pub(crate) fn next<T: MemoryValue>(&mut self) -> T {
         let mut words = [0; 2];
         for word in &mut words[..T::WORDS] {
-            *word = self.given.words[self.place];
-            if self.given.computed >> self.place & 1 != 0 {
+            *word = self.arguments.words[self.word_index];
+            if (self.arguments.computed_mask >> self.word_index) & 1 != 0 {
                 *word = self.memory[*word as usize];
             }
-            self.place += 1;
+            self.word_index += 1;
         }
         T::load(&words)
     }
 
+    /// Reads one argument, for a handler that needs no more.
     #[inline(always)]
     pub(crate) fn first<T: MemoryValue>(mut self) -> T {
         self.next()
     }
 
-    /// The first `N`, all of one type.
+    /// Reads the next `N` arguments, which must all have type `T`.
     #[inline(always)]
-    pub(crate) fn all<T: MemoryValue, const N: usize>(mut self) -> [T; N] {
+    pub(crate) fn array<T: MemoryValue, const N: usize>(mut self) -> [T; N] {
         std::array::from_fn(|_| self.next())
     }
 }

@@ -1,123 +1,159 @@
-use super::{Builtin, BuiltinClass, Literal, Parameter};
+//! Builtins that open and close hitboxes, and defend against hits.
+
+use super::{Builtin, Parameter};
 use crate::bytecode::Type;
 use crate::limits::HITBOX_GROUPS;
+use crate::vm::{CallSite, Machine, ScriptResult};
 
-/// The linker counts the ids given to this builtin, to size an entity's share of hitboxes.
+// The linker gives these two builtins ops of their own. It also counts the ids that are passed to
+// `hitbox`, to size an entity's array of hitboxes.
 pub(crate) const HITBOX: &str = "hitbox";
+pub(crate) const CLEAR_HITBOXES: &str = "clear_hitboxes";
 
-const fn number(name: &'static str, default: f32, doc: &'static str) -> Parameter {
-    Parameter::new(name, Type::Float, doc).or(Literal::Float(default))
-}
-
-const fn switch(name: &'static str, default: bool, doc: &'static str) -> Parameter {
-    Parameter::new(name, Type::Bool, doc).or(Literal::Bool(default))
-}
-
-const ID: Parameter =
-    Parameter::new("id", Type::Int, "Which hitbox. Of those that touch, the lowest counts.");
-pub(super) const DAMAGE: Parameter = number("damage", 5.0, "In percent.").within(0.0, 999.0);
-pub(super) const ANGLE: Parameter = number(
+pub(super) const DAMAGE: Parameter = Parameter::float(
+    "damage",
+    5.0,
+    "The damage in percent. A stale move (one that has landed recently) does less.",
+)
+.with_range(0.0, 999.0);
+pub(super) const ANGLE: Parameter = Parameter::float(
     "angle",
     361.0,
-    "Degrees: 0 is forward and 90 is up. 361 is 45 in the air; on the ground it is 44, or 0 for a \
-     weak hit.",
+    "The launch angle in degrees: 0 is forward and 90 is up. 361 is the Sakurai angle, which is 45 \
+     for a victim in the air, and on the ground 44, or 0 for a weak hit.",
 );
-pub(super) const BASE: Parameter =
-    number("base", 20.0, "Knockback that does not depend on percent.");
-pub(super) const GROWTH: Parameter =
-    number("growth", 80.0, "How much knockback grows with percent; 100 is normal.");
-pub(super) const SET_KNOCKBACK: Parameter =
-    number("set_knockback", 0.0, "Above 0, knockback is the same at any percent.");
+pub(super) const BASE: Parameter = Parameter::float(
+    "base",
+    20.0,
+    "Base knockback: the part of the knockback that does not depend on the victim's percent.",
+);
+pub(super) const GROWTH: Parameter = Parameter::float(
+    "growth",
+    80.0,
+    "Knockback growth: how much the knockback rises with the victim's percent. 100 is normal.",
+);
+pub(super) const SET_KNOCKBACK: Parameter = Parameter::float(
+    "set_knockback",
+    0.0,
+    "Set (fixed) knockback. Above 0, the knockback is the same at any percent.",
+);
+
+/// The parameters of `hitbox`. [`StoredHitbox`](crate::hitbox::StoredHitbox) relies on this order.
+const HITBOX_PARAMETERS: &[Parameter] = &[
+    Parameter::new(
+        "id",
+        Type::Int,
+        "The hitbox's number. When several hitboxes touch a victim, the lowest id counts.",
+    ),
+    Parameter::bone("The bone that the hitbox follows."),
+    Parameter::offset("The offset from the bone's joint. The offset turns with the bone."),
+    Parameter::float("radius", 12.0, "The radius in pixels.").with_range(0.0, 10_000.0),
+    DAMAGE,
+    ANGLE,
+    BASE,
+    GROWTH,
+    SET_KNOCKBACK,
+    Parameter::float("hitlag", 1.0, "Multiplies the hitlag (the brief freeze when a hit lands).")
+        .with_range(0.0, 10.0),
+    Parameter::int("group", 0, "The hitbox's group. A group hits each victim only once.")
+        .with_range(0.0, HITBOX_GROUPS as f32 - 1.0),
+    Parameter::int("rehit", 0, "Above 0, the hitbox hits a victim again after this many ticks.")
+        .with_range(0.0, 255.0),
+    Parameter::bool(
+        "clank",
+        true,
+        "Whether the hitbox can clank (stop another hitbox, or be stopped by one).",
+    ),
+    Parameter::bool(
+        "outward",
+        false,
+        "If true, `angle` 0 points away from the attacker, whichever side the victim is on.",
+    ),
+    Parameter::bool(
+        "drag",
+        false,
+        "If true, the hitbox pulls the victim in and carries them along, instead of launching.",
+    ),
+    Parameter::bool(
+        "grab",
+        false,
+        "If true, the hitbox grabs instead of hitting, through any shield.",
+    ),
+];
 
 pub(super) const BUILTINS: &[Builtin] = &[
-    Builtin::new(
-        BuiltinClass::Lasting,
+    Builtin::lasting(
         HITBOX,
-        "Opens a hitbox, or changes the open one with that id. It stays open until it is cleared, \
-         or the subaction loops, is done or is left by `play`.",
+        "Opens a hitbox, or changes the open hitbox that has this id. A hitbox stays open until \
+         you clear it, or the subaction loops, finishes or is left by `play`.",
     )
-    // `StoredHitbox::unpack` reads these, in this order.
-    .takes(&[
-        ID,
-        Parameter::new("bone", Type::Bone, "The bone that it rides on.").or(Literal::Root),
-        Parameter::new("offset", Type::Vec, "From the bone's joint, turning with the bone.")
-            .or(Literal::Vec(0.0, 0.0)),
-        number("radius", 12.0, "In pixels.").within(0.0, 10_000.0),
-        DAMAGE,
-        ANGLE,
-        BASE,
-        GROWTH,
-        SET_KNOCKBACK,
-        number("hitlag", 1.0, "Multiplies the freeze on a hit.").within(0.0, 10.0),
-        Parameter::new("group", Type::Int, "A group hits each victim once.")
-            .or(Literal::Int(0))
-            .within(0.0, HITBOX_GROUPS as f32 - 1.0),
-        Parameter::new(
-            "rehit",
-            Type::Int,
-            "Above 0, it hits a victim again after this many ticks.",
-        )
-        .or(Literal::Int(0))
-        .within(0.0, 255.0),
-        switch("clank", true, "Whether it can stop, and be stopped by, another hitbox."),
-        switch("outward", false, "`angle` 0 is away from the attacker, on either side."),
-        switch("drag", false, "It pulls the victim toward itself and along, and does not launch."),
-        switch("grab", false, "It takes hold, through any shield, and does not hit."),
-    ])
+    .takes(HITBOX_PARAMETERS)
     .runs(|machine, site| machine.open_hitbox(&site.arguments)),
-    Builtin::new(
-        BuiltinClass::Lasting,
-        "clear_hitboxes",
-        "Closes every hitbox. Those opened afterwards can hit the same victims again.",
+    Builtin::lasting(
+        CLEAR_HITBOXES,
+        "Closes every hitbox. Hitboxes opened afterwards can hit the same victims again.",
     )
     .runs(|machine, _| {
         machine.clear_hitboxes();
         Ok(())
     }),
-    Builtin::new(
-        BuiltinClass::Lasting,
+    Builtin::lasting(
         "clear_hitbox",
-        "Closes one hitbox. Its group still remembers whom it has hit.",
+        "Closes one hitbox. The hitbox's group still remembers the victims that it has hit.",
     )
-    .takes(&[Parameter { doc: "Which hitbox.", ..ID }])
+    .takes(&[Parameter::new("id", Type::Int, "The number of the hitbox to close.")])
     .runs(|machine, site| {
         machine.clear_hitbox(machine.arguments(site).first());
         Ok(())
     }),
-    Builtin::new(BuiltinClass::Once, "veto", "In `on incoming`, stops the hit. That group has missed.")
-        .runs(|machine, _| {
-            machine.scratch.hook_details.vetoed = true;
-            Ok(())
-        }),
-    Builtin::new(
-        BuiltinClass::Once,
-        "reflect",
-        "In `on incoming`, stops the hit and sends a spawned attacker back, to play for this side. \
-         False, with no effect, if the attacker is a fighter, is on a bone, or was placed by a level.",
+    Builtin::once(
+        "veto",
+        "Cancels the hit, when called in `on incoming`. The attacker's hitbox group has missed.",
     )
-    .takes(&[number("damage_scale", 1.5, "Multiplies its damage from now on.").within(0.0, 100.0)])
-    .gives(Type::Bool)
-    .runs(|machine, site| {
-        let is_shot = machine.is_shot(machine.scratch.hook_details.attacker);
-        if is_shot {
-            machine.scratch.hook_details.reflect_damage_scale = Some(machine.arguments(site).first());
-            machine.scratch.hook_details.vetoed = true;
-        }
-        machine.give(site, is_shot)
-    }),
-    Builtin::new(
-        BuiltinClass::Lasting,
-        "intangible_bone",
-        "Lets hitboxes pass through one bone, and all that hang from it. It lasts as a flag does.",
-    )
-    .takes(&[
-        Parameter::new("bone", Type::Bone, "Which bone."),
-        switch("on", true, "False makes it tangible again."),
-    ])
-    .runs(|machine, site| {
-        let mut arguments = machine.arguments(site);
-        let (bone, on) = (arguments.next(), arguments.next());
-        machine.set_intangible_bone(bone, on);
+    .runs(|machine, _| {
+        machine.scratch.hook_details.vetoed = true;
         Ok(())
     }),
+    Builtin::once(
+        "reflect",
+        "Cancels the hit and sends the projectile back to fight for this side, when called in \
+         `on incoming`. Any spawned attacker counts as a projectile. Gives false and does nothing \
+         if the attacker is a fighter, is attached to a bone, or was placed by a level.",
+    )
+    .takes(&[Parameter::float(
+        "damage_scale",
+        1.5,
+        "Multiplies the projectile's damage from now on.",
+    )
+    .with_range(0.0, 100.0)])
+    .returns(Type::Bool)
+    .runs(reflect),
+    Builtin::lasting(
+        "intangible_bone",
+        "Makes a bone and all its child bones intangible (hitboxes pass through them). Like a \
+         flag, this resets on `play` and when the subaction loops.",
+    )
+    .takes(&[
+        Parameter::new("bone", Type::Bone, "The bone to change."),
+        Parameter::bool("on", true, "False lets the bone be hit again."),
+    ])
+    .runs(intangible_bone),
 ];
+
+fn reflect(machine: &mut Machine, site: &CallSite) -> ScriptResult {
+    let is_projectile = machine.is_projectile(machine.scratch.hook_details.attacker);
+    if is_projectile {
+        let damage_scale = machine.arguments(site).first();
+        machine.scratch.hook_details.reflect_damage_scale = Some(damage_scale);
+        machine.scratch.hook_details.vetoed = true;
+    }
+    machine.set_result(site, is_projectile)
+}
+
+fn intangible_bone(machine: &mut Machine, site: &CallSite) -> ScriptResult {
+    let mut arguments = machine.arguments(site);
+    let bone = arguments.next();
+    let intangible = arguments.next();
+    machine.set_intangible_bone(bone, intangible);
+    Ok(())
+}

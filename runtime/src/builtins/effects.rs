@@ -1,12 +1,12 @@
-//! What scripts can show and play. None of it has any effect on the match.
+//! Builtins that play sounds and show visual effects. None of them affects the match.
 
 use super::fields::{FACING, POSITION, flip_by_facing};
-use super::{Builtin, BuiltinClass, Literal, Parameter};
-use crate::bytecode::Type;
-use crate::vm::{Machine, ScriptResult};
+use super::{Builtin, Literal, Parameter};
+use crate::bytecode::{Type, Word};
+use crate::vm::{CallSite, Machine, ScriptResult};
 use crate::{EventKind, VisualEffect};
 
-/// The sounds that the game makes itself, which any moveset can name.
+/// The names of the sounds that the game synthesises, which any moveset can play.
 pub const STANDARD_SOUNDS: &[&str] = &[
     "swing",
     "swing_heavy",
@@ -36,163 +36,201 @@ pub const STANDARD_SOUNDS: &[&str] = &[
     "game",
 ];
 
-const fn number(name: &'static str, usual: f32, doc: &'static str) -> Parameter {
-    Parameter::new(name, Type::Float, doc).or(Literal::Float(usual))
+/// The longest that an effect lasts: ten seconds, so that no stray effect stays for long.
+const MAX_EFFECT_TICKS: f32 = 600.0;
+
+/// Makes a parameter for a duration in ticks.
+const fn duration(name: &'static str, default: i32, doc: &'static str) -> Parameter {
+    Parameter::int(name, default, doc).with_range(0.0, MAX_EFFECT_TICKS)
 }
 
-/// Ten seconds is the longest, so that nothing that is left behind stays for long.
-const fn ticks(name: &'static str, usual: i32, doc: &'static str) -> Parameter {
-    Parameter::new(name, Type::Int, doc).or(Literal::Int(usual)).within(0.0, 600.0)
-}
-
-const SOUND: Parameter =
-    Parameter::new("name", Type::Sound, "A standard sound, or one of the moveset's.");
-const BONE: Parameter = Parameter::new("bone", Type::Bone, "Where it starts.").or(Literal::Root);
+const SOUND_NAME: Parameter =
+    Parameter::new("name", Type::Sound, "A standard sound, or one of the moveset's own.");
 const OFFSET: Parameter =
-    Parameter::new("offset", Type::Vec, "From that bone's joint, in its space.")
-        .or(Literal::Vec(0.0, 0.0));
-
-fn cue(machine: &mut Machine, cue: VisualEffect) -> ScriptResult {
-    machine.announce(EventKind::VisualEffect(cue));
-    Ok(())
-}
+    Parameter::offset("The offset from the bone's joint. The offset turns with the bone.");
 
 pub(super) const BUILTINS: &[Builtin] = &[
-    Builtin::new(BuiltinClass::Once, "sound", "Plays a sound.")
+    Builtin::once("sound", "Plays a sound.")
         .takes(&[
-            SOUND,
-            number("volume", 1.0, "1 is as it was recorded.").within(0.0, 2.0),
-            number("pitch", 1.0, "2 is an octave higher, and twice as fast.").within(0.25, 4.0),
-            number(
+            SOUND_NAME,
+            Parameter::float("volume", 1.0, "The volume. 1 plays the sound as it was recorded.")
+                .with_range(0.0, 2.0),
+            Parameter::float("pitch", 1.0, "The pitch. 2 is an octave higher, and twice as fast.")
+                .with_range(0.25, 4.0),
+            Parameter::float(
                 "pan",
                 0.0,
-                "From -1 for left to 1 for right, added to its place on the screen.",
+                "Shifts the sound left (-1) or right (1) from the entity's place on the screen.",
             )
-            .within(-1.0, 1.0),
+            .with_range(-1.0, 1.0),
         ])
-        .runs(|machine, site| {
-            let (mut given, position) = (machine.arguments(site), POSITION.get(machine.memory));
-            let (name, volume, pitch, pan) =
-                (given.next(), given.next(), given.next(), given.next());
-            machine.announce(EventKind::Sound { name, position, volume, pitch, pan });
-            Ok(())
-        }),
-    Builtin::new(
-        BuiltinClass::Lasting,
+        .runs(sound),
+    Builtin::lasting(
         "loop_sound",
-        "Plays a sound round and round. It lasts as a flag does.",
+        "Plays a sound on repeat. Like a flag, this resets on `play` and when the subaction loops.",
     )
-    .takes(&[SOUND, Parameter::new("on", Type::Bool, "False stops it.").or(Literal::Bool(true))])
-    .runs(|machine, site| {
-        let mut given = machine.arguments(site);
-        let (name, on) = (given.next(), given.next::<bool>());
-        machine.set_looping_sound(on.then_some(name));
-        Ok(())
-    }),
-    Builtin::new(BuiltinClass::Once, "particle", "Shows a particle effect.")
+    .takes(&[SOUND_NAME, Parameter::bool("on", true, "False stops the sound.")])
+    .runs(loop_sound),
+    Builtin::once("particle", "Shows a particle effect.")
         .takes(&[
-            Parameter::new("name", Type::Particle, "A standard particle, or one of the moveset's."),
+            Parameter::new(
+                "name",
+                Type::Particle,
+                "A standard particle, or one of the moveset's own.",
+            ),
             OFFSET,
-            BONE,
-            number("angle", 0.0, "Turns the whole effect, in degrees."),
-            number("scale", 1.0, "Its size.").within(0.0, 16.0),
+            Parameter::bone("The bone that the effect starts from."),
+            Parameter::float("angle", 0.0, "Rotates the whole effect, in degrees."),
+            Parameter::float("scale", 1.0, "Multiplies the effect's size.").with_range(0.0, 16.0),
         ])
-        .runs(|machine, site| {
-            let mut given = machine.arguments(site);
-            let (name, offset, bone) = (given.next(), given.next(), given.next());
-            let (angle, scale) = (given.next(), given.next());
-            let position = POSITION.get(machine.memory) + flip_by_facing(machine.memory, offset);
-            let facing = FACING.get(machine.memory);
-            machine.announce(EventKind::Particle {
-                name,
-                position,
-                facing,
-                bone,
-                offset,
-                angle,
-                scale,
-            });
-            Ok(())
-        }),
-    Builtin::new(
-        BuiltinClass::Once,
+        .runs(particle),
+    Builtin::once(
         "trail",
-        "Smears the path that a bone takes, until the move ends.",
+        "Draws a motion trail (a smear) along a bone's path, until the move ends.",
     )
     .takes(&[
-        Parameter::new("bone", Type::Bone, "What swings."),
-        ticks("frames", 5, "For how long, from the frame before this."),
-        number("radius", 6.0, "Half of its width.").within(0.0, 64.0),
+        Parameter::new("bone", Type::Bone, "The bone that swings."),
+        duration("frames", 5, "How many frames to trace, starting from the previous frame."),
+        Parameter::float("radius", 6.0, "Half of the trail's width.").with_range(0.0, 64.0),
         OFFSET,
-        Parameter::new("color", Type::Color, "Its edge; without one, the player's.")
-            .or(Literal::None),
+        Parameter::new(
+            "color",
+            Type::Color,
+            "The colour of the trail's edge. The default is the player's colour.",
+        )
+        .with_default(Literal::None),
     ])
-    .runs(|machine, site| {
-        let mut given = machine.arguments(site);
-        let (bone, frames, radius) = (given.next(), given.next(), given.next());
-        let (offset, color) = (given.next(), given.next());
-        cue(machine, VisualEffect::Trail { bone, frames, radius, offset, color })
-    }),
-    Builtin::new(BuiltinClass::Once, "shake", "Shakes the camera.")
-        .takes(&[number("pixels", 4.0, "The first jump; they die away.").within(0.0, 12.0)])
-        .runs(|machine, site| {
-            cue(machine, VisualEffect::Shake { pixels: machine.arguments(site).first() })
-        }),
-    Builtin::new(
-        BuiltinClass::Once,
-        "overlay",
-        "Lays a colour over the entity, on top of any others.",
-    )
-    .takes(&[
-        Parameter::new("color", Type::Color, "Such as `\"#ffffff\"`."),
-        number("alpha", 1.0, "1 gives a silhouette.").within(0.0, 1.0),
-        ticks("ticks", 0, "How long it stays at that."),
-        ticks("fade", 12, "How long it then takes to go."),
-    ])
-    .runs(|machine, site| {
-        let mut given = machine.arguments(site);
-        let (color, alpha, ticks, fade) = (given.next(), given.next(), given.next(), given.next());
-        cue(machine, VisualEffect::Overlay { color, alpha, ticks, fade })
-    }),
-    Builtin::new(
-        BuiltinClass::Once,
+    .runs(trail),
+    Builtin::once("shake", "Shakes the camera (screen shake).")
+        .takes(&[Parameter::float(
+            "pixels",
+            4.0,
+            "The size of the first jolt. Later jolts die away.",
+        )
+        .with_range(0.0, 12.0)])
+        .runs(shake),
+    Builtin::once("overlay", "Flashes a colour over the entity, on top of any other overlays.")
+        .takes(&[
+            Parameter::new("color", Type::Color, "The colour, such as `\"#ffffff\"`."),
+            Parameter::float("alpha", 1.0, "The opacity. 1 gives a solid silhouette.")
+                .with_range(0.0, 1.0),
+            duration("ticks", 0, "How many ticks the overlay stays at that opacity."),
+            duration("fade", 12, "How many ticks the overlay then takes to fade out."),
+        ])
+        .runs(overlay),
+    Builtin::once(
         "palette",
-        "Changes the entity's colours, until it is changed back or knocked out.",
+        "Swaps the entity's colours, until the next `palette` or until the entity is knocked out.",
     )
     .takes(&[
-        Parameter::new("name", Type::Palette, "One of its rig's, or `\"plain\"`."),
-        ticks("fade", 0, "How long the change takes."),
-        number("cycle", 0.0, "Places a tick by which the palette's `cycle` goes round."),
+        Parameter::new("name", Type::Palette, "A palette of the entity's rig, or `\"plain\"`."),
+        duration("fade", 0, "How many ticks the change takes."),
+        Parameter::float(
+            "cycle",
+            0.0,
+            "Colour cycling: how many places the palette's `cycle` rotates on each tick.",
+        ),
     ])
-    .runs(|machine, site| {
-        let mut given = machine.arguments(site);
-        let (name, fade, cycle) = (given.next(), given.next(), given.next());
-        cue(machine, VisualEffect::Palette { name, fade, cycle })
-    }),
-    Builtin::new(BuiltinClass::Once, "grade", "Grades the whole picture's colours for a while.")
+    .runs(palette),
+    Builtin::once("grade", "Applies a colour grade (a filter) to the whole screen for a while.")
         .takes(&[
             Parameter::new(
                 "name",
                 Type::Grade,
-                "A standard grade, or a `.lut.png` of the moveset's.",
+                "A standard grade, or one of the moveset's `.lut.png` files.",
             ),
-            ticks("ticks", 60, "How long it stays."),
-            ticks("fade", 15, "How long it takes to come, and to go."),
+            duration("ticks", 60, "How many ticks the grade stays."),
+            duration("fade", 15, "How many ticks the grade takes to fade in, and to fade out."),
         ])
-        .runs(|machine, site| {
-            let mut given = machine.arguments(site);
-            let (name, ticks, fade) = (given.next(), given.next(), given.next());
-            cue(machine, VisualEffect::Grade { name, ticks, fade })
-        }),
-    Builtin::new(
-        BuiltinClass::Once,
+        .runs(grade),
+    Builtin::once(
         "log",
-        "Shows a value in a trace, or on the terminal in a match.",
+        "Prints a value for debugging: in a trace, or on the terminal in a match.",
     )
-    .takes(&[Parameter { ty: None, ..Parameter::new("value", Type::Int, "Not an array.") }])
-    .runs(|machine, site| {
-        let value = machine.show(site.any_type, &machine.arguments(site).all::<_, 2>());
-        machine.announce(EventKind::Log(Box::new(value)));
-        Ok(())
-    }),
+    .takes(&[Parameter::any("value", "Any value but an array.")])
+    .runs(log),
 ];
+
+fn sound(machine: &mut Machine, site: &CallSite) -> ScriptResult {
+    let position = POSITION.get(machine.memory);
+    let mut arguments = machine.arguments(site);
+    let name = arguments.next();
+    let volume = arguments.next();
+    let pitch = arguments.next();
+    let pan = arguments.next();
+    machine.emit_event(EventKind::Sound { name, position, volume, pitch, pan });
+    Ok(())
+}
+
+fn loop_sound(machine: &mut Machine, site: &CallSite) -> ScriptResult {
+    let mut arguments = machine.arguments(site);
+    let name = arguments.next();
+    let is_on: bool = arguments.next();
+    machine.set_looping_sound(is_on.then_some(name));
+    Ok(())
+}
+
+fn particle(machine: &mut Machine, site: &CallSite) -> ScriptResult {
+    let mut arguments = machine.arguments(site);
+    let name = arguments.next();
+    let offset = arguments.next();
+    let bone = arguments.next();
+    let angle = arguments.next();
+    let scale = arguments.next();
+    let position = POSITION.get(machine.memory) + flip_by_facing(machine.memory, offset);
+    let facing = FACING.get(machine.memory);
+    machine.emit_event(EventKind::Particle { name, position, facing, bone, offset, angle, scale });
+    Ok(())
+}
+
+fn trail(machine: &mut Machine, site: &CallSite) -> ScriptResult {
+    let mut arguments = machine.arguments(site);
+    let bone = arguments.next();
+    let frames = arguments.next();
+    let radius = arguments.next();
+    let offset = arguments.next();
+    let color = arguments.next();
+    emit_effect(machine, VisualEffect::Trail { bone, frames, radius, offset, color })
+}
+
+fn shake(machine: &mut Machine, site: &CallSite) -> ScriptResult {
+    let pixels = machine.arguments(site).first();
+    emit_effect(machine, VisualEffect::Shake { pixels })
+}
+
+fn overlay(machine: &mut Machine, site: &CallSite) -> ScriptResult {
+    let mut arguments = machine.arguments(site);
+    let color = arguments.next();
+    let alpha = arguments.next();
+    let ticks = arguments.next();
+    let fade = arguments.next();
+    emit_effect(machine, VisualEffect::Overlay { color, alpha, ticks, fade })
+}
+
+fn palette(machine: &mut Machine, site: &CallSite) -> ScriptResult {
+    let mut arguments = machine.arguments(site);
+    let name = arguments.next();
+    let fade = arguments.next();
+    let cycle = arguments.next();
+    emit_effect(machine, VisualEffect::Palette { name, fade, cycle })
+}
+
+fn grade(machine: &mut Machine, site: &CallSite) -> ScriptResult {
+    let mut arguments = machine.arguments(site);
+    let name = arguments.next();
+    let ticks = arguments.next();
+    let fade = arguments.next();
+    emit_effect(machine, VisualEffect::Grade { name, ticks, fade })
+}
+
+fn log(machine: &mut Machine, site: &CallSite) -> ScriptResult {
+    let words: [Word; 2] = machine.arguments(site).array();
+    let value = machine.decode_value(site.any_type, &words);
+    machine.emit_event(EventKind::Log(Box::new(value)));
+    Ok(())
+}
+
+fn emit_effect(machine: &mut Machine, effect: VisualEffect) -> ScriptResult {
+    machine.emit_event(EventKind::VisualEffect(effect));
+    Ok(())
+}

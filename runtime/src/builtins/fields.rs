@@ -1,4 +1,4 @@
-//! The variables and flags that every entity has, because the engine reads or writes them.
+//! The engine fields: variables and flags that every entity has, because the engine uses them.
 //!
 //! They are ordinary fields at the start of an entity's memory. So a skip, a handle and a `play`
 //! treat them just as they treat an author's own.
@@ -12,13 +12,18 @@ use crate::bytecode::{Type, Word};
 use crate::value::MemoryValue;
 use crate::{Handle, Symbol};
 
+/// Says whether scripts can write an engine field, and how long a write lasts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Access {
+    /// Only the engine writes the field.
     ReadOnly,
+    /// A write lasts until the next one.
     Var,
+    /// A write is lasting state, which resets on `play` and when the subaction loops.
     Flag,
 }
 
+/// The description of one engine field.
 #[derive(Debug)]
 pub struct EngineField {
     pub name: &'static str,
@@ -28,125 +33,152 @@ pub struct EngineField {
     pub doc: &'static str,
 }
 
-/// Where the engine finds one of its fields.
-pub(crate) struct Address<T>(usize, PhantomData<T>);
+/// A typed accessor, through which the engine reads and writes one field of an entity's memory.
+pub(crate) struct FieldAccessor<T> {
+    address: usize,
+    ty: PhantomData<T>,
+}
 
-impl<T: MemoryValue> Address<T> {
+impl<T: MemoryValue> FieldAccessor<T> {
+    /// Checks whether the field's first word is at this address.
     pub(crate) fn is_at(&self, address: usize) -> bool {
-        self.0 == address
+        self.address == address
     }
 
     #[inline]
     pub(crate) fn get(&self, memory: &[Word]) -> T {
-        T::load(&memory[self.0..])
+        T::load(&memory[self.address..])
     }
 
     #[inline]
     pub(crate) fn set(&self, memory: &mut [Word], value: T) {
-        memory[self.0..self.0 + T::WORDS].copy_from_slice(&value.to_words()[..T::WORDS]);
+        memory[self.address..self.address + T::WORDS]
+            .copy_from_slice(&value.to_words()[..T::WORDS]);
     }
 }
 
-/// Those that scripts can name: all but the last two.
-pub const ENGINE_FIELDS: &[EngineField] = ALL_FIELDS.split_at(ALL_FIELDS.len() - 2).0;
+/// How many fields at the end of [`ALL_FIELDS`] only builtins can write, and no script can name.
+const HIDDEN_FIELD_COUNT: usize = 2;
 
-/// Makes [`ALL_FIELDS`], and for each field a typed address that follows the one before.
+/// The engine fields that scripts can name.
+pub const ENGINE_FIELDS: &[EngineField] = {
+    let (named_fields, _) = ALL_FIELDS.split_at(ALL_FIELDS.len() - HIDDEN_FIELD_COUNT);
+    named_fields
+};
+
+/// Declares [`ALL_FIELDS`], and a [`FieldAccessor`] for each field. The fields lie one after
+/// another from address 0.
 macro_rules! engine_fields {
-    ($($constant:ident: $rust:ty = $access:ident $name:literal, $ty:ident, $default:expr, $doc:literal;)*) => {
+    ($(
+        $accessor:ident: $rust_type:ty =
+            $access:ident $name:literal, $ty:ident, $default:expr, $doc:literal;
+    )*) => {
+        /// Every engine field, the hidden ones included, in order of address.
         pub(crate) const ALL_FIELDS: &[EngineField] = &[$(EngineField {
             name: $name, ty: Type::$ty, access: Access::$access, default: $default, doc: $doc,
         }),*];
-        engine_fields!(@addresses 0; $($constant $rust;)*);
+        engine_fields!(@accessors 0; $($accessor $rust_type;)*);
     };
-    (@addresses $at:expr;) => {};
-    (@addresses $at:expr; $constant:ident $rust:ty; $($rest:tt)*) => {
-        pub(crate) const $constant: Address<$rust> = Address($at, PhantomData);
-        engine_fields!(@addresses $constant.0 + <$rust>::WORDS; $($rest)*);
+    (@accessors $address:expr;) => {};
+    (@accessors $address:expr; $accessor:ident $rust_type:ty; $($rest:tt)*) => {
+        pub(crate) const $accessor: FieldAccessor<$rust_type> =
+            FieldAccessor { address: $address, ty: PhantomData };
+        engine_fields!(@accessors $accessor.address + <$rust_type>::WORDS; $($rest)*);
     };
 }
 
 engine_fields! {
     POSITION: Vec2 = Var "position", Vec, Literal::Vec(0.0, 0.0),
-        "Where its feet are on the stage. Here alone, `x` is to the right and not forward.";
+        "Where the entity's feet are on the stage. Unlike in other vectors, `x` is to the right \
+         and not forward.";
     VELOCITY: Vec2 = Var "velocity", Vec, Literal::Vec(0.0, 0.0),
-        "Pixels a tick, forward and up. Knockback is apart from it.";
+        "The entity's speed in pixels a tick, forward and up. Knockback is separate, in `launch`.";
     LAUNCH: Vec2 = Var "launch", Vec, Literal::Vec(0.0, 0.0),
-        "Its speed from knockback, forward and up. It fades by itself.";
+        "The entity's speed from knockback, forward and up, which decays by itself. The standard \
+         `Fighter` turns this vector for DI (directional influence: steering with the stick).";
     FACING: f32 = ReadOnly "facing", Float, Literal::Float(1.0),
-        "1 when it faces right, and -1 when it faces left. `turn()` changes it.";
+        "1 when the entity faces right, and -1 when it faces left. Call `turn()` to change sides.";
     ON_GROUND: bool = ReadOnly "on_ground", Bool, Literal::Bool(false),
-        "Whether it stands on the stage or a platform.";
+        "Whether the entity is grounded: standing on the stage or on a platform.";
     OWNER: Handle = ReadOnly "owner", Entity, Literal::None,
-        "The entity that spawned it or last reflected it, or `none`.";
+        "The entity that spawned this one or last reflected it, or `none`.";
     PERCENT: f32 = Var "percent", Float, Literal::Float(0.0),
-        "The damage it has taken, up to 999.";
+        "The damage that the entity has taken, up to 999.";
     WEIGHT: f32 = Var "weight", Float, Literal::Float(100.0),
-        "The heavier it is, the less knockback it takes, and the harder it is to push.";
+        "A heavier entity takes less knockback, and is harder to push.";
     GRAVITY: f32 = Var "gravity", Float, Literal::Float(0.0),
-        "Downward speed gained each tick in the air.";
+        "The downward speed that the entity gains on each tick in the air.";
     FALL_SPEED: f32 = Var "fall_speed", Float, Literal::Float(8.0),
-        "The downward speed beyond which gravity adds no more.";
+        "The top falling speed (terminal velocity). Gravity adds no speed beyond this.";
     SIZE: Vec2 = Var "size", Vec, Literal::Vec(2.0, 2.0),
-        "The width and height of the box that meets the stage, each from 1 to 512.";
+        "The width and height of the collision box, which meets the stage. Each is from 1 to 512.";
     COLLIDES: bool = Var "collides", Bool, Literal::Bool(true),
-        "Whether the stage and its platforms stop it.";
+        "Whether the stage and its platforms stop the entity.";
     MAX_TILT: f32 = Var "max_tilt", Float, Literal::Float(0.0),
-        "How many degrees its figure may lean with a slope.";
+        "How many degrees the entity may lean to match a slope.";
     DAMAGE_SCALE: f32 = Var "damage_scale", Float, Literal::Float(1.0),
-        "Multiplies the damage that it deals.";
+        "Multiplies the damage that the entity deals.";
     INTANGIBLE_TICKS: i32 = Var "intangible_ticks", Int, Literal::Int(0),
-        "Counts down to 0. Until then it is intangible, whatever it plays.";
+        "A timer that counts down to 0. Until then the entity is intangible (hitboxes pass \
+         through), whatever subaction is playing.";
     GRABBABLE: bool = Var "grabbable", Bool, Literal::Bool(false),
-        "Whether a grab can take hold of it.";
+        "Whether the entity can be grabbed.";
     CLANKS_IN_AIR: bool = Var "clanks_in_air", Bool, Literal::Bool(false),
-        "Its hitboxes clank even when it is off the ground.";
+        "Whether the entity's hitboxes clank (stop other hitboxes, and are stopped by them) even \
+         while the entity is in the air.";
     INTANGIBLE: bool = Flag "intangible", Bool, Literal::Bool(false),
-        "Hitboxes pass through it.";
+        "Whether hitboxes pass through the entity, as in a dodge's invincibility frames.";
     HIDDEN: bool = Flag "hidden", Bool, Literal::Bool(false),
-        "Its body is not drawn.";
+        "Whether the entity's body is invisible.";
     ARMOR: f32 = Flag "armor", Float, Literal::Float(0.0),
-        "Taken off the knockback of each hit. If none is left, the hit only does damage.";
+        "Knockback that is subtracted from each hit on the entity. If none is left, the hit only \
+         does damage, as with super armor.";
     KNOCKBACK_SCALE: f32 = Flag "knockback_scale", Float, Literal::Float(1.0),
-        "Multiplies the knockback that it takes, before armor.";
+        "Multiplies the knockback that the entity takes, before `armor` is subtracted.";
     SHIELD_RADIUS: f32 = Flag "shield_radius", Float, Literal::Float(0.0),
-        "Above 0, a circle round the middle of its box takes hits in its place.";
+        "Above 0, a round shield at the middle of the collision box takes hits for the entity.";
     GRAVITY_SCALE: f32 = Flag "gravity_scale", Float, Literal::Float(1.0),
-        "Multiplies `gravity`. 0 hovers.";
+        "Multiplies `gravity`. At 0, the entity hovers.";
     PUSHES: bool = Flag "pushes", Bool, Literal::Bool(false),
-        "It and any other body that pushes ease each other apart.";
+        "Whether the entity jostles. Two overlapping entities that both push are eased apart.";
     STOPS_AT_EDGES: bool = Flag "stops_at_edges", Bool, Literal::Bool(false),
-        "It cannot slide or be pushed off the end of its floor.";
+        "If true, the entity cannot slide or be pushed off the end of its floor.";
     IGNORES_PLATFORMS: bool = Flag "ignores_platforms", Bool, Literal::Bool(false),
-        "It falls through platforms.";
+        "If true, the entity falls through platforms.";
     GRABS_LEDGE: bool = Flag "grabs_ledge", Bool, Literal::Bool(false),
-        "It catches a free ledge in reach, and hangs there for as long as this stays true.";
+        "If true, the entity grabs a free ledge in reach, and hangs there while this stays true.";
     LEDGE_OFFSET: Vec2 = Flag "ledge_offset", Vec, Literal::Vec(-7.0, -36.0),
-        "Where its feet are from the ledge that it hangs on.";
+        "The offset from a ledge to the feet of the entity that hangs from it.";
     GRIPS: bool = Flag "grips", Bool, Literal::Bool(false),
-        "It keeps hold of whom it has grabbed for as long as this stays true.";
+        "The entity keeps hold of a grabbed victim for as long as this stays true.";
     GRIP_BONE: Symbol = Flag "grip_bone", Bone, Literal::Root,
-        "The bone that carries whom it holds.";
+        "The bone that carries a grabbed victim.";
     GRIP_OFFSET: Vec2 = Flag "grip_offset", Vec, Literal::Vec(19.0, 19.0),
-        "From that bone's joint to the middle of whom it holds.";
+        "The offset from the joint of `grip_bone` to the middle of a grabbed victim.";
     INTANGIBLE_BONES: u64 = Flag "intangible.bones", Vec, Literal::Vec(0.0, 0.0),
-        "A bit for each bone. It is a flag so that it lasts and resets as one.";
+        "A bit for each intangible bone. The mask is a flag so that it lasts and resets as one.";
     LOOPING_SOUND: Word = Flag "sound.looping", Int, Literal::Int(0),
-        "Its symbol plus 1, or 0 for silence.";
+        "The looping sound's symbol plus 1, or 0 for silence.";
 }
 
-/// Its place among an entity's flags: after those that scripts can name.
+/// The index of [`INTANGIBLE_BONES`] among an entity's flags. It follows the engine's named flags.
 pub(crate) const INTANGIBLE_BONES_FLAG: usize = {
-    let (mut flags, mut index) = (0, 0);
+    let mut flag_count = 0;
+    let mut index = 0;
     while index < ENGINE_FIELDS.len() {
-        flags += matches!(ENGINE_FIELDS[index].access, Access::Flag) as usize;
+        if matches!(ENGINE_FIELDS[index].access, Access::Flag) {
+            flag_count += 1;
+        }
         index += 1;
     }
-    flags
+    flag_count
 };
 
+/// The index of [`LOOPING_SOUND`] among an entity's flags.
 pub(crate) const LOOPING_SOUND_FLAG: usize = INTANGIBLE_BONES_FLAG + 1;
 
-/// Turns a forward-and-up vector into the stage's directions, or back.
+/// Converts a vector from an entity's forward-and-up axes to the stage's right-and-up axes, or
+/// back.
 pub(crate) fn flip_by_facing(memory: &[Word], vector: Vec2) -> Vec2 {
     Vec2::new(vector.x * FACING.get(memory), vector.y)
 }

@@ -1,39 +1,46 @@
+//! Builtins for holding and throwing. A grab starts from a `hitbox` with `grab: true`.
+
+use super::Builtin;
 use super::combat::{ANGLE, BASE, DAMAGE, GROWTH, SET_KNOCKBACK};
-use super::{Builtin, BuiltinClass};
 use crate::Handle;
 use crate::bytecode::Type;
 use crate::combat::grabs::Throw;
 use crate::hitbox::Hitbox;
+use crate::vm::{CallSite, Machine, ScriptResult};
 
 pub(super) const BUILTINS: &[Builtin] = &[
-    Builtin::property("holding", Type::Entity, "Whom it holds, or `none`.")
-        .runs(|machine, site| machine.give(site, machine.entity.holding)),
-    Builtin::property("held_by", Type::Entity, "Who holds it, or `none`.")
-        .runs(|machine, site| machine.give(site, machine.entity.held_by)),
-    Builtin::new(
-        BuiltinClass::Once,
+    Builtin::property(
+        "holding",
+        Type::Entity,
+        "The victim that this entity has grabbed, or `none`.",
+    )
+    .runs(|machine, site| machine.set_result(site, machine.entity.holding)),
+    Builtin::property("held_by", Type::Entity, "The entity that has grabbed this one, or `none`.")
+        .runs(|machine, site| machine.set_result(site, machine.entity.held_by)),
+    Builtin::once(
         "throw",
-        "Lets go of whom it holds, with a hit that cannot miss and has no hitlag.",
+        "Throws the grabbed victim, with a hit that cannot miss and has no hitlag (freeze).",
     )
     .takes(&[DAMAGE, ANGLE, BASE, GROWTH, SET_KNOCKBACK])
-    .runs(|machine, site| {
-        let [damage, angle, base, growth, set_knockback] = machine.arguments(site).all();
-        let hitbox = Hitbox { damage, angle, base, growth, set_knockback, ..Hitbox::default() };
-        let (holder, victim) = (machine.handle(), std::mem::take(&mut machine.entity.holding));
-        machine.scratch.pending_throws.extend((victim != Handle::NONE).then_some(Throw {
-            holder,
-            victim,
-            hitbox,
-        }));
-        Ok(())
-    }),
-    Builtin::new(
-        BuiltinClass::Once,
-        "let_go",
-        "Ends a hold. Either the holder or the held can call it.",
-    )
-    .runs(|machine, _| {
-        (machine.entity.holding, machine.entity.held_by) = (Handle::NONE, Handle::NONE);
-        Ok(())
-    }),
+    .runs(throw),
+    Builtin::once("let_go", "Releases a grab. Either the grabber or the victim can call this.")
+        .runs(let_go),
 ];
+
+fn throw(machine: &mut Machine, site: &CallSite) -> ScriptResult {
+    let [damage, angle, base, growth, set_knockback] = machine.arguments(site).array();
+    let hitbox = Hitbox { damage, angle, base, growth, set_knockback, ..Hitbox::default() };
+    let holder = machine.handle();
+    let victim = std::mem::take(&mut machine.entity.holding);
+    if victim != Handle::NONE {
+        machine.scratch.pending_throws.push(Throw { holder, victim, hitbox });
+    }
+    Ok(())
+}
+
+/// Drops this entity's end of a hold. The engine then drops the other end.
+fn let_go(machine: &mut Machine, _: &CallSite) -> ScriptResult {
+    machine.entity.holding = Handle::NONE;
+    machine.entity.held_by = Handle::NONE;
+    Ok(())
+}

@@ -1,20 +1,61 @@
+//! Builtins for adventure levels. Each queues a command, which the level runs when the tick ends.
+
 use super::fields::POSITION;
-use super::{Builtin, BuiltinClass, Literal, Parameter};
+use super::{Builtin, Parameter};
 use crate::bytecode::Type;
 use crate::modes::adventure::LevelCommand;
+use crate::vm::{CallSite, Machine, ScriptResult};
 
 pub(super) const BUILTINS: &[Builtin] = &[
-    Builtin::property("in_level", Type::Bool, "Whether this is a level. If not, the rest of these do nothing.")
-        .runs(|machine, site| machine.give(site, machine.setup.config.stage.level.is_some())),
-    Builtin::new(BuiltinClass::Once, "checkpoint", "Makes this the place where the players come back when all are down.").runs(|machine, _| machine.ask_level(LevelCommand::SetCheckpoint(POSITION.get(machine.memory)))),
-    Builtin::new(BuiltinClass::Once, "finish_level", "The players have won.").runs(|machine, _| machine.ask_level(LevelCommand::Finish)),
-    Builtin::new(BuiltinClass::Once, "add_gems", "Adds to the players' gems.")
-        .takes(&[Parameter::new("count", Type::Int, "How many.").or(Literal::Int(1)).within(0.0, 1e6)])
-        .runs(|machine, site| machine.ask_level(LevelCommand::AddGems(machine.arguments(site).first::<i32>().max(0).cast_unsigned()))),
-    Builtin::new(BuiltinClass::Once, "credit_knockout", "Adds one to a player's knockouts.")
-        .takes(&[Parameter::new("attacker", Type::Entity, "Their fighter, or anything on its side.")])
-        .runs(|machine, site| machine.ask_level(LevelCommand::CreditKnockout(machine.arguments(site).first()))),
-    Builtin::new(BuiltinClass::Once, "join", "As the tick ends, one of the level's entities goes over to another's side, and has it as `owner`. On the players' side it never sleeps.")
-        .takes(&[Parameter::new("leader", Type::Entity, "Whom to join.")])
-        .runs(|machine, site| machine.ask_level(LevelCommand::Join { follower: machine.handle(), leader: machine.arguments(site).first() })),
+    Builtin::property(
+        "in_level",
+        Type::Bool,
+        "Whether the match is an adventure level. If not, the other level builtins do nothing.",
+    )
+    .runs(|machine, site| machine.set_result(site, machine.setup.config.stage.level.is_some())),
+    Builtin::once(
+        "checkpoint",
+        "Sets a checkpoint at this entity's position. The players respawn there when all are down.",
+    )
+    .runs(checkpoint),
+    Builtin::once("finish_level", "Ends the level with a win for the players.")
+        .runs(|machine, _| machine.queue_level_command(LevelCommand::Finish)),
+    Builtin::once("add_gems", "Adds to the players' gems.")
+        .takes(&[Parameter::int("count", 1, "How many gems to add.").with_range(0.0, 1e6)])
+        .runs(add_gems),
+    Builtin::once("credit_knockout", "Adds one to a player's count of knockouts (KOs).")
+        .takes(&[Parameter::new(
+            "attacker",
+            Type::Entity,
+            "The player's fighter, or any entity on that fighter's side.",
+        )])
+        .runs(credit_knockout),
+    Builtin::once(
+        "join",
+        "Moves one of the level's entities to the leader's side when the tick ends, and makes the \
+         leader its `owner`. An entity on the players' side never sleeps, however far away it is.",
+    )
+    .takes(&[Parameter::new("leader", Type::Entity, "The entity whose side to join.")])
+    .runs(join),
 ];
+
+fn checkpoint(machine: &mut Machine, _: &CallSite) -> ScriptResult {
+    let position = POSITION.get(machine.memory);
+    machine.queue_level_command(LevelCommand::SetCheckpoint(position))
+}
+
+fn add_gems(machine: &mut Machine, site: &CallSite) -> ScriptResult {
+    let count: i32 = machine.arguments(site).first();
+    machine.queue_level_command(LevelCommand::AddGems(count.max(0).cast_unsigned()))
+}
+
+fn credit_knockout(machine: &mut Machine, site: &CallSite) -> ScriptResult {
+    let attacker = machine.arguments(site).first();
+    machine.queue_level_command(LevelCommand::CreditKnockout(attacker))
+}
+
+fn join(machine: &mut Machine, site: &CallSite) -> ScriptResult {
+    let follower = machine.handle();
+    let leader = machine.arguments(site).first();
+    machine.queue_level_command(LevelCommand::Join { follower, leader })
+}

@@ -1,104 +1,180 @@
+//! Builtins with which an entity finds others, casts rays at the terrain and finds paths.
+
 use glam::Vec2;
 
-use super::fields::*;
-use super::{Builtin, BuiltinClass, Literal, Parameter};
+use super::fields::{FALL_SPEED, GRAVITY, ON_GROUND, POSITION, flip_by_facing};
+use super::{Builtin, Parameter};
 use crate::bytecode::Type;
 use crate::collision::{Shape, cast};
 use crate::limits::TOP_SPEED;
 use crate::pathfinding::AgentParams;
-use crate::vm::{CallSite, Machine};
-use crate::{Handle, Kind, movement};
+use crate::vm::{CallSite, Machine, ScriptResult};
+use crate::{Handle, Kind, Rect, movement};
 
-/// The longest `ray`, in pixels. It bounds how much terrain one call looks at.
-const FARTHEST: f32 = 1024.0;
-/// What a look at the terrain or at every entity costs of a tick's instructions.
-const COST: u32 = 200;
+/// The longest `ray`, in pixels. This bounds how much terrain one call looks at.
+const MAX_RAY_LENGTH: f32 = 1024.0;
 
+/// The instructions that one call of `ray` or `nearest` costs.
+const QUERY_COST: u32 = 200;
+
+/// The lowest `speed` that `way_to` plans with, in pixels a tick.
+const MIN_PATH_SPEED: f32 = 0.1;
+
+// The linker looks for these builtins, to learn which optional features a match needs.
 pub(crate) const NEAREST: &str = "nearest";
-pub(crate) const WAYS: [&str; 2] = ["way_to", "has_way"];
+pub(crate) const WAY_TO: &str = "way_to";
+pub(crate) const HAS_WAY: &str = "has_way";
 
 pub(super) const BUILTINS: &[Builtin] = &[
-    Builtin::new(BuiltinClass::Query, NEAREST, "The nearest other entity that is of a kind, or built on it; or `none`.")
-        .takes(&[
-            Parameter::new("kind", Type::Kind, "The name of an entity."),
-            Parameter::new("within", Type::Float, "The widest gap between their boxes. At 0 they must touch.").or(Literal::Float(10_000.0)),
-            Parameter::new("allies", Type::Bool, "Whether those on its own side count.").or(Literal::Bool(true)),
-            Parameter::new("foes", Type::Bool, "Whether the rest do.").or(Literal::Bool(true)),
-        ])
-        .gives(Type::Entity)
-        .runs(|machine, site| {
-            machine.spend(COST)?;
-            machine.give(site, nearest(machine, site))
-        }),
-    Builtin::new(BuiltinClass::Query, "ray", "How far along a line the terrain begins, from 0 to 1; 1 if the line is clear.")
-        .takes(&[
-            Parameter::new("start", Type::Vec, "From its feet, forward and up."),
-            Parameter::new("along", Type::Vec, "From there, forward and up, for at most 1,024 pixels."),
-            Parameter::new("platforms", Type::Bool, "Whether they stop it too.").or(Literal::Bool(false)),
-        ])
-        .gives(Type::Float)
-        .runs(|machine, site| {
-            machine.spend(COST)?;
-            let mut arguments = machine.arguments(site);
-            let [start, along] = [(); 2].map(|()| flip_by_facing(machine.memory, arguments.next()).clamp_length_max(FARTHEST));
-            let (from, ground) = (Shape::point(POSITION.get(machine.memory) + start), machine.ground());
-            let impact = match arguments.next() {
-                true => cast(&from, Vec2::ZERO, along, &ground),
-                false => cast(&from, Vec2::ZERO, along, &ground.solids()),
-            };
-            machine.give(site, impact.map_or(1.0, |impact| impact.fraction))
-        }),
-    Builtin::new(
-        BuiltinClass::Once,
-        WAYS[0],
-        "The velocity, forward and up, that leads round the terrain to a place. Call it on every tick. For one \
-         who cannot fly, a `y` above 0 means jump now, and below 0, drop through the platform. Until a way is \
-         found it leads straight there; if there is none, as near as it can.",
+    Builtin::query(
+        NEAREST,
+        "Finds the nearest other entity that is a `kind` or inherits from one, or gives `none`.",
     )
     .takes(&[
-        Parameter::new("place", Type::Vec, "On the stage, as `position` is."),
-        Parameter::new("speed", Type::Float, "Across, in pixels a tick.").or(Literal::Float(2.0)).within(0.1, TOP_SPEED),
-        Parameter::new("jump", Type::Float, "The upward speed of its jump, or 0 if it has none.").or(Literal::Float(0.0)).within(0.0, TOP_SPEED),
-        Parameter::new("flies", Type::Bool, "It goes through open space.").or(Literal::Bool(false)),
+        Parameter::new("kind", Type::Kind, "The name of the entity to look for."),
+        Parameter::float(
+            "within",
+            10_000.0,
+            "The widest gap between the two collision boxes. At 0, the boxes must touch.",
+        ),
+        Parameter::bool("allies", true, "Whether entities on the same side count."),
+        Parameter::bool("foes", true, "Whether entities on other sides count."),
     ])
-    .gives(Type::Vec)
-    .runs(|machine, site| {
-        let (mut arguments, memory) = (machine.arguments(site), &*machine.memory);
-        let (goal, mut speed) = (arguments.next(), |least: f32| arguments.next::<f32>().max(least).min(TOP_SPEED));
-        let (speed, jump, flies) = (speed(0.1), speed(0.0), arguments.next());
-        let legs = AgentParams { speed, jump_speed: jump, flies, gravity: GRAVITY.get(memory), fall_speed: FALL_SPEED.get(memory), size: movement::bounds(memory).size() };
-        let Some(trip) = machine.setup.slot_layouts[machine.slot].path_follower.map(|index| &mut machine.annex.path_followers[index]) else { return Ok(()) };
-        trip.request(goal, legs, machine.tick);
-        let way = trip.steer(POSITION.get(memory), ON_GROUND.get(memory));
-        machine.give(site, if way.is_finite() { flip_by_facing(memory, way) + 0.0 } else { Vec2::ZERO })
-    }),
-    Builtin::property(WAYS[1], Type::Bool, "False if the last search for `way_to` could not reach its place.").runs(|machine, site| {
-        let trip = machine.setup.slot_layouts[machine.slot].path_follower.map(|index| &machine.annex.path_followers[index]);
-        machine.give(site, trip.is_none_or(|trip| !trip.goal_is_unreachable))
-    }),
+    .returns(Type::Entity)
+    .runs(nearest),
+    Builtin::query(
+        "ray",
+        "Casts a ray (a raycast) at the terrain. Gives how far along the line the terrain begins, \
+         from 0 to 1, or 1 if the line is clear.",
+    )
+    .takes(&[
+        Parameter::new(
+            "start",
+            Type::Vec,
+            "Where the line starts, forward and up from the entity's feet.",
+        ),
+        Parameter::new(
+            "along",
+            Type::Vec,
+            "Where the line ends, forward and up from `start`. The limit is 1,024 pixels.",
+        ),
+        Parameter::bool("platforms", false, "Whether platforms stop the ray too."),
+    ])
+    .returns(Type::Float)
+    .runs(ray),
+    Builtin::once(
+        WAY_TO,
+        "Pathfinding: gives the velocity, forward and up, that leads round the terrain to a place. \
+         Call this on every tick. For an entity that cannot fly, a `y` above 0 means jump now, and \
+         a `y` below 0 means drop through the platform. Until a path is found, the velocity points \
+         straight at the place. If there is no path, it leads as near as possible.",
+    )
+    .takes(&[
+        Parameter::new("place", Type::Vec, "The goal, in stage coordinates like `position`."),
+        Parameter::float("speed", 2.0, "The entity's horizontal speed, in pixels a tick.")
+            .with_range(MIN_PATH_SPEED, TOP_SPEED),
+        Parameter::float("jump", 0.0, "The upward speed of the entity's jump, or 0 for no jump.")
+            .with_range(0.0, TOP_SPEED),
+        Parameter::bool("flies", false, "Whether the entity can fly through open space."),
+    ])
+    .returns(Type::Vec)
+    .runs(way_to),
+    Builtin::property(
+        HAS_WAY,
+        Type::Bool,
+        "False if the last `way_to` search found no path to its goal.",
+    )
+    .runs(has_way),
 ];
 
-/// Of two that are as near, the one with the earlier slot.
-fn nearest(machine: &Machine, site: &CallSite) -> Handle {
+fn nearest(machine: &mut Machine, site: &CallSite) -> ScriptResult {
+    machine.spend_instructions(QUERY_COST)?;
+    machine.set_result(site, find_nearest(machine, site))
+}
+
+/// Searches the entities as they were when the phase began. A tie goes to the earlier slot.
+fn find_nearest(machine: &Machine, site: &CallSite) -> Handle {
     let mut arguments = machine.arguments(site);
-    let (kind, within, [allies, foes]): (_, f32, [bool; 2]) =
-        (Kind(arguments.next()), arguments.next(), arguments.all());
-    let (own, team) = (movement::bounds(machine.memory), |side: u16| {
-        machine.setup.participants[usize::from(side)].team
-    });
-    let others = machine.scratch.snapshot_entities.iter().filter(|&&(slot, side)| {
-        let counts = if team(side) == team(machine.entity.side) { allies } else { foes };
-        counts
+    let kind = Kind(arguments.next());
+    let max_gap: f32 = arguments.next();
+    let includes_allies: bool = arguments.next();
+    let includes_foes: bool = arguments.next();
+
+    let team_of = |side: u16| machine.setup.participants[usize::from(side)].team;
+    let own_team = team_of(machine.entity.side);
+    let own_bounds = movement::bounds(machine.memory);
+    let mut nearest: Option<(usize, f32)> = None;
+    for &(slot, side) in &machine.scratch.snapshot_entities {
+        let side_counts = if team_of(side) == own_team { includes_allies } else { includes_foes };
+        let is_candidate = side_counts
             && slot != machine.slot
             && machine.slots[slot].occupied
-            && machine.program.is_a(machine.slots[slot].kind, kind)
-    });
-    let gaps = others.map(|&(slot, _)| {
-        let other = movement::bounds(
-            &machine.scratch.snapshot[machine.setup.slot_layouts[slot].memory.clone()],
-        );
-        ((other.min - own.max).max(own.min - other.max).max(Vec2::ZERO).length(), slot)
-    });
-    let found = gaps.filter(|gap| gap.0 <= within).min_by(|a, b| a.0.total_cmp(&b.0));
-    found.map_or(Handle::NONE, |(_, slot)| machine.slots[slot].handle(slot))
+            && machine.program.is_a(machine.slots[slot].kind, kind);
+        if !is_candidate {
+            continue;
+        }
+        let gap = gap_between(own_bounds, movement::bounds(machine.snapshot_of(slot)));
+        if gap <= max_gap && nearest.is_none_or(|(_, nearest_gap)| gap < nearest_gap) {
+            nearest = Some((slot, gap));
+        }
+    }
+    nearest.map_or(Handle::NONE, |(slot, _)| machine.slots[slot].handle(slot))
+}
+
+/// Measures the shortest distance between two boxes, which is 0 if they touch.
+fn gap_between(a: Rect, b: Rect) -> f32 {
+    (b.min - a.max).max(a.min - b.max).max(Vec2::ZERO).length()
+}
+
+fn ray(machine: &mut Machine, site: &CallSite) -> ScriptResult {
+    machine.spend_instructions(QUERY_COST)?;
+    let mut arguments = machine.arguments(site);
+    let start = flip_by_facing(machine.memory, arguments.next()).clamp_length_max(MAX_RAY_LENGTH);
+    let along = flip_by_facing(machine.memory, arguments.next()).clamp_length_max(MAX_RAY_LENGTH);
+    let stops_at_platforms: bool = arguments.next();
+
+    let origin = Shape::point(POSITION.get(machine.memory) + start);
+    let terrain = machine.terrain();
+    let hit = if stops_at_platforms {
+        cast(&origin, Vec2::ZERO, along, &terrain)
+    } else {
+        cast(&origin, Vec2::ZERO, along, &terrain.solids())
+    };
+    machine.set_result(site, hit.map_or(1.0, |hit| hit.fraction))
+}
+
+fn way_to(machine: &mut Machine, site: &CallSite) -> ScriptResult {
+    // Unlike `clamp`, this turns NaN into the lower bound.
+    let limit_speed = |speed: f32, min: f32| speed.max(min).min(TOP_SPEED);
+    let mut arguments = machine.arguments(site);
+    let goal = arguments.next();
+    let speed = limit_speed(arguments.next(), MIN_PATH_SPEED);
+    let jump_speed = limit_speed(arguments.next(), 0.0);
+    let flies = arguments.next();
+
+    let memory = &*machine.memory;
+    let agent = AgentParams {
+        speed,
+        jump_speed,
+        flies,
+        gravity: GRAVITY.get(memory),
+        fall_speed: FALL_SPEED.get(memory),
+        size: movement::bounds(memory).size(),
+    };
+    let Some(index) = machine.setup.slot_layouts[machine.slot].path_follower else { return Ok(()) };
+    let follower = &mut machine.optional.path_followers[index];
+    follower.request(goal, agent, machine.tick);
+    let steering = follower.steer(POSITION.get(memory), ON_GROUND.get(memory));
+    // Adding 0 turns -0 into 0.
+    let velocity =
+        if steering.is_finite() { flip_by_facing(memory, steering) + 0.0 } else { Vec2::ZERO };
+    machine.set_result(site, velocity)
+}
+
+fn has_way(machine: &mut Machine, site: &CallSite) -> ScriptResult {
+    let is_reachable = match machine.setup.slot_layouts[machine.slot].path_follower {
+        Some(index) => !machine.optional.path_followers[index].goal_is_unreachable,
+        None => true,
+    };
+    machine.set_result(site, is_reachable)
 }

@@ -1,4 +1,4 @@
-//! Builtins as the reference and an editor write them.
+//! Formats the signatures of builtins and engine fields, for the reference page and for editors.
 
 use std::fmt;
 
@@ -6,14 +6,19 @@ use super::{Access, Builtin, EngineField, Literal, Parameter};
 use crate::bytecode::Type;
 
 impl Builtin {
+    /// Names the type of a parameter or of the result. `number` stands for `int` or `float`.
     fn type_name(&self, ty: Option<Type>) -> &'static str {
         if self.has_int_overload() { "number" } else { ty.map_or("any", Type::name) }
     }
 
-    /// Such as `radius: float = 12`.
+    /// Formats one of this builtin's parameters, as in `radius: float = 12`.
     pub fn format_parameter(&self, parameter: &Parameter) -> String {
-        let default = parameter.default.map(|value| format!(" = {value}")).unwrap_or_default();
-        format!("{}: {}{default}", parameter.name, self.type_name(parameter.ty))
+        let name = parameter.name;
+        let ty = self.type_name(parameter.ty);
+        match parameter.default {
+            Some(default) => format!("{name}: {ty} = {default}"),
+            None => format!("{name}: {ty}"),
+        }
     }
 }
 
@@ -23,16 +28,22 @@ impl fmt::Display for Builtin {
             return write!(f, "{}: {}", self.name, self.type_name(self.result));
         }
         let parameters: Vec<_> =
-            self.parameters.iter().map(|each| self.format_parameter(each)).collect();
+            self.parameters.iter().map(|parameter| self.format_parameter(parameter)).collect();
         write!(f, "{}({})", self.name, parameters.join(", "))?;
-        self.result.map_or(Ok(()), |ty| write!(f, " -> {}", self.type_name(Some(ty))))
+        if self.result.is_some() {
+            write!(f, " -> {}", self.type_name(self.result))?;
+        }
+        Ok(())
     }
 }
 
 impl fmt::Display for EngineField {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         write!(f, "{}: {}", self.name, self.ty.name())?;
-        if self.access == Access::ReadOnly { Ok(()) } else { write!(f, " = {}", self.default) }
+        if self.access != Access::ReadOnly {
+            write!(f, " = {}", self.default)?;
+        }
+        Ok(())
     }
 }
 
@@ -45,7 +56,7 @@ impl fmt::Display for Literal {
             Literal::Float(value) => value.fmt(f),
             Literal::Vec(x, y) => write!(f, "({x}, {y})"),
             Literal::Root => f.write_str("root"),
-            Literal::Tested => f.write_str("self"),
+            Literal::TestedFighter => f.write_str("self"),
         }
     }
 }

@@ -1,42 +1,67 @@
-use super::{Builtin, BuiltinClass, Parameter};
+//! Builtins that read the clock and the running move, and set the playback speed.
+
+use super::{Builtin, Parameter};
 use crate::bytecode::Type;
+use crate::vm::{CallSite, Machine, ScriptResult};
 
 pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::property(
         "frame",
         Type::Int,
-        "In a list, its stamp. Elsewhere, the frame that the subaction is on, or 0 with none.",
+        "The frame that the subaction is on, or 0 if no subaction is playing. In a list, this is \
+         the list's own frame (its stamp).",
     )
-    .runs(|machine, site| machine.give(site, machine.frame())),
+    .runs(|machine, site| machine.set_result(site, machine.frame())),
     Builtin::property("done", Type::Bool, "Whether the subaction has run past its last frame.")
-        .runs(|machine, site| machine.give(site, machine.entity.timeline.done)),
+        .runs(done),
     Builtin::property(
         "match_ticks",
         Type::Int,
-        "Ticks since the match began. Unlike a count of its own, it goes on through hitlag and sleep.",
+        "How many ticks (60 a second) have passed since the match began. Unlike a counter of your \
+         own, this keeps going during hitlag (the freeze on a hit) and while an entity sleeps.",
     )
-    .runs(|machine, site| machine.give(site, machine.tick)),
-    Builtin::property("current_action", Type::Action, "The running action, or `none`.").runs(
-        |machine, site| machine.give(site, machine.action().map_or(0, |action| action.value)),
-    ),
-    Builtin::property("current_subaction", Type::Subaction, "The playing subaction, or `none`.")
-        .runs(|machine, site| {
-            machine.give(site, machine.subaction().map_or(0, |subaction| subaction.value))
-        }),
-    Builtin::new(BuiltinClass::Lasting, "speed", "Sets how fast the subaction plays, from the next tick.")
-        .takes(&[Parameter::new("rate", Type::Float, "Frames a tick, clamped to 0–16.")])
-        .runs(|machine, site| {
-            machine.set_speed(machine.arguments(site).first());
-            Ok(())
-        }),
+    .runs(match_ticks),
+    Builtin::property("current_action", Type::Action, "The action that is running, or `none`.")
+        .runs(current_action),
+    Builtin::property(
+        "current_subaction",
+        Type::Subaction,
+        "The subaction that is playing, or `none`.",
+    )
+    .runs(current_subaction),
+    Builtin::lasting("speed", "Sets how fast the subaction plays, starting from the next tick.")
+        .takes(&[Parameter::new(
+            "rate",
+            Type::Float,
+            "The frames played on each tick, clamped to 0–16.",
+        )])
+        .runs(speed),
 ];
 
-/// An author's own `done` must not hide these, so they have names that no script can spell.
-pub(super) const OF_TREES: &[Builtin] = &[
-    Builtin::new(BuiltinClass::Query, "tree.done", "As `done`.")
-        .gives(Type::Bool)
-        .runs(|machine, site| machine.give(site, machine.entity.timeline.done)),
-    Builtin::new(BuiltinClass::Query, "tree.tick", "As `match_ticks`.")
-        .gives(Type::Int)
-        .runs(|machine, site| machine.give(site, machine.tick)),
+/// The builtins that behaviour trees compile to. Their names have dots in them, so an author's own
+/// `done` or `match_ticks` cannot hide them.
+pub(super) const TREE_BUILTINS: &[Builtin] = &[
+    Builtin::query("tree.done", "The same as `done`.").returns(Type::Bool).runs(done),
+    Builtin::query("tree.tick", "The same as `match_ticks`.").returns(Type::Int).runs(match_ticks),
 ];
+
+fn done(machine: &mut Machine, site: &CallSite) -> ScriptResult {
+    machine.set_result(site, machine.entity.timeline.done)
+}
+
+fn match_ticks(machine: &mut Machine, site: &CallSite) -> ScriptResult {
+    machine.set_result(site, machine.tick)
+}
+
+fn current_action(machine: &mut Machine, site: &CallSite) -> ScriptResult {
+    machine.set_result(site, machine.action().map_or(0, |action| action.value))
+}
+
+fn current_subaction(machine: &mut Machine, site: &CallSite) -> ScriptResult {
+    machine.set_result(site, machine.subaction().map_or(0, |subaction| subaction.value))
+}
+
+fn speed(machine: &mut Machine, site: &CallSite) -> ScriptResult {
+    machine.set_speed(machine.arguments(site).first());
+    Ok(())
+}

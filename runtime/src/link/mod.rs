@@ -1,35 +1,44 @@
-//! Joining packages that were built apart into one [`Program`].
+//! The linker, which joins separately compiled packages into one [`Program`].
 //!
 //! Names become addresses here, and each kind of entity gets its own copy of the code that it
-//! inherits. Whatever a package's own verifier could not know is checked on the way, so the
-//! interpreter needs no checks of its own beyond Rust's.
+//! inherits. The linker also checks whatever the verifier could not know from one package alone, so
+//! the interpreter needs no checks beyond Rust's own.
 
+mod call_frames;
 mod class;
-mod frames;
 mod lower;
 mod members;
-mod names;
+mod resolver;
 mod rigs;
 mod subactions;
+mod symbols;
 
 use std::fmt;
 
 use crate::bytecode::RoutineId;
-use crate::{Button, Package, Program, Symbol};
+use crate::rig::Rig;
+use crate::{Package, Program};
 
-use names::Names;
+use resolver::Resolver;
+pub(crate) use symbols::ROOT_BONE;
+use symbols::SymbolTable;
 
-/// The buttons have the first symbols, and the root bone the next.
-pub(crate) const ROOT_BONE: Symbol = Symbol(Button::ALL.len() as u32);
-
-/// Why packages do not fit together, or do not fit this engine.
+/// The reason why packages do not fit together, or do not fit this engine.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct LinkError {
-    /// An index into the packages that were to be linked. The library has none.
+    /// The index of the failing package among those that were to be linked, or `None` for the
+    /// library.
     pub package: Option<usize>,
+    /// The entity that failed to link, if the error is in one.
     pub entity: Option<String>,
     pub message: String,
+}
+
+impl LinkError {
+    fn new(unit: UnitId, entity: Option<&str>, message: String) -> LinkError {
+        LinkError { package: package_index(unit), entity: entity.map(str::to_owned), message }
+    }
 }
 
 impl fmt::Display for LinkError {
@@ -43,37 +52,37 @@ impl fmt::Display for LinkError {
 
 impl std::error::Error for LinkError {}
 
-/// An error here is the message of a [`LinkError`].
-type Linked<T = ()> = Result<T, String>;
+/// The result of a step of linking. An error becomes the message of a [`LinkError`].
+type LinkResult<T = ()> = Result<T, String>;
 
-/// The library is unit 0, and the packages follow it.
+/// The index of a unit of linking. The library is the first unit, and the packages follow it.
 type UnitId = usize;
 
-/// One routine of one package.
+const LIBRARY_UNIT: UnitId = 0;
+
+/// Gives a unit's index among the packages, or `None` for the library.
+fn package_index(unit: UnitId) -> Option<usize> {
+    unit.checked_sub(1)
+}
+
+/// Identifies one routine of one unit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-struct Body {
+struct RoutineRef {
     unit: UnitId,
     routine: RoutineId,
 }
 
-/// A routine after all those that it overrides. `super()` runs the chain without its last.
-type Chain = Vec<Body>;
+/// A routine and each override of it, oldest first. The last one runs, and its `super()` runs the
+/// chain without it.
+type OverrideChain = Vec<RoutineRef>;
 
-fn require(holds: bool, otherwise: impl FnOnce() -> String) -> Linked {
-    if holds { Ok(()) } else { Err(otherwise()) }
+fn require(condition: bool, error: impl FnOnce() -> String) -> LinkResult {
+    if condition { Ok(()) } else { Err(error()) }
 }
 
-fn at_most(count: usize, limit: usize, what: &str) -> Linked {
-    require(count <= limit, || format!("it has more than {limit} {what}"))
-}
-
-/// Says where a message arose.
-fn within(unit: UnitId, entity: Option<&str>) -> impl FnOnce(String) -> LinkError {
-    move |message| LinkError {
-        package: unit.checked_sub(1),
-        entity: entity.map(str::to_owned),
-        message,
-    }
+/// Fails if `count` is over `limit`. `things` says what was counted, in the plural.
+fn check_limit(count: usize, limit: usize, things: &str) -> LinkResult {
+    require(count <= limit, || format!("it has more than {limit} {things}"))
 }
 
 impl Program {
@@ -82,28 +91,59 @@ impl Program {
         library: &'a Package,
         packages: impl IntoIterator<Item = &'a Package>,
     ) -> Result<Program, LinkError> {
-        let mut program = Program::default();
-        let mut symbols = names::Symbols::new();
-        let mut names = Names::default();
-        for (unit, package) in [library].into_iter().chain(packages).enumerate() {
-            names.add_unit(package, &mut program.code.files);
-            program.media.push(package.media().clone());
-            for rig in package.rigs() {
-                let linked = rigs::link(&names, unit, rig, &program.rigs, &mut symbols);
-                let linked = linked.map_err(|why| format!("rig {}: {why}", rig.name));
-                names.units[unit].rigs.insert(&rig.name, program.rigs.len());
-                program.rigs.push(linked.map_err(within(unit, None))?);
-            }
-            for entity in &package.code().entities {
-                let declared = names.declare(unit, entity, &mut program.moves);
-                declared.map_err(within(unit, Some(&entity.name)))?;
-            }
+        let mut linker = Linker {
+            program: Program::default(),
+            symbols: SymbolTable::new(),
+            resolver: Resolver::default(),
+        };
+        linker.add_unit(library)?;
+        for package in packages {
+            linker.add_unit(package)?;
         }
-        program.rigs.push(crate::rig::Rig::root_only(ROOT_BONE));
+        linker.finish()
+    }
+}
 
-        for members in &names.kinds {
-            let class = class::link(&names, members, &mut program, &mut symbols);
-            program.classes.push(class.map_err(within(members.unit, Some(&members.source.name)))?);
+/// A program that is being linked. All units are declared first, and then their code is lowered.
+struct Linker<'a> {
+    program: Program,
+    symbols: SymbolTable,
+    resolver: Resolver<'a>,
+}
+
+impl<'a> Linker<'a> {
+    /// Links a package's rigs, and declares its entities.
+    fn add_unit(&mut self, package: &'a Package) -> Result<(), LinkError> {
+        let Linker { program, symbols, resolver } = self;
+        let unit = resolver.add_unit(package, &mut program.code.files);
+        program.media.push(package.media().clone());
+        for source in package.rigs() {
+            let rig =
+                rigs::link(resolver, unit, source, &program.rigs, symbols).map_err(|message| {
+                    LinkError::new(unit, None, format!("rig {}: {message}", source.name))
+                })?;
+            resolver.units[unit].rigs.insert(&source.name, program.rigs.len());
+            program.rigs.push(rig);
+        }
+        for entity in &package.code().entities {
+            resolver
+                .declare_entity(unit, entity, &mut program.move_names)
+                .map_err(|message| LinkError::new(unit, Some(&entity.name), message))?;
+        }
+        Ok(())
+    }
+
+    /// Links the class of every declared entity.
+    fn finish(self) -> Result<Program, LinkError> {
+        let Linker { mut program, mut symbols, resolver } = self;
+        // The last rig is for the entities that name no rig and inherit none.
+        program.rigs.push(Rig::root_only(ROOT_BONE));
+        for members in &resolver.entities {
+            let class =
+                class::link(&resolver, members, &mut program, &mut symbols).map_err(|message| {
+                    LinkError::new(members.unit, Some(&members.source.name), message)
+                })?;
+            program.classes.push(class);
         }
         program.symbols = symbols.into_texts();
         Ok(program)

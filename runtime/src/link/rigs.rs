@@ -1,32 +1,34 @@
-//! Laying a rig over the one that it builds on.
+//! Links a rig, by laying its bones, colours and animations over those of its base.
 
 use std::sync::Arc;
 
-use super::names::{Names, Symbols};
-use super::{Linked, ROOT_BONE, UnitId, at_most, require};
-use crate::limits;
-use crate::rig::*;
+use super::resolver::Resolver;
+use super::symbols::{ROOT_BONE, SymbolTable};
+use super::{LinkResult, UnitId, check_limit, require};
+use crate::rig::{
+    Animation, AnimationSource, Bone, BoneSource, Outline, PLAIN, Part, Rig, RigSource,
+    Subanimation, SubanimationSource, Track, TrackSource,
+};
+use crate::{Symbol, limits};
 
+/// The most animations in a linked rig. Each may also keep the inherited version that it replaces.
+const MAX_ANIMATIONS: usize = 2 * limits::MEMBERS;
+
+/// Links a rig, whose base must be among `linked_rigs`.
 pub(super) fn link(
-    names: &Names,
+    resolver: &Resolver,
     unit: UnitId,
     source: &RigSource,
-    linked: &[Rig],
-    symbols: &mut Symbols,
-) -> Linked<Rig> {
+    linked_rigs: &[Rig],
+    symbols: &mut SymbolTable,
+) -> LinkResult<Rig> {
     let mut rig = match &source.base {
-        Some((home, name)) => linked[names.rig(unit, *home, name)?].clone(),
+        Some((home, name)) => linked_rigs[resolver.rig(unit, *home, name)?].clone(),
         None => Rig::root_only(ROOT_BONE),
     };
-    (rig.name, rig.unit) = (source.name.clone(), unit);
-    for color in &source.colors {
-        match rig.color_index(&color.0) {
-            Some(index) => rig.colors[index] = color.clone(),
-            None => rig.colors.push(color.clone()),
-        }
-    }
-    rig.palettes.extend(source.palettes.iter().map(|p| (p.name.clone(), Arc::new(p.clone()))));
-    at_most(rig.colors.len().max(rig.palettes.len()), limits::COLORS, "colours or palettes")?;
+    rig.name = source.name.clone();
+    rig.unit = unit;
+    add_colors_and_palettes(&mut rig, source)?;
     for bone in &source.bones {
         add_bone(&mut rig, bone, unit, symbols)?;
     }
@@ -34,34 +36,57 @@ pub(super) fn link(
     Ok(rig)
 }
 
-fn find_bone(rig: &Rig, name: &str, symbols: &mut Symbols) -> Linked<usize> {
+fn add_colors_and_palettes(rig: &mut Rig, source: &RigSource) -> LinkResult {
+    for (name, color) in &source.colors {
+        match rig.color_index(name) {
+            Some(index) => rig.colors[index] = (name.clone(), *color),
+            None => rig.colors.push((name.clone(), *color)),
+        }
+    }
+    for palette in &source.palettes {
+        rig.palettes.insert(palette.name.clone(), Arc::new(palette.clone()));
+    }
+    check_limit(rig.colors.len().max(rig.palettes.len()), limits::COLORS, "colours or palettes")
+}
+
+fn find_bone(rig: &Rig, name: &str, symbols: &mut SymbolTable) -> LinkResult<usize> {
     rig.bone_index(symbols.intern(name)).ok_or_else(|| format!("it has no bone `{name}`"))
 }
 
-fn add_bone(rig: &mut Rig, source: &BoneSource, unit: UnitId, symbols: &mut Symbols) -> Linked {
+/// Adds a bone, or changes the inherited bone of that name. Whatever `source` leaves out is kept.
+fn add_bone(
+    rig: &mut Rig,
+    source: &BoneSource,
+    unit: UnitId,
+    symbols: &mut SymbolTable,
+) -> LinkResult {
     let name = symbols.intern(&source.name);
-    let index = rig.bone_index(name).unwrap_or_else(|| {
-        rig.bones.push(Bone::new(name));
-        rig.bones.len() - 1
-    });
-    at_most(rig.bones.len(), limits::BONES, "bones")?;
-    let parent = source.parent.as_ref().map(|name| find_bone(rig, name, symbols)).transpose()?;
-    require(parent.is_none_or(|parent| parent < index), || {
-        format!("the bone `{}` comes before its parent", source.name)
-    })?;
+    let index = match rig.bone_index(name) {
+        Some(index) => index,
+        None => {
+            rig.bones.push(Bone::new(name));
+            rig.bones.len() - 1
+        }
+    };
+    check_limit(rig.bones.len(), limits::BONES, "bones")?;
+    if let Some(parent_name) = &source.parent {
+        let parent = find_bone(rig, parent_name, symbols)?;
+        require(parent < index, || format!("the bone `{}` comes before its parent", source.name))?;
+        rig.bones[index].parent = parent;
+    }
 
     let bone = &mut rig.bones[index];
-    bone.parent = parent.unwrap_or(bone.parent);
     bone.rest_position = source.at.unwrap_or(bone.rest_position);
     bone.rest_angle = source.angle.unwrap_or(bone.rest_angle);
     if !source.follows.is_empty() {
-        bone.frame_offsets = source.follows[..].into();
+        bone.frame_offsets = source.follows.as_slice().into();
     }
     if !source.parts.is_empty() {
-        bone.parts = placed(&source.parts, unit);
+        bone.parts = link_parts(&source.parts, unit);
     }
-    for (name, parts) in &source.looks {
-        bone.looks.insert((name != PLAIN).then(|| symbols.intern(name)), placed(parts, unit));
+    for (look_name, parts) in &source.looks {
+        let look = if look_name == PLAIN { None } else { Some(symbols.intern(look_name)) };
+        bone.looks.insert(look, link_parts(parts, unit));
     }
     if !source.hurtboxes.is_empty() {
         bone.hurtboxes.clone_from(&source.hurtboxes);
@@ -69,88 +94,145 @@ fn add_bone(rig: &mut Rig, source: &BoneSource, unit: UnitId, symbols: &mut Symb
     Ok(())
 }
 
-/// Tells each sprite whose files it uses, since an heir may be in another package.
-fn placed(parts: &[Part], unit: UnitId) -> Arc<[Part]> {
-    let place = |mut part: Part| {
+/// Copies parts, and marks each sprite with the unit that holds its images. A rig in another
+/// package may inherit the sprite.
+fn link_parts(parts: &[Part], unit: UnitId) -> Arc<[Part]> {
+    let mut parts = parts.to_vec();
+    for part in &mut parts {
         if let Outline::Sprite(sprite) = &mut part.outline {
             sprite.unit = unit;
         }
-        part
+    }
+    parts.into()
+}
+
+/// The indexes into [`Rig::animations`] that one declared animation uses.
+#[derive(Clone, Copy)]
+struct AnimationSlot {
+    index: usize,
+    /// The inherited version, if the animation replaces one and also plays it as a subanimation.
+    inherited_index: Option<usize>,
+}
+
+fn add_animations(
+    rig: &mut Rig,
+    sources: &[AnimationSource],
+    symbols: &mut SymbolTable,
+) -> LinkResult {
+    // Every animation gets its slot first, so that one can play another that is written after it.
+    let mut slots = Vec::new();
+    for source in sources {
+        slots.push(declare_animation(rig, source));
+        check_limit(rig.animations.len(), MAX_ANIMATIONS, "animations")?;
+    }
+    for (source, slot) in sources.iter().zip(slots) {
+        define_animation(rig, source, slot, symbols)?;
+    }
+    for animation in &rig.animations {
+        let limit = limits::SUBANIMATIONS;
+        let mut budget = limit;
+        require(subanimations_fit(rig, animation, &mut budget), || {
+            format!("`{}` has more than {limit} subanimations in all", animation.name)
+        })?;
+    }
+    Ok(())
+}
+
+/// Adds an empty animation, which takes the index of any inherited animation of the same name.
+fn declare_animation(rig: &mut Rig, source: &AnimationSource) -> AnimationSlot {
+    let empty = Arc::new(Animation {
+        name: source.name.clone(),
+        frames: source.frames,
+        looping: source.looping,
+        subanimations: Vec::new(),
+        tracks: Vec::new(),
+    });
+    let next_index = rig.animations.len();
+    let Some(index) = rig.animation_index(&source.name) else {
+        rig.animations.push(empty);
+        return AnimationSlot { index: next_index, inherited_index: None };
     };
-    parts.iter().cloned().map(place).collect()
+    let inherited = std::mem::replace(&mut rig.animations[index], empty);
+    let plays_inherited = source.subanimations.iter().any(|inner| inner.animation == source.name);
+    if !plays_inherited {
+        return AnimationSlot { index, inherited_index: None };
+    }
+    // The inherited version loses its name, so that only its replacement can play it.
+    rig.animations
+        .push(Arc::new(Animation { name: String::new(), ..Animation::clone(&inherited) }));
+    AnimationSlot { index, inherited_index: Some(next_index) }
 }
 
-fn add_animations(rig: &mut Rig, sources: &[AnimationSource], symbols: &mut Symbols) -> Linked {
-    // Each gets its place first, so that one can play another that is written after it.
-    let mut places = Vec::new();
-    for AnimationSource { name, frames, looping, subanimations: inner, .. } in sources {
-        let (frames, looping, subanimations, tracks) = (*frames, *looping, Vec::new(), Vec::new());
-        let empty =
-            Arc::new(Animation { name: name.clone(), frames, looping, subanimations, tracks });
-        let (end, mut inherited) = (rig.animations.len(), None);
-        let place = rig.animation_index(name).unwrap_or(end);
-        if place == end {
-            rig.animations.push(empty);
+/// Fills in the subanimations and tracks of a declared animation.
+fn define_animation(
+    rig: &mut Rig,
+    source: &AnimationSource,
+    slot: AnimationSlot,
+    symbols: &mut SymbolTable,
+) -> LinkResult {
+    let mut subanimations = Vec::new();
+    for inner in &source.subanimations {
+        let index = if inner.animation == source.name {
+            slot.inherited_index
         } else {
-            let old = std::mem::replace(&mut rig.animations[place], empty);
-            if inner.iter().any(|inner| inner.animation == *name) {
-                rig.animations.push(Arc::new(Animation { name: String::new(), ..(*old).clone() }));
-                inherited = Some(end);
-            }
+            rig.animation_index(&inner.animation)
+        };
+        let animation =
+            index.ok_or_else(|| format!("it has no animation `{}`", inner.animation))?;
+        let bones = bone_mask(rig, inner, symbols)?;
+        subanimations.push(Subanimation { animation, bones, timing: inner.timing.clone() });
+    }
+    let mut tracks = Vec::new();
+    for track in &source.tracks {
+        tracks.push(link_track(rig, track, &source.names, symbols)?);
+    }
+    let animation = Arc::make_mut(&mut rig.animations[slot.index]);
+    animation.subanimations = subanimations;
+    animation.tracks = tracks;
+    Ok(())
+}
+
+/// Gives a bit for each bone that a subanimation names.
+fn bone_mask(rig: &Rig, source: &SubanimationSource, symbols: &mut SymbolTable) -> LinkResult<u64> {
+    let mut mask = 0;
+    for name in &source.bones {
+        mask |= 1 << find_bone(rig, name, symbols)?;
+    }
+    Ok(mask)
+}
+
+/// Takes one from `budget` for each subanimation, nested ones included, and gives false if the
+/// budget runs out. That also catches a cycle.
+fn subanimations_fit(rig: &Rig, animation: &Animation, budget: &mut usize) -> bool {
+    for inner in &animation.subanimations {
+        if *budget == 0 {
+            return false;
         }
-        places.push((place, inherited));
-        at_most(rig.animations.len(), 2 * limits::MEMBERS, "animations")?;
+        *budget -= 1;
+        if !subanimations_fit(rig, &rig.animations[inner.animation], budget) {
+            return false;
+        }
     }
-    for (source, (place, inherited)) in sources.iter().zip(places) {
-        let inner = source.subanimations.iter().map(|inner| {
-            let found = if inner.animation == source.name {
-                inherited
-            } else {
-                rig.animation_index(&inner.animation)
-            };
-            let animation =
-                found.ok_or_else(|| format!("it has no animation `{}`", inner.animation))?;
-            let bits = inner.bones.iter().map(|bone| Ok(1 << find_bone(rig, bone, symbols)?));
-            let bones =
-                bits.collect::<Linked<Vec<u64>>>()?.into_iter().fold(0, |all, bit| all | bit);
-            Ok(Subanimation { animation, bones, timing: inner.timing.clone() })
-        });
-        let subanimations = inner.collect::<Linked<_>>()?;
-        let tracks = source.tracks.iter().map(|each| track(rig, each, &source.names, symbols));
-        let tracks = tracks.collect::<Linked<_>>()?;
-        let animation = Arc::make_mut(&mut rig.animations[place]);
-        (animation.subanimations, animation.tracks) = (subanimations, tracks);
-    }
-    rig.animations.iter().try_for_each(|animation| {
-        let mut room = limits::SUBANIMATIONS;
-        require(fits(rig, animation, &mut room), || {
-            format!(
-                "`{}` has more than {} subanimations in all",
-                animation.name,
-                limits::SUBANIMATIONS
-            )
-        })
-    })
+    true
 }
 
-/// Counts nested ones too, so it also finds a circle.
-fn fits(rig: &Rig, animation: &Animation, room: &mut usize) -> bool {
-    animation.subanimations.iter().all(|inner| {
-        room.checked_sub(1).map(|left| *room = left).is_some()
-            && fits(rig, &rig.animations[inner.animation], room)
-    })
-}
-
-fn track(
+/// Links a track. If its channel takes names, each key holds an index into `names` plus 1, and that
+/// becomes the name's symbol plus 1. In both forms, 0 means `plain`.
+fn link_track(
     rig: &Rig,
     source: &TrackSource,
     names: &[String],
-    symbols: &mut Symbols,
-) -> Linked<Track> {
+    symbols: &mut SymbolTable,
+) -> LinkResult<Track> {
     let mut keys = source.keys.clone();
-    for key in keys.iter_mut().filter(|_| source.channel.takes_names()) {
-        let name = (key.value.x as usize).checked_sub(1).and_then(|index| names.get(index));
-        key.value.x = name.map_or(0, |name| symbols.intern(name).0 + 1) as f32;
+    if source.channel.takes_names() {
+        for key in &mut keys {
+            let name = (key.value.x as usize).checked_sub(1).and_then(|index| names.get(index));
+            key.value.x = match name.map(|name| symbols.intern(name)) {
+                Some(Symbol(index)) => (index + 1) as f32,
+                None => 0.0,
+            };
+        }
     }
     Ok(Track { bone: find_bone(rig, &source.bone, symbols)?, channel: source.channel, keys })
 }

@@ -1,100 +1,140 @@
-//! Working out a subaction's length and lists, through its overrides and what it is a variant of.
+//! Resolves each subaction's length, animation and lists, through its overrides and its parent.
 
 use std::collections::BTreeMap;
 
-use super::members::{Members, Sort, extend};
-use super::names::Names;
-use super::{Chain, Linked, at_most};
-use crate::bytecode::Timing;
+use super::members::{EntityMembers, MemberKind, push_routine};
+use super::resolver::Resolver;
+use super::{LinkResult, OverrideChain, UnitId, check_limit, require};
+use crate::bytecode::{self, Timing};
 use crate::limits;
 use crate::rig::Rig;
 
-#[derive(Clone, Default)]
-pub(super) struct Plan<'a> {
+/// A subaction, with everything filled in that it inherits or shares as a variant.
+#[derive(Clone)]
+pub(super) struct ResolvedSubaction<'a> {
     pub(super) frames: u32,
     pub(super) looping: bool,
     pub(super) animation: Option<&'a str>,
-    pub(super) lists: Vec<(&'a str, Chain)>,
+    pub(super) lists: Vec<ResolvedList<'a>>,
 }
 
-/// The plan of each of an entity's subactions. A variant follows the entity's own version of its
-/// parent, so overriding `Shoot` changes `ShootWalking` too.
-pub(super) fn plan<'a>(
-    names: &Names<'a>,
-    members: &Members<'a>,
+/// A list of a subaction, with the lists of the same name that it replaces.
+#[derive(Clone)]
+pub(super) struct ResolvedList<'a> {
+    pub(super) name: &'a str,
+    pub(super) chain: OverrideChain,
+}
+
+/// Resolves all of an entity's subactions, in order of slot.
+///
+/// A variant follows the entity's own version of its parent, so overriding `Shoot` changes
+/// `ShootWalking` too.
+pub(super) fn resolve<'a>(
+    resolver: &Resolver<'a>,
+    members: &EntityMembers<'a>,
     rig: &Rig,
-) -> Linked<Vec<Plan<'a>>> {
-    let mut planner = Planner { names, members, rig, done: BTreeMap::new() };
-    (0..members.subactions.len()).map(|slot| planner.latest(slot, 0)).collect()
+) -> LinkResult<Vec<ResolvedSubaction<'a>>> {
+    let mut subactions = SubactionResolver { resolver, members, rig, cache: BTreeMap::new() };
+    (0..members.subactions.len()).map(|slot| subactions.resolve_latest(slot, 0)).collect()
 }
 
-struct Planner<'n, 'a> {
-    names: &'n Names<'a>,
-    members: &'n Members<'a>,
-    rig: &'n Rig,
-    /// By slot and version.
-    done: BTreeMap<(usize, usize), Plan<'a>>,
+struct SubactionResolver<'r, 'a> {
+    resolver: &'r Resolver<'a>,
+    members: &'r EntityMembers<'a>,
+    rig: &'r Rig,
+    /// The versions that are already resolved, by slot and version.
+    cache: BTreeMap<(usize, usize), ResolvedSubaction<'a>>,
 }
 
-impl<'a> Planner<'_, 'a> {
-    fn latest(&mut self, slot: usize, depth: usize) -> Linked<Plan<'a>> {
-        self.version(slot, self.members.subactions[slot].versions.len() - 1, depth)
+impl<'a> SubactionResolver<'_, 'a> {
+    /// Resolves the last override in a slot, which is the version that the entity plays.
+    fn resolve_latest(&mut self, slot: usize, depth: usize) -> LinkResult<ResolvedSubaction<'a>> {
+        let latest = self.members.subactions[slot].versions.len() - 1;
+        self.resolve_version(slot, latest, depth)
     }
 
-    fn replaced(&mut self, slot: usize, version: usize, depth: usize) -> Linked<Option<Plan<'a>>> {
-        version.checked_sub(1).map(|older| self.version(slot, older, depth + 1)).transpose()
-    }
-
-    fn version(&mut self, slot: usize, version: usize, depth: usize) -> Linked<Plan<'a>> {
-        if let Some(plan) = self.done.get(&(slot, version)) {
-            return Ok(plan.clone());
+    /// Resolves one version in a slot. `depth` counts the subactions that are waiting on it, and
+    /// its limit also catches a cycle of variants.
+    fn resolve_version(
+        &mut self,
+        slot: usize,
+        version: usize,
+        depth: usize,
+    ) -> LinkResult<ResolvedSubaction<'a>> {
+        if let Some(resolved) = self.cache.get(&(slot, version)) {
+            return Ok(resolved.clone());
         }
         let (unit, source) = self.members.subactions[slot].versions[version];
-        super::require(depth <= limits::CHAIN_DEPTH, || {
-            format!(
-                "`{}` is a variant of itself, or through more than {} others",
-                source.name,
-                limits::CHAIN_DEPTH
-            )
+        let limit = limits::CHAIN_DEPTH;
+        require(depth <= limit, || {
+            format!("`{}` is a variant of itself, or through more than {limit} others", source.name)
         })?;
-        let parent = match source.timing {
+
+        let parent_slot = match source.timing {
             Timing::VariantOf(id) => {
-                Some(self.names.own(self.members, unit, id, Sort::Subaction)?)
+                Some(self.resolver.member_index(self.members, unit, id, MemberKind::Subaction)?)
             }
             _ => None,
         };
-        let earlier = match parent {
-            Some(parent) if parent != slot => Some(self.latest(parent, depth + 1)?),
-            _ => self.replaced(slot, version, depth)?,
+        // A variant builds on its parent. Any other subaction builds on the version that it
+        // overrides, and so does an override that names its own slot as its parent.
+        let base = match parent_slot {
+            Some(parent) if parent != slot => Some(self.resolve_latest(parent, depth + 1)?),
+            _ if version > 0 => Some(self.resolve_version(slot, version - 1, depth + 1)?),
+            _ => None,
         };
-        let animation = source.animation.as_deref().or(earlier.as_ref().and_then(|e| e.animation));
-        let (frames, looping) = match (source.timing, &earlier) {
-            (Timing::Fixed { frames, looping }, _) => (frames, looping),
-            (Timing::Animation { frames, looping }, _) => {
-                let found = animation.and_then(|name| self.rig.animation_index(name));
-                (found.map_or(frames, |index| self.rig.animations[index].frames), looping)
-            }
-            (Timing::VariantOf(_), Some(earlier)) => (earlier.frames, earlier.looping),
-            (Timing::Replaced { looping }, Some(old)) => {
-                (old.frames, looping.unwrap_or(old.looping))
-            }
-            (_, None) => return Err(format!("`{}` has no length", source.name)),
-        };
+        let base = base.as_ref();
 
-        let inherited = earlier.unwrap_or_default().lists;
-        let mut lists = if parent.is_some() { inherited.clone() } else { Vec::new() };
-        for (name, routine) in &source.lists {
-            let same = inherited.iter().find(|list| list.0 == name);
-            let mut chain = same.map(|list| list.1.clone()).unwrap_or_default();
-            extend(&mut chain, unit, Some(*routine))?;
-            match lists.iter_mut().find(|list| list.0 == name) {
-                Some(list) => list.1 = chain,
-                None => lists.push((name, chain)),
-            }
-        }
-        at_most(lists.len(), limits::LISTS, &format!("lists in `{}`", source.name))?;
-        let plan = Plan { frames, looping, animation, lists };
-        self.done.insert((slot, version), plan.clone());
-        Ok(plan)
+        let animation = source.animation.as_deref().or(base.and_then(|base| base.animation));
+        let (frames, looping) = self.resolve_timing(source, base, animation)?;
+        let lists = resolve_lists(unit, source, base)?;
+        let resolved = ResolvedSubaction { frames, looping, animation, lists };
+        self.cache.insert((slot, version), resolved.clone());
+        Ok(resolved)
     }
+
+    /// Gives a subaction's length in frames, and whether it loops.
+    fn resolve_timing(
+        &self,
+        source: &bytecode::Subaction,
+        base: Option<&ResolvedSubaction>,
+        animation: Option<&str>,
+    ) -> LinkResult<(u32, bool)> {
+        match (source.timing, base) {
+            (Timing::Fixed { frames, looping }, _) => Ok((frames, looping)),
+            (Timing::Animation { frames, looping }, _) => {
+                let index = animation.and_then(|name| self.rig.animation_index(name));
+                Ok((index.map_or(frames, |index| self.rig.animations[index].frames), looping))
+            }
+            (Timing::VariantOf(_), Some(base)) => Ok((base.frames, base.looping)),
+            (Timing::Replaced { looping }, Some(base)) => {
+                Ok((base.frames, looping.unwrap_or(base.looping)))
+            }
+            (_, None) => Err(format!("`{}` has no length", source.name)),
+        }
+    }
+}
+
+/// Gives a subaction's lists. A variant starts with all of its base's lists, and any other
+/// subaction has only those that it writes. Either way, a list overrides the base's list of the
+/// same name.
+fn resolve_lists<'a>(
+    unit: UnitId,
+    source: &'a bytecode::Subaction,
+    base: Option<&ResolvedSubaction<'a>>,
+) -> LinkResult<Vec<ResolvedList<'a>>> {
+    let base_lists = base.map_or(&[][..], |base| &base.lists);
+    let is_variant = matches!(source.timing, Timing::VariantOf(_));
+    let mut lists = if is_variant { base_lists.to_vec() } else { Vec::new() };
+    for (name, routine) in &source.lists {
+        let overridden = base_lists.iter().find(|list| list.name == name);
+        let mut chain = overridden.map(|list| list.chain.clone()).unwrap_or_default();
+        push_routine(&mut chain, unit, *routine)?;
+        match lists.iter_mut().find(|list| list.name == name) {
+            Some(list) => list.chain = chain,
+            None => lists.push(ResolvedList { name, chain }),
+        }
+    }
+    check_limit(lists.len(), limits::LISTS, &format!("lists in `{}`", source.name))?;
+    Ok(lists)
 }

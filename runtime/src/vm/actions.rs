@@ -1,17 +1,19 @@
-//! Actions and hooks: the blocks that decide which subaction plays.
+//! Runs actions and hooks, which are the blocks that decide which subaction plays.
 
-use super::execute::Stop;
-use super::{Cause, Machine, Pc, ScriptResult, Source, Timeline};
+use super::execute::StopReason;
+use super::recording::Change;
+use super::{FaultCause, Machine, Pc, ScriptResult, Timeline, ValueSource};
 use crate::builtins::Hook;
 use crate::bytecode::Word;
 use crate::program::{ActionIndex, Hooks, SubactionIndex};
 
-/// How an entity begins.
+/// Where an entity's script starts, when the entity is new or has faulted.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum EntryPoint {
+    /// The class's `start` action, if it has one.
     Start,
     Action(ActionIndex),
-    /// With no action running.
+    /// A subaction, played from frame `from` with no action running.
     Subaction {
         index: SubactionIndex,
         from: u16,
@@ -19,11 +21,12 @@ pub(crate) enum EntryPoint {
 }
 
 impl Machine<'_> {
-    /// Carries out the entity's [`Entry`]. The frames that it makes due are the caller's to run.
+    /// Starts the script at the entity's pending [`EntryPoint`], if it has one. The caller must run
+    /// any frames that this makes due.
     pub(crate) fn run_entry_point(&mut self) -> ScriptResult {
         let action = match self.entity.entry.take() {
             None => None,
-            Some(EntryPoint::Start) => self.class.start,
+            Some(EntryPoint::Start) => self.class.start_action,
             Some(EntryPoint::Action(action)) => Some(action),
             Some(EntryPoint::Subaction { index, from }) => return self.play(index, from.into()),
         };
@@ -33,68 +36,90 @@ impl Machine<'_> {
         self.change_action()
     }
 
-    /// Drops the action and the subaction where they stand, with no `exit`.
-    pub(super) fn stop(&mut self) {
-        (self.list, self.in_exit) = (None, false);
+    /// Abandons the running action and subaction, without running the action's `exit`.
+    pub(super) fn abort_script(&mut self) {
+        self.running_list = None;
+        self.in_exit_block = false;
         self.reset_lasting_state();
         self.entity.action = None;
         self.entity.timeline = Timeline::default();
     }
 
-    /// Phase 2 of a tick. An action that is entered here steps too, so that no tick is lost.
+    /// Runs phase 2 of a tick: the action's `step`, and then the `tick` hook. If `step` changes
+    /// action, the new action steps too, so that no tick is lost.
     pub(crate) fn step_action(&mut self) -> ScriptResult {
-        self.entered = true;
-        while std::mem::take(&mut self.entered) {
+        loop {
+            self.entered_action = false;
             if let Some(step) = self.action().and_then(|action| action.step) {
                 self.run_block(step)?;
                 self.run_due_frames()?;
             }
+            if !self.entered_action {
+                break;
+            }
         }
-        let answers = |hooks: &Hooks| !hooks[Hook::Tick as usize].is_empty();
-        if answers(&self.class.hooks) || self.action().is_some_and(|action| answers(&action.hooks))
+        let handles_tick = |hooks: &Hooks| !hooks[Hook::Tick as usize].is_empty();
+        if handles_tick(&self.class.hooks)
+            || self.action().is_some_and(|action| handles_tick(&action.hooks))
         {
             self.run_hook(Hook::Tick)?;
         }
         Ok(())
     }
 
-    /// Runs the action's answer to a hook, and then the entity's.
+    /// Runs the action's blocks for a hook, and then the entity's. An entity whose script has not
+    /// started runs none.
     pub(crate) fn run_hook(&mut self, hook: Hook) -> ScriptResult {
         if self.entity.entry.is_some() {
             return Ok(());
         }
-        self.entered = false;
-        for &block in self.action().map_or(&[][..], |action| &action.hooks[hook as usize]) {
-            // Once the action has been left, its variables are another's.
-            if !self.entered {
+        self.entered_action = false;
+        if let Some(action) = self.action() {
+            for &block in &action.hooks[hook as usize] {
                 self.run_hook_block(hook, block)?;
+                // After a `goto`, the memory of this action's variables belongs to the new action.
+                if self.entered_action {
+                    break;
+                }
             }
         }
-        self.class.hooks[hook as usize].iter().try_for_each(|&b| self.run_hook_block(hook, b))
+        for &block in &self.class.hooks[hook as usize] {
+            self.run_hook_block(hook, block)?;
+        }
+        Ok(())
     }
 
     fn run_hook_block(&mut self, hook: Hook, block: Pc) -> ScriptResult {
         self.run_block(block)?;
-        if hook.precedes_hit_test() { self.run_due_frames() } else { Ok(()) }
-    }
-
-    fn run_block(&mut self, block: Pc) -> ScriptResult {
-        if self.execute(block)? == Stop::Goto { self.change_action() } else { Ok(()) }
-    }
-
-    /// The `goto` statement. The arguments wait in the scratch space, because the old action's
-    /// `exit` still needs the memory that they will take over.
-    pub(super) fn ask_goto(&mut self, value: Word, arguments: &[Source]) -> ScriptResult {
-        if self.in_exit {
-            return Err(Cause::GotoInExit);
+        if hook.precedes_hit_test() {
+            self.run_due_frames()?;
         }
-        let fits = |&index: &ActionIndex| {
-            self.class.actions[usize::from(index)].parameter_words == arguments.len()
-        };
-        let action = self.class.action_index.get(&value).copied().filter(fits);
-        self.scratch.next_action = action.ok_or(Cause::NoSuchAction)?;
+        Ok(())
+    }
+
+    /// Runs a block, and changes action if the block ends in a `goto`.
+    fn run_block(&mut self, block: Pc) -> ScriptResult {
+        if self.execute(block)? == StopReason::Goto {
+            self.change_action()?;
+        }
+        Ok(())
+    }
+
+    /// Checks a `goto` statement, and saves its target and arguments for [`Self::change_action`].
+    ///
+    /// The arguments wait in the scratch space, because the old action's `exit` still needs the
+    /// memory that they will take over.
+    pub(super) fn request_goto(&mut self, target: Word, arguments: &[ValueSource]) -> ScriptResult {
+        if self.in_exit_block {
+            return Err(FaultCause::GotoInExit);
+        }
+        let index = *self.class.action_by_value.get(&target).ok_or(FaultCause::NoSuchAction)?;
+        if self.class.actions[usize::from(index)].parameter_words != arguments.len() {
+            return Err(FaultCause::NoSuchAction);
+        }
+        self.scratch.next_action = index;
         self.count_change()?;
-        self.record_change("goto", value, None);
+        self.record_change(Change::Goto, target);
         self.scratch.next_action_arguments.clear();
         for &argument in arguments {
             self.scratch.next_action_arguments.push(self.fetch(argument));
@@ -102,27 +127,42 @@ impl Machine<'_> {
         Ok(())
     }
 
-    /// Exits the action and enters the next, again and again while `enter` itself says `goto`.
+    /// Exits the running action and enters `scratch.next_action`. This repeats for as long as
+    /// entering an action runs another `goto`.
     pub(super) fn change_action(&mut self) -> ScriptResult {
-        'change: loop {
-            if let Some(exit) = self.action().and_then(|action| action.exit) {
-                self.in_exit = true;
-                self.execute(exit)?;
-                self.in_exit = false;
+        loop {
+            self.exit_action()?;
+            if self.enter_next_action()? != StopReason::Goto {
+                return Ok(());
             }
-            let (layout, arguments) = (self.class.layout, &self.scratch.next_action_arguments);
-            let variables = &mut self.memory[layout.action..layout.flag_setters];
-            variables.fill(0);
-            variables[..arguments.len()].copy_from_slice(arguments);
-            self.entity.action = Some(self.scratch.next_action);
-            self.entered = true;
-
-            for &block in &self.class.actions[usize::from(self.scratch.next_action)].entry {
-                if self.execute(block)? == Stop::Goto {
-                    continue 'change;
-                }
-            }
-            return Ok(());
         }
+    }
+
+    fn exit_action(&mut self) -> ScriptResult {
+        if let Some(exit) = self.action().and_then(|action| action.exit) {
+            self.in_exit_block = true;
+            self.execute(exit)?;
+            self.in_exit_block = false;
+        }
+        Ok(())
+    }
+
+    /// Makes `scratch.next_action` the running action, and runs its entry blocks up to any `goto`.
+    fn enter_next_action(&mut self) -> ScriptResult<StopReason> {
+        let index = self.scratch.next_action;
+        let arguments = &self.scratch.next_action_arguments;
+        let layout = self.class.layout;
+        let variables = &mut self.memory[layout.action_variables..layout.flag_setters];
+        variables.fill(0);
+        variables[..arguments.len()].copy_from_slice(arguments);
+        self.entity.action = Some(index);
+        self.entered_action = true;
+
+        for &block in &self.class.actions[usize::from(index)].entry_blocks {
+            if self.execute(block)? == StopReason::Goto {
+                return Ok(StopReason::Goto);
+            }
+        }
+        Ok(StopReason::End)
     }
 }

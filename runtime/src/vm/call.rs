@@ -1,55 +1,62 @@
-//! Calling a builtin.
+//! Calls builtins, and passes their arguments and results.
 
-use super::Pc;
-use super::machine::Mode;
-use super::{CallSite, Machine, ScriptResult};
-use crate::builtins::{Arguments, BuiltinClass, Handler};
+use super::machine::RunMode;
+use super::{CallSite, Machine, Pc, ScriptResult};
+use crate::builtins::{ArgumentReader, BuiltinClass, Handler};
 use crate::value::MemoryValue;
 
 impl Machine<'_> {
+    /// Calls the builtin of a call site. `pc` is lazy because the fast path does not need it.
     #[inline(always)]
-    pub(super) fn call(&mut self, site: &CallSite, pc: impl FnOnce() -> Pc) -> ScriptResult {
+    pub(super) fn call_builtin(
+        &mut self,
+        site: &CallSite,
+        pc: impl FnOnce() -> Pc,
+    ) -> ScriptResult {
         match site.handler {
-            Handler::Script(run) if self.mode == Mode::Live => run(self, site),
-            _ => self.call_with_care(site, pc()),
+            Handler::Script(handler) if self.mode == RunMode::Live => handler(self, site),
+            _ => self.call_builtin_slow_path(site, pc()),
         }
     }
 
-    /// A skip drops what happens once, and a trace notes what happens.
+    /// Calls a pure builtin, or any builtin during a skip or a trace. A skip drops once builtins,
+    /// and a trace records every call but queries.
     #[inline(never)]
-    fn call_with_care(&mut self, site: &CallSite, pc: Pc) -> ScriptResult {
+    fn call_builtin_slow_path(&mut self, site: &CallSite, pc: Pc) -> ScriptResult {
         let class = site.builtin.class;
-        let answer = match site.handler {
+        let result = match site.handler {
             Handler::Pure(compute) => compute(self.arguments(site))?,
-            Handler::Script(run) => {
-                if class != BuiltinClass::Query && self.recording() {
+            Handler::Script(handler) => {
+                if class != BuiltinClass::Query && self.is_recording() {
                     self.scratch.record_pc = pc;
-                    self.record(site.builtin.name, class, self.show_arguments(site));
+                    self.record_call(site.builtin.name, class, self.decode_arguments(site));
                 }
-                if class != BuiltinClass::Once || !self.skipping() {
-                    return run(self, site);
+                let is_dropped = class == BuiltinClass::Once && self.is_skipping();
+                if !is_dropped {
+                    return handler(self, site);
                 }
+                // A dropped call gives all zeros, which a script reads as `none`, `false` or 0.
                 0
             }
         };
-        site.result
-            .clone()
-            .zip(answer.to_words())
-            .for_each(|(address, word)| self.memory[usize::from(address)] = word);
+        for (address, word) in site.result.clone().zip(result.to_words()) {
+            self.memory[usize::from(address)] = word;
+        }
         Ok(())
     }
 
     #[inline(always)]
-    pub(crate) fn arguments<'s>(&'s self, site: &'s CallSite) -> Arguments<'s> {
+    pub(crate) fn arguments<'s>(&'s self, site: &'s CallSite) -> ArgumentReader<'s> {
         site.arguments.reader(self.memory)
     }
 
-    /// Gives a builtin's result to the script, if the script wants it.
+    /// Stores a builtin's result, unless the script discards it. This always succeeds, and returns
+    /// a result only so that a handler can end with it.
     #[inline(always)]
-    pub(crate) fn give<T: MemoryValue>(&mut self, site: &CallSite, value: T) -> ScriptResult {
+    pub(crate) fn set_result<T: MemoryValue>(&mut self, site: &CallSite, value: T) -> ScriptResult {
         if !site.result.is_empty() {
-            self.memory[site.result.start.into()..][..T::WORDS]
-                .copy_from_slice(&value.to_words()[..T::WORDS]);
+            let destination = &mut self.memory[site.result.start.into()..][..T::WORDS];
+            destination.copy_from_slice(&value.to_words()[..T::WORDS]);
         }
         Ok(())
     }

@@ -1,63 +1,82 @@
-//! `play` and `pass`.
+//! The `play` and `pass` statements, which change the subaction.
 
-use super::execute::Stop;
-use super::lasting::Kept;
-use super::machine::Mode;
-use super::{Cause, Machine, Pc, ScriptResult, Timeline};
+use super::execute::StopReason;
+use super::lasting::SetterSet;
+use super::machine::RunMode;
+use super::recording::Change;
+use super::timeline::ALL_LISTS;
+use super::{FaultCause, Machine, Pc, ScriptResult, Timeline};
 use crate::bytecode::Word;
 use crate::combat::Staleness;
 use crate::limits;
-use crate::program::SubactionIndex;
+use crate::program::{Subaction, SubactionIndex};
 
 impl Machine<'_> {
+    /// Counts one `play`, `pass` or `goto` against the tick's limit.
     pub(super) fn count_change(&mut self) -> ScriptResult {
         self.entity.changes_this_tick = self.entity.changes_this_tick.saturating_add(1);
         if self.entity.changes_this_tick > limits::CHANGES_PER_TICK {
-            return Err(Cause::TooManyChanges);
+            return Err(FaultCause::TooManyChanges);
         }
         Ok(())
     }
 
-    fn own_subaction(&self, value: Word) -> ScriptResult<SubactionIndex> {
-        self.class.subaction_index.get(&value).copied().ok_or(Cause::NoSuchSubaction)
+    /// Finds this entity's version of the subaction that a script's word stands for.
+    fn resolve_subaction(&self, value: Word) -> ScriptResult<SubactionIndex> {
+        self.class.subaction_by_value.get(&value).copied().ok_or(FaultCause::NoSuchSubaction)
     }
 
-    /// The `play` statement. It ends a list, while a block carries on.
-    pub(super) fn ask_play(&mut self, value: Word, from: i32) -> ScriptResult<Option<Stop>> {
-        let subaction = self.own_subaction(value)?;
+    /// Runs a `play` statement. A list stops there, while a block carries on.
+    pub(super) fn request_play(
+        &mut self,
+        target: Word,
+        from: i32,
+    ) -> ScriptResult<Option<StopReason>> {
+        let subaction = self.resolve_subaction(target)?;
         let from = from.max(1).cast_unsigned();
         if from > limits::FRAMES {
-            return Err(Cause::FromTooLate);
+            return Err(FaultCause::FromTooLate);
         }
         self.count_change()?;
-        self.record_change("play", value, Some(from));
+        self.record_change(Change::Play { from }, target);
         self.play(subaction, from)?;
-        Ok(self.list.map(|_| Stop::Played))
+        if self.running_list.is_some() { Ok(Some(StopReason::Played)) } else { Ok(None) }
     }
 
-    /// The `pass` statement. From a list it waits for the end of the frame.
-    pub(super) fn ask_pass(&mut self, value: Word, pc: Pc) -> ScriptResult {
-        let subaction = self.own_subaction(value)?;
+    /// Runs a `pass` statement. A block passes at once, but a list's `pass` waits until every list
+    /// has finished the frame.
+    pub(super) fn request_pass(&mut self, target: Word, pc: Pc) -> ScriptResult {
+        let subaction = self.resolve_subaction(target)?;
         if self.entity.timeline.subaction != Some(subaction) {
-            self.record_change("pass", value, None);
+            self.record_change(Change::Pass, target);
         }
-        self.entity.timeline.next = self.list.map(|_| (subaction, pc));
-        if self.list.is_some() { Ok(()) } else { self.pass(subaction) }
+        if self.running_list.is_some() {
+            self.entity.timeline.pending_pass = Some((subaction, pc));
+            Ok(())
+        } else {
+            self.entity.timeline.pending_pass = None;
+            self.pass(subaction)
+        }
     }
 
+    /// Starts a subaction afresh at frame `from`, and skips the frames before it.
     pub(super) fn play(&mut self, index: SubactionIndex, from: u32) -> ScriptResult {
         let subaction = &self.class.subactions[usize::from(index)];
         self.reset_lasting_state();
         self.entity.timeline = Timeline::new(index, from);
         self.entity.staleness = Staleness::new(index);
-        self.start_lists(subaction, u32::MAX);
+        self.restart_lists(subaction, ALL_LISTS);
         if from > 1 {
-            self.skip(Mode::SkipForPlay, subaction, u32::MAX, Kept::NOTHING)?;
-            self.reach_end(subaction);
+            self.skip(RunMode::SkipForPlay, subaction, ALL_LISTS, SetterSet::EMPTY)?;
+            self.loop_or_finish(subaction);
         }
         Ok(())
     }
 
+    /// Changes to another subaction, and keeps the frame and the speed.
+    ///
+    /// Lists that the two subactions share keep running, and the arriving lists are skipped up to
+    /// the present. Lasting state that a shared list or a block has set is laid over the result.
     pub(crate) fn pass(&mut self, index: SubactionIndex) -> ScriptResult {
         if self.entity.timeline.subaction == Some(index) {
             return Ok(());
@@ -65,21 +84,32 @@ impl Machine<'_> {
         self.count_change()?;
         let Some(old) = self.subaction() else { return self.play(index, 1) };
         let new = &self.class.subactions[usize::from(index)];
-        let pairs = old.lists.iter().zip(&new.lists).enumerate();
-        let shared = pairs.fold(0, |mask, (i, (a, b))| mask | u32::from(a.start == b.start) << i);
+        let shared_lists = shared_list_mask(old, new);
+        let arriving_lists = !shared_lists;
 
         let timeline = &mut self.entity.timeline;
         timeline.subaction = Some(index);
-        timeline.holding &= shared;
+        timeline.holding_lists &= shared_lists;
         timeline.done = false;
 
-        let kept = Kept::by_lists_and_blocks(shared);
-        let lifted = self.lift_hitboxes(kept);
-        self.start_lists(new, !shared);
-        self.skip(Mode::SkipForPass, new, !shared, kept)?;
-        self.lay_hitboxes_over(&lifted)?;
-        self.forget_closed_groups();
-        self.reach_end(new);
+        let kept_setters = SetterSet::lists_and_blocks(shared_lists);
+        let saved_hitboxes = self.set_hitboxes_aside(kept_setters);
+        self.restart_lists(new, arriving_lists);
+        self.skip(RunMode::SkipForPass, new, arriving_lists, kept_setters)?;
+        self.restore_hitboxes(&saved_hitboxes)?;
+        self.forget_victims_of_closed_groups();
+        self.loop_or_finish(new);
         Ok(())
     }
+}
+
+/// Gives a bit for each list index at which both subactions have the same code.
+fn shared_list_mask(old: &Subaction, new: &Subaction) -> u32 {
+    let mut mask = 0;
+    for (index, (old_list, new_list)) in old.lists.iter().zip(&new.lists).enumerate() {
+        if old_list.start == new_list.start {
+            mask |= 1 << index;
+        }
+    }
+    mask
 }

@@ -1,7 +1,7 @@
-//! The form of code that the interpreter runs. The linker makes it, and it is never stored, so it
-//! is free to change for speed.
+//! The ops that the interpreter runs. The linker lowers bytecode to ops when a match loads. Ops are
+//! never stored, so they are free to change for speed.
 //!
-//! There is no recursion, and the linker copies code for each kind of entity. So every variable
+//! Scripts cannot recurse, and the linker copies code for each kind of entity. So every variable
 //! and every local has one fixed address in the entity's memory, every call has one target, and
 //! there is no stack.
 
@@ -12,40 +12,47 @@ use crate::bytecode::{BinaryOp, Type, UnaryOp, Word};
 use crate::hitbox::StoredHitbox;
 use crate::{Button, Kind};
 
-/// An index into [`Code::ops`].
+/// A value of the program counter, which is an index into [`LinkedCode::ops`].
 pub(crate) type Pc = u32;
 
-/// A word of the running entity's memory.
+/// The index of a word in an entity's memory.
 pub(crate) type Address = u16;
 
+/// The ops of a whole program, and the tables that they index.
 #[derive(Debug, Default)]
-pub(crate) struct Code {
+pub(crate) struct LinkedCode {
     pub(crate) ops: Vec<Op>,
-    /// Where each op came from.
-    pub(crate) origins: Vec<Origin>,
+    /// The source line of each op, for faults and traces.
+    pub(crate) locations: Vec<SourceLocation>,
     pub(crate) files: Vec<String>,
-    pub(crate) sites: Vec<CallSite>,
-    pub(crate) hitboxes: Vec<PackedHitbox>,
-    pub(crate) rare: Vec<Rare>,
-    /// How many operands the lists in `rare` hold.
-    pub(crate) operands: usize,
+    pub(crate) call_sites: Vec<CallSite>,
+    pub(crate) packed_hitboxes: Vec<PackedHitbox>,
+    pub(crate) rare_ops: Vec<RareOp>,
+    /// The total length of the operand lists in `rare_ops`.
+    pub(crate) rare_operand_count: usize,
 }
 
-impl Code {
-    /// In instructions, counting one for each word that a wide one moves.
+impl LinkedCode {
+    /// Measures the program against its size limit: one for each op, and one more for each word
+    /// that a rare op lists.
     pub(crate) fn size(&self) -> usize {
-        self.ops.len() + self.operands
+        self.ops.len() + self.rare_operand_count
     }
 }
 
+/// A line of a moveset's source.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Origin {
+pub(crate) struct SourceLocation {
+    /// An index into [`LinkedCode::files`].
     pub(crate) file: u32,
     pub(crate) line: u32,
 }
 
-/// Sixteen bytes. In a name, `K` marks a constant operand. The commonest arithmetic has ops of its
-/// own, which saves a second dispatch on the operator.
+/// One operation of the interpreter, in sixteen bytes.
+///
+/// `to` is the address of the result, and `a` and `b` are the addresses of the operands. `K` in a
+/// name marks a constant operand, `k`. The commonest arithmetic has ops of its own, which saves a
+/// second dispatch on the operator.
 #[derive(Clone, Copy, Debug)]
 #[repr(u8)]
 pub(crate) enum Op {
@@ -82,37 +89,41 @@ pub(crate) enum Op {
         a: Address,
         b: Address,
     },
-    /// `a * times + plus`. An `int` plus a constant, times one, or both, is one of these.
-    LineInt {
+    /// Computes `a * scale + offset` on `int`s. Adding a constant, multiplying by one, or doing
+    /// both all lower to this op.
+    AffineInt {
         to: Address,
         a: Address,
-        times: Word,
-        plus: Word,
+        scale: Word,
+        offset: Word,
     },
-    /// The same, widened to a `float`.
-    LineToFloat {
+    /// Computes `a * scale + offset` on `int`s, and converts the result to a `float`.
+    AffineIntToFloat {
         to: Address,
         a: Address,
-        times: Word,
-        plus: Word,
+        scale: Word,
+        offset: Word,
     },
-    LineFloat {
+    /// Computes `a * scale + offset` on `float`s.
+    AffineFloat {
         to: Address,
         a: Address,
-        times: Word,
-        plus: Word,
+        scale: Word,
+        offset: Word,
     },
+    /// Computes `a * b + addend` on `float`s.
     MultiplyAdd {
         to: Address,
         a: Address,
         b: Address,
-        plus: Address,
+        addend: Address,
     },
+    /// Computes `a * k + addend` on `float`s.
     MultiplyKAdd {
         to: Address,
         a: Address,
-        plus: Address,
-        times: Word,
+        addend: Address,
+        k: Word,
     },
     Binary {
         op: BinaryOp,
@@ -135,151 +146,77 @@ pub(crate) enum Op {
     Jump {
         target: Pc,
     },
+    /// Jumps if the truth of the word at `test` equals `expected`.
     JumpIf {
         test: Address,
-        is: bool,
+        expected: bool,
         target: Pc,
     },
     JumpIfSkipping {
         target: Pc,
     },
+    /// Closes a counted loop: adds 1 to `counter`, and jumps if it is still below `end`.
     Next {
         counter: Address,
         end: Address,
         target: Pc,
     },
-    /// Leaves the return address in `link`.
+    /// Saves the next op's index at `return_slot`, and jumps.
     Call {
-        link: Address,
+        return_slot: Address,
         target: Pc,
     },
+    /// Jumps to the op whose index is saved at `return_slot`.
     Return {
-        link: Address,
+        return_slot: Address,
     },
-    /// The end of a list or a block.
+    /// Ends a list or a block.
     End,
+    /// Calls a builtin. `site` is an index into [`LinkedCode::call_sites`].
     Builtin {
         site: u32,
     },
-    /// These three are the commonest builtins, run with no call. In a skip or a trace, the first two
-    /// fall back on their site.
+    /// Opens a hitbox from [`LinkedCode::packed_hitboxes`] with no call. In a skip or a trace, it
+    /// falls back to calling the builtin.
     Hitbox {
         site: u32,
         packed: u32,
     },
+    /// Runs `clear_hitboxes` with no call. In a skip or a trace, it falls back to calling the
+    /// builtin.
     ClearHitboxes {
         site: u32,
     },
+    /// Runs `held` on a constant button with no call.
     Held {
         button: Button,
         to: Address,
     },
-    /// Follows every write to a flag.
-    Wrote {
+    /// Notes who has set a flag. This op follows every write to one of the entity's own flags.
+    FlagWritten {
         flag: u16,
     },
     Wait {
-        frames: Source,
+        frames: ValueSource,
     },
     At {
-        frame: Source,
+        frame: ValueSource,
     },
+    /// Keeps the subaction on this frame. The list resumes at `target` on the next tick.
     Hold {
         target: Pc,
     },
+    /// Runs an op from [`LinkedCode::rare_ops`].
     Rare {
         index: u32,
     },
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Source {
-    At(Address),
-    Constant(Word),
-}
-
-/// Part of an array: `offset` words into the `words` that begin at `start`.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Window {
-    pub(crate) start: Address,
-    pub(crate) words: u16,
-    pub(crate) offset: Source,
-}
-
-/// Ops that are too large for [`Op`], and run too seldom for that to matter.
-#[derive(Debug)]
-pub(crate) enum Rare {
-    Index {
-        to: Address,
-        index: Source,
-        length: u16,
-        stride: u16,
-    },
-    Load {
-        to: Address,
-        words: u16,
-        from: Window,
-    },
-    Store {
-        to: Window,
-        from: Box<[Source]>,
-    },
-    Narrow {
-        to: Address,
-        handle: Source,
-        kind: Option<Kind>,
-    },
-    /// `kind` declares the field. An engine field has none.
-    Read {
-        to: Address,
-        words: u16,
-        handle: Source,
-        kind: Option<Kind>,
-        from: Window,
-    },
-    Write {
-        handle: Source,
-        kind: Option<Kind>,
-        to: Window,
-        flag: Option<u16>,
-        op: Option<BinaryOp>,
-        from: Box<[Source]>,
-    },
-    Play {
-        subaction: Source,
-        from: Option<Source>,
-    },
-    Pass {
-        subaction: Source,
-    },
-    Goto {
-        action: Source,
-        arguments: Box<[Source]>,
-    },
-}
-
-/// One call of a builtin.
-#[derive(Debug)]
-pub(crate) struct CallSite {
-    pub(crate) builtin: &'static Builtin,
-    pub(crate) handler: Handler,
-    pub(crate) arguments: BoundArguments,
-    /// The type given to a parameter that takes any. Such a parameter is two words wide.
-    pub(crate) any_type: Type,
-    /// Empty if the result is not wanted.
-    pub(crate) result: Range<Address>,
-}
-
-/// A call of `hitbox` whose id and small arguments are constant.
-#[derive(Debug)]
-pub(crate) struct PackedHitbox {
-    pub(crate) hitbox: StoredHitbox,
-    /// The place of each word that is worked out, and where to find it.
-    pub(crate) computed: Box<[(u8, Address)]>,
-}
+const _: () = assert!(size_of::<Op>() == 16);
 
 impl Op {
-    pub(crate) fn target_mut(&mut self) -> Option<&mut Pc> {
+    /// Gives the target of a jump within the op's own routine. A call's target is not one.
+    pub(crate) fn jump_target_mut(&mut self) -> Option<&mut Pc> {
         match self {
             Op::Jump { target }
             | Op::JumpIf { target, .. }
@@ -291,4 +228,101 @@ impl Op {
     }
 }
 
-const _: () = assert!(size_of::<Op>() == 16);
+/// An operand that may be either a word of the running entity's memory or a constant.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum ValueSource {
+    Memory(Address),
+    Constant(Word),
+}
+
+/// A position in an array that is only known at run time. The array is `words` long and begins at
+/// `start`, and the position is `offset` words into it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct ArrayRegion {
+    pub(crate) start: Address,
+    pub(crate) words: u16,
+    pub(crate) offset: ValueSource,
+}
+
+/// An op that is too large for [`Op`], and runs too seldom for an indirection to matter. Each is
+/// the linked form of the [instruction](crate::bytecode::Instruction) of the same name.
+#[derive(Debug)]
+pub(crate) enum RareOp {
+    Index {
+        to: Address,
+        index: ValueSource,
+        length: u16,
+        stride: u16,
+    },
+    Load {
+        to: Address,
+        words: u16,
+        from: ArrayRegion,
+    },
+    Store {
+        to: ArrayRegion,
+        from: Box<[ValueSource]>,
+    },
+    Narrow {
+        to: Address,
+        handle: ValueSource,
+        kind: Option<Kind>,
+    },
+    Read {
+        to: Address,
+        words: u16,
+        handle: ValueSource,
+        /// The kind that has the field, or `None` for an engine field, which every entity has.
+        kind: Option<Kind>,
+        from: ArrayRegion,
+    },
+    Write(FieldWrite),
+    Play {
+        subaction: ValueSource,
+        from: Option<ValueSource>,
+    },
+    Pass {
+        subaction: ValueSource,
+    },
+    Goto {
+        action: ValueSource,
+        arguments: Box<[ValueSource]>,
+    },
+}
+
+/// An assignment to a field through a handle.
+#[derive(Debug)]
+pub(crate) struct FieldWrite {
+    pub(crate) handle: ValueSource,
+    /// The kind that has the field, or `None` for an engine field, which every entity has.
+    pub(crate) kind: Option<Kind>,
+    pub(crate) to: ArrayRegion,
+    /// The field's index among the target's flags, if it is a flag.
+    pub(crate) flag: Option<u16>,
+    /// The operator of a compound assignment such as `+=`.
+    pub(crate) op: Option<BinaryOp>,
+    pub(crate) from: Box<[ValueSource]>,
+}
+
+/// One call of a builtin in the code.
+#[derive(Debug)]
+pub(crate) struct CallSite {
+    pub(crate) builtin: &'static Builtin,
+    /// The builtin's handler for the types of this call's arguments.
+    pub(crate) handler: Handler,
+    pub(crate) arguments: BoundArguments,
+    /// The type of the argument for a parameter that accepts any type, if the builtin has one.
+    pub(crate) any_type: Type,
+    /// The addresses that receive the result. The range is empty if the script discards it.
+    pub(crate) result: Range<Address>,
+}
+
+/// A call of `hitbox` that the linker has packed in advance. That needs the id, the group, `rehit`
+/// and the `bool` arguments to be constants.
+#[derive(Debug)]
+pub(crate) struct PackedHitbox {
+    pub(crate) hitbox: StoredHitbox,
+    /// For each argument word that is computed at run time: its index in
+    /// [`StoredHitbox::arguments`], and the address to read it from.
+    pub(crate) computed_words: Box<[(u8, Address)]>,
+}

@@ -1,39 +1,42 @@
-//! The instruction loop.
+//! The interpreter's dispatch loop.
 
 use std::ops::Range;
 
-use super::counter::Counter;
-use super::machine::Mode;
-use super::{Address, Cause, Machine, Op, Pc, Rare, ScriptResult, Window};
+use super::machine::RunMode;
+use super::program_counter::ProgramCounter;
+use super::{ArrayRegion, FaultCause, Machine, Op, Pc, RareOp, ScriptResult};
+use crate::Handle;
 use crate::bytecode::{ArithmeticError, BinaryOp, UnaryOp, Word};
 
-/// Why a list or a block stopped running.
+/// The reason why a list or a block has stopped running.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Stop {
+pub(super) enum StopReason {
+    /// The code has run to its end.
     End,
-    /// A list is at a timer or a `hold`, and its cursor says where it resumes.
+    /// A list is suspended at a timer or a `hold`, and its cursor says where it resumes.
     Waiting,
-    /// A list has played another subaction.
+    /// A list has run `play`, which has already replaced the subaction.
     Played,
-    /// The caller is to change to the action in the scratch space.
+    /// The code has run `goto`, and the caller must call [`Machine::change_action`].
     Goto,
 }
 
 impl<'a> Machine<'a> {
-    /// Runs from `start` until the list or block stops.
-    pub(super) fn execute(&mut self, start: Pc) -> ScriptResult<Stop> {
-        let mut counter =
-            Counter::new(&self.program.code.ops, start, self.entity.instructions_left);
-        let stop = self.dispatch(&mut counter);
-        self.entity.instructions_left = counter.left();
-        stop.map_err(|cause| self.blame(cause, counter.last()))
+    /// Runs ops from `start` until the list or block stops.
+    pub(super) fn execute(&mut self, start: Pc) -> ScriptResult<StopReason> {
+        let mut pc =
+            ProgramCounter::new(&self.program.code.ops, start, self.entity.instructions_left);
+        let result = self.dispatch(&mut pc);
+        self.entity.instructions_left = pc.instructions_left();
+        result.map_err(|cause| self.locate_fault(cause, pc.current()))
     }
 
-    /// `counter` is the caller's local, so that it stays in registers.
+    /// The hot loop. It is inlined, and `pc` is a local of the caller, so that `pc` stays in CPU
+    /// registers.
     #[inline(always)]
-    fn dispatch(&mut self, counter: &mut Counter<'a>) -> ScriptResult<Stop> {
+    fn dispatch(&mut self, pc: &mut ProgramCounter<'a>) -> ScriptResult<StopReason> {
         let code = &self.program.code;
-        // Borrowed again after each use of the machine, so that it can stay in registers between.
+        // A local slice stays in CPU registers. Each op that uses `self` must then borrow it again.
         let mut memory = &mut *self.memory;
         macro_rules! word {
             ($address:expr) => {
@@ -45,9 +48,8 @@ impl<'a> Machine<'a> {
                 BinaryOp::$op.apply($a, $b)?
             };
         }
-        let to_float = |word| UnaryOp::ToFloat.apply(word);
         loop {
-            match *counter.advance() {
+            match *pc.advance() {
                 Op::Set { to, k } => word!(to) = k,
                 Op::Copy { to, a } => word!(to) = word!(a),
                 Op::Unary { op, to, a } => word!(to) = op.apply(word!(a))?,
@@ -57,99 +59,104 @@ impl<'a> Machine<'a> {
                 Op::AddInt { to, a, b } => word!(to) = apply!(AddInt, word!(a), word!(b)),
                 Op::AddFloat { to, a, b } => word!(to) = apply!(AddFloat, word!(a), word!(b)),
                 Op::SubtractFloat { to, a, b } => {
-                    word!(to) = apply!(SubtractFloat, word!(a), word!(b))
+                    word!(to) = apply!(SubtractFloat, word!(a), word!(b));
                 }
                 Op::MultiplyFloat { to, a, b } => {
-                    word!(to) = apply!(MultiplyFloat, word!(a), word!(b))
+                    word!(to) = apply!(MultiplyFloat, word!(a), word!(b));
                 }
-                Op::LineInt { to, a, times, plus } => {
-                    word!(to) = apply!(AddInt, apply!(MultiplyInt, word!(a), times), plus);
+                Op::AffineInt { to, a, scale, offset } => {
+                    let product = apply!(MultiplyInt, word!(a), scale);
+                    word!(to) = apply!(AddInt, product, offset);
                 }
-                Op::LineToFloat { to, a, times, plus } => {
-                    word!(to) =
-                        to_float(apply!(AddInt, apply!(MultiplyInt, word!(a), times), plus))?;
+                Op::AffineIntToFloat { to, a, scale, offset } => {
+                    let product = apply!(MultiplyInt, word!(a), scale);
+                    let sum = apply!(AddInt, product, offset);
+                    word!(to) = UnaryOp::ToFloat.apply(sum)?;
                 }
-                Op::LineFloat { to, a, times, plus } => {
-                    word!(to) = multiply_add(word!(a), times, plus)?;
+                Op::AffineFloat { to, a, scale, offset } => {
+                    word!(to) = multiply_add(word!(a), scale, offset)?;
                 }
-                Op::MultiplyAdd { to, a, b, plus } => {
-                    word!(to) = multiply_add(word!(a), word!(b), word!(plus))?;
+                Op::MultiplyAdd { to, a, b, addend } => {
+                    word!(to) = multiply_add(word!(a), word!(b), word!(addend))?;
                 }
-                Op::MultiplyKAdd { to, a, times, plus } => {
-                    word!(to) = multiply_add(word!(a), times, word!(plus))?;
+                Op::MultiplyKAdd { to, a, k, addend } => {
+                    word!(to) = multiply_add(word!(a), k, word!(addend))?;
                 }
 
-                Op::Jump { target } => counter.jump(target)?,
-                Op::JumpIf { test, is, target } => {
-                    if (word!(test) != 0) == is {
-                        counter.jump(target)?;
+                Op::Jump { target } => pc.jump(target)?,
+                Op::JumpIf { test, expected, target } => {
+                    if (word!(test) != 0) == expected {
+                        pc.jump(target)?;
                     }
                 }
-                Op::Next { counter: at, end, target } => {
-                    let count = word!(at).wrapping_add(1);
-                    word!(at) = count;
+                Op::Next { counter, end, target } => {
+                    let count = word!(counter).wrapping_add(1);
+                    word!(counter) = count;
                     if count.cast_signed() < word!(end).cast_signed() {
-                        counter.jump(target)?;
+                        pc.jump(target)?;
                     }
                 }
-                Op::Call { link, target } => {
-                    word!(link) = counter.next();
-                    counter.jump(target)?;
+                Op::Call { return_slot, target } => {
+                    word!(return_slot) = pc.next();
+                    pc.jump(target)?;
                 }
-                Op::Return { link } => counter.jump(word!(link))?,
-                Op::End => return Ok(Stop::End),
+                Op::Return { return_slot } => pc.jump(word!(return_slot))?,
+                Op::End => return Ok(StopReason::End),
+
                 Op::Held { button, to } => word!(to) = self.controller.input.holds(button).into(),
-                Op::Hitbox { packed, .. } if self.mode == Mode::Live => {
-                    self.open_packed(&code.hitboxes[packed as usize])?;
+                Op::Hitbox { packed, .. } if self.mode == RunMode::Live => {
+                    self.open_packed_hitbox(&code.packed_hitboxes[packed as usize])?;
                     memory = self.memory;
                 }
-                Op::ClearHitboxes { .. } if self.mode == Mode::Live => {
+                Op::ClearHitboxes { .. } if self.mode == RunMode::Live => {
                     self.clear_hitboxes();
                     memory = self.memory;
                 }
                 Op::Builtin { site } | Op::Hitbox { site, .. } | Op::ClearHitboxes { site } => {
-                    self.call(&code.sites[site as usize], || counter.last())?;
+                    self.call_builtin(&code.call_sites[site as usize], || pc.current())?;
                     memory = self.memory;
                 }
+
                 Op::Wait { frames } => {
                     let frames = i64::from(self.fetch(frames).cast_signed());
-                    if self.suspend(counter.next(), |stamp| stamp + frames)? {
-                        return Ok(Stop::Waiting);
+                    if self.suspend_list(pc.next(), |stamp| stamp + frames)? {
+                        return Ok(StopReason::Waiting);
                     }
                     memory = self.memory;
                 }
                 Op::At { frame } => {
                     let frame = i64::from(self.fetch(frame).cast_signed());
-                    if self.suspend(counter.next(), |_| frame)? {
-                        return Ok(Stop::Waiting);
+                    if self.suspend_list(pc.next(), |_| frame)? {
+                        return Ok(StopReason::Waiting);
                     }
                     memory = self.memory;
                 }
                 Op::JumpIfSkipping { target } => {
-                    if self.skipping() {
-                        counter.jump(target)?;
+                    if self.is_skipping() {
+                        pc.jump(target)?;
                     }
                     memory = self.memory;
                 }
                 Op::Hold { target } => {
-                    if !self.skipping() {
-                        return self.hold(target).map(|()| Stop::Waiting);
+                    if !self.is_skipping() {
+                        self.hold(target)?;
+                        return Ok(StopReason::Waiting);
                     }
                     memory = self.memory;
                 }
-                Op::Wrote { flag } => {
-                    self.scratch.record_pc = counter.last();
-                    self.wrote_flag(flag.into());
+
+                Op::FlagWritten { flag } => {
+                    self.scratch.record_pc = pc.current();
+                    self.note_flag_write(flag.into());
                     memory = self.memory;
                 }
                 Op::Rare { index } => {
-                    // A change runs skipped frames, which spend from the same allowance.
-                    self.entity.instructions_left = counter.left();
-                    let stop = self.run_rare(&code.rare[index as usize], counter.last());
-                    *counter =
-                        Counter::new(&code.ops, counter.next(), self.entity.instructions_left);
-                    if let Some(stop) = stop? {
-                        return Ok(stop);
+                    // `play` and `pass` may run skipped frames, which spend from the same budget.
+                    self.entity.instructions_left = pc.instructions_left();
+                    let result = self.run_rare_op(&code.rare_ops[index as usize], pc.current());
+                    *pc = ProgramCounter::new(&code.ops, pc.next(), self.entity.instructions_left);
+                    if let Some(reason) = result? {
+                        return Ok(reason);
                     }
                     memory = self.memory;
                 }
@@ -157,64 +164,75 @@ impl<'a> Machine<'a> {
         }
     }
 
+    /// Runs one rare op, and gives a reason if the running list or block must stop.
     #[inline(never)]
-    fn run_rare(&mut self, op: &Rare, pc: Pc) -> ScriptResult<Option<Stop>> {
+    fn run_rare_op(&mut self, op: &RareOp, pc: Pc) -> ScriptResult<Option<StopReason>> {
         self.scratch.record_pc = pc;
         match *op {
-            Rare::Index { to, index, length, stride } => {
-                let index = u16::try_from(self.fetch(index)).ok().filter(|&index| index < length);
-                let index = index.ok_or(Cause::OutsideArray)?;
-                self.memory[usize::from(to)] = u32::from(index) * u32::from(stride);
+            RareOp::Index { to, index, length, stride } => {
+                // A negative index is a large word, so one comparison checks both bounds.
+                let index = self.fetch(index);
+                if index >= Word::from(length) {
+                    return Err(FaultCause::OutsideArray);
+                }
+                self.memory[usize::from(to)] = index * Word::from(stride);
             }
-            Rare::Load { to, words, from } => {
-                let from = self.locate(from, words.into())?;
-                self.memory.copy_within(from, to.into());
+            RareOp::Load { to, words, from } => {
+                let addresses = self.resolve_region(from, words.into())?;
+                self.memory.copy_within(addresses, to.into());
             }
-            Rare::Store { to, ref from } => {
-                for (address, &source) in self.locate(to, from.len())?.zip(from) {
+            RareOp::Store { to, ref from } => {
+                let addresses = self.resolve_region(to, from.len())?;
+                for (address, &source) in addresses.zip(from) {
                     self.memory[address] = self.fetch(source);
                 }
             }
-            Rare::Narrow { to, handle, kind } => {
-                let handle = self.fetch(handle);
-                self.memory[usize::from(to)] = self.find(handle, kind).map_or(0, |_| handle);
+            RareOp::Narrow { to, handle, kind } => {
+                let handle = Handle(self.fetch(handle));
+                let is_match = self.resolve_handle(handle, kind).is_some();
+                let Handle(word) = if is_match { handle } else { Handle::NONE };
+                self.memory[usize::from(to)] = word;
             }
-            Rare::Read { to, words, handle, kind, from } => {
-                let slot = self.find(self.fetch(handle), kind).ok_or(Cause::NoEntity)?;
-                self.read_from(slot, self.locate(from, words.into())?, to);
+            RareOp::Read { to, words, handle, kind, from } => {
+                let handle = Handle(self.fetch(handle));
+                let slot = self.resolve_handle(handle, kind).ok_or(FaultCause::NoEntity)?;
+                let addresses = self.resolve_region(from, words.into())?;
+                self.read_field(slot, addresses, to);
             }
-            Rare::Write { handle, kind, to, flag, op, ref from } => {
-                let to = self.locate(to, from.len())?;
-                if let Some(slot) = self.find(self.fetch(handle), kind) {
-                    self.write_to(slot, to.start as Address, flag, op, from, pc)?;
-                }
+            RareOp::Write(ref write) => {
+                let addresses = self.resolve_region(write.to, write.from.len())?;
+                self.write_field(write, addresses, pc)?;
             }
-            Rare::Play { .. } | Rare::Pass { .. } | Rare::Goto { .. } if self.skipping() => {}
-            Rare::Play { subaction, from } => {
-                let from = from.map_or(1, |from| self.fetch(from).cast_signed());
-                return self.ask_play(self.fetch(subaction), from);
+            RareOp::Play { .. } | RareOp::Pass { .. } | RareOp::Goto { .. }
+                if self.is_skipping() => {}
+            RareOp::Play { subaction, from } => {
+                let from = from.map_or(1, |frame| self.fetch(frame).cast_signed());
+                return self.request_play(self.fetch(subaction), from);
             }
-            Rare::Pass { subaction } => self.ask_pass(self.fetch(subaction), pc)?,
-            Rare::Goto { action, ref arguments } => {
-                return self.ask_goto(self.fetch(action), arguments).map(|()| Some(Stop::Goto));
+            RareOp::Pass { subaction } => self.request_pass(self.fetch(subaction), pc)?,
+            RareOp::Goto { action, ref arguments } => {
+                self.request_goto(self.fetch(action), arguments)?;
+                return Ok(Some(StopReason::Goto));
             }
         }
         Ok(None)
     }
 
-    /// The addresses of `words` words seen through a window.
-    fn locate(&self, window: Window, words: usize) -> ScriptResult<Range<usize>> {
-        let offset = self.fetch(window.offset) as usize;
-        if offset.saturating_add(words) > window.words.into() {
-            return Err(Cause::OutsideArray);
+    /// Gives the addresses of `words` words at a region's offset, if they are inside its array.
+    fn resolve_region(&self, region: ArrayRegion, words: usize) -> ScriptResult<Range<usize>> {
+        let offset = self.fetch(region.offset) as usize;
+        if offset.saturating_add(words) > region.words.into() {
+            return Err(FaultCause::OutsideArray);
         }
-        let start = usize::from(window.start) + offset;
+        let start = usize::from(region.start) + offset;
         Ok(start..start + words)
     }
 }
 
-/// Rounds twice, as the two ops would. A product that is not finite leaves the sum so too.
+/// Computes `a * b + addend`, rounding twice as two separate ops would. Only the sum is checked,
+/// because a product that is not finite gives a sum that is not finite.
 #[inline(always)]
-fn multiply_add(a: Word, b: Word, plus: Word) -> Result<Word, ArithmeticError> {
-    BinaryOp::AddFloat.apply((f32::from_bits(a) * f32::from_bits(b)).to_bits(), plus)
+fn multiply_add(a: Word, b: Word, addend: Word) -> Result<Word, ArithmeticError> {
+    let product = f32::from_bits(a) * f32::from_bits(b);
+    BinaryOp::AddFloat.apply(product.to_bits(), addend)
 }

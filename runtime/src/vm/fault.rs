@@ -1,12 +1,13 @@
-//! What a script can do wrong while it runs.
+//! Faults, which are a script's run-time errors.
 
 use std::fmt;
 
 use crate::bytecode::ArithmeticError;
 use crate::limits;
 
+/// The error that caused a [`Fault`], without its location.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Cause {
+pub(crate) enum FaultCause {
     Arithmetic(ArithmeticError),
     OutOfInstructions,
     TooManyChanges,
@@ -21,50 +22,61 @@ pub(crate) enum Cause {
     TimerOutsideList,
 }
 
-impl From<ArithmeticError> for Cause {
-    fn from(error: ArithmeticError) -> Cause {
-        Cause::Arithmetic(error)
+impl From<ArithmeticError> for FaultCause {
+    fn from(error: ArithmeticError) -> FaultCause {
+        FaultCause::Arithmetic(error)
     }
 }
 
-impl fmt::Display for Cause {
+impl fmt::Display for FaultCause {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
-            Cause::Arithmetic(error) => error.fmt(f),
-            Cause::OutOfInstructions => write!(
+            FaultCause::Arithmetic(error) => error.fmt(f),
+            FaultCause::OutOfInstructions => write!(
                 f,
                 "more than {} instructions in one tick; does a loop go round without waiting?",
                 limits::INSTRUCTIONS_PER_TICK
             ),
-            Cause::TooManyChanges => write!(
+            FaultCause::TooManyChanges => write!(
                 f,
                 "more than {} changes in one tick; do `play`, `pass` or `goto` go in a circle?",
                 limits::CHANGES_PER_TICK
             ),
-            Cause::OutsideArray => f.write_str("the index is outside the array"),
-            Cause::NoEntity => f.write_str("the handle is `none`; test it first with `if let`"),
-            Cause::NoSuchAction => f.write_str("the action is `none`, or not this entity's"),
-            Cause::NoSuchSubaction => f.write_str("the subaction is `none`, or not this entity's"),
-            Cause::NoSuchGroup => {
+            FaultCause::OutsideArray => f.write_str("the index is outside the array"),
+            FaultCause::NoEntity => {
+                f.write_str("the handle is `none`; test it first with `if let`")
+            }
+            FaultCause::NoSuchAction => f.write_str("the action is `none`, or not this entity's"),
+            FaultCause::NoSuchSubaction => {
+                f.write_str("the subaction is `none`, or not this entity's")
+            }
+            FaultCause::NoSuchGroup => {
                 write!(f, "hitbox groups go from 0 to {}", limits::HITBOX_GROUPS - 1)
             }
-            Cause::TooManyHitboxes => write!(f, "more than {} open hitboxes", limits::HITBOXES),
-            Cause::FromTooLate => write!(f, "`from` can be at most {}", limits::FRAMES),
-            Cause::GotoInExit => f.write_str("`goto` while an action exits"),
-            Cause::TimerOutsideList => f.write_str("a timer outside a list"),
+            FaultCause::TooManyHitboxes => {
+                write!(f, "more than {} open hitboxes", limits::HITBOXES)
+            }
+            FaultCause::FromTooLate => write!(f, "`from` can be at most {}", limits::FRAMES),
+            FaultCause::GotoInExit => f.write_str("`goto` while an action exits"),
+            FaultCause::TimerOutsideList => f.write_str("a timer outside a list"),
         }
     }
 }
 
-/// A script's mistake at run time. It stops that entity's script, and the match goes on.
+/// A run-time error in a script. A fault stops that entity's script, and the match goes on.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Fault {
-    pub(super) cause: Cause,
+    pub(super) cause: FaultCause,
+    /// The source file of the statement that faulted.
     pub file: String,
+    /// The statement's line, counted from 1.
     pub line: u32,
+    /// The name of the entity whose script faulted.
     pub entity: String,
+    /// The subaction that was playing, if any.
     pub subaction: Option<String>,
+    /// The frame of that subaction, or 0 if none was playing.
     pub frame: u32,
 }
 

@@ -1,6 +1,6 @@
-//! One entity, borrowed for one phase.
+//! The interpreter's execution context, and its recovery from faults.
 
-use super::{Cause, Fault, Pc, ScriptResult, Source};
+use super::{EntryPoint, Fault, FaultCause, Pc, ScriptResult, ValueSource};
 use crate::bytecode::Word;
 use crate::hitbox::StoredHitbox;
 use crate::input::Controller;
@@ -10,34 +10,45 @@ use crate::terrain::{BlockState, TerrainView};
 use crate::world::{Entity, OptionalState, Slot};
 use crate::{Event, EventKind, Handle, Program, World};
 
+/// Everything that one entity's script can reach, borrowed from the world for one phase.
 pub(crate) struct Machine<'a> {
     pub(crate) setup: &'a Setup,
     pub(crate) program: &'a Program,
     pub(crate) class: &'a Class,
     pub(crate) entity: &'a mut Entity,
+    /// The entity's own part of the world's memory.
     pub(crate) memory: &'a mut [Word],
+    /// The controller of the participant that owns the entity's slot.
     pub(crate) controller: &'a mut Controller,
     pub(crate) scratch: &'a mut Scratch,
+    /// The entity's own part of the world's hitboxes.
     pub(super) hitboxes: &'a mut [StoredHitbox],
-    pub(crate) annex: &'a mut OptionalState,
+    pub(crate) optional: &'a mut OptionalState,
     pub(crate) slots: &'a mut [Slot],
-    pub(super) blocks: &'a [BlockState],
+    /// The state of the stage's breakable blocks.
+    pub(super) terrain_blocks: &'a [BlockState],
+    /// The index of the entity's slot.
     pub(crate) slot: usize,
     pub(crate) tick: u32,
-    pub(super) mode: Mode,
-    /// The list that is running, if one is.
-    pub(super) list: Option<u8>,
-    pub(super) in_exit: bool,
-    /// An action has been entered since this was last cleared.
-    pub(super) entered: bool,
+    pub(super) mode: RunMode,
+    /// The index of the list that is running, or `None` in a block.
+    pub(super) running_list: Option<u8>,
+    /// Whether an action's `exit` is running, in which case `goto` is a fault.
+    pub(super) in_exit_block: bool,
+    /// Whether an action has been entered since this was last cleared.
+    pub(super) entered_action: bool,
 }
 
+/// Selects what happens to the side effects of the running code.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Mode {
+pub(super) enum RunMode {
+    /// Ordinary play, in which every effect applies.
     Live,
-    /// Live, with each event noted for a trace.
+    /// Ordinary play, with each call also recorded for a trace.
     Traced,
+    /// The skipped frames of a `play … from`, in which once builtins and changes are dropped.
     SkipForPlay,
+    /// The skipped frames of a `pass`, which also keep the speed and each group's victims.
     SkipForPass,
 }
 
@@ -49,79 +60,84 @@ impl<'a> Machine<'a> {
         scratch: &'a mut Scratch,
         slot: usize,
     ) -> Machine<'a> {
-        let share = &setup.slot_layouts[slot];
+        let slot_layout = &setup.slot_layouts[slot];
         Machine {
             setup,
             program: &setup.program,
             class: setup.program.class(world.slots[slot].kind),
             entity: &mut world.entities[slot],
-            memory: &mut world.memory[share.memory.clone()],
-            controller: &mut world.participants[share.participant].controller,
-            mode: if scratch.traced_slot == Some(slot) { Mode::Traced } else { Mode::Live },
+            memory: &mut world.memory[slot_layout.memory.clone()],
+            controller: &mut world.participants[slot_layout.participant].controller,
+            mode: if scratch.traced_slot == Some(slot) { RunMode::Traced } else { RunMode::Live },
             scratch,
-            hitboxes: &mut world.hitboxes[share.hitboxes.clone()],
+            hitboxes: &mut world.hitboxes[slot_layout.hitboxes.clone()],
             slots: &mut world.slots,
-            annex: &mut world.optional,
-            blocks: &world.blocks,
+            optional: &mut world.optional,
+            terrain_blocks: &world.blocks,
             slot,
             tick: world.tick,
-            list: None,
-            in_exit: false,
-            entered: false,
+            running_list: None,
+            in_exit_block: false,
+            entered_action: false,
         }
     }
 
-    /// Runs script, and contains any fault in it.
+    /// Runs `script`. If it faults, this reports the fault and stops the entity's script.
     #[inline]
     pub(crate) fn run_catching_faults(&mut self, script: impl FnOnce(&mut Self) -> ScriptResult) {
         if let Err(cause) = script(self) {
-            self.recover(cause);
+            self.recover_from_fault(cause);
         }
     }
 
-    /// Reports a fault at `pc` that no running instruction caused.
-    pub(crate) fn raise_fault(&mut self, cause: Cause, pc: Pc) {
-        self.blame(cause, pc);
-        self.recover(cause);
+    /// Faults the entity at `pc` while its script is not running, as when a queued write fails.
+    pub(crate) fn raise_fault(&mut self, cause: FaultCause, pc: Pc) {
+        self.locate_fault(cause, pc);
+        self.recover_from_fault(cause);
     }
 
-    /// Notes where a fault happened, before unwinding loses the list and the frame. The innermost
-    /// note stands.
+    /// Saves where a fault happened, before unwinding loses the list and the frame, and gives
+    /// `cause` back. Only the first call for a fault counts, since that is the innermost.
     #[cold]
-    pub(super) fn blame(&mut self, cause: Cause, pc: Pc) -> Cause {
+    pub(super) fn locate_fault(&mut self, cause: FaultCause, pc: Pc) -> FaultCause {
         if self.scratch.fault.is_none() {
-            let origin = self.program.code.origins[pc as usize];
-            let file = self.program.code.files[origin.file as usize].clone();
-            self.scratch.fault = Some(Fault { file, line: origin.line, ..self.describe(cause) });
+            let location = self.program.code.locations[pc as usize];
+            let file = self.program.code.files[location.file as usize].clone();
+            let fault = Fault { file, line: location.line, ..self.fault_without_location(cause) };
+            self.scratch.fault = Some(fault);
         }
         cause
     }
 
-    fn describe(&self, cause: Cause) -> Fault {
+    fn fault_without_location(&self, cause: FaultCause) -> Fault {
         Fault {
             cause,
             file: String::new(),
             line: 0,
             entity: self.class.name.clone(),
-            subaction: self.subaction().map(|s| self.program.move_name(s.value).to_owned()),
+            subaction: self.subaction_name().map(str::to_owned),
             frame: self.frame(),
         }
     }
 
+    /// Reports a fault and stops the script. A spawned entity is removed, and any other enters its
+    /// `start` action on the next tick.
     #[cold]
-    fn recover(&mut self, cause: Cause) {
-        let fault = self.scratch.fault.take().unwrap_or_else(|| self.describe(cause));
-        self.announce(EventKind::Fault(Box::new(fault)));
+    fn recover_from_fault(&mut self, cause: FaultCause) {
+        let fault = self.scratch.fault.take().unwrap_or_else(|| self.fault_without_location(cause));
+        self.emit_event(EventKind::Fault(Box::new(fault)));
         self.despawn();
-        self.stop();
+        self.abort_script();
         self.entity.hitlag = 0;
         self.entity.release_ledge_and_holds();
-        self.entity.entry = Some(super::EntryPoint::Start);
+        self.entity.entry = Some(EntryPoint::Start);
     }
 
+    /// Adds an event from this entity to the tick's events.
     #[inline(always)]
-    pub(crate) fn announce(&mut self, kind: EventKind) {
-        let (entity, source) = (self.handle(), self.slots[self.slot].kind);
+    pub(crate) fn emit_event(&mut self, kind: EventKind) {
+        let entity = self.handle();
+        let source = self.slots[self.slot].kind;
         self.scratch.events.push(Event { tick: self.tick, entity, source, kind });
     }
 
@@ -129,34 +145,42 @@ impl<'a> Machine<'a> {
         self.slots[self.slot].handle(self.slot)
     }
 
-    pub(crate) fn ground(&self) -> TerrainView<'a> {
-        self.setup.terrain.at_tick(self.tick, self.blocks)
+    pub(crate) fn terrain(&self) -> TerrainView<'a> {
+        self.setup.terrain.at_tick(self.tick, self.terrain_blocks)
     }
 
-    /// Counts work as instructions, so that no loop of it can hold up the match.
-    pub(crate) fn spend(&mut self, instructions: u32) -> ScriptResult {
-        let left = self.entity.instructions_left.checked_sub(instructions);
-        self.entity.instructions_left = left.ok_or(Cause::OutOfInstructions)?;
+    /// Charges engine work to the tick's instruction budget, so that a loop of costly calls cannot
+    /// stall the match.
+    pub(crate) fn spend_instructions(&mut self, count: u32) -> ScriptResult {
+        let left = self.entity.instructions_left.checked_sub(count);
+        self.entity.instructions_left = left.ok_or(FaultCause::OutOfInstructions)?;
         Ok(())
     }
 
-    pub(crate) fn skipping(&self) -> bool {
-        matches!(self.mode, Mode::SkipForPlay | Mode::SkipForPass)
+    pub(crate) fn is_skipping(&self) -> bool {
+        matches!(self.mode, RunMode::SkipForPlay | RunMode::SkipForPass)
     }
 
+    /// Gives the running action.
     pub(crate) fn action(&self) -> Option<&'a Action> {
         self.entity.action.map(|index| &self.class.actions[usize::from(index)])
     }
 
+    /// Gives the subaction that is playing.
     pub(crate) fn subaction(&self) -> Option<&'a Subaction> {
         self.entity.timeline.subaction.map(|index| &self.class.subactions[usize::from(index)])
     }
 
+    pub(super) fn subaction_name(&self) -> Option<&'a str> {
+        self.subaction().map(|subaction| self.program.move_name(subaction.value))
+    }
+
+    /// Reads an operand.
     #[inline(always)]
-    pub(super) fn fetch(&self, source: Source) -> Word {
+    pub(super) fn fetch(&self, source: ValueSource) -> Word {
         match source {
-            Source::At(address) => self.memory[usize::from(address)],
-            Source::Constant(word) => word,
+            ValueSource::Memory(address) => self.memory[usize::from(address)],
+            ValueSource::Constant(word) => word,
         }
     }
 }

@@ -1,33 +1,38 @@
 //! The interpreter.
 //!
-//! A [`Machine`] is one entity, borrowed from the world for one phase. It keeps nothing: stamps,
-//! locals and return addresses all live in the entity's memory, so a world can be saved between any
-//! two ticks.
+//! A [`Machine`] runs one entity's script, and borrows that entity from the world for one phase.
+//! It owns no state: stamps, locals and return addresses all live in the entity's memory, so a
+//! world can be saved between any two ticks.
+//!
+//! Script runs in two forms. A *list* belongs to a subaction, and is a coroutine that timers
+//! suspend. A *block* is a hook or an action's `enter`, `step` or `exit`, and runs to its end.
 
 mod actions;
 mod call;
 mod changes;
 mod code;
-mod counter;
+mod entities;
 mod execute;
 mod fault;
+mod hitboxes;
 mod lasting;
 mod machine;
-mod others;
-mod record;
+mod program_counter;
+mod recording;
 mod skip;
 mod timeline;
 
 pub(crate) use actions::EntryPoint;
 pub(crate) use code::{
-    Address, CallSite, Code, Op, Origin, PackedHitbox, Pc, Rare, Source, Window,
+    Address, ArrayRegion, CallSite, FieldWrite, LinkedCode, Op, PackedHitbox, Pc, RareOp,
+    SourceLocation, ValueSource,
 };
-pub(crate) use fault::Cause;
+pub(crate) use entities::QueuedWrite;
 pub use fault::Fault;
+pub(crate) use fault::FaultCause;
 pub(crate) use lasting::LastSetter;
 pub(crate) use machine::Machine;
-pub(crate) use others::QueuedWrite;
-pub(crate) use timeline::Timeline;
+pub(crate) use timeline::{CURSOR_WORDS, Timeline};
 
-/// The result of running script. An error is a fault, and unwinds to the phase.
-pub(crate) type ScriptResult<T = ()> = Result<T, Cause>;
+/// The result of running script. An error is a fault, which unwinds to the start of the phase.
+pub(crate) type ScriptResult<T = ()> = Result<T, FaultCause>;

@@ -1,4 +1,4 @@
-//! The defaults that the engine gave to a version 1 package.
+//! The default arguments and starting values that the engine gave to a version 1 package.
 
 use crate::builtins::Literal::{Bool, Float, Int, None, Root, Vec};
 use crate::format::defaults::Defaults;
@@ -99,16 +99,17 @@ pub(super) const DEFAULTS: Defaults = Defaults {
 #[cfg(test)]
 mod tests {
     use super::DEFAULTS;
-    use crate::format::defaults::{engine_field, parameter};
+    use crate::format::defaults::{find_engine_field, find_parameter};
 
-    /// A stored package names these, so none may be renamed or removed without an upgrade.
+    /// A stored package refers to parameters and variables by name, so none may be renamed or
+    /// removed without an upgrade.
     #[test]
     fn the_engine_still_has_every_parameter_and_variable_of_the_release() {
         for (builtin, name, _) in DEFAULTS.arguments {
-            assert!(parameter(builtin, name).is_some(), "{builtin}({name})");
+            assert!(find_parameter(builtin, name).is_some(), "{builtin}({name})");
         }
         for (name, _) in DEFAULTS.variables {
-            assert!(engine_field(name).is_some(), "{name}");
+            assert!(find_engine_field(name).is_some(), "{name}");
         }
     }
 }

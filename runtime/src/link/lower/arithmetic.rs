@@ -1,107 +1,157 @@
-//! Lowering arithmetic, and merging steps of a sum into one op.
+//! Lowers arithmetic, with a peephole optimisation that fuses consecutive steps into one op.
 //!
-//! Offsets and damage are mostly straight lines, such as `8 + 3 * i`. The compiler works those out in
-//! one register, so where an op overwrites the result of the one before, nothing else can want that
-//! result. A merged op gives the same bits and the same faults as its parts.
+//! Offsets and damage are mostly affine expressions, such as `8 + 3 * i`. The compiler works those
+//! out in one register, so where an op overwrites the result of the op before, nothing else can
+//! need that result. A fused op gives the same bits and the same faults as its parts.
 
-use super::Instance;
-use super::instruction::Target;
+use super::RoutineLowering;
+use super::operands::Destination;
 use crate::bytecode::{BinaryOp, Operand, Place, UnaryOp, Word};
-use crate::link::Linked;
-use crate::vm::{Op, Source};
+use crate::link::LinkResult;
+use crate::vm::{Address, Op, ValueSource};
 
-const ONE: Word = 1.0_f32.to_bits();
-/// Adding this changes no float, not even a zero.
-const NOTHING: Word = (-0.0_f32).to_bits();
+const FLOAT_ONE: Word = 1.0_f32.to_bits();
 
-fn negated(float: Word) -> Word {
-    (-f32::from_bits(float)).to_bits()
+/// The identity of float addition. Adding -0 changes no float, where adding 0 would change -0.
+const NEGATIVE_ZERO: Word = (-0.0_f32).to_bits();
+
+fn negate_float(word: Word) -> Word {
+    (-f32::from_bits(word)).to_bits()
 }
 
-impl Instance<'_, '_, '_> {
-    pub(super) fn unary(&mut self, op: UnaryOp, to: Place, a: Operand) -> Linked {
-        let target = self.target(to, 1)?;
-        let (to, a) = (target.to, self.address_of(a, target.to)?);
-        let op = match op {
-            UnaryOp::ToFloat => Op::LineToFloat { to, a, times: 1, plus: 0 },
+impl RoutineLowering<'_, '_, '_> {
+    pub(super) fn lower_unary(&mut self, op: UnaryOp, to: Place, a: Operand) -> LinkResult {
+        let destination = self.destination(to, 1)?;
+        let to = destination.address;
+        let a = self.operand_in_memory(a, to)?;
+        let lowered = match op {
+            UnaryOp::ToFloat => Op::AffineIntToFloat { to, a, scale: 1, offset: 0 },
             _ => Op::Unary { op, to, a },
         };
-        self.merge(target, op);
+        self.emit_arithmetic(lowered, destination);
         Ok(())
     }
 
-    pub(super) fn binary(&mut self, op: BinaryOp, to: Place, a: Operand, b: Operand) -> Linked {
-        use BinaryOp::*;
-        let target = self.target(to, 1)?;
-        let to = target.to;
-        let with_constant = |a, k| match op {
-            AddInt => Op::LineInt { to, a, times: 1, plus: k },
-            MultiplyInt => Op::LineInt { to, a, times: k, plus: 0 },
-            AddFloat => Op::LineFloat { to, a, times: ONE, plus: k },
-            SubtractFloat => Op::LineFloat { to, a, times: ONE, plus: negated(k) },
-            MultiplyFloat => Op::LineFloat { to, a, times: k, plus: NOTHING },
-            _ => Op::BinaryK { op, to, a, k },
+    pub(super) fn lower_binary(
+        &mut self,
+        op: BinaryOp,
+        to: Place,
+        a: Operand,
+        b: Operand,
+    ) -> LinkResult {
+        use ValueSource::{Constant, Memory};
+        let destination = self.destination(to, 1)?;
+        let to = destination.address;
+        let lowered = match (self.lower_operand(a)?, self.lower_operand(b)?) {
+            (Memory(a), Memory(b)) => binary_op(op, to, a, b),
+            (Constant(k), Memory(b)) if has_commutative_affine_form(op) => {
+                binary_op_with_constant(op, to, b, k)
+            }
+            (Constant(k), Memory(b)) => Op::KBinary { op, to, k, b },
+            (_, Constant(k)) => binary_op_with_constant(op, to, self.operand_in_memory(a, to)?, k),
         };
-        let lowered = match (self.source(a)?, op, self.source(b)?) {
-            (Source::At(a), AddInt, Source::At(b)) => Op::AddInt { to, a, b },
-            (Source::At(a), AddFloat, Source::At(b)) => Op::AddFloat { to, a, b },
-            (Source::At(a), SubtractFloat, Source::At(b)) => Op::SubtractFloat { to, a, b },
-            (Source::At(a), MultiplyFloat, Source::At(b)) => Op::MultiplyFloat { to, a, b },
-            (Source::At(a), _, Source::At(b)) => Op::Binary { op, to, a, b },
-            (
-                Source::Constant(k),
-                AddInt | MultiplyInt | AddFloat | MultiplyFloat,
-                Source::At(b),
-            ) => with_constant(b, k),
-            (Source::Constant(k), _, Source::At(b)) => Op::KBinary { op, to, k, b },
-            (_, _, Source::Constant(k)) => with_constant(self.address_of(a, to)?, k),
-        };
-        self.merge(target, lowered);
+        self.emit_arithmetic(lowered, destination);
         Ok(())
     }
 
-    fn merge(&mut self, target: Target, op: Op) {
-        let ops = &mut self.lowering.code.ops;
-        let merged = ops.last().filter(|_| self.follows_on).and_then(|&last| merged(last, op));
-        if merged.is_some() {
-            ops.pop();
+    /// Emits an op, or fuses it into the op before if that is possible.
+    fn emit_arithmetic(&mut self, op: Op, destination: Destination) {
+        if self.may_fuse
+            && let Some(previous) = self.class.code.ops.last_mut()
+            && let Some(fused) = fuse(*previous, op)
+        {
+            *previous = fused;
+        } else {
+            self.emit(op);
         }
-        self.write(target, merged.unwrap_or(op));
+        self.finish_write(destination);
     }
 }
 
-fn merged(first: Op, second: Op) -> Option<Op> {
+/// Picks the op for `a op b`.
+fn binary_op(op: BinaryOp, to: Address, a: Address, b: Address) -> Op {
+    match op {
+        BinaryOp::AddInt => Op::AddInt { to, a, b },
+        BinaryOp::AddFloat => Op::AddFloat { to, a, b },
+        BinaryOp::SubtractFloat => Op::SubtractFloat { to, a, b },
+        BinaryOp::MultiplyFloat => Op::MultiplyFloat { to, a, b },
+        _ => Op::Binary { op, to, a, b },
+    }
+}
+
+/// Picks the op for `a op k`.
+fn binary_op_with_constant(op: BinaryOp, to: Address, a: Address, k: Word) -> Op {
+    match op {
+        BinaryOp::AddInt => Op::AffineInt { to, a, scale: 1, offset: k },
+        BinaryOp::MultiplyInt => Op::AffineInt { to, a, scale: k, offset: 0 },
+        BinaryOp::AddFloat => Op::AffineFloat { to, a, scale: FLOAT_ONE, offset: k },
+        BinaryOp::SubtractFloat => {
+            Op::AffineFloat { to, a, scale: FLOAT_ONE, offset: negate_float(k) }
+        }
+        BinaryOp::MultiplyFloat => Op::AffineFloat { to, a, scale: k, offset: NEGATIVE_ZERO },
+        _ => Op::BinaryK { op, to, a, k },
+    }
+}
+
+/// Checks whether `k op b` can swap its operands to become an affine op.
+fn has_commutative_affine_form(op: BinaryOp) -> bool {
+    matches!(
+        op,
+        BinaryOp::AddInt | BinaryOp::MultiplyInt | BinaryOp::AddFloat | BinaryOp::MultiplyFloat
+    )
+}
+
+/// Gives one op that does the work of `first` and then `second`, if there is one.
+fn fuse(first: Op, second: Op) -> Option<Op> {
     use Op::*;
-    // What the second op does to the result of the first, which it must overwrite.
-    let (to, other) = match second {
-        LineInt { to, a, .. } | LineToFloat { to, a, .. } | LineFloat { to, a, .. } if a == to => {
-            (to, to)
-        }
-        AddFloat { to, a, b } | AddFloat { to, a: b, b: a } | SubtractFloat { to, a, b }
-            if b == to && a != to =>
-        {
-            (to, a)
-        }
-        _ => return None,
+    let (AffineInt { to, .. } | AffineFloat { to, .. } | MultiplyFloat { to, .. }) = first else {
+        return None;
     };
+    if !updates_in_place(second, to) {
+        return None;
+    }
+    let other_term = |left: Address, right: Address| if left == to { right } else { left };
     match (first, second) {
-        (LineInt { to: t, a, times, plus: 0 }, LineInt { times: 1, plus, .. }) if t == to => {
-            Some(LineInt { to, a, times, plus })
+        // (a * scale) + offset
+        (AffineInt { a, scale, offset: 0, .. }, AffineInt { scale: 1, offset, .. }) => {
+            Some(AffineInt { to, a, scale, offset })
         }
-        (LineInt { to: t, a, times, plus }, LineToFloat { times: 1, plus: 0, .. }) if t == to => {
-            Some(LineToFloat { to, a, times, plus })
+        // float(a * scale + offset)
+        (AffineInt { a, scale, offset, .. }, AffineIntToFloat { scale: 1, offset: 0, .. }) => {
+            Some(AffineIntToFloat { to, a, scale, offset })
         }
-        (LineFloat { to: t, a, times, plus: NOTHING }, _) if t == to => match second {
-            LineFloat { times: ONE, plus, .. } => Some(LineFloat { to, a, times, plus }),
-            AddFloat { .. } => Some(MultiplyKAdd { to, a, times, plus: other }),
-            SubtractFloat { .. } => {
-                Some(MultiplyKAdd { to, a, times: negated(times), plus: other })
+        (AffineFloat { a, scale, offset: NEGATIVE_ZERO, .. }, _) => match second {
+            // (a * scale) + offset
+            AffineFloat { scale: FLOAT_ONE, offset, .. } => {
+                Some(AffineFloat { to, a, scale, offset })
+            }
+            // (a * scale) + addend
+            AddFloat { a: left, b: right, .. } => {
+                Some(MultiplyKAdd { to, a, k: scale, addend: other_term(left, right) })
+            }
+            // addend - (a * scale)
+            SubtractFloat { a: addend, .. } => {
+                Some(MultiplyKAdd { to, a, k: negate_float(scale), addend })
             }
             _ => None,
         },
-        (MultiplyFloat { to: t, a, b }, AddFloat { .. }) if t == to => {
-            Some(MultiplyAdd { to, a, b, plus: other })
+        // (a * b) + addend
+        (MultiplyFloat { a, b, .. }, AddFloat { a: left, b: right, .. }) => {
+            Some(MultiplyAdd { to, a, b, addend: other_term(left, right) })
         }
         _ => None,
+    }
+}
+
+/// Checks whether `op` reads `address` as exactly one operand, and overwrites it with the result.
+/// For a subtraction, that operand must be the second.
+fn updates_in_place(op: Op, address: Address) -> bool {
+    match op {
+        Op::AffineInt { to, a, .. }
+        | Op::AffineIntToFloat { to, a, .. }
+        | Op::AffineFloat { to, a, .. } => to == address && a == address,
+        Op::AddFloat { to, a, b } => to == address && (a == address) != (b == address),
+        Op::SubtractFloat { to, a, b } => to == address && b == address && a != address,
+        _ => false,
     }
 }

@@ -1,107 +1,173 @@
-//! Lowering a call of a builtin: matching its arguments by name, and filling in the defaults.
+//! Lowers a call of a builtin: matches its arguments to parameters by name, and fills in defaults.
 
-use super::Instance;
-use super::instruction::fits;
+use super::{MISMATCH_ERROR, RoutineLowering, require_match};
 use crate::Button;
-use crate::builtins::{self, BoundArguments};
-use crate::bytecode::{Argument, NameId, Place, Type};
+use crate::builtins::{self, BoundArguments, Builtin};
+use crate::bytecode::{Argument, NameId, Operand, Place, Type};
 use crate::hitbox::{StoredHitbox, UNPACKED_WORDS, set_bits};
-use crate::link::Linked;
-use crate::vm::{Address, CallSite, Op, PackedHitbox, Source};
+use crate::link::LinkResult;
+use crate::vm::{Address, CallSite, Op, PackedHitbox, ValueSource};
 
-impl Instance<'_, '_, '_> {
-    pub(super) fn builtin(
+impl RoutineLowering<'_, '_, '_> {
+    pub(super) fn lower_builtin_call(
         &mut self,
         name: NameId,
-        given: &[Argument],
+        arguments: &[Argument],
         result: Option<Place>,
-    ) -> Linked {
-        let code = self.lowering.names.units[self.unit].code;
-        let builtin = builtins::find(code.name(name)).ok_or_else(|| {
-            let name = code.name(name).escape_debug();
-            format!(
-                "it calls `{name}`, which this Passframe does not have; it may need a newer one"
-            )
-        })?;
-        let ints =
-            builtin.has_int_overload() && given.iter().all(|argument| argument.ty == Type::Int);
+    ) -> LinkResult {
+        let builtin = find_builtin(self.class.resolver.units[self.unit].code.name(name))?;
+        // The kind that `nearest` looks for is never spawned, so no slot needs room for it.
+        let mut site = if builtin.name == builtins::NEAREST {
+            let spawnable_kinds = self.class.requirements.spawnable_kinds.clone();
+            let site = self.bind_arguments(builtin, arguments)?;
+            self.class.requirements.spawnable_kinds = spawnable_kinds;
+            site
+        } else {
+            self.bind_arguments(builtin, arguments)?
+        };
+        self.note_requirements(&site);
 
-        // A kind that is only looked for needs no room in a slot.
-        let spawns =
-            (builtin.name == builtins::NEAREST).then(|| self.lowering.needs.spawns.clone());
-        let (mut arguments, mut any, mut at, mut used) =
-            (BoundArguments::default(), Type::Int, 0, 0);
-        for parameter in builtin.parameters {
-            if let Some(argument) = given.iter().find(|a| code.name(a.name) == parameter.name) {
-                fits(ints || parameter.ty.is_none_or(|ty| ty == argument.ty))?;
-                if parameter.ty.is_none() {
-                    any = argument.ty;
-                }
-                for (word, &operand) in (at..).zip(&argument.value) {
-                    match self.source(operand)? {
-                        Source::Constant(constant) => arguments.words[word] = constant,
-                        Source::At(address) => {
-                            arguments.words[word] = address.into();
-                            arguments.computed |= 1 << word;
-                        }
-                    }
-                }
-                used += 1;
-            } else {
-                fits(parameter.default.is_some())?;
-                let default = parameter.default.into_iter().flat_map(|literal| literal.to_words());
-                for (word, default) in (at..at + parameter.words()).zip(default) {
-                    arguments.words[word] = default;
-                }
-            }
-            self.lowering.needs.uses.reads_other_entities |= parameter.ty == Some(Type::Entity);
-            at += parameter.words();
-        }
-        fits(used == given.len() && (result.is_none() || builtin.result.is_some()))?;
-        let needs = &mut self.lowering.needs;
-        if let Some(spawns) = spawns {
-            (needs.spawns, needs.uses.nearest, needs.uses.reads_other_entities) =
-                (spawns, true, true);
-        }
-        needs.uses.joints |= builtins::BONES.iter().any(|known| known.name == builtin.name);
-        needs.uses.pathfinding |= builtins::WAYS.contains(&builtin.name);
-        if builtin.name == builtins::HITBOX {
-            let constant = arguments.computed & 1 == 0;
-            self.lowering.needs.hitbox_ids.insert(constant.then_some(arguments.words[0]));
-        }
-
-        let words = result.and(builtin.result).map_or(0, Type::words);
-        let target = self.target(result.unwrap_or(Place::Register(0)), words)?;
-        let site = self.lowering.code.sites.len() as u32;
-        self.lowering.code.sites.push(CallSite {
-            builtin,
-            handler: builtin.select_handler(ints),
-            arguments,
-            any_type: any,
-            result: target.to..target.to + words as u16,
-        });
-        let op = self.shortcut(site).unwrap_or(Op::Builtin { site });
-        self.write(target, op);
+        let Some(place) = result else {
+            self.emit_call_site(site);
+            return Ok(());
+        };
+        let words = builtin.result.ok_or(MISMATCH_ERROR)?.words();
+        let destination = self.destination(place, words)?;
+        site.result = destination.address..destination.address + words as Address;
+        self.emit_call_site(site);
+        self.finish_write(destination);
         Ok(())
     }
 
-    /// An op that does what a site does, if there is one.
-    fn shortcut(&mut self, site: u32) -> Option<Op> {
-        let code = &mut *self.lowering.code;
-        let CallSite { builtin, arguments: BoundArguments { words, computed }, result, .. } =
-            &code.sites[site as usize];
-        match builtin.name {
-            builtins::HITBOX if computed & 1 == 0 && computed >> UNPACKED_WORDS == 0 => {
-                let hitbox = StoredHitbox::pack(*words.first_chunk()?)?;
-                let computed = set_bits(*computed).map(|word| (word as u8, words[word] as Address));
-                code.hitboxes.push(PackedHitbox { hitbox, computed: computed.collect() });
-                Some(Op::Hitbox { site, packed: code.hitboxes.len() as u32 - 1 })
+    /// Makes a call site that has an argument or a default for each parameter, and no result yet.
+    fn bind_arguments(
+        &mut self,
+        builtin: &'static Builtin,
+        arguments: &[Argument],
+    ) -> LinkResult<CallSite> {
+        let code = self.class.resolver.units[self.unit].code;
+        let uses_int_overload =
+            builtin.has_int_overload() && arguments.iter().all(|argument| argument.ty == Type::Int);
+        let mut bound = BoundArguments::default();
+        let mut any_type = Type::Int;
+        let mut first_word = 0;
+        let mut matched_count = 0;
+        for parameter in builtin.parameters {
+            let words = parameter.words();
+            match arguments.iter().find(|argument| code.name(argument.name) == parameter.name) {
+                Some(argument) => {
+                    match parameter.ty {
+                        Some(ty) => require_match(uses_int_overload || ty == argument.ty)?,
+                        None => any_type = argument.ty,
+                    }
+                    self.bind_operands(&mut bound, first_word, &argument.value)?;
+                    matched_count += 1;
+                }
+                None => {
+                    let default = parameter.default.ok_or(MISMATCH_ERROR)?.to_words();
+                    bound.words[first_word..][..words].copy_from_slice(&default[..words]);
+                }
             }
-            "clear_hitboxes" => Some(Op::ClearHitboxes { site }),
-            "held" if *computed == 0 && !result.is_empty() => {
-                Some(Op::Held { button: *Button::ALL.get(words[0] as usize)?, to: result.start })
+            first_word += words;
+        }
+        require_match(matched_count == arguments.len())?;
+        let handler = builtin.select_handler(uses_int_overload);
+        Ok(CallSite { builtin, handler, arguments: bound, any_type, result: 0..0 })
+    }
+
+    /// Stores the operands of one argument in `bound`, from `first_word` on.
+    fn bind_operands(
+        &mut self,
+        bound: &mut BoundArguments,
+        first_word: usize,
+        operands: &[Operand],
+    ) -> LinkResult {
+        for (index, &operand) in (first_word..).zip(operands) {
+            match self.lower_operand(operand)? {
+                ValueSource::Constant(word) => bound.words[index] = word,
+                ValueSource::Memory(address) => {
+                    bound.words[index] = address.into();
+                    bound.computed_mask |= 1 << index;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Notes the engine features that a call needs, and the id of any hitbox that it opens.
+    fn note_requirements(&mut self, site: &CallSite) {
+        let builtin = site.builtin;
+        let requirements = &mut self.class.requirements;
+        let features = &mut requirements.features;
+        if builtin.parameters.iter().any(|parameter| parameter.ty == Some(Type::Entity)) {
+            features.reads_other_entities = true;
+        }
+        if builtins::JOINT_BUILTINS.iter().any(|joint_builtin| joint_builtin.name == builtin.name) {
+            features.joints = true;
+        }
+        match builtin.name {
+            builtins::NEAREST => {
+                features.nearest = true;
+                features.reads_other_entities = true;
+            }
+            builtins::WAY_TO | builtins::HAS_WAY => features.pathfinding = true,
+            builtins::HITBOX if has_constant_id(&site.arguments) => {
+                requirements.hitbox_ids.insert(site.arguments.words[0]);
+            }
+            builtins::HITBOX => requirements.computes_hitbox_id = true,
+            _ => {}
+        }
+    }
+
+    /// Adds a call site to the program, and emits the op that runs it.
+    fn emit_call_site(&mut self, site: CallSite) {
+        let site_index = self.class.code.call_sites.len() as u32;
+        let op = self.specialised_op(&site, site_index).unwrap_or(Op::Builtin { site: site_index });
+        self.class.code.call_sites.push(site);
+        self.emit(op);
+    }
+
+    /// Gives an op that does the work of a call site with no call, if there is one.
+    fn specialised_op(&mut self, site: &CallSite, site_index: u32) -> Option<Op> {
+        let arguments = &site.arguments;
+        match site.builtin.name {
+            builtins::HITBOX => {
+                let packed_hitboxes = &mut self.class.code.packed_hitboxes;
+                let packed = packed_hitboxes.len() as u32;
+                packed_hitboxes.push(pack_hitbox(arguments)?);
+                Some(Op::Hitbox { site: site_index, packed })
+            }
+            builtins::CLEAR_HITBOXES => Some(Op::ClearHitboxes { site: site_index }),
+            builtins::HELD if arguments.computed_mask == 0 && !site.result.is_empty() => {
+                let button = *Button::ALL.get(arguments.words[0] as usize)?;
+                Some(Op::Held { button, to: site.result.start })
             }
             _ => None,
         }
     }
+}
+
+fn find_builtin(name: &str) -> LinkResult<&'static Builtin> {
+    builtins::find(name).ok_or_else(|| {
+        let name = name.escape_debug();
+        format!("it calls `{name}`, which this Passframe does not have; it may need a newer one")
+    })
+}
+
+/// Checks whether the id of a `hitbox` call, which is its first word, is a constant.
+fn has_constant_id(arguments: &BoundArguments) -> bool {
+    arguments.computed_mask & 1 == 0
+}
+
+/// Packs a `hitbox` call in advance, if its id and all the words that packing changes are
+/// constants. A group that is out of range gives `None`, so that the call faults when it runs.
+fn pack_hitbox(arguments: &BoundArguments) -> Option<PackedHitbox> {
+    if !has_constant_id(arguments) || arguments.computed_mask >> UNPACKED_WORDS != 0 {
+        return None;
+    }
+    let hitbox = StoredHitbox::pack(*arguments.words.first_chunk()?)?;
+    let computed_words = set_bits(arguments.computed_mask)
+        .map(|index| (index as u8, arguments.words[index] as Address))
+        .collect();
+    Some(PackedHitbox { hitbox, computed_words })
 }

@@ -1,242 +1,198 @@
-//! Lowering one instruction. Jumps keep their targets, for the routine to mend.
+//! Lowers one instruction. A jump keeps its bytecode target until the whole routine is lowered.
 
-use super::{Instance, Use};
-use crate::Kind;
-use crate::bytecode::{Callee, Instruction, Operand, Place, Region};
-use crate::link::members::FieldSlot;
-use crate::link::{Linked, require};
-use crate::vm::{Address, Op, Rare, Source, Window};
+use super::{CallContext, RoutineLowering, require_match};
+use crate::bytecode::{BinaryOp, Callee, Instruction, Operand, Place, RefId, Region};
+use crate::link::LinkResult;
+use crate::vm::{Address, FieldWrite, Op, RareOp, ValueSource};
 
-const MISFIT: &str = "its code does not fit what it names; it may need a newer Passframe";
-
-pub(super) fn fits(holds: bool) -> Linked {
-    require(holds, || MISFIT.into())
-}
-
-/// Somewhere that an instruction writes.
-#[derive(Clone, Copy)]
-pub(super) struct Target {
-    pub(super) to: Address,
-    flag: Option<u16>,
-}
-
-impl Instance<'_, '_, '_> {
-    pub(super) fn instruction(&mut self, instruction: &Instruction) -> Linked {
+impl RoutineLowering<'_, '_, '_> {
+    pub(super) fn lower_instruction(&mut self, instruction: &Instruction) -> LinkResult {
+        use Instruction::*;
         match *instruction {
-            Instruction::Move { to, ref from } => {
-                let target = self.target(to, from.len())?;
-                self.copy(target.to.into(), from)?;
-                self.wrote(target);
+            Move { to, ref from } => {
+                let destination = self.destination(to, from.len())?;
+                self.emit_copies(destination.address, from)?;
+                self.finish_write(destination);
             }
-            Instruction::Unary { op, to, a } => self.unary(op, to, a)?,
-            Instruction::Binary { op, to, a, b } => self.binary(op, to, a, b)?,
-            Instruction::Jump { to } => self.push(Op::Jump { target: to }),
-            Instruction::JumpIf { test, is, to: target } => match self.source(test)? {
-                Source::At(test) => self.push(Op::JumpIf { test, is, target }),
-                Source::Constant(word) if (word != 0) == is => self.push(Op::Jump { target }),
-                Source::Constant(_) => {}
+            Unary { op, to, a } => self.lower_unary(op, to, a)?,
+            Binary { op, to, a, b } => self.lower_binary(op, to, a, b)?,
+
+            Index { to, index, length, stride } => {
+                let destination = self.destination(to, 1)?;
+                let index = self.lower_operand(index)?;
+                self.emit_rare(RareOp::Index { to: destination.address, index, length, stride });
+                self.finish_write(destination);
+            }
+            Load { to, words, from } => self.lower_load(to, words, from)?,
+            Store { to, ref from } => self.lower_store(to, from)?,
+
+            Narrow { to, handle, kind } => self.lower_narrow(to, handle, kind)?,
+            Read { to, words, handle, from } => self.lower_read(to, words, handle, from)?,
+            Write { handle, to, op, ref from } => self.lower_write(handle, to, op, from)?,
+
+            Jump { to } => self.emit(Op::Jump { target: to }),
+            JumpIf { test, is: expected, to: target } => match self.lower_operand(test)? {
+                ValueSource::Memory(test) => self.emit(Op::JumpIf { test, expected, target }),
+                ValueSource::Constant(word) if (word != 0) == expected => {
+                    self.emit(Op::Jump { target })
+                }
+                ValueSource::Constant(_) => {}
             },
-            Instruction::JumpIfSkipping { to } => self.push(Op::JumpIfSkipping { target: to }),
-            Instruction::Next { counter, end, to } => {
-                let [counter, end] = [counter, end].map(|register| self.register(register));
-                self.push(Op::Next { counter, end, target: to });
+            Next { counter, end, to } => {
+                let counter = self.register_address(counter);
+                let end = self.register_address(end);
+                self.emit(Op::Next { counter, end, target: to });
             }
-            Instruction::Call { callee, ref arguments, result, words } => {
-                self.call(callee, arguments, result, words.into())?;
+            Call { callee, ref arguments, result, words } => {
+                self.lower_call(callee, arguments, result, words.into())?;
             }
-            Instruction::Builtin { name, ref arguments, result } => {
-                self.builtin(name, arguments, result)?;
+            Builtin { name, ref arguments, result } => {
+                self.lower_builtin_call(name, arguments, result)?
             }
-            Instruction::Return { ref value } if self.usage.called => {
-                self.copy(self.usage.area + self.frame.result, value)?;
-                self.push(Op::Return { link: (self.usage.area + self.frame.link) as Address });
+            Return { ref value } if self.context.has_caller => {
+                self.emit_copies(self.area_address(self.frame.result), value)?;
+                self.emit(Op::Return { return_slot: self.area_address(self.frame.return_slot) });
             }
-            Instruction::Return { .. } => self.push(Op::End),
-            Instruction::Wait { frames } => {
-                let frames = self.source(frames)?;
-                self.push(Op::Wait { frames });
+            Return { .. } => self.emit(Op::End),
+
+            Wait { frames } => {
+                let frames = self.lower_operand(frames)?;
+                self.emit(Op::Wait { frames });
             }
-            Instruction::At { frame } => {
-                let frame = self.source(frame)?;
-                self.push(Op::At { frame });
+            At { frame } => {
+                let frame = self.lower_operand(frame)?;
+                self.emit(Op::At { frame });
             }
-            Instruction::Hold { again } => self.push(Op::Hold { target: again }),
-            _ => self.rare(instruction)?,
+            JumpIfSkipping { to } => self.emit(Op::JumpIfSkipping { target: to }),
+            Hold { again } => self.emit(Op::Hold { target: again }),
+
+            Play { subaction, from } => {
+                let subaction = self.lower_operand(subaction)?;
+                let from = from.map(|frame| self.lower_operand(frame)).transpose()?;
+                self.emit_rare(RareOp::Play { subaction, from });
+            }
+            Pass { subaction } => {
+                let subaction = self.lower_operand(subaction)?;
+                self.emit_rare(RareOp::Pass { subaction });
+            }
+            Goto { action, ref arguments } => {
+                let action = self.lower_operand(action)?;
+                let arguments = self.lower_operands(arguments)?;
+                self.emit_rare(RareOp::Goto { action, arguments });
+            }
         }
         Ok(())
     }
 
-    fn rare(&mut self, instruction: &Instruction) -> Linked {
-        let mut written = None;
-        let mut to = |this: &mut Self, place, words: u16| {
-            Linked::Ok(written.insert(this.target(place, words.into())?).to)
-        };
-        let rare = match *instruction {
-            Instruction::Index { to: place, index, length, stride } => {
-                Rare::Index { to: to(self, place, 1)?, index: self.source(index)?, length, stride }
-            }
-            Instruction::Load { to: place, words, from } => {
-                let start = self.place(from.start, from.words.into())?.0;
-                Rare::Load { to: to(self, place, words)?, words, from: self.window(start, from)? }
-            }
-            Instruction::Store { to: region, ref from } => {
-                let start = to(self, region.start, region.words)?;
-                Rare::Store { to: self.window(start, region)?, from: self.sources(from)? }
-            }
-            Instruction::Narrow { to: place, handle, kind } => Rare::Narrow {
-                to: to(self, place, 1)?,
-                handle: self.source(handle)?,
-                kind: kind.map(|id| self.lowering.names.kind(self.unit, id)).transpose()?,
-            },
-            Instruction::Read { to: place, words, handle, from } => {
-                self.lowering.needs.uses.reads_other_entities = true;
-                let (kind, _, from) = self.foreign(from)?;
-                Rare::Read {
-                    to: to(self, place, words)?,
-                    words,
-                    handle: self.source(handle)?,
-                    kind,
-                    from,
-                }
-            }
-            Instruction::Write { handle, to, op, ref from } => {
-                let (kind, FieldSlot { flag, writable, .. }, to) = self.foreign(to)?;
-                fits(writable)?;
-                Rare::Write {
-                    handle: self.source(handle)?,
-                    kind,
-                    to,
-                    flag,
-                    op,
-                    from: self.sources(from)?,
-                }
-            }
-            Instruction::Play { subaction, from } => Rare::Play {
-                subaction: self.source(subaction)?,
-                from: from.map(|from| self.source(from)).transpose()?,
-            },
-            Instruction::Pass { subaction } => Rare::Pass { subaction: self.source(subaction)? },
-            Instruction::Goto { action, ref arguments } => {
-                Rare::Goto { action: self.source(action)?, arguments: self.sources(arguments)? }
-            }
-            _ => return fits(false),
-        };
-        let index = self.lowering.code.rare.len() as u32;
-        self.lowering.code.rare.push(rare);
-        self.push(Op::Rare { index });
-        written.into_iter().for_each(|target| self.wrote(target));
+    fn lower_load(&mut self, to: Place, words: u16, from: Region) -> LinkResult {
+        let array = self.place_address(from.start, from.words.into())?;
+        let destination = self.destination(to, words.into())?;
+        let from = self.lower_region(array, from)?;
+        self.emit_rare(RareOp::Load { to: destination.address, words, from });
+        self.finish_write(destination);
         Ok(())
     }
 
-    fn call(
+    fn lower_store(&mut self, to: Region, from: &[Operand]) -> LinkResult {
+        let array = self.destination(to.start, to.words.into())?;
+        let to = self.lower_region(array.address, to)?;
+        let from = self.lower_operands(from)?;
+        self.emit_rare(RareOp::Store { to, from });
+        self.finish_write(array);
+        Ok(())
+    }
+
+    fn lower_narrow(&mut self, to: Place, handle: Operand, kind: Option<RefId>) -> LinkResult {
+        let destination = self.destination(to, 1)?;
+        let handle = self.lower_operand(handle)?;
+        let kind = kind.map(|id| self.class.resolver.kind(self.unit, id)).transpose()?;
+        self.emit_rare(RareOp::Narrow { to: destination.address, handle, kind });
+        self.finish_write(destination);
+        Ok(())
+    }
+
+    fn lower_read(&mut self, to: Place, words: u16, handle: Operand, from: Region) -> LinkResult {
+        self.class.requirements.features.reads_other_entities = true;
+        let (field, from) = self.lower_handle_region(from)?;
+        let destination = self.destination(to, words.into())?;
+        let handle = self.lower_operand(handle)?;
+        self.emit_rare(RareOp::Read {
+            to: destination.address,
+            words,
+            handle,
+            kind: field.owner,
+            from,
+        });
+        self.finish_write(destination);
+        Ok(())
+    }
+
+    fn lower_write(
+        &mut self,
+        handle: Operand,
+        to: Region,
+        op: Option<BinaryOp>,
+        from: &[Operand],
+    ) -> LinkResult {
+        let (field, to) = self.lower_handle_region(to)?;
+        require_match(field.slot.writable)?;
+        let handle = self.lower_operand(handle)?;
+        let from = self.lower_operands(from)?;
+        let write = FieldWrite { handle, kind: field.owner, to, flag: field.slot.flag, op, from };
+        self.emit_rare(RareOp::Write(write));
+        Ok(())
+    }
+
+    /// Lowers a call: copies the arguments into the callee's frame, jumps, and copies the result
+    /// out.
+    fn lower_call(
         &mut self,
         callee: Callee,
         arguments: &[Operand],
         result: Place,
-        words: usize,
-    ) -> Linked {
-        let chain = self.lowering.frames.callee(self.chain, callee)?;
-        let Some(&body) = chain.last() else { return fits(words == 0) };
-        let routine = self.lowering.names.routine(body);
-        fits(arguments.len() == routine.parameters.into() && words <= routine.result.into())?;
+        result_words: usize,
+    ) -> LinkResult {
+        let chain = self.class.frames.resolve_callee(self.chain, callee)?;
+        let Some(&routine) = chain.last() else {
+            // A `super()` with nothing to run emits no ops, and so cannot give a result.
+            return require_match(result_words == 0);
+        };
+        let routine = self.class.resolver.routine(routine);
+        require_match(
+            arguments.len() == routine.parameters.into() && result_words <= routine.result.into(),
+        )?;
 
-        let (area, frame) = (self.usage.area, self.lowering.frames.place(chain)?);
-        let target = self.lowering.routine(chain, Use { area, called: true })?;
-        self.copy(area + frame.registers, arguments)?;
-        self.push(Op::Call { link: (area + frame.link) as Address, target });
-        if words > 0 {
-            let target = self.target(result, words)?;
-            for (to, a) in (target.to..).zip(area + frame.result..).take(words) {
-                self.push(Op::Copy { to, a: a as Address });
+        let callee_frame = self.class.frames.frame_of(chain)?;
+        let target =
+            self.class.lower_routine(chain, CallContext { has_caller: true, ..self.context })?;
+        self.emit_copies(self.area_address(callee_frame.registers), arguments)?;
+        self.emit(Op::Call { return_slot: self.area_address(callee_frame.return_slot), target });
+        if result_words > 0 {
+            let destination = self.destination(result, result_words)?;
+            for offset in 0..result_words {
+                let to = destination.address + offset as Address;
+                self.emit(Op::Copy { to, a: self.area_address(callee_frame.result + offset) });
             }
-            self.wrote(target);
+            self.finish_write(destination);
         }
         Ok(())
     }
 
-    fn push(&mut self, op: Op) {
-        self.lowering.code.ops.push(op);
-    }
-
-    pub(super) fn write(&mut self, target: Target, op: Op) {
-        self.push(op);
-        self.wrote(target);
-    }
-
-    fn wrote(&mut self, target: Target) {
-        self.lowering.code.ops.extend(target.flag.map(|flag| Op::Wrote { flag }));
-    }
-
-    fn copy(&mut self, to: usize, from: &[Operand]) -> Linked {
-        for (to, &operand) in (to as Address..).zip(from) {
-            match self.source(operand)? {
-                Source::At(a) if a == to => {}
-                Source::At(a) => self.push(Op::Copy { to, a }),
-                Source::Constant(k) => self.push(Op::Set { to, k }),
+    /// Emits ops that copy operands, in order, to consecutive addresses from `start`.
+    fn emit_copies(&mut self, start: Address, operands: &[Operand]) -> LinkResult {
+        for (to, &operand) in (start..).zip(operands) {
+            match self.lower_operand(operand)? {
+                ValueSource::Memory(a) if a == to => {}
+                ValueSource::Memory(a) => self.emit(Op::Copy { to, a }),
+                ValueSource::Constant(k) => self.emit(Op::Set { to, k }),
             }
         }
         Ok(())
     }
 
-    /// Where an operand is. A constant is first put in `spare`.
-    pub(super) fn address_of(&mut self, operand: Operand, spare: Address) -> Linked<Address> {
-        match self.source(operand)? {
-            Source::At(address) => Ok(address),
-            Source::Constant(_) => self.copy(spare.into(), &[operand]).map(|()| spare),
-        }
-    }
-
-    fn register(&self, register: u16) -> Address {
-        (self.usage.area + self.frame.registers + usize::from(register)) as Address
-    }
-
-    /// The address of `words` words of the running entity, and the field that they are in.
-    fn place(&self, place: Place, words: usize) -> Linked<(Address, Option<FieldSlot>)> {
-        match place {
-            Place::Register(first) => {
-                fits(self.frame.registers + usize::from(first) + words <= self.frame.result)?;
-                Ok((self.register(first), None))
-            }
-            Place::Field(id, word) => {
-                let (owner, slot) = self.lowering.names.field(self.unit, id)?;
-                self.lowering.names.inherits(self.lowering.members, owner)?;
-                fits(usize::from(word) + words <= slot.words)?;
-                let start = if slot.in_action { self.lowering.layout.action } else { 0 };
-                Ok(((start + slot.offset) as Address + word, Some(slot)))
-            }
-        }
-    }
-
-    pub(super) fn target(&self, place: Place, words: usize) -> Linked<Target> {
-        let (to, slot) = self.place(place, words)?;
-        fits(slot.is_none_or(|slot| slot.writable))?;
-        Ok(Target { to, flag: slot.and_then(|slot| slot.flag) })
-    }
-
-    /// Part of a field of another entity, and the kind that it must be.
-    fn foreign(&mut self, region: Region) -> Linked<(Option<Kind>, FieldSlot, Window)> {
-        let Place::Field(id, word) = region.start else { return Err(MISFIT.into()) };
-        let (owner, slot) = self.lowering.names.field(self.unit, id)?;
-        let start = slot.offset + usize::from(word);
-        fits(!slot.in_action && start + usize::from(region.words) <= slot.range().end)?;
-        Ok((owner, slot, self.window(start as Address, region)?))
-    }
-
-    fn window(&mut self, start: Address, region: Region) -> Linked<Window> {
-        Ok(Window { start, words: region.words, offset: self.source(region.offset)? })
-    }
-
-    pub(super) fn source(&mut self, operand: Operand) -> Linked<Source> {
-        Ok(match operand {
-            Operand::At(place) => Source::At(self.place(place, 1)?.0),
-            Operand::Constant(constant) => {
-                Source::Constant(self.lowering.constant(self.unit, constant)?)
-            }
-        })
-    }
-
-    fn sources(&mut self, operands: &[Operand]) -> Linked<Box<[Source]>> {
-        self.lowering.code.operands += operands.len();
-        operands.iter().map(|&operand| self.source(operand)).collect()
+    fn emit_rare(&mut self, op: RareOp) {
+        let index = self.class.code.rare_ops.len() as u32;
+        self.class.code.rare_ops.push(op);
+        self.emit(Op::Rare { index });
     }
 }

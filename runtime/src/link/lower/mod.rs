@@ -1,139 +1,186 @@
-//! Turning routines into the ops that the interpreter runs.
+//! Lowers bytecode routines to the ops that the interpreter runs.
 
 mod arithmetic;
 mod builtin;
 mod instruction;
+mod operands;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::frames::{Frame, Frames};
-use super::members::Members;
-use super::names::{Names, Symbols};
-use super::{Body, Chain, Linked, UnitId, at_most};
+use super::call_frames::{CallFrame, FrameAllocator};
+use super::members::EntityMembers;
+use super::resolver::Resolver;
+use super::symbols::SymbolTable;
+use super::{LinkResult, OverrideChain, RoutineRef, UnitId, check_limit, require};
 use crate::bytecode::{Constant, Instruction, Word};
 use crate::program::{Layout, UsedFeatures};
-use crate::vm::{Code, Origin, Pc};
+use crate::vm::{LinkedCode, Op, Pc, SourceLocation};
 use crate::{Kind, limits};
 
-/// Makes the code of one kind of entity.
-pub(super) struct Lowering<'n, 'a> {
-    names: &'n Names<'a>,
-    members: &'n Members<'a>,
-    frames: Frames<'n, 'a>,
+/// The error for bytecode that disagrees with a declaration or a builtin that it names.
+const MISMATCH_ERROR: &str = "its code does not fit what it names; it may need a newer Passframe";
+
+/// Fails with [`MISMATCH_ERROR`] unless `condition` holds.
+fn require_match(condition: bool) -> LinkResult {
+    require(condition, || MISMATCH_ERROR.into())
+}
+
+/// Lowers the code of one kind of entity.
+pub(super) struct ClassLowering<'r, 'a> {
+    resolver: &'r Resolver<'a>,
+    members: &'r EntityMembers<'a>,
+    frames: FrameAllocator<'r, 'a>,
     layout: Layout,
-    code: &'n mut Code,
-    symbols: &'n mut Symbols,
-    made: BTreeMap<(Chain, Use), Pc>,
-    pub(super) needs: Needs,
+    code: &'r mut LinkedCode,
+    symbols: &'r mut SymbolTable,
+    /// The first op of each copy of a routine that is already lowered.
+    lowered: BTreeMap<(OverrideChain, CallContext), Pc>,
+    pub(super) requirements: Requirements,
 }
 
-/// A routine gets a copy for each way that it is used.
+/// How a routine is reached. A routine is lowered once for each context that it is used in.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Use {
-    /// The address of the area that its frame is in.
+struct CallContext {
+    /// The address of the area of frames that holds the routine's frame.
     area: usize,
-    /// It returns to a caller, and does not end a list or a block.
-    called: bool,
+    /// Whether the routine returns to a caller. If not, its end is the end of a list or a block.
+    has_caller: bool,
 }
 
-/// What a kind's code asks of a match.
+/// What a kind's code needs from a match, which is gathered as the code is lowered.
 #[derive(Default)]
-pub(super) struct Needs {
-    pub(super) spawns: BTreeSet<Kind>,
-    pub(super) uses: UsedFeatures,
-    /// The ids that it gives hitboxes. `None` stands for one that is computed.
-    hitbox_ids: BTreeSet<Option<Word>>,
+pub(super) struct Requirements {
+    pub(super) spawnable_kinds: BTreeSet<Kind>,
+    pub(super) features: UsedFeatures,
+    /// The constant ids that the code gives to hitboxes.
+    hitbox_ids: BTreeSet<Word>,
+    /// Whether the code computes any hitbox's id at run time.
+    computes_hitbox_id: bool,
 }
 
-impl Needs {
-    pub(super) fn hitboxes(&self) -> usize {
-        let count =
-            if self.hitbox_ids.contains(&None) { usize::MAX } else { self.hitbox_ids.len() };
-        count.min(limits::HITBOXES)
+impl Requirements {
+    /// Gives the most hitboxes that the code can have open at once.
+    pub(super) fn hitbox_capacity(&self) -> usize {
+        if self.computes_hitbox_id {
+            limits::HITBOXES
+        } else {
+            self.hitbox_ids.len().min(limits::HITBOXES)
+        }
     }
 }
 
-/// One copy of a routine in the making.
-struct Instance<'l, 'n, 'a> {
-    lowering: &'l mut Lowering<'n, 'a>,
-    chain: &'l [Body],
+/// Lowers one copy of one routine.
+struct RoutineLowering<'c, 'r, 'a> {
+    class: &'c mut ClassLowering<'r, 'a>,
+    /// The routine, which comes last, and those that it overrides.
+    chain: &'c [RoutineRef],
     unit: UnitId,
-    usage: Use,
-    frame: Frame,
-    /// The instruction can be reached only from arithmetic just before it, on the same line.
-    follows_on: bool,
+    context: CallContext,
+    frame: CallFrame,
+    /// Whether the instruction being lowered may be fused with the op before it. That needs the
+    /// previous instruction to be arithmetic on the same line, and no jump to land in between.
+    may_fuse: bool,
 }
 
-impl<'n, 'a> Lowering<'n, 'a> {
+impl<'r, 'a> ClassLowering<'r, 'a> {
     pub(super) fn new(
-        names: &'n Names<'a>,
-        members: &'n Members<'a>,
-        frames: Frames<'n, 'a>,
+        resolver: &'r Resolver<'a>,
+        members: &'r EntityMembers<'a>,
+        frames: FrameAllocator<'r, 'a>,
         layout: Layout,
-        code: &'n mut Code,
-        symbols: &'n mut Symbols,
+        code: &'r mut LinkedCode,
+        symbols: &'r mut SymbolTable,
     ) -> Self {
-        let (made, needs) = Default::default();
-        Lowering { names, members, frames, layout, code, symbols, made, needs }
+        ClassLowering {
+            resolver,
+            members,
+            frames,
+            layout,
+            code,
+            symbols,
+            lowered: BTreeMap::new(),
+            requirements: Requirements::default(),
+        }
     }
 
-    /// Where a hook or an action's block starts, unless there is none.
-    pub(super) fn block(&mut self, chain: &[Body]) -> Linked<Option<Pc>> {
-        let usage = Use { area: self.layout.registers, called: false };
-        (!chain.is_empty()).then(|| self.routine(chain, usage)).transpose()
+    /// Lowers a hook or an action's block, and gives its first op. An empty chain gives `None`.
+    pub(super) fn lower_block(&mut self, chain: &[RoutineRef]) -> LinkResult<Option<Pc>> {
+        if chain.is_empty() {
+            return Ok(None);
+        }
+        let context = CallContext { area: self.layout.registers, has_caller: false };
+        self.lower_routine(chain, context).map(Some)
     }
 
-    /// Where a list starts. Subactions that share it get the same answer.
-    pub(super) fn list(&mut self, chain: &[Body], area: usize) -> Linked<Pc> {
-        self.routine(chain, Use { area, called: false })
+    /// Lowers a list, and gives its first op. Subactions that share the list get the same op.
+    pub(super) fn lower_list(&mut self, chain: &[RoutineRef], area: usize) -> LinkResult<Pc> {
+        self.lower_routine(chain, CallContext { area, has_caller: false })
     }
 
-    pub(super) fn constant(&mut self, unit: UnitId, constant: Constant) -> Linked<Word> {
-        let word = self.names.constant(unit, constant, self.symbols)?;
+    /// Gives the word for a constant. Any kind that the code names counts as one that it may spawn.
+    pub(super) fn lower_constant(&mut self, unit: UnitId, constant: Constant) -> LinkResult<Word> {
+        let word = self.resolver.constant(unit, constant, self.symbols)?;
         if let Constant::Kind(_) = constant {
-            self.needs.spawns.insert(Kind(word));
+            self.requirements.spawnable_kinds.insert(Kind(word));
         }
         Ok(word)
     }
 
-    fn routine(&mut self, chain: &[Body], usage: Use) -> Linked<Pc> {
-        let key = (chain.to_vec(), usage);
-        if let Some(&start) = self.made.get(&key) {
+    /// Gives the first op of a routine's copy for this context, lowering the copy first if need be.
+    fn lower_routine(&mut self, chain: &[RoutineRef], context: CallContext) -> LinkResult<Pc> {
+        let key = (chain.to_vec(), context);
+        if let Some(&start) = self.lowered.get(&key) {
             return Ok(start);
         }
-        // Callees come first, so that this routine's ops lie together.
-        let frame = self.frames.place(chain)?;
+        let frame = self.frames.frame_of(chain)?;
+        // Callees are lowered first, so that this routine's ops are contiguous.
         for callee in self.frames.callees(chain)? {
-            self.routine(callee, Use { called: true, ..usage })?;
+            self.lower_routine(callee, CallContext { has_caller: true, ..context })?;
+        }
+        let unit = chain[chain.len() - 1].unit;
+        let start = RoutineLowering { class: self, chain, unit, context, frame, may_fuse: false }
+            .lower()?;
+        self.lowered.insert(key, start);
+        Ok(start)
+    }
+}
+
+impl RoutineLowering<'_, '_, '_> {
+    /// Appends the routine's ops to the program, and gives the first of them.
+    fn lower(mut self) -> LinkResult<Pc> {
+        let routine = self.class.resolver.routine(self.chain[self.chain.len() - 1]);
+        let file = self.class.resolver.units[self.unit].first_file + routine.file;
+        let jump_targets: BTreeSet<u32> =
+            routine.code.iter().filter_map(|located| located.instruction.target()).collect();
+
+        let start = self.class.code.ops.len();
+        let mut first_op_by_instruction = Vec::with_capacity(routine.code.len());
+        // This is the line of the previous instruction, if that instruction was arithmetic.
+        let mut arithmetic_line = None;
+        for (index, located) in (0..).zip(&routine.code) {
+            self.may_fuse = arithmetic_line == Some(located.line) && !jump_targets.contains(&index);
+            arithmetic_line = match located.instruction {
+                Instruction::Unary { .. } | Instruction::Binary { .. } => Some(located.line),
+                _ => None,
+            };
+            first_op_by_instruction.push(self.class.code.ops.len() as Pc);
+            self.lower_instruction(&located.instruction)?;
+
+            let code = &mut *self.class.code;
+            code.locations.resize(code.ops.len(), SourceLocation { file, line: located.line });
+            check_limit(code.size(), limits::PROGRAM_INSTRUCTIONS, "instructions")?;
         }
 
-        let body = chain[chain.len() - 1];
-        let routine = self.names.routine(body);
-        let file = self.names.units[body.unit].first_file + routine.file;
-        let mut starts = Vec::with_capacity(routine.code.len());
-        let targets: BTreeSet<_> =
-            routine.code.iter().filter_map(|at| at.instruction.target()).collect();
-        let mut last = None;
-        for (index, located) in (0..).zip(&routine.code) {
-            let follows_on = last == Some(located.line) && !targets.contains(&index);
-            let is_arithmetic = matches!(
-                located.instruction,
-                Instruction::Unary { .. } | Instruction::Binary { .. }
-            );
-            last = is_arithmetic.then_some(located.line);
-            starts.push(self.code.ops.len() as Pc);
-            let mut instance =
-                Instance { lowering: self, chain, unit: body.unit, usage, frame, follows_on };
-            instance.instruction(&located.instruction)?;
-            self.code.origins.resize(self.code.ops.len(), Origin { file, line: located.line });
-            at_most(self.code.size(), limits::PROGRAM_INSTRUCTIONS, "instructions")?;
-        }
-        for op in &mut self.code.ops[starts[0] as usize..] {
-            if let Some(target) = op.target_mut() {
-                *target = starts[*target as usize];
+        // Jumps still hold the indexes of instructions, which now become the indexes of ops.
+        for op in &mut self.class.code.ops[start..] {
+            if let Some(target) = op.jump_target_mut() {
+                *target = first_op_by_instruction[*target as usize];
             }
         }
-        self.made.insert(key, starts[0]);
-        Ok(starts[0])
+        Ok(start as Pc)
+    }
+
+    fn emit(&mut self, op: Op) {
+        self.class.code.ops.push(op);
     }
 }

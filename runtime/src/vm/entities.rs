@@ -1,0 +1,176 @@
+//! A script's access to other entities: reading and writing their fields, spawning and despawning.
+//!
+//! No entity may gain from running first. So a script reads the others from a snapshot taken as the
+//! phase began, and its writes, spawns and removals are queued until the phase ends.
+
+use std::ops::Range;
+
+use glam::Vec2;
+
+use super::{Address, FaultCause, FieldWrite, Machine, Pc, ScriptResult};
+use crate::builtins::fields::{FACING, OWNER, POSITION, flip_by_facing};
+use crate::bytecode::{BinaryOp, Word};
+use crate::modes::adventure::LevelCommand;
+use crate::world::Participant;
+use crate::{Handle, Kind, movement};
+
+/// The instructions that one level command costs, which bounds the queue of commands.
+const LEVEL_COMMAND_COST: u32 = 100;
+
+/// One word of a write to another entity, which waits for the end of the phase.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct QueuedWrite {
+    pub(crate) target_slot: usize,
+    /// The address in the target's memory.
+    pub(crate) address: usize,
+    /// The field's index among the target's flags, if it is a flag.
+    pub(crate) flag: Option<u16>,
+    /// The operator of a compound assignment such as `+=`. It is applied when the write lands, so
+    /// that two entities that add to one variable both count.
+    pub(crate) op: Option<BinaryOp>,
+    pub(crate) value: Word,
+    /// The entity that faults if `op` fails.
+    pub(crate) writer_slot: usize,
+    /// The op at which that fault is reported.
+    pub(crate) pc: Pc,
+}
+
+impl<'a> Machine<'a> {
+    /// Finds the slot of a handle's entity, if that is alive and is of `kind`, if one is given.
+    pub(super) fn resolve_handle(&self, handle: Handle, kind: Option<Kind>) -> Option<usize> {
+        let slot = handle.resolve(self.slots)?;
+        let is_of_kind = kind.is_none_or(|kind| self.program.is_a(self.slots[slot].kind, kind));
+        is_of_kind.then_some(slot)
+    }
+
+    /// Gives an entity's variables and flags as this script sees them: its own as they are now, and
+    /// any other's as the phase began.
+    pub(crate) fn fields_of(&self, handle: Handle) -> ScriptResult<&[Word]> {
+        let slot = handle.resolve(self.slots).ok_or(FaultCause::NoEntity)?;
+        Ok(if slot == self.slot { self.memory } else { self.snapshot_of(slot) })
+    }
+
+    /// Gives the fields that a slot's entity had as the phase began.
+    pub(crate) fn snapshot_of(&self, slot: usize) -> &[Word] {
+        &self.scratch.snapshot[self.setup.slot_layouts[slot].memory.clone()]
+    }
+
+    /// Copies words from the entity in `slot` to this entity's memory.
+    pub(super) fn read_field(&mut self, slot: usize, from: Range<usize>, to: Address) {
+        if slot == self.slot {
+            self.memory.copy_within(from, to.into());
+        } else {
+            let snapshot = &self.scratch.snapshot[self.setup.slot_layouts[slot].memory.start..];
+            let value = &snapshot[from];
+            self.memory[to.into()..][..value.len()].copy_from_slice(value);
+        }
+    }
+
+    /// Writes to `addresses` through a handle. A write to this entity applies at once, and a write
+    /// to another is queued, or dropped in a skip. A handle that is `none` does nothing.
+    pub(super) fn write_field(
+        &mut self,
+        write: &FieldWrite,
+        addresses: Range<usize>,
+        pc: Pc,
+    ) -> ScriptResult {
+        let handle = Handle(self.fetch(write.handle));
+        let Some(target_slot) = self.resolve_handle(handle, write.kind) else { return Ok(()) };
+        if target_slot == self.slot {
+            return self.write_own_field(write, addresses);
+        }
+        if self.is_skipping() {
+            return Ok(());
+        }
+        for (address, &source) in addresses.zip(&write.from) {
+            // Each queued word counts as an instruction, which bounds the queue.
+            self.spend_instructions(1)?;
+            self.scratch.pending_writes.push(QueuedWrite {
+                target_slot,
+                address,
+                flag: write.flag,
+                op: write.op,
+                value: self.fetch(source),
+                writer_slot: self.slot,
+                pc,
+            });
+        }
+        Ok(())
+    }
+
+    fn write_own_field(&mut self, write: &FieldWrite, addresses: Range<usize>) -> ScriptResult {
+        for (address, &source) in addresses.zip(&write.from) {
+            let value = self.fetch(source);
+            self.memory[address] = match write.op {
+                Some(op) => op.apply(self.memory[address], value)?,
+                None => value,
+            };
+        }
+        if let Some(flag) = write.flag {
+            self.note_flag_write(flag.into());
+        }
+        Ok(())
+    }
+
+    /// Gives the participant that a slot belongs to.
+    fn participant_of(&self, slot: usize) -> &'a Participant {
+        &self.setup.participants[self.setup.slot_layouts[slot].participant]
+    }
+
+    /// Claims one of the participant's free slots for a new entity, which comes to life when the
+    /// phase ends. Gives [`Handle::NONE`] if no slot is free.
+    pub(crate) fn spawn(&mut self, kind: Kind, offset: Vec2) -> Handle {
+        // Slots are sized only for the kinds that the code names.
+        if !self.class.spawnable_kinds.contains(&kind) {
+            return Handle::NONE;
+        }
+        let mut spawn_slots = self.participant_of(self.slot).spawn_slots.clone();
+        let Some(index) = spawn_slots.find(|&slot| !self.slots[slot].occupied) else {
+            return Handle::NONE;
+        };
+        let owner = self.handle();
+        let slot = &mut self.slots[index];
+        slot.occupied = true;
+        slot.generation = slot.generation.wrapping_add(1);
+        slot.kind = kind;
+
+        // The new entity's fields wait in the snapshot, where its spawner can already read them.
+        let initial_fields = &self.program.class(kind).initial_fields;
+        let child = &mut self.scratch.snapshot[self.setup.slot_layouts[index].memory.clone()];
+        child[..initial_fields.len()].copy_from_slice(initial_fields);
+        POSITION.set(child, POSITION.get(self.memory));
+        let terrain = self.setup.terrain.at_tick(self.scratch.terrain_tick, self.terrain_blocks);
+        let revision = self.setup.config.revision;
+        movement::place_spawned(terrain, child, flip_by_facing(self.memory, offset), revision);
+        FACING.set(child, FACING.get(self.memory));
+        OWNER.set(child, owner);
+        self.scratch.pending_spawns.push((index, self.entity.side));
+        slot.handle(index)
+    }
+
+    /// Checks that an entity is alive and is not a player's fighter.
+    pub(crate) fn is_spawned(&self, handle: Handle) -> bool {
+        let Some(slot) = handle.resolve(self.slots) else { return false };
+        self.participant_of(slot).fighter_slot != slot
+    }
+
+    /// Checks that an entity is alive, was spawned by a script, and is not attached to a bone.
+    pub(crate) fn is_projectile(&self, handle: Handle) -> bool {
+        let Some(slot) = handle.resolve(self.slots) else { return false };
+        self.participant_of(slot).spawn_slots.contains(&slot)
+            && self.optional.joints.get(slot).is_none_or(|joint| joint.parent == Handle::NONE)
+    }
+
+    /// Queues a command for the level to carry out when the tick ends.
+    pub(crate) fn queue_level_command(&mut self, command: LevelCommand) -> ScriptResult {
+        self.scratch.level_commands.push(command);
+        self.spend_instructions(LEVEL_COMMAND_COST)
+    }
+
+    /// Removes this entity when the phase ends, unless it is a player's fighter.
+    pub(crate) fn despawn(&mut self) {
+        if self.is_spawned(self.handle()) && !self.scratch.pending_removals.contains(&self.slot) {
+            self.scratch.pending_removals.push(self.slot);
+        }
+    }
+}

@@ -1,0 +1,175 @@
+//! Opens and closes the running entity's hitboxes.
+//!
+//! An entity has a fixed array of hitboxes, and masks with one bit for each index in that array. A
+//! hitbox's index has nothing to do with the id that the script gives it.
+
+use super::lasting::SetterSet;
+use super::machine::RunMode;
+use super::{FaultCause, Machine, PackedHitbox, ScriptResult};
+use crate::builtins::BoundArguments;
+use crate::bytecode::Word;
+use crate::hitbox::{LingeringHitbox, StoredHitbox, set_bits};
+use crate::limits::HITBOXES;
+
+/// The mask of every hitbox index.
+pub(super) const ALL_HITBOXES: u16 = u16::MAX;
+
+/// Hitboxes that are set aside while a `pass` skips the arriving lists into place. The masks mean
+/// the same as in [`OpenHitboxes`](crate::hitbox::OpenHitboxes).
+pub(super) struct SavedHitboxes {
+    hitboxes: [StoredHitbox; HITBOXES],
+    open: u16,
+    untested: u16,
+    must_test: u16,
+}
+
+impl Machine<'_> {
+    /// Finds the index of the open hitbox with this id.
+    #[inline]
+    fn find_hitbox(&self, id: i32) -> Option<usize> {
+        set_bits(self.entity.hitboxes.open).find(|&index| self.hitboxes[index].id() == id)
+    }
+
+    /// Closes any hitbox with this id, and then marks the first free index as open and gives it.
+    #[inline(always)]
+    fn allocate_hitbox(&mut self, id: i32) -> ScriptResult<usize> {
+        self.clear_hitbox(id);
+        let index = self.entity.hitboxes.open.trailing_ones() as usize;
+        if index >= self.hitboxes.len() {
+            return Err(FaultCause::TooManyHitboxes);
+        }
+        self.entity.hitboxes.open |= 1 << index;
+        Ok(index)
+    }
+
+    /// Runs the `hitbox` builtin. A fault may leave a hitbox half open, which recovery then closes.
+    pub(crate) fn open_hitbox(&mut self, arguments: &BoundArguments) -> ScriptResult {
+        let words: [Word; _] = arguments.reader(self.memory).array();
+        let id = words[0].cast_signed();
+        let index = self.allocate_hitbox(id)?;
+        let mut hitbox = StoredHitbox::pack(words).ok_or(FaultCause::NoSuchGroup)?;
+        hitbox.swing = self.entity.hitboxes.swings[hitbox.group()];
+        hitbox.setter = self.current_setter();
+        self.hitboxes[index] = hitbox;
+        if !self.is_skipping() {
+            self.entity.hitboxes.untested |= 1 << index;
+        }
+        Ok(())
+    }
+
+    /// The fast path of [`Self::open_hitbox`], for a call that the linker has packed. It must not
+    /// be used in a skip.
+    #[inline(always)]
+    pub(super) fn open_packed_hitbox(&mut self, packed: &PackedHitbox) -> ScriptResult {
+        let index = self.allocate_hitbox(packed.hitbox.id())?;
+        let setter = self.current_setter();
+        // Copying a slice compiles to four moves, where an assignment would copy field by field.
+        self.hitboxes[index..=index].copy_from_slice(std::slice::from_ref(&packed.hitbox));
+        let state = &mut self.entity.hitboxes;
+        let hitbox = &mut self.hitboxes[index];
+        let memory = &*self.memory;
+        for &(word_index, address) in &packed.computed_words {
+            hitbox.arguments[usize::from(word_index)] = memory[usize::from(address)];
+        }
+        state.untested |= 1 << index;
+        hitbox.swing = state.swings[packed.hitbox.group()];
+        hitbox.setter = setter;
+        Ok(())
+    }
+
+    /// Closes the hitbox with this id, if one is open. Its group still remembers its victims.
+    #[inline]
+    pub(crate) fn clear_hitbox(&mut self, id: i32) {
+        if let Some(index) = self.find_hitbox(id) {
+            self.close_hitboxes(1 << index);
+        }
+    }
+
+    /// Closes every hitbox, and makes every group forget its victims by starting a new swing.
+    ///
+    /// In the skip of a `pass`, groups keep their victims until it is known which end up open.
+    #[inline]
+    pub(crate) fn clear_hitboxes(&mut self) {
+        self.close_hitboxes(ALL_HITBOXES);
+        if self.mode != RunMode::SkipForPass {
+            let swings = &mut self.entity.hitboxes.swings;
+            *swings = swings.map(|swing| swing.wrapping_add(1));
+        }
+    }
+
+    /// Closes the hitboxes in a mask. Any that must take part in this tick's hit test lingers.
+    #[inline]
+    pub(super) fn close_hitboxes(&mut self, mask: u16) {
+        let lingering_mask = self.entity.hitboxes.must_test & mask;
+        if lingering_mask != 0 {
+            self.keep_for_hit_test(lingering_mask);
+        }
+        let state = &mut self.entity.hitboxes;
+        state.open &= !mask;
+        state.untested &= !mask;
+        state.must_test &= !mask;
+    }
+
+    /// Copies the hitboxes in a mask to the scratch space, where they last until the tick ends.
+    #[cold]
+    fn keep_for_hit_test(&mut self, mask: u16) {
+        let timeline = &self.entity.timeline;
+        for index in set_bits(mask) {
+            self.scratch.lingering_hitboxes.push(LingeringHitbox {
+                slot: self.slot,
+                hitbox: self.hitboxes[index].unpack(),
+                subaction: timeline.subaction,
+                frame: timeline.last_run_frame.max(1),
+            });
+        }
+    }
+
+    /// Starts a new swing in each group that has no open hitbox. After a `pass` or a loop, only the
+    /// groups that are open again remember their victims.
+    pub(super) fn forget_victims_of_closed_groups(&mut self) {
+        let mut open_groups = 0_u32;
+        for index in set_bits(self.entity.hitboxes.open) {
+            open_groups |= 1 << self.hitboxes[index].group();
+        }
+        for (group, swing) in self.entity.hitboxes.swings.iter_mut().enumerate() {
+            if open_groups & (1 << group) == 0 {
+                *swing = swing.wrapping_add(1);
+            }
+        }
+    }
+
+    /// Closes every hitbox without letting any linger, and gives back those that `kept_setters`
+    /// opened.
+    pub(super) fn set_hitboxes_aside(&mut self, kept_setters: SetterSet) -> SavedHitboxes {
+        let state = &mut self.entity.hitboxes;
+        let mut saved = SavedHitboxes {
+            hitboxes: Default::default(),
+            open: 0,
+            untested: state.untested,
+            must_test: state.must_test,
+        };
+        for index in set_bits(state.open) {
+            if kept_setters.contains(self.hitboxes[index].setter) {
+                saved.hitboxes[index] = self.hitboxes[index];
+                saved.open |= 1 << index;
+            }
+        }
+        state.open = 0;
+        state.untested = 0;
+        state.must_test = 0;
+        saved
+    }
+
+    /// Opens saved hitboxes again. Each replaces any open hitbox with the same id.
+    pub(super) fn restore_hitboxes(&mut self, saved: &SavedHitboxes) -> ScriptResult {
+        for old_index in set_bits(saved.open) {
+            let hitbox = saved.hitboxes[old_index];
+            let new_index = self.allocate_hitbox(hitbox.id())?;
+            self.hitboxes[new_index] = hitbox;
+            let move_bit = |mask: u16| ((mask >> old_index) & 1) << new_index;
+            self.entity.hitboxes.untested |= move_bit(saved.untested);
+            self.entity.hitboxes.must_test |= move_bit(saved.must_test);
+        }
+        Ok(())
+    }
+}

@@ -20,91 +20,111 @@ pub use animation::Animation;
 pub(crate) use animation::{Subanimation, Track};
 pub use appearance::{Appearance, BoneAppearance};
 pub use pose::{Pose, frame_index};
-pub use source::*;
+pub use source::{
+    AnimationSource, BoneSource, Channel, Color, Ease, Hurtbox, Key, Outline, Paint, PaletteSource,
+    Part, RigSource, SheetSource, Sprite, SubanimationSource, Timing, TrackSource,
+};
 
-/// The bone that every rig has, at the entity's feet.
+/// The name of the bone that every rig has, at the entity's feet.
 pub const ROOT: &str = "root";
 
-/// The look and the palette that are shown when no other is asked for.
+/// The name of the look and of the palette that are shown when no other is asked for.
 pub const PLAIN: &str = "plain";
 
 /// In the name of a fitted rig, this follows the name of the rig that it builds on.
 const FITTED_TO: &str = " fitted to ";
 
-/// The name of the rig that the compiler makes to fit `rig` to the moves that `entity` inherits.
+/// Names the rig that the compiler makes to fit `rig` to the moves that `entity` inherits.
 pub fn fitted_name(rig: &str, entity: &str) -> String {
     format!("{rig}{FITTED_TO}{entity}")
 }
 
-/// Reads `#rrggbb`.
+/// Parses a colour that is written as `#rrggbb`.
 pub fn parse_color(text: &str) -> Option<[u8; 3]> {
-    let digits = text.strip_prefix('#').filter(|rest| rest.len() == 6 && !rest.starts_with('+'))?;
+    let digits = text.strip_prefix('#')?;
+    // `from_str_radix` would accept a leading plus sign.
+    if digits.len() != 6 || digits.starts_with('+') {
+        return None;
+    }
     let [_, rgb @ ..] = u32::from_str_radix(digits, 16).ok()?.to_be_bytes();
     Some(rgb)
 }
 
+/// A linked rig, with everything that it inherits resolved. Each inherited colour and animation has
+/// the same index as in the base rig.
 #[derive(Clone, Debug)]
 pub struct Rig {
     pub name: String,
-    /// The package that declares it: 0 is the library.
+    /// The unit that declares the rig: 0 for the library, and then each linked package.
     pub unit: usize,
-    /// The root comes first, and each parent before its children.
+    /// The root comes first, and each parent comes before its children.
     pub bones: Vec<Bone>,
-    /// An heir keeps its base's in the same places. So it does with the animations.
     pub colors: Vec<(String, Color)>,
     pub palettes: BTreeMap<String, Arc<PaletteSource>>,
     pub animations: Vec<Arc<Animation>>,
 }
 
+/// A bone of a linked rig.
 #[derive(Clone, Debug)]
 pub struct Bone {
     pub name: Symbol,
     /// An index into [`Rig::bones`]. The root is its own parent.
     pub parent: usize,
-    /// Its joint at rest, in its parent's space.
+    /// The position of the bone's joint at rest, in its parent's space.
     pub rest_position: Vec2,
-    /// Its turn at rest, in degrees counter-clockwise.
+    /// The bone's rotation at rest, in degrees counter-clockwise.
     pub rest_angle: f32,
+    /// For a slice of a sprite, the offset from `rest_position` on each of the parent's frames.
     pub(crate) frame_offsets: Arc<[Vec2]>,
+    /// The parts that are drawn in every look.
     pub(crate) parts: Arc<[Part]>,
-    /// `None` is the plain one.
+    /// The further parts of each look. The key `None` is the plain look.
     pub(crate) looks: BTreeMap<Option<Symbol>, Arc<[Part]>>,
     pub hurtboxes: Vec<Hurtbox>,
 }
 
 impl Bone {
-    /// An empty bone on the root.
+    /// Makes an empty bone whose parent is the root.
     pub(crate) fn new(name: Symbol) -> Bone {
-        let (follows, parts, looks, hurtboxes) = Default::default();
         Bone {
             name,
             parent: 0,
             rest_position: Vec2::ZERO,
             rest_angle: 0.0,
-            frame_offsets: follows,
-            parts,
-            looks,
-            hurtboxes,
+            frame_offsets: Arc::default(),
+            parts: Arc::default(),
+            looks: BTreeMap::new(),
+            hurtboxes: Vec::new(),
         }
     }
 
-    /// What is drawn in a look. One that it lacks is the plain one.
+    /// Lists the parts that are drawn in a look. A look that the bone lacks counts as the plain look.
     pub fn parts(&self, look: Option<Symbol>) -> impl Iterator<Item = &Part> {
-        let look = self.looks.get(&look).or_else(|| self.looks.get(&None));
-        self.parts.iter().chain(look.into_iter().flat_map(|parts| &**parts))
+        let look_parts: &[Part] = match self.looks.get(&look).or_else(|| self.looks.get(&None)) {
+            Some(parts) => parts,
+            None => &[],
+        };
+        self.parts.iter().chain(look_parts)
     }
 }
 
 impl Rig {
-    /// A rig with nothing but its root.
+    /// Makes a rig with nothing but a root bone.
     pub(crate) fn root_only(root: Symbol) -> Rig {
-        let (name, unit, colors, palettes, animations) = Default::default();
-        Rig { name, unit, bones: vec![Bone::new(root)], colors, palettes, animations }
+        Rig {
+            name: String::new(),
+            unit: 0,
+            bones: vec![Bone::new(root)],
+            colors: Vec::new(),
+            palettes: BTreeMap::new(),
+            animations: Vec::new(),
+        }
     }
 
-    /// The rig's name in the source. A [fitted](fitted_name) rig has that of the rig that it builds on.
+    /// Returns the rig's name in the source. For a [fitted](fitted_name) rig, that is the name of the
+    /// rig that it builds on.
     pub fn source_name(&self) -> &str {
-        self.name.split_once(FITTED_TO).map_or(&self.name, |(written, _)| written)
+        self.name.split_once(FITTED_TO).map_or(&self.name, |(base_name, _)| base_name)
     }
 
     pub fn bone_index(&self, name: Symbol) -> Option<usize> {
@@ -112,16 +132,19 @@ impl Rig {
     }
 
     pub fn color_index(&self, name: &str) -> Option<usize> {
-        self.colors.iter().position(|color| color.0 == name)
+        self.colors.iter().position(|(color_name, _)| color_name == name)
     }
 
     pub fn animation_index(&self, name: &str) -> Option<usize> {
         self.animations.iter().position(|animation| animation.name == name)
     }
 
-    /// To a bit for each of some bones, adds one for each that hangs from them.
-    pub fn with_descendants(&self, bones: u64) -> u64 {
-        let all = self.bones.iter().enumerate();
-        all.fold(bones, |limbs, (index, bone)| limbs | (limbs >> bone.parent & 1) << index)
+    /// Takes a mask with a bit for each of some bones, and adds the bits of all their descendants.
+    pub fn with_descendants(&self, mut bone_mask: u64) -> u64 {
+        for (index, bone) in self.bones.iter().enumerate() {
+            let parent_bit = bone_mask >> bone.parent & 1;
+            bone_mask |= parent_bit << index;
+        }
+        bone_mask
     }
 }

@@ -1,15 +1,18 @@
-//! A rig as a package stores it. These types are part of the file format: see [`crate::bytecode`].
+//! A rig as a package stores it. These types are part of the file format, so their fields and variants
+//! must keep their order: see [`crate::format`].
 
 use glam::{UVec2, Vec2, Vec4};
 use serde::{Deserialize, Serialize};
 
 use crate::bytecode::Home;
 
+/// A rig before linking. A colour, palette, bone or animation that has the name of an inherited one
+/// takes that one's place.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct RigSource {
     pub name: String,
+    /// Where the rig that this one builds on is declared, and its name.
     pub base: Option<(Home, String)>,
-    /// In each of these, one with an inherited name takes that one's place.
     pub colors: Vec<(String, Color)>,
     pub palettes: Vec<PaletteSource>,
     pub bones: Vec<BoneSource>,
@@ -18,58 +21,63 @@ pub struct RigSource {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Color {
-    /// sRGB.
+    /// The red, green and blue, in sRGB.
     pub rgb: [u8; 3],
-    /// Whether it is multiplied by its player's colour.
+    /// Whether the colour is multiplied by its player's colour.
     pub team: bool,
 }
 
+/// A named set of replacements for a rig's colours.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct PaletteSource {
     pub name: String,
     pub colors: Vec<(String, Color)>,
-    /// The colours that [`Channel::Cycle`] moves round.
+    /// The names of the colours that [`Channel::Cycle`] rotates.
     pub cycle: Vec<String>,
 }
 
-/// In an inherited bone, whatever is left out stays as it was.
+/// A bone before linking. If the bone is inherited, whatever is left out stays as it was.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct BoneSource {
     pub name: String,
     pub parent: Option<String>,
+    /// The position of the bone's joint at rest, in its parent's space.
     pub at: Option<Vec2>,
+    /// The bone's rotation at rest, in degrees counter-clockwise.
     pub angle: Option<f32>,
-    /// For a slice of a sprite: how far it is from `at` on each of its parent's frames.
+    /// For a slice of a sprite, the offset from `at` on each of the parent's frames.
     pub follows: Vec<Vec2>,
-    /// They replace the inherited look of each name.
+    /// The name and the parts of each look. A look replaces any inherited look of the same name.
     pub looks: Vec<(String, Vec<Part>)>,
-    /// Those that are drawn in every look.
+    /// The parts that are drawn in every look.
     pub parts: Vec<Part>,
     pub hurtboxes: Vec<Hurtbox>,
 }
 
-/// Something drawn, in its bone's space.
+/// A shape or a sprite that is drawn on a bone, in that bone's space.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Part {
     pub outline: Outline,
     pub paint: Paint,
     /// Higher layers are drawn later.
     pub layer: i32,
-    /// Whether a dark line is drawn round it.
+    /// Whether a dark line is drawn round the part.
     pub inked: bool,
-    /// Whether its side away from the light is darker.
+    /// Whether the side away from the light is darker.
     pub shaded: bool,
-    /// Whether it adds light to what is behind it.
+    /// Whether the part adds light to what is behind it.
     pub additive: bool,
 }
 
+/// The colour of a part.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Paint {
     Fixed(Color),
-    /// One of the rig's colours, which palettes and heirs can change.
+    /// One of the rig's named colours, which palettes and derived rigs can change.
     Named(String),
 }
 
+/// The shape of a part.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Outline {
     Capsule {
@@ -82,7 +90,7 @@ pub enum Outline {
         at: Vec2,
         radii: Vec2,
     },
-    /// Convex. `round` grows it all round, which blunts its corners.
+    /// A convex polygon, grown on all sides by `round`, which blunts its corners.
     Polygon {
         points: Vec<Vec2>,
         round: f32,
@@ -90,18 +98,19 @@ pub enum Outline {
     Sprite(Box<Sprite>),
 }
 
+/// A sprite sheet, as it is placed on a bone.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Sprite {
-    /// The package that has its files. The linker fills it in: 0 is the library.
+    /// The unit that has the sprite's files, which the linker fills in. Unit 0 is the library.
     #[serde(skip)]
     pub unit: usize,
-    /// An index into that package's [`Media::sheets`](crate::media::Media::sheets).
+    /// An index into that unit's [`Media::sheets`](crate::media::Media::sheets).
     pub sheet: u32,
-    /// The point of a frame that lies on the joint, in its pixels from the top left.
+    /// The point of a frame that lies on the joint, in the sprite's pixels from the top left.
     pub origin: Vec2,
-    /// Art pixels for each of its own.
+    /// The size of one of the sprite's pixels, in art pixels.
     pub scale: f32,
-    /// Whether its pixels blur into each other when it is enlarged.
+    /// Whether the pixels blur into each other when the sprite is enlarged.
     pub smooth: bool,
 }
 
@@ -109,7 +118,9 @@ pub struct Sprite {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct SheetSource {
     pub files: Vec<String>,
+    /// The size of a frame in pixels, if the images are cut into a grid of frames.
     pub cell: Option<UVec2>,
+    /// Each entry is a colour in the images, and the name of the rig's colour that it stands for.
     pub colors: Vec<([u8; 3], String)>,
 }
 
@@ -121,37 +132,40 @@ pub struct Hurtbox {
     pub radius: f32,
 }
 
+/// An animation before linking.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct AnimationSource {
     pub name: String,
     pub frames: u32,
     pub looping: bool,
-    /// What the keys of the channels that [take names](Channel::takes_names) refer to.
+    /// The looks and palettes that the keys of [named channels](Channel::takes_names) refer to.
     pub names: Vec<String>,
     pub subanimations: Vec<SubanimationSource>,
     pub tracks: Vec<TrackSource>,
 }
 
+/// An animation that plays on some of the bones, as a layer beneath its parent's own tracks.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct SubanimationSource {
-    /// The name of the animation that it is in means the inherited one.
+    /// The name of the animation to play. The parent's own name means its inherited version.
     pub animation: String,
-    /// It drives these and all that hang from them.
+    /// The subanimation drives these bones and all their descendants.
     pub bones: Vec<String>,
     pub timing: Timing,
 }
 
-/// How a parent runs a subanimation. Each value is in `x`.
+/// How a parent animation runs a subanimation. Each list has at least one key, whose value is in `x`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Timing {
-    /// The frame that it is on. After the last of these it runs at its speed. Never empty.
+    /// The frame that the subanimation is on. After the last of these keys, it runs at `speed`.
     pub time: Vec<Key>,
-    /// Its frames for each of its parent's, from that key on. Never empty.
+    /// The subanimation's frames for each of its parent's. Each speed holds until the next key.
     pub speed: Vec<Key>,
-    /// From 0 to 1: how much it counts over what lies beneath. Never empty.
+    /// How much the subanimation counts over the layers beneath it, from 0 to 1.
     pub weight: Vec<Key>,
 }
 
+/// The keys for one channel of one bone.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct TrackSource {
     pub bone: String,
@@ -159,59 +173,70 @@ pub struct TrackSource {
     pub keys: Vec<Key>,
 }
 
-/// What a track changes, on top of its bone's rest pose. A single number is in `x`.
+/// What a track changes, on top of its bone's rest pose. A channel with one number uses `x`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Channel {
-    /// Degrees counter-clockwise.
+    /// The rotation, in degrees counter-clockwise.
     Turn,
+    /// The translation, in the parent's space.
     Move,
     Scale,
-    /// Degrees by which the bone's `y` axis leans toward `x`, and its `x` axis toward `y`.
+    /// The degrees by which the bone's `y` axis leans toward `x`, and its `x` axis toward `y`.
     Skew,
-    /// Its sprites' frame, from 1.
+    /// The frame of the bone's sprites, counting from 1.
     Frame,
-    /// Multiplies red, green and blue, here and in the bones that hang from it. So do the next three
-    /// reach those.
+    /// The factors for red, green and blue, in the bone and its descendants.
     Tint,
+    /// The opacity of the bone and its descendants.
     Alpha,
+    /// Whether the bone and its descendants are drawn.
     Visible,
-    /// Added to the layer of each part.
+    /// A number that is added to the layer of each part of the bone and its descendants.
     Layer,
+    /// Which of the bone's looks is drawn.
     Look,
-    /// These two are the whole rig's, and are kept on its root.
+    /// The palette of the whole rig. This track is kept on the root.
     Palette,
+    /// How far the palette's cycling colours have moved. This track is kept on the root.
     Cycle,
 }
 
 impl Channel {
     pub const COUNT: usize = Channel::Cycle as usize + 1;
 
-    /// Whether its value is an index into [`AnimationSource::names`], counting from 1; 0 is `plain`.
+    /// Whether the channel's value is an index into [`AnimationSource::names`] plus 1, or 0 for `plain`.
     pub fn takes_names(self) -> bool {
         matches!(self, Channel::Look | Channel::Palette)
     }
 
+    /// Returns the channel's value when no track sets it.
     pub fn rest_value(self) -> Vec4 {
         use Channel::*;
-        if matches!(self, Scale | Frame | Tint | Alpha | Visible) { Vec4::ONE } else { Vec4::ZERO }
+        match self {
+            Scale | Frame | Tint | Alpha | Visible => Vec4::ONE,
+            Turn | Move | Skew | Layer | Look | Palette | Cycle => Vec4::ZERO,
+        }
     }
 }
 
+/// A keyframe of a track.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Key {
     pub frame: u32,
     pub value: Vec4,
-    /// How the value gets here from the key before.
+    /// The easing from the previous key to this one.
     pub ease: Ease,
 }
 
+/// The curve that a value follows between two keys.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Ease {
     Linear,
     Smooth,
     SlowStart,
     SlowEnd,
+    /// The value stays as it was, and jumps at the key.
     Snap,
-    /// Goes a little too far, and comes back.
+    /// The value goes a little too far, and comes back.
     Overshoot,
 }

@@ -1,4 +1,6 @@
-//! Everything that affects play, apart from the program and the inputs.
+//! A match's configuration: everything that affects play, apart from the program and the inputs.
+//!
+//! A replay stores these types as JSON, so their field names are part of its format.
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -9,88 +11,96 @@ use serde::{Deserialize, Serialize};
 use crate::fair::Clamps;
 use crate::{Kind, Program, Revision, Stage};
 
+/// The stage, the players and the rules of a match.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct MatchConfig {
     pub stage: Stage,
-    /// In order of port: player `n` gets input `n`. A port decides nothing else.
+    /// The players are in order of port: player `n` gets input `n`. A port decides nothing else.
     pub players: Vec<PlayerConfig>,
     pub rules: Rules,
+    /// The seed of every entity's random stream.
     pub seed: u64,
-    /// In a level, the entity that each name in it stands for.
+    /// The kind that each entity name in the stage's level stands for.
     pub cast: BTreeMap<String, Kind>,
-    /// Only a stored replay has any but the latest.
+    /// The revision of the engine's rules. Only a stored replay has any but the latest.
     pub revision: Revision,
 }
 
+/// One player of a match.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct PlayerConfig {
     pub fighter: Kind,
-    /// An index into the stage's spawn points. It settles true ties and seeds random streams.
+    /// An index into the stage's spawn points. The index also breaks exact ties between players,
+    /// and selects the player's random streams.
     pub spawn_point: usize,
     /// Players of one team cannot hit each other, and win together.
     pub team: Option<u8>,
-    /// What the player is called, from 0 for "P1". Like `costume`, it has no effect on play.
+    /// The number in the player's label, from 0 for "P1". Like `costume`, it has no effect on play.
     pub number: u8,
-    /// 0 for the fighter's plain colours, and then each palette whose name starts with `costume_`.
+    /// Costume 0 is the fighter's plain colours. The rest are its palettes whose names start with
+    /// `costume_`.
     pub costume: u8,
 }
 
 impl PlayerConfig {
-    /// Which of the players' colours it wears: its team's, or else its own.
+    /// Returns the index of the player's colour, which is the team's if the player has a team.
     pub fn color(&self) -> usize {
         self.team.unwrap_or(self.number).into()
     }
 }
 
-/// The numbers of movement and combat. Speeds are art pixels a tick.
+/// The numbers that tune a match, its movement and its combat. Speeds are in art pixels a tick.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Rules {
-    /// 0 for as many as it takes. The score is then knockouts less falls.
+    /// Each player's lives, or 0 for no limit. With no limit, the score is knockouts less falls.
     pub stocks: u8,
-    /// Ticks of fighting, or 0 for no limit.
+    /// The length of the match in ticks, or 0 for no limit.
     pub time_limit: u32,
-    /// Ticks at the start in which nobody can move. They do not count toward the limit.
+    /// The ticks at the start in which input is ignored. They do not count toward the time limit.
     pub countdown: u32,
-    /// The most ticks that players who tie fight on for, with one stock at 300 percent. 0 gives a draw.
+    /// The most ticks that tied players fight on for, with one stock at 300 percent. With 0, a tie
+    /// is a draw.
     pub sudden_death: u32,
     /// In a level, the percent at which a player goes down.
     pub health: f32,
-    /// An assist: ticks that a press waits for `take`, counting its own. 1 turns it off.
+    /// The ticks that a press waits for `take`, counting its own. 1 turns this assist off.
     pub input_buffer: u32,
-    /// An assist: ticks after running off a floor in which a jump still counts. 0 turns it off.
+    /// Coyote time: the ticks after running off a floor in which a jump still counts. 0 turns this
+    /// assist off.
     pub ledge_forgiveness: u8,
-    /// An assist: pixels by which a head may clip a corner and slide round it. Above 0, a player who
-    /// falls past a gap while holding toward it also slips in.
+    /// Corner correction: the pixels by which a head may clip a corner and slide round it. While
+    /// this assist is above 0, a player who falls past a gap while holding toward it also slips in.
     pub nudge: u8,
     /// How fast two bodies that overlap move apart.
     pub push_speed: f32,
     /// How far in front of a body's box, and above it, a ledge can be caught.
     pub ledge_reach: Vec2,
     pub max_knockback: f32,
-    /// Launch speed for each point of knockback.
+    /// The launch speed for each point of knockback.
     pub launch_speed: f32,
-    /// Launch speed lost each tick.
+    /// The launch speed that is lost on each tick.
     pub launch_decay: f32,
-    /// The share of a launch's downward speed that comes back up when it meets the ground.
+    /// The fraction of a launch's downward speed that comes back up when it meets the ground.
     pub ground_bounce: f32,
-    /// Ticks of hitstun for each five points of knockback.
+    /// The ticks of hitstun for each five points of knockback.
     pub hitstun_per_five: f32,
-    /// Ticks of hitlag are `damage / hitlag_damage + hitlag_base`, at most `max_hitlag`.
+    /// Hitlag lasts `damage / hitlag_damage + hitlag_base` ticks, and at most `max_hitlag`.
     pub hitlag_damage: f32,
     pub hitlag_base: f32,
     pub max_hitlag: f32,
     /// Below this knockback, angle 361 pushes a grounded victim along the floor.
     pub lift_knockback: f32,
-    /// In a clank, a hitbox with this much more damage goes on.
+    /// In a clank, a hitbox is not stopped if it has at least this much more damage than the other.
     pub clank_margin: f32,
-    /// The share of the way to a dragging hitbox that its victim is pulled on each tick.
+    /// The fraction of the distance to a dragging hitbox that its victim is pulled on each tick.
     pub drag: f32,
-    /// The share of a move's damage that is lost for each place that it has among the last nine
-    /// landed, the latest first.
+    /// The fraction of a move's damage that is lost for each of its entries among the last nine
+    /// moves landed, the latest first.
     pub staling: [f32; 9],
+    /// The limits to enforce, if fair play is on.
     #[doc(hidden)]
     #[serde(skip_serializing_if = "Option::is_none")]
     pub fair_play: Option<Clamps>,
@@ -142,19 +152,18 @@ impl MatchConfig {
     /// A handle numbers its slot in 16 bits, and each player may need 13 slots.
     const MAX_PLAYERS: usize = 2048;
 
-    /// The default rules, with each fighter on the spawn point of its port.
+    /// Makes a match with the default rules, and each fighter on the spawn point of its port.
     pub fn new(stage: Stage, fighters: impl IntoIterator<Item = Kind>) -> MatchConfig {
-        let player = |(spawn_point, fighter)| PlayerConfig {
+        let players = fighters.into_iter().enumerate().map(|(port, fighter)| PlayerConfig {
             fighter,
-            spawn_point,
+            spawn_point: port,
             team: None,
-            number: spawn_point as u8,
+            number: port as u8,
             costume: 0,
-        };
-        let players = fighters.into_iter().enumerate().map(player).collect();
+        });
         MatchConfig {
             stage,
-            players,
+            players: players.collect(),
             rules: Rules::default(),
             seed: 0,
             cast: BTreeMap::new(),
@@ -162,26 +171,40 @@ impl MatchConfig {
         }
     }
 
+    /// Checks that the engine can play this match with `program`.
     pub(crate) fn verify(&self, program: &Program) -> Result<(), ConfigError> {
-        let mut points: Vec<_> = self.players.iter().map(|player| player.spawn_point).collect();
-        points.sort_unstable();
-        let problem = if !(1..=Self::MAX_PLAYERS).contains(&points.len()) {
-            "a match needs from 1 to 2048 players"
-        } else if points.last() >= Some(&self.stage.spawn_points.len()) {
-            "the stage has too few spawn points"
-        } else if points.windows(2).any(|pair| pair[0] == pair[1]) {
-            "two players have the same spawn point"
-        } else if self.players.iter().any(|p| p.fighter.index() >= program.classes.len()) {
-            "a fighter is not in the program"
-        } else if self.stage.level.iter().flat_map(|level| &level.placements).any(|it| {
-            self.cast.get(&it.entity).is_none_or(|kind| kind.index() >= program.classes.len())
-        }) {
-            "an entity of the level is not in the program"
-        } else if let Some(problem) = self.stage.validation_error() {
-            problem
-        } else {
-            return Ok(());
-        };
-        Err(ConfigError(problem))
+        self.verify_spawn_points()?;
+
+        let is_in_program = |kind: &Kind| kind.index() < program.classes.len();
+        if !self.players.iter().all(|player| is_in_program(&player.fighter)) {
+            return Err(ConfigError("a fighter is not in the program"));
+        }
+        if let Some(level) = &self.stage.level {
+            for placement in &level.placements {
+                if !self.cast.get(&placement.entity).is_some_and(is_in_program) {
+                    return Err(ConfigError("an entity of the level is not in the program"));
+                }
+            }
+        }
+        match self.stage.validation_error() {
+            Some(message) => Err(ConfigError(message)),
+            None => Ok(()),
+        }
+    }
+
+    /// Checks the number of players, and that each has a spawn point of their own.
+    fn verify_spawn_points(&self) -> Result<(), ConfigError> {
+        if !(1..=Self::MAX_PLAYERS).contains(&self.players.len()) {
+            return Err(ConfigError("a match needs from 1 to 2048 players"));
+        }
+        let mut indices: Vec<_> = self.players.iter().map(|player| player.spawn_point).collect();
+        if indices.iter().any(|&index| index >= self.stage.spawn_points.len()) {
+            return Err(ConfigError("the stage has too few spawn points"));
+        }
+        indices.sort_unstable();
+        if indices.windows(2).any(|pair| pair[0] == pair[1]) {
+            return Err(ConfigError("two players have the same spawn point"));
+        }
+        Ok(())
     }
 }

@@ -1,34 +1,31 @@
-//! What a tick tells the outside. Presentation reads events, and nothing flows back.
+//! The events that a tick reports. Drawing and sound read events, and nothing flows back.
 
 use glam::Vec2;
 
 use crate::{Fault, Handle, Kind, Rect, Symbol, Value};
 
+/// Something that happened to one entity on one tick.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Event {
-    /// Counts from 1.
+    /// The tick of the event. The first tick of a match is 1.
     pub tick: u32,
-    /// Who did it or, for a hit, who took it.
+    /// The entity that caused the event or, for a hit, the victim.
     pub entity: Handle,
-    /// What that entity is. A name in the event is looked for in its moveset first.
+    /// The kind of `entity`. A name in the event is looked up in that kind's moveset first.
     pub source: Kind,
     pub kind: EventKind,
 }
 
-/// Positions are on the stage, in art pixels.
+/// What happened in an [`Event`]. Positions are on the stage, in art pixels.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum EventKind {
+    /// A script played a sound.
     #[non_exhaustive]
-    Sound {
-        name: Symbol,
-        position: Vec2,
-        volume: f32,
-        pitch: f32,
-        pan: f32,
-    },
-    /// `facing` is 1 for right and -1 for left. `position` is where it is if `bone` is the root.
+    Sound { name: Symbol, position: Vec2, volume: f32, pitch: f32, pan: f32 },
+    /// A script started a particle effect. `facing` is 1 for right and -1 for left, and `position`
+    /// is where the effect is if `bone` is the root.
     #[non_exhaustive]
     Particle {
         name: Symbol,
@@ -39,47 +36,38 @@ pub enum EventKind {
         angle: f32,
         scale: f32,
     },
+    /// A hitbox or a throw hit the entity.
     #[non_exhaustive]
     Hit {
         attacker: Handle,
         position: Vec2,
         damage: f32,
         knockback: f32,
-        /// In ticks.
+        /// The length of the hitstun, in ticks.
         hitstun: i32,
     },
-    /// A hit on a shield.
+    /// A hitbox hit the entity's shield.
     #[non_exhaustive]
-    Shielded {
-        attacker: Handle,
-        position: Vec2,
-        damage: f32,
-    },
+    Shielded { attacker: Handle, position: Vec2, damage: f32 },
     /// Two hitboxes met, or a shot was reflected.
     #[non_exhaustive]
-    Clank {
-        position: Vec2,
-    },
-    /// A hit on a breakable block of the stage.
+    Clank { position: Vec2 },
+    /// The entity hit a breakable block of the stage.
     #[non_exhaustive]
-    BlockHit {
-        bounds: Rect,
-        broken: bool,
-    },
+    BlockHit { bounds: Rect, broken: bool },
     /// A player's fighter crossed a blast line.
     #[non_exhaustive]
-    Knockout {
-        port: usize,
-        position: Vec2,
-    },
+    Knockout { port: usize, position: Vec2 },
     #[doc(hidden)]
     VisualEffect(VisualEffect),
+    /// A script logged a value.
     Log(Box<Value>),
+    /// The entity's script faulted, and was stopped.
     Fault(Box<Fault>),
 }
 
-/// A change to the picture, with the arguments of the builtin of its name. A script worked them
-/// out, so they may be out of range.
+/// A change to the picture. Each variant holds the arguments of the builtin of the same name. A
+/// script computed those arguments, so they may be out of range.
 #[doc(hidden)]
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum VisualEffect {

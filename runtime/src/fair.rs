@@ -1,4 +1,7 @@
-//! Fair play: holding what scripts work out to a host's limits. `docs/fair-play.md` has the rules.
+//! Fair play: clamping the values that scripts compute to a host's limits. `docs/fair-play.md` has
+//! the rules.
+
+use std::f32::consts::PI;
 
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
@@ -8,25 +11,27 @@ use crate::bytecode::Word;
 use crate::hitbox::Hitbox;
 use crate::{Capsule, Rect, Rules};
 
-/// The weight of the victim that [`Rules::first_knockback`] is measured on.
-const MIDDLEWEIGHT: f32 = 100.0;
+/// The weight of the victim that [`Rules::reference_knockback`] is measured on.
+const REFERENCE_WEIGHT: f32 = 100.0;
 
+/// The range of allowed values. Either end may be open.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Bounds {
     pub min: Option<f32>,
     pub max: Option<f32>,
 }
 
+/// The limits that fair play enforces while a match runs.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Clamps {
-    /// Of one hit, before staling.
+    /// The damage of one hit, before staling.
     pub damage: Bounds,
-    /// As [`Rules::first_knockback`] gives it.
+    /// The [`Rules::reference_knockback`] of one hit.
     pub knockback: Bounds,
     pub hitbox_radius: Bounds,
-    /// As [`hurtbox_size`] gives it, for a fighter.
+    /// The smallest [`hurtbox_size`] of a fighter.
     pub least_hurtbox: Option<f32>,
-    /// Of a fighter's own `velocity.x`.
+    /// The largest magnitude of a fighter's own `velocity.x`.
     pub top_speed: Option<f32>,
     pub weight: Bounds,
 }
@@ -39,51 +44,68 @@ impl Bounds {
 }
 
 impl Rules {
-    /// What a hit does to a middleweight at 0 percent.
+    /// Returns the knockback that a hit gives to a victim of weight 100 at 0 percent.
     #[doc(hidden)]
     pub fn reference_knockback(&self, damage: f32, [base, growth, set_knockback]: [f32; 3]) -> f32 {
         let hitbox = Hitbox { damage, base, growth, set_knockback, ..Hitbox::default() };
-        Rules { max_knockback: f32::MAX, ..*self }.knockback(&hitbox, damage, 0.0, MIDDLEWEIGHT)
+        let uncapped = Rules { max_knockback: f32::MAX, ..*self };
+        uncapped.knockback(&hitbox, damage, 0.0, REFERENCE_WEIGHT)
     }
 
-    /// A negative base or growth would let the other be any size, so each counts as 0.
-    pub(crate) fn tame(&self, hitbox: &mut Hitbox) {
+    /// Brings a hitbox's radius, damage and knockback within the limits, if fair play is on.
+    pub(crate) fn clamp_hitbox(&self, hitbox: &mut Hitbox) {
         let Some(clamps) = &self.fair_play else { return };
         hitbox.radius = clamps.hitbox_radius.clamp(hitbox.radius);
         hitbox.damage = clamps.damage.clamp(hitbox.damage);
-        (hitbox.base, hitbox.growth) = (hitbox.base.max(0.0), hitbox.growth.max(0.0));
-        let knockback = self.reference_knockback(hitbox.damage, hitbox.forces());
+        // A negative base or growth would let the other be any size, so each counts as 0.
+        hitbox.base = hitbox.base.max(0.0);
+        hitbox.growth = hitbox.growth.max(0.0);
+
+        let knockback = self.reference_knockback(hitbox.damage, hitbox.knockback_params());
         let allowed = clamps.knockback.clamp(knockback);
         if allowed > knockback {
             hitbox.base += allowed - knockback;
         } else if allowed < knockback {
-            let share = |force: f32| force.min(f32::MAX) * (allowed / knockback);
-            (hitbox.base, hitbox.growth) = (share(hitbox.base), share(hitbox.growth));
+            // The scale may be 0, and infinity times 0 is not a number, so each is made finite first.
+            let scale = allowed / knockback;
+            hitbox.base = hitbox.base.min(f32::MAX) * scale;
+            hitbox.growth = hitbox.growth.min(f32::MAX) * scale;
         }
     }
 }
 
 impl Clamps {
-    /// What a script's write to a rival's fighter leaves there. Only the percent can be changed, and
-    /// by no more than a hit could. `before` is the rival as the phase began.
-    pub(crate) fn meddle(&self, address: usize, value: Word, before: &[Word]) -> Option<Word> {
-        let most = PERCENT.get(before) + self.damage.max.unwrap_or(f32::MAX);
-        PERCENT.is_at(address).then(|| f32::from_bits(value).min(most).to_bits())
+    /// Returns the value that a script may write to another player's fighter, or `None` if the write
+    /// is refused. Only the percent can be written, and it can rise by no more than one hit's damage.
+    /// `snapshot` is that fighter's memory as the phase began.
+    pub(crate) fn clamp_write(
+        &self,
+        address: usize,
+        value: Word,
+        snapshot: &[Word],
+    ) -> Option<Word> {
+        if !PERCENT.is_at(address) {
+            return None;
+        }
+        let max_percent = PERCENT.get(snapshot) + self.damage.max.unwrap_or(f32::MAX);
+        Some(f32::from_bits(value).min(max_percent).to_bits())
     }
 }
 
-/// The side of a square of the hurtboxes' area, in pixels. Those that overlap count for no more than
-/// the box round them all.
+/// Returns the side, in pixels, of a square with the same area as the hurtboxes. Hurtboxes that
+/// overlap count for no more than the area of their bounding box.
 pub fn hurtbox_size(hurtboxes: impl Iterator<Item = Capsule>) -> f32 {
-    let (mut area, mut around) = (0.0, Rect::EMPTY);
+    let mut area = 0.0;
+    let mut bounds = Rect::EMPTY;
     for Capsule { from, to, radius } in hurtboxes {
-        area += radius * (std::f32::consts::PI * radius + 2.0 * from.distance(to));
-        around = around.union(Rect::from_points([from, to]).expanded(radius));
+        area += radius * (PI * radius + 2.0 * from.distance(to));
+        bounds = bounds.union(Rect::from_points([from, to]).expanded(radius));
     }
-    around.size().max(Vec2::ZERO).element_product().min(area).sqrt()
+    let bounds_area = bounds.size().max(Vec2::ZERO).element_product();
+    bounds_area.min(area).sqrt()
 }
 
-/// A circle of this [`hurtbox_size`].
-pub(crate) fn stand_in(centre: Vec2, size: f32) -> Capsule {
-    Capsule { from: centre, to: centre, radius: size / std::f32::consts::PI.sqrt() }
+/// Makes a circular hurtbox whose [`hurtbox_size`] is `size`.
+pub(crate) fn circle_of_size(centre: Vec2, size: f32) -> Capsule {
+    Capsule::circle(centre, size / PI.sqrt())
 }

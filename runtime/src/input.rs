@@ -1,7 +1,12 @@
-//! What a player does on one tick, and the buffer that remembers presses.
+//! A player's input on one tick, and the input buffer that remembers presses.
 
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
+
+use crate::hitbox::set_bits;
+
+/// The stored value of a stick axis that is pushed all the way.
+const STICK_RANGE: f32 = i8::MAX as f32;
 
 /// A button, as scripts name it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,11 +30,23 @@ impl Button {
         &[Left, Right, Up, Down, Jump, Attack, Special, Strong, Shield, Grab]
     };
 
+    /// Returns the name that scripts use for the button.
     pub fn name(self) -> &'static str {
-        ["left", "right", "up", "down", "jump", "attack", "special", "strong", "shield", "grab"]
-            [self as usize]
+        match self {
+            Button::Left => "left",
+            Button::Right => "right",
+            Button::Up => "up",
+            Button::Down => "down",
+            Button::Jump => "jump",
+            Button::Attack => "attack",
+            Button::Special => "special",
+            Button::Strong => "strong",
+            Button::Shield => "shield",
+            Button::Grab => "grab",
+        }
     }
 
+    /// Finds a button by the name that scripts use for it.
     pub fn named(name: &str) -> Option<Button> {
         Button::ALL.iter().copied().find(|button| button.name() == name)
     }
@@ -39,16 +56,19 @@ impl Button {
     }
 }
 
-/// One player's controls on one tick. It is quantized, so that it can be sent and recorded exactly.
+/// One player's controls on one tick. An input is quantized, so that it can be sent and recorded
+/// exactly.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Input {
+    /// A bit for each of [`Button::ALL`].
     buttons: u16,
-    /// Right and up, in 127ths.
+    /// How far the stick is pushed right and up, in 127ths.
     stick: [i8; 2],
 }
 
 impl Input {
-    /// Holds these buttons, with the stick pushed all the way in the directions among them.
+    /// Makes an input that holds these buttons, with the stick pushed all the way in the directions
+    /// among them.
     pub fn holding(buttons: impl IntoIterator<Item = Button>) -> Input {
         let buttons = buttons.into_iter().fold(0, |bits, button| bits | button.bit());
         let push = |button: Button| if buttons & button.bit() != 0 { i8::MAX } else { 0 };
@@ -57,19 +77,19 @@ impl Input {
         Input { buttons, stick }
     }
 
-    /// `buttons` has a bit for each of [`Button::ALL`], and `stick` is in 127ths.
+    /// Makes an input from its stored form: a bit for each of [`Button::ALL`], and a stick in 127ths.
     pub(crate) fn from_parts(buttons: u16, stick: [i8; 2]) -> Input {
         Input { buttons, stick }
     }
 
-    /// The same buttons with the stick elsewhere: right and up, each from -1 to 1.
+    /// Returns this input with the stick moved. `stick` is right and up, each from -1 to 1.
     pub fn with_stick(self, stick: Vec2) -> Input {
-        let quantize = |axis: f32| (axis.clamp(-1.0, 1.0) * 127.0).round() as i8;
+        let quantize = |axis: f32| (axis.clamp(-1.0, 1.0) * STICK_RANGE).round() as i8;
         Input { stick: stick.to_array().map(quantize), ..self }
     }
 
-    /// The same, with one more button down and the stick where it was.
-    pub(crate) fn and(self, button: Button) -> Input {
+    /// Returns this input with one more button held. The stick does not move.
+    pub(crate) fn with_button(self, button: Button) -> Input {
         Input { buttons: self.buttons | button.bit(), ..self }
     }
 
@@ -77,18 +97,18 @@ impl Input {
         self.buttons & button.bit() != 0
     }
 
-    /// Those that it holds.
+    /// Lists the buttons that are held.
     pub fn buttons(self) -> impl Iterator<Item = Button> {
         Button::ALL.iter().copied().filter(move |&button| self.holds(button))
     }
 
-    /// Right and up, each from -1 to 1.
+    /// Returns how far the stick is pushed right and up, each from -1 to 1.
     pub fn stick(self) -> Vec2 {
-        Vec2::from(self.stick.map(|axis| (f32::from(axis) / 127.0).max(-1.0)))
+        Vec2::from(self.stick.map(|axis| (f32::from(axis) / STICK_RANGE).max(-1.0)))
     }
 }
 
-/// The buttons whose latest press has not been taken.
+/// The set of buttons whose latest press no script has used up with `take`.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct WaitingPresses(u16);
 
@@ -101,7 +121,7 @@ impl WaitingPresses {
         self.0 |= more.0;
     }
 
-    /// Gives whether a press of `button` was waiting.
+    /// Uses up the press of `button`, and returns whether one was waiting.
     pub(crate) fn remove(&mut self, button: Button) -> bool {
         let was_waiting = self.0 & button.bit() != 0;
         self.0 &= !button.bit();
@@ -112,9 +132,9 @@ impl WaitingPresses {
 /// The latest press of one button.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 struct Press {
-    /// By the controller's clock.
+    /// When the button went down, by the controller's clock.
     time: u32,
-    /// All that the player held on that tick, which says what they meant by the press.
+    /// The whole input on that tick, which shows what the player meant by the press.
     input: Input,
 }
 
@@ -125,59 +145,64 @@ struct Press {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Controller {
     pub(crate) input: Input,
-    before: Input,
-    /// The presses that the player's fighter has not taken. What it spawns has its own.
+    previous_input: Input,
+    /// The presses that the player's fighter has not taken. Each spawned entity has its own set.
     pub(crate) waiting_presses: WaitingPresses,
     clock: u32,
-    /// Presses before this time have had their chance with the lists.
-    offered: u32,
+    /// The clock as of the last tick that was not between two frames. The lists have had a chance
+    /// to take every earlier press.
+    last_frame_time: u32,
     presses: [Press; Button::ALL.len()],
 }
 
 impl Controller {
-    /// Ages the buffer by a tick that the player's fighter was not frozen for.
+    /// Ages the buffer by one tick that the player's fighter spent out of hitlag. `between_frames`
+    /// is whether slow motion kept the fighter from reaching a new frame on that tick.
     pub(crate) fn age(&mut self, between_frames: bool) {
         self.clock += 1;
         if !between_frames {
-            self.offered = self.clock;
+            self.last_frame_time = self.clock;
         }
     }
 
-    /// Takes a tick's input, and gives the presses that are new in it.
+    /// Records a tick's input, and returns the presses that are new in it.
     pub(crate) fn receive(&mut self, input: Input) -> WaitingPresses {
-        self.before = std::mem::replace(&mut self.input, input);
-        let known = (1 << Button::ALL.len()) - 1;
-        let new_presses = WaitingPresses(input.buttons & !self.before.buttons & known);
-        self.waiting_presses.add(new_presses);
-        let mut bits = new_presses.0;
-        while bits != 0 {
-            self.presses[bits.trailing_zeros() as usize] = Press { time: self.clock, input };
-            bits &= bits - 1;
+        self.previous_input = self.input;
+        self.input = input;
+        let known_buttons = (1 << Button::ALL.len()) - 1;
+        let newly_held = input.buttons & !self.previous_input.buttons & known_buttons;
+        for button in set_bits(newly_held) {
+            self.presses[button] = Press { time: self.clock, input };
         }
+        let new_presses = WaitingPresses(newly_held);
+        self.waiting_presses.add(new_presses);
         new_presses
     }
 
+    /// Whether `button` went down on this tick.
     pub(crate) fn pressed(&self, button: Button) -> bool {
-        self.input.holds(button) && !self.before.holds(button)
+        self.input.holds(button) && !self.previous_input.holds(button)
     }
 
+    /// Whether `button` came up on this tick.
     pub(crate) fn released(&self, button: Button) -> bool {
-        !self.input.holds(button) && self.before.holds(button)
+        !self.input.holds(button) && self.previous_input.holds(button)
     }
 
-    /// Gives all that was held when `button` last went down, or nothing if it never has.
+    /// Returns the whole input from when `button` last went down, or an empty one if it never has.
     pub(crate) fn input_at_press(&self, button: Button) -> Input {
         self.presses[button as usize].input
     }
 
-    /// Gives the ticks since `button` last went down, or since the match began if it never has.
+    /// Returns the ticks since `button` last went down, or since the match began if it never has.
     pub(crate) fn press_age(&self, button: Button) -> u32 {
         self.clock - self.presses[button as usize].time
     }
 
-    /// Whether the latest press of `button` is new enough to be taken. `buffer` is how many ticks a
-    /// press waits, counting its own.
-    pub(crate) fn is_buffered(&self, button: Button, buffer: u32) -> bool {
-        self.press_age(button) < buffer || self.presses[button as usize].time >= self.offered
+    /// Whether the latest press of `button` is new enough to be taken. `buffer_ticks` is how long a
+    /// press waits, counting the tick of the press.
+    pub(crate) fn is_buffered(&self, button: Button, buffer_ticks: u32) -> bool {
+        self.press_age(button) < buffer_ticks
+            || self.presses[button as usize].time >= self.last_frame_time
     }
 }

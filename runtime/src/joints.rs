@@ -1,4 +1,4 @@
-//! Entities that ride on other entities' bones.
+//! Parenting: entities that are attached to other entities' bones.
 
 use glam::{Affine2, Vec2, vec2};
 
@@ -6,25 +6,28 @@ use crate::builtins::fields::{COLLIDES, FACING, LAUNCH, ON_GROUND, POSITION};
 use crate::builtins::{Hook, HookDetails};
 use crate::simulation::Tick;
 use crate::world::Slot;
-use crate::{EntityView, Handle, Symbol, World, limits};
+use crate::{Handle, Symbol, World, limits};
 
-/// How an entity is turned and sized, and what carries it.
+/// An entity's rotation and scale, and the bone that it is attached to, if any.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Joint {
     pub(crate) parent: Handle,
     pub(crate) bone: Symbol,
+    /// The position of the entity's feet in the bone's space.
     pub(crate) offset: Vec2,
-    /// In degrees, and as a factor. They count from the bone, or with no parent, from upright.
+    /// The rotation in degrees, relative to the bone, or to upright if there is no parent.
     pub(crate) angle: f32,
+    /// The scale factor, which multiplies the bone's own.
     pub(crate) scale: f32,
+    /// The drawing layer, relative to the parent's.
     pub(crate) layer: i32,
-    /// It outlives its parent.
+    /// Whether the entity outlives its parent.
     pub(crate) drops: bool,
-    /// From its own space to the stage's, as of the last time that it was carried.
-    placement: Option<Affine2>,
-    /// Where the body that last carried it stood. A bone can reach through a wall, so an entity that
-    /// is dropped starts from here.
-    pub(crate) carried_from: Option<Vec2>,
+    /// The transform from the entity's space to the stage's, as of its last move with the bone.
+    attached_transform: Option<Affine2>,
+    /// The position of the topmost ancestor, as of the last move with the bone, if that ancestor
+    /// collides. A bone can reach through a wall, so a dropped entity is cast from here.
+    pub(crate) carrier_position: Option<Vec2>,
 }
 
 impl Default for Joint {
@@ -37,48 +40,57 @@ impl Default for Joint {
             scale: 1.0,
             layer: 0,
             drops: false,
-            placement: None,
-            carried_from: None,
+            attached_transform: None,
+            carrier_position: None,
         }
     }
 }
 
 impl Joint {
-    /// `upright` is where the entity would be with no joint.
-    pub(crate) fn place(&self, upright: Affine2) -> Affine2 {
-        self.placement.unwrap_or_else(|| upright * self.bend(Vec2::ZERO))
+    /// Returns the transform from the entity's space to the stage's. `standing` is what that
+    /// transform would be with no joint.
+    pub(crate) fn stage_transform(&self, standing: Affine2) -> Affine2 {
+        self.attached_transform.unwrap_or_else(|| standing * self.local_transform(Vec2::ZERO))
     }
 
-    fn bend(&self, offset: Vec2) -> Affine2 {
-        Affine2::from_scale_angle_translation(
-            Vec2::splat(self.scale),
-            self.angle.to_radians(),
-            offset,
-        )
+    fn local_transform(&self, offset: Vec2) -> Affine2 {
+        let scale = Vec2::splat(self.scale);
+        Affine2::from_scale_angle_translation(scale, self.angle.to_radians(), offset)
     }
 
-    /// What its radii are multiplied by.
-    pub(crate) fn size(&self) -> f32 {
-        self.placement.map_or(self.scale, |placement| placement.matrix2.determinant().abs().sqrt())
-    }
-
-    /// It stays turned and sized as it was.
-    pub(crate) fn detach(&mut self, facing: f32) {
-        if let Some(placement) = self.placement {
-            (self.angle, self.scale) = (
-                (placement.matrix2.x_axis * vec2(facing, 1.0)).to_angle().to_degrees(),
-                self.size(),
-            );
+    /// Returns the factor for the entity's radii, which includes the scale of its ancestors' bones.
+    pub(crate) fn total_scale(&self) -> f32 {
+        match self.attached_transform {
+            Some(transform) => transform.matrix2.determinant().abs().sqrt(),
+            None => self.scale,
         }
-        (self.parent, self.placement, self.layer) = (Handle::NONE, None, 0);
+    }
+
+    /// Detaches the entity from its parent, keeping the rotation and scale that it has on the stage.
+    pub(crate) fn detach(&mut self, facing: f32) {
+        if let Some(transform) = self.attached_transform {
+            self.angle = (transform.matrix2.x_axis * vec2(facing, 1.0)).to_angle().to_degrees();
+            self.scale = self.total_scale();
+        }
+        self.parent = Handle::NONE;
+        self.attached_transform = None;
+        self.layer = 0;
     }
 }
 
-/// A slot, its parent, and so on up.
-pub(crate) fn line(world: &World, slot: usize) -> impl Iterator<Item = usize> {
+/// An entity that has a parent. These sort by depth, so parents come before their children.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct AttachedEntity {
+    depth: usize,
+    slot: usize,
+}
+
+/// Lists `slot`, its parent's slot, and so on up to the topmost ancestor.
+pub(crate) fn ancestry(world: &World, slot: usize) -> impl Iterator<Item = usize> {
     ancestry_in(&world.optional.joints, &world.slots, slot)
 }
 
+/// Does the same as [`ancestry`], for a caller that has borrowed the world's pools separately.
 pub(crate) fn ancestry_in(
     joints: &[Joint],
     slots: &[Slot],
@@ -88,67 +100,88 @@ pub(crate) fn ancestry_in(
         .take(limits::CHAIN_DEPTH + 1)
 }
 
-pub(crate) fn is_carried(world: &World, slot: usize) -> bool {
+/// Returns the slot of an entity's topmost ancestor, which is `slot` itself if it has no parent.
+pub(crate) fn root_slot(world: &World, slot: usize) -> usize {
+    ancestry(world, slot).last().unwrap_or(slot)
+}
+
+pub(crate) fn is_attached(world: &World, slot: usize) -> bool {
     world.optional.joints.get(slot).is_some_and(|joint| joint.parent != Handle::NONE)
 }
 
-/// Takes each child to its bone, parents first. `order` is working space.
-pub(crate) fn carry(tick: &mut Tick, order: &mut Vec<(usize, usize)>) {
-    order.clear();
-    let children = (0..tick.world.optional.joints.len())
-        .filter(|&slot| tick.world.entities[slot].present && is_carried(tick.world, slot));
-    order.extend(children.map(|slot| (line(tick.world, slot).count(), slot)));
-    order.sort_unstable();
-    for &(_, slot) in &*order {
-        let joint = tick.world.optional.joints[slot];
-        let Some(parent) = joint.parent.resolve(&tick.world.slots) else { continue };
-        let parent = EntityView::new(tick.setup, tick.world, parent);
-        let (placement, facing) = (
-            parent.pose().bone(parent.rig().bone_index(joint.bone).unwrap_or(0))
-                * joint.bend(joint.offset),
-            parent.facing(),
-        );
-        if !placement.is_finite() {
-            continue;
+/// Moves each attached entity to its bone, parents first. `attached` is scratch space.
+pub(crate) fn move_attached_entities(tick: &mut Tick, attached: &mut Vec<AttachedEntity>) {
+    attached.clear();
+    for slot in 0..tick.world.optional.joints.len() {
+        if tick.world.entities[slot].active && is_attached(tick.world, slot) {
+            attached.push(AttachedEntity { depth: ancestry(tick.world, slot).count(), slot });
         }
-        let memory = tick.memory(slot);
-        let moved = placement.translation - POSITION.get(memory);
-        POSITION.set(memory, placement.translation);
-        FACING.set(memory, facing);
-        LAUNCH.set(memory, Vec2::ZERO);
-        ON_GROUND.set(memory, false);
-        // Its first move is from its spawner's feet, and must sweep nothing.
-        tick.world.entities[slot].moved = joint.placement.map_or(Vec2::ZERO, |_| moved);
-        tick.world.optional.joints[slot].placement = Some(placement);
-        let carrier = tick.fields(line(tick.world, slot).last().unwrap_or(slot));
-        let carried_from = COLLIDES.get(carrier).then(|| POSITION.get(carrier));
-        tick.world.optional.joints[slot].carried_from = carried_from;
+    }
+    attached.sort_unstable();
+    for entity in attached {
+        move_to_bone(tick, entity.slot);
     }
 }
 
-/// The end of a tick. Each child of an entity that has gone is told, and then goes too, unless it drops.
-pub(crate) fn orphan(tick: &mut Tick) {
-    let is_orphan = |world: &World, slot: usize| {
-        is_carried(world, slot)
-            && world.optional.joints[slot].parent.resolve(&world.slots).is_none()
+fn move_to_bone(tick: &mut Tick, slot: usize) {
+    let joint = tick.world.optional.joints[slot];
+    let Some(parent_slot) = joint.parent.resolve(&tick.world.slots) else { return };
+    let parent = tick.view(parent_slot);
+    let bone_transform = parent.bone_transform(&parent.pose(), joint.bone);
+    let transform = bone_transform * joint.local_transform(joint.offset);
+    let facing = parent.facing();
+    if !transform.is_finite() {
+        return;
+    }
+
+    let memory = tick.memory_mut(slot);
+    let displacement = match joint.attached_transform {
+        Some(_) => transform.translation - POSITION.get(memory),
+        // The first move is from the spawner's feet to the bone, and must not sweep any hitbox.
+        None => Vec2::ZERO,
     };
+    POSITION.set(memory, transform.translation);
+    FACING.set(memory, facing);
+    LAUNCH.set(memory, Vec2::ZERO);
+    ON_GROUND.set(memory, false);
+    tick.world.entities[slot].displacement = displacement;
+
+    let carrier = tick.memory(root_slot(tick.world, slot));
+    let carrier_position = COLLIDES.get(carrier).then(|| POSITION.get(carrier));
+    let joint = &mut tick.world.optional.joints[slot];
+    joint.attached_transform = Some(transform);
+    joint.carrier_position = carrier_position;
+}
+
+/// Detaches each entity whose parent has gone, and runs its `dropped` hook. The entity is then
+/// removed too, unless it was attached with `drops`. This runs at the end of a tick.
+pub(crate) fn drop_orphans(tick: &mut Tick) {
     let slots = 0..tick.world.optional.joints.len();
-    // What a hook attaches could keep this going for ever, so the rest waits for the next tick.
+    // Hooks that attach entities could keep this going for ever, so the rest wait for the next tick.
     for _ in 0..limits::CHAIN_DEPTH {
         if !slots.clone().any(|slot| is_orphan(tick.world, slot)) {
             break;
         }
-        tick.late_phase(|tick| {
+        tick.run_late_phase(|tick| {
             for slot in slots.clone() {
                 if is_orphan(tick.world, slot) {
-                    let facing = FACING.get(tick.fields(slot));
-                    tick.world.optional.joints[slot].detach(facing);
-                    tick.scratch
-                        .pending_removals
-                        .extend((!tick.world.optional.joints[slot].drops).then_some(slot));
-                    tick.tell(slot, Hook::Dropped, HookDetails::default());
+                    drop_orphan(tick, slot);
                 }
             }
         });
     }
+}
+
+fn is_orphan(world: &World, slot: usize) -> bool {
+    is_attached(world, slot) && !world.is_alive(world.optional.joints[slot].parent)
+}
+
+fn drop_orphan(tick: &mut Tick, slot: usize) {
+    let facing = FACING.get(tick.memory(slot));
+    let joint = &mut tick.world.optional.joints[slot];
+    joint.detach(facing);
+    if !joint.drops {
+        tick.scratch.pending_removals.push(slot);
+    }
+    tick.run_hook(slot, Hook::Dropped, HookDetails::default());
 }

@@ -14,11 +14,13 @@ use crate::{
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Entrance<'a> {
+    /// The entity enters the action of this name.
     Action(&'a str),
-    /// Plays it from that frame, with no action running.
+    /// The entity plays the subaction of this name from this frame, with no action running.
     Subaction(&'a str, u32),
 }
 
+/// Why a trace cannot start.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum TraceError {
@@ -41,7 +43,7 @@ impl fmt::Display for TraceError {
 
 impl std::error::Error for TraceError {}
 
-/// How things stand at a tick's hit test. Its fields are those of `passframe trace --json`.
+/// The traced entity's state at a tick's hit test. The fields are those of `passframe trace --json`.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct TracedTick {
@@ -50,39 +52,45 @@ pub struct TracedTick {
     pub subaction: Option<String>,
     pub frame: u32,
     pub done: bool,
-    /// Those that take part in the hit test, in order of id.
+    /// The entity's hitboxes that take part in the hit test, in order of id.
     pub hitboxes: Vec<TracedHitbox>,
     /// The lasting and once builtins that ran, outside skipped frames.
     pub events: Vec<TracedCall>,
     pub position: [f32; 2],
     pub on_ground: bool,
-    /// Those of the entity, and of whatever it has spawned.
+    /// The faults on this tick, in the entity and in whatever it has spawned.
     #[serde(skip)]
     pub faults: Vec<Fault>,
 }
 
+/// A hitbox in a [`TracedTick`].
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct TracedHitbox {
     pub id: i32,
     pub group: u8,
-    /// Its centre on the stage.
+    /// The hitbox's centre on the stage.
     pub position: [f32; 2],
     pub radius: f32,
     pub damage: f32,
 }
 
+/// A call of a builtin, a write to a flag, or a `play`, `pass` or `goto`.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct TracedCall {
     pub name: &'static str,
+    /// The name of the list that made the call, unless an action or a hook made it.
     pub list: Option<String>,
     pub frame: u32,
-    #[serde(serialize_with = "as_map")]
+    #[serde(serialize_with = "serialize_as_map")]
     pub args: Vec<(&'static str, Value)>,
 }
 
-fn as_map<S: Serializer>(args: &[(&str, Value)], serializer: S) -> Result<S::Ok, S::Error> {
+fn serialize_as_map<S: Serializer>(
+    args: &[(&str, Value)],
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
     serializer.collect_map(args.iter().map(|(name, value)| (name, value)))
 }
 
@@ -127,11 +135,12 @@ impl Trace {
     pub fn step(&mut self, input: Input) -> TracedTick {
         self.sandbox.give_spare_stock(PORT);
         self.sandbox.step(&[input]);
-        let notes = self.sandbox.take_call_records().into_iter();
-        let calls = notes.filter(|note| !note.is_skipped).map(|note| note.call);
+        let records = self.sandbox.take_call_records().into_iter();
+        let calls = records.filter(|record| !record.is_skipped).map(|record| record.call);
+        let (_, world) = self.sandbox.simulation_and_world();
         let entity = self.sandbox.fighter(PORT);
         TracedTick {
-            tick: self.sandbox.simulation_and_world().1.tick(),
+            tick: world.tick(),
             action: entity.action().map(str::to_owned),
             subaction: entity.subaction().map(str::to_owned),
             frame: entity.frame(),

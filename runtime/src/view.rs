@@ -1,12 +1,15 @@
-//! Reading a world from outside: for drawing it, and for tests.
+//! Read-only access to the players and entities of a world, for drawing, CPU players and tests.
 
 use glam::{Affine2, Vec2};
 
-use crate::builtins::fields::*;
+use crate::builtins::fields::{
+    FACING, HIDDEN, INTANGIBLE, INTANGIBLE_BONES, INTANGIBLE_TICKS, LAUNCH, LOOPING_SOUND,
+    ON_GROUND, PERCENT, POSITION, SHIELD_RADIUS, VELOCITY, flip_by_facing,
+};
 use crate::bytecode::{DocTopic, NodeState, Type, Word, tree_state_variable};
 use crate::hitbox::{Hitbox, set_bits};
 use crate::joints::{self, Joint};
-use crate::pathfinding::{PathFollower, PathSegment};
+use crate::pathfinding::PathSegment;
 use crate::program::{Class, Subaction, SubactionIndex};
 use crate::rig::{Animation, Appearance, Pose, Rig};
 use crate::simulation::Setup;
@@ -23,7 +26,13 @@ pub struct Capsule {
     pub radius: f32,
 }
 
-/// A live entity.
+impl Capsule {
+    pub(crate) fn circle(centre: Vec2, radius: f32) -> Capsule {
+        Capsule { from: centre, to: centre, radius }
+    }
+}
+
+/// A read-only view of a live entity.
 #[derive(Clone, Copy)]
 pub struct EntityView<'a> {
     setup: &'a Setup,
@@ -32,58 +41,53 @@ pub struct EntityView<'a> {
 }
 
 impl Simulation {
-    /// Every live entity: each fighter, followed by what its player has spawned.
+    /// Lists every live entity: each fighter, followed by what its player has spawned.
     pub fn entities<'a>(&'a self, world: &'a World) -> impl Iterator<Item = EntityView<'a>> {
-        let present = (0..world.entities.len()).filter(|&slot| world.entities[slot].present);
-        present.map(|slot| EntityView::new(&self.setup, world, slot))
+        world.active_slots().map(|slot| EntityView::new(&self.setup, world, slot))
     }
 
-    /// A player's fighter, unless it is out of the match.
+    /// Returns a player's fighter, unless the fighter is out of the match.
     pub fn fighter<'a>(&'a self, world: &'a World, port: usize) -> Option<EntityView<'a>> {
-        let slot = self.setup.seat(port)?.fighter_slot;
-        world.entities[slot].present.then(|| EntityView::new(&self.setup, world, slot))
+        let slot = self.setup.player_at_port(port)?.fighter_slot;
+        world.entities[slot].active.then(|| EntityView::new(&self.setup, world, slot))
     }
 
-    fn player<'a>(&self, world: &'a World, port: usize) -> Option<&'a ParticipantState> {
-        self.setup
-            .participants
-            .iter()
-            .zip(&world.participants)
-            .find(|(seat, _)| seat.port == port)
-            .map(|found| found.1)
+    fn participant_state<'a>(&self, world: &'a World, port: usize) -> Option<&'a ParticipantState> {
+        let index = self.setup.participants.iter().position(|other| other.port == port)?;
+        world.participants.get(index)
     }
 
-    /// In a match with no limit on them, a player who is still in it has 1.
+    /// Returns a player's stocks. With no limit on stocks, a player who is still in the match has 1.
     pub fn stocks(&self, world: &World, port: usize) -> u8 {
-        self.player(world, port).map_or(0, |player| player.stocks)
+        self.participant_state(world, port).map_or(0, |player| player.stocks)
     }
 
     pub fn score(&self, world: &World, port: usize) -> Score {
-        self.player(world, port).map(|player| player.score).unwrap_or_default()
+        self.participant_state(world, port).map(|player| player.score).unwrap_or_default()
     }
 
-    /// What a player held on the last tick.
+    /// Returns the input that a player held on the last tick.
     pub fn input(&self, world: &World, port: usize) -> Input {
-        self.player(world, port).map(|player| player.controller.input).unwrap_or_default()
+        let player = self.participant_state(world, port);
+        player.map(|player| player.controller.input).unwrap_or_default()
     }
 
-    /// Whether two ports are on one side. A player is their own ally.
+    /// Whether two ports are on one team. A player is their own ally.
     pub fn are_allies(&self, a: usize, b: usize) -> bool {
-        let [a, b] = [a, b].map(|port| self.setup.seat(port).map(|seat| seat.team));
-        a == b
+        let team = |port| self.setup.player_at_port(port).map(|player| player.team);
+        team(a) == team(b)
     }
 
-    /// The hitboxes that took part in the last step's hit test.
+    /// Lists the hitboxes that took part in the last step's hit test.
     pub fn tested_hitboxes(&self) -> impl Iterator<Item = Capsule> {
-        let strikes = self.combat.strikes.iter();
-        strikes.map(|strike| Capsule {
-            from: strike.from.unwrap_or(strike.centre),
-            to: strike.centre,
-            radius: strike.hitbox.radius,
+        self.combat.attacks.iter().map(|attack| Capsule {
+            from: attack.previous_centre.unwrap_or(attack.centre),
+            to: attack.centre,
+            radius: attack.hitbox.radius,
         })
     }
 
-    /// The stage as it is in a world, with what has moved and what has broken.
+    /// Returns the terrain as it is in a world, with its moving pieces and broken blocks.
     #[doc(hidden)]
     pub fn terrain<'a>(&'a self, world: &'a World) -> TerrainView<'a> {
         self.setup.terrain.at_tick(world.tick, &world.blocks)
@@ -103,12 +107,17 @@ impl<'a> EntityView<'a> {
         self.setup.program.class(self.kind())
     }
 
-    pub(crate) fn memory(&self) -> &'a [Word] {
-        &self.world.memory[self.setup.slot_layouts[self.slot].memory.clone()]
+    fn joint(&self) -> Option<&'a Joint> {
+        self.world.optional.joints.get(self.slot)
     }
 
-    fn playing(&self) -> Option<&'a Subaction> {
-        self.entity().timeline.subaction.map(|index| &self.class().subactions[usize::from(index)])
+    pub(crate) fn memory(&self) -> &'a [Word] {
+        &self.world.memory[self.setup.memory_range(self.slot)]
+    }
+
+    fn current_subaction(&self) -> Option<&'a Subaction> {
+        let index = self.entity().timeline.subaction?;
+        Some(&self.class().subactions[usize::from(index)])
     }
 
     pub fn handle(&self) -> Handle {
@@ -119,42 +128,43 @@ impl<'a> EntityView<'a> {
         self.world.slots[self.slot].kind
     }
 
-    /// The port of the player that it fights for.
+    /// Returns the port of the player that the entity fights for.
     pub fn port(&self) -> usize {
         self.setup.participants[usize::from(self.entity().side)].port
     }
 
-    /// None if it fights for a level, whose port is the one after the players'.
+    /// Returns the player that the entity fights for, or `None` if it fights for a level. A level's
+    /// port is the one after the players'.
     pub fn player(&self) -> Option<&'a PlayerConfig> {
         self.setup.config.players.get(self.port())
     }
 
-    /// Its own speed, apart from any launch, in pixels a tick to the right and up.
+    /// Returns the entity's own velocity, without any launch, in pixels a tick to the right and up.
     pub fn velocity(&self) -> Vec2 {
         flip_by_facing(self.memory(), VELOCITY.get(self.memory()))
     }
 
-    /// A variable or a flag, if it has one of this name that is a number or a `bool`.
+    /// Reads a variable or a flag by name, if the entity has one that is a number or a `bool`.
     pub fn number(&self, name: &str) -> Option<f32> {
-        let (ty, place) = self.setup.program.find_variable(Some(self.kind()), name)?;
-        match (ty, &self.memory()[place]) {
+        let (ty, addresses) = self.setup.program.find_variable(Some(self.kind()), name)?;
+        match (ty, &self.memory()[addresses]) {
             (Type::Int | Type::Bool, &[word]) => Some(word.cast_signed() as f32),
             (Type::Float, &[word]) => Some(f32::from_bits(word)),
             _ => None,
         }
     }
 
-    /// Where its feet are on the stage.
+    /// Returns where the entity's feet are on the stage.
     pub fn position(&self) -> Vec2 {
         POSITION.get(self.memory())
     }
 
-    /// The box that meets the stage.
+    /// Returns the box that collides with the terrain.
     pub fn bounds(&self) -> Rect {
         movement::bounds(self.memory())
     }
 
-    /// 1 for right, and -1 for left.
+    /// Returns 1 if the entity faces right, and -1 if it faces left.
     pub fn facing(&self) -> f32 {
         FACING.get(self.memory())
     }
@@ -163,6 +173,7 @@ impl<'a> EntityView<'a> {
         ON_GROUND.get(self.memory())
     }
 
+    /// Returns the damage that the entity has taken.
     pub fn percent(&self) -> f32 {
         PERCENT.get(self.memory())
     }
@@ -171,51 +182,58 @@ impl<'a> EntityView<'a> {
         HIDDEN.get(self.memory())
     }
 
+    /// Whether hitboxes pass through the entity.
     pub fn intangible(&self) -> bool {
         INTANGIBLE.get(self.memory()) || INTANGIBLE_TICKS.get(self.memory()) > 0
     }
 
-    /// The circle that takes hits in its place, while it has one.
+    /// Returns the circle that takes hits in the entity's place, while its shield is up.
     pub fn shield(&self) -> Option<Capsule> {
-        let (centre, radius) = (self.bounds().centre(), SHIELD_RADIUS.get(self.memory()));
-        let centre = centre - Vec2::Y * self.entity().ground_contact.sink;
-        (radius > 0.0).then_some(Capsule { from: centre, to: centre, radius })
+        let centre = self.bounds().centre() - Vec2::Y * self.entity().ground_contact.sink;
+        let radius = SHIELD_RADIUS.get(self.memory());
+        (radius > 0.0).then_some(Capsule::circle(centre, radius))
     }
 
-    /// Ticks of hitlag still to come.
+    /// Returns the ticks of hitlag still to come.
     pub fn hitlag(&self) -> u32 {
         self.entity().hitlag.into()
     }
 
-    /// Its speed from knockback, in pixels a tick to the right and up.
+    /// Returns the entity's velocity from knockback, in pixels a tick to the right and up.
     pub fn launch(&self) -> Vec2 {
         flip_by_facing(self.memory(), LAUNCH.get(self.memory()))
     }
 
+    /// Returns the name of the running action.
     pub fn action(&self) -> Option<&'a str> {
         let action = &self.class().actions[usize::from(self.entity().action?)];
         Some(self.setup.program.move_name(action.value))
     }
 
+    /// Returns the name of the subaction that is playing.
     pub fn subaction(&self) -> Option<&'a str> {
-        self.playing().map(|subaction| self.setup.program.move_name(subaction.value))
+        self.current_subaction().map(|subaction| self.setup.program.move_name(subaction.value))
     }
 
-    /// The frame that its subaction is on, or 0 with none.
+    /// Returns the frame that the subaction is on, or 0 if none is playing.
     pub fn frame(&self) -> u32 {
-        self.playing().map_or(0, |subaction| self.entity().timeline.frame(subaction))
+        self.current_subaction().map_or(0, |subaction| self.entity().timeline.frame(subaction))
     }
 
+    /// Whether the subaction has played to its end.
     pub fn done(&self) -> bool {
         self.entity().timeline.done
     }
 
-    /// Those that can be hit now.
+    /// Lists the hurtboxes that can be hit on this tick.
     pub fn hurtboxes(&self) -> impl Iterator<Item = Capsule> + use<'a> {
-        let (pose, bones, scale) = (self.pose(), self.rig().bones.iter().enumerate(), self.scale());
-        let left_out =
+        let pose = self.pose();
+        let scale = self.scale();
+        let intangible_bones =
             if self.intangible() { u64::MAX } else { INTANGIBLE_BONES.get(self.memory()) };
-        bones.filter(move |(index, _)| left_out >> index & 1 == 0).flat_map(move |(index, bone)| {
+        let bones = self.rig().bones.iter().enumerate();
+        let tangible_bones = bones.filter(move |(index, _)| intangible_bones >> index & 1 == 0);
+        tangible_bones.flat_map(move |(index, bone)| {
             let transform = pose.bone(index);
             bone.hurtboxes.iter().map(move |hurtbox| Capsule {
                 from: transform.transform_point2(hurtbox.from),
@@ -225,20 +243,25 @@ impl<'a> EntityView<'a> {
         })
     }
 
-    /// The offset and damage of each open hitbox.
-    #[doc(hidden)]
-    pub fn open_hitboxes(&self) -> impl Iterator<Item = (Vec2, f32)> {
-        let open = set_bits(self.entity().hitboxes.open).map(|place| self.hitbox(place));
-        open.map(|hitbox| (hitbox.offset, hitbox.damage))
+    /// Lists the open hitboxes, unpacked.
+    pub(crate) fn hitboxes(&self) -> impl Iterator<Item = Hitbox> {
+        let first = self.setup.slot_layouts[self.slot].hitboxes.start;
+        let open_indices = set_bits(self.entity().hitboxes.open);
+        open_indices.map(move |index| self.world.hitboxes[first + index].unpack())
     }
 
-    /// Each open hitbox: its id, the space of its bone, and its offset and radius there.
+    /// Lists the offset and the damage of each open hitbox.
+    #[doc(hidden)]
+    pub fn open_hitboxes(&self) -> impl Iterator<Item = (Vec2, f32)> {
+        self.hitboxes().map(|hitbox| (hitbox.offset, hitbox.damage))
+    }
+
+    /// Lists the id of each open hitbox, its bone's transform, and its offset and radius on that bone.
     #[doc(hidden)]
     pub fn placed_hitboxes(&self) -> impl Iterator<Item = (i32, Affine2, Vec2, f32)> {
-        let (pose, open) = (self.pose(), set_bits(self.entity().hitboxes.open));
-        open.map(|place| self.hitbox(place)).map(move |hitbox| {
-            let space = pose.bone(self.rig().bone_index(hitbox.bone).unwrap_or(0));
-            (hitbox.id, space, hitbox.offset, hitbox.radius)
+        let pose = self.pose();
+        self.hitboxes().map(move |hitbox| {
+            (hitbox.id, self.bone_transform(&pose, hitbox.bone), hitbox.offset, hitbox.radius)
         })
     }
 
@@ -249,28 +272,26 @@ impl<'a> EntityView<'a> {
 
     #[doc(hidden)]
     pub fn pose(&self) -> Pose {
-        self.pose_in(self.entity().timeline.subaction, self.fractional_frame())
+        self.pose_at(self.fractional_frame())
     }
 
-    /// Its frame, with the fraction of the way to the next.
+    /// Returns the subaction's frame, with the fraction of the way to the next frame.
     #[doc(hidden)]
     pub fn fractional_frame(&self) -> f32 {
-        self.playing().map_or(1.0, |subaction| self.entity().timeline.fractional_frame(subaction))
+        let timeline = &self.entity().timeline;
+        self.current_subaction().map_or(1.0, |subaction| timeline.fractional_frame(subaction))
     }
 
-    /// As it would be where it is now, at another moment of its subaction.
+    /// Returns the pose on another frame of the current subaction, at the entity's current position.
     #[doc(hidden)]
-    pub fn pose_at(&self, moment: f32) -> Pose {
-        self.pose_in(self.entity().timeline.subaction, moment)
+    pub fn pose_at(&self, frame: f32) -> Pose {
+        self.pose_in(self.entity().timeline.subaction, frame)
     }
 
     #[doc(hidden)]
     pub fn appearance(&self) -> Appearance {
-        Appearance::new(
-            self.rig(),
-            self.animation(self.entity().timeline.subaction),
-            self.fractional_frame(),
-        )
+        let animation = self.animation(self.entity().timeline.subaction);
+        Appearance::new(self.rig(), animation, self.fractional_frame())
     }
 
     #[doc(hidden)]
@@ -278,83 +299,87 @@ impl<'a> EntityView<'a> {
         LOOPING_SOUND.get(self.memory()).checked_sub(1).map(Symbol)
     }
 
+    /// Returns the factor by which the entity's joint scales its hitboxes and hurtboxes.
     pub(crate) fn scale(&self) -> f32 {
-        self.world.optional.joints.get(self.slot).map_or(1.0, Joint::size)
+        self.joint().map_or(1.0, Joint::total_scale)
     }
 
-    /// The entity whose bone carries it.
+    /// Returns the entity whose bone carries this one.
     pub fn parent(&self) -> Option<EntityView<'a>> {
-        joints::line(self.world, self.slot).nth(1).map(|slot| EntityView { slot, ..*self })
+        let slot = joints::ancestry(self.world, self.slot).nth(1)?;
+        Some(EntityView { slot, ..*self })
     }
 
-    /// Its skeleton's root, and its layer and depth within that. It is drawn in this order.
+    /// Returns the key by which entities are sorted for drawing: the slot of the topmost ancestor,
+    /// the sum of the layers down from there, and the depth in that hierarchy.
     #[doc(hidden)]
     pub fn draw_order(&self) -> (usize, i32, usize) {
-        let line = || joints::line(self.world, self.slot);
-        let layers =
-            line().filter_map(|slot| self.world.optional.joints.get(slot)).map(|joint| joint.layer);
-        (line().last().unwrap_or(self.slot), layers.sum(), line().count())
+        let mut root = self.slot;
+        let mut layer = 0;
+        let mut depth = 0;
+        for slot in joints::ancestry(self.world, self.slot) {
+            root = slot;
+            layer += self.world.optional.joints.get(slot).map_or(0, |joint| joint.layer);
+            depth += 1;
+        }
+        (root, layer, depth)
     }
 
-    /// What is left of the way that it is following.
+    /// Lists what is left of the entity's path, if the entity followed one on the last tick.
     #[doc(hidden)]
     pub fn path(&self) -> impl Iterator<Item = &'a PathSegment> + use<'a> {
-        let trip = self.setup.slot_layouts[self.slot]
-            .path_follower
-            .map(|index| &self.world.optional.path_followers[index]);
-        trip.filter(|trip| trip.asked == self.world.tick).into_iter().flat_map(PathFollower::ahead)
+        let index = self.setup.slot_layouts[self.slot].path_follower;
+        let reversed = match index.map(|index| &self.world.optional.path_followers[index]) {
+            Some(follower) if follower.request_tick == self.world.tick => follower.reversed_path(),
+            _ => &[],
+        };
+        reversed.iter().rev()
     }
 
-    /// Each node of the behaviour tree that it is running: a line of its outline, and its state.
+    /// Lists the nodes of the running behaviour tree, each as its line of the outline and its state.
     #[doc(hidden)]
     pub fn tree_nodes(&self) -> Option<impl Iterator<Item = (&'a str, NodeState)> + use<'a>> {
-        let (program, action) = (&self.setup.program, self.action()?);
-        let mut line =
-            std::iter::successors(Some(self.class()), |class| Some(program.class(class.base?)));
-        let (class, outline) = line.find_map(|class| {
-            Some((
-                class,
-                class
-                    .docs
-                    .iter()
-                    .find(|doc| matches!(&doc.0, DocTopic::Tree(name) if name == action))?
-                    .1
-                    .as_deref()?,
-            ))
-        })?;
-        let (_, place) =
-            program.find_variable(Some(self.kind()), &tree_state_variable(&class.name, action))?;
-        let states =
+        /// A node's word in the tree's state variable is an index into this table.
+        const STATES: [NodeState; 4] =
             [NodeState::Waiting, NodeState::Running, NodeState::Succeeded, NodeState::Failed];
-        Some(outline.lines().zip(
-            self.memory()[place].iter().map(move |&word| states[word as usize % states.len()]),
-        ))
+
+        let program = &self.setup.program;
+        let action = self.action()?;
+        let mut classes =
+            std::iter::successors(Some(self.class()), |class| Some(program.class(class.base?)));
+        let (class, outline) =
+            classes.find_map(|class| Some((class, tree_outline(class, action)?)))?;
+        let variable = tree_state_variable(&class.name, action);
+        let (_, addresses) = program.find_variable(Some(self.kind()), &variable)?;
+        let words = self.memory()[addresses].iter();
+        Some(outline.lines().zip(words.map(|&word| STATES[word as usize % STATES.len()])))
     }
 
     fn animation(&self, subaction: Option<SubactionIndex>) -> Option<&'a Animation> {
-        Some(&self.rig().animations[self.class().subactions[usize::from(subaction?)].animation?])
+        let index = self.class().subactions[usize::from(subaction?)].animation?;
+        Some(&self.rig().animations[index])
     }
 
+    /// Returns the pose on any frame of any subaction, at the entity's current position.
     pub(crate) fn pose_in(&self, subaction: Option<SubactionIndex>, frame: f32) -> Pose {
-        let (footing, mirror) = (self.entity().ground_contact, Vec2::new(self.facing(), 1.0));
-        let feet = self.position() - Vec2::Y * footing.sink;
-        let placement =
-            Affine2::from_scale_angle_translation(mirror, footing.tilt.to_radians(), feet);
-        let placement = self
-            .world
-            .optional
-            .joints
-            .get(self.slot)
-            .map_or(placement, |joint| joint.place(placement));
-        Pose::new(self.rig(), self.animation(subaction), frame, placement)
+        let contact = self.entity().ground_contact;
+        let flip = Vec2::new(self.facing(), 1.0);
+        let feet = self.position() - Vec2::Y * contact.sink;
+        let standing = Affine2::from_scale_angle_translation(flip, contact.tilt.to_radians(), feet);
+        let transform = self.joint().map_or(standing, |joint| joint.stage_transform(standing));
+        Pose::new(self.rig(), self.animation(subaction), frame, transform)
     }
 
-    pub(crate) fn hitbox(&self, place: usize) -> Hitbox {
-        self.world.hitboxes[self.setup.slot_layouts[self.slot].hitboxes.start + place].unpack()
+    /// Returns a bone's transform in one of this entity's poses. A bone that the entity's rig lacks
+    /// counts as the root.
+    pub(crate) fn bone_transform(&self, pose: &Pose, bone: Symbol) -> Affine2 {
+        pose.bone(self.rig().bone_index(bone).unwrap_or(0))
     }
+}
 
-    /// Where a place on a bone is on the stage. A bone that this rig lacks counts as the root.
-    pub(crate) fn point(&self, pose: &Pose, bone: Symbol, offset: Vec2) -> Vec2 {
-        pose.bone(self.rig().bone_index(bone).unwrap_or(0)).transform_point2(offset)
-    }
+/// Returns the outline of the behaviour tree that `class` itself declares for an action.
+fn tree_outline<'a>(class: &'a Class, action: &str) -> Option<&'a str> {
+    let is_the_tree = |topic: &DocTopic| matches!(topic, DocTopic::Tree(name) if name == action);
+    let (_, outline) = class.docs.iter().find(|(topic, _)| is_the_tree(topic))?;
+    outline.as_deref()
 }

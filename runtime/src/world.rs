@@ -1,4 +1,4 @@
-//! The state of a match: flat pools of plain data, sized once.
+//! The state of a match: flat pools of plain data, sized once when the match starts.
 
 use std::ops::Range;
 
@@ -7,50 +7,55 @@ use glam::Vec2;
 use crate::Kind;
 use crate::builtins::Hook;
 use crate::bytecode::Word;
-use crate::combat::{RecentMoves, Staleness, Struck, Trail};
+use crate::combat::{HitRecord, PreviousHitbox, RecentMoves, Staleness};
 use crate::hitbox::{OpenHitboxes, StoredHitbox};
 use crate::input::{Controller, WaitingPresses};
 use crate::joints::Joint;
 use crate::limits::INSTRUCTIONS_PER_TICK;
 use crate::modes::adventure::LevelProgress;
-use crate::movement::{Arrival, GroundContact};
-use crate::pathfinding::{PathFollower, PathRequest, Visit};
+use crate::movement::{GroundContact, LastStep};
+use crate::pathfinding::{PathFollower, PathRequest, SearchNode};
 use crate::program::{ActionIndex, Class};
 use crate::random::Random;
 use crate::terrain::BlockState;
 use crate::vm::{EntryPoint, Timeline};
 
-/// Everything that changes in a match. Cloning it saves the match, and
+/// Everything that changes in a match. Cloning a world saves the match, and
 /// [`clone_from`](Clone::clone_from) restores it without allocating.
 #[derive(Debug, PartialEq)]
 pub struct World {
     pub(crate) tick: u32,
     pub(crate) outcome: Option<Outcome>,
-    /// The tick on which it began.
-    pub(crate) sudden_death: Option<u32>,
-    /// In order of spawn point, so that nothing in a tick can depend on ports.
+    /// The tick on which sudden death began.
+    pub(crate) sudden_death_start: Option<u32>,
+    /// Participants are in order of spawn point, so that nothing in a tick can depend on ports.
     pub(crate) participants: Vec<ParticipantState>,
-    /// One for each entity that can exist: each player's fighter, then what it may spawn.
+    /// There is a slot for each entity that can exist: a player's fighter, then what it may spawn.
     pub(crate) slots: Vec<Slot>,
+    /// The engine's state for the entity in each slot.
     pub(crate) entities: Vec<Entity>,
+    /// The script memory of all slots, divided as their [`SlotLayout`]s say.
     pub(crate) memory: Vec<Word>,
+    /// The hitboxes of all slots, divided as their [`SlotLayout`]s say.
     pub(crate) hitboxes: Vec<StoredHitbox>,
-    pub(crate) struck: Vec<Struck>,
-    pub(crate) trails: Vec<Trail>,
+    pub(crate) hit_records: Vec<HitRecord>,
+    pub(crate) previous_hitboxes: Vec<PreviousHitbox>,
+    /// The state of each of the stage's breakable blocks.
     pub(crate) blocks: Vec<BlockState>,
     pub(crate) optional: OptionalState,
 }
 
-/// What only some matches need. In the rest, its pools are empty.
+/// The state that only some matches need. A pool is empty if no entity uses its feature.
 #[derive(Debug, Default, PartialEq)]
 pub(crate) struct OptionalState {
     pub(crate) progress: LevelProgress,
-    /// One for each slot.
+    /// The joint of each slot.
     pub(crate) joints: Vec<Joint>,
     pub(crate) path_followers: Vec<PathFollower>,
-    /// The search for a way that is going on.
-    pub(crate) quest: PathRequest,
-    pub(crate) visits: Vec<Visit>,
+    /// The request that the running A* search is answering.
+    pub(crate) path_request: PathRequest,
+    /// The nodes that the running A* search has reached.
+    pub(crate) search_nodes: Vec<SearchNode>,
 }
 
 /// How a match ended.
@@ -62,164 +67,195 @@ pub enum Outcome {
     Draw,
 }
 
-/// Names an entity for as long as it lives. It does not name the next to take its slot.
+/// A reference to an entity, valid for as long as that entity lives. A handle never refers to a
+/// later entity in the same slot.
+// The high half of the word is the slot's generation, and the low half is its index plus 1.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Handle(pub(crate) Word);
 
 impl Handle {
     pub(crate) const NONE: Handle = Handle(0);
 
-    /// Its slot, if it is alive.
+    /// Returns the slot of the entity, if the entity is still alive.
     pub(crate) fn resolve(self, slots: &[Slot]) -> Option<usize> {
         let index = usize::from(self.0 as u16).wrapping_sub(1);
-        slots.get(index).filter(|slot| slot.occupied && slot.handle(index) == self).map(|_| index)
+        let slot = slots.get(index)?;
+        (slot.occupied && slot.handle(index) == self).then_some(index)
+    }
+
+    /// Returns the handle as a script stores it.
+    #[doc(hidden)]
+    pub fn word(self) -> Word {
+        self.0
     }
 }
 
+/// The part of a [`Participant`] that changes during the match.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct ParticipantState {
     pub(crate) controller: Controller,
     pub(crate) stocks: u8,
     pub(crate) recent_moves: RecentMoves,
     pub(crate) score: Score,
-    /// The seat that gets the knockout if the fighter falls before it is safe again.
-    pub(crate) hit_by: Option<u16>,
-    /// In a level, ticks until a fighter who is down may come back.
-    pub(crate) down: u16,
+    /// The participant that gets the knockout if the fighter falls before it is safe again.
+    pub(crate) last_attacker: Option<u16>,
+    /// In a level, the ticks until a fighter who is down may come back.
+    pub(crate) revive_ticks: u16,
 }
 
-/// How a player's match has gone. It stops when the match is decided.
+/// A player's statistics for a match. They stop counting when the match is decided.
 #[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize)]
 #[non_exhaustive]
 pub struct Score {
-    /// To other players' fighters, in percent.
+    /// The damage dealt to other players' fighters, in percent.
     pub damage_dealt: f32,
     pub damage_taken: f32,
     pub kos: u32,
-    /// Self-destructs are among these.
+    /// The times that the fighter was knocked out, including self-destructs.
     pub falls: u32,
-    /// Falls with no hit since the fighter last stood still from a launch, or hung from a ledge.
+    /// The falls with no hit since the fighter last stood still after a launch, or hung from a ledge.
     pub self_destructs: u32,
 }
 
-/// Who lives in a slot. It is apart from [`Entity`] so that a script can look up and claim slots
-/// while its own entity is borrowed.
+/// The identity of the entity in a slot. This is kept apart from [`Entity`] so that a script can
+/// look up and claim slots while its own entity is borrowed.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Slot {
     pub(crate) occupied: bool,
+    /// The generation goes up whenever the slot is claimed, which makes old handles invalid.
     pub(crate) generation: u16,
     pub(crate) kind: Kind,
 }
 
 impl Slot {
+    /// Returns the handle of the slot's latest entity. `index` is the slot's own.
     pub(crate) fn handle(self, index: usize) -> Handle {
         Handle(Word::from(self.generation) << 16 | (index as Word + 1))
     }
 }
 
-/// A slot's fixed share of the pools.
+/// The parts of the world's pools that belong to one slot for the whole match.
 #[derive(Clone, Debug)]
 pub(crate) struct SlotLayout {
+    /// The index of the participant that owns the slot.
     pub(crate) participant: usize,
     pub(crate) memory: Range<usize>,
     pub(crate) hitboxes: Range<usize>,
-    /// An index into the trips, if what lives here can ask for a way.
+    /// An index into [`OptionalState::path_followers`], if an entity in this slot can use pathfinding.
     pub(crate) path_follower: Option<usize>,
 }
 
-/// A player's fixed place in the match. A level has one too, with no port and no fighter.
+/// An owner of slots: a player, or the level. The level has no fighter, and its port is the one
+/// after the players'.
 #[derive(Clone, Debug)]
 pub(crate) struct Participant {
     pub(crate) port: usize,
-    /// The first seat of its team, which may be itself.
+    /// The index of the team's first participant, which may be this one.
     pub(crate) team: usize,
-    /// The slot of their fighter.
     pub(crate) fighter_slot: usize,
-    /// The slots for what they spawn.
+    /// The slots for whatever the participant's entities spawn.
     pub(crate) spawn_slots: Range<usize>,
 }
 
-/// What the engine keeps for an entity. What scripts can name is in its memory instead.
+/// The engine's state for an entity. Whatever scripts can name is in the entity's memory instead.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Entity {
-    /// False in a free slot, in a claimed one until its phase ends, and in a level, while it sleeps
-    /// or is down.
-    pub(crate) present: bool,
-    /// It is in hitlag on this tick.
+    /// Whether the entity takes part in the tick. This is false in a free slot, in a claimed slot
+    /// until the phase ends, and in a level while the entity is asleep or down.
+    pub(crate) active: bool,
+    /// Whether the entity is in hitlag on this tick.
     pub(crate) frozen: bool,
-    /// Ticks of hitlag still to come.
+    /// The ticks of hitlag still to come.
     pub(crate) hitlag: u16,
-    /// How it begins its next tick, if it is new or has faulted. Until then it runs no script.
+    /// Where a new or faulted entity starts on its next tick. Until then the entity runs no script.
     pub(crate) entry: Option<EntryPoint>,
     pub(crate) action: Option<ActionIndex>,
     pub(crate) timeline: Timeline,
     pub(crate) hitboxes: OpenHitboxes,
     pub(crate) instructions_left: u32,
+    /// How many times the entity has run `play`, `pass` or `goto` on this tick.
     pub(crate) changes_this_tick: u8,
     pub(crate) random: Random,
-    /// The player that it fights for. A reflected shot changes sides.
+    /// The index of the participant that the entity fights for. A reflected shot changes sides.
     pub(crate) side: u16,
-    /// It was spawned, and has not yet had a hit test after moving or running a frame.
-    pub(crate) newborn: bool,
-    /// How far it went in this tick's phase 3, which its hitboxes and hurtboxes sweep.
-    pub(crate) moved: Vec2,
+    /// Whether the entity was spawned, and has had no hit test since it first moved or ran a frame.
+    pub(crate) just_spawned: bool,
+    /// How far the entity moved in this tick's phase 3. Its hitboxes and hurtboxes sweep that far.
+    pub(crate) displacement: Vec2,
     pub(crate) ground_contact: GroundContact,
-    pub(crate) arrival: Arrival,
-    /// The terrain has left it no room on this tick, which counts as crossing a blast line.
+    pub(crate) last_step: LastStep,
+    /// Whether the terrain left the entity no room on this tick, which counts as crossing a blast line.
     pub(crate) crushed: bool,
-    /// The presses that it has not taken, if it was spawned. A fighter's are in its controller.
+    /// The presses that a spawned entity has not yet taken. A fighter's are in its controller.
     pub(crate) waiting_presses: WaitingPresses,
-    /// An index into the stage's ledges.
+    /// The ledge that the entity hangs from, as an index into the stage's ledges.
     pub(crate) ledge: Option<u16>,
+    /// The entity that this one has grabbed.
     pub(crate) holding: Handle,
     pub(crate) held_by: Handle,
     pub(crate) staleness: Staleness,
 }
 
 impl Entity {
-    /// False if it is in hitlag for this tick.
+    /// Counts down hitlag and resets the state that lasts one tick. Returns false if the entity
+    /// spends this tick in hitlag.
     #[inline]
     pub(crate) fn begin_tick(&mut self) -> bool {
-        (self.frozen, self.hitlag) = (self.hitlag > 0, self.hitlag.saturating_sub(1));
-        (self.instructions_left, self.changes_this_tick) = (INSTRUCTIONS_PER_TICK, 0);
-        (self.hitboxes.must_test, self.timeline.between_frames) = (0, false);
+        self.frozen = self.hitlag > 0;
+        self.hitlag = self.hitlag.saturating_sub(1);
+        self.instructions_left = INSTRUCTIONS_PER_TICK;
+        self.changes_this_tick = 0;
+        self.hitboxes.must_test = 0;
+        self.timeline.between_frames = false;
         !self.frozen
     }
 
-    /// Whether it has anything to run in phase 2.
+    /// Whether the entity has an action or a `tick` hook to run in phase 2 of this tick.
     #[inline]
-    pub(crate) fn steps(&self, class: &Class) -> bool {
+    pub(crate) fn runs_step_phase(&self, class: &Class) -> bool {
         !self.frozen && (self.action.is_some() || !class.hooks[Hook::Tick as usize].is_empty())
     }
 
-    /// Of a ledge, and of either end of a hold.
+    pub(crate) fn is_held(&self) -> bool {
+        self.held_by != Handle::NONE
+    }
+
+    /// Whether hitlag, a ledge or a grab keeps the entity from moving by itself.
+    pub(crate) fn is_pinned(&self) -> bool {
+        self.frozen || self.ledge.is_some() || self.is_held()
+    }
+
+    /// Lets go of any ledge, and drops this entity's half of any hold, as holder or as victim.
     pub(crate) fn release_ledge_and_holds(&mut self) {
-        (self.ledge, self.holding, self.held_by) = (None, Handle::NONE, Handle::NONE);
+        self.ledge = None;
+        self.holding = Handle::NONE;
+        self.held_by = Handle::NONE;
     }
 }
 
 impl World {
-    /// How many ticks have been played.
+    /// Returns how many ticks have been played.
     pub fn tick(&self) -> u32 {
         self.tick
     }
 
-    /// How the match ended, once it has. The world can still be stepped after that.
+    /// Returns how the match ended, once it has. The world can still be stepped after that.
     pub fn outcome(&self) -> Option<Outcome> {
         self.outcome
     }
 
-    /// The ticks that it has lasted, if a tie has gone to sudden death.
+    /// Returns how many ticks sudden death has lasted, if a tie has gone to sudden death.
     pub fn sudden_death(&self) -> Option<u32> {
-        self.sudden_death.map(|began| self.tick.wrapping_sub(began))
+        self.sudden_death_start.map(|start| self.tick.wrapping_sub(start))
     }
 
+    /// Returns how far the players have got in a level.
     #[doc(hidden)]
     pub fn progress(&self) -> &LevelProgress {
         &self.optional.progress
     }
 
-    /// The bytes that saving this world copies.
+    /// Returns how many bytes saving this world copies.
     pub fn size_in_bytes(&self) -> usize {
         size_of::<World>()
             + size_of_val(&self.participants[..])
@@ -227,47 +263,65 @@ impl World {
             + size_of_val(&self.entities[..])
             + size_of_val(&self.memory[..])
             + size_of_val(&self.hitboxes[..])
-            + size_of_val(&self.struck[..])
-            + size_of_val(&self.trails[..])
+            + size_of_val(&self.hit_records[..])
+            + size_of_val(&self.previous_hitboxes[..])
             + size_of_val(&self.blocks[..])
             + size_of_val(&self.optional.joints[..])
             + size_of_val(&self.optional.path_followers[..])
-            + size_of_val(&self.optional.visits[..])
+            + size_of_val(&self.optional.search_nodes[..])
     }
 
     pub(crate) fn handle(&self, slot: usize) -> Handle {
         self.slots[slot].handle(slot)
     }
 
+    pub(crate) fn is_alive(&self, handle: Handle) -> bool {
+        handle.resolve(&self.slots).is_some()
+    }
+
+    /// Returns the entity that a handle refers to, if it is still alive.
+    pub(crate) fn entity(&self, handle: Handle) -> Option<&Entity> {
+        handle.resolve(&self.slots).map(|slot| &self.entities[slot])
+    }
+
+    /// Lists the slots of the entities that take part in the tick.
+    pub(crate) fn active_slots(&self) -> impl Iterator<Item = usize> {
+        (0..self.entities.len()).filter(|&slot| self.entities[slot].active)
+    }
+
+    /// Removes the entity in a slot, and frees the slot.
     pub(crate) fn remove(&mut self, slot: usize) {
         self.slots[slot].occupied = false;
         self.entities[slot] = Entity::default();
-        self.optional.joints.get_mut(slot).into_iter().for_each(|joint| *joint = Joint::default());
+        if let Some(joint) = self.optional.joints.get_mut(slot) {
+            *joint = Joint::default();
+        }
     }
 }
 
-// Written out because the derived `clone_from` would allocate new pools.
+/// Copies a pool that grows during play, keeping its capacity so that ticks need not allocate.
+fn clone_with_capacity<T: Copy>(pool: &Vec<T>) -> Vec<T> {
+    let mut copy = Vec::with_capacity(pool.capacity());
+    copy.extend_from_slice(pool);
+    copy
+}
+
+// This is written out because the derived `clone_from` would allocate new pools.
 impl Clone for World {
     fn clone(&self) -> World {
-        /// For the pools that grow, so that the copy need not allocate in a tick either.
-        fn with_room<T: Copy>(pool: &Vec<T>) -> Vec<T> {
-            let mut copy = Vec::with_capacity(pool.capacity());
-            copy.extend_from_slice(pool);
-            copy
-        }
         World {
             participants: self.participants.clone(),
             slots: self.slots.clone(),
             entities: self.entities.clone(),
             memory: self.memory.clone(),
             hitboxes: self.hitboxes.clone(),
-            struck: with_room(&self.struck),
-            trails: with_room(&self.trails),
+            hit_records: clone_with_capacity(&self.hit_records),
+            previous_hitboxes: clone_with_capacity(&self.previous_hitboxes),
             blocks: self.blocks.clone(),
             optional: OptionalState {
                 joints: self.optional.joints.clone(),
                 path_followers: self.optional.path_followers.clone(),
-                visits: with_room(&self.optional.visits),
+                search_nodes: clone_with_capacity(&self.optional.search_nodes),
                 ..self.optional
             },
             ..*self
@@ -275,32 +329,36 @@ impl Clone for World {
     }
 
     fn clone_from(&mut self, source: &World) {
+        // The pattern names every field, so that a new field cannot be forgotten here.
         let World {
             tick,
             outcome,
-            sudden_death,
-            participants: players,
+            sudden_death_start,
+            participants,
             slots,
             entities,
             memory,
             hitboxes,
-            struck,
-            trails,
+            hit_records,
+            previous_hitboxes,
             blocks,
-            optional: OptionalState { progress, joints, path_followers: trips, quest, visits },
+            optional: OptionalState { progress, joints, path_followers, path_request, search_nodes },
         } = source;
-        (self.tick, self.outcome, self.sudden_death) = (*tick, *outcome, *sudden_death);
-        self.participants.clone_from(players);
+        self.tick = *tick;
+        self.outcome = *outcome;
+        self.sudden_death_start = *sudden_death_start;
+        self.participants.clone_from(participants);
         self.slots.clone_from(slots);
         self.entities.clone_from(entities);
         self.memory.clone_from(memory);
         self.hitboxes.clone_from(hitboxes);
-        self.struck.clone_from(struck);
-        self.trails.clone_from(trails);
+        self.hit_records.clone_from(hit_records);
+        self.previous_hitboxes.clone_from(previous_hitboxes);
         self.blocks.clone_from(blocks);
-        (self.optional.progress, self.optional.quest) = (*progress, *quest);
+        self.optional.progress = *progress;
         self.optional.joints.clone_from(joints);
-        self.optional.path_followers.clone_from(trips);
-        self.optional.visits.clone_from(visits);
+        self.optional.path_followers.clone_from(path_followers);
+        self.optional.path_request = *path_request;
+        self.optional.search_nodes.clone_from(search_nodes);
     }
 }

@@ -1,14 +1,16 @@
-//! Shapes, overlaps and casts. Nothing here knows of fighters: terrain and combat are two users.
+//! Collision detection: convex shapes, overlap tests, shape casts and a broad phase.
+//!
+//! Nothing here knows of fighters. Terrain, movement and combat are built on it.
 
+mod broad_phase;
 mod compound;
 mod grid;
 mod rect;
 mod shape;
-mod sweep;
 
-pub(crate) use compound::distance_out;
+pub use broad_phase::{ProxyKind, SweepAndPrune};
+pub(crate) use compound::separation_distance;
 pub use compound::{Collider, cast, depenetration, overlap};
 pub use grid::Grid;
 pub use rect::Rect;
 pub use shape::{CastHit, Contact, MAX_CORNERS, Shape};
-pub use sweep::{ProxyKind, SweepAndPrune};

@@ -1,8 +1,9 @@
-//! Boxes with level sides.
+//! Axis-aligned rectangles.
 
 use glam::{Vec2, vec2};
 use serde::{Deserialize, Serialize};
 
+/// An axis-aligned rectangle. With `y` up, `min` is the bottom left corner and `max` the top right.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Rect {
     pub min: Vec2,
@@ -10,6 +11,7 @@ pub struct Rect {
 }
 
 impl Rect {
+    /// Whether a point is inside the rectangle or on its edge.
     pub fn contains(self, point: Vec2) -> bool {
         point.cmpge(self.min).all() && point.cmple(self.max).all()
     }
@@ -17,36 +19,43 @@ impl Rect {
 
 #[doc(hidden)]
 impl Rect {
-    /// It meets nothing, and adds nothing to a union.
+    /// The rectangle that intersects nothing, and adds nothing to a union.
     pub const EMPTY: Rect = Rect { min: Vec2::MAX, max: Vec2::MIN };
 
+    /// Returns the bounding box of some points.
     pub fn from_points(points: impl IntoIterator<Item = Vec2>) -> Rect {
-        points.into_iter().fold(Rect::EMPTY, |rect, at| rect.union(Rect { min: at, max: at }))
+        let mut bounds = Rect::EMPTY;
+        for point in points {
+            bounds = bounds.union(Rect { min: point, max: point });
+        }
+        bounds
     }
 
-    /// Whether they overlap or touch.
+    /// Whether the two rectangles overlap or touch.
     #[inline]
     pub fn intersects(self, other: Rect) -> bool {
-        // One branch that is mostly not taken is cheaper than four that cannot be foreseen.
-        let overlaps =
-            |axis: usize| (self.min[axis] <= other.max[axis]) & (other.min[axis] <= self.max[axis]);
-        overlaps(0) & overlaps(1)
+        // Using `&` leaves one branch that is mostly not taken, instead of four unpredictable ones.
+        let overlaps_in_x = (self.min.x <= other.max.x) & (other.min.x <= self.max.x);
+        let overlaps_in_y = (self.min.y <= other.max.y) & (other.min.y <= self.max.y);
+        overlaps_in_x & overlaps_in_y
     }
 
+    /// Returns the bounding box of both rectangles.
     pub fn union(self, other: Rect) -> Rect {
         Rect { min: self.min.min(other.min), max: self.max.max(other.max) }
     }
 
-    pub fn expanded(self, by: f32) -> Rect {
-        Rect { min: self.min - by, max: self.max + by }
+    /// Moves each side outward by `margin`, or inward if that is negative.
+    pub fn expanded(self, margin: f32) -> Rect {
+        Rect { min: self.min - margin, max: self.max + margin }
     }
 
     #[inline]
-    pub fn translated(self, by: Vec2) -> Rect {
-        Rect { min: self.min + by, max: self.max + by }
+    pub fn translated(self, offset: Vec2) -> Rect {
+        Rect { min: self.min + offset, max: self.max + offset }
     }
 
-    /// All that it covers on the way.
+    /// Returns the bounding box of all that the rectangle covers as it moves by `motion`.
     pub fn swept(self, motion: Vec2) -> Rect {
         self.union(self.translated(motion))
     }
@@ -59,7 +68,7 @@ impl Rect {
         self.max - self.min
     }
 
-    /// Counter-clockwise, from the bottom left.
+    /// Returns the corners counter-clockwise, from the bottom left.
     pub fn corners(self) -> [Vec2; 4] {
         [self.min, vec2(self.max.x, self.min.y), self.max, vec2(self.min.x, self.max.y)]
     }

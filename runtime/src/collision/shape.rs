@@ -1,4 +1,8 @@
-//! Convex shapes. One measure, how far apart two are, gives both their overlap and a cast.
+//! The narrow phase: convex shapes, and the separating-axis test between two of them.
+//!
+//! One measure, the widest gap between two shapes along any axis, gives both their overlap and a cast.
+
+use std::array;
 
 use glam::Vec2;
 
@@ -6,84 +10,145 @@ use super::Rect;
 
 pub const MAX_CORNERS: usize = 8;
 
-/// A cast ends when the shapes are this near. It is well below anything that can be seen.
-const TOUCHING: f32 = 1.0 / 1024.0;
+/// A cast counts shapes this many pixels apart as touching. That is far too little to see.
+const CAST_TOLERANCE: f32 = 1.0 / 1024.0;
 
+/// A number for each edge of a shape, laid out for vector instructions.
 type Lanes = [f32; MAX_CORNERS];
 
 /// A convex polygon grown by a radius. One corner makes a circle, and two a capsule or a segment.
+///
+/// The unused entries of the arrays repeat the first, so that the hot loops have a fixed length and
+/// compile to vector instructions with no branch.
 #[derive(Clone, Copy, Debug)]
 pub struct Shape {
-    /// Counter-clockwise. Spare places repeat the first, here and in `normals`, so that every loop
-    /// has one length and compiles to vector instructions with no branch.
+    /// The corners run counter-clockwise.
     corners: [Vec2; MAX_CORNERS],
-    /// Outward, of the edge that starts at each corner: all the `x`, and then all the `y`.
-    normals: [Lanes; 2],
-    count: usize,
+    /// The components of the outward normal of the edge that starts at each corner.
+    normals_x: Lanes,
+    normals_y: Lanes,
+    corner_count: usize,
     radius: f32,
     bounds: Rect,
 }
 
-/// How to part two shapes: move the first `depth` along `normal`.
+/// An overlap of two shapes. Moving the first by `depth` along `normal` separates them.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Contact {
     pub normal: Vec2,
     pub depth: f32,
 }
 
-/// Where a moving shape first meets another.
+/// Where a moving shape first hits another.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct CastHit {
-    /// The share of the motion that is clear, from 0 to 1.
+    /// The fraction of the motion that comes before the hit, from 0 to 1.
     pub fraction: f32,
-    /// Out of the shape that was met.
+    /// The normal points out of the shape that was hit.
     pub normal: Vec2,
-    /// How far that shape reaches along `normal`. With it, a body can rest exactly on a surface.
+    /// The value of `normal.dot(point)` on the surface that was hit. This lets a body be placed
+    /// exactly on that surface.
     pub plane_offset: f32,
 }
 
-/// One instruction, which `f32::max` is not. It gives `most` if `each` is not a number.
+impl CastHit {
+    /// Returns the same hit, with its surface moved by `offset`.
+    pub(crate) fn translated(self, offset: Vec2) -> CastHit {
+        CastHit { plane_offset: self.plane_offset + self.normal.dot(offset), ..self }
+    }
+}
+
+/// The distance between two shapes along an axis. The distance is negative if they overlap.
+#[derive(Clone, Copy)]
+struct Separation {
+    axis: Vec2,
+    gap: f32,
+}
+
+/// Returns the greater value, or `b` if `a` is not a number. Unlike `f32::max`, this compiles to one
+/// instruction.
 #[inline(always)]
-fn higher(each: f32, most: f32) -> f32 {
-    if each > most { each } else { most }
+fn fast_max(a: f32, b: f32) -> f32 {
+    if a > b { a } else { b }
+}
+
+/// Returns the greatest of some gaps, comparing them four at a time.
+#[inline(always)]
+fn widest_gap(gaps: &[f32]) -> f32 {
+    let (chunks, _) = gaps.as_chunks::<4>();
+    let mut widest = [f32::MIN; 4];
+    for chunk in chunks {
+        widest = array::from_fn(|lane| fast_max(chunk[lane], widest[lane]));
+    }
+    fast_max(fast_max(widest[0], widest[2]), fast_max(widest[1], widest[3]))
+}
+
+/// Returns the index of the first gap that equals `target_gap`.
+#[inline(always)]
+fn first_index_of(gaps: &[f32], target_gap: f32) -> Option<usize> {
+    // Building a mask takes no branch, whereas a search takes an unpredictable one for each gap.
+    let mut mask = 0_u32;
+    for (index, &gap) in gaps.iter().enumerate() {
+        mask |= u32::from(gap == target_gap) << index;
+    }
+    (mask != 0).then_some(mask.trailing_zeros() as usize)
+}
+
+fn is_clockwise(corners: &[Vec2]) -> bool {
+    let first = corners[0];
+    let fan = corners.windows(2).map(|edge| (edge[0] - first).perp_dot(edge[1] - first));
+    let twice_signed_area: f32 = fan.sum();
+    twice_signed_area < 0.0
 }
 
 impl Shape {
-    /// From 1 to [`MAX_CORNERS`] corners, in order either way round. Repeated ones count once.
+    /// Makes a shape from 1 to [`MAX_CORNERS`] corners, in order either way round. A repeated corner
+    /// counts once.
     pub fn new(outline: &[Vec2], radius: f32) -> Shape {
-        let (mut corners, mut count) = ([outline[0]; MAX_CORNERS], 1);
+        let mut distinct = [outline[0]; MAX_CORNERS];
+        let mut count = 1;
         for &corner in &outline[1..] {
-            if (corner - corners[count - 1]).try_normalize().is_some() && corner != corners[0] {
-                corners[count] = corner;
+            let has_length = (corner - distinct[count - 1]).try_normalize().is_some();
+            if has_length && corner != distinct[0] {
+                distinct[count] = corner;
                 count += 1;
             }
         }
-        let fan = corners[..count].windows(2);
-        if fan.map(|e| (e[0] - corners[0]).perp_dot(e[1] - corners[0])).sum::<f32>() < 0.0 {
-            corners[..count].reverse();
+        let corners = &mut distinct[..count];
+        if is_clockwise(corners) {
+            corners.reverse();
         }
+
         let mut normals = [Vec2::Y; MAX_CORNERS];
-        for i in (0..count).filter(|_| count > 1) {
-            let edge = corners[(i + 1) % count] - corners[i];
-            // Dividing, unlike `normalize`, gives a level edge a normal of exactly 1.
-            normals[i] = -edge.perp() / edge.length();
+        if count > 1 {
+            for index in 0..count {
+                let edge = corners[(index + 1) % count] - corners[index];
+                // Dividing, unlike `normalize`, gives a level edge a normal of exactly 1.
+                normals[index] = -edge.perp() / edge.length();
+            }
         }
-        let bounds = Rect::from_points(corners[..count].iter().copied()).expanded(radius);
-        Shape::padded(&corners[..count], &normals, radius, bounds)
+        let bounds = Rect::from_points(corners.iter().copied()).expanded(radius);
+        Shape::from_parts(corners, &normals, radius, bounds)
     }
 
+    /// Makes a shape from corners that are already counter-clockwise, padding its arrays.
     #[inline]
-    fn padded(corners: &[Vec2], normals: &[Vec2], radius: f32, bounds: Rect) -> Shape {
-        let count = corners.len();
-        let place = |lane: usize| if lane < count { lane } else { 0 };
-        let normals = [0, 1].map(|axis| std::array::from_fn(|lane| normals[place(lane)][axis]));
-        let corners = std::array::from_fn(|lane| corners[place(lane)]);
-        Shape { corners, normals, count, radius, bounds }
+    fn from_parts(corners: &[Vec2], normals: &[Vec2], radius: f32, bounds: Rect) -> Shape {
+        let corner_count = corners.len();
+        let source = |lane: usize| if lane < corner_count { lane } else { 0 };
+        Shape {
+            corners: array::from_fn(|lane| corners[source(lane)]),
+            normals_x: array::from_fn(|lane| normals[source(lane)].x),
+            normals_y: array::from_fn(|lane| normals[source(lane)].y),
+            corner_count,
+            radius,
+            bounds,
+        }
     }
 
-    /// Casting a point casts a ray.
-    pub fn point(at: Vec2) -> Shape {
-        Shape::circle(at, 0.0)
+    /// Makes a shape with no size. Casting a point casts a ray.
+    pub fn point(position: Vec2) -> Shape {
+        Shape::circle(position, 0.0)
     }
 
     pub fn circle(centre: Vec2, radius: f32) -> Shape {
@@ -95,135 +160,144 @@ impl Shape {
     }
 
     pub fn rect(rect: Rect) -> Shape {
-        Shape::padded(&rect.corners(), &[Vec2::NEG_Y, Vec2::X, Vec2::Y, Vec2::NEG_X], 0.0, rect)
+        Shape::from_parts(&rect.corners(), &[Vec2::NEG_Y, Vec2::X, Vec2::Y, Vec2::NEG_X], 0.0, rect)
     }
 
-    /// About the origin. `turn` is a unit vector, as [`Vec2::from_angle`] gives.
-    pub fn rotated(&self, turn: Vec2) -> Shape {
-        let (corners, [x, y]) = (self.corners.map(|corner| turn.rotate(corner)), self.normals);
-        let normals =
-            [0, 1].map(|axis| std::array::from_fn(|i| turn.rotate(Vec2::new(x[i], y[i]))[axis]));
-        let bounds = Rect::from_points(corners).expanded(self.radius);
-        Shape { corners, normals, bounds, ..*self }
+    /// Rotates the shape about the origin. `rotation` is a unit vector, as from [`Vec2::from_angle`].
+    pub fn rotated(&self, rotation: Vec2) -> Shape {
+        let corners = self.corners.map(|corner| rotation.rotate(corner));
+        Shape {
+            corners,
+            normals_x: array::from_fn(|edge| rotation.rotate(self.normal(edge)).x),
+            normals_y: array::from_fn(|edge| rotation.rotate(self.normal(edge)).y),
+            bounds: Rect::from_points(corners).expanded(self.radius),
+            ..*self
+        }
     }
 
     pub fn corners(&self) -> &[Vec2] {
-        &self.corners[..self.count]
+        &self.corners[..self.corner_count]
     }
 
     pub fn bounds(&self) -> Rect {
         self.bounds
     }
 
-    /// How far it reaches along a unit axis.
+    #[inline(always)]
+    fn normal(&self, edge: usize) -> Vec2 {
+        Vec2::new(self.normals_x[edge], self.normals_y[edge])
+    }
+
+    /// Returns how far the shape reaches from the origin along a unit axis: its support function.
     pub fn extent_along(&self, axis: Vec2) -> f32 {
-        self.core_reach(axis) + self.radius
+        let mut farthest = f32::MIN;
+        for corner in self.corners() {
+            farthest = fast_max(corner.dot(axis), farthest);
+        }
+        farthest + self.radius
     }
 
-    #[inline]
-    fn core_reach(&self, axis: Vec2) -> f32 {
-        let along = self.corners().iter().map(|corner| corner.dot(axis));
-        along.fold(f32::MIN, |most, each| higher(each, most))
-    }
-
-    /// How far `facing`, moved by `shift`, is beyond each of this shape's edges.
+    /// Returns how far `other`, moved by `offset`, is beyond each of this shape's edges. `radii` is
+    /// the sum of the two shapes' radii.
     #[inline(never)]
-    fn gaps(&self, shift: Vec2, facing: &Shape, radii: f32) -> Lanes {
-        let ([x, y], mut nearest) = (&self.normals, [f32::MAX; MAX_CORNERS]);
-        for corner in &facing.corners {
-            for (i, least) in nearest.iter_mut().enumerate() {
-                let along = corner.x * x[i] + corner.y * y[i];
-                *least = if *least < along { *least } else { along };
+    fn edge_gaps(&self, offset: Vec2, other: &Shape, radii: f32) -> Lanes {
+        let mut nearest = [f32::MAX; MAX_CORNERS];
+        for corner in &other.corners {
+            for (edge, nearest) in nearest.iter_mut().enumerate() {
+                let distance = corner.x * self.normals_x[edge] + corner.y * self.normals_y[edge];
+                *nearest = if *nearest < distance { *nearest } else { distance };
             }
         }
-        std::array::from_fn(|i| {
-            Vec2::new(x[i], y[i]).dot(shift - self.corners[i]) + nearest[i] - radii
+        array::from_fn(|edge| {
+            self.normal(edge).dot(offset - self.corners[edge]) + nearest[edge] - radii
         })
     }
 
-    /// The axis, out of `other`, along which the two are farthest apart, and how far. The distance
-    /// is negative if they overlap. The search may stop at any axis that gives `enough`.
+    /// Finds the axis, out of `other`, along which this shape is farthest from `other` once it is
+    /// moved by `offset`. If the gap across an edge is at least `early_out_gap`, the search stops
+    /// there, and the axis that it returns means nothing.
     ///
-    /// Polygons can only be parted across an edge. Rounded shapes, and shapes with no area, can
-    /// also be parted along the line between their nearest corners.
+    /// Polygons can only be separated across an edge. Rounded shapes, and shapes with no area, can
+    /// also be separated along the line between their nearest corners.
     #[inline]
-    fn separation(&self, shift: Vec2, other: &Shape, enough: f32) -> (Vec2, f32) {
+    fn separation(&self, offset: Vec2, other: &Shape, early_out_gap: f32) -> Separation {
         let radii = self.radius + other.radius;
-        let gaps = [other.gaps(shift, self, radii), self.gaps(-shift, other, radii)];
-        let quarters = gaps.as_flattened().as_chunks::<4>().0.iter();
-        let most = quarters
-            .fold([f32::MIN; 4], |most, gaps| std::array::from_fn(|i| higher(gaps[i], most[i])));
-        let widest = higher(higher(most[0], most[2]), higher(most[1], most[3]));
-        let mut best = (Vec2::Y, widest);
-        if widest >= enough {
+        let gaps = [other.edge_gaps(offset, self, radii), self.edge_gaps(-offset, other, radii)];
+        let gaps = gaps.as_flattened();
+        let mut best = Separation { axis: Vec2::Y, gap: widest_gap(gaps) };
+        if best.gap >= early_out_gap {
             return best;
         }
-        // Of equal gaps, the first counts.
-        let ties = (0..)
-            .zip(gaps.as_flattened())
-            .fold(0_u32, |ties, (i, &gap)| ties | u32::from(gap == widest) << i);
-        if ties != 0 && widest > f32::MIN {
-            let (side, edge) = (
-                ties.trailing_zeros() as usize / MAX_CORNERS,
-                ties.trailing_zeros() as usize % MAX_CORNERS,
-            );
-            let [x, y] = &[other, self][side].normals;
-            best.0 = Vec2::new(x[edge], y[edge]) * [1.0, -1.0][side];
+        if let Some(index) = first_index_of(gaps, best.gap)
+            && best.gap > f32::MIN
+        {
+            // Indexing tables, unlike an `if`, takes no unpredictable branch.
+            let side = index / MAX_CORNERS;
+            best.axis = [other, self][side].normal(index % MAX_CORNERS) * [1.0, -1.0][side];
         }
-        if radii > 0.0 || self.count.max(other.count) <= 2 {
-            let mine = self.corners().iter().map(|&corner| corner + shift);
-            let lines = mine.flat_map(|a| other.corners().iter().map(move |&b| a - b));
-            let nearest = lines.min_by(|a, b| a.length_squared().total_cmp(&b.length_squared()));
-            if let Some(axis) = nearest.and_then(Vec2::try_normalize) {
-                let gap = axis.dot(shift) - self.extent_along(-axis) - other.extent_along(axis);
-                if gap > best.1 {
-                    best = (axis, gap);
-                }
+
+        if (radii > 0.0 || self.corner_count.max(other.corner_count) <= 2)
+            && let Some(axis) = self.axis_between_nearest_corners(offset, other)
+        {
+            let gap = axis.dot(offset) - self.extent_along(-axis) - other.extent_along(axis);
+            if gap > best.gap {
+                best = Separation { axis, gap };
             }
         }
         best
     }
 
-    /// The shortest way out of `other`, once this is moved by `shift`. Shapes that only touch do
-    /// not overlap.
+    /// Returns the direction to this shape from `other`, between the two corners that are nearest.
     #[inline]
-    pub fn contact(&self, shift: Vec2, other: &Shape) -> Option<Contact> {
-        let (normal, gap) = self.separation(shift, other, 0.0);
-        (gap < 0.0 && gap > f32::MIN).then_some(Contact { normal, depth: -gap })
+    fn axis_between_nearest_corners(&self, offset: Vec2, other: &Shape) -> Option<Vec2> {
+        let corners = self.corners().iter().map(|&corner| corner + offset);
+        let lines = corners.flat_map(|a| other.corners().iter().map(move |&b| a - b));
+        let shortest = lines.min_by(|a, b| a.length_squared().total_cmp(&b.length_squared()))?;
+        shortest.try_normalize()
     }
 
-    /// Where this meets `other`, starting moved by `shift` and going on by `motion`. If they
-    /// overlap at the start it is at once, unless the motion leads out.
+    /// Returns the shortest way for this shape, moved by `offset`, to get out of `other`. Shapes that
+    /// only touch do not overlap.
+    #[inline]
+    pub fn contact(&self, offset: Vec2, other: &Shape) -> Option<Contact> {
+        let Separation { axis, gap } = self.separation(offset, other, 0.0);
+        // The gap stays at `f32::MIN` if none of the gaps is a number.
+        (gap < 0.0 && gap > f32::MIN).then_some(Contact { normal: axis, depth: -gap })
+    }
+
+    /// Returns where this shape hits `other` as it moves by `motion`, starting at `offset`. Shapes
+    /// that overlap at the start hit at once, unless the motion leads out.
     ///
-    /// The gap is a convex function of time, so going to where the widest gap would close never
-    /// goes too far, whatever the speed.
-    pub fn cast(&self, shift: Vec2, motion: Vec2, other: &Shape) -> Option<CastHit> {
-        // Polygons need a step for each edge at most. A graze of a circle halves the gap each time.
-        const STEPS: usize = 32;
-        let (mut time, mut before) = (0.0, Vec2::ZERO);
+    /// This is conservative advancement. The gap is a convex function of time, so advancing to where
+    /// the widest gap would close never goes too far, whatever the speed.
+    pub fn cast(&self, offset: Vec2, motion: Vec2, other: &Shape) -> Option<CastHit> {
+        /// Polygons need at most a step for each edge. A graze of a circle halves the gap each step.
+        const MAX_STEPS: usize = 32;
+
+        let hit = |fraction, normal| CastHit {
+            fraction,
+            normal,
+            plane_offset: other.extent_along(normal),
+        };
+        let mut fraction = 0.0;
+        let mut previous_axis = Vec2::ZERO;
         for step in 1.. {
-            let (normal, gap) = self.separation(shift + motion * time, other, f32::MAX);
+            let Separation { axis, gap } =
+                self.separation(offset + motion * fraction, other, f32::MAX);
             // A ray that has reached a segment is on both of its sides at once.
-            if normal == -before {
-                return Some(CastHit {
-                    fraction: time,
-                    normal: before,
-                    plane_offset: other.extent_along(before),
-                });
+            if axis == -previous_axis {
+                return Some(hit(fraction, previous_axis));
             }
-            let closing = -normal.dot(motion);
-            let later = time + gap.max(0.0) / closing;
-            if closing <= 0.0 || later > 1.0 || later.is_nan() {
+            let closing_speed = -axis.dot(motion);
+            let next_fraction = fraction + gap.max(0.0) / closing_speed;
+            if closing_speed <= 0.0 || next_fraction > 1.0 || next_fraction.is_nan() {
                 break;
             }
-            if gap <= TOUCHING || later == time || step == STEPS {
-                return Some(CastHit {
-                    fraction: time,
-                    normal,
-                    plane_offset: other.extent_along(normal),
-                });
+            if gap <= CAST_TOLERANCE || next_fraction == fraction || step == MAX_STEPS {
+                return Some(hit(fraction, axis));
             }
-            (time, before) = (later, normal);
+            fraction = next_fraction;
+            previous_axis = axis;
         }
         None
     }
@@ -235,12 +309,13 @@ mod tests {
 
     use super::*;
 
+    /// Makes a square with sides of 10, from its bottom left corner.
     fn square(x: f32, y: f32) -> Shape {
         Shape::rect(Rect { min: vec2(x, y), max: vec2(x + 10.0, y + 10.0) })
     }
 
     #[test]
-    fn boxes_part_by_the_shortest_way() {
+    fn boxes_separate_by_the_shortest_move() {
         let contact = |x| square(x, 1.0).contact(Vec2::ZERO, &square(0.0, 0.0));
         assert_eq!(contact(8.0), Some(Contact { normal: Vec2::X, depth: 2.0 }));
         assert_eq!(contact(10.0), None);
@@ -248,34 +323,37 @@ mod tests {
 
     #[test]
     fn a_circle_clears_a_corner_that_its_bounds_overlap() {
-        let contact = |r| Shape::circle(vec2(13.0, 14.0), r).contact(Vec2::ZERO, &square(0.0, 0.0));
+        let contact =
+            |radius| Shape::circle(vec2(13.0, 14.0), radius).contact(Vec2::ZERO, &square(0.0, 0.0));
         assert_eq!(contact(4.9), None);
         let Contact { normal, depth } = contact(6.0).unwrap();
-        assert!(normal.abs_diff_eq(vec2(0.6, 0.8), 1e-5) && (depth - 1.0).abs() < 1e-5);
+        assert!(normal.abs_diff_eq(vec2(0.6, 0.8), 1e-5));
+        assert!((depth - 1.0).abs() < 1e-5);
     }
 
     #[test]
-    fn circles_with_one_centre_part_upward() {
+    fn concentric_circles_separate_upward() {
         let circle = Shape::circle(Vec2::ONE, 2.0);
         let contact = circle.contact(Vec2::ZERO, &circle);
         assert_eq!(contact, Some(Contact { normal: Vec2::Y, depth: 4.0 }));
     }
 
     #[test]
-    fn a_ray_meets_a_segment_with_no_thickness_from_any_distance() {
-        let wire = Shape::capsule(vec2(5.0, -1.0), vec2(5.0, 1.0), 0.0);
-        let ray = |length| Shape::point(Vec2::ZERO).cast(Vec2::ZERO, Vec2::X * length, &wire);
-        assert_eq!(
-            ray(10.0),
-            Some(CastHit { fraction: 0.5, normal: Vec2::NEG_X, plane_offset: -5.0 })
-        );
-        assert_eq!((ray(4.9), ray(-10.0), ray(1e6).is_some()), (None, None, true));
+    fn a_ray_hits_a_segment_with_no_thickness_from_any_distance() {
+        let segment = Shape::capsule(vec2(5.0, -1.0), vec2(5.0, 1.0), 0.0);
+        let ray = |length| Shape::point(Vec2::ZERO).cast(Vec2::ZERO, Vec2::X * length, &segment);
+        let expected = CastHit { fraction: 0.5, normal: Vec2::NEG_X, plane_offset: -5.0 };
+        assert_eq!(ray(10.0), Some(expected));
+        assert_eq!(ray(4.9), None);
+        assert_eq!(ray(-10.0), None);
+        assert!(ray(1e6).is_some());
     }
 
     #[test]
     fn a_box_slides_along_a_face_and_can_leave_an_overlap() {
         let cast = |x, motion| square(x, 0.0).cast(Vec2::ZERO, motion, &square(0.0, 0.0));
-        assert_eq!((cast(10.0, Vec2::Y), cast(9.0, Vec2::X)), (None, None));
-        assert_eq!(cast(9.0, Vec2::NEG_X).map(|impact| impact.fraction), Some(0.0));
+        assert_eq!(cast(10.0, Vec2::Y), None);
+        assert_eq!(cast(9.0, Vec2::X), None);
+        assert_eq!(cast(9.0, Vec2::NEG_X).map(|hit| hit.fraction), Some(0.0));
     }
 }

@@ -1,108 +1,147 @@
-//! Phase 5: damage, launch and hitlag.
+//! Phase 5: applying the damage, launch and hitlag of each hit.
 
 use glam::Vec2;
 
-use super::strikes::MAX_DAMAGE;
-use super::{Combat, Touch, grabs, staling};
-use crate::builtins::fields::*;
+use super::{Attack, Combat, Hit, MAX_DAMAGE, PendingHook, grabs, staling};
+use crate::builtins::fields::{
+    ARMOR, FACING, KNOCKBACK_SCALE, LAUNCH, ON_GROUND, PERCENT, POSITION, VELOCITY, WEIGHT,
+    flip_by_facing,
+};
 use crate::builtins::{Hook, HookDetails};
+use crate::bytecode::Word;
 use crate::modes::versus;
 use crate::simulation::Tick;
-use crate::{EventKind, movement};
+use crate::{EventKind, Rules, movement};
+
+/// The longest that each term of a drag can be, in pixels. The limit keeps a drag finite, whatever a
+/// script has done.
+const MAX_DRAG_LENGTH: f32 = 256.0;
 
 impl Combat {
-    /// Touches are in order of victim.
-    pub(super) fn apply_touches(&mut self, tick: &mut Tick) {
-        if self.touches.is_empty() {
+    /// Applies the hits, which must be in order of victim, and queues their hooks.
+    pub(super) fn apply_hits(&mut self, tick: &mut Tick) {
+        if self.hits.is_empty() {
             return;
         }
-        // Every launch is worked out before any is applied, since a drag reads its attacker's speed.
-        self.touches.iter_mut().for_each(|touch| weigh(tick, touch));
-        for touch in &self.touches {
-            let HookDetails { attacker, damage, knockback, hitstun, .. } = touch.details;
-            let (position, rules) = (touch.position, &tick.setup.config.rules);
-            let hitlag = rules.hitlag(damage, touch.strike.hitbox.hitlag);
-            tick.freeze(touch.victim, hitlag);
-            if super::is_alive(tick, attacker) {
-                tick.freeze(touch.strike.slot, hitlag);
+        // Every launch is worked out before any is applied, since a drag reads its attacker's velocity.
+        for hit in &mut self.hits {
+            compute_launch(tick, hit);
+        }
+        for hit in &self.hits {
+            apply_hitlag(tick, hit);
+            report_hit(tick, hit);
+            let hook = if hit.is_shielded { Hook::ShieldHit } else { Hook::Hit };
+            self.pending_hooks.push(PendingHook::new(hit.details.attacker, hook, hit.details));
+        }
+        for hits in self.hits.chunk_by(|a, b| a.victim_slot == b.victim_slot) {
+            if let Some(total) = merge_hits(hits.iter().filter(|hit| hit.is_shielded)) {
+                self.pending_hooks.push(PendingHook::new(total.victim, Hook::ShieldHurt, total));
             }
-            if touch.shielded {
-                tick.announce(touch.victim, EventKind::Shielded { attacker, position, damage });
-                self.news.push((attacker, Hook::ShieldHit, touch.details));
-            } else {
-                staling::note_landed(tick, touch.strike.slot);
-                versus::note_hit(tick, touch.strike.slot, touch.victim, damage);
-                tick.announce(
-                    touch.victim,
-                    EventKind::Hit { attacker, position, damage, knockback, hitstun },
-                );
-                self.news.push((attacker, Hook::Hit, touch.details));
+            if let Some(total) = merge_hits(hits.iter().filter(|hit| !hit.is_shielded)) {
+                damage_and_launch(tick, hits[0].victim_slot, &total);
+                self.pending_hooks.push(PendingHook::new(total.victim, Hook::Hurt, total));
             }
         }
-        for touches in self.touches.chunk_by(|a, b| a.victim == b.victim) {
-            if let Some(all) = as_one(touches.iter().filter(|touch| touch.shielded)) {
-                self.news.push((all.victim, Hook::ShieldHurt, all));
-            }
-            if let Some(all) = as_one(touches.iter().filter(|touch| !touch.shielded)) {
-                hurt(tick, touches[0].victim, &all);
-                self.news.push((all.victim, Hook::Hurt, all));
-            }
-        }
-        self.touches.clear();
-        grabs::reconcile(tick);
+        self.hits.clear();
+        grabs::clear_broken_holds(tick.world);
     }
 }
 
-/// Fills in a touch's knockback and hitstun, and its launch as `speed`.
-fn weigh(tick: &Tick, Touch { strike, victim, shielded, details, .. }: &mut Touch) {
+/// Fills in the knockback, the hitstun and the launch velocity of a hit's details.
+fn compute_launch(tick: &Tick, hit: &mut Hit) {
+    let Hit { attack, victim_slot, is_shielded, details, .. } = hit;
     // A holder's own hits only do damage, so that a pummel keeps the hold.
-    let (entities, hitbox) = (&tick.world.entities, &strike.hitbox);
-    if *shielded || entities[strike.slot].holding == details.victim {
+    if *is_shielded || tick.world.entities[attack.slot].holding == details.victim {
         return;
     }
-    let (rules, memory) = (&tick.setup.config.rules, tick.fields(*victim));
-    let (percent, weight) = (PERCENT.get(memory).max(0.0), WEIGHT.get(memory).max(0.0));
-    let weight = rules.fair_play.map_or(weight, |clamps| clamps.weight.clamp(weight));
-    let armor = ARMOR.get(memory).max(0.0);
-    let knockback = rules.knockback(hitbox, details.damage, percent, weight);
-    let scaled = (knockback * KNOCKBACK_SCALE.get(memory).max(0.0)).min(rules.max_knockback);
-    details.knockback = (scaled - armor).max(0.0);
+    let rules = &tick.setup.config.rules;
+    let victim = tick.memory(*victim_slot);
+    let armor = ARMOR.get(victim).max(0.0);
+    details.knockback =
+        (knockback_before_armor(rules, attack, details.damage, victim) - armor).max(0.0);
     if armor > 0.0 && details.knockback == 0.0 {
         return;
     }
     details.hitstun = rules.hitstun(details.knockback);
 
-    let (attacker, middle) = (tick.fields(strike.slot), movement::bounds(memory).centre());
-    details.velocity = if hitbox.drag {
-        let pull = (strike.centre - middle).clamp_length_max(MAX_PULL) * rules.drag;
-        let speed =
-            flip_by_facing(attacker, VELOCITY.get(attacker)).clamp_length_max(MAX_PULL) + pull;
-        if ON_GROUND.get(memory) { speed.with_y(speed.y.max(0.0)) } else { speed }
+    let attacker = tick.memory(attack.slot);
+    details.velocity = if attack.hitbox.drag {
+        drag_velocity(rules, attack, attacker, victim)
     } else {
-        let apart = middle.x - POSITION.get(attacker).x;
-        let side =
-            if hitbox.outward && apart != 0.0 { apart.signum() } else { FACING.get(attacker) };
-        rules.launch(details.knockback, hitbox.angle, ON_GROUND.get(memory)) * Vec2::new(side, 1.0)
+        let forward = rules.launch(details.knockback, attack.hitbox.angle, ON_GROUND.get(victim));
+        forward * Vec2::new(launch_direction(attack, attacker, victim), 1.0)
     };
 }
 
-/// Pixels. It keeps a drag finite, whatever a script has done.
-const MAX_PULL: f32 = 256.0;
+fn knockback_before_armor(
+    rules: &Rules,
+    attack: &Attack,
+    staled_damage: f32,
+    victim: &[Word],
+) -> f32 {
+    let percent = PERCENT.get(victim).max(0.0);
+    let mut weight = WEIGHT.get(victim).max(0.0);
+    if let Some(clamps) = &rules.fair_play {
+        weight = clamps.weight.clamp(weight);
+    }
+    let knockback = rules.knockback(&attack.hitbox, staled_damage, percent, weight);
+    (knockback * KNOCKBACK_SCALE.get(victim).max(0.0)).min(rules.max_knockback)
+}
 
-/// Damage adds up, and the strongest hit speaks for all. Of equals, that is the first by spawn point.
-fn as_one<'a>(touches: impl Iterator<Item = &'a Touch>) -> Option<HookDetails> {
-    touches.map(|touch| touch.details).reduce(|a, b| {
+/// Returns the velocity that pulls a victim toward a dragging hitbox and along with its attacker.
+fn drag_velocity(rules: &Rules, attack: &Attack, attacker: &[Word], victim: &[Word]) -> Vec2 {
+    let to_hitbox = attack.centre - movement::bounds(victim).centre();
+    let pull = to_hitbox.clamp_length_max(MAX_DRAG_LENGTH) * rules.drag;
+    let attacker_velocity = flip_by_facing(attacker, VELOCITY.get(attacker));
+    let velocity = attacker_velocity.clamp_length_max(MAX_DRAG_LENGTH) + pull;
+    if ON_GROUND.get(victim) { velocity.with_y(velocity.y.max(0.0)) } else { velocity }
+}
+
+/// Returns the way that a launch at angle 0 goes: 1 for right, and -1 for left.
+fn launch_direction(attack: &Attack, attacker: &[Word], victim: &[Word]) -> f32 {
+    let offset = movement::bounds(victim).centre().x - POSITION.get(attacker).x;
+    if attack.hitbox.outward && offset != 0.0 { offset.signum() } else { FACING.get(attacker) }
+}
+
+fn apply_hitlag(tick: &mut Tick, hit: &Hit) {
+    let ticks = tick.setup.config.rules.hitlag(hit.details.damage, hit.attack.hitbox.hitlag);
+    tick.apply_hitlag(hit.victim_slot, ticks);
+    if tick.world.is_alive(hit.details.attacker) {
+        tick.apply_hitlag(hit.attack.slot, ticks);
+    }
+}
+
+/// Emits a hit's event. A hit that was not shielded also counts toward staling and the score.
+fn report_hit(tick: &mut Tick, hit: &Hit) {
+    let HookDetails { attacker, damage, knockback, hitstun, .. } = hit.details;
+    let position = hit.position;
+    let event = if hit.is_shielded {
+        EventKind::Shielded { attacker, position, damage }
+    } else {
+        staling::record_landed_move(tick, hit.attack.slot);
+        versus::score_hit(tick, hit.attack.slot, hit.victim_slot, damage);
+        EventKind::Hit { attacker, position, damage, knockback, hitstun }
+    };
+    tick.emit(hit.victim_slot, event);
+}
+
+/// Merges the hits on one victim. Their damage adds up, and everything else comes from the strongest.
+/// Among equally strong hits, the attacker with the earliest spawn point counts.
+fn merge_hits<'a>(hits: impl Iterator<Item = &'a Hit>) -> Option<HookDetails> {
+    hits.map(|hit| hit.details).reduce(|a, b| {
         let stronger = if (b.knockback, b.hitstun) > (a.knockback, a.hitstun) { b } else { a };
         HookDetails { damage: (a.damage + b.damage).min(MAX_DAMAGE), ..stronger }
     })
 }
 
-fn hurt(tick: &mut Tick, victim: usize, hit: &HookDetails) {
-    let memory = tick.memory(victim);
-    PERCENT.set(memory, (PERCENT.get(memory).max(0.0) + hit.damage).min(MAX_DAMAGE));
-    if hit.hitstun > 0 {
+/// Adds a hit's damage to its victim, and launches the victim if the hit has any hitstun.
+fn damage_and_launch(tick: &mut Tick, victim_slot: usize, details: &HookDetails) {
+    let memory = tick.memory_mut(victim_slot);
+    PERCENT.set(memory, (PERCENT.get(memory).max(0.0) + details.damage).min(MAX_DAMAGE));
+    if details.hitstun > 0 {
         VELOCITY.set(memory, Vec2::ZERO);
-        LAUNCH.set(memory, flip_by_facing(memory, hit.velocity) + 0.0);
-        tick.world.entities[victim].release_ledge_and_holds();
+        // Adding 0 turns -0 into 0.
+        LAUNCH.set(memory, flip_by_facing(memory, details.velocity) + 0.0);
+        tick.world.entities[victim_slot].release_ledge_and_holds();
     }
 }

@@ -1,108 +1,105 @@
-//! Hitboxes that meet each other, shots that are sent back, and blocks that are hit.
+//! Attacks that are stopped before they hit: clanks between two hitboxes, and reflected shots.
 
 use glam::Vec2;
 
-use super::memory::Target;
-use super::{Combat, Strike, is_alive};
+use super::hit_records::{self, Target};
+use super::{Attack, Combat, Hit, PendingHook};
 use crate::EventKind;
 use crate::builtins::fields::{CLANKS_IN_AIR, DAMAGE_SCALE, FACING, ON_GROUND, OWNER, VELOCITY};
 use crate::builtins::{Hook, HookDetails};
 use crate::simulation::Tick;
 
-fn clanks(tick: &Tick, strike: &Strike) -> bool {
-    let memory = tick.fields(strike.slot);
-    strike.hitbox.clank
-        && !strike.hitbox.grab
-        && (ON_GROUND.get(memory) || CLANKS_IN_AIR.get(memory))
-}
+/// The highest `damage_scale` that a shot can reach by being reflected again and again.
+const MAX_REFLECTED_DAMAGE_SCALE: f32 = 1000.0;
 
 impl Combat {
-    /// A group that is stopped counts as having hit the other's entity, and so does not hit it.
-    pub(super) fn clank(&mut self, tick: &mut Tick) {
-        let strikes = &self.strikes;
-        self.meetings.sort_by_key(|&(a, b)| {
-            i64::from(strikes[a].hitbox.id) + i64::from(strikes[b].hitbox.id)
+    /// Stops the attacks that clank with each other, taking the pairs with the lowest ids first.
+    pub(super) fn resolve_clanks(&mut self, tick: &mut Tick) {
+        let attacks = &self.attacks;
+        self.clank_candidates.sort_by_key(|&(first, second)| {
+            i64::from(attacks[first].hitbox.id) + i64::from(attacks[second].hitbox.id)
         });
-        for (a, b) in self.meetings.iter().map(|&(a, b)| (&strikes[a], &strikes[b])) {
-            let owner = |tick: &Tick, strike: &Strike| tick.world.handle(strike.slot);
-            let spent = |tick: &Tick, x, y| tick.remembers(x, Target::Entity(owner(tick, y)));
-            let able =
-                clanks(tick, a) && clanks(tick, b) && !spent(tick, a, b) && !spent(tick, b, a);
-            if !able || a.shape().contact(Vec2::ZERO, &b.shape()).is_none() {
-                continue;
+        for &(first, second) in &self.clank_candidates {
+            let first = &attacks[first];
+            let second = &attacks[second];
+            let clanks = can_clank(tick, first, second)
+                && can_clank(tick, second, first)
+                && first.shape().contact(Vec2::ZERO, &second.shape()).is_some();
+            if clanks {
+                stop_unless_stronger(tick, first, second, &mut self.pending_hooks);
+                stop_unless_stronger(tick, second, first, &mut self.pending_hooks);
+                let position = first.centre.midpoint(second.centre);
+                tick.emit(first.slot, EventKind::Clank { position });
             }
-            let rules = &tick.setup.config.rules;
-            for (own, other) in [(a, b), (b, a)] {
-                let (attacker, damage) = (owner(tick, other), other.hitbox.damage);
-                if own.hitbox.damage - damage < rules.clank_margin {
-                    tick.remember(own, Target::Entity(attacker));
-                    tick.freeze(own.slot, rules.hitlag(damage, 1.0));
-                    let details = HookDetails {
-                        attacker,
-                        damage,
-                        hitbox_id: own.hitbox.id,
-                        ..HookDetails::default()
-                    };
-                    self.news.push((owner(tick, own), Hook::Clank, details));
-                }
-            }
-            tick.announce(a.slot, EventKind::Clank { position: a.centre.midpoint(b.centre) });
         }
     }
 
-    /// Carries out each `reflect` of `on incoming`. Of two on one shot, the first counts.
-    pub(super) fn reflect(&mut self, tick: &mut Tick) {
-        for touch in &self.touches {
-            let HookDetails { attacker, victim, reflect_damage_scale: Some(scale), .. } =
-                touch.details
-            else {
-                continue;
-            };
-            let done = self.news.iter().any(|news| news.0 == attacker && news.1 == Hook::Reflected);
-            if done || !is_alive(tick, attacker) || !is_alive(tick, victim) {
-                continue;
+    /// Carries out each `reflect` that an `incoming` hook asked for. If two victims reflect one shot,
+    /// the first counts.
+    pub(super) fn reflect_shots(&mut self, tick: &mut Tick) {
+        for hit in &self.hits {
+            let Some(damage_scale) = hit.details.reflect_damage_scale else { continue };
+            let shot = hit.details.attacker;
+            let is_already_reflected =
+                self.pending_hooks.iter().any(|pending| pending.is_for(shot, Hook::Reflected));
+            let are_both_alive =
+                tick.world.is_alive(shot) && tick.world.is_alive(hit.details.victim);
+            if are_both_alive && !is_already_reflected {
+                reflect_shot(tick, hit, damage_scale);
+                self.pending_hooks.push(PendingHook::new(
+                    shot,
+                    Hook::Reflected,
+                    HookDetails::default(),
+                ));
             }
-            let (shot, memory) = (touch.strike.slot, tick.memory(touch.strike.slot));
-            FACING.set(memory, -FACING.get(memory));
-            VELOCITY.set(memory, VELOCITY.get(memory) * Vec2::new(1.0, -1.0) + 0.0);
-            DAMAGE_SCALE.set(memory, (DAMAGE_SCALE.get(memory) * scale).clamp(0.0, 1000.0));
-            OWNER.set(memory, victim);
-            tick.world.entities[shot].side = tick.world.entities[touch.victim].side;
-            tick.world.struck.retain(|struck| struck.attacker != attacker);
-            self.news.push((attacker, Hook::Reflected, HookDetails::default()));
-            tick.announce(touch.victim, EventKind::Clank { position: touch.position });
         }
     }
+}
 
-    pub(super) fn break_blocks(&mut self, tick: &mut Tick) {
-        let blocks = &tick.setup.config.stage.blocks;
-        if blocks.is_empty() {
-            return;
-        }
-        self.meetings.clear();
-        for (index, strike) in self.strikes.iter().enumerate().filter(|s| !s.1.hitbox.grab) {
-            let shape = strike.shape();
-            tick.ground().pieces(shape.bounds(), |part| {
-                let touches = |_: &u16| shape.contact(-part.offset, part.shape).is_some();
-                self.meetings.extend(part.mount.block.filter(touches).map(|b| (index, b.into())));
-            });
-        }
-        let strikes = &self.strikes;
-        self.meetings.sort_by_key(|&(i, block)| (block, strikes[i].slot, strikes[i].hitbox.id));
-        for &(strike, index) in &self.meetings {
-            let (strike, block) = (&strikes[strike], index as u16);
-            let health = tick.ground().block_health(block);
-            // What breaks need not be remembered, so one swing can clear any number of blocks.
-            let breaks = strike.hitbox.damage.ceil() >= health.into();
-            let new = match breaks {
-                true => health > 0 && !tick.remembers(strike, Target::Block(block)),
-                false => tick.remember(strike, Target::Block(block)),
-            };
-            if new {
-                tick.world.blocks[index].take(strike.hitbox.damage, &blocks[index]);
-                let bounds = tick.ground().block_bounds(block);
-                tick.announce(strike.slot, EventKind::BlockHit { bounds, broken: breaks });
-            }
-        }
+/// Whether `attack` is able to clank, and has not already hit or clanked with the other's entity.
+fn can_clank(tick: &Tick, attack: &Attack, other: &Attack) -> bool {
+    let memory = tick.memory(attack.slot);
+    attack.hitbox.clank
+        && !attack.hitbox.grab
+        && (ON_GROUND.get(memory) || CLANKS_IN_AIR.get(memory))
+        && !hit_records::has_hit(tick.world, attack, Target::Entity(tick.world.handle(other.slot)))
+}
+
+/// Stops `attack`, unless its damage beats the other's by the clank margin. A group that is stopped
+/// is recorded as having hit the other's entity, and so cannot go on to hit it.
+fn stop_unless_stronger(
+    tick: &mut Tick,
+    attack: &Attack,
+    other: &Attack,
+    pending_hooks: &mut Vec<PendingHook>,
+) {
+    let rules = &tick.setup.config.rules;
+    let damage = other.hitbox.damage;
+    if attack.hitbox.damage - damage < rules.clank_margin {
+        let opponent = tick.world.handle(other.slot);
+        hit_records::try_record_hit(tick, attack, Target::Entity(opponent));
+        tick.apply_hitlag(attack.slot, rules.hitlag(damage, 1.0));
+        let details = HookDetails {
+            attacker: opponent,
+            damage,
+            hitbox_id: attack.hitbox.id,
+            ..HookDetails::default()
+        };
+        pending_hooks.push(PendingHook::new(tick.world.handle(attack.slot), Hook::Clank, details));
     }
+}
+
+/// Sends the attacker of `hit` back the way that it came, to fight for the victim's side.
+fn reflect_shot(tick: &mut Tick, hit: &Hit, damage_scale: f32) {
+    let shot_slot = hit.attack.slot;
+    let memory = tick.memory_mut(shot_slot);
+    // Velocity is relative to facing, so turning round reverses its `x`. Adding 0 turns -0 into 0.
+    FACING.set(memory, -FACING.get(memory));
+    VELOCITY.set(memory, VELOCITY.get(memory) * Vec2::new(1.0, -1.0) + 0.0);
+    let total_scale = DAMAGE_SCALE.get(memory) * damage_scale;
+    DAMAGE_SCALE.set(memory, total_scale.clamp(0.0, MAX_REFLECTED_DAMAGE_SCALE));
+    OWNER.set(memory, hit.details.victim);
+    tick.world.entities[shot_slot].side = tick.world.entities[hit.victim_slot].side;
+    hit_records::forget_attacker(tick.world, hit.details.attacker);
+    tick.emit(hit.victim_slot, EventKind::Clank { position: hit.position });
 }

@@ -1,13 +1,16 @@
-//! Phases 4 and 5: all hits are found, and only then applied, so that equal attacks trade.
+//! Phases 4 and 5: hit detection, and what hits do.
+//!
+//! All of a tick's hits are found before any is applied, so that simultaneous attacks trade.
 
 mod apply;
+mod attacks;
+mod blocks;
 mod clanks;
-mod find;
+mod detection;
 pub(crate) mod grabs;
+mod hit_records;
 mod knockback;
-mod memory;
 mod staling;
-mod strikes;
 
 use glam::Vec2;
 
@@ -15,116 +18,145 @@ use crate::builtins::{Hook, HookDetails};
 use crate::collision::SweepAndPrune;
 use crate::simulation::{Setup, Tick};
 use crate::{Capsule, Handle};
+use blocks::BlockHit;
 
-pub(crate) use memory::Struck;
+pub(crate) use attacks::{Attack, PreviousHitbox};
+pub(crate) use hit_records::HitRecord;
 pub(crate) use staling::{RecentMoves, Staleness};
-pub(crate) use strikes::{Strike, Trail};
 
-/// Working space for the hit test. Between ticks, `strikes` is what the last one tested.
+/// The most damage that a hit can deal, and the highest that an entity's percent can get.
+const MAX_DAMAGE: f32 = 999.0;
+
+/// The combat system, with its scratch space.
 #[derive(Debug)]
 pub(crate) struct Combat {
-    pub(crate) strikes: Vec<Strike>,
-    /// In order of slot.
-    hurtboxes: Vec<(usize, Capsule)>,
+    /// The hitboxes of the hit test. Between ticks, these are the ones that the last tick tested.
+    pub(crate) attacks: Vec<Attack>,
+    /// The hurtboxes are in order of slot.
+    hurtboxes: Vec<PlacedHurtbox>,
     broad_phase: SweepAndPrune,
-    /// Pairs of indices into `strikes`.
-    meetings: Vec<(usize, usize)>,
-    touches: Vec<Touch>,
-    grabs: Vec<Touch>,
-    /// The hooks to run once every hit is applied.
-    news: Vec<(Handle, Hook, HookDetails)>,
+    /// The pairs of opposing attacks whose bounds overlap, as indices into `attacks`.
+    clank_candidates: Vec<(usize, usize)>,
+    block_hits: Vec<BlockHit>,
+    hits: Vec<Hit>,
+    grabs: Vec<Hit>,
+    /// The hooks to run once every hit has been applied.
+    pending_hooks: Vec<PendingHook>,
 }
 
-/// A hitbox on a victim.
+/// A hurtbox, placed on the stage.
 #[derive(Clone, Copy, Debug)]
-struct Touch {
-    strike: Strike,
-    victim: usize,
-    shielded: bool,
+struct PlacedHurtbox {
+    slot: usize,
+    capsule: Capsule,
+}
+
+/// An attack that touches a victim.
+#[derive(Clone, Copy, Debug)]
+struct Hit {
+    attack: Attack,
+    victim_slot: usize,
+    is_shielded: bool,
+    /// Where on the stage the hit's effect is shown.
     position: Vec2,
     details: HookDetails,
 }
 
-impl Touch {
-    fn new(tick: &Tick, strike: Strike, victim: usize, position: Vec2) -> Touch {
+impl Hit {
+    /// Makes an unshielded hit with its damage staled, and its knockback not yet worked out.
+    fn new(tick: &Tick, attack: Attack, victim_slot: usize, position: Vec2) -> Hit {
         let details = HookDetails {
-            attacker: tick.world.handle(strike.slot),
-            victim: tick.world.handle(victim),
-            hitbox_id: strike.hitbox.id,
-            damage: strike.hitbox.damage * staling::freshness(tick, strike.slot),
+            attacker: tick.world.handle(attack.slot),
+            victim: tick.world.handle(victim_slot),
+            hitbox_id: attack.hitbox.id,
+            damage: attack.hitbox.damage * staling::damage_multiplier(tick, attack.slot),
             ..HookDetails::default()
         };
-        Touch { strike, victim, shielded: false, position, details }
+        Hit { attack, victim_slot, is_shielded: false, position, details }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+struct PendingHook {
+    entity: Handle,
+    hook: Hook,
+    details: HookDetails,
+}
+
+impl PendingHook {
+    fn new(entity: Handle, hook: Hook, details: HookDetails) -> PendingHook {
+        PendingHook { entity, hook, details }
+    }
+
+    fn is_for(&self, entity: Handle, hook: Hook) -> bool {
+        self.entity == entity && self.hook == hook
     }
 }
 
 impl Combat {
     pub(crate) fn new(setup: &Setup) -> Combat {
-        let room = setup.room();
+        let capacity = setup.scratch_capacity();
         Combat {
-            strikes: Vec::with_capacity(room),
-            hurtboxes: Vec::with_capacity(2 * room),
-            broad_phase: setup.broad_phase(),
-            meetings: Vec::with_capacity(room),
-            touches: Vec::with_capacity(room),
-            grabs: Vec::with_capacity(room),
-            news: Vec::with_capacity(room),
+            attacks: Vec::with_capacity(capacity),
+            hurtboxes: Vec::with_capacity(2 * capacity),
+            broad_phase: setup.new_broad_phase(),
+            clank_candidates: Vec::with_capacity(capacity),
+            block_hits: Vec::with_capacity(capacity),
+            hits: Vec::with_capacity(capacity),
+            grabs: Vec::with_capacity(capacity),
+            pending_hooks: Vec::with_capacity(capacity),
         }
     }
 
     pub(crate) fn run(&mut self, tick: &mut Tick) {
-        memory::count_down(tick);
-        strikes::place(tick, &mut self.strikes);
-        if !self.strikes.is_empty() {
-            self.find_touches(tick);
-            self.clank(tick);
-            self.keep_new_touches(tick);
-            self.break_blocks(tick);
-            self.ask_victims(tick);
+        hit_records::count_down_rehits(tick.world);
+        attacks::collect_attacks(tick, &mut self.attacks);
+        if !self.attacks.is_empty() {
+            self.detect_hits(tick);
+            self.resolve_clanks(tick);
+            self.keep_new_hits(tick);
+            self.damage_blocks(tick);
+            self.run_incoming_hooks(tick);
         }
-        // A hook may throw. Each throw ends a hold, so this ends too.
+        // A hook may throw, which makes another hit. Each throw ends a hold, so the loop ends too.
         loop {
             self.add_throws(tick);
-            self.apply_touches(tick);
+            self.apply_hits(tick);
             self.apply_grabs(tick);
-            if self.news.is_empty() {
+            if self.pending_hooks.is_empty() {
                 break;
             }
-            self.run_hooks(tick);
+            self.run_pending_hooks(tick);
         }
-        grabs::reconcile(tick);
-        memory::forget_finished_swings(tick);
+        grabs::clear_broken_holds(tick.world);
+        hit_records::forget_finished_swings(tick.world);
     }
 
-    /// Runs `on incoming`, and drops what it vetoes.
-    fn ask_victims(&mut self, tick: &mut Tick) {
-        if self.touches.is_empty() {
+    /// Runs each victim's `incoming` hook, and drops the hits that are vetoed or reflected.
+    fn run_incoming_hooks(&mut self, tick: &mut Tick) {
+        if self.hits.is_empty() {
             return;
         }
-        tick.late_phase(|tick| {
-            for touch in &mut self.touches {
-                touch.details = tick.tell(touch.victim, Hook::Incoming, touch.details);
+        tick.run_late_phase(|tick| {
+            for hit in &mut self.hits {
+                hit.details = tick.run_hook(hit.victim_slot, Hook::Incoming, hit.details);
             }
         });
-        self.reflect(tick);
-        self.touches.retain(|touch| !touch.details.vetoed && is_alive(tick, touch.details.victim));
+        self.reflect_shots(tick);
+        self.hits.retain(|hit| !hit.details.vetoed && tick.world.is_alive(hit.details.victim));
     }
 
-    /// In the order of [`Hook::ALL`], so every attacker's comes before any victim's.
-    fn run_hooks(&mut self, tick: &mut Tick) {
-        tick.late_phase(|tick| {
-            for wanted in Hook::ALL {
-                for &(handle, hook, details) in self.news.iter().filter(|news| news.1 == wanted) {
-                    if let Some(slot) = handle.resolve(&tick.world.slots) {
-                        tick.tell(slot, hook, details);
+    /// Runs the hooks in the order of [`Hook::ALL`], so every attacker's comes before any victim's.
+    fn run_pending_hooks(&mut self, tick: &mut Tick) {
+        tick.run_late_phase(|tick| {
+            for hook in Hook::ALL {
+                for pending in self.pending_hooks.iter().filter(|pending| pending.hook == hook) {
+                    if let Some(slot) = pending.entity.resolve(&tick.world.slots) {
+                        tick.run_hook(slot, hook, pending.details);
                     }
                 }
             }
         });
-        self.news.clear();
+        self.pending_hooks.clear();
     }
-}
-
-fn is_alive(tick: &Tick, handle: Handle) -> bool {
-    handle.resolve(&tick.world.slots).is_some()
 }

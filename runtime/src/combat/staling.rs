@@ -1,51 +1,70 @@
-//! A move that has landed lately does less damage.
+//! Staling: a move that has landed recently does less damage.
+//!
+//! A move lasts from one `play` to the next, through every `pass` and loop. It counts once however
+//! often it hits, and its later hits are staled no more than its first.
 
 use crate::program::SubactionIndex;
 use crate::simulation::Tick;
 
-/// The moves that a player has landed, the latest first. 0 is none.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct RecentMoves([u32; 9]);
+/// However stale a move is, it does this fraction of its damage.
+const MIN_DAMAGE_MULTIPLIER: f32 = 0.01;
 
-/// A move lasts from one `play` to the next, through every `pass` and lap. It counts once however
-/// often it hits, and its later hits are as fresh as its first.
+/// The [ids](move_id) of the moves that a player has landed, the latest first. 0 is an empty entry.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct RecentMoves {
+    ids: [u32; 9],
+}
+
+/// The staling state of an entity's current move.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Staleness {
-    played: SubactionIndex,
-    /// The share of its damage that it does, or 0 until it has landed.
-    freshness: f32,
+    /// The subaction that the move's `play` started.
+    subaction: SubactionIndex,
+    /// The fraction of its damage that the move does. This is 0 until the first hit fixes it.
+    damage_multiplier: f32,
 }
 
 impl Staleness {
-    pub(crate) fn new(played: SubactionIndex) -> Staleness {
-        Staleness { played, freshness: 0.0 }
+    /// Starts a move that has not yet landed.
+    pub(crate) fn new(subaction: SubactionIndex) -> Staleness {
+        Staleness { subaction, damage_multiplier: 0.0 }
     }
 }
 
-/// A program has too few kinds, and a kind too few subactions, for two moves to share a number.
-fn move_number(tick: &Tick, slot: usize) -> u32 {
-    (tick.world.slots[slot].kind.0 + 1) << 16
-        | u32::from(tick.world.entities[slot].staleness.played)
+/// Returns a nonzero id for an entity's current move. Kinds and subactions each fit in 16 bits, so no
+/// two moves share an id.
+fn move_id(tick: &Tick, slot: usize) -> u32 {
+    let kind = tick.world.slots[slot].kind.word();
+    let subaction = tick.world.entities[slot].staleness.subaction;
+    (kind + 1) << 16 | u32::from(subaction)
 }
 
-/// The share of its damage that an entity's move does.
-pub(super) fn freshness(tick: &Tick, slot: usize) -> f32 {
+/// Returns the fraction of its damage that an entity's current move does.
+pub(super) fn damage_multiplier(tick: &Tick, slot: usize) -> f32 {
     let entity = &tick.world.entities[slot];
-    if entity.staleness.freshness > 0.0 {
-        return entity.staleness.freshness;
+    if entity.staleness.damage_multiplier > 0.0 {
+        return entity.staleness.damage_multiplier;
     }
-    let recent = tick.world.participants[usize::from(entity.side)].recent_moves.0.into_iter();
-    let own =
-        recent.zip(tick.setup.config.rules.staling).filter(|m| m.0 == move_number(tick, slot));
-    (1.0 - own.map(|(_, cost)| cost).sum::<f32>()).max(0.01)
+    let id = move_id(tick, slot);
+    let recent_moves = &tick.world.participants[usize::from(entity.side)].recent_moves;
+    let mut total_penalty = 0.0_f32;
+    for (&recent_id, penalty) in recent_moves.ids.iter().zip(tick.setup.config.rules.staling) {
+        if recent_id == id {
+            total_penalty += penalty;
+        }
+    }
+    (1.0 - total_penalty).max(MIN_DAMAGE_MULTIPLIER)
 }
 
-pub(super) fn note_landed(tick: &mut Tick, slot: usize) {
-    if tick.world.entities[slot].staleness.freshness == 0.0 {
-        tick.world.entities[slot].staleness.freshness = freshness(tick, slot);
-        let (number, side) = (move_number(tick, slot), tick.world.entities[slot].side);
-        let recent = &mut tick.world.participants[usize::from(side)].recent_moves.0;
-        recent.rotate_right(1);
-        recent[0] = number;
+/// Adds an entity's current move to its side's recent moves, if this is the move's first hit.
+pub(super) fn record_landed_move(tick: &mut Tick, slot: usize) {
+    if tick.world.entities[slot].staleness.damage_multiplier != 0.0 {
+        return;
     }
+    tick.world.entities[slot].staleness.damage_multiplier = damage_multiplier(tick, slot);
+    let id = move_id(tick, slot);
+    let side = usize::from(tick.world.entities[slot].side);
+    let recent_ids = &mut tick.world.participants[side].recent_moves.ids;
+    recent_ids.rotate_right(1);
+    recent_ids[0] = id;
 }

@@ -21,8 +21,8 @@ pub enum Mode {
     Training,
 }
 
-/// What a mode adds to the simulation. It holds no state of a match: whatever changes during play
-/// belongs in the [`World`].
+/// What a mode adds to the simulation. An implementation holds no state of a match: whatever changes
+/// during play belongs in the [`World`].
 pub(crate) trait ModeRules {
     /// Whether all players are one team, whatever teams they chose.
     fn is_cooperative(&self) -> bool {
@@ -75,7 +75,7 @@ impl MatchConfig {
         }
     }
 
-    /// Training plays by the rules of versus.
+    /// Returns the rules of the match's mode. Training plays by the rules of versus.
     pub(crate) fn mode_rules(&self) -> &dyn ModeRules {
         match &self.stage.level {
             Some(level) => level,

@@ -1,4 +1,6 @@
-//! Blast lines, stocks, scores and the end of a match.
+//! The versus mode: blast lines, stocks, scores, sudden death and the end of a match.
+//!
+//! A `player` here is an index into the match's participants.
 
 use glam::Vec2;
 
@@ -6,8 +8,9 @@ use super::ModeRules;
 use crate::builtins::fields::{LAUNCH, ON_GROUND, PERCENT, POSITION, VELOCITY};
 use crate::builtins::{Hook, HookDetails};
 use crate::combat::{RecentMoves, grabs};
-use crate::simulation::Tick;
-use crate::world::{Participant, ParticipantState};
+use crate::movement::GroundContact;
+use crate::simulation::{Mover, Tick};
+use crate::world::Participant;
 use crate::{EventKind, Outcome, Rules, World};
 
 const SUDDEN_DEATH_PERCENT: f32 = 300.0;
@@ -17,223 +20,254 @@ pub(crate) struct Versus;
 
 impl ModeRules for Versus {
     fn after_movement(&self, tick: &mut Tick) {
-        knock_out(tick);
+        handle_out_of_bounds(tick);
     }
 
     fn end_tick(&self, tick: &mut Tick) {
-        keep_time(tick);
+        clear_attackers_of_safe_fighters(tick);
+        let is_time_up = tick.setup.config.rules.time_left(tick.world) == Some(0);
+        if is_time_up && tick.world.outcome.is_none() {
+            handle_time_up(tick);
+        }
     }
 }
 
-/// Deals with whatever has left the blast zone or has been crushed.
-fn knock_out(tick: &mut Tick) {
-    let slots = 0..tick.world.entities.len();
-    if !slots.clone().any(|slot| tick.is_out(slot)) {
+/// What a knockout costs its player.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum KnockoutCost {
+    Stock,
+    Nothing,
+}
+
+/// Knocks out each fighter that has left the blast zone or has been crushed, and removes each other
+/// entity that has.
+fn handle_out_of_bounds(tick: &mut Tick) {
+    let slot_count = tick.world.entities.len();
+    if !(0..slot_count).any(|slot| tick.is_out_of_bounds(slot)) {
         return;
     }
-    // If all who are left would lose their last stock together, nobody does.
-    let players = 0..tick.world.participants.len();
-    let goes_on = |tick: &mut Tick, player: usize| {
-        let stocks = tick.world.participants[player].stocks;
-        stocks > 1 || stocks == 1 && !tick.is_out(tick.setup.participants[player].fighter_slot)
-    };
-    let is_tie = may_tie(tick)
+    // If all who are left would lose their last stock together, they go to sudden death instead.
+    let is_tie = can_start_sudden_death(tick)
         && tick.setup.config.rules.stocks > 0
-        && !players.clone().any(|player| goes_on(tick, player));
-    tick.phase(|tick| {
-        for slot in slots {
-            if !tick.is_out(slot) {
-                continue;
-            }
-            let player = tick.setup.slot_layouts[slot].participant;
-            if tick.setup.participants[player].fighter_slot == slot {
-                lose_stock(tick, player, is_tie);
-            } else {
-                tick.scratch.pending_removals.push(slot);
+        && !(0..tick.world.participants.len()).any(|player| survives_this_tick(tick, player));
+    let cost =
+        if uses_stocks(tick) && !is_tie { KnockoutCost::Stock } else { KnockoutCost::Nothing };
+    tick.run_phase(|tick| {
+        for slot in 0..slot_count {
+            if tick.is_out_of_bounds(slot) {
+                match tick.setup.player_of_fighter(slot) {
+                    Some(player) => knock_out(tick, player, cost),
+                    None => tick.scratch.pending_removals.push(slot),
+                }
             }
         }
     });
-    grabs::reconcile(tick);
+    grabs::clear_broken_holds(tick.world);
     if is_tie {
-        begin_sudden_death(tick);
+        start_sudden_death(tick);
     }
-    decide(tick);
-}
-
-/// Notes who is to thank for a hit.
-pub(crate) fn note_hit(tick: &mut Tick, attacker: usize, victim: usize, damage: f32) {
-    let (side, player) =
-        (tick.world.entities[attacker].side, tick.setup.slot_layouts[victim].participant);
-    let is_of_level = victim >= tick.setup.first_placement;
-    if (tick.setup.participants[player].fighter_slot == victim || is_of_level)
-        && tick.world.outcome.is_none()
-    {
-        tick.world.participants[usize::from(side)].score.damage_dealt += damage;
-        tick.world.participants[player].score.damage_taken += damage;
-        tick.world.participants[player].hit_by = Some(side);
+    if tick.world.outcome.is_none() {
+        tick.world.outcome = outcome_by_elimination(tick);
     }
 }
 
-fn lose_stock(tick: &mut Tick, player: usize, is_spared: bool) {
-    let (seat, rules) = (&tick.setup.participants[player], &tick.setup.config.rules);
-    let position = POSITION.get(tick.memory(seat.fighter_slot));
-    tick.announce(seat.fighter_slot, EventKind::Knockout { port: seat.port, position });
+/// Whether a player will have a stock left after this tick's knockouts.
+fn survives_this_tick(tick: &Tick, player: usize) -> bool {
+    match tick.world.participants[player].stocks {
+        0 => false,
+        1 => !tick.is_out_of_bounds(tick.setup.participants[player].fighter_slot),
+        _ => true,
+    }
+}
 
-    // Once the match is decided, a fall costs nothing.
-    let World { outcome, sudden_death, participants: players, .. } = tick.world;
-    if outcome.is_none() {
-        players[player].score.falls += 1;
-        match players[player].hit_by.map(usize::from).filter(|&by| by != player) {
-            Some(by) => players[by].score.kos += 1,
-            None => players[player].score.self_destructs += 1,
+/// Whether the match is fought for stocks, and not for points. Sudden death always is.
+fn uses_stocks(tick: &Tick) -> bool {
+    tick.setup.config.rules.stocks > 0 || tick.world.sudden_death_start.is_some()
+}
+
+/// Adds a hit to the scores, and remembers its attacker for the credit of a knockout. Only a hit on a
+/// fighter or on a level's entity counts, and only until the match is decided.
+pub(crate) fn score_hit(tick: &mut Tick, attacker_slot: usize, victim_slot: usize, damage: f32) {
+    let is_fighter = tick.setup.player_of_fighter(victim_slot).is_some();
+    let belongs_to_level = victim_slot >= tick.setup.first_placement_slot;
+    if !(is_fighter || belongs_to_level) || tick.world.outcome.is_some() {
+        return;
+    }
+    let attacker_side = tick.world.entities[attacker_slot].side;
+    tick.world.participants[usize::from(attacker_side)].score.damage_dealt += damage;
+    let victim = &mut tick.world.participants[tick.setup.slot_layouts[victim_slot].participant];
+    victim.score.damage_taken += damage;
+    victim.last_attacker = Some(attacker_side);
+}
+
+fn knock_out(tick: &mut Tick, player: usize, cost: KnockoutCost) {
+    emit_knockout(tick, player);
+    // Once the match is decided, a fall neither scores nor costs anything.
+    if tick.world.outcome.is_none() {
+        let states = &mut tick.world.participants;
+        states[player].score.falls += 1;
+        match states[player].last_attacker.map(usize::from) {
+            Some(attacker) if attacker != player => states[attacker].score.kos += 1,
+            _ => states[player].score.self_destructs += 1,
         }
-        players[player].stocks -=
-            u8::from(!is_spared && (rules.stocks > 0 || sudden_death.is_some()));
+        if cost == KnockoutCost::Stock {
+            states[player].stocks -= 1;
+        }
     }
-    if players[player].stocks == 0 {
-        remove(tick, player)
+    respawn_or_eliminate(tick, player);
+}
+
+pub(super) fn emit_knockout(tick: &mut Tick, player: usize) {
+    let Participant { port, fighter_slot, .. } = tick.setup.participants[player];
+    let position = POSITION.get(tick.memory(fighter_slot));
+    tick.emit(fighter_slot, EventKind::Knockout { port, position });
+}
+
+/// Respawns a player's fighter. If the player has no stocks left, removes all their entities instead.
+fn respawn_or_eliminate(tick: &mut Tick, player: usize) {
+    if tick.world.participants[player].stocks > 0 {
+        respawn(tick, player, tick.setup.spawn_point(player).respawn);
     } else {
-        respawn(tick, player, above_stage(tick, player))
+        let participant = &tick.setup.participants[player];
+        tick.scratch.pending_removals.push(participant.fighter_slot);
+        tick.scratch.pending_removals.extend(participant.spawn_slots.clone());
     }
 }
 
-fn remove(tick: &mut Tick, player: usize) {
-    let seat = &tick.setup.participants[player];
-    tick.scratch.pending_removals.push(seat.fighter_slot);
-    tick.scratch.pending_removals.extend(seat.spawn_slots.clone());
-}
+/// Puts a player's fighter at `position`, at rest and at 0 percent, and runs its `knockout` hook.
+pub(super) fn respawn(tick: &mut Tick, player: usize, position: Vec2) {
+    let state = &mut tick.world.participants[player];
+    state.recent_moves = RecentMoves::default();
+    state.last_attacker = None;
 
-fn above_stage(tick: &Tick, player: usize) -> Vec2 {
-    let config = &tick.setup.config;
-    config.stage.spawn_points[config.players[tick.setup.participants[player].port].spawn_point]
-        .respawn
-}
-
-pub(crate) fn respawn(tick: &mut Tick, player: usize, place: Vec2) {
-    let seat = &tick.setup.participants[player];
-    (tick.world.participants[player].recent_moves, tick.world.participants[player].hit_by) =
-        (RecentMoves::default(), None);
-    let (_, entity, memory) = tick.mover(seat.fighter_slot);
-    POSITION.set(memory, place);
+    let slot = tick.setup.participants[player].fighter_slot;
+    let Mover { entity, memory, .. } = tick.mover(slot);
+    POSITION.set(memory, position);
     VELOCITY.set(memory, Vec2::ZERO);
     LAUNCH.set(memory, Vec2::ZERO);
     PERCENT.set(memory, 0.0);
     ON_GROUND.set(memory, false);
     entity.release_ledge_and_holds();
-    (entity.ground_contact, entity.moved, entity.hitlag) = Default::default();
+    entity.ground_contact = GroundContact::default();
+    entity.displacement = Vec2::ZERO;
+    entity.hitlag = 0;
     entity.crushed = false;
-    tick.tell(seat.fighter_slot, Hook::Knockout, HookDetails::default());
+    tick.run_hook(slot, Hook::Knockout, HookDetails::default());
 }
 
-/// The seats that are still in the match.
-fn standing<'t>(tick: &'t Tick) -> impl Iterator<Item = &'t Participant> {
-    tick.setup
-        .participants
-        .iter()
-        .zip(&tick.world.participants)
-        .filter(|(_, player)| player.stocks > 0)
-        .map(|(seat, _)| seat)
+/// Lists the players who still have a stock.
+fn remaining_players(tick: &Tick) -> impl Iterator<Item = usize> {
+    let states = &tick.world.participants;
+    (0..states.len()).filter(|&player| states[player].stocks > 0)
 }
 
-fn may_tie(tick: &Tick) -> bool {
-    let first = standing(tick).next().map(|seat| seat.team);
+/// Returns the first of some players, if there are any and all are on one team.
+fn first_if_one_team<'a>(
+    tick: &Tick<'a>,
+    mut players: impl Iterator<Item = usize>,
+) -> Option<&'a Participant> {
+    let participants = &tick.setup.participants;
+    let first = &participants[players.next()?];
+    players.all(|player| participants[player].team == first.team).then_some(first)
+}
+
+/// Whether a tie would go to sudden death. That happens at most once, and takes two teams.
+fn can_start_sudden_death(tick: &Tick) -> bool {
     tick.setup.config.rules.sudden_death > 0
-        && (tick.world.outcome, tick.world.sudden_death) == (None, None)
-        && standing(tick).any(|seat| Some(seat.team) != first)
+        && tick.world.outcome.is_none()
+        && tick.world.sudden_death_start.is_none()
+        && remaining_players(tick).next().is_some()
+        && first_if_one_team(tick, remaining_players(tick)).is_none()
 }
 
-fn begin_sudden_death(tick: &mut Tick) {
-    tick.world.sudden_death = Some(tick.world.tick);
-    for (player, seat) in tick.setup.participants.iter().enumerate() {
+fn start_sudden_death(tick: &mut Tick) {
+    tick.world.sudden_death_start = Some(tick.world.tick);
+    for (player, participant) in tick.setup.participants.iter().enumerate() {
         if tick.world.participants[player].stocks > 0 {
             tick.world.participants[player].stocks = 1;
-            PERCENT.set(tick.memory(seat.fighter_slot), SUDDEN_DEATH_PERCENT);
+            PERCENT.set(tick.memory_mut(participant.fighter_slot), SUDDEN_DEATH_PERCENT);
         }
     }
 }
 
-fn decide(tick: &mut Tick) {
-    let has_rivals = tick.setup.participants.iter().any(|seat| seat.team != 0);
-    let outcome = match standing(tick).next() {
-        None => Some(Outcome::Draw),
-        Some(first) if has_rivals && standing(tick).all(|seat| seat.team == first.team) => {
-            Some(Outcome::Winner(first.port))
-        }
-        _ => None,
-    };
-    tick.world.outcome = tick.world.outcome.or(outcome);
+/// Returns a win if only one team is left, and a draw if none is. A match that began with one team
+/// cannot be won in this way.
+fn outcome_by_elimination(tick: &Tick) -> Option<Outcome> {
+    if remaining_players(tick).next().is_none() {
+        return Some(Outcome::Draw);
+    }
+    let winner = first_if_one_team(tick, remaining_players(tick))?;
+    let has_several_teams = tick.setup.participants.iter().any(|player| player.team != 0);
+    has_several_teams.then_some(Outcome::Winner(winner.port))
 }
 
-/// The end of a tick: fighters who are safe owe nothing to their last hit, and time may be up.
-fn keep_time(tick: &mut Tick) {
-    for (player, seat) in tick.setup.participants.iter().enumerate() {
-        let (entity, memory) =
-            (&tick.world.entities[seat.fighter_slot], tick.fields(seat.fighter_slot));
-        if entity.ledge.is_some()
-            || entity.hitlag == 0 && ON_GROUND.get(memory) && LAUNCH.get(memory) == Vec2::ZERO
-        {
-            tick.world.participants[player].hit_by = None;
+/// Forgets who last hit each fighter that is on a ledge, or is standing with no launch or hitlag. A
+/// later fall is then a self-destruct.
+fn clear_attackers_of_safe_fighters(tick: &mut Tick) {
+    for (player, participant) in tick.setup.participants.iter().enumerate() {
+        let entity = &tick.world.entities[participant.fighter_slot];
+        let memory = tick.memory(participant.fighter_slot);
+        let is_standing =
+            entity.hitlag == 0 && ON_GROUND.get(memory) && LAUNCH.get(memory) == Vec2::ZERO;
+        if entity.ledge.is_some() || is_standing {
+            tick.world.participants[player].last_attacker = None;
         }
-    }
-    if tick.world.outcome.is_none() && tick.setup.config.rules.time_left(tick.world) == Some(0) {
-        call_time(tick);
     }
 }
 
-/// The stocks or the points of a player's whole team.
-fn points(tick: &Tick, player: usize) -> i64 {
-    let (seats, by_stocks) = (
-        &tick.setup.participants,
-        tick.setup.config.rules.stocks > 0 || tick.world.sudden_death.is_some(),
-    );
-    let team =
-        seats.iter().zip(&tick.world.participants).filter(|it| it.0.team == seats[player].team);
-    let own = |(_, ParticipantState { stocks, score, .. }): (_, &ParticipantState)| match by_stocks
-    {
-        true => i64::from(*stocks),
-        false => i64::from(score.kos) - i64::from(score.falls),
-    };
-    team.map(own).sum()
+/// Returns the total for a player's whole team: its stocks, or else its knockouts less its falls.
+fn team_points(tick: &Tick, player: usize) -> i64 {
+    let team = tick.setup.participants[player].team;
+    let mut points = 0;
+    for (member, state) in tick.setup.participants.iter().zip(&tick.world.participants) {
+        if member.team != team {
+            continue;
+        }
+        points += if uses_stocks(tick) {
+            i64::from(state.stocks)
+        } else {
+            i64::from(state.score.kos) - i64::from(state.score.falls)
+        };
+    }
+    points
 }
 
-/// Whoever is behind is out.
-fn call_time(tick: &mut Tick) {
-    let (seats, best) = (
-        &tick.setup.participants,
-        (0..tick.setup.participants.len()).map(|it| points(tick, it)).max(),
-    );
-    let leads = |tick: &Tick, player: usize| Some(points(tick, player)) == best;
-    let mut leaders = (0..seats.len())
-        .filter(|&player| leads(tick, player) && tick.world.participants[player].stocks > 0)
-        .map(|player| &seats[player]);
-    match leaders.next().filter(|first| leaders.all(|seat| seat.team == first.team)) {
-        Some(first) => tick.world.outcome = Some(Outcome::Winner(first.port)),
-        _ if !may_tie(tick) => tick.world.outcome = Some(Outcome::Draw),
-        _ => {
-            // Taking a stock from one who is behind leaves them behind, so they can go one by one.
-            tick.late_phase(|tick| {
-                for player in 0..seats.len() {
-                    tick.world.participants[player].stocks *= u8::from(leads(tick, player));
-                    if tick.world.participants[player].stocks == 0 {
-                        remove(tick, player)
-                    } else {
-                        respawn(tick, player, above_stage(tick, player))
-                    }
-                }
-            });
-            grabs::reconcile(tick);
-            begin_sudden_death(tick);
-        }
+/// Gives the match to the leading team. If several lead, they go to sudden death or draw.
+fn handle_time_up(tick: &mut Tick) {
+    let player_count = tick.setup.participants.len();
+    let best_points = (0..player_count).map(|player| team_points(tick, player)).max();
+    let is_leading = |tick: &Tick, player: usize| Some(team_points(tick, player)) == best_points;
+
+    let leaders = remaining_players(tick).filter(|&player| is_leading(tick, player));
+    if let Some(winner) = first_if_one_team(tick, leaders) {
+        tick.world.outcome = Some(Outcome::Winner(winner.port));
+        return;
     }
+    if !can_start_sudden_death(tick) {
+        tick.world.outcome = Some(Outcome::Draw);
+        return;
+    }
+    tick.run_late_phase(|tick| {
+        // A team that is behind stays behind when it loses stocks, so players can go one by one.
+        for player in 0..player_count {
+            if !is_leading(tick, player) {
+                tick.world.participants[player].stocks = 0;
+            }
+            respawn_or_eliminate(tick, player);
+        }
+    });
+    grabs::clear_broken_holds(tick.world);
+    start_sudden_death(tick);
 }
 
 impl Rules {
-    /// Ticks until the match, or its sudden death, is called. None if it has no limit.
+    /// Returns the ticks until time is up, in the match or in its sudden death. Returns `None` if
+    /// there is no time limit.
     pub fn time_left(&self, world: &World) -> Option<u32> {
-        match world.sudden_death() {
-            Some(so_far) => Some(self.sudden_death.saturating_sub(so_far)),
-            None => (self.time_limit > 0)
-                .then(|| self.time_limit.saturating_sub(world.tick.saturating_sub(self.countdown))),
+        if let Some(elapsed) = world.sudden_death() {
+            return Some(self.sudden_death.saturating_sub(elapsed));
         }
+        let elapsed = world.tick.saturating_sub(self.countdown);
+        (self.time_limit > 0).then(|| self.time_limit.saturating_sub(elapsed))
     }
 }

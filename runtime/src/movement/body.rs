@@ -1,8 +1,8 @@
-//! A box that moves through the terrain.
+//! The character controller: an entity's box, and the casts and slides that move it through terrain.
 
 use glam::{Vec2, vec2};
 
-use super::limit;
+use super::clamp_speed;
 use crate::Rect;
 use crate::builtins::fields::{IGNORES_PLATFORMS, POSITION, SIZE};
 use crate::bytecode::Word;
@@ -11,175 +11,237 @@ use crate::limits::BODY_SIZE;
 use crate::stage::{Mount, Surface};
 use crate::terrain::{MIN_FLOOR_NORMAL_Y, TerrainPart, TerrainView};
 
-/// What is cast is smaller than the body by this many pixels all round. So a body rests exactly on
-/// a surface, and yet slides along it without catching on the seams between pieces.
+/// The skin width: the shape that is cast is smaller than the body by this many pixels all round. So
+/// a body rests exactly on a surface, and yet slides along it without catching on seams.
 pub(crate) const SKIN: f32 = 1.0 / 16.0;
 
+/// An entity's box, in the terrain that it moves through.
 #[derive(Clone, Copy)]
 pub(super) struct Body<'a> {
-    pub(super) ground: TerrainView<'a>,
-    /// The middle of its bottom edge.
+    pub(super) terrain: TerrainView<'a>,
+    /// The middle of the box's bottom edge.
     pub(super) position: Vec2,
     pub(super) size: Vec2,
-    /// The box without its skin, standing on the origin.
-    pub(super) core: Shape,
+    /// The box without its skin, relative to `position`.
+    pub(super) shape: Shape,
     ignores_platforms: bool,
 }
 
-/// A surface that a body has met.
+/// A surface that a body has hit.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Bump {
-    pub(super) impact: CastHit,
+pub(super) struct SurfaceHit {
+    pub(super) cast: CastHit,
     pub(super) surface: Surface,
     pub(super) mount: Mount,
 }
 
-impl Bump {
+impl SurfaceHit {
     pub(super) fn normal(&self) -> Vec2 {
-        self.impact.normal
+        self.cast.normal
+    }
+
+    /// Returns the fraction of the body's motion that came before the hit.
+    pub(super) fn fraction(&self) -> f32 {
+        self.cast.fraction
     }
 
     pub(super) fn is_floor(&self) -> bool {
         self.normal().y >= MIN_FLOOR_NORMAL_Y
     }
+
+    pub(super) fn is_ceiling(&self) -> bool {
+        self.normal().y <= -MIN_FLOOR_NORMAL_Y
+    }
+
+    /// Whether this hit is sooner than another. At the same moment, a solid comes before a platform.
+    fn comes_before(&self, other: &SurfaceHit) -> bool {
+        (self.fraction(), self.surface) < (other.fraction(), other.surface)
+    }
 }
 
-pub(super) fn is_solid(part: &TerrainPart) -> bool {
-    part.surface == Surface::Solid
+/// The parts of the terrain that a move collides with.
+#[derive(Clone, Copy)]
+pub(super) enum Obstacles {
+    All,
+    Solids,
+    /// The solids and platforms that follow no route.
+    Stationary,
 }
 
-fn size(memory: &[Word]) -> Vec2 {
+impl Obstacles {
+    #[inline]
+    pub(super) fn include(self, part: &TerrainPart) -> bool {
+        match self {
+            Obstacles::All => true,
+            Obstacles::Solids => part.is_solid(),
+            Obstacles::Stationary => part.mount.route.is_none(),
+        }
+    }
+}
+
+/// What a sliding body does after it hits a surface.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum SlideResponse {
+    Continue,
+    Stop,
+}
+
+fn clamped_size(memory: &[Word]) -> Vec2 {
     SIZE.get(memory).max(Vec2::ONE).min(Vec2::splat(BODY_SIZE))
 }
 
-fn standing(size: Vec2) -> Rect {
+/// Returns a box of this size whose feet are at the origin.
+fn local_bounds(size: Vec2) -> Rect {
     Rect { min: vec2(-size.x / 2.0, 0.0), max: vec2(size.x / 2.0, size.y) }
 }
 
-/// An entity's box on the stage.
+/// Returns an entity's box on the stage.
 pub(crate) fn bounds(memory: &[Word]) -> Rect {
-    standing(size(memory)).translated(POSITION.get(memory))
+    local_bounds(clamped_size(memory)).translated(POSITION.get(memory))
 }
 
-/// A point just inside the top of a box.
-pub(super) fn head(bounds: Rect) -> Vec2 {
+/// Returns a point half a pixel inside the top of a box.
+pub(super) fn head_point(bounds: Rect) -> Vec2 {
     vec2(bounds.centre().x, bounds.max.y - 0.5)
 }
 
 impl<'a> Body<'a> {
-    pub(super) fn new(ground: TerrainView<'a>, memory: &[Word]) -> Body<'a> {
-        let (position, size) = (POSITION.get(memory), size(memory));
-        let core = Shape::rect(standing(size).expanded(-SKIN));
-        Body { ground, position, size, core, ignores_platforms: IGNORES_PLATFORMS.get(memory) }
+    pub(super) fn new(terrain: TerrainView<'a>, memory: &[Word]) -> Body<'a> {
+        let size = clamped_size(memory);
+        Body {
+            terrain,
+            position: POSITION.get(memory),
+            size,
+            shape: Shape::rect(local_bounds(size).expanded(-SKIN)),
+            ignores_platforms: IGNORES_PLATFORMS.get(memory),
+        }
     }
 
     pub(super) fn bounds(&self) -> Rect {
-        standing(self.size).translated(self.position)
+        local_bounds(self.size).translated(self.position)
     }
 
-    /// The first thing in the way.
-    pub(super) fn cast(&self, motion: Vec2) -> Option<Bump> {
-        self.cast_among(motion, |_| true)
+    /// Returns the first surface that the body would hit if it moved by `motion`.
+    pub(super) fn cast(&self, motion: Vec2) -> Option<SurfaceHit> {
+        self.cast_against(motion, Obstacles::All)
     }
 
-    pub(super) fn cast_among(
-        &self,
-        motion: Vec2,
-        wanted: impl Fn(&TerrainPart) -> bool,
-    ) -> Option<Bump> {
-        let mut first: Option<Bump> = None;
-        self.ground.visit_parts(self.bounds().swept(motion), |part| {
-            let order = |bump: Bump| (bump.impact.fraction, bump.surface);
-            if wanted(&part)
-                && let Some(new) = self.cast_at(motion, part)
-                && first.is_none_or(|old| order(new) < order(old))
+    fn cast_against(&self, motion: Vec2, obstacles: Obstacles) -> Option<SurfaceHit> {
+        let mut earliest: Option<SurfaceHit> = None;
+        self.terrain.visit_parts(self.bounds().swept(motion), |part| {
+            if obstacles.include(&part)
+                && let Some(hit) = self.cast_against_part(motion, part)
+                && earliest.is_none_or(|earliest| hit.comes_before(&earliest))
             {
-                first = Some(new);
+                earliest = Some(hit);
             }
         });
-        first
+        earliest
     }
 
-    pub(super) fn cast_at(&self, motion: Vec2, part: TerrainPart) -> Option<Bump> {
-        let shift = self.position - part.offset;
-        let impact = self.core.cast(shift, motion, part.shape)?;
-        let impact = CastHit {
-            plane_offset: impact.plane_offset + impact.normal.dot(part.offset),
-            ..impact
+    /// Casts the body against one part. A platform only stops a body that lands on it from outside.
+    pub(super) fn cast_against_part(&self, motion: Vec2, part: TerrainPart) -> Option<SurfaceHit> {
+        let offset = self.position - part.offset;
+        let cast = self.shape.cast(offset, motion, part.shape)?.translated(part.offset);
+        let hit = SurfaceHit { cast, surface: part.surface, mount: part.mount };
+        let is_stopped = match part.surface {
+            Surface::Solid => true,
+            Surface::Platform => {
+                !self.ignores_platforms
+                    && hit.is_floor()
+                    && self.shape.contact(offset, part.shape).is_none()
+            }
         };
-        let bump = Bump { impact, surface: part.surface, mount: part.mount };
-        let from_above = || bump.is_floor() && self.core.contact(shift, part.shape).is_none();
-        (part.surface == Surface::Solid || !self.ignores_platforms && from_above()).then_some(bump)
+        is_stopped.then_some(hit)
     }
 
-    /// What `normal.dot(position)` is when the whole box just touches a surface.
-    pub(super) fn resting_level(&self, bump: &Bump) -> f32 {
-        let CastHit { normal, plane_offset: reach, .. } = bump.impact;
-        reach + normal.x.abs() * self.size.x / 2.0 - normal.y.min(0.0) * self.size.y
+    /// Returns the value of `normal.dot(position)` at which the whole box just touches a surface.
+    pub(super) fn resting_offset(&self, hit: &SurfaceHit) -> f32 {
+        let CastHit { normal, plane_offset, .. } = hit.cast;
+        plane_offset + normal.x.abs() * self.size.x / 2.0 - normal.y.min(0.0) * self.size.y
     }
 
-    /// Lays the box against a surface. Only its height changes on a floor, or it would creep
-    /// downhill, and only its `x` at a wall.
-    pub(super) fn rest(&mut self, bump: &Bump) {
-        let (normal, level) = (bump.normal(), self.resting_level(bump));
-        if normal.y.abs() >= MIN_FLOOR_NORMAL_Y {
-            self.position.y = (level - normal.x * self.position.x) / normal.y + 0.0;
+    /// Places the box exactly against a surface. Only `y` changes at a floor or a ceiling, or the
+    /// body would creep downhill, and only `x` changes at a wall.
+    pub(super) fn rest_against(&mut self, hit: &SurfaceHit) {
+        let normal = hit.normal();
+        let offset = self.resting_offset(hit);
+        // Adding 0 turns -0 into 0.
+        if hit.is_floor() || hit.is_ceiling() {
+            self.position.y = (offset - normal.x * self.position.x) / normal.y + 0.0;
         } else {
-            self.position.x = (level - normal.y * self.position.y) / normal.x + 0.0;
+            self.position.x = (offset - normal.y * self.position.y) / normal.x + 0.0;
         }
     }
 
-    /// Lays the box against two surfaces at once.
-    pub(super) fn rest_in_corner(&mut self, first: &Bump, second: &Bump) {
-        let (a, b) = (first.normal(), second.normal());
-        if a.perp_dot(b).abs() > 0.01 {
-            let levels = (self.resting_level(first), self.resting_level(second));
-            self.position = (a.perp() * levels.1 - b.perp() * levels.0) / a.perp_dot(b) + 0.0;
+    /// Places the box exactly against two surfaces at once, unless they are nearly parallel.
+    pub(super) fn rest_in_corner(&mut self, first: &SurfaceHit, second: &SurfaceHit) {
+        const MIN_SINE: f32 = 0.01;
+        let sine = first.normal().perp_dot(second.normal());
+        if sine.abs() > MIN_SINE {
+            let scaled = first.normal().perp() * self.resting_offset(second)
+                - second.normal().perp() * self.resting_offset(first);
+            self.position = scaled / sine + 0.0;
         }
     }
 
-    /// Moves as far as it can, and on along what it meets for as long as `meet` says so.
-    pub(super) fn slide(
+    /// Moves by `motion`, sliding along each surface in the way.
+    pub(super) fn slide(&mut self, motion: Vec2, obstacles: Obstacles) {
+        self.slide_with(motion, obstacles, |_| SlideResponse::Continue);
+    }
+
+    /// Does the same as [`slide`](Self::slide), and asks `on_hit` at each surface whether to go on.
+    pub(super) fn slide_with(
         &mut self,
         mut motion: Vec2,
-        wanted: impl Fn(&TerrainPart) -> bool,
-        mut meet: impl FnMut(&Bump) -> bool,
+        obstacles: Obstacles,
+        mut on_hit: impl FnMut(&SurfaceHit) -> SlideResponse,
     ) {
-        /// More surfaces than this in one tick take the rest of the motion.
-        const TURNS: usize = 4;
-        let mut last: Option<Bump> = None;
-        for _ in 0..TURNS {
-            let Some(bump) = self.cast_among(motion, &wanted) else {
-                return self.position += motion;
+        /// After this many surfaces in one slide, the rest of the motion is lost.
+        const MAX_SURFACES: usize = 4;
+        /// Motion back into the previous surface of no more than this many pixels is only rounding.
+        const TOLERANCE: f32 = 1e-4;
+
+        let mut previous_hit: Option<SurfaceHit> = None;
+        for _ in 0..MAX_SURFACES {
+            let Some(hit) = self.cast_against(motion, obstacles) else {
+                self.position += motion;
+                return;
             };
-            self.position += motion * bump.impact.fraction;
-            motion = (motion * (1.0 - bump.impact.fraction)).reject_from_normalized(bump.normal());
-            let cornered = last.filter(|last| motion.dot(last.normal()) < -1e-4);
-            match cornered {
-                Some(last) => self.rest_in_corner(&last, &bump),
-                None => self.rest(&bump),
-            }
-            if !meet(&bump) || cornered.is_some() {
+            self.position += motion * hit.fraction();
+            motion = (motion * (1.0 - hit.fraction())).reject_from_normalized(hit.normal());
+
+            // If the slide leads back into the previous surface, the body is in a corner.
+            if let Some(previous) = previous_hit
+                && motion.dot(previous.normal()) < -TOLERANCE
+            {
+                self.rest_in_corner(&previous, &hit);
+                on_hit(&hit);
                 return;
             }
-            last = Some(bump);
+            self.rest_against(&hit);
+            if on_hit(&hit) == SlideResponse::Stop {
+                return;
+            }
+            previous_hit = Some(hit);
         }
     }
 
+    /// Whether the box would be clear of solids at `position`.
     pub(super) fn fits_at(&self, position: Vec2) -> bool {
-        collision::overlap(&self.core, position, &self.ground.solids()).is_none()
+        collision::overlap(&self.shape, position, &self.terrain.solids()).is_none()
     }
 
-    /// Whether the box can go straight from one place to another without meeting a solid.
+    /// Whether the box can go straight from one position to another without hitting a solid.
     pub(super) fn can_pass(&self, from: Vec2, to: Vec2) -> bool {
-        collision::cast(&self.core, from, to - from, &self.ground.solids()).is_none()
+        collision::cast(&self.shape, from, to - from, &self.terrain.solids()).is_none()
     }
 
-    /// Goes to `target` in a straight line or round one corner. If solids bar those ways, it slides
-    /// as near as it can. Gives whether it has arrived.
-    pub(super) fn go_to(&mut self, target: Vec2) -> bool {
+    /// Moves to `target` in a straight line or round one corner. If solids block those routes, the
+    /// body slides as near as it can. Returns whether the body has arrived.
+    pub(super) fn move_to(&mut self, target: Vec2) -> bool {
         /// A slide that ends within this many pixels has only met a bump in a wall.
-        const NEAR: f32 = 4.0;
+        const ARRIVAL_DISTANCE: f32 = 4.0;
         let start = self.position;
         for corner in [start, vec2(start.x, target.y), vec2(target.x, start.y)] {
             if self.can_pass(start, corner) && self.can_pass(corner, target) {
@@ -187,15 +249,15 @@ impl<'a> Body<'a> {
                 return true;
             }
         }
-        self.slide(limit(target - start), is_solid, |_| true);
-        self.position.distance(target) <= NEAR
+        self.slide(clamp_speed(target - start), Obstacles::Solids);
+        self.position.distance(target) <= ARRIVAL_DISTANCE
     }
 
-    /// Gives the nearest place to `position` where the box is clear of solids. That place may be
-    /// beyond a wall.
-    pub(super) fn free_place_near(&self, position: Vec2) -> Vec2 {
-        match collision::depenetration(&self.core, position, &self.ground.solids()) {
-            Some(out) => position + out.normal * (out.depth + SKIN / 2.0),
+    /// Returns the nearest position to `position` where the box is clear of solids. The result may be
+    /// on the far side of a wall.
+    pub(super) fn nearest_free_position(&self, position: Vec2) -> Vec2 {
+        match collision::depenetration(&self.shape, position, &self.terrain.solids()) {
+            Some(contact) => position + contact.normal * (contact.depth + SKIN / 2.0),
             None => position,
         }
     }

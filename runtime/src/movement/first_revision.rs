@@ -1,51 +1,52 @@
 //! How bodies met moving terrain before [`Revision::terrain_is_impassable`](crate::Revision). Only
-//! stored replays play this way, so nothing here may change.
+//! stored replays play this way, so this behaviour must never change.
 
 use glam::Vec2;
 
-use super::body::Body;
+use super::body::{Body, Obstacles};
 use super::ledges;
-use crate::Handle;
 use crate::builtins::fields::{COLLIDES, POSITION};
 use crate::limits::ROUTE_SPEED;
-use crate::simulation::Tick;
+use crate::simulation::{Mover, Tick};
 use crate::terrain::TerrainPart;
 
 /// Pushes a body with whatever moves, and then takes the shortest way out of any solid, even if
 /// that way is through a floor. A body that hangs or is held is left alone.
 pub(super) fn follow_terrain(tick: &mut Tick, slot: usize) {
     let stage = &tick.setup.config.stage;
-    let (ground, entity, memory) = tick.mover(slot);
+    let Mover { terrain, entity, memory } = tick.mover(slot);
     let ledge = entity.ledge.map(|index| &stage.ledges[usize::from(index)]);
-    let hangs = ledge.is_some_and(|ledge| ledges::keeps_hold(ground, ledge, entity, memory));
-    if hangs || entity.held_by != Handle::NONE || !COLLIDES.get(memory) {
+    let is_hanging = ledge.is_some_and(|ledge| ledges::keeps_hold(terrain, ledge, entity, memory));
+    if is_hanging || entity.is_held() || !COLLIDES.get(memory) {
         return;
     }
-    let mut body = Body::new(ground, memory);
-    if ground.has_routes() {
+    let mut body = Body::new(terrain, memory);
+    if terrain.has_routes() {
         ride(&mut body, ledge.map_or(entity.ground_contact.route, |ledge| ledge.mount.route));
     }
-    POSITION.set(memory, body.free_place_near(body.position));
+    POSITION.set(memory, body.nearest_free_position(body.position));
 }
 
-/// `underfoot` is the route of the floor that the body stood on.
-fn ride(body: &mut Body, underfoot: Option<u16>) {
-    let carried = body.ground.travel(underfoot);
-    let mut motion = carried;
-    body.ground.pieces(body.bounds().swept(carried).expanded(ROUTE_SPEED), |part| {
-        if part.mount.route.is_none() || part.mount.route == underfoot {
+/// Moves a body with the floor that it stood on, and out of the way of each other moving piece.
+fn ride(body: &mut Body, floor_route: Option<u16>) {
+    let floor_motion = body.terrain.route_motion(floor_route);
+    let mut motion = floor_motion;
+    body.terrain.visit_pieces(body.bounds().swept(floor_motion).expanded(ROUTE_SPEED), |part| {
+        if part.mount.route.is_none() || part.mount.route == floor_route {
             return;
         }
-        // Seen from the piece, it is the body that moved.
-        let travel = body.ground.travel(part.mount.route);
-        let before = TerrainPart { offset: part.offset - travel, ..part };
-        if let Some(bump) = body.cast_at(carried - travel, before) {
-            let normal = bump.normal();
-            let short = body.resting_level(&bump) + normal.dot(travel - body.position - motion);
-            motion += short.max(0.0) * if bump.is_floor() { Vec2::Y / normal.y } else { normal };
+        // The cast is in the piece's frame of reference, where only the body moves.
+        let part_motion = body.terrain.route_motion(part.mount.route);
+        let previous_part = TerrainPart { offset: part.offset - part_motion, ..part };
+        if let Some(hit) = body.cast_against_part(floor_motion - part_motion, previous_part) {
+            let normal = hit.normal();
+            let depth =
+                body.resting_offset(&hit) + normal.dot(part_motion - body.position - motion);
+            let push_direction = if hit.is_floor() { Vec2::Y / normal.y } else { normal };
+            motion += depth.max(0.0) * push_direction;
         }
     });
     if motion != Vec2::ZERO {
-        body.slide(motion, |part| part.mount.route.is_none(), |_| true);
+        body.slide(motion, Obstacles::Stationary);
     }
 }

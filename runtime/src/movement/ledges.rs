@@ -2,111 +2,156 @@
 
 use glam::Vec2;
 
-use super::body::{Body, head};
-use super::{bounds, limit};
-use crate::builtins::fields::*;
+use super::body::{Body, head_point};
+use super::{bounds, clamp_speed};
+use crate::Revision;
+use crate::builtins::fields::{
+    COLLIDES, FACING, GRABS_LEDGE, LAUNCH, LEDGE_OFFSET, ON_GROUND, POSITION, VELOCITY,
+    flip_by_facing,
+};
 use crate::bytecode::Word;
-use crate::simulation::Tick;
+use crate::simulation::{Mover, Tick};
 use crate::stage::Ledge;
 use crate::terrain::TerrainView;
 use crate::world::Entity;
-use crate::{Handle, Revision};
 
-/// A ledge lower than this share of a body's height is for its feet, and not its hands.
-const LOWEST: f32 = 0.4;
-/// Pixels a tick. Whoever moves away from a ledge faster than this does not want it.
-const LEAVING: f32 = 0.5;
+/// A ledge below this fraction of a body's height is too near its feet to be caught.
+const MIN_CATCH_HEIGHT: f32 = 0.4;
+/// A body that moves away from a ledge faster than this, in pixels a tick, does not catch it.
+const MAX_LEAVING_SPEED: f32 = 0.5;
 
-/// Someone who could take a ledge on this tick.
+/// An entity that could catch a ledge on this tick.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Claim {
+pub(super) struct LedgeCandidate {
     distance: f32,
     slot: usize,
-    ledge: u16,
-    hanging_place: Vec2,
+    ledge_index: u16,
+    hanging_position: Vec2,
 }
 
 /// Whether an entity that hangs from `ledge` still wants to, and the ledge is still there.
 pub(super) fn keeps_hold(
-    ground: TerrainView,
+    terrain: TerrainView,
     ledge: &Ledge,
     entity: &Entity,
     memory: &[Word],
 ) -> bool {
-    ground.is_intact(ledge.mount) && (entity.frozen || GRABS_LEDGE.get(memory))
+    terrain.is_intact(ledge.mount) && (entity.frozen || GRABS_LEDGE.get(memory))
 }
 
-/// Gives the place where an entity's `ledge_offset` puts it, or the nearest that the walls allow.
-fn hanging_place(ground: TerrainView, ledge: &Ledge, memory: &[Word]) -> Vec2 {
-    let offset = limit(LEDGE_OFFSET.get(memory)) * Vec2::new(ledge.facing, 1.0);
-    let wanted = ledge.position + ground.route_offset(ledge.mount.route) + offset;
-    Body::new(ground, memory).free_place_near(wanted)
+/// Keeps an entity on its ledge, unless it has let go or the terrain has parted it from the ledge.
+pub(super) fn update_hanging(tick: &mut Tick, slot: usize) {
+    let config = &tick.setup.config;
+    let Mover { terrain, entity, memory } = tick.mover(slot);
+    let Some(index) = entity.ledge else { return };
+    let ledge = &config.stage.ledges[usize::from(index)];
+    if keeps_hold(terrain, ledge, entity, memory)
+        && let Some(position) = hanging_position(terrain, ledge, memory, config.revision)
+    {
+        POSITION.set(memory, position);
+    } else {
+        entity.ledge = None;
+        entity.ground_contact.route = ledge.mount.route;
+    }
 }
 
-/// Gives where an entity would be if it hung from `ledge`, unless terrain keeps it from there.
-pub(super) fn reach_hanging_place(
-    ground: TerrainView,
+/// Returns where an entity would hang from `ledge`: at its `ledge_offset`, or as near to that as the
+/// walls allow. Returns `None` if terrain keeps the entity from getting there.
+fn hanging_position(
+    terrain: TerrainView,
     ledge: &Ledge,
     memory: &[Word],
     revision: Revision,
 ) -> Option<Vec2> {
-    let place = hanging_place(ground, ledge, memory);
+    let offset = clamp_speed(LEDGE_OFFSET.get(memory)) * Vec2::new(ledge.facing, 1.0);
+    let mut body = Body::new(terrain, memory);
+    let target = body.nearest_free_position(ledge_position(terrain, ledge) + offset);
     if !COLLIDES.get(memory) || !revision.terrain_is_impassable() {
-        return Some(place);
+        return Some(target);
     }
-    let mut body = Body::new(ground, memory);
-    body.go_to(place).then_some(body.position)
+    let has_arrived = body.move_to(target);
+    has_arrived.then_some(body.position)
 }
 
-/// Gives each free ledge to the nearest who wants it; a true tie goes by spawn point. Calls `caught`
-/// with each slot that gets one.
-pub(super) fn catch(tick: &mut Tick, claims: &mut Vec<Claim>, mut caught: impl FnMut(usize)) {
-    let ledges = &tick.setup.config.stage.ledges;
-    claims.clear();
-    for slot in tick.present() {
-        let (entity, memory) = (&tick.world.entities[slot], tick.fields(slot));
-        let busy = entity.frozen || entity.ledge.is_some() || entity.held_by != Handle::NONE;
-        if GRABS_LEDGE.get(memory) && !ON_GROUND.get(memory) && !busy {
-            claims.extend((0..).zip(ledges).filter_map(|(index, ledge)| {
-                let distance = reach(tick, memory, ledge)?;
-                let revision = tick.setup.config.revision;
-                let hanging_place = reach_hanging_place(tick.ground(), ledge, memory, revision)?;
-                Some(Claim { distance, slot, ledge: index, hanging_place })
-            }));
-        }
+/// Returns where a ledge is on this tick.
+fn ledge_position(terrain: TerrainView, ledge: &Ledge) -> Vec2 {
+    ledge.position + terrain.route_offset(ledge.mount.route)
+}
+
+/// Gives each free ledge to the nearest entity that wants it, and calls `on_catch` with that entity's
+/// slot. An exact tie goes by spawn point. `candidates` is scratch space.
+pub(super) fn catch_ledges(
+    tick: &mut Tick,
+    candidates: &mut Vec<LedgeCandidate>,
+    mut on_catch: impl FnMut(usize),
+) {
+    candidates.clear();
+    for slot in tick.world.active_slots() {
+        add_candidates(tick, slot, candidates);
     }
-    claims.sort_unstable_by(|a, b| {
-        a.distance.total_cmp(&b.distance).then((a.slot, a.ledge).cmp(&(b.slot, b.ledge)))
+    candidates.sort_unstable_by(|a, b| {
+        let tie_break = (a.slot, a.ledge_index).cmp(&(b.slot, b.ledge_index));
+        a.distance.total_cmp(&b.distance).then(tie_break)
     });
-    for &Claim { slot, ledge: index, hanging_place, .. } in &*claims {
-        let entities = &mut tick.world.entities;
-        if entities[slot].ledge.is_none() && entities.iter().all(|e| e.ledge != Some(index)) {
-            entities[slot].ledge = Some(index);
-            let ledge = &ledges[usize::from(index)];
-            let memory = tick.memory(slot);
-            FACING.set(memory, ledge.facing.signum());
-            VELOCITY.set(memory, Vec2::ZERO);
-            LAUNCH.set(memory, Vec2::ZERO);
-            POSITION.set(memory, hanging_place);
-            caught(slot);
+    for candidate in candidates {
+        let entities = &tick.world.entities;
+        if entities[candidate.slot].ledge.is_none()
+            && entities.iter().all(|entity| entity.ledge != Some(candidate.ledge_index))
+        {
+            start_hanging(tick, candidate);
+            on_catch(candidate.slot);
         }
     }
 }
 
-/// How far a ledge is from the top of a body, if that is near enough to catch it.
-fn reach(tick: &Tick, memory: &[Word], ledge: &Ledge) -> Option<f32> {
-    let (ground, body) = (tick.ground(), bounds(memory));
-    let (most, size) = (tick.setup.config.rules.ledge_reach, body.size());
-    let corner = ledge.position + ground.route_offset(ledge.mount.route);
-    let way = corner - POSITION.get(memory);
-    let near = (0.0..=size.x / 2.0 + most.x).contains(&(way.x * ledge.facing))
-        && (size.y * LOWEST..=size.y + most.y).contains(&way.y);
-    let leaving = flip_by_facing(memory, VELOCITY.get(memory)).x * ledge.facing < -LEAVING;
-    if !near || leaving || !ground.is_intact(ledge.mount) {
+/// Adds a candidate for each ledge that one entity could catch.
+fn add_candidates(tick: &Tick, slot: usize, candidates: &mut Vec<LedgeCandidate>) {
+    let config = &tick.setup.config;
+    let memory = tick.memory(slot);
+    if !GRABS_LEDGE.get(memory) || ON_GROUND.get(memory) || tick.world.entities[slot].is_pinned() {
+        return;
+    }
+    for (ledge_index, ledge) in (0..).zip(&config.stage.ledges) {
+        if let Some(distance) = catch_distance(tick, memory, ledge)
+            && let Some(hanging_position) =
+                hanging_position(tick.terrain(), ledge, memory, config.revision)
+        {
+            candidates.push(LedgeCandidate { distance, slot, ledge_index, hanging_position });
+        }
+    }
+}
+
+/// Returns how far a ledge is from the top of a body, if the body is able to catch it.
+fn catch_distance(tick: &Tick, memory: &[Word], ledge: &Ledge) -> Option<f32> {
+    let terrain = tick.terrain();
+    let reach = tick.setup.config.rules.ledge_reach;
+    let body = bounds(memory);
+    let size = body.size();
+    let corner = ledge_position(terrain, ledge);
+    let from_feet = corner - POSITION.get(memory);
+
+    let is_in_reach = (0.0..=size.x / 2.0 + reach.x).contains(&(from_feet.x * ledge.facing))
+        && (size.y * MIN_CATCH_HEIGHT..=size.y + reach.y).contains(&from_feet.y);
+    let speed_toward_stage = flip_by_facing(memory, VELOCITY.get(memory)).x * ledge.facing;
+    if !is_in_reach || speed_toward_stage < -MAX_LEAVING_SPEED || !terrain.is_intact(ledge.mount) {
         return None;
     }
+
+    // The handhold is a pixel out from the corner and a pixel above it, and so in open air.
     let handhold = corner + Vec2::new(-ledge.facing, 1.0);
-    let meets_terrain = COLLIDES.get(memory) && tick.setup.config.revision.terrain_is_impassable();
-    let is_behind_wall = meets_terrain && ground.blocks_line(head(body), handhold);
-    (!is_behind_wall).then(|| (way - size.with_x(0.0)).length())
+    let collides = COLLIDES.get(memory) && tick.setup.config.revision.terrain_is_impassable();
+    if collides && terrain.has_solid_between(head_point(body), handhold) {
+        return None;
+    }
+    Some((from_feet - size.with_x(0.0)).length())
+}
+
+fn start_hanging(tick: &mut Tick, candidate: &LedgeCandidate) {
+    let ledge = &tick.setup.config.stage.ledges[usize::from(candidate.ledge_index)];
+    let Mover { entity, memory, .. } = tick.mover(candidate.slot);
+    entity.ledge = Some(candidate.ledge_index);
+    FACING.set(memory, ledge.facing.signum());
+    VELOCITY.set(memory, Vec2::ZERO);
+    LAUNCH.set(memory, Vec2::ZERO);
+    POSITION.set(memory, candidate.hanging_position);
 }

@@ -1,240 +1,225 @@
-//! Phase 3: bodies fall, fly, push each other and meet the stage.
+//! Phase 3: bodies fall, fly, push each other and collide with the terrain.
 
 mod body;
+mod depenetration;
 mod first_revision;
 mod holding;
+mod integration;
 mod ledges;
+mod moving_terrain;
 mod nudging;
 mod pushing;
-mod riding;
-mod travel;
-mod unsticking;
 mod walking;
 
 use glam::Vec2;
 
-use crate::builtins::fields::*;
+use crate::Revision;
+use crate::builtins::fields::{COLLIDES, ON_GROUND, POSITION, VELOCITY};
 use crate::builtins::{Hook, HookDetails};
 use crate::bytecode::Word;
 use crate::collision::SweepAndPrune;
+use crate::joints::{self, AttachedEntity};
 use crate::limits::TOP_SPEED;
-use crate::simulation::{Setup, Tick};
+use crate::simulation::{Mover, Setup, Tick};
 use crate::stage::Surface;
-use crate::terrain::{MIN_FLOOR_NORMAL_Y, TerrainView};
-use crate::{Handle, Revision, joints};
-use body::{Body, Bump, is_solid};
-use travel::Travel;
-use walking::FOOTING;
+use crate::terrain::TerrainView;
+use body::{Body, Obstacles, SurfaceHit};
+use integration::MovingBody;
+use ledges::LedgeCandidate;
+use pushing::Push;
+use walking::FLOOR_SNAP_DISTANCE;
 
 pub(crate) use body::{SKIN, bounds};
-pub(crate) use holding::are_walled_apart;
-pub(crate) use pushing::Arrival;
+pub(crate) use holding::is_wall_between;
+pub(crate) use pushing::LastStep;
 
-/// Working space for the phase.
+/// The movement system, with its scratch space.
 #[derive(Debug)]
 pub(crate) struct Movement {
-    bodies: SweepAndPrune,
-    shoves: Vec<pushing::Shove>,
-    claims: Vec<ledges::Claim>,
-    children: Vec<(usize, usize)>,
+    broad_phase: SweepAndPrune,
+    /// The push on the entity in each slot.
+    pushes: Vec<Push>,
+    ledge_candidates: Vec<LedgeCandidate>,
+    attached_entities: Vec<AttachedEntity>,
     /// The hooks to run once everything has moved.
-    news: Vec<(usize, Hook, HookDetails)>,
+    pending_hooks: Vec<PendingHook>,
 }
 
-/// What an entity stands on, and how its figure sits on that.
+#[derive(Clone, Copy, Debug)]
+struct PendingHook {
+    slot: usize,
+    hook: Hook,
+    details: HookDetails,
+}
+
+/// What an entity stands on, and how its figure is posed to fit that floor.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct GroundContact {
+    /// The route of the floor, if the floor moves.
     route: Option<u16>,
     pub(crate) on_platform: bool,
-    /// In degrees, counter-clockwise on the stage.
+    /// How far the figure leans with a slope, in degrees counter-clockwise on the stage.
     pub(crate) tilt: f32,
-    /// How many pixels below its position the figure is posed, to meet a slope.
+    /// How many pixels below the entity's position the figure is posed, so that it meets a slope.
     pub(crate) sink: f32,
 }
 
 impl GroundContact {
-    fn stand(&mut self, memory: &mut [Word], floor: Option<Bump>) {
+    /// Records which floor the entity stands on, if any, and sets its `on_ground`.
+    fn set_floor(&mut self, memory: &mut [Word], floor: Option<SurfaceHit>) {
         ON_GROUND.set(memory, floor.is_some());
         self.route = floor.and_then(|floor| floor.mount.route);
         self.on_platform = floor.is_some_and(|floor| floor.surface == Surface::Platform);
     }
 
-    /// For an entity that has been put somewhere: it stands on any floor just under its feet.
-    pub(crate) fn find(ground: TerrainView, memory: &mut [Word]) -> GroundContact {
-        let (mut body, mut footing) = (Body::new(ground, memory), GroundContact::default());
-        footing.stand(memory, COLLIDES.get(memory).then(|| body.find_floor(FOOTING)).flatten());
+    /// Stands an entity that has just been placed on any floor right under its feet.
+    pub(crate) fn snap_to_floor(terrain: TerrainView, memory: &mut [Word]) -> GroundContact {
+        let mut body = Body::new(terrain, memory);
+        let floor =
+            if COLLIDES.get(memory) { body.snap_to_floor(FLOOR_SNAP_DISTANCE) } else { None };
+        let mut contact = GroundContact::default();
+        contact.set_floor(memory, floor);
         POSITION.set(memory, body.position);
-        footing
+        contact
     }
 }
 
-/// Moves a newborn from its spawner's side to its own place, so that it is never born beyond a wall.
+/// Moves a new entity by `offset` from its spawner's position. The move collides with solids, so that
+/// nothing is spawned beyond a wall.
 pub(crate) fn place_spawned(
-    ground: TerrainView,
+    terrain: TerrainView,
     memory: &mut [Word],
     offset: Vec2,
     revision: Revision,
 ) {
-    let mut body = Body::new(ground, memory);
+    let mut body = Body::new(terrain, memory);
     if COLLIDES.get(memory) {
-        // A newborn may be larger than its spawner. One with no room is crushed on its first move.
-        if revision.terrain_is_impassable() && !body.unstick() {
+        // The entity may be larger than its spawner. If it has no room, its first move crushes it.
+        if revision.terrain_is_impassable() && !body.depenetrate() {
             return;
         }
-        // Up or down first, so that the floor in front of the spawner is not in the way.
-        for way in [offset.with_x(0.0), offset.with_y(0.0)] {
-            body.slide(way, is_solid, |_| true);
-        }
+        // The vertical part goes first, so that the floor in front of the spawner is not in the way.
+        body.slide(offset.with_x(0.0), Obstacles::Solids);
+        body.slide(offset.with_y(0.0), Obstacles::Solids);
     } else {
         body.position += offset;
     }
     POSITION.set(memory, body.position);
 }
 
-/// Moves an entity for some reason outside this phase, as far as the terrain lets it.
-pub(crate) fn shift(tick: &mut Tick, slot: usize, motion: Vec2) {
+/// Moves an entity from outside this phase, as far as solid terrain lets it go.
+pub(crate) fn move_by(tick: &mut Tick, slot: usize, motion: Vec2) {
     let revision = tick.setup.config.revision;
-    let (ground, _, memory) = tick.mover(slot);
-    let mut body = Body::new(ground, memory);
+    let Mover { terrain, memory, .. } = tick.mover(slot);
+    let mut body = Body::new(terrain, memory);
     if motion != Vec2::ZERO && COLLIDES.get(memory) && revision.terrain_is_impassable() {
-        body.slide(motion, is_solid, |_| true);
+        body.slide(motion, Obstacles::Solids);
     } else {
         body.position += motion;
     }
     POSITION.set(memory, body.position);
 }
 
-fn limit(speed: Vec2) -> Vec2 {
-    let top = Vec2::splat(TOP_SPEED);
-    if speed.is_nan() { Vec2::ZERO } else { speed.clamp(-top, top) }
+/// Clamps each axis of a velocity or a move to [`TOP_SPEED`]. One that is not a number becomes zero.
+fn clamp_speed(velocity: Vec2) -> Vec2 {
+    let max = Vec2::splat(TOP_SPEED);
+    if velocity.is_nan() { Vec2::ZERO } else { velocity.clamp(-max, max) }
 }
 
 impl Movement {
     pub(crate) fn new(setup: &Setup) -> Movement {
-        let room = setup.room();
+        let capacity = setup.scratch_capacity();
         Movement {
-            bodies: setup.broad_phase(),
-            shoves: Vec::with_capacity(setup.slot_layouts.len()),
-            claims: Vec::with_capacity(room),
-            children: Vec::with_capacity(room),
-            news: Vec::with_capacity(room),
+            broad_phase: setup.new_broad_phase(),
+            pushes: Vec::with_capacity(setup.slot_layouts.len()),
+            ledge_candidates: Vec::with_capacity(capacity),
+            attached_entities: Vec::with_capacity(capacity),
+            pending_hooks: Vec::with_capacity(capacity),
         }
     }
 
+    /// Moves every entity that is not attached to a bone, and then runs the hooks of movement.
     pub(crate) fn run(&mut self, tick: &mut Tick) {
         tick.scratch.terrain_tick = tick.world.tick;
-        pushing::find_shoves(tick, &mut self.bodies, &mut self.shoves);
-        let slots = 0..tick.world.entities.len();
-        for slot in slots.clone() {
-            if tick.world.entities[slot].present && !joints::is_carried(tick.world, slot) {
-                let start = POSITION.get(tick.fields(slot));
+        pushing::compute_pushes(tick, &mut self.broad_phase, &mut self.pushes);
+        let slot_count = tick.world.entities.len();
+        for slot in 0..slot_count {
+            if tick.world.entities[slot].active && !joints::is_attached(tick.world, slot) {
                 self.move_entity(tick, slot);
-                tick.world.entities[slot].moved = POSITION.get(tick.fields(slot)) - start;
             }
         }
-        ledges::catch(tick, &mut self.claims, |slot| {
-            self.news.retain(|news| news.0 != slot);
-            self.news.push((slot, Hook::Ledge, HookDetails::default()));
+        ledges::catch_ledges(tick, &mut self.ledge_candidates, |slot| {
+            // The `ledge` hook replaces any other that this tick's move has queued.
+            self.pending_hooks.retain(|pending| pending.slot != slot);
+            let details = HookDetails::default();
+            self.pending_hooks.push(PendingHook { slot, hook: Hook::Ledge, details });
         });
-        for holder in slots {
-            holding::carry_victim(tick, holder);
+        for holder_slot in 0..slot_count {
+            holding::carry_victim(tick, holder_slot);
         }
 
-        if !self.news.is_empty() {
-            tick.phase(|tick| {
-                self.news
-                    .drain(..)
-                    .for_each(|(slot, hook, details)| _ = tick.tell(slot, hook, details))
+        if !self.pending_hooks.is_empty() {
+            tick.run_phase(|tick| {
+                for PendingHook { slot, hook, details } in self.pending_hooks.drain(..) {
+                    tick.run_hook(slot, hook, details);
+                }
             });
         }
     }
 
-    /// It comes after every hook of the phase, since those may change a pose.
-    pub(crate) fn carry_children(&mut self, tick: &mut Tick) {
-        joints::carry(tick, &mut self.children);
+    /// Moves each attached entity to its bone. This comes after every hook of the phase, since a hook
+    /// may change a pose.
+    pub(crate) fn move_attached_entities(&mut self, tick: &mut Tick) {
+        joints::move_attached_entities(tick, &mut self.attached_entities);
     }
 
     fn move_entity(&mut self, tick: &mut Tick, slot: usize) {
-        let setup = tick.setup;
-        if setup.config.revision.terrain_is_impassable() {
-            follow_terrain(tick, slot);
+        let start = POSITION.get(tick.memory(slot));
+        if tick.setup.config.revision.terrain_is_impassable() {
+            moving_terrain::follow_terrain(tick, slot);
         } else {
             first_revision::follow_terrain(tick, slot);
         }
-        hang_or_let_go(tick, slot);
+        ledges::update_hanging(tick, slot);
 
-        let player = setup.slot_layouts[slot].participant;
-        let stick = tick.world.participants[player].controller.input.stick();
-        let stick = (setup.participants[player].fighter_slot == slot).then_some(stick);
-        let (ground, entity, memory) = tick.mover(slot);
-        let is_fixed = entity.frozen || entity.ledge.is_some() || entity.held_by != Handle::NONE;
-        if is_fixed || entity.crushed {
-            return;
+        let entity = &tick.world.entities[slot];
+        if !entity.is_pinned() && !entity.crushed {
+            self.apply_velocity(tick, slot);
         }
+        tick.world.entities[slot].displacement = POSITION.get(tick.memory(slot)) - start;
+    }
 
-        let (rules, was_grounded) = (&setup.config.rules, ON_GROUND.get(memory));
-        if let Some(top) = setup.clamps_on(slot).and_then(|clamps| clamps.top_speed) {
+    /// Moves an entity by its velocity, its launch and any push, and queues the hooks for what it hits.
+    fn apply_velocity(&mut self, tick: &mut Tick, slot: usize) {
+        let setup = tick.setup;
+        let player = setup.player_of_fighter(slot);
+        let stick = player.map(|player| tick.world.participants[player].controller.input.stick());
+        let Mover { terrain, entity, memory } = tick.mover(slot);
+        if let Some(top_speed) = setup.fighter_clamps(slot).and_then(|clamps| clamps.top_speed) {
             let velocity = VELOCITY.get(memory);
-            VELOCITY.set(memory, velocity.with_x(velocity.x.min(top).max(-top)));
+            VELOCITY.set(memory, velocity.with_x(velocity.x.min(top_speed).max(-top_speed)));
         }
-        let body = Body::new(ground, memory);
-        let mut travel = Travel::new(body, memory);
-        travel.go(memory, self.shoves[slot].distance(), stick, &setup.config);
-        travel.store(memory, &mut entity.ground_contact, rules);
-        entity.arrival.record(travel.body.position.x - body.position.x);
 
-        let mut report = |hook, bump: Option<Bump>| {
-            let normal = bump.map_or(Vec2::ZERO, |bump| bump.normal());
-            let details = HookDetails { normal, velocity: travel.speed, ..HookDetails::default() };
-            self.news.push((slot, hook, details));
+        let was_grounded = ON_GROUND.get(memory);
+        let start_x = POSITION.get(memory).x;
+        let mut moving = MovingBody::new(terrain, memory);
+        moving.advance(memory, self.pushes[slot].distance(), stick, &setup.config);
+        moving.write_back(memory, &mut entity.ground_contact, &setup.config.rules);
+        entity.last_step.record(moving.body.position.x - start_x);
+
+        let mut queue_hook = |hook, hit: Option<SurfaceHit>| {
+            let details = HookDetails {
+                normal: hit.map_or(Vec2::ZERO, |hit| hit.normal()),
+                velocity: moving.incoming_velocity,
+                ..HookDetails::default()
+            };
+            self.pending_hooks.push(PendingHook { slot, hook, details });
         };
-        if travel.floor.is_some() != was_grounded {
-            report(if was_grounded { Hook::LeaveGround } else { Hook::Land }, travel.floor);
+        if moving.floor.is_some() != was_grounded {
+            queue_hook(if was_grounded { Hook::LeaveGround } else { Hook::Land }, moving.floor);
         }
-        if travel.wall.is_some() {
-            report(Hook::Wall, travel.wall);
+        if moving.wall.is_some() {
+            queue_hook(Hook::Wall, moving.wall);
         }
-    }
-}
-
-/// Brings a body from the last tick's terrain into this tick's, and notes if that crushes it.
-fn follow_terrain(tick: &mut Tick, slot: usize) {
-    let ledges = &tick.setup.config.stage.ledges;
-    let joint = tick.world.optional.joints.get_mut(slot);
-    let dropped_by = joint.and_then(|joint| joint.carried_from.take());
-    let (ground, entity, memory) = tick.mover(slot);
-    if !COLLIDES.get(memory) {
-        return;
-    }
-
-    let mut body = Body::new(ground.before(), memory);
-    if let Some(carrier) = dropped_by {
-        let dropped_at = body.free_place_near(body.position);
-        body.position = carrier;
-        if body.unstick() {
-            body.go_to(dropped_at);
-        }
-    }
-    let route = match entity.ledge {
-        Some(index) => ledges[usize::from(index)].mount.route,
-        None => entity.ground_contact.route,
-    };
-    entity.crushed = !(body.unstick() && body.ride_into(ground, route));
-    POSITION.set(memory, body.position);
-}
-
-/// Keeps an entity on its ledge, unless it has let go or the terrain has parted it from the ledge.
-fn hang_or_let_go(tick: &mut Tick, slot: usize) {
-    let config = &tick.setup.config;
-    let (ground, entity, memory) = tick.mover(slot);
-    let Some(index) = entity.ledge else { return };
-    let ledge = &config.stage.ledges[usize::from(index)];
-    if ledges::keeps_hold(ground, ledge, entity, memory)
-        && let Some(place) = ledges::reach_hanging_place(ground, ledge, memory, config.revision)
-    {
-        POSITION.set(memory, place);
-    } else {
-        entity.ledge = None;
-        entity.ground_contact.route = ledge.mount.route;
     }
 }

@@ -1,127 +1,179 @@
-//! Bodies that overlap ease each other apart.
+//! Pushing apart the bodies that overlap.
 
 use std::cmp::Ordering;
 
 use glam::Vec2;
 
 use super::bounds;
-use crate::Handle;
 use crate::builtins::fields::{
     FACING, LAUNCH, ON_GROUND, PUSHES, VELOCITY, WEIGHT, flip_by_facing,
 };
+use crate::bytecode::Word;
 use crate::collision::{ProxyKind, SweepAndPrune};
 use crate::simulation::Tick;
 
-/// How far a body is pushed to the right on one tick.
+const LEFT: f32 = -1.0;
+const RIGHT: f32 = 1.0;
+
+/// The fraction of their overlap by which two of a level's entities are pushed apart on each tick.
+/// With one top speed for all, the pushes in the middle of a crowd would cancel.
+const CROWD_PUSH_FRACTION: f32 = 0.9;
+/// Weights are clamped from 1 to this, so that two can always be added and divided by.
+const MAX_WEIGHT: f32 = 1e6;
+
+/// How far a body is pushed to the right on one tick, in pixels.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Shove {
-    eased: f32,
-    /// A level's entity cannot walk on into another that is as heavy, or a crowd would pile up on its prey.
-    held_back: f32,
+pub(super) struct Push {
+    /// The part that moves overlapping bodies apart.
+    separation: f32,
+    /// The part that cancels the body's own velocity. A level's entity cannot walk on into another
+    /// that is at least as heavy, or a crowd would pile up on its target.
+    blocking: f32,
 }
 
-impl Shove {
+impl Push {
     pub(super) fn distance(self) -> f32 {
-        self.eased + self.held_back
+        self.separation + self.blocking
     }
 }
 
-/// How a body came to where it is. It decides who gives way when two share a spot, as they often do
-/// against a wall or at an edge.
+/// A body's latest horizontal move. This decides who gives way when two bodies are on one spot, as
+/// they often are against a wall or at an edge.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Arrival {
-    /// The direction of its last step: 1 for right, -1 for left, and 0 if it has taken none.
-    heading: i8,
-    /// Ticks since that step, up to 255.
+pub(crate) struct LastStep {
+    /// The direction is 1 for right, -1 for left, and 0 if the body has never moved.
+    direction: i8,
+    /// The ticks since the move, up to 255.
     ticks_ago: u8,
 }
 
-impl Arrival {
-    /// `step` is how far right the body went on this tick, apart from riding the terrain.
-    pub(super) fn record(&mut self, step: f32) {
-        if step == 0.0 {
+impl LastStep {
+    /// Records how far right the body went on this tick, not counting its ride on the terrain.
+    pub(super) fn record(&mut self, distance: f32) {
+        if distance == 0.0 {
             self.ticks_ago = self.ticks_ago.saturating_add(1);
         } else {
-            *self = Arrival { heading: step.signum() as i8, ticks_ago: 0 };
+            *self = LastStep { direction: distance.signum() as i8, ticks_ago: 0 };
         }
     }
 }
 
-/// Gives the way that the first of two overlapping bodies is pushed: -1 for left, and 1 for right.
-fn side_of_first(tick: &Tick, slots: [usize; 2]) -> f32 {
-    let memories = slots.map(|slot| tick.fields(slot));
-    let [first_x, second_x] = memories.map(|memory| bounds(memory).centre().x);
-    if first_x != second_x || !tick.setup.config.revision.later_arrival_is_pushed_back() {
-        return if first_x <= second_x { -1.0 } else { 1.0 };
+/// One of two bodies that overlap.
+struct Pusher<'a> {
+    slot: usize,
+    memory: &'a [Word],
+    last_step: LastStep,
+    is_on_level_side: bool,
+}
+
+impl<'a> Pusher<'a> {
+    fn new(tick: &'a Tick, slot: usize) -> Pusher<'a> {
+        let entity = &tick.world.entities[slot];
+        Pusher {
+            slot,
+            memory: tick.memory(slot),
+            last_step: entity.last_step,
+            is_on_level_side: entity.side == tick.setup.level_side(),
+        }
     }
 
-    let arrivals = slots.map(|slot| tick.world.entities[slot].arrival);
-    let facings = memories.map(|memory| FACING.get(memory));
-    let weights = memories.map(|memory| WEIGHT.get(memory));
-    let ways_back = [0, 1].map(|body| match arrivals[body].heading {
-        0 => -facings[body],
-        heading => -f32::from(heading),
-    });
-    let arrival_order = arrivals[0].ticks_ago.cmp(&arrivals[1].ticks_ago);
-    if arrival_order.is_eq() && ways_back[0] != ways_back[1] {
-        return ways_back[0];
+    fn clamped_weight(&self) -> f32 {
+        WEIGHT.get(self.memory).clamp(1.0, MAX_WEIGHT)
     }
-    if arrival_order.is_eq() && facings[0] != facings[1] {
-        return -facings[0];
+
+    /// Returns the direction that the body came from, or the one behind it if it has never moved.
+    fn direction_back(&self) -> f32 {
+        match self.last_step.direction {
+            0 => -FACING.get(self.memory),
+            direction => -f32::from(direction),
+        }
     }
-    // The later to arrive goes back the way that it came, or else the lighter does.
-    match arrival_order.then(weights[0].total_cmp(&weights[1])) {
-        Ordering::Less => ways_back[0],
-        Ordering::Greater => -ways_back[1],
-        // Nothing tells the two apart, so the one with the earlier spawn point goes left.
-        Ordering::Equal => -1.0,
+
+    /// Cancels this body's velocity if it leads into `other`, and `other` is at least as heavy.
+    /// `away` is the direction in which this body is being pushed.
+    fn block_by(&self, other: &Pusher, away: f32, pushes: &mut [Push]) {
+        let speed = flip_by_facing(self.memory, VELOCITY.get(self.memory)).x;
+        if speed * away < 0.0 && self.clamped_weight() <= other.clamped_weight() {
+            pushes[self.slot].blocking = -speed;
+        }
     }
 }
 
-/// Fills `shoves`, for each slot.
-pub(super) fn find_shoves(tick: &Tick, broad_phase: &mut SweepAndPrune, shoves: &mut Vec<Shove>) {
-    shoves.clear();
-    shoves.resize(tick.world.entities.len(), Shove::default());
+/// Fills `pushes` with the push on the entity in each slot.
+pub(super) fn compute_pushes(tick: &Tick, broad_phase: &mut SweepAndPrune, pushes: &mut Vec<Push>) {
+    pushes.clear();
+    pushes.resize(tick.world.entities.len(), Push::default());
     broad_phase.clear();
-    for slot in tick.present() {
-        let (entity, memory) = (&tick.world.entities[slot], tick.fields(slot));
-        let fixed = entity.frozen || entity.ledge.is_some() || entity.held_by != Handle::NONE;
-        let flying = !ON_GROUND.get(memory) && LAUNCH.get(memory) != Vec2::ZERO;
-        if PUSHES.get(memory) && !fixed && !flying {
+    for slot in tick.world.active_slots() {
+        let memory = tick.memory(slot);
+        let is_launched = !ON_GROUND.get(memory) && LAUNCH.get(memory) != Vec2::ZERO;
+        if PUSHES.get(memory) && !tick.world.entities[slot].is_pinned() && !is_launched {
             broad_phase.set_proxy(slot as u32, bounds(memory), ProxyKind::Active);
         }
     }
-    let top_speed = tick.setup.config.rules.push_speed;
-    for &(first, second) in broad_phase.pairs() {
-        let slots = [first as usize, second as usize];
-        let [a, b] = slots.map(|slot| tick.fields(slot));
+    for &(first_id, second_id) in broad_phase.pairs() {
+        let first = Pusher::new(tick, first_id as usize);
+        let second = Pusher::new(tick, second_id as usize);
         // A jump goes over an opponent, and does not plough them along.
-        if ON_GROUND.get(a) != ON_GROUND.get(b) {
-            continue;
-        }
-        let side = side_of_first(tick, slots);
-        let overlap = (bounds(a).max.x - bounds(b).min.x).min(bounds(b).max.x - bounds(a).min.x);
-        let weights = [a, b].map(|memory| WEIGHT.get(memory).clamp(1.0, 1e6));
-        let are_crowd =
-            slots.iter().all(|&slot| tick.world.entities[slot].side == tick.setup.level_side());
-        // In the middle of a crowd, pushes that were all capped alike would cancel.
-        let push = if are_crowd { overlap * 0.9 } else { overlap.min(top_speed) };
-        let for_each_unit = side * push / (weights[0] + weights[1]);
-        shoves[slots[0]].eased += for_each_unit * weights[1];
-        shoves[slots[1]].eased -= for_each_unit * weights[0];
-        if are_crowd {
-            for (me, away) in [(0, side), (1, -side)] {
-                let memory = tick.fields(slots[me]);
-                let speed = flip_by_facing(memory, VELOCITY.get(memory)).x;
-                if speed * away < 0.0 && weights[me] <= weights[1 - me] {
-                    shoves[slots[me]].held_back = -speed;
-                }
-            }
+        if ON_GROUND.get(first.memory) == ON_GROUND.get(second.memory) {
+            push_apart(tick, &first, &second, pushes);
         }
     }
     if tick.setup.config.mode_rules().limits_total_push() {
-        shoves
-            .iter_mut()
-            .for_each(|shove| shove.eased = shove.eased.max(-top_speed).min(top_speed));
+        let push_speed = tick.setup.config.rules.push_speed;
+        for push in pushes {
+            push.separation = push.separation.max(-push_speed).min(push_speed);
+        }
+    }
+}
+
+/// Adds the pushes that two bodies give each other. The lighter body moves farther.
+fn push_apart(tick: &Tick, first: &Pusher, second: &Pusher, pushes: &mut [Push]) {
+    let direction = direction_of_first(tick, first, second);
+    let first_bounds = bounds(first.memory);
+    let second_bounds = bounds(second.memory);
+    let overlap =
+        (first_bounds.max.x - second_bounds.min.x).min(second_bounds.max.x - first_bounds.min.x);
+    let is_crowd = first.is_on_level_side && second.is_on_level_side;
+    let distance = if is_crowd {
+        overlap * CROWD_PUSH_FRACTION
+    } else {
+        overlap.min(tick.setup.config.rules.push_speed)
+    };
+
+    let per_unit_weight = direction * distance / (first.clamped_weight() + second.clamped_weight());
+    pushes[first.slot].separation += per_unit_weight * second.clamped_weight();
+    pushes[second.slot].separation -= per_unit_weight * first.clamped_weight();
+    if is_crowd {
+        first.block_by(second, direction, pushes);
+        second.block_by(first, -direction, pushes);
+    }
+}
+
+/// Returns the direction in which the first of two overlapping bodies is pushed.
+fn direction_of_first(tick: &Tick, first: &Pusher, second: &Pusher) -> f32 {
+    let first_x = bounds(first.memory).centre().x;
+    let second_x = bounds(second.memory).centre().x;
+    if first_x != second_x || !tick.setup.config.revision.later_arrival_is_pushed_back() {
+        return if first_x <= second_x { LEFT } else { RIGHT };
+    }
+
+    let arrival_order = first.last_step.ticks_ago.cmp(&second.last_step.ticks_ago);
+    if arrival_order.is_eq() {
+        // Bodies that arrived together each go back the way that they came, or else backward.
+        if first.direction_back() != second.direction_back() {
+            return first.direction_back();
+        }
+        if FACING.get(first.memory) != FACING.get(second.memory) {
+            return -FACING.get(first.memory);
+        }
+    }
+    // The later to arrive goes back the way that it came, or else the lighter does.
+    let weight_order = WEIGHT.get(first.memory).total_cmp(&WEIGHT.get(second.memory));
+    match arrival_order.then(weight_order) {
+        Ordering::Less => first.direction_back(),
+        Ordering::Greater => -second.direction_back(),
+        // Nothing tells the two apart, so the one with the earlier spawn point goes left.
+        Ordering::Equal => LEFT,
     }
 }

@@ -1,123 +1,128 @@
-//! Pathfinding. Entities that have asked for a way take turns at one search, on a budget for each tick.
+//! Pathfinding for the `way_to` builtin.
+//!
+//! The entities that want a path take turns at one A* search, which has a budget of work for each
+//! tick. The search's state is in the world, so it is saved and restored with everything else.
 
-mod chart;
-mod moves;
+mod follower;
+mod graph;
+mod heightfield;
 mod search;
-mod trip;
 
+use crate::Handle;
 use crate::builtins::fields::{ON_GROUND, POSITION};
 use crate::simulation::Tick;
-use crate::{Handle, World};
-pub(crate) use chart::Chart;
-use chart::Survey;
-pub(crate) use moves::AgentParams;
-pub use moves::Traversal;
+use follower::LastSearch;
+use heightfield::NavQuery;
 use search::Search;
-pub(crate) use search::{PathRequest, Visit};
-pub(crate) use trip::PathFollower;
-pub use trip::PathSegment;
-use trip::STRETCHES;
 
-pub(crate) const VISITS: usize = search::NODES;
-/// Places that all searches together may look at in one tick.
-const BUDGET: u32 = 6000;
-/// A way is searched again after this many ticks, or after the second if its goal or a block has changed.
-const STALE: u32 = 90;
-const FRESH: u32 = 12;
-/// Pixels that a goal can move and be the same one.
-const DRIFT: f32 = 32.0;
+pub(crate) use follower::PathFollower;
+pub use follower::PathSegment;
+pub(crate) use graph::AgentParams;
+pub use graph::Traversal;
+pub(crate) use heightfield::Heightfield;
+pub(crate) use search::{MAX_SEARCH_NODES, PathRequest, SearchNode};
 
-/// After the scripts have stepped.
-pub(crate) fn search(tick: &mut Tick) {
-    let (setup, mut budget) = (tick.setup, BUDGET);
+/// The work that all searches together may do in one tick. A unit is about one test of a position.
+const WORK_PER_TICK: u32 = 6000;
+/// The work that it takes to start a search.
+const WORK_TO_START: u32 = 64;
+/// A finished path is only used if its agent's feet are within this many pixels of its starting height.
+const MAX_HEIGHT_CHANGE: f32 = 32.0;
+
+/// An entity that can use pathfinding.
+#[derive(Clone, Copy)]
+struct Agent {
+    slot: usize,
+    follower_index: usize,
+}
+
+impl Agent {
+    fn in_slot(tick: &Tick, slot: usize) -> Option<Agent> {
+        Some(Agent { slot, follower_index: tick.setup.slot_layouts[slot].path_follower? })
+    }
+}
+
+/// Runs searches until none is needed, or the tick's budget is spent. This comes after the scripts
+/// have made their requests.
+pub(crate) fn run_searches(tick: &mut Tick) {
     if tick.world.optional.path_followers.is_empty() {
         return;
     }
-    let blocks = tick.world.blocks.iter().filter(|block| block.health() > 0).count();
+    let intact_blocks = tick.world.blocks.iter().filter(|block| block.health() > 0).count();
+    let mut budget = WORK_PER_TICK;
     while budget > 0 {
-        let going_on = tick.world.optional.quest.seeker.resolve(&tick.world.slots);
-        let Some(slot) = going_on.or_else(|| next_seeker(tick, blocks)) else { return };
-        let (feet, on_ground) = (POSITION.get(tick.fields(slot)), ON_GROUND.get(tick.fields(slot)));
-        let seeker = tick.world.handle(slot);
-        let World { optional: annex, tick: now, blocks: states, .. } = tick.world;
-        let Some(trip) =
-            setup.slot_layouts[slot].path_follower.map(|index| &mut annex.path_followers[index])
-        else {
-            return;
-        };
-        let legs = if going_on.is_some() { annex.quest.legs } else { trip.legs };
-        let survey = Survey {
-            chart: &setup.chart,
-            ground: setup.terrain.at_tick(*now, states),
-            size: legs.size,
-        };
-        if going_on.is_none() {
-            (trip.searched, budget) = ((trip.goal, *now, blocks), budget.saturating_sub(64));
-            if legs.flies && survey.is_clear(feet, trip.goal) {
-                (trip.left, trip.goal_is_unreachable) = (0, false);
-                continue;
-            }
-            annex.quest = PathRequest { seeker, legs, goal: survey.node(trip.goal, legs) };
-        }
-        let mut search = Search { survey, quest: annex.quest, visits: &mut annex.visits };
-        if going_on.is_none() {
-            search.begin(survey.node(feet, legs));
-        }
-        let Some((end, is_whole)) = search.run(&mut budget) else { return };
-        annex.quest.seeker = Handle::NONE;
-        // A walker that has jumped since it began keeps to its old way.
-        if legs.flies
-            || on_ground && (survey.point(search.visits[0].edge.to).y - feet.y).abs() < DRIFT
-        {
-            trip.goal_is_unreachable = !is_whole;
-            lay_out(trip, &search, end);
+        if let Some(agent) = current_requester(tick) {
+            continue_search(tick, agent, &mut budget);
+        } else if let Some(agent) = next_requester(tick, intact_blocks) {
+            budget = budget.saturating_sub(WORK_TO_START);
+            start_search(tick, agent, intact_blocks);
         } else {
-            trip.searched.1 = 0;
+            break;
         }
     }
 }
 
-/// Of those who need a search, the one whose last is oldest.
-fn next_seeker(tick: &Tick, blocks: usize) -> Option<usize> {
-    let now = tick.world.tick;
-    let needy = tick.present().filter_map(|slot| {
-        let trip =
-            &tick.world.optional.path_followers[tick.setup.slot_layouts[slot].path_follower?];
-        let (goal, when, stood) = trip.searched;
-        let wait = if goal.distance(trip.goal) > DRIFT || stood != blocks { FRESH } else { STALE };
-        let can_start = trip.legs.flies || ON_GROUND.get(tick.fields(slot)) && !trip.has_left_floor;
-        (trip.asked == now && can_start && (when == 0 || now.wrapping_sub(when) >= wait))
-            .then_some((when, slot))
-    });
-    needy.min().map(|found| found.1)
+/// Returns the agent whose search is running.
+fn current_requester(tick: &Tick) -> Option<Agent> {
+    let slot = tick.world.optional.path_request.requester.resolve(&tick.world.slots)?;
+    Agent::in_slot(tick, slot)
 }
 
-/// Turns the visits that lead to `end` into stretches. A walk one way, or a clear flight, is one.
-fn lay_out(trip: &mut PathFollower, Search { survey, visits, .. }: &Search, mut end: usize) {
-    (trip.left, trip.has_left_floor) = (0, false);
-    while end != 0 {
-        let (edge, before) = (visits[end].edge, usize::from(visits[end].before));
-        let [from, to] = [visits[before].edge.to, edge.to].map(|node| survey.point(node));
-        let later = trip.stretches[..trip.left.into()]
-            .last_mut()
-            .filter(|later| later.traversal == edge.gait);
-        match later {
-            Some(later)
-                if edge.gait == Traversal::Walk
-                    || edge.gait == Traversal::Fly && survey.is_clear(from, later.to) =>
-            {
-                later.from = from
-            }
-            _ => {
-                if usize::from(trip.left) == STRETCHES {
-                    trip.stretches.rotate_left(1);
-                    trip.left -= 1;
-                }
-                trip.stretches[usize::from(trip.left)] =
-                    PathSegment { from, to, traversal: edge.gait, speed: edge.speed };
-                trip.left += 1;
-            }
-        }
-        end = before;
+/// Returns the agent whose last search is oldest, among those that need one. A tie goes by slot.
+fn next_requester(tick: &Tick, intact_blocks: usize) -> Option<Agent> {
+    let followers = &tick.world.optional.path_followers;
+    let agents = tick.world.active_slots().filter_map(|slot| Agent::in_slot(tick, slot));
+    let waiting = agents.filter(|agent| {
+        let on_ground = ON_GROUND.get(tick.memory(agent.slot));
+        followers[agent.follower_index].needs_search(tick.world.tick, intact_blocks, on_ground)
+    });
+    waiting.min_by_key(|agent| followers[agent.follower_index].last_search.tick)
+}
+
+/// Starts a search for an agent, unless the agent can fly straight to its goal.
+fn start_search(tick: &mut Tick, agent: Agent, intact_blocks: usize) {
+    let feet = POSITION.get(tick.memory(agent.slot));
+    let requester = tick.world.handle(agent.slot);
+    let state = &mut tick.world.optional;
+    let follower = &mut state.path_followers[agent.follower_index];
+    follower.last_search = LastSearch { goal: follower.goal, tick: tick.world.tick, intact_blocks };
+
+    let query = NavQuery {
+        heightfield: &tick.setup.heightfield,
+        terrain: tick.setup.terrain.at_tick(tick.world.tick, &tick.world.blocks),
+        agent: follower.agent,
+    };
+    if follower.agent.flies && query.can_fly_straight(feet, follower.goal) {
+        follower.head_straight_for_goal();
+        return;
+    }
+    let goal = query.nearest_node(follower.goal);
+    state.path_request = PathRequest { requester, agent: follower.agent, goal };
+    state.search_nodes.clear();
+    state.search_nodes.push(SearchNode::start(query.nearest_node(feet)));
+}
+
+/// Runs the current search until it ends or `budget` is spent, and gives any path to its agent.
+fn continue_search(tick: &mut Tick, agent: Agent, budget: &mut u32) {
+    let feet = POSITION.get(tick.memory(agent.slot));
+    let on_ground = ON_GROUND.get(tick.memory(agent.slot));
+    let state = &mut tick.world.optional;
+    let request = state.path_request;
+    let query = NavQuery {
+        heightfield: &tick.setup.heightfield,
+        terrain: tick.setup.terrain.at_tick(tick.world.tick, &tick.world.blocks),
+        agent: request.agent,
+    };
+    let mut search = Search { query, goal: request.goal, nodes: &mut state.search_nodes };
+    let Some(result) = search.run(budget) else { return };
+    state.path_request.requester = Handle::NONE;
+
+    // An agent that has jumped or fallen since the search began keeps its old path, and asks again.
+    let follower = &mut state.path_followers[agent.follower_index];
+    let is_still_at_start = on_ground && (search.position(0).y - feet.y).abs() < MAX_HEIGHT_CHANGE;
+    if request.agent.flies || is_still_at_start {
+        follower.set_path(&search, result);
+    } else {
+        follower.request_new_search();
     }
 }

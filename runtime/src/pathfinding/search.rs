@@ -1,103 +1,143 @@
-//! One A* search, which can stop at the end of a tick and go on in the next.
+//! An A* search that can pause at the end of one tick and resume in the next.
 
 use glam::Vec2;
 
-use super::chart::Survey;
-use super::moves::{AgentParams, CELL, Edge, Node};
+use super::graph::{AgentParams, Edge, FLIGHT_CELL_SIZE, Node};
+use super::heightfield::NavQuery;
 use crate::Handle;
 
-/// Nodes that one search may visit. With more to go, it settles for the nearest that it has reached.
-pub(super) const NODES: usize = 1024;
-/// The estimate is made a little too high, which finds a good way after far fewer nodes than the best.
-const HASTE: f32 = 1.3;
+/// The most nodes that one search may reach. After that it settles for the one nearest to the goal.
+pub(crate) const MAX_SEARCH_NODES: usize = 1024;
+/// The heuristic is made a little too high, which finds a good path in far fewer nodes than the best.
+const HEURISTIC_WEIGHT: f32 = 1.3;
+/// The heuristic assumes that an agent that cannot fly climbs or falls this many pixels a tick.
+const VERTICAL_SPEED: f32 = 3.0;
+/// Each step scans all the nodes so far, and spends one unit of the budget for this many of them.
+const NODES_SCANNED_PER_WORK: u32 = 16;
 
+/// What a search is looking for.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct PathRequest {
-    pub(super) seeker: Handle,
-    pub(super) legs: AgentParams,
+    /// The entity that wants the path. If this is not a live entity, no search is running.
+    pub(super) requester: Handle,
+    pub(super) agent: AgentParams,
     pub(super) goal: Node,
 }
 
+/// A node that the search has reached.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Visit {
-    /// The best way in that is known, and the visit that it comes from.
+pub(crate) struct SearchNode {
+    /// The last edge of the best known path to the node. The edge's `to` is the node itself.
     pub(super) edge: Edge,
-    pub(super) before: u16,
-    /// Ticks from the start, and an estimate of them to the goal by way of here.
+    /// The index of the search node that `edge` starts from.
+    pub(super) parent: u16,
+    /// The ticks from the start to the node.
     cost: f32,
-    estimate: f32,
+    /// The cost plus the estimated ticks from the node to the goal.
+    estimated_total: f32,
+    /// Whether the node has yet to be expanded.
     is_open: bool,
 }
 
+impl SearchNode {
+    /// Makes the first node of a search.
+    pub(super) fn start(node: Node) -> SearchNode {
+        let edge = Edge { to: node, ..Edge::default() };
+        SearchNode { edge, parent: 0, cost: 0.0, estimated_total: 0.0, is_open: true }
+    }
+}
+
+/// How a search ended.
+pub(super) struct SearchResult {
+    /// The index of the search node at the end of the path.
+    pub(super) last_index: usize,
+    pub(super) reaches_goal: bool,
+}
+
+/// A search in progress, borrowed from the world.
 pub(super) struct Search<'a> {
-    pub(super) survey: Survey<'a>,
-    pub(super) quest: PathRequest,
-    /// The first is the start.
-    pub(super) visits: &'a mut Vec<Visit>,
+    pub(super) query: NavQuery<'a>,
+    pub(super) goal: Node,
+    /// The nodes that have been reached so far, beginning with the start.
+    pub(super) nodes: &'a mut Vec<SearchNode>,
 }
 
 impl Search<'_> {
-    fn left(&self, node: Node) -> Vec2 {
-        (self.survey.point(self.quest.goal) - self.survey.point(node)).abs()
-    }
-
-    pub(super) fn begin(&mut self, start: Node) {
-        self.visits.clear();
-        self.visits.push(Visit {
-            edge: Edge { to: start, ..Edge::default() },
-            before: 0,
-            cost: 0.0,
-            estimate: 0.0,
-            is_open: true,
-        });
-    }
-
-    /// Spends from `budget`. Once it is over, it gives the last visit, and whether that is the goal.
-    pub(super) fn run(&mut self, budget: &mut u32) -> Option<(usize, bool)> {
+    /// Expands nodes until the search ends. Returns `None` if `budget` runs out first.
+    pub(super) fn run(&mut self, budget: &mut u32) -> Option<SearchResult> {
         while *budget > 0 {
-            let open = self.visits.iter().enumerate().filter(|(_, visit)| visit.is_open);
-            let best = open
-                .min_by(|a, b| a.1.estimate.total_cmp(&b.1.estimate))
-                .filter(|_| self.visits.len() < NODES);
-            let Some((index, &visit)) = best else {
-                let distance =
-                    |index: &usize| self.left(self.visits[*index].edge.to).length_squared();
-                return (0..self.visits.len())
-                    .min_by(|a, b| distance(a).total_cmp(&distance(b)))
-                    .map(|nearest| (nearest, false));
+            let Some(index) = self.next_to_expand() else {
+                return Some(SearchResult {
+                    last_index: self.nearest_to_goal()?,
+                    reaches_goal: false,
+                });
             };
-            if self.left(visit.edge.to).max_element() <= CELL {
-                return Some((index, true));
+            let SearchNode { edge: Edge { to: node, .. }, cost, .. } = self.nodes[index];
+            if self.distances_to_goal(node).max_element() <= FLIGHT_CELL_SIZE {
+                return Some(SearchResult { last_index: index, reaches_goal: true });
             }
-            self.visits[index].is_open = false;
-            let (survey, legs) = (self.survey, self.quest.legs);
-            let work = survey.edges(visit.edge.to, legs, |edge| {
-                self.reach(edge, index, visit.cost + edge.ticks)
-            });
-            *budget = budget.saturating_sub(work + self.visits.len() as u32 / 16);
+            self.nodes[index].is_open = false;
+            let query = self.query;
+            let work = query.visit_edges(node, |edge| self.relax(edge, index, cost + edge.cost));
+            *budget =
+                budget.saturating_sub(work + self.nodes.len() as u32 / NODES_SCANNED_PER_WORK);
         }
         None
     }
 
-    fn reach(&mut self, edge: Edge, before: usize, cost: f32) {
-        let (left, legs) = (self.left(edge.to), self.quest.legs);
-        let ticks = if legs.flies {
-            left.length() / legs.speed
+    /// Returns the position of the search node at `index`.
+    pub(super) fn position(&self, index: usize) -> Vec2 {
+        self.query.node_position(self.nodes[index].edge.to)
+    }
+
+    /// Returns the index of the most promising open node, unless there is none or the search is full.
+    fn next_to_expand(&self) -> Option<usize> {
+        if self.nodes.len() >= MAX_SEARCH_NODES {
+            return None;
+        }
+        let open = self.nodes.iter().enumerate().filter(|(_, node)| node.is_open);
+        let (index, _) =
+            open.min_by(|(_, a), (_, b)| a.estimated_total.total_cmp(&b.estimated_total))?;
+        Some(index)
+    }
+
+    fn nearest_to_goal(&self) -> Option<usize> {
+        let distance =
+            |index: usize| self.distances_to_goal(self.nodes[index].edge.to).length_squared();
+        (0..self.nodes.len()).min_by(|&a, &b| distance(a).total_cmp(&distance(b)))
+    }
+
+    /// Returns how far a node is from the goal along each axis, in pixels.
+    fn distances_to_goal(&self, node: Node) -> Vec2 {
+        (self.query.node_position(self.goal) - self.query.node_position(node)).abs()
+    }
+
+    /// Estimates the ticks from a node to the goal.
+    fn heuristic(&self, node: Node) -> f32 {
+        let distances = self.distances_to_goal(node);
+        let agent = &self.query.agent;
+        if agent.flies {
+            distances.length() / agent.speed
         } else {
-            (left.x / legs.speed).max(left.y / 3.0)
-        };
-        let new = Visit {
+            (distances.x / agent.speed).max(distances.y / VERTICAL_SPEED)
+        }
+    }
+
+    /// Records a path to `edge.to`, if that node is new, or is still open and this path is cheaper.
+    fn relax(&mut self, edge: Edge, parent: usize, cost: f32) {
+        let reached = SearchNode {
             edge,
-            before: before as u16,
+            parent: parent as u16,
             cost,
-            estimate: cost + HASTE * ticks,
+            estimated_total: cost + HEURISTIC_WEIGHT * self.heuristic(edge.to),
             is_open: true,
         };
-        let has_room = self.visits.len() < NODES;
-        match self.visits.iter_mut().rfind(|visit| visit.edge.to == edge.to) {
-            Some(known) if known.is_open && cost < known.cost => *known = new,
-            Some(_) => {}
-            None => self.visits.extend(has_room.then_some(new)),
+        if let Some(known) = self.nodes.iter_mut().rfind(|known| known.edge.to == edge.to) {
+            if known.is_open && cost < known.cost {
+                *known = reached;
+            }
+        } else if self.nodes.len() < MAX_SEARCH_NODES {
+            self.nodes.push(reached);
         }
     }
 }

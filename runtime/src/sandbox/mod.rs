@@ -1,117 +1,139 @@
 //! A few fighters on a plain stage, for authors' tests, traces, frame data, training and the workshop.
 //!
-//! It runs the same step as a match. What the engine has no word for, such as "the player could have
-//! acted", it finds out by trying the buttons on a copy of the world.
+//! A sandbox runs the same step as a match. The engine has no flag for facts such as "the player could
+//! have acted", so a sandbox finds those out by pressing buttons in a copy of the world.
 
-mod notes;
+mod calls;
+mod reflection;
 mod variables;
 
 use std::sync::Arc;
 
 use glam::{Vec2, vec2};
 
-use crate::stage::{Ledge, Piece, Surface};
-use crate::vm::EntryPoint;
-use crate::*;
-pub use notes::{CallRecord, VariableValue};
+use crate::stage::{Ledge, Mount, Piece, Surface};
+use crate::vm::{EntryPoint, Machine};
+use crate::{
+    Button, ConfigError, EntityView, Entrance, Event, EventKind, Fault, Handle, Input, Kind,
+    MatchConfig, Program, Rect, Simulation, SpawnPoint, Stage, TraceError, World, WorldView,
+    limits,
+};
 
-/// From the middle of the floor to each ledge, in pixels.
+pub use calls::CallRecord;
+pub use variables::VariableValue;
+
+/// The distance from the middle of the plain stage to each ledge, in pixels.
 pub const LEDGE_X: f32 = 205.0;
+/// The usual blast zone for the plain stage.
 pub const BLAST_ZONE: Rect = Rect { min: vec2(-670.0, -325.0), max: vec2(670.0, 600.0) };
 
-/// One of these starts another action, wherever a fighter is free to.
-const WAYS_OUT: [Button; 4] = [Button::Jump, Button::Shield, Button::Attack, Button::Up];
+/// Whenever a fighter is free to act, at least one of these buttons starts another action.
+const ACTION_BUTTONS: [Button; 4] = [Button::Jump, Button::Shield, Button::Attack, Button::Up];
 
+/// A simulation and its world, with the means to inspect and change that world between ticks.
+///
+/// Nobody runs out of stocks in a sandbox, and its participants are in order of port.
 #[derive(Debug)]
 pub struct Sandbox {
     simulation: Simulation,
-    /// Cloning it saves the rehearsal.
+    /// Cloning the state saves the sandbox.
     pub state: SandboxState,
-    /// Where buttons are tried.
-    trial: World,
+    /// The copy of the world in which [`can_act`](Self::can_act) presses buttons.
+    trial_world: World,
 }
 
+/// Everything in a [`Sandbox`] that changes.
 #[derive(Clone, Debug)]
 pub struct SandboxState {
     world: World,
-    /// In order of port.
+    /// The statistics of each fighter, in order of port.
     pub hit_stats: Vec<HitStats>,
-    /// What happened on the last tick, and what took part in its hit test.
+    /// The events of the last tick.
     pub events: Vec<Event>,
+    /// The hitboxes that took part in the last tick's hit test.
     pub hitboxes: Vec<TestedHitbox>,
 }
 
-/// What has been done to one fighter.
+/// Counts of the hits and the knockouts that one fighter has suffered.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct HitStats {
     pub hits: u32,
-    /// The latest run of hits between which it had no chance to act.
+    /// The length of the latest true combo: a run of hits between which the fighter could not act.
     pub combo: u32,
-    /// Times that it has crossed a blast line, and those of them that it could not have avoided.
+    /// The times that the fighter has crossed a blast line.
     pub falls: u32,
+    /// The falls that the fighter could not have avoided.
     pub knockouts: u32,
-    /// It has had no chance to act since the last hit.
+    /// Whether the fighter has had no chance to act since the last hit.
     pub in_combo: bool,
 }
 
+/// A hitbox as it was in a hit test. Its damage is scaled, but not staled.
 #[derive(Clone, Copy, Debug)]
 pub struct TestedHitbox {
     pub entity: Handle,
     pub port: usize,
     pub id: i32,
     pub group: u8,
-    /// It changes when its group forgets its victims.
+    /// This number changes whenever the hitbox's group forgets its victims.
     pub swing: u16,
     pub centre: Vec2,
     pub radius: f32,
     pub damage: f32,
-    /// Its base, growth and set knockback.
+    /// The base knockback, the knockback growth and the set knockback.
     pub knockback_params: [f32; 3],
     pub is_grab: bool,
 }
 
+/// Makes a floor with a ledge at each end, and a spawn point at each fighter's position.
+fn plain_stage(fighters: &[(Kind, Vec2)], blast_zone: Rect) -> Stage {
+    const FLOOR_THICKNESS: f32 = 60.0;
+    let floor = Rect { min: vec2(-LEDGE_X, -FLOOR_THICKNESS), max: vec2(LEDGE_X, 0.0) };
+    let ledge =
+        |x: f32| Ledge { position: vec2(x, 0.0), facing: -x.signum(), mount: Mount::default() };
+    let spawn_points = fighters.iter().map(|&(_, position)| SpawnPoint {
+        position,
+        faces_left: position.x > 0.0,
+        respawn: vec2(0.0, SpawnPoint::RESPAWN_HEIGHT),
+    });
+    Stage {
+        pieces: vec![Piece::new(Surface::Solid, floor.corners())],
+        ledges: vec![ledge(-LEDGE_X), ledge(LEDGE_X)],
+        spawn_points: spawn_points.collect(),
+        ..Stage::empty(blast_zone)
+    }
+}
+
 impl Sandbox {
-    /// Each fighter stands at its place, facing `x` 0 or to the right from there, and has had the
-    /// one tick that it takes to enter its `start` action.
+    /// Puts fighters on the plain stage, each at its position. A fighter faces the middle, or faces
+    /// right if it is in the middle. One tick is played, so that each has entered its `start` action.
     pub fn new(
         program: Arc<Program>,
         fighters: &[(Kind, Vec2)],
         blast_zone: Rect,
     ) -> Result<Sandbox, ConfigError> {
-        let floor = Rect { min: vec2(-LEDGE_X, -60.0), max: vec2(LEDGE_X, 0.0) };
-        let ledge =
-            |x: f32| Ledge { position: vec2(x, 0.0), facing: -x.signum(), mount: <_>::default() };
-        let spawn_point = |&(_, at): &(Kind, Vec2)| SpawnPoint {
-            respawn: vec2(0.0, 120.0),
-            ..SpawnPoint::new(at, at.x > 0.0)
-        };
-        let stage = Stage {
-            pieces: vec![Piece::new(Surface::Solid, floor.corners())],
-            ledges: vec![ledge(-LEDGE_X), ledge(LEDGE_X)],
-            spawn_points: fighters.iter().map(spawn_point).collect(),
-            ..Stage::empty(blast_zone)
-        };
-        let mut config = MatchConfig::new(stage, fighters.iter().map(|fighter| fighter.0));
+        let kinds = fighters.iter().map(|&(kind, _)| kind);
+        let mut config = MatchConfig::new(plain_stage(fighters, blast_zone), kinds);
         config.rules.stocks = 0;
-        let mut rehearsal = Sandbox::from_simulation(Simulation::new(program, config)?);
-        rehearsal.step(&[]);
-        Ok(rehearsal)
+        let mut sandbox = Sandbox::from_simulation(Simulation::new(program, config)?);
+        sandbox.step(&[]);
+        Ok(sandbox)
     }
 
-    /// Any match in which nobody runs out of stocks, and whose spawn points are in order of port.
+    /// Wraps any match in which nobody runs out of stocks, and whose spawn points are in order of port.
     pub fn from_simulation(simulation: Simulation) -> Sandbox {
-        let (world, tallies) =
-            (simulation.new_world(), vec![HitStats::default(); simulation.config().players.len()]);
-        let take = SandboxState {
+        let world = simulation.new_world();
+        let state = SandboxState {
             world: world.clone(),
-            hit_stats: tallies,
+            hit_stats: vec![HitStats::default(); simulation.config().players.len()],
             events: Vec::new(),
             hitboxes: Vec::new(),
         };
-        Sandbox { simulation, state: take, trial: world }
+        Sandbox { simulation, state, trial_world: world }
     }
 
-    /// Its tested hitboxes are right until the next question about buttons.
+    /// Returns the simulation and the world. The simulation's tested hitboxes are those of this world
+    /// only until the next call of [`can_act`](Self::can_act), which steps a copy.
     pub fn simulation_and_world(&self) -> (&Simulation, &World) {
         (&self.simulation, &self.state.world)
     }
@@ -130,23 +152,28 @@ impl Sandbox {
         self.simulation.program()
     }
 
-    /// Nobody runs out of stocks, so every port has one.
+    fn fighter_slot(&self, port: usize) -> usize {
+        self.simulation.setup.participants[port].fighter_slot
+    }
+
+    /// Returns a port's fighter. Every port has one, since nobody runs out of stocks.
     pub fn fighter(&self, port: usize) -> EntityView<'_> {
-        let setup = &self.simulation.setup;
-        EntityView::new(setup, &self.state.world, setup.participants[port].fighter_slot)
+        EntityView::new(&self.simulation.setup, &self.state.world, self.fighter_slot(port))
     }
 
     pub fn entities(&self) -> impl Iterator<Item = EntityView<'_>> {
         self.simulation.entities(&self.state.world)
     }
 
-    /// What each slot holds or last held, so that one who came and went within a tick is there too.
+    /// Lists the entity that is in each slot, or was last in it. So the list includes an entity that
+    /// was spawned and removed within one tick.
     pub fn slot_occupants(&self) -> impl Iterator<Item = (Kind, Handle)> {
         let slots = self.state.world.slots.iter().enumerate();
-        let used = slots.filter(|(_, slot)| slot.occupied || slot.generation > 0);
-        used.map(|(index, slot)| (slot.kind, slot.handle(index)))
+        let used_slots = slots.filter(|(_, slot)| slot.occupied || slot.generation > 0);
+        used_slots.map(|(index, slot)| (slot.kind, slot.handle(index)))
     }
 
+    /// Returns the first fault of the last tick.
     pub fn fault(&self) -> Option<&Fault> {
         self.state.events.iter().find_map(|event| match &event.kind {
             EventKind::Fault(fault) => Some(&**fault),
@@ -156,95 +183,145 @@ impl Sandbox {
 
     /// Makes a fighter enter an action, or play a subaction with no action running, on its next tick.
     pub fn enter(&mut self, port: usize, entrance: Entrance) -> Result<(), TraceError> {
-        let kind = self.fighter(port).kind();
-        let program = self.simulation.program();
-        let slot = self.simulation.setup.participants[port].fighter_slot;
-        let world = &mut self.state.world;
         match entrance {
-            Entrance::Action(name) => {
-                let index = Program::move_index(program.action_names(kind), name);
-                let index = index.ok_or(TraceError::NoSuchMove)?;
-                if program.class(kind).actions[usize::from(index)].parameter_words > 0 {
-                    return Err(TraceError::NeedsArguments);
-                }
-                world.entities[slot].entry = Some(EntryPoint::Action(index));
-            }
-            Entrance::Subaction(name, from) => {
-                if !(1..=limits::FRAMES).contains(&from) {
-                    return Err(TraceError::FromOutOfRange);
-                }
-                if !self.simulation.start_with_subaction(world, port, name, from as u16) {
-                    return Err(TraceError::NoSuchMove);
-                }
-                world.entities[slot].action = None;
-            }
+            Entrance::Action(name) => self.enter_action(port, name),
+            Entrance::Subaction(name, from) => self.enter_subaction(port, name, from),
         }
+    }
+
+    fn enter_action(&mut self, port: usize, name: &str) -> Result<(), TraceError> {
+        let kind = self.fighter(port).kind();
+        let program = self.program();
+        let index =
+            Program::move_index(program.action_names(kind), name).ok_or(TraceError::NoSuchMove)?;
+        if program.class(kind).actions[usize::from(index)].parameter_words > 0 {
+            return Err(TraceError::NeedsArguments);
+        }
+        let slot = self.fighter_slot(port);
+        self.state.world.entities[slot].entry = Some(EntryPoint::Action(index));
         Ok(())
+    }
+
+    fn enter_subaction(&mut self, port: usize, name: &str, from: u32) -> Result<(), TraceError> {
+        let slot = self.fighter_slot(port);
+        if !(1..=limits::FRAMES).contains(&from) {
+            return Err(TraceError::FromOutOfRange);
+        }
+        if !self.simulation.start_with_subaction(&mut self.state.world, port, name, from as u16) {
+            return Err(TraceError::NoSuchMove);
+        }
+        self.state.world.entities[slot].action = None;
+        Ok(())
+    }
+
+    /// Makes a fighter `pass` to a subaction, as a hook would at the end of the last tick. Nothing
+    /// happens if the fighter has no such subaction.
+    pub fn pass(&mut self, port: usize, subaction: &str) {
+        let names = self.program().subaction_names(self.fighter(port).kind());
+        let Some(index) = Program::move_index(names, subaction) else { return };
+        self.simulation.scratch.events.clear();
+        self.machine(self.fighter_slot(port)).run_catching_faults(|machine| machine.pass(index));
+        self.state.events.append(&mut self.simulation.scratch.events);
+    }
+
+    /// Makes an interpreter for running an entity's code between two ticks.
+    fn machine(&mut self, slot: usize) -> Machine<'_> {
+        let Simulation { setup, scratch, .. } = &mut self.simulation;
+        scratch.snapshot.copy_from_slice(&self.state.world.memory);
+        Machine::new(setup, &mut self.state.world, scratch, slot)
     }
 
     /// Whether a press on the next tick, on top of `inputs`, would put a fighter in another action.
     pub fn can_act(&mut self, port: usize, inputs: &[Input]) -> bool {
-        let (mut inputs, slot) =
-            (inputs.to_vec(), self.simulation.setup.participants[port].fighter_slot);
+        let slot = self.fighter_slot(port);
+        let mut inputs = inputs.to_vec();
         inputs.resize(self.state.hit_stats.len(), Input::default());
         let held = inputs[port];
         let mut action_after = |input: Input| {
             inputs[port] = input;
-            self.trial.clone_from(&self.state.world);
-            self.simulation.step(&mut self.trial, &inputs);
-            self.trial.entities[slot].action
+            self.trial_world.clone_from(&self.state.world);
+            self.simulation.step(&mut self.trial_world, &inputs);
+            self.trial_world.entities[slot].action
         };
-        let left_alone = action_after(held);
-        WAYS_OUT.into_iter().any(|button| action_after(held.and(button)) != left_alone)
+        let action_without_press = action_after(held);
+        ACTION_BUTTONS
+            .into_iter()
+            .any(|button| action_after(held.with_button(button)) != action_without_press)
     }
 
-    /// `inputs` are in order of port.
+    /// Plays one tick, and updates the state's statistics, events and hitboxes. `inputs` are in order
+    /// of port.
     pub fn step(&mut self, inputs: &[Input]) {
-        let ports = 0..self.state.hit_stats.len();
-        for port in ports.clone() {
-            self.state.hit_stats[port].in_combo =
-                self.state.hit_stats[port].in_combo && !self.can_act(port, inputs);
+        let port_count = self.state.hit_stats.len();
+        for port in 0..port_count {
+            if self.state.hit_stats[port].in_combo && self.can_act(port, inputs) {
+                self.state.hit_stats[port].in_combo = false;
+            }
         }
-        let before =
-            |port| (self.fighter(port).handle(), self.fighter(port).launch() != Vec2::ZERO);
-        let before: Vec<_> = ports.map(before).collect();
+        let fighters: Vec<_> =
+            (0..port_count).map(|port| FighterBeforeTick::new(self.fighter(port))).collect();
 
-        let bottom = self.simulation.config().stage.blast_zone.min.y;
-        let SandboxState { world, hit_stats: tallies, events, hitboxes } = &mut self.state;
+        let SandboxState { world, hit_stats, events, .. } = &mut self.state;
         self.simulation.step(world, inputs).clone_into(events);
-        for (tally, (fighter, flying)) in tallies.iter_mut().zip(before) {
-            events
-                .iter()
-                .filter(|event| event.entity == fighter)
-                .for_each(|event| tally.count(&event.kind, flying, bottom));
+        let blast_zone = self.simulation.config().stage.blast_zone;
+        for (stats, fighter) in hit_stats.iter_mut().zip(fighters) {
+            for event in events.iter().filter(|event| event.entity == fighter.handle) {
+                stats.record(&event.kind, fighter, blast_zone);
+            }
         }
-        hitboxes.clear();
-        hitboxes.extend(self.simulation.combat.strikes.iter().map(|strike| TestedHitbox {
-            entity: world.handle(strike.slot),
-            port: self.simulation.setup.slot_layouts[strike.slot].participant,
-            id: strike.hitbox.id,
-            group: strike.hitbox.group,
-            swing: strike.hitbox.swing,
-            centre: strike.centre,
-            radius: strike.hitbox.radius,
-            damage: strike.hitbox.damage,
-            knockback_params: strike.hitbox.forces(),
-            is_grab: strike.hitbox.grab,
-        }));
+        self.save_tested_hitboxes();
+    }
+
+    fn save_tested_hitboxes(&mut self) {
+        self.state.hitboxes.clear();
+        for attack in &self.simulation.combat.attacks {
+            self.state.hitboxes.push(TestedHitbox {
+                entity: self.state.world.handle(attack.slot),
+                port: self.simulation.setup.slot_layouts[attack.slot].participant,
+                id: attack.hitbox.id,
+                group: attack.hitbox.group,
+                swing: attack.hitbox.swing,
+                centre: attack.centre,
+                radius: attack.hitbox.radius,
+                damage: attack.hitbox.damage,
+                knockback_params: attack.hitbox.knockback_params(),
+                is_grab: attack.hitbox.grab,
+            });
+        }
+    }
+}
+
+/// What [`HitStats`] needs to know about a fighter from before a tick, since a knockout resets it.
+#[derive(Clone, Copy)]
+struct FighterBeforeTick {
+    handle: Handle,
+    is_launched: bool,
+}
+
+impl FighterBeforeTick {
+    fn new(fighter: EntityView) -> FighterBeforeTick {
+        FighterBeforeTick { handle: fighter.handle(), is_launched: fighter.launch() != Vec2::ZERO }
     }
 }
 
 impl HitStats {
-    /// A launch carries on after its hitstun, and no jump undoes that. A fall, though, can be undone.
-    fn count(&mut self, event: &EventKind, flying: bool, bottom: f32) {
+    /// Counts one of the fighter's events.
+    fn record(&mut self, event: &EventKind, fighter: FighterBeforeTick, blast_zone: Rect) {
         match event {
             EventKind::Hit { .. } => {
+                self.hits += 1;
                 self.combo = if self.in_combo { self.combo + 1 } else { 1 };
-                (self.hits, self.in_combo) = (self.hits + 1, true);
+                self.in_combo = true;
             }
             EventKind::Knockout { position, .. } => {
-                self.knockouts += u32::from(self.in_combo || flying && position.y > bottom);
-                (self.falls, self.in_combo) = (self.falls + 1, false);
+                // A launch carries on after its hitstun, and no jump undoes it. A fall through the
+                // bottom, though, could have been jumped out of.
+                let was_launched_out = fighter.is_launched && position.y > blast_zone.min.y;
+                if self.in_combo || was_launched_out {
+                    self.knockouts += 1;
+                }
+                self.falls += 1;
+                self.in_combo = false;
             }
             _ => {}
         }

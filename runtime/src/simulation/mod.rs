@@ -1,31 +1,33 @@
-//! The one step function, and the order of a tick.
+//! The step function, and the order of a tick's phases:
+//!
+//! 1. Each subaction advances, and the frames that are due run.
+//! 2. Each action's `step` runs.
+//! 3. Entities move.
+//! 4. All hits are found.
+//! 5. All hits are applied.
 
 mod hash;
-mod phase;
+mod scratch;
 mod setup;
+mod tick;
 
 use std::sync::Arc;
 
-use crate::builtins::HookDetails;
 use crate::builtins::fields::INTANGIBLE_TICKS;
-use crate::bytecode::Word;
-use crate::combat::Combat;
-use crate::combat::grabs::{self, Throw};
-use crate::hitbox::LingeringHitbox;
-use crate::modes::adventure::LevelCommand;
+use crate::combat::{Combat, grabs};
 use crate::movement::Movement;
-use crate::program::ActionIndex;
-use crate::sandbox::CallRecord;
-use crate::vm::Pc;
-use crate::vm::{EntryPoint, QueuedWrite};
-use crate::{ConfigError, Event, Fault, Input, MatchConfig, Program, World};
+use crate::vm::EntryPoint;
+use crate::{ConfigError, Event, Input, MatchConfig, Program, World};
 use crate::{joints, pathfinding, terrain};
 
-pub(crate) use phase::Tick;
+pub(crate) use scratch::Scratch;
 pub(crate) use setup::Setup;
+pub(crate) use tick::{Mover, Tick};
 
-/// A match's rules, ready to run. It holds no state of the match: that is all in the [`World`], so
-/// one simulation can step any number of them in any order.
+/// A program and a match's configuration, ready to run.
+///
+/// A simulation holds no state of the match. That is all in the [`World`], so one simulation can
+/// step any number of worlds in any order.
 #[derive(Debug)]
 pub struct Simulation {
     pub(crate) setup: Setup,
@@ -34,68 +36,17 @@ pub struct Simulation {
     pub(crate) combat: Combat,
 }
 
-/// Working space for one tick, kept so that ticks need not allocate. Nothing in it carries over.
-#[derive(Debug, Default)]
-pub(crate) struct Scratch {
-    pub(crate) events: Vec<Event>,
-    /// The tick whose terrain the bodies stand in. Until they move in phase 3, it is the last one.
-    pub(crate) terrain_tick: u32,
-    /// Every entity's fields as the phase began, laid out like the world's memory.
-    pub(crate) snapshot: Vec<Word>,
-    pub(crate) pending_writes: Vec<QueuedWrite>,
-    /// Slots that `spawn` has claimed, and their sides. Their fields wait in `snapshot`.
-    pub(crate) pending_spawns: Vec<(usize, u16)>,
-    pub(crate) pending_removals: Vec<usize>,
-    pub(crate) lingering_hitboxes: Vec<LingeringHitbox>,
-    /// An entity's fields from before the skip that is running.
-    pub(crate) fields_before_skip: Vec<Word>,
-    /// Where a `goto` leads, and with what.
-    pub(crate) next_action: ActionIndex,
-    pub(crate) next_action_arguments: Vec<Word>,
-    /// Each entity that was in play as the phase began, and its side.
-    pub(crate) snapshot_entities: Vec<(usize, u16)>,
-    pub(crate) level_commands: Vec<LevelCommand>,
-    pub(crate) pending_throws: Vec<Throw>,
-    /// What the running hook is about.
-    pub(crate) hook_details: HookDetails,
-    /// The fault that is unwinding.
-    pub(crate) fault: Option<Fault>,
-    /// The slot whose calls a trace wants.
-    pub(crate) traced_slot: Option<usize>,
-    pub(crate) call_records: Vec<CallRecord>,
-    /// The op that the next note is about.
-    pub(crate) record_pc: Pc,
-}
-
-impl Scratch {
-    /// With room for a busy tick. A script that floods one still works, and makes the lists grow.
-    fn new(setup: &Setup) -> Scratch {
-        let (room, classes) = (setup.room(), setup.program.classes.iter());
-        let words = classes.map(|class| class.layout.list_cursors).max().unwrap_or(0);
-        Scratch {
-            events: Vec::with_capacity(room),
-            snapshot: vec![0; setup.memory_words()],
-            pending_writes: Vec::with_capacity(room),
-            pending_spawns: Vec::with_capacity(room),
-            pending_removals: Vec::with_capacity(room),
-            lingering_hitboxes: Vec::with_capacity(room),
-            fields_before_skip: Vec::with_capacity(words),
-            next_action_arguments: Vec::with_capacity(words),
-            snapshot_entities: Vec::with_capacity(room),
-            level_commands: Vec::with_capacity(room),
-            pending_throws: Vec::with_capacity(room),
-            ..Scratch::default()
-        }
-    }
-}
-
 impl Simulation {
+    /// Prepares a match, after checking that `config` can be played with `program`.
     pub fn new(program: Arc<Program>, config: MatchConfig) -> Result<Simulation, ConfigError> {
         config.verify(&program)?;
         let setup = Setup::new(program, config);
-        let scratch = Scratch::new(&setup);
-        let (movement, combat) = (Movement::new(&setup), Combat::new(&setup));
-        Ok(Simulation { setup, scratch, movement, combat })
+        Ok(Simulation {
+            scratch: Scratch::new(&setup),
+            movement: Movement::new(&setup),
+            combat: Combat::new(&setup),
+            setup,
+        })
     }
 
     pub fn program(&self) -> &Arc<Program> {
@@ -106,47 +57,52 @@ impl Simulation {
         &self.setup.config
     }
 
-    /// The world before the first tick.
+    /// Makes the world as it is before the first tick.
     pub fn new_world(&self) -> World {
         self.setup.new_world()
     }
 
-    /// Plays one tick of a world that came from [`new_world`](Self::new_world), and tells what
-    /// happened. `inputs` are in order of port; a player with none presses nothing.
+    /// Plays one tick of a world that came from [`new_world`](Self::new_world), and returns the
+    /// tick's events. `inputs` are in order of port, and a player with no input presses nothing.
     pub fn step(&mut self, world: &mut World, inputs: &[Input]) -> &[Event] {
         let mut tick = Tick { setup: &self.setup, scratch: &mut self.scratch, world };
         self.setup.config.mode_rules().begin_tick(&mut tick);
         self.count_down_intangibility(world);
         self.run_scripts(world, inputs);
+
         let mut tick = Tick { setup: &self.setup, scratch: &mut self.scratch, world };
         let mode = self.setup.config.mode_rules();
-        pathfinding::search(&mut tick);
-        terrain::mend_blocks(&mut tick);
-        grabs::loosen(&mut tick);
+        pathfinding::run_searches(&mut tick);
+        terrain::restore_blocks(&mut tick);
+        grabs::release_dropped_grips(&mut tick);
         self.movement.run(&mut tick);
         mode.after_movement(&mut tick);
-        self.movement.carry_children(&mut tick);
+        self.movement.move_attached_entities(&mut tick);
         self.combat.run(&mut tick);
-        joints::orphan(&mut tick);
+        joints::drop_orphans(&mut tick);
         mode.end_tick(&mut tick);
         &self.scratch.events
     }
 
-    /// Phases 1 and 2 alone, which is what the interpreter's benchmark times.
+    /// Starts a tick and runs its phases 1 and 2. The interpreter's benchmark times this alone.
     #[doc(hidden)]
     pub fn run_scripts(&mut self, world: &mut World, inputs: &[Input]) -> &[Event] {
         self.begin_tick(world, inputs);
         let mut tick = Tick { setup: &self.setup, scratch: &mut self.scratch, world };
-        tick.phase(|tick| {
-            tick.each(|entity, _| entity.begin_tick(), |machine| machine.advance_timeline())
+        tick.run_phase(|tick| {
+            tick.run_entities(|entity, _| entity.begin_tick(), |machine| machine.advance_timeline())
         });
-        tick.phase(|tick| {
-            tick.each(|entity, class| entity.steps(class), |machine| machine.step_action())
+        tick.run_phase(|tick| {
+            tick.run_entities(
+                |entity, class| entity.runs_step_phase(class),
+                |machine| machine.step_action(),
+            )
         });
         &self.scratch.events
     }
 
-    /// Makes a player's fighter begin with a subaction, and no action, on its next tick.
+    /// Makes a player's fighter start its next tick by playing a subaction from frame `from`, without
+    /// entering an action. Returns false if there is no such player or subaction.
     #[doc(hidden)]
     pub fn start_with_subaction(
         &self,
@@ -155,42 +111,49 @@ impl Simulation {
         subaction: &str,
         from: u16,
     ) -> bool {
-        let Some(seat) = self.setup.seat(port) else { return false };
-        let names = self.program().subaction_names(world.slots[seat.fighter_slot].kind);
+        let Some(player) = self.setup.player_at_port(port) else { return false };
+        let slot = player.fighter_slot;
+        let names = self.program().subaction_names(world.slots[slot].kind);
         let index = Program::move_index(names, subaction);
         let entry = index.map(|index| EntryPoint::Subaction { index, from: from.max(1) });
-        world.entities[seat.fighter_slot].entry = entry;
+        world.entities[slot].entry = entry;
         entry.is_some()
     }
 
+    /// Takes one off the `intangible_ticks` of each entity that is not in hitlag, down to 0.
     fn count_down_intangibility(&self, world: &mut World) {
-        for (entity, share) in world.entities.iter().zip(&self.setup.slot_layouts) {
-            if entity.present && entity.hitlag == 0 {
-                let memory = &mut world.memory[share.memory.clone()];
+        for (entity, layout) in world.entities.iter().zip(&self.setup.slot_layouts) {
+            if entity.active && entity.hitlag == 0 {
+                let memory = &mut world.memory[layout.memory.clone()];
                 INTANGIBLE_TICKS.set(memory, INTANGIBLE_TICKS.get(memory).max(1) - 1);
             }
         }
     }
 
     fn begin_tick(&mut self, world: &mut World, inputs: &[Input]) {
+        let config = &self.setup.config;
         world.tick = world.tick.wrapping_add(1);
-        let inputs = if world.tick <= self.setup.config.rules.countdown { &[] } else { inputs };
-        let bodies_lag = self.setup.config.revision.terrain_is_impassable();
-        self.scratch.terrain_tick = world.tick.saturating_sub(bodies_lag.into());
-        self.scratch.events.clear();
-        self.scratch.lingering_hitboxes.clear();
-        self.scratch.call_records.clear();
-        self.scratch.pending_throws.clear();
-        self.scratch.level_commands.clear();
-        for (seat, player) in self.setup.players().iter().zip(&mut world.participants) {
-            let fighter = &world.entities[seat.fighter_slot];
+        self.scratch.clear_for_new_tick();
+        self.scratch.terrain_tick = if config.revision.terrain_is_impassable() {
+            world.tick.saturating_sub(1)
+        } else {
+            world.tick
+        };
+        let is_in_countdown = world.tick <= config.rules.countdown;
+        self.receive_inputs(world, if is_in_countdown { &[] } else { inputs });
+    }
+
+    /// Gives each player's input to their controller, and the new presses to what they have spawned.
+    fn receive_inputs(&self, world: &mut World, inputs: &[Input]) {
+        for (player, state) in self.setup.players().iter().zip(&mut world.participants) {
+            let fighter = &world.entities[player.fighter_slot];
             if !fighter.frozen {
-                player.controller.age(fighter.timeline.between_frames);
+                state.controller.age(fighter.timeline.between_frames);
             }
-            let input = inputs.get(seat.port).copied().unwrap_or_default();
-            let new_presses = player.controller.receive(input);
+            let input = inputs.get(player.port).copied().unwrap_or_default();
+            let new_presses = state.controller.receive(input);
             if !new_presses.is_empty() {
-                for spawned in &mut world.entities[seat.spawn_slots.clone()] {
+                for spawned in &mut world.entities[player.spawn_slots.clone()] {
                     spawned.waiting_presses.add(new_presses);
                 }
             }

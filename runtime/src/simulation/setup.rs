@@ -1,224 +1,302 @@
-//! What is fixed for a whole match: who sits where, and how the world's pools are shared out.
+//! What is fixed for a whole match: its participants, and how the world's pools are divided.
 
 use std::collections::BTreeSet;
+use std::ops::Range;
 use std::sync::Arc;
+
+use glam::Vec2;
 
 use crate::builtins::fields::{FACING, POSITION};
 use crate::bytecode::Word;
 use crate::collision::SweepAndPrune;
 use crate::fair::Clamps;
+use crate::hitbox::StoredHitbox;
+use crate::joints::Joint;
 use crate::limits::{INSTRUCTIONS_PER_TICK, LEVEL_SPAWNS, SPAWNS_PER_PLAYER};
 use crate::movement::GroundContact;
-use crate::pathfinding::{Chart, VISITS};
+use crate::pathfinding::{Heightfield, MAX_SEARCH_NODES, PathFollower};
 use crate::program::UsedFeatures;
 use crate::random::Random;
 use crate::terrain::{BlockState, Terrain};
 use crate::vm::EntryPoint;
 use crate::world::{Entity, OptionalState, Participant, ParticipantState, Slot, SlotLayout};
-use crate::{Kind, MatchConfig, Program, World};
+use crate::{Kind, MatchConfig, Program, SpawnPoint, World};
 
+/// The number of the random stream of the level's first slot. The players' streams come before it.
+const FIRST_LEVEL_STREAM: usize = 0x8000;
+
+/// The data that is worked out once for a match, and never changes during play.
 #[derive(Debug)]
 pub(crate) struct Setup {
     pub(crate) program: Arc<Program>,
     pub(crate) config: MatchConfig,
     pub(crate) terrain: Terrain,
-    /// In order of spawn point.
+    /// The players in order of spawn point, and then the level if there is one.
     pub(crate) participants: Vec<Participant>,
     pub(crate) slot_layouts: Vec<SlotLayout>,
-    /// By any entity of the match. If none looks at another, phases need no snapshot.
-    pub(crate) uses: UsedFeatures,
-    /// It is empty unless an entity asks for ways.
-    pub(crate) chart: Chart,
-    /// The first slot after the players'.
-    pub(crate) first_placement: usize,
+    /// The features that any entity of the match uses.
+    pub(crate) features: UsedFeatures,
+    /// The heightfield is empty unless an entity uses pathfinding.
+    pub(crate) heightfield: Heightfield,
+    /// The slot of a level's first placement, which is the first slot after the players'.
+    pub(crate) first_placement_slot: usize,
 }
 
 impl Setup {
     pub(super) fn new(program: Arc<Program>, config: MatchConfig) -> Setup {
         let mut ports: Vec<_> = (0..config.players.len()).collect();
         ports.sort_by_key(|&port| config.players[port].spawn_point);
-        let terrain = Terrain::new(&config.stage);
-        let (seats, shares, uses, chart) = Default::default();
         let mut setup = Setup {
             program,
+            terrain: Terrain::new(&config.stage),
             config,
-            terrain,
-            participants: seats,
-            slot_layouts: shares,
-            uses,
-            chart,
-            first_placement: 0,
+            participants: Vec::new(),
+            slot_layouts: Vec::new(),
+            features: UsedFeatures::default(),
+            heightfield: Heightfield::default(),
+            first_placement_slot: 0,
         };
         for port in ports {
-            let kind = setup.config.players[port].fighter;
-            let fighter = setup.slot_layouts.len();
-            setup.add_slots(1, &BTreeSet::from([kind]));
-            setup.add_slots(SPAWNS_PER_PLAYER, &setup.offspring(kind));
-            let (players, seats) = (&setup.config.players, &setup.participants);
-            let team = players[port].team.and_then(|team| {
-                seats.iter().position(|seat| players[seat.port].team == Some(team))
-            });
-            let team = if setup.config.mode_rules().is_cooperative() { Some(0) } else { team };
-            setup.participants.push(Participant {
-                port,
-                team: team.unwrap_or(seats.len()),
-                fighter_slot: fighter,
-                spawn_slots: fighter + 1..setup.slot_layouts.len(),
-            });
+            setup.add_player(port);
         }
-        setup.first_placement = setup.slot_layouts.len();
+        setup.first_placement_slot = setup.slot_layouts.len();
         if let Some(kinds) = setup.config.mode_rules().placed_kinds(&setup.config) {
-            setup.seat_level(kinds);
+            setup.add_level(&kinds);
         }
-        if setup.uses.pathfinding {
-            setup.chart = Chart::new(&setup.config.stage, setup.terrain.at_start());
+        if setup.features.pathfinding {
+            setup.heightfield = Heightfield::new(&setup.config.stage, setup.terrain.at_start());
         }
         setup
     }
 
-    fn seat_level(&mut self, placed: Vec<Kind>) {
-        placed.iter().for_each(|&kind| self.add_slots(1, &BTreeSet::from([kind])));
-        let (first, kinds) = (self.slot_layouts.len(), BTreeSet::from_iter(placed));
-        self.add_slots(
-            LEVEL_SPAWNS,
-            &kinds.into_iter().flat_map(|kind| self.offspring(kind)).collect(),
-        );
-        let side = self.participants.len();
+    /// Adds a participant with a slot for its fighter, and slots for what that can spawn.
+    fn add_player(&mut self, port: usize) {
+        let kind = self.config.players[port].fighter;
+        let fighter_slot = self.slot_layouts.len();
+        self.add_slots(1, &BTreeSet::from([kind]));
+        self.add_slots(SPAWNS_PER_PLAYER, &self.spawnable_kinds(&[kind]));
         self.participants.push(Participant {
-            port: side,
-            team: side,
-            fighter_slot: usize::MAX,
-            spawn_slots: first..self.slot_layouts.len(),
+            port,
+            team: self.first_teammate(port).unwrap_or(self.participants.len()),
+            fighter_slot,
+            spawn_slots: fighter_slot + 1..self.slot_layouts.len(),
         });
     }
 
-    /// All that a kind can spawn, and all that those can.
-    fn offspring(&self, kind: Kind) -> BTreeSet<Kind> {
-        let (mut found, mut parents) = (BTreeSet::new(), vec![kind]);
-        while let Some(parent) = parents.pop() {
-            let spawns = self.program.class(parent).spawnable_kinds.iter();
-            parents.extend(spawns.filter(|&&child| found.insert(child)));
+    /// Returns the first of the participants added so far that is on the same team as `port`.
+    fn first_teammate(&self, port: usize) -> Option<usize> {
+        if self.config.mode_rules().is_cooperative() {
+            return Some(0);
         }
-        found
+        let players = &self.config.players;
+        let team = players[port].team?;
+        self.participants.iter().position(|other| players[other.port].team == Some(team))
     }
 
-    /// Adds slots for the next seat, each with room for any of `kinds`. No kinds need no slots.
+    /// Adds a participant with a slot for each placed entity, and slots for what those can spawn.
+    fn add_level(&mut self, placed_kinds: &[Kind]) {
+        for &kind in placed_kinds {
+            self.add_slots(1, &BTreeSet::from([kind]));
+        }
+        let first_spawn_slot = self.slot_layouts.len();
+        self.add_slots(LEVEL_SPAWNS, &self.spawnable_kinds(placed_kinds));
+        let index = self.participants.len();
+        self.participants.push(Participant {
+            port: index,
+            team: index,
+            fighter_slot: usize::MAX,
+            spawn_slots: first_spawn_slot..self.slot_layouts.len(),
+        });
+    }
+
+    /// Returns every kind that any of `spawners` can spawn, directly or through what it spawns.
+    fn spawnable_kinds(&self, spawners: &[Kind]) -> BTreeSet<Kind> {
+        let mut spawnable = BTreeSet::new();
+        let mut unvisited = spawners.to_vec();
+        while let Some(spawner) = unvisited.pop() {
+            for &kind in &self.program.class(spawner).spawnable_kinds {
+                if spawnable.insert(kind) {
+                    unvisited.push(kind);
+                }
+            }
+        }
+        spawnable
+    }
+
+    /// Adds slots for the next participant, each large enough for any of `kinds`. If `kinds` is
+    /// empty, no slots are added.
     fn add_slots(&mut self, count: usize, kinds: &BTreeSet<Kind>) {
-        let classes = kinds.iter().map(|&kind| self.program.class(kind));
-        let Some(words) = classes.clone().map(|class| class.layout.total_words).max() else {
+        if kinds.is_empty() {
             return;
-        };
-        let uses =
-            classes.clone().fold(UsedFeatures::default(), |uses, class| uses.union(class.features));
-        self.uses = self.uses.union(uses);
-        let hitboxes = classes.map(|class| class.hitbox_capacity).max().unwrap_or(0);
+        }
+        let mut words = 0;
+        let mut hitboxes = 0;
+        let mut features = UsedFeatures::default();
+        for &kind in kinds {
+            let class = self.program.class(kind);
+            words = words.max(class.layout.total_words);
+            hitboxes = hitboxes.max(class.hitbox_capacity);
+            features = features.union(class.features);
+        }
+        self.features = self.features.union(features);
+
         for _ in 0..count {
-            let (memory, hitbox) = (self.memory_words(), self.hitbox_count());
+            let first_word = self.memory_words();
+            let first_hitbox = self.hitbox_count();
             self.slot_layouts.push(SlotLayout {
                 participant: self.participants.len(),
-                memory: memory..memory + words,
-                hitboxes: hitbox..hitbox + hitboxes,
-                path_follower: uses.pathfinding.then(|| self.trip_count()),
+                memory: first_word..first_word + words,
+                hitboxes: first_hitbox..first_hitbox + hitboxes,
+                path_follower: features.pathfinding.then(|| self.path_follower_count()),
             });
         }
     }
 
+    /// Returns the length of the world's memory.
     pub(super) fn memory_words(&self) -> usize {
-        self.slot_layouts.last().map_or(0, |share| share.memory.end)
+        self.slot_layouts.last().map_or(0, |layout| layout.memory.end)
     }
 
-    fn trip_count(&self) -> usize {
-        self.slot_layouts
-            .iter()
-            .rev()
-            .find_map(|share| share.path_follower)
-            .map_or(0, |last| last + 1)
+    fn path_follower_count(&self) -> usize {
+        let last_index = self.slot_layouts.iter().rev().find_map(|layout| layout.path_follower);
+        last_index.map_or(0, |index| index + 1)
     }
 
     fn hitbox_count(&self) -> usize {
-        self.slot_layouts.last().map_or(0, |share| share.hitboxes.end)
+        self.slot_layouts.last().map_or(0, |layout| layout.hitboxes.end)
     }
 
-    /// How many victims all hitbox groups together can remember. A hit beyond that misses.
-    pub(crate) fn struck_capacity(&self) -> usize {
+    /// Returns how many victims all hitbox groups together can remember. A hit beyond that misses.
+    pub(crate) fn max_hit_records(&self) -> usize {
         4 * self.slot_layouts.len().max(16)
     }
 
-    /// How many things a tick's lists have room for from the start, so that it need not allocate.
-    pub(crate) fn room(&self) -> usize {
+    /// Returns how many items to reserve in each of a tick's buffers, so that ticks need not allocate.
+    pub(crate) fn scratch_capacity(&self) -> usize {
         (2 * self.slot_layouts.len()).clamp(64, 256)
     }
 
-    /// An empty one, for things about as large as a fighter.
-    pub(crate) fn broad_phase(&self) -> SweepAndPrune {
-        const BAND: f32 = 160.0;
-        /// Each band costs a little on every tick. Few matches reach farther than this, in pixels.
-        const REACH: f32 = 2000.0;
+    /// Makes an empty broad phase that suits boxes about as large as a fighter.
+    pub(crate) fn new_broad_phase(&self) -> SweepAndPrune {
+        const BAND_HEIGHT: f32 = 160.0;
+        /// Bands end this many pixels above and below the origin. Each band costs a little on every
+        /// tick, and few matches reach farther.
+        const MAX_EXTENT: f32 = 2000.0;
         let zone = self.config.stage.blast_zone;
-        let mut broad_phase =
-            SweepAndPrune::new(zone.min.y.max(-REACH)..zone.max.y.min(REACH), BAND);
-        broad_phase.reserve(self.room());
+        let heights = zone.min.y.max(-MAX_EXTENT)..zone.max.y.min(MAX_EXTENT);
+        let mut broad_phase = SweepAndPrune::new(heights, BAND_HEIGHT);
+        broad_phase.reserve(self.scratch_capacity());
         broad_phase
     }
 
-    /// Those of fair play, if it is on and this is a player's fighter.
-    pub(crate) fn clamps_on(&self, slot: usize) -> Option<&Clamps> {
-        let clamps = self.config.rules.fair_play.as_ref();
-        clamps
-            .filter(|_| self.participants[self.slot_layouts[slot].participant].fighter_slot == slot)
+    /// Returns the addresses of a slot's part of the world's memory.
+    #[inline]
+    pub(crate) fn memory_range(&self, slot: usize) -> Range<usize> {
+        self.slot_layouts[slot].memory.clone()
     }
 
-    pub(crate) fn seat(&self, port: usize) -> Option<&Participant> {
-        self.players().iter().find(|seat| seat.port == port)
+    /// Returns the participants that are players, which is all but the level.
+    pub(crate) fn players(&self) -> &[Participant] {
+        &self.participants[..self.config.players.len()]
+    }
+
+    pub(crate) fn player_at_port(&self, port: usize) -> Option<&Participant> {
+        self.players().iter().find(|player| player.port == port)
+    }
+
+    /// Returns the index of the player whose fighter is in `slot`, if that is a fighter's slot.
+    pub(crate) fn player_of_fighter(&self, slot: usize) -> Option<usize> {
+        let index = self.slot_layouts[slot].participant;
+        (self.participants[index].fighter_slot == slot).then_some(index)
+    }
+
+    /// Returns the spawn point of a player, given by their index among the participants.
+    pub(crate) fn spawn_point(&self, player: usize) -> SpawnPoint {
+        let port = self.participants[player].port;
+        self.config.stage.spawn_points[self.config.players[port].spawn_point]
+    }
+
+    /// Returns the side of the entities that fight for the level.
+    pub(crate) fn level_side(&self) -> u16 {
+        self.config.players.len() as u16
+    }
+
+    /// Returns the limits of fair play, if fair play is on and `slot` is a fighter's.
+    pub(crate) fn fighter_clamps(&self, slot: usize) -> Option<&Clamps> {
+        let clamps = self.config.rules.fair_play.as_ref()?;
+        self.player_of_fighter(slot).is_some().then_some(clamps)
     }
 
     pub(super) fn new_world(&self) -> World {
-        let player = ParticipantState {
-            stocks: self.config.rules.stocks.max(1),
-            ..ParticipantState::default()
-        };
-        let mut world = World {
-            tick: 0,
-            outcome: None,
-            sudden_death: None,
-            participants: vec![player; self.participants.len()],
-            slots: vec![Slot::default(); self.slot_layouts.len()],
-            entities: vec![Entity::default(); self.slot_layouts.len()],
-            memory: vec![0; self.memory_words()],
-            hitboxes: vec![Default::default(); self.hitbox_count()],
-            struck: Vec::with_capacity(self.struck_capacity()),
-            trails: Vec::with_capacity(self.hitbox_count()),
-            blocks: self.config.stage.blocks.iter().map(BlockState::whole).collect(),
-            optional: OptionalState {
-                joints: vec![
-                    Default::default();
-                    if self.uses.joints { self.slot_layouts.len() } else { 0 }
-                ],
-                path_followers: vec![Default::default(); self.trip_count()],
-                visits: Vec::with_capacity(if self.uses.pathfinding { VISITS } else { 0 }),
-                ..OptionalState::default()
-            },
-        };
+        let mut world = self.empty_world();
         let mut fields = world.memory.clone();
-        for (side, seat) in (0..).zip(self.players()) {
-            let player = self.config.players[seat.port];
-            let point = self.config.stage.spawn_points[player.spawn_point];
-            world.slots[seat.fighter_slot] =
-                Slot { occupied: true, generation: 0, kind: player.fighter };
-            let starting = &self.program.class(player.fighter).initial_fields;
-            let own = &mut fields[self.slot_layouts[seat.fighter_slot].memory.clone()];
-            own[..starting.len()].copy_from_slice(starting);
-            POSITION.set(own, point.position);
-            FACING.set(own, if point.faces_left { -1.0 } else { 1.0 });
-            self.settle(&mut world, seat.fighter_slot, side, &fields, 0);
+        for (index, player) in self.players().iter().enumerate() {
+            let slot = player.fighter_slot;
+            let kind = self.config.players[player.port].fighter;
+            world.slots[slot] = Slot { occupied: true, generation: 0, kind };
+
+            let spawn_point = self.spawn_point(index);
+            let memory = self.write_initial_fields(&mut fields, slot, kind);
+            Setup::set_start_position(memory, spawn_point.position, spawn_point.faces_left);
+            self.init_entity(&mut world, slot, index as u16, &fields, 0);
         }
         self.config.mode_rules().populate(self, &mut world, &mut fields);
         world
     }
 
-    /// Brings an entity to life in a slot that it has claimed. `fields` is laid out like the
-    /// world's memory. The entity stands in the terrain of `terrain_tick`.
-    pub(crate) fn settle(
+    /// Makes a world with every pool at its full size or capacity, and no entity in any slot.
+    fn empty_world(&self) -> World {
+        let slot_count = self.slot_layouts.len();
+        let joint_count = if self.features.joints { slot_count } else { 0 };
+        let max_search_nodes = if self.features.pathfinding { MAX_SEARCH_NODES } else { 0 };
+        let stocks = self.config.rules.stocks.max(1);
+        let participant = ParticipantState { stocks, ..ParticipantState::default() };
+        World {
+            tick: 0,
+            outcome: None,
+            sudden_death_start: None,
+            participants: vec![participant; self.participants.len()],
+            slots: vec![Slot::default(); slot_count],
+            entities: vec![Entity::default(); slot_count],
+            memory: vec![0; self.memory_words()],
+            hitboxes: vec![StoredHitbox::default(); self.hitbox_count()],
+            hit_records: Vec::with_capacity(self.max_hit_records()),
+            previous_hitboxes: Vec::with_capacity(self.hitbox_count()),
+            blocks: self.config.stage.blocks.iter().map(BlockState::intact).collect(),
+            optional: OptionalState {
+                joints: vec![Joint::default(); joint_count],
+                path_followers: vec![PathFollower::default(); self.path_follower_count()],
+                search_nodes: Vec::with_capacity(max_search_nodes),
+                ..OptionalState::default()
+            },
+        }
+    }
+
+    /// Writes a kind's starting variables and flags into a slot's part of `fields`, and returns that
+    /// part. `fields` is laid out like the world's memory.
+    pub(crate) fn write_initial_fields<'a>(
+        &self,
+        fields: &'a mut [Word],
+        slot: usize,
+        kind: Kind,
+    ) -> &'a mut [Word] {
+        let initial_fields = &self.program.class(kind).initial_fields;
+        let memory = &mut fields[self.memory_range(slot)];
+        memory[..initial_fields.len()].copy_from_slice(initial_fields);
+        memory
+    }
+
+    /// Sets a new entity's position and facing from a spawn point's or a placement's.
+    pub(crate) fn set_start_position(memory: &mut [Word], position: Vec2, faces_left: bool) {
+        POSITION.set(memory, position);
+        FACING.set(memory, if faces_left { -1.0 } else { 1.0 });
+    }
+
+    /// Activates a new entity in a slot that has already been claimed for it.
+    ///
+    /// The entity's variables and flags are copied from `fields`, which is laid out like the world's
+    /// memory. The entity stands in the terrain of `terrain_tick`.
+    pub(crate) fn init_entity(
         &self,
         world: &mut World,
         slot: usize,
@@ -226,34 +304,40 @@ impl Setup {
         fields: &[Word],
         terrain_tick: u32,
     ) {
-        let share = &self.slot_layouts[slot];
+        let layout = &self.slot_layouts[slot];
         let Slot { kind, generation, .. } = world.slots[slot];
-        let words = self.program.class(kind).initial_fields.len();
-        let memory = &mut world.memory[share.memory.clone()];
+        let field_words = self.program.class(kind).initial_fields.len();
+        let memory = &mut world.memory[layout.memory.clone()];
         memory.fill(0);
-        memory[..words].copy_from_slice(&fields[share.memory.start..][..words]);
-        let footing =
-            GroundContact::find(self.terrain.at_tick(terrain_tick, &world.blocks), memory);
+        memory[..field_words].copy_from_slice(&fields[layout.memory.start..][..field_words]);
+        let terrain = self.terrain.at_tick(terrain_tick, &world.blocks);
+        let ground_contact = GroundContact::snap_to_floor(terrain, memory);
 
-        // A stream goes by the player's spawn point and own slots, so no opponent can shift it.
-        let seat = &self.participants[share.participant];
-        let place = match self.config.players.get(seat.port) {
-            Some(player) => player.spawn_point * (1 + SPAWNS_PER_PLAYER) + slot - seat.fighter_slot,
-            None => 0x8000 + slot - self.first_placement,
-        };
-        share
-            .path_follower
-            .into_iter()
-            .for_each(|trip| world.optional.path_followers[trip] = Default::default());
+        if let Some(index) = layout.path_follower {
+            world.optional.path_followers[index] = PathFollower::default();
+        }
         world.entities[slot] = Entity {
-            present: true,
+            active: true,
             side,
-            ground_contact: footing,
-            newborn: slot != seat.fighter_slot,
+            ground_contact,
+            just_spawned: self.player_of_fighter(slot).is_none(),
             entry: Some(EntryPoint::Start),
             instructions_left: INSTRUCTIONS_PER_TICK,
-            random: Random::new(self.config.seed, u32::from(generation) << 16 ^ place as u32),
+            random: Random::new(self.config.seed, self.random_stream(slot, generation)),
             ..Entity::default()
         };
+    }
+
+    /// Returns the number of an entity's random stream. The number depends only on the player's
+    /// spawn point and own slots, so no opponent's choice of fighter can change it.
+    fn random_stream(&self, slot: usize, generation: u16) -> u32 {
+        let owner = &self.participants[self.slot_layouts[slot].participant];
+        let slot_stream = match self.config.players.get(owner.port) {
+            Some(player) => {
+                player.spawn_point * (1 + SPAWNS_PER_PLAYER) + slot - owner.fighter_slot
+            }
+            None => FIRST_LEVEL_STREAM + slot - self.first_placement_slot,
+        };
+        (u32::from(generation) << 16) ^ slot_stream as u32
     }
 }

@@ -1,4 +1,4 @@
-//! The stage, ready for collision.
+//! The collision geometry of a stage, and queries on it.
 
 mod blocks;
 
@@ -6,81 +6,114 @@ use glam::Vec2;
 
 use crate::Rect;
 use crate::collision::{self, Collider, Grid, ProxyKind, Shape, SweepAndPrune};
-use crate::stage::{Mount, Route, Stage, Surface};
+use crate::stage::{Mount, Route, Stage, Surface, TileGrid};
 
-pub(crate) use blocks::{BlockState, mend_blocks};
+pub(crate) use blocks::{BlockState, restore_blocks};
 
-/// A surface is a floor if its normal points this much upward: 50 degrees of slope.
+/// A surface is a floor if the `y` of its normal is at least this, which allows 50 degrees of slope.
 pub const MIN_FLOOR_NORMAL_Y: f32 = 0.64;
 
-/// In pixels: about four small pieces high.
-const BAND: f32 = 128.0;
+/// The height of a band of the broad phase, in pixels. That is about four small pieces.
+const BAND_HEIGHT: f32 = 128.0;
 
-/// It never changes. A piece that moves is filed under all that it can ever cover, and a broken one
-/// is left out as it is found, so any number of worlds can share it.
+/// A stage's geometry, prepared for collision.
+///
+/// The terrain never changes, so any number of worlds can share it. A moving piece's proxy covers
+/// its whole route, and each query leaves out the pieces that are broken.
 #[derive(Debug)]
 pub struct Terrain {
-    pieces: Vec<(Shape, Surface, Mount)>,
+    pieces: Vec<PieceCollider>,
     grids: Vec<(Grid, Surface)>,
     routes: Vec<Route>,
-    /// Those of each block's pieces, unmoved, and its route.
-    block_bounds: Vec<(Rect, Option<u16>)>,
+    blocks: Vec<BlockExtent>,
+    /// Each proxy's id is an index into `pieces`.
     broad_phase: SweepAndPrune,
 }
 
-/// The terrain on one tick of one world.
+#[derive(Debug)]
+struct PieceCollider {
+    shape: Shape,
+    surface: Surface,
+    mount: Mount,
+}
+
+/// The space that a breakable block takes up.
+#[derive(Clone, Copy, Debug)]
+struct BlockExtent {
+    /// The bounds of the block's pieces, at the start of their route.
+    bounds: Rect,
+    route: Option<u16>,
+}
+
+/// The terrain on one tick of one world, with its moving pieces placed and its broken ones left out.
+///
+/// As a [`Collider`], a view has both the solids and the platforms.
 #[derive(Clone, Copy)]
 pub struct TerrainView<'a> {
     terrain: &'a Terrain,
     tick: u32,
-    /// A block that is not listed is whole.
+    /// A block that is missing from this slice is intact.
     blocks: &'a [BlockState],
 }
 
-/// A convex part of the ground.
+/// One convex shape of the terrain: a piece, or a shape of a tile.
 #[derive(Clone, Copy)]
 pub struct TerrainPart<'a> {
     pub shape: &'a Shape,
-    /// How far the shape is moved.
+    /// The offset that takes the shape to where it is on the stage.
     pub offset: Vec2,
     pub surface: Surface,
     pub mount: Mount,
 }
 
-/// The ground without its platforms, as a [`Collider`].
+impl TerrainPart<'_> {
+    pub(crate) fn is_solid(&self) -> bool {
+        self.surface == Surface::Solid
+    }
+}
+
+/// The terrain without its platforms, as a [`Collider`].
 #[derive(Clone, Copy)]
 pub struct Solids<'a>(TerrainView<'a>);
+
+fn grid_collider(grid: &TileGrid) -> Grid {
+    let mut tiles = Vec::with_capacity(grid.tiles.len());
+    for outlines in &grid.tiles {
+        tiles.push(outlines.iter().map(|corners| Shape::new(corners, 0.0)).collect());
+    }
+    Grid::new(grid.origin, grid.cell, grid.columns, grid.cells.clone(), tiles)
+}
 
 impl Terrain {
     pub fn new(stage: &Stage) -> Terrain {
         let zone = stage.blast_zone;
-        let mut broad_phase = SweepAndPrune::new(zone.min.y..zone.max.y, BAND);
-        let mut block_bounds = vec![(Rect::EMPTY, None); stage.blocks.len()];
+        let mut broad_phase = SweepAndPrune::new(zone.min.y..zone.max.y, BAND_HEIGHT);
+        let mut blocks = vec![BlockExtent { bounds: Rect::EMPTY, route: None }; stage.blocks.len()];
         let mut pieces = Vec::new();
         for (id, piece) in (0..).zip(&stage.pieces) {
-            let (shape, Mount { route, block }) = (Shape::new(&piece.corners, 0.0), piece.mount);
-            let travel = route.map_or(Rect::default(), |r| stage.routes[usize::from(r)].bounds());
-            let covered =
-                shape.bounds().translated(travel.min).union(shape.bounds().translated(travel.max));
+            let shape = Shape::new(&piece.corners, 0.0);
+            let bounds = shape.bounds();
+            let offsets = match piece.mount.route {
+                Some(route) => stage.routes[usize::from(route)].bounds(),
+                None => Rect::default(),
+            };
+            let covered = bounds.translated(offsets.min).union(bounds.translated(offsets.max));
             broad_phase.set_proxy(id, covered, ProxyKind::Passive);
-            if let Some(bounds) = block.map(|block| &mut block_bounds[usize::from(block)]) {
-                *bounds = (bounds.0.union(shape.bounds()), route);
+
+            if let Some(block) = piece.mount.block {
+                let extent = &mut blocks[usize::from(block)];
+                extent.bounds = extent.bounds.union(bounds);
+                extent.route = piece.mount.route;
             }
-            pieces.push((shape, piece.surface, piece.mount));
+            pieces.push(PieceCollider { shape, surface: piece.surface, mount: piece.mount });
         }
         broad_phase.update();
 
-        let grids = stage.grids.iter().map(|grid| {
-            let shapes = |tile: &Vec<Vec<Vec2>>| tile.iter().map(|c| Shape::new(c, 0.0)).collect();
-            let tiles = grid.tiles.iter().map(shapes).collect();
-            let cells = grid.cells.clone();
-            (Grid::new(grid.origin, grid.cell, grid.columns, cells, tiles), grid.surface)
-        });
-        let (grids, routes) = (grids.collect(), stage.routes.clone());
-        Terrain { pieces, grids, routes, block_bounds, broad_phase }
+        let grids = stage.grids.iter().map(|grid| (grid_collider(grid), grid.surface)).collect();
+        Terrain { pieces, grids, routes: stage.routes.clone(), blocks, broad_phase }
     }
 
-    /// As it is before the first tick.
+    /// Returns the terrain as it is before the first tick.
     pub fn at_start(&self) -> TerrainView<'_> {
         self.at_tick(0, &[])
     }
@@ -96,9 +129,10 @@ impl<'a> TerrainView<'a> {
     }
 
     /// Whether a solid lies on the straight line between two points.
-    pub(crate) fn blocks_line(self, from: Vec2, to: Vec2) -> bool {
-        // A ray with no width could slip along the seam of two tiles.
-        let ray = Shape::rect(Rect::default().expanded(0.25));
+    pub(crate) fn has_solid_between(self, from: Vec2, to: Vec2) -> bool {
+        /// A ray with no width could slip along the seam between two tiles.
+        const RAY_HALF_WIDTH: f32 = 0.25;
+        let ray = Shape::rect(Rect::default().expanded(RAY_HALF_WIDTH));
         collision::cast(&ray, from, to - from, &self.solids()).is_some()
     }
 
@@ -106,52 +140,55 @@ impl<'a> TerrainView<'a> {
         !self.terrain.routes.is_empty()
     }
 
-    /// How far whatever follows a route is from where the stage has it.
+    /// Returns how far whatever follows a route is from its starting position.
     pub fn route_offset(self, route: Option<u16>) -> Vec2 {
         route.map_or(Vec2::ZERO, |route| self.terrain.routes[usize::from(route)].offset(self.tick))
     }
 
-    /// The same terrain, with what moves where it was on the tick before.
-    pub(crate) fn before(self) -> TerrainView<'a> {
+    /// Returns the same terrain, with its moving pieces where they were a tick earlier.
+    pub(crate) fn previous_tick(self) -> TerrainView<'a> {
         TerrainView { tick: self.tick.saturating_sub(1), ..self }
     }
 
-    /// How far whatever follows a route has gone since the tick before.
-    pub(crate) fn travel(self, route: Option<u16>) -> Vec2 {
-        self.route_offset(route) - self.before().route_offset(route)
+    /// Returns how far whatever follows a route has moved since the previous tick.
+    pub(crate) fn route_motion(self, route: Option<u16>) -> Vec2 {
+        self.route_offset(route) - self.previous_tick().route_offset(route)
     }
 
-    /// The damage that a block can still take, which is 0 while it is broken.
+    /// Returns the damage that a block can still take, which is 0 while the block is broken.
     pub fn block_health(self, block: u16) -> u16 {
         self.blocks.get(usize::from(block)).map_or(u16::MAX, |state| state.health())
     }
 
+    /// Whether a piece or a ledge with this mount is there, which it is unless its block is broken.
     pub fn is_intact(self, mount: Mount) -> bool {
         mount.block.is_none_or(|block| self.block_health(block) > 0)
     }
 
     pub fn block_bounds(self, block: u16) -> Rect {
-        let (bounds, route) = self.terrain.block_bounds[usize::from(block)];
+        let BlockExtent { bounds, route } = self.terrain.blocks[usize::from(block)];
         bounds.translated(self.route_offset(route))
     }
 
-    /// Gives at least each part whose bounds meet `area`, always in the same order.
-    pub fn visit_parts(self, area: Rect, mut each: impl FnMut(TerrainPart)) {
-        self.pieces(area, &mut each);
+    /// Calls `visitor` with each part whose bounds intersect `area`, always in the same order. Other
+    /// parts may be visited too.
+    pub fn visit_parts(self, area: Rect, mut visitor: impl FnMut(TerrainPart)) {
+        self.visit_pieces(area, &mut visitor);
         for &(ref grid, surface) in &self.terrain.grids {
-            let mount = Mount::default();
             grid.visit(area, &mut |shape, offset| {
-                each(TerrainPart { shape, offset, surface, mount })
+                visitor(TerrainPart { shape, offset, surface, mount: Mount::default() });
             });
         }
     }
 
-    /// The same without the tiles. One that moves is given if any of its route meets `area`.
-    pub(crate) fn pieces(self, area: Rect, mut each: impl FnMut(TerrainPart)) {
+    /// Does the same as [`visit_parts`](Self::visit_parts), but leaves out tiles. A moving piece is
+    /// visited if the bounds of its whole route intersect `area`.
+    pub(crate) fn visit_pieces(self, area: Rect, mut visitor: impl FnMut(TerrainPart)) {
         self.terrain.broad_phase.query(area, |id| {
-            let (ref shape, surface, mount) = self.terrain.pieces[id as usize];
+            let PieceCollider { ref shape, surface, mount } = self.terrain.pieces[id as usize];
             if self.is_intact(mount) {
-                each(TerrainPart { shape, offset: self.route_offset(mount.route), surface, mount });
+                let offset = self.route_offset(mount.route);
+                visitor(TerrainPart { shape, offset, surface, mount });
             }
         });
     }
@@ -162,22 +199,21 @@ impl Collider for Solids<'_> {
         Rect { min: Vec2::MIN, max: Vec2::MAX }
     }
 
-    fn visit(&self, area: Rect, each: &mut impl FnMut(&Shape, Vec2)) {
+    fn visit(&self, area: Rect, visitor: &mut impl FnMut(&Shape, Vec2)) {
         self.0.visit_parts(area, |part| {
-            if part.surface == Surface::Solid {
-                each(part.shape, part.offset);
+            if part.is_solid() {
+                visitor(part.shape, part.offset);
             }
         });
     }
 }
 
-/// Solids and platforms alike.
 impl Collider for TerrainView<'_> {
     fn bounds(&self) -> Rect {
         self.solids().bounds()
     }
 
-    fn visit(&self, area: Rect, each: &mut impl FnMut(&Shape, Vec2)) {
-        self.visit_parts(area, |part| each(part.shape, part.offset));
+    fn visit(&self, area: Rect, visitor: &mut impl FnMut(&Shape, Vec2)) {
+        self.visit_parts(area, |part| visitor(part.shape, part.offset));
     }
 }

@@ -1,53 +1,60 @@
-//! A match in a level: the players are one team with health, against what the level has placed.
+//! The adventure mode: the players are one team with health, against the entities of a level.
 //!
-//! The level has the seat after the players'. Each placement has a slot of its own there, and what they
-//! spawn shares the rest.
+//! The level is the participant after the players. It has a slot for each placement, and further
+//! slots that are shared by whatever those spawn.
 
 mod brawls;
+mod level;
 mod party;
-mod plan;
+mod placements;
 
-use glam::{Vec2, vec2};
+use glam::Vec2;
 
 use super::ModeRules;
-use crate::builtins::fields::{FACING, OWNER, POSITION};
-use crate::bytecode::{Type, Word};
+use crate::builtins::fields::OWNER;
+use crate::bytecode::Word;
 use crate::simulation::{Setup, Tick};
-use crate::world::Slot;
-use crate::{Handle, Kind, MatchConfig, Outcome, World, joints};
-pub use plan::{AmbienceZone, Level, Placement};
+use crate::{Handle, Kind, MatchConfig, Outcome, World};
 
-/// What is farther than this from every player, across or up, stands still and is not drawn.
-const AWAKE: Vec2 = vec2(520.0, 360.0);
+pub use level::{AmbienceZone, Level, Placement};
 
-/// How far the players have got.
+/// A player has found a secret when the point this many pixels above their feet is inside it.
+const SECRET_PROBE_HEIGHT: f32 = 8.0;
+
+/// How far the players have got in a level.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct LevelProgress {
+    /// Where the players come back when all are down.
     pub checkpoint: Option<Vec2>,
     pub brawl: Option<ActiveBrawl>,
-    /// A bit for each brawl that has been won, and each secret that has been found.
+    /// A bit for each of [`Level::brawls`].
     pub brawls_won: u64,
+    /// A bit for each of [`Level::secrets`].
     pub secrets_found: u64,
     pub gems: u32,
 }
 
+/// The brawl that the players are shut in.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct ActiveBrawl {
+    /// An index into [`Level::brawls`].
     pub index: u8,
-    /// 0 before the first.
+    /// The number of the latest wave, or 0 before the first.
     pub wave: u8,
-    /// Ticks since the last of that wave went.
-    lull: u8,
+    /// The ticks since the brawl began, or since the last enemy of the latest wave was beaten.
+    quiet_ticks: u8,
 }
 
-/// What a script has asked of the level. It is done as the tick ends, and in a match with no level, never.
+/// A script's request to the level. It is carried out as the tick ends, and is ignored in a match
+/// with no level.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum LevelCommand {
     SetCheckpoint(Vec2),
     Finish,
     AddGems(u32),
-    /// Whose side gets it.
+    /// Adds a knockout to the score of this entity's side.
     CreditKnockout(Handle),
+    /// Moves one of the level's entities to the side of `leader`, which becomes its owner.
     Join {
         follower: Handle,
         leader: Handle,
@@ -70,23 +77,32 @@ impl ModeRules for Level {
 
     fn populate(&self, setup: &Setup, world: &mut World, fields: &mut [Word]) {
         for (index, placement) in self.placements.iter().enumerate() {
-            // The enemies of a wave are placed when that wave begins.
+            // The enemies of a wave are spawned when that wave begins.
             if placement.wave.is_none() {
-                setup.place(world, self, index, fields);
+                placements::spawn(setup, world, self, index, fields);
             }
         }
     }
 
     fn begin_tick(&self, tick: &mut Tick) {
-        wake(tick, self);
+        placements::update_sleep(tick, self);
     }
 
     fn after_movement(&self, tick: &mut Tick) {
-        keep_in(tick, self);
+        brawls::confine(tick, self);
+        handle_out_of_bounds(tick);
     }
 
     fn end_tick(&self, tick: &mut Tick) {
-        go_on(tick, self);
+        party::update(tick, self);
+        brawls::update(tick, self);
+        discover_secrets(tick, self);
+        for index in 0..tick.scratch.level_commands.len() {
+            run_command(tick, tick.scratch.level_commands[index]);
+        }
+        if tick.setup.config.rules.time_left(tick.world) == Some(0) {
+            tick.world.outcome.get_or_insert(Outcome::Draw);
+        }
     }
 
     fn hash_state(&self, world: &World, add: &mut dyn FnMut(u32)) {
@@ -97,132 +113,53 @@ impl ModeRules for Level {
     }
 }
 
-impl Setup {
-    /// The seats that have a fighter.
-    pub(crate) fn players(&self) -> &[crate::world::Participant] {
-        &self.participants[..self.config.players.len()]
-    }
-
-    pub(crate) fn level_side(&self) -> u16 {
-        self.config.players.len() as u16
-    }
-
-    /// Brings a placement to life, afresh. `fields` is room for it, laid out like the world's memory.
-    pub(crate) fn place(
-        &self,
-        world: &mut World,
-        level: &Level,
-        index: usize,
-        fields: &mut [Word],
-    ) {
-        let (placement, slot) = (&level.placements[index], self.first_placement + index);
-        let kind = self.config.cast[&placement.entity];
-        world.remove(slot);
-        world.slots[slot] =
-            Slot { occupied: true, generation: world.slots[slot].generation.wrapping_add(1), kind };
-        let (starting, own) = (
-            &self.program.class(kind).initial_fields,
-            &mut fields[self.slot_layouts[slot].memory.clone()],
-        );
-        own[..starting.len()].copy_from_slice(starting);
-        for (name, value) in placement.tile_values.iter().chain(&placement.values) {
-            match self.program.find_variable(Some(kind), name) {
-                Some((Type::Float, words)) if words.len() == 1 => {
-                    own[words.start] = value.to_bits()
-                }
-                Some((Type::Int, words)) if words.len() == 1 => {
-                    own[words.start] = (*value as i32).cast_unsigned()
-                }
-                Some((Type::Bool, words)) if words.len() == 1 => {
-                    own[words.start] = (*value != 0.0).into()
-                }
-                _ => {}
-            }
-        }
-        POSITION.set(own, placement.position);
-        FACING.set(own, if placement.faces_left { -1.0 } else { 1.0 });
-        self.settle(world, slot, self.level_side(), fields, world.tick);
-    }
-}
-
-/// The start of a tick. A skeleton sleeps and wakes as one, and a stray shot or drop is removed.
-fn wake(tick: &mut Tick, level: &Level) {
-    if party::standing(tick).next().is_none() {
-        return;
-    }
-    let room =
-        tick.world.optional.progress.brawl.map(|brawl| level.brawls[usize::from(brawl.index)]);
-    for slot in tick.setup.first_placement..tick.world.slots.len() {
-        if !tick.world.slots[slot].occupied {
-            continue;
-        }
-        let root = joints::line(tick.world, slot).last().unwrap_or(slot);
-        let place = POSITION.get(tick.fields(root));
-        let is_awake = tick.world.entities[root].side != tick.setup.level_side()
-            || room.is_some_and(|room| room.expanded(AWAKE.y).contains(place))
-            || party::standing(tick).any(|(_, there)| (there - place).abs().cmplt(AWAKE).all());
-        tick.world.entities[slot].present = is_awake;
-        if !is_awake && root >= tick.setup.first_placement + level.placements.len() {
-            tick.world.remove(slot);
-        }
-    }
-}
-
-/// After everything has moved.
-fn keep_in(tick: &mut Tick, level: &Level) {
-    brawls::hold_in(tick, level);
+/// Knocks down each fighter that has left the blast zone or has been crushed, and removes each other
+/// entity that has.
+fn handle_out_of_bounds(tick: &mut Tick) {
     for slot in 0..tick.world.slots.len() {
-        let player = tick.setup.slot_layouts[slot].participant;
-        if tick.is_out(slot) {
-            match tick.setup.participants[player].fighter_slot == slot {
-                true => party::knock_down(tick, player),
-                false => tick.scratch.pending_removals.push(slot),
+        if tick.is_out_of_bounds(slot) {
+            match tick.setup.player_of_fighter(slot) {
+                Some(player) => party::knock_down(tick, player),
+                None => tick.scratch.pending_removals.push(slot),
             }
         }
     }
-    tick.phase(|_| {});
+    // An empty phase applies the removals.
+    tick.run_phase(|_| {});
 }
 
-/// The end of a tick.
-fn go_on(tick: &mut Tick, level: &Level) {
-    party::tend(tick, level);
-    brawls::run(tick, level);
+fn discover_secrets(tick: &mut Tick, level: &Level) {
     for (index, secret) in level.secrets.iter().enumerate() {
-        let is_found = party::standing(tick).any(|(_, feet)| secret.contains(feet + Vec2::Y * 8.0));
-        tick.world.optional.progress.secrets_found |= u64::from(is_found) << index;
-    }
-    for index in 0..tick.scratch.level_commands.len() {
-        carry_out(tick, tick.scratch.level_commands[index]);
-    }
-    if tick.setup.config.rules.time_left(tick.world) == Some(0) {
-        tick.world.outcome.get_or_insert(Outcome::Draw);
+        let is_entered = party::active_players(tick)
+            .any(|player| secret.contains(player.position + Vec2::Y * SECRET_PROBE_HEIGHT));
+        if is_entered {
+            tick.world.optional.progress.secrets_found |= 1 << index;
+        }
     }
 }
 
-fn carry_out(tick: &mut Tick, deed: LevelCommand) {
-    let World { optional: annex, slots, entities, participants: players, outcome, .. } = tick.world;
-    match deed {
-        LevelCommand::SetCheckpoint(place) => annex.progress.checkpoint = Some(place),
+fn run_command(tick: &mut Tick, command: LevelCommand) {
+    let world = &mut *tick.world;
+    let progress = &mut world.optional.progress;
+    match command {
+        LevelCommand::SetCheckpoint(position) => progress.checkpoint = Some(position),
         LevelCommand::Finish => {
-            _ = outcome.get_or_insert(Outcome::Winner(tick.setup.participants[0].port))
+            world.outcome.get_or_insert(Outcome::Winner(tick.setup.participants[0].port));
         }
-        LevelCommand::AddGems(count) => {
-            annex.progress.gems = annex.progress.gems.saturating_add(count)
-        }
-        LevelCommand::CreditKnockout(by) => {
-            if let Some(slot) = by.resolve(slots) {
-                let score = &mut players[usize::from(entities[slot].side)].score;
+        LevelCommand::AddGems(count) => progress.gems = progress.gems.saturating_add(count),
+        LevelCommand::CreditKnockout(attacker) => {
+            if let Some(side) = world.entity(attacker).map(|attacker| attacker.side) {
+                let score = &mut world.participants[usize::from(side)].score;
                 score.kos = score.kos.saturating_add(1);
             }
         }
-        LevelCommand::Join { follower: who, leader } => {
-            if let Some((slot, theirs)) = who
-                .resolve(slots)
-                .zip(leader.resolve(slots))
-                .filter(|found| found.0 >= tick.setup.first_placement)
+        LevelCommand::Join { follower, leader } => {
+            if let Some(follower_slot) = follower.resolve(&world.slots)
+                && let Some(leader_slot) = leader.resolve(&world.slots)
+                && follower_slot >= tick.setup.first_placement_slot
             {
-                entities[slot].side = entities[theirs].side;
-                OWNER.set(tick.memory(slot), leader);
+                world.entities[follower_slot].side = world.entities[leader_slot].side;
+                OWNER.set(tick.memory_mut(follower_slot), leader);
             }
         }
     }

@@ -1,104 +1,153 @@
-//! The players: going down, coming back, and staying together.
+//! The players in a level: going down, coming back, and staying together.
+//!
+//! A `player` here is an index into the match's participants.
 
 use glam::{Vec2, vec2};
 
 use super::{Level, brawls};
-use crate::EventKind;
 use crate::builtins::fields::{ON_GROUND, PERCENT, POSITION};
 use crate::combat::grabs;
 use crate::modes::versus;
 use crate::simulation::Tick;
 
-/// Ticks that a player is down for: with a partner still up, and with none.
-const DOWN: u16 = 300;
-const ALL_DOWN: u16 = 80;
+/// How long a player stays down while a partner is still up.
+const REVIVE_TICKS: u16 = 300;
+/// How long the players stay down at most, once all of them are.
+const RESTART_TICKS: u16 = 80;
+/// How many pixels above the checkpoint or their spawn point the players restart.
+const RESTART_HEIGHT: f32 = 12.0;
 /// How far apart two players can get, across and up, and both be in view.
-const LEASH: Vec2 = vec2(640.0, 380.0);
+const MAX_SEPARATION: Vec2 = vec2(640.0, 380.0);
 
-/// The seat of each player who is up, and where their feet are.
-pub(super) fn standing<'t>(tick: &'t Tick) -> impl Iterator<Item = (usize, Vec2)> + 't {
-    let fighters = tick.setup.players().iter().map(|seat| seat.fighter_slot).enumerate();
-    fighters
-        .filter(|&(_, slot)| tick.world.entities[slot].present)
-        .map(|(player, slot)| (player, POSITION.get(tick.fields(slot))))
+/// The fighter of a player who is not down.
+#[derive(Clone, Copy)]
+pub(super) struct ActivePlayer {
+    slot: usize,
+    pub(super) position: Vec2,
 }
 
-pub(super) fn knock_down(tick: &mut Tick, player: usize) {
-    let seat = &tick.setup.participants[player];
-    let position = POSITION.get(tick.fields(seat.fighter_slot));
-    let is_out = tick.is_out(seat.fighter_slot);
-    tick.announce(seat.fighter_slot, EventKind::Knockout { port: seat.port, position });
-    let (entity, record) =
-        (&mut tick.world.entities[seat.fighter_slot], &mut tick.world.participants[player]);
-    entity.release_ledge_and_holds();
-    (entity.present, record.down) = (false, DOWN);
-    if tick.world.outcome.is_none() {
-        record.score.falls += 1;
-        record.score.self_destructs += u32::from(is_out);
+impl ActivePlayer {
+    pub(super) fn is_on_ground(self, tick: &Tick) -> bool {
+        ON_GROUND.get(tick.memory(self.slot))
     }
-    tick.scratch.lingering_hitboxes.retain(|afterimage| afterimage.slot != seat.fighter_slot);
-    grabs::reconcile(tick);
 }
 
-/// Puts a player somewhere else, as after a knockout but with the damage that they had.
-pub(super) fn bring(tick: &mut Tick, player: usize, to: Vec2) {
+/// Lists the players who are not down.
+pub(super) fn active_players(tick: &Tick) -> impl Iterator<Item = ActivePlayer> {
+    let slots = tick.setup.players().iter().map(|player| player.fighter_slot);
+    slots
+        .filter(|&slot| tick.world.entities[slot].active)
+        .map(|slot| ActivePlayer { slot, position: POSITION.get(tick.memory(slot)) })
+}
+
+pub(super) fn are_all_down(tick: &Tick) -> bool {
+    active_players(tick).next().is_none()
+}
+
+/// Takes a player's fighter out of play until it is revived. Going out of bounds counts as a
+/// self-destruct.
+pub(super) fn knock_down(tick: &mut Tick, player: usize) {
+    let slot = tick.setup.participants[player].fighter_slot;
+    let is_out_of_bounds = tick.is_out_of_bounds(slot);
+    versus::emit_knockout(tick, player);
+
+    let entity = &mut tick.world.entities[slot];
+    entity.release_ledge_and_holds();
+    entity.active = false;
+
+    let state = &mut tick.world.participants[player];
+    state.revive_ticks = REVIVE_TICKS;
+    if tick.world.outcome.is_none() {
+        state.score.falls += 1;
+        if is_out_of_bounds {
+            state.score.self_destructs += 1;
+        }
+    }
+    tick.scratch.lingering_hitboxes.retain(|hitbox| hitbox.slot != slot);
+    grabs::clear_broken_holds(tick.world);
+}
+
+/// Respawns a player's fighter at `position`. One that is up keeps its damage, and one that is down
+/// is revived with none.
+pub(super) fn teleport(tick: &mut Tick, player: usize, position: Vec2) {
     let slot = tick.setup.participants[player].fighter_slot;
     let percent =
-        if tick.world.entities[slot].present { PERCENT.get(tick.fields(slot)) } else { 0.0 };
-    (tick.world.entities[slot].present, tick.world.participants[player].down) = (true, 0);
-    tick.late_phase(|tick| versus::respawn(tick, player, to));
-    PERCENT.set(tick.memory(slot), percent);
-    grabs::reconcile(tick);
+        if tick.world.entities[slot].active { PERCENT.get(tick.memory(slot)) } else { 0.0 };
+    tick.world.entities[slot].active = true;
+    tick.world.participants[player].revive_ticks = 0;
+    tick.run_late_phase(|tick| versus::respawn(tick, player, position));
+    PERCENT.set(tick.memory_mut(slot), percent);
+    grabs::clear_broken_holds(tick.world);
 }
 
-pub(super) fn tend(tick: &mut Tick, level: &Level) {
-    let (config, players) = (&tick.setup.config, 0..tick.setup.players().len());
-    for (player, seat) in tick.setup.players().iter().enumerate() {
-        let entity = &tick.world.entities[seat.fighter_slot];
-        let is_spent = PERCENT.get(tick.fields(seat.fighter_slot)) >= config.rules.health;
-        if entity.present && entity.hitlag == 0 && is_spent && tick.world.outcome.is_none() {
+/// Knocks down the players who are out of health, and brings back those who are due. This runs at the
+/// end of a tick.
+pub(super) fn update(tick: &mut Tick, level: &Level) {
+    knock_down_players_out_of_health(tick);
+    let are_all_down = are_all_down(tick);
+    let longest_wait = if are_all_down { RESTART_TICKS } else { REVIVE_TICKS };
+    for state in &mut tick.world.participants {
+        state.revive_ticks = state.revive_ticks.min(longest_wait).saturating_sub(1);
+    }
+    if are_all_down {
+        restart_if_due(tick, level);
+    } else {
+        regroup(tick);
+    }
+}
+
+fn knock_down_players_out_of_health(tick: &mut Tick) {
+    for (player, participant) in tick.setup.players().iter().enumerate() {
+        let entity = &tick.world.entities[participant.fighter_slot];
+        let percent = PERCENT.get(tick.memory(participant.fighter_slot));
+        let is_out_of_health = percent >= tick.setup.config.rules.health;
+        if entity.active && entity.hitlag == 0 && is_out_of_health && tick.world.outcome.is_none() {
             knock_down(tick, player);
         }
     }
-    let is_anyone_up = standing(tick).next().is_some();
-    for record in &mut tick.world.participants {
-        record.down = record.down.min(if is_anyone_up { DOWN } else { ALL_DOWN }).saturating_sub(1);
-    }
-    let start = |player: usize| {
-        config.stage.spawn_points[config.players[tick.setup.participants[player].port].spawn_point]
-            .position
-    };
-    let home = tick.world.optional.progress.checkpoint;
-    if !is_anyone_up {
-        if players.clone().all(|player| tick.world.participants[player].down == 0) {
-            let places =
-                [0, 1].map(|player| home.unwrap_or_else(|| start(player.min(players.end - 1))));
-            brawls::call_off(tick, level);
-            players.for_each(|player| bring(tick, player, places[player.min(1)] + Vec2::Y * 12.0));
-        }
-        return;
-    }
+}
 
-    // Whoever is farther from where they would come back is taken to be ahead.
-    let home = home.unwrap_or_else(|| start(0));
-    let ahead = standing(tick)
-        .max_by(|a, b| a.1.distance_squared(home).total_cmp(&b.1.distance_squared(home)));
-    let Some((_, there)) = ahead
-        .filter(|ahead| ON_GROUND.get(tick.fields(tick.setup.participants[ahead.0].fighter_slot)))
-    else {
+/// Returns the checkpoint, or a player's spawn point if no checkpoint has been reached.
+fn restart_position(tick: &Tick, player: usize) -> Vec2 {
+    let checkpoint = tick.world.optional.progress.checkpoint;
+    checkpoint.unwrap_or_else(|| tick.setup.spawn_point(player).position)
+}
+
+/// Cancels any brawl and revives every player, once all their timers have run out.
+fn restart_if_due(tick: &mut Tick, level: &Level) {
+    let player_count = tick.setup.players().len();
+    if tick.world.participants[..player_count].iter().any(|state| state.revive_ticks > 0) {
+        return;
+    }
+    brawls::cancel(tick, level);
+    for player in 0..player_count {
+        // With no checkpoint, any player after the second shares the second's spawn point.
+        let position = restart_position(tick, player.min(1));
+        teleport(tick, player, position + Vec2::Y * RESTART_HEIGHT);
+    }
+}
+
+/// Brings to the leader each player who is due to be revived, or has been left behind outside a
+/// brawl. The leader is the player farthest from the restart position, and must be on the ground.
+fn regroup(tick: &mut Tick) {
+    let restart = restart_position(tick, 0);
+    let lead = |player: &ActivePlayer| player.position.distance_squared(restart);
+    let Some(leader) = active_players(tick).max_by(|a, b| lead(a).total_cmp(&lead(b))) else {
         return;
     };
-    for player in players {
-        let slot = tick.setup.participants[player].fighter_slot;
-        let is_due = match tick.world.entities[slot].present {
-            true => {
-                (POSITION.get(tick.fields(slot)) - there).abs().cmpgt(LEASH).any()
-                    && tick.world.optional.progress.brawl.is_none()
-            }
-            false => tick.world.participants[player].down == 0,
+    if !leader.is_on_ground(tick) {
+        return;
+    }
+    for (player, participant) in tick.setup.players().iter().enumerate() {
+        let slot = participant.fighter_slot;
+        let should_join_leader = if tick.world.entities[slot].active {
+            let separation = (POSITION.get(tick.memory(slot)) - leader.position).abs();
+            separation.cmpgt(MAX_SEPARATION).any() && tick.world.optional.progress.brawl.is_none()
+        } else {
+            tick.world.participants[player].revive_ticks == 0
         };
-        if is_due {
-            bring(tick, player, there);
+        if should_join_leader {
+            teleport(tick, player, leader.position);
         }
     }
 }

@@ -1,0 +1,130 @@
+//! Placing a tick's hitboxes on the stage, each swept from where it was a tick ago.
+
+use glam::Vec2;
+
+use super::MAX_DAMAGE;
+use crate::Handle;
+use crate::builtins::fields::DAMAGE_SCALE;
+use crate::collision::Shape;
+use crate::hitbox::Hitbox;
+use crate::rig::Pose;
+use crate::simulation::Tick;
+
+/// A hitbox, placed on the stage for a hit test. Its damage is scaled, but not yet staled.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Attack {
+    /// The attacker's slot.
+    pub(crate) slot: usize,
+    pub(crate) hitbox: Hitbox,
+    pub(crate) centre: Vec2,
+    /// Where the centre was a tick ago. A hitbox that has just opened has none, and is only a circle.
+    pub(crate) previous_centre: Option<Vec2>,
+}
+
+/// Where an open hitbox was at the last hit test.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct PreviousHitbox {
+    owner: Handle,
+    id: i32,
+    group: u8,
+    swing: u16,
+    /// The centre is measured from the owner's position, so that a script can teleport the owner
+    /// without sweeping all that lies between.
+    offset: Vec2,
+}
+
+impl PreviousHitbox {
+    fn is_of(&self, owner: Handle, hitbox: &Hitbox) -> bool {
+        self.owner == owner
+            && self.id == hitbox.id
+            && self.group == hitbox.group
+            && self.swing == hitbox.swing
+    }
+}
+
+impl Attack {
+    /// Makes an attack at its attacker's feet, with its damage and radius scaled and clamped.
+    pub(super) fn new(tick: &Tick, slot: usize, mut hitbox: Hitbox) -> Attack {
+        let attacker = tick.view(slot);
+        let damage_scale = DAMAGE_SCALE.get(attacker.memory()).max(0.0);
+        hitbox.damage = (hitbox.damage.max(0.0) * damage_scale).min(MAX_DAMAGE);
+        hitbox.radius = hitbox.radius.max(0.0) * attacker.scale();
+        tick.setup.config.rules.clamp_hitbox(&mut hitbox);
+        Attack { slot, hitbox, centre: attacker.position(), previous_centre: None }
+    }
+
+    /// Returns the capsule that the hitbox swept on this tick.
+    pub(super) fn shape(&self) -> Shape {
+        self.shape_relative_to(Vec2::ZERO)
+    }
+
+    /// Returns the swept capsule as it is seen by an entity that itself moved by `displacement`.
+    pub(super) fn shape_relative_to(&self, displacement: Vec2) -> Shape {
+        let from = self.previous_centre.map_or(self.centre, |previous| previous + displacement);
+        Shape::capsule(from, self.centre, self.hitbox.radius)
+    }
+}
+
+/// Fills `attacks` with this tick's hitboxes, and marks them as tested. Lingering hitboxes come
+/// first, since they opened first.
+pub(super) fn collect_attacks(tick: &mut Tick, attacks: &mut Vec<Attack>) {
+    attacks.clear();
+    for lingering in &tick.scratch.lingering_hitboxes {
+        let pose = tick.view(lingering.slot).pose_in(lingering.subaction, lingering.frame as f32);
+        if let Some(attack) = place_hitbox(tick, lingering.slot, &pose, lingering.hitbox) {
+            attacks.push(attack);
+        }
+    }
+    let lingering_count = attacks.len();
+    for slot in tick.world.active_slots() {
+        if tick.world.entities[slot].hitboxes.open != 0 {
+            let view = tick.view(slot);
+            let pose = view.pose();
+            attacks.extend(
+                view.hitboxes().filter_map(|hitbox| place_hitbox(tick, slot, &pose, hitbox)),
+            );
+        }
+    }
+
+    save_positions(tick, &attacks[lingering_count..]);
+    for entity in tick.world.entities.iter_mut().filter(|entity| entity.active) {
+        entity.hitboxes.untested = 0;
+        if entity.displacement != Vec2::ZERO || entity.timeline.last_run_frame != 0 {
+            entity.just_spawned = false;
+        }
+    }
+}
+
+/// Records where the open hitboxes are, so that the next hit test can sweep them from there.
+fn save_positions(tick: &mut Tick, attacks: &[Attack]) {
+    tick.world.previous_hitboxes.clear();
+    for attack in attacks {
+        let attacker = tick.view(attack.slot);
+        let previous = PreviousHitbox {
+            owner: attacker.handle(),
+            id: attack.hitbox.id,
+            group: attack.hitbox.group,
+            swing: attack.hitbox.swing,
+            offset: attack.centre - attacker.position(),
+        };
+        tick.world.previous_hitboxes.push(previous);
+    }
+}
+
+/// Places a hitbox on its bone. Returns `None` if that does not give a finite position.
+fn place_hitbox(tick: &Tick, slot: usize, pose: &Pose, hitbox: Hitbox) -> Option<Attack> {
+    let view = tick.view(slot);
+    let entity = &tick.world.entities[slot];
+    let centre = view.bone_transform(pose, hitbox.bone).transform_point2(hitbox.offset);
+
+    let owner = view.handle();
+    let mut previous_hitboxes = tick.world.previous_hitboxes.iter();
+    let previous_centre = match previous_hitboxes.find(|previous| previous.is_of(owner, &hitbox)) {
+        Some(previous) => Some(view.position() + previous.offset - entity.displacement),
+        // A fast shot has already flown some way by its first hit test.
+        None if entity.just_spawned => Some(centre - entity.displacement),
+        None => None,
+    };
+    let is_finite = centre.is_finite() && previous_centre.is_none_or(Vec2::is_finite);
+    is_finite.then(|| Attack { centre, previous_centre, ..Attack::new(tick, slot, hitbox) })
+}

@@ -1,0 +1,154 @@
+//! Phase 4: finding which hitboxes touch which victims, and which may touch each other.
+//!
+//! In the broad phase, an entity's proxy id is its slot. The attacks' ids follow the last slot.
+
+use glam::Vec2;
+
+use super::hit_records::{self, Target};
+use super::{Attack, Combat, Hit, PlacedHurtbox};
+use crate::builtins::fields::GRABBABLE;
+use crate::collision::{ProxyKind, Shape};
+use crate::simulation::Tick;
+use crate::{Capsule, EntityView, Rect, fair};
+
+impl Capsule {
+    fn shape(self) -> Shape {
+        Shape::capsule(self.from, self.to, self.radius)
+    }
+
+    /// Returns the point of the capsule that is nearest to `point`.
+    fn closest_point(self, point: Vec2) -> Vec2 {
+        /// The floor on the squared length keeps a circle from dividing by 0.
+        const MIN_LENGTH_SQUARED: f32 = 1e-6;
+        let axis = self.to - self.from;
+        let fraction =
+            (point - self.from).dot(axis) / axis.length_squared().max(MIN_LENGTH_SQUARED);
+        self.from.lerp(self.to, fraction.clamp(0.0, 1.0)).move_towards(point, self.radius)
+    }
+}
+
+impl Combat {
+    /// Fills `hits` and `clank_candidates`. Entities of one team never hit each other.
+    pub(super) fn detect_hits(&mut self, tick: &Tick) {
+        let slot_count = tick.world.entities.len();
+        self.broad_phase.clear();
+        self.hurtboxes.clear();
+        for slot in tick.world.active_slots() {
+            self.add_victim(tick, slot);
+        }
+        for (id, attack) in (slot_count as u32..).zip(&self.attacks) {
+            self.broad_phase.set_proxy(id, attack.shape().bounds(), ProxyKind::Active);
+        }
+
+        self.clank_candidates.clear();
+        for &(lower_id, higher_id) in self.broad_phase.pairs() {
+            // Entities' proxies are passive, so the higher id of a pair is always an attack's.
+            let attack_index = higher_id as usize - slot_count;
+            let attack = self.attacks[attack_index];
+            if let Some(other_index) = (lower_id as usize).checked_sub(slot_count) {
+                if are_opponents(tick, self.attacks[other_index].slot, attack.slot) {
+                    self.clank_candidates.push((other_index, attack_index));
+                }
+                continue;
+            }
+            let victim_slot = lower_id as usize;
+            if are_opponents(tick, victim_slot, attack.slot)
+                && let Some(hit) = test_hit(tick, attack, victim_slot, &self.hurtboxes)
+            {
+                self.hits.push(hit);
+            }
+        }
+    }
+
+    /// Adds an entity's hurtboxes, and a proxy that covers them and its shield over the whole tick.
+    fn add_victim(&mut self, tick: &Tick, slot: usize) {
+        let view = tick.view(slot);
+        let first = self.hurtboxes.len();
+        self.hurtboxes.extend(view.hurtboxes().map(|capsule| PlacedHurtbox { slot, capsule }));
+
+        // Fair play gives an extra hurtbox to a fighter whose own are too small. A fighter with none
+        // at all is dodging, which is allowed.
+        if let Some(clamps) = tick.setup.fighter_clamps(slot)
+            && let Some(min_size) = clamps.least_hurtbox
+            && self.hurtboxes.len() > first
+            && fair::hurtbox_size(capsules(&self.hurtboxes[first..])) < min_size
+        {
+            let capsule = fair::circle_of_size(view.bounds().centre(), min_size);
+            self.hurtboxes.push(PlacedHurtbox { slot, capsule });
+        }
+
+        let hittable = capsules(&self.hurtboxes[first..]).chain(hittable_shield(view));
+        if let Some(bounds) = hittable.map(|capsule| capsule.shape().bounds()).reduce(Rect::union) {
+            let swept = bounds.swept(-tick.world.entities[slot].displacement);
+            self.broad_phase.set_proxy(slot as u32, swept, ProxyKind::Passive);
+        }
+    }
+
+    /// Keeps one hit for each hitbox group and victim, unless the group has hit that victim already,
+    /// and moves the grabs to `grabs`. A hit on a shield is preferred, and then the lowest id.
+    pub(super) fn keep_new_hits(&mut self, tick: &mut Tick) {
+        self.hits.sort_by_key(|hit| {
+            (hit.victim_slot, hit.attack.slot, !hit.is_shielded, hit.attack.hitbox.id)
+        });
+        self.hits.retain(|hit| {
+            let target = Target::Entity(hit.details.victim);
+            if !hit.attack.hitbox.grab {
+                return hit_records::try_record_hit(tick, &hit.attack, target);
+            }
+            // A grab is recorded only when it takes hold, so that one that fails can try again.
+            if !hit_records::has_hit(tick.world, &hit.attack, target) {
+                self.grabs.push(*hit);
+            }
+            false
+        });
+    }
+}
+
+fn capsules(hurtboxes: &[PlacedHurtbox]) -> impl Iterator<Item = Capsule> {
+    hurtboxes.iter().map(|hurtbox| hurtbox.capsule)
+}
+
+fn are_opponents(tick: &Tick, first_slot: usize, second_slot: usize) -> bool {
+    let team = |slot: usize| {
+        let side = tick.world.entities[slot].side;
+        tick.setup.participants[usize::from(side)].team
+    };
+    team(first_slot) != team(second_slot)
+}
+
+fn hittable_shield(view: EntityView) -> Option<Capsule> {
+    if view.intangible() { None } else { view.shield() }
+}
+
+/// Tests an attack against a victim's shield, and then against the victim's hurtboxes. A grab goes
+/// through a shield. `hurtboxes` are those of all entities, in order of slot.
+fn test_hit(
+    tick: &Tick,
+    attack: Attack,
+    victim_slot: usize,
+    hurtboxes: &[PlacedHurtbox],
+) -> Option<Hit> {
+    if attack.hitbox.grab && !GRABBABLE.get(tick.memory(victim_slot)) {
+        return None;
+    }
+    // The second sweep catches a victim who flew through the hitbox between two ticks.
+    let victim_displacement = tick.world.entities[victim_slot].displacement;
+    let sweeps = [attack.shape(), attack.shape_relative_to(victim_displacement)];
+    let touches = |capsule: &Capsule| {
+        let shape = capsule.shape();
+        sweeps.iter().any(|sweep| sweep.contact(Vec2::ZERO, &shape).is_some())
+    };
+    let hit_on = |capsule: Capsule| {
+        Hit::new(tick, attack, victim_slot, capsule.closest_point(attack.centre))
+    };
+
+    if !attack.hitbox.grab
+        && let Some(shield) = hittable_shield(tick.view(victim_slot))
+        && touches(&shield)
+    {
+        return Some(Hit { is_shielded: true, ..hit_on(shield) });
+    }
+    let start = hurtboxes.partition_point(|hurtbox| hurtbox.slot < victim_slot);
+    let end = hurtboxes.partition_point(|hurtbox| hurtbox.slot <= victim_slot);
+    capsules(&hurtboxes[start..end]).find(touches).map(hit_on)
+}

@@ -1,0 +1,95 @@
+//! Looking up a program's variables, moves and lists by name, for tools and for levels.
+
+use std::ops::Range;
+
+use crate::builtins::fields::ALL_FIELDS;
+use crate::bytecode::{DocTopic, Type, Word};
+use crate::rig::Rig;
+use crate::{Kind, Program};
+
+impl Program {
+    /// Lists `kind`, its base, and so on up. The list is empty if there is no kind.
+    pub(super) fn kind_and_bases(&self, kind: Option<Kind>) -> impl Iterator<Item = Kind> {
+        std::iter::successors(kind, |&kind| self.class(kind).base)
+    }
+
+    /// Returns the type and the addresses of the variable or flag that `kind` has by this name. With
+    /// no kind, only the engine's own are searched.
+    #[doc(hidden)]
+    pub fn find_variable(&self, kind: Option<Kind>, name: &str) -> Option<(Type, Range<usize>)> {
+        let mut declared =
+            self.kind_and_bases(kind).flat_map(|kind| &self.class(kind).declared_variables);
+        match declared.find(|variable| variable.name == name) {
+            Some(variable) => Some((variable.ty, variable.addresses.clone())),
+            None => find_engine_field(name),
+        }
+    }
+
+    /// Returns the value that stands for one of a kind's actions in a script, if `ty` is
+    /// [`Type::Action`], or else for one of its subactions.
+    #[doc(hidden)]
+    pub fn move_word(&self, kind: Kind, ty: Type, name: &str) -> Option<Word> {
+        let class = self.class(kind);
+        if ty == Type::Action {
+            let index = Program::move_index(self.action_names(kind), name)?;
+            Some(class.actions[usize::from(index)].value)
+        } else {
+            let index = Program::move_index(self.subaction_names(kind), name)?;
+            Some(class.subactions[usize::from(index)].value)
+        }
+    }
+
+    /// Returns the name of each list of a subaction, with a number that two subactions have in common
+    /// only if they share that list.
+    #[doc(hidden)]
+    pub fn subaction_lists(&self, kind: Kind, subaction: &str) -> Vec<(&str, u32)> {
+        let Some(index) = Program::move_index(self.subaction_names(kind), subaction) else {
+            return Vec::new();
+        };
+        let lists = &self.class(kind).subactions[usize::from(index)].lists;
+        lists.iter().map(|list| (list.name.as_str(), list.start)).collect()
+    }
+
+    /// Whether a kind has a subaction straight from the library, with no moveset overriding it.
+    #[doc(hidden)]
+    pub fn is_library_subaction(&self, kind: Kind, subaction: &str) -> bool {
+        let classes = self.kind_and_bases(Some(kind)).map(|kind| self.class(kind));
+        let moveset_classes = classes.filter(|class| class.package.is_some());
+        let mut declarations = moveset_classes.flat_map(|class| &class.docs);
+        !declarations
+            .any(|(topic, _)| matches!(topic, DocTopic::Subaction(name) if name == subaction))
+    }
+
+    /// Returns every rig, with the library's first.
+    #[doc(hidden)]
+    pub fn rigs(&self) -> &[Rig] {
+        &self.rigs
+    }
+
+    /// Returns the text of each symbol, indexed by the symbol's word.
+    #[doc(hidden)]
+    pub fn symbols(&self) -> &[String] {
+        &self.symbols
+    }
+}
+
+/// Returns the type and the addresses of one of the variables or flags that every entity has.
+fn find_engine_field(name: &str) -> Option<(Type, Range<usize>)> {
+    let mut start = 0;
+    for field in ALL_FIELDS {
+        let end = start + field.ty.words();
+        if field.name == name {
+            return Some((field.ty, start..end));
+        }
+        start = end;
+    }
+    None
+}
+
+impl Kind {
+    /// Returns the kind as a script stores it.
+    #[doc(hidden)]
+    pub fn word(self) -> Word {
+        self.0
+    }
+}

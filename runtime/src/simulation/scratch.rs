@@ -1,0 +1,82 @@
+//! The buffers that a tick works in.
+
+use super::Setup;
+use crate::builtins::HookDetails;
+use crate::bytecode::Word;
+use crate::combat::grabs::Throw;
+use crate::hitbox::LingeringHitbox;
+use crate::modes::adventure::LevelCommand;
+use crate::program::ActionIndex;
+use crate::sandbox::CallRecord;
+use crate::vm::{Pc, QueuedWrite};
+use crate::{Event, Fault};
+
+/// Scratch space for one tick, kept so that ticks need not allocate. No state of the match carries
+/// over in it from one tick to the next.
+#[derive(Debug, Default)]
+pub(crate) struct Scratch {
+    pub(crate) events: Vec<Event>,
+    /// The tick whose terrain the bodies stand in. Until they move in phase 3, that is the last tick.
+    pub(crate) terrain_tick: u32,
+    /// Every entity's variables and flags as the phase began, laid out like the world's memory.
+    pub(crate) snapshot: Vec<Word>,
+    /// The slot and the side of each entity that was active as the phase began.
+    pub(crate) snapshot_entities: Vec<(usize, u16)>,
+    /// The writes to other entities, which are applied when the phase ends.
+    pub(crate) pending_writes: Vec<QueuedWrite>,
+    /// The slot and the side of each entity that `spawn` has made in this phase. Its variables and
+    /// flags wait in `snapshot`.
+    pub(crate) pending_spawns: Vec<(usize, u16)>,
+    /// The slots that are freed when the phase ends.
+    pub(crate) pending_removals: Vec<usize>,
+    pub(crate) pending_throws: Vec<Throw>,
+    pub(crate) level_commands: Vec<LevelCommand>,
+    pub(crate) lingering_hitboxes: Vec<LingeringHitbox>,
+    /// The running entity's variables and flags, saved at the start of a skip.
+    pub(crate) fields_before_skip: Vec<Word>,
+    /// The action that the latest `goto` leads to.
+    pub(crate) next_action: ActionIndex,
+    pub(crate) next_action_arguments: Vec<Word>,
+    /// The arguments and the results of the running hook.
+    pub(crate) hook_details: HookDetails,
+    /// The fault that is unwinding.
+    pub(crate) fault: Option<Fault>,
+    /// The slot of the entity whose calls are recorded in `call_records`.
+    pub(crate) traced_slot: Option<usize>,
+    pub(crate) call_records: Vec<CallRecord>,
+    /// The op that the next call record takes its file and line from.
+    pub(crate) record_pc: Pc,
+}
+
+impl Scratch {
+    /// Reserves enough for a busy tick. A script that needs more still works, and grows the buffers.
+    pub(super) fn new(setup: &Setup) -> Scratch {
+        let capacity = setup.scratch_capacity();
+        // Variables, flags and an action's parameters all come before the list cursors.
+        let classes = setup.program.classes.iter();
+        let max_variable_words = classes.map(|class| class.layout.list_cursors).max().unwrap_or(0);
+        Scratch {
+            events: Vec::with_capacity(capacity),
+            snapshot: vec![0; setup.memory_words()],
+            snapshot_entities: Vec::with_capacity(capacity),
+            pending_writes: Vec::with_capacity(capacity),
+            pending_spawns: Vec::with_capacity(capacity),
+            pending_removals: Vec::with_capacity(capacity),
+            pending_throws: Vec::with_capacity(capacity),
+            level_commands: Vec::with_capacity(capacity),
+            lingering_hitboxes: Vec::with_capacity(capacity),
+            fields_before_skip: Vec::with_capacity(max_variable_words),
+            next_action_arguments: Vec::with_capacity(max_variable_words),
+            ..Scratch::default()
+        }
+    }
+
+    /// Empties the buffers that last for a whole tick.
+    pub(super) fn clear_for_new_tick(&mut self) {
+        self.events.clear();
+        self.lingering_hitboxes.clear();
+        self.call_records.clear();
+        self.pending_throws.clear();
+        self.level_commands.clear();
+    }
+}

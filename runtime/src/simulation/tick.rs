@@ -1,0 +1,217 @@
+//! A tick in progress, and the running of its phases.
+//!
+//! Within a phase, every entity reads the others from one snapshot. Their writes to each other,
+//! their spawns and their removals are applied when the phase ends, so none gains by running first.
+
+use super::{Scratch, Setup};
+use crate::builtins::fields::POSITION;
+use crate::builtins::{Hook, HookDetails};
+use crate::bytecode::{ArithmeticError, Word};
+use crate::program::Class;
+use crate::terrain::TerrainView;
+use crate::vm::{LastSetter, Machine, QueuedWrite, ScriptResult};
+use crate::world::Entity;
+use crate::{EntityView, Event, EventKind, World};
+
+/// Everything that the systems of a tick read and write.
+pub(crate) struct Tick<'a> {
+    pub(crate) setup: &'a Setup,
+    pub(crate) world: &'a mut World,
+    pub(crate) scratch: &'a mut Scratch,
+}
+
+/// An entity and its memory, borrowed together with the terrain that the entity moves through.
+pub(crate) struct Mover<'a> {
+    pub(crate) terrain: TerrainView<'a>,
+    pub(crate) entity: &'a mut Entity,
+    pub(crate) memory: &'a mut [Word],
+}
+
+impl Tick<'_> {
+    pub(crate) fn machine(&mut self, slot: usize) -> Machine<'_> {
+        Machine::new(self.setup, self.world, self.scratch, slot)
+    }
+
+    pub(crate) fn view(&self, slot: usize) -> EntityView<'_> {
+        EntityView::new(self.setup, self.world, slot)
+    }
+
+    pub(crate) fn memory(&self, slot: usize) -> &[Word] {
+        &self.world.memory[self.setup.memory_range(slot)]
+    }
+
+    pub(crate) fn memory_mut(&mut self, slot: usize) -> &mut [Word] {
+        &mut self.world.memory[self.setup.memory_range(slot)]
+    }
+
+    pub(crate) fn terrain(&self) -> TerrainView<'_> {
+        self.setup.terrain.at_tick(self.world.tick, &self.world.blocks)
+    }
+
+    pub(crate) fn mover(&mut self, slot: usize) -> Mover<'_> {
+        Mover {
+            terrain: self.setup.terrain.at_tick(self.world.tick, &self.world.blocks),
+            entity: &mut self.world.entities[slot],
+            memory: &mut self.world.memory[self.setup.memory_range(slot)],
+        }
+    }
+
+    /// Whether a slot has an active entity that has left the blast zone or has been crushed.
+    pub(crate) fn is_out_of_bounds(&self, slot: usize) -> bool {
+        let entity = &self.world.entities[slot];
+        let blast_zone = self.setup.config.stage.blast_zone;
+        entity.active && (entity.crushed || !blast_zone.contains(POSITION.get(self.memory(slot))))
+    }
+
+    /// Puts an entity in hitlag for at least this many ticks.
+    pub(crate) fn apply_hitlag(&mut self, slot: usize, ticks: u16) {
+        let entity = &mut self.world.entities[slot];
+        entity.hitlag = entity.hitlag.max(ticks);
+    }
+
+    /// Reports an event about the entity in a slot.
+    pub(crate) fn emit(&mut self, slot: usize, kind: EventKind) {
+        self.scratch.events.push(Event {
+            tick: self.world.tick,
+            entity: self.world.handle(slot),
+            source: self.world.slots[slot].kind,
+            kind,
+        });
+    }
+
+    /// Runs one of an entity's hooks, and returns `details` with any changes that the hook made.
+    pub(crate) fn run_hook(
+        &mut self,
+        slot: usize,
+        hook: Hook,
+        details: HookDetails,
+    ) -> HookDetails {
+        self.scratch.hook_details = details;
+        self.machine(slot).run_catching_faults(|machine| machine.run_hook(hook));
+        std::mem::take(&mut self.scratch.hook_details)
+    }
+
+    /// Calls `prepare` on each active entity, and then runs `script` on it if that returned true.
+    #[inline]
+    pub(crate) fn run_entities(
+        &mut self,
+        prepare: impl Fn(&mut Entity, &Class) -> bool,
+        script: impl Fn(&mut Machine) -> ScriptResult,
+    ) {
+        let Tick { setup, world, scratch } = self;
+        for slot in 0..world.entities.len() {
+            let entity = &mut world.entities[slot];
+            if entity.active && prepare(entity, setup.program.class(world.slots[slot].kind)) {
+                Machine::new(setup, world, scratch, slot).run_catching_faults(&script);
+            }
+        }
+    }
+
+    /// Runs a phase that comes before the hit test. An entity that it spawns runs frame 1 at once.
+    #[inline]
+    pub(crate) fn run_phase(&mut self, phase: impl FnOnce(&mut Self)) {
+        self.take_snapshot();
+        phase(self);
+        self.finish_phase(|machine| machine.run_catching_faults(Machine::advance_timeline));
+    }
+
+    /// Runs a phase that comes after the hit test. An entity that it spawns runs frame 1 on the
+    /// next tick.
+    pub(crate) fn run_late_phase(&mut self, phase: impl FnOnce(&mut Self)) {
+        self.take_snapshot();
+        phase(self);
+        self.finish_phase(|machine| machine.run_catching_faults(Machine::run_entry_point));
+    }
+
+    /// Copies every entity's variables and flags, unless no script of the match reads another's.
+    fn take_snapshot(&mut self) {
+        if !self.setup.features.reads_other_entities {
+            return;
+        }
+        if self.setup.features.nearest {
+            self.scratch.snapshot_entities.clear();
+            for slot in self.world.active_slots() {
+                self.scratch.snapshot_entities.push((slot, self.world.entities[slot].side));
+            }
+        }
+        for (slot, layout) in self.world.slots.iter().zip(&self.setup.slot_layouts) {
+            if slot.occupied {
+                let field_words = self.setup.program.class(slot.kind).initial_fields.len();
+                let fields = layout.memory.start..layout.memory.start + field_words;
+                self.scratch.snapshot[fields.clone()].copy_from_slice(&self.world.memory[fields]);
+            }
+        }
+    }
+
+    /// Applies the spawns, writes and removals that a phase has queued.
+    ///
+    /// The spawned entities run `start_script` as a small phase of their own, and may spawn in turn.
+    /// Slots are freed only after the last of those phases, so the chain must run out of slots.
+    fn finish_phase(&mut self, start_script: fn(&mut Machine)) {
+        loop {
+            let Scratch { pending_spawns, snapshot, terrain_tick, .. } = &*self.scratch;
+            let spawn_count = pending_spawns.len();
+            for &(slot, side) in pending_spawns {
+                self.setup.init_entity(self.world, slot, side, snapshot, *terrain_tick);
+            }
+            self.apply_pending_writes();
+            if spawn_count == 0 {
+                break;
+            }
+            self.take_snapshot();
+            for index in 0..spawn_count {
+                let (slot, _) = self.scratch.pending_spawns[index];
+                start_script(&mut self.machine(slot));
+            }
+            self.scratch.pending_spawns.drain(..spawn_count);
+        }
+        for slot in self.scratch.pending_removals.drain(..) {
+            self.world.remove(slot);
+            self.scratch.lingering_hitboxes.retain(|hitbox| hitbox.slot != slot);
+        }
+    }
+
+    fn apply_pending_writes(&mut self) {
+        let mut faulted_writer = None;
+        for index in 0..self.scratch.pending_writes.len() {
+            let write = self.scratch.pending_writes[index];
+            // One entity's writes are adjacent in the queue, and those after its fault are dropped.
+            if faulted_writer == Some(write.writer_slot) {
+                continue;
+            }
+            if let Err(error) = self.apply_write(&write) {
+                faulted_writer = Some(write.writer_slot);
+                self.machine(write.writer_slot).raise_fault(error.into(), write.pc);
+            }
+        }
+        self.scratch.pending_writes.clear();
+    }
+
+    /// Applies one entity's write to another, as far as fair play allows.
+    fn apply_write(&mut self, write: &QueuedWrite) -> Result<(), ArithmeticError> {
+        let setup = self.setup;
+        let target = &setup.slot_layouts[write.target_slot];
+        let memory = &mut self.world.memory[target.memory.clone()];
+        let mut value = match write.op {
+            Some(op) => op.apply(memory[write.address], write.value)?,
+            None => write.value,
+        };
+
+        let is_from_rival = setup.slot_layouts[write.writer_slot].participant != target.participant;
+        if is_from_rival && let Some(clamps) = setup.fighter_clamps(write.target_slot) {
+            let snapshot = &self.scratch.snapshot[target.memory.clone()];
+            match clamps.clamp_write(write.address, value, snapshot) {
+                Some(allowed) => value = allowed,
+                None => return Ok(()),
+            }
+        }
+
+        memory[write.address] = value;
+        if let Some(flag) = write.flag {
+            let class = setup.program.class(self.world.slots[write.target_slot].kind);
+            LastSetter::BLOCK
+                .record_for_flag(&mut memory[class.layout.flag_setters..], flag.into());
+        }
+        Ok(())
+    }
+}

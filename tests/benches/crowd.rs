@@ -1,15 +1,22 @@
-//! The worst tick of a level, when over 100 blocks break at once among fifty enemies who are finding their ways.
+//! Measures the worst tick of a level, when over 100 blocks break at once among fifty enemies that
+//! are pathfinding.
 
 use std::time::{Duration, Instant};
 
-use passframe_runtime::{Button, EventKind, Input, TICKS_PER_SECOND};
-use passframe_tests::{Arena, LIBRARY, build_with, bundled};
+use passframe_runtime::{Button, Event, EventKind, Input, TICKS_PER_SECOND};
+use passframe_tests::{Arena, LIBRARY, Scene, build_with, bundled_moveset};
 
 const ROUNDS: usize = 15;
 const TICKS: usize = 600;
-const BLAST: usize = 200;
+/// The tick on which the player breaks the blocks.
+const BLAST_TICK: usize = 200;
 
-/// The enemies are the game's own. They cannot hurt it, and its special breaks every block.
+/// The width and the height of a block, in pixels.
+const BLOCK_SIZE: f32 = 16.0;
+/// The enemies, which come from the bundled adventure.
+const ENEMY_NAMES: [&str; 5] = ["Hopper", "Whirr", "Trundle", "Kettle", "Guard"];
+
+/// The player's fighter. No enemy can hurt it, and its special breaks every block.
 const PREY: &str = "
     entity Prey: Fighter {
         intangible = true
@@ -19,48 +26,80 @@ const PREY: &str = "
     }";
 
 fn main() {
-    let mut arena = Arena::flat().fighter("Prey", 0.0, 0.0);
-    for block in 0..120_u8 {
-        let (column, row) = (f32::from(block % 20), f32::from(block / 20));
-        let x = (column - 10.0) * 16.0 + if column < 10.0 { -40.0 } else { 40.0 };
-        arena = arena.solid_rect((x, row * 16.0), (x + 16.0, row * 16.0 + 16.0)).breakable(1, 0);
-    }
-    for enemy in 0..50_u8 {
-        let name = ["Hopper", "Whirr", "Trundle", "Kettle", "Guard"][usize::from(enemy % 5)];
-        let x = (215.0 + f32::from(enemy / 2) * 10.0) * if enemy % 2 == 0 { -1.0 } else { 1.0 };
-        arena = arena.place(name, x, 0.0);
-    }
-    let arena = arena.level(|level| {
-        level.placements.iter_mut().for_each(|enemy| enemy.values.push(("sight".into(), 2000.0)));
-    });
-    let package = build_with(bundled("adventure").add("prey.moves", PREY), &LIBRARY);
+    let arena = crowded_arena();
+    let package = build_with(bundled_moveset("adventure").add("prey.moves", PREY), &LIBRARY);
 
-    // Every round is the same, so the median for each tick leaves out what the machine adds.
     let mut times = vec![[Duration::ZERO; ROUNDS]; TICKS];
-    let mut most = 0;
+    let mut most_blocks_broken = 0;
     for round in 0..ROUNDS {
-        let mut scene = arena.clone().start_with(&package);
-
-        for (tick, time) in times.iter_mut().enumerate() {
-            let input = Input::holding((tick == BLAST).then_some(Button::Special));
+        let Scene { mut simulation, mut world, .. } = arena.clone().start_with(&package);
+        for (tick, tick_times) in times.iter_mut().enumerate() {
+            let input = if tick == BLAST_TICK {
+                Input::holding([Button::Special])
+            } else {
+                Input::default()
+            };
             let start = Instant::now();
-            let events = scene.simulation.step(&mut scene.world, &[input]);
-            time[round] = start.elapsed();
-            let is_break =
-                |kind: &EventKind| matches!(kind, EventKind::BlockHit { broken: true, .. });
-            most = most.max(events.iter().filter(|event| is_break(&event.kind)).count());
+            let events = simulation.step(&mut world, &[input]);
+            tick_times[round] = start.elapsed();
+
+            most_blocks_broken = most_blocks_broken.max(count_broken_blocks(events));
             assert!(!events.iter().any(|event| matches!(event.kind, EventKind::Fault(_))));
         }
-        let awake = scene.simulation.entities(&scene.world).count();
-        assert!(most >= 100 && awake > 50, "{most} blocks, {awake} entities");
+        let entities_awake = simulation.entities(&world).count();
+        assert!(most_blocks_broken >= 100, "only {most_blocks_broken} blocks broke at once");
+        assert!(entities_awake > 50, "only {entities_awake} entities are awake");
     }
-    let medians = times.iter_mut().map(|time| *time.select_nth_unstable(ROUNDS / 2).1);
-    let mut ticks: Vec<_> = medians.zip(0..).collect();
-    ticks.sort();
-    println!("{most} blocks break on tick {BLAST}");
-    for (name, (time, tick)) in [("usual_tick", ticks[TICKS / 2]), ("worst_tick", ticks[TICKS - 1])]
-    {
-        let share = time.as_secs_f64() * f64::from(TICKS_PER_SECOND) * 100.0;
-        println!("{name} {share:.1}% of a frame ({time:.0?}, tick {tick})");
+
+    println!("{most_blocks_broken} blocks break on tick {BLAST_TICK}");
+    print_times(&mut times);
+}
+
+/// Lays out the player between two walls of 10 by 6 blocks, with 25 enemies beyond each wall.
+fn crowded_arena() -> Arena {
+    let mut arena = Arena::flat().fighter("Prey", 0.0, 0.0);
+    for block in 0..120_u8 {
+        let column = f32::from(block % 20);
+        let row = f32::from(block / 20);
+        let shift_from_player = if column < 10.0 { -40.0 } else { 40.0 };
+        let x = (column - 10.0) * BLOCK_SIZE + shift_from_player;
+        let y = row * BLOCK_SIZE;
+        arena = arena.solid_rect((x, y), (x + BLOCK_SIZE, y + BLOCK_SIZE)).breakable(1, 0);
+    }
+    for enemy in 0..50_u8 {
+        let name = ENEMY_NAMES[usize::from(enemy) % ENEMY_NAMES.len()];
+        let side = if enemy % 2 == 0 { -1.0 } else { 1.0 };
+        let distance = 215.0 + f32::from(enemy / 2) * 10.0;
+        arena = arena.place(name, distance * side, 0.0);
+    }
+    arena.level(|level| {
+        for enemy in &mut level.placements {
+            enemy.values.push(("sight".into(), 2000.0));
+        }
+    })
+}
+
+fn count_broken_blocks(events: &[Event]) -> usize {
+    events
+        .iter()
+        .filter(|event| matches!(event.kind, EventKind::BlockHit { broken: true, .. }))
+        .count()
+}
+
+/// Prints the median tick and the slowest. Every round plays the same match, so taking each tick's
+/// median over the rounds filters out the machine's noise.
+fn print_times(times: &mut [[Duration; ROUNDS]]) {
+    let mut medians = Vec::new();
+    for (tick, tick_times) in times.iter_mut().enumerate() {
+        tick_times.sort();
+        medians.push((tick_times[ROUNDS / 2], tick));
+    }
+    medians.sort();
+
+    let usual = medians[TICKS / 2];
+    let worst = medians[TICKS - 1];
+    for (name, (time, tick)) in [("usual_tick", usual), ("worst_tick", worst)] {
+        let percent = time.as_secs_f64() * f64::from(TICKS_PER_SECOND) * 100.0;
+        println!("{name} {percent:.1}% of a frame ({time:.0?}, tick {tick})");
     }
 }

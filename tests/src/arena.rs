@@ -1,76 +1,96 @@
-//! Setting a scene up in a few lines: some ground, some fighters, and the rules.
+//! A builder that sets up a test match in a few lines: terrain, fighters and rules.
 
 use glam::{Vec2, vec2};
 use passframe_runtime::modes::adventure::{Level, Placement};
-use passframe_runtime::stage::{Block, Ledge, Piece, Route, RouteLeg, Surface};
+use passframe_runtime::stage::{Block, Ledge, Mount, Piece, Route, RouteLeg, Surface};
 use passframe_runtime::{MatchConfig, Package, Rect, Rules, SpawnPoint, Stage};
 
-use crate::{Scene, build, kind, link};
+use crate::{Scene, build, find_kind, link};
 
+/// A builder for a [`Scene`]. Positions are in pixels, with `y` up.
 #[derive(Clone)]
 pub struct Arena {
     stage: Stage,
+    /// The entity name of each port's fighter.
     fighters: Vec<String>,
     rules: Rules,
 }
 
 impl Arena {
-    /// Nothing but air, with blast lines 3000 pixels out.
+    /// Starts with no terrain, and blast lines 3000 pixels from the origin.
     pub fn empty() -> Arena {
         let stage = Stage::empty(Rect { min: Vec2::splat(-3000.0), max: Vec2::splat(3000.0) });
         Arena { stage, fighters: Vec::new(), rules: Rules::default() }
     }
 
-    /// A floor at height 0 that nobody will reach the end of.
+    /// Starts with a floor at height 0 that runs past both blast lines.
     pub fn flat() -> Arena {
         Arena::empty().solid_rect((-4000.0, -50.0), (4000.0, 0.0))
     }
 
-    /// A floor at height 0 from -100 to 100, with a ledge at each end.
+    /// Starts with a floor at height 0 from -100 to 100, with a ledge at each end.
     pub fn island() -> Arena {
         let mut arena = Arena::empty().solid_rect((-100.0, -60.0), (100.0, 0.0));
-        let ledge =
-            |x: f32| Ledge { position: vec2(x, 0.0), facing: -x.signum(), mount: <_>::default() };
-        arena.stage.ledges = vec![ledge(-100.0), ledge(100.0)];
+        arena.stage.ledges = vec![
+            Ledge { position: vec2(-100.0, 0.0), facing: 1.0, mount: Mount::default() },
+            Ledge { position: vec2(100.0, 0.0), facing: -1.0, mount: Mount::default() },
+        ];
         arena
     }
 
+    /// Adds a solid convex polygon, or a solid line if there are two corners.
     pub fn solid_polygon(mut self, corners: &[(f32, f32)]) -> Arena {
         let corners: Vec<_> = corners.iter().copied().map(Vec2::from).collect();
         self.stage.pieces.push(Piece::new(Surface::Solid, corners));
         self
     }
 
-    pub fn solid_rect(self, low: (f32, f32), high: (f32, f32)) -> Arena {
-        self.solid_polygon(&[low, (high.0, low.1), high, (low.0, high.1)])
+    /// Adds a solid rectangle, given its bottom left and top right corners.
+    pub fn solid_rect(self, (left, bottom): (f32, f32), (right, top): (f32, f32)) -> Arena {
+        self.solid_polygon(&[(left, bottom), (right, bottom), (right, top), (left, top)])
     }
 
+    /// Adds a horizontal one-way platform.
     pub fn platform(mut self, left: f32, right: f32, height: f32) -> Arena {
         let corners = [vec2(left, height), vec2(right, height)];
         self.stage.pieces.push(Piece::new(Surface::Platform, corners));
         self
     }
 
-    /// Makes the latest piece go this far and back, taking `ticks` each way.
-    pub fn moving(mut self, by: (f32, f32), ticks: u16) -> Arena {
-        let legs = [by.into(), Vec2::ZERO].map(|to| RouteLeg { to, ticks }).into();
-        self.stage.pieces.last_mut().unwrap().mount.route = Some(self.stage.routes.len() as u16);
+    /// Makes the last piece of terrain travel by `offset` and back, taking `ticks` each way.
+    pub fn moving(mut self, offset: (f32, f32), ticks: u16) -> Arena {
+        let route_index = self.stage.routes.len() as u16;
+        let legs = vec![RouteLeg { to: offset.into(), ticks }, RouteLeg { to: Vec2::ZERO, ticks }];
         self.stage.routes.push(Route { legs, eased: false });
+        self.last_piece().mount.route = Some(route_index);
         self
     }
 
-    /// Makes the latest piece a block.
+    /// Makes the last piece of terrain a breakable block. It comes back `returns_after` ticks after
+    /// it breaks, or never if that is 0.
     pub fn breakable(mut self, health: u16, returns_after: u16) -> Arena {
-        self.stage.pieces.last_mut().unwrap().mount.block = Some(self.stage.blocks.len() as u16);
+        let block_index = self.stage.blocks.len() as u16;
         self.stage.blocks.push(Block { health, returns_after });
+        self.last_piece().mount.block = Some(block_index);
         self
     }
 
-    /// Adds a player, who faces `x` 0, or to the right from there. `Fighter` is the library's.
-    pub fn fighter(mut self, fighter: &str, x: f32, y: f32) -> Arena {
-        self.stage.spawn_points.push(SpawnPoint::new(vec2(x, y), x > 0.0));
-        self.fighters.push(fighter.into());
+    fn last_piece(&mut self) -> &mut Piece {
+        self.stage.pieces.last_mut().expect("the arena has terrain")
+    }
+
+    /// Adds a spawn point that faces left if `x` is positive, and otherwise right.
+    pub fn spawn_point(mut self, x: f32, y: f32) -> Arena {
+        let faces_left = x > 0.0;
+        self.stage.spawn_points.push(SpawnPoint::new(vec2(x, y), faces_left));
         self
+    }
+
+    /// Adds a player on the next port, with its own [spawn point](Arena::spawn_point). `entity` is
+    /// looked up in the library first, so `"Fighter"` needs no source.
+    pub fn fighter(mut self, entity: &str, x: f32, y: f32) -> Arena {
+        self.fighters.push(entity.into());
+        self.spawn_point(x, y)
     }
 
     /// Adds two players who face each other at height 0, `gap` pixels apart.
@@ -78,54 +98,62 @@ impl Arena {
         self.fighter(left, -gap / 2.0, 0.0).fighter(right, gap / 2.0, 0.0)
     }
 
-    /// Makes it a level, and changes that.
-    pub fn level(mut self, change: impl FnOnce(&mut Level)) -> Arena {
-        change(self.stage.level.get_or_insert_default());
-        (self.rules.stocks, self.rules.push_speed) = (0, 5.0);
+    /// Turns the stage into an adventure level, with unlimited stocks, and edits that level.
+    pub fn level(mut self, edit: impl FnOnce(&mut Level)) -> Arena {
+        edit(self.stage.level.get_or_insert_default());
+        self.rules.stocks = 0;
+        self.rules.push_speed = 5.0;
         self
     }
 
-    /// Makes it a level with this entity in it, facing left.
+    /// Turns the stage into an adventure level, and places an entity in it, facing left.
     pub fn place(self, entity: &str, x: f32, y: f32) -> Arena {
+        let placement = Placement {
+            entity: entity.into(),
+            position: vec2(x, y),
+            faces_left: true,
+            values: Vec::new(),
+            tile_values: Vec::new(),
+            wave: None,
+        };
+        self.level(|level| level.placements.push(placement))
+    }
+
+    /// Puts the last placed entity in a wave of the level's first brawl.
+    pub fn in_wave(self, wave: u8) -> Arena {
         self.level(|level| {
-            level.placements.push(Placement {
-                entity: entity.into(),
-                position: vec2(x, y),
-                faces_left: true,
-                values: Vec::new(),
-                tile_values: Vec::new(),
-                wave: None,
-            })
+            let placement = level.placements.last_mut().expect("an entity has been placed");
+            placement.wave = Some((0, wave));
         })
     }
 
-    /// Puts the latest entity in a wave of the first brawl.
-    pub fn in_wave(self, wave: u8) -> Arena {
-        self.level(|level| level.placements.last_mut().unwrap().wave = Some((0, wave)))
-    }
-
-    pub fn rules(mut self, change: impl FnOnce(&mut Rules)) -> Arena {
-        change(&mut self.rules);
+    /// Edits the match's rules.
+    pub fn rules(mut self, edit: impl FnOnce(&mut Rules)) -> Arena {
+        edit(&mut self.rules);
         self
     }
 
-    pub fn stage(self) -> Stage {
+    pub fn into_stage(self) -> Stage {
         self.stage
     }
 
-    /// The match after its first tick, in which everyone enters their `start` action.
+    /// Builds `source`, and [starts the match](Arena::start_with) with it.
     pub fn start(self, source: &str) -> Scene {
         self.start_with(&build(source))
     }
 
+    /// Starts the match and plays its first tick, in which every entity enters its `start` action.
     pub fn start_with(self, package: &Package) -> Scene {
         let program = link([package]);
-        let named =
-            |name: &String| program.library_kind(name).unwrap_or_else(|| kind(&program, 0, name));
-        let mut config = MatchConfig::new(self.stage, self.fighters.iter().map(named));
-        let placed = config.stage.level.iter().flat_map(|level| &level.placements);
-        (config.cast, config.rules) =
-            (placed.map(|it| (it.entity.clone(), named(&it.entity))).collect(), self.rules);
+        let kind_of = |name: &String| {
+            program.library_kind(name).unwrap_or_else(|| find_kind(&program, 0, name))
+        };
+        let mut config = MatchConfig::new(self.stage, self.fighters.iter().map(kind_of));
+        config.rules = self.rules;
+        if let Some(level) = &config.stage.level {
+            let names = level.placements.iter().map(|placement| &placement.entity);
+            config.cast = names.map(|name| (name.clone(), kind_of(name))).collect();
+        }
         let mut scene = Scene::new(program, config);
         scene.wait(1);
         scene

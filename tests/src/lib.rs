@@ -1,76 +1,98 @@
-//! What the tests and the benchmarks share: compiling text, and scenes to play it in.
+//! Helpers that the tests and the benchmarks share: compiling source, and playing it in a match.
 
 mod arena;
 mod duel;
 pub mod files;
 pub mod fuzz;
+mod masher;
 mod scene;
 
 use std::sync::{Arc, LazyLock};
 
 use passframe_compiler::{Compilation, Library, Moveset};
-use passframe_runtime::*;
+use passframe_runtime::{Kind, MatchConfig, Package, Program, Simulation, TICKS_PER_SECOND};
 
 pub use arena::Arena;
-pub use duel::{Contender, Duel, roster};
-pub use scene::{Masher, Scene};
+pub use duel::{Contender, DuelResult, play_duel, roster};
+pub use masher::{FourMashers, Masher};
+pub use scene::Scene;
 
+/// The longest that a match between computer players lasts: eight minutes.
+const MATCH_TICK_LIMIT: u32 = 8 * 60 * TICKS_PER_SECOND;
+
+/// The standard library, compiled once for all tests.
 pub static LIBRARY: LazyLock<Library> = LazyLock::new(|| {
-    Library::compile(&bundled(passframe_movesets::LIBRARY))
-        .unwrap_or_else(|failed| panic!("{}", failed.report("", false)))
+    Library::compile(&bundled_moveset(passframe_movesets::LIBRARY))
+        .unwrap_or_else(|compilation| panic!("{}", compilation.report("", false)))
 });
 
-pub fn bundled(name: &str) -> Moveset {
+/// Collects the files of a moveset that ships with the game.
+pub fn bundled_moveset(name: &str) -> Moveset {
     let mut moveset = Moveset::new();
-    passframe_movesets::files(name).for_each(|(file, bytes)| _ = moveset.add(file, bytes));
+    for (path, bytes) in passframe_movesets::files(name) {
+        moveset.add(path, bytes);
+    }
     moveset
 }
 
-/// A moveset of one file.
+/// Makes a moveset whose only file is `test.moves`.
 pub fn moveset(source: impl Into<Vec<u8>>) -> Moveset {
     let mut moveset = Moveset::new();
     moveset.add("test.moves", source);
     moveset
 }
 
+/// Compiles one source file against the standard library.
 pub fn compile(source: &str) -> Compilation {
     passframe_compiler::compile(&moveset(source), &LIBRARY)
 }
 
-/// Panics with the diagnostics if there is an error.
+/// Builds a moveset against a given library, and panics with the diagnostics if it has an error.
 pub fn build_with(moveset: &Moveset, library: &Library) -> Package {
     let compilation = passframe_compiler::compile(moveset, library);
     let report = compilation.report("", false);
     compilation.into_package().unwrap_or_else(|| panic!("{report}"))
 }
 
+/// Builds one source file against the standard library.
 pub fn build(source: &str) -> Package {
     build_with(&moveset(source), &LIBRARY)
 }
 
+/// Builds a moveset that ships with the game.
+pub fn build_bundled(name: &str) -> Package {
+    build_with(&bundled_moveset(name), &LIBRARY)
+}
+
+/// Links packages with the standard library.
 pub fn link<'a>(packages: impl IntoIterator<Item = &'a Package>) -> Arc<Program> {
     Arc::new(Program::link(LIBRARY.package(), packages).expect("the packages link"))
 }
 
-pub fn kind(program: &Program, package: usize, name: &str) -> Kind {
-    let found = program.kinds(package).find(|&kind| program.kind_name(kind) == name);
-    found.unwrap_or_else(|| panic!("there is no entity {name}"))
+/// Finds an entity by name in one of a program's packages, and panics if it is not there.
+pub fn find_kind(program: &Program, package_index: usize, name: &str) -> Kind {
+    program
+        .kinds(package_index)
+        .find(|&kind| program.kind_name(kind) == name)
+        .unwrap_or_else(|| panic!("there is no entity {name}"))
 }
 
-/// The values that a tick of a trace logged.
-pub fn logs(tick: &TracedTick) -> impl Iterator<Item = String> {
-    tick.events.iter().filter(|call| call.name == "log").map(|call| call.args[0].1.to_string())
+/// Finds the standard library's plain `Fighter`.
+pub fn library_fighter(program: &Program) -> Kind {
+    program.library_kind("Fighter").expect("the library has a Fighter")
 }
 
-/// A match of four bundled fighters, with three stocks and at most eight minutes.
-pub fn four_of(names: [&str; 4], stage: &str) -> Simulation {
-    let packages = names.map(|name| build_with(&bundled(name), &LIBRARY));
+/// Sets up a match of four bundled fighters, with three stocks and at most eight minutes.
+pub fn four_player_match(moveset_names: [&str; 4], stage_name: &str) -> Simulation {
+    let packages = moveset_names.map(build_bundled);
     let program = link(&packages);
-    let fighter = |(package, name): (usize, &str)| {
-        program.kinds(package).find(|&kind| program.kind_name(kind).eq_ignore_ascii_case(name))
-    };
-    let stage = passframe_stages::bundled(stage).expect("the stage is bundled");
-    let mut config = MatchConfig::new(stage, names.into_iter().enumerate().filter_map(fighter));
-    config.rules.time_limit = 8 * 60 * TICKS_PER_SECOND;
+    // A bundled fighter has its moveset's name, apart from letter case.
+    let fighters = moveset_names.into_iter().enumerate().filter_map(|(package_index, name)| {
+        let mut kinds = program.kinds(package_index);
+        kinds.find(|&kind| program.kind_name(kind).eq_ignore_ascii_case(name))
+    });
+    let stage = passframe_stages::bundled(stage_name).expect("the stage is bundled");
+    let mut config = MatchConfig::new(stage, fighters);
+    config.rules.time_limit = MATCH_TICK_LIMIT;
     Simulation::new(program, config).expect("the match can be played")
 }

@@ -1,14 +1,14 @@
-//! Tracks, subanimations and looks, as a match poses them.
+//! Tracks, subanimations and looks, as they pose a rig during a match.
 
 mod fitting;
 mod sprites;
 
 use glam::{Vec2, Vec4, vec2};
-use passframe_runtime::rig::BoneAppearance;
 use passframe_tests::{Arena, Scene};
 
-/// `slide` moves both bones by 1 for each frame, so a bone's `x` tells the frame that it is on.
-const RIG: &str = "rig Base {
+/// A rig whose animation `slide` moves the bones `a` and `b` by 1 on each frame, so that a bone's
+/// `x` tells which frame of `slide` it shows.
+const BASE_RIG: &str = "rig Base {
     bone a; bone b; bone tip(parent: b, at: (0, 10)) { look open { ellipse(radius: 1) } }
     animation slide(frames: 100) {
         key 1 { a(move: (1, 0)); b(move: (1, 0)) }
@@ -17,35 +17,64 @@ const RIG: &str = "rig Base {
     animation lap(frames: 3, looping: true) { subanimation slide }
 }";
 
-/// It has played the first frame of the animation `show`, which has these lines.
-fn showing(lines: &str, more: &str, list: &str) -> Scene {
-    Arena::flat().fighter("A", 0.0, 0.0).start(&format!(
-        "{RIG} rig R: Base {{ animation show(frames: 20) {{ {lines} }}; {more} }}
-         entity A {{
-             rig = R; start = Go
-             action Go {{ enter {{ play S }} }}
-             subaction S(animation: \"show\") {{ main {{ {list} }} }}
-             subaction Other(frames: 20, animation: \"slide\") {{}}
-         }}"
-    ))
+// These are the indices of the bones of `BASE_RIG`. Bone 0 is the root.
+const BONE_A: usize = 1;
+const BONE_B: usize = 2;
+const BONE_TIP: usize = 3;
+
+/// Source for an entity that plays the animation `show`, on a rig that inherits from [`BASE_RIG`].
+#[derive(Default)]
+struct Show<'a> {
+    /// The body of the animation.
+    animation: &'a str,
+    /// Other members of the rig.
+    rig_members: &'a str,
+    /// The body of the list of the subaction that plays the animation.
+    list: &'a str,
 }
 
-fn joint(scene: &Scene, bone: usize) -> Vec2 {
+impl Show<'_> {
+    /// Starts a match, and plays the animation's first frame.
+    fn start(self) -> Scene {
+        let Show { animation, rig_members, list } = self;
+        Arena::flat().fighter("A", 0.0, 0.0).start(&format!(
+            "{BASE_RIG} rig R: Base {{ animation show(frames: 20) {{ {animation} }}; {rig_members} }}
+             entity A {{
+                 rig = R; start = Go
+                 action Go {{ enter {{ play S }} }}
+                 subaction S(animation: \"show\") {{ main {{ {list} }} }}
+                 subaction Other(frames: 20, animation: \"slide\") {{}}
+             }}"
+        ))
+    }
+}
+
+/// Plays the first frame of an animation that has this body.
+fn start_animation(animation: &str) -> Scene {
+    Show { animation, ..Show::default() }.start()
+}
+
+/// Returns a bone's position, rounded to hundredths of a pixel.
+fn bone_position(scene: &Scene, bone: usize) -> Vec2 {
     (scene.fighter(0).pose().bone(bone).translation * 100.0).round() / 100.0
 }
 
-/// The `x` of bones `a` and `b` on each of six ticks.
-fn slides(mut scene: Scene) -> [[f32; 6]; 2] {
-    let ticks = [0, 1, 1, 1, 1, 1].map(|wait| {
-        scene.wait(wait);
-        [1, 2].map(|bone| joint(&scene, bone).x)
-    });
-    [0, 1].map(|bone| ticks.map(|tick| tick[bone]))
+/// Returns the frame of `slide` that bone `a` shows on each of six ticks, and the same for bone
+/// `b`.
+fn slide_frames(mut scene: Scene) -> (Vec<f32>, Vec<f32>) {
+    let mut a_frames = Vec::new();
+    let mut b_frames = Vec::new();
+    for _ in 0..6 {
+        a_frames.push(bone_position(&scene, BONE_A).x);
+        b_frames.push(bone_position(&scene, BONE_B).x);
+        scene.wait(1);
+    }
+    (a_frames, b_frames)
 }
 
 #[test]
 fn a_parent_sets_a_subanimations_time_and_speed() {
-    for (lines, frames) in [
+    for (animation, expected) in [
         ("subanimation slide", [1.0, 2.0, 3.0, 4.0, 5.0, 6.0]),
         ("subanimation slide(time: 10, speed: -2)", [10.0, 8.0, 6.0, 4.0, 2.0, 1.0]),
         (
@@ -58,72 +87,98 @@ fn a_parent_sets_a_subanimations_time_and_speed() {
         ),
         ("subanimation lap(speed: 2)", [1.0, 3.0, 2.0, 1.0, 3.0, 2.0]),
     ] {
-        assert_eq!(slides(showing(lines, "", "")), [frames; 2], "{lines}");
+        let (a_frames, b_frames) = slide_frames(start_animation(animation));
+        assert_eq!(a_frames, expected, "{animation}");
+        assert_eq!(b_frames, expected, "{animation}");
     }
 }
 
 #[test]
 fn a_subanimation_drives_part_of_a_rig_and_its_parents_keys_come_last() {
-    let under = "subanimation slide(speed: 0, time: 10); ";
-    for (lines, a, b) in [
+    let bottom_layer = "subanimation slide(speed: 0, time: 10); ";
+    for (top_layer, expected_a, expected_b) in [
         ("subanimation top: slide(bones: [b], time: 30, speed: 0)", 10.0, 30.0),
         ("subanimation top: slide(time: 30, speed: 0, weight: 0.25)", 15.0, 15.0),
         ("key 1 { a(move: (7, 0)) }", 7.0, 10.0),
     ] {
-        assert_eq!(slides(showing(&[under, lines].concat(), "", "")), [[a; 6], [b; 6]], "{lines}");
+        let scene = start_animation(&format!("{bottom_layer}{top_layer}"));
+        let (a_frames, b_frames) = slide_frames(scene);
+        assert_eq!(a_frames, [expected_a; 6], "{top_layer}");
+        assert_eq!(b_frames, [expected_b; 6], "{top_layer}");
     }
 }
 
 #[test]
-fn an_heirs_animation_plays_inside_inherited_ones_and_can_play_the_one_it_replaces() {
-    let slide = "animation slide(frames: 100) { subanimation slide(speed: 10) }";
-    assert_eq!(
-        slides(showing("subanimation lap", slide, ""))[0],
-        [1.0, 11.0, 21.0, 1.0, 11.0, 21.0]
-    );
+fn an_overriding_animation_plays_inside_inherited_ones_and_can_play_the_one_it_replaces() {
+    let rig_members = "animation slide(frames: 100) { subanimation slide(speed: 10) }";
+    let scene = Show { animation: "subanimation lap", rig_members, ..Show::default() }.start();
+    let (a_frames, _) = slide_frames(scene);
+    assert_eq!(a_frames, [1.0, 11.0, 21.0, 1.0, 11.0, 21.0]);
 }
 
 #[test]
 fn a_pose_follows_its_subaction_through_speed_holds_and_passes() {
-    for (list, frames) in [
+    for (list, expected) in [
         ("speed(0.5)", [1.0, 1.5, 2.0, 2.5, 3.0, 3.5]),
         ("at 2; let n = 0; hold while n < 2 { n += 1 }", [1.0, 2.0, 2.0, 2.0, 3.0, 4.0]),
         ("speed(2); at 4; pass Other", [1.0, 3.0, 5.0, 7.0, 9.0, 11.0]),
     ] {
-        assert_eq!(slides(showing("subanimation slide", "", list))[0], frames, "{list}");
+        let scene = Show { animation: "subanimation slide", list, ..Show::default() }.start();
+        let (a_frames, _) = slide_frames(scene);
+        assert_eq!(a_frames, expected, "{list}");
     }
 }
 
 #[test]
 fn turn_scale_and_skew_carry_a_child() {
-    for (b, tip) in
-        [("turn: 90", (-10.0, 0.0)), ("scale: (1, 2)", (0.0, 20.0)), ("skew: 45", (10.0, 10.0))]
-    {
-        assert_eq!(joint(&showing(&format!("key 1 {{ b({b}) }}"), "", ""), 3), tip.into(), "{b}");
+    for (transform, expected_tip) in [
+        ("turn: 90", vec2(-10.0, 0.0)),
+        ("scale: (1, 2)", vec2(0.0, 20.0)),
+        ("skew: 45", vec2(10.0, 10.0)),
+    ] {
+        let scene = start_animation(&format!("key 1 {{ b({transform}) }}"));
+        assert_eq!(bone_position(&scene, BONE_TIP), expected_tip, "{transform}");
     }
 }
 
 #[test]
-fn tint_alpha_and_layer_reach_children_and_whole_channels_change_at_their_key() {
-    let mut scene = showing(
+fn tint_alpha_and_layer_reach_children_and_discrete_channels_change_at_their_key() {
+    let mut scene = start_animation(
         "key 1 { b(tint: \"#ff0000\", alpha: 1, layer: 0); tip(layer: 1, frame: 1, look: plain, visible: true) }
          key 5(ease: linear) { b(tint: \"#ffff00\", alpha: 0, layer: 7); tip(frame: 3, look: open) }
          key 6 { b(alpha: 1) }
          key 7 { tip(visible: false) }",
-        "",
-        "",
     );
-    let mut tip = |wait| scene.wait(wait).fighter(0).appearance().bones[3];
-    let BoneAppearance { tint, layer, frame, look } = tip(3);
-    assert_eq!((tint, layer, frame, look), (Vec4::new(1.0, 0.75, 0.0, 0.25), 1, 2.0, None));
-    let BoneAppearance { tint, layer, frame, look } = tip(2);
-    assert_eq!((tint.w, layer, frame, look.is_some()), (1.0, 8, 3.0, true));
-    assert_eq!((tip(1).tint.w, joint(&scene, 3)), (0.0, vec2(0.0, 10.0)));
+    let tip_appearance = |scene: &Scene| scene.fighter(0).appearance().bones[BONE_TIP];
+
+    scene.wait(3);
+    let on_frame_4 = tip_appearance(&scene);
+    assert_eq!(on_frame_4.tint, Vec4::new(1.0, 0.75, 0.0, 0.25));
+    assert_eq!(on_frame_4.layer, 1);
+    assert_eq!(on_frame_4.frame, 2.0);
+    assert_eq!(on_frame_4.look, None);
+
+    scene.wait(2);
+    let on_frame_6 = tip_appearance(&scene);
+    assert_eq!(on_frame_6.tint.w, 1.0);
+    assert_eq!(on_frame_6.layer, 8);
+    assert_eq!(on_frame_6.frame, 3.0);
+    assert!(on_frame_6.look.is_some());
+
+    // A hidden bone is clear, and keeps its position.
+    scene.wait(1);
+    assert_eq!(tip_appearance(&scene).tint.w, 0.0);
+    assert_eq!(bone_position(&scene, BONE_TIP), vec2(0.0, 10.0));
 }
 
 #[test]
 fn a_looping_sound_is_lasting_state() {
-    let mut scene = showing("", "", "at 2; loop_sound(\"hum\"); at 4; play Other");
-    let loops = [0, 1, 1, 1].map(|wait| scene.wait(wait).fighter(0).looping_sound().is_some());
-    assert_eq!(loops, [false, true, true, false]);
+    let list = "at 2; loop_sound(\"hum\"); at 4; play Other";
+    let mut scene = Show { list, ..Show::default() }.start();
+    let mut is_sounding = Vec::new();
+    for _ in 0..4 {
+        is_sounding.push(scene.fighter(0).looping_sound().is_some());
+        scene.wait(1);
+    }
+    assert_eq!(is_sounding, [false, true, true, false]);
 }

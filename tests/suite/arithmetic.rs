@@ -1,20 +1,22 @@
-//! The linker merges steps of a sum into single ops. They must give what the plain operators give,
-//! which is what the compiler's folding uses.
+//! The linker merges the steps of an expression into single ops. Those must give the same results
+//! as the plain operators, which the compiler uses for constant folding.
 
 use fastrand::Rng;
-use passframe_runtime::{MatchConfig, Stage};
-use passframe_tests::{Scene, build, kind, link};
+use passframe_tests::{Scene, build};
 
-const VALUES: &str = "i = 7; # j = -3; # x = 0.1; # y = -2.5; # z = 0.0; # v = (1.5, -4)";
+/// The operands that expressions can name, to be declared as variables or as constants.
+const NAMED_OPERANDS: [&str; 6] =
+    ["i = 7", "j = -3", "x = 0.1", "y = -2.5", "z = 0.0", "v = (1.5, -4)"];
+const LEAVES: [&str; 12] = ["i", "j", "x", "y", "z", "v.y", "0", "1", "3", "-2", "1.0", "0.7"];
+const COMPARISONS: [&str; 6] = ["<", "<=", ">", ">=", "==", "!="];
 
-fn number(random: &mut Rng, depth: u32) -> String {
+/// Writes a numeric expression that is nested at most `depth` deep.
+fn random_expression(random: &mut Rng, depth: u32) -> String {
     if depth == 0 || random.u8(..5) == 0 {
-        return random
-            .choice(["i", "j", "x", "y", "z", "v.y", "0", "1", "3", "-2", "1.0", "0.7"])
-            .unwrap()
-            .into();
+        return random.choice(LEAVES).unwrap().into();
     }
-    let [a, b] = [(); 2].map(|()| number(random, depth - 1));
+    let a = random_expression(random, depth - 1);
+    let b = random_expression(random, depth - 1);
     match random.u8(..10) {
         0 => format!("-({a})"),
         1 => format!("({a} / 3)"),
@@ -24,33 +26,34 @@ fn number(random: &mut Rng, depth: u32) -> String {
     }
 }
 
-fn logs(keyword: &str, statements: &str) -> Vec<String> {
-    let values = VALUES.replace('#', keyword);
+/// Evaluates each expression in a script whose operands are declared with `keyword`.
+fn evaluate(keyword: &str, expressions: &[String]) -> Vec<String> {
+    let operands = NAMED_OPERANDS.map(|operand| format!("{keyword} {operand}")).join("; ");
+    let statements: String =
+        expressions.iter().map(|expression| format!("log({expression})\n")).collect();
     let source = format!(
-        "entity Probe {{ start = Run; {keyword} {values}\n action Run {{ enter {{\n{statements}}} }} }}"
+        "entity Probe {{ start = Run; {operands}\n action Run {{ enter {{\n{statements}}} }} }}"
     );
-    let program = link([&build(&source)]);
-    let probe = kind(&program, 0, "Probe");
-    Scene::new(program, MatchConfig::new(Stage::flat(), [probe])).wait(1).logs()
+    Scene::solo(&build(&source), "Probe").wait(1).logs()
 }
 
 #[test]
-fn a_sum_of_variables_gives_the_same_as_one_of_constants() {
+fn an_expression_of_variables_gives_the_same_as_one_of_constants() {
     let mut random = Rng::with_seed(1);
-    let sums: Vec<_> = (0..1500).map(|_| number(&mut random, 3)).collect();
-    let compared = sums.windows(2).take(300).map(|pair| {
-        format!(
-            "{} {} {}",
-            pair[0],
-            random.choice(["<", "<=", ">", ">=", "==", "!="]).unwrap(),
-            pair[1]
-        )
-    });
-    let all: Vec<_> = compared.chain(sums.clone()).collect();
-    let statements: String = all.iter().map(|sum| format!("log({sum})\n")).collect();
-    let (computed, folded) = (logs("var", &statements), logs("const", &statements));
-    assert_eq!((computed.len(), folded.len()), (all.len(), all.len()));
-    for ((computed, folded), sum) in computed.iter().zip(folded).zip(all) {
-        assert_eq!(*computed, folded, "{sum}");
+    let numbers: Vec<_> = (0..1500).map(|_| random_expression(&mut random, 3)).collect();
+    let mut expressions = Vec::new();
+    for pair in numbers.windows(2).take(300) {
+        let comparison = random.choice(COMPARISONS).unwrap();
+        expressions.push(format!("{} {comparison} {}", pair[0], pair[1]));
+    }
+    expressions.extend(numbers);
+
+    let computed = evaluate("var", &expressions);
+    let folded = evaluate("const", &expressions);
+
+    assert_eq!(computed.len(), expressions.len());
+    assert_eq!(folded.len(), expressions.len());
+    for (index, expression) in expressions.iter().enumerate() {
+        assert_eq!(computed[index], folded[index], "{expression}");
     }
 }

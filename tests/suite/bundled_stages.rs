@@ -1,32 +1,57 @@
-//! The stages that come with the game: what a player, or a simple plan, can count on.
+//! What players, and simple CPU plans, can count on in the stages that ship with the game.
 
 use glam::{Vec2, vec2};
 use passframe_movesets::BACKDROPS;
-use passframe_runtime::Button::{self, *};
-use passframe_runtime::{EventKind, MatchConfig, SpawnPoint, Stage};
-use passframe_tests::{Scene, link};
+use passframe_runtime::Button::{self, Jump, Left, Right, Special, Up};
+use passframe_runtime::{MatchConfig, SpawnPoint, Stage};
+use passframe_tests::{Scene, library_fighter, link};
 
-fn alone(stage: &Stage, at: Vec2) -> Scene {
-    let (program, mut stage) = (link([]), stage.clone());
-    stage.spawn_points[0] = SpawnPoint::new(at, at.x > 0.0);
-    let fighter = program.library_kind("Fighter").unwrap();
+/// Sets up a plain fighter alone on a stage, facing the middle.
+fn lone_fighter(stage: &Stage, position: Vec2) -> Scene {
+    let mut stage = stage.clone();
+    stage.spawn_points[0] = SpawnPoint::new(position, position.x > 0.0);
+    let program = link([]);
+    let fighter = library_fighter(&program);
     Scene::new(program, MatchConfig::new(stage, [fighter]))
 }
 
-fn inward(from: Vec2) -> Button {
-    if from.x < 0.0 { Right } else { Left }
+fn toward_middle(position: Vec2) -> Button {
+    if position.x < 0.0 { Right } else { Left }
 }
 
 #[test]
-fn each_bundled_stage_seats_four_and_has_ledges_and_scenery_of_its_own() {
+fn each_bundled_stage_has_four_spawn_points_two_ledges_and_its_own_scenery() {
     let stages: Vec<_> = passframe_stages::names().filter_map(passframe_stages::bundled).collect();
     assert_eq!(stages.len(), 4);
     for (index, Stage { spawn_points, ledges, scenery, .. }) in stages.iter().enumerate() {
-        assert!(spawn_points.len() == 4 && ledges.len() >= 2, "{scenery:?}");
-        let backdrop = BACKDROPS.iter().find(|known| known.name == scenery.backdrop).unwrap();
-        assert_eq!([&scenery.grade, &scenery.music], [backdrop.grade, backdrop.music]);
-        assert!(stages[..index].iter().all(|other| other.scenery.backdrop != scenery.backdrop));
+        assert_eq!(spawn_points.len(), 4, "{scenery:?}");
+        assert!(ledges.len() >= 2, "{scenery:?}");
+
+        let backdrop = BACKDROPS.iter().find(|backdrop| backdrop.name == scenery.backdrop).unwrap();
+        assert_eq!(scenery.grade, backdrop.grade);
+        assert_eq!(scenery.music, backdrop.music);
+        for earlier_stage in &stages[..index] {
+            assert_ne!(earlier_stage.scenery.backdrop, scenery.backdrop);
+        }
     }
+}
+
+/// Drifts, jumps and then uses the up special. Returns whether the fighter reaches a ledge or the
+/// ground within 150 ticks.
+fn try_to_recover(scene: &mut Scene, direction: Button) -> bool {
+    scene.hold(2, [&[direction]]);
+    for tick in 0..150 {
+        let held: &[Button] = match tick {
+            ..20 => &[direction, Jump],
+            26 => &[Up, Special],
+            _ => &[direction],
+        };
+        scene.hold(1, [held]);
+        if scene.action(0) == "Hang" || scene.fighter(0).on_ground() {
+            return true;
+        }
+    }
+    false
 }
 
 #[test]
@@ -34,25 +59,12 @@ fn a_jump_and_an_up_special_bring_a_fighter_back_to_every_ledge() {
     for name in passframe_stages::names() {
         let stage = passframe_stages::bundled(name).unwrap();
         for ledge in &stage.ledges {
-            for (out, up) in [(30.0, -70.0), (90.0, -40.0), (150.0, 30.0)] {
-                let start = ledge.position + vec2(-ledge.facing * out, up);
-                let (mut scene, way) = (alone(&stage, start), inward(start));
-                let is_safe =
-                    |scene: &Scene| scene.action(0) == "Hang" || scene.fighter(0).on_ground();
-                scene.hold(2, [&[way]]);
-                let saved = (0..150).any(|tick| {
-                    let held: &[Button] = match tick {
-                        ..20 => &[way, Jump],
-                        26 => &[Up, Special],
-                        _ => &[way],
-                    };
-                    is_safe(scene.hold(1, [held]))
-                });
-                let fell = scene
-                    .events
-                    .iter()
-                    .any(|event| matches!(event.kind, EventKind::Knockout { .. }));
-                assert!(saved && !fell, "{name}: from {start}");
+            for (distance_out, height) in [(30.0, -70.0), (90.0, -40.0), (150.0, 30.0)] {
+                let start = ledge.position + vec2(-ledge.facing * distance_out, height);
+                let mut scene = lone_fighter(&stage, start);
+                let has_recovered = try_to_recover(&mut scene, toward_middle(start));
+                assert!(has_recovered, "{name}: from {start}");
+                assert_eq!(scene.knockout_count(), 0, "{name}: from {start}");
             }
         }
     }
@@ -61,14 +73,14 @@ fn a_jump_and_an_up_special_bring_a_fighter_back_to_every_ledge() {
 #[test]
 fn the_foundry_and_the_glacier_can_be_crossed_on_foot_with_or_without_blocks() {
     for name in ["foundry", "glacier"] {
-        let whole = passframe_stages::bundled(name).unwrap();
-        let mut broken = whole.clone();
+        let intact = passframe_stages::bundled(name).unwrap();
+        let mut broken = intact.clone();
         broken.pieces.retain(|piece| piece.mount.block.is_none());
-        for stage in [whole, broken] {
+        for stage in [intact, broken] {
             for ledge in &stage.ledges {
                 let start = ledge.position + vec2(ledge.facing * 12.0, 0.0);
-                let mut scene = alone(&stage, start);
-                scene.wait(10).until([&[inward(start)]], |scene| {
+                let mut scene = lone_fighter(&stage, start);
+                scene.wait(10).hold_until([&[toward_middle(start)]], |scene| {
                     assert!(scene.fighter(0).on_ground(), "{name}: {}", scene.position(0));
                     scene.position(0).x * ledge.facing > start.x.abs()
                 });

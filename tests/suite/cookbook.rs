@@ -1,182 +1,230 @@
-//! Each recipe in the cookbook does what it says.
+//! Each recipe in `docs/cookbook.md` does what its text says.
 
-use passframe_runtime::Button::{self, *};
+use glam::Vec2;
+use passframe_runtime::Button::{Attack, Down, Jump, Left, Right, Shield, Special, Strong, Up};
 use passframe_tests::{Arena, Scene};
 
-use crate::assert_near;
-use crate::combat::striker;
+use crate::support::{assert_near, striker_source};
 
-/// Plays the recipe that declares this fighter. `Striker`'s jab hits for 10 on its first frame.
-fn cook(arena: Arena, fighter: &str) -> Scene {
-    let recipes = include_str!("../../docs/cookbook.md").split("```");
-    let mut recipes = recipes.filter_map(|block| block.strip_prefix("moves"));
-    let recipe = recipes.find(|recipe| recipe.contains(&format!("entity {fighter}:"))).unwrap();
-    arena.start(&(striker("Striker", "damage: 10, clank: false") + recipe))
+/// Starts a match with the recipe that declares `fighter`. The arena can also use `Striker`, whose
+/// jab does 10 damage on its first frame.
+fn start_recipe(arena: Arena, fighter: &str) -> Scene {
+    let declaration = format!("entity {fighter}:");
+    let recipe = include_str!("../../docs/cookbook.md")
+        .split("```")
+        .filter_map(|block| block.strip_prefix("moves"))
+        .find(|recipe| recipe.contains(&declaration))
+        .unwrap();
+    arena.start(&(striker_source("Striker", "damage: 10, clank: false") + recipe))
 }
 
+/// Starts a recipe's fighter `gap` pixels from a `Striker`.
 fn duel(fighter: &str, gap: f32) -> Scene {
-    cook(Arena::flat().duel([fighter, "Striker"], gap), fighter)
+    start_recipe(Arena::flat().duel([fighter, "Striker"], gap), fighter)
 }
 
+/// Starts a recipe's fighter alone, in the air.
 fn airborne(fighter: &str, height: f32) -> Scene {
-    cook(Arena::flat().fighter(fighter, 0.0, height), fighter)
+    start_recipe(Arena::flat().fighter(fighter, 0.0, height), fighter)
 }
 
 #[test]
 fn sweet_and_sour_spots() {
-    let hits = |gap| duel("Fencer", gap).tap(&[Attack, Right]).wait(40).hits();
-    assert_eq!([hits(16.0), hits(41.0)], [[5.0], [13.0]]);
+    for (gap, damage) in [(16.0, 5.0), (41.0, 13.0)] {
+        let mut scene = duel("Fencer", gap);
+        scene.tap(&[Attack, Right]).wait(40);
+        assert_eq!(scene.hit_damages(), [damage]);
+    }
 }
 
 #[test]
 fn a_multi_hit_drags_its_victim_into_the_last_blow() {
     let mut scene = duel("Driller", 30.0);
-    assert_eq!(scene.tap(&[Special, Right]).wait(70).hits(), [1.0, 1.0, 1.0, 1.0, 6.0]);
+    scene.tap(&[Special, Right]).wait(70);
+    assert_eq!(scene.hit_damages(), [1.0, 1.0, 1.0, 1.0, 6.0]);
 }
 
 #[test]
-fn a_cancel_on_hit() {
-    let jumps = |gap| {
-        duel("Juggler", gap).tap(&[Strong, Up]).wait(22).tap(&[Jump]).action(0) == "JumpSquat"
+fn a_move_can_be_cancelled_only_on_hit() {
+    let cancels_into_jump = |gap| {
+        let mut scene = duel("Juggler", gap);
+        scene.tap(&[Strong, Up]).wait(22).tap(&[Jump]);
+        scene.action(0) == "JumpSquat"
     };
-    assert_eq!([jumps(22.0), jumps(200.0)], [true, false]);
+    assert!(cancels_into_jump(22.0));
+    assert!(!cancels_into_jump(200.0));
 }
 
 #[test]
-fn a_stored_charge() {
-    let mut scene = duel("Boxer", 24.0);
-    assert_eq!(scene.hold(150, [&[Special]]).tap(&[Special, Shield]).action(0), "Shield");
-    assert_eq!(scene.wait(60).tap(&[Special]).wait(40).hits(), [25.0]);
-    assert_eq!(duel("Boxer", 24.0).tap(&[Special]).wait(40).hits(), [5.0]);
+fn a_charge_is_stored_by_shielding() {
+    let mut charged = duel("Boxer", 24.0);
+    charged.hold(150, [&[Special]]).tap(&[Special, Shield]);
+    assert_eq!(charged.action(0), "Shield");
+    charged.wait(60).tap(&[Special]).wait(40);
+    assert_eq!(charged.hit_damages(), [25.0]);
+
+    let mut uncharged = duel("Boxer", 24.0);
+    uncharged.tap(&[Special]).wait(40);
+    assert_eq!(uncharged.hit_damages(), [5.0]);
 }
 
 #[test]
 fn a_landing_variant_keeps_the_frame_and_the_hitboxes() {
     let mut scene = airborne("Slider", 14.0);
     let ticks = scene.tap(&[Attack]).wait_for(0, "Slide");
-    assert_eq!(
-        (scene.fighter(0).frame(), scene.fighter(0).open_hitboxes().count()),
-        (ticks + 1, 2)
-    );
+    assert_eq!(scene.fighter(0).frame(), ticks + 1);
+    assert_eq!(scene.fighter(0).open_hitboxes().count(), 2);
+
+    // Any other aerial lands as usual.
     airborne("Slider", 14.0).tap(&[Attack, Up]).wait_for(0, "Land");
 }
 
 #[test]
-fn a_lunge_and_hovering() {
+fn a_move_hovers_while_held_and_then_lunges() {
     let mut scene = airborne("Hoverer", 300.0);
-    let start = scene.tap(&[Special, Down]).position(0);
-    assert_eq!(scene.hold(60, [&[Special]]).position(0), start);
+    scene.tap(&[Special, Down]);
+    let start = scene.position(0);
+
+    scene.hold(60, [&[Special]]);
+    assert_eq!(scene.position(0), start);
+
     scene.wait_for(0, "Helpless");
-    assert!(scene.position(0).x > 100.0 && scene.position(0).y > start.y - 1.0);
+    assert!(scene.position(0).x > 100.0);
+    assert!(scene.position(0).y > start.y - 1.0);
 }
 
 #[test]
-fn an_aimed_move() {
+fn an_aimed_move_goes_where_the_stick_points() {
     for (aim, degrees) in [(&[][..], 90.0), (&[Left], 180.0), (&[Right, Down], -45.0)] {
         let mut scene = airborne("Rocket", 300.0);
-        let start = scene.tap(&[Special, Up]).wait(10).hold(12, [aim]).position(0);
-        let way = scene.wait(5).position(0) - start;
-        assert!(
-            way.normalize().dot(glam::Vec2::from_angle(f32::to_radians(degrees))) > 0.999,
-            "{way}"
-        );
+        scene.tap(&[Special, Up]).wait(10).hold(12, [aim]);
+        let start = scene.position(0);
+        scene.wait(5);
+
+        let travel = scene.position(0) - start;
+        let expected_direction = Vec2::from_angle(f32::to_radians(degrees));
+        assert!(travel.normalize().dot(expected_direction) > 0.999, "{travel}");
     }
 }
 
 #[test]
 fn a_command_grab_beats_a_shield() {
     let mut scene = duel("Wrestler", 24.0);
-    assert_eq!(scene.hold(40, [&[Special, Right], &[Shield]]).hits(), [15.0]);
+    scene.hold(40, [&[Special, Right], &[Shield]]);
+    assert_eq!(scene.hit_damages(), [15.0]);
 }
 
 #[test]
-fn intangibility_by_bone() {
+fn a_bone_can_be_intangible_for_part_of_a_move() {
     let mut scene = duel("Kicker", 200.0);
-    let whole = scene.fighter(0).hurtboxes().count();
-    assert!(scene.tap(&[Attack, Right]).fighter(0).hurtboxes().count() < whole);
-    assert_eq!(scene.wait(19).fighter(0).hurtboxes().count(), whole);
+    let hurtbox_count = |scene: &Scene| scene.fighter(0).hurtboxes().count();
+    let usual_count = hurtbox_count(&scene);
+    scene.tap(&[Attack, Right]);
+    assert!(hurtbox_count(&scene) < usual_count);
+    scene.wait(19);
+    assert_eq!(hurtbox_count(&scene), usual_count);
 }
 
 #[test]
-fn armor() {
-    assert_eq!(duel("Golem", 24.0).hold(40, [&[Attack], &[Attack]]).percents(), [10.0, 12.0]);
+fn armor_takes_a_hit_and_carries_on() {
+    let mut scene = duel("Golem", 24.0);
+    scene.hold(40, [&[Attack], &[Attack]]);
+    assert_eq!(scene.percents(), [10.0, 12.0]);
 }
 
 #[test]
-fn a_counter() {
-    let percents = |after| {
-        duel("Monk", 24.0).tap(&[Special, Down]).wait(after).hold(20, [&[], &[Attack]]).percents()
-    };
-    assert_eq!([percents(8), percents(30)], [[0.0, 15.0], [10.0, 0.0]]);
+fn a_counter_works_only_in_its_window() {
+    for (ticks_before_jab, percents) in [(8, [0.0, 15.0]), (30, [10.0, 0.0])] {
+        let mut scene = duel("Monk", 24.0);
+        scene.tap(&[Special, Down]).wait(ticks_before_jab).hold(20, [&[], &[Attack]]);
+        assert_eq!(scene.percents(), percents);
+    }
 }
 
 #[test]
-fn a_projectile() {
-    for (gap, hits) in [(70.0, &[][..]), (150.0, &[9.0])] {
+fn a_lobbed_projectile_clears_a_near_rival_and_hits_a_far_one() {
+    for (gap, damages) in [(70.0, &[][..]), (150.0, &[9.0])] {
         let mut scene = duel("Lobber", gap);
-        assert_eq!(scene.tap(&[Special]).wait(55).hits(), hits);
-        assert!(scene.all("Grenade").is_empty());
+        scene.tap(&[Special]).wait(55);
+        assert_eq!(scene.hit_damages(), damages);
+        assert_eq!(scene.count("Grenade"), 0);
     }
 }
 
 #[test]
 fn a_boomerang_comes_home_and_there_is_one_at_a_time() {
     let mut scene = duel("Hunter", 900.0);
-    assert_eq!(scene.tap(&[Special]).wait(28).tap(&[Special]).wait(12).all("Boomerang").len(), 1);
-    assert!(scene.until([], |scene| scene.all("Boomerang").is_empty()) < 60);
+    scene.tap(&[Special]).wait(28).tap(&[Special]).wait(12);
+    assert_eq!(scene.count("Boomerang"), 1);
+    let ticks_to_return = scene.wait_until(|scene| scene.count("Boomerang") == 0);
+    assert!(ticks_to_return < 60);
+}
+
+#[test]
+fn a_boomerang_flies_on_after_a_hit() {
     let mut scene = duel("Hunter", 70.0);
-    assert_eq!(scene.tap(&[Special]).wait(22).hits(), [5.0]);
-    assert_eq!(scene.all("Boomerang").len(), 1);
+    scene.tap(&[Special]).wait(22);
+    assert_eq!(scene.hit_damages(), [5.0]);
+    assert_eq!(scene.count("Boomerang"), 1);
 }
 
 #[test]
 fn a_trap_waits_for_its_victim() {
     let mut scene = duel("Sapper", 200.0);
-    assert_eq!(scene.tap(&[Special, Down]).wait(300).all("Mine").len(), 1);
-    assert_eq!(scene.hold(50, [&[], &[Left]]).hits(), [11.0]);
-    assert!(scene.all("Mine").is_empty());
+    scene.tap(&[Special, Down]).wait(300);
+    assert_eq!(scene.count("Mine"), 1);
+    scene.hold(50, [&[], &[Left]]);
+    assert_eq!(scene.hit_damages(), [11.0]);
+    assert_eq!(scene.count("Mine"), 0);
 }
 
-/// The percents after port 0, with some damage already, holds its down special against an attack.
-fn guarding(fighter: &str, attack: Button, gap: f32) -> [f32; 2] {
-    let mut scene = duel(fighter, gap);
-    scene.hold(1, [&[], &[attack]]).wait(60).hold(3, [&[Special, Down]]);
-    scene.hold(70, [&[Special], &[attack]]).percents()
+/// Lets a recipe's fighter take one shot from the `Striker`, and then hold its down special against
+/// a second. Returns both fighters' percents.
+fn percents_after_two_shots(fighter: &str) -> [f32; 2] {
+    let mut scene = duel(fighter, 100.0);
+    scene.hold(1, [&[], &[Special]]).wait(60);
+    scene.hold(3, [&[Special, Down]]).hold(70, [&[Special], &[Special]]);
+    scene.percents()
 }
 
 #[test]
-fn a_reflector() {
-    let [own, shooter] = guarding("Mirror", Special, 100.0);
-    assert_eq!(own, 4.0);
+fn a_reflector_sends_a_shot_back_stronger() {
+    let [reflector, shooter] = percents_after_two_shots("Mirror");
+    assert_eq!(reflector, 4.0);
     assert_near(shooter, 6.0);
 }
 
 #[test]
-fn an_absorber() {
-    assert_eq!(guarding("Sponge", Special, 100.0), [0.0, 0.0]);
+fn an_absorber_heals_from_a_shot_and_is_hurt_by_a_jab() {
+    assert_eq!(percents_after_two_shots("Sponge"), [0.0, 0.0]);
+
     let mut scene = duel("Sponge", 24.0);
-    assert_eq!(
-        scene.hold(5, [&[Special, Down]]).hold(1, [&[Special], &[Attack]]).percents(),
-        [10.0, 0.0]
-    );
+    scene.hold(5, [&[Special, Down]]).hold(1, [&[Special], &[Attack]]);
+    assert_eq!(scene.percents(), [10.0, 0.0]);
 }
 
 #[test]
-fn a_meter() {
+fn a_meter_fills_with_hits_and_is_spent_on_one_super() {
     let cornered =
         Arena::flat().solid_rect((19.0, 0.0), (40.0, 200.0)).duel(["Champion", "Striker"], 24.0);
-    let mut scene = cook(cornered, "Champion");
+    let mut scene = start_recipe(cornered, "Champion");
     for _ in 0..3 {
-        assert_eq!(scene.tap(&[Special]).subaction(0), "NeutralSpecial");
+        scene.tap(&[Special]);
+        assert_eq!(scene.subaction(0), "NeutralSpecial");
         scene.wait(70).tap(&[Attack, Right]).wait(70);
     }
-    assert_eq!(scene.tap(&[Special]).subaction(0), "Super");
-    assert_eq!(scene.wait(70).tap(&[Special]).subaction(0), "NeutralSpecial");
+
+    scene.tap(&[Special]);
+    assert_eq!(scene.subaction(0), "Super");
+    scene.wait(70).tap(&[Special]);
+    assert_eq!(scene.subaction(0), "NeutralSpecial");
 }
 
 #[test]
-fn a_timed_status_effect() {
+fn a_status_effect_does_damage_for_a_time_and_then_ends() {
     let mut scene = duel("Viper", 24.0);
-    assert_eq!(scene.tap(&[Attack]).wait(400).percents(), [0.0, 2.0 + 6.0]);
-    assert!(scene.all("Venom").is_empty() && scene.faults().is_empty());
+    scene.tap(&[Attack]).wait(400);
+    assert_eq!(scene.percents(), [0.0, 2.0 + 6.0]);
+    assert_eq!(scene.count("Venom"), 0);
+    scene.assert_no_faults();
 }

@@ -1,37 +1,52 @@
 //! Shields, dodges, techs and getting up.
 
-use passframe_runtime::Button::{self, *};
+use passframe_runtime::Button::{self, Attack, Down, Jump, Left, Right, Shield, Up};
 use passframe_tests::{Arena, Scene};
 
-use crate::combat::striker;
+use crate::support::{striker_source, ticks_to_mash_out};
 
-fn against(hitbox: &str) -> Scene {
-    Arena::flat().duel(["A", "Fighter"], 24.0).start(&striker("A", hitbox))
+/// The arguments of a hitbox that sends its victim straight up, just hard enough to tumble.
+const TUMBLING_HIT: &str = "angle: 90, base: 85, growth: 0";
+
+/// Sets up a striker with these hitbox arguments on port 0, beside a plain defender on port 1.
+fn defend_against(hitbox: &str) -> Scene {
+    Arena::flat().duel(["A", "Fighter"], 24.0).start(&striker_source("A", hitbox))
 }
 
 #[test]
 fn a_shield_takes_the_hit_shrinks_and_stuns() {
-    let mut scene = against("damage: 20");
-    let radius = |scene: &Scene| scene.fighter(1).shield().unwrap().radius;
-    let whole = radius(scene.hold(2, [&[], &[Shield]]));
+    let mut scene = defend_against("damage: 20");
+    let shield_radius = |scene: &Scene| scene.fighter(1).shield().unwrap().radius;
+    scene.hold(2, [&[], &[Shield]]);
+    let radius_before = shield_radius(&scene);
+
     scene.hold(1, [&[Attack], &[Shield]]);
-    assert!(scene.percents() == [0.0; 2] && radius(&scene) < whole - 3.0);
-    // 9 ticks of hitlag, then floor(20 * 0.45 + 2) of stun.
-    assert_eq!(scene.until([], |scene| scene.action(1) != "Shield"), 9 + 11 + 1);
+    assert_eq!(scene.percents(), [0.0; 2]);
+    assert!(shield_radius(&scene) < radius_before - 3.0);
+
+    // The hit gives 9 ticks of hitlag, and then floor(20 * 0.45 + 2) ticks of shield stun.
+    let ticks_in_shield = scene.wait_until(|scene| scene.action(1) != "Shield");
+    assert_eq!(ticks_in_shield, 9 + 11 + 1);
     assert!(scene.position(1).x > 20.0);
 }
 
 #[test]
-fn a_shield_that_is_held_or_hit_too_much_breaks() {
-    let ticks = against("").until([&[], &[Shield]], |scene| scene.action(1) == "ShieldBreak");
+fn a_shield_that_is_held_too_long_breaks() {
+    let mut scene = defend_against("");
+    let ticks = scene.hold_until([&[], &[Shield]], |scene| scene.action(1) == "ShieldBreak");
+    // A shield has 60 health, and loses 0.28 on each tick that it is held.
     assert_eq!(ticks, (60.0_f32 / 0.28).ceil() as u32);
+}
 
-    let dizzy = |mash: &[Button]| {
-        let mut scene = against("damage: 90");
+#[test]
+fn a_hard_hit_breaks_a_shield_and_mashing_shortens_the_dizziness() {
+    let ticks_dizzy = |mashed: &[Button]| {
+        let mut scene = defend_against("damage: 90");
         scene.hold(2, [&[], &[Shield]]).hold(1, [&[Attack], &[Shield]]).wait_for(1, "Dizzy");
-        (1..).find(|_| scene.hold(1, [&[], mash]).wait(1).action(1) != "Dizzy").unwrap() * 2
+        ticks_to_mash_out(&mut scene, "Dizzy", mashed)
     };
-    assert_eq!([dizzy(&[]), dizzy(&[Left])], [240, 60]);
+    assert_eq!(ticks_dizzy(&[]), 240);
+    assert_eq!(ticks_dizzy(&[Left]), 60);
 }
 
 #[test]
@@ -39,13 +54,22 @@ fn dodges_let_a_hit_through_and_rolls_travel() {
     for (direction, name, travel) in
         [(Down, "SpotDodge", 0.0), (Left, "RollForward", -67.2), (Right, "RollBack", 67.2)]
     {
-        let mut scene = against("radius: 200");
+        let mut scene = defend_against("radius: 200");
+        let start_x = 12.0;
         scene.hold(2, [&[], &[Shield]]).hold(1, [&[], &[Shield, direction]]);
         assert_eq!(scene.subaction(1), name);
+
         scene.wait(4).tap(&[Attack]).wait_for(1, "Idle");
-        assert_eq!(scene.hits(), [0.0; 0], "{name}");
-        assert!((scene.position(1).x - 12.0 - travel).abs() < 8.0, "{name} {}", scene.position(1));
-        assert_eq!(scene.wait(20).tap(&[Attack]).hits().len(), 1, "{name}");
+        assert_eq!(scene.hit_count(), 0, "{name}");
+        assert!(
+            (scene.position(1).x - start_x - travel).abs() < 8.0,
+            "{name} {}",
+            scene.position(1)
+        );
+
+        // The same attack hits once the dodge is over.
+        scene.wait(20).tap(&[Attack]);
+        assert_eq!(scene.hit_count(), 1, "{name}");
     }
 }
 
@@ -53,66 +77,92 @@ fn dodges_let_a_hit_through_and_rolls_travel() {
 fn a_roll_stops_at_an_edge() {
     let mut scene = Arena::island().fighter("Fighter", 80.0, 0.0).start("");
     scene.hold(2, [&[Shield]]).tap(&[Shield, Right]).wait_for(0, "Idle");
-    assert!(scene.position(0).y == 0.0 && scene.position(0).x > 100.0);
+    assert_eq!(scene.position(0).y, 0.0);
+    assert!(scene.position(0).x > 100.0);
 }
 
 #[test]
 fn there_is_one_air_dodge_between_landings() {
     let mut scene = Arena::flat().fighter("Fighter", 0.0, 600.0).start("");
-    assert!(scene.tap(&[Shield, Right]).wait(4).fighter(0).intangible());
+    scene.tap(&[Shield, Right]).wait(4);
+    assert!(scene.fighter(0).intangible());
     scene.wait_for(0, "Fall");
     assert!(scene.position(0).x > 40.0);
-    assert_eq!(scene.tap(&[Shield]).action(0), "Fall");
+
+    scene.tap(&[Shield]);
+    assert_eq!(scene.action(0), "Fall");
+
     scene.wait_for(0, "Idle");
-    assert_eq!(scene.hold(9, [&[Jump]]).tap(&[Shield]).action(0), "AirDodge");
+    scene.hold(9, [&[Jump]]).tap(&[Shield]);
+    assert_eq!(scene.action(0), "AirDodge");
 }
 
-/// The subaction that a tumbling fighter lands in, with shield pressed on these ticks before landing.
-fn landing(presses: &[u32], stick: &[Button]) -> String {
-    let launched = || {
-        let mut scene = against("angle: 90, base: 85, growth: 0");
+/// Returns the subaction in which a tumbling fighter lands. Each of `shield_presses` is a tick on
+/// which it presses shield, counted back from 1 for the tick of the landing.
+fn landing_subaction(shield_presses: &[u32], stick: &[Button]) -> String {
+    let launch = || {
+        let mut scene = defend_against(TUMBLING_HIT);
         scene.tap(&[Attack]).wait(8);
         scene
     };
-    let flight = launched().until([], |scene| scene.fighter(1).on_ground());
-    let mut scene = launched();
-    for left in (1..=flight).rev() {
-        let shield = presses.contains(&left).then_some(Shield);
-        // Held from the start, the stick does not right the fighter as a tap would.
-        scene.hold(1, [&[], &stick.iter().copied().chain(shield).collect::<Vec<_>>()]);
+    let flight_ticks = launch().wait_until(|scene| scene.fighter(1).on_ground());
+
+    let mut scene = launch();
+    for ticks_left in (1..=flight_ticks).rev() {
+        // The stick is held throughout, since a fresh tap of it would end the tumble.
+        let mut held = stick.to_vec();
+        if shield_presses.contains(&ticks_left) {
+            held.push(Shield);
+        }
+        scene.hold(1, [&[], &held]);
     }
     scene.subaction(1).into()
 }
 
 #[test]
 fn a_tech_has_a_window_of_20_ticks_and_cannot_be_mashed() {
-    assert_eq!(landing(&[], &[]), "Knockdown");
-    assert_eq!([landing(&[1], &[]), landing(&[20], &[])], ["Tech"; 2]);
-    assert_eq!([landing(&[21], &[]), landing(&[30, 5], &[])], ["Knockdown"; 2]);
-    assert_eq!([landing(&[5], &[Left]), landing(&[5], &[Right])], ["TechForward", "TechBack"]);
+    assert_eq!(landing_subaction(&[], &[]), "Knockdown");
+    assert_eq!(landing_subaction(&[1], &[]), "Tech");
+    assert_eq!(landing_subaction(&[20], &[]), "Tech");
+    assert_eq!(landing_subaction(&[21], &[]), "Knockdown");
+    assert_eq!(landing_subaction(&[30, 5], &[]), "Knockdown");
+}
+
+#[test]
+fn a_tech_rolls_the_way_that_the_stick_is_held() {
+    assert_eq!(landing_subaction(&[5], &[Left]), "TechForward");
+    assert_eq!(landing_subaction(&[5], &[Right]), "TechBack");
 }
 
 #[test]
 fn a_wall_bounces_a_tumbling_fighter_unless_it_techs() {
-    let at_wall = |buttons: &[Button]| {
+    let launch_into_wall = |victim_holds: &[Button]| {
         let arena =
             Arena::flat().solid_rect((80.0, 0.0), (90.0, 400.0)).duel(["A", "Fighter"], 24.0);
-        let mut scene = arena.start(&striker("A", "angle: 30, base: 130, growth: 0"));
-        scene.tap(&[Attack]).until([&[], buttons], |scene| scene.position(1).x >= 73.0);
-        (scene.action(1).to_owned(), scene.fighter(1).launch().x < -3.0)
+        let mut scene = arena.start(&striker_source("A", "angle: 30, base: 130, growth: 0"));
+        scene.tap(&[Attack]).hold_until([&[], victim_holds], |scene| scene.position(1).x >= 73.0);
+        scene
     };
-    assert_eq!(at_wall(&[]), ("Hitstun".into(), true));
-    assert_eq!(at_wall(&[Shield]), ("WallTech".into(), false));
+    let has_bounced = |scene: &Scene| scene.fighter(1).launch().x < -3.0;
+
+    let passive = launch_into_wall(&[]);
+    assert_eq!(passive.action(1), "Hitstun");
+    assert!(has_bounced(&passive));
+
+    let teching = launch_into_wall(&[Shield]);
+    assert_eq!(teching.action(1), "WallTech");
+    assert!(!has_bounced(&teching));
 }
 
 #[test]
 fn there_are_four_ways_up_from_the_floor() {
-    for (button, way) in
+    for (button, subaction) in
         [(Up, "GetUp"), (Attack, "GetUpAttack"), (Left, "GetUpForward"), (Right, "GetUpBack")]
     {
-        let mut scene = against("angle: 90, base: 85, growth: 0");
+        let mut scene = defend_against(TUMBLING_HIT);
         scene.tap(&[Attack]).wait_for(1, "Knockdown");
-        assert_eq!(scene.wait(25).hold(1, [&[], &[button]]).subaction(1), way);
+        scene.wait(25).hold(1, [&[], &[button]]);
+        assert_eq!(scene.subaction(1), subaction);
         assert!(scene.fighter(1).intangible());
         scene.wait_for(1, "Idle");
     }

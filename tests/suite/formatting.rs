@@ -1,12 +1,19 @@
-//! The formatter: its style, and that it changes nothing else.
+//! The formatter: its style, and that it changes nothing but layout.
 
-use passframe_compiler::{Moveset, compile, format, listing};
-use passframe_tests::{LIBRARY, bundled, moveset};
+use fastrand::Rng;
+use passframe_compiler::{Moveset, format};
+use passframe_tests::{bundled_moveset, moveset};
 
+use crate::support::{CaseFile, NOTHING, case_files, compiled_listing, seed_count};
+
+/// Formats a source that has no syntax errors.
 fn formatted(source: &str) -> String {
     let mut result = format(&moveset(source));
     assert_eq!(result.problems.report("", false), "");
-    result.changed.pop().map_or(source.into(), |file| file.1)
+    match result.changed.pop() {
+        Some((_, text)) => text,
+        None => source.into(),
+    }
 }
 
 #[test]
@@ -51,85 +58,94 @@ rig R{animation a(frames:2){key 1 : p (ease:snap){b(- 3)}}}// end";
 #[test]
 fn a_word_of_a_tree_is_spaced_as_a_keyword_only_before_a_block() {
     let tidy = "fn f() {\n    when(1)\n    until (a || b) && c { when(2); if a {} }\n}\n";
-    assert_eq!(formatted(&tidy.replace("until (", "until(").replace("when(", "when (")), tidy);
+    let messy = tidy.replace("until (", "until(").replace("when(", "when (");
+    assert_eq!(formatted(&messy), tidy);
 }
 
 #[test]
 fn the_bundled_movesets_are_formatted() {
     for name in passframe_movesets::names() {
-        let changed: Vec<_> =
-            format(&bundled(name)).changed.into_iter().map(|file| file.0).collect();
-        assert_eq!(changed, [""; 0], "run `passframe fmt` on {name}");
+        let result = format(&bundled_moveset(name));
+        let changed_paths: Vec<_> = result.changed.into_iter().map(|(path, _)| path).collect();
+        assert_eq!(changed_paths, NOTHING, "run `passframe fmt` on {name}");
     }
 }
 
 #[test]
-fn line_ends_and_a_byte_order_mark_stay_and_a_broken_file_is_left_alone() {
+fn line_ends_and_a_byte_order_mark_stay() {
     assert_eq!(
         formatted("\u{feff}const A=1\r\nconst B=2"),
         "\u{feff}const A = 1\r\nconst B = 2\r\n"
     );
-    let mut files = Moveset::new();
-    files
-        .add("a.moves", "const A=")
-        .add("b.moves", "const B=unknown")
-        .add("c.moves", b"// \xe9 \n\n");
-    let result = format(&files);
-    assert_eq!(
-        (result.changed, result.problems.diagnostics().len()),
-        (vec![("b.moves".into(), "const B = unknown\n".into())], 2)
-    );
+}
+
+#[test]
+fn a_file_that_cannot_be_parsed_is_left_alone() {
+    let mut moveset = Moveset::new();
+    moveset.add("a.moves", "const A=");
+    moveset.add("b.moves", "const B=unknown");
+    moveset.add("c.moves", b"// \xe9 \n\n");
+
+    let result = format(&moveset);
+
+    assert_eq!(result.changed, [("b.moves".into(), "const B = unknown\n".into())]);
+    assert_eq!(result.problems.diagnostics().len(), 2);
+}
+
+/// Lists untidy ways to write a character of code. Most characters have none.
+fn untidy_spellings(character: char) -> &'static [&'static str] {
+    match character {
+        '{' => &["{", "\n{", "{\n\n", "{ // open\n", "{;"],
+        '}' => &["}", "\n}", "\n// close\n\n}"],
+        '(' => &["(", " ( ", "(\n", "( // in\n"],
+        ')' => &[")", "\n)"],
+        ',' => &[",", " ,\n"],
+        ' ' => &[" ", "\t  "],
+        _ => &[],
+    }
 }
 
 /// Adds spaces, line ends, comments and separators wherever they cannot change the meaning.
-fn scramble(source: &str, random: &mut fastrand::Rng) -> String {
+fn scramble(source: &str, random: &mut Rng) -> String {
     let mut messy = String::new();
     for line in source.lines() {
-        let (code, comment) =
-            line.split_at(line.find("//").filter(|_| !line.contains('"')).unwrap_or(line.len()));
-        let plain = !code.contains('"');
-        for letter in code.trim().chars() {
-            let choices: &[&str] = match letter {
-                '{' if plain => &["{", "\n{", "{\n\n", "{ // open\n", "{;"],
-                '}' if plain => &["}", "\n}", "\n// close\n\n}"],
-                '(' if plain => &["(", " ( ", "(\n", "( // in\n"],
-                ')' if plain => &[")", "\n)"],
-                ',' if plain => &[",", " ,\n"],
-                ' ' if plain => &[" ", "\t  "],
-                _ => &[],
-            };
-            match random.choice(choices) {
-                Some(choice) => messy += choice,
-                None => messy.push(letter),
+        // Brackets, spaces and slashes may be inside a string, so a line with one is kept as it is.
+        if line.contains('"') {
+            messy += line.trim();
+        } else {
+            let (code, comment) = line.split_at(line.find("//").unwrap_or(line.len()));
+            for character in code.trim().chars() {
+                match random.choice(untidy_spellings(character)) {
+                    Some(spelling) => messy += spelling,
+                    None => messy.push(character),
+                }
             }
+            messy += comment;
         }
-        messy += &[comment, random.choice(["\n", " \n  ", "\n\t"]).unwrap()].concat();
+        messy += random.choice(["\n", " \n  ", "\n\t"]).unwrap();
     }
     messy
 }
 
+fn comments(source: &str) -> Vec<&str> {
+    source.lines().filter_map(|line| Some(line[line.find("//")?..].trim_end())).collect()
+}
+
 #[test]
 fn formatting_keeps_the_instructions_and_the_comments_and_is_idempotent() {
-    let mallet = passframe_movesets::files("mallet").map(|(name, bytes)| (name.to_owned(), bytes));
-    let whole: Vec<u8> = mallet.flat_map(|file| file.1.to_vec()).collect();
-    let mut cases = crate::cases("language");
-    cases.push(("mallet".into(), whole));
-    let compiled = |source: &str| {
-        compile(&moveset(source), &LIBRARY).into_package().map(|package| listing(&package))
-    };
-    let comments = |source: &str| -> Vec<String> {
-        source.lines().filter_map(|line| Some(line[line.find("//")?..].trim_end().into())).collect()
-    };
-    for (name, bytes) in cases {
-        for seed in 0..crate::seeds(2) {
-            let messy =
-                scramble(str::from_utf8(&bytes).unwrap(), &mut fastrand::Rng::with_seed(seed));
+    let mut cases = case_files("language");
+    let all_of_mallet = passframe_movesets::files("mallet").flat_map(|(_, bytes)| bytes.to_vec());
+    cases.push(CaseFile { name: "mallet".into(), bytes: all_of_mallet.collect() });
+
+    for CaseFile { name, bytes } in cases {
+        for seed in 0..seed_count(2) {
+            let messy = scramble(str::from_utf8(&bytes).unwrap(), &mut Rng::with_seed(seed));
             let tidy = formatted(&messy);
             assert_eq!(formatted(&tidy), tidy, "{name}, seed {seed}");
             assert_eq!(comments(&tidy), comments(&messy), "{name}, seed {seed}");
             assert_eq!(
-                compiled(&tidy).expect(&name),
-                compiled(&messy).expect(&name),
+                compiled_listing(&tidy).expect(&name),
+                compiled_listing(&messy).expect(&name),
                 "{name}, seed {seed}"
             );
         }

@@ -1,10 +1,16 @@
-//! Frame data, against figures worked out from the source and the rules.
+//! Frame data, checked against figures that are worked out from the source and the rules.
 
 mod sweet_spots;
 
-use passframe_frames::{ActiveKind, FrameData, Move, measure};
-use passframe_tests::{build, compile, kind, link};
+use std::sync::LazyLock;
 
+use passframe_frames::{ActiveKind, FrameData, Move, measure};
+use passframe_tests::{build, compile, find_kind, link};
+
+use crate::support::assert_contains;
+
+/// The start of a fighter with one move of each kind. It lacks its closing brace, so that a test
+/// can add members.
 const PROBE: &str = r#"entity Probe: Fighter {
     /// A plain
     /// poke.
@@ -24,58 +30,92 @@ const PROBE: &str = r#"entity Probe: Fighter {
     override action ForwardSpecial { enter { goto Idle } }
 "#;
 
-fn data(more: &str) -> Result<FrameData, String> {
-    let program = link([&build(&format!("{PROBE}{more}}}"))]);
-    measure(&program, kind(&program, 0, "Probe")).map_err(|fault| fault.to_string())
+/// Measures the entity `Probe` of a source. The error is the message of a script fault.
+fn measure_source(source: &str) -> Result<FrameData, String> {
+    let program = link([&build(source)]);
+    measure(&program, find_kind(&program, 0, "Probe")).map_err(|fault| fault.to_string())
 }
 
-fn runs(it: &Move) -> Vec<(u32, u32, f32)> {
-    it.active.iter().map(|run| (run.frames.first, run.frames.last, run.damage)).collect()
+/// [`PROBE`]'s frame data, measured once for all tests.
+static PROBE_DATA: LazyLock<FrameData> =
+    LazyLock::new(|| measure_source(&format!("{PROBE}}}")).unwrap());
+
+#[track_caller]
+fn find_move<'a>(data: &'a FrameData, name: &str) -> &'a Move {
+    data.moves.iter().find(|candidate| candidate.name == name).expect("the move was measured")
+}
+
+/// Lists the first frame, the last frame and the damage of each of a move's active windows.
+fn active_windows(measured: &Move) -> Vec<(u32, u32, f32)> {
+    let windows = measured.active.iter();
+    windows.map(|window| (window.frames.first, window.frames.last, window.damage)).collect()
 }
 
 #[test]
-fn each_figure_is_as_the_source_and_the_rules_say() {
-    let data = data("").unwrap();
-    let find = |name| data.moves.iter().find(|each| each.name == name);
-    let tilt = find("ForwardTilt").unwrap();
-    assert_eq!(runs(tilt), [(6, 7, 12.0), (8, 10, 6.0)]);
-    assert_eq!(
-        (tilt.startup, tilt.total, tilt.first_actionable, tilt.damage),
-        (Some(6), Some(30), Some(25), Some(12.0))
-    );
-    assert_eq!(
-        (tilt.armored[0].first, tilt.armored[0].last, tilt.description.as_deref()),
-        (3, 5, Some("A plain poke."))
-    );
+fn each_figure_of_a_ground_attack_is_as_the_source_and_the_rules_say() {
+    let tilt = find_move(&PROBE_DATA, "ForwardTilt");
+    assert_eq!(active_windows(tilt), [(6, 7, 12.0), (8, 10, 6.0)]);
+    assert_eq!(tilt.startup, Some(6));
+    assert_eq!(tilt.total, Some(30));
+    assert_eq!(tilt.first_actionable, Some(25));
+    assert_eq!(tilt.damage, Some(12.0));
+    assert_eq!(tilt.armored[0].first, 3);
+    assert_eq!(tilt.armored[0].last, 5);
+    assert_eq!(tilt.description.as_deref(), Some("A plain poke."));
     // Shield stun is floor(12 * 0.45 + 2), and 18 frames lie between frames 6 and 25.
     assert_eq!(tilt.on_shield, Some(7 - 18));
+}
 
-    let slow = find("UpTilt").unwrap();
-    assert_eq!((runs(slow), slow.total, slow.on_shield), (vec![(7, 8, 30.0)], Some(40), None));
-    assert!(slow.ko_percent.is_some(), "a dummy in the air stands in for one out of reach");
-    let flurry = find("DownTilt").unwrap();
-    assert_eq!((runs(flurry).len(), flurry.damage, flurry.ko_percent), (3, Some(6.0), None));
+#[test]
+fn a_slowed_move_is_counted_in_ticks() {
+    let slowed = find_move(&PROBE_DATA, "UpTilt");
+    assert_eq!(active_windows(slowed), [(7, 8, 30.0)]);
+    assert_eq!(slowed.total, Some(40));
+}
 
-    let aerial = find("NeutralAir").unwrap();
-    assert_eq!(
-        (aerial.landing_lag, aerial.autocancel[0].first, aerial.on_shield),
-        (Some(15), 20, Some(6 - 16))
-    );
-    assert_eq!(find("Jab2").unwrap().input, "attack again in Jab1");
-    assert_eq!(find("NeutralSpecial").unwrap().active[0].kind, ActiveKind::Projectile);
-    assert_eq!(
-        (runs(find("BackThrow").unwrap()), find("Grab").unwrap().damage),
-        (vec![(16, 16, 10.0)], None)
-    );
-    assert_eq!(
-        find("DownSpecial").map(|endless| (endless.total, endless.description.clone())),
-        Some((None, None))
-    );
-    assert!(find("ForwardSpecial").is_none());
+#[test]
+fn a_move_that_misses_a_grounded_dummy_is_measured_on_one_in_the_air() {
+    let overhead = find_move(&PROBE_DATA, "UpTilt");
+    assert_eq!(overhead.on_shield, None);
+    assert!(overhead.ko_percent.is_some());
+}
 
-    // A test in the language agrees on the KO percent, to the point.
-    let ko = tilt.ko_percent.unwrap();
-    let tested = compile(&format!(
+#[test]
+fn the_hits_of_a_multi_hit_move_add_up() {
+    let flurry = find_move(&PROBE_DATA, "DownTilt");
+    assert_eq!(flurry.active.len(), 3);
+    assert_eq!(flurry.damage, Some(6.0));
+    assert_eq!(flurry.ko_percent, None);
+}
+
+#[test]
+fn an_aerial_has_landing_lag_and_an_autocancel_window() {
+    let aerial = find_move(&PROBE_DATA, "NeutralAir");
+    assert_eq!(aerial.landing_lag, Some(15));
+    assert_eq!(aerial.autocancel[0].first, 20);
+    assert_eq!(aerial.on_shield, Some(6 - 16));
+}
+
+#[test]
+fn inherited_follow_ups_projectiles_throws_and_grabs_are_measured() {
+    assert_eq!(find_move(&PROBE_DATA, "Jab2").input, "attack again in Jab1");
+    assert_eq!(find_move(&PROBE_DATA, "NeutralSpecial").active[0].kind, ActiveKind::Projectile);
+    assert_eq!(active_windows(find_move(&PROBE_DATA, "BackThrow")), [(16, 16, 10.0)]);
+    assert_eq!(find_move(&PROBE_DATA, "Grab").damage, None);
+}
+
+#[test]
+fn an_endless_move_has_no_total_and_an_empty_one_is_left_out() {
+    let endless = find_move(&PROBE_DATA, "DownSpecial");
+    assert_eq!(endless.total, None);
+    assert_eq!(endless.description, None);
+    assert!(PROBE_DATA.moves.iter().all(|measured| measured.name != "ForwardSpecial"));
+}
+
+#[test]
+fn a_test_block_agrees_on_the_ko_percent_to_the_point() {
+    let ko = find_move(&PROBE_DATA, "ForwardTilt").ko_percent.unwrap();
+    let compilation = compile(&format!(
         "{PROBE} test \"ko\" {{
             let dummy = place(Fighter, at: (0, 0))
             for extra in 0..2 {{
@@ -85,13 +125,20 @@ fn each_figure_is_as_the_source_and_the_rules_say() {
             }}
         }} }}"
     ));
-    tested.tests().next().unwrap().run("", false).failure.inspect(|failure| panic!("{failure}"));
+    let test = compilation.tests().next().unwrap();
+    if let Some(failure) = test.run("", false).failure {
+        panic!("{failure}");
+    }
 }
 
 #[test]
-fn a_fault_is_reported_and_a_fighter_who_does_nothing_has_no_moves() {
-    let fault = data("override subaction Jab1 { main { log(1 / charge) } }").unwrap_err();
-    assert!(fault.contains("subaction Jab1, frame 1: division by zero"), "{fault}");
-    let program = link([&build("entity Rock {}")]);
-    assert!(measure(&program, kind(&program, 0, "Rock")).unwrap().moves.is_empty());
+fn a_fault_is_reported() {
+    let faulty_jab = "override subaction Jab1 { main { log(1 / charge) } }";
+    let fault = measure_source(&format!("{PROBE}{faulty_jab}}}")).unwrap_err();
+    assert_contains(&fault, "subaction Jab1, frame 1: division by zero");
+}
+
+#[test]
+fn an_entity_that_does_nothing_has_no_moves() {
+    assert!(measure_source("entity Probe {}").unwrap().moves.is_empty());
 }

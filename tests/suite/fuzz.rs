@@ -1,4 +1,4 @@
-//! The compiler, the formatter, rigs and packages, on damaged input. None may panic or hang.
+//! Fuzzing of the compiler, the formatter, rigs and packages. No damaged input may panic or hang.
 
 use std::sync::{Arc, LazyLock};
 
@@ -7,99 +7,130 @@ use glam::Affine2;
 use passframe_compiler::{Moveset, compile, format, listing};
 use passframe_runtime::rig::{Appearance, Pose};
 use passframe_runtime::{MatchConfig, Package, Program, Simulation, Stage};
-use passframe_tests::{LIBRARY, Masher, bundled, fuzz, moveset};
+use passframe_tests::{LIBRARY, Masher, bundled_moveset, fuzz, library_fighter, moveset};
 
-/// Each a whole moveset in one file: every language case, every mistake, and the manual's recipes.
-static SOURCES: LazyLock<Vec<String>> = LazyLock::new(|| {
-    let cases = ["language", "diagnostics"].into_iter().flat_map(crate::cases);
-    let pages = [
-        include_str!("../../docs/cookbook.md"),
-        include_str!("../../docs/enemies.md"),
-        include_str!("../../docs/rigs.md"),
-        include_str!("../../docs/effects.md"),
-    ];
-    let blocks = pages
-        .into_iter()
-        .flat_map(|page| page.split("```").filter_map(|it| it.strip_prefix("moves\n")));
-    cases
-        .filter_map(|case| String::from_utf8(case.1).ok())
-        .chain(blocks.map(String::from))
-        .collect()
+use crate::support::{case_files, compiled_listing};
+
+/// The pages of the manual whose examples are part of the corpus.
+const MANUAL_PAGES: [&str; 4] = [
+    include_str!("../../docs/cookbook.md"),
+    include_str!("../../docs/enemies.md"),
+    include_str!("../../docs/rigs.md"),
+    include_str!("../../docs/effects.md"),
+];
+
+/// The sources to mutate, each a whole moveset in one file: every language case, every diagnostics
+/// case that is UTF-8, and the manual's examples.
+static CORPUS: LazyLock<Vec<String>> = LazyLock::new(|| {
+    let cases = ["language", "diagnostics"].into_iter().flat_map(case_files);
+    let mut sources: Vec<_> = cases.filter_map(|case| String::from_utf8(case.bytes).ok()).collect();
+    for page in MANUAL_PAGES {
+        let examples = page.split("```").filter_map(|block| block.strip_prefix("moves\n"));
+        sources.extend(examples.map(String::from));
+    }
+    sources
+});
+
+/// The sources of the corpus that compile. A mutation of one can get as far as the interpreter.
+static VALID_CORPUS: LazyLock<Vec<String>> = LazyLock::new(|| {
+    CORPUS.iter().filter(|source| try_build(&moveset(source.as_str())).is_some()).cloned().collect()
 });
 
 static ISLET: LazyLock<Stage> = LazyLock::new(|| passframe_stages::bundled("islet").unwrap());
 
-/// Those that compile. A slip in one of these can get as far as the interpreter.
-static SOUND: LazyLock<Vec<&String>> = LazyLock::new(|| {
-    SOURCES
-        .iter()
-        .filter(|it| compile(&moveset(&***it), &LIBRARY).into_package().is_some())
-        .collect()
-});
-
-fn damaged_source(random: &mut Rng, is_wanted: fn(&str) -> bool) -> String {
-    let [own, donor] = [(); 2].map(|()| {
-        let all = if random.u8(..5) == 0 { SOURCES.iter().collect() } else { SOUND.clone() };
-        random.choice(Vec::from_iter(all.into_iter().filter(|it| is_wanted(it)))).unwrap()
-    });
-    fuzz::mutate_text(random, own, donor)
+fn try_build(moveset: &Moveset) -> Option<Package> {
+    compile(moveset, &LIBRARY).into_package()
 }
 
-/// A bundled moveset with one of its files damaged.
-fn damaged_moveset(random: &mut Rng, ending: &str) -> Moveset {
-    let name = random.choice(Vec::from_iter(passframe_movesets::names())).unwrap();
-    let files: Vec<_> =
-        passframe_movesets::files(name).filter(|file| file.0.ends_with(ending)).collect();
-    let [own, donor] = [(); 2].map(|()| random.choice(&files).unwrap());
-    let text =
-        fuzz::mutate_text(random, str::from_utf8(own.1).unwrap(), str::from_utf8(donor.1).unwrap());
-    bundled(name).add(own.0, text).clone()
+/// Chooses a source that `filter` accepts. Four times in five, it is chosen among the valid ones.
+fn choose_source(random: &mut Rng, filter: fn(&str) -> bool) -> &'static str {
+    let corpus = if random.u8(..5) == 0 { &CORPUS } else { &VALID_CORPUS };
+    let candidates: Vec<_> = corpus.iter().filter(|source| filter(source)).collect();
+    random.choice(candidates).unwrap()
 }
 
-/// Whether it links. If so, some of its entities play, each from a move of its own or from its start.
-fn play(random: &mut Rng, package: &Package) -> bool {
+/// Mutates a source of the corpus that `filter` accepts.
+fn damaged_source(random: &mut Rng, filter: fn(&str) -> bool) -> String {
+    let original = choose_source(random, filter);
+    let donor = choose_source(random, filter);
+    fuzz::mutate_text(random, original, donor)
+}
+
+/// Returns a bundled moveset in which one file with this extension is mutated.
+fn damaged_moveset(random: &mut Rng, extension: &str) -> Moveset {
+    let names: Vec<_> = passframe_movesets::names().collect();
+    let name = random.choice(names).unwrap();
+    let files: Vec<_> = passframe_movesets::files(name)
+        .filter(|(path, _)| path.ends_with(extension))
+        .map(|(path, bytes)| (path, str::from_utf8(bytes).unwrap()))
+        .collect();
+    let &(path, original) = random.choice(&files).unwrap();
+    let &(_, donor) = random.choice(&files).unwrap();
+
+    let mut moveset = bundled_moveset(name);
+    moveset.add(path, fuzz::mutate_text(random, original, donor));
+    moveset
+}
+
+/// Lists, links, poses and plays a package. Returns whether it links.
+fn exercise_package(random: &mut Rng, package: &Package) -> bool {
     listing(package);
-    let Ok(program) = Program::link(LIBRARY.package(), [package]).map(Arc::new) else {
-        return false;
-    };
-    for rig in program.rigs().iter().filter(|rig| rig.unit > 0) {
-        for animation in &rig.animations {
-            let frame = 1.0 + random.f32() * 70.0;
-            _ = (
-                Pose::new(rig, Some(animation), frame, Affine2::IDENTITY),
-                Appearance::new(rig, Some(animation), frame),
-            );
-        }
-    }
-    let kinds: Vec<_> = program.kinds(0).chain(program.library_kind("Fighter")).collect();
-    let kinds = [(); 3].map(|()| *random.choice(&kinds).unwrap());
-    let mut config = MatchConfig::new(ISLET.clone(), kinds);
-    config.stage.spawn_points[1].position = config.stage.spawn_points[0].position;
-    let mut simulation = Simulation::new(program.clone(), config).unwrap();
-    let (mut world, mut masher) = (simulation.new_world(), Masher::new(random.u64(..)));
-    for (port, kind) in kinds.into_iter().enumerate().skip(1) {
-        let names: Vec<_> = program.subaction_names(kind).collect();
-        let own = &names[names.len().saturating_sub(4)..];
-        random.choice(own).inspect(|name| {
-            _ = simulation.start_with_subaction(&mut world, port, name, random.u16(..4))
-        });
-    }
-    (0..80).for_each(|_| _ = simulation.step(&mut world, &[masher.input(); 3]));
+    let Ok(program) = Program::link(LIBRARY.package(), [package]) else { return false };
+    sample_animations(random, &program);
+    play_short_match(random, Arc::new(program));
     true
 }
 
-/// What the compiler takes must come back from its bytes, and play.
+/// Samples each animation at a random time, apart from those of the library, which is unit 0.
+fn sample_animations(random: &mut Rng, program: &Program) {
+    for rig in program.rigs().iter().filter(|rig| rig.unit > 0) {
+        for animation in &rig.animations {
+            let frame = 1.0 + random.f32() * 70.0;
+            _ = Pose::new(rig, Some(animation), frame, Affine2::IDENTITY);
+            _ = Appearance::new(rig, Some(animation), frame);
+        }
+    }
+}
+
+/// Plays random input on three entities, each from the package or a plain fighter. The first begins
+/// with its `start` action, and each other with one of its last four subactions if it has any.
+fn play_short_match(random: &mut Rng, program: Arc<Program>) {
+    let candidates: Vec<_> = program.kinds(0).chain([library_fighter(&program)]).collect();
+    let kinds: Vec<_> = (0..3).map(|_| *random.choice(&candidates).unwrap()).collect();
+    let mut config = MatchConfig::new(ISLET.clone(), kinds.clone());
+    // Two entities start on one spot, so that their hitboxes meet.
+    config.stage.spawn_points[1].position = config.stage.spawn_points[0].position;
+    let mut simulation = Simulation::new(program.clone(), config).unwrap();
+    let mut world = simulation.new_world();
+    let mut masher = Masher::new(random.u64(..));
+
+    for (port, kind) in kinds.into_iter().enumerate().skip(1) {
+        let names: Vec<_> = program.subaction_names(kind).collect();
+        let last_names = &names[names.len().saturating_sub(4)..];
+        if let Some(name) = random.choice(last_names) {
+            _ = simulation.start_with_subaction(&mut world, port, name, random.u16(..4));
+        }
+    }
+    for _ in 0..80 {
+        simulation.step(&mut world, &[masher.input(); 3]);
+    }
+}
+
+/// Compiles a moveset, and returns whether it gave a package. Any package must survive being stored
+/// and read again, and must then link and play.
 fn compile_and_play(random: &mut Rng, moveset: &Moveset) -> bool {
     let compilation = compile(moveset, &LIBRARY);
     let report = compilation.report("", false);
-    assert!(!report.contains('\u{1b}'), "{report}");
+    assert!(!report.contains('\u{1b}'), "an escape character reached the report:\n{report}");
     assert_eq!(compilation.records("").count(), compilation.diagnostics().len());
-    let has_errors = compilation.diagnostics().iter().any(|found| found.is_error());
+    let has_errors = compilation.diagnostics().iter().any(|diagnostic| diagnostic.is_error());
     let package = compilation.into_package();
     assert_eq!(package.is_none(), has_errors, "{report}");
-    package
-        .inspect(|it| assert!(play(random, &Package::from_bytes(&it.to_bytes()).unwrap())))
-        .is_some()
+
+    let Some(package) = package else { return false };
+    let reloaded = Package::from_bytes(&package.to_bytes()).unwrap();
+    assert!(exercise_package(random, &reloaded), "the package does not link");
+    true
 }
 
 #[test]
@@ -114,13 +145,17 @@ fn fuzz_the_compiler() {
     });
 }
 
+fn declares_art(source: &str) -> bool {
+    source.contains("rig ") || source.contains("particle ")
+}
+
 #[test]
 fn fuzz_rigs() {
     fuzz::run(100, |random| {
         let moveset = if random.u8(..12) == 0 {
             damaged_moveset(random, ".rig")
         } else {
-            moveset(damaged_source(random, |it| it.contains("rig ") || it.contains("particle ")))
+            moveset(damaged_source(random, declares_art))
         };
         compile_and_play(random, &moveset)
     });
@@ -130,31 +165,35 @@ fn fuzz_rigs() {
 fn fuzz_the_formatter() {
     fuzz::run(150, |random| {
         let source = damaged_source(random, |_| true);
-        let Some((_, tidy)) = format(&moveset(&*source)).changed.pop() else { return false };
-        let again = format(&moveset(&*tidy));
+        let Some((_, tidy)) = format(&moveset(source.as_str())).changed.pop() else { return false };
+
+        let again = format(&moveset(tidy.as_str()));
+        assert!(again.changed.is_empty(), "formatting is not idempotent:\n{source}\n{tidy}");
         assert!(
-            again.changed.is_empty() && again.problems.diagnostics().is_empty(),
-            "formatting is not settled:\n{source}\n{tidy}"
+            again.problems.diagnostics().is_empty(),
+            "formatting breaks the syntax:\n{source}\n{tidy}"
         );
-        let [before, after] = [&source, &tidy]
-            .map(|it| compile(&moveset(&**it), &LIBRARY).into_package().map(|it| listing(&it)));
-        assert!(before == after, "formatting changes the meaning:\n{source}\n{tidy}");
+        assert!(
+            compiled_listing(&source) == compiled_listing(&tidy),
+            "formatting changes the meaning:\n{source}\n{tidy}"
+        );
         true
     });
 }
 
 #[test]
 fn fuzz_packages() {
-    let movesets = SOURCES
-        .iter()
-        .step_by(3)
-        .map(|it| moveset(&**it))
-        .chain(["mallet", "adventure"].map(bundled));
+    let small_movesets = CORPUS.iter().step_by(3).map(|source| moveset(source.as_str()));
+    let large_movesets = [bundled_moveset("mallet"), bundled_moveset("adventure")];
+    let large_count = large_movesets.len();
     let packages: Vec<_> =
-        movesets.filter_map(|it| compile(&it, &LIBRARY).into_package()).collect();
+        small_movesets.chain(large_movesets).filter_map(|moveset| try_build(&moveset)).collect();
+    let large_packages = &packages[packages.len() - large_count..];
+
     fuzz::run(300, |random| {
-        let among = if random.u8(..8) == 0 { &packages[packages.len() - 2..] } else { &packages };
-        let original = random.choice(among).unwrap();
-        fuzz::mutate_package(random, original).is_some_and(|package| play(random, &package))
+        let candidates = if random.u8(..8) == 0 { large_packages } else { &packages };
+        let original = random.choice(candidates).unwrap();
+        fuzz::mutate_package(random, original)
+            .is_some_and(|package| exercise_package(random, &package))
     });
 }

@@ -1,77 +1,87 @@
 //! Grabs, pummels, throws, and every way out of a hold.
 
-use passframe_runtime::Button::{self, *};
+use passframe_runtime::Button::{self, Attack, Down, Grab, Jump, Left, Right, Shield, Special, Up};
 use passframe_tests::{Arena, Scene};
 
-use crate::combat::striker;
+use crate::support::{assert_near, striker_source, ticks_to_mash_out};
 
-/// Port 0, which has these members, holds port 1. Port 2 stands behind it, ready to strike.
-fn held(holder: &str) -> Scene {
-    let source = format!("entity Holder: Fighter {{ {holder} }}") + &striker("Third", "radius: 4");
+/// Makes port 0, which has these members, grab port 1 through its shield. Port 2 stands behind port
+/// 0, in reach to jab it.
+fn start_hold(holder_members: &str) -> Scene {
+    let source = format!("entity Holder: Fighter {{ {holder_members} }}")
+        + &striker_source("Third", "radius: 4");
     let arena = Arena::flat().duel(["Holder", "Fighter"], 24.0).fighter("Third", -34.0, 0.0);
     let mut scene = arena.start(&source);
     scene
         .hold(1, [&[Grab], &[Shield]])
-        .until([&[], &[Shield]], |scene| scene.action(1) == "Grabbed");
+        .hold_until([&[], &[Shield]], |scene| scene.action(1) == "Grabbed");
     assert_eq!(scene.action(0), "Holding");
     scene.wait(6);
     scene
 }
 
+/// Checks that port 1 is released within two ticks, and can act afterwards.
 #[track_caller]
-fn assert_freed(scene: &mut Scene) {
-    assert!(scene.wait_for(1, "Release") <= 2);
+fn assert_victim_is_freed(scene: &mut Scene) {
+    let ticks_to_release = scene.wait_for(1, "Release");
+    assert!(ticks_to_release <= 2);
     scene.wait_for(1, "Idle");
-    assert_eq!(scene.hold(1, [&[], &[Jump]]).action(1), "JumpSquat");
+    scene.hold(1, [&[], &[Jump]]);
+    assert_eq!(scene.action(1), "JumpSquat");
 }
 
 #[test]
 fn the_victim_is_freed_when_the_holder_is_hit() {
-    let mut scene = held("");
-    assert_eq!(scene.hold(1, [&[], &[], &[Attack]]).percents(), [5.0, 0.0, 0.0]);
-    assert_freed(&mut scene);
+    let mut scene = start_hold("");
+    scene.hold(1, [&[], &[], &[Attack]]);
+    assert_eq!(scene.percents(), [5.0, 0.0, 0.0]);
+    assert_victim_is_freed(&mut scene);
 }
 
 #[test]
 fn the_victim_is_freed_when_the_holder_is_knocked_out() {
-    let mut scene = held("on tick { if take(special) { position.x = -3005 } }");
+    let mut scene = start_hold("on tick { if take(special) { position.x = -3005 } }");
     scene.tap(&[Special]);
-    assert_eq!(scene.simulation.stocks(&scene.world, 0), 2);
-    assert_eq!(scene.simulation.stocks(&scene.world, 1), 3);
-    assert_freed(&mut scene);
+    assert_eq!(scene.stocks(0), 2);
+    assert_eq!(scene.stocks(1), 3);
+    assert_victim_is_freed(&mut scene);
 }
 
 #[test]
 fn the_victim_is_freed_when_the_holder_faults() {
-    let mut scene = held("var zero = 0; on tick { if take(special) { log(1 % zero) } }");
-    assert_eq!(scene.tap(&[Special]).faults().len(), 1);
-    assert_freed(&mut scene);
+    let mut scene = start_hold("var zero = 0; on tick { if take(special) { log(1 % zero) } }");
+    scene.tap(&[Special]);
+    assert_eq!(scene.faults().len(), 1);
+    assert_victim_is_freed(&mut scene);
 }
 
 #[test]
 fn mashing_shortens_a_hold() {
-    let ticks = |mash: &[Button]| {
-        let mut scene = held("");
-        (1..).find(|_| scene.hold(1, [&[], mash]).wait(1).action(1) != "Grabbed").unwrap() * 2
-    };
-    assert!(ticks(&[]) >= 60 && ticks(&[Jump]) <= 20, "{} {}", ticks(&[]), ticks(&[Jump]));
+    let ticks_held = |mashed: &[Button]| ticks_to_mash_out(&mut start_hold(""), "Grabbed", mashed);
+    let without_mashing = ticks_held(&[]);
+    let with_mashing = ticks_held(&[Jump]);
+    assert!(without_mashing >= 60, "{without_mashing}");
+    assert!(with_mashing <= 20, "{with_mashing}");
 }
 
 #[test]
 fn a_hold_that_never_lets_go_still_ends() {
     let mut scene =
-        held("override subaction Hold(frames: 9, looping: true) { main { grips = true } }");
-    assert!(scene.wait_for(1, "Release") < 200);
+        start_hold("override subaction Hold(frames: 9, looping: true) { main { grips = true } }");
+    let ticks_to_release = scene.wait_for(1, "Release");
+    assert!(ticks_to_release < 200);
 }
 
 #[test]
 fn a_pummel_keeps_the_hold_and_each_throw_goes_its_way() {
     for (button, degrees) in [(Right, 42.0), (Left, 138.0), (Up, 88.0), (Down, 75.0)] {
-        let mut scene = held("");
+        let mut scene = start_hold("");
         scene.tap(&[Attack]).wait(24);
-        assert_eq!((scene.hits(), scene.action(1)), (vec![2.0], "Grabbed"));
+        assert_eq!(scene.hit_damages(), [2.0]);
+        assert_eq!(scene.action(1), "Grabbed");
+
         scene.tap(&[button]).wait_for(1, "Hitstun");
-        crate::assert_near(scene.fighter(1).launch().to_angle().to_degrees(), degrees);
+        assert_near(scene.fighter(1).launch().to_angle().to_degrees(), degrees);
         scene.wait_for(0, "Idle");
     }
 }
@@ -80,5 +90,6 @@ fn a_pummel_keeps_the_hold_and_each_throw_goes_its_way() {
 fn two_grabs_at_once_both_miss() {
     let mut scene = Arena::flat().duel(["Fighter"; 2], 24.0).start("");
     scene.hold(1, [&[Grab], &[Grab]]).wait(12);
-    assert_eq!([scene.action(0), scene.action(1)], ["Grab"; 2]);
+    assert_eq!(scene.action(0), "Grab");
+    assert_eq!(scene.action(1), "Grab");
 }

@@ -1,112 +1,144 @@
 //! No bundled fighter can keep a victim stunned by repeating a jab or a tilt.
 
+use std::ops::RangeInclusive;
 use std::sync::{Arc, LazyLock};
 
 use glam::vec2;
-use passframe_runtime::Button::{self, *};
+use passframe_runtime::Button::{self, Attack, Down, Left, Right, Shield, Up};
 use passframe_runtime::sandbox::{BLAST_ZONE, Sandbox};
 use passframe_runtime::{Input, Kind, Program};
-use passframe_tests::roster;
+use passframe_tests::{library_fighter, roster};
 
-/// A search stops at a true combo of this many hits.
-const ENDLESS: u32 = 12;
+/// A true combo of this many hits counts as endless, and the search stops there.
+const ENDLESS_COMBO: u32 = 12;
+/// A number of ticks that outlasts the startup and the hitlag of any jab.
+const TICKS_BETWEEN_PRESSES: u32 = 11;
+
+const ATTACKER: usize = 0;
+const VICTIM: usize = 1;
+
+static ROSTER: LazyLock<Vec<(Arc<Program>, Kind)>> = LazyLock::new(|| roster().collect());
 
 /// One way to try for a loop.
 #[derive(Clone, Copy, Debug)]
 struct Attempt {
-    press: &'static [Button],
-    /// How many hits of a jab's chain make up one use.
-    links: u32,
-    /// Ticks of dashing after the victim between one use and the next.
-    dash: u32,
-    /// What the victim holds from the first hit on.
+    buttons: &'static [Button],
+    /// How many presses make up one use of the move. A second press continues a jab's chain.
+    presses_per_use: u32,
+    /// How long the attacker dashes after the victim between one use and the next.
+    dash_ticks: u32,
+    /// The buttons that the victim holds from the first hit on.
     victim_holds: &'static [Button],
     victim_weight: f32,
 }
 
-/// Repeats a move as soon as the attacker can act, and gives the longest true combo.
-fn longest_combo(program: &Arc<Program>, attacker: Kind, victim: Kind, attempt: Attempt) -> u32 {
+/// Repeats a move as soon as the attacker can act, against a plain fighter. Returns the number of
+/// hits in the longest true combo.
+fn combo_length(program: &Arc<Program>, attacker: Kind, attempt: Attempt) -> u32 {
+    let victim = library_fighter(program);
     let fighters = [(attacker, vec2(-170.0, 0.0)), (victim, vec2(-146.0, 0.0))];
-    let mut rehearsal = Sandbox::new(program.clone(), &fighters, BLAST_ZONE).unwrap();
-    rehearsal.set_variable(1, "weight", &[attempt.victim_weight.to_bits()]);
-    let step = |rehearsal: &mut Sandbox, buttons: &[Button]| {
-        let was_hit = rehearsal.state.hit_stats[1].hits > 0;
-        let held = if was_hit { attempt.victim_holds } else { &[] };
-        rehearsal.step(&[buttons, held].map(|buttons| Input::holding(buttons.iter().copied())));
+    let mut sandbox = Sandbox::new(program.clone(), &fighters, BLAST_ZONE).unwrap();
+    sandbox.set_variable(VICTIM, "weight", &[attempt.victim_weight.to_bits()]);
+    let hold = |sandbox: &mut Sandbox, ticks: u32, buttons: &[Button]| {
+        for _ in 0..ticks {
+            let was_hit = sandbox.state.hit_stats[VICTIM].hits > 0;
+            let victim_buttons = if was_hit { attempt.victim_holds } else { &[] };
+            let attacker_input = Input::holding(buttons.iter().copied());
+            let victim_input = Input::holding(victim_buttons.iter().copied());
+            sandbox.step(&[attacker_input, victim_input]);
+        }
     };
 
     let mut combo = 0;
-    while combo < ENDLESS {
-        let hits = rehearsal.state.hit_stats[1].hits;
-        for _ in 0..attempt.links {
-            step(&mut rehearsal, attempt.press);
-            // This outlasts the startup and the hitlag of any jab.
-            for _ in 0..11 {
-                step(&mut rehearsal, &[]);
-            }
+    while combo < ENDLESS_COMBO {
+        let hits_before = sandbox.state.hit_stats[VICTIM].hits;
+        for _ in 0..attempt.presses_per_use {
+            hold(&mut sandbox, 1, attempt.buttons);
+            hold(&mut sandbox, TICKS_BETWEEN_PRESSES, &[]);
         }
-        // A press of shield tells the end of the move from the window for the next jab.
-        while !can_shield(&mut rehearsal) && rehearsal.fighter(0).on_ground() {
-            step(&mut rehearsal, &[]);
+        // Being able to shield shows that the move is over, and not just open to the next jab.
+        while !attacker_can_shield(&mut sandbox) && sandbox.fighter(ATTACKER).on_ground() {
+            hold(&mut sandbox, 1, &[]);
         }
-        let tally = rehearsal.state.hit_stats[1];
-        if tally.hits == hits || tally.combo <= combo {
+
+        let stats = sandbox.state.hit_stats[VICTIM];
+        if stats.hits == hits_before || stats.combo <= combo {
             break;
         }
-        combo = tally.combo;
-        for _ in 0..attempt.dash {
-            step(&mut rehearsal, &[Right]);
-        }
+        combo = stats.combo;
+        hold(&mut sandbox, attempt.dash_ticks, &[Right]);
     }
     combo
 }
 
-fn can_shield(rehearsal: &mut Sandbox) -> bool {
-    let saved = rehearsal.state.clone();
-    rehearsal.step(&[Input::holding([Shield])]);
-    let shields = rehearsal.fighter(0).action() == Some("Shield");
-    rehearsal.state = saved;
-    shields
+/// Tries a press of shield for one tick, and then undoes that tick.
+fn attacker_can_shield(sandbox: &mut Sandbox) -> bool {
+    let saved = sandbox.state.clone();
+    sandbox.step(&[Input::holding([Shield])]);
+    let is_shielding = sandbox.fighter(ATTACKER).action() == Some("Shield");
+    sandbox.state = saved;
+    is_shielding
 }
 
-/// Gives each fighter's longest true combo from repeating a move, and the attempt that made it.
-fn longest_combos(press: &'static [Button], links: u32) -> Vec<(String, u32, Attempt)> {
-    static ROSTER: LazyLock<Vec<(Arc<Program>, Kind)>> = LazyLock::new(|| roster().collect());
+/// Lists the attempts to loop a move: each dash, each direction of influence, and a light and a
+/// heavy victim.
+fn attempts(buttons: &'static [Button], presses_per_use: u32) -> Vec<Attempt> {
     let mut attempts = Vec::new();
-    for dash in [0, 1, 2, 4] {
+    for dash_ticks in [0, 1, 2, 4] {
         for victim_holds in [&[][..], &[Left], &[Right]] {
             for victim_weight in [75.0, 135.0] {
-                attempts.push(Attempt { press, links, dash, victim_holds, victim_weight });
+                attempts.push(Attempt {
+                    buttons,
+                    presses_per_use,
+                    dash_ticks,
+                    victim_holds,
+                    victim_weight,
+                });
             }
         }
     }
+    attempts
+}
 
-    let plain = (ROSTER[0].0.clone(), ROSTER[0].0.library_kind("Fighter").unwrap());
-    let mut longest = Vec::new();
-    for (program, attacker) in ROSTER.iter().chain([&plain]) {
-        let victim = program.library_kind("Fighter").unwrap();
-        let combos = attempts.iter().map(|&it| (longest_combo(program, *attacker, victim, it), it));
-        let (hits, attempt) = combos.max_by_key(|combo| combo.0).unwrap();
-        longest.push((program.kind_name(*attacker).to_owned(), hits, attempt));
+/// Checks the longest true combo that each fighter gets from repeating a move. The library's plain
+/// fighter is checked too.
+#[track_caller]
+fn assert_longest_combos(
+    buttons: &'static [Button],
+    presses_per_use: u32,
+    allowed: RangeInclusive<u32>,
+) {
+    let (first_program, _) = &ROSTER[0];
+    let plain_fighter = (first_program.clone(), library_fighter(first_program));
+
+    let mut failures = Vec::new();
+    for (program, attacker) in ROSTER.iter().chain([&plain_fighter]) {
+        let (hits, attempt) = attempts(buttons, presses_per_use)
+            .into_iter()
+            .map(|attempt| (combo_length(program, *attacker, attempt), attempt))
+            .max_by_key(|&(hits, _)| hits)
+            .unwrap();
+        if !allowed.contains(&hits) {
+            failures.push(format!(
+                "{} gets {hits} hits from {attempt:?}",
+                program.kind_name(*attacker)
+            ));
+        }
     }
-    longest
+    assert!(failures.is_empty(), "{failures:#?}");
 }
 
 #[test]
 fn no_jab_links_into_itself_more_than_a_few_times() {
-    for links in [1, 2] {
-        let mut wrong = longest_combos(&[Attack], links);
-        wrong.retain(|combo| !(links..=4).contains(&combo.1));
-        assert!(wrong.is_empty(), "{wrong:#?}");
+    for presses_per_use in [1, 2] {
+        assert_longest_combos(&[Attack], presses_per_use, presses_per_use..=4);
     }
 }
 
 /// A tilt may juggle at a low percent, but its knockback grows until the victim is out of reach.
 #[test]
 fn every_string_of_tilts_ends() {
-    for press in [&[Attack, Up], &[Attack, Down]] {
-        let mut wrong = longest_combos(press, 1);
-        wrong.retain(|combo| !(1..ENDLESS).contains(&combo.1));
-        assert!(wrong.is_empty(), "{wrong:#?}");
+    for buttons in [&[Attack, Up], &[Attack, Down]] {
+        assert_longest_combos(buttons, 1, 1..=ENDLESS_COMBO - 1);
     }
 }

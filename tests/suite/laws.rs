@@ -1,127 +1,35 @@
-//! The two laws of skipping, on random programs.
+//! The two laws of skipping, checked on random programs.
 //!
-//! Each program is made together with its timeline: what it does on each frame, worked out here with
-//! no compiler and no interpreter. The real thing must agree with that on every tick.
+//! 1. A subaction that is entered at any frame has the lasting state that it would have had if it
+//!    were played from frame 1.
+//! 2. Passing among subactions with the same timeline fires each once-event exactly once.
+//!
+//! [`generator`] makes each subaction together with its timeline, and [`model`] plays that timeline
+//! with no compiler and no interpreter. The engine must agree with the model on every tick.
 
-mod program;
-
-use std::collections::BTreeMap;
+mod generator;
+mod model;
 
 use fastrand::Rng;
 use passframe_runtime::bytecode::{Constant, Instruction, Operand, Stamps};
-use passframe_runtime::{Button, Input, MatchConfig, Package, Stage};
-use passframe_tests::{Scene, build, kind, link};
+use passframe_runtime::{Button, Input, Package};
+use passframe_tests::{Scene, build};
 
-use program::{Deed, FLAGS, Move, SPEEDS};
+use crate::support::seed_count;
+use generator::{Effect, FRAME, RandomSubaction, SPEEDS};
+use model::{Mode, Model};
 
+/// How long each program is played.
 const TICKS: u32 = 60;
-/// Positions count in these parts of a frame.
-const PARTS: u32 = 504_000;
 
-fn seeds() -> impl Iterator<Item = Rng> {
-    (0..crate::seeds(300)).map(Rng::with_seed)
+/// Returns a random number generator for each program to try.
+fn seeded_generators() -> impl Iterator<Item = Rng> {
+    (0..seed_count(300)).map(Rng::with_seed)
 }
 
-/// What should have happened so far.
-#[derive(Debug)]
-struct Expected<'m> {
-    of: &'m Move,
-    /// In parts, counted on through laps.
-    position: u32,
-    speed: u32,
-    frames_run: u32,
-    flags: [i32; FLAGS],
-    /// The damage of each open hitbox.
-    hitboxes: BTreeMap<i32, i32>,
-    logs: Vec<String>,
-    count: i32,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Run {
-    Live,
-    SkipForPlay,
-    SkipForPass,
-}
-
-impl Expected<'_> {
-    fn new(of: &Move) -> Expected<'_> {
-        let (flags, hitboxes, logs) = Default::default();
-        Expected {
-            of,
-            position: PARTS,
-            speed: PARTS,
-            frames_run: 0,
-            flags,
-            hitboxes,
-            logs,
-            count: 0,
-        }
-    }
-
-    fn done(&self) -> bool {
-        !self.of.looping && self.frames_run > self.of.frames
-    }
-
-    fn run_to(&mut self, last: u32, run: Run) {
-        while self.frames_run < last && !self.done() {
-            let frame = self.frames_run % self.of.frames + 1;
-            self.frames_run += 1;
-            if frame == 1 {
-                self.hitboxes.clear();
-                self.flags = if self.done() { return } else { [0; FLAGS] };
-            }
-            for deed in self.of.on_frame(frame) {
-                match deed {
-                    Deed::Hitbox { id, damage } => _ = self.hitboxes.insert(id, damage),
-                    Deed::ClearOne(id) => _ = self.hitboxes.remove(&id),
-                    Deed::ClearAll => self.hitboxes.clear(),
-                    Deed::Set { flag, to } => self.flags[flag] = to,
-                    Deed::Add { flag } => self.flags[flag] += 1,
-                    Deed::Speed(index) if run != Run::SkipForPass => self.speed = SPEEDS[index].1,
-                    Deed::Log(number) if run == Run::Live => self.logs.push(number.to_string()),
-                    Deed::Count if run == Run::Live => self.count += 1,
-                    _ => {}
-                }
-            }
-        }
-    }
-
-    /// Phase 1 of any tick but the first.
-    fn advance(&mut self) {
-        self.position += self.speed;
-        self.run_to(self.position / PARTS, Run::Live);
-    }
-
-    /// The entity's `report` has logged its flags and its count, as two vectors.
-    fn check(&self, scene: &Scene, source: &str) {
-        let entity = scene.fighter(0);
-        let context = format!("tick {}\n{source}", scene.world.tick());
-        assert_eq!(scene.faults(), [""; 0], "{context}");
-        let frame =
-            if self.done() { self.of.frames } else { (self.frames_run - 1) % self.of.frames + 1 };
-        assert_eq!((entity.frame(), entity.done()), (frame, self.done()), "{context}");
-
-        let mut hitboxes: Vec<_> = entity
-            .open_hitboxes()
-            .map(|(offset, damage)| (offset.x as i32, damage as i32))
-            .collect();
-        hitboxes.sort_unstable();
-        assert_eq!(hitboxes, Vec::from_iter(self.hitboxes.clone()), "{context}");
-
-        let (reports, logs): (Vec<_>, Vec<_>) =
-            scene.logs().into_iter().partition(|log| log.starts_with('('));
-        let [a, b, c] = self.flags;
-        assert_eq!(
-            reports[reports.len() - 2..],
-            [format!("({a}, {b})"), format!("({c}, {})", self.count)],
-            "{context}"
-        );
-        assert_eq!(logs, self.logs, "{context}");
-    }
-}
-
-fn entity(members: &str) -> String {
+/// Writes the entity `Probe`, with these members and those that a [`RandomSubaction`] relies on.
+/// The action `Run` should call `report` on each tick, for [`Model::assert_matches`] to read.
+fn probe_source(members: &str) -> String {
     format!(
         "entity Probe {{
     start = Run
@@ -135,154 +43,199 @@ fn entity(members: &str) -> String {
     )
 }
 
-fn scene(package: &Package) -> Scene {
-    let program = link([package]);
-    let probe = kind(&program, 0, "Probe");
-    Scene::new(program, MatchConfig::new(Stage::flat(), [probe]))
-}
-
 #[test]
 fn a_subaction_played_from_any_frame_has_the_same_state() {
-    for mut random in seeds() {
-        let subject = Move::random(&mut random);
-        let from = random.u32(1..=3 * subject.frames);
-        let source = entity(&format!(
-            "action Run {{ enter {{ play S from {from} }} step {{ report() }} }}\n{}",
-            subject.source("S")
+    for mut random in seeded_generators() {
+        let subaction = RandomSubaction::new(&mut random);
+        let first_frame = random.u32(1..=3 * subaction.frames);
+        let source = probe_source(&format!(
+            "action Run {{ enter {{ play S from {first_frame} }} step {{ report() }} }}\n{}",
+            subaction.source("S")
         ));
-        let (mut scene, mut expected) = (scene(&build(&source)), Expected::new(&subject));
-        expected.position = from * PARTS;
-        expected.run_to(from - 1, Run::SkipForPlay);
-        expected.run_to(from, Run::Live);
+        let mut scene = Scene::solo(&build(&source), "Probe");
+
+        let mut model = Model::new(&subaction);
+        model.position = first_frame * FRAME;
+        model.run_to(first_frame - 1, Mode::SkipForPlay);
+        model.run_to(first_frame, Mode::Live);
+
         for _ in 0..TICKS {
-            expected.check(scene.wait(1), &source);
-            expected.advance();
+            scene.wait(1);
+            model.assert_matches(&scene, &source);
+            model.advance();
         }
     }
 }
 
 #[test]
 fn a_subaction_passed_to_on_any_tick_has_the_same_state() {
-    for mut random in seeds() {
-        let subject = Move::random(&mut random);
-        let ((speed, parts), ticks) = (random.choice(SPEEDS).unwrap(), random.u32(1..20));
-        // What the lead-in leaves open must all go.
-        let source = entity(&format!(
+    for mut random in seeded_generators() {
+        let subaction = RandomSubaction::new(&mut random);
+        let speed = random.choice(SPEEDS).unwrap();
+        let ticks_before_pass = random.u32(1..20) - 1;
+        // The pass must clear all the flags and the hitboxes that `Lead` has set.
+        let source = probe_source(&format!(
             "action Run {{
-                 enter {{ play Lead; speed({speed}) }}
+                 enter {{ play Lead; speed({}) }}
                  step {{ if held(jump) {{ pass S }} report() }}
              }}
              subaction Lead(frames: 400) {{ main {{ f0 = 77; f1 += 5; hitbox(id: 0); hitbox(id: 9) }} }}\n{}",
-            subject.source("S")
+            speed.source, subaction.source("S")
         ));
-        let (mut scene, mut expected) = (scene(&build(&source)), Expected::new(&subject));
-        scene.wait(ticks - 1);
-        (expected.position, expected.speed) = (PARTS + parts * (ticks - 1), parts);
-        expected.run_to(expected.position / PARTS, Run::SkipForPass);
+        let mut scene = Scene::solo(&build(&source), "Probe");
+        scene.wait(ticks_before_pass);
+
+        let mut model = Model::new(&subaction);
+        model.position = FRAME + speed.fixed_point * ticks_before_pass;
+        model.speed = speed.fixed_point;
+        model.run_to(model.position / FRAME, Mode::SkipForPass);
+
         for _ in 0..TICKS {
-            expected.check(scene.hold(1, [&[Button::Jump], &[]]), &source);
-            expected.advance();
+            scene.hold(1, [&[Button::Jump], &[]]);
+            model.assert_matches(&scene, &source);
+            model.advance();
         }
     }
 }
 
+/// Subactions that all have the same timeline, each with the button that passes to it. `A`, `B` and
+/// `C` are separate copies, and the other two are variants of `A`, which share its lists.
+const TWINS: [(&str, Button); 5] = [
+    ("A", Button::Left),
+    ("B", Button::Right),
+    ("C", Button::Up),
+    ("SharesAll", Button::Down),
+    ("SharesMost", Button::Jump),
+];
+
+/// Writes an entity that passes among the [`TWINS`] of a subaction.
+///
+/// While grab is held, the action makes the pass. Otherwise a list makes it, every `pass_interval`
+/// frames, which can be in the middle of a tick's frames.
+fn twins_source(subaction: &RandomSubaction, pass_interval: u32) -> String {
+    let passes =
+        TWINS.map(|(twin, button)| format!("if held({}) {{ pass {twin} }}", button.name()));
+    let passing_list =
+        format!("conductor {{ loop {{ if !held(grab) {{ choose() }} wait {pass_interval} }} }}");
+    let copies = ["A", "B", "C"]
+        .map(|name| subaction.source(name).replacen('{', &format!("{{ {passing_list}"), 1));
+    probe_source(&format!(
+        "fn choose() {{ {} }}
+         action Run {{ enter {{ play A }} step {{ if held(grab) {{ choose() }} report() }} }}
+         subaction SharesAll: A {{}}
+         subaction SharesMost: A {{ {passing_list} }}\n{}",
+        passes.join(" else "),
+        copies.join("\n")
+    ))
+}
+
+/// Holds one twin's button on two ticks in three, and grab on one tick in two.
+fn random_twin_input(random: &mut Rng) -> Input {
+    let mut held = Vec::new();
+    let (_, twin_button) = random.choice(TWINS).unwrap();
+    if random.u8(..3) > 0 {
+        held.push(twin_button);
+    }
+    if random.bool() {
+        held.push(Button::Grab);
+    }
+    Input::holding(held)
+}
+
 #[test]
 fn passing_among_twins_fires_each_event_exactly_once() {
-    const TWINS: [(&str, Button); 5] = [
-        ("A", Button::Left),
-        ("B", Button::Right),
-        ("C", Button::Up),
-        ("SharesAll", Button::Down),
-        ("SharesMost", Button::Jump),
-    ];
-    for mut random in seeds() {
-        let subject = Move::random(&mut random);
-        let choose: Vec<_> = TWINS
-            .iter()
-            .map(|(twin, button)| format!("if held({}) {{ pass {twin} }}", button.name()))
-            .collect();
-        // Either the action passes, or a list does, in the middle of a tick's frames.
-        let conductor = format!(
-            "conductor {{ loop {{ if !held(grab) {{ choose() }} wait {} }} }}",
-            random.u32(1..4)
-        );
-        let twins = ["A", "B", "C"]
-            .map(|name| subject.source(name).replacen('{', &format!("{{ {conductor}"), 1));
-        let source = entity(&format!(
-            "fn choose() {{ {} }}
-             action Run {{ enter {{ play A }} step {{ if held(grab) {{ choose() }} report() }} }}
-             subaction SharesAll: A {{}}
-             subaction SharesMost: A {{ {conductor} }}\n{}",
-            choose.join(" else "),
-            twins.join("\n")
-        ));
-        let (mut scene, mut expected) = (scene(&build(&source)), Expected::new(&subject));
-        expected.run_to(1, Run::Live);
+    for mut random in seeded_generators() {
+        let subaction = RandomSubaction::new(&mut random);
+        let source = twins_source(&subaction, random.u32(1..4));
+        let mut scene = Scene::solo(&build(&source), "Probe");
+
+        let mut model = Model::new(&subaction);
+        model.run_to(1, Mode::Live);
+
         for _ in 0..TICKS {
-            let twin = random.choice(TWINS).filter(|_| random.u8(..3) > 0).map(|twin| twin.1);
-            scene.step(&[Input::holding(
-                twin.into_iter().chain(random.bool().then_some(Button::Grab)),
-            )]);
-            expected.check(&scene, &source);
-            expected.advance();
+            scene.step(&[random_twin_input(&mut random)]);
+            model.assert_matches(&scene, &source);
+            model.advance();
         }
     }
 }
 
 #[test]
 fn a_shared_list_never_notices_a_pass_whatever_it_does() {
-    for mut random in seeds() {
-        // These branch on draws and on variables that they write, and hold.
-        let subject = (Move::random(&mut random).source("A"))
+    for mut random in seeded_generators() {
+        // These changes make the lists hold, and branch on random draws and on a variable that they
+        // write. A skip could not reproduce any of that.
+        let subaction = RandomSubaction::new(&mut random)
+            .source("A")
             .replace("yes == true", "chance(0.5)")
             .replace("yes == false", "count % 2 == 0")
             .replace("wait i", "hold while chance(0.6) { count += 1 }");
-        let source = entity(&format!(
+        let source = probe_source(&format!(
             "action Run {{
                  enter {{ play A }}
                  step {{ if held(up) {{ pass B }} else {{ pass A }} report() }}
              }}
-             subaction B: A {{ extra {{ loop {{ particle(\"dust\"); wait 2 }} }} }}\n{subject}"
+             subaction B: A {{ extra {{ loop {{ particle(\"dust\"); wait 2 }} }} }}\n{subaction}"
         ));
         let package = build(&source);
-        let (mut still, mut passing) = (scene(&package), scene(&package));
+        let mut never_passing = Scene::solo(&package, "Probe");
+        let mut passing = Scene::solo(&package, "Probe");
+
+        never_passing.wait(TICKS);
         for _ in 0..TICKS {
-            passing.step(&[Input::holding(random.bool().then_some(Button::Up))]);
+            let input = if random.bool() { Input::holding([Button::Up]) } else { Input::default() };
+            passing.step(&[input]);
         }
-        assert_eq!(passing.logs(), still.wait(TICKS).logs(), "{source}");
+
+        assert_eq!(passing.logs(), never_passing.logs(), "{source}");
     }
+}
+
+/// Lists each call of `log` with a constant int in a package: that int, and the call's stamps.
+fn constant_log_calls(package: &Package) -> Vec<(i32, Option<Stamps>)> {
+    let code = package.code();
+    let mut calls = Vec::new();
+    for located in code.routines.iter().flat_map(|routine| &routine.code) {
+        if let Instruction::Builtin { name, arguments, .. } = &located.instruction
+            && code.name(*name) == "log"
+            && let Some(argument) = arguments.first()
+            && let [Operand::Constant(Constant::Int(number))] = &argument.value[..]
+        {
+            calls.push((*number, located.stamps));
+        }
+    }
+    calls
+}
+
+fn stamps_include(Stamps { first, last, step }: Stamps, frame: u32) -> bool {
+    (first..=last.unwrap_or(u32::MAX)).contains(&frame) && (frame - first).is_multiple_of(step)
 }
 
 #[test]
 fn an_event_runs_only_on_the_frames_that_it_is_stamped_with() {
-    let (mut events, mut exact) = (0, 0);
-    for mut random in seeds() {
-        let subject = Move::random(&mut random);
-        let source = entity(&format!("action Run {{}}\n{}", subject.source("S")));
-        let package = build(&source);
-        for located in package.code().routines.iter().flat_map(|routine| &routine.code) {
-            let Instruction::Builtin { name, arguments, .. } = &located.instruction else {
-                continue;
-            };
-            let ("log", [Operand::Constant(Constant::Int(number))]) = (
-                package.code().name(*name),
-                &arguments.first().map_or(&[][..], |first| &first.value),
-            ) else {
-                continue;
-            };
-            for frame in subject.frames_of(Deed::Log(*number)) {
-                let Stamps { first, last, step } =
-                    located.stamps.unwrap_or_else(|| panic!("log({number})\n{source}"));
-                let within = (first..=last.unwrap_or(u32::MAX)).contains(&frame)
-                    && (frame - first).is_multiple_of(step);
+    let mut event_count = 0;
+    let mut bounded_count = 0;
+    for mut random in seeded_generators() {
+        let subaction = RandomSubaction::new(&mut random);
+        let source = probe_source(&format!("action Run {{}}\n{}", subaction.source("S")));
+        for (number, stamps) in constant_log_calls(&build(&source)) {
+            for frame in subaction.frames_with(Effect::Log(number)) {
+                let stamps =
+                    stamps.unwrap_or_else(|| panic!("log({number}) has no stamps\n{source}"));
                 assert!(
-                    within,
-                    "log({number}) runs on {frame}, not {:?}\n{source}",
-                    located.stamps
+                    stamps_include(stamps, frame),
+                    "log({number}) runs on {frame}, not {stamps:?}\n{source}"
                 );
-                (events, exact) = (events + 1, exact + usize::from(last.is_some()));
+                event_count += 1;
+                if stamps.last.is_some() {
+                    bounded_count += 1;
+                }
             }
         }
     }
-    assert!(exact * 2 > events, "only {exact} of {events} have bounded stamps");
+    // Stamps with no last frame would pass the check above too easily.
+    assert!(
+        bounded_count * 2 > event_count,
+        "only {bounded_count} of {event_count} have bounded stamps"
+    );
 }

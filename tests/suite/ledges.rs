@@ -1,10 +1,16 @@
 //! Catching a ledge, and the ways off it.
 
-use passframe_runtime::Button::*;
+use passframe_runtime::Button::{Attack, Down, Jump, Left, Shield, Up};
 use passframe_tests::{Arena, Scene};
 
+/// Starts a fighter in the air, just beyond the island's right ledge.
+fn beside_ledge() -> Scene {
+    Arena::island().fighter("Fighter", 112.0, 10.0).start("")
+}
+
+/// Plays until the fighter has hung from the ledge for long enough to act.
 fn hanging() -> Scene {
-    let mut scene = Arena::island().fighter("Fighter", 112.0, 10.0).start("");
+    let mut scene = beside_ledge();
     scene.wait_for(0, "Hang");
     scene.wait(12);
     scene
@@ -20,37 +26,46 @@ fn each_get_up_ends_on_the_stage() {
         (Jump, "Jump"),
     ] {
         let mut scene = hanging();
-        scene.tap(&[button]).until([], |scene| scene.subaction(0) == subaction);
+        scene.tap(&[button]).wait_until(|scene| scene.subaction(0) == subaction);
         scene.wait_for(0, "Idle");
-        assert!(scene.position(0).y == 0.0 && scene.position(0).x < 100.0, "{subaction}");
+        assert_eq!(scene.position(0).y, 0.0, "{subaction}");
+        assert!(scene.position(0).x < 100.0, "{subaction}");
     }
 }
 
 #[test]
-fn only_the_first_catch_protects() {
+fn only_the_first_catch_makes_a_fighter_intangible() {
     let mut scene = hanging();
     assert!(scene.fighter(0).intangible());
-    assert_eq!(scene.wait(30).tap(&[Down]).action(0), "Fall");
+
+    scene.wait(30).tap(&[Down]);
+    assert_eq!(scene.action(0), "Fall");
+
     scene.wait(8).tap(&[Jump]).wait_for(0, "Hang");
-    assert!(!scene.wait(1).fighter(0).intangible());
+    scene.wait(1);
+    assert!(!scene.fighter(0).intangible());
 }
 
 #[test]
-fn holding_down_passes_a_ledge_and_nobody_hangs_for_ever() {
-    let mut scene = Arena::island().fighter("Fighter", 112.0, 10.0).start("");
-    assert!(scene.hold(40, [&[Down]]).position(0).y < -100.0);
-    assert!(hanging().wait_for(0, "Fall") < 300);
+fn holding_down_falls_past_a_ledge() {
+    let mut scene = beside_ledge();
+    scene.hold(40, [&[Down]]);
+    assert!(scene.position(0).y < -100.0);
 }
 
 #[test]
-fn of_two_who_arrive_together_the_nearer_gets_it_and_then_the_earlier_spawn_point() {
-    let holder = |places: [f32; 2]| {
-        let arena = Arena::island().fighter("A", places[0], 10.0).fighter("A", places[1], 10.0);
+fn nobody_hangs_for_ever() {
+    let ticks_hanging = hanging().wait_for(0, "Fall");
+    assert!(ticks_hanging < 300);
+}
+
+#[test]
+fn a_contested_ledge_goes_to_the_nearer_fighter_and_then_to_the_earlier_spawn_point() {
+    for (first_x, second_x, winner) in [(118.0, 110.0, 1), (110.0, 118.0, 0), (112.0, 112.0, 0)] {
+        let arena = Arena::island().fighter("A", first_x, 10.0).fighter("A", second_x, 10.0);
         let mut scene = arena.start("entity A: Fighter { pushes = false }");
         scene.wait(30);
-        [0, 1].map(|port| scene.action(port) == "Hang")
-    };
-    assert_eq!(holder([118.0, 110.0]), [false, true]);
-    assert_eq!(holder([110.0, 118.0]), [true, false]);
-    assert_eq!(holder([112.0, 112.0]), [true, false]);
+        assert_eq!(scene.action(winner), "Hang", "from {first_x} and {second_x}");
+        assert_ne!(scene.action(1 - winner), "Hang", "from {first_x} and {second_x}");
+    }
 }

@@ -1,10 +1,14 @@
-//! What movesets compile to.
+//! The listing of a package's bytecode, and the frame stamps in it.
 
 use passframe_compiler::listing;
 use passframe_tests::build;
 
-/// The stamp of the last `log` in a list.
-fn stamp(statements: &str) -> String {
+/// The width of the column of stamps at the start of each line of a listing.
+const STAMP_COLUMN_WIDTH: usize = 15;
+
+/// Compiles a list of these statements, and returns the stamp that the listing gives its last
+/// `log`.
+fn last_log_stamp(statements: &str) -> String {
     let listing = listing(&build(&format!(
         "entity Probe {{
             var n = 3
@@ -13,12 +17,12 @@ fn stamp(statements: &str) -> String {
         }}"
     )));
     let line = listing.lines().rfind(|line| line.contains("log(")).unwrap();
-    line[..15].trim().to_owned()
+    line[..STAMP_COLUMN_WIDTH].trim().to_owned()
 }
 
 #[test]
 fn events_are_stamped_wherever_their_frames_can_be_known() {
-    for (statements, frames) in [
+    for (statements, expected) in [
         ("wait 4; log(0)", "5"),
         ("at 9; at 2; wait -1; log(0)", "9"),
         ("repeat 6 { wait 1; log(0) }", "2-7"),
@@ -33,12 +37,13 @@ fn events_are_stamped_wherever_their_frames_can_be_known() {
         ("at 5; wait n; log(0)", "5+"),
         ("play Main; log(0)", ""),
     ] {
-        assert_eq!(stamp(statements), frames, "{statements}");
+        assert_eq!(last_log_stamp(statements), expected, "{statements}");
     }
 }
 
 #[test]
 fn comments_and_blank_lines_leave_a_listing_as_it_was() {
     let source = "entity Probe {\nsubaction Main(frames: 9) {\nmain {\nwait 2\nlog(1)\n}\n}\n}";
-    assert_eq!(listing(&build(source)), listing(&build(&source.replace('\n', "\n\n// a note\n"))));
+    let commented = source.replace('\n', "\n\n// a note\n");
+    assert_eq!(listing(&build(&commented)), listing(&build(source)));
 }

@@ -1,12 +1,17 @@
-//! Four players pressing buttons at random: what must hold whatever they do.
+//! Invariants that must hold whatever four players do, checked with random input.
 
 use glam::Vec2;
 use passframe_runtime::collision::{Shape, overlap};
-use passframe_runtime::{EventKind, Input, MatchConfig, Stage, TICKS_PER_SECOND};
-use passframe_tests::{Arena, LIBRARY, Masher, Scene, build_with, bundled, kind, link};
+use passframe_runtime::{MatchConfig, Stage, TICKS_PER_SECOND};
+use passframe_tests::{Arena, FourMashers, Scene, build_bundled, find_kind, library_fighter, link};
+
+use crate::support::NOTHING;
+
+/// A fighter that cannot act for this many ticks counts as stuck.
+const STUCK_TICKS: u32 = 10 * TICKS_PER_SECOND;
 
 /// The actions in which a player can start a move of their choice.
-const FREE: [&str; 15] = [
+const FREE_ACTIONS: [&str; 15] = [
     "Idle",
     "Turn",
     "Walk",
@@ -24,15 +29,16 @@ const FREE: [&str; 15] = [
     "Respawn",
 ];
 
-/// The bundled stages, and [`gauntlet`].
-fn stages() -> impl Iterator<Item = &'static str> {
+/// Lists the names of the bundled stages, and `gauntlet` for the stage that [`gauntlet`] makes.
+fn stage_names() -> impl Iterator<Item = &'static str> {
     passframe_stages::names().chain(["gauntlet"])
 }
 
-/// Worse than anyone would draw: a press, a ram against a wall, a steep notch, a low roof that
-/// slopes, and a block that comes back round whoever stands there.
+/// Makes a stage that is harsher than anyone would draw. It has a press, a ram against a wall, a
+/// steep notch, a low roof that slopes, and a block that comes back round whoever stands there.
 fn gauntlet() -> Stage {
-    let arena = (Arena::island().solid_rect((-420.0, -60.0), (-160.0, 0.0)))
+    let mut stage = Arena::island()
+        .solid_rect((-420.0, -60.0), (-160.0, 0.0))
         .solid_rect((-420.0, 0.0), (-400.0, 120.0))
         .solid_rect((-300.0, 0.0), (-280.0, 50.0))
         .moving((-110.0, 0.0), 70)
@@ -44,112 +50,143 @@ fn gauntlet() -> Stage {
         .solid_polygon(&[(180.0, -80.0), (220.0, -80.0), (220.0, 20.0)])
         .solid_polygon(&[(-260.0, 60.0), (-170.0, 25.0), (-170.0, 70.0)])
         .platform(-140.0, -60.0, -30.0)
-        .moving((-40.0, 160.0), 40);
-    let mut stage = [-360.0, -240.0, -60.0, 45.0]
-        .into_iter()
-        .fold(arena, |arena, x| arena.fighter("", x, 0.0))
-        .stage();
+        .moving((-40.0, 160.0), 40)
+        .spawn_point(-360.0, 0.0)
+        .spawn_point(-240.0, 0.0)
+        .spawn_point(-60.0, 0.0)
+        .spawn_point(45.0, 0.0)
+        .into_stage();
     stage.blast_zone = passframe_stages::bundled("islet").unwrap().blast_zone;
     stage
 }
 
-/// Two of Mallet and two plain fighters, with stocks to spare.
-fn brawl(stage: &str, change: impl FnOnce(&mut MatchConfig)) -> Scene {
-    let program = link([&build_with(&bundled("mallet"), &LIBRARY)]);
-    let pair = [kind(&program, 0, "Mallet"), program.library_kind("Fighter").unwrap()];
-    let stage = passframe_stages::bundled(stage).unwrap_or_else(gauntlet);
+/// Sets up two Mallets and two plain fighters with stocks to spare, after `edit` has changed the
+/// configuration.
+fn four_player_scene(stage_name: &str, edit: impl FnOnce(&mut MatchConfig)) -> Scene {
+    let program = link([&build_bundled("mallet")]);
+    let pair = [find_kind(&program, 0, "Mallet"), library_fighter(&program)];
+    let stage = passframe_stages::bundled(stage_name).unwrap_or_else(gauntlet);
     let mut config = MatchConfig::new(stage, pair.repeat(2));
     config.rules.stocks = u8::MAX;
-    change(&mut config);
+    edit(&mut config);
     Scene::new(program, config)
 }
 
-fn mashers(seed: u64) -> impl FnMut() -> [Input; 4] {
-    let mut mashers = [0, 1, 2, 3].map(|port| Masher::new(seed * 4 + port));
-    move || mashers.each_mut().map(Masher::input)
+/// Keeps track of when a fighter could last act.
+#[derive(Clone, Default)]
+struct StallTracker {
+    previous_action: String,
+    last_free_tick: u32,
 }
 
-/// Plays a match, and checks every tick of it.
-fn play_soundly(stage: &str, seed: u64, ticks: u32) {
-    let (mut scene, mut inputs) = (brawl(stage, |config| config.seed = seed), mashers(seed));
-    let (mut last_free, mut actions) = ([0; 4], [const { String::new() }; 4]);
+impl StallTracker {
+    /// Takes the fighter's action on a tick, and returns for how many ticks it has been unable to
+    /// act.
+    fn update(&mut self, tick: u32, action: &str) -> u32 {
+        // A player who starts a move on the tick that the last one ends is never seen in a free
+        // action.
+        let has_started_move =
+            action != self.previous_action && matches!(action, "Attack" | "Aerial" | "JumpSquat");
+        if FREE_ACTIONS.contains(&action) || has_started_move {
+            self.last_free_tick = tick;
+        }
+        action.clone_into(&mut self.previous_action);
+        tick - self.last_free_tick
+    }
+}
+
+/// Plays a match, and checks that no fighter faults, is inside a wall or is stuck on any tick.
+fn play_and_check(stage_name: &str, seed: u64, ticks: u32) {
+    let mut scene = four_player_scene(stage_name, |config| config.seed = seed);
+    let mut mashers = FourMashers::new(seed);
+    let mut trackers = vec![StallTracker::default(); 4];
     for tick in 0..ticks {
-        scene.step(&inputs());
+        scene.step(&mashers.inputs());
         let solids = scene.simulation.terrain(&scene.world).solids();
-        for port in 0..4 {
-            let (fighter, action) = (scene.fighter(port), scene.action(port));
-            let place = || format!("{stage}, seed {seed}, tick {tick}: port {port} in {action}");
-            let wall = overlap(&Shape::rect(fighter.bounds().expanded(-0.1)), Vec2::ZERO, &solids);
-            assert_eq!(wall, None, "{} is inside a wall", place());
-            // A player who starts one move on the tick that the last ends is never seen between them.
-            let has_acted =
-                action != actions[port] && matches!(action, "Attack" | "Aerial" | "JumpSquat");
-            if FREE.contains(&action) || has_acted {
-                last_free[port] = tick;
-            }
-            assert!(tick - last_free[port] < 10 * TICKS_PER_SECOND, "{} cannot act", place());
-            action.clone_into(&mut actions[port]);
+        for (port, tracker) in trackers.iter_mut().enumerate() {
+            let action = scene.action(port);
+            let context =
+                || format!("{stage_name}, seed {seed}, tick {tick}: port {port} in {action}");
+            // The body is shrunk a little, so that touching a wall does not count.
+            let body = Shape::rect(scene.fighter(port).bounds().expanded(-0.1));
+            assert_eq!(overlap(&body, Vec2::ZERO, &solids), None, "{} is inside a wall", context());
+
+            let ticks_unable_to_act = tracker.update(tick, action);
+            assert!(ticks_unable_to_act < STUCK_TICKS, "{} cannot act", context());
         }
     }
-    assert_eq!(scene.faults(), [""; 0], "{stage}, seed {seed}");
-    let knockouts = scene.events.iter().filter(|e| matches!(e.kind, EventKind::Knockout { .. }));
-    assert!(scene.hits().len() > 20 && knockouts.count() > 3);
+    assert_eq!(scene.faults(), NOTHING, "{stage_name}, seed {seed}");
+    // The match must have had some fighting in it, or it tested little.
+    assert!(scene.hit_count() > 20);
+    assert!(scene.knockout_count() > 3);
 }
 
 #[test]
 fn nobody_faults_enters_a_wall_or_is_unable_to_act() {
-    stages().for_each(|stage| play_soundly(stage, 0, 10_000));
+    for stage_name in stage_names() {
+        play_and_check(stage_name, 0, 10_000);
+    }
 }
 
 #[test]
 #[ignore = "a soak test: run it with --release"]
 fn a_million_ticks_on_each_stage() {
-    for stage in stages() {
-        (1..=50).for_each(|seed| play_soundly(stage, seed, 20_000));
+    for stage_name in stage_names() {
+        for seed in 1..=50 {
+            play_and_check(stage_name, seed, 20_000);
+        }
     }
 }
 
 #[test]
 fn a_restored_world_runs_on_to_the_same_hashes_and_events() {
-    let (mut scene, mut inputs) = (brawl("quarry", |_| {}), mashers(1));
-    // A simulation of its own shows that nothing outside the world is remembered.
-    let mut other = brawl("quarry", |_| {}).simulation;
-    let (mut saved, mut hashes) = (scene.world.clone(), String::new());
+    let mut scene = four_player_scene("quarry", |_| {});
+    let mut mashers = FourMashers::new(1);
+    // The copy runs in a second simulation, which shows that all state is in the world.
+    let mut second_simulation = four_player_scene("quarry", |_| {}).simulation;
+    let mut copy = scene.world.clone();
+    let mut hashes = String::new();
+
     for round in 1..=600 {
-        saved.clone_from(&scene.world);
-        let inputs = [(); 10].map(|()| inputs());
-        for simulation in [&mut other, &mut scene.simulation] {
-            // A wrong guess first, as in a rollback.
-            simulation.step(&mut saved.clone(), &[inputs[9][0]; 4]);
-        }
-        for inputs in &inputs {
+        copy.clone_from(&scene.world);
+        let round_inputs: Vec<_> = (0..10).map(|_| mashers.inputs()).collect();
+
+        // Each simulation first plays a mispredicted tick and throws it away, as in a rollback.
+        let mispredicted = [round_inputs[9][0]; 4];
+        second_simulation.step(&mut copy.clone(), &mispredicted);
+        scene.simulation.step(&mut copy.clone(), &mispredicted);
+
+        for inputs in &round_inputs {
             scene.events.clear();
             scene.step(inputs);
-            assert_eq!(other.step(&mut saved, inputs), scene.events, "tick {}", scene.world.tick());
+            let events_of_copy = second_simulation.step(&mut copy, inputs);
+            assert_eq!(events_of_copy, scene.events, "tick {}", scene.world.tick());
         }
-        let hash = other.hash(&saved);
-        assert!(saved == scene.world && hash == scene.simulation.hash(&scene.world));
-        assert!(saved.size_in_bytes() <= 32 * 1024);
+        let hash = second_simulation.hash(&copy);
+        assert!(copy == scene.world);
+        assert_eq!(hash, scene.world_hash());
+        assert!(copy.size_in_bytes() <= 32 * 1024);
         if round % 100 == 0 {
-            hashes += &format!("tick {}: {hash:016x}\n", saved.tick());
+            hashes += &format!("tick {}: {hash:016x}\n", copy.tick());
         }
     }
-    // CI runs this in a debug and a release build, which must both give these.
+    // CI runs this test in a debug build and a release build, which must both match the snapshot.
     insta::assert_snapshot!("hashes", hashes);
 }
 
 #[test]
 fn swapping_port_numbers_gives_the_same_match() {
-    for stage in stages() {
-        let mut scenes = [brawl(stage, |_| {}), brawl(stage, |config| config.players.reverse())];
-        let mut inputs = mashers(2);
+    for stage_name in stage_names() {
+        let mut original = four_player_scene(stage_name, |_| {});
+        let mut reversed = four_player_scene(stage_name, |config| config.players.reverse());
+        let mut mashers = FourMashers::new(2);
         for tick in 0..3000 {
-            let mut inputs = inputs();
-            scenes[0].step(&inputs);
+            let mut inputs = mashers.inputs();
+            original.step(&inputs);
             inputs.reverse();
-            scenes[1].step(&inputs);
-            assert!(scenes[0].world == scenes[1].world, "{stage}, tick {tick}");
+            reversed.step(&inputs);
+            assert!(original.world == reversed.world, "{stage_name}, tick {tick}");
         }
-        assert!(scenes[0].hits().len() > 5);
+        assert!(original.hit_count() > 5);
     }
 }

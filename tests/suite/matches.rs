@@ -1,41 +1,42 @@
-//! Whole matches: hit groups, hooks and stocks.
+//! Matches on a bundled stage: hit groups, the order of hooks, stocks and platforms.
 
-use passframe_runtime::Button::*;
+use passframe_runtime::Button::{Attack, Down, Grab, Jump, Left, Special};
 use passframe_runtime::{MatchConfig, Outcome};
-use passframe_tests::{LIBRARY, Scene, build, build_with, bundled, kind, link};
+use passframe_tests::{Scene, build, build_bundled, find_kind, link};
 
-fn mallets<const PLAYERS: usize>(change: impl FnOnce(&mut MatchConfig)) -> Scene {
-    let program = link([&build_with(&bundled("mallet"), &LIBRARY)]);
-    let mut config = MatchConfig::new(
-        passframe_stages::bundled("islet").unwrap(),
-        [kind(&program, 0, "Mallet"); PLAYERS],
-    );
-    change(&mut config);
+/// Sets up two Mallets on the stage `islet`, after `edit` has changed the configuration.
+fn two_mallets(edit: impl FnOnce(&mut MatchConfig)) -> Scene {
+    let program = link([&build_bundled("mallet")]);
+    let stage = passframe_stages::bundled("islet").unwrap();
+    let mut config = MatchConfig::new(stage, [find_kind(&program, 0, "Mallet"); 2]);
+    edit(&mut config);
     Scene::new(program, config)
 }
 
-/// `Left` and `Right` face each other within arm's reach.
+/// Starts the source's fighters `Left` and `Right`, face to face and within reach of a jab.
 fn duel(source: &str) -> Scene {
     let program = link([&build(source)]);
-    let fighters = ["Left", "Right"].map(|name| kind(&program, 0, name));
+    let fighters = ["Left", "Right"].map(|name| find_kind(&program, 0, name));
     let mut scene = Scene::duel(program, fighters, 24.0);
     scene.wait(1);
     scene
 }
 
-/// The damage of each hit when `Left`'s jab is this subaction, and `Right` has heavy armor.
-fn hits_of(jab: &str) -> Vec<f32> {
+/// Lists the damage of each hit of one jab, on a victim whose armor keeps it in place. `jab` is the
+/// subaction's source after its name. It can call `strike(id)`, whose hitbox does `1 + id` damage.
+fn jab_damages(jab: &str) -> Vec<f32> {
     let mut scene = duel(&format!(
         "fn strike(id: int = 0) {{ hitbox(id: id, offset: (20, 20), damage: 1 + id, hitlag: 0) }}
          entity Left: Fighter {{ override subaction Jab1{jab} }}
          entity Right: Fighter {{ armor = 999 }}"
     ));
-    scene.hold(1, [&[Attack], &[]]).wait(20).hits()
+    scene.tap(&[Attack]).wait(20);
+    scene.hit_damages()
 }
 
 #[test]
 fn a_group_hits_each_victim_once_until_it_forgets() {
-    for (jab, hits) in [
+    for (jab, expected) in [
         ("(frames: 9) { main { strike(2); strike(1); wait 2; strike(1) } }", &[2.0][..]),
         ("(frames: 9) { main { strike(); wait 2; clear_hitboxes(); strike() } }", &[1.0, 1.0]),
         (
@@ -54,7 +55,7 @@ fn a_group_hits_each_victim_once_until_it_forgets() {
         ),
         ("(frames: 99) { main { speed(16); at 3; strike(); wait 1; clear_hitboxes() } }", &[1.0]),
     ] {
-        assert_eq!(hits_of(jab), hits, "{jab}");
+        assert_eq!(jab_damages(jab), expected, "{jab}");
     }
 }
 
@@ -68,10 +69,8 @@ fn every_attackers_hook_runs_before_any_victims() {
            }
            entity Right: Left {}"#,
     );
-    assert_eq!(
-        scene.hold(1, [&[Attack], &[Attack]]).wait(4).logs(),
-        ["hit", "hit", "hurt", "hurt"]
-    );
+    scene.hold(1, [&[Attack], &[Attack]]).wait(4);
+    assert_eq!(scene.logs(), ["hit", "hit", "hurt", "hurt"]);
 }
 
 #[test]
@@ -86,8 +85,8 @@ fn a_counter_vetoes_the_hit_and_its_frame_1_strikes_back() {
              }
          }",
     );
-    scene.hold(1, [&[Attack], &[]]).wait(9);
-    assert_eq!([0, 1].map(|port| scene.fighter(port).percent()), [20.0, 0.0]);
+    scene.tap(&[Attack]).wait(9);
+    assert_eq!(scene.percents(), [20.0, 0.0]);
 }
 
 #[test]
@@ -103,27 +102,32 @@ fn a_press_in_hitlag_is_taken_once() {
          }
          entity Right: Fighter {}",
     );
-    scene.hold(1, [&[Attack], &[]]).hold(1, [&[Grab], &[]]).wait(40);
+    scene.tap(&[Attack]).tap(&[Grab]).wait(40);
     assert_eq!(scene.logs(), ["2"]);
 }
 
 #[test]
 fn falling_costs_a_stock_and_the_last_one_the_match() {
-    let mut scene = mallets::<2>(|config| config.rules.stocks = 2);
-    scene.hold(150, [&[Left], &[]]);
-    assert_eq!((scene.simulation.stocks(&scene.world, 0), scene.world.outcome()), (1, None));
-    assert_eq!(scene.hold(400, [&[Left], &[]]).world.outcome(), Some(Outcome::Winner(1)));
+    let mut scene = two_mallets(|config| config.rules.stocks = 2);
+    scene.hold(150, [&[Left]]);
+    assert_eq!(scene.stocks(0), 1);
+    assert_eq!(scene.world.outcome(), None);
+
+    scene.hold(400, [&[Left]]);
+    assert_eq!(scene.world.outcome(), Some(Outcome::Winner(1)));
 }
 
 #[test]
 fn a_platform_is_jumped_through_landed_on_and_dropped_through() {
-    let mut scene = mallets::<2>(|_| {});
-    assert_eq!(scene.hold(70, [&[Jump], &[]]).fighter(0).position().y, 82.0);
-    assert_eq!(scene.hold(70, [&[Down], &[]]).fighter(0).position().y, 0.0);
+    let mut scene = two_mallets(|_| {});
+    scene.hold(70, [&[Jump]]);
+    assert_eq!(scene.position(0).y, 82.0);
+    scene.hold(70, [&[Down]]);
+    assert_eq!(scene.position(0).y, 0.0);
 }
 
 #[test]
-fn a_special_needs_only_its_enter() {
+fn a_special_needs_only_an_enter_block() {
     let mut scene = duel(
         "entity Left: Fighter {
              override action NeutralSpecial { enter { play Wave } }
@@ -132,9 +136,8 @@ fn a_special_needs_only_its_enter() {
          entity Right: Fighter {}",
     );
     scene.hold(5, [&[Special], &[Special]]);
-    assert_eq!(
-        [0, 1].map(|port| scene.fighter(port).subaction()),
-        [Some("Wave"), Some("NeutralSpecial")]
-    );
-    assert_eq!(scene.wait(1).fighter(0).action(), Some("Idle"));
+    assert_eq!(scene.subaction(0), "Wave");
+    assert_eq!(scene.subaction(1), "NeutralSpecial");
+    scene.wait(1);
+    assert_eq!(scene.action(0), "Idle");
 }

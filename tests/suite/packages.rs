@@ -1,22 +1,25 @@
-//! Packages: the same bytes everywhere, built apart, and safe to take from a stranger.
+//! Packages are reproducible, can be built apart from each other, and are safe to take from a
+//! stranger.
 
 use passframe_compiler::{Library, Moveset};
-use passframe_runtime::Button::*;
+use passframe_runtime::Button::{Attack, Special};
 use passframe_runtime::bytecode::DocTopic;
 use passframe_runtime::{MatchConfig, Package, PackageError, Program, Stage};
-use passframe_tests::{LIBRARY, Scene, build, build_with, bundled, kind, link, moveset};
+use passframe_tests::{
+    Scene, build, build_bundled, build_with, bundled_moveset, find_kind, link, moveset,
+};
 
-fn stored(package: &Package) -> Package {
+/// Where a package's file has the low byte of its format version, after `PASSFRAME\0`.
+const VERSION_OFFSET: usize = 10;
+
+/// Writes a package to bytes, and reads it back.
+fn round_trip(package: &Package) -> Package {
     Package::from_bytes(&package.to_bytes()).unwrap()
-}
-
-fn mallet() -> Package {
-    build_with(&bundled("mallet"), &LIBRARY)
 }
 
 #[test]
 fn two_packages_that_were_built_apart_fight() {
-    // It has names that Mallet has too, and reads a variable of the library through a handle.
+    // This package reuses names of Mallet's, and reads a variable of the library through a handle.
     let rival = build(
         "entity Mallet: Fighter {
              var lifts_left = 50
@@ -30,24 +33,36 @@ fn two_packages_that_were_built_apart_fight() {
              override subaction Fly { main { hitbox(id: 0, damage: 11) } }
          }",
     );
-    let program = link([&stored(&mallet()), &stored(&rival)]);
-    let fighters = [0, 1].map(|package| kind(&program, package, "Mallet"));
+    let program = link([&round_trip(&build_bundled("mallet")), &round_trip(&rival)]);
+    let fighters = [0, 1].map(|package| find_kind(&program, package, "Mallet"));
     let mut scene = Scene::duel(program, fighters, 26.0);
-    scene.wait(1).hold(1, [&[Attack], &[]]).wait(40).hold(1, [&[], &[Special]]).wait(40);
-    assert_eq!([0, 1].map(|port| scene.fighter(port).percent()), [11.0, 2.0]);
+
+    scene.wait(1).tap(&[Attack]).wait(40);
+    scene.hold(1, [&[], &[Special]]).wait(40);
+
+    assert_eq!(scene.percents(), [11.0, 2.0]);
     assert_eq!(scene.logs(), ["none", "4"]);
 }
 
 #[test]
 fn the_bytes_depend_on_the_source_alone() {
-    let mut backward = Moveset::new();
-    for (name, bytes) in passframe_movesets::files("mallet").collect::<Vec<_>>().into_iter().rev() {
-        backward
-            .add(name, format!("\u{feff}{}", str::from_utf8(bytes).unwrap().replace('\n', "\r\n")));
+    // This copy has its files in reverse order, with byte order marks and Windows line ends.
+    let files: Vec<_> = passframe_movesets::files("mallet").collect();
+    let mut resaved = Moveset::new();
+    for (path, bytes) in files.into_iter().rev() {
+        let text = str::from_utf8(bytes).unwrap().replace('\n', "\r\n");
+        resaved.add(path, format!("\u{feff}{text}"));
     }
-    let library = Library::compile(&bundled("std")).unwrap();
-    assert!(build_with(&backward, &library).to_bytes() == mallet().to_bytes());
-    assert_eq!(stored(&mallet()), mallet());
+    let recompiled_library = Library::compile(&bundled_moveset("std")).unwrap();
+
+    let rebuilt = build_with(&resaved, &recompiled_library);
+
+    assert!(rebuilt.to_bytes() == build_bundled("mallet").to_bytes());
+}
+
+#[test]
+fn a_package_is_the_same_after_it_is_stored_and_read() {
+    assert_eq!(round_trip(&build_bundled("mallet")), build_bundled("mallet"));
 }
 
 #[test]
@@ -55,10 +70,8 @@ fn the_format_stays_as_it_is() {
     let package = build(
         "/// Docs.\nentity Probe: Fighter { subaction S(frames: 9) { main { at 3; hitbox(id: 0) } } }",
     );
-    assert_eq!(
-        (&package.docs()[0].topic, &package.docs()[0].text[..]),
-        (&DocTopic::Entity, "Docs.")
-    );
+    assert_eq!(package.docs()[0].topic, DocTopic::Entity);
+    assert_eq!(package.docs()[0].text, "Docs.");
     let rows: Vec<_> =
         package.to_bytes().chunks(24).map(|row| row.escape_ascii().to_string()).collect();
     insta::assert_snapshot!("format_1", rows.join("\n"));
@@ -66,9 +79,10 @@ fn the_format_stays_as_it_is() {
 
 #[test]
 fn a_package_runs_on_a_library_that_has_gained_its_names() {
-    let library = |more: &str| {
-        Library::compile(&moveset(format!("entity Base {{ {more}\n var power = 1 }}"))).unwrap()
+    let library = |members: &str| {
+        Library::compile(&moveset(format!("entity Base {{ {members}\n var power = 1 }}"))).unwrap()
     };
+    let older = library("");
     let newer = library(
         "var ammo = 100; fn fire() { ammo += 1 } action Run {} subaction Pose(frames: 1) {}",
     );
@@ -76,11 +90,12 @@ fn a_package_runs_on_a_library_that_has_gained_its_names() {
         "fn fire() { log(\"own\") }
          entity Probe: Base { start = Run; var ammo = 6; action Run { enter { fire(); log(ammo + power) } } }",
     );
-    for package in [build_with(&source, &library("")), build_with(&source, &newer)] {
+    for package in [build_with(&source, &older), build_with(&source, &newer)] {
         let program = Program::link(newer.package(), [&package]).unwrap();
-        let probe = kind(&program, 0, "Probe");
+        let probe = find_kind(&program, 0, "Probe");
         let mut scene = Scene::new(program.into(), MatchConfig::new(Stage::flat(), [probe]));
-        assert_eq!(scene.wait(1).logs(), ["own", "7"]);
+        scene.wait(1);
+        assert_eq!(scene.logs(), ["own", "7"]);
     }
 }
 
@@ -95,14 +110,16 @@ fn a_package_that_needs_a_newer_library_says_what_it_lacks() {
 }
 
 #[test]
-fn a_damaged_or_newer_file_is_refused() {
-    let mut bytes = build("entity Probe { var ammo = 6 }").to_bytes();
-    for at in 0..bytes.len() {
-        assert!(Package::from_bytes(&bytes[..at]).is_err());
-        bytes[at] ^= 4;
-        assert!(Package::from_bytes(&bytes).is_err());
-        bytes[at] ^= 4;
+fn a_truncated_damaged_or_newer_file_is_refused() {
+    let bytes = build("entity Probe { var ammo = 6 }").to_bytes();
+    for offset in 0..bytes.len() {
+        assert!(Package::from_bytes(&bytes[..offset]).is_err(), "cut at {offset}");
+        let mut damaged = bytes.clone();
+        damaged[offset] ^= 4;
+        assert!(Package::from_bytes(&damaged).is_err(), "a bit flipped at {offset}");
     }
-    bytes[10] = 2;
-    assert_eq!(Package::from_bytes(&bytes), Err(PackageError::Newer(2)));
+
+    let mut newer = bytes;
+    newer[VERSION_OFFSET] = 2;
+    assert_eq!(Package::from_bytes(&newer), Err(PackageError::Newer(2)));
 }

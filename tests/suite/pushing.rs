@@ -1,56 +1,63 @@
-//! Who gives way when two bodies are on one spot never depends on their order.
+//! When two bodies overlap, which one gives way never depends on the order of their spawn points.
 
-use passframe_runtime::Button::{self, *};
+use passframe_runtime::Button::{self, Left, Right, Shield};
 use passframe_tests::{Arena, Masher, Scene};
 
-/// Gives the same match twice, with the order of the two spawn points swapped.
-fn both_orders(arena: &Arena, places: [f32; 2]) -> [Scene; 2] {
-    [[0, 1], [1, 0]].map(|[first, second]| {
-        let arena = arena.clone().fighter("Fighter", places[first], 0.0);
-        arena.fighter("Fighter", places[second], 0.0).start("")
-    })
-}
+use crate::support::seed_count;
 
-fn walled() -> Arena {
+/// Starts two fighters at these `x` positions, between walls at -100 and 100.
+fn between_walls([first_x, second_x]: [f32; 2]) -> Scene {
     Arena::flat()
         .solid_rect((100.0, 0.0), (120.0, 900.0))
         .solid_rect((-120.0, 0.0), (-100.0, 900.0))
+        .fighter("Fighter", first_x, 0.0)
+        .fighter("Fighter", second_x, 0.0)
+        .start("")
+}
+
+/// Makes one port roll in a direction, and waits until the roll is over.
+fn roll(scene: &mut Scene, port: usize, direction: Button) {
+    let roll_buttons = [Shield, direction];
+    let mut buttons: [&[Button]; 2] = [&[]; 2];
+    buttons[port] = &roll_buttons;
+    scene.hold(1, buttons).wait(60);
 }
 
 #[test]
 fn whoever_is_in_a_corner_first_keeps_it() {
-    for (side, way) in [(1.0, Right), (-1.0, Left)] {
-        for first in [0, 1] {
-            let mut places = [side * 20.0; 2];
-            places[first] = side * 70.0;
-            let arena =
-                walled().fighter("Fighter", places[0], 0.0).fighter("Fighter", places[1], 0.0);
-            let mut scene = arena.start("");
-            for (port, rolls) in [(first, 1), (1 - first, 2)] {
-                for _ in 0..rolls {
-                    let mut buttons: [&[Button]; 2] = [&[]; 2];
-                    let roll = [Shield, way];
-                    buttons[port] = &roll;
-                    scene.hold(1, buttons).wait(60);
-                }
-            }
-            let [kept, behind] = [first, 1 - first].map(|port| scene.position(port).x * side);
-            assert!(kept > 92.9 && behind < 80.0, "{first} to the {way:?}: {kept}, {behind}");
+    for (side, direction) in [(1.0, Right), (-1.0, Left)] {
+        for (early_port, late_port) in [(0, 1), (1, 0)] {
+            let mut start_xs = [0.0; 2];
+            start_xs[early_port] = side * 70.0;
+            start_xs[late_port] = side * 20.0;
+            let mut scene = between_walls(start_xs);
+
+            roll(&mut scene, early_port, direction);
+            roll(&mut scene, late_port, direction);
+            roll(&mut scene, late_port, direction);
+
+            let early_x = scene.position(early_port).x * side;
+            let late_x = scene.position(late_port).x * side;
+            assert!(early_x > 92.9, "port {early_port} to the {direction:?}: {early_x}");
+            assert!(late_x < 80.0, "port {late_port} to the {direction:?}: {late_x}");
         }
     }
 }
 
 #[test]
 fn random_play_is_the_same_with_the_spawn_points_in_either_order() {
-    for seed in 0..crate::seeds(20) {
-        let [mut straight, mut swapped] = both_orders(&walled(), [-60.0, 50.0]);
-        let mut mashers = [0, 1].map(|player| Masher::new(seed * 2 + player));
+    for seed in 0..seed_count(20) {
+        let mut original = between_walls([-60.0, 50.0]);
+        let mut swapped = between_walls([50.0, -60.0]);
+        let mut left_player = Masher::new(seed * 2);
+        let mut right_player = Masher::new(seed * 2 + 1);
         for tick in 0..1500 {
-            let [first, second] = mashers.each_mut().map(Masher::input);
-            straight.step(&[first, second]);
-            swapped.step(&[second, first]);
-            let places = [swapped.position(1), swapped.position(0)];
-            assert_eq!([0, 1].map(|port| straight.position(port)), places, "{seed}, tick {tick}");
+            let left_input = left_player.input();
+            let right_input = right_player.input();
+            original.step(&[left_input, right_input]);
+            swapped.step(&[right_input, left_input]);
+            assert_eq!(original.position(0), swapped.position(1), "seed {seed}, tick {tick}");
+            assert_eq!(original.position(1), swapped.position(0), "seed {seed}, tick {tick}");
         }
     }
 }

@@ -1,105 +1,129 @@
-//! What every bundled fighter must have, and short matches of CPUs. `benches/cpu.rs` has the long ones.
+//! What every bundled fighter must have, and short CPU matches. `benches/cpu.rs` plays the long
+//! ones.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use passframe_cpu::Cpu;
 use passframe_frames::{Stance, move_summaries};
-use passframe_runtime::{Kind, MatchConfig, Program, TICKS_PER_SECOND};
-use passframe_tests::Contender::*;
-use passframe_tests::{Duel, Masher, Scene, roster};
+use passframe_runtime::{Button, Input, Kind, MatchConfig, Program, TICKS_PER_SECOND};
+use passframe_tests::{
+    Contender, Masher, Scene, four_player_match, library_fighter, play_duel, roster,
+};
 
-fn bundled() -> impl Iterator<Item = (Arc<Program>, Kind)> {
+use crate::support::seed_count;
+
+/// Lists the roster without the template fighter.
+fn bundled_fighters() -> impl Iterator<Item = (Arc<Program>, Kind)> {
     roster().take(passframe_movesets::fighters().count())
 }
 
-#[test]
-fn each_fighter_has_an_animation_and_a_description_of_its_own_for_every_attack_and_four_looks() {
-    for (program, fighter) in bundled() {
-        let (name, library) =
-            (program.kind_name(fighter), program.rig(program.library_kind("Fighter").unwrap()));
-        let (moves, mut seen) = (move_summaries(&program, fighter), BTreeSet::new());
-        assert_eq!(moves.len(), 29, "{name}");
-        for each in moves {
-            assert!(each.description.is_some(), "{name}'s {}", each.name);
-            if each.stance != Stance::Shielding && each.name != "AirDodge" {
-                let animation =
-                    program.animation(fighter, each.subaction.as_ref().unwrap()).unwrap();
-                let is_inherited =
-                    library.animations.iter().any(|theirs| std::ptr::eq(&**theirs, animation));
-                assert!(seen.insert(&animation.name) && !is_inherited, "{name}'s {}", each.name);
-            }
+/// Checks that a fighter describes each of its moves, and gives each an animation that is neither
+/// inherited nor shared. Only the dodges can use the library's animations.
+fn assert_moves_are_complete(program: &Arc<Program>, fighter: Kind) {
+    let name = program.kind_name(fighter);
+    let library_animations = &program.rig(library_fighter(program)).animations;
+    let moves = move_summaries(program, fighter);
+    assert_eq!(moves.len(), 29, "{name}");
+
+    let mut used_animations = BTreeSet::new();
+    for summary in moves {
+        let context = format!("{name}'s {}", summary.name);
+        assert!(summary.description.is_some(), "{context} has no description");
+        if summary.stance == Stance::Shielding || summary.name == "AirDodge" {
+            continue;
         }
-        assert!(
-            program
-                .rig(fighter)
-                .palettes
-                .keys()
-                .filter(|name| name.starts_with("costume_"))
-                .count()
-                >= 3,
-            "{name}"
-        );
+        let animation = program.animation(fighter, summary.subaction.as_ref().unwrap()).unwrap();
+        let is_inherited = library_animations.iter().any(|other| std::ptr::eq(&**other, animation));
+        assert!(!is_inherited, "{context} has the library's animation");
+        let is_first_use = used_animations.insert(&animation.name);
+        assert!(is_first_use, "{context} shares its animation");
+    }
+}
+
+#[test]
+fn each_fighter_has_its_own_moves_three_extra_costumes_and_a_victory_loop() {
+    for (program, fighter) in bundled_fighters() {
+        assert_moves_are_complete(&program, fighter);
+
+        let name = program.kind_name(fighter);
+        let palettes = program.rig(fighter).palettes.keys();
+        let costume_count = palettes.filter(|palette| palette.starts_with("costume_")).count();
+        assert!(costume_count >= 3, "{name}");
         assert!(program.animation(fighter, "Victory").unwrap().looping, "{name}");
     }
 }
 
 #[test]
 fn no_buttons_make_a_fighter_fault() {
-    for ((program, fighter), stage) in
-        bundled().zip(Vec::from_iter(passframe_stages::names()).into_iter().cycle())
-    {
-        let mut config = MatchConfig::new(passframe_stages::bundled(stage).unwrap(), [fighter; 4]);
+    let stage_names: Vec<_> = passframe_stages::names().collect();
+    for ((program, fighter), stage_name) in bundled_fighters().zip(stage_names.iter().cycle()) {
+        let mut config =
+            MatchConfig::new(passframe_stages::bundled(stage_name).unwrap(), [fighter; 4]);
         config.rules.stocks = 0;
-        let (mut scene, mut mashers) = (Scene::new(program, config), [1, 2, 3, 4].map(Masher::new));
-        (0..crate::seeds(30) * 100)
-            .for_each(|_| scene.step(&mashers.each_mut().map(Masher::input)));
-        assert!(scene.faults().is_empty() && !scene.hits().is_empty(), "{:?}", scene.faults());
+        let mut scene = Scene::new(program, config);
+        let mut mashers = [1, 2, 3, 4].map(Masher::new);
+
+        for _ in 0..seed_count(30) * 100 {
+            scene.step(&mashers.each_mut().map(Masher::input));
+        }
+
+        scene.assert_no_faults();
+        assert!(scene.hit_count() > 0);
     }
 }
 
 #[test]
 fn a_middling_cpu_beats_random_input_with_any_fighter_and_does_not_fall_by_itself() {
+    // Each even seed picks the next stage.
     for ((program, fighter), seed) in roster().zip((0..).step_by(2)) {
-        let duel = Duel::play(&program, fighter, [Level(5), Random], 1, seed);
-        assert_eq!((duel.winner, duel.faults), (Some(0), 0), "{}", program.kind_name(fighter));
+        let duel = play_duel(&program, fighter, [Contender::Level(5), Contender::Random], 1, seed);
+        assert_eq!(duel.winner, Some(0), "{}", program.kind_name(fighter));
+        assert_eq!(duel.faults, 0, "{}", program.kind_name(fighter));
     }
 }
 
-/// Its rival stands still until a tick and then jumps, or goes on standing.
+/// Records two seconds of a level 9 CPU's input. Its rival stands still, and from `jump_tick` on,
+/// if there is one, holds jump.
+fn cpu_inputs(program: &Arc<Program>, fighter: Kind, jump_tick: Option<u32>) -> Vec<Input> {
+    let mut scene = Scene::duel(program.clone(), [fighter; 2], 300.0);
+    let mut cpu = Cpu::new(&scene.simulation, 0, 9);
+    let mut inputs = Vec::new();
+    for tick in 0..2 * TICKS_PER_SECOND {
+        let cpu_input = cpu.input(&scene.simulation, &scene.world);
+        let rival_jumps = jump_tick.is_some_and(|jump_tick| tick >= jump_tick);
+        let rival_input =
+            if rival_jumps { Input::holding([Button::Jump]) } else { Input::default() };
+        scene.step(&[cpu_input, rival_input]);
+        inputs.push(cpu_input);
+    }
+    inputs
+}
+
 #[test]
 fn a_cpu_cannot_answer_what_a_person_could_not_yet_have_seen() {
     let (program, fighter) = roster().next().unwrap();
-    let [calm, startled] = [u32::MAX, 20].map(|jump| {
-        let mut scene = Scene::duel(program.clone(), [fighter; 2], 300.0);
-        let mut cpu = Cpu::new(&scene.simulation, 0, 9);
-        let tick = |tick| {
-            let input = cpu.input(&scene.simulation, &scene.world);
-            scene.step(&[
-                input,
-                passframe_runtime::Input::holding(
-                    (tick >= jump).then_some(passframe_runtime::Button::Jump),
-                ),
-            ]);
-            input
-        };
-        (0..2 * TICKS_PER_SECOND).map(tick).collect::<Vec<_>>()
-    });
-    assert!(calm[..32] == startled[..32] && calm != startled);
+    let against_standing = cpu_inputs(&program, fighter, None);
+    let against_jumping = cpu_inputs(&program, fighter, Some(20));
+    // The CPU does react to the jump, but not in the first 12 ticks of it.
+    assert!(against_standing != against_jumping);
+    assert_eq!(against_standing[..32], against_jumping[..32]);
 }
 
 #[test]
 fn a_four_player_world_fits_in_32_kb_and_its_ticks_allocate_nothing() {
-    for (name, stage) in passframe_movesets::fighters().zip(["islet", "quarry"].into_iter().cycle())
-    {
-        let mut simulation = passframe_tests::four_of([name; 4], stage);
-        let (mut world, mut mashers) =
-            (simulation.new_world(), [0, 1, 2, 3].map(passframe_tests::Masher::new));
+    let stage_names = ["islet", "quarry"].into_iter().cycle();
+    for (name, stage_name) in passframe_movesets::fighters().zip(stage_names) {
+        let mut simulation = four_player_match([name; 4], stage_name);
+        let mut world = simulation.new_world();
+        let mut mashers = [0, 1, 2, 3].map(Masher::new);
         while world.outcome().is_none() && world.tick() < 3000 {
-            let inputs = mashers.each_mut().map(passframe_tests::Masher::input);
-            let counted = allocation_counter::measure(|| _ = simulation.step(&mut world, &inputs));
-            assert_eq!(counted.count_total, 0, "{name}, tick {}", world.tick());
-            assert!(world.size_in_bytes() <= 32 << 10, "{name}: {}", world.size_in_bytes());
+            let inputs = mashers.each_mut().map(Masher::input);
+            let allocations = allocation_counter::measure(|| {
+                simulation.step(&mut world, &inputs);
+            });
+            assert_eq!(allocations.count_total, 0, "{name}, tick {}", world.tick());
+            assert!(world.size_in_bytes() <= 32 * 1024, "{name}: {}", world.size_in_bytes());
         }
     }
 }

@@ -1,102 +1,146 @@
 //! Teams, scores, time limits and sudden death.
 
-use passframe_runtime::Button::*;
+use passframe_runtime::Button::{Attack, Left, Special};
+use passframe_runtime::sandbox::BLAST_ZONE;
 use passframe_runtime::{MatchConfig, Outcome, Rules};
-use passframe_tests::{Arena, Scene, build, kind, link};
+use passframe_tests::{Arena, Scene, build, find_kind, link};
 
-/// Its jab knocks out whoever stands within 30 pixels in front of it. Special leaves the stage at once.
+/// A fighter whose jab knocks out whoever stands within 30 pixels in front of it, and whose special
+/// takes it past the blast line at once.
 const SOURCE: &str = "entity Brute: Fighter {
     override subaction Jab1(frames: 9) { main { hitbox(id: 0, offset: (24, 20), radius: 6, damage: 10, angle: 90, base: 400) } }
     on tick { if held(special) { position = (0, -9999) } }
 }";
 
-/// Each faces right, with the next in reach of its jab.
-fn line_up(teams: &[Option<u8>], change: impl FnOnce(&mut Rules)) -> Scene {
+/// The percent at which fighters begin sudden death.
+const SUDDEN_DEATH_PERCENT: f32 = 300.0;
+
+/// Starts a fighter on each of these teams, in a row. Each faces right, with the next in reach of
+/// its jab. `edit` changes the rules.
+fn start_in_a_row(teams: &[Option<u8>], edit: impl FnOnce(&mut Rules)) -> Scene {
+    let mut arena = Arena::island();
+    for port in 0..teams.len() {
+        arena = arena.spawn_point(-100.0 + 26.0 * port as f32, 0.0);
+    }
+    let mut stage = arena.into_stage();
+    stage.blast_zone = BLAST_ZONE;
+    for spawn_point in &mut stage.spawn_points {
+        spawn_point.faces_left = false;
+    }
+
     let program = link([&build(SOURCE)]);
-    let stage = (0..teams.len())
-        .fold(Arena::island(), |arena, port| arena.fighter("", -100.0 + 26.0 * port as f32, 0.0))
-        .stage();
-    let mut config = MatchConfig::new(stage, teams.iter().map(|_| kind(&program, 0, "Brute")));
-    config.stage.spawn_points.iter_mut().for_each(|point| point.faces_left = false);
-    config.stage.blast_zone = passframe_runtime::sandbox::BLAST_ZONE;
-    config.players.iter_mut().zip(teams).for_each(|(player, team)| player.team = *team);
-    change(&mut config.rules);
+    let mut config = MatchConfig::new(stage, vec![find_kind(&program, 0, "Brute"); teams.len()]);
+    for (player, &team) in config.players.iter_mut().zip(teams) {
+        player.team = team;
+    }
+    edit(&mut config.rules);
+
     let mut scene = Scene::new(program, config);
     scene.wait(1);
     scene
 }
 
-/// Knockouts, falls and self-destructs.
-fn tally(scene: &Scene, port: usize) -> [u32; 3] {
-    let score = scene.simulation.score(&scene.world, port);
-    [score.kos, score.falls, score.self_destructs]
+/// The counts in a player's score.
+#[derive(Debug, PartialEq)]
+struct Counts {
+    kos: u32,
+    falls: u32,
+    self_destructs: u32,
+}
+
+fn counts(scene: &Scene, port: usize) -> Counts {
+    let score = scene.score(port);
+    Counts { kos: score.kos, falls: score.falls, self_destructs: score.self_destructs }
 }
 
 #[test]
 fn a_knockout_goes_to_the_last_hit_and_a_fall_with_none_is_a_self_destruct() {
-    let mut scene = line_up(&[None; 2], |_| {});
+    let mut scene = start_in_a_row(&[None; 2], |_| {});
     scene.tap(&[Attack]).wait(60);
-    let [mine, theirs] = [0, 1].map(|port| scene.simulation.score(&scene.world, port));
-    assert_eq!(
-        (mine.damage_dealt, theirs.damage_taken, tally(&scene, 0), tally(&scene, 1)),
-        (10.0, 10.0, [1, 0, 0], [0, 1, 0])
-    );
+    assert_eq!(scene.score(0).damage_dealt, 10.0);
+    assert_eq!(scene.score(1).damage_taken, 10.0);
+    assert_eq!(counts(&scene, 0), Counts { kos: 1, falls: 0, self_destructs: 0 });
+    assert_eq!(counts(&scene, 1), Counts { kos: 0, falls: 1, self_destructs: 0 });
+
     scene.hold(1, [&[], &[Special]]).wait(2);
-    assert_eq!((tally(&scene, 0), tally(&scene, 1)), ([1, 0, 0], [0, 2, 1]));
+    assert_eq!(counts(&scene, 0), Counts { kos: 1, falls: 0, self_destructs: 0 });
+    assert_eq!(counts(&scene, 1), Counts { kos: 0, falls: 2, self_destructs: 1 });
 }
 
 #[test]
 fn teammates_cannot_hit_each_other_and_win_together() {
-    let mut scene = line_up(&[Some(2), Some(2), None], |rules| rules.stocks = 1);
-    assert!(scene.tap(&[Attack]).wait(30).hits().is_empty());
+    let mut scene = start_in_a_row(&[Some(2), Some(2), None], |rules| rules.stocks = 1);
+    scene.tap(&[Attack]).wait(30);
+    assert_eq!(scene.hit_count(), 0);
+
     scene.hold(1, [&[], &[Attack]]).wait(60);
     assert_eq!(scene.world.outcome(), Some(Outcome::Winner(0)));
-    assert!(scene.simulation.are_allies(0, 1) && !scene.simulation.are_allies(1, 2));
+    assert!(scene.simulation.are_allies(0, 1));
+    assert!(!scene.simulation.are_allies(1, 2));
 }
 
 #[test]
 fn nobody_moves_in_the_countdown_and_it_takes_none_of_the_time() {
-    let mut scene = line_up(&[None; 2], |rules| (rules.countdown, rules.time_limit) = (30, 100));
-    assert_eq!(scene.hold(29, [&[Attack, Left]]).position(0).x, -100.0);
+    let mut scene = start_in_a_row(&[None; 2], |rules| {
+        rules.countdown = 30;
+        rules.time_limit = 100;
+    });
+    scene.hold(29, [&[Attack, Left]]);
+    assert_eq!(scene.position(0).x, -100.0);
     assert_eq!(scene.simulation.config().rules.time_left(&scene.world), Some(100));
-    assert_eq!(scene.wait(99).world.outcome(), None);
-    assert_eq!(scene.wait(1).world.outcome(), Some(Outcome::Draw));
+
+    scene.wait(99);
+    assert_eq!(scene.world.outcome(), None);
+    scene.wait(1);
+    assert_eq!(scene.world.outcome(), Some(Outcome::Draw));
 }
 
 #[test]
-fn at_time_the_most_points_win_or_the_most_stocks() {
+fn when_time_runs_out_the_most_points_or_the_most_stocks_win() {
     for stocks in [0, 3] {
-        let mut scene = line_up(&[None; 2], |rules| {
-            (rules.stocks, rules.time_limit, rules.sudden_death) = (stocks, 200, 600)
+        let mut scene = start_in_a_row(&[None; 2], |rules| {
+            rules.stocks = stocks;
+            rules.time_limit = 200;
+            rules.sudden_death = 600;
         });
-        assert_eq!(scene.tap(&[Special]).wait(200).world.outcome(), Some(Outcome::Winner(1)));
+        scene.tap(&[Special]).wait(200);
+        assert_eq!(scene.world.outcome(), Some(Outcome::Winner(1)));
     }
 }
 
 #[test]
 fn a_tie_at_time_goes_to_sudden_death_for_the_leaders_alone() {
-    let mut scene = line_up(&[None; 3], |rules| {
-        (rules.stocks, rules.time_limit, rules.sudden_death) = (0, 50, 600)
+    let mut scene = start_in_a_row(&[None; 3], |rules| {
+        rules.stocks = 0;
+        rules.time_limit = 50;
+        rules.sudden_death = 600;
     });
     scene.hold(1, [&[], &[], &[Special]]).wait(60);
-    assert_eq!((scene.percents(), scene.world.outcome()), ([300.0; 2], None));
-    assert!(
-        scene.world.sudden_death().is_some() && scene.simulation.fighter(&scene.world, 2).is_none()
-    );
-    assert_eq!(scene.tap(&[Special]).wait(2).world.outcome(), Some(Outcome::Winner(1)));
+    assert!(scene.world.sudden_death().is_some());
+    assert_eq!(scene.world.outcome(), None);
+    assert_eq!(scene.percents(), [SUDDEN_DEATH_PERCENT; 2]);
+    assert!(!scene.is_in_play(2));
+
+    scene.tap(&[Special]).wait(2);
+    assert_eq!(scene.world.outcome(), Some(Outcome::Winner(1)));
 }
 
 #[test]
 fn last_stocks_lost_together_go_to_sudden_death_once_and_then_to_a_draw() {
-    for falls_again in [true, false] {
-        let mut scene = line_up(&[None; 2], |rules| (rules.stocks, rules.sudden_death) = (1, 100));
+    for both_fall_again in [true, false] {
+        let mut scene = start_in_a_row(&[None; 2], |rules| {
+            rules.stocks = 1;
+            rules.sudden_death = 100;
+        });
         scene.hold(1, [&[Special], &[Special]]).wait(5);
-        assert_eq!((scene.percents(), scene.world.outcome()), ([300.0; 2], None));
-        if falls_again {
-            scene.hold(2, [&[Special], &[Special]])
+        assert_eq!(scene.percents(), [SUDDEN_DEATH_PERCENT; 2]);
+        assert_eq!(scene.world.outcome(), None);
+
+        if both_fall_again {
+            scene.hold(2, [&[Special], &[Special]]);
         } else {
-            scene.wait(100)
-        };
+            scene.wait(100);
+        }
         assert_eq!(scene.world.outcome(), Some(Outcome::Draw));
     }
 }

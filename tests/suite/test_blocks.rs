@@ -1,7 +1,10 @@
-//! `test` blocks: what passes, and what a failure shows.
+//! The language's own `test` blocks: what passes, and what a failure shows.
 
 use passframe_tests::{build, compile};
 
+use crate::support::assert_contains;
+
+/// The start of a moveset for a test block to go in. It lacks the fighter's closing brace.
 const ROOK: &str = r#"
 enum Mood { calm, angry }
 entity Dart: Projectile { var mark = 0 }
@@ -15,6 +18,7 @@ entity Rook: Fighter {
     test fn is_fresh(who: Fighter) { assert(who.percent == 0) }
 "#;
 
+/// Runs a test block with this body, and returns its failure message if it fails.
 fn failure(body: &str) -> Option<String> {
     let compilation = compile(&format!("{ROOK}    test \"it\" {{\n{body}\n    }}\n}}"));
     let test =
@@ -37,17 +41,19 @@ fn a_test_has_the_whole_language_and_the_whole_match() {
         "let a = place(Rook, at: (-40, 0)); let b = place(Fighter); assert(a.facing == 1 && b.facing == -1 && offset_to(a) == (-40, 0)); if let it = b as Rook { assert(it == none) }",
         // The second jab comes after the victim could have shielded.
         "let d = place(Fighter); tap(attack); wait 60; d.position = (24, 0); tap(attack); wait 9; assert(hits(d) == 2 && combo(d) == 1)",
-        // Thrown off the stage, but with time to come back.
+        // The victim is launched off the stage with time to come back, so its fall is no knockout.
         "let d = place(Fighter); d.percent = 50; tap(strong); wait_until(falls(d) == 1); assert(knockouts(d) == 0)",
         "let d = place(Fighter); d.percent = 150; tap(strong); wait_until(falls(d) == 1); assert(knockouts(d) == 1)",
     ] {
-        failure(body).inspect(|failure| panic!("{failure}"));
+        if let Some(failure) = failure(body) {
+            panic!("{failure}");
+        }
     }
 }
 
 #[test]
 fn a_failure_shows_the_place_the_values_and_the_timeline() {
-    let failures = [
+    let failing_bodies = [
         "let dummy = place(Fighter)\ntap(attack)\nwait 5\nassert(dummy.percent > ammo[0] || dummy.current_action == Idle)",
         "wait_until(!on_ground, within: 5)",
         "percent = 1.5\nis_fresh(self)",
@@ -58,17 +64,19 @@ fn a_failure_shows_the_place_the_values_and_the_timeline() {
         "tap(special)\nwait 3\ntap(jump, newest(Dart))",
         "while true {}",
     ];
-    insta::assert_snapshot!(failures.map(|body| failure(body).expect(body)).join("\n"));
+    let messages = failing_bodies.map(|body| failure(body).expect(body));
+    insta::assert_snapshot!(messages.join("\n"));
 }
 
 #[test]
 fn a_test_plays_for_half_an_hour_and_no_longer() {
     assert_eq!(failure("wait 108000"), None);
-    assert!(failure("wait 108000; wait 2147483647").unwrap().contains("at most 30 minutes"));
+    assert_contains(&failure("wait 108000; wait 2147483647").unwrap(), "at most 30 minutes");
 }
 
 #[test]
 fn tests_are_no_part_of_a_package() {
-    let with = "entity A: Fighter { test fn f() { wait 1 }; test \"t\" { f(); log(\"a name\") } }";
-    assert_eq!(build(with).to_bytes(), build("entity A: Fighter {}").to_bytes());
+    let with_tests =
+        "entity A: Fighter { test fn f() { wait 1 }; test \"t\" { f(); log(\"a name\") } }";
+    assert_eq!(build(with_tests).to_bytes(), build("entity A: Fighter {}").to_bytes());
 }

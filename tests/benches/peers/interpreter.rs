@@ -1,4 +1,5 @@
-//! The interpreter against Lua coroutines: a thousand entities in one looping move of three lists.
+//! Compares the interpreter with Lua coroutines, on a thousand entities that play one looping move
+//! of three lists.
 
 use std::hint::black_box;
 use std::process::Command;
@@ -6,118 +7,168 @@ use std::time::Instant;
 
 use glam::vec2;
 use passframe_runtime::{
-    Button, EventKind, Input, MatchConfig, Simulation, SpawnPoint, Stage, World,
+    Button, Event, EventKind, Input, MatchConfig, Simulation, SpawnPoint, Stage, World,
 };
-use passframe_tests::{build, kind, link};
+use passframe_tests::{build, find_kind, link};
 
-use crate::{median, ratio};
+use crate::{Metric, median, median_ratio};
 
-const ENTITIES: u32 = 1000;
-/// Ticks before the clock starts, in which LuaJIT compiles its traces.
-const WARM_UP: u32 = 160;
-const TICKS: u32 = 480;
+const ENTITY_COUNT: u32 = 1000;
+/// The ticks that are played before timing starts, in which LuaJIT compiles its traces.
+const WARM_UP_TICKS: u32 = 160;
+const TIMED_TICKS: u32 = 480;
 const ROUNDS: usize = 15;
 
-const PEERS: [(&str, &str); 2] = [("vm_vs_lua", "lua5.4"), ("vm_vs_luajit", "luajit")];
+/// The length of the move in `swing.moves`.
+const MOVE_FRAMES: u16 = 16;
+/// Each entity presses attack once in this many ticks, as it does in `swing.lua`.
+const INPUT_PERIOD: u32 = 7;
 
-pub(crate) fn compare() -> Vec<(&'static str, f64)> {
-    let answer = Ours::new().checksum();
-    let peers: Vec<_> = PEERS
-        .into_iter()
-        .filter(|(_, lua)| {
-            let Some(theirs) = run_lua(lua, "check") else {
-                eprintln!("{lua} is not installed, so it is left out");
-                return false;
-            };
-            assert_eq!(theirs, answer, "{lua} gives another answer");
-            true
-        })
-        .collect();
+/// A Lua interpreter to compare with.
+struct Peer {
+    metric_name: &'static str,
+    command: &'static str,
+}
 
-    let (mut ours, mut theirs) = (Vec::new(), vec![Vec::new(); peers.len()]);
+const PEERS: [Peer; 2] = [
+    Peer { metric_name: "vm_vs_lua", command: "lua5.4" },
+    Peer { metric_name: "vm_vs_luajit", command: "luajit" },
+];
+
+pub(crate) fn run() -> Vec<Metric> {
+    let peers = installed_peers();
+    let mut our_samples = Vec::new();
+    let mut peer_samples = vec![Vec::new(); peers.len()];
     for _ in 0..ROUNDS {
-        ours.push(Ours::new().seconds());
-        for ((_, lua), samples) in peers.iter().zip(&mut theirs) {
-            samples.extend(run_lua(lua, "time"));
+        our_samples.push(Workload::new().time_seconds());
+        for (peer, samples) in peers.iter().zip(&mut peer_samples) {
+            samples.push(run_lua(peer.command, "time").expect("the peer is installed"));
         }
     }
 
-    let report = |name: &str, samples: &[f64]| {
-        let nanoseconds = median(samples) * 1e9 / f64::from(ENTITIES * TICKS);
-        println!("{name:<10} {nanoseconds:>7.1} ns for one entity and tick");
-    };
-    report("passframe", &ours);
-    peers.iter().zip(&theirs).for_each(|((_, lua), samples)| report(lua, samples));
-    peers.iter().zip(&theirs).map(|(&(name, _), samples)| (name, ratio(samples, &ours))).collect()
+    print_time("passframe", &our_samples);
+    let mut metrics = Vec::new();
+    for (peer, samples) in peers.iter().zip(&peer_samples) {
+        print_time(peer.command, samples);
+        metrics.push((peer.metric_name, median_ratio(samples, &our_samples)));
+    }
+    metrics
 }
 
-/// Gives the script's checksum or its seconds, or nothing if that Lua is not installed.
-fn run_lua(lua: &str, mode: &str) -> Option<f64> {
+/// Lists the peers that are installed, and checks that each gives the same checksum as Passframe.
+fn installed_peers() -> Vec<Peer> {
+    let our_checksum = Workload::new().checksum();
+    let mut installed = Vec::new();
+    for peer in PEERS {
+        let command = peer.command;
+        let Some(checksum) = run_lua(command, "check") else {
+            eprintln!("{command} is not installed, so it is left out");
+            continue;
+        };
+        assert_eq!(checksum, our_checksum, "{command} gives another answer");
+        installed.push(peer);
+    }
+    installed
+}
+
+fn print_time(name: &str, samples: &[f64]) {
+    let nanoseconds = median(samples) * 1e9 / f64::from(ENTITY_COUNT * TIMED_TICKS);
+    println!("{name:<10} {nanoseconds:>7.1} ns for one entity and tick");
+}
+
+/// Runs `swing.lua`, which prints its checksum in the mode `check` and its seconds in the mode
+/// `time`. Returns that number, or `None` if the command is not installed.
+fn run_lua(command: &str, mode: &str) -> Option<f64> {
     let script = concat!(env!("CARGO_MANIFEST_DIR"), "/benches/peers/swing.lua");
-    let sizes = [ENTITIES, WARM_UP, TICKS].map(|size| size.to_string());
-    let output = Command::new(lua).args([script, mode]).args(sizes).output().ok()?;
+    let sizes = [ENTITY_COUNT, WARM_UP_TICKS, TIMED_TICKS].map(|size| size.to_string());
+    let output = Command::new(command).args([script, mode]).args(sizes).output().ok()?;
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-    Some(
-        String::from_utf8_lossy(&output.stdout).trim().parse().expect("the script prints a number"),
-    )
+    let printed = String::from_utf8_lossy(&output.stdout);
+    Some(printed.trim().parse().expect("the script prints a number"))
 }
 
-struct Ours {
+/// Passframe's side of the comparison. Entities are numbered from 1, as they are in Lua.
+struct Workload {
     simulation: Simulation,
     world: World,
-    /// The keys repeat every seven ticks.
+    /// Every entity's input, for each tick of one [`INPUT_PERIOD`].
     inputs: Vec<Vec<Input>>,
 }
 
-impl Ours {
-    fn new() -> Ours {
+impl Workload {
+    fn new() -> Workload {
         let program = link([&build(include_str!("swing.moves"))]);
         let mut stage = Stage::flat();
-        let place = |i: u32| SpawnPoint::new(vec2(3.0 * i as f32, (i % 50) as f32), i % 2 == 1);
-        stage.spawn_points = (1..=ENTITIES).map(place).collect();
-        let config = MatchConfig::new(stage, vec![kind(&program, 0, "Swinger"); ENTITIES as usize]);
+        stage.spawn_points = (1..=ENTITY_COUNT).map(spawn_point).collect();
+        let fighters = vec![find_kind(&program, 0, "Swinger"); ENTITY_COUNT as usize];
+        let config = MatchConfig::new(stage, fighters);
         let simulation = Simulation::new(program, config).expect("the match can be played");
         let mut world = simulation.new_world();
-        for i in 1..=ENTITIES as usize {
-            assert!(simulation.start_with_subaction(&mut world, i - 1, "Swing", 1 + i as u16 % 16));
+        for number in 1..=ENTITY_COUNT as usize {
+            let first_frame = 1 + number as u16 % MOVE_FRAMES;
+            assert!(simulation.start_with_subaction(&mut world, number - 1, "Swing", first_frame));
         }
-        let key = |tick: u32, i: u32| {
-            Input::holding((tick + i).is_multiple_of(7).then_some(Button::Attack))
-        };
-        let inputs = (0..7).map(|tick| (1..=ENTITIES).map(|i| key(tick, i)).collect()).collect();
-        Ours { simulation, world, inputs }
+        let inputs = (0..INPUT_PERIOD).map(inputs_on_tick).collect();
+        Workload { simulation, world, inputs }
     }
 
-    fn tick(&mut self) -> &[passframe_runtime::Event] {
-        let inputs = &self.inputs[(self.world.tick() as usize + 1) % 7];
+    /// Runs one tick of scripts, with no physics or combat.
+    fn tick(&mut self) -> &[Event] {
+        let next_tick = self.world.tick() + 1;
+        let inputs = &self.inputs[(next_tick % INPUT_PERIOD) as usize];
         self.simulation.run_scripts(&mut self.world, inputs)
     }
 
-    fn seconds(mut self) -> f64 {
-        (0..WARM_UP).for_each(|_| _ = black_box(self.tick()));
+    /// Warms up, and then returns the seconds that [`TIMED_TICKS`] take.
+    fn time_seconds(mut self) -> f64 {
+        for _ in 0..WARM_UP_TICKS {
+            black_box(self.tick());
+        }
         let start = Instant::now();
-        (0..TICKS).for_each(|_| _ = black_box(self.tick()));
+        for _ in 0..TIMED_TICKS {
+            black_box(self.tick());
+        }
         start.elapsed().as_secs_f64()
     }
 
-    /// Every event and open hitbox of every tick, weighted by the tick. All are whole numbers.
+    /// Sums every event and open hitbox of the warm-up ticks, each weighted by its tick. All terms
+    /// are whole numbers, so Lua's sum can match it exactly.
     fn checksum(mut self) -> f64 {
-        let mut sum = 0.0;
-        for tick in 1..=WARM_UP {
-            let events = self.tick().iter().map(|event| match event.kind {
-                EventKind::Particle { position, .. } => f64::from(position.x + 3.0 * position.y),
-                EventKind::Sound { position, .. } => f64::from(7.0 * position.x + position.y),
-                ref other => panic!("{other:?}"),
-            });
-            let events: f64 = events.sum();
-            let hitboxes = self
-                .simulation
-                .entities(&self.world)
-                .flat_map(|entity| entity.open_hitboxes().collect::<Vec<_>>());
-            let hitboxes: f64 =
-                hitboxes.map(|(at, damage)| f64::from(at.x + 5.0 * at.y + 11.0 * damage)).sum();
-            sum += f64::from(tick) * (events + hitboxes);
+        let mut checksum = 0.0;
+        for tick in 1..=WARM_UP_TICKS {
+            let event_sum: f64 = self.tick().iter().map(event_checksum).sum();
+            let mut hitbox_sum = 0.0;
+            for entity in self.simulation.entities(&self.world) {
+                for (offset, damage) in entity.open_hitboxes() {
+                    hitbox_sum += f64::from(offset.x + 5.0 * offset.y + 11.0 * damage);
+                }
+            }
+            checksum += f64::from(tick) * (event_sum + hitbox_sum);
         }
-        sum
+        checksum
+    }
+}
+
+fn spawn_point(entity_number: u32) -> SpawnPoint {
+    let position = vec2(3.0 * entity_number as f32, (entity_number % 50) as f32);
+    let faces_left = entity_number % 2 == 1;
+    SpawnPoint::new(position, faces_left)
+}
+
+/// Lists every entity's input on a tick.
+fn inputs_on_tick(tick: u32) -> Vec<Input> {
+    let mut inputs = Vec::new();
+    for entity_number in 1..=ENTITY_COUNT {
+        let presses = (tick + entity_number).is_multiple_of(INPUT_PERIOD);
+        inputs.push(if presses { Input::holding([Button::Attack]) } else { Input::default() });
+    }
+    inputs
+}
+
+fn event_checksum(event: &Event) -> f64 {
+    match event.kind {
+        EventKind::Particle { position, .. } => f64::from(position.x + 3.0 * position.y),
+        EventKind::Sound { position, .. } => f64::from(7.0 * position.x + position.y),
+        ref other => panic!("the move gave an unexpected event: {other:?}"),
     }
 }

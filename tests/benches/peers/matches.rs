@@ -1,97 +1,165 @@
-//! Whole four-player matches: how large the world is, and what saving and stepping it cost.
+//! Measures whole four-player matches: the size of the world, and the cost of saving and stepping
+//! it.
 
 use std::hint::black_box;
 
 use passframe_cpu::Cpu;
 use passframe_runtime::{Event, EventKind, Input, Simulation, TICKS_PER_SECOND, World};
-use passframe_tests::four_of;
+use passframe_tests::four_player_match;
 
-use crate::{Rows, in_turns, median, ratio, seconds};
+use crate::{Metric, median, median_ratio, sample_in_turns, time_seconds};
 
-const SAVES: usize = 2000;
+const CPU_LEVEL: u8 = 6;
+/// How many times a whole match is replayed and timed.
+const REPLAY_ROUNDS: usize = 15;
+const SAVE_ROUNDS: usize = 31;
+/// How many times the world is saved in one timed sample.
+const SAVES_PER_SAMPLE: usize = 2000;
 
-/// A match of CPUs, played to its end.
+/// The bundled fighters and the stage of a match, by name.
+#[derive(Clone, Copy)]
+struct MatchSetup {
+    fighters: [&'static str; 4],
+    stage: &'static str,
+}
+
+impl MatchSetup {
+    fn start(self) -> Simulation {
+        four_player_match(self.fighters, self.stage)
+    }
+}
+
+/// A match between CPUs, played to its end.
 struct Recording {
-    inputs: Vec<Vec<Input>>,
-    hash: u64,
-    largest: World,
+    /// Every port's input on each tick.
+    inputs: Vec<[Input; 4]>,
+    final_hash: u64,
+    /// The world as it was on the tick when it took the most bytes.
+    largest_world: World,
     events: Vec<Event>,
 }
 
-fn record(mut simulation: Simulation) -> Recording {
-    let mut cpus = [0, 1, 2, 3].map(|port| Cpu::new(&simulation, port, 6));
-    let (mut world, mut inputs, mut events) = (simulation.new_world(), Vec::new(), Vec::new());
-    let mut largest = world.clone();
-    while world.outcome().is_none() {
-        inputs.push(Vec::from(cpus.each_mut().map(|cpu| cpu.input(&simulation, &world))));
-        events.extend_from_slice(simulation.step(&mut world, &inputs[inputs.len() - 1]));
-        if world.size_in_bytes() > largest.size_in_bytes() {
-            largest.clone_from(&world);
+impl Recording {
+    fn count_events(&self, predicate: fn(&EventKind) -> bool) -> usize {
+        self.events.iter().filter(|event| predicate(&event.kind)).count()
+    }
+}
+
+/// The figures for one match.
+struct Measurement {
+    state_bytes: usize,
+    /// How many times as long saving the world takes as copying that many bytes.
+    save_vs_memcpy: f64,
+    /// How many allocations all the ticks make together.
+    allocations: u64,
+    /// How many times faster than real time the match can be played.
+    speed_vs_realtime: f64,
+}
+
+/// Reports the worse of two matches for each metric. One has four different fighters, and the other
+/// is the mirror match whose world is largest.
+pub(crate) fn run() -> Vec<Metric> {
+    let fighters: Vec<_> = passframe_movesets::fighters().collect();
+    let first_four = *fighters.first_chunk().expect("there are four fighters");
+    let largest_setup = largest_mirror_match(&fighters);
+
+    let mixed = measure(MatchSetup { fighters: first_four, stage: "islet" });
+    let largest = measure(largest_setup);
+    vec![
+        ("state_bytes", mixed.state_bytes.max(largest.state_bytes) as f64),
+        ("save_vs_memcpy", mixed.save_vs_memcpy.max(largest.save_vs_memcpy)),
+        ("tick_allocations", (mixed.allocations + largest.allocations) as f64),
+        ("match_vs_realtime", mixed.speed_vs_realtime.min(largest.speed_vs_realtime)),
+    ]
+}
+
+/// Finds the stage and the four copies of one fighter that start with the largest world.
+fn largest_mirror_match(fighters: &[&'static str]) -> MatchSetup {
+    let mut setups = Vec::new();
+    for stage in passframe_stages::names() {
+        for &fighter in fighters {
+            setups.push(MatchSetup { fighters: [fighter; 4], stage });
         }
     }
-    Recording { inputs, hash: simulation.hash(&world), largest, events }
+    let largest = setups.into_iter().max_by_key(|setup| setup.start().new_world().size_in_bytes());
+    largest.expect("there are stages")
 }
 
-/// The worst of two matches: one of four different fighters, and one of four of the fighter whose
-/// world is largest, on the stage that adds most to it.
-pub(crate) fn measure() -> Rows {
-    let fighters: Vec<_> = passframe_movesets::fighters().collect();
-    let mirrors = passframe_stages::names()
-        .flat_map(|stage| fighters.iter().map(move |&it| ([it; 4], stage)));
-    let largest =
-        mirrors.max_by_key(|&(four, stage)| four_of(four, stage).new_world().size_in_bytes());
-    let mixed = (*fighters.first_chunk().expect("there are four"), "islet");
-    let [mixed, largest] = [mixed, largest.expect("there are stages")].map(|(four, stage)| {
-        println!("{} on {stage}:", four.join(", "));
-        measure_one(|| four_of(four, stage))
-    });
-    vec![
-        ("state_bytes", mixed[0].max(largest[0])),
-        ("save_vs_memcpy", mixed[1].max(largest[1])),
-        ("tick_allocations", mixed[2] + largest[2]),
-        ("match_vs_realtime", mixed[3].min(largest[3])),
-    ]
-}
-
-fn measure_one(start: impl Fn() -> Simulation) -> [f64; 4] {
-    let Recording { inputs, hash, largest, events } = record(start());
-    let mut simulation = start();
+fn record(mut simulation: Simulation) -> Recording {
+    let mut cpus = [0, 1, 2, 3].map(|port| Cpu::new(&simulation, port, CPU_LEVEL));
     let mut world = simulation.new_world();
-    let mut play =
-        |world: &mut World| inputs.iter().for_each(|it| _ = black_box(simulation.step(world, it)));
-    let fresh = world.clone();
-    let allocations = allocation_counter::measure(|| play(&mut world)).count_total;
-    let [whole] = in_turns(15, |_| {
-        world.clone_from(&fresh);
-        seconds(|| play(&mut world))
-    });
-    assert_eq!(simulation.hash(&world), hash);
+    let mut largest_world = world.clone();
+    let mut inputs = Vec::new();
+    let mut events = Vec::new();
+    while world.outcome().is_none() {
+        let tick_inputs = cpus.each_mut().map(|cpu| cpu.input(&simulation, &world));
+        events.extend_from_slice(simulation.step(&mut world, &tick_inputs));
+        inputs.push(tick_inputs);
+        if world.size_in_bytes() > largest_world.size_in_bytes() {
+            largest_world.clone_from(&world);
+        }
+    }
+    Recording { inputs, final_hash: simulation.hash(&world), largest_world, events }
+}
 
-    let bytes = largest.size_in_bytes();
-    let (from, mut to) = (vec![1_u8; bytes], vec![0; bytes]);
-    let [save, copy] = in_turns(31, |turn| match turn {
-        0 => seconds(|| {
-            (0..SAVES).for_each(|_| black_box(&mut world).clone_from(black_box(&largest)))
-        }),
-        _ => seconds(|| {
-            (0..SAVES).for_each(|_| black_box(&mut to).copy_from_slice(black_box(&from)))
-        }),
+fn replay(simulation: &mut Simulation, world: &mut World, recording: &Recording) {
+    for inputs in &recording.inputs {
+        black_box(simulation.step(world, inputs));
+    }
+}
+
+/// Records a match, and then times replays of it, which leaves out the CPUs' thinking.
+fn measure(setup: MatchSetup) -> Measurement {
+    println!("{} on {}:", setup.fighters.join(", "), setup.stage);
+    let recording = record(setup.start());
+
+    let mut simulation = setup.start();
+    let mut world = simulation.new_world();
+    let first_world = world.clone();
+    let allocations =
+        allocation_counter::measure(|| replay(&mut simulation, &mut world, &recording)).count_total;
+    let [replay_seconds] = sample_in_turns(REPLAY_ROUNDS, |_| {
+        world.clone_from(&first_world);
+        time_seconds(|| replay(&mut simulation, &mut world, &recording))
     });
-    let count = |is: fn(&EventKind) -> bool| events.iter().filter(|event| is(&event.kind)).count();
-    let (hits, kos) = (
-        count(|it| matches!(it, EventKind::Hit { .. })),
-        count(|it| matches!(it, EventKind::Knockout { .. })),
-    );
-    let (ticks, tick) = (inputs.len(), median(&whole) / inputs.len() as f64);
+    assert_eq!(simulation.hash(&world), recording.final_hash);
+
+    let [save_seconds, memcpy_seconds] = time_saves(&recording.largest_world, &mut world);
+
+    let ticks = recording.inputs.len();
+    let tick_seconds = median(&replay_seconds) / ticks as f64;
+    let hits = recording.count_events(|kind| matches!(kind, EventKind::Hit { .. }));
+    let kos = recording.count_events(|kind| matches!(kind, EventKind::Knockout { .. }));
     println!(
         "  {ticks} ticks of {:.1} µs, {hits} hits, {kos} KOs, {allocations} allocations",
-        tick * 1e6
+        tick_seconds * 1e6
     );
-    println!("  {bytes} bytes, saved in {:.2} µs", median(&save) * 1e6 / SAVES as f64);
-    [
-        bytes as f64,
-        ratio(&save, &copy),
-        allocations as f64,
-        1.0 / (tick * f64::from(TICKS_PER_SECOND)),
-    ]
+    let state_bytes = recording.largest_world.size_in_bytes();
+    let save_microseconds = median(&save_seconds) * 1e6 / SAVES_PER_SAMPLE as f64;
+    println!("  {state_bytes} bytes, saved in {save_microseconds:.2} µs");
+    Measurement {
+        state_bytes,
+        save_vs_memcpy: median_ratio(&save_seconds, &memcpy_seconds),
+        allocations,
+        speed_vs_realtime: 1.0 / (tick_seconds * f64::from(TICKS_PER_SECOND)),
+    }
+}
+
+/// Returns samples of the seconds for saving `world` into `saved`, and then samples for a plain
+/// copy of as many bytes.
+fn time_saves(world: &World, saved: &mut World) -> [Vec<f64>; 2] {
+    let source = vec![1_u8; world.size_in_bytes()];
+    let mut destination = vec![0; source.len()];
+    sample_in_turns(SAVE_ROUNDS, |index| match index {
+        0 => time_seconds(|| {
+            for _ in 0..SAVES_PER_SAMPLE {
+                black_box(&mut *saved).clone_from(black_box(world));
+            }
+        }),
+        _ => time_seconds(|| {
+            for _ in 0..SAVES_PER_SAMPLE {
+                black_box(&mut destination).copy_from_slice(black_box(&source));
+            }
+        }),
+    })
 }

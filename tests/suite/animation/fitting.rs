@@ -1,88 +1,100 @@
-//! Inherited moves, on rigs that they were not written for.
+//! Rig fitting: inherited moves, played on rigs that they were not written for.
 
-use glam::Vec2;
+use glam::{Vec2, vec2};
 use passframe_compiler::{Moveset, compile};
-use passframe_runtime::Button::{self, *};
-use passframe_runtime::{MatchConfig, Package, Stage};
-use passframe_tests::files::Aseprite;
-use passframe_tests::{Arena, LIBRARY, Scene, build, build_with, kind, link, moveset};
+use passframe_runtime::Button::{Grab, Shield, Up};
+use passframe_runtime::Package;
+use passframe_tests::files::aseprite::{Aseprite, Layer};
+use passframe_tests::{Arena, LIBRARY, Scene, build, build_with, find_kind, link, moveset};
 
+// Each of these sources declares a fighter named `A`.
+
+/// A fighter with the library's rig.
 const STANDARD: &str = "entity A: Fighter {}";
+/// A fighter whose rig has none of the library's bones.
 const BONELESS: &str = "rig R { bone body { hurtbox(from: (0, 20), radius: 10) } }
     entity A: Fighter { rig = R }";
-const IN_SPRITES: &str = "rig R: Humanoid { bone body { sprite(\"art.aseprite\") } }
+/// A fighter whose animations come from the tags of an Aseprite file.
+const WITH_SPRITES: &str = "rig R: Humanoid { bone body { sprite(\"art.aseprite\") } }
     entity A: Fighter { rig = R }";
 
-/// A moveset with a sprite whose one tag loops over two cels of three frames each.
-fn with_tag(source: &str, tag: &str) -> Moveset {
-    let art = Aseprite::new([8, 8], 32, &[50, 50]).layer(1, 0, 0).tag(tag, [0, 1], 0, 0);
+/// The centre of each open hitbox, relative to the fighter's feet, on each frame of a subaction.
+type HitboxTimeline = Vec<Vec<Vec2>>;
+
+/// Makes a moveset with a sprite whose only tag loops over two cels of three frames each.
+fn moveset_with_tag(source: &str, tag: &str) -> Moveset {
+    let art = Aseprite::rgba([8, 8], &[50, 50]).layer(Layer::PLAIN).tag(tag, [0, 1]);
     let mut moveset = moveset(source);
     moveset.add("art.aseprite", art.to_bytes());
     moveset
 }
 
-/// A fighter whose animation of this name is empty, and has this length.
-fn shortened(animation: &str, frames: u32, members: &str) -> Package {
+/// Builds a fighter with these members, whose rig replaces one animation with an empty one of this
+/// length.
+fn build_with_animation(animation: &str, frames: u32, members: &str) -> Package {
     build(&format!(
         "rig R: Humanoid {{ animation {animation}(frames: {frames}) {{}} }}
          entity A: Fighter {{ rig = R; {members} }}"
     ))
 }
 
-/// The fighter `A` on the first frame of a subaction.
-fn begin(package: &Package, subaction: &str) -> Scene {
-    let program = link([package]);
-    let fighter = kind(&program, 0, "A");
-    let mut scene = Scene::new(program, MatchConfig::new(Stage::flat(), [fighter]));
-    assert!(scene.simulation.start_with_subaction(&mut scene.world, 0, subaction, 1));
+/// Plays the first frame of one of the fighter's subactions.
+fn start_subaction(package: &Package, subaction: &str) -> Scene {
+    let mut scene = Scene::solo(package, "A");
+    scene.start_with_subaction(subaction);
     scene.wait(1);
     scene
 }
 
-/// The middles of the hitboxes, from the feet, on each frame of a subaction.
-fn hitboxes(package: &Package, subaction: &str) -> Vec<Vec<Vec2>> {
-    let mut scene = begin(package, subaction);
-    let mut frames = Vec::new();
+/// Plays a subaction until it ends or starts again, and records its hitboxes.
+fn hitbox_timeline(package: &Package, subaction: &str) -> HitboxTimeline {
+    let mut scene = start_subaction(package, subaction);
+    let mut timeline = Vec::new();
     loop {
         let fighter = scene.fighter(0);
-        if fighter.done() || fighter.frame() as usize != frames.len() + 1 {
-            return frames;
+        if fighter.done() || fighter.frame() as usize != timeline.len() + 1 {
+            return timeline;
         }
-        let middles = fighter.placed_hitboxes().map(|(_, bone, at, _)| bone.transform_point2(at));
-        frames.push(middles.map(|middle| middle - fighter.position()).collect());
+        let centres = fighter
+            .placed_hitboxes()
+            .map(|(_, bone, offset, _)| bone.transform_point2(offset) - fighter.position());
+        timeline.push(centres.collect());
         scene.wait(1);
     }
 }
 
-fn length(package: &Package, subaction: &str) -> usize {
-    hitboxes(package, subaction).len()
+fn frame_count(package: &Package, subaction: &str) -> usize {
+    hitbox_timeline(package, subaction).len()
 }
 
 #[track_caller]
-fn assert_same_places(found: &[Vec<Vec2>], wanted: &[Vec<Vec2>], name: &str) {
-    assert_eq!(
-        Vec::from_iter(found.iter().map(Vec::len)),
-        Vec::from_iter(wanted.iter().map(Vec::len)),
-        "{name}"
-    );
-    // These two hit from the root, which only the standard art moves.
+fn assert_same_positions(actual: &[Vec<Vec2>], expected: &[Vec<Vec2>], name: &str) {
+    let counts = |frames: &[Vec<Vec2>]| frames.iter().map(Vec::len).collect::<Vec<_>>();
+    assert_eq!(counts(actual), counts(expected), "{name}");
+    // These two moves hit from the root bone, which only the library's animations move.
     let tolerance = if ["DownSpecial", "Pummel"].contains(&name) { 5.0 } else { 0.05 };
-    for (found, wanted) in found.iter().flatten().zip(wanted.iter().flatten()) {
-        assert!(found.distance(*wanted) < tolerance, "{name}: {found} should be {wanted}");
+    for (actual, expected) in actual.iter().flatten().zip(expected.iter().flatten()) {
+        assert!(actual.distance(*expected) < tolerance, "{name}: {actual} should be {expected}");
     }
 }
 
-/// Each of `Fighter`'s moves that has a hitbox, with its animation and its hitboxes.
-fn standard_attacks() -> Vec<(String, String, Vec<Vec<Vec2>>)> {
+/// One of the library's subactions that opens a hitbox.
+struct StandardAttack {
+    name: String,
+    animation: String,
+    hitboxes: HitboxTimeline,
+}
+
+fn standard_attacks() -> Vec<StandardAttack> {
     let package = build(STANDARD);
     let program = link([&package]);
-    let fighter = kind(&program, 0, "A");
+    let fighter = find_kind(&program, 0, "A");
     let mut attacks = Vec::new();
     for name in program.subaction_names(fighter) {
-        let frames = hitboxes(&package, name);
-        if frames.iter().any(|open| !open.is_empty()) {
+        let hitboxes = hitbox_timeline(&package, name);
+        if hitboxes.iter().any(|open| !open.is_empty()) {
             let animation = program.animation(fighter, name).unwrap().name.clone();
-            attacks.push((name.to_owned(), animation, frames));
+            attacks.push(StandardAttack { name: name.to_owned(), animation, hitboxes });
         }
     }
     assert!(attacks.len() >= 20, "{}", attacks.len());
@@ -91,20 +103,21 @@ fn standard_attacks() -> Vec<(String, String, Vec<Vec<Vec2>>)> {
 
 #[test]
 fn a_short_tag_leaves_every_inherited_attack_its_hitboxes_in_their_places() {
-    for (name, animation, wanted) in standard_attacks() {
-        let moveset = with_tag(IN_SPRITES, &animation);
+    for StandardAttack { name, animation, hitboxes: expected } in standard_attacks() {
+        let moveset = moveset_with_tag(WITH_SPRITES, &animation);
         assert_eq!(compile(&moveset, &LIBRARY).report("", false), "");
-        let found = hitboxes(&build_with(&moveset, &LIBRARY), &name);
-        // The jabs' hitboxes are over by frame 6, so their art is long enough.
-        let frames = if found.len() == 6 && name.starts_with("Jab") { 6 } else { wanted.len() };
-        assert_same_places(&found, &wanted[..frames], &name);
+
+        let actual = hitbox_timeline(&build_with(&moveset, &LIBRARY), &name);
+        // A jab's hitboxes are over by frame 6, so the tag is long enough to set its length.
+        let length = if actual.len() == 6 && name.starts_with("Jab") { 6 } else { expected.len() };
+        assert_same_positions(&actual, &expected[..length], &name);
     }
 }
 
 #[test]
 fn short_art_plays_once_and_stays_on_its_last_cel() {
-    let package = build_with(&with_tag(IN_SPRITES, "Forward Smash"), &LIBRARY);
-    let mut scene = begin(&package, "ForwardSmash");
+    let package = build_with(&moveset_with_tag(WITH_SPRITES, "Forward Smash"), &LIBRARY);
+    let mut scene = start_subaction(&package, "ForwardSmash");
     let mut cels = Vec::new();
     for _ in 0..12 {
         cels.push(scene.fighter(0).appearance().bones.last().unwrap().frame as u32);
@@ -125,14 +138,17 @@ fn art_that_cuts_off_what_a_move_does_leaves_the_move_its_length() {
         ("RollForward", "roll_forward", 18),
         ("TechForward", "tech", 10),
     ] {
-        let found = length(&shortened(animation, frames, ""), subaction);
-        assert_eq!(found, length(&standard, subaction), "{subaction}");
+        let package = build_with_animation(animation, frames, "");
+        assert_eq!(
+            frame_count(&package, subaction),
+            frame_count(&standard, subaction),
+            "{subaction}"
+        );
     }
+
     let with_sound = "override subaction UpSmash: UpSmash { sfx { at 30; sound(\"hum\") } }";
-    assert_eq!(
-        length(&shortened("up_smash", 5, with_sound), "UpSmash"),
-        length(&standard, "UpSmash")
-    );
+    let package = build_with_animation("up_smash", 5, with_sound);
+    assert_eq!(frame_count(&package, "UpSmash"), frame_count(&standard, "UpSmash"));
 }
 
 #[test]
@@ -144,47 +160,55 @@ fn art_that_leaves_room_for_what_a_move_does_still_sets_its_length() {
         ("NeutralAir", "neutral_air", 18),
         ("Skid", "skid", 2),
     ] {
-        assert_eq!(
-            length(&shortened(animation, frames, ""), subaction),
-            frames as usize,
-            "{subaction}"
-        );
+        let package = build_with_animation(animation, frames, "");
+        assert_eq!(frame_count(&package, subaction), frames as usize, "{subaction}");
     }
-    let own = "subaction Poke(animation: \"forward_smash\") {}";
-    assert_eq!(length(&shortened("forward_smash", 5, own), "Poke"), 5);
-    let replaced = "override subaction ForwardSmash { main { at 2; hitbox(id: 0) } }";
-    assert_eq!(length(&shortened("forward_smash", 5, replaced), "ForwardSmash"), 5);
+}
+
+#[test]
+fn art_sets_the_length_of_a_move_that_is_not_inherited() {
+    for (subaction, declaration) in [
+        ("Poke", "subaction Poke(animation: \"forward_smash\") {}"),
+        ("ForwardSmash", "override subaction ForwardSmash { main { at 2; hitbox(id: 0) } }"),
+    ] {
+        let package = build_with_animation("forward_smash", 5, declaration);
+        assert_eq!(frame_count(&package, subaction), 5, "{subaction}");
+    }
 }
 
 #[test]
 fn an_action_still_reaches_the_frame_that_it_waits_for() {
-    let mut scene = Arena::flat().fighter("A", 0.0, 0.0).start_with(&shortened("shield", 1, ""));
-    assert_eq!(scene.wait(5).hold(10, [&[Shield]]).action(0), "Shield");
-    assert_eq!(scene.wait(30).action(0), "Idle");
+    let package = build_with_animation("shield", 1, "");
+    let mut scene = Arena::flat().fighter("A", 0.0, 0.0).start_with(&package);
+    scene.wait(5).hold(10, [&[Shield]]);
+    assert_eq!(scene.action(0), "Shield");
+    scene.wait(30);
+    assert_eq!(scene.action(0), "Idle");
 }
 
 #[test]
 fn a_rig_without_the_standard_bones_hits_where_the_standard_one_does() {
     let package = Package::from_bytes(&build(BONELESS).to_bytes()).unwrap();
-    for (name, _, wanted) in standard_attacks() {
-        assert_same_places(&hitboxes(&package, &name), &wanted, &name);
+    for attack in standard_attacks() {
+        let actual = hitbox_timeline(&package, &attack.name);
+        assert_same_positions(&actual, &attack.hitboxes, &attack.name);
     }
 }
 
 #[test]
 fn a_rig_without_the_standard_bones_grabs_and_throws_as_the_standard_one_does() {
-    let path = |source: &str| {
+    let victim_path = |source: &str| {
         let mut scene =
             Arena::flat().fighter("A", 0.0, 0.0).fighter("Fighter", 28.0, 0.0).start(source);
         scene.wait(5).tap(&[Grab]).wait_for(0, "Holding");
-        scene.wait(2).tap(&[Button::Up]);
-        Vec::from_iter((0..20).map(|_| scene.wait(1).position(1)))
+        scene.wait(2).tap(&[Up]);
+        (0..20).map(|_| scene.wait(1).position(1)).collect::<Vec<_>>()
     };
-    assert_same_places(&[path(BONELESS)], &[path(STANDARD)], "the victim");
+    assert_same_positions(&[victim_path(BONELESS)], &[victim_path(STANDARD)], "the victim");
 }
 
 #[test]
-fn a_bone_stands_in_for_that_of_any_base_however_it_is_named() {
+fn a_missing_bone_of_any_base_gets_a_stand_in_however_the_code_refers_to_it() {
     let package = build(
         "rig Long {
              bone tip(at: (30, 5), angle: 90); bone tail(at: (-9, 0))
@@ -200,25 +224,31 @@ fn a_bone_stands_in_for_that_of_any_base_however_it_is_named() {
          entity Middle: Base { rig = Plain }
          entity A: Middle {}",
     );
-    let mut wanted = vec![Vec::new(); 3];
-    wanted.resize(9, vec![Vec2::new(30.0, 7.0), Vec2::new(-9.0, 7.0)]);
-    assert_same_places(&hitboxes(&package, "Poke"), &wanted, "Poke");
+    // The hitboxes are open from frame 4 to frame 9.
+    let mut expected = vec![Vec::new(); 3];
+    expected.resize(9, vec![vec2(30.0, 7.0), vec2(-9.0, 7.0)]);
+    assert_same_positions(&hitbox_timeline(&package, "Poke"), &expected, "Poke");
 }
 
 #[test]
-fn a_wearers_own_bones_and_hitboxes_stay_where_it_puts_them() {
-    let own_hand = BONELESS.replace("rig R {", "rig R { bone hand_l(at: (40, 3));");
-    assert_eq!(hitboxes(&build(&own_hand), "ForwardSmash")[13], [Vec2::new(40.0, 3.0)]);
+fn fitting_does_not_move_a_bone_that_the_rig_has() {
+    let source = BONELESS.replace("rig R {", "rig R { bone hand_l(at: (40, 3));");
+    let timeline = hitbox_timeline(&build(&source), "ForwardSmash");
+    assert_eq!(timeline[13], [vec2(40.0, 3.0)]);
+}
 
+#[test]
+fn fitting_does_not_move_a_hitbox_that_the_fighter_declares() {
     let jab = "override subaction Jab1 { main { hitbox(id: 0, bone: hand_l) } }";
-    let source = IN_SPRITES.replace("rig = R", &format!("rig = R; {jab}"));
-    let frames = hitboxes(&build_with(&with_tag(&source, "jab1"), &LIBRARY), "Jab1");
-    assert_eq!(frames, vec![frames[0].clone(); 6]);
+    let source = WITH_SPRITES.replace("rig = R", &format!("rig = R; {jab}"));
+    let package = build_with(&moveset_with_tag(&source, "jab1"), &LIBRARY);
+    let timeline = hitbox_timeline(&package, "Jab1");
+    assert_eq!(timeline, vec![timeline[0].clone(); 6]);
 }
 
 #[test]
-fn a_rig_that_has_what_its_moves_need_is_left_alone() {
-    assert_eq!(shortened("jab1", 30, "").rigs().len(), 1);
+fn a_fitted_rig_is_added_only_where_one_is_needed() {
+    assert_eq!(build_with_animation("jab1", 30, "").rigs().len(), 1);
     assert_eq!(build(BONELESS).rigs().len(), 2);
     assert_eq!(build(&format!("{BONELESS}\nentity B: A {{}}")).rigs().len(), 2);
 }

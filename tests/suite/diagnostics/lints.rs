@@ -1,19 +1,21 @@
-//! Hidden names, pointless constants, and the names that the game uses by itself.
+//! The lints about shadowed names, pointless constants and unused names.
 
 use passframe_runtime::builtins::{self, ENGINE_FIELDS, TEST_BUILTINS};
 use passframe_tests::compile;
 
-/// The names of a moveset's warnings and the codes of its errors, leaving out `unused`.
-fn found(source: &str) -> Vec<&'static str> {
-    let mut compilation = compile(source);
-    let diagnostics = compilation.allow("unused").diagnostics();
-    diagnostics.iter().map(|found| found.name().unwrap_or(found.code())).collect()
+use crate::support::{NOTHING, diagnostic_names};
+
+/// Lists the names of a moveset's warnings and the codes of its errors, leaving out `unused`.
+fn lint(source: &str) -> Vec<&'static str> {
+    diagnostic_names(compile(source).allow("unused"))
 }
 
+/// Writes a fighter that has these members.
 fn fighter(members: &str) -> String {
     format!("entity A: Fighter {{\n{members}\n}}")
 }
 
+/// Writes a fighter with a list of these statements, which can use the float `x` and the int `n`.
 fn in_list(statements: &str) -> String {
     fighter(&format!(
         "var x = 0.0; var n = 0\nsubaction S(frames: 99) {{ main {{ {statements} }} }}"
@@ -21,8 +23,9 @@ fn in_list(statements: &str) -> String {
 }
 
 #[test]
-fn every_sort_of_value_is_warned_of_for_every_value_of_the_engine() {
-    let properties = builtins::all().filter(|it| it.is_property).map(|it| it.name);
+fn every_kind_of_declaration_is_warned_of_for_hiding_any_engine_value() {
+    let properties =
+        builtins::all().filter(|builtin| builtin.is_property).map(|builtin| builtin.name);
     for name in ENGINE_FIELDS.iter().map(|field| field.name).chain(properties) {
         let source = format!(
             "const {name} = 1
@@ -38,19 +41,19 @@ fn every_sort_of_value_is_warned_of_for_every_value_of_the_engine() {
                  on wall {{ let other: entity = none; if let {name} = other {{}} }}
              }}"
         );
-        assert_eq!(found(&source), ["hides_name"; 10], "{name}");
+        assert_eq!(lint(&source), ["hides_name"; 10], "{name}");
     }
 }
 
 #[test]
-fn a_function_is_warned_of_for_every_builtin() {
-    for builtin in builtins::all().filter(|it| !it.is_property) {
+fn a_function_is_warned_of_for_hiding_any_builtin() {
+    for builtin in builtins::all().filter(|builtin| !builtin.is_property) {
         let source = format!("fn {0}() {{}}\nentity A {{ fn {0}() {{}} }}", builtin.name);
-        assert_eq!(found(&source), ["hides_name"; 2], "{}", builtin.name);
+        assert_eq!(lint(&source), ["hides_name"; 2], "{}", builtin.name);
     }
-    for builtin in TEST_BUILTINS.iter().filter(|it| !it.is_property) {
+    for builtin in TEST_BUILTINS.iter().filter(|builtin| !builtin.is_property) {
         let source = format!("entity A {{ test fn {}() {{}} }}", builtin.name);
-        assert_eq!(found(&source), ["hides_name"], "{}", builtin.name);
+        assert_eq!(lint(&source), ["hides_name"], "{}", builtin.name);
     }
 }
 
@@ -68,7 +71,7 @@ fn other_hidden_names_are_warned_of_once() {
         format!("fn finish() {{}}\n{}", fighter("")),
         "// allow(hides_name)\nentity A { var armor = 1 }\nentity B: A { var armor = 2 }".into(),
     ] {
-        assert_eq!(found(&source), ["hides_name"], "{source}");
+        assert_eq!(lint(&source), ["hides_name"], "{source}");
     }
 }
 
@@ -80,10 +83,11 @@ fn names_that_hide_nothing_get_no_warning() {
         "on land(speed, normal) { let charge = 1; let root = 2 }",
         "action Wait { var ticks = 0 }; test \"t\" { assert(ticks == 0) }",
     ] {
-        assert_eq!(found(&fighter(members)), [""; 0], "{members}");
+        assert_eq!(lint(&fighter(members)), NOTHING, "{members}");
     }
-    let by_type = fighter("var s: S = done; on tick { if done && s == done { s = S.done } }");
-    assert_eq!(found(&format!("enum S {{ done }}\n{by_type}")), [""; 0]);
+    let resolved_by_type =
+        fighter("var s: S = done; on tick { if done && s == done { s = S.done } }");
+    assert_eq!(lint(&format!("enum S {{ done }}\n{resolved_by_type}")), NOTHING);
 }
 
 #[test]
@@ -140,7 +144,7 @@ fn constants_that_make_a_call_or_a_loop_pointless_are_warned_of() {
         "hold while false",
         "wait -2",
     ] {
-        assert_eq!(found(&in_list(statements)), ["pointless"], "{statements}");
+        assert_eq!(lint(&in_list(statements)), ["pointless"], "{statements}");
     }
     for members in [
         "action T { tree { repeat 0 { wait 1 } } }",
@@ -152,7 +156,7 @@ fn constants_that_make_a_call_or_a_loop_pointless_are_warned_of() {
         "test \"t\" { wait_until(true) }",
         "test \"t\" { wait_until(false) }",
     ] {
-        assert_eq!(found(&fighter(members)), ["pointless"], "{members}");
+        assert_eq!(lint(&fighter(members)), ["pointless"], "{members}");
     }
 }
 
@@ -172,26 +176,29 @@ fn constants_that_leave_something_to_do_get_no_warning() {
         "while true { if n > 3 { break }; n += 1 }; hold while true",
         "while true { wait 1 }",
     ] {
-        assert_eq!(found(&in_list(statements)), [""; 0], "{statements}");
+        assert_eq!(lint(&in_list(statements)), NOTHING, "{statements}");
     }
     let tree = "action T { tree { loop { until false { turn() }; repeat 2 { wait 0 } } } }";
-    assert_eq!(found(&fighter(tree)), [""; 0]);
+    assert_eq!(lint(&fighter(tree)), NOTHING);
 }
 
 #[test]
 fn what_the_game_uses_by_name_is_not_unused() {
-    let unused = |source: &str| compile(source).diagnostics().len();
-    assert_eq!(unused(&fighter("subaction Victory(animation: \"idle\") {}; var meter = 0.5")), 0);
-    assert_eq!(unused("entity Fighter { subaction Idle(frames: 9) {} }"), 0);
-    assert_eq!(unused("entity Boss: Enemy { var meter = 1.0 }"), 0);
+    let warning_count = |source: &str| compile(source).diagnostics().len();
+    assert_eq!(
+        warning_count(&fighter("subaction Victory(animation: \"idle\") {}; var meter = 0.5")),
+        0
+    );
+    assert_eq!(warning_count("entity Fighter { subaction Idle(frames: 9) {} }"), 0);
+    assert_eq!(warning_count("entity Boss: Enemy { var meter = 1.0 }"), 0);
     let base = "entity Base { subaction Victory(frames: 9) {} }";
-    assert_eq!(unused(&format!("{base}\nentity Fighter: Base {{}}")), 0);
+    assert_eq!(warning_count(&format!("{base}\nentity Fighter: Base {{}}")), 0);
     let art = "rig R: Humanoid { palette costume_red { skin = \"#ff0000\" } }
         particle hit { burst(life: 9) { ellipse(radius: 2) } }";
-    assert_eq!(unused(&format!("{art}\n{}", fighter("rig = R"))), 0);
+    assert_eq!(warning_count(&format!("{art}\n{}", fighter("rig = R"))), 0);
 
     // The game plays `Victory` only for a fighter, and draws only a variable that is a number.
-    assert_eq!(unused(base), 1);
-    assert_eq!(unused(&fighter("var meter = true")), 1);
-    assert_eq!(unused(&fighter("const meter = 1.0")), 1);
+    assert_eq!(warning_count(base), 1);
+    assert_eq!(warning_count(&fighter("var meter = true")), 1);
+    assert_eq!(warning_count(&fighter("const meter = 1.0")), 1);
 }

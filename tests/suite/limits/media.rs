@@ -4,54 +4,72 @@ use glam::uvec2;
 use passframe_compiler::{Moveset, compile};
 use passframe_media::{Budget, Sound, SpriteSheet};
 use passframe_runtime::Package;
-use passframe_tests::files::{Aseprite, png, riff, riff_chunk, wav, wav_format};
+use passframe_tests::files::aseprite::{Aseprite, Layer};
+use passframe_tests::files::{WAV_PCM, png, riff_chunk, wav, wav_format, wav_from_chunks};
 use passframe_tests::{LIBRARY, build_with, moveset};
 
-use super::{each, is_the_limit};
+use super::{assert_limit, numbered};
+use crate::support::assert_contains;
 
-fn blank(width: usize) -> Vec<u8> {
+/// The most bytes in a package, and in any one file of a moveset.
+const MAX_BYTES: usize = 16 << 20;
+/// The length of the header that [`wav`] writes, in bytes.
+const WAV_HEADER_LENGTH: usize = 44;
+
+/// Encodes a clear image that is one pixel high.
+fn blank_png(width: usize) -> Vec<u8> {
     png(width as u32, 1, |_, _| [0; 4])
 }
 
-fn refusal(file: &Aseprite, budget: &mut Budget) -> String {
-    SpriteSheet::read([("a.ase", &file.to_bytes()[..])], None, budget)
-        .err()
-        .map_or_else(String::new, |it| format!("{it:?}"))
+/// Encodes a mono WAV file of silence, with one byte for each sample.
+fn silent_wav(sample_count: usize) -> Vec<u8> {
+    wav(1, &vec![128; sample_count])
+}
+
+/// Reads an Aseprite file, and returns why it is refused, or `""` if it is not.
+fn aseprite_error(file: &Aseprite, budget: &mut Budget) -> String {
+    SpriteSheet::read([("a.ase", &file.to_bytes()[..])], None, budget).err().unwrap_or_default()
+}
+
+fn report(moveset: &Moveset) -> String {
+    compile(moveset, &LIBRARY).report("", false)
 }
 
 #[test]
 fn a_sprite_has_4096_frames_of_1024_pixels_a_side() {
-    for (limit, cell) in [(1024, None), (4096, Some(uvec2(1, 1)))] {
-        is_the_limit(limit, &limit.to_string(), |width| {
-            let read =
-                SpriteSheet::read([("a.png", &blank(width)[..])], cell, &mut Budget::default());
-            read.err().map_or_else(String::new, |it| format!("{it:?}"))
+    // With no cell size the image is one frame, and with cells of one pixel each column is a frame.
+    for (limit, cell_size) in [(1024, None), (4096, Some(uvec2(1, 1)))] {
+        assert_limit(limit, &limit.to_string(), |width| {
+            let files = [("a.png", &blank_png(width)[..])];
+            SpriteSheet::read(files, cell_size, &mut Budget::default()).err().unwrap_or_default()
         });
     }
 }
 
 #[test]
 fn a_moveset_has_4096_sprites() {
-    is_the_limit(4096, "at most 4096 sprites", |n| {
+    assert_limit(4096, "at most 4096 sprites", |n| {
         let particle = |i| format!("particle p{i} {{ burst(life: 1) {{ sprite(\"a.png\") }} }}\n");
-        let source = each(n - 1, particle) + r#"rig R { bone b { sprite("a.png") } }"#;
+        let source = numbered(n - 1, particle) + r#"rig R { bone b { sprite("a.png") } }"#;
         let mut moveset = moveset(source);
-        moveset.add("a.png", blank(1));
+        moveset.add("a.png", blank_png(1));
         compile(&moveset, &LIBRARY).allow("all").report("", false)
     });
 }
 
 #[test]
 fn an_aseprite_file_has_256_layers_256_slices_and_4096_tags() {
-    type Add = fn(Aseprite, usize) -> Aseprite;
-    let cases: [(usize, &str, Add); _] = [
-        (256, "256 layers", |file, _| file.layer(1, 0, 0)),
+    /// Adds one item, given its index, to a file.
+    type AddItem = fn(Aseprite, usize) -> Aseprite;
+    let cases: [(usize, &str, AddItem); _] = [
+        (256, "256 layers", |file, _| file.layer(Layer::PLAIN)),
         (256, "256 slices", |file, i| file.slice(&format!("s{i}"), &[[0, 0, 0, 1, 1]])),
-        (4096, "4096 tags", |file, i| file.tag(&format!("t{i}"), [0, 0], 0, 0)),
+        (4096, "4096 tags", |file, i| file.tag(&format!("t{i}"), [0, 0])),
     ];
-    for (limit, named, add) in cases {
-        is_the_limit(limit, named, |n| {
-            refusal(&(0..n).fold(Aseprite::new([1, 1], 32, &[9]), add), &mut Budget::default())
+    for (limit, message, add_item) in cases {
+        assert_limit(limit, message, |count| {
+            let file = (0..count).fold(Aseprite::rgba([1, 1], &[9]), add_item);
+            aseprite_error(&file, &mut Budget::default())
         });
     }
 }
@@ -59,79 +77,87 @@ fn an_aseprite_file_has_256_layers_256_slices_and_4096_tags() {
 #[test]
 fn a_moveset_has_one_budget_for_all_its_pixels() {
     let mut budget = Budget::default();
-    let half = Aseprite::new([1024, 1024], 32, &[9; 16]);
-    assert_eq!([(); 2].map(|()| refusal(&half, &mut budget)), ["", ""]);
-    assert!(refusal(&Aseprite::new([1, 1], 32, &[9]), &mut budget).contains("33554432 pixels"));
+    let half_the_budget = Aseprite::rgba([1024, 1024], &[9; 16]);
+    let one_pixel = Aseprite::rgba([1, 1], &[9]);
+    assert_eq!(aseprite_error(&half_the_budget, &mut budget), "");
+    assert_eq!(aseprite_error(&half_the_budget, &mut budget), "");
+    assert_contains(&aseprite_error(&one_pixel, &mut budget), "33554432 pixels");
 }
 
 #[test]
 fn a_moveset_has_one_budget_for_all_its_samples() {
     let mut budget = Budget::default();
-    let mut read = |samples| Sound::read(&wav(1, &vec![128; samples]), &mut budget).err();
-    assert_eq!([8 << 20; 2].map(&mut read), [None, None]);
-    assert!(read(2).unwrap().contains("16777216 samples"));
+    let half_the_budget = silent_wav(8 << 20);
+    assert_eq!(Sound::read(&half_the_budget, &mut budget).err(), None);
+    assert_eq!(Sound::read(&half_the_budget, &mut budget).err(), None);
+    assert_contains(&Sound::read(&silent_wav(2), &mut budget).unwrap_err(), "16777216 samples");
 }
 
-/// A moveset that plays each of these WAV files, given by name and number of 32-bit samples.
-fn playing(sounds: &[(&str, usize)]) -> Moveset {
+/// Makes a moveset that plays some sounds. Each is given by its name and its number of samples, and
+/// takes 4 bytes a sample.
+fn moveset_playing(sounds: &[(&str, usize)]) -> Moveset {
     let calls: String = sounds.iter().map(|(name, _)| format!("sound(\"{name}\");")).collect();
     let mut moveset =
         moveset(format!("entity A {{ start = B; action B {{ enter {{ {calls} }} }} }}"));
-    for (name, samples) in sounds {
-        let data = riff_chunk(b"data", &vec![0; 4 * samples]);
-        moveset.add(format!("sounds/{name}.wav"), riff(&[wav_format(1, 1, 4, 32, &[]), data]));
+    for (name, sample_count) in sounds {
+        let format = wav_format(WAV_PCM, 1, 4, 32, &[]);
+        let data = riff_chunk(b"data", &vec![0; 4 * sample_count]);
+        moveset.add(format!("sounds/{name}.wav"), wav_from_chunks(&[format, data]));
     }
     moveset
 }
 
 #[test]
 fn a_package_has_16_mb() {
-    let with_samples = |samples| playing(&[("a", 2 << 20), ("b", samples)]);
-    let rest = build_with(&with_samples(1 << 20), &LIBRARY).to_bytes().len() - (4 << 20);
-    let most = ((16 << 20) - rest) / 4;
-    let mut largest = build_with(&with_samples(most), &LIBRARY).to_bytes();
-    assert!(largest.len() > (16 << 20) - 4 && Package::from_bytes(&largest).is_ok());
-    largest.resize((16 << 20) + 1, 0);
-    assert!(Package::from_bytes(&largest).unwrap_err().to_string().contains("16 MB"));
-    assert!(compile(&with_samples(most + 1), &LIBRARY).report("", false).contains("16 MB"));
+    // One sound is fixed, and the other grows to fill the package.
+    let with_samples = |sample_count| moveset_playing(&[("a", 2 << 20), ("b", sample_count)]);
+    let trial_samples = 1 << 20;
+    let trial_length = build_with(&with_samples(trial_samples), &LIBRARY).to_bytes().len();
+    let other_bytes = trial_length - 4 * trial_samples;
+    let most_samples = (MAX_BYTES - other_bytes) / 4;
+
+    let mut bytes = build_with(&with_samples(most_samples), &LIBRARY).to_bytes();
+    assert!(bytes.len() > MAX_BYTES - 4);
+    assert!(Package::from_bytes(&bytes).is_ok());
+
+    bytes.resize(MAX_BYTES + 1, 0);
+    assert_contains(&Package::from_bytes(&bytes).unwrap_err().to_string(), "16 MB");
+    assert_contains(&report(&with_samples(most_samples + 1)), "16 MB");
 }
 
 #[test]
 fn the_size_error_names_what_is_largest() {
-    let mut moveset = playing(&[("bang", 1 << 20), ("theme", 7 << 19), ("zip", 9)]);
+    let mut moveset = moveset_playing(&[("bang", 1 << 20), ("theme", 7 << 19), ("zip", 9)]);
     moveset.add("art.rig", r#"particle dust { burst(life: 1) { sprite("a.png") } }"#);
-    moveset.add("a.png", blank(1));
+    moveset.add("a.png", blank_png(1));
     insta::assert_snapshot!("too_large", compile(&moveset, &LIBRARY).report("", false));
 }
 
 #[test]
 fn the_longest_sound_is_blamed_for_too_many_samples() {
-    let mut moveset = playing(&[("theme", 1), ("zip", 9)]);
-    moveset.add("sounds/theme.wav", wav(1, &vec![128; (16 << 20) - 44]));
-    moveset.add("sounds/zip.wav", wav(1, &[128; 99]));
-    let report = compile(&moveset, &LIBRARY).report("", false);
-    assert!(
-        report.contains("`sounds/theme.wav` is too long") && !report.contains("zip"),
-        "{report}"
-    );
+    let mut moveset = moveset_playing(&[("theme", 1), ("zip", 9)]);
+    moveset.add("sounds/theme.wav", silent_wav(MAX_BYTES - WAV_HEADER_LENGTH));
+    moveset.add("sounds/zip.wav", silent_wav(99));
+    let report = report(&moveset);
+    assert_contains(&report, "`sounds/theme.wav` is too long");
+    assert!(!report.contains("zip"), "{report}");
 }
 
 #[test]
 fn too_many_pixels_names_the_largest_sprite() {
     let mut moveset = moveset(r#"rig R { bone b { sprite("vast.ase"); sprite("a.png") } }"#);
-    moveset.add("vast.ase", Aseprite::new([1024, 1024], 32, &[9; 32]).to_bytes());
-    moveset.add("a.png", blank(1));
-    let report = compile(&moveset, &LIBRARY).report("", false);
-    assert!(report.contains("`vast.ase` takes the most: 33554432 pixels"), "{report}");
+    moveset.add("vast.ase", Aseprite::rgba([1024, 1024], &[9; 32]).to_bytes());
+    moveset.add("a.png", blank_png(1));
+    assert_contains(&report(&moveset), "`vast.ase` takes the most: 33554432 pixels");
 }
 
 #[test]
 fn an_unused_sound_counts_toward_no_limit() {
-    let mut moveset = playing(&[("bang", 9)]);
-    let alone = build_with(&moveset, &LIBRARY);
-    moveset.add("long.wav", wav(1, &vec![128; 15 << 20]));
-    moveset.add("longer.wav", wav(1, &vec![128; 15 << 20]));
-    // A caller reads no more of a file than one byte past the limit.
-    moveset.add("vast.wav", &wav(1, &vec![128; 17 << 20])[..=16 << 20]);
-    assert!(build_with(&moveset, &LIBRARY) == alone);
+    let mut moveset = moveset_playing(&[("bang", 9)]);
+    let without_unused = build_with(&moveset, &LIBRARY);
+    moveset.add("long.wav", silent_wav(15 << 20));
+    moveset.add("longer.wav", silent_wav(15 << 20));
+    // The compiler's callers read no more of a file than one byte past the limit.
+    moveset.add("vast.wav", &silent_wav(17 << 20)[..=MAX_BYTES]);
+    assert!(build_with(&moveset, &LIBRARY) == without_unused);
 }

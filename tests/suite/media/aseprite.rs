@@ -1,38 +1,52 @@
-//! Flattening an Aseprite file as that editor shows it.
+//! Flattening the layers of an Aseprite file into the pictures that the editor shows.
 
 use passframe_media::{Budget, SpriteSheet};
-use passframe_tests::files::{Aseprite, Cel, Layer};
+use passframe_tests::files::aseprite::{
+    Aseprite, Cel, ColorDepth, FILE_COMPOSITES_GROUPS, FILE_HAS_LAYER_OPACITY, LAYER_BACKGROUND,
+    LAYER_VISIBLE, Layer, REPEAT_FOREVER, TAG_FORWARD, TAG_PING_PONG, TAG_PING_PONG_REVERSE,
+    TAG_REVERSE, TILESET_EMBEDDED, TILESET_ZERO_IS_EMPTY,
+};
 
-use super::{RED, read};
+use super::{BLUE, CLEAR, GREEN, RED, pixel_of_each_frame, read_aseprite};
+use crate::support::assert_contains;
 
-const GREEN: [u8; 4] = [0, 255, 0, 255];
-const BLUE: [u8; 4] = [0, 0, 255, 255];
-const CLEAR: [u8; 4] = [0; 4];
+const BLEND_MULTIPLY: u16 = 1;
+const BLEND_ADDITION: u16 = 16;
+/// The first blend mode that Aseprite does not have.
+const BLEND_UNKNOWN: u16 = 19;
 
-fn pixel(depth: u16, frames: usize) -> Aseprite {
-    Aseprite::new([1, 1], depth, &vec![100; frames])
+/// Starts a file whose canvas is one pixel.
+fn one_pixel_file(depth: ColorDepth, frame_count: usize) -> Aseprite {
+    Aseprite::new([1, 1], depth, &vec![100; frame_count])
 }
 
-/// The first pixel of each frame.
-fn shown(file: &Aseprite) -> Vec<[u8; 4]> {
-    read(file).frames.iter().map(|frame| frame.pixels[0]).collect()
+/// Starts a file of one RGBA pixel and one frame.
+fn one_rgba_pixel() -> Aseprite {
+    one_pixel_file(ColorDepth::Rgba, 1)
 }
 
-fn refusal(file: &Aseprite) -> String {
+/// Flattens a file, and lists the first pixel of each frame.
+fn flatten(file: &Aseprite) -> Vec<[u8; 4]> {
+    pixel_of_each_frame(&read_aseprite(file), 0)
+}
+
+fn read_error(file: &Aseprite) -> String {
     SpriteSheet::read([("a.ase", &file.to_bytes()[..])], None, &mut Budget::default()).unwrap_err()
 }
 
-fn on(layer: u16) -> Cel {
-    Cel { layer, ..Cel::default() }
-}
-
-fn blended(blend_mode: u16, under: [u8; 4], top: [u8; 4]) -> [u8; 4] {
-    let file = pixel(32, 1).layer(1, 0, 0).add_layer(Layer { blend_mode, ..Layer::default() });
-    shown(&file.cel(0, 0, 255, &under).cel(0, 1, 255, &top))[0]
+/// Returns the colour that shows when a layer with this blend mode lies over a backdrop.
+fn blend(blend_mode: u16, backdrop: [u8; 4], source: [u8; 4]) -> [u8; 4] {
+    let file = one_rgba_pixel()
+        .layer(Layer::PLAIN)
+        .layer(Layer { blend_mode, ..Layer::PLAIN })
+        .cel(0, 0, &backdrop)
+        .cel(0, 1, &source);
+    flatten(&file)[0]
 }
 
 #[test]
 fn each_blend_mode_follows_its_formula() {
+    // The rows are in the order of the modes' numbers.
     let expected = [
         ("normal", [190, 100, 60]),
         ("multiply", [22, 55, 52]),
@@ -55,84 +69,102 @@ fn each_blend_mode_follows_its_formula() {
         ("divide", [40, 255, 255]),
     ];
     for ((name, [red, green, blue]), mode) in expected.into_iter().zip(0..) {
-        let found = blended(mode, [30, 140, 220, 255], [190, 100, 60, 255]);
-        assert_eq!(found, [red, green, blue, 255], "{name}");
+        let actual = blend(mode, [30, 140, 220, 255], [190, 100, 60, 255]);
+        assert_eq!(actual, [red, green, blue, 255], "{name}");
     }
 }
 
 #[test]
 fn a_blend_mode_counts_only_as_far_as_there_is_a_backdrop() {
-    const MULTIPLY: u16 = 1;
-    assert_eq!(blended(MULTIPLY, CLEAR, RED), RED);
-    assert_eq!(blended(MULTIPLY, GREEN, [255, 0, 0, 0]), GREEN);
+    assert_eq!(blend(BLEND_MULTIPLY, CLEAR, RED), RED);
+    assert_eq!(blend(BLEND_MULTIPLY, GREEN, [255, 0, 0, 0]), GREEN);
     // Aseprite mixes toward the product twice, each time by the backdrop's alpha.
-    assert_eq!(blended(MULTIPLY, [0, 255, 0, 128], RED), [63, 0, 0, 255]);
+    assert_eq!(blend(BLEND_MULTIPLY, [0, 255, 0, 128], RED), [63, 0, 0, 255]);
 }
 
 #[test]
 fn grey_layers_blend_as_coloured_ones_do() {
-    let addition = Layer { blend_mode: 16, ..Layer::default() };
-    let file = pixel(16, 1).layer(1, 0, 0).add_layer(addition);
-    assert_eq!(
-        shown(&file.cel(0, 0, 255, &[100, 255]).cel(0, 1, 255, &[50, 255])),
-        [[150, 150, 150, 255]]
-    );
+    let file = one_pixel_file(ColorDepth::Grey, 1)
+        .layer(Layer::PLAIN)
+        .layer(Layer { blend_mode: BLEND_ADDITION, ..Layer::PLAIN })
+        .cel(0, 0, &[100, 255])
+        .cel(0, 1, &[50, 255]);
+    assert_eq!(flatten(&file), [[150, 150, 150, 255]]);
 }
 
 #[test]
 fn the_transparent_index_is_a_colour_only_on_a_visible_background() {
-    let file = |background_flags| {
-        let mut file = Aseprite::new([3, 1], 8, &[100]).palette(&[RED, GREEN, BLUE]);
+    let pixels = |bottom_layer_flags| {
+        let mut file = Aseprite::new([3, 1], ColorDepth::Indexed, &[100])
+            .palette(&[RED, GREEN, BLUE])
+            .layer(Layer { flags: bottom_layer_flags, ..Layer::PLAIN })
+            .layer(Layer::PLAIN)
+            .cel(0, 0, &[1, 0, 0])
+            .cel(0, 1, &[1, 1, 2]);
         file.transparent_index = 1;
-        let file = file.layer(background_flags, 0, 0).layer(1, 0, 0);
-        read(&file.cel(0, 0, 255, &[1, 0, 0]).cel(0, 1, 255, &[1, 1, 2])).frames.remove(0).pixels
+        read_aseprite(&file).frames.remove(0).pixels
     };
-    assert_eq!(file(1 | 8), [GREEN, RED, BLUE]);
-    assert_eq!(file(1), [CLEAR, RED, BLUE]);
-    assert_eq!(file(8), [CLEAR, CLEAR, BLUE]);
+    assert_eq!(pixels(LAYER_VISIBLE | LAYER_BACKGROUND), [GREEN, RED, BLUE]);
+    assert_eq!(pixels(LAYER_VISIBLE), [CLEAR, RED, BLUE]);
+    assert_eq!(pixels(LAYER_BACKGROUND), [CLEAR, CLEAR, BLUE]);
 }
 
 #[test]
-fn a_palette_can_be_long_and_can_change_from_frame_to_frame() {
-    assert_eq!(
-        shown(&pixel(32, 1).palette(&[BLUE; 700]).layer(1, 0, 0).cel(0, 0, 255, &RED)),
-        [RED]
-    );
-    let mut file = pixel(8, 3).palette(&[RED; 300]).layer(1, 0, 0).cel(0, 0, 255, &[2]);
-    for frame in 1..3 {
-        file = file.linked_cel(Cel { frame, ..on(0) }, 0);
-    }
-    assert_eq!(shown(&file.palette_change(1, 2, &[BLUE])), [RED, BLUE, BLUE]);
+fn a_palette_can_have_more_than_256_colours() {
+    let file = one_rgba_pixel().palette(&[BLUE; 700]).layer(Layer::PLAIN).cel(0, 0, &RED);
+    assert_eq!(flatten(&file), [RED]);
+}
+
+#[test]
+fn a_palette_can_change_from_frame_to_frame() {
+    let file = one_pixel_file(ColorDepth::Indexed, 3)
+        .palette(&[RED; 300])
+        .layer(Layer::PLAIN)
+        .cel(0, 0, &[2])
+        .linked_cel(Cel::new(1, 0), 0)
+        .linked_cel(Cel::new(2, 0), 0)
+        .palette_change(1, 2, &[BLUE]);
+    assert_eq!(flatten(&file), [RED, BLUE, BLUE]);
 }
 
 #[test]
 fn an_old_palette_counts_unless_there_is_a_new_one() {
-    // One packet, which skips an entry and has one colour.
-    let old = |file: Aseprite, chunk, [r, g, b]: [u8; 3]| {
-        shown(&file.chunk(0, chunk, &[vec![1, 0, 1, 1, r, g, b]]).layer(1, 0, 0).cel(
-            0,
-            0,
-            255,
-            &[1],
-        ))
+    /// The old palette chunk whose channels go from 0 to 255.
+    const OLD_PALETTE_8_BIT: u16 = 0x04;
+    /// The old palette chunk whose channels go from 0 to 63.
+    const OLD_PALETTE_6_BIT: u16 = 0x11;
+
+    let show_entry_1 = |file: Aseprite, chunk_type, [r, g, b]: [u8; 3]| {
+        // The chunk has one packet, which skips one entry and then has one colour.
+        let packets = vec![1, 0, 1, 1, r, g, b];
+        flatten(&file.chunk(0, chunk_type, &[packets]).layer(Layer::PLAIN).cel(0, 0, &[1]))[0]
     };
-    assert_eq!(old(pixel(8, 1), 0x04, [63, 32, 0]), [[63, 32, 0, 255]]);
-    assert_eq!(old(pixel(8, 1), 0x11, [63, 32, 0]), [[255, 130, 0, 255]]);
-    assert_eq!(old(pixel(8, 1).palette(&[RED, [1, 2, 3, 4]]), 0x04, [9; 3]), [[1, 2, 3, 4]]);
+    let indexed = || one_pixel_file(ColorDepth::Indexed, 1);
+    assert_eq!(show_entry_1(indexed(), OLD_PALETTE_8_BIT, [63, 32, 0]), [63, 32, 0, 255]);
+    assert_eq!(show_entry_1(indexed(), OLD_PALETTE_6_BIT, [63, 32, 0]), [255, 130, 0, 255]);
+
+    let with_new_palette = indexed().palette(&[RED, [1, 2, 3, 4]]);
+    assert_eq!(show_entry_1(with_new_palette, OLD_PALETTE_8_BIT, [9; 3]), [1, 2, 3, 4]);
 }
 
-/// Tile 1 has the greys 1 and 2 above 3 and 4.
-fn tilemap(tileset_flags: u32, cell: u32) -> Vec<u8> {
+/// The flags of a tileset as Aseprite saves it today.
+const USUAL_TILESET: u32 = TILESET_EMBEDDED | TILESET_ZERO_IS_EMPTY;
+
+/// Returns the four greys that one cell of a tilemap shows. Tiles are 2 by 2 pixels: tile 0 is all
+/// 9, and tile 1 has 1 and 2 above 3 and 4.
+fn cell_greys(tileset_flags: u32, cell: u32) -> Vec<u8> {
     let tiles = [9, 9, 9, 9, 1, 2, 3, 4].map(|grey| [grey, 255]);
-    let file = Aseprite::new([2, 2], 16, &[100])
+    // The map is three cells wide, and only the middle one is on the canvas.
+    let file = Aseprite::new([2, 2], ColorDepth::Grey, &[100])
         .tileset(tileset_flags, [2, 2], 2, tiles.as_flattened())
-        .layer(1, 2, 0)
-        .tilemap_cel(Cel { position: [-2, 0], ..on(0) }, [3, 1], &[1, cell, 1]);
-    read(&file).frames[0].pixels.iter().map(|pixel| pixel[0]).collect()
+        .layer(Layer::TILEMAP)
+        .tilemap_cel(Cel { position: [-2, 0], ..Cel::new(0, 0) }, [3, 1], &[1, cell, 1]);
+    read_aseprite(&file).frames[0].pixels.iter().map(|pixel| pixel[0]).collect()
 }
 
 #[test]
 fn tiles_are_flipped_and_turned() {
+    // The rows are in the order of the three flip bits, read as a number.
     let by_flips = [
         [1, 2, 3, 4],
         [1, 3, 2, 4],
@@ -144,93 +176,146 @@ fn tiles_are_flipped_and_turned() {
         [4, 2, 3, 1],
     ];
     for (expected, flips) in by_flips.into_iter().zip(0..) {
-        assert_eq!(tilemap(6, flips << 29 | 1), expected, "x, y, diagonal: {flips:03b}");
+        assert_eq!(
+            cell_greys(USUAL_TILESET, flips << 29 | 1),
+            expected,
+            "x, y, diagonal: {flips:03b}"
+        );
     }
 }
 
 #[test]
 fn an_empty_cell_and_a_missing_tile_show_nothing() {
-    assert_eq!([tilemap(6, 0), tilemap(6, 2), tilemap(2, u32::MAX)], [[0; 4]; 3]);
-    assert_eq!(tilemap(2, 0), [9; 4]);
+    assert_eq!(cell_greys(USUAL_TILESET, 0), [0; 4]);
+    assert_eq!(cell_greys(USUAL_TILESET, 2), [0; 4]);
+    // In an old tileset, an empty cell has all its bits set, and tile 0 is an ordinary tile.
+    assert_eq!(cell_greys(TILESET_EMBEDDED, u32::MAX), [0; 4]);
+    assert_eq!(cell_greys(TILESET_EMBEDDED, 0), [9; 4]);
 }
 
 #[test]
 fn what_cannot_be_drawn_is_refused_only_on_a_visible_layer() {
-    let map = |flags| {
-        let file =
-            pixel(32, 1).add_layer(Layer { name: "Map", flags, kind: 2, ..Layer::default() });
-        file.tilemap_cel(on(0), [1, 1], &[1])
+    let without_tileset = |flags| {
+        one_rgba_pixel().layer(Layer { name: "Map", flags, ..Layer::TILEMAP }).tilemap_cel(
+            Cel::new(0, 0),
+            [1, 1],
+            &[1],
+        )
     };
-    assert_eq!(refusal(&map(1)), "`a.ase` does not hold the tiles of its tilemap layer `Map`");
-    assert_eq!(shown(&map(0)), [CLEAR]);
-    let odd = |flags| pixel(32, 1).add_layer(Layer { flags, blend_mode: 19, ..Layer::default() });
-    assert!(refusal(&odd(1)).contains("unknown blend mode in the layer `Layer`"));
-    assert_eq!(shown(&odd(0)), [CLEAR]);
+    assert_eq!(
+        read_error(&without_tileset(LAYER_VISIBLE)),
+        "`a.ase` does not hold the tiles of its tilemap layer `Map`"
+    );
+    assert_eq!(flatten(&without_tileset(0)), [CLEAR]);
+
+    let unknown_mode =
+        |flags| one_rgba_pixel().layer(Layer { flags, blend_mode: BLEND_UNKNOWN, ..Layer::PLAIN });
+    assert_contains(
+        &read_error(&unknown_mode(LAYER_VISIBLE)),
+        "unknown blend mode in the layer `Layer`",
+    );
+    assert_eq!(flatten(&unknown_mode(0)), [CLEAR]);
 }
 
 #[test]
 fn a_group_has_an_opacity_and_a_blend_mode_only_if_the_file_says_so() {
-    let file = |flags, group: Layer| {
-        let mut file = pixel(32, 1).layer(1, 0, 0).add_layer(group).layer(1, 0, 1).layer(1, 0, 1);
-        file.flags = flags;
-        shown(&file.cel(0, 0, 255, &BLUE).cel(0, 2, 255, &GREEN).cel(0, 3, 255, &RED))[0]
+    // The group has red over green, and lies over blue.
+    let pixel = |file_flags, group: Layer| {
+        let mut file = one_rgba_pixel()
+            .layer(Layer::PLAIN)
+            .layer(group)
+            .layer(Layer::CHILD)
+            .layer(Layer::CHILD)
+            .cel(0, 0, &BLUE)
+            .cel(0, 2, &GREEN)
+            .cel(0, 3, &RED);
+        file.flags = file_flags;
+        flatten(&file)[0]
     };
-    let faded = Layer { kind: 1, opacity: 128, ..Layer::default() };
-    let added = Layer { kind: 1, blend_mode: 16, ..Layer::default() };
-    assert_eq!([file(1, faded), file(1, added)], [RED; 2]);
+    let faded = Layer { opacity: 128, ..Layer::GROUP };
+    let added = Layer { blend_mode: BLEND_ADDITION, ..Layer::GROUP };
+    assert_eq!(pixel(FILE_HAS_LAYER_OPACITY, faded), RED);
+    assert_eq!(pixel(FILE_HAS_LAYER_OPACITY, added), RED);
+
+    let compositing = FILE_HAS_LAYER_OPACITY | FILE_COMPOSITES_GROUPS;
     // The group fades as a whole, so the green that its red covers stays covered.
-    assert_eq!(file(3, faded), [128, 0, 127, 255]);
-    assert_eq!(file(3, added), [255, 0, 255, 255]);
-    assert_eq!(file(3, Layer { flags: 0, ..faded }), BLUE);
+    assert_eq!(pixel(compositing, faded), [128, 0, 127, 255]);
+    assert_eq!(pixel(compositing, added), [255, 0, 255, 255]);
+    assert_eq!(pixel(compositing, Layer { flags: 0, ..faded }), BLUE);
 }
 
 #[test]
 fn a_layers_opacity_multiplies_its_cels_unless_the_file_is_too_old_to_have_one() {
-    let mut file = pixel(32, 1).add_layer(Layer { opacity: 128, ..Layer::default() });
-    file = file.cel(0, 0, 128, &RED);
-    assert_eq!(shown(&file), [[255, 0, 0, 64]]);
+    let mut file = one_rgba_pixel()
+        .layer(Layer { opacity: 128, ..Layer::PLAIN })
+        .raw_cel(Cel { opacity: 128, ..Cel::new(0, 0) }, &RED);
+    assert_eq!(flatten(&file), [[255, 0, 0, 64]]);
     file.flags = 0;
-    assert_eq!(shown(&file), [[255, 0, 0, 128]]);
+    assert_eq!(flatten(&file), [[255, 0, 0, 128]]);
 }
 
 #[test]
 fn a_z_index_counts_every_layer_and_stops_at_the_background() {
-    let top = |bottom_flags, [red_z, green_z]: [i16; 2]| {
-        let file = pixel(32, 1).layer(bottom_flags, 0, 0).layer(0, 0, 0).layer(1, 0, 0);
-        let file = file.image_cel(Cel { z_index: red_z, ..on(0) }, [1, 1], &RED);
-        shown(&file.image_cel(Cel { z_index: green_z, ..on(2) }, [1, 1], &GREEN))[0]
+    // Red is on layer 0 and green on layer 2, with a hidden layer between them.
+    let front_color = |bottom_layer_flags, red_z_index, green_z_index| {
+        let file = one_rgba_pixel()
+            .layer(Layer { flags: bottom_layer_flags, ..Layer::PLAIN })
+            .layer(Layer::HIDDEN)
+            .layer(Layer::PLAIN)
+            .compressed_cel(Cel { z_index: red_z_index, ..Cel::new(0, 0) }, [1, 1], &RED)
+            .compressed_cel(Cel { z_index: green_z_index, ..Cel::new(0, 2) }, [1, 1], &GREEN);
+        flatten(&file)[0]
     };
-    assert_eq!([[1, 0], [2, 0], [0, -1], [0, -2]].map(|z| top(1, z)), [GREEN, RED, GREEN, RED]);
-    assert_eq!(top(1 | 8, [0, -9]), GREEN);
+    assert_eq!(front_color(LAYER_VISIBLE, 1, 0), GREEN);
+    assert_eq!(front_color(LAYER_VISIBLE, 2, 0), RED);
+    assert_eq!(front_color(LAYER_VISIBLE, 0, -1), GREEN);
+    assert_eq!(front_color(LAYER_VISIBLE, 0, -2), RED);
+    assert_eq!(front_color(LAYER_VISIBLE | LAYER_BACKGROUND, 0, -9), GREEN);
 }
 
 #[test]
-fn a_cel_is_clipped_to_the_canvas_and_a_linked_one_has_its_own_place() {
-    let file = pixel(32, 4)
-        .layer(1, 0, 0)
-        .image_cel(Cel { position: [-1, -1], ..on(0) }, [2, 2], &[RED, RED, BLUE, GREEN].concat())
-        .linked_cel(Cel { frame: 1, position: [0, -1], ..on(0) }, 0)
-        .linked_cel(Cel { frame: 2, transparency: 155, ..on(0) }, 1)
-        .linked_cel(Cel { frame: 3, position: [1, 0], ..on(0) }, 0);
-    assert_eq!(shown(&file), [GREEN, BLUE, [255, 0, 0, 100], CLEAR]);
+fn a_cel_is_clipped_to_the_canvas_and_a_linked_one_has_its_own_position_and_opacity() {
+    let pixels = [RED, RED, BLUE, GREEN].concat();
+    let file = one_pixel_file(ColorDepth::Rgba, 4)
+        .layer(Layer::PLAIN)
+        .compressed_cel(Cel { position: [-1, -1], ..Cel::new(0, 0) }, [2, 2], &pixels)
+        .linked_cel(Cel { position: [0, -1], ..Cel::new(1, 0) }, 0)
+        .linked_cel(Cel { opacity: 100, ..Cel::new(2, 0) }, 1)
+        .linked_cel(Cel { position: [1, 0], ..Cel::new(3, 0) }, 0);
+    assert_eq!(flatten(&file), [GREEN, BLUE, [255, 0, 0, 100], CLEAR]);
+}
+
+/// Returns the frames that a tag plays in a file of three frames, as a string of digits.
+fn tag_frames(frames: [u16; 2], direction: u8, repeats: u16) -> String {
+    let file = one_pixel_file(ColorDepth::Rgba, 3).directed_tag("t", frames, direction, repeats);
+    let tag = read_aseprite(&file).tags.remove(0);
+    assert_eq!(tag.looping, repeats == REPEAT_FOREVER);
+    tag.steps.iter().map(|(frame, _)| frame.to_string()).collect()
 }
 
 #[test]
 fn a_tag_plays_in_its_direction_as_often_as_it_says() {
-    let steps = |range, direction, repeats| {
-        let tag = read(&pixel(32, 3).tag("t", range, direction, repeats)).tags.remove(0);
-        assert_eq!(tag.looping, repeats == 0);
-        tag.steps.iter().map(|step| step.0.to_string()).collect::<String>()
-    };
-    let each_direction = |repeats| [0, 1, 2, 3].map(|direction| steps([0, 2], direction, repeats));
-    assert_eq!(each_direction(0), ["012", "210", "0121", "2101"]);
-    assert_eq!(each_direction(1), ["012", "210", "012", "210"]);
-    assert_eq!(each_direction(3), ["012012012", "210210210", "0121012", "2101210"]);
-    assert_eq!([steps([1, 1], 2, 2), steps([1, 7], 0, 0), steps([0, 1], 9, 0)], ["11", "12", "01"]);
+    for (direction, looping, once, three_times) in [
+        (TAG_FORWARD, "012", "012", "012012012"),
+        (TAG_REVERSE, "210", "210", "210210210"),
+        (TAG_PING_PONG, "0121", "012", "0121012"),
+        (TAG_PING_PONG_REVERSE, "2101", "210", "2101210"),
+    ] {
+        assert_eq!(tag_frames([0, 2], direction, REPEAT_FOREVER), looping);
+        assert_eq!(tag_frames([0, 2], direction, 1), once);
+        assert_eq!(tag_frames([0, 2], direction, 3), three_times);
+    }
 }
 
 #[test]
-fn a_frame_with_no_length_has_the_files() {
-    let file = Aseprite::new([1, 1], 32, &[0, 30]).tag("t", [0, 1], 0, 0);
-    assert_eq!(read(&file).tags[0].steps, [(0, 100), (1, 30)]);
+fn a_tag_can_have_one_frame_run_past_the_end_or_have_an_unknown_direction() {
+    assert_eq!(tag_frames([1, 1], TAG_PING_PONG, 2), "11");
+    assert_eq!(tag_frames([1, 7], TAG_FORWARD, REPEAT_FOREVER), "12");
+    assert_eq!(tag_frames([0, 1], 9, REPEAT_FOREVER), "01");
+}
+
+#[test]
+fn a_frame_with_no_duration_takes_the_one_in_the_files_header() {
+    let file = Aseprite::rgba([1, 1], &[0, 30]).tag("t", [0, 1]);
+    assert_eq!(read_aseprite(&file).tags[0].steps, [(0, 100), (1, 30)]);
 }

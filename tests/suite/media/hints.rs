@@ -1,25 +1,32 @@
-//! What an author is told about a file in a format that is not read.
+//! The hints that an author gets about a file in an unsupported format, or with the wrong name.
 
 use passframe_compiler::compile;
 use passframe_tests::files::{png, wav};
 use passframe_tests::{LIBRARY, moveset};
 
-/// The message and the hint of each diagnostic, for a moveset with these files.
-fn told(source: &str, files: &[&str]) -> String {
+/// Compiles a source with a placeholder file at each path, and returns the message and the hint of
+/// each diagnostic.
+fn messages_and_hints(source: &str, paths: &[&str]) -> String {
     let mut moveset = moveset(source);
-    for &name in files {
-        match name.rsplit('.').next() {
-            Some("wav") => moveset.add(name, wav(1, &[128])),
-            Some("png") => moveset.add(name, png(1, 1, |_, _| [0; 4])),
-            _ => moveset.add(name, []),
+    for &path in paths {
+        match path.rsplit('.').next() {
+            Some("wav") => moveset.add(path, wav(1, &[128])),
+            Some("png") => moveset.add(path, png(1, 1, |_, _| [0; 4])),
+            _ => moveset.add(path, []),
         };
     }
+
     let report = compile(&moveset, &LIBRARY).report("", false);
-    let lines = report.lines().filter_map(|line| match line.split_once("elp: ") {
-        Some((_, hint)) => Some(format!("    {hint}\n")),
-        None => line.contains("]: ").then(|| format!("  {line}\n")),
-    });
-    lines.collect()
+    let mut summary = String::new();
+    for line in report.lines() {
+        // A hint starts with `Help: `, and a message with its code in brackets.
+        if let Some((_, hint)) = line.split_once("Help: ") {
+            summary += &format!("    {hint}\n");
+        } else if line.contains("]: ") {
+            summary += &format!("  {line}\n");
+        }
+    }
+    summary
 }
 
 #[test]
@@ -42,12 +49,18 @@ fn the_hint_names_the_file_and_the_formats_that_work() {
         (r#"sound("swing")"#, &["hit.mp3", "jump.opus", "faded.cube"]),
         (r#"sound("swing")"#, &["jump.mp3", "jump.wav", "theme.mp3", "faded.jpg"]),
     ];
-    let reports = cases.map(|(line, files)| {
-        let source = match line.starts_with("sprite") {
-            true => format!("rig R {{ bone body {{ {line} }} }}"),
-            false => format!("entity A {{ start = B; action B {{ enter {{ {line} }} }} }}"),
+    let mut reports = Vec::new();
+    for (call, paths) in cases {
+        let source = if call.starts_with("sprite") {
+            format!("rig R {{ bone body {{ {call} }} }}")
+        } else {
+            format!("entity A {{ start = B; action B {{ enter {{ {call} }} }} }}")
         };
-        format!("{line} with {}\n{}", files.join(", "), told(&source, files))
-    });
+        reports.push(format!(
+            "{call} with {}\n{}",
+            paths.join(", "),
+            messages_and_hints(&source, paths)
+        ));
+    }
     insta::assert_snapshot!("hints", reports.join("\n"));
 }

@@ -1,11 +1,12 @@
-//! Behaviour trees: what each sort of node does, tick by tick.
+//! Behaviour trees: what each kind of node does, tick by tick.
 
 use passframe_runtime::EventKind;
-use passframe_runtime::bytecode::NodeState::*;
+use passframe_runtime::bytecode::NodeState::{Failed, Running, Waiting};
 use passframe_tests::{Arena, Scene};
 
-/// `t` is the tick. The entity's own `done` must not confuse the tree.
-fn thinker(tree: &str) -> Scene {
+/// Starts an entity that runs this tree. Its variable `t` counts ticks, and its action `Away` comes
+/// back to the tree after a few. It has a variable `done`, which must not confuse the tree.
+fn start_tree(tree: &str) -> Scene {
     Arena::flat().fighter("A", 0.0, 0.0).start(&format!(
         "entity A {{
             start = Think
@@ -19,20 +20,25 @@ fn thinker(tree: &str) -> Scene {
     ))
 }
 
-/// What it logs in its first ten ticks, each after its tick, from 0.
-fn story(tree: &str) -> String {
-    let mut scene = thinker(tree);
-    let logs = scene.wait(9).events.iter().filter_map(|event| match &event.kind {
-        EventKind::Log(value) => Some(format!("{}{value}", event.tick - 1)),
-        EventKind::Fault(fault) => panic!("{fault}"),
-        _ => None,
-    });
-    logs.collect::<Vec<_>>().join(" ")
+/// Runs a tree for ten ticks, and returns what it logs. Each value comes after its tick, counted
+/// from 0, so `3b` means that `b` was logged on the fourth tick.
+fn log_timeline(tree: &str) -> String {
+    let mut scene = start_tree(tree);
+    scene.wait(9);
+    scene.assert_no_faults();
+
+    let mut entries = Vec::new();
+    for event in &scene.events {
+        if let EventKind::Log(value) = &event.kind {
+            entries.push(format!("{}{value}", event.tick - 1));
+        }
+    }
+    entries.join(" ")
 }
 
 #[test]
 fn each_node_does_as_the_manual_says() {
-    for (tree, wanted) in [
+    for (tree, expected) in [
         (r#"log("a"); wait 3; log("b"); wait 2"#, "0a 3b 6a 9b"),
         (r#"play Swing; log("a"); wait 99"#, "3a"),
         (r#"until t >= 2 { log("a") }; log("b"); always {}"#, "0a 1a 2b"),
@@ -62,13 +68,13 @@ fn each_node_does_as_the_manual_says() {
         (r#"selector { cooldown 7 { log("a"); goto Away }; always {} }"#, "0a 7a"),
         (r#"selector { cooldown 7 { when t == 2 { log("a") } }; always {} }"#, "2a"),
     ] {
-        assert_eq!(story(tree), wanted, "{tree}");
+        assert_eq!(log_timeline(tree), expected, "{tree}");
     }
 }
 
 #[test]
 fn the_debug_view_has_each_node_with_its_state() {
-    let scene = thinker("selector {\n when t > 5 { play Swing } // later\n always { t += 0 } }");
+    let scene = start_tree("selector {\n when t > 5 { play Swing } // later\n always { t += 0 } }");
     let nodes: Vec<_> = scene.fighter(0).tree_nodes().unwrap().collect();
     assert_eq!(
         nodes,
@@ -84,6 +90,10 @@ fn the_debug_view_has_each_node_with_its_state() {
 
 #[test]
 fn the_words_of_a_tree_are_still_free_as_names() {
-    let mut scene = Arena::flat().fighter("A", 0.0, 0.0).start("fn when(until: int) { log(until) }\nentity A { var race = 1; on tick { race += 1; when(race) } }");
-    assert_eq!(scene.wait(1).logs(), ["2", "3"]);
+    let source = "
+        fn when(until: int) { log(until) }
+        entity A { var race = 1; on tick { race += 1; when(race) } }";
+    let mut scene = Arena::flat().fighter("A", 0.0, 0.0).start(source);
+    scene.wait(1);
+    assert_eq!(scene.logs(), ["2", "3"]);
 }

@@ -6,7 +6,7 @@
 use std::path::{Path, PathBuf};
 
 use passframe_platform::{DISK, Folders};
-use passframe_session::content::search::{self, Sort};
+use passframe_session::content::search::{self, ContentKind};
 use passframe_session::load::{Loader, bundled_name, is_moveset_folder};
 use passframe_session::{Fighter, StageEntry};
 
@@ -44,7 +44,8 @@ pub(crate) fn find_fighters(arguments: &[PathBuf]) -> Result<Vec<Fighter>> {
 }
 
 pub(crate) fn find_stage(argument: &Path) -> Result<StageEntry> {
-    let custom = if argument.is_file() { None } else { in_content_folder(argument, &Sort::Stage) };
+    let custom =
+        if argument.is_file() { None } else { in_content_folder(argument, &ContentKind::Stage) };
     let path = custom.as_deref().unwrap_or(argument);
     Ok(StageEntry::load(loader(), &argument.to_string_lossy(), path)?)
 }
@@ -53,7 +54,7 @@ fn locate_moveset(argument: &Path) -> Option<PathBuf> {
     if argument.exists() || bundled_name(DISK, argument).is_some() {
         return Some(argument.to_owned());
     }
-    in_content_folder(argument, &Sort::Moveset)
+    in_content_folder(argument, &ContentKind::Moveset)
 }
 
 /// Reads an argument as `moveset/Entity`.
@@ -66,9 +67,9 @@ fn split_entity(argument: &Path) -> Option<(PathBuf, String)> {
     Some((locate_moveset(moveset)?, entity))
 }
 
-fn in_content_folder(name: &Path, sort: &Sort) -> Option<PathBuf> {
-    let items = search::items(DISK, &Folders::find().content);
+fn in_content_folder(name: &Path, sort: &ContentKind) -> Option<PathBuf> {
+    let items = search::find_items(DISK, &Folders::find().content);
     let is_named = |item_name: &str| name.as_os_str().eq_ignore_ascii_case(item_name);
-    let item = items.into_iter().find(|item| item.sort == *sort && is_named(&item.name))?;
+    let item = items.into_iter().find(|item| item.kind == *sort && is_named(&item.name))?;
     Some(item.path)
 }

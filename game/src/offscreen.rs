@@ -12,7 +12,7 @@ pub(crate) const NO_OPENGL: &str = "there is no OpenGL\n\
 /// Some systems give a GPU only with a window. There the process ends with the step, because a
 /// window's event loop may never return.
 pub(crate) fn run(step: impl FnOnce(&mut Gpu) -> Result + 'static) -> Option<Result> {
-    if let Some(mut gpu) = Gpu::without_window() {
+    if let Some(mut gpu) = Gpu::headless() {
         return Some(step(&mut gpu));
     }
     _ = window::open([64, 64], false, |mut gpu| {

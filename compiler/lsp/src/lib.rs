@@ -13,7 +13,7 @@ use lsp_types::notification::{self, Notification};
 use lsp_types::{request, *};
 use passframe_compiler::analysis::semantic_tokens_legend;
 use serde_json::{Value, from_value, json};
-pub use workspace::Host;
+pub use workspace::ServerConfig;
 use workspace::Workspace;
 
 /// Diagnostics wait for this long a pause in the typing.
@@ -25,13 +25,13 @@ const PAUSE: Duration = Duration::from_millis(40);
 pub struct Error(Box<dyn std::error::Error>);
 
 /// Answers an editor until it asks the server to shut down.
-pub fn serve(host: Host) -> Result<(), Error> {
+pub fn serve(host: ServerConfig) -> Result<(), Error> {
     let (connection, threads) = Connection::stdio();
     converse(connection, host).map_err(Error)?;
     threads.join().map_err(|error| Error(error.into()))
 }
 
-fn converse(connection: Connection, host: Host) -> Result<(), Box<dyn std::error::Error>> {
+fn converse(connection: Connection, host: ServerConfig) -> Result<(), Box<dyn std::error::Error>> {
     connection.initialize(capabilities())?;
     let (mut workspace, mut changed) = (Workspace::new(host), false);
     loop {

@@ -11,7 +11,7 @@ use super::paths::{Place, unpack_library};
 use super::uri::{self, DocumentId};
 
 /// What the server needs from the program that runs it.
-pub struct Host {
+pub struct ServerConfig {
     pub library: &'static Library,
     /// Reads the moveset in a folder, as the commands do.
     pub read_moveset: fn(&Path) -> Option<Moveset>,
@@ -52,7 +52,7 @@ impl Document {
 }
 
 pub(super) struct Workspace {
-    host: Host,
+    host: ServerConfig,
     /// In order of use. If one file is open under two URIs, its moveset has the later's text.
     documents: Vec<Document>,
     /// A change empties it.
@@ -63,7 +63,7 @@ pub(super) struct Workspace {
 }
 
 impl Workspace {
-    pub(super) fn new(host: Host) -> Workspace {
+    pub(super) fn new(host: ServerConfig) -> Workspace {
         Workspace {
             host,
             documents: Vec::new(),

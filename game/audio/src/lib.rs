@@ -29,7 +29,7 @@ use kira::{AudioManager, AudioManagerSettings, Decibels, DefaultBackend, Tween};
 use passframe_platform::console::eprint_line;
 use passframe_runtime::{Event, EventKind, Handle, Symbol, WorldView};
 use voices::Voices;
-pub use volumes::{FULL_VOLUME, Volumes};
+pub use volumes::{MAX_VOLUME, Volumes};
 
 /// How far to the side a sound at the edge of the view is. Any more is tiring on headphones.
 const WIDTH: f32 = 0.6;
@@ -39,7 +39,7 @@ const HEAVY: f32 = 80.0;
 const AT_ONCE: usize = 12;
 
 /// The tune after a match.
-pub const RESULTS: &str = "lantern";
+pub const RESULTS_MUSIC: &str = "lantern";
 
 /// The phase of a match, which decides what the announcer says and whether the music plays.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -55,9 +55,9 @@ pub enum Announcement {
 
 /// The sounds of the menus.
 #[derive(Clone, Copy)]
-pub enum Blip {
+pub enum MenuSound {
     Move,
-    Choose,
+    Confirm,
     Back,
 }
 
@@ -74,7 +74,7 @@ pub struct Mixer<B: Backend = DefaultBackend> {
 
 /// Each step down is a few decibels, and the last is silence.
 fn level(volume: u8) -> Decibels {
-    Decibels((30.0 * (f32::from(volume) / f32::from(FULL_VOLUME)).log10()).max(Decibels::SILENCE.0))
+    Decibels((30.0 * (f32::from(volume) / f32::from(MAX_VOLUME)).log10()).max(Decibels::SILENCE.0))
 }
 
 fn side(across: f32) -> f32 {
@@ -130,7 +130,7 @@ impl<B: Backend<Settings: Default>> Mixer<B> {
 
     /// Fades out the music, paused or not, and loops a tune of `game.toml` as soon as that is made.
     /// It never waits, and does nothing if that is the tune already. Any other name is silence.
-    pub fn play_tune(&mut self, name: &str) {
+    pub fn play_music(&mut self, name: &str) {
         self.jukebox.play(name);
     }
 
@@ -146,11 +146,11 @@ impl<B: Backend<Settings: Default>> Mixer<B> {
         if std::mem::replace(&mut self.announcement, announcement) != announcement {
             self.play(0, call, [1.0, 1.0, 0.0]);
         }
-        [music, RESULTS].into_iter().for_each(|name| self.jukebox.prepare(name));
-        self.play_tune(tune);
+        [music, RESULTS_MUSIC].into_iter().for_each(|name| self.jukebox.prepare(name));
+        self.play_music(tune);
     }
 
-    pub fn use_bank(&mut self, bank: &Rc<SoundBank>) {
+    pub fn set_sound_bank(&mut self, bank: &Rc<SoundBank>) {
         self.bank = bank.clone();
     }
 
@@ -160,12 +160,12 @@ impl<B: Backend<Settings: Default>> Mixer<B> {
         }
     }
 
-    pub fn blip(&mut self, blip: Blip) {
+    pub fn play_menu_sound(&mut self, blip: MenuSound) {
         self.play(0, "count", [[0.25, 2.0, 0.0], [0.4, 3.0, 0.0], [0.3, 1.5, 0.0]][blip as usize]);
     }
 
     /// Ends the sounds of a match that has been left.
-    pub fn hush(&mut self) {
+    pub fn stop_match_sounds(&mut self) {
         self.loops.drain(..).for_each(|mut looping| looping.1.stop(over(30)));
         (self.announcement, self.voices) = Default::default();
     }
@@ -181,19 +181,19 @@ impl<B: Backend<Settings: Default>> Mixer<B> {
     }
 
     /// Takes in a tick that has just been played. `across` places a sound, from -1 for left to 1.
-    pub fn follow(&mut self, now: WorldView, events: &[Event], across: impl Fn(Vec2) -> f32) {
-        self.start(now, events, &across);
-        self.settle(now, across);
+    pub fn update(&mut self, now: WorldView, events: &[Event], across: impl Fn(Vec2) -> f32) {
+        self.play_events(now, events, &across);
+        self.reconcile(now, across);
     }
 
     /// The match has gone back to just after a tick. What has sounded since is not started again if it
     /// happens again, and is cut off by `settle` if it does not.
-    pub fn doubt_after(&mut self, tick: u32) {
+    pub fn roll_back_to(&mut self, tick: u32) {
         self.voices.doubt_after(tick);
     }
 
     /// The first half of `follow`, which may be done for several ticks.
-    pub fn start(&mut self, now: WorldView, events: &[Event], across: impl Fn(Vec2) -> f32) {
+    pub fn play_events(&mut self, now: WorldView, events: &[Event], across: impl Fn(Vec2) -> f32) {
         let mut started = Vec::new();
         for event in events {
             // A little variety keeps a flurry of hits from sounding like a machine.
@@ -232,7 +232,7 @@ impl<B: Backend<Settings: Default>> Mixer<B> {
     }
 
     /// The second half, for the tick that is shown.
-    pub fn settle(&mut self, now: WorldView, across: impl Fn(Vec2) -> f32) {
+    pub fn reconcile(&mut self, now: WorldView, across: impl Fn(Vec2) -> f32) {
         self.voices.settle(now.world.tick()).for_each(|mut withdrawn| withdrawn.stop(over(15)));
         let wanted = || {
             now.entities()

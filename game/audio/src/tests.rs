@@ -62,7 +62,7 @@ fn mix(list: &str, ticks: usize) -> Vec<Vec<[f32; 2]>> {
     let mut world = simulation.new_world();
     let tick = |_| {
         let events = simulation.step(&mut world, &[]).to_vec();
-        speaker.follow(WorldView { simulation: &simulation, world: &world }, &events, |_| 0.0);
+        speaker.update(WorldView { simulation: &simulation, world: &world }, &events, |_| 0.0);
         record(&mut speaker, 1)
     };
     (0..ticks).map(tick).collect()
@@ -153,7 +153,7 @@ fn playing(name: &str, meanwhile: impl Fn(&mut Mixer<Recorder>)) -> Mixer<Record
     let program = Program::link(LIBRARY.package(), []).unwrap();
     let mut speaker = Mixer::<Recorder>::new(SoundBank::load(&program).unwrap()).unwrap();
     let started = Instant::now();
-    speaker.play_tune(name);
+    speaker.play_music(name);
     assert!(!speaker.jukebox.is_ready(name), "it waited for the tune");
     meanwhile(&mut speaker);
     while !speaker.jukebox.is_ready(name) {
@@ -167,21 +167,21 @@ fn playing(name: &str, meanwhile: impl Fn(&mut Mixer<Recorder>)) -> Mixer<Record
 fn a_tune_starts_by_itself_and_asking_for_it_again_changes_nothing() {
     let [mut once, mut often] = [(); 2].map(|()| playing("lantern", |_| {}));
     for _ in 0..5 {
-        often.play_tune("lantern");
+        often.play_music("lantern");
         let heard = record(&mut once, 6);
         assert!(peak(&heard) > 0.01 && heard == record(&mut often, 6));
     }
     for silence in ["none", "no such tune"] {
-        once.play_tune(silence);
+        once.play_music(silence);
         assert_eq!(peak(&record(&mut once, 30)[20 * TICK..]), 0.0, "{silence}");
-        once.play_tune("lantern");
+        once.play_music("lantern");
         assert!(peak(&record(&mut once, 6)) > 0.01);
     }
 }
 
 #[test]
 fn a_tune_that_is_paused_or_dropped_while_it_is_made_stays_silent() {
-    assert_eq!(peak(&record(&mut playing("lantern", |it| it.play_tune("none")), 6)), 0.0);
+    assert_eq!(peak(&record(&mut playing("lantern", |it| it.play_music("none")), 6)), 0.0);
     let mut speaker = playing("lantern", |speaker| speaker.set_paused(true));
     assert_eq!(peak(&record(&mut speaker, 6)), 0.0);
     speaker.set_paused(false);
@@ -196,16 +196,20 @@ fn shout(guessed: u32, real: u32) -> Vec<[f32; 2]> {
     for tick in 1..=10 {
         if tick == 6 {
             world = simulation.new_world();
-            speaker.doubt_after(0);
+            speaker.roll_back_to(0);
         }
         while world.tick() < tick {
             let presses = world.tick() + 1 == if tick < 6 { guessed } else { real };
             let events = simulation
                 .step(&mut world, &[Input::holding(presses.then_some(Button::Attack))])
                 .to_vec();
-            speaker.start(WorldView { simulation: &simulation, world: &world }, &events, |_| 0.0);
+            speaker.play_events(
+                WorldView { simulation: &simulation, world: &world },
+                &events,
+                |_| 0.0,
+            );
         }
-        speaker.settle(WorldView { simulation: &simulation, world: &world }, |_| 0.0);
+        speaker.reconcile(WorldView { simulation: &simulation, world: &world }, |_| 0.0);
         samples.extend(record(&mut speaker, 1));
     }
     samples

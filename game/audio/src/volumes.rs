@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-pub const FULL_VOLUME: u8 = 10;
+pub const MAX_VOLUME: u8 = 10;
 
 /// From 0 to [`FULL_VOLUME`].
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -14,6 +14,6 @@ pub struct Volumes {
 
 impl Default for Volumes {
     fn default() -> Volumes {
-        Volumes { music: FULL_VOLUME, effects: FULL_VOLUME }
+        Volumes { music: MAX_VOLUME, effects: MAX_VOLUME }
     }
 }

@@ -12,14 +12,14 @@ const MAX_BYTES: u64 = 256 << 20;
 
 /// A folder of the packages and stages that peers have sent.
 #[derive(Clone)]
-pub struct Cache {
+pub struct AssetCache {
     storage: &'static dyn Storage,
     folder: PathBuf,
 }
 
-impl Cache {
-    pub fn new(storage: &'static dyn Storage, folder: PathBuf) -> Cache {
-        Cache { storage, folder }
+impl AssetCache {
+    pub fn new(storage: &'static dyn Storage, folder: PathBuf) -> AssetCache {
+        AssetCache { storage, folder }
     }
 
     /// Reads a cached file, and marks it as just used. A damaged file counts as missing.
@@ -77,7 +77,7 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let (folder, parcels) =
             (folder.path(), [b"a", b"b", b"c"].map(|it| Parcel::of(Sort::Stage, it)));
-        let cache = Cache::new(passframe_platform::DISK, folder.into());
+        let cache = AssetCache::new(passframe_platform::DISK, folder.into());
         fs::write(folder.join("notes.txt"), "mine").unwrap();
         for (parcel, bytes) in parcels.into_iter().zip([b"a", b"b", b"c"]) {
             cache.keep(parcel, bytes);

@@ -9,11 +9,11 @@ use passframe_runtime::Stage;
 use passframe_session::Fighter;
 use passframe_session::load::{LoadedMoveset, link};
 
-use super::cache::Cache;
-use super::link::{Link, SEATS, Seat};
+use super::cache::AssetCache;
+use super::link::{Link, MAX_SEATS, Seat};
 use super::message::Message;
 use super::parcel::{Goods, MOST_BYTES, Parcel, Sort};
-use super::room::Pick;
+use super::room::FighterRef;
 use crate::error::{Error, Result};
 
 const PIECE_BYTES: usize = 32 << 10;
@@ -23,11 +23,11 @@ const PEER_BYTES: usize = 256 << 20;
 const PATIENCE: Duration = Duration::from_secs(20);
 
 pub(super) struct Exchange {
-    cache: Cache,
+    cache: AssetCache,
     held: BTreeMap<Parcel, (Vec<u8>, Goods)>,
     /// One at a time from each peer.
-    coming: [Option<Transfer>; SEATS],
-    taken: [usize; SEATS],
+    coming: [Option<Transfer>; MAX_SEATS],
+    taken: [usize; MAX_SEATS],
     /// Nobody needs a parcel twice, and asking again and again would fill the queue.
     served: BTreeSet<(Seat, Parcel)>,
 }
@@ -48,19 +48,19 @@ enum Phase {
 }
 
 impl Exchange {
-    pub(super) fn new(cache: Cache) -> Exchange {
+    pub(super) fn new(cache: AssetCache) -> Exchange {
         let (held, coming, taken, served) = Default::default();
         Exchange { cache, held, coming, taken, served }
     }
 
     /// Makes one of this player's own ready to send.
-    pub(super) fn bring(&mut self, fighter: &Fighter) -> Result<Pick> {
+    pub(super) fn bring(&mut self, fighter: &Fighter) -> Result<FighterRef> {
         let (name, package) = (fighter.name.clone(), fighter.package.clone());
         let (bytes, loaded) =
             (package.to_bytes(), LoadedMoveset { name, package, warnings: 0, path: None });
-        let goods = Goods::Fighters(Fighter::each_in(&loaded, &link(&[&loaded])?));
+        let goods = Goods::Fighters(Fighter::list_all(&loaded, &link(&[&loaded])?));
         let parcel = self.hold(&fighter.title, Sort::Package, bytes, goods)?;
-        Ok(Pick { parcel, title: fighter.title.clone() })
+        Ok(FighterRef { parcel, title: fighter.title.clone() })
     }
 
     pub(super) fn bring_stage(&mut self, title: &str, stage: &Stage) -> Result<Parcel> {
@@ -84,7 +84,7 @@ impl Exchange {
         self.held.contains_key(&parcel)
     }
 
-    pub(super) fn fighter(&self, pick: &Pick) -> Option<&Fighter> {
+    pub(super) fn fighter(&self, pick: &FighterRef) -> Option<&Fighter> {
         let Goods::Fighters(fighters) = &self.held.get(&pick.parcel)?.1 else { return None };
         fighters.iter().find(|fighter| fighter.title == pick.title)
     }
@@ -179,7 +179,7 @@ impl Exchange {
 }
 
 /// Only what passes is put in the cache.
-fn open(parcel: Parcel, bytes: Vec<u8>, cache: Option<Cache>) -> Phase {
+fn open(parcel: Parcel, bytes: Vec<u8>, cache: Option<AssetCache>) -> Phase {
     Phase::Opening(Task::spawn(move || {
         let goods = parcel.open(&bytes)?;
         cache.inspect(|cache| cache.keep(parcel, &bytes));

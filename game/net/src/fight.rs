@@ -12,16 +12,16 @@ use ggrs::{DesyncDetection, GgrsEvent, P2PSession, PlayerType, SessionBuilder, S
 use passframe_platform::clock::Instant;
 use passframe_runtime::{Input, TICKS_PER_SECOND, WorldView};
 use passframe_session::{
-    MAX_PREDICTED_TICKS, MatchSession, MatchSetup, RollbackEvent, TICKS_TO_RESULTS,
+    MAX_PREDICTED_TICKS, MatchSession, MatchSetup, RESULTS_DELAY_TICKS, RollbackEvent,
 };
 
 use super::guess::{Brawl, Guess};
 use super::link::{Lane, Link, Seat};
-use super::message::{Ending, Plan, Report};
+use super::message::{EndReason, Plan, Report};
 use super::screening::screen;
 use crate::error::{Error, Result};
 
-pub const MOST_DELAY: u8 = 10;
+pub const MAX_INPUT_DELAY_TICKS: u8 = 10;
 /// With nothing from a peer, after which they have stalled.
 const SILENCE: Duration = Duration::from_secs(4);
 /// With no tick confirmed, or no word from the host on how it ended. The first tick may take twice this.
@@ -39,9 +39,9 @@ struct Socket {
 
 type Inbox = Rc<RefCell<Vec<(Seat, ggrs::Message)>>>;
 
-pub struct Fight {
+pub struct OnlineMatch {
     pub(super) round: u32,
-    pub port: usize,
+    pub local_port: usize,
     /// In order of port.
     seats: Vec<Seat>,
     session: P2PSession<Brawl>,
@@ -56,11 +56,11 @@ pub struct Fight {
     /// When a tick was last confirmed.
     moved: Instant,
     /// Those from whom nothing has come for a moment.
-    pub awaited: Vec<Seat>,
+    pub interrupted_peers: Vec<Seat>,
     /// How it has ended as far as this player can tell, and whether the host has been told.
-    stopped: Option<(Ending, bool)>,
+    stopped: Option<(EndReason, bool)>,
     /// Once it is settled.
-    pub(super) ending: Option<Ending>,
+    pub(super) ending: Option<EndReason>,
 }
 
 impl ggrs::NonBlockingSocket<Seat> for Socket {
@@ -75,14 +75,14 @@ impl ggrs::NonBlockingSocket<Seat> for Socket {
     }
 }
 
-impl Fight {
+impl OnlineMatch {
     pub(super) fn new(
         link: Rc<dyn Link>,
         plan: &Plan,
         port: usize,
         lineup: MatchSetup,
         delay: u8,
-    ) -> Result<Fight> {
+    ) -> Result<OnlineMatch> {
         let (seats, inbox): (Vec<_>, _) =
             (plan.entries.iter().map(|it| it.seat).collect(), Inbox::default());
         let start = || {
@@ -90,7 +90,7 @@ impl Fight {
                 .with_num_players(seats.len())?
                 .with_fps(TICKS_PER_SECOND as usize)?
                 .with_max_prediction_window(MAX_PREDICTED_TICKS)
-                .with_input_delay(delay.min(MOST_DELAY).into())
+                .with_input_delay(delay.min(MAX_INPUT_DELAY_TICKS).into())
                 .with_disconnect_timeout(SILENCE)
                 .with_desync_detection_mode(DesyncDetection::On { interval: 1 });
             for (other, &seat) in seats.iter().enumerate() {
@@ -102,9 +102,9 @@ impl Fight {
         };
         let session =
             start().map_err(|error| Error::Content(format!("the match cannot begin: {error}")))?;
-        Ok(Fight {
+        Ok(OnlineMatch {
             round: plan.round,
-            port,
+            local_port: port,
             seats,
             session,
             inbox,
@@ -115,14 +115,14 @@ impl Fight {
             input: None,
             ticks_to_sit_out: 0,
             moved: Instant::now(),
-            awaited: Vec::new(),
+            interrupted_peers: Vec::new(),
             stopped: None,
             ending: None,
         })
     }
 
     /// The world that is shown.
-    pub fn now(&self) -> WorldView<'_> {
+    pub fn view(&self) -> WorldView<'_> {
         self.guess.now()
     }
 
@@ -131,13 +131,13 @@ impl Fight {
     }
 
     /// To the farthest player and back, in milliseconds.
-    pub fn ping(&self) -> Option<u128> {
-        let others = (0..self.seats.len()).filter(|&port| port != self.port);
+    pub fn ping_ms(&self) -> Option<u128> {
+        let others = (0..self.seats.len()).filter(|&port| port != self.local_port);
         others.filter_map(|port| Some(self.session.network_stats(port).ok()?.ping)).max()
     }
 
     /// Whether the players have yet to find each other.
-    pub fn is_starting(&self) -> bool {
+    pub fn is_synchronizing(&self) -> bool {
         self.session.current_state() == SessionState::Synchronizing
     }
 
@@ -158,18 +158,19 @@ impl Fight {
         self.session.poll_remote_clients();
         self.heed_events();
         if self.moved.elapsed() > PATIENCE * if self.hashes.is_empty() { 2 } else { 1 } {
-            self.end(self.stopped.map_or(Ending::Stalled(None), |stopped| stopped.0));
+            self.end(self.stopped.map_or(EndReason::Stalled(None), |stopped| stopped.0));
         }
         self.ticks_to_sit_out = self.ticks_to_sit_out.saturating_sub(1);
-        if self.stopped.is_some() || self.is_starting() || self.ticks_to_sit_out % EASING == 1 {
+        if self.stopped.is_some() || self.is_synchronizing() || self.ticks_to_sit_out % EASING == 1
+        {
             return;
         }
-        let tick = self.now().world.tick();
+        let tick = self.view().world.tick();
         let given = self.input.filter(|given| given.0 == tick);
         let given = *self.input.insert(given.unwrap_or_else(|| (tick, input(self.guess.now()))));
-        let added = self.session.add_local_input(self.port, given.1);
+        let added = self.session.add_local_input(self.local_port, given.1);
         let Ok(requests) = added.and_then(|()| self.session.advance_frame()) else {
-            return self.end(Ending::Stalled(None));
+            return self.end(EndReason::Stalled(None));
         };
         requests.into_iter().for_each(|request| self.guess.obey(request, &mut watch));
         // GGRS makes up inputs for one who has gone, and those must not be confirmed.
@@ -182,16 +183,18 @@ impl Fight {
     fn heed_events(&mut self) {
         for event in self.session.events().collect::<Vec<_>>() {
             match event {
-                GgrsEvent::NetworkInterrupted { addr, .. } => self.awaited.push(addr),
-                GgrsEvent::NetworkResumed { addr } => self.awaited.retain(|&seat| seat != addr),
+                GgrsEvent::NetworkInterrupted { addr, .. } => self.interrupted_peers.push(addr),
+                GgrsEvent::NetworkResumed { addr } => {
+                    self.interrupted_peers.retain(|&seat| seat != addr)
+                }
                 GgrsEvent::WaitRecommendation { skip_frames } => {
                     self.ticks_to_sit_out = skip_frames.min(MAX_PREDICTED_TICKS as u32) * EASING
                 }
                 GgrsEvent::DesyncDetected { frame, .. } => {
-                    self.stop(Ending::Desync(frame.cast_unsigned()))
+                    self.stop(EndReason::Desync(frame.cast_unsigned()))
                 }
                 GgrsEvent::Disconnected { addr } if self.stopped.is_none() => {
-                    self.end(Ending::Stalled(Some(addr)))
+                    self.end(EndReason::Stalled(Some(addr)))
                 }
                 _ => {}
             }
@@ -199,39 +202,40 @@ impl Fight {
     }
 
     fn confirm(&mut self, watch: &mut impl FnMut(RollbackEvent)) {
-        let shown = self.now().world.tick();
+        let shown = self.view().world.tick();
         let sure = shown.min((self.session.confirmed_frame() + 1).cast_unsigned());
         while self.confirmed.view().world.tick() < sure.min(self.last_tick) {
-            self.confirmed.play(self.guess.inputs_after(self.confirmed.view().world.tick()));
+            self.confirmed
+                .step_with_inputs(self.guess.inputs_after(self.confirmed.view().world.tick()));
             let now = self.confirmed.view();
             self.hashes.drain(..self.hashes.len().saturating_sub(REPORTED - 1));
             self.hashes.push_back(now.simulation.sync_hash(now.world));
             if now.world.outcome().is_some() {
-                self.last_tick = self.last_tick.min(now.world.tick() + TICKS_TO_RESULTS);
+                self.last_tick = self.last_tick.min(now.world.tick() + RESULTS_DELAY_TICKS);
             }
             self.moved = Instant::now();
-            watch(RollbackEvent::Sure(now, &self.confirmed.events));
+            watch(RollbackEvent::Confirmed(now, &self.confirmed.events));
         }
         if self.confirmed.view().world.tick() == self.last_tick {
-            self.stop(Ending::Finished);
+            self.stop(EndReason::Finished);
         }
     }
 
     /// The host will say how it ended.
-    fn stop(&mut self, ending: Ending) {
+    fn stop(&mut self, ending: EndReason) {
         self.stopped.get_or_insert((ending, false));
     }
 
     pub(super) fn halt(&mut self) {
-        self.stop(Ending::Desync(self.confirmed.view().world.tick()));
+        self.stop(EndReason::Desync(self.confirmed.view().world.tick()));
     }
 
     /// A match that this player has seen to its end stays finished, whoever goes after that.
-    pub fn end(&mut self, ending: Ending) {
+    pub fn end(&mut self, ending: EndReason) {
         self.stop(ending);
-        let has_finished = self.stopped.is_some_and(|stopped| stopped.0 == Ending::Finished);
-        let stands = has_finished && !matches!(ending, Ending::Desync(_));
-        self.ending.get_or_insert(if stands { Ending::Finished } else { ending });
+        let has_finished = self.stopped.is_some_and(|stopped| stopped.0 == EndReason::Finished);
+        let stands = has_finished && !matches!(ending, EndReason::Desync(_));
+        self.ending.get_or_insert(if stands { EndReason::Finished } else { ending });
     }
 
     /// It gives one, once the match has stopped.

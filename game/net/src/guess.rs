@@ -52,7 +52,7 @@ impl Guess {
                 self.world.clone_from(&cell.data().expect("GGRS loads only what it has saved"));
                 self.inputs.truncate(self.inputs.len() - (from - self.world.tick()) as usize);
                 self.rollbacks += 1;
-                watch(RollbackEvent::Back(self.world.tick()));
+                watch(RollbackEvent::RolledBack(self.world.tick()));
             }
             GgrsRequest::AdvanceFrame { inputs } => {
                 let inputs: Vec<_> = inputs.into_iter().map(|input| input.0).collect();
@@ -60,9 +60,9 @@ impl Guess {
                 self.inputs.drain(..self.inputs.len().saturating_sub(2 * MAX_PREDICTED_TICKS));
                 self.inputs.push_back(inputs);
                 let beat = if self.world.tick() > self.latest {
-                    RollbackEvent::New
+                    RollbackEvent::Advanced
                 } else {
-                    RollbackEvent::Again
+                    RollbackEvent::Resimulated
                 };
                 self.latest = self.latest.max(self.world.tick());
                 watch(beat(self.now(), &self.events));

@@ -25,15 +25,15 @@ mod steward;
 #[cfg(test)]
 mod tests;
 
-pub use cache::Cache;
+pub use cache::AssetCache;
 pub use error::{Error, Result};
-pub use fight::{Fight, MOST_DELAY};
+pub use fight::{MAX_INPUT_DELAY_TICKS, OnlineMatch};
 pub use invite::{Address, Invite};
-pub use link::{SEATS, Seat};
-pub use message::Ending;
-pub use room::{Member, Pick};
-pub use session::Session;
-pub use steward::Terms;
+pub use link::{MAX_SEATS, Seat};
+pub use message::EndReason;
+pub use room::{FighterRef, LobbyMember};
+pub use session::OnlineSession;
+pub use steward::LobbySettings;
 
 /// A peer's text, made fit for a terminal and a screen.
 fn tidy(text: &str) -> String {

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-pub const SEATS: usize = 4;
+pub const MAX_SEATS: usize = 4;
 /// Of one message on a reliable lane.
 pub(super) const MESSAGE_BYTES: usize = 128 << 10;
 
@@ -61,7 +61,7 @@ pub(super) trait Link {
 
 impl Seat {
     pub const HOST: Seat = Seat(0);
-    pub const ALL: [Seat; SEATS] = [Seat(0), Seat(1), Seat(2), Seat(3)];
+    pub const ALL: [Seat; MAX_SEATS] = [Seat(0), Seat(1), Seat(2), Seat(3)];
 
     pub fn index(self) -> usize {
         self.0.into()

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::link::{Lane, Link, Seat};
 use super::parcel::{Digest, Parcel};
-use super::room::{Pick, Room, Venue, Wish};
+use super::room::{FighterRef, LobbyState, PlayerSelection, StageChoice};
 
 /// Raise it with any change to these messages, or to how a match is set up from them.
 const PROTOCOL: u8 = 2;
@@ -16,15 +16,15 @@ const PROTOCOL: u8 = 2;
 #[derive(Debug, Serialize, Deserialize)]
 pub(super) enum Message {
     // From a guest
-    Wish(Wish),
+    Wish(PlayerSelection),
     Report(Report),
 
     // From the host
-    Room(Box<Room>),
+    Room(Box<LobbyState>),
     Begin(Box<Plan>),
     /// Someone has seen a desync in this round, so everyone is to report.
     Halt(u32),
-    Over(u32, Ending),
+    Over(u32, EndReason),
     Notice(String),
 
     // From either
@@ -38,7 +38,7 @@ pub(super) struct Plan {
     pub(super) round: u32,
     /// In order of port.
     pub(super) entries: Vec<Entry>,
-    pub(super) venue: Venue,
+    pub(super) venue: StageChoice,
     pub(super) rules: MatchOptions,
     pub(super) fair_play: Option<Clamps>,
     pub(super) has_countdown: bool,
@@ -50,7 +50,7 @@ pub(super) struct Plan {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Entry {
     pub(super) seat: Seat,
-    pub(super) pick: Pick,
+    pub(super) pick: FighterRef,
     pub(super) costume: u8,
     pub(super) team: Option<u8>,
 }
@@ -59,7 +59,7 @@ pub(super) struct Entry {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Report {
     pub(super) round: u32,
-    pub(super) ending: Ending,
+    pub(super) ending: EndReason,
     /// The last that is confirmed.
     pub(super) tick: u32,
     /// Of the ticks up to that one.
@@ -67,7 +67,7 @@ pub(super) struct Report {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Ending {
+pub enum EndReason {
     Finished,
     /// With the first tick after which two worlds differed.
     Desync(u32),
@@ -83,17 +83,17 @@ impl Message {
     }
 }
 
-impl Ending {
+impl EndReason {
     /// A clause, unless the match was played to its end.
-    pub fn trouble(self) -> Option<String> {
+    pub fn error_message(self) -> Option<String> {
         Some(match self {
-            Ending::Finished => return None,
-            Ending::Desync(tick) => {
+            EndReason::Finished => return None,
+            EndReason::Desync(tick) => {
                 format!("the match went out of step: tick {tick} is the first that differs")
             }
-            Ending::Left(seat) => format!("{seat} has left the match"),
-            Ending::Stalled(Some(seat)) => format!("{seat} has stopped responding"),
-            Ending::Stalled(None) => "the match has stalled".into(),
+            EndReason::Left(seat) => format!("{seat} has left the match"),
+            EndReason::Stalled(Some(seat)) => format!("{seat} has stopped responding"),
+            EndReason::Stalled(None) => "the match has stalled".into(),
         })
     }
 }

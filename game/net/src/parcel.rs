@@ -76,7 +76,7 @@ fn fighters(bytes: &[u8]) -> Result<Vec<Fighter>, String> {
     // Images and sounds have their limits once unpacked, which is only known by unpacking them.
     let unpacked = link(&[&loaded]).and_then(|program| {
         passframe_session::load::verify_media(&program)?;
-        Ok(Fighter::each_in(&loaded, &program))
+        Ok(Fighter::list_all(&loaded, &program))
     });
     let fighters = unpacked.map_err(|failure| failure.to_string())?;
     match fighters.iter().all(|fighter| tidy(&fighter.title) == fighter.title) {

@@ -5,7 +5,7 @@ use std::time::Duration;
 use passframe_platform::clock::Instant;
 
 use super::link::Seat;
-use super::message::{Ending, Message, Report};
+use super::message::{EndReason, Message, Report};
 
 /// After the first report, for which the rest are awaited.
 const PATIENCE: Duration = Duration::from_secs(6);
@@ -33,24 +33,25 @@ impl Referee {
     }
 
     /// One who has reported already spoils nothing by going.
-    pub(super) fn miss(&mut self, seat: Seat, ending: Ending) {
+    pub(super) fn miss(&mut self, seat: Seat, ending: EndReason) {
         self.hear(seat, Report { round: self.round, ending, tick: 0, hashes: Vec::new() });
     }
 
     /// What to tell the players now, if anything.
     pub(super) fn call(&mut self) -> Option<Message> {
         let mut endings = self.reports.iter().map(|report| report.ending);
-        let suspected = endings.clone().find(|ending| matches!(ending, Ending::Desync(_)));
-        let spoiled = endings.find(|ending| matches!(ending, Ending::Left(_) | Ending::Stalled(_)));
+        let suspected = endings.clone().find(|ending| matches!(ending, EndReason::Desync(_)));
+        let spoiled =
+            endings.find(|ending| matches!(ending, EndReason::Left(_) | EndReason::Stalled(_)));
         let is_late = self.since?.elapsed() > PATIENCE;
         if spoiled.is_none() && !self.awaited.is_empty() && !is_late {
             let halts = suspected.is_some() && !std::mem::replace(&mut self.has_halted, true);
             return halts.then_some(Message::Halt(self.round));
         }
         let pairs = self.reports.iter().flat_map(|a| self.reports.iter().map(move |b| (a, b)));
-        let desync = pairs.filter_map(|(a, b)| first_difference(a, b)).min().map(Ending::Desync);
-        let silent = self.awaited.first().map(|&seat| Ending::Stalled(Some(seat)));
-        let ending = desync.or(suspected).or(spoiled).or(silent).unwrap_or(Ending::Finished);
+        let desync = pairs.filter_map(|(a, b)| first_difference(a, b)).min().map(EndReason::Desync);
+        let silent = self.awaited.first().map(|&seat| EndReason::Stalled(Some(seat)));
+        let ending = desync.or(suspected).or(spoiled).or(silent).unwrap_or(EndReason::Finished);
         Some(Message::Over(self.round, ending))
     }
 }

@@ -7,15 +7,15 @@ use std::rc::Rc;
 use passframe_runtime::Stage;
 use passframe_session::{Fighter, MatchSetup, PlayerSetup, StageEntry};
 
-use super::cache::Cache;
+use super::cache::AssetCache;
 use super::exchange::Exchange;
-use super::fight::Fight;
+use super::fight::OnlineMatch;
 use super::invite::{Address, Invite};
 use super::link::{Link, News, Parting, Seat};
-use super::message::{Ending, Message, Plan, engine};
+use super::message::{EndReason, Message, Plan, engine};
 use super::quic::Quic;
-use super::room::{Pick, Room, Wish};
-use super::steward::{Steward, Terms};
+use super::room::{FighterRef, LobbyState, PlayerSelection};
+use super::steward::{LobbySettings, Steward};
 use super::tidy;
 use crate::error::{Error, Result};
 
@@ -23,102 +23,102 @@ use crate::error::{Error, Result};
 const NEWS_AT_ONCE: usize = 1024;
 const NONSENSE: &str = "a message made no sense";
 
-pub struct Session {
+pub struct OnlineSession {
     link: Rc<dyn Link>,
     exchange: Exchange,
     steward: Option<Steward>,
     /// None until the host has let this player in.
     pub seat: Option<Seat>,
-    pub room: Room,
-    pub wish: Wish,
-    told: Option<Wish>,
+    pub lobby: LobbyState,
+    pub selection: PlayerSelection,
+    told: Option<PlayerSelection>,
     /// Ticks by which this player's inputs are held back, from the next match.
-    pub delay: u8,
+    pub input_delay: u8,
     /// The match, from its start until it is taken away.
-    pub fight: Option<Fight>,
+    pub current_match: Option<OnlineMatch>,
     /// Clauses for the player, until they are taken away.
     pub notices: Vec<String>,
     /// The bytes of the parcels that were here when the present fetching began.
     stocked: Option<usize>,
 }
 
-impl Session {
+impl OnlineSession {
     /// `address` is for the invite, if friends find this machine by another than its own.
     pub fn host(
         bind: SocketAddr,
         address: Option<Address>,
         seats: usize,
-        cache: Cache,
-    ) -> Result<(Session, Invite)> {
+        cache: AssetCache,
+    ) -> Result<(OnlineSession, Invite)> {
         let (link, invite) = Quic::host(bind, address, seats, engine())?;
-        Ok((Session::over(Rc::new(link), true, cache), invite))
+        Ok((OnlineSession::over(Rc::new(link), true, cache), invite))
     }
 
-    pub fn join(invite: Invite, cache: Cache) -> Result<Session> {
-        Ok(Session::over(Rc::new(Quic::join(invite, engine())?), false, cache))
+    pub fn join(invite: Invite, cache: AssetCache) -> Result<OnlineSession> {
+        Ok(OnlineSession::over(Rc::new(Quic::join(invite, engine())?), false, cache))
     }
 
-    pub(super) fn over(link: Rc<dyn Link>, is_host: bool, cache: Cache) -> Session {
+    pub(super) fn over(link: Rc<dyn Link>, is_host: bool, cache: AssetCache) -> OnlineSession {
         let (room, wish, told, delay, fight, notices, stocked) = Default::default();
         let (steward, seat) = is_host.then(|| (Steward::new(), Seat::HOST)).unzip();
-        Session {
+        OnlineSession {
             link,
             exchange: Exchange::new(cache),
             steward,
             seat,
-            room,
-            wish,
+            lobby: room,
+            selection: wish,
             told,
-            delay,
-            fight,
+            input_delay: delay,
+            current_match: fight,
             notices,
             stocked,
         }
     }
 
     /// It does nothing for a guest.
-    pub fn set_terms(&mut self, terms: &Terms) -> Result {
+    pub fn apply_settings(&mut self, terms: &LobbySettings) -> Result {
         self.steward.iter_mut().try_for_each(|steward| steward.set_terms(&mut self.exchange, terms))
     }
 
     /// Nobody else hears of it until it is picked.
-    pub fn bring(&mut self, fighter: &Fighter) -> Result<Pick> {
+    pub fn register_fighter(&mut self, fighter: &Fighter) -> Result<FighterRef> {
         self.exchange.bring(fighter)
     }
 
     /// Lets a random pick fall on it. It does nothing for a guest.
-    pub fn offer(&mut self, pick: &Pick) {
+    pub fn add_to_roster(&mut self, pick: &FighterRef) {
         self.steward.iter_mut().for_each(|steward| steward.offer(pick));
     }
 
     /// Once it is here.
-    pub fn fighter(&self, pick: &Pick) -> Option<&Fighter> {
+    pub fn fighter(&self, pick: &FighterRef) -> Option<&Fighter> {
         self.exchange.fighter(pick)
     }
 
     pub fn stage(&self) -> Option<&Stage> {
-        self.exchange.stage(self.room.venue.as_ref()?.parcel)
+        self.exchange.stage(self.lobby.stage.as_ref()?.parcel)
     }
 
     /// For the next match only.
     pub fn set_ready(&mut self, is_ready: bool) {
-        self.wish.ready_for = self.room.rounds.saturating_add(is_ready.into());
+        self.selection.ready_for = self.lobby.rounds.saturating_add(is_ready.into());
     }
 
     /// Call it on every tick. After an error the lobby is over, and any match has its ending.
     pub fn poll(&mut self) -> Result {
         let polled = self.hear().and_then(|()| self.stock()).and_then(|()| self.speak());
         if let Err(failure) = &polled {
-            self.fight.iter_mut().for_each(|fight| fight.end(Ending::Left(Seat::HOST)));
+            self.current_match.iter_mut().for_each(|fight| fight.end(EndReason::Left(Seat::HOST)));
             self.link.dismiss(Seat::HOST, &failure.to_string());
         }
         polled
     }
 
     /// Hands over a match that has ended. Call it just after `poll`, which tells the host.
-    pub fn take_ended(&mut self) -> Option<(Fight, Ending)> {
-        let ending = self.fight.as_ref()?.ending?;
-        Some((self.fight.take()?, ending))
+    pub fn take_ended_match(&mut self) -> Option<(OnlineMatch, EndReason)> {
+        let ending = self.current_match.as_ref()?.ending?;
+        Some((self.current_match.take()?, ending))
     }
 
     fn hear(&mut self) -> Result {
@@ -128,7 +128,7 @@ impl Session {
                 News::Seated(seat) => self.seat = Some(seat),
                 News::Arrived(seat) => self.steward.iter_mut().for_each(|it| it.welcome(seat)),
                 News::Inputs(from, bytes) => {
-                    self.fight.iter_mut().for_each(|it| it.receive(from, &bytes))
+                    self.current_match.iter_mut().for_each(|it| it.receive(from, &bytes))
                 }
                 News::Message(from, bytes) => match postcard::from_bytes(&bytes) {
                     Ok(message) => self.heed(from, message)?,
@@ -141,7 +141,7 @@ impl Session {
     }
 
     fn heed(&mut self, from: Seat, message: Message) -> Result {
-        let fight = self.fight.as_mut();
+        let fight = self.current_match.as_mut();
         let fight = |round| fight.filter(|fight| fight.round == round);
         match (message, &mut self.steward) {
             (Message::Want(parcel), _) => self.exchange.serve(&*self.link, from, parcel),
@@ -150,11 +150,11 @@ impl Session {
             (Message::Report(report), Some(steward)) => steward.hear_report(from, report),
             _ if from != Seat::HOST => self.part_with(from, Parting::Because(NONSENSE.into()))?,
             (Message::Room(room), _) => {
-                self.room = *room;
-                self.room.tidy();
+                self.lobby = *room;
+                self.lobby.tidy();
             }
             (Message::Begin(plan), _) => self.begin(&plan)?,
-            (Message::Halt(round), _) => fight(round).into_iter().for_each(Fight::halt),
+            (Message::Halt(round), _) => fight(round).into_iter().for_each(OnlineMatch::halt),
             (Message::Over(round, ending), _) => {
                 fight(round).into_iter().for_each(|it| it.end(ending))
             }
@@ -175,13 +175,13 @@ impl Session {
             }));
         }
         let (ending, notice) = match parting {
-            Parting::Quit => (Ending::Left(seat), format!("{seat} has left")),
+            Parting::Quit => (EndReason::Left(seat), format!("{seat} has left")),
             Parting::Silent => {
-                (Ending::Stalled(Some(seat)), format!("the connection to {seat} is lost"))
+                (EndReason::Stalled(Some(seat)), format!("the connection to {seat} is lost"))
             }
             Parting::Because(why) => {
                 self.link.dismiss(seat, &why);
-                (Ending::Left(seat), format!("{seat} is out: {why}"))
+                (EndReason::Left(seat), format!("{seat} is out: {why}"))
             }
         };
         self.exchange.forget(seat);
@@ -211,25 +211,27 @@ impl Session {
         } else {
             self.exchange.settle(Seat::HOST).map_err(Error::Content)?;
         }
-        let parcels: Vec<_> = self.room.parcels().collect();
+        let parcels: Vec<_> = self.lobby.parcels().collect();
         let Some(&lacked) = parcels.iter().find(|&&parcel| !self.exchange.has(parcel)) else {
-            (self.wish.edition, self.wish.fetched, self.stocked) = (self.room.edition, None, None);
+            (self.selection.edition, self.selection.download_percent, self.stocked) =
+                (self.lobby.edition, None, None);
             return Ok(());
         };
         let here: usize = parcels.iter().map(|&parcel| self.exchange.arrived(parcel)).sum();
         let all = parcels.iter().fold(0, |all: usize, parcel| all.saturating_add(parcel.bytes));
         let before = here.min(*self.stocked.get_or_insert(here));
-        self.wish.fetched = Some(((here - before) as f32 / (all - before) as f32 * 100.0) as u8);
-        if !self.room.is_playing {
+        self.selection.download_percent =
+            Some(((here - before) as f32 / (all - before) as f32 * 100.0) as u8);
+        if !self.lobby.is_playing {
             self.exchange.fetch(&*self.link, Seat::HOST, lacked);
         }
         Ok(())
     }
 
     fn speak(&mut self) -> Result {
-        let is_new = self.seat.is_some() && self.told.as_ref() != Some(&self.wish);
-        let wish = is_new.then(|| Message::Wish(self.told.insert(self.wish.clone()).clone()));
-        let report = self.fight.as_mut().and_then(Fight::report).map(Message::Report);
+        let is_new = self.seat.is_some() && self.told.as_ref() != Some(&self.selection);
+        let wish = is_new.then(|| Message::Wish(self.told.insert(self.selection.clone()).clone()));
+        let report = self.current_match.as_mut().and_then(OnlineMatch::report).map(Message::Report);
         for message in wish.into_iter().chain(report) {
             match self.steward {
                 Some(_) => self.heed(Seat::HOST, message)?,
@@ -238,7 +240,7 @@ impl Session {
         }
         let Some(steward) = &mut self.steward else { return Ok(()) };
         let call = steward.tick(&*self.link, &self.exchange);
-        let room = (steward.room != self.room).then(|| Message::Room(steward.room.clone().into()));
+        let room = (steward.room != self.lobby).then(|| Message::Room(steward.room.clone().into()));
         room.into_iter().chain(call).try_for_each(|message| self.announce(message))
     }
 
@@ -263,7 +265,7 @@ impl Session {
         if !plan.entries.is_sorted_by(|a, b| a.seat < b.seat) {
             return Err(nonsense());
         }
-        let (title, mut rules) = (tidy(&plan.venue.title), plan.rules.rules());
+        let (title, mut rules) = (tidy(&plan.venue.title), plan.rules.to_rules());
         let arena = StageEntry {
             name: title.clone(),
             title,
@@ -274,7 +276,8 @@ impl Session {
         rules.fair_play = plan.fair_play;
         rules.countdown *= u32::from(plan.has_countdown);
         let lineup = MatchSetup::new(&entrants, &arena, rules, plan.seed)?;
-        self.fight = Some(Fight::new(self.link.clone(), plan, port, lineup, self.delay)?);
+        self.current_match =
+            Some(OnlineMatch::new(self.link.clone(), plan, port, lineup, self.input_delay)?);
         Ok(())
     }
 }

@@ -77,7 +77,7 @@ pub struct Canvas {
     pub(super) corners: Vec<Vec2>,
     /// So that a test can read the screen.
     #[cfg(any(test, feature = "testing"))]
-    pub written: Vec<String>,
+    pub drawn_text: Vec<String>,
 }
 
 impl Vertex {
@@ -92,7 +92,7 @@ impl Vertex {
 
 impl Canvas {
     #[cfg(any(test, feature = "testing"))]
-    pub fn looks_like(&self, other: &Canvas) -> bool {
+    pub fn has_same_vertices(&self, other: &Canvas) -> bool {
         self.vertices == other.vertices
     }
 

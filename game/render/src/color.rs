@@ -15,7 +15,7 @@ pub const WHITE: Color = rgb(0xffffff);
 pub const GOLD: Color = rgb(0xffd75e);
 
 /// `team` is as [`PlayerConfig::color`](passframe_runtime::PlayerConfig::color) gives it.
-pub fn player(team: usize) -> Color {
+pub fn player_color(team: usize) -> Color {
     [rgb(0xf0504a), rgb(0x3f9bf5), rgb(0xf5c02e), rgb(0x45c46a)][team % 4]
 }
 
@@ -29,5 +29,5 @@ pub(super) fn bytes(color: Color) -> [u8; 4] {
 
 /// One of a rig's colours, as a player wears it.
 pub(super) fn worn(color: passframe_runtime::rig::Color, team: usize) -> Color {
-    from_bytes(color.rgb) * if color.team { player(team) } else { WHITE }
+    from_bytes(color.rgb) * if color.team { player_color(team) } else { WHITE }
 }

@@ -41,7 +41,7 @@ fn busy_frame() {
         scene.step(&[]);
         let (start, now) =
             (Instant::now(), WorldView { simulation: &scene.simulation, world: &scene.world });
-        picture.follow(now, &std::mem::take(&mut scene.events));
+        picture.update(now, &std::mem::take(&mut scene.events));
         canvas.begin(vec2(1280.0, 720.0));
         picture.draw(&mut canvas, now);
         start.elapsed()

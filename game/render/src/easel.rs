@@ -8,13 +8,13 @@ use passframe_runtime::{Program, Rect};
 
 use super::effects::{Particles, Source};
 use super::figure::Figure;
-use super::{Art, Canvas, Color, INK, WHITE, Wear, rgb};
+use super::{Art, Canvas, Color, ColorScheme, INK, WHITE, rgb};
 
 /// Art pixels between the lines on the wall.
 const GRID: f32 = 10.0;
 
 /// Fills the canvas with a ruled wall and a floor, and leaves it in the space that `view` leads from.
-pub fn easel(canvas: &mut Canvas, view: Affine2, floor: Rect) {
+pub fn draw_grid_backdrop(canvas: &mut Canvas, view: Affine2, floor: Rect) {
     canvas.transform = view;
     let (seen, wall, thin) = (canvas.seen(), rgb(0x9a90ba), 0.5 / canvas.zoom());
     canvas.gradient(seen.min, seen.max, [wall; 2]);
@@ -33,7 +33,7 @@ pub fn easel(canvas: &mut Canvas, view: Affine2, floor: Rect) {
 
 /// A rig at a moment of an animation, with its feet at 0.
 #[derive(Clone, Copy)]
-pub struct Sitter<'a> {
+pub struct RigPreview<'a> {
     pub program: &'a Program,
     pub art: &'a Rc<Art>,
     pub rig: &'a Rig,
@@ -41,7 +41,7 @@ pub struct Sitter<'a> {
     pub frame: f32,
 }
 
-impl Sitter<'_> {
+impl RigPreview<'_> {
     pub fn pose(self) -> Pose {
         Pose::new(self.rig, self.animation, self.frame, Affine2::IDENTITY)
     }
@@ -52,7 +52,7 @@ impl Sitter<'_> {
 
     fn draw_as(self, canvas: &mut Canvas, change: impl FnOnce(&mut Figure)) {
         let (rig, pose, appearance) = (self.rig, self.pose(), self.appearance());
-        let colors = Wear::default().colors(self.program, rig, &[], &appearance);
+        let colors = ColorScheme::default().colors(self.program, rig, &[], &appearance);
         let mut figure = Figure {
             rig,
             pose,
@@ -75,7 +75,8 @@ impl Sitter<'_> {
     pub fn draw_in_palette(self, canvas: &mut Canvas, palette: &str, cycle: f32) {
         let palette = self.rig.palettes.get(palette).map(|found| &**found);
         self.draw_as(canvas, |figure| {
-            figure.colors = Wear::default().painted(self.rig, &figure.colors, palette, cycle);
+            figure.colors =
+                ColorScheme::default().painted(self.rig, &figure.colors, palette, cycle);
         });
     }
 
@@ -107,7 +108,7 @@ impl Sitter<'_> {
 
 /// One effect, shown again and again at 0.
 #[derive(Default)]
-pub struct Sparks {
+pub struct ParticlePreview {
     particles: Particles,
     /// Ticks for which there has been nothing to see.
     lull: u32,
@@ -115,12 +116,16 @@ pub struct Sparks {
     art: Option<Rc<Art>>,
 }
 
-impl Sparks {
+impl ParticlePreview {
     /// With `is_stream` it starts anew every few ticks, as behind a shot.
-    pub fn tick(&mut self, art: &Rc<Art>, name: &str, is_stream: bool) {
+    pub fn update(&mut self, art: &Rc<Art>, name: &str, is_stream: bool) {
         if self.art.as_ref().is_none_or(|old| !Rc::ptr_eq(old, art)) {
             // It starts at once, so that a change is seen while it is being dragged.
-            *self = Sparks { art: Some(art.clone()), lull: u32::MAX - 1, ..Sparks::default() };
+            *self = ParticlePreview {
+                art: Some(art.clone()),
+                lull: u32::MAX - 1,
+                ..ParticlePreview::default()
+            };
         }
         self.particles.age(None);
         self.lull += u32::from(is_stream || self.particles.is_empty());

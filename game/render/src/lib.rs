@@ -36,22 +36,22 @@ use std::rc::Rc;
 pub use art::Art;
 use camera::Camera;
 pub use canvas::Canvas;
-pub use color::{Color, GOLD, INK, WHITE, player, rgb};
-pub use easel::{Sitter, Sparks, easel};
+pub use color::{Color, GOLD, INK, WHITE, player_color, rgb};
+pub use easel::{ParticlePreview, RigPreview, draw_grid_backdrop};
 use effects::Effects;
 pub use error::{Error, Result};
-pub use font::Style;
+pub use font::TextStyle;
 use glam::{Vec2, vec2};
 pub use gpu::Gpu;
 pub use hud::Banner;
 use hud::Hud;
 pub use level::{InLevel, current_music};
-pub use model::Model;
-pub use page::PAGE;
+pub use model::FighterPreview;
+pub use page::UI_SIZE;
 use passframe_runtime::{Event, WorldView};
-pub use scenery::{backdrop, preview};
-pub use studio::Studio;
-pub use wardrobe::Wear;
+pub use scenery::{draw_backdrop, draw_stage_preview};
+pub use studio::MoveRenderer;
+pub use wardrobe::ColorScheme;
 
 /// Choices about how a match is drawn. None of them affects play.
 #[derive(Clone, Copy, Default)]
@@ -78,10 +78,10 @@ pub struct MatchRenderer {
 
 impl MatchRenderer {
     pub fn new(now: WorldView, art: Rc<Art>, options: RenderOptions) -> MatchRenderer {
-        MatchRenderer::graded(now, art, options, &now.simulation.config().stage.scenery.grade)
+        MatchRenderer::with_grade(now, art, options, &now.simulation.config().stage.scenery.grade)
     }
 
-    pub fn graded(
+    pub fn with_grade(
         now: WorldView,
         art: Rc<Art>,
         options: RenderOptions,
@@ -100,7 +100,7 @@ impl MatchRenderer {
     }
 
     /// For a match that has gone back a little. It drops its effects, and keeps its camera.
-    pub fn jump(&mut self, now: WorldView) {
+    pub fn rewind(&mut self, now: WorldView) {
         let camera = std::mem::replace(&mut self.camera, Camera::new(now));
         self.restart(now);
         self.camera = camera;
@@ -108,7 +108,7 @@ impl MatchRenderer {
     }
 
     /// After a rollback, so that the view does not jump. A shake that was withdrawn stays so.
-    pub fn keep_view_of(&mut self, seen: &MatchRenderer) {
+    pub fn copy_camera_from(&mut self, seen: &MatchRenderer) {
         self.camera.stand_as(&seen.camera);
     }
 
@@ -117,14 +117,14 @@ impl MatchRenderer {
     }
 
     /// Takes in a tick that has just been played.
-    pub fn follow(&mut self, now: WorldView, events: &[Event]) {
+    pub fn update(&mut self, now: WorldView, events: &[Event]) {
         self.effects.follow(now, events, &mut self.camera);
         self.camera.follow(now);
         self.hud.follow(now, events);
     }
 
     /// Where a place on the stage is across the view, from -1 at its left to 1 at its right.
-    pub fn across(&self, position: Vec2) -> f32 {
+    pub fn screen_x(&self, position: Vec2) -> f32 {
         (position.x - self.camera.centre().x) / self.camera.reach()
     }
 
@@ -137,7 +137,7 @@ impl MatchRenderer {
         let viewpoint = now.level().map_or(self.camera.centre(), |_| {
             vec2(1400.0 * across.x - 700.0, 300.0 * across.y - 110.0)
         });
-        backdrop(canvas, &stage.scenery.backdrop, viewpoint, tick);
+        draw_backdrop(canvas, &stage.scenery.backdrop, viewpoint, tick);
         canvas.transform = view;
         let seen = canvas.seen().expanded(60.0);
         now.level().into_iter().for_each(|plan| level::behind(canvas, now, plan, seen));
@@ -207,7 +207,7 @@ mod tests {
         for _ in 0..12 {
             let events = simulation.step(&mut world, &[]).to_vec();
             assert!(events.len() > 400);
-            picture.follow(WorldView { simulation: &simulation, world: &world }, &events);
+            picture.update(WorldView { simulation: &simulation, world: &world }, &events);
         }
         canvas.begin(Vec2::new(1280.0, 720.0));
         picture.draw(&mut canvas, WorldView { simulation: &simulation, world: &world });

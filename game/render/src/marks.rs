@@ -7,7 +7,7 @@ use passframe_runtime::{Capsule, EntityView, WorldView};
 
 use super::Canvas;
 use super::color::{self, Color, INK, WHITE, rgb};
-use crate::Wear;
+use crate::ColorScheme;
 
 pub(super) const HURTBOX: Color = Color::new(0.133, 1.0, 0.333, 0.26);
 
@@ -41,7 +41,7 @@ pub(super) fn shadow(canvas: &mut Canvas, ground: TerrainView, entity: EntityVie
 /// A bubble in the player's colour.
 pub(super) fn shield(canvas: &mut Canvas, entity: EntityView) {
     let Some(Capsule { from: centre, radius, .. }) = entity.shield() else { return };
-    let color = color::player(Wear::on(entity).color);
+    let color = color::player_color(ColorScheme::on(entity).color);
     canvas.circle(centre, radius, color.lerp(WHITE, 0.5).with_w(0.4));
     canvas.circle(centre, radius * 0.9, color.with_w(0.35));
     canvas.ellipse(

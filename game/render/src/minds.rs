@@ -6,7 +6,7 @@ use passframe_runtime::pathfinding::Traversal;
 use passframe_runtime::{EntityView, Rect, WorldView};
 
 use super::color::{GOLD, INK, WHITE, rgb};
-use super::{Canvas, Style};
+use super::{Canvas, TextStyle};
 
 /// Trees that are shown at once, and lines of each.
 const TREES: usize = 3;
@@ -71,7 +71,7 @@ pub(super) fn trees(canvas: &mut Canvas, page: Vec2, now: WorldView, stage_to_pa
         canvas.text(
             now.simulation.program().kind_name(entity.kind()),
             corner + vec2(2.0, 14.0),
-            Style::left(11.0, WHITE).loud().within(240.0),
+            TextStyle::left(11.0, WHITE).bold_italic().max_width(240.0),
         );
         // A node under one that is not running still has the state that it was left with.
         let mut stale_below = usize::MAX;
@@ -90,7 +90,7 @@ pub(super) fn trees(canvas: &mut Canvas, page: Vec2, now: WorldView, stage_to_pa
             canvas.text(
                 line.trim_start(),
                 corner + vec2(indent, 34.0 + 16.0 * f32::from(row)),
-                Style::left(9.0, color).within(246.0 - indent),
+                TextStyle::left(9.0, color).max_width(246.0 - indent),
             );
         }
     }

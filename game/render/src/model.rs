@@ -7,20 +7,20 @@ use passframe_runtime::rig::{Animation, Appearance, Pose};
 use passframe_runtime::{Kind, Program, well_known};
 
 use super::figure::Figure;
-use super::wardrobe::{Wear, costumes};
+use super::wardrobe::{ColorScheme, costumes};
 use super::{Art, Canvas, Color};
 
 /// Ticks that a move stands on its last frame before it is shown again.
 const REST: u32 = 30;
 
-pub struct Model<'a> {
+pub struct FighterPreview<'a> {
     pub program: &'a Program,
     pub art: &'a Rc<Art>,
     pub kind: Kind,
-    pub wear: Wear,
+    pub scheme: ColorScheme,
 }
 
-impl Model<'_> {
+impl FighterPreview<'_> {
     /// Lists the names of the costumes as the rig spells them, with `default` first for the plain colours.
     pub fn costumes(&self) -> impl Iterator<Item = &str> {
         let declared = costumes(self.program.rig(self.kind)).map(|(name, _)| name);
@@ -33,13 +33,13 @@ impl Model<'_> {
             Pose::new(rig, animation, frame, Affine2::IDENTITY),
             Appearance::new(rig, animation, frame),
         );
-        let colors = self.wear.colors(self.program, rig, &[], &appearance);
+        let colors = self.scheme.colors(self.program, rig, &[], &appearance);
         Figure {
             rig,
             pose,
             appearance,
             colors,
-            team: self.wear.color,
+            team: self.scheme.color,
             overlay: Color::ZERO,
             bones: u64::MAX,
         }
@@ -47,7 +47,7 @@ impl Model<'_> {
 
     /// Plays a subaction's animation over and over, or stands idle if it has no such subaction. A negative
     /// `scale` faces left. It is made smaller if it would stand more than `room` high or wide.
-    pub fn stand(
+    pub fn draw_animated(
         &self,
         canvas: &mut Canvas,
         subaction: &str,
@@ -74,7 +74,7 @@ impl Model<'_> {
         canvas.transform = page;
     }
 
-    pub fn portrait(&self, canvas: &mut Canvas, centre: Vec2, side: f32) {
+    pub fn draw_portrait(&self, canvas: &mut Canvas, centre: Vec2, side: f32) {
         canvas.art = Some(self.art.clone());
         self.figure(self.program.animation(self.kind, well_known::IDLE), 1.0).portrait(
             canvas,

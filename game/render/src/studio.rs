@@ -6,35 +6,35 @@ use glam::{Affine2, Vec2, vec2};
 use passframe_runtime::{Event, Rect, WorldView};
 
 use super::color::{self, Color, INK, WHITE};
-use super::font::Style;
+use super::font::TextStyle;
 use super::{Art, Canvas, MatchRenderer, RenderOptions};
 
-pub struct Studio {
+pub struct MoveRenderer {
     picture: MatchRenderer,
     background: Color,
     /// It stays on port 0, even if that is knocked out.
     followed: Vec2,
 }
 
-impl Studio {
+impl MoveRenderer {
     pub fn new(
         now: WorldView,
         art: Rc<Art>,
         options: RenderOptions,
         background: [u8; 3],
-    ) -> Studio {
+    ) -> MoveRenderer {
         let (picture, background) =
-            (MatchRenderer::graded(now, art, options, ""), color::from_bytes(background));
-        Studio { picture, background, followed: Vec2::ZERO }
+            (MatchRenderer::with_grade(now, art, options, ""), color::from_bytes(background));
+        MoveRenderer { picture, background, followed: Vec2::ZERO }
     }
 
-    pub fn follow(&mut self, now: WorldView, events: &[Event]) {
-        self.picture.follow(now, events);
+    pub fn update(&mut self, now: WorldView, events: &[Event]) {
+        self.picture.update(now, events);
         self.followed = now.fighters().next().map_or(self.followed, |fighter| fighter.position());
     }
 
     /// What port 0's figure and hitboxes cover, measured from its feet.
-    pub fn extent(&self, canvas: &mut Canvas, now: WorldView) -> Option<Rect> {
+    pub fn measure_fighter(&self, canvas: &mut Canvas, now: WorldView) -> Option<Rect> {
         let effects = &self.picture.effects;
         let bounds = canvas.measure(|canvas| {
             now.fighters()
@@ -73,7 +73,7 @@ impl Studio {
         canvas.text(
             caption,
             vec2(7.0, 17.0),
-            Style::left(10.0, WHITE).within(canvas.size().x - 14.0),
+            TextStyle::left(10.0, WHITE).max_width(canvas.size().x - 14.0),
         );
     }
 }

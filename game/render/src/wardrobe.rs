@@ -6,7 +6,7 @@ use passframe_runtime::{EntityView, PlayerConfig, Program, Symbol, well_known};
 use super::color::{self, Color};
 
 #[derive(Clone, Copy, Default)]
-pub struct Wear {
+pub struct ColorScheme {
     /// Which of the players' colours.
     pub color: usize,
     pub costume: u8,
@@ -23,14 +23,14 @@ pub(super) fn costumes(rig: &Rig) -> impl Iterator<Item = (&str, &PaletteSource)
     })
 }
 
-impl Wear {
-    pub fn of(player: &PlayerConfig) -> Wear {
-        Wear { color: player.color(), costume: player.costume }
+impl ColorScheme {
+    pub fn of_player(player: &PlayerConfig) -> ColorScheme {
+        ColorScheme { color: player.color(), costume: player.costume }
     }
 
     /// What belongs to a level wears the first colour.
-    pub(super) fn on(entity: EntityView) -> Wear {
-        entity.player().map(Wear::of).unwrap_or_default()
+    pub(super) fn on(entity: EntityView) -> ColorScheme {
+        entity.player().map(ColorScheme::of_player).unwrap_or_default()
     }
 
     /// Each of the rig's colours.

@@ -18,7 +18,7 @@ pub struct Fighter {
     /// The entity's name, which players see.
     pub title: String,
     /// The entity's doc comment.
-    pub about: Option<String>,
+    pub description: Option<String>,
     pub package: Arc<Package>,
     /// The moveset's file or folder. A bundled or downloaded fighter has none.
     pub path: Option<PathBuf>,
@@ -29,7 +29,7 @@ impl Fighter {
         Fighter {
             name,
             title: program.kind_name(kind).into(),
-            about: program.doc(kind, &[DocTopic::Entity]).map(String::from),
+            description: program.doc(kind, &[DocTopic::Entity]).map(String::from),
             package: loaded.package.clone(),
             path: loaded.path.clone(),
         }
@@ -47,7 +47,7 @@ impl Fighter {
 
     fn choose(loaded: &LoadedMoveset, entity: Option<&String>) -> Result<Fighter> {
         let program = link(&[loaded])?;
-        let kind = load::main_fighter(&program, 0, loaded, entity)?;
+        let kind = load::choose_fighter(&program, 0, loaded, entity)?;
         Ok(Fighter::new(loaded, &program, kind, loaded.name.clone()))
     }
 
@@ -63,9 +63,9 @@ impl Fighter {
 
     /// Lists every fighter of a moveset, even one that is only a base for another. The moveset must be
     /// the program's first package.
-    pub fn each_in(loaded: &LoadedMoveset, program: &Program) -> Vec<Fighter> {
+    pub fn list_all(loaded: &LoadedMoveset, program: &Program) -> Vec<Fighter> {
         let mut fighters = Vec::new();
-        for kind in load::fighters(program, 0) {
+        for kind in load::fighter_kinds(program, 0) {
             fighters.push(Fighter::new(loaded, program, kind, program.kind_name(kind).into()));
         }
         fighters
@@ -73,9 +73,9 @@ impl Fighter {
 
     /// Lists the fighters that a moveset adds to the menus. If there are several, each is named
     /// `moveset/Entity`.
-    pub fn all_in(loaded: LoadedMoveset) -> Result<Vec<Fighter>> {
+    pub fn list_main(loaded: LoadedMoveset) -> Result<Vec<Fighter>> {
         let program = link(&[&loaded])?;
-        let kinds = load::main_fighters(&program, 0, &loaded)?;
+        let kinds = load::main_fighter_kinds(&program, 0, &loaded)?;
         let mut fighters = Vec::new();
         for &kind in &kinds {
             let name = match kinds.len() {

@@ -30,8 +30,8 @@ mod watch;
 
 pub use error::{Error, Result};
 pub use fighter::{Fighter, link_fighters};
-pub use match_options::{MOST_MINUTES, MOST_STOCKS, MatchOptions};
-pub use match_session::{FaultReporter, MatchSession, TICKS_TO_RESULTS, faults, winner};
+pub use match_options::{MAX_MINUTES, MAX_STOCKS, MatchOptions};
+pub use match_session::{FaultReporter, MatchSession, RESULTS_DELAY_TICKS, faults, winner};
 pub use match_setup::{MatchSetup, PlayerSetup};
 pub use rollback::{MAX_PREDICTED_TICKS, RollbackEvent};
 pub use stage_entry::StageEntry;

@@ -7,7 +7,7 @@ use crate::text::printable;
 
 /// Gives a line such as "tick 5, player 1: 12" if the event is a `log`. A peer's package may log any
 /// text, so control characters are replaced.
-pub fn log_line(now: WorldView, event: &Event) -> Option<String> {
+pub fn format_log(now: WorldView, event: &Event) -> Option<String> {
     let EventKind::Log(value) = &event.kind else { return None };
     let value = printable(&value.to_string());
     Some(match now.find(event.entity) {
@@ -17,8 +17,8 @@ pub fn log_line(now: WorldView, event: &Event) -> Option<String> {
 }
 
 /// Writes one tick's logs to standard error, which leaves standard output to the command's result.
-pub fn tell_logs<'e>(now: WorldView, events: impl IntoIterator<Item = &'e Event>) {
-    for line in events.into_iter().filter_map(|event| log_line(now, event)) {
+pub fn print_logs<'e>(now: WorldView, events: impl IntoIterator<Item = &'e Event>) {
+    for line in events.into_iter().filter_map(|event| format_log(now, event)) {
         eprint_line(line);
     }
 }

@@ -3,8 +3,8 @@
 use passframe_runtime::{Rules, TICKS_PER_SECOND};
 use serde::{Deserialize, Serialize};
 
-pub const MOST_STOCKS: u8 = 99;
-pub const MOST_MINUTES: u8 = 99;
+pub const MAX_STOCKS: u8 = 99;
+pub const MAX_MINUTES: u8 = 99;
 
 /// 0 stocks or minutes is no limit, but one of the two must end the match.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -30,7 +30,7 @@ impl Default for MatchOptions {
 }
 
 impl MatchOptions {
-    pub fn rules(self) -> Rules {
+    pub fn to_rules(self) -> Rules {
         const MINUTE: u32 = 60 * TICKS_PER_SECOND;
         let mut rules = Rules::default();
         (rules.stocks, rules.time_limit) = (self.stocks, u32::from(self.minutes) * MINUTE);

@@ -9,7 +9,7 @@ use crate::replay::Replay;
 use crate::text::printable;
 
 /// Ticks from the last knockout to the results.
-pub const TICKS_TO_RESULTS: u32 = 100;
+pub const RESULTS_DELAY_TICKS: u32 = 100;
 
 pub struct MatchSession {
     simulation: Simulation,
@@ -19,7 +19,7 @@ pub struct MatchSession {
     pub replay: Replay,
     /// Those of the last tick.
     pub events: Vec<Event>,
-    pub faults: usize,
+    pub fault_count: usize,
     /// The last tick on which each port was still in the match.
     lasted: Vec<u32>,
 }
@@ -35,7 +35,7 @@ impl MatchSession {
             .map(|(port, level)| level.map(|level| Cpu::new(&simulation, port, level)));
         let (cpus, lasted) = (cpus.collect(), vec![0; lineup.cpu_levels.len()]);
         let replay = Replay::new(lineup, simulation.hash(&world));
-        MatchSession { simulation, world, cpus, replay, events: Vec::new(), faults: 0, lasted }
+        MatchSession { simulation, world, cpus, replay, events: Vec::new(), fault_count: 0, lasted }
     }
 
     pub fn view(&self) -> WorldView<'_> {
@@ -49,14 +49,14 @@ impl MatchSession {
             None => human(port),
         };
         let inputs: Vec<_> = self.cpus.iter_mut().enumerate().map(input).collect();
-        self.play(&inputs);
+        self.step_with_inputs(&inputs);
     }
 
     /// Plays a tick with the inputs of every port, a CPU's too.
-    pub fn play(&mut self, inputs: &[Input]) {
+    pub fn step_with_inputs(&mut self, inputs: &[Input]) {
         self.simulation.step(&mut self.world, inputs).clone_into(&mut self.events);
         self.replay.record(inputs, self.simulation.hash(&self.world));
-        self.faults += faults(&self.events).count();
+        self.fault_count += faults(&self.events).count();
         for (port, lasted) in self.lasted.iter_mut().enumerate() {
             *lasted += u32::from(
                 self.world.outcome().is_none() && self.simulation.stocks(&self.world, port) > 0,
@@ -65,7 +65,7 @@ impl MatchSession {
     }
 
     /// Plays a match of CPUs to its end or to a tick, and shows it each tick.
-    pub fn play_out(&mut self, ticks: u32, mut watch: impl FnMut(&MatchSession)) {
+    pub fn run_to_end(&mut self, ticks: u32, mut watch: impl FnMut(&MatchSession)) {
         while self.world.outcome().is_none() && self.world.tick() < ticks {
             self.step(|_| Input::default());
             watch(self);
@@ -73,12 +73,12 @@ impl MatchSession {
     }
 
     /// Ticks until it was decided.
-    pub fn length(&self) -> u32 {
+    pub fn duration_ticks(&self) -> u32 {
         self.lasted.iter().copied().max().unwrap_or(0)
     }
 
     /// From 1 for a winner. The rest go by who lasted longer, and then by stocks or by points.
-    pub fn place(&self, port: usize) -> usize {
+    pub fn rank(&self, port: usize) -> usize {
         let (simulation, world) = (&self.simulation, &self.world);
         let merit = |port| {
             let score = simulation.score(world, port);

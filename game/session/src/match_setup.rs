@@ -31,7 +31,7 @@ pub struct MatchSetup {
     config: MatchConfig,
     pub stage_title: String,
     /// The name under which the profile notes that this level is finished.
-    pub counts_as: Option<String>,
+    pub profile_key: Option<String>,
     /// Of each port's CPU.
     pub cpu_levels: Vec<Option<u8>>,
     /// What it was made from, unless it has come from a replay.
@@ -40,7 +40,7 @@ pub struct MatchSetup {
 
 impl<'a> PlayerSetup<'a> {
     /// Each for themselves, with another costume for a fighter who is there twice.
-    pub fn all(
+    pub fn free_for_all(
         fighters: &'a [Fighter],
         level: impl Fn(usize) -> Option<u8>,
     ) -> Vec<PlayerSetup<'a>> {
@@ -99,7 +99,7 @@ impl MatchSetup {
     }
 
     /// The files and folders that it was read from.
-    pub fn files(&self) -> impl Iterator<Item = &Path> {
+    pub fn source_paths(&self) -> impl Iterator<Item = &Path> {
         self.sources.as_deref().into_iter().flat_map(|(fighters, arena)| {
             let movesets = arena.movesets.iter().map(|moveset| &moveset.path);
             let paths = fighters.iter().map(|fighter| &fighter.path).chain(movesets);
@@ -129,7 +129,7 @@ impl MatchSetup {
         let (entrants, arena) = (Vec::from_iter(entrants), arena.reloaded(loader)?);
         let new = MatchSetup::new(&entrants, &arena, self.config.rules, self.config.seed)?;
         let differs = new.packages != self.packages || new.config.stage != self.config.stage;
-        Ok(differs.then(|| MatchSetup { counts_as: self.counts_as.clone(), ..new }))
+        Ok(differs.then(|| MatchSetup { profile_key: self.profile_key.clone(), ..new }))
     }
 
     pub fn linked(
@@ -146,7 +146,7 @@ impl MatchSetup {
             program,
             config,
             stage_title,
-            counts_as: None,
+            profile_key: None,
             cpu_levels: levels,
             sources: None,
         })
@@ -170,13 +170,14 @@ impl MatchSetup {
         self
     }
 
-    pub fn title(&self, port: usize) -> &str {
+    pub fn fighter_title(&self, port: usize) -> &str {
         self.program.kind_name(self.config.players[port].fighter)
     }
 
     /// "Mallet v Wick on Islet"
     pub fn description(&self) -> String {
-        let titles: Vec<_> = (0..self.cpu_levels.len()).map(|port| self.title(port)).collect();
+        let titles: Vec<_> =
+            (0..self.cpu_levels.len()).map(|port| self.fighter_title(port)).collect();
         format!("{} on {}", titles.join(" v "), self.stage_title)
     }
 

@@ -8,10 +8,10 @@ pub const MAX_PREDICTED_TICKS: usize = 12;
 /// What has happened to a match that may be taken back.
 pub enum RollbackEvent<'a> {
     /// It has gone back to just after this tick.
-    Back(u32),
+    RolledBack(u32),
     /// A tick that was played before, and may now be different.
-    Again(WorldView<'a>, &'a [Event]),
-    New(WorldView<'a>, &'a [Event]),
+    Resimulated(WorldView<'a>, &'a [Event]),
+    Advanced(WorldView<'a>, &'a [Event]),
     /// A tick will never be taken back. This comes well after its first playing.
-    Sure(WorldView<'a>, &'a [Event]),
+    Confirmed(WorldView<'a>, &'a [Event]),
 }

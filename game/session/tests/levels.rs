@@ -18,13 +18,13 @@ const ATTEMPTS: u64 = 3;
 const FIGHTERS: [&str; 3] = ["thistle", "cairn", "mallet"];
 
 fn play(level: &StageEntry, fighter: &Fighter, seed: u64) -> MatchSession {
-    let players = PlayerSetup::all(std::slice::from_ref(fighter), |_| Some(CPU_LEVEL));
+    let players = PlayerSetup::free_for_all(std::slice::from_ref(fighter), |_| Some(CPU_LEVEL));
     let setup = MatchSetup::new(&players, level, Rules::default(), seed).unwrap();
     let mut session = MatchSession::new(setup);
     while session.view().world.outcome().is_none() && session.view().world.tick() < MAX_TICKS {
         session.step(|_| Input::default());
     }
-    assert_eq!(session.faults, 0, "a script of {} has faulted", level.name);
+    assert_eq!(session.fault_count, 0, "a script of {} has faulted", level.name);
     session
 }
 

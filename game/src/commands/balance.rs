@@ -93,7 +93,7 @@ fn slot(fighter: EntityView) -> Option<&'static str> {
 fn play(pair: [usize; 2], lineup: MatchSetup) -> Played {
     let (mut bout, mut moves, mut last) =
         (MatchSession::new(lineup), <[Usage; 2]>::default(), [None; 2]);
-    bout.play_out(u32::MAX, |bout| {
+    bout.run_to_end(u32::MAX, |bout| {
         for (port, last) in last.iter_mut().enumerate() {
             let now = bout.view().simulation.fighter(bout.view().world, port).and_then(slot);
             if let Some(name) = now.filter(|_| now != *last) {
@@ -102,7 +102,7 @@ fn play(pair: [usize; 2], lineup: MatchSetup) -> Played {
             *last = now;
         }
     });
-    let (now, faults) = (bout.view(), bout.faults);
+    let (now, faults) = (bout.view(), bout.fault_count);
     let scores = [0, 1].map(|port| now.simulation.score(now.world, port));
     Played {
         pair,
@@ -157,7 +157,12 @@ impl Balance {
             let seed = self.seed.wrapping_mul(10_000).wrapping_add(round.into());
             let played = play(
                 pair,
-                MatchSetup::new(&PlayerSetup::all(&two, |_| Some(self.cpu)), arena, rules(), seed)?,
+                MatchSetup::new(
+                    &PlayerSetup::free_for_all(&two, |_| Some(self.cpu)),
+                    arena,
+                    rules(),
+                    seed,
+                )?,
             );
             bar.inc(1);
             Ok(played)

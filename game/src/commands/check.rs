@@ -10,7 +10,7 @@ use passframe_compiler::warning_names;
 use passframe_platform::DISK;
 use passframe_platform::console::eprint_line;
 use passframe_runtime::Package;
-use passframe_session::fair::{FairRules, judge};
+use passframe_session::fair::{FairPlayRules, check_fighter};
 use passframe_session::load::{LoadedMoveset, Loader, names_a_stage};
 use passframe_session::text::pluralize;
 use passframe_session::{Fighter, FileWatcher};
@@ -75,7 +75,7 @@ impl Check {
             (true, Some(_)) => {
                 return Err(Failure::Call("--rules is for a fighter, and this is a stage".into()));
             }
-            (false, Some(rules)) => self.judge(&FairRules::find(DISK, rules)?, loader)?,
+            (false, Some(rules)) => self.judge(&FairPlayRules::load(DISK, rules)?, loader)?,
             (true, None) => {
                 let loaded = loader.stage(&self.path)?;
                 let warnings = loaded.warnings;
@@ -94,7 +94,7 @@ impl Check {
     }
 
     /// Gives the number of warnings.
-    fn judge(&self, rules: &FairRules, loader: Loader) -> Result<usize> {
+    fn judge(&self, rules: &FairPlayRules, loader: Loader) -> Result<usize> {
         let name = self.path.display().to_string();
         let verdicts = |package: &Package| -> passframe_session::Result<Vec<_>> {
             let loaded = LoadedMoveset {
@@ -103,26 +103,26 @@ impl Check {
                 warnings: 0,
                 path: None,
             };
-            let each = Fighter::all_in(loaded)?.into_iter();
-            each.map(|fighter| Ok((judge(&fighter, rules)?, fighter))).collect()
+            let each = Fighter::list_main(loaded)?.into_iter();
+            each.map(|fighter| Ok((check_fighter(&fighter, rules)?, fighter))).collect()
         };
         let mut judged = Vec::new();
         let loaded = loader.moveset_with(&self.path, |compilation| {
             judged = compilation.package().map_or(Ok(Vec::new()), verdicts)?;
             judged.iter().for_each(|(verdict, fighter)| {
-                compilation.add_fair_play_diagnostics(&fighter.title, &verdict.breaches)
+                compilation.add_fair_play_diagnostics(&fighter.title, &verdict.violations)
             });
             Ok(())
         });
         if let Some(loaded) = loaded.as_ref().ok().filter(|_| judged.is_empty()) {
             judged = verdicts(&loaded.package)?;
-            let mut breaches = judged.iter().flat_map(|it| &it.0.breaches);
+            let mut breaches = judged.iter().flat_map(|it| &it.0.violations);
             breaches.try_for_each(|breach| tell_breach(breach, self.json))?;
         }
         judged
             .iter()
             .try_for_each(|(verdict, fighter)| print_costs(fighter, verdict, rules, self.json))?;
-        match (loaded?.warnings, judged.iter().flat_map(|it| it.0.objections()).count()) {
+        match (loaded?.warnings, judged.iter().flat_map(|it| it.0.disqualifications()).count()) {
             (warnings, 0) => Ok(warnings),
             (_, errors) => {
                 Err(Failure::Content(format!("{name} has {}", pluralize(errors, "error"))))

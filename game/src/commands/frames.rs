@@ -12,7 +12,7 @@ use passframe_render::{Art, capture};
 use passframe_runtime::{Kind, Program};
 use passframe_session::load::link;
 
-use super::{Target, main_fighter};
+use super::{Target, choose_fighter};
 use crate::failure::{Failure, Result};
 use crate::frames::Film;
 use crate::lookup::loader;
@@ -64,7 +64,7 @@ impl Frames {
     fn fighter(&self, path: &Path) -> Result<(Arc<Program>, Kind)> {
         let loaded = loader().allowing_unused().moveset(path)?;
         let program = Arc::new(link(&[&loaded])?);
-        let fighter = main_fighter(&program, 0, &loaded, self.entity.as_ref())?;
+        let fighter = choose_fighter(&program, 0, &loaded, self.entity.as_ref())?;
         Ok((program, fighter))
     }
 
@@ -104,7 +104,7 @@ fn publish(folder: &Path, mut outputs: Outputs, program: Arc<Program>, fighter: 
     let film = Film::plan(program, fighter, art, &data);
     let drawn = offscreen::run(move |gpu| {
         for (picture, each) in pictures.iter().zip(&data.moves) {
-            picture.save(&capture::to_png(&film.shoot(gpu, each)))?;
+            picture.save(&capture::encode_png(&film.shoot(gpu, each)))?;
         }
         index.save(frames::page(&data, Some(film.cell())).as_bytes())?;
         eprint_line(format_args!("wrote {}", index.path().display()));

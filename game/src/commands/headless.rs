@@ -5,11 +5,11 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use passframe_cpu::Cpu;
-use passframe_net::{Ending, Fight, Seat, Session};
+use passframe_net::{EndReason, OnlineMatch, OnlineSession, Seat};
 use passframe_platform::console::eprint_line;
 use passframe_platform::{DISK, Folders, interrupt};
 use passframe_runtime::TICKS_PER_SECOND;
-use passframe_session::logs::tell_logs;
+use passframe_session::logs::print_logs;
 use passframe_session::replay::save_to_folder;
 use passframe_session::text::pluralize;
 use passframe_session::{FaultReporter, Fighter, RollbackEvent};
@@ -55,20 +55,20 @@ impl Pace {
 }
 
 impl Headless {
-    pub(super) fn play(&self, mut session: Session, fighter: &Fighter) -> Result {
+    pub(super) fn play(&self, mut session: OnlineSession, fighter: &Fighter) -> Result {
         interrupt::listen();
-        session.delay = self.delay;
-        let pick = session.bring(fighter)?;
-        (session.wish.pick, session.wish.is_cpu) = (Some(pick.clone()), true);
+        session.input_delay = self.delay;
+        let pick = session.register_fighter(fighter)?;
+        (session.selection.fighter, session.selection.is_cpu) = (Some(pick.clone()), true);
         let (mut pace, mut cpu, mut faults) =
             (Pace(Instant::now()), None, FaultReporter::default());
         let (fight, ending, polled) = loop {
             if interrupt::is_requested() {
                 // Leaving ends the match in the usual way, which saves it and tells the others.
-                let Some((fight, seat)) = session.fight.as_mut().zip(session.seat) else {
+                let Some((fight, seat)) = session.current_match.as_mut().zip(session.seat) else {
                     return Ok(());
                 };
-                fight.end(Ending::Left(seat));
+                fight.end(EndReason::Left(seat));
             }
             session.set_ready(cpu.is_none());
             let polled = session.poll();
@@ -76,27 +76,27 @@ impl Headless {
                 .notices
                 .drain(..)
                 .for_each(|notice| eprint_line(format_args!("note: {notice}")));
-            if let Some((fight, ending)) = session.take_ended() {
+            if let Some((fight, ending)) = session.take_ended_match() {
                 break (fight, ending, polled);
             }
             polled?;
-            if let Some(objection) = session.room.objection(&pick) {
+            if let Some(objection) = session.lobby.objection(&pick) {
                 return Err(Failure::Content(format!(
                     "{} breaks the host's rules of fair play: {objection}",
                     pick.title
                 )));
             }
-            if let Some(fight) = &mut session.fight {
+            if let Some(fight) = &mut session.current_match {
                 let cpu = cpu.get_or_insert_with(|| {
                     eprint_line(fight.confirmed.replay.setup.description());
-                    Cpu::new(fight.now().simulation, fight.port, self.level)
+                    Cpu::new(fight.view().simulation, fight.local_port, self.level)
                 });
                 fight.tick(
                     |now| cpu.input(now.simulation, now.world),
                     |beat| {
                         // Only a confirmed tick is told, so a rollback repeats nothing.
-                        if let RollbackEvent::Sure(now, events) = beat {
-                            tell_logs(now, events);
+                        if let RollbackEvent::Confirmed(now, events) = beat {
+                            print_logs(now, events);
                             faults.report(events);
                         }
                     },
@@ -104,11 +104,12 @@ impl Headless {
             }
             pace.wait();
         };
-        let trouble = ending.trouble().map(|why| polled.err().map_or(why, |lost| lost.to_string()));
+        let trouble =
+            ending.error_message().map(|why| polled.err().map_or(why, |lost| lost.to_string()));
         let told = self.tell_result(&fight, ending, trouble.clone());
         for _ in 0..FAREWELL {
             if session.seat != Some(Seat::HOST)
-                || session.room.seated().count() == 1
+                || session.lobby.seated_members().count() == 1
                 || session.poll().is_err()
             {
                 break;
@@ -117,12 +118,12 @@ impl Headless {
         }
         told?;
         let failure =
-            if matches!(ending, Ending::Desync(_)) { Failure::Content } else { Failure::Call };
+            if matches!(ending, EndReason::Desync(_)) { Failure::Content } else { Failure::Call };
         trouble.map(failure).map_or(Ok(()), Err)
     }
 
     /// It is printed even if the replay cannot be saved.
-    fn tell_result(&self, fight: &Fight, ending: Ending, error: Option<String>) -> Result {
+    fn tell_result(&self, fight: &OnlineMatch, ending: EndReason, error: Option<String>) -> Result {
         let bout = &fight.confirmed;
         let saved = match &self.record {
             Some(file) => file.save(&bout.replay.to_bytes()).map(|()| file.path().to_owned()),
@@ -130,9 +131,9 @@ impl Headless {
                 save_to_folder(DISK, &bout.replay, &Folders::find().replays).map_err(Failure::from)
             }
         };
-        let desync_tick = if let Ending::Desync(tick) = ending { Some(tick) } else { None };
+        let desync_tick = if let EndReason::Desync(tick) = ending { Some(tick) } else { None };
         let result = Summary {
-            account: Account::of(bout.view(), &bout.replay.setup, bout.faults),
+            account: Account::of(bout.view(), &bout.replay.setup, bout.fault_count),
             rollbacks: fight.rollbacks(),
             desyncs: desync_tick.is_some().into(),
             desync_tick,

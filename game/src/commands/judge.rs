@@ -5,7 +5,7 @@ use std::io::Write;
 use passframe_compiler::{Violation, ViolationKind, ViolationSite};
 use passframe_platform::console::eprint_line;
 use passframe_session::Fighter;
-use passframe_session::fair::{FairRules, Verdict};
+use passframe_session::fair::{FairPlayReport, FairPlayRules};
 use serde_json::json;
 
 use crate::failure::Result;
@@ -35,23 +35,23 @@ pub(super) fn tell_breach(
 
 pub(super) fn print_costs(
     fighter: &Fighter,
-    verdict: &Verdict,
-    rules: &FairRules,
+    verdict: &FairPlayReport,
+    rules: &FairPlayRules,
     is_json: bool,
 ) -> Result {
-    let (mut out, is_fair) = (std::io::stdout(), verdict.objections().next().is_none());
+    let (mut out, is_fair) = (std::io::stdout(), verdict.disqualifications().next().is_none());
     if is_json {
-        let record = json!({ "fighter": fighter.title, "fair": is_fair, "cost": verdict.total(), "budget": rules.budget, "costs": verdict.costs });
+        let record = json!({ "fighter": fighter.title, "fair": is_fair, "cost": verdict.total_cost(), "budget": rules.budget, "costs": verdict.costs });
         return Ok(writeln!(out, "{record}")?);
     }
     if !verdict.costs.is_empty() {
         writeln!(out, "{:14}    has  usual   cost", fighter.title)?;
     }
     for cost in &verdict.costs {
-        let (thing, usual) = (cost.thing.words(), cost.thing.usual());
+        let (thing, usual) = (cost.thing.label(), cost.thing.usual_value());
         writeln!(out, "  {thing:12} {:6.1} {usual:6.1} {:6.1}", cost.value, cost.cost)?;
     }
     let budget = rules.budget.map(|budget| format!(" of a budget of {budget}")).unwrap_or_default();
     let standing = if is_fair { "keeps to the rules" } else { "breaks the rules" };
-    Ok(writeln!(out, "{} costs {}{budget}, and {standing}.", fighter.title, verdict.total())?)
+    Ok(writeln!(out, "{} costs {}{budget}, and {standing}.", fighter.title, verdict.total_cost())?)
 }

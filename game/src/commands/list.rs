@@ -19,8 +19,8 @@ pub(super) struct List {
 impl List {
     pub(super) fn run(self) -> Result {
         let (folders, mut out) = (Folders::find(), std::io::stdout());
-        let content = Content::gather(DISK, &folders.content);
-        for (file, errors) in content.broken() {
+        let content = Content::scan(DISK, &folders.content);
+        for (file, errors) in content.broken_items() {
             eprint_line(format_args!(
                 "warning: `{file}` in the content folder is left out:\n  {}",
                 errors.join("\n  ")
@@ -30,7 +30,7 @@ impl List {
         let stages: Vec<_> = content.stages.iter().map(|arena| &arena.name[..]).collect();
         let (levels, enemies) = (
             content.levels.iter().map(|level| &level.name[..]).collect::<Vec<_>>(),
-            &content.enemies,
+            &content.enemy_names,
         );
         if self.json {
             return Ok(writeln!(

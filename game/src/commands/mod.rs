@@ -26,9 +26,9 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use clap::{Args, CommandFactory, Parser, Subcommand};
-use passframe_client::screens::Title;
+use passframe_client::screens::TitleScreen;
 use passframe_platform::DISK;
-use passframe_session::load::{entity_with_move, main_fighter};
+use passframe_session::load::{choose_fighter, find_entity_with_move};
 
 use crate::failure::{Failure, Result};
 use crate::lookup::loader;
@@ -175,7 +175,7 @@ struct Target {
 impl Cli {
     pub(crate) fn run(self) -> Result {
         let Some(command) = self.command else {
-            return self.window.open(|game| Ok(Box::new(Title::new(game)?)));
+            return self.window.open(|game| Ok(Box::new(TitleScreen::new(game)?)));
         };
         match command {
             Command::Play(play) => play.run(),
@@ -227,7 +227,7 @@ fn explain(code: &str) -> Result {
 }
 
 fn serve_editor() -> Result {
-    let host = passframe_lsp::Host {
+    let host = passframe_lsp::ServerConfig {
         library: &passframe_session::load::LIBRARY,
         read_moveset: |folder| {
             Some(passframe_session::load::Source::read(DISK, folder).ok()?.moveset)

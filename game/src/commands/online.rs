@@ -5,12 +5,14 @@ use std::net::SocketAddr;
 use std::path::{Path, PathBuf};
 
 use clap::{Args, value_parser};
-use passframe_client::screens::{Game, Lobby};
+use passframe_client::screens::{GameContext, LobbyScreen};
 use passframe_client::settings::OnlineSettings;
-use passframe_net::{Address, Invite, MOST_DELAY, SEATS, Session, Terms};
+use passframe_net::{
+    Address, Invite, LobbySettings, MAX_INPUT_DELAY_TICKS, MAX_SEATS, OnlineSession,
+};
 use passframe_platform::{DISK, Folders};
-use passframe_session::fair::FairRules;
-use passframe_session::{Fighter, MOST_MINUTES, MOST_STOCKS, MatchOptions, fair};
+use passframe_session::fair::FairPlayRules;
+use passframe_session::{Fighter, MAX_MINUTES, MAX_STOCKS, MatchOptions, fair};
 
 use super::headless::Headless;
 use super::play::WindowOptions;
@@ -43,7 +45,7 @@ pub(super) struct Host {
     address: Option<Address>,
 
     /// Wait for this many, counting you, and let in no more [default: 2 if headless, or else 2 to 4]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(2..=SEATS as i64))]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(2..=MAX_SEATS as i64))]
     players: Option<u8>,
 
     /// A .tmx file, or the name of a stage
@@ -51,11 +53,11 @@ pub(super) struct Host {
     stage: PathBuf,
 
     /// Lives for each player [default: 3]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(1..=MOST_STOCKS.into()))]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(1..=MAX_STOCKS.into()))]
     stocks: Option<u8>,
 
     /// End each match after this many minutes [default: 8 if headless]
-    #[arg(long, value_name = "MINUTES", value_parser = value_parser!(u8).range(1..=MOST_MINUTES.into()))]
+    #[arg(long, value_name = "MINUTES", value_parser = value_parser!(u8).range(1..=MAX_MINUTES.into()))]
     time: Option<u8>,
 
     /// Turn fair play on: a rules file, or `standard`
@@ -86,7 +88,7 @@ struct Player {
     fighter: PathBuf,
 
     /// Hold your inputs back by this many ticks, for fewer rollbacks [default: 2, or 0 if headless]
-    #[arg(long, value_name = "TICKS", value_parser = value_parser!(u8).range(0..=MOST_DELAY.into()))]
+    #[arg(long, value_name = "TICKS", value_parser = value_parser!(u8).range(0..=MAX_INPUT_DELAY_TICKS.into()))]
     delay: Option<u8>,
 
     /// Open no window: a CPU plays one match, and its result is printed
@@ -126,8 +128,8 @@ impl Host {
             )));
         }
         let fair_play =
-            self.rules.as_deref().map(|path| FairRules::find(DISK, path)).transpose()?;
-        let fair_play = self.rules.as_deref().map(fair::title).zip(fair_play);
+            self.rules.as_deref().map(|path| FairPlayRules::load(DISK, path)).transpose()?;
+        let fair_play = self.rules.as_deref().map(fair::rules_title).zip(fair_play);
         let match_files = arena.files.iter().chain(&self.rules).map(PathBuf::as_path);
         let headless = self.player.prepare_headless(&fighter, match_files)?;
         let open = |settings: &OnlineSettings, usual: MatchOptions, seats: usize| {
@@ -135,19 +137,20 @@ impl Host {
                 (self.stocks.unwrap_or(usual.stocks), self.time.unwrap_or(usual.minutes));
             let (rules, ticks) =
                 (MatchOptions { stocks, minutes, ..usual }, self.ticks.unwrap_or(u32::MAX));
-            let terms = Terms { stages: vec![arena], rules, fair_play, players, ticks };
+            let terms =
+                LobbySettings { stages: vec![arena], rules, fair_play, players, tick_limit: ticks };
             // The settings' address is for the settings' port.
             let address =
-                self.address.clone().or(settings.address().filter(|_| self.bind.is_none()));
+                self.address.clone().or(settings.public_address().filter(|_| self.bind.is_none()));
             let (bind, seats) =
                 (self.bind.unwrap_or(settings.bind), self.players.map_or(seats, usize::from));
-            let (mut session, invite) = Session::host(
+            let (mut session, invite) = OnlineSession::host(
                 bind,
                 address,
                 seats,
-                passframe_net::Cache::new(DISK, Folders::find().downloads),
+                passframe_net::AssetCache::new(DISK, Folders::find().downloads),
             )?;
-            session.set_terms(&terms)?;
+            session.apply_settings(&terms)?;
             let line = match self.player.json {
                 true => format!("{{\"invite\": {}}}", serde_json::json!(invite.to_string())),
                 false => invite.to_string(),
@@ -160,8 +163,13 @@ impl Host {
             return headless.play(open(&OnlineSettings::default(), rules, 2)?.0, &fighter);
         }
         self.player.window.open(|game| {
-            let (session, invite, terms) = open(&game.settings.online, game.settings.rules, SEATS)?;
-            Ok(Box::new(self.player.lobby(game, session, fighter)?.hosting(game, invite, terms)?))
+            let (session, invite, terms) =
+                open(&game.settings.online, game.settings.rules, MAX_SEATS)?;
+            Ok(Box::new(
+                self.player
+                    .lobby(game, session, fighter)?
+                    .with_host_controls(game, invite, terms)?,
+            ))
         })
     }
 }
@@ -170,8 +178,12 @@ impl Join {
     pub(super) fn run(self) -> Result {
         let invite: Invite = self.invite.parse().map_err(|why: &str| Failure::Call(why.into()))?;
         let fighter = find_fighter(&self.player.fighter, None)?;
-        let join =
-            || Session::join(invite, passframe_net::Cache::new(DISK, Folders::find().downloads));
+        let join = || {
+            OnlineSession::join(
+                invite,
+                passframe_net::AssetCache::new(DISK, Folders::find().downloads),
+            )
+        };
         if let Some(headless) = self.player.prepare_headless(&fighter, [])? {
             return headless.play(join()?, &fighter);
         }
@@ -180,10 +192,15 @@ impl Join {
 }
 
 impl Player {
-    fn lobby(&self, game: &mut Game, session: Session, fighter: Fighter) -> Result<Lobby> {
-        game.gather_content();
+    fn lobby(
+        &self,
+        game: &mut GameContext,
+        session: OnlineSession,
+        fighter: Fighter,
+    ) -> Result<LobbyScreen> {
+        game.scan_content();
         let delay = self.delay.unwrap_or(game.settings.online.delay);
-        Ok(Lobby::new(game, session, Some(fighter), delay)?)
+        Ok(LobbyScreen::new(game, session, Some(fighter), delay)?)
     }
 
     /// Gives `None` without `--headless`. It claims the replay's file, so that a bad path is refused

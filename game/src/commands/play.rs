@@ -4,11 +4,11 @@ use std::path::PathBuf;
 
 use clap::{Args, ValueEnum, value_parser};
 use passframe_client::input::Device;
-use passframe_client::screens::{Game, Practice, Screen, Versus, open_window};
+use passframe_client::screens::{GameContext, MatchScreen, Screen, TrainingScreen, open_window};
 use passframe_platform::{DISK, Folders};
-use passframe_session::fair::FairRules;
+use passframe_session::fair::FairPlayRules;
 use passframe_session::load::names_a_stage;
-use passframe_session::{MOST_MINUTES, MOST_STOCKS, MatchOptions, MatchSetup, PlayerSetup};
+use passframe_session::{MAX_MINUTES, MAX_STOCKS, MatchOptions, MatchSetup, PlayerSetup};
 
 use super::picture_flags::PictureFlags;
 use crate::failure::{Failure, Result};
@@ -58,11 +58,11 @@ pub(super) struct Play {
     training: bool,
 
     /// Lives for each player [default: 3, or no limit with --time]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(1..=MOST_STOCKS.into()))]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(1..=MAX_STOCKS.into()))]
     stocks: Option<u8>,
 
     /// End the match after this many minutes
-    #[arg(long, value_name = "MINUTES", value_parser = value_parser!(u8).range(1..=MOST_MINUTES.into()))]
+    #[arg(long, value_name = "MINUTES", value_parser = value_parser!(u8).range(1..=MAX_MINUTES.into()))]
     time: Option<u8>,
 
     /// A .tmx file, or the name of a stage or a level
@@ -107,8 +107,11 @@ enum Assist {
 }
 
 impl WindowOptions {
-    pub(super) fn open(&self, first: impl FnOnce(&mut Game) -> Result<Box<dyn Screen>>) -> Result {
-        let mut game = Game::new(DISK, Folders::find(), self.options.into());
+    pub(super) fn open(
+        &self,
+        first: impl FnOnce(&mut GameContext) -> Result<Box<dyn Screen>>,
+    ) -> Result {
+        let mut game = GameContext::new(DISK, Folders::find(), self.options.into());
         let first = first(&mut game)?;
         Ok(open_window(game, first, self.fullscreen, self.mute)?)
     }
@@ -137,23 +140,23 @@ impl Play {
             ));
         }
         let is_alone = arena.stage.level.is_some() && self.opponent.is_none();
-        let entrants = PlayerSetup::all(&fighters[..2 - usize::from(is_alone)], |port| {
+        let entrants = PlayerSetup::free_for_all(&fighters[..2 - usize::from(is_alone)], |port| {
             self.cpu.filter(|_| port == 1)
         });
         let mut seats: Vec<Vec<_>> =
-            (0..2).map(|port| vec![Device::Keyboard(port), Device::Pad(port)]).collect();
+            (0..2).map(|port| vec![Device::Keyboard(port), Device::Gamepad(port)]).collect();
         if self.cpu.is_some() || self.training || is_alone {
             seats = vec![seats.concat(), Vec::new()];
             seats.truncate(entrants.len());
         }
         let fair_play =
-            self.rules.as_deref().map(|path| FairRules::find(DISK, path)).transpose()?;
+            self.rules.as_deref().map(|path| FairPlayRules::load(DISK, path)).transpose()?;
         self.window.open(|game| {
-            let mut rules = self.house_rules(game.settings.rules).rules();
+            let mut rules = self.house_rules(game.settings.rules).to_rules();
             rules.fair_play = fair_play.map(|it| it.clamps());
             Ok(match self.training {
-                true => Box::new(Practice::new(entrants, &arena, rules, seats)?),
-                false => Box::new(Versus::new(
+                true => Box::new(TrainingScreen::new(entrants, &arena, rules, seats)?),
+                false => Box::new(MatchScreen::new(
                     MatchSetup::new(&entrants, &arena, rules, fastrand::u64(..))?,
                     seats,
                 )?),

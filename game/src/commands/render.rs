@@ -7,19 +7,19 @@ use std::sync::Arc;
 use clap::{ArgGroup, Args, value_parser};
 use glam::{Vec2, vec2};
 use passframe_platform::console::eprint_line;
-use passframe_render::capture::Still;
-use passframe_render::{Art, Canvas, Gpu, MatchRenderer, Studio, capture};
+use passframe_render::capture::GifFrame;
+use passframe_render::{Art, Canvas, Gpu, MatchRenderer, MoveRenderer, capture};
 use passframe_runtime::rig::parse_color;
 use passframe_runtime::{
     Entrance, Event, MatchConfig, Program, Rect, SpawnPoint, Stage, Trace, WorldView,
 };
 use passframe_session::load::link;
-use passframe_session::logs::tell_logs;
+use passframe_session::logs::print_logs;
 use passframe_session::text::pluralize;
 
 use super::held::Held;
 use super::picture_flags::PictureFlags;
-use super::{Target, entity_with_move, main_fighter};
+use super::{Target, choose_fighter, find_entity_with_move};
 use crate::failure::{Failure, Result};
 use crate::lookup::loader;
 use crate::offscreen;
@@ -135,7 +135,7 @@ impl Render {
             .collect::<Result<Vec<_>, _>>()?;
         let program = Arc::new(link(&movesets.iter().collect::<Vec<_>>())?);
         let opponent =
-            movesets.get(1).map(|loaded| main_fighter(&program, 1, loaded, None)).transpose()?;
+            movesets.get(1).map(|loaded| choose_fighter(&program, 1, loaded, None)).transpose()?;
         let mut stage_files = Vec::new();
         let mut stage = match &self.stage {
             Some(path) => {
@@ -166,8 +166,10 @@ impl Render {
         subactions.extend(subactions.is_empty().then_some(None));
         let takes = subactions.into_iter().map(|subaction| {
             let kind = match self.entrance(&subaction) {
-                Some(entrance) => entity_with_move(&program, self.entity.as_deref(), entrance)?,
-                None => main_fighter(&program, 0, &movesets[0], self.entity.as_ref())?,
+                Some(entrance) => {
+                    find_entity_with_move(&program, self.entity.as_deref(), entrance)?
+                }
+                None => choose_fighter(&program, 0, &movesets[0], self.entity.as_ref())?,
             };
             Ok((MatchConfig::new(stage.clone(), [kind].into_iter().chain(opponent)), subaction))
         });
@@ -204,7 +206,7 @@ impl Shoot {
             let now = WorldView { simulation, world };
             if let Some(fault) = traced.faults.first() {
                 // The last logs may show the cause. A fault ends the dry run, so they are told once.
-                tell_logs(now, events);
+                print_logs(now, events);
                 return Err(Failure::Content(format!("{fault} (tick {tick})")));
             }
             let looped = traced.subaction == last.0 && traced.frame < last.1;
@@ -225,8 +227,8 @@ impl Shoot {
         Ok(())
     }
 
-    fn studio(&self, now: WorldView) -> Studio {
-        Studio::new(now, self.art.clone(), self.asked.options.into(), self.asked.background)
+    fn studio(&self, now: WorldView) -> MoveRenderer {
+        MoveRenderer::new(now, self.art.clone(), self.asked.options.into(), self.asked.background)
     }
 
     /// What every picture shows, in whole art pixels from the entity's feet. It takes a dry run, which
@@ -241,10 +243,12 @@ impl Shoot {
             let mut studio = None;
             self.play(take, |now, events, caption| {
                 let studio = studio.get_or_insert_with(|| self.studio(now));
-                studio.follow(now, events);
-                tell_logs(now, events);
+                studio.update(now, events);
+                print_logs(now, events);
                 canvas.begin(Vec2::ONE);
-                frame = studio.extent(&mut canvas, now).map_or(frame, |extent| frame.union(extent));
+                frame = studio
+                    .measure_fighter(&mut canvas, now)
+                    .map_or(frame, |extent| frame.union(extent));
                 shown += u32::from(caption.is_some());
             })?;
         }
@@ -281,17 +285,17 @@ impl Shoot {
                     let picture = picture.get_or_insert_with(|| {
                         MatchRenderer::new(now, self.art.clone(), asked.options.into())
                     });
-                    picture.follow(now, events);
+                    picture.update(now, events);
                     caption.iter().for_each(|_| picture.draw(&mut canvas, now));
                 } else {
                     let studio = studio.get_or_insert_with(|| self.studio(now));
-                    studio.follow(now, events);
+                    studio.update(now, events);
                     caption.iter().for_each(|caption| {
                         studio.draw(&mut canvas, now, frame, if is_gif { "" } else { caption })
                     });
                 }
                 if caption.is_some() {
-                    run.push(Still { image: gpu.capture(&canvas), ticks: 0 });
+                    run.push(GifFrame { image: gpu.capture(&canvas), ticks: 0 });
                 }
                 if let Some(latest) = run.last_mut() {
                     latest.ticks += 1;
@@ -302,9 +306,9 @@ impl Shoot {
         if is_gif { self.save_gif(runs) } else { self.save_sheet(runs) }
     }
 
-    fn save_gif(&self, runs: Vec<Vec<Still>>) -> Result {
+    fn save_gif(&self, runs: Vec<Vec<GifFrame>>) -> Result {
         let stills: Vec<_> = runs.into_iter().flatten().collect();
-        let gif = capture::animation(&stills)
+        let gif = capture::encode_gif(&stills)
             .map_err(|error| Failure::Call(format!("cannot make the GIF: {error}")))?;
         self.save(&gif.bytes, gif.frames)?;
         if gif.frames < stills.len() {
@@ -316,11 +320,11 @@ impl Shoot {
         Ok(())
     }
 
-    fn save_sheet(&self, runs: Vec<Vec<Still>>) -> Result {
-        let images = |run: Vec<Still>| run.into_iter().map(|still| still.image).collect();
+    fn save_sheet(&self, runs: Vec<Vec<GifFrame>>) -> Result {
+        let images = |run: Vec<GifFrame>| run.into_iter().map(|still| still.image).collect();
         let runs: Vec<Vec<_>> = runs.into_iter().map(images).collect();
         let sheet = capture::contact_sheet(&runs, self.asked.columns.into());
-        self.save(&capture::to_png(&sheet), runs.iter().map(Vec::len).sum())
+        self.save(&capture::encode_png(&sheet), runs.iter().map(Vec::len).sum())
     }
 
     fn save(&self, bytes: &[u8], frames: usize) -> Result {

@@ -9,8 +9,8 @@ use passframe_platform::console::eprint_line;
 use passframe_platform::{DISK, interrupt};
 use passframe_render::{Art, Canvas, MatchRenderer, RenderOptions, capture};
 use passframe_runtime::{Input, Rules, Score, WorldView};
-use passframe_session::fair::FairRules;
-use passframe_session::logs::tell_logs;
+use passframe_session::fair::FairPlayRules;
+use passframe_session::logs::print_logs;
 use passframe_session::text::pluralize;
 use passframe_session::{
     FaultReporter, MatchOptions, MatchSession, MatchSetup, PlayerSetup, winner,
@@ -77,7 +77,7 @@ pub(super) struct Sim {
 
 /// The player's settings have no say, so that a result can be repeated anywhere.
 pub(super) fn rules() -> Rules {
-    let mut rules = MatchOptions { minutes: 8, ..MatchOptions::default() }.rules();
+    let mut rules = MatchOptions { minutes: 8, ..MatchOptions::default() }.to_rules();
     rules.countdown = 0;
     rules
 }
@@ -102,7 +102,7 @@ struct Player {
 impl Account {
     pub(super) fn of(now: WorldView, lineup: &MatchSetup, faults: usize) -> Account {
         let player = |port| Player {
-            fighter: lineup.title(port).into(),
+            fighter: lineup.fighter_title(port).into(),
             score: now.simulation.score(now.world, port),
         };
         let (hash, players) = (
@@ -169,12 +169,13 @@ impl Sim {
             return Err(Failure::Call("the file for --shot must end in .png".into()));
         }
         let fighters = find_fighters(&self.fighters)?;
-        let entrants = PlayerSetup::all(&fighters, |port| Some(self.cpu[port % self.cpu.len()]));
+        let entrants =
+            PlayerSetup::free_for_all(&fighters, |port| Some(self.cpu[port % self.cpu.len()]));
         let mut rules = rules();
         rules.fair_play = self
             .rules
             .as_deref()
-            .map(|path| FairRules::find(DISK, path))
+            .map(|path| FairPlayRules::load(DISK, path))
             .transpose()?
             .map(|it| it.clamps());
         Ok(MatchSetup::new(&entrants, &arena, rules, self.seed)?)
@@ -182,7 +183,7 @@ impl Sim {
 
     pub(super) fn run(self) -> Result {
         let lineup = self.lineup()?;
-        let mut outputs = Outputs::new(lineup.files().chain(self.rules.as_deref()));
+        let mut outputs = Outputs::new(lineup.source_paths().chain(self.rules.as_deref()));
         let mut claim = |path: &Option<PathBuf>, kind| {
             path.as_ref().map(|path| outputs.claim(path, kind)).transpose()
         };
@@ -204,7 +205,7 @@ impl Sim {
                 eprint_line(format_args!("interrupted; the match so far is in {path}"));
             }
         }
-        let account = Account::of(bout.view(), &bout.replay.setup, bout.faults);
+        let account = Account::of(bout.view(), &bout.replay.setup, bout.fault_count);
         let report = move || account.print(self.json);
         match shot.zip(picture) {
             Some((shot, picture)) if !interrupt::is_requested() => {
@@ -224,9 +225,9 @@ impl Sim {
         {
             bout.step(|_| Input::default());
             if let Some(picture) = picture {
-                picture.follow(bout.view(), &bout.events);
+                picture.update(bout.view(), &bout.events);
             }
-            tell_logs(bout.view(), &bout.events);
+            print_logs(bout.view(), &bout.events);
             faults.report(&bout.events);
         }
     }
@@ -243,7 +244,7 @@ fn shoot(
         let mut canvas = Canvas::default();
         canvas.begin(vec2(1280.0, 720.0));
         picture.draw(&mut canvas, bout.view());
-        shot.save(&capture::to_png(&gpu.capture(&canvas)))?;
+        shot.save(&capture::encode_png(&gpu.capture(&canvas)))?;
         report()
     })
     .unwrap_or_else(|| Err(Failure::Call(format!("cannot draw: {}", offscreen::NO_OPENGL))))

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use clap::Args;
 use passframe_compiler::Compilation;
-use passframe_session::load::{LoadedMoveset, fighters, link};
+use passframe_session::load::{LoadedMoveset, fighter_kinds, link};
 use passframe_session::text::pluralize;
 use similar::TextDiff;
 
@@ -150,7 +150,7 @@ impl Test {
         }
         self.snapshot(&listed, listing, updates.map(|it| &it.listing), score)?;
         let program = Arc::new(link(&[loaded])?);
-        let tables = fighters(&program, 0)
+        let tables = fighter_kinds(&program, 0)
             .into_iter()
             .map(|fighter| measure(&program, fighter).map(|data| table(&data)));
         match tables.collect::<Result<Vec<_>>>() {

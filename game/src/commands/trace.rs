@@ -9,11 +9,11 @@ use passframe_runtime::{
     self as runtime, Entrance, Handle, Kind, Program, TracedCall, TracedTick, WorldView, limits,
 };
 use passframe_session::load::link;
-use passframe_session::logs::log_line;
+use passframe_session::logs::format_log;
 use passframe_session::text::pluralize;
 
 use super::held::Held;
-use super::{Target, entity_with_move};
+use super::{Target, find_entity_with_move};
 use crate::failure::{Failure, Result};
 use crate::lookup::loader;
 
@@ -69,7 +69,7 @@ impl Trace {
             Some(action) => Entrance::Action(action),
             None => Entrance::Subaction(self.name(), self.from.unwrap_or(1)),
         };
-        let kind = entity_with_move(&program, self.entity.as_deref(), entrance)?;
+        let kind = find_entity_with_move(&program, self.entity.as_deref(), entrance)?;
         let mut trace = runtime::Trace::new(program.clone(), kind, entrance)
             .map_err(|error| Failure::Call(format!("cannot trace `{}`: {error}", self.name())))?;
 
@@ -133,7 +133,7 @@ fn logs_of_spawns(trace: &runtime::Trace, handle_before: Option<Handle>) -> Vec<
     let events = &trace.sandbox().state.events;
     let traced = [handle_before, traced_handle(trace)];
     let others = events.iter().filter(|event| !traced.contains(&Some(event.entity)));
-    others.filter_map(|event| log_line(WorldView { simulation, world }, event)).collect()
+    others.filter_map(|event| format_log(WorldView { simulation, world }, event)).collect()
 }
 
 /// The widths of the columns that hold names.

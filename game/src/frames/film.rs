@@ -6,7 +6,7 @@ use std::sync::Arc;
 use glam::{UVec2, Vec2, uvec2, vec2};
 use passframe_frames::{FrameData, Move};
 use passframe_media::Image;
-use passframe_render::{Art, Canvas, Gpu, RenderOptions, Studio};
+use passframe_render::{Art, Canvas, Gpu, MoveRenderer, RenderOptions};
 use passframe_runtime::{Kind, Program, Rect, WorldView};
 
 /// Frames in a row of the picture.
@@ -46,7 +46,9 @@ impl Film {
         for each in &data.moves {
             film.play(each, |studio, now| {
                 canvas.begin(Vec2::ONE);
-                seen = studio.extent(&mut canvas, now).map_or(seen, |extent| seen.union(extent));
+                seen = studio
+                    .measure_fighter(&mut canvas, now)
+                    .map_or(seen, |extent| seen.union(extent));
             });
         }
         let seen =
@@ -66,14 +68,15 @@ impl Film {
         (self.frame.size() * WIDTH / self.frame.size().x).round().as_uvec2()
     }
 
-    fn play(&self, it: &Move, mut each: impl FnMut(&Studio, WorldView)) {
+    fn play(&self, it: &Move, mut each: impl FnMut(&MoveRenderer, WorldView)) {
         let (mut studio, mut options) = (None, RenderOptions::default());
         (options.hitboxes, options.no_hurtboxes) = (true, true);
         it.replay(&self.program, self.fighter, length(it), |simulation, world, events| {
             let now = WorldView { simulation, world };
-            let studio = studio
-                .get_or_insert_with(|| Studio::new(now, self.art.clone(), options, BACKGROUND));
-            studio.follow(now, events);
+            let studio = studio.get_or_insert_with(|| {
+                MoveRenderer::new(now, self.art.clone(), options, BACKGROUND)
+            });
+            studio.update(now, events);
             each(studio, now);
         });
     }

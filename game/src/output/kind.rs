@@ -126,5 +126,5 @@ fn is_snapshot(bytes: &[u8], is_heading: impl Fn(&str) -> bool) -> bool {
 
 /// Whether Passframe drew a PNG file.
 pub(super) fn is_own_png(path: &Path) -> bool {
-    File::open(path).is_ok_and(|file| capture::is_own_png(io::BufReader::new(file)))
+    File::open(path).is_ok_and(|file| capture::is_passframe_png(io::BufReader::new(file)))
 }

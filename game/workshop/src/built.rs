@@ -4,7 +4,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use passframe_audio::SoundBank;
-use passframe_render::{Art, Sitter};
+use passframe_render::{Art, RigPreview};
 use passframe_runtime::rig::Rig;
 use passframe_runtime::{Kind, Program};
 use passframe_session::load::LIBRARY;
@@ -86,9 +86,14 @@ impl Built {
     }
 
     /// At rest, if the rig has no such animation.
-    pub(super) fn sitter<'a>(&'a self, rig: &'a Rig, animation: &str, frame: f32) -> Sitter<'a> {
+    pub(super) fn sitter<'a>(
+        &'a self,
+        rig: &'a Rig,
+        animation: &str,
+        frame: f32,
+    ) -> RigPreview<'a> {
         let animation = rig.animation_index(animation).filter(|_| !animation.is_empty());
         let animation = animation.map(|index| &*rig.animations[index]);
-        Sitter { program: &self.program, art: &self.art, rig, animation, frame }
+        RigPreview { program: &self.program, art: &self.art, rig, animation, frame }
     }
 }

@@ -311,7 +311,7 @@ impl Workshop {
         {
             self.tabs.animations.transport.stop_at(frame);
         }
-        self.speaker.iter_mut().for_each(Mixer::hush);
+        self.speaker.iter_mut().for_each(Mixer::stop_match_sounds);
     }
 
     fn show(&mut self, context: &Context, canvas: &mut Canvas) {

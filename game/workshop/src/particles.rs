@@ -3,7 +3,7 @@
 use egui::Context;
 use glam::vec2;
 use passframe_compiler::editing::SourceNode;
-use passframe_render::{Canvas, Sparks};
+use passframe_render::{Canvas, ParticlePreview};
 use passframe_runtime::Rect;
 
 use super::bones::rename_or_delete;
@@ -27,7 +27,7 @@ pub(super) struct Particles {
     name: String,
     /// The place of the burst that is open.
     open: Option<usize>,
-    sparks: Sparks,
+    sparks: ParticlePreview,
     /// Ticks that are due.
     due: f32,
     is_stream: bool,
@@ -63,7 +63,7 @@ impl Particles {
                 for &(other, is_own) in &all {
                     if style::item(ui, other.name(), other.name() == line.name(), is_own) {
                         (self.name, self.open, self.sparks) =
-                            (other.name().into(), Some(0), Sparks::default());
+                            (other.name().into(), Some(0), ParticlePreview::default());
                     }
                 }
             });
@@ -74,7 +74,7 @@ impl Particles {
         self.camera.show(context, canvas, desk.command, (scenery, subject), |view, canvas| {
             self.due += self.transport.passed(view.ui);
             (0..self.due as u32)
-                .for_each(|_| self.sparks.tick(&built.art, line.name(), self.is_stream));
+                .for_each(|_| self.sparks.update(&built.art, line.name(), self.is_stream));
             self.due = self.due.fract();
             self.sparks.draw(canvas);
             view.toolbar(|ui| {

@@ -2,7 +2,7 @@
 
 use egui::{Color32, Context, CursorIcon, Id, Pos2, Response, Sense, Stroke, Ui};
 use glam::{Affine2, Vec2, vec2};
-use passframe_render::{Canvas, easel};
+use passframe_render::{Canvas, draw_grid_backdrop};
 use passframe_runtime::Rect;
 
 use super::{Command, style};
@@ -87,7 +87,7 @@ impl Camera {
             let middle = vec2(area.center().x, area.center().y);
             let space = Affine2::from_scale_angle_translation(vec2(*zoom, -*zoom), 0.0, middle)
                 * Affine2::from_translation(-*centre - scenery.anchor);
-            easel(
+            draw_grid_backdrop(
                 canvas,
                 Affine2::from_scale(Vec2::splat(context.pixels_per_point())) * space,
                 scenery.floor,

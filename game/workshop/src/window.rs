@@ -120,7 +120,7 @@ impl EventHandler for Window {
             canvas.begin(window::screen_size().into());
             workshop.show(context, canvas);
         });
-        gpu.show_with(canvas, |backend| egui.draw(backend));
+        gpu.present_with(canvas, |backend| egui.draw(backend));
     }
 
     fn mouse_motion_event(&mut self, x: f32, y: f32) {

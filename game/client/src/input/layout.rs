@@ -14,7 +14,7 @@ use super::{PadButton, Switch};
 pub enum Device {
     Keyboard(usize),
     /// By its slot, which it keeps while it is unplugged.
-    Pad(usize),
+    Gamepad(usize),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -84,22 +84,22 @@ impl Device {
     pub const ALL: [Device; 6] = [
         Device::Keyboard(0),
         Device::Keyboard(1),
-        Device::Pad(0),
-        Device::Pad(1),
-        Device::Pad(2),
-        Device::Pad(3),
+        Device::Gamepad(0),
+        Device::Gamepad(1),
+        Device::Gamepad(2),
+        Device::Gamepad(3),
     ];
 
     /// Its place in [`Device::ALL`].
     pub fn index(self) -> usize {
         match self {
             Device::Keyboard(half) => half,
-            Device::Pad(slot) => 2 + slot,
+            Device::Gamepad(slot) => 2 + slot,
         }
     }
 
     pub fn is_pad(self) -> bool {
-        matches!(self, Device::Pad(_))
+        matches!(self, Device::Gamepad(_))
     }
 
     fn usual(self, control: Control) -> Vec<Switch> {
@@ -118,7 +118,7 @@ impl Device {
                 ];
                 keys(all[control as usize])
             }
-            Device::Pad(_) => {
+            Device::Gamepad(_) => {
                 use PadButton::*;
                 #[rustfmt::skip]
                 let all: [&[_]; 11] = [
@@ -135,7 +135,7 @@ impl fmt::Display for Device {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Device::Keyboard(half) => write!(f, "Keyboard {}", half + 1),
-            Device::Pad(slot) => write!(f, "Gamepad {}", slot + 1),
+            Device::Gamepad(slot) => write!(f, "Gamepad {}", slot + 1),
         }
     }
 }

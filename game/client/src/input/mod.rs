@@ -79,7 +79,7 @@ impl Press {
 
 /// All that the players did on one tick.
 #[derive(Default)]
-pub struct Hands {
+pub struct InputFrame {
     inputs: [Input; Device::ALL.len()],
     pub presses: Vec<Press>,
     /// Those that went down, whatever they mean.
@@ -88,7 +88,7 @@ pub struct Hands {
     pub unplugged: Vec<Device>,
 }
 
-impl Hands {
+impl InputFrame {
     pub fn input(&self, device: Device) -> Input {
         self.inputs[device.index()]
     }
@@ -152,14 +152,14 @@ impl Devices {
     }
 
     /// Call it once a tick.
-    pub fn poll(&mut self, settings: &Settings) -> Hands {
+    pub fn poll(&mut self, settings: &Settings) -> InputFrame {
         let (mut hands, mut held) =
-            (Hands { switches: self.keys.tick(), ..Hands::default() }, Vec::new());
+            (InputFrame { switches: self.keys.tick(), ..InputFrame::default() }, Vec::new());
         hands.switches.extend(self.pads.iter_mut().flat_map(|pad| pad.switches.tick()));
         for (device, hand) in Device::ALL.into_iter().zip(&mut self.hands) {
             let (down, sticks) = match device {
                 Device::Keyboard(_) => (&self.keys.down, [Vec2::ZERO; 2]),
-                Device::Pad(slot) => {
+                Device::Gamepad(slot) => {
                     let Some(pad) = self.pads.get(slot) else { continue };
                     hands.unplugged.extend(pad.number.is_none().then_some(device));
                     (&pad.switches.down, pad.sticks)
@@ -195,7 +195,7 @@ impl Devices {
                 match press.device {
                     _ if press.is_shared => press.device = Device::Keyboard(self.half),
                     Device::Keyboard(half) => self.half = half,
-                    Device::Pad(_) => {}
+                    Device::Gamepad(_) => {}
                 }
                 hands.presses.push(press);
             }

@@ -3,7 +3,7 @@ use passframe_runtime::Button::*;
 
 use super::*;
 
-const PAD: Device = Device::Pad(0);
+const PAD: Device = Device::Gamepad(0);
 
 #[derive(Default)]
 struct Desk {
@@ -18,7 +18,7 @@ impl Desk {
         desk
     }
 
-    fn feed(&mut self, signals: impl IntoIterator<Item = Signal>) -> Hands {
+    fn feed(&mut self, signals: impl IntoIterator<Item = Signal>) -> InputFrame {
         signals.into_iter().for_each(|signal| self.devices.feed(signal));
         self.devices.poll(&self.settings)
     }
@@ -137,7 +137,7 @@ fn pads_return_to_their_own_slots_in_any_order_and_a_spare_fills_a_gap() {
             [Plugged([model; 16]), PadSignal::Button(PadButton::Start, true)]
                 .map(|signal| Signal::Pad(number, signal)),
         );
-        assert_eq!(hands.presses[0].device, Device::Pad(slot));
+        assert_eq!(hands.presses[0].device, Device::Gamepad(slot));
     }
 }
 

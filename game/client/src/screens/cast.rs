@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use passframe_render::{Art, Model, Wear};
+use passframe_render::{Art, ColorScheme, FighterPreview};
 use passframe_runtime::{Kind, Program};
 use passframe_session::{Fighter, link_fighters};
 
@@ -36,8 +36,8 @@ impl Cast {
         Ok(())
     }
 
-    pub(super) fn model(&self, place: usize, wear: Wear) -> Option<Model<'_>> {
+    pub(super) fn model(&self, place: usize, wear: ColorScheme) -> Option<FighterPreview<'_>> {
         let kind = *self.kinds.get(self.members.iter().position(|&member| member == place)?)?;
-        Some(Model { program: &self.program, art: &self.art, kind, wear })
+        Some(FighterPreview { program: &self.program, art: &self.art, kind, scheme: wear })
     }
 }

@@ -1,14 +1,14 @@
 //! Binding keys and buttons.
 
 use glam::vec2;
-use passframe_render::{Canvas, GOLD, Style, WHITE};
+use passframe_render::{Canvas, GOLD, TextStyle, WHITE};
 use passframe_runtime::TICKS_PER_SECOND;
 
 use super::menu::{Act, Column, Menu, Row};
 use super::widgets::{self, PALE, PANEL, panel};
-use super::{Flow, Game, Screen};
+use super::{Flow, GameContext, Screen};
 use crate::error::Result;
-use crate::input::{Control, Cue, Device, Hands, Layout, Switch};
+use crate::input::{Control, Cue, Device, InputFrame, Layout, Switch};
 use crate::settings::MOST_DEAD_ZONE;
 
 /// Ticks that it waits for a switch.
@@ -60,7 +60,7 @@ impl Controls {
             .collect()
     }
 
-    fn rows(&self, game: &Game) -> Vec<Row> {
+    fn rows(&self, game: &GameContext) -> Vec<Row> {
         let (device, layout) = (self.device, game.settings.layout(self.device));
         let row = |item| match item {
             Item::Device => Row::dial("For", device),
@@ -85,7 +85,7 @@ impl Controls {
 }
 
 impl Screen for Controls {
-    fn tick(&mut self, game: &mut Game, hands: &Hands) -> Result<Flow> {
+    fn tick(&mut self, game: &mut GameContext, hands: &InputFrame) -> Result<Flow> {
         if let Some(Listening { control, beside, ticks_left }) = &mut self.listening {
             let fits = |switch: &&Switch| {
                 switch.is_bindable() && matches!(switch, Switch::Pad(_)) == self.device.is_pad()
@@ -133,7 +133,7 @@ impl Screen for Controls {
         Ok(Flow::Stay)
     }
 
-    fn draw(&self, canvas: &mut Canvas, game: &Game) {
+    fn draw(&self, canvas: &mut Canvas, game: &GameContext) {
         widgets::scene(canvas, game, "Controls");
         self.menu.draw(
             canvas,
@@ -154,7 +154,7 @@ impl Screen for Controls {
                 },
             );
         };
-        canvas.veil(0.5);
+        canvas.begin_ui(0.5);
         panel(canvas, vec2(337.0, 277.0), vec2(606.0, 146.0), GOLD);
         panel(canvas, vec2(340.0, 280.0), vec2(600.0, 140.0), PANEL);
         canvas.text(
@@ -163,12 +163,12 @@ impl Screen for Controls {
                 if self.device.is_pad() { "button" } else { "key" }
             ),
             vec2(640.0, 345.0),
-            Style::centred(26.0, WHITE).loud(),
+            TextStyle::centred(26.0, WHITE).bold_italic(),
         );
         canvas.text(
             &format!("or wait {} to keep it as it is", ticks_left.div_ceil(TICKS_PER_SECOND)),
             vec2(640.0, 385.0),
-            Style::centred(14.0, PALE),
+            TextStyle::centred(14.0, PALE),
         );
     }
 }

@@ -1,14 +1,14 @@
 //! What is in the content folder, and why any of it cannot be used.
 
 use glam::vec2;
-use passframe_render::{Canvas, GOLD, INK, Style, WHITE};
+use passframe_render::{Canvas, GOLD, INK, TextStyle, WHITE};
 use passframe_session::text::pluralize;
 
 use super::menu::{Act, Column, Menu, Row};
 use super::widgets::{self, ALARM, PALE, panel};
-use super::{Flow, Game, Screen};
+use super::{Flow, GameContext, Screen};
 use crate::error::Result;
-use crate::input::{Cue, Hands};
+use crate::input::{Cue, InputFrame};
 
 /// Lines of diagnostics that fit.
 const LINES: usize = 18;
@@ -18,27 +18,27 @@ pub(super) struct CustomContent {
     menu: Menu,
 }
 
-fn rows(game: &Game) -> Vec<Row> {
-    let items = game.content.custom.iter().map(|custom| {
-        format!("{}{}", custom.file, if custom.verdict.is_err() { " (broken)" } else { "" })
+fn rows(game: &GameContext) -> Vec<Row> {
+    let items = game.content.custom_items.iter().map(|custom| {
+        format!("{}{}", custom.relative_path, if custom.status.is_err() { " (broken)" } else { "" })
     });
     ["Look again".into()].into_iter().chain(items).map(Row::button).collect()
 }
 
 impl Screen for CustomContent {
-    fn tick(&mut self, game: &mut Game, hands: &Hands) -> Result<Flow> {
+    fn tick(&mut self, game: &mut GameContext, hands: &InputFrame) -> Result<Flow> {
         match self.menu.steer(game, &hands.presses, &rows(game)) {
             Some(Act::Back) => return Ok(Flow::Back),
             Some(_) => {
-                game.gather_content();
-                self.menu.at = self.menu.at.min(game.content.custom.len());
+                game.scan_content();
+                self.menu.at = self.menu.at.min(game.content.custom_items.len());
             }
             None => {}
         }
         Ok(Flow::Stay)
     }
 
-    fn draw(&self, canvas: &mut Canvas, game: &Game) {
+    fn draw(&self, canvas: &mut Canvas, game: &GameContext) {
         widgets::scene(canvas, game, "Custom content");
         self.menu.draw(
             canvas,
@@ -51,24 +51,29 @@ impl Screen for CustomContent {
             vec!["Put movesets (a folder or a .moves file), packages (.pfpack) and stages or levels (.tmx) in this folder, and they appear in the menus:".into(), folder, "To start a fighter of your own, run: passframe new".into()]
         };
         let (heading, color, texts) =
-            match self.menu.at.checked_sub(1).map(|place| &game.content.custom[place].verdict) {
+            match self.menu.at.checked_sub(1).map(|place| &game.content.custom_items[place].status)
+            {
                 None => ("Add your own".into(), GOLD, advice()),
                 Some(Ok(added)) => (added.clone(), GOLD, vec!["It is ready to pick.".into()]),
                 Some(Err(errors)) => (pluralize(errors.len(), "error"), ALARM, errors.clone()),
             };
-        canvas.text(&heading, vec2(512.0, 142.0), Style::left(21.0, color).loud().within(700.0));
-        let style = Style::left(13.0, WHITE).within(700.0);
+        canvas.text(
+            &heading,
+            vec2(512.0, 142.0),
+            TextStyle::left(21.0, color).bold_italic().max_width(700.0),
+        );
+        let style = TextStyle::left(13.0, WHITE).max_width(700.0);
         let mut lines: Vec<_> = texts
             .iter()
             .take(LINES)
-            .flat_map(|text| canvas.lines(text, style, 6).into_iter().chain([String::new()]))
+            .flat_map(|text| canvas.wrap_text(text, style, 6).into_iter().chain([String::new()]))
             .collect();
         if lines.len() > LINES + 1 {
             lines.truncate(LINES);
             canvas.text(
                 "For the rest, run: passframe check",
                 vec2(512.0, 626.0),
-                Style::left(13.0, PALE),
+                TextStyle::left(13.0, PALE),
             );
         }
         canvas.paragraph(&lines, vec2(512.0, 184.0), style);

@@ -1,7 +1,7 @@
 //! The rows of a menu that set stocks and time. With no limit on the one, there must be a limit on the other.
 
 use passframe_session::text::pluralize;
-use passframe_session::{MOST_MINUTES, MOST_STOCKS, MatchOptions};
+use passframe_session::{MAX_MINUTES, MAX_STOCKS, MatchOptions};
 
 use super::menu::{Act, Row};
 
@@ -24,12 +24,12 @@ pub(super) fn time_row(rules: MatchOptions) -> Row {
 }
 
 pub(super) fn turn_stocks(rules: &mut MatchOptions, act: Act) {
-    rules.stocks = act.turned(rules.stocks, usize::from(MOST_STOCKS) + 1) as u8;
+    rules.stocks = act.turned(rules.stocks, usize::from(MAX_STOCKS) + 1) as u8;
     rules.minutes = if (rules.stocks, rules.minutes) == (0, 0) { 3 } else { rules.minutes };
 }
 
 pub(super) fn turn_time(rules: &mut MatchOptions, act: Act) {
-    rules.minutes = act.turned(rules.minutes, usize::from(MOST_MINUTES) + 1) as u8;
+    rules.minutes = act.turned(rules.minutes, usize::from(MAX_MINUTES) + 1) as u8;
     rules.stocks = if (rules.stocks, rules.minutes) == (0, 0) { 3 } else { rules.stocks };
 }
 

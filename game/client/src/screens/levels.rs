@@ -1,19 +1,19 @@
 //! Choosing a level of the adventure, and keeping count of those that are finished.
 
 use glam::vec2;
-use passframe_audio::Blip;
+use passframe_audio::MenuSound;
 use passframe_render as draw;
-use passframe_render::{Canvas, GOLD, INK, Style, WHITE};
+use passframe_render::{Canvas, GOLD, INK, TextStyle, WHITE};
 use passframe_runtime::Rect;
-use passframe_session::profile::Record;
+use passframe_session::profile::LevelRecord;
 use passframe_session::{MatchOptions, MatchSession, MatchSetup};
 
 use super::menu::{Act, Column, Menu, Row};
 use super::select::{Card, entrants};
 use super::widgets::{self, PALE, panel};
-use super::{Flow, Game, Screen, Versus};
+use super::{Flow, GameContext, MatchScreen, Screen};
 use crate::error::Result;
-use crate::input::{Cue, Hands};
+use crate::input::{Cue, InputFrame};
 
 pub(super) struct Levels {
     cards: Vec<Option<Card>>,
@@ -22,29 +22,33 @@ pub(super) struct Levels {
     finished: usize,
 }
 
-fn finished(game: &Game) -> usize {
-    passframe_stages::levels().take_while(|name| game.profile.record(name).is_some()).count()
+fn finished(game: &GameContext) -> usize {
+    passframe_stages::levels().take_while(|name| game.profile.level_record(name).is_some()).count()
 }
 
 /// The adventure's open one after another. Any other is open from the start.
-fn is_locked(game: &Game, place: usize) -> bool {
+fn is_locked(game: &GameContext, place: usize) -> bool {
     (finished(game) + 1..passframe_stages::levels().count()).contains(&place)
 }
 
 /// Notes that a level has been finished, and gives the name of any fighter whom that unlocks.
-pub(super) fn note_finish(game: &mut Game, level: &str, bout: &MatchSession) -> Option<String> {
+pub(super) fn note_finish(
+    game: &mut GameContext,
+    level: &str,
+    bout: &MatchSession,
+) -> Option<String> {
     let progress = bout.view().world.progress();
-    let mut saved = game.profile.finish(
+    let mut saved = game.profile.record_finish(
         level,
-        Record {
-            ticks: bout.length(),
+        LevelRecord {
+            ticks: bout.duration_ticks(),
             gems: progress.gems,
             secrets: progress.secrets_found.count_ones(),
         },
     );
-    let prize = game
-        .prize
-        .take_if(|_| passframe_stages::levels().all(|name| game.profile.record(name).is_some()));
+    let prize = game.prize.take_if(|_| {
+        passframe_stages::levels().all(|name| game.profile.level_record(name).is_some())
+    });
     let title = prize.map(|fighter| {
         saved = saved.clone().and(game.profile.unlock(&fighter.name));
         game.content.fighters.push(fighter.clone());
@@ -59,7 +63,7 @@ impl Levels {
         Levels { cards, menu: Menu::default(), finished: 0 }
     }
 
-    fn rows(game: &Game) -> Vec<Row> {
+    fn rows(game: &GameContext) -> Vec<Row> {
         let levels = game.content.levels.iter().enumerate();
         levels
             .map(|(place, level)| {
@@ -74,32 +78,32 @@ impl Levels {
 }
 
 impl Screen for Levels {
-    fn tick(&mut self, game: &mut Game, hands: &Hands) -> Result<Flow> {
+    fn tick(&mut self, game: &mut GameContext, hands: &InputFrame) -> Result<Flow> {
         game.play_menu_tune();
         if std::mem::replace(&mut self.finished, finished(game)) != self.finished {
             self.menu.at = self.finished.min(passframe_stages::levels().count() - 1);
         }
         match self.menu.steer(game, &hands.presses, &Levels::rows(game)) {
             Some(Act::Back) => return Ok(Flow::Back),
-            Some(_) if is_locked(game, self.menu.at) => game.blip(Blip::Back),
+            Some(_) if is_locked(game, self.menu.at) => game.blip(MenuSound::Back),
             Some(_) => {
                 let (level, (entrants, seats)) =
                     (&game.content.levels[self.menu.at], entrants(game, &self.cards));
                 let mut lineup = MatchSetup::new(
                     &entrants,
                     level,
-                    MatchOptions { minutes: 0, ..game.settings.rules }.rules(),
+                    MatchOptions { minutes: 0, ..game.settings.rules }.to_rules(),
                     fastrand::u64(..),
                 )?;
-                lineup.counts_as = Some(level.name.clone());
-                return Ok(Flow::Open(Box::new(Versus::new(lineup, seats)?)));
+                lineup.profile_key = Some(level.name.clone());
+                return Ok(Flow::Open(Box::new(MatchScreen::new(lineup, seats)?)));
             }
             None => {}
         }
         Ok(Flow::Stay)
     }
 
-    fn draw(&self, canvas: &mut Canvas, game: &Game) {
+    fn draw(&self, canvas: &mut Canvas, game: &GameContext) {
         widgets::scene(canvas, game, "Choose a level");
         self.menu.draw(
             canvas,
@@ -109,10 +113,10 @@ impl Screen for Levels {
         let Some(level) = game.content.levels.get(self.menu.at) else { return };
         let area = Rect { min: vec2(516.0, 104.0), max: vec2(1236.0, 509.0) };
         canvas.rectangle(area.min, area.max, 5.0, INK);
-        draw::preview(canvas, &level.stage, area);
+        draw::draw_stage_preview(canvas, &level.stage, area);
         panel(canvas, vec2(511.0, 530.0), vec2(730.0, 110.0), INK.with_w(0.85));
         let secrets = level.stage.level.as_ref().map_or(0, |plan| plan.secrets.len());
-        let words = match game.profile.record(&level.name) {
+        let words = match game.profile.level_record(&level.name) {
             Some(record) => {
                 let figures = [
                     ("Best time", widgets::clock(record.ticks)),
@@ -120,8 +124,12 @@ impl Screen for Levels {
                     ("Secrets", format!("{} of {secrets}", record.secrets)),
                 ];
                 for (x, (label, figure)) in [650.0, 876.0, 1102.0].into_iter().zip(figures) {
-                    canvas.text(label, vec2(x, 568.0), Style::centred(14.0, PALE));
-                    canvas.text(&figure, vec2(x, 616.0), Style::centred(28.0, GOLD).loud());
+                    canvas.text(label, vec2(x, 568.0), TextStyle::centred(14.0, PALE));
+                    canvas.text(
+                        &figure,
+                        vec2(x, 616.0),
+                        TextStyle::centred(28.0, GOLD).bold_italic(),
+                    );
                 }
                 ""
             }
@@ -134,7 +142,7 @@ impl Screen for Levels {
             }
             None => "Not finished yet",
         };
-        canvas.text(words, vec2(876.0, 594.0), Style::centred(18.0, WHITE));
+        canvas.text(words, vec2(876.0, 594.0), TextStyle::centred(18.0, WHITE));
         widgets::hints(
             canvas,
             game,

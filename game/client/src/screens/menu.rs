@@ -1,10 +1,10 @@
 //! A list of rows with a cursor.
 
 use glam::{Vec2, vec2};
-use passframe_audio::Blip;
-use passframe_render::{Canvas, GOLD, INK, Style, WHITE};
+use passframe_audio::MenuSound;
+use passframe_render::{Canvas, GOLD, INK, TextStyle, WHITE};
 
-use super::Game;
+use super::GameContext;
 use super::widgets::{PALE, PANEL, arrow};
 use crate::input::{Cue, Press};
 
@@ -68,23 +68,23 @@ impl Menu {
     /// Moves the cursor, up to the first press that asks something of the row that it is on.
     pub(super) fn steer(
         &mut self,
-        game: &mut Game,
+        game: &mut GameContext,
         presses: &[Press],
         rows: &[Row],
     ) -> Option<Act> {
         for press in presses {
             let is_dial = rows.get(self.at).is_some_and(|row| row.value.is_some());
             let (blip, act) = match press.cue {
-                Cue::Back => (Blip::Back, Some(Act::Back)),
+                Cue::Back => (MenuSound::Back, Some(Act::Back)),
                 _ if rows.is_empty() => continue,
                 Cue::Up | Cue::Down => {
                     self.at = Act::Turn(if press.cue == Cue::Up { -1 } else { 1 })
                         .turned(self.at, rows.len());
-                    (Blip::Move, None)
+                    (MenuSound::Move, None)
                 }
-                Cue::Left if is_dial => (Blip::Move, Some(Act::Turn(-1))),
-                Cue::Right if is_dial => (Blip::Move, Some(Act::Turn(1))),
-                Cue::Confirm | Cue::Start => (Blip::Choose, Some(Act::Choose)),
+                Cue::Left if is_dial => (MenuSound::Move, Some(Act::Turn(-1))),
+                Cue::Right if is_dial => (MenuSound::Move, Some(Act::Turn(1))),
+                Cue::Confirm | Cue::Start => (MenuSound::Confirm, Some(Act::Choose)),
                 _ => continue,
             };
             game.blip(blip);
@@ -107,9 +107,9 @@ impl Menu {
         let middle = |place: u8| corner + size * vec2(0.5, f32::from(place) + 0.5);
         for (place, (index, _)) in shown() {
             if index == self.at {
-                canvas.slab(middle(place), half, 9.0, GOLD);
+                canvas.slanted_box(middle(place), half, 9.0, GOLD);
             }
-            canvas.slab(
+            canvas.slanted_box(
                 middle(place),
                 half,
                 6.5,
@@ -122,14 +122,15 @@ impl Menu {
             canvas.text(
                 label,
                 base - vec2(half.x - 14.0, 0.0),
-                Style::left(letters, if is_at { WHITE } else { PALE }).within(room),
+                TextStyle::left(letters, if is_at { WHITE } else { PALE }).max_width(room),
             );
             let Some(value) = value else { continue };
             let centre = vec2(half.x / 2.0, 0.0);
             canvas.text(
                 value,
                 base + centre,
-                Style::centred(letters, if is_at { GOLD } else { WHITE }).within(half.x - 56.0),
+                TextStyle::centred(letters, if is_at { GOLD } else { WHITE })
+                    .max_width(half.x - 56.0),
             );
             for side in [-1.0, 1.0].into_iter().filter(|_| is_at) {
                 arrow(

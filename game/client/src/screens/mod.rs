@@ -32,8 +32,8 @@ mod window;
 use std::fmt::Display;
 
 use clipboard::Clipboard;
-pub use online::Lobby;
-use passframe_audio::{Blip, Mixer};
+pub use online::LobbyScreen;
+use passframe_audio::{MenuSound, Mixer};
 use passframe_platform::console::eprint_line;
 use passframe_platform::{Folders, Storage};
 use passframe_render::{Canvas, RenderOptions};
@@ -41,14 +41,14 @@ use passframe_runtime::TICKS_PER_SECOND;
 use passframe_session::Fighter;
 use passframe_session::content::Content;
 use passframe_session::profile::Profile;
-pub use practice::Practice;
-pub use title::Title;
-pub use versus::Versus;
-pub use viewer::Viewer;
+pub use practice::TrainingScreen;
+pub use title::TitleScreen;
+pub use versus::MatchScreen;
+pub use viewer::ReplayViewer;
 pub use window::open_window;
 
 use crate::error::Result;
-use crate::input::{Cue, Device, Devices, Hands};
+use crate::input::{Cue, Device, Devices, InputFrame};
 use crate::settings::{Settings, SettingsFile};
 
 /// Ticks for which a notice stays up.
@@ -56,12 +56,12 @@ const NOTICE: u32 = 9 * TICKS_PER_SECOND;
 
 pub trait Screen {
     /// An error is shown as a notice, and the screen stays.
-    fn tick(&mut self, game: &mut Game, hands: &Hands) -> Result<Flow>;
+    fn tick(&mut self, game: &mut GameContext, hands: &InputFrame) -> Result<Flow>;
 
-    fn draw(&self, canvas: &mut Canvas, game: &Game);
+    fn draw(&self, canvas: &mut Canvas, game: &GameContext);
 
     /// It is being left for good, or the window is closing.
-    fn close(&mut self, _: &mut Game) {}
+    fn close(&mut self, _: &mut GameContext) {}
 }
 
 pub enum Flow {
@@ -73,7 +73,7 @@ pub enum Flow {
 }
 
 /// What every screen shares.
-pub struct Game {
+pub struct GameContext {
     pub settings: Settings,
     file: SettingsFile,
     profile: Profile,
@@ -99,17 +99,21 @@ pub struct Game {
 }
 
 pub struct App {
-    game: Game,
+    game: GameContext,
     devices: Devices,
     screens: Vec<Box<dyn Screen>>,
 }
 
-impl Game {
-    pub fn new(storage: &'static dyn Storage, folders: Folders, asked: RenderOptions) -> Game {
+impl GameContext {
+    pub fn new(
+        storage: &'static dyn Storage,
+        folders: Folders,
+        asked: RenderOptions,
+    ) -> GameContext {
         let (file, settings, problem) = SettingsFile::open(storage, folders.settings.clone());
         let (profile, damage) = Profile::open(storage, folders.profile.clone());
         let (content, prize, arena, speaker, notice, ticks, practised) = Default::default();
-        let mut game = Game {
+        let mut game = GameContext {
             settings,
             file,
             profile,
@@ -130,8 +134,8 @@ impl Game {
         game
     }
 
-    pub fn gather_content(&mut self) {
-        (self.content, self.arena) = (Content::gather(self.storage, &self.folders.content), 0);
+    pub fn scan_content(&mut self) {
+        (self.content, self.arena) = (Content::scan(self.storage, &self.folders.content), 0);
         let is_locked = |fighter: &mut Fighter| {
             fighter.name == passframe_movesets::PRIZE && !self.profile.has_unlocked(&fighter.name)
         };
@@ -165,17 +169,17 @@ impl Game {
         self.speaker.as_mut().map(make);
     }
 
-    fn blip(&mut self, blip: Blip) {
-        self.sound(|speaker| speaker.blip(blip));
+    fn blip(&mut self, blip: MenuSound) {
+        self.sound(|speaker| speaker.play_menu_sound(blip));
     }
 
     fn play_menu_tune(&mut self) {
-        self.sound(|speaker| speaker.play_tune("menu"));
+        self.sound(|speaker| speaker.play_music("menu"));
     }
 }
 
 impl App {
-    pub fn new(game: Game, first: Box<dyn Screen>) -> App {
+    pub fn new(game: GameContext, first: Box<dyn Screen>) -> App {
         App { game, devices: Devices::default(), screens: vec![first] }
     }
 

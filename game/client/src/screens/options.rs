@@ -1,14 +1,14 @@
 //! Sound, picture and assists.
 
 use glam::vec2;
-use passframe_audio::FULL_VOLUME;
-use passframe_render::{Canvas, Style, WHITE};
+use passframe_audio::MAX_VOLUME;
+use passframe_render::{Canvas, TextStyle, WHITE};
 
 use super::controls::Controls;
 use super::menu::{Act, Column, Menu, Row};
-use super::{Flow, Game, Screen, widgets};
+use super::{Flow, GameContext, Screen, widgets};
 use crate::error::Result;
-use crate::input::{Cue, Hands};
+use crate::input::{Cue, InputFrame};
 use crate::settings::Settings;
 
 enum Item {
@@ -59,7 +59,7 @@ pub(super) struct OptionsMenu {
     menu: Menu,
 }
 
-fn rows(game: &Game) -> Vec<Row> {
+fn rows(game: &GameContext) -> Vec<Row> {
     let settings = &mut game.settings.clone();
     let row = |(label, item, _): &(&str, Item, &str)| match item {
         Item::Controls => Row::button(label),
@@ -70,7 +70,7 @@ fn rows(game: &Game) -> Vec<Row> {
 }
 
 impl Screen for OptionsMenu {
-    fn tick(&mut self, game: &mut Game, hands: &Hands) -> Result<Flow> {
+    fn tick(&mut self, game: &mut GameContext, hands: &InputFrame) -> Result<Flow> {
         match (self.menu.steer(game, &hands.presses, &rows(game)), &ITEMS[self.menu.at].1) {
             (Some(Act::Back), _) => return Ok(Flow::Back),
             (Some(_), Item::Controls) => {
@@ -78,7 +78,7 @@ impl Screen for OptionsMenu {
             }
             (Some(Act::Turn(by)), Item::Volume(place)) => {
                 let volume = place(&mut game.settings);
-                *volume = volume.saturating_add_signed(by as i8).min(FULL_VOLUME);
+                *volume = volume.saturating_add_signed(by as i8).min(MAX_VOLUME);
             }
             (Some(_), Item::Switch(place)) => *place(&mut game.settings) ^= true,
             _ => {}
@@ -86,14 +86,14 @@ impl Screen for OptionsMenu {
         Ok(Flow::Stay)
     }
 
-    fn draw(&self, canvas: &mut Canvas, game: &Game) {
+    fn draw(&self, canvas: &mut Canvas, game: &GameContext) {
         widgets::scene(canvas, game, "Options");
         self.menu.draw(
             canvas,
             &rows(game),
             Column { corner: vec2(320.0, 96.0), row: vec2(640.0, 52.0), most: 10 },
         );
-        canvas.text(ITEMS[self.menu.at].2, vec2(640.0, 650.0), Style::centred(15.0, WHITE));
+        canvas.text(ITEMS[self.menu.at].2, vec2(640.0, 650.0), TextStyle::centred(15.0, WHITE));
         widgets::hints(
             canvas,
             game,

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use glam::vec2;
-use passframe_render::{Art, Canvas, Model, Style, WHITE, Wear};
+use passframe_render::{Art, Canvas, ColorScheme, FighterPreview, TextStyle, WHITE};
 use passframe_session::MatchSetup;
 
 use super::menu::{Act, Column, Menu, Row};
@@ -11,8 +11,8 @@ use super::move_list::{MoveList, PAGES};
 use super::options::OptionsMenu;
 use super::seats::Seats;
 use super::widgets::{self, ALARM};
-use super::{Flow, Game};
-use crate::input::Hands;
+use super::{Flow, GameContext};
+use crate::input::InputFrame;
 
 pub(super) struct Pause {
     lineup: MatchSetup,
@@ -48,12 +48,17 @@ impl Pause {
         let first: [Row; FIRST] = [
             Row::button("Go on"),
             Row::dial("Moves", PAGES[self.page]),
-            Row::dial("Fighter", self.lineup.title(self.port)),
+            Row::dial("Fighter", self.lineup.fighter_title(self.port)),
         ];
         first.into_iter().chain(own).chain([Row::button("Options"), Row::button("Leave")]).collect()
     }
 
-    pub(super) fn tick(&mut self, game: &mut Game, hands: &Hands, own: Vec<Row>) -> Choice {
+    pub(super) fn tick(
+        &mut self,
+        game: &mut GameContext,
+        hands: &InputFrame,
+        own: Vec<Row>,
+    ) -> Choice {
         if hands.presses.iter().any(|press| press.pauses()) {
             return Choice::Resume;
         }
@@ -81,20 +86,20 @@ impl Pause {
     pub(super) fn draw(
         &self,
         canvas: &mut Canvas,
-        game: &Game,
+        game: &GameContext,
         seats: &Seats,
         art: &Rc<Art>,
         own: Vec<Row>,
     ) {
         let (players, rows) = (&self.lineup.config().players, self.rows(own));
-        canvas.veil(0.8);
-        canvas.text("Paused", vec2(50.0, 60.0), Style::left(32.0, WHITE).loud());
+        canvas.begin_ui(0.8);
+        canvas.text("Paused", vec2(50.0, 60.0), TextStyle::left(32.0, WHITE).bold_italic());
         if let Some(&port) = seats.unplugged.first() {
             let words = format!(
                 "P{}'s gamepad is unplugged. Plug it in, or any other, to go on.",
                 players[port].number + 1
             );
-            canvas.text(&words, vec2(1230.0, 54.0), Style::right(17.0, ALARM));
+            canvas.text(&words, vec2(1230.0, 54.0), TextStyle::right(17.0, ALARM));
         }
         let height = if rows.len() > 9 { 38.0 } else { 48.0 };
         self.menu.draw(
@@ -105,11 +110,11 @@ impl Pause {
         let player = &players[self.port];
         self.moves.draw(
             canvas,
-            &Model {
+            &FighterPreview {
                 program: self.lineup.program(),
                 art,
                 kind: player.fighter,
-                wear: Wear::of(player),
+                scheme: ColorScheme::of_player(player),
             },
             self.page,
             game.ticks,

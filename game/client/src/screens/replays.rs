@@ -3,13 +3,13 @@
 use std::path::PathBuf;
 
 use glam::vec2;
-use passframe_render::{Canvas, Style, WHITE};
+use passframe_render::{Canvas, TextStyle, WHITE};
 use passframe_session::replay::{Replay, list_saved};
 
 use super::menu::{Act, Column, Menu, Row};
-use super::{Flow, Game, Screen, Viewer, widgets};
+use super::{Flow, GameContext, ReplayViewer, Screen, widgets};
 use crate::error::Result;
-use crate::input::{Cue, Hands};
+use crate::input::{Cue, InputFrame};
 
 pub(super) struct Replays {
     files: Vec<PathBuf>,
@@ -18,7 +18,7 @@ pub(super) struct Replays {
 }
 
 impl Replays {
-    pub(super) fn new(game: &Game) -> Replays {
+    pub(super) fn new(game: &GameContext) -> Replays {
         let files = list_saved(game.storage, &game.folders.replays);
         let rows = files
             .iter()
@@ -29,11 +29,11 @@ impl Replays {
 }
 
 impl Screen for Replays {
-    fn tick(&mut self, game: &mut Game, hands: &Hands) -> Result<Flow> {
+    fn tick(&mut self, game: &mut GameContext, hands: &InputFrame) -> Result<Flow> {
         game.play_menu_tune();
         Ok(match self.menu.steer(game, &hands.presses, &self.rows) {
             Some(Act::Back) => Flow::Back,
-            Some(_) => Flow::Open(Box::new(Viewer::new(Replay::open(
+            Some(_) => Flow::Open(Box::new(ReplayViewer::new(Replay::open(
                 game.storage,
                 &self.files[self.menu.at],
             )?)?)),
@@ -41,7 +41,7 @@ impl Screen for Replays {
         })
     }
 
-    fn draw(&self, canvas: &mut Canvas, game: &Game) {
+    fn draw(&self, canvas: &mut Canvas, game: &GameContext) {
         widgets::scene(canvas, game, "Replays");
         self.menu.draw(
             canvas,
@@ -52,13 +52,13 @@ impl Screen for Replays {
             canvas.text(
                 "Play a match, and it will be here.",
                 vec2(640.0, 340.0),
-                Style::centred(24.0, WHITE),
+                TextStyle::centred(24.0, WHITE),
             );
         }
         canvas.text(
             &format!("They are kept in {}", game.folders.replays.display()),
             vec2(640.0, 654.0),
-            Style::centred(13.0, WHITE).within(1180.0),
+            TextStyle::centred(13.0, WHITE).max_width(1180.0),
         );
         widgets::hints(
             canvas,

@@ -4,16 +4,18 @@ use std::rc::Rc;
 
 use glam::vec2;
 use passframe_render as draw;
-use passframe_render::{Art, Canvas, GOLD, INK, InLevel, Model, Style, WHITE, Wear};
+use passframe_render::{
+    Art, Canvas, ColorScheme, FighterPreview, GOLD, INK, InLevel, TextStyle, WHITE,
+};
 use passframe_runtime::well_known;
 use passframe_session::{MatchSession, winner};
 
 use super::menu::{Act, Column, Menu, Row};
 use super::seats::Seats;
 use super::widgets::{self, PALE, PANEL, panel};
-use super::{Flow, Game, Screen, Versus, Viewer};
+use super::{Flow, GameContext, MatchScreen, ReplayViewer, Screen};
 use crate::error::Result;
-use crate::input::{Cue, Hands};
+use crate::input::{Cue, InputFrame};
 
 /// Ticks in which a button that is still being mashed does nothing.
 const DEAF: u32 = 45;
@@ -35,7 +37,7 @@ impl Results {
         art: Rc<Art>,
         prize: Option<String>,
     ) -> Results {
-        let at = if bout.replay.setup.counts_as.is_some() { 2 } else { 0 };
+        let at = if bout.replay.setup.profile_key.is_some() { 2 } else { 0 };
         Results { bout, seats, art, prize, menu: Menu { at }, age: 0 }
     }
 
@@ -47,17 +49,17 @@ impl Results {
     /// Gives what has been done, and to which row.
     pub(super) fn steer(
         &mut self,
-        game: &mut Game,
-        hands: &Hands,
+        game: &mut GameContext,
+        hands: &InputFrame,
         rows: &[Row],
     ) -> Option<(Act, usize)> {
-        game.sound(|speaker| speaker.play_tune(passframe_audio::RESULTS));
+        game.sound(|speaker| speaker.play_music(passframe_audio::RESULTS_MUSIC));
         (self.age, self.menu.at) = (self.age.saturating_add(1), self.menu.at.min(rows.len() - 1));
         let presses = if self.age > DEAF { &hands.presses[..] } else { &[] };
         self.menu.steer(game, presses, rows).map(|act| (act, self.menu.at))
     }
 
-    fn rows(&self, game: &Game) -> [Row; 3] {
+    fn rows(&self, game: &GameContext) -> [Row; 3] {
         let [again, on] = if self.bout.view().level().is_some() {
             ["Play again", "Go on"]
         } else {
@@ -67,18 +69,23 @@ impl Results {
             .map(Row::button)
     }
 
-    fn model(&self, port: usize) -> Model<'_> {
+    fn model(&self, port: usize) -> FighterPreview<'_> {
         let (lineup, art) = (&self.bout.replay.setup, &self.art);
         let player = &lineup.config().players[port];
-        Model { program: lineup.program(), art, kind: player.fighter, wear: Wear::of(player) }
+        FighterPreview {
+            program: lineup.program(),
+            art,
+            kind: player.fighter,
+            scheme: ColorScheme::of_player(player),
+        }
     }
 
     fn draw_column(&self, canvas: &mut Canvas, port: usize, width: f32) {
         let (now, lineup, place) =
-            (self.bout.view(), &self.bout.replay.setup, self.bout.place(port));
+            (self.bout.view(), &self.bout.replay.setup, self.bout.rank(port));
         let (score, color) = (
             now.simulation.score(now.world, port),
-            draw::player(lineup.config().players[port].color()),
+            draw::player_color(lineup.config().players[port].color()),
         );
         panel(
             canvas,
@@ -88,21 +95,21 @@ impl Results {
         );
         panel(canvas, vec2(0.0, 0.0), vec2(width, 510.0), PANEL);
         panel(canvas, vec2(6.0, 6.0), vec2(width - 12.0, 130.0), color.lerp(PANEL, 0.3));
-        self.model(port).portrait(canvas, vec2(width / 2.0 + 22.0, 72.0), 104.0);
+        self.model(port).draw_portrait(canvas, vec2(width / 2.0 + 22.0, 72.0), 104.0);
         canvas.text(
             &if now.level().is_some() { String::new() } else { place.to_string() },
             vec2(18.0, 56.0),
-            Style::left(36.0, if place == 1 { GOLD } else { WHITE }).loud(),
+            TextStyle::left(36.0, if place == 1 { GOLD } else { WHITE }).bold_italic(),
         );
         canvas.text(
-            lineup.title(port),
+            lineup.fighter_title(port),
             vec2(width / 2.0, 172.0),
-            Style::centred(20.0, WHITE).loud().within(width - 24.0),
+            TextStyle::centred(20.0, WHITE).bold_italic().max_width(width - 24.0),
         );
         canvas.text(
             &lineup.player_name(port),
             vec2(width / 2.0, 197.0),
-            Style::centred(12.0, PALE),
+            TextStyle::centred(12.0, PALE),
         );
         let standing = match lineup.config().rules.stocks {
             0 => ("Points", format!("{:+}", i64::from(score.kos) - i64::from(score.falls))),
@@ -134,33 +141,45 @@ impl Results {
                 0.7,
                 WHITE.with_w(0.12),
             );
-            canvas.text(label, vec2(16.0, y - 2.0), Style::left(12.0, PALE).within(width - 62.0));
-            canvas.text(&value, vec2(width - 16.0, y), Style::right(17.0, WHITE).within(90.0));
+            canvas.text(
+                label,
+                vec2(16.0, y - 2.0),
+                TextStyle::left(12.0, PALE).max_width(width - 62.0),
+            );
+            canvas.text(
+                &value,
+                vec2(width - 16.0, y),
+                TextStyle::right(17.0, WHITE).max_width(90.0),
+            );
         }
     }
 
-    pub(super) fn picture(&self, canvas: &mut Canvas, game: &Game, rows: &[Row]) {
+    pub(super) fn picture(&self, canvas: &mut Canvas, game: &GameContext, rows: &[Row]) {
         let (now, lineup) = (self.bout.view(), &self.bout.replay.setup);
-        draw::backdrop(
+        draw::draw_backdrop(
             canvas,
             &lineup.config().stage.scenery.backdrop,
             vec2(0.0, 40.0),
             game.ticks,
         );
-        canvas.veil(0.4);
+        canvas.begin_ui(0.4);
         let mut ports: Vec<_> = (0..lineup.cpu_levels.len()).collect();
-        ports.sort_by_key(|&port| self.bout.place(port));
+        ports.sort_by_key(|&port| self.bout.rank(port));
         let winners: Vec<_> =
-            ports.iter().copied().filter(|&port| self.bout.place(port) == 1).collect();
+            ports.iter().copied().filter(|&port| self.bout.rank(port) == 1).collect();
         let heading = match (winner(now.world), winners.len()) {
             _ if self.prize.is_some() => {
                 format!("{} is unlocked!", self.prize.as_deref().unwrap_or_default())
             }
             (Some(_), _) if now.level().is_some() => "Level clear!".into(),
             (None, _) => "It's a draw".into(),
-            (Some(port), 1) => format!("{} wins!", lineup.title(port)),
+            (Some(port), 1) => format!("{} wins!", lineup.fighter_title(port)),
             _ => {
-                winners.iter().map(|&port| lineup.title(port)).collect::<Vec<_>>().join(" and ")
+                winners
+                    .iter()
+                    .map(|&port| lineup.fighter_title(port))
+                    .collect::<Vec<_>>()
+                    .join(" and ")
                     + " win!"
             }
         };
@@ -168,13 +187,13 @@ impl Results {
         canvas.text(
             &heading,
             vec2(50.0 - slide, 98.0),
-            Style::left(58.0, GOLD).loud().within(900.0),
+            TextStyle::left(58.0, GOLD).bold_italic().max_width(900.0),
         );
-        let length = self.bout.length().saturating_sub(lineup.config().rules.countdown);
+        let length = self.bout.duration_ticks().saturating_sub(lineup.config().rules.countdown);
         canvas.text(
             &format!("{}, {}", lineup.stage_title, widgets::clock(length)),
             vec2(1236.0, 120.0),
-            Style::right(15.0, WHITE).within(260.0),
+            TextStyle::right(15.0, WHITE).max_width(260.0),
         );
 
         let step = (800.0 / ports.len() as f32).min(280.0);
@@ -184,7 +203,7 @@ impl Results {
             let x = left / 2.0 + 130.0 * (index as f32 - (winners.len() - 1) as f32 / 2.0);
             let pose =
                 if winner(now.world).is_some() { well_known::VICTORY } else { well_known::IDLE };
-            self.model(port).stand(
+            self.model(port).draw_animated(
                 canvas,
                 pose,
                 self.age,
@@ -194,9 +213,11 @@ impl Results {
             );
         }
         for (index, port) in (0_u8..).zip(ports) {
-            canvas.moved(vec2(left + step * f32::from(index) + slide, 142.0), 1.0, |canvas| {
-                self.draw_column(canvas, port, step - 16.0)
-            });
+            canvas.with_origin(
+                vec2(left + step * f32::from(index) + slide, 142.0),
+                1.0,
+                |canvas| self.draw_column(canvas, port, step - 16.0),
+            );
         }
         self.menu.draw(
             canvas,
@@ -208,11 +229,11 @@ impl Results {
 }
 
 impl Screen for Results {
-    fn tick(&mut self, game: &mut Game, hands: &Hands) -> Result<Flow> {
+    fn tick(&mut self, game: &mut GameContext, hands: &InputFrame) -> Result<Flow> {
         match self.steer(game, hands, &self.rows(game)) {
-            Some((Act::Choose, 0)) => return Versus::again(&self.bout, &self.seats),
+            Some((Act::Choose, 0)) => return MatchScreen::again(&self.bout, &self.seats),
             Some((Act::Choose, 1)) => {
-                return Ok(Flow::Open(Box::new(Viewer::new(self.bout.replay.clone())?)));
+                return Ok(Flow::Open(Box::new(ReplayViewer::new(self.bout.replay.clone())?)));
             }
             Some((_, 2)) => return Ok(Flow::Back),
             Some(_) => self.menu.at = 2,
@@ -221,7 +242,7 @@ impl Screen for Results {
         Ok(Flow::Stay)
     }
 
-    fn draw(&self, canvas: &mut Canvas, game: &Game) {
+    fn draw(&self, canvas: &mut Canvas, game: &GameContext) {
         self.picture(canvas, game, &self.rows(game));
     }
 }

@@ -2,7 +2,7 @@
 
 use passframe_runtime::{Button, Input};
 
-use crate::input::{Device, Hands};
+use crate::input::{Device, InputFrame};
 
 #[derive(Clone)]
 pub(super) struct Seats {
@@ -36,7 +36,7 @@ impl Seats {
     }
 
     /// Call it once a tick. It gives the port that the match should be paused for, if any.
-    pub(super) fn watch(&mut self, hands: &Hands) -> Option<usize> {
+    pub(super) fn watch(&mut self, hands: &InputFrame) -> Option<usize> {
         for ((devices, input), stale) in
             self.devices.iter_mut().zip(&mut self.inputs).zip(&mut self.stale)
         {

@@ -7,10 +7,10 @@ use passframe_audio::{Announcement, SoundBank};
 use passframe_platform::console::print_line;
 use passframe_render::{Art, Banner, Canvas, MatchRenderer, RenderOptions};
 use passframe_runtime::{Event, WorldView};
-use passframe_session::logs::log_line;
+use passframe_session::logs::format_log;
 use passframe_session::{FaultReporter, MAX_PREDICTED_TICKS, RollbackEvent};
 
-use super::Game;
+use super::GameContext;
 use crate::error::Result;
 
 pub(super) struct Show {
@@ -44,44 +44,44 @@ impl Show {
         const MEMORY: usize = 120;
         match left {
             MEMORY => self.picture.restart(now),
-            ..MEMORY => self.picture.follow(now, events),
+            ..MEMORY => self.picture.update(now, events),
             _ => {}
         }
     }
 
     /// Call it on every tick of the screen, whether or not the match moves.
-    pub(super) fn keep_up(&mut self, game: &mut Game, is_paused: bool) {
+    pub(super) fn keep_up(&mut self, game: &mut GameContext, is_paused: bool) {
         self.picture.set_options(game.options());
         game.sound(|speaker| {
-            speaker.use_bank(&self.bank);
+            speaker.set_sound_bank(&self.bank);
             speaker.set_paused(is_paused);
         });
     }
 
     /// Takes in a tick that has just been played.
-    pub(super) fn follow(&mut self, game: &mut Game, now: WorldView, events: &[Event]) {
-        self.picture.follow(now, events);
+    pub(super) fn follow(&mut self, game: &mut GameContext, now: WorldView, events: &[Event]) {
+        self.picture.update(now, events);
         game.sound(|speaker| {
             speaker.announce(announcement(Banner::of(now)), passframe_render::current_music(now));
-            speaker.follow(now, events, |position| self.picture.across(position));
+            speaker.update(now, events, |position| self.picture.screen_x(position));
         });
         self.tell(now, events);
     }
 
     /// In place of `follow`, for a match that may be taken back. The picture goes back with it, so it
     /// is always what it would have been had every guess been right. `settle` ends each screen tick.
-    pub(super) fn take(&mut self, game: &mut Game, beat: RollbackEvent) {
+    pub(super) fn take(&mut self, game: &mut GameContext, beat: RollbackEvent) {
         match beat {
-            RollbackEvent::Back(tick) => {
+            RollbackEvent::RolledBack(tick) => {
                 if let Some(place) = self.past.iter().position(|past| past.0 == tick) {
                     let then = self.past.drain(place..).next().map(|past| past.1);
                     self.seen = then.map(|then| std::mem::replace(&mut self.picture, then));
                     self.picture.set_options(game.options());
                 }
-                game.sound(|speaker| speaker.doubt_after(tick));
+                game.sound(|speaker| speaker.roll_back_to(tick));
             }
-            RollbackEvent::Again(now, events) | RollbackEvent::New(now, events) => {
-                if matches!(beat, RollbackEvent::New(..)) {
+            RollbackEvent::Resimulated(now, events) | RollbackEvent::Advanced(now, events) => {
+                if matches!(beat, RollbackEvent::Advanced(..)) {
                     self.keep_view();
                 }
                 let before = now.world.tick() - 1;
@@ -89,17 +89,17 @@ impl Show {
                     (before.saturating_sub(MAX_PREDICTED_TICKS as u32)..before).contains(&past.0)
                 });
                 self.past.push_back((before, self.picture.clone()));
-                self.picture.follow(now, events);
+                self.picture.update(now, events);
                 game.sound(|speaker| {
-                    speaker.start(now, events, |position| self.picture.across(position))
+                    speaker.play_events(now, events, |position| self.picture.screen_x(position))
                 });
             }
-            RollbackEvent::Sure(now, events) => self.tell(now, events),
+            RollbackEvent::Confirmed(now, events) => self.tell(now, events),
         }
     }
 
     /// `sure` is the last tick that cannot be taken back. The end is called only from there.
-    pub(super) fn settle(&mut self, game: &mut Game, now: WorldView, sure: WorldView) {
+    pub(super) fn settle(&mut self, game: &mut GameContext, now: WorldView, sure: WorldView) {
         self.keep_view();
         let is_end = matches!(Banner::of(now), Banner::Game | Banner::SuddenDeath);
         game.sound(|speaker| {
@@ -107,16 +107,16 @@ impl Show {
                 announcement(Banner::of(if is_end { sure } else { now })),
                 passframe_render::current_music(now),
             );
-            speaker.settle(now, |position| self.picture.across(position));
+            speaker.reconcile(now, |position| self.picture.screen_x(position));
         });
     }
 
     fn keep_view(&mut self) {
-        self.seen.take().inspect(|seen| self.picture.keep_view_of(seen));
+        self.seen.take().inspect(|seen| self.picture.copy_camera_from(seen));
     }
 
     fn tell(&mut self, now: WorldView, events: &[Event]) {
-        for line in events.iter().filter_map(|event| log_line(now, event)) {
+        for line in events.iter().filter_map(|event| format_log(now, event)) {
             print_line(format_args!("{line}"));
         }
         self.faults.report(events);
@@ -125,7 +125,7 @@ impl Show {
     /// It leaves the canvas on the page.
     pub(super) fn draw(&self, canvas: &mut Canvas, now: WorldView) {
         self.picture.draw(canvas, now);
-        canvas.veil(0.0);
+        canvas.begin_ui(0.0);
     }
 }
 
@@ -144,7 +144,7 @@ mod tests {
     use glam::vec2;
     use passframe_platform::Folders;
     use passframe_runtime::{Button, Input};
-    use passframe_session::training::Lag;
+    use passframe_session::training::LagSimulator;
     use passframe_session::{Fighter, MatchSetup, PlayerSetup, StageEntry};
 
     use super::*;
@@ -156,17 +156,21 @@ mod tests {
         let mut arena = StageEntry::bundled("islet").unwrap();
         arena.stage.spawn_points[1].position =
             arena.stage.spawn_points[0].position + vec2(30.0, 0.0);
-        let lineup =
-            MatchSetup::new(&PlayerSetup::all(&fighters, |_| None), &arena, <_>::default(), 1)
-                .unwrap();
+        let lineup = MatchSetup::new(
+            &PlayerSetup::free_for_all(&fighters, |_| None),
+            &arena,
+            <_>::default(),
+            1,
+        )
+        .unwrap();
         let (home, mut bout) =
             (tempfile::tempdir().unwrap(), passframe_session::MatchSession::new(lineup.clone()));
-        let mut game = Game::new(
+        let mut game = GameContext::new(
             passframe_platform::DISK,
             Folders::within(home.path()),
             RenderOptions::default(),
         );
-        let mut lag = Lag::new(lineup.simulation(), bout.view().world, 200, 0);
+        let mut lag = LagSimulator::new(lineup.simulation(), bout.view().world, 200, 0);
         let [mut plain, mut lagged] = [(); 2].map(|()| Show::new(bout.view()).unwrap());
         let (mut random, mut differed) = (fastrand::Rng::with_seed(1), 0);
         let [mut expected, mut shown] = <[Canvas; 2]>::default();
@@ -174,18 +178,18 @@ mod tests {
             let buttons = [Button::Attack, Button::Special, Button::Strong];
             let inputs =
                 [(); 2].map(|()| Input::holding(random.choice(buttons).filter(|_| tick % 20 < 10)));
-            bout.play(&inputs);
+            bout.step_with_inputs(&inputs);
             plain.follow(&mut game, bout.view(), &bout.events);
-            lag.follow(bout.view(), &bout.events, |beat| lagged.take(&mut game, beat));
-            lagged.settle(&mut game, lag.now(), bout.view());
+            lag.update(bout.view(), &bout.events, |beat| lagged.take(&mut game, beat));
+            lagged.settle(&mut game, lag.view(), bout.view());
 
-            let sights = [(&plain, bout.view()), (&lagged, lag.now())];
+            let sights = [(&plain, bout.view()), (&lagged, lag.view())];
             for (canvas, (show, now)) in [&mut expected, &mut shown].into_iter().zip(sights) {
                 canvas.begin(vec2(1280.0, 720.0));
                 show.picture.draw_entities(canvas, now);
             }
-            assert!(tick % 20 < 18 || expected.looks_like(&shown), "tick {tick}");
-            differed += u32::from(!expected.looks_like(&shown));
+            assert!(tick % 20 < 18 || expected.has_same_vertices(&shown), "tick {tick}");
+            differed += u32::from(!expected.has_same_vertices(&shown));
         }
         let score = bout.view().simulation.score(bout.view().world, 0);
         assert!(

@@ -2,16 +2,16 @@
 
 use glam::{Vec2, vec2};
 use passframe_render as draw;
-use passframe_render::{Canvas, GOLD, INK, Style, WHITE};
+use passframe_render::{Canvas, GOLD, INK, TextStyle, WHITE};
 use passframe_runtime::Rect;
 use passframe_session::MatchSetup;
 
 use super::menu::{Act, Column, Menu, Row};
 use super::select::{Card, Mode, entrants};
 use super::widgets::{self, PANEL, panel};
-use super::{Flow, Game, Practice, Screen, Versus, house_rules};
+use super::{Flow, GameContext, MatchScreen, Screen, TrainingScreen, house_rules};
 use crate::error::Result;
-use crate::input::{Cue, Hands};
+use crate::input::{Cue, InputFrame};
 
 /// Small pictures under the large one.
 const THUMBNAILS: usize = 5;
@@ -27,7 +27,7 @@ impl Stages {
         Stages { mode, cards, menu: Menu::default() }
     }
 
-    fn rows(&self, game: &Game) -> Vec<Row> {
+    fn rows(&self, game: &GameContext) -> Vec<Row> {
         let (rules, title) = (
             game.settings.rules,
             game.content.stages.get(game.arena).map_or("Random", |arena| &arena.title),
@@ -39,26 +39,26 @@ impl Stages {
             .collect()
     }
 
-    fn begin(&self, game: &mut Game) -> Result<Box<dyn Screen>> {
+    fn begin(&self, game: &mut GameContext) -> Result<Box<dyn Screen>> {
         let (arenas, (entrants, seats)) = (&game.content.stages, entrants(game, &self.cards));
         let roomy: Vec<_> = arenas
             .iter()
             .filter(|arena| arena.stage.spawn_points.len() >= entrants.len())
             .collect();
         let arena = arenas.get(game.arena).or(fastrand::choice(roomy)).unwrap_or(&arenas[0]);
-        let rules = game.settings.rules.rules();
+        let rules = game.settings.rules.to_rules();
         Ok(match self.mode {
-            Mode::Versus => Box::new(Versus::new(
+            Mode::Versus => Box::new(MatchScreen::new(
                 MatchSetup::new(&entrants, arena, rules, fastrand::u64(..))?,
                 seats,
             )?),
-            _ => Box::new(Practice::new(entrants, arena, rules, seats)?),
+            _ => Box::new(TrainingScreen::new(entrants, arena, rules, seats)?),
         })
     }
 }
 
 impl Screen for Stages {
-    fn tick(&mut self, game: &mut Game, hands: &Hands) -> Result<Flow> {
+    fn tick(&mut self, game: &mut GameContext, hands: &InputFrame) -> Result<Flow> {
         let Some(act) = self.menu.steer(game, &hands.presses, &self.rows(game)) else {
             return Ok(Flow::Stay);
         };
@@ -73,19 +73,21 @@ impl Screen for Stages {
         Ok(Flow::Stay)
     }
 
-    fn draw(&self, canvas: &mut Canvas, game: &Game) {
+    fn draw(&self, canvas: &mut Canvas, game: &GameContext) {
         widgets::scene(canvas, game, "Choose a stage");
         let arenas = &game.content.stages;
         let picture = |canvas: &mut Canvas, place: usize, min: Vec2, size: Vec2, edge| {
             canvas.rectangle(min, min + size, 5.0, edge);
             match arenas.get(place) {
-                Some(arena) => draw::preview(canvas, &arena.stage, Rect { min, max: min + size }),
+                Some(arena) => {
+                    draw::draw_stage_preview(canvas, &arena.stage, Rect { min, max: min + size })
+                }
                 None => {
                     canvas.rectangle(min, min + size, 0.0, PANEL);
                     canvas.text(
                         "?",
                         min + size * vec2(0.48, 0.72),
-                        Style::centred(size.y * 0.45, WHITE).loud(),
+                        TextStyle::centred(size.y * 0.45, WHITE).bold_italic(),
                     );
                 }
             }
@@ -107,7 +109,7 @@ impl Screen for Stages {
             canvas.text(
                 arenas.get(place).map_or("Random", |arena| &arena.title),
                 corner + vec2(64.0, 98.0),
-                Style::centred(13.0, WHITE).within(136.0),
+                TextStyle::centred(13.0, WHITE).max_width(136.0),
             );
         }
         self.menu.draw(
@@ -121,8 +123,8 @@ impl Screen for Stages {
                 (_, 0) => "Knock the others off the stage. The last one with a stock left wins.",
                 _ => "The last one with a stock left wins, or whoever has most when time is up.",
             };
-            let style = Style::left(14.0, WHITE).within(370.0);
-            let lines = canvas.lines(&format!("{goal} A tie goes to sudden death."), style, 4);
+            let style = TextStyle::left(14.0, WHITE).max_width(370.0);
+            let lines = canvas.wrap_text(&format!("{goal} A tie goes to sudden death."), style, 4);
             panel(
                 canvas,
                 vec2(812.0, 280.0),

@@ -1,7 +1,7 @@
 //! The first screen.
 
 use glam::vec2;
-use passframe_render::{Canvas, GOLD, INK, Style, WHITE, Wear};
+use passframe_render::{Canvas, ColorScheme, GOLD, INK, TextStyle, WHITE};
 use passframe_runtime::well_known;
 
 use super::cast::Cast;
@@ -12,9 +12,9 @@ use super::options::OptionsMenu;
 use super::replays::Replays;
 use super::select::{Mode, Select};
 use super::widgets::{self, PANEL};
-use super::{Flow, Game, Screen};
+use super::{Flow, GameContext, Screen};
 use crate::error::Result;
-use crate::input::{Cue, Hands};
+use crate::input::{Cue, InputFrame};
 
 #[derive(Clone, Copy)]
 enum Item {
@@ -47,34 +47,36 @@ const ITEMS: [(Item, &str, &str); 8] = [
 const MARKS: [f32; 4] = [585.0, 755.0, 1005.0, 1170.0];
 
 #[derive(Default)]
-pub struct Title {
+pub struct TitleScreen {
     menu: Menu,
     cast: Cast,
 }
 
-impl Title {
-    pub fn new(game: &mut Game) -> Result<Title> {
+impl TitleScreen {
+    pub fn new(game: &mut GameContext) -> Result<TitleScreen> {
         // So that a player finds the folder there, when told to put things in it.
         _ = game.storage.create_folder(&game.folders.content);
-        game.gather_content();
-        let mut title = Title::default();
+        game.scan_content();
+        let mut title = TitleScreen::default();
         title.cast.call(&game.content.fighters, 0..MARKS.len()).map(|()| title)
     }
 
-    fn rows(game: &Game) -> [Row; ITEMS.len()] {
-        ITEMS.map(|(item, label, _)| match (item, game.content.broken().count()) {
+    fn rows(game: &GameContext) -> [Row; ITEMS.len()] {
+        ITEMS.map(|(item, label, _)| match (item, game.content.broken_items().count()) {
             (Item::Custom, broken @ 1..) => Row::button(format!("{label} ({broken} broken)")),
             _ => Row::button(label),
         })
     }
 }
 
-impl Screen for Title {
-    fn tick(&mut self, game: &mut Game, hands: &Hands) -> Result<Flow> {
+impl Screen for TitleScreen {
+    fn tick(&mut self, game: &mut GameContext, hands: &InputFrame) -> Result<Flow> {
         game.play_menu_tune();
         Ok(
-            match (self.menu.steer(game, &hands.presses, &Title::rows(game)), ITEMS[self.menu.at].0)
-            {
+            match (
+                self.menu.steer(game, &hands.presses, &TitleScreen::rows(game)),
+                ITEMS[self.menu.at].0,
+            ) {
                 (Some(Act::Choose), Item::Versus) => {
                     Flow::Open(Box::new(Select::new(game, Mode::Versus)?))
                 }
@@ -98,26 +100,30 @@ impl Screen for Title {
         )
     }
 
-    fn draw(&self, canvas: &mut Canvas, game: &Game) {
+    fn draw(&self, canvas: &mut Canvas, game: &GameContext) {
         widgets::scene(canvas, game, "");
         // The name trails its last few frames behind it.
         for (behind, color) in [(2.0, WHITE.with_w(0.12)), (1.0, WHITE.with_w(0.25)), (0.0, GOLD)] {
             let lag = behind * (14.0 + 4.0 * (game.ticks as f32 / 40.0).sin());
-            canvas.text("PASSFRAME", vec2(640.0 - lag, 175.0), Style::centred(104.0, color).loud());
+            canvas.text(
+                "PASSFRAME",
+                vec2(640.0 - lag, 175.0),
+                TextStyle::centred(104.0, color).bold_italic(),
+            );
         }
         self.menu.draw(
             canvas,
-            &Title::rows(game),
+            &TitleScreen::rows(game),
             Column { corner: vec2(70.0, 216.0), row: vec2(400.0, 51.0), most: 8 },
         );
         widgets::caption(canvas, ITEMS[self.menu.at].2, WHITE);
 
-        canvas.slab(vec2(880.0, 578.0), vec2(350.0, 9.0), 11.0, INK);
-        canvas.slab(vec2(880.0, 578.0), vec2(350.0, 9.0), 7.0, PANEL.lerp(WHITE, 0.2));
+        canvas.slanted_box(vec2(880.0, 578.0), vec2(350.0, 9.0), 11.0, INK);
+        canvas.slanted_box(vec2(880.0, 578.0), vec2(350.0, 9.0), 7.0, PANEL.lerp(WHITE, 0.2));
         for (place, x) in MARKS.into_iter().enumerate() {
-            let model = self.cast.model(place, Wear { color: place, costume: 0 });
+            let model = self.cast.model(place, ColorScheme { color: place, costume: 0 });
             model.into_iter().for_each(|model| {
-                model.stand(
+                model.draw_animated(
                     canvas,
                     well_known::IDLE,
                     game.ticks,

@@ -7,7 +7,7 @@ use passframe_platform::console::print_line;
 use passframe_render::{Canvas, InLevel};
 use passframe_runtime::{Button, TICKS_PER_SECOND};
 use passframe_session::replay::save_to_folder;
-use passframe_session::{MatchSession, MatchSetup, TICKS_TO_RESULTS, winner};
+use passframe_session::{MatchSession, MatchSetup, RESULTS_DELAY_TICKS, winner};
 
 use super::live::Live;
 use super::menu::{Act, Row};
@@ -15,14 +15,14 @@ use super::pause::{Choice, Pause};
 use super::results::Results;
 use super::seats::Seats;
 use super::show::Show;
-use super::{Flow, Game, Screen, widgets};
+use super::{Flow, GameContext, Screen, widgets};
 use crate::error::Result;
-use crate::input::{Device, Hands};
+use crate::input::{Device, InputFrame};
 
 /// The longest that the controls stay up for a player who has yet to try them.
 const LESSON: u32 = 15 * TICKS_PER_SECOND;
 
-pub struct Versus {
+pub struct MatchScreen {
     /// It is handed on to the results.
     bout: Option<MatchSession>,
     seats: Seats,
@@ -34,11 +34,11 @@ pub struct Versus {
     ticks_since_outcome: u32,
 }
 
-impl Versus {
+impl MatchScreen {
     /// `seats` has the devices that work each port.
-    pub fn new(lineup: MatchSetup, seats: Vec<Vec<Device>>) -> Result<Versus> {
+    pub fn new(lineup: MatchSetup, seats: Vec<Vec<Device>>) -> Result<MatchScreen> {
         let (bout, tried) = (MatchSession::new(lineup), vec![[false; 2]; seats.len()]);
-        Ok(Versus {
+        Ok(MatchScreen {
             show: Show::new(bout.view())?,
             bout: Some(bout),
             seats: Seats::new(seats),
@@ -51,7 +51,7 @@ impl Versus {
 
     pub(super) fn again(bout: &MatchSession, seats: &Seats) -> Result<Flow> {
         let lineup = bout.replay.setup.clone().with_seed(fastrand::u64(..));
-        Ok(Flow::Replace(Box::new(Versus::new(lineup, seats.devices.clone())?)))
+        Ok(Flow::Replace(Box::new(MatchScreen::new(lineup, seats.devices.clone())?)))
     }
 
     fn rows() -> [Row; 1] {
@@ -64,14 +64,18 @@ fn replayed(old: &MatchSession, lineup: MatchSetup) -> Result<(MatchSession, Sho
     let mut bout = MatchSession::new(lineup);
     let mut show = Show::new(bout.view())?;
     for tick in 0..old.replay.ticks() {
-        bout.play(old.replay.inputs_after(tick));
+        bout.step_with_inputs(old.replay.inputs_after(tick));
         show.catch_up(bout.view(), &bout.events, (old.replay.ticks() - tick - 1) as usize);
     }
     Ok((bout, show))
 }
 
 /// A match that never got past its countdown is not worth keeping, unless it is evidence.
-pub(super) fn keep(game: &mut Game, bout: &MatchSession, is_evidence: bool) -> Option<PathBuf> {
+pub(super) fn keep(
+    game: &mut GameContext,
+    bout: &MatchSession,
+    is_evidence: bool,
+) -> Option<PathBuf> {
     let has_begun = bout.replay.ticks() > bout.replay.setup.config().rules.countdown;
     let saved = (has_begun || is_evidence)
         .then(|| save_to_folder(game.storage, &bout.replay, &game.folders.replays))?;
@@ -80,15 +84,15 @@ pub(super) fn keep(game: &mut Game, bout: &MatchSession, is_evidence: bool) -> O
 
 /// Saves the replay, and notes in the profile a level whose goal was reached. Gives the title of any
 /// fighter that this unlocks.
-fn save_outcome(game: &mut Game, bout: &MatchSession) -> Option<String> {
+fn save_outcome(game: &mut GameContext, bout: &MatchSession) -> Option<String> {
     keep(game, bout, false);
     winner(bout.view().world)?;
-    let level = bout.replay.setup.counts_as.as_ref()?;
+    let level = bout.replay.setup.profile_key.as_ref()?;
     super::levels::note_finish(game, level, bout)
 }
 
-impl Screen for Versus {
-    fn tick(&mut self, game: &mut Game, hands: &Hands) -> Result<Flow> {
+impl Screen for MatchScreen {
+    fn tick(&mut self, game: &mut GameContext, hands: &InputFrame) -> Result<Flow> {
         let Some(bout) = &mut self.bout else { return Ok(Flow::Back) };
         if let Some(new) = self.live.tick(game, &bout.replay.setup, |new| replayed(bout, new)) {
             (*bout, self.show) = new;
@@ -97,8 +101,8 @@ impl Screen for Versus {
         self.show.keep_up(game, self.pause.is_some());
         let (interruption, lineup) = (self.seats.watch(hands), &bout.replay.setup);
         if let Some(pause) = &mut self.pause {
-            match pause.tick(game, hands, Versus::rows().into()) {
-                Choice::Own(_, Act::Choose) => return Versus::again(bout, &self.seats),
+            match pause.tick(game, hands, MatchScreen::rows().into()) {
+                Choice::Own(_, Act::Choose) => return MatchScreen::again(bout, &self.seats),
                 Choice::Own(..) => {}
                 Choice::Resume => {
                     self.pause = None;
@@ -129,7 +133,8 @@ impl Screen for Versus {
             }
         }
         self.ticks_since_outcome += u32::from(bout.view().world.outcome().is_some());
-        let Some(bout) = self.bout.take_if(|_| self.ticks_since_outcome == TICKS_TO_RESULTS) else {
+        let Some(bout) = self.bout.take_if(|_| self.ticks_since_outcome == RESULTS_DELAY_TICKS)
+        else {
             return Ok(Flow::Stay);
         };
         let prize = save_outcome(game, &bout);
@@ -148,13 +153,19 @@ impl Screen for Versus {
         ))))
     }
 
-    fn draw(&self, canvas: &mut Canvas, game: &Game) {
+    fn draw(&self, canvas: &mut Canvas, game: &GameContext) {
         let Some(bout) = &self.bout else { return };
         let lineup = &bout.replay.setup;
         self.show.draw(canvas, bout.view());
         self.live.draw(canvas);
         if let Some(pause) = &self.pause {
-            return pause.draw(canvas, game, &self.seats, &self.show.art, Versus::rows().into());
+            return pause.draw(
+                canvas,
+                game,
+                &self.seats,
+                &self.show.art,
+                MatchScreen::rows().into(),
+            );
         }
         let is_counting = bout.replay.ticks() < lineup.config().rules.countdown;
         let humans = lineup
@@ -183,8 +194,8 @@ impl Screen for Versus {
         }
     }
 
-    fn close(&mut self, game: &mut Game) {
-        game.sound(Mixer::hush);
+    fn close(&mut self, game: &mut GameContext) {
+        game.sound(Mixer::stop_match_sounds);
         if let Some(bout) = &self.bout {
             save_outcome(game, bout);
         }

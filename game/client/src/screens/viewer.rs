@@ -2,15 +2,15 @@
 
 use glam::vec2;
 use passframe_audio::Mixer;
-use passframe_render::{Canvas, GOLD, INK, Style, WHITE};
+use passframe_render::{Canvas, GOLD, INK, TextStyle, WHITE};
 use passframe_runtime::TICKS_PER_SECOND;
 use passframe_session::replay::{Playback, Replay};
 
 use super::show::Show;
 use super::widgets::{self, ALARM};
-use super::{Flow, Game, Screen};
+use super::{Flow, GameContext, Screen};
 use crate::error::Result;
-use crate::input::{Cue, Hands};
+use crate::input::{Cue, InputFrame};
 
 /// Each with the eighths of a tick that it plays on a tick.
 const SPEEDS: [(&str, u32); 6] =
@@ -21,7 +21,7 @@ const RUN_UP: u32 = 90;
 /// Ticks after a press for which the buttons are explained.
 const LINGER: u32 = 4 * TICKS_PER_SECOND;
 
-pub struct Viewer {
+pub struct ReplayViewer {
     playback: Playback,
     show: Show,
     is_paused: bool,
@@ -30,11 +30,11 @@ pub struct Viewer {
     untouched: u32,
 }
 
-impl Viewer {
-    pub fn new(replay: Replay) -> Result<Viewer> {
+impl ReplayViewer {
+    pub fn new(replay: Replay) -> Result<ReplayViewer> {
         let playback = Playback::new(replay);
-        Ok(Viewer {
-            show: Show::new(playback.now())?,
+        Ok(ReplayViewer {
+            show: Show::new(playback.view())?,
             playback,
             is_paused: false,
             speed: 3,
@@ -46,26 +46,26 @@ impl Viewer {
     fn seek(&mut self, tick: u32) {
         let tick = tick.clamp(1, self.playback.replay.ticks().max(1));
         self.playback.seek(tick.saturating_sub(RUN_UP));
-        self.show.picture.restart(self.playback.now());
-        while self.playback.now().world.tick() < tick && self.playback.step() {
-            self.show.picture.follow(self.playback.now(), &self.playback.events);
+        self.show.picture.restart(self.playback.view());
+        while self.playback.view().world.tick() < tick && self.playback.step() {
+            self.show.picture.update(self.playback.view(), &self.playback.events);
         }
     }
 
-    fn step(&mut self, game: &mut Game) {
+    fn step(&mut self, game: &mut GameContext) {
         match self.playback.step() {
-            true => self.show.follow(game, self.playback.now(), &self.playback.events),
+            true => self.show.follow(game, self.playback.view(), &self.playback.events),
             false => self.is_paused = true,
         }
     }
 }
 
-impl Screen for Viewer {
-    fn tick(&mut self, game: &mut Game, hands: &Hands) -> Result<Flow> {
+impl Screen for ReplayViewer {
+    fn tick(&mut self, game: &mut GameContext, hands: &InputFrame) -> Result<Flow> {
         self.untouched =
             if hands.presses.is_empty() { self.untouched.saturating_add(1) } else { 0 };
         for press in &hands.presses {
-            let tick = self.playback.now().world.tick();
+            let tick = self.playback.view().world.tick();
             match (press.cue, self.is_paused) {
                 (Cue::Back, _) => return Ok(Flow::Back),
                 (Cue::Confirm | Cue::Start, _) => {
@@ -91,17 +91,17 @@ impl Screen for Viewer {
         Ok(Flow::Stay)
     }
 
-    fn draw(&self, canvas: &mut Canvas, game: &Game) {
-        let (tick, ticks) = (self.playback.now().world.tick(), self.playback.replay.ticks());
+    fn draw(&self, canvas: &mut Canvas, game: &GameContext) {
+        let (tick, ticks) = (self.playback.view().world.tick(), self.playback.replay.ticks());
         let clock = |tick: u32| {
             widgets::clock(tick.saturating_sub(self.playback.replay.setup.config().rules.countdown))
         };
-        self.show.draw(canvas, self.playback.now());
-        if let Some(strayed) = self.playback.strayed {
+        self.show.draw(canvas, self.playback.view());
+        if let Some(strayed) = self.playback.desync_tick {
             canvas.text(
                 &format!("From {} on, this is not how the match went", clock(strayed)),
                 vec2(640.0, 175.0),
-                Style::centred(16.0, ALARM),
+                TextStyle::centred(16.0, ALARM),
             );
         }
         if !self.is_paused && self.untouched > LINGER {
@@ -109,21 +109,21 @@ impl Screen for Viewer {
         }
         let (from, to) = (vec2(260.0, 86.0), vec2(1020.0, 86.0));
         let reached = from.lerp(to, tick as f32 / ticks.max(1) as f32);
-        canvas.slab(vec2(640.0, 86.0), vec2(590.0, 8.0), 9.0, INK.with_w(0.85));
+        canvas.slanted_box(vec2(640.0, 86.0), vec2(590.0, 8.0), 9.0, INK.with_w(0.85));
         canvas.line(from, to, 3.0, WHITE.with_w(0.25));
         canvas.line(from, reached, 3.0, GOLD);
         canvas.circle(reached, 8.0, WHITE);
         canvas.text(
             &format!("{} of {}", clock(tick), clock(ticks)),
             vec2(66.0, 93.0),
-            Style::left(14.0, WHITE),
+            TextStyle::left(14.0, WHITE),
         );
         let state = if self.is_paused {
             format!("Frame {tick}")
         } else {
             format!("Speed {}", SPEEDS[self.speed].0)
         };
-        canvas.text(&state, vec2(1214.0, 93.0), Style::right(14.0, GOLD));
+        canvas.text(&state, vec2(1214.0, 93.0), TextStyle::right(14.0, GOLD));
         let (confirm, across) =
             if self.is_paused { ("Play", "One frame") } else { ("Pause", "Five seconds") };
         widgets::hints_at(
@@ -140,7 +140,7 @@ impl Screen for Viewer {
         );
     }
 
-    fn close(&mut self, game: &mut Game) {
-        game.sound(Mixer::hush);
+    fn close(&mut self, game: &mut GameContext) {
+        game.sound(Mixer::stop_match_sounds);
     }
 }

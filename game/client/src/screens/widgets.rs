@@ -2,9 +2,9 @@
 
 use glam::{Vec2, vec2};
 use passframe_render as draw;
-use passframe_render::{Canvas, Color, GOLD, INK, PAGE, Style, WHITE, rgb};
+use passframe_render::{Canvas, Color, GOLD, INK, TextStyle, UI_SIZE, WHITE, rgb};
 
-use super::Game;
+use super::GameContext;
 use crate::input::{Control, Cue, Device};
 
 pub(super) const PANEL: Color = rgb(0x2c2350);
@@ -13,15 +13,15 @@ pub(super) const PALE: Color = rgb(0xc9c3e6);
 pub(super) const ALARM: Color = rgb(0xff8a7a);
 
 /// A landscape that drifts by, under a heading.
-pub(super) fn scene(canvas: &mut Canvas, game: &Game, heading: &str) {
-    draw::backdrop(
+pub(super) fn scene(canvas: &mut Canvas, game: &GameContext, heading: &str) {
+    draw::draw_backdrop(
         canvas,
         "dusk",
         vec2((game.ticks as f32 / 900.0).sin() * 500.0, 40.0),
         game.ticks,
     );
-    canvas.veil(if heading.is_empty() { 0.0 } else { 0.4 });
-    canvas.text(heading, vec2(50.0, 60.0), Style::left(32.0, WHITE).loud());
+    canvas.begin_ui(if heading.is_empty() { 0.0 } else { 0.4 });
+    canvas.text(heading, vec2(50.0, 60.0), TextStyle::left(32.0, WHITE).bold_italic());
 }
 
 pub(super) fn panel(canvas: &mut Canvas, corner: Vec2, size: Vec2, color: Color) {
@@ -79,11 +79,11 @@ fn legend(
         .collect();
     let lead = if title.is_some() { 46.0 } else { 0.0 };
     let whole = lead + widths.iter().map(|(key, what)| key + what + 28.0).sum::<f32>() - 20.0;
-    canvas.moved(centre, ((PAGE.x - 70.0) / whole).min(1.0), |canvas| {
-        canvas.slab(Vec2::ZERO, vec2(whole / 2.0 + 6.0, 7.0), 9.0, INK.with_w(0.85));
+    canvas.with_origin(centre, ((UI_SIZE.x - 70.0) / whole).min(1.0), |canvas| {
+        canvas.slanted_box(Vec2::ZERO, vec2(whole / 2.0 + 6.0, 7.0), 9.0, INK.with_w(0.85));
         let mut x = -whole / 2.0 + lead;
         title.into_iter().for_each(|(title, color)| {
-            canvas.text(title, vec2(x - lead, 7.0), Style::left(15.0, color).loud())
+            canvas.text(title, vec2(x - lead, 7.0), TextStyle::left(15.0, color).bold_italic())
         });
         for ((key, what), (key_width, width)) in items.iter().zip(widths) {
             if is_face(key) {
@@ -101,9 +101,9 @@ fn legend(
                     5.0,
                     rgb(0x4a4078),
                 );
-                canvas.text(key, vec2(x + key_width / 2.0, 5.0), Style::centred(11.0, GOLD));
+                canvas.text(key, vec2(x + key_width / 2.0, 5.0), TextStyle::centred(11.0, GOLD));
             }
-            canvas.text(what, vec2(x + key_width + 8.0, 6.0), Style::left(12.0, WHITE));
+            canvas.text(what, vec2(x + key_width + 8.0, 6.0), TextStyle::left(12.0, WHITE));
             x += key_width + width + 28.0;
         }
     });
@@ -112,26 +112,26 @@ fn legend(
 /// What the buttons do here, at a height on the page.
 pub(super) fn hints_at(canvas: &mut Canvas, device: Device, y: f32, hints: &[(Cue, &str)]) {
     let items: Vec<_> = hints.iter().map(|&(cue, what)| (key(device, cue).into(), what)).collect();
-    legend(canvas, vec2(PAGE.x / 2.0, y), None, &items);
+    legend(canvas, vec2(UI_SIZE.x / 2.0, y), None, &items);
 }
 
-pub(super) fn hints(canvas: &mut Canvas, game: &Game, hints: &[(Cue, &str)]) {
+pub(super) fn hints(canvas: &mut Canvas, game: &GameContext, hints: &[(Cue, &str)]) {
     hints_at(canvas, game.device, 696.0, hints);
 }
 
 /// A line about the row that the cursor is on, above the hints. A long one is cut.
 pub(super) fn caption(canvas: &mut Canvas, text: &str, color: Color) {
-    for line in canvas.lines(text, Style::left(12.0, color).within(1160.0), 1) {
+    for line in canvas.wrap_text(text, TextStyle::left(12.0, color).max_width(1160.0), 1) {
         let half = vec2(canvas.text_width(&line, 14.0).min(1160.0) / 2.0 + 8.0, 8.0);
-        canvas.slab(vec2(640.0, 648.0), half, 9.0, INK.with_w(0.75));
-        canvas.text(&line, vec2(640.0, 655.0), Style::centred(14.0, color).within(1160.0));
+        canvas.slanted_box(vec2(640.0, 648.0), half, 9.0, INK.with_w(0.75));
+        canvas.text(&line, vec2(640.0, 655.0), TextStyle::centred(14.0, color).max_width(1160.0));
     }
 }
 
 /// One player's controls in a fight, as they are bound now.
 pub(super) fn controls(
     canvas: &mut Canvas,
-    game: &Game,
+    game: &GameContext,
     y: f32,
     device: Device,
     number: u8,
@@ -161,16 +161,16 @@ pub(super) fn controls(
     let items: Vec<_> = all.into_iter().filter_map(|(key, what)| Some((key?, what))).collect();
     legend(
         canvas,
-        vec2(PAGE.x / 2.0, y),
-        Some((&format!("P{}", u32::from(number) + 1), draw::player(color).lerp(WHITE, 0.25))),
+        vec2(UI_SIZE.x / 2.0, y),
+        Some((&format!("P{}", u32::from(number) + 1), draw::player_color(color).lerp(WHITE, 0.25))),
         &items,
     );
 }
 
 pub(super) fn notice(canvas: &mut Canvas, message: &str) {
-    canvas.veil(0.0);
-    let style = Style::left(14.0, WHITE).within(940.0);
-    let lines = canvas.lines(message, style, 5);
+    canvas.begin_ui(0.0);
+    let style = TextStyle::left(14.0, WHITE).max_width(940.0);
+    let lines = canvas.wrap_text(message, style, 5);
     let width = lines.iter().map(|line| canvas.text_width(line, style.size)).fold(0.0, f32::max);
     let size = vec2(width.min(940.0) + 60.0, 30.0 + 24.0 * lines.len() as f32);
     // At the right, a short one hides no heading.

@@ -8,7 +8,7 @@ use passframe_platform::interrupt;
 use passframe_render::{Canvas, Gpu, capture};
 
 use super::clock::Clock;
-use super::{App, Game, Screen};
+use super::{App, GameContext, Screen};
 use crate::error::Result;
 #[cfg(feature = "gamepads")]
 use crate::input::Gamepads;
@@ -27,7 +27,12 @@ struct Window {
 }
 
 /// Returns when the window is closed.
-pub fn open_window(mut game: Game, first: Box<dyn Screen>, fullscreen: bool, mute: bool) -> Result {
+pub fn open_window(
+    mut game: GameContext,
+    first: Box<dyn Screen>,
+    fullscreen: bool,
+    mute: bool,
+) -> Result {
     let fullscreen =
         (fullscreen || game.settings.picture.fullscreen, game.settings.picture.fullscreen);
     passframe_render::window::open([1280, 720], fullscreen.0, move |gpu| {
@@ -79,7 +84,7 @@ impl EventHandler for Window {
 
     fn draw(&mut self) {
         self.paint();
-        self.gpu.show(&self.canvas);
+        self.gpu.present(&self.canvas);
     }
 
     fn key_down_event(&mut self, key: KeyCode, _: KeyMods, repeat: bool) {
@@ -91,7 +96,7 @@ impl EventHandler for Window {
             }
             KeyCode::F12 => {
                 self.paint();
-                let png = capture::to_png(&self.gpu.capture(&self.canvas));
+                let png = capture::encode_png(&self.gpu.capture(&self.canvas));
                 match self
                     .app
                     .game

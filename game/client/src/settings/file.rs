@@ -117,7 +117,7 @@ mod tests {
         let mut settings = read.clone();
         (settings.rules.stocks, settings.picture.shake) = (5, false);
         settings.bind(Device::Keyboard(0), Control::Grab, Switch::Key(KeyCode::Kp7), true);
-        settings.bind(Device::Pad(1), Control::Strong, Switch::Pad(PadButton::North), false);
+        settings.bind(Device::Gamepad(1), Control::Strong, Switch::Pad(PadButton::North), false);
         file.save(&settings).unwrap();
         assert!(
             problem.is_some()
@@ -131,7 +131,7 @@ mod tests {
     fn the_manual_shows_the_usual_settings() {
         let text = include_str!("../../../../docs/game.md").split("```").nth(1).unwrap();
         let ((mut read, problem, _), pad) =
-            (change(Some(text.trim_start_matches("toml").as_bytes())), Device::Pad(0));
+            (change(Some(text.trim_start_matches("toml").as_bytes())), Device::Gamepad(0));
         assert_eq!(
             read.layout(pad).switches(pad, Control::Jump),
             Settings::default().layout(pad).switches(pad, Control::Jump)
@@ -144,7 +144,7 @@ mod tests {
     fn the_stored_settings_still_open() {
         let (read, problem, _) =
             change(Some(include_bytes!("../../../tests/released/version-1/settings.toml")));
-        let (keys, pad) = (Device::Keyboard(1), Device::Pad(3));
+        let (keys, pad) = (Device::Keyboard(1), Device::Gamepad(3));
         assert_eq!(
             (
                 problem,

@@ -5,9 +5,9 @@ mod file;
 use std::net::SocketAddr;
 
 pub use file::SettingsFile;
-use passframe_audio::{FULL_VOLUME, Volumes};
-use passframe_net::{Address, MOST_DELAY};
-use passframe_session::{MOST_MINUTES, MOST_STOCKS, MatchOptions};
+use passframe_audio::{MAX_VOLUME, Volumes};
+use passframe_net::{Address, MAX_INPUT_DELAY_TICKS};
+use passframe_session::{MAX_MINUTES, MAX_STOCKS, MatchOptions};
 use serde::{Deserialize, Serialize};
 
 use crate::input::{Control, Device, Layout, Switch};
@@ -52,7 +52,7 @@ pub struct OnlineSettings {
 }
 
 impl OnlineSettings {
-    pub fn address(&self) -> Option<Address> {
+    pub fn public_address(&self) -> Option<Address> {
         self.address.parse().ok()
     }
 }
@@ -110,11 +110,11 @@ impl Settings {
         let dead_zones =
             Device::ALL.map(|device| ("dead_zone", self.layout(device).dead_zone, MOST_DEAD_ZONE));
         let numbers = [
-            ("stocks", rules.stocks, MOST_STOCKS),
-            ("minutes", rules.minutes, MOST_MINUTES),
-            ("delay", self.online.delay, MOST_DELAY),
-            ("music", sound.music, FULL_VOLUME),
-            ("effects", sound.effects, FULL_VOLUME),
+            ("stocks", rules.stocks, MAX_STOCKS),
+            ("minutes", rules.minutes, MAX_MINUTES),
+            ("delay", self.online.delay, MAX_INPUT_DELAY_TICKS),
+            ("music", sound.music, MAX_VOLUME),
+            ("effects", sound.effects, MAX_VOLUME),
         ];
         let misfit = Device::ALL
             .into_iter()

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use quinn::{Connection, ConnectionError};
 use tokio::sync::mpsc;
 
-use crate::link::{Lane, MESSAGE_BYTES, News, Parting, SEATS, Seat};
+use crate::link::{Lane, MAX_SEATS, MESSAGE_BYTES, News, Parting, Seat};
 use crate::tidy;
 
 /// Messages that wait for one lane. It is room for every file of a lobby's first match.
@@ -14,7 +14,7 @@ const QUEUE: usize = 4096;
 
 pub(super) struct Lines {
     /// A guest has only the host's.
-    pub(super) all: Mutex<[Option<Line>; SEATS]>,
+    pub(super) all: Mutex<[Option<Line>; MAX_SEATS]>,
     pub(super) news: mpsc::Sender<News>,
 }
 
@@ -40,7 +40,7 @@ pub(super) fn parting(error: ConnectionError) -> Parting {
 }
 
 impl Lines {
-    fn all(&self) -> MutexGuard<'_, [Option<Line>; SEATS]> {
+    fn all(&self) -> MutexGuard<'_, [Option<Line>; MAX_SEATS]> {
         self.all.lock().unwrap_or_else(PoisonError::into_inner)
     }
 

@@ -28,13 +28,13 @@ fn each_who_is_turned_away_is_told_why_and_the_lobby_goes_on() {
     );
     party.join(TempDir::new().unwrap().into());
     assert_eq!(refusal(&mut party, invite, "ours"), "the lobby is full");
-    assert_eq!(party.play(), [Ending::Finished; 4]);
+    assert_eq!(party.play(), [EndReason::Finished; 4]);
     assert!(party.players[0].session.notices.is_empty());
 }
 
 #[test]
 fn a_guest_who_talks_nonsense_or_acts_the_host_is_put_out() {
-    let over = postcard::to_allocvec(&Message::Over(1, Ending::Finished)).unwrap();
+    let over = postcard::to_allocvec(&Message::Over(1, EndReason::Finished)).unwrap();
     for (bytes, why) in
         [(vec![200; 9], "no sense"), (over, "no sense"), (vec![0; 200_000], "too large")]
     {

@@ -9,14 +9,14 @@ use super::*;
 #[test]
 fn rematches_with_random_fighters_and_stages_agree_everywhere() {
     let stages = passframe_stages::names().map(|name| StageEntry::bundled(name).unwrap()).collect();
-    let mut party = Party::of(&Terms { stages, ..terms(4, 60) });
-    party.until(|all| all[0].session.room.offers.len() == 4);
+    let mut party = Party::of(&LobbySettings { stages, ..terms(4, 60) });
+    party.until(|all| all[0].session.lobby.roster.len() == 4);
     party.players.iter_mut().zip(0..).for_each(|(player, delay)| {
-        (player.session.wish.pick, player.session.delay) = (None, 3 * delay);
+        (player.session.selection.fighter, player.session.input_delay) = (None, 3 * delay);
     });
     let mut billings = BTreeSet::new();
     for _ in 0..4 {
-        assert_eq!(party.play(), [Ending::Finished; 4]);
+        assert_eq!(party.play(), [EndReason::Finished; 4]);
         assert!(party.replays_agree());
         billings
             .insert(party.players[0].played.last().unwrap().0.confirmed.replay.setup.description());
@@ -43,11 +43,11 @@ fn a_desync_names_the_first_tick_that_differs_even_if_its_checksum_is_lost() {
     let endings = party.play();
     let [mut host, mut guest] =
         [0, 1].map(|seat| Playback::new(party.players[seat].played[0].0.confirmed.replay.clone()));
-    let hash = |playback: &Playback| playback.now().simulation.sync_hash(playback.now().world);
+    let hash = |playback: &Playback| playback.view().simulation.sync_hash(playback.view().world);
     while hash(&host) == hash(&guest) {
         assert!(host.step() && guest.step());
     }
-    assert_eq!(endings, [Ending::Desync(host.now().world.tick()); 3]);
+    assert_eq!(endings, [EndReason::Desync(host.view().world.tick()); 3]);
 }
 
 #[test]
@@ -59,7 +59,7 @@ fn junk_among_the_inputs_changes_nothing() {
         let cut = bytes[..bytes.len() - 1].into();
         if lane == Lane::Inputs { vec![noise, cut, Vec::new(), bytes] } else { vec![bytes] }
     }));
-    assert_eq!(party.play(), [Ending::Finished; 2]);
+    assert_eq!(party.play(), [EndReason::Finished; 2]);
     assert!(party.replays_agree() && party.players[0].played[0].0.rollbacks() > 0);
 }
 
@@ -89,12 +89,12 @@ fn forged_inputs_never_stop_the_game() {
         forged.push(bytes);
         forged
     }));
-    assert_eq!(party.play(), [Ending::Finished; 2]);
+    assert_eq!(party.play(), [EndReason::Finished; 2]);
 }
 
 /// Three begin a match, and then something happens to the last.
 fn after(mishap: impl FnOnce(&mut Vec<Player>)) -> Party {
-    let mut party = Party::of(&Terms {
+    let mut party = Party::of(&LobbySettings {
         rules: MatchOptions { stocks: 99, ..<_>::default() },
         ..terms(3, u32::MAX)
     });
@@ -109,26 +109,27 @@ fn after(mishap: impl FnOnce(&mut Vec<Player>)) -> Party {
 fn those_who_are_left_go_back_to_the_lobby_and_can_play_on() {
     let third = Seat::ALL[2];
     let quits = |all: &mut Vec<Player>| drop(all.pop());
-    let gives_up =
-        |all: &mut Vec<Player>| all[2].session.fight.as_mut().unwrap().end(Ending::Left(third));
+    let gives_up = |all: &mut Vec<Player>| {
+        all[2].session.current_match.as_mut().unwrap().end(EndReason::Left(third))
+    };
     let stalls = |all: &mut Vec<Player>| all[2].is_frozen = true;
     let parties = [after(quits), after(gives_up), after(stalls)];
     for (mut party, ending) in parties.into_iter().zip([
-        Ending::Left(third),
-        Ending::Left(third),
-        Ending::Stalled(Some(third)),
+        EndReason::Left(third),
+        EndReason::Left(third),
+        EndReason::Stalled(Some(third)),
     ]) {
         assert_eq!([0, 1].map(|seat| party.players[seat].played[0].1), [ending; 2]);
         party.players.truncate(2);
-        party.players[0].session.set_terms(&terms(2, 30)).unwrap();
-        assert_eq!(party.play(), [Ending::Finished; 2]);
+        party.players[0].session.apply_settings(&terms(2, 30)).unwrap();
+        assert_eq!(party.play(), [EndReason::Finished; 2]);
     }
 }
 
 #[test]
 fn a_host_who_quits_ends_the_match_and_the_lobby() {
     for guest in after(|all| drop(all.remove(0))).players {
-        assert_eq!(guest.played[0].1, Ending::Left(Seat::HOST));
+        assert_eq!(guest.played[0].1, EndReason::Left(Seat::HOST));
         assert_eq!(guest.failure.unwrap(), "the host has closed the lobby");
     }
 }
@@ -141,7 +142,7 @@ fn one_who_joins_during_a_match_plays_in_the_next() {
     party.join(TempDir::new().unwrap().into()).pick(&fighter("Late", ""));
     party.until(|all| all[..2].iter().all(|player| !player.played.is_empty()));
     party.players.iter_mut().for_each(|player| player.played.clear());
-    party.players[0].session.set_terms(&terms(2, 30)).unwrap();
-    assert_eq!(party.play(), [Ending::Finished; 3]);
-    assert_eq!(party.players[1].played[0].0.confirmed.replay.setup.title(2), "Late");
+    party.players[0].session.apply_settings(&terms(2, 30)).unwrap();
+    assert_eq!(party.play(), [EndReason::Finished; 3]);
+    assert_eq!(party.players[1].played[0].0.confirmed.replay.setup.fighter_title(2), "Late");
 }

@@ -56,12 +56,12 @@ impl Link for Liar {
 }
 
 struct Player {
-    session: Session,
+    session: OnlineSession,
     link: Rc<Liar>,
     cache: Rc<TempDir>,
     /// What ended the lobby for them.
     failure: Option<String>,
-    played: Vec<(Fight, Ending)>,
+    played: Vec<(OnlineMatch, EndReason)>,
     is_frozen: bool,
 }
 
@@ -74,7 +74,7 @@ fn fighter(title: &str, members: &str) -> Fighter {
     let mut moveset = passframe_compiler::Moveset::new();
     moveset.add("a.moves", format!("entity {title}: Fighter {{\n{members}\n}}"));
     let package = Arc::new(passframe_compiler::compile(&moveset, &LIBRARY).into_package().unwrap());
-    Fighter::all_in(LoadedMoveset { name: title.into(), package, warnings: 0, path: None })
+    Fighter::list_main(LoadedMoveset { name: title.into(), package, warnings: 0, path: None })
         .unwrap()
         .remove(0)
 }
@@ -85,25 +85,31 @@ fn mash(tick: u32, port: usize) -> Input {
     Input::holding(Button::ALL.iter().copied().filter(|_| random.u8(..5) == 0))
 }
 
-fn terms(players: u8, ticks: u32) -> Terms {
+fn terms(players: u8, ticks: u32) -> LobbySettings {
     let stages = vec![StageEntry::bundled("islet").unwrap()];
-    Terms { stages, rules: MatchOptions::default(), fair_play: None, players, ticks }
+    LobbySettings {
+        stages,
+        rules: MatchOptions::default(),
+        fair_play: None,
+        players,
+        tick_limit: ticks,
+    }
 }
 
 impl Player {
     fn new(link: Quic, is_host: bool, cache: Rc<TempDir>) -> Player {
         let link = Rc::new(Liar { link, lie: RefCell::default(), sent: Cell::default() });
-        let mut session = Session::over(
+        let mut session = OnlineSession::over(
             link.clone(),
             is_host,
-            Cache::new(passframe_platform::DISK, cache.path().into()),
+            AssetCache::new(passframe_platform::DISK, cache.path().into()),
         );
-        session.wish.is_cpu = true;
+        session.selection.is_cpu = true;
         Player { session, link, cache, failure: None, played: Vec::new(), is_frozen: false }
     }
 
     fn pick(&mut self, fighter: &Fighter) -> &mut Player {
-        self.session.wish.pick = Some(self.session.bring(fighter).unwrap());
+        self.session.selection.fighter = Some(self.session.register_fighter(fighter).unwrap());
         self
     }
 
@@ -121,29 +127,29 @@ impl Player {
 
     fn tick(&mut self) {
         self.failure = self.session.poll().err().map(|failure| failure.to_string());
-        self.played.extend(self.session.take_ended());
-        if let Some(fight) = &mut self.session.fight {
-            let port = fight.port;
+        self.played.extend(self.session.take_ended_match());
+        if let Some(fight) = &mut self.session.current_match {
+            let port = fight.local_port;
             fight.tick(|now| mash(now.world.tick(), port), |_| {});
         }
     }
 
     fn sure_tick(&self) -> u32 {
-        self.session.fight.as_ref().map_or(0, |fight| fight.confirmed.replay.ticks())
+        self.session.current_match.as_ref().map_or(0, |fight| fight.confirmed.replay.ticks())
     }
 }
 
 impl Party {
-    fn host(terms: &Terms) -> Party {
+    fn host(terms: &LobbySettings) -> Party {
         let (link, invite) =
             Quic::host(([127, 0, 0, 1], 0).into(), None, 4, "ours".into()).unwrap();
         let mut host = Player::new(link, true, TempDir::new().unwrap().into());
-        host.session.set_terms(terms).unwrap();
+        host.session.apply_settings(terms).unwrap();
         Party { invite, players: vec![host] }
     }
 
     /// Each has a fighter of their own, and all are in their seats.
-    fn of(terms: &Terms) -> Party {
+    fn of(terms: &LobbySettings) -> Party {
         let mut party = Party::host(terms);
         (1..terms.players).for_each(|_| _ = party.join(TempDir::new().unwrap().into()));
         for (number, player) in party.players.iter_mut().enumerate() {
@@ -164,8 +170,9 @@ impl Party {
     fn until(&mut self, is_there: impl Fn(&[Player]) -> bool) {
         let start = Instant::now();
         while !is_there(&self.players) {
-            let state =
-                |it: &Player| (it.failure.clone(), it.session.room.obstacle(), it.sure_tick());
+            let state = |it: &Player| {
+                (it.failure.clone(), it.session.lobby.start_blocker(), it.sure_tick())
+            };
             assert!(
                 start.elapsed() < PATIENCE,
                 "{:?}",
@@ -184,7 +191,7 @@ impl Party {
     }
 
     /// Plays one more match, and gives how it ended for each.
-    fn play(&mut self) -> Vec<Ending> {
+    fn play(&mut self) -> Vec<EndReason> {
         let before = self.players[0].played.len();
         self.ready();
         self.until(|all| all.iter().all(|player| player.played.len() > before));

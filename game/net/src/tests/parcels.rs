@@ -1,7 +1,7 @@
 //! What is sent, kept and refused.
 
 use passframe_runtime::Package;
-use passframe_session::fair::FairRules;
+use passframe_session::fair::FairPlayRules;
 
 use super::*;
 use crate::exchange::Exchange;
@@ -11,20 +11,20 @@ use crate::steward::Steward;
 #[test]
 fn anyone_can_pick_what_another_brought_and_it_is_fetched_only_once() {
     let mut party = Party::of(&terms(3, 30));
-    party.until(|all| all[2].session.room.offers.len() == 3);
-    let brought = party.players[1].session.wish.pick.clone();
-    party.players.iter_mut().for_each(|player| player.session.wish.pick = brought.clone());
-    assert_eq!(party.play(), [Ending::Finished; 3]);
+    party.until(|all| all[2].session.lobby.roster.len() == 3);
+    let brought = party.players[1].session.selection.fighter.clone();
+    party.players.iter_mut().for_each(|player| player.session.selection.fighter = brought.clone());
+    assert_eq!(party.play(), [EndReason::Finished; 3]);
     let lineup = &party.players[2].played[0].0.confirmed.replay.setup;
     assert_eq!(lineup.description(), "Own1 v Own1 v Own1 on Islet");
     assert_eq!(Vec::from_iter(lineup.config().players.iter().map(|it| it.costume)), [0, 1, 2]);
 
     let (cache, sent) = (party.players.pop().unwrap().cache, party.players[0].link.sent.get());
-    party.until(|all| all[0].session.room.seated().count() == 2);
+    party.until(|all| all[0].session.lobby.seated_members().count() == 2);
     party.join(cache).pick(&fighter("Own2", "weight = 92"));
     party.until(|all| {
-        all[2].session.room.offers.len() == 3
-            && all[2].session.wish.edition == all[2].session.room.edition
+        all[2].session.lobby.roster.len() == 3
+            && all[2].session.selection.edition == all[2].session.lobby.edition
     });
     assert_eq!(party.players[0].link.sent.get(), sent);
 }
@@ -32,10 +32,12 @@ fn anyone_can_pick_what_another_brought_and_it_is_fetched_only_once() {
 /// What the host says of a guest who announces one parcel, and sends these bytes for it.
 fn refusal(announced: Parcel, sent: Vec<u8>) -> String {
     let mut party = Party::of(&terms(2, 30));
-    party.players[1].session.wish.pick = Some(Pick { parcel: announced, title: "Own".into() });
+    party.players[1].session.selection.fighter =
+        Some(FighterRef { parcel: announced, title: "Own".into() });
     party.ready();
     party.until(|all| {
-        all[0].session.room.seated().any(|it| it.1.sent.is_some()) || all[1].failure.is_some()
+        all[0].session.lobby.seated_members().any(|it| it.1.upload_percent.is_some())
+            || all[1].failure.is_some()
     });
     for piece in sent.chunks(30_000).chain([&[][..]]) {
         Message::Piece(announced, piece.into()).send(&*party.players[1].link, Seat::HOST);
@@ -45,7 +47,7 @@ fn refusal(announced: Parcel, sent: Vec<u8>) -> String {
     assert_eq!(host.session.notices, [format!("P2 is out: {}", guest.failure.as_ref().unwrap())]);
     assert!(
         host.failure.is_none()
-            && host.session.room.offers.iter().all(|it| it.pick.parcel != announced)
+            && host.session.lobby.roster.iter().all(|it| it.fighter.parcel != announced)
     );
     guest.failure.clone().unwrap()
 }
@@ -86,7 +88,7 @@ fn a_bad_package_from_a_guest_is_refused_with_the_reason() {
 fn a_player_may_send_sixteen_of_the_largest_parcels_and_no_more() {
     let Party { players, .. } = Party::host(&terms(2, 30));
     let mut exchange =
-        Exchange::new(Cache::new(passframe_platform::DISK, players[0].cache.path().into()));
+        Exchange::new(AssetCache::new(passframe_platform::DISK, players[0].cache.path().into()));
     let mut refusal = |bytes| {
         let (from, parcel) = (Seat::ALL[1], Parcel { bytes, ..Parcel::of(Sort::Package, b"") });
         exchange.fetch(&*players[0].link, from, parcel);
@@ -100,12 +102,12 @@ fn a_player_may_send_sixteen_of_the_largest_parcels_and_no_more() {
 #[test]
 fn past_32_offers_the_oldest_that_nobody_has_picked_goes() {
     let pick =
-        |number: u8| Pick { parcel: Parcel::of(Sort::Package, &[number]), title: "A".into() };
+        |number: u8| FighterRef { parcel: Parcel::of(Sort::Package, &[number]), title: "A".into() };
     let mut steward = Steward::new();
-    steward.room.members[0].as_mut().unwrap().wish.pick = Some(pick(0));
+    steward.room.members[0].as_mut().unwrap().selection.fighter = Some(pick(0));
     let mut offered_after = |numbers: std::ops::Range<u8>| {
         numbers.for_each(|number| steward.offer(&pick(number)));
-        Vec::from_iter((0..33).filter(|&number| steward.room.offer(&pick(number)).is_some()))
+        Vec::from_iter((0..33).filter(|&number| steward.room.roster_entry(&pick(number)).is_some()))
     };
     assert_eq!(offered_after(0..32), Vec::from_iter(0..32));
     assert_eq!(offered_after(32..33), Vec::from_iter([0].into_iter().chain(2..33)));
@@ -148,28 +150,35 @@ fn a_stage_that_no_map_could_make_is_refused_and_the_bundled_ones_pass() {
 
 #[test]
 fn fair_play_keeps_a_fighter_out_until_the_host_turns_it_off() {
-    let mut terms =
-        Terms { fair_play: Some(("Standard".into(), FairRules::standard())), ..terms(2, 30) };
+    let mut terms = LobbySettings {
+        fair_play: Some(("Standard".into(), FairPlayRules::standard())),
+        ..terms(2, 30)
+    };
     let mut party = Party::of(&terms);
-    let pick =
-        party.players[1].pick(&fighter("Anvil", "weight = 900")).session.wish.pick.clone().unwrap();
+    let pick = party.players[1]
+        .pick(&fighter("Anvil", "weight = 900"))
+        .session
+        .selection
+        .fighter
+        .clone()
+        .unwrap();
     party.ready();
-    party.until(|all| all[1].session.room.objection(&pick).is_some());
-    let room = &party.players[1].session.room;
+    party.until(|all| all[1].session.lobby.objection(&pick).is_some());
+    let room = &party.players[1].session.lobby;
     assert_eq!(room.objection(&pick), Some("Anvil has weight 900, and the most is 160"));
-    assert_eq!(room.obstacle().unwrap(), "P2's fighter breaks the rules of fair play");
+    assert_eq!(room.start_blocker().unwrap(), "P2's fighter breaks the rules of fair play");
 
-    party.players[1].session.wish.pick = None;
+    party.players[1].session.selection.fighter = None;
     party.play();
     let lineup = &party.players[1].played[0].0.confirmed.replay.setup;
     assert_eq!(
-        (lineup.title(1), lineup.config().rules.fair_play),
-        ("Own0", Some(FairRules::standard().clamps()))
+        (lineup.fighter_title(1), lineup.config().rules.fair_play),
+        ("Own0", Some(FairPlayRules::standard().clamps()))
     );
 
     terms.fair_play = None;
-    party.players[0].session.set_terms(&terms).unwrap();
-    party.players[1].session.wish.pick = Some(pick);
+    party.players[0].session.apply_settings(&terms).unwrap();
+    party.players[1].session.selection.fighter = Some(pick);
     party.play();
-    assert_eq!(party.players[0].played[1].0.confirmed.replay.setup.title(1), "Anvil");
+    assert_eq!(party.players[0].played[1].0.confirmed.replay.setup.fighter_title(1), "Anvil");
 }

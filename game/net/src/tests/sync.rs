@@ -15,7 +15,8 @@ fn sync_test(
     let (arena, mut rules) =
         (StageEntry::bundled(stage).unwrap(), passframe_runtime::Rules::default());
     rules.stocks = 0;
-    let lineup = MatchSetup::new(&PlayerSetup::all(fighters, |_| None), &arena, rules, 5).unwrap();
+    let lineup =
+        MatchSetup::new(&PlayerSetup::free_for_all(fighters, |_| None), &arena, rules, 5).unwrap();
     let builder =
         SessionBuilder::<Brawl>::new().with_num_players(fighters.len())?.with_check_distance(5);
     let (mut session, mut guess) =

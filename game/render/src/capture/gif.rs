@@ -15,7 +15,7 @@ const SAMPLES: usize = 400_000;
 const SHORTEST_DELAY: u64 = 2;
 
 /// A picture, and the ticks of play that it stands for.
-pub struct Still {
+pub struct GifFrame {
     pub image: Image,
     pub ticks: u32,
 }
@@ -30,7 +30,7 @@ pub struct Gif {
 /// be at least one still, and no side above 65,535.
 ///
 /// All frames share their colours, so nothing flickers and what stands still is stored once.
-pub fn animation(stills: &[Still]) -> Result<Gif, EncodingError> {
+pub fn encode_gif(stills: &[GifFrame]) -> Result<Gif, EncodingError> {
     let first = &stills[0].image;
     let stride = (stills.len() * first.pixels.len() / SAMPLES) | 1;
     let pixels = stills.iter().flat_map(|still| &still.image.pixels);

@@ -6,8 +6,8 @@ mod png;
 use glam::{UVec2, uvec2};
 use passframe_media::Image;
 
-pub use self::gif::{Still, animation};
-pub use self::png::{is_own_png, to_png};
+pub use self::gif::{GifFrame, encode_gif};
+pub use self::png::{encode_png, is_passframe_png};
 
 /// Pixels between the cells of a sheet.
 const GAP: u32 = 2;

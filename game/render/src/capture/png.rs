@@ -9,7 +9,7 @@ use png::{ColorType, Decoder, Encoder, EncodingError};
 const KEYWORD: &str = "Software";
 const SOFTWARE: &str = "Passframe";
 
-pub fn to_png(image: &Image) -> Vec<u8> {
+pub fn encode_png(image: &Image) -> Vec<u8> {
     encode(image).expect("an image has as many pixels as its size says")
 }
 
@@ -25,7 +25,7 @@ fn encode(image: &Image) -> Result<Vec<u8>, EncodingError> {
 }
 
 /// Whether [`to_png`] made a file. It reads no pixels.
-pub fn is_own_png(file: impl BufRead + Seek) -> bool {
+pub fn is_passframe_png(file: impl BufRead + Seek) -> bool {
     let Ok(reader) = Decoder::new(file).read_info() else { return false };
     let texts = &reader.info().uncompressed_latin1_text;
     texts.iter().any(|chunk| chunk.keyword == KEYWORD && chunk.text == SOFTWARE)

@@ -20,7 +20,7 @@ use super::art::Art;
 use super::camera::Camera;
 use super::color::{self, Color, WHITE};
 use super::figure::Figure;
-use super::{Canvas, RenderOptions, Wear};
+use super::{Canvas, ColorScheme, RenderOptions};
 use crate::InLevel;
 
 /// From this knockback a hit looks heavy.
@@ -83,7 +83,7 @@ impl Effects {
 
     fn start(&mut self, now: WorldView, event: &Event, camera: &mut Camera) {
         let entity = now.find(event.entity);
-        let team = entity.map_or(0, |entity| Wear::on(entity).color);
+        let team = entity.map_or(0, |entity| ColorScheme::on(entity).color);
         let mut show = |name: &str, source: Source| {
             self.particles.add(self.art.particle(now.unit(event), name), source)
         };
@@ -101,7 +101,7 @@ impl Effects {
                     entity.and_then(|victim| victim.launch().try_normalize()).unwrap_or(Vec2::Y);
                 let source = Source::new(
                     position,
-                    now.find(attacker).map_or(team, |from| Wear::on(from).color),
+                    now.find(attacker).map_or(team, |from| ColorScheme::on(from).color),
                 );
                 let source =
                     source.turned(1.0, way.to_angle(), 0.75 + sane(knockback / 220.0, 0.9));
@@ -184,7 +184,7 @@ impl Effects {
         let (appearance, pulse) = (entity.appearance(), (now.world.tick() as f32 * 0.35).sin());
         let ghostly = if entity.intangible() { 0.3 + 0.12 * pulse * self.flashes() } else { 0.0 };
         let overlay = coat::stack(WHITE * ghostly, coat.overlays() * self.flashes());
-        let wear = Wear::on(entity);
+        let wear = ColorScheme::on(entity);
         let colors =
             wear.colors(now.simulation.program(), entity.rig(), &[coat.palettes()], &appearance);
         Figure {

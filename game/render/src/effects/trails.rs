@@ -5,7 +5,7 @@ use passframe_runtime::{EntityView, Handle, Symbol, WorldView};
 
 use super::point;
 use crate::color::{self, Color, WHITE};
-use crate::{Canvas, Wear};
+use crate::{Canvas, ColorScheme};
 
 /// Beyond this many, new ones are left out.
 const MOST: usize = 64;
@@ -61,7 +61,8 @@ impl Trails {
     }
 
     fn add(&mut self, entity: EntityView, swing: Option<Swing>, color: Option<Color>) {
-        let color = color.unwrap_or(color::player(Wear::on(entity).color).lerp(WHITE, 0.3));
+        let color =
+            color.unwrap_or(color::player_color(ColorScheme::on(entity).color).lerp(WHITE, 0.3));
         let life = if swing.is_some() { 4.5 } else { 16.0 };
         let trail =
             Trail { entity: entity.handle(), swing, ended: false, color, life, points: Vec::new() };

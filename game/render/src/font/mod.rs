@@ -90,37 +90,37 @@ impl Font {
 }
 
 #[derive(Clone, Copy)]
-pub struct Style {
+pub struct TextStyle {
     /// The height of a capital.
     pub size: f32,
     pub color: Color,
     /// How much of the text lies left of its place: 0, a half or 1.
     pub align: f32,
     /// It leans forward, and has a heavy shadow.
-    pub loud: bool,
+    pub is_bold_italic: bool,
     /// Wider text is made smaller.
-    pub room: f32,
+    pub max_width: f32,
 }
 
-impl Style {
-    pub fn left(size: f32, color: Color) -> Style {
-        Style { size, color, align: 0.0, loud: false, room: f32::MAX }
+impl TextStyle {
+    pub fn left(size: f32, color: Color) -> TextStyle {
+        TextStyle { size, color, align: 0.0, is_bold_italic: false, max_width: f32::MAX }
     }
 
-    pub fn centred(size: f32, color: Color) -> Style {
-        Style { align: 0.5, ..Style::left(size, color) }
+    pub fn centred(size: f32, color: Color) -> TextStyle {
+        TextStyle { align: 0.5, ..TextStyle::left(size, color) }
     }
 
-    pub fn right(size: f32, color: Color) -> Style {
-        Style { align: 1.0, ..Style::left(size, color) }
+    pub fn right(size: f32, color: Color) -> TextStyle {
+        TextStyle { align: 1.0, ..TextStyle::left(size, color) }
     }
 
-    pub fn loud(self) -> Style {
-        Style { loud: true, ..self }
+    pub fn bold_italic(self) -> TextStyle {
+        TextStyle { is_bold_italic: true, ..self }
     }
 
-    pub fn within(self, room: f32) -> Style {
-        Style { room, ..self }
+    pub fn max_width(self, room: f32) -> TextStyle {
+        TextStyle { max_width: room, ..self }
     }
 }
 
@@ -130,16 +130,18 @@ impl Canvas {
     }
 
     /// Writes on a baseline, in a space with y down. The letters have an outline.
-    pub fn text(&mut self, text: &str, at: Vec2, style: Style) {
+    pub fn text(&mut self, text: &str, at: Vec2, style: TextStyle) {
         #[cfg(any(test, feature = "testing"))]
-        self.written.push(text.into());
+        self.drawn_text.push(text.into());
         let ((letters, width), page) = (self.font.lay_out(text), self.transform);
-        let unit = (style.size / CAPITAL).min(style.room / width.max(1.0));
-        let axes = Mat2::from_cols(Vec2::X, vec2(if style.loud { 0.16 } else { 0.0 }, -1.0)) * unit;
+        let unit = (style.size / CAPITAL).min(style.max_width / width.max(1.0));
+        let axes =
+            Mat2::from_cols(Vec2::X, vec2(if style.is_bold_italic { 0.16 } else { 0.0 }, -1.0))
+                * unit;
         self.transform *=
             Affine2::from_mat2_translation(axes, at - Vec2::X * width * unit * style.align);
-        let (ink, bold) = (INK.with_w(style.color.w), if style.loud { 0.2 } else { 0.0 });
-        let shadow = style.loud.then_some((vec2(0.5, -0.9), EDGE, ink));
+        let (ink, bold) = (INK.with_w(style.color.w), if style.is_bold_italic { 0.2 } else { 0.0 });
+        let shadow = style.is_bold_italic.then_some((vec2(0.5, -0.9), EDGE, ink));
         for (shift, radius, color) in
             shadow.into_iter().chain([(Vec2::ZERO, EDGE, ink), (Vec2::ZERO, PEN, style.color)])
         {

@@ -93,7 +93,7 @@ impl Gpu {
     }
 
     /// One that needs no display, where the system has that. It can only [`Gpu::capture`].
-    pub fn without_window() -> Option<Gpu> {
+    pub fn headless() -> Option<Gpu> {
         #[cfg(target_os = "linux")]
         return surfaceless::context().map(|context| Gpu::new(Box::new(context)));
         #[cfg(not(target_os = "linux"))]
@@ -116,12 +116,12 @@ impl Gpu {
         }
     }
 
-    pub fn show(&mut self, canvas: &Canvas) {
-        self.show_with(canvas, |_| {});
+    pub fn present(&mut self, canvas: &Canvas) {
+        self.present_with(canvas, |_| {});
     }
 
     /// `over` draws on top of the canvas.
-    pub fn show_with(&mut self, canvas: &Canvas, over: impl FnOnce(&mut dyn RenderingBackend)) {
+    pub fn present_with(&mut self, canvas: &Canvas, over: impl FnOnce(&mut dyn RenderingBackend)) {
         self.draw(canvas, None);
         over(&mut *self.context);
         self.context.commit_frame();

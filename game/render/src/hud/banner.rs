@@ -4,7 +4,7 @@ use glam::{Vec2, vec2};
 use passframe_runtime::{TICKS_PER_SECOND, WorldView};
 
 use crate::color::{GOLD, WHITE, rgb};
-use crate::font::Style;
+use crate::font::TextStyle;
 use crate::{Canvas, InLevel};
 
 /// Ticks that each stays up.
@@ -59,7 +59,7 @@ impl Banner {
         canvas.text(
             &text,
             vec2(page.x / 2.0, page.y * 0.41 + size / 2.0),
-            Style::centred(size, color).loud(),
+            TextStyle::centred(size, color).bold_italic(),
         );
     }
 }

@@ -5,8 +5,8 @@ use passframe_runtime::WorldView;
 
 use crate::color::{self, Color, INK, WHITE, rgb};
 use crate::effects::Effects;
-use crate::font::Style;
-use crate::{Canvas, Wear};
+use crate::font::TextStyle;
+use crate::{Canvas, ColorScheme};
 
 pub(super) fn draw(
     canvas: &mut Canvas,
@@ -16,12 +16,13 @@ pub(super) fn draw(
     stage_to_page: Affine2,
 ) {
     for fighter in now.fighters().filter(|fighter| !fighter.hidden()) {
-        let (bounds, color) = (fighter.bounds(), color::player(Wear::on(fighter).color));
+        let (bounds, color) =
+            (fighter.bounds(), color::player_color(ColorScheme::on(fighter).color));
         let middle = stage_to_page.transform_point2(bounds.centre());
         if middle == middle.clamp(Vec2::ZERO, page) {
             let top = stage_to_page.transform_point2(bounds.centre().with_y(bounds.max.y + 17.0));
             arrow(canvas, top - vec2(0.0, 6.0), Vec2::Y, color);
-            let style = Style::centred(13.0, color.lerp(WHITE, 0.3)).loud();
+            let style = TextStyle::centred(13.0, color.lerp(WHITE, 0.3)).bold_italic();
             canvas.text(
                 &format!(
                     "P{}",

@@ -12,8 +12,8 @@ use passframe_runtime::{Event, EventKind, TICKS_PER_SECOND, WorldView};
 
 use super::color::{INK, WHITE, rgb};
 use super::effects::Effects;
-use super::font::Style;
-use super::{Canvas, PAGE};
+use super::font::TextStyle;
+use super::{Canvas, UI_SIZE};
 use crate::InLevel;
 
 #[derive(Clone)]
@@ -73,7 +73,7 @@ impl Hud {
         effects: &Effects,
         view: Affine2,
     ) {
-        let scale = (canvas.size() / PAGE).min_element();
+        let scale = (canvas.size() / UI_SIZE).min_element();
         canvas.transform = Affine2::from_scale(Vec2::splat(scale));
         let page = canvas.size() / scale;
         let stage_to_page = canvas.transform.inverse() * view;
@@ -97,11 +97,11 @@ impl Hud {
             } else {
                 WHITE
             };
-            canvas.slab(top, vec2(46.0, 13.0), 8.0, INK.with_w(0.7));
+            canvas.slanted_box(top, vec2(46.0, 13.0), 8.0, INK.with_w(0.7));
             canvas.text(
                 &format!("{}:{:02}", seconds / 60, seconds % 60),
                 top + vec2(-2.0, 10.0),
-                Style::centred(21.0, color).loud(),
+                TextStyle::centred(21.0, color).bold_italic(),
             );
         }
         self.banner.draw(canvas, page, self.banner_age);

@@ -7,7 +7,7 @@ use crate::Canvas;
 use crate::color::{self, Color, GOLD, INK, WHITE, rgb};
 use crate::effects::Effects;
 use crate::figure::SHADE;
-use crate::font::Style;
+use crate::font::TextStyle;
 
 /// More stocks than this are shown as a number.
 const PIPS: u8 = 5;
@@ -48,9 +48,9 @@ pub(super) fn draw(
         |port: usize| vec2(page.x / 2.0 + (port as f32 - middle) * gap + 6.0, page.y - 58.0);
     // All the shapes come before all the words, which keeps the batches few.
     for port in 0..now.player_count() {
-        let (centre, color) = (centre(port), color::player(config.players[port].color()));
-        canvas.slab(centre + vec2(6.0, 3.0), vec2(122.0, 25.0), 11.0, INK.with_w(0.88));
-        canvas.slab(centre + vec2(18.0, 31.0), vec2(104.0, 0.5), 2.5, color);
+        let (centre, color) = (centre(port), color::player_color(config.players[port].color()));
+        canvas.slanted_box(centre + vec2(6.0, 3.0), vec2(122.0, 25.0), 11.0, INK.with_w(0.88));
+        canvas.slanted_box(centre + vec2(18.0, 31.0), vec2(104.0, 0.5), 2.5, color);
         let badge = centre - vec2(104.0, 2.0);
         canvas.circle(badge, 46.0, INK);
         canvas.circle(badge, 42.0, color.lerp(WHITE, 0.25));
@@ -80,24 +80,28 @@ pub(super) fn draw(
         canvas.text(
             now.simulation.program().kind_name(config.players[port].fighter),
             centre + vec2(-46.0, -6.0),
-            Style::left(14.0, WHITE).within(74.0),
+            TextStyle::left(14.0, WHITE).max_width(74.0),
         );
         let score = now.simulation.score(now.world, port);
         if config.rules.stocks == 0 && config.rules.time_limit > 0 && !has_stocks {
             let points = format!("{:+}", i64::from(score.kos) - i64::from(score.falls));
-            canvas.text(&points, centre + vec2(-46.0, 21.0), Style::left(16.0, GOLD).loud());
+            canvas.text(
+                &points,
+                centre + vec2(-46.0, 21.0),
+                TextStyle::left(16.0, GOLD).bold_italic(),
+            );
         } else if stocks > PIPS {
             canvas.text(
                 &format!("×{stocks}"),
                 centre + vec2(-28.0, 20.0),
-                Style::left(12.0, WHITE),
+                TextStyle::left(12.0, WHITE),
             );
         }
         let Some(fighter) = now.simulation.fighter(now.world, port) else {
             canvas.text(
                 "OUT",
                 centre + vec2(108.0, 15.0),
-                Style::right(26.0, rgb(0x8d87a8)).loud(),
+                TextStyle::right(26.0, rgb(0x8d87a8)).bold_italic(),
             );
             continue;
         };
@@ -108,8 +112,9 @@ pub(super) fn draw(
             + vec2(104.0, 17.0)
             + Vec2::from_angle((now.world.tick() / 2) as f32 * 2.6) * shake;
         let color = heat(percent).lerp(rgb(0xff3b3b), jolt * 0.7);
-        let style = Style::right(37.0 + 14.0 * jolt, color).loud().within(70.0 + 16.0 * jolt);
+        let style =
+            TextStyle::right(37.0 + 14.0 * jolt, color).bold_italic().max_width(70.0 + 16.0 * jolt);
         canvas.text(&(percent as u32).to_string(), at, style);
-        canvas.text("%", centre + vec2(115.0, 19.0), Style::left(15.0, color).loud());
+        canvas.text("%", centre + vec2(115.0, 19.0), TextStyle::left(15.0, color).bold_italic());
     }
 }

@@ -8,7 +8,7 @@ use super::panels::meter;
 use crate::color::{self, Color, GOLD, INK, WHITE, rgb};
 use crate::effects::Effects;
 use crate::figure::SHADE;
-use crate::font::Style;
+use crate::font::TextStyle;
 use crate::{Canvas, InLevel};
 
 /// Ticks for which a message stays up.
@@ -43,10 +43,10 @@ fn bar(canvas: &mut Canvas, left: Vec2, width: f32, share: f32, color: Color) {
 }
 
 /// Breaks a message where its author did, and again wherever a line is too wide.
-fn message_lines(canvas: &mut Canvas, message: &str, style: Style) -> Vec<String> {
+fn message_lines(canvas: &mut Canvas, message: &str, style: TextStyle) -> Vec<String> {
     let mut lines = Vec::new();
     for written in message.lines().take(CAPTION_LINES + 1) {
-        let wrapped = canvas.lines(written, style, CAPTION_LINES);
+        let wrapped = canvas.wrap_text(written, style, CAPTION_LINES);
         if wrapped.is_empty() {
             lines.push(String::new());
         }
@@ -61,14 +61,14 @@ fn message_lines(canvas: &mut Canvas, message: &str, style: Style) -> Vec<String
 
 /// Draws a message on a dark slab round `centre`.
 fn draw_message(canvas: &mut Canvas, message: &str, centre: Vec2, alpha: f32) {
-    let style = Style::centred(19.0, WHITE.with_w(alpha)).within(MESSAGE_WIDTH);
+    let style = TextStyle::centred(19.0, WHITE.with_w(alpha)).max_width(MESSAGE_WIDTH);
     let lines = message_lines(canvas, message, style);
     let widths = lines.iter().map(|line| canvas.text_width(line, style.size));
     let width = widths.fold(0.0, f32::max).min(MESSAGE_WIDTH);
     let extra = LINE_HEIGHT * lines.len().saturating_sub(1) as f32 / 2.0;
     // The slab leans, so a taller one must be wider to hold its first and last lines.
     let half = vec2(width / 2.0 + 14.0 + extra * 0.16, 13.0 + extra);
-    canvas.slab(centre, half, 10.0, INK.with_w(0.75 * alpha));
+    canvas.slanted_box(centre, half, 10.0, INK.with_w(0.75 * alpha));
     for (index, line) in lines.iter().enumerate() {
         let baseline = 9.0 - extra + LINE_HEIGHT * index as f32;
         canvas.text(line, centre + Vec2::Y * baseline, style);
@@ -123,7 +123,7 @@ impl Party {
             let (badge, color) = (
                 vec2(58.0 + 340.0 * port as f32, page.y - 56.0)
                     + Vec2::from_angle((now.world.tick() / 2) as f32 * 2.6) * jolt,
-                color::player(player.color()),
+                color::player_color(player.color()),
             );
             let fighter = now.simulation.fighter(now.world, port);
             let share =
@@ -158,7 +158,7 @@ impl Party {
             canvas.text(
                 name,
                 badge + vec2(50.0, -8.0),
-                Style::left(15.0, WHITE).loud().within(190.0),
+                TextStyle::left(15.0, WHITE).bold_italic().max_width(190.0),
             );
         }
 
@@ -173,7 +173,7 @@ impl Party {
         canvas.text(
             &now.world.progress().gems.to_string(),
             gem + vec2(28.0, 12.0),
-            Style::left(24.0, WHITE).loud().within(90.0),
+            TextStyle::left(24.0, WHITE).bold_italic().max_width(90.0),
         );
 
         if let Some((boss, share)) = now
@@ -185,7 +185,7 @@ impl Party {
             canvas.text(
                 program.kind_name(boss.kind()),
                 vec2(page.x / 2.0, 38.0),
-                Style::centred(18.0, GOLD).loud().within(500.0),
+                TextStyle::centred(18.0, GOLD).bold_italic().max_width(500.0),
             );
         }
         if let (words, left @ 1..) = &self.message {
@@ -202,7 +202,7 @@ mod tests {
     fn written(message: &str) -> Vec<String> {
         let mut canvas = Canvas::default();
         draw_message(&mut canvas, message, Vec2::ZERO, 1.0);
-        canvas.written
+        canvas.drawn_text
     }
 
     #[test]

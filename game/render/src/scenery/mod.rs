@@ -10,7 +10,7 @@ mod preview;
 mod trim;
 
 use glam::{Affine2, Vec2, vec2};
-pub use preview::preview;
+pub use preview::draw_stage_preview;
 
 use super::Canvas;
 use super::color::rgb;
@@ -79,7 +79,7 @@ impl View {
 
 /// Fills the window with a backdrop, whatever the canvas's transform, and leaves that as it was.
 /// `camera` is the centre of the view on the stage, in art pixels.
-pub fn backdrop(canvas: &mut Canvas, name: &str, camera: Vec2, tick: u32) {
+pub fn draw_backdrop(canvas: &mut Canvas, name: &str, camera: Vec2, tick: u32) {
     let (theme, size) = (Theme::named(name), canvas.size());
     let before = std::mem::replace(&mut canvas.transform, Affine2::IDENTITY);
     theme.paint_sky(canvas, Vec2::ZERO, size);
@@ -113,7 +113,7 @@ mod tests {
         let counts = THEMES.map(|theme| {
             let mut canvas = Canvas::default();
             canvas.begin(vec2(1280.0, 720.0));
-            backdrop(&mut canvas, theme.name, Vec2::ZERO, 100);
+            draw_backdrop(&mut canvas, theme.name, Vec2::ZERO, 100);
             assert_eq!((canvas.batches.len(), canvas.transform), (1, Affine2::IDENTITY));
             canvas.indices.len() / 3
         });
@@ -127,7 +127,8 @@ mod tests {
             for size in [vec2(160.0, 90.0), vec2(80.0, 120.0), vec2(300.0, 50.0)] {
                 let area = Rect { min: Vec2::ZERO, max: size }.translated(vec2(30.0, -20.0));
                 let mut canvas = Canvas::default();
-                let covered = canvas.measure(|canvas| preview(canvas, &stage, area)).unwrap();
+                let covered =
+                    canvas.measure(|canvas| draw_stage_preview(canvas, &stage, area)).unwrap();
                 let off = (covered.min - area.min).abs().max((covered.max - area.max).abs());
                 assert!(off.max_element() < 0.5, "{name}: {covered:?}");
             }

@@ -16,7 +16,7 @@ const SHARE: f32 = 0.88;
 const START: Rect = Rect { min: vec2(-60.0, -110.0), max: vec2(740.0, 340.0) };
 
 /// Fills `area` of the present space, upright whichever way that has y. It is not graded.
-pub fn preview(canvas: &mut Canvas, stage: &Stage, area: Rect) {
+pub fn draw_stage_preview(canvas: &mut Canvas, stage: &Stage, area: Rect) {
     let (theme, before) = (Theme::named(&stage.scenery.backdrop), canvas.transform);
     let up = vec2(1.0, -before.matrix2.y_axis.y.signum());
     let centred = before * Affine2::from_scale_angle_translation(up, 0.0, area.centre());

@@ -6,21 +6,21 @@ use std::path::Path;
 
 use passframe_platform::Storage;
 use passframe_runtime::modes::Mode;
-use search::{Item, Sort};
+use search::{ContentItem, ContentKind};
 
 use crate::error::{Error, Result};
-use crate::fair::FairRules;
+use crate::fair::FairPlayRules;
 use crate::fighter::Fighter;
 use crate::load::{ErrorList, LoadedMoveset, Loader, link};
 use crate::stage_entry::StageEntry;
 use crate::{fair, level_entities, load};
 
 /// One thing in the content folder.
-pub struct Custom {
+pub struct CustomItem {
     /// From that folder.
-    pub file: String,
+    pub relative_path: String,
     /// What it adds to the menus, or why it cannot.
-    pub verdict: Result<String, Vec<String>>,
+    pub status: Result<String, Vec<String>>,
 }
 
 #[derive(Default)]
@@ -29,25 +29,25 @@ pub struct Content {
     pub stages: Vec<StageEntry>,
     /// The adventure's come first.
     pub levels: Vec<StageEntry>,
-    pub enemies: Vec<String>,
+    pub enemy_names: Vec<String>,
     /// Rules of fair play, by title.
-    pub rulebooks: Vec<(String, FairRules)>,
-    pub custom: Vec<Custom>,
+    pub rule_sets: Vec<(String, FairPlayRules)>,
+    pub custom_items: Vec<CustomItem>,
 }
 
 impl Content {
-    pub fn gather(storage: &'static dyn Storage, folder: &Path) -> Content {
+    pub fn scan(storage: &'static dyn Storage, folder: &Path) -> Content {
         let mut content = Content::default();
         for name in passframe_movesets::fighters() {
-            let fighters = load::load_bundled(name).and_then(Fighter::all_in);
+            let fighters = load::load_bundled(name).and_then(Fighter::list_main);
             content.fighters.extend(fighters.expect("the bundled fighters are tested"));
         }
         for name in passframe_stages::names().chain(passframe_stages::levels()) {
             content.add_arena(StageEntry::bundled(name).expect("the bundled stages are tested"));
         }
-        content.rulebooks.push(("Standard".into(), FairRules::standard()));
-        content.enemies = level_entities::bundled_enemies();
-        for item in search::items(storage, folder) {
+        content.rule_sets.push(("Standard".into(), FairPlayRules::standard()));
+        content.enemy_names = level_entities::bundled_enemies();
+        for item in search::find_items(storage, folder) {
             let errors = ErrorList::default();
             let added = content.add(&item, Loader::new(storage).reporting_to(&errors));
             let verdict = added.map_err(|error| {
@@ -55,14 +55,14 @@ impl Content {
                 errors.explain(&error).iter().map(|line| line.replace(&prefix, "")).collect()
             });
             let file = item.path.strip_prefix(folder).unwrap_or(&item.path).display().to_string();
-            content.custom.push(Custom { file, verdict });
+            content.custom_items.push(CustomItem { relative_path: file, status: verdict });
         }
         content
     }
 
-    fn add(&mut self, item: &Item, loader: Loader) -> Result<String> {
-        match &item.sort {
-            Sort::Moveset => {
+    fn add(&mut self, item: &ContentItem, loader: Loader) -> Result<String> {
+        match &item.kind {
+            ContentKind::Moveset => {
                 let loaded =
                     LoadedMoveset { name: item.name.clone(), ..loader.moveset(&item.path)? };
                 let program = link(&[&loaded])?;
@@ -74,8 +74,8 @@ impl Content {
                     .list(&item.path)
                     .any(|file| load::has_tiled_extension(loader.storage, &file));
                 let is_for_levels =
-                    (has_map || !enemies.is_empty()) && load::fighters(&program, 0).is_empty();
-                let fighters = if is_for_levels { Vec::new() } else { Fighter::all_in(loaded)? };
+                    (has_map || !enemies.is_empty()) && load::fighter_kinds(&program, 0).is_empty();
+                let fighters = if is_for_levels { Vec::new() } else { Fighter::list_main(loaded)? };
                 let titles: Vec<_> = fighters.iter().map(|fighter| &fighter.title[..]).collect();
                 let added = if is_for_levels {
                     format!("For levels: {}", enemies.join(", "))
@@ -83,16 +83,19 @@ impl Content {
                     format!("Fighter: {}", titles.join(", "))
                 };
                 self.fighters.extend(fighters);
-                self.enemies.extend(enemies);
+                self.enemy_names.extend(enemies);
                 Ok(added)
             }
-            Sort::Stage => Ok(self.add_arena(StageEntry::load(loader, &item.name, &item.path)?)),
-            Sort::Rules => {
-                let title = fair::title(&item.path);
-                self.rulebooks.push((title.clone(), FairRules::find(loader.storage, &item.path)?));
+            ContentKind::Stage => {
+                Ok(self.add_arena(StageEntry::load(loader, &item.name, &item.path)?))
+            }
+            ContentKind::Rules => {
+                let title = fair::rules_title(&item.path);
+                self.rule_sets
+                    .push((title.clone(), FairPlayRules::load(loader.storage, &item.path)?));
                 Ok(format!("Fair play: {title}"))
             }
-            Sort::Unusable(why) => Err(Error::Content(why.clone())),
+            ContentKind::Unusable(why) => Err(Error::Content(why.clone())),
         }
     }
 
@@ -108,9 +111,9 @@ impl Content {
         added
     }
 
-    pub fn broken(&self) -> impl Iterator<Item = (&str, &[String])> {
-        self.custom
-            .iter()
-            .filter_map(|custom| Some((&custom.file[..], &custom.verdict.as_ref().err()?[..])))
+    pub fn broken_items(&self) -> impl Iterator<Item = (&str, &[String])> {
+        self.custom_items.iter().filter_map(|custom| {
+            Some((&custom.relative_path[..], &custom.status.as_ref().err()?[..]))
+        })
     }
 }

@@ -14,10 +14,10 @@ use passframe_frames::{MoveSummary, move_summaries};
 use passframe_runtime::fair::hurtbox_size;
 use passframe_runtime::sandbox::{BLAST_ZONE, Sandbox};
 use passframe_runtime::{Kind, Program};
-pub use rules::{FairRules, title};
+pub use rules::{FairPlayRules, rules_title};
 use scan::Scan;
 use serde::Serialize;
-pub use thing::Thing;
+pub use thing::Stat;
 
 use crate::error::Result;
 use crate::{Fighter, link_fighters};
@@ -27,45 +27,45 @@ const SPEEDS: [&str; 4] = ["run_speed", "dash_speed", "walk_speed", "air_speed"]
 /// Ticks in which a fighter settles into its stance.
 const SETTLING: u32 = 10;
 
-pub struct Verdict {
-    pub breaches: Vec<Violation>,
-    pub costs: Vec<Cost>,
+pub struct FairPlayReport {
+    pub violations: Vec<Violation>,
+    pub costs: Vec<StatCost>,
 }
 
 #[derive(Serialize)]
-pub struct Cost {
-    pub thing: Thing,
+pub struct StatCost {
+    pub thing: Stat,
     /// For what belongs to a move, the mean over the fighter's moves.
     pub value: f32,
     pub cost: f32,
 }
 
-impl Verdict {
-    pub fn total(&self) -> f32 {
+impl FairPlayReport {
+    pub fn total_cost(&self) -> f32 {
         self.costs.iter().map(|cost| cost.cost).sum::<f32>().round() + 0.0
     }
 
     /// What keeps the fighter out.
-    pub fn objections(&self) -> impl Iterator<Item = &Violation> {
-        self.breaches.iter().filter(|breach| breach.kind != ViolationKind::Clamped)
+    pub fn disqualifications(&self) -> impl Iterator<Item = &Violation> {
+        self.violations.iter().filter(|breach| breach.kind != ViolationKind::Clamped)
     }
 }
 
 struct Judge<'r> {
-    rules: &'r FairRules,
+    rules: &'r FairPlayRules,
     breaches: Vec<Violation>,
-    costs: Vec<Cost>,
+    costs: Vec<StatCost>,
 }
 
-pub fn judge(fighter: &Fighter, rules: &FairRules) -> Result<Verdict> {
+pub fn check_fighter(fighter: &Fighter, rules: &FairPlayRules) -> Result<FairPlayReport> {
     let (program, _, kinds) = link_fighters(&[fighter], &[])?;
     let (program, mut judge) =
         (Arc::new(program), Judge { rules, breaches: vec![], costs: vec![] });
     let scan = Scan::new(fighter.package.code(), &program, kinds[0]);
     for written in &scan.written {
         // A slow step in a move is no slow fighter.
-        if written.thing != Thing::Speed
-            || rules[Thing::Speed].max.is_some_and(|max| written.value > max)
+        if written.thing != Stat::Speed
+            || rules[Stat::Speed].max.is_some_and(|max| written.value > max)
         {
             judge.hold(
                 written.thing,
@@ -81,21 +81,21 @@ pub fn judge(fighter: &Fighter, rules: &FairRules) -> Result<Verdict> {
 
     let Judge { breaches, mut costs, .. } = judge;
     costs.sort_by_key(|cost| cost.thing);
-    let mut verdict = Verdict { breaches, costs };
-    if let Some(budget) = rules.budget.filter(|&budget| verdict.total() > budget) {
-        let excess = |cost: &&Cost| cost.cost - rules[cost.thing].cost;
+    let mut verdict = FairPlayReport { violations: breaches, costs };
+    if let Some(budget) = rules.budget.filter(|&budget| verdict.total_cost() > budget) {
+        let excess = |cost: &&StatCost| cost.cost - rules[cost.thing].cost;
         let dearest = verdict.costs.iter().max_by(|a, b| excess(a).total_cmp(&excess(b)));
-        verdict.breaches.push(Violation {
+        verdict.violations.push(Violation {
             kind: ViolationKind::OverBudget,
             site: ViolationSite::Fighter,
             message: format!(
                 "{} costs {}, and the budget is {budget}",
                 fighter.title,
-                verdict.total()
+                verdict.total_cost()
             ),
             hint: format!(
                 "its {} is the farthest from the usual",
-                dearest.map_or("", |cost| cost.thing.words())
+                dearest.map_or("", |cost| cost.thing.label())
             ),
         });
     }
@@ -106,7 +106,7 @@ impl Judge<'_> {
     /// Notes a breach if a value is past a limit. `what` has the value.
     fn hold(
         &mut self,
-        thing: Thing,
+        thing: Stat,
         value: f32,
         what: &str,
         spot: &ViolationSite,
@@ -118,7 +118,7 @@ impl Judge<'_> {
         }
         let (bound, way) = if allowed < value { ("most", "lower") } else { ("least", "raise") };
         let shown = (value * 10.0).round() / 10.0;
-        let words = if thing == Thing::HitboxSize { "radius" } else { thing.words() };
+        let words = if thing == Stat::HitboxSize { "radius" } else { thing.label() };
         let message = format!("{what} has {words} {shown}, and the {bound} is {allowed}");
         let hint = match offence {
             ViolationKind::Clamped => format!("under these rules the match holds it to {allowed}"),
@@ -128,23 +128,23 @@ impl Judge<'_> {
         self.breaches.extend((!self.breaches.contains(&breach)).then_some(breach));
     }
 
-    fn charge(&mut self, thing: Thing, values: &[f32]) {
+    fn charge(&mut self, thing: Stat, values: &[f32]) {
         let (limit, count) = (self.rules[thing], values.len().max(1) as f32);
         let value = values.iter().map(|&value| limit.bounds().clamp(value)).sum::<f32>() / count;
         if limit.cost > 0.0 && !values.is_empty() {
-            self.costs.push(Cost { thing, value, cost: limit.cost * thing.worth(value) });
+            self.costs.push(StatCost { thing, value, cost: limit.cost * thing.worth(value) });
         }
     }
 
     /// As they were played, so with whatever they work out.
     fn moves(&mut self, moves: &[MoveSummary], scan: &Scan) {
-        for thing in [Thing::Damage, Thing::Knockback, Thing::HitboxSize, Thing::Startup] {
+        for thing in [Stat::Damage, Stat::Knockback, Stat::HitboxSize, Stat::Startup] {
             let mut values = Vec::new();
             for MoveSummary { name, subaction, coverage: hits, strength, .. } in moves {
                 let value = match thing {
-                    Thing::Damage => strength.damage,
-                    Thing::Knockback => strength.knockback,
-                    Thing::HitboxSize => strength.radius,
+                    Stat::Damage => strength.damage,
+                    Stat::Knockback => strength.knockback,
+                    Stat::HitboxSize => strength.radius,
                     _ => hits.map_or(0.0, |hits| hits.0 as f32),
                 };
                 if value <= 0.0 {
@@ -152,7 +152,7 @@ impl Judge<'_> {
                 }
                 values.push(value);
                 let spot = scan.blame(subaction.as_deref(), thing);
-                if thing == Thing::Startup {
+                if thing == Stat::Startup {
                     self.hold(thing, value, name, &spot, ViolationKind::PastLimit);
                 } else if !scan.written.iter().any(|it| (it.thing, it.value) == (thing, value)) {
                     self.hold(thing, value, name, &spot, ViolationKind::Clamped);
@@ -170,19 +170,19 @@ impl Judge<'_> {
         let fighter = rehearsal.fighter(0);
         let number = |name| fighter.number(name).unwrap_or(0.0).abs();
         for (thing, value, spot) in [
-            (Thing::HurtboxSize, hurtbox_size(fighter.hurtboxes()), ViolationSite::Hurtboxes),
-            (Thing::Speed, number(SPEEDS[0]), ViolationSite::StartingValue(SPEEDS[0])),
-            (Thing::Weight, number("weight"), ViolationSite::StartingValue("weight")),
+            (Stat::HurtboxSize, hurtbox_size(fighter.hurtboxes()), ViolationSite::Hurtboxes),
+            (Stat::Speed, number(SPEEDS[0]), ViolationSite::StartingValue(SPEEDS[0])),
+            (Stat::Weight, number("weight"), ViolationSite::StartingValue("weight")),
         ] {
             self.hold(thing, value, &title, &spot, ViolationKind::PastLimit);
             self.charge(thing, &[value]);
         }
         for name in SPEEDS[1..]
             .iter()
-            .filter(|name| self.rules[Thing::Speed].max.is_some_and(|max| number(name) > max))
+            .filter(|name| self.rules[Stat::Speed].max.is_some_and(|max| number(name) > max))
         {
             self.hold(
-                Thing::Speed,
+                Stat::Speed,
                 number(name),
                 &title,
                 &ViolationSite::StartingValue(name),

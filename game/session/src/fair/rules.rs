@@ -7,7 +7,7 @@ use passframe_platform::Storage;
 use passframe_runtime::fair::{Bounds, Clamps};
 use serde::{Deserialize, Serialize};
 
-use super::Thing;
+use super::Stat;
 use crate::error::{Error, Result};
 use crate::text::title_case;
 use crate::toml;
@@ -16,14 +16,14 @@ const VERSION: i64 = 1;
 const STANDARD: &str = "standard";
 
 /// "Friday night" from `friday_night.rules.toml`
-pub fn title(file: &Path) -> String {
+pub fn rules_title(file: &Path) -> String {
     title_case(&file.file_prefix().unwrap_or_default().to_string_lossy())
 }
 
 /// The names of the fields are those in the file.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub struct FairRules {
+pub struct FairPlayRules {
     version: u32,
     pub budget: Option<f32>,
     damage: Limit,
@@ -50,28 +50,37 @@ impl Limit {
     }
 }
 
-impl Index<Thing> for FairRules {
+impl Index<Stat> for FairPlayRules {
     type Output = Limit;
 
-    fn index(&self, thing: Thing) -> &Limit {
-        let FairRules {
-            damage, knockback, hitbox_size, startup, hurtbox_size, speed, weight, ..
+    fn index(&self, thing: Stat) -> &Limit {
+        let FairPlayRules {
+            damage,
+            knockback,
+            hitbox_size,
+            startup,
+            hurtbox_size,
+            speed,
+            weight,
+            ..
         } = self;
         [damage, knockback, hitbox_size, startup, hurtbox_size, speed, weight][thing as usize]
     }
 }
 
-impl FairRules {
-    pub fn standard() -> FairRules {
-        FairRules::parse(include_str!("../../standard.rules.toml")).expect("they are tested")
+impl FairPlayRules {
+    pub fn standard() -> FairPlayRules {
+        FairPlayRules::parse(include_str!("../../standard.rules.toml")).expect("they are tested")
     }
 
     /// A file, or `standard` if nothing on disk has that name.
-    pub fn find(storage: &'static dyn Storage, path: &Path) -> Result<FairRules> {
+    pub fn load(storage: &'static dyn Storage, path: &Path) -> Result<FairPlayRules> {
         let wrong = |why| Error::Request(format!("{}: {why}", path.display()));
         match storage.read_text(path).map_err(wrong)? {
-            Some(text) => FairRules::parse(&text).map_err(wrong),
-            None if path.as_os_str().eq_ignore_ascii_case(STANDARD) => Ok(FairRules::standard()),
+            Some(text) => FairPlayRules::parse(&text).map_err(wrong),
+            None if path.as_os_str().eq_ignore_ascii_case(STANDARD) => {
+                Ok(FairPlayRules::standard())
+            }
             None => Err(Error::Request(format!(
                 "there is no rules file `{}`; give one, or `{STANDARD}` for the bundled rules",
                 path.display()
@@ -79,8 +88,8 @@ impl FairRules {
         }
     }
 
-    pub(super) fn parse(text: &str) -> Result<FairRules, String> {
-        let (_, rules): (_, FairRules) = toml::parse(text, VERSION)?;
+    pub(super) fn parse(text: &str) -> Result<FairPlayRules, String> {
+        let (_, rules): (_, FairPlayRules) = toml::parse(text, VERSION)?;
         rules.problem().map_or(Ok(rules), Err)
     }
 
@@ -88,8 +97,8 @@ impl FairRules {
     pub fn problem(&self) -> Option<String> {
         const MOST: f32 = 1e6;
         let is_wild = |number: &f32| !(0.0..=MOST).contains(number);
-        let of_thing = |thing: Thing| {
-            let (Limit { min, max, cost }, name) = (self[thing], thing.words().replace(' ', "_"));
+        let of_thing = |thing: Stat| {
+            let (Limit { min, max, cost }, name) = (self[thing], thing.label().replace(' ', "_"));
             if min.iter().chain(&max).chain([&cost]).any(is_wild) {
                 return Some(format!("each number of `{name}` must be from 0 to {MOST}"));
             }
@@ -97,12 +106,12 @@ impl FairRules {
         };
         if self.budget.as_ref().is_some_and(is_wild) {
             Some(format!("`budget` must be from 0 to {MOST}"))
-        } else if *self == (FairRules { version: self.version, ..FairRules::default() }) {
+        } else if *self == (FairPlayRules { version: self.version, ..FairPlayRules::default() }) {
             Some("it has no rules in it".into())
-        } else if self.budget.is_some() && Thing::ALL.iter().all(|&thing| self[thing].cost == 0.0) {
+        } else if self.budget.is_some() && Stat::ALL.iter().all(|&thing| self[thing].cost == 0.0) {
             Some("there is a `budget`, but nothing has a `cost`".into())
         } else {
-            Thing::ALL.into_iter().find_map(of_thing)
+            Stat::ALL.into_iter().find_map(of_thing)
         }
     }
 

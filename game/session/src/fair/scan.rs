@@ -10,10 +10,10 @@ use passframe_runtime::bytecode::{
 };
 use passframe_runtime::{Kind, Program, Rules};
 
-use super::{SPEEDS, Thing};
+use super::{SPEEDS, Stat};
 
 pub(super) struct Written {
-    pub(super) thing: Thing,
+    pub(super) thing: Stat,
     pub(super) value: f32,
     /// "this hitbox"
     pub(super) what: &'static str,
@@ -24,7 +24,7 @@ pub(super) struct Written {
 pub(super) struct Scan<'c> {
     pub(super) written: Vec<Written>,
     /// For each hitbox of a subaction, what of it only playing can tell.
-    hitboxes: Vec<(&'c str, Thing, ViolationSite)>,
+    hitboxes: Vec<(&'c str, Stat, ViolationSite)>,
 }
 
 fn constant(operand: &Operand) -> Option<f32> {
@@ -71,7 +71,7 @@ impl<'c> Scan<'c> {
     }
 
     /// The line that most likely gave a move a value that it was seen to have.
-    pub(super) fn blame(&self, subaction: Option<&str>, thing: Thing) -> ViolationSite {
+    pub(super) fn blame(&self, subaction: Option<&str>, thing: Stat) -> ViolationSite {
         let found = self.hitboxes.iter().find(|it| (Some(it.0), it.1) == (subaction, thing));
         found.map_or(ViolationSite::Fighter, |hitbox| hitbox.2.clone())
     }
@@ -94,15 +94,15 @@ impl<'c> Scan<'c> {
                     let (field, value) = (code.reference(*field), from.first().and_then(constant));
                     let thing = match &field.name[..] {
                         _ if field.home == Home::Own => continue,
-                        "weight" => Thing::Weight,
-                        name if name == "velocity" || SPEEDS.contains(&name) => Thing::Speed,
+                        "weight" => Stat::Weight,
+                        name if name == "velocity" || SPEEDS.contains(&name) => Stat::Speed,
                         _ => continue,
                     };
                     ("this line", vec![(thing, value.map(f32::abs))])
                 }
                 _ => continue,
             };
-            let spot = |thing: Thing| ViolationSite::Line {
+            let spot = |thing: Stat| ViolationSite::Line {
                 file: code.files[routine.file as usize].clone(),
                 line: located.line,
                 highlight: thing.parameter(),
@@ -114,7 +114,7 @@ impl<'c> Scan<'c> {
             if what == "this hitbox" {
                 let computed = values.iter().filter(|value| value.1.is_none()).map(|value| value.0);
                 self.hitboxes.extend(
-                    computed.chain([Thing::Startup]).map(|thing| (subaction, thing, spot(thing))),
+                    computed.chain([Stat::Startup]).map(|thing| (subaction, thing, spot(thing))),
                 );
             }
         }
@@ -122,7 +122,7 @@ impl<'c> Scan<'c> {
 }
 
 /// What a call of `hitbox` or `throw` has, or none of it where that is worked out in the match.
-fn blow(code: &Code, builtin: &str, arguments: &[Argument]) -> Vec<(Thing, Option<f32>)> {
+fn blow(code: &Code, builtin: &str, arguments: &[Argument]) -> Vec<(Stat, Option<f32>)> {
     let parameters = builtins::find(builtin).map_or(&[][..], |builtin| builtin.parameters);
     let number = |name: &str| match arguments.iter().find(|given| code.name(given.name) == name) {
         Some(given) => given.value.first().and_then(constant),
@@ -135,7 +135,7 @@ fn blow(code: &Code, builtin: &str, arguments: &[Argument]) -> Vec<(Thing, Optio
         let forces = [number("base")?, number("growth")?, number("set_knockback")?];
         Some(Rules::default().reference_knockback(number("damage")?, forces))
     };
-    let size = (builtin == "hitbox").then(|| (Thing::HitboxSize, number("radius")));
-    let hurt = [(Thing::Damage, number("damage")), (Thing::Knockback, knockback())];
+    let size = (builtin == "hitbox").then(|| (Stat::HitboxSize, number("radius")));
+    let hurt = [(Stat::Damage, number("damage")), (Stat::Knockback, knockback())];
     hurt.into_iter().filter(|_| number("grab") != Some(1.0)).chain(size).collect()
 }

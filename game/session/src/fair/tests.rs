@@ -9,17 +9,17 @@ fn fighter(source: &str) -> Fighter {
     let compilation = passframe_compiler::compile(moveset.add("a.moves", source), &LIBRARY);
     let report = compilation.report("", false);
     let package = Arc::new(compilation.into_package().expect(&report));
-    Fighter::all_in(LoadedMoveset { name: "a".into(), package, warnings: 0, path: None })
+    Fighter::list_main(LoadedMoveset { name: "a".into(), package, warnings: 0, path: None })
         .unwrap()
         .remove(0)
 }
 
 fn bout(fighters: &[Fighter], is_fair: bool) -> MatchSession {
     let (mut rules, mut arena) = (Rules::default(), StageEntry::bundled("islet").unwrap());
-    (rules.stocks, rules.fair_play) = (0, is_fair.then(|| FairRules::standard().clamps()));
+    (rules.stocks, rules.fair_play) = (0, is_fair.then(|| FairPlayRules::standard().clamps()));
     arena.stage.spawn_points[1].position = arena.stage.spawn_points[0].position + Vec2::X * 30.0;
     MatchSession::new(
-        MatchSetup::new(&PlayerSetup::all(fighters, |_| None), &arena, rules, 3).unwrap(),
+        MatchSetup::new(&PlayerSetup::free_for_all(fighters, |_| None), &arena, rules, 3).unwrap(),
     )
 }
 
@@ -94,9 +94,9 @@ fn the_bundled_fighters_pass_the_standard_rules_and_play_the_same_under_them() {
     let fighters: Vec<_> =
         passframe_movesets::fighters().map(|name| Fighter::bundled(name).unwrap()).collect();
     for fighter in &fighters {
-        let verdict = judge(fighter, &FairRules::standard()).unwrap();
-        assert_eq!(verdict.breaches, [], "{}", fighter.title);
-        assert!((90.0..110.0).contains(&verdict.total()), "{}", verdict.total());
+        let verdict = check_fighter(fighter, &FairPlayRules::standard()).unwrap();
+        assert_eq!(verdict.violations, [], "{}", fighter.title);
+        assert!((90.0..110.0).contains(&verdict.total_cost()), "{}", verdict.total_cost());
     }
     for four in fighters.windows(4) {
         let ([mut free, mut held], mut random) =
@@ -106,7 +106,7 @@ fn the_bundled_fighters_pass_the_standard_rules_and_play_the_same_under_them() {
                 Input::holding(Button::ALL.iter().copied().filter(|_| random.u8(..5) == 0))
             });
             (0..8).for_each(|_| {
-                [&mut free, &mut held].into_iter().for_each(|bout| bout.play(&inputs))
+                [&mut free, &mut held].into_iter().for_each(|bout| bout.step_with_inputs(&inputs))
             });
             assert_eq!(free.replay.hash, held.replay.hash, "by tick {}", 8 * tick);
         }
@@ -127,5 +127,5 @@ fn a_mistake_in_a_rules_file_is_named() {
         "version = 2\nnew = 1",
         "[speed]\nmax = 4,5",
     ];
-    insta::assert_snapshot!(files.map(|text| FairRules::parse(text).unwrap_err()).join("\n"));
+    insta::assert_snapshot!(files.map(|text| FairPlayRules::parse(text).unwrap_err()).join("\n"));
 }

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 /// The names are those of a rules file's tables.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Thing {
+pub enum Stat {
     Damage,
     Knockback,
     HitboxSize,
@@ -15,13 +15,13 @@ pub enum Thing {
     Weight,
 }
 
-impl Thing {
-    pub(super) const ALL: [Thing; 7] = {
-        use Thing::*;
+impl Stat {
+    pub(super) const ALL: [Stat; 7] = {
+        use Stat::*;
         [Damage, Knockback, HitboxSize, Startup, HurtboxSize, Speed, Weight]
     };
 
-    pub fn words(self) -> &'static str {
+    pub fn label(self) -> &'static str {
         ["damage", "knockback", "hitbox size", "startup", "hurtbox size", "speed", "weight"]
             [self as usize]
     }
@@ -32,32 +32,32 @@ impl Thing {
     }
 
     /// About the mean of the bundled fighters. Every rules file's costs rest on these, so they stay.
-    pub fn usual(self) -> f32 {
+    pub fn usual_value(self) -> f32 {
         [9.0, 63.0, 11.0, 10.0, 30.0, 4.0, 100.0][self as usize]
     }
 
     /// How many times better than the usual a value is.
     pub(super) fn worth(self, value: f32) -> f32 {
         match self {
-            Thing::Startup | Thing::HurtboxSize => self.usual() / value.max(1.0),
-            _ => value / self.usual(),
+            Stat::Startup | Stat::HurtboxSize => self.usual_value() / value.max(1.0),
+            _ => value / self.usual_value(),
         }
     }
 
     /// `way` is "lower" or "raise".
     pub(super) fn advice(self, way: &str) -> String {
         match (self, way) {
-            (Thing::Damage, _) => format!("{way} `damage`"),
-            (Thing::Knockback, _) => {
+            (Stat::Damage, _) => format!("{way} `damage`"),
+            (Stat::Knockback, _) => {
                 format!("that is on a middleweight at 0 percent; {way} `base` or `growth`")
             }
-            (Thing::HitboxSize, _) => format!("{way} `radius`"),
-            (Thing::Startup, "raise") => "open its first hitbox later".into(),
-            (Thing::Startup, _) => "open its first hitbox sooner".into(),
-            (Thing::HurtboxSize, _) => format!(
+            (Stat::HitboxSize, _) => format!("{way} `radius`"),
+            (Stat::Startup, "raise") => "open its first hitbox later".into(),
+            (Stat::Startup, _) => "open its first hitbox sooner".into(),
+            (Stat::HurtboxSize, _) => format!(
                 "that is the side of a square as large as all its hurtboxes; {way} their `radius`"
             ),
-            (Thing::Speed | Thing::Weight, _) => format!("{way} it"),
+            (Stat::Speed | Stat::Weight, _) => format!("{way} it"),
         }
     }
 }

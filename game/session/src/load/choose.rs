@@ -7,7 +7,7 @@ use crate::error::{Error, Result};
 use crate::text::quoted;
 
 /// The entity of a package that `--entity` names.
-pub fn entity_named(program: &Program, package: usize, name: &str) -> Result<Kind> {
+pub fn find_entity(program: &Program, package: usize, name: &str) -> Result<Kind> {
     program.kinds(package).find(|&kind| program.kind_name(kind) == name).ok_or_else(|| {
         let known = quoted(program.kinds(package).map(|kind| program.kind_name(kind)));
         let known = if known.is_empty() { "none".into() } else { known };
@@ -40,7 +40,7 @@ fn only(program: &Program, kinds: Vec<Kind>) -> Result<Kind> {
     }
 }
 
-pub fn fighters(program: &Program, package: usize) -> Vec<Kind> {
+pub fn fighter_kinds(program: &Program, package: usize) -> Vec<Kind> {
     // A moveset may have a `Fighter` of its own, as the library does.
     let own = program.kinds(package).find(|&kind| program.kind_name(kind) == "Fighter");
     let is_fighter = |&kind: &Kind| {
@@ -49,25 +49,25 @@ pub fn fighters(program: &Program, package: usize) -> Vec<Kind> {
     program.kinds(package).filter(is_fighter).collect()
 }
 
-pub fn main_fighter(
+pub fn choose_fighter(
     program: &Program,
     package: usize,
     loaded: &LoadedMoveset,
     named: Option<&String>,
 ) -> Result<Kind> {
     match named {
-        Some(name) => entity_named(program, package, name),
-        None => only(program, main_fighters(program, package, loaded)?),
+        Some(name) => find_entity(program, package, name),
+        None => only(program, main_fighter_kinds(program, package, loaded)?),
     }
 }
 
 /// There is at least one.
-pub fn main_fighters(
+pub fn main_fighter_kinds(
     program: &Program,
     package: usize,
     loaded: &LoadedMoveset,
 ) -> Result<Vec<Kind>> {
-    let fighters = fighters(program, package);
+    let fighters = fighter_kinds(program, package);
     if fighters.is_empty() {
         return Err(Error::Content(format!(
             "{} has no fighter; declare one with `entity Name: Fighter {{ … }}`",
@@ -78,13 +78,13 @@ pub fn main_fighters(
 }
 
 /// The entity of the first package that has a move.
-pub fn entity_with_move(
+pub fn find_entity_with_move(
     program: &Program,
     named: Option<&str>,
     entrance: Entrance,
 ) -> Result<Kind> {
     let kinds = match named {
-        Some(name) => vec![entity_named(program, 0, name)?],
+        Some(name) => vec![find_entity(program, 0, name)?],
         None => program.kinds(0).collect(),
     };
     let (sort, name) = match entrance {

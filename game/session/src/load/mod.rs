@@ -9,7 +9,9 @@ mod moveset;
 mod reporter;
 mod stage;
 
-pub use choose::{entity_named, entity_with_move, fighters, main_fighter, main_fighters};
+pub use choose::{
+    choose_fighter, fighter_kinds, find_entity, find_entity_with_move, main_fighter_kinds,
+};
 pub use files::{Source, is_moveset_folder};
 pub use media::verify_media;
 pub use moveset::{

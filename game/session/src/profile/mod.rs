@@ -17,7 +17,7 @@ const FIGURES: [&str; 3] = ["Ticks", "Gems", "Secrets"];
 
 /// The best of each, over all the times that a level has been finished.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Record {
+pub struct LevelRecord {
     pub ticks: u32,
     pub gems: u32,
     pub secrets: u32,
@@ -49,9 +49,9 @@ fn number(block: &Block, key: &str) -> Result<u32, Flaw> {
     text.parse().map_err(|_| (line, wrong))
 }
 
-fn record(block: &Block) -> Result<Record, Flaw> {
+fn record(block: &Block) -> Result<LevelRecord, Flaw> {
     let [ticks, gems, secrets] = FIGURES.map(|key| number(block, key));
-    Ok(Record { ticks: ticks?, gems: gems?, secrets: secrets? })
+    Ok(LevelRecord { ticks: ticks?, gems: gems?, secrets: secrets? })
 }
 
 fn verify(block: &Block, tags: &[&str]) -> Result<(), Flaw> {
@@ -114,7 +114,7 @@ impl Profile {
         })
     }
 
-    pub fn record(&self, level: &str) -> Option<Record> {
+    pub fn level_record(&self, level: &str) -> Option<LevelRecord> {
         record(&self.root.blocks[self.place(LEVEL, level)?]).ok()
     }
 
@@ -122,7 +122,7 @@ impl Profile {
         self.place(UNLOCK, fighter).is_some()
     }
 
-    pub fn finish(&mut self, level: &str, new: Record) -> Result<(), String> {
+    pub fn record_finish(&mut self, level: &str, new: LevelRecord) -> Result<(), String> {
         self.change(LEVEL, level, |block| {
             let old = record(block).unwrap_or(new);
             let best =

@@ -2,15 +2,15 @@ use std::fs;
 
 use super::*;
 
-const RUN: Record = Record { ticks: 9000, gems: 40, secrets: 1 };
+const RUN: LevelRecord = LevelRecord { ticks: 9000, gems: 40, secrets: 1 };
 
 /// What a file says of the level `a=b`, any problem, and the file after that level is finished again.
-fn replay(text: &[u8]) -> (Option<Record>, Option<String>, Vec<u8>) {
+fn replay(text: &[u8]) -> (Option<LevelRecord>, Option<String>, Vec<u8>) {
     let file = tempfile::NamedTempFile::new().unwrap();
     fs::write(&file, text).unwrap();
     let (mut profile, problem) = Profile::open(passframe_platform::DISK, file.path().into());
-    let (before, saved) = (profile.record("a=b"), profile.finish("a=b", RUN));
-    assert!(saved.err() == problem && profile.record("a=b").is_some());
+    let (before, saved) = (profile.level_record("a=b"), profile.record_finish("a=b", RUN));
+    assert!(saved.err() == problem && profile.level_record("a=b").is_some());
     let why = problem.map(|problem| {
         problem
             .split(": ")
@@ -30,7 +30,7 @@ fn a_new_profile_is_as_the_manual_shows_it() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("new/profile.txt");
     let (mut profile, problem) = Profile::open(passframe_platform::DISK, path.clone());
-    profile.finish("windmill_way", RUN).and(profile.unlock("pavise")).unwrap();
+    profile.record_finish("windmill_way", RUN).and(profile.unlock("pavise")).unwrap();
     assert!(
         problem.is_none()
             && Profile::open(passframe_platform::DISK, path.clone()).0.has_unlocked("pavise")
@@ -42,8 +42,8 @@ fn a_new_profile_is_as_the_manual_shows_it() {
 fn order_spacing_and_line_ends_do_not_matter_and_the_best_of_each_figure_is_kept() {
     let text = "\u{feff}\r\n{\r\n\t{\r\nSecrets=0\r\n  Name   =a=b \r\n\r\nGems= 55\r\nNote = {mine}\r\nTicks =9500\r\nBlockTag = Level\r\n   }  \r\nVersion=1\r\nBlockTag=Profile\r\n}";
     let (before, problem, saved) = replay(text.as_bytes());
-    assert_eq!((before, problem), (Some(Record { ticks: 9500, gems: 55, secrets: 0 }), None));
-    assert_eq!(replay(&saved).0, Some(Record { gems: 55, ..RUN }));
+    assert_eq!((before, problem), (Some(LevelRecord { ticks: 9500, gems: 55, secrets: 0 }), None));
+    assert_eq!(replay(&saved).0, Some(LevelRecord { gems: 55, ..RUN }));
     assert!(String::from_utf8(saved).unwrap().contains("Note = {mine}"));
 }
 
@@ -87,8 +87,9 @@ fn fuzz_profiles() {
         (random.u8(..4) == 0).then(|| passframe_tests::fuzz::mutate_bytes(random, &mut bytes));
         fs::write(&file, &bytes).unwrap();
         let (mut profile, problem) = Profile::open(passframe_platform::DISK, file.path().into());
-        let known =
-            |profile: &Profile| (profile.record("windmill_way"), profile.has_unlocked("pavise"));
+        let known = |profile: &Profile| {
+            (profile.level_record("windmill_way"), profile.has_unlocked("pavise"))
+        };
         let (before, saved) = (known(&profile), profile.unlock("Zoë = 日本"));
         let (again, still) = Profile::open(passframe_platform::DISK, file.path().into());
         match problem {
@@ -107,9 +108,9 @@ fn the_stored_profile_still_opens() {
         passframe_platform::DISK,
         concat!(env!("CARGO_MANIFEST_DIR"), "/../tests/released/version-1/profile.txt").into(),
     );
-    let record = Record { ticks: 9000, gems: 40, secrets: 1 };
+    let record = LevelRecord { ticks: 9000, gems: 40, secrets: 1 };
     assert_eq!(
-        (problem, profile.record("windmill_way"), profile.has_unlocked("pavise")),
+        (problem, profile.level_record("windmill_way"), profile.has_unlocked("pavise")),
         (None, Some(record), true)
     );
 }

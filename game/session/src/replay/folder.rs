@@ -16,7 +16,13 @@ pub fn save_to_folder(
     folder: &Path,
 ) -> Result<PathBuf> {
     let safe = |port| {
-        replay.setup.title(port).chars().filter(char::is_ascii_alphanumeric).take(16).collect()
+        replay
+            .setup
+            .fighter_title(port)
+            .chars()
+            .filter(char::is_ascii_alphanumeric)
+            .take(16)
+            .collect()
     };
     let titles: Vec<String> = (0..replay.setup.cpu_levels.len()).map(safe).collect();
     let name = format!("{} {}", clock::file_timestamp(), titles.join(" v "));

@@ -15,7 +15,7 @@ pub struct Playback {
     /// Those of the last tick.
     pub events: Vec<Event>,
     /// The first tick whose hash was not the recorded one.
-    pub strayed: Option<u32>,
+    pub desync_tick: Option<u32>,
 }
 
 impl Playback {
@@ -28,11 +28,11 @@ impl Playback {
             marks: vec![world.clone()],
             world,
             events: Vec::new(),
-            strayed: None,
+            desync_tick: None,
         }
     }
 
-    pub fn now(&self) -> WorldView<'_> {
+    pub fn view(&self) -> WorldView<'_> {
         WorldView { simulation: &self.simulation, world: &self.world }
     }
 
@@ -46,7 +46,7 @@ impl Playback {
             .step(&mut self.world, self.replay.inputs_after(tick - 1))
             .clone_into(&mut self.events);
         if !self.replay.agrees(tick, self.simulation.hash(&self.world)) {
-            self.strayed.get_or_insert(tick);
+            self.desync_tick.get_or_insert(tick);
         }
         if tick == self.marks.len() as u32 * MARK {
             self.marks.push(self.world.clone());

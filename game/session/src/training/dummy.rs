@@ -5,13 +5,13 @@ use passframe_cpu::Cpu;
 use passframe_runtime::sandbox::Sandbox;
 use passframe_runtime::{Button, Input, TICKS_PER_SECOND};
 
-use super::{DUMMY, Drill, PLAYER};
+use super::{DUMMY, DummySettings, PLAYER};
 
 /// The longest recording.
 const TAPE: usize = 20 * TICKS_PER_SECOND as usize;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub enum Behaviour {
+pub enum DummyBehaviour {
     #[default]
     Stand,
     Shield,
@@ -22,7 +22,7 @@ pub enum Behaviour {
 
 /// How it steers a launch.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub enum Influence {
+pub enum DiMode {
     #[default]
     None,
     In,
@@ -91,7 +91,12 @@ impl Dummy {
     }
 
     /// `elapsed` is the ticks since the tape was started.
-    pub(super) fn input(&mut self, rehearsal: &Sandbox, drill: Drill, elapsed: usize) -> Input {
+    pub(super) fn input(
+        &mut self,
+        rehearsal: &Sandbox,
+        drill: DummySettings,
+        elapsed: usize,
+    ) -> Input {
         let (me, (simulation, world), tally) = (
             rehearsal.fighter(DUMMY),
             rehearsal.simulation_and_world(),
@@ -100,17 +105,14 @@ impl Dummy {
         let now_and_then =
             |button| Input::holding(world.tick().is_multiple_of(2).then_some(button));
         match (drill.behaviour, me.action()) {
-            (Behaviour::Cpu(level), _) => {
+            (DummyBehaviour::Cpu(level), _) => {
                 self.cpu.take_if(|cpu| cpu.0 != level);
                 self.cpu
                     .get_or_insert_with(|| (level, Cpu::new(simulation, DUMMY, level)))
                     .1
                     .input(simulation, world)
             }
-            _ if tally.in_combo
-                && me.launch() != Vec2::ZERO
-                && drill.influence != Influence::None =>
-            {
+            _ if tally.in_combo && me.launch() != Vec2::ZERO && drill.di != DiMode::None => {
                 // The same hit is steered the same way after a rewind.
                 let at_random = || {
                     fastrand::Rng::with_seed(
@@ -127,18 +129,20 @@ impl Dummy {
                 let across = across * (across.x * inward + across.y * 0.01).signum();
                 Input::default().with_stick(
                     across
-                        * match drill.influence {
-                            Influence::In => 1.0,
-                            Influence::Away => -1.0,
+                        * match drill.di {
+                            DiMode::In => 1.0,
+                            DiMode::Away => -1.0,
                             _ => at_random(),
                         },
                 )
             }
             (_, Some("Knockdown" | "Hang")) => now_and_then(Button::Up),
-            (Behaviour::Shield, _) if me.on_ground() => Input::holding([Button::Shield]),
-            (Behaviour::Jump, Some("JumpSquat")) => Input::holding([Button::Jump]),
-            (Behaviour::Jump, _) if me.on_ground() || tally.in_combo => now_and_then(Button::Jump),
-            (Behaviour::Repeat, _) if !self.tape.is_empty() => {
+            (DummyBehaviour::Shield, _) if me.on_ground() => Input::holding([Button::Shield]),
+            (DummyBehaviour::Jump, Some("JumpSquat")) => Input::holding([Button::Jump]),
+            (DummyBehaviour::Jump, _) if me.on_ground() || tally.in_combo => {
+                now_and_then(Button::Jump)
+            }
+            (DummyBehaviour::Repeat, _) if !self.tape.is_empty() => {
                 // One tick more than the tape lets go of what it ends on.
                 let place = elapsed % (self.tape.len() + 1);
                 self.is_mirrored =

@@ -10,9 +10,9 @@ use super::{DUMMY, PLAYER};
 use crate::RollbackEvent;
 
 /// There and back, in milliseconds.
-pub const PINGS: [u32; 6] = [0, 50, 100, 150, 200, 300];
+pub const PING_CHOICES_MS: [u32; 6] = [0, 50, 100, 150, 200, 300];
 
-pub struct Lag {
+pub struct LagSimulator {
     held_back: VecDeque<Input>,
     /// Ticks by which the dummy's presses are late, after its own delay.
     lateness: usize,
@@ -23,11 +23,11 @@ pub struct Lag {
     events: Vec<Event>,
 }
 
-impl Lag {
+impl LagSimulator {
     /// `delay` is in ticks.
-    pub fn new(simulation: Simulation, now: &World, ping: u32, delay: u8) -> Lag {
+    pub fn new(simulation: Simulation, now: &World, ping: u32, delay: u8) -> LagSimulator {
         let one_way = (ping * TICKS_PER_SECOND).div_ceil(2000) as usize;
-        Lag {
+        LagSimulator {
             held_back: vec![Input::default(); delay.into()].into(),
             lateness: one_way.saturating_sub(delay.into()),
             truth: [(now.clone(), <_>::default())].into(),
@@ -37,19 +37,19 @@ impl Lag {
         }
     }
 
-    pub fn now(&self) -> WorldView<'_> {
+    pub fn view(&self) -> WorldView<'_> {
         WorldView { simulation: &self.simulation, world: &self.shown }
     }
 
     /// Gives the one that counts now.
-    pub fn hold_back(&mut self, input: Input) -> Input {
+    pub fn delay_input(&mut self, input: Input) -> Input {
         self.held_back.push_back(input);
         self.held_back.pop_front().unwrap_or(input)
     }
 
     /// Takes in a true tick. It plays again from the last that was sure, guessing that the dummy goes on
     /// as it last did.
-    pub fn follow(
+    pub fn update(
         &mut self,
         truth: WorldView,
         events: &[Event],
@@ -60,19 +60,19 @@ impl Lag {
         let has_news = self.truth.len() > self.lateness + 1;
         let heard = self.truth[usize::from(has_news)].1[DUMMY];
         self.shown.clone_from(&self.truth[0].0);
-        watch(RollbackEvent::Back(self.shown.tick()));
+        watch(RollbackEvent::RolledBack(self.shown.tick()));
         for (_, inputs) in self.truth.iter().skip(1) {
             self.simulation
                 .step(&mut self.shown, &[inputs[PLAYER], heard])
                 .clone_into(&mut self.events);
             let beat = if self.shown.tick() == truth.world.tick() {
-                RollbackEvent::New
+                RollbackEvent::Advanced
             } else {
-                RollbackEvent::Again
+                RollbackEvent::Resimulated
             };
-            watch(beat(self.now(), &self.events));
+            watch(beat(self.view(), &self.events));
         }
         self.truth.drain(..usize::from(has_news));
-        watch(RollbackEvent::Sure(truth, events));
+        watch(RollbackEvent::Confirmed(truth, events));
     }
 }

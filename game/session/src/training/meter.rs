@@ -7,12 +7,12 @@ use passframe_runtime::{EventKind, Input};
 
 use super::{DUMMY, PLAYER};
 
-pub const CELLS: usize = 80;
+pub const METER_CELLS: usize = 80;
 /// After both have been free for this many ticks, the next move starts a fresh meter.
 const LULL: u32 = 12;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub enum Phase {
+pub enum FramePhase {
     #[default]
     Free,
     /// Busy, and no hitbox has come yet.
@@ -24,21 +24,21 @@ pub enum Phase {
 }
 
 #[derive(Clone, Default)]
-pub struct Meter {
+pub struct FrameMeter {
     /// The player's and the dummy's. Ticks of hitlag are left out, as in frame data.
-    pub cells: VecDeque<[Phase; 2]>,
+    pub cells: VecDeque<[FramePhase; 2]>,
     /// The player's latest move: its first active frame, and its length so far.
     pub startup: Option<u32>,
-    pub total: u32,
+    pub total_frames: u32,
     /// Ticks by which the player could act before the dummy, after the last hit on either.
     pub advantage: Option<i64>,
-    phases: [Phase; 2],
+    phases: [FramePhase; 2],
     /// Since a hit, the tick from which each could act again.
     contact: Option<[Option<u32>; 2]>,
     idle: u32,
 }
 
-impl Meter {
+impl FrameMeter {
     /// Plays a tick, and reads it.
     pub(super) fn step(&mut self, rehearsal: &mut Sandbox, inputs: [Input; 2]) {
         let ports = [PLAYER, DUMMY];
@@ -72,37 +72,40 @@ impl Meter {
 
         // One jab leads to the next with no tick of freedom between.
         let player = rehearsal.fighter(PLAYER);
-        let is_chained = matches!(self.phases[PLAYER], Phase::Active | Phase::Recovery)
+        let is_chained = matches!(self.phases[PLAYER], FramePhase::Active | FramePhase::Recovery)
             && player.frame() == 1
             && player.action() == before[0].as_deref()
             && player.subaction() != before[1].as_deref();
         if !can_act[PLAYER] && (could_act[PLAYER] || is_chained) {
-            (self.phases[PLAYER], self.startup, self.total) = (Phase::Free, None, 0);
+            (self.phases[PLAYER], self.startup, self.total_frames) = (FramePhase::Free, None, 0);
         }
         self.phases = ports.map(|port| match self.phases[port] {
-            _ if is_struck[port] => Phase::Stun,
-            _ if could_act[port] && can_act[port] => Phase::Free,
-            _ if rehearsal.state.hitboxes.iter().any(|hitbox| hitbox.port == port) => Phase::Active,
-            _ if could_act[port] => Phase::Startup,
-            Phase::Free | Phase::Startup => Phase::Startup,
-            Phase::Active | Phase::Recovery => Phase::Recovery,
-            Phase::Stun => Phase::Stun,
+            _ if is_struck[port] => FramePhase::Stun,
+            _ if could_act[port] && can_act[port] => FramePhase::Free,
+            _ if rehearsal.state.hitboxes.iter().any(|hitbox| hitbox.port == port) => {
+                FramePhase::Active
+            }
+            _ if could_act[port] => FramePhase::Startup,
+            FramePhase::Free | FramePhase::Startup => FramePhase::Startup,
+            FramePhase::Active | FramePhase::Recovery => FramePhase::Recovery,
+            FramePhase::Stun => FramePhase::Stun,
         });
-        if !matches!(self.phases[PLAYER], Phase::Free | Phase::Stun) {
-            self.total += 1;
-            self.startup =
-                self.startup.or((self.phases[PLAYER] == Phase::Active).then_some(self.total));
+        if !matches!(self.phases[PLAYER], FramePhase::Free | FramePhase::Stun) {
+            self.total_frames += 1;
+            self.startup = self
+                .startup
+                .or((self.phases[PLAYER] == FramePhase::Active).then_some(self.total_frames));
         }
 
-        if self.phases != [Phase::Free; 2] {
+        if self.phases != [FramePhase::Free; 2] {
             match std::mem::take(&mut self.idle) {
                 gap @ ..LULL if !self.cells.is_empty() => {
-                    self.cells.extend((0..gap).map(|_| [Phase::Free; 2]))
+                    self.cells.extend((0..gap).map(|_| [FramePhase::Free; 2]))
                 }
                 _ => self.cells.clear(),
             }
             self.cells.push_back(self.phases);
-            self.cells.drain(..self.cells.len().saturating_sub(CELLS));
+            self.cells.drain(..self.cells.len().saturating_sub(METER_CELLS));
         } else {
             self.idle = self.idle.saturating_add(1);
         }

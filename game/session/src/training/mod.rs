@@ -9,9 +9,9 @@ mod tests;
 use std::collections::VecDeque;
 
 use dummy::Dummy;
-pub use dummy::{Behaviour, Influence};
-pub use lag::{Lag, PINGS};
-pub use meter::{CELLS, Meter, Phase};
+pub use dummy::{DiMode, DummyBehaviour};
+pub use lag::{LagSimulator, PING_CHOICES_MS};
+pub use meter::{FrameMeter, FramePhase, METER_CELLS};
 use passframe_runtime::sandbox::{Sandbox, SandboxState};
 use passframe_runtime::{Event, EventKind, Input, TICKS_PER_SECOND, WorldView};
 
@@ -26,21 +26,21 @@ const INPUTS: usize = 14;
 
 /// What the player has chosen. A reset leaves it alone.
 #[derive(Clone, Copy, Default)]
-pub struct Drill {
-    pub behaviour: Behaviour,
-    pub influence: Influence,
+pub struct DummySettings {
+    pub behaviour: DummyBehaviour,
+    pub di: DiMode,
     /// The dummy's, after a reset or a knockout.
     pub percent: u16,
 }
 
 /// What the displays show. It is rewound with the match.
 #[derive(Clone, Default)]
-pub struct Readout {
-    pub meter: Meter,
+pub struct TrainingHud {
+    pub meter: FrameMeter,
     /// The latest run of hits between which the dummy could not have acted, and their damage.
     pub combo: (u32, f32),
     /// The newest first, each with the ticks that it was held for.
-    pub inputs: VecDeque<(Input, u32)>,
+    pub input_history: VecDeque<(Input, u32)>,
     /// Ticks since the dummy's recording began to play.
     tape: usize,
 }
@@ -53,34 +53,34 @@ enum Deed {
     Percent(u16),
 }
 
-pub struct Training {
+pub struct TrainingSession {
     rehearsal: Sandbox,
     start: SandboxState,
-    history: VecDeque<(SandboxState, Readout)>,
+    history: VecDeque<(SandboxState, TrainingHud)>,
     deeds: Vec<Deed>,
     dummy: Dummy,
-    pub drill: Drill,
-    pub readout: Readout,
+    pub dummy_settings: DummySettings,
+    pub hud: TrainingHud,
 }
 
-impl Training {
+impl TrainingSession {
     /// The lineup has two players, and no limit on stocks or time.
-    pub fn new(lineup: &MatchSetup) -> Training {
+    pub fn new(lineup: &MatchSetup) -> TrainingSession {
         let mut rehearsal = Sandbox::from_simulation(lineup.simulation());
         rehearsal.step(&[]);
         let (start, dummy) = (rehearsal.state.clone(), Dummy::default());
-        Training {
+        TrainingSession {
             rehearsal,
             start,
             history: VecDeque::new(),
             deeds: Vec::new(),
             dummy,
-            drill: Drill::default(),
-            readout: Readout::default(),
+            dummy_settings: DummySettings::default(),
+            hud: TrainingHud::default(),
         }
     }
 
-    pub fn now(&self) -> WorldView<'_> {
+    pub fn view(&self) -> WorldView<'_> {
         let (simulation, world) = self.rehearsal.simulation_and_world();
         WorldView { simulation, world }
     }
@@ -93,22 +93,26 @@ impl Training {
         self.rehearsal.state.clone_from(&self.start);
         self.history.clear();
         self.deeds.clear();
-        self.readout = Readout::default();
-        self.set_percent();
+        self.hud = TrainingHud::default();
+        self.apply_dummy_percent();
     }
 
-    pub fn set_percent(&mut self) {
-        self.deeds.push(Deed::Percent(self.drill.percent));
+    pub fn apply_dummy_percent(&mut self) {
+        self.deeds.push(Deed::Percent(self.dummy_settings.percent));
         self.give_percent();
     }
 
     fn give_percent(&mut self) {
-        self.rehearsal.set_variable(DUMMY, "percent", &[f32::from(self.drill.percent).to_bits()]);
+        self.rehearsal.set_variable(
+            DUMMY,
+            "percent",
+            &[f32::from(self.dummy_settings.percent).to_bits()],
+        );
     }
 
     pub fn rewind(&mut self) {
         if let Some(earlier) = self.history.pop_back() {
-            (self.rehearsal.state, self.readout) = earlier;
+            (self.rehearsal.state, self.hud) = earlier;
             let last = self.deeds.iter().rposition(|deed| matches!(deed, Deed::Tick(_)));
             self.deeds.truncate(last.unwrap_or(0));
         }
@@ -116,11 +120,15 @@ impl Training {
 
     /// A new training does all that another has done since its last reset. `watch` is shown each tick, with
     /// how many deeds are left.
-    pub fn take_over(&mut self, old: &Training, mut watch: impl FnMut(WorldView, &[Event], usize)) {
+    pub fn replay_from(
+        &mut self,
+        old: &TrainingSession,
+        mut watch: impl FnMut(WorldView, &[Event], usize),
+    ) {
         for (left, &deed) in (0..old.deeds.len()).rev().zip(&old.deeds) {
             match deed {
                 Deed::Percent(percent) => {
-                    self.drill.percent = percent;
+                    self.dummy_settings.percent = percent;
                     self.give_percent();
                 }
                 Deed::Tick(inputs) => {
@@ -128,18 +136,19 @@ impl Training {
                         self.remember();
                     }
                     // The meter tries every button on every tick, which is too slow for a long session.
-                    self.play(inputs, left < 3 * CELLS);
+                    self.play(inputs, left < 3 * METER_CELLS);
                 }
             }
-            watch(self.now(), self.events(), left);
+            watch(self.view(), self.events(), left);
         }
-        (self.deeds, self.dummy, self.drill) = (old.deeds.clone(), old.dummy.twin(), old.drill);
-        (self.readout.inputs, self.readout.tape) = (old.readout.inputs.clone(), old.readout.tape);
+        (self.deeds, self.dummy, self.dummy_settings) =
+            (old.deeds.clone(), old.dummy.twin(), old.dummy_settings);
+        (self.hud.input_history, self.hud.tape) = (old.hud.input_history.clone(), old.hud.tape);
     }
 
     fn remember(&mut self) {
         self.history.drain(..self.history.len().saturating_sub(HISTORY - 1));
-        self.history.push_back((self.rehearsal.state.clone(), self.readout.clone()));
+        self.history.push_back((self.rehearsal.state.clone(), self.hud.clone()));
     }
 
     /// From now on the player works the dummy, which remembers what it is made to do.
@@ -153,7 +162,7 @@ impl Training {
 
     pub fn stop_recording(&mut self) {
         self.dummy.stop_recording();
-        (self.drill.behaviour, self.readout.tape) = (Behaviour::Repeat, 0);
+        (self.dummy_settings.behaviour, self.hud.tape) = (DummyBehaviour::Repeat, 0);
     }
 
     /// `partner` is what a second person does with the dummy.
@@ -164,16 +173,16 @@ impl Training {
         } else if partner != Input::default() {
             [input, partner]
         } else {
-            [input, self.dummy.input(&self.rehearsal, self.drill, self.readout.tape)]
+            [input, self.dummy.input(&self.rehearsal, self.dummy_settings, self.hud.tape)]
         };
-        self.readout.tape += 1;
+        self.hud.tape += 1;
         if self.dummy.is_full() {
             self.stop_recording();
         }
         self.deeds.push(Deed::Tick(inputs));
         self.play(inputs, true);
 
-        let inputs = &mut self.readout.inputs;
+        let inputs = &mut self.hud.input_history;
         match inputs.front_mut().filter(|latest| latest.0.buttons().eq(input.buttons())) {
             Some(latest) => latest.1 = latest.1.saturating_add(1),
             None => inputs.push_front((input, 1)),
@@ -183,10 +192,10 @@ impl Training {
 
     fn play(&mut self, inputs: [Input; 2], is_metered: bool) {
         match is_metered {
-            true => self.readout.meter.step(&mut self.rehearsal, inputs),
+            true => self.hud.meter.step(&mut self.rehearsal, inputs),
             false => self.rehearsal.step(&inputs),
         }
-        let combo = &mut self.readout.combo;
+        let combo = &mut self.hud.combo;
         let (dummy, hits, mut has_fallen) = (
             self.rehearsal.fighter(DUMMY).handle(),
             self.rehearsal.state.hit_stats[DUMMY].combo,

@@ -6,7 +6,7 @@ use super::*;
 use crate::{Fighter, PlayerSetup, StageEntry};
 
 /// Two Mallets within a jab's reach, the player on the left.
-fn training(drill: Drill) -> (Training, MatchSetup) {
+fn training(drill: DummySettings) -> (TrainingSession, MatchSetup) {
     let (mallet, mut arena, mut rules) = (
         Fighter::bundled("mallet").unwrap(),
         StageEntry::bundled("islet").unwrap(),
@@ -14,15 +14,19 @@ fn training(drill: Drill) -> (Training, MatchSetup) {
     );
     (arena.stage.spawn_points[0].position, arena.stage.spawn_points[1].position, rules.stocks) =
         (vec2(-12.0, 0.0), vec2(12.0, 0.0), 0);
-    let lineup =
-        MatchSetup::new(&PlayerSetup::all(&[mallet.clone(), mallet], |_| None), &arena, rules, 0)
-            .unwrap();
-    let mut training = Training { drill, ..Training::new(&lineup) };
+    let lineup = MatchSetup::new(
+        &PlayerSetup::free_for_all(&[mallet.clone(), mallet], |_| None),
+        &arena,
+        rules,
+        0,
+    )
+    .unwrap();
+    let mut training = TrainingSession { dummy_settings: drill, ..TrainingSession::new(&lineup) };
     training.reset();
     (training, lineup)
 }
 
-impl Training {
+impl TrainingSession {
     /// Presses for one tick, and lets go for the rest.
     fn tap(&mut self, buttons: &[Button], ticks: u32) {
         (0..ticks).for_each(|tick| {
@@ -34,14 +38,14 @@ impl Training {
     }
 
     fn hash(&self) -> u64 {
-        self.now().simulation.hash(self.now().world)
+        self.view().simulation.hash(self.view().world)
     }
 }
 
 #[test]
 fn the_meter_agrees_with_the_frame_data() {
     let (mut training, lineup) =
-        training(Drill { behaviour: Behaviour::Shield, ..Drill::default() });
+        training(DummySettings { behaviour: DummyBehaviour::Shield, ..DummySettings::default() });
     let data =
         passframe_frames::measure(lineup.program(), lineup.config().players[0].fighter).unwrap();
     for (name, buttons) in
@@ -51,42 +55,45 @@ fn the_meter_agrees_with_the_frame_data() {
         training.tap(&[], 6);
         training.tap(buttons, 80);
         let (meter, known) =
-            (&training.readout.meter, data.moves.iter().find(|each| each.name == name).unwrap());
+            (&training.hud.meter, data.moves.iter().find(|each| each.name == name).unwrap());
         assert_eq!(
-            (meter.startup, Some(meter.total + 1), meter.advantage),
+            (meter.startup, Some(meter.total_frames + 1), meter.advantage),
             (known.startup, known.first_actionable, known.on_shield.map(i64::from)),
             "{name}"
         );
-        assert!(meter.cells.contains(&[Phase::Active, Phase::Stun]));
+        assert!(meter.cells.contains(&[FramePhase::Active, FramePhase::Stun]));
     }
 }
 
 #[test]
 fn only_hits_that_leave_no_time_to_act_add_to_the_combo() {
-    let (mut training, _) = training(Drill::default());
+    let (mut training, _) = training(DummySettings::default());
     (0..8).for_each(|_| training.tap(&[Attack], 2));
     training.tap(&[], 60);
-    assert_eq!(training.readout.combo, (3, training.rehearsal.fighter(DUMMY).percent()));
+    assert_eq!(training.hud.combo, (3, training.rehearsal.fighter(DUMMY).percent()));
     training.tap(&[Special], 60);
-    assert_eq!(training.readout.combo.0, 1);
+    assert_eq!(training.hud.combo.0, 1);
 }
 
 #[test]
 fn rewinding_takes_back_the_match_and_its_displays_and_a_reset_keeps_the_drill() {
-    let (mut training, _) =
-        training(Drill { percent: 70, behaviour: Behaviour::Jump, ..Drill::default() });
+    let (mut training, _) = training(DummySettings {
+        percent: 70,
+        behaviour: DummyBehaviour::Jump,
+        ..DummySettings::default()
+    });
     let start = training.hash();
     training.tap(&[Attack], 30);
     let first = training.hash();
     assert!(training.rehearsal.fighter(DUMMY).percent() > 70.0);
     (0..40).for_each(|_| training.rewind());
     assert_eq!(
-        (training.hash(), training.readout.combo.0, training.readout.inputs.len()),
+        (training.hash(), training.hud.combo.0, training.hud.input_history.len()),
         (start, 0, 0)
     );
     training.tap(&[Attack], 30);
     assert_eq!(
-        (training.hash(), &training.readout.inputs),
+        (training.hash(), &training.hud.input_history),
         (first, &[(Input::default(), 29), (Input::holding([Attack]), 1)].into())
     );
     training.reset();
@@ -97,18 +104,18 @@ fn rewinding_takes_back_the_match_and_its_displays_and_a_reset_keeps_the_drill()
 
 #[test]
 fn influence_steers_a_launch_in_or_away() {
-    let [inward, plain, away] =
-        [Influence::In, Influence::None, Influence::Away].map(|influence| {
-            let (mut training, _) = training(Drill { percent: 60, influence, ..Drill::default() });
-            training.tap(&[Strong], 50);
-            training.rehearsal.fighter(DUMMY).position().x
-        });
+    let [inward, plain, away] = [DiMode::In, DiMode::None, DiMode::Away].map(|influence| {
+        let (mut training, _) =
+            training(DummySettings { percent: 60, di: influence, ..DummySettings::default() });
+        training.tap(&[Strong], 50);
+        training.rehearsal.fighter(DUMMY).position().x
+    });
     assert!(inward + 10.0 < plain && plain + 10.0 < away, "{inward} {plain} {away}");
 }
 
 #[test]
 fn the_dummy_repeats_a_recording_toward_the_player_from_either_side() {
-    let (mut training, _) = training(Drill::default());
+    let (mut training, _) = training(DummySettings::default());
     training.start_recording();
     training.tap(&[], 9);
     training.tap(&[Left, Attack], 70);

@@ -8,7 +8,7 @@ use egui::{Button, Context, Ui};
 use glam::{Vec2, Vec4Swizzles};
 use keys::{Clip, Keys, Track};
 use passframe_compiler::editing::{SourceNode, format_number, format_point};
-use passframe_render::{Canvas, Sitter, rgb};
+use passframe_render::{Canvas, RigPreview, rgb};
 use passframe_runtime::rig::{Animation, Channel, Rig};
 use sheet::{Act, Sheet};
 
@@ -46,7 +46,7 @@ fn written(channel: Channel, value: Vec2) -> String {
 }
 
 /// What a channel that holds numbers is now, so that a new key of it changes nothing on its frame.
-fn present_value(sitter: Sitter, bone: usize, name: &str) -> Option<String> {
+fn present_value(sitter: RigPreview, bone: usize, name: &str) -> Option<String> {
     use Channel::*;
     let channel = [Turn, Move, Scale, Skew, Alpha, Layer, Frame]
         .into_iter()
@@ -119,7 +119,7 @@ impl Animations {
                 sheet.show(ui).into_iter().for_each(|act| self.act(desk, line, act));
             });
         }
-        let sitter = Sitter { frame: self.transport.moment(), ..sitter };
+        let sitter = RigPreview { frame: self.transport.moment(), ..sitter };
         self.picture(context, canvas, desk, sitter, line);
     }
 
@@ -127,7 +127,7 @@ impl Animations {
         &mut self,
         ui: &mut Ui,
         desk: &mut Desk,
-        sitter: Sitter,
+        sitter: RigPreview,
         line: Option<&SourceNode>,
         frame: u32,
     ) {
@@ -183,10 +183,10 @@ impl Animations {
         context: &Context,
         canvas: &mut Canvas,
         desk: &mut Desk,
-        sitter: Sitter,
+        sitter: RigPreview,
         line: Option<&SourceNode>,
     ) {
-        let (frame, at_rest) = (self.transport.at(), Sitter { animation: None, ..sitter });
+        let (frame, at_rest) = (self.transport.at(), RigPreview { animation: None, ..sitter });
         self.camera.reset_for(&sitter.rig.name);
         self.camera.show(
             context,
@@ -207,7 +207,8 @@ impl Animations {
                 );
                 for (frame, color) in [(before, 0xd8203c), (after, 0x1258e8)] {
                     frame.into_iter().for_each(|it| {
-                        Sitter { frame: it as f32, ..sitter }.draw_onion_skin(canvas, rgb(color))
+                        RigPreview { frame: it as f32, ..sitter }
+                            .draw_onion_skin(canvas, rgb(color))
                     });
                 }
                 sitter.draw(canvas);
@@ -237,7 +238,7 @@ impl Animations {
 fn pose(
     view: &View,
     desk: &mut Desk,
-    (sitter, animation): (Sitter, &Animation),
+    (sitter, animation): (RigPreview, &Animation),
     tool: Tool,
     Drag { bone, by }: Drag,
 ) {
@@ -254,7 +255,7 @@ fn pose(
 }
 
 /// Keys what is moving as it is now: the chosen bone, or with none chosen, all of them.
-fn add_key(desk: &mut Desk, sitter: Sitter, track: &Track, frame: u32) {
+fn add_key(desk: &mut Desk, sitter: RigPreview, track: &Track, frame: u32) {
     let bones = desk.built.bones(sitter.rig);
     let mut tracks: Vec<_> = sitter
         .animation

@@ -3,7 +3,7 @@
 use egui::{RichText, Ui};
 use passframe_compiler::editing::parameters::{ANIMATION, KEY, SUBANIMATION, TIMING};
 use passframe_compiler::editing::{EASES, SourceNode};
-use passframe_render::Sitter;
+use passframe_render::RigPreview;
 use passframe_runtime::rig::Rig;
 
 use super::keys::{self, Track};
@@ -61,7 +61,12 @@ pub(super) fn list(ui: &mut Ui, desk: &mut Desk, rig: &Rig) {
 }
 
 /// For one that the rig has no line of its own for.
-pub(super) fn inherited(ui: &mut Ui, desk: &mut Desk, sitter: Sitter, line: Option<&SourceNode>) {
+pub(super) fn inherited(
+    ui: &mut Ui,
+    desk: &mut Desk,
+    sitter: RigPreview,
+    line: Option<&SourceNode>,
+) {
     let Some(animation) = sitter.animation else { return };
     let name = &animation.name;
     style::heading(ui, name);
@@ -186,7 +191,7 @@ pub(super) fn key(ui: &mut Ui, desk: &mut Desk, rig: &Rig, animation: &SourceNod
 pub(super) fn part(
     ui: &mut Ui,
     desk: &mut Desk,
-    sitter: Sitter,
+    sitter: RigPreview,
     animation: &SourceNode,
     frame: u32,
 ) {

@@ -6,7 +6,7 @@ pub(super) mod skeleton;
 use egui::{Context, DragValue, RichText, Ui};
 use glam::{Vec2, vec2};
 use passframe_compiler::editing::{SourceNode, format_number, format_point};
-use passframe_render::{Canvas, Sitter};
+use passframe_render::{Canvas, RigPreview};
 use passframe_runtime::Rect;
 use passframe_runtime::rig::Rig;
 use skeleton::Tool;
@@ -84,7 +84,7 @@ pub(super) fn rename_or_delete(ui: &mut Ui, desk: &mut Desk, line: &SourceNode) 
 }
 
 /// What a camera should show of a figure.
-pub(super) fn framing(sitter: Sitter) -> Rect {
+pub(super) fn framing(sitter: RigPreview) -> Rect {
     let bounds = sitter.bounds();
     let size = bounds.max.y.max(bounds.size().x * 0.6).max(24.0);
     Rect { min: vec2(-size, bounds.min.y.min(0.0) - 0.1 * size), max: vec2(size, 1.45 * size) }
@@ -113,7 +113,7 @@ fn set(desk: &mut Desk, rig: &Rig, bone: &str, name: &'static str, value: String
 }
 
 /// Its parent and its place.
-fn placement(ui: &mut Ui, desk: &mut Desk, sitter: Sitter, names: &[String], bone: usize) {
+fn placement(ui: &mut Ui, desk: &mut Desk, sitter: RigPreview, names: &[String], bone: usize) {
     let (rig, name) = (sitter.rig, &names[bone]);
     let (mut at, mut angle) = (rig.bones[bone].rest_position, rig.bones[bone].rest_angle);
     egui::Grid::new("placement").min_col_width(84.0).show(ui, |ui| {
@@ -158,7 +158,7 @@ fn placement(ui: &mut Ui, desk: &mut Desk, sitter: Sitter, names: &[String], bon
 }
 
 /// A handle for each point of a shape or a hurtbox.
-fn points(view: &mut View, desk: &mut Desk, sitter: Sitter, bone: usize, line: &SourceNode) {
+fn points(view: &mut View, desk: &mut Desk, sitter: RigPreview, bone: usize, line: &SourceNode) {
     let space = sitter.pose().bone(bone);
     let places = line
         .named_arguments(parameters(line.first_word()))
@@ -269,7 +269,7 @@ impl Bones {
         &mut self,
         ui: &mut Ui,
         desk: &mut Desk,
-        sitter: Sitter,
+        sitter: RigPreview,
         names: &[String],
         bone: usize,
     ) {

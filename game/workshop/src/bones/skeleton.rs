@@ -2,7 +2,7 @@
 
 use egui::Color32;
 use glam::{Affine2, Vec2};
-use passframe_render::Sitter;
+use passframe_render::RigPreview;
 use passframe_runtime::rig::{Outline, Pose, Rig};
 
 use crate::Desk;
@@ -53,7 +53,12 @@ pub(crate) fn parent_space(rig: &Rig, pose: &Pose, bone: usize) -> Affine2 {
 }
 
 /// Pressing a bone's handle chooses it. Hidden bones are left out, unless chosen.
-pub(crate) fn show(view: &mut View, desk: &mut Desk, sitter: Sitter, tool: Tool) -> Option<Drag> {
+pub(crate) fn show(
+    view: &mut View,
+    desk: &mut Desk,
+    sitter: RigPreview,
+    tool: Tool,
+) -> Option<Drag> {
     let (names, pose, appearance) =
         (desk.built.bones(sitter.rig), sitter.pose(), sitter.appearance());
     let chosen = names.iter().position(|name| *name == desk.focus.bone);

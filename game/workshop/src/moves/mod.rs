@@ -15,7 +15,7 @@ use glam::{Vec2, vec2};
 use passframe_audio::Mixer;
 use passframe_render::{Canvas, MatchRenderer, RenderOptions};
 use passframe_runtime::{Entrance, Kind, Program, Rect};
-use passframe_session::load::{entity_with_move, fighters};
+use passframe_session::load::{fighter_kinds, find_entity_with_move};
 use reel::Reel;
 use run::{Run, SUBJECT, Setup};
 use timeline::Click;
@@ -52,7 +52,8 @@ struct Screening {
 
 fn begin(built: &Built, setup: &Setup) -> Option<(Run, MatchRenderer)> {
     let run = Run::new(&built.program, setup)?;
-    let picture = MatchRenderer::graded(run.now(), built.art.clone(), RenderOptions::default(), "");
+    let picture =
+        MatchRenderer::with_grade(run.now(), built.art.clone(), RenderOptions::default(), "");
     Some((run, picture))
 }
 
@@ -66,8 +67,8 @@ impl Screening {
         while self.run.tick < tick {
             self.run.step();
             let (now, events) = (self.run.now(), &self.run.rehearsal.state.events);
-            self.picture.follow(now, events);
-            speaker.iter_mut().for_each(|speaker| speaker.follow(now, events, |_| 0.0));
+            self.picture.update(now, events);
+            speaker.iter_mut().for_each(|speaker| speaker.update(now, events, |_| 0.0));
         }
     }
 }
@@ -83,11 +84,14 @@ impl Moves {
         self.setup.subaction = subaction.clone().unwrap_or_default();
         let Some(Built { program, .. }) = built else { return Ok(()) };
         if let Some(subaction) = subaction {
-            let kind =
-                entity_with_move(program, entity.as_deref(), Entrance::Subaction(&subaction, 1))?;
+            let kind = find_entity_with_move(
+                program,
+                entity.as_deref(),
+                Entrance::Subaction(&subaction, 1),
+            )?;
             self.setup.entity = program.kind_name(kind).into();
         } else if let Some(entity) = entity {
-            passframe_session::load::entity_named(program, 0, &entity)?;
+            passframe_session::load::find_entity(program, 0, &entity)?;
         }
         Ok(())
     }
@@ -111,8 +115,10 @@ impl Moves {
     /// Makes do with another entity or subaction, if the chosen one is not there.
     fn settle(&mut self, built: &Built) -> Option<Kind> {
         let (program, setup) = (&built.program, &mut self.setup);
-        let kind =
-            built.kind(&setup.entity).or(fighters(program, 0).pop()).or(program.kinds(0).next())?;
+        let kind = built
+            .kind(&setup.entity)
+            .or(fighter_kinds(program, 0).pop())
+            .or(program.kinds(0).next())?;
         setup.entity = program.kind_name(kind).into();
         let all = panels::subactions(built, kind);
         let has = |name: &str| all.iter().any(|found| found.0 == name);
@@ -209,7 +215,7 @@ impl Moves {
             }
         });
         let speaker = speaker.and_then(|speaker| {
-            speaker.use_bank(&built.bank);
+            speaker.set_sound_bank(&built.bank);
             speaker.set_paused(!transport.is_playing);
             transport.is_playing.then_some(speaker)
         });

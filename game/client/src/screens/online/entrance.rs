@@ -2,15 +2,15 @@
 
 use glam::vec2;
 use miniquad::KeyCode;
-use passframe_net::{Address, Invite, SEATS, Session, Terms};
-use passframe_render::{Canvas, GOLD, INK, Style, WHITE};
+use passframe_net::{Address, Invite, LobbySettings, MAX_SEATS, OnlineSession};
+use passframe_render::{Canvas, GOLD, INK, TextStyle, WHITE};
 
-use super::{DELAY_ADVICE, Lobby, delay_row, sentence, turn_delay};
+use super::{DELAY_ADVICE, LobbyScreen, delay_row, sentence, turn_delay};
 use crate::error::{Error, Result};
-use crate::input::{Cue, Hands, Switch};
+use crate::input::{Cue, InputFrame, Switch};
 use crate::screens::menu::{Act, Column, Menu, Row};
 use crate::screens::widgets::{self, panel};
-use crate::screens::{Flow, Game, Screen};
+use crate::screens::{Flow, GameContext, Screen};
 
 const HOST: usize = 0;
 const JOIN: usize = 1;
@@ -21,44 +21,44 @@ pub(in crate::screens) struct Entrance {
     menu: Menu,
 }
 
-fn rows(game: &Game) -> [Row; 4] {
+fn rows(game: &GameContext) -> [Row; 4] {
     let online = &game.settings.online;
     [
         Row::button("Host a lobby"),
         Row::button("Join: paste an invite"),
         Row::dial(
             "Friends find me",
-            online.address().map_or("On my network".into(), |it| it.to_string()),
+            online.public_address().map_or("On my network".into(), |it| it.to_string()),
         ),
         delay_row(online.delay),
     ]
 }
 
-fn host(game: &mut Game) -> Result<Lobby> {
+fn host(game: &mut GameContext) -> Result<LobbyScreen> {
     let online = &game.settings.online;
-    let (session, invite) = Session::host(
+    let (session, invite) = OnlineSession::host(
         online.bind,
-        online.address(),
-        SEATS,
-        passframe_net::Cache::new(game.storage, game.folders.downloads.clone()),
+        online.public_address(),
+        MAX_SEATS,
+        passframe_net::AssetCache::new(game.storage, game.folders.downloads.clone()),
     )?;
     let (stages, rules) = (game.content.stages[..1].to_vec(), game.settings.rules);
-    let terms = Terms { stages, rules, fair_play: None, players: 2, ticks: u32::MAX };
-    Lobby::new(game, session, None, online.delay)?.hosting(game, invite, terms)
+    let terms = LobbySettings { stages, rules, fair_play: None, players: 2, tick_limit: u32::MAX };
+    LobbyScreen::new(game, session, None, online.delay)?.with_host_controls(game, invite, terms)
 }
 
-fn join(game: &mut Game) -> Result<Lobby> {
+fn join(game: &mut GameContext) -> Result<LobbyScreen> {
     let wrong = |why| Error::Clipboard(sentence(&format!("copy the host's invite first; {why}")));
     let invite: Invite = game.clipboard.paste().parse().map_err(wrong)?;
-    let session = Session::join(
+    let session = OnlineSession::join(
         invite,
-        passframe_net::Cache::new(game.storage, game.folders.downloads.clone()),
+        passframe_net::AssetCache::new(game.storage, game.folders.downloads.clone()),
     )?;
-    Lobby::new(game, session, None, game.settings.online.delay)
+    LobbyScreen::new(game, session, None, game.settings.online.delay)
 }
 
 impl Screen for Entrance {
-    fn tick(&mut self, game: &mut Game, hands: &Hands) -> Result<Flow> {
+    fn tick(&mut self, game: &mut GameContext, hands: &InputFrame) -> Result<Flow> {
         game.play_menu_tune();
         let mut act = self.menu.steer(game, &hands.presses, &rows(game));
         // As in Ctrl+V.
@@ -86,7 +86,7 @@ impl Screen for Entrance {
         Ok(Flow::Stay)
     }
 
-    fn draw(&self, canvas: &mut Canvas, game: &Game) {
+    fn draw(&self, canvas: &mut Canvas, game: &GameContext) {
         widgets::scene(canvas, game, "Online");
         self.menu.draw(
             canvas,
@@ -112,9 +112,9 @@ impl Screen for Entrance {
             ]),
             _ => ("Input delay", vec!["Your presses are held back for a moment, to give them time to travel.".into(), DELAY_ADVICE.into()]),
         };
-        let style = Style::left(14.0, WHITE).within(540.0);
+        let style = TextStyle::left(14.0, WHITE).max_width(540.0);
         let paragraph =
-            |text: &String| canvas.lines(text, style, 3).into_iter().chain([String::new()]);
+            |text: &String| canvas.wrap_text(text, style, 3).into_iter().chain([String::new()]);
         let lines: Vec<_> = texts.iter().flat_map(paragraph).collect();
         panel(
             canvas,
@@ -122,7 +122,7 @@ impl Screen for Entrance {
             vec2(606.0, 66.0 + 24.0 * lines.len() as f32),
             INK.with_w(0.88),
         );
-        canvas.text(heading, vec2(664.0, 142.0), Style::left(21.0, GOLD).loud());
+        canvas.text(heading, vec2(664.0, 142.0), TextStyle::left(21.0, GOLD).bold_italic());
         canvas.paragraph(&lines, vec2(664.0, 184.0), style);
         widgets::hints(
             canvas,

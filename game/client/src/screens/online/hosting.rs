@@ -1,24 +1,24 @@
 //! What only the host chooses.
 
-use passframe_net::{Invite, Terms};
+use passframe_net::{Invite, LobbySettings};
 use passframe_session::StageEntry;
-use passframe_session::fair::FairRules;
+use passframe_session::fair::FairPlayRules;
 
-use crate::screens::Game;
+use crate::screens::GameContext;
 use crate::screens::menu::Act;
 
 pub(super) struct Hosting {
     pub(super) invite: Invite,
-    pub(super) terms: Terms,
+    pub(super) terms: LobbySettings,
     /// The tick on which the invite was last copied.
     pub(super) copied: u32,
     stages: Vec<StageEntry>,
-    rulebooks: Vec<Option<(String, FairRules)>>,
+    rulebooks: Vec<Option<(String, FairPlayRules)>>,
 }
 
 impl Hosting {
     /// What the terms begin with is among the choices, even if it is not in the content folder.
-    pub(super) fn new(game: &mut Game, invite: Invite, terms: Terms) -> Hosting {
+    pub(super) fn new(game: &mut GameContext, invite: Invite, terms: LobbySettings) -> Hosting {
         let mut stages = game.content.stages.clone();
         stages.extend(
             terms
@@ -28,14 +28,14 @@ impl Hosting {
                 .cloned(),
         );
         let mut rulebooks = vec![None];
-        rulebooks.extend(game.content.rulebooks.iter().cloned().map(Some));
+        rulebooks.extend(game.content.rule_sets.iter().cloned().map(Some));
         rulebooks.extend((!rulebooks.contains(&terms.fair_play)).then(|| terms.fair_play.clone()));
         let mut hosting = Hosting { invite, terms, copied: 0, stages, rulebooks };
         hosting.copy(game);
         hosting
     }
 
-    pub(super) fn copy(&mut self, game: &mut Game) {
+    pub(super) fn copy(&mut self, game: &mut GameContext) {
         game.clipboard.copy(self.invite.to_string());
         self.copied = game.ticks;
     }

@@ -1,22 +1,24 @@
 //! The lobby. Its matches and their results are inside it, since the session must go on through them.
 
-use passframe_audio::{Blip, Mixer};
-use passframe_net::{Ending, Fight, Invite, Pick, SEATS, Session, Terms};
+use passframe_audio::{MenuSound, Mixer};
+use passframe_net::{
+    EndReason, FighterRef, Invite, LobbySettings, MAX_SEATS, OnlineMatch, OnlineSession,
+};
 use passframe_platform::console::print_line;
-use passframe_render::{Canvas, Wear};
+use passframe_render::{Canvas, ColorScheme};
 use passframe_session::Fighter;
 
 use super::fighting::Fighting;
 use super::hosting::Hosting;
 use super::{delay_row, sentence, turn_delay};
 use crate::error::Result;
-use crate::input::Hands;
+use crate::input::InputFrame;
 use crate::screens::cast::Cast;
 use crate::screens::menu::{Act, Menu, Row};
 use crate::screens::results::Results;
 use crate::screens::select::team_name;
 use crate::screens::versus::keep;
-use crate::screens::{Flow, Game, Screen, house_rules};
+use crate::screens::{Flow, GameContext, Screen, house_rules};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Item {
@@ -32,12 +34,12 @@ pub(super) enum Item {
     Ready,
 }
 
-pub struct Lobby {
-    pub(super) session: Session,
+pub struct LobbyScreen {
+    pub(super) session: OnlineSession,
     pub(super) hosting: Option<Hosting>,
     /// Every fighter that has been seen here, this player's own first. `picks` names each.
     pub(super) fighters: Vec<Fighter>,
-    pub(super) picks: Vec<Pick>,
+    pub(super) picks: Vec<FighterRef>,
     own: usize,
     pub(super) cast: Cast,
     pub(super) menu: Menu,
@@ -49,31 +51,32 @@ pub struct Lobby {
     results: Option<Results>,
 }
 
-impl Lobby {
+impl LobbyScreen {
     /// `first` is picked from the start, and need not be in the content folder.
     pub fn new(
-        game: &Game,
-        mut session: Session,
+        game: &GameContext,
+        mut session: OnlineSession,
         first: Option<Fighter>,
         delay: u8,
-    ) -> Result<Lobby> {
+    ) -> Result<LobbyScreen> {
         let (mut fighters, mut picks) = (Vec::new(), Vec::new());
-        session.wish.pick = first.as_ref().map(|fighter| session.bring(fighter)).transpose()?;
+        session.selection.fighter =
+            first.as_ref().map(|fighter| session.register_fighter(fighter)).transpose()?;
         for fighter in game.content.fighters.iter().chain(&first) {
-            let pick = session.bring(fighter)?;
+            let pick = session.register_fighter(fighter)?;
             if fighter.path.is_none() {
-                session.offer(&pick);
+                session.add_to_roster(&pick);
             }
             if !picks.contains(&pick) {
                 fighters.push(fighter.clone());
                 picks.push(pick);
             }
         }
-        session.wish.pick = session.wish.pick.take().or(picks.first().cloned());
-        session.delay = delay;
+        session.selection.fighter = session.selection.fighter.take().or(picks.first().cloned());
+        session.input_delay = delay;
         let (own, (hosting, cast, menu, is_leaving, is_closed, fighting, results)) =
             (picks.len(), Default::default());
-        Ok(Lobby {
+        Ok(LobbyScreen {
             session,
             hosting,
             fighters,
@@ -88,9 +91,14 @@ impl Lobby {
         })
     }
 
-    pub fn hosting(mut self, game: &mut Game, invite: Invite, terms: Terms) -> Result<Lobby> {
-        self.session.set_terms(&terms)?;
-        Ok(Lobby { hosting: Some(Hosting::new(game, invite, terms)), ..self })
+    pub fn with_host_controls(
+        mut self,
+        game: &mut GameContext,
+        invite: Invite,
+        terms: LobbySettings,
+    ) -> Result<LobbyScreen> {
+        self.session.apply_settings(&terms)?;
+        Ok(LobbyScreen { hosting: Some(Hosting::new(game, invite, terms)), ..self })
     }
 
     pub(super) fn items(&self) -> &'static [Item] {
@@ -103,28 +111,28 @@ impl Lobby {
         }
     }
 
-    pub(super) fn place(&self, pick: Option<&Pick>) -> Option<usize> {
+    pub(super) fn place(&self, pick: Option<&FighterRef>) -> Option<usize> {
         self.picks.iter().position(|known| Some(known) == pick)
     }
 
     pub(super) fn is_ready(&self) -> bool {
-        self.session.room.is_ready(&self.session.wish)
+        self.session.lobby.is_ready(&self.session.selection)
     }
 
     fn costumes(&self) -> Vec<String> {
         let model = self
-            .place(self.session.wish.pick.as_ref())
-            .and_then(|place| self.cast.model(place, Wear::default()));
+            .place(self.session.selection.fighter.as_ref())
+            .and_then(|place| self.cast.model(place, ColorScheme::default()));
         model.map_or(vec!["Usual".into()], |model| {
             model.costumes().take(u8::MAX.into()).map(passframe_session::text::title_case).collect()
         })
     }
 
     pub(super) fn rows(&self) -> Vec<Row> {
-        let Session { room, wish, delay, .. } = &self.session;
+        let OnlineSession { lobby: room, selection: wish, input_delay: delay, .. } = &self.session;
         let row = |item: &Item| match item {
             Item::Fighter => {
-                Row::dial("Fighter", wish.pick.as_ref().map_or("Random", |pick| &pick.title))
+                Row::dial("Fighter", wish.fighter.as_ref().map_or("Random", |pick| &pick.title))
             }
             Item::Colours => Row::dial(
                 "Colours",
@@ -146,8 +154,8 @@ impl Lobby {
 
     pub(super) fn stage_title(&self) -> &str {
         self.session
-            .room
-            .venue
+            .lobby
+            .stage
             .as_ref()
             .filter(|venue| !venue.is_random)
             .map_or("Random", |venue| &venue.title)
@@ -155,26 +163,32 @@ impl Lobby {
 
     /// Takes in the fighters that have arrived, and poses those that are picked.
     fn muster(&mut self) -> Result {
-        for pick in self.session.room.offers.iter().map(|offer| &offer.pick) {
+        for pick in self.session.lobby.roster.iter().map(|offer| &offer.fighter) {
             if let Some(fighter) = self.session.fighter(pick).filter(|_| !self.picks.contains(pick))
             {
                 self.fighters.push(fighter.clone());
                 self.picks.push(pick.clone());
             }
         }
-        let wishes = self.session.room.seated().map(|it| &it.1.wish).chain([&self.session.wish]);
-        let mut wanted: Vec<_> = wishes.filter_map(|wish| self.place(wish.pick.as_ref())).collect();
+        let wishes = self
+            .session
+            .lobby
+            .seated_members()
+            .map(|it| &it.1.selection)
+            .chain([&self.session.selection]);
+        let mut wanted: Vec<_> =
+            wishes.filter_map(|wish| self.place(wish.fighter.as_ref())).collect();
         wanted.sort_unstable();
         wanted.dedup();
         self.cast.call(&self.fighters, wanted.into_iter())
     }
 
-    fn change(&mut self, game: &mut Game, item: Item, act: Act) -> Result {
-        let (costumes, wish) = (self.costumes().len(), &mut self.session.wish);
+    fn change(&mut self, game: &mut GameContext, item: Item, act: Act) -> Result {
+        let (costumes, wish) = (self.costumes().len(), &mut self.session.selection);
         match (item, &mut self.hosting) {
             (Item::Fighter, _) => {
-                let is_there = |&(place, pick): &(usize, &Pick)| {
-                    place < self.own || self.session.room.offer(pick).is_some()
+                let is_there = |&(place, pick): &(usize, &FighterRef)| {
+                    place < self.own || self.session.lobby.roster_entry(pick).is_some()
                 };
                 let choices: Vec<_> = self
                     .picks
@@ -184,18 +198,19 @@ impl Lobby {
                     .map(|it| Some(it.1))
                     .chain([None])
                     .collect();
-                (wish.pick, wish.costume) = (act.next(wish.pick.as_ref(), &choices).cloned(), 0);
+                (wish.fighter, wish.costume) =
+                    (act.next(wish.fighter.as_ref(), &choices).cloned(), 0);
             }
             (Item::Colours, _) => wish.costume = act.turned(wish.costume, costumes) as u8,
             (Item::Team, _) => {
                 wish.team = act.next(
                     wish.team,
-                    &[None].into_iter().chain((0..SEATS as u8).map(Some)).collect::<Vec<_>>(),
+                    &[None].into_iter().chain((0..MAX_SEATS as u8).map(Some)).collect::<Vec<_>>(),
                 )
             }
             (Item::Delay, _) => {
-                self.session.delay = turn_delay(self.session.delay, act);
-                game.settings.online.delay = self.session.delay;
+                self.session.input_delay = turn_delay(self.session.input_delay, act);
+                game.settings.online.delay = self.session.input_delay;
             }
             (Item::Stage, Some(hosting)) => hosting.turn_stage(act),
             (Item::Stocks, Some(hosting)) => {
@@ -206,10 +221,13 @@ impl Lobby {
             _ => {}
         }
         self.session.set_ready(false);
-        Ok(self.hosting.iter().try_for_each(|hosting| self.session.set_terms(&hosting.terms))?)
+        Ok(self
+            .hosting
+            .iter()
+            .try_for_each(|hosting| self.session.apply_settings(&hosting.terms))?)
     }
 
-    fn choose(&mut self, game: &mut Game, hands: &Hands) -> Result<Flow> {
+    fn choose(&mut self, game: &mut GameContext, hands: &InputFrame) -> Result<Flow> {
         game.play_menu_tune();
         let (act, is_ready) =
             (self.menu.steer(game, &hands.presses, &self.rows()), self.is_ready());
@@ -218,7 +236,9 @@ impl Lobby {
         match (act, self.items()[self.menu.at]) {
             (None, _) => {}
             (Some(Act::Back), _) if is_ready => self.session.set_ready(false),
-            (Some(Act::Back), _) if was_leaving || self.session.room.seated().count() < 2 => {
+            (Some(Act::Back), _)
+                if was_leaving || self.session.lobby.seated_members().count() < 2 =>
+            {
                 return Ok(Flow::Back);
             }
             (Some(Act::Back), _) => self.is_leaving = true,
@@ -234,10 +254,10 @@ impl Lobby {
         self.muster().map(|()| Flow::Stay)
     }
 
-    fn conclude(&mut self, game: &mut Game, fight: Fight, ending: Ending) {
-        game.sound(Mixer::hush);
+    fn conclude(&mut self, game: &mut GameContext, fight: OnlineMatch, ending: EndReason) {
+        game.sound(Mixer::stop_match_sounds);
         let (saved, fighting) = (
-            keep(game, &fight.confirmed, matches!(ending, Ending::Desync(_))),
+            keep(game, &fight.confirmed, matches!(ending, EndReason::Desync(_))),
             self.fighting.take(),
         );
         let now = fight.confirmed.view();
@@ -246,12 +266,12 @@ impl Lobby {
             now.world.tick(),
             now.simulation.hash(now.world)
         ));
-        match (ending.trouble(), saved) {
+        match (ending.error_message(), saved) {
             (None, _) => {
                 self.results = fighting.map(|it| Results::online(fight.confirmed, it.art()))
             }
-            _ if self.session.seat.map(Ending::Left) == Some(ending) => {}
-            (Some(why), Some(file)) if matches!(ending, Ending::Desync(_)) => {
+            _ if self.session.seat.map(EndReason::Left) == Some(ending) => {}
+            (Some(why), Some(file)) if matches!(ending, EndReason::Desync(_)) => {
                 game.notify(sentence(&format!("{why}. Its replay is {}", file.display())));
             }
             (Some(why), _) => game.notify(sentence(&why)),
@@ -265,26 +285,26 @@ impl Lobby {
     }
 }
 
-impl Screen for Lobby {
-    fn tick(&mut self, game: &mut Game, hands: &Hands) -> Result<Flow> {
+impl Screen for LobbyScreen {
+    fn tick(&mut self, game: &mut GameContext, hands: &InputFrame) -> Result<Flow> {
         if !self.is_closed {
             let polled = self.session.poll();
             self.session.notices.drain(..).for_each(|notice| game.notify(sentence(&notice)));
-            if let Some((fight, ending)) = self.session.take_ended() {
+            if let Some((fight, ending)) = self.session.take_ended_match() {
                 self.conclude(game, fight, ending);
             }
             self.is_closed = polled.map_err(|why| game.notify(sentence(&why.to_string()))).is_err();
         }
-        if let Some(fight) = &mut self.session.fight {
+        if let Some(fight) = &mut self.session.current_match {
             let fighting = match &mut self.fighting {
                 Some(fighting) => fighting,
                 None => {
-                    game.blip(Blip::Choose);
+                    game.blip(MenuSound::Confirm);
                     self.fighting.insert(Fighting::new(game, fight)?)
                 }
             };
             if fighting.tick(game, hands, fight) {
-                self.session.seat.inspect(|&seat| fight.end(Ending::Left(seat)));
+                self.session.seat.inspect(|&seat| fight.end(EndReason::Left(seat)));
             }
             return Ok(Flow::Stay);
         }
@@ -302,16 +322,18 @@ impl Screen for Lobby {
         }
     }
 
-    fn draw(&self, canvas: &mut Canvas, game: &Game) {
-        match (self.fighting.as_ref().zip(self.session.fight.as_ref()), &self.results) {
-            (Some((fighting, fight)), _) => fighting.draw(canvas, game, fight, self.session.delay),
+    fn draw(&self, canvas: &mut Canvas, game: &GameContext) {
+        match (self.fighting.as_ref().zip(self.session.current_match.as_ref()), &self.results) {
+            (Some((fighting, fight)), _) => {
+                fighting.draw(canvas, game, fight, self.session.input_delay)
+            }
             (_, Some(results)) => results.picture(canvas, game, &self.result_rows()),
             _ => self.picture(canvas, game),
         }
     }
 
-    fn close(&mut self, game: &mut Game) {
-        game.sound(Mixer::hush);
-        self.session.fight.iter().for_each(|fight| _ = keep(game, &fight.confirmed, false));
+    fn close(&mut self, game: &mut GameContext) {
+        game.sound(Mixer::stop_match_sounds);
+        self.session.current_match.iter().for_each(|fight| _ = keep(game, &fight.confirmed, false));
     }
 }

@@ -7,8 +7,8 @@ mod lobby;
 mod picture;
 
 pub(super) use entrance::Entrance;
-pub use lobby::Lobby;
-use passframe_net::MOST_DELAY;
+pub use lobby::LobbyScreen;
+use passframe_net::MAX_INPUT_DELAY_TICKS;
 use passframe_session::text::pluralize;
 
 use super::menu::{Act, Row};
@@ -21,7 +21,7 @@ fn delay_row(delay: u8) -> Row {
 }
 
 fn turn_delay(delay: u8, act: Act) -> u8 {
-    act.turned(delay, usize::from(MOST_DELAY) + 1) as u8
+    act.turned(delay, usize::from(MAX_INPUT_DELAY_TICKS) + 1) as u8
 }
 
 /// From a clause.

@@ -6,7 +6,9 @@ use passframe_audio::Mixer;
 use passframe_cpu::LEVELS;
 use passframe_render::Canvas;
 use passframe_runtime::Rules;
-use passframe_session::training::{Behaviour, Influence, Lag, PINGS, Training};
+use passframe_session::training::{
+    DiMode, DummyBehaviour, LagSimulator, PING_CHOICES_MS, TrainingSession,
+};
 use passframe_session::{MatchSetup, PlayerSetup, StageEntry};
 
 use super::live::Live;
@@ -14,9 +16,9 @@ use super::menu::{Act, Row};
 use super::pause::{Choice, Pause};
 use super::seats::Seats;
 use super::show::Show;
-use super::{Flow, Game, Screen, widgets};
+use super::{Flow, GameContext, Screen, widgets};
 use crate::error::Result;
-use crate::input::{Cue, Device, Hands};
+use crate::input::{Cue, Device, InputFrame};
 
 #[derive(Clone, Copy)]
 enum Item {
@@ -37,9 +39,9 @@ const ITEMS: [Item; 10] = {
     [Reset, Dummy, Influence, Percent, Record, Speed, Lag, Hitboxes, Meter, Inputs]
 };
 
-pub struct Practice {
+pub struct TrainingScreen {
     lineup: MatchSetup,
-    training: Training,
+    training: TrainingSession,
     seats: Seats,
     show: Show,
     live: Live,
@@ -49,19 +51,19 @@ pub struct Practice {
     slowness: u32,
     /// The ping that is imitated, in milliseconds. `lag` is made afresh whenever time has jumped.
     ping: u32,
-    lag: Option<Lag>,
+    lag: Option<LagSimulator>,
     shows_meter: bool,
     shows_inputs: bool,
 }
 
-impl Practice {
+impl TrainingScreen {
     /// The first entrant is the player, and the second is the dummy.
     pub fn new(
         mut entrants: Vec<PlayerSetup>,
         arena: &StageEntry,
         mut rules: Rules,
         mut seats: Vec<Vec<Device>>,
-    ) -> Result<Practice> {
+    ) -> Result<TrainingScreen> {
         (passframe_session::mode::ModeInfo::of(passframe_runtime::modes::Mode::Training)
             .adjust_rules)(&mut rules);
         // Whoever is left when the first player has gone is the one who trains.
@@ -70,9 +72,9 @@ impl Practice {
             seats.reverse();
         }
         let lineup = MatchSetup::new(&entrants, arena, rules, 0)?;
-        let training = Training::new(&lineup);
-        let (show, seats) = (Show::new(training.now())?, Seats::new(seats));
-        Ok(Practice {
+        let training = TrainingSession::new(&lineup);
+        let (show, seats) = (Show::new(training.view())?, Seats::new(seats));
+        Ok(TrainingScreen {
             lineup,
             training,
             seats,
@@ -88,21 +90,21 @@ impl Practice {
         })
     }
 
-    fn rows(&self, game: &Game) -> Vec<Row> {
-        let drill = self.training.drill;
+    fn rows(&self, game: &GameContext) -> Vec<Row> {
+        let drill = self.training.dummy_settings;
         let row = |item| match item {
             Item::Reset => Row::button("Reset"),
             Item::Dummy => Row::dial(
                 "Dummy",
                 match drill.behaviour {
-                    Behaviour::Cpu(level) => format!("CPU {level}"),
+                    DummyBehaviour::Cpu(level) => format!("CPU {level}"),
                     other => format!("{other:?}"),
                 },
             ),
             Item::Influence => Row::dial(
                 "Steers launches",
-                match drill.influence {
-                    Influence::None => "No".into(),
+                match drill.di {
+                    DiMode::None => "No".into(),
                     other => format!("{other:?}"),
                 },
             ),
@@ -126,13 +128,13 @@ impl Practice {
     fn reset(&mut self) {
         self.training.reset();
         self.lag = None;
-        self.show.picture.restart(self.training.now());
+        self.show.picture.restart(self.training.view());
     }
 
-    fn change(&mut self, game: &mut Game, item: Item, act: Act) {
-        use Behaviour::*;
+    fn change(&mut self, game: &mut GameContext, item: Item, act: Act) {
+        use DummyBehaviour::*;
         self.lag = None;
-        let drill = &mut self.training.drill;
+        let drill = &mut self.training.dummy_settings;
         match item {
             Item::Dummy => {
                 drill.behaviour = act.next(
@@ -144,17 +146,15 @@ impl Practice {
                 )
             }
             Item::Influence => {
-                drill.influence = act.next(
-                    drill.influence,
-                    &[Influence::None, Influence::In, Influence::Away, Influence::Random],
-                )
+                drill.di =
+                    act.next(drill.di, &[DiMode::None, DiMode::In, DiMode::Away, DiMode::Random])
             }
             Item::Percent => {
                 drill.percent = 5 * act.turned(drill.percent / 5, 61) as u16;
-                self.training.set_percent();
+                self.training.apply_dummy_percent();
             }
             Item::Speed => self.slowness = act.next(self.slowness, &[1, 8, 4, 2]),
-            Item::Lag => self.ping = act.next(self.ping, &PINGS),
+            Item::Lag => self.ping = act.next(self.ping, &PING_CHOICES_MS),
             Item::Hitboxes => game.asked.hitboxes ^= true,
             Item::Meter => self.shows_meter ^= true,
             Item::Inputs => self.shows_inputs ^= true,
@@ -169,23 +169,23 @@ impl Practice {
         }
     }
 
-    fn step(&mut self, game: &mut Game) {
+    fn step(&mut self, game: &mut GameContext) {
         let (training, show) = (&mut self.training, &mut self.show);
         if self.ping == 0 {
             training.step(self.seats.input(0), self.seats.input(1));
-            return show.follow(game, training.now(), training.events());
+            return show.follow(game, training.view(), training.events());
         }
         let lag = self.lag.get_or_insert_with(|| {
-            Lag::new(
+            LagSimulator::new(
                 self.lineup.simulation(),
-                training.now().world,
+                training.view().world,
                 self.ping,
                 game.settings.online.delay,
             )
         });
-        training.step(lag.hold_back(self.seats.input(0)), self.seats.input(1));
-        lag.follow(training.now(), training.events(), |beat| show.take(game, beat));
-        show.settle(game, lag.now(), training.now());
+        training.step(lag.delay_input(self.seats.input(0)), self.seats.input(1));
+        lag.update(training.view(), training.events(), |beat| show.take(game, beat));
+        show.settle(game, lag.view(), training.view());
     }
 
     fn resume(&mut self) {
@@ -194,13 +194,13 @@ impl Practice {
     }
 }
 
-impl Screen for Practice {
-    fn tick(&mut self, game: &mut Game, hands: &Hands) -> Result<Flow> {
+impl Screen for TrainingScreen {
+    fn tick(&mut self, game: &mut GameContext, hands: &InputFrame) -> Result<Flow> {
         let restart = |lineup: MatchSetup| {
-            let mut training = Training::new(&lineup);
-            let mut show = Show::new(training.now())?;
+            let mut training = TrainingSession::new(&lineup);
+            let mut show = Show::new(training.view())?;
             training
-                .take_over(&self.training, |now, events, left| show.catch_up(now, events, left));
+                .replay_from(&self.training, |now, events, left| show.catch_up(now, events, left));
             Ok((lineup, training, show))
         };
         if let Some(new) = self.live.tick(game, &self.lineup, restart) {
@@ -235,7 +235,7 @@ impl Screen for Practice {
                 Cue::Rewind => {
                     (self.is_frozen, moves, self.lag) = (true, false, None);
                     self.training.rewind();
-                    self.show.picture.jump(self.training.now());
+                    self.show.picture.rewind(self.training.view());
                 }
                 _ => {}
             }
@@ -247,20 +247,19 @@ impl Screen for Practice {
         Ok(Flow::Stay)
     }
 
-    fn draw(&self, canvas: &mut Canvas, game: &Game) {
-        self.show.draw(canvas, self.lag.as_ref().map_or(self.training.now(), Lag::now));
+    fn draw(&self, canvas: &mut Canvas, game: &GameContext) {
+        self.show.draw(canvas, self.lag.as_ref().map_or(self.training.view(), LagSimulator::view));
         self.live.draw(canvas);
         if let Some(pause) = &self.pause {
             return pause.draw(canvas, game, &self.seats, &self.show.art, self.rows(game));
         }
-        let (readout, device) =
-            (&self.training.readout, self.seats.device(0).unwrap_or(game.device));
+        let (readout, device) = (&self.training.hud, self.seats.device(0).unwrap_or(game.device));
         displays::combo(canvas, readout.combo);
         if self.shows_meter {
             displays::meter(canvas, &readout.meter);
         }
         if self.shows_inputs {
-            displays::inputs(canvas, &readout.inputs);
+            displays::inputs(canvas, &readout.input_history);
         }
         let is_short = device.is_pad() && self.is_frozen;
         let hints = [
@@ -288,7 +287,7 @@ impl Screen for Practice {
         widgets::controls(canvas, game, 28.0, device, player.number, player.color());
     }
 
-    fn close(&mut self, game: &mut Game) {
-        game.sound(Mixer::hush);
+    fn close(&mut self, game: &mut GameContext) {
+        game.sound(Mixer::stop_match_sounds);
     }
 }

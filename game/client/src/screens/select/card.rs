@@ -5,7 +5,7 @@ use passframe_session::PlayerSetup;
 
 use super::Mode;
 use crate::input::Device;
-use crate::screens::Game;
+use crate::screens::GameContext;
 use crate::screens::menu::Act;
 
 const TEAMS: [&str; 4] = ["Red", "Blue", "Yellow", "Green"];
@@ -42,13 +42,13 @@ impl Line {
 }
 
 impl Card {
-    pub(super) fn new(game: &Game, slot: usize, owner: Option<Device>) -> Card {
+    pub(super) fn new(game: &GameContext, slot: usize, owner: Option<Device>) -> Card {
         let (fighter, level) =
             (slot % game.content.fighters.len(), owner.is_none().then_some(FIRST_LEVEL));
         Card { fighter, costume: 0, team: None, owner, level, is_stand_in: false }
     }
 
-    pub(super) fn turned(self, game: &Game, line: Line, way: Act, costumes: usize) -> Card {
+    pub(super) fn turned(self, game: &GameContext, line: Line, way: Act, costumes: usize) -> Card {
         let turn = |value: Option<u8>, first: u8, count: usize| {
             way.turned(value.map_or(0, |value| value + 1 - first), count + 1)
                 .checked_sub(1)
@@ -92,7 +92,7 @@ pub(super) fn teams(cards: &[Option<Card>]) -> Vec<Option<u8>> {
 
 /// With random picks made, and the devices that work each.
 pub(in crate::screens) fn entrants<'g>(
-    game: &'g Game,
+    game: &'g GameContext,
     cards: &[Option<Card>],
 ) -> (Vec<PlayerSetup<'g>>, Vec<Vec<Device>>) {
     let (fighters, taken) = (&game.content.fighters, (0..).zip(cards).zip(teams(cards)));

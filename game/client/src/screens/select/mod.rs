@@ -5,16 +5,16 @@ mod picture;
 
 pub(super) use card::{Card, entrants, team_name};
 use card::{Line, teams};
-use passframe_audio::Blip;
-use passframe_render::{Canvas, Wear};
+use passframe_audio::MenuSound;
+use passframe_render::{Canvas, ColorScheme};
 
 use super::cast::Cast;
 use super::levels::Levels;
 use super::menu::Act;
 use super::stages::Stages;
-use super::{Flow, Game, Screen};
+use super::{Flow, GameContext, Screen};
 use crate::error::Result;
-use crate::input::{Cue, Device, Hands, Press};
+use crate::input::{Cue, Device, InputFrame, Press};
 
 /// Fighters in the strip at once.
 const STRIP: usize = 11;
@@ -49,7 +49,7 @@ pub(super) struct Select {
 
 impl Select {
     /// Whoever opened it has joined, and has an opponent.
-    pub(super) fn new(game: &Game, mode: Mode) -> Result<Select> {
+    pub(super) fn new(game: &GameContext, mode: Mode) -> Result<Select> {
         let cards = vec![None; if mode == Mode::Versus { 4 } else { 2 }];
         let mut select =
             Select { mode, cards, cursors: Vec::new(), latest: 0, cast: Cast::default() };
@@ -59,12 +59,12 @@ impl Select {
         select.call_cast(game).map(|()| select)
     }
 
-    fn strip(&self, game: &Game) -> std::ops::Range<usize> {
+    fn strip(&self, game: &GameContext) -> std::ops::Range<usize> {
         let first = self.cards[self.latest].map_or(0, |card| card.fighter) / STRIP * STRIP;
         first..(first + STRIP).min(game.content.fighters.len() + 1)
     }
 
-    fn call_cast(&mut self, game: &Game) -> Result {
+    fn call_cast(&mut self, game: &GameContext) -> Result {
         let wanted = self.strip(game).chain(self.cards.iter().flatten().map(|card| card.fighter));
         self.cast.call(&game.content.fighters, wanted)
     }
@@ -83,7 +83,7 @@ impl Select {
     }
 
     /// A person takes the place of the opponent that nobody asked for, or an empty one, or a CPU's.
-    fn join(&mut self, game: &Game, device: Device) {
+    fn join(&mut self, game: &GameContext, device: Device) {
         let open = (0..self.cards.len()).filter(|&slot| self.is_open(slot, device));
         if let Some(slot) = open.min_by_key(|&slot| {
             self.cards[slot].map_or(1, |card| if card.is_stand_in { 0 } else { 2 })
@@ -112,7 +112,9 @@ impl Select {
     }
 
     fn costumes(&self, card: Card) -> usize {
-        self.cast.model(card.fighter, Wear::default()).map_or(1, |model| model.costumes().count())
+        self.cast
+            .model(card.fighter, ColorScheme::default())
+            .map_or(1, |model| model.costumes().count())
     }
 
     /// Why the match cannot begin yet.
@@ -142,7 +144,7 @@ impl Select {
     /// Gives the cursor's next focus, or none if its player has left.
     fn steer(
         &mut self,
-        game: &Game,
+        game: &GameContext,
         (device, focus): (Device, Focus),
         cue: Cue,
     ) -> Result<Option<Focus>> {
@@ -200,7 +202,7 @@ impl Select {
 }
 
 impl Screen for Select {
-    fn tick(&mut self, game: &mut Game, hands: &Hands) -> Result<Flow> {
+    fn tick(&mut self, game: &mut GameContext, hands: &InputFrame) -> Result<Flow> {
         game.play_menu_tune();
         for &press in &hands.presses {
             let (is_choice, before) = (
@@ -217,7 +219,7 @@ impl Screen for Select {
                         && (focus == Focus::Onward || press.cue == Cue::Start)
                         && self.obstacle().is_none() =>
                 {
-                    game.blip(Blip::Choose);
+                    game.blip(MenuSound::Confirm);
                     return Ok(Flow::Open(match self.mode {
                         Mode::Adventure => Box::new(Levels::new(self.cards.clone())),
                         mode => Box::new(Stages::new(mode, self.cards.clone())),
@@ -230,11 +232,11 @@ impl Screen for Select {
             }
             if (&self.cards, &self.cursors) != (&before.0, &before.1) {
                 game.blip(if is_choice {
-                    Blip::Choose
+                    MenuSound::Confirm
                 } else if press.cue == Cue::Back {
-                    Blip::Back
+                    MenuSound::Back
                 } else {
-                    Blip::Move
+                    MenuSound::Move
                 });
             }
         }
@@ -247,7 +249,7 @@ impl Screen for Select {
         Ok(if self.cursors.is_empty() { Flow::Back } else { Flow::Stay })
     }
 
-    fn draw(&self, canvas: &mut Canvas, game: &Game) {
+    fn draw(&self, canvas: &mut Canvas, game: &GameContext) {
         self.picture(canvas, game);
     }
 }

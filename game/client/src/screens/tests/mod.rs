@@ -26,12 +26,12 @@ impl Visit {
                 .save_with_folder(&home.path().join(name), text.as_bytes())
                 .unwrap()
         });
-        let mut game = Game::new(
+        let mut game = GameContext::new(
             passframe_platform::DISK,
             Folders::within(home.path()),
             RenderOptions::default(),
         );
-        let title = Box::new(Title::new(&mut game).unwrap());
+        let title = Box::new(TitleScreen::new(&mut game).unwrap());
         Visit { app: App::new(game, title), canvas: Canvas::default(), home }
     }
 
@@ -68,7 +68,7 @@ impl Visit {
     fn screen(&mut self) -> String {
         self.canvas.begin(vec2(1280.0, 720.0));
         self.app.draw(&mut self.canvas);
-        std::mem::take(&mut self.canvas.written).join(" ")
+        std::mem::take(&mut self.canvas.drawn_text).join(" ")
     }
 
     #[track_caller]
@@ -142,7 +142,7 @@ fn two_pads_go_from_the_title_to_a_rematch_and_an_unplugged_one_pauses_the_match
     let mut playback = Playback::new(replay.clone());
     playback.seek(u32::MAX);
     assert_eq!(
-        (playback.strayed, passframe_session::winner(playback.now().world)),
+        (playback.desync_tick, passframe_session::winner(playback.view().world)),
         (None, Some(0))
     );
 }
@@ -305,13 +305,15 @@ fn closing_at_the_goal_saves_the_replay_the_progress_and_the_settings() {
     let mut visit = Visit::with(&[]);
     visit.shorten_levels();
     visit.keys(&[S, S, J, J, J]).sees("The deep cut (locked)").keys(&[J]);
-    visit.wait(passframe_session::TICKS_TO_RESULTS / 2);
+    visit.wait(passframe_session::RESULTS_DELAY_TICKS / 2);
     let profile = visit.home.path().join("profile.txt");
     assert!(!profile.exists() && visit.replays().is_empty());
     // F11 changes the settings between ticks.
     visit.app.game.settings.picture.fullscreen = true;
     visit.app.close();
-    assert!(Profile::open(passframe_platform::DISK, profile).0.record("windmill_way").is_some());
+    assert!(
+        Profile::open(passframe_platform::DISK, profile).0.level_record("windmill_way").is_some()
+    );
     assert!(
         SettingsFile::open(passframe_platform::DISK, visit.home.path().join("settings.toml"))
             .1
@@ -335,7 +337,7 @@ fn no_run_of_presses_breaks_the_menus() {
             _ => visit.keys(&[keys[random.usize(..keys.len())]]),
         };
         if visit.app.is_over() {
-            visit.app.screens.push(Box::new(Title::default()));
+            visit.app.screens.push(Box::new(TitleScreen::default()));
         }
         assert!(step % 8 != 0 || !visit.screen().is_empty());
     }
@@ -373,15 +375,15 @@ fn snipers_duel(is_training: bool) -> Visit {
         Fighter::bundled("mallet").unwrap(),
     ];
     let (entrants, arena) = (
-        passframe_session::PlayerSetup::all(&fighters, |_| None),
+        passframe_session::PlayerSetup::free_for_all(&fighters, |_| None),
         passframe_session::StageEntry::load(loader, "isle.tmx", &path("isle.tmx")).unwrap(),
     );
     let (rules, seats) =
         (passframe_runtime::Rules::default(), vec![vec![Device::Keyboard(0)], vec![]]);
     visit.app.screens.push(match is_training {
-        true => Box::new(Practice::new(entrants, &arena, rules, seats).unwrap()),
+        true => Box::new(TrainingScreen::new(entrants, &arena, rules, seats).unwrap()),
         false => Box::new(
-            Versus::new(
+            MatchScreen::new(
                 passframe_session::MatchSetup::new(&entrants, &arena, rules, 0).unwrap(),
                 seats,
             )
@@ -410,8 +412,8 @@ fn a_match_outlives_a_broken_save_and_stands_on_the_same_tick_with_the_new_numbe
     visit.keys(&[Escape]).wait(20).app.close();
     let mut playback = Playback::new(visit.replays().remove(0));
     playback.seek(u32::MAX);
-    let dealt = playback.now().simulation.score(playback.now().world, 0).damage_dealt;
-    assert_eq!((playback.strayed, dealt), (None, 31.0));
+    let dealt = playback.view().simulation.score(playback.view().world, 0).damage_dealt;
+    assert_eq!((playback.desync_tick, dealt), (None, 31.0));
 }
 
 #[test]

@@ -12,7 +12,8 @@ fn recorded() -> Replay {
     let fighters = [fighters[0].clone(), fighters[0].clone()];
     let arena = StageEntry::bundled("quarry").unwrap();
     let mut bout = MatchSession::new(
-        MatchSetup::new(&PlayerSetup::all(&fighters, |_| None), &arena, <_>::default(), 1).unwrap(),
+        MatchSetup::new(&PlayerSetup::free_for_all(&fighters, |_| None), &arena, <_>::default(), 1)
+            .unwrap(),
     );
     (0..700).for_each(|tick| {
         bout.step(|port| Input::holding([Button::ALL[(tick / 9 * (port + 3)) % Button::ALL.len()]]))
@@ -26,13 +27,13 @@ fn seeking_anywhere_in_any_order_gives_the_match_as_it_was() {
     let mut playback = Playback::new(replay.clone());
     for tick in [650, 1, 299, 300, 301, 9999, 44] {
         playback.seek(tick);
-        let now = playback.now();
+        let now = playback.view();
         assert!(
             now.world.tick() == tick.min(700)
                 && replay.agrees(now.world.tick(), now.simulation.hash(now.world))
         );
     }
-    assert_eq!(playback.strayed, None);
+    assert_eq!(playback.desync_tick, None);
 }
 
 #[test]
@@ -41,7 +42,7 @@ fn a_changed_input_is_caught_on_its_tick() {
     replay.inputs[2..40].fill(Input::holding([Button::Jump, Button::Right]));
     let mut playback = Playback::new(replay);
     playback.seek(u32::MAX);
-    assert!((2..5).contains(&playback.strayed.unwrap()));
+    assert!((2..5).contains(&playback.desync_tick.unwrap()));
 }
 
 #[test]
@@ -90,7 +91,7 @@ fn a_released_replay_keeps_its_revision_when_saved_again_and_needs_it() {
         let replay = Replay::from_bytes(&packed(&postcard::to_allocvec(body).unwrap())).unwrap();
         let mut playback = Playback::new(replay);
         playback.seek(u32::MAX);
-        playback.strayed.is_some()
+        playback.desync_tick.is_some()
     };
     for name in ["crusher", "same_spot", "spawned_fighter", "walls"] {
         let mut body = unpacked(
@@ -136,7 +137,7 @@ fn a_replay_has_128_mb_unpacked() {
 fn fuzz_replays() {
     let plain = [Fighter::bundled("wick").unwrap()];
     let level = MatchSetup::new(
-        &PlayerSetup::all(&plain, |_| None),
+        &PlayerSetup::free_for_all(&plain, |_| None),
         &StageEntry::bundled("windmill_way").unwrap(),
         <_>::default(),
         1,
@@ -166,12 +167,12 @@ fn fuzz_replays() {
         let Ok(replay) = Replay::from_bytes(&packed(&bytes)) else { return false };
         let Ok(art) = Art::load(replay.setup.program()) else { return false };
         let mut playback = Playback::new(replay);
-        let mut picture = MatchRenderer::new(playback.now(), art, <_>::default());
-        while playback.now().world.tick() < 60 && playback.step() {
-            picture.follow(playback.now(), &playback.events);
+        let mut picture = MatchRenderer::new(playback.view(), art, <_>::default());
+        while playback.view().world.tick() < 60 && playback.step() {
+            picture.update(playback.view(), &playback.events);
         }
         canvas.begin([1280.0, 720.0].into());
-        picture.draw(&mut canvas, playback.now());
+        picture.draw(&mut canvas, playback.view());
         true
     });
 }

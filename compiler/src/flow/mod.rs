@@ -1,4 +1,7 @@
-//! What can be told from how code runs: where it may wait, how it ends, and on which frames.
+//! Control-flow analysis of checked code.
+//!
+//! `calls` checks the call graph, `paths` checks the paths through each routine, and `stamps` works
+//! out the frames on which each event of a list can run.
 
 mod calls;
 mod paths;
@@ -9,15 +12,17 @@ use crate::context::Context;
 use crate::model::tree::Callee;
 use crate::model::{Entity, Id, Model, Routine};
 
-pub(crate) use stamps::{StampTable, compute_timeline, compute_timeline_for};
-pub(crate) use timeline::{EventKind, Timeline, stamp_frames};
+pub(crate) use stamps::{compute_timeline, compute_timeline_for};
+pub(crate) use timeline::{EventKind, StampTable, Timeline, stamp_frames};
 
+/// Reports recursion, misplaced timers and `goto`s, loops that never wait, and missing returns.
 pub(crate) fn check(context: &mut Context) {
-    let found = [calls::check(&context.model), paths::check(&context.model)];
-    context.diagnostics.extend(found.into_iter().flatten());
+    context.diagnostics.extend(calls::check(&context.model));
+    context.diagnostics.extend(paths::check(&context.model));
 }
 
-/// What a call in `caller` runs when `entity` makes it.
+/// Returns the routine that a call in `caller` runs, given the overrides of `entity`. It is `None`
+/// for a `super()` that has nothing to run.
 pub(crate) fn call_target(
     model: &Model,
     entity: Option<Id<Entity>>,

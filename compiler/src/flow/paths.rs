@@ -1,4 +1,7 @@
-//! Following every way through a routine: a `loop` must wait, and a function must give its result.
+//! Checks every path through a routine: each iteration of a `loop` must reach a timer, and a
+//! function with a result must not run off its end.
+//!
+//! Both checks ask the same question: how can a block be left without passing a [`Barrier`]?
 
 use std::collections::BTreeMap;
 use std::ops::BitOr;
@@ -6,26 +9,33 @@ use std::ops::BitOr;
 use super::call_target;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::limits;
-use crate::model::tree::*;
+use crate::model::tree::{
+    Block, Branch, Expr, ExprKind, Statement, StatementKind, is_nonempty_range,
+};
 use crate::model::{Id, Model, Routine, RoutineKind, Ty};
+use crate::source::Span;
 
-/// How some code can be left. A way that meets an obstacle first does not count.
-#[derive(Clone, Copy, Default)]
+/// The ways in which control can leave some code without first meeting the barrier.
+#[derive(Clone, Copy)]
 struct Exits {
-    end: bool,
+    falls_through: bool,
     breaks: bool,
     continues: bool,
     returns: bool,
 }
 
-const END: Exits = Exits { end: true, breaks: false, continues: false, returns: false };
+impl Exits {
+    const NONE: Exits =
+        Exits { falls_through: false, breaks: false, continues: false, returns: false };
+    const FALL_THROUGH: Exits = Exits { falls_through: true, ..Exits::NONE };
+}
 
 impl BitOr for Exits {
     type Output = Exits;
 
     fn bitor(self, other: Exits) -> Exits {
         Exits {
-            end: self.end | other.end,
+            falls_through: self.falls_through | other.falls_through,
             breaks: self.breaks | other.breaks,
             continues: self.continues | other.continues,
             returns: self.returns | other.returns,
@@ -33,154 +43,183 @@ impl BitOr for Exits {
     }
 }
 
+/// The kind of statement that ends a path.
 #[derive(Clone, Copy, PartialEq)]
-enum Obstacle {
-    /// A change is none, because a skip drops it and carries on.
+enum Barrier {
+    /// A `wait` or an `at`. A `play`, a `pass` or a `goto` does not count, because a skip drops it
+    /// and carries on.
     Timer,
+    /// A `goto`, after which a function does not have to return a value.
     Goto,
 }
 
-struct Paths<'m> {
+/// Computes the [`Exits`] of code for one kind of barrier, following calls.
+struct PathAnalysis<'m> {
     model: &'m Model,
-    obstacle: Obstacle,
-    /// Whether each routine meets the obstacle on every way through it.
-    blocked: BTreeMap<Id<Routine>, bool>,
-    depth: usize,
+    barrier: Barrier,
+    /// Caches whether each routine meets the barrier on every path through it.
+    always_blocked: BTreeMap<Id<Routine>, bool>,
+    call_depth: usize,
 }
 
 pub(super) fn check(model: &Model) -> Vec<Diagnostic> {
-    let paths = |obstacle| Paths { model, obstacle, blocked: BTreeMap::new(), depth: 0 };
-    let (mut timers, mut gotos) = (paths(Obstacle::Timer), paths(Obstacle::Goto));
-    let mut found = Vec::new();
-    for (id, routine) in
-        model.all::<Routine>().filter(|(_, routine)| model.is_in_moveset(routine.name.span))
-    {
-        // No frame of a test is ever skipped, and one that never ends fails.
+    let mut timers = PathAnalysis::new(model, Barrier::Timer);
+    let mut gotos = PathAnalysis::new(model, Barrier::Goto);
+    let mut errors = Vec::new();
+    for (id, routine) in model.all::<Routine>() {
+        if !model.is_in_moveset(routine.name.span) {
+            continue;
+        }
+        // A test's loops are exempt: its frames are never skipped, and it fails if it never ends.
         if !routine.is_test_only {
-            timers.check_loops(id, &routine.body.statements, &mut found);
+            timers.check_loops(id, &routine.body.statements, &mut errors);
         }
         if let RoutineKind::Function(function) = routine.kind
             && let Some(signature) = &model[function].signature
             && !matches!(signature.result, Ty::Void | Ty::Unknown)
-            && gotos.block(id, &routine.body.statements).end
+            && gotos.block_exits(id, &routine.body.statements).falls_through
         {
-            let message = format!(
-                "`{}` can end without giving {}",
-                routine.name.text,
-                model.describe_type(&signature.result)
-            );
-            let error = Diagnostic::new(Code::MissingReturn, routine.name.span, message);
-            found.push(error.hint("end every way through it with `return` and a value"));
+            errors.push(missing_return_error(model, routine, &signature.result));
         }
     }
-    found
+    errors
 }
 
-impl Paths<'_> {
-    fn check_loops(&mut self, routine: Id<Routine>, block: &Block, found: &mut Vec<Diagnostic>) {
+impl<'m> PathAnalysis<'m> {
+    fn new(model: &'m Model, barrier: Barrier) -> Self {
+        PathAnalysis { model, barrier, always_blocked: BTreeMap::new(), call_depth: 0 }
+    }
+
+    /// Reports each `loop` in a block that can repeat without meeting the barrier.
+    fn check_loops(&mut self, routine: Id<Routine>, block: &Block, errors: &mut Vec<Diagnostic>) {
         for Statement { kind, span } in block {
-            if let StatementKind::While(None, body) = kind
-                && let Exits { end: true, .. } | Exits { continues: true, .. } =
-                    self.block(routine, body)
-            {
-                let hint = match self.model[routine].kind {
-                    RoutineKind::List | RoutineKind::Function(_) => {
-                        "every way round needs a timer or a `break`, even past `play`, `pass` or `goto`, which skipped frames drop; add `wait 1`"
-                    }
-                    _ => {
-                        "`step` runs again on every tick by itself; to repeat within one tick, use `while` or `for`"
-                    }
-                };
-                let error = Diagnostic::new(
-                    Code::LoopWithoutTimer,
-                    *span,
-                    "this `loop` can go round without waiting",
-                );
-                found.push(error.label("it could run for ever in one frame").hint(hint));
+            if let StatementKind::While(None, body) = kind {
+                let exits = self.block_exits(routine, body);
+                if exits.falls_through || exits.continues {
+                    errors.push(loop_without_timer_error(self.model[routine].kind, *span));
+                }
             }
-            kind.child_blocks()
-                .into_iter()
-                .for_each(|inner| self.check_loops(routine, inner, found));
+            for child in kind.child_blocks() {
+                self.check_loops(routine, child, errors);
+            }
         }
     }
 
-    fn block(&mut self, routine: Id<Routine>, block: &Block) -> Exits {
-        block.iter().fold(END, |so_far, statement| match so_far.end {
-            true => Exits { end: false, ..so_far } | self.statement(routine, &statement.kind),
-            false => so_far,
-        })
+    fn block_exits(&mut self, routine: Id<Routine>, block: &Block) -> Exits {
+        let mut exits = Exits::FALL_THROUGH;
+        for statement in block {
+            exits.falls_through = false;
+            exits = exits | self.statement_exits(routine, &statement.kind);
+            if !exits.falls_through {
+                break;
+            }
+        }
+        exits
     }
 
-    fn statement(&mut self, routine: Id<Routine>, statement: &StatementKind) -> Exits {
+    fn statement_exits(&mut self, routine: Id<Routine>, statement: &StatementKind) -> Exits {
         use StatementKind::*;
-        let stopped = Exits::default();
         match statement {
-            // What was meant is unknown, so it gets the benefit of the doubt.
-            Broken => stopped,
-            Wait(_) | At(_) if self.obstacle == Obstacle::Timer => stopped,
-            Goto(..) if self.obstacle == Obstacle::Goto => stopped,
+            // A broken statement may have been meant as the barrier, so no more errors follow it.
+            Broken => Exits::NONE,
+            Wait(_) | At(_) if self.barrier == Barrier::Timer => Exits::NONE,
+            Goto(..) if self.barrier == Barrier::Goto => Exits::NONE,
             Let(_, value) | Assign { value, .. } | Call(value) | Return(Some(value))
-                if self.blocks(routine, value) =>
+                if self.is_expression_blocked(routine, value) =>
             {
-                stopped
+                Exits::NONE
             }
-            Break => Exits { breaks: true, ..stopped },
-            Continue => Exits { continues: true, ..stopped },
-            Return(_) => Exits { returns: true, ..stopped },
-            If { branches, else_block: otherwise } => {
-                let mut exits = stopped;
-                for Branch { condition, body, .. } in branches {
-                    if self.blocks(routine, condition) {
-                        return exits;
-                    }
-                    exits = exits | self.block(routine, body);
-                }
-                exits | self.block(routine, otherwise)
-            }
+            Break => Exits { breaks: true, ..Exits::NONE },
+            Continue => Exits { continues: true, ..Exits::NONE },
+            Return(_) => Exits { returns: true, ..Exits::NONE },
+            If { branches, else_block } => self.if_exits(routine, branches, else_block),
             For { from, to, body, .. } => {
-                let runs =
-                    from.constant_int().zip(to.constant_int()).is_some_and(|(from, to)| from < to);
-                let inside = self.block(routine, body);
-                let end =
-                    !(runs || to.is_broken()) || inside.end || inside.breaks || inside.continues;
-                Exits { end, returns: inside.returns, ..stopped }
+                let may_be_empty = !is_nonempty_range(from, to) && !to.is_broken();
+                let body = self.block_exits(routine, body);
+                let falls_through =
+                    may_be_empty || body.falls_through || body.breaks || body.continues;
+                Exits { falls_through, returns: body.returns, ..Exits::NONE }
             }
             While(condition, body) => {
-                let endless = condition
+                let is_infinite = condition
                     .as_ref()
                     .is_none_or(|condition| condition.constant_bool() == Some(true));
-                let inside = self.block(routine, body);
-                Exits { end: !endless || inside.breaks, returns: inside.returns, ..stopped }
+                let body = self.block_exits(routine, body);
+                let falls_through = !is_infinite || body.breaks;
+                Exits { falls_through, returns: body.returns, ..Exits::NONE }
             }
-            _ => END,
+            _ => Exits::FALL_THROUGH,
         }
     }
 
-    /// Whether working a value out always meets the obstacle, in a call.
-    fn blocks(&mut self, routine: Id<Routine>, value: &Expr) -> bool {
-        let callee = match &value.kind {
-            ExprKind::ShortCircuit { operands, .. } => return self.blocks(routine, &operands[0]),
-            ExprKind::Call(callee, _) => {
-                call_target(self.model, self.model[routine].owner.entity, routine, *callee)
+    fn if_exits(&mut self, routine: Id<Routine>, branches: &[Branch], else_block: &Block) -> Exits {
+        let mut exits = Exits::NONE;
+        for Branch { condition, body, .. } in branches {
+            if self.is_expression_blocked(routine, condition) {
+                return exits;
             }
-            _ => None,
-        };
-        value.operands().into_iter().any(|operand| self.blocks(routine, operand))
-            || callee.is_some_and(|callee| self.routine_blocks(callee))
+            exits = exits | self.block_exits(routine, body);
+        }
+        exits | self.block_exits(routine, else_block)
     }
 
-    fn routine_blocks(&mut self, id: Id<Routine>) -> bool {
-        if let Some(&blocked) = self.blocked.get(&id) {
-            return blocked;
+    /// Returns whether evaluating an expression always meets the barrier, in a routine that it
+    /// calls.
+    fn is_expression_blocked(&mut self, routine: Id<Routine>, expr: &Expr) -> bool {
+        // The right operand of `&&` or `||` may not be evaluated.
+        if let ExprKind::ShortCircuit { operands, .. } = &expr.kind {
+            let [left, _] = &**operands;
+            return self.is_expression_blocked(routine, left);
         }
-        // A circle, or too deep a line of calls, is reported as that and nothing else.
-        self.blocked.insert(id, true);
-        self.depth += 1;
-        let exits = (self.depth <= limits::CHAIN_DEPTH)
-            .then(|| self.block(id, &self.model[id].body.statements));
-        self.depth -= 1;
-        let blocked = exits.is_none_or(|exits| !exits.end && !exits.returns);
-        self.blocked.insert(id, blocked);
-        blocked
+        for operand in expr.operands() {
+            if self.is_expression_blocked(routine, operand) {
+                return true;
+            }
+        }
+        let ExprKind::Call(callee, _) = expr.kind else { return false };
+        call_target(self.model, self.model[routine].owner.entity, routine, callee)
+            .is_some_and(|target| self.is_routine_blocked(target))
     }
+
+    /// Returns whether a routine meets the barrier on every path through it.
+    fn is_routine_blocked(&mut self, id: Id<Routine>) -> bool {
+        if let Some(&is_blocked) = self.always_blocked.get(&id) {
+            return is_blocked;
+        }
+        // A recursive or too deeply nested call counts as blocked. `calls` reports those, and they
+        // should cause no second error here.
+        self.always_blocked.insert(id, true);
+        if self.call_depth >= limits::CHAIN_DEPTH {
+            return true;
+        }
+        self.call_depth += 1;
+        let exits = self.block_exits(id, &self.model[id].body.statements);
+        self.call_depth -= 1;
+        let is_blocked = !exits.falls_through && !exits.returns;
+        self.always_blocked.insert(id, is_blocked);
+        is_blocked
+    }
+}
+
+fn missing_return_error(model: &Model, function: &Routine, result: &Ty) -> Diagnostic {
+    let name = &function.name;
+    let message = format!("`{}` can end without giving {}", name.text, model.describe_type(result));
+    Diagnostic::new(Code::MissingReturn, name.span, message)
+        .hint("end every way through it with `return` and a value")
+}
+
+fn loop_without_timer_error(routine_kind: RoutineKind, span: Span) -> Diagnostic {
+    let hint = match routine_kind {
+        RoutineKind::List | RoutineKind::Function(_) => {
+            "every way round needs a timer or a `break`, even past `play`, `pass` or `goto`, which \
+             skipped frames drop; add `wait 1`"
+        }
+        _ => {
+            "`step` runs again on every tick by itself; to repeat within one tick, use `while` or \
+             `for`"
+        }
+    };
+    Diagnostic::new(Code::LoopWithoutTimer, span, "this `loop` can go round without waiting")
+        .label("it could run for ever in one frame")
+        .hint(hint)
 }

@@ -1,105 +1,109 @@
-//! Typed indexes into the model's tables.
+//! Typed indexes into the model's tables, and the methods that add and look up rows.
 
 use std::cmp::Ordering;
 use std::fmt;
 use std::marker::PhantomData;
+use std::ops::{Index, IndexMut};
 
-pub(crate) struct Id<T>(pub(super) usize, PhantomData<fn() -> T>);
+use super::Model;
+
+/// The index of a `T` in its table in the [`Model`]. Ids compare in order of declaration.
+pub(crate) struct Id<T> {
+    index: usize,
+    row_type: PhantomData<fn() -> T>,
+}
 
 impl<T> Id<T> {
     pub(super) fn new(index: usize) -> Id<T> {
-        Id(index, PhantomData)
+        Id { index, row_type: PhantomData }
     }
 }
 
-// Deriving these would ask the same of `T`.
+// These traits are implemented by hand, because deriving them would require them of `T` too.
 impl<T> Copy for Id<T> {}
+
 impl<T> Clone for Id<T> {
     fn clone(&self) -> Self {
         *self
     }
 }
+
 impl<T> Eq for Id<T> {}
+
 impl<T> PartialEq for Id<T> {
     fn eq(&self, other: &Self) -> bool {
-        self.0 == other.0
+        self.index == other.index
     }
 }
+
 impl<T> Ord for Id<T> {
     fn cmp(&self, other: &Self) -> Ordering {
-        self.0.cmp(&other.0)
+        self.index.cmp(&other.index)
     }
 }
+
 impl<T> PartialOrd for Id<T> {
     fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
         Some(self.cmp(other))
     }
 }
+
 impl<T> fmt::Debug for Id<T> {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        self.0.fmt(f)
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        self.index.fmt(formatter)
     }
 }
 
-/// Makes a struct of tables that an [`Id`] of any of their types can index.
-macro_rules! tables {
-    (
-        $(#[$doc:meta])* pub(crate) struct $model:ident { $($table:ident: $row:ty,)* }
-        and { $($(#[$field_doc:meta])* $field:ident: $ty:ty,)* }
-    ) => {
-        $(#[$doc])*
-        #[derive(Clone, Debug, Default)]
-        pub(crate) struct $model {
-            $($table: Vec<$row>,)*
-            $($(#[$field_doc])* pub(crate) $field: $ty,)*
-        }
+/// A kind of declaration that the [`Model`] has a table for.
+pub(crate) trait Row: Sized {
+    fn table(model: &Model) -> &Vec<Self>;
+    fn table_mut(model: &mut Model) -> &mut Vec<Self>;
+}
 
-        pub(crate) trait Row: Sized {
-            fn table(model: &$model) -> &Vec<Self>;
-            fn table_mut(model: &mut $model) -> &mut Vec<Self>;
-        }
-
+/// Implements [`Row`] for each type, given the field of the model that is its table.
+macro_rules! impl_row {
+    ($($row:ty => $table:ident,)*) => {
         $(impl Row for $row {
-            fn table(model: &$model) -> &Vec<Self> {
+            fn table(model: &Model) -> &Vec<Self> {
                 &model.$table
             }
-            fn table_mut(model: &mut $model) -> &mut Vec<Self> {
+
+            fn table_mut(model: &mut Model) -> &mut Vec<Self> {
                 &mut model.$table
             }
         })*
     };
 }
-pub(super) use tables;
-
-use super::{Model, Row};
+pub(super) use impl_row;
 
 impl Model {
-    /// The id that the next one added will have.
+    /// Returns the id that the next `T` to be added will have.
     pub(crate) fn next_id<T: Row>(&self) -> Id<T> {
         Id::new(T::table(self).len())
     }
 
     pub(crate) fn add<T: Row>(&mut self, row: T) -> Id<T> {
+        let id = self.next_id();
         T::table_mut(self).push(row);
-        Id::new(T::table(self).len() - 1)
+        id
     }
 
-    /// In the order that they were declared.
+    /// Lists every `T` in order of declaration, so the library's come before the moveset's.
     pub(crate) fn all<'m, T: Row + 'm>(&'m self) -> impl Iterator<Item = (Id<T>, &'m T)> {
         T::table(self).iter().enumerate().map(|(index, row)| (Id::new(index), row))
     }
 }
 
-impl<T: Row> std::ops::Index<Id<T>> for Model {
+impl<T: Row> Index<Id<T>> for Model {
     type Output = T;
 
     fn index(&self, id: Id<T>) -> &T {
-        &T::table(self)[id.0]
+        &T::table(self)[id.index]
     }
 }
 
-impl<T: Row> std::ops::IndexMut<Id<T>> for Model {
+impl<T: Row> IndexMut<Id<T>> for Model {
     fn index_mut(&mut self, id: Id<T>) -> &mut T {
-        &mut T::table_mut(self)[id.0]
+        &mut T::table_mut(self)[id.index]
     }
 }

@@ -1,4 +1,4 @@
-//! A subaction as one entity has it, through variants and overrides.
+//! Resolves a subaction's lists and length for one entity, through variants and overrides.
 
 use passframe_runtime::bytecode::Timing;
 
@@ -6,30 +6,37 @@ use super::{Entity, Id, Model, Routine, Subaction};
 use crate::limits;
 
 impl Model {
-    /// The version of a subaction that an entity plays.
+    /// Returns the version of a subaction that `entity` plays: its latest override, or else `id`.
     pub(crate) fn resolve_subaction(&self, entity: Id<Entity>, id: Id<Subaction>) -> Id<Subaction> {
         self[entity].subaction_overrides.get(&self[id].original).copied().unwrap_or(id)
     }
 
-    /// What a subaction takes its lists or its length from.
-    fn earlier(&self, entity: Id<Entity>, id: Id<Subaction>) -> Option<Id<Subaction>> {
-        let parent = self[id].variant_of.map(|parent| self[parent].original);
-        let parent =
-            parent.filter(|&parent| parent != self[id].original || self[id].overridden.is_none());
-        parent.map(|parent| self.resolve_subaction(entity, parent)).or(self[id].overridden)
+    /// Returns the subaction that `id` inherits lists or a length from: its parent if it is a
+    /// variant, and otherwise the version that it overrides.
+    fn inherited_subaction(&self, entity: Id<Entity>, id: Id<Subaction>) -> Option<Id<Subaction>> {
+        let subaction = &self[id];
+        let Some(parent) = subaction.variant_of else { return subaction.overridden };
+        let parent = self[parent].original;
+        // In `override subaction Jab: Jab`, the parent is the overridden version, not the latest.
+        if parent == subaction.original && subaction.overridden.is_some() {
+            return subaction.overridden;
+        }
+        Some(self.resolve_subaction(entity, parent))
     }
 
-    /// A subaction, and then each that it takes after. It is cut off if it goes in a circle.
+    /// Lists a subaction and then each one that it inherits from, nearest first. The chain is cut
+    /// off past [`limits::CHAIN_DEPTH`], so that it ends even if it has a cycle.
     pub(crate) fn subaction_chain(
         &self,
         entity: Id<Entity>,
         id: Id<Subaction>,
     ) -> impl Iterator<Item = Id<Subaction>> {
-        std::iter::successors(Some(id), move |&next| self.earlier(entity, next))
+        std::iter::successors(Some(id), move |&id| self.inherited_subaction(entity, id))
             .take(limits::CHAIN_DEPTH + 1)
     }
 
-    /// Its own lists, and those that it shares.
+    /// Returns the lists that a subaction runs: its own and, for a variant, those of its parents
+    /// that it does not replace with a list of the same name.
     pub(crate) fn subaction_lists(
         &self,
         entity: Id<Entity>,
@@ -38,9 +45,11 @@ impl Model {
         let mut lists: Vec<Id<Routine>> = Vec::new();
         for subaction in self.subaction_chain(entity, id).map(|id| &self[id]) {
             for &list in &subaction.lists {
-                let is_replaced =
-                    lists.iter().any(|&later| self[later].name.text == self[list].name.text);
-                lists.extend((!is_replaced).then_some(list));
+                let name = &self[list].name.text;
+                let is_replaced = lists.iter().any(|&nearer| self[nearer].name.text == *name);
+                if !is_replaced {
+                    lists.push(list);
+                }
             }
             if subaction.variant_of.is_none() {
                 break;
@@ -49,19 +58,20 @@ impl Model {
         lists
     }
 
-    /// In frames.
+    /// Returns a subaction's length in frames when `entity` plays it. A length that comes from an
+    /// animation is taken from that entity's rig, if the rig has the animation.
     pub(crate) fn subaction_length(&self, entity: Id<Entity>, id: Id<Subaction>) -> Option<u32> {
         self.subaction_chain(entity, id).find_map(|id| match self[id].timing? {
             Timing::Fixed { frames, .. } => Some(frames),
-            Timing::Animation { frames, .. } => {
-                let drawn = self[entity].rig.zip(self[id].animation.as_ref());
-                Some(
-                    drawn
-                        .and_then(|(rig, name)| self[rig].animation_lengths.get(name).copied())
-                        .unwrap_or(frames),
-                )
-            }
+            Timing::Animation { frames, .. } => self.length_in_rig(entity, id).or(Some(frames)),
             Timing::VariantOf(_) | Timing::Replaced { .. } => None,
         })
+    }
+
+    /// Returns the length in frames that a subaction's animation has in an entity's rig.
+    fn length_in_rig(&self, entity: Id<Entity>, id: Id<Subaction>) -> Option<u32> {
+        let rig = self[entity].rig?;
+        let animation = self[id].animation.as_ref()?;
+        self[rig].animation_lengths.get(animation).copied()
     }
 }

@@ -1,4 +1,7 @@
-//! Checked code. Every name is resolved, every conversion is written out, and constants are folded.
+//! The typed syntax tree that `check` produces. Every name is resolved, every conversion is
+//! explicit, and constant expressions are folded.
+
+use std::iter;
 
 use passframe_runtime::builtins::{Builtin, Parameter};
 use passframe_runtime::bytecode::{BinaryOp, UnaryOp};
@@ -6,36 +9,42 @@ use passframe_runtime::bytecode::{BinaryOp, UnaryOp};
 use super::{Entity, Field, Function, Id, Scalar, Subaction, Ty};
 use crate::source::Span;
 
+/// The checked code of one routine.
 #[derive(Debug, Default)]
 pub(crate) struct Body {
-    /// The type of each [`Local`]. Parameters come first.
+    /// The type of each local, indexed by [`LocalId`]. A function's parameters come first.
     pub(crate) locals: Vec<Ty>,
     pub(crate) statements: Block,
-    /// What it does that is not allowed everywhere, in the order written.
+    /// The timers, `goto`s and calls in the body, in source order.
     pub(crate) control_effects: Vec<ControlEffect>,
 }
 
+/// A timer or a `goto`, which not every routine may contain, or a call that could lead to one.
+/// `flow` checks these once every body is known.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct ControlEffect {
     pub(crate) kind: ControlEffectKind,
     pub(crate) span: Span,
-    /// It is in the condition or the body of a `hold`.
+    /// Whether the effect is in the condition or the body of a `hold`.
     pub(crate) in_hold: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum ControlEffectKind {
+    /// A `wait`, an `at` or a `hold`.
     Timer,
     Goto,
     Call(Callee),
 }
 
+/// What a call names. Which routine it runs depends on the overrides of the running entity.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Callee {
     Function(Id<Function>),
     Super,
 }
 
+/// An index into [`Body::locals`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct LocalId(pub(crate) usize);
 
@@ -49,21 +58,22 @@ pub(crate) struct Statement {
 
 #[derive(Debug)]
 pub(crate) enum StatementKind {
-    /// It had a mistake, and may have been meant as anything.
+    /// A statement with an error. Later passes assume that it could have been meant as anything.
     Broken,
     Let(LocalId, Expr),
-    /// `op` works word by word, as in [`ExprKind::Binary`].
+    /// An assignment. In a compound one, `op` applies to each word, as in [`ExprKind::Binary`].
     Assign {
         target: Expr,
         op: Option<BinaryOp>,
         value: Expr,
     },
+    /// A call of a function or a builtin, whose result is discarded.
     Call(Expr),
     If {
         branches: Vec<Branch>,
         else_block: Block,
     },
-    /// A `for`, or a `repeat`.
+    /// A `for` over `from..to`, or a `repeat`, which counts from 0 with a hidden counter.
     For {
         counter: LocalId,
         from: Expr,
@@ -78,81 +88,87 @@ pub(crate) enum StatementKind {
     Wait(Expr),
     At(Expr),
     Hold(Expr, Block),
+    /// A `play` of a subaction, with the frame after `from` if there is one.
     Play(Expr, Option<Expr>),
     Pass(Expr),
     Goto(Expr, Arguments),
 }
 
 impl StatementKind {
-    /// Those directly inside it.
+    /// Returns the blocks that are directly inside the statement.
     pub(crate) fn child_blocks(&self) -> Vec<&Block> {
         use StatementKind::*;
         match self {
-            If { branches, else_block: otherwise } => {
-                branches.iter().map(|branch| &branch.body).chain([otherwise]).collect()
+            If { branches, else_block } => {
+                branches.iter().map(|branch| &branch.body).chain([else_block]).collect()
             }
             For { body, .. } | While(_, body) | Hold(_, body) => vec![body],
             _ => Vec::new(),
         }
     }
 
-    /// The values directly in it, without those of its blocks.
+    /// Returns the expressions that are directly in the statement, without those in its blocks.
     pub(crate) fn expressions(&self) -> Vec<&Expr> {
         use StatementKind::*;
         match self {
-            Broken | Break | Continue => Vec::new(),
+            Broken | Break | Continue | While(None, _) | Return(None) => Vec::new(),
             Let(_, value)
             | Call(value)
+            | While(Some(value), _)
+            | Return(Some(value))
             | Wait(value)
             | At(value)
             | Hold(value, _)
-            | Pass(value) => {
-                vec![value]
-            }
+            | Play(value, None)
+            | Pass(value) => vec![value],
             Assign { target, value, .. } => vec![target, value],
             If { branches, .. } => branches.iter().map(|branch| &branch.condition).collect(),
             For { from, to, .. } => vec![from, to],
-            While(value, _) | Return(value) => value.iter().collect(),
-            Play(subaction, from) => [subaction].into_iter().chain(from).collect(),
+            Play(subaction, Some(from)) => vec![subaction, from],
             Goto(action, arguments) => {
-                [action].into_iter().chain(arguments.iter().map(|(_, value)| value)).collect()
+                iter::once(action).chain(arguments.iter().map(|(_, value)| value)).collect()
             }
         }
     }
 }
 
-/// Every statement of a block at any depth, the outermost first.
+/// Returns every statement in a block at any depth, in breadth-first order.
 pub(crate) fn all_statements(block: &Block) -> Vec<&Statement> {
-    let mut all = Vec::from_iter(block);
-    let mut next = 0;
-    while let Some(&statement) = all.get(next) {
-        all.extend(statement.kind.child_blocks().into_iter().flatten());
-        next += 1;
+    let mut statements = Vec::from_iter(block);
+    let mut index = 0;
+    while let Some(&statement) = statements.get(index) {
+        statements.extend(statement.kind.child_blocks().into_iter().flatten());
+        index += 1;
     }
-    all
+    statements
 }
 
-/// Every value in a block and every part of those, the outermost first.
+/// Returns every expression and subexpression in a block, in breadth-first order.
 pub(crate) fn all_expressions(block: &Block) -> Vec<&Expr> {
-    let mut all: Vec<_> =
-        all_statements(block).into_iter().flat_map(|it| it.kind.expressions()).collect();
-    let mut next = 0;
-    while let Some(&value) = all.get(next) {
-        all.extend(value.operands());
-        next += 1;
+    let mut expressions = Vec::new();
+    for statement in all_statements(block) {
+        expressions.extend(statement.kind.expressions());
     }
-    all
+    let mut index = 0;
+    while let Some(&expression) = expressions.get(index) {
+        expressions.extend(expression.operands());
+        index += 1;
+    }
+    expressions
 }
 
+/// The `if` or one `else if` of an `if` statement.
 #[derive(Debug)]
 pub(crate) struct Branch {
-    /// With `if let`, the condition is a handle that goes here.
+    /// The local that an `if let` binds. The condition is then the value to bind, and the branch
+    /// is taken unless that is `none`.
     pub(crate) binding: Option<LocalId>,
     pub(crate) condition: Expr,
     pub(crate) body: Block,
 }
 
-/// Every argument with the place of its parameter, in the order that they are worked out.
+/// A call's arguments in evaluation order, each with the index of its parameter. Defaults are
+/// included.
 pub(crate) type Arguments = Vec<(usize, Expr)>;
 
 #[derive(Debug)]
@@ -164,39 +180,46 @@ pub(crate) struct Expr {
 
 #[derive(Debug)]
 pub(crate) enum ExprKind {
+    /// An expression with an error. Its type is [`Ty::Unknown`].
     Broken,
+    /// A value that is known at compile time, with a scalar for each word.
     Constant(Vec<Scalar>),
     Local(LocalId),
+    /// A field of the running entity.
     Field(Id<Field>),
-    /// A field of the entity that a handle names.
+    /// A field of the entity that a handle refers to.
     ForeignField(Box<Expr>, Id<Field>),
-    /// What starts this many words into a `vec` or an array.
+    /// The part of a `vec` or an array that starts at a constant offset, in words.
     Projection(Box<Expr>, usize),
     /// An array, and an index that is not a constant.
     Index(Box<[Expr; 2]>),
-    /// A `vec` or an array, from its parts.
+    /// A `vec` or an array that is built from its elements.
     Aggregate(Vec<Expr>),
-    /// One value, as many times as the array is long.
+    /// An array `[item; length]`. The length is in the expression's type.
     Repeated(Box<Expr>),
-    /// Word by word.
+    /// An operation on each word of the operand.
     Unary(UnaryOp, Box<Expr>),
-    /// Word by word; a single word goes with each of the other's. `swapped` turns `<` into `>`.
+    /// An operation on each pair of words. An operand of one word is paired with every word of the
+    /// other.
     Binary {
         op: BinaryOp,
+        /// Whether `op` takes the operands in reverse, which is how `<` implements `>`. They are
+        /// still evaluated from left to right.
         swapped: bool,
         operands: Box<[Expr; 2]>,
     },
-    /// Whether both words of a comparison of vectors are true.
+    /// Whether both words of a word-by-word comparison of vectors are true.
     AllTrue(Box<Expr>),
-    /// `||` if the first being true decides it, and `&&` if its being false does.
+    /// A `||` or a `&&`.
     ShortCircuit {
+        /// The value of the left operand that skips the right one: true for `||`, false for `&&`.
         decided_by: bool,
         operands: Box<[Expr; 2]>,
     },
-    /// The handle if its entity is alive and of that kind, and otherwise `none`.
+    /// The handle if its entity is alive and of the given kind, if any, and otherwise `none`.
     Narrow(Box<Expr>, Option<Id<Entity>>),
     Call(Callee, Arguments),
-    /// Only the arguments that were written.
+    /// A call of a builtin with the arguments that were written. The engine supplies the defaults.
     Builtin(&'static Builtin, Vec<(&'static Parameter, Expr)>),
 }
 
@@ -205,21 +228,25 @@ impl Expr {
         Expr { kind, ty, span }
     }
 
+    /// Creates the placeholder for an expression whose error has been reported.
     pub(crate) fn broken(span: Span) -> Expr {
         Expr::new(ExprKind::Broken, Ty::Unknown, span)
     }
 
+    /// Creates a constant of one word.
     pub(crate) fn scalar(value: Scalar, ty: Ty, span: Span) -> Expr {
         Expr::new(ExprKind::Constant(vec![value]), ty, span)
     }
 
+    /// Returns whether an error has left the expression's type unknown.
     pub(crate) fn is_broken(&self) -> bool {
         self.ty == Ty::Unknown
     }
 
+    /// Returns the expression's value if it is a constant.
     pub(crate) fn constant(&self) -> Option<&[Scalar]> {
         match &self.kind {
-            ExprKind::Constant(words) => Some(words),
+            ExprKind::Constant(scalars) => Some(scalars),
             _ => None,
         }
     }
@@ -245,23 +272,31 @@ impl Expr {
         }
     }
 
-    /// What it is made of, in the order that they are worked out.
+    /// Returns the direct subexpressions, in evaluation order.
     pub(crate) fn operands(&self) -> Vec<&Expr> {
         use ExprKind::*;
         match &self.kind {
             Broken | Constant(_) | Local(_) | Field(_) => Vec::new(),
-            ForeignField(of, _)
-            | Projection(of, _)
-            | Repeated(of)
-            | Unary(_, of)
-            | AllTrue(of)
-            | Narrow(of, _) => vec![of],
+            ForeignField(operand, _)
+            | Projection(operand, _)
+            | Repeated(operand)
+            | Unary(_, operand)
+            | AllTrue(operand)
+            | Narrow(operand, _) => vec![operand],
             Index(operands) | Binary { operands, .. } | ShortCircuit { operands, .. } => {
                 operands.iter().collect()
             }
-            Aggregate(parts) => parts.iter().collect(),
-            Call(_, arguments) => arguments.iter().map(|argument| &argument.1).collect(),
-            Builtin(_, arguments) => arguments.iter().map(|argument| &argument.1).collect(),
+            Aggregate(elements) => elements.iter().collect(),
+            Call(_, arguments) => arguments.iter().map(|(_, value)| value).collect(),
+            Builtin(_, arguments) => arguments.iter().map(|(_, value)| value).collect(),
         }
+    }
+}
+
+/// Returns whether a `for` over `from..to` is known at compile time to run at least once.
+pub(crate) fn is_nonempty_range(from: &Expr, to: &Expr) -> bool {
+    match (from.constant_int(), to.constant_int()) {
+        (Some(from), Some(to)) => from < to,
+        _ => false,
     }
 }

@@ -1,24 +1,28 @@
-//! Types, and values that are known at compile time.
+//! The checker's types, and the values of compile-time constants.
 
+use passframe_runtime::builtins::Builtin;
 use passframe_runtime::bytecode::{Type, Word};
 
 use super::{Action, Entity, Enum, Id, Model, Subaction};
 use crate::diagnostic::wording::{backticked, with_article};
 
+/// A type as the checker sees it. The runtime's [`Type`] is coarser: it has no arrays, and does not
+/// tell one enum or one kind of entity from another.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Ty {
-    /// That of a mistake. It fits everywhere, so that the mistake is reported once.
+    /// The error type. It is compatible with every type, so that an error is reported only once.
     Unknown,
-    /// What a function with no result gives.
+    /// The result type of a function that returns no value.
     Void,
-    /// That of `none`, until it is known what it stands in for.
+    /// The type of the literal `none`, until it is coerced to a type that can be `none`.
     None,
     Primitive(Type),
     Enum(Id<Enum>),
-    /// A handle to an entity of this kind, or of any.
+    /// A handle to an entity of this kind or, with `None`, of any kind.
     Entity(Option<Id<Entity>>),
-    /// An entity's name, as `spawn` takes it.
+    /// The name of an entity used as a value, as in `spawn(Bolt)`. `None` accepts any entity.
     EntityKind(Option<Id<Entity>>),
+    /// An array's item type and length.
     Array(Box<Ty>, usize),
 }
 
@@ -27,7 +31,7 @@ impl From<Type> for Ty {
         match ty {
             Type::Entity => Ty::Entity(None),
             Type::Kind => Ty::EntityKind(None),
-            plain => Ty::Primitive(plain),
+            primitive => Ty::Primitive(primitive),
         }
     }
 }
@@ -43,7 +47,7 @@ impl Ty {
     pub(crate) const ACTION: Ty = Ty::Primitive(Type::Action);
     pub(crate) const SUBACTION: Ty = Ty::Primitive(Type::Subaction);
 
-    /// The engine's types that an author can write.
+    /// The runtime's types that can be named in a type annotation.
     pub(crate) const BUILT_IN: [Type; 15] = {
         use Type::*;
         [
@@ -52,6 +56,12 @@ impl Ty {
         ]
     };
 
+    /// Returns the result type that a builtin declares.
+    pub(crate) fn result_of(builtin: &Builtin) -> Ty {
+        builtin.result.map_or(Ty::Void, Ty::from)
+    }
+
+    /// Returns the size of a value of this type, in words.
     pub(crate) fn word_count(&self) -> usize {
         match self {
             Ty::Void => 0,
@@ -60,7 +70,7 @@ impl Ty {
         }
     }
 
-    /// The engine's type for it or, in an array, for its innermost items.
+    /// Returns the runtime's type for this one. For an array, it is that of the innermost items.
     pub(crate) fn runtime_type(&self) -> Type {
         match self {
             Ty::Primitive(ty) => *ty,
@@ -77,26 +87,32 @@ impl Ty {
 }
 
 impl Model {
-    /// Whether a value can be used as it is. An `int` that is to be a `float` needs converting.
-    pub(crate) fn is_assignable(&self, found: &Ty, wanted: &Ty) -> bool {
-        match (found, wanted) {
+    /// Returns whether a value of type `actual` can be used as `expected` with no conversion. An
+    /// `int` is not assignable to `float`, because it has to be converted.
+    pub(crate) fn is_assignable(&self, actual: &Ty, expected: &Ty) -> bool {
+        match (actual, expected) {
             (Ty::Unknown, _) | (_, Ty::Unknown) => true,
             (Ty::None, &(Ty::Entity(_) | Ty::ACTION | Ty::SUBACTION)) => true,
-            (Ty::Entity(found), Ty::Entity(wanted))
-            | (Ty::EntityKind(found), Ty::EntityKind(wanted)) => {
-                let mut line = found.iter().flat_map(|&kind| self.inheritance_chain(kind));
-                wanted.is_none_or(|wanted| {
-                    line.any(|kind| kind == wanted || self[kind].has_unresolved_base)
-                })
+            (Ty::Entity(actual), Ty::Entity(expected))
+            | (Ty::EntityKind(actual), Ty::EntityKind(expected)) => {
+                self.is_subtype(*actual, *expected)
             }
-            (Ty::Array(found, length), Ty::Array(wanted, wanted_length)) => {
-                length == wanted_length && self.is_assignable(found, wanted)
+            (Ty::Array(actual, actual_length), Ty::Array(expected, expected_length)) => {
+                actual_length == expected_length && self.is_assignable(actual, expected)
             }
-            _ => found == wanted,
+            _ => actual == expected,
         }
     }
 
-    /// A type as an author writes it.
+    /// Returns whether `entity` is `base` or inherits from it, where `None` means any entity. An
+    /// entity with an unresolved base is assumed to inherit from everything.
+    fn is_subtype(&self, entity: Option<Id<Entity>>, base: Option<Id<Entity>>) -> bool {
+        let Some(base) = base else { return true };
+        let Some(entity) = entity else { return false };
+        self.inheritance_chain(entity).any(|id| id == base || self[id].has_unresolved_base)
+    }
+
+    /// Formats a type as it is written in source, such as `[int; 3]`.
     pub(crate) fn format_type(&self, ty: &Ty) -> String {
         match ty {
             Ty::Enum(enumeration) => self[*enumeration].name.text.clone(),
@@ -108,38 +124,39 @@ impl Model {
         }
     }
 
-    /// A type as a sentence has it: "an `int`".
+    /// Formats a type as a noun phrase for a diagnostic, such as "an `int`".
     pub(crate) fn describe_type(&self, ty: &Ty) -> String {
+        let noun = || with_article(&backticked(self.format_type(ty)));
         match ty {
             Ty::Void => "no value".into(),
             Ty::None => "`none`".into(),
             Ty::EntityKind(_) => "the name of an entity".into(),
-            Ty::Entity(_) => {
-                format!("a handle to {}", with_article(&backticked(self.format_type(ty))))
-            }
+            Ty::Entity(_) => format!("a handle to {}", noun()),
             Ty::Array(..) => format!("an array `{}`", self.format_type(ty)),
-            _ => with_article(&backticked(self.format_type(ty))),
+            _ => noun(),
         }
     }
 }
 
-/// One word of a constant.
+/// One word of a compile-time constant.
+///
+/// An override is the same value as what it overrides, so an action or a subaction is always the
+/// original.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Scalar {
     None,
     Bool(bool),
     Int(i32),
     Float(f32),
-    /// A string, an enum member, a button, a bone, a sound or a particle.
+    /// A value that is identified by its text: a string, an enum member, a button or an asset.
     Name(String),
-    // An override is the same value as what it replaces, so these are always the originals.
     Action(Id<Action>),
     Subaction(Id<Subaction>),
     EntityKind(Id<Entity>),
 }
 
 impl Scalar {
-    /// Its bits, unless only the linker knows them.
+    /// Returns the bits of a number or a `bool`. Only the linker knows those of other scalars.
     pub(crate) fn to_word(&self) -> Option<Word> {
         match *self {
             Scalar::Bool(value) => Some(value.into()),
@@ -149,7 +166,7 @@ impl Scalar {
         }
     }
 
-    /// A word of a number, a `vec` or a `bool`.
+    /// Decodes one word of a value of type `ty`, which must be a number, a `vec` or a `bool`.
     pub(crate) fn from_word(ty: &Ty, word: Word) -> Scalar {
         match ty.runtime_type() {
             Type::Bool => Scalar::Bool(word != 0),

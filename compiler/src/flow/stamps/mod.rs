@@ -1,230 +1,206 @@
-//! Working out, at compile time, the frames on which each event of a list can run.
+//! An abstract interpreter that works out the frames on which each event of a list can run.
 //!
-//! The list is run in the abstract. Its stamp is a set of evenly spaced frames, and a local is known
-//! for as long as it follows from constants. Loops of a known length are unrolled and calls are
-//! followed, so `for i in 0..3 { at 5 + 4 * i … }` gives exactly 5, 9 and 13.
+//! The list's stamp is a set of evenly spaced frames, and a local's value is known for as long as
+//! it follows from constants. Loops of a known length are unrolled and calls are followed, so
+//! `for i in 0..3 { at 5 + 4 * i … }` gives exactly 5, 9 and 13.
 
-mod observe;
+mod events;
+mod state;
 
 use std::collections::BTreeMap;
+use std::mem;
 
-use passframe_runtime::bytecode::{Stamps, Word};
+use passframe_runtime::bytecode::{BinaryOp, Word};
 
 use super::call_target;
 use super::timeline::Timeline;
 use crate::limits;
-use crate::model::tree::*;
+use crate::model::tree::{
+    Arguments, Block, Branch, Callee, Expr, ExprKind, LocalId, Statement, StatementKind,
+};
 use crate::model::{Entity, Id, Model, Routine};
 use crate::source::Span;
+use events::OpenedHitbox;
+use state::{State, after_at, after_unknown_timer, after_wait, join, widen};
 
-/// For each statement and each call that can be reached, its frames.
-pub(crate) type StampTable = BTreeMap<Span, Stamps>;
+/// The most steps to spend on one list. A typical move takes a few hundred.
+const STEP_BUDGET: u32 = 20_000;
 
-/// Steps to spend on one list. A move takes a few hundred.
-const BUDGET: u32 = 20_000;
+/// The most iterations of a `while` to unroll while known locals decide its condition.
+const MAX_UNROLLED_ITERATIONS: usize = 256;
 
-/// What is known at one point. Code that cannot be reached has no state.
-#[derive(Clone, PartialEq)]
-struct State {
-    stamps: Stamps,
-    known: BTreeMap<LocalId, Word>,
-}
-
-/// Where the ways out of a loop and a routine are gathered.
+/// The joined states of the paths that have jumped out of the current loop body or routine.
 #[derive(Default)]
-struct Exits {
+struct PendingJumps {
     breaks: Option<State>,
     continues: Option<State>,
     returns: Option<State>,
 }
 
-struct Run<'m> {
-    model: &'m Model,
-    entity: Option<Id<Entity>>,
-    /// The list, and then the calls that it is in.
-    routines: Vec<Id<Routine>>,
-    state: Option<State>,
-    exits: Exits,
-    timeline: Timeline,
-    /// The call in the list that is being followed.
-    site: Option<Span>,
-    /// The hitboxes that have opened since the last timer or branch, each with its id if that is known.
-    just_opened: Vec<(Option<Word>, Span)>,
-    budget: u32,
+#[derive(Clone, Copy, PartialEq)]
+enum TimerKind {
+    Wait,
+    At,
 }
 
-/// Follows a list as the entity that declares it runs it.
+/// Runs one list over abstract states, and builds its [`Timeline`].
+struct Interpreter<'m> {
+    model: &'m Model,
+    /// The entity whose overrides decide what each call runs.
+    entity: Option<Id<Entity>>,
+    /// The list, and then each routine that has been called and has not returned.
+    call_stack: Vec<Id<Routine>>,
+    /// The state at the current point, or `None` if that is unreachable.
+    state: Option<State>,
+    jumps: PendingJumps,
+    timeline: Timeline,
+    /// The call in the list itself that led to the current routine.
+    outermost_call: Option<Span>,
+    /// The hitboxes that have certainly been opened on this frame: since the last timer or branch.
+    just_opened: Vec<OpenedHitbox>,
+    steps_left: u32,
+}
+
+/// Computes a list's timeline for the entity that declares it.
 pub(crate) fn compute_timeline(model: &Model, list: Id<Routine>) -> Timeline {
     compute_timeline_for(model, model[list].owner.entity, list)
 }
 
-/// Follows a list with an entity's overrides. It is empty if the list is too involved to follow.
+/// Computes a list's timeline with the overrides of `entity`. The timeline is empty if the list
+/// needs more than [`STEP_BUDGET`] steps.
 pub(crate) fn compute_timeline_for(
     model: &Model,
     entity: Option<Id<Entity>>,
     list: Id<Routine>,
 ) -> Timeline {
-    let state = Some(State { stamps: only(1), known: BTreeMap::new() });
-    let mut run = Run {
+    let mut interpreter = Interpreter {
         model,
         entity,
-        routines: vec![list],
-        state,
-        exits: Exits::default(),
+        call_stack: vec![list],
+        state: Some(State::initial()),
+        jumps: PendingJumps::default(),
         timeline: Timeline::default(),
-        site: None,
+        outermost_call: None,
         just_opened: Vec::new(),
-        budget: BUDGET,
+        steps_left: STEP_BUDGET,
     };
-    run.block(&model[list].body.statements);
-    let timeline = if run.budget == 0 { Timeline::default() } else { run.timeline };
-    Timeline { steps: (BUDGET - run.budget) as usize, ..timeline }
+    interpreter.run_block(&model[list].body.statements);
+    let Interpreter { timeline, steps_left, .. } = interpreter;
+    let timeline = if steps_left == 0 { Timeline::default() } else { timeline };
+    Timeline { steps: (STEP_BUDGET - steps_left) as usize, ..timeline }
 }
 
-fn only(frame: u32) -> Stamps {
-    Stamps { first: frame, last: Some(frame), step: 0 }
-}
-
-fn gcd(a: u32, b: u32) -> u32 {
-    if b == 0 { a } else { gcd(b, a % b) }
-}
-
-/// The smallest evenly spaced set that holds both.
-fn union(a: Stamps, b: Stamps) -> Stamps {
-    let step = gcd(gcd(a.step, b.step), a.first.abs_diff(b.first));
-    Stamps { first: a.first.min(b.first), last: a.last.zip(b.last).map(|(a, b)| a.max(b)), step }
-}
-
-fn join(a: Option<State>, b: Option<State>) -> Option<State> {
-    let (mut a, b) = match (a, b) {
-        (Some(a), Some(b)) => (a, b),
-        (a, b) => return a.or(b),
-    };
-    a.known.retain(|local, value| b.known.get(local) == Some(value));
-    Some(State { stamps: union(a.stamps, b.stamps), ..a })
-}
-
-fn after_wait(stamps: Stamps, frames: u32) -> Stamps {
-    let later = |frame: u32| frame.saturating_add(frames);
-    Stamps { first: later(stamps.first), last: stamps.last.map(later), ..stamps }
-}
-
-/// Stamps up to `frame` become it, and later ones stay.
-fn after_at(stamps: Stamps, frame: u32) -> Stamps {
-    match stamps {
-        Stamps { first, .. } if first >= frame => stamps,
-        Stamps { last: Some(last), .. } if last <= frame => only(frame),
-        Stamps { first, step, .. } => {
-            let next = first.saturating_add((frame - first + 1).next_multiple_of(step.max(1)));
-            let step = if stamps.last == Some(next) { 0 } else { step };
-            union(only(frame), Stamps { first: next, step, ..stamps })
+impl Interpreter<'_> {
+    /// Spends one step of the budget. Returns false if the current point is unreachable, as every
+    /// point is once the budget has run out.
+    fn take_step(&mut self) -> bool {
+        self.steps_left = self.steps_left.saturating_sub(1);
+        if self.steps_left == 0 {
+            self.state = None;
         }
-    }
-}
-
-impl Run<'_> {
-    fn record(&mut self, span: Span) {
-        if let Some(State { stamps, .. }) = self.state.as_ref().filter(|_| self.routines.len() == 1)
-        {
-            self.timeline
-                .stamps
-                .entry(span)
-                .and_modify(|old| *old = union(*old, *stamps))
-                .or_insert(*stamps);
-        }
-    }
-
-    /// False if there is nothing to follow, or nothing left to follow it with.
-    fn spend(&mut self) -> bool {
-        self.budget = self.budget.saturating_sub(1);
-        self.state = self.state.take().filter(|_| self.budget > 0);
         self.state.is_some()
     }
 
-    fn set(&mut self, local: LocalId, value: Option<Word>) {
-        if let Some(State { known, .. }) = &mut self.state {
-            known.remove(&local);
-            known.extend(value.map(|value| (local, value)));
-        }
+    /// Joins the state of another path into the current one.
+    fn merge(&mut self, other: Option<State>) {
+        self.state = join(self.state.take(), other);
     }
 
-    fn block(&mut self, block: &Block) {
+    /// Sets a local's known value or, with `None`, forgets it.
+    fn set_local(&mut self, local: LocalId, value: Option<Word>) {
+        let Some(state) = &mut self.state else { return };
+        match value {
+            Some(value) => state.known_locals.insert(local, value),
+            None => state.known_locals.remove(&local),
+        };
+    }
+
+    fn run_block(&mut self, block: &Block) {
         for statement in block {
-            if !self.spend() {
+            if !self.take_step() {
                 break;
             }
-            self.statement(statement);
+            self.run_statement(statement);
         }
     }
 
-    fn statement(&mut self, Statement { kind, span }: &Statement) {
+    fn run_statement(&mut self, statement: &Statement) {
         use StatementKind::*;
-        self.observe_statement(kind, *span);
-        match kind {
+        let span = statement.span;
+        self.observe_statement(statement);
+        match &statement.kind {
             Broken => {}
             Let(local, value) => {
-                let value = self.value(value);
-                self.set(*local, value);
+                let value = self.evaluate(value);
+                self.set_local(*local, value);
             }
             Assign { target, op, value } => {
-                let (old, new) = (self.value(target), self.value(value));
-                if let ExprKind::Local(local) = target.kind {
-                    self.set(local, op.map_or(new, |op| op.apply(old?, new?).ok()));
-                }
+                self.run_assignment(target, *op, value);
+                self.record_stamps(span);
             }
-            Call(value) | Pass(value) => _ = self.value(value),
-            Play(subaction, from) => {
-                [subaction].into_iter().chain(from).for_each(|value| _ = self.value(value))
+            Call(call) => {
+                self.evaluate(call);
             }
-            Goto(action, arguments) => [action]
-                .into_iter()
-                .chain(arguments.iter().map(|a| &a.1))
-                .for_each(|value| _ = self.value(value)),
-            If { branches, else_block: otherwise } => self.choose(branches, otherwise),
-            For { counter, from, to, body } => {
-                let (from, to) = (self.value(from), self.value(to));
-                self.count(
-                    *counter,
-                    from.zip(to).map(|(from, to)| from.cast_signed()..to.cast_signed()),
-                    body,
-                );
-            }
-            While(condition, body) => self.in_loop(|run| run.repeat(condition.as_ref(), body)),
+            If { branches, else_block } => self.run_if(branches, else_block),
+            For { counter, from, to, body } => self.run_for(*counter, from, to, body),
+            While(condition, body) => self.run_while(condition.as_ref(), body),
             Hold(condition, body) => {
-                self.record(*span);
-                self.in_loop(|run| run.repeat(Some(condition), body));
+                self.record_stamps(span);
+                self.run_while(Some(condition), body);
             }
-            Break => self.exits.breaks = join(self.exits.breaks.take(), self.state.take()),
-            Continue => self.exits.continues = join(self.exits.continues.take(), self.state.take()),
+            Break => self.jumps.breaks = join(self.jumps.breaks.take(), self.state.take()),
+            Continue => self.jumps.continues = join(self.jumps.continues.take(), self.state.take()),
             Return(value) => {
-                value.iter().for_each(|value| _ = self.value(value));
-                self.exits.returns = join(self.exits.returns.take(), self.state.take());
+                if let Some(value) = value {
+                    self.evaluate(value);
+                }
+                self.jumps.returns = join(self.jumps.returns.take(), self.state.take());
             }
-            Wait(frames) | At(frames) => {
-                let frames =
-                    self.value(frames).map(|frames| frames.cast_signed().max(0).cast_unsigned());
-                self.record(*span);
-                self.observe_timer(kind, frames, *span);
-                let Some(State { stamps, .. }) = &mut self.state else { return };
-                *stamps = match (kind, frames) {
-                    (_, None) => Stamps { last: None, step: 1, ..*stamps },
-                    (Wait(_), Some(frames)) => after_wait(*stamps, frames),
-                    (_, Some(frame)) => after_at(*stamps, frame),
-                };
+            Wait(frames) => self.run_timer(TimerKind::Wait, frames, span),
+            At(frame) => self.run_timer(TimerKind::At, frame, span),
+            Pass(subaction) => {
+                self.evaluate(subaction);
+                self.record_stamps(span);
             }
-        }
-        if matches!(kind, Assign { .. } | Play(..) | Pass(_) | Goto(..)) {
-            self.record(*span);
-        }
-        // Only a skip goes on past these, and no event runs in one.
-        if matches!(kind, Play(..) | Goto(..)) {
-            self.state = None;
+            Play(..) | Goto(..) => {
+                for operand in statement.kind.expressions() {
+                    self.evaluate(operand);
+                }
+                self.record_stamps(span);
+                // Only a skip carries on past a `play` or a `goto`, and no event runs in a skip.
+                self.state = None;
+            }
         }
     }
 
-    /// Leaves the state for the condition being true, and gives that for its being false.
-    fn test(&mut self, condition: &Expr) -> Option<State> {
-        match self.value(condition) {
+    fn run_assignment(&mut self, target: &Expr, op: Option<BinaryOp>, value: &Expr) {
+        let old_value = self.evaluate(target);
+        let operand = self.evaluate(value);
+        if let ExprKind::Local(local) = target.kind {
+            let new_value = match op {
+                Some(op) => apply_if_known(op, old_value, operand),
+                None => operand,
+            };
+            self.set_local(local, new_value);
+        }
+    }
+
+    fn run_timer(&mut self, kind: TimerKind, operand: &Expr, span: Span) {
+        let frames = self.evaluate(operand).map(|word| word.cast_signed().max(0).cast_unsigned());
+        self.record_stamps(span);
+        self.observe_timer(kind, frames, span);
+        let Some(state) = &mut self.state else { return };
+        state.stamps = match (kind, frames) {
+            (_, None) => after_unknown_timer(state.stamps),
+            (TimerKind::Wait, Some(frames)) => after_wait(state.stamps, frames),
+            (TimerKind::At, Some(frame)) => after_at(state.stamps, frame),
+        };
+    }
+
+    /// Evaluates a condition and splits the state. The current state becomes that of the true path,
+    /// and that of the false path is returned.
+    fn split_on(&mut self, condition: &Expr) -> Option<State> {
+        match self.evaluate(condition) {
             Some(0) => self.state.take(),
             Some(_) => None,
             None => {
@@ -234,143 +210,211 @@ impl Run<'_> {
         }
     }
 
-    fn choose(&mut self, branches: &[Branch], otherwise: &Block) {
-        let mut after = None;
+    fn run_if(&mut self, branches: &[Branch], else_block: &Block) {
+        let mut after_branches = None;
         for Branch { condition, body, .. } in branches {
-            let next = self.test(condition);
-            self.block(body);
-            self.just_opened.retain(|_| next.is_none());
-            after = join(after, std::mem::replace(&mut self.state, next));
+            let if_false = self.split_on(condition);
+            self.run_block(body);
+            // A hitbox that only some paths open is not certainly open.
+            if if_false.is_some() {
+                self.just_opened.clear();
+            }
+            after_branches = join(after_branches, self.state.take());
+            self.state = if_false;
         }
-        self.block(otherwise);
-        self.just_opened.retain(|_| after.is_none() || self.state.is_none());
-        self.state = join(after, self.state.take());
+        self.run_block(else_block);
+        if after_branches.is_some() && self.state.is_some() {
+            self.just_opened.clear();
+        }
+        self.merge(after_branches);
     }
 
-    fn in_loop(&mut self, run: impl FnOnce(&mut Self)) {
-        let outer = (self.exits.breaks.take(), self.exits.continues.take());
-        run(self);
-        self.state = join(self.state.take(), self.exits.breaks.take());
-        (self.exits.breaks, self.exits.continues) = outer;
+    /// Runs a loop with its own `break` and `continue` targets, and then merges in the paths that
+    /// broke out of it.
+    fn with_loop(&mut self, run_loop: impl FnOnce(&mut Self)) {
+        let outer_breaks = self.jumps.breaks.take();
+        let outer_continues = self.jumps.continues.take();
+        run_loop(self);
+        let breaks = mem::replace(&mut self.jumps.breaks, outer_breaks);
+        self.jumps.continues = outer_continues;
+        self.merge(breaks);
     }
 
-    fn lap(&mut self, body: &Block) {
-        self.block(body);
-        self.state = join(self.state.take(), self.exits.continues.take());
+    fn run_iteration(&mut self, body: &Block) {
+        self.run_block(body);
+        let continues = self.jumps.continues.take();
+        self.merge(continues);
     }
 
-    fn count(&mut self, counter: LocalId, range: Option<std::ops::Range<i32>>, body: &Block) {
-        self.in_loop(|run| match range.filter(|range| range.len() <= limits::FRAMES as usize) {
-            Some(range) => {
+    /// Unrolls a `for` if its range is known and is no longer than the longest subaction.
+    fn run_for(&mut self, counter: LocalId, from: &Expr, to: &Expr, body: &Block) {
+        let from = self.evaluate(from);
+        let to = self.evaluate(to);
+        let range = match (from, to) {
+            (Some(from), Some(to)) => Some(from.cast_signed()..to.cast_signed()),
+            _ => None,
+        };
+        self.with_loop(|this| match range {
+            Some(range) if range.len() <= limits::FRAMES as usize => {
                 for index in range {
-                    if !run.spend() {
+                    if !this.take_step() {
                         break;
                     }
-                    run.set(counter, Some(index.cast_unsigned()));
-                    run.lap(body);
+                    this.set_local(counter, Some(index.cast_unsigned()));
+                    this.run_iteration(body);
                 }
             }
-            None => {
-                run.set(counter, None);
-                run.settle(|run| run.state.clone(), body);
+            _ => {
+                this.set_local(counter, None);
+                this.run_to_fixed_point(body, |this| this.state.clone());
             }
         });
     }
 
-    fn repeat(&mut self, condition: Option<&Expr>, body: &Block) {
-        /// Laps to unroll while locals decide the condition.
-        const LAPS: usize = 256;
-        if let Some(condition) = condition.filter(|condition| condition.constant().is_none()) {
-            for _ in 0..LAPS {
-                let before = self.state.clone();
-                if self.test(condition).is_some() || !self.spend() {
-                    self.state = before;
-                    break;
+    /// Runs a `while`, a `hold` or, with no condition, a `loop`.
+    fn run_while(&mut self, condition: Option<&Expr>, body: &Block) {
+        self.with_loop(|this| match condition {
+            Some(condition) => {
+                if condition.constant().is_none() {
+                    this.unroll_while(condition, body);
                 }
-                self.lap(body);
+                this.run_to_fixed_point(body, |this| this.split_on(condition));
             }
-        }
-        self.settle(|run| condition.and_then(|condition| run.test(condition)), body);
+            None => this.run_to_fixed_point(body, |_| None),
+        });
     }
 
-    /// Goes round a loop of unknown length until nothing new can happen. `leave` gives the state
-    /// in which it ends instead.
-    fn settle(&mut self, mut leave: impl FnMut(&mut Self) -> Option<State>, body: &Block) {
-        let mut left = None;
-        while self.spend() {
+    /// Runs iterations one by one for as long as the condition is known to be true.
+    fn unroll_while(&mut self, condition: &Expr, body: &Block) {
+        for _ in 0..MAX_UNROLLED_ITERATIONS {
             let before = self.state.clone();
-            left = join(left, leave(self));
-            self.lap(body);
-            let mut wider = join(before.clone(), self.state.take());
-            if let Some((wider, before)) = wider.as_mut().zip(before.as_ref()) {
-                wider.stamps.last =
-                    wider.stamps.last.filter(|&last| Some(last) == before.stamps.last);
+            let may_exit = self.split_on(condition).is_some();
+            if may_exit || !self.take_step() {
+                self.state = before;
+                break;
             }
-            self.state = wider.filter(|wider| Some(wider) != before.as_ref());
+            self.run_iteration(body);
         }
-        self.state = left;
     }
 
-    /// Follows a value's calls, and gives it if it is one word that is known.
-    fn value(&mut self, value: &Expr) -> Option<Word> {
-        if let ExprKind::ShortCircuit { decided_by, operands } = &value.kind {
-            let first = self.value(&operands[0]);
-            if first == Some((*decided_by).into()) {
-                return first;
-            }
-            let skipped = self.state.clone().filter(|_| first.is_none());
-            let second = self.value(&operands[1]);
-            self.state = join(skipped, self.state.take());
-            return first.and(second);
+    /// Runs a loop of unknown length until the state at its top stops changing. `test_exit` runs
+    /// before each iteration, and returns the state of the path that leaves the loop there.
+    fn run_to_fixed_point(
+        &mut self,
+        body: &Block,
+        mut test_exit: impl FnMut(&mut Self) -> Option<State>,
+    ) {
+        let mut after_loop = None;
+        while self.take_step() {
+            let before = self.state.clone();
+            after_loop = join(after_loop, test_exit(self));
+            self.run_iteration(body);
+            let widened = widen(&before, self.state.take());
+            // At the fixed point no path is left to explore, which ends this loop.
+            self.state = if widened == before { None } else { widened };
+        }
+        self.state = after_loop;
+    }
+
+    /// Runs the calls in an expression, and returns its value if that is a single known word.
+    fn evaluate(&mut self, expr: &Expr) -> Option<Word> {
+        if let ExprKind::ShortCircuit { decided_by, operands } = &expr.kind {
+            return self.evaluate_short_circuit(Word::from(*decided_by), operands);
         }
         let operands: Vec<_> =
-            value.operands().into_iter().map(|operand| self.value(operand)).collect();
-        if matches!(value.kind, ExprKind::Call(..) | ExprKind::Builtin(..)) {
-            self.record(value.span);
+            expr.operands().into_iter().map(|operand| self.evaluate(operand)).collect();
+        match &expr.kind {
+            ExprKind::Call(callee, arguments) => {
+                self.record_stamps(expr.span);
+                self.run_call(*callee, known_parameters(arguments, &operands), expr.span);
+                return None;
+            }
+            ExprKind::Builtin(builtin, arguments) => {
+                self.record_stamps(expr.span);
+                self.observe_builtin(builtin, arguments, &operands, expr.span);
+            }
+            _ => {}
         }
-        self.observe_builtin(value, &operands);
-        let state = self.state.as_ref()?;
-        match (&value.kind, &operands[..]) {
-            (ExprKind::Call(callee, arguments), _) => {
-                let known = arguments
-                    .iter()
-                    .zip(operands)
-                    .filter_map(|(a, word)| Some((LocalId(a.0), word?)));
-                let outer = self.site.replace(self.site.unwrap_or(value.span));
-                self.call(*callee, known.collect());
-                self.site = outer;
+        known_value(self.state.as_ref()?, expr, &operands)
+    }
+
+    fn evaluate_short_circuit(
+        &mut self,
+        decided_by: Word,
+        [left, right]: &[Expr; 2],
+    ) -> Option<Word> {
+        match self.evaluate(left) {
+            Some(value) if value == decided_by => Some(value),
+            Some(_) => self.evaluate(right),
+            None => {
+                let if_right_is_skipped = self.state.clone();
+                self.evaluate(right);
+                self.merge(if_right_is_skipped);
                 None
             }
-            _ if value.ty.word_count() != 1 => None,
-            (ExprKind::Constant(words), _) => words[0].to_word(),
-            (ExprKind::Local(local), _) => state.known.get(local).copied(),
-            (ExprKind::Unary(op, _), &[a]) => op.apply(a?).ok(),
-            (ExprKind::Binary { op, swapped: false, .. }, &[a, b])
-            | (ExprKind::Binary { op, swapped: true, .. }, &[b, a]) => op.apply(a?, b?).ok(),
-            (ExprKind::Index(parts), &[_, index]) => {
-                parts[0].constant()?.get(index? as usize)?.to_word()
-            }
-            (ExprKind::Builtin(builtin, _), _) if builtin.name == "frame" => {
-                state.stamps.last.filter(|&last| last == state.stamps.first)
-            }
-            _ => None,
         }
     }
 
-    fn call(&mut self, callee: Callee, arguments: BTreeMap<LocalId, Word>) {
-        let caller = self.routines[self.routines.len() - 1];
-        let Some(callee) = call_target(self.model, self.entity, caller, callee) else { return };
-        let Some(state) =
-            self.state.as_mut().filter(|_| self.routines.len() <= limits::CHAIN_DEPTH)
-        else {
+    /// Runs the body of a called routine, in which only `parameters` are known at first.
+    fn run_call(&mut self, callee: Callee, parameters: BTreeMap<LocalId, Word>, span: Span) {
+        let caller = self.call_stack[self.call_stack.len() - 1];
+        let Some(target) = call_target(self.model, self.entity, caller, callee) else { return };
+        let Some(state) = &mut self.state else { return };
+        if self.call_stack.len() > limits::CHAIN_DEPTH {
             return;
-        };
-        let known = std::mem::replace(&mut state.known, arguments);
-        let exits = std::mem::take(&mut self.exits);
-        self.routines.push(callee);
-        self.block(&self.model[callee].body.statements);
-        self.routines.pop();
-        let returns = std::mem::replace(&mut self.exits, exits).returns;
-        self.state = join(self.state.take(), returns).map(|state| State { known, ..state });
+        }
+        let caller_locals = mem::replace(&mut state.known_locals, parameters);
+        let caller_jumps = mem::take(&mut self.jumps);
+        let outer_call = self.outermost_call;
+        self.outermost_call = Some(self.span_in_list(span));
+
+        self.call_stack.push(target);
+        self.run_block(&self.model[target].body.statements);
+        self.call_stack.pop();
+
+        self.outermost_call = outer_call;
+        let callee_jumps = mem::replace(&mut self.jumps, caller_jumps);
+        self.merge(callee_jumps.returns);
+        if let Some(state) = &mut self.state {
+            state.known_locals = caller_locals;
+        }
     }
+}
+
+/// Maps each argument whose value is known to the callee's local for that parameter.
+fn known_parameters(arguments: &Arguments, values: &[Option<Word>]) -> BTreeMap<LocalId, Word> {
+    let mut parameters = BTreeMap::new();
+    for (&(index, _), &value) in arguments.iter().zip(values) {
+        if let Some(value) = value {
+            parameters.insert(LocalId(index), value);
+        }
+    }
+    parameters
+}
+
+/// Folds a one-word expression, given the values of its operands where they are known.
+fn known_value(state: &State, expr: &Expr, operands: &[Option<Word>]) -> Option<Word> {
+    if expr.ty.word_count() != 1 {
+        return None;
+    }
+    match (&expr.kind, operands) {
+        (ExprKind::Constant(scalars), _) => scalars[0].to_word(),
+        (ExprKind::Local(local), _) => state.known_locals.get(local).copied(),
+        (ExprKind::Unary(op, _), &[operand]) => op.apply(operand?).ok(),
+        (ExprKind::Binary { op, swapped: false, .. }, &[a, b])
+        | (ExprKind::Binary { op, swapped: true, .. }, &[b, a]) => apply_if_known(*op, a, b),
+        (ExprKind::Index(parts), &[_, index]) => {
+            let [array, _] = &**parts;
+            array.constant()?.get(index? as usize)?.to_word()
+        }
+        // The builtin `frame` is known when the list can be on only one frame.
+        (ExprKind::Builtin(builtin, _), _) if builtin.name == "frame" => {
+            state.stamps.last.filter(|&last| last == state.stamps.first)
+        }
+        _ => None,
+    }
+}
+
+fn apply_if_known(op: BinaryOp, a: Option<Word>, b: Option<Word>) -> Option<Word> {
+    op.apply(a?, b?).ok()
 }

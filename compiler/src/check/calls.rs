@@ -1,253 +1,326 @@
-//! Calls of functions, of builtins and of `super`.
+//! Checks calls of functions, of builtins and of `super`.
 
 use passframe_runtime::builtins::{self, Builtin};
+use passframe_runtime::bytecode::Word;
 
-use super::Scope;
 use super::operators::constant_words;
-use crate::diagnostic::wording::did_you_mean;
+use super::{Scope, not_constant_error};
+use crate::diagnostic::wording::{backticked, did_you_mean};
 use crate::diagnostic::{Code, Diagnostic, foreign_name_hint};
 use crate::model::tree::{Arguments, Callee, ControlEffectKind, Expr, ExprKind, LocalId};
-use crate::model::*;
+use crate::model::{Definition, Function, Id, RoutineKind, Signature, Ty};
 use crate::source::Span;
 use crate::syntax::RESERVED_WORDS;
-use crate::syntax::ast::{Argument, Name};
+use crate::syntax::ast::{self, Argument, Name};
 
+/// What the name in a call resolves to.
 #[derive(Clone, Copy)]
 pub(super) enum Callable {
     Function(Id<Function>),
     Builtin(&'static Builtin),
 }
 
-impl Scope<'_, '_, '_> {
-    pub(super) fn callable(&self, name: &str) -> Option<Callable> {
-        let model = self.model();
-        let member = self.members().and_then(|members| members.functions.get(name)).copied();
-        let nearest_first =
-            member.into_iter().chain(model.find_top_level(|top| &top.functions, name));
-        let function = nearest_first.min_by_key(|&id| !model.is_in_moveset(model[id].name.span));
-        let builtin = || builtins::find(name).filter(|builtin| !builtin.is_property);
-        let of_tests = self.of_tests(name).filter(|_| self.in_test());
-        of_tests.or(function.map(Callable::Function)).or_else(|| builtin().map(Callable::Builtin))
-    }
-
-    pub(super) fn call(&mut self, name: &Name, arguments: &[Argument], span: Span) -> Expr {
-        if name.text == "super" {
-            return self.call_super(name, arguments, span);
-        }
-        self.offer(&name.text, |scope| scope.values_for(None));
-        let callable = self.callable(&name.text);
-        self.mention(name.span, callable.map(Definition::from));
+impl From<Callable> for Definition {
+    fn from(callable: Callable) -> Definition {
         match callable {
-            Some(callable) if self.refuses_call(&callable, name, span) => {
-                self.glance_at(arguments);
-                Expr::broken(span)
-            }
-            Some(Callable::Builtin(builtin)) => self.call_builtin(builtin, name, arguments, span),
-            Some(Callable::Function(id)) => {
-                self.call_function(Callee::Function(id), id, name, arguments, span)
-            }
-            None => {
-                self.glance_at(arguments);
-                if self.excuses(&name.text) {
-                    Expr::broken(span)
-                } else {
-                    self.fail(self.unknown_function(name))
-                }
-            }
+            Callable::Function(id) => Definition::Function(id),
+            Callable::Builtin(builtin) => Definition::Builtin(builtin),
         }
     }
+}
 
-    /// Checks what can be checked in arguments whose parameters are unknown.
-    pub(super) fn glance_at(&mut self, arguments: &[Argument]) {
-        for argument in arguments {
-            self.expression(&argument.value, Some(&Ty::Unknown));
+impl Scope<'_, '_, '_> {
+    /// Resolves the name in a call. The order of search is test functions and test builtins (in a
+    /// test only), the moveset's functions, the library's functions, and then builtins.
+    pub(super) fn find_callable(&self, name: &str) -> Option<Callable> {
+        if self.in_test()
+            && let Some(callable) = self.find_test_callable(name)
+        {
+            return Some(callable);
         }
+        let model = self.model();
+        let innermost_first = [
+            self.entity_members().and_then(|members| members.functions.get(name)).copied(),
+            model.find_top_level(|top| &top.functions, name),
+        ];
+        let mut functions = innermost_first.into_iter().flatten();
+        let in_moveset = functions.clone().find(|&id| model.is_in_moveset(model[id].name.span));
+        if let Some(function) = in_moveset.or(functions.next()) {
+            return Some(Callable::Function(function));
+        }
+        builtins::find(name).filter(|builtin| !builtin.is_property).map(Callable::Builtin)
     }
 
-    fn unknown_function(&self, name: &Name) -> Diagnostic {
-        let (text, members) = (&name.text, self.members());
-        let hint = if self.of_tests(text).is_some() {
-            Some(format!("`{text}` can be called only inside `test \"…\" {{ … }}`"))
-        } else if self.is_variable(text) {
-            Some(format!("`{text}` is a value, so write it without brackets"))
-        } else if members.is_some_and(|members| members.subactions.contains_key(text)) {
-            Some(format!("to start the subaction, write `play {text}`"))
-        } else if members.is_some_and(|members| members.actions.contains_key(text)) {
-            Some(format!("to enter the action, write `goto {text}`"))
-        } else if text == "vec" {
-            Some("a `vec` is written just `(x, y)`".into())
-        } else if text == "int" {
-            Some("to make a number whole, use `round`, `floor` or `ceil`".into())
-        } else {
-            let known = (members
-                .iter()
-                .flat_map(|members| members.functions.keys())
-                .map(String::as_str))
-            .chain(self.model().top_level_names(|top| &top.functions))
-            .chain(
-                self.builtins().filter(|builtin| !builtin.is_property).map(|builtin| builtin.name),
-            );
-            foreign_name_hint(text)
-                .or_else(|| did_you_mean(text, known.chain(RESERVED_WORDS.iter().copied())))
+    pub(super) fn check_call(&mut self, name: &Name, arguments: &[Argument], span: Span) -> Expr {
+        if name.text == "super" {
+            return self.check_super_call(name, arguments, span);
+        }
+        self.offer_completions(&name.text, |scope| scope.value_completions(None));
+        let Some(callable) = self.find_callable(&name.text) else {
+            self.check_orphaned_arguments(arguments);
+            if self.suppresses_unknown_name(&name.text) {
+                return Expr::broken(span);
+            }
+            return self.fail(self.unknown_function_error(name));
         };
-        Diagnostic::new(Code::UnknownName, name.span, format!("there is no function `{text}`"))
-            .label("not found")
-            .hint(format!("declare it with `fn {text}(…)`, or look for a builtin in the reference"))
-            .maybe_hint(hint)
+        self.record_mention(name.span, Definition::from(callable));
+        if let Some(error) = self.call_in_test_error(callable, name, span) {
+            self.report(error);
+            self.check_orphaned_arguments(arguments);
+            return Expr::broken(span);
+        }
+        match callable {
+            Callable::Builtin(builtin) => self.check_builtin_call(builtin, name, arguments, span),
+            Callable::Function(id) => {
+                self.check_function_call(Callee::Function(id), id, name, arguments, span)
+            }
+        }
     }
 
-    /// Every argument of a function or an action, defaults included. None if any is wrong.
-    pub(super) fn arguments(
+    /// Reports the errors inside the arguments of a call whose parameters are unknown.
+    pub(super) fn check_orphaned_arguments(&mut self, arguments: &[Argument]) {
+        for argument in arguments {
+            self.check_expression(&argument.value, Some(&Ty::Unknown));
+        }
+    }
+
+    /// Checks the arguments of a function or an action, and appends the defaults of those that were
+    /// left out. Returns `None` if the arguments do not match the parameters.
+    pub(super) fn check_arguments(
         &mut self,
-        name: &Name,
+        callee: &Name,
         signature: &Signature,
-        written: &[Argument],
+        arguments: &[Argument],
     ) -> Option<Arguments> {
         let parameters = &signature.parameters;
-        let shape: Vec<_> =
-            parameters.iter().map(|p| (&p.name.text[..], p.default.is_none())).collect();
-        let target = |place: usize| {
-            Definition::Parameter(parameters[place].name.span, parameters[place].ty.clone())
-        };
-        let (matched, sound) = self.checker.context.match_call(name, &shape, written, target);
-        let mut arguments: Arguments = matched
-            .into_iter()
-            .map(|(place, value)| (place, self.expect(value, &parameters[place].ty)))
+        let requirements: Vec<_> = parameters
+            .iter()
+            .map(|parameter| (parameter.name.text.as_str(), parameter.default.is_none()))
             .collect();
-        for (place, Parameter { ty, default, .. }) in parameters.iter().enumerate() {
-            if let Some(default) =
-                default.clone().filter(|_| arguments.iter().all(|given| given.0 != place))
+        let (matched, all_matched) =
+            self.checker.context.match_call(callee, &requirements, arguments, |index| {
+                Definition::Parameter(parameters[index].name.span, parameters[index].ty.clone())
+            });
+
+        let mut checked = Arguments::new();
+        for (index, value) in matched {
+            checked.push((index, self.check_as(value, &parameters[index].ty)));
+        }
+        for (index, parameter) in parameters.iter().enumerate() {
+            if let Some(default) = &parameter.default
+                && checked.iter().all(|&(given, _)| given != index)
             {
-                arguments
-                    .push((place, Expr::new(ExprKind::Constant(default), ty.clone(), name.span)));
+                let kind = ExprKind::Constant(default.clone());
+                checked.push((index, Expr::new(kind, parameter.ty.clone(), callee.span)));
             }
         }
-        sound.then_some(arguments)
+        all_matched.then_some(checked)
     }
 
-    fn call_function(
+    /// Checks a call against the signature of `function`, which for `super` is the overridden one.
+    fn check_function_call(
         &mut self,
         callee: Callee,
-        id: Id<Function>,
+        function: Id<Function>,
         name: &Name,
-        written: &[Argument],
+        arguments: &[Argument],
         span: Span,
     ) -> Expr {
-        if let Some(broken) = self.not_constant(span) {
-            return broken;
+        if let Some(description) = self.constant_context {
+            return self.fail(not_constant_error(description, span));
         }
-        let Some(signature) = self.model()[id].signature.clone() else {
-            self.glance_at(written);
+        let Some(signature) = self.model()[function].signature.clone() else {
+            self.check_orphaned_arguments(arguments);
             return Expr::broken(span);
         };
-        // A bare `super()` hands on the parameters, which are the first locals.
-        let arguments = if callee == Callee::Super && written.is_empty() {
-            let types =
-                signature.parameters.iter().map(|parameter| parameter.ty.clone()).enumerate();
-            Some(
-                types
-                    .map(|(place, ty)| {
-                        (place, Expr::new(ExprKind::Local(LocalId(place)), ty, span))
-                    })
-                    .collect(),
-            )
+        let arguments = if callee == Callee::Super && arguments.is_empty() {
+            Some(forwarded_parameters(&signature, span))
         } else {
-            self.arguments(name, &signature, written)
+            self.check_arguments(name, &signature, arguments)
         };
-        self.note(ControlEffectKind::Call(callee), span);
-        arguments.map_or(Expr::broken(span), |all| {
-            Expr::new(ExprKind::Call(callee, all), signature.result.clone(), span)
-        })
+        self.record_control_effect(ControlEffectKind::Call(callee), span);
+        let Some(arguments) = arguments else { return Expr::broken(span) };
+        Expr::new(ExprKind::Call(callee, arguments), signature.result.clone(), span)
     }
 
-    fn call_super(&mut self, name: &Name, written: &[Argument], span: Span) -> Expr {
+    fn check_super_call(&mut self, name: &Name, arguments: &[Argument], span: Span) -> Expr {
         let routine = self.routine.map(|id| &self.model()[id]);
-        match routine.filter(|routine| routine.allows_super).map(|routine| routine.kind) {
-            Some(RoutineKind::Function(id)) => match self.model()[id].overridden {
-                Some(replaced) => self.call_function(Callee::Super, replaced, name, written, span),
-                None => Expr::broken(span),
-            },
-            Some(_) => {
-                self.checker.context.match_settings(name, &[], written);
-                self.note(ControlEffectKind::Call(Callee::Super), span);
-                Expr::new(ExprKind::Call(Callee::Super, Vec::new()), Ty::Void, span)
-            }
-            None => self.fail(
+        let Some(routine) = routine.filter(|routine| routine.allows_super) else {
+            let error =
                 Diagnostic::new(Code::NoSuper, name.span, "`super()` has nothing to run here")
-                    .hint("it runs what an `override` has replaced, so it belongs in one"),
-            ),
+                    .hint("it runs what an `override` has replaced, so it belongs in one");
+            return self.fail(error);
+        };
+        if let RoutineKind::Function(function) = routine.kind {
+            // An `override` with nothing to override has already been reported.
+            let Some(overridden) = self.model()[function].overridden else {
+                return Expr::broken(span);
+            };
+            return self.check_function_call(Callee::Super, overridden, name, arguments, span);
         }
+        // A list, a hook or a block takes no arguments, so matching against nothing reports any.
+        self.checker.context.match_settings(name, &[], arguments);
+        self.record_control_effect(ControlEffectKind::Call(Callee::Super), span);
+        Expr::new(ExprKind::Call(Callee::Super, Vec::new()), Ty::Void, span)
     }
 
-    fn call_builtin(
+    /// Checks a call of a builtin, and folds it if the builtin is pure and its arguments are
+    /// constants.
+    fn check_builtin_call(
         &mut self,
         builtin: &'static Builtin,
         name: &Name,
-        written: &[Argument],
+        arguments: &[Argument],
         span: Span,
     ) -> Expr {
-        let shape: Vec<_> =
-            builtin.parameters.iter().map(|p| (p.name, p.default.is_none())).collect();
-        let target =
-            |place: usize| Definition::BuiltinParameter(builtin, &builtin.parameters[place]);
-        let (mut matched, sound) = self.checker.context.match_call(name, &shape, written, target);
-        let mut values = Vec::new();
-        for &(place, source) in &matched {
-            let wanted = builtin.parameters[place].ty.map(Ty::from);
-            values.push(match builtin.name {
-                "place" => self.constantly("what `place` is given", |scope| {
-                    scope.value(source, wanted.as_ref())
-                }),
-                _ => self.value(source, wanted.as_ref()),
+        let parameters = builtin.parameters;
+        let requirements: Vec<_> = parameters
+            .iter()
+            .map(|parameter| (parameter.name, parameter.default.is_none()))
+            .collect();
+        let (matched, all_matched) =
+            self.checker.context.match_call(name, &requirements, arguments, |index| {
+                Definition::BuiltinParameter(builtin, &parameters[index])
             });
+
+        // The types of the arguments select the overload, so all are checked before any is coerced.
+        let mut values = Arguments::new();
+        for (index, value) in matched {
+            values.push((index, self.check_builtin_argument(builtin, index, value)));
         }
-        let ints = builtin.has_int_overload() && values.iter().all(|value| value.ty == Ty::INT);
-        // `spawn(Bolt)` gives a handle to a `Bolt`.
-        let result = match (
-            builtin.result.map(Ty::from),
-            values.iter().map(|value| &value.ty).find(|ty| matches!(ty, Ty::EntityKind(_))),
-        ) {
-            (Some(Ty::Entity(_)), Some(&Ty::EntityKind(kind))) => Ty::Entity(kind),
-            _ if ints => Ty::INT,
-            (result, _) => result.unwrap_or(Ty::Void),
+        let uses_int_overload =
+            builtin.has_int_overload() && values.iter().all(|(_, value)| value.ty == Ty::INT);
+        let result = match spawned_type(builtin, &values) {
+            Some(handle) => handle,
+            None if uses_int_overload => Ty::INT,
+            None => Ty::result_of(builtin),
         };
 
-        let mut arguments = Vec::new();
-        for (&(place, _), value) in matched.iter().zip(values) {
-            let parameter = &builtin.parameters[place];
-            let value = match parameter.ty {
-                Some(ty) if !ints => self.convert(value, &ty.into()),
-                None if matches!(value.ty, Ty::Array(..)) => {
-                    let message = format!("`{}` takes a single value, not an array", builtin.name);
-                    self.fail(
-                        Diagnostic::new(Code::WrongType, value.span, message)
-                            .hint("give it the items one by one"),
-                    )
-                }
-                _ => value,
-            };
-            if let Some((least, most)) = parameter.range {
-                self.within(&value, &format!("`{}`", parameter.name), least, most);
+        let mut coerced = Arguments::new();
+        for (index, mut value) in values {
+            let parameter = &parameters[index];
+            if !uses_int_overload {
+                value = self.coerce_builtin_argument(builtin, index, value);
             }
-            arguments.push((parameter, value));
+            if let Some((min, max)) = parameter.range {
+                self.check_range(&value, &backticked(parameter.name), min, max);
+            }
+            coerced.push((index, value));
         }
-        if !sound || arguments.iter().any(|(_, value)| value.is_broken()) {
+        if !all_matched || coerced.iter().any(|(_, value)| value.is_broken()) {
             return Expr::broken(span);
         }
 
-        let mut in_order: Vec<_> = matched.drain(..).map(|given| given.0).zip(&arguments).collect();
-        in_order.sort_by_key(|&(place, _)| place);
-        let words: Option<Vec<_>> =
-            in_order.iter().map(|(_, (_, value))| constant_words(value)).collect();
-        match words.and_then(|words| builtin.fold(ints, &words.concat())) {
-            Some(answer) => {
-                self.folded(answer.map(|words| words[..result.word_count()].to_vec()), result, span)
-            }
-            None => self.not_constant(span).unwrap_or(Expr::new(
-                ExprKind::Builtin(builtin, arguments),
-                result,
-                span,
-            )),
+        if let Some(words) = constant_argument_words(&coerced)
+            && let Some(outcome) = builtin.fold(uses_int_overload, &words)
+        {
+            let outcome = outcome.map(|words| words[..result.word_count()].to_vec());
+            return self.folded_constant(outcome, result, span);
+        }
+        let arguments = coerced.into_iter().map(|(index, value)| (&parameters[index], value));
+        let call = Expr::new(ExprKind::Builtin(builtin, arguments.collect()), result, span);
+        self.reject_in_constant_context(call)
+    }
+
+    /// Checks the argument for a builtin's parameter `index`, without coercing it.
+    fn check_builtin_argument(
+        &mut self,
+        builtin: &Builtin,
+        index: usize,
+        value: &ast::Expr,
+    ) -> Expr {
+        let expected = builtin.parameters[index].ty.map(Ty::from);
+        let check = |scope: &mut Self| scope.check_value(value, expected.as_ref());
+        // A test's fighters are placed before its match starts.
+        if builtin.name == "place" {
+            self.in_constant_context("what `place` is given", check)
+        } else {
+            check(self)
         }
     }
+
+    /// Coerces an argument to its parameter's type. A parameter with no type takes all but arrays.
+    fn coerce_builtin_argument(&mut self, builtin: &Builtin, index: usize, value: Expr) -> Expr {
+        if let Some(ty) = builtin.parameters[index].ty {
+            return self.coerce(value, &ty.into());
+        }
+        if !matches!(value.ty, Ty::Array(..)) {
+            return value;
+        }
+        let message = format!("`{}` takes a single value, not an array", builtin.name);
+        let error = Diagnostic::new(Code::WrongType, value.span, message);
+        self.fail(error.hint("give it the items one by one"))
+    }
+
+    fn unknown_function_error(&self, name: &Name) -> Diagnostic {
+        let text = &name.text;
+        Diagnostic::new(Code::UnknownName, name.span, format!("there is no function `{text}`"))
+            .label("not found")
+            .hint(format!("declare it with `fn {text}(…)`, or look for a builtin in the reference"))
+            .maybe_hint(self.unknown_function_hint(text))
+    }
+
+    fn unknown_function_hint(&self, name: &str) -> Option<String> {
+        if self.find_test_callable(name).is_some() {
+            Some(format!("`{name}` can be called only inside `test \"…\" {{ … }}`"))
+        } else if self.is_variable(name) {
+            Some(format!("`{name}` is a value, so write it without brackets"))
+        } else if self.has_subaction(name) {
+            Some(format!("to start the subaction, write `play {name}`"))
+        } else if self.has_action(name) {
+            Some(format!("to enter the action, write `goto {name}`"))
+        } else if name == "vec" {
+            Some("a `vec` is written just `(x, y)`".into())
+        } else if name == "int" {
+            Some("to make a number whole, use `round`, `floor` or `ceil`".into())
+        } else {
+            foreign_name_hint(name).or_else(|| did_you_mean(name, self.function_suggestions()))
+        }
+    }
+
+    /// Lists the names that a misspelt call may have meant. Keywords count, as in `whlie (x)`.
+    fn function_suggestions(&self) -> Vec<&str> {
+        let mut names = Vec::new();
+        if let Some(members) = self.entity_members() {
+            names.extend(members.functions.keys().map(String::as_str));
+        }
+        names.extend(self.model().top_level_names(|top| &top.functions));
+        let builtins = self.visible_builtins().filter(|builtin| !builtin.is_property);
+        names.extend(builtins.map(|builtin| builtin.name));
+        names.extend(RESERVED_WORDS.iter().copied());
+        names
+    }
+}
+
+/// Returns the arguments of a bare `super()`: the caller's parameters, which are its first locals.
+fn forwarded_parameters(signature: &Signature, span: Span) -> Arguments {
+    let mut arguments = Arguments::new();
+    for (index, parameter) in signature.parameters.iter().enumerate() {
+        let local = Expr::new(ExprKind::Local(LocalId(index)), parameter.ty.clone(), span);
+        arguments.push((index, local));
+    }
+    arguments
+}
+
+/// Returns the precise result type of a builtin that takes an entity's name and returns a handle:
+/// `spawn(Bolt)` gives a handle to a `Bolt`.
+fn spawned_type(builtin: &Builtin, arguments: &Arguments) -> Option<Ty> {
+    if !matches!(Ty::result_of(builtin), Ty::Entity(_)) {
+        return None;
+    }
+    arguments.iter().find_map(|(_, value)| match value.ty {
+        Ty::EntityKind(entity) => Some(Ty::Entity(entity)),
+        _ => None,
+    })
+}
+
+/// Returns the bits of the arguments in parameter order, if all of them are known at compile time.
+fn constant_argument_words(arguments: &Arguments) -> Option<Vec<Word>> {
+    let mut sorted: Vec<_> = arguments.iter().collect();
+    sorted.sort_by_key(|(index, _)| *index);
+    let mut words = Vec::new();
+    for (_, value) in sorted {
+        words.extend(constant_words(value)?);
+    }
+    Some(words)
 }

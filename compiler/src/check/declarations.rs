@@ -1,303 +1,219 @@
-//! Signatures, variables, starting values and bodies.
+//! Checks the declarations of fields, the settings of entities, and the bodies of routines.
 
 use std::sync::Arc;
 
-use passframe_runtime::builtins::{Access, ENGINE_FIELDS};
+use passframe_runtime::builtins::{Access, Hook};
 
-use super::{Checker, Scope};
+use super::field_access::{entity_value_names, find_entity_value};
+use super::{Checker, Mutability, Scope};
 use crate::diagnostic::wording::{did_you_mean, suggest_choices};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::model::tree::{Expr, ExprKind, Statement, StatementKind};
-use crate::model::*;
+use crate::model::tree::{Body, Expr, ExprKind, Statement, StatementKind};
+use crate::model::{
+    Definition, Entity, Field, Id, Model, NamedValue, Owner, Parameter, Routine, RoutineKind,
+    Scalar, Ty,
+};
+use crate::resolve::{PendingBody, PendingSetting};
 use crate::syntax::ast::{self, Name};
 
-impl Scope<'_, '_, '_> {
-    fn signature(&mut self, written: &[ast::Parameter], result: Option<&ast::Type>) -> Signature {
-        let mut parameters: Vec<Parameter> = Vec::new();
-        for ast::Parameter { name, ty, default } in written {
-            if let Some(first) = parameters.iter().find(|first| first.name.text == name.text) {
-                self.report(Diagnostic::duplicate(
-                    "a parameter",
-                    &name.text,
-                    name.span,
-                    first.name.span,
-                ));
-            }
-            let ty = ty.as_ref().map(|ty| self.written_type(ty)).unwrap_or_else(|| {
-                let error = Diagnostic::new(
-                    Code::TypeNeeded,
-                    name.span,
-                    format!("`{}` needs a type", name.text),
-                );
-                self.fail(
-                    error.hint(format!("write it after the name, as in `{}: int`", name.text)),
-                )
-                .ty
-            });
-            let default = default
-                .as_ref()
-                .map(|value| self.constantly("a default", |scope| scope.expect(value, &ty)));
-            let default = default.map(|value| value.constant().unwrap_or_default().to_vec());
-            parameters.push(Parameter { name: name.clone(), ty, default });
-        }
-        Signature { parameters, result: result.map_or(Ty::Void, |ty| self.written_type(ty)) }
-    }
-}
+/// The words that an editor offers at the start of a line in an entity.
+const MEMBER_KEYWORDS: [&str; 11] =
+    ["override", "subaction", "action", "var", "flag", "const", "fn", "on", "test", "rig", "start"];
 
 impl Checker<'_, '_> {
-    pub(super) fn function_signature(&mut self, id: Id<Function>, source: &ast::Function) {
-        let Some((parameters, result)) = &source.signature else { return };
-        let Function { routine, overridden: replaces, .. } = self.context.model[id];
-        let owner = self.context.model[routine].owner;
-        let mut signature = self.scope(owner).signature(parameters, result.as_ref());
-        if let Some(Function { name, signature: Some(old), .. }) =
-            replaces.map(|old| self.context.model[old].clone())
-        {
-            self.compare(&source.name, &signature, &name, &old);
-            for (parameter, old) in signature.parameters.iter_mut().zip(&old.parameters) {
-                parameter.default = parameter.default.take().or(old.default.clone());
+    /// Checks the type and the starting value of every `var` and `flag`.
+    ///
+    /// An entity's fields start at constants. An action's are evaluated as it is entered and can
+    /// read the entity's, so they are checked second, once those have their types.
+    pub(super) fn check_fields(&mut self, fields: &[(Id<Field>, &ast::Binding)]) {
+        let mut action_fields = Vec::new();
+        for &(id, binding) in fields {
+            if self.context.model[id].owner.action.is_some() {
+                action_fields.push((id, binding));
+            } else {
+                self.check_entity_field(id, binding);
             }
         }
-        self.context.model[id].signature = Some(Arc::new(signature));
-    }
-
-    pub(super) fn action_signature(&mut self, id: Id<Action>, source: &ast::Action) {
-        let Action { entity, original, .. } = self.context.model[id];
-        let written = source.parameters.as_ref();
-        let signature =
-            written.map(|written| self.scope(Owner::entity(entity)).signature(written, None));
-        if original != id {
-            // An override may leave its parameters out, or repeat them.
-            let Action { name, signature: old, .. } = self.context.model[original].clone();
-            if let Some((new, old)) =
-                signature.filter(|new| !new.parameters.is_empty()).zip(old.as_ref())
-            {
-                let renamed = new
-                    .parameters
-                    .iter()
-                    .zip(&old.parameters)
-                    .any(|(a, b)| a.name.text != b.name.text);
-                if renamed {
-                    self.context.report(self.differs(&source.name, &name, old));
-                    self.context
-                        .suppressed_names
-                        .extend(new.parameters.into_iter().map(|p| p.name.text));
-                } else {
-                    self.compare(&source.name, &new, &name, old);
-                }
-            }
-            self.context.model[id].signature = old;
-        } else if let Some(signature) = signature {
-            for (field, parameter) in
-                self.context.model[id].parameters.clone().into_iter().zip(&signature.parameters)
-            {
-                self.context.model[field].ty = parameter.ty.clone();
-            }
-            self.context.model[id].signature = Some(Arc::new(signature));
-        }
-    }
-
-    /// An override is called in place of the original, so it must take and give the same types.
-    fn compare(&mut self, name: &Name, new: &Signature, old_name: &Name, old: &Signature) {
-        let same = |a: &Ty, b: &Ty| a == b || [a, b].contains(&&Ty::Unknown);
-        let agree = new.parameters.len() == old.parameters.len()
-            && new.parameters.iter().zip(&old.parameters).all(|(a, b)| same(&a.ty, &b.ty))
-            && same(&new.result, &old.result);
-        if !agree {
-            self.context.report(self.differs(name, old_name, old));
-        }
-    }
-
-    fn differs(&self, name: &Name, old_name: &Name, old: &Signature) -> Diagnostic {
         let model = &self.context.model;
-        let parameters: Vec<_> = old
-            .parameters
-            .iter()
-            .map(|p| format!("{}: {}", p.name.text, model.format_type(&p.ty)))
-            .collect();
-        let result = match &old.result {
-            Ty::Void => String::new(),
-            ty => format!(" -> {}", model.format_type(ty)),
-        };
-        let message = format!("this `{}` does not match the one that it overrides", name.text);
-        Diagnostic::new(Code::OverrideDiffers, name.span, message)
-            .secondary_label(old_name.span, "the inherited one")
-            .hint(format!("write it as `{}({}){result}`", name.text, parameters.join(", ")))
-    }
-
-    /// An entity's variables start at constants. An action's are worked out as it is entered, so
-    /// they come second, when all that they can read has its type.
-    pub(super) fn fields(&mut self, all: &[(Id<Field>, &ast::Binding)]) {
-        let owner = |checker: &Self, id: Id<Field>| checker.context.model[id].owner;
-        let (of_actions, of_entities): (Vec<_>, Vec<_>) =
-            all.iter().partition(|f| owner(self, f.0).action.is_some());
-        for (id, source) in of_entities {
-            let owner = owner(self, id);
-            let (ty, value) =
-                self.scope(owner).constantly("a starting value", |scope| scope.binding(source));
-            self.context.model[id].ty = ty;
-            if let Some((entity, value)) = owner.entity.zip(value.constant()) {
-                self.context.model[entity].initial_values.push((
-                    id,
-                    value.to_vec(),
-                    source.name.span,
-                ));
-            }
+        let by_action: Vec<_> =
+            action_fields.chunk_by(|&(a, _), &(b, _)| model[a].owner == model[b].owner).collect();
+        for fields in by_action {
+            self.check_action_fields(fields);
         }
-        let groups: Vec<_> =
-            of_actions.chunk_by(|a, b| owner(self, a.0) == owner(self, b.0)).collect();
-        groups.into_iter().for_each(|variables| self.action_variables(variables));
     }
 
-    fn action_variables(&mut self, variables: &[(Id<Field>, &ast::Binding)]) {
-        let (first, source) = variables[0];
-        let owner = self.context.model[first].owner;
-        let routine = self.context.model.add(Routine::new(&source.name, owner, RoutineKind::Setup));
+    fn check_entity_field(&mut self, id: Id<Field>, binding: &ast::Binding) {
+        let owner = self.context.model[id].owner;
+        let (ty, value) = self
+            .scope(owner)
+            .in_constant_context("a starting value", |scope| scope.check_binding(binding));
+        let model = &mut self.context.model;
+        model[id].ty = ty;
+        if let Some(entity) = owner.entity
+            && let Some(scalars) = value.constant()
+        {
+            model[entity].initial_values.push((id, scalars.to_vec(), binding.name.span));
+        }
+    }
+
+    /// Checks the fields of one action, and generates the setup routine that assigns them in order.
+    fn check_action_fields(&mut self, fields: &[(Id<Field>, &ast::Binding)]) {
+        let (first_field, first_binding) = fields[0];
+        let owner = self.context.model[first_field].owner;
+        let setup = Routine::new(&first_binding.name, owner, RoutineKind::Setup);
+        let setup = self.context.model.add(setup);
         let mut scope = self.scope(owner);
-        scope.routine = Some(routine);
-        for (index, &(id, source)) in variables.iter().enumerate() {
-            scope.unset = variables[index..].iter().map(|later| later.0).collect();
-            let (ty, value) = scope.binding(source);
+        scope.routine = Some(setup);
+        for (index, &(id, binding)) in fields.iter().enumerate() {
+            scope.uninitialized_fields = fields[index..].iter().map(|&(id, _)| id).collect();
+            let (ty, value) = scope.check_binding(binding);
             scope.checker.context.model[id].ty = ty.clone();
-            let span = source.name.span;
-            let kind = StatementKind::Assign {
-                target: Expr::new(ExprKind::Field(id), ty, span),
-                op: None,
-                value,
-            };
+            let span = binding.name.span;
+            let target = Expr::new(ExprKind::Field(id), ty, span);
+            let kind = StatementKind::Assign { target, op: None, value };
             scope.body.statements.push(Statement { kind, span });
         }
-        self.context.model[routine].body = Arc::new(scope.body);
+        self.context.model[setup].body = Arc::new(scope.body);
     }
 
-    /// `weight = 104`, or `start = Idle`.
-    pub(super) fn setting(&mut self, entity: Id<Entity>, name: &Name, value: &ast::Expr) {
-        self.scope(Owner::entity(entity)).offer(&name.text, |scope| {
-            let mut all = scope.parts_of(Some(entity));
-            all.retain(|each| matches!(each, Definition::Value(NamedValue::Field(id)) if scope.model()[*id].access != Access::ReadOnly));
-            all.extend(["override", "subaction", "action", "var", "flag", "const", "fn", "on", "test", "rig", "start"].map(Definition::Keyword));
-            all
-        });
-        let member = self.context.model[entity].members.values.get(&name.text).copied();
-        let member = member.or(Model::engine_field(&name.text).map(NamedValue::Field));
+    /// Checks `start = Idle`, or a new starting value for an inherited field, as in `weight = 104`.
+    pub(super) fn check_setting(&mut self, setting: PendingSetting) {
+        let PendingSetting { entity, name, value } = setting;
+        self.scope(Owner::entity(entity)).offer_completions(&name.text, Scope::member_completions);
+        let member = find_entity_value(&self.context.model, Some(entity), &name.text);
         self.context.record_mention(name.span, member.map(Definition::Value));
+        if name.text == "start" {
+            self.check_start_action(entity, value);
+            return;
+        }
+
         let model = &self.context.model;
-        let field = match member {
-            _ if name.text == "start" => return self.start(entity, value),
-            Some(NamedValue::Field(field)) if model[field].access != Access::ReadOnly => field,
+        match member {
+            Some(NamedValue::Field(field)) if model[field].access != Access::ReadOnly => {
+                self.check_initial_value(field, setting);
+            }
             Some(_) => {
-                let error = Diagnostic::new(
-                    Code::NotAssignable,
-                    name.span,
-                    format!("`{}` cannot be changed", name.text),
-                );
-                return self
-                    .context
-                    .report(error.hint("only a `var` or a `flag` takes another starting value"));
+                let message = format!("`{}` cannot be changed", name.text);
+                let error = Diagnostic::new(Code::NotAssignable, name.span, message)
+                    .hint("only a `var` or a `flag` takes another starting value");
+                self.context.report(error);
             }
-            None if self.context.suppresses_unknown_name(&name.text, Some(entity)) => return,
-            None => {
-                let known = model[entity].members.values.keys().map(String::as_str);
-                let known = known
-                    .chain(ENGINE_FIELDS.iter().map(|field| field.name))
-                    .chain(["start", "rig"]);
-                let message = format!("there is no inherited variable `{}`", name.text);
-                let error = Diagnostic::new(Code::UnknownName, name.span, message)
-                    .label("not found")
-                    .hint(format!("to declare a new one, write `var {} = …`", name.text))
-                    .maybe_hint(did_you_mean(&name.text, known));
-                return self.context.report(error);
-            }
-        };
-        let Field { ty, owner, span, .. } = model[field].clone();
-        if let Some(first) = span.filter(|_| owner.entity == Some(entity)) {
-            let error = Diagnostic::duplicate("a value for", &name.text, name.span, first);
-            return self.context.report(error.hint("give it its value where it is declared"));
+            None if self.context.suppresses_unknown_name(&name.text, Some(entity)) => {}
+            None => self.context.report(unknown_setting_error(model, entity, name)),
         }
-        let value = self
-            .scope(Owner::entity(entity))
-            .constantly("a starting value", |scope| scope.expect(value, &ty));
-        self.context.model[entity]
-            .initial_values
-            .extend(value.constant().map(|words| (field, words.to_vec(), value.span)));
     }
 
-    fn start(&mut self, entity: Id<Entity>, value: &ast::Expr) {
-        let value = self
-            .scope(Owner::entity(entity))
-            .constantly("`start`", |scope| scope.expect(value, &Ty::ACTION));
+    /// Checks a setting that gives `field` a starting value. The field must be inherited.
+    fn check_initial_value(&mut self, field: Id<Field>, setting: PendingSetting) {
+        let PendingSetting { entity, name, value } = setting;
+        let Field { ty, owner, span, .. } = self.context.model[field].clone();
+        if owner.entity == Some(entity)
+            && let Some(declaration) = span
+        {
+            let error = Diagnostic::duplicate("a value for", &name.text, name.span, declaration);
+            self.context.report(error.hint("give it its value where it is declared"));
+            return;
+        }
+        let mut scope = self.scope(Owner::entity(entity));
+        let value = scope.check_constant_as(value, &ty, "a starting value");
+        if let Some(scalars) = value.constant() {
+            self.context.model[entity].initial_values.push((field, scalars.to_vec(), value.span));
+        }
+    }
+
+    fn check_start_action(&mut self, entity: Id<Entity>, value: &ast::Expr) {
+        let mut scope = self.scope(Owner::entity(entity));
+        let value = scope.check_constant_as(value, &Ty::ACTION, "`start`");
+        let Some(scalars) = value.constant() else { return };
         let model = &mut self.context.model;
-        match value.constant() {
-            Some(&[Scalar::Action(id)]) if model[id].parameters.is_empty() => {
-                model[entity].start_action = Some(id)
-            }
-            None => {}
-            Some(_) => self.context.report(
-                Diagnostic::new(
-                    Code::WrongType,
-                    value.span,
-                    "`start` must be an action with no parameters",
-                )
-                .hint("start in a plain action, whose `enter` can `goto` any other"),
-            ),
+        if let &[Scalar::Action(action)] = scalars
+            && model[action].parameters.is_empty()
+        {
+            model[entity].start_action = Some(action);
+            return;
         }
+        let message = "`start` must be an action with no parameters";
+        let error = Diagnostic::new(Code::WrongType, value.span, message)
+            .hint("start in a plain action, whose `enter` can `goto` any other");
+        self.context.report(error);
     }
 
-    pub(super) fn body(&mut self, id: Id<Routine>, details: &[Name], block: &ast::Block) {
-        let Routine { owner, kind: role, .. } = self.context.model[id];
+    pub(super) fn check_body(&mut self, pending: PendingBody) {
+        let PendingBody { routine, hook_details, block } = pending;
+        let Routine { owner, kind, .. } = self.context.model[routine];
         let mut scope = self.scope(owner);
-        scope.routine = Some(id);
-        if let RoutineKind::Function(function) = role {
-            for parameter in
-                scope.model()[function].signature.clone().iter().flat_map(|s| &s.parameters)
-            {
-                scope.bind(&parameter.name, parameter.ty.clone(), true);
+        scope.routine = Some(routine);
+        let mut statements = Vec::new();
+        match kind {
+            RoutineKind::Function(function) => {
+                if let Some(signature) = scope.model()[function].signature.clone() {
+                    for Parameter { name, ty, .. } in &signature.parameters {
+                        scope.declare_local(name, ty.clone(), Mutability::Mutable);
+                    }
+                }
             }
+            RoutineKind::Hook(hook) => {
+                for name in hook_details {
+                    statements.push(scope.declare_hook_detail(hook, name));
+                }
+            }
+            RoutineKind::Test => scope.collect_leading_place_calls(block),
+            _ => {}
         }
-        if role == RoutineKind::Test {
-            scope.find_placings(block);
-        }
-        let mut statements: Vec<_> = details.iter().map(|name| scope.detail(role, name)).collect();
-        statements.extend(scope.block(block));
-        self.context.model[id].body = Arc::new(tree::Body { statements, ..scope.body });
+        statements.extend(scope.check_block(block));
+        self.context.model[routine].body = Arc::new(Body { statements, ..scope.body });
     }
 }
 
 impl Scope<'_, '_, '_> {
-    /// A detail that a hook asks for becomes a local.
-    fn detail(&mut self, role: RoutineKind, name: &Name) -> Statement {
-        if let RoutineKind::Hook(Some(hook)) = role {
-            self.offer(&name.text, |_| {
-                hook.details().map(|detail| Definition::Keyword(detail.0)).collect()
-            });
-        }
-        let value = match role {
-            RoutineKind::Hook(Some(hook)) => {
-                match hook.details().find(|detail| detail.0 == name.text) {
-                    Some((_, builtin)) => {
-                        let ty = builtin.result.map_or(Ty::Void, Ty::from);
-                        Expr::new(ExprKind::Builtin(builtin, Vec::new()), ty, name.span)
-                    }
-                    None => {
-                        self.checker
-                            .context
-                            .suppressed_names
-                            .extend(hook.details().map(|detail| detail.0.to_owned()));
-                        let message = format!("`on {}` has no detail `{}`", hook.name(), name.text);
-                        let error = Diagnostic::new(Code::UnknownName, name.span, message)
-                            .hint("it has no details at all");
-                        self.fail(error.maybe_hint(suggest_choices(
-                            &name.text,
-                            hook.details().map(|detail| detail.0),
-                        )))
-                    }
-                }
+    /// Lists what can begin a member of the current entity: a field that can be set, or a keyword.
+    fn member_completions(&self) -> Vec<Definition> {
+        let mut completions = self.entity_field_completions(self.owner.entity);
+        completions.retain(|completion| match completion {
+            Definition::Value(NamedValue::Field(id)) => {
+                self.model()[*id].access != Access::ReadOnly
             }
-            _ => Expr::broken(name.span),
-        };
-        Statement {
-            kind: StatementKind::Let(self.bind(name, value.ty.clone(), true), value),
-            span: name.span,
-        }
+            _ => false,
+        });
+        completions.extend(MEMBER_KEYWORDS.map(Definition::Keyword));
+        completions
     }
+
+    /// Declares a local for a detail that a hook's handler names, and returns the `let` that fills
+    /// it.
+    fn declare_hook_detail(&mut self, hook: Option<Hook>, name: &Name) -> Statement {
+        let value = match hook {
+            Some(hook) => self.read_hook_detail(hook, name),
+            None => Expr::broken(name.span),
+        };
+        let local = self.declare_local(name, value.ty.clone(), Mutability::Mutable);
+        Statement { kind: StatementKind::Let(local, value), span: name.span }
+    }
+
+    /// Returns the call of the builtin that fetches one of a hook's details.
+    fn read_hook_detail(&mut self, hook: Hook, name: &Name) -> Expr {
+        let detail_names = || hook.details().map(|(detail, _)| detail);
+        self.offer_completions(&name.text, |_| detail_names().map(Definition::Keyword).collect());
+        if let Some((_, builtin)) = hook.details().find(|&(detail, _)| detail == name.text) {
+            let call = ExprKind::Builtin(builtin, Vec::new());
+            return Expr::new(call, Ty::result_of(builtin), name.span);
+        }
+        // The body may use the detail that was meant, which should not be a second error.
+        self.checker.context.suppressed_names.extend(detail_names().map(str::to_owned));
+        let message = format!("`on {}` has no detail `{}`", hook.name(), name.text);
+        let error = Diagnostic::new(Code::UnknownName, name.span, message)
+            .hint("it has no details at all")
+            .maybe_hint(suggest_choices(&name.text, detail_names()));
+        self.fail(error)
+    }
+}
+
+fn unknown_setting_error(model: &Model, entity: Id<Entity>, name: &Name) -> Diagnostic {
+    let mut candidates = entity_value_names(model, Some(entity));
+    candidates.extend(["start", "rig"]);
+    let message = format!("there is no inherited variable `{}`", name.text);
+    Diagnostic::new(Code::UnknownName, name.span, message)
+        .label("not found")
+        .hint(format!("to declare a new one, write `var {} = …`", name.text))
+        .maybe_hint(did_you_mean(&name.text, candidates))
 }

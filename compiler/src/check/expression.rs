@@ -1,363 +1,248 @@
-//! Values: literals, arrays, and the parts of things.
+//! The entry point for checking expressions, and the checks of literals, arrays, indexing and `as`.
 
 use super::Scope;
-use crate::diagnostic::wording::{did_you_mean, suggest_choices};
+use crate::diagnostic::wording::did_you_mean;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::model::tree::{Expr, ExprKind};
-use crate::model::*;
-use crate::resolve::unknown_entity;
+use crate::model::{NamedType, Scalar, Ty};
+use crate::resolve::unknown_entity_error;
 use crate::source::Span;
 use crate::syntax::ast::{self, Name};
-use passframe_runtime::builtins::{self, ENGINE_FIELDS, WHO_PARAMETER};
 
 impl Scope<'_, '_, '_> {
-    /// `wanted` guides what names and literals mean. The result may still be of another type.
-    pub(super) fn expression(&mut self, source: &ast::Expr, wanted: Option<&Ty>) -> Expr {
-        use ast::ExprKind as Written;
-        let span = source.span;
-        match &source.kind {
-            Written::Broken => Expr::broken(span),
-            Written::None => Expr::scalar(Scalar::None, Ty::None, span),
-            Written::Bool(value) => Expr::scalar(Scalar::Bool(*value), Ty::BOOL, span),
-            Written::Int(value) => self.int(*value, span),
-            Written::Float(value) if !value.is_finite() => self.fail(Diagnostic::new(
-                Code::OutOfRange,
-                span,
-                "this number is too large for a `float`",
-            )),
-            Written::Float(value) => Expr::scalar(Scalar::Float(*value), Ty::FLOAT, span),
-            Written::Str(text) => Expr::scalar(Scalar::Name(text.clone()), Ty::STRING, span),
-            Written::Name(name) => self.name(name, span, wanted),
-            Written::Vec(parts) => {
-                let parts = parts.iter().map(|part| self.expect(part, &Ty::FLOAT)).collect();
-                join(parts, Ty::VEC, span)
+    /// Checks an expression. `expected` only guides how bare names and array literals are read, so
+    /// the result may have another type. [`Scope::check_as`] enforces one.
+    pub(super) fn check_expression(&mut self, syntax: &ast::Expr, expected: Option<&Ty>) -> Expr {
+        use ast::ExprKind as Syntax;
+        let span = syntax.span;
+        match &syntax.kind {
+            Syntax::Broken => Expr::broken(span),
+            Syntax::None => Expr::scalar(Scalar::None, Ty::None, span),
+            Syntax::Bool(value) => Expr::scalar(Scalar::Bool(*value), Ty::BOOL, span),
+            Syntax::Int(value) => self.check_int_literal(*value, span),
+            Syntax::Float(value) => self.check_float_literal(*value, span),
+            Syntax::Str(text) => Expr::scalar(Scalar::Name(text.clone()), Ty::STRING, span),
+            Syntax::Name(name) => self.check_name(name, span, expected),
+            Syntax::Vec(components) => {
+                let components = components.iter().map(|part| self.check_as(part, &Ty::FLOAT));
+                build_aggregate(components.collect(), Ty::VEC, span)
             }
-            Written::Array(items) => self.array(items, span, wanted),
-            Written::ArrayRepeat(parts) => self.repeated(parts, span, wanted),
-            Written::Not(operand) => self.not(operand, span),
-            Written::Negate(operand) => match operand.kind {
-                Written::Int(value) => self.int(-value, span),
-                _ => self.negate(operand, span),
+            Syntax::Array(items) => self.check_array_literal(items, span, expected),
+            Syntax::ArrayRepeat(operands) => self.check_array_repeat(operands, span, expected),
+            Syntax::Not(operand) => self.check_not(operand, span),
+            Syntax::Negate(operand) => match operand.kind {
+                // The sign is applied before the range check, so that `i32::MIN` can be written.
+                Syntax::Int(value) => self.check_int_literal(-value, span),
+                _ => self.check_negation(operand, span),
             },
-            Written::Binary(operator, operands) => self.operation(*operator, operands, span),
-            Written::Cast(handle, kind) => self.narrow(handle, kind, span),
-            Written::Field(of, part) => self.part(of, part, span),
-            Written::Index(parts) => self.index(parts, span),
-            Written::Call(name, arguments) => self.call(name, arguments, span),
-            Written::MethodCall(name) => self.fail(
-                Diagnostic::new(
-                    Code::NoSuchPart,
-                    name.span,
-                    "a function cannot be called with a `.`",
-                )
-                .hint(format!(
-                    "write just `{}(…)`; to make another entity act, set one of its variables",
-                    name.text
-                )),
-            ),
+            Syntax::Binary(operator, operands) => self.check_binary(*operator, operands, span),
+            Syntax::Cast(handle, entity) => self.check_cast(handle, entity, span),
+            Syntax::Field(base, field) => self.check_field_access(base, field, span),
+            Syntax::Index(operands) => self.check_index(operands, span),
+            Syntax::Call(name, arguments) => self.check_call(name, arguments, span),
+            Syntax::MethodCall(name) => self.fail(method_call_error(name)),
         }
     }
 
-    /// Checks what must give a value, of any type.
-    pub(super) fn value(&mut self, source: &ast::Expr, wanted: Option<&Ty>) -> Expr {
-        let value = self.expression(source, wanted);
+    /// Checks an expression that must give a value, of any type.
+    pub(super) fn check_value(&mut self, syntax: &ast::Expr, expected: Option<&Ty>) -> Expr {
+        let value = self.check_expression(syntax, expected);
         if value.ty != Ty::Void {
             return value;
         }
-        let error = Diagnostic::new(Code::WrongType, value.span, "a value is needed here");
-        self.fail(
-            error
-                .label("this gives no value")
-                .hint("a function that gives one says so: `fn name() -> int`"),
-        )
+        let error = Diagnostic::new(Code::WrongType, value.span, "a value is needed here")
+            .label("this gives no value")
+            .hint("a function that gives one says so: `fn name() -> int`");
+        self.fail(error)
     }
 
-    fn int(&mut self, value: i64, span: Span) -> Expr {
+    /// Checks a value, expecting the type of one that it goes with. The type of `none` is no guide.
+    pub(super) fn check_value_like(&mut self, syntax: &ast::Expr, other: &Ty) -> Expr {
+        let expected = if *other == Ty::None { None } else { Some(other) };
+        self.check_value(syntax, expected)
+    }
+
+    fn check_int_literal(&mut self, value: i64, span: Span) -> Expr {
         let Ok(value) = i32::try_from(value) else {
-            let error =
-                Diagnostic::new(Code::OutOfRange, span, "this number is too large for an `int`");
-            return self.fail(error.hint(format!(
-                "an `int` goes from {} to {}",
-                i32::MIN,
-                i32::MAX
-            )));
+            let message = "this number is too large for an `int`";
+            let hint = format!("an `int` goes from {} to {}", i32::MIN, i32::MAX);
+            return self.fail(Diagnostic::new(Code::OutOfRange, span, message).hint(hint));
         };
         Expr::scalar(Scalar::Int(value), Ty::INT, span)
     }
 
-    fn array(&mut self, sources: &[ast::Expr], span: Span, wanted: Option<&Ty>) -> Expr {
-        let given = item_of(wanted);
-        let mut ty = given.cloned();
-        let mut items = Vec::new();
-        for source in sources {
-            let item = self.value(source, ty.as_ref().filter(|ty| **ty != Ty::None));
-            // With no type given, take the widest: `[1, 2.5]` is of floats.
-            let wider = |ty: &Ty| {
-                (ty, &item.ty) == (&Ty::INT, &Ty::FLOAT) || self.model().is_assignable(ty, &item.ty)
-            };
-            if let (Some(Ty::EntityKind(_)), Ty::EntityKind(_)) = (&ty, &item.ty) {
-                ty = Some(Ty::EntityKind(None));
-            } else if given.is_none()
-                && ty.as_ref().is_none_or(|ty| *ty != Ty::Unknown && wider(ty))
-            {
-                ty = Some(item.ty.clone());
-            }
-            items.push(item);
+    fn check_float_literal(&mut self, value: f32, span: Span) -> Expr {
+        if !value.is_finite() {
+            let message = "this number is too large for a `float`";
+            return self.fail(Diagnostic::new(Code::OutOfRange, span, message));
         }
-        let ty = ty.unwrap_or(Ty::Unknown);
-        let items: Vec<_> = items.into_iter().map(|item| self.convert(item, &ty)).collect();
-        let ty = self.array_of(ty, items.len(), span);
-        join(items, ty, span)
+        Expr::scalar(Scalar::Float(value), Ty::FLOAT, span)
     }
 
-    fn repeated(
+    /// Checks `[a, b, c]`. With no expected type, the items take the widest type among them, so
+    /// `[1, 2.5]` is an array of floats.
+    fn check_array_literal(
+        &mut self,
+        items: &[ast::Expr],
+        span: Span,
+        expected: Option<&Ty>,
+    ) -> Expr {
+        let expected_item = expected_item_type(expected);
+        let mut item_type = expected_item.cloned();
+        let mut values = Vec::new();
+        for item in items {
+            let value = match &item_type {
+                Some(ty) => self.check_value_like(item, ty),
+                None => self.check_value(item, None),
+            };
+            item_type = match item_type {
+                None => Some(value.ty.clone()),
+                // The names of different entities can share an array.
+                Some(Ty::EntityKind(_)) if matches!(value.ty, Ty::EntityKind(_)) => {
+                    Some(Ty::EntityKind(None))
+                }
+                Some(ty) if expected_item.is_none() && self.widens_to(&ty, &value.ty) => {
+                    Some(value.ty.clone())
+                }
+                unchanged => unchanged,
+            };
+            values.push(value);
+        }
+        let item_type = item_type.unwrap_or(Ty::Unknown);
+        let values: Vec<_> =
+            values.into_iter().map(|value| self.coerce(value, &item_type)).collect();
+        let ty = self.array_type(item_type, values.len(), span);
+        build_aggregate(values, ty, span)
+    }
+
+    /// Returns whether an item of type `wider` makes that the type of an array of `current` items.
+    fn widens_to(&self, current: &Ty, wider: &Ty) -> bool {
+        match (current, wider) {
+            (Ty::Unknown, _) => false,
+            (&Ty::INT, &Ty::FLOAT) => true,
+            _ => self.model().is_assignable(current, wider),
+        }
+    }
+
+    /// Checks `[item; length]`.
+    fn check_array_repeat(
         &mut self,
         [item, length]: &[ast::Expr; 2],
         span: Span,
-        wanted: Option<&Ty>,
+        expected: Option<&Ty>,
     ) -> Expr {
-        let item = match item_of(wanted) {
-            Some(ty) => self.expect(item, ty),
-            None => self.value(item, None),
+        let item = match expected_item_type(expected) {
+            Some(ty) => self.check_as(item, ty),
+            None => self.check_value(item, None),
         };
-        let Some(length) = self.array_length(length) else { return Expr::broken(span) };
-        match (self.array_of(item.ty.clone(), length, span), item.constant()) {
-            (Ty::Unknown, _) => Expr::broken(span),
-            (ty, Some(words)) => {
-                Expr::new(ExprKind::Constant(vec![words.to_vec(); length].concat()), ty, span)
-            }
-            (ty, None) => Expr::new(ExprKind::Repeated(Box::new(item)), ty, span),
+        let Some(length) = self.check_array_length(length) else { return Expr::broken(span) };
+        let ty = self.array_type(item.ty.clone(), length, span);
+        if ty == Ty::Unknown {
+            return Expr::broken(span);
         }
+        let kind = match item.constant() {
+            Some(scalars) => ExprKind::Constant(vec![scalars; length].concat()),
+            None => ExprKind::Repeated(Box::new(item)),
+        };
+        Expr::new(kind, ty, span)
     }
 
-    fn narrow(&mut self, handle: &ast::Expr, kind: &Name, span: Span) -> Expr {
-        let handle = self.expression(handle, Some(&Ty::Entity(None)));
-        if !self.model().is_assignable(&handle.ty, &Ty::Entity(None)) {
+    /// Checks `handle as Entity`.
+    fn check_cast(&mut self, handle: &ast::Expr, entity: &Name, span: Span) -> Expr {
+        let any_entity = Ty::Entity(None);
+        let handle = self.check_expression(handle, Some(&any_entity));
+        if !self.model().is_assignable(&handle.ty, &any_entity) {
             let hint = "`as` asks what kind an entity is; to make a number whole, use `round(…)`";
-            return self.fail(self.mismatch(&handle, &Ty::Entity(None)).hint(hint));
+            return self.fail(self.type_mismatch_error(&handle, &any_entity).hint(hint));
         }
-        match self.checker.context.find_type(kind) {
-            Some(NamedType::Entity(id)) if !handle.is_broken() => {
-                let narrowed = Expr::new(
-                    ExprKind::Narrow(Box::new(handle), Some(id)),
-                    Ty::Entity(Some(id)),
-                    span,
-                );
-                self.not_constant(span).unwrap_or(narrowed)
-            }
-            _ if handle.is_broken()
-                || self.checker.context.suppresses_unknown_name(&kind.text, None) =>
-            {
-                Expr::broken(span)
-            }
-            _ => {
-                let hint = did_you_mean(&kind.text, self.model().top_level_names(|top| &top.types));
-                self.fail(unknown_entity(kind).maybe_hint(hint))
-            }
+        let ty = self.checker.context.find_type(entity);
+        if handle.is_broken() {
+            return Expr::broken(span);
         }
+        if let Some(NamedType::Entity(id)) = ty {
+            let kind = ExprKind::Narrow(Box::new(handle), Some(id));
+            return self.reject_in_constant_context(Expr::new(kind, Ty::Entity(Some(id)), span));
+        }
+        if self.checker.context.suppresses_unknown_name(&entity.text, None) {
+            return Expr::broken(span);
+        }
+        let hint = did_you_mean(&entity.text, self.model().top_level_names(|top| &top.types));
+        self.fail(unknown_entity_error(entity).maybe_hint(hint))
     }
 
-    fn part(&mut self, of: &ast::Expr, part: &Name, span: Span) -> Expr {
-        if let ast::ExprKind::Name(name) = &of.kind
-            && !self.is_variable(name)
-            && let Some(ty) = self.model().find_top_level(|top| &top.types, name)
+    /// Checks `array[index]`. A constant index is checked against the length at compile time.
+    fn check_index(&mut self, [array, index]: &[ast::Expr; 2], span: Span) -> Expr {
+        let array = self.check_value(array, None);
+        let index = self.check_as(index, &Ty::INT);
+        if array.is_broken() {
+            return Expr::broken(span);
+        }
+        let Ty::Array(item_type, length) = array.ty.clone() else {
+            return self.fail(self.not_an_array_error(&array));
+        };
+        let last_index = length as f32 - 1.0;
+        if index.is_broken()
+            || !self.check_range(&index, "an index into this array", 0.0, last_index)
         {
-            self.mention(of.span, Definition::Type(ty));
-            return self.part_of_type(ty, part, span);
-        }
-        let of = self.value(of, None);
-        self.offer(&part.text, |scope| match of.ty {
-            Ty::VEC => ["x", "y"].map(Definition::Keyword).into(),
-            Ty::Array(..) => vec![Definition::Keyword("length")],
-            Ty::Entity(kind) => scope.parts_of(kind),
-            _ => Vec::new(),
-        });
-        match (&of.ty, &part.text[..]) {
-            (Ty::Unknown, _) => Expr::broken(span),
-            (&Ty::VEC, "x") => slice(of, 0, Ty::FLOAT, span),
-            (&Ty::VEC, "y") => slice(of, 1, Ty::FLOAT, span),
-            (&Ty::Array(_, length), "length") => {
-                Expr::scalar(Scalar::Int(length as i32), Ty::INT, span)
-            }
-            (&Ty::Entity(kind), _) => self.through_handle(of, kind, part, span),
-            (ty, _) => {
-                let hint = match *ty {
-                    Ty::VEC => "a `vec` has `x` and `y`",
-                    Ty::Array(..) => "an array has a `length`, and items such as `[0]`",
-                    _ => "only a `vec`, an array and a handle have parts",
-                };
-                self.fail(no_part(&self.model().describe_type(ty), part).hint(hint))
-            }
-        }
-    }
-
-    /// `Mode.calm`, or `Mallet.MAX_AMMO`.
-    fn part_of_type(&mut self, ty: NamedType, part: &Name, span: Span) -> Expr {
-        let parts = |model: &Model| -> Vec<(String, Definition)> {
-            match ty {
-                NamedType::Enum(id) => model[id]
-                    .members
-                    .keys()
-                    .map(|name| (name.clone(), Definition::EnumMember(id, name.clone())))
-                    .collect(),
-                NamedType::Entity(id) => {
-                    let constants = model[id]
-                        .members
-                        .values
-                        .iter()
-                        .filter(|value| matches!(value.1, NamedValue::Constant(_)));
-                    constants
-                        .map(|(name, &value)| (name.clone(), Definition::Value(value)))
-                        .collect()
-                }
-            }
-        };
-        self.checker.context.offer_completions(&part.text, |model| {
-            parts(model).into_iter().map(|each| each.1).collect()
-        });
-        self.mention(
-            part.span,
-            parts(self.model()).into_iter().find(|each| each.0 == part.text).map(|each| each.1),
-        );
-        let model = self.model();
-        let error = no_part(&format!("`{}`", model.type_name(ty).text), part);
-        let error = match ty {
-            NamedType::Enum(id) if model[id].members.contains_key(&part.text) => {
-                return Expr::scalar(Scalar::Name(part.text.clone()), Ty::Enum(id), span);
-            }
-            NamedType::Enum(id) => error.maybe_hint(suggest_choices(&part.text, model[id].members.keys().map(String::as_str))),
-            NamedType::Entity(id) => match model[id].members.values.get(&part.text) {
-                Some(&NamedValue::Constant(constant)) => return self.constant(constant, span),
-                _ => error.hint(format!(
-                    "only its constants go by its name; reach a variable by a handle, as in `owner as {}`",
-                    model[id].name.text
-                )),
-            },
-        };
-        if self.excuses(&part.text) { Expr::broken(span) } else { self.fail(error) }
-    }
-
-    pub(super) fn constant(&mut self, id: Id<Constant>, span: Span) -> Expr {
-        self.checker.evaluate(id, Some(span));
-        match &self.model()[id] {
-            Constant { ty: Ty::Unknown, .. } => Expr::broken(span),
-            Constant { ty, value, .. } => {
-                Expr::new(ExprKind::Constant(value.clone()), ty.clone(), span)
-            }
-        }
-    }
-
-    fn through_handle(
-        &mut self,
-        handle: Expr,
-        kind: Option<Id<Entity>>,
-        part: &Name,
-        span: Span,
-    ) -> Expr {
-        let member =
-            kind.and_then(|kind| self.model()[kind].members.values.get(&part.text)).copied();
-        let member = member.or(Model::engine_field(&part.text).map(NamedValue::Field));
-        self.mention(part.span, member.map(Definition::Value));
-        let model = self.model();
-        let members = kind.map(|kind| &model[kind].members.values);
-        match member {
-            Some(NamedValue::Constant(constant)) => self.constant(constant, span),
-            Some(NamedValue::Field(field)) => {
-                let read = Expr::new(
-                    ExprKind::ForeignField(Box::new(handle), field),
-                    model[field].ty.clone(),
-                    span,
-                );
-                self.not_constant(span).unwrap_or(read)
-            }
-            None if let Some(asked) =
-                builtins::find(&part.text).filter(|it| it.is_property && self.in_test()) =>
-            {
-                self.mention(part.span, Definition::Builtin(asked));
-                let ty = asked.result.map_or(Ty::Void, Ty::from);
-                Expr::new(ExprKind::Builtin(asked, vec![(&WHO_PARAMETER, handle)]), ty, span)
-            }
-            None if self.checker.context.suppresses_unknown_name(&part.text, kind) => {
-                Expr::broken(span)
-            }
-            None => {
-                let known = members.into_iter().flat_map(NameMap::keys).map(String::as_str);
-                let has_it = model
-                    .all::<Entity>()
-                    .find(|(_, entity)| entity.members.values.contains_key(&part.text));
-                let narrowing = has_it.map(|(_, entity)| {
-                    let (handle, entity) = (self.quote(handle.span), &entity.name.text);
-                    format!(
-                        "check what it is first: `if let it = {handle} as {entity} {{ it.{} }}`",
-                        part.text
-                    )
-                });
-                let error = no_part(&model.describe_type(&handle.ty), part)
-                    .maybe_hint(did_you_mean(
-                        &part.text,
-                        known.chain(ENGINE_FIELDS.iter().map(|field| field.name)),
-                    ))
-                    .maybe_hint(narrowing);
-                self.fail(error)
-            }
-        }
-    }
-
-    fn index(&mut self, [array, index]: &[ast::Expr; 2], span: Span) -> Expr {
-        let (array, index) = (self.value(array, None), self.expect(index, &Ty::INT));
-        let (item, length) = match &array.ty {
-            Ty::Array(item, length) if !index.is_broken() => ((**item).clone(), *length),
-            Ty::Array(..) | Ty::Unknown => return Expr::broken(span),
-            other => {
-                let found = self.model().describe_type(other);
-                let error = Diagnostic::new(
-                    Code::WrongType,
-                    array.span,
-                    format!("expected an array, found {found}"),
-                );
-                let hint =
-                    (*other == Ty::VEC).then(|| "the parts of a `vec` are `.x` and `.y`".into());
-                return self.fail(error.label(format!("this is {found}")).maybe_hint(hint));
-            }
-        };
-        if self.within(&index, "an index into this array", 0.0, length as f32 - 1.0).is_none() {
             return Expr::broken(span);
         }
         match index.constant_int() {
-            Some(index) => slice(array, index as usize * item.word_count(), item, span),
-            None => Expr::new(ExprKind::Index(Box::new([array, index])), item, span),
+            Some(index) => {
+                let offset = index as usize * item_type.word_count();
+                build_projection(array, offset, *item_type, span)
+            }
+            None => Expr::new(ExprKind::Index(Box::new([array, index])), *item_type, span),
+        }
+    }
+
+    fn not_an_array_error(&self, value: &Expr) -> Diagnostic {
+        let actual = self.model().describe_type(&value.ty);
+        let message = format!("expected an array, found {actual}");
+        let error = Diagnostic::new(Code::WrongType, value.span, message)
+            .label(format!("this is {actual}"));
+        if value.ty == Ty::VEC {
+            error.hint("the parts of a `vec` are `.x` and `.y`")
+        } else {
+            error
         }
     }
 }
 
-fn item_of(array: Option<&Ty>) -> Option<&Ty> {
-    match array? {
+/// Returns the type that is expected of an array literal's items, given that of the whole array.
+fn expected_item_type(expected_array: Option<&Ty>) -> Option<&Ty> {
+    match expected_array? {
         Ty::Array(item, _) => Some(item),
-        Ty::Unknown => array,
+        Ty::Unknown => Some(&Ty::Unknown),
         _ => None,
     }
 }
 
-fn no_part(whole: &str, part: &Name) -> Diagnostic {
-    Diagnostic::new(Code::NoSuchPart, part.span, format!("{whole} has no `{}`", part.text))
-        .label("not found")
-}
-
-fn join(parts: Vec<Expr>, ty: Ty, span: Span) -> Expr {
-    if ty == Ty::Unknown || parts.iter().any(Expr::is_broken) {
+/// Builds a `vec` or an array from its elements, or folds it if all of them are constants.
+fn build_aggregate(elements: Vec<Expr>, ty: Ty, span: Span) -> Expr {
+    if ty == Ty::Unknown || elements.iter().any(Expr::is_broken) {
         return Expr::broken(span);
     }
-    match parts.iter().map(Expr::constant).collect::<Option<Vec<_>>>() {
-        Some(words) => Expr::new(ExprKind::Constant(words.concat()), ty, span),
-        None => Expr::new(ExprKind::Aggregate(parts), ty, span),
+    let constants: Option<Vec<_>> = elements.iter().map(Expr::constant).collect();
+    match constants {
+        Some(constants) => Expr::new(ExprKind::Constant(constants.concat()), ty, span),
+        None => Expr::new(ExprKind::Aggregate(elements), ty, span),
     }
 }
 
-fn slice(whole: Expr, offset: usize, ty: Ty, span: Span) -> Expr {
-    match whole.constant() {
-        Some(words) => {
-            Expr::new(ExprKind::Constant(words[offset..][..ty.word_count()].to_vec()), ty, span)
-        }
-        None => Expr::new(ExprKind::Projection(Box::new(whole), offset), ty, span),
-    }
+/// Builds the part of `base` that starts `offset` words in, or folds it if `base` is a constant.
+pub(super) fn build_projection(base: Expr, offset: usize, ty: Ty, span: Span) -> Expr {
+    let kind = match base.constant() {
+        Some(scalars) => ExprKind::Constant(scalars[offset..][..ty.word_count()].to_vec()),
+        None => ExprKind::Projection(Box::new(base), offset),
+    };
+    Expr::new(kind, ty, span)
+}
+
+fn method_call_error(name: &Name) -> Diagnostic {
+    let hint = format!(
+        "write just `{}(…)`; to make another entity act, set one of its variables",
+        name.text
+    );
+    Diagnostic::new(Code::NoSuchPart, name.span, "a function cannot be called with a `.`")
+        .hint(hint)
 }

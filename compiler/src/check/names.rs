@@ -1,340 +1,328 @@
-//! What a bare name means.
+//! Resolves a bare name in an expression.
 //!
-//! A moveset's own names always come before the library's and the engine's, whatever their sort.
-//! That is what lets a release add names.
+//! A name is either a [`Variable`], which is found by scope, or a [`NamedLiteral`], which is found
+//! by the type that is expected. The moveset's names always come before the library's and the
+//! engine's, whatever their kind, so that a release can add names without breaking a moveset.
 
 use passframe_runtime::Button;
 use passframe_runtime::builtins::{Builtin, ENGINE_FIELDS};
+use passframe_runtime::bytecode::Type;
 use passframe_runtime::rig::ROOT;
 
 use super::Scope;
-use crate::diagnostic::wording::{
-    backticked, did_you_mean, join_list, suggest_choices, with_article,
-};
-use crate::diagnostic::{Code, Diagnostic, foreign_name_hint};
+use crate::diagnostic::{Code, Diagnostic};
 use crate::model::tree::{Expr, ExprKind, LocalId};
-use crate::model::*;
+use crate::model::{
+    AssetKind, Constant, Definition, Enum, Id, Model, NamedType, NamedValue, Scalar, Ty,
+};
 use crate::source::Span;
 
+/// Something that a name can refer to whatever type is expected.
 #[derive(Clone, Copy)]
 enum Variable {
     Local(LocalId),
-    Member(NamedValue),
+    /// A field or a constant.
+    Value(NamedValue),
+    /// A builtin that is read without brackets, such as `frame`.
     Property(&'static Builtin),
 }
 
-/// Something that is found by the type expected, such as a button or a subaction.
-struct Named {
-    ty: Ty,
+/// A constant that is written as a bare name, in a namespace that belongs to its type: a button, a
+/// bone, an enum member, an action, a subaction or an entity.
+pub(super) struct NamedLiteral {
+    pub(super) ty: Ty,
     value: Scalar,
-    own: bool,
+    /// Whether the moveset declares it, and not the library or the engine. A bone never counts.
+    is_from_moveset: bool,
 }
 
 impl Scope<'_, '_, '_> {
-    /// The members of the entity whose code this is.
-    pub(super) fn members(&self) -> Option<&Members> {
-        self.owner.entity.map(|entity| &self.model()[entity].members)
+    pub(super) fn check_name(&mut self, name: &str, span: Span, expected: Option<&Ty>) -> Expr {
+        self.offer_completions(name, |scope| scope.value_completions(expected));
+        let variable = self.find_variable(name);
+        if let Some(expected) = expected
+            && let Some(literal) = self.find_literal(name, expected)
+        {
+            if let Some(variable) = variable
+                && self.takes_precedence(variable, &literal)
+                && self.variable_type(variable, span) == *expected
+            {
+                return self.read_variable(variable, span);
+            }
+            return self.read_literal(name, literal, span);
+        }
+        if let Some(variable) = variable
+            && (expected.is_some() || self.is_from_moveset(variable))
+        {
+            return self.read_variable(variable, span);
+        }
+
+        match expected {
+            Some(expected) => self.check_name_of_another_type(name, span, expected),
+            None => self.check_name_without_expected_type(name, span, variable),
+        }
     }
 
-    /// Also tells whether the moveset declared it.
-    fn variable(&self, name: &str) -> Option<(Variable, bool)> {
-        if let Some(binding) = self.locals.iter().rfind(|binding| binding.name.text == name) {
-            return Some((Variable::Local(binding.local), true));
+    /// Returns whether a variable of the expected type is chosen over a literal of the same name.
+    fn takes_precedence(&self, variable: Variable, literal: &NamedLiteral) -> bool {
+        // In `const Idle: action = Idle`, the constant has no value yet, so the action is meant.
+        if let Variable::Value(NamedValue::Constant(constant)) = variable
+            && self.checker.constants_in_progress.contains(&constant)
+        {
+            return false;
+        }
+        self.is_from_moveset(variable) || !literal.is_from_moveset
+    }
+
+    /// Resolves a name that is neither a variable nor a literal of the expected type. A literal of
+    /// another type is returned as it is, so that the caller reports the mismatch.
+    fn check_name_of_another_type(&mut self, name: &str, span: Span, expected: &Ty) -> Expr {
+        if *expected == Ty::Unknown || self.suppresses_unknown_name(name) {
+            return Expr::broken(span);
+        }
+        match self.find_literals_of_any_type(name).into_iter().next() {
+            Some(literal) => self.read_literal(name, literal, span),
+            None => self.report_unknown_name(name, span, expected),
+        }
+    }
+
+    /// Resolves a name where no type is expected. `variable` is the library's or the engine's of
+    /// that name, which only a literal from the moveset can shadow.
+    fn check_name_without_expected_type(
+        &mut self,
+        name: &str,
+        span: Span,
+        variable: Option<Variable>,
+    ) -> Expr {
+        let mut literals = self.find_literals_of_any_type(name);
+        if let Some(variable) = variable
+            && !literals.iter().any(|literal| literal.is_from_moveset)
+        {
+            return self.read_variable(variable, span);
+        }
+        if literals.len() > 1 {
+            return self.fail(self.ambiguous_name_error(name, span, &literals));
+        }
+        let Some(literal) = literals.pop() else {
+            return self.report_unknown_name(name, span, &Ty::Unknown);
+        };
+        if variable.is_some_and(|shadowed| self.is_from_engine(shadowed)) {
+            self.report(self.shadowed_engine_value_warning(name, span, &literal));
+        }
+        self.read_literal(name, literal, span)
+    }
+
+    /// Looks up a variable, from the innermost scope outwards. One from the moveset comes before
+    /// one from the library or the engine, even if that is in a nearer scope.
+    fn find_variable(&self, name: &str) -> Option<Variable> {
+        if let Some(binding) = self.bindings.iter().rfind(|binding| binding.name.text == name) {
+            return Some(Variable::Local(binding.local));
         }
         let model = self.model();
-        let nearest_first = [
+        let innermost_first = [
             self.owner.action.and_then(|action| model[action].members.values.get(name)).copied(),
-            self.members().and_then(|members| members.values.get(name)).copied(),
+            self.entity_members().and_then(|members| members.values.get(name)).copied(),
             model.find_top_level(|top| &top.constants, name).map(NamedValue::Constant),
             Model::engine_field(name).map(NamedValue::Field),
         ];
-        let is_own = |value| model.value_span(value).is_some_and(|span| model.is_in_moveset(span));
-        let member = nearest_first.into_iter().flatten().min_by_key(|&value| !is_own(value));
-        let property =
-            || self.builtins().find(|builtin| builtin.is_property && builtin.name == name);
-        member
-            .map(|value| (Variable::Member(value), is_own(value)))
-            .or_else(|| Some((Variable::Property(property()?), false)))
+        let mut variables = innermost_first.into_iter().flatten().map(Variable::Value);
+        let from_moveset = variables.clone().find(|&variable| self.is_from_moveset(variable));
+        if let Some(variable) = from_moveset.or(variables.next()) {
+            return Some(variable);
+        }
+        self.visible_builtins()
+            .find(|builtin| builtin.is_property && builtin.name == name)
+            .map(Variable::Property)
     }
 
     pub(super) fn is_variable(&self, name: &str) -> bool {
-        self.variable(name).is_some()
+        self.find_variable(name).is_some()
     }
 
+    /// Lists the name of every variable that is in scope.
     pub(super) fn variable_names(&self) -> impl Iterator<Item = &str> {
         let model = self.model();
-        let action = self.owner.action.map(|action| &model[action].members);
-        let members =
-            action.into_iter().chain(self.members()).flat_map(|members| members.values.keys());
-        (self.locals.iter().map(|binding| &binding.name.text).chain(members).map(String::as_str))
-            .chain(model.top_level_names(|top| &top.constants))
-            .chain(ENGINE_FIELDS.iter().map(|field| field.name))
-            .chain(
-                self.builtins().filter(|builtin| builtin.is_property).map(|builtin| builtin.name),
-            )
+        let mut names: Vec<_> =
+            self.bindings.iter().map(|binding| binding.name.text.as_str()).collect();
+        if let Some(action) = self.owner.action {
+            names.extend(model[action].members.values.keys().map(String::as_str));
+        }
+        if let Some(members) = self.entity_members() {
+            names.extend(members.values.keys().map(String::as_str));
+        }
+        names.extend(model.top_level_names(|top| &top.constants));
+        names.extend(ENGINE_FIELDS.iter().map(|field| field.name));
+        let properties = self.visible_builtins().filter(|builtin| builtin.is_property);
+        names.extend(properties.map(|property| property.name));
+        names.into_iter()
     }
 
-    pub(super) fn rig(&self) -> Option<&crate::rig::Rig> {
-        self.owner.entity.and_then(|entity| self.model()[entity].rig).map(|rig| &self.model()[rig])
+    fn is_from_moveset(&self, variable: Variable) -> bool {
+        let model = self.model();
+        match variable {
+            Variable::Local(_) => true,
+            Variable::Value(value) => {
+                model.value_span(value).is_some_and(|span| model.is_in_moveset(span))
+            }
+            Variable::Property(_) => false,
+        }
     }
 
-    /// The names that a type has of its own.
-    pub(super) fn names_of(&self, ty: &Ty) -> Vec<&str> {
+    fn is_from_engine(&self, variable: Variable) -> bool {
+        match variable {
+            Variable::Local(_) => false,
+            Variable::Value(value) => self.model().value_span(value).is_none(),
+            Variable::Property(_) => true,
+        }
+    }
+
+    /// Returns a variable's type. A constant is evaluated first, on behalf of the name at `span`.
+    fn variable_type(&mut self, variable: Variable, span: Span) -> Ty {
+        match variable {
+            Variable::Local(LocalId(index)) => self.body.locals[index].clone(),
+            Variable::Value(NamedValue::Field(field)) => self.model()[field].ty.clone(),
+            Variable::Value(NamedValue::Constant(constant)) => {
+                self.checker.evaluate_constant(constant, Some(span));
+                self.model()[constant].ty.clone()
+            }
+            Variable::Property(builtin) if builtin.name == "self" => Ty::Entity(self.owner.entity),
+            Variable::Property(builtin) => Ty::result_of(builtin),
+        }
+    }
+
+    /// Looks up a variable by name, and returns its definition.
+    pub(super) fn variable_definition(&self, name: &str) -> Option<Definition> {
+        self.definition_of(self.find_variable(name)?)
+    }
+
+    fn definition_of(&self, variable: Variable) -> Option<Definition> {
+        match variable {
+            Variable::Local(local @ LocalId(index)) => {
+                let span = self.binding_of(local)?.name.span;
+                Some(Definition::Local(span, self.body.locals[index].clone()))
+            }
+            Variable::Value(value) => Some(Definition::Value(value)),
+            Variable::Property(builtin) => Some(Definition::Builtin(builtin)),
+        }
+    }
+
+    fn read_variable(&mut self, variable: Variable, span: Span) -> Expr {
+        self.record_mention(span, self.definition_of(variable));
+        let kind = match variable {
+            Variable::Value(NamedValue::Constant(id)) => return self.read_constant(id, span),
+            Variable::Value(NamedValue::Field(id)) if self.uninitialized_fields.contains(&id) => {
+                let message = format!("`{}` has no value yet", self.model()[id].name);
+                let hint = "an action's variables get their values in the order written";
+                return self.fail(Diagnostic::new(Code::Circular, span, message).hint(hint));
+            }
+            Variable::Value(NamedValue::Field(id)) => ExprKind::Field(id),
+            Variable::Local(local) => ExprKind::Local(local),
+            Variable::Property(builtin) => ExprKind::Builtin(builtin, Vec::new()),
+        };
+        let ty = self.variable_type(variable, span);
+        self.reject_in_constant_context(Expr::new(kind, ty, span))
+    }
+
+    /// Returns the value of a constant, evaluating it first if that has not been done.
+    pub(super) fn read_constant(&mut self, id: Id<Constant>, span: Span) -> Expr {
+        self.checker.evaluate_constant(id, Some(span));
+        let Constant { ty, value, .. } = &self.model()[id];
+        if *ty == Ty::Unknown {
+            return Expr::broken(span);
+        }
+        Expr::new(ExprKind::Constant(value.clone()), ty.clone(), span)
+    }
+
+    /// Lists the names in a type's namespace of literals. It is empty for a type that has none.
+    pub(super) fn literal_names(&self, ty: &Ty) -> Vec<&str> {
         let model = self.model();
         match *ty {
             Ty::BUTTON => Button::ALL.iter().map(|button| button.name()).collect(),
-            Ty::BONE => self.rig().map_or(vec![ROOT], |rig| rig.bone_names().collect()),
-            Ty::ACTION => {
-                self.members().iter().flat_map(|m| m.actions.keys()).map(String::as_str).collect()
+            Ty::BONE => match self.rig() {
+                Some(rig) => rig.bone_names().collect(),
+                None => vec![ROOT],
+            },
+            Ty::ACTION if let Some(members) = self.entity_members() => {
+                members.actions.keys().map(String::as_str).collect()
             }
-            Ty::SUBACTION => self
-                .members()
-                .iter()
-                .flat_map(|m| m.subactions.keys())
-                .map(String::as_str)
-                .collect(),
+            Ty::SUBACTION if let Some(members) = self.entity_members() => {
+                members.subactions.keys().map(String::as_str).collect()
+            }
             Ty::Enum(id) => model[id].members.keys().map(String::as_str).collect(),
             Ty::EntityKind(_) => model.top_level_names(|top| &top.types).collect(),
             _ => Vec::new(),
         }
     }
 
-    fn named(&self, name: &str, ty: &Ty) -> Option<Named> {
+    /// Looks up a name in a type's namespace of literals.
+    fn find_literal(&self, name: &str, ty: &Ty) -> Option<NamedLiteral> {
         let model = self.model();
-        let text = || Scalar::Name(name.into());
-        let (ty, value, declared) = match *ty {
-            Ty::BUTTON => Button::named(name).map(|_| (Ty::BUTTON, text(), None))?,
-            Ty::BONE => self.names_of(ty).contains(&name).then(|| (Ty::BONE, text(), None))?,
-            Ty::Enum(id) => model[id]
-                .members
-                .get(name)
-                .map(|_| (Ty::Enum(id), text(), Some(&model[id].name)))?,
+        let literal = |ty, value, declaration: Option<Span>| {
+            let is_from_moveset = declaration.is_some_and(|span| model.is_in_moveset(span));
+            Some(NamedLiteral { ty, value, is_from_moveset })
+        };
+        match *ty {
+            Ty::BUTTON if Button::named(name).is_some() => {
+                literal(Ty::BUTTON, Scalar::Name(name.into()), None)
+            }
+            Ty::BONE if self.literal_names(ty).contains(&name) => {
+                literal(Ty::BONE, Scalar::Name(name.into()), None)
+            }
+            Ty::Enum(id) if model[id].members.contains_key(name) => {
+                literal(Ty::Enum(id), Scalar::Name(name.into()), Some(model[id].name.span))
+            }
             Ty::ACTION => {
-                let original = model[*self.members()?.actions.get(name)?].original;
-                (Ty::ACTION, Scalar::Action(original), Some(&model[original].name))
+                let id = model[*self.entity_members()?.actions.get(name)?].original;
+                literal(Ty::ACTION, Scalar::Action(id), Some(model[id].name.span))
             }
             Ty::SUBACTION => {
-                let original = model[*self.members()?.subactions.get(name)?].original;
-                (Ty::SUBACTION, Scalar::Subaction(original), Some(&model[original].name))
-            }
-            Ty::EntityKind(_) => match model.find_top_level(|top| &top.types, name)? {
-                NamedType::Entity(id) => {
-                    (Ty::EntityKind(Some(id)), Scalar::EntityKind(id), Some(&model[id].name))
-                }
-                NamedType::Enum(_) => return None,
-            },
-            _ => return None,
-        };
-        Some(Named { ty, value, own: declared.is_some_and(|name| model.is_in_moveset(name.span)) })
-    }
-
-    /// All that a name could be with no type to go by: the moveset's own, or else the others.
-    fn named_anything(&self, name: &str) -> Vec<Named> {
-        let enums = self.model().all::<Enum>().map(|(id, _)| Ty::Enum(id));
-        let types = [Ty::ACTION, Ty::SUBACTION, Ty::EntityKind(None), Ty::BUTTON, Ty::BONE]
-            .into_iter()
-            .chain(enums);
-        let mut found: Vec<_> = types.filter_map(|ty| self.named(name, &ty)).collect();
-        if found.iter().any(|named| named.own) {
-            found.retain(|named| named.own);
-        }
-        found
-    }
-
-    fn variable_type(&mut self, variable: Variable, used: Span) -> Ty {
-        match variable {
-            Variable::Local(local) => self.body.locals[local.0].clone(),
-            Variable::Member(NamedValue::Field(field)) => self.model()[field].ty.clone(),
-            Variable::Member(NamedValue::Constant(constant)) => {
-                self.checker.evaluate(constant, Some(used));
-                self.model()[constant].ty.clone()
-            }
-            Variable::Property(builtin) if builtin.name == "self" => Ty::Entity(self.owner.entity),
-            Variable::Property(builtin) => builtin.result.map_or(Ty::Void, Ty::from),
-        }
-    }
-
-    pub(super) fn name(&mut self, name: &str, span: Span, wanted: Option<&Ty>) -> Expr {
-        self.offer(name, |scope| scope.values_for(wanted));
-        let by_type = wanted.and_then(|ty| self.named(name, ty));
-        let variable = self.variable(name);
-        if let Some(named) = by_type {
-            // A variable wins only if it has that very type. One whose value this is has none yet.
-            let rival = variable.filter(|&(variable, own)| {
-                let defining = matches!(variable, Variable::Member(NamedValue::Constant(id)) if self.checker.evaluating.contains(&id));
-                (own || !named.own) && !defining
-            });
-            return match rival
-                .filter(|&(rival, _)| Some(&self.variable_type(rival, span)) == wanted)
-            {
-                Some((variable, _)) => self.read(variable, span),
-                None => self.named_value(name, named, span),
-            };
-        }
-        if let Some((variable, true)) = variable {
-            return self.read(variable, span);
-        }
-
-        let mut found = self.named_anything(name);
-        match (variable, &found[..]) {
-            (Some((variable, _)), _)
-                if !found.iter().any(|named| named.own) || wanted.is_some() =>
-            {
-                self.read(variable, span)
-            }
-            _ if wanted == Some(&Ty::Unknown) => Expr::broken(span),
-            (_, []) => self.unknown(name, span, wanted),
-            // With a type wanted, the caller reports that this is not it.
-            (_, [_, ..]) if wanted.is_some() && self.excuses(name) => Expr::broken(span),
-            (_, [_, _, ..]) if wanted.is_none() => self.fail(self.ambiguous(name, span, &found)),
-            (Some((hidden, _)), _) if self.is_engines(hidden) => {
-                self.report(self.hides_engine_value(name, span, &found[0]));
-                self.named_value(name, found.remove(0), span)
-            }
-            _ => self.named_value(name, found.remove(0), span),
-        }
-    }
-
-    fn is_engines(&self, variable: Variable) -> bool {
-        match variable {
-            Variable::Local(_) => false,
-            Variable::Member(value) => self.model().value_span(value).is_none(),
-            Variable::Property(_) => true,
-        }
-    }
-
-    /// An enum member, a move or an entity hides a value of the engine's only where no type is
-    /// expected, so the warning is given there and not at its declaration.
-    fn hides_engine_value(&self, name: &str, span: Span, named: &Named) -> Diagnostic {
-        let model = self.model();
-        let message = format!("your own `{name}` hides the engine's value of that name here");
-        let hint = match named.ty {
-            Ty::Enum(_) => format!(
-                "if that is meant, write `{}.{name}`; if not, give the member another name",
-                model.format_type(&named.ty)
-            ),
-            _ => "give your own another name".into(),
-        };
-        let label = format!("this is {}", model.describe_type(&named.ty));
-        Diagnostic::new(Code::HidesName, span, message).label(label).hint(hint)
-    }
-
-    fn named_value(&mut self, name: &str, named: Named, span: Span) -> Expr {
-        self.mention(span, self.of_type(name, &named.ty));
-        Expr::scalar(named.value, named.ty, span)
-    }
-
-    fn target(&self, variable: Variable) -> Option<Definition> {
-        Some(match variable {
-            Variable::Local(local) => {
-                let binding = self.locals.iter().rfind(|binding| binding.local == local)?;
-                Definition::Local(binding.name.span, self.body.locals[local.0].clone())
-            }
-            Variable::Member(value) => Definition::Value(value),
-            Variable::Property(builtin) => Definition::Builtin(builtin),
-        })
-    }
-
-    pub(super) fn variable_target(&self, name: &str) -> Option<Definition> {
-        self.target(self.variable(name)?.0)
-    }
-
-    fn read(&mut self, variable: Variable, span: Span) -> Expr {
-        self.mention(span, self.target(variable));
-        let kind = match variable {
-            Variable::Member(NamedValue::Constant(constant)) => {
-                return self.constant(constant, span);
-            }
-            Variable::Local(local) => ExprKind::Local(local),
-            Variable::Member(NamedValue::Field(field)) if self.unset.contains(&field) => {
-                let message = format!("`{}` has no value yet", self.model()[field].name);
-                let hint = "an action's variables get their values in the order written";
-                return self.fail(Diagnostic::new(Code::Circular, span, message).hint(hint));
-            }
-            Variable::Member(NamedValue::Field(field)) => ExprKind::Field(field),
-            Variable::Property(builtin) => ExprKind::Builtin(builtin, Vec::new()),
-        };
-        let ty = self.variable_type(variable, span);
-        self.not_constant(span).unwrap_or(Expr::new(kind, ty, span))
-    }
-
-    fn ambiguous(&self, name: &str, span: Span, found: &[Named]) -> Diagnostic {
-        let model = self.model();
-        let could_be = join_list(found.iter().map(|named| model.describe_type(&named.ty)), "or");
-        let hint = format!(
-            "say which with a type, as in `let it: {} = {name}`",
-            model.format_type(&found[0].ty)
-        );
-        Diagnostic::new(Code::Ambiguous, span, format!("`{name}` could be {could_be}")).hint(hint)
-    }
-
-    fn unknown(&mut self, name: &str, span: Span, wanted: Option<&Ty>) -> Expr {
-        let lost_rig = wanted == Some(&Ty::BONE) && self.rig().is_some_and(|rig| rig.incomplete);
-        if lost_rig || self.excuses(name) {
-            return Expr::broken(span);
-        }
-        let wanted = wanted.unwrap_or(&Ty::Unknown);
-        let (mut error_code, mut hint) =
-            (Code::UnknownName, suggest_choices(name, self.names_of(wanted)));
-        let sort = match *wanted {
-            Ty::BUTTON | Ty::ACTION | Ty::SUBACTION => wanted.runtime_type().name().to_owned(),
-            Ty::BONE => {
-                error_code = Code::UnknownAsset;
-                "bone".to_owned()
+                let id = model[*self.entity_members()?.subactions.get(name)?].original;
+                literal(Ty::SUBACTION, Scalar::Subaction(id), Some(model[id].name.span))
             }
             Ty::EntityKind(_) => {
-                hint = did_you_mean(name, self.names_of(wanted));
-                "entity".to_owned()
-            }
-            Ty::Enum(_) => format!("{} called", backticked(self.model().format_type(wanted))),
-            _ => "variable or constant".to_owned(),
-        };
-        let hint = self
-            .not_a_value_here(name, wanted)
-            .or_else(|| foreign_name_hint(name))
-            .or(hint)
-            .or_else(|| did_you_mean(name, self.variable_names().chain(["true", "false", "none"])));
-        let hint = hint.unwrap_or_else(|| match *wanted {
-            Ty::ACTION | Ty::SUBACTION | Ty::EntityKind(_) => {
-                format!("declare it with `{sort} {name}`")
-            }
-            _ => format!(
-                "declare it: `let {name} = …` in this block, or `var {name} = …` in the entity"
-            ),
-        });
-        let error = Diagnostic::new(error_code, span, format!("there is no {sort} `{name}`"));
-        self.fail(error.label("not found").hint(hint))
-    }
-
-    /// A hint for a name that exists, but not as a value here.
-    fn not_a_value_here(&self, name: &str, wanted: &Ty) -> Option<String> {
-        let model = self.model();
-        if self.assets(wanted).contains(&name) {
-            return Some(format!(
-                "{} is named in quotes: `\"{name}\"`",
-                with_article(wanted.runtime_type().name())
-            ));
-        }
-        if self.callable(name).is_some() {
-            return Some(format!(
-                "`{name}` is a function: call it with brackets, as in `{name}(…)`"
-            ));
-        }
-        let (_, field) = model
-            .all::<Field>()
-            .find(|(_, field)| field.name == name && field.owner.entity.is_some())?;
-        match (field.owner, self.owner.entity) {
-            (Owner { action: Some(action), entity }, here) if entity == here => Some(format!(
-                "the action `{}` has one, which only it can see; to share it, move it out to the entity",
-                model[action].name.text
-            )),
-            (Owner { action: None, entity: Some(entity) }, _) => {
-                let entity = &model[entity].name.text;
-                Some(format!(
-                    "`{entity}` has one; reach it by a handle, as in `if let it = owner as {entity} {{ it.{name} }}`"
-                ))
+                let NamedType::Entity(id) = model.find_top_level(|top| &top.types, name)? else {
+                    return None;
+                };
+                literal(Ty::EntityKind(Some(id)), Scalar::EntityKind(id), Some(model[id].name.span))
             }
             _ => None,
         }
+    }
+
+    /// Returns every literal that has this name. If the moveset declares any, only those are kept.
+    fn find_literals_of_any_type(&self, name: &str) -> Vec<NamedLiteral> {
+        let built_in = [Ty::ACTION, Ty::SUBACTION, Ty::EntityKind(None), Ty::BUTTON, Ty::BONE];
+        let enums = self.model().all::<Enum>().map(|(id, _)| Ty::Enum(id));
+        let types = built_in.into_iter().chain(enums);
+        let mut literals: Vec<_> = types.filter_map(|ty| self.find_literal(name, &ty)).collect();
+        if literals.iter().any(|literal| literal.is_from_moveset) {
+            literals.retain(|literal| literal.is_from_moveset);
+        }
+        literals
+    }
+
+    fn read_literal(&mut self, name: &str, literal: NamedLiteral, span: Span) -> Expr {
+        self.record_mention(span, self.literal_definition(name, &literal.ty));
+        Expr::scalar(literal.value, literal.ty, span)
+    }
+
+    /// Returns the definition of a named literal of type `ty`, or of an asset that a string names.
+    pub(super) fn literal_definition(&self, name: &str, ty: &Ty) -> Option<Definition> {
+        let model = self.model();
+        let asset = |kind| model.asset_definition(self.rig(), kind, name);
+        let definition = match *ty {
+            Ty::BUTTON => Definition::Button(Button::named(name)?),
+            Ty::ACTION => Definition::Action(*self.entity_members()?.actions.get(name)?),
+            Ty::SUBACTION => Definition::Subaction(*self.entity_members()?.subactions.get(name)?),
+            Ty::Enum(id) => Definition::EnumMember(id, name.into()),
+            Ty::EntityKind(_) => Definition::Type(model.find_top_level(|top| &top.types, name)?),
+            Ty::BONE => asset(AssetKind::Bone),
+            Ty::Primitive(Type::Sound) => asset(AssetKind::Sound),
+            Ty::Primitive(Type::Particle) => asset(AssetKind::Particle),
+            Ty::Primitive(Type::Palette) => asset(AssetKind::Palette),
+            Ty::Primitive(Type::Grade) => asset(AssetKind::Grade),
+            _ => return None,
+        };
+        Some(definition)
     }
 }

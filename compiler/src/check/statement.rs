@@ -1,354 +1,299 @@
-//! Statements.
+//! Checks blocks and statements. Assignments are in `assignment`.
 
-use passframe_runtime::builtins::{Access, BuiltinClass};
+use std::sync::Arc;
 
-use super::Scope;
-use super::operators::{alive, arithmetic};
+use passframe_runtime::builtins::BuiltinClass;
+
+use super::operators::with_liveness_check;
+use super::{Mutability, Scope};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::limits;
-use crate::model::tree::*;
+use crate::model::tree::{
+    Block, Branch, ControlEffectKind, Expr, ExprKind, Statement, StatementKind,
+};
 use crate::model::{RoutineKind, Scalar, Signature, Ty};
 use crate::source::Span;
 use crate::syntax::ast::{self, Name, Operator};
 
 impl Scope<'_, '_, '_> {
-    pub(super) fn block(&mut self, block: &ast::Block) -> Block {
-        self.nested(|scope| {
-            let checked = block
-                .iter()
-                .map(|source| Statement { kind: scope.statement(source), span: source.span });
-            checked.collect()
+    pub(super) fn check_block(&mut self, block: &ast::Block) -> Block {
+        self.in_nested_scope(|scope| {
+            let mut statements = Block::with_capacity(block.len());
+            for statement in block {
+                let kind = scope.check_statement(statement);
+                statements.push(Statement { kind, span: statement.span });
+            }
+            statements
         })
     }
 
-    /// Names that are bound inside do not outlive it.
-    fn nested<T>(&mut self, check: impl FnOnce(&mut Self) -> T) -> T {
-        let (locals, in_loop, in_hold) = (self.locals.len(), self.in_loop, self.in_hold);
-        let checked = check(self);
-        self.locals.truncate(locals);
-        (self.in_loop, self.in_hold) = (in_loop, in_hold);
-        checked
+    /// Runs `check`, and then drops the locals that it declared and restores `in_loop` and
+    /// `in_hold`.
+    fn in_nested_scope<T>(&mut self, check: impl FnOnce(&mut Self) -> T) -> T {
+        let binding_count = self.bindings.len();
+        let in_loop = self.in_loop;
+        let in_hold = self.in_hold;
+        let result = check(self);
+        self.bindings.truncate(binding_count);
+        self.in_loop = in_loop;
+        self.in_hold = in_hold;
+        result
     }
 
-    fn loop_body(&mut self, body: &ast::Block) -> Block {
-        self.nested(|scope| {
+    fn check_loop_body(&mut self, body: &ast::Block) -> Block {
+        self.in_nested_scope(|scope| {
             scope.in_loop = true;
-            scope.block(body)
+            scope.check_block(body)
         })
     }
 
-    fn statement(&mut self, source: &ast::Statement) -> StatementKind {
-        use StatementKind::*;
-        use ast::StatementKind as Written;
-        let span = source.span;
-        if matches!(source.kind, Written::Wait(_) | Written::At(_) | Written::Hold(..)) {
-            self.note(ControlEffectKind::Timer, span);
-        }
-        if self.refused_in_test(source) {
-            return Broken;
-        }
-        match &source.kind {
-            Written::Broken => Broken,
-            Written::Let(binding) => {
-                let (ty, value) = self.binding(binding);
-                self.checker.context.let_name_spans.push(binding.name.span);
-                Let(self.bind(&binding.name, ty, true), value)
-            }
-            Written::Assign { target, operator, value } => self.assign(target, *operator, value),
-            Written::Expr(value) => self.effect(value),
-            Written::If { branches, else_block: otherwise } => If {
-                branches: branches
-                    .iter()
-                    .map(|(condition, body)| self.branch(condition, body))
-                    .collect(),
-                else_block: self.block(otherwise),
-            },
-            Written::Repeat(times, body) => For {
-                to: self.expect(times, &Ty::INT),
-                from: Expr::scalar(Scalar::Int(0), Ty::INT, span),
-                counter: self.new_local(Ty::INT),
-                body: self.loop_body(body),
-            },
-            Written::For(Some((name, from, to)), body) => self.nested(|scope| For {
-                from: scope.expect(from, &Ty::INT),
-                to: scope.expect(to, &Ty::INT),
-                counter: scope.bind(name, Ty::INT, false),
-                body: scope.loop_body(body),
-            }),
-            Written::For(None, body) => {
-                self.loop_body(body);
-                Broken
-            }
-            Written::While(condition, body) => {
-                While(Some(self.expect(condition, &Ty::BOOL)), self.loop_body(body))
-            }
-            Written::TreeNode(word, ..) => {
-                let error = Diagnostic::new(
-                    Code::Misplaced,
-                    span,
-                    format!("`{}` is a node of a behaviour tree", word.text),
-                );
-                self.fail(error.hint("it belongs in an action's `tree { … }`, and not inside an `until` or an `always`, whose blocks have statements"));
-                Broken
-            }
-            Written::Loop(body) => While(None, self.loop_body(body)),
-            Written::Break | Written::Continue if !self.in_loop => {
-                let message = format!("`{}` is not inside a loop", self.quote(span));
-                self.report(
-                    Diagnostic::new(Code::OutsideLoop, span, message)
-                        .hint("to end a list or a block early, write `return`"),
-                );
-                Broken
-            }
-            Written::Break => Break,
-            Written::Continue => Continue,
-            Written::Return(value) => self.leave(value.as_ref(), span),
-            Written::Wait(frames) => Wait(self.expect(frames, &Ty::INT)),
-            Written::At(frame) => At(self.expect(frame, &Ty::INT)),
-            Written::Hold(condition, body) => self.nested(|scope| {
-                scope.in_hold = true;
-                Hold(scope.expect(condition, &Ty::BOOL), scope.loop_body(body))
-            }),
-            Written::Play(subaction, from) => {
-                let subaction = self.subaction_to_start(subaction);
-                let from = from.as_ref().map(|from| self.expect(from, &Ty::INT));
-                from.iter()
-                    .for_each(|from| _ = self.within(from, "`from`", 1.0, limits::FRAMES as f32));
-                Play(subaction, from)
-            }
-            Written::Pass(subaction) => Pass(self.subaction_to_start(subaction)),
-            Written::Goto(target) => {
-                self.note(ControlEffectKind::Goto, span);
-                self.goto(target).unwrap_or(Broken)
-            }
-        }
-    }
-
-    fn subaction_to_start(&mut self, source: &ast::Expr) -> Expr {
-        if let ast::ExprKind::Call(name, _) = &source.kind
-            && self.callable(&name.text).is_none()
-            && self.members().is_some_and(|members| members.subactions.contains_key(&name.text))
-        {
-            let error =
-                Diagnostic::new(Code::WrongArgument, source.span, "a subaction takes no arguments");
-            return self.fail(error.hint(format!(
-                "write just `{}`; its lists can read the entity's variables",
-                name.text
-            )));
-        }
-        self.expect(source, &Ty::SUBACTION)
-    }
-
-    fn branch(
-        &mut self,
-        ast::Condition { bound_name: binds, value }: &ast::Condition,
-        body: &ast::Block,
-    ) -> Branch {
-        self.nested(|scope| {
-            let Some(name) = binds else {
-                return Branch {
-                    binding: None,
-                    condition: scope.expect(value, &Ty::BOOL),
-                    body: scope.block(body),
-                };
-            };
-            let mut handle = scope.value(value, None);
-            if !matches!(handle.ty, Ty::Entity(_) | Ty::ACTION | Ty::SUBACTION | Ty::Unknown) {
-                let hint =
-                    "`if let` is for what may be `none`; for other values, use `let` and then `if`";
-                handle = scope.fail(scope.mismatch(&handle, &Ty::Entity(None)).hint(hint));
-            }
-            let binds = Some(scope.bind(name, handle.ty.clone(), true));
-            Branch { binding: binds, condition: alive(handle), body: scope.block(body) }
-        })
-    }
-
-    fn effect(&mut self, source: &ast::Expr) -> StatementKind {
-        if let ast::ExprKind::Name(name) = &source.kind
-            && self.callable(name).is_some()
-        {
-            let error = Diagnostic::new(
-                Code::DoesNothing,
-                source.span,
-                format!("`{name}` is named, but not called"),
-            );
-            self.report(error.hint(format!("add brackets: `{name}()`")));
-            return StatementKind::Broken;
-        }
-        let value = self.expression(source, None);
-        let text = self.quote(value.span);
-        let hint = match (&value.kind, &source.kind, &value.ty) {
-            (_, _, Ty::Unknown) => return StatementKind::Broken,
-            (ExprKind::Call(..), ..) => return StatementKind::Call(value),
-            // `take(attack)` alone uses up a press.
-            (ExprKind::Builtin(builtin, _), ..)
-                if builtin.class != BuiltinClass::Query || builtin.name == "take" =>
-            {
-                return StatementKind::Call(value);
-            }
-            (_, ast::ExprKind::Binary(Operator::Equal, _), _) => {
-                "to assign, write a single `=`".into()
-            }
-            (_, _, &Ty::SUBACTION) => format!("to start it, write `play {text}`"),
-            (_, _, &Ty::ACTION) => format!("to enter it, write `goto {text}`"),
-            (ExprKind::Field(_), _, &Ty::BOOL) => format!("to switch it on, write `{text} = true`"),
-            _ => "store it with `=`, test it with `if`, or remove it".into(),
-        };
-        let error = Diagnostic::new(
-            Code::DoesNothing,
-            value.span,
-            "this value is worked out, and then not used",
-        );
-        self.report(error.label("it does nothing").hint(hint));
-        StatementKind::Broken
-    }
-
-    fn assign(
-        &mut self,
-        target: &ast::Expr,
-        operator: Option<Operator>,
-        value: &ast::Expr,
-    ) -> StatementKind {
-        let mut target = self.expression(target, None);
-        if let Some(error) = self.why_not_assignable(&target) {
-            target = self.fail(error);
-        }
-        let value = self.value(value, Some(&target.ty));
-        let (op, wanted) = match operator
-            .map(|operator| (operator, arithmetic(operator, &target.ty, &value.ty)))
-        {
-            None => (None, target.ty.clone()),
-            Some((_, Some(found))) if found.result == target.ty => {
-                (Some(found.op), found.operands[1].clone())
-            }
-            Some((Operator::Divide, Some(_))) if target.ty == Ty::INT => {
-                let (name, by) = (self.quote(target.span), self.quote(value.span));
-                let error = Diagnostic::new(
-                    Code::WrongType,
-                    target.span,
-                    format!("`/` always gives a `float`, and `{name}` is an `int`"),
-                );
-                self.report(
-                    error.hint(format!("round the result: `{name} = floor({name} / {by})`")),
-                );
-                return StatementKind::Broken;
-            }
-            Some((_, Some(_))) => (None, target.ty.clone()),
-            Some((operator, None)) => {
-                self.wrong_operands(operator, &target, &value);
-                return StatementKind::Broken;
-            }
-        };
-        let needs_fractions = (&value.ty, &wanted) == (&Ty::FLOAT, &Ty::INT);
-        let value = self.try_convert(value, &wanted).unwrap_or_else(|error| {
-            let error = match self.declaration_of(&target).filter(|_| needs_fractions) {
-                Some(declared) => error
-                    .secondary_label(declared, "declared as an `int` here")
-                    .hint("to let it hold fractions, start it at `0.0` and not `0`, or give it the type `float`"),
-                None => error,
-            };
-            self.fail(error)
-        });
-        StatementKind::Assign { target, op, value }
-    }
-
-    /// Where the moveset declares the variable that is being assigned to.
-    fn declaration_of(&self, target: &Expr) -> Option<Span> {
-        match target.kind {
-            ExprKind::Local(local) => {
-                self.locals.iter().find(|b| b.local == local).map(|b| b.name.span)
-            }
-            ExprKind::Field(field) => {
-                self.model()[field].span.filter(|&span| self.model().is_in_moveset(span))
-            }
-            _ => None,
-        }
-    }
-
-    fn why_not_assignable(&self, target: &Expr) -> Option<Diagnostic> {
-        let hint = match &target.kind {
-            ExprKind::Broken => return None,
-            ExprKind::Projection(whole, _) => return self.why_not_assignable(whole),
-            ExprKind::Index(parts) => return self.why_not_assignable(&parts[0]),
-            ExprKind::Local(local) => {
-                self.locals
-                    .iter()
-                    .find(|binding| binding.local == *local && !binding.assignable)?;
-                "the loop counts it; copy it with `let` first"
-            }
-            ExprKind::Field(field) | ExprKind::ForeignField(_, field) => {
-                match &self.model()[*field] {
-                    field if field.access != Access::ReadOnly => return None,
-                    field if field.name == "facing" => "to face the other way, call `turn()`",
-                    _ => "the engine sets it",
-                }
-            }
-            ExprKind::Builtin(builtin, _) if builtin.name == "frame" => {
-                "to go to a frame, write `at`, or `play … from`"
-            }
-            ExprKind::Builtin(builtin, _) if builtin.is_property => "the engine sets it",
-            ExprKind::Constant(_) => {
-                "it is a constant; what changes is declared with `var` or `let`"
-            }
-            _ => "only a variable, a flag or a part of one can stand before `=`",
-        };
-        let message = format!("`{}` cannot be changed", self.quote(target.span));
-        Some(Diagnostic::new(Code::NotAssignable, target.span, message).hint(hint))
-    }
-
-    fn leave(&mut self, value: Option<&ast::Expr>, span: Span) -> StatementKind {
-        let model = self.model();
-        let role = self.routine.map(|routine| model[routine].kind);
-        let result = match role {
-            Some(RoutineKind::Function(id)) => {
-                model[id].signature.as_ref().map_or(Ty::Unknown, |s| s.result.clone())
-            }
-            _ => Ty::Void,
-        };
-        let error = match (value, &result) {
-            (None, Ty::Void | Ty::Unknown) => return StatementKind::Return(None),
-            (None, _) => Diagnostic::new(
-                Code::WrongType,
-                span,
-                format!("this `return` needs {}", model.describe_type(&result)),
-            )
-            .hint("write the function's result after it"),
-            (Some(value), Ty::Void) => {
-                Diagnostic::new(Code::WrongType, value.span, "this `return` cannot have a value")
-                    .hint("only a function with a result gives one, as in `fn name() -> int`")
-            }
-            (Some(value), _) => return StatementKind::Return(Some(self.expect(value, &result))),
-        };
+    /// Reports an error, and returns the broken statement that stands in for the faulty one.
+    pub(super) fn fail_statement(&mut self, error: Diagnostic) -> StatementKind {
         self.report(error);
         StatementKind::Broken
     }
 
-    fn goto(&mut self, target: &ast::Expr) -> Option<StatementKind> {
-        let is_action = |scope: &Self, name: &str| {
-            scope.members().is_some_and(|m| m.actions.contains_key(name))
-        };
-        let (action, name, written) = match &target.kind {
-            ast::ExprKind::Call(name, written)
-                if is_action(self, &name.text) || self.callable(&name.text).is_none() =>
-            {
-                let action = self.name(&name.text, name.span, Some(&Ty::ACTION));
-                (self.convert(action, &Ty::ACTION), name.clone(), &written[..])
+    fn check_statement(&mut self, statement: &ast::Statement) -> StatementKind {
+        use StatementKind::*;
+        use ast::StatementKind as Syntax;
+        let span = statement.span;
+        if matches!(statement.kind, Syntax::Wait(_) | Syntax::At(_) | Syntax::Hold(..)) {
+            self.record_control_effect(ControlEffectKind::Timer, span);
+        }
+        if let Some(error) = self.statement_in_test_error(statement) {
+            return self.fail_statement(error);
+        }
+        match &statement.kind {
+            Syntax::Broken => Broken,
+            Syntax::Let(binding) => {
+                let (ty, value) = self.check_binding(binding);
+                self.checker.context.let_name_spans.push(binding.name.span);
+                Let(self.declare_local(&binding.name, ty, Mutability::Mutable), value)
             }
-            _ => {
-                let name = Name { text: self.quote(target.span).into(), span: target.span };
-                (self.expect(target, &Ty::ACTION), name, &[][..])
+            Syntax::Assign { target, operator, value } => {
+                self.check_assignment(target, *operator, value)
             }
+            Syntax::Expr(expr) => self.check_expression_statement(expr),
+            Syntax::If { branches, else_block } => If {
+                branches: branches
+                    .iter()
+                    .map(|(condition, body)| self.check_branch(condition, body))
+                    .collect(),
+                else_block: self.check_block(else_block),
+            },
+            Syntax::Repeat(count, body) => For {
+                to: self.check_as(count, &Ty::INT),
+                from: Expr::scalar(Scalar::Int(0), Ty::INT, span),
+                counter: self.add_local(Ty::INT),
+                body: self.check_loop_body(body),
+            },
+            Syntax::For(Some((name, from, to)), body) => self.in_nested_scope(|scope| For {
+                from: scope.check_as(from, &Ty::INT),
+                to: scope.check_as(to, &Ty::INT),
+                counter: scope.declare_local(name, Ty::INT, Mutability::Immutable),
+                body: scope.check_loop_body(body),
+            }),
+            // The header failed to parse, but the body may have errors of its own.
+            Syntax::For(None, body) => {
+                self.check_loop_body(body);
+                Broken
+            }
+            Syntax::While(condition, body) => {
+                While(Some(self.check_as(condition, &Ty::BOOL)), self.check_loop_body(body))
+            }
+            Syntax::Loop(body) => While(None, self.check_loop_body(body)),
+            Syntax::TreeNode(keyword, ..) => self.fail_statement(stray_node_error(keyword, span)),
+            Syntax::Break | Syntax::Continue if !self.in_loop => {
+                let message = format!("`{}` is not inside a loop", self.quote(span));
+                let error = Diagnostic::new(Code::OutsideLoop, span, message);
+                self.fail_statement(error.hint("to end a list or a block early, write `return`"))
+            }
+            Syntax::Break => Break,
+            Syntax::Continue => Continue,
+            Syntax::Return(value) => self.check_return(value.as_ref(), span),
+            Syntax::Wait(frames) => Wait(self.check_as(frames, &Ty::INT)),
+            Syntax::At(frame) => At(self.check_as(frame, &Ty::INT)),
+            Syntax::Hold(condition, body) => self.in_nested_scope(|scope| {
+                scope.in_hold = true;
+                Hold(scope.check_as(condition, &Ty::BOOL), scope.check_loop_body(body))
+            }),
+            Syntax::Play(subaction, from) => self.check_play(subaction, from.as_ref()),
+            Syntax::Pass(subaction) => Pass(self.check_subaction_operand(subaction)),
+            Syntax::Goto(target) => {
+                self.record_control_effect(ControlEffectKind::Goto, span);
+                self.check_goto(target)
+            }
+        }
+    }
+
+    fn check_branch(&mut self, condition: &ast::Condition, body: &ast::Block) -> Branch {
+        match &condition.bound_name {
+            Some(name) => self.check_if_let_branch(name, &condition.value, body),
+            None => Branch {
+                binding: None,
+                condition: self.check_as(&condition.value, &Ty::BOOL),
+                body: self.check_block(body),
+            },
+        }
+    }
+
+    fn check_if_let_branch(&mut self, name: &Name, value: &ast::Expr, body: &ast::Block) -> Branch {
+        let mut value = self.check_value(value, None);
+        if !matches!(value.ty, Ty::Entity(_) | Ty::ACTION | Ty::SUBACTION | Ty::Unknown) {
+            let hint =
+                "`if let` is for what may be `none`; for other values, use `let` and then `if`";
+            value = self.fail(self.type_mismatch_error(&value, &Ty::Entity(None)).hint(hint));
+        }
+        self.in_nested_scope(|scope| Branch {
+            binding: Some(scope.declare_local(name, value.ty.clone(), Mutability::Mutable)),
+            condition: with_liveness_check(value),
+            body: scope.check_block(body),
+        })
+    }
+
+    /// Checks an expression that is used as a statement, which must be a call with a side effect.
+    fn check_expression_statement(&mut self, syntax: &ast::Expr) -> StatementKind {
+        if let ast::ExprKind::Name(name) = &syntax.kind
+            && self.find_callable(name).is_some()
+        {
+            let message = format!("`{name}` is named, but not called");
+            let error = Diagnostic::new(Code::DoesNothing, syntax.span, message);
+            return self.fail_statement(error.hint(format!("add brackets: `{name}()`")));
+        }
+        let expr = self.check_expression(syntax, None);
+        if expr.is_broken() {
+            return StatementKind::Broken;
+        }
+        if is_call_with_effect(&expr) {
+            return StatementKind::Call(expr);
+        }
+        self.fail_statement(self.unused_value_error(syntax, &expr))
+    }
+
+    fn unused_value_error(&self, syntax: &ast::Expr, value: &Expr) -> Diagnostic {
+        let text = self.quote(value.span);
+        let hint = match value.ty {
+            _ if matches!(syntax.kind, ast::ExprKind::Binary(Operator::Equal, _)) => {
+                "to assign, write a single `=`".into()
+            }
+            Ty::SUBACTION => format!("to start it, write `play {text}`"),
+            Ty::ACTION => format!("to enter it, write `goto {text}`"),
+            Ty::BOOL if matches!(value.kind, ExprKind::Field(_)) => {
+                format!("to switch it on, write `{text} = true`")
+            }
+            _ => "store it with `=`, test it with `if`, or remove it".into(),
         };
-        // An action that is only known while playing is given no arguments.
+        let message = "this value is worked out, and then not used";
+        Diagnostic::new(Code::DoesNothing, value.span, message).label("it does nothing").hint(hint)
+    }
+
+    fn check_return(&mut self, value: Option<&ast::Expr>, span: Span) -> StatementKind {
+        let result = self.return_type();
+        match (value, &result) {
+            (None, Ty::Void | Ty::Unknown) => StatementKind::Return(None),
+            (None, _) => {
+                let expected = self.model().describe_type(&result);
+                let message = format!("this `return` needs {expected}");
+                let error = Diagnostic::new(Code::WrongType, span, message);
+                self.fail_statement(error.hint("write the function's result after it"))
+            }
+            (Some(value), Ty::Void) => {
+                let message = "this `return` cannot have a value";
+                let error = Diagnostic::new(Code::WrongType, value.span, message)
+                    .hint("only a function with a result gives one, as in `fn name() -> int`");
+                self.fail_statement(error)
+            }
+            (Some(value), _) => StatementKind::Return(Some(self.check_as(value, &result))),
+        }
+    }
+
+    /// Returns the result type of the current routine. Only a function can have one.
+    fn return_type(&self) -> Ty {
+        let model = self.model();
+        let Some(RoutineKind::Function(function)) = self.routine.map(|id| model[id].kind) else {
+            return Ty::Void;
+        };
+        model[function].signature.as_ref().map_or(Ty::Unknown, |signature| signature.result.clone())
+    }
+
+    fn check_play(&mut self, subaction: &ast::Expr, from: Option<&ast::Expr>) -> StatementKind {
+        let subaction = self.check_subaction_operand(subaction);
+        let from = from.map(|from| self.check_as(from, &Ty::INT));
+        if let Some(from) = &from {
+            self.check_range(from, "`from`", 1.0, limits::FRAMES as f32);
+        }
+        StatementKind::Play(subaction, from)
+    }
+
+    /// Checks the subaction that a `play` or a `pass` starts.
+    fn check_subaction_operand(&mut self, syntax: &ast::Expr) -> Expr {
+        if let ast::ExprKind::Call(name, _) = &syntax.kind
+            && self.find_callable(&name.text).is_none()
+            && self.has_subaction(&name.text)
+        {
+            let message = "a subaction takes no arguments";
+            let hint =
+                format!("write just `{}`; its lists can read the entity's variables", name.text);
+            return self
+                .fail(Diagnostic::new(Code::WrongArgument, syntax.span, message).hint(hint));
+        }
+        self.check_as(syntax, &Ty::SUBACTION)
+    }
+
+    /// Checks a `goto`. A target such as `Name(…)` is an action with its arguments, unless only a
+    /// function or a builtin has that name.
+    fn check_goto(&mut self, target: &ast::Expr) -> StatementKind {
+        if let ast::ExprKind::Call(name, arguments) = &target.kind
+            && (self.has_action(&name.text) || self.find_callable(&name.text).is_none())
+        {
+            let action = self.check_name(&name.text, name.span, Some(&Ty::ACTION));
+            let action = self.coerce(action, &Ty::ACTION);
+            return self.check_goto_arguments(action, name, arguments);
+        }
+        let name = Name { text: self.quote(target.span).into(), span: target.span };
+        let action = self.check_as(target, &Ty::ACTION);
+        self.check_goto_arguments(action, &name, &[])
+    }
+
+    fn check_goto_arguments(
+        &mut self,
+        action: Expr,
+        name: &Name,
+        arguments: &[ast::Argument],
+    ) -> StatementKind {
         let signature = match action.constant() {
             Some(&[Scalar::Action(id)]) => self.model()[id].signature.clone(),
             _ if action.is_broken() => None,
-            _ => Some(Signature { parameters: Vec::new(), result: Ty::Void }.into()),
+            // An action that is known only at run time cannot be given arguments.
+            _ => Some(Arc::new(Signature { parameters: Vec::new(), result: Ty::Void })),
         };
         let Some(signature) = signature else {
-            self.glance_at(written);
-            return None;
+            self.check_orphaned_arguments(arguments);
+            return StatementKind::Broken;
         };
-        Some(StatementKind::Goto(action, self.arguments(&name, &signature, written)?))
+        match self.check_arguments(name, &signature, arguments) {
+            Some(arguments) => StatementKind::Goto(action, arguments),
+            None => StatementKind::Broken,
+        }
     }
+}
+
+fn is_call_with_effect(expr: &Expr) -> bool {
+    match expr.kind {
+        ExprKind::Call(..) => true,
+        // `take` is a query, but it also consumes the button press.
+        ExprKind::Builtin(builtin, _) => {
+            builtin.class != BuiltinClass::Query || builtin.name == "take"
+        }
+        _ => false,
+    }
+}
+
+/// Builds the error for a behaviour tree's node outside a tree. Those in a tree have already been
+/// rewritten into ordinary statements.
+fn stray_node_error(keyword: &Name, span: Span) -> Diagnostic {
+    let message = format!("`{}` is a node of a behaviour tree", keyword.text);
+    let hint = "it belongs in an action's `tree { … }`, and not inside an `until` or an `always`, \
+                whose blocks have statements";
+    Diagnostic::new(Code::Misplaced, span, message).hint(hint)
 }

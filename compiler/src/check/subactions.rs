@@ -1,4 +1,4 @@
-//! A subaction's length, its animation, and what it is a variant of.
+//! Checks the header of each subaction: its parent, its length and its animation.
 
 use std::collections::BTreeSet;
 
@@ -9,240 +9,278 @@ use crate::diagnostic::wording::{backticked, did_you_mean, join_list, pluralize}
 use crate::diagnostic::{Code, Diagnostic};
 use crate::limits;
 use crate::model::tree::Expr;
-use crate::model::*;
+use crate::model::{AssetKind, Definition, Entity, Id, Model, Owner, Scalar, Subaction, Ty};
 use crate::source::Span;
 use crate::syntax::ast::{self, Name};
 
+/// The settings that a subaction takes, in positional order. None is required.
+const SETTINGS: [(&str, Ty); 3] =
+    [("frames", Ty::INT), ("looping", Ty::BOOL), ("animation", Ty::STRING)];
+
+/// The most missing animations that a warning lists by name.
+const MAX_LISTED_ANIMATIONS: usize = 5;
+
+/// The checked values of the settings that a subaction was given.
+struct Settings {
+    frames: Option<Expr>,
+    looping: Option<Expr>,
+    animation: Option<Expr>,
+    has_errors: bool,
+}
+
 impl Checker<'_, '_> {
-    pub(super) fn subactions(&mut self, all: &[(Id<Subaction>, &ast::Subaction)]) {
-        for &(id, source) in all {
-            let Some((parent, settings)) = &source.header else { continue };
-            self.context.model[id].variant_of =
-                parent.as_ref().and_then(|name| self.parent(id, name));
-            self.settings(id, source, parent.as_ref(), settings);
+    pub(super) fn check_subactions(&mut self, subactions: &[(Id<Subaction>, &ast::Subaction)]) {
+        for &(id, syntax) in subactions {
+            self.check_header(id, syntax);
         }
-        for &(id, source) in all {
-            self.inherit_lists(id, source);
+        // A parent can be declared after its variant, so every header is checked first.
+        for &(id, syntax) in subactions {
+            self.resolve_inherited_lists(id, syntax);
         }
-        let own = self
-            .context
-            .model
-            .all::<Entity>()
-            .filter(|(_, entity)| self.context.model.is_in_moveset(entity.name.span));
-        let warnings: Vec<_> =
-            own.filter_map(|(_, entity)| self.missing_animations(entity)).collect();
-        self.context.diagnostics.extend(warnings);
+        self.warn_of_missing_animations();
     }
 
-    /// One that names itself is a variant of the inherited one.
-    fn parent(&mut self, id: Id<Subaction>, name: &Name) -> Option<Id<Subaction>> {
+    fn check_header(&mut self, id: Id<Subaction>, syntax: &ast::Subaction) {
+        let Some((parent, arguments)) = &syntax.header else { return };
+        let Subaction { entity, is_override, .. } = self.context.model[id];
+        if let Some(parent) = parent {
+            self.context.model[id].variant_of = self.resolve_parent(id, parent);
+        }
+
+        let mut settings = self.check_settings(entity, &syntax.name, arguments);
+        let mut animation_length = None;
+        if let Some(value) = &settings.animation
+            && let Some([Scalar::Name(name)]) = value.constant()
+        {
+            animation_length = self.resolve_animation(entity, name, value.span);
+            settings.has_errors |= animation_length.is_none();
+            self.context.model[id].animation = Some(name.clone());
+        }
+
+        if let Some(parent) = parent {
+            if let Some(value) = settings.frames.or(settings.looping) {
+                self.context.report(variant_length_error(parent, value.span));
+            }
+            return;
+        }
+        let explicit_looping = settings.looping.as_ref().and_then(Expr::constant_bool);
+        let looping = explicit_looping.unwrap_or(false);
+        let timing = if let Some(frames) = settings.frames.as_ref().and_then(Expr::constant_int) {
+            Timing::Fixed { frames: frames.cast_unsigned(), looping }
+        } else if let Some(frames) = animation_length {
+            Timing::Animation { frames, looping }
+        } else if is_override || settings.has_errors {
+            Timing::Replaced { looping: explicit_looping }
+        } else {
+            self.context.report(no_length_error(&syntax.name));
+            return;
+        };
+        self.context.model[id].timing = Some(timing);
+    }
+
+    /// Looks up the parent of a variant. One that names itself is a variant of the inherited
+    /// subaction of that name.
+    fn resolve_parent(&mut self, id: Id<Subaction>, name: &Name) -> Option<Id<Subaction>> {
         let model = &self.context.model;
         let entity = model[id].entity;
-        let inherited =
-            model[entity].base.and_then(|base| model[base].members.subactions.get(&name.text));
         let visible = &model[entity].members.subactions;
-        let found = inherited
-            .filter(|_| name.text == model[id].name.text)
-            .or(visible.get(&name.text))
-            .copied();
-        if found.is_none() && !self.context.suppresses_unknown_name(&name.text, Some(entity)) {
-            let error = Diagnostic::new(
-                Code::UnknownName,
-                name.span,
-                format!("there is no subaction `{}`", name.text),
-            )
-            .label("not found")
-            .hint("after the `:` comes the subaction whose lists this one shares")
-            .maybe_hint(did_you_mean(&name.text, visible.keys().map(String::as_str)));
+        let parent = if name.text == model[id].name.text
+            && let Some(base) = model[entity].base
+            && let Some(&inherited) = model[base].members.subactions.get(&name.text)
+        {
+            Some(inherited)
+        } else {
+            visible.get(&name.text).copied()
+        };
+        if parent.is_none() && !self.context.suppresses_unknown_name(&name.text, Some(entity)) {
+            let message = format!("there is no subaction `{}`", name.text);
+            let error = Diagnostic::new(Code::UnknownName, name.span, message)
+                .label("not found")
+                .hint("after the `:` comes the subaction whose lists this one shares")
+                .maybe_hint(did_you_mean(&name.text, visible.keys().map(String::as_str)));
             self.context.report(error);
         }
         self.context.offer_completions(&name.text, |model| {
             model[entity].members.subactions.values().copied().map(Definition::Subaction).collect()
         });
-        self.context.record_mention(name.span, found.map(Definition::Subaction));
-        found
+        self.context.record_mention(name.span, parent.map(Definition::Subaction));
+        parent
     }
 
-    fn settings(
+    fn check_settings(
         &mut self,
-        id: Id<Subaction>,
-        source: &ast::Subaction,
-        parent: Option<&Name>,
-        written: &[ast::Argument],
-    ) {
-        const SETTINGS: [(&str, Ty); 3] =
-            [("frames", Ty::INT), ("looping", Ty::BOOL), ("animation", Ty::STRING)];
-        let Subaction { entity, is_override: overrides, .. } = self.context.model[id];
-        let (matched, mut sound) =
-            self.context.match_settings(&source.name, &SETTINGS.map(|s| (s.0, false)), written);
-        let mut given: [Option<Expr>; 3] = Default::default();
-        for (place, value) in matched {
+        entity: Id<Entity>,
+        subaction: &Name,
+        arguments: &[ast::Argument],
+    ) -> Settings {
+        let optional_settings = SETTINGS.map(|(name, _)| (name, false));
+        let (matched, all_matched) =
+            self.context.match_settings(subaction, &optional_settings, arguments);
+        let mut has_errors = !all_matched;
+        let mut values: [Option<Expr>; SETTINGS.len()] = Default::default();
+        for (index, value) in matched {
+            let (_, ty) = &SETTINGS[index];
             let mut scope = self.scope(Owner::entity(entity));
-            let value = scope.constantly("a subaction's setting", |scope| {
-                scope.expect(value, &SETTINGS[place].1)
-            });
-            sound &= !value.is_broken()
-                && scope.within(&value, "`frames`", 1.0, limits::FRAMES as f32).is_some();
-            given[place] = Some(value);
-        }
-        let [frames, looping, animation] = &given;
-        let mut animated = None;
-        if let Some(value) = animation
-            && let Some([Scalar::Name(name)]) = value.constant()
-        {
-            animated = self.animation(entity, name, value.span);
-            sound &= animated.is_some();
-            self.context.model[id].animation = Some(name.clone());
-        }
-
-        if let Some(parent) = parent {
-            if let Some(value) = frames.as_ref().or(looping.as_ref()) {
-                let message =
-                    format!("a variant has the length and the looping of `{}`", parent.text);
-                let error = Diagnostic::new(Code::VariantLength, value.span, message)
-                    .label("it cannot set its own");
-                self.context.report(error.hint(format!(
-                    "remove this, or remove `: {}` and write the lists out",
-                    parent.text
-                )));
+            let value = scope.check_constant_as(value, ty, "a subaction's setting");
+            // The range applies only to numbers, and `frames` is the only setting that is one.
+            if value.is_broken()
+                || !scope.check_range(&value, "`frames`", 1.0, limits::FRAMES as f32)
+            {
+                has_errors = true;
             }
-            return;
+            values[index] = Some(value);
         }
-        let loops = looping.as_ref().and_then(Expr::constant_bool);
-        let looping = loops.unwrap_or(false);
-        self.context.model[id].timing =
-            match (frames.as_ref().and_then(Expr::constant_int), animated) {
-                (Some(frames), _) => {
-                    Some(Timing::Fixed { frames: frames.cast_unsigned(), looping })
-                }
-                (None, Some(frames)) => Some(Timing::Animation { frames, looping }),
-                (None, None) if overrides || !sound => Some(Timing::Replaced { looping: loops }),
-                (None, None) => {
-                    let name = &source.name;
-                    let error = Diagnostic::new(
-                        Code::NoLength,
-                        name.span,
-                        format!("`{}` has no length", name.text),
-                    );
-                    self.context.report(error.hint(format!(
-                        "write `{}(frames: 20)`, or name an `animation`",
-                        name.text
-                    )));
-                    None
-                }
-            };
+        let [frames, looping, animation] = values;
+        Settings { frames, looping, animation, has_errors }
     }
 
-    /// The length of an animation in an entity's rig.
-    fn animation(&mut self, entity: Id<Entity>, name: &str, span: Span) -> Option<u32> {
-        let worn = self.context.model[entity].rig;
-        let art = |model: &Model, name: &str| {
-            model.asset_definition(worn.map(|rig| &model[rig]), AssetKind::Animation, name)
+    /// Looks up an animation in an entity's rig and returns its length in frames, or reports that
+    /// there is no such animation.
+    fn resolve_animation(&mut self, entity: Id<Entity>, name: &str, span: Span) -> Option<u32> {
+        let rig_id = self.context.model[entity].rig;
+        let definition = |model: &Model, name: &str| {
+            model.asset_definition(rig_id.map(|id| &model[id]), AssetKind::Animation, name)
         };
         self.context.offer_completions(name, |model| {
-            worn.iter()
-                .flat_map(|&rig| model[rig].animation_lengths.keys())
-                .map(|name| art(model, name))
-                .collect()
+            let Some(rig_id) = rig_id else { return Vec::new() };
+            model[rig_id].animation_lengths.keys().map(|name| definition(model, name)).collect()
         });
-        self.context.record_mention(span, art(&self.context.model, name));
+        self.context.record_mention(span, definition(&self.context.model, name));
+
         let model = &self.context.model;
-        let rig = model[entity].rig.map(|rig| &model[rig]);
-        let found = rig.and_then(|rig| rig.animation_lengths.get(name)).copied();
-        if found.is_none()
-            && !rig.is_some_and(|rig| rig.incomplete)
-            && !self.context.suppresses_unknown_name(name, Some(entity))
-        {
-            let error =
-                |message| Diagnostic::new(Code::UnknownAsset, span, message).label("not found");
-            let shown = name.escape_debug();
-            self.context.report(match rig {
-                Some(rig) => {
-                    error(format!("the rig `{}` has no animation `{shown}`", rig.name.text))
-                        .hint("add it to a rig of your own, or leave `animation` out for now")
-                        .maybe_hint(did_you_mean(
-                            name,
-                            rig.animation_lengths.keys().map(String::as_str),
-                        ))
-                }
-                None => error(format!(
-                    "`{}` has no rig, so it has no animation `{shown}`",
-                    model[entity].name.text
-                ))
-                .hint("give it one, as in `rig = Humanoid`"),
-            });
+        if let Some(rig) = rig_id.map(|id| &model[id]) {
+            if let Some(&length) = rig.animation_lengths.get(name) {
+                return Some(length);
+            }
+            if rig.incomplete {
+                return None;
+            }
         }
-        found
+        if !self.context.suppresses_unknown_name(name, Some(entity)) {
+            self.context.report(unknown_animation_error(model, entity, name, span));
+        }
+        None
     }
 
-    /// Finds what `super()` runs in each list, and any circle of variants.
-    fn inherit_lists(&mut self, id: Id<Subaction>, source: &ast::Subaction) {
-        let Subaction { entity, lists, .. } = self.context.model[id].clone();
-        let line: Vec<_> = self.context.model.subaction_chain(entity, id).skip(1).collect();
+    /// Finds the list that `super()` runs in each of a subaction's lists. If the subaction is a
+    /// variant of itself, reports that and breaks the cycle instead.
+    fn resolve_inherited_lists(&mut self, id: Id<Subaction>, syntax: &ast::Subaction) {
         let model = &mut self.context.model;
-        if line.contains(&id)
-            && let Some((Some(parent), _)) = &source.header
+        let mut ancestors: Vec<_> = model.subaction_chain(model[id].entity, id).skip(1).collect();
+        if ancestors.contains(&id)
+            && let Some((Some(parent), _)) = &syntax.header
         {
             model[id].variant_of = None;
-            let error = Diagnostic::new(
-                Code::Circular,
-                parent.span,
-                format!("`{}` is a variant of itself", source.name.text),
-            );
-            return self.context.report(
-                error
-                    .label(format!("this leads back to `{}`", source.name.text))
-                    .hint("one of them must have `frames` and lists of its own"),
-            );
+            self.context.report(variant_cycle_error(&syntax.name, parent));
+            return;
         }
-        // One that is no variant has only the lists that it writes.
-        let sharing = line
-            .iter()
-            .position(|&earlier| model[earlier].variant_of.is_none())
-            .map_or(line.len(), |last| last + 1);
-        for list in lists {
-            let mut inherited = line[..sharing].iter().flat_map(|&earlier| &model[earlier].lists);
-            model[list].overridden =
-                inherited.find(|&&old| model[old].name.text == model[list].name.text).copied();
+
+        // A subaction that is not a variant has only the lists that it writes, so nothing is
+        // inherited from beyond the first such ancestor.
+        if let Some(last) = ancestors.iter().position(|&id| model[id].variant_of.is_none()) {
+            ancestors.truncate(last + 1);
+        }
+        for list in model[id].lists.clone() {
+            let name = &model[list].name.text;
+            let mut inherited = ancestors.iter().flat_map(|&ancestor| &model[ancestor].lists);
+            let overridden = inherited.find(|&&other| model[other].name.text == *name).copied();
+            model[list].overridden = overridden;
         }
     }
 
-    /// A fighter whose rig lacks the animations of its inherited moves would stand stiff in them.
-    fn missing_animations(&self, entity: &Entity) -> Option<Diagnostic> {
-        const SHOWN: usize = 5;
-        let model = &self.context.model;
-        let rig = &model[entity
-            .rig
-            .filter(|&rig| entity.base.is_some_and(|base| model[base].rig != Some(rig)))?];
-        let animations = entity.members.subactions.values().filter_map(|&id| {
-            let mut versions = std::iter::successors(Some(&model[id]), |newer| {
-                newer.overridden.map(|old| &model[old])
-            });
-            versions
-                .find(|version| version.animation.is_some())
-                .filter(|version| model[version.entity].name.span != entity.name.span)?
-                .animation
-                .as_ref()
-        });
-        let missing: BTreeSet<_> =
-            animations.filter(|name| !rig.animation_lengths.contains_key(*name)).collect();
-        if missing.is_empty() || rig.incomplete || self.context.has_errors() {
-            return None;
+    /// Warns about each entity whose rig lacks animations that its inherited moves play, since it
+    /// would stand still during them.
+    fn warn_of_missing_animations(&mut self) {
+        if self.context.has_errors() {
+            return;
         }
-        let more = (missing.len() > SHOWN).then(|| format!("{} more", missing.len() - SHOWN));
-        let names = join_list(missing.iter().take(SHOWN).map(backticked).chain(more), "and");
-        let message = format!(
-            "the rig `{}` lacks {} that inherited moves use",
-            rig.name.text,
-            pluralize(missing.len(), "animation")
-        );
-        let base = entity.base.and_then(|base| model[base].rig).map(|old| &model[old].name.text);
-        let hint = base
-            .map(|old| format!("add them, or inherit them with `rig {}: {old}`", rig.name.text));
-        Some(
-            Diagnostic::new(Code::MissingAnimations, entity.name.span, message)
-                .label(format!("it will stand still for {names}"))
-                .maybe_hint(hint),
-        )
+        let model = &self.context.model;
+        for (id, entity) in model.all::<Entity>() {
+            if model.is_in_moveset(entity.name.span)
+                && let Some(warning) = missing_animations_warning(model, id)
+            {
+                self.context.diagnostics.push(warning);
+            }
+        }
     }
+}
+
+fn missing_animations_warning(model: &Model, id: Id<Entity>) -> Option<Diagnostic> {
+    let entity = &model[id];
+    let base_rig = model[entity.base?].rig;
+    let rig = &model[entity.rig?];
+    if entity.rig == base_rig || rig.incomplete {
+        return None;
+    }
+    let subactions = entity.members.subactions.values();
+    let missing: BTreeSet<_> = subactions
+        .filter_map(|&subaction| inherited_animation(model, id, subaction))
+        .filter(|&name| !rig.animation_lengths.contains_key(name))
+        .collect();
+    if missing.is_empty() {
+        return None;
+    }
+
+    let mut names: Vec<_> = missing.iter().take(MAX_LISTED_ANIMATIONS).map(backticked).collect();
+    if missing.len() > MAX_LISTED_ANIMATIONS {
+        names.push(format!("{} more", missing.len() - MAX_LISTED_ANIMATIONS));
+    }
+    let rig_name = &rig.name.text;
+    let count = pluralize(missing.len(), "animation");
+    let message = format!("the rig `{rig_name}` lacks {count} that inherited moves use");
+    let hint = base_rig.map(|base_rig| {
+        format!("add them, or inherit them with `rig {rig_name}: {}`", model[base_rig].name.text)
+    });
+    let warning = Diagnostic::new(Code::MissingAnimations, entity.name.span, message)
+        .label(format!("it will stand still for {}", join_list(names, "and")))
+        .maybe_hint(hint);
+    Some(warning)
+}
+
+/// Returns the animation that a subaction plays, if one of `entity`'s bases is what names it.
+fn inherited_animation(model: &Model, entity: Id<Entity>, id: Id<Subaction>) -> Option<&String> {
+    let mut version = &model[id];
+    while version.animation.is_none() {
+        version = &model[version.overridden?];
+    }
+    if version.entity == entity { None } else { version.animation.as_ref() }
+}
+
+fn variant_length_error(parent: &Name, span: Span) -> Diagnostic {
+    let message = format!("a variant has the length and the looping of `{}`", parent.text);
+    Diagnostic::new(Code::VariantLength, span, message)
+        .label("it cannot set its own")
+        .hint(format!("remove this, or remove `: {}` and write the lists out", parent.text))
+}
+
+fn no_length_error(name: &Name) -> Diagnostic {
+    Diagnostic::new(Code::NoLength, name.span, format!("`{}` has no length", name.text))
+        .hint(format!("write `{}(frames: 20)`, or name an `animation`", name.text))
+}
+
+fn variant_cycle_error(name: &Name, parent: &Name) -> Diagnostic {
+    Diagnostic::new(Code::Circular, parent.span, format!("`{}` is a variant of itself", name.text))
+        .label(format!("this leads back to `{}`", name.text))
+        .hint("one of them must have `frames` and lists of its own")
+}
+
+fn unknown_animation_error(
+    model: &Model,
+    entity: Id<Entity>,
+    name: &str,
+    span: Span,
+) -> Diagnostic {
+    let escaped = name.escape_debug();
+    let Some(rig) = model[entity].rig.map(|id| &model[id]) else {
+        let entity = &model[entity].name.text;
+        let message = format!("`{entity}` has no rig, so it has no animation `{escaped}`");
+        return Diagnostic::new(Code::UnknownAsset, span, message)
+            .label("not found")
+            .hint("give it one, as in `rig = Humanoid`");
+    };
+    let message = format!("the rig `{}` has no animation `{escaped}`", rig.name.text);
+    Diagnostic::new(Code::UnknownAsset, span, message)
+        .label("not found")
+        .hint("add it to a rig of your own, or leave `animation` out for now")
+        .maybe_hint(did_you_mean(name, rig.animation_lengths.keys().map(String::as_str)))
 }

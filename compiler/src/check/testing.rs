@@ -1,5 +1,7 @@
-//! What is different in a test. It sees all that its entity does, but acts only as a player or a
-//! referee could: by pressing buttons and by setting variables.
+//! The rules that apply only in a `test` or a `test fn`.
+//!
+//! A test can read all that its entity can, but acts only as a player or a referee could: by
+//! pressing buttons and by setting variables.
 
 use passframe_runtime::builtins::{self, Builtin, BuiltinClass, TEST_BUILTINS};
 
@@ -10,86 +12,107 @@ use crate::limits;
 use crate::source::Span;
 use crate::syntax::ast::{self, Binding, ExprKind, Name, StatementKind};
 
-const USE_BUTTONS: &str = "a test plays as a player does, as in `tap(attack)` and then `wait 10`";
+const USE_BUTTONS_HINT: &str =
+    "a test plays as a player does, as in `tap(attack)` and then `wait 10`";
 
 impl Scope<'_, '_, '_> {
     pub(super) fn in_test(&self) -> bool {
         self.routine.is_some_and(|routine| self.model()[routine].is_test_only)
     }
 
-    /// Those whose names mean something here.
-    pub(super) fn builtins(&self) -> impl Iterator<Item = &'static Builtin> + use<> {
-        builtins::all().chain(if self.in_test() { TEST_BUILTINS } else { &[] })
+    /// Lists the builtins that are in scope, which in a test include the test builtins.
+    pub(super) fn visible_builtins(&self) -> impl Iterator<Item = &'static Builtin> + use<> {
+        let test_builtins = if self.in_test() { TEST_BUILTINS } else { &[] };
+        builtins::all().chain(test_builtins)
     }
 
-    /// What a test, and nothing else, calls by this name.
-    pub(super) fn of_tests(&self, name: &str) -> Option<Callable> {
-        let function = self.members().and_then(|members| members.test_functions.get(name));
-        let builtin =
-            TEST_BUILTINS.iter().find(|builtin| builtin.name == name && !builtin.is_property);
-        function.copied().map(Callable::Function).or(builtin.map(Callable::Builtin))
+    /// Looks up a `test fn` or a test builtin, whether or not the current code may call it.
+    pub(super) fn find_test_callable(&self, name: &str) -> Option<Callable> {
+        if let Some(members) = self.entity_members()
+            && let Some(&function) = members.test_functions.get(name)
+        {
+            return Some(Callable::Function(function));
+        }
+        TEST_BUILTINS
+            .iter()
+            .find(|builtin| builtin.name == name && !builtin.is_property)
+            .map(Callable::Builtin)
     }
 
-    pub(super) fn find_placings(&mut self, test: &ast::Block) {
-        let placing = |statement: &ast::Statement| match &statement.kind {
-            StatementKind::Let(Binding { value, .. }) | StatementKind::Expr(value) => {
-                matches!(&value.kind, ExprKind::Call(name, _) if name.text == "place")
-                    .then_some(value.span)
-            }
-            _ => None,
-        };
-        self.placings = test.iter().map_while(placing).collect();
-        if let Some(&extra) = self.placings.get(limits::PLACED_FIGHTERS) {
-            self.report(Diagnostic::too_many(
-                extra,
-                limits::PLACED_FIGHTERS,
-                "fighters placed in one test",
-            ));
+    /// Records the calls of `place` at the start of a test, and reports if there are too many.
+    pub(super) fn collect_leading_place_calls(&mut self, test: &ast::Block) {
+        self.leading_place_calls = test.iter().map_while(place_call_span).collect();
+        if let Some(&excess) = self.leading_place_calls.get(limits::PLACED_FIGHTERS) {
+            let things = "fighters placed in one test";
+            self.report(Diagnostic::too_many(excess, limits::PLACED_FIGHTERS, things));
         }
     }
 
-    pub(super) fn refused_in_test(&mut self, statement: &ast::Statement) -> bool {
-        let (word, hint) = match statement.kind {
-            _ if !self.in_test() => return false,
+    /// Returns an error if the current code is a test, and a test may not have this statement.
+    pub(super) fn statement_in_test_error(&self, statement: &ast::Statement) -> Option<Diagnostic> {
+        if !self.in_test() {
+            return None;
+        }
+        let (keyword, hint) = match statement.kind {
             StatementKind::Hold(..) => {
                 ("hold", "to hold a button, write `press(attack)`; to wait, write `wait_until(…)`")
             }
-            StatementKind::Play(..) => ("play", USE_BUTTONS),
-            StatementKind::Pass(_) => ("pass", USE_BUTTONS),
-            StatementKind::Goto(_) => ("goto", USE_BUTTONS),
-            _ => return false,
+            StatementKind::Play(..) => ("play", USE_BUTTONS_HINT),
+            StatementKind::Pass(_) => ("pass", USE_BUTTONS_HINT),
+            StatementKind::Goto(_) => ("goto", USE_BUTTONS_HINT),
+            _ => return None,
         };
-        self.report(
-            Diagnostic::new(Code::Misplaced, statement.span, format!("a test cannot `{word}`"))
-                .hint(hint),
-        );
-        true
+        let message = format!("a test cannot `{keyword}`");
+        Some(Diagnostic::new(Code::Misplaced, statement.span, message).hint(hint))
     }
 
-    pub(super) fn refuses_call(&mut self, callable: &Callable, name: &Name, call: Span) -> bool {
-        let cannot = || format!("a test cannot call `{}`", name.text);
-        let (message, hint) = match *callable {
-            _ if !self.in_test() => return false,
-            Callable::Builtin(builtin)
-                if builtin.name == "place" && !self.placings.contains(&call) =>
-            {
-                (
-                    "`place` belongs in a test's first lines".into(),
-                    "start the test with `let dummy = place(Fighter)`; to move it later, set `dummy.position`",
-                )
-            }
-            _ if self.of_tests(&name.text).is_some() => return false,
+    /// Returns an error if the current code is a test, and a test may not make this call. It may
+    /// call test functions, test builtins, queries and `log`.
+    pub(super) fn call_in_test_error(
+        &self,
+        callable: Callable,
+        name: &Name,
+        call_span: Span,
+    ) -> Option<Diagnostic> {
+        if !self.in_test() {
+            return None;
+        }
+        if let Callable::Builtin(builtin) = callable
+            && builtin.name == "place"
+            && !self.leading_place_calls.contains(&call_span)
+        {
+            let message = "`place` belongs in a test's first lines";
+            let hint = "start the test with `let dummy = place(Fighter)`; to move it later, set \
+                        `dummy.position`";
+            return Some(Diagnostic::new(Code::Misplaced, name.span, message).hint(hint));
+        }
+        if self.find_test_callable(&name.text).is_some() {
+            return None;
+        }
+        let hint = match callable {
             Callable::Builtin(builtin)
                 if builtin.class == BuiltinClass::Query || builtin.name == "log" =>
             {
-                return false;
+                return None;
             }
-            Callable::Builtin(_) => (cannot(), USE_BUTTONS),
+            Callable::Builtin(_) => USE_BUTTONS_HINT,
             Callable::Function(_) => {
-                (cannot(), "it is part of the fighter; steps that tests share go in a `test fn`")
+                "it is part of the fighter; steps that tests share go in a `test fn`"
             }
         };
-        self.report(Diagnostic::new(Code::Misplaced, name.span, message).hint(hint));
-        true
+        let message = format!("a test cannot call `{}`", name.text);
+        Some(Diagnostic::new(Code::Misplaced, name.span, message).hint(hint))
+    }
+}
+
+/// Returns the span of the call, if a statement is `place(…)` or `let name = place(…)`.
+fn place_call_span(statement: &ast::Statement) -> Option<Span> {
+    let (StatementKind::Let(Binding { value, .. }) | StatementKind::Expr(value)) = &statement.kind
+    else {
+        return None;
+    };
+    match &value.kind {
+        ExprKind::Call(name, _) if name.text == "place" => Some(value.span),
+        _ => None,
     }
 }

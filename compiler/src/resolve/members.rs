@@ -1,421 +1,299 @@
-//! Laying an entity's members over those that it inherits, and an action's over what it overrides.
+//! Declares the members of an entity or an action on top of those that it inherits.
 
 use std::collections::BTreeMap;
 
 use passframe_runtime::builtins::{Access, Hook};
 
-use super::Resolver;
-use crate::diagnostic::wording::{did_you_mean, suggest_choices, with_article};
+use super::{PendingBody, PendingSetting, Resolver, duplicate_error};
+use crate::diagnostic::wording::{suggest_choices, with_article};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::limits;
-use crate::model::*;
+use crate::model::{
+    Definition, Entity, Field, Id, Members, NamedValue, Owner, Routine, RoutineKind, Ty,
+};
+use crate::rig::Rig;
 use crate::source::Span;
 use crate::syntax::ast::{self, ExprKind, Member, MemberKind, Name};
 
-/// An entity or an action whose members are being declared.
-struct Layer<'a> {
-    owner: Owner,
-    visible: Members,
-    /// What it has declared itself, by sort and name.
-    written: BTreeMap<(&'static str, &'a str), Span>,
+/// The scope of an entity or an action while its members are being declared.
+pub(super) struct MemberScope<'a> {
+    pub(super) owner: Owner,
+    /// The inherited members, and those that have been declared so far.
+    pub(super) members: Members,
+    /// The names that this scope has declared itself, which may not be declared again.
+    pub(super) declared: BTreeMap<(Namespace, &'a str), Span>,
 }
 
-/// What may be overridden: a sort of member, and where those of that sort are.
-struct Sort<T>(
-    &'static str,
-    fn(&Members) -> &NameMap<Id<T>>,
-    fn(&T) -> &Name,
-    fn(Id<T>) -> Option<Definition>,
-);
+impl MemberScope<'_> {
+    pub(super) fn new(owner: Owner, inherited: Members) -> Self {
+        MemberScope { owner, members: inherited, declared: BTreeMap::new() }
+    }
 
-const FUNCTION: Sort<Function> = Sort(
-    "function",
-    |m| &m.functions,
-    |function| &function.name,
-    |id| Some(Definition::Function(id)),
-);
-const ACTION: Sort<Action> =
-    Sort("action", |m| &m.actions, |action| &action.name, |id| Some(Definition::Action(id)));
-const SUBACTION: Sort<Subaction> = Sort(
-    "subaction",
-    |m| &m.subactions,
-    |subaction| &subaction.name,
-    |id| Some(Definition::Subaction(id)),
-);
-const HOOK: Sort<Routine> = Sort("hook", |m| &m.hooks, |routine| &routine.name, |_| None);
+    /// Counts the members that [`limits::MEMBERS`] applies to.
+    fn member_count(&self) -> usize {
+        let Members { values, functions, actions, subactions, .. } = &self.members;
+        values.len() + functions.len() + actions.len() + subactions.len()
+    }
+}
+
+/// A group of members whose names must be distinct within one scope.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Namespace {
+    Value,
+    Setting,
+    Function,
+    Action,
+    Subaction,
+    Hook,
+    Block,
+    Test,
+    TestFunction,
+}
+
+impl Namespace {
+    /// Returns the words that come before a member's name in a diagnostic.
+    pub(super) fn noun(self) -> &'static str {
+        match self {
+            Namespace::Value => "variable or constant",
+            Namespace::Setting => "value for",
+            Namespace::Function => "function",
+            Namespace::Action => "action",
+            Namespace::Subaction => "subaction",
+            Namespace::Hook => "hook",
+            Namespace::Block => "block",
+            Namespace::Test => "test",
+            Namespace::TestFunction => "`test fn`",
+        }
+    }
+}
 
 impl<'a> Resolver<'_, 'a> {
-    /// Its base's must have been declared.
-    pub(super) fn members(&mut self, id: Id<Entity>, members: &[&'a Member]) {
-        let model = &mut self.context.model;
-        if let Some(base) = model[id].base {
-            let Entity { name, has_unresolved_base: incomplete, .. } = model[id].clone();
-            let (start, values, inherited) = (None, Vec::new(), model[base].clone());
-            model[id] = Entity {
-                name,
-                has_unresolved_base: incomplete,
-                base: Some(base),
-                start_action: start,
-                initial_values: values,
-                ..inherited
-            };
-        }
-        let visible = std::mem::take(&mut model[id].members);
-        let mut layer = Layer { owner: Owner::entity(id), visible, written: BTreeMap::new() };
+    /// Declares an entity's members. Those of its base must already have been declared.
+    pub(super) fn declare_members(&mut self, entity: Id<Entity>, members: &[&'a Member]) {
+        let inherited = self.inherit_from_base(entity);
+        let mut scope = MemberScope::new(Owner::entity(entity), inherited);
         for member in members {
-            let Members { values, functions, actions, subactions, .. } = &layer.visible;
-            if values.len() + functions.len() + actions.len() + subactions.len() > limits::MEMBERS {
+            if scope.member_count() > limits::MEMBERS {
                 let things = "variables, functions, actions and subactions in one entity";
-                self.context.report(Diagnostic::too_many(
-                    member.name().span,
-                    limits::MEMBERS,
-                    things,
-                ));
+                let error = Diagnostic::too_many(member.name().span, limits::MEMBERS, things);
+                self.context.report(error);
+                // The remaining members are dropped, so any name may now be missing.
                 self.context.suppress_all_names = true;
                 break;
             }
-            self.member(&mut layer, id, member);
+            self.declare_member(&mut scope, entity, member);
         }
-        self.context.model[id].members = layer.visible;
+        self.context.model[entity].members = scope.members;
     }
 
-    fn member(&mut self, layer: &mut Layer<'a>, entity: Id<Entity>, member: &'a Member) {
-        let name = member.name();
-        let key = name.text.clone();
+    /// Copies the base's rig and overrides into an entity, and returns the members that it
+    /// inherits.
+    fn inherit_from_base(&mut self, id: Id<Entity>) -> Members {
+        let model = &mut self.context.model;
+        let Some(base) = model[id].base else { return Members::default() };
+        let base = model[base].clone();
+        let entity = &mut model[id];
+        entity.rig = base.rig;
+        entity.function_overrides = base.function_overrides;
+        entity.subaction_overrides = base.subaction_overrides;
+        base.members
+    }
+
+    /// Declares one member of `entity`, or of one of its actions.
+    pub(super) fn declare_member(
+        &mut self,
+        scope: &mut MemberScope<'a>,
+        entity: Id<Entity>,
+        member: &'a Member,
+    ) {
         match &member.kind {
             MemberKind::Const(binding) => {
-                let id = self.constant(layer.owner, binding);
-                self.value(layer, member, NamedValue::Constant(id));
+                let id = self.add_constant(scope.owner, binding);
+                self.declare_value(scope, member, NamedValue::Constant(id));
             }
-            MemberKind::Var(binding) | MemberKind::Flag(binding) => {
-                let flag = matches!(member.kind, MemberKind::Flag(_));
-                let id =
-                    self.field(layer.owner, name, if flag { Access::Flag } else { Access::Var });
-                self.work.fields.push((id, binding));
-                self.value(layer, member, NamedValue::Field(id));
-            }
+            MemberKind::Var(binding) => self.declare_field(scope, member, binding, Access::Var),
+            MemberKind::Flag(binding) => self.declare_field(scope, member, binding, Access::Flag),
             MemberKind::Setting(name, value) => {
-                self.refuse_override(member, "remove the word `override`");
-                self.is_new(layer, "value for", name);
-                match &name.text[..] {
-                    "rig" => self.wear(entity, value),
-                    _ => self.work.settings.push((entity, name, value)),
+                self.reject_override(member, "remove the word `override`");
+                self.declare_name(scope, Namespace::Setting, name);
+                if name.text == "rig" {
+                    self.resolve_rig(entity, value);
+                } else {
+                    self.pending.settings.push(PendingSetting { entity, name, value });
                 }
             }
-            MemberKind::Function(source) => {
-                let replaces = self.replaced(layer, member, FUNCTION);
-                let id = self.function(layer.owner, source, replaces);
-                let model = &mut self.context.model;
-                let (original, routine) = (model[id].original, model[id].routine);
-                model[routine].allows_super = member.override_span.is_some();
-                model[entity].function_overrides.extend(replaces.map(|_| (original, id)));
-                layer.visible.functions.insert(key, id);
-            }
-            MemberKind::Action(source) => {
-                let replaces = self.replaced(layer, member, ACTION);
-                let id = self.action(entity, source, member.override_span.is_some(), replaces);
-                layer.visible.actions.insert(key, id);
-            }
-            MemberKind::Subaction(source) => {
-                let replaces = self.replaced(layer, member, SUBACTION);
-                let id = self.subaction(entity, source, member.override_span.is_some(), replaces);
-                layer.visible.subactions.insert(key, id);
-            }
-            MemberKind::Hook(source) => self.hook(layer, member, source),
+            MemberKind::Function(syntax) => self.declare_function(scope, entity, member, syntax),
+            MemberKind::Action(syntax) => self.declare_action(scope, entity, member, syntax),
+            MemberKind::Subaction(syntax) => self.declare_subaction(scope, entity, member, syntax),
+            MemberKind::Hook(syntax) => self.declare_hook(scope, member, syntax),
             MemberKind::Test(title, body) => {
-                self.refuse_override(
-                    member,
-                    "a test is never inherited, so remove the word `override`",
-                );
-                self.is_new(layer, "test", title);
-                let id =
-                    self.context.model.add(Routine::new(title, layer.owner, RoutineKind::Test));
-                self.work.bodies.push((id, &[], body));
+                let hint = "a test is never inherited, so remove the word `override`";
+                self.reject_override(member, hint);
+                self.declare_name(scope, Namespace::Test, title);
+                self.add_routine(Routine::new(title, scope.owner, RoutineKind::Test), body);
             }
-            MemberKind::TestFunction(source) => {
-                self.refuse_override(member, "remove the word `override`");
-                self.is_new(layer, "`test fn`", name);
-                let id = self.function(layer.owner, source, None);
-                let routine = self.context.model[id].routine;
-                self.context.model[routine].is_test_only = true;
-                layer.visible.test_functions.insert(key, id);
-            }
+            MemberKind::TestFunction(syntax) => self.declare_test_function(scope, member, syntax),
+            // Only an action has blocks, and `declare_action` handles them.
             MemberKind::Block(..) => {}
         }
     }
 
-    fn is_new(&mut self, layer: &mut Layer<'a>, sort: &'static str, name: &'a Name) -> bool {
-        let first = layer.written.insert((sort, &name.text), name.span);
-        self.duplicate(&with_article(sort), name, first, |_, span| span);
-        first.is_none()
-    }
-
-    fn refuse_override(&mut self, member: &Member, hint: &str) {
-        if let Some(span) = member.override_span {
-            let message = "only a function, a hook, an action or a subaction says `override`";
-            self.context.report(Diagnostic::new(Code::Misplaced, span, message).hint(hint));
-        }
-    }
-
-    fn field(&mut self, owner: Owner, name: &Name, access: Access) -> Id<Field> {
-        let (name, span) = (name.text.clone(), Some(name.span));
-        self.context.model.add(Field { name, span, owner, access, ty: Ty::Unknown })
-    }
-
-    fn value(&mut self, layer: &mut Layer<'a>, member: &'a Member, value: NamedValue) {
-        let name = member.name();
-        let instead = format!("to give it another starting value, write just `{} = …`", name.text);
-        self.refuse_override(member, &instead);
-        let hidden = layer.visible.values.insert(name.text.clone(), value);
-        if !self.is_new(layer, "variable or constant", name) || member.override_span.is_some() {
-            return;
-        }
-        // The lint for hidden names warns of one that hides the engine's.
-        let Some(theirs) = hidden.and_then(|hidden| self.context.model.value_span(hidden)) else {
-            return;
-        };
-        let warning = hides(name).secondary_label(theirs, "the inherited one");
-        let settable =
-            !matches!(hidden, Some(NamedValue::Constant(_))) && layer.owner.action.is_none();
-        self.context.report(warning.hint(if settable { &instead } else { "give it another name" }));
-    }
-
-    /// What a member overrides. It also warns of one that hides an inherited member instead.
-    fn replaced<T: Row>(
+    /// Records that a scope declares a name. Reports an error and returns false if it already has.
+    pub(super) fn declare_name(
         &mut self,
-        layer: &mut Layer<'a>,
-        member: &'a Member,
-        sort: Sort<T>,
-    ) -> Option<Id<T>> {
-        let (name, Sort(sort, table, name_of, target)) = (member.name(), sort);
-        if member.override_span.is_some() {
-            self.context.offer_completions(&name.text, |_| {
-                table(&layer.visible).values().copied().filter_map(target).collect()
-            });
+        scope: &mut MemberScope<'a>,
+        namespace: Namespace,
+        name: &'a Name,
+    ) -> bool {
+        let Some(previous) = scope.declared.insert((namespace, &name.text), name.span) else {
+            return true;
+        };
+        let mut error = duplicate_error(&with_article(namespace.noun()), name, previous);
+        // The usual hint suggests another name, but the engine chooses the names of hooks.
+        if namespace == Namespace::Hook {
+            error = error.hint("join the two blocks into one");
         }
-        let inherited = table(&layer.visible).get(&name.text).copied();
-        if !self.is_new(layer, sort, name) {
-            return None;
-        }
-        match (member.override_span, inherited) {
-            (Some(_), None)
-                if !self.context.suppresses_unknown_name(&name.text, layer.owner.entity) =>
-            {
-                let error = nothing_to_override(name, sort, &layer.visible);
-                let known = table(&layer.visible).keys().map(String::as_str);
-                self.context.report(error.maybe_hint(did_you_mean(&name.text, known)));
-            }
-            // Hooks add up, so one never hides another.
-            (None, Some(hidden)) if sort != HOOK.0 => {
-                let warning = hides(name).secondary_label(
-                    name_of(&self.context.model[hidden]).span,
-                    "the inherited one",
-                );
-                self.context.report(warning.hint(format!(
-                    "inherited code goes on using its own; to replace that, write `override` before this {sort}"
-                )));
-            }
-            _ => {}
-        }
-        member.override_span.and(inherited)
+        self.context.report(error);
+        false
     }
 
-    /// `rig = Name`
-    fn wear(&mut self, entity: Id<Entity>, value: &ast::Expr) {
-        let name = &match &value.kind {
+    /// Adds a field to the model. Its type is unknown until the checker fills it in.
+    pub(super) fn add_field(&mut self, owner: Owner, name: &Name, access: Access) -> Id<Field> {
+        self.context.model.add(Field {
+            name: name.text.clone(),
+            span: Some(name.span),
+            owner,
+            access,
+            ty: Ty::Unknown,
+        })
+    }
+
+    fn declare_field(
+        &mut self,
+        scope: &mut MemberScope<'a>,
+        member: &'a Member,
+        binding: &'a ast::Binding,
+        access: Access,
+    ) {
+        let id = self.add_field(scope.owner, &binding.name, access);
+        self.pending.fields.push((id, binding));
+        self.declare_value(scope, member, NamedValue::Field(id));
+    }
+
+    /// Puts a field or a constant in scope, and warns if it shadows an inherited one.
+    fn declare_value(
+        &mut self,
+        scope: &mut MemberScope<'a>,
+        member: &'a Member,
+        value: NamedValue,
+    ) {
+        let name = member.name();
+        let setting_hint =
+            format!("to give it another starting value, write just `{} = …`", name.text);
+        self.reject_override(member, &setting_hint);
+        let shadowed = scope.members.values.insert(name.text.clone(), value);
+        if !self.declare_name(scope, Namespace::Value, name) || member.override_span.is_some() {
+            return;
+        }
+        let Some(shadowed) = shadowed else { return };
+        // The engine's fields have no span. `lint` warns about shadowing those.
+        let Some(shadowed_span) = self.context.model.value_span(shadowed) else { return };
+        let can_be_set = matches!(shadowed, NamedValue::Field(_)) && scope.owner.action.is_none();
+        let hint = if can_be_set { &setting_hint } else { "give it another name" };
+        self.warn_of_shadowing(name, shadowed_span, hint);
+    }
+
+    fn declare_function(
+        &mut self,
+        scope: &mut MemberScope<'a>,
+        entity: Id<Entity>,
+        member: &'a Member,
+        syntax: &'a ast::Function,
+    ) {
+        let overridden = self.resolve_override(scope, member);
+        let id = self.add_function(scope.owner, syntax, overridden);
+        let model = &mut self.context.model;
+        // An `override` with nothing to override has been reported, so its `super()` is not.
+        let routine = model[id].routine;
+        model[routine].allows_super = member.override_span.is_some();
+        if overridden.is_some() {
+            let original = model[id].original;
+            model[entity].function_overrides.insert(original, id);
+        }
+        scope.members.functions.insert(syntax.name.text.clone(), id);
+    }
+
+    fn declare_test_function(
+        &mut self,
+        scope: &mut MemberScope<'a>,
+        member: &'a Member,
+        syntax: &'a ast::Function,
+    ) {
+        self.reject_override(member, "remove the word `override`");
+        self.declare_name(scope, Namespace::TestFunction, &syntax.name);
+        let id = self.add_function(scope.owner, syntax, None);
+        let routine = self.context.model[id].routine;
+        self.context.model[routine].is_test_only = true;
+        scope.members.test_functions.insert(syntax.name.text.clone(), id);
+    }
+
+    /// Declares an `on` handler. One for an unknown hook is kept, so that its body is still
+    /// checked.
+    fn declare_hook(
+        &mut self,
+        scope: &mut MemberScope<'a>,
+        member: &'a Member,
+        syntax: &'a ast::Hook,
+    ) {
+        let name = &syntax.name;
+        let hook = Hook::from_name(&name.text);
+        self.context.offer_completions(&name.text, |_| Hook::ALL.map(Definition::Hook).into());
+        self.context.record_mention(name.span, hook.map(Definition::Hook));
+        let overridden = if hook.is_some() {
+            self.resolve_override(scope, member)
+        } else {
+            self.context.report(unknown_hook_error(name));
+            None
+        };
+        let routine = self.context.model.add(Routine {
+            allows_super: member.override_span.is_some(),
+            overridden,
+            ..Routine::new(name, scope.owner, RoutineKind::Hook(hook))
+        });
+        let body = PendingBody { routine, hook_details: &syntax.details, block: &syntax.body };
+        self.pending.bodies.push(body);
+        scope.members.hooks.insert(name.text.clone(), routine);
+    }
+
+    /// Resolves the setting `rig = Name`. If there is no such rig, the entity gets a placeholder
+    /// that accepts any bone or animation, so that there are no further errors.
+    fn resolve_rig(&mut self, entity: Id<Entity>, value: &ast::Expr) {
+        let name = match &value.kind {
             ExprKind::Name(name) => name.clone(),
             _ => self.context.model.sources.text(value.span).to_owned(),
         };
-        let found = self.context.find_rig(name, value.span);
-        let model = &mut self.context.model;
-        let error =
-            Diagnostic::new(Code::UnknownAsset, value.span, format!("there is no rig `{name}`"))
-                .label("not found")
-                .maybe_hint(suggest_choices(name, model.top_level_names(|top| &top.rigs)));
-        let excused =
-            matches!(value.kind, ExprKind::Broken) || self.context.suppressed_names.contains(name);
-        model[entity].rig =
-            Some(found.unwrap_or_else(|| model.add(crate::rig::Rig::unknown(value.span))));
-        if found.is_none() && !excused && !self.context.suppress_all_names {
-            self.context.report(error);
+        if let Some(rig) = self.context.find_rig(&name, value.span) {
+            self.context.model[entity].rig = Some(rig);
+            return;
         }
-    }
-
-    fn hook(&mut self, layer: &mut Layer<'a>, member: &'a Member, source: &'a ast::Hook) {
-        let (name, hook) = (&source.name, Hook::from_name(&source.name.text));
-        self.context.offer_completions(&name.text, |_| Hook::ALL.map(Definition::Hook).into());
-        self.context.record_mention(name.span, hook.map(Definition::Hook));
-        if hook.is_none() {
-            let error = Diagnostic::new(
-                Code::UnknownName,
-                name.span,
-                format!("there is no hook `{}`", name.text),
-            );
-            self.context.report(
-                error
-                    .label("not found")
-                    .maybe_hint(suggest_choices(&name.text, Hook::ALL.map(Hook::name))),
-            );
-        }
-        let id = Routine {
-            allows_super: member.override_span.is_some(),
-            overridden: hook.and_then(|_| self.replaced(layer, member, HOOK)),
-            ..Routine::new(name, layer.owner, RoutineKind::Hook(hook))
-        };
-        let id = self.context.model.add(id);
-        self.work.bodies.push((id, &source.details, &source.body));
-        layer.visible.hooks.insert(name.text.clone(), id);
-    }
-
-    fn action(
-        &mut self,
-        entity: Id<Entity>,
-        source: &'a ast::Action,
-        overrides: bool,
-        replaces: Option<Id<Action>>,
-    ) -> Id<Action> {
-        let model = &self.context.model;
-        let id = model.next_id();
-        let original = replaces.map_or(id, |old| model[old].original);
-        let mut layer = Layer {
-            owner: Owner { entity: Some(entity), action: Some(id) },
-            visible: replaces.map(|old| model[old].members.clone()).unwrap_or_default(),
-            written: BTreeMap::new(),
-        };
-
-        let mut parameters = Vec::new();
-        for ast::Parameter { name, .. } in
-            source.parameters.iter().flatten().filter(|_| replaces.is_none())
+        let placeholder = self.context.model.add(Rig::unknown(value.span));
+        self.context.model[entity].rig = Some(placeholder);
+        if matches!(value.kind, ExprKind::Broken)
+            || self.context.suppresses_unknown_name(&name, None)
         {
-            let field = self.field(layer.owner, name, Access::Var);
-            layer.written.insert(("variable or constant", &name.text), name.span);
-            layer.visible.values.insert(name.text.clone(), NamedValue::Field(field));
-            parameters.push(field);
+            return;
         }
-        for member in &source.members {
-            match &member.kind {
-                MemberKind::Block(name, body) => {
-                    self.refuse_override(member, "the action's own `override` covers its blocks");
-                    self.block(&mut layer, name, body, overrides);
-                }
-                _ => self.member(&mut layer, entity, member),
-            }
-        }
-
-        self.work.actions.push((id, source));
-        let (name, visible) = (source.name.clone(), layer.visible);
-        self.context.model.add(Action {
-            name,
-            entity,
-            overridden: replaces,
-            original,
-            signature: None,
-            parameters,
-            members: visible,
-        })
-    }
-
-    fn block(
-        &mut self,
-        layer: &mut Layer<'a>,
-        name: &'a Name,
-        body: &'a ast::Block,
-        overrides: bool,
-    ) {
-        const BLOCKS: [(&str, RoutineKind); 3] = [
-            ("enter", RoutineKind::Enter),
-            ("step", RoutineKind::Step),
-            ("exit", RoutineKind::Exit),
-        ];
-        self.context.offer_completions(&name.text, |_| {
-            ["enter", "step", "tree", "exit", "on", "var"].map(Definition::Keyword).into()
-        });
-        let Some((_, role)) = BLOCKS.into_iter().find(|block| block.0 == name.text) else {
-            let message = format!("an action has no block `{}`", name.text);
-            let error = Diagnostic::new(Code::UnknownName, name.span, message)
-                .hint("its blocks are `enter`, `step`, `tree` and `exit`; lists with timers go in a `subaction`")
-                .maybe_hint(did_you_mean(&name.text, BLOCKS.map(|block| block.0).into_iter().chain(["tree"])))
-                .maybe_hint(Hook::from_name(&name.text).map(|_| format!("for the hook, write `on {}`", name.text)));
-            return self.context.report(error);
-        };
-        self.is_new(layer, "block", name);
-        let replaces = layer.visible.blocks.insert(name.text.clone(), self.context.model.next_id());
-        let id = self.context.model.add(Routine {
-            allows_super: overrides,
-            overridden: replaces,
-            ..Routine::new(name, layer.owner, role)
-        });
-        self.work.bodies.push((id, &[], body));
-    }
-
-    fn subaction(
-        &mut self,
-        entity: Id<Entity>,
-        source: &'a ast::Subaction,
-        overrides: bool,
-        replaces: Option<Id<Subaction>>,
-    ) -> Id<Subaction> {
-        let inherits = overrides || source.header.as_ref().is_none_or(|header| header.0.is_some());
-        let (mut lists, mut seen) = (Vec::new(), NameMap::new());
-        for (name, body) in &source.lists {
-            self.duplicate("a list", name, seen.insert(name.text.clone(), name.span), |_, span| {
-                span
-            });
-            let list = Routine {
-                allows_super: inherits,
-                ..Routine::new(name, Owner::entity(entity), RoutineKind::List)
-            };
-            let list = self.context.model.add(list);
-            self.work.bodies.push((list, &[], body));
-            lists.push(list);
-        }
-        if let Some((extra, _)) = source.lists.get(limits::LISTS) {
-            self.context.report(Diagnostic::too_many(
-                extra.span,
-                limits::LISTS,
-                "lists in one subaction",
-            ));
-        }
-
-        let model = &mut self.context.model;
-        let id = model.next_id();
-        let original = replaces.map_or(id, |old| model[old].original);
-        model[entity].subaction_overrides.extend(replaces.map(|_| (original, id)));
-        self.work.subactions.push((id, source));
-        let (name, variant_of, timing, animation) = (source.name.clone(), None, None, None);
-        model.add(Subaction {
-            name,
-            entity,
-            is_override: overrides,
-            overridden: replaces,
-            original,
-            variant_of,
-            timing,
-            animation,
-            lists,
-        })
+        let candidates = self.context.model.top_level_names(|top| &top.rigs);
+        let message = format!("there is no rig `{name}`");
+        let error = Diagnostic::new(Code::UnknownAsset, value.span, message)
+            .label("not found")
+            .maybe_hint(suggest_choices(&name, candidates));
+        self.context.report(error);
     }
 }
 
-fn hides(name: &Name) -> Diagnostic {
-    Diagnostic::new(
-        Code::HidesName,
-        name.span,
-        format!("this `{}` hides an inherited one", name.text),
-    )
-    .label("a new one, apart from the inherited one")
-}
-
-fn nothing_to_override(name: &Name, sort: &str, inherited: &Members) -> Diagnostic {
-    let hint = match sort {
-        "action" if inherited.subactions.contains_key(&name.text) => {
-            "it is a subaction: write `override subaction`"
-        }
-        "subaction" if inherited.actions.contains_key(&name.text) => {
-            "it is an action: write `override action`"
-        }
-        _ => "to declare a new one, remove `override`",
-    };
-    let message = format!("there is no inherited {sort} `{}` to override", name.text);
-    Diagnostic::new(Code::NothingToOverride, name.span, message).label("not inherited").hint(hint)
+fn unknown_hook_error(name: &Name) -> Diagnostic {
+    Diagnostic::new(Code::UnknownName, name.span, format!("there is no hook `{}`", name.text))
+        .label("not found")
+        .maybe_hint(suggest_choices(&name.text, Hook::ALL.map(Hook::name)))
 }

@@ -1,4 +1,4 @@
-//! The sounds, grades, particles and bones that a package's code names.
+//! Tracks the sounds, grades, particles and bones that a package's code names.
 //!
 //! A value of one of these types can only start as a constant, since a script cannot build one from
 //! a string. So whatever variables it passes through, it is among the constants that are emitted.
@@ -10,36 +10,38 @@ use passframe_runtime::well_known::{EVENT_PARTICLES, EVENT_SOUNDS, PORTRAIT_BONE
 
 use crate::model::{AssetKind, Ty};
 
+/// A set of assets that can be asked for during play, and so must stay in the package.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct UsedAssets(BTreeSet<(AssetKind, String)>);
+pub(crate) struct UsedAssets {
+    names: BTreeSet<(AssetKind, String)>,
+}
 
 impl UsedAssets {
-    /// Lists the assets that the game asks a moveset for by itself.
+    /// Returns the assets that the game itself asks any moveset for.
     pub(crate) fn required_by_game() -> UsedAssets {
-        let sounds = EVENT_SOUNDS.iter().map(|&name| (AssetKind::Sound, name.into()));
-        let particles = EVENT_PARTICLES.iter().map(|&name| (AssetKind::Particle, name.into()));
-        UsedAssets(
-            sounds.chain(particles).chain([(AssetKind::Bone, PORTRAIT_BONE.into())]).collect(),
-        )
+        let mut names = BTreeSet::from([(AssetKind::Bone, PORTRAIT_BONE.into())]);
+        names.extend(EVENT_SOUNDS.iter().map(|&name| (AssetKind::Sound, name.into())));
+        names.extend(EVENT_PARTICLES.iter().map(|&name| (AssetKind::Particle, name.into())));
+        UsedAssets { names }
     }
 
-    /// Notes a name that is a constant of this type, or an item of one.
-    pub(super) fn note(&mut self, ty: &Ty, name: &str) {
-        let art = match ty.runtime_type() {
+    /// Records a name in a constant of type `ty`, if that is an asset type or an array of one.
+    pub(super) fn record(&mut self, ty: &Ty, name: &str) {
+        let kind = match ty.runtime_type() {
             Type::Sound => AssetKind::Sound,
             Type::Grade => AssetKind::Grade,
             Type::Particle => AssetKind::Particle,
             Type::Bone => AssetKind::Bone,
             _ => return,
         };
-        self.0.insert((art, name.into()));
+        self.names.insert((kind, name.into()));
     }
 
     pub(crate) fn extend(&mut self, other: &UsedAssets) {
-        self.0.extend(other.0.iter().cloned());
+        self.names.extend(other.names.iter().cloned());
     }
 
-    pub(crate) fn contains(&self, art: AssetKind, name: &str) -> bool {
-        self.0.contains(&(art, name.into()))
+    pub(crate) fn contains(&self, kind: AssetKind, name: &str) -> bool {
+        self.names.contains(&(kind, name.into()))
     }
 }

@@ -1,4 +1,5 @@
-//! The `///` comments that the game can show: those above fighters and their moves.
+//! Builds a package's `docs` section: the `///` comments above fighters and their moves, which the
+//! game can show, and the outlines of behaviour trees.
 
 use std::collections::BTreeMap;
 
@@ -6,52 +7,82 @@ use passframe_runtime::bytecode::{Doc, DocTopic};
 use passframe_runtime::well_known::FIGHTER;
 
 use crate::model::{Action, Entity, Id, Model, Subaction};
-use crate::source::Span;
+use crate::source::{FileId, SourceMap, Span};
 use crate::syntax::ast::{self, Name};
 
-pub(super) fn docs(model: &Model, files: &[ast::File]) -> Vec<Doc> {
-    let sources = &model.sources;
-    let before = |span: Span| sources.file(span.file).line_up_to(span.start);
-    let comments = files.iter().flat_map(|file| &file.comments).filter_map(|&span| {
-        let text = sources.text(span).strip_prefix("///").filter(|text| !text.starts_with('/'))?;
-        before(span)
-            .trim()
-            .is_empty()
-            .then(|| ((span.file, sources.line_number(span)), text.trim()))
-    });
-    let comments: BTreeMap<_, _> = comments.collect();
-    let above = |name: &Name| {
-        let lines = (1..sources.line_number(name.span)).rev();
-        let mut lines: Vec<_> =
-            lines.map_while(|line| comments.get(&(name.span.file, line)).copied()).collect();
-        lines.reverse();
-        // Of several declarations on one line, the comment is the first one's.
-        (!lines.is_empty() && !before(name.span).contains('{')).then(|| lines.join("\n"))
-    };
-
-    let entities = model.all::<Entity>().map(|(id, entity)| (id, &entity.name, DocTopic::Entity));
-    let actions = model
-        .all::<Action>()
-        // Any other action is shared by many moves, so it describes none of them.
-        .filter(|(_, it)| it.name.text.ends_with("Special"))
-        .map(|(_, it)| (it.entity, &it.name, DocTopic::Action(it.name.text.clone())));
-    let subactions = model
-        .all::<Subaction>()
-        .map(|(_, it)| (it.entity, &it.name, DocTopic::Subaction(it.name.text.clone())));
-    let topics = entities.chain(actions).chain(subactions);
+pub(super) fn collect_docs(model: &Model, files: &[ast::File]) -> Vec<Doc> {
+    let comments = DocComments::new(&model.sources, files);
     // A moveset that builds on no `Fighter` is played by naming any of its entities.
     let has_fighter = model
         .all::<Entity>()
-        .any(|(id, it)| model.is_in_moveset(it.name.span) && is_fighter(model, id));
-    topics
-        .filter(|&(entity, ..)| !has_fighter || is_fighter(model, entity))
-        .filter_map(|(entity, name, topic)| {
-            Some(Doc { entity: model[entity].name.text.clone(), topic, text: above(name)? })
-        })
-        .chain(files.iter().flat_map(|file| file.tree_outlines.clone()))
-        .collect()
+        .any(|(id, entity)| model.is_in_moveset(entity.name.span) && is_fighter(model, id));
+
+    let mut docs = Vec::new();
+    let mut add_doc = |entity: Id<Entity>, name: &Name, topic: DocTopic| {
+        let is_playable = !has_fighter || is_fighter(model, entity);
+        if is_playable && let Some(text) = comments.text_above(name.span) {
+            docs.push(Doc { entity: model[entity].name.text.clone(), topic, text });
+        }
+    };
+    for (id, entity) in model.all::<Entity>() {
+        add_doc(id, &entity.name, DocTopic::Entity);
+    }
+    for (_, Action { entity, name, .. }) in model.all::<Action>() {
+        // Any action but a special is shared by many moves, so it describes none of them.
+        if name.text.ends_with("Special") {
+            add_doc(*entity, name, DocTopic::Action(name.text.clone()));
+        }
+    }
+    for (_, Subaction { entity, name, .. }) in model.all::<Subaction>() {
+        add_doc(*entity, name, DocTopic::Subaction(name.text.clone()));
+    }
+    for file in files {
+        docs.extend_from_slice(&file.tree_outlines);
+    }
+    docs
 }
 
 fn is_fighter(model: &Model, entity: Id<Entity>) -> bool {
     model.inheritance_chain(entity).any(|id| model[id].name.text == FIGHTER)
+}
+
+/// The `///` comments in a moveset that have a line to themselves.
+struct DocComments<'m> {
+    sources: &'m SourceMap,
+    /// The text of each comment, by its file and line number.
+    lines: BTreeMap<(FileId, usize), &'m str>,
+}
+
+impl<'m> DocComments<'m> {
+    fn new(sources: &'m SourceMap, files: &[ast::File]) -> Self {
+        let mut lines = BTreeMap::new();
+        for &span in files.iter().flat_map(|file| &file.comments) {
+            if let Some(text) = sources.text(span).strip_prefix("///")
+                && !text.starts_with('/')
+                && line_before(sources, span).trim().is_empty()
+            {
+                lines.insert((span.file, sources.line_number(span)), text.trim());
+            }
+        }
+        DocComments { sources, lines }
+    }
+
+    /// Joins the comment lines that are directly above the name of a declaration.
+    fn text_above(&self, name: Span) -> Option<String> {
+        let mut lines: Vec<_> = (1..self.sources.line_number(name))
+            .rev()
+            .map_while(|line| self.lines.get(&(name.file, line)).copied())
+            .collect();
+        // If several declarations share a line, the comment belongs to the first.
+        if lines.is_empty() || line_before(self.sources, name).contains('{') {
+            return None;
+        }
+        lines.reverse();
+        Some(lines.join("\n"))
+    }
+}
+
+/// Returns the text from the start of a span's line up to the span.
+fn line_before(sources: &SourceMap, span: Span) -> &str {
+    sources.file(span.file).line_up_to(span.start)
 }

@@ -1,22 +1,23 @@
-//! From the checked model to a package.
+//! The code generator. It turns a checked model into the bytecode, rigs and docs of a package.
 //!
-//! Everything is written in the order that it was declared, and nothing but the moveset's own source
-//! goes in. So the same source gives the same bytes.
+//! Everything is emitted in the order that it was declared, and nothing but the moveset's own
+//! source goes in. So the same source always gives the same bytes.
 
 mod assets;
 mod docs;
 mod expression;
 mod places;
 mod prune;
-mod routine;
+mod statement;
 mod tables;
+mod writer;
 
 use passframe_runtime::builtins::Access;
-use passframe_runtime::bytecode;
+use passframe_runtime::bytecode::{self, RefId, RoutineId, Timing};
 use passframe_runtime::rig::RigSource;
 
 use crate::diagnostic::Diagnostic;
-use crate::model::*;
+use crate::model::{Action, Entity, Field, Id, Model, Owner, Routine, RoutineKind, Subaction};
 use crate::rig::Rig;
 use crate::syntax::ast;
 use tables::Tables;
@@ -24,7 +25,7 @@ use tables::Tables;
 pub(crate) use assets::UsedAssets;
 pub(crate) use prune::{ShownFrames, prune_unused_art};
 
-/// All of a package but its media.
+/// Every section of a package except its media.
 #[derive(Clone)]
 pub(crate) struct PackageSections {
     pub(crate) code: bytecode::Code,
@@ -32,30 +33,45 @@ pub(crate) struct PackageSections {
     pub(crate) docs: Vec<bytecode::Doc>,
 }
 
-/// Also gives the assets that the code names. The model must have no errors.
-pub(crate) fn emit(model: &Model, files: &[ast::File]) -> Emitted<(PackageSections, UsedAssets)> {
+/// The result of emitting code. The only error is a routine whose locals take too much memory.
+type EmitResult<T> = Result<T, Diagnostic>;
+
+/// Emits the moveset's sections, and returns them with the assets that its code names. The model
+/// must have no errors.
+pub(crate) fn emit(
+    model: &Model,
+    files: &[ast::File],
+) -> EmitResult<(PackageSections, UsedAssets)> {
     let mut emitter = Emitter { model, tables: Tables::new(model) };
-    let functions = emitter.functions(Owner::default())?;
-    let own = model.all::<Entity>().filter(|(_, entity)| model.is_in_moveset(entity.name.span));
-    let entities = own.map(|(id, _)| emitter.entity(id)).collect::<Result<_, _>>()?;
+    let functions = emitter.emit_functions(Owner::default())?;
+    let mut entities = Vec::new();
+    for (id, entity) in model.all::<Entity>() {
+        if model.is_in_moveset(entity.name.span) {
+            entities.push(emitter.emit_entity(id)?);
+        }
+    }
     let rigs = model.all::<Rig>().filter(|(_, rig)| model.is_in_moveset(rig.name.span));
     let sections = PackageSections {
         code: bytecode::Code { functions, entities, ..emitter.tables.code },
         rigs: rigs.map(|(_, rig)| rig.source.clone()).collect(),
-        docs: docs::docs(model, files),
+        docs: docs::collect_docs(model, files),
     };
-    Ok((sections, emitter.tables.assets))
+    Ok((sections, emitter.tables.used_assets))
 }
 
-type Emitted<T> = Result<T, Diagnostic>;
-
+/// Emits declarations. Names, references and routines are numbered as they are first met, so the
+/// order of the calls here decides the bytes of a package.
 struct Emitter<'m> {
     model: &'m Model,
     tables: Tables<'m>,
 }
 
 impl<'m> Emitter<'m> {
-    fn routines(&self, owner: Owner) -> impl Iterator<Item = (Id<Routine>, &'m Routine)> + use<'m> {
+    /// Lists the routines that the moveset declares directly in `owner`, without those for tests.
+    fn routines_of(
+        &self,
+        owner: Owner,
+    ) -> impl Iterator<Item = (Id<Routine>, &'m Routine)> + use<'m> {
         let model = self.model;
         model.all::<Routine>().filter(move |(_, routine)| {
             routine.owner == owner
@@ -64,113 +80,135 @@ impl<'m> Emitter<'m> {
         })
     }
 
-    fn routine(&mut self, id: Id<Routine>) -> Emitted<bytecode::RoutineId> {
-        let routine = routine::emit(self.model, &mut self.tables, id)?;
-        self.tables.code.routines.push(routine);
-        Ok(bytecode::RoutineId(self.tables.code.routines.len() as u32 - 1))
+    fn emit_routine(&mut self, id: Id<Routine>) -> EmitResult<RoutineId> {
+        let routine = writer::write_routine(self.model, &mut self.tables, id)?;
+        let routines = &mut self.tables.code.routines;
+        routines.push(routine);
+        Ok(RoutineId(routines.len() as u32 - 1))
     }
 
-    fn named(
+    fn emit_functions(&mut self, owner: Owner) -> EmitResult<Vec<bytecode::Function>> {
+        self.emit_named_routines(owner, |kind| matches!(kind, RoutineKind::Function(_)))
+    }
+
+    fn emit_hooks(&mut self, owner: Owner) -> EmitResult<Vec<bytecode::Function>> {
+        self.emit_named_routines(owner, |kind| matches!(kind, RoutineKind::Hook(_)))
+    }
+
+    /// Emits the functions or the hooks of `owner`, which a package stores in the same form.
+    fn emit_named_routines(
         &mut self,
         owner: Owner,
-        wanted: fn(RoutineKind) -> bool,
-    ) -> Emitted<Vec<bytecode::Function>> {
-        let found = self.routines(owner).filter(|(_, routine)| wanted(routine.kind));
-        found
-            .map(|(id, routine)| {
-                Ok(bytecode::Function {
+        is_selected: fn(RoutineKind) -> bool,
+    ) -> EmitResult<Vec<bytecode::Function>> {
+        let mut functions = Vec::new();
+        for (id, routine) in self.routines_of(owner) {
+            if is_selected(routine.kind) {
+                functions.push(bytecode::Function {
                     name: routine.name.text.clone(),
                     overrides: routine.allows_super,
-                    routine: self.routine(id)?,
-                })
+                    routine: self.emit_routine(id)?,
+                });
+            }
+        }
+        Ok(functions)
+    }
+
+    fn emit_fields(&self, owner: Owner) -> Vec<bytecode::Field> {
+        self.model
+            .all::<Field>()
+            .filter(|(_, field)| field.owner == owner)
+            .map(|(_, field)| bytecode::Field {
+                name: field.name.clone(),
+                flag: field.access == Access::Flag,
+                ty: field.ty.runtime_type(),
+                words: field.ty.word_count() as u16,
             })
             .collect()
     }
 
-    fn functions(&mut self, owner: Owner) -> Emitted<Vec<bytecode::Function>> {
-        self.named(owner, |role| matches!(role, RoutineKind::Function(_)))
-    }
-
-    fn hooks(&mut self, owner: Owner) -> Emitted<Vec<bytecode::Function>> {
-        self.named(owner, |role| matches!(role, RoutineKind::Hook(_)))
-    }
-
-    fn fields(&self, owner: Owner) -> Vec<bytecode::Field> {
-        let fields = self.model.all::<Field>().filter(|(_, field)| field.owner == owner);
-        let field = |Field { name, access, ty, .. }: &Field| bytecode::Field {
-            name: name.clone(),
-            flag: *access == Access::Flag,
-            ty: ty.runtime_type(),
-            words: ty.word_count() as u16,
-        };
-        fields.map(|(_, found)| field(found)).collect()
-    }
-
-    fn entity(&mut self, id: Id<Entity>) -> Emitted<bytecode::Entity> {
-        let (model, owner) = (self.model, Owner::entity(id));
-        let Entity { name, base, rig, start_action: start, initial_values: values, .. } =
-            &model[id];
-        let own_rig = rig.filter(|_| base.is_none_or(|base| model[base].rig != *rig));
-        let values = values.iter().map(|(field, value, _)| {
-            (
-                self.tables.field(*field),
-                value.iter().map(|word| self.tables.constant(word, &model[*field].ty)).collect(),
-            )
-        });
+    fn emit_entity(&mut self, id: Id<Entity>) -> EmitResult<bytecode::Entity> {
+        let model = self.model;
+        let entity = &model[id];
+        let owner = Owner::entity(id);
+        // An inherited rig is left for the linker to find.
+        let inherits_rig = entity.base.is_some_and(|base| model[base].rig == entity.rig);
+        let rig = if inherits_rig { None } else { entity.rig };
         let actions = model.all::<Action>().filter(|(_, action)| action.entity == id);
         let subactions = model.all::<Subaction>().filter(|(_, subaction)| subaction.entity == id);
         Ok(bytecode::Entity {
-            values: values.collect(),
-            name: name.text.clone(),
-            base: base.map(|base| self.tables.top_level(&model[base].name)),
-            rig: own_rig.map(|rig| self.tables.top_level(&model[rig].name)),
-            start: start.map(|action| self.tables.action(action)),
-            fields: self.fields(owner),
-            functions: self.functions(owner)?,
-            hooks: self.hooks(owner)?,
-            actions: actions.map(|(id, _)| self.action(id)).collect::<Emitted<_>>()?,
+            values: self.emit_initial_values(entity),
+            name: entity.name.text.clone(),
+            base: entity.base.map(|base| self.tables.top_level_reference(&model[base].name)),
+            rig: rig.map(|rig| self.tables.top_level_reference(&model[rig].name)),
+            start: entity.start_action.map(|action| self.tables.action_reference(action)),
+            fields: self.emit_fields(owner),
+            functions: self.emit_functions(owner)?,
+            hooks: self.emit_hooks(owner)?,
+            actions: actions.map(|(id, _)| self.emit_action(id)).collect::<EmitResult<_>>()?,
             subactions: subactions
-                .map(|(_, subaction)| self.subaction(subaction))
-                .collect::<Emitted<_>>()?,
+                .map(|(_, subaction)| self.emit_subaction(subaction))
+                .collect::<EmitResult<_>>()?,
         })
     }
 
-    fn action(&mut self, id: Id<Action>) -> Emitted<bytecode::Action> {
+    fn emit_initial_values(&mut self, entity: &Entity) -> Vec<(RefId, Vec<bytecode::Constant>)> {
+        let mut values = Vec::new();
+        for (field, scalars, _) in &entity.initial_values {
+            let reference = self.tables.field_reference(*field);
+            let ty = &self.model[*field].ty;
+            let constants = scalars.iter().map(|scalar| self.tables.constant(scalar, ty));
+            values.push((reference, constants.collect()));
+        }
+        values
+    }
+
+    fn emit_action(&mut self, id: Id<Action>) -> EmitResult<bytecode::Action> {
         let action = &self.model[id];
         let owner = Owner { entity: Some(action.entity), action: Some(id) };
-        let mut parameters = self.fields(owner);
-        let mut block = |role| {
-            let found = self.routines(owner).find(|(_, routine)| routine.kind == role);
-            found.map(|(id, _)| self.routine(id)).transpose()
-        };
+        // An action's parameters are declared before its variables.
+        let mut parameters = self.emit_fields(owner);
+        let variables = parameters.split_off(action.parameters.len());
         Ok(bytecode::Action {
             name: action.name.text.clone(),
             overrides: action.overridden.is_some(),
-            variables: parameters.split_off(action.parameters.len()),
             parameters,
-            setup: block(RoutineKind::Setup)?,
-            enter: block(RoutineKind::Enter)?,
-            step: block(RoutineKind::Step)?,
-            exit: block(RoutineKind::Exit)?,
-            hooks: self.hooks(owner)?,
+            variables,
+            setup: self.emit_action_block(owner, RoutineKind::Setup)?,
+            enter: self.emit_action_block(owner, RoutineKind::Enter)?,
+            step: self.emit_action_block(owner, RoutineKind::Step)?,
+            exit: self.emit_action_block(owner, RoutineKind::Exit)?,
+            hooks: self.emit_hooks(owner)?,
         })
     }
 
-    fn subaction(&mut self, subaction: &Subaction) -> Emitted<bytecode::Subaction> {
-        let model = self.model;
-        let variant = subaction
-            .variant_of
-            .map(|parent| bytecode::Timing::VariantOf(self.tables.subaction(parent)));
-        let lists = subaction
-            .lists
-            .iter()
-            .map(|&list| Ok((model[list].name.text.clone(), self.routine(list)?)));
+    /// Emits an action's routine of the given kind, if it has one.
+    fn emit_action_block(
+        &mut self,
+        owner: Owner,
+        kind: RoutineKind,
+    ) -> EmitResult<Option<RoutineId>> {
+        match self.routines_of(owner).find(|(_, routine)| routine.kind == kind) {
+            Some((id, _)) => Ok(Some(self.emit_routine(id)?)),
+            None => Ok(None),
+        }
+    }
+
+    fn emit_subaction(&mut self, subaction: &Subaction) -> EmitResult<bytecode::Subaction> {
+        let timing = match subaction.variant_of {
+            Some(parent) => Timing::VariantOf(self.tables.subaction_reference(parent)),
+            None => subaction.timing.expect("a checked subaction has a length"),
+        };
+        let mut lists = Vec::new();
+        for &list in &subaction.lists {
+            lists.push((self.model[list].name.text.clone(), self.emit_routine(list)?));
+        }
         Ok(bytecode::Subaction {
             name: subaction.name.text.clone(),
             overrides: subaction.is_override,
-            timing: variant.or(subaction.timing).expect("a checked subaction has a length"),
+            timing,
             animation: subaction.animation.clone(),
-            lists: lists.collect::<Emitted<_>>()?,
+            lists,
         })
     }
 }

@@ -1,219 +1,293 @@
-//! Leaving out the art that nothing can show.
+//! Removes from a package the art that nothing can show.
 //!
-//! That is a rig that no entity wears, an animation that no subaction plays, a look or a sprite's
-//! frame that no such animation chooses, and a particle or a slice that no code names.
+//! That is a rig that no entity uses, an animation that no subaction plays, a look or a sprite's
+//! frame that no such animation selects, and a particle or a sprite's slice that no code names.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use passframe_runtime::bytecode::Home;
 use passframe_runtime::media::Media;
-use passframe_runtime::rig::*;
+use passframe_runtime::rig::{
+    AnimationSource, BoneSource, Channel, Ease, Key, Outline, PLAIN, Part, RigSource, frame_index,
+};
 
 use super::UsedAssets;
-use crate::model::{AssetKind, Entity, Model, Subaction};
+use crate::model::{AssetKind, Entity, Id, Model, Subaction};
 use crate::rig::Rig;
 
-/// The frames of a sprite that can be shown, as ranges of the numbers that keys give.
+/// The frames of a sprite sheet that can be shown.
 #[derive(Clone, Default)]
-pub(crate) struct ShownFrames(BTreeSet<(i32, i32)>);
+pub(crate) struct ShownFrames {
+    /// Inclusive ranges of frame numbers, which count from 1 as they do in keys.
+    ranges: BTreeSet<(i32, i32)>,
+}
 
 impl ShownFrames {
     pub(crate) fn all() -> ShownFrames {
-        ShownFrames([(1, i32::MAX)].into())
+        ShownFrames { ranges: BTreeSet::from([(1, i32::MAX)]) }
     }
 
-    /// Their indexes in a sheet of `count` frames. Some may come twice.
-    pub(crate) fn indexes(&self, count: usize) -> impl Iterator<Item = usize> {
-        let numbers = self.0.iter().flat_map(move |&(first, last)| (first..=last).take(count));
-        numbers.map(move |number| frame_index(number as f32, count))
+    /// Lists the indexes of the frames in a sheet of `frame_count` frames. An index may be
+    /// repeated.
+    pub(crate) fn indexes(&self, frame_count: usize) -> impl Iterator<Item = usize> {
+        self.ranges
+            .iter()
+            .flat_map(move |&(first, last)| (first..=last).take(frame_count))
+            .map(move |number| frame_index(number as f32, frame_count))
     }
 
-    /// A linear key counts through from the key before it, which for the first is the last.
+    /// Adds the frames that a track selects. A linear key also passes through every frame since the
+    /// previous key, which for the first key is the last.
     fn add_keys(&mut self, keys: &[Key]) {
-        let earlier_keys = keys.last().into_iter().chain(keys);
-        for (earlier, key) in earlier_keys.zip(keys) {
+        let Some(mut previous) = keys.last() else { return };
+        for key in keys {
             let to = key.value.x;
-            let from = if key.ease == Ease::Linear { earlier.value.x } else { to };
-            self.0.insert((from.min(to).floor() as i32, from.max(to).ceil() as i32));
+            let from = if key.ease == Ease::Linear { previous.value.x } else { to };
+            self.ranges.insert((from.min(to).floor() as i32, from.max(to).ceil() as i32));
+            previous = key;
         }
     }
 }
 
-/// What the moveset's entities can show of its own rigs.
+/// The parts of the moveset's rigs that its entities can show.
 #[derive(Default)]
-struct Shown<'m> {
-    /// By the name of each rig that is worn, or is a base of one that is.
-    rigs: BTreeMap<&'m str, ShownInRig<'m>>,
-    /// By the index of each sheet.
+struct ReachableArt<'m> {
+    /// The rigs that an entity uses, and their bases, by name.
+    rigs: BTreeMap<&'m str, ReachableInRig<'m>>,
+    /// The frames of each sprite sheet, by the sheet's index before pruning.
     frames: BTreeMap<u32, ShownFrames>,
     /// The bones that have something on them, or that an animation moves.
     bones: BTreeSet<&'m str>,
 }
 
 #[derive(Default)]
-struct ShownInRig<'m> {
+struct ReachableInRig<'m> {
     animations: BTreeSet<&'m str>,
     looks: BTreeSet<&'m str>,
 }
 
-/// A rig, and whether it is the moveset's own.
-type Lineage<'m> = Vec<(&'m RigSource, bool)>;
+/// One rig in a chain of bases.
+#[derive(Clone, Copy)]
+struct ChainedRig<'m> {
+    source: &'m RigSource,
+    is_in_moveset: bool,
+}
 
-/// Removes what cannot be shown, and gives the shown frames of each sheet that is left.
+/// Every rig, by its name and by whether it is in the moveset. A rig of the moveset can have the
+/// same name as one of the library.
+type RigIndex<'m> = BTreeMap<(&'m str, bool), &'m RigSource>;
+
+/// Removes the art that cannot be shown, and returns the shown frames of each sheet that is left.
 pub(crate) fn prune_unused_art(
     model: &Model,
     used: &UsedAssets,
     rigs: &mut Vec<RigSource>,
     media: &mut Media,
 ) -> Vec<ShownFrames> {
-    let mut shown = Shown::find(model);
-    rigs.retain(|rig| shown.rigs.contains_key(&rig.name[..]));
+    let reachable = ReachableArt::find(model);
+    rigs.retain(|rig| reachable.rigs.contains_key(rig.name.as_str()));
     for rig in rigs.iter_mut() {
-        let ShownInRig { animations, looks } = &shown.rigs[&rig.name[..]];
-        rig.animations.retain(|animation| animations.contains(&animation.name[..]));
+        let ReachableInRig { animations, looks } = &reachable.rigs[rig.name.as_str()];
+        rig.animations.retain(|animation| animations.contains(animation.name.as_str()));
         rig.bones.retain(|bone| {
-            shown.bones.contains(&bone.name[..]) || used.contains(AssetKind::Bone, &bone.name)
+            reachable.bones.contains(bone.name.as_str())
+                || used.contains(AssetKind::Bone, &bone.name)
         });
         for bone in &mut rig.bones {
-            bone.looks.retain(|(look, _)| looks.contains(&look[..]));
+            bone.looks.retain(|(look, _)| looks.contains(look.as_str()));
         }
     }
     media.particles.retain(|name, _| used.contains(AssetKind::Particle, name));
+    renumber_sheets(rigs, media, reachable.frames)
+}
 
-    // The sheets that are left are numbered again, in the order that their sprites are met.
+/// Keeps only the sheets of the sprites that are left, numbered in the order that those are met.
+/// Returns the shown frames of each.
+fn renumber_sheets(
+    rigs: &mut [RigSource],
+    media: &mut Media,
+    mut frames_by_old_index: BTreeMap<u32, ShownFrames>,
+) -> Vec<ShownFrames> {
     let mut sheets = Vec::new();
     let mut frames = Vec::new();
-    let mut keep = |part: &mut Part, if_not_keyed: ShownFrames| {
+    let mut keep_sheet = |part: &mut Part, default_frames: ShownFrames| {
         if let Outline::Sprite(sprite) = &mut part.outline {
             sheets.push(media.sheets[sprite.sheet as usize].clone());
-            frames.push(shown.frames.remove(&sprite.sheet).unwrap_or(if_not_keyed));
+            frames.push(frames_by_old_index.remove(&sprite.sheet).unwrap_or(default_frames));
             sprite.sheet = sheets.len() as u32 - 1;
         }
     };
     for bone in rigs.iter_mut().flat_map(|rig| &mut rig.bones) {
-        let of_looks = bone.looks.iter_mut().flat_map(|(_, parts)| parts);
-        for part in bone.parts.iter_mut().chain(of_looks) {
-            keep(part, ShownFrames::default());
+        let look_parts = bone.looks.iter_mut().flat_map(|(_, parts)| parts);
+        for part in bone.parts.iter_mut().chain(look_parts) {
+            keep_sheet(part, ShownFrames::default());
         }
     }
-    for part in media.particles.values_mut().flatten().flat_map(|burst| &mut burst.parts) {
-        keep(part, ShownFrames::all());
+    // A particle's sprite has no keys, so all of its frames are kept.
+    for burst in media.particles.values_mut().flatten() {
+        for part in &mut burst.parts {
+            keep_sheet(part, ShownFrames::all());
+        }
     }
     media.sheets = sheets;
     frames
 }
 
-impl<'m> Shown<'m> {
-    fn find(model: &'m Model) -> Shown<'m> {
-        let mut animations_of: BTreeMap<_, BTreeSet<&str>> = BTreeMap::new();
-        for (_, subaction) in model.all::<Subaction>() {
-            animations_of
-                .entry(subaction.entity)
-                .or_default()
-                .extend(subaction.animation.as_deref());
+impl<'m> ReachableArt<'m> {
+    fn find(model: &'m Model) -> ReachableArt<'m> {
+        let mut index = RigIndex::new();
+        for (_, rig) in model.all::<Rig>() {
+            index.insert((&rig.source.name, model.is_in_moveset(rig.name.span)), &rig.source);
         }
-        let mut played_on: BTreeMap<_, BTreeSet<&str>> = BTreeMap::new();
-        for (id, entity) in model.all::<Entity>() {
-            if let Some(rig) = entity.rig.filter(|&rig| model.is_in_moveset(model[rig].name.span)) {
-                let played = model.inheritance_chain(id).filter_map(|id| animations_of.get(&id));
-                played_on.entry(rig).or_default().extend(played.flatten());
-            }
+        let mut reachable = ReachableArt::default();
+        for (rig, played) in animations_played_on_each_rig(model) {
+            reachable.add_used_rig(&inheritance_chain(&index, &model[rig].source), played);
         }
-        let rigs = model.all::<Rig>().map(|(_, rig)| rig);
-        let rigs =
-            rigs.map(|it| ((&it.source.name[..], model.is_in_moveset(it.name.span)), &it.source));
-        let rigs = rigs.collect();
-        let mut shown = Shown::default();
-        for (rig, played) in played_on {
-            shown.add_worn_rig(&lineage(&rigs, &model[rig].source), played);
-        }
-        shown
+        reachable
     }
 
-    fn add_worn_rig(&mut self, lineage: &Lineage<'m>, played: BTreeSet<&'m str>) {
-        let animations = with_subanimations(lineage, played);
+    /// Adds what an entity can show, given its rig's chain and the animations that it plays.
+    fn add_used_rig(&mut self, chain: &[ChainedRig<'m>], played: BTreeSet<&'m str>) {
+        let animations = with_subanimations(chain, played);
+        let keyed_frames = self.add_animated_bones(&animations);
+        self.add_bones_and_sprites(chain, &keyed_frames);
+
         let mut looks = BTreeSet::from([PLAIN]);
-        let mut frames_of: BTreeMap<&str, ShownFrames> = BTreeMap::new();
         for animation in &animations {
             looks.extend(animation.names.iter().map(String::as_str));
-            let driven = animation.subanimations.iter().flat_map(|inner| &inner.bones);
-            self.bones.extend(driven.map(String::as_str));
+        }
+        for rig in chain.iter().filter(|rig| rig.is_in_moveset) {
+            let kept = self.rigs.entry(&rig.source.name).or_default();
+            kept.animations.extend(animations.iter().map(|animation| animation.name.as_str()));
+            kept.looks.extend(&looks);
+        }
+    }
+
+    /// Adds the bones that some animations move, and returns the sprite frames that they select on
+    /// each bone.
+    fn add_animated_bones(
+        &mut self,
+        animations: &[&'m AnimationSource],
+    ) -> BTreeMap<&'m str, ShownFrames> {
+        let mut keyed_frames: BTreeMap<&str, ShownFrames> = BTreeMap::new();
+        for animation in animations {
+            for subanimation in &animation.subanimations {
+                self.bones.extend(subanimation.bones.iter().map(String::as_str));
+            }
             for track in &animation.tracks {
                 self.bones.insert(&track.bone);
                 if track.channel == Channel::Frame {
-                    frames_of.entry(&track.bone).or_default().add_keys(&track.keys);
+                    keyed_frames.entry(&track.bone).or_default().add_keys(&track.keys);
                 }
             }
         }
+        keyed_frames
+    }
 
-        // An heir's shapes take the place of its base's, for each bone and each look.
-        let mut replaced = BTreeSet::new();
-        for &(rig, is_own) in lineage {
-            for bone in &rig.bones {
-                self.bones.extend(bone.parent.as_deref());
+    /// Adds the bones that a chain of rigs needs, and the frames of the sprites on them.
+    fn add_bones_and_sprites(
+        &mut self,
+        chain: &[ChainedRig<'m>],
+        keyed_frames: &BTreeMap<&str, ShownFrames>,
+    ) {
+        // A rig's shapes replace those of its bases, for each bone and each look.
+        let mut defined = BTreeSet::new();
+        for rig in chain {
+            for bone in &rig.source.bones {
+                if let Some(parent) = &bone.parent {
+                    self.bones.insert(parent);
+                }
                 if !is_bare_slice(bone) {
                     self.bones.insert(&bone.name);
                 }
-                let always = Some((None, &bone.parts)).filter(|_| !bone.parts.is_empty());
-                let by_look = bone.looks.iter().map(|(look, parts)| (Some(look), parts));
-                for (look, parts) in by_look.chain(always) {
-                    if replaced.insert((&bone.name, look)) && is_own {
-                        self.add_sprites(parts, frames_of.get(&bone.name[..]));
+                for (look, parts) in parts_by_look(bone) {
+                    let is_nearest = defined.insert((&bone.name, look));
+                    if is_nearest && rig.is_in_moveset {
+                        self.add_sprites(parts, keyed_frames.get(bone.name.as_str()));
                     }
                 }
             }
-            if is_own {
-                let kept = self.rigs.entry(&rig.name).or_default();
-                kept.animations.extend(animations.iter().map(|animation| &animation.name[..]));
-                kept.looks.extend(&looks);
-            }
         }
     }
 
-    fn add_sprites(&mut self, parts: &[Part], keyed: Option<&ShownFrames>) {
+    fn add_sprites(&mut self, parts: &[Part], keyed_frames: Option<&ShownFrames>) {
         for part in parts {
             if let Outline::Sprite(sprite) = &part.outline {
-                let ShownFrames(frames) = self.frames.entry(sprite.sheet).or_default();
-                // The first frame is shown wherever no key chooses another.
-                frames.insert((1, 1));
-                frames.extend(keyed.into_iter().flat_map(|keyed| &keyed.0));
+                let frames = self.frames.entry(sprite.sheet).or_default();
+                // The first frame is shown wherever no key selects another.
+                frames.ranges.insert((1, 1));
+                if let Some(keyed_frames) = keyed_frames {
+                    frames.ranges.extend(&keyed_frames.ranges);
+                }
             }
         }
     }
 }
 
-/// One of the moveset's rigs, and then each of its bases. `rigs` has them all, by name and by whether
-/// they are the moveset's own.
-fn lineage<'m>(rigs: &BTreeMap<(&'m str, bool), &'m RigSource>, rig: &'m RigSource) -> Lineage<'m> {
-    let base_of = |&(rig, is_own): &(&'m RigSource, bool)| {
-        let (home, name) = rig.base.as_ref()?;
-        let is_own = is_own && *home == Home::Own;
-        Some((*rigs.get(&(&name[..], is_own))?, is_own))
-    };
-    std::iter::successors(Some((rig, true)), base_of).collect()
+/// Maps each rig of the moveset that an entity uses to the animations that are named by the
+/// subactions of those entities, including inherited ones.
+fn animations_played_on_each_rig(model: &Model) -> BTreeMap<Id<Rig>, BTreeSet<&str>> {
+    let mut by_entity: BTreeMap<Id<Entity>, BTreeSet<&str>> = BTreeMap::new();
+    for (_, subaction) in model.all::<Subaction>() {
+        if let Some(animation) = &subaction.animation {
+            by_entity.entry(subaction.entity).or_default().insert(animation);
+        }
+    }
+    let mut by_rig: BTreeMap<Id<Rig>, BTreeSet<&str>> = BTreeMap::new();
+    for (id, entity) in model.all::<Entity>() {
+        if let Some(rig) = entity.rig
+            && model.is_in_moveset(model[rig].name.span)
+        {
+            let played = model.inheritance_chain(id).filter_map(|id| by_entity.get(&id));
+            by_rig.entry(rig).or_default().extend(played.flatten());
+        }
+    }
+    by_rig
 }
 
-/// Every version of the animations with these names, and of those that they play inside them.
+/// Returns one of the moveset's rigs and then each of its bases, nearest first.
+fn inheritance_chain<'m>(index: &RigIndex<'m>, rig: &'m RigSource) -> Vec<ChainedRig<'m>> {
+    let base_of = |rig: &ChainedRig<'m>| {
+        let (home, name) = rig.source.base.as_ref()?;
+        // In a rig of the library, `Home::Own` means the library.
+        let is_in_moveset = rig.is_in_moveset && *home == Home::Own;
+        let source = index.get(&(name.as_str(), is_in_moveset))?;
+        Some(ChainedRig { source, is_in_moveset })
+    };
+    std::iter::successors(Some(ChainedRig { source: rig, is_in_moveset: true }), base_of).collect()
+}
+
+/// Returns every version in a chain of the named animations, and of the subanimations that those
+/// play at any depth.
 fn with_subanimations<'m>(
-    lineage: &Lineage<'m>,
+    chain: &[ChainedRig<'m>],
     names: BTreeSet<&'m str>,
 ) -> Vec<&'m AnimationSource> {
-    let mut unreached: BTreeMap<&str, Vec<&AnimationSource>> = BTreeMap::new();
-    for animation in lineage.iter().flat_map(|(rig, _)| &rig.animations) {
-        unreached.entry(&animation.name).or_default().push(animation);
+    let mut unvisited: BTreeMap<&str, Vec<&AnimationSource>> = BTreeMap::new();
+    for animation in chain.iter().flat_map(|rig| &rig.source.animations) {
+        unvisited.entry(&animation.name).or_default().push(animation);
     }
-    let mut waiting = Vec::from_iter(names);
+    let mut worklist = Vec::from_iter(names);
     let mut reached = Vec::new();
-    while let Some(name) = waiting.pop() {
-        for animation in unreached.remove(name).unwrap_or_default() {
-            waiting.extend(animation.subanimations.iter().map(|inner| &inner.animation[..]));
+    while let Some(name) = worklist.pop() {
+        for animation in unvisited.remove(name).unwrap_or_default() {
+            worklist.extend(animation.subanimations.iter().map(|inner| inner.animation.as_str()));
             reached.push(animation);
         }
     }
     reached
 }
 
-/// Whether a bone comes from a sprite's slice, and has been given nothing of its own.
+/// Returns the shapes that a bone has for each look and, under `None`, any that it always shows.
+fn parts_by_look(bone: &BoneSource) -> Vec<(Option<&String>, &Vec<Part>)> {
+    let mut groups: Vec<_> = bone.looks.iter().map(|(look, parts)| (Some(look), parts)).collect();
+    if !bone.parts.is_empty() {
+        groups.push((None, &bone.parts));
+    }
+    groups
+}
+
+/// Returns whether a bone comes from a sprite's slice, and has been given nothing of its own.
 fn is_bare_slice(bone: &BoneSource) -> bool {
     !bone.follows.is_empty()
         && bone.parts.is_empty()

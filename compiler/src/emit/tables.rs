@@ -1,21 +1,24 @@
-//! The names and references of a package, each stored once.
+//! Interns the file names, strings and symbolic references of a package, so that each is stored
+//! once.
 
 use std::collections::BTreeMap;
 
-use passframe_runtime::bytecode::{self, Code, Home, NameId, RefId, Reference};
+use passframe_runtime::bytecode::{Code, Constant, Home, NameId, RefId, Reference};
 
 use super::UsedAssets;
-use crate::model::*;
+use crate::model::{Action, Field, Function, Id, Model, Owner, Scalar, Subaction, Ty};
 use crate::source::{FileId, Span};
 use crate::syntax::ast::Name;
 
+/// The code section that is being built, with an index of each of its interned tables.
 pub(super) struct Tables<'m> {
     model: &'m Model,
     pub(super) code: Code,
-    pub(super) assets: UsedAssets,
-    files: BTreeMap<FileId, u32>,
-    names: BTreeMap<String, NameId>,
-    references: BTreeMap<Reference, RefId>,
+    /// The assets that the constants emitted so far name.
+    pub(super) used_assets: UsedAssets,
+    file_indexes: BTreeMap<FileId, u32>,
+    name_ids: BTreeMap<String, NameId>,
+    reference_ids: BTreeMap<Reference, RefId>,
 }
 
 impl<'m> Tables<'m> {
@@ -23,88 +26,97 @@ impl<'m> Tables<'m> {
         Tables {
             model,
             code: Code::default(),
-            assets: UsedAssets::default(),
-            files: BTreeMap::new(),
-            names: BTreeMap::new(),
-            references: BTreeMap::new(),
+            used_assets: UsedAssets::default(),
+            file_indexes: BTreeMap::new(),
+            name_ids: BTreeMap::new(),
+            reference_ids: BTreeMap::new(),
         }
     }
 
-    /// A fault gives the file of its routine, so only the files that have routines are named.
-    pub(super) fn file(&mut self, id: FileId) -> u32 {
-        *self.files.entry(id).or_insert_with(|| {
+    /// Interns the name of a source file. Only faults use these names, so a package has just those
+    /// of the files that contain routines.
+    pub(super) fn intern_file(&mut self, id: FileId) -> u32 {
+        *self.file_indexes.entry(id).or_insert_with(|| {
             self.code.files.push(self.model.sources.file(id).name.clone());
             self.code.files.len() as u32 - 1
         })
     }
 
-    pub(super) fn name(&mut self, text: &str) -> NameId {
-        *self.names.entry(text.to_owned()).or_insert_with(|| {
+    pub(super) fn intern_name(&mut self, text: &str) -> NameId {
+        *self.name_ids.entry(text.to_owned()).or_insert_with(|| {
             self.code.names.push(text.to_owned());
             NameId(self.code.names.len() as u32 - 1)
         })
     }
 
-    fn reference(&mut self, name: &str, declared: Option<Span>, owner: Owner) -> RefId {
+    /// Interns a reference for the linker to resolve. What has no `declaration` is the engine's.
+    fn intern_reference(&mut self, name: &str, declaration: Option<Span>, owner: Owner) -> RefId {
         let model = self.model;
+        let home = match declaration {
+            None => Home::Engine,
+            Some(span) if model.is_in_moveset(span) => Home::Own,
+            Some(_) => Home::Library,
+        };
         let reference = Reference {
-            home: declared.map_or(Home::Engine, |span| {
-                if model.is_in_moveset(span) { Home::Own } else { Home::Library }
-            }),
+            home,
             entity: owner.entity.map(|entity| model[entity].name.text.clone()),
             action: owner.action.map(|action| model[action].name.text.clone()),
             name: name.to_owned(),
         };
-        *self.references.entry(reference).or_insert_with_key(|reference| {
+        *self.reference_ids.entry(reference).or_insert_with_key(|reference| {
             self.code.references.push(reference.clone());
             RefId(self.code.references.len() as u32 - 1)
         })
     }
 
-    fn member(&mut self, name: &Name, owner: Owner) -> RefId {
-        self.reference(&name.text, Some(name.span), owner)
+    fn declaration_reference(&mut self, name: &Name, owner: Owner) -> RefId {
+        self.intern_reference(&name.text, Some(name.span), owner)
     }
 
-    /// An entity or a rig.
-    pub(super) fn top_level(&mut self, name: &Name) -> RefId {
-        self.member(name, Owner::default())
+    /// Returns the reference to an entity or a rig, given the name in its declaration.
+    pub(super) fn top_level_reference(&mut self, name: &Name) -> RefId {
+        self.declaration_reference(name, Owner::default())
     }
 
-    pub(super) fn field(&mut self, id: Id<Field>) -> RefId {
+    pub(super) fn field_reference(&mut self, id: Id<Field>) -> RefId {
         let Field { name, span, owner, .. } = &self.model[id];
-        self.reference(name, *span, *owner)
+        self.intern_reference(name, *span, *owner)
     }
 
-    pub(super) fn function(&mut self, id: Id<Function>) -> RefId {
+    /// Returns the reference to a function's original. The linker picks each entity's override, as
+    /// it does for actions and subactions.
+    pub(super) fn function_reference(&mut self, id: Id<Function>) -> RefId {
         let original = &self.model[self.model[id].original];
-        self.member(&original.name, self.model[original.routine].owner)
+        self.declaration_reference(&original.name, self.model[original.routine].owner)
     }
 
-    pub(super) fn action(&mut self, id: Id<Action>) -> RefId {
+    pub(super) fn action_reference(&mut self, id: Id<Action>) -> RefId {
         let original = &self.model[self.model[id].original];
-        self.member(&original.name, Owner::entity(original.entity))
+        self.declaration_reference(&original.name, Owner::entity(original.entity))
     }
 
-    pub(super) fn subaction(&mut self, id: Id<Subaction>) -> RefId {
+    pub(super) fn subaction_reference(&mut self, id: Id<Subaction>) -> RefId {
         let original = &self.model[self.model[id].original];
-        self.member(&original.name, Owner::entity(original.entity))
+        self.declaration_reference(&original.name, Owner::entity(original.entity))
     }
 
-    /// `ty` is that of the value that the word is part of.
-    pub(super) fn constant(&mut self, word: &Scalar, ty: &Ty) -> bytecode::Constant {
-        use bytecode::Constant;
-        match *word {
+    /// Converts one word of a constant of type `ty` to bytecode, and records any asset that it
+    /// names.
+    pub(super) fn constant(&mut self, scalar: &Scalar, ty: &Ty) -> Constant {
+        match *scalar {
             Scalar::None => Constant::None,
             Scalar::Bool(value) => Constant::Bool(value),
             Scalar::Int(value) => Constant::Int(value),
             Scalar::Float(value) => Constant::Float(value),
             Scalar::Name(ref text) => {
-                self.assets.note(ty, text);
-                Constant::Name(self.name(text))
+                self.used_assets.record(ty, text);
+                Constant::Name(self.intern_name(text))
             }
-            Scalar::Action(id) => Constant::Action(self.action(id)),
-            Scalar::Subaction(id) => Constant::Subaction(self.subaction(id)),
-            Scalar::EntityKind(id) => Constant::Kind(self.top_level(&self.model[id].name)),
+            Scalar::Action(id) => Constant::Action(self.action_reference(id)),
+            Scalar::Subaction(id) => Constant::Subaction(self.subaction_reference(id)),
+            Scalar::EntityKind(id) => {
+                Constant::Kind(self.top_level_reference(&self.model[id].name))
+            }
         }
     }
 }

@@ -21,7 +21,7 @@ pub(crate) struct Context {
     pub(crate) media_store: MediaStore,
     pub(crate) diagnostics: Vec<Diagnostic>,
     /// Each name in the source that has been resolved, with its definition.
-    pub(crate) mentions: Vec<NameRef>,
+    pub(crate) name_refs: Vec<NameRef>,
     /// The definitions that could be written in place of [`COMPLETION_MARKER`].
     pub(crate) completions: Vec<Definition>,
     /// The span of the name that each `let` declares.
@@ -50,7 +50,7 @@ impl Context {
             model,
             media_store,
             diagnostics: Vec::new(),
-            mentions: Vec::new(),
+            name_refs: Vec::new(),
             completions: Vec::new(),
             let_name_spans: Vec::new(),
             local_declarations: Vec::new(),
@@ -60,9 +60,13 @@ impl Context {
     }
 
     /// Records what the name at `span` refers to. Does nothing if `definition` is `None`.
-    pub(crate) fn record_mention(&mut self, span: Span, definition: impl Into<Option<Definition>>) {
+    pub(crate) fn record_name_ref(
+        &mut self,
+        span: Span,
+        definition: impl Into<Option<Definition>>,
+    ) {
         if let Some(definition) = definition.into() {
-            self.mentions.push(NameRef { span, definition });
+            self.name_refs.push(NameRef { span, definition });
         }
     }
 
@@ -81,7 +85,7 @@ impl Context {
     pub(crate) fn find_type(&mut self, name: &Name) -> Option<NamedType> {
         self.offer_completions(&name.text, |model| model.type_definitions().collect());
         let named_type = self.model.find_top_level(|top_level| &top_level.types, &name.text);
-        self.record_mention(name.span, named_type.map(Definition::Type));
+        self.record_name_ref(name.span, named_type.map(Definition::Type));
         named_type
     }
 
@@ -89,7 +93,7 @@ impl Context {
     pub(crate) fn find_rig(&mut self, name: &str, span: Span) -> Option<Id<Rig>> {
         self.offer_completions(name, |model| model.rig_definitions().collect());
         let rig = self.model.find_top_level(|top_level| &top_level.rigs, name);
-        self.record_mention(span, rig.map(Definition::Rig));
+        self.record_name_ref(span, rig.map(Definition::Rig));
         rig
     }
 
@@ -203,7 +207,7 @@ impl Context {
             });
             if let Some(name) = name {
                 let definition = parameter_index(parameters, name).map(&definition_of);
-                self.record_mention(name.span, definition);
+                self.record_name_ref(name.span, definition);
             }
         }
     }

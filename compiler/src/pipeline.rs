@@ -126,12 +126,11 @@ pub(crate) fn run_front_end(
     (context, files)
 }
 
-/// Hides the code that behaviour trees were lowered to from editors. Its spans are empty, and the
-/// names of its variables contain a dot.
+/// Hides the code that behaviour trees were lowered to from editors. That code has empty spans.
 fn hide_generated_names(context: &mut Context) {
-    context.mentions.retain(|name_ref| name_ref.span.start < name_ref.span.end);
+    context.name_refs.retain(|name_ref| name_ref.span.start < name_ref.span.end);
     context.completions.retain(|definition| match definition {
-        Definition::Value(NamedValue::Field(id)) => !context.model[*id].name.contains('.'),
+        Definition::Value(NamedValue::Field(id)) => !context.model[*id].is_generated(),
         _ => true,
     });
 }
@@ -278,7 +277,7 @@ fn link(
         None => Program::link(package, []),
     };
     result.map_err(|LinkError { entity, message, .. }| {
-        let (subject, span) = match entity.and_then(|name| model.own.types.get(&name)) {
+        let (subject, span) = match entity.and_then(|name| model.moveset.types.get(&name)) {
             Some(&entity) => {
                 let name = model.type_name(entity);
                 (format!("`{}`", name.text), name.span)

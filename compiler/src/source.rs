@@ -148,7 +148,7 @@ impl SourceFile {
     }
 
     /// Returns the indentation of the line that contains `offset`, in columns.
-    pub(crate) fn indent(&self, offset: usize) -> usize {
+    pub(crate) fn indent_width(&self, offset: usize) -> usize {
         let whitespace = self.line_up_to(offset).chars().take_while(|c| c.is_whitespace());
         whitespace.map(|c| if c == '\t' { TAB_WIDTH } else { 1 }).sum()
     }

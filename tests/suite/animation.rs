@@ -182,3 +182,16 @@ fn a_looping_sound_is_lasting_state() {
     }
     assert_eq!(is_sounding, [false, true, true, false]);
 }
+
+#[test]
+fn looks_of_different_bones_do_not_clash_when_their_names_have_spaces() {
+    let source = r#"
+        rig Odd {
+            bone "a b" { look c {} }
+            bone a { look "b c" {} }
+        }"#;
+
+    let report = passframe_tests::compile(source).allow("all").report("", false);
+
+    assert_eq!(report, "");
+}

@@ -12,6 +12,10 @@ fn leaving_out_any_one_bracket_gives_one_message() {
         let text = str::from_utf8(bytes).unwrap();
         for (offset, _) in text.match_indices(['(', ')', '{', '}']) {
             let before = &text[..offset];
+            let is_in_comment = before.rsplit('\n').next().unwrap().contains("//");
+            if is_in_comment {
+                continue;
+            }
             let after = &text[offset + 1..];
             let mut moveset = bundled_moveset("mallet");
             moveset.add(path, format!("{before} {after}"));

@@ -54,7 +54,7 @@ impl<'l> Analysis<'l> {
         file_uri: impl Fn(&str, bool) -> Uri,
     ) -> Analysis<'l> {
         let (context, files) = run_on_large_stack(|| run_front_end(&moveset, Some(library)));
-        let Context { model, mut diagnostics, mentions, .. } = context;
+        let Context { model, mut diagnostics, name_refs: mentions, .. } = context;
         diagnostics.sort_by_key(Diagnostic::span);
         diagnostics.dedup();
         let mentions = index_mentions(&model, mentions);
@@ -175,11 +175,17 @@ fn index_mentions(model: &Model, mut mentions: Vec<NameRef>) -> Vec<NameRef> {
 /// the passes record those declarations as mentions.
 fn all_definitions(model: &Model) -> Vec<Definition> {
     let mut definitions = Vec::new();
-    definitions
-        .extend(model.all::<Entity>().map(|(id, _)| Definition::Type(NamedType::Entity(id))));
-    definitions.extend(model.all::<Enum>().map(|(id, _)| Definition::Type(NamedType::Enum(id))));
-    definitions
-        .extend(model.all::<Field>().map(|(id, _)| Definition::Value(NamedValue::Field(id))));
+    for (id, _) in model.all::<Entity>() {
+        definitions.push(Definition::Type(NamedType::Entity(id)));
+    }
+    for (id, _) in model.all::<Enum>() {
+        definitions.push(Definition::Type(NamedType::Enum(id)));
+    }
+    for (id, field) in model.all::<Field>() {
+        if !field.is_generated() {
+            definitions.push(Definition::Value(NamedValue::Field(id)));
+        }
+    }
     for (id, _) in model.all::<Constant>() {
         definitions.push(Definition::Value(NamedValue::Constant(id)));
     }

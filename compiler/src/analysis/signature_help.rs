@@ -49,7 +49,7 @@ impl Analysis<'_> {
         let before = self.model.sources.file(cursor.file).line_up_to(replaced.start);
         replaced.start -= before.bytes().rev().take_while(u8::is_ascii_digit).count();
 
-        self.check_with_marker(replaced, |Context { model, mentions, .. }| {
+        self.check_with_marker(replaced, |Context { model, name_refs: mentions, .. }| {
             let callee = mentions.iter().find(|mention| {
                 mention.span.file == cursor.file && mention.span.start == call.callee_start
             })?;

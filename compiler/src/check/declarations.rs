@@ -81,7 +81,7 @@ impl Checker<'_, '_> {
         let PendingSetting { entity, name, value } = setting;
         self.scope(Owner::entity(entity)).offer_completions(&name.text, Scope::member_completions);
         let member = find_entity_value(&self.context.model, Some(entity), &name.text);
-        self.context.record_mention(name.span, member.map(Definition::Value));
+        self.context.record_name_ref(name.span, member.map(Definition::Value));
         if name.text == "start" {
             self.check_start_action(entity, value);
             return;

@@ -142,7 +142,7 @@ impl Scope<'_, '_, '_> {
         }
         let kind = match item.constant() {
             Some(scalars) => ExprKind::Constant(vec![scalars; length].concat()),
-            None => ExprKind::Repeated(Box::new(item)),
+            None => ExprKind::ArrayRepeat(Box::new(item)),
         };
         Expr::new(kind, ty, span)
     }

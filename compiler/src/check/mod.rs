@@ -178,7 +178,7 @@ impl Scope<'_, '_, '_> {
 
     /// Returns whether an earlier error means that the entity's rig may have any name.
     fn has_incomplete_rig(&self) -> bool {
-        self.rig().is_some_and(|rig| rig.incomplete)
+        self.rig().is_some_and(|rig| rig.is_incomplete)
     }
 
     fn has_action(&self, name: &str) -> bool {
@@ -207,7 +207,7 @@ impl Scope<'_, '_, '_> {
 
     /// Records what the name at `span` refers to, for the language server and the lints.
     fn record_mention(&mut self, span: Span, definition: impl Into<Option<Definition>>) {
-        self.checker.context.record_mention(span, definition);
+        self.checker.context.record_name_ref(span, definition);
     }
 
     /// Returns the source text of a span for use in a message, or "…" if it is too long to quote.

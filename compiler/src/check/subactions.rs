@@ -103,7 +103,7 @@ impl Checker<'_, '_> {
         self.context.offer_completions(&name.text, |model| {
             model[entity].members.subactions.values().copied().map(Definition::Subaction).collect()
         });
-        self.context.record_mention(name.span, parent.map(Definition::Subaction));
+        self.context.record_name_ref(name.span, parent.map(Definition::Subaction));
         parent
     }
 
@@ -145,14 +145,14 @@ impl Checker<'_, '_> {
             let Some(rig_id) = rig_id else { return Vec::new() };
             model[rig_id].animation_lengths.keys().map(|name| definition(model, name)).collect()
         });
-        self.context.record_mention(span, definition(&self.context.model, name));
+        self.context.record_name_ref(span, definition(&self.context.model, name));
 
         let model = &self.context.model;
         if let Some(rig) = rig_id.map(|id| &model[id]) {
             if let Some(&length) = rig.animation_lengths.get(name) {
                 return Some(length);
             }
-            if rig.incomplete {
+            if rig.is_incomplete {
                 return None;
             }
         }
@@ -209,7 +209,7 @@ fn missing_animations_warning(model: &Model, id: Id<Entity>) -> Option<Diagnosti
     let entity = &model[id];
     let base_rig = model[entity.base?].rig;
     let rig = &model[entity.rig?];
-    if entity.rig == base_rig || rig.incomplete {
+    if entity.rig == base_rig || rig.is_incomplete {
         return None;
     }
     let subactions = entity.members.subactions.values();

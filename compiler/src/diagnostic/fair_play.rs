@@ -57,7 +57,7 @@ impl Violation {
     /// Builds the diagnostic, or returns `None` if the moveset has no such fighter. A violation in
     /// the library's source, or with no known span, is shown at the fighter's name.
     pub(crate) fn to_diagnostic(&self, model: &Model, fighter_name: &str) -> Option<Diagnostic> {
-        let &NamedType::Entity(id) = model.own.types.get(fighter_name)? else { return None };
+        let &NamedType::Entity(id) = model.moveset.types.get(fighter_name)? else { return None };
         let fighter = &model[id];
         let (span, label) = match self.site.span(model, fighter) {
             Some(span) if model.is_in_moveset(span) => (span, "here"),

@@ -35,7 +35,7 @@ impl Writer<'_, '_> {
                 constants.map(Operand::Constant).collect()
             }
             ExprKind::Aggregate(elements) => self.emit_in_order(elements).concat(),
-            ExprKind::Repeated(item) => {
+            ExprKind::ArrayRepeat(item) => {
                 self.emit_operands(item).into_iter().cycle().take(word_count).collect()
             }
             ExprKind::Local(_)

@@ -45,7 +45,7 @@ fn covered_lines(file: &SourceFile, comment: Span) -> RangeInclusive<usize> {
         let text = file.line_text(line).trim_start();
         !text.is_empty() && !text.starts_with("//")
     };
-    let indent = |line| file.indent(file.line_start(line) + file.line_text(line).len());
+    let indent = |line| file.indent_width(file.line_start(line) + file.line_text(line).len());
     let mut code_lines = (file.line_number(comment.start)..=file.line_count()).filter(has_code);
     // Lines count from 1, so a comment with no code after it covers nothing.
     let Some(first) = code_lines.next() else { return 0..=0 };

@@ -41,7 +41,7 @@ pub(super) fn check(context: &Context) -> Vec<Diagnostic> {
             warnings.extend(check_function(model, function));
         }
     }
-    for &ty in model.own.types.values() {
+    for &ty in model.moveset.types.values() {
         warnings.extend(check_type(model.type_name(ty)));
     }
 

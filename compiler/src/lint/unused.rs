@@ -100,7 +100,7 @@ impl UnusedLint<'_> {
     /// Checks rigs and particles. A particle that replaces a standard one needs no use of its own.
     fn check_top_level_art(&mut self) {
         let model = self.model;
-        for &rig in model.own.rigs.values() {
+        for &rig in model.moveset.rigs.values() {
             let name = &model[rig].name;
             self.warn_if_unused("rig", name.span, || {
                 format!("give it to an entity with `rig = {}`, or remove it", name.text)
@@ -135,7 +135,7 @@ impl UnusedLint<'_> {
 fn used_names(context: &Context) -> BTreeSet<Span> {
     let model = &context.model;
     let mut used = BTreeSet::new();
-    for mention in &context.mentions {
+    for mention in &context.name_refs {
         // A declaration is a mention too, but not a use.
         if let Some(spans) = model.declaration_spans(&mention.definition)
             && spans.latest != mention.span

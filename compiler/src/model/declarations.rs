@@ -91,6 +91,14 @@ pub(crate) struct Field {
     pub(crate) ty: Ty,
 }
 
+impl Field {
+    /// Whether the compiler made the field, for a behaviour tree. Its name then has a dot, which no
+    /// name in source can have.
+    pub(crate) fn is_generated(&self) -> bool {
+        self.name.contains('.')
+    }
+}
+
 /// A `const` declaration. Its type is unknown until it has been evaluated without error.
 #[derive(Clone, Debug)]
 pub(crate) struct Constant {

@@ -146,6 +146,6 @@ impl Model {
 
     /// Lists the moveset's rigs, and then the library's.
     pub(crate) fn rig_definitions(&self) -> impl Iterator<Item = Definition> {
-        self.own.rigs.values().chain(self.library.rigs.values()).copied().map(Definition::Rig)
+        self.moveset.rigs.values().chain(self.library.rigs.values()).copied().map(Definition::Rig)
     }
 }

@@ -42,7 +42,7 @@ pub(crate) struct Model {
 
     pub(crate) sources: SourceMap,
     /// The top-level names of the moveset that is being compiled.
-    pub(crate) own: TopLevel,
+    pub(crate) moveset: TopLevel,
     /// The top-level names of the library, which the moveset's may shadow.
     pub(crate) library: TopLevel,
     pub(crate) sounds: BTreeSet<String>,
@@ -93,7 +93,7 @@ impl Model {
 
     /// Turns everything that has been declared so far into the library for later movesets.
     pub(crate) fn into_library(mut self) -> Model {
-        self.library = std::mem::take(&mut self.own);
+        self.library = std::mem::take(&mut self.moveset);
         self.standard_particles = self.particles.keys().cloned().collect();
         self.sources.library_file_count = self.sources.file_count();
         self
@@ -110,7 +110,7 @@ impl Model {
         namespace: fn(&TopLevel) -> &NameMap<T>,
         name: &str,
     ) -> Option<T> {
-        namespace(&self.own).get(name).or(namespace(&self.library).get(name)).copied()
+        namespace(&self.moveset).get(name).or(namespace(&self.library).get(name)).copied()
     }
 
     /// Lists the names in one top-level namespace: the moveset's, and then the library's.
@@ -118,7 +118,7 @@ impl Model {
         &'m self,
         namespace: fn(&TopLevel) -> &NameMap<T>,
     ) -> impl Iterator<Item = &'m str> {
-        namespace(&self.own).keys().chain(namespace(&self.library).keys()).map(String::as_str)
+        namespace(&self.moveset).keys().chain(namespace(&self.library).keys()).map(String::as_str)
     }
 
     /// Looks up a field that the engine gives to every entity, such as `position`.

@@ -196,7 +196,7 @@ pub(crate) enum ExprKind {
     /// A `vec` or an array that is built from its elements.
     Aggregate(Vec<Expr>),
     /// An array `[item; length]`. The length is in the expression's type.
-    Repeated(Box<Expr>),
+    ArrayRepeat(Box<Expr>),
     /// An operation on each word of the operand.
     Unary(UnaryOp, Box<Expr>),
     /// An operation on each pair of words. An operand of one word is paired with every word of the
@@ -279,7 +279,7 @@ impl Expr {
             Broken | Constant(_) | Local(_) | Field(_) => Vec::new(),
             ForeignField(operand, _)
             | Projection(operand, _)
-            | Repeated(operand)
+            | ArrayRepeat(operand)
             | Unary(_, operand)
             | AllTrue(operand)
             | Narrow(operand, _) => vec![operand],

@@ -147,9 +147,10 @@ impl<'a> Resolver<'_, 'a> {
         } else {
             let hint = "`extend` continues an entity from another file; give the whole folder, \
                         not one file";
-            unknown_entity_error(name)
-                .hint(hint)
-                .maybe_hint(did_you_mean(&name.text, model.own.types.keys().map(String::as_str)))
+            unknown_entity_error(name).hint(hint).maybe_hint(did_you_mean(
+                &name.text,
+                model.moveset.types.keys().map(String::as_str),
+            ))
         };
         self.context.report(error);
         None

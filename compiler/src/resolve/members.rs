@@ -248,7 +248,7 @@ impl<'a> Resolver<'_, 'a> {
         let name = &syntax.name;
         let hook = Hook::from_name(&name.text);
         self.context.offer_completions(&name.text, |_| Hook::ALL.map(Definition::Hook).into());
-        self.context.record_mention(name.span, hook.map(Definition::Hook));
+        self.context.record_name_ref(name.span, hook.map(Definition::Hook));
         let overridden = if hook.is_some() {
             self.resolve_override(scope, member)
         } else {

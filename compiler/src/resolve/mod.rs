@@ -100,7 +100,7 @@ impl<'a> Resolver<'_, 'a> {
 
     fn declare_type(&mut self, name: &Name, ty: NamedType) {
         let model = &mut self.context.model;
-        let Some(previous) = model.own.types.insert(name.text.clone(), ty) else { return };
+        let Some(previous) = model.moveset.types.insert(name.text.clone(), ty) else { return };
         let description = match previous {
             NamedType::Enum(_) => "an enum",
             NamedType::Entity(_) => "an entity",
@@ -112,7 +112,7 @@ impl<'a> Resolver<'_, 'a> {
     fn declare_top_level_constant(&mut self, binding: &'a ast::Binding) {
         let id = self.add_constant(Owner::default(), binding);
         let model = &mut self.context.model;
-        if let Some(previous) = model.own.constants.insert(binding.name.text.clone(), id) {
+        if let Some(previous) = model.moveset.constants.insert(binding.name.text.clone(), id) {
             let error = duplicate_error("a constant", &binding.name, model[previous].name.span);
             self.context.report(error);
         }
@@ -121,7 +121,7 @@ impl<'a> Resolver<'_, 'a> {
     fn declare_top_level_function(&mut self, syntax: &'a ast::Function) {
         let id = self.add_function(Owner::default(), syntax, None);
         let model = &mut self.context.model;
-        if let Some(previous) = model.own.functions.insert(syntax.name.text.clone(), id) {
+        if let Some(previous) = model.moveset.functions.insert(syntax.name.text.clone(), id) {
             let error = duplicate_error("a function", &syntax.name, model[previous].name.span);
             self.context.report(error);
         }

@@ -102,7 +102,7 @@ impl RigBuilder<'_> {
         let index = match self.rig.bone_index(&name.text) {
             Some(index) => index,
             None if self.rig.bones.len() == limits::BONES => {
-                self.rig.incomplete = true;
+                self.rig.is_incomplete = true;
                 self.report_too_many(name.span, limits::BONES, "bones in one rig");
                 return None;
             }
@@ -146,7 +146,8 @@ impl RigBuilder<'_> {
     fn read_look(&mut self, node: &RigNode, bone: &Name) -> Option<(String, Vec<Part>)> {
         self.check_parts(node, &[NodePart::Label, NodePart::Children]);
         let name = node_name(self.context, node)?;
-        let key = format!("look {} {}", bone.text, name.text);
+        // A name may have spaces in it, so quotes keep the two apart.
+        let key = format!("look {:?} {:?}", bone.text, name.text);
         if let Some(earlier) = self.own_declarations.insert(key, name.span) {
             self.context.report(Diagnostic::duplicate("a look", &name.text, name.span, earlier));
         }

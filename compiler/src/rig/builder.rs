@@ -30,7 +30,7 @@ pub(super) struct RigBuilder<'c> {
     pub(super) rig: Rig,
     /// Whether the declaration is a particle, for which `rig` is only scratch space.
     pub(super) is_particle: bool,
-    /// What this rig declares itself, keyed by text such as "bone head" or "look head angry".
+    /// What this rig declares itself, keyed by text such as `bone head` or `look "head" "angry"`.
     pub(super) own_declarations: NameMap<Span>,
     /// The sprites of the bone that is being read.
     pub(super) bone_sprites: Vec<LoadedSprite>,
@@ -153,7 +153,7 @@ impl<'c> RigBuilder<'c> {
         let spans = self.rig.declarations.entry((kind, name.text.clone())).or_insert(new_spans);
         spans.latest = name.span;
         let definition = self.context.model.asset_definition(Some(&self.rig), kind, &name.text);
-        self.context.record_mention(name.span, definition);
+        self.context.record_name_ref(name.span, definition);
         Some(name)
     }
 
@@ -172,7 +172,7 @@ impl<'c> RigBuilder<'c> {
 
     /// Whether an earlier error may be the reason that the rig lacks a name.
     pub(super) fn may_have_lost(&self, name: &str) -> bool {
-        self.rig.incomplete || self.context.suppresses_unknown_name(name, None)
+        self.rig.is_incomplete || self.context.suppresses_unknown_name(name, None)
     }
 
     /// Reports a name that the rig lacks. The hint is a similar name, or else `fallback_hint`.

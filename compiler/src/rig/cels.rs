@@ -110,7 +110,7 @@ pub(crate) fn check_cels(model: &Model) -> Vec<Diagnostic> {
     let mut out_of_range = BTreeMap::new();
     let mut without_sprite = BTreeMap::new();
     let mut spans_with_sprite = BTreeSet::new();
-    for &id in model.own.rigs.values() {
+    for &id in model.moveset.rigs.values() {
         let rig = &model[id];
         let is_shown = worn_rigs.contains(&id) || !base_rigs.contains(&id);
         for cel_use in rig.cel_uses.values().flat_map(|uses| uses.iter()) {

@@ -30,9 +30,9 @@ pub(crate) fn declare_rigs(context: &mut Context, nodes: &[&RigNode], extensions
 
         let id = context.model.add(rig);
         for extension_name in extension_names {
-            context.record_mention(extension_name.span, Definition::Rig(id));
+            context.record_name_ref(extension_name.span, Definition::Rig(id));
         }
-        if let Some(earlier) = context.model.own.rigs.insert(name.text.clone(), id) {
+        if let Some(earlier) = context.model.moveset.rigs.insert(name.text.clone(), id) {
             let earlier_span = context.model[earlier].name.span;
             context.report(Diagnostic::duplicate("a rig", &name.text, name.span, earlier_span));
         }
@@ -66,7 +66,7 @@ fn inherit(context: &mut Context, name: &Name, base: &Name, is_circular: bool) -
                 let hint = suggest_choices(&base.text, rig_names);
                 context.report(unknown_rig_error(base).maybe_hint(hint));
             }
-            Rig { incomplete: true, ..Rig::new(name.clone()) }
+            Rig { is_incomplete: true, ..Rig::new(name.clone()) }
         }
     }
 }
@@ -85,7 +85,7 @@ fn report_unclaimed_extension(context: &mut Context, name: &Name) {
     } else {
         unknown_rig_error(name)
             .hint("`extend` continues a rig from another file; give the whole folder, not one file")
-            .maybe_hint(did_you_mean(text, model.own.rigs.keys().map(String::as_str)))
+            .maybe_hint(did_you_mean(text, model.moveset.rigs.keys().map(String::as_str)))
     };
     context.report(error);
 }

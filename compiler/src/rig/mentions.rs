@@ -67,7 +67,7 @@ impl RigBuilder<'_> {
         });
         if rig.declarations.contains_key(&(kind, name.into())) {
             let definition = self.context.model.asset_definition(Some(rig), kind, name);
-            self.context.record_mention(span, definition);
+            self.context.record_name_ref(span, definition);
         }
     }
 }

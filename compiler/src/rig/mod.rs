@@ -52,7 +52,7 @@ pub(crate) struct Rig {
     pub(crate) is_fitted: bool,
     /// Whether an error, such as a missing base or sprite, may have lost some of the rig's
     /// contents. If so, names that the rig lacks are not reported.
-    pub(crate) incomplete: bool,
+    pub(crate) is_incomplete: bool,
     /// The length of each animation, in frames.
     pub(crate) animation_lengths: NameMap<u32>,
     pub(crate) looping_animations: BTreeSet<String>,
@@ -80,7 +80,7 @@ impl Rig {
             name,
             base: None,
             is_fitted: false,
-            incomplete: false,
+            is_incomplete: false,
             animation_lengths: NameMap::new(),
             looping_animations: BTreeSet::new(),
             source: RigSource::default(),
@@ -97,7 +97,7 @@ impl Rig {
 
     /// Makes a nameless placeholder for a rig that could not be found.
     pub(crate) fn unknown(span: Span) -> Rig {
-        Rig { incomplete: true, ..Rig::new(Name { text: String::new(), span }) }
+        Rig { is_incomplete: true, ..Rig::new(Name { text: String::new(), span }) }
     }
 
     /// Lists the names of the bones, in order of index.

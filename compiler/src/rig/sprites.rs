@@ -77,7 +77,7 @@ impl RigBuilder<'_> {
                 Err(error) => {
                     // The file's tags and slices are unknown, so it may have had any animation or
                     // bone.
-                    self.rig.incomplete = true;
+                    self.rig.is_incomplete = true;
                     self.context.report(error);
                     return None;
                 }

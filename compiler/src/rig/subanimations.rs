@@ -191,7 +191,7 @@ impl RigBuilder<'_> {
 
     fn report_cycle(&mut self, played: &Name) {
         // The inherited animation that was meant may have been lost to an earlier error.
-        if self.rig.incomplete {
+        if self.rig.is_incomplete {
             return;
         }
         let message = format!("`{}` would play inside itself", played.text);

@@ -320,7 +320,9 @@ impl<'m> Interpreter<'m> {
                 }
                 words
             }
-            Repeated(item) => self.eval(item)?.repeat(expr.ty.word_count() / item.ty.word_count()),
+            ArrayRepeat(item) => {
+                self.eval(item)?.repeat(expr.ty.word_count() / item.ty.word_count())
+            }
             Unary(op, operand) => {
                 let mut words = self.eval(operand)?;
                 for word in &mut words {

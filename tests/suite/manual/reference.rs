@@ -9,19 +9,19 @@ use passframe_tests::LIBRARY;
 pub(super) fn builtins_page() -> String {
     let mut page = String::from(
         "# Reference\n\n<!-- Made from runtime/src/builtins by `INSTA_UPDATE=always cargo test`. -->\n\n\
-         What the engine gives every entity. A builtin's class says what it does in\n\
-         [skipped frames](language.md#skipped-frames). One that takes `number` gives an `int` if all its\n\
-         arguments are, and otherwise a `float`.\n",
+         This page lists the builtins (built-in functions), variables and hooks that the engine gives every entity.\n\
+         A builtin's class says what the builtin does in [skipped frames](language.md#skipped-frames). A builtin\n\
+         that takes `number` returns an `int` if all its arguments are `int`, and otherwise returns a `float`.\n",
     );
     for (heading, category) in builtins::CATEGORIES {
-        page += &format!("\n## {heading}\n\n| Builtin | Class | |\n|---|---|---|\n");
+        page += &format!("\n## {heading}\n\n| Builtin | Class | Description |\n|---|---|---|\n");
         for builtin in *category {
             let class = format!("{:?}", builtin.class).to_lowercase();
             page += &format!("| `{builtin}` | {class} | {} |\n", builtin_description(builtin));
         }
     }
 
-    page += "\n## Tests\n\nOnly a [test](testing.md) can call these.\n\n| Builtin | |\n|---|---|\n";
+    page += "\n## Tests\n\nOnly a [test](testing.md) can call these builtins.\n\n| Builtin | Description |\n|---|---|\n";
     for builtin in builtins::TEST_BUILTINS {
         page += &format!("| `{builtin}` | {} |\n", builtin_description(builtin));
     }
@@ -57,7 +57,8 @@ fn quoted_list<'a>(names: impl Iterator<Item = &'a str>) -> String {
 }
 
 fn variables_section() -> String {
-    let mut section = String::from("\n## Variables\n\n| Variable | Is | |\n|---|---|---|\n");
+    let mut section =
+        String::from("\n## Variables\n\n| Variable | Kind | Description |\n|---|---|---|\n");
     for field in builtins::ENGINE_FIELDS {
         let access = match field.access {
             Access::ReadOnly => "read-only",
@@ -86,9 +87,9 @@ fn hooks_section() -> String {
 /// Generates `docs/library.md`, from the library's declarations and their doc comments.
 pub(super) fn library_page() -> String {
     let mut page = String::from(
-        "# The library\n\n<!-- Made from movesets/std by `INSTA_UPDATE=always cargo test`. -->\n\n\
-         All that [`movesets/std`](../movesets/std) declares. A fighter can set any variable here, and override\n\
-         any function, action or subaction.\n",
+        "# The standard library\n\n<!-- Made from movesets/std by `INSTA_UPDATE=always cargo test`. -->\n\n\
+         This page lists everything that the standard library, [`movesets/std`](../movesets/std), declares. A fighter\n\
+         can set any variable here, and override any function, action or subaction.\n",
     );
     let symbols = library_symbols(&LIBRARY);
     let mut files: Vec<_> = symbols.iter().map(|&(file, _)| file).collect();
@@ -102,7 +103,9 @@ pub(super) fn library_page() -> String {
     });
 
     for file in files {
-        page += &format!("\n## [{file}](../movesets/std/{file})\n\n| Declaration | |\n|---|---|\n");
+        page += &format!(
+            "\n## [{file}](../movesets/std/{file})\n\n| Declaration | Description |\n|---|---|\n"
+        );
         for (symbol_file, symbol) in &symbols {
             if *symbol_file == file {
                 page += &declaration_row(symbol);

@@ -74,14 +74,14 @@ impl Balancer<'_, '_> {
     /// Returns the indentation of a token's line, to compare with that of a block. A `}` counts as
     /// one deeper, since it lines up with the block that it is in.
     fn effective_indent(&self, (token, span): SpannedToken) -> usize {
-        let indent = self.file.indent(span.start);
+        let indent = self.file.indent_width(span.start);
         if token == Punct("}") { indent + 1 } else { indent }
     }
 
     fn open_block(&mut self, opener: Span, next: Option<SpannedToken>) {
-        let indent = self.file.indent(opener.start);
+        let indent = self.file.indent_width(opener.start);
         let has_visible_end = next.is_some_and(|(_, next_span)| {
-            self.on_same_line(next_span, opener) || self.file.indent(next_span.start) > indent
+            self.on_same_line(next_span, opener) || self.file.indent_width(next_span.start) > indent
         });
         self.open_blocks.push(OpenBlock { opener, indent, has_visible_end });
         self.output.push((Punct("{"), opener));
@@ -118,7 +118,7 @@ impl Balancer<'_, '_> {
         let block_continues = next.is_some_and(|next| self.effective_indent(next) > block.indent);
         self.unclosed_braces < 0
             && !self.on_same_line(block.opener, closer)
-            && self.file.indent(closer.start) > block.indent
+            && self.file.indent_width(closer.start) > block.indent
             && (starts_line || block_continues)
     }
 
@@ -130,7 +130,9 @@ impl Balancer<'_, '_> {
         next: Option<SpannedToken>,
     ) -> Result<(), Diagnostic> {
         self.unclosed_braces += 1;
-        if starts_line && let Some(index) = self.find_header_end(self.file.indent(closer.start)) {
+        if starts_line
+            && let Some(index) = self.find_header_end(self.file.indent_width(closer.start))
+        {
             let (_, header_end) = self.output[index];
             let error = Diagnostic::new(Code::StrayBracket, header_end, "a `{` is missing")
                 .label("add a `{` after this")
@@ -144,7 +146,7 @@ impl Balancer<'_, '_> {
         let error = Diagnostic::new(Code::StrayBracket, closer, "this `}` closes nothing")
             .hint("remove it, or add the `{` that opens it");
         // If indented code follows outside any block, an earlier `}` may be the one too many.
-        let is_next_indented = next.is_some_and(|(_, span)| self.file.indent(span.start) > 0);
+        let is_next_indented = next.is_some_and(|(_, span)| self.file.indent_width(span.start) > 0);
         if self.open_blocks.is_empty() && is_next_indented {
             return Err(error);
         }
@@ -160,7 +162,7 @@ impl Balancer<'_, '_> {
             if token == Newline {
                 continue;
             }
-            let line_indent = self.file.indent(span.start);
+            let line_indent = self.file.indent_width(span.start);
             if line_indent <= indent {
                 let is_header =
                     has_body && line_indent == indent && !matches!(token, Punct("{" | "}"));

@@ -105,10 +105,10 @@ fn unclosed_length(
     }
 
     let (_, opener_span) = tokens[0];
-    let opener_indent = file.indent(opener_span.start);
+    let opener_indent = file.indent_width(opener_span.start);
     let newline_before_outdent = tokens[..=end].windows(2).position(|pair| match pair {
         [_, (Newline | Punct(")" | "]"), _)] => false,
-        [(Newline, _), (_, span)] => file.indent(span.start) <= opener_indent,
+        [(Newline, _), (_, span)] => file.indent_width(span.start) <= opener_indent,
         _ => false,
     });
     let end = newline_before_outdent.unwrap_or(end);

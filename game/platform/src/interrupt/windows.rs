@@ -1,4 +1,4 @@
-//! The console's Ctrl+C, Ctrl+Break, close, logoff and shutdown events.
+//! Listening for the console's Ctrl+C, Ctrl+Break, close, logoff and shutdown events on Windows.
 //!
 //! Windows ends a process as soon as its handler returns from one of the last three. Tokio's handler
 //! does not return from those, which leaves the five seconds that Windows allows.
@@ -10,13 +10,14 @@ use tokio::signal::windows;
 /// The exit code of a process that Ctrl+C has ended.
 const STATUS_CONTROL_C_EXIT: u32 = 0xC000_013A;
 
-/// Every event ends the program in the same way.
+/// Any of the console's events. Each ends the program in the same way, so they need not be told apart.
 #[derive(Clone, Copy)]
 pub(super) struct Signal;
 
-/// Calls `receive` for each event, on a thread of its own.
-pub(super) fn listen(receive: fn(Signal)) -> io::Result<()> {
+/// Calls `handler` for each event, on a thread of its own.
+pub(super) fn install_handler(handler: fn(Signal)) -> io::Result<()> {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+    // A listener can only be made inside a runtime's context.
     let context = runtime.enter();
     let mut ctrl_c = windows::ctrl_c()?;
     let mut ctrl_break = windows::ctrl_break()?;
@@ -34,13 +35,14 @@ pub(super) fn listen(receive: fn(Signal)) -> io::Result<()> {
                     _ = logoff.recv() => {}
                     _ = shutdown.recv() => {}
                 }
-                receive(Signal);
+                handler(Signal);
             }
         })
     })?;
     Ok(())
 }
 
-pub(super) fn end_by(_: Signal) -> ! {
+/// Ends the process with the exit code that Ctrl+C would have given it.
+pub(super) fn exit_by_signal(_: Signal) -> ! {
     process::exit(STATUS_CONTROL_C_EXIT.cast_signed())
 }

@@ -6,7 +6,7 @@ use passframe_platform::WriteError;
 
 pub type Result<T = (), E = Error> = std::result::Result<T, E>;
 
-/// Each message is a clause for the user, with no capital and no full stop.
+/// An error of this crate. Each message is a clause for the user, with no capital and no full stop.
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     /// A moveset, a stage or a replay has a mistake in it.

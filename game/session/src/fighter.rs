@@ -7,13 +7,12 @@ use passframe_runtime::bytecode::DocTopic;
 use passframe_runtime::{Kind, Package, Program};
 
 use crate::error::Result;
-use crate::load;
-use crate::load::{LoadedMoveset, Loader, link};
+use crate::load::{self, LoadedMoveset, Loader, link};
 
-/// One fighter entity of a package. It is cheap to clone.
+/// One fighter entity of a package. Cloning one is cheap.
 #[derive(Clone)]
 pub struct Fighter {
-    /// What commands call it, such as `mallet`.
+    /// What commands call the fighter, such as `mallet`.
     pub name: String,
     /// The entity's name, which players see.
     pub title: String,
@@ -88,31 +87,52 @@ impl Fighter {
     }
 }
 
-/// Some fighters in one program, with the packages that it was linked from and each one's kind.
-/// `more` are linked after them.
+/// Several fighters, linked into one program.
+pub struct LinkedFighters {
+    pub program: Program,
+    /// The program's packages in the order of linking, without the library's.
+    pub packages: Vec<Arc<Package>>,
+    /// Each fighter's kind in the program, in the order that the fighters were given.
+    pub kinds: Vec<Kind>,
+}
+
+impl LinkedFighters {
+    /// Links the fighters' packages, and then `other_movesets`. A package that several fighters share
+    /// is linked once.
+    pub fn new(fighters: &[&Fighter], other_movesets: &[LoadedMoveset]) -> Result<LinkedFighters> {
+        let mut movesets = Vec::new();
+        let mut package_indices = Vec::new();
+        for fighter in fighters {
+            package_indices.push(find_or_add_moveset(&mut movesets, fighter));
+        }
+        movesets.extend_from_slice(other_movesets);
+        let program = link(&movesets.iter().collect::<Vec<_>>())?;
+
+        let mut kinds = Vec::new();
+        for (fighter, package_index) in fighters.iter().zip(package_indices) {
+            if let Some(kind) = load::kind_named(&program, package_index, &fighter.title) {
+                kinds.push(kind);
+            }
+        }
+        let packages = movesets.into_iter().map(|moveset| moveset.package).collect();
+        Ok(LinkedFighters { program, packages, kinds })
+    }
+}
+
+/// Returns the index of the moveset with a fighter's package, which is added if the list lacks it.
+fn find_or_add_moveset(movesets: &mut Vec<LoadedMoveset>, fighter: &Fighter) -> usize {
+    if let Some(index) = movesets.iter().position(|moveset| moveset.package == fighter.package) {
+        return index;
+    }
+    movesets.push(LoadedMoveset::from_package(&fighter.name, fighter.package.clone()));
+    movesets.len() - 1
+}
+
+/// Returns the fields of [`LinkedFighters::new`] as a tuple.
 pub fn link_fighters(
     fighters: &[&Fighter],
-    more: &[LoadedMoveset],
+    other_movesets: &[LoadedMoveset],
 ) -> Result<(Program, Vec<Arc<Package>>, Vec<Kind>)> {
-    let mut movesets = Vec::<LoadedMoveset>::new();
-    let places: Vec<_> = (fighters.iter())
-        .map(|&Fighter { name, package, .. }| {
-            movesets.iter().position(|known| known.package == *package).unwrap_or_else(|| {
-                movesets.push(LoadedMoveset {
-                    name: name.clone(),
-                    package: package.clone(),
-                    warnings: 0,
-                    path: None,
-                });
-                movesets.len() - 1
-            })
-        })
-        .collect();
-    movesets.extend_from_slice(more);
-    let program = link(&movesets.iter().collect::<Vec<_>>())?;
-    let kind = |(fighter, place): (&&Fighter, usize)| {
-        program.kinds(place).find(|&kind| program.kind_name(kind) == fighter.title)
-    };
-    let kinds = fighters.iter().zip(places).filter_map(kind).collect();
-    Ok((program, movesets.into_iter().map(|loaded| loaded.package).collect(), kinds))
+    let linked = LinkedFighters::new(fighters, other_movesets)?;
+    Ok((linked.program, linked.packages, linked.kinds))
 }

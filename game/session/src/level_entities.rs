@@ -1,23 +1,27 @@
-//! The movesets that a level's entities come from.
+//! Finding the entities that a level places, in the bundled adventure moveset and in the level's own.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 use std::path::Path;
 use std::sync::LazyLock;
 
 use passframe_runtime::modes::adventure::Level;
 use passframe_runtime::{Kind, Program, Stage};
+use strsim::osa_distance;
 
 use crate::error::{Error, Result};
-use crate::load;
-use crate::load::{LoadedMoveset, Loader, is_moveset_folder, link};
-use crate::text::quoted;
+use crate::load::{LoadedMoveset, Loader, is_moveset_folder, link, load_bundled};
 
-static ADVENTURE: LazyLock<LoadedMoveset> = LazyLock::new(|| {
-    load::load_bundled(passframe_movesets::ADVENTURE).expect("the bundled movesets are tested")
+/// A name is suggested for a misspelt one if it takes at most one edit for this many letters.
+const LETTERS_PER_TYPO: usize = 3;
+
+/// The bundled entities that every level can place, compiled when they are first needed.
+static ADVENTURE_MOVESET: LazyLock<LoadedMoveset> = LazyLock::new(|| {
+    load_bundled(passframe_movesets::ADVENTURE).expect("the bundled movesets are tested")
 });
 
 /// Loads the folder of a level's map as a moveset, if it has source files in it.
-pub(crate) fn moveset_beside(
+pub(crate) fn load_moveset_beside(
     loader: Loader,
     stage: &Stage,
     map: &Path,
@@ -33,70 +37,93 @@ pub(crate) fn moveset_beside(
 }
 
 /// Lists the movesets that a stage's entities come from: the bundled one, and then the level's own.
-/// It fails if the stage places an entity that neither declares.
-pub(crate) fn movesets(stage: &Stage, own: Option<LoadedMoveset>) -> Result<Vec<LoadedMoveset>> {
+/// Fails if the stage places an entity that neither declares.
+pub(crate) fn movesets_for(
+    stage: &Stage,
+    own_moveset: Option<LoadedMoveset>,
+) -> Result<Vec<LoadedMoveset>> {
     let Some(level) = &stage.level else { return Ok(Vec::new()) };
-    let movesets: Vec<_> = [ADVENTURE.clone()].into_iter().chain(own).collect();
-    resolve(level, &link(&movesets.iter().collect::<Vec<_>>())?, 0..movesets.len())?;
+    let mut movesets = vec![ADVENTURE_MOVESET.clone()];
+    if let Some(moveset) = own_moveset {
+        movesets.push(moveset);
+    }
+    let program = link(&movesets.iter().collect::<Vec<_>>())?;
+    resolve_placements(level, &program, 0..movesets.len())?;
     Ok(movesets)
 }
 
-/// What each name in a level stands for. A later package's entity hides an earlier's, and the library's.
-pub(crate) fn resolve(
+/// Maps the name of each entity that a level places to its kind, and checks the variables that the
+/// level sets. An entity of a later package hides one of an earlier package, or of the library.
+pub(crate) fn resolve_placements(
     level: &Level,
     program: &Program,
-    packages: std::ops::Range<usize>,
+    package_indices: Range<usize>,
 ) -> Result<BTreeMap<String, Kind>> {
-    let known: BTreeMap<_, _> = packages
-        .flat_map(|package| program.kinds(package))
-        .map(|kind| (program.kind_name(kind), kind))
-        .collect();
-    let entries = level.placements.iter().map(|placement| {
-        let name = &placement.entity;
-        let Some(kind) = known.get(&name[..]).copied().or_else(|| program.library_kind(name))
-        else {
-            let nearest = known
-                .keys()
-                .min_by_key(|known| strsim::osa_distance(known, name))
-                .filter(|known| strsim::osa_distance(known, name) <= name.len().div_ceil(3));
-            let hint = nearest
-                .map_or("declare it in a .moves file beside the map".into(), |known| {
-                    format!("did you mean `{known}`?")
-                });
-            return Err(Error::Content(format!(
-                "the level places {}, and there is no such entity; {hint}",
-                quoted([&name[..]])
-            )));
+    let mut declared = BTreeMap::new();
+    for kind in package_indices.flat_map(|index| program.kinds(index)) {
+        declared.insert(program.kind_name(kind), kind);
+    }
+
+    let mut placed = BTreeMap::new();
+    for placement in &level.placements {
+        let name = placement.entity.as_str();
+        let Some(kind) = declared.get(name).copied().or_else(|| program.library_kind(name)) else {
+            return Err(unknown_entity(name, &declared));
         };
-        match placement.values.iter().find(|value| {
-            program.find_variable(Some(kind), &value.0).is_none_or(|found| found.1.len() != 1)
-        }) {
-            Some((variable, _)) => Err(Error::Content(format!(
-                "the level sets `{variable}` of a `{name}`, which has no such number or `bool`"
-            ))),
-            None => Ok((name.clone(), kind)),
+        for (variable, _) in &placement.values {
+            if !has_scalar_variable(program, kind, variable) {
+                return Err(Error::Content(format!(
+                    "the level sets `{variable}` of a `{name}`, which has no such number or `bool`"
+                )));
+            }
         }
-    });
-    entries.collect()
+        placed.insert(name.into(), kind);
+    }
+    Ok(placed)
 }
 
-/// The names of a moveset's entities that are built on `Enemy`, and are worth placing. That leaves out
-/// a base with no body, and the parts of others.
-pub(crate) fn enemies(loaded: &LoadedMoveset) -> Result<Vec<String>> {
-    let program = link(&[loaded])?;
-    let is = |kind, base| program.library_kind(base).is_some_and(|base| program.is_a(kind, base));
-    let has_body = |kind| program.rig(kind).bones.iter().any(|bone| !bone.hurtboxes.is_empty());
-    let is_used = |kind| {
-        let mut others = program.kinds(0).filter(|&other| other != kind);
-        others.any(|other| program.spawns(other, kind) || program.is_a(other, kind))
+/// Whether an entity has a variable of this name that is one word long, as a number or a `bool` is.
+fn has_scalar_variable(program: &Program, kind: Kind, name: &str) -> bool {
+    program.find_variable(Some(kind), name).is_some_and(|(_, addresses)| addresses.len() == 1)
+}
+
+fn unknown_entity(name: &str, declared: &BTreeMap<&str, Kind>) -> Error {
+    let max_distance = name.len().div_ceil(LETTERS_PER_TYPO);
+    let hint = match declared.keys().min_by_key(|candidate| osa_distance(candidate, name)) {
+        Some(nearest) if osa_distance(nearest, name) <= max_distance => {
+            format!("did you mean `{nearest}`?")
+        }
+        _ => "declare it in a .moves file beside the map".into(),
     };
-    Ok(program
-        .kinds(0)
-        .filter(|&kind| is(kind, "Enemy") && has_body(kind) && !(is(kind, "Part") && is_used(kind)))
-        .map(|kind| program.kind_name(kind).into())
-        .collect())
+    Error::Content(format!("the level places `{name}`, and there is no such entity; {hint}"))
 }
 
-pub(crate) fn bundled_enemies() -> Vec<String> {
-    enemies(&ADVENTURE).unwrap_or_default()
+/// Lists the names of a moveset's enemies that are worth placing in a level.
+pub(crate) fn enemy_names(moveset: &LoadedMoveset) -> Result<Vec<String>> {
+    let program = link(&[moveset])?;
+    let enemies = program.kinds(0).filter(|&kind| is_placeable_enemy(&program, kind));
+    Ok(enemies.map(|kind| program.kind_name(kind).into()).collect())
+}
+
+pub(crate) fn bundled_enemy_names() -> Vec<String> {
+    enemy_names(&ADVENTURE_MOVESET).unwrap_or_default()
+}
+
+/// Whether an entity is built on `Enemy`, and is neither a base with no hurtboxes nor a `Part` of
+/// another entity.
+fn is_placeable_enemy(program: &Program, kind: Kind) -> bool {
+    let is_built_on =
+        |base| program.library_kind(base).is_some_and(|base| program.is_a(kind, base));
+    if !is_built_on("Enemy") {
+        return false;
+    }
+    let has_hurtboxes = program.rig(kind).bones.iter().any(|bone| !bone.hurtboxes.is_empty());
+    let is_part_of_another = is_built_on("Part") && is_used_by_another(program, kind);
+    has_hurtboxes && !is_part_of_another
+}
+
+/// Whether another entity of the first package spawns this one, or is built on it.
+fn is_used_by_another(program: &Program, kind: Kind) -> bool {
+    let mut others = program.kinds(0).filter(|&other| other != kind);
+    others.any(|other| program.spawns(other, kind) || program.is_a(other, kind))
 }

@@ -3,7 +3,11 @@
 //!
 //! The modules build on each other in this order: `load` turns files into packages and stages,
 //! `fighter` and `stage_entry` make those into things to pick, `match_setup` combines picks into a
-//! match, and `match_session` plays that match and records its `replay`.
+//! match, and `match_session` plays that match and records its `replay`. `training` plays a match
+//! in its own way, so that it can rewind.
+//!
+//! Beside those, `content` lists all that can be picked, `fair` checks a fighter against a host's
+//! rules, `profile` stores a player's progress, and `watch` notices when a file is saved.
 
 // Tests may use the disk and the clock directly.
 #![cfg_attr(test, allow(clippy::disallowed_methods, clippy::disallowed_types))]
@@ -22,6 +26,7 @@ pub mod mode;
 pub mod profile;
 pub mod replay;
 mod rollback;
+mod script_faults;
 mod stage_entry;
 pub mod text;
 pub mod toml;
@@ -29,10 +34,11 @@ pub mod training;
 mod watch;
 
 pub use error::{Error, Result};
-pub use fighter::{Fighter, link_fighters};
+pub use fighter::{Fighter, LinkedFighters, link_fighters};
 pub use match_options::{MAX_MINUTES, MAX_STOCKS, MatchOptions};
-pub use match_session::{FaultReporter, MatchSession, RESULTS_DELAY_TICKS, faults, winner};
+pub use match_session::{MatchSession, RESULTS_DELAY_TICKS, winner};
 pub use match_setup::{MatchSetup, PlayerSetup};
 pub use rollback::{MAX_PREDICTED_TICKS, RollbackEvent};
+pub use script_faults::{FaultReporter, faults};
 pub use stage_entry::StageEntry;
 pub use watch::FileWatcher;

@@ -1,4 +1,4 @@
-//! The rules of a match that players choose. The field names are keys of `settings.toml`.
+//! The rules of a match that players choose.
 
 use passframe_runtime::{Rules, TICKS_PER_SECOND};
 use serde::{Deserialize, Serialize};
@@ -6,14 +6,25 @@ use serde::{Deserialize, Serialize};
 pub const MAX_STOCKS: u8 = 99;
 pub const MAX_MINUTES: u8 = 99;
 
-/// 0 stocks or minutes is no limit, but one of the two must end the match.
+const TICKS_PER_MINUTE: u32 = 60 * TICKS_PER_SECOND;
+const COUNTDOWN_TICKS: u32 = 3 * TICKS_PER_SECOND;
+const SUDDEN_DEATH_TICKS: u32 = TICKS_PER_MINUTE;
+
+/// The limits and the assists of a match. The field names are keys of `settings.toml`.
+///
+/// `stocks` and `minutes` must not both be 0, or nothing would end the match.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct MatchOptions {
+    /// Each player's lives, or 0 for no limit.
     pub stocks: u8,
+    /// The time limit, or 0 for none.
     pub minutes: u8,
+    /// Whether a press that comes a few ticks early is kept until it can be used.
     pub buffering: bool,
+    /// Whether a jump just after running off a floor still counts as one from the ground.
     pub ledge_forgiveness: bool,
+    /// Whether a fighter slips into gaps and slides round corners that it only just misses.
     pub nudging: bool,
 }
 
@@ -30,14 +41,23 @@ impl Default for MatchOptions {
 }
 
 impl MatchOptions {
+    /// Returns the engine's rules for these options, with a countdown and sudden death.
     pub fn to_rules(self) -> Rules {
-        const MINUTE: u32 = 60 * TICKS_PER_SECOND;
         let mut rules = Rules::default();
-        (rules.stocks, rules.time_limit) = (self.stocks, u32::from(self.minutes) * MINUTE);
-        (rules.countdown, rules.sudden_death) = (3 * TICKS_PER_SECOND, MINUTE);
-        rules.input_buffer = if self.buffering { rules.input_buffer } else { 1 };
-        rules.ledge_forgiveness *= u8::from(self.ledge_forgiveness);
-        rules.nudge *= u8::from(self.nudging);
+        rules.stocks = self.stocks;
+        rules.time_limit = u32::from(self.minutes) * TICKS_PER_MINUTE;
+        rules.countdown = COUNTDOWN_TICKS;
+        rules.sudden_death = SUDDEN_DEATH_TICKS;
+        if !self.buffering {
+            // The buffer counts the tick of the press itself.
+            rules.input_buffer = 1;
+        }
+        if !self.ledge_forgiveness {
+            rules.ledge_forgiveness = 0;
+        }
+        if !self.nudging {
+            rules.nudge = 0;
+        }
         rules
     }
 }

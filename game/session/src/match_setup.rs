@@ -1,143 +1,125 @@
-//! Who fights, where and by what rules: all that a match starts from.
+//! Everything that a match starts from: who fights, where, and by what rules.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use passframe_runtime::{MatchConfig, Package, Program, Rules, Simulation};
 
 use crate::error::{Error, Result};
-use crate::level_entities::resolve;
+use crate::fighter::{Fighter, LinkedFighters};
+use crate::level_entities::resolve_placements;
 use crate::load::{LIBRARY, Loader};
 use crate::mode::ModeInfo;
+use crate::stage_entry::StageEntry;
 use crate::text::pluralize;
-use crate::{Fighter, StageEntry, link_fighters};
 
+/// One player's choices for a match.
 pub struct PlayerSetup<'a> {
     pub fighter: &'a Fighter,
-    /// From 0 for "P1".
+    /// The number in the player's label, counted from 0: "P1" has number 0.
     pub number: u8,
     pub costume: u8,
     pub team: Option<u8>,
-    /// `None` for a person.
+    /// The level of a CPU player, or `None` for a human.
     pub cpu_level: Option<u8>,
 }
 
-/// It is known to make a match.
+impl<'a> PlayerSetup<'a> {
+    /// Makes a player with no team for each fighter. A fighter that is picked again gets the next
+    /// costume. `cpu_level` is called with each port.
+    pub fn free_for_all(
+        fighters: &'a [Fighter],
+        cpu_level: impl Fn(usize) -> Option<u8>,
+    ) -> Vec<PlayerSetup<'a>> {
+        let mut players = Vec::new();
+        for (port, fighter) in fighters.iter().enumerate() {
+            let earlier_picks =
+                fighters[..port].iter().filter(|earlier| earlier.title == fighter.title).count();
+            players.push(PlayerSetup {
+                fighter,
+                number: port as u8,
+                costume: earlier_picks as u8,
+                team: None,
+                cpu_level: cpu_level(port),
+            });
+        }
+        players
+    }
+}
+
+/// A linked program and the configuration of a match. The constructors check that the two fit, so
+/// starting the match cannot fail.
 #[derive(Clone)]
 pub struct MatchSetup {
-    /// The library, and then the movesets in the order of linking.
-    pub packages: Vec<Arc<Package>>,
+    /// The library's package, and then the movesets' in the order of linking.
+    pub(crate) packages: Vec<Arc<Package>>,
     program: Arc<Program>,
     config: MatchConfig,
     pub stage_title: String,
-    /// The name under which the profile notes that this level is finished.
+    /// The name under which the profile records that this level has been finished. With `None`, the
+    /// match does not count toward the profile.
     pub profile_key: Option<String>,
-    /// Of each port's CPU.
+    /// The level of each port's CPU player, or `None` for a human.
     pub cpu_levels: Vec<Option<u8>>,
-    /// What it was made from, unless it has come from a replay.
-    sources: Option<Arc<(Vec<Fighter>, StageEntry)>>,
+    /// What to reload the match from. A setup that was read from a replay has nothing.
+    sources: Option<Arc<Sources>>,
 }
 
-impl<'a> PlayerSetup<'a> {
-    /// Each for themselves, with another costume for a fighter who is there twice.
-    pub fn free_for_all(
-        fighters: &'a [Fighter],
-        level: impl Fn(usize) -> Option<u8>,
-    ) -> Vec<PlayerSetup<'a>> {
-        let entrant = |(port, fighter): (usize, &'a Fighter)| {
-            let twins =
-                fighters[..port].iter().filter(|earlier| earlier.title == fighter.title).count();
-            PlayerSetup {
-                fighter,
-                number: port as u8,
-                costume: twins as u8,
-                team: None,
-                cpu_level: level(port),
-            }
-        };
-        fighters.iter().enumerate().map(entrant).collect()
-    }
+/// The picks that a [`MatchSetup`] was made from.
+struct Sources {
+    /// Each port's fighter.
+    fighters: Vec<Fighter>,
+    stage: StageEntry,
 }
 
 impl MatchSetup {
+    /// Links the players' fighters with the stage's entities. The stage's mode may override some of
+    /// the rules.
     pub fn new(
-        entrants: &[PlayerSetup],
-        arena: &StageEntry,
+        players: &[PlayerSetup],
+        stage_entry: &StageEntry,
         rules: Rules,
         seed: u64,
     ) -> Result<MatchSetup> {
-        let room = arena.stage.spawn_points.len();
-        if room < entrants.len() {
-            return Err(Error::Content(format!(
-                "{} has {}, too few for {} players",
-                arena.title,
-                pluralize(room, "spawn point"),
-                entrants.len()
-            )));
+        check_spawn_points(stage_entry, players.len())?;
+        let stage = &stage_entry.stage;
+        let fighters: Vec<_> = players.iter().map(|player| player.fighter).collect();
+        let LinkedFighters { program, mut packages, kinds } =
+            LinkedFighters::new(&fighters, &stage_entry.movesets)?;
+
+        let mut config = MatchConfig::new(stage.clone(), kinds);
+        config.rules = rules;
+        config.seed = seed;
+        (ModeInfo::of(stage.mode()).adjust_rules)(&mut config.rules);
+        if let Some(level) = &stage.level {
+            // The level's movesets were linked last.
+            let first_index = packages.len() - stage_entry.movesets.len();
+            config.cast = resolve_placements(level, &program, first_index..packages.len())?;
         }
-        let (program, mut packages, kinds) = link_fighters(
-            &entrants.iter().map(|entrant| entrant.fighter).collect::<Vec<_>>(),
-            &arena.movesets,
-        )?;
+        for (player_config, player) in config.players.iter_mut().zip(players) {
+            player_config.number = player.number;
+            player_config.costume = player.costume;
+            player_config.team = player.team;
+        }
+
         packages.insert(0, Arc::new(LIBRARY.package().clone()));
-        let mut config = MatchConfig::new(arena.stage.clone(), kinds);
-        (config.rules, config.seed) = (rules, seed);
-        if let Some(level) = &arena.stage.level {
-            let movesets = packages.len() - 1;
-            config.cast = resolve(level, &program, movesets - arena.movesets.len()..movesets)?;
-        }
-        (ModeInfo::of(arena.stage.mode()).adjust_rules)(&mut config.rules);
-        for (player, entrant) in config.players.iter_mut().zip(entrants) {
-            (player.number, player.costume, player.team) =
-                (entrant.number, entrant.costume, entrant.team);
-        }
-        let levels = entrants.iter().map(|entrant| entrant.cpu_level).collect();
-        let lineup = MatchSetup::linked(packages, program, config, arena.title.clone(), levels);
-        let fighters = entrants.iter().map(|entrant| entrant.fighter.clone()).collect();
-        let sources = Some(Arc::new((fighters, arena.clone())));
-        Ok(MatchSetup { sources, ..lineup.map_err(Error::Content)? })
+        let stage_title = stage_entry.title.clone();
+        let cpu_levels = players.iter().map(|player| player.cpu_level).collect();
+        let mut setup = MatchSetup::from_linked(packages, program, config, stage_title, cpu_levels)
+            .map_err(Error::Content)?;
+        let fighters = fighters.into_iter().cloned().collect();
+        setup.sources = Some(Arc::new(Sources { fighters, stage: stage_entry.clone() }));
+        Ok(setup)
     }
 
-    /// The files and folders that it was read from.
-    pub fn source_paths(&self) -> impl Iterator<Item = &Path> {
-        self.sources.as_deref().into_iter().flat_map(|(fighters, arena)| {
-            let movesets = arena.movesets.iter().map(|moveset| &moveset.path);
-            let paths = fighters.iter().map(|fighter| &fighter.path).chain(movesets);
-            paths.flatten().chain(&arena.files).map(|path| path.as_path())
-        })
-    }
-
-    /// The same match from those files as they now are, if that makes any difference.
-    pub fn reloaded(&self, loader: Loader) -> Result<Option<MatchSetup>> {
-        let Some((old, arena)) = self.sources.as_deref() else { return Ok(None) };
-        let mut fighters = Vec::<Fighter>::new();
-        for fighter in old {
-            let twin = old.iter().zip(&fighters).find(|earlier| {
-                (&earlier.0.path, &earlier.0.title) == (&fighter.path, &fighter.title)
-            });
-            fighters
-                .push(twin.map_or_else(|| fighter.reloaded(loader), |twin| Ok(twin.1.clone()))?);
-        }
-        let players = self.config.players.iter().zip(&self.cpu_levels).zip(&fighters);
-        let entrants = players.map(|((player, &level), fighter)| PlayerSetup {
-            fighter,
-            number: player.number,
-            costume: player.costume,
-            team: player.team,
-            cpu_level: level,
-        });
-        let (entrants, arena) = (Vec::from_iter(entrants), arena.reloaded(loader)?);
-        let new = MatchSetup::new(&entrants, &arena, self.config.rules, self.config.seed)?;
-        let differs = new.packages != self.packages || new.config.stage != self.config.stage;
-        Ok(differs.then(|| MatchSetup { profile_key: self.profile_key.clone(), ..new }))
-    }
-
-    pub fn linked(
+    /// Makes a setup from a program that is already linked. Fails if the engine refuses the
+    /// configuration.
+    pub(crate) fn from_linked(
         packages: Vec<Arc<Package>>,
         program: Program,
         config: MatchConfig,
         stage_title: String,
-        levels: Vec<Option<u8>>,
+        cpu_levels: Vec<Option<u8>>,
     ) -> Result<MatchSetup, String> {
         let program = Arc::new(program);
         Simulation::new(program.clone(), config.clone()).map_err(|error| error.to_string())?;
@@ -147,9 +129,42 @@ impl MatchSetup {
             config,
             stage_title,
             profile_key: None,
-            cpu_levels: levels,
+            cpu_levels,
             sources: None,
         })
+    }
+
+    /// Lists the files and folders that the fighters and the stage were loaded from.
+    pub fn source_paths(&self) -> impl Iterator<Item = &Path> {
+        let paths = match &self.sources {
+            Some(sources) => sources.paths(),
+            None => Vec::new(),
+        };
+        paths.into_iter()
+    }
+
+    /// Loads the fighters and the stage again, and sets the same match up with them. Returns `None`
+    /// if that changes nothing, or if the setup came from a replay.
+    pub fn reloaded(&self, loader: Loader) -> Result<Option<MatchSetup>> {
+        let Some(sources) = &self.sources else { return Ok(None) };
+        let fighters = reload_fighters(&sources.fighters, loader)?;
+        let stage_entry = sources.stage.reloaded(loader)?;
+
+        let mut players = Vec::new();
+        for (port, player_config) in self.config.players.iter().enumerate() {
+            players.push(PlayerSetup {
+                fighter: &fighters[port],
+                number: player_config.number,
+                costume: player_config.costume,
+                team: player_config.team,
+                cpu_level: self.cpu_levels[port],
+            });
+        }
+        let setup = MatchSetup::new(&players, &stage_entry, self.config.rules, self.config.seed)?;
+        if setup.packages == self.packages && setup.config.stage == self.config.stage {
+            return Ok(None);
+        }
+        Ok(Some(MatchSetup { profile_key: self.profile_key.clone(), ..setup }))
     }
 
     pub fn program(&self) -> &Arc<Program> {
@@ -160,9 +175,10 @@ impl MatchSetup {
         &self.config
     }
 
+    /// Makes a new simulation of the match.
     pub fn simulation(&self) -> Simulation {
         Simulation::new(self.program.clone(), self.config.clone())
-            .expect("it was tried when it was made")
+            .expect("`from_linked` has made one from the same configuration")
     }
 
     pub fn with_seed(mut self, seed: u64) -> MatchSetup {
@@ -170,21 +186,64 @@ impl MatchSetup {
         self
     }
 
+    pub(crate) fn player_count(&self) -> usize {
+        self.cpu_levels.len()
+    }
+
     pub fn fighter_title(&self, port: usize) -> &str {
         self.program.kind_name(self.config.players[port].fighter)
     }
 
-    /// "Mallet v Wick on Islet"
+    /// Describes the match, as in "Mallet v Wick on Islet".
     pub fn description(&self) -> String {
         let titles: Vec<_> =
-            (0..self.cpu_levels.len()).map(|port| self.fighter_title(port)).collect();
+            (0..self.player_count()).map(|port| self.fighter_title(port)).collect();
         format!("{} on {}", titles.join(" v "), self.stage_title)
     }
 
-    /// "P1", or "P2, CPU 9".
+    /// Returns a player's label, such as "P1" or "P2, CPU 9".
     pub fn player_name(&self, port: usize) -> String {
         let number = u32::from(self.config.players[port].number) + 1;
-        self.cpu_levels[port]
-            .map_or(format!("P{number}"), |level| format!("P{number}, CPU {level}"))
+        match self.cpu_levels[port] {
+            Some(level) => format!("P{number}, CPU {level}"),
+            None => format!("P{number}"),
+        }
     }
+}
+
+impl Sources {
+    fn paths(&self) -> Vec<&Path> {
+        let fighters = self.fighters.iter().filter_map(|fighter| fighter.path.as_deref());
+        let movesets = self.stage.movesets.iter().filter_map(|moveset| moveset.path.as_deref());
+        let map_files = self.stage.files.iter().map(PathBuf::as_path);
+        fighters.chain(movesets).chain(map_files).collect()
+    }
+}
+
+fn check_spawn_points(stage_entry: &StageEntry, player_count: usize) -> Result {
+    let spawn_point_count = stage_entry.stage.spawn_points.len();
+    if spawn_point_count < player_count {
+        return Err(Error::Content(format!(
+            "{} has {}, too few for {player_count} players",
+            stage_entry.title,
+            pluralize(spawn_point_count, "spawn point"),
+        )));
+    }
+    Ok(())
+}
+
+/// Loads each port's fighter again. One that several ports share is compiled, and has its diagnostics
+/// reported, only once.
+fn reload_fighters(fighters: &[Fighter], loader: Loader) -> Result<Vec<Fighter>> {
+    let mut reloaded = Vec::<Fighter>::new();
+    for (port, fighter) in fighters.iter().enumerate() {
+        let earlier_port = fighters[..port]
+            .iter()
+            .position(|earlier| earlier.path == fighter.path && earlier.title == fighter.title);
+        reloaded.push(match earlier_port {
+            Some(earlier_port) => reloaded[earlier_port].clone(),
+            None => fighter.reloaded(loader)?,
+        });
+    }
+    Ok(reloaded)
 }

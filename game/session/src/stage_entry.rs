@@ -12,7 +12,7 @@ use crate::text::title_case;
 /// A stage, with its names and whatever else a match on it needs.
 #[derive(Clone)]
 pub struct StageEntry {
-    /// What commands and the profile call it, such as `windmill_way`.
+    /// What commands and the profile call the stage, such as `windmill_way`.
     pub name: String,
     /// What players see, such as "Windmill way".
     pub title: String,
@@ -27,7 +27,7 @@ impl StageEntry {
     /// Wraps a stage that has been read, and loads its movesets.
     pub fn new(loader: Loader, name: &str, loaded: LoadedStage) -> Result<StageEntry> {
         let own_moveset = match loaded.files.first() {
-            Some(map) => level_entities::moveset_beside(loader, &loaded.stage, map)?,
+            Some(map) => level_entities::load_moveset_beside(loader, &loaded.stage, map)?,
             None => None,
         };
         let entry = StageEntry::with_moveset(name, loaded.stage, own_moveset)?;
@@ -44,8 +44,12 @@ impl StageEntry {
         StageEntry::with_moveset(name, passframe_stages::bundled(name)?, None).ok()
     }
 
-    fn with_moveset(name: &str, stage: Stage, own: Option<LoadedMoveset>) -> Result<StageEntry> {
-        let movesets = level_entities::movesets(&stage, own)?;
+    fn with_moveset(
+        name: &str,
+        stage: Stage,
+        own_moveset: Option<LoadedMoveset>,
+    ) -> Result<StageEntry> {
+        let movesets = level_entities::movesets_for(&stage, own_moveset)?;
         let file_name = name.rsplit(['/', '\\']).next().unwrap_or(name);
         let title = title_case(file_name.trim_end_matches(".tmx").trim_end_matches(".tmj"));
         Ok(StageEntry { name: name.into(), title, stage, movesets, files: Vec::new() })

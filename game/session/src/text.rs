@@ -5,7 +5,7 @@ pub fn printable(text: &str) -> String {
     text.replace(char::is_control, "?")
 }
 
-/// Counts a noun: "1 error", "2 errors".
+/// Formats a count with its noun: "1 error", "2 errors".
 pub fn pluralize(count: usize, noun: &str) -> String {
     let suffix = if count == 1 { "" } else { "s" };
     format!("{count} {noun}{suffix}")

@@ -24,7 +24,7 @@ pub struct FileWatcher {
 }
 
 impl FileWatcher {
-    /// Each path is a moveset's file or folder, or a stage's file.
+    /// Starts watching. Each path is a moveset's file or folder, or a stage's file.
     pub fn new<'p>(
         storage: &'static dyn Storage,
         paths: impl IntoIterator<Item = &'p Path>,
@@ -62,7 +62,7 @@ impl FileWatcher {
         Ok(FileWatcher { _watch: watch, writes, latest_write: None })
     }
 
-    /// Returns the time of a save, once, when its writes have stopped. It does not wait.
+    /// Returns the time of a save, once, when its writes have stopped. This never blocks.
     pub fn poll(&mut self) -> Option<Instant> {
         if let Some(write) = self.writes.try_iter().last() {
             self.latest_write = Some(write);

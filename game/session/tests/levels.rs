@@ -3,7 +3,7 @@
 //! The strongest CPU player plays each level afresh, so these tests hold no recorded inputs that a
 //! change to movement would put out of step. They fail only if a level becomes too hard for that CPU.
 
-use passframe_runtime::{Input, Rules, TICKS_PER_SECOND};
+use passframe_runtime::{Rules, TICKS_PER_SECOND};
 use passframe_session::{Fighter, MatchSession, MatchSetup, PlayerSetup, StageEntry, winner};
 
 const CPU_LEVEL: u8 = 9;
@@ -21,9 +21,7 @@ fn play(level: &StageEntry, fighter: &Fighter, seed: u64) -> MatchSession {
     let players = PlayerSetup::free_for_all(std::slice::from_ref(fighter), |_| Some(CPU_LEVEL));
     let setup = MatchSetup::new(&players, level, Rules::default(), seed).unwrap();
     let mut session = MatchSession::new(setup);
-    while session.view().world.outcome().is_none() && session.view().world.tick() < MAX_TICKS {
-        session.step(|_| Input::default());
-    }
+    session.run_to_end(MAX_TICKS, |_| {});
     assert_eq!(session.fault_count, 0, "a script of {} has faulted", level.name);
     session
 }

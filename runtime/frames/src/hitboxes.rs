@@ -7,7 +7,7 @@ use passframe_runtime::sandbox::{Sandbox, TestedHitbox};
 use passframe_runtime::{EventKind, Handle, Rect, Rules};
 
 use crate::harness::ATTACKER;
-use crate::summary::Strength;
+use crate::summary::{Coverage, Strength};
 use crate::trial::{Hit, hundredths};
 use crate::{Active, ActiveKind, Frames};
 
@@ -154,10 +154,13 @@ impl HitboxLog {
         self.runs.iter().map(|run| run.active.frames.last).max()
     }
 
-    /// Returns the first active frame, the last frame of the last run to start, and the hitboxes'
-    /// bounds.
-    pub(crate) fn coverage(&self) -> Option<(u32, u32, Rect)> {
-        Some((self.startup()?, self.runs.last()?.active.frames.last, self.bounds?))
+    /// Returns when and where the move can hit, or `None` if it has no hitboxes.
+    pub(crate) fn coverage(&self) -> Option<Coverage> {
+        Some(Coverage {
+            first_frame: self.startup()?,
+            last_frame: self.runs.last()?.active.frames.last,
+            bounds: self.bounds?,
+        })
     }
 
     pub(crate) fn has_several_swings(&self) -> bool {

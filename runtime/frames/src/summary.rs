@@ -25,10 +25,20 @@ pub struct MoveSummary {
     pub buttons: &'static [Button],
     /// The subaction that stands for the move.
     pub subaction: Option<String>,
-    /// The first active frame, the last, and the box round all of the hitboxes, measured from where
-    /// the fighter's feet began. A move with no hitboxes has none.
-    pub coverage: Option<(u32, u32, Rect)>,
+    /// When and where the move can hit, or `None` if it has no hitboxes.
+    pub coverage: Option<Coverage>,
     pub strength: Strength,
+}
+
+/// The frames and the space that a move's hitboxes cover.
+#[derive(Clone, Copy, Debug)]
+pub struct Coverage {
+    /// The first active frame.
+    pub first_frame: u32,
+    /// The last frame of the last run of active frames to start.
+    pub last_frame: u32,
+    /// The box round all of the hitboxes, measured from where the fighter's feet began.
+    pub bounds: Rect,
 }
 
 /// The greatest damage, knockback and radius among a move's hitboxes. A grab counts only for its

@@ -1,4 +1,5 @@
-//! The fighters and stages that can be picked: the bundled ones, and those in the content folder.
+//! The fighters, stages, levels and rules that can be picked: the bundled ones, and those in the
+//! player's content folder.
 
 pub mod search;
 
@@ -9,111 +10,131 @@ use passframe_runtime::modes::Mode;
 use search::{ContentItem, ContentKind};
 
 use crate::error::{Error, Result};
-use crate::fair::FairPlayRules;
+use crate::fair::{FairPlayRules, rules_title};
 use crate::fighter::Fighter;
-use crate::load::{ErrorList, LoadedMoveset, Loader, link};
+use crate::level_entities;
+use crate::load::{self, ErrorList, LoadedMoveset, Loader, link};
 use crate::stage_entry::StageEntry;
-use crate::{fair, level_entities, load};
 
-/// One thing in the content folder.
+/// The result of loading one file or folder from the content folder.
 pub struct CustomItem {
-    /// From that folder.
+    /// The item's path from the content folder.
     pub relative_path: String,
-    /// What it adds to the menus, or why it cannot.
+    /// What the item adds to the menus, such as "Stage: Pier", or else a line for each of its errors.
     pub status: Result<String, Vec<String>>,
 }
 
+/// Everything that can be picked. In each list, the bundled entries come first.
 #[derive(Default)]
 pub struct Content {
     pub fighters: Vec<Fighter>,
     pub stages: Vec<StageEntry>,
-    /// The adventure's come first.
     pub levels: Vec<StageEntry>,
+    /// The names of the enemies that a level can place.
     pub enemy_names: Vec<String>,
-    /// Rules of fair play, by title.
+    /// Each set of fair play rules, with its title.
     pub rule_sets: Vec<(String, FairPlayRules)>,
+    /// Every item in the content folder, whether or not it could be loaded.
     pub custom_items: Vec<CustomItem>,
 }
 
 impl Content {
+    /// Loads the bundled content, and then all that is in the content folder.
     pub fn scan(storage: &'static dyn Storage, folder: &Path) -> Content {
+        let mut content = Content::bundled();
+        for item in search::find_items(storage, folder) {
+            let errors = ErrorList::default();
+            let status = content
+                .add_item(&item, Loader::new(storage).reporting_to(&errors))
+                .map_err(|error| shorten_paths(&errors.explain(&error), folder));
+            let path = item.path.strip_prefix(folder).unwrap_or(&item.path);
+            let relative_path = path.display().to_string();
+            content.custom_items.push(CustomItem { relative_path, status });
+        }
+        content
+    }
+
+    /// Lists the path and the errors of each item that could not be loaded.
+    pub fn broken_items(&self) -> impl Iterator<Item = (&str, &[String])> {
+        self.custom_items.iter().filter_map(|item| match &item.status {
+            Ok(_) => None,
+            Err(errors) => Some((item.relative_path.as_str(), errors.as_slice())),
+        })
+    }
+
+    fn bundled() -> Content {
         let mut content = Content::default();
         for name in passframe_movesets::fighters() {
             let fighters = load::load_bundled(name).and_then(Fighter::list_main);
             content.fighters.extend(fighters.expect("the bundled fighters are tested"));
         }
         for name in passframe_stages::names().chain(passframe_stages::levels()) {
-            content.add_arena(StageEntry::bundled(name).expect("the bundled stages are tested"));
+            content.add_stage(StageEntry::bundled(name).expect("the bundled stages are tested"));
         }
         content.rule_sets.push(("Standard".into(), FairPlayRules::standard()));
-        content.enemy_names = level_entities::bundled_enemies();
-        for item in search::find_items(storage, folder) {
-            let errors = ErrorList::default();
-            let added = content.add(&item, Loader::new(storage).reporting_to(&errors));
-            let verdict = added.map_err(|error| {
-                let prefix = folder.join("").display().to_string();
-                errors.explain(&error).iter().map(|line| line.replace(&prefix, "")).collect()
-            });
-            let file = item.path.strip_prefix(folder).unwrap_or(&item.path).display().to_string();
-            content.custom_items.push(CustomItem { relative_path: file, status: verdict });
-        }
+        content.enemy_names = level_entities::bundled_enemy_names();
         content
     }
 
-    fn add(&mut self, item: &ContentItem, loader: Loader) -> Result<String> {
+    /// Loads an item into the list that it belongs in, and returns a summary of what it has added.
+    fn add_item(&mut self, item: &ContentItem, loader: Loader) -> Result<String> {
         match &item.kind {
-            ContentKind::Moveset => {
-                let loaded =
-                    LoadedMoveset { name: item.name.clone(), ..loader.moveset(&item.path)? };
-                let program = link(&[&loaded])?;
-                load::verify_media(&program)?;
-                let enemies = level_entities::enemies(&loaded)?;
-                // One that is beside a level need have no fighter.
-                let has_map = loader
-                    .storage
-                    .list(&item.path)
-                    .any(|file| load::has_tiled_extension(loader.storage, &file));
-                let is_for_levels =
-                    (has_map || !enemies.is_empty()) && load::fighter_kinds(&program, 0).is_empty();
-                let fighters = if is_for_levels { Vec::new() } else { Fighter::list_main(loaded)? };
-                let titles: Vec<_> = fighters.iter().map(|fighter| &fighter.title[..]).collect();
-                let added = if is_for_levels {
-                    format!("For levels: {}", enemies.join(", "))
-                } else {
-                    format!("Fighter: {}", titles.join(", "))
-                };
-                self.fighters.extend(fighters);
-                self.enemy_names.extend(enemies);
-                Ok(added)
-            }
+            ContentKind::Moveset => self.add_moveset(item, loader),
             ContentKind::Stage => {
-                Ok(self.add_arena(StageEntry::load(loader, &item.name, &item.path)?))
+                let stage_entry = StageEntry::load(loader, &item.name, &item.path)?;
+                Ok(self.add_stage(stage_entry))
             }
             ContentKind::Rules => {
-                let title = fair::rules_title(&item.path);
-                self.rule_sets
-                    .push((title.clone(), FairPlayRules::load(loader.storage, &item.path)?));
+                let title = rules_title(&item.path);
+                let rules = FairPlayRules::load(loader.storage, &item.path)?;
+                self.rule_sets.push((title.clone(), rules));
                 Ok(format!("Fair play: {title}"))
             }
-            ContentKind::Unusable(why) => Err(Error::Content(why.clone())),
+            ContentKind::Unusable(reason) => Err(Error::Content(reason.clone())),
         }
     }
 
-    /// Says what it has added.
-    fn add_arena(&mut self, arena: StageEntry) -> String {
-        let (sort, list) = if arena.stage.mode() == Mode::Adventure {
-            ("Level", &mut self.levels)
+    /// Adds a moveset's fighters and enemies, and returns a summary of them.
+    fn add_moveset(&mut self, item: &ContentItem, loader: Loader) -> Result<String> {
+        let moveset = LoadedMoveset { name: item.name.clone(), ..loader.moveset(&item.path)? };
+        let program = link(&[&moveset])?;
+        load::verify_media(&program)?;
+        let enemy_names = level_entities::enemy_names(&moveset)?;
+
+        // Having no fighter is an error, unless the moveset is there for levels to use.
+        let is_for_levels = contains_map(loader.storage, &item.path) || !enemy_names.is_empty();
+        let summary = if is_for_levels && load::fighter_kinds(&program, 0).is_empty() {
+            format!("For levels: {}", enemy_names.join(", "))
         } else {
-            ("Stage", &mut self.stages)
+            let fighters = Fighter::list_main(moveset)?;
+            let titles: Vec<_> = fighters.iter().map(|fighter| fighter.title.clone()).collect();
+            self.fighters.extend(fighters);
+            format!("Fighter: {}", titles.join(", "))
         };
-        let added = format!("{sort}: {}", arena.title);
-        list.push(arena);
-        added
+        self.enemy_names.extend(enemy_names);
+        Ok(summary)
     }
 
-    pub fn broken_items(&self) -> impl Iterator<Item = (&str, &[String])> {
-        self.custom_items.iter().filter_map(|custom| {
-            Some((&custom.relative_path[..], &custom.status.as_ref().err()?[..]))
-        })
+    /// Adds a stage or a level, and returns a summary of it.
+    fn add_stage(&mut self, stage_entry: StageEntry) -> String {
+        let (noun, list) = match stage_entry.stage.mode() {
+            Mode::Adventure => ("Level", &mut self.levels),
+            Mode::Versus | Mode::Training => ("Stage", &mut self.stages),
+        };
+        let summary = format!("{noun}: {}", stage_entry.title);
+        list.push(stage_entry);
+        summary
     }
+}
+
+/// Whether a folder has one of Tiled's files directly in it.
+fn contains_map(storage: &'static dyn Storage, folder: &Path) -> bool {
+    storage.list(folder).any(|file| load::has_tiled_extension(storage, &file))
+}
+
+/// Makes the paths in some messages relative to a folder.
+fn shorten_paths(messages: &[String], folder: &Path) -> Vec<String> {
+    // Joining nothing adds a separator.
+    let prefix = folder.join("").display().to_string();
+    messages.iter().map(|message| message.replace(&prefix, "")).collect()
 }

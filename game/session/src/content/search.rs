@@ -1,94 +1,131 @@
-//! Looking through the content folder, however its owner has arranged it.
+//! Finding the movesets, stages and rules in the content folder, however its owner has arranged them.
 
 use std::collections::HashSet;
-use std::mem::discriminant;
+use std::mem::{Discriminant, discriminant};
 use std::path::{Path, PathBuf};
 
-use passframe_platform::{Depth, EntryKind, Storage};
+use passframe_platform::{Depth, Entry, EntryKind, Storage};
 
 use crate::load::is_moveset_folder;
 
-/// Files and folders that are looked at.
-const ENTRIES: usize = 50_000;
+/// The most files and folders that a search looks at.
+const MAX_ENTRIES: usize = 50_000;
 
 #[derive(PartialEq)]
 pub enum ContentKind {
+    /// A source file, a folder of them, or a package.
     Moveset,
+    /// The map of a stage or of a level.
     Stage,
+    /// A file of fair play rules.
     Rules,
+    /// Something that the player should hear about, such as an archive, with the reason that it cannot
+    /// be loaded.
     Unusable(String),
 }
 
+/// A file or a folder that a search has found, and has not opened.
 pub struct ContentItem {
     pub path: PathBuf,
-    /// Its file's name with no ending, or its whole path if another has that.
+    /// What commands call the item: its folder's name, or its file's without the extension. If a
+    /// bundled or an earlier item of its kind has that name, the whole path is used instead.
     pub name: String,
     pub kind: ContentKind,
 }
 
-fn ending(path: &Path) -> String {
-    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
-}
-
+/// Lists the items in a folder and its subfolders, in order of path.
 pub fn find_items(storage: &'static dyn Storage, folder: &Path) -> Vec<ContentItem> {
-    let (mut items, mut inside) = (Vec::<ContentItem>::new(), None::<PathBuf>);
-    let mut taken = HashSet::new();
+    let mut search =
+        Search { storage, items: Vec::new(), used_names: HashSet::new(), moveset_folder: None };
     let mut walk = storage.walk(folder, Depth::Recursive);
-    let mut add = |path: &Path, sort: ContentKind| {
-        let stem = if storage.is_folder(path) { path.file_name() } else { path.file_stem() }
-            .unwrap_or_default()
-            .to_string_lossy();
-        let bundled: Vec<_> = if sort == ContentKind::Stage {
-            passframe_stages::names().chain(passframe_stages::levels()).collect()
-        } else {
-            passframe_movesets::names().collect()
-        };
-        let is_taken = bundled.iter().any(|name| name.eq_ignore_ascii_case(&stem))
-            || !taken.insert((discriminant(&sort), stem.to_ascii_lowercase()));
-        items.push(ContentItem {
-            path: path.into(),
-            name: if is_taken { path.display().to_string() } else { stem.into() },
-            kind: sort,
-        });
-    };
-    for entry in walk.by_ref().take(ENTRIES) {
-        let (path, kind) = match entry {
-            Ok(entry) => (entry.path, entry.kind),
-            // A player who has added nothing may have no folder.
-            Err(error) if error.path == folder => continue,
+    for entry in walk.by_ref().take(MAX_ENTRIES) {
+        match entry {
+            Ok(entry) => search.visit(&entry),
+            // A player who has added nothing may have no content folder.
+            Err(error) if error.path == folder => {}
             Err(error) => {
-                let why = format!("it cannot be read: {}", error.source.kind());
-                add(&error.path, ContentKind::Unusable(why));
-                continue;
+                let reason = format!("it cannot be read: {}", error.source.kind());
+                search.add(&error.path, ContentKind::Unusable(reason));
             }
-        };
-        // A moveset's folder may hold a stage to go with it, and a package of itself.
-        inside = inside.filter(|moveset| path.starts_with(moveset));
-        match &ending(&path)[..] {
-            "tmx" | "tmj" if kind == EntryKind::File => add(&path, ContentKind::Stage),
-            "toml" if ending(&path.with_extension("")) == "rules" => add(&path, ContentKind::Rules),
-            _ if inside.is_some() => {}
-            _ if kind == EntryKind::Folder && is_moveset_folder(storage, &path) => {
-                add(inside.insert(path), ContentKind::Moveset)
-            }
-            "moves" | "pfpack" => add(&path, ContentKind::Moveset),
-            "zip" | "rar" | "7z" => add(
-                &path,
-                ContentKind::Unusable("it is an archive; unpack it into this folder".into()),
-            ),
-            "txt" if ending(&path.with_extension("")) == "moves" => {
-                add(&path, ContentKind::Unusable("its name ends in `.txt`; take that off".into()))
-            }
-            _ => {}
         }
     }
     if walk.next().is_some() {
-        add(
-            folder,
-            ContentKind::Unusable(format!(
-                "the folder holds more than {ENTRIES} files, and the rest were not looked at"
-            )),
+        let reason = format!(
+            "the folder holds more than {MAX_ENTRIES} files, and the rest were not looked at"
         );
+        search.add(folder, ContentKind::Unusable(reason));
     }
-    items
+    search.items
+}
+
+/// The state of one walk through the content folder.
+struct Search {
+    storage: &'static dyn Storage,
+    items: Vec<ContentItem>,
+    /// The names that items of each kind have so far, in lower case.
+    used_names: HashSet<(Discriminant<ContentKind>, String)>,
+    /// The moveset's folder that the walk is inside, if any.
+    moveset_folder: Option<PathBuf>,
+}
+
+impl Search {
+    fn visit(&mut self, entry: &Entry) {
+        let path = &entry.path;
+        if self.moveset_folder.as_ref().is_some_and(|folder| !path.starts_with(folder)) {
+            self.moveset_folder = None;
+        }
+        let kind = match lowercase_extension(path).as_str() {
+            "tmx" | "tmj" if entry.kind == EntryKind::File => ContentKind::Stage,
+            "toml" if inner_extension(path) == "rules" => ContentKind::Rules,
+            // A moveset's folder may hold a stage or rules to go with it. Anything else there, even a
+            // package, is part of that moveset.
+            _ if self.moveset_folder.is_some() => return,
+            _ if entry.kind == EntryKind::Folder && is_moveset_folder(self.storage, path) => {
+                self.moveset_folder = Some(path.clone());
+                ContentKind::Moveset
+            }
+            "moves" | "pfpack" => ContentKind::Moveset,
+            "zip" | "rar" | "7z" => {
+                ContentKind::Unusable("it is an archive; unpack it into this folder".into())
+            }
+            "txt" if inner_extension(path) == "moves" => {
+                ContentKind::Unusable("its name ends in `.txt`; take that off".into())
+            }
+            _ => return,
+        };
+        self.add(path, kind);
+    }
+
+    fn add(&mut self, path: &Path, kind: ContentKind) {
+        let name = self.claim_name(path, &kind);
+        self.items.push(ContentItem { path: path.into(), name, kind });
+    }
+
+    /// Chooses an item's name, and keeps later items of its kind from having it.
+    fn claim_name(&mut self, path: &Path, kind: &ContentKind) -> String {
+        let stem = if self.storage.is_folder(path) { path.file_name() } else { path.file_stem() };
+        let stem = stem.unwrap_or_default().to_string_lossy();
+        let is_free = !is_bundled_name(&stem, kind)
+            && self.used_names.insert((discriminant(kind), stem.to_ascii_lowercase()));
+        if is_free { stem.into() } else { path.display().to_string() }
+    }
+}
+
+fn is_bundled_name(name: &str, kind: &ContentKind) -> bool {
+    let is_same = |bundled_name: &str| bundled_name.eq_ignore_ascii_case(name);
+    match kind {
+        ContentKind::Stage => {
+            passframe_stages::names().chain(passframe_stages::levels()).any(is_same)
+        }
+        _ => passframe_movesets::names().any(is_same),
+    }
+}
+
+fn lowercase_extension(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+/// Returns the extension before the last, in lower case: `rules` for `friday.rules.toml`.
+fn inner_extension(path: &Path) -> String {
+    lowercase_extension(&path.with_extension(""))
 }

@@ -1,6 +1,5 @@
-//! A rules file.
+//! Reading and validating a file of fair play rules.
 
-use std::ops::Index;
 use std::path::Path;
 
 use passframe_platform::Storage;
@@ -12,19 +11,24 @@ use crate::error::{Error, Result};
 use crate::text::title_case;
 use crate::toml;
 
+/// The latest version of the file format.
 const VERSION: i64 = 1;
-const STANDARD: &str = "standard";
+/// What commands call the bundled rules.
+const STANDARD_NAME: &str = "standard";
+/// The largest number that a rules file may have.
+const MAX_NUMBER: f32 = 1e6;
 
-/// "Friday night" from `friday_night.rules.toml`
+/// Returns what menus call a rules file: "Friday night" for `friday_night.rules.toml`.
 pub fn rules_title(file: &Path) -> String {
     title_case(&file.file_prefix().unwrap_or_default().to_string_lossy())
 }
 
-/// The names of the fields are those in the file.
+/// A limit on each [`Stat`], and a budget for their costs. The field names are keys of a rules file.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct FairPlayRules {
     version: u32,
+    /// The most that a fighter may cost in total.
     pub budget: Option<f32>,
     damage: Limit,
     knockback: Limit,
@@ -35,12 +39,13 @@ pub struct FairPlayRules {
     weight: Limit,
 }
 
+/// The allowed range and the cost of one stat.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields, expecting = "a table with `min`, `max` or `cost`")]
-pub struct Limit {
-    pub(super) min: Option<f32>,
-    pub(super) max: Option<f32>,
-    /// What the usual amount takes from the budget.
+pub(super) struct Limit {
+    min: Option<f32>,
+    max: Option<f32>,
+    /// What the stat's [usual value](Stat::usual_value) takes from the budget.
     pub(super) cost: f32,
 }
 
@@ -48,73 +53,87 @@ impl Limit {
     pub(super) fn bounds(self) -> Bounds {
         Bounds { min: self.min, max: self.max }
     }
-}
 
-impl Index<Stat> for FairPlayRules {
-    type Output = Limit;
+    pub(super) fn is_above_max(self, value: f32) -> bool {
+        self.max.is_some_and(|max| value > max)
+    }
 
-    fn index(&self, thing: Stat) -> &Limit {
-        let FairPlayRules {
-            damage,
-            knockback,
-            hitbox_size,
-            startup,
-            hurtbox_size,
-            speed,
-            weight,
-            ..
-        } = self;
-        [damage, knockback, hitbox_size, startup, hurtbox_size, speed, weight][thing as usize]
+    /// Checks the limit's numbers. `table_name` is what the error calls the limit.
+    fn validate(self, table_name: &str) -> Result<(), String> {
+        let are_numbers_valid = self.min.is_none_or(is_valid_number)
+            && self.max.is_none_or(is_valid_number)
+            && is_valid_number(self.cost);
+        if !are_numbers_valid {
+            return Err(format!("each number of `{table_name}` must be from 0 to {MAX_NUMBER}"));
+        }
+        if self.min.is_some_and(|min| self.is_above_max(min)) {
+            return Err(format!("the `min` of `{table_name}` is above its `max`"));
+        }
+        Ok(())
     }
 }
 
 impl FairPlayRules {
+    /// Returns the rules that come with the game.
     pub fn standard() -> FairPlayRules {
-        FairPlayRules::parse(include_str!("../../standard.rules.toml")).expect("they are tested")
+        FairPlayRules::parse(include_str!("../../standard.rules.toml"))
+            .expect("the standard rules are tested")
     }
 
-    /// A file, or `standard` if nothing on disk has that name.
+    /// Reads a rules file. The path `standard` means the bundled rules, unless a file has that name.
     pub fn load(storage: &'static dyn Storage, path: &Path) -> Result<FairPlayRules> {
-        let wrong = |why| Error::Request(format!("{}: {why}", path.display()));
-        match storage.read_text(path).map_err(wrong)? {
-            Some(text) => FairPlayRules::parse(&text).map_err(wrong),
-            None if path.as_os_str().eq_ignore_ascii_case(STANDARD) => {
-                Ok(FairPlayRules::standard())
-            }
-            None => Err(Error::Request(format!(
-                "there is no rules file `{}`; give one, or `{STANDARD}` for the bundled rules",
-                path.display()
-            ))),
+        let file_error = |reason| Error::Request(format!("{}: {reason}", path.display()));
+        if let Some(text) = storage.read_text(path).map_err(file_error)? {
+            return FairPlayRules::parse(&text).map_err(file_error);
         }
+        if path.as_os_str().eq_ignore_ascii_case(STANDARD_NAME) {
+            return Ok(FairPlayRules::standard());
+        }
+        Err(Error::Request(format!(
+            "there is no rules file `{}`; give one, or `{STANDARD_NAME}` for the bundled rules",
+            path.display()
+        )))
     }
 
     pub(super) fn parse(text: &str) -> Result<FairPlayRules, String> {
-        let (_, rules): (_, FairPlayRules) = toml::parse(text, VERSION)?;
-        rules.problem().map_or(Ok(rules), Err)
+        let (_, rules) = toml::parse::<FairPlayRules>(text, VERSION)?;
+        rules.validate()?;
+        Ok(rules)
     }
 
-    /// What the types of the fields cannot say.
-    pub fn problem(&self) -> Option<String> {
-        const MOST: f32 = 1e6;
-        let is_wild = |number: &f32| !(0.0..=MOST).contains(number);
-        let of_thing = |thing: Stat| {
-            let (Limit { min, max, cost }, name) = (self[thing], thing.label().replace(' ', "_"));
-            if min.iter().chain(&max).chain([&cost]).any(is_wild) {
-                return Some(format!("each number of `{name}` must be from 0 to {MOST}"));
-            }
-            (min? > max?).then(|| format!("the `min` of `{name}` is above its `max`"))
-        };
-        if self.budget.as_ref().is_some_and(is_wild) {
-            Some(format!("`budget` must be from 0 to {MOST}"))
-        } else if *self == (FairPlayRules { version: self.version, ..FairPlayRules::default() }) {
-            Some("it has no rules in it".into())
-        } else if self.budget.is_some() && Stat::ALL.iter().all(|&thing| self[thing].cost == 0.0) {
-            Some("there is a `budget`, but nothing has a `cost`".into())
-        } else {
-            Stat::ALL.into_iter().find_map(of_thing)
+    /// Checks what the types of the fields cannot: that the numbers are in range and make sense
+    /// together.
+    fn validate(&self) -> Result<(), String> {
+        if !self.budget.is_none_or(is_valid_number) {
+            return Err(format!("`budget` must be from 0 to {MAX_NUMBER}"));
+        }
+        let empty = FairPlayRules { version: self.version, ..FairPlayRules::default() };
+        if *self == empty {
+            return Err("it has no rules in it".into());
+        }
+        if self.budget.is_some() && Stat::ALL.iter().all(|&stat| self.limit(stat).cost == 0.0) {
+            return Err("there is a `budget`, but nothing has a `cost`".into());
+        }
+        for stat in Stat::ALL {
+            let table_name = stat.label().replace(' ', "_");
+            self.limit(stat).validate(&table_name)?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn limit(&self, stat: Stat) -> Limit {
+        match stat {
+            Stat::Damage => self.damage,
+            Stat::Knockback => self.knockback,
+            Stat::HitboxSize => self.hitbox_size,
+            Stat::Startup => self.startup,
+            Stat::HurtboxSize => self.hurtbox_size,
+            Stat::Speed => self.speed,
+            Stat::Weight => self.weight,
         }
     }
 
+    /// Returns the limits that the engine applies during a match, to the values that scripts compute.
     pub fn clamps(&self) -> Clamps {
         Clamps {
             damage: self.damage.bounds(),
@@ -125,4 +144,8 @@ impl FairPlayRules {
             weight: self.weight.bounds(),
         }
     }
+}
+
+fn is_valid_number(number: f32) -> bool {
+    (0.0..=MAX_NUMBER).contains(&number)
 }

@@ -1,4 +1,7 @@
-//! Which of a moveset's entities a command means.
+//! Working out which of a moveset's entities a command means.
+//!
+//! A moveset often declares helpers beside its fighter, such as a base or a projectile. The entities
+//! that are not helpers are its *main* ones. A command needs `--entity` only if there are several.
 
 use passframe_runtime::{Entrance, Kind, Program};
 
@@ -6,104 +9,115 @@ use super::LoadedMoveset;
 use crate::error::{Error, Result};
 use crate::text::quoted;
 
-/// The entity of a package that `--entity` names.
-pub fn find_entity(program: &Program, package: usize, name: &str) -> Result<Kind> {
-    program.kinds(package).find(|&kind| program.kind_name(kind) == name).ok_or_else(|| {
-        let known = quoted(program.kinds(package).map(|kind| program.kind_name(kind)));
-        let known = if known.is_empty() { "none".into() } else { known };
-        Error::Request(format!("the moveset has no entity `{name}`; it has {known}"))
+/// Returns a package's entity of this name, if it has one.
+pub(crate) fn kind_named(program: &Program, package_index: usize, name: &str) -> Option<Kind> {
+    program.kinds(package_index).find(|&kind| program.kind_name(kind) == name)
+}
+
+/// Returns the entity that `--entity` names. The error lists the entities that the package has.
+pub fn find_entity(program: &Program, package_index: usize, name: &str) -> Result<Kind> {
+    kind_named(program, package_index, name).ok_or_else(|| {
+        let names = program.kinds(package_index).map(|kind| program.kind_name(kind));
+        let names = quoted_or_none(names);
+        Error::Request(format!("the moveset has no entity `{name}`; it has {names}"))
     })
 }
 
-/// Of several entities that would do, those that are not just a base or a spawn of another.
-fn main_entities(program: &Program, mut kinds: Vec<Kind>) -> Vec<Kind> {
-    let serves: [fn(&Program, Kind, Kind) -> bool; 2] = [Program::spawns, Program::is_a];
-    for serves in serves {
-        let is_main = |kind: &Kind| {
-            kinds.iter().all(|&other| other == *kind || !serves(program, other, *kind))
-        };
-        let main: Vec<_> = kinds.iter().copied().filter(is_main).collect();
-        if !main.is_empty() {
-            kinds = main;
-        }
-    }
-    kinds
+/// Lists a package's entities that are built on `Fighter`, helpers included.
+pub fn fighter_kinds(program: &Program, package_index: usize) -> Vec<Kind> {
+    // A moveset may declare a `Fighter` of its own, as the library does.
+    let bases = [kind_named(program, package_index, "Fighter"), program.library_kind("Fighter")];
+    let is_fighter = |kind| bases.iter().flatten().any(|&base| program.is_a(kind, base));
+    program.kinds(package_index).filter(|&kind| is_fighter(kind)).collect()
 }
 
-fn only(program: &Program, kinds: Vec<Kind>) -> Result<Kind> {
-    match kinds[..] {
-        [only] => Ok(only),
-        _ => {
-            let names = quoted(kinds.iter().map(|&kind| program.kind_name(kind)));
-            Err(Error::Request(format!("choose one of {names} with --entity")))
-        }
-    }
-}
-
-pub fn fighter_kinds(program: &Program, package: usize) -> Vec<Kind> {
-    // A moveset may have a `Fighter` of its own, as the library does.
-    let own = program.kinds(package).find(|&kind| program.kind_name(kind) == "Fighter");
-    let is_fighter = |&kind: &Kind| {
-        own.into_iter().chain(program.library_kind("Fighter")).any(|base| program.is_a(kind, base))
-    };
-    program.kinds(package).filter(is_fighter).collect()
-}
-
-pub fn choose_fighter(
+/// Lists a package's main fighters, or fails if it has no fighter.
+pub(crate) fn main_fighter_kinds(
     program: &Program,
-    package: usize,
-    loaded: &LoadedMoveset,
-    named: Option<&String>,
-) -> Result<Kind> {
-    match named {
-        Some(name) => find_entity(program, package, name),
-        None => only(program, main_fighter_kinds(program, package, loaded)?),
-    }
-}
-
-/// There is at least one.
-pub fn main_fighter_kinds(
-    program: &Program,
-    package: usize,
-    loaded: &LoadedMoveset,
+    package_index: usize,
+    moveset: &LoadedMoveset,
 ) -> Result<Vec<Kind>> {
-    let fighters = fighter_kinds(program, package);
+    let fighters = fighter_kinds(program, package_index);
     if fighters.is_empty() {
         return Err(Error::Content(format!(
             "{} has no fighter; declare one with `entity Name: Fighter {{ … }}`",
-            loaded.name
+            moveset.name
         )));
     }
     Ok(main_entities(program, fighters))
 }
 
-/// The entity of the first package that has a move.
+/// Returns the named entity, or else the package's only main fighter.
+pub fn choose_fighter(
+    program: &Program,
+    package_index: usize,
+    moveset: &LoadedMoveset,
+    entity_name: Option<&String>,
+) -> Result<Kind> {
+    match entity_name {
+        Some(name) => find_entity(program, package_index, name),
+        None => require_one(program, &main_fighter_kinds(program, package_index, moveset)?),
+    }
+}
+
+/// Returns the entity of the first package that has an action or a subaction: the named entity, or
+/// else the only main one among those that have the move.
 pub fn find_entity_with_move(
     program: &Program,
-    named: Option<&str>,
+    entity_name: Option<&str>,
     entrance: Entrance,
 ) -> Result<Kind> {
-    let kinds = match named {
+    let candidates = match entity_name {
         Some(name) => vec![find_entity(program, 0, name)?],
         None => program.kinds(0).collect(),
     };
-    let (sort, name) = match entrance {
+    let (noun, move_name) = match entrance {
         Entrance::Action(name) => ("action", name),
         Entrance::Subaction(name, _) => ("subaction", name),
         _ => ("move", ""),
     };
-    let moves = |kind| match entrance {
-        Entrance::Action(_) => program.action_names(kind).collect::<Vec<_>>(),
-        _ => program.subaction_names(kind).collect(),
+    let move_names = |kind| -> Vec<&str> {
+        match entrance {
+            Entrance::Action(_) => program.action_names(kind).collect(),
+            _ => program.subaction_names(kind).collect(),
+        }
     };
-    let having: Vec<_> =
-        kinds.iter().copied().filter(|&kind| moves(kind).contains(&name)).collect();
-    if !having.is_empty() {
-        return only(program, main_entities(program, having));
+
+    let owners: Vec<_> =
+        candidates.iter().copied().filter(|&kind| move_names(kind).contains(&move_name)).collect();
+    if owners.is_empty() {
+        let mut names: Vec<_> = candidates.into_iter().flat_map(move_names).collect();
+        names.sort_unstable();
+        names.dedup();
+        let names = quoted_or_none(names);
+        return Err(Error::Request(format!("there is no {noun} `{move_name}`; there are {names}")));
     }
-    let mut known: Vec<_> = kinds.into_iter().flat_map(moves).collect();
-    known.sort_unstable();
-    known.dedup();
-    let known = if known.is_empty() { "none".into() } else { quoted(known) };
-    Err(Error::Request(format!("there is no {sort} `{name}`; there are {known}")))
+    require_one(program, &main_entities(program, owners))
+}
+
+/// Drops the entities that another in the list spawns, and then those that are another's base.
+fn main_entities(program: &Program, kinds: Vec<Kind>) -> Vec<Kind> {
+    let kinds = without_helpers(kinds, |user, helper| program.spawns(user, helper));
+    without_helpers(kinds, |user, helper| program.is_a(user, helper))
+}
+
+/// Drops each entity that another in the list uses, unless that would leave none.
+fn without_helpers(kinds: Vec<Kind>, uses: impl Fn(Kind, Kind) -> bool) -> Vec<Kind> {
+    let is_helper = |kind| kinds.iter().any(|&other| other != kind && uses(other, kind));
+    let remaining: Vec<_> = kinds.iter().copied().filter(|&kind| !is_helper(kind)).collect();
+    if remaining.is_empty() { kinds } else { remaining }
+}
+
+/// Returns the only entity in a list, or an error that asks the user to choose.
+fn require_one(program: &Program, kinds: &[Kind]) -> Result<Kind> {
+    if let [kind] = *kinds {
+        return Ok(kind);
+    }
+    let names = quoted(kinds.iter().map(|&kind| program.kind_name(kind)));
+    Err(Error::Request(format!("choose one of {names} with --entity")))
+}
+
+fn quoted_or_none<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
+    let list = quoted(names);
+    if list.is_empty() { "none".into() } else { list }
 }

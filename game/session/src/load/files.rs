@@ -12,8 +12,8 @@ use passframe_runtime::{Package, PackageError};
 
 use crate::error::{Error, Result};
 
-/// The most files and folders in one moveset. A path with more is to something else, such as a home
-/// folder.
+/// The most files and folders in one moveset. A folder with more must be something else, such as a
+/// home folder.
 const MAX_ENTRIES: usize = 10_000;
 
 /// The most bytes of images and sounds in one folder. Unused ones count, because every file is read

@@ -24,7 +24,8 @@ pub fn verify_media(program: &Program) -> Result {
                 Some((Format::Sound, _)) => Sound::read(bytes, &mut sound_budget).map(drop),
                 _ => Ok(()),
             };
-            decoded.map_err(|why| Error::Content(format!("`{}` {why}", name.escape_debug())))?;
+            decoded
+                .map_err(|reason| Error::Content(format!("`{}` {reason}", name.escape_debug())))?;
         }
     }
     Ok(())

@@ -9,17 +9,17 @@ mod moveset;
 mod reporter;
 mod stage;
 
-pub use choose::{
-    choose_fighter, fighter_kinds, find_entity, find_entity_with_move, main_fighter_kinds,
-};
+use passframe_platform::Storage;
+
+pub use choose::{choose_fighter, fighter_kinds, find_entity, find_entity_with_move};
+pub(crate) use choose::{kind_named, main_fighter_kinds};
 pub use files::{Source, is_moveset_folder};
 pub use media::verify_media;
-pub use moveset::{
-    Compiled, LIBRARY, LoadedMoveset, bundled_moveset, bundled_name, link, load_bundled,
-};
-use passframe_platform::Storage;
+pub(crate) use moveset::load_bundled;
+pub use moveset::{Compiled, LIBRARY, LoadedMoveset, bundled_moveset, bundled_name, link};
 pub use reporter::{ConsoleReporter, ErrorList, Reporter, problem_message};
-pub use stage::{LoadedStage, has_tiled_extension, names_a_stage};
+pub(crate) use stage::has_tiled_extension;
+pub use stage::{LoadedStage, names_a_stage};
 
 /// Where to load from, and what to do with the diagnostics.
 #[derive(Clone, Copy)]

@@ -1,4 +1,4 @@
-//! From a path to a package: compiling source or reading a built file, and linking the results.
+//! Loading a package, by compiling source or reading a built file, and linking the results.
 
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
@@ -23,11 +23,12 @@ pub static LIBRARY: LazyLock<Library> = LazyLock::new(|| {
 /// A moveset that has no errors.
 #[derive(Clone)]
 pub struct LoadedMoveset {
-    /// What messages call it, which is usually the path as the user wrote it.
+    /// What messages call the moveset, which is usually the path as the user wrote it.
     pub name: String,
     pub package: Arc<Package>,
+    /// How many warnings the compiler gave.
     pub warnings: usize,
-    /// The file or folder that it came from. A bundled or downloaded moveset has none.
+    /// The moveset's file or folder. A bundled or downloaded moveset has none.
     pub path: Option<PathBuf>,
 }
 
@@ -116,6 +117,7 @@ impl Loader<'_> {
         self.report(name, compilation, source.folder)
     }
 
+    /// Returns the bundled moveset that a path names, or else reads what is at the path.
     fn find(self, path: &Path) -> Result<MovesetFile> {
         match bundled_name(self.storage, path) {
             Some(name) => Ok(MovesetFile::Source(Source::bundled(name))),
@@ -123,6 +125,7 @@ impl Loader<'_> {
         }
     }
 
+    /// Applies `allow` and `deny` to a compilation's warnings, and then reports its diagnostics.
     fn report(
         self,
         name: String,
@@ -172,13 +175,14 @@ pub fn bundled_name(storage: &'static dyn Storage, path: &Path) -> Option<&'stat
 }
 
 /// Compiles a moveset that comes with the game.
-pub fn load_bundled(name: &str) -> Result<LoadedMoveset> {
+pub(crate) fn load_bundled(name: &str) -> Result<LoadedMoveset> {
     let source = Source::bundled(name);
     let compilation = passframe_compiler::compile(&source.moveset, &LIBRARY);
     Compiled { name: name.into(), compilation, folder: source.folder }.into_loaded()
 }
 
-/// Links movesets with the standard library. Each is the package of its own index in the program.
+/// Links movesets with the standard library. A moveset's index in the slice is its package's index
+/// in the program.
 pub fn link(movesets: &[&LoadedMoveset]) -> Result<Program> {
     let packages = movesets.iter().map(|loaded| &*loaded.package);
     Program::link(LIBRARY.package(), packages).map_err(|error| {

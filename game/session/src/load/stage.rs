@@ -1,4 +1,4 @@
-//! From a path to a stage.
+//! Loading a stage or a level, from a Tiled map or from those that come with the game.
 
 use std::cell::RefCell;
 use std::io;
@@ -14,8 +14,10 @@ use crate::text::pluralize;
 /// A stage or a level that has no errors.
 pub struct LoadedStage {
     pub stage: Stage,
+    /// How many warnings the map reader gave.
     pub warnings: usize,
-    /// The map, and the tilesets, templates and images that were read with it. A bundled stage has none.
+    /// The map, and the tilesets, templates and images that were read with it. A bundled stage
+    /// has none.
     pub files: Vec<PathBuf>,
 }
 
@@ -77,7 +79,7 @@ impl Loader<'_> {
 }
 
 /// Whether a file has an extension that only Tiled uses.
-pub fn has_tiled_extension(storage: &'static dyn Storage, path: &Path) -> bool {
+pub(crate) fn has_tiled_extension(storage: &'static dyn Storage, path: &Path) -> bool {
     has_extension(path, &["tmx", "tmj", "tsx", "tsj", "tx", "tj"]) && !storage.is_folder(path)
 }
 

@@ -1,106 +1,182 @@
-//! The profile's text: blocks between `{` and `}`, each of `Key = Value` lines and more blocks.
+//! Reading and writing the profile's text format. A block is the lines between a `{` and a `}`, which
+//! are `Key = Value` entries and further blocks.
 
 use std::fmt;
 
-pub(super) const TAG: &str = "BlockTag";
-/// Blocks inside one another. Writing and dropping them recurses this deep.
-const DEPTH: usize = 32;
+/// The key that every block has, whose value says what kind of block it is.
+pub(super) const TAG_KEY: &str = "BlockTag";
+/// How deeply blocks may nest. The limit is there because writing and dropping a block recurse.
+const MAX_DEPTH: usize = 32;
+const BYTE_ORDER_MARK: char = '\u{feff}';
+
+/// A mistake in a profile's text.
+#[derive(Debug, thiserror::Error)]
+#[error("line {line}: {message}")]
+pub(super) struct LineError {
+    /// The line of the mistake, counted from 1.
+    line: usize,
+    message: String,
+}
+
+impl LineError {
+    pub(super) fn new(line: usize, message: impl Into<String>) -> LineError {
+        LineError { line, message: message.into() }
+    }
+}
+
+/// One `Key = Value` line.
+#[derive(Clone, Debug)]
+pub(super) struct Entry {
+    key: String,
+    pub(super) value: String,
+    /// The entry's line, counted from 1, or 0 if it was not read from a file.
+    pub(super) line: usize,
+}
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Block {
-    /// That of its `{`, from 1.
-    pub(super) line: usize,
-    /// Each key, its value and its line. Those that this release does not know are kept too.
-    pub(super) entries: Vec<(String, String, usize)>,
-    pub(super) blocks: Vec<Block>,
+    /// The line of the block's `{`, counted from 1, or 0 if it was not read from a file.
+    line: usize,
+    /// The entries in their order in the file. Keys that this release does not know are kept too.
+    entries: Vec<Entry>,
+    pub(super) children: Vec<Block>,
 }
 
-/// A line, from 1, and what is wrong on it.
-pub(super) type Flaw = (usize, String);
-
 impl Block {
-    pub(super) fn tagged(tag: &str) -> Block {
-        Block { entries: vec![(TAG.into(), tag.into(), 0)], ..Block::default() }
+    /// Makes a block that has only a tag.
+    pub(super) fn new(tag: &str) -> Block {
+        let mut block = Block::default();
+        block.set(TAG_KEY, tag);
+        block
     }
 
-    /// The value of a key, and its line.
-    pub(super) fn entry(&self, key: &str) -> Option<(&str, usize)> {
-        self.entries.iter().find(|entry| entry.0 == key).map(|entry| (&entry.1[..], entry.2))
+    /// Parses a text that is one block. Spacing, blank lines and the style of line ends do not matter.
+    pub(super) fn parse(text: &str) -> Result<Block, LineError> {
+        let text = text.trim_start_matches(BYTE_ORDER_MARK).replace("\r\n", "\n");
+        let mut parser = Parser::default();
+        for (index, line_text) in text.split(['\n', '\r']).enumerate() {
+            parser.parse_line(line_text.trim(), index + 1)?;
+        }
+        parser.finish()
+    }
+
+    fn entry(&self, key: &str) -> Option<&Entry> {
+        self.entries.iter().find(|entry| entry.key == key)
+    }
+
+    /// Returns an entry, or an error that says that the block lacks it.
+    pub(super) fn require(&self, key: &str) -> Result<&Entry, LineError> {
+        self.entry(key)
+            .ok_or_else(|| LineError::new(self.line, format!("this block has no `{key}`")))
     }
 
     pub(super) fn get(&self, key: &str) -> Option<&str> {
-        self.entry(key).map(|entry| entry.0)
+        self.entry(key).map(|entry| entry.value.as_str())
     }
 
     pub(super) fn set(&mut self, key: &str, value: impl ToString) {
-        match self.entries.iter_mut().find(|entry| entry.0 == key) {
-            Some(entry) => entry.1 = value.to_string(),
-            None => self.entries.push((key.into(), value.to_string(), 0)),
+        let value = value.to_string();
+        match self.entries.iter_mut().find(|entry| entry.key == key) {
+            Some(entry) => entry.value = value,
+            None => self.entries.push(Entry { key: key.into(), value, line: 0 }),
         }
     }
 
-    /// Reads a text that is one block.
-    pub(super) fn read(text: &str) -> Result<Block, Flaw> {
-        let (mut open, mut whole) = (Vec::<Block>::new(), None);
-        let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
-        let lines = (1..).zip(text.split(['\n', '\r']).map(str::trim));
-        for (line, text) in lines.filter(|line| !line.1.is_empty()) {
-            let flaw = |what: &str| Err((line, what.to_owned()));
-            let depth = open.len();
-            match (text, text.split_once('='), open.last_mut()) {
-                ("}", _, None) => return flaw("this `}` closes nothing; is a `{` missing?"),
-                (.., None) if whole.is_some() => {
-                    return flaw("this comes after the last `}`; is a `{` missing?");
-                }
-                ("{", ..) if depth == DEPTH => return flaw("blocks are nested too deeply"),
-                ("{", ..) => open.push(Block { line, ..Block::default() }),
-                (.., None) => return flaw("this is outside any block; is a `{` missing?"),
-                ("}", ..) => {
-                    let block = open.pop().unwrap_or_default();
-                    if block.get(TAG).is_none() {
-                        return Err((block.line, format!("this block has no `{TAG}`")));
-                    }
-                    match open.last_mut() {
-                        Some(outer) => outer.blocks.push(block),
-                        None => whole = Some(block),
-                    }
-                }
-                (_, Some((key, value)), Some(block))
-                    if !key.trim().is_empty() && !key.contains(['{', '}']) =>
-                {
-                    if let Some((_, first)) = block.entry(key.trim()) {
-                        return flaw(&format!(
-                            "this block already has `{}`, on line {first}; is a brace missing?",
-                            key.trim()
-                        ));
-                    }
-                    block.entries.push((key.trim().into(), value.trim().into(), line));
-                }
-                _ => {
-                    return flaw(
-                        "this should be `Key = Value`, or a `{` or a `}` on a line of its own",
-                    );
-                }
-            }
+    /// Parses a `Key = Value` line, and adds it to the block.
+    fn parse_entry(&mut self, text: &str, line: usize) -> Result<(), LineError> {
+        let Some((key, value)) = split_entry(text) else {
+            let message = "this should be `Key = Value`, or a `{` or a `}` on a line of its own";
+            return Err(LineError::new(line, message));
+        };
+        if let Some(earlier) = self.entry(key) {
+            let message = format!(
+                "this block already has `{key}`, on line {}; is a brace missing?",
+                earlier.line
+            );
+            return Err(LineError::new(line, message));
         }
-        match open.last() {
-            Some(block) => Err((block.line, "this `{` is never closed; a `}` is missing".into())),
-            None => whole.ok_or((1, "the file is empty".into())),
-        }
+        self.entries.push(Entry { key: key.into(), value: value.into(), line });
+        Ok(())
     }
 
-    fn write(&self, f: &mut fmt::Formatter, indent: usize) -> fmt::Result {
-        writeln!(f, "{:indent$}{{", "")?;
-        self.entries
-            .iter()
-            .try_for_each(|(key, value, _)| writeln!(f, "{:indent$}    {key} = {value}", ""))?;
-        self.blocks.iter().try_for_each(|block| block.write(f, indent + 4))?;
-        writeln!(f, "{:indent$}}}", "")
+    fn write(&self, formatter: &mut fmt::Formatter, indent: &str) -> fmt::Result {
+        let inner_indent = format!("{indent}    ");
+        writeln!(formatter, "{indent}{{")?;
+        for Entry { key, value, .. } in &self.entries {
+            writeln!(formatter, "{inner_indent}{key} = {value}")?;
+        }
+        for child in &self.children {
+            child.write(formatter, &inner_indent)?;
+        }
+        writeln!(formatter, "{indent}}}")
     }
 }
 
 impl fmt::Display for Block {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        self.write(f, 0)
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        self.write(formatter, "")
+    }
+}
+
+/// Splits a line at its first `=` into a key and a value, unless the key is empty or has a brace in it.
+fn split_entry(text: &str) -> Option<(&str, &str)> {
+    let (key, value) = text.split_once('=')?;
+    let key = key.trim();
+    if key.is_empty() || key.contains(['{', '}']) {
+        return None;
+    }
+    Some((key, value.trim()))
+}
+
+/// Builds a tree of blocks, one line at a time.
+#[derive(Default)]
+struct Parser {
+    /// The blocks whose `}` has not come yet, with the outermost first.
+    open_blocks: Vec<Block>,
+    /// The outermost block, once it has been closed.
+    root: Option<Block>,
+}
+
+impl Parser {
+    fn parse_line(&mut self, text: &str, line: usize) -> Result<(), LineError> {
+        match text {
+            "" => Ok(()),
+            "}" => self.close_block(line),
+            _ if self.root.is_some() => {
+                Err(LineError::new(line, "this comes after the last `}`; is a `{` missing?"))
+            }
+            "{" => self.open_block(line),
+            _ => match self.open_blocks.last_mut() {
+                Some(block) => block.parse_entry(text, line),
+                None => Err(LineError::new(line, "this is outside any block; is a `{` missing?")),
+            },
+        }
+    }
+
+    fn open_block(&mut self, line: usize) -> Result<(), LineError> {
+        if self.open_blocks.len() == MAX_DEPTH {
+            return Err(LineError::new(line, "blocks are nested too deeply"));
+        }
+        self.open_blocks.push(Block { line, ..Block::default() });
+        Ok(())
+    }
+
+    fn close_block(&mut self, line: usize) -> Result<(), LineError> {
+        let Some(block) = self.open_blocks.pop() else {
+            return Err(LineError::new(line, "this `}` closes nothing; is a `{` missing?"));
+        };
+        block.require(TAG_KEY)?;
+        match self.open_blocks.last_mut() {
+            Some(parent) => parent.children.push(block),
+            None => self.root = Some(block),
+        }
+        Ok(())
+    }
+
+    fn finish(self) -> Result<Block, LineError> {
+        if let Some(block) = self.open_blocks.last() {
+            return Err(LineError::new(block.line, "this `{` is never closed; a `}` is missing"));
+        }
+        self.root.ok_or_else(|| LineError::new(1, "the file is empty"))
     }
 }

@@ -1,61 +1,68 @@
-//! A recorded match: what it started from, every input, and hashes to tell if it still plays the same.
+//! Replays: recording a match, storing it in a file, and playing it back.
 
 mod file;
 mod folder;
-mod player;
+mod playback;
 
 pub use folder::{list_saved, save_to_folder};
 use passframe_runtime::{Input, TICKS_PER_SECOND};
-pub use player::Playback;
+pub use playback::Playback;
 
-use crate::MatchSetup;
+use crate::match_setup::MatchSetup;
 
-/// Four hours. The rest of a longer match is not recorded.
-pub const MOST_TICKS: u32 = 4 * 60 * 60 * TICKS_PER_SECOND;
+/// The longest recording, which is four hours. The rest of a longer match is left out.
+const MAX_TICKS: u32 = 4 * 60 * 60 * TICKS_PER_SECOND;
 
+/// A recorded match: its setup, every input, and checksums that show whether it still plays the same.
 #[derive(Clone)]
 pub struct Replay {
     pub setup: MatchSetup,
-    /// Tick by tick, in order of port.
+    /// Every port's input for the first tick, then every port's for the second, and so on.
     inputs: Vec<Input>,
-    /// A little of the hash after each tick, which is enough to find the first that differs.
-    checks: Vec<u16>,
-    /// After the last tick.
+    /// The [`checksum`] of the world after each tick, for finding the first tick that differs.
+    checksums: Vec<u16>,
+    /// The whole hash of the world after the last tick.
     pub hash: u64,
 }
 
-fn check(hash: u64) -> u16 {
-    (hash >> 48 ^ hash >> 32 ^ hash >> 16 ^ hash) as u16
-}
-
 impl Replay {
-    pub fn new(lineup: MatchSetup, hash: u64) -> Replay {
-        Replay { setup: lineup, inputs: Vec::new(), checks: Vec::new(), hash }
+    /// Starts a recording. `initial_hash` is the hash of the world before the first tick.
+    pub(crate) fn new(setup: MatchSetup, initial_hash: u64) -> Replay {
+        Replay { setup, inputs: Vec::new(), checksums: Vec::new(), hash: initial_hash }
     }
 
-    pub fn record(&mut self, inputs: &[Input], hash: u64) {
-        if self.ticks() < MOST_TICKS {
+    /// Adds a tick, given each port's input and the hash of the world after it.
+    pub(crate) fn record(&mut self, inputs: &[Input], hash: u64) {
+        if self.ticks() < MAX_TICKS {
             self.inputs.extend_from_slice(inputs);
-            self.checks.push(check(hash));
+            self.checksums.push(checksum(hash));
             self.hash = hash;
         }
     }
 
+    /// Returns how many ticks have been recorded.
     pub fn ticks(&self) -> u32 {
-        self.checks.len() as u32
+        self.checksums.len() as u32
     }
 
-    /// Those that lead from a tick to the next.
+    /// Returns each port's input for the step from `tick` to the next.
     pub fn inputs_after(&self, tick: u32) -> &[Input] {
-        let ports = self.setup.cpu_levels.len();
-        &self.inputs[tick as usize * ports..][..ports]
+        let player_count = self.setup.player_count();
+        let start = tick as usize * player_count;
+        &self.inputs[start..start + player_count]
     }
 
-    fn agrees(&self, tick: u32, hash: u64) -> bool {
+    /// Whether the hash of the world after a tick, counted from 1, agrees with the recording.
+    fn matches_hash(&self, tick: u32, hash: u64) -> bool {
         if tick == self.ticks() {
             hash == self.hash
         } else {
-            check(hash) == self.checks[tick as usize - 1]
+            checksum(hash) == self.checksums[tick as usize - 1]
         }
     }
+}
+
+/// Folds a world's hash into 16 bits, which is small enough to store for every tick.
+fn checksum(hash: u64) -> u16 {
+    ((hash >> 48) ^ (hash >> 32) ^ (hash >> 16) ^ hash) as u16
 }

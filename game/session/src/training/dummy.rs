@@ -1,57 +1,74 @@
-//! What the dummy presses.
+//! The training dummy: its settings, its recording, and the input that it chooses on each tick.
 
 use glam::{Vec2, vec2};
 use passframe_cpu::Cpu;
 use passframe_runtime::sandbox::Sandbox;
 use passframe_runtime::{Button, Input, TICKS_PER_SECOND};
 
-use super::{DUMMY, DummySettings, PLAYER};
+use super::{DUMMY, PLAYER};
 
-/// The longest recording.
-const TAPE: usize = 20 * TICKS_PER_SECOND as usize;
+const MAX_RECORDING_TICKS: usize = 20 * TICKS_PER_SECOND as usize;
 
+/// How much "up" counts toward "in" for DI, beside "toward the player". It decides only for a launch
+/// that is nearly level, where neither way of steering leads toward the player.
+const UPWARD_DI_BIAS: f32 = 0.01;
+
+/// What the player has chosen for the dummy. A reset keeps these settings.
+#[derive(Clone, Copy, Default)]
+pub struct DummySettings {
+    pub behaviour: DummyBehaviour,
+    pub di: DiMode,
+    /// The dummy's damage after a reset or a knockout.
+    pub percent: u16,
+}
+
+/// What the dummy does. The menu shows the variants' names.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum DummyBehaviour {
     #[default]
     Stand,
     Shield,
     Jump,
+    /// The dummy plays its recording over and over.
     Repeat,
+    /// A CPU player of this level controls the dummy.
     Cpu(u8),
 }
 
-/// How it steers a launch.
+/// The dummy's DI (directional influence), which is how it steers a launch with the stick. The menu
+/// shows the variants' names.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum DiMode {
     #[default]
     None,
+    /// The dummy steers toward the player.
     In,
     Away,
+    /// The dummy steers each hit by a random amount, from fully in to fully away.
     Random,
 }
 
+/// The dummy's controller.
 #[derive(Default)]
 pub(super) struct Dummy {
-    /// As if the player were to its right.
-    tape: Vec<Input>,
+    /// The recorded input for each tick, stored as if the player were to the dummy's right.
+    recording: Vec<Input>,
     is_recording: bool,
-    /// Whether the player was to its left when the tape last began.
+    /// Whether the player was to the dummy's left when recording or playback last began.
     is_mirrored: bool,
+    /// The CPU player that last controlled the dummy, with its level.
     cpu: Option<(u8, Cpu)>,
 }
 
-fn has_player_to_left(rehearsal: &Sandbox) -> bool {
-    rehearsal.fighter(PLAYER).position().x < rehearsal.fighter(DUMMY).position().x
-}
-
 impl Dummy {
-    /// The same, for another match.
-    pub(super) fn twin(&self) -> Dummy {
-        Dummy { tape: self.tape.clone(), cpu: None, ..*self }
+    /// Copies the dummy for another match. A CPU player belongs to one simulation, so it is left out.
+    pub(super) fn clone_without_cpu(&self) -> Dummy {
+        Dummy { recording: self.recording.clone(), cpu: None, ..*self }
     }
 
     pub(super) fn start_recording(&mut self) {
-        (self.tape, self.is_recording) = (Vec::new(), true);
+        self.recording.clear();
+        self.is_recording = true;
     }
 
     pub(super) fn stop_recording(&mut self) {
@@ -62,94 +79,122 @@ impl Dummy {
         self.is_recording
     }
 
-    pub(super) fn is_full(&self) -> bool {
-        self.is_recording && self.tape.len() == TAPE
+    /// Whether a recording is under way, and has reached its greatest length.
+    pub(super) fn is_recording_full(&self) -> bool {
+        self.is_recording && self.recording.len() == MAX_RECORDING_TICKS
     }
 
-    /// The tape starts with the first press.
-    pub(super) fn record(&mut self, rehearsal: &Sandbox, input: Input) -> Input {
-        if self.tape.is_empty() {
-            self.is_mirrored = has_player_to_left(rehearsal);
+    /// Adds a tick to the recording. Ticks before the first press are left out.
+    pub(super) fn record(&mut self, sandbox: &Sandbox, input: Input) {
+        if self.recording.is_empty() {
+            self.is_mirrored = is_player_to_left(sandbox);
+            if input == Input::default() {
+                return;
+            }
         }
-        if !self.tape.is_empty() || input != Input::default() {
-            self.tape.push(self.oriented(input));
-        }
-        input
+        self.recording.push(self.mirror_if_needed(input));
     }
 
-    fn oriented(&self, input: Input) -> Input {
-        let mirror = |button| match button {
-            Button::Left => Button::Right,
-            Button::Right => Button::Left,
-            other => other,
-        };
-        if self.is_mirrored {
-            Input::holding(input.buttons().map(mirror)).with_stick(input.stick() * vec2(-1.0, 1.0))
-        } else {
-            input
-        }
-    }
-
-    /// `elapsed` is the ticks since the tape was started.
+    /// Chooses the dummy's input for the next tick. `playback_ticks` is how long its recording has been
+    /// playing.
     pub(super) fn input(
         &mut self,
-        rehearsal: &Sandbox,
-        drill: DummySettings,
-        elapsed: usize,
+        sandbox: &Sandbox,
+        settings: DummySettings,
+        playback_ticks: usize,
     ) -> Input {
-        let (me, (simulation, world), tally) = (
-            rehearsal.fighter(DUMMY),
-            rehearsal.simulation_and_world(),
-            rehearsal.state.hit_stats[DUMMY],
-        );
-        let now_and_then =
-            |button| Input::holding(world.tick().is_multiple_of(2).then_some(button));
-        match (drill.behaviour, me.action()) {
-            (DummyBehaviour::Cpu(level), _) => {
-                self.cpu.take_if(|cpu| cpu.0 != level);
-                self.cpu
-                    .get_or_insert_with(|| (level, Cpu::new(simulation, DUMMY, level)))
-                    .1
-                    .input(simulation, world)
+        if let DummyBehaviour::Cpu(level) = settings.behaviour {
+            return self.cpu_input(sandbox, level);
+        }
+        if let Some(stick) = di_stick(sandbox, settings.di) {
+            return Input::default().with_stick(stick);
+        }
+        let fighter = sandbox.fighter(DUMMY);
+        let action = fighter.action();
+        if matches!(action, Some("Knockdown" | "Hang")) {
+            // Up gets the dummy off the floor, or up from a ledge.
+            return mash(sandbox, Button::Up);
+        }
+        let is_in_combo = sandbox.state.hit_stats[DUMMY].in_combo;
+        match settings.behaviour {
+            DummyBehaviour::Shield if fighter.on_ground() => Input::holding([Button::Shield]),
+            // Holding jump through the squat makes it a full jump, and not a short hop.
+            DummyBehaviour::Jump if action == Some("JumpSquat") => Input::holding([Button::Jump]),
+            DummyBehaviour::Jump if fighter.on_ground() || is_in_combo => {
+                mash(sandbox, Button::Jump)
             }
-            _ if tally.in_combo && me.launch() != Vec2::ZERO && drill.di != DiMode::None => {
-                // The same hit is steered the same way after a rewind.
-                let at_random = || {
-                    fastrand::Rng::with_seed(
-                        u64::from(tally.hits) << 32 | u64::from(me.percent().to_bits()),
-                    )
-                    .f32()
-                        * 2.0
-                        - 1.0
-                };
-                let (across, inward) = (
-                    me.launch().normalize().perp(),
-                    if has_player_to_left(rehearsal) { -1.0 } else { 1.0 },
-                );
-                let across = across * (across.x * inward + across.y * 0.01).signum();
-                Input::default().with_stick(
-                    across
-                        * match drill.di {
-                            DiMode::In => 1.0,
-                            DiMode::Away => -1.0,
-                            _ => at_random(),
-                        },
-                )
-            }
-            (_, Some("Knockdown" | "Hang")) => now_and_then(Button::Up),
-            (DummyBehaviour::Shield, _) if me.on_ground() => Input::holding([Button::Shield]),
-            (DummyBehaviour::Jump, Some("JumpSquat")) => Input::holding([Button::Jump]),
-            (DummyBehaviour::Jump, _) if me.on_ground() || tally.in_combo => {
-                now_and_then(Button::Jump)
-            }
-            (DummyBehaviour::Repeat, _) if !self.tape.is_empty() => {
-                // One tick more than the tape lets go of what it ends on.
-                let place = elapsed % (self.tape.len() + 1);
-                self.is_mirrored =
-                    if place == 0 { has_player_to_left(rehearsal) } else { self.is_mirrored };
-                self.oriented(self.tape.get(place).copied().unwrap_or_default())
+            DummyBehaviour::Repeat if !self.recording.is_empty() => {
+                self.playback_input(sandbox, playback_ticks)
             }
             _ => Input::default(),
         }
     }
+
+    fn cpu_input(&mut self, sandbox: &Sandbox, level: u8) -> Input {
+        let (simulation, world) = sandbox.simulation_and_world();
+        if self.cpu.as_ref().is_some_and(|(cpu_level, _)| *cpu_level != level) {
+            self.cpu = None;
+        }
+        let (_, cpu) = self.cpu.get_or_insert_with(|| (level, Cpu::new(simulation, DUMMY, level)));
+        cpu.input(simulation, world)
+    }
+
+    fn playback_input(&mut self, sandbox: &Sandbox, playback_ticks: usize) -> Input {
+        // Each loop ends with a tick of no input, to release the buttons that the recording ends on.
+        let index = playback_ticks % (self.recording.len() + 1);
+        if index == 0 {
+            self.is_mirrored = is_player_to_left(sandbox);
+        }
+        self.mirror_if_needed(self.recording.get(index).copied().unwrap_or_default())
+    }
+
+    /// Swaps left and right if the dummy is mirrored. That converts an input to or from its
+    /// stored form.
+    fn mirror_if_needed(&self, input: Input) -> Input {
+        if !self.is_mirrored {
+            return input;
+        }
+        let buttons = input.buttons().map(|button| match button {
+            Button::Left => Button::Right,
+            Button::Right => Button::Left,
+            other => other,
+        });
+        Input::holding(buttons).with_stick(input.stick() * vec2(-1.0, 1.0))
+    }
+}
+
+fn is_player_to_left(sandbox: &Sandbox) -> bool {
+    sandbox.fighter(PLAYER).position().x < sandbox.fighter(DUMMY).position().x
+}
+
+/// Presses a button on every other tick, so that each counts as a new press.
+fn mash(sandbox: &Sandbox, button: Button) -> Input {
+    let is_pressed = sandbox.view().world.tick().is_multiple_of(2);
+    if is_pressed { Input::holding([button]) } else { Input::default() }
+}
+
+/// Returns where the dummy holds its stick for DI, or `None` if it is not steering a launch.
+fn di_stick(sandbox: &Sandbox, mode: DiMode) -> Option<Vec2> {
+    let fighter = sandbox.fighter(DUMMY);
+    let hit_stats = sandbox.state.hit_stats[DUMMY];
+    if !hit_stats.in_combo || fighter.launch() == Vec2::ZERO {
+        return None;
+    }
+    let inward_amount = match mode {
+        DiMode::None => return None,
+        DiMode::In => 1.0,
+        DiMode::Away => -1.0,
+        DiMode::Random => {
+            // The seed comes from the hit, so the same hit is steered the same way after a rewind.
+            let seed = u64::from(hit_stats.hits) << 32 | u64::from(fighter.percent().to_bits());
+            fastrand::Rng::with_seed(seed).f32() * 2.0 - 1.0
+        }
+    };
+    // DI is strongest at a right angle to the launch. Of those two directions, "in" is the one that
+    // leads toward the player.
+    let perpendicular = fighter.launch().normalize().perp();
+    let toward_player = if is_player_to_left(sandbox) { -1.0 } else { 1.0 };
+    let alignment = perpendicular.x * toward_player + perpendicular.y * UPWARD_DI_BIAS;
+    let inward = perpendicular * alignment.signum();
+    Some(inward * inward_amount)
 }

@@ -1,78 +1,105 @@
-//! Training as it would feel online: the player's presses are held back, and the dummy's come late.
+//! Simulated online lag for training: the player's inputs are delayed, and the dummy's arrive late.
 //!
-//! The match itself stays true, and so do its meter and its combo. Only what is shown is a guess.
+//! The training match itself always has the real inputs, so its frame meter and its combo stay right.
+//! Only the world that is shown is predicted and rolled back.
 
 use std::collections::VecDeque;
 
 use passframe_runtime::{Event, Input, Simulation, TICKS_PER_SECOND, World, WorldView};
 
 use super::{DUMMY, PLAYER};
-use crate::RollbackEvent;
+use crate::rollback::RollbackEvent;
 
-/// There and back, in milliseconds.
+/// The round-trip times that the menu offers.
 pub const PING_CHOICES_MS: [u32; 6] = [0, 50, 100, 150, 200, 300];
 
+const MS_PER_SECOND: u32 = 1000;
+
+/// A tick of the real match: the world after it, and the inputs that it was played with.
+struct RealTick {
+    world: World,
+    inputs: [Input; 2],
+}
+
+/// Shows a match as it would look if the dummy were a remote player.
 pub struct LagSimulator {
-    held_back: VecDeque<Input>,
-    /// Ticks by which the dummy's presses are late, after its own delay.
-    lateness: usize,
-    /// The true worlds from the last whose inputs have all arrived, each with the inputs that led to it.
-    truth: VecDeque<(World, [Input; 2])>,
+    /// The player's inputs that are waiting out the input delay, with the oldest first.
+    delayed_inputs: VecDeque<Input>,
+    /// How late the dummy's inputs arrive: the one-way latency, less the input delay that hides it.
+    prediction_ticks: usize,
+    /// The latest tick whose inputs have all arrived, and then each tick after it.
+    real_ticks: VecDeque<RealTick>,
     simulation: Simulation,
-    shown: World,
+    predicted_world: World,
+    /// The events of the latest predicted tick.
     events: Vec<Event>,
 }
 
 impl LagSimulator {
-    /// `delay` is in ticks.
-    pub fn new(simulation: Simulation, now: &World, ping: u32, delay: u8) -> LagSimulator {
-        let one_way = (ping * TICKS_PER_SECOND).div_ceil(2000) as usize;
+    pub fn new(
+        simulation: Simulation,
+        world: &World,
+        ping_ms: u32,
+        input_delay_ticks: u8,
+    ) -> LagSimulator {
+        let one_way_ticks = (ping_ms * TICKS_PER_SECOND).div_ceil(2 * MS_PER_SECOND) as usize;
+        let input_delay_ticks = usize::from(input_delay_ticks);
+        let first_tick = RealTick { world: world.clone(), inputs: [Input::default(); 2] };
         LagSimulator {
-            held_back: vec![Input::default(); delay.into()].into(),
-            lateness: one_way.saturating_sub(delay.into()),
-            truth: [(now.clone(), <_>::default())].into(),
+            delayed_inputs: vec![Input::default(); input_delay_ticks].into(),
+            prediction_ticks: one_way_ticks.saturating_sub(input_delay_ticks),
+            real_ticks: VecDeque::from([first_tick]),
             simulation,
-            shown: now.clone(),
+            predicted_world: world.clone(),
             events: Vec::new(),
         }
     }
 
+    /// Returns the predicted world, which is the one to show.
     pub fn view(&self) -> WorldView<'_> {
-        WorldView { simulation: &self.simulation, world: &self.shown }
+        WorldView { simulation: &self.simulation, world: &self.predicted_world }
     }
 
-    /// Gives the one that counts now.
+    /// Queues the player's input, and returns the earlier one that takes effect on this tick.
     pub fn delay_input(&mut self, input: Input) -> Input {
-        self.held_back.push_back(input);
-        self.held_back.pop_front().unwrap_or(input)
+        self.delayed_inputs.push_back(input);
+        self.delayed_inputs.pop_front().unwrap_or(input)
     }
 
-    /// Takes in a true tick. It plays again from the last that was sure, guessing that the dummy goes on
-    /// as it last did.
+    /// Takes in a tick of the real match. The shown world is rolled back and played up to that tick,
+    /// on the prediction that the dummy keeps holding the latest input that has arrived from it.
     pub fn update(
         &mut self,
-        truth: WorldView,
-        events: &[Event],
-        mut watch: impl FnMut(RollbackEvent),
+        real_view: WorldView,
+        real_events: &[Event],
+        mut on_event: impl FnMut(RollbackEvent),
     ) {
-        let inputs = [PLAYER, DUMMY].map(|port| truth.simulation.input(truth.world, port));
-        self.truth.push_back((truth.world.clone(), inputs));
-        let has_news = self.truth.len() > self.lateness + 1;
-        let heard = self.truth[usize::from(has_news)].1[DUMMY];
-        self.shown.clone_from(&self.truth[0].0);
-        watch(RollbackEvent::RolledBack(self.shown.tick()));
-        for (_, inputs) in self.truth.iter().skip(1) {
-            self.simulation
-                .step(&mut self.shown, &[inputs[PLAYER], heard])
-                .clone_into(&mut self.events);
-            let beat = if self.shown.tick() == truth.world.tick() {
-                RollbackEvent::Advanced
+        let input_of = |port| real_view.simulation.input(real_view.world, port);
+        let inputs = [input_of(PLAYER), input_of(DUMMY)];
+        self.real_ticks.push_back(RealTick { world: real_view.world.clone(), inputs });
+
+        // The dummy's input for the oldest predicted tick arrives once that tick is old enough.
+        let predicted_tick_count = self.real_ticks.len() - 1;
+        let has_input_arrived = predicted_tick_count > self.prediction_ticks;
+        let latest_known =
+            if has_input_arrived { &self.real_ticks[1] } else { &self.real_ticks[0] };
+        let dummy_input = latest_known.inputs[DUMMY];
+
+        self.predicted_world.clone_from(&self.real_ticks[0].world);
+        on_event(RollbackEvent::RolledBack(self.predicted_world.tick()));
+        for real_tick in self.real_ticks.iter().skip(1) {
+            let inputs = [real_tick.inputs[PLAYER], dummy_input];
+            self.simulation.step(&mut self.predicted_world, &inputs).clone_into(&mut self.events);
+            if self.predicted_world.tick() == real_view.world.tick() {
+                on_event(RollbackEvent::Advanced(self.view(), &self.events));
             } else {
-                RollbackEvent::Resimulated
-            };
-            watch(beat(self.view(), &self.events));
+                on_event(RollbackEvent::Resimulated(self.view(), &self.events));
+            }
         }
-        self.truth.drain(..usize::from(has_news));
-        watch(RollbackEvent::Confirmed(truth, events));
+
+        if has_input_arrived {
+            self.real_ticks.pop_front();
+        }
+        on_event(RollbackEvent::Confirmed(real_view, real_events));
     }
 }

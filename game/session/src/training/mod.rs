@@ -1,6 +1,7 @@
-//! A match for practice: nobody runs out of stocks, time can go backward, and a dummy does as it is told.
+//! Training mode: an endless match against a dummy, which can be reset and rewound.
 
 mod dummy;
+mod hud;
 mod lag;
 mod meter;
 #[cfg(test)]
@@ -9,149 +10,164 @@ mod tests;
 use std::collections::VecDeque;
 
 use dummy::Dummy;
-pub use dummy::{DiMode, DummyBehaviour};
+pub use dummy::{DiMode, DummyBehaviour, DummySettings};
+pub use hud::TrainingHud;
 pub use lag::{LagSimulator, PING_CHOICES_MS};
 pub use meter::{FrameMeter, FramePhase, METER_CELLS};
 use passframe_runtime::sandbox::{Sandbox, SandboxState};
 use passframe_runtime::{Event, EventKind, Input, TICKS_PER_SECOND, WorldView};
 
-use crate::MatchSetup;
+use crate::match_setup::MatchSetup;
 
+/// The player's port.
 const PLAYER: usize = 0;
+/// The dummy's port.
 const DUMMY: usize = 1;
-/// Ticks that can be rewound.
-const HISTORY: usize = 10 * TICKS_PER_SECOND as usize;
-/// Inputs that are remembered for the display.
-const INPUTS: usize = 14;
 
-/// What the player has chosen. A reset leaves it alone.
-#[derive(Clone, Copy, Default)]
-pub struct DummySettings {
-    pub behaviour: DummyBehaviour,
-    pub di: DiMode,
-    /// The dummy's, after a reset or a knockout.
-    pub percent: u16,
-}
+const MAX_REWIND_TICKS: usize = 10 * TICKS_PER_SECOND as usize;
+/// How many of the last commands [`TrainingSession::replay_from`] runs the frame meter for. The meter
+/// tries every button on every tick, which is too slow for the whole of a long session.
+const METERED_REPLAY_COMMANDS: usize = 3 * METER_CELLS;
 
-/// What the displays show. It is rewound with the match.
-#[derive(Clone, Default)]
-pub struct TrainingHud {
-    pub meter: FrameMeter,
-    /// The latest run of hits between which the dummy could not have acted, and their damage.
-    pub combo: (u32, f32),
-    /// The newest first, each with the ticks that it was held for.
-    pub input_history: VecDeque<(Input, u32)>,
-    /// Ticks since the dummy's recording began to play.
-    tape: usize,
-}
-
-/// What has happened since the last reset.
+/// One change to the match. Running those since the last reset gives the present state again.
 #[derive(Clone, Copy)]
-enum Deed {
-    Tick([Input; 2]),
-    /// The dummy was given this damage.
-    Percent(u16),
+enum Command {
+    /// Plays a tick with the player's input and the dummy's.
+    Step([Input; 2]),
+    SetDummyPercent(u16),
 }
 
+/// What rewinding one tick restores.
+struct Snapshot {
+    state: SandboxState,
+    hud: TrainingHud,
+    playback_ticks: usize,
+}
+
+/// A training match in progress.
 pub struct TrainingSession {
-    rehearsal: Sandbox,
-    start: SandboxState,
-    history: VecDeque<(SandboxState, TrainingHud)>,
-    deeds: Vec<Deed>,
+    sandbox: Sandbox,
+    /// The state that a reset goes back to.
+    initial_state: SandboxState,
+    /// A snapshot from before each tick that can be rewound, with the oldest first.
+    snapshots: VecDeque<Snapshot>,
+    /// The commands since the last reset, without those that have been rewound.
+    command_log: Vec<Command>,
     dummy: Dummy,
+    /// The ticks since the last reset or the end of a recording, which is when the dummy starts to
+    /// play its recording back.
+    playback_ticks: usize,
     pub dummy_settings: DummySettings,
     pub hud: TrainingHud,
 }
 
 impl TrainingSession {
-    /// The lineup has two players, and no limit on stocks or time.
-    pub fn new(lineup: &MatchSetup) -> TrainingSession {
-        let mut rehearsal = Sandbox::from_simulation(lineup.simulation());
-        rehearsal.step(&[]);
-        let (start, dummy) = (rehearsal.state.clone(), Dummy::default());
+    /// Starts training. The setup must have two players, and no limit on stocks or time.
+    pub fn new(setup: &MatchSetup) -> TrainingSession {
+        let mut sandbox = Sandbox::from_simulation(setup.simulation());
+        sandbox.step(&[]);
+        let initial_state = sandbox.state.clone();
         TrainingSession {
-            rehearsal,
-            start,
-            history: VecDeque::new(),
-            deeds: Vec::new(),
-            dummy,
+            sandbox,
+            initial_state,
+            snapshots: VecDeque::new(),
+            command_log: Vec::new(),
+            dummy: Dummy::default(),
+            playback_ticks: 0,
             dummy_settings: DummySettings::default(),
             hud: TrainingHud::default(),
         }
     }
 
     pub fn view(&self) -> WorldView<'_> {
-        let (simulation, world) = self.rehearsal.simulation_and_world();
-        WorldView { simulation, world }
+        self.sandbox.view()
     }
 
+    /// Returns the events of the latest tick.
     pub fn events(&self) -> &[Event] {
-        &self.rehearsal.state.events
+        &self.sandbox.state.events
     }
 
+    /// Plays a tick. While a second player presses anything, their input replaces the dummy's own.
+    pub fn step(&mut self, player_input: Input, second_player_input: Input) {
+        self.save_snapshot();
+        let inputs = if self.is_recording() {
+            self.dummy.record(&self.sandbox, player_input);
+            [Input::default(), player_input]
+        } else if second_player_input != Input::default() {
+            [player_input, second_player_input]
+        } else {
+            [
+                player_input,
+                self.dummy.input(&self.sandbox, self.dummy_settings, self.playback_ticks),
+            ]
+        };
+        self.playback_ticks += 1;
+        if self.dummy.is_recording_full() {
+            self.stop_recording();
+        }
+
+        self.command_log.push(Command::Step(inputs));
+        self.hud.meter.step(&mut self.sandbox, inputs);
+        self.handle_dummy_events();
+        self.hud.add_input(player_input);
+    }
+
+    /// Goes back to the start of the match. The dummy keeps its settings and its recording.
     pub fn reset(&mut self) {
-        self.rehearsal.state.clone_from(&self.start);
-        self.history.clear();
-        self.deeds.clear();
+        self.sandbox.state.clone_from(&self.initial_state);
+        self.snapshots.clear();
+        self.command_log.clear();
         self.hud = TrainingHud::default();
+        self.playback_ticks = 0;
         self.apply_dummy_percent();
     }
 
-    pub fn apply_dummy_percent(&mut self) {
-        self.deeds.push(Deed::Percent(self.dummy_settings.percent));
-        self.give_percent();
-    }
-
-    fn give_percent(&mut self) {
-        self.rehearsal.set_variable(
-            DUMMY,
-            "percent",
-            &[f32::from(self.dummy_settings.percent).to_bits()],
-        );
-    }
-
+    /// Goes back one tick, unless no snapshot is left.
     pub fn rewind(&mut self) {
-        if let Some(earlier) = self.history.pop_back() {
-            (self.rehearsal.state, self.hud) = earlier;
-            let last = self.deeds.iter().rposition(|deed| matches!(deed, Deed::Tick(_)));
-            self.deeds.truncate(last.unwrap_or(0));
-        }
+        let Some(snapshot) = self.snapshots.pop_back() else { return };
+        self.sandbox.state = snapshot.state;
+        self.hud = snapshot.hud;
+        self.playback_ticks = snapshot.playback_ticks;
+        let last_step_index =
+            self.command_log.iter().rposition(|command| matches!(command, Command::Step(_)));
+        self.command_log.truncate(last_step_index.unwrap_or(0));
     }
 
-    /// A new training does all that another has done since its last reset. `watch` is shown each tick, with
-    /// how many deeds are left.
+    /// Gives the dummy the damage that its settings have.
+    pub fn apply_dummy_percent(&mut self) {
+        self.command_log.push(Command::SetDummyPercent(self.dummy_settings.percent));
+        self.write_dummy_percent();
+    }
+
+    /// Brings a new session up to where another is, by running that one's commands since its last
+    /// reset. This is how training goes on after a fighter or the stage has been reloaded.
+    ///
+    /// `on_command` is called after each command, with the number of commands that are left.
     pub fn replay_from(
         &mut self,
-        old: &TrainingSession,
-        mut watch: impl FnMut(WorldView, &[Event], usize),
+        previous: &TrainingSession,
+        mut on_command: impl FnMut(WorldView, &[Event], usize),
     ) {
-        for (left, &deed) in (0..old.deeds.len()).rev().zip(&old.deeds) {
-            match deed {
-                Deed::Percent(percent) => {
+        for (index, &command) in previous.command_log.iter().enumerate() {
+            let commands_left = previous.command_log.len() - 1 - index;
+            match command {
+                Command::Step(inputs) => self.replay_step(inputs, commands_left),
+                Command::SetDummyPercent(percent) => {
                     self.dummy_settings.percent = percent;
-                    self.give_percent();
-                }
-                Deed::Tick(inputs) => {
-                    if left < HISTORY {
-                        self.remember();
-                    }
-                    // The meter tries every button on every tick, which is too slow for a long session.
-                    self.play(inputs, left < 3 * METER_CELLS);
+                    self.write_dummy_percent();
                 }
             }
-            watch(self.view(), self.events(), left);
+            on_command(self.view(), self.events(), commands_left);
         }
-        (self.deeds, self.dummy, self.dummy_settings) =
-            (old.deeds.clone(), old.dummy.twin(), old.dummy_settings);
-        (self.hud.input_history, self.hud.tape) = (old.hud.input_history.clone(), old.hud.tape);
+        self.command_log = previous.command_log.clone();
+        self.dummy = previous.dummy.clone_without_cpu();
+        self.dummy_settings = previous.dummy_settings;
+        self.playback_ticks = previous.playback_ticks;
+        self.hud.input_history = previous.hud.input_history.clone();
     }
 
-    fn remember(&mut self) {
-        self.history.drain(..self.history.len().saturating_sub(HISTORY - 1));
-        self.history.push_back((self.rehearsal.state.clone(), self.hud.clone()));
-    }
-
-    /// From now on the player works the dummy, which remembers what it is made to do.
+    /// Hands the dummy's controls to the player, and records what they press.
     pub fn start_recording(&mut self) {
         self.dummy.start_recording();
     }
@@ -160,58 +176,58 @@ impl TrainingSession {
         self.dummy.is_recording()
     }
 
+    /// Ends the recording, and makes the dummy repeat it.
     pub fn stop_recording(&mut self) {
         self.dummy.stop_recording();
-        (self.dummy_settings.behaviour, self.hud.tape) = (DummyBehaviour::Repeat, 0);
+        self.dummy_settings.behaviour = DummyBehaviour::Repeat;
+        self.playback_ticks = 0;
     }
 
-    /// `partner` is what a second person does with the dummy.
-    pub fn step(&mut self, input: Input, partner: Input) {
-        self.remember();
-        let inputs = if self.is_recording() {
-            [Input::default(), self.dummy.record(&self.rehearsal, input)]
-        } else if partner != Input::default() {
-            [input, partner]
+    /// Plays a logged tick again. Only ticks near the end of the log get a snapshot or the frame meter.
+    fn replay_step(&mut self, inputs: [Input; 2], commands_left: usize) {
+        if commands_left < MAX_REWIND_TICKS {
+            self.save_snapshot();
+        }
+        if commands_left < METERED_REPLAY_COMMANDS {
+            self.hud.meter.step(&mut self.sandbox, inputs);
         } else {
-            [input, self.dummy.input(&self.rehearsal, self.dummy_settings, self.hud.tape)]
-        };
-        self.hud.tape += 1;
-        if self.dummy.is_full() {
-            self.stop_recording();
+            self.sandbox.step(&inputs);
         }
-        self.deeds.push(Deed::Tick(inputs));
-        self.play(inputs, true);
-
-        let inputs = &mut self.hud.input_history;
-        match inputs.front_mut().filter(|latest| latest.0.buttons().eq(input.buttons())) {
-            Some(latest) => latest.1 = latest.1.saturating_add(1),
-            None => inputs.push_front((input, 1)),
-        }
-        inputs.truncate(INPUTS);
+        self.handle_dummy_events();
     }
 
-    fn play(&mut self, inputs: [Input; 2], is_metered: bool) {
-        match is_metered {
-            true => self.hud.meter.step(&mut self.rehearsal, inputs),
-            false => self.rehearsal.step(&inputs),
+    fn save_snapshot(&mut self) {
+        if self.snapshots.len() == MAX_REWIND_TICKS {
+            self.snapshots.pop_front();
         }
-        let combo = &mut self.hud.combo;
-        let (dummy, hits, mut has_fallen) = (
-            self.rehearsal.fighter(DUMMY).handle(),
-            self.rehearsal.state.hit_stats[DUMMY].combo,
-            false,
-        );
-        for event in self.rehearsal.state.events.iter().filter(|event| event.entity == dummy) {
+        self.snapshots.push_back(Snapshot {
+            state: self.sandbox.state.clone(),
+            hud: self.hud.clone(),
+            playback_ticks: self.playback_ticks,
+        });
+    }
+
+    /// Counts the latest tick's hits on the dummy into the combo, and gives the dummy its damage back
+    /// if it was knocked out.
+    fn handle_dummy_events(&mut self) {
+        let dummy = self.sandbox.fighter(DUMMY).handle();
+        let combo_hits = self.sandbox.state.hit_stats[DUMMY].combo;
+        let mut was_knocked_out = false;
+        for event in self.sandbox.state.events.iter().filter(|event| event.entity == dummy) {
             match event.kind {
-                EventKind::Hit { damage, .. } => {
-                    *combo = (hits, damage + if hits > 1 { combo.1 } else { 0.0 })
-                }
-                EventKind::Knockout { .. } => has_fallen = true,
+                EventKind::Hit { damage, .. } => self.hud.add_combo_hit(combo_hits, damage),
+                EventKind::Knockout { .. } => was_knocked_out = true,
                 _ => {}
             }
         }
-        if has_fallen {
-            self.give_percent();
+        if was_knocked_out {
+            self.write_dummy_percent();
         }
+    }
+
+    /// Sets the dummy's `percent` variable from its settings, without logging a command.
+    fn write_dummy_percent(&mut self) {
+        let percent = f32::from(self.dummy_settings.percent);
+        self.sandbox.set_variable(DUMMY, "percent", &[percent.to_bits()]);
     }
 }

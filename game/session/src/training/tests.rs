@@ -1,129 +1,149 @@
+//! Tests of the frame meter, the combo counter, rewinding and the dummy.
+
 use glam::vec2;
-use passframe_runtime::Button::{self, *};
-use passframe_runtime::Rules;
+use passframe_runtime::Button::{self, Attack, Down, Left, Right, Special, Strong};
+use passframe_runtime::{Input, Rules};
 
-use super::*;
-use crate::{Fighter, PlayerSetup, StageEntry};
+use super::{DUMMY, DiMode, DummyBehaviour, DummySettings, FramePhase, PLAYER, TrainingSession};
+use crate::{Fighter, MatchSetup, PlayerSetup, StageEntry};
 
-/// Two Mallets within a jab's reach, the player on the left.
-fn training(drill: DummySettings) -> (TrainingSession, MatchSetup) {
-    let (mallet, mut arena, mut rules) = (
-        Fighter::bundled("mallet").unwrap(),
-        StageEntry::bundled("islet").unwrap(),
-        Rules::default(),
-    );
-    (arena.stage.spawn_points[0].position, arena.stage.spawn_points[1].position, rules.stocks) =
-        (vec2(-12.0, 0.0), vec2(12.0, 0.0), 0);
-    let lineup = MatchSetup::new(
-        &PlayerSetup::free_for_all(&[mallet.clone(), mallet], |_| None),
-        &arena,
-        rules,
-        0,
-    )
-    .unwrap();
-    let mut training = TrainingSession { dummy_settings: drill, ..TrainingSession::new(&lineup) };
+/// Sets up two Mallets within a jab's reach of each other, with the player on the left.
+fn mallet_setup() -> MatchSetup {
+    let mallet = Fighter::bundled("mallet").unwrap();
+    let fighters = [mallet.clone(), mallet];
+    let mut stage_entry = StageEntry::bundled("islet").unwrap();
+    stage_entry.stage.spawn_points[PLAYER].position = vec2(-12.0, 0.0);
+    stage_entry.stage.spawn_points[DUMMY].position = vec2(12.0, 0.0);
+    let mut rules = Rules::default();
+    rules.stocks = 0;
+    let players = PlayerSetup::free_for_all(&fighters, |_| None);
+    MatchSetup::new(&players, &stage_entry, rules, 0).unwrap()
+}
+
+fn start(setup: &MatchSetup, dummy_settings: DummySettings) -> TrainingSession {
+    let mut training = TrainingSession::new(setup);
+    training.dummy_settings = dummy_settings;
     training.reset();
-    (training, lineup)
+    training
 }
 
 impl TrainingSession {
-    /// Presses for one tick, and lets go for the rest.
+    fn wait(&mut self, ticks: u32) {
+        for _ in 0..ticks {
+            self.step(Input::default(), Input::default());
+        }
+    }
+
+    /// Plays `ticks` ticks, with the buttons held only on the first.
     fn tap(&mut self, buttons: &[Button], ticks: u32) {
-        (0..ticks).for_each(|tick| {
-            self.step(
-                Input::holding(buttons.iter().copied().filter(|_| tick == 0)),
-                Input::default(),
-            )
-        });
+        self.step(Input::holding(buttons.iter().copied()), Input::default());
+        self.wait(ticks - 1);
     }
 
     fn hash(&self) -> u64 {
-        self.view().simulation.hash(self.view().world)
+        let view = self.view();
+        view.simulation.hash(view.world)
+    }
+
+    fn combo_hits(&self) -> u32 {
+        let (hits, _) = self.hud.combo;
+        hits
+    }
+
+    fn percent(&self, port: usize) -> f32 {
+        self.sandbox.fighter(port).percent()
     }
 }
 
 #[test]
 fn the_meter_agrees_with_the_frame_data() {
-    let (mut training, lineup) =
-        training(DummySettings { behaviour: DummyBehaviour::Shield, ..DummySettings::default() });
-    let data =
-        passframe_frames::measure(lineup.program(), lineup.config().players[0].fighter).unwrap();
-    for (name, buttons) in
-        [("Jab1", &[Attack][..]), ("DownTilt", &[Down, Attack]), ("ForwardTilt", &[Right, Attack])]
-    {
+    let setup = mallet_setup();
+    let settings = DummySettings { behaviour: DummyBehaviour::Shield, ..DummySettings::default() };
+    let mut training = start(&setup, settings);
+    let fighter = setup.config().players[PLAYER].fighter;
+    let frame_data = passframe_frames::measure(setup.program(), fighter).unwrap();
+
+    let moves: [(&str, &[Button]); 3] =
+        [("Jab1", &[Attack]), ("DownTilt", &[Down, Attack]), ("ForwardTilt", &[Right, Attack])];
+    for (name, buttons) in moves {
         training.reset();
-        training.tap(&[], 6);
+        training.wait(6);
         training.tap(buttons, 80);
-        let (meter, known) =
-            (&training.hud.meter, data.moves.iter().find(|each| each.name == name).unwrap());
-        assert_eq!(
-            (meter.startup, Some(meter.total_frames + 1), meter.advantage),
-            (known.startup, known.first_actionable, known.on_shield.map(i64::from)),
-            "{name}"
-        );
+
+        let meter = &training.hud.meter;
+        let expected = frame_data.moves.iter().find(|move_data| move_data.name == name).unwrap();
+        assert_eq!(meter.startup, expected.startup, "{name}");
+        assert_eq!(Some(meter.total_frames + 1), expected.first_actionable, "{name}");
+        assert_eq!(meter.advantage, expected.on_shield.map(i64::from), "{name}");
         assert!(meter.cells.contains(&[FramePhase::Active, FramePhase::Stun]));
     }
 }
 
 #[test]
 fn only_hits_that_leave_no_time_to_act_add_to_the_combo() {
-    let (mut training, _) = training(DummySettings::default());
-    (0..8).for_each(|_| training.tap(&[Attack], 2));
-    training.tap(&[], 60);
-    assert_eq!(training.hud.combo, (3, training.rehearsal.fighter(DUMMY).percent()));
+    let mut training = start(&mallet_setup(), DummySettings::default());
+    for _ in 0..8 {
+        training.tap(&[Attack], 2);
+    }
+    training.wait(60);
+    assert_eq!(training.hud.combo, (3, training.percent(DUMMY)));
     training.tap(&[Special], 60);
-    assert_eq!(training.hud.combo.0, 1);
+    assert_eq!(training.combo_hits(), 1);
 }
 
 #[test]
-fn rewinding_takes_back_the_match_and_its_displays_and_a_reset_keeps_the_drill() {
-    let (mut training, _) = training(DummySettings {
-        percent: 70,
-        behaviour: DummyBehaviour::Jump,
-        ..DummySettings::default()
-    });
-    let start = training.hash();
+fn rewinding_restores_the_match_and_the_hud_and_a_reset_keeps_the_dummy_settings() {
+    let settings = DummySettings { behaviour: DummyBehaviour::Jump, di: DiMode::None, percent: 70 };
+    let mut training = start(&mallet_setup(), settings);
+    let hash_at_start = training.hash();
     training.tap(&[Attack], 30);
-    let first = training.hash();
-    assert!(training.rehearsal.fighter(DUMMY).percent() > 70.0);
-    (0..40).for_each(|_| training.rewind());
-    assert_eq!(
-        (training.hash(), training.hud.combo.0, training.hud.input_history.len()),
-        (start, 0, 0)
-    );
+    let hash_after_jab = training.hash();
+    assert!(training.percent(DUMMY) > 70.0);
+
+    for _ in 0..40 {
+        training.rewind();
+    }
+    assert_eq!(training.hash(), hash_at_start);
+    assert_eq!(training.combo_hits(), 0);
+    assert!(training.hud.input_history.is_empty());
+
     training.tap(&[Attack], 30);
-    assert_eq!(
-        (training.hash(), &training.hud.input_history),
-        (first, &[(Input::default(), 29), (Input::holding([Attack]), 1)].into())
-    );
+    assert_eq!(training.hash(), hash_after_jab);
+    assert_eq!(training.hud.input_history, [(Input::default(), 29), (Input::holding([Attack]), 1)]);
+
     training.reset();
-    assert_eq!((training.hash(), training.rehearsal.fighter(DUMMY).percent()), (start, 70.0));
-    training.tap(&[], 20);
-    assert!(training.rehearsal.fighter(DUMMY).position().y > 30.0);
+    assert_eq!(training.hash(), hash_at_start);
+    assert_eq!(training.percent(DUMMY), 70.0);
+    training.wait(20);
+    assert!(training.sandbox.fighter(DUMMY).position().y > 30.0);
 }
 
 #[test]
-fn influence_steers_a_launch_in_or_away() {
-    let [inward, plain, away] = [DiMode::In, DiMode::None, DiMode::Away].map(|influence| {
-        let (mut training, _) =
-            training(DummySettings { percent: 60, di: influence, ..DummySettings::default() });
+fn di_steers_a_launch_in_or_away() {
+    let setup = mallet_setup();
+    let x_after_launch = |di| {
+        let mut training = start(&setup, DummySettings { di, percent: 60, ..Default::default() });
         training.tap(&[Strong], 50);
-        training.rehearsal.fighter(DUMMY).position().x
-    });
-    assert!(inward + 10.0 < plain && plain + 10.0 < away, "{inward} {plain} {away}");
+        training.sandbox.fighter(DUMMY).position().x
+    };
+    let inward = x_after_launch(DiMode::In);
+    let unsteered = x_after_launch(DiMode::None);
+    let away = x_after_launch(DiMode::Away);
+    assert!(inward + 10.0 < unsteered, "{inward} {unsteered}");
+    assert!(unsteered + 10.0 < away, "{unsteered} {away}");
 }
 
 #[test]
 fn the_dummy_repeats_a_recording_toward_the_player_from_either_side() {
-    let (mut training, _) = training(DummySettings::default());
+    let mut training = start(&mallet_setup(), DummySettings::default());
     training.start_recording();
-    training.tap(&[], 9);
+    training.wait(9);
     training.tap(&[Left, Attack], 70);
     training.stop_recording();
-    for side in [-12.0, 36.0] {
+    for player_x in [-12.0, 36.0] {
         training.reset();
-        training.rehearsal.set_position(PLAYER, vec2(side, 0.0));
-        training.tap(&[], 30);
-        assert!(training.rehearsal.fighter(PLAYER).percent() > 5.0, "{side}");
+        training.sandbox.set_position(PLAYER, vec2(player_x, 0.0));
+        training.wait(30);
+        assert!(training.percent(PLAYER) > 5.0, "{player_x}");
     }
 }

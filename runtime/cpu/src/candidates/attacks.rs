@@ -5,7 +5,7 @@
 
 use fastrand::Rng;
 use glam::{Vec2, vec2};
-use passframe_frames::{MoveSummary, Stance};
+use passframe_frames::{Coverage, MoveSummary, Stance};
 use passframe_runtime::{Button, EntityView, Input, Rect};
 
 use super::direction_to;
@@ -78,7 +78,7 @@ fn plan_attack(
     let facing = if summary.stance == Stance::Airborne { fighter.facing() } else { direction };
 
     let approach = match summary.coverage {
-        Some((first_frame, last_frame, bounds)) => {
+        Some(Coverage { first_frame, last_frame, bounds }) => {
             let mirror = vec2(facing, 1.0);
             let bounds = Rect::from_points([bounds.min * mirror, bounds.max * mirror]);
             let range = AttackRange { first_frame, last_frame, bounds };

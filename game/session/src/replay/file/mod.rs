@@ -1,8 +1,10 @@
-//! A replay's file.
+//! Reading and writing replay files.
 //!
-//! It is [`MAGIC`], the format version (`u16`, little-endian), and then a zlib stream of [`Body`] in
-//! postcard. Each released version has a module of frozen types that reads it.
+//! A file is [`MAGIC`], the format version (`u16`, little-endian), and then a zlib stream of
+//! [`Body`] in postcard. Each released version has a module of frozen types that reads it.
 
+#[cfg(test)]
+mod tests;
 mod v1;
 
 use std::path::Path;
@@ -14,69 +16,78 @@ use passframe_platform::Storage;
 use passframe_runtime::{Input, MatchConfig, Package, Program, Revision};
 use serde::{Deserialize, Serialize};
 
-use super::{MOST_TICKS, Replay};
-use crate::MatchSetup;
+use super::{MAX_TICKS, Replay};
 use crate::error::{Error, Result};
+use crate::match_setup::MatchSetup;
 use crate::text::printable;
 
 const MAGIC: &[u8; 9] = b"PFREPLAY\0";
+/// The format version that is written, which is also the latest that can be read.
 const VERSION: u16 = 2;
-/// Packed or unpacked. It has room for the largest packages and the longest match.
-const BYTES: usize = 128 << 20;
-const MOST_PLAYERS: usize = 4;
-/// The library's, each player's, and two for a level.
-const MOST_PACKAGES: usize = MOST_PLAYERS + 3;
-/// It has room for the largest stage.
-const SETUP_BYTES: usize = 32 << 20;
+/// zlib's usual trade of speed for size.
+const COMPRESSION_LEVEL: u8 = 6;
 
+/// The limit on a file, and on its body once decompressed. The largest packages and the longest match
+/// fit in it.
+const MAX_BYTES: usize = 128 << 20;
+/// The limit on the setup's JSON. The largest stage fits in it.
+const MAX_SETUP_BYTES: usize = 32 << 20;
+const MAX_PLAYERS: usize = 4;
+/// The most packages that are no player's: the library's, and two for a level's entities.
+const MAX_SHARED_PACKAGES: usize = 3;
+
+const DAMAGED: &str = "the replay is damaged: it is cut short or altered";
+
+/// What a file of the current version holds after its header.
 #[derive(Serialize, Deserialize)]
 struct Body {
-    /// A [`Setup`], as JSON.
-    setup: String,
+    /// A [`StoredSetup`], as JSON.
+    setup_json: String,
+    /// Each package as its file's bytes, with the library's first.
     packages: Vec<Vec<u8>>,
     inputs: Vec<Input>,
-    checks: Vec<u16>,
+    checksums: Vec<u16>,
     hash: u64,
 }
 
+/// The part of a [`MatchSetup`] that is stored as JSON.
 #[derive(Serialize, Deserialize)]
-struct Setup {
+struct StoredSetup {
     config: MatchConfig,
     stage_title: String,
-    levels: Vec<Option<u8>>,
+    #[serde(rename = "levels")]
+    cpu_levels: Vec<Option<u8>>,
 }
 
 /// What a file of any version holds, in today's types and not yet checked.
 struct Contents {
-    setup: Setup,
+    setup: StoredSetup,
     packages: Vec<Vec<u8>>,
     inputs: Vec<Input>,
-    checks: Vec<u16>,
+    checksums: Vec<u16>,
     hash: u64,
 }
 
-/// Decodes a body of the current version.
-fn decode(body: &[u8]) -> Option<Contents> {
-    let Body { setup, packages, inputs, checks, hash } = postcard::from_bytes(body).ok()?;
-    let setup = serde_json::from_str(&setup).ok()?;
-    Some(Contents { setup, packages, inputs, checks, hash })
-}
-
 impl Replay {
+    /// Encodes the replay as a file of the current version.
     pub fn to_bytes(&self) -> Vec<u8> {
-        let Replay { setup: lineup, inputs, checks, hash } = self.clone();
-        let packages = lineup.packages.iter().map(|package| package.to_bytes()).collect();
-        let setup = Setup {
-            config: lineup.config().clone(),
-            stage_title: lineup.stage_title,
-            levels: lineup.cpu_levels,
+        let stored_setup = StoredSetup {
+            config: self.setup.config().clone(),
+            stage_title: self.setup.stage_title.clone(),
+            cpu_levels: self.setup.cpu_levels.clone(),
         };
-        let body =
-            Body { setup: serde_json::json!(setup).to_string(), packages, inputs, checks, hash };
+        let body = Body {
+            setup_json: serde_json::json!(stored_setup).to_string(),
+            packages: self.setup.packages.iter().map(|package| package.to_bytes()).collect(),
+            inputs: self.inputs.clone(),
+            checksums: self.checksums.clone(),
+            hash: self.hash,
+        };
         let body = postcard::to_allocvec(&body).expect("plain data always encodes");
-        [&MAGIC[..], &VERSION.to_le_bytes(), &compress_to_vec_zlib(&body, 6)].concat()
+        encode_file(&body, COMPRESSION_LEVEL)
     }
 
+    /// Reads a replay file of any released version. The file need not be trusted.
     pub fn open(storage: &'static dyn Storage, path: &Path) -> Result<Replay> {
         let name = path.display();
         // Opening a pipe or a device could wait for ever.
@@ -84,63 +95,116 @@ impl Replay {
             return Err(Error::Request(format!("there is no file `{name}`")));
         }
         let bytes = storage
-            .read(path, BYTES)
+            .read(path, MAX_BYTES)
             .map_err(|error| Error::Request(format!("cannot read `{name}`: {error}")))?;
-        Replay::from_bytes(&bytes).map_err(|why| Error::Content(format!("{name}: {why}")))
+        Replay::from_bytes(&bytes).map_err(|reason| Error::Content(format!("{name}: {reason}")))
     }
 
-    /// The bytes need not be trusted.
     fn from_bytes(bytes: &[u8]) -> Result<Replay, String> {
-        const DAMAGED: &str = "the replay is damaged: it is cut short or altered";
-        let too_large = || format!("the replay is larger than {} MB", BYTES >> 20);
-        let rest = bytes.strip_prefix(MAGIC).ok_or("this is not a Passframe replay")?;
-        let (version, packed) = rest.split_first_chunk().ok_or(DAMAGED)?;
-        let decode = match u16::from_le_bytes(*version) {
-            _ if bytes.len() > BYTES => return Err(too_large()),
-            0 => return Err(DAMAGED.into()),
-            1 => v1::decode,
-            VERSION => decode,
-            later => {
-                return Err(format!(
-                    "the replay has format version {later}, and this Passframe reads up to version {VERSION}; update Passframe"
-                ));
-            }
-        };
-        let body = decompress_to_vec_zlib_with_limit(packed, BYTES).map_err(|error| {
-            if error.status == TINFLStatus::HasMoreOutput { too_large() } else { DAMAGED.into() }
-        })?;
-        // Each empty list is a byte here and many in memory, so the counts are looked at first.
-        let (setup, packages): (&str, usize) = postcard::from_bytes(&body).map_err(|_| DAMAGED)?;
-        if setup.len() > SETUP_BYTES || packages > MOST_PACKAGES {
-            return Err(DAMAGED.into());
-        }
-        let Contents { setup, packages, inputs, checks, hash } = decode(&body).ok_or(DAMAGED)?;
-        let Setup { config, stage_title, levels } = setup;
-        if config.revision > Revision::LATEST {
-            return Err("the replay was played by a later engine's rules; update Passframe".into());
-        }
-        let ports = config.players.len();
-        let fits = ports <= MOST_PLAYERS
-            && levels.len() == ports
-            && (1..=ports + 3).contains(&packages.len());
-        if !fits || checks.len() > MOST_TICKS as usize || inputs.len() != checks.len() * ports {
-            return Err(DAMAGED.into());
-        }
-        if let Some(problem) = passframe_stages::limit_violation(&config.stage) {
-            return Err(format!("the replay is damaged: {problem}"));
-        }
-        let stage_title = printable(&stage_title);
-        let packages = packages.iter().map(|bytes| Package::from_bytes(bytes).map(Arc::new));
-        let packages = packages
-            .collect::<Result<Vec<_>, _>>()
-            .map_err(|error| format!("in the replay, {error}"))?;
-        let program = Program::link(&packages[0], packages[1..].iter().map(Arc::as_ref))
-            .map_err(|error| format!("the replay does not fit this Passframe: {error}"))?;
-        let lineup = MatchSetup::linked(packages, program, config, stage_title, levels)
-            .map_err(|why| format!("the replay is damaged: {why}"))?;
-        Ok(Replay { setup: lineup, inputs, checks, hash })
+        let contents = decode_file(bytes)?;
+        contents.validate()?;
+        contents.into_replay()
     }
 }
 
-#[cfg(test)]
-mod tests;
+/// Compresses a body, and puts the header before it.
+fn encode_file(body: &[u8], compression_level: u8) -> Vec<u8> {
+    let compressed = compress_to_vec_zlib(body, compression_level);
+    [&MAGIC[..], &VERSION.to_le_bytes(), &compressed].concat()
+}
+
+/// Reads a file's header, and decodes its body by the version that the header gives.
+fn decode_file(bytes: &[u8]) -> Result<Contents, String> {
+    let after_magic = bytes.strip_prefix(MAGIC).ok_or("this is not a Passframe replay")?;
+    let (version, compressed) = after_magic.split_first_chunk().ok_or(DAMAGED)?;
+    if bytes.len() > MAX_BYTES {
+        return Err(too_large());
+    }
+    let decode = match u16::from_le_bytes(*version) {
+        0 => return Err(DAMAGED.into()),
+        1 => v1::decode_body,
+        VERSION => decode_body,
+        later => {
+            return Err(format!(
+                "the replay has format version {later}, and this Passframe reads up to version {VERSION}; update Passframe"
+            ));
+        }
+    };
+    let body = decompress(compressed)?;
+    check_leading_lengths(&body)?;
+    decode(&body).ok_or_else(|| DAMAGED.into())
+}
+
+fn decompress(compressed: &[u8]) -> Result<Vec<u8>, String> {
+    decompress_to_vec_zlib_with_limit(compressed, MAX_BYTES).map_err(|error| match error.status {
+        TINFLStatus::HasMoreOutput => too_large(),
+        _ => DAMAGED.into(),
+    })
+}
+
+/// Checks the setup's length and the number of packages, with which a body of any version begins.
+/// This must come before decoding, because an empty list is one byte in a file but many in memory.
+fn check_leading_lengths(body: &[u8]) -> Result<(), String> {
+    let (setup_json, package_count): (&str, usize) =
+        postcard::from_bytes(body).map_err(|_| DAMAGED)?;
+    if setup_json.len() > MAX_SETUP_BYTES || package_count > MAX_PLAYERS + MAX_SHARED_PACKAGES {
+        return Err(DAMAGED.into());
+    }
+    Ok(())
+}
+
+/// Decodes a decompressed body of the current version.
+fn decode_body(body: &[u8]) -> Option<Contents> {
+    let Body { setup_json, packages, inputs, checksums, hash } = postcard::from_bytes(body).ok()?;
+    let setup = serde_json::from_str(&setup_json).ok()?;
+    Some(Contents { setup, packages, inputs, checksums, hash })
+}
+
+fn too_large() -> String {
+    format!("the replay is larger than {} MB", MAX_BYTES >> 20)
+}
+
+impl Contents {
+    /// Checks that this engine has the match's rules, and that the lists' lengths and the stage are
+    /// within their limits.
+    fn validate(&self) -> Result<(), String> {
+        let config = &self.setup.config;
+        if config.revision > Revision::LATEST {
+            return Err("the replay was played by a later engine's rules; update Passframe".into());
+        }
+        let player_count = config.players.len();
+        let tick_count = self.checksums.len();
+        let are_lengths_valid = player_count <= MAX_PLAYERS
+            && self.setup.cpu_levels.len() == player_count
+            && (1..=player_count + MAX_SHARED_PACKAGES).contains(&self.packages.len())
+            && tick_count <= MAX_TICKS as usize
+            && self.inputs.len() == tick_count * player_count;
+        if !are_lengths_valid {
+            return Err(DAMAGED.into());
+        }
+        match passframe_stages::limit_violation(&config.stage) {
+            Some(violation) => Err(format!("the replay is damaged: {violation}")),
+            None => Ok(()),
+        }
+    }
+
+    /// Decodes the packages of validated contents, and links them with the replay's own library.
+    fn into_replay(self) -> Result<Replay, String> {
+        let mut packages = Vec::new();
+        for bytes in &self.packages {
+            let package =
+                Package::from_bytes(bytes).map_err(|error| format!("in the replay, {error}"))?;
+            packages.push(Arc::new(package));
+        }
+        let library = &packages[0];
+        let movesets = packages[1..].iter().map(Arc::as_ref);
+        let program = Program::link(library, movesets)
+            .map_err(|error| format!("the replay does not fit this Passframe: {error}"))?;
+
+        let StoredSetup { config, stage_title, cpu_levels } = self.setup;
+        let stage_title = printable(&stage_title);
+        let setup = MatchSetup::from_linked(packages, program, config, stage_title, cpu_levels)
+            .map_err(|reason| format!("the replay is damaged: {reason}"))?;
+        Ok(Replay { setup, inputs: self.inputs, checksums: self.checksums, hash: self.hash })
+    }
+}

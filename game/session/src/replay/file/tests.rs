@@ -1,178 +1,229 @@
+//! Tests of saving, opening and playing replays, with whole files and with damaged ones.
+
+use std::path::Path;
+
+use glam::vec2;
+use passframe_platform::DISK;
 use passframe_render::{Art, Canvas, MatchRenderer};
-use passframe_runtime::Button;
+use passframe_runtime::{Button, Input, Revision, Rules};
 use passframe_tests::fuzz;
-use serde_json::json;
+use serde_json::{Value, json};
 
-use super::*;
-use crate::replay::Playback;
-use crate::{Fighter, MatchSession, PlayerSetup, StageEntry};
+use super::{Body, MAGIC, MAX_BYTES, VERSION, decompress, encode_file};
+use crate::replay::{MAX_TICKS, Playback, Replay};
+use crate::{Fighter, MatchSetup, PlayerSetup, StageEntry};
 
-fn recorded() -> Replay {
-    let fighters = [Fighter::bundled("mallet").unwrap()];
-    let fighters = [fighters[0].clone(), fighters[0].clone()];
-    let arena = StageEntry::bundled("quarry").unwrap();
-    let mut bout = MatchSession::new(
-        MatchSetup::new(&PlayerSetup::free_for_all(&fighters, |_| None), &arena, <_>::default(), 1)
-            .unwrap(),
-    );
-    (0..700).for_each(|tick| {
-        bout.step(|port| Input::holding([Button::ALL[(tick / 9 * (port + 3)) % Button::ALL.len()]]))
-    });
-    bout.replay
+const VERSUS_TICKS: u32 = 700;
+
+/// Records a match on a bundled stage. `input` is called with each tick, from 0, and each port.
+fn record(
+    fighters: &[Fighter],
+    stage_name: &str,
+    ticks: u32,
+    input: impl Fn(usize, usize) -> Input,
+) -> Replay {
+    let players = PlayerSetup::free_for_all(fighters, |_| None);
+    let stage_entry = StageEntry::bundled(stage_name).unwrap();
+    let setup = MatchSetup::new(&players, &stage_entry, Rules::default(), 1).unwrap();
+    let mut simulation = setup.simulation();
+    let mut world = simulation.new_world();
+    let mut replay = Replay::new(setup, simulation.hash(&world));
+    for tick in 0..ticks as usize {
+        let inputs: Vec<_> = (0..fighters.len()).map(|port| input(tick, port)).collect();
+        simulation.step(&mut world, &inputs);
+        replay.record(&inputs, simulation.hash(&world));
+    }
+    replay
+}
+
+/// Records two Mallets, who each go through the buttons in an order of their own.
+fn versus_replay() -> Replay {
+    let mallet = Fighter::bundled("mallet").unwrap();
+    record(&[mallet.clone(), mallet], "quarry", VERSUS_TICKS, |tick, port| {
+        let button_index = (tick / 9 * (port + 3)) % Button::ALL.len();
+        Input::holding([Button::ALL[button_index]])
+    })
+}
+
+fn level_replay() -> Replay {
+    let wick = Fighter::bundled("wick").unwrap();
+    record(&[wick], "windmill_way", 40, |_, _| Input::holding([Button::Right, Button::Special]))
+}
+
+/// Plays a replay to its end, and returns the first tick that differs from the recording.
+fn desync_tick(replay: Replay) -> Option<u32> {
+    let mut playback = Playback::new(replay);
+    playback.seek(u32::MAX);
+    playback.desync_tick
+}
+
+/// Opens a body as a file. The zlib checksum is correct, since whoever alters a file can see to that.
+fn open_body_bytes(body: &[u8]) -> Result<Replay, String> {
+    Replay::from_bytes(&encode_file(body, 0))
+}
+
+impl Body {
+    /// Returns the body of the file that a replay is saved as.
+    fn of(replay: &Replay) -> Body {
+        let bytes = replay.to_bytes();
+        let header_length = MAGIC.len() + size_of_val(&VERSION);
+        postcard::from_bytes(&decompress(&bytes[header_length..]).unwrap()).unwrap()
+    }
+
+    fn to_bytes(&self) -> Vec<u8> {
+        postcard::to_allocvec(self).unwrap()
+    }
+
+    fn open(&self) -> Result<Replay, String> {
+        open_body_bytes(&self.to_bytes())
+    }
+
+    /// Edits the JSON of the match's configuration.
+    fn edit_config(&mut self, edit: impl FnOnce(&mut Value)) {
+        let mut setup: Value = serde_json::from_str(&self.setup_json).unwrap();
+        edit(&mut setup["config"]);
+        self.setup_json = setup.to_string();
+    }
 }
 
 #[test]
 fn seeking_anywhere_in_any_order_gives_the_match_as_it_was() {
-    let replay = Replay::from_bytes(&recorded().to_bytes()).unwrap();
+    let replay = Replay::from_bytes(&versus_replay().to_bytes()).unwrap();
     let mut playback = Playback::new(replay.clone());
     for tick in [650, 1, 299, 300, 301, 9999, 44] {
         playback.seek(tick);
-        let now = playback.view();
-        assert!(
-            now.world.tick() == tick.min(700)
-                && replay.agrees(now.world.tick(), now.simulation.hash(now.world))
-        );
+        let view = playback.view();
+        assert_eq!(view.world.tick(), tick.min(VERSUS_TICKS));
+        assert!(replay.matches_hash(view.world.tick(), view.simulation.hash(view.world)));
     }
     assert_eq!(playback.desync_tick, None);
 }
 
 #[test]
 fn a_changed_input_is_caught_on_its_tick() {
-    let mut replay = recorded();
+    let mut replay = versus_replay();
     replay.inputs[2..40].fill(Input::holding([Button::Jump, Button::Right]));
-    let mut playback = Playback::new(replay);
-    playback.seek(u32::MAX);
-    assert!((2..5).contains(&playback.desync_tick.unwrap()));
+    assert!((2..5).contains(&desync_tick(replay).unwrap()));
 }
 
 #[test]
 fn a_file_that_is_cut_short_or_altered_is_refused() {
-    let (bytes, mut random) = (recorded().to_bytes(), fastrand::Rng::with_seed(1));
+    let bytes = versus_replay().to_bytes();
+    let mut random = fastrand::Rng::with_seed(1);
     for _ in 0..20 {
-        let (mut altered, place) = (bytes.clone(), random.usize(..bytes.len()));
-        altered[place] ^= 1 << random.u8(..8);
-        assert!(
-            Replay::from_bytes(&altered).is_err() && Replay::from_bytes(&bytes[..place]).is_err()
-        );
+        let offset = random.usize(..bytes.len());
+        let mut altered = bytes.clone();
+        altered[offset] ^= 1 << random.u8(..8);
+        assert!(Replay::from_bytes(&altered).is_err());
+        assert!(Replay::from_bytes(&bytes[..offset]).is_err());
     }
-    let later = [&MAGIC[..], &(VERSION + 1).to_le_bytes()].concat();
-    assert!(Replay::from_bytes(&later).err().unwrap().ends_with("update Passframe"));
-}
-
-fn unpacked(replay: &Replay) -> Body {
-    let bytes = replay.to_bytes();
-    postcard::from_bytes(
-        &decompress_to_vec_zlib_with_limit(&bytes[MAGIC.len() + 2..], BYTES).unwrap(),
-    )
-    .unwrap()
-}
-
-/// Whoever made the file can give it a good checksum too.
-fn packed(body: &[u8]) -> Vec<u8> {
-    [&MAGIC[..], &VERSION.to_le_bytes(), &compress_to_vec_zlib(body, 0)].concat()
+    let later_header = [&MAGIC[..], &(VERSION + 1).to_le_bytes()].concat();
+    assert!(Replay::from_bytes(&later_header).err().unwrap().ends_with("update Passframe"));
 }
 
 #[test]
 fn a_replay_from_a_later_revision_asks_for_an_update() {
-    let mut body = unpacked(&recorded());
-    let mut setup: serde_json::Value = serde_json::from_str(&body.setup).unwrap();
-    assert_eq!(setup["config"]["revision"], json!(Revision::LATEST));
-    setup["config"]["revision"] = json!(u16::MAX);
-    body.setup = setup.to_string();
-    let opened = Replay::from_bytes(&packed(&postcard::to_allocvec(&body).unwrap()));
-    assert!(opened.err().unwrap().ends_with("update Passframe"));
+    let mut body = Body::of(&versus_replay());
+    body.edit_config(|config| {
+        assert_eq!(config["revision"], json!(Revision::LATEST));
+        config["revision"] = json!(u16::MAX);
+    });
+    assert!(body.open().err().unwrap().ends_with("update Passframe"));
 }
 
 /// Each of these replays depends on one corrected rule, so it guards the branch that keeps that rule.
 #[test]
 fn a_released_replay_keeps_its_revision_when_saved_again_and_needs_it() {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../tests/released/version-1");
-    let strays = |body: &Body| {
-        let replay = Replay::from_bytes(&packed(&postcard::to_allocvec(body).unwrap())).unwrap();
-        let mut playback = Playback::new(replay);
-        playback.seek(u32::MAX);
-        playback.desync_tick.is_some()
-    };
     for name in ["crusher", "same_spot", "spawned_fighter", "walls"] {
-        let mut body = unpacked(
-            &Replay::open(passframe_platform::DISK, &folder.join(format!("{name}.pfreplay")))
-                .unwrap(),
-        );
-        assert!(!strays(&body), "{name}");
+        let replay = Replay::open(DISK, &folder.join(format!("{name}.pfreplay"))).unwrap();
+        let mut body = Body::of(&replay);
+        assert_eq!(desync_tick(body.open().unwrap()), None, "{name}");
 
-        let mut setup: serde_json::Value = serde_json::from_str(&body.setup).unwrap();
-        setup["config"]["revision"] = json!(Revision::LATEST);
-        body.setup = setup.to_string();
-        assert!(strays(&body), "{name}");
+        body.edit_config(|config| config["revision"] = json!(Revision::LATEST));
+        assert!(desync_tick(body.open().unwrap()).is_some(), "{name}");
     }
 }
 
 #[test]
 fn the_longest_match_opens_and_one_tick_more_is_refused() {
-    let mut body = unpacked(&recorded());
-    let opens = [MOST_TICKS, MOST_TICKS + 1].map(|ticks| {
-        (body.checks, body.inputs) =
-            (vec![0; ticks as usize], vec![Input::default(); 2 * ticks as usize]);
-        Replay::from_bytes(&packed(&postcard::to_allocvec(&body).unwrap()))
-            .map(|it| it.ticks())
-            .ok()
-    });
-    assert_eq!(opens, [Some(MOST_TICKS), None]);
+    let mut body = Body::of(&versus_replay());
+    let mut open_with_ticks = |ticks: u32| {
+        body.checksums = vec![0; ticks as usize];
+        body.inputs = vec![Input::default(); 2 * ticks as usize];
+        body.open()
+    };
+    assert_eq!(open_with_ticks(MAX_TICKS).unwrap().ticks(), MAX_TICKS);
+    assert!(open_with_ticks(MAX_TICKS + 1).is_err());
 }
 
 #[test]
 fn a_replay_has_128_mb_unpacked() {
-    let mut body = postcard::to_allocvec(&unpacked(&recorded())).unwrap();
-    let [at, past] = [BYTES, BYTES + 1].map(|bytes| {
-        // A reader passes over what follows the last field.
-        body.extend(vec![0; bytes - body.len()]);
-        let packed = compress_to_vec_zlib(&body, 1);
-        Replay::from_bytes(&[&MAGIC[..], &VERSION.to_le_bytes(), &packed].concat()).err()
-    });
-    assert!(at.is_none() && past.unwrap().contains("128 MB"));
+    let mut body = Body::of(&versus_replay()).to_bytes();
+    let mut open_with_length = |length: usize| {
+        // A reader ignores what follows the last field.
+        body.extend(vec![0; length - body.len()]);
+        Replay::from_bytes(&encode_file(&body, 1))
+    };
+    assert!(open_with_length(MAX_BYTES).is_ok());
+    assert!(open_with_length(MAX_BYTES + 1).err().unwrap().contains("128 MB"));
 }
 
-/// What opens is played and drawn, as the viewer would.
+/// A replay to damage, with its body's bytes, which are slow to make again for each case.
+struct FuzzSample {
+    replay: Replay,
+    body: Vec<u8>,
+}
+
+impl FuzzSample {
+    fn new(replay: Replay) -> FuzzSample {
+        let body = Body::of(&replay).to_bytes();
+        FuzzSample { replay, body }
+    }
+
+    /// Returns the body with damage to its configuration, to one of its packages, or to its bytes.
+    fn mutate(&self, random: &mut fastrand::Rng) -> Option<Vec<u8>> {
+        let mut body: Body = postcard::from_bytes(&self.body).unwrap();
+        match random.u8(..8) {
+            0..4 => body.edit_config(|config| {
+                for _ in 0..random.u8(1..6) {
+                    fuzz::mutate_json(random, config);
+                }
+            }),
+            4..7 => {
+                let index = random.usize(..2);
+                let package = fuzz::mutate_package(random, &self.replay.setup.packages[index])?;
+                body.packages[index] = package.to_bytes();
+            }
+            _ => {
+                let mut bytes = body.to_bytes();
+                fuzz::mutate_bytes(random, &mut bytes);
+                return Some(bytes);
+            }
+        }
+        Some(body.to_bytes())
+    }
+}
+
+/// A damaged replay that still opens is played and drawn, as the viewer would do.
 #[test]
 fn fuzz_replays() {
-    let plain = [Fighter::bundled("wick").unwrap()];
-    let level = MatchSetup::new(
-        &PlayerSetup::free_for_all(&plain, |_| None),
-        &StageEntry::bundled("windmill_way").unwrap(),
-        <_>::default(),
-        1,
-    );
-    let mut level = MatchSession::new(level.unwrap());
-    (0..40).for_each(|_| level.step(|_| Input::holding([Button::Right, Button::Special])));
-    let (replays, mut canvas) = ([recorded(), level.replay], Canvas::default());
-    let bodies = replays.each_ref().map(|replay| postcard::to_allocvec(&unpacked(replay)).unwrap());
+    let versus = FuzzSample::new(versus_replay());
+    let level = FuzzSample::new(level_replay());
+    let mut canvas = Canvas::default();
     fuzz::run(40, |random| {
-        let which = usize::from(random.u8(..6) == 0);
-        let (mut body, mode): (Body, _) =
-            (postcard::from_bytes(&bodies[which]).unwrap(), random.u8(..8));
-        if mode < 4 {
-            let mut setup: serde_json::Value = serde_json::from_str(&body.setup).unwrap();
-            (0..random.u8(1..6)).for_each(|_| fuzz::mutate_json(random, &mut setup["config"]));
-            body.setup = json!(setup).to_string();
-        } else if mode < 7 {
-            let place = random.usize(..2);
-            let Some(package) = fuzz::mutate_package(random, &replays[which].setup.packages[place])
-            else {
-                return false;
-            };
-            body.packages[place] = package.to_bytes();
-        }
-        let mut bytes = postcard::to_allocvec(&body).unwrap();
-        (mode == 7).then(|| fuzz::mutate_bytes(random, &mut bytes));
-        let Ok(replay) = Replay::from_bytes(&packed(&bytes)) else { return false };
+        let sample = if random.u8(..6) == 0 { &level } else { &versus };
+        let Some(body) = sample.mutate(random) else { return false };
+        let Ok(replay) = open_body_bytes(&body) else { return false };
         let Ok(art) = Art::load(replay.setup.program()) else { return false };
+
         let mut playback = Playback::new(replay);
-        let mut picture = MatchRenderer::new(playback.view(), art, <_>::default());
+        let mut renderer = MatchRenderer::new(playback.view(), art, Default::default());
         while playback.view().world.tick() < 60 && playback.step() {
-            picture.update(playback.view(), &playback.events);
+            renderer.update(playback.view(), &playback.events);
         }
-        canvas.begin([1280.0, 720.0].into());
-        picture.draw(&mut canvas, playback.view());
+        canvas.begin(vec2(1280.0, 720.0));
+        renderer.draw(&mut canvas, playback.view());
         true
     });
 }

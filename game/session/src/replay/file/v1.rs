@@ -8,24 +8,26 @@ use super::Contents;
 
 #[derive(Deserialize)]
 struct Body {
-    /// A [`Setup`], as JSON.
-    setup: String,
+    /// A [`StoredSetup`], as JSON.
+    setup_json: String,
     packages: Vec<Vec<u8>>,
     inputs: Vec<Input>,
-    checks: Vec<u16>,
+    checksums: Vec<u16>,
     hash: u64,
 }
 
 #[derive(Deserialize)]
-struct Setup {
+struct StoredSetup {
     config: MatchConfig,
     stage_title: String,
-    levels: Vec<Option<u8>>,
+    #[serde(rename = "levels")]
+    cpu_levels: Vec<Option<u8>>,
 }
 
-pub(super) fn decode(body: &[u8]) -> Option<Contents> {
-    let Body { setup, packages, inputs, checks, hash } = postcard::from_bytes(body).ok()?;
-    let Setup { config, stage_title, levels } = serde_json::from_str(&setup).ok()?;
-    let setup = super::Setup { config: config.upgrade(), stage_title, levels };
-    Some(Contents { setup, packages, inputs: inputs.upgrade(), checks, hash })
+/// Decodes a decompressed body, and upgrades it to today's types.
+pub(super) fn decode_body(body: &[u8]) -> Option<Contents> {
+    let Body { setup_json, packages, inputs, checksums, hash } = postcard::from_bytes(body).ok()?;
+    let StoredSetup { config, stage_title, cpu_levels } = serde_json::from_str(&setup_json).ok()?;
+    let setup = super::StoredSetup { config: config.upgrade(), stage_title, cpu_levels };
+    Some(Contents { setup, packages, inputs: inputs.upgrade(), checksums, hash })
 }

@@ -1,0 +1,37 @@
+//! Finding and reporting faults, which are the run-time errors of scripts.
+
+use passframe_platform::console::eprint_line;
+use passframe_runtime::{Event, EventKind, Fault};
+
+use crate::text::printable;
+
+/// The most faults that one reporter prints. A peer's package may have any number.
+const MAX_REPORTED_FAULTS: usize = 100;
+
+/// Prints faults to standard error. Each is printed once, since a broken move faults whenever it is
+/// used.
+#[derive(Default)]
+pub struct FaultReporter {
+    reported: Vec<Fault>,
+}
+
+impl FaultReporter {
+    /// Prints the new faults among one tick's events.
+    pub fn report(&mut self, events: &[Event]) {
+        for fault in faults(events) {
+            if self.reported.len() < MAX_REPORTED_FAULTS && !self.reported.contains(fault) {
+                // A peer's package may have any text in its names.
+                eprint_line(printable(&fault.to_string()));
+                self.reported.push(fault.clone());
+            }
+        }
+    }
+}
+
+/// Lists the faults among some events.
+pub fn faults(events: &[Event]) -> impl Iterator<Item = &Fault> {
+    events.iter().filter_map(|event| match &event.kind {
+        EventKind::Fault(fault) => Some(&**fault),
+        _ => None,
+    })
+}

@@ -1,11 +1,12 @@
-//! Why a lobby could not be opened or joined, or has ended.
+//! The errors that keep a lobby from being opened or joined, or that end it.
 
 pub type Result<T = (), E = Error> = std::result::Result<T, E>;
 
-/// Each message is a clause for the player, with no capital and no full stop.
+/// A failure of online play. Its message is a clause for the player, with no capital and no full
+/// stop.
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
-    /// The network or the other end is unavailable.
+    /// The network or the peer is unavailable.
     #[error("{0}")]
     Connection(String),
     /// A message, a fighter or a stage is not acceptable.

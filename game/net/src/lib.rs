@@ -1,41 +1,31 @@
 //! Online play, with or without a window. Nothing that a peer sends is trusted.
 //!
-//! A [`Session`] is one player's part in a lobby. It talks through a `link`, gets what it lacks by the
-//! `exchange`, and plays each match as a [`Fight`]. The host's also has a `steward`, which decides
-//! everything and tells the rest in a [`Room`].
+//! An [`OnlineSession`] is one player's part in a lobby, and is the way into this crate.
+//!
+//! - `transport` admits the peers who have an [`Invite`], and carries bytes between their seats.
+//! - `exchange` transfers, validates and caches the fighters and stages that players share.
+//! - `rollback` plays an [`OnlineMatch`] with GGRS, a rollback library in the style of GGPO.
+//! - `lobby` joins those three together. Its host decides everything, and sends the other players
+//!   the resulting [`LobbyState`].
 
 // Tests may use the disk and the clock directly.
 #![cfg_attr(test, allow(clippy::disallowed_methods, clippy::disallowed_types))]
 
-mod cache;
+mod digest;
 mod error;
 mod exchange;
-mod fight;
-mod guess;
-mod invite;
-mod link;
-mod message;
-mod parcel;
-mod quic;
-mod referee;
-mod room;
-mod screening;
-mod session;
-mod steward;
+mod lobby;
+mod rollback;
 #[cfg(test)]
 mod tests;
+mod text;
+mod transport;
 
-pub use cache::AssetCache;
 pub use error::{Error, Result};
-pub use fight::{MAX_INPUT_DELAY_TICKS, OnlineMatch};
-pub use invite::{Address, Invite};
-pub use link::{MAX_SEATS, Seat};
-pub use message::EndReason;
-pub use room::{FighterRef, LobbyMember};
-pub use session::OnlineSession;
-pub use steward::LobbySettings;
-
-/// A peer's text, made fit for a terminal and a screen.
-fn tidy(text: &str) -> String {
-    passframe_session::text::printable(text).chars().take(300).collect()
-}
+pub use exchange::{AssetCache, FighterRef};
+pub use lobby::{
+    FairPlayVerdict, LobbyMember, LobbySettings, LobbyState, OnlineSession, PlayerSelection,
+    RosterEntry, StageChoice,
+};
+pub use rollback::{EndReason, MAX_INPUT_DELAY_TICKS, OnlineMatch};
+pub use transport::{Address, Invite, MAX_SEATS, Seat};

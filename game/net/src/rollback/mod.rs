@@ -1,0 +1,18 @@
+//! Playing an online match with rollback, by way of GGRS.
+//!
+//! Two worlds run. The predicted world is the one that is shown: it assumes that each remote player
+//! repeats their last input, and GGRS rolls it back and resimulates it when that proves wrong. The
+//! confirmed world follows behind on inputs that are final, and records the replay.
+//!
+//! GGRS calls a tick a frame, and a port a player handle.
+
+mod online_match;
+pub(crate) mod prediction;
+mod report;
+mod screening;
+mod socket;
+
+pub(crate) use online_match::MatchParams;
+pub use online_match::{MAX_INPUT_DELAY_TICKS, OnlineMatch};
+pub use report::EndReason;
+pub(crate) use report::MatchReport;

@@ -1,0 +1,302 @@
+//! One online match: its GGRS session, its two worlds, and how it ends.
+//!
+//! A match ends in two steps. It first *stops* locally, and reports the reason to the host. It has
+//! *ended* once the reason is final, which is usually when the host announces one for everyone.
+
+use std::collections::VecDeque;
+use std::rc::Rc;
+use std::time::Duration;
+
+use ggrs::{
+    DesyncDetection, GgrsError, GgrsEvent, GgrsRequest, P2PSession, PlayerType, SessionBuilder,
+    SessionState,
+};
+use passframe_platform::clock::Instant;
+use passframe_runtime::{Input, TICKS_PER_SECOND, WorldView};
+use passframe_session::{
+    MAX_PREDICTED_TICKS, MatchSession, MatchSetup, RESULTS_DELAY_TICKS, RollbackEvent,
+};
+
+use super::prediction::{GgrsConfig, Prediction};
+use super::report::{EndReason, MatchReport};
+use super::socket::InputSocket;
+use crate::error::{Error, Result};
+use crate::transport::{Seat, Transport};
+
+pub const MAX_INPUT_DELAY_TICKS: u8 = 10;
+/// A peer from whom nothing arrives for this long has stalled.
+const DISCONNECT_TIMEOUT: Duration = Duration::from_secs(4);
+/// The match ends if no tick is confirmed for this long. That also limits the wait for the host to
+/// announce how a stopped match has ended. The first tick may take twice as long.
+const PROGRESS_TIMEOUT: Duration = Duration::from_secs(10);
+/// How many ticks' hashes a report has. That is ample, as a desync is noticed within a few ticks.
+const HASH_HISTORY_TICKS: usize = 1200;
+/// A player who is ahead of the others skips one tick in this many, which is too few to notice.
+const TIME_SYNC_INTERVAL_TICKS: u32 = 6;
+
+/// What the netcode needs to know about a match, besides its setup.
+pub(crate) struct MatchParams {
+    /// The match's number within its lobby, counting from 1.
+    pub(crate) match_number: u32,
+    /// The seat of the player on each port.
+    pub(crate) seats: Vec<Seat>,
+    pub(crate) local_port: usize,
+    /// The match stops on this tick if it has not ended by then.
+    pub(crate) tick_limit: u32,
+    /// The local player's input delay, in ticks.
+    pub(crate) input_delay: u8,
+}
+
+/// A match that is being played with rollback.
+pub struct OnlineMatch {
+    pub(crate) match_number: u32,
+    pub local_port: usize,
+    player_count: usize,
+    ggrs: P2PSession<GgrsConfig>,
+    socket: InputSocket,
+    prediction: Prediction,
+    /// The match as far as every player's inputs are known. It records the replay.
+    pub confirmed: MatchSession,
+    /// The confirmed world's hash after each of the most recent ticks.
+    hash_history: VecDeque<u64>,
+    /// The tick on which the match stops: the tick limit, or a little after the match is decided.
+    final_tick: u32,
+    /// The latest local input, with the tick for which it was read.
+    local_input: Option<(u32, Input)>,
+    /// For this many more calls of `tick`, this player slows down to let the others catch up.
+    time_sync_ticks_left: u32,
+    /// When the latest tick was confirmed, or else when the match began.
+    last_progress: Instant,
+    /// The peers from whom nothing has arrived for a moment.
+    pub interrupted_peers: Vec<Seat>,
+    /// Why the match has stopped, as far as this player can tell.
+    stop_reason: Option<EndReason>,
+    is_reported: bool,
+    /// Why the match has ended, once that is final.
+    pub(crate) end_reason: Option<EndReason>,
+}
+
+impl OnlineMatch {
+    pub(crate) fn new(
+        transport: Rc<dyn Transport>,
+        setup: MatchSetup,
+        params: &MatchParams,
+    ) -> Result<OnlineMatch> {
+        let socket = InputSocket::new(transport, params.match_number);
+        let ggrs = start_ggrs_session(socket.clone(), params)
+            .map_err(|error| Error::Content(format!("the match cannot begin: {error}")))?;
+        Ok(OnlineMatch {
+            match_number: params.match_number,
+            local_port: params.local_port,
+            player_count: params.seats.len(),
+            ggrs,
+            socket,
+            prediction: Prediction::new(setup.simulation()),
+            confirmed: MatchSession::new(setup),
+            hash_history: VecDeque::new(),
+            final_tick: params.tick_limit,
+            local_input: None,
+            time_sync_ticks_left: 0,
+            last_progress: Instant::now(),
+            interrupted_peers: Vec::new(),
+            stop_reason: None,
+            is_reported: false,
+            end_reason: None,
+        })
+    }
+
+    /// The predicted world, which is the one to show.
+    pub fn view(&self) -> WorldView<'_> {
+        self.prediction.view()
+    }
+
+    /// How many times the match has been rolled back.
+    pub fn rollbacks(&self) -> u32 {
+        self.prediction.rollback_count
+    }
+
+    /// The round-trip time to the most distant player, once one has been measured.
+    pub fn ping_ms(&self) -> Option<u128> {
+        let remote_ports = (0..self.player_count).filter(|&port| port != self.local_port);
+        let stats = remote_ports.filter_map(|port| self.ggrs.network_stats(port).ok());
+        stats.map(|stats| stats.ping).max()
+    }
+
+    /// Whether the players are still making first contact, before the first tick.
+    pub fn is_synchronizing(&self) -> bool {
+        self.ggrs.current_state() == SessionState::Synchronizing
+    }
+
+    fn confirmed_tick(&self) -> u32 {
+        self.confirmed.view().world.tick()
+    }
+
+    /// Takes a datagram from the channel for inputs.
+    pub(crate) fn receive_inputs(&mut self, from: Seat, datagram: &[u8]) {
+        self.socket.deliver(from, datagram, self.ggrs.current_frame());
+    }
+
+    /// Exchanges inputs with the peers, and advances the match if it can. Call it 60 times a
+    /// second.
+    ///
+    /// `read_input` is called once for each tick of the match, and so not while the match waits.
+    /// `on_event` is told of each rollback, and of each tick that is simulated or confirmed.
+    pub fn tick(
+        &mut self,
+        read_input: impl FnOnce(WorldView) -> Input,
+        mut on_event: impl FnMut(RollbackEvent),
+    ) {
+        // Even after the match has stopped here, the peers may need inputs to be sent again.
+        self.ggrs.poll_remote_clients();
+        self.handle_ggrs_events();
+        if self.has_timed_out() {
+            self.end(self.stop_reason.unwrap_or(EndReason::Stalled(None)));
+        }
+
+        self.time_sync_ticks_left = self.time_sync_ticks_left.saturating_sub(1);
+        let skips_tick = self.time_sync_ticks_left % TIME_SYNC_INTERVAL_TICKS == 1;
+        if self.stop_reason.is_some() || self.is_synchronizing() || skips_tick {
+            return;
+        }
+
+        let input = self.input_for_this_tick(read_input);
+        let Ok(requests) = self.advance_ggrs(input) else {
+            self.end(EndReason::Stalled(None));
+            return;
+        };
+        for request in requests {
+            self.prediction.handle_request(request, &mut on_event);
+        }
+
+        // GGRS makes up inputs for a peer who has disconnected, and those must not be confirmed.
+        self.handle_ggrs_events();
+        if self.end_reason.is_none() {
+            self.advance_confirmed(&mut on_event);
+        }
+    }
+
+    fn has_timed_out(&self) -> bool {
+        let awaits_first_tick = self.hash_history.is_empty();
+        let timeout = if awaits_first_tick { 2 * PROGRESS_TIMEOUT } else { PROGRESS_TIMEOUT };
+        self.last_progress.elapsed() > timeout
+    }
+
+    /// Reads the local input, or reuses it if GGRS has not advanced since it was read.
+    fn input_for_this_tick(&mut self, read_input: impl FnOnce(WorldView) -> Input) -> Input {
+        let tick = self.prediction.tick();
+        if let Some((input_tick, input)) = self.local_input
+            && input_tick == tick
+        {
+            return input;
+        }
+        let input = read_input(self.prediction.view());
+        self.local_input = Some((tick, input));
+        input
+    }
+
+    fn advance_ggrs(&mut self, input: Input) -> Result<Vec<GgrsRequest<GgrsConfig>>, GgrsError> {
+        self.ggrs.add_local_input(self.local_port, input)?;
+        self.ggrs.advance_frame()
+    }
+
+    fn handle_ggrs_events(&mut self) {
+        let events: Vec<_> = self.ggrs.events().collect();
+        for event in events {
+            match event {
+                GgrsEvent::NetworkInterrupted { addr: seat, .. } => {
+                    self.interrupted_peers.push(seat);
+                }
+                GgrsEvent::NetworkResumed { addr: seat } => {
+                    self.interrupted_peers.retain(|&peer| peer != seat);
+                }
+                GgrsEvent::WaitRecommendation { skip_frames } => {
+                    let ticks_to_skip = skip_frames.min(MAX_PREDICTED_TICKS as u32);
+                    self.time_sync_ticks_left = ticks_to_skip * TIME_SYNC_INTERVAL_TICKS;
+                }
+                GgrsEvent::DesyncDetected { frame, .. } => {
+                    self.stop(EndReason::Desync(frame.cast_unsigned()));
+                }
+                GgrsEvent::Disconnected { addr: seat } if self.stop_reason.is_none() => {
+                    self.end(EndReason::Stalled(Some(seat)));
+                }
+                _ => {}
+            }
+        }
+    }
+
+    /// Steps the confirmed world through the ticks whose inputs have become final.
+    fn advance_confirmed(&mut self, on_event: &mut impl FnMut(RollbackEvent)) {
+        // The inputs of GGRS's frame N lead to tick N + 1. Its confirmed frame starts at -1.
+        let last_known_tick = (self.ggrs.confirmed_frame() + 1).cast_unsigned();
+        let target_tick = last_known_tick.min(self.prediction.tick());
+        while self.confirmed_tick() < target_tick.min(self.final_tick) {
+            let inputs = self.prediction.inputs_after(self.confirmed_tick());
+            self.confirmed.step_with_inputs(inputs);
+            let view = self.confirmed.view();
+            if self.hash_history.len() == HASH_HISTORY_TICKS {
+                self.hash_history.pop_front();
+            }
+            self.hash_history.push_back(view.simulation.sync_hash(view.world));
+            if view.world.outcome().is_some() {
+                self.final_tick = self.final_tick.min(view.world.tick() + RESULTS_DELAY_TICKS);
+            }
+            self.last_progress = Instant::now();
+            on_event(RollbackEvent::Confirmed(view, &self.confirmed.events));
+        }
+        if self.confirmed_tick() == self.final_tick {
+            self.stop(EndReason::Finished);
+        }
+    }
+
+    /// Stops advancing, and waits for the host to announce the end. The first reason is kept.
+    fn stop(&mut self, reason: EndReason) {
+        self.stop_reason.get_or_insert(reason);
+    }
+
+    /// Stops because another player has detected a desync, so that this player reports too.
+    pub(crate) fn stop_for_desync(&mut self) {
+        self.stop(EndReason::Desync(self.confirmed_tick()));
+    }
+
+    /// Ends the match, unless it has ended already. A match that this player has played to its end
+    /// counts as finished whoever leaves afterwards, and only a desync overrides that.
+    pub fn end(&mut self, reason: EndReason) {
+        self.stop(reason);
+        let stays_finished = self.stop_reason == Some(EndReason::Finished) && !reason.is_desync();
+        self.end_reason.get_or_insert(if stays_finished { EndReason::Finished } else { reason });
+    }
+
+    /// Returns the report for the host, once, after the match has stopped.
+    pub(crate) fn take_report(&mut self) -> Option<MatchReport> {
+        let end_reason = self.stop_reason?;
+        if self.is_reported {
+            return None;
+        }
+        self.is_reported = true;
+        Some(MatchReport {
+            match_number: self.match_number,
+            end_reason,
+            last_tick: self.confirmed_tick(),
+            hashes: self.hash_history.clone().into(),
+        })
+    }
+}
+
+fn start_ggrs_session(
+    socket: InputSocket,
+    params: &MatchParams,
+) -> Result<P2PSession<GgrsConfig>, GgrsError> {
+    let mut builder = SessionBuilder::<GgrsConfig>::new()
+        .with_num_players(params.seats.len())?
+        .with_fps(TICKS_PER_SECOND as usize)?
+        .with_max_prediction_window(MAX_PREDICTED_TICKS)
+        .with_input_delay(params.input_delay.min(MAX_INPUT_DELAY_TICKS).into())
+        .with_disconnect_timeout(DISCONNECT_TIMEOUT)
+        .with_desync_detection_mode(DesyncDetection::On { interval: 1 });
+    for (port, &seat) in params.seats.iter().enumerate() {
+        let player =
+            if port == params.local_port { PlayerType::Local } else { PlayerType::Remote(seat) };
+        builder = builder.add_player(player, port)?;
+    }
+    builder.start_p2p_session(socket)
+}

@@ -1,0 +1,58 @@
+//! Tests of which guests are admitted, and of which are disconnected later.
+
+use super::harness::{ENGINE_ID, Player, TestLobby, empty_cache_folder, settings};
+use crate::lobby::message::Message;
+use crate::rollback::EndReason;
+use crate::transport::{Channel, Invite, Seat, Transport};
+
+/// Tries to join, and returns the reason that the guest is given for failing.
+fn refusal(lobby: &mut TestLobby, invite: Invite, engine_id: &str) -> String {
+    lobby.players.push(Player::guest(invite, engine_id, empty_cache_folder()));
+    lobby.run_until(|players| players.last().unwrap().error.is_some());
+    lobby.players.pop().unwrap().error.unwrap()
+}
+
+#[test]
+fn each_refused_guest_is_told_why_and_the_lobby_goes_on() {
+    let mut lobby = TestLobby::with_players(&settings(3, 30));
+    let invite = lobby.invite.clone();
+
+    let wrong_secret = Invite { secret: [0; _], ..invite.clone() };
+    assert_eq!(
+        refusal(&mut lobby, wrong_secret, ENGINE_ID),
+        "the invite's secret is wrong; ask the host to send it again"
+    );
+
+    let wrong_fingerprint = Invite { fingerprint: [0; _], ..invite.clone() };
+    let reason = refusal(&mut lobby, wrong_fingerprint, ENGINE_ID);
+    assert!(reason.contains("is not the one that this invite is for"));
+
+    assert_eq!(
+        refusal(&mut lobby, invite.clone(), "Passframe 9\x1b"),
+        "the host has ours, and you have Passframe 9?; both need the same version"
+    );
+
+    lobby.join(empty_cache_folder());
+    assert_eq!(refusal(&mut lobby, invite, ENGINE_ID), "the lobby is full");
+
+    assert_eq!(lobby.play_match(), [EndReason::Finished; 4]);
+    assert!(lobby.players[0].session.notices.is_empty());
+}
+
+#[test]
+fn a_guest_who_sends_an_invalid_message_or_one_of_the_hosts_is_disconnected() {
+    let malformed = vec![200; 9];
+    let end_match = Message::EndMatch { match_number: 1, reason: EndReason::Finished };
+    let host_only = postcard::to_allocvec(&end_match).unwrap();
+    let oversized = vec![0; 200_000];
+    let cases = [(malformed, "no sense"), (host_only, "no sense"), (oversized, "too large")];
+    for (bytes, reason) in cases {
+        let mut lobby = TestLobby::with_players(&settings(2, 30));
+        lobby.players[1].transport.send(Seat::HOST, Channel::Lobby, bytes);
+        lobby.run_until(|players| {
+            players[1].error.is_some() && !players[0].session.notices.is_empty()
+        });
+        assert!(lobby.players[1].error.as_ref().unwrap().contains(reason));
+        assert!(lobby.players[0].session.notices[0].starts_with("P2 is out: a message"));
+    }
+}

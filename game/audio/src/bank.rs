@@ -1,57 +1,76 @@
-//! Every sound that a program can name, ready to play.
+//! The sound bank: every sound that a program can name, ready to play.
 
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use kira::Frame;
-use kira::sound::static_sound::StaticSoundData;
+use kira::sound::static_sound::{StaticSoundData, StaticSoundSettings};
 use passframe_media::{Budget, Format, Sound};
 use passframe_runtime::Program;
 use passframe_runtime::builtins::STANDARD_SOUNDS;
 
 use crate::error::Error;
+use crate::standard_sounds;
 
-/// The library's, and then each package's.
-pub struct SoundBank(Vec<BTreeMap<String, StaticSoundData>>);
+/// The library is the first unit of every program, and the standard sounds count as its own.
+pub(crate) const LIBRARY_UNIT: usize = 0;
 
-pub(super) fn data(Sound { sample_rate: rate, samples }: Sound) -> StaticSoundData {
-    let frames = samples.into_iter().map(|[left, right]| Frame::new(left, right)).collect();
-    StaticSoundData { sample_rate: rate, frames, settings: <_>::default(), slice: None }
+type SoundsByName = BTreeMap<String, StaticSoundData>;
+
+/// The standard sounds are synthesised once, and every bank shares their samples.
+static STANDARD: LazyLock<SoundsByName> = LazyLock::new(|| {
+    let mut sounds = SoundsByName::new();
+    for &name in STANDARD_SOUNDS {
+        if let Some(sound) = standard_sounds::synthesize(name) {
+            sounds.insert(name.into(), to_sound_data(sound));
+        }
+    }
+    sounds
+});
+
+/// The decoded sounds of a program. The default bank has only the standard sounds.
+pub struct SoundBank {
+    /// The sounds of each of the program's units: the library, and then each package.
+    units: Vec<SoundsByName>,
 }
 
-/// The standard sounds alone. They are made once.
 impl Default for SoundBank {
     fn default() -> SoundBank {
-        static STANDARD: LazyLock<BTreeMap<String, StaticSoundData>> = LazyLock::new(|| {
-            STANDARD_SOUNDS
-                .iter()
-                .filter_map(|&name| Some((name.into(), data(super::effects::make(name)?))))
-                .collect()
-        });
-        SoundBank(vec![STANDARD.clone()])
+        SoundBank { units: vec![STANDARD.clone()] }
     }
 }
 
 impl SoundBank {
-    /// The compiler has checked a moveset's files, but a package may have come from anywhere.
+    /// Decodes a program's sound files. That can fail although the compiler checks them, because a
+    /// package may have come from anywhere.
     pub fn load(program: &Program) -> Result<SoundBank, Error> {
-        let SoundBank(mut units) = SoundBank::default();
-        units.resize(program.media().len(), BTreeMap::new());
-        for (sounds, media) in units.iter_mut().zip(program.media()) {
+        let mut bank = SoundBank::default();
+        bank.units.resize(program.media().len(), SoundsByName::new());
+        for (sounds, media) in bank.units.iter_mut().zip(program.media()) {
             let mut budget = Budget::default();
             for (file, bytes) in &media.files {
                 if let Some((Format::Sound, name)) = Format::from_path(file) {
                     let sound = Sound::read(bytes, &mut budget)
                         .map_err(|reason| Error { file: file.clone(), reason })?;
-                    sounds.insert(name.into(), data(sound));
+                    sounds.insert(name.into(), to_sound_data(sound));
                 }
             }
         }
-        Ok(SoundBank(units))
+        Ok(bank)
     }
 
-    /// A unit's own comes before the library's.
-    pub(super) fn find(&self, unit: usize, name: &str) -> Option<&StaticSoundData> {
-        [unit, 0].into_iter().find_map(|unit| self.0[unit].get(name))
+    /// Looks for a sound among a unit's own, and then among the library's.
+    pub(crate) fn find(&self, unit: usize, name: &str) -> Option<&StaticSoundData> {
+        self.units[unit].get(name).or_else(|| self.units[LIBRARY_UNIT].get(name))
+    }
+}
+
+/// Converts a sound to the form that Kira plays.
+pub(crate) fn to_sound_data(sound: Sound) -> StaticSoundData {
+    StaticSoundData {
+        sample_rate: sound.sample_rate,
+        frames: sound.samples.into_iter().map(|[left, right]| Frame::new(left, right)).collect(),
+        settings: StaticSoundSettings::default(),
+        slice: None,
     }
 }

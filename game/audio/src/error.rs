@@ -1,10 +1,10 @@
-//! Why a package's sounds cannot be played.
+//! The error of loading a package's sounds.
 
-/// One of a package's sounds is damaged or past a limit.
+/// One of a package's sound files is damaged or exceeds a limit.
 #[derive(Debug, thiserror::Error)]
 #[error("`{}` {reason}", file.escape_debug())]
 pub struct Error {
-    pub file: String,
-    /// A clause about the file.
-    pub reason: String,
+    pub(crate) file: String,
+    /// What is wrong, worded to follow the file's name.
+    pub(crate) reason: String,
 }

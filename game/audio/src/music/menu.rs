@@ -1,56 +1,90 @@
 //! An easy swing in E flat major, over a walking bass.
 
-use super::band::{Band, Bar, hertz};
-use crate::synth::Tape;
-use crate::synth::Wave::*;
+use super::notation::{Bar, FIFTH, OCTAVE, ROOT};
+use super::sequencer::{DrumPattern, Sequencer, Timing};
+use crate::synth::Waveform::{Fm, Square, Triangle};
+use crate::synth::{MixBuffer, Voice};
 
 const VERSE: [Bar; 8] = [
-    ("Eb2", false, "G4 Bb4 . Eb5 - Bb4 C5 Bb4"),
-    ("C2", true, "G4 - - Eb4 G4 - . ."),
-    ("F2", true, "Ab4 C5 . F5 - C5 Eb5 C5"),
-    ("Bb1", false, "D5 - - Bb4 F4 - . ."),
-    ("Eb2", false, "G4 Bb4 . Eb5 - F5 G5 -"),
-    ("Ab2", false, "Ab5 - G5 Eb5 - C5 Eb5 -"),
-    ("Bb1", false, "F5 - . D5 Bb4 - C5 D5"),
-    ("Eb2", false, "Eb5 - - - . . . ."),
+    Bar::major("Eb2", "G4 Bb4 . Eb5 - Bb4 C5 Bb4"),
+    Bar::minor("C2", "G4 - - Eb4 G4 - . ."),
+    Bar::minor("F2", "Ab4 C5 . F5 - C5 Eb5 C5"),
+    Bar::major("Bb1", "D5 - - Bb4 F4 - . ."),
+    Bar::major("Eb2", "G4 Bb4 . Eb5 - F5 G5 -"),
+    Bar::major("Ab2", "Ab5 - G5 Eb5 - C5 Eb5 -"),
+    Bar::major("Bb1", "F5 - . D5 Bb4 - C5 D5"),
+    Bar::major("Eb2", "Eb5 - - - . . . ."),
 ];
 
 const BRIDGE: [Bar; 8] = [
-    ("Ab2", false, "C5 - Eb5 Ab5 - G5 Eb5 -"),
-    ("Bb1", false, "F5 - - D5 - Bb4 D5 F5"),
-    ("G2", true, "G5 - D5 Bb4 - D5 G5 -"),
-    ("C2", true, "Eb5 - - C5 - . C5 D5"),
-    ("F2", true, "Eb5 - C5 Ab4 - C5 F5 -"),
-    ("Ab2", false, "Eb5 - C5 Eb5 - Ab5 G5 -"),
-    ("Bb1", false, "F5 - - - D5 - . ."),
-    ("Bb1", false, ". Bb4 . Bb4 Ab4 - F4 ."),
+    Bar::major("Ab2", "C5 - Eb5 Ab5 - G5 Eb5 -"),
+    Bar::major("Bb1", "F5 - - D5 - Bb4 D5 F5"),
+    Bar::minor("G2", "G5 - D5 Bb4 - D5 G5 -"),
+    Bar::minor("C2", "Eb5 - - C5 - . C5 D5"),
+    Bar::minor("F2", "Eb5 - C5 Ab4 - C5 F5 -"),
+    Bar::major("Ab2", "Eb5 - C5 Eb5 - Ab5 G5 -"),
+    Bar::major("Bb1", "F5 - - - D5 - . ."),
+    Bar::major("Bb1", ". Bb4 . Bb4 Ab4 - F4 ."),
 ];
 
-/// The verse on mallets, the verse again with a reed, and the bridge on the reed.
-pub(super) fn play() -> Tape {
-    let mut band = Band::new(116.0, 4, 24);
-    band.swing = 0.3;
-    for (section, bars) in [VERSE, VERSE, BRIDGE].into_iter().enumerate() {
-        for bar @ (root, minor, melody) in bars {
-            let snare = if section == 0 { "" } else { "....x.......x..." };
-            band.drums(["x.......x.......", snare, "x...x.x.x...x.x."], 0.36);
-            for (place, interval) in [(0.0, 0), (2.0, 4 - u8::from(minor)), (4.0, 7), (6.0, 12)] {
-                let voice = Triangle.note(hertz(root, interval), band.step * 1.9);
-                band.add(place, voice.shaped(0.006, 0.8).gain(0.45));
-            }
-            band.chords(bar, "x.....x.....x...", |hertz| Bell(1.0).note(hertz, 0.5).gain(0.09));
-            if section < 2 {
-                band.melody(melody, 0.27, |hertz, length| Bell(2.0).note(hertz, length + 0.35));
-            } else {
-                band.pad(bar, 0.04);
-            }
-            if section > 0 {
-                band.melody(melody, if section == 1 { 0.07 } else { 0.15 }, |hertz, length| {
-                    Square.note(hertz, length * 0.85).below(1900.0, 1300.0).shaped(0.025, 0.5)
-                });
-            }
-            band.next_bar();
+const TIMING: Timing =
+    Timing { beats_per_minute: 116.0, beats_per_bar: 4, bar_count: 24, swing: 0.3 };
+
+/// The sections, which are named after the instruments that carry the melody.
+#[derive(Clone, Copy, PartialEq)]
+enum Section {
+    MalletVerse,
+    DuetVerse,
+    ReedBridge,
+}
+
+const ARRANGEMENT: [(Section, [Bar; 8]); 3] =
+    [(Section::MalletVerse, VERSE), (Section::DuetVerse, VERSE), (Section::ReedBridge, BRIDGE)];
+
+pub(super) fn render() -> MixBuffer {
+    let mut sequencer = Sequencer::new(TIMING);
+    for (section, bars) in ARRANGEMENT {
+        for bar in bars {
+            play_bar(&mut sequencer, section, bar);
+            sequencer.next_bar();
         }
     }
-    band.tape
+    sequencer.finish()
+}
+
+fn play_bar(sequencer: &mut Sequencer, section: Section, bar: Bar) {
+    let snare = if section == Section::MalletVerse { "" } else { "....x.......x..." };
+    let drums = DrumPattern { kick: "x.......x.......", snare, hi_hat: "x...x.x.x...x.x." };
+    sequencer.drums(drums, 0.36);
+    for (step, interval) in [(0.0, ROOT), (2.0, bar.third), (4.0, FIFTH), (6.0, OCTAVE)] {
+        sequencer.play(step, bass(bar.hertz(interval), sequencer.seconds(1.9)));
+    }
+    sequencer.chords(bar, "x.....x.....x...", electric_piano);
+    match section {
+        Section::MalletVerse => sequencer.melody(bar, 0.27, mallets),
+        Section::DuetVerse => {
+            sequencer.melody(bar, 0.27, mallets);
+            sequencer.melody(bar, 0.07, reed);
+        }
+        Section::ReedBridge => {
+            sequencer.pad(bar, 0.04);
+            sequencer.melody(bar, 0.15, reed);
+        }
+    }
+}
+
+fn bass(hertz: f32, seconds: f32) -> Voice {
+    Triangle.note(hertz, seconds).envelope(0.006, 0.8).gain(0.45)
+}
+
+fn electric_piano(hertz: f32) -> Voice {
+    Fm(1.0).note(hertz, 0.5).gain(0.09)
+}
+
+fn mallets(hertz: f32, seconds: f32) -> Voice {
+    Fm(2.0).note(hertz, seconds + 0.35)
+}
+
+fn reed(hertz: f32, seconds: f32) -> Voice {
+    Square.note(hertz, seconds * 0.85).low_pass(1900.0, 1300.0).envelope(0.025, 0.5)
 }

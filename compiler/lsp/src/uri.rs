@@ -1,4 +1,5 @@
-//! Document URIs: which document one means, and giving each back as the editor spelt it.
+//! Document URIs: working out which document one means, and returning each to the client in the
+//! client's own spelling.
 
 use std::path::{Path, PathBuf};
 
@@ -9,24 +10,25 @@ use percent_encoding::{
 use serde_json::Value;
 use url::Url;
 
-/// What is escaped in a file's name: all but the characters that RFC 3986 calls unreserved.
+/// The characters that are percent-encoded: all but those that RFC 3986 calls unreserved.
 const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~');
-/// Starts a URI that [`wrap`] has made.
-const WRAPPER: &str = "spelt:";
+/// The scheme of the URIs that [`wrap`] makes.
+const WRAPPER_SCHEME: &str = "spelt:";
 
 /// A URI in a normal form, which is the same for every spelling of one document.
 ///
 /// The scheme, host, query and fragment all count, so `git:/a.moves?HEAD` is not `file:/a.moves`.
 #[derive(Debug, PartialEq, Eq)]
-pub(super) struct DocumentId(String);
+pub(crate) struct DocumentId(String);
 
 impl DocumentId {
-    pub(super) fn of(uri: &str) -> DocumentId {
+    pub(crate) fn of(uri: &str) -> DocumentId {
         let Some(url) = parse(uri) else { return DocumentId(uri.into()) };
         let mut segments: Vec<_> = url.path().split('/').map(normalize_escapes).collect();
         if url.scheme() == "file" {
             segments.retain(|segment| !segment.is_empty());
             for (index, segment) in segments.iter_mut().enumerate() {
+                // A drive is one letter and an escaped colon.
                 let is_drive = index == 0 && segment.get(1..) == Some("%3A");
                 if is_drive || cfg!(windows) {
                     segment.make_ascii_lowercase();
@@ -42,7 +44,8 @@ impl DocumentId {
     }
 }
 
-/// `Url` takes care of the scheme's and the host's case, `localhost`, `file:/`, `.` and `..`.
+/// Parses a URI. That normalises the scheme's and the host's case, `localhost`, `file:/`, `.` and
+/// `..`.
 fn parse(uri: &str) -> Option<Url> {
     // Java and Emacs put a Windows share's server in the path: `file:////server/share`.
     match uri.strip_prefix("file:////") {
@@ -51,43 +54,46 @@ fn parse(uri: &str) -> Option<Url> {
     }
 }
 
-/// Editors differ in which characters they escape, and in the case of the digits.
+/// Percent-encodes a part of a URI in one standard way. Clients differ in which characters they
+/// escape, and in the case of the digits.
 fn normalize_escapes(part: &str) -> String {
     let bytes: Vec<u8> = percent_decode_str(part).collect();
     percent_encode(&bytes, RESERVED).to_string()
 }
 
-/// The file on this machine that a URI means. Another scheme, a query or a fragment means some other
-/// document, such as an old version, even though its path is the file's.
-pub(super) fn file_path(uri: &str) -> Option<PathBuf> {
+/// The file on this machine that a URI means. Another scheme, a query or a fragment means some
+/// other document, such as an old version, even though its path is the file's.
+pub(crate) fn file_path(uri: &str) -> Option<PathBuf> {
     let url = parse(uri)?;
-    let has_more = [url.query(), url.fragment()].into_iter().flatten().any(|it| !it.is_empty());
-    if url.scheme() != "file" || has_more {
+    let has_query = url.query().is_some_and(|query| !query.is_empty());
+    let has_fragment = url.fragment().is_some_and(|fragment| !fragment.is_empty());
+    if url.scheme() != "file" || has_query || has_fragment {
         return None;
     }
     url.to_file_path().ok()
 }
 
 /// Whether a URI is that of a new document that has never been saved.
-pub(super) fn is_untitled(uri: &str) -> bool {
+pub(crate) fn is_untitled(uri: &str) -> bool {
     parse(uri).is_some_and(|url| url.scheme() == "untitled")
 }
 
-/// The URI of a folder, for when the editor has given no spelling to follow.
-pub(super) fn folder_uri(folder: &Path) -> Option<String> {
+/// The URI of a folder, for when the client has given no spelling to follow.
+pub(crate) fn folder_uri(folder: &Path) -> Option<String> {
     let url = Url::from_file_path(folder).ok()?.to_string();
-    // These are legal in a URL's path, and not in a URI's.
+    // These characters are legal in a URL's path, and not in a URI's.
     Some(url.replace('[', "%5B").replace(']', "%5D").replace('^', "%5E").replace('|', "%7C"))
 }
 
-/// The start of a file's URI that means a folder above it, in the editor's spelling.
-pub(super) fn folder_uri_within<'u>(uri: &'u str, folder: &Path) -> Option<&'u str> {
-    let mut starts = uri.rmatch_indices('/').map(|(slash, _)| &uri[..=slash]);
-    starts.find(|start| file_path(start).is_some_and(|path| path == folder))
+/// Finds the prefix of a file's URI that means a folder above the file. That is the folder's URI in
+/// the client's spelling.
+pub(crate) fn folder_uri_within<'u>(uri: &'u str, folder: &Path) -> Option<&'u str> {
+    let mut prefixes = uri.rmatch_indices('/').map(|(slash, _)| &uri[..=slash]);
+    prefixes.find(|prefix| file_path(prefix).is_some_and(|path| path == folder))
 }
 
 /// The URI of a file in a folder. `name` has `/` between its parts.
-pub(super) fn join(folder_uri: &str, name: &str) -> String {
+pub(crate) fn join(folder_uri: &str, name: &str) -> String {
     let mut uri = folder_uri.strip_suffix('/').unwrap_or(folder_uri).to_owned();
     for part in name.split('/') {
         uri.push('/');
@@ -96,24 +102,24 @@ pub(super) fn join(folder_uri: &str, name: &str) -> String {
     uri
 }
 
-/// Packs any spelling into a `Uri` for the compiler. That type refuses the unescaped spaces, brackets
-/// and accents that some editors send.
-pub(super) fn wrap(uri: &str) -> Uri {
-    let wrapped = format!("{WRAPPER}{}", utf8_percent_encode(uri, RESERVED));
+/// Packs any spelling into a `Uri` for the compiler. That type refuses the unescaped spaces,
+/// brackets and accents that some clients send.
+pub(crate) fn wrap(uri: &str) -> Uri {
+    let wrapped = format!("{WRAPPER_SCHEME}{}", utf8_percent_encode(uri, RESERVED));
     wrapped.parse().expect("all but unreserved characters are escaped")
 }
 
-/// Gives back the spelling that [`wrap`] packed.
-pub(super) fn unwrap(uri: &str) -> String {
-    match uri.strip_prefix(WRAPPER) {
+/// Recovers the spelling that [`wrap`] packed. Any other URI is returned as it is.
+pub(crate) fn unwrap(uri: &str) -> String {
+    match uri.strip_prefix(WRAPPER_SCHEME) {
         Some(escaped) => percent_decode_str(escaped).decode_utf8_lossy().into_owned(),
         None => uri.into(),
     }
 }
 
-/// Unwraps each URI in a message. The protocol has them in fields named `uri`, and as the keys of an
-/// edit's `changes`.
-pub(super) fn unwrap_all(message: &mut Value) {
+/// Unwraps each URI in a message. The protocol has them in fields named `uri`, and as the keys of
+/// an edit's `changes`.
+pub(crate) fn unwrap_all(message: &mut Value) {
     match message {
         Value::Array(items) => {
             for item in items {
@@ -166,10 +172,13 @@ mod tests {
             &["untitled:/m/a.moves"],
             &["no scheme"],
         ];
-        let all = || (0..).zip(rows).flat_map(|(row, uris)| uris.iter().map(move |uri| (row, uri)));
-        for (row, uri) in all() {
-            assert_eq!(unwrap(wrap(uri).as_str()), *uri);
-            for (other_row, other) in all() {
+        let mut spellings = Vec::new();
+        for (row, uris) in rows.iter().enumerate() {
+            spellings.extend(uris.iter().map(|&uri| (row, uri)));
+        }
+        for &(row, uri) in &spellings {
+            assert_eq!(unwrap(wrap(uri).as_str()), uri);
+            for &(other_row, other) in &spellings {
                 let is_same = DocumentId::of(uri) == DocumentId::of(other);
                 assert_eq!(is_same, row == other_row, "{uri} and {other}");
             }

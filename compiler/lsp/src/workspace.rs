@@ -1,14 +1,18 @@
-//! The editor's open documents, laid over what is on the disk.
+//! The workspace: the client's open documents, laid over the files on the disk, and the analyses of
+//! the movesets that they belong to.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use lsp_types::{PublishDiagnosticsParams, Uri, WorkspaceSymbol};
+use lsp_types::{Diagnostic, PublishDiagnosticsParams, Uri, WorkspaceSymbol};
 use passframe_compiler::analysis::Analysis;
 use passframe_compiler::{Library, Moveset};
 
-use super::paths::{Place, unpack_library};
-use super::uri::{self, DocumentId};
+use crate::paths::{SourcePath, unpack_library};
+use crate::uri::{self, DocumentId};
+
+/// The file name that a standalone document has within its moveset.
+const STANDALONE_NAME: &str = "untitled.moves";
 
 /// What the server needs from the program that runs it.
 pub struct ServerConfig {
@@ -17,186 +21,237 @@ pub struct ServerConfig {
     pub read_moveset: fn(&Path) -> Option<Moveset>,
 }
 
-/// The name of a document that is a moveset by itself.
-const LONE_NAME: &str = "untitled.moves";
-
+/// A text document that the client has open.
 struct Document {
-    /// As the editor spelt it on opening.
+    /// The URI as the client spelt it when it opened the document.
     uri: String,
     id: DocumentId,
     text: String,
-    /// `None` unless it is a source file on this machine.
-    place: Option<Place>,
+    /// There is no path unless the document is a source file on this machine.
+    path: Option<SourcePath>,
 }
 
-/// What is analysed as one moveset.
+/// Identifies a set of documents and files that are analysed together.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
-enum Unit {
-    /// By its canonical path.
+enum MovesetId {
+    /// The moveset in the folder with this canonical path.
     Folder(PathBuf),
-    /// One document with no place, such as an unsaved one or a version from Git, by its URI.
-    Lone(String),
+    /// The single document with this URI, which has no path. It may be unsaved, or a version from
+    /// Git.
+    Standalone(String),
 }
 
 impl Document {
-    fn unit(&self) -> Unit {
-        match &self.place {
-            Some(place) => Unit::Folder(place.canonical_root.clone()),
-            None => Unit::Lone(self.uri.clone()),
+    fn moveset_id(&self) -> MovesetId {
+        match &self.path {
+            Some(path) => MovesetId::Folder(path.canonical_root.clone()),
+            None => MovesetId::Standalone(self.uri.clone()),
         }
     }
 
-    fn file(&self) -> Option<PathBuf> {
-        self.place.as_ref().map(Place::file)
+    fn full_path(&self) -> Option<PathBuf> {
+        self.path.as_ref().map(SourcePath::full_path)
+    }
+
+    /// The document's file name in a moveset, if it is a part of that moveset.
+    fn name_in(&self, moveset_id: &MovesetId, moveset: &Moveset) -> Option<String> {
+        let is_own_moveset = self.moveset_id() == *moveset_id;
+        match (moveset_id, &self.path) {
+            (MovesetId::Folder(_), Some(path)) if is_own_moveset => Some(path.name.clone()),
+            // A moveset in a subfolder is also a part of the moveset round it.
+            (MovesetId::Folder(root), Some(path)) => {
+                let name = path.name_relative_to(root)?;
+                moveset.files().any(|(file_name, _)| file_name == name).then_some(name)
+            }
+            _ => is_own_moveset.then(|| STANDALONE_NAME.into()),
+        }
     }
 }
 
-pub(super) struct Workspace {
-    host: ServerConfig,
-    /// In order of use. If one file is open under two URIs, its moveset has the later's text.
+pub(crate) struct Workspace {
+    config: ServerConfig,
+    /// The open documents, with the most recently used last. If one file is open under two URIs,
+    /// its moveset has the text of the later document.
     documents: Vec<Document>,
-    /// A change empties it.
-    analyses: BTreeMap<Unit, Analysis<'static>>,
-    /// The URIs that the editor is showing diagnostics for.
-    marked: BTreeSet<String>,
-    library: PathBuf,
+    /// A cache, which any change to a document or to the disk empties.
+    analyses: BTreeMap<MovesetId, Analysis<'static>>,
+    /// The URIs for which the client is showing diagnostics.
+    uris_with_diagnostics: BTreeSet<String>,
+    library_folder: PathBuf,
 }
 
 impl Workspace {
-    pub(super) fn new(host: ServerConfig) -> Workspace {
+    pub(crate) fn new(config: ServerConfig) -> Workspace {
         Workspace {
-            host,
+            config,
             documents: Vec::new(),
             analyses: BTreeMap::new(),
-            marked: BTreeSet::new(),
-            library: unpack_library(),
+            uris_with_diagnostics: BTreeSet::new(),
+            library_folder: unpack_library(),
         }
     }
 
-    /// An editor that has opened two spellings has two texts, so the exact spelling comes first.
-    fn find(&self, uri: &str) -> Option<usize> {
+    /// Finds an open document by any spelling of its URI. An exact match is preferred, because a
+    /// client that has opened two spellings has two texts.
+    fn document_index(&self, uri: &str) -> Option<usize> {
         let id = DocumentId::of(uri);
         let exact = self.documents.iter().position(|document| document.uri == uri);
         exact.or_else(|| self.documents.iter().rposition(|document| document.id == id))
     }
 
-    pub(super) fn open(&mut self, uri: &str, text: String) {
+    pub(crate) fn open(&mut self, uri: &str, text: String) {
         self.documents.retain(|document| document.uri != uri);
         let id = DocumentId::of(uri);
-        self.documents.push(Document { uri: uri.into(), id, text, place: Place::of(uri) });
+        let path = SourcePath::from_uri(uri);
+        self.documents.push(Document { uri: uri.into(), id, text, path });
         self.analyses.clear();
     }
 
-    pub(super) fn change(&mut self, uri: &str, text: String) {
-        let Some(index) = self.find(uri) else { return self.open(uri, text) };
-        self.documents[index].text = text;
-        self.use_last(index);
+    /// Replaces a document's text, and opens the document if the client has not.
+    pub(crate) fn change(&mut self, uri: &str, text: String) {
+        match self.document_index(uri) {
+            Some(index) => {
+                self.documents[index].text = text;
+                self.make_most_recent(index);
+            }
+            None => self.open(uri, text),
+        }
     }
 
-    pub(super) fn close(&mut self, uri: &str) {
-        if let Some(index) = self.find(uri) {
+    pub(crate) fn close(&mut self, uri: &str) {
+        if let Some(index) = self.document_index(uri) {
             self.documents.remove(index);
             self.analyses.clear();
         }
     }
 
-    fn use_last(&mut self, index: usize) {
+    fn make_most_recent(&mut self, index: usize) {
         self.documents[index..].rotate_left(1);
         self.analyses.clear();
     }
 
-    pub(super) fn disk_changed(&mut self) {
+    /// Finds each document's moveset again, after files have changed on the disk.
+    pub(crate) fn rescan_disk(&mut self) {
         for document in &mut self.documents {
-            document.place = Place::of(&document.uri);
+            document.path = SourcePath::from_uri(&document.uri);
         }
         self.analyses.clear();
     }
 
-    /// The analysis that has an open document's own text, and the URI that it knows the document by.
-    pub(super) fn analysis(&mut self, uri: &str) -> Option<(&Analysis<'static>, Uri)> {
-        let index = self.find(uri)?;
-        let document = &self.documents[index];
-        let unit = document.unit();
-        let known_as = uri::wrap(&document.uri);
-        let file = document.file();
-        if file.is_some() && self.documents[index + 1..].iter().any(|later| later.file() == file) {
-            self.use_last(index);
+    /// Returns an analysis that has an open document's own text, and the URI by which that analysis
+    /// knows the document.
+    pub(crate) fn analysis_of(&mut self, uri: &str) -> Option<(&Analysis<'static>, Uri)> {
+        let index = self.document_index(uri)?;
+        let moveset_id = self.documents[index].moveset_id();
+        let analysis_uri = uri::wrap(&self.documents[index].uri);
+        if self.is_shadowed(index) {
+            self.make_most_recent(index);
         }
-        self.analyse(&unit);
-        Some((&self.analyses[&unit], known_as))
+        self.ensure_analysed(&moveset_id);
+        Some((&self.analyses[&moveset_id], analysis_uri))
     }
 
-    fn analyse(&mut self, unit: &Unit) {
-        if !self.analyses.contains_key(unit) {
-            self.analyses.insert(unit.clone(), self.new_analysis(unit));
+    /// Whether a more recently used document is the same file as the one at this index.
+    fn is_shadowed(&self, index: usize) -> bool {
+        let path = self.documents[index].full_path();
+        path.is_some() && self.documents[index + 1..].iter().any(|later| later.full_path() == path)
+    }
+
+    fn ensure_analysed(&mut self, moveset_id: &MovesetId) {
+        if !self.analyses.contains_key(moveset_id) {
+            self.analyses.insert(moveset_id.clone(), self.analyse(moveset_id));
         }
     }
 
-    fn analyse_all(&mut self) {
-        for unit in Vec::from_iter(self.documents.iter().map(Document::unit)) {
-            self.analyse(&unit);
+    fn ensure_all_analysed(&mut self) {
+        let moveset_ids: Vec<_> = self.documents.iter().map(Document::moveset_id).collect();
+        for moveset_id in &moveset_ids {
+            self.ensure_analysed(moveset_id);
         }
     }
 
-    /// A folder that cannot be read as a moveset, such as a whole home folder, gives just its open files.
-    fn new_analysis(&self, unit: &Unit) -> Analysis<'static> {
-        let mut moveset = match unit {
-            Unit::Folder(root) => (self.host.read_moveset)(root).unwrap_or_default(),
-            Unit::Lone(_) => Default::default(),
+    /// Analyses a moveset, with the open documents in place of their files. A folder that cannot be
+    /// read as a moveset, such as a whole home folder, has only its open documents.
+    fn analyse(&self, moveset_id: &MovesetId) -> Analysis<'static> {
+        let mut moveset = match moveset_id {
+            MovesetId::Folder(root) => (self.config.read_moveset)(root).unwrap_or_default(),
+            MovesetId::Standalone(_) => Moveset::new(),
         };
         let mut open_uris = BTreeMap::new();
-        let mut root_uri = "";
         for document in &self.documents {
-            let is_member = document.unit() == *unit;
-            let name = match (unit, &document.place) {
-                (Unit::Folder(_), Some(place)) if is_member => {
-                    root_uri = &place.root_uri;
-                    Some(place.name.clone())
-                }
-                // A moveset in a subfolder is also a part of the one round it.
-                (Unit::Folder(root), Some(place)) => place
-                    .name_from(root)
-                    .filter(|name| moveset.files().any(|(known, _)| known == name)),
-                _ => is_member.then(|| LONE_NAME.into()),
-            };
-            if let Some(name) = name {
+            if let Some(name) = document.name_in(moveset_id, &moveset) {
                 moveset.add(&name, document.text.clone());
                 open_uris.insert(name, &document.uri);
             }
         }
-        let library_uri = uri::folder_uri(&self.library).unwrap_or_default();
-        Analysis::new(moveset, self.host.library, |name, in_library| match open_uris.get(name) {
-            _ if in_library => uri::wrap(&uri::join(&library_uri, name)),
-            Some(open) => uri::wrap(open),
-            None => uri::wrap(&uri::join(root_uri, name)),
+        let root_uri = self.root_uri(moveset_id).unwrap_or_default();
+        let library_uri = uri::folder_uri(&self.library_folder).unwrap_or_default();
+        Analysis::new(moveset, self.config.library, |name, is_in_library| {
+            if is_in_library {
+                uri::wrap(&uri::join(&library_uri, name))
+            } else if let Some(open_uri) = open_uris.get(name) {
+                uri::wrap(open_uri)
+            } else {
+                uri::wrap(&uri::join(root_uri, name))
+            }
         })
     }
 
-    /// Old versions of a file are left out, since each would repeat its symbols.
-    pub(super) fn symbols(&mut self, query: &str) -> Vec<WorkspaceSymbol> {
-        self.analyse_all();
-        let current = self.analyses.iter().filter(|(unit, _)| match unit {
-            Unit::Folder(_) => true,
-            Unit::Lone(uri) => uri::is_untitled(uri) || uri::file_path(uri).is_some(),
-        });
-        current.flat_map(|(_, analysis)| analysis.workspace_symbols(query)).collect()
+    /// The URI of a moveset's folder, as the most recently used of its documents spells it.
+    fn root_uri(&self, moveset_id: &MovesetId) -> Option<&str> {
+        let document = self.documents.iter().rfind(|open| open.moveset_id() == *moveset_id)?;
+        Some(&document.path.as_ref()?.root_uri)
     }
 
-    /// For each file whose diagnostics may have changed.
-    pub(super) fn diagnostics(&mut self) -> Vec<PublishDiagnosticsParams> {
-        self.analyse_all();
-        let mut found = BTreeMap::new();
-        for (uri, diagnostics) in self.analyses.values().flat_map(Analysis::diagnostics) {
-            if !diagnostics.is_empty() {
-                found.insert(uri::unwrap(uri.as_str()), diagnostics);
+    /// Searches every open moveset for symbols. Old versions of a file are left out, since each
+    /// would repeat that file's symbols.
+    pub(crate) fn symbols(&mut self, query: &str) -> Vec<WorkspaceSymbol> {
+        self.ensure_all_analysed();
+        let mut symbols = Vec::new();
+        for (moveset_id, analysis) in &self.analyses {
+            let is_current = match moveset_id {
+                MovesetId::Folder(_) => true,
+                MovesetId::Standalone(uri) => {
+                    uri::is_untitled(uri) || uri::file_path(uri).is_some()
+                }
+            };
+            if is_current {
+                symbols.extend(analysis.workspace_symbols(query));
             }
         }
-        let mut clean = std::mem::replace(&mut self.marked, found.keys().cloned().collect());
-        clean.extend(self.documents.iter().map(|document| document.uri.clone()));
-        clean.retain(|uri| !found.contains_key(uri));
-        // Clearing goes first, because it may be for another spelling of a file that has diagnostics.
-        let all = clean.into_iter().map(|uri| (uri, Vec::new())).chain(found);
-        all.map(|(uri, found)| PublishDiagnosticsParams::new(uri::wrap(&uri), found, None))
-            .collect()
+        symbols
+    }
+
+    /// Returns what to publish for each file whose diagnostics may have changed.
+    pub(crate) fn diagnostic_updates(&mut self) -> Vec<PublishDiagnosticsParams> {
+        let diagnostics_by_uri = self.collect_diagnostics();
+
+        let mut uris_to_clear = std::mem::take(&mut self.uris_with_diagnostics);
+        uris_to_clear.extend(self.documents.iter().map(|document| document.uri.clone()));
+        uris_to_clear.retain(|uri| !diagnostics_by_uri.contains_key(uri));
+        self.uris_with_diagnostics = diagnostics_by_uri.keys().cloned().collect();
+
+        // Clearing goes first, because it may be for another spelling of a file that has
+        // diagnostics.
+        let mut updates = Vec::new();
+        for uri in uris_to_clear {
+            updates.push(PublishDiagnosticsParams::new(uri::wrap(&uri), Vec::new(), None));
+        }
+        for (uri, diagnostics) in diagnostics_by_uri {
+            updates.push(PublishDiagnosticsParams::new(uri::wrap(&uri), diagnostics, None));
+        }
+        updates
+    }
+
+    /// Maps the client's URI of each file that has diagnostics to those diagnostics.
+    fn collect_diagnostics(&mut self) -> BTreeMap<String, Vec<Diagnostic>> {
+        self.ensure_all_analysed();
+        let mut diagnostics_by_uri = BTreeMap::new();
+        for (uri, diagnostics) in self.analyses.values().flat_map(Analysis::diagnostics) {
+            if !diagnostics.is_empty() {
+                diagnostics_by_uri.insert(uri::unwrap(uri.as_str()), diagnostics);
+            }
+        }
+        diagnostics_by_uri
     }
 }

@@ -1,216 +1,280 @@
-//! A moveset that is open: what is on the disk, what has been changed, and the way back.
+//! An open moveset: its draft, its files on disk, and its undo history.
 //!
-//! The author's text editor has the same files open. What it saves is merged, line by line, with any
-//! changes here. Where both have touched the same lines, nothing is written until the author has chosen.
+//! The author's text editor has the same files open. Whatever that editor saves is merged into the
+//! draft, line by line. If both have changed the same lines, nothing is written until the author has
+//! resolved the conflict.
 
 use std::collections::BTreeSet;
+use std::mem;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use passframe_platform::Storage;
 use passframe_session::load::{Source, bundled_name};
 use serde::{Deserialize, Serialize};
+use similar::TextMerge;
 
-use super::draft::{Draft, Edited};
+use crate::draft::{Draft, EditResult};
 use crate::error::Result;
 
-/// Edits that can be undone.
-const HISTORY: usize = 1000;
+const MAX_UNDO_STEPS: usize = 1000;
 
-pub(super) struct Document {
-    pub(super) storage: &'static dyn Storage,
-    /// None for a bundled moveset.
+pub(crate) struct Document {
+    pub(crate) storage: &'static dyn Storage,
+    /// The moveset's file or folder, or `None` for a bundled moveset.
     path: Option<PathBuf>,
-    /// What goes before a file's name to make its path.
-    pub(super) folder: String,
-    pub(super) draft: Draft,
-    /// The files as they were last read or written.
-    disk: Draft,
-    /// Each with the text that the disk has now, unless the file has gone.
-    conflicts: Vec<(Arc<str>, Option<Arc<str>>)>,
-    done: Vec<Step>,
-    undone: Vec<Step>,
+    /// The prefix that turns a file's name into its path.
+    pub(crate) folder: String,
+    pub(crate) draft: Draft,
+    /// The files as they were last read or written, which is the base of each merge.
+    saved: Draft,
+    conflicts: Vec<Conflict>,
+    undo_stack: Vec<UndoStep>,
+    redo_stack: Vec<UndoStep>,
 }
 
-/// A file with edits that are not on the disk. It is stored in recovery files.
+/// A file with edits that have not been saved. The field names are keys in recovery files.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
-pub(super) struct UnsavedFile {
+pub(crate) struct UnsavedFile {
     name: String,
-    /// The text that the edits started from, unless the file had gone from the disk.
+    /// The text that the edits started from, or `None` if the file had been deleted.
     base: Option<String>,
     text: String,
 }
 
-struct Step {
+/// A file whose changes on disk cannot be merged with those in the draft.
+struct Conflict {
+    file_name: Arc<str>,
+    /// The text that is now on disk, or `None` if the file has been deleted.
+    disk_text: Option<Arc<str>>,
+}
+
+/// The version of a file that the author chooses in a conflict.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Resolution {
+    UseDisk,
+    KeepDraft,
+}
+
+struct UndoStep {
     label: String,
-    /// Edits of one drag have the same number, and are undone together.
-    gesture: u64,
+    /// All the edits of one drag have the same gesture id, and are undone together.
+    gesture_id: u64,
     before: Draft,
     after: Draft,
 }
 
-type Text<'a> = Option<&'a Arc<str>>;
-
-/// Both sides' changes to a file. None if they clash, and `Some(None)` if the file has gone.
-fn merge(base: Text, ours: Text, theirs: Text) -> Option<Option<Arc<str>>> {
-    match () {
-        () if ours == base || ours == theirs => Some(theirs.cloned()),
-        () if theirs == base => Some(ours.cloned()),
-        () => {
-            let merged = similar::TextMerge::from_lines(&**base?, &**ours?, &**theirs?);
-            (!merged.is_conflicted()).then(|| Some(merged.to_string().into()))
-        }
-    }
-}
-
-fn names(drafts: [&Draft; 2]) -> BTreeSet<Arc<str>> {
-    drafts.into_iter().flat_map(Draft::texts).map(|file| file.0.clone()).collect()
+#[derive(Clone, Copy)]
+pub(crate) enum HistoryDirection {
+    Undo,
+    Redo,
 }
 
 impl Document {
-    pub(super) fn open(storage: &'static dyn Storage, path: &Path) -> Result<Document> {
-        let (path, Source { moveset, folder }) = match bundled_name(storage, path) {
+    /// Opens a moveset's file or folder, or a bundled moveset by its name.
+    pub(crate) fn open(storage: &'static dyn Storage, path: &Path) -> Result<Document> {
+        let (path, source) = match bundled_name(storage, path) {
             Some(name) => (None, Source::bundled(name)),
             None => (Some(path.to_owned()), Source::read(storage, path)?),
         };
-        let (draft, (conflicts, done, undone)) = (Draft::of(moveset), Default::default());
-        Ok(Document { storage, path, folder, disk: draft.clone(), draft, conflicts, done, undone })
+        let draft = Draft::from_moveset(source.moveset);
+        Ok(Document {
+            storage,
+            path,
+            folder: source.folder,
+            saved: draft.clone(),
+            draft,
+            conflicts: Vec::new(),
+            undo_stack: Vec::new(),
+            redo_stack: Vec::new(),
+        })
     }
 
-    pub(super) fn path(&self) -> Option<&Path> {
+    /// Returns the moveset's file or folder, or `None` for a bundled moveset.
+    pub(crate) fn path(&self) -> Option<&Path> {
         self.path.as_deref()
     }
 
-    pub(super) fn unsaved(&self) -> Vec<Arc<str>> {
-        let changed = self.draft.texts().filter(|&(name, text)| self.disk.text(name) != Some(text));
-        changed.map(|file| file.0.clone()).collect()
+    /// Lists the name and the text of each file that has unsaved edits.
+    fn unsaved_texts(&self) -> impl Iterator<Item = (&Arc<str>, &Arc<str>)> {
+        self.draft.texts().filter(|&(name, text)| self.saved.text(name) != Some(text))
     }
 
-    pub(super) fn unsaved_files(&self) -> Vec<UnsavedFile> {
-        let unsaved = self.unsaved();
-        let texts = self.draft.texts().filter(|(name, _)| unsaved.contains(name));
-        let file = |(name, text): (&Arc<str>, &Arc<str>)| UnsavedFile {
+    pub(crate) fn unsaved_names(&self) -> Vec<Arc<str>> {
+        self.unsaved_texts().map(|(name, _)| name.clone()).collect()
+    }
+
+    pub(crate) fn unsaved_files(&self) -> Vec<UnsavedFile> {
+        let files = self.unsaved_texts().map(|(name, text)| UnsavedFile {
             name: name.to_string(),
-            base: self.disk.text(name).map(|base| base.to_string()),
+            base: self.saved.text(name).map(|base| base.to_string()),
             text: text.to_string(),
-        };
-        texts.map(file).collect()
+        });
+        files.collect()
     }
 
-    /// Takes up an earlier workshop's unsaved edits, as one step to undo. They are merged with
-    /// whatever has been saved since, as if that workshop had stayed open.
-    pub(super) fn restore(&mut self, files: &[UnsavedFile]) {
-        let on_disk = self.disk.clone();
+    /// Restores an earlier workshop's unsaved edits, as one undo step. They are merged with whatever
+    /// has been saved since, as if that workshop had stayed open.
+    pub(crate) fn restore(&mut self, files: &[UnsavedFile]) {
+        let on_disk = self.saved.clone();
         for file in files {
-            self.disk.put(&file.name, file.base.as_deref().map(Arc::from));
-            self.draft.put(&file.name, Some(file.text.as_str().into()));
+            self.saved.set_text(&file.name, file.base.as_deref().map(Arc::from));
+            self.draft.set_text(&file.name, Some(file.text.as_str().into()));
         }
-        self.merge_from(&on_disk);
-        if !self.unsaved().is_empty() {
-            let restored = std::mem::replace(&mut self.draft, on_disk);
-            self.edit("Restore unsaved changes", 0, restored);
+        self.merge_from_disk(&on_disk);
+        if !self.unsaved_names().is_empty() {
+            let restored = mem::replace(&mut self.draft, on_disk);
+            self.commit("Restore unsaved changes", 0, restored);
         }
     }
 
-    pub(super) fn edit(&mut self, label: &str, gesture: u64, after: Draft) {
-        let before = std::mem::replace(&mut self.draft, after.clone());
-        self.undone.clear();
-        match self
-            .done
-            .last_mut()
-            .filter(|last| (&last.label[..], last.gesture) == (label, gesture))
-        {
-            Some(last) => last.after = after,
-            None => self.done.push(Step { label: label.into(), gesture, before, after }),
+    /// Replaces the draft with an edited one, and records an undo step. An edit joins the last step
+    /// if it has the same label and gesture id.
+    pub(crate) fn commit(&mut self, label: &str, gesture_id: u64, after: Draft) {
+        let before = mem::replace(&mut self.draft, after.clone());
+        self.redo_stack.clear();
+        match self.undo_stack.last_mut() {
+            Some(last) if last.label == label && last.gesture_id == gesture_id => {
+                last.after = after
+            }
+            _ => self.undo_stack.push(UndoStep { label: label.into(), gesture_id, before, after }),
         }
-        self.done.drain(..self.done.len().saturating_sub(HISTORY));
+        let excess = self.undo_stack.len().saturating_sub(MAX_UNDO_STEPS);
+        self.undo_stack.drain(..excess);
     }
 
-    /// What would be undone, and what would be redone.
-    pub(super) fn next_steps(&self) -> [Option<&str>; 2] {
-        [&self.done, &self.undone].map(|steps| steps.last().map(|step| &step.label[..]))
+    /// Returns the label of the step that would be undone or redone next.
+    pub(crate) fn next_step_label(&self, direction: HistoryDirection) -> Option<&str> {
+        let stack = match direction {
+            HistoryDirection::Undo => &self.undo_stack,
+            HistoryDirection::Redo => &self.redo_stack,
+        };
+        stack.last().map(|step| step.label.as_str())
     }
 
-    /// Undoes or redoes an edit, and keeps whatever the text editor has saved since.
-    pub(super) fn retrace(&mut self, is_undo: bool) -> Edited {
-        let Document { done, undone, draft, .. } = self;
-        let (from, to) = if is_undo { (done, undone) } else { (undone, done) };
-        let Some(step) = from.pop() else { return Ok(()) };
-        let (was, wanted) =
-            if is_undo { (&step.after, &step.before) } else { (&step.before, &step.after) };
-        let mut merged = draft.clone();
-        for name in names([was, wanted]) {
-            let text = merge(was.text(&name), draft.text(&name), wanted.text(&name));
-            let clash = || {
-                format!(
-                    "\"{}\" is passed over, since those lines of {name} have changed on the disk",
-                    step.label
-                )
+    /// Undoes or redoes one step, and keeps whatever the text editor has saved since. A step that
+    /// conflicts with such a save is dropped from the history.
+    pub(crate) fn step_history(&mut self, direction: HistoryDirection) -> EditResult {
+        let (from_stack, to_stack) = match direction {
+            HistoryDirection::Undo => (&mut self.undo_stack, &mut self.redo_stack),
+            HistoryDirection::Redo => (&mut self.redo_stack, &mut self.undo_stack),
+        };
+        let Some(step) = from_stack.pop() else { return Ok(()) };
+        let (base, target) = match direction {
+            HistoryDirection::Undo => (&step.after, &step.before),
+            HistoryDirection::Redo => (&step.before, &step.after),
+        };
+
+        let mut merged = self.draft.clone();
+        for name in file_names(base, target) {
+            let Merge::Clean(text) = merge_file(&name, base, &self.draft, target) else {
+                let label = &step.label;
+                return Err(format!("Skipped \"{label}\": those lines of {name} changed on disk"));
             };
-            merged.put(&name, text.ok_or_else(clash)?);
+            merged.set_text(&name, text);
         }
-        *draft = merged;
-        to.push(step);
+        self.draft = merged;
+        to_stack.push(step);
         Ok(())
     }
 
-    /// Takes in what is on the disk now.
-    pub(super) fn refresh(&mut self) -> Result {
+    /// Reads the files again, and merges any changes into the draft.
+    pub(crate) fn reload(&mut self) -> Result {
         let Some(path) = &self.path else { return Ok(()) };
-        let now = Draft::of(Source::read(self.storage, path)?.moveset);
-        self.merge_from(&now);
+        let on_disk = Draft::from_moveset(Source::read(self.storage, path)?.moveset);
+        self.merge_from_disk(&on_disk);
         Ok(())
     }
 
-    /// Merges the files as the disk now has them into the draft, and notes the conflicts.
-    fn merge_from(&mut self, now: &Draft) {
-        let mut draft = now.clone();
-        let mut disk = now.clone();
+    /// Merges the files on disk into the draft. A file with a conflict keeps its draft and its base.
+    fn merge_from_disk(&mut self, on_disk: &Draft) {
+        let mut draft = on_disk.clone();
+        let mut saved = on_disk.clone();
         self.conflicts.clear();
-        for name in names([&self.draft, now]) {
-            let [base, ours, theirs] = [&self.disk, &self.draft, now].map(|it| it.text(&name));
-            let merged = merge(base, ours, theirs).unwrap_or_else(|| {
-                self.conflicts.push((name.clone(), theirs.cloned()));
-                disk.put(&name, base.cloned());
-                ours.cloned()
-            });
-            draft.put(&name, merged);
+        for name in file_names(&self.draft, on_disk) {
+            match merge_file(&name, &self.saved, &self.draft, on_disk) {
+                Merge::Clean(text) => draft.set_text(&name, text),
+                Merge::Conflict => {
+                    draft.set_text(&name, self.draft.text(&name).cloned());
+                    saved.set_text(&name, self.saved.text(&name).cloned());
+                    let disk_text = on_disk.text(&name).cloned();
+                    self.conflicts.push(Conflict { file_name: name, disk_text });
+                }
+            }
         }
         self.draft = draft;
-        self.disk = disk;
+        self.saved = saved;
     }
 
-    /// A file whose changes here clash with those on the disk.
-    pub(super) fn conflict(&self) -> Option<&str> {
-        self.conflicts.last().map(|conflict| &*conflict.0)
+    /// Returns the name of the next file with a conflict to resolve.
+    pub(crate) fn conflicted_file(&self) -> Option<&str> {
+        self.conflicts.last().map(|conflict| &*conflict.file_name)
     }
 
-    /// To give up the changes here can be undone.
-    pub(super) fn settle(&mut self, keeps_ours: bool, gesture: u64) {
-        let Some((name, theirs)) = self.conflicts.pop() else { return };
-        self.disk.put(&name, theirs.clone());
-        if !keeps_ours {
+    /// Resolves the next conflict. Choosing the version on disk is a step that can be undone.
+    pub(crate) fn resolve_conflict(&mut self, resolution: Resolution, gesture_id: u64) {
+        let Some(Conflict { file_name, disk_text }) = self.conflicts.pop() else { return };
+        self.saved.set_text(&file_name, disk_text.clone());
+        if resolution == Resolution::UseDisk {
             let mut after = self.draft.clone();
-            after.put(&name, theirs);
-            self.edit("Take the disk's version", gesture, after);
+            after.set_text(&file_name, disk_text);
+            self.commit("Use the version on disk", gesture_id, after);
         }
     }
 
-    /// Gives the files that it has written. With a conflict it writes none.
-    pub(super) fn save(&mut self) -> Result<Vec<Arc<str>>, String> {
-        self.path.as_ref().ok_or("A bundled moveset cannot be saved")?;
-        self.refresh().map_err(|failure| failure.to_string())?;
-        if let Some(name) = self.conflict() {
-            return Err(format!("Nothing is saved, since {name} has changed on the disk"));
+    /// Writes the files that have unsaved edits, and returns their names. If any file has a
+    /// conflict, nothing is written.
+    pub(crate) fn save(&mut self) -> Result<Vec<Arc<str>>, String> {
+        if self.path.is_none() {
+            return Err("A bundled moveset cannot be saved".into());
         }
-        let unsaved = self.unsaved();
-        for (name, text) in self.draft.texts().filter(|file| unsaved.contains(file.0)) {
-            let path = PathBuf::from(format!("{}{name}", self.folder));
-            self.storage
-                .save_with_folder(&path, text.as_bytes())
-                .map_err(|failure| failure.to_string())?;
-            self.disk.put(name, Some(text.clone()));
+        self.reload().map_err(|error| error.to_string())?;
+        if let Some(name) = self.conflicted_file() {
+            return Err(format!("Not saved: {name} has changed on disk"));
         }
-        Ok(unsaved)
+
+        let unsaved_names = self.unsaved_names();
+        for (name, text) in self.draft.texts() {
+            if unsaved_names.contains(name) {
+                let path = PathBuf::from(format!("{}{name}", self.folder));
+                let written = self.storage.save_with_folder(&path, text.as_bytes());
+                written.map_err(|error| error.to_string())?;
+                self.saved.set_text(name, Some(text.clone()));
+            }
+        }
+        Ok(unsaved_names)
     }
+}
+
+enum Merge {
+    /// The text with both sides' changes, or `None` if the file has been deleted.
+    Clean(Option<Arc<str>>),
+    Conflict,
+}
+
+/// Makes a three-way merge of one file, line by line.
+fn merge_file(name: &str, base: &Draft, ours: &Draft, theirs: &Draft) -> Merge {
+    let base = base.text(name);
+    let ours = ours.text(name);
+    let theirs = theirs.text(name);
+    if ours == base || ours == theirs {
+        return Merge::Clean(theirs.cloned());
+    }
+    if theirs == base {
+        return Merge::Clean(ours.cloned());
+    }
+    // Both sides have changed the file. There are no lines to merge if either added or deleted it.
+    let (Some(base), Some(ours), Some(theirs)) = (base, ours, theirs) else {
+        return Merge::Conflict;
+    };
+    let merged = TextMerge::from_lines(&**base, &**ours, &**theirs);
+    if merged.is_conflicted() {
+        return Merge::Conflict;
+    }
+    Merge::Clean(Some(merged.to_string().into()))
+}
+
+/// Collects the names of the source files that are in either of two drafts.
+fn file_names(first: &Draft, second: &Draft) -> BTreeSet<Arc<str>> {
+    first.texts().chain(second.texts()).map(|(name, _)| name.clone()).collect()
 }

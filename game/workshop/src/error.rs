@@ -1,4 +1,4 @@
-//! Why a moveset could not be opened or saved in the workshop.
+//! The errors of opening a moveset, writing a file and opening the workshop's window.
 
 pub type Result<T = (), E = Error> = std::result::Result<T, E>;
 

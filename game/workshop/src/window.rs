@@ -1,4 +1,4 @@
-//! The workshop's window: the picture, with egui's panels over it.
+//! The workshop's window, which turns input into commands and draws egui's panels over the picture.
 
 use std::collections::VecDeque;
 
@@ -8,114 +8,150 @@ use passframe_audio::{Mixer, Volumes};
 use passframe_platform::interrupt;
 use passframe_render::{Canvas, Gpu};
 
-use super::{Command, Workshop, style};
+use crate::command::{Command, TabKind};
 use crate::error::Result;
+use crate::widgets::theme;
+use crate::workshop::Workshop;
 
-enum Signal {
-    Motion(f32, f32),
-    Wheel(f32),
-    Button(MouseButton, bool, f32, f32),
-    Key(KeyCode, bool, KeyMods),
-    Letter(char),
+const WINDOW_SIZE: [i32; 2] = [1280, 720];
+
+enum InputEvent {
+    MouseMotion { x: f32, y: f32 },
+    MouseWheel { notches: f32 },
+    MouseDown { button: MouseButton, x: f32, y: f32 },
+    MouseUp { button: MouseButton, x: f32, y: f32 },
+    KeyDown { key: KeyCode, modifiers: KeyMods },
+    KeyUp { key: KeyCode, modifiers: KeyMods },
+    Character(char),
 }
 
-struct Window {
+impl InputEvent {
+    fn is_mouse_button(&self) -> bool {
+        matches!(self, InputEvent::MouseDown { .. } | InputEvent::MouseUp { .. })
+    }
+}
+
+struct WorkshopWindow {
     workshop: Workshop,
     egui: EguiMq,
-    /// Each press and release gets a frame of its own, so that a quick drag is not lost in a slow frame.
-    signals: VecDeque<Signal>,
+    /// The events that egui and the workshop have not been given yet.
+    input_queue: VecDeque<InputEvent>,
     canvas: Canvas,
     gpu: Gpu,
 }
 
-/// Returns when the window is closed.
+/// Runs a workshop in a window, and returns when the window is closed.
 pub fn open_window(mut workshop: Workshop, volumes: Volumes, mute: bool) -> Result {
-    passframe_render::window::open([1280, 720], false, move |mut gpu| {
+    let is_fullscreen = false;
+    passframe_render::window::open(WINDOW_SIZE, is_fullscreen, move |mut gpu| {
         interrupt::listen();
-        workshop.speaker = if mute { None } else { Mixer::open() };
-        workshop.speaker.iter_mut().for_each(|speaker| speaker.set_volumes(volumes));
-        let (egui, (signals, canvas)) = (EguiMq::new(gpu.backend()), Default::default());
-        style::dress(egui.egui_ctx());
-        Box::new(Window { workshop, egui, signals, canvas, gpu })
+        workshop.mixer = if mute { None } else { Mixer::open() };
+        if let Some(mixer) = &mut workshop.mixer {
+            mixer.set_volumes(volumes);
+        }
+        let egui = EguiMq::new(gpu.backend());
+        theme::apply(egui.egui_ctx());
+        let input_queue = VecDeque::new();
+        Box::new(WorkshopWindow { workshop, egui, input_queue, canvas: Canvas::default(), gpu })
     })?;
     Ok(())
 }
 
-fn command(key: KeyCode, held: KeyMods) -> Option<Command> {
-    use KeyCode::*;
-    Some(match (key, if cfg!(target_os = "macos") { held.logo } else { held.ctrl }) {
-        (S, true) => Command::Save,
-        (Q, true) => Command::Quit,
-        (Z, true) if !held.shift => Command::Undo,
-        (Z | Y, true) => Command::Redo,
-        (C, true) => Command::Copy,
-        (V, true) => Command::Paste,
-        (Space, false) => Command::Play,
-        (Left, false) => Command::Step(-1),
-        (Right, false) => Command::Step(1),
-        (K, false) => Command::Key,
-        (Delete | Backspace, false) => Command::Delete,
-        (F, false) => Command::Fit,
-        (Key1 | Key2 | Key3 | Key4 | Key5, false) => Command::Tab(key as usize - Key1 as usize),
-        _ => return None,
-    })
+/// Returns the command that a keyboard shortcut gives.
+fn shortcut(key: KeyCode, modifiers: KeyMods) -> Option<Command> {
+    let is_control_held = if cfg!(target_os = "macos") { modifiers.logo } else { modifiers.ctrl };
+    if is_control_held {
+        return match key {
+            KeyCode::S => Some(Command::Save),
+            KeyCode::Q => Some(Command::Quit),
+            KeyCode::Z if !modifiers.shift => Some(Command::Undo),
+            KeyCode::Z | KeyCode::Y => Some(Command::Redo),
+            KeyCode::C => Some(Command::Copy),
+            KeyCode::V => Some(Command::Paste),
+            _ => None,
+        };
+    }
+    match key {
+        KeyCode::Space => Some(Command::TogglePlayback),
+        KeyCode::Left => Some(Command::StepBackward),
+        KeyCode::Right => Some(Command::StepForward),
+        KeyCode::K => Some(Command::AddKeyframe),
+        KeyCode::Delete | KeyCode::Backspace => Some(Command::Delete),
+        KeyCode::F => Some(Command::FitView),
+        KeyCode::Key1 => Some(Command::SelectTab(TabKind::Moves)),
+        KeyCode::Key2 => Some(Command::SelectTab(TabKind::Animations)),
+        KeyCode::Key3 => Some(Command::SelectTab(TabKind::Bones)),
+        KeyCode::Key4 => Some(Command::SelectTab(TabKind::Colors)),
+        KeyCode::Key5 => Some(Command::SelectTab(TabKind::Particles)),
+        _ => None,
+    }
 }
 
-impl Window {
-    fn feed(&mut self) {
-        let mut is_first = true;
-        while let Some(signal) =
-            self.signals.pop_front_if(|it| is_first || !matches!(it, Signal::Button(..)))
-        {
-            is_first = false;
-            match signal {
-                Signal::Motion(x, y) => self.egui.mouse_motion_event(x, y),
-                Signal::Wheel(lines) => self.egui.mouse_wheel_event(0.0, lines),
-                Signal::Letter(letter) => self.egui.char_event(letter),
-                Signal::Button(button, true, x, y) => {
-                    self.workshop.gesture += 1;
-                    return self.egui.mouse_button_down_event(button, x, y);
-                }
-                Signal::Button(button, false, x, y) => {
-                    return self.egui.mouse_button_up_event(button, x, y);
-                }
-                Signal::Key(key, false, held) => self.egui.key_up_event(key, held),
-                Signal::Key(key, true, held) => {
-                    let is_typing = self.egui.egui_ctx().wants_keyboard_input();
-                    match command(key, held)
-                        .filter(|it| !is_typing || matches!(it, Command::Save | Command::Quit))
-                    {
-                        Some(command) => self.workshop.obey(command),
-                        None => self.egui.key_down_event(key, held),
-                    }
-                    return;
-                }
+/// Returns the modifiers as they are after a key has gone down or up. X11 reports them as they were
+/// before it.
+fn modifiers_after(key: KeyCode, is_down: bool, mut modifiers: KeyMods) -> KeyMods {
+    match key {
+        KeyCode::LeftShift | KeyCode::RightShift => modifiers.shift = is_down,
+        KeyCode::LeftControl | KeyCode::RightControl => modifiers.ctrl = is_down,
+        _ => {}
+    }
+    modifiers
+}
+
+impl WorkshopWindow {
+    /// Hands on one frame's share of the queued input. A mouse press or release gets a frame to itself,
+    /// and a key press is the last event of its frame, so that a quick drag is not lost in a slow frame.
+    fn dispatch_input(&mut self) {
+        while let Some(event) = self.input_queue.pop_front() {
+            let ends_frame = event.is_mouse_button()
+                || matches!(event, InputEvent::KeyDown { .. })
+                || self.input_queue.front().is_some_and(InputEvent::is_mouse_button);
+            self.dispatch(event);
+            if ends_frame {
+                return;
             }
         }
     }
 
-    /// X11 gives the modifiers as they were before the key.
-    fn key(&mut self, key: KeyCode, is_down: bool, mut held: KeyMods) {
-        match key {
-            KeyCode::LeftShift | KeyCode::RightShift => held.shift = is_down,
-            KeyCode::LeftControl | KeyCode::RightControl => held.ctrl = is_down,
-            _ => {}
+    fn dispatch(&mut self, event: InputEvent) {
+        match event {
+            InputEvent::MouseMotion { x, y } => self.egui.mouse_motion_event(x, y),
+            InputEvent::MouseWheel { notches } => self.egui.mouse_wheel_event(0.0, notches),
+            InputEvent::MouseDown { button, x, y } => {
+                self.workshop.begin_gesture();
+                self.egui.mouse_button_down_event(button, x, y);
+            }
+            InputEvent::MouseUp { button, x, y } => self.egui.mouse_button_up_event(button, x, y),
+            InputEvent::KeyDown { key, modifiers } => self.dispatch_key_down(key, modifiers),
+            InputEvent::KeyUp { key, modifiers } => self.egui.key_up_event(key, modifiers),
+            InputEvent::Character(character) => self.egui.char_event(character),
         }
-        self.signals.push_back(Signal::Key(key, is_down, held));
+    }
+
+    /// Runs a key's shortcut, or else gives the key to egui. Only Save and Quit work while the author
+    /// is typing in a field.
+    fn dispatch_key_down(&mut self, key: KeyCode, modifiers: KeyMods) {
+        let is_typing = self.egui.egui_ctx().wants_keyboard_input();
+        match shortcut(key, modifiers) {
+            Some(command) if !is_typing || matches!(command, Command::Save | Command::Quit) => {
+                self.workshop.run_command(command);
+            }
+            _ => self.egui.key_down_event(key, modifiers),
+        }
     }
 }
 
-impl EventHandler for Window {
+impl EventHandler for WorkshopWindow {
     fn update(&mut self) {
-        if self.workshop.is_over || interrupt::is_requested() {
+        if self.workshop.has_quit || interrupt::is_requested() {
             self.workshop.close();
             window::order_quit();
         }
     }
 
     fn draw(&mut self) {
-        self.feed();
-        let Window { workshop, egui, canvas, gpu, .. } = self;
+        self.dispatch_input();
+        let WorkshopWindow { workshop, egui, canvas, gpu, .. } = self;
         egui.run(gpu.backend(), |_, context| {
             canvas.begin(window::screen_size().into());
             workshop.show(context, canvas);
@@ -124,38 +160,40 @@ impl EventHandler for Window {
     }
 
     fn mouse_motion_event(&mut self, x: f32, y: f32) {
-        self.signals.push_back(Signal::Motion(x, y));
+        self.input_queue.push_back(InputEvent::MouseMotion { x, y });
     }
 
-    /// Each platform has its own size for a notch.
     fn mouse_wheel_event(&mut self, _: f32, y: f32) {
-        self.signals.push_back(Signal::Wheel(y.clamp(-1.0, 1.0)));
+        // Each platform has its own size for a notch, so an event counts as one at most.
+        self.input_queue.push_back(InputEvent::MouseWheel { notches: y.clamp(-1.0, 1.0) });
     }
 
     fn mouse_button_down_event(&mut self, button: MouseButton, x: f32, y: f32) {
-        self.signals.push_back(Signal::Button(button, true, x, y));
+        self.input_queue.push_back(InputEvent::MouseDown { button, x, y });
     }
 
     fn mouse_button_up_event(&mut self, button: MouseButton, x: f32, y: f32) {
-        self.signals.push_back(Signal::Button(button, false, x, y));
+        self.input_queue.push_back(InputEvent::MouseUp { button, x, y });
     }
 
-    fn char_event(&mut self, letter: char, _: KeyMods, _: bool) {
-        self.signals.push_back(Signal::Letter(letter));
+    fn char_event(&mut self, character: char, _: KeyMods, _: bool) {
+        self.input_queue.push_back(InputEvent::Character(character));
     }
 
-    fn key_down_event(&mut self, key: KeyCode, held: KeyMods, _: bool) {
-        self.key(key, true, held);
+    fn key_down_event(&mut self, key: KeyCode, modifiers: KeyMods, _: bool) {
+        let modifiers = modifiers_after(key, true, modifiers);
+        self.input_queue.push_back(InputEvent::KeyDown { key, modifiers });
     }
 
-    fn key_up_event(&mut self, key: KeyCode, held: KeyMods) {
-        self.key(key, false, held);
+    fn key_up_event(&mut self, key: KeyCode, modifiers: KeyMods) {
+        let modifiers = modifiers_after(key, false, modifiers);
+        self.input_queue.push_back(InputEvent::KeyUp { key, modifiers });
     }
 
     fn quit_requested_event(&mut self) {
-        if !self.workshop.is_over {
+        if !self.workshop.has_quit {
             window::cancel_quit();
-            self.workshop.obey(Command::Quit);
+            self.workshop.run_command(Command::Quit);
         }
     }
 }

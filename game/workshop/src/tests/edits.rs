@@ -1,11 +1,15 @@
-//! What each edit does to the text.
+//! What each edit does to the source text.
 
 use passframe_compiler::editing::find_declarations;
+use similar::TextDiff;
 
-use super::*;
-use crate::animate::keys::{Keys, Track};
-use crate::bones::edits as bones;
-use crate::colors::paint;
+use super::harness::{Harness, color_change};
+use crate::command::Command;
+use crate::document::HistoryDirection;
+use crate::draft::{Draft, EditResult};
+use crate::edits::bones::{self, Direction};
+use crate::edits::colors::ColorChange;
+use crate::edits::keyframes::{KeyframeEditor, Track};
 
 const RIG: &str = r##"// Über-rig 剣
 rig R: Humanoid {
@@ -33,156 +37,179 @@ rig R: Humanoid {
 "##;
 const CODE: &str = "entity K: Fighter {\n    rig = R\n    subaction S(animation: \"slash\") { main { hitbox(id: 0, bone: sword, damage: 1) } }\n}\n";
 
-type Step = (&'static str, fn(&mut Draft) -> Edited);
+/// The name of an edit in the snapshot, and the edit.
+type NamedEdit = (&'static str, fn(&mut Draft) -> EditResult);
 
-fn keys(draft: &mut Draft) -> Keys<'_> {
-    Keys { draft, rig: "R", animation: "slash" }
+/// Returns an editor for the keyframes of the animation `slash`.
+fn slash(draft: &mut Draft) -> KeyframeEditor<'_> {
+    KeyframeEditor { draft, rig: "R", animation: "slash" }
 }
 
-fn channel(part: &str, channel: &'static str) -> Track {
-    Track { channel: Some(channel), ..Track::of(part) }
+fn channel_track(target: &str, channel: &'static str) -> Track {
+    Track { channel: Some(channel), ..Track::for_target(target) }
 }
 
-fn rename(draft: &mut Draft, word: &str, old: &str, new: &str) -> Edited {
-    draft.rename(&draft.need("R", word, old)?.clone(), new)
+/// Keys one channel of a bone or a subanimation in `slash`.
+fn key(draft: &mut Draft, frame: u32, target: &str, channel: &str, value: &str) -> EditResult {
+    slash(draft).set(frame, &Track::for_target(target), &[(channel, value.into())])
 }
 
-const STEPS: &[Step] = &[
-    ("pose a keyed bone", |it| keys(it).set(7, &Track::of("sword"), &[("turn", "33".into())])),
-    ("key another channel", |it| keys(it).set(11, &Track::of("sword"), &[("alpha", "0.5".into())])),
-    ("key another bone", |it| keys(it).set(7, &Track::of("cape"), &[("turn", "1".into())])),
-    ("key another bone, on a line of its own", |it| {
-        keys(it).set(11, &Track::of("cape"), &[("turn", "1".into())])
+fn rename(draft: &mut Draft, keyword: &str, old_name: &str, new_name: &str) -> EditResult {
+    let node = draft.require_own_node("R", keyword, old_name)?.clone();
+    draft.rename(&node, new_name)
+}
+
+const EDITS: &[NamedEdit] = &[
+    ("pose a keyed bone", |draft| key(draft, 7, "sword", "turn", "33")),
+    ("key another channel", |draft| key(draft, 11, "sword", "alpha", "0.5")),
+    ("key another bone", |draft| key(draft, 7, "cape", "turn", "1")),
+    ("key another bone, on a line of its own", |draft| key(draft, 11, "cape", "turn", "1")),
+    ("pose over a named pose", |draft| key(draft, 1, "cape", "turn", "1")),
+    ("make a key", |draft| key(draft, 9, "idle", "weight", "0")),
+    ("key a palette", |draft| slash(draft).set(26, &Track::WHOLE, &[("palette", "plain".into())])),
+    ("move a key a little", |draft| slash(draft).retime(&Track::WHOLE, 7, 9)),
+    ("move a key past another", |draft| slash(draft).retime(&Track::WHOLE, 7, 20)),
+    ("move a key on to another", |draft| slash(draft).retime(&Track::WHOLE, 7, 11)),
+    ("move one bone's key", |draft| slash(draft).retime(&Track::for_target("head"), 7, 4)),
+    ("move one channel's key", |draft| slash(draft).retime(&channel_track("sword", "turn"), 7, 26)),
+    ("copy a key", |draft| {
+        let animation = draft.require_own_node("R", "animation", "slash")?;
+        let copied = Track::WHOLE.copy(animation, 11).unwrap();
+        slash(draft).paste(15, &copied)
     }),
-    ("pose over a named pose", |it| keys(it).set(1, &Track::of("cape"), &[("turn", "1".into())])),
-    ("make a key", |it| keys(it).set(9, &Track::of("idle"), &[("weight", "0".into())])),
-    ("key a palette", |it| keys(it).set(26, &Track::default(), &[("palette", "plain".into())])),
-    ("move a key a little", |it| keys(it).shift(&Track::default(), 7, 9)),
-    ("move a key past another", |it| keys(it).shift(&Track::default(), 7, 20)),
-    ("move a key on to another", |it| keys(it).shift(&Track::default(), 7, 11)),
-    ("move one bone's key", |it| keys(it).shift(&Track::of("head"), 7, 4)),
-    ("move one channel's key", |it| keys(it).shift(&channel("sword", "turn"), 7, 26)),
-    ("copy a key", |it| {
-        let clip = Track::default().copy(it.need("R", "animation", "slash")?, 11).ok_or("")?;
-        keys(it).paste(15, &clip)
+    ("delete a key", |draft| slash(draft).delete(7, &Track::WHOLE)),
+    ("delete a subanimation", |draft| slash(draft).delete_subanimation("idle")),
+    ("rename a bone", |draft| rename(draft, "bone", "sword", "blade")),
+    ("rename an animation", |draft| rename(draft, "animation", "slash", "cut")),
+    ("rename a bone as another", |draft| rename(draft, "bone", "sword", "cape")),
+    ("delete a bone that is in use", |draft| {
+        draft.apply([draft.require_own_node("R", "bone", "sword")?.remove()])
     }),
-    ("delete a key", |it| keys(it).delete(7, &Track::default())),
-    ("delete a subanimation", |it| keys(it).delete_subanimation("idle")),
-    ("rename a bone", |it| rename(it, "bone", "sword", "blade")),
-    ("rename an animation", |it| rename(it, "animation", "slash", "cut")),
-    ("rename a bone as another", |it| rename(it, "bone", "sword", "cape")),
-    ("delete a bone that is in use", |it| it.apply([it.need("R", "bone", "sword")?.remove()])),
-    ("add a bone", |it| it.declare("R", "bone", "bone hat(parent: head)")),
-    ("move an inherited bone", |it| bones::set(it, "R", "head", &[("at", "(1, 13)".into())])),
-    ("hang a bone on a later one", |it| {
-        bones::reparent(it, "R", "sword", &[("parent", "cape".into())])
+    ("add a bone", |draft| draft.add_to_rig("R", "bone", "bone hat(parent: head)")),
+    ("move an inherited bone", |draft| {
+        bones::set_arguments(draft, "R", "head", &[("at", "(1, 13)".into())])
     }),
-    ("reorder bones", |it| bones::reorder(it, "R", "cape", true)),
-    ("put a child before its parent", |it| bones::reorder(it, "R", "tassel", true)),
-    ("add a shape to a bare bone", |it| {
-        bones::attach(it, "R", "tassel", Some("ellipse(radius: 1)".into()))
+    ("hang a bone on a later one", |draft| {
+        bones::reparent(draft, "R", "sword", &[("parent", "cape".into())])
     }),
-    ("add a hurtbox beside a shape", |it| {
-        bones::attach(it, "R", "sword", Some("hurtbox(radius: 2)".into()))
+    ("reorder bones", |draft| bones::reorder(draft, "R", "cape", Direction::Up)),
+    ("put a child before its parent", |draft| bones::reorder(draft, "R", "tassel", Direction::Up)),
+    ("add a shape to a bare bone", |draft| {
+        bones::attach(draft, "R", "tassel", "ellipse(radius: 1)")
     }),
-    ("add a shape to an inherited bone", |it| {
-        bones::attach(it, "R", "hand_l", Some("ellipse(radius: 1)".into()))
+    ("add a hurtbox beside a shape", |draft| {
+        bones::attach(draft, "R", "sword", "hurtbox(radius: 2)")
     }),
-    ("paint a colour", |it| paint(it, "R", "plain", ("steel", false), "\"#112233\"")),
-    ("paint an inherited colour", |it| paint(it, "R", "plain", ("shirt", true), "\"#112233\"")),
-    ("paint in a new palette", |it| {
-        it.declare("R", "palette", "palette hot {}")?;
-        paint(it, "R", "hot", ("steel", false), "\"#ff0000\"")
+    ("add a shape to an inherited bone", |draft| {
+        bones::attach(draft, "R", "hand_l", "ellipse(radius: 1)")
     }),
-    ("add a particle", |it| {
-        it.declare_at_top("particle", "particle p {\n    burst(life: 1) { ellipse(1) }\n}")
+    ("paint a colour", |draft| color_change("steel", "112233").apply(draft, "R", "plain")),
+    ("paint an inherited colour", |draft| {
+        let change = ColorChange { is_team: true, ..color_change("shirt", "112233") };
+        change.apply(draft, "R", "plain")
+    }),
+    ("paint in a new palette", |draft| {
+        draft.add_to_rig("R", "palette", "palette hot {}")?;
+        color_change("steel", "ff0000").apply(draft, "R", "hot")
+    }),
+    ("add a particle", |draft| {
+        draft.add_declaration("particle", "particle p {\n    burst(life: 1) { ellipse(1) }\n}")
     }),
 ];
 
-/// What each step makes of the files, or why it is refused. Each is undone before the next.
-fn outcomes(saved_as: fn(&str) -> String) -> Vec<Result<[String; 2], String>> {
-    let files = [RIG, CODE].map(saved_as);
-    let mut bench = Bench::with(&[("a.rig", &files[0]), ("b.moves", &files[1])]);
-    let outcomes = STEPS.iter().map(|&(_, step)| {
-        let texts = |bench: &Bench| ["a.rig", "b.moves"].map(|name| bench.text(name));
-        let outcome = bench.edit(step).map(|()| texts(&bench));
-        bench.workshop.obey(Command::Undo);
-        assert_eq!(texts(&bench), files);
-        outcome
-    });
-    outcomes.collect()
+fn both_texts(harness: &Harness) -> [String; 2] {
+    [harness.draft_text("a.rig"), harness.draft_text("b.moves")]
+}
+
+/// Tries each edit on the two files, and undoes it before the next. Returns the files after each edit,
+/// or the reason why it was rejected.
+fn try_each_edit(rig: &str, code: &str) -> Vec<Result<[String; 2], String>> {
+    let mut harness = Harness::with_files(&[("a.rig", rig), ("b.moves", code)]);
+    let mut outcomes = Vec::new();
+    for &(_, edit) in EDITS {
+        outcomes.push(harness.edit(edit).map(|()| both_texts(&harness)));
+        harness.workshop.run_command(Command::Undo);
+        assert_eq!(both_texts(&harness), [rig, code]);
+    }
+    outcomes
+}
+
+/// Rewrites a text with a byte order mark, CRLF line ends and tabs.
+fn to_windows_style(text: &str) -> String {
+    format!("\u{feff}{}", text.replace('\n', "\r\n").replace("    ", "\t"))
 }
 
 #[test]
 fn each_edit_changes_only_its_own_lines_however_the_file_was_saved() {
-    let (plain, mut report) = (outcomes(str::to_owned), String::new());
-    for ((name, _), outcome) in STEPS.iter().zip(&plain) {
+    let outcomes = try_each_edit(RIG, CODE);
+    let old_text = [RIG, CODE].concat();
+    let mut report = String::new();
+    for ((name, _), outcome) in EDITS.iter().zip(&outcomes) {
         report += &format!("\n# {name}\n");
         match outcome {
-            Err(why) => report += &format!("{why}\n"),
             Ok(texts) => {
-                let (old, new) = ([RIG, CODE].concat(), texts.concat());
-                report += &similar::TextDiff::from_lines(&old, &new)
-                    .unified_diff()
-                    .context_radius(0)
-                    .to_string();
+                let new_text = texts.concat();
+                let diff = TextDiff::from_lines(&old_text, &new_text);
+                report += &diff.unified_diff().context_radius(0).to_string();
             }
+            Err(reason) => report += &format!("{reason}\n"),
         }
     }
     insta::assert_snapshot!(report);
 
-    let on_windows =
-        |text: &str| format!("\u{feff}{}", text.replace('\n', "\r\n").replace("    ", "\t"));
-    let wanted =
-        plain.into_iter().map(|outcome| outcome.map(|texts| texts.map(|text| on_windows(&text))));
-    for (found, wanted) in outcomes(on_windows).into_iter().zip(wanted) {
-        assert_eq!(found, wanted);
+    let windows_outcomes = try_each_edit(&to_windows_style(RIG), &to_windows_style(CODE));
+    for (windows_outcome, outcome) in windows_outcomes.into_iter().zip(outcomes) {
+        let expected = outcome.map(|texts| texts.map(|text| to_windows_style(&text)));
+        assert_eq!(windows_outcome, expected);
     }
 }
 
 #[test]
 fn any_run_of_edits_keeps_the_comments_and_can_be_undone_and_redone() {
-    let (mut random, mut bench) =
-        (fastrand::Rng::with_seed(8), Bench::with(&[("a.rig", RIG), ("b.moves", CODE)]));
-    let mut versions = vec![bench.text("a.rig")];
+    const FRAMES: [u32; 7] = [1, 4, 7, 9, 11, 20, 26];
+    let mut random = fastrand::Rng::with_seed(8);
+    let mut harness = Harness::with_files(&[("a.rig", RIG), ("b.moves", CODE)]);
+    let mut versions = vec![harness.draft_text("a.rig")];
     for _ in 0..60 {
-        let [from, to] = [(); 2].map(|()| random.choice([1, 4, 7, 9, 11, 20, 26]).unwrap());
-        let (part, choice) = (random.choice(["sword", "head", "cape"]).unwrap(), random.u8(..4));
-        let edited = bench.edit(move |draft| match choice {
-            0 => keys(draft).set(to, &Track::of(part), &[("scale", from.to_string())]),
-            1 => keys(draft).shift(&Track::default(), from, to),
-            2 => keys(draft).shift(&Track::of(part), from, to),
-            _ => keys(draft).shift(&channel(part, "scale"), from, to),
+        let from = random.choice(FRAMES).unwrap();
+        let to = random.choice(FRAMES).unwrap();
+        let bone = random.choice(["sword", "head", "cape"]).unwrap();
+        let edit_kind = random.u8(..4);
+        let result = harness.edit(move |draft| match edit_kind {
+            0 => key(draft, to, bone, "scale", &from.to_string()),
+            1 => slash(draft).retime(&Track::WHOLE, from, to),
+            2 => slash(draft).retime(&Track::for_target(bone), from, to),
+            _ => slash(draft).retime(&channel_track(bone, "scale"), from, to),
         });
-        assert!(
-            edited.as_ref().err().is_none_or(|why| why.ends_with("has a key already")),
-            "{edited:?}"
-        );
-        versions.push(bench.text("a.rig"));
+        if let Err(reason) = result {
+            assert!(reason.ends_with("already has a keyframe"), "{reason}");
+        }
+        versions.push(harness.draft_text("a.rig"));
     }
     versions.dedup();
-    assert!(
-        versions.len() > 20
-            && ["// The wind-up.", "// high"].iter().all(|it| bench.text("a.rig").contains(it))
-    );
-    for (is_undo, wanted) in versions
-        .iter()
-        .rev()
-        .skip(1)
-        .map(|it| (true, it))
-        .chain(versions[1..].iter().map(|it| (false, it)))
-    {
-        bench.workshop.document.retrace(is_undo).unwrap();
-        assert_eq!(&bench.text("a.rig"), wanted);
+    assert!(versions.len() > 20);
+    for comment in ["// The wind-up.", "// high"] {
+        assert!(harness.draft_text("a.rig").contains(comment), "{comment}");
+    }
+
+    for version in versions.iter().rev().skip(1) {
+        harness.workshop.document.step_history(HistoryDirection::Undo).unwrap();
+        assert_eq!(&harness.draft_text("a.rig"), version);
+    }
+    for version in &versions[1..] {
+        harness.workshop.document.step_history(HistoryDirection::Redo).unwrap();
+        assert_eq!(&harness.draft_text("a.rig"), version);
     }
 }
 
 #[test]
 fn any_part_of_a_file_can_be_read() {
-    let counts = RIG
-        .char_indices()
-        .flat_map(|(at, _)| [&RIG[..at], &RIG[at..]])
-        .map(|text| find_declarations(&"a.rig".into(), &text.into()).len());
-    // Cut off inside the first comment, it begins with one more: `rig 剣`.
-    assert_eq!(counts.max(), Some(2));
+    let mut max_count = 0;
+    for (offset, _) in RIG.char_indices() {
+        for part in [&RIG[..offset], &RIG[offset..]] {
+            max_count = max_count.max(find_declarations(&"a.rig".into(), &part.into()).len());
+        }
+    }
+    // A part that starts inside the first comment has a second declaration: `rig 剣`.
+    assert_eq!(max_count, 2);
 }

@@ -1,121 +1,133 @@
 //! Saving, undoing and closing, beside a text editor that has the same files open.
 
-use super::*;
-use crate::colors::paint;
+use std::fs;
 
-const RIG: &str =
-    "rig R {\n    color a = \"#000001\"\n\n    // Between.\n\n    color b = \"#000002\"\n}\n";
+use super::harness::{Harness, TWO_COLOR_RIG, all_art_nodes, rig_with_first_color};
+use crate::command::{Command, TabKind};
+use crate::document::{HistoryDirection, Resolution};
+use crate::tab_context::Selection;
 
-fn painted() -> Bench {
-    let mut bench = Bench::with(&[("a.rig", RIG)]);
-    bench.edit(|draft| paint(draft, "R", "plain", ("a", false), "\"#aaaaaa\"")).unwrap();
-    bench
+/// Opens a rig, and changes its first colour to `aaaaaa` without saving.
+fn open_with_unsaved_edit() -> Harness {
+    let mut harness = Harness::with_files(&[("a.rig", TWO_COLOR_RIG)]);
+    harness.set_first_color("aaaaaa");
+    harness
+}
+
+/// Shows each tab for each of the first three rigs, with the rig's last bone selected.
+fn show_every_tab(harness: &mut Harness) {
+    let rigs: Vec<_> = harness.build().rigs().take(3).map(|rig| rig.name.clone()).collect();
+    for rig in rigs {
+        for kind in TabKind::ALL {
+            let last_bone = harness.build().draft.own_nodes(&rig, "bone").pop();
+            let bone = last_bone.map_or("", |node| node.name()).to_owned();
+            harness.workshop.selection =
+                Selection { rig: rig.clone(), bone, ..Selection::default() };
+            harness.workshop.tabs.active = kind;
+            assert!(harness.show_frame().len() > 100);
+        }
+    }
 }
 
 #[test]
 fn opening_looking_and_saving_changes_no_byte_of_a_bundled_moveset() {
     for name in passframe_movesets::names() {
         let files = Vec::from_iter(passframe_movesets::files(name));
-        let mut bench = Bench::with(&files);
-        for rig in
-            Vec::from_iter(bench.built().rigs().map(|rig| rig.name.clone())).into_iter().take(3)
-        {
-            for (tab, _) in TABS {
-                let bone =
-                    bench.built().draft.lines(&rig, "bone").pop().map(|line| line.name().into());
-                bench.workshop.focus = Focus {
-                    tab,
-                    rig: rig.clone(),
-                    bone: bone.unwrap_or_default(),
-                    ..Focus::default()
-                };
-                assert!(bench.screen().len() > 100);
-            }
+        let mut harness = Harness::with_files(&files);
+        show_every_tab(&mut harness);
+        for direction in [HistoryDirection::Undo, HistoryDirection::Redo] {
+            assert_eq!(harness.workshop.document.next_step_label(direction), None, "{name}");
         }
-        assert_eq!(bench.workshop.document.next_steps(), [None, None], "{name}");
 
-        // Every value of every line is written again, as it is.
-        let mut draft = bench.workshop.document.draft.clone();
-        let (mut lines, mut changes) =
-            (Vec::from_iter(draft.declared("rig").chain(draft.declared("particle"))), vec![]);
-        while let Some(line) = lines.pop() {
-            lines.extend(&line.children);
-            let values = line.arguments.iter().map(|argument| &argument.value).chain(&line.value);
-            changes.extend(values.map(|value| line.replace(value, line.text(value))));
+        // Every value of every node is replaced with its own text.
+        let mut draft = harness.workshop.document.draft.clone();
+        let mut changes = Vec::new();
+        for node in all_art_nodes(&draft) {
+            let values = node.arguments.iter().map(|argument| &argument.value).chain(&node.value);
+            changes.extend(values.map(|value| node.replace(value, node.text(value))));
         }
         assert!(changes.len() > 1000, "{name}");
         draft.apply(changes).unwrap();
-        bench.workshop.document.edit("Rewrite", 0, draft);
-        assert!(bench.workshop.save());
+        harness.workshop.document.commit("Rewrite", 0, draft);
+        assert!(harness.workshop.save());
         for (file, bytes) in files {
-            assert!(fs::read(bench.folder.path().join(file)).unwrap() == bytes, "{name}/{file}");
+            assert!(fs::read(harness.folder.path().join(file)).unwrap() == bytes, "{name}/{file}");
         }
     }
 }
 
 #[test]
-fn what_the_text_editor_saves_is_merged_and_outlives_an_undo() {
-    let mut bench = painted();
-    let theirs = RIG.replace("000002", "bbbbbb");
-    bench.write("a.rig", &theirs);
-    bench.until("Reloaded");
-    assert_eq!(
-        (bench.text("a.rig"), bench.on_disk("a.rig")),
-        (theirs.replace("000001", "aaaaaa"), theirs.clone())
-    );
-    bench.workshop.obey(Command::Undo);
-    assert_eq!(bench.text("a.rig"), theirs);
-    [Command::Redo, Command::Save].into_iter().for_each(|command| bench.workshop.obey(command));
-    assert_eq!(bench.on_disk("a.rig"), theirs.replace("000001", "aaaaaa"));
+fn what_the_text_editor_saves_is_merged_and_survives_an_undo() {
+    let mut harness = open_with_unsaved_edit();
+    let theirs = TWO_COLOR_RIG.replace("000002", "bbbbbb");
+    let merged = theirs.replace("000001", "aaaaaa");
+    harness.save_externally("a.rig", &theirs);
+    harness.wait_for_text("Reloaded");
+    assert_eq!(harness.draft_text("a.rig"), merged);
+    assert_eq!(harness.disk_text("a.rig"), theirs);
+
+    harness.workshop.run_command(Command::Undo);
+    assert_eq!(harness.draft_text("a.rig"), theirs);
+    harness.workshop.run_command(Command::Redo);
+    harness.workshop.run_command(Command::Save);
+    assert_eq!(harness.disk_text("a.rig"), merged);
 }
 
 #[test]
-fn a_clash_is_never_written_over_until_the_author_chooses() {
-    let (ours, theirs) = (RIG.replace("000001", "aaaaaa"), RIG.replace("000001", "cccccc"));
-    for keeps_ours in [true, false] {
-        let mut bench = painted();
-        // It saves before the watcher can have told it anything.
-        bench.write("a.rig", &theirs);
-        assert!(
-            !bench.workshop.save() && !bench.workshop.save() && bench.on_disk("a.rig") == theirs
-        );
-        bench.until("a.rig has changed on the disk It has been saved");
-        bench.workshop.document.settle(keeps_ours, 9);
-        assert!(bench.workshop.save());
-        assert_eq!(&bench.on_disk("a.rig"), if keeps_ours { &ours } else { &theirs });
-        bench.workshop.obey(Command::Undo);
-        assert_eq!(bench.text("a.rig"), if keeps_ours { RIG } else { &ours });
+fn a_conflict_is_never_overwritten_until_the_author_chooses() {
+    let ours = rig_with_first_color("aaaaaa");
+    let theirs = rig_with_first_color("cccccc");
+    let cases =
+        [(Resolution::KeepDraft, &ours, TWO_COLOR_RIG), (Resolution::UseDisk, &theirs, &ours)];
+    for (resolution, expected_on_disk, expected_after_undo) in cases {
+        let mut harness = open_with_unsaved_edit();
+        // The workshop saves before its watcher can have reported the change.
+        harness.save_externally("a.rig", &theirs);
+        assert!(!harness.workshop.save());
+        assert!(!harness.workshop.save());
+        assert_eq!(harness.disk_text("a.rig"), theirs);
+
+        harness.wait_for_text("a.rig has changed on disk Another program saved");
+        let unused_gesture_id = 9;
+        harness.workshop.document.resolve_conflict(resolution, unused_gesture_id);
+        assert!(harness.workshop.save());
+        assert_eq!(&harness.disk_text("a.rig"), expected_on_disk);
+        harness.workshop.run_command(Command::Undo);
+        assert_eq!(harness.draft_text("a.rig"), expected_after_undo);
     }
 }
 
 #[test]
-fn a_broken_save_shows_its_errors_over_the_last_good_version() {
-    let mut bench = painted();
-    bench.write("b.moves", "entity A { wieght = 3 }");
-    bench.until("did you mean `weight`?");
-    assert_eq!(
-        (bench.built().rigs().count(), bench.edit(|_| Ok(()))),
-        (1, Err("Mend the errors first".into()))
-    );
-    bench.write("b.moves", "entity A { subaction Wave(frames: 9) {} }");
-    bench.until("Wave, frame 1");
-    assert!(!bench.screen().contains("errors") && bench.text("a.rig").contains("aaaaaa"));
+fn a_broken_save_shows_its_errors_over_the_last_working_version() {
+    let mut harness = open_with_unsaved_edit();
+    harness.save_externally("b.moves", "entity A { wieght = 3 }");
+    harness.wait_for_text("did you mean `weight`?");
+    assert_eq!(harness.build().rigs().count(), 1);
+    assert_eq!(harness.edit(|_| Ok(())), Err("Fix the errors first".into()));
+
+    harness.save_externally("b.moves", "entity A { subaction Wave(frames: 9) {} }");
+    harness.wait_for_text("Wave, frame 1");
+    assert!(!harness.show_frame().contains("errors"));
+    assert!(harness.draft_text("a.rig").contains("aaaaaa"));
 }
 
 #[test]
 fn closing_with_unsaved_work_asks_first() {
-    let mut bench = painted();
-    bench.workshop.obey(Command::Quit);
-    bench.until("There are unsaved changes to a.rig.");
-    assert!(!bench.workshop.is_over);
-    [Command::Save, Command::Quit].into_iter().for_each(|command| bench.workshop.obey(command));
-    assert!(bench.workshop.is_over);
+    let mut harness = open_with_unsaved_edit();
+    harness.workshop.run_command(Command::Quit);
+    harness.wait_for_text("There are unsaved changes to a.rig.");
+    assert!(!harness.workshop.has_quit);
+    harness.workshop.run_command(Command::Save);
+    harness.workshop.run_command(Command::Quit);
+    assert!(harness.workshop.has_quit);
 }
 
 #[test]
 fn a_fitted_rig_is_not_offered_for_editing() {
-    let bench = Bench::with(&[("a.moves", "rig R { bone body }\nentity A: Fighter { rig = R }")]);
-    let built = bench.built();
-    assert!(built.rigs().map(|rig| &rig.name).eq(["R"]));
-    assert_eq!(built.bones(built.written_rig(built.kind("A").unwrap())), ["root", "body"]);
+    let source = "rig R { bone body }\nentity A: Fighter { rig = R }";
+    let harness = Harness::with_files(&[("a.moves", source)]);
+    let build = harness.build();
+    assert!(build.rigs().map(|rig| &rig.name).eq(["R"]));
+    let rig = build.declared_rig(build.find_entity("A").unwrap());
+    assert_eq!(build.bone_names(rig), ["root", "body"]);
 }

@@ -1,120 +1,122 @@
-//! Unsaved edits, when the workshop ends without having asked about them.
+//! Restoring unsaved edits after a workshop has ended without asking about them.
 
-use super::*;
-use crate::colors::paint;
+use std::{fs, mem};
 
-const RIG: &str =
-    "rig R {\n    color a = \"#000001\"\n\n    // Between.\n\n    color b = \"#000002\"\n}\n";
+use passframe_platform::DISK;
+use tempfile::TempDir;
 
-fn painted(color: &str) -> String {
-    RIG.replace("000001", color)
-}
+use super::harness::{Harness, TWO_COLOR_RIG, rig_with_first_color};
+use crate::command::Command;
+use crate::workshop::Workshop;
 
-impl Bench {
-    /// Opens the moveset again, and gives the workshop that was open.
-    fn reopen(&mut self, recovery: &TempDir) -> Workshop {
-        let old = std::mem::replace(
-            &mut self.workshop,
-            Workshop::open(passframe_platform::DISK, self.folder.path()).unwrap(),
-        );
-        self.workshop.recover_from(recovery.path());
-        old
+impl Harness {
+    /// Opens a second workshop on the moveset, and returns the first, which is still running.
+    fn open_another(&mut self, recovery_folder: &TempDir) -> Workshop {
+        let second = Workshop::open(DISK, self.folder.path()).unwrap();
+        let first = mem::replace(&mut self.workshop, second);
+        self.workshop.recover_from(recovery_folder.path());
+        first
     }
 
-    /// As after a crash, the old workshop gets no chance to close.
-    fn restart(&mut self, recovery: &TempDir) {
-        self.workshop = Workshop::open(passframe_platform::DISK, self.folder.path()).unwrap();
-        self.workshop.recover_from(recovery.path());
+    /// Replaces the workshop with a new one. As in a crash, the old one gets no chance to close.
+    fn restart(&mut self, recovery_folder: &TempDir) {
+        self.workshop = Workshop::open(DISK, self.folder.path()).unwrap();
+        self.workshop.recover_from(recovery_folder.path());
     }
 
-    fn paint(&mut self, color: &str) {
-        let color = format!("\"#{color}\"");
-        self.edit(move |draft| paint(draft, "R", "plain", ("a", false), &color)).unwrap();
-        self.screen();
+    /// Edits the first colour, and shows the frame that writes the recovery file.
+    fn set_color_and_back_up(&mut self, hex: &str) {
+        self.set_first_color(hex);
+        self.show_frame();
     }
 }
 
-fn edited() -> (Bench, TempDir) {
-    let recovery = TempDir::new().unwrap();
-    let mut bench = Bench::with(&[("a.rig", RIG)]);
-    bench.workshop.recover_from(recovery.path());
-    bench.paint("aaaaaa");
-    (bench, recovery)
+/// Returns a workshop with one unsaved edit, and the folder in which that is backed up.
+fn open_with_backed_up_edit() -> (Harness, TempDir) {
+    let recovery_folder = TempDir::new().unwrap();
+    let mut harness = Harness::with_files(&[("a.rig", TWO_COLOR_RIG)]);
+    harness.workshop.recover_from(recovery_folder.path());
+    harness.set_color_and_back_up("aaaaaa");
+    (harness, recovery_folder)
 }
 
 #[test]
 fn edits_come_back_unsaved_and_can_be_undone() {
-    let (mut bench, recovery) = edited();
+    let (mut harness, recovery_folder) = open_with_backed_up_edit();
     for _ in 0..2 {
-        bench.restart(&recovery);
-        bench.until("Restored unsaved changes to a.rig");
-        assert_eq!((bench.text("a.rig"), bench.on_disk("a.rig")), (painted("aaaaaa"), RIG.into()));
-        bench.workshop.close();
+        harness.restart(&recovery_folder);
+        harness.wait_for_text("Restored unsaved changes to a.rig");
+        assert_eq!(harness.draft_text("a.rig"), rig_with_first_color("aaaaaa"));
+        assert_eq!(harness.disk_text("a.rig"), TWO_COLOR_RIG);
+        harness.workshop.close();
     }
-    bench.workshop.obey(Command::Undo);
-    assert_eq!(bench.text("a.rig"), RIG);
+    harness.workshop.run_command(Command::Undo);
+    assert_eq!(harness.draft_text("a.rig"), TWO_COLOR_RIG);
 }
 
 #[test]
 fn what_was_saved_meanwhile_is_merged_or_asked_about() {
-    let (mut bench, recovery) = edited();
-    bench.write("a.rig", &RIG.replace("000002", "bbbbbb"));
-    bench.restart(&recovery);
-    assert_eq!(bench.text("a.rig"), painted("aaaaaa").replace("000002", "bbbbbb"));
+    let (mut harness, recovery_folder) = open_with_backed_up_edit();
+    harness.save_externally("a.rig", &TWO_COLOR_RIG.replace("000002", "bbbbbb"));
+    harness.restart(&recovery_folder);
+    let merged = rig_with_first_color("aaaaaa").replace("000002", "bbbbbb");
+    assert_eq!(harness.draft_text("a.rig"), merged);
 
-    bench.write("a.rig", &painted("cccccc"));
+    harness.save_externally("a.rig", &rig_with_first_color("cccccc"));
     for _ in 0..2 {
-        bench.restart(&recovery);
-        bench.until("a.rig has changed on the disk");
-        assert!(bench.text("a.rig").contains("aaaaaa") && !bench.workshop.save());
-        assert_eq!(bench.on_disk("a.rig"), painted("cccccc"));
+        harness.restart(&recovery_folder);
+        harness.wait_for_text("a.rig has changed on disk");
+        assert!(harness.draft_text("a.rig").contains("aaaaaa"));
+        assert!(!harness.workshop.save());
+        assert_eq!(harness.disk_text("a.rig"), rig_with_first_color("cccccc"));
     }
 }
 
 #[test]
-fn edits_that_were_saved_undone_or_given_up_do_not_come_back() {
+fn edits_that_were_saved_undone_or_discarded_do_not_come_back() {
     let endings: [fn(&mut Workshop); 3] = [
-        |workshop| workshop.obey(Command::Save),
-        |workshop| workshop.obey(Command::Undo),
+        |workshop| workshop.run_command(Command::Save),
+        |workshop| workshop.run_command(Command::Undo),
         |workshop| {
-            workshop.is_over = true;
+            workshop.has_quit = true;
             workshop.close();
         },
     ];
-    for end in endings {
-        let (mut bench, recovery) = edited();
-        end(&mut bench.workshop);
-        bench.screen();
-        bench.write("a.rig", RIG);
-        bench.restart(&recovery);
-        assert_eq!(bench.text("a.rig"), RIG);
+    for ending in endings {
+        let (mut harness, recovery_folder) = open_with_backed_up_edit();
+        ending(&mut harness.workshop);
+        harness.show_frame();
+        harness.save_externally("a.rig", TWO_COLOR_RIG);
+        harness.restart(&recovery_folder);
+        assert_eq!(harness.draft_text("a.rig"), TWO_COLOR_RIG);
     }
 }
 
 #[test]
 fn two_workshops_on_one_moveset_each_keep_their_own_edits() {
-    let (mut bench, recovery) = edited();
-    let first = bench.reopen(&recovery);
-    assert_eq!(bench.text("a.rig"), RIG);
-    bench.paint("bbbbbb");
+    let (mut harness, recovery_folder) = open_with_backed_up_edit();
+    let first = harness.open_another(&recovery_folder);
+    assert_eq!(harness.draft_text("a.rig"), TWO_COLOR_RIG);
+    harness.set_color_and_back_up("bbbbbb");
     drop(first);
-    for color in ["aaaaaa", "bbbbbb"] {
-        bench.restart(&recovery);
-        assert_eq!(bench.text("a.rig"), painted(color));
-        bench.workshop.obey(Command::Undo);
-        bench.screen();
+    for hex in ["aaaaaa", "bbbbbb"] {
+        harness.restart(&recovery_folder);
+        assert_eq!(harness.draft_text("a.rig"), rig_with_first_color(hex));
+        harness.workshop.run_command(Command::Undo);
+        harness.show_frame();
     }
 }
 
 #[test]
-fn a_damaged_copy_is_left_alone() {
-    let (mut bench, recovery) = edited();
-    let mut files = fs::read_dir(&recovery).unwrap().map(|entry| entry.unwrap().path());
-    let copy = files.find(|file| file.extension().unwrap() == "json").unwrap();
-    fs::write(&copy, "{ cut").unwrap();
-    bench.restart(&recovery);
-    bench.paint("bbbbbb");
-    bench.restart(&recovery);
-    assert_eq!(bench.text("a.rig"), painted("bbbbbb"));
-    assert_eq!(fs::read_to_string(copy).unwrap(), "{ cut");
+fn a_damaged_recovery_file_is_left_alone() {
+    let (mut harness, recovery_folder) = open_with_backed_up_edit();
+    let mut paths = fs::read_dir(&recovery_folder).unwrap().map(|entry| entry.unwrap().path());
+    let damaged_path = paths.find(|path| path.extension().unwrap() == "json").unwrap();
+    fs::write(&damaged_path, "{ cut").unwrap();
+
+    harness.restart(&recovery_folder);
+    harness.set_color_and_back_up("bbbbbb");
+    harness.restart(&recovery_folder);
+    assert_eq!(harness.draft_text("a.rig"), rig_with_first_color("bbbbbb"));
+    assert_eq!(fs::read_to_string(damaged_path).unwrap(), "{ cut");
 }

@@ -1,0 +1,47 @@
+//! The commands that keyboard shortcuts and buttons give.
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Command {
+    // The workshop carries out these commands itself.
+    Save,
+    Quit,
+    Undo,
+    Redo,
+    SelectTab(TabKind),
+
+    // The workshop passes these commands to the active tab.
+    TogglePlayback,
+    StepBackward,
+    StepForward,
+    FitView,
+    AddKeyframe,
+    Copy,
+    Paste,
+    Delete,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) enum TabKind {
+    #[default]
+    Moves,
+    Animations,
+    Bones,
+    Colors,
+    Particles,
+}
+
+impl TabKind {
+    /// The tabs in the order of the top bar, and of the keys 1 to 5.
+    pub(crate) const ALL: [TabKind; 5] =
+        [TabKind::Moves, TabKind::Animations, TabKind::Bones, TabKind::Colors, TabKind::Particles];
+
+    pub(crate) fn title(self) -> &'static str {
+        match self {
+            TabKind::Moves => "Moves",
+            TabKind::Animations => "Animations",
+            TabKind::Bones => "Bones",
+            TabKind::Colors => "Colours",
+            TabKind::Particles => "Particles",
+        }
+    }
+}

@@ -1,4 +1,5 @@
-//! How a command fails, and the exit code for each way. Every crate's errors end here.
+//! The ways in which a command fails, and the exit code of each. Every crate's error converts to
+//! [`Failure`].
 
 use std::fmt::{self, Display};
 use std::io;
@@ -9,12 +10,13 @@ use passframe_platform::console::eprint_line;
 
 pub(crate) type Result<T = (), E = Failure> = std::result::Result<T, E>;
 
+/// Why a command stopped early.
 #[derive(Debug)]
 pub(crate) enum Failure {
     /// The moveset or the stage is at fault. The exit code is 1.
     Content(String),
     /// The command line is wrong, or cannot be carried out on this machine. The exit code is 2.
-    Call(String),
+    Request(String),
     /// Whatever was reading the output has stopped, as `head` does. The exit code is 0.
     OutputClosed,
 }
@@ -24,11 +26,11 @@ impl Failure {
         match self {
             Failure::OutputClosed => 0,
             Failure::Content(_) => 1,
-            Failure::Call(_) => 2,
+            Failure::Request(_) => 2,
         }
     }
 
-    /// Prints the message, unless nothing went wrong but a closed pipe.
+    /// Prints the message on standard error, and returns the exit code. A closed pipe prints nothing.
     pub(crate) fn report(self) -> ExitCode {
         if !matches!(self, Failure::OutputClosed) {
             eprint_line(format_args!("error: {self}"));
@@ -40,7 +42,7 @@ impl Failure {
 impl Display for Failure {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
-            Failure::Content(message) | Failure::Call(message) => f.write_str(message),
+            Failure::Content(message) | Failure::Request(message) => f.write_str(message),
             Failure::OutputClosed => f.write_str("the output is closed"),
         }
     }
@@ -51,14 +53,14 @@ impl From<io::Error> for Failure {
     fn from(error: io::Error) -> Failure {
         match error.kind() {
             io::ErrorKind::BrokenPipe => Failure::OutputClosed,
-            _ => Failure::Call(format!("cannot write the output: {error}")),
+            _ => Failure::Request(format!("cannot write the output: {error}")),
         }
     }
 }
 
 impl From<WriteError> for Failure {
     fn from(error: WriteError) -> Failure {
-        Failure::Call(error.to_string())
+        Failure::Request(error.to_string())
     }
 }
 
@@ -67,7 +69,7 @@ impl From<passframe_session::Error> for Failure {
         use passframe_session::Error;
         match error {
             Error::Content(message) => Failure::Content(message),
-            Error::Request(message) => Failure::Call(message),
+            Error::Request(message) => Failure::Request(message),
             Error::Write(error) => error.into(),
             Error::Report(error) => error.into(),
         }
@@ -79,7 +81,7 @@ impl From<passframe_render::Error> for Failure {
         use passframe_render::Error;
         match error {
             Error::Image(message) => Failure::Content(message),
-            Error::NoDisplay => Failure::Call(format!(
+            Error::NoDisplay => Failure::Request(format!(
                 "{error}\nThe other commands work without one; see `passframe --help`."
             )),
         }
@@ -90,7 +92,7 @@ impl From<passframe_net::Error> for Failure {
     fn from(error: passframe_net::Error) -> Failure {
         use passframe_net::Error;
         match error {
-            Error::Connection(message) => Failure::Call(message),
+            Error::Connection(message) => Failure::Request(message),
             Error::Content(message) => Failure::Content(message),
             Error::Session(error) => error.into(),
         }
@@ -105,7 +107,7 @@ impl From<passframe_client::Error> for Failure {
             Error::Net(error) => error.into(),
             Error::Render(error) => error.into(),
             Error::Audio(error) => Failure::Content(error.to_string()),
-            Error::Clipboard(message) => Failure::Call(message),
+            Error::Clipboard(message) => Failure::Request(message),
         }
     }
 }
@@ -123,6 +125,6 @@ impl From<passframe_workshop::Error> for Failure {
 
 impl From<passframe_lsp::Error> for Failure {
     fn from(error: passframe_lsp::Error) -> Failure {
-        Failure::Call(error.to_string())
+        Failure::Request(error.to_string())
     }
 }

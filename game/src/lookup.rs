@@ -1,4 +1,4 @@
-//! Finding the fighter or the stage that an argument names.
+//! Loads the fighter, the stage or the fair-play rules that a command-line argument names.
 //!
 //! An argument is a path, or a name that `passframe list` gives: that of something bundled, or of
 //! something in the player's content folder.
@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 
 use passframe_platform::{DISK, Folders};
 use passframe_session::content::search::{self, ContentKind};
+use passframe_session::fair::FairPlayRules;
 use passframe_session::load::{Loader, bundled_name, is_moveset_folder};
 use passframe_session::{Fighter, StageEntry};
 
@@ -30,12 +31,12 @@ pub(crate) fn find_fighter(argument: &Path, entity: Option<&String>) -> Result<F
     Ok(Fighter { name: argument.display().to_string(), ..fighter })
 }
 
-/// Loads a fighter for each argument. One that is named twice is compiled once.
+/// Loads a fighter for each argument. A fighter that is named twice is compiled once.
 pub(crate) fn find_fighters(arguments: &[PathBuf]) -> Result<Vec<Fighter>> {
     let mut fighters = Vec::<Fighter>::new();
     for (index, argument) in arguments.iter().enumerate() {
         let fighter = match arguments[..index].iter().position(|earlier| earlier == argument) {
-            Some(earlier) => fighters[earlier].clone(),
+            Some(earlier_index) => fighters[earlier_index].clone(),
             None => find_fighter(argument, None)?,
         };
         fighters.push(fighter);
@@ -43,21 +44,29 @@ pub(crate) fn find_fighters(arguments: &[PathBuf]) -> Result<Vec<Fighter>> {
     Ok(fighters)
 }
 
+/// Loads a stage or a level. A file wins over a name in the content folder.
 pub(crate) fn find_stage(argument: &Path) -> Result<StageEntry> {
-    let custom =
-        if argument.is_file() { None } else { in_content_folder(argument, &ContentKind::Stage) };
-    let path = custom.as_deref().unwrap_or(argument);
+    let content_path =
+        if argument.is_file() { None } else { locate_content(argument, &ContentKind::Stage) };
+    let path = content_path.as_deref().unwrap_or(argument);
     Ok(StageEntry::load(loader(), &argument.to_string_lossy(), path)?)
 }
 
+/// Loads the fair-play rules that `--rules` names, if that flag was given.
+pub(crate) fn find_rules(argument: Option<&Path>) -> Result<Option<FairPlayRules>> {
+    let Some(path) = argument else { return Ok(None) };
+    Ok(Some(FairPlayRules::load(DISK, path)?))
+}
+
+/// Returns the path to give the loader, if an argument names a moveset.
 fn locate_moveset(argument: &Path) -> Option<PathBuf> {
     if argument.exists() || bundled_name(DISK, argument).is_some() {
         return Some(argument.to_owned());
     }
-    in_content_folder(argument, &ContentKind::Moveset)
+    locate_content(argument, &ContentKind::Moveset)
 }
 
-/// Reads an argument as `moveset/Entity`.
+/// Reads an argument as `moveset/Entity`, and returns the moveset's path and the entity's name.
 fn split_entity(argument: &Path) -> Option<(PathBuf, String)> {
     let moveset = argument.parent()?;
     let entity = argument.file_name()?.to_string_lossy().into_owned();
@@ -67,9 +76,10 @@ fn split_entity(argument: &Path) -> Option<(PathBuf, String)> {
     Some((locate_moveset(moveset)?, entity))
 }
 
-fn in_content_folder(name: &Path, sort: &ContentKind) -> Option<PathBuf> {
+/// Finds an item in the player's content folder by its name, in any letter case.
+fn locate_content(name: &Path, kind: &ContentKind) -> Option<PathBuf> {
     let items = search::find_items(DISK, &Folders::find().content);
     let is_named = |item_name: &str| name.as_os_str().eq_ignore_ascii_case(item_name);
-    let item = items.into_iter().find(|item| item.kind == *sort && is_named(&item.name))?;
+    let item = items.into_iter().find(|item| item.kind == *kind && is_named(&item.name))?;
     Some(item.path)
 }

@@ -1,25 +1,40 @@
-//! Drawing to images, for the commands that need no display.
+//! Offscreen rendering, for the commands that draw images with no display.
+
+use std::process;
 
 use passframe_render::{Gpu, window};
 
-use crate::failure::Result;
+use crate::failure::{Failure, Result};
 
-pub(crate) const NO_OPENGL: &str = "there is no OpenGL\n\
+/// The explanation for a machine that cannot draw.
+pub(crate) const NO_OPENGL_MESSAGE: &str = "there is no OpenGL\n\
     With no display it needs Mesa's EGL, which on Debian is libegl1 and libgl1-mesa-dri.";
 
-/// Runs a command's last step on a GPU that draws only to images. Returns `None` if there is no GPU.
-///
-/// Some systems give a GPU only with a window. There the process ends with the step, because a
-/// window's event loop may never return.
-pub(crate) fn run(step: impl FnOnce(&mut Gpu) -> Result + 'static) -> Option<Result> {
-    if let Some(mut gpu) = Gpu::headless() {
-        return Some(step(&mut gpu));
+/// The size in pixels of a window that is opened only for its OpenGL context.
+const CONTEXT_WINDOW_SIZE: [i32; 2] = [64, 64];
+
+/// Runs `draw` as [`try_run`] does, and fails if there is no GPU.
+pub(crate) fn run(draw: impl FnOnce(&mut Gpu) -> Result + 'static) -> Result {
+    match try_run(draw) {
+        Some(result) => result,
+        None => Err(Failure::Request(format!("cannot draw: {NO_OPENGL_MESSAGE}"))),
     }
-    _ = window::open([64, 64], false, |mut gpu| {
-        let Err(failure) = step(&mut gpu) else { std::process::exit(0) };
-        let code = failure.exit_code();
+}
+
+/// Runs `draw` on a GPU that draws only to images. Returns `None` if there is no GPU.
+///
+/// `draw` must be the command's last step. Some systems give a GPU only with a window, and there the
+/// process exits after `draw`, because a window's event loop may never return.
+pub(crate) fn try_run(draw: impl FnOnce(&mut Gpu) -> Result + 'static) -> Option<Result> {
+    if let Some(mut gpu) = Gpu::headless() {
+        return Some(draw(&mut gpu));
+    }
+    let is_fullscreen = false;
+    _ = window::open(CONTEXT_WINDOW_SIZE, is_fullscreen, |mut gpu| {
+        let Err(failure) = draw(&mut gpu) else { process::exit(0) };
+        let exit_code = failure.exit_code();
         failure.report();
-        std::process::exit(code.into())
+        process::exit(exit_code.into())
     });
     None
 }

@@ -1,4 +1,4 @@
-//! `passframe build`
+//! `passframe build`: compiles a moveset into a package file.
 
 use std::path::PathBuf;
 
@@ -6,33 +6,30 @@ use clap::Args;
 use passframe_platform::console::eprint_line;
 use passframe_session::text::pluralize;
 
-use super::Target;
+use super::args::MovesetArg;
 use crate::failure::Result;
 use crate::lookup::loader;
-use crate::output::{OutputKind, Outputs};
+use crate::output::{OutputGuard, OutputKind};
 
 #[derive(Args)]
-pub(super) struct Build {
+pub(super) struct BuildArgs {
     #[command(flatten)]
-    target: Target,
+    moveset: MovesetArg,
 
-    /// The file to write. By custom, its name ends in .pfpack
+    /// The package file to write, usually named with .pfpack at the end
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
 }
 
-impl Build {
+impl BuildArgs {
     pub(super) fn run(self) -> Result {
-        let loaded = loader().moveset(&self.target.path)?;
-        let mut outputs = Outputs::new(loaded.path.as_deref());
-        let output = outputs.claim(&self.output, OutputKind::Package)?;
-        let bytes = loaded.package.to_bytes();
+        let moveset = loader().moveset(&self.moveset.path)?;
+        let mut guard = OutputGuard::new(moveset.path.as_deref());
+        let output = guard.claim(&self.output, OutputKind::Package)?;
+        let bytes = moveset.package.to_bytes();
         output.save(&bytes)?;
-        eprint_line(format_args!(
-            "wrote {}, {}",
-            self.output.display(),
-            pluralize(bytes.len(), "byte")
-        ));
+        let size = pluralize(bytes.len(), "byte");
+        eprint_line(format_args!("wrote {}, {size}", self.output.display()));
         Ok(())
     }
 }

@@ -1,6 +1,6 @@
-//! `passframe fmt`
+//! `passframe fmt`: formats a moveset's source files in place.
 
-use std::io::Write;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use clap::Args;
@@ -11,38 +11,43 @@ use passframe_session::text::pluralize;
 
 use crate::failure::{Failure, Result};
 
+pub(super) const AFTER_HELP: &str = "\
+Examples:
+  passframe fmt my_fighter/
+  passframe fmt my_fighter/ --check";
+
 #[derive(Args)]
-pub(super) struct Fmt {
+pub(super) struct FmtArgs {
     /// A .moves or .rig file, or a folder of them
     path: PathBuf,
 
-    /// Change nothing; list the files that would change, and fail if there are any
+    /// Change nothing; list the files that need formatting, and fail if there are any
     #[arg(long)]
     check: bool,
 }
 
-impl Fmt {
+impl FmtArgs {
     pub(super) fn run(self) -> Result {
         let Source { moveset, folder } = Source::read(DISK, &self.path)?;
         let formatted = passframe_compiler::format(&moveset);
         for (name, text) in &formatted.changed {
             let path = format!("{folder}{name}");
             if self.check {
-                writeln!(std::io::stdout(), "{path}")?;
+                writeln!(io::stdout(), "{path}")?;
             } else {
                 DISK.save(Path::new(&path), text.as_bytes())?;
                 eprint_line(format_args!("formatted {path}"));
             }
         }
+
         ConsoleReporter.report_compilation(&formatted.problems, &folder)?;
         if !formatted.problems.diagnostics().is_empty() {
             return Err(Failure::Content("a file with a syntax error is left as it is".into()));
         }
-        match formatted.changed.len() {
-            files @ 1.. if self.check => {
-                Err(Failure::Content(format!("{} would change", pluralize(files, "file"))))
-            }
-            _ => Ok(()),
+        if self.check && !formatted.changed.is_empty() {
+            let files = pluralize(formatted.changed.len(), "file");
+            return Err(Failure::Content(format!("{files} would change")));
         }
+        Ok(())
     }
 }

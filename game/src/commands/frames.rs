@@ -1,7 +1,7 @@
-//! `passframe frames`
+//! `passframe frames`: measures a fighter's frame data, and prints it or writes a web page.
 
 use std::fs;
-use std::io::Write;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -10,14 +10,17 @@ use passframe_frames::FrameData;
 use passframe_platform::console::eprint_line;
 use passframe_render::{Art, capture};
 use passframe_runtime::{Kind, Program};
-use passframe_session::load::link;
+use passframe_session::load::{choose_fighter, link};
 
-use super::{Target, choose_fighter};
+use super::args::MovesetArg;
 use crate::failure::{Failure, Result};
-use crate::frames::Film;
+use crate::frame_data::{
+    SheetRenderer, balance_notes, html_page, sheet_file_name, text_table, write_csv,
+};
+use crate::json::print_json;
 use crate::lookup::loader;
-use crate::output::{Output, OutputKind, Outputs};
-use crate::{frames, offscreen};
+use crate::offscreen::{self, NO_OPENGL_MESSAGE};
+use crate::output::{OutputFile, OutputGuard, OutputKind};
 
 pub(super) const AFTER_HELP: &str = "\
 Frames count from 1, on the tick of the press. In the table, `Act` is the first
@@ -30,97 +33,106 @@ Examples:
   passframe frames my_fighter/ --diff last_week.pfpack";
 
 #[derive(Args)]
-#[command(group = ArgGroup::new("form"))]
-pub(super) struct Frames {
+#[command(group = ArgGroup::new("format"))]
+pub(super) struct FramesArgs {
     #[command(flatten)]
-    target: Target,
+    moveset: MovesetArg,
 
-    /// Which fighter, if the moveset has several
+    /// The fighter to measure, if the moveset has several
     #[arg(long, value_name = "NAME")]
     entity: Option<String>,
 
-    /// Print one JSON object
-    #[arg(long, group = "form")]
+    /// Print the frame data as a JSON object
+    #[arg(long, group = "format")]
     json: bool,
 
-    /// Print a row for each move, for a spreadsheet
-    #[arg(long, group = "form")]
+    /// Print the frame data as CSV, for a spreadsheet
+    #[arg(long, group = "format")]
     csv: bool,
 
-    /// Write a page to share into this folder, with an animation of each move
-    #[arg(long, value_name = "DIR", group = "form")]
+    /// Write a web page into this folder, with an animation of each move
+    #[arg(long, value_name = "DIR", group = "format")]
     html: Option<PathBuf>,
 
-    /// Print balance notes: what has changed since this other version
-    #[arg(long, value_name = "OTHER", group = "form")]
+    /// Print balance notes: the changes since this older version of the moveset
+    #[arg(long, value_name = "OTHER", group = "format")]
     diff: Option<PathBuf>,
 }
 
+/// Measures a fighter's frame data. A fault in a move is the moveset's error.
 pub(super) fn measure(program: &Arc<Program>, fighter: Kind) -> Result<FrameData> {
     passframe_frames::measure(program, fighter).map_err(|fault| Failure::Content(fault.to_string()))
 }
 
-impl Frames {
-    fn fighter(&self, path: &Path) -> Result<(Arc<Program>, Kind)> {
-        let loaded = loader().allowing_unused().moveset(path)?;
-        let program = Arc::new(link(&[&loaded])?);
-        let fighter = choose_fighter(&program, 0, &loaded, self.entity.as_ref())?;
+impl FramesArgs {
+    pub(super) fn run(self) -> Result {
+        let (program, fighter) = self.load_fighter(&self.moveset.path)?;
+        if let Some(folder) = &self.html {
+            return self.write_page(folder, program, fighter);
+        }
+        let data = measure(&program, fighter)?;
+        if let Some(old_path) = &self.diff {
+            let (old_program, old_fighter) = self.load_fighter(old_path)?;
+            let old_data = measure(&old_program, old_fighter)?;
+            io::stdout().write_all(balance_notes(&old_data, &data).as_bytes())?;
+        } else if self.json {
+            print_json(&data)?;
+        } else if self.csv {
+            write_csv(&data, io::stdout().lock())?;
+        } else {
+            io::stdout().write_all(text_table(&data).as_bytes())?;
+        }
+        Ok(())
+    }
+
+    fn load_fighter(&self, path: &Path) -> Result<(Arc<Program>, Kind)> {
+        let moveset = loader().allowing_unused().moveset(path)?;
+        let program = Arc::new(link(&[&moveset])?);
+        let fighter = choose_fighter(&program, 0, &moveset, self.entity.as_ref())?;
         Ok((program, fighter))
     }
 
-    pub(super) fn run(self) -> Result {
-        let (program, fighter) = self.fighter(&self.target.path)?;
-        if let Some(folder) = &self.html {
-            return publish(folder, Outputs::new([&*self.target.path]), program, fighter);
-        }
+    /// Writes `index.html` and a sprite sheet for each move into a folder.
+    fn write_page(&self, folder: &Path, program: Arc<Program>, fighter: Kind) -> Result {
+        let mut guard = OutputGuard::new([self.moveset.path.as_path()]);
+        fs::create_dir_all(folder).map_err(|error| {
+            Failure::Request(format!("cannot make `{}`: {}", folder.display(), error.kind()))
+        })?;
+        let page_path = folder.join("index.html");
+        let page_file = guard.claim(&page_path, OutputKind::FrameDataPage)?;
         let data = measure(&program, fighter)?;
-        let text = match &self.diff {
-            Some(other) => {
-                let (old_program, old_fighter) = self.fighter(other)?;
-                frames::balance_notes(&measure(&old_program, old_fighter)?, &data)
+        let sheet_files = claim_sheets(&mut guard, &page_path, data.moves.len())?;
+        // The page is first written with no animations, so that a machine with no OpenGL gets one.
+        page_file.save(html_page(&data, None).as_bytes())?;
+
+        let art = Art::load(&program)?;
+        let sheets = SheetRenderer::new(program, fighter, art, &data);
+        let draw_result = offscreen::try_run(move |gpu| {
+            for (sheet_file, move_data) in sheet_files.iter().zip(&data.moves) {
+                sheet_file.save(&capture::encode_png(&sheets.draw_sheet(gpu, move_data)))?;
             }
-            _ if self.json => {
-                format!("{}\n", serde_json::to_string(&data).map_err(std::io::Error::from)?)
-            }
-            _ if self.csv => return Ok(frames::write_csv(&data, std::io::stdout().lock())?),
-            _ => frames::table(&data),
-        };
-        Ok(std::io::stdout().write_all(text.as_bytes())?)
+            page_file.save(html_page(&data, Some(sheets.cell_size())).as_bytes())?;
+            eprint_line(format_args!("wrote {}", page_file.path().display()));
+            Ok(())
+        });
+        if let Some(result) = draw_result {
+            return result;
+        }
+        let page_path = page_path.display();
+        eprint_line(format_args!("wrote {page_path}, without animations: {NO_OPENGL_MESSAGE}"));
+        Ok(())
     }
 }
 
-/// The page is written first without pictures, so that a machine with no OpenGL still gets one.
-fn publish(folder: &Path, mut outputs: Outputs, program: Arc<Program>, fighter: Kind) -> Result {
-    fs::create_dir_all(folder).map_err(|error| {
-        Failure::Call(format!("cannot make `{}`: {}", folder.display(), error.kind()))
-    })?;
-    let index = outputs.claim(&folder.join("index.html"), OutputKind::FrameDataPage)?;
-    let data = measure(&program, fighter)?;
-    let pictures = claim_pictures(&mut outputs, &index, data.moves.len())?;
-    index.save(frames::page(&data, None).as_bytes())?;
-
-    let shown = index.path().display().to_string();
-    let art = Art::load(&program)?;
-    let film = Film::plan(program, fighter, art, &data);
-    let drawn = offscreen::run(move |gpu| {
-        for (picture, each) in pictures.iter().zip(&data.moves) {
-            picture.save(&capture::encode_png(&film.shoot(gpu, each)))?;
-        }
-        index.save(frames::page(&data, Some(film.cell())).as_bytes())?;
-        eprint_line(format_args!("wrote {}", index.path().display()));
-        Ok(())
-    });
-    drawn.unwrap_or_else(|| {
-        eprint_line(format_args!("wrote {shown}, without animations: {}", offscreen::NO_OPENGL));
-        Ok(())
-    })
-}
-
-/// Claims a file beside the page for each move.
-fn claim_pictures(outputs: &mut Outputs, index: &Output, moves: usize) -> Result<Vec<Output>> {
-    // An earlier page's pictures are its own, even if an optimizer has stripped Passframe's mark.
-    let has_earlier_page = index.path().metadata().is_ok_and(|old| old.len() > 0);
-    let kind = if has_earlier_page { OutputKind::Picture } else { OutputKind::OwnPicture };
-    let paths = (0..moves).map(|number| index.path().with_file_name(Film::file(number)));
-    paths.map(|path| outputs.claim(&path, kind)).collect()
+/// Claims a PNG beside the page for each move.
+fn claim_sheets(
+    guard: &mut OutputGuard,
+    page_path: &Path,
+    move_count: usize,
+) -> Result<Vec<OutputFile>> {
+    // An earlier page's sheets may be replaced, even if an optimizer has stripped Passframe's mark.
+    let has_earlier_page = page_path.metadata().is_ok_and(|metadata| metadata.len() > 0);
+    let kind = if has_earlier_page { OutputKind::Png } else { OutputKind::AutoNamedPng };
+    let paths = (0..move_count).map(|index| page_path.with_file_name(sheet_file_name(index)));
+    paths.map(|path| guard.claim(&path, kind)).collect()
 }

@@ -1,24 +1,26 @@
-//! `passframe list`
+//! `passframe list`: names what there is to play, and the folders that the game uses.
 
-use std::io::Write;
+use std::io::{self, Write};
 
 use clap::Args;
 use passframe_platform::console::eprint_line;
 use passframe_platform::{DISK, Folders};
 use passframe_session::content::Content;
+use serde_json::json;
 
 use crate::failure::Result;
+use crate::json::print_json;
 
 #[derive(Args)]
-pub(super) struct List {
+pub(super) struct ListArgs {
     /// Print the names as a JSON object
     #[arg(long)]
     json: bool,
 }
 
-impl List {
+impl ListArgs {
     pub(super) fn run(self) -> Result {
-        let (folders, mut out) = (Folders::find(), std::io::stdout());
+        let folders = Folders::find();
         let content = Content::scan(DISK, &folders.content);
         for (file, errors) in content.broken_items() {
             eprint_line(format_args!(
@@ -26,27 +28,30 @@ impl List {
                 errors.join("\n  ")
             ));
         }
-        let fighters: Vec<_> = content.fighters.iter().map(|fighter| &fighter.name[..]).collect();
-        let stages: Vec<_> = content.stages.iter().map(|arena| &arena.name[..]).collect();
-        let (levels, enemies) = (
-            content.levels.iter().map(|level| &level.name[..]).collect::<Vec<_>>(),
-            &content.enemy_names,
-        );
+
+        let fighters: Vec<_> =
+            content.fighters.iter().map(|fighter| fighter.name.as_str()).collect();
+        let stages: Vec<_> = content.stages.iter().map(|stage| stage.name.as_str()).collect();
+        let levels: Vec<_> = content.levels.iter().map(|level| level.name.as_str()).collect();
         if self.json {
-            return Ok(writeln!(
-                out,
-                "{}",
-                serde_json::json!({ "fighters": fighters, "stages": stages, "levels": levels, "enemies": enemies })
-            )?);
+            return Ok(print_json(&json!({
+                "fighters": fighters,
+                "stages": stages,
+                "levels": levels,
+                "enemies": content.enemy_names,
+            }))?);
         }
-        writeln!(out, "Fighters: {}\nStages:   {}", fighters.join(", "), stages.join(", "))?;
-        writeln!(out, "Levels:   {}\nEnemies:  {}\n", levels.join(", "), enemies.join(", "))?;
-        let [content, replays, profile, settings] =
-            [&folders.content, &folders.replays, &folders.profile, &folders.settings]
-                .map(|path| path.display());
-        Ok(writeln!(
-            out,
-            "Content:  {content}\nReplays:  {replays}\nProfile:  {profile}\nSettings: {settings}"
-        )?)
+
+        let mut out = io::stdout();
+        writeln!(out, "Fighters: {}", fighters.join(", "))?;
+        writeln!(out, "Stages:   {}", stages.join(", "))?;
+        writeln!(out, "Levels:   {}", levels.join(", "))?;
+        writeln!(out, "Enemies:  {}", content.enemy_names.join(", "))?;
+        writeln!(out)?;
+        writeln!(out, "Content:  {}", folders.content.display())?;
+        writeln!(out, "Replays:  {}", folders.replays.display())?;
+        writeln!(out, "Profile:  {}", folders.profile.display())?;
+        writeln!(out, "Settings: {}", folders.settings.display())?;
+        Ok(())
     }
 }

@@ -1,7 +1,7 @@
-//! `passframe new`
+//! `passframe new`: creates a fighter from the template in `game/template`.
 
-use std::fs;
 use std::path::{self, PathBuf};
+use std::{fs, io};
 
 use clap::Args;
 use passframe_compiler::{Moveset, compile};
@@ -11,74 +11,113 @@ use passframe_session::load::LIBRARY;
 
 use crate::failure::{Failure, Result};
 
-/// What the template calls its fighter.
-const PLACEHOLDER: &str = "Rookie";
-const TEMPLATE: [(&str, &str); 3] = [
-    ("fighter.moves", include_str!("../../template/fighter.moves")),
+/// The fighter's name in the template. It stays if the folder's name will not do.
+const TEMPLATE_NAME: &str = "Rookie";
+const MOVES_FILE: &str = "fighter.moves";
+/// The name and the text of each of the template's files.
+const TEMPLATE_FILES: [(&str, &str); 3] = [
+    (MOVES_FILE, include_str!("../../template/fighter.moves")),
     ("art.rig", include_str!("../../template/art.rig")),
     ("tests.moves", include_str!("../../template/tests.moves")),
 ];
+/// The library's base entities, which a fighter of the same name would hide.
+const RESERVED_NAMES: [&str; 2] = ["Fighter", "Projectile"];
 
 #[derive(Args)]
-pub(super) struct New {
-    /// A new or empty folder. The fighter is named after it
+pub(super) struct NewArgs {
+    /// A new or empty folder; the fighter is named after the folder
     #[arg(value_name = "DIR")]
     folder: PathBuf,
 }
 
-fn files(name: &str) -> [(&'static str, String); 3] {
-    TEMPLATE.map(|(file, text)| (file, text.replace(PLACEHOLDER, name)))
-}
-
-/// `iron-monk` gives `IronMonk`. The compiler is the judge of whether that will do.
-fn fighter_name(folder: &str) -> String {
-    let words =
-        folder.split(|c: char| c.is_ascii() && !c.is_ascii_alphanumeric() || c.is_whitespace());
-    let capital = |word: &str| {
-        word.chars()
-            .take(1)
-            .flat_map(char::to_uppercase)
-            .chain(word.chars().skip(1))
-            .collect::<String>()
-    };
-    let (name, mut moveset) = (words.map(capital).collect::<String>(), Moveset::new());
-    files(&name).into_iter().for_each(|(file, text)| _ = moveset.add(file, text));
-    let is_free = !["Fighter", "Projectile"].contains(&&name[..])
-        && compile(&moveset, &LIBRARY).diagnostics().is_empty();
-    if is_free { name } else { PLACEHOLDER.into() }
-}
-
-impl New {
+impl NewArgs {
     pub(super) fn run(self) -> Result {
-        let shown = self.folder.display().to_string();
-        let failed = |error: std::io::Error| {
-            Failure::Call(format!("cannot make the folder `{shown}`: {}", error.kind()))
-        };
-        fs::create_dir_all(&self.folder).map_err(failed)?;
-        // A hidden file, such as `.git`, is no part of a moveset.
-        let mut entries = fs::read_dir(&self.folder).map_err(failed)?.flatten();
-        if entries.any(|entry| !entry.file_name().as_encoded_bytes().starts_with(b".")) {
-            return Err(Failure::Call(format!(
-                "`{shown}` has files in it already; give a new folder"
-            )));
-        }
-        let whole = path::absolute(&self.folder).map_err(failed)?;
-        let name = fighter_name(&whole.file_name().unwrap_or_default().to_string_lossy());
-        for (file, text) in files(&name) {
-            let path = self.folder.join(file);
+        self.create_empty_folder()?;
+        let fighter_name = self.choose_fighter_name()?;
+        for (file_name, text) in fill_template(&fighter_name) {
+            let path = self.folder.join(file_name);
             DISK.create(&path, text.as_bytes()).map_err(|error| WriteError::new(&path, &error))?;
         }
+        self.print_next_steps(&fighter_name);
+        Ok(())
+    }
 
-        let is_plain = shown.chars().all(|c| c.is_alphanumeric() || "._-/".contains(c));
-        let path = if is_plain { &shown } else { "DIR" };
+    /// Creates the folder, or checks that an existing one is empty.
+    fn create_empty_folder(&self) -> Result {
+        fs::create_dir_all(&self.folder).map_err(|error| self.folder_failure(error))?;
+        let entries = fs::read_dir(&self.folder).map_err(|error| self.folder_failure(error))?;
+        for entry in entries.flatten() {
+            // A hidden file, such as `.git`, is no part of a moveset.
+            let is_hidden = entry.file_name().as_encoded_bytes().starts_with(b".");
+            if !is_hidden {
+                return Err(Failure::Request(format!(
+                    "`{}` has files in it already; give a new folder",
+                    self.folder.display()
+                )));
+            }
+        }
+        Ok(())
+    }
+
+    /// Names the fighter after its folder, if the template compiles with that name.
+    fn choose_fighter_name(&self) -> Result<String> {
+        // A path such as `.` has no name of its own.
+        let folder = path::absolute(&self.folder).map_err(|error| self.folder_failure(error))?;
+        let name = pascal_case(&folder.file_name().unwrap_or_default().to_string_lossy());
+        Ok(if is_usable_name(&name) { name } else { TEMPLATE_NAME.into() })
+    }
+
+    fn folder_failure(&self, error: io::Error) -> Failure {
+        let folder = self.folder.display();
+        Failure::Request(format!("cannot make the folder `{folder}`: {}", error.kind()))
+    }
+
+    fn print_next_steps(&self, fighter_name: &str) {
+        let folder = self.folder.display().to_string();
+        // A path that might need quoting in a shell is shown as `DIR`.
+        let is_shell_safe = folder.chars().all(|c| c.is_alphanumeric() || "._-/".contains(c));
+        let path = if is_shell_safe { &folder } else { "DIR" };
         eprint_line(format_args!(
-            "made {name}, whose moves are in {}\n\n  \
+            "made {fighter_name}, whose moves are in {}\n\n  \
              passframe play {path}        to fight\n  \
              passframe workshop {path}    to see its moves, and to animate\n  \
              passframe check {path}       after each change\n  \
              passframe test {path}        to run its tests",
-            self.folder.join(TEMPLATE[0].0).display()
+            self.folder.join(MOVES_FILE).display()
         ));
-        Ok(())
     }
+}
+
+/// Returns the name and the text of each file of a new fighter.
+fn fill_template(fighter_name: &str) -> [(&'static str, String); 3] {
+    TEMPLATE_FILES.map(|(file_name, text)| (file_name, text.replace(TEMPLATE_NAME, fighter_name)))
+}
+
+/// Whether the template compiles with no error or warning when its fighter has this name.
+fn is_usable_name(name: &str) -> bool {
+    if RESERVED_NAMES.contains(&name) {
+        return false;
+    }
+    let mut moveset = Moveset::new();
+    for (file_name, text) in fill_template(name) {
+        moveset.add(file_name, text);
+    }
+    compile(&moveset, &LIBRARY).diagnostics().is_empty()
+}
+
+/// Joins words with a capital for each, so that `iron-monk` gives `IronMonk`.
+fn pascal_case(text: &str) -> String {
+    let mut joined = String::new();
+    for word in text.split(is_word_separator) {
+        let mut characters = word.chars();
+        if let Some(initial) = characters.next() {
+            joined.extend(initial.to_uppercase());
+            joined.extend(characters);
+        }
+    }
+    joined
+}
+
+fn is_word_separator(character: char) -> bool {
+    character.is_whitespace() || (character.is_ascii() && !character.is_ascii_alphanumeric())
 }

@@ -1,18 +1,19 @@
-//! `passframe play`
+//! `passframe play`: opens the game's window at a match, a level or training.
 
 use std::path::PathBuf;
 
 use clap::{Args, ValueEnum, value_parser};
 use passframe_client::input::Device;
-use passframe_client::screens::{GameContext, MatchScreen, Screen, TrainingScreen, open_window};
-use passframe_platform::{DISK, Folders};
-use passframe_session::fair::FairPlayRules;
+use passframe_client::screens::{MatchScreen, TrainingScreen};
+use passframe_platform::DISK;
 use passframe_session::load::names_a_stage;
-use passframe_session::{MAX_MINUTES, MAX_STOCKS, MatchOptions, MatchSetup, PlayerSetup};
+use passframe_session::mode::ModeInfo;
+use passframe_session::{Fighter, MAX_MINUTES, MAX_STOCKS, MatchOptions, MatchSetup, PlayerSetup};
 
-use super::picture_flags::PictureFlags;
+use super::args::{WindowArgs, cpu_level_parser};
+use super::mode_limits::{check_player_count, player_limit};
 use crate::failure::{Failure, Result};
-use crate::lookup::{find_fighter, find_stage};
+use crate::lookup::{find_fighter, find_rules, find_stage};
 
 pub(super) const AFTER_HELP: &str = "\
 Controls:  player 1     player 2                gamepad
@@ -23,11 +24,11 @@ Controls:  player 1     player 2                gamepad
   strong   I            slash, numpad 5         right stick
   shield   L            right Shift, numpad 3   triggers
   grab     U            M, numpad 4             bumpers
-  walk     left Shift   N                       a part tilt
+  walk     left Shift   N                       left stick, tilted partway
 
-Esc or Start pauses. F1 shows hitboxes and hurtboxes, F11 fills the screen, and
-F12 saves a screenshot in the working folder.
-What a moveset logs, and any fault, is printed on the terminal.
+Esc or Start pauses. F1 shows hitboxes and hurtboxes, F11 toggles fullscreen, and
+F12 saves a screenshot in the current folder.
+A moveset's logs and faults (runtime errors) are printed in the terminal.
 
 Examples:
   passframe play my_fighter/ --training
@@ -36,148 +37,156 @@ Examples:
   passframe play my_level.tmx
   passframe play mallet wick --stage my_level.tmx";
 
+const DEFAULT_FIGHTER: &str = "mallet";
+/// The value of [`MatchOptions`]' stocks or minutes that sets no limit.
+const UNLIMITED: u8 = 0;
+
 #[derive(Args)]
-pub(super) struct Play {
-    /// Player 1's moveset: a .moves file, a folder, a package or a name. Or a level, with any fighter after it
-    #[arg(default_value = "mallet")]
+pub(super) struct PlayArgs {
+    /// Player 1's moveset (file, folder, package or name), or a level and then a moveset
+    #[arg(default_value = DEFAULT_FIGHTER)]
     path: PathBuf,
 
     /// Player 2's moveset [default: the same as player 1's]
     opponent: Option<PathBuf>,
 
-    /// Which fighter, if a moveset has several. Give it twice to choose for each player
+    /// The fighter to use, if a moveset has several; repeat the flag for player 2
     #[arg(long, value_name = "NAME")]
     entity: Vec<String>,
 
     /// Make player 2 a CPU of this level, from 1 to 9
-    #[arg(long, value_name = "LEVEL", value_parser = value_parser!(u8).range(1..=9))]
+    #[arg(long, value_name = "LEVEL", value_parser = cpu_level_parser())]
     cpu: Option<u8>,
 
-    /// Train, with player 2 as the dummy
+    /// Start training mode, with player 2 as the dummy
     #[arg(long, conflicts_with_all = ["cpu", "stocks", "time"])]
     training: bool,
 
-    /// Lives for each player [default: 3, or no limit with --time]
+    /// Stocks (lives) for each player [default: 3, or no limit with --time]
     #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(1..=MAX_STOCKS.into()))]
     stocks: Option<u8>,
 
-    /// End the match after this many minutes
-    #[arg(long, value_name = "MINUTES", value_parser = value_parser!(u8).range(1..=MAX_MINUTES.into()))]
+    /// The time limit of the match, in minutes
+    #[arg(long, value_name = "MINUTES")]
+    #[arg(value_parser = value_parser!(u8).range(1..=MAX_MINUTES.into()))]
     time: Option<u8>,
 
     /// A .tmx file, or the name of a stage or a level
     #[arg(long, value_name = "STAGE", default_value = "islet")]
     stage: PathBuf,
 
-    /// Hold the fighters to the limits of fair play: a file, or `standard`
+    /// Clamp the fighters to fair-play limits: a rules file, or `standard`
     #[arg(long, value_name = "FILE")]
     rules: Option<PathBuf>,
 
-    /// Turn an assist off. Give it once for each
+    /// Turn an assist off; repeat the flag for more assists
     #[arg(long, value_name = "ASSIST")]
     no_assist: Vec<Assist>,
 
     #[command(flatten)]
-    window: WindowOptions,
-}
-
-// For every command that opens the game's window.
-#[derive(Args)]
-pub(super) struct WindowOptions {
-    /// Play no sound or music
-    #[arg(long)]
-    mute: bool,
-
-    /// Fill the screen
-    #[arg(long)]
-    fullscreen: bool,
-
-    #[command(flatten)]
-    options: PictureFlags,
+    window: WindowArgs,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
 enum Assist {
-    /// A press that comes a little early waits until it can be used
+    /// Input buffering: a slightly early press waits until the fighter can act
     Buffering,
-    /// A jump just after running off a floor still counts as one from the ground
+    /// Coyote time: a jump just after running off an edge is still a ground jump
     LedgeForgiveness,
-    /// Fighters slip into narrow gaps and slide round corners
+    /// Corner correction: fighters slip into narrow gaps and slide round corners
     Nudging,
 }
 
-impl WindowOptions {
-    pub(super) fn open(
-        &self,
-        first: impl FnOnce(&mut GameContext) -> Result<Box<dyn Screen>>,
-    ) -> Result {
-        let mut game = GameContext::new(DISK, Folders::find(), self.options.into());
-        let first = first(&mut game)?;
-        Ok(open_window(game, first, self.fullscreen, self.mute)?)
-    }
-}
-
-impl Play {
+impl PlayArgs {
     pub(super) fn run(mut self) -> Result {
+        // `play LEVEL [FIGHTER]` is short for `play [FIGHTER] --stage LEVEL`.
         if names_a_stage(DISK, &self.path) {
-            self.stage =
-                std::mem::replace(&mut self.path, self.opponent.take().unwrap_or("mallet".into()));
+            self.stage = self.path;
+            self.path = self.opponent.take().unwrap_or(DEFAULT_FIGHTER.into());
         }
-        if self.entity.len() > 2 {
-            return Err(Failure::Call(
-                "--entity can be given once for each of the two players".into(),
-            ));
-        }
-        let mine = find_fighter(&self.path, self.entity.first())?;
-        let theirs = match (&self.opponent, self.entity.get(1)) {
-            (None, None) => mine.clone(),
-            (path, entity) => find_fighter(path.as_ref().unwrap_or(&self.path), entity)?,
-        };
-        let (fighters, arena) = ([mine, theirs], find_stage(&self.stage)?);
-        if arena.stage.level.is_some() && (self.training || self.cpu.is_some()) {
-            return Err(Failure::Call(
-                "a level is for one or two people; `passframe sim` has a CPU play it".into(),
-            ));
-        }
-        let is_alone = arena.stage.level.is_some() && self.opponent.is_none();
-        let entrants = PlayerSetup::free_for_all(&fighters[..2 - usize::from(is_alone)], |port| {
-            self.cpu.filter(|_| port == 1)
-        });
-        let mut seats: Vec<Vec<_>> =
-            (0..2).map(|port| vec![Device::Keyboard(port), Device::Gamepad(port)]).collect();
-        if self.cpu.is_some() || self.training || is_alone {
-            seats = vec![seats.concat(), Vec::new()];
-            seats.truncate(entrants.len());
-        }
-        let fair_play =
-            self.rules.as_deref().map(|path| FairPlayRules::load(DISK, path)).transpose()?;
-        self.window.open(|game| {
-            let mut rules = self.house_rules(game.settings.rules).to_rules();
-            rules.fair_play = fair_play.map(|it| it.clamps());
-            Ok(match self.training {
-                true => Box::new(TrainingScreen::new(entrants, &arena, rules, seats)?),
-                false => Box::new(MatchScreen::new(
-                    MatchSetup::new(&entrants, &arena, rules, fastrand::u64(..))?,
-                    seats,
-                )?),
-            })
+        let fighters = self.load_fighters()?;
+        let stage = find_stage(&self.stage)?;
+        let player_count = self.count_players(ModeInfo::of(stage.stage.mode()))?;
+        let cpu_levels = [None, self.cpu];
+        let players = PlayerSetup::free_for_all(&fighters[..player_count], |port| cpu_levels[port]);
+        let port_devices = self.assign_devices(player_count);
+        let fair_play = find_rules(self.rules.as_deref())?;
+
+        self.window.open(|context| {
+            let mut rules = self.match_options(context.settings.rules).to_rules();
+            rules.fair_play = fair_play.map(|fair_play| fair_play.clamps());
+            if self.training {
+                return Ok(Box::new(TrainingScreen::new(players, &stage, rules, port_devices)?));
+            }
+            let setup = MatchSetup::new(&players, &stage, rules, fastrand::u64(..))?;
+            Ok(Box::new(MatchScreen::new(setup, port_devices)?))
         })
     }
 
-    fn house_rules(&self, settings: MatchOptions) -> MatchOptions {
-        let stocks = self.stocks.unwrap_or(if self.time.is_some() {
-            0
+    /// Loads the fighters of players 1 and 2.
+    fn load_fighters(&self) -> Result<[Fighter; 2]> {
+        if self.entity.len() > 2 {
+            return Err(Failure::Request(
+                "--entity can be given once for each of the two players".into(),
+            ));
+        }
+        let first = find_fighter(&self.path, self.entity.first())?;
+        let second = match (&self.opponent, self.entity.get(1)) {
+            (None, None) => first.clone(),
+            (path, entity) => find_fighter(path.as_ref().unwrap_or(&self.path), entity)?,
+        };
+        Ok([first, second])
+    }
+
+    /// Whether player 2 is a CPU or a training dummy.
+    fn has_computer_opponent(&self) -> bool {
+        self.training || self.cpu.is_some()
+    }
+
+    /// Returns 1 if the mode can be played alone and no second player is asked for, or else 2.
+    fn count_players(&self, mode: &ModeInfo) -> Result<usize> {
+        if self.has_computer_opponent() && !mode.has_opponents {
+            return Err(Failure::Request(format!(
+                "{}; `passframe sim` has a CPU play it",
+                player_limit(mode, "person", "people")
+            )));
+        }
+        let wants_second_player = self.opponent.is_some() || self.has_computer_opponent();
+        let player_count = if !wants_second_player && mode.players.contains(&1) { 1 } else { 2 };
+        check_player_count(mode, player_count)?;
+        Ok(player_count)
+    }
+
+    /// Lists each port's input devices. Two people get a side of the keyboard and a gamepad each, and
+    /// one person gets all four.
+    fn assign_devices(&self, player_count: usize) -> Vec<Vec<Device>> {
+        let first = vec![Device::Keyboard(0), Device::Gamepad(0)];
+        let second = vec![Device::Keyboard(1), Device::Gamepad(1)];
+        if player_count == 1 {
+            vec![[first, second].concat()]
+        } else if self.has_computer_opponent() {
+            vec![[first, second].concat(), Vec::new()]
         } else {
-            MatchOptions::default().stocks
-        });
-        let mut rules = MatchOptions { stocks, minutes: self.time.unwrap_or(0), ..settings };
+            vec![first, second]
+        }
+    }
+
+    /// Applies the flags to the options in the player's settings. Of those, only the assists are kept.
+    fn match_options(&self, saved: MatchOptions) -> MatchOptions {
+        let default_stocks =
+            if self.time.is_some() { UNLIMITED } else { MatchOptions::default().stocks };
+        let mut options = MatchOptions {
+            stocks: self.stocks.unwrap_or(default_stocks),
+            minutes: self.time.unwrap_or(UNLIMITED),
+            ..saved
+        };
         for assist in &self.no_assist {
             match assist {
-                Assist::Buffering => rules.buffering = false,
-                Assist::LedgeForgiveness => rules.ledge_forgiveness = false,
-                Assist::Nudging => rules.nudging = false,
+                Assist::Buffering => options.buffering = false,
+                Assist::LedgeForgiveness => options.ledge_forgiveness = false,
+                Assist::Nudging => options.nudging = false,
             }
         }
-        rules
+        options
     }
 }

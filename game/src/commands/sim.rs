@@ -1,40 +1,43 @@
-//! `passframe sim`, and the account of a match that `passframe replay` also gives.
+//! `passframe sim`: plays one match between CPUs with no display, as fast as it can.
 
-use std::io::Write;
 use std::path::PathBuf;
 
-use clap::{Args, value_parser};
-use glam::vec2;
+use clap::Args;
+use glam::{Vec2, vec2};
 use passframe_platform::console::eprint_line;
-use passframe_platform::{DISK, interrupt};
-use passframe_render::{Art, Canvas, MatchRenderer, RenderOptions, capture};
-use passframe_runtime::{Input, Rules, Score, WorldView};
-use passframe_session::fair::FairPlayRules;
+use passframe_platform::interrupt;
+use passframe_render::{Art, Canvas, Gpu, MatchRenderer, RenderOptions, capture};
+use passframe_runtime::{Input, Rules, WorldView};
 use passframe_session::logs::print_logs;
-use passframe_session::text::pluralize;
-use passframe_session::{
-    FaultReporter, MatchOptions, MatchSession, MatchSetup, PlayerSetup, winner,
-};
-use serde::Serialize;
+use passframe_session::mode::ModeInfo;
+use passframe_session::{FaultReporter, MatchOptions, MatchSession, MatchSetup, PlayerSetup};
 
+use super::args::{MAX_CPU_LEVEL, cpu_level_parser};
+use super::match_summary::MatchSummary;
+use super::mode_limits::{player_limit, player_range};
 use crate::failure::{Failure, Result};
-use crate::lookup::{find_fighters, find_stage};
+use crate::json::print_json;
+use crate::lookup::{find_fighters, find_rules, find_stage};
 use crate::offscreen;
-use crate::output::{Output, OutputKind, Outputs};
+use crate::output::{OutputFile, OutputGuard, OutputKind, has_extension};
 
 pub(super) const AFTER_HELP: &str = "\
-The match has 3 stocks and a limit of 8 minutes. The same arguments give the
-same match on every machine. What a moveset logs, and any fault, is printed on
-standard error.
+The match has 3 stocks and a time limit of 8 minutes. The same arguments give the
+same match on every machine. A moveset's logs and faults (runtime errors) are
+printed on standard error.
 
 Examples:
   passframe sim --fighters mallet,my_fighter/ --cpu 9,3 --json
   passframe sim --fighters mallet,thistle,cairn,wick --record four.pfreplay
   passframe sim --fighters mallet,wick --ticks 600 --shot ten_seconds.png";
 
+/// The time limit of a match between CPUs, which might otherwise never end.
+const CPU_MATCH_MINUTES: u8 = 8;
+const SCREENSHOT_SIZE: Vec2 = vec2(1280.0, 720.0);
+
 #[derive(Args)]
-pub(super) struct Sim {
-    /// Two to four names or paths, with commas between; in a level, one or two
+pub(super) struct SimArgs {
+    /// Two to four fighters (one or two in a level): names or paths, separated by commas
     #[arg(long, value_name = "A,B", value_delimiter = ',', required = true)]
     fighters: Vec<PathBuf>,
 
@@ -42,15 +45,16 @@ pub(super) struct Sim {
     #[arg(long, value_name = "STAGE", default_value = "islet")]
     stage: PathBuf,
 
-    /// One level from 1 to 9 for all, or one for each fighter
-    #[arg(long, value_name = "LEVELS", value_delimiter = ',', default_value = "9", value_parser = value_parser!(u8).range(1..=9))]
+    /// The CPU level from 1 to 9: one for all fighters, or one for each
+    #[arg(long, value_name = "LEVELS", value_delimiter = ',', default_values_t = [MAX_CPU_LEVEL])]
+    #[arg(value_parser = cpu_level_parser())]
     cpu: Vec<u8>,
 
-    /// Hold the fighters to the limits of fair play: a file, or `standard`
+    /// Clamp the fighters to fair-play limits: a rules file, or `standard`
     #[arg(long, value_name = "FILE")]
     rules: Option<PathBuf>,
 
-    /// Another seed gives another match
+    /// The random seed; a different seed gives a different match
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
 
@@ -58,15 +62,15 @@ pub(super) struct Sim {
     #[arg(long, value_name = "N")]
     ticks: Option<u32>,
 
-    /// Save a replay
+    /// Save a replay to this file
     #[arg(long, value_name = "FILE")]
     record: Option<PathBuf>,
 
-    /// Save a picture of the last tick
+    /// Save a screenshot of the last tick
     #[arg(long, value_name = "FILE.png")]
     shot: Option<PathBuf>,
 
-    /// Show hitboxes, ways and behaviour trees in that picture
+    /// Show hitboxes, pathfinding routes and behaviour trees in the screenshot
     #[arg(long, requires = "shot")]
     hitboxes: bool,
 
@@ -75,177 +79,142 @@ pub(super) struct Sim {
     json: bool,
 }
 
-/// The player's settings have no say, so that a result can be repeated anywhere.
-pub(super) fn rules() -> Rules {
-    let mut rules = MatchOptions { minutes: 8, ..MatchOptions::default() }.to_rules();
+/// Returns the options of a match between CPUs. They ignore the player's settings, so that a result can
+/// be repeated on any machine.
+pub(super) fn cpu_match_options() -> MatchOptions {
+    MatchOptions { minutes: CPU_MATCH_MINUTES, ..MatchOptions::default() }
+}
+
+/// Returns the rules of an offline match between CPUs, which has no countdown.
+pub(super) fn cpu_match_rules() -> Rules {
+    let mut rules = cpu_match_options().to_rules();
     rules.countdown = 0;
     rules
 }
 
-#[derive(Serialize)]
-pub(super) struct Account {
-    ticks: u32,
-    /// In hexadecimal, since many readers of JSON would round so large a number.
-    hash: String,
-    faults: usize,
-    winner: Option<usize>,
-    players: Vec<Player>,
+/// The screenshot that `--shot` asks for.
+struct Screenshot {
+    file: OutputFile,
+    /// The renderer follows every tick, so that the camera and the effects are right on the last.
+    renderer: MatchRenderer,
 }
 
-#[derive(Serialize)]
-struct Player {
-    fighter: String,
-    #[serde(flatten)]
-    score: Score,
-}
-
-impl Account {
-    pub(super) fn of(now: WorldView, lineup: &MatchSetup, faults: usize) -> Account {
-        let player = |port| Player {
-            fighter: lineup.fighter_title(port).into(),
-            score: now.simulation.score(now.world, port),
-        };
-        let (hash, players) = (
-            format!("{:016x}", now.simulation.hash(now.world)),
-            (0..lineup.cpu_levels.len()).map(player).collect(),
-        );
-        Account { ticks: now.world.tick(), hash, faults, winner: winner(now.world), players }
-    }
-
-    pub(super) fn print(&self, json: bool) -> Result {
-        let mut out = std::io::stdout();
-        if json {
-            return Ok(writeln!(
-                out,
-                "{}",
-                serde_json::to_string(self).expect("plain data always encodes")
-            )?);
-        }
-        let width =
-            self.players.iter().map(|player| player.fighter.chars().count()).fold(7, usize::max);
-        writeln!(out, "   {:width$}  dealt  taken  KOs  falls  self-destructs", "fighter")?;
-        for (port, Player { fighter, score }) in self.players.iter().enumerate() {
-            let Score { damage_dealt, damage_taken, kos, falls, self_destructs, .. } = score;
-            writeln!(
-                out,
-                "P{} {fighter:width$} {damage_dealt:5.0}% {damage_taken:5.0}% {kos:4} {falls:6} {self_destructs:15}",
-                port + 1
-            )?;
-        }
-        let verdict =
-            self.winner.map_or("Nobody has won".into(), |port| format!("P{} won", port + 1));
-        Ok(writeln!(
-            out,
-            "\n{verdict} after {}, with {}. Hash {}.",
-            pluralize(self.ticks as usize, "tick"),
-            pluralize(self.faults, "fault"),
-            self.hash
-        )?)
-    }
-}
-
-impl Sim {
-    /// Checks the arguments, and loads what they name.
-    fn lineup(&self) -> Result<MatchSetup> {
-        let players = self.fighters.len();
-        let arena = find_stage(&self.stage)?;
-        let is_level = arena.stage.level.is_some();
-        if is_level && players > 2 {
-            return Err(Failure::Call(format!(
-                "a level is for one or two fighters, and --fighters has {players}"
-            )));
-        } else if !is_level && !(2..=4).contains(&players) {
-            return Err(Failure::Call(format!(
-                "--fighters needs two to four, such as mallet,wick; it has {players}"
-            )));
-        } else if ![1, players].contains(&self.cpu.len()) {
-            return Err(Failure::Call(format!(
-                "--cpu needs one level, or one for each of the {players} fighters; it has {}",
-                self.cpu.len()
-            )));
-        } else if self.shot.as_ref().is_some_and(|shot| {
-            shot.extension().is_none_or(|ending| !ending.eq_ignore_ascii_case("png"))
-        }) {
-            return Err(Failure::Call("the file for --shot must end in .png".into()));
-        }
-        let fighters = find_fighters(&self.fighters)?;
-        let entrants =
-            PlayerSetup::free_for_all(&fighters, |port| Some(self.cpu[port % self.cpu.len()]));
-        let mut rules = rules();
-        rules.fair_play = self
-            .rules
-            .as_deref()
-            .map(|path| FairPlayRules::load(DISK, path))
-            .transpose()?
-            .map(|it| it.clamps());
-        Ok(MatchSetup::new(&entrants, &arena, rules, self.seed)?)
-    }
-
+impl SimArgs {
     pub(super) fn run(self) -> Result {
-        let lineup = self.lineup()?;
-        let mut outputs = Outputs::new(lineup.source_paths().chain(self.rules.as_deref()));
-        let mut claim = |path: &Option<PathBuf>, kind| {
-            path.as_ref().map(|path| outputs.claim(path, kind)).transpose()
-        };
-        let record = claim(&self.record, OutputKind::Replay)?;
-        let shot = claim(&self.shot, OutputKind::Picture)?;
+        let setup = self.load_setup()?;
+        let mut guard = OutputGuard::new(setup.source_paths().chain(self.rules.as_deref()));
+        let replay_file = guard.claim_optional(self.record.as_deref(), OutputKind::Replay)?;
+        let screenshot_file = guard.claim_optional(self.shot.as_deref(), OutputKind::Png)?;
 
-        let art = shot.as_ref().map(|_| Art::load(lineup.program())).transpose()?;
-        let mut bout = MatchSession::new(lineup);
-        let options = RenderOptions { hitboxes: self.hitboxes, ..RenderOptions::default() };
-        let mut picture = art.map(|art| MatchRenderer::new(bout.view(), art, options));
-        if record.is_some() {
+        let mut session = MatchSession::new(setup);
+        let mut screenshot = match screenshot_file {
+            Some(file) => Some(Screenshot { file, renderer: self.new_renderer(&session)? }),
+            None => None,
+        };
+        // With no replay to save, a signal may end the process at once.
+        if replay_file.is_some() {
             interrupt::listen();
         }
-        self.play(&mut bout, &mut picture);
-        if let Some(record) = &record {
-            record.save(&bout.replay.to_bytes())?;
+        self.play(&mut session, &mut screenshot);
+
+        if let Some(file) = &replay_file {
+            file.save(&session.replay.to_bytes())?;
             if interrupt::is_requested() {
-                let path = record.path().display();
+                let path = file.path().display();
                 eprint_line(format_args!("interrupted; the match so far is in {path}"));
             }
         }
-        let account = Account::of(bout.view(), &bout.replay.setup, bout.fault_count);
-        let report = move || account.print(self.json);
-        match shot.zip(picture) {
-            Some((shot, picture)) if !interrupt::is_requested() => {
-                shoot(shot, picture, bout, report)
-            }
-            _ => report(),
+        match screenshot {
+            // The process may end with the drawing, so the result is printed inside that step.
+            Some(screenshot) if !interrupt::is_requested() => offscreen::run(move |gpu| {
+                screenshot.save(gpu, session.view())?;
+                self.print_result(&session)
+            }),
+            _ => self.print_result(&session),
         }
     }
 
-    /// Plays until the match ends, `--ticks` is reached, or it is interrupted.
-    fn play(&self, bout: &mut MatchSession, picture: &mut Option<MatchRenderer>) {
-        let last_tick = self.ticks.unwrap_or(u32::MAX);
-        let mut faults = FaultReporter::default();
-        while bout.view().world.outcome().is_none()
-            && bout.view().world.tick() < last_tick
+    /// Checks the arguments, and loads what they name.
+    fn load_setup(&self) -> Result<MatchSetup> {
+        let stage = find_stage(&self.stage)?;
+        self.check_fighter_count(ModeInfo::of(stage.stage.mode()))?;
+        let cpu_levels = self.cpu_levels()?;
+        if self.shot.as_ref().is_some_and(|path| !has_extension(path, "png")) {
+            return Err(Failure::Request("the file for --shot must end in .png".into()));
+        }
+        let fighters = find_fighters(&self.fighters)?;
+        let players = PlayerSetup::free_for_all(&fighters, |port| Some(cpu_levels[port]));
+        let mut rules = cpu_match_rules();
+        rules.fair_play = find_rules(self.rules.as_deref())?.map(|fair_play| fair_play.clamps());
+        Ok(MatchSetup::new(&players, &stage, rules, self.seed)?)
+    }
+
+    fn check_fighter_count(&self, mode: &ModeInfo) -> Result {
+        let count = self.fighters.len();
+        if mode.players.contains(&count) {
+            return Ok(());
+        }
+        let allows_duel = mode.has_opponents && mode.players.contains(&2);
+        let message = if allows_duel {
+            format!("--fighters needs {}, such as mallet,wick; it has {count}", player_range(mode))
+        } else {
+            format!("{}, and --fighters has {count}", player_limit(mode, "fighter", "fighters"))
+        };
+        Err(Failure::Request(message))
+    }
+
+    /// Returns the CPU level of each port.
+    fn cpu_levels(&self) -> Result<Vec<u8>> {
+        let fighter_count = self.fighters.len();
+        match self.cpu.len() {
+            1 => Ok(vec![self.cpu[0]; fighter_count]),
+            level_count if level_count == fighter_count => Ok(self.cpu.clone()),
+            level_count => Err(Failure::Request(format!(
+                "--cpu needs one level, or one for each of the {fighter_count} fighters; \
+                 it has {level_count}"
+            ))),
+        }
+    }
+
+    fn new_renderer(&self, session: &MatchSession) -> Result<MatchRenderer> {
+        let art = Art::load(session.replay.setup.program())?;
+        let options = RenderOptions { hitboxes: self.hitboxes, ..RenderOptions::default() };
+        Ok(MatchRenderer::new(session.view(), art, options))
+    }
+
+    /// Plays until the match ends, `--ticks` is reached, or a signal interrupts it.
+    fn play(&self, session: &mut MatchSession, screenshot: &mut Option<Screenshot>) {
+        let tick_limit = self.ticks.unwrap_or(u32::MAX);
+        let mut fault_reporter = FaultReporter::default();
+        while session.view().world.outcome().is_none()
+            && session.view().world.tick() < tick_limit
             && !interrupt::is_requested()
         {
-            bout.step(|_| Input::default());
-            if let Some(picture) = picture {
-                picture.update(bout.view(), &bout.events);
+            session.step(|_| Input::default());
+            if let Some(screenshot) = screenshot {
+                screenshot.renderer.update(session.view(), &session.events);
             }
-            print_logs(bout.view(), &bout.events);
-            faults.report(&bout.events);
+            print_logs(session.view(), &session.events);
+            fault_reporter.report(&session.events);
         }
+    }
+
+    fn print_result(&self, session: &MatchSession) -> Result {
+        let summary = MatchSummary::of_session(session);
+        if self.json {
+            print_json(&summary)?;
+        } else {
+            summary.print_table()?;
+        }
+        Ok(())
     }
 }
 
-/// Saves a picture of the last tick, and then calls `report`. Drawing must be a command's last step.
-fn shoot(
-    shot: Output,
-    picture: MatchRenderer,
-    bout: MatchSession,
-    report: impl FnOnce() -> Result + 'static,
-) -> Result {
-    offscreen::run(move |gpu| {
+impl Screenshot {
+    fn save(&self, gpu: &mut Gpu, view: WorldView) -> Result {
         let mut canvas = Canvas::default();
-        canvas.begin(vec2(1280.0, 720.0));
-        picture.draw(&mut canvas, bout.view());
-        shot.save(&capture::encode_png(&gpu.capture(&canvas)))?;
-        report()
-    })
-    .unwrap_or_else(|| Err(Failure::Call(format!("cannot draw: {}", offscreen::NO_OPENGL))))
+        canvas.begin(SCREENSHOT_SIZE);
+        self.renderer.draw(&mut canvas, view);
+        self.file.save(&capture::encode_png(&gpu.capture(&canvas)))
+    }
 }

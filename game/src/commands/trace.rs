@@ -1,4 +1,4 @@
-//! `passframe trace`
+//! `passframe trace`: plays one move on a flat floor, and prints a line for each tick.
 
 use std::io::{self, BufWriter, Write};
 use std::sync::Arc;
@@ -6,34 +6,33 @@ use std::sync::Arc;
 use clap::{ArgGroup, Args, value_parser};
 use passframe_platform::console::eprint_line;
 use passframe_runtime::{
-    self as runtime, Entrance, Handle, Kind, Program, TracedCall, TracedTick, WorldView, limits,
+    Entrance, Fault, Handle, Kind, Program, Trace, TracedCall, TracedTick, WorldView, limits,
 };
-use passframe_session::load::link;
+use passframe_session::load::{find_entity_with_move, link};
 use passframe_session::logs::format_log;
 use passframe_session::text::pluralize;
 
-use super::held::Held;
-use super::{Target, find_entity_with_move};
+use super::args::{InputScript, MovesetArg};
 use crate::failure::{Failure, Result};
 use crate::lookup::loader;
 
 pub(super) const AFTER_HELP: &str = "\
-Each line shows how things stand at that tick's hit test.
+Each line shows the entity's state at the moment in that tick when hits are tested.
 
 Examples:
   passframe trace mallet --subaction Jab1 --input '8:attack 16:attack'
   passframe trace mallet --action NeutralSpecial --input '4-12:right' --json";
 
-/// How long a trace runs if `--ticks` is left out and its subaction is not done sooner.
-const TICKS: u32 = 120;
+/// How long a trace runs if `--ticks` is left out, unless its subaction is done sooner.
+const DEFAULT_TICKS: u32 = 120;
 
 #[derive(Args)]
 #[command(group = ArgGroup::new("move").required(true))]
-pub(super) struct Trace {
+pub(super) struct TraceArgs {
     #[command(flatten)]
-    target: Target,
+    moveset: MovesetArg,
 
-    /// Whose move it is, if several entities have it
+    /// The entity to trace, if several entities have the move
     #[arg(long, value_name = "NAME")]
     entity: Option<String>,
 
@@ -41,8 +40,9 @@ pub(super) struct Trace {
     #[arg(long, value_name = "NAME", group = "move")]
     subaction: Option<String>,
 
-    /// Start the subaction on this frame, skipping those before it
-    #[arg(long, value_name = "FRAME", conflicts_with = "action", value_parser = value_parser!(u32).range(1..=i64::from(limits::FRAMES)))]
+    /// Start the subaction on this frame, skipping the earlier frames
+    #[arg(long, value_name = "FRAME", conflicts_with = "action")]
+    #[arg(value_parser = value_parser!(u32).range(1..=i64::from(limits::FRAMES)))]
     from: Option<u32>,
 
     /// Enter this action
@@ -55,44 +55,58 @@ pub(super) struct Trace {
 
     /// Buttons to hold on given ticks, such as "3:attack 5-9:up 12:up+special"
     #[arg(long, value_name = "HELD")]
-    input: Option<Held>,
+    input: Option<InputScript>,
 
-    /// Print a JSON object for each tick, one to a line
+    /// Print each tick as a JSON object, one to a line
     #[arg(long)]
     json: bool,
 }
 
-impl Trace {
+impl TraceArgs {
     pub(super) fn run(self) -> Result {
-        let program = Arc::new(link(&[&loader().allowing_unused().moveset(&self.target.path)?])?);
-        let entrance = match &self.action {
-            Some(action) => Entrance::Action(action),
-            None => Entrance::Subaction(self.name(), self.from.unwrap_or(1)),
+        let moveset = loader().allowing_unused().moveset(&self.moveset.path)?;
+        let program = Arc::new(link(&[&moveset])?);
+        let move_name = self.action.as_deref().or(self.subaction.as_deref()).unwrap_or_default();
+        let entrance = if self.action.is_some() {
+            Entrance::Action(move_name)
+        } else {
+            Entrance::Subaction(move_name, self.from.unwrap_or(1))
         };
         let kind = find_entity_with_move(&program, self.entity.as_deref(), entrance)?;
-        let mut trace = runtime::Trace::new(program.clone(), kind, entrance)
-            .map_err(|error| Failure::Call(format!("cannot trace `{}`: {error}", self.name())))?;
+        let trace = Trace::new(program.clone(), kind, entrance)
+            .map_err(|error| Failure::Request(format!("cannot trace `{move_name}`: {error}")))?;
 
-        let mut out = BufWriter::new(io::stdout().lock());
-        let table = Table::new(&program, kind);
-        if !self.json {
-            table.row(&mut out, ["tick", "action", "subaction", "frame", "hitboxes", "events"])?;
+        let faults = self.print_ticks(trace, &TraceTable::new(&program, kind))?;
+        if !faults.is_empty() {
+            let faults = pluralize(faults.len(), "fault");
+            return Err(Failure::Content(format!("the trace met {faults}")));
         }
-        let (held, mut faults) = (self.input.unwrap_or_default(), Vec::new());
-        for tick in 1..=self.ticks.unwrap_or(TICKS) {
+        Ok(())
+    }
+
+    /// Plays and prints each tick, and returns the distinct faults. Standard output is flushed before
+    /// each line on standard error, so that a terminal shows the two in order.
+    fn print_ticks(&self, mut trace: Trace, table: &TraceTable) -> io::Result<Vec<Fault>> {
+        let mut out = BufWriter::new(io::stdout().lock());
+        if !self.json {
+            table.write_headings(&mut out)?;
+        }
+        let script = self.input.clone().unwrap_or_default();
+        let mut faults = Vec::new();
+        for tick in 1..=self.ticks.unwrap_or(DEFAULT_TICKS) {
             let handle_before = traced_handle(&trace);
-            let traced = trace.step(held.on(tick));
+            let traced = trace.step(script.input_at(tick));
             if self.json {
-                serde_json::to_writer(&mut out, &traced).map_err(io::Error::from)?;
+                serde_json::to_writer(&mut out, &traced)?;
                 writeln!(out)?;
             } else {
-                table.tick(&mut out, &traced)?;
+                table.write_tick(&mut out, &traced)?;
             }
-            for line in logs_of_spawns(&trace, handle_before) {
+            for log in spawned_entity_logs(&trace, handle_before) {
                 out.flush()?;
-                eprint_line(line);
+                eprint_line(log);
             }
-            // A `start` action that faults does so again on every tick.
+            // Each fault is printed once, since a `start` action that faults does so on every tick.
             for fault in traced.faults {
                 if !faults.contains(&fault) {
                     out.flush()?;
@@ -100,99 +114,85 @@ impl Trace {
                     faults.push(fault);
                 }
             }
-            if self.ticks.is_none()
-                && traced.action.is_none()
-                && (traced.done || traced.subaction.is_none())
-            {
+            let is_idle = traced.action.is_none() && (traced.done || traced.subaction.is_none());
+            if is_idle && self.ticks.is_none() {
                 break;
             }
         }
         out.flush()?;
-        match faults.len() {
-            0 => Ok(()),
-            faults => {
-                Err(Failure::Content(format!("the trace met {}", pluralize(faults, "fault"))))
-            }
-        }
-    }
-
-    fn name(&self) -> &str {
-        self.action.as_deref().or(self.subaction.as_deref()).unwrap_or_default()
+        Ok(faults)
     }
 }
 
-fn traced_handle(trace: &runtime::Trace) -> Option<Handle> {
+/// Returns the traced entity's handle, unless it is out of the match.
+fn traced_handle(trace: &Trace) -> Option<Handle> {
     let (simulation, world) = trace.sandbox().simulation_and_world();
     simulation.fighter(world, 0).map(|entity| entity.handle())
 }
 
-/// What other entities logged on the last tick. The traced one's own logs are among its events. It
-/// may have left the match during the tick, so its handle from before that is needed too.
-fn logs_of_spawns(trace: &runtime::Trace, handle_before: Option<Handle>) -> Vec<String> {
+/// Formats what other entities logged on the last tick, since the traced entity's own logs are among
+/// its events. That entity may have left the match during the tick, so its earlier handle is needed.
+fn spawned_entity_logs(trace: &Trace, handle_before: Option<Handle>) -> Vec<String> {
     let (simulation, world) = trace.sandbox().simulation_and_world();
-    let events = &trace.sandbox().state.events;
-    let traced = [handle_before, traced_handle(trace)];
-    let others = events.iter().filter(|event| !traced.contains(&Some(event.entity)));
-    others.filter_map(|event| format_log(WorldView { simulation, world }, event)).collect()
+    let view = WorldView { simulation, world };
+    let traced_handles = [handle_before, traced_handle(trace)];
+    let events = trace.sandbox().state.events.iter();
+    let other_events = events.filter(|event| !traced_handles.contains(&Some(event.entity)));
+    other_events.filter_map(|event| format_log(view, event)).collect()
 }
 
-/// The widths of the columns that hold names.
-struct Table {
-    action: usize,
-    subaction: usize,
+/// The layout of a trace as text. The columns of names fit any name that the entity has.
+struct TraceTable {
+    action_width: usize,
+    subaction_width: usize,
 }
 
-impl Table {
-    fn new(program: &Program, kind: Kind) -> Table {
-        let width = |name: &str| name.chars().count();
-        Table {
-            action: program.action_names(kind).chain(["action"]).map(width).fold(0, usize::max),
-            subaction: program
-                .subaction_names(kind)
-                .chain(["subaction"])
-                .map(width)
-                .fold(0, usize::max),
+impl TraceTable {
+    fn new(program: &Program, kind: Kind) -> TraceTable {
+        TraceTable {
+            action_width: column_width("action", program.action_names(kind)),
+            subaction_width: column_width("subaction", program.subaction_names(kind)),
         }
     }
 
-    fn row(
-        &self,
-        out: &mut impl Write,
-        [tick, action, subaction, frame, hitboxes, events]: [&str; 6],
-    ) -> io::Result<()> {
-        let Table { action: a, subaction: s } = *self;
+    fn write_headings(&self, out: &mut impl Write) -> io::Result<()> {
+        self.write_row(out, ["tick", "action", "subaction", "frame", "hitboxes", "events"])
+    }
+
+    fn write_tick(&self, out: &mut impl Write, traced: &TracedTick) -> io::Result<()> {
+        let tick = traced.tick.to_string();
+        let action = traced.action.as_deref().unwrap_or("-");
+        let subaction = traced.subaction.as_deref().unwrap_or("-");
+        let frame = if traced.done { "done".into() } else { traced.frame.to_string() };
+        let hitboxes: Vec<_> = traced.hitboxes.iter().map(|hitbox| hitbox.id.to_string()).collect();
+        let events: Vec<_> = traced.events.iter().map(format_call).collect();
+        self.write_row(
+            out,
+            [&tick, action, subaction, &frame, &hitboxes.join(" "), &events.join("; ")],
+        )
+    }
+
+    fn write_row(&self, out: &mut impl Write, cells: [&str; 6]) -> io::Result<()> {
+        let [tick, action, subaction, frame, hitboxes, events] = cells;
+        let TraceTable { action_width, subaction_width } = *self;
         let row = format!(
-            "{tick:>4}  {action:<a$}  {subaction:<s$}  {frame:>5}  {hitboxes:<8}  {events}"
+            "{tick:>4}  {action:<action_width$}  {subaction:<subaction_width$}  {frame:>5}  \
+             {hitboxes:<8}  {events}"
         );
         writeln!(out, "{}", row.trim_end())
     }
-
-    fn tick(&self, out: &mut impl Write, traced: &TracedTick) -> io::Result<()> {
-        let frame = if traced.done { "done".into() } else { traced.frame.to_string() };
-        let hitboxes: Vec<_> = traced.hitboxes.iter().map(|hitbox| hitbox.id.to_string()).collect();
-        let events: Vec<_> = traced.events.iter().map(brief).collect();
-        let [action, subaction] =
-            [&traced.action, &traced.subaction].map(|name| name.as_deref().unwrap_or("-"));
-        self.row(
-            out,
-            [
-                &traced.tick.to_string(),
-                action,
-                subaction,
-                &frame,
-                &hitboxes.join(" "),
-                &events.join("; "),
-            ],
-        )
-    }
 }
 
-/// An event with its first argument. The JSON has them all.
-fn brief(call: &TracedCall) -> String {
+fn column_width<'a>(heading: &str, names: impl Iterator<Item = &'a str>) -> usize {
+    names.map(|name| name.chars().count()).fold(heading.len(), usize::max)
+}
+
+/// Formats a call with its first argument only. `--json` prints all the arguments.
+fn format_call(call: &TracedCall) -> String {
     match (call.name, &call.args[..]) {
         ("flag", [(_, name), (_, value)]) => format!("{name} = {value}"),
         ("play" | "pass" | "goto", [(_, target), ..]) => format!("{} {target}", call.name),
-        (name, [(_, first), ..]) => format!("{name}({first})"),
+        (name, [(_, first_argument), ..]) => format!("{name}({first_argument})"),
         (name, []) => format!("{name}()"),
     }
 }

@@ -1,4 +1,4 @@
-//! Which files on the disk a moveset is made from.
+//! Finds the files on the disk that a command has read.
 
 use std::path::{Path, PathBuf};
 
@@ -6,20 +6,26 @@ use passframe_compiler::Moveset;
 use passframe_platform::{DISK, Depth};
 use passframe_session::load::names_a_stage;
 
+use super::has_extension;
+
 /// Lists a moveset folder's sources, images and sounds, or else just the one file. The path must have
 /// loaded already, which shows that it is within the limits.
-pub(crate) fn input_files(path: &Path) -> Vec<PathBuf> {
+pub(super) fn input_files(path: &Path) -> Vec<PathBuf> {
     if path.is_dir() { moveset_files(path) } else { vec![path.into()] }
 }
 
 /// Whether a path is named as a map, a tileset or a template. Tiled also saves each as `.xml`.
-pub(crate) fn is_tiled_file(path: &Path) -> bool {
-    names_a_stage(DISK, path) || path.extension().is_some_and(|it| it.eq_ignore_ascii_case("xml"))
+pub(super) fn is_tiled_file(path: &Path) -> bool {
+    names_a_stage(DISK, path) || has_extension(path, "xml")
 }
 
 fn moveset_files(folder: &Path) -> Vec<PathBuf> {
-    let paths = DISK.walk(folder, Depth::Recursive).flatten().map(|entry| entry.path);
-    paths
-        .filter(|path| Moveset::uses(&path.file_name().unwrap_or_default().to_string_lossy()))
-        .collect()
+    let mut files = Vec::new();
+    for entry in DISK.walk(folder, Depth::Recursive).flatten() {
+        let name = entry.path.file_name().unwrap_or_default().to_string_lossy();
+        if Moveset::uses(&name) {
+            files.push(entry.path);
+        }
+    }
+    files
 }

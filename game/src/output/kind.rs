@@ -1,27 +1,28 @@
-//! The kinds of file that commands write, and how to tell one by its name and its contents.
+//! The kinds of file that commands write, and how to recognise each by its name and its contents.
 
 use std::fs::File;
-use std::io::{self, Read};
+use std::io::{self, BufReader, Read};
 use std::path::Path;
 
 use passframe_compiler::Moveset;
 use passframe_media::Format;
 use passframe_render::capture;
 
-use crate::frames;
+use crate::frame_data::PAGE_GENERATOR;
 
-/// Bytes at the start of a file that are enough to tell its kind.
+/// How many bytes at the start of a file are enough to recognise its kind.
 const SAMPLE_BYTES: u64 = 64 << 10;
 
+/// What an output file holds, which decides the names that it may have and the files that it may replace.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum OutputKind {
     Package,
     Replay,
     Gif,
     /// A PNG at a path that the user chose.
-    Picture,
-    /// A PNG whose name the command chose. It replaces only one that Passframe drew.
-    OwnPicture,
+    Png,
+    /// A PNG whose name the command chose. It replaces only a PNG that Passframe drew.
+    AutoNamedPng,
     /// A neutral colour table. It replaces nothing, since an author edits it into a grade in place.
     Lut,
     FrameDataPage,
@@ -30,25 +31,27 @@ pub(crate) enum OutputKind {
 }
 
 impl OutputKind {
+    /// Returns what messages call a file of this kind.
     fn noun(self) -> &'static str {
         match self {
             OutputKind::Package => "a package",
             OutputKind::Replay => "a replay",
             OutputKind::Gif => "a GIF",
-            OutputKind::Picture => "a PNG",
-            OutputKind::OwnPicture => "a picture that Passframe drew",
+            OutputKind::Png => "a PNG",
+            OutputKind::AutoNamedPng => "a picture that Passframe drew",
             OutputKind::Lut => "a colour table",
             OutputKind::FrameDataPage => "a page of frame data",
             OutputKind::ListingSnapshot | OutputKind::FrameDataSnapshot => "a snapshot",
         }
     }
 
-    fn ending(self) -> &'static str {
+    /// Returns the usual end of such a file's name, from its dot.
+    fn suffix(self) -> &'static str {
         match self {
             OutputKind::Package => ".pfpack",
             OutputKind::Replay => ".pfreplay",
             OutputKind::Gif => ".gif",
-            OutputKind::Picture | OutputKind::OwnPicture => ".png",
+            OutputKind::Png | OutputKind::AutoNamedPng => ".png",
             OutputKind::Lut => ".lut.png",
             OutputKind::FrameDataPage => ".html",
             OutputKind::ListingSnapshot | OutputKind::FrameDataSnapshot => ".txt",
@@ -56,15 +59,15 @@ impl OutputKind {
     }
 
     /// Refuses a name that Passframe would later read as another kind of file, even if no file has
-    /// it yet. The error is a clause.
+    /// that name yet. The error is the reason, to follow "cannot write".
     pub(super) fn check_name(self, path: &Path) -> Result<(), String> {
         let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
         let format = Format::from_path(&name).map(|(format, _)| format);
         let extension = name.rsplit_once('.').map_or("", |(_, extension)| extension);
-        let taken_for = match (format, extension) {
+        let mistaken_for = match (format, extension) {
             (Some(Format::Lut), _) if self != OutputKind::Lut => "a grade",
-            (_, "png") if self.ending().ends_with(".png") => return Ok(()),
-            _ if name.ends_with(self.ending()) => return Ok(()),
+            (_, "png") if self.suffix().ends_with(".png") => return Ok(()),
+            _ if name.ends_with(self.suffix()) => return Ok(()),
             _ if Moveset::uses(&name) => "a moveset's own file",
             (_, "tmx" | "tmj" | "tsx" | "tx") => "a stage's file",
             (_, "toml") => "a rules or settings file",
@@ -72,36 +75,30 @@ impl OutputKind {
             (_, "pfreplay") => "a replay",
             _ => return Ok(()),
         };
-        Err(format!("it has the name of {taken_for}; give one that ends in {}", self.ending()))
+        Err(format!("it has the name of {mistaken_for}; give one that ends in {}", self.suffix()))
     }
 
     /// Whether an existing file is of this kind, going by its contents.
     pub(super) fn may_replace(self, file: &Path) -> io::Result<bool> {
-        let mut start = Vec::new();
-        File::open(file)?.take(SAMPLE_BYTES).read_to_end(&mut start)?;
+        let mut sample = Vec::new();
+        File::open(file)?.take(SAMPLE_BYTES).read_to_end(&mut sample)?;
         Ok(match self {
-            OutputKind::Package => start.starts_with(b"PASSFRAME\0"),
-            OutputKind::Replay => start.starts_with(b"PFREPLAY\0"),
-            OutputKind::Gif => start.starts_with(b"GIF87a") || start.starts_with(b"GIF89a"),
-            OutputKind::Picture => start.starts_with(b"\x89PNG\r\n\x1a\n"),
-            OutputKind::OwnPicture => is_own_png(file),
+            OutputKind::Package => sample.starts_with(b"PASSFRAME\0"),
+            OutputKind::Replay => sample.starts_with(b"PFREPLAY\0"),
+            OutputKind::Gif => sample.starts_with(b"GIF87a") || sample.starts_with(b"GIF89a"),
+            OutputKind::Png => sample.starts_with(b"\x89PNG\r\n\x1a\n"),
+            OutputKind::AutoNamedPng => is_passframe_png(file),
             OutputKind::Lut => false,
             OutputKind::FrameDataPage => {
-                let signature = format!("content=\"{}\"", frames::SIGNATURE);
-                ascii_text(&start).contains(&signature)
+                ascii_text(&sample).contains(&format!("content=\"{PAGE_GENERATOR}\""))
             }
-            OutputKind::ListingSnapshot => is_snapshot(&start, |line| {
-                let headings = ["entity ", "rig ", "fn ", "particle ", "file \""];
-                headings.iter().any(|heading| line.starts_with(heading))
-            }),
-            OutputKind::FrameDataSnapshot => {
-                is_snapshot(&start, |line| line.split_whitespace().take(2).eq(["Move", "Startup"]))
-            }
+            OutputKind::ListingSnapshot => is_snapshot(&sample, is_listing_heading),
+            OutputKind::FrameDataSnapshot => is_snapshot(&sample, is_frame_table_heading),
         })
     }
 
-    /// A clause for a file that [`OutputKind::may_replace`] has turned down.
-    pub(super) fn mismatch(self) -> String {
+    /// Returns the reason to give when [`OutputKind::may_replace`] refuses a file.
+    pub(super) fn refusal_reason(self) -> String {
         match self {
             OutputKind::Lut => "it is there already; give a new name".into(),
             _ => format!(
@@ -112,19 +109,30 @@ impl OutputKind {
     }
 }
 
-/// Drops all other bytes, so that text reads the same in UTF-8 and UTF-16, with or without a mark.
+/// Keeps only the ASCII characters, so that text reads the same in UTF-8 and UTF-16, with or without a
+/// byte-order mark.
 fn ascii_text(bytes: &[u8]) -> String {
     let ascii = bytes.iter().filter(|byte| byte.is_ascii() && **byte != 0);
     ascii.map(|&byte| char::from(byte)).collect()
 }
 
-/// One heading anywhere is enough, so that `--update` can mend a snapshot with a merge conflict in it.
-fn is_snapshot(bytes: &[u8], is_heading: impl Fn(&str) -> bool) -> bool {
+/// Whether a file is blank or has a snapshot's heading. One heading anywhere is enough, so that
+/// `--update` can repair a snapshot with a merge conflict in it.
+fn is_snapshot(bytes: &[u8], is_heading: fn(&str) -> bool) -> bool {
     let is_blank = bytes.trim_ascii().is_empty();
     is_blank || ascii_text(bytes).split(['\r', '\n']).any(is_heading)
 }
 
+fn is_listing_heading(line: &str) -> bool {
+    let prefixes = ["entity ", "rig ", "fn ", "particle ", "file \""];
+    prefixes.iter().any(|prefix| line.starts_with(prefix))
+}
+
+fn is_frame_table_heading(line: &str) -> bool {
+    line.split_whitespace().take(2).eq(["Move", "Startup"])
+}
+
 /// Whether Passframe drew a PNG file.
-pub(super) fn is_own_png(path: &Path) -> bool {
-    File::open(path).is_ok_and(|file| capture::is_passframe_png(io::BufReader::new(file)))
+pub(super) fn is_passframe_png(path: &Path) -> bool {
+    File::open(path).is_ok_and(|file| capture::is_passframe_png(BufReader::new(file)))
 }

@@ -1,6 +1,6 @@
 //! Diagnostics as JSON, for `passframe check --json`.
 
-use std::io::{self, Write};
+use std::io;
 use std::path::Path;
 
 use passframe_compiler::Compilation;
@@ -8,13 +8,15 @@ use passframe_session::load::{Reporter, problem_message};
 use passframe_stages::Problem;
 use serde_json::json;
 
+use crate::json::print_json;
+
 /// Prints one JSON object for each diagnostic, a line each, on standard output.
 pub(super) struct JsonReporter;
 
 impl Reporter for JsonReporter {
     fn report_compilation(&self, compilation: &Compilation, folder: &str) -> io::Result<()> {
         for record in compilation.records(folder) {
-            writeln!(io::stdout(), "{}", json!(record))?;
+            print_json(&json!(record))?;
         }
         Ok(())
     }
@@ -25,6 +27,6 @@ impl Reporter for JsonReporter {
             "message": problem_message(problem),
             "file": map.display().to_string(),
         });
-        writeln!(io::stdout(), "{record}")
+        print_json(&record)
     }
 }

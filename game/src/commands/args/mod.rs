@@ -1,0 +1,26 @@
+//! The arguments that several commands share.
+//!
+//! The structs have no doc comments, since clap would use those to describe the commands.
+
+mod display;
+mod input_script;
+
+use std::path::PathBuf;
+
+use clap::builder::RangedI64ValueParser;
+use clap::{Args, value_parser};
+pub(super) use display::{GraphicsArgs, WindowArgs};
+pub(super) use input_script::InputScript;
+
+/// The level of the strongest CPU, which the commands with no window use by default.
+pub(super) const MAX_CPU_LEVEL: u8 = 9;
+
+#[derive(Args)]
+pub(super) struct MovesetArg {
+    /// A .moves file, a folder of them, a built package, or a bundled moveset's name
+    pub(super) path: PathBuf,
+}
+
+pub(super) fn cpu_level_parser() -> RangedI64ValueParser<u8> {
+    value_parser!(u8).range(1..=MAX_CPU_LEVEL.into())
+}

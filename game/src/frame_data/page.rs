@@ -1,0 +1,204 @@
+//! Frame data as a web page to share. Maud escapes every author's text, and the page fetches nothing
+//! but its own sprite sheets.
+
+use glam::UVec2;
+use maud::{DOCTYPE, Markup, PreEscaped, html};
+use passframe_frames::{ActiveKind, FrameData, Frames, Move};
+
+use super::metrics::{METRICS, active_frames_and_notes, format_active_frames};
+use super::sprite_sheet::{SHEET_COLUMNS, sheet_file_name, sheet_rows, shown_frames};
+
+/// The page's `generator` tag. It marks a page that Passframe wrote, and so may replace.
+pub(crate) const PAGE_GENERATOR: &str = "passframe frames";
+
+const EN_DASH: &str = "–";
+
+/// The CSS class of each kind of frame, and what the legend calls it.
+const LEGEND: [(&str, &str); 8] = [
+    ("startup", "startup"),
+    ("active", "active"),
+    ("recovery", "recovery"),
+    ("free", "can act"),
+    ("projectile", "projectile out"),
+    ("intangible", "intangible"),
+    ("armor", "armor"),
+    ("autocancel", "autocancels"),
+];
+
+/// Builds the page. `cell_size` is the size in pixels of one frame in the sprite sheets, or `None` for
+/// a page with no animations.
+pub(crate) fn html_page(data: &FrameData, cell_size: Option<UVec2>) -> String {
+    let page = html! {
+        (DOCTYPE)
+        html lang="en" {
+            head {
+                meta charset="utf-8";
+                meta name="viewport" content="width=device-width, initial-scale=1";
+                meta name="generator" content=(PAGE_GENERATOR);
+                title { (data.fighter) " frame data" }
+                style { (PreEscaped(include_str!("page.css"))) }
+            }
+            body {
+                (fighter_header(data))
+                (toolbar())
+                main {
+                    @for (index, move_data) in data.moves.iter().enumerate() {
+                        (move_card(index, move_data, cell_size))
+                    }
+                }
+                (summary_table(data))
+                footer {
+                    "Point at a bar to hold a frame, or focus it and use the arrow keys. "
+                    "Frames count from 1, on the press. "
+                    "KO percents are for a fighter of weight 100 in mid-stage who does nothing."
+                }
+                script { (PreEscaped(include_str!("page.js"))) }
+            }
+        }
+    };
+    page.into_string()
+}
+
+fn fighter_header(data: &FrameData) -> Markup {
+    html! {
+        header {
+            h1 { (data.fighter) " " small { "frame data" } }
+            @if let Some(description) = &data.description { p { (description) } }
+            dl.attributes {
+                @for (name, value) in &data.attributes {
+                    div { dt { (name.replace('_', " ")) } dd { (value) } }
+                }
+            }
+        }
+    }
+}
+
+/// Builds the legend, the choice of playback speed and the link to the summary.
+fn toolbar() -> Markup {
+    html! {
+        nav {
+            ul.legend {
+                @for (class, meaning) in LEGEND {
+                    li { i class=(class) {} (meaning) }
+                }
+            }
+            label {
+                "Speed "
+                select #speed {
+                    option value="1" { "full" }
+                    option value="0.5" selected { "half" }
+                    option value="0.2" { "a fifth" }
+                    option value="0" { "paused" }
+                }
+            }
+            a href="#all" { "All moves in one table" }
+        }
+    }
+}
+
+/// Builds a move's card: its animation, a bar with a cell for each frame, and its numbers.
+fn move_card(index: usize, move_data: &Move, cell_size: Option<UVec2>) -> Markup {
+    let frames = shown_frames(move_data);
+    // The card opens on the first active frame, and stays there if the page is paused.
+    let still_frame = move_data.startup.unwrap_or(1).min(frames);
+    html! {
+        article id={ "move-" (index) } data-still=(still_frame) {
+            h2 { (move_data.name) " " small { (move_data.input) } }
+            @if let Some(cell_size) = cell_size { (animation(index, move_data, cell_size)) }
+            .bar tabindex="0" {
+                @for frame in 1..=frames {
+                    i class=(frame_classes(move_data, frame)) title={ "frame " (frame) } {}
+                }
+            }
+            @if let Some(description) = &move_data.description { p { (description) } }
+            dl {
+                @for metric in &METRICS {
+                    @if let Some(text) = metric.text(move_data) {
+                        div { dt { (metric.label) } dd { (text) } }
+                    }
+                }
+                @for note in active_frames_and_notes(move_data, EN_DASH) {
+                    @if !note.text.is_empty() {
+                        div { dt { (note.label) } dd { (note.text) } }
+                    }
+                }
+            }
+        }
+    }
+}
+
+/// Builds a box of one cell's size, behind which `page.js` slides the move's sprite sheet.
+fn animation(index: usize, move_data: &Move, cell_size: UVec2) -> Markup {
+    html! {
+        .screen style={ "aspect-ratio: " (cell_size.x) "/" (cell_size.y) } {
+            img src=(sheet_file_name(index))
+                alt={ "The frames of " (move_data.name) }
+                loading="lazy"
+                data-columns=(SHEET_COLUMNS)
+                data-rows=(sheet_rows(move_data))
+                style={ "width: " (SHEET_COLUMNS * 100) "%" };
+            output {}
+        }
+    }
+}
+
+/// Returns the CSS classes of one frame's cell in a bar: its phase, and then its marks.
+fn frame_classes(move_data: &Move, frame: u32) -> String {
+    let covers_frame = |range: &Frames| (range.first..=range.last).contains(&frame);
+    let active_runs = || move_data.active.iter().filter(|active| covers_frame(&active.frames));
+
+    let phase = if active_runs().any(|active| active.kind != ActiveKind::Projectile) {
+        "active"
+    } else if move_data.first_actionable.is_some_and(|actionable| frame >= actionable) {
+        "free"
+    } else if move_data.startup.is_some_and(|startup| frame < startup) {
+        "startup"
+    } else {
+        "recovery"
+    };
+    let mut classes = vec![phase];
+    if active_runs().any(|active| active.kind == ActiveKind::Projectile) {
+        classes.push("projectile");
+    }
+    if move_data.intangible.iter().any(covers_frame) {
+        classes.push("intangible");
+    }
+    if move_data.armored.iter().any(covers_frame) {
+        classes.push("armor");
+    }
+    if move_data.autocancel.iter().any(covers_frame) {
+        classes.push("autocancel");
+    }
+    classes.join(" ")
+}
+
+fn summary_table(data: &FrameData) -> Markup {
+    html! {
+        section #all {
+            table {
+                thead {
+                    tr {
+                        th { "move" }
+                        @for metric in &METRICS { th { (metric.label) } }
+                        th { "active" }
+                    }
+                }
+                tbody {
+                    @for (index, move_data) in data.moves.iter().enumerate() {
+                        (summary_row(index, move_data))
+                    }
+                }
+            }
+        }
+    }
+}
+
+fn summary_row(index: usize, move_data: &Move) -> Markup {
+    html! {
+        tr {
+            th { a href={ "#move-" (index) } { (move_data.name) } }
+            @for metric in &METRICS { td { (metric.text(move_data).unwrap_or_default()) } }
+            td { (format_active_frames(move_data, EN_DASH)) }
+        }
+    }
+}

@@ -1,0 +1,57 @@
+//! Finds the file that refers to a PNG. Such a PNG is an author's art, and must not be replaced.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use passframe_compiler::Moveset;
+
+use super::inputs::is_tiled_file;
+use super::{has_extension, is_same_file};
+
+/// How many folders are searched: the PNG's own and three above it, which reaches a moveset's root
+/// from `art/effects/fire/`.
+const SEARCHED_FOLDERS: usize = 4;
+/// The most that is read of one file. No source or map may be larger.
+const MAX_TEXT_BYTES: u64 = 16 << 20;
+
+/// Finds a source or Tiled file that refers to a PNG, among a command's inputs and near the PNG. The
+/// search goes beyond the inputs so that one fighter's render cannot replace another's sprite.
+pub(super) fn find_referring_file(
+    png: &Path,
+    inputs: impl Iterator<Item = PathBuf>,
+) -> Option<PathBuf> {
+    let nearby_files = png.ancestors().skip(1).take(SEARCHED_FOLDERS).flat_map(list_folder);
+    inputs.chain(nearby_files).find(|file| can_refer_to_art(file) && refers_to(file, png))
+}
+
+/// Lists the entries of a folder that can be read.
+fn list_folder(folder: &Path) -> Vec<PathBuf> {
+    let Ok(entries) = folder.read_dir() else { return Vec::new() };
+    entries.flatten().map(|entry| entry.path()).collect()
+}
+
+fn can_refer_to_art(file: &Path) -> bool {
+    (Moveset::is_source(&file.to_string_lossy()) || is_tiled_file(file)) && file.is_file()
+}
+
+/// Whether a file has a PNG's path in double quotes, relative to the file's own folder, as both source
+/// and Tiled's XML write it. This needs no parsing, so it also protects the art of a moveset that has
+/// errors.
+fn refers_to(file: &Path, png: &Path) -> bool {
+    let mut bytes = Vec::new();
+    // A file that cannot be read refers to nothing.
+    _ = File::open(file).and_then(|reader| reader.take(MAX_TEXT_BYTES).read_to_end(&mut bytes));
+    let folder = file.parent().unwrap_or(file);
+    let is_xml = is_tiled_file(file);
+    for quoted_text in String::from_utf8_lossy(&bytes).split('"') {
+        let mut path = quoted_text.replace('\\', "/");
+        if is_xml {
+            path = path.replace("&apos;", "'").replace("&amp;", "&");
+        }
+        if has_extension(Path::new(&path), "png") && is_same_file(&folder.join(path), png) {
+            return true;
+        }
+    }
+    false
+}

@@ -1,18 +1,15 @@
-//! `new`, `test` and `frames`, and the tutorial that leads through them.
+//! The commands `new`, `test` and `frames`, and the tutorial that leads an author through them.
 
 mod support;
 
-use std::fs;
 use std::path::Path;
+use std::{env, fs};
 
-use support::{Ran, folder_with, run, words};
+use support::{folder_with, run, run_args, split_arguments};
 
-fn root() -> &'static Path {
-    Path::new(concat!(env!("CARGO_MANIFEST_DIR"), "/.."))
-}
-
-/// One quick move, and no others to measure.
-const STUB: &str = "entity Fighter {
+/// A fighter with one quick move, and no others to measure. Its doc comment is unsafe to paste into a
+/// spreadsheet or a web page.
+const STUB_FIGHTER: &str = "entity Fighter {
     start = Idle
     action Idle { enter { play Idle }; step { if !held(up) && !held(down) && !held(right) && on_ground && take(attack) { goto Poke } } }
     action Poke { enter { play Poke }; step { if done { goto Idle } } }
@@ -22,69 +19,93 @@ const STUB: &str = "entity Fighter {
     test \"it pokes\" { tap(attack); wait 3; log(frame); assert(hitboxes() == 1) }
 }";
 
+fn repository_root() -> &'static Path {
+    Path::new(concat!(env!("CARGO_MANIFEST_DIR"), "/.."))
+}
+
 #[test]
 fn every_bundled_moveset_passes_its_tests_and_snapshots() {
-    let update = std::env::var("INSTA_UPDATE").is_ok_and(|update| update == "always");
+    let is_updating = env::var("INSTA_UPDATE").is_ok_and(|value| value == "always");
+    let update_flag = if is_updating { "--update" } else { "" };
     for name in passframe_movesets::names() {
         let is_fighter = passframe_movesets::fighters().any(|fighter| fighter == name);
         let parent = if is_fighter { "movesets/fighters" } else { "movesets" };
-        let ran = run(
-            root(),
-            &words(&format!("test {parent}/{name} {}", if update { "--update" } else { "" })),
-        );
-        assert_eq!((ran.code, &ran.err[..]), (0, ""), "{}", ran.out);
-        assert!(
-            ran.out.matches("ok  ").count() >= 7 && ran.out.contains("frames.txt"),
-            "{}",
-            ran.out
-        );
+
+        let output = run(repository_root(), &format!("test {parent}/{name} {update_flag}"));
+
+        output.assert_success();
+        assert_eq!(output.stderr, "");
+        assert!(output.stdout.matches("ok  ").count() >= 7, "{}", output.describe());
+        output.assert_stdout_contains("frames.txt");
     }
 }
 
-/// A `text` block has lines that the command before it must print.
+/// Follows the tutorial's code blocks in order. A `moves FILE` block writes a file, a `diff FILE` block
+/// edits one, and an `sh` block runs commands. Any other has lines that the last command must print.
 #[test]
 fn the_tutorial_works_as_written() {
-    let (folder, page) =
-        (folder_with(&[]), fs::read_to_string(root().join("docs/tutorial.md")).unwrap());
-    let (mut printed, mut commands) = (String::new(), 0);
-    for block in page.split("```").skip(1).step_by(2) {
-        let (head, body) = block.split_once('\n').unwrap();
-        match head
-            .split_once(' ')
-            .map_or((head, None), |(sort, file)| (sort, Some(folder.path().join(file))))
-        {
-            ("moves", Some(file)) => fs::write(file, body).unwrap(),
-            ("diff", Some(file)) => {
-                let [old, new] = ['+', '-'].map(|other| {
-                    body.split_inclusive('\n')
-                        .filter(|line| !line.starts_with(other))
-                        .map(|line| &line[1..])
-                        .collect::<String>()
-                });
-                let text = fs::read_to_string(&file).unwrap();
-                assert!(text.contains(&old), "{old}");
-                fs::write(file, text.replace(&old, &new)).unwrap();
+    let folder = folder_with(&[]);
+    let tutorial = fs::read_to_string(repository_root().join("docs/tutorial.md")).unwrap();
+    let mut last_printed = String::new();
+    let mut command_count = 0;
+
+    for code_block in tutorial.split("```").skip(1).step_by(2) {
+        let (info, body) = code_block.split_once('\n').unwrap();
+        if let Some(file_name) = info.strip_prefix("moves ") {
+            fs::write(folder.path().join(file_name), body).unwrap();
+        } else if let Some(file_name) = info.strip_prefix("diff ") {
+            apply_diff(&folder.path().join(file_name), body);
+        } else if info == "sh" || info.starts_with("sh ") {
+            for command_line in body.lines().filter(|line| !needs_graphics(line)) {
+                last_printed = run_tutorial_command(folder.path(), command_line);
+                command_count += 1;
             }
-            ("sh", _) => {
-                // These two need a screen or OpenGL.
-                for line in
-                    body.lines().filter(|line| !line.contains(" play ") && !line.contains("--html"))
-                {
-                    let Ran { code, out, err } = run(folder.path(), &words(line)[1..]);
-                    assert!(code < 2 && !err.contains("warning"), "{line}\n{err}");
-                    (printed, commands) = (out + &err, commands + 1);
-                }
+        } else {
+            for line in body.lines() {
+                assert!(last_printed.contains(line), "{line}\n{last_printed}");
             }
-            _ => body.lines().for_each(|line| assert!(printed.contains(line), "{line}\n{printed}")),
         }
     }
-    assert_eq!((commands, folder.path().join("rook.pfpack").is_file()), (6, true));
+
+    assert_eq!(command_count, 6);
+    assert!(folder.path().join("rook.pfpack").is_file());
+}
+
+fn needs_graphics(command_line: &str) -> bool {
+    command_line.contains(" play ") || command_line.contains("--html")
+}
+
+/// Runs a line that starts with `passframe`, and returns all that it printed. The command may fail on
+/// the moveset, since the tutorial shows mistakes too, but it must give no warning.
+fn run_tutorial_command(folder: &Path, command_line: &str) -> String {
+    let output = run_args(folder, &split_arguments(command_line)[1..]);
+    assert!(output.exit_code < 2, "{}", output.describe());
+    output.assert_stderr_lacks("warning");
+    output.stdout + &output.stderr
+}
+
+/// Edits a file by a diff in which each line starts with `+`, `-` or a space.
+fn apply_diff(file: &Path, diff: &str) {
+    let mut old_text = String::new();
+    let mut new_text = String::new();
+    for line in diff.split_inclusive('\n') {
+        let (marker, content) = line.split_at(1);
+        if marker != "+" {
+            old_text += content;
+        }
+        if marker != "-" {
+            new_text += content;
+        }
+    }
+    let text = fs::read_to_string(file).unwrap();
+    assert!(text.contains(&old_text), "{old_text}");
+    fs::write(file, text.replace(&old_text, &new_text)).unwrap();
 }
 
 #[test]
-fn new_names_a_fighter_after_its_folder_and_replaces_nothing() {
-    let folder = folder_with(&[("mine/notes.txt", b"keep"), ("empty/.git/HEAD", b"")]);
-    for (path, name) in [
+fn new_names_a_fighter_after_its_folder() {
+    let folder = folder_with(&[("empty/.git/HEAD", b"")]);
+    for (path, fighter_name) in [
         ("iron-monk", "IronMonk"),
         ("a/élan vital", "ÉlanVital"),
         ("empty", "Empty"),
@@ -93,78 +114,104 @@ fn new_names_a_fighter_after_its_folder_and_replaces_nothing() {
         ("fighter", "Rookie"),
         ("humanoid", "Humanoid"),
     ] {
-        assert!(
-            run(folder.path(), &["new", path]).err.starts_with(&format!("made {name},")),
-            "{path}"
-        );
-        let ran = run(folder.path(), &["test", path]);
-        assert_eq!(
-            (ran.code, ran.err, ran.out.ends_with("1 passed, 0 failed\n")),
-            (0, String::new(), true)
-        );
+        let created = run_args(&folder, &["new", path]);
+        let tested = run_args(&folder, &["test", path]);
+
+        let greeting = format!("made {fighter_name},");
+        assert!(created.stderr.starts_with(&greeting), "{}", created.describe());
+        tested.assert_success();
+        assert_eq!(tested.stderr, "");
+        assert!(tested.stdout.ends_with("1 passed, 0 failed\n"), "{}", tested.describe());
     }
-    assert_eq!(run(folder.path(), &["fmt", "--check", "iron-monk"]).code, 0);
-    for taken in ["mine", "iron-monk", "mine/notes.txt"] {
-        assert_eq!(run(folder.path(), &["new", taken]).code, 2);
+}
+
+#[test]
+fn a_new_fighter_is_already_formatted() {
+    let folder = folder_with(&[]);
+    run(&folder, "new iron-monk").assert_success();
+
+    run(&folder, "fmt --check iron-monk").assert_success();
+}
+
+#[test]
+fn new_replaces_nothing() {
+    let folder = folder_with(&[("mine/notes.txt", b"keep")]);
+    run(&folder, "new iron-monk").assert_success();
+
+    for taken_path in ["mine", "iron-monk", "mine/notes.txt"] {
+        run_args(&folder, &["new", taken_path]).assert_exit_code(2);
     }
 }
 
 #[test]
 fn snapshots_show_what_changed_and_forgive_what_git_does_to_text() {
-    let folder = folder_with(&[("stub.moves", STUB.as_bytes())]);
-    let test = |more: &str| run(folder.path(), &words(&format!("test stub.moves {more}")));
-    let first = test("");
-    assert!(
-        first.code == 0
-            && first.out.contains("tick 3: 3")
-            && first.out.contains("no snapshots yet"),
-        "{}",
-        first.out
-    );
-    assert_eq!(test("--update").code, 0);
-    let frames = folder.path().join("stub.frames.txt");
-    fs::write(
-        &frames,
-        format!(
-            "\u{feff}{}",
-            fs::read_to_string(&frames).unwrap().trim_end().replace('\n', " \r\n")
-        ),
-    )
-    .unwrap();
-    assert!(test("").out.ends_with("3 passed, 0 failed\n"));
+    let folder = folder_with(&[("stub.moves", STUB_FIGHTER.as_bytes())]);
+    let frames_snapshot = folder.path().join("stub.frames.txt");
 
-    fs::write(folder.path().join("stub.moves"), STUB.replace("at 3;", "at 4;")).unwrap();
-    let changed = test("");
-    assert_eq!(changed.code, 1);
-    insta::assert_snapshot!(changed.out);
-    assert_eq!([test("--update").code, test("--only nothing").code], [1, 2]);
-    fs::remove_file(frames).unwrap();
-    assert!(test("").out.contains("it is missing"));
+    let first = run(&folder, "test stub.moves");
+    first.assert_success();
+    first.assert_stdout_contains("tick 3: 3");
+    first.assert_stdout_contains("no snapshots yet");
+
+    // A byte-order mark, trailing spaces and Windows line endings are no change.
+    run(&folder, "test stub.moves --update").assert_success();
+    let table = fs::read_to_string(&frames_snapshot).unwrap();
+    let windows_table = format!("\u{feff}{}", table.trim_end().replace('\n', " \r\n"));
+    fs::write(&frames_snapshot, windows_table).unwrap();
+    let unchanged = run(&folder, "test stub.moves");
+    assert!(unchanged.stdout.ends_with("3 passed, 0 failed\n"), "{}", unchanged.describe());
+
+    // A later hitbox fails the fighter's own test and both snapshots.
+    fs::write(folder.path().join("stub.moves"), STUB_FIGHTER.replace("at 3;", "at 4;")).unwrap();
+    let changed = run(&folder, "test stub.moves");
+    changed.assert_exit_code(1);
+    insta::assert_snapshot!(changed.stdout);
+
+    // Updating the snapshots does not excuse the failed test.
+    run(&folder, "test stub.moves --update").assert_exit_code(1);
+    run(&folder, "test stub.moves --only nothing").assert_exit_code(2);
+
+    fs::remove_file(frames_snapshot).unwrap();
+    run(&folder, "test stub.moves").assert_stdout_contains("it is missing");
 }
 
 #[test]
 fn frame_data_comes_in_every_form_with_the_authors_text_as_text() {
-    let later = STUB
+    let rebalanced = STUB_FIGHTER
         .replace("at 3;", "at 2;")
         .replace("damage: 4", "damage: 3.5")
         .replace("start =", "weight = 90; start =");
-    let folder = folder_with(&[
-        ("a.moves", STUB.as_bytes()),
-        ("b.moves", later.as_bytes()),
-        ("site/index.html", b"mine"),
-    ]);
-    let frames = |more: &str| run(folder.path(), &words(&format!("frames {more}")));
-    let forms = [
-        "a.moves",
-        "a.moves --json",
-        "a.moves --csv",
-        "b.moves --diff a.moves",
-        "a.moves --diff a.moves",
+    let folder =
+        folder_with(&[("a.moves", STUB_FIGHTER.as_bytes()), ("b.moves", rebalanced.as_bytes())]);
+    let command_lines = [
+        "frames a.moves",
+        "frames a.moves --json",
+        "frames a.moves --csv",
+        "frames b.moves --diff a.moves",
+        "frames a.moves --diff a.moves",
     ];
-    insta::assert_snapshot!(forms.map(|form| frames(form).out).join("\n"));
 
-    assert_eq!([frames("a.moves --html site").code, frames("a.moves --json --csv").code], [2, 2]);
-    assert_eq!([frames("a.moves --html page").code, frames("a.moves --html page").code], [0, 0]);
+    let outputs = command_lines.map(|command_line| run(&folder, command_line).stdout);
+
+    insta::assert_snapshot!(outputs.join("\n"));
+}
+
+#[test]
+fn frames_refuses_two_formats_at_once_and_a_page_that_it_did_not_write() {
+    let folder = folder_with(&[("a.moves", STUB_FIGHTER.as_bytes()), ("site/index.html", b"mine")]);
+
+    run(&folder, "frames a.moves --json --csv").assert_exit_code(2);
+    run(&folder, "frames a.moves --html site").assert_exit_code(2);
+}
+
+#[test]
+fn the_frame_data_page_can_be_written_again_and_escapes_the_authors_text() {
+    let folder = folder_with(&[("a.moves", STUB_FIGHTER.as_bytes())]);
+
+    run(&folder, "frames a.moves --html page").assert_success();
+    run(&folder, "frames a.moves --html page").assert_success();
+
     let page = fs::read_to_string(folder.path().join("page/index.html")).unwrap();
-    assert!(page.contains("&lt;script&gt;alert(1)") && page.matches("<script>").count() == 1);
+    assert!(page.contains("&lt;script&gt;alert(1)"));
+    assert_eq!(page.matches("<script>").count(), 1);
 }

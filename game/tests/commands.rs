@@ -1,21 +1,19 @@
-//! The commands, run as an author runs them.
+//! The commands for writing a moveset, run as an author runs them: their output and their exit codes.
 
 mod support;
 
-use std::io::{BufRead, BufReader};
+use std::fs;
 use std::path::Path;
-use std::process::{Command, Stdio};
-use std::sync::mpsc;
+use std::process::Stdio;
+use std::sync::mpsc::Receiver;
 use std::time::Duration;
-use std::{fs, thread};
 
 use serde_json::{Value, json};
-use support::{Ran, folder_with, run, words};
+use support::{
+    ChildGuard, ISLET_MAP, RunOutput, folder_with, passframe_in, read_lines_in_background, run,
+};
 
-fn ticks(ran: &Ran) -> Vec<Value> {
-    ran.out.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
-}
-
+/// An entity with a move that works, a move that faults, and an action that takes an argument.
 const PROBE: &[u8] = b"entity Probe {
     var zero = 0
     subaction Jab(frames: 6) { main { at 5; hitbox(id: 0); log(7) } }
@@ -23,7 +21,14 @@ const PROBE: &[u8] = b"entity Probe {
     action Stun(ticks: int) {}
 }";
 
-/// Each file of `timelines/` starts with a command, and the table that it must give.
+/// A fighter with the warnings `late_at` and `unused`.
+const TWO_WARNINGS: &str = "entity Été: Fighter {
+    override subaction Jab1 { main { at 9; at 3 } }
+    var spare = 0
+}
+";
+
+/// Each file in `timelines/` starts with comments that give a command, and the table that it must yield.
 #[test]
 fn each_timeline_is_as_its_file_says() {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/timelines");
@@ -33,38 +38,46 @@ fn each_timeline_is_as_its_file_says() {
         let source = fs::read_to_string(&file).unwrap();
         let command = source.lines().find_map(|line| line.strip_prefix("// passframe ")).unwrap();
         let table = source.lines().skip_while(|line| !line.starts_with("// tick")).skip(1);
-        let expected: Vec<_> = table.take_while(|line| line.starts_with("//")).collect();
+        let expected_rows: Vec<_> = table.take_while(|line| line.starts_with("//")).collect();
 
-        let ran = run(&folder, &words(&format!("{command} --json")));
-        assert_eq!((ran.code, &ran.err[..]), (0, ""));
-        let rows = ticks(&ran).into_iter().map(|tick| {
-            let all = |field: &str| tick[field].as_array().unwrap().iter();
-            let hitboxes: Vec<_> = all("hitboxes").map(|hitbox| hitbox["id"].to_string()).collect();
-            let logs: Vec<_> = all("events")
-                .filter(|event| event["name"] == "log")
-                .map(|event| event["args"]["value"].to_string())
-                .collect();
-            let frame =
-                if tick["done"] == true { "done".into() } else { tick["frame"].to_string() };
-            let (number, subaction) =
-                (tick["tick"].to_string(), tick["subaction"].as_str().unwrap());
-            format!(
-                "// {number:>4}  {subaction:<9}  {frame:>5}  {:<8}  {}",
-                hitboxes.join(" "),
-                logs.join(" ")
-            )
-            .trim_end()
-            .to_owned()
-        });
-        assert_eq!(rows.collect::<Vec<_>>(), expected, "{}", file.display());
+        let output = run(&folder, &format!("{command} --json"));
+
+        output.assert_success();
+        assert_eq!(output.stderr, "");
+        let rows: Vec<_> = output.json_lines().iter().map(timeline_row).collect();
+        assert_eq!(rows, expected_rows, "{}", file.display());
     }
+}
+
+/// Formats one tick of `trace --json` as a row of a timeline's table.
+fn timeline_row(tick: &Value) -> String {
+    let number = tick["tick"].to_string();
+    let subaction = tick["subaction"].as_str().unwrap();
+    let frame = if tick["done"] == true { "done".into() } else { tick["frame"].to_string() };
+    let mut hitbox_ids = Vec::new();
+    for hitbox in tick["hitboxes"].as_array().unwrap() {
+        hitbox_ids.push(hitbox["id"].to_string());
+    }
+    let mut logs = Vec::new();
+    for event in tick["events"].as_array().unwrap() {
+        if event["name"] == "log" {
+            logs.push(event["args"]["value"].to_string());
+        }
+    }
+    let hitbox_ids = hitbox_ids.join(" ");
+    let logs = logs.join(" ");
+    let row = format!("// {number:>4}  {subaction:<9}  {frame:>5}  {hitbox_ids:<8}  {logs}");
+    row.trim_end().to_owned()
 }
 
 #[test]
 fn a_trace_has_its_json_fields_and_stops_when_the_subaction_is_done() {
     let folder = folder_with(&[("probe.moves", PROBE)]);
-    let ticks = ticks(&run(folder.path(), &words("trace probe.moves --subaction Jab --json")));
+
+    let ticks = run(&folder, "trace probe.moves --subaction Jab --json").json_lines();
+
     assert_eq!(ticks.len(), 7);
+    let fifth_tick = &ticks[4];
     for (field, value) in [
         ("tick", json!(5)),
         ("action", json!(null)),
@@ -72,23 +85,23 @@ fn a_trace_has_its_json_fields_and_stops_when_the_subaction_is_done() {
         ("frame", json!(5)),
         ("done", json!(false)),
     ] {
-        assert_eq!(ticks[4].get(field), Some(&value));
+        assert_eq!(fifth_tick.get(field), Some(&value), "{field}");
     }
     assert_eq!(
-        ticks[4]["events"][1],
+        fifth_tick["events"][1],
         json!({"name": "log", "list": "main", "frame": 5, "args": {"value": 7}})
     );
 }
 
 #[test]
-fn a_trace_reads_well() {
-    let ran =
-        run(Path::new("."), &words("trace mallet --subaction Jab1 --input 8:attack --ticks 16"));
-    insta::assert_snapshot!("trace", ran.out);
+fn a_trace_prints_a_table() {
+    let output = run(".", "trace mallet --subaction Jab1 --input 8:attack --ticks 16");
+
+    insta::assert_snapshot!("trace", output.stdout);
 }
 
 #[test]
-fn exit_codes_tell_the_moveset_from_the_call() {
+fn exit_codes_distinguish_a_bad_moveset_from_a_bad_command_line() {
     let folder = folder_with(&[
         ("probe.moves", PROBE),
         ("warned.moves", b"entity A: Fighter { var weight = 1 }"),
@@ -98,7 +111,8 @@ fn exit_codes_tell_the_moveset_from_the_call() {
         ("cut.pfpack", b"PASSFRAME\0\x01"),
         ("notes/jab.moves.txt", PROBE),
     ]);
-    for (line, code, message) in [
+    let faulting_trace = "trace probe.moves --subaction Slip";
+    for (command_line, exit_code, message) in [
         ("check probe.moves", 0, "probe.moves has no errors"),
         ("check Mallet", 0, "has no errors"),
         ("check std", 0, "has no errors"),
@@ -108,11 +122,7 @@ fn exit_codes_tell_the_moveset_from_the_call() {
         ("check cut.pfpack", 1, "cut short"),
         ("build wrong -o out.pfpack", 1, "wrong has 1 error"),
         ("disasm wrong", 1, "E201"),
-        (
-            "trace probe.moves --subaction Slip",
-            1,
-            "probe.moves:4: fault in Probe, subaction Slip, frame 2",
-        ),
+        (faulting_trace, 1, "probe.moves:4: fault in Probe, subaction Slip, frame 2"),
         ("play probe.moves", 1, "has no fighter"),
         ("check missing", 2, "no file or folder `missing`"),
         ("check notes", 2, "its name ends in `.txt`"),
@@ -130,9 +140,13 @@ fn exit_codes_tell_the_moveset_from_the_call() {
         ("trace probe.moves --subaction Jab --input 9-5:up", 2, "should be like"),
         ("trace two.moves --subaction Jab1", 2, "choose one of `A`, `B`"),
     ] {
-        let ran = run(folder.path(), &words(line));
-        assert!(ran.code == code && ran.err.contains(message), "{line}: {}\n{}", ran.code, ran.err);
-        assert!(ran.out.is_empty() || line.contains("Slip"), "{line}");
+        let output = run(&folder, command_line);
+
+        output.assert_exit_code(exit_code);
+        output.assert_stderr_contains(message);
+        if command_line != faulting_trace {
+            assert_eq!(output.stdout, "", "{command_line}");
+        }
     }
     assert_eq!(fs::read(folder.path().join("probe.moves")).unwrap(), PROBE);
     assert!(!folder.path().join("out.pfpack").exists());
@@ -147,39 +161,46 @@ fn a_build_is_the_same_from_any_folder_and_does_all_that_its_source_does() {
         ("copy (2)/parts/probe.moves~", PROBE),
         ("copy (2)/.git/probe.moves", PROBE),
     ]);
-    let here = folder.path();
-    assert_eq!(run(here, &words("build a -o a.pfpack")).code, 0);
-    assert_eq!(run(&here.join("copy (2)"), &words("build . -o ../b.pfpack")).code, 0);
-    assert_eq!(fs::read(here.join("a.pfpack")).unwrap(), fs::read(here.join("b.pfpack")).unwrap());
-    for command in ["disasm #", "trace # --subaction Slip"] {
-        let [source, package] =
-            ["a", "b.pfpack"].map(|path| run(here, &words(&command.replace('#', path))));
-        assert!(!source.out.is_empty());
-        assert_eq!((source.code, source.out, source.err), (package.code, package.out, package.err));
+
+    run(&folder, "build a -o a.pfpack").assert_success();
+    run(folder.path().join("copy (2)"), "build . -o ../b.pfpack").assert_success();
+
+    let read = |name| fs::read(folder.path().join(name)).unwrap();
+    assert_eq!(read("a.pfpack"), read("b.pfpack"));
+    for command in ["disasm", "trace --subaction Slip"] {
+        let from_source = run(&folder, &format!("{command} a"));
+        let from_package = run(&folder, &format!("{command} b.pfpack"));
+
+        assert_ne!(from_source.stdout, "");
+        assert_eq!(from_source.exit_code, from_package.exit_code);
+        assert_eq!(from_source.stdout, from_package.stdout);
+        assert_eq!(from_source.stderr, from_package.stderr);
     }
 }
 
 #[test]
 fn check_and_play_take_a_stage() {
-    let islet = include_str!("../../movesets/stages/islet.tmx");
-    let broken = islet.replace("\"blast\"", "\"scenery\"");
-    let folder = folder_with(&[("R&D é.TMX", islet.as_bytes()), ("bad.tmx", broken.as_bytes())]);
-    for (line, code, said) in [
+    let broken_map = ISLET_MAP.replace("\"blast\"", "\"scenery\"");
+    let folder =
+        folder_with(&[("R&D é.TMX", ISLET_MAP.as_bytes()), ("bad.tmx", broken_map.as_bytes())]);
+    for (command_line, exit_code, message) in [
         ("check 'R&D é.TMX'", 0, "has no errors"),
         ("check quarry", 0, "has no errors"),
         ("check bad.tmx", 1, "there are no blast lines"),
         ("play --stage bad.tmx", 1, "bad.tmx has 1 error"),
         ("play --stage quary", 2, "one of islet, foundry, glacier, quarry"),
     ] {
-        let ran = run(folder.path(), &words(line));
-        assert!(ran.code == code && ran.err.contains(said), "{line}: {}", ran.err);
+        let output = run(&folder, command_line);
+
+        output.assert_exit_code(exit_code);
+        output.assert_stderr_contains(message);
     }
 }
 
 #[test]
 fn render_and_lut_refuse_what_they_cannot_do_before_they_draw() {
     let folder = folder_with(&[("probe.moves", PROBE), ("mine.lut.png", b"graded")]);
-    for (line, code, said) in [
+    for (command_line, exit_code, message) in [
         ("render mallet --subaction Jab1 -o jab.jpg", 2, "must end in .gif or .png"),
         ("render mallet --subaction Jab9 -o jab.png", 2, "there is no subaction `Jab9`"),
         ("render mallet --subaction Jab1 --start 99 -o jab.png", 2, "over before --start"),
@@ -187,126 +208,165 @@ fn render_and_lut_refuse_what_they_cannot_do_before_they_draw() {
         ("render probe.moves --subaction Slip -o slip.png", 1, "division by zero"),
         ("lut -o mine.lut.png", 2, "is there already"),
     ] {
-        let ran = run(folder.path(), &words(line));
-        assert!(ran.code == code && ran.err.contains(said), "{line}: {}", ran.err);
+        let output = run(&folder, command_line);
+
+        output.assert_exit_code(exit_code);
+        output.assert_stderr_contains(message);
     }
-    assert_eq!(fs::read_dir(&folder).unwrap().count(), 2);
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 2, "no file is added");
 }
 
-const LATE: &str = "entity Été: Fighter {\n    override subaction Jab1 { main { at 9; at 3 } }\n    var spare = 0\n}\n";
+#[test]
+fn warnings_can_be_allowed_and_denied() {
+    let folder = folder_with(&[("a.moves", TWO_WARNINGS.as_bytes())]);
+    for (flags, exit_code, message) in [
+        ("", 0, "has no errors, and 2 warnings"),
+        ("--allow unused", 0, "and 1 warning"),
+        ("--deny late_at", 1, "has 1 error; for more on one, run `passframe explain W401`"),
+        ("--deny all --allow late_at", 1, "error[W202]"),
+        ("--deny late", 2, "late_at"),
+    ] {
+        let output = run(&folder, &format!("check a.moves {flags}"));
+
+        output.assert_exit_code(exit_code);
+        output.assert_stderr_contains(message);
+    }
+}
 
 #[test]
-fn warnings_can_be_allowed_denied_explained_and_read_as_json() {
-    let folder = folder_with(&[
-        ("a.moves", LATE.as_bytes()),
-        ("b.moves", "entity É: Fihgter {}".as_bytes()),
-    ]);
-    for (line, code, said) in [
-        ("check a.moves", 0, "has no errors, and 2 warnings"),
-        ("check a.moves --allow unused", 0, "and 1 warning"),
-        (
-            "check a.moves --deny late_at",
-            1,
-            "has 1 error; for more on one, run `passframe explain W401`",
-        ),
-        ("check a.moves --deny all --allow late_at", 1, "error[W202]"),
-        ("check a.moves --deny late", 2, "late_at"),
-        ("explain w401", 0, "  + wait 3"),
-        ("explain E999", 2, "there is no code"),
-    ] {
-        let ran = run(folder.path(), &words(line));
-        assert!(ran.code == code && (ran.out + &ran.err).contains(said), "{line}: {}", ran.err);
-    }
-    let place =
-        json!({ "file": "b.moves", "line": 1, "column": 11, "end_line": 1, "end_column": 18 });
-    let with = |more: Value| {
-        Value::from_iter(
-            [place.clone(), more].iter().flat_map(|part| part.as_object().unwrap().clone()),
-        )
-    };
-    let wanted = with(json!({
-        "severity": "error", "code": "E201", "name": null, "message": "there is no entity `Fihgter`",
-        "hint": "did you mean `Fighter`?", "related": [], "fix": with(json!({ "text": "Fighter" })),
-    }));
-    assert_eq!(ticks(&run(folder.path(), &words("check b.moves --json"))), [wanted]);
+fn explain_indents_the_example_of_a_code_in_any_letter_case() {
+    let output = run(folder_with(&[]), "explain w401");
+
+    output.assert_success();
+    output.assert_stdout_contains("  + wait 3");
+}
+
+#[test]
+fn explain_refuses_an_unknown_code() {
+    let output = run(folder_with(&[]), "explain E999");
+
+    output.assert_exit_code(2);
+    output.assert_stderr_contains("there is no code");
+}
+
+#[test]
+fn a_diagnostic_can_be_read_as_json() {
+    let folder = folder_with(&[("b.moves", "entity É: Fihgter {}".as_bytes())]);
+
+    let records = run(&folder, "check b.moves --json").json_lines();
+
+    let expected = json!({
+        "severity": "error",
+        "code": "E201",
+        "name": null,
+        "message": "there is no entity `Fihgter`",
+        "hint": "did you mean `Fighter`?",
+        "related": [],
+        "file": "b.moves", "line": 1, "column": 11, "end_line": 1, "end_column": 18,
+        "fix": {
+            "text": "Fighter",
+            "file": "b.moves", "line": 1, "column": 11, "end_line": 1, "end_column": 18,
+        },
+    });
+    assert_eq!(records, [expected]);
 }
 
 #[test]
 fn a_watch_checks_once_for_each_save_even_by_renaming() {
-    let folder = folder_with(&[("a.moves", LATE.as_bytes())]);
-    let mut command = Command::new(env!("CARGO_BIN_EXE_passframe"));
-    command.args(["check", "a.moves", "--watch"]).current_dir(&folder).stderr(Stdio::piped());
-    let mut watch = command.spawn().unwrap();
-    let (lines, (sender, verdicts)) =
-        (BufReader::new(watch.stderr.take().unwrap()).lines(), mpsc::channel());
-    let is_verdict = |line: &String| line.contains("a.moves has");
-    thread::spawn(move || {
-        lines.map_while(Result::ok).filter(is_verdict).try_for_each(|line| sender.send(line))
-    });
-    let mut said = vec![verdicts.recv_timeout(Duration::from_secs(120))];
-    for source in ["entity {", "entity A {}"] {
+    let folder = folder_with(&[("a.moves", TWO_WARNINGS.as_bytes())]);
+    let save_by_renaming = |source: &str| {
         fs::write(folder.path().join(".a.swp"), source).unwrap();
         fs::rename(folder.path().join(".a.swp"), folder.path().join("a.moves")).unwrap();
-        said.push(verdicts.recv_timeout(Duration::from_secs(120)));
+    };
+    let mut command = passframe_in(folder.path());
+    command.args(["check", "a.moves", "--watch"]).stderr(Stdio::piped());
+    let mut watch = ChildGuard::spawn(&mut command);
+    let stderr_lines = read_lines_in_background(watch.child.stderr.take().unwrap());
+
+    let at_start = next_verdict(&stderr_lines).unwrap();
+    save_by_renaming("entity {");
+    let after_breaking = next_verdict(&stderr_lines).unwrap();
+    save_by_renaming("entity A {}");
+    let after_fixing = next_verdict(&stderr_lines).unwrap();
+    drop(watch);
+
+    assert!(at_start.ends_with("2 warnings"), "{at_start}");
+    assert!(after_breaking.starts_with("error"), "{after_breaking}");
+    assert!(after_fixing.ends_with("no errors"), "{after_fixing}");
+    assert_eq!(next_verdict(&stderr_lines), None);
+}
+
+/// Waits for the line that ends a check of `a.moves`. Returns `None` if the watch ends or stalls first.
+fn next_verdict(stderr_lines: &Receiver<String>) -> Option<String> {
+    loop {
+        let line = stderr_lines.recv_timeout(Duration::from_secs(120)).ok()?;
+        if line.contains("a.moves has") {
+            return Some(line);
+        }
     }
-    watch.kill().unwrap();
-    watch.wait().unwrap();
-    let said: Vec<_> = said.into_iter().flatten().chain(verdicts).collect();
-    assert!(
-        matches!(&said[..], [a, b, c] if a.ends_with("2 warnings") && b.starts_with("error") && c.ends_with("no errors")),
-        "{said:?}"
-    );
 }
 
 #[test]
-fn fmt_rewrites_only_what_it_can_read_and_check_rewrites_nothing() {
+fn fmt_check_lists_a_file_and_leaves_it_alone() {
+    let folder = folder_with(&[("f/sub/a.moves", b"const A=1")]);
+
+    let output = run(&folder, "fmt f/sub --check");
+
+    output.assert_exit_code(1);
+    assert!(output.stdout.trim_end().ends_with("a.moves"), "{}", output.describe());
+    assert_eq!(fs::read_to_string(folder.path().join("f/sub/a.moves")).unwrap(), "const A=1");
+}
+
+#[test]
+fn fmt_rewrites_only_the_files_that_it_can_parse() {
     let folder = folder_with(&[("f/sub/a.moves", b"const A=1"), ("f/b.rig", b"rig  R {")]);
+
+    run(&folder, "fmt f").assert_exit_code(1);
+
     let read = |name| fs::read_to_string(folder.path().join(name)).unwrap();
-    let checked = run(folder.path(), &words("fmt f/sub --check"));
-    assert_eq!((checked.code, checked.out.trim_end().ends_with("a.moves")), (1, true));
-    assert_eq!(read("f/sub/a.moves"), "const A=1");
-    assert_eq!(run(folder.path(), &words("fmt f")).code, 1);
-    assert_eq!([read("f/sub/a.moves"), read("f/b.rig")], ["const A = 1\n", "rig  R {"]);
-    assert_eq!(
-        ["fmt f/sub/a.moves --check", "fmt mallet"]
-            .map(|line| run(folder.path(), &words(line)).code),
-        [0, 2]
-    );
+    assert_eq!(read("f/sub/a.moves"), "const A = 1\n");
+    assert_eq!(read("f/b.rig"), "rig  R {");
+    run(&folder, "fmt f/sub/a.moves --check").assert_success();
 }
 
 #[test]
-fn a_sound_file_in_the_folder_can_be_named() {
+fn fmt_refuses_a_bundled_moveset() {
+    run(folder_with(&[]), "fmt mallet").assert_exit_code(2);
+}
+
+#[test]
+fn a_sound_file_can_be_named_by_a_folder_but_not_by_a_single_file() {
     let folder = folder_with(&[
         ("a.moves", b"fn thump() { sound(\"thud\") }"),
         ("sounds/thud.OGG", include_bytes!("../../tests/sounds/tone.ogg")),
     ]);
-    assert_eq!(
-        ["check .", "check a.moves"].map(|line| run(folder.path(), &words(line)).code),
-        [0, 1]
-    );
+
+    run(&folder, "check .").assert_success();
+    run(&folder, "check a.moves").assert_exit_code(1);
 }
 
 #[test]
 #[cfg(target_os = "linux")]
 fn with_no_display_the_game_says_so() {
-    for line in ["", "play mallet"] {
-        let ran = run(Path::new("."), &words(line));
-        assert!(
-            ran.code == 2 && ran.err.contains("no display") && !ran.err.contains("panic"),
-            "{}",
-            ran.err
-        );
+    for command_line in ["", "play mallet"] {
+        let output = run(".", command_line);
+
+        output.assert_exit_code(2);
+        output.assert_stderr_contains("no display");
+        output.assert_stderr_lacks("panic");
     }
 }
 
 #[test]
-fn each_shell_is_told_of_the_commands_and_their_options() {
+fn completions_cover_the_commands_and_their_flags_in_each_known_shell() {
     let folder = folder_with(&[]);
     for shell in ["bash", "zsh", "fish", "elvish", "powershell"] {
-        let script = run(folder.path(), &["completions", shell]).out;
-        assert!(script.contains("workshop") && script.contains("hitboxes"), "{shell}");
+        let output = run(&folder, &format!("completions {shell}"));
+
+        output.assert_stdout_contains("workshop");
+        output.assert_stdout_contains("hitboxes");
     }
-    assert_eq!(run(folder.path(), &["completions", "csh"]).code, 2);
+    run(&folder, "completions csh").assert_exit_code(2);
 }
 
 #[test]
@@ -318,15 +378,25 @@ entity Teller: Fighter {
     subaction Fire(frames: 9) { main { at 2; spawn(Bolt) } }
 }";
     let folder = folder_with(&[("a.moves", source)]);
-    let logs = |line: &str| {
-        let ran = run(folder.path(), &words(line));
-        assert_eq!(ticks(&ran).is_empty(), !line.contains("--json"), "{line}: {}", ran.err);
-        Vec::from_iter(ran.err.lines().filter(|it| it.starts_with("tick ")).map(String::from))
-    };
-    let own = "tick 3, player 1: hello";
-    let spawned = "tick 5, player 1: 2";
-    assert_eq!(logs("sim --fighters a.moves,mallet --ticks 9 --record a.pfreplay --json"), [own]);
-    assert_eq!(logs("replay a.pfreplay --verify --json"), [own]);
-    assert_eq!(logs("render a.moves --subaction Fire -o a.gif"), [own, spawned]);
-    assert_eq!(logs("trace a.moves --subaction Fire --json"), [spawned]);
+    let fighter_log = "tick 3, player 1: hello";
+    let bolt_log = "tick 5, player 1: 2";
+
+    let sim = run(&folder, "sim --fighters a.moves,mallet --ticks 9 --record a.pfreplay --json");
+    let replay = run(&folder, "replay a.pfreplay --verify --json");
+    let render = run(&folder, "render a.moves --subaction Fire -o a.gif");
+    let trace = run(&folder, "trace a.moves --subaction Fire --json");
+
+    assert_eq!(logs_on_stderr(&sim), [fighter_log]);
+    assert_eq!(logs_on_stderr(&replay), [fighter_log]);
+    assert_eq!(logs_on_stderr(&render), [fighter_log, bolt_log]);
+    // A trace has the traced entity's own logs among its events.
+    assert_eq!(logs_on_stderr(&trace), [bolt_log]);
+    for output in [sim, replay, trace] {
+        assert!(!output.json_lines().is_empty(), "{}", output.describe());
+    }
+    assert_eq!(render.stdout, "");
+}
+
+fn logs_on_stderr(output: &RunOutput) -> Vec<&str> {
+    output.stderr.lines().filter(|line| line.starts_with("tick ")).collect()
 }

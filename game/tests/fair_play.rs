@@ -1,9 +1,10 @@
-//! `passframe check --rules`
+//! `passframe check --rules`, which checks a fighter against the rules of fair play.
 
 mod support;
 
-use support::{folder_with, run, words};
+use support::{folder_with, run};
 
+/// A valid fighter that breaks many limits, four of them on line 9.
 const OGRE: &str = "\
 rig Tiny { bone body { ellipse(radius: 8); hurtbox(radius: 1) } }
 
@@ -28,30 +29,34 @@ entity Ogre: Fighter { // allow(missing_animations)
 #[test]
 fn it_points_at_each_line_over_a_limit_and_shows_the_cost() {
     let folder = folder_with(&[("ogre.moves", OGRE.as_bytes())]);
-    let check = |line| run(folder.path(), &words(line));
-    let source = check("check ogre.moves --rules standard");
-    assert_eq!(
-        (
-            source.code,
-            check("check ogre.moves").code,
-            check("build ogre.moves -o ogre.pfpack").code
-        ),
-        (1, 0, 0)
-    );
-    insta::assert_snapshot!(source.err + &source.out);
 
-    for line in
-        ["check ogre.moves --rules standard --json", "check ogre.pfpack --rules standard --json"]
-    {
-        let ran = check(line);
-        let records: Vec<serde_json::Value> =
-            ran.out.lines().map(|it| serde_json::from_str(it).unwrap()).collect();
-        let on_line_9 = records.iter().filter(|it| it["line"] == 9 && it["code"] == "E801").count();
-        assert_eq!(
-            (ran.code, on_line_9, &records.last().unwrap()["fair"]),
-            (1, 4, &false.into()),
-            "{line}"
-        );
+    let output = run(&folder, "check ogre.moves --rules standard");
+
+    output.assert_exit_code(1);
+    insta::assert_snapshot!(output.stderr + &output.stdout);
+}
+
+#[test]
+fn an_unfair_fighter_passes_a_check_with_no_rules() {
+    let folder = folder_with(&[("ogre.moves", OGRE.as_bytes())]);
+
+    run(&folder, "check ogre.moves").assert_success();
+}
+
+#[test]
+fn json_gives_the_line_of_a_violation_in_source_and_in_a_package() {
+    let folder = folder_with(&[("ogre.moves", OGRE.as_bytes())]);
+    run(&folder, "build ogre.moves -o ogre.pfpack").assert_success();
+
+    for path in ["ogre.moves", "ogre.pfpack"] {
+        let output = run(&folder, &format!("check {path} --rules standard --json"));
+
+        output.assert_exit_code(1);
+        let records = output.json_lines();
+        let on_line_9 =
+            records.iter().filter(|record| record["line"] == 9 && record["code"] == "E801");
+        assert_eq!(on_line_9.count(), 4, "{path}");
+        assert_eq!(records.last().unwrap()["fair"], false, "{path}");
     }
 }
 
@@ -59,14 +64,14 @@ fn it_points_at_each_line_over_a_limit_and_shows_the_cost() {
 fn a_fighter_within_every_limit_can_still_be_over_the_budget() {
     let rules = "\u{feff}budget = 20\r\n[weight]\r\nmax = 160\r\ncost = 20";
     let folder = folder_with(&[("light.rules.toml", rules.as_bytes())]);
-    let check = |name| run(folder.path(), &["check", name, "--rules", "light.rules.toml"]);
-    let (light, heavy) = (check("thistle"), check("cairn"));
-    assert!(
-        light.code == 0
-            && light.out.ends_with("Thistle costs 16 of a budget of 20, and keeps to the rules.\n")
-    );
-    assert!(
-        heavy.code == 1
-            && heavy.err.starts_with("error[E802]: Cairn costs 27, and the budget is 20")
-    );
+
+    let light = run(&folder, "check thistle --rules light.rules.toml");
+    let heavy = run(&folder, "check cairn --rules light.rules.toml");
+
+    light.assert_success();
+    let verdict = "Thistle costs 16 of a budget of 20, and keeps to the rules.\n";
+    assert!(light.stdout.ends_with(verdict), "{}", light.describe());
+    heavy.assert_exit_code(1);
+    let error = "error[E802]: Cairn costs 27, and the budget is 20";
+    assert!(heavy.stderr.starts_with(error), "{}", heavy.describe());
 }

@@ -1,55 +1,69 @@
-//! Files as people save them.
+//! Movesets as different systems and editors save them: line endings, Unicode forms, path separators
+//! and stray files.
 
-#[expect(dead_code, reason = "these tests read no standard output")]
 mod support;
 
 use std::fs;
 
-use support::{folder_with, run, words};
+use support::{folder_with, run};
 
-const PUFF: &[u8] = include_bytes!("../../movesets/fighters/wick/puff.png");
+const SPRITE_PNG: &[u8] = include_bytes!("../../movesets/fighters/wick/puff.png");
 
-fn wearing(path: &str) -> String {
+/// Backups, lock files and other files that are no part of a moveset.
+const STRAY_FILES: [&str; 7] =
+    ["a.moves~", "a.moves.bak", "#a.moves#", ".#a.moves", "~$a.moves", ".git/b.moves", "Thumbs.db"];
+
+/// Returns the source of a fighter whose rig has one sprite.
+fn source_with_sprite(sprite_path: &str) -> String {
     format!(
-        "rig R: Humanoid {{\n    bone a {{ sprite(\"{path}\") }} // 日本\n}}\nentity Zoë: Fighter {{ rig = R }}\n"
+        "rig R: Humanoid {{
+    bone a {{ sprite(\"{sprite_path}\") }} // 日本
+}}
+entity Zoë: Fighter {{ rig = R }}
+"
     )
+}
+
+/// Builds a folder that has the source, a sprite and the stray files, and returns the package's bytes.
+#[track_caller]
+fn build(source: &str, sprite_path: &str) -> Vec<u8> {
+    let sprite_path = format!("mö 日本/{sprite_path}");
+    let stray_paths = STRAY_FILES.map(|name| format!("mö 日本/{name}"));
+    let mut files = vec![("mö 日本/a.moves", source.as_bytes()), (&sprite_path, SPRITE_PNG)];
+    for path in &stray_paths {
+        files.push((path, b"junk {"));
+    }
+    let folder = folder_with(&files);
+    run(&folder, "build 'mö 日本' -o 'ö ö.pfpack'").assert_success();
+    fs::read(folder.path().join("ö ö.pfpack")).unwrap()
 }
 
 #[test]
 fn a_moveset_builds_the_same_however_it_is_saved() {
-    let build = |source: &str, image: &str| {
-        let junk = [
-            "a.moves~",
-            "a.moves.bak",
-            "#a.moves#",
-            ".#a.moves",
-            "~$a.moves",
-            ".git/b.moves",
-            "Thumbs.db",
-        ];
-        let names = junk.map(|name| format!("mö 日本/{name}"));
-        let image = format!("mö 日本/{image}");
-        let mut files = vec![("mö 日本/a.moves", source.as_bytes()), (&image, PUFF)];
-        files.extend(names.iter().map(|name| (&name[..], &b"junk {"[..])));
-        let folder = folder_with(&files);
-        let ran = run(folder.path(), &words("build 'mö 日本' -o 'ö ö.pfpack'"));
-        assert_eq!(ran.code, 0, "{}", ran.err);
-        fs::read(folder.path().join("ö ö.pfpack")).unwrap()
-    };
-    let (path, apart) = ("art/né 1.png", "art/ne\u{301} 1.png");
-    let (clean, expected) = (wearing(path), build(&wearing(path), path));
-    let windows =
-        format!("\u{feff}{}", clean.trim_end().replace('\n', "\r\n").replace("    ", "\t"));
-    let paths = [r"art\né 1.png", r".\art\\né 1.png", apart].map(wearing);
-    for source in [windows, clean.replace(" {", "\u{a0}{")].iter().chain(&paths) {
-        assert!(build(source, path) == expected, "{source}");
+    // These are one name in Unicode's forms NFC and NFD.
+    let composed_path = "art/né 1.png";
+    let decomposed_path = "art/ne\u{301} 1.png";
+    let plain_source = source_with_sprite(composed_path);
+    let expected = build(&plain_source, composed_path);
+
+    let with_crlf_and_tabs = plain_source.trim_end().replace('\n', "\r\n").replace("    ", "\t");
+    let with_no_break_spaces = plain_source.replace(" {", "\u{a0}{");
+    for source in [
+        format!("\u{feff}{with_crlf_and_tabs}"),
+        with_no_break_spaces,
+        source_with_sprite(r"art\né 1.png"),
+        source_with_sprite(r".\art\\né 1.png"),
+        source_with_sprite(decomposed_path),
+    ] {
+        assert!(build(&source, composed_path) == expected, "{source}");
     }
-    assert!(build(&clean, apart) == expected);
+    assert!(build(&plain_source, decomposed_path) == expected);
 }
 
 #[test]
-fn the_wrong_letter_case_gets_the_right_spelling() {
-    let folder =
-        folder_with(&[("a.moves", wearing(r"ART\PUFF.PNG").as_bytes()), ("Art/Puff.png", PUFF)]);
-    assert!(run(folder.path(), &["check", "."]).err.contains("did you mean `Art/Puff.png`?"));
+fn a_path_in_the_wrong_letter_case_gets_a_hint_with_the_right_one() {
+    let source = source_with_sprite(r"ART\PUFF.PNG");
+    let folder = folder_with(&[("a.moves", source.as_bytes()), ("Art/Puff.png", SPRITE_PNG)]);
+
+    run(&folder, "check .").assert_stderr_contains("did you mean `Art/Puff.png`?");
 }

@@ -15,7 +15,7 @@ const MAX_BINARY_LINES: usize = 6000;
 /// Stands for the items that `lib.rs` or `main.rs` defines itself.
 const ROOT: &str = "(root)";
 
-/// For each top-level module, the others that it names.
+/// Maps each top-level module to the other modules that it names.
 type Dependencies = BTreeMap<String, BTreeSet<String>>;
 
 fn game_folder() -> &'static Path {
@@ -24,9 +24,12 @@ fn game_folder() -> &'static Path {
 
 /// Lists the `src` folder of the binary, and of each crate under it.
 fn source_folders() -> Vec<PathBuf> {
-    let crates = fs::read_dir(game_folder()).unwrap().map(|entry| entry.unwrap().path());
-    let folders = crates.chain([game_folder().into()]).map(|folder| folder.join("src"));
-    folders.filter(|folder| folder.is_dir()).collect()
+    let mut folders = vec![game_folder().join("src")];
+    for entry in fs::read_dir(game_folder()).unwrap() {
+        folders.push(entry.unwrap().path().join("src"));
+    }
+    folders.retain(|folder| folder.is_dir());
+    folders
 }
 
 fn rust_files(folder: &Path) -> impl Iterator<Item = PathBuf> {
@@ -34,7 +37,7 @@ fn rust_files(folder: &Path) -> impl Iterator<Item = PathBuf> {
     paths.filter(|path| path.extension().is_some_and(|extension| extension == "rs"))
 }
 
-/// Reads a file without its comments, and without a `mod tests` at its end.
+/// Reads a file without its comments, and without the `super::` paths of a `mod tests` at its end.
 fn read_code(file: &Path) -> String {
     let text = fs::read_to_string(file).unwrap();
     // In an inline module `super` is the file itself, which is no dependency.
@@ -48,16 +51,19 @@ fn is_name_character(character: char) -> bool {
     character.is_alphanumeric() || character == '_' || character == '*'
 }
 
+fn first_word(text: &str) -> &str {
+    text.trim_start().split(|c| !is_name_character(c)).next().unwrap()
+}
+
 /// Lists the first segment of each path after a prefix: `a` and `c` for `crate::{a::b, c}`.
 fn names_after<'a>(code: &'a str, prefix: &str) -> Vec<&'a str> {
-    let first_word = |text: &'a str| text.trim_start().split(|c| !is_name_character(c)).next();
     let mut names = Vec::new();
     for rest in code.split(prefix).skip(1) {
-        match rest.strip_prefix('{') {
-            Some(group) => {
-                names.extend(group.split(';').next().unwrap().split(',').flat_map(first_word))
-            }
-            None => names.extend(first_word(rest)),
+        if let Some(group_onwards) = rest.strip_prefix('{') {
+            let group = group_onwards.split(';').next().unwrap();
+            names.extend(group.split(',').map(first_word));
+        } else {
+            names.push(first_word(rest));
         }
     }
     names.retain(|name| !name.is_empty());
@@ -78,10 +84,10 @@ fn root_imports(root_code: &str) -> BTreeMap<String, String> {
     imports
 }
 
+/// Reads the dependencies among the top-level modules of the crate in a `src` folder.
 fn dependencies(source: &Path) -> Dependencies {
-    let root_file =
-        ["lib.rs", "main.rs"].map(|name| source.join(name)).into_iter().find(|file| file.exists());
-    let root_file = root_file.unwrap();
+    let is_library = source.join("lib.rs").exists();
+    let root_file = source.join(if is_library { "lib.rs" } else { "main.rs" });
     let imports = root_imports(&read_code(&root_file));
     let is_module =
         |name: &str| source.join(name).is_dir() || source.join(format!("{name}.rs")).exists();
@@ -89,21 +95,23 @@ fn dependencies(source: &Path) -> Dependencies {
     let mut dependencies = Dependencies::new();
     for file in rust_files(source).filter(|file| *file != root_file) {
         let relative = file.strip_prefix(source).unwrap().with_extension("");
-        let mut path: Vec<_> = relative.iter().map(|part| part.to_str().unwrap()).collect();
-        path.retain(|&part| part != "mod");
-        let module = path[0];
+        let mut module_path: Vec<_> = relative.iter().map(|part| part.to_str().unwrap()).collect();
+        module_path.retain(|&part| part != "mod");
+        let module = module_path[0];
         // The root owns every module, so a module that uses the root's own items makes a cycle.
         if module != "tests" {
             dependencies.entry(ROOT.into()).or_default().insert(module.into());
         }
 
         let code = read_code(&file);
-        let up_to_root = "super::".repeat(path.len());
+        let up_to_root = "super::".repeat(module_path.len());
         for name in [names_after(&code, "crate::"), names_after(&code, &up_to_root)].concat() {
-            let target = match imports.get(name) {
-                _ if is_module(name) => name,
-                Some(origin) => origin,
-                None => ROOT,
+            let target = if is_module(name) {
+                name
+            } else if let Some(origin) = imports.get(name) {
+                origin
+            } else {
+                ROOT
             };
             if target != module {
                 dependencies.entry(module.into()).or_default().insert(target.into());
@@ -113,15 +121,15 @@ fn dependencies(source: &Path) -> Dependencies {
     dependencies
 }
 
-/// Removes modules that are on no cycle, and returns what is left.
+/// Repeatedly removes each module that uses no other or that no other uses. Only cycles are left.
 fn cyclic_part(mut dependencies: Dependencies) -> Dependencies {
     loop {
         let before = dependencies.clone();
-        let used: BTreeSet<_> = before.values().flatten().collect();
-        dependencies.retain(|module, targets| {
+        let used_modules: BTreeSet<_> = before.values().flatten().collect();
+        for targets in dependencies.values_mut() {
             targets.retain(|target| before.contains_key(target));
-            !targets.is_empty() && used.contains(module)
-        });
+        }
+        dependencies.retain(|module, targets| !targets.is_empty() && used_modules.contains(module));
         if dependencies == before {
             return dependencies;
         }
@@ -159,7 +167,7 @@ fn a_cycle_is_found_through_a_group_a_re_export_and_super() {
 #[test]
 fn the_binary_crate_stays_small() {
     let source = game_folder().join("src");
-    let lines: usize =
+    let line_count: usize =
         rust_files(&source).map(|file| fs::read_to_string(file).unwrap().lines().count()).sum();
-    assert!(lines < MAX_BINARY_LINES, "the binary has {lines} lines");
+    assert!(line_count < MAX_BINARY_LINES, "the binary has {line_count} lines");
 }

@@ -1,129 +1,113 @@
-//! The commands that play matches with no window.
+//! The commands that play matches with no window: `sim`, `replay --verify` and `balance`.
 
 mod support;
 
 use std::fs;
-use std::path::Path;
 
-use serde_json::{Value, json};
-use support::{folder_with, run, words};
+use serde_json::json;
+use support::{ISLET_MAP, folder_with, run, run_json, verify_replay};
 
-fn result(folder: &Path, line: &str) -> Value {
-    let ran = run(folder, &words(line));
-    assert_eq!(ran.code, 0, "{}", ran.err);
-    serde_json::from_str(&ran.out).unwrap()
-}
-
-/// It leaves the stage by itself after a second, over and over.
-const LEMMING: &[u8] = b"entity Lemming: Fighter { var age = 0; on tick { age += 1; if age % 60 == 0 { position = (0, -9999) } } }";
+/// A fighter who self-destructs once a second.
+const LEMMING: &[u8] = b"entity Lemming: Fighter {
+    var age = 0
+    on tick { age += 1; if age % 60 == 0 { position = (0, -9999) } }
+}";
 
 #[test]
 fn every_name_that_is_listed_can_be_played() {
-    let stage = include_bytes!("../../movesets/stages/islet.tmx");
     let folder = folder_with(&[
         ("home/content/Mallet/a.moves", LEMMING),
         ("home/content/twins.moves", b"entity Castor: Fighter {}\nentity Pollux: Fighter {}"),
-        ("home/content/more/my isle.TMX", stage),
+        ("home/content/more/my isle.TMX", ISLET_MAP.as_bytes()),
         ("home/content/broken.moves", b"entity {"),
     ]);
-    let ran = run(folder.path(), &["list", "--json"]);
-    assert!(
-        ran.code == 0
-            && ran.err.contains(
-                "`broken.moves` in the content folder is left out:\n  broken.moves, line 1:"
-            ),
-        "{}",
-        ran.err
+    // A bundled fighter has this moveset's name, so the moveset is listed by its path.
+    let lemming_path = folder.path().join("home/content/Mallet");
+
+    let list = run(&folder, "list --json");
+
+    list.assert_success();
+    list.assert_stderr_contains(
+        "`broken.moves` in the content folder is left out:\n  broken.moves, line 1:",
     );
-    let (listed, own) = (
-        serde_json::from_str::<Value>(&ran.out).unwrap(),
-        folder.path().join("home/content/Mallet"),
-    );
-    assert_eq!(
-        listed["fighters"],
-        json!([
-            "mallet",
-            "thistle",
-            "cairn",
-            "wick",
-            "pavise",
-            own,
-            "twins/Castor",
-            "twins/Pollux"
-        ])
-    );
+    let listed = list.json();
+    let expected_fighters = json!([
+        "mallet",
+        "thistle",
+        "cairn",
+        "wick",
+        "pavise",
+        lemming_path,
+        "twins/Castor",
+        "twins/Pollux"
+    ]);
+    assert_eq!(listed["fighters"], expected_fighters);
     assert_eq!(listed["stages"], json!(["islet", "foundry", "glacier", "quarry", "my isle"]));
-    let played = result(
-        folder.path(),
-        &format!(
-            "sim --fighters '{},twins/Pollux' --stage 'my isle' --cpu 1 --json",
-            own.display()
-        ),
-    );
-    let players = played["players"].as_array().unwrap();
-    assert_eq!(
-        (&played["winner"], &played["ticks"], &players[1]["fighter"]),
-        (&json!(1), &json!(180), &json!("Pollux"))
-    );
-    assert_eq!([&players[0]["falls"], &players[1]["falls"]], [3, 0]);
+
+    let fighters = format!("{},twins/Pollux", lemming_path.display());
+    let result =
+        run_json(&folder, &format!("sim --fighters '{fighters}' --stage 'my isle' --cpu 1 --json"));
+
+    assert_eq!(result["winner"], 1);
+    assert_eq!(result["ticks"], 180);
+    assert_eq!(result["players"][0]["falls"], 3);
+    assert_eq!(result["players"][1]["falls"], 0);
+    assert_eq!(result["players"][1]["fighter"], "Pollux");
 }
 
 #[test]
 fn a_seed_gives_one_match_whose_replay_outlives_its_moveset() {
-    let folder = folder_with(&[(
-        "slip.moves",
-        b"entity Slip: Fighter { var zero = 0; on hurt { log(1 / zero) } }",
-    )]);
-    let sim = |more: &str| {
-        result(
-            folder.path(),
-            &format!(
-                "sim --fighters slip.moves,thistle --cpu 1,6 --stage foundry --ticks 400 --json {more}"
-            ),
-        )
-    };
-    let first = sim("--record a.pfreplay");
-    assert!(first == sim("--seed 0") && first["hash"] != sim("--seed 1")["hash"]);
-    assert!(
-        first["ticks"] == 400 && first["winner"].is_null() && first["faults"].as_u64() > Some(0),
-        "{first}"
-    );
-    assert!(first["players"][1]["damage_dealt"].as_f64() > Some(0.0));
+    let faults_when_hit = b"entity Slip: Fighter { var zero = 0; on hurt { log(1 / zero) } }";
+    let folder = folder_with(&[("slip.moves", faults_when_hit)]);
+    let sim = "sim --fighters slip.moves,thistle --cpu 1,6 --stage foundry --ticks 400 --json";
+
+    let recorded = run_json(&folder, &format!("{sim} --record a.pfreplay"));
+    let same_seed = run_json(&folder, &format!("{sim} --seed 0"));
+    let other_seed = run_json(&folder, &format!("{sim} --seed 1"));
     fs::remove_file(folder.path().join("slip.moves")).unwrap();
-    assert_eq!(result(folder.path(), "replay a.pfreplay --verify --json"), first);
+    let replayed = verify_replay(&folder, "a.pfreplay");
+
+    assert_eq!(recorded["ticks"], 400);
+    assert!(recorded["winner"].is_null(), "{recorded}");
+    assert!(recorded["faults"].as_u64() > Some(0), "{recorded}");
+    assert!(recorded["players"][1]["damage_dealt"].as_f64() > Some(0.0), "{recorded}");
+    assert_eq!(same_seed, recorded);
+    assert_ne!(other_seed["hash"], recorded["hash"]);
+    assert_eq!(replayed, recorded);
 }
 
 #[test]
 fn balance_reports_wins_and_moves() {
     let folder = folder_with(&[("a.moves", LEMMING), ("b.moves", b"entity Plain: Fighter {}")]);
-    let line = "balance --fighters a.moves,b.moves --matches 4 --cpu 4";
-    let report = result(folder.path(), &format!("{line} --json"));
-    let [lemming, plain] = [0, 1].map(|place| &report["fighters"][place]);
-    assert_eq!(
-        (&report["matches"], &lemming["win_rate"], &lemming["falls"], &plain["against"]),
-        (&json!(4), &json!(0.0), &json!(12), &json!([1.0, null]))
-    );
-    assert!(plain["moves"].as_object().unwrap().values().any(|uses| uses != 0));
-    let text = run(folder.path(), &words(line)).out;
-    insta::assert_snapshot!(
-        text.lines().take(6).chain(text.lines().last()).collect::<Vec<_>>().join("\n")
-    );
+    let balance = "balance --fighters a.moves,b.moves --matches 4 --cpu 4";
+
+    let report = run_json(&folder, &format!("{balance} --json"));
+    let text = run(&folder, balance).stdout;
+
+    let lemming = &report["fighters"][0];
+    let plain = &report["fighters"][1];
+    assert_eq!(report["matches"], 4);
+    assert_eq!(lemming["win_rate"], json!(0.0));
+    assert_eq!(lemming["falls"], 12);
+    assert_eq!(plain["against"], json!([1.0, null]));
+    assert!(plain["moves"].as_object().unwrap().values().any(|count| count != 0));
+
+    // The shares of moves are left out, since they change with the CPU.
+    let mut stable_lines: Vec<_> = text.lines().take(6).collect();
+    stable_lines.push(text.lines().last().unwrap());
+    insta::assert_snapshot!(stable_lines.join("\n"));
 }
 
 #[test]
-fn a_wrong_call_says_what_is_wrong() {
-    let two = include_str!("../../movesets/stages/islet.tmx").replacen(
-        "type=\"spawn\"",
-        "type=\"respawn\"",
-        1,
-    );
+fn a_wrong_command_line_gets_the_reason() {
+    let three_spawn_points = ISLET_MAP.replacen("type=\"spawn\"", "type=\"respawn\"", 1);
     let folder = folder_with(&[
         ("a.moves", LEMMING),
-        ("few.tmx", two.as_bytes()),
+        ("few.tmx", three_spawn_points.as_bytes()),
         ("cut.pfreplay", b"PFREPLAY\0\x01\0x"),
     ]);
-    for (line, code, message) in [
-        ("sim --fighters a.moves", 2, "needs two to four"),
+    for (command_line, exit_code, message) in [
+        ("sim --fighters a.moves", 2, "needs two to four, such as mallet,wick; it has 1"),
         ("sim --fighters a.moves,nobody", 2, "no file or folder `nobody`"),
         ("sim --fighters a.moves,a.moves --cpu 1,2,3", 2, "one for each of the 2 fighters"),
         ("sim --fighters a.moves,a.moves --cpu 10", 2, "1..=9"),
@@ -138,7 +122,9 @@ fn a_wrong_call_says_what_is_wrong() {
         ("replay cut.pfreplay --verify", 1, "cut short"),
         ("replay . --verify", 2, "there is no file"),
     ] {
-        let ran = run(folder.path(), &words(line));
-        assert!(ran.code == code && ran.err.contains(message), "{line}: {}", ran.err);
+        let output = run(&folder, command_line);
+
+        output.assert_exit_code(exit_code);
+        output.assert_stderr_contains(message);
     }
 }

@@ -1,179 +1,204 @@
-//! Online matches between processes, each with folders of its own. All is on the loopback address.
+//! Online matches between headless processes, each with its own folders, on the loopback address.
 
-#[path = "support/proxy.rs"]
-mod proxy;
 mod support;
 
-use std::io::{BufRead, BufReader, Read};
+use std::io::{self, BufRead, BufReader};
 use std::net::{SocketAddr, UdpSocket};
-use std::process::{Child, ChildStderr, ChildStdout, Command, Stdio};
+use std::process::{ChildStderr, ChildStdout, Stdio};
+use std::thread;
+use std::time::Duration;
 
 use serde_json::Value;
-use support::{folder_with, run, words};
+use support::proxy::LossyProxy;
+use support::{ChildGuard, folder_with, passframe_in, read_invite, split_arguments, verify_replay};
 use tempfile::TempDir;
 
-/// A fighter who drops out of the world on a tick, so that a match of one stock is soon decided.
-fn doomed(tick: usize) -> String {
-    format!("var age = 0\non tick {{ age += 1; if age == {tick} {{ position.y = -9000 }} }}")
-}
-
+/// A headless `host` or `join`, whose fighter no other peer has.
 struct Peer {
+    process: ChildGuard,
+    stdout: BufReader<ChildStdout>,
+    stderr: BufReader<ChildStderr>,
     folder: TempDir,
-    child: Child,
-    out: BufReader<ChildStdout>,
-    err: BufReader<ChildStderr>,
 }
 
-struct Ended {
-    code: i32,
-    /// The last line that it printed.
+/// How a peer's process ended.
+struct PeerExit {
+    exit_code: i32,
+    /// The JSON on the last line of standard output, or null if there is none.
     result: Value,
-    err: String,
+    stderr: String,
+}
+
+/// How guests reach the host.
+#[derive(Clone, Copy, PartialEq)]
+enum Network {
+    Direct,
+    /// Each guest goes through a [`LossyProxy`] of its own.
+    Lossy,
 }
 
 impl Peer {
-    /// It brings a fighter that is only in its own content folder.
-    fn start(command: &str, title: &str, members: &str) -> Peer {
-        let source = format!("entity {title}: Fighter {{\n{members}\n}}");
+    /// Starts a peer whose fighter is an entity with this name and these members.
+    fn start(command: &str, fighter_name: &str, members: &str) -> Peer {
+        let source = format!("entity {fighter_name}: Fighter {{\n{members}\n}}");
         let folder = folder_with(&[("home/content/own.moves", source.as_bytes())]);
-        let mut child = Command::new(env!("CARGO_BIN_EXE_passframe"))
-            .args(words(&format!("{command} --fighter own --headless --cpu 2 --json")))
-            .env("PASSFRAME_HOME", folder.path().join("home"))
-            .current_dir(&folder)
-            .stdout(Stdio::piped())
-            .stderr(Stdio::piped())
-            .spawn()
-            .unwrap();
-        let (out, err) = (child.stdout.take().unwrap(), child.stderr.take().unwrap());
-        Peer { folder, child, out: BufReader::new(out), err: BufReader::new(err) }
+        let command_line = format!("{command} --fighter own --headless --cpu 2 --json");
+        let mut command = passframe_in(folder.path());
+        command.args(split_arguments(&command_line)).stdout(Stdio::piped()).stderr(Stdio::piped());
+        let mut process = ChildGuard::spawn(&mut command);
+        let stdout = BufReader::new(process.child.stdout.take().unwrap());
+        let stderr = BufReader::new(process.child.stderr.take().unwrap());
+        Peer { process, stdout, stderr, folder }
     }
 
-    fn host(options: &str, members: &str) -> (Peer, String) {
-        let (mut host, mut line) = (
-            Peer::start(&format!("host --bind 127.0.0.1:0 {options}"), "Host", members),
-            String::new(),
-        );
-        host.out.read_line(&mut line).unwrap();
-        (host, serde_json::from_str::<Value>(&line).unwrap()["invite"].as_str().unwrap().into())
+    /// Starts a host whose fighter is called `Host`, and returns it with its invite.
+    fn host(flags: &str, members: &str) -> (Peer, String) {
+        let mut host = Peer::start(&format!("host --bind 127.0.0.1:0 {flags}"), "Host", members);
+        let invite = read_invite(&mut host.stdout);
+        (host, invite)
     }
 
-    fn end(&mut self) -> Ended {
-        let (mut out, mut err) = (String::new(), String::new());
-        self.out.read_to_string(&mut out).unwrap();
-        self.err.read_to_string(&mut err).unwrap();
-        let result =
-            out.lines().last().map_or(Value::Null, |line| serde_json::from_str(line).unwrap());
-        Ended { code: self.child.wait().unwrap().code().unwrap(), result, err }
+    fn join(invite: &str, fighter_name: &str, members: &str) -> Peer {
+        Peer::start(&format!("join {invite}"), fighter_name, members)
     }
-}
 
-impl Drop for Peer {
-    fn drop(&mut self) {
-        _ = self.child.kill();
-        _ = self.child.wait();
+    fn wait_for_exit(&mut self) -> PeerExit {
+        let stdout = io::read_to_string(&mut self.stdout).unwrap();
+        let stderr = io::read_to_string(&mut self.stderr).unwrap();
+        let result = match stdout.lines().last() {
+            Some(line) => serde_json::from_str(line).unwrap(),
+            None => Value::Null,
+        };
+        let exit_code = self.process.child.wait().unwrap().code().unwrap();
+        PeerExit { exit_code, result, stderr }
     }
 }
 
-fn address(invite: &str) -> SocketAddr {
+fn host_address(invite: &str) -> SocketAddr {
     invite.split('/').nth(2).unwrap().parse().unwrap()
 }
 
-/// All must end well on one hash, with a replay that gives it too.
-fn finish(peers: &mut [Peer]) -> Vec<Value> {
-    let ended: Vec<_> = peers.iter_mut().map(Peer::end).collect();
-    for (peer, Ended { code, result, err }) in peers.iter().zip(&ended) {
-        assert_eq!((*code, &result["desyncs"]), (0, &0.into()), "{err}");
-        let verified = run(
-            peer.folder.path(),
-            &["replay", result["replay"].as_str().unwrap(), "--verify", "--json"],
-        );
-        assert_eq!(verified.code, 0, "{}", verified.err);
-        let replayed: Value = serde_json::from_str(&verified.out).unwrap();
-        for field in ["ticks", "hash", "players"] {
-            assert_eq!(
-                (&result[field], &replayed[field]),
-                (&ended[0].result[field], &result[field])
-            );
-        }
-    }
-    ended.into_iter().map(|ended| ended.result).collect()
+/// Rewrites an invite so that it leads to the host through a proxy.
+fn invite_through(proxy: &LossyProxy, invite: &str) -> String {
+    invite.replace(&host_address(invite).to_string(), &proxy.address.to_string())
 }
 
-/// With a proxy, each guest has one of their own.
-fn play(players: usize, has_proxy: bool) -> Vec<Value> {
-    let (host, invite) = Peer::host(&format!("--players {players} --stocks 1"), "");
-    let proxies: Vec<_> =
-        (1..players as u64).map(|seed| proxy::Proxy::to(address(&invite), seed)).collect();
-    let guests = proxies.iter().zip(2..).map(|(proxy, number)| {
-        let way = if has_proxy { proxy.address } else { address(&invite) };
-        let invite = invite.replace(&address(&invite).to_string(), &way.to_string());
-        Peer::start(
-            &format!("join {invite}"),
-            &format!("Guest{number}"),
-            &doomed(200 + 20 * number),
-        )
-    });
-    let results = finish(&mut Vec::from_iter([host].into_iter().chain(guests)));
-    let mut titles: Vec<_> = results[0]["players"]
-        .as_array()
-        .unwrap()
-        .iter()
-        .map(|it| it["fighter"].as_str().unwrap())
-        .collect();
-    assert!(results[0]["winner"].is_u64());
-    titles[1..].sort_unstable();
-    assert_eq!(titles, ["Host", "Guest2", "Guest3", "Guest4"][..players]);
+/// Returns the members of a fighter who drops out of the world on a tick, so that a match of one stock
+/// is soon decided.
+fn self_destruct_at(tick: usize) -> String {
+    format!("var age = 0\non tick {{ age += 1; if age == {tick} {{ position.y = -9000 }} }}")
+}
+
+/// Waits for every peer, and returns their results. Each must succeed with the same match as the
+/// others, and save a replay that gives that match too.
+fn finish_in_sync(peers: &mut [Peer]) -> Vec<Value> {
+    let exits: Vec<_> = peers.iter_mut().map(Peer::wait_for_exit).collect();
+    for (peer, PeerExit { exit_code, result, stderr }) in peers.iter().zip(&exits) {
+        assert_eq!(*exit_code, 0, "{stderr}");
+        assert_eq!(result["desyncs"], 0, "{stderr}");
+        let replayed = verify_replay(&peer.folder, result["replay"].as_str().unwrap());
+        for field in ["ticks", "hash", "players"] {
+            assert_eq!(result[field], exits[0].result[field], "{field}");
+            assert_eq!(replayed[field], result[field], "{field}");
+        }
+    }
+    exits.into_iter().map(|exit| exit.result).collect()
+}
+
+/// Plays a match of one stock to its end, checks that it had a winner and everyone's fighter, and
+/// returns each peer's result.
+fn play_match(player_count: usize, network: Network) -> Vec<Value> {
+    let (host, invite) = Peer::host(&format!("--players {player_count} --stocks 1"), "");
+    let mut peers = vec![host];
+    let mut proxies = Vec::new();
+    for number in 2..=player_count {
+        let mut guest_invite = invite.clone();
+        if network == Network::Lossy {
+            let proxy = LossyProxy::start(host_address(&invite), number as u64 - 1);
+            guest_invite = invite_through(&proxy, &invite);
+            proxies.push(proxy);
+        }
+        let members = self_destruct_at(200 + 20 * number);
+        peers.push(Peer::join(&guest_invite, &format!("Guest{number}"), &members));
+    }
+
+    let results = finish_in_sync(&mut peers);
+
+    assert!(results[0]["winner"].is_u64(), "{}", results[0]);
+    let players = results[0]["players"].as_array().unwrap();
+    let mut fighter_names: Vec<_> =
+        players.iter().map(|player| player["fighter"].as_str().unwrap()).collect();
+    // The guests may have joined in any order.
+    fighter_names[1..].sort_unstable();
+    assert_eq!(fighter_names, ["Host", "Guest2", "Guest3", "Guest4"][..player_count]);
     results
 }
 
 #[test]
 fn two_and_four_finish_a_match_with_each_others_fighters() {
-    play(2, false);
-    play(4, false);
+    play_match(2, Network::Direct);
+    play_match(4, Network::Direct);
 }
 
 #[test]
 fn two_and_four_finish_a_match_over_a_slow_and_lossy_network() {
-    for players in [2, 4] {
-        assert!(play(players, true).iter().all(|result| result["rollbacks"].as_u64() > Some(0)));
+    for player_count in [2, 4] {
+        for result in play_match(player_count, Network::Lossy) {
+            assert!(result["rollbacks"].as_u64() > Some(0), "{result}");
+        }
     }
 }
 
 #[test]
 fn a_wrong_secret_junk_and_an_endless_loop_do_not_stop_a_match() {
     let (host, invite) = Peer::host("--ticks 120", "");
-    let wrong =
-        format!("{}{}", &invite[..invite.len() - 1], if invite.ends_with('a') { 'b' } else { 'a' });
-    let refused = Peer::start(&format!("join {wrong}"), "Stranger", "").end();
+
+    // An invite ends with its secret.
+    let mut wrong_invite = invite.clone();
+    let last_character = wrong_invite.pop().unwrap();
+    wrong_invite.push(if last_character == 'a' { 'b' } else { 'a' });
+    let refused = Peer::join(&wrong_invite, "Stranger", "").wait_for_exit();
+    assert_eq!(refused.exit_code, 2);
     assert_eq!(
-        (refused.code, &refused.err[..]),
-        (2, "error: the invite's secret is wrong; ask the host to send it again\n")
+        refused.stderr,
+        "error: the invite's secret is wrong; ask the host to send it again\n"
     );
 
-    let spin = "var n = 0\non tick { while n >= 0 { n = (n + 1) % 7 } }";
-    let mut peers = [host, Peer::start(&format!("join {invite}"), "Spinner", spin)];
-    let (socket, mut random) =
-        (UdpSocket::bind("127.0.0.1:0").unwrap(), fastrand::Rng::with_seed(1));
-    while peers[1].child.try_wait().unwrap().is_none() {
-        let length = random.usize(..1400);
-        let junk: Vec<_> = std::iter::repeat_with(|| random.u8(..)).take(length).collect();
-        _ = socket.send_to(&junk, address(&invite));
-        std::thread::sleep(std::time::Duration::from_millis(2));
+    let endless_loop = "var n = 0\non tick { while n >= 0 { n = (n + 1) % 7 } }";
+    let mut guest = Peer::join(&invite, "Spinner", endless_loop);
+    send_junk_until_exit(host_address(&invite), &mut guest);
+
+    let result = &finish_in_sync(&mut [host, guest])[0];
+    assert_eq!(result["ticks"], 120);
+    assert!(result["faults"].as_u64() >= Some(100), "{result}");
+}
+
+/// Sends packets of random bytes to the test's host for as long as a peer is running.
+fn send_junk_until_exit(host: SocketAddr, peer: &mut Peer) {
+    let socket = UdpSocket::bind("127.0.0.1:0").unwrap();
+    let mut rng = fastrand::Rng::with_seed(1);
+    while peer.process.is_running() {
+        let length = rng.usize(..1400);
+        let junk: Vec<_> = (0..length).map(|_| rng.u8(..)).collect();
+        _ = socket.send_to(&junk, host);
+        thread::sleep(Duration::from_millis(2));
     }
-    let result = &finish(&mut peers)[0];
-    assert!(result["ticks"] == 120 && result["faults"].as_u64() >= Some(100), "{result}");
 }
 
 #[test]
-fn a_peer_who_vanishes_is_missed() {
+fn a_peer_who_vanishes_times_out() {
     let (mut host, invite) = Peer::host("--stocks 99", "");
-    let guest = Peer::start(&format!("join {invite}"), "Guest", "");
-    let mut billing = String::new();
-    host.err.read_line(&mut billing).unwrap();
-    assert_eq!(billing, "Host v Guest on Islet\n");
+    let guest = Peer::join(&invite, "Guest", "");
+    // The host describes the match when it starts.
+    let mut description = String::new();
+    host.stderr.read_line(&mut description).unwrap();
+    assert_eq!(description, "Host v Guest on Islet\n");
+
     drop(guest);
-    let Ended { code, result, .. } = host.end();
-    assert_eq!((code, &result["error"]), (2, &"P2 has stopped responding".into()));
+
+    let exit = host.wait_for_exit();
+    assert_eq!(exit.exit_code, 2);
+    assert_eq!(exit.result["error"], "P2 has stopped responding");
 }
 
 #[test]
@@ -181,13 +206,15 @@ fn a_log_is_printed_once_however_often_its_tick_is_rolled_back() {
     // `on tick` does not run in hitlag, so the guest can neither hit, clank nor be hit.
     let bystander = "intangible = true; start = Watch; action Watch {}";
     let (mut host, invite) = Peer::host("--ticks 120", "on tick { log(7) }");
-    let proxy = proxy::Proxy::to(address(&invite), 1);
-    let invite = invite.replace(&address(&invite).to_string(), &proxy.address.to_string());
-    let mut guest = Peer::start(&format!("join {invite}"), "Guest", bystander);
-    let expected: Vec<_> = (1..=120).map(|tick| format!("tick {tick}, player 1: 7")).collect();
-    let ended = [host.end(), guest.end()];
-    for Ended { err, .. } in &ended {
-        assert_eq!(Vec::from_iter(err.lines().filter(|line| line.starts_with("tick "))), expected);
+    let proxy = LossyProxy::start(host_address(&invite), 1);
+    let mut guest = Peer::join(&invite_through(&proxy, &invite), "Guest", bystander);
+
+    let exits = [host.wait_for_exit(), guest.wait_for_exit()];
+
+    let expected_logs: Vec<_> = (1..=120).map(|tick| format!("tick {tick}, player 1: 7")).collect();
+    for exit in &exits {
+        let logs: Vec<_> = exit.stderr.lines().filter(|line| line.starts_with("tick ")).collect();
+        assert_eq!(logs, expected_logs);
     }
-    assert!(ended.iter().any(|ended| ended.result["rollbacks"].as_u64() > Some(0)));
+    assert!(exits.iter().any(|exit| exit.result["rollbacks"].as_u64() > Some(0)));
 }

@@ -1,4 +1,4 @@
-//! No command replaces an input, or a file of another kind than it writes.
+//! The guard on output files: no command replaces an input, or a file of another kind than it writes.
 
 mod support;
 
@@ -6,21 +6,21 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use support::{folder_with, run, words};
+use support::{ISLET_MAP, RunOutput, folder_with, run};
 use tempfile::TempDir;
+use walkdir::WalkDir;
 
 const PNG: &[u8] = include_bytes!("../../movesets/fighters/wick/puff.png");
+/// A fighter with one sprite. Its log shows whether a command got as far as playing.
 const ROOK: &str = r#"rig R: Humanoid { bone a { sprite("art\body.png") } }
 entity Rook: Fighter { rig = R; on tick { log("played") } }"#;
 const TILESET: &str = r#"<tileset name="t" tilewidth="20" tileheight="20" tilecount="1" columns="1">
  <image source="../../tiles/R&amp;D.png" width="20" height="20"/>
 </tileset>"#;
-const SIM: &str = "sim --fighters rook,rook --ticks 2";
-const RENDER: &str = "render rook --subaction Jab1";
 
-/// An author's folder, with a file of each kind.
-fn project() -> TempDir {
-    let map = include_str!("../../movesets/stages/islet.tmx")
+/// Makes an author's folder, with a file of each kind.
+fn project_folder() -> TempDir {
+    let map = ISLET_MAP
         .replace("</properties>", "</properties><tileset firstgid=\"1\" source=\"sets/t.xml\"/>");
     let folder = folder_with(&[
         ("rook/rook.moves", ROOK.as_bytes()),
@@ -41,35 +41,55 @@ fn project() -> TempDir {
         ("notes.pfpack", b"mine"),
         ("replay", b"PFREPLAY\0"),
     ]);
-    assert_eq!(run(folder.path(), &words("build solo.moves -o package")).code, 0);
+    run(&folder, "build solo.moves -o package").assert_success();
     folder
 }
 
-fn contents(folder: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
-    let entries = walkdir::WalkDir::new(folder).into_iter().map(Result::unwrap);
-    let files = entries.filter(|entry| entry.file_type().is_file());
-    files.map(|file| (file.path().into(), fs::read(file.path()).unwrap())).collect()
+/// Replaces `SIM` and `RENDER` in a command line with a short run of that command on Rook.
+fn expand_shorthand(command_line: &str) -> String {
+    command_line
+        .replace("SIM", "sim --fighters rook,rook --ticks 2")
+        .replace("RENDER", "render rook --subaction Jab1")
 }
 
-/// Each command must stop with its reason before it has played or printed anything, and change no file.
+fn run_shorthand(folder: &Path, command_line: &str) -> RunOutput {
+    run(folder, &expand_shorthand(command_line))
+}
+
+/// Reads every regular file under a folder.
+fn read_all_files(folder: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
+    let mut files = BTreeMap::new();
+    for entry in WalkDir::new(folder) {
+        let entry = entry.unwrap();
+        if entry.file_type().is_file() {
+            files.insert(entry.path().into(), fs::read(entry.path()).unwrap());
+        }
+    }
+    files
+}
+
+/// Checks that each command line stops with its reason before it has played or printed anything, and
+/// that it changes no file.
 #[track_caller]
 fn assert_refused(folder: &Path, cases: &[(&str, &str)]) {
-    let before = contents(folder);
-    for (line, reason) in cases {
-        let line = line.replace("SIM", SIM).replace("RENDER", RENDER);
-        let ran = run(folder, &words(&line));
-        let last_line = ran.err.lines().last().unwrap_or_default();
-        assert!(last_line.starts_with("error: cannot write"), "{line}: {}", ran.err);
-        assert!(last_line.contains(reason) && !ran.err.contains("played"), "{line}: {}", ran.err);
-        assert_eq!((ran.code, &ran.out[..]), (2, ""), "{line}");
-        assert!(contents(folder) == before, "{line}");
+    let files_before = read_all_files(folder);
+    for (command_line, reason) in cases {
+        let output = run_shorthand(folder, command_line);
+
+        let last_line = output.stderr.lines().last().unwrap_or_default();
+        assert!(last_line.starts_with("error: cannot write"), "{}", output.describe());
+        assert!(last_line.contains(reason), "{}", output.describe());
+        output.assert_exit_code(2);
+        output.assert_stderr_lacks("played");
+        assert_eq!(output.stdout, "", "{command_line}");
+        assert!(read_all_files(folder) == files_before, "{command_line}");
     }
 }
 
 #[test]
 fn an_input_is_never_replaced() {
     assert_refused(
-        project().path(),
+        project_folder().path(),
         &[
             ("build package -o rook/../package", "this command reads it"),
             ("SIM --rules house_rules --record house_rules", "this command reads it"),
@@ -86,7 +106,7 @@ fn an_input_is_never_replaced() {
 #[test]
 fn art_is_never_replaced_even_if_the_command_does_not_open_it() {
     assert_refused(
-        project().path(),
+        project_folder().path(),
         &[
             ("render mallet --subaction Jab1 -o rook/art/body.png", "rook.moves` uses"),
             ("SIM --stage maps/a.tmx --shot tiles/R&D.png", "t.xml` uses"),
@@ -98,7 +118,7 @@ fn art_is_never_replaced_even_if_the_command_does_not_open_it() {
 #[test]
 fn a_file_of_another_kind_is_never_replaced() {
     assert_refused(
-        project().path(),
+        project_folder().path(),
         &[
             ("build mallet -o notes.pfpack", "it is not a package"),
             ("build mallet -o replay", "it is not a package"),
@@ -116,7 +136,7 @@ fn a_file_of_another_kind_is_never_replaced() {
 #[test]
 fn a_name_that_would_be_read_as_another_kind_is_refused_even_if_it_is_free() {
     assert_refused(
-        project().path(),
+        project_folder().path(),
         &[
             ("SIM --record rook/empty.moves", "a moveset's own file"),
             ("SIM --record NEW.MOVES", "a moveset's own file"),
@@ -133,7 +153,7 @@ fn a_name_that_would_be_read_as_another_kind_is_refused_even_if_it_is_free() {
 #[test]
 fn a_path_that_cannot_be_written_is_refused_before_the_match() {
     assert_refused(
-        project().path(),
+        project_folder().path(),
         &[
             ("SIM --record missing/a.pfreplay", "not found"),
             ("SIM --record maps", "is a directory"),
@@ -146,7 +166,7 @@ fn a_path_that_cannot_be_written_is_refused_before_the_match() {
 #[test]
 #[cfg(unix)]
 fn a_link_does_not_hide_what_it_leads_to() {
-    let folder = project();
+    let folder = project_folder();
     let path = |name: &str| folder.path().join(name);
     fs::create_dir(path("rook/snapshots")).unwrap();
     for (link, target) in [
@@ -173,77 +193,89 @@ fn a_link_does_not_hide_what_it_leads_to() {
             ("test rook --update", "a moveset's own file"),
         ],
     );
-    assert_eq!(run(folder.path(), &words(&format!("{SIM} --record one.pfreplay"))).code, 0);
-    assert!(path("one.pfreplay").is_symlink() && path("unmade").is_file());
+
+    // An allowed write goes through the link, and leaves the link in place.
+    run_shorthand(folder.path(), "SIM --record one.pfreplay").assert_success();
+    assert!(path("one.pfreplay").is_symlink());
+    assert!(path("unmade").is_file());
 }
 
 #[test]
 fn an_earlier_output_or_an_empty_file_is_replaced() {
-    let folder = project();
-    for (line, file, start) in [
+    let folder = project_folder();
+    for (command_line, output_path, magic) in [
         ("build rook -o rook/rook.pfpack", "rook/rook.pfpack", "PASSFRAME"),
         ("build rook -o package", "package", "PASSFRAME"),
-        ("sim --fighters rook,rook --ticks 2 --record replay", "replay", "PFREPLAY"),
-        ("sim --fighters rook,rook --ticks 2 --record blank", "blank", "PFREPLAY"),
+        ("SIM --record replay", "replay", "PFREPLAY"),
+        ("SIM --record blank", "blank", "PFREPLAY"),
     ] {
-        for _ in 0..2 {
-            let ran = run(folder.path(), &words(line));
-            assert_eq!(ran.code, 0, "{line}: {}", ran.err);
-        }
-        let bytes = fs::read(folder.path().join(file)).unwrap();
-        assert!(bytes.starts_with(start.as_bytes()) && bytes.len() > 100, "{line}");
+        run_shorthand(folder.path(), command_line).assert_success();
+        run_shorthand(folder.path(), command_line).assert_success();
+
+        let bytes = fs::read(folder.path().join(output_path)).unwrap();
+        assert!(bytes.starts_with(magic.as_bytes()), "{command_line}");
+        assert!(bytes.len() > 100, "{command_line}");
     }
 }
 
 #[test]
-fn update_mends_a_snapshot_that_is_in_utf_16_or_has_a_merge_conflict() {
+fn update_repairs_a_snapshot_that_is_in_utf_16_or_has_a_merge_conflict() {
     let folder = folder_with(&[("a.moves", b"entity A: Fighter {}")]);
-    let update = || run(folder.path(), &words("test a.moves --update")).code;
-    assert_eq!(update(), 0);
-    let clean = contents(folder.path());
+    run(&folder, "test a.moves --update").assert_success();
+    let clean_files = read_all_files(folder.path());
     for name in ["a.listing.txt", "a.frames.txt"] {
         let path = folder.path().join(name);
         let text = format!("\u{feff}<<<<<<< HEAD\r\n{}", fs::read_to_string(&path).unwrap());
-        fs::write(path, Vec::from_iter(text.encode_utf16().flat_map(u16::to_le_bytes))).unwrap();
+        let utf_16: Vec<_> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+        fs::write(path, utf_16).unwrap();
     }
-    assert!(update() == 0 && contents(folder.path()) == clean);
+
+    run(&folder, "test a.moves --update").assert_success();
+
+    assert!(read_all_files(folder.path()) == clean_files);
 }
 
 #[test]
 #[cfg(target_os = "linux")]
 fn a_pipe_or_a_device_is_written_to() {
-    let folder = project();
-    for (line, start) in [
-        ("build rook -o /dev/stdout", &b"PASSFRAME"[..]),
-        ("sim --fighters rook,rook --ticks 2 --record /dev/stdout", b"PFREPLAY"),
-        ("sim --fighters rook,rook --ticks 2 --json --record /dev/null", b"{"),
+    use support::{passframe_in, split_arguments};
+
+    let folder = project_folder();
+    let cases: [(&str, &[u8]); 4] = [
+        ("build rook -o /dev/stdout", b"PASSFRAME"),
+        ("SIM --record /dev/stdout", b"PFREPLAY"),
+        ("SIM --json --record /dev/null", b"{"),
         ("lut -o /dev/stdout", b"\x89PNG"),
-    ] {
-        let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_passframe"));
-        command.args(words(line)).current_dir(&folder).env("PASSFRAME_HOME", folder.path());
+    ];
+    for (command_line, first_bytes) in cases {
+        // `run` will not do, since it takes standard output for text.
+        let mut command = passframe_in(folder.path());
+        command.args(split_arguments(&expand_shorthand(command_line)));
+
         let output = command.output().unwrap();
-        assert!(output.status.success() && output.stdout.starts_with(start), "{line}");
+
+        assert!(output.status.success(), "{command_line}");
+        assert!(output.stdout.starts_with(first_bytes), "{command_line}");
     }
 }
 
 #[test]
 #[ignore = "needs OpenGL"]
 fn a_render_in_the_movesets_folder_is_replaced_until_a_rig_uses_it() {
-    let folder = project();
-    for line in [
+    let folder = project_folder();
+    for command_line in [
         "RENDER -o rook/body.png",
         "RENDER -o rook/jab.gif",
         "RENDER -o site/move-1.png",
         "SIM --shot rook/sheet.png",
         "RENDER --ticks 2 -o rook/sheet.png",
     ] {
-        for _ in 0..2 {
-            let line = line.replace("SIM", SIM).replace("RENDER", RENDER);
-            let ran = run(folder.path(), &words(&line));
-            assert_eq!(ran.code, 0, "{line}: {}", ran.err);
-        }
+        run_shorthand(folder.path(), command_line).assert_success();
+        run_shorthand(folder.path(), command_line).assert_success();
     }
+
     let rig = "rig S { bone a { sprite(\"sheet.png\") } }";
     fs::write(folder.path().join("rook/more.rig"), rig).unwrap();
+
     assert_refused(folder.path(), &[("RENDER -o rook/sheet.png", "more.rig` uses")]);
 }

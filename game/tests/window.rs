@@ -1,142 +1,172 @@
-//! The real window, with real key presses. It needs Xvfb, xdotool and OpenGL, so it is opt-in:
-//! `cargo test --test window -- --ignored`.
+//! The game and the workshop in a real window, with real key presses and mouse drags. These tests need
+//! Xvfb, xdotool and OpenGL, so they are opt-in: `cargo test --test window -- --ignored`.
 
-#[cfg(unix)]
-#[path = "support/signals.rs"]
-mod signals;
+mod support;
 
-use std::io::{BufRead, BufReader};
+use std::collections::BTreeSet;
 use std::path::Path;
-use std::process::{Child, Command, Stdio};
-use std::sync::mpsc::{self, Receiver};
+use std::process::{Command, Stdio};
+use std::sync::mpsc::Receiver;
 use std::time::{Duration, Instant};
 use std::{fs, thread};
 
-/// Far longer than any step takes, even in software rendering on a busy machine.
-const PATIENCE: Duration = Duration::from_secs(180);
+use passframe_media::{Budget, Image};
+#[cfg(unix)]
+use signal_hook::consts::SIGHUP;
+#[cfg(unix)]
+use support::signals::{TERMINATION_SIGNALS, stop_ignoring_sighup};
+use support::{
+    ChildGuard, PASSFRAME, RunOutput, folder_with, read_lines_in_background, run_args,
+    split_arguments,
+};
+use tempfile::TempDir;
 
-/// A program that is stopped when this is dropped, and the lines that it prints.
-struct Running(Child, Receiver<String>);
+/// The longest wait for any step. It is ample even for software rendering on a busy machine.
+const TIMEOUT: Duration = Duration::from_secs(180);
+const POLL_INTERVAL: Duration = Duration::from_millis(100);
 
-impl Running {
-    fn start(command: &mut Command) -> Running {
-        let mut child = command
-            .stdout(Stdio::piped())
-            .spawn()
-            .unwrap_or_else(|error| panic!("{command:?}: {error}"));
-        let (lines, (sender, receiver)) =
-            (BufReader::new(child.stdout.take().unwrap()).lines(), mpsc::channel());
-        thread::spawn(move || lines.map_while(Result::ok).try_for_each(|line| sender.send(line)));
-        Running(child, receiver)
+/// A process, and the lines that it prints on standard output.
+struct WatchedProcess {
+    process: ChildGuard,
+    lines: Receiver<String>,
+}
+
+impl WatchedProcess {
+    fn start(command: &mut Command) -> WatchedProcess {
+        let mut process = ChildGuard::spawn(command.stdout(Stdio::piped()));
+        let lines = read_lines_in_background(process.child.stdout.take().unwrap());
+        WatchedProcess { process, lines }
+    }
+}
+
+/// The binary's window, on a virtual display of its own that is 1280 by 720.
+struct TestWindow {
+    game: WatchedProcess,
+    /// The value of `DISPLAY`, such as `:1`.
+    display: String,
+    /// The X server. It is the last field, so that it is stopped after the game.
+    _xvfb: WatchedProcess,
+}
+
+impl TestWindow {
+    /// Starts the binary with the player's files in `folder`, and gives its window the focus.
+    fn open(folder: &Path, command_line: &str) -> TestWindow {
+        #[cfg(unix)]
+        stop_ignoring_sighup();
+        // Xvfb picks a free display, and prints its number.
+        let xvfb_arguments = ["-displayfd", "1", "-screen", "0", "1280x720x24"];
+        let xvfb = WatchedProcess::start(Command::new("Xvfb").args(xvfb_arguments));
+        let display = format!(":{}", xvfb.lines.recv_timeout(TIMEOUT).unwrap());
+
+        let mut command = Command::new(PASSFRAME);
+        command.args(split_arguments(command_line)).arg("--mute");
+        command.current_dir(folder).env("PASSFRAME_HOME", folder).env("DISPLAY", &display);
+        let window = TestWindow { game: WatchedProcess::start(&mut command), display, _xvfb: xvfb };
+        window.xdotool("search --sync --onlyvisible --name Passframe windowfocus --sync");
+        window
     }
 
-    /// Does something again and again, until the program prints a line with this in it.
-    fn until(&self, wanted: &str, mut act: impl FnMut()) {
-        let start = Instant::now();
-        while !self.1.try_iter().any(|line| line.contains(wanted)) {
-            assert!(start.elapsed() < PATIENCE, "it never printed `{wanted}`");
-            act();
-            thread::sleep(Duration::from_millis(100));
+    fn xdotool(&self, script: &str) {
+        let mut command = Command::new("xdotool");
+        command.args(script.split(' ')).env("DISPLAY", &self.display);
+        assert!(command.status().unwrap().success(), "xdotool {script}");
+    }
+
+    /// Drags the mouse between two positions, in pixels from the top left of the display.
+    fn drag(&self, [from_x, from_y]: [i32; 2], [to_x, to_y]: [i32; 2]) {
+        self.xdotool(&format!(
+            "mousemove {from_x} {from_y} mousedown 1 mousemove {to_x} {to_y} mouseup 1"
+        ));
+    }
+
+    /// Waits until the binary prints a line that contains `text`.
+    fn wait_for(&self, text: &str) {
+        self.repeat_until(text, || {});
+    }
+
+    /// Presses a key again and again, until the binary prints a line that contains `text`.
+    fn press_until(&self, key: &str, text: &str) {
+        self.repeat_until(text, || self.xdotool(&format!("key {key}")));
+    }
+
+    fn repeat_until(&self, text: &str, action: impl Fn()) {
+        let start_time = Instant::now();
+        while !self.game.lines.try_iter().any(|line| line.contains(text)) {
+            assert!(start_time.elapsed() < TIMEOUT, "the binary never printed `{text}`");
+            action();
+            thread::sleep(POLL_INTERVAL);
         }
     }
 }
 
-impl Drop for Running {
-    fn drop(&mut self) {
-        _ = self.0.kill();
-        _ = self.0.wait();
-    }
-}
-
-/// The game on a screen of its own, with its files in `folder`.
-struct Desk {
-    game: Running,
-    display: String,
-    _screen: Running,
-}
-
-impl Desk {
-    fn open(folder: &Path, arguments: &[&str]) -> Desk {
-        #[cfg(unix)]
-        signals::stop_ignoring_sighup();
-        let screen = Running::start(Command::new("Xvfb").args([
-            "-displayfd",
-            "1",
-            "-screen",
-            "0",
-            "1280x720x24",
-        ]));
-        let display = format!(":{}", screen.1.recv_timeout(PATIENCE).unwrap());
-        let mut game = Command::new(env!("CARGO_BIN_EXE_passframe"));
-        game.args(arguments)
-            .arg("--mute")
-            .current_dir(folder)
-            .env("PASSFRAME_HOME", folder)
-            .env("DISPLAY", &display);
-        let desk = Desk { game: Running::start(&mut game), display, _screen: screen };
-        desk.xdotool("search --sync --onlyvisible --name Passframe windowfocus --sync");
-        desk
-    }
-
-    fn xdotool(&self, line: &str) {
-        assert!(
-            Command::new("xdotool")
-                .args(line.split(' '))
-                .env("DISPLAY", &self.display)
-                .status()
-                .unwrap()
-                .success()
-        );
-    }
+/// Runs `replay --verify` on a replay that the game has saved.
+fn verify_saved_replay(folder: &Path) -> RunOutput {
+    let replay = fs::read_dir(folder.join("replays")).unwrap().next().unwrap().unwrap().path();
+    run_args(folder, &["replay", "--verify", replay.to_str().unwrap()])
 }
 
 #[test]
 #[ignore = "needs Xvfb, xdotool and OpenGL"]
 fn keys_go_from_the_title_to_the_results_and_a_rematch() {
-    let folder = tempfile::tempdir().unwrap();
-    fs::write(folder.path().join("settings.toml"), "rules.stocks = 1").unwrap();
-    let desk = Desk::open(folder.path(), &[]);
-    desk.game.until("Mallet v Thistle on Islet", || desk.xdotool("key Return"));
-    desk.xdotool("keydown a");
-    desk.game.until("player 2 wins", || {});
-    desk.xdotool("keyup a");
-    desk.game.until("Mallet v Thistle on Islet", || desk.xdotool("key Return"));
+    let folder = folder_with(&[("settings.toml", b"rules.stocks = 1")]);
+    let window = TestWindow::open(folder.path(), "");
 
-    let replay =
-        fs::read_dir(folder.path().join("replays")).unwrap().next().unwrap().unwrap().path();
-    let verified = Command::new(env!("CARGO_BIN_EXE_passframe"))
-        .args(["replay", "--verify"])
-        .arg(replay)
-        .output()
-        .unwrap();
-    assert!(
-        verified.status.success() && String::from_utf8_lossy(&verified.stdout).contains("P2 won")
-    );
+    window.press_until("Return", "Mallet v Thistle on Islet");
+    // Player 1 runs off the left of the stage.
+    window.xdotool("keydown a");
+    window.wait_for("player 2 wins");
+    window.xdotool("keyup a");
+    window.press_until("Return", "Mallet v Thistle on Islet");
+
+    let verified = verify_saved_replay(folder.path());
+    verified.assert_success();
+    verified.assert_stdout_contains("P2 won");
 }
 
 #[test]
 #[ignore = "needs Xvfb, xdotool and OpenGL"]
 fn two_play_on_one_keyboard_and_save_a_screenshot() {
-    // Mallet as she is, but telling the terminal what happens to her.
-    let folder = tempfile::tempdir().unwrap();
-    passframe_movesets::files("mallet")
-        .for_each(|(name, bytes)| fs::write(folder.path().join(name), bytes).unwrap());
-    let tell = "extend Mallet { on hurt { log(percent) } }";
-    fs::write(folder.path().join("tell.moves"), tell).unwrap();
-
-    let desk = Desk::open(folder.path(), &["play", ".", "--stocks", "1"]);
+    // The moveset is Mallet, with a log of her damage whenever she is hit.
+    let folder = folder_with(&[("log.moves", b"extend Mallet { on hurt { log(percent) } }")]);
+    for (name, bytes) in passframe_movesets::files("mallet") {
+        fs::write(folder.path().join(name), bytes).unwrap();
+    }
+    let window = TestWindow::open(folder.path(), "play . --stocks 1");
 
     // From where they start, player 1's bolt reaches player 2.
-    desk.game.until("player 2: 4", || desk.xdotool("key k"));
-    desk.xdotool("key F12 keydown Right");
-    desk.game.until("player 1 wins", || {});
+    window.press_until("k", "player 2: 4");
+    // Player 2 runs off the right of the stage.
+    window.xdotool("key F12 keydown Right");
+    window.wait_for("player 1 wins");
 
-    let saved = fs::read(folder.path().join("passframe-1.png")).unwrap();
-    let saved = passframe_media::Image::from_png(&saved, &mut <_>::default()).unwrap();
-    let colors: std::collections::BTreeSet<_> = saved.pixels.iter().collect();
-    assert!(saved.size.to_array() == [1280, 720] && colors.len() > 1000);
+    let png = fs::read(folder.path().join("passframe-1.png")).unwrap();
+    let screenshot = Image::from_png(&png, &mut Budget::default()).unwrap();
+    assert_eq!(screenshot.size.to_array(), [1280, 720]);
+    let colors: BTreeSet<_> = screenshot.pixels.iter().collect();
+    assert!(colors.len() > 1000, "the screenshot has only {} colours", colors.len());
 }
 
+#[test]
+#[cfg(unix)]
+#[ignore = "needs Xvfb, xdotool and OpenGL"]
+fn a_signal_closes_the_window_and_saves_the_replay() {
+    let command_lines =
+        ["play a.moves --cpu 1", "play a.moves --stage windmill_way", "play a.moves"];
+    for (signal, command_line) in TERMINATION_SIGNALS.into_iter().zip(command_lines) {
+        let folder = folder_with(&[("a.moves", b"entity A: Fighter { on tick { log(0) } }")]);
+        let mut window = TestWindow::open(folder.path(), command_line);
+        window.wait_for("tick 200,");
+
+        window.game.process.send_signal(signal);
+
+        window.game.process.assert_ends_by_signal(signal);
+        let verified = verify_saved_replay(folder.path());
+        verified.assert_success();
+        verified.assert_stderr_contains("tick 200,");
+    }
+}
+
+/// The moveset that the workshop edits. Its comments must survive every edit.
 const ARM: &str = "\
 // One arm.
 rig Arm {
@@ -158,97 +188,85 @@ entity Swinger {
 }
 ";
 
-impl Desk {
-    fn drag(&self, [x, y]: [i32; 2], [to_x, to_y]: [i32; 2]) {
-        self.xdotool(&format!("mousemove {x} {y} mousedown 1 mousemove {to_x} {to_y} mouseup 1"));
-    }
-
-    /// Presses Ctrl+S, and gives the file as it then is.
-    fn save(&self, file: &Path) -> String {
-        self.xdotool("key ctrl+s");
-        self.game.until("Saved arm.moves", || {});
-        fs::read_to_string(file).unwrap()
-    }
+/// Opens the workshop on [`ARM`], and waits until it responds to keys.
+fn open_workshop() -> (TempDir, TestWindow) {
+    let folder = folder_with(&[("arm.moves", ARM.as_bytes())]);
+    let window = TestWindow::open(folder.path(), "workshop arm.moves");
+    window.press_until("ctrl+s", "Nothing to save");
+    (folder, window)
 }
 
-/// Its tests know where things are in a window of 1280 by 720.
-fn workshop() -> (Desk, std::path::PathBuf, tempfile::TempDir) {
-    let folder = tempfile::tempdir().unwrap();
-    let file = folder.path().join("arm.moves");
-    fs::write(&file, ARM).unwrap();
-    let desk = Desk::open(folder.path(), &["workshop", "arm.moves"]);
-    desk.game.until("Nothing to save", || desk.xdotool("key ctrl+s"));
-    (desk, file, folder)
+fn read_source(folder: &TempDir) -> String {
+    fs::read_to_string(folder.path().join("arm.moves")).unwrap()
+}
+
+/// Presses Ctrl+S in the workshop, and returns the saved source.
+fn save(window: &TestWindow, folder: &TempDir) -> String {
+    window.xdotool("key ctrl+s");
+    window.wait_for("Saved arm.moves");
+    read_source(folder)
+}
+
+/// Drags the rim of the hitbox from a radius of 8 to one of 12.
+fn widen_hitbox(window: &TestWindow) {
+    window.drag([655, 303], [676, 303]);
 }
 
 #[test]
 #[ignore = "needs Xvfb, xdotool and OpenGL"]
 fn in_the_workshop_the_mouse_poses_a_bone_and_keys_add_undo_redo_and_save() {
-    let (desk, file, _folder) = workshop();
-    desk.xdotool("key 2");
-    desk.drag([751, 208], [575, 80]);
+    let (folder, window) = open_workshop();
+
+    // Turn the arm upright, in the animation editor.
+    window.xdotool("key 2");
+    window.drag([751, 208], [575, 80]);
     let posed = ARM.replace("arm(turn: 0)", "arm(turn: 90)");
-    assert_eq!(desk.save(&file), posed);
+    assert_eq!(save(&window, &folder), posed);
 
-    desk.xdotool("key Right Right Right Right k");
+    // Add a key on frame 5, and then drag it along the timeline.
+    window.xdotool("key Right Right Right Right k");
     let keyed = posed.replace("// level\n", "// level\n        key 5 { arm(turn: 90) }\n");
-    assert_eq!(desk.save(&file), keyed);
-    desk.drag([498, 531], [618, 531]);
-    assert_eq!(desk.save(&file), keyed.replace("key 5", "key 8"));
+    assert_eq!(save(&window, &folder), keyed);
+    window.drag([498, 531], [618, 531]);
+    assert_eq!(save(&window, &folder), keyed.replace("key 5", "key 8"));
 
-    desk.xdotool("key ctrl+z ctrl+z ctrl+z");
-    assert_eq!(desk.save(&file), ARM);
-    desk.xdotool("key ctrl+y ctrl+shift+z");
-    assert_eq!(desk.save(&file), keyed);
+    // Undo all three edits, and then redo two, one with each shortcut.
+    window.xdotool("key ctrl+z ctrl+z ctrl+z");
+    assert_eq!(save(&window, &folder), ARM);
+    window.xdotool("key ctrl+y ctrl+shift+z");
+    assert_eq!(save(&window, &folder), keyed);
 }
 
 #[test]
 #[ignore = "needs Xvfb, xdotool and OpenGL"]
 fn in_the_workshop_dragging_a_hitbox_changes_its_numbers_alone() {
-    let (desk, file, _folder) = workshop();
-    desk.drag([655, 303], [676, 303]);
-    let wider = ARM.replace("radius: 8", "radius: 12");
-    assert_eq!(desk.save(&file), wider);
-    desk.drag([611, 303], [638, 324]);
-    assert_eq!(desk.save(&file), wider.replace("offset: (20, 0)", "offset: (25, -4)"));
-}
+    let (folder, window) = open_workshop();
 
-#[test]
-#[cfg(unix)]
-#[ignore = "needs Xvfb, xdotool and OpenGL"]
-fn a_signal_closes_the_window_and_saves_the_replay() {
-    let matches = ["a.moves --cpu 1", "a.moves --stage windmill_way", "a.moves"];
-    for (signal, arguments) in signals::ENDING_SIGNALS.into_iter().zip(matches) {
-        let folder = tempfile::tempdir().unwrap();
-        let source = "entity A: Fighter { on tick { log(0) } }";
-        fs::write(folder.path().join("a.moves"), source).unwrap();
-        let arguments = Vec::from_iter(["play"].into_iter().chain(arguments.split(' ')));
-        let mut desk = Desk::open(folder.path(), &arguments);
-        desk.game.until("tick 200,", || {});
-        signals::send(&desk.game.0, signal);
-        signals::assert_ends_by(&mut desk.game.0, signal);
+    widen_hitbox(&window);
+    let widened = ARM.replace("radius: 8", "radius: 12");
+    assert_eq!(save(&window, &folder), widened);
 
-        let replay = fs::read_dir(folder.path().join("replays")).unwrap().next().unwrap().unwrap();
-        let mut verify = Command::new(env!("CARGO_BIN_EXE_passframe"));
-        let verified = verify.args(["replay", "--verify"]).arg(replay.path()).output().unwrap();
-        let logs = String::from_utf8_lossy(&verified.stderr);
-        assert!(verified.status.success() && logs.contains("tick 200,"), "{arguments:?}");
-    }
+    // Drag the hitbox by its centre.
+    window.drag([611, 303], [638, 324]);
+    assert_eq!(save(&window, &folder), widened.replace("offset: (20, 0)", "offset: (25, -4)"));
 }
 
 #[test]
 #[cfg(unix)]
 #[ignore = "needs Xvfb, xdotool and OpenGL"]
 fn a_signal_leaves_the_source_alone_and_the_next_workshop_has_the_edits() {
-    let (mut desk, file, folder) = workshop();
-    desk.drag([655, 303], [676, 303]);
-    desk.xdotool("key ctrl+z ctrl+y");
-    desk.game.until("Redone", || {});
-    signals::send(&desk.game.0, 1);
-    signals::assert_ends_by(&mut desk.game.0, 1);
-    assert_eq!(fs::read_to_string(&file).unwrap(), ARM);
+    let (folder, mut window) = open_workshop();
+    widen_hitbox(&window);
+    // A redo prints a line, which shows that the workshop has handled the drag.
+    window.xdotool("key ctrl+z ctrl+y");
+    window.wait_for("Redone");
 
-    let desk = Desk::open(folder.path(), &["workshop", "arm.moves"]);
-    desk.game.until("Restored unsaved changes to arm.moves", || {});
-    assert_eq!(desk.save(&file), ARM.replace("radius: 8", "radius: 12"));
+    window.game.process.send_signal(SIGHUP);
+
+    window.game.process.assert_ends_by_signal(SIGHUP);
+    assert_eq!(read_source(&folder), ARM);
+
+    let reopened = TestWindow::open(folder.path(), "workshop arm.moves");
+    reopened.wait_for("Restored unsaved changes to arm.moves");
+    assert_eq!(save(&reopened, &folder), ARM.replace("radius: 8", "radius: 12"));
 }

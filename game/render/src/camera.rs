@@ -1,159 +1,106 @@
-//! Keeping the fighters in view.
+//! The camera, which eases toward a target and shakes. The game mode chooses the target.
 
 use glam::{Affine2, Vec2, vec2};
-use passframe_runtime::collision::{Shape, cast};
-use passframe_runtime::{EntityView, Rect, WorldView};
+use passframe_runtime::Rect;
 
-use crate::InLevel;
+/// The width and height of the framed area, for a height of 1. A window of another aspect ratio shows
+/// more than the framed area, never less.
+const ASPECT: Vec2 = vec2(16.0 / 9.0, 1.0);
 
-/// The shape of the view that is framed. A window of another shape shows more, never less.
-const SHAPE: Vec2 = vec2(16.0 / 9.0, 1.0);
-/// Half of the view's height, in art pixels, at its nearest.
-const NEAREST: f32 = 108.0;
-/// The same in a level, and at its farthest there, where the edge of what is awake must not show.
-const LEVEL_NEAREST: f32 = 135.0;
-const LEVEL_FARTHEST: f32 = 260.0;
-/// The share of the way to its target that the view goes on each tick. It backs away faster than it
-/// closes in, so that a launched fighter stays in it.
-const EASE_IN: f32 = 0.05;
-const EASE_OUT: f32 = 0.14;
-/// A shake jumps after this many ticks, to a place this much nearer the middle.
-const JUMP_TICKS: u8 = 2;
-const DYING: f32 = 0.68;
+/// The ticks for which a shake holds each offset.
+const SHAKE_HOLD_TICKS: u8 = 2;
+/// The length of each of a shake's offsets, as a fraction of the one before.
+const SHAKE_DECAY: f32 = 0.68;
+/// The angle from one of a shake's offsets to the next. It is less than half a turn, so that no two
+/// offsets lie on one line.
+pub(crate) const SHAKE_TURN_RADIANS: f32 = 2.6;
+const FIRST_SHAKE_DIRECTION: Vec2 = vec2(0.6, 0.8);
+/// A shake stops once it is smaller than this, in art pixels.
+const MIN_SHAKE_PIXELS: f32 = 0.4;
+const MAX_SHAKE_PIXELS: f32 = 12.0;
+
+/// An area of the stage that the camera shows or aims to show, in art pixels.
+#[derive(Clone, Copy)]
+pub(crate) struct Framing {
+    pub(crate) centre: Vec2,
+    pub(crate) half_height: f32,
+}
+
+impl Framing {
+    /// Returns the half height of the smallest framing that contains an area of this size.
+    pub(crate) fn half_height_around(size: Vec2) -> f32 {
+        (size / 2.0 / ASPECT).max_element()
+    }
+
+    /// Returns the half height of the largest framing that fits inside an area of this size.
+    pub(crate) fn half_height_inside(size: Vec2) -> f32 {
+        (size / 2.0 / ASPECT).min_element()
+    }
+
+    pub(crate) fn half_size(self) -> Vec2 {
+        ASPECT * self.half_height
+    }
+
+    /// Moves the framing so that it shows nothing outside `bounds`.
+    pub(crate) fn kept_inside(self, bounds: Rect) -> Framing {
+        let half_size = self.half_size();
+        let centre = self.centre.max(bounds.min + half_size).min(bounds.max - half_size);
+        Framing { centre, ..self }
+    }
+
+    /// Moves a point that is out of view to the nearest point on the edge of the view.
+    pub(crate) fn clamp_point(self, point: Vec2) -> Vec2 {
+        point.clamp(self.centre - self.half_size(), self.centre + self.half_size())
+    }
+}
 
 #[derive(Clone)]
-pub(super) struct Camera {
-    centre: Vec2,
-    half_height: f32,
-    /// In art pixels.
-    shake: Vec2,
-    ticks_to_jump: u8,
-}
-
-/// In a level it looks ahead of the players, or shows the whole of the room that they are locked in.
-fn target_in_level(now: WorldView) -> Option<(Vec2, f32)> {
-    let ahead = |fighter: EntityView| {
-        // It rises only part of the way with a jump, so that the floor stays in view.
-        let (feet, down) = (fighter.position(), vec2(0.0, -220.0));
-        let floor = cast(
-            &Shape::point(feet + Vec2::Y),
-            Vec2::ZERO,
-            down,
-            &now.simulation.terrain(now.world),
-        );
-        let height = floor.map_or(40.0, |floor| -down.y * floor.fraction);
-        feet + vec2(
-            fighter.facing() * 16.0 + fighter.velocity().x * 14.0,
-            35.0 - (0.6 * height).min(85.0),
-        )
-    };
-    now.fighters().next()?;
-    let players = Rect::from_points(now.fighters().map(ahead));
-    let wanted = match now.room() {
-        Some(room) => Rect { min: room.min - vec2(14.0, 52.0), max: room.max + vec2(14.0, -30.0) },
-        None => {
-            Rect { min: players.min - vec2(130.0, 100.0), max: players.max + vec2(130.0, 100.0) }
-        }
-    };
-    let Rect { min, max } = now.simulation.config().stage.camera_bounds;
-    let half_height = (wanted.size() / 2.0 / SHAPE)
-        .max_element()
-        .clamp(LEVEL_NEAREST, LEVEL_FARTHEST)
-        .min(((max - min) / 2.0 / SHAPE).min_element());
-    let half = SHAPE * half_height;
-    // A room that is too large for the view scrolls.
-    let play = (wanted.size() / 2.0 - half).max(Vec2::ZERO);
-    let centre = players.centre().max(wanted.centre() - play).min(wanted.centre() + play);
-    Some((centre.max(min + half).min(max - half), half_height))
-}
-
-/// The centre and half height that show every fighter, with room round them and the HUD below, as
-/// far as the stage's camera bounds allow.
-fn target(now: WorldView) -> (Vec2, f32) {
-    let stage = &now.simulation.config().stage;
-    // The middle of the stage stays in view too, so the way back is always seen.
-    let Rect { min, max } =
-        Rect::from_points(stage.spawn_points.iter().map(|point| point.position));
-    let middle = vec2(min.x.midpoint(max.x), min.y);
-    let places = now.fighters().map(|fighter| fighter.position() + fighter.launch() * 6.0);
-    let wanted = Rect::from_points(places.chain([middle, middle + vec2(0.0, 25.0)]));
-
-    let Rect { min, max } = stage.camera_bounds;
-    let low = (wanted.min - vec2(95.0, 85.0)).max(min).min(max);
-    let high = (wanted.max + vec2(95.0, 105.0)).max(min).min(max);
-    let widest = ((max - min) / 2.0 / SHAPE).min_element();
-    let half_height = ((high - low) / 2.0 / SHAPE).max_element().max(NEAREST).min(widest);
-    let half = SHAPE * half_height;
-    // However far out it is, the lowest fighter stays above the HUD.
-    let centre = low.midpoint(high).min(vec2(f32::MAX, wanted.min.y + half_height * 0.48));
-    (centre.max(min + half).min(max - half), half_height)
+pub(crate) struct Camera {
+    pub(crate) framing: Framing,
+    /// The displacement of the picture, in art pixels with y down.
+    shake_offset: Vec2,
+    /// The further ticks for which the shake holds its offset.
+    shake_hold_ticks: u8,
 }
 
 impl Camera {
-    pub(super) fn new(now: WorldView) -> Camera {
-        let (centre, half_height) =
-            now.level().and_then(|_| target_in_level(now)).unwrap_or_else(|| target(now));
-        Camera { centre, half_height, shake: Vec2::ZERO, ticks_to_jump: 0 }
+    pub(crate) fn new(framing: Framing) -> Camera {
+        Camera { framing, shake_offset: Vec2::ZERO, shake_hold_ticks: 0 }
     }
 
-    pub(super) fn follow(&mut self, now: WorldView) {
-        let (centre, half_height) = match now.level() {
-            Some(_) => target_in_level(now).unwrap_or((self.centre, self.half_height)),
-            None => target(now),
-        };
-        let ease = match now.level() {
-            // It cuts to a checkpoint, and does not race back over the level.
-            Some(_) if centre.distance(self.centre) > 2.0 * self.reach() => 1.0,
-            Some(_) => EASE_IN.midpoint(EASE_OUT),
-            None if half_height > self.half_height => EASE_OUT,
-            None => EASE_IN,
-        };
-        self.centre = self.centre.lerp(centre, ease);
-        self.half_height += (half_height - self.half_height) * ease;
-        self.settle();
+    /// Advances by one tick, in which the camera goes the fraction `easing` of the way to `target`.
+    pub(crate) fn update(&mut self, target: Framing, easing: f32) {
+        let framing = &mut self.framing;
+        framing.centre = framing.centre.lerp(target.centre, easing);
+        framing.half_height += (target.half_height - framing.half_height) * easing;
+        self.update_shake();
     }
 
-    fn settle(&mut self) {
-        self.ticks_to_jump = self.ticks_to_jump.checked_sub(1).unwrap_or_else(|| {
-            // Not quite across, so that no two jumps are along one line.
-            let next = Vec2::from_angle(2.6).rotate(self.shake) * DYING;
-            self.shake = if next.length() < 0.4 { Vec2::ZERO } else { next };
-            JUMP_TICKS - 1
-        });
-    }
-
-    pub(super) fn shake(&mut self, pixels: f32) {
-        if pixels > self.shake.length() {
-            (self.shake, self.ticks_to_jump) = (vec2(0.6, 0.8) * pixels.min(12.0), JUMP_TICKS);
+    /// Starts a shake of this size in art pixels, unless a stronger one is under way.
+    pub(crate) fn shake(&mut self, pixels: f32) {
+        if pixels > self.shake_offset.length() {
+            self.shake_offset = FIRST_SHAKE_DIRECTION * pixels.min(MAX_SHAKE_PIXELS);
+            self.shake_hold_ticks = SHAKE_HOLD_TICKS;
         }
     }
 
-    pub(super) fn stand_as(&mut self, other: &Camera) {
-        (self.centre, self.half_height) = (other.centre, other.half_height);
+    fn update_shake(&mut self) {
+        if self.shake_hold_ticks > 0 {
+            self.shake_hold_ticks -= 1;
+            return;
+        }
+        let offset = Vec2::from_angle(SHAKE_TURN_RADIANS).rotate(self.shake_offset) * SHAKE_DECAY;
+        self.shake_offset = if offset.length() < MIN_SHAKE_PIXELS { Vec2::ZERO } else { offset };
+        self.shake_hold_ticks = SHAKE_HOLD_TICKS - 1;
     }
 
-    pub(super) fn centre(&self) -> Vec2 {
-        self.centre
-    }
-
-    /// Art pixels from its centre to its side.
-    pub(super) fn reach(&self) -> f32 {
-        SHAPE.x * self.half_height
-    }
-
-    /// The place on the edge of the view that is nearest to a point, and the way in from there.
-    pub(super) fn edge_toward(&self, point: Vec2) -> (Vec2, Vec2) {
-        let half = SHAPE * self.half_height;
-        let edge = point.clamp(self.centre - half, self.centre + half);
-        (edge, (self.centre - edge).normalize_or(Vec2::Y))
-    }
-
-    /// From the stage to a window of this size. A shake moves it by whole pixels, so it stays crisp.
-    pub(super) fn view(&self, window: Vec2, shakes: bool) -> Affine2 {
-        let scale = (window / (2.0 * SHAPE * self.half_height)).min_element();
-        let jump = if shakes { (self.shake * scale).round() } else { Vec2::ZERO };
-        Affine2::from_scale_angle_translation(vec2(scale, -scale), 0.0, window / 2.0 + jump)
-            * Affine2::from_translation(-self.centre)
+    /// Returns the transform from the stage to the pixels of a window. A shake moves the picture by
+    /// whole pixels, so that it stays crisp.
+    pub(crate) fn stage_to_window(&self, window_size: Vec2, is_shake_enabled: bool) -> Affine2 {
+        let scale = (window_size / (2.0 * ASPECT * self.framing.half_height)).min_element();
+        let shake = if is_shake_enabled { (self.shake_offset * scale).round() } else { Vec2::ZERO };
+        Affine2::from_scale_angle_translation(vec2(scale, -scale), 0.0, window_size / 2.0 + shake)
+            * Affine2::from_translation(-self.framing.centre)
     }
 }
 
@@ -162,19 +109,20 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_shake_holds_each_jump_for_two_ticks_and_dies_away() {
-        let mut camera =
-            Camera { centre: Vec2::ZERO, half_height: 100.0, shake: Vec2::ZERO, ticks_to_jump: 0 };
+    fn a_shake_holds_each_offset_for_two_ticks_and_dies_away() {
+        let window_size = vec2(1280.0, 720.0);
+        let mut camera = Camera::new(Framing { centre: Vec2::ZERO, half_height: 100.0 });
         camera.shake(5.0);
-        let window = vec2(1280.0, 720.0);
-        let jumps = [(); 16].map(|()| {
-            camera.settle();
-            assert_eq!(camera.view(window, false).translation, window / 2.0);
-            camera.view(window, true).translation - window / 2.0
-        });
-        let pairs = jumps.as_chunks::<2>().0;
-        assert!(pairs.iter().all(|[a, b]| a == b && *a == a.round()));
-        assert!(pairs.is_sorted_by(|a, b| a[0].length() > b[0].length()));
-        assert_eq!((jumps[0], jumps[15]), (vec2(11.0, 14.0), Vec2::ZERO));
+        let mut offsets = Vec::new();
+        for _ in 0..16 {
+            camera.update_shake();
+            assert_eq!(camera.stage_to_window(window_size, false).translation, window_size / 2.0);
+            offsets.push(camera.stage_to_window(window_size, true).translation - window_size / 2.0);
+        }
+        let (pairs, _) = offsets.as_chunks::<2>();
+        assert!(pairs.iter().all(|[first, second]| first == second && *first == first.round()));
+        assert!(pairs.is_sorted_by(|[earlier, _], [later, _]| earlier.length() > later.length()));
+        assert_eq!(offsets[0], vec2(11.0, 14.0));
+        assert_eq!(offsets[15], Vec2::ZERO);
     }
 }

@@ -1,33 +1,46 @@
-//! Colours are sRGB and alpha, each from 0 to 1.
+//! The colour type, the colours that the whole game shares, and conversions between formats.
 
 use glam::Vec4;
+use passframe_runtime::rig;
 
+/// Red, green and blue in sRGB, and then alpha, each from 0 to 1.
 pub type Color = Vec4;
 
+/// Makes an opaque colour from `0xRRGGBB`.
 pub const fn rgb(hex: u32) -> Color {
     let [_, red, green, blue] = hex.to_be_bytes();
     Vec4::new(red as f32 / 255.0, green as f32 / 255.0, blue as f32 / 255.0, 1.0)
 }
 
-/// Outlines and shadows.
+/// The near-black of outlines and shadows.
 pub const INK: Color = rgb(0x1b1430);
 pub const WHITE: Color = rgb(0xffffff);
 pub const GOLD: Color = rgb(0xffd75e);
+/// Multiplies a colour to put it in the shade. The shade leans to violet, as the sky does.
+pub(crate) const SHADE: Color = rgb(0xbfb0d8);
 
-/// `team` is as [`PlayerConfig::color`](passframe_runtime::PlayerConfig::color) gives it.
-pub fn player_color(team: usize) -> Color {
-    [rgb(0xf0504a), rgb(0x3f9bf5), rgb(0xf5c02e), rgb(0x45c46a)][team % 4]
+const PLAYER_COLORS: [Color; 4] = [rgb(0xf0504a), rgb(0x3f9bf5), rgb(0xf5c02e), rgb(0x45c46a)];
+
+/// Returns the colour for an index from [`PlayerConfig::color`](passframe_runtime::PlayerConfig::color).
+pub fn player_color(index: usize) -> Color {
+    PLAYER_COLORS[index % PLAYER_COLORS.len()]
 }
 
-pub(super) fn from_bytes([red, green, blue]: [u8; 3]) -> Color {
+pub(crate) fn from_bytes([red, green, blue]: [u8; 3]) -> Color {
     rgb(u32::from_be_bytes([0, red, green, blue]))
 }
 
-pub(super) fn bytes(color: Color) -> [u8; 4] {
-    color.to_array().map(|part| (part * 255.0 + 0.5) as u8)
+pub(crate) fn to_bytes(color: Color) -> [u8; 4] {
+    color.to_array().map(|channel| (channel * 255.0 + 0.5) as u8)
 }
 
-/// One of a rig's colours, as a player wears it.
-pub(super) fn worn(color: passframe_runtime::rig::Color, team: usize) -> Color {
-    from_bytes(color.rgb) * if color.team { player_color(team) } else { WHITE }
+/// Converts one of a rig's colours. A team colour is tinted by the player colour with this index.
+pub(crate) fn from_rig(color: rig::Color, player_color_index: usize) -> Color {
+    let tint = if color.team { player_color(player_color_index) } else { WHITE };
+    from_bytes(color.rgb) * tint
+}
+
+/// Composites one colour over another. Both colours and the result have premultiplied alpha.
+pub(crate) fn composite(under: Color, over: Color) -> Color {
+    under * (1.0 - over.w) + over
 }

@@ -1,4 +1,4 @@
-//! Why something cannot be drawn.
+//! The errors that stop a package's art from loading or a window from opening.
 
 pub type Result<T = (), E = Error> = std::result::Result<T, E>;
 

@@ -1,189 +1,216 @@
-//! A rig in a pose: shapes with a shared outline and two-tone shading, and sprites.
+//! Draws a posed rig: its sprites, and its shapes with a shared outline and two-tone shading.
 
 use glam::{Affine2, Vec2, vec2};
 use passframe_runtime::rig::{Appearance, Outline, Paint, Part, Pose, Rig, Sprite, frame_index};
 use passframe_runtime::{Program, Rect, well_known};
 
-use super::art::Art;
-use super::canvas::{Brush, Canvas, Material};
-use super::color::{self, Color, INK, WHITE, rgb};
+use crate::art::Art;
+use crate::canvas::{Brush, Canvas, Material};
+use crate::color::{self, Color, INK, SHADE, WHITE};
 
-/// The width of the line round solid things, in art pixels.
-pub(super) const OUTLINE: f32 = 1.0;
-/// How far the lit tone is from a shape's dark edge, in art pixels on the screen.
-const LIGHT: Vec2 = vec2(0.85, -1.35);
-/// Multiplies a colour in the shade. It leans to violet, as the sky does.
-pub(super) const SHADE: Color = rgb(0xbfb0d8);
+/// The width of the outline round solid things, in art pixels.
+pub(crate) const OUTLINE_WIDTH: f32 = 1.0;
+/// The offset of a shape's lit tone from its shaded tone, in art pixels with y down.
+const LIGHT_OFFSET: Vec2 = vec2(0.85, -1.35);
+/// A figure that is fitted in a square may be this much taller than it, so that something tall, such
+/// as ears, sticks out a little at the top.
+const MAX_HEIGHT_OVERFLOW: f32 = 1.2;
 
-pub(super) struct Figure<'a> {
-    pub(super) rig: &'a Rig,
-    pub(super) pose: Pose,
-    pub(super) appearance: Appearance,
-    /// What each of the rig's colours is now.
-    pub(super) colors: Vec<Color>,
-    /// Which of the players' colours it wears.
-    pub(super) team: usize,
-    pub(super) overlay: Color,
+pub(crate) const ALL_BONES: u64 = u64::MAX;
+
+/// A rig with all that is needed to draw it.
+pub(crate) struct Figure<'a> {
+    pub(crate) rig: &'a Rig,
+    pub(crate) pose: Pose,
+    pub(crate) appearance: Appearance,
+    /// The current value of each of the rig's named colours.
+    pub(crate) colors: Vec<Color>,
+    pub(crate) player_color_index: usize,
+    /// A colour with premultiplied alpha that is laid over the whole figure.
+    pub(crate) overlay: Color,
     /// A bit for each bone that is drawn.
-    pub(super) bones: u64,
+    pub(crate) bone_mask: u64,
 }
 
-/// A part, ready to draw.
-pub(super) struct Placed<'a> {
-    pub(super) part: &'a Part,
-    /// From its own space to the canvas's present one.
-    pub(super) transform: Affine2,
-    pub(super) tint: Color,
-    /// Its place in the brush's palette.
-    pub(super) slot: usize,
-    /// From 1.
-    pub(super) frame: f32,
+/// A shape or a sprite, with its transform and colour worked out.
+pub(crate) struct PartInstance<'a> {
+    pub(crate) part: &'a Part,
+    /// The transform from the part's own space to the canvas's local space.
+    pub(crate) transform: Affine2,
+    pub(crate) tint: Color,
+    /// The slot of the part's colour in the brush's palette. Slot 0 is white.
+    pub(crate) palette_slot: usize,
+    /// The frame that a sprite shows, counting from 1.
+    pub(crate) sprite_frame: f32,
+    /// Higher layers are drawn later.
+    pub(crate) layer: i32,
 }
 
 impl Figure<'_> {
-    /// Draws it as large as fits in a square, in a space with y down, if there is anything to draw.
-    pub(super) fn fit(
+    pub(crate) fn draw(&self, canvas: &mut Canvas, art: &Art) {
+        let mut parts = self.visible_parts();
+        parts.sort_by_key(|instance| instance.layer);
+
+        let palette_row = canvas.add_palette(self.colors.iter().copied());
+        canvas.brush = Brush { palette_row, overlay: self.overlay, ..Brush::default() };
+        for layer in parts.chunk_by(|a, b| a.layer == b.layer) {
+            draw_layer(canvas, art, layer, &|name| self.named_color(name));
+        }
+        canvas.brush = Brush::default();
+    }
+
+    /// Draws the figure as large as fits in a square, in a local space with y down. Returns whether
+    /// there was anything to draw.
+    pub(crate) fn draw_in_square(
         &self,
         canvas: &mut Canvas,
         art: &Art,
         centre: Vec2,
         side: f32,
-    ) -> Option<()> {
-        let bounds = canvas.measure(|canvas| self.draw(canvas, art))?;
-        // Something tall, such as ears, may stick out a little at the top.
-        let (page, scale) = (canvas.transform, side / bounds.size().x.max(bounds.size().y / 1.2));
-        let centre = centre - Vec2::Y * (bounds.size().y * scale - side).max(0.0) / 2.0;
+    ) -> bool {
+        let Some(bounds) = canvas.measure(|canvas| self.draw(canvas, art)) else { return false };
+        let size = bounds.size();
+        let scale = side / size.x.max(size.y / MAX_HEIGHT_OVERFLOW);
+        let overflow = (size.y * scale - side).max(0.0);
+        let centre = centre - Vec2::Y * overflow / 2.0;
+
+        let saved_transform = canvas.transform;
         canvas.transform *= Affine2::from_scale_angle_translation(vec2(scale, -scale), 0.0, centre)
             * Affine2::from_translation(-bounds.centre());
         self.draw(canvas, art);
-        canvas.transform = page;
-        Some(())
+        canvas.transform = saved_transform;
+        true
     }
 
-    /// The bone `head` with all that hangs from it, or else the whole figure, at rest.
-    pub(super) fn portrait(
-        self,
+    /// Draws the head and its descendant bones in a square, in the rest pose and with no overlay. If
+    /// there is no head to see, the whole figure is drawn instead.
+    pub(crate) fn draw_portrait(
+        mut self,
         canvas: &mut Canvas,
         program: &Program,
         art: &Art,
         centre: Vec2,
         side: f32,
     ) {
-        let head = self
-            .rig
-            .bones
-            .iter()
-            .position(|bone| program.name(bone.name) == well_known::PORTRAIT_BONE);
-        let (pose, bones) = (
-            Pose::new(self.rig, None, 1.0, Affine2::IDENTITY),
-            self.rig.with_descendants(head.map_or(0, |head| 1 << head)),
-        );
-        let figure = Figure { pose, bones, overlay: Color::ZERO, ..self };
-        figure
-            .fit(canvas, art, centre, side)
-            .or_else(|| Figure { bones: u64::MAX, ..figure }.fit(canvas, art, centre, side));
+        let mut bone_names = self.rig.bones.iter().map(|bone| program.name(bone.name));
+        let head_index = bone_names.position(|name| name == well_known::PORTRAIT_BONE);
+        self.bone_mask = self.rig.with_descendants(head_index.map_or(0, |index| 1 << index));
+        self.pose = Pose::new(self.rig, None, 1.0, Affine2::IDENTITY);
+        self.overlay = Color::ZERO;
+        if !self.draw_in_square(canvas, art, centre, side) {
+            self.bone_mask = ALL_BONES;
+            self.draw_in_square(canvas, art, centre, side);
+        }
     }
 
-    pub(super) fn draw(&self, canvas: &mut Canvas, art: &Art) {
+    fn visible_parts(&self) -> Vec<PartInstance<'_>> {
         let mut parts = Vec::new();
-        for (index, (bone, shown)) in self.rig.bones.iter().zip(&self.appearance.bones).enumerate()
-        {
-            for part in bone
-                .parts(shown.look)
-                .filter(|_| self.bones >> index & 1 != 0 && shown.tint.w > 0.0)
-            {
-                let (slot, paint) = match &part.paint {
-                    Paint::Named(name) => {
-                        (self.rig.color_index(name).map_or(0, |place| place + 1), WHITE)
-                    }
-                    Paint::Fixed(fixed) => (0, color::worn(*fixed, self.team)),
+        let bones = self.rig.bones.iter().zip(&self.appearance.bones);
+        for (index, (bone, appearance)) in bones.enumerate() {
+            let is_visible = self.bone_mask >> index & 1 != 0 && appearance.tint.w > 0.0;
+            if !is_visible {
+                continue;
+            }
+            for part in bone.parts(appearance.look) {
+                let (palette_slot, color) = match &part.paint {
+                    Paint::Named(name) => (self.palette_slot(name), WHITE),
+                    Paint::Fixed(fixed) => (0, color::from_rig(*fixed, self.player_color_index)),
                 };
-                let (transform, tint, frame) =
-                    (self.pose.bone(index), shown.tint * paint, shown.frame);
-                parts.push((
-                    part.layer + shown.layer,
-                    Placed { part, transform, tint, slot, frame },
-                ));
+                parts.push(PartInstance {
+                    part,
+                    transform: self.pose.bone(index),
+                    tint: appearance.tint * color,
+                    palette_slot,
+                    sprite_frame: appearance.frame,
+                    layer: part.layer + appearance.layer,
+                });
             }
         }
-        parts.sort_by_key(|part| part.0);
-        let (layers, parts): (Vec<_>, Vec<_>) = parts.into_iter().unzip();
+        parts
+    }
 
-        let row = canvas.palette(self.colors.iter().copied());
-        canvas.brush = Brush { row, overlay: self.overlay, ..Brush::default() };
-        let named =
-            |name: &str| self.rig.color_index(name).map_or(WHITE, |place| self.colors[place]);
-        let mut rest = &parts[..];
-        for layer in layers.chunk_by(i32::eq) {
-            draw_layer(canvas, art, rest.split_off(..layer.len()).unwrap_or_default(), &named);
-        }
-        canvas.brush = Brush::default();
+    fn palette_slot(&self, color_name: &str) -> usize {
+        self.rig.color_index(color_name).map_or(0, |index| index + 1)
+    }
+
+    fn named_color(&self, name: &str) -> Color {
+        self.rig.color_index(name).map_or(WHITE, |index| self.colors[index])
     }
 }
 
-/// All of a layer's ink goes under all of its colour, so its shapes share one outline. Likewise
-/// shapes of one colour share their shading. `named` gives a colour of the rig.
-pub(super) fn draw_layer(
+/// Draws the parts of one layer. All their outlines go under all their fills, so overlapping shapes
+/// share one outline. In the same way, consecutive shapes of one colour share their shading.
+/// `named_color` looks up one of the rig's colours.
+pub(crate) fn draw_layer(
     canvas: &mut Canvas,
     art: &Art,
-    layer: &[Placed],
-    named: &dyn Fn(&str) -> Color,
+    layer: &[PartInstance],
+    named_color: &dyn Fn(&str) -> Color,
 ) {
-    let (view, brush, light) = (canvas.transform, canvas.brush, LIGHT * canvas.zoom());
-    let mut paint = |placed: &Placed, brush: Brush, grown: f32, color: Color| {
-        (canvas.transform, canvas.brush) = (view * placed.transform, brush);
-        match placed.part.outline {
+    let base_transform = canvas.transform;
+    let base_brush = canvas.brush;
+    let light_offset = LIGHT_OFFSET * canvas.zoom();
+    let mut draw_part = |instance: &PartInstance, brush: Brush, growth: f32, color: Color| {
+        canvas.transform = base_transform * instance.transform;
+        canvas.brush = brush;
+        match instance.part.outline {
             Outline::Capsule { from, to, radius, end_radius } => {
-                canvas.capsule((from, radius + grown), (to, end_radius + grown), color)
+                canvas.capsule((from, radius + growth), (to, end_radius + growth), color);
             }
-            Outline::Ellipse { at, radii } => canvas.ellipse(at, radii + grown, color),
-            Outline::Polygon { ref points, round } => canvas.polygon(points, round + grown, color),
-            Outline::Sprite(ref image) => sprite(canvas, art, image, placed, named),
+            Outline::Ellipse { at, radii } => canvas.ellipse(at, radii + growth, color),
+            Outline::Polygon { ref points, round } => canvas.polygon(points, round + growth, color),
+            Outline::Sprite(ref sprite) => draw_sprite(canvas, art, sprite, instance, named_color),
         }
     };
-    for placed in layer.iter().filter(|placed| placed.part.inked) {
-        // An overlay leaves the ink dark, unless it is nearly a silhouette.
-        paint(
-            placed,
-            Brush { overlay: brush.overlay * brush.overlay.w.powi(6), ..brush },
-            OUTLINE,
-            INK.with_w(placed.tint.w),
-        );
+
+    for instance in layer.iter().filter(|instance| instance.part.inked) {
+        // The high power keeps outlines dark under an overlay, unless the overlay is nearly opaque.
+        let overlay = base_brush.overlay * base_brush.overlay.w.powi(6);
+        let color = INK.with_w(instance.tint.w);
+        draw_part(instance, Brush { overlay, ..base_brush }, OUTLINE_WIDTH, color);
     }
-    let filling =
-        |placed: &Placed| Brush { slot: placed.slot, additive: placed.part.additive, ..brush };
-    for run in layer.chunk_by(|a, b| a.part.paint == b.part.paint) {
-        for placed in run.iter().filter(|placed| placed.part.shaded) {
-            paint(placed, filling(placed), 0.0, placed.tint * SHADE);
+
+    let fill_brush = |instance: &PartInstance| Brush {
+        palette_slot: instance.palette_slot,
+        is_additive: instance.part.additive,
+        ..base_brush
+    };
+    for same_color in layer.chunk_by(|a, b| a.part.paint == b.part.paint) {
+        for instance in same_color.iter().filter(|instance| instance.part.shaded) {
+            draw_part(instance, fill_brush(instance), 0.0, instance.tint * SHADE);
         }
-        for placed in run {
-            let light = if placed.part.shaded { light } else { Vec2::ZERO };
-            paint(placed, Brush { light, ..filling(placed) }, 0.0, placed.tint);
+        for instance in same_color {
+            let light_offset = if instance.part.shaded { light_offset } else { Vec2::ZERO };
+            draw_part(instance, Brush { light_offset, ..fill_brush(instance) }, 0.0, instance.tint);
         }
     }
-    (canvas.transform, canvas.brush) = (view, brush);
+    canvas.transform = base_transform;
+    canvas.brush = base_brush;
 }
 
-fn sprite(
+/// Draws one frame of a sprite. The caller must restore the canvas's transform and brush.
+fn draw_sprite(
     canvas: &mut Canvas,
     art: &Art,
     sprite: &Sprite,
-    placed: &Placed,
-    named: &dyn Fn(&str) -> Color,
+    instance: &PartInstance,
+    named_color: &dyn Fn(&str) -> Color,
 ) {
-    let frames = art.frames(sprite);
-    let Some(packed) = frames.packed[frame_index(placed.frame, frames.packed.len())] else {
+    let sheet = art.sheet(sprite);
+    let Some(region) = sheet.frames[frame_index(instance.sprite_frame, sheet.frames.len())] else {
         return;
     };
-    let tint = match &placed.part.paint {
-        Paint::Named(name) => placed.tint * named(name),
-        Paint::Fixed(_) => placed.tint,
+    let tint = match &instance.part.paint {
+        Paint::Named(name) => instance.tint * named_color(name),
+        Paint::Fixed(_) => instance.tint,
     };
-    canvas.brush.row = canvas.palette(frames.colors.iter().map(|name| named(name)));
+    let palette = sheet.color_names.iter().map(|name| named_color(name));
+    canvas.brush.palette_row = canvas.add_palette(palette);
     canvas.transform *= Affine2::from_scale(vec2(sprite.scale, -sprite.scale));
+
     let sharpness = if sprite.smooth { 1.0 } else { canvas.zoom().max(1.0) };
-    let corner = packed.corner - sprite.origin;
-    let area = Rect { min: corner, max: corner + packed.texels.size() };
-    let settings = vec2(canvas.brush_place().y, sharpness);
-    canvas.stamp(Material::Sprite { page: packed.page }, area, packed.texels, settings, tint);
+    let params = vec2(canvas.palette_uv().y, sharpness);
+    let corner = region.trim_offset - sprite.origin;
+    let area = Rect { min: corner, max: corner + region.texels.size() };
+    canvas.textured_quad(Material::Sprite { page: region.page }, area, region.texels, params, tint);
 }

@@ -1,4 +1,4 @@
-//! Opening a window with OpenGL in it.
+//! Opens the game's window, with an OpenGL context in it.
 
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -6,20 +6,20 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use miniquad::EventHandler;
 use miniquad::conf::{Conf, Platform};
 
-use crate::Gpu;
 use crate::error::{Error, Result};
+use crate::gpu::Gpu;
 
-/// Returns when the window is closed.
+/// Opens a window and runs its event loop. Returns when the window is closed.
 pub fn open(
-    size: [i32; 2],
+    [width, height]: [i32; 2],
     fullscreen: bool,
-    start: impl FnOnce(Gpu) -> Box<dyn EventHandler> + 'static,
+    create_handler: impl FnOnce(Gpu) -> Box<dyn EventHandler> + 'static,
 ) -> Result {
-    static OPEN: AtomicBool = AtomicBool::new(false);
+    static HAS_OPENED: AtomicBool = AtomicBool::new(false);
     let conf = Conf {
         window_title: "Passframe".into(),
-        window_width: size[0],
-        window_height: size[1],
+        window_width: width,
+        window_height: height,
         high_dpi: true,
         fullscreen,
         icon: None,
@@ -27,23 +27,24 @@ pub fn open(
         ..Conf::default()
     };
 
-    // A panic is miniquad's only way to say that there is no display, or no OpenGL on it.
-    let usual = panic::take_hook();
+    // A panic is miniquad's only way to say that there is no display, or no OpenGL on it. So a panic
+    // before the window has opened is not printed, and becomes an error.
+    let previous_hook = panic::take_hook();
     panic::set_hook(Box::new(move |info| {
-        if OPEN.load(Ordering::Relaxed) {
-            usual(info);
+        if HAS_OPENED.load(Ordering::Relaxed) {
+            previous_hook(info);
         }
     }));
-    let played = panic::catch_unwind(AssertUnwindSafe(|| {
+    let outcome = panic::catch_unwind(AssertUnwindSafe(|| {
         miniquad::start(conf, || {
-            let gpu = Gpu::in_window();
-            OPEN.store(true, Ordering::Relaxed);
-            start(gpu)
+            let gpu = Gpu::for_window();
+            HAS_OPENED.store(true, Ordering::Relaxed);
+            create_handler(gpu)
         });
     }));
-    match played {
-        Err(panic) if OPEN.load(Ordering::Relaxed) => panic::resume_unwind(panic),
-        Err(_) => Err(Error::NoDisplay),
+    match outcome {
         Ok(()) => Ok(()),
+        Err(payload) if HAS_OPENED.load(Ordering::Relaxed) => panic::resume_unwind(payload),
+        Err(_) => Err(Error::NoDisplay),
     }
 }

@@ -1,4 +1,4 @@
-//! Pictures as files: PNG contact sheets, GIFs and screenshots.
+//! Turns rendered images into files: screenshots, contact sheets and animated GIFs.
 
 mod gif;
 mod png;
@@ -8,18 +8,24 @@ use passframe_media::Image;
 
 pub use self::gif::{GifFrame, encode_gif};
 pub use self::png::{encode_png, is_passframe_png};
+use crate::color::{INK, to_bytes};
 
-/// Pixels between the cells of a sheet.
-const GAP: u32 = 2;
+/// The space between the cells of a contact sheet, in pixels.
+const CELL_GAP: u32 = 2;
 
-/// Cells of one size, left to right and then down. Each run of them starts a new row.
-pub fn contact_sheet(runs: &[Vec<Image>], columns: usize) -> Image {
-    let rows: Vec<_> = runs.iter().flat_map(|run| run.chunks(columns)).collect();
-    let step = rows[0][0].size + GAP;
-    let grid = uvec2(rows.iter().map(|row| row.len()).max().unwrap_or(1) as u32, rows.len() as u32);
-    let mut sheet = Image::new(grid * step - UVec2::splat(GAP), |_| [0x1b, 0x14, 0x30, 0xff]);
+/// Arranges images in a grid, from left to right and then down. Each sequence starts a new row. There
+/// must be at least one image, and all must have the same size.
+pub fn contact_sheet(sequences: &[Vec<Image>], max_columns: usize) -> Image {
+    let rows: Vec<_> = sequences.iter().flat_map(|images| images.chunks(max_columns)).collect();
+    let columns = rows.iter().map(|row| row.len()).max().unwrap_or(1);
+    let cell_pitch = rows[0][0].size + CELL_GAP;
+    let size = uvec2(columns as u32, rows.len() as u32) * cell_pitch - UVec2::splat(CELL_GAP);
+    let background = to_bytes(INK);
+    let mut sheet = Image::new(size, |_| background);
     for (y, row) in (0..).zip(rows) {
-        (0..).zip(row).for_each(|(x, cell)| sheet.paste(cell, uvec2(x, y) * step));
+        for (x, image) in (0..).zip(row) {
+            sheet.paste(image, uvec2(x, y) * cell_pitch);
+        }
     }
     sheet
 }

@@ -1,70 +1,91 @@
-//! Which LUT the picture is seen through, and the blend from one to the next.
+//! Tracks which colour grade the scene is seen through, and cross-fades from one grade to the next.
+//! A grade is a lookup table (LUT), and a grade of `None` leaves the colours alone.
 
 use std::rc::Rc;
 
 use passframe_media::Lut;
 
-#[derive(Clone)]
-pub(crate) struct Grading {
-    /// The stage's own, which it always comes back to.
-    home: Option<Rc<Lut>>,
-    visit: Option<Visit>,
-    /// `None` leaves the picture alone.
-    shown: Option<Rc<Lut>>,
-}
+use crate::art::LUT_STEPS;
+
+const BASE_CHANGE_FADE_TICKS: f32 = 90.0;
 
 #[derive(Clone)]
-struct Visit {
+pub(super) struct Grading {
+    /// The grade that the scene returns to after each transition. It is usually the stage's.
+    base: Option<Rc<Lut>>,
+    transition: Option<Transition>,
+    current: Option<Rc<Lut>>,
+}
+
+/// A temporary grade, which fades in, holds, and then fades out to the base grade.
+#[derive(Clone)]
+struct Transition {
     from: Rc<Lut>,
     to: Rc<Lut>,
-    /// In ticks.
-    stay: f32,
-    fade: f32,
-    elapsed: f32,
-}
-
-fn or_neutral(lut: &Option<Rc<Lut>>) -> Rc<Lut> {
-    lut.clone().unwrap_or_else(|| Rc::new(Lut::neutral(32)))
+    hold_ticks: f32,
+    /// The length of the fade in, and also of the fade out.
+    fade_ticks: f32,
+    elapsed_ticks: f32,
 }
 
 impl Grading {
-    pub(super) fn new(home: Option<Rc<Lut>>) -> Grading {
-        Grading { shown: home.clone(), home, visit: None }
+    pub(super) fn new(base: Option<Rc<Lut>>) -> Grading {
+        Grading { current: base.clone(), base, transition: None }
     }
 
-    /// It starts from what is shown, even in the middle of a blend.
-    pub(super) fn visit(&mut self, to: Rc<Lut>, stay: f32, fade: f32) {
-        self.visit = Some(Visit { from: or_neutral(&self.shown), to, stay, fade, elapsed: 0.0 });
+    pub(super) fn current(&self) -> Option<Rc<Lut>> {
+        self.current.clone()
     }
 
-    /// Fades to another LUT, and stays there.
-    pub(super) fn move_home(&mut self, home: Option<Rc<Lut>>) {
-        const FADE: f32 = 90.0;
-        if home.as_ref().map(Rc::as_ptr) != self.home.as_ref().map(Rc::as_ptr) {
-            self.visit(or_neutral(&home), 0.0, FADE);
-            self.home = home;
+    pub(super) fn current_or_neutral(&self) -> Rc<Lut> {
+        or_neutral(&self.current)
+    }
+
+    /// Shows a temporary grade. The fade starts from the current colours, even in the middle of
+    /// another transition.
+    pub(super) fn start_transition(&mut self, to: Rc<Lut>, hold_ticks: f32, fade_ticks: f32) {
+        let from = self.current_or_neutral();
+        self.transition = Some(Transition { from, to, hold_ticks, fade_ticks, elapsed_ticks: 0.0 });
+    }
+
+    /// Fades to another base grade, unless that is the base grade already.
+    pub(super) fn set_base(&mut self, base: Option<Rc<Lut>>) {
+        if base.as_ref().map(Rc::as_ptr) != self.base.as_ref().map(Rc::as_ptr) {
+            self.start_transition(or_neutral(&base), 0.0, BASE_CHANGE_FADE_TICKS);
+            self.base = base;
         }
     }
 
-    pub(super) fn age(&mut self) {
-        let Some(Visit { from, to, stay, fade, elapsed }) = &mut self.visit else { return };
-        *elapsed += 1.0;
-        let leaving = *elapsed - *fade - *stay;
-        self.shown = match () {
-            () if *elapsed < *fade => Some(Rc::new(from.blended(to, *elapsed / *fade))),
-            () if leaving <= 0.0 => Some(to.clone()),
-            () if leaving < *fade => {
-                Some(Rc::new(to.blended(&or_neutral(&self.home), leaving / *fade)))
+    /// Advances the transition by one tick.
+    pub(super) fn update(&mut self) {
+        let Some(transition) = &mut self.transition else { return };
+        transition.elapsed_ticks += 1.0;
+        match transition.current_lut(&self.base) {
+            Some(lut) => self.current = Some(lut),
+            None => {
+                self.transition = None;
+                self.current = self.base.clone();
             }
-            () => {
-                self.visit = None;
-                self.home.clone()
-            }
-        };
+        }
     }
+}
 
-    /// Scan lines are drawn with the grade, so they need one even if it does nothing.
-    pub(crate) fn lut(&self, needed: bool) -> Option<Rc<Lut>> {
-        if needed { Some(or_neutral(&self.shown)) } else { self.shown.clone() }
+impl Transition {
+    /// Returns the grade to show, or `None` once the transition has ended.
+    fn current_lut(&self, base: &Option<Rc<Lut>>) -> Option<Rc<Lut>> {
+        let fade_out_ticks = self.elapsed_ticks - self.fade_ticks - self.hold_ticks;
+        if self.elapsed_ticks < self.fade_ticks {
+            Some(Rc::new(self.from.blended(&self.to, self.elapsed_ticks / self.fade_ticks)))
+        } else if fade_out_ticks <= 0.0 {
+            Some(self.to.clone())
+        } else if fade_out_ticks < self.fade_ticks {
+            Some(Rc::new(self.to.blended(&or_neutral(base), fade_out_ticks / self.fade_ticks)))
+        } else {
+            None
+        }
     }
+}
+
+fn or_neutral(lut: &Option<Rc<Lut>>) -> Rc<Lut> {
+    lut.clone().unwrap_or_else(|| Rc::new(Lut::neutral(LUT_STEPS)))
 }

@@ -1,236 +1,219 @@
-//! What the picture remembers between ticks. Events start it, and it moves once a tick, so it stops
-//! when the match does.
+//! Visual effects, and the drawing of entities with them.
+//!
+//! A match's events start the effects. Effects advance once a tick, so they pause when the match does.
 
-mod coat;
+mod anchor;
+mod color_effects;
+mod events;
 mod grading;
 mod particles;
+mod shadow;
 mod trails;
 
 use std::rc::Rc;
 
-use coat::{Coat, Overlay};
+use color_effects::ColorEffects;
 use glam::{Affine2, Vec2, vec2};
-pub(super) use grading::Grading;
-pub(super) use particles::{Particles, Source};
-use passframe_runtime::rig::parse_color;
-use passframe_runtime::{EntityView, Event, EventKind, Handle, Symbol, VisualEffect, WorldView};
+use grading::Grading;
+pub(crate) use particles::{Emitter, Particles};
+use passframe_media::Lut;
+use passframe_runtime::{Capsule, EntityView, Event, Handle, WorldView};
 use trails::Trails;
 
-use super::art::Art;
-use super::camera::Camera;
-use super::color::{self, Color, WHITE};
-use super::figure::Figure;
-use super::{Canvas, ColorScheme, RenderOptions};
-use crate::InLevel;
+use crate::art::{Art, LIBRARY_UNIT};
+use crate::camera::Camera;
+use crate::canvas::Canvas;
+use crate::color::{Color, WHITE, composite, player_color};
+use crate::figure::{ALL_BONES, Figure};
+use crate::options::RenderOptions;
+use crate::palette::ColorScheme;
 
-/// From this knockback a hit looks heavy.
-const HEAVY: f32 = 80.0;
+/// One of a level's entities is not drawn when it is this many art pixels out of view, since its
+/// figure is taken to reach no farther.
+const CULLING_MARGIN: f32 = 200.0;
+/// The brightness of flashes when the options dim them, as a fraction of the usual brightness.
+const DIMMED_FLASH_BRIGHTNESS: f32 = 0.25;
+/// How far a victim vibrates to each side in hitlag, in art pixels.
+const HITLAG_VIBRATION: f32 = 1.3;
 
-/// Pixels beyond the view from which one of a level's entities may reach into it.
-const FIGURE: f32 = 200.0;
-
+/// The state of all the visual effects in a match.
 #[derive(Clone)]
-pub(super) struct Effects {
-    pub(super) art: Rc<Art>,
-    pub(super) options: RenderOptions,
-    pub(super) grading: Grading,
+pub(crate) struct Effects {
+    pub(crate) art: Rc<Art>,
+    pub(crate) options: RenderOptions,
+    grading: Grading,
     particles: Particles,
     trails: Trails,
-    coats: Vec<(Handle, Coat)>,
-}
-
-fn script_color(now: WorldView, symbol: Symbol) -> Option<Color> {
-    parse_color(now.name(symbol)).map(color::from_bytes)
-}
-
-/// A number from a script, kept from 0 to `most`.
-fn sane(value: f32, most: f32) -> f32 {
-    value.max(0.0).min(most)
-}
-
-fn ticks(count: i32) -> f32 {
-    sane(count as f32, 600.0)
+    /// An entity has an entry from its first colour effect until it leaves the match.
+    color_effects: Vec<(Handle, ColorEffects)>,
 }
 
 impl Effects {
-    pub(super) fn new(art: Rc<Art>, options: RenderOptions, grade: &str) -> Effects {
-        let (particles, trails, coats) = Default::default();
+    /// Starts with no effects. `base_grade` names one of the library's grades, or else means none.
+    pub(crate) fn new(art: Rc<Art>, options: RenderOptions, base_grade: &str) -> Effects {
         Effects {
-            grading: Grading::new(art.grade(0, grade)),
+            grading: Grading::new(art.grade(LIBRARY_UNIT, base_grade)),
             art,
             options,
-            particles,
-            trails,
-            coats,
+            particles: Particles::default(),
+            trails: Trails::default(),
+            color_effects: Vec::new(),
         }
     }
 
-    pub(super) fn follow(&mut self, now: WorldView, events: &[Event], camera: &mut Camera) {
-        self.coats.retain_mut(|(handle, coat)| {
-            now.find(*handle).map(|entity| coat.age(entity)).is_some()
+    /// Advances every effect by one tick, and starts those that the tick's events call for. If
+    /// `base_grade` is given, the picture fades to that grade of the library and keeps it.
+    pub(crate) fn update(
+        &mut self,
+        view: WorldView,
+        events: &[Event],
+        base_grade: Option<&str>,
+        camera: &mut Camera,
+    ) {
+        self.color_effects.retain_mut(|(handle, color_effects)| {
+            let Some(entity) = view.find(*handle) else { return false };
+            color_effects.update(entity);
+            true
         });
-        self.particles.age(Some(now));
-        events.iter().for_each(|event| self.start(now, event, camera));
-        self.trails.follow(now);
-        if let Some(grade) = now.level().and(now.mood(|mood| &mood.grade)) {
-            self.grading.move_home(self.art.grade(
-                0,
-                if grade.is_empty() { &now.simulation.config().stage.scenery.grade } else { grade },
-            ));
+        self.particles.update(Some(view));
+        for event in events {
+            self.handle_event(view, event, camera);
         }
-        self.grading.age();
+        self.trails.update(view);
+        if let Some(name) = base_grade {
+            self.grading.set_base(self.art.grade(LIBRARY_UNIT, name));
+        }
+        self.grading.update();
     }
 
-    fn start(&mut self, now: WorldView, event: &Event, camera: &mut Camera) {
-        let entity = now.find(event.entity);
-        let team = entity.map_or(0, |entity| ColorScheme::on(entity).color);
-        let mut show = |name: &str, source: Source| {
-            self.particles.add(self.art.particle(now.unit(event), name), source)
+    /// Returns the LUT that the scene must be graded with, if any.
+    pub(crate) fn lut(&self) -> Option<Rc<Lut>> {
+        // The grade's shader draws the scan lines, so they need a LUT even if it changes nothing.
+        if self.options.scan_lines {
+            Some(self.grading.current_or_neutral())
+        } else {
+            self.grading.current()
+        }
+    }
+
+    /// Returns an entity's figure in its current pose, with its colour effects applied.
+    pub(crate) fn figure<'a>(&self, view: WorldView, entity: EntityView<'a>) -> Figure<'a> {
+        let no_effects = ColorEffects::default();
+        let color_effects = match self.color_effects_index(entity.handle()) {
+            Some(index) => {
+                let (_, color_effects) = &self.color_effects[index];
+                color_effects
+            }
+            None => &no_effects,
         };
-        let at = |position| Source::new(position, team);
-        match event.kind {
-            EventKind::Particle { name, position, facing, bone, offset, angle, scale, .. } => {
-                let source = at(position).turned(facing, angle.to_radians(), sane(scale, 16.0));
-                show(
-                    now.name(name),
-                    entity.map_or(source, |entity| source.on_bone(entity, bone, offset)),
-                );
-            }
-            EventKind::Hit { attacker, position, knockback, hitstun, .. } => {
-                let way =
-                    entity.and_then(|victim| victim.launch().try_normalize()).unwrap_or(Vec2::Y);
-                let source = Source::new(
-                    position,
-                    now.find(attacker).map_or(team, |from| ColorScheme::on(from).color),
-                );
-                let source =
-                    source.turned(1.0, way.to_angle(), 0.75 + sane(knockback / 220.0, 0.9));
-                show(if knockback < HEAVY { "hit" } else { "hit_heavy" }, source);
-                camera.shake(knockback / 32.0 - 0.5);
-                self.coat(event.entity).flash(hitstun);
-            }
-            EventKind::Shielded { position, .. } => show("shield_hit", at(position)),
-            EventKind::Clank { position, .. } => show("clank", at(position)),
-            EventKind::BlockHit { bounds, broken, .. } => {
-                show(
-                    "debris",
-                    at(bounds.centre()).turned(1.0, 0.0, if broken { 1.0 } else { 0.5 }),
-                );
-                show(if broken { "swirl" } else { "dust" }, at(bounds.centre()));
-            }
-            EventKind::Knockout { port, position, .. } => {
-                let (edge, inward) = camera.edge_toward(position);
-                show(
-                    "knockout",
-                    Source::new(edge, now.simulation.config().players[port].color()).turned(
-                        1.0,
-                        inward.to_angle(),
-                        camera.reach() / 200.0,
-                    ),
-                );
-                camera.shake(10.0);
-                *self.coat(event.entity) = Coat::default();
-            }
-            EventKind::VisualEffect(cue) => self.cue(now, event, cue, camera),
-            _ => {}
-        }
-    }
+        let flashes = color_effects.overlay() * self.flash_brightness();
+        let overlay = composite(self.intangibility_overlay(view, entity), flashes);
 
-    fn cue(&mut self, now: WorldView, event: &Event, cue: VisualEffect, camera: &mut Camera) {
-        match cue {
-            VisualEffect::Trail { bone, frames, radius, offset, color } => {
-                if let Some(entity) = now.find(event.entity) {
-                    self.trails.swing(
-                        entity,
-                        (bone, offset),
-                        ticks(frames),
-                        sane(radius, 64.0),
-                        script_color(now, color),
-                    );
-                }
-            }
-            VisualEffect::Shake { pixels } => camera.shake(pixels),
-            VisualEffect::Overlay { color, alpha, ticks: stay, fade } => {
-                let color = script_color(now, color).unwrap_or(WHITE).with_w(sane(alpha, 1.0));
-                self.coat(event.entity).overlay(Overlay::new(color, ticks(stay), ticks(fade)));
-            }
-            VisualEffect::Palette { name, fade, cycle } => {
-                self.coat(event.entity).change_palette(name, ticks(fade), cycle)
-            }
-            VisualEffect::Grade { name, ticks: stay, fade } => {
-                let fade = ticks(fade).max(if self.options.no_flashes { 30.0 } else { 0.0 });
-                if let Some(lut) = self.art.grade(now.unit(event), now.name(name)) {
-                    self.grading.visit(lut, ticks(stay), fade);
-                }
-            }
-        }
-    }
-
-    fn coat(&mut self, entity: Handle) -> &mut Coat {
-        let index = self.coats.iter().position(|coat| coat.0 == entity).unwrap_or(self.coats.len());
-        self.coats.extend((index == self.coats.len()).then(|| (entity, Coat::default())));
-        &mut self.coats[index].1
-    }
-
-    /// How bright flashes are, from 0 to 1.
-    fn flashes(&self) -> f32 {
-        if self.options.no_flashes { 0.25 } else { 1.0 }
-    }
-
-    pub(super) fn figure<'a>(&self, now: WorldView, entity: EntityView<'a>) -> Figure<'a> {
-        let bare = Coat::default();
-        let coat =
-            self.coats.iter().find(|coat| coat.0 == entity.handle()).map_or(&bare, |coat| &coat.1);
-        let (appearance, pulse) = (entity.appearance(), (now.world.tick() as f32 * 0.35).sin());
-        let ghostly = if entity.intangible() { 0.3 + 0.12 * pulse * self.flashes() } else { 0.0 };
-        let overlay = coat::stack(WHITE * ghostly, coat.overlays() * self.flashes());
-        let wear = ColorScheme::on(entity);
-        let colors =
-            wear.colors(now.simulation.program(), entity.rig(), &[coat.palettes()], &appearance);
+        let rig = entity.rig();
+        let appearance = entity.appearance();
+        let scheme = ColorScheme::of_entity(entity);
+        let blend = Some(color_effects.palette_blend());
+        let colors = scheme.resolve_colors(view.simulation.program(), rig, blend, &appearance);
         Figure {
-            rig: entity.rig(),
+            rig,
             pose: entity.pose(),
             appearance,
             colors,
-            team: wear.color,
+            player_color_index: scheme.color,
             overlay,
-            bones: u64::MAX,
+            bone_mask: ALL_BONES,
         }
     }
 
-    /// Every entity, with the trails and particles behind and in front of them.
-    pub(super) fn draw(&self, canvas: &mut Canvas, now: WorldView) {
-        let view = canvas.transform;
-        self.particles.draw(canvas, &self.art, ..0, self.flashes());
-        self.trails.draw(canvas);
-        // Whoever is attacking is drawn over whoever is not.
-        // In a level, players are drawn over the rest. A skeleton stays together.
-        let seen = canvas.seen().expanded(FIGURE);
-        let mut entities: Vec<_> = now
-            .entities()
-            .filter(|entity| {
-                !entity.hidden() && (entity.player().is_some() || seen.contains(entity.position()))
-            })
-            .collect();
-        entities.sort_by_cached_key(|&entity| {
-            let root =
-                std::iter::successors(Some(entity), EntityView::parent).last().unwrap_or(entity);
-            (root.player().is_some(), root.open_hitboxes().next().is_some(), entity.draw_order())
-        });
-        for entity in entities {
-            let reels =
-                entity.hitlag() > 0 && entity.launch() != Vec2::ZERO && !self.options.no_shake;
-            let tremble = if reels { [1.3, -1.3][entity.hitlag() as usize % 2] } else { 0.0 };
-            canvas.transform = view * Affine2::from_translation(vec2(tremble, 0.0));
-            self.figure(now, entity).draw(canvas, &self.art);
+    /// Draws every entity, with the shadows, trails, shields and particles behind and in front of them.
+    pub(crate) fn draw_entities(&self, canvas: &mut Canvas, view: WorldView) {
+        for entity in view.entities() {
+            shadow::draw_shadow(canvas, view.simulation.terrain(view.world), entity);
         }
-        canvas.transform = view;
-        now.entities().for_each(|entity| super::marks::shield(canvas, entity));
-        self.particles.draw(canvas, &self.art, 0.., self.flashes());
+        self.particles.draw(canvas, &self.art, ..0, self.flash_brightness());
+        self.trails.draw(canvas);
+
+        let stage_to_window = canvas.transform;
+        for entity in entities_in_draw_order(canvas, view) {
+            let vibration = vec2(self.hitlag_vibration(entity), 0.0);
+            canvas.transform = stage_to_window * Affine2::from_translation(vibration);
+            self.figure(view, entity).draw(canvas, &self.art);
+        }
+        canvas.transform = stage_to_window;
+
+        for entity in view.entities() {
+            draw_shield(canvas, entity);
+        }
+        self.particles.draw(canvas, &self.art, 0.., self.flash_brightness());
+    }
+
+    fn color_effects_index(&self, entity: Handle) -> Option<usize> {
+        self.color_effects.iter().position(|(handle, _)| *handle == entity)
+    }
+
+    /// Returns an entity's colour effects, after adding an entry for the entity if it has none.
+    fn color_effects_mut(&mut self, entity: Handle) -> &mut ColorEffects {
+        let index = self.color_effects_index(entity).unwrap_or(self.color_effects.len());
+        if index == self.color_effects.len() {
+            self.color_effects.push((entity, ColorEffects::default()));
+        }
+        let (_, color_effects) = &mut self.color_effects[index];
+        color_effects
+    }
+
+    fn flash_brightness(&self) -> f32 {
+        if self.options.no_flashes { DIMMED_FLASH_BRIGHTNESS } else { 1.0 }
+    }
+
+    /// Returns the pulsing white that marks an intangible entity, with premultiplied alpha.
+    fn intangibility_overlay(&self, view: WorldView, entity: EntityView) -> Color {
+        if !entity.intangible() {
+            return Color::ZERO;
+        }
+        let pulse = (view.world.tick() as f32 * 0.35).sin();
+        WHITE * (0.3 + 0.12 * pulse * self.flash_brightness())
+    }
+
+    /// Returns the sideways offset of an entity that has been hit and is about to be launched.
+    fn hitlag_vibration(&self, entity: EntityView) -> f32 {
+        let is_victim_in_hitlag = entity.hitlag() > 0 && entity.launch() != Vec2::ZERO;
+        if !is_victim_in_hitlag || self.options.no_shake {
+            return 0.0;
+        }
+        if entity.hitlag().is_multiple_of(2) { HITLAG_VIBRATION } else { -HITLAG_VIBRATION }
     }
 }
 
-/// Where a place on an entity's bone is on the stage. A bone that it lacks counts as the root.
-fn point(entity: EntityView, moment: f32, (bone, offset): (Symbol, Vec2)) -> Vec2 {
-    entity.pose_at(moment).bone(entity.rig().bone_index(bone).unwrap_or(0)).transform_point2(offset)
+/// Lists the entities to draw, from back to front. Players' entities go over a level's, and then
+/// attackers go over the rest. An entity and its descendants stay together.
+fn entities_in_draw_order<'a>(canvas: &Canvas, view: WorldView<'a>) -> Vec<EntityView<'a>> {
+    let drawn_area = canvas.visible_area().expanded(CULLING_MARGIN);
+    let mut entities: Vec<_> = view
+        .entities()
+        .filter(|entity| !entity.hidden())
+        .filter(|entity| entity.player().is_some() || drawn_area.contains(entity.position()))
+        .collect();
+    entities.sort_by_cached_key(|&entity| {
+        let root = root_ancestor(entity);
+        let is_attacking = root.open_hitboxes().next().is_some();
+        (root.player().is_some(), is_attacking, entity.draw_order())
+    });
+    entities
+}
+
+fn root_ancestor(mut entity: EntityView<'_>) -> EntityView<'_> {
+    while let Some(parent) = entity.parent() {
+        entity = parent;
+    }
+    entity
+}
+
+/// Draws an entity's shield, if it is up, as a bubble in the player's colour.
+fn draw_shield(canvas: &mut Canvas, entity: EntityView) {
+    let Some(Capsule { from: centre, radius, .. }) = entity.shield() else { return };
+    let color = player_color(ColorScheme::of_entity(entity).color);
+    canvas.circle(centre, radius, color.lerp(WHITE, 0.5).with_w(0.4));
+    canvas.circle(centre, radius * 0.9, color.with_w(0.35));
+    let highlight = centre + vec2(-0.35, 0.55) * radius;
+    canvas.ellipse(highlight, vec2(0.24, 0.14) * radius, WHITE.with_w(0.6));
 }

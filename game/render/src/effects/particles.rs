@@ -1,189 +1,274 @@
-//! Live particles. What each looks like and how it moves is written in a moveset.
+//! The particle system. Movesets define what each particle looks like and how it moves.
 
 use std::ops::RangeBounds;
 use std::rc::Rc;
 
+use fastrand::Rng;
 use glam::{Affine2, Vec2, vec2};
 use passframe_runtime::media::{Burst, Motion};
-use passframe_runtime::rig::{Outline, Paint};
-use passframe_runtime::{EntityView, Handle, Symbol, WorldView};
+use passframe_runtime::rig::{Outline, Paint, Part};
+use passframe_runtime::{EntityView, Handle, WorldView};
 
-use super::point;
-use crate::Canvas;
+use super::anchor::BoneAnchor;
 use crate::art::Art;
+use crate::canvas::Canvas;
 use crate::color::{self, WHITE};
-use crate::figure::{Placed, draw_layer};
+use crate::figure::{PartInstance, draw_layer};
 
-/// Shapes in all live particles. Beyond it, new ones are left out.
-const MOST: usize = 30_000;
+/// The most parts in all live particles together. A particle that would pass it is not spawned.
+const MAX_LIVE_PARTS: usize = 30_000;
 
-/// Where an effect is shown, and for whom.
+/// Where a particle effect is spawned, and in which player's colour.
 #[derive(Clone, Copy)]
-pub(crate) struct Source {
-    /// From the effect's own space to the stage.
-    space: Affine2,
-    team: usize,
-    bone: Option<(Handle, (Symbol, Vec2))>,
+pub(crate) struct Emitter {
+    /// The transform from the effect's own space to the stage.
+    transform: Affine2,
+    player_color_index: usize,
+    attachment: Option<Attachment>,
 }
 
-impl Source {
-    pub(crate) fn new(position: Vec2, team: usize) -> Source {
-        Source { space: Affine2::from_translation(position), team, bone: None }
+/// The point on an entity that an emitter moves with.
+#[derive(Clone, Copy, PartialEq)]
+struct Attachment {
+    entity: Handle,
+    anchor: BoneAnchor,
+}
+
+impl Emitter {
+    pub(crate) fn new(position: Vec2, player_color_index: usize) -> Emitter {
+        let transform = Affine2::from_translation(position);
+        Emitter { transform, player_color_index, attachment: None }
     }
 
-    pub(super) fn turned(self, facing: f32, radians: f32, scale: f32) -> Source {
-        let turn = Affine2::from_scale(vec2(facing, 1.0) * scale) * Affine2::from_angle(radians);
-        Source { space: self.space * turn, ..self }
+    /// Rotates and scales the effect, and then mirrors it if `facing` is -1.
+    pub(super) fn oriented(self, facing: f32, radians: f32, scale: f32) -> Emitter {
+        let orientation =
+            Affine2::from_scale(vec2(facing, 1.0) * scale) * Affine2::from_angle(radians);
+        Emitter { transform: self.transform * orientation, ..self }
     }
 
-    /// On the root it stays where the script was, which is before the entity moved.
-    pub(super) fn on_bone(mut self, entity: EntityView, bone: Symbol, offset: Vec2) -> Source {
-        if entity.rig().bone_index(bone).is_some_and(|index| index > 0) {
-            self.space.translation = point(entity, entity.fractional_frame(), (bone, offset));
+    /// Moves the emitter to a bone, which bursts may then follow. On the root bone the emitter starts
+    /// where the script put it, which is where the entity was before it moved on this tick.
+    pub(super) fn attach(&mut self, entity: EntityView, anchor: BoneAnchor) {
+        if entity.rig().bone_index(anchor.bone).is_some_and(|index| index > 0) {
+            self.transform.translation = anchor.position(entity);
         }
-        Source { bone: Some((entity.handle(), (bone, offset))), ..self }
+        self.attachment = Some(Attachment { entity: entity.handle(), anchor });
     }
 }
 
+/// One animated property of a particle.
 #[derive(Clone, Copy)]
-struct Moving {
+struct Property {
     value: Vec2,
     velocity: Vec2,
     acceleration: Vec2,
 }
 
-#[derive(Clone)]
-struct Particle {
-    burst: Rc<Burst>,
-    source: Source,
-    /// In ticks. It is below 0 until the particle appears.
-    age: f32,
-    life: f32,
-    /// Position, rotation, scale and offset.
-    motions: [Moving; 4],
-}
-
-#[derive(Clone)]
-pub(crate) struct Particles {
-    /// In order of layer, and then of birth.
-    all: Vec<Particle>,
-    shapes: usize,
-    random: fastrand::Rng,
-}
-
-impl Default for Particles {
-    /// Seeded, so that a render comes out the same each time.
-    fn default() -> Particles {
-        Particles { all: Vec::new(), shapes: 0, random: fastrand::Rng::with_seed(1) }
-    }
-}
-
-fn motions(burst: &Burst) -> [&Motion; 4] {
-    [&burst.position, &burst.rotation, &burst.scale, &burst.offset]
-}
-
-impl Particles {
-    pub(crate) fn add(&mut self, bursts: &[Rc<Burst>], source: Source) {
-        let random = &mut self.random;
-        for burst in bursts {
-            let cost = burst.parts.len().max(1);
-            let count = (burst.count as usize).min((MOST - self.shapes) / cost);
-            self.shapes += count * cost;
-            let born = (0..count).map(|_| {
-                let [delay, life] =
-                    [burst.delay, burst.life].map(|[a, b]| (a + (b - a) * random.f32()).round());
-                let motions = std::array::from_fn(|index| {
-                    let Motion { start, velocity, acceleration, .. } = *motions(burst)[index];
-                    let [value, velocity, acceleration] =
-                        [start, velocity, acceleration].map(|[a, b]| {
-                            // A scale draws once for both parts, or circles would come out as ovals.
-                            let first = random.f32();
-                            a + (b - a) * vec2(first, if index == 2 { first } else { random.f32() })
-                        });
-                    Moving { value, velocity, acceleration }
-                });
-                let source = Source { bone: source.bone.filter(|_| burst.follows), ..source };
-                Particle { burst: burst.clone(), source, age: -delay, life, motions }
-            });
-            let place = self.all.partition_point(|other| other.burst.layer <= burst.layer);
-            self.all.splice(place..place, born);
+impl Property {
+    /// Draws the start, the velocity and the acceleration from their ranges, in that order.
+    fn random(motion: &Motion, rng: &mut Rng, sample: fn(&mut Rng, [Vec2; 2]) -> Vec2) -> Property {
+        Property {
+            value: sample(rng, motion.start),
+            velocity: sample(rng, motion.velocity),
+            acceleration: sample(rng, motion.acceleration),
         }
     }
 
-    pub(crate) fn age(&mut self, now: Option<WorldView>) {
-        let mut last = None;
-        self.all.retain_mut(|Particle { burst, source, age, life, motions: moving }| {
-            for (moving, motion) in moving.iter_mut().zip(motions(burst)).filter(|_| *age >= 0.0) {
-                moving.velocity = moving.velocity * (1.0 - motion.drag) + moving.acceleration;
-                moving.value += moving.velocity;
-            }
-            if let Some((bone @ (handle, place), now)) = source.bone.zip(now) {
-                // Neighbours mostly follow the same bone, and a pose costs far more than a particle.
-                let find = || {
-                    (
-                        bone,
-                        now.find(handle)
-                            .map(|entity| point(entity, entity.fractional_frame(), place)),
-                    )
-                };
-                let found =
-                    *last.insert(last.filter(|last: &(_, _)| last.0 == bone).unwrap_or_else(find));
-                source.space.translation = found.1.unwrap_or(source.space.translation);
-            }
-            *age += 1.0;
-            age < life
-        });
-        self.shapes = self.all.iter().map(|particle| particle.burst.parts.len().max(1)).sum();
+    fn update(&mut self, motion: &Motion) {
+        self.velocity = self.velocity * (1.0 - motion.drag) + self.acceleration;
+        self.value += self.velocity;
+    }
+}
+
+fn random_ticks(rng: &mut Rng, [from, to]: [f32; 2]) -> f32 {
+    (from + (to - from) * rng.f32()).round()
+}
+
+/// Draws x and y independently.
+fn random_in_box(rng: &mut Rng, [from, to]: [Vec2; 2]) -> Vec2 {
+    from + (to - from) * vec2(rng.f32(), rng.f32())
+}
+
+/// Draws once for both x and y. A scale needs this, or circles would come out as ovals.
+fn random_on_line(rng: &mut Rng, [from, to]: [Vec2; 2]) -> Vec2 {
+    from + (to - from) * rng.f32()
+}
+
+#[derive(Clone)]
+struct Particle {
+    burst: Rc<Burst>,
+    emitter: Emitter,
+    /// The ticks since the particle appeared. The age is negative during the particle's delay.
+    age: f32,
+    /// The age at which the particle is removed.
+    lifetime: f32,
+    position: Property,
+    /// The angle in degrees is held in `x`.
+    rotation: Property,
+    scale: Property,
+    offset: Property,
+}
+
+impl Particle {
+    fn random(burst: &Rc<Burst>, mut emitter: Emitter, rng: &mut Rng) -> Particle {
+        if !burst.follows {
+            emitter.attachment = None;
+        }
+        Particle {
+            burst: burst.clone(),
+            emitter,
+            age: -random_ticks(rng, burst.delay),
+            lifetime: random_ticks(rng, burst.life),
+            position: Property::random(&burst.position, rng, random_in_box),
+            rotation: Property::random(&burst.rotation, rng, random_in_box),
+            scale: Property::random(&burst.scale, rng, random_on_line),
+            offset: Property::random(&burst.offset, rng, random_in_box),
+        }
     }
 
+    fn update(&mut self) {
+        if self.age >= 0.0 {
+            self.position.update(&self.burst.position);
+            self.rotation.update(&self.burst.rotation);
+            self.scale.update(&self.burst.scale);
+            self.offset.update(&self.burst.offset);
+        }
+        self.age += 1.0;
+    }
+
+    fn alpha(&self) -> f32 {
+        self.burst.alpha - self.burst.fade * self.age
+    }
+
+    fn is_hidden(&self) -> bool {
+        self.age < 0.0 || self.alpha() <= 0.0 || self.scale.value.min_element() <= 0.0
+    }
+
+    /// Returns the transform from the space of the particle's parts to the stage.
+    fn transform(&self) -> Affine2 {
+        let radians = self.rotation.value.x.to_radians();
+        self.emitter.transform
+            * Affine2::from_angle_translation(radians, self.position.value)
+            * Affine2::from_scale_angle_translation(self.scale.value, 0.0, self.offset.value)
+    }
+
+    /// Returns the frame of a part's sprite, which plays through once over the particle's lifetime.
+    fn sprite_frame(&self, art: &Art, part: &Part) -> f32 {
+        let frame_count = match &part.outline {
+            Outline::Sprite(sprite) => art.sheet(sprite).frames.len(),
+            _ => 1,
+        };
+        1.0 + (self.age / self.lifetime * frame_count as f32).floor()
+    }
+}
+
+/// Returns what one of a burst's particles counts toward [`MAX_LIVE_PARTS`].
+fn part_cost(burst: &Burst) -> usize {
+    burst.parts.len().max(1)
+}
+
+/// Remembers the latest attachment that was looked up. Neighbouring particles mostly follow the same
+/// bone, and computing a pose costs far more than updating a particle.
+#[derive(Default)]
+struct AttachmentCache {
+    attachment: Option<Attachment>,
+    position: Option<Vec2>,
+}
+
+impl AttachmentCache {
+    /// Returns an attachment's position on the stage, unless its entity has left the match.
+    fn position(&mut self, view: WorldView, attachment: Attachment) -> Option<Vec2> {
+        if self.attachment != Some(attachment) {
+            self.attachment = Some(attachment);
+            self.position =
+                view.find(attachment.entity).map(|entity| attachment.anchor.position(entity));
+        }
+        self.position
+    }
+}
+
+/// All the live particles.
+#[derive(Clone)]
+pub(crate) struct Particles {
+    /// The particles are sorted by layer, and then from oldest to newest.
+    live: Vec<Particle>,
+    live_part_count: usize,
+    rng: Rng,
+}
+
+impl Default for Particles {
+    /// Uses a fixed seed, so that a render comes out the same each time.
+    fn default() -> Particles {
+        Particles { live: Vec::new(), live_part_count: 0, rng: Rng::with_seed(1) }
+    }
+}
+
+impl Particles {
     pub(crate) fn is_empty(&self) -> bool {
-        self.all.is_empty()
+        self.live.is_empty()
     }
 
-    /// `flashes` multiplies the alpha of whatever adds light.
+    pub(crate) fn spawn(&mut self, bursts: &[Rc<Burst>], emitter: Emitter) {
+        for burst in bursts {
+            let max_count = (MAX_LIVE_PARTS - self.live_part_count) / part_cost(burst);
+            let count = (burst.count as usize).min(max_count);
+            self.live_part_count += count * part_cost(burst);
+            let index = self.live.partition_point(|other| other.burst.layer <= burst.layer);
+            let spawned = (0..count).map(|_| Particle::random(burst, emitter, &mut self.rng));
+            self.live.splice(index..index, spawned);
+        }
+    }
+
+    /// Advances every particle by one tick. Attached particles follow their bones if there is a `view`.
+    pub(crate) fn update(&mut self, view: Option<WorldView>) {
+        let mut cache = AttachmentCache::default();
+        self.live.retain_mut(|particle| {
+            particle.update();
+            if let Some(view) = view
+                && let Some(attachment) = particle.emitter.attachment
+                && let Some(position) = cache.position(view, attachment)
+            {
+                particle.emitter.transform.translation = position;
+            }
+            particle.age < particle.lifetime
+        });
+        self.live_part_count = self.live.iter().map(|particle| part_cost(&particle.burst)).sum();
+    }
+
+    /// Draws the particles in some layers. `flash_brightness` multiplies the alpha of additive parts.
     pub(crate) fn draw(
         &self,
         canvas: &mut Canvas,
         art: &Art,
         layers: impl RangeBounds<i32>,
-        flashes: f32,
+        flash_brightness: f32,
     ) {
-        let mut parts = Vec::new();
-        for Particle { burst, source, age, life, motions } in &self.all {
-            let [position, rotation, scale, offset] = motions.map(|moving| moving.value);
-            let alpha = burst.alpha - burst.fade * age;
-            if !layers.contains(&burst.layer)
-                || *age < 0.0
-                || alpha <= 0.0
-                || scale.min_element() <= 0.0
-            {
+        let mut instances = Vec::new();
+        for particle in &self.live {
+            if !layers.contains(&particle.burst.layer) || particle.is_hidden() {
                 continue;
             }
-            let turned = Affine2::from_angle_translation(rotation.x.to_radians(), position);
-            let transform =
-                source.space * turned * Affine2::from_scale_angle_translation(scale, 0.0, offset);
-            parts.clear();
-            parts.extend(burst.parts.iter().map(|part| {
-                let paint = if let Paint::Fixed(fixed) = part.paint {
-                    color::worn(fixed, source.team)
-                } else {
-                    WHITE
+            let transform = particle.transform();
+            instances.clear();
+            for part in &particle.burst.parts {
+                let color = match part.paint {
+                    Paint::Fixed(fixed) => {
+                        color::from_rig(fixed, particle.emitter.player_color_index)
+                    }
+                    Paint::Named(_) => WHITE,
                 };
-                let frames = if let Outline::Sprite(sprite) = &part.outline {
-                    art.frames(sprite).packed.len()
-                } else {
-                    1
-                };
-                let tint = paint.with_w(alpha * if part.additive { flashes } else { 1.0 });
-                Placed {
+                let brightness = if part.additive { flash_brightness } else { 1.0 };
+                instances.push(PartInstance {
                     part,
                     transform,
-                    tint,
-                    slot: 0,
-                    frame: 1.0 + (age / life * frames as f32).floor(),
-                }
-            }));
-            draw_layer(canvas, art, &parts, &|_| WHITE);
+                    tint: color.with_w(particle.alpha() * brightness),
+                    palette_slot: 0,
+                    sprite_frame: particle.sprite_frame(art, part),
+                    layer: particle.burst.layer,
+                });
+            }
+            draw_layer(canvas, art, &instances, &|_| WHITE);
         }
     }
 }

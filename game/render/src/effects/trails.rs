@@ -1,135 +1,211 @@
-//! Smears: behind a swinging bone, and behind a fighter who has been launched.
+//! Motion trails, behind a swinging bone and behind an entity that has been launched.
 
 use glam::Vec2;
-use passframe_runtime::{EntityView, Handle, Symbol, WorldView};
+use passframe_runtime::{EntityView, Handle, WorldView};
 
-use super::point;
-use crate::color::{self, Color, WHITE};
-use crate::{Canvas, ColorScheme};
+use super::anchor::BoneAnchor;
+use crate::canvas::Canvas;
+use crate::color::{Color, WHITE, player_color, rgb};
+use crate::palette::ColorScheme;
 
-/// Beyond this many, new ones are left out.
-const MOST: usize = 64;
-/// Points for each tick of a swing, so that a fast one is still an arc.
-const STEPS: u8 = 6;
-/// Pixels a tick, from which a launch leaves a trail.
-const FAST: f32 = 6.5;
+/// No new trail starts while there are this many.
+const MAX_TRAILS: usize = 64;
+/// A swing is sampled several times a tick, so that a fast one is still an arc.
+const SWING_SAMPLES_PER_TICK: u8 = 6;
+const SWING_POINT_LIFETIME_TICKS: f32 = 4.5;
+const LAUNCH_POINT_LIFETIME_TICKS: f32 = 16.0;
+/// The slowest launch that leaves a trail, in art pixels a tick.
+const MIN_LAUNCH_SPEED: f32 = 6.5;
+const MAX_LAUNCH_RADIUS: f32 = 9.0;
+/// The width of a trail's pale core, as a fraction of the trail's.
+const CORE_WIDTH: f32 = 0.62;
+const CORE_COLOR: Color = rgb(0xfffaf0);
 
 #[derive(Clone, Default)]
-pub(super) struct Trails(Vec<Trail>);
+pub(super) struct Trails {
+    trails: Vec<Trail>,
+}
 
 #[derive(Clone)]
 struct Trail {
     entity: Handle,
-    /// It follows a launch if it has none.
-    swing: Option<Swing>,
-    /// It gains no more points.
-    ended: bool,
+    kind: TrailKind,
+    /// A trail that has stopped growing remains until its last point has faded.
+    is_growing: bool,
     color: Color,
-    /// Ticks that a point lasts.
-    life: f32,
-    /// Each with its radius when new, and its age. The oldest is first.
-    points: Vec<(Vec2, f32, f32)>,
+    /// The oldest point comes first.
+    points: Vec<TrailPoint>,
 }
 
 #[derive(Clone)]
+enum TrailKind {
+    Launch,
+    Swing(Swing),
+}
+
+#[derive(Clone, Copy)]
+struct TrailPoint {
+    position: Vec2,
+    /// The radius at age 0, which shrinks to nothing over the point's lifetime.
+    radius: f32,
+    age_ticks: f32,
+}
+
+/// The state of a trail that follows a bone through some frames of one subaction.
+#[derive(Clone)]
 struct Swing {
-    bone: (Symbol, Vec2),
+    anchor: BoneAnchor,
     radius: f32,
     subaction: Option<String>,
-    /// The moment of the subaction that it has reached, and where the entity was then.
-    reached: (f32, Vec2),
-    last_moment: f32,
+    /// The frame that has been sampled up to.
+    sampled_frame: f32,
+    /// Where the entity was on that frame.
+    sampled_position: Vec2,
+    end_frame: f32,
 }
 
 impl Trails {
-    pub(super) fn swing(
+    /// Starts a trail that follows a bone for some frames. Its default colour is the player's.
+    pub(super) fn start_swing(
         &mut self,
         entity: EntityView,
-        bone: (Symbol, Vec2),
+        anchor: BoneAnchor,
         frames: f32,
         radius: f32,
         color: Option<Color>,
     ) {
-        let start = (entity.fractional_frame() - 1.0).max(1.0);
-        let (subaction, reached) =
-            (entity.subaction().map(String::from), (start, entity.position()));
-        self.add(
-            entity,
-            Some(Swing { bone, radius, subaction, reached, last_moment: start + frames }),
-            color,
-        );
+        let start_frame = (entity.fractional_frame() - 1.0).max(1.0);
+        let swing = Swing {
+            anchor,
+            radius,
+            subaction: entity.subaction().map(String::from),
+            sampled_frame: start_frame,
+            sampled_position: entity.position(),
+            end_frame: start_frame + frames,
+        };
+        self.start(entity, TrailKind::Swing(swing), color.unwrap_or(default_color(entity)));
     }
 
-    fn add(&mut self, entity: EntityView, swing: Option<Swing>, color: Option<Color>) {
-        let color =
-            color.unwrap_or(color::player_color(ColorScheme::on(entity).color).lerp(WHITE, 0.3));
-        let life = if swing.is_some() { 4.5 } else { 16.0 };
-        let trail =
-            Trail { entity: entity.handle(), swing, ended: false, color, life, points: Vec::new() };
-        self.0.extend((self.0.len() < MOST).then_some(trail));
+    fn start(&mut self, entity: EntityView, kind: TrailKind, color: Color) {
+        if self.trails.len() < MAX_TRAILS {
+            let entity = entity.handle();
+            self.trails.push(Trail { entity, kind, is_growing: true, color, points: Vec::new() });
+        }
     }
 
-    pub(super) fn follow(&mut self, now: WorldView) {
-        for entity in now.entities().filter(|entity| entity.launch().length() >= FAST) {
-            if !self.0.iter().any(|t| t.entity == entity.handle() && t.swing.is_none() && !t.ended)
-            {
-                self.add(entity, None, None);
+    /// Starts a trail behind each newly launched entity, and advances every trail by one tick.
+    pub(super) fn update(&mut self, view: WorldView) {
+        for entity in view.entities() {
+            if entity.launch().length() >= MIN_LAUNCH_SPEED && !self.has_launch_trail(entity) {
+                self.start(entity, TrailKind::Launch, default_color(entity));
             }
         }
-        self.0.retain_mut(|trail| {
-            let entity = now.find(trail.entity);
-            // It stands still with its entity, which shows the whole swing at the moment of a hit.
-            if entity.is_none_or(|entity| entity.hitlag() == 0 || trail.ended) {
-                trail.points.iter_mut().for_each(|point| point.2 += 1.0);
-            }
-            trail.points.retain(|point| point.2 < trail.life);
-            trail.ended = trail.ended || !entity.is_some_and(|entity| trail.extend(entity));
-            !trail.ended || !trail.points.is_empty()
+        self.trails.retain_mut(|trail| {
+            trail.update(view.find(trail.entity));
+            trail.is_growing || !trail.points.is_empty()
         });
     }
 
+    fn has_launch_trail(&self, entity: EntityView) -> bool {
+        self.trails.iter().any(|trail| {
+            trail.entity == entity.handle()
+                && trail.is_growing
+                && matches!(trail.kind, TrailKind::Launch)
+        })
+    }
+
     pub(super) fn draw(&self, canvas: &mut Canvas) {
-        for trail in &self.0 {
-            for (share, color) in [(1.0, trail.color), (0.62, color::rgb(0xfffaf0))] {
-                let end = |(at, radius, age): (Vec2, f32, f32)| {
-                    (at, share * radius * (1.0 - age / trail.life).powf(1.3))
-                };
-                trail
-                    .points
-                    .windows(2)
-                    .for_each(|pair| canvas.capsule(end(pair[0]), end(pair[1]), color));
-            }
+        for trail in &self.trails {
+            trail.draw_ribbon(canvas, 1.0, trail.color);
+            trail.draw_ribbon(canvas, CORE_WIDTH, CORE_COLOR);
         }
     }
 }
 
+fn default_color(entity: EntityView) -> Color {
+    player_color(ColorScheme::of_entity(entity).color).lerp(WHITE, 0.3)
+}
+
 impl Trail {
-    /// Adds this tick's points, and tells whether there may be more.
-    fn extend(&mut self, entity: EntityView) -> bool {
-        let Some(Swing { bone, radius, subaction, reached, last_moment }) = &mut self.swing else {
-            let (speed, centre) = (entity.launch().length(), entity.bounds().centre());
-            let moved = self.points.last().is_none_or(|last| last.0 != centre);
-            self.points.extend((speed >= FAST && moved).then_some((
-                centre,
-                (speed * 0.5).min(9.0),
-                0.0,
-            )));
-            return speed >= FAST;
+    fn point_lifetime_ticks(&self) -> f32 {
+        match self.kind {
+            TrailKind::Launch => LAUNCH_POINT_LIFETIME_TICKS,
+            TrailKind::Swing(_) => SWING_POINT_LIFETIME_TICKS,
+        }
+    }
+
+    /// Ages the points and adds this tick's. `entity` is `None` if it has left the match.
+    fn update(&mut self, entity: Option<EntityView>) {
+        // A growing trail freezes in hitlag, so the whole swing shows at the moment of a hit.
+        let is_frozen = self.is_growing && entity.is_some_and(|entity| entity.hitlag() != 0);
+        if !is_frozen {
+            for point in &mut self.points {
+                point.age_ticks += 1.0;
+            }
+        }
+        let lifetime = self.point_lifetime_ticks();
+        self.points.retain(|point| point.age_ticks < lifetime);
+
+        if self.is_growing {
+            self.is_growing = match (entity, &mut self.kind) {
+                (None, _) => false,
+                (Some(entity), TrailKind::Launch) => sample_launch(entity, &mut self.points),
+                (Some(entity), TrailKind::Swing(swing)) => swing.sample(entity, &mut self.points),
+            };
+        }
+    }
+
+    fn draw_ribbon(&self, canvas: &mut Canvas, width_scale: f32, color: Color) {
+        let lifetime = self.point_lifetime_ticks();
+        let circle = |point: TrailPoint| {
+            let taper = (1.0 - point.age_ticks / lifetime).powf(1.3);
+            (point.position, width_scale * point.radius * taper)
         };
-        let (moment, (from, was_at)) = (entity.fractional_frame().min(*last_moment), *reached);
-        if entity.subaction() != subaction.as_deref() || moment < from || entity.done() {
+        for pair in self.points.windows(2) {
+            canvas.capsule(circle(pair[0]), circle(pair[1]), color);
+        }
+    }
+}
+
+/// Adds a point at a launched entity's centre, if that has moved. Returns whether the trail goes on.
+fn sample_launch(entity: EntityView, points: &mut Vec<TrailPoint>) -> bool {
+    let speed = entity.launch().length();
+    let is_fast = speed >= MIN_LAUNCH_SPEED;
+    let position = entity.bounds().centre();
+    if is_fast && points.last().is_none_or(|last| last.position != position) {
+        let radius = (speed * 0.5).min(MAX_LAUNCH_RADIUS);
+        points.push(TrailPoint { position, radius, age_ticks: 0.0 });
+    }
+    is_fast
+}
+
+impl Swing {
+    /// Adds points along the bone's path since the last tick. Returns whether the trail goes on.
+    fn sample(&mut self, entity: EntityView, points: &mut Vec<TrailPoint>) -> bool {
+        let from_frame = self.sampled_frame;
+        let to_frame = entity.fractional_frame().min(self.end_frame);
+        let has_changed_subaction = entity.subaction() != self.subaction.as_deref();
+        if has_changed_subaction || to_frame < from_frame || entity.done() {
             return false;
         }
-        for step in (u8::from(!self.points.is_empty())..=STEPS).filter(|_| moment > from) {
-            let share = f32::from(step) / f32::from(STEPS);
-            let lag = (was_at - entity.position()) * (1.0 - share);
-            self.points.push((
-                point(entity, from + (moment - from) * share, *bone) + lag,
-                *radius,
-                1.0 - share,
-            ));
+
+        if to_frame > from_frame {
+            // Sample 0 would repeat the previous tick's last point.
+            let first_sample = if points.is_empty() { 0 } else { 1 };
+            for sample in first_sample..=SWING_SAMPLES_PER_TICK {
+                let fraction = f32::from(sample) / f32::from(SWING_SAMPLES_PER_TICK);
+                let frame = from_frame + (to_frame - from_frame) * fraction;
+                // Poses are at the entity's current position, so earlier samples are moved back.
+                let lag = (self.sampled_position - entity.position()) * (1.0 - fraction);
+                points.push(TrailPoint {
+                    position: self.anchor.position_on_frame(entity, frame) + lag,
+                    radius: self.radius,
+                    age_ticks: 1.0 - fraction,
+                });
+            }
         }
-        *reached = (moment, entity.position());
-        moment < *last_moment || entity.hitlag() > 0
+        self.sampled_frame = to_frame;
+        self.sampled_position = entity.position();
+        to_frame < self.end_frame || entity.hitlag() > 0
     }
 }

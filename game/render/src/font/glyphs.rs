@@ -1,14 +1,22 @@
-//! The typeface: each letter as the lines that a round pen follows.
+//! The typeface, which defines each glyph as the strokes that a round pen follows.
 
 use glam::{Vec2, vec2};
 
-/// The height of a capital. Small letters are 7 high, and the baseline is at 0.
-pub(super) const CAPITAL: f32 = 10.0;
+/// The height of a capital, in font units. Small letters are 7 high, and the baseline is at 0.
+pub(crate) const CAP_HEIGHT: f32 = 10.0;
 
-/// Strokes are parted by `;`, and each is points `x,y`. A point with `~` is a corner that the pen
-/// curves inside. A combining accent is centred on 0, over a small letter.
-fn path(letter: char) -> &'static str {
-    match letter {
+/// The path of the box that stands for a character that the typeface lacks.
+const MISSING_GLYPH: &str = "0,0 0,9 5,9 5,0 0,0";
+
+/// The weight of a curve's control point. A circle has 0.707, so these curves are a little squarer.
+const CONTROL_POINT_WEIGHT: f32 = 0.8;
+const SEGMENTS_PER_CURVE: u8 = 8;
+
+/// Returns a character's strokes. Strokes are separated by `;`, and each is a list of points `x,y`.
+/// A point that starts with `~` is the control point of a curve between its neighbours. A combining
+/// accent is centred on x = 0, at the height that suits a small letter.
+fn path(character: char) -> &'static str {
+    match character {
         ' ' => "",
         'A' => "0,0 3.6,10 7.2,0;1.3,2.8 5.9,2.8",
         'B' => {
@@ -130,39 +138,56 @@ fn path(letter: char) -> &'static str {
         '\u{307}' | '\u{30a}' => "0,10 0,10.3",
         '\u{30c}' => "-1.6,10.9 0,9.6 1.6,10.9",
         '\u{327}' => "0.2,-0.4 0.6,-2 -0.6,-2.8",
-        _ => MISSING,
+        _ => MISSING_GLYPH,
     }
 }
 
-const MISSING: &str = "0,0 0,9 5,9 5,0 0,0";
-
-/// Letters that the typeface lacks are all this one.
-pub(super) fn stand_in(letter: char) -> char {
-    if path(letter) == MISSING { char::REPLACEMENT_CHARACTER } else { letter }
+/// Returns the character if the typeface has it, and otherwise the replacement character.
+pub(super) fn or_replacement(character: char) -> char {
+    if path(character) == MISSING_GLYPH { char::REPLACEMENT_CHARACTER } else { character }
 }
 
-pub(super) fn segments(letter: char) -> Vec<(Vec2, Vec2)> {
-    /// How hard a corner pulls. A circle has 0.707, and this is a little squarer.
-    const PULL: f32 = 0.8;
-    const STEPS: u8 = 8;
+/// Returns a character's strokes as straight segments, each given by its two ends.
+pub(super) fn segments(character: char) -> Vec<(Vec2, Vec2)> {
     let mut segments = Vec::new();
-    for stroke in path(letter).split(';') {
-        let (mut points, mut corner) = (Vec::<Vec2>::new(), None);
-        for (x, y) in stroke.split(' ').filter_map(|point| point.split_once(',')) {
-            let number =
-                |text: &str| text.trim_start_matches('~').parse().expect("a path has numbers");
-            let to = vec2(number(x), number(y));
-            match (x.starts_with('~'), corner.take(), points.last()) {
-                (true, ..) => corner = Some(to),
-                (_, Some(corner), Some(&from)) => points.extend((1..=STEPS).map(|step| {
-                    let t = f32::from(step) / f32::from(STEPS);
-                    let [a, b, c] = [(1.0 - t) * (1.0 - t), 2.0 * PULL * t * (1.0 - t), t * t];
-                    (from * a + corner * b + to * c) / (a + b + c)
-                })),
-                _ => points.push(to),
-            }
-        }
+    for stroke in path(character).split(';') {
+        let points = flatten_stroke(stroke);
         segments.extend(points.windows(2).map(|pair| (pair[0], pair[1])));
     }
     segments
+}
+
+/// Parses one stroke into a polyline.
+fn flatten_stroke(stroke: &str) -> Vec<Vec2> {
+    let mut points = Vec::new();
+    let mut pending_control = None;
+    for (x, y) in stroke.split(' ').filter_map(|point| point.split_once(',')) {
+        let point = vec2(parse_coordinate(x), parse_coordinate(y));
+        if x.starts_with('~') {
+            pending_control = Some(point);
+        } else if let Some(control) = pending_control.take()
+            && let Some(&start) = points.last()
+        {
+            for step in 1..=SEGMENTS_PER_CURVE {
+                let t = f32::from(step) / f32::from(SEGMENTS_PER_CURVE);
+                points.push(point_on_curve(start, control, point, t));
+            }
+        } else {
+            points.push(point);
+        }
+    }
+    points
+}
+
+fn parse_coordinate(text: &str) -> f32 {
+    text.trim_start_matches('~').parse().expect("a path has numbers")
+}
+
+/// Evaluates a rational quadratic Bézier curve, for `t` from 0 to 1.
+fn point_on_curve(start: Vec2, control: Vec2, end: Vec2, t: f32) -> Vec2 {
+    let start_weight = (1.0 - t) * (1.0 - t);
+    let control_weight = 2.0 * CONTROL_POINT_WEIGHT * t * (1.0 - t);
+    let end_weight = t * t;
+    let sum = start * start_weight + control * control_weight + end * end_weight;
+    sum / (start_weight + control_weight + end_weight)
 }

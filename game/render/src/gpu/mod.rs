@@ -1,129 +1,72 @@
-//! Sending a canvas to the window, or to an image.
+//! Renders a canvas with OpenGL, to the window or to an image.
 
+mod pipelines;
+mod resources;
 #[cfg(target_os = "linux")]
 mod surfaceless;
 
-use std::rc::Rc;
-
-use glam::{UVec2, Vec2, uvec2};
-use miniquad::*;
-use passframe_media::{Image, Lut};
+use glam::{UVec2, Vec2};
+use miniquad::{FilterMode, PassAction, RenderPass, RenderingBackend, UniformsSource};
+use passframe_media::Image;
 use passframe_runtime::Rect;
+use pipelines::Pipelines;
+use resources::{Buffers, Textures, texture_params};
 
-use super::art::Art;
-use super::canvas::{Batch, Canvas, Material, PALETTE, Vertex};
-use super::font::SHEET;
+use crate::canvas::{Batch, Canvas, Material};
 
-/// In the order of [`Material`].
-const SHADERS: [&str; 4] = [
-    include_str!("shape.glsl"),
-    include_str!("sprite.glsl"),
-    include_str!("letter.glsl"),
-    include_str!("grade.glsl"),
-];
-
+/// An OpenGL context, with the resources that it needs to render canvases.
 pub struct Gpu {
     context: Box<dyn RenderingBackend>,
-    pipelines: [Pipeline; 4],
+    pipelines: Pipelines,
     buffers: Buffers,
-    palettes: TextureId,
-    /// With how many letters the font had made when it was filled.
-    letters: (TextureId, usize),
-    lut: (TextureId, Option<Rc<Lut>>),
-    pages: (Vec<TextureId>, Option<Rc<Art>>),
-    /// The scene before it is graded.
-    scene: Option<(RenderPass, UVec2)>,
+    textures: Textures,
+    /// The off-screen target that the scene is drawn to before it is graded.
+    scene_target: Option<RenderTarget>,
 }
 
-struct Buffers {
-    vertices: BufferId,
-    indices: BufferId,
-    /// How many of each they hold.
-    room: usize,
-}
-
-impl Buffers {
-    fn new(context: &mut dyn RenderingBackend, room: usize) -> Buffers {
-        let mut buffer = |kind, source| context.new_buffer(kind, BufferUsage::Stream, source);
-        let vertices = buffer(BufferType::VertexBuffer, BufferSource::empty::<Vertex>(room));
-        Buffers {
-            vertices,
-            indices: buffer(BufferType::IndexBuffer, BufferSource::empty::<u32>(room)),
-            room,
-        }
-    }
-}
-
-fn pipeline(context: &mut dyn RenderingBackend, shader: &str) -> Pipeline {
-    let fragment = [include_str!("common.glsl"), shader].concat();
-    let source = ShaderSource::Glsl { vertex: include_str!("vertex.glsl"), fragment: &fragment };
-    let uniforms =
-        UniformBlockLayout { uniforms: vec![UniformDesc::new("size", UniformType::Float2)] };
-    let shader = context
-        .new_shader(source, ShaderMeta { images: vec!["image".into(), "table".into()], uniforms });
-    let shader =
-        shader.unwrap_or_else(|error| panic!("the graphics driver refused a shader: {error}"));
-    let attributes = [
-        VertexAttribute::new("position", VertexFormat::Float2),
-        VertexAttribute::new("place", VertexFormat::Float2),
-        VertexAttribute::new("color", VertexFormat::Byte4),
-        VertexAttribute::new("overlay", VertexFormat::Byte4),
-        VertexAttribute::new("extra", VertexFormat::Float3),
-    ];
-    let behind = BlendFactor::OneMinusValue(BlendValue::SourceAlpha);
-    let color_blend = Some(BlendState::new(Equation::Add, BlendFactor::One, behind));
-    let params = PipelineParams { color_blend, ..PipelineParams::default() };
-    context.new_pipeline(&[BufferLayout::default()], &attributes, shader, params)
-}
-
-fn params(size: UVec2, filter: FilterMode) -> TextureParams {
-    TextureParams {
-        width: size.x,
-        height: size.y,
-        min_filter: filter,
-        mag_filter: filter,
-        ..<_>::default()
-    }
+#[derive(Clone, Copy)]
+struct RenderTarget {
+    pass: RenderPass,
+    size: UVec2,
 }
 
 impl Gpu {
-    /// The window must be open.
-    pub fn in_window() -> Gpu {
-        Gpu::new(window::new_rendering_backend())
+    /// Uses the context of the window, which must be open.
+    pub(crate) fn for_window() -> Gpu {
+        Gpu::new(miniquad::window::new_rendering_backend())
     }
 
-    /// One that needs no display, where the system has that. It can only [`Gpu::capture`].
+    /// Creates a context that needs no display, if the system can. It can only [`Gpu::capture`].
     pub fn headless() -> Option<Gpu> {
         #[cfg(target_os = "linux")]
-        return surfaceless::context().map(|context| Gpu::new(Box::new(context)));
+        return surfaceless::create_context().map(|context| Gpu::new(Box::new(context)));
         #[cfg(not(target_os = "linux"))]
         None
     }
 
     fn new(mut context: Box<dyn RenderingBackend>) -> Gpu {
-        let mut texture = |size, filter| {
-            context.new_texture(TextureAccess::Static, TextureSource::Empty, params(size, filter))
-        };
         Gpu {
-            palettes: texture(UVec2::splat(PALETTE as u32), FilterMode::Nearest),
-            letters: (texture(SHEET, FilterMode::Linear), 0),
-            lut: (texture(uvec2(1024, 32), FilterMode::Linear), None),
-            pages: (Vec::new(), None),
-            scene: None,
-            pipelines: SHADERS.map(|shader| pipeline(&mut *context, shader)),
-            buffers: Buffers::new(&mut *context, 1 << 16),
+            textures: Textures::new(&mut *context),
+            pipelines: Pipelines::new(&mut *context),
+            buffers: Buffers::new(&mut *context),
+            scene_target: None,
             context,
         }
     }
 
+    /// Renders a canvas to the window, and ends the frame.
     pub fn present(&mut self, canvas: &Canvas) {
         self.present_with(canvas, |_| {});
     }
 
-    /// `over` draws on top of the canvas.
-    pub fn present_with(&mut self, canvas: &Canvas, over: impl FnOnce(&mut dyn RenderingBackend)) {
-        self.draw(canvas, None);
-        over(&mut *self.context);
+    /// Renders a canvas to the window, lets `draw_on_top` add to it, and ends the frame.
+    pub fn present_with(
+        &mut self,
+        canvas: &Canvas,
+        draw_on_top: impl FnOnce(&mut dyn RenderingBackend),
+    ) {
+        self.render(canvas, None);
+        draw_on_top(&mut *self.context);
         self.context.commit_frame();
     }
 
@@ -131,101 +74,90 @@ impl Gpu {
         &mut *self.context
     }
 
+    /// Renders a canvas to an image.
     pub fn capture(&mut self, canvas: &Canvas) -> Image {
         let size = canvas.size().as_uvec2();
-        let (pass, mut upturned) = (self.target(size), Image::new(size, |_| [0; 4]));
-        self.draw(canvas, Some(pass));
+        let pass = self.create_offscreen_pass(size);
+        self.render(canvas, Some(pass));
+
+        // OpenGL returns the rows from the bottom up.
+        let mut flipped = Image::new(size, |_| [0; 4]);
         let texture = self.context.render_pass_texture(pass);
-        self.context.texture_read_pixels(texture, upturned.pixels.as_flattened_mut());
+        self.context.texture_read_pixels(texture, flipped.pixels.as_flattened_mut());
         self.context.delete_render_pass(pass);
-        Image::new(size, |at| upturned.get(at.with_y(size.y - 1 - at.y)))
+        Image::new(size, |pixel| flipped.get(pixel.with_y(size.y - 1 - pixel.y)))
     }
 
-    fn target(&mut self, size: UVec2) -> RenderPass {
-        let texture = self.context.new_render_texture(params(size, FilterMode::Nearest));
+    fn create_offscreen_pass(&mut self, size: UVec2) -> RenderPass {
+        let texture = self.context.new_render_texture(texture_params(size, FilterMode::Nearest));
         self.context.new_render_pass(texture, None)
     }
 
-    /// What comes before the grade is the scene, which is drawn apart.
-    fn draw(&mut self, canvas: &Canvas, target: Option<RenderPass>) {
-        self.upload(canvas);
-        let graded = canvas.batches.iter().position(|batch| batch.material == Material::Grade);
-        let (scene, rest) = canvas.batches.split_at(graded.unwrap_or(0));
-        let size = canvas.size().as_uvec2();
-        if graded.is_some() {
-            if let Some((old, _)) = self.scene.take_if(|scene| scene.1 != size) {
-                self.context.delete_render_pass(old);
+    /// Renders a canvas to `target`, or to the window if that is `None`. If the canvas is graded, the
+    /// batches before the grade go to the scene's target first, so that the grade can sample them.
+    fn render(&mut self, canvas: &Canvas, target: Option<RenderPass>) {
+        self.buffers.upload(&mut *self.context, canvas);
+        self.textures.upload(&mut *self.context, canvas);
+        let batches = &canvas.batches;
+        match batches.iter().position(|batch| batch.material == Material::Grade) {
+            Some(grade_index) => {
+                let scene_pass = self.scene_pass(canvas.size().as_uvec2());
+                self.draw_batches(canvas, &batches[..grade_index], Some(scene_pass));
+                self.draw_batches(canvas, &batches[grade_index..], target);
             }
-            let pass = self.scene.map_or_else(|| self.target(size), |scene| scene.0);
-            self.scene = Some((pass, size));
-            self.pass(canvas, scene, Some(pass));
+            None => self.draw_batches(canvas, batches, target),
         }
-        self.pass(canvas, rest, target);
     }
 
-    fn pass(&mut self, canvas: &Canvas, batches: &[Batch], target: Option<RenderPass>) {
-        let scene =
-            self.scene.map_or(self.palettes, |scene| self.context.render_pass_texture(scene.0));
+    /// Returns the pass of the scene's target, which is created anew whenever its size changes.
+    fn scene_pass(&mut self, size: UVec2) -> RenderPass {
+        if let Some(target) = self.scene_target {
+            if target.size == size {
+                return target.pass;
+            }
+            self.context.delete_render_pass(target.pass);
+        }
+        let pass = self.create_offscreen_pass(size);
+        self.scene_target = Some(RenderTarget { pass, size });
+        pass
+    }
+
+    fn draw_batches(&mut self, canvas: &Canvas, batches: &[Batch], target: Option<RenderPass>) {
         self.context.begin_pass(target, PassAction::clear_color(0.0, 0.0, 0.0, 1.0));
-        for Batch { material, indices, clip } in batches {
-            let (pipeline, images) = match *material {
-                Material::Shape => (0, [self.palettes; 2]),
-                Material::Sprite { page } => (1, [self.pages.0[page], self.palettes]),
-                Material::Letter => (2, [self.letters.0, self.palettes]),
-                Material::Grade => (3, [scene, self.lut.0]),
-            };
-            self.context.apply_pipeline(&self.pipelines[pipeline]);
-            self.context.apply_bindings_from_slice(
-                &[self.buffers.vertices],
-                self.buffers.indices,
-                &images,
-            );
-            let Rect { min, max } = clip.unwrap_or(Rect { min: Vec2::ZERO, max: canvas.size() });
-            let [min, max] = [min, max].map(|at| at.clamp(Vec2::ZERO, canvas.size()).round());
-            let [corner, size] =
-                [min.with_y(canvas.size().y - max.y), max - min].map(|it| it.as_ivec2());
-            self.context.apply_scissor_rect(corner.x, corner.y, size.x, size.y);
+        for batch in batches {
+            self.apply_material(batch.material);
+            self.apply_clip(batch.clip, canvas.size());
             self.context.apply_uniforms(UniformsSource::table(&canvas.size().to_array()));
-            self.context.draw(indices.start as i32, indices.len() as i32, 1);
+            self.context.draw(batch.indices.start as i32, batch.indices.len() as i32, 1);
         }
         self.context.end_render_pass();
     }
 
-    fn upload(&mut self, canvas: &Canvas) {
-        let context = &mut *self.context;
-        // Every vertex has an index, so the indices are the more.
-        if canvas.indices.len() > self.buffers.room {
-            context.delete_buffer(self.buffers.vertices);
-            context.delete_buffer(self.buffers.indices);
-            self.buffers = Buffers::new(context, canvas.indices.len().next_power_of_two());
-        }
-        context.buffer_update(self.buffers.vertices, BufferSource::slice(&canvas.vertices));
-        context.buffer_update(self.buffers.indices, BufferSource::slice(&canvas.indices));
-
-        let (rows, colors) =
-            (canvas.palettes.len() as i32, canvas.palettes.as_flattened().as_flattened());
-        context.texture_update_part(self.palettes, 0, 0, PALETTE as i32, rows, colors);
-        if self.letters.1 != canvas.font.made() {
-            self.letters.1 = canvas.font.made();
-            context.texture_update(self.letters.0, canvas.font.sheet().pixels.as_flattened());
-        }
-        if let Some(lut) = replace_other(&mut self.lut.1, &canvas.lut) {
-            context.texture_update(self.lut.0, lut.image().pixels.as_flattened());
-        }
-        if let Some(art) = replace_other(&mut self.pages.1, &canvas.art) {
-            self.pages.0.drain(..).for_each(|page| context.delete_texture(page));
-            self.pages.0.extend(art.atlas.pages().map(|page| {
-                let params = params(page.size, FilterMode::Nearest);
-                context.new_texture_from_data_and_format(page.pixels.as_flattened(), params)
-            }));
-        }
+    /// Binds a material's pipeline, the buffers, and the shader's `image` and `lookup_table`.
+    fn apply_material(&mut self, material: Material) {
+        let Gpu { context, pipelines, buffers, textures, scene_target } = self;
+        let (pipeline, images) = match material {
+            Material::Shape => (&pipelines.shape, [textures.palettes; 2]),
+            Material::Sprite { page } => {
+                (&pipelines.sprite, [textures.sprite_pages[page], textures.palettes])
+            }
+            Material::Text => (&pipelines.text, [textures.font_atlas, textures.palettes]),
+            Material::Grade => {
+                let scene = scene_target.expect("the scene is rendered before it is graded");
+                (&pipelines.grade, [context.render_pass_texture(scene.pass), textures.lut])
+            }
+        };
+        context.apply_pipeline(pipeline);
+        context.apply_bindings_from_slice(&[buffers.vertices], buffers.indices, &images);
     }
-}
 
-/// Gives `wanted` if it is not the very one that was `held`.
-fn replace_other<'a, T>(held: &mut Option<Rc<T>>, wanted: &'a Option<Rc<T>>) -> Option<&'a T> {
-    let new =
-        wanted.as_ref().filter(|new| held.as_ref().is_none_or(|old| !Rc::ptr_eq(old, new)))?;
-    *held = Some(new.clone());
-    Some(new)
+    fn apply_clip(&mut self, clip: Option<Rect>, window_size: Vec2) {
+        let clip = clip.unwrap_or(Rect { min: Vec2::ZERO, max: window_size });
+        let min = clip.min.clamp(Vec2::ZERO, window_size).round();
+        let max = clip.max.clamp(Vec2::ZERO, window_size).round();
+        // OpenGL measures the scissor rectangle from the bottom left of the window.
+        let corner = min.with_y(window_size.y - max.y).as_ivec2();
+        let size = (max - min).as_ivec2();
+        self.context.apply_scissor_rect(corner.x, corner.y, size.x, size.y);
+    }
 }

@@ -1,4 +1,4 @@
-// `v_place` is a colour in the table of palettes.
+// Draws a flat shape. `v_uv` is the position of a colour in the palette texture.
 void main() {
-    gl_FragColor = finish(texture2D(table, v_place));
+    gl_FragColor = apply_brush(texture2D(lookup_table, v_uv));
 }

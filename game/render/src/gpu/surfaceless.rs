@@ -1,26 +1,29 @@
-//! OpenGL with no display, through Mesa's surfaceless EGL platform.
+//! Creates an OpenGL context with no display, through Mesa's surfaceless EGL platform.
 
 #![allow(unsafe_code, reason = "loading a system library and its functions cannot be checked")]
 
 use khronos_egl as egl;
 use miniquad::GlContext;
 
-const SURFACELESS: egl::Enum = 0x31DD;
+/// The value of `EGL_PLATFORM_SURFACELESS_MESA`.
+const PLATFORM_SURFACELESS: egl::Enum = 0x31DD;
 
-pub(super) fn context() -> Option<GlContext> {
-    // SAFETY: this is the system's EGL, which has the functions that the standard gives it. It is
-    // never unloaded, since miniquad keeps pointers into it.
-    let egl =
-        Box::leak(Box::new(unsafe { egl::DynamicInstance::<egl::EGL1_5>::load_required() }.ok()?));
-    // SAFETY: this platform takes no native display, and the list of attributes is ended.
-    let display =
-        unsafe { egl.get_platform_display(SURFACELESS, egl::DEFAULT_DISPLAY, &[egl::ATTRIB_NONE]) };
+/// Creates a context and makes it current. Returns `None` if the system cannot provide one.
+pub(super) fn create_context() -> Option<GlContext> {
+    // SAFETY: this is the system's EGL, which has the functions that the standard gives it.
+    let library = unsafe { egl::DynamicInstance::<egl::EGL1_5>::load_required() }.ok()?;
+    // The library must never be unloaded, since miniquad keeps pointers into it.
+    let egl = Box::leak(Box::new(library));
+    // SAFETY: this platform takes no native display, and the list of attributes is terminated.
+    let display = unsafe {
+        egl.get_platform_display(PLATFORM_SURFACELESS, egl::DEFAULT_DISPLAY, &[egl::ATTRIB_NONE])
+    };
     let display = display.ok()?;
     egl.initialize(display).ok()?;
     egl.bind_api(egl::OPENGL_API).ok()?;
-    let wanted =
+    let config_attributes =
         [egl::SURFACE_TYPE, egl::PBUFFER_BIT, egl::RENDERABLE_TYPE, egl::OPENGL_BIT, egl::NONE];
-    let config = egl.choose_first_config(display, &wanted).ok()??;
+    let config = egl.choose_first_config(display, &config_attributes).ok()??;
     let context = egl.create_context(display, config, None, &[egl::NONE]).ok()?;
     egl.make_current(display, None, None, Some(context)).ok()?;
     miniquad::gl::load_gl_funcs(|name| {

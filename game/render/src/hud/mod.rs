@@ -1,109 +1,116 @@
-//! What is written over the match.
+//! The heads-up display: the state that it keeps between ticks, and the widgets from which each game
+//! mode builds its own.
+//!
+//! Widgets are laid out in *HUD space*, which has y down and the scale of UI space, but always covers
+//! the whole window.
 
 mod banner;
-mod markers;
-mod panels;
-mod party;
+mod clock;
+pub(crate) mod damage_panels;
+pub(crate) mod gem_counter;
+pub(crate) mod health_bars;
+pub(crate) mod markers;
+mod message_box;
+mod widgets;
 
 pub use banner::Banner;
-use glam::{Affine2, Vec2, vec2};
-use party::Party;
-use passframe_runtime::{Event, EventKind, TICKS_PER_SECOND, WorldView};
+use clock::Clock;
+use glam::{Affine2, Vec2};
+pub(crate) use message_box::MessageBox;
+use passframe_runtime::modes::adventure::LevelProgress;
+use passframe_runtime::{Event, EventKind, WorldView};
 
-use super::color::{INK, WHITE, rgb};
-use super::effects::Effects;
-use super::font::TextStyle;
-use super::{Canvas, UI_SIZE};
-use crate::InLevel;
+use crate::camera::SHAKE_TURN_RADIANS;
+use crate::canvas::Canvas;
+use crate::effects::Effects;
 
+const HIT_SHAKE_DECAY_PER_TICK: f32 = 0.05;
+
+/// All that the HUD remembers between ticks, in any game mode.
 #[derive(Clone)]
-pub(super) struct Hud {
-    /// For each port, how hard its damage is jolting, from 0 to 1.
-    jolts: Vec<f32>,
-    party: Party,
+pub(crate) struct Hud {
+    /// For each port, how hard its panel is shaking from the latest hit, from 0 to 1.
+    hit_shakes: Vec<f32>,
     banner: Banner,
-    /// Ticks since the banner changed.
+    /// The ticks since the banner changed.
     banner_age: u32,
-    /// Ticks that are left, or with no limit, that have been fought. It stops when the match is decided.
-    clock: u32,
-}
-
-fn clock(now: WorldView) -> u32 {
-    let rules = &now.simulation.config().rules;
-    rules.time_left(now.world).map_or(now.world.tick().saturating_sub(rules.countdown), |left| {
-        left.saturating_add(TICKS_PER_SECOND - 1)
-    })
+    pub(crate) clock: Clock,
+    pub(crate) messages: MessageBox,
+    previous_progress: LevelProgress,
 }
 
 impl Hud {
-    pub(super) fn new(now: WorldView) -> Hud {
+    pub(crate) fn new(view: WorldView, banner: Banner) -> Hud {
         Hud {
-            jolts: Vec::new(),
-            party: Party::new(now),
-            banner: Banner::of(now),
+            hit_shakes: Vec::new(),
+            banner,
+            // The first banner appears at its settled size.
             banner_age: u32::MAX,
-            clock: clock(now),
+            clock: Clock::new(view),
+            messages: MessageBox::default(),
+            previous_progress: *view.world.progress(),
         }
     }
 
-    pub(super) fn follow(&mut self, now: WorldView, events: &[Event]) {
-        let banner = Banner::of(now);
-        self.jolts.resize(now.player_count(), 0.0);
-        self.jolts.iter_mut().for_each(|jolt| *jolt = (*jolt - 0.05).max(0.0));
+    /// Advances by one tick. `post_messages` is given the message box, and the progress as of the
+    /// previous tick, by which it can tell what is new.
+    pub(crate) fn update(
+        &mut self,
+        view: WorldView,
+        events: &[Event],
+        banner: Banner,
+        post_messages: impl FnOnce(&mut MessageBox, &LevelProgress),
+    ) {
+        self.update_hit_shakes(view, events);
+        self.banner_age = if banner == self.banner { self.banner_age.saturating_add(1) } else { 0 };
+        self.banner = banner;
+        self.clock.update(view);
+        self.messages.update();
+        post_messages(&mut self.messages, &self.previous_progress);
+        self.previous_progress = *view.world.progress();
+    }
+
+    fn update_hit_shakes(&mut self, view: WorldView, events: &[Event]) {
+        self.hit_shakes.resize(view.player_count(), 0.0);
+        for shake in &mut self.hit_shakes {
+            *shake = (*shake - HIT_SHAKE_DECAY_PER_TICK).max(0.0);
+        }
         for event in events {
             if let EventKind::Hit { damage, .. } = event.kind
                 && let Some(victim) =
-                    now.fighters().find(|fighter| fighter.handle() == event.entity)
+                    view.fighters().find(|fighter| fighter.handle() == event.entity)
             {
-                self.jolts[victim.port()] = (0.5 + damage / 24.0).min(1.0);
+                self.hit_shakes[victim.port()] = (0.5 + damage / 24.0).min(1.0);
             }
         }
-        self.banner_age = if banner == self.banner { self.banner_age.saturating_add(1) } else { 0 };
-        self.banner = banner;
-        self.party.follow(now);
-        self.clock = if now.world.outcome().is_none() { clock(now) } else { self.clock };
     }
 
-    /// It is laid out on a page with y down, which is stretched to the shape of the window.
-    /// `view` is the stage's.
-    pub(super) fn draw(
-        &self,
-        canvas: &mut Canvas,
-        now: WorldView,
-        effects: &Effects,
-        view: Affine2,
-    ) {
-        let scale = (canvas.size() / UI_SIZE).min_element();
-        canvas.transform = Affine2::from_scale(Vec2::splat(scale));
-        let page = canvas.size() / scale;
-        let stage_to_page = canvas.transform.inverse() * view;
-        match now.level() {
-            Some(_) => self.party.draw(canvas, page, now, effects, &self.jolts),
-            None => panels::draw(canvas, page, now, effects, &self.jolts),
-        }
-        if now.level().is_none() || now.player_count() > 1 {
-            markers::draw(canvas, page, now, effects, stage_to_page);
-        }
-        if effects.options.hitboxes {
-            super::minds::trees(canvas, page, now, stage_to_page);
-        }
+    pub(crate) fn draw_banner(&self, canvas: &mut Canvas, hud_size: Vec2) {
+        self.banner.draw(canvas, hud_size, self.banner_age);
+    }
+}
 
-        // Training and levels have no use for the time.
-        let rules = &now.simulation.config().rules;
-        if now.level().is_none() && (rules.stocks > 0 || rules.time_limit > 0) {
-            let (seconds, top) = (self.clock / TICKS_PER_SECOND, vec2(page.x / 2.0, 38.0));
-            let color = if seconds <= 10 && rules.time_left(now.world).is_some() {
-                rgb(0xff6a5a)
-            } else {
-                WHITE
-            };
-            canvas.slanted_box(top, vec2(46.0, 13.0), 8.0, INK.with_w(0.7));
-            canvas.text(
-                &format!("{}:{:02}", seconds / 60, seconds % 60),
-                top + vec2(-2.0, 10.0),
-                TextStyle::centred(21.0, color).bold_italic(),
-            );
+/// All that a widget needs to draw one frame.
+pub(crate) struct HudContext<'a> {
+    pub(crate) view: WorldView<'a>,
+    pub(crate) hud: &'a Hud,
+    pub(crate) effects: &'a Effects,
+    /// The size of the window in HUD space.
+    pub(crate) size: Vec2,
+    pub(crate) stage_to_hud: Affine2,
+}
+
+impl HudContext<'_> {
+    /// Returns how hard a port's panel is shaking from a hit, from 0 to 1.
+    fn hit_shake(&self, port: usize) -> f32 {
+        self.hud.hit_shakes.get(port).copied().unwrap_or(0.0)
+    }
+
+    /// Returns the offset of a widget that is shaking, which changes direction every two ticks.
+    fn shake_offset(&self, amplitude: f32) -> Vec2 {
+        if self.effects.options.no_shake {
+            return Vec2::ZERO;
         }
-        self.banner.draw(canvas, page, self.banner_age);
+        Vec2::from_angle((self.view.world.tick() / 2) as f32 * SHAKE_TURN_RADIANS) * amplitude
     }
 }

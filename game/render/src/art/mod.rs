@@ -1,0 +1,124 @@
+//! A program's sprites, particle effects and colour grades, decoded once and then shared.
+
+mod atlas;
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use atlas::{Atlas, AtlasRegion};
+use passframe_media::{Budget, Format, Image, Lut, SpriteSheet};
+use passframe_runtime::Program;
+use passframe_runtime::media::{Burst, Media};
+use passframe_runtime::rig::{Outline, Sprite};
+
+use crate::error::{Error, Result};
+
+/// The steps along each axis of a colour grade's lookup table (LUT). `grade.glsl` assumes this size.
+pub(crate) const LUT_STEPS: u32 = 32;
+
+/// The index of the standard library among a program's units.
+pub(crate) const LIBRARY_UNIT: usize = 0;
+
+/// The decoded images and particle effects of one program.
+#[derive(Default)]
+pub struct Art {
+    atlas: Atlas,
+    /// The library's art comes first, and then each package's.
+    units: Vec<UnitArt>,
+}
+
+/// The art of the library or of one package.
+#[derive(Default)]
+struct UnitArt {
+    sheets: Vec<PackedSheet>,
+    particle_effects: BTreeMap<String, Vec<Rc<Burst>>>,
+    /// Every LUT has been resized to [`LUT_STEPS`].
+    grades: BTreeMap<String, Rc<Lut>>,
+}
+
+/// A sprite sheet whose frames are in the atlas.
+pub(crate) struct PackedSheet {
+    /// A frame that is wholly transparent has no region.
+    pub(crate) frames: Vec<Option<AtlasRegion>>,
+    /// The rig's names for the colours that palettes can change.
+    pub(crate) color_names: Vec<String>,
+}
+
+impl Art {
+    /// Decodes all of a program's art. This can fail even though the compiler checks a moveset's
+    /// files, because a package may have come from anywhere.
+    pub fn load(program: &Program) -> Result<Rc<Art>> {
+        let mut art = Art::default();
+        for (unit, media) in program.media().iter().enumerate() {
+            let mut budget = Budget::default();
+            let sheets = load_sheets(media, &mut art.atlas, &mut budget)?;
+            let grades = load_grades(media, &mut budget)?;
+            let particle_effects = load_particle_effects(media, unit);
+            art.units.push(UnitArt { sheets, particle_effects, grades });
+        }
+        Ok(Rc::new(art))
+    }
+
+    pub(crate) fn atlas_pages(&self) -> impl Iterator<Item = &Image> {
+        self.atlas.images()
+    }
+
+    pub(crate) fn sheet(&self, sprite: &Sprite) -> &PackedSheet {
+        &self.units[sprite.unit].sheets[sprite.sheet as usize]
+    }
+
+    /// Finds a particle effect in a unit, or else in the library. An unknown name gives no bursts.
+    pub(crate) fn particle_effect(&self, unit: usize, name: &str) -> &[Rc<Burst>] {
+        let find_in = |unit: usize| self.units[unit].particle_effects.get(name);
+        find_in(unit).or_else(|| find_in(LIBRARY_UNIT)).map_or(&[], Vec::as_slice)
+    }
+
+    /// Finds a colour grade in a unit, or else in the library.
+    pub(crate) fn grade(&self, unit: usize, name: &str) -> Option<Rc<Lut>> {
+        let find_in = |unit: usize| self.units[unit].grades.get(name);
+        find_in(unit).or_else(|| find_in(LIBRARY_UNIT)).cloned()
+    }
+}
+
+fn load_sheets(media: &Media, atlas: &mut Atlas, budget: &mut Budget) -> Result<Vec<PackedSheet>> {
+    let mut sheets = Vec::new();
+    for source in &media.sheets {
+        let files = source.files.iter().map(|name| (name.as_str(), media.files[name].as_slice()));
+        let sheet = SpriteSheet::read(files, source.cell, budget).map_err(Error::Image)?;
+        let (palette_colors, color_names): (Vec<_>, _) = source.colors.iter().cloned().unzip();
+        let frames = atlas.add_frames(&sheet.frames, &palette_colors);
+        sheets.push(PackedSheet { frames, color_names });
+    }
+    Ok(sheets)
+}
+
+fn load_grades(media: &Media, budget: &mut Budget) -> Result<BTreeMap<String, Rc<Lut>>> {
+    let mut grades = BTreeMap::new();
+    for (path, bytes) in &media.files {
+        if let Some((Format::Lut, name)) = Format::from_path(path) {
+            let lut = Lut::from_png(bytes, budget)
+                .map_err(|reason| Error::Image(format!("`{}` {reason}", path.escape_debug())))?;
+            grades.insert(name.into(), Rc::new(lut.resized(LUT_STEPS)));
+        }
+    }
+    Ok(grades)
+}
+
+fn load_particle_effects(media: &Media, unit: usize) -> BTreeMap<String, Vec<Rc<Burst>>> {
+    let mut effects = BTreeMap::new();
+    for (name, bursts) in &media.particles {
+        let bursts = bursts.iter().map(|burst| Rc::new(link_sprites(burst.clone(), unit)));
+        effects.insert(name.clone(), bursts.collect());
+    }
+    effects
+}
+
+/// Points a burst's sprites at the unit that has their sheets, as the linker does for a rig's.
+fn link_sprites(mut burst: Burst, unit: usize) -> Burst {
+    for part in &mut burst.parts {
+        if let Outline::Sprite(sprite) = &mut part.outline {
+            sprite.unit = unit;
+        }
+    }
+    burst
+}

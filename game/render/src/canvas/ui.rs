@@ -1,0 +1,45 @@
+//! UI space, the fixed resolution that menus are laid out in, and the helpers that menus share.
+
+use glam::{Affine2, Vec2, vec2};
+
+use super::{Canvas, SLANT};
+use crate::color::{Color, INK};
+
+/// The size of UI space, which has y down. UI space is scaled to fit the window, and is centred in a
+/// window of another aspect ratio.
+pub const UI_SIZE: Vec2 = vec2(1280.0, 720.0);
+
+impl Canvas {
+    /// Darkens the whole window by `dimming`, from 0 to 1, and then makes UI space the local space.
+    pub fn begin_ui(&mut self, dimming: f32) {
+        self.transform = Affine2::IDENTITY;
+        if dimming > 0.0 {
+            self.gradient(Vec2::ZERO, self.size, [INK.with_w(dimming); 2]);
+        }
+        let scale = self.ui_scale();
+        let margin = (self.size - UI_SIZE * scale) / 2.0;
+        self.transform = Affine2::from_scale_angle_translation(Vec2::splat(scale), 0.0, margin);
+    }
+
+    /// Returns the number of window pixels in one unit of UI space.
+    pub(crate) fn ui_scale(&self) -> f32 {
+        (self.size / UI_SIZE).min_element()
+    }
+
+    /// Runs `draw` in a local space that is moved to `origin` and scaled about that point.
+    pub fn with_origin(&mut self, origin: Vec2, scale: f32, draw: impl FnOnce(&mut Canvas)) {
+        let saved_transform = self.transform;
+        self.transform *= Affine2::from_scale_angle_translation(Vec2::splat(scale), 0.0, origin);
+        draw(self);
+        self.transform = saved_transform;
+    }
+
+    /// Draws a box that leans as italic text does, grown by `rounding` as a [`Canvas::polygon`] is.
+    pub fn slanted_box(&mut self, centre: Vec2, half_size: Vec2, rounding: f32, color: Color) {
+        let corner = |x: f32, y: f32| {
+            centre + vec2(x * half_size.x - y * half_size.y * SLANT, y * half_size.y)
+        };
+        let corners = [corner(-1.0, -1.0), corner(1.0, -1.0), corner(1.0, 1.0), corner(-1.0, 1.0)];
+        self.polygon(&corners, rounding, color);
+    }
+}

@@ -1,0 +1,66 @@
+//! The debug overlays: hitboxes, hurtboxes, and what scripted AI is doing.
+
+mod behaviour_trees;
+
+pub(crate) use behaviour_trees::draw_behaviour_trees;
+use glam::Vec2;
+use passframe_runtime::WorldView;
+use passframe_runtime::pathfinding::{PathSegment, Traversal};
+
+use crate::canvas::Canvas;
+use crate::color::{Color, GOLD, WHITE, rgb};
+
+pub(crate) const HURTBOX_COLOR: Color = Color::new(0.133, 1.0, 0.333, 0.26);
+
+/// Paths are drawn this many art pixels above the feet, so that they stand clear of the floor.
+const PATH_HEIGHT: f32 = 3.0;
+const LINES_PER_PATH_SEGMENT: u8 = 10;
+
+/// Draws the hurtboxes of tangible entities in green.
+pub(crate) fn draw_hurtboxes(canvas: &mut Canvas, view: WorldView) {
+    for entity in view.entities().filter(|entity| !entity.intangible()) {
+        for hurtbox in entity.hurtboxes() {
+            canvas.line(hurtbox.from, hurtbox.to, hurtbox.radius, HURTBOX_COLOR);
+        }
+    }
+}
+
+/// Draws in red the hitboxes that the last tick tested.
+pub(crate) fn draw_hitboxes(canvas: &mut Canvas, view: WorldView) {
+    let color = rgb(0xff1420).with_w(0.65);
+    for hitbox in view.simulation.tested_hitboxes() {
+        canvas.line(hitbox.from, hitbox.to, hitbox.radius, color);
+    }
+}
+
+/// Draws the path that each entity is following. Walking and flying are white, and the rest is gold.
+pub(crate) fn draw_paths(canvas: &mut Canvas, view: WorldView) {
+    for segment in view.entities().flat_map(|entity| entity.path()) {
+        draw_path_segment(canvas, segment);
+    }
+}
+
+fn draw_path_segment(canvas: &mut Canvas, segment: &PathSegment) {
+    let from = segment.from + Vec2::Y * PATH_HEIGHT;
+    let to = segment.to + Vec2::Y * PATH_HEIGHT;
+    let color = match segment.traversal {
+        Traversal::Walk | Traversal::Fly => WHITE,
+        _ => GOLD,
+    };
+    // A jump or a fall is a parabola, whose middle is a quarter of this above the straight line.
+    let bulge = match segment.traversal {
+        Traversal::Jump => 90.0 + (to.y - from.y).abs(),
+        Traversal::Fall => from.y - to.y,
+        _ => 0.0,
+    };
+    let step_count = f32::from(LINES_PER_PATH_SEGMENT);
+    let point = |step: u8| {
+        let parabola = f32::from(step * (LINES_PER_PATH_SEGMENT - step));
+        from.lerp(to, f32::from(step) / step_count)
+            + Vec2::Y * bulge * parabola / (step_count * step_count)
+    };
+    for step in 0..LINES_PER_PATH_SEGMENT {
+        canvas.line(point(step), point(step + 1), 0.7, color);
+    }
+    canvas.circle(to, 2.0, color);
+}

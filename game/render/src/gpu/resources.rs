@@ -1,0 +1,129 @@
+//! The buffers and textures that hold a copy of a canvas on the GPU.
+
+use std::rc::Rc;
+
+use glam::{UVec2, uvec2};
+use miniquad::{
+    BufferId, BufferSource, BufferType, BufferUsage, FilterMode, RenderingBackend, TextureAccess,
+    TextureId, TextureParams, TextureSource,
+};
+use passframe_media::Lut;
+
+use crate::art::{Art, LUT_STEPS};
+use crate::canvas::{Canvas, PALETTE_TEXTURE_SIZE, Vertex};
+use crate::font::FONT_ATLAS_SIZE;
+
+const INITIAL_BUFFER_CAPACITY: usize = 1 << 16;
+
+/// The vertex buffer and the index buffer, which grow to fit the largest frame.
+pub(super) struct Buffers {
+    pub(super) vertices: BufferId,
+    pub(super) indices: BufferId,
+    /// The number of elements that each buffer can hold.
+    capacity: usize,
+}
+
+impl Buffers {
+    pub(super) fn new(context: &mut dyn RenderingBackend) -> Buffers {
+        Buffers::with_capacity(context, INITIAL_BUFFER_CAPACITY)
+    }
+
+    fn with_capacity(context: &mut dyn RenderingBackend, capacity: usize) -> Buffers {
+        let mut create = |kind, source| context.new_buffer(kind, BufferUsage::Stream, source);
+        Buffers {
+            vertices: create(BufferType::VertexBuffer, BufferSource::empty::<Vertex>(capacity)),
+            indices: create(BufferType::IndexBuffer, BufferSource::empty::<u32>(capacity)),
+            capacity,
+        }
+    }
+
+    pub(super) fn upload(&mut self, context: &mut dyn RenderingBackend, canvas: &Canvas) {
+        // Every vertex is indexed at least once, so there are never more vertices than indices.
+        if canvas.indices.len() > self.capacity {
+            context.delete_buffer(self.vertices);
+            context.delete_buffer(self.indices);
+            *self = Buffers::with_capacity(context, canvas.indices.len().next_power_of_two());
+        }
+        context.buffer_update(self.vertices, BufferSource::slice(&canvas.vertices));
+        context.buffer_update(self.indices, BufferSource::slice(&canvas.indices));
+    }
+}
+
+/// The textures that the materials sample. Only the palettes are uploaded on every frame.
+pub(super) struct Textures {
+    pub(super) palettes: TextureId,
+    pub(super) font_atlas: TextureId,
+    pub(super) lut: TextureId,
+    pub(super) sprite_pages: Vec<TextureId>,
+    uploaded_glyph_count: usize,
+    uploaded_lut: Option<Rc<Lut>>,
+    uploaded_art: Option<Rc<Art>>,
+}
+
+impl Textures {
+    pub(super) fn new(context: &mut dyn RenderingBackend) -> Textures {
+        let mut create = |size, filter| {
+            let params = texture_params(size, filter);
+            context.new_texture(TextureAccess::Static, TextureSource::Empty, params)
+        };
+        Textures {
+            palettes: create(UVec2::splat(PALETTE_TEXTURE_SIZE as u32), FilterMode::Nearest),
+            font_atlas: create(FONT_ATLAS_SIZE, FilterMode::Linear),
+            lut: create(uvec2(LUT_STEPS * LUT_STEPS, LUT_STEPS), FilterMode::Linear),
+            sprite_pages: Vec::new(),
+            uploaded_glyph_count: 0,
+            uploaded_lut: None,
+            uploaded_art: None,
+        }
+    }
+
+    pub(super) fn upload(&mut self, context: &mut dyn RenderingBackend, canvas: &Canvas) {
+        let width = PALETTE_TEXTURE_SIZE as i32;
+        let height = canvas.palettes.len() as i32;
+        let bytes = canvas.palettes.as_flattened().as_flattened();
+        context.texture_update_part(self.palettes, 0, 0, width, height, bytes);
+
+        if self.uploaded_glyph_count != canvas.font.glyph_count() {
+            self.uploaded_glyph_count = canvas.font.glyph_count();
+            context.texture_update(self.font_atlas, canvas.font.atlas().pixels.as_flattened());
+        }
+        if let Some(lut) = &canvas.lut
+            && !is_uploaded(lut, &self.uploaded_lut)
+        {
+            self.uploaded_lut = Some(lut.clone());
+            context.texture_update(self.lut, lut.image().pixels.as_flattened());
+        }
+        if let Some(art) = &canvas.art
+            && !is_uploaded(art, &self.uploaded_art)
+        {
+            self.uploaded_art = Some(art.clone());
+            self.replace_sprite_pages(context, art);
+        }
+    }
+
+    fn replace_sprite_pages(&mut self, context: &mut dyn RenderingBackend, art: &Art) {
+        for texture in self.sprite_pages.drain(..) {
+            context.delete_texture(texture);
+        }
+        for page in art.atlas_pages() {
+            let params = texture_params(page.size, FilterMode::Nearest);
+            let bytes = page.pixels.as_flattened();
+            self.sprite_pages.push(context.new_texture_from_data_and_format(bytes, params));
+        }
+    }
+}
+
+/// Compares by identity, since the shared data never changes.
+fn is_uploaded<T>(data: &Rc<T>, uploaded: &Option<Rc<T>>) -> bool {
+    uploaded.as_ref().is_some_and(|uploaded| Rc::ptr_eq(uploaded, data))
+}
+
+pub(super) fn texture_params(size: UVec2, filter: FilterMode) -> TextureParams {
+    TextureParams {
+        width: size.x,
+        height: size.y,
+        min_filter: filter,
+        mag_filter: filter,
+        ..TextureParams::default()
+    }
+}

@@ -1,0 +1,164 @@
+//! The match renderer, which updates the camera, the effects and the HUD on each tick, and draws all
+//! the layers of a match in order.
+
+#[cfg(test)]
+mod tests;
+
+use std::rc::Rc;
+
+use glam::{Affine2, Vec2};
+use passframe_runtime::{EntityView, Event, WorldView};
+
+use crate::art::Art;
+use crate::camera::Camera;
+use crate::canvas::Canvas;
+use crate::debug;
+use crate::effects::Effects;
+use crate::hud::{Banner, Hud, HudContext};
+use crate::modes::presentation;
+use crate::options::RenderOptions;
+use crate::scenery::{draw_backdrop, draw_terrain};
+
+/// Terrain is drawn for this many art pixels beyond the view, since its decorations may reach in.
+const TERRAIN_CULLING_MARGIN: f32 = 60.0;
+
+/// Draws a match, and holds all the visual state that lasts from one tick to the next. A clone is a
+/// snapshot of that state, which rollback can return to.
+#[derive(Clone)]
+pub struct MatchRenderer {
+    camera: Camera,
+    effects: Effects,
+    hud: Hud,
+}
+
+impl MatchRenderer {
+    /// Makes a renderer that starts with the stage's colour grade.
+    pub fn new(view: WorldView, art: Rc<Art>, options: RenderOptions) -> MatchRenderer {
+        let stage_grade = &view.simulation.config().stage.scenery.grade;
+        MatchRenderer::with_grade(view, art, options, stage_grade)
+    }
+
+    /// Makes a renderer that starts with one of the library's grades, or with none if `grade` is empty.
+    pub fn with_grade(
+        view: WorldView,
+        art: Rc<Art>,
+        options: RenderOptions,
+        grade: &str,
+    ) -> MatchRenderer {
+        MatchRenderer {
+            camera: Camera::new(presentation(view.mode()).camera_target(view, None)),
+            effects: Effects::new(art, options, grade),
+            hud: Hud::new(view, Banner::of(view)),
+        }
+    }
+
+    /// Resets all but the art and the options, for a match that starts again.
+    pub fn restart(&mut self, view: WorldView) {
+        *self = MatchRenderer::new(view, self.effects.art.clone(), self.effects.options);
+    }
+
+    /// Drops the effects but lets the camera carry on, for a match that has gone back a little.
+    pub fn rewind(&mut self, view: WorldView) {
+        let camera = self.camera.clone();
+        self.restart(view);
+        self.camera = camera;
+        self.update_camera(view);
+    }
+
+    /// Takes the position and zoom of another renderer's camera, so that the view does not jump after
+    /// a rollback. The shake is not copied, since the rollback may have undone its cause.
+    pub fn copy_camera_from(&mut self, other: &MatchRenderer) {
+        self.camera.framing = other.camera.framing;
+    }
+
+    pub fn set_options(&mut self, options: RenderOptions) {
+        self.effects.options = options;
+    }
+
+    /// Advances by the tick that has just been played.
+    pub fn update(&mut self, view: WorldView, events: &[Event]) {
+        let mode = presentation(view.mode());
+        self.effects.update(view, events, mode.grade(view), &mut self.camera);
+        self.update_camera(view);
+        self.hud.update(view, events, Banner::of(view), |messages, previous_progress| {
+            mode.post_messages(view, previous_progress, messages);
+        });
+    }
+
+    fn update_camera(&mut self, view: WorldView) {
+        let mode = presentation(view.mode());
+        let current = self.camera.framing;
+        let target = mode.camera_target(view, Some(current));
+        self.camera.update(target, mode.camera_easing(current, target));
+    }
+
+    /// Returns how far across the view a point on the stage is, from -1 at the left to 1 at the right.
+    pub fn screen_x(&self, position: Vec2) -> f32 {
+        let framing = self.camera.framing;
+        (position.x - framing.centre.x) / framing.half_size().x
+    }
+
+    /// Draws the whole frame: the backdrop, the terrain, the entities and the HUD.
+    pub fn draw(&self, canvas: &mut Canvas, view: WorldView) {
+        let mode = presentation(view.mode());
+        let stage = &view.simulation.config().stage;
+        let tick = view.world.tick();
+        let viewpoint = mode.backdrop_viewpoint(stage, self.camera.framing.centre);
+        draw_backdrop(canvas, &stage.scenery.backdrop, viewpoint, tick);
+
+        let is_shake_enabled = !self.effects.options.no_shake;
+        let stage_to_window = self.camera.stage_to_window(canvas.size(), is_shake_enabled);
+        canvas.transform = stage_to_window;
+        let area = canvas.visible_area().expanded(TERRAIN_CULLING_MARGIN);
+        mode.draw_behind_terrain(canvas, view, area);
+        draw_terrain(canvas, stage, view.simulation.terrain(view.world), area, tick);
+        self.draw_entities(canvas, view);
+        self.draw_hud(canvas, view, stage_to_window);
+    }
+
+    /// Draws the entities and all that goes over them, and then grades everything on the canvas. The
+    /// canvas must be in stage space, and grading resets its transform.
+    pub fn draw_entities(&self, canvas: &mut Canvas, view: WorldView) {
+        let options = self.effects.options;
+        canvas.art = Some(self.effects.art.clone());
+        self.effects.draw_entities(canvas, view);
+        presentation(view.mode()).draw_foreground(canvas, view);
+        if options.hitboxes {
+            debug::draw_paths(canvas, view);
+            if !options.no_hurtboxes {
+                debug::draw_hurtboxes(canvas, view);
+            }
+            debug::draw_hitboxes(canvas, view);
+        }
+        if let Some(lut) = self.effects.lut() {
+            canvas.apply_grade(lut, options.scan_lines);
+        }
+    }
+
+    /// Draws one entity's figure alone, in stage space.
+    pub(crate) fn draw_figure(&self, canvas: &mut Canvas, view: WorldView, entity: EntityView) {
+        self.effects.figure(view, entity).draw(canvas, &self.effects.art);
+    }
+
+    fn draw_hud(&self, canvas: &mut Canvas, view: WorldView, stage_to_window: Affine2) {
+        let scale = canvas.ui_scale();
+        canvas.transform = Affine2::from_scale(Vec2::splat(scale));
+        let context = HudContext {
+            view,
+            hud: &self.hud,
+            effects: &self.effects,
+            size: canvas.size() / scale,
+            stage_to_hud: canvas.transform.inverse() * stage_to_window,
+        };
+
+        let mode = presentation(view.mode());
+        mode.draw_hud(canvas, &context);
+        if self.effects.options.hitboxes {
+            debug::draw_behaviour_trees(canvas, view, context.size, context.stage_to_hud);
+        }
+        if mode.shows_clock() {
+            self.hud.clock.draw(canvas, &context);
+        }
+        self.hud.draw_banner(canvas, context.size);
+    }
+}

@@ -1,0 +1,97 @@
+//! Draws a rig at one frame of an animation, for the workshop.
+
+use std::rc::Rc;
+
+use glam::{Affine2, vec2};
+use passframe_runtime::rig::{Animation, Appearance, Pose, Rig};
+use passframe_runtime::{Program, Rect};
+
+use crate::art::Art;
+use crate::canvas::Canvas;
+use crate::color::Color;
+use crate::debug::HURTBOX_COLOR;
+use crate::figure::{ALL_BONES, Figure};
+use crate::palette::{ColorScheme, find_palette};
+
+const ONION_SKIN_OPACITY: f32 = 0.16;
+/// The bounds of a rig that has nothing to draw, which are about the size of a fighter.
+const DEFAULT_BOUNDS: Rect = Rect { min: vec2(-10.0, 0.0), max: vec2(10.0, 40.0) };
+
+/// A rig at one frame of an animation, with its feet at the origin.
+#[derive(Clone, Copy)]
+pub struct RigPreview<'a> {
+    pub program: &'a Program,
+    pub art: &'a Rc<Art>,
+    pub rig: &'a Rig,
+    /// `None` shows the rest pose.
+    pub animation: Option<&'a Animation>,
+    /// The frame counts from 1, and may have a fraction.
+    pub frame: f32,
+}
+
+impl<'a> RigPreview<'a> {
+    pub fn pose(self) -> Pose {
+        Pose::new(self.rig, self.animation, self.frame, Affine2::IDENTITY)
+    }
+
+    pub fn appearance(self) -> Appearance {
+        Appearance::new(self.rig, self.animation, self.frame)
+    }
+
+    /// Returns the area that the drawn figure covers.
+    pub fn bounds(self) -> Rect {
+        Canvas::default().measure(|canvas| self.draw(canvas)).unwrap_or(DEFAULT_BOUNDS)
+    }
+
+    pub fn draw(self, canvas: &mut Canvas) {
+        self.draw_figure(canvas, &self.figure(ColorScheme::default()));
+    }
+
+    /// Draws the rig in one of its palettes, whose cycling colours are moved on by `cycle` places.
+    pub fn draw_in_palette(self, canvas: &mut Canvas, palette_name: &str, cycle: f32) {
+        let scheme = ColorScheme::default();
+        let palette = find_palette(self.rig, palette_name);
+        let mut figure = self.figure(scheme);
+        figure.colors = scheme.apply_palette(self.rig, &figure.colors, palette, cycle);
+        self.draw_figure(canvas, &figure);
+    }
+
+    /// Draws the rig as a faint silhouette of one colour.
+    pub fn draw_onion_skin(self, canvas: &mut Canvas, color: Color) {
+        let mut figure = self.figure(ColorScheme::default());
+        figure.overlay = color;
+        for bone in &mut figure.appearance.bones {
+            bone.tint.w *= ONION_SKIN_OPACITY;
+        }
+        self.draw_figure(canvas, &figure);
+    }
+
+    pub fn draw_hurtboxes(self, canvas: &mut Canvas) {
+        let pose = self.pose();
+        for (index, bone) in self.rig.bones.iter().enumerate() {
+            for hurtbox in &bone.hurtboxes {
+                let from = pose.bone(index).transform_point2(hurtbox.from);
+                let to = pose.bone(index).transform_point2(hurtbox.to);
+                canvas.line(from, to, hurtbox.radius, HURTBOX_COLOR);
+            }
+        }
+    }
+
+    pub(super) fn figure(self, scheme: ColorScheme) -> Figure<'a> {
+        let appearance = self.appearance();
+        Figure {
+            rig: self.rig,
+            pose: self.pose(),
+            colors: scheme.resolve_colors(self.program, self.rig, None, &appearance),
+            appearance,
+            player_color_index: scheme.color,
+            overlay: Color::ZERO,
+            bone_mask: ALL_BONES,
+        }
+    }
+
+    fn draw_figure(self, canvas: &mut Canvas, figure: &Figure) {
+        canvas.art = Some(self.art.clone());
+        figure.draw(canvas, self.art);
+    }
+}

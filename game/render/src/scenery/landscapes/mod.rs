@@ -1,0 +1,9 @@
+//! The landscapes of the backdrops, one for each theme. All sizes are in layer space.
+//!
+//! Each landscape seeds its random numbers afresh, so it is the same on every frame.
+
+pub(super) mod aurora;
+pub(super) mod canyon;
+pub(super) mod dusk;
+pub(super) mod forge;
+pub(super) mod shapes;

@@ -1,79 +1,104 @@
-//! The system's gamepads, as signals.
+//! Reading the system's gamepads through `gilrs`.
 
 use gilrs::ev::filter::{Filter, axis_dpad_to_button};
-use gilrs::{Axis, Button, EventType, Gilrs, GilrsBuilder};
+use gilrs::{Axis, Button, Event, EventType, Gilrs, GilrsBuilder};
 use passframe_platform::console::eprint_line;
 
-use super::{Devices, PadButton, PadSignal, Signal};
+use super::event::{GamepadAxis, GamepadEvent, InputEvent};
+use super::physical_button::GamepadButton;
+use super::poller::InputPoller;
 
-pub struct Gamepads(Gilrs);
+/// How far an analogue trigger is pulled, from 0 to 1, when it counts as pressed. It is low so that a
+/// trigger acts early in its pull.
+const TRIGGER_PRESS_THRESHOLD: f32 = 0.3;
+const TRIGGER_RELEASE_THRESHOLD: f32 = 0.2;
+
+/// The source of gamepad events.
+pub(crate) struct Gamepads {
+    gilrs: Gilrs,
+}
 
 impl Gamepads {
-    /// Where the system has no way to read pads, it says so and gives none.
-    pub fn open(devices: &mut Devices) -> Option<Gamepads> {
-        // The usual filters would add a dead zone to the player's own. A trigger acts early in its pull.
+    /// Starts reading gamepads, and tells the poller of those that are plugged in already. If the system
+    /// cannot read gamepads, this prints a note and returns `None`.
+    pub(crate) fn open(poller: &mut InputPoller) -> Option<Gamepads> {
+        // The default filters would add a dead zone on top of the one in the player's settings.
         let builder = GilrsBuilder::new()
             .with_default_filters(false)
             .set_update_state(false)
-            .set_axis_to_btn(0.3, 0.2);
-        let gilrs = builder
-            .with_force_feedback(false)
-            .build()
-            .map_err(|error| eprint_line(format_args!("note: gamepads cannot be read: {error}")))
-            .ok()?;
-        // Those that are plugged in already are not announced.
-        for (id, pad) in gilrs.gamepads() {
-            devices.feed(Signal::Pad(id.into(), PadSignal::Plugged(pad.uuid())));
+            .set_axis_to_btn(TRIGGER_PRESS_THRESHOLD, TRIGGER_RELEASE_THRESHOLD)
+            .with_force_feedback(false);
+        let gilrs = match builder.build() {
+            Ok(gilrs) => gilrs,
+            Err(error) => {
+                eprint_line(format_args!("note: gamepads cannot be read: {error}"));
+                return None;
+            }
+        };
+        // `gilrs` sends no event for a gamepad that was plugged in before it started.
+        for (id, gamepad) in gilrs.gamepads() {
+            let event = GamepadEvent::Connected(gamepad.uuid());
+            poller.handle_event(InputEvent::Gamepad(id.into(), event));
         }
-        Some(Gamepads(gilrs))
+        Some(Gamepads { gilrs })
     }
 
-    pub fn feed(&mut self, devices: &mut Devices) {
-        while let Some(event) = self.0.next_event().filter_ev(&axis_dpad_to_button, &mut self.0) {
-            self.0.update(&event);
-            let signal = match event.event {
-                EventType::Connected => Some(PadSignal::Plugged(self.0.gamepad(event.id).uuid())),
-                EventType::Disconnected => Some(PadSignal::Unplugged),
-                EventType::ButtonPressed(pressed, _) => {
-                    button(pressed).map(|it| PadSignal::Button(it, true))
-                }
-                EventType::ButtonReleased(released, _) => {
-                    button(released).map(|it| PadSignal::Button(it, false))
-                }
-                EventType::AxisChanged(axis, value, _) => {
-                    let axes =
-                        [Axis::LeftStickX, Axis::LeftStickY, Axis::RightStickX, Axis::RightStickY];
-                    axes.iter()
-                        .position(|&known| known == axis)
-                        .map(|at| PadSignal::Axis(at / 2, at % 2, value))
-                }
-                _ => None,
-            };
-            signal
-                .into_iter()
-                .for_each(|signal| devices.feed(Signal::Pad(event.id.into(), signal)));
+    /// Passes the poller every event that has arrived since the last call.
+    pub(crate) fn forward_events(&mut self, poller: &mut InputPoller) {
+        while let Some(event) =
+            self.gilrs.next_event().filter_ev(&axis_dpad_to_button, &mut self.gilrs)
+        {
+            self.gilrs.update(&event);
+            if let Some(converted) = self.convert_event(&event) {
+                poller.handle_event(InputEvent::Gamepad(event.id.into(), converted));
+            }
         }
+    }
+
+    fn convert_event(&self, event: &Event) -> Option<GamepadEvent> {
+        Some(match event.event {
+            EventType::Connected => GamepadEvent::Connected(self.gilrs.gamepad(event.id).uuid()),
+            EventType::Disconnected => GamepadEvent::Disconnected,
+            EventType::ButtonPressed(button, _) => {
+                GamepadEvent::ButtonDown(convert_button(button)?)
+            }
+            EventType::ButtonReleased(button, _) => GamepadEvent::ButtonUp(convert_button(button)?),
+            EventType::AxisChanged(axis, value, _) => {
+                GamepadEvent::AxisMoved(convert_axis(axis)?, value)
+            }
+            _ => return None,
+        })
     }
 }
 
-fn button(button: Button) -> Option<PadButton> {
+fn convert_axis(axis: Axis) -> Option<GamepadAxis> {
+    Some(match axis {
+        Axis::LeftStickX => GamepadAxis::LeftX,
+        Axis::LeftStickY => GamepadAxis::LeftY,
+        Axis::RightStickX => GamepadAxis::RightX,
+        Axis::RightStickY => GamepadAxis::RightY,
+        _ => return None,
+    })
+}
+
+fn convert_button(button: Button) -> Option<GamepadButton> {
     Some(match button {
-        Button::South => PadButton::South,
-        Button::East => PadButton::East,
-        Button::West => PadButton::West,
-        Button::North => PadButton::North,
-        Button::LeftTrigger => PadButton::LeftBumper,
-        Button::RightTrigger | Button::Z => PadButton::RightBumper,
-        Button::LeftTrigger2 => PadButton::LeftTrigger,
-        Button::RightTrigger2 => PadButton::RightTrigger,
-        Button::DPadLeft => PadButton::Left,
-        Button::DPadRight => PadButton::Right,
-        Button::DPadUp => PadButton::Up,
-        Button::DPadDown => PadButton::Down,
-        Button::Start => PadButton::Start,
-        Button::Select => PadButton::Select,
-        Button::LeftThumb => PadButton::LeftClick,
-        Button::RightThumb => PadButton::RightClick,
+        Button::South => GamepadButton::South,
+        Button::East => GamepadButton::East,
+        Button::West => GamepadButton::West,
+        Button::North => GamepadButton::North,
+        Button::LeftTrigger => GamepadButton::LeftBumper,
+        Button::RightTrigger | Button::Z => GamepadButton::RightBumper,
+        Button::LeftTrigger2 => GamepadButton::LeftTrigger,
+        Button::RightTrigger2 => GamepadButton::RightTrigger,
+        Button::DPadLeft => GamepadButton::Left,
+        Button::DPadRight => GamepadButton::Right,
+        Button::DPadUp => GamepadButton::Up,
+        Button::DPadDown => GamepadButton::Down,
+        Button::Start => GamepadButton::Start,
+        Button::Select => GamepadButton::Select,
+        Button::LeftThumb => GamepadButton::LeftStickClick,
+        Button::RightThumb => GamepadButton::RightStickClick,
         _ => return None,
     })
 }

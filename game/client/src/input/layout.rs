@@ -1,25 +1,19 @@
-//! Which key or button does what, for one device.
+//! One device's bindings: which key or button works each control.
 
 use std::collections::BTreeMap;
-use std::fmt;
 
 use miniquad::KeyCode;
 use passframe_runtime::Button;
 use serde::{Deserialize, Serialize};
 
-use super::{PadButton, Switch};
+use super::device::Device;
+use super::physical_button::{GamepadButton, PhysicalButton};
 
-/// What one person plays with. A keyboard has room for two.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Device {
-    Keyboard(usize),
-    /// By its slot, which it keeps while it is unplugged.
-    Gamepad(usize),
-}
-
+/// Something that a player can bind a button to. The variants' names are shown in the menus, and are
+/// keys in `settings.toml`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Control {
+pub(crate) enum Control {
     Up,
     Left,
     Down,
@@ -33,156 +27,182 @@ pub enum Control {
     Walk,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct Layout {
-    /// Up also jumps.
-    pub tap_jump: bool,
-    /// How far a stick goes before it counts, in percent.
-    pub dead_zone: u8,
-    /// Only those that the player has changed.
-    buttons: BTreeMap<Control, Bound>,
+impl Control {
+    pub(crate) const ALL: [Control; 11] = {
+        use Control::*;
+        [Up, Left, Down, Right, Jump, Attack, Special, Strong, Shield, Grab, Walk]
+    };
+
+    pub(crate) fn is_direction(self) -> bool {
+        matches!(self, Control::Up | Control::Left | Control::Down | Control::Right)
+    }
+
+    /// Returns the button that a moveset sees. Walking has none, since it only tilts the stick less.
+    pub(super) fn fighter_button(self) -> Option<Button> {
+        Some(match self {
+            Control::Up => Button::Up,
+            Control::Left => Button::Left,
+            Control::Down => Button::Down,
+            Control::Right => Button::Right,
+            Control::Jump => Button::Jump,
+            Control::Attack => Button::Attack,
+            Control::Special => Button::Special,
+            Control::Strong => Button::Strong,
+            Control::Shield => Button::Shield,
+            Control::Grab => Button::Grab,
+            Control::Walk => return None,
+        })
+    }
 }
 
+/// One device's section of the settings.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(try_from = "Names", into = "Names")]
-struct Bound(Vec<Switch>);
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Layout {
+    /// Whether pressing up also jumps.
+    pub(crate) tap_jump: bool,
+    /// How far a stick moves before it counts, in percent.
+    pub(crate) dead_zone: u8,
+    /// The bindings that the player has changed. The other controls have their default bindings.
+    #[serde(rename = "buttons")]
+    overrides: BTreeMap<Control, Binding>,
+}
+
+impl Default for Layout {
+    fn default() -> Layout {
+        Layout { tap_jump: false, dead_zone: 20, overrides: BTreeMap::new() }
+    }
+}
+
+impl Layout {
+    /// Lists the buttons that work a control. A button that the player has bound to another control no
+    /// longer works its default one.
+    pub(crate) fn buttons(&self, device: Device, control: Control) -> Vec<PhysicalButton> {
+        if let Some(binding) = self.overrides.get(&control) {
+            return binding.buttons.clone();
+        }
+        let mut buttons = default_buttons(device, control);
+        buttons.retain(|&button| self.rebound_buttons().all(|rebound| rebound != button));
+        buttons
+    }
+
+    /// Finds the control that a button works.
+    pub(crate) fn control(&self, device: Device, button: PhysicalButton) -> Option<Control> {
+        Control::ALL.into_iter().find(|&control| self.buttons(device, control).contains(&button))
+    }
+
+    pub(crate) fn set_buttons(&mut self, control: Control, buttons: Vec<PhysicalButton>) {
+        self.overrides.insert(control, Binding { buttons });
+    }
+
+    /// Finds a bound button that the device does not have, such as a key in a gamepad's layout.
+    pub(crate) fn find_foreign_button(&self, device: Device) -> Option<PhysicalButton> {
+        self.rebound_buttons().find(|button| !button.is_on(device))
+    }
+
+    fn rebound_buttons(&self) -> impl Iterator<Item = PhysicalButton> {
+        self.overrides.values().flat_map(|binding| &binding.buttons).copied()
+    }
+}
+
+/// The buttons of one control. The settings file stores them by name.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "ButtonNames", into = "ButtonNames")]
+struct Binding {
+    buttons: Vec<PhysicalButton>,
+}
 
 #[derive(Serialize, Deserialize)]
 #[serde(
     untagged,
     expecting = "give a name in quotes, or a list of them, such as [\"Space\", \"X\"]"
 )]
-enum Names {
+enum ButtonNames {
     One(String),
     Many(Vec<String>),
 }
 
-impl TryFrom<Names> for Bound {
+impl TryFrom<ButtonNames> for Binding {
     type Error = String;
 
-    fn try_from(names: Names) -> Result<Bound, String> {
+    fn try_from(names: ButtonNames) -> Result<Binding, String> {
         let names = match names {
-            Names::One(name) => vec![name],
-            Names::Many(names) => names,
+            ButtonNames::One(name) => vec![name],
+            ButtonNames::Many(names) => names,
         };
-        let find = |name: &String| {
-            Switch::named(name)
-                .ok_or(format!("no key or button that can be bound is called \"{name}\""))
-        };
-        names.iter().map(find).collect::<Result<_, _>>().map(Bound)
-    }
-}
-
-impl From<Bound> for Names {
-    fn from(bound: Bound) -> Names {
-        Names::Many(bound.0.iter().map(Switch::to_string).collect())
-    }
-}
-
-impl Device {
-    pub const ALL: [Device; 6] = [
-        Device::Keyboard(0),
-        Device::Keyboard(1),
-        Device::Gamepad(0),
-        Device::Gamepad(1),
-        Device::Gamepad(2),
-        Device::Gamepad(3),
-    ];
-
-    /// Its place in [`Device::ALL`].
-    pub fn index(self) -> usize {
-        match self {
-            Device::Keyboard(half) => half,
-            Device::Gamepad(slot) => 2 + slot,
+        let mut buttons = Vec::new();
+        for name in names {
+            let Some(button) = PhysicalButton::from_name(&name) else {
+                return Err(format!("no key or button that can be bound is called \"{name}\""));
+            };
+            buttons.push(button);
         }
+        Ok(Binding { buttons })
     }
+}
 
-    pub fn is_pad(self) -> bool {
-        matches!(self, Device::Gamepad(_))
+impl From<Binding> for ButtonNames {
+    fn from(binding: Binding) -> ButtonNames {
+        ButtonNames::Many(binding.buttons.iter().map(PhysicalButton::to_string).collect())
     }
+}
 
-    fn usual(self, control: Control) -> Vec<Switch> {
-        let keys = |keys: &[KeyCode]| keys.iter().copied().map(Switch::Key).collect();
-        match self {
-            Device::Keyboard(0) => {
-                use KeyCode::*;
-                keys(&[[W, A, S, D, Space, J, K, I, L, U, LeftShift][control as usize]])
-            }
-            Device::Keyboard(_) => {
-                use KeyCode::*;
-                #[rustfmt::skip]
-                let all: [&[_]; 11] = [
-                    &[Up], &[Left], &[Down], &[Right],
-                    &[RightControl, Kp0], &[Comma, Kp1], &[Period, Kp2], &[Slash, Kp5], &[RightShift, Kp3], &[M, Kp4], &[N],
-                ];
-                keys(all[control as usize])
-            }
-            Device::Gamepad(_) => {
-                use PadButton::*;
-                #[rustfmt::skip]
-                let all: [&[_]; 11] = [
-                    &[Up], &[Left], &[Down], &[Right],
-                    &[West, North], &[South], &[East], &[], &[LeftTrigger, RightTrigger], &[LeftBumper, RightBumper], &[],
-                ];
-                all[control as usize].iter().copied().map(Switch::Pad).collect()
-            }
+fn default_buttons(device: Device, control: Control) -> Vec<PhysicalButton> {
+    match device {
+        Device::Keyboard(0) => vec![PhysicalButton::Key(default_left_key(control))],
+        Device::Keyboard(_) => {
+            default_right_keys(control).iter().copied().map(PhysicalButton::Key).collect()
+        }
+        Device::Gamepad(_) => {
+            default_gamepad_buttons(control).iter().copied().map(PhysicalButton::Gamepad).collect()
         }
     }
 }
 
-impl fmt::Display for Device {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Device::Keyboard(half) => write!(f, "Keyboard {}", half + 1),
-            Device::Gamepad(slot) => write!(f, "Gamepad {}", slot + 1),
-        }
+fn default_left_key(control: Control) -> KeyCode {
+    match control {
+        Control::Up => KeyCode::W,
+        Control::Left => KeyCode::A,
+        Control::Down => KeyCode::S,
+        Control::Right => KeyCode::D,
+        Control::Jump => KeyCode::Space,
+        Control::Attack => KeyCode::J,
+        Control::Special => KeyCode::K,
+        Control::Strong => KeyCode::I,
+        Control::Shield => KeyCode::L,
+        Control::Grab => KeyCode::U,
+        Control::Walk => KeyCode::LeftShift,
     }
 }
 
-impl Control {
-    pub const ALL: [Control; 11] = {
-        use Control::*;
-        [Up, Left, Down, Right, Jump, Attack, Special, Strong, Shield, Grab, Walk]
-    };
-
-    /// Walking is no button to a script: it only tilts the stick less.
-    pub(super) fn button(self) -> Option<Button> {
-        use Button::*;
-        [Up, Left, Down, Right, Jump, Attack, Special, Strong, Shield, Grab]
-            .get(self as usize)
-            .copied()
+fn default_right_keys(control: Control) -> &'static [KeyCode] {
+    match control {
+        Control::Up => &[KeyCode::Up],
+        Control::Left => &[KeyCode::Left],
+        Control::Down => &[KeyCode::Down],
+        Control::Right => &[KeyCode::Right],
+        Control::Jump => &[KeyCode::RightControl, KeyCode::Kp0],
+        Control::Attack => &[KeyCode::Comma, KeyCode::Kp1],
+        Control::Special => &[KeyCode::Period, KeyCode::Kp2],
+        Control::Strong => &[KeyCode::Slash, KeyCode::Kp5],
+        Control::Shield => &[KeyCode::RightShift, KeyCode::Kp3],
+        Control::Grab => &[KeyCode::M, KeyCode::Kp4],
+        Control::Walk => &[KeyCode::N],
     }
 }
 
-impl Default for Layout {
-    fn default() -> Layout {
-        Layout { tap_jump: false, dead_zone: 20, buttons: BTreeMap::new() }
-    }
-}
-
-impl Layout {
-    /// A switch that the player has given another job no longer does its usual one.
-    pub fn switches(&self, device: Device, control: Control) -> Vec<Switch> {
-        let is_free =
-            |switch: &Switch| self.buttons.values().all(|bound| !bound.0.contains(switch));
-        match self.buttons.get(&control) {
-            Some(bound) => bound.0.clone(),
-            None => device.usual(control).into_iter().filter(is_free).collect(),
-        }
-    }
-
-    pub fn control(&self, device: Device, switch: Switch) -> Option<Control> {
-        Control::ALL.into_iter().find(|&control| self.switches(device, control).contains(&switch))
-    }
-
-    pub fn set(&mut self, control: Control, switches: Vec<Switch>) {
-        self.buttons.insert(control, Bound(switches));
-    }
-
-    /// A key that was bound on a pad, or a pad's button on a keyboard.
-    pub fn misfit(&self, device: Device) -> Option<Switch> {
-        let mut all = self.buttons.values().flat_map(|bound| &bound.0).copied();
-        all.find(|switch| matches!(switch, Switch::Pad(_)) != device.is_pad())
+fn default_gamepad_buttons(control: Control) -> &'static [GamepadButton] {
+    match control {
+        Control::Up => &[GamepadButton::Up],
+        Control::Left => &[GamepadButton::Left],
+        Control::Down => &[GamepadButton::Down],
+        Control::Right => &[GamepadButton::Right],
+        Control::Jump => &[GamepadButton::West, GamepadButton::North],
+        Control::Attack => &[GamepadButton::South],
+        Control::Special => &[GamepadButton::East],
+        Control::Shield => &[GamepadButton::LeftTrigger, GamepadButton::RightTrigger],
+        Control::Grab => &[GamepadButton::LeftBumper, GamepadButton::RightBumper],
+        // The right stick makes strong attacks, and a partial tilt of the left stick walks.
+        Control::Strong | Control::Walk => &[],
     }
 }

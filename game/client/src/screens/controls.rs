@@ -1,174 +1,194 @@
-//! Binding keys and buttons.
+//! The screen for rebinding keys and buttons.
 
 use glam::vec2;
 use passframe_render::{Canvas, GOLD, TextStyle, WHITE};
 use passframe_runtime::TICKS_PER_SECOND;
 
-use super::menu::{Act, Column, Menu, Row};
-use super::widgets::{self, PALE, PANEL, panel};
-use super::{Flow, GameContext, Screen};
+use crate::context::GameContext;
 use crate::error::Result;
-use crate::input::{Control, Cue, Device, InputFrame, Layout, Switch};
-use crate::settings::MOST_DEAD_ZONE;
+use crate::input::{Control, Device, InputFrame, Layout, PhysicalButton, UiCommand};
+use crate::settings::{BindMode, MAX_DEAD_ZONE_PERCENT, Settings};
+use crate::ui::hints::{Hint, draw_hints};
+use crate::ui::widgets::{MUTED, PANEL, begin_menu_screen, draw_panel};
+use crate::ui::{Menu, MenuAction, MenuLayout, Row, Screen, Transition};
 
-/// Ticks that it waits for a switch.
-const PATIENCE: u32 = 5 * TICKS_PER_SECOND;
+/// How long the screen waits for a button to bind.
+const CAPTURE_TIMEOUT_TICKS: u32 = 5 * TICKS_PER_SECOND;
+const DEAD_ZONE_STEP_PERCENT: u8 = 5;
+const MENU_LAYOUT: MenuLayout =
+    MenuLayout { top_left: vec2(280.0, 84.0), row_size: vec2(720.0, 41.0), visible_rows: 14 };
 
 #[derive(Clone, Copy)]
 enum Item {
     Device,
-    Bind(Control),
+    Binding(Control),
     TapJump,
     DeadZone,
     Reset,
 }
 
-pub(super) struct Controls {
+pub(super) struct ControlsScreen {
+    /// The device whose layout is shown.
     device: Device,
     menu: Menu,
-    listening: Option<Listening>,
-    /// It ignores the menu until all is let go, since the switch that was just bound may now work it.
-    is_settling: bool,
+    state: State,
 }
 
-struct Listening {
+#[derive(Clone, Copy)]
+enum State {
+    Browsing,
+    Capturing(Capture),
+    /// The menu is ignored until every button is released, since the one just bound may now work it.
+    AwaitingRelease,
+}
+
+/// A wait for the button that is to be bound to a control.
+#[derive(Clone, Copy)]
+struct Capture {
     control: Control,
-    /// The new switch goes beside the old ones.
-    beside: bool,
+    mode: BindMode,
     ticks_left: u32,
 }
 
-impl Controls {
-    pub(super) fn new(device: Device) -> Controls {
-        Controls { device, menu: Menu::default(), listening: None, is_settling: false }
+impl ControlsScreen {
+    pub(super) fn new(device: Device) -> ControlsScreen {
+        ControlsScreen { device, menu: Menu::default(), state: State::Browsing }
     }
 
     fn items(&self) -> Vec<Item> {
-        // A pad's directions are its stick and its d-pad, which also work the menus.
-        let controls = Control::ALL
-            .into_iter()
-            .filter(|&control| !self.device.is_pad() || control >= Control::Jump);
-        let rest = [
-            Some(Item::TapJump),
-            self.device.is_pad().then_some(Item::DeadZone),
-            Some(Item::Reset),
-        ];
-        [Item::Device]
-            .into_iter()
-            .chain(controls.map(Item::Bind))
-            .chain(rest.into_iter().flatten())
-            .collect()
+        let mut items = vec![Item::Device];
+        for control in Control::ALL {
+            // A gamepad's directions are always its stick and its d-pad, which also work the menus.
+            if self.device.is_keyboard() || !control.is_direction() {
+                items.push(Item::Binding(control));
+            }
+        }
+        items.push(Item::TapJump);
+        if self.device.is_gamepad() {
+            items.push(Item::DeadZone);
+        }
+        items.push(Item::Reset);
+        items
     }
 
-    fn rows(&self, game: &GameContext) -> Vec<Row> {
-        let (device, layout) = (self.device, game.settings.layout(self.device));
-        let row = |item| match item {
-            Item::Device => Row::dial("For", device),
-            Item::Bind(control) => {
-                let stick =
-                    (device.is_pad() && control == Control::Strong).then(|| "Right stick".into());
-                let names: Vec<_> = stick
-                    .into_iter()
-                    .chain(layout.switches(device, control).iter().map(Switch::to_string))
-                    .collect();
-                Row::dial(
-                    format!("{control:?}"),
-                    if names.is_empty() { "-".into() } else { names.join(", ") },
-                )
+    fn rows(&self, context: &GameContext) -> Vec<Row> {
+        let layout = context.settings.layout(self.device);
+        self.items().into_iter().map(|item| self.row(item, layout)).collect()
+    }
+
+    fn row(&self, item: Item, layout: &Layout) -> Row {
+        match item {
+            Item::Device => Row::selector("For", self.device),
+            Item::Binding(control) => {
+                Row::selector(format!("{control:?}"), self.describe_binding(layout, control))
             }
-            Item::TapJump => Row::switch("Up also jumps", layout.tap_jump),
-            Item::DeadZone => Row::dial("Dead zone", format!("{}%", layout.dead_zone)),
+            Item::TapJump => Row::toggle("Up also jumps", layout.tap_jump),
+            Item::DeadZone => Row::selector("Dead zone", format!("{}%", layout.dead_zone)),
             Item::Reset => Row::button("Go back to the usual controls"),
-        };
-        self.items().into_iter().map(row).collect()
+        }
+    }
+
+    fn describe_binding(&self, layout: &Layout, control: Control) -> String {
+        let mut names = Vec::new();
+        if self.device.is_gamepad() && control == Control::Strong {
+            names.push("Right stick".to_string());
+        }
+        names.extend(layout.buttons(self.device, control).iter().map(PhysicalButton::to_string));
+        if names.is_empty() { "-".into() } else { names.join(", ") }
+    }
+
+    fn apply(&mut self, settings: &mut Settings, action: MenuAction) {
+        let layout = settings.layout_mut(self.device);
+        match self.items()[self.menu.cursor] {
+            Item::Device => self.device = action.step().cycle(self.device, &Device::ALL),
+            Item::Binding(control) => {
+                let mode =
+                    if action == MenuAction::Confirm { BindMode::Replace } else { BindMode::Add };
+                self.state =
+                    State::Capturing(Capture { control, mode, ticks_left: CAPTURE_TIMEOUT_TICKS });
+            }
+            Item::TapJump => layout.tap_jump = !layout.tap_jump,
+            Item::DeadZone => {
+                let steps = layout.dead_zone / DEAD_ZONE_STEP_PERCENT;
+                let max_steps = MAX_DEAD_ZONE_PERCENT / DEAD_ZONE_STEP_PERCENT;
+                layout.dead_zone =
+                    action.step().cycle_number(steps, max_steps) * DEAD_ZONE_STEP_PERCENT;
+            }
+            Item::Reset => settings.reset_layout(self.device),
+        }
+    }
+
+    /// Runs one tick of a capture, which ends with a binding, a timeout or a press of pause.
+    fn tick_capture(
+        &self,
+        settings: &mut Settings,
+        input: &InputFrame,
+        mut capture: Capture,
+    ) -> State {
+        let mut pressed = input.pressed_buttons.iter();
+        if let Some(&button) =
+            pressed.find(|button| button.is_bindable() && button.is_on(self.device))
+        {
+            settings.bind(self.device, capture.control, button, capture.mode);
+            return State::AwaitingRelease;
+        }
+        capture.ticks_left -= 1;
+        if capture.ticks_left == 0 || input.is_pause_pressed() {
+            return State::AwaitingRelease;
+        }
+        State::Capturing(capture)
+    }
+
+    fn draw_capture_prompt(&self, canvas: &mut Canvas, capture: Capture) {
+        canvas.begin_ui(0.5);
+        draw_panel(canvas, vec2(337.0, 277.0), vec2(606.0, 146.0), GOLD);
+        draw_panel(canvas, vec2(340.0, 280.0), vec2(600.0, 140.0), PANEL);
+        let noun = if self.device.is_gamepad() { "button" } else { "key" };
+        let prompt = format!("Press a {noun} for {:?}", capture.control);
+        canvas.text(&prompt, vec2(640.0, 345.0), TextStyle::centred(26.0, WHITE).bold_italic());
+        let seconds_left = capture.ticks_left.div_ceil(TICKS_PER_SECOND);
+        let countdown = format!("or wait {seconds_left} to keep it as it is");
+        canvas.text(&countdown, vec2(640.0, 385.0), TextStyle::centred(14.0, MUTED));
+    }
+
+    fn hints(&self) -> &'static [Hint<'static>] {
+        use UiCommand::{Back, Confirm, Left};
+        match self.items()[self.menu.cursor] {
+            Item::Binding(_) => &[(Confirm, "Replace"), (Left, "Add another"), (Back, "Back")],
+            _ => &[(Left, "Change"), (Confirm, "Choose"), (Back, "Back")],
+        }
     }
 }
 
-impl Screen for Controls {
-    fn tick(&mut self, game: &mut GameContext, hands: &InputFrame) -> Result<Flow> {
-        if let Some(Listening { control, beside, ticks_left }) = &mut self.listening {
-            let fits = |switch: &&Switch| {
-                switch.is_bindable() && matches!(switch, Switch::Pad(_)) == self.device.is_pad()
-            };
-            let switch = hands
-                .switches
-                .iter()
-                .find(fits)
-                .inspect(|&&switch| game.settings.bind(self.device, *control, switch, *beside));
-            *ticks_left -= 1;
-            if switch.is_some()
-                || *ticks_left == 0
-                || hands.presses.iter().any(|press| press.pauses())
-            {
-                (self.listening, self.is_settling) = (None, true);
+impl Screen for ControlsScreen {
+    fn tick(&mut self, context: &mut GameContext, input: &InputFrame) -> Result<Transition> {
+        match self.state {
+            State::Browsing => {
+                let rows = self.rows(context);
+                match self.menu.handle_input(context, &input.presses, &rows) {
+                    None => {}
+                    Some(MenuAction::Back) => return Ok(Transition::Pop),
+                    Some(action) => self.apply(&mut context.settings, action),
+                }
             }
-            return Ok(Flow::Stay);
-        }
-        if self.is_settling {
-            self.is_settling = hands.input(self.device).buttons().next().is_some();
-            return Ok(Flow::Stay);
-        }
-        let Some(act) = self.menu.steer(game, &hands.presses, &self.rows(game)) else {
-            return Ok(Flow::Stay);
-        };
-        let layout = game.settings.layout_mut(self.device);
-        match self.items()[self.menu.at] {
-            _ if act == Act::Back => return Ok(Flow::Back),
-            Item::Device => self.device = act.next(self.device, &Device::ALL),
-            Item::Bind(control) => {
-                self.listening =
-                    Some(Listening { control, beside: act != Act::Choose, ticks_left: PATIENCE })
+            State::Capturing(capture) => {
+                self.state = self.tick_capture(&mut context.settings, input, capture)
             }
-            Item::TapJump => layout.tap_jump ^= true,
-            Item::DeadZone => {
-                layout.dead_zone =
-                    5 * act.turned(layout.dead_zone / 5, usize::from(MOST_DEAD_ZONE / 5) + 1) as u8
+            State::AwaitingRelease => {
+                if input.fighter_input(self.device).buttons().next().is_none() {
+                    self.state = State::Browsing;
+                }
             }
-            // The two halves may have swapped keys, so they go back together.
-            Item::Reset => (Device::ALL.into_iter().filter(|&device| {
-                device == self.device || !device.is_pad() && !self.device.is_pad()
-            }))
-            .for_each(|device| *game.settings.layout_mut(device) = Layout::default()),
         }
-        Ok(Flow::Stay)
+        Ok(Transition::Stay)
     }
 
-    fn draw(&self, canvas: &mut Canvas, game: &GameContext) {
-        widgets::scene(canvas, game, "Controls");
-        self.menu.draw(
-            canvas,
-            &self.rows(game),
-            Column { corner: vec2(280.0, 84.0), row: vec2(720.0, 41.0), most: 14 },
-        );
-        let Some(Listening { control, ticks_left, .. }) = &self.listening else {
-            return widgets::hints(
-                canvas,
-                game,
-                match self.items()[self.menu.at] {
-                    Item::Bind(_) => &[
-                        (Cue::Confirm, "Replace"),
-                        (Cue::Left, "Add another"),
-                        (Cue::Back, "Back"),
-                    ],
-                    _ => &[(Cue::Left, "Change"), (Cue::Confirm, "Choose"), (Cue::Back, "Back")],
-                },
-            );
-        };
-        canvas.begin_ui(0.5);
-        panel(canvas, vec2(337.0, 277.0), vec2(606.0, 146.0), GOLD);
-        panel(canvas, vec2(340.0, 280.0), vec2(600.0, 140.0), PANEL);
-        canvas.text(
-            &format!(
-                "Press a {} for {control:?}",
-                if self.device.is_pad() { "button" } else { "key" }
-            ),
-            vec2(640.0, 345.0),
-            TextStyle::centred(26.0, WHITE).bold_italic(),
-        );
-        canvas.text(
-            &format!("or wait {} to keep it as it is", ticks_left.div_ceil(TICKS_PER_SECOND)),
-            vec2(640.0, 385.0),
-            TextStyle::centred(14.0, PALE),
-        );
+    fn draw(&self, canvas: &mut Canvas, context: &GameContext) {
+        begin_menu_screen(canvas, context, "Controls");
+        self.menu.draw(canvas, &self.rows(context), MENU_LAYOUT);
+        match self.state {
+            State::Capturing(capture) => self.draw_capture_prompt(canvas, capture),
+            State::Browsing | State::AwaitingRelease => draw_hints(canvas, context, self.hints()),
+        }
     }
 }

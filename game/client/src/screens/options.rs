@@ -1,103 +1,142 @@
-//! Sound, picture and assists.
+//! The options screen: sound, video and assists.
 
 use glam::vec2;
 use passframe_audio::MAX_VOLUME;
 use passframe_render::{Canvas, TextStyle, WHITE};
 
-use super::controls::Controls;
-use super::menu::{Act, Column, Menu, Row};
-use super::{Flow, GameContext, Screen, widgets};
+use super::controls::ControlsScreen;
+use crate::context::GameContext;
 use crate::error::Result;
-use crate::input::{Cue, InputFrame};
+use crate::input::{InputFrame, UiCommand};
 use crate::settings::Settings;
+use crate::ui::hints::draw_hints;
+use crate::ui::widgets::begin_menu_screen;
+use crate::ui::{Menu, MenuAction, MenuLayout, Row, Screen, Step, Transition};
 
-enum Item {
-    Controls,
-    Volume(fn(&mut Settings) -> &mut u8),
-    Switch(fn(&mut Settings) -> &mut bool),
+const MENU_LAYOUT: MenuLayout =
+    MenuLayout { top_left: vec2(320.0, 96.0), row_size: vec2(640.0, 52.0), visible_rows: 10 };
+
+struct Item {
+    label: &'static str,
+    kind: ItemKind,
+    /// The line that is shown while the item is selected.
+    help: &'static str,
 }
 
-const ITEMS: [(&str, Item, &str); 10] = [
-    ("Controls", Item::Controls, "Keys, buttons, dead zones and tap jump"),
-    ("Music", Item::Volume(|it| &mut it.sound.music), ""),
-    ("Sound effects", Item::Volume(|it| &mut it.sound.effects), ""),
-    ("Full screen", Item::Switch(|it| &mut it.picture.fullscreen), "F11 does this too"),
-    (
-        "Shaking",
-        Item::Switch(|it| &mut it.picture.shake),
-        "Hard hits shake the camera, the fighters and their damage",
-    ),
-    (
-        "Flashes",
-        Item::Switch(|it| &mut it.picture.flashes),
-        "Off dims every flash, and slows changes of colour",
-    ),
-    (
-        "Scan lines",
-        Item::Switch(|it| &mut it.picture.scan_lines),
-        "The dark lines of an old screen",
-    ),
-    (
-        "Buffering",
-        Item::Switch(|it| &mut it.rules.buffering),
-        "A press that comes a little early still counts. From the next match.",
-    ),
-    (
-        "Ledge forgiveness",
-        Item::Switch(|it| &mut it.rules.ledge_forgiveness),
-        "You can still jump just after running off a floor. From the next match.",
-    ),
-    (
-        "Nudging",
-        Item::Switch(|it| &mut it.rules.nudging),
-        "You slip into gaps and slide round corners. From the next match.",
-    ),
+/// What an item does. A setting's variant holds the function that finds that setting.
+enum ItemKind {
+    OpenControls,
+    Volume(fn(&mut Settings) -> &mut u8),
+    Toggle(fn(&mut Settings) -> &mut bool),
+}
+
+const ITEMS: &[Item] = &[
+    Item {
+        label: "Controls",
+        kind: ItemKind::OpenControls,
+        help: "Keys, buttons, dead zones and tap jump",
+    },
+    Item { label: "Music", kind: ItemKind::Volume(|settings| &mut settings.sound.music), help: "" },
+    Item {
+        label: "Sound effects",
+        kind: ItemKind::Volume(|settings| &mut settings.sound.effects),
+        help: "",
+    },
+    Item {
+        label: "Full screen",
+        kind: ItemKind::Toggle(|settings| &mut settings.picture.fullscreen),
+        help: "F11 does this too",
+    },
+    Item {
+        label: "Shaking",
+        kind: ItemKind::Toggle(|settings| &mut settings.picture.shake),
+        help: "Hard hits shake the camera, the fighters and their damage",
+    },
+    Item {
+        label: "Flashes",
+        kind: ItemKind::Toggle(|settings| &mut settings.picture.flashes),
+        help: "Off dims every flash, and slows changes of colour",
+    },
+    Item {
+        label: "Scan lines",
+        kind: ItemKind::Toggle(|settings| &mut settings.picture.scan_lines),
+        help: "The dark lines of an old screen",
+    },
+    Item {
+        label: "Buffering",
+        kind: ItemKind::Toggle(|settings| &mut settings.rules.buffering),
+        help: "A press that comes a little early still counts. From the next match.",
+    },
+    Item {
+        label: "Ledge forgiveness",
+        kind: ItemKind::Toggle(|settings| &mut settings.rules.ledge_forgiveness),
+        help: "You can still jump just after running off a floor. From the next match.",
+    },
+    Item {
+        label: "Nudging",
+        kind: ItemKind::Toggle(|settings| &mut settings.rules.nudging),
+        help: "You slip into gaps and slide round corners. From the next match.",
+    },
 ];
 
 #[derive(Default)]
-pub(super) struct OptionsMenu {
+pub(super) struct OptionsScreen {
     menu: Menu,
 }
 
-fn rows(game: &GameContext) -> Vec<Row> {
-    let settings = &mut game.settings.clone();
-    let row = |(label, item, _): &(&str, Item, &str)| match item {
-        Item::Controls => Row::button(label),
-        Item::Volume(place) => Row::dial(label, *place(settings)),
-        Item::Switch(place) => Row::switch(label, *place(settings)),
-    };
-    ITEMS.iter().map(row).collect()
+impl Screen for OptionsScreen {
+    fn tick(&mut self, context: &mut GameContext, input: &InputFrame) -> Result<Transition> {
+        let rows = rows(context);
+        let Some(action) = self.menu.handle_input(context, &input.presses, &rows) else {
+            return Ok(Transition::Stay);
+        };
+        match (action, &ITEMS[self.menu.cursor].kind) {
+            (MenuAction::Back, _) => return Ok(Transition::Pop),
+            (_, ItemKind::OpenControls) => {
+                return Ok(Transition::push(ControlsScreen::new(context.last_device)));
+            }
+            (_, ItemKind::Toggle(setting)) => {
+                let is_on = setting(&mut context.settings);
+                *is_on = !*is_on;
+            }
+            (MenuAction::Adjust(step), ItemKind::Volume(setting)) => {
+                let volume = setting(&mut context.settings);
+                *volume = match step {
+                    Step::Previous => volume.saturating_sub(1),
+                    Step::Next => volume.saturating_add(1).min(MAX_VOLUME),
+                };
+            }
+            (MenuAction::Confirm, ItemKind::Volume(_)) => {}
+        }
+        Ok(Transition::Stay)
+    }
+
+    fn draw(&self, canvas: &mut Canvas, context: &GameContext) {
+        begin_menu_screen(canvas, context, "Options");
+        self.menu.draw(canvas, &rows(context), MENU_LAYOUT);
+        canvas.text(
+            ITEMS[self.menu.cursor].help,
+            vec2(640.0, 650.0),
+            TextStyle::centred(15.0, WHITE),
+        );
+        let hints = [
+            (UiCommand::Left, "Change"),
+            (UiCommand::Confirm, "Choose"),
+            (UiCommand::Back, "Back"),
+        ];
+        draw_hints(canvas, context, &hints);
+    }
 }
 
-impl Screen for OptionsMenu {
-    fn tick(&mut self, game: &mut GameContext, hands: &InputFrame) -> Result<Flow> {
-        match (self.menu.steer(game, &hands.presses, &rows(game)), &ITEMS[self.menu.at].1) {
-            (Some(Act::Back), _) => return Ok(Flow::Back),
-            (Some(_), Item::Controls) => {
-                return Ok(Flow::Open(Box::new(Controls::new(game.device))));
-            }
-            (Some(Act::Turn(by)), Item::Volume(place)) => {
-                let volume = place(&mut game.settings);
-                *volume = volume.saturating_add_signed(by as i8).min(MAX_VOLUME);
-            }
-            (Some(_), Item::Switch(place)) => *place(&mut game.settings) ^= true,
-            _ => {}
-        }
-        Ok(Flow::Stay)
-    }
-
-    fn draw(&self, canvas: &mut Canvas, game: &GameContext) {
-        widgets::scene(canvas, game, "Options");
-        self.menu.draw(
-            canvas,
-            &rows(game),
-            Column { corner: vec2(320.0, 96.0), row: vec2(640.0, 52.0), most: 10 },
-        );
-        canvas.text(ITEMS[self.menu.at].2, vec2(640.0, 650.0), TextStyle::centred(15.0, WHITE));
-        widgets::hints(
-            canvas,
-            game,
-            &[(Cue::Left, "Change"), (Cue::Confirm, "Choose"), (Cue::Back, "Back")],
-        );
-    }
+fn rows(context: &GameContext) -> Vec<Row> {
+    // The items find their settings through a mutable reference, so they are read from a copy.
+    let mut settings = context.settings.clone();
+    ITEMS
+        .iter()
+        .map(|item| match item.kind {
+            ItemKind::OpenControls => Row::button(item.label),
+            ItemKind::Volume(setting) => Row::selector(item.label, *setting(&mut settings)),
+            ItemKind::Toggle(setting) => Row::toggle(item.label, *setting(&mut settings)),
+        })
+        .collect()
 }

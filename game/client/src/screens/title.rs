@@ -1,138 +1,159 @@
-//! The first screen.
+//! The title screen, with the main menu.
 
 use glam::vec2;
 use passframe_render::{Canvas, ColorScheme, GOLD, INK, TextStyle, WHITE};
+use passframe_runtime::modes::Mode;
 use passframe_runtime::well_known;
 
-use super::cast::Cast;
-use super::custom::CustomContent;
-use super::menu::{Act, Column, Menu, Row};
-use super::online::Entrance;
-use super::options::OptionsMenu;
-use super::replays::Replays;
-use super::select::{Mode, Select};
-use super::widgets::{self, PANEL};
-use super::{Flow, GameContext, Screen};
+use super::character_select::CharacterSelectScreen;
+use super::custom_content::CustomContentScreen;
+use super::modes::{ModeUi, TITLE_MODES};
+use super::online::OnlineMenuScreen;
+use super::options::OptionsScreen;
+use super::replay_list::ReplayListScreen;
+use crate::context::GameContext;
 use crate::error::Result;
-use crate::input::{Cue, InputFrame};
+use crate::input::{InputFrame, UiCommand};
+use crate::ui::hints::draw_hints;
+use crate::ui::widgets::{PANEL, draw_caption, draw_menu_backdrop};
+use crate::ui::{FighterPreviews, Menu, MenuAction, MenuLayout, Row, Screen, Transition};
+
+const MENU_LAYOUT: MenuLayout =
+    MenuLayout { top_left: vec2(70.0, 216.0), row_size: vec2(400.0, 51.0), visible_rows: 8 };
+/// The x positions at which the first bundled fighters stand. The left half face the right half.
+const FIGHTER_POSITIONS: [f32; 4] = [585.0, 755.0, 1005.0, 1170.0];
 
 #[derive(Clone, Copy)]
 enum Item {
-    Versus,
+    Play(Mode),
     Online,
-    Adventure,
-    Training,
     Replays,
-    Custom,
+    CustomContent,
     Options,
     Quit,
 }
 
-const ITEMS: [(Item, &str, &str); 8] = [
-    (Item::Versus, "Versus", "Up to four fighters, played by friends or by the CPU"),
-    (Item::Online, "Online", "Play with friends anywhere, and with each other's fighters"),
-    (
-        Item::Adventure,
-        "Adventure",
-        "Brawl through levels of clockwork foes, alone or with a friend",
-    ),
-    (Item::Training, "Training", "Try moves on a dummy, a frame at a time if you like"),
-    (Item::Replays, "Replays", "Watch any match again"),
-    (Item::Custom, "Custom content", "The fighters and stages that you have added"),
-    (Item::Options, "Options", "Controls, sound, picture and assists"),
-    (Item::Quit, "Quit", "Until next time"),
-];
-
-/// Where the bundled fighters stand, across the page.
-const MARKS: [f32; 4] = [585.0, 755.0, 1005.0, 1170.0];
-
-#[derive(Default)]
-pub struct TitleScreen {
-    menu: Menu,
-    cast: Cast,
-}
-
-impl TitleScreen {
-    pub fn new(game: &mut GameContext) -> Result<TitleScreen> {
-        // So that a player finds the folder there, when told to put things in it.
-        _ = game.storage.create_folder(&game.folders.content);
-        game.scan_content();
-        let mut title = TitleScreen::default();
-        title.cast.call(&game.content.fighters, 0..MARKS.len()).map(|()| title)
+impl Item {
+    /// Lists the menu's items. Online play comes straight after the first mode.
+    fn all() -> Vec<Item> {
+        let mut items: Vec<_> = TITLE_MODES.iter().copied().map(Item::Play).collect();
+        items.insert(1, Item::Online);
+        items.extend([Item::Replays, Item::CustomContent, Item::Options, Item::Quit]);
+        items
     }
 
-    fn rows(game: &GameContext) -> [Row; ITEMS.len()] {
-        ITEMS.map(|(item, label, _)| match (item, game.content.broken_items().count()) {
-            (Item::Custom, broken @ 1..) => Row::button(format!("{label} ({broken} broken)")),
-            _ => Row::button(label),
+    fn row(self, context: &GameContext) -> Row {
+        match self {
+            Item::Play(mode) => Row::button(ModeUi::of(mode).title_label),
+            Item::Online => Row::button("Online"),
+            Item::Replays => Row::button("Replays"),
+            Item::CustomContent => match context.content.broken_items().count() {
+                0 => Row::button("Custom content"),
+                count => Row::button(format!("Custom content ({count} broken)")),
+            },
+            Item::Options => Row::button("Options"),
+            Item::Quit => Row::button("Quit"),
+        }
+    }
+
+    fn caption(self) -> &'static str {
+        match self {
+            Item::Play(mode) => ModeUi::of(mode).title_caption,
+            Item::Online => "Play with friends anywhere, and with each other's fighters",
+            Item::Replays => "Watch any match again",
+            Item::CustomContent => "The fighters and stages that you have added",
+            Item::Options => "Controls, sound, picture and assists",
+            Item::Quit => "Until next time",
+        }
+    }
+
+    fn open(self, context: &GameContext) -> Result<Transition> {
+        Ok(match self {
+            Item::Play(mode) => Transition::push(CharacterSelectScreen::new(context, mode)?),
+            Item::Online => Transition::push(OnlineMenuScreen::default()),
+            Item::Replays => Transition::push(ReplayListScreen::new(context)),
+            Item::CustomContent => Transition::push(CustomContentScreen::default()),
+            Item::Options => Transition::push(OptionsScreen::default()),
+            Item::Quit => Transition::Pop,
         })
     }
 }
 
-impl Screen for TitleScreen {
-    fn tick(&mut self, game: &mut GameContext, hands: &InputFrame) -> Result<Flow> {
-        game.play_menu_tune();
-        Ok(
-            match (
-                self.menu.steer(game, &hands.presses, &TitleScreen::rows(game)),
-                ITEMS[self.menu.at].0,
-            ) {
-                (Some(Act::Choose), Item::Versus) => {
-                    Flow::Open(Box::new(Select::new(game, Mode::Versus)?))
-                }
-                (Some(Act::Choose), Item::Adventure) => {
-                    Flow::Open(Box::new(Select::new(game, Mode::Adventure)?))
-                }
-                (Some(Act::Choose), Item::Training) => {
-                    Flow::Open(Box::new(Select::new(game, Mode::Training)?))
-                }
-                (Some(Act::Choose), Item::Online) => Flow::Open(Box::new(Entrance::default())),
-                (Some(Act::Choose), Item::Replays) => Flow::Open(Box::new(Replays::new(game))),
-                (Some(Act::Choose), Item::Custom) => Flow::Open(Box::new(CustomContent::default())),
-                (Some(Act::Choose), Item::Options) => Flow::Open(Box::new(OptionsMenu::default())),
-                (Some(Act::Choose), Item::Quit) => Flow::Back,
-                (Some(Act::Back), _) => {
-                    self.menu.at = ITEMS.len() - 1;
-                    Flow::Stay
-                }
-                _ => Flow::Stay,
-            },
-        )
+/// The screen on which the game starts when it is given no command.
+#[derive(Default)]
+pub struct TitleScreen {
+    menu: Menu,
+    previews: FighterPreviews,
+}
+
+impl TitleScreen {
+    /// Loads the content for all the menus, and makes the screen.
+    pub fn new(context: &mut GameContext) -> Result<TitleScreen> {
+        // The folder is made now, so that it is there when a player is told to put things in it.
+        _ = context.storage.create_folder(&context.folders.content);
+        context.scan_content();
+        let mut screen = TitleScreen::default();
+        screen.previews.load(&context.content.fighters, 0..FIGHTER_POSITIONS.len())?;
+        Ok(screen)
     }
 
-    fn draw(&self, canvas: &mut Canvas, game: &GameContext) {
-        widgets::scene(canvas, game, "");
-        // The name trails its last few frames behind it.
-        for (behind, color) in [(2.0, WHITE.with_w(0.12)), (1.0, WHITE.with_w(0.25)), (0.0, GOLD)] {
-            let lag = behind * (14.0 + 4.0 * (game.ticks as f32 / 40.0).sin());
-            canvas.text(
-                "PASSFRAME",
-                vec2(640.0 - lag, 175.0),
-                TextStyle::centred(104.0, color).bold_italic(),
-            );
-        }
-        self.menu.draw(
-            canvas,
-            &TitleScreen::rows(game),
-            Column { corner: vec2(70.0, 216.0), row: vec2(400.0, 51.0), most: 8 },
-        );
-        widgets::caption(canvas, ITEMS[self.menu.at].2, WHITE);
-
-        canvas.slanted_box(vec2(880.0, 578.0), vec2(350.0, 9.0), 11.0, INK);
-        canvas.slanted_box(vec2(880.0, 578.0), vec2(350.0, 9.0), 7.0, PANEL.lerp(WHITE, 0.2));
-        for (place, x) in MARKS.into_iter().enumerate() {
-            let model = self.cast.model(place, ColorScheme { color: place, costume: 0 });
-            model.into_iter().for_each(|model| {
-                model.draw_animated(
+    /// Draws the fighters standing on a platform.
+    fn draw_fighters(&self, canvas: &mut Canvas, ticks: u32) {
+        let platform_centre = vec2(880.0, 578.0);
+        let platform_half_size = vec2(350.0, 9.0);
+        canvas.slanted_box(platform_centre, platform_half_size, 11.0, INK);
+        canvas.slanted_box(platform_centre, platform_half_size, 7.0, PANEL.lerp(WHITE, 0.2));
+        for (index, x) in FIGHTER_POSITIONS.into_iter().enumerate() {
+            if let Some(preview) =
+                self.previews.get(index, ColorScheme { color: index, costume: 0 })
+            {
+                let facing = if index < FIGHTER_POSITIONS.len() / 2 { 1.0 } else { -1.0 };
+                preview.draw_animated(
                     canvas,
                     well_known::IDLE,
-                    game.ticks,
+                    ticks,
                     vec2(x, 562.0),
-                    3.4 * if place < 2 { 1.0 } else { -1.0 },
+                    3.4 * facing,
                     300.0,
-                )
-            });
+                );
+            }
         }
-        widgets::hints(canvas, game, &[(Cue::Up, "Move"), (Cue::Confirm, "Choose")]);
+    }
+}
+
+impl Screen for TitleScreen {
+    fn tick(&mut self, context: &mut GameContext, input: &InputFrame) -> Result<Transition> {
+        context.play_menu_music();
+        let rows = rows(context);
+        match self.menu.handle_input(context, &input.presses, &rows) {
+            Some(MenuAction::Confirm) => return Item::all()[self.menu.cursor].open(context),
+            // Going back only selects Quit, so that one press too many does not end the game.
+            Some(MenuAction::Back) => self.menu.cursor = rows.len() - 1,
+            Some(MenuAction::Adjust(_)) | None => {}
+        }
+        Ok(Transition::Stay)
+    }
+
+    fn draw(&self, canvas: &mut Canvas, context: &GameContext) {
+        draw_menu_backdrop(canvas, context, 0.0);
+        draw_logo(canvas, context.ticks);
+        self.menu.draw(canvas, &rows(context), MENU_LAYOUT);
+        draw_caption(canvas, Item::all()[self.menu.cursor].caption(), WHITE);
+        self.draw_fighters(canvas, context.ticks);
+        draw_hints(canvas, context, &[(UiCommand::Up, "Move"), (UiCommand::Confirm, "Choose")]);
+    }
+}
+
+fn rows(context: &GameContext) -> Vec<Row> {
+    Item::all().into_iter().map(|item| item.row(context)).collect()
+}
+
+/// Draws the game's name, with two faint afterimages trailing behind it.
+fn draw_logo(canvas: &mut Canvas, ticks: u32) {
+    let spacing = 14.0 + 4.0 * (ticks as f32 / 40.0).sin();
+    for (steps_behind, color) in [(2.0, WHITE.with_w(0.12)), (1.0, WHITE.with_w(0.25)), (0.0, GOLD)]
+    {
+        let position = vec2(640.0 - steps_behind * spacing, 175.0);
+        canvas.text("PASSFRAME", position, TextStyle::centred(104.0, color).bold_italic());
     }
 }

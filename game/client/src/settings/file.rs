@@ -1,4 +1,4 @@
-//! Reading and writing `settings.toml`. Only what has changed is written, so comments stay.
+//! Reading and writing `settings.toml`. Only what has changed is written, so the player's comments stay.
 
 use std::path::{Path, PathBuf};
 
@@ -8,93 +8,125 @@ use toml_edit::{DocumentMut, Item, Table, TableLike, value};
 
 use super::Settings;
 
-const VERSION: i64 = 1;
+const FORMAT_VERSION: i64 = 1;
 
+/// The file in which the settings are kept.
 pub struct SettingsFile {
     storage: &'static dyn Storage,
     path: PathBuf,
-    /// The settings as they were last read or written. `None` if the file was broken.
-    known: Option<Settings>,
+    /// The settings as they were last read or saved. It is `None` if the file was broken when it was
+    /// opened, and then nothing is ever saved.
+    last_saved: Option<Settings>,
 }
 
 impl SettingsFile {
-    /// A broken file gives the usual settings, and a message.
+    /// Reads the settings. A broken file gives the default settings, and a warning for the player.
     pub fn open(
         storage: &'static dyn Storage,
         path: PathBuf,
     ) -> (SettingsFile, Settings, Option<String>) {
-        let (known, problem) = match read(storage, &path) {
-            Ok((_, settings)) => (Some(settings), None),
-            Err(why) => (None, Some(refusal(&path, &why))),
-        };
-        (SettingsFile { storage, path, known: known.clone() }, known.unwrap_or_default(), problem)
+        let mut file = SettingsFile { storage, path, last_saved: None };
+        match file.read() {
+            Ok((_, settings)) => {
+                file.last_saved = Some(settings.clone());
+                (file, settings, None)
+            }
+            Err(warning) => (file, Settings::default(), Some(warning)),
+        }
     }
 
-    /// It reads the file again first, in case the player has been editing it.
-    pub fn save(&mut self, settings: &Settings) -> Result<(), String> {
-        let Some(known) = self.known.as_mut().filter(|known| *known != settings) else {
+    /// Writes whatever has changed since the last save. It reads the file again first, in case the player
+    /// has been editing it.
+    pub(crate) fn save(&mut self, settings: &Settings) -> Result<(), String> {
+        let Some(last_saved) = &mut self.last_saved else { return Ok(()) };
+        if last_saved == settings {
             return Ok(());
-        };
-        let before = std::mem::replace(known, settings.clone());
-        let (mut document, _) =
-            read(self.storage, &self.path).map_err(|why| refusal(&self.path, &why))?;
-        let [before, after] = [&before, settings]
-            .map(|it| toml_edit::ser::to_document(it).expect("settings are plain data"));
-        document.entry("version").or_insert(value(VERSION));
-        apply(document.as_table_mut(), before.as_table(), after.as_table());
+        }
+        let old_settings = std::mem::replace(last_saved, settings.clone());
+        let (mut document, _) = self.read()?;
+        document.entry("version").or_insert(value(FORMAT_VERSION));
+        apply_changes(
+            document.as_table_mut(),
+            to_document(&old_settings).as_table(),
+            to_document(settings).as_table(),
+        );
         self.storage
             .save_with_folder(&self.path, document.to_string().as_bytes())
-            .map_err(|failure| failure.to_string())
+            .map_err(|error| error.to_string())
+    }
+
+    /// Reads the file, or returns a warning for the player. A missing file counts as an empty one.
+    fn read(&self) -> Result<(DocumentMut, Settings), String> {
+        parse_file(self.storage, &self.path).map_err(|error| {
+            format!(
+                "{}: {error}. The file is left as it is, and no change of settings is saved until it is mended.",
+                self.path.display()
+            )
+        })
     }
 }
 
-fn refusal(path: &Path, why: &str) -> String {
-    format!(
-        "{}: {why}. The file is left as it is, and no change of settings is saved until it is mended.",
-        path.display()
-    )
-}
-
-fn read(storage: &'static dyn Storage, path: &Path) -> Result<(DocumentMut, Settings), String> {
+fn parse_file(
+    storage: &'static dyn Storage,
+    path: &Path,
+) -> Result<(DocumentMut, Settings), String> {
     let text = storage.read_text(path)?.unwrap_or_default();
-    let (document, settings): (_, Settings) = toml::parse(&text, VERSION)?;
-    settings.problem().map_or(Ok((document, Settings { _version: 0, ..settings })), Err)
+    let (document, settings): (_, Settings) = toml::parse(&text, FORMAT_VERSION)?;
+    settings.validate()?;
+    // The version is cleared so that it plays no part when settings are compared.
+    Ok((document, Settings { _version: 0, ..settings }))
 }
 
-/// Makes in `file` the changes that lead from `before` to `after`.
-fn apply(file: &mut dyn TableLike, before: &dyn TableLike, after: &dyn TableLike) {
-    before
-        .iter()
-        .filter(|(key, _)| !after.contains_key(key))
-        .for_each(|(key, _)| _ = file.remove(key));
-    for (key, new) in after.iter() {
-        let old = before.get(key);
-        if old.is_some_and(|old| old.to_string() == new.to_string()) {
+fn to_document(settings: &Settings) -> DocumentMut {
+    toml_edit::ser::to_document(settings).expect("settings are plain data")
+}
+
+/// Makes in `target` the changes that lead from `old` to `new`, and leaves the rest of it alone.
+fn apply_changes(target: &mut dyn TableLike, old: &dyn TableLike, new: &dyn TableLike) {
+    for (key, _) in old.iter() {
+        if !new.contains_key(key) {
+            target.remove(key);
+        }
+    }
+    for (key, new_item) in new.iter() {
+        let old_item = old.get(key);
+        if old_item.is_some_and(|old_item| old_item.to_string() == new_item.to_string()) {
             continue;
         }
-        match (
-            old.and_then(Item::as_table_like),
-            new.as_table_like(),
-            file.get_mut(key).and_then(Item::as_value_mut),
-        ) {
-            (Some(old), Some(new), _) => {
-                if !file.contains_key(key) {
-                    let mut table = Table::new();
-                    table.set_implicit(true);
-                    file.insert(key, Item::Table(table));
-                }
-                file.get_mut(key)
-                    .and_then(Item::as_table_like_mut)
-                    .into_iter()
-                    .for_each(|inner| apply(inner, old, new));
+        if let Some(old_table) = old_item.and_then(Item::as_table_like)
+            && let Some(new_table) = new_item.as_table_like()
+        {
+            if let Some(target_table) = get_or_insert_table(target, key) {
+                apply_changes(target_table, old_table, new_table);
             }
-            (.., Some(written)) => {
-                let comment = written.decor().clone();
-                written.clone_from(new.as_value().expect("what is not a table is a value"));
-                *written.decor_mut() = comment;
-            }
-            _ => _ = file.insert(key, new.clone()),
+        } else {
+            set_value(target, key, new_item);
         }
+    }
+}
+
+/// Returns the table under a key, or `None` if the key holds something else. A table that this adds is
+/// implicit, so it gets no header until it has a value of its own.
+fn get_or_insert_table<'a>(
+    parent: &'a mut dyn TableLike,
+    key: &str,
+) -> Option<&'a mut dyn TableLike> {
+    if !parent.contains_key(key) {
+        let mut table = Table::new();
+        table.set_implicit(true);
+        parent.insert(key, Item::Table(table));
+    }
+    parent.get_mut(key)?.as_table_like_mut()
+}
+
+/// Sets a key's value, and keeps the comment and the spacing round any value that it replaces.
+fn set_value(table: &mut dyn TableLike, key: &str, item: &Item) {
+    if let Some(existing) = table.get_mut(key).and_then(Item::as_value_mut) {
+        let decor = existing.decor().clone();
+        existing.clone_from(item.as_value().expect("what is not a table is a value"));
+        *existing.decor_mut() = decor;
+    } else {
+        table.insert(key, item.clone());
     }
 }
 
@@ -103,93 +135,111 @@ mod tests {
     use std::fs;
 
     use miniquad::KeyCode;
+    use passframe_platform::DISK;
 
     use super::*;
-    use crate::input::{Control, Device, PadButton, Switch};
+    use crate::input::{Control, Device, GamepadButton, Layout, PhysicalButton};
+    use crate::settings::BindMode;
 
-    /// What opening a file gives, and the file after some changes have been saved.
-    fn change(bytes: Option<&[u8]>) -> (Settings, Option<String>, Vec<u8>) {
+    /// The result of opening a settings file, changing some settings and saving them.
+    struct RoundTrip {
+        /// The settings before the changes.
+        loaded: Settings,
+        /// The warning on opening, with `FILE` in place of the path.
+        warning: Option<String>,
+        saved_bytes: Vec<u8>,
+    }
+
+    /// With no `contents`, neither the file nor its folder exists at first.
+    fn round_trip(contents: Option<&[u8]>) -> RoundTrip {
         let folder = tempfile::tempdir().unwrap();
-        let path =
-            folder.path().join(if bytes.is_some() { "settings.toml" } else { "new/settings.toml" });
-        bytes.into_iter().for_each(|bytes| fs::write(&path, bytes).unwrap());
-        let (mut file, read, problem) = SettingsFile::open(passframe_platform::DISK, path.clone());
-        let mut settings = read.clone();
-        (settings.rules.stocks, settings.picture.shake) = (5, false);
-        settings.bind(Device::Keyboard(0), Control::Grab, Switch::Key(KeyCode::Kp7), true);
-        settings.bind(Device::Gamepad(1), Control::Strong, Switch::Pad(PadButton::North), false);
-        file.save(&settings).unwrap();
-        assert!(
-            problem.is_some()
-                || SettingsFile::open(passframe_platform::DISK, path.clone()).1 == settings
-        );
-        let problem = problem.map(|problem| problem.replace(&*path.to_string_lossy(), "FILE"));
-        (read, problem, fs::read(path).unwrap())
+        let path = folder.path().join("home/settings.toml");
+        if let Some(contents) = contents {
+            DISK.save_with_folder(&path, contents).unwrap();
+        }
+        let (mut file, loaded, warning) = SettingsFile::open(DISK, path.clone());
+
+        let mut changed = loaded.clone();
+        changed.rules.stocks = 5;
+        changed.picture.shake = false;
+        let key = PhysicalButton::Key(KeyCode::Kp7);
+        changed.bind(Device::Keyboard(0), Control::Grab, key, BindMode::Add);
+        let button = PhysicalButton::Gamepad(GamepadButton::North);
+        changed.bind(Device::Gamepad(1), Control::Strong, button, BindMode::Replace);
+        file.save(&changed).unwrap();
+
+        if warning.is_none() {
+            let (_, reloaded, _) = SettingsFile::open(DISK, path.clone());
+            assert_eq!(reloaded, changed);
+        }
+        let warning = warning.map(|warning| warning.replace(&*path.to_string_lossy(), "FILE"));
+        RoundTrip { loaded, warning, saved_bytes: fs::read(path).unwrap() }
+    }
+
+    fn bound_buttons(settings: &Settings, device: Device, control: Control) -> Vec<PhysicalButton> {
+        settings.layout(device).buttons(device, control)
     }
 
     #[test]
-    fn the_manual_shows_the_usual_settings() {
-        let text = include_str!("../../../../docs/game.md").split("```").nth(1).unwrap();
-        let ((mut read, problem, _), pad) =
-            (change(Some(text.trim_start_matches("toml").as_bytes())), Device::Gamepad(0));
+    fn the_manual_shows_the_default_settings() {
+        let code_block = include_str!("../../../../docs/game.md").split("```").nth(1).unwrap();
+        let text = code_block.trim_start_matches("toml");
+        let RoundTrip { mut loaded, warning, .. } = round_trip(Some(text.as_bytes()));
+        assert_eq!(warning, None);
+
+        // The manual spells out one default binding, which then counts as changed.
+        let gamepad = Device::Gamepad(0);
         assert_eq!(
-            read.layout(pad).switches(pad, Control::Jump),
-            Settings::default().layout(pad).switches(pad, Control::Jump)
+            bound_buttons(&loaded, gamepad, Control::Jump),
+            bound_buttons(&Settings::default(), gamepad, Control::Jump)
         );
-        *read.layout_mut(pad) = <_>::default();
-        assert_eq!((read, problem), (Settings::default(), None));
+        *loaded.layout_mut(gamepad) = Layout::default();
+        assert_eq!(loaded, Settings::default());
     }
 
     #[test]
     fn the_stored_settings_still_open() {
-        let (read, problem, _) =
-            change(Some(include_bytes!("../../../tests/released/version-1/settings.toml")));
-        let (keys, pad) = (Device::Keyboard(1), Device::Gamepad(3));
+        let contents = include_bytes!("../../../tests/released/version-1/settings.toml");
+        let RoundTrip { loaded, warning, .. } = round_trip(Some(contents));
+        assert_eq!(warning, None);
+        assert!(loaded.picture.scan_lines);
+        assert_eq!(loaded.sound.music, 3);
+        assert_eq!(loaded.rules.minutes, 5);
+        assert_eq!(loaded.online.delay, 4);
         assert_eq!(
-            (
-                problem,
-                read.picture.scan_lines,
-                read.sound.music,
-                read.rules.minutes,
-                read.online.delay
-            ),
-            (None, true, 3, 5, 4)
+            bound_buttons(&loaded, Device::Keyboard(1), Control::Jump),
+            [PhysicalButton::Key(KeyCode::LeftAlt)]
         );
+        assert_eq!(loaded.layout(Device::Gamepad(3)).dead_zone, 35);
         assert_eq!(
-            read.layout(keys).switches(keys, Control::Jump),
-            [Switch::Key(KeyCode::LeftAlt)]
-        );
-        assert_eq!(
-            (read.layout(pad).dead_zone, read.layout(pad).switches(pad, Control::Strong)),
-            (35, vec![Switch::Pad(PadButton::North)])
+            bound_buttons(&loaded, Device::Gamepad(3), Control::Strong),
+            [PhysicalButton::Gamepad(GamepadButton::North)]
         );
     }
 
     #[test]
     fn a_new_file_holds_its_version_and_what_was_changed() {
-        insta::assert_snapshot!(String::from_utf8(change(None).2).unwrap());
+        insta::assert_snapshot!(String::from_utf8(round_trip(None).saved_bytes).unwrap());
     }
 
     #[test]
     fn a_file_written_by_hand_keeps_its_comments() {
         let text = "# ours\ngamepad_2 = { dead_zone = 30 }\n[rules]\nstocks = 2 # quick\n[keyboard_1.buttons]\njump = 'left alt'\n";
-        let (read, problem, saved) = change(Some(text.as_bytes()));
-        assert_eq!((read.rules.stocks, problem), (2, None));
-        assert_eq!(
-            read.layout(Device::Keyboard(0))
-                .control(Device::Keyboard(0), Switch::Key(KeyCode::LeftAlt)),
-            Some(Control::Jump)
-        );
-        insta::assert_snapshot!(String::from_utf8(saved).unwrap());
-        assert_eq!(
-            change(Some(format!("\u{feff}{}", text.replace('\n', "\r\n")).as_bytes())).0,
-            read
-        );
+        let RoundTrip { loaded, warning, saved_bytes } = round_trip(Some(text.as_bytes()));
+        assert_eq!(warning, None);
+        assert_eq!(loaded.rules.stocks, 2);
+        let keyboard = Device::Keyboard(0);
+        let left_alt = PhysicalButton::Key(KeyCode::LeftAlt);
+        assert_eq!(loaded.layout(keyboard).control(keyboard, left_alt), Some(Control::Jump));
+        insta::assert_snapshot!(String::from_utf8(saved_bytes).unwrap());
+
+        let windows_text = format!("\u{feff}{}", text.replace('\n', "\r\n"));
+        assert_eq!(round_trip(Some(windows_text.as_bytes())).loaded, loaded);
     }
 
     #[test]
     fn a_broken_file_is_reported_and_never_overwritten() {
-        let files: [&[u8]; _] = [
+        let broken_files: [&[u8]; _] = [
             "online.address = “a.example.org”".as_bytes(),
             "rules.stocks\u{a0}= 3".as_bytes(),
             b"sound.music = 2,5",
@@ -206,22 +256,23 @@ mod tests {
             b"[gamepad_1.buttons]\njump = 'A'",
             b"\xff\xfe[\0",
         ];
-        let problems = files.map(|bytes| {
-            let (read, problem, saved) = change(Some(bytes));
-            assert_eq!((read, &saved[..]), (Settings::default(), bytes));
-            problem.unwrap().split(". The file").next().unwrap().to_owned()
-        });
+        let mut problems = Vec::new();
+        for contents in broken_files {
+            let RoundTrip { loaded, warning, saved_bytes } = round_trip(Some(contents));
+            assert_eq!(loaded, Settings::default());
+            assert_eq!(saved_bytes, contents);
+            problems.push(warning.unwrap().split(". The file").next().unwrap().to_owned());
+        }
         insta::assert_snapshot!(problems.join("\n"));
     }
 
     #[test]
     fn a_file_that_breaks_while_the_game_runs_is_left_alone_too() {
-        let file = tempfile::NamedTempFile::new().unwrap();
-        let (mut stored, mut settings, _) =
-            SettingsFile::open(passframe_platform::DISK, file.path().into());
-        fs::write(&file, "[half").unwrap();
+        let temporary = tempfile::NamedTempFile::new().unwrap();
+        let (mut file, mut settings, _) = SettingsFile::open(DISK, temporary.path().into());
+        fs::write(&temporary, "[half").unwrap();
         settings.sound.music = 1;
-        assert!(stored.save(&settings).unwrap_err().contains("line 1"));
-        assert_eq!(fs::read(&file).unwrap(), b"[half");
+        assert!(file.save(&settings).unwrap_err().contains("line 1"));
+        assert_eq!(fs::read(&temporary).unwrap(), b"[half");
     }
 }

@@ -1,8 +1,8 @@
-//! What a player can set. The names of the fields are those in `settings.toml`.
+//! The player's settings. The names of the fields are the keys in `settings.toml`.
 
 mod file;
 
-use std::net::SocketAddr;
+use std::net::{Ipv4Addr, SocketAddr};
 
 pub use file::SettingsFile;
 use passframe_audio::{MAX_VOLUME, Volumes};
@@ -10,13 +10,16 @@ use passframe_net::{Address, MAX_INPUT_DELAY_TICKS};
 use passframe_session::{MAX_MINUTES, MAX_STOCKS, MatchOptions};
 use serde::{Deserialize, Serialize};
 
-use crate::input::{Control, Device, Layout, Switch};
+use crate::input::{Control, Device, Layout, PhysicalButton};
 
-pub const MOST_DEAD_ZONE: u8 = 60;
+pub(crate) const MAX_DEAD_ZONE_PERCENT: u8 = 60;
+const DEFAULT_UDP_PORT: u16 = 7460;
+
+/// Everything that `settings.toml` holds.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Settings {
-    pub picture: PictureSettings,
+    pub(crate) picture: PictureSettings,
     pub sound: Volumes,
     pub rules: MatchOptions,
     pub online: OnlineSettings,
@@ -26,41 +29,19 @@ pub struct Settings {
     gamepad_2: Layout,
     gamepad_3: Layout,
     gamepad_4: Layout,
-    /// The file's own business, which is here so that it is not an unknown field.
+    /// The file's format version, which [`SettingsFile`] handles. It is a field only so that the key is
+    /// not refused as unknown.
     #[serde(skip_serializing, rename = "version")]
     _version: u32,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub struct PictureSettings {
-    pub fullscreen: bool,
-    pub shake: bool,
-    pub flashes: bool,
-    pub scan_lines: bool,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct OnlineSettings {
-    /// In ticks.
-    pub delay: u8,
-    /// Where a host listens.
-    pub bind: SocketAddr,
-    /// What goes in an invite. If it is empty, that is this machine's own.
-    pub address: String,
-}
-
-impl OnlineSettings {
-    pub fn public_address(&self) -> Option<Address> {
-        self.address.parse().ok()
-    }
-}
-
-impl Default for OnlineSettings {
-    fn default() -> OnlineSettings {
-        OnlineSettings { delay: 2, bind: ([0; 4], 7460).into(), address: String::new() }
-    }
+pub(crate) struct PictureSettings {
+    pub(crate) fullscreen: bool,
+    pub(crate) shake: bool,
+    pub(crate) flashes: bool,
+    pub(crate) scan_lines: bool,
 }
 
 impl Default for PictureSettings {
@@ -69,69 +50,161 @@ impl Default for PictureSettings {
     }
 }
 
-impl Settings {
-    pub fn layout(&self, device: Device) -> &Layout {
-        [
-            &self.keyboard_1,
-            &self.keyboard_2,
-            &self.gamepad_1,
-            &self.gamepad_2,
-            &self.gamepad_3,
-            &self.gamepad_4,
-        ][device.index()]
-    }
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct OnlineSettings {
+    /// The input delay, in ticks.
+    pub delay: u8,
+    /// The address and UDP port on which a host listens.
+    pub bind: SocketAddr,
+    /// The public address to put in invites. If it is empty, they have this machine's own address.
+    pub(crate) address: String,
+}
 
-    pub fn layout_mut(&mut self, device: Device) -> &mut Layout {
+impl Default for OnlineSettings {
+    fn default() -> OnlineSettings {
+        let bind = SocketAddr::from((Ipv4Addr::UNSPECIFIED, DEFAULT_UDP_PORT));
+        OnlineSettings { delay: 2, bind, address: String::new() }
+    }
+}
+
+impl OnlineSettings {
+    /// Returns the address to put in invites, if the player has set one.
+    pub fn public_address(&self) -> Option<Address> {
+        self.address.parse().ok()
+    }
+}
+
+/// What happens to a control's old buttons when a new one is bound to it.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum BindMode {
+    Replace,
+    Add,
+}
+
+impl Settings {
+    pub(crate) fn layout(&self, device: Device) -> &Layout {
         let Settings { keyboard_1, keyboard_2, gamepad_1, gamepad_2, gamepad_3, gamepad_4, .. } =
             self;
         [keyboard_1, keyboard_2, gamepad_1, gamepad_2, gamepad_3, gamepad_4][device.index()]
     }
 
-    /// Gives a control a switch, beside those that it has or in their place. Another control that loses
-    /// its last switch by this gets those in exchange, so that nobody is left unable to work a menu.
-    pub fn bind(&mut self, device: Device, control: Control, switch: Switch, beside: bool) {
-        let mut old = self.layout(device).switches(device, control);
-        old.retain(|&kept| kept != switch);
-        for other in Device::ALL.into_iter().filter(|&other| other == device || !other.is_pad()) {
-            let layout = self.layout_mut(other);
-            if let Some(loser) = layout.control(other, switch) {
-                let mut left = layout.switches(other, loser);
-                left.retain(|&kept| kept != switch);
-                layout.set(loser, if left.is_empty() { std::mem::take(&mut old) } else { left });
-            }
-        }
-        old.retain(|_| beside);
-        self.layout_mut(device).set(control, old.into_iter().chain([switch]).collect());
+    pub(crate) fn layout_mut(&mut self, device: Device) -> &mut Layout {
+        let Settings { keyboard_1, keyboard_2, gamepad_1, gamepad_2, gamepad_3, gamepad_4, .. } =
+            self;
+        [keyboard_1, keyboard_2, gamepad_1, gamepad_2, gamepad_3, gamepad_4][device.index()]
     }
 
-    /// What the types of the fields cannot say.
-    fn problem(&self) -> Option<String> {
-        let (rules, sound) = (self.rules, self.sound);
-        let dead_zones =
-            Device::ALL.map(|device| ("dead_zone", self.layout(device).dead_zone, MOST_DEAD_ZONE));
-        let numbers = [
-            ("stocks", rules.stocks, MAX_STOCKS),
-            ("minutes", rules.minutes, MAX_MINUTES),
-            ("delay", self.online.delay, MAX_INPUT_DELAY_TICKS),
-            ("music", sound.music, MAX_VOLUME),
-            ("effects", sound.effects, MAX_VOLUME),
-        ];
-        let misfit = Device::ALL
-            .into_iter()
-            .find_map(|device| Some((device, self.layout(device).misfit(device)?)));
-        if let Some((name, value, most)) =
-            numbers.into_iter().chain(dead_zones).find(|number| number.1 > number.2)
+    /// Binds a button to a control, and unbinds it from any other, even on the other half of the keyboard.
+    /// A control that loses its last button gets this control's old buttons in exchange, so that nobody is
+    /// left unable to work a menu.
+    pub(crate) fn bind(
+        &mut self,
+        device: Device,
+        control: Control,
+        button: PhysicalButton,
+        mode: BindMode,
+    ) {
+        let mut old_buttons = self.layout(device).buttons(device, control);
+        old_buttons.retain(|&old| old != button);
+        for other in Device::ALL.into_iter().filter(|&other| other == device || other.is_keyboard())
         {
-            Some(format!("`{name}` is {value}, and the most is {most}"))
-        } else if let Some((device, switch)) = misfit {
-            Some(format!("{device} has no \"{switch}\""))
-        } else if let (Err(why), false) =
-            (self.online.address.parse::<Address>(), self.online.address.is_empty())
-        {
-            Some(format!("`address` is wrong; {why}"))
-        } else {
-            (rules.stocks == 0 && rules.minutes == 0)
-                .then(|| "`stocks` and `minutes` are both 0, so no match would end".into())
+            let layout = self.layout_mut(other);
+            let Some(displaced) = layout.control(other, button) else { continue };
+            let mut remaining = layout.buttons(other, displaced);
+            remaining.retain(|&old| old != button);
+            if remaining.is_empty() {
+                remaining = std::mem::take(&mut old_buttons);
+            }
+            layout.set_buttons(displaced, remaining);
         }
+        let mut buttons = match mode {
+            BindMode::Replace => Vec::new(),
+            BindMode::Add => old_buttons,
+        };
+        buttons.push(button);
+        self.layout_mut(device).set_buttons(control, buttons);
+    }
+
+    /// Restores a device's default layout. The halves of the keyboard may have swapped keys, so they are
+    /// reset together.
+    pub(crate) fn reset_layout(&mut self, device: Device) {
+        for other in Device::ALL {
+            if other == device || (other.is_keyboard() && device.is_keyboard()) {
+                *self.layout_mut(other) = Layout::default();
+            }
+        }
+    }
+
+    /// Checks what the types of the fields cannot express, and describes the first problem.
+    fn validate(&self) -> Result<(), String> {
+        check_maximum("stocks", self.rules.stocks, MAX_STOCKS)?;
+        check_maximum("minutes", self.rules.minutes, MAX_MINUTES)?;
+        check_maximum("delay", self.online.delay, MAX_INPUT_DELAY_TICKS)?;
+        check_maximum("music", self.sound.music, MAX_VOLUME)?;
+        check_maximum("effects", self.sound.effects, MAX_VOLUME)?;
+        for device in Device::ALL {
+            check_maximum("dead_zone", self.layout(device).dead_zone, MAX_DEAD_ZONE_PERCENT)?;
+        }
+        for device in Device::ALL {
+            if let Some(button) = self.layout(device).find_foreign_button(device) {
+                return Err(format!("{device} has no \"{button}\""));
+            }
+        }
+        if !self.online.address.is_empty()
+            && let Err(error) = self.online.address.parse::<Address>()
+        {
+            return Err(format!("`address` is wrong; {error}"));
+        }
+        if self.rules.stocks == 0 && self.rules.minutes == 0 {
+            return Err("`stocks` and `minutes` are both 0, so no match would end".into());
+        }
+        Ok(())
+    }
+}
+
+fn check_maximum(key: &str, value: u8, maximum: u8) -> Result<(), String> {
+    if value > maximum {
+        return Err(format!("`{key}` is {value}, and the most is {maximum}"));
+    }
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use miniquad::KeyCode;
+    use passframe_runtime::{Button, Input};
+
+    use super::*;
+    use crate::input::{InputEvent, InputPoller};
+
+    #[test]
+    fn binding_a_key_that_is_in_use_swaps_it_even_across_the_keyboard() {
+        let mut settings = Settings::default();
+        for (control, key, mode) in [
+            (Control::Jump, KeyCode::J, BindMode::Replace),
+            (Control::Grab, KeyCode::Up, BindMode::Replace),
+            (Control::Shield, KeyCode::X, BindMode::Add),
+        ] {
+            settings.bind(Device::Keyboard(0), control, PhysicalButton::Key(key), mode);
+        }
+
+        let mut poller = InputPoller::default();
+        let mut hold_only = |keys: [KeyCode; 3]| {
+            poller.handle_event(InputEvent::FocusLost);
+            for key in keys {
+                poller.handle_event(InputEvent::KeyDown(key));
+            }
+            let frame = poller.poll(|device| settings.layout(device));
+            [frame.fighter_input(Device::Keyboard(0)), frame.fighter_input(Device::Keyboard(1))]
+        };
+        assert_eq!(
+            hold_only([KeyCode::J, KeyCode::Up, KeyCode::L]),
+            [Input::holding([Button::Jump, Button::Grab, Button::Shield]), Input::default()]
+        );
+        assert_eq!(
+            hold_only([KeyCode::Space, KeyCode::U, KeyCode::X]),
+            [Input::holding([Button::Attack, Button::Shield]), Input::holding([Button::Up])]
+        );
     }
 }

@@ -1,31 +1,28 @@
-//! Playing online: the way in, the lobby, and its matches.
+//! Online play: the menu for hosting or joining, the lobby, and the lobby's matches.
 
-mod entrance;
-mod fighting;
-mod hosting;
+mod host_controls;
 mod lobby;
-mod picture;
+mod online_match_view;
+mod online_menu;
 
-pub(super) use entrance::Entrance;
 pub use lobby::LobbyScreen;
-use passframe_net::MAX_INPUT_DELAY_TICKS;
+pub(super) use online_menu::OnlineMenuScreen;
 use passframe_session::text::pluralize;
 
-use super::menu::{Act, Row};
+use crate::ui::Row;
 
-const DELAY_ADVICE: &str =
+const INPUT_DELAY_HELP: &str =
     "More delay gives fewer jumps in the picture. Try a frame for each 35 ms of ping.";
 
-fn delay_row(delay: u8) -> Row {
-    Row::dial("Input delay", pluralize(delay.into(), "frame"))
+fn input_delay_row(delay_ticks: u8) -> Row {
+    Row::selector("Input delay", pluralize(delay_ticks.into(), "frame"))
 }
 
-fn turn_delay(delay: u8, act: Act) -> u8 {
-    act.turned(delay, usize::from(MAX_INPUT_DELAY_TICKS) + 1) as u8
-}
-
-/// From a clause.
-fn sentence(clause: &str) -> String {
+/// Turns a clause, such as an error message, into a sentence with a capital and a full stop.
+fn to_sentence(clause: &str) -> String {
     let mut letters = clause.chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).chain(['.']).collect()
+    match letters.next() {
+        Some(first) => format!("{}{}.", first.to_uppercase(), letters.as_str()),
+        None => ".".into(),
+    }
 }

@@ -1,0 +1,74 @@
+//! The game as a stack of screens. It runs in fixed ticks, so it is equally fast on any display, and it
+//! knows nothing of the window.
+
+use passframe_render::Canvas;
+
+use crate::context::GameContext;
+use crate::input::InputPoller;
+use crate::ui::widgets::draw_notice;
+use crate::ui::{Screen, Transition};
+
+/// The running game. Only the top screen of its stack is ticked and drawn.
+pub(crate) struct App {
+    pub(crate) context: GameContext,
+    pub(crate) poller: InputPoller,
+    screens: Vec<Box<dyn Screen>>,
+}
+
+impl App {
+    pub(crate) fn new(context: GameContext, first_screen: Box<dyn Screen>) -> App {
+        App { context, poller: InputPoller::default(), screens: vec![first_screen] }
+    }
+
+    /// Whether the last screen has closed.
+    pub(crate) fn has_quit(&self) -> bool {
+        self.screens.is_empty()
+    }
+
+    pub(crate) fn tick(&mut self) {
+        let input = self.poller.poll(|device| self.context.settings.layout(device));
+        self.context.begin_tick(&input);
+        if let Some(screen) = self.screens.last_mut() {
+            match screen.tick(&mut self.context, &input) {
+                Ok(transition) => self.apply(transition),
+                Err(error) => self.context.notify(error),
+            }
+        }
+        self.context.save_settings();
+    }
+
+    pub(crate) fn apply(&mut self, transition: Transition) {
+        match transition {
+            Transition::Stay => {}
+            Transition::Push(screen) => self.screens.push(screen),
+            Transition::Replace(screen) => {
+                self.pop_screen();
+                self.screens.push(screen);
+            }
+            Transition::Pop => self.pop_screen(),
+        }
+    }
+
+    fn pop_screen(&mut self) {
+        if let Some(mut screen) = self.screens.pop() {
+            screen.close(&mut self.context);
+        }
+    }
+
+    pub(crate) fn draw(&self, canvas: &mut Canvas) {
+        if let Some(screen) = self.screens.last() {
+            screen.draw(canvas, &self.context);
+        }
+        if let Some(message) = self.context.notice() {
+            draw_notice(canvas, message);
+        }
+    }
+
+    /// Ends the game, and saves whatever is under way: a match's replay, progress and settings.
+    pub(crate) fn quit(&mut self) {
+        while !self.has_quit() {
+            self.pop_screen();
+        }
+        self.context.save_settings();
+    }
+}

@@ -1,0 +1,71 @@
+//! One tick's input from every device, both for fighters and for menus.
+
+use passframe_runtime::Input;
+
+use super::device::Device;
+use super::physical_button::PhysicalButton;
+
+/// What a press means to the user interface, as opposed to a fighter.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum UiCommand {
+    Up,
+    Down,
+    Left,
+    Right,
+    Confirm,
+    Back,
+    Start,
+    ToggleHitboxes,
+    Freeze,
+    Rewind,
+    FrameAdvance,
+    Reset,
+}
+
+impl UiCommand {
+    /// Whether holding the command's button sends it again and again.
+    pub(super) fn auto_repeats(self) -> bool {
+        use UiCommand::{Down, FrameAdvance, Left, Rewind, Right, Up};
+        matches!(self, Up | Down | Left | Right | Rewind | FrameAdvance)
+    }
+}
+
+/// A [`UiCommand`] and the device that sent it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct UiPress {
+    pub(crate) device: Device,
+    pub(crate) command: UiCommand,
+    /// Whether the key, such as Enter, belongs to neither half of the keyboard. `device` is then the
+    /// half that was used last.
+    pub(crate) is_shared_key: bool,
+}
+
+impl UiPress {
+    /// Whether this is a gamepad's Start button or the Esc key.
+    pub(crate) fn is_pause(self) -> bool {
+        self.command == UiCommand::Start || (self.command == UiCommand::Back && self.is_shared_key)
+    }
+}
+
+/// Everything that the players did on one tick.
+#[derive(Default)]
+pub struct InputFrame {
+    /// Each device's input for a fighter, in the order of [`Device::ALL`].
+    pub(super) fighter_inputs: [Input; Device::ALL.len()],
+    /// The commands that were pressed or that auto-repeated on this tick.
+    pub(crate) presses: Vec<UiPress>,
+    /// The keys and buttons that went down on this tick, whatever they are bound to.
+    pub(crate) pressed_buttons: Vec<PhysicalButton>,
+    /// The gamepads that have a slot but are now unplugged.
+    pub(crate) unplugged: Vec<Device>,
+}
+
+impl InputFrame {
+    pub(crate) fn fighter_input(&self, device: Device) -> Input {
+        self.fighter_inputs[device.index()]
+    }
+
+    pub(crate) fn is_pause_pressed(&self) -> bool {
+        self.presses.iter().any(|press| press.is_pause())
+    }
+}

@@ -1,0 +1,257 @@
+//! The online lobby. Its matches and their results are shown by this screen too, and not by screens on top
+//! of it, since the session must be polled throughout.
+
+mod draw;
+mod menu;
+
+use passframe_audio::MenuSound;
+use passframe_net::{EndReason, FighterRef, Invite, LobbySettings, OnlineMatch, OnlineSession};
+use passframe_platform::console::print_line;
+use passframe_render::Canvas;
+use passframe_session::Fighter;
+
+use super::host_controls::HostControls;
+use super::online_match_view::{OnlineMatchView, PlayerChoice};
+use super::to_sentence;
+use crate::context::GameContext;
+use crate::error::Result;
+use crate::input::InputFrame;
+use crate::screens::results::ResultsView;
+use crate::ui::{FighterPreviews, Menu, MenuAction, Row, Screen, Transition};
+
+/// The index of the results' row that readies the player for another match.
+const REMATCH_ROW: usize = 0;
+
+/// The screen for an online session, from connecting until the player leaves.
+pub struct LobbyScreen {
+    session: OnlineSession,
+    /// The lobby's settings. A guest has none.
+    host_controls: Option<HostControls>,
+    /// Every fighter that has been seen in this lobby, with the local ones first.
+    fighters: Vec<Fighter>,
+    /// How the session refers to each of `fighters`.
+    fighter_refs: Vec<FighterRef>,
+    local_fighter_count: usize,
+    previews: FighterPreviews,
+    menu: Menu,
+    /// Whether Back has been pressed once while others are here, so that pressing it again leaves.
+    is_confirming_leave: bool,
+    /// Whether the session has ended. The screen stays only while results are still showing.
+    is_closed: bool,
+    match_view: Option<OnlineMatchView>,
+    results: Option<ResultsView>,
+}
+
+impl LobbyScreen {
+    /// Makes a guest's lobby. `initial_fighter` starts out picked, and need not be in the content folder.
+    pub fn new(
+        context: &GameContext,
+        mut session: OnlineSession,
+        initial_fighter: Option<Fighter>,
+        input_delay: u8,
+    ) -> Result<LobbyScreen> {
+        let initial_ref = match &initial_fighter {
+            Some(fighter) => Some(session.register_fighter(fighter)?),
+            None => None,
+        };
+        let mut fighters = Vec::new();
+        let mut fighter_refs = Vec::new();
+        for fighter in context.content.fighters.iter().chain(initial_fighter.as_slice()) {
+            let fighter_ref = session.register_fighter(fighter)?;
+            // The bundled fighters are on the roster from the start, so that a random pick can fall on them.
+            if fighter.path.is_none() {
+                session.add_to_roster(&fighter_ref);
+            }
+            if !fighter_refs.contains(&fighter_ref) {
+                fighters.push(fighter.clone());
+                fighter_refs.push(fighter_ref);
+            }
+        }
+        session.selection.fighter = initial_ref.or(fighter_refs.first().cloned());
+        session.input_delay = input_delay;
+        Ok(LobbyScreen {
+            session,
+            host_controls: None,
+            local_fighter_count: fighters.len(),
+            fighters,
+            fighter_refs,
+            previews: FighterPreviews::default(),
+            menu: Menu::default(),
+            is_confirming_leave: false,
+            is_closed: false,
+            match_view: None,
+            results: None,
+        })
+    }
+
+    /// Makes this the host's lobby, applies its first settings, and copies the invite to the clipboard.
+    pub fn with_host_controls(
+        mut self,
+        context: &mut GameContext,
+        invite: Invite,
+        settings: LobbySettings,
+    ) -> Result<LobbyScreen> {
+        self.session.apply_settings(&settings)?;
+        self.host_controls = Some(HostControls::new(context, invite, settings));
+        Ok(self)
+    }
+
+    /// Finds a picked fighter's index in `fighters`. A random pick has none, and nor has a fighter that is
+    /// still being downloaded.
+    fn fighter_index(&self, pick: Option<&FighterRef>) -> Option<usize> {
+        let pick = pick?;
+        self.fighter_refs.iter().position(|fighter_ref| fighter_ref == pick)
+    }
+
+    fn is_ready(&self) -> bool {
+        self.session.lobby.is_ready(&self.session.selection)
+    }
+
+    /// Adds the fighters that have finished downloading, and loads previews of those that are picked.
+    fn refresh_fighters(&mut self) -> Result {
+        for entry in &self.session.lobby.roster {
+            if !self.fighter_refs.contains(&entry.fighter)
+                && let Some(fighter) = self.session.fighter(&entry.fighter)
+            {
+                self.fighters.push(fighter.clone());
+                self.fighter_refs.push(entry.fighter.clone());
+            }
+        }
+        let members = self.session.lobby.seated_members().map(|(_, member)| &member.selection);
+        let mut picked: Vec<_> = members
+            .chain([&self.session.selection])
+            .filter_map(|selection| self.fighter_index(selection.fighter.as_ref()))
+            .collect();
+        picked.sort_unstable();
+        picked.dedup();
+        self.previews.load(&self.fighters, picked)
+    }
+
+    /// Polls the network, shows the session's notices, and deals with a match or a session that has ended.
+    fn poll_session(&mut self, context: &mut GameContext) {
+        let poll_result = self.session.poll();
+        for notice in self.session.notices.drain(..) {
+            context.notify(to_sentence(&notice));
+        }
+        if let Some((online_match, reason)) = self.session.take_ended_match() {
+            self.finish_match(context, online_match, reason);
+        }
+        if let Err(error) = poll_result {
+            context.notify(to_sentence(&error.to_string()));
+            self.is_closed = true;
+        }
+    }
+
+    /// Saves an ended match's replay, and shows either its results or why it was cut short.
+    fn finish_match(
+        &mut self,
+        context: &mut GameContext,
+        online_match: OnlineMatch,
+        reason: EndReason,
+    ) {
+        context.stop_match_sounds();
+        let confirmed = online_match.confirmed;
+        // A desync's replay is evidence, so it is saved however short it is.
+        let mut desync_replay_path = None;
+        if matches!(reason, EndReason::Desync(_)) {
+            desync_replay_path = context.save_replay(&confirmed.replay);
+        } else {
+            context.save_replay_if_started(&confirmed.replay);
+        }
+        let view = confirmed.view();
+        let hash = view.simulation.hash(view.world);
+        print_line(format_args!(
+            "the match ended on tick {} with hash {hash:016x}",
+            view.world.tick()
+        ));
+
+        let match_view = self.match_view.take();
+        let Some(mut message) = reason.error_message() else {
+            self.results =
+                match_view.map(|match_view| ResultsView::new(confirmed, match_view.art(), None));
+            return;
+        };
+        let has_quit = self.session.seat.is_some_and(|seat| reason == EndReason::Left(seat));
+        if has_quit {
+            return;
+        }
+        if let Some(path) = desync_replay_path {
+            message = format!("{message}. Its replay is {}", path.display());
+        }
+        context.notify(to_sentence(&message));
+    }
+
+    fn tick_match(&mut self, context: &mut GameContext, input: &InputFrame) -> Result {
+        let Some(online_match) = &mut self.session.current_match else { return Ok(()) };
+        let match_view = match &mut self.match_view {
+            Some(match_view) => match_view,
+            None => {
+                context.play_menu_sound(MenuSound::Confirm);
+                self.match_view.insert(OnlineMatchView::new(context, online_match)?)
+            }
+        };
+        if match_view.tick(context, input, online_match) == PlayerChoice::Quit
+            && let Some(seat) = self.session.seat
+        {
+            online_match.end(EndReason::Left(seat));
+        }
+        Ok(())
+    }
+
+    fn tick_results(&mut self, context: &mut GameContext, input: &InputFrame) {
+        let rows = self.results_rows();
+        let Some(results) = &mut self.results else { return };
+        if let Some(action) = results.tick(context, input, &rows) {
+            let wants_rematch =
+                action == MenuAction::Confirm && results.selected_row() == REMATCH_ROW;
+            self.session.set_ready(wants_rematch);
+            self.results = None;
+        }
+    }
+
+    fn results_rows(&self) -> Vec<Row> {
+        if self.is_closed {
+            vec![Row::button("Leave")]
+        } else {
+            vec![Row::button("Rematch"), Row::button("Back to the lobby")]
+        }
+    }
+}
+
+impl Screen for LobbyScreen {
+    fn tick(&mut self, context: &mut GameContext, input: &InputFrame) -> Result<Transition> {
+        if !self.is_closed {
+            self.poll_session(context);
+        }
+        if self.session.current_match.is_some() {
+            self.tick_match(context, input)?;
+            Ok(Transition::Stay)
+        } else if self.results.is_some() {
+            self.tick_results(context, input);
+            Ok(Transition::Stay)
+        } else if self.is_closed {
+            Ok(Transition::Pop)
+        } else {
+            self.tick_menu(context, input)
+        }
+    }
+
+    fn draw(&self, canvas: &mut Canvas, context: &GameContext) {
+        if let Some(match_view) = &self.match_view
+            && let Some(online_match) = &self.session.current_match
+        {
+            match_view.draw(canvas, context, online_match, self.session.input_delay);
+        } else if let Some(results) = &self.results {
+            results.draw(canvas, context, &self.results_rows());
+        } else {
+            self.draw_lobby(canvas, context);
+        }
+    }
+
+    fn close(&mut self, context: &mut GameContext) {
+        context.stop_match_sounds();
+        if let Some(online_match) = &self.session.current_match {
+            context.save_replay_if_started(&online_match.confirmed.replay);
+        }
+    }
+}

@@ -1,0 +1,177 @@
+//! Showing and controlling an online match, which cannot be paused.
+
+use std::rc::Rc;
+
+use glam::vec2;
+use passframe_net::OnlineMatch;
+use passframe_platform::console::print_line;
+use passframe_render::{Art, Canvas, GOLD, INK, TextStyle, WHITE};
+use passframe_runtime::{Input, WorldView};
+
+use crate::context::GameContext;
+use crate::error::Result;
+use crate::input::{Device, InputFrame};
+use crate::match_view::{MatchPresenter, PortInputs};
+use crate::ui::hints::draw_player_controls;
+use crate::ui::widgets::{ALERT, SUCCESS, draw_panel};
+use crate::ui::{Menu, MenuAction, MenuLayout, Row};
+
+/// The local player's index in `OnlineMatchView::ports`, whichever port they have in the match.
+const LOCAL_PLAYER: usize = 0;
+/// The pings from which the display turns from green to yellow, and from yellow to red.
+const HIGH_PING_MS: u128 = 80;
+const BAD_PING_MS: u128 = 160;
+
+const QUIT_ROW: usize = 1;
+const QUIT_MENU_LAYOUT: MenuLayout =
+    MenuLayout { top_left: vec2(450.0, 250.0), row_size: vec2(380.0, 52.0), visible_rows: 2 };
+
+/// The local player's side of an online match. The lobby's session owns the match itself.
+pub(super) struct OnlineMatchView {
+    /// One port that every device controls.
+    ports: PortInputs,
+    presenter: MatchPresenter,
+    /// The menu that asks whether to quit. While it is open, the player's fighter stands idle.
+    quit_menu: Option<Menu>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum PlayerChoice {
+    KeepPlaying,
+    Quit,
+}
+
+impl OnlineMatchView {
+    pub(super) fn new(
+        context: &GameContext,
+        online_match: &OnlineMatch,
+    ) -> Result<OnlineMatchView> {
+        print_line(format_args!("{}", online_match.confirmed.replay.setup.description()));
+        let mut devices = vec![context.last_device];
+        devices.extend(Device::ALL.into_iter().filter(|&device| device != context.last_device));
+        Ok(OnlineMatchView {
+            ports: PortInputs::new(vec![devices]),
+            presenter: MatchPresenter::new(online_match.view())?,
+            quit_menu: None,
+        })
+    }
+
+    pub(super) fn art(&self) -> Rc<Art> {
+        self.presenter.art.clone()
+    }
+
+    /// Advances the match with the player's input, unless they choose to quit.
+    pub(super) fn tick(
+        &mut self,
+        context: &mut GameContext,
+        input: &InputFrame,
+        online_match: &mut OnlineMatch,
+    ) -> PlayerChoice {
+        self.ports.update(input);
+        if self.tick_quit_menu(context, input) == PlayerChoice::Quit {
+            return PlayerChoice::Quit;
+        }
+        self.presenter.begin_tick(context, false);
+
+        let fighter_input = if self.quit_menu.is_some() {
+            Input::default()
+        } else {
+            self.ports.input(LOCAL_PLAYER)
+        };
+        // The match does not ask for input while it waits for a peer, so a press is latched until it does.
+        self.ports.is_latching = true;
+        let take_input = |_: WorldView| {
+            self.ports.is_latching = false;
+            fighter_input
+        };
+        online_match.tick(take_input, |event| self.presenter.handle_rollback_event(context, event));
+        self.presenter.end_rollback_tick(
+            context,
+            online_match.view(),
+            online_match.confirmed.view(),
+        );
+        PlayerChoice::KeepPlaying
+    }
+
+    fn tick_quit_menu(&mut self, context: &mut GameContext, input: &InputFrame) -> PlayerChoice {
+        let Some(menu) = &mut self.quit_menu else {
+            if input.is_pause_pressed() {
+                self.quit_menu = Some(Menu::default());
+            }
+            return PlayerChoice::KeepPlaying;
+        };
+        if let Some(action) = menu.handle_input(context, &input.presses, &quit_menu_rows()) {
+            // Start confirms in other menus, but here it only closes the menu that it opened.
+            if action == MenuAction::Confirm && menu.cursor == QUIT_ROW && !input.is_pause_pressed()
+            {
+                return PlayerChoice::Quit;
+            }
+            self.quit_menu = None;
+            self.ports.ignore_held_buttons();
+        }
+        PlayerChoice::KeepPlaying
+    }
+
+    pub(super) fn draw(
+        &self,
+        canvas: &mut Canvas,
+        context: &GameContext,
+        online_match: &OnlineMatch,
+        input_delay: u8,
+    ) {
+        let view = online_match.view();
+        self.presenter.draw(canvas, view);
+        draw_connection_status(canvas, online_match.ping_ms(), input_delay);
+
+        let config = view.simulation.config();
+        if view.world.tick() < config.rules.countdown
+            && let Some(device) = self.ports.active_device(LOCAL_PLAYER)
+        {
+            draw_player_controls(
+                canvas,
+                context,
+                84.0,
+                device,
+                &config.players[online_match.local_port],
+            );
+        }
+        if let Some(seat) = online_match.interrupted_peers.first() {
+            draw_waiting_banner(canvas, &format!("Waiting for {seat}..."));
+        } else if online_match.is_synchronizing() {
+            draw_waiting_banner(canvas, "Finding the others...");
+        }
+        if let Some(menu) = &self.quit_menu {
+            draw_panel(canvas, vec2(420.0, 190.0), vec2(440.0, 180.0), INK.with_w(0.8));
+            canvas.text(
+                "The match goes on behind this.",
+                vec2(640.0, 228.0),
+                TextStyle::centred(15.0, WHITE),
+            );
+            menu.draw(canvas, &quit_menu_rows(), QUIT_MENU_LAYOUT);
+        }
+    }
+}
+
+fn quit_menu_rows() -> [Row; 2] {
+    [Row::button("Go on"), Row::button("Leave the match")]
+}
+
+fn draw_connection_status(canvas: &mut Canvas, ping_ms: Option<u128>, input_delay: u8) {
+    let ping_text = match ping_ms {
+        Some(ping_ms) => format!("Ping {ping_ms} ms"),
+        None => "Ping -".into(),
+    };
+    let ping_color = match ping_ms {
+        Some(..HIGH_PING_MS) => SUCCESS,
+        Some(..BAD_PING_MS) => GOLD,
+        _ => ALERT,
+    };
+    canvas.slanted_box(vec2(1160.0, 28.0), vec2(92.0, 6.0), 8.0, INK.with_w(0.7));
+    canvas.text(&ping_text, vec2(1072.0, 34.0), TextStyle::left(12.0, ping_color));
+    canvas.text(&format!("Delay {input_delay}"), vec2(1248.0, 34.0), TextStyle::right(12.0, WHITE));
+}
+
+fn draw_waiting_banner(canvas: &mut Canvas, text: &str) {
+    draw_panel(canvas, vec2(460.0, 120.0), vec2(360.0, 52.0), INK.with_w(0.85));
+    canvas.text(text, vec2(640.0, 156.0), TextStyle::centred(20.0, GOLD));
+}

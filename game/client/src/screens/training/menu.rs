@@ -1,0 +1,131 @@
+//! The rows that training adds to the pause menu.
+
+use passframe_cpu::LEVELS;
+use passframe_session::training::{DiMode, DummyBehaviour, PING_CHOICES_MS};
+
+use super::TrainingScreen;
+use crate::context::GameContext;
+use crate::ui::{Row, Step};
+
+const DUMMY_PERCENT_STEP: u16 = 5;
+const MAX_DUMMY_PERCENT: u16 = 300;
+const DI_MODES: [DiMode; 4] = [DiMode::None, DiMode::In, DiMode::Away, DiMode::Random];
+/// The choices of slowdown. The list wraps, so pressing left from full speed goes slower step by step.
+const SLOWDOWNS: [u32; 4] = [1, 8, 4, 2];
+
+#[derive(Clone, Copy)]
+enum Item {
+    Reset,
+    DummyBehaviour,
+    Di,
+    DummyPercent,
+    RecordDummy,
+    Speed,
+    SimulatedLag,
+    Hitboxes,
+    FrameMeter,
+    InputHistory,
+}
+
+const ITEMS: [Item; 10] = {
+    use Item::*;
+    [
+        Reset,
+        DummyBehaviour,
+        Di,
+        DummyPercent,
+        RecordDummy,
+        Speed,
+        SimulatedLag,
+        Hitboxes,
+        FrameMeter,
+        InputHistory,
+    ]
+};
+
+impl TrainingScreen {
+    pub(super) fn pause_rows(&self, context: &GameContext) -> Vec<Row> {
+        ITEMS.iter().map(|&item| self.row(context, item)).collect()
+    }
+
+    fn row(&self, context: &GameContext, item: Item) -> Row {
+        let dummy = self.session.dummy_settings;
+        match item {
+            Item::Reset => Row::button("Reset"),
+            Item::DummyBehaviour => Row::selector("Dummy", behaviour_label(dummy.behaviour)),
+            Item::Di => Row::selector("Steers launches", di_label(dummy.di)),
+            Item::DummyPercent => Row::selector("Its damage", format!("{}%", dummy.percent)),
+            Item::RecordDummy => Row::button("Record the dummy"),
+            Item::Speed => Row::selector("Speed", speed_label(self.slowdown)),
+            Item::SimulatedLag => Row::selector("Online lag", lag_label(self.simulated_ping_ms)),
+            Item::Hitboxes => Row::toggle("Hitboxes", context.render_options().hitboxes),
+            Item::FrameMeter => Row::toggle("Frame meter", self.shows_frame_meter),
+            Item::InputHistory => Row::toggle("Inputs", self.shows_input_history),
+        }
+    }
+
+    /// Acts on the row at an index in [`TrainingScreen::pause_rows`].
+    pub(super) fn apply_pause_row(&mut self, context: &mut GameContext, index: usize, step: Step) {
+        self.lag = None;
+        let dummy = &mut self.session.dummy_settings;
+        match ITEMS[index] {
+            Item::Reset => {
+                self.reset();
+                self.resume();
+            }
+            Item::DummyBehaviour => dummy.behaviour = step.cycle(dummy.behaviour, &behaviours()),
+            Item::Di => dummy.di = step.cycle(dummy.di, &DI_MODES),
+            Item::DummyPercent => {
+                let choices: Vec<_> =
+                    (0..=MAX_DUMMY_PERCENT).step_by(DUMMY_PERCENT_STEP.into()).collect();
+                dummy.percent = step.cycle(dummy.percent, &choices);
+                self.session.apply_dummy_percent();
+            }
+            Item::RecordDummy => {
+                self.session.start_recording();
+                self.resume();
+            }
+            Item::Speed => self.slowdown = step.cycle(self.slowdown, &SLOWDOWNS),
+            Item::SimulatedLag => {
+                self.simulated_ping_ms = step.cycle(self.simulated_ping_ms, &PING_CHOICES_MS)
+            }
+            Item::Hitboxes => context.toggle_hitboxes(),
+            Item::FrameMeter => self.shows_frame_meter = !self.shows_frame_meter,
+            Item::InputHistory => self.shows_input_history = !self.shows_input_history,
+        }
+    }
+}
+
+fn behaviours() -> Vec<DummyBehaviour> {
+    use DummyBehaviour::{Cpu, Jump, Repeat, Shield, Stand};
+    let mut behaviours = vec![Stand, Shield, Jump, Repeat];
+    behaviours.extend(LEVELS.map(Cpu));
+    behaviours
+}
+
+fn behaviour_label(behaviour: DummyBehaviour) -> String {
+    match behaviour {
+        DummyBehaviour::Stand => "Stand".into(),
+        DummyBehaviour::Shield => "Shield".into(),
+        DummyBehaviour::Jump => "Jump".into(),
+        DummyBehaviour::Repeat => "Repeat".into(),
+        DummyBehaviour::Cpu(level) => format!("CPU {level}"),
+    }
+}
+
+fn di_label(di: DiMode) -> &'static str {
+    match di {
+        DiMode::None => "No",
+        DiMode::In => "In",
+        DiMode::Away => "Away",
+        DiMode::Random => "Random",
+    }
+}
+
+fn speed_label(slowdown: u32) -> String {
+    if slowdown == 1 { "Full".into() } else { format!("1/{slowdown}") }
+}
+
+fn lag_label(ping_ms: u32) -> String {
+    if ping_ms == 0 { "None".into() } else { format!("{ping_ms} ms ping") }
+}

@@ -1,0 +1,268 @@
+//! The training screen, with freezing, frame advance, rewinding, slow motion and simulated lag.
+
+mod hud;
+mod menu;
+
+use passframe_render::Canvas;
+use passframe_runtime::Rules;
+use passframe_runtime::modes::Mode;
+use passframe_session::mode::ModeInfo;
+use passframe_session::training::{LagSimulator, TrainingSession};
+use passframe_session::{MatchSetup, PlayerSetup, StageEntry};
+
+use super::pause::{PauseAction, PauseMenu};
+use crate::context::GameContext;
+use crate::error::Result;
+use crate::input::{Device, InputFrame, UiCommand};
+use crate::match_view::{LiveReload, MatchPresenter, PortInputs};
+use crate::ui::hints::{Hint, draw_hints_at, draw_player_controls};
+use crate::ui::{Screen, Transition};
+
+const PLAYER_PORT: usize = 0;
+const DUMMY_PORT: usize = 1;
+
+/// The screen on which a player trains against a dummy.
+pub struct TrainingScreen {
+    setup: MatchSetup,
+    session: TrainingSession,
+    ports: PortInputs,
+    presenter: MatchPresenter,
+    live_reload: LiveReload,
+    pause_menu: Option<PauseMenu>,
+    /// Whether time is stopped, so that the match moves only by frame advance and rewinding.
+    is_frozen: bool,
+    /// The match advances on one tick in this many.
+    slowdown: u32,
+    /// The ping to simulate, or 0 for no lag.
+    simulated_ping_ms: u32,
+    /// The simulator of that lag. It is dropped whenever time jumps or a setting changes, and made afresh
+    /// on the next step.
+    lag: Option<LagSimulator>,
+    shows_frame_meter: bool,
+    shows_input_history: bool,
+}
+
+/// The parts of the screen that live reload replaces.
+struct Reloaded {
+    setup: MatchSetup,
+    session: TrainingSession,
+    presenter: MatchPresenter,
+}
+
+impl TrainingScreen {
+    /// Starts training. The first of the two players trains, and the second is the dummy.
+    pub fn new(
+        mut players: Vec<PlayerSetup>,
+        stage: &StageEntry,
+        mut rules: Rules,
+        mut port_devices: Vec<Vec<Device>>,
+    ) -> Result<TrainingScreen> {
+        (ModeInfo::of(Mode::Training).adjust_rules)(&mut rules);
+        // If the first player left during the character select, the one who remains trains.
+        if port_devices[PLAYER_PORT].is_empty() {
+            players.reverse();
+            port_devices.reverse();
+        }
+        let setup = MatchSetup::new(&players, stage, rules, 0)?;
+        let session = TrainingSession::new(&setup);
+        Ok(TrainingScreen {
+            presenter: MatchPresenter::new(session.view())?,
+            setup,
+            session,
+            ports: PortInputs::new(port_devices),
+            live_reload: LiveReload::default(),
+            pause_menu: None,
+            is_frozen: false,
+            slowdown: 1,
+            simulated_ping_ms: 0,
+            lag: None,
+            shows_frame_meter: true,
+            shows_input_history: true,
+        })
+    }
+
+    fn reset(&mut self) {
+        self.session.reset();
+        self.lag = None;
+        self.presenter.renderer.restart(self.session.view());
+    }
+
+    /// Freezes time, and goes back one tick.
+    fn rewind(&mut self) {
+        self.is_frozen = true;
+        self.lag = None;
+        self.session.rewind();
+        self.presenter.renderer.rewind(self.session.view());
+    }
+
+    fn resume(&mut self) {
+        self.pause_menu = None;
+        self.ports.ignore_held_buttons();
+    }
+
+    fn reload_if_saved(&mut self, context: &mut GameContext) {
+        let reloaded =
+            self.live_reload.tick(context, &self.setup, |setup| resimulate(&self.session, setup));
+        if let Some(Reloaded { setup, session, presenter }) = reloaded {
+            self.setup = setup;
+            self.session = session;
+            self.presenter = presenter;
+            self.lag = None;
+        }
+    }
+
+    /// Handles the buttons that control time, and returns whether the match should advance on this tick.
+    fn handle_time_controls(&mut self, context: &GameContext, input: &InputFrame) -> bool {
+        let mut should_advance = !self.is_frozen && context.ticks.is_multiple_of(self.slowdown);
+        for press in &input.presses {
+            match press.command {
+                UiCommand::Freeze => self.is_frozen = !self.is_frozen,
+                UiCommand::FrameAdvance => {
+                    self.is_frozen = true;
+                    should_advance = true;
+                }
+                UiCommand::Reset => self.reset(),
+                // A gamepad is short of buttons, so its rewind button resets unless time is frozen.
+                UiCommand::Rewind if press.device.is_gamepad() && !self.is_frozen => self.reset(),
+                UiCommand::Rewind => {
+                    self.rewind();
+                    should_advance = false;
+                }
+                _ => {}
+            }
+        }
+        should_advance
+    }
+
+    /// Simulates and presents one tick of the match.
+    fn step(&mut self, context: &mut GameContext) {
+        let player_input = self.ports.input(PLAYER_PORT);
+        let dummy_input = self.ports.input(DUMMY_PORT);
+        if self.simulated_ping_ms == 0 {
+            self.session.step(player_input, dummy_input);
+            self.presenter.present_tick(context, self.session.view(), self.session.events());
+            return;
+        }
+        let lag = self.lag.get_or_insert_with(|| {
+            let world = self.session.view().world;
+            let input_delay = context.settings.online.delay;
+            LagSimulator::new(self.setup.simulation(), world, self.simulated_ping_ms, input_delay)
+        });
+        self.session.step(lag.delay_input(player_input), dummy_input);
+        lag.update(self.session.view(), self.session.events(), |event| {
+            self.presenter.handle_rollback_event(context, event)
+        });
+        self.presenter.end_rollback_tick(context, lag.view(), self.session.view());
+    }
+
+    fn draw_hud(&self, canvas: &mut Canvas, context: &GameContext) {
+        let (hits, damage) = self.session.hud.combo;
+        hud::draw_combo_counter(canvas, hits, damage);
+        if self.shows_frame_meter {
+            hud::draw_frame_meter(canvas, &self.session.hud.meter);
+        }
+        if self.shows_input_history {
+            hud::draw_input_history(canvas, &self.session.hud.input_history);
+        }
+        let device = self.ports.active_device(PLAYER_PORT).unwrap_or(context.last_device);
+        draw_hints_at(canvas, device, 64.0, &self.hints(device));
+        draw_player_controls(
+            canvas,
+            context,
+            28.0,
+            device,
+            &self.setup.config().players[PLAYER_PORT],
+        );
+    }
+
+    fn hints(&self, device: Device) -> Vec<Hint<'static>> {
+        if self.session.is_recording() {
+            return vec![(UiCommand::Start, "You are the dummy. Press this to end the recording")];
+        }
+        let mut hints = vec![
+            (UiCommand::Start, "Dummy, speed and more"),
+            (UiCommand::Freeze, if self.is_frozen { "Go on" } else { "Freeze" }),
+        ];
+        // On a gamepad, one button rewinds while time is frozen and resets while it is not.
+        if device.is_keyboard() || self.is_frozen {
+            hints.push((UiCommand::Rewind, "Rewind"));
+        }
+        hints.push((UiCommand::FrameAdvance, "Step"));
+        if device.is_keyboard() || !self.is_frozen {
+            hints.push((UiCommand::Reset, "Reset"));
+        }
+        hints
+    }
+}
+
+impl Screen for TrainingScreen {
+    fn tick(&mut self, context: &mut GameContext, input: &InputFrame) -> Result<Transition> {
+        self.reload_if_saved(context);
+        self.presenter.begin_tick(context, self.pause_menu.is_some() || self.is_frozen);
+        let pausing_port = self.ports.update(input);
+
+        let pause_rows = self.pause_rows(context);
+        if let Some(pause_menu) = &mut self.pause_menu {
+            match pause_menu.tick(context, input, pause_rows) {
+                PauseAction::None => {}
+                PauseAction::Resume => self.resume(),
+                PauseAction::ScreenRow(index, action) => {
+                    self.apply_pause_row(context, index, action.step())
+                }
+                PauseAction::Transition(transition) => return Ok(transition),
+            }
+            return Ok(Transition::Stay);
+        }
+        if let Some(port) = pausing_port {
+            // The pause button ends a recording of the dummy, but an unplugged gamepad always pauses.
+            if self.session.is_recording() && self.ports.first_unplugged_port().is_none() {
+                self.session.stop_recording();
+            } else {
+                self.pause_menu = Some(PauseMenu::new(&self.setup, port));
+            }
+        }
+
+        let should_advance = self.handle_time_controls(context, input);
+        // In slow motion, a press between two steps must last until the next.
+        self.ports.is_latching = !should_advance && !self.is_frozen;
+        if should_advance && self.pause_menu.is_none() {
+            self.step(context);
+        }
+        Ok(Transition::Stay)
+    }
+
+    fn draw(&self, canvas: &mut Canvas, context: &GameContext) {
+        let view = match &self.lag {
+            Some(lag) => lag.view(),
+            None => self.session.view(),
+        };
+        self.presenter.draw(canvas, view);
+        self.live_reload.draw(canvas);
+        match &self.pause_menu {
+            Some(pause_menu) => {
+                pause_menu.draw(
+                    canvas,
+                    context,
+                    &self.ports,
+                    &self.presenter.art,
+                    self.pause_rows(context),
+                );
+            }
+            None => self.draw_hud(canvas, context),
+        }
+    }
+
+    fn close(&mut self, context: &mut GameContext) {
+        context.stop_match_sounds();
+    }
+}
+
+/// Repeats all that has been done since the last reset, with a new version of the fighters or the stage.
+fn resimulate(old: &TrainingSession, setup: MatchSetup) -> Result<Reloaded> {
+    let mut session = TrainingSession::new(&setup);
+    let mut presenter = MatchPresenter::new(session.view())?;
+    session.replay_from(old, |view, events, steps_left| {
+        presenter.fast_forward(view, events, steps_left)
+    });
+    Ok(Reloaded { setup, session, presenter })
+}

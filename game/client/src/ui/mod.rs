@@ -1,0 +1,14 @@
+//! The parts that screens are built from.
+//!
+//! Everything is laid out in UI space, which is 1280 by 720 with y down, whatever the window's size.
+
+pub(crate) mod hints;
+mod menu;
+mod previews;
+pub(crate) mod rule_rows;
+mod screen;
+pub(crate) mod widgets;
+
+pub(crate) use menu::{Menu, MenuAction, MenuLayout, Row, Step};
+pub(crate) use previews::FighterPreviews;
+pub use screen::{Screen, Transition};

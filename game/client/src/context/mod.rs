@@ -144,7 +144,7 @@ impl GameContext {
         match save_to_folder(self.storage, replay, &self.folders.replays) {
             Ok(path) => Some(path),
             Err(error) => {
-                self.notify(format_args!("the replay is not saved: {error}"));
+                self.notify(format_args!("the replay could not be saved: {error}"));
                 None
             }
         }

@@ -78,13 +78,13 @@ impl ControlsScreen {
 
     fn row(&self, item: Item, layout: &Layout) -> Row {
         match item {
-            Item::Device => Row::selector("For", self.device),
+            Item::Device => Row::selector("Device", self.device),
             Item::Binding(control) => {
                 Row::selector(format!("{control:?}"), self.describe_binding(layout, control))
             }
-            Item::TapJump => Row::toggle("Up also jumps", layout.tap_jump),
+            Item::TapJump => Row::toggle("Tap jump", layout.tap_jump),
             Item::DeadZone => Row::selector("Dead zone", format!("{}%", layout.dead_zone)),
-            Item::Reset => Row::button("Go back to the usual controls"),
+            Item::Reset => Row::button("Reset to defaults"),
         }
     }
 
@@ -147,15 +147,15 @@ impl ControlsScreen {
         let prompt = format!("Press a {noun} for {:?}", capture.control);
         canvas.text(&prompt, vec2(640.0, 345.0), TextStyle::centred(26.0, WHITE).bold_italic());
         let seconds_left = capture.ticks_left.div_ceil(TICKS_PER_SECOND);
-        let countdown = format!("or wait {seconds_left} to keep it as it is");
+        let countdown = format!("Cancelling in {seconds_left}...");
         canvas.text(&countdown, vec2(640.0, 385.0), TextStyle::centred(14.0, MUTED));
     }
 
     fn hints(&self) -> &'static [Hint<'static>] {
         use UiCommand::{Back, Confirm, Left};
         match self.items()[self.menu.cursor] {
-            Item::Binding(_) => &[(Confirm, "Replace"), (Left, "Add another"), (Back, "Back")],
-            _ => &[(Left, "Change"), (Confirm, "Choose"), (Back, "Back")],
+            Item::Binding(_) => &[(Confirm, "Rebind"), (Left, "Add binding"), (Back, "Back")],
+            _ => &[(Left, "Change"), (Confirm, "Select"), (Back, "Back")],
         }
     }
 }

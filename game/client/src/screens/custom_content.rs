@@ -43,17 +43,20 @@ impl Screen for CustomContentScreen {
             draw_details(canvas, "Add your own", GOLD, &instructions(context));
         } else {
             match &context.content.custom_items[self.menu.cursor - 1].status {
-                Ok(summary) => {
-                    draw_details(canvas, summary, GOLD, &["It is ready to pick.".into()])
-                }
+                Ok(summary) => draw_details(
+                    canvas,
+                    summary,
+                    GOLD,
+                    &["Loaded, and available in the menus.".into()],
+                ),
                 Err(errors) => {
                     draw_details(canvas, &pluralize(errors.len(), "error"), ALERT, errors)
                 }
             }
         }
         let hints = [
-            (UiCommand::Up, "Move"),
-            (UiCommand::Confirm, "Look again"),
+            (UiCommand::Up, "Navigate"),
+            (UiCommand::Confirm, "Rescan"),
             (UiCommand::Back, "Back"),
         ];
         draw_hints(canvas, context, &hints);
@@ -61,7 +64,7 @@ impl Screen for CustomContentScreen {
 }
 
 fn rows(context: &GameContext) -> Vec<Row> {
-    let mut rows = vec![Row::button("Look again")];
+    let mut rows = vec![Row::button("Rescan")];
     for item in &context.content.custom_items {
         let suffix = if item.status.is_err() { " (broken)" } else { "" };
         rows.push(Row::button(format!("{}{suffix}", item.relative_path)));
@@ -75,7 +78,7 @@ fn instructions(context: &GameContext) -> [String; 3] {
          in this folder, and they appear in the menus:"
             .into(),
         context.folders.content.display().to_string(),
-        "To start a fighter of your own, run: passframe new".into(),
+        "To create your own fighter, run: passframe new".into(),
     ]
 }
 
@@ -93,7 +96,7 @@ fn draw_details(canvas: &mut Canvas, heading: &str, heading_color: Color, paragr
     if lines.len() > MAX_DETAIL_LINES + 1 {
         lines.truncate(MAX_DETAIL_LINES);
         canvas.text(
-            "For the rest, run: passframe check",
+            "To see all errors, run: passframe check",
             vec2(512.0, 626.0),
             TextStyle::left(13.0, MUTED),
         );

@@ -83,14 +83,15 @@ impl Screen for LevelSelectScreen {
             draw_record(canvas, entry, record);
         } else if is_locked(context, index) {
             canvas.gradient(PREVIEW_AREA.min, PREVIEW_AREA.max, [INK.with_w(0.7); 2]);
-            draw_status(canvas, "Finish the level before it to open this one");
+            draw_status(canvas, "Clear the previous level to unlock this one");
         } else if context.locked_fighter.is_some() && index < bundled_level_count() {
-            draw_status(canvas, "Finish all three levels to win a new fighter");
+            let count = bundled_level_count();
+            draw_status(canvas, &format!("Clear all {count} levels to unlock a new fighter"));
         } else {
-            draw_status(canvas, "Not finished yet");
+            draw_status(canvas, "Not cleared yet");
         }
         let hints =
-            [(UiCommand::Up, "Move"), (UiCommand::Confirm, "Set out"), (UiCommand::Back, "Back")];
+            [(UiCommand::Up, "Navigate"), (UiCommand::Confirm, "Start"), (UiCommand::Back, "Back")];
         draw_hints(canvas, context, &hints);
     }
 }

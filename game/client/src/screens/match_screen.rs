@@ -188,7 +188,7 @@ impl Screen for MatchScreen {
 
 /// Lists the rows that this screen adds to the pause menu.
 fn pause_rows() -> Vec<Row> {
-    vec![Row::button("Start again")]
+    vec![Row::button("Restart")]
 }
 
 /// Plays a match's inputs again up to its current tick, with a new version of its fighters or its stage.

@@ -43,39 +43,39 @@ const ITEMS: &[Item] = &[
         help: "",
     },
     Item {
-        label: "Full screen",
+        label: "Fullscreen",
         kind: ItemKind::Toggle(|settings| &mut settings.picture.fullscreen),
-        help: "F11 does this too",
+        help: "F11 also toggles fullscreen",
     },
     Item {
-        label: "Shaking",
+        label: "Screen shake",
         kind: ItemKind::Toggle(|settings| &mut settings.picture.shake),
-        help: "Hard hits shake the camera, the fighters and their damage",
+        help: "Hard hits shake the camera, the fighters and the damage display",
     },
     Item {
-        label: "Flashes",
+        label: "Flashing effects",
         kind: ItemKind::Toggle(|settings| &mut settings.picture.flashes),
-        help: "Off dims every flash, and slows changes of colour",
+        help: "Turn off to dim flashes and slow down colour changes",
     },
     Item {
-        label: "Scan lines",
+        label: "Scanlines",
         kind: ItemKind::Toggle(|settings| &mut settings.picture.scan_lines),
-        help: "The dark lines of an old screen",
+        help: "A CRT-style filter",
     },
     Item {
-        label: "Buffering",
+        label: "Input buffer",
         kind: ItemKind::Toggle(|settings| &mut settings.rules.buffering),
-        help: "A press that comes a little early still counts. From the next match.",
+        help: "Slightly early presses still count. Applies next match.",
     },
     Item {
         label: "Ledge forgiveness",
         kind: ItemKind::Toggle(|settings| &mut settings.rules.ledge_forgiveness),
-        help: "You can still jump just after running off a floor. From the next match.",
+        help: "Coyote time: jump just after running off a ledge. Applies next match.",
     },
     Item {
         label: "Nudging",
         kind: ItemKind::Toggle(|settings| &mut settings.rules.nudging),
-        help: "You slip into gaps and slide round corners. From the next match.",
+        help: "Corner correction: slip into gaps and round corners. Applies next match.",
     },
 ];
 
@@ -121,7 +121,7 @@ impl Screen for OptionsScreen {
         );
         let hints = [
             (UiCommand::Left, "Change"),
-            (UiCommand::Confirm, "Choose"),
+            (UiCommand::Confirm, "Select"),
             (UiCommand::Back, "Back"),
         ];
         draw_hints(canvas, context, &hints);

@@ -85,7 +85,7 @@ impl PlayerSlot {
         match (self.cpu_level, self.owner) {
             (Some(level), _) => format!("CPU level {level}"),
             (None, Some(_)) => "Human".into(),
-            (None, None) => "Nobody".into(),
+            (None, None) => "Empty".into(),
         }
     }
 }

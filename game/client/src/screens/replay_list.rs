@@ -53,16 +53,16 @@ impl Screen for ReplayListScreen {
         self.menu.draw(canvas, &self.rows, MENU_LAYOUT);
         if self.paths.is_empty() {
             let style = TextStyle::centred(24.0, WHITE);
-            canvas.text("Play a match, and it will be here.", vec2(640.0, 340.0), style);
+            canvas.text("No replays yet. Every match is saved here.", vec2(640.0, 340.0), style);
         }
-        let location = format!("They are kept in {}", context.folders.replays.display());
+        let location = format!("Replay folder: {}", context.folders.replays.display());
         canvas.text(
             &location,
             vec2(640.0, 654.0),
             TextStyle::centred(13.0, WHITE).max_width(1180.0),
         );
         let hints =
-            [(UiCommand::Up, "Move"), (UiCommand::Confirm, "Watch"), (UiCommand::Back, "Back")];
+            [(UiCommand::Up, "Navigate"), (UiCommand::Confirm, "Watch"), (UiCommand::Back, "Back")];
         draw_hints(canvas, context, &hints);
     }
 }

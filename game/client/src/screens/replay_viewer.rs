@@ -160,7 +160,7 @@ impl Screen for ReplayViewer {
         self.presenter.draw(canvas, self.playback.view());
         if let Some(desync_tick) = self.playback.desync_tick {
             let time = self.format_match_time(desync_tick);
-            let warning = format!("From {time} on, this is not how the match went");
+            let warning = format!("Desync at {time}: playback differs from the recording");
             canvas.text(&warning, vec2(640.0, 175.0), TextStyle::centred(16.0, ALERT));
         }
         if !self.is_paused && self.ticks_since_press > OVERLAY_TICKS {
@@ -169,10 +169,10 @@ impl Screen for ReplayViewer {
         self.draw_timeline(canvas);
         let hints = [
             (UiCommand::Confirm, if self.is_paused { "Play" } else { "Pause" }),
-            (UiCommand::Left, if self.is_paused { "One frame" } else { "Five seconds" }),
+            (UiCommand::Left, if self.is_paused { "Frame advance" } else { "Skip 5 seconds" }),
             (UiCommand::Up, "Speed"),
             (UiCommand::ToggleHitboxes, "Hitboxes"),
-            (UiCommand::Back, "Leave"),
+            (UiCommand::Back, "Back"),
         ];
         draw_hints_at(canvas, context.last_device, 124.0, &hints);
     }

@@ -49,7 +49,7 @@ impl ResultsScreen {
         let ui = self.view.ui();
         // A match that was started from the command line has no menus to go back to.
         let exit_label = if context.content.fighters.is_empty() { "Quit" } else { ui.exit_label };
-        [Row::button(ui.rematch_label), Row::button("Watch the replay"), Row::button(exit_label)]
+        [Row::button(ui.rematch_label), Row::button("Watch replay"), Row::button(exit_label)]
     }
 }
 
@@ -166,13 +166,13 @@ impl ResultsView {
             visible_rows: 3,
         };
         self.menu.draw(canvas, rows, layout);
-        draw_hints(canvas, context, &[(UiCommand::Up, "Move"), (UiCommand::Confirm, "Choose")]);
+        draw_hints(canvas, context, &[(UiCommand::Up, "Navigate"), (UiCommand::Confirm, "Select")]);
     }
 
     /// Draws the headline, the stage's title and the match's length.
     fn draw_header(&self, canvas: &mut Canvas, slide_offset: f32) {
         let headline = match &self.unlocked_fighter {
-            Some(title) => format!("{title} is unlocked!"),
+            Some(title) => format!("{title} unlocked!"),
             None => (self.ui().headline)(&self.session),
         };
         let style = TextStyle::left(58.0, GOLD).bold_italic().max_width(900.0);

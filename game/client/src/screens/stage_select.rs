@@ -155,9 +155,9 @@ fn draw_thumbnails(canvas: &mut Canvas, context: &GameContext) {
 
 fn draw_win_condition(canvas: &mut Canvas, rules: MatchOptions) {
     let condition = match (rules.stocks, rules.minutes) {
-        (0, _) => "A knockout scores a point and a fall loses one. The most points win.",
-        (_, 0) => "Knock the others off the stage. The last one with a stock left wins.",
-        _ => "The last one with a stock left wins, or whoever has most when time is up.",
+        (0, _) => "A KO scores a point and a fall loses one. The highest score wins.",
+        (_, 0) => "Knock opponents off the stage. The last player with stocks wins.",
+        _ => "The last player with stocks wins, or whoever has most at time-out.",
     };
     let style = TextStyle::left(14.0, WHITE).max_width(370.0);
     let lines = canvas.wrap_text(&format!("{condition} A tie goes to sudden death."), style, 4);

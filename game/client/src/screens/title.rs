@@ -59,11 +59,11 @@ impl Item {
     fn caption(self) -> &'static str {
         match self {
             Item::Play(mode) => ModeUi::of(mode).title_caption,
-            Item::Online => "Play with friends anywhere, and with each other's fighters",
-            Item::Replays => "Watch any match again",
+            Item::Online => "Play friends online, with rollback and custom fighters",
+            Item::Replays => "Watch saved matches",
             Item::CustomContent => "The fighters and stages that you have added",
-            Item::Options => "Controls, sound, picture and assists",
-            Item::Quit => "Until next time",
+            Item::Options => "Controls, audio, video and assists",
+            Item::Quit => "Exit the game",
         }
     }
 
@@ -140,7 +140,7 @@ impl Screen for TitleScreen {
         self.menu.draw(canvas, &rows(context), MENU_LAYOUT);
         draw_caption(canvas, Item::all()[self.menu.cursor].caption(), WHITE);
         self.draw_fighters(canvas, context.ticks);
-        draw_hints(canvas, context, &[(UiCommand::Up, "Move"), (UiCommand::Confirm, "Choose")]);
+        draw_hints(canvas, context, &[(UiCommand::Up, "Navigate"), (UiCommand::Confirm, "Select")]);
     }
 }
 

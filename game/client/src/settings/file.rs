@@ -59,7 +59,7 @@ impl SettingsFile {
     fn read(&self) -> Result<(DocumentMut, Settings), String> {
         parse_file(self.storage, &self.path).map_err(|error| {
             format!(
-                "{}: {error}. The file is left as it is, and no change of settings is saved until it is mended.",
+                "{}: {error}. The file is unchanged, and settings will not be saved until it is fixed.",
                 self.path.display()
             )
         })

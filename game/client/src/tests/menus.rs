@@ -53,13 +53,13 @@ fn two_gamepads_go_from_the_title_to_a_rematch_and_an_unplugged_one_pauses_the_m
     game.tap_buttons(SECOND, &[South]);
     game.assert_shows("P2 Left stick Move Jump Attack Special Right stick Strong");
 
-    game.wait(200).send_gamepad(SECOND, Disconnected).assert_shows("P2's gamepad is unplugged");
+    game.wait(200).send_gamepad(SECOND, Disconnected).assert_shows("P2's gamepad is disconnected");
     game.wait(300).send_gamepad(RECONNECTED, Connected([2; 16]));
     game.tap_buttons(RECONNECTED, &[Start]).assert_shows("0:00");
 
     // The second player runs off the stage.
     game.send_gamepad(RECONNECTED, AxisMoved(GamepadAxis::LeftX, 1.0)).wait_for("Mallet wins!");
-    game.assert_shows("Cairn P2 Stocks left 0 Knockouts 0 Falls 1 Self-destructs 1");
+    game.assert_shows("Cairn P2 Stocks left 0 KOs 0 Falls 1 Self-destructs 1");
     game.send_gamepad(RECONNECTED, AxisMoved(GamepadAxis::LeftX, 0.0)).wait(60);
     game.tap_buttons(FIRST, &[South]).assert_shows("0:00 3");
 
@@ -79,7 +79,7 @@ fn one_player_sets_up_teams_of_cpus_by_time_and_can_undo_each_step() {
     // They cancel a change of the CPU's fighter, put it on their own team, and add another CPU.
     game.tap_keys(&[Up, Enter, Right, Right]).assert_shows("P2 CPU Wick");
     game.tap_keys(&[Escape]).assert_shows("P2 CPU Thistle");
-    game.tap_keys(&[Enter, Down, Down, Right, Enter]).assert_shows("All are on one team");
+    game.tap_keys(&[Enter, Down, Down, Right, Enter]).assert_shows("Everyone is on one team");
     game.tap_keys(&[Enter]).assert_shows("Choose your fighters");
     game.tap_keys(&[Up, Right, Right, Enter, Up, Left, Left, Enter]);
     game.assert_shows("Wick Default colours No team CPU level 1");
@@ -140,7 +140,7 @@ fn a_rebound_key_is_saved_shown_and_used_in_training() {
     assert!(game.read_file("settings.toml").contains("[keyboard_1.buttons]\nattack = [\"X\"]"));
 
     game.tap_keys(&[K, K, W, W, W, X, X, X, X]).assert_shows("X Attack");
-    game.tap_keys(&[Escape, S, S, S, S, S, S, D, D]).assert_shows("Its damage 10%");
+    game.tap_keys(&[Escape, S, S, S, S, S, S, D, D]).assert_shows("Dummy damage 10%");
     game.tap_keys(&[Escape, X]).wait(30).assert_shows("Startup 4").assert_shows("Thistle 10 %");
     game.tap_keys(&[F5]).assert_shows("Startup -").assert_shows("Thistle 10 %");
 
@@ -159,11 +159,11 @@ fn finishing_the_last_level_unlocks_a_fighter_for_good() {
     shorten_levels(&mut game);
     game.tap_keys(&[S, S, J, A, A]).assert_shows("Wick Default");
     game.tap_keys(&[J, J]).assert_shows("The deep cut Furnace gate (locked)");
-    game.tap_keys(&[S, J]).assert_shows("Finish the level before it");
+    game.tap_keys(&[S, J]).assert_shows("Clear the previous level");
     game.tap_keys(&[S]).assert_shows("Best time 0:10 Most gems 7");
 
     game.tap_keys(&[S, J]).wait_for("Level clear!").wait(60);
-    game.tap_keys(&[J, J]).wait_for("Pavise is unlocked!").wait(60);
+    game.tap_keys(&[J, J]).wait_for("Pavise unlocked!").wait(60);
     game.tap_keys(&[J, K, K, D]).assert_shows("Pavise Default");
     assert!(saved_profile(&game).has_unlocked("pavise"));
 }

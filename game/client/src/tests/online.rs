@@ -44,7 +44,7 @@ fn two_go_from_the_title_to_a_match_with_a_fighter_that_one_brought_and_back() {
     host.tap_keys(&[W, W, W, D]);
     run_both_until(host, guest, "Anvil Fair: costs");
     host.tap_keys(&[D]);
-    run_both_until(guest, host, "Anvil may not play: Anvil has weight 155, and the most is 150.");
+    run_both_until(guest, host, "Anvil is not allowed: Anvil has weight 155, and the most is 150.");
 
     // With fair play off, the host picks that fighter too, and the guest runs off the stage.
     host.tap_keys(&[D, S, S, S, A, A]).assert_shows("Fighter Anvil").tap_keys(&[J]);

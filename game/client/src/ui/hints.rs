@@ -86,7 +86,7 @@ fn button_name(device: Device, command: UiCommand) -> &'static str {
         UiCommand::Confirm => ("Enter", "South"),
         UiCommand::Back => ("Esc", "East"),
         UiCommand::Start => ("Esc", "Start"),
-        UiCommand::ToggleHitboxes => ("F1", "Left click"),
+        UiCommand::ToggleHitboxes => ("F1", "Left stick click"),
         UiCommand::Freeze => ("F2", "Left stick click"),
         UiCommand::Rewind => ("F3", "Select"),
         UiCommand::FrameAdvance => ("F4", "Right stick click"),

@@ -27,10 +27,8 @@ impl CharacterSelectScreen {
         begin_menu_screen(canvas, context, self.ui().heading);
         let broken_count = context.content.broken_items().count();
         if broken_count > 0 {
-            let warning = format!(
-                "{} could not be loaded: see Custom content",
-                pluralize(broken_count, "item")
-            );
+            let warning =
+                format!("{} failed to load: see Custom content", pluralize(broken_count, "item"));
             canvas.text(&warning, vec2(1230.0, 52.0), TextStyle::right(13.0, ALERT));
         }
         self.draw_roster(canvas, context);
@@ -240,14 +238,14 @@ impl CharacterSelectScreen {
         let cursor = last_used.or(self.cursors.first());
         match cursor.map(|cursor| cursor.focus) {
             Some(Focus::Slot(_)) => {
-                &[(Left, "Point at a card"), (Confirm, "Add or change"), (Back, "Undo")]
+                &[(Left, "Select slot"), (Confirm, "Add or edit"), (Back, "Cancel")]
             }
             Some(Focus::ContinueButton) if self.can_edit_other_slots() => {
-                &[(Confirm, "Go on"), (Left, "Add or change others"), (Back, "Undo")]
+                &[(Confirm, "Continue"), (Left, "Edit other slots"), (Back, "Cancel")]
             }
-            Some(Focus::ContinueButton) => &[(Confirm, "Go on"), (Back, "Undo")],
+            Some(Focus::ContinueButton) => &[(Confirm, "Continue"), (Back, "Cancel")],
             Some(Focus::Editing(_)) | None => {
-                &[(Left, "Change"), (Up, "Move"), (Confirm, "Ready"), (Back, "Back")]
+                &[(Left, "Change"), (Up, "Navigate"), (Confirm, "Ready"), (Back, "Back")]
             }
         }
     }
@@ -274,7 +272,7 @@ fn field_text(
         },
         SlotField::Costume => {
             let costume = preview.and_then(|preview| preview.costumes().nth(slot.costume.into()));
-            format!("{} colours", title_case(costume.unwrap_or("Usual")))
+            format!("{} colours", title_case(costume.unwrap_or("Default")))
         }
         SlotField::Team => team_label(slot.team),
         SlotField::CpuLevel => slot.controller_label(),

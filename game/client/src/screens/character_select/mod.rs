@@ -172,7 +172,7 @@ impl CharacterSelectScreen {
             return Some("Add an opponent".into());
         }
         if teams.iter().all(|&team| team.is_some() && team == teams[0]) {
-            return Some("All are on one team".into());
+            return Some("Everyone is on one team".into());
         }
         None
     }

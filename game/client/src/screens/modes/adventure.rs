@@ -30,7 +30,7 @@ pub(super) const UI: ModeUi = ModeUi {
         shows_ranks: false,
         statistics,
         rematch_label: "Play again",
-        exit_label: "Go on",
+        exit_label: "Continue",
         // A level from the menus has a next one to go on to, and one from the command line does not.
         starts_on_exit: |setup| setup.profile_key.is_some(),
     },
@@ -102,7 +102,7 @@ fn statistics(session: &MatchSession, port: usize) -> Vec<Statistic> {
             "Secrets",
             format!("{} of {secret_count}", progress.secrets_found.count_ones()),
         ),
-        Statistic::new("Knockouts", score.kos),
+        Statistic::new("KOs", score.kos),
         Statistic::new("Falls", score.falls),
         Statistic::damage("Dealt", score.damage_dealt),
         Statistic::damage("Taken", score.damage_taken),

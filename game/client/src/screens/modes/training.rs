@@ -8,7 +8,7 @@ use crate::ui::Screen;
 
 pub(super) const UI: ModeUi = ModeUi {
     title_label: "Training",
-    title_caption: "Try moves on a dummy, a frame at a time if you like",
+    title_caption: "Practise on a dummy, with frame data and frame advance",
     character_select: CharacterSelectUi {
         heading: "Training",
         slot_fields: &[SlotField::Fighter, SlotField::Costume],

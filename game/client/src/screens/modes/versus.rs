@@ -11,7 +11,7 @@ use crate::ui::Screen;
 
 pub(super) const UI: ModeUi = ModeUi {
     title_label: "Versus",
-    title_caption: "Up to four fighters, played by friends or by the CPU",
+    title_caption: "Local matches for up to four players or CPUs",
     character_select: CharacterSelectUi {
         heading: "Choose your fighters",
         slot_fields: &[
@@ -54,7 +54,7 @@ pub(super) fn terminal_line(session: &MatchSession) -> String {
 
 pub(super) fn headline(session: &MatchSession) -> String {
     let setup = &session.replay.setup;
-    let Some(winning_port) = winner(session.view().world) else { return "It's a draw".into() };
+    let Some(winning_port) = winner(session.view().world) else { return "Draw".into() };
     let winners: Vec<_> = (0..setup.config().players.len())
         .filter(|&port| session.rank(port) == 1)
         .map(|port| setup.fighter_title(port))
@@ -78,7 +78,7 @@ fn statistics(session: &MatchSession, port: usize) -> Vec<Statistic> {
     };
     vec![
         standing,
-        Statistic::new("Knockouts", score.kos),
+        Statistic::new("KOs", score.kos),
         Statistic::new("Falls", score.falls),
         Statistic::new("Self-destructs", score.self_destructs),
         Statistic::damage("Dealt", score.damage_dealt),

@@ -11,8 +11,7 @@ use passframe_session::text::pluralize;
 
 use crate::ui::Row;
 
-const INPUT_DELAY_HELP: &str =
-    "More delay gives fewer jumps in the picture. Try a frame for each 35 ms of ping.";
+const INPUT_DELAY_HELP: &str = "More delay means fewer rollbacks. Try 1 frame per 35 ms of ping.";
 
 fn input_delay_row(delay_ticks: u8) -> Row {
     Row::selector("Input delay", pluralize(delay_ticks.into(), "frame"))

@@ -138,12 +138,12 @@ impl OnlineMatchView {
         if let Some(seat) = online_match.interrupted_peers.first() {
             draw_waiting_banner(canvas, &format!("Waiting for {seat}..."));
         } else if online_match.is_synchronizing() {
-            draw_waiting_banner(canvas, "Finding the others...");
+            draw_waiting_banner(canvas, "Synchronising...");
         }
         if let Some(menu) = &self.quit_menu {
             draw_panel(canvas, vec2(420.0, 190.0), vec2(440.0, 180.0), INK.with_w(0.8));
             canvas.text(
-                "The match goes on behind this.",
+                "The match is not paused.",
                 vec2(640.0, 228.0),
                 TextStyle::centred(15.0, WHITE),
             );
@@ -153,7 +153,7 @@ impl OnlineMatchView {
 }
 
 fn quit_menu_rows() -> [Row; 2] {
-    [Row::button("Go on"), Row::button("Leave the match")]
+    [Row::button("Resume"), Row::button("Quit match")]
 }
 
 fn draw_connection_status(canvas: &mut Canvas, ping_ms: Option<u128>, input_delay: u8) {

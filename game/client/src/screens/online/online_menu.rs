@@ -34,10 +34,10 @@ impl Item {
     fn row(self, settings: &OnlineSettings) -> Row {
         match self {
             Item::Host => Row::button("Host a lobby"),
-            Item::Join => Row::button("Join: paste an invite"),
+            Item::Join => Row::button("Join (paste invite)"),
             Item::PublicAddress => {
                 let address = settings.public_address().map(|address| address.to_string());
-                Row::selector("Friends find me", address.as_deref().unwrap_or("On my network"))
+                Row::selector("Public address", address.as_deref().unwrap_or("None (LAN only)"))
             }
             Item::InputDelay => input_delay_row(settings.delay),
         }
@@ -47,7 +47,7 @@ impl Item {
         match self {
             Item::Host => "Invite up to three friends",
             Item::Join => "Join a friend",
-            Item::PublicAddress => "Hosting across the internet",
+            Item::PublicAddress => "Hosting over the internet",
             Item::InputDelay => "Input delay",
         }
     }
@@ -55,26 +55,27 @@ impl Item {
     fn help_paragraphs(self, settings: &OnlineSettings) -> Vec<String> {
         match self {
             Item::Host => vec![
-                "You get an invite to send them, in any chat. Only those who have it can get in."
+                "You get an invite link to send in any chat. Only players with the link can join."
                     .into(),
-                "Each can bring a fighter of their own, and it reaches the rest by itself.".into(),
-                "If they are not on your network, see \"Friends find me\" first.".into(),
+                "Custom fighters are shared with the lobby automatically.".into(),
+                "For friends outside your LAN, set \"Public address\" first.".into(),
             ],
             Item::Join => vec![
-                "Copy the invite that the host sent you, and choose this.".into(),
-                "You need no setting up: only the host must be reachable.".into(),
+                "Copy the host's invite link, then select this.".into(),
+                "Only the host needs port forwarding.".into(),
             ],
             Item::PublicAddress => vec![
                 format!(
                     "1. In your router, forward UDP port {} to this machine.",
                     settings.bind.port()
                 ),
-                "2. Copy your public address from the router's status page.".into(),
-                "3. Choose this row to paste it. Your invites then lead there.".into(),
+                "2. Copy your public IP address from the router's status page.".into(),
+                "3. Select this row to paste it. Your invites will use it.".into(),
                 "If you cannot forward a port, let a friend host, or share a VPN.".into(),
             ],
             Item::InputDelay => vec![
-                "Your presses are held back for a moment, to give them time to travel.".into(),
+                "Your inputs are delayed slightly, so that they reach the other players in time."
+                    .into(),
                 INPUT_DELAY_HELP.into(),
             ],
         }
@@ -83,9 +84,9 @@ impl Item {
     fn hints(self) -> &'static [Hint<'static>] {
         use UiCommand::{Back, Confirm, Left, Up};
         match self {
-            Item::Host | Item::Join => &[(Up, "Move"), (Confirm, "Choose"), (Back, "Back")],
-            Item::PublicAddress => &[(Confirm, "Paste"), (Left, "On my network"), (Back, "Back")],
-            Item::InputDelay => &[(Up, "Move"), (Left, "Change"), (Back, "Back")],
+            Item::Host | Item::Join => &[(Up, "Navigate"), (Confirm, "Select"), (Back, "Back")],
+            Item::PublicAddress => &[(Confirm, "Paste"), (Left, "Clear"), (Back, "Back")],
+            Item::InputDelay => &[(Up, "Navigate"), (Left, "Change"), (Back, "Back")],
         }
     }
 }

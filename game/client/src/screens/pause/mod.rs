@@ -63,15 +63,15 @@ impl PauseMenu {
     /// Lists the menu's items, and in the same order their rows.
     fn items_and_rows(&self, screen_rows: Vec<Row>) -> (Vec<Item>, Vec<Row>) {
         let mut entries = vec![
-            (Item::Resume, Row::button("Go on")),
-            (Item::MoveCategory, Row::selector("Moves", format!("{:?}", self.category))),
+            (Item::Resume, Row::button("Resume")),
+            (Item::MoveCategory, Row::selector("Move list", format!("{:?}", self.category))),
             (Item::Fighter, Row::selector("Fighter", self.setup.fighter_title(self.port))),
         ];
         for (index, row) in screen_rows.into_iter().enumerate() {
             entries.push((Item::ScreenRow(index), row));
         }
         entries.push((Item::Options, Row::button("Options")));
-        entries.push((Item::Quit, Row::button("Leave")));
+        entries.push((Item::Quit, Row::button("Quit match")));
         entries.into_iter().unzip()
     }
 
@@ -121,7 +121,7 @@ impl PauseMenu {
         if let Some(port) = ports.first_unplugged_port() {
             let number = players[port].number + 1;
             let warning =
-                format!("P{number}'s gamepad is unplugged. Plug it in, or any other, to go on.");
+                format!("P{number}'s gamepad is disconnected. Connect any gamepad to resume.");
             canvas.text(&warning, vec2(1230.0, 54.0), TextStyle::right(17.0, ALERT));
         }
 

@@ -53,14 +53,14 @@ impl TrainingScreen {
         match item {
             Item::Reset => Row::button("Reset"),
             Item::DummyBehaviour => Row::selector("Dummy", behaviour_label(dummy.behaviour)),
-            Item::Di => Row::selector("Steers launches", di_label(dummy.di)),
-            Item::DummyPercent => Row::selector("Its damage", format!("{}%", dummy.percent)),
-            Item::RecordDummy => Row::button("Record the dummy"),
+            Item::Di => Row::selector("DI", di_label(dummy.di)),
+            Item::DummyPercent => Row::selector("Dummy damage", format!("{}%", dummy.percent)),
+            Item::RecordDummy => Row::button("Record dummy"),
             Item::Speed => Row::selector("Speed", speed_label(self.slowdown)),
-            Item::SimulatedLag => Row::selector("Online lag", lag_label(self.simulated_ping_ms)),
+            Item::SimulatedLag => Row::selector("Simulated lag", lag_label(self.simulated_ping_ms)),
             Item::Hitboxes => Row::toggle("Hitboxes", context.render_options().hitboxes),
             Item::FrameMeter => Row::toggle("Frame meter", self.shows_frame_meter),
-            Item::InputHistory => Row::toggle("Inputs", self.shows_input_history),
+            Item::InputHistory => Row::toggle("Input display", self.shows_input_history),
         }
     }
 
@@ -108,14 +108,14 @@ fn behaviour_label(behaviour: DummyBehaviour) -> String {
         DummyBehaviour::Stand => "Stand".into(),
         DummyBehaviour::Shield => "Shield".into(),
         DummyBehaviour::Jump => "Jump".into(),
-        DummyBehaviour::Repeat => "Repeat".into(),
+        DummyBehaviour::Repeat => "Playback".into(),
         DummyBehaviour::Cpu(level) => format!("CPU {level}"),
     }
 }
 
 fn di_label(di: DiMode) -> &'static str {
     match di {
-        DiMode::None => "No",
+        DiMode::None => "None",
         DiMode::In => "In",
         DiMode::Away => "Away",
         DiMode::Random => "Random",
@@ -123,9 +123,9 @@ fn di_label(di: DiMode) -> &'static str {
 }
 
 fn speed_label(slowdown: u32) -> String {
-    if slowdown == 1 { "Full".into() } else { format!("1/{slowdown}") }
+    if slowdown == 1 { "Normal".into() } else { format!("1/{slowdown}") }
 }
 
 fn lag_label(ping_ms: u32) -> String {
-    if ping_ms == 0 { "None".into() } else { format!("{ping_ms} ms ping") }
+    if ping_ms == 0 { "Off".into() } else { format!("{ping_ms} ms ping") }
 }

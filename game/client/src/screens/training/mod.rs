@@ -177,17 +177,17 @@ impl TrainingScreen {
 
     fn hints(&self, device: Device) -> Vec<Hint<'static>> {
         if self.session.is_recording() {
-            return vec![(UiCommand::Start, "You are the dummy. Press this to end the recording")];
+            return vec![(UiCommand::Start, "Stop recording (you control the dummy)")];
         }
         let mut hints = vec![
-            (UiCommand::Start, "Dummy, speed and more"),
-            (UiCommand::Freeze, if self.is_frozen { "Go on" } else { "Freeze" }),
+            (UiCommand::Start, "Training menu"),
+            (UiCommand::Freeze, if self.is_frozen { "Resume" } else { "Freeze" }),
         ];
         // On a gamepad, one button rewinds while time is frozen and resets while it is not.
         if device.is_keyboard() || self.is_frozen {
             hints.push((UiCommand::Rewind, "Rewind"));
         }
-        hints.push((UiCommand::FrameAdvance, "Step"));
+        hints.push((UiCommand::FrameAdvance, "Frame advance"));
         if device.is_keyboard() || !self.is_frozen {
             hints.push((UiCommand::Reset, "Reset"));
         }

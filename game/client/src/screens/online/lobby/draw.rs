@@ -35,8 +35,12 @@ impl LobbyScreen {
         let lobby = &self.session.lobby;
         if lobby.seated_members().count() == 0 {
             draw_panel(canvas, vec2(420.0, 310.0), vec2(440.0, 80.0), INK.with_w(0.85));
-            canvas.text("Calling the host...", vec2(640.0, 361.0), TextStyle::centred(22.0, GOLD));
-            draw_hints(canvas, context, &[(UiCommand::Back, "Give up")]);
+            canvas.text(
+                "Connecting to host...",
+                vec2(640.0, 361.0),
+                TextStyle::centred(22.0, GOLD),
+            );
+            draw_hints(canvas, context, &[(UiCommand::Back, "Cancel")]);
             return;
         }
         if let Some(host) = &self.host_controls {
@@ -60,8 +64,8 @@ impl LobbyScreen {
     fn caption(&self) -> (String, Color) {
         if self.is_confirming_leave {
             let warning = match self.host_controls {
-                Some(_) => "Go back once more to close the lobby for everyone.",
-                None => "Go back once more to leave the lobby.",
+                Some(_) => "Press Back again to close the lobby for everyone.",
+                None => "Press Back again to leave the lobby.",
             };
             return (warning.into(), ALERT);
         }
@@ -72,7 +76,7 @@ impl LobbyScreen {
             && let Some(objection) = self.session.lobby.objection(fighter_ref)
         {
             return (
-                to_sentence(&format!("{} may not play: {objection}", fighter_ref.title)),
+                to_sentence(&format!("{} is not allowed: {objection}", fighter_ref.title)),
                 ALERT,
             );
         }
@@ -83,7 +87,7 @@ impl LobbyScreen {
             }
             Item::InputDelay => INPUT_DELAY_HELP,
             Item::FairPlay => {
-                "It keeps out fighters that are too strong, and holds the rest to its limits."
+                "Fair play bans overpowered fighters, and caps the rest at its limits."
             }
             _ => "",
         };
@@ -98,7 +102,7 @@ impl LobbyScreen {
         };
         let back = if self.is_ready() { "Not ready" } else { "Leave" };
         [
-            (UiCommand::Up, "Move"),
+            (UiCommand::Up, "Navigate"),
             (UiCommand::Left, "Change"),
             (UiCommand::Confirm, confirm),
             (UiCommand::Back, back),
@@ -163,9 +167,9 @@ impl LobbyScreen {
         }
 
         if let Some(percent) = member.upload_percent {
-            draw_progress_bar(canvas, "Sending", percent);
+            draw_progress_bar(canvas, "Uploading", percent);
         } else if let Some(percent) = selection.download_percent {
-            draw_progress_bar(canvas, "Fetching", percent);
+            draw_progress_bar(canvas, "Downloading", percent);
         } else if is_ready {
             canvas.text(
                 "Ready!",
@@ -173,15 +177,15 @@ impl LobbyScreen {
                 TextStyle::centred(18.0, GOLD).bold_italic(),
             );
         } else {
-            canvas.text("Choosing", vec2(SEAT_CENTRE_X, 316.0), TextStyle::centred(13.0, MUTED));
+            canvas.text("Not ready", vec2(SEAT_CENTRE_X, 316.0), TextStyle::centred(13.0, MUTED));
         }
     }
 
     fn draw_fair_play_verdict(&self, canvas: &mut Canvas, fighter_ref: &FighterRef) {
         let entry = self.session.lobby.roster_entry(fighter_ref);
         let (text, color) = match entry.and_then(|entry| entry.verdict.as_ref()) {
-            None => ("Being judged...".into(), MUTED),
-            Some(verdict) if verdict.objection.is_some() => ("Breaks the rules".into(), ALERT),
+            None => ("Checking...".into(), MUTED),
+            Some(verdict) if verdict.objection.is_some() => ("Not allowed".into(), ALERT),
             Some(verdict) if verdict.cost > 0.0 => {
                 (format!("Fair: costs {}", verdict.cost), SUCCESS)
             }
@@ -239,7 +243,7 @@ fn draw_invite(canvas: &mut Canvas, context: &GameContext, host: &HostControls) 
 
 fn draw_empty_seat(canvas: &mut Canvas) {
     draw_panel(canvas, Vec2::ZERO, SEAT_SIZE, INK.with_w(0.55));
-    canvas.text("Free seat", SEAT_SIZE / 2.0, TextStyle::centred(16.0, MUTED));
+    canvas.text("Open slot", SEAT_SIZE / 2.0, TextStyle::centred(16.0, MUTED));
 }
 
 /// Draws a transfer's progress at the bottom of a seat's panel.

@@ -13,7 +13,7 @@ use crate::screens::player_slot::team_label;
 use crate::ui::{MenuAction, Row, Step, Transition, rule_rows};
 
 /// The costume that is shown while a fighter's own list is not known.
-const DEFAULT_COSTUME: &str = "Usual";
+const DEFAULT_COSTUME: &str = "Default";
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Item {
@@ -71,8 +71,8 @@ impl LobbyScreen {
                 "Fair play",
                 lobby.fair_play.as_ref().map_or("Off", |(title, _)| title),
             ),
-            Item::CopyInvite => Row::button("Copy the invite"),
-            Item::Ready => Row::button(if self.is_ready() { "Ready!" } else { "I am ready" }),
+            Item::CopyInvite => Row::button("Copy invite"),
+            Item::Ready => Row::button(if self.is_ready() { "Ready!" } else { "Ready up" }),
         }
     }
 

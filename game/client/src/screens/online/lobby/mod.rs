@@ -213,7 +213,7 @@ impl LobbyScreen {
         if self.is_closed {
             vec![Row::button("Leave")]
         } else {
-            vec![Row::button("Rematch"), Row::button("Back to the lobby")]
+            vec![Row::button("Rematch"), Row::button("Back to lobby")]
         }
     }
 }

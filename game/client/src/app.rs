@@ -1,5 +1,5 @@
-//! The game as a stack of screens. It runs in fixed ticks, so it is equally fast on any display, and it
-//! knows nothing of the window.
+//! The game as a stack of screens. It runs in fixed ticks, so it is equally fast on any display,
+//! and it knows nothing of the window.
 
 use passframe_render::Canvas;
 

@@ -6,7 +6,8 @@
 //! - [`settings`] holds the player's settings, and reads and writes `settings.toml`.
 //! - `context` has the [`GameContext`], which is the state that every screen shares.
 //! - `ui` has the [`Screen`] trait, menus and widgets.
-//! - `match_view` has what the screens that show a match share: picture, sound, ports and live reload.
+//! - `match_view` has what the screens that show a match share: picture, sound, ports and live
+//!   reload.
 //! - [`screens`] has the screens. What differs between game modes is in its `modes` module.
 //! - `app` runs the stack of screens, and needs no window.
 //! - `window` drives the app from a real window.

@@ -29,17 +29,19 @@ pub struct GameContext {
     pub(crate) profile: Profile,
     pub(crate) storage: &'static dyn Storage,
     pub(crate) folders: Folders,
-    /// The render options from the command line, which apply on top of the settings. The hitbox display
-    /// is toggled here too, since it is never saved.
+    /// The render options from the command line, which apply on top of the settings. The hitbox
+    /// display is toggled here too, since it is never saved.
     render_overrides: RenderOptions,
-    /// The fighters and stages in the menus. It is empty until [`GameContext::scan_content`] is called,
-    /// which a game that starts straight in a match never does.
+    /// The fighters and stages in the menus. It is empty until [`GameContext::scan_content`] is
+    /// called, which a game that starts straight in a match never does.
     pub(crate) content: Content,
     /// The fighter that is left out of `content` until the adventure is finished.
     pub(crate) locked_fighter: Option<Fighter>,
-    /// The index in `content.stages` of the stage that was chosen last. One past the end means random.
+    /// The index in `content.stages` of the stage that was chosen last. One past the end means
+    /// random.
     pub(crate) selected_stage: usize,
-    /// The sound output. It is `None` without a window or a sound device, and when the game is muted.
+    /// The sound output. It is `None` without a window or a sound device, and when the game is
+    /// muted.
     pub(crate) mixer: Option<Mixer>,
     pub(crate) clipboard: Clipboard,
     notice: Option<Notice>,
@@ -93,7 +95,8 @@ impl GameContext {
         context
     }
 
-    /// Loads the bundled content and the content folder, and sets aside the fighter that is still locked.
+    /// Loads the bundled content and the content folder, and sets aside the fighter that is still
+    /// locked.
     pub fn scan_content(&mut self) {
         self.content = Content::scan(self.storage, &self.folders.content);
         self.selected_stage = 0;

@@ -25,8 +25,8 @@ impl ButtonState {
         self.pending.push(ButtonChange { button, is_press: false });
     }
 
-    /// Applies the pending changes, and returns the buttons that went down. Each button changes at most
-    /// once a tick and its later changes wait, so even the quickest tap is held for a tick.
+    /// Applies the pending changes, and returns the buttons that went down. Each button changes at
+    /// most once a tick and its later changes wait, so even the quickest tap is held for a tick.
     pub(super) fn tick(&mut self) -> Vec<PhysicalButton> {
         let held_before = self.held.clone();
         let mut changed = Vec::new();

@@ -35,8 +35,8 @@ impl UiCommand {
 pub(crate) struct UiPress {
     pub(crate) device: Device,
     pub(crate) command: UiCommand,
-    /// Whether the key, such as Enter, belongs to neither half of the keyboard. `device` is then the
-    /// half that was used last.
+    /// Whether the key, such as Enter, belongs to neither half of the keyboard. `device` is then
+    /// the half that was used last.
     pub(crate) is_shared_key: bool,
 }
 

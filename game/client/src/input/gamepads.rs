@@ -8,8 +8,8 @@ use super::event::{GamepadAxis, GamepadEvent, InputEvent};
 use super::physical_button::GamepadButton;
 use super::poller::InputPoller;
 
-/// How far an analogue trigger is pulled, from 0 to 1, when it counts as pressed. It is low so that a
-/// trigger acts early in its pull.
+/// How far an analogue trigger is pulled, from 0 to 1, when it counts as pressed. It is low so that
+/// a trigger acts early in its pull.
 const TRIGGER_PRESS_THRESHOLD: f32 = 0.3;
 const TRIGGER_RELEASE_THRESHOLD: f32 = 0.2;
 
@@ -19,8 +19,8 @@ pub(crate) struct Gamepads {
 }
 
 impl Gamepads {
-    /// Starts reading gamepads, and tells the poller of those that are plugged in already. If the system
-    /// cannot read gamepads, this prints a note and returns `None`.
+    /// Starts reading gamepads, and tells the poller of those that are plugged in already. If the
+    /// system cannot read gamepads, this prints a note and returns `None`.
     pub(crate) fn open(poller: &mut InputPoller) -> Option<Gamepads> {
         // The default filters would add a dead zone on top of the one in the player's settings.
         let builder = GilrsBuilder::new()

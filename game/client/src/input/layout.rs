@@ -9,8 +9,8 @@ use serde::{Deserialize, Serialize};
 use super::device::Device;
 use super::physical_button::{GamepadButton, PhysicalButton};
 
-/// Something that a player can bind a button to. The variants' names are shown in the menus, and are
-/// keys in `settings.toml`.
+/// Something that a player can bind a button to. The variants' names are shown in the menus, and
+/// are keys in `settings.toml`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Control {
@@ -37,7 +37,8 @@ impl Control {
         matches!(self, Control::Up | Control::Left | Control::Down | Control::Right)
     }
 
-    /// Returns the button that a moveset sees. Walking has none, since it only tilts the stick less.
+    /// Returns the button that a moveset sees. Walking has none, since it only tilts the stick
+    /// less.
     pub(super) fn fighter_button(self) -> Option<Button> {
         Some(match self {
             Control::Up => Button::Up,
@@ -75,8 +76,8 @@ impl Default for Layout {
 }
 
 impl Layout {
-    /// Lists the buttons that work a control. A button that the player has bound to another control no
-    /// longer works its default one.
+    /// Lists the buttons that work a control. A button that the player has bound to another control
+    /// no longer works its default one.
     pub(crate) fn buttons(&self, device: Device, control: Control) -> Vec<PhysicalButton> {
         if let Some(binding) = self.overrides.get(&control) {
             return binding.buttons.clone();

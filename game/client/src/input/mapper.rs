@@ -9,8 +9,8 @@ use super::physical_button::PhysicalButton;
 
 /// How far a stick is tilted, from 0 to 1, when it presses a direction.
 const PRESS_TILT: f32 = 0.55;
-/// The tilt below which a stick releases a direction. It is less than [`PRESS_TILT`] so that a trembling
-/// thumb does not press the direction again and again.
+/// The tilt below which a stick releases a direction. It is less than [`PRESS_TILT`] so that a
+/// trembling thumb does not press the direction again and again.
 const RELEASE_TILT: f32 = 0.4;
 /// The raw tilt that counts as full, since few sticks reach 1 in every direction.
 const FULL_TILT: f32 = 0.95;
@@ -42,7 +42,8 @@ struct Flick {
 /// Maps one device to a fighter's input, and remembers what that needs from tick to tick.
 #[derive(Default)]
 pub(super) struct InputMapper {
-    /// The directions that the keys, the d-pad or the left stick hold. A flick does not change them.
+    /// The directions that the keys, the d-pad or the left stick hold. A flick does not change
+    /// them.
     pub(super) held_directions: Vec<Button>,
     flick: Option<Flick>,
     is_tap_jumping: bool,
@@ -115,7 +116,8 @@ impl InputMapper {
         }
     }
 
-    /// Starts, ages or ends the flick. A flick keeps its first direction until the stick is released.
+    /// Starts, ages or ends the flick. A flick keeps its first direction until the stick is
+    /// released.
     fn update_flick(&mut self, right_stick: Vec2) {
         let tilt = right_stick.length();
         self.flick = match self.flick {

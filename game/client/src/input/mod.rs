@@ -1,7 +1,7 @@
 //! Keyboard and gamepad input.
 //!
-//! The window passes each `InputEvent` to the `InputPoller` as it arrives. Once a tick, the poller maps
-//! each [`Device`]'s buttons through that device's `Layout`, and returns an [`InputFrame`].
+//! The window passes each `InputEvent` to the `InputPoller` as it arrives. Once a tick, the poller
+//! maps each [`Device`]'s buttons through that device's `Layout`, and returns an [`InputFrame`].
 
 mod button_state;
 mod device;

@@ -13,8 +13,8 @@ pub(crate) enum PhysicalButton {
     Gamepad(GamepadButton),
 }
 
-/// A button on a gamepad. The four face buttons are named by position, since makers disagree on their
-/// letters. The names in `settings.toml` are made from the variants' names.
+/// A button on a gamepad. The four face buttons are named by position, since makers disagree on
+/// their letters. The names in `settings.toml` are made from the variants' names.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(not(feature = "gamepads"), allow(dead_code))]
 pub(crate) enum GamepadButton {
@@ -55,7 +55,8 @@ const BINDABLE_GAMEPAD_BUTTONS: &[GamepadButton] = {
     &[South, East, West, North, LeftBumper, RightBumper, LeftTrigger, RightTrigger, Left, Right, Up, Down]
 };
 
-/// Lists what a player can bind. The rest, such as Esc, Enter, F1 and Start, are reserved for the game.
+/// Lists what a player can bind. The rest, such as Esc, Enter, F1 and Start, are reserved for the
+/// game.
 fn bindable_buttons() -> impl Iterator<Item = PhysicalButton> {
     let keys = BINDABLE_KEYS.iter().copied().map(PhysicalButton::Key);
     keys.chain(BINDABLE_GAMEPAD_BUTTONS.iter().copied().map(PhysicalButton::Gamepad))

@@ -62,8 +62,9 @@ impl InputPoller {
         }
     }
 
-    /// Gives a gamepad a slot. It returns to its old slot if it can be recognised. Otherwise it takes any
-    /// vacated slot before a new one, so that a spare can stand in for a gamepad whose battery has died.
+    /// Gives a gamepad a slot. It returns to its old slot if it can be recognised. Otherwise it
+    /// takes any vacated slot before a new one, so that a spare can stand in for a gamepad whose
+    /// battery has died.
     fn connect_gamepad(&mut self, system_id: usize, model: GamepadModel) {
         let gamepad = GamepadSlot {
             system_id,
@@ -112,7 +113,8 @@ impl InputPoller {
                 held_presses.push(UiPress { device, command, is_shared_key: false });
             }
         }
-        // A shared key must keep one device while it is held, or a change would count as a new press.
+        // A shared key must keep one device while it is held, or a change would count as a new
+        // press.
         for command in self.keyboard.held.iter().copied().filter_map(shared_key_command) {
             held_presses.push(UiPress {
                 device: Device::Keyboard(0),
@@ -196,8 +198,8 @@ fn direction_command(direction: Button) -> UiCommand {
     }
 }
 
-/// Returns the command that one of a device's own buttons sends. A key's command follows its binding,
-/// but a gamepad's buttons mean the same in menus however they are bound.
+/// Returns the command that one of a device's own buttons sends. A key's command follows its
+/// binding, but a gamepad's buttons mean the same in menus however they are bound.
 fn device_command(device: Device, layout: &Layout, button: PhysicalButton) -> Option<UiCommand> {
     match button {
         PhysicalButton::Key(_) => match layout.control(device, button)? {

@@ -1,4 +1,5 @@
-//! Live reload: a running match picks up each new version of its fighters and its stage when it is saved.
+//! Live reload: a running match picks up each new version of its fighters and its stage when it is
+//! saved.
 
 use glam::vec2;
 use passframe_platform::clock::Instant;
@@ -28,8 +29,8 @@ pub(crate) struct LiveReload {
 }
 
 impl LiveReload {
-    /// Checks for a save, and should be called on every tick. If the save changes the match, this passes
-    /// the new setup to `rebuild`, and returns what that makes.
+    /// Checks for a save, and should be called on every tick. If the save changes the match, this
+    /// passes the new setup to `rebuild`, and returns what that makes.
     pub(crate) fn tick<T>(
         &mut self,
         context: &mut GameContext,
@@ -63,8 +64,8 @@ impl LiveReload {
         }
     }
 
-    /// Returns the time of a save that has not been handled yet. The first call starts the watcher and
-    /// counts as a save, since the files may have changed since the menus read them.
+    /// Returns the time of a save that has not been handled yet. The first call starts the watcher
+    /// and counts as a save, since the files may have changed since the menus read them.
     fn poll_save(&mut self, context: &mut GameContext, setup: &MatchSetup) -> Option<Instant> {
         if self.has_started {
             return self.watcher.as_mut()?.poll();

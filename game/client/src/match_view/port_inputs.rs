@@ -10,8 +10,8 @@ const MENU_BUTTONS: [Button; 3] = [Button::Jump, Button::Attack, Button::Special
 /// The devices that control each port of a match, and each port's current input.
 pub(crate) struct PortInputs {
     ports: Vec<Port>,
-    /// Whether an input is kept after its buttons are released. It is set while the match waits for its
-    /// next tick, so that a press in the meantime is not lost.
+    /// Whether an input is kept after its buttons are released. It is set while the match waits for
+    /// its next tick, so that a press in the meantime is not lost.
     pub(crate) is_latching: bool,
 }
 
@@ -19,7 +19,8 @@ struct Port {
     /// The port's devices, with the one that was used last first. Only that one is read.
     devices: Vec<Device>,
     input: Input,
-    /// The buttons that have been held since a menu closed. They count only once they are pressed again.
+    /// The buttons that have been held since a menu closed. They count only once they are pressed
+    /// again.
     ignored_buttons: Vec<Button>,
     is_unplugged: bool,
 }
@@ -38,8 +39,9 @@ impl PortInputs {
         }
     }
 
-    /// Reads a tick's input. It returns the port for which the match should pause, if a gamepad has just
-    /// been unplugged or someone has pressed pause. A device that has no port pauses for port 0.
+    /// Reads a tick's input. It returns the port for which the match should pause, if a gamepad has
+    /// just been unplugged or someone has pressed pause. A device that has no port pauses for port
+    /// 0.
     pub(crate) fn update(&mut self, frame: &InputFrame) -> Option<usize> {
         let mut newly_unplugged = None;
         for (index, port) in self.ports.iter_mut().enumerate() {
@@ -91,7 +93,8 @@ impl Port {
     }
 
     fn update(&mut self, frame: &InputFrame, is_latching: bool) {
-        // The sort is stable, so devices that are in use move to the front and stay there when idle.
+        // The sort is stable, so devices that are in use move to the front and stay there when
+        // idle.
         self.devices.sort_by_key(|&device| frame.fighter_input(device) == Input::default());
         let device = self.devices.first().copied();
         self.is_unplugged = device.is_some_and(|device| frame.unplugged.contains(&device));

@@ -1,4 +1,5 @@
-//! Presenting a match: its picture, its sound, and the logs and faults that it prints on the terminal.
+//! Presenting a match: its picture, its sound, and the logs and faults that it prints on the
+//! terminal.
 
 use std::collections::VecDeque;
 use std::rc::Rc;
@@ -13,8 +14,8 @@ use passframe_session::{FaultReporter, MAX_PREDICTED_TICKS, RollbackEvent};
 use crate::context::GameContext;
 use crate::error::Result;
 
-/// How many of the last ticks of a fast-forward the renderer is given. That is long enough for the camera
-/// to settle and for most effects to end.
+/// How many of the last ticks of a fast-forward the renderer is given. That is long enough for the
+/// camera to settle and for most effects to end.
 const FAST_FORWARD_RENDERED_TICKS: usize = 120;
 
 /// Passes the ticks of a match to the renderer, the mixer and the terminal.
@@ -29,7 +30,8 @@ pub(crate) struct MatchPresenter {
     fault_reporter: FaultReporter,
     /// The renderer's state after each tick that can still be rolled back to, oldest first.
     snapshots: VecDeque<RendererSnapshot>,
-    /// The renderer that was on the screen before a rollback, until its camera has been carried over.
+    /// The renderer that was on the screen before a rollback, until its camera has been carried
+    /// over.
     renderer_before_rollback: Option<MatchRenderer>,
 }
 
@@ -85,8 +87,8 @@ impl MatchPresenter {
         }
     }
 
-    /// Presents one step of a match under rollback. The renderer rolls back with the match, so the picture
-    /// is always what it would have been had every prediction been right.
+    /// Presents one step of a match under rollback. The renderer rolls back with the match, so the
+    /// picture is always what it would have been had every prediction been right.
     pub(crate) fn handle_rollback_event(
         &mut self,
         context: &mut GameContext,
@@ -105,7 +107,8 @@ impl MatchPresenter {
         }
     }
 
-    /// Finishes a screen's tick under rollback. `confirmed` is the last tick that cannot be rolled back.
+    /// Finishes a screen's tick under rollback. `confirmed` is the last tick that cannot be rolled
+    /// back.
     pub(crate) fn end_rollback_tick(
         &mut self,
         context: &mut GameContext,
@@ -205,7 +208,8 @@ mod tests {
         MatchSetup::new(&players, &entry, Rules::default(), 1).unwrap()
     }
 
-    /// Mashes attack buttons for 10 ticks of every 20, so that nearly every prediction is wrong in those.
+    /// Mashes attack buttons for 10 ticks of every 20, so that nearly every prediction is wrong in
+    /// those.
     fn mashed_input(rng: &mut fastrand::Rng, tick: u32) -> Input {
         let button = rng.choice([Button::Attack, Button::Special, Button::Strong]).unwrap();
         if tick % 20 < 10 { Input::holding([button]) } else { Input::default() }

@@ -38,7 +38,8 @@ pub(super) struct ControlsScreen {
 enum State {
     Browsing,
     Capturing(Capture),
-    /// The menu is ignored until every button is released, since the one just bound may now work it.
+    /// The menu is ignored until every button is released, since the one just bound may now work
+    /// it.
     AwaitingRelease,
 }
 

@@ -1,4 +1,5 @@
-//! The screen that lists what is in the content folder, with the errors of anything that cannot be used.
+//! The screen that lists what is in the content folder, with the errors of anything that cannot be
+//! used.
 
 use glam::vec2;
 use passframe_render::{Canvas, Color, GOLD, INK, TextStyle, WHITE};

@@ -26,8 +26,8 @@ pub(super) struct LevelSelectScreen {
     mode_ui: &'static ModeUi,
     slots: PlayerSlots,
     menu: Menu,
-    /// How many bundled levels were cleared on the last tick. When that changes, the cursor moves to the
-    /// next level.
+    /// How many bundled levels were cleared on the last tick. When that changes, the cursor moves
+    /// to the next level.
     cleared_count: usize,
 }
 
@@ -107,7 +107,8 @@ fn cleared_level_count(context: &GameContext) -> usize {
         .count()
 }
 
-/// Whether the level at an index is locked. The bundled levels unlock in order, and custom ones never lock.
+/// Whether the level at an index is locked. The bundled levels unlock in order, and custom ones
+/// never lock.
 fn is_locked(context: &GameContext, index: usize) -> bool {
     index > cleared_level_count(context) && index < bundled_level_count()
 }

@@ -26,7 +26,8 @@ pub struct MatchScreen {
     presenter: MatchPresenter,
     live_reload: LiveReload,
     pause_menu: Option<PauseMenu>,
-    /// What each port has tried. The controls are shown until a player has both jumped and attacked.
+    /// What each port has tried. The controls are shown until a player has both jumped and
+    /// attacked.
     tried_controls: Vec<TriedControls>,
     ticks_since_outcome: u32,
 }
@@ -101,7 +102,8 @@ impl MatchScreen {
         ResultsScreen::new(results, self.ports.port_devices())
     }
 
-    /// Draws the controls of every person during the countdown, and after it of those who still need them.
+    /// Draws the controls of every person during the countdown, and after it of those who still
+    /// need them.
     fn draw_controls(&self, canvas: &mut Canvas, context: &GameContext, session: &MatchSession) {
         let setup = &session.replay.setup;
         let is_countdown = session.replay.ticks() < setup.config().rules.countdown;
@@ -191,7 +193,8 @@ fn pause_rows() -> Vec<Row> {
     vec![Row::button("Restart")]
 }
 
-/// Plays a match's inputs again up to its current tick, with a new version of its fighters or its stage.
+/// Plays a match's inputs again up to its current tick, with a new version of its fighters or its
+/// stage.
 fn resimulate(old: &MatchSession, setup: MatchSetup) -> Result<(MatchSession, MatchPresenter)> {
     let mut session = MatchSession::new(setup);
     let mut presenter = MatchPresenter::new(session.view())?;
@@ -204,7 +207,8 @@ fn resimulate(old: &MatchSession, setup: MatchSetup) -> Result<(MatchSession, Ma
     Ok((session, presenter))
 }
 
-/// Saves a match's replay and its mode's progress. Returns the title of a fighter that this unlocks.
+/// Saves a match's replay and its mode's progress. Returns the title of a fighter that this
+/// unlocks.
 fn save_match(context: &mut GameContext, session: &MatchSession) -> Option<String> {
     context.save_replay_if_started(&session.replay);
     (ModeUi::of(session.view().mode()).save_progress)(context, session)

@@ -1,8 +1,8 @@
 //! The game's screens.
 //!
-//! A local match goes from `title` to `character_select`, then to `stage_select` or `level_select`, then
-//! to `match_screen` and `results`, or to `training`. None of these names a game mode in order to decide
-//! what to do: they ask `modes`.
+//! A local match goes from `title` to `character_select`, then to `stage_select` or `level_select`,
+//! then to `match_screen` and `results`, or to `training`. None of these names a game mode in order
+//! to decide what to do: they ask `modes`.
 
 mod character_select;
 mod controls;

@@ -22,9 +22,11 @@ pub(super) struct PlayerSlot {
     pub(super) fighter_index: usize,
     pub(super) costume: u8,
     pub(super) team: Option<u8>,
-    /// The device of the person who joined in this slot. They can still hand it to a CPU, and spectate.
+    /// The device of the person who joined in this slot. They can still hand it to a CPU, and
+    /// spectate.
     pub(super) owner: Option<Device>,
-    /// The level of the CPU that plays. A slot with neither a CPU nor an owner is emptied when confirmed.
+    /// The level of the CPU that plays. A slot with neither a CPU nor an owner is emptied when
+    /// confirmed.
     pub(super) cpu_level: Option<u8>,
     /// Whether this is the opponent that the screen began with, and nobody has edited it.
     pub(super) is_placeholder: bool,
@@ -40,7 +42,8 @@ pub(super) enum SlotField {
 }
 
 impl PlayerSlot {
-    /// Makes a slot for a person, or for a CPU if there is no owner. Each slot starts on a different fighter.
+    /// Makes a slot for a person, or for a CPU if there is no owner. Each slot starts on a
+    /// different fighter.
     pub(super) fn new(
         context: &GameContext,
         slot_index: usize,
@@ -56,7 +59,8 @@ impl PlayerSlot {
         }
     }
 
-    /// Steps one field to its previous or next value. `costume_count` is that of the current fighter.
+    /// Steps one field to its previous or next value. `costume_count` is that of the current
+    /// fighter.
     pub(super) fn adjust(
         &mut self,
         context: &GameContext,
@@ -97,8 +101,8 @@ pub(super) fn team_label(team: Option<u8>) -> String {
     }
 }
 
-/// Works out each slot's team. Once anyone has a team, each player without one gets a team of their own,
-/// in their slot's colour or else the next that is free.
+/// Works out each slot's team. Once anyone has a team, each player without one gets a team of their
+/// own, in their slot's colour or else the next that is free.
 pub(super) fn resolve_teams(slots: &[Option<PlayerSlot>]) -> Vec<Option<u8>> {
     let mut teams: Vec<_> = slots.iter().map(|slot| slot.and_then(|slot| slot.team)).collect();
     if teams.iter().all(Option::is_none) {

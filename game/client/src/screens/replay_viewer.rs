@@ -34,7 +34,8 @@ const NORMAL_SPEED_INDEX: usize = 3;
 
 /// How far left and right seek during playback.
 const SKIP_TICKS: u32 = 5 * TICKS_PER_SECOND;
-/// How many ticks before a seek's target the renderer is given, so that its particles and camera are right.
+/// How many ticks before a seek's target the renderer is given, so that its particles and camera
+/// are right.
 const PREROLL_TICKS: u32 = 90;
 /// How long the timeline and the hints stay on the screen after a press, during playback.
 const OVERLAY_TICKS: u32 = 4 * TICKS_PER_SECOND;
@@ -101,7 +102,8 @@ impl ReplayViewer {
             UiCommand::Right => self.seek(tick + SKIP_TICKS),
             UiCommand::Up => self.speed_index = (self.speed_index + 1).min(SPEEDS.len() - 1),
             UiCommand::Down => self.speed_index = self.speed_index.saturating_sub(1),
-            // A gamepad has no button of its own for hitboxes, so here the freeze button shows them.
+            // A gamepad has no button of its own for hitboxes, so here the freeze button shows
+            // them.
             UiCommand::Freeze => context.toggle_hitboxes(),
             _ => {}
         }

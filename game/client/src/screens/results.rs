@@ -139,7 +139,8 @@ impl ResultsView {
         }
     }
 
-    /// Draws a column for each player at the right, best first, and the winners above the menu at the left.
+    /// Draws a column for each player at the right, best first, and the winners above the menu at
+    /// the left.
     pub(super) fn draw(&self, canvas: &mut Canvas, context: &GameContext, rows: &[Row]) {
         let config = self.setup().config();
         draw_backdrop(canvas, &config.stage.scenery.backdrop, vec2(0.0, 40.0), context.ticks);

@@ -1,4 +1,5 @@
-//! Reading and writing `settings.toml`. Only what has changed is written, so the player's comments stay.
+//! Reading and writing `settings.toml`. Only what has changed is written, so the player's comments
+//! stay.
 
 use std::path::{Path, PathBuf};
 
@@ -14,8 +15,8 @@ const FORMAT_VERSION: i64 = 1;
 pub struct SettingsFile {
     storage: &'static dyn Storage,
     path: PathBuf,
-    /// The settings as they were last read or saved. It is `None` if the file was broken when it was
-    /// opened, and then nothing is ever saved.
+    /// The settings as they were last read or saved. It is `None` if the file was broken when it
+    /// was opened, and then nothing is ever saved.
     last_saved: Option<Settings>,
 }
 
@@ -35,8 +36,8 @@ impl SettingsFile {
         }
     }
 
-    /// Writes whatever has changed since the last save. It reads the file again first, in case the player
-    /// has been editing it.
+    /// Writes whatever has changed since the last save. It reads the file again first, in case the
+    /// player has been editing it.
     pub(crate) fn save(&mut self, settings: &Settings) -> Result<(), String> {
         let Some(last_saved) = &mut self.last_saved else { return Ok(()) };
         if last_saved == settings {
@@ -105,8 +106,8 @@ fn apply_changes(target: &mut dyn TableLike, old: &dyn TableLike, new: &dyn Tabl
     }
 }
 
-/// Returns the table under a key, or `None` if the key holds something else. A table that this adds is
-/// implicit, so it gets no header until it has a value of its own.
+/// Returns the table under a key, or `None` if the key holds something else. A table that this adds
+/// is implicit, so it gets no header until it has a value of its own.
 fn get_or_insert_table<'a>(
     parent: &'a mut dyn TableLike,
     key: &str,

@@ -29,8 +29,8 @@ pub struct Settings {
     gamepad_2: Layout,
     gamepad_3: Layout,
     gamepad_4: Layout,
-    /// The file's format version, which [`SettingsFile`] handles. It is a field only so that the key is
-    /// not refused as unknown.
+    /// The file's format version, which [`SettingsFile`] handles. It is a field only so that the
+    /// key is not refused as unknown.
     #[serde(skip_serializing, rename = "version")]
     _version: u32,
 }
@@ -95,9 +95,9 @@ impl Settings {
         [keyboard_1, keyboard_2, gamepad_1, gamepad_2, gamepad_3, gamepad_4][device.index()]
     }
 
-    /// Binds a button to a control, and unbinds it from any other, even on the other half of the keyboard.
-    /// A control that loses its last button gets this control's old buttons in exchange, so that nobody is
-    /// left unable to work a menu.
+    /// Binds a button to a control, and unbinds it from any other, even on the other half of the
+    /// keyboard. A control that loses its last button gets this control's old buttons in exchange,
+    /// so that nobody is left unable to work a menu.
     pub(crate) fn bind(
         &mut self,
         device: Device,
@@ -126,8 +126,8 @@ impl Settings {
         self.layout_mut(device).set_buttons(control, buttons);
     }
 
-    /// Restores a device's default layout. The halves of the keyboard may have swapped keys, so they are
-    /// reset together.
+    /// Restores a device's default layout. The halves of the keyboard may have swapped keys, so
+    /// they are reset together.
     pub(crate) fn reset_layout(&mut self, device: Device) {
         for other in Device::ALL {
             if other == device || (other.is_keyboard() && device.is_keyboard()) {

@@ -98,7 +98,8 @@ impl TestGame {
         self.assert_shows(text)
     }
 
-    /// Saves a file by renaming, as many editors do, and runs in real time until the screen shows some text.
+    /// Saves a file by renaming, as many editors do, and runs in real time until the screen shows
+    /// some text.
     #[track_caller]
     pub(super) fn save_and_wait_for(
         &mut self,

@@ -39,7 +39,8 @@ fn saved_profile(game: &TestGame) -> Profile {
 
 #[test]
 fn two_gamepads_go_from_the_title_to_a_rematch_and_an_unplugged_one_pauses_the_match() {
-    // These are the system's ids for the gamepads. The second has a new one when it is plugged in again.
+    // These are the system's ids for the gamepads. The second has a new one when it is plugged in
+    // again.
     const FIRST: usize = 4;
     const SECOND: usize = 8;
     const RECONNECTED: usize = 9;

@@ -1,5 +1,5 @@
-//! End-to-end tests of the screens. They send input events to an app with no window, and read the text
-//! that it draws, as a player would.
+//! End-to-end tests of the screens. They send input events to an app with no window, and read the
+//! text that it draws, as a player would.
 
 mod harness;
 mod live_reload;

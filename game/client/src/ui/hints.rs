@@ -10,8 +10,8 @@ use crate::input::{Control, Device, Layout, UiCommand};
 /// A command, and what it does on the current screen.
 pub(crate) type Hint<'a> = (UiCommand, &'a str);
 
-/// The directions of a gamepad's face buttons from their centre. A prompt for one of these is a diagram
-/// and not a name, since makers disagree on the letters.
+/// The directions of a gamepad's face buttons from their centre. A prompt for one of these is a
+/// diagram and not a name, since makers disagree on the letters.
 const FACE_BUTTONS: [(&str, Vec2); 4] =
     [("South", Vec2::Y), ("East", Vec2::X), ("West", Vec2::NEG_X), ("North", Vec2::NEG_Y)];
 const BUTTON_TEXT_SIZE: f32 = 11.0;

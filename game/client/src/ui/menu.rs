@@ -98,7 +98,8 @@ pub(crate) struct MenuLayout {
     pub(crate) visible_rows: usize,
 }
 
-/// A menu's state. Its screen builds the rows afresh for each call, so they always show current values.
+/// A menu's state. Its screen builds the rows afresh for each call, so they always show current
+/// values.
 #[derive(Default)]
 pub(crate) struct Menu {
     /// The index of the selected row.
@@ -106,8 +107,8 @@ pub(crate) struct Menu {
 }
 
 impl Menu {
-    /// Moves the cursor and plays the menu's sounds. It stops at the first press that is an action, and
-    /// returns that.
+    /// Moves the cursor and plays the menu's sounds. It stops at the first press that is an action,
+    /// and returns that.
     pub(crate) fn handle_input(
         &mut self,
         context: &mut GameContext,
@@ -187,7 +188,8 @@ impl RowBox {
         }
     }
 
-    /// Draws the label at the left. A value takes the right half, between arrows if the row is selected.
+    /// Draws the label at the left. A value takes the right half, between arrows if the row is
+    /// selected.
     fn draw_text(&self, canvas: &mut Canvas, row: &Row) {
         let half_width = self.half_size.x;
         let baseline = self.centre + vec2(0.0, self.text_size / 2.0);

@@ -1,6 +1,7 @@
 //! The parts that screens are built from.
 //!
-//! Everything is laid out in UI space, which is 1280 by 720 with y down, whatever the window's size.
+//! Everything is laid out in UI space, which is 1280 by 720 with y down, whatever the window's
+//! size.
 
 pub(crate) mod hints;
 mod menu;

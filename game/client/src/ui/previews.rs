@@ -8,8 +8,8 @@ use passframe_session::{Fighter, LinkedFighters};
 
 use crate::error::Result;
 
-/// The fighters that a menu is showing. A frame can use only one texture atlas, so they are all linked
-/// into one program.
+/// The fighters that a menu is showing. A frame can use only one texture atlas, so they are all
+/// linked into one program.
 #[derive(Default)]
 pub(crate) struct FighterPreviews {
     /// The index of each loaded fighter in the list that was given to [`FighterPreviews::load`].
@@ -21,8 +21,9 @@ pub(crate) struct FighterPreviews {
 }
 
 impl FighterPreviews {
-    /// Loads the fighters at some indices, unless all of them are loaded already. An index past the end
-    /// is ignored. If they cannot be linked, there are no previews until other fighters are asked for.
+    /// Loads the fighters at some indices, unless all of them are loaded already. An index past the
+    /// end is ignored. If they cannot be linked, there are no previews until other fighters are
+    /// asked for.
     pub(crate) fn load(
         &mut self,
         fighters: &[Fighter],

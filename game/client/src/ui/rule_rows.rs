@@ -1,4 +1,5 @@
-//! The menu rows that set a match's stocks and time limit. Either may be 0 for no limit, but not both.
+//! The menu rows that set a match's stocks and time limit. Either may be 0 for no limit, but not
+//! both.
 
 use passframe_session::text::pluralize;
 use passframe_session::{MAX_MINUTES, MAX_STOCKS, MatchOptions};

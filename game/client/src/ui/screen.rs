@@ -8,7 +8,8 @@ use crate::input::InputFrame;
 
 /// One full page of the game, such as a menu or a match.
 pub trait Screen {
-    /// Runs one tick, while this is the top screen. An error is shown as a notice, and the screen stays.
+    /// Runs one tick, while this is the top screen. An error is shown as a notice, and the screen
+    /// stays.
     fn tick(&mut self, context: &mut GameContext, input: &InputFrame) -> Result<Transition>;
 
     fn draw(&self, canvas: &mut Canvas, context: &GameContext);

@@ -55,7 +55,8 @@ pub(crate) fn draw_question_mark(canvas: &mut Canvas, baseline: Vec2, size: f32)
 /// Draws one line about the selected row, just above the hints. Longer text is cut short.
 pub(crate) fn draw_caption(canvas: &mut Canvas, text: &str, color: Color) {
     const MAX_WIDTH: f32 = 1160.0;
-    // The line is cut at a smaller size than it is drawn at, so that it shrinks a little before it is cut.
+    // The line is cut at a smaller size than it is drawn at, so that it shrinks a little before it
+    // is cut.
     let lines = canvas.wrap_text(text, TextStyle::left(12.0, color).max_width(MAX_WIDTH), 1);
     let Some(line) = lines.first() else { return };
     let width = canvas.text_width(line, 14.0).min(MAX_WIDTH);

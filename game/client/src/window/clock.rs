@@ -5,18 +5,19 @@ use std::time::Duration;
 
 use passframe_runtime::TICKS_PER_SECOND;
 
-/// The most ticks that one frame catches up on. After a longer stall, such as the window being dragged,
-/// the match resumes from where it stood.
+/// The most ticks that one frame catches up on. After a longer stall, such as the window being
+/// dragged, the match resumes from where it stood.
 const MAX_CATCH_UP_TICKS: f64 = 15.0;
 
-/// A frame whose length and backlog are in these ranges, in ticks, runs exactly one tick. On a display of
-/// about 60 Hz, jitter would otherwise give no tick on one frame and two on the next.
+/// A frame whose length and backlog are in these ranges, in ticks, runs exactly one tick. On a
+/// display of about 60 Hz, jitter would otherwise give no tick on one frame and two on the next.
 const STEADY_FRAME_TICKS: Range<f64> = 0.75..1.25;
 const STEADY_BACKLOG_TICKS: Range<f64> = 0.25..1.75;
 
 #[derive(Default)]
 pub(super) struct TickClock {
-    /// The time that has passed but has not been simulated. It is a little below 0 after a tick has run early.
+    /// The time that has passed but has not been simulated. It is a little below 0 after a tick has
+    /// run early.
     backlog_ticks: f64,
 }
 

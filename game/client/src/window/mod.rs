@@ -1,4 +1,5 @@
-//! The game's window. It passes input events and ticks to the [`App`], and presents what the app draws.
+//! The game's window. It passes input events and ticks to the [`App`], and presents what the app
+//! draws.
 
 mod clock;
 
@@ -29,8 +30,8 @@ struct GameWindow {
     canvas: Canvas,
     gpu: Gpu,
     is_fullscreen: bool,
-    /// The fullscreen setting when it was last read. The window follows only changes of the setting,
-    /// since the command line can ask for fullscreen while the setting is off.
+    /// The fullscreen setting when it was last read. The window follows only changes of the
+    /// setting, since the command line can ask for fullscreen while the setting is off.
     last_fullscreen_setting: bool,
 }
 

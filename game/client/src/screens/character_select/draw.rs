@@ -96,7 +96,8 @@ impl CharacterSelectScreen {
         let Some(slot) = self.slots[self.last_changed_slot] else { return };
         let Some(fighter) = context.content.fighters.get(slot.fighter_index) else { return };
         let Some(description) = &fighter.description else { return };
-        // The line is cut at a smaller size than it is drawn at, so that it shrinks a little before it is cut.
+        // The line is cut at a smaller size than it is drawn at, so that it shrinks a little before
+        // it is cut.
         let lines =
             canvas.wrap_text(description, TextStyle::left(11.0, WHITE).max_width(1180.0), 1);
         canvas.paragraph(
@@ -231,7 +232,8 @@ impl CharacterSelectScreen {
         canvas.text(label, centre + vec2(0.0, 9.0), style);
     }
 
-    /// Lists the hints for the cursor of the device that was used last, or else for the first cursor.
+    /// Lists the hints for the cursor of the device that was used last, or else for the first
+    /// cursor.
     fn hints(&self, context: &GameContext) -> &'static [Hint<'static>] {
         use UiCommand::{Back, Confirm, Left, Up};
         let last_used = self.cursors.iter().find(|cursor| cursor.device == context.last_device);

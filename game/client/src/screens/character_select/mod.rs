@@ -1,4 +1,5 @@
-//! The character select. Each person who joins gets a slot and a cursor, and can fill other slots with CPUs.
+//! The character select. Each person who joins gets a slot and a cursor, and can fill other slots
+//! with CPUs.
 
 mod draw;
 
@@ -55,7 +56,8 @@ struct SlotEdit {
 }
 
 impl CharacterSelectScreen {
-    /// Opens the screen with the last device already joined, and with a CPU if the mode has opponents.
+    /// Opens the screen with the last device already joined, and with a CPU if the mode has
+    /// opponents.
     pub(super) fn new(context: &GameContext, mode: Mode) -> Result<CharacterSelectScreen> {
         let info = ModeInfo::of(mode);
         let mut screen = CharacterSelectScreen {
@@ -83,7 +85,8 @@ impl CharacterSelectScreen {
         ModeInfo::of(self.mode).has_opponents
     }
 
-    /// Returns the fighter indices on the roster's current page. The last page ends with the random pick.
+    /// Returns the fighter indices on the roster's current page. The last page ends with the random
+    /// pick.
     fn roster_page(&self, context: &GameContext) -> Range<usize> {
         let fighter_index = self.slots[self.last_changed_slot].map_or(0, |slot| slot.fighter_index);
         let start = fighter_index / ROSTER_PAGE_SIZE * ROSTER_PAGE_SIZE;
@@ -120,7 +123,8 @@ impl CharacterSelectScreen {
         owner.is_none_or(|owner| owner == device) && self.edit_of(slot_index).is_none()
     }
 
-    /// Adds a person. They replace the placeholder opponent, or else take an empty slot, or else a CPU's.
+    /// Adds a person. They replace the placeholder opponent, or else take an empty slot, or else a
+    /// CPU's.
     fn join(&mut self, context: &GameContext, device: Device) {
         let available = (0..self.slots.len()).filter(|&index| self.can_edit(index, device));
         let preferred = available.min_by_key(|&index| match self.slots[index] {
@@ -177,9 +181,9 @@ impl CharacterSelectScreen {
         None
     }
 
-    /// Finds the index of the cursor that a press moves. A half of the keyboard that has not joined moves
-    /// the other half's cursor, so a lone player can use either set of directions. Only its own attack or
-    /// jump key makes it join.
+    /// Finds the index of the cursor that a press moves. A half of the keyboard that has not joined
+    /// moves the other half's cursor, so a lone player can use either set of directions. Only its
+    /// own attack or jump key makes it join.
     fn cursor_index_for(&self, press: UiPress) -> Option<usize> {
         if let Some(index) = self.cursors.iter().position(|cursor| cursor.device == press.device) {
             return Some(index);
@@ -280,8 +284,8 @@ impl CharacterSelectScreen {
         Ok(Focus::Editing(edit))
     }
 
-    /// Moves a ready player's cursor among the slots and the continue button, and returns its next focus.
-    /// Confirming an empty slot adds a CPU there.
+    /// Moves a ready player's cursor among the slots and the continue button, and returns its next
+    /// focus. Confirming an empty slot adds a CPU there.
     fn navigate(
         &mut self,
         context: &GameContext,

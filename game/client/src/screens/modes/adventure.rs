@@ -1,4 +1,5 @@
-//! The adventure in the menus: one or two people play levels together, and the profile records each finish.
+//! The adventure in the menus: one or two people play levels together, and the profile records each
+//! finish.
 
 use passframe_session::profile::LevelRecord;
 use passframe_session::{MatchOptions, MatchSession, MatchSetup, winner};
@@ -31,7 +32,8 @@ pub(super) const UI: ModeUi = ModeUi {
         statistics,
         rematch_label: "Play again",
         exit_label: "Continue",
-        // A level from the menus has a next one to go on to, and one from the command line does not.
+        // A level from the menus has a next one to go on to, and one from the command line does
+        // not.
         starts_on_exit: |setup| setup.profile_key.is_some(),
     },
 };
@@ -48,8 +50,9 @@ fn has_reached_goal(session: &MatchSession) -> bool {
     winner(session.view().world).is_some()
 }
 
-/// Records a finished level in the profile, and unlocks the locked fighter once every bundled level has a
-/// record. A level that was started from the command line has no profile key, and is not recorded.
+/// Records a finished level in the profile, and unlocks the locked fighter once every bundled level
+/// has a record. A level that was started from the command line has no profile key, and is not
+/// recorded.
 fn save_progress(context: &mut GameContext, session: &MatchSession) -> Option<String> {
     if !has_reached_goal(session) {
         return None;

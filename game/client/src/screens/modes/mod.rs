@@ -1,8 +1,8 @@
 //! Everything that differs between game modes in the menus.
 //!
-//! Each mode has a file with one [`ModeUi`]. To add a mode, write its file, and name it in [`ModeUi::of`]
-//! and in [`TITLE_MODES`]. What a mode requires of a match, such as its number of players, is in
-//! [`ModeInfo`](passframe_session::mode::ModeInfo).
+//! Each mode has a file with one [`ModeUi`]. To add a mode, write its file, and name it in
+//! [`ModeUi::of`] and in [`TITLE_MODES`]. What a mode requires of a match, such as its number of
+//! players, is in [`ModeInfo`](passframe_session::mode::ModeInfo).
 
 mod adventure;
 mod training;
@@ -30,7 +30,8 @@ pub(super) struct ModeUi {
     pub(super) has_rule_choice: bool,
     /// Makes the screen that plays a match.
     pub(super) start_match: fn(MatchRequest) -> Result<Box<dyn Screen>>,
-    /// Saves any progress when a match ends or is left. It returns the title of a fighter that this unlocks.
+    /// Saves any progress when a match ends or is left. It returns the title of a fighter that this
+    /// unlocks.
     pub(super) save_progress: fn(&mut GameContext, &MatchSession) -> Option<String>,
     /// Describes a finished match for the terminal.
     pub(super) terminal_line: fn(&MatchSession) -> String,

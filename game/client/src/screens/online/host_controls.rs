@@ -19,8 +19,8 @@ pub(super) struct HostControls {
 }
 
 impl HostControls {
-    /// Gathers the choices, and copies the invite. The stages and the rule set in `settings` are among the
-    /// choices even if they are not in the content folder.
+    /// Gathers the choices, and copies the invite. The stages and the rule set in `settings` are
+    /// among the choices even if they are not in the content folder.
     pub(super) fn new(
         context: &mut GameContext,
         invite: Invite,

@@ -78,7 +78,8 @@ impl OnlineMatchView {
         } else {
             self.ports.input(LOCAL_PLAYER)
         };
-        // The match does not ask for input while it waits for a peer, so a press is latched until it does.
+        // The match does not ask for input while it waits for a peer, so a press is latched until
+        // it does.
         self.ports.is_latching = true;
         let take_input = |_: WorldView| {
             self.ports.is_latching = false;

@@ -1,5 +1,5 @@
-//! The pause menu's move list. Moves are found by pressing a fighter's buttons, and described by its doc
-//! comments.
+//! The pause menu's move list. Moves are found by pressing a fighter's buttons, and described by
+//! its doc comments.
 
 use glam::{Vec2, vec2};
 use passframe_frames::{MoveSummary, Stance, move_summaries};

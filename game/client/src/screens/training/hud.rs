@@ -99,7 +99,8 @@ fn draw_input(canvas: &mut Canvas, left: Vec2, input: Input, held_ticks: u32) {
     canvas.text(&count, left + vec2(28.0, 5.0), TextStyle::right(11.0, MUTED));
 
     let arrow_centre = left + vec2(46.0, 0.0);
-    // The arrow shows the direction buttons and not the analogue stick. Its y is flipped into UI space.
+    // The arrow shows the direction buttons and not the analogue stick. Its y is flipped into UI
+    // space.
     match Input::holding(input.buttons()).stick().try_normalize() {
         Some(direction) => draw_arrow(canvas, arrow_centre, direction * vec2(1.2, -1.2), WHITE),
         None => canvas.circle(arrow_centre, 2.5, MUTED),

@@ -10,7 +10,8 @@ use crate::ui::{Row, Step};
 const DUMMY_PERCENT_STEP: u16 = 5;
 const MAX_DUMMY_PERCENT: u16 = 300;
 const DI_MODES: [DiMode; 4] = [DiMode::None, DiMode::In, DiMode::Away, DiMode::Random];
-/// The choices of slowdown. The list wraps, so pressing left from full speed goes slower step by step.
+/// The choices of slowdown. The list wraps, so pressing left from full speed goes slower step by
+/// step.
 const SLOWDOWNS: [u32; 4] = [1, 8, 4, 2];
 
 #[derive(Clone, Copy)]

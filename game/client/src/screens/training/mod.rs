@@ -35,8 +35,8 @@ pub struct TrainingScreen {
     slowdown: u32,
     /// The ping to simulate, or 0 for no lag.
     simulated_ping_ms: u32,
-    /// The simulator of that lag. It is dropped whenever time jumps or a setting changes, and made afresh
-    /// on the next step.
+    /// The simulator of that lag. It is dropped whenever time jumps or a setting changes, and made
+    /// afresh on the next step.
     lag: Option<LagSimulator>,
     shows_frame_meter: bool,
     shows_input_history: bool,
@@ -111,7 +111,8 @@ impl TrainingScreen {
         }
     }
 
-    /// Handles the buttons that control time, and returns whether the match should advance on this tick.
+    /// Handles the buttons that control time, and returns whether the match should advance on this
+    /// tick.
     fn handle_time_controls(&mut self, context: &GameContext, input: &InputFrame) -> bool {
         let mut should_advance = !self.is_frozen && context.ticks.is_multiple_of(self.slowdown);
         for press in &input.presses {
@@ -214,7 +215,8 @@ impl Screen for TrainingScreen {
             return Ok(Transition::Stay);
         }
         if let Some(port) = pausing_port {
-            // The pause button ends a recording of the dummy, but an unplugged gamepad always pauses.
+            // The pause button ends a recording of the dummy, but an unplugged gamepad always
+            // pauses.
             if self.session.is_recording() && self.ports.first_unplugged_port().is_none() {
                 self.session.stop_recording();
             } else {
@@ -257,7 +259,8 @@ impl Screen for TrainingScreen {
     }
 }
 
-/// Repeats all that has been done since the last reset, with a new version of the fighters or the stage.
+/// Repeats all that has been done since the last reset, with a new version of the fighters or the
+/// stage.
 fn resimulate(old: &TrainingSession, setup: MatchSetup) -> Result<Reloaded> {
     let mut session = TrainingSession::new(&setup);
     let mut presenter = MatchPresenter::new(session.view())?;

@@ -86,7 +86,8 @@ impl LobbyScreen {
         vec![DEFAULT_COSTUME.into()]
     }
 
-    /// Names the next stage. A random one stays a surprise, even though the host has drawn it already.
+    /// Names the next stage. A random one stays a surprise, even though the host has drawn it
+    /// already.
     pub(super) fn stage_title(&self) -> &str {
         match &self.session.lobby.stage {
             Some(choice) if !choice.is_random => &choice.title,
@@ -161,7 +162,8 @@ impl LobbyScreen {
         Ok(())
     }
 
-    /// Steps through the local fighters, the other players' that are still on the roster, and the random pick.
+    /// Steps through the local fighters, the other players' that are still on the roster, and the
+    /// random pick.
     fn adjust_fighter(&mut self, step: Step) {
         let mut choices = Vec::new();
         for (index, fighter_ref) in self.fighter_refs.iter().enumerate() {

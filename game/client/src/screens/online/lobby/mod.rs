@@ -1,5 +1,5 @@
-//! The online lobby. Its matches and their results are shown by this screen too, and not by screens on top
-//! of it, since the session must be polled throughout.
+//! The online lobby. Its matches and their results are shown by this screen too, and not by screens
+//! on top of it, since the session must be polled throughout.
 
 mod draw;
 mod menu;
@@ -43,7 +43,8 @@ pub struct LobbyScreen {
 }
 
 impl LobbyScreen {
-    /// Makes a guest's lobby. `initial_fighter` starts out picked, and need not be in the content folder.
+    /// Makes a guest's lobby. `initial_fighter` starts out picked, and need not be in the content
+    /// folder.
     pub fn new(
         context: &GameContext,
         mut session: OnlineSession,
@@ -58,7 +59,8 @@ impl LobbyScreen {
         let mut fighter_refs = Vec::new();
         for fighter in context.content.fighters.iter().chain(initial_fighter.as_slice()) {
             let fighter_ref = session.register_fighter(fighter)?;
-            // The bundled fighters are on the roster from the start, so that a random pick can fall on them.
+            // The bundled fighters are on the roster from the start, so that a random pick can fall
+            // on them.
             if fighter.path.is_none() {
                 session.add_to_roster(&fighter_ref);
             }
@@ -84,7 +86,8 @@ impl LobbyScreen {
         })
     }
 
-    /// Makes this the host's lobby, applies its first settings, and copies the invite to the clipboard.
+    /// Makes this the host's lobby, applies its first settings, and copies the invite to the
+    /// clipboard.
     pub fn with_host_controls(
         mut self,
         context: &mut GameContext,
@@ -96,8 +99,8 @@ impl LobbyScreen {
         Ok(self)
     }
 
-    /// Finds a picked fighter's index in `fighters`. A random pick has none, and nor has a fighter that is
-    /// still being downloaded.
+    /// Finds a picked fighter's index in `fighters`. A random pick has none, and nor has a fighter
+    /// that is still being downloaded.
     fn fighter_index(&self, pick: Option<&FighterRef>) -> Option<usize> {
         let pick = pick?;
         self.fighter_refs.iter().position(|fighter_ref| fighter_ref == pick)
@@ -107,7 +110,8 @@ impl LobbyScreen {
         self.session.lobby.is_ready(&self.session.selection)
     }
 
-    /// Adds the fighters that have finished downloading, and loads previews of those that are picked.
+    /// Adds the fighters that have finished downloading, and loads previews of those that are
+    /// picked.
     fn refresh_fighters(&mut self) -> Result {
         for entry in &self.session.lobby.roster {
             if !self.fighter_refs.contains(&entry.fighter)
@@ -127,7 +131,8 @@ impl LobbyScreen {
         self.previews.load(&self.fighters, picked)
     }
 
-    /// Polls the network, shows the session's notices, and deals with a match or a session that has ended.
+    /// Polls the network, shows the session's notices, and deals with a match or a session that has
+    /// ended.
     fn poll_session(&mut self, context: &mut GameContext) {
         let poll_result = self.session.poll();
         for notice in self.session.notices.drain(..) {

@@ -1,7 +1,7 @@
 //! The flags for the game's window, and for how a match is drawn.
 
 use clap::Args;
-use passframe_client::screens::{GameContext, Screen, open_window};
+use passframe_client::{GameContext, Screen, open_window};
 use passframe_platform::{DISK, Folders};
 use passframe_render::RenderOptions;
 

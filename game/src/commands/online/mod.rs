@@ -8,7 +8,8 @@ use std::path::{Path, PathBuf};
 
 use clap::{Args, value_parser};
 use headless::HeadlessPlayer;
-use passframe_client::screens::{GameContext, LobbyScreen};
+use passframe_client::GameContext;
+use passframe_client::screens::LobbyScreen;
 use passframe_client::settings::OnlineSettings;
 use passframe_net::{
     Address, AssetCache, Invite, LobbySettings, MAX_INPUT_DELAY_TICKS, MAX_SEATS, OnlineSession,

@@ -40,7 +40,7 @@ pub use error::{Error, Result};
 pub use gpu::Gpu;
 pub use hud::Banner;
 pub use match_renderer::MatchRenderer;
-pub use modes::{InLevel, current_music};
+pub use modes::current_music;
 pub use options::RenderOptions;
 pub use palette::ColorScheme;
 pub use preview::{

@@ -127,12 +127,3 @@ fn find_or_add_moveset(movesets: &mut Vec<LoadedMoveset>, fighter: &Fighter) -> 
     movesets.push(LoadedMoveset::from_package(&fighter.name, fighter.package.clone()));
     movesets.len() - 1
 }
-
-/// Returns the fields of [`LinkedFighters::new`] as a tuple.
-pub fn link_fighters(
-    fighters: &[&Fighter],
-    other_movesets: &[LoadedMoveset],
-) -> Result<(Program, Vec<Arc<Package>>, Vec<Kind>)> {
-    let linked = LinkedFighters::new(fighters, other_movesets)?;
-    Ok((linked.program, linked.packages, linked.kinds))
-}

@@ -34,7 +34,7 @@ pub mod training;
 mod watch;
 
 pub use error::{Error, Result};
-pub use fighter::{Fighter, LinkedFighters, link_fighters};
+pub use fighter::{Fighter, LinkedFighters};
 pub use match_options::{MAX_MINUTES, MAX_STOCKS, MatchOptions};
 pub use match_session::{MatchSession, RESULTS_DELAY_TICKS, winner};
 pub use match_setup::{MatchSetup, PlayerSetup};

@@ -1,6 +1,6 @@
 //! Game modes: the rules that decide who is on which side, what a knockout costs, and when a match ends.
 //!
-//! [`Mode`] names the modes for every crate. The simulation calls the mode's [`ModeRules`] at fixed
+//! [`Mode`] names the modes for every crate. The simulation calls the mode's `ModeRules` at fixed
 //! points of each tick, and knows no mode by name. `docs/contributing.md` says how to add one.
 
 pub mod adventure;

@@ -1,6 +1,6 @@
 //! Tiled's file formats, read as Tiled reads them. Nothing here knows what a stage is.
 //!
-//! Each file is parsed, by `xml` or `json`, into the same tree of [`element::Element`]s. The other
+//! Each file is parsed once, by `xml` or `json`, into the same tree of [`element::Element`]s. The other
 //! modules turn that tree into a [`Map`]. Any attribute that Tiled can do without may be absent.
 
 mod cells;

@@ -208,7 +208,7 @@ impl LobbyState {
             return Some(format!("{} has room for only {capacity}", stage.title));
         }
         if self.is_everyone_on_one_team() {
-            return Some("All are on one team".into());
+            return Some("Everyone is on one team".into());
         }
         if let Some(seat) = self.find_seat(|selection| !self.is_ready(selection)) {
             return Some(format!("Waiting for {seat} to be ready"));

@@ -128,17 +128,6 @@ impl ModePresentation for Adventure {
     }
 }
 
-/// Gives other crates the level that a match is played in.
-pub trait InLevel<'a> {
-    fn level(self) -> Option<&'a Level>;
-}
-
-impl<'a> InLevel<'a> for WorldView<'a> {
-    fn level(self) -> Option<&'a Level> {
-        self.simulation.config().stage.level.as_ref()
-    }
-}
-
 fn level(view: WorldView<'_>) -> &Level {
     view.simulation.config().stage.level.as_ref().expect("an adventure's stage is a level")
 }

@@ -7,7 +7,6 @@ mod adventure;
 mod training;
 mod versus;
 
-pub use adventure::InLevel;
 use glam::Vec2;
 use passframe_runtime::modes::Mode;
 use passframe_runtime::modes::adventure::LevelProgress;

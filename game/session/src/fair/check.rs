@@ -31,7 +31,7 @@ pub fn check_fighter(fighter: &Fighter, rules: &FairPlayRules) -> Result<FairPla
     checker.check_constants(&scan);
     checker.check_moves(&move_summaries(&program, kind), &scan);
     checker.check_body(program, kind);
-    checker.report.costs.sort_by_key(|stat_cost| stat_cost.thing);
+    checker.report.costs.sort_by_key(|stat_cost| stat_cost.stat);
     checker.check_budget(&fighter.title);
     Ok(checker.report)
 }
@@ -131,9 +131,9 @@ impl Checker<'_> {
         if let Some(budget) = self.rules.budget
             && total > budget
         {
-            let excess = |cost: &StatCost| cost.cost - self.rules.limit(cost.thing).cost;
+            let excess = |cost: &StatCost| cost.cost - self.rules.limit(cost.stat).cost;
             let costliest = self.report.costs.iter().max_by(|a, b| excess(a).total_cmp(&excess(b)));
-            let label = costliest.map_or("", |cost| cost.thing.label());
+            let label = costliest.map_or("", |cost| cost.stat.label());
             self.report.violations.push(Violation {
                 kind: ViolationKind::OverBudget,
                 site: ViolationSite::Fighter,
@@ -183,7 +183,7 @@ impl Checker<'_> {
             let sum: f32 = values.iter().map(|&value| limit.bounds().clamp(value)).sum();
             let mean = sum / values.len() as f32;
             let cost = limit.cost * stat.cost_multiplier(mean);
-            self.report.costs.push(StatCost { thing: stat, value: mean, cost });
+            self.report.costs.push(StatCost { stat: stat, value: mean, cost });
         }
     }
 }

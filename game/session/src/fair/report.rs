@@ -16,7 +16,7 @@ pub struct FairPlayReport {
 #[derive(Serialize)]
 pub struct StatCost {
     #[serde(rename = "thing")]
-    pub thing: Stat,
+    pub stat: Stat,
     /// The fighter's value, clamped to the limits. A stat of moves has the mean over the moves.
     pub value: f32,
     pub cost: f32,

@@ -77,7 +77,7 @@ impl Profile {
     fn reload(&mut self) -> Result<(), String> {
         let stored_root = self.read_file().map_err(|reason| {
             format!(
-                "{}: {reason}\nThe file is kept as it is, and no progress is saved until it is mended or moved.",
+                "{}: {reason}\nThe file is kept as it is, and no progress is saved until it is fixed or moved.",
                 self.path.display()
             )
         })?;

@@ -129,8 +129,8 @@ impl FairPlayCheck<'_> {
             writeln!(out, "{title:14}    has  usual   cost")?;
         }
         for cost in &report.costs {
-            let label = cost.thing.label();
-            let usual = cost.thing.usual_value();
+            let label = cost.stat.label();
+            let usual = cost.stat.usual_value();
             writeln!(out, "  {label:12} {:6.1} {usual:6.1} {:6.1}", cost.value, cost.cost)?;
         }
         let budget = match self.rules.budget {

@@ -6,6 +6,18 @@ use passframe_runtime::rig;
 /// Red, green and blue in sRGB, and then alpha, each from 0 to 1.
 pub type Color = Vec4;
 
+/// Gives a colour's fourth component its usual name.
+pub trait WithAlpha {
+    /// Returns the same colour with another opacity, from 0 to 1.
+    fn with_alpha(self, alpha: f32) -> Self;
+}
+
+impl WithAlpha for Color {
+    fn with_alpha(self, alpha: f32) -> Color {
+        self.with_w(alpha)
+    }
+}
+
 /// Makes an opaque colour from `0xRRGGBB`.
 pub const fn rgb(hex: u32) -> Color {
     let [_, red, green, blue] = hex.to_be_bytes();

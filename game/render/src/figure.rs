@@ -6,7 +6,7 @@ use passframe_runtime::{Program, Rect, well_known};
 
 use crate::art::Art;
 use crate::canvas::{Brush, Canvas, Material};
-use crate::color::{self, Color, INK, SHADE, WHITE};
+use crate::color::{self, Color, INK, SHADE, WHITE, WithAlpha};
 
 /// The width of the outline round solid things, in art pixels.
 pub(crate) const OUTLINE_WIDTH: f32 = 1.0;
@@ -166,7 +166,7 @@ pub(crate) fn draw_layer(
     for instance in layer.iter().filter(|instance| instance.part.inked) {
         // The high power keeps outlines dark under an overlay, unless the overlay is nearly opaque.
         let overlay = base_brush.overlay * base_brush.overlay.w.powi(6);
-        let color = INK.with_w(instance.tint.w);
+        let color = INK.with_alpha(instance.tint.w);
         draw_part(instance, Brush { overlay, ..base_brush }, OUTLINE_WIDTH, color);
     }
 

@@ -35,7 +35,7 @@ pub mod window;
 
 pub use art::Art;
 pub use canvas::{Canvas, TextStyle, UI_SIZE};
-pub use color::{Color, GOLD, INK, WHITE, player_color, rgb};
+pub use color::{Color, GOLD, INK, WHITE, WithAlpha, player_color, rgb};
 pub use error::{Error, Result};
 pub use gpu::Gpu;
 pub use hud::Banner;

@@ -4,7 +4,7 @@
 use glam::vec2;
 use passframe_platform::clock::Instant;
 use passframe_platform::console::{eprint_line, print_line};
-use passframe_render::{Canvas, GOLD, INK, TextStyle, WHITE};
+use passframe_render::{Canvas, GOLD, INK, TextStyle, WHITE, WithAlpha};
 use passframe_session::load::{ErrorList, Loader};
 use passframe_session::text::pluralize;
 use passframe_session::{FileWatcher, MatchSetup};
@@ -82,11 +82,11 @@ impl LiveReload {
     }
 
     pub(crate) fn draw(&self, canvas: &mut Canvas) {
-        canvas.begin_ui(0.0);
+        canvas.begin_ui();
         if !self.errors.is_empty() {
             self.draw_errors(canvas);
         } else if self.banner_ticks_left > 0 {
-            draw_panel(canvas, vec2(560.0, 130.0), vec2(160.0, 38.0), INK.with_w(0.85));
+            draw_panel(canvas, vec2(560.0, 130.0), vec2(160.0, 38.0), INK.with_alpha(0.85));
             canvas.text("Reloaded", vec2(640.0, 157.0), TextStyle::centred(16.0, GOLD));
         }
     }
@@ -98,7 +98,7 @@ impl LiveReload {
             lines.extend(canvas.wrap_text(error, style, 3));
         }
         let size = vec2(1000.0, 58.0 + 22.5 * lines.len() as f32);
-        draw_panel(canvas, vec2(140.0, 124.0), size, INK.with_w(0.9));
+        draw_panel(canvas, vec2(140.0, 124.0), size, INK.with_alpha(0.9));
         let count = pluralize(self.errors.len(), "error");
         let heading = format!("{count}. The last good version is playing.");
         canvas.text(&heading, vec2(170.0, 154.0), TextStyle::left(15.0, ALERT));

@@ -173,7 +173,7 @@ impl MatchPresenter {
     /// Draws the match, and leaves the canvas in UI space.
     pub(crate) fn draw(&self, canvas: &mut Canvas, view: WorldView) {
         self.renderer.draw(canvas, view);
-        canvas.begin_ui(0.0);
+        canvas.begin_ui();
     }
 }
 

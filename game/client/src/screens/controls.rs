@@ -141,7 +141,8 @@ impl ControlsScreen {
     }
 
     fn draw_capture_prompt(&self, canvas: &mut Canvas, capture: Capture) {
-        canvas.begin_ui(0.5);
+        canvas.dim_window(0.5);
+        canvas.begin_ui();
         draw_panel(canvas, vec2(337.0, 277.0), vec2(606.0, 146.0), GOLD);
         draw_panel(canvas, vec2(340.0, 280.0), vec2(600.0, 140.0), PANEL);
         let noun = if self.device.is_gamepad() { "button" } else { "key" };

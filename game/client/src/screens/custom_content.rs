@@ -2,7 +2,7 @@
 //! used.
 
 use glam::vec2;
-use passframe_render::{Canvas, Color, GOLD, INK, TextStyle, WHITE};
+use passframe_render::{Canvas, Color, GOLD, INK, TextStyle, WHITE, WithAlpha};
 use passframe_session::text::pluralize;
 
 use crate::context::GameContext;
@@ -85,7 +85,7 @@ fn instructions(context: &GameContext) -> [String; 3] {
 
 /// Draws the panel beside the menu, with as many of the paragraphs as fit.
 fn draw_details(canvas: &mut Canvas, heading: &str, heading_color: Color, paragraphs: &[String]) {
-    draw_panel(canvas, vec2(484.0, 98.0), vec2(756.0, 552.0), INK.with_w(0.88));
+    draw_panel(canvas, vec2(484.0, 98.0), vec2(756.0, 552.0), INK.with_alpha(0.88));
     let heading_style = TextStyle::left(21.0, heading_color).bold_italic().max_width(700.0);
     canvas.text(heading, vec2(512.0, 142.0), heading_style);
 

@@ -2,7 +2,7 @@
 
 use glam::vec2;
 use passframe_audio::MenuSound;
-use passframe_render::{Canvas, GOLD, INK, TextStyle, WHITE, draw_stage_preview};
+use passframe_render::{Canvas, GOLD, INK, TextStyle, WHITE, WithAlpha, draw_stage_preview};
 use passframe_runtime::Rect;
 use passframe_runtime::modes::Mode;
 use passframe_session::StageEntry;
@@ -78,11 +78,11 @@ impl Screen for LevelSelectScreen {
         canvas.rectangle(PREVIEW_AREA.min, PREVIEW_AREA.max, 5.0, INK);
         draw_stage_preview(canvas, &entry.stage, PREVIEW_AREA);
 
-        draw_panel(canvas, vec2(511.0, 530.0), vec2(730.0, 110.0), INK.with_w(0.85));
+        draw_panel(canvas, vec2(511.0, 530.0), vec2(730.0, 110.0), INK.with_alpha(0.85));
         if let Some(record) = context.profile.level_record(&entry.name) {
             draw_record(canvas, entry, record);
         } else if is_locked(context, index) {
-            canvas.gradient(PREVIEW_AREA.min, PREVIEW_AREA.max, [INK.with_w(0.7); 2]);
+            canvas.gradient(PREVIEW_AREA.min, PREVIEW_AREA.max, [INK.with_alpha(0.7); 2]);
             draw_status(canvas, "Clear the previous level to unlock this one");
         } else if context.locked_fighter.is_some() && index < bundled_level_count() {
             let count = bundled_level_count();

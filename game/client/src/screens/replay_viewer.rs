@@ -1,7 +1,7 @@
 //! The screen that plays a replay, with seeking, slow motion and frame advance.
 
 use glam::vec2;
-use passframe_render::{Canvas, GOLD, INK, TextStyle, WHITE};
+use passframe_render::{Canvas, GOLD, INK, TextStyle, WHITE, WithAlpha};
 use passframe_runtime::TICKS_PER_SECOND;
 use passframe_session::replay::{Playback, Replay};
 
@@ -120,8 +120,8 @@ impl ReplayViewer {
         let start = vec2(260.0, 86.0);
         let end = vec2(1020.0, 86.0);
         let playhead = start.lerp(end, tick as f32 / tick_count.max(1) as f32);
-        canvas.slanted_box(vec2(640.0, 86.0), vec2(590.0, 8.0), 9.0, INK.with_w(0.85));
-        canvas.line(start, end, 3.0, WHITE.with_w(0.25));
+        canvas.slanted_box(vec2(640.0, 86.0), vec2(590.0, 8.0), 9.0, INK.with_alpha(0.85));
+        canvas.line(start, end, 3.0, WHITE.with_alpha(0.25));
         canvas.line(start, playhead, 3.0, GOLD);
         canvas.circle(playhead, 8.0, WHITE);
 

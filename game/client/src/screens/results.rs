@@ -5,8 +5,8 @@ use std::rc::Rc;
 use glam::{Vec2, vec2};
 use passframe_audio::RESULTS_MUSIC;
 use passframe_render::{
-    Art, Canvas, ColorScheme, FighterPreview, GOLD, INK, TextStyle, WHITE, draw_backdrop,
-    player_color,
+    Art, Canvas, ColorScheme, FighterPreview, GOLD, INK, TextStyle, WHITE, WithAlpha,
+    draw_backdrop, player_color,
 };
 use passframe_runtime::well_known;
 use passframe_session::{MatchSession, MatchSetup, winner};
@@ -144,7 +144,8 @@ impl ResultsView {
     pub(super) fn draw(&self, canvas: &mut Canvas, context: &GameContext, rows: &[Row]) {
         let config = self.setup().config();
         draw_backdrop(canvas, &config.stage.scenery.backdrop, vec2(0.0, 40.0), context.ticks);
-        canvas.begin_ui(0.4);
+        canvas.dim_window(0.4);
+        canvas.begin_ui();
         let slide_offset = 900.0 * (1.0 - self.age_ticks as f32 / SLIDE_IN_TICKS).max(0.0).powi(2);
         self.draw_header(canvas, slide_offset);
 
@@ -192,7 +193,7 @@ impl ResultsView {
         let is_victory = winner(self.session.view().world).is_some();
         let subaction = if is_victory { well_known::VICTORY } else { well_known::IDLE };
         let scale = if winners.len() > 1 { 3.4 } else { 4.6 };
-        canvas.ellipse(centre, vec2(150.0, 14.0), INK.with_w(0.45));
+        canvas.ellipse(centre, vec2(150.0, 14.0), INK.with_alpha(0.45));
         // The first winner is drawn last, and so in front.
         for (index, &port) in winners.iter().enumerate().rev() {
             let offset = 130.0 * (index as f32 - (winners.len() - 1) as f32 / 2.0);
@@ -231,7 +232,7 @@ impl ResultsView {
                 vec2(14.0, y - 30.0),
                 vec2(width - 14.0, y - 30.0),
                 0.7,
-                WHITE.with_w(0.12),
+                WHITE.with_alpha(0.12),
             );
             canvas.text(statistic.label, vec2(16.0, y - 2.0), label_style);
             canvas.text(&statistic.value, vec2(width - 16.0, y), value_style);

@@ -1,7 +1,7 @@
 //! The stage select, where a mode that allows it also has its stocks and time limit chosen.
 
 use glam::{Vec2, vec2};
-use passframe_render::{Canvas, Color, GOLD, INK, TextStyle, WHITE, draw_stage_preview};
+use passframe_render::{Canvas, Color, GOLD, INK, TextStyle, WHITE, WithAlpha, draw_stage_preview};
 use passframe_runtime::Rect;
 use passframe_runtime::modes::Mode;
 use passframe_session::{MatchOptions, StageEntry};
@@ -162,6 +162,6 @@ fn draw_win_condition(canvas: &mut Canvas, rules: MatchOptions) {
     let style = TextStyle::left(14.0, WHITE).max_width(370.0);
     let lines = canvas.wrap_text(&format!("{condition} A tie goes to sudden death."), style, 4);
     let size = vec2(426.0, 36.0 + 24.0 * lines.len() as f32);
-    draw_panel(canvas, vec2(812.0, 280.0), size, INK.with_w(0.7));
+    draw_panel(canvas, vec2(812.0, 280.0), size, INK.with_alpha(0.7));
     canvas.paragraph(&lines, vec2(838.0, 316.0), style);
 }

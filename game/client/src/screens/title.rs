@@ -1,7 +1,7 @@
 //! The title screen, with the main menu.
 
 use glam::vec2;
-use passframe_render::{Canvas, ColorScheme, GOLD, INK, TextStyle, WHITE};
+use passframe_render::{Canvas, ColorScheme, GOLD, INK, TextStyle, WHITE, WithAlpha};
 use passframe_runtime::modes::Mode;
 use passframe_runtime::well_known;
 
@@ -151,7 +151,8 @@ fn rows(context: &GameContext) -> Vec<Row> {
 /// Draws the game's name, with two faint afterimages trailing behind it.
 fn draw_logo(canvas: &mut Canvas, ticks: u32) {
     let spacing = 14.0 + 4.0 * (ticks as f32 / 40.0).sin();
-    for (steps_behind, color) in [(2.0, WHITE.with_w(0.12)), (1.0, WHITE.with_w(0.25)), (0.0, GOLD)]
+    for (steps_behind, color) in
+        [(2.0, WHITE.with_alpha(0.12)), (1.0, WHITE.with_alpha(0.25)), (0.0, GOLD)]
     {
         let position = vec2(640.0 - steps_behind * spacing, 175.0);
         canvas.text("PASSFRAME", position, TextStyle::centred(104.0, color).bold_italic());

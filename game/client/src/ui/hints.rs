@@ -1,7 +1,9 @@
 //! Hint bars: rows of button prompts, each followed by what the button does.
 
 use glam::{Vec2, vec2};
-use passframe_render::{Canvas, Color, GOLD, INK, TextStyle, UI_SIZE, WHITE, player_color, rgb};
+use passframe_render::{
+    Canvas, Color, GOLD, INK, TextStyle, UI_SIZE, WHITE, WithAlpha, player_color, rgb,
+};
 use passframe_runtime::PlayerConfig;
 
 use crate::context::GameContext;
@@ -117,7 +119,7 @@ fn draw_bar(canvas: &mut Canvas, y: f32, tag: Option<PlayerTag>, prompts: &[Prom
     let width = tag_width + prompts_width - 20.0;
     let scale = ((UI_SIZE.x - 70.0) / width).min(1.0);
     canvas.with_origin(vec2(UI_SIZE.x / 2.0, y), scale, |canvas| {
-        canvas.slanted_box(Vec2::ZERO, vec2(width / 2.0 + 6.0, 7.0), 9.0, INK.with_w(0.85));
+        canvas.slanted_box(Vec2::ZERO, vec2(width / 2.0 + 6.0, 7.0), 9.0, INK.with_alpha(0.85));
         let mut x = -width / 2.0 + tag_width;
         if let Some(tag) = tag {
             let style = TextStyle::left(15.0, tag.color).bold_italic();

@@ -2,7 +2,7 @@
 
 use glam::{Vec2, vec2};
 use passframe_audio::MenuSound;
-use passframe_render::{Canvas, GOLD, INK, TextStyle, WHITE};
+use passframe_render::{Canvas, GOLD, INK, TextStyle, WHITE, WithAlpha};
 
 use super::widgets::{MUTED, PANEL, draw_arrow};
 use crate::context::GameContext;
@@ -184,7 +184,7 @@ impl RowBox {
             canvas.slanted_box(self.centre, self.half_size, 9.0, GOLD);
             canvas.slanted_box(self.centre, self.half_size, 6.5, PANEL.lerp(GOLD, 0.2));
         } else {
-            canvas.slanted_box(self.centre, self.half_size, 6.5, INK.with_w(0.82));
+            canvas.slanted_box(self.centre, self.half_size, 6.5, INK.with_alpha(0.82));
         }
     }
 

@@ -1,7 +1,7 @@
 //! Colours, shapes and text that many screens draw.
 
 use glam::{Vec2, vec2};
-use passframe_render::{Canvas, Color, INK, TextStyle, WHITE, draw_backdrop, rgb};
+use passframe_render::{Canvas, Color, INK, TextStyle, WHITE, WithAlpha, draw_backdrop, rgb};
 use passframe_runtime::TICKS_PER_SECOND;
 
 use crate::context::GameContext;
@@ -19,7 +19,8 @@ pub(crate) const SUCCESS: Color = rgb(0x8fe3a0);
 pub(crate) fn draw_menu_backdrop(canvas: &mut Canvas, context: &GameContext, darkness: f32) {
     let viewpoint = vec2((context.ticks as f32 / 900.0).sin() * 500.0, 40.0);
     draw_backdrop(canvas, "dusk", viewpoint, context.ticks);
-    canvas.begin_ui(darkness);
+    canvas.dim_window(darkness);
+    canvas.begin_ui();
 }
 
 /// Starts a menu screen, by drawing the dimmed backdrop and a heading.
@@ -60,14 +61,14 @@ pub(crate) fn draw_caption(canvas: &mut Canvas, text: &str, color: Color) {
     let lines = canvas.wrap_text(text, TextStyle::left(12.0, color).max_width(MAX_WIDTH), 1);
     let Some(line) = lines.first() else { return };
     let width = canvas.text_width(line, 14.0).min(MAX_WIDTH);
-    canvas.slanted_box(vec2(640.0, 648.0), vec2(width / 2.0 + 8.0, 8.0), 9.0, INK.with_w(0.75));
+    canvas.slanted_box(vec2(640.0, 648.0), vec2(width / 2.0 + 8.0, 8.0), 9.0, INK.with_alpha(0.75));
     canvas.text(line, vec2(640.0, 655.0), TextStyle::centred(14.0, color).max_width(MAX_WIDTH));
 }
 
 /// Draws a warning at the top right, where a short one hides no heading.
 pub(crate) fn draw_notice(canvas: &mut Canvas, message: &str) {
     const MAX_WIDTH: f32 = 940.0;
-    canvas.begin_ui(0.0);
+    canvas.begin_ui();
     let style = TextStyle::left(14.0, WHITE).max_width(MAX_WIDTH);
     let lines = canvas.wrap_text(message, style, 5);
     let width = lines.iter().map(|line| canvas.text_width(line, style.size)).fold(0.0, f32::max);

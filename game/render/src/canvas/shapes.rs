@@ -5,7 +5,7 @@ use std::f32::consts::TAU;
 use glam::Vec2;
 
 use super::{Canvas, Material};
-use crate::color::Color;
+use crate::color::{Color, WithAlpha};
 use crate::polygon::{clip, edges, winding};
 
 /// Corners whose squared distance in window pixels is below this are merged.
@@ -36,7 +36,7 @@ impl Canvas {
         self.vertices.push(self.local_vertex(centre, color));
         for segment in 0..SEGMENTS {
             let rim = centre + Vec2::from_angle(TAU * segment as f32 / SEGMENTS as f32) * radius;
-            self.vertices.push(self.local_vertex(rim, color.with_w(0.0)));
+            self.vertices.push(self.local_vertex(rim, color.with_alpha(0.0)));
             let triangle = [first, first + 1 + segment, first + 1 + (segment + 1) % SEGMENTS];
             self.add_triangles(Material::Shape, |indices| indices.extend(triangle));
         }
@@ -143,7 +143,7 @@ impl Canvas {
     /// transparent one half a pixel outside it.
     fn add_fringe_vertices(&mut self, corners: &[Vec2], color: Color) {
         let solid = self.window_vertex(Vec2::ZERO, color);
-        let transparent = self.window_vertex(Vec2::ZERO, color.with_w(0.0));
+        let transparent = self.window_vertex(Vec2::ZERO, color.with_alpha(0.0));
         let winding = winding(corners);
         let outward_normal = |edge: Vec2| -edge.perp().normalize_or_zero() * winding;
         let mut normal_before = outward_normal(corners[0] - corners[corners.len() - 1]);

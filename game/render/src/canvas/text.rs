@@ -3,7 +3,7 @@
 use glam::{Affine2, Mat2, Vec2, vec2};
 
 use super::{Canvas, Material};
-use crate::color::{Color, INK};
+use crate::color::{Color, INK, WithAlpha};
 use crate::font::{CAP_HEIGHT, MAX_FIELD_DISTANCE, TextLayout};
 
 /// How far italic text and slanted boxes lean to the right, for each unit of height.
@@ -73,7 +73,7 @@ impl Canvas {
         let saved_transform = self.transform;
         self.transform *= Affine2::from_mat2_translation(axes, origin);
 
-        let outline_color = INK.with_w(style.color.w);
+        let outline_color = INK.with_alpha(style.color.w);
         let extra_radius = if style.is_bold_italic { BOLD_EXTRA_RADIUS } else { 0.0 };
         if style.is_bold_italic {
             self.draw_glyphs(&layout, SHADOW_OFFSET, OUTLINE_RADIUS + extra_radius, outline_color);

@@ -3,19 +3,24 @@
 use glam::{Affine2, Vec2, vec2};
 
 use super::{Canvas, SLANT};
-use crate::color::{Color, INK};
+use crate::color::{Color, INK, WithAlpha};
 
 /// The size of UI space, which has y down. UI space is scaled to fit the window, and is centred in a
 /// window of another aspect ratio.
 pub const UI_SIZE: Vec2 = vec2(1280.0, 720.0);
 
 impl Canvas {
-    /// Darkens the whole window by `dimming`, from 0 to 1, and then makes UI space the local space.
-    pub fn begin_ui(&mut self, dimming: f32) {
-        self.transform = Affine2::IDENTITY;
-        if dimming > 0.0 {
-            self.gradient(Vec2::ZERO, self.size, [INK.with_w(dimming); 2]);
+    /// Darkens all that has been drawn in the window by `amount`, from 0 to 1.
+    pub fn dim_window(&mut self, amount: f32) {
+        if amount > 0.0 {
+            let saved_transform = std::mem::replace(&mut self.transform, Affine2::IDENTITY);
+            self.gradient(Vec2::ZERO, self.size, [INK.with_alpha(amount); 2]);
+            self.transform = saved_transform;
         }
+    }
+
+    /// Makes UI space the local space.
+    pub fn begin_ui(&mut self) {
         let scale = self.ui_scale();
         let margin = (self.size - UI_SIZE * scale) / 2.0;
         self.transform = Affine2::from_scale_angle_translation(Vec2::splat(scale), 0.0, margin);

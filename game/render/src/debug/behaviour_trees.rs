@@ -5,7 +5,7 @@ use passframe_runtime::bytecode::NodeState;
 use passframe_runtime::{EntityView, Rect, WorldView};
 
 use crate::canvas::{Canvas, TextStyle};
-use crate::color::{Color, GOLD, INK, WHITE, rgb};
+use crate::color::{Color, GOLD, INK, WHITE, WithAlpha, rgb};
 
 const MAX_PANELS: usize = 3;
 const MAX_ROWS: usize = 28;
@@ -44,8 +44,8 @@ pub(crate) fn draw_behaviour_trees(
 
         let bottom_middle = bottom_right - vec2(PANEL_WIDTH / 2.0, 0.0);
         let entity_centre = stage_to_hud.transform_point2(entity.bounds().centre());
-        canvas.line(bottom_middle, entity_centre, 0.8, WHITE.with_w(0.7));
-        canvas.rectangle(top_left, bottom_right, 6.0, INK.with_w(0.8));
+        canvas.line(bottom_middle, entity_centre, 0.8, WHITE.with_alpha(0.7));
+        canvas.rectangle(top_left, bottom_right, 6.0, INK.with_alpha(0.8));
 
         let title = view.simulation.program().kind_name(entity.kind());
         let title_style = TextStyle::left(11.0, WHITE).bold_italic().max_width(240.0);

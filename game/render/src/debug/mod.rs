@@ -8,7 +8,7 @@ use passframe_runtime::WorldView;
 use passframe_runtime::pathfinding::{PathSegment, Traversal};
 
 use crate::canvas::Canvas;
-use crate::color::{Color, GOLD, WHITE, rgb};
+use crate::color::{Color, GOLD, WHITE, WithAlpha, rgb};
 
 pub(crate) const HURTBOX_COLOR: Color = Color::new(0.133, 1.0, 0.333, 0.26);
 
@@ -27,7 +27,7 @@ pub(crate) fn draw_hurtboxes(canvas: &mut Canvas, view: WorldView) {
 
 /// Draws in red the hitboxes that the last tick tested.
 pub(crate) fn draw_hitboxes(canvas: &mut Canvas, view: WorldView) {
-    let color = rgb(0xff1420).with_w(0.65);
+    let color = rgb(0xff1420).with_alpha(0.65);
     for hitbox in view.simulation.tested_hitboxes() {
         canvas.line(hitbox.from, hitbox.to, hitbox.radius, color);
     }

@@ -3,7 +3,7 @@
 
 use passframe_runtime::{EntityView, Symbol};
 
-use crate::color::{Color, WHITE, composite, rgb};
+use crate::color::{Color, WHITE, WithAlpha, composite, rgb};
 use crate::palette::PaletteBlend;
 
 /// An entity that has this many overlays loses the oldest when it gains another.
@@ -107,7 +107,7 @@ impl Overlay {
 
     fn premultiplied_color(&self) -> Color {
         let strength = (self.ticks_left / self.fade_ticks).min(1.0);
-        self.color.with_w(1.0) * self.color.w * strength
+        self.color.with_alpha(1.0) * self.color.w * strength
     }
 }
 

@@ -8,7 +8,7 @@ use super::anchor::BoneAnchor;
 use super::color_effects::{ColorEffects, Overlay};
 use super::{Effects, Emitter};
 use crate::camera::Camera;
-use crate::color::{self, Color, WHITE};
+use crate::color::{self, Color, WHITE, WithAlpha};
 use crate::palette::ColorScheme;
 
 /// A hit with at least this much knockback shows the heavy hit effect.
@@ -88,7 +88,8 @@ impl Effects {
             }
             VisualEffect::Shake { pixels } => camera.shake(pixels),
             VisualEffect::Overlay { color, alpha, ticks, fade } => {
-                let color = script_color(view, color).unwrap_or(WHITE).with_w(clamp_to(alpha, 1.0));
+                let color =
+                    script_color(view, color).unwrap_or(WHITE).with_alpha(clamp_to(alpha, 1.0));
                 let overlay = Overlay::new(color, duration(ticks), duration(fade));
                 self.color_effects_mut(event.entity).add_overlay(overlay);
             }

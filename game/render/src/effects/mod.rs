@@ -23,7 +23,7 @@ use trails::Trails;
 use crate::art::{Art, LIBRARY_UNIT};
 use crate::camera::Camera;
 use crate::canvas::Canvas;
-use crate::color::{Color, WHITE, composite, player_color};
+use crate::color::{Color, WHITE, WithAlpha, composite, player_color};
 use crate::figure::{ALL_BONES, Figure};
 use crate::options::RenderOptions;
 use crate::palette::ColorScheme;
@@ -212,8 +212,8 @@ fn root_ancestor(mut entity: EntityView<'_>) -> EntityView<'_> {
 fn draw_shield(canvas: &mut Canvas, entity: EntityView) {
     let Some(Capsule { from: centre, radius, .. }) = entity.shield() else { return };
     let color = player_color(ColorScheme::of_entity(entity).color);
-    canvas.circle(centre, radius, color.lerp(WHITE, 0.5).with_w(0.4));
-    canvas.circle(centre, radius * 0.9, color.with_w(0.35));
+    canvas.circle(centre, radius, color.lerp(WHITE, 0.5).with_alpha(0.4));
+    canvas.circle(centre, radius * 0.9, color.with_alpha(0.35));
     let highlight = centre + vec2(-0.35, 0.55) * radius;
-    canvas.ellipse(highlight, vec2(0.24, 0.14) * radius, WHITE.with_w(0.6));
+    canvas.ellipse(highlight, vec2(0.24, 0.14) * radius, WHITE.with_alpha(0.6));
 }

@@ -12,7 +12,7 @@ use passframe_runtime::{EntityView, Handle, WorldView};
 use super::anchor::BoneAnchor;
 use crate::art::Art;
 use crate::canvas::Canvas;
-use crate::color::{self, WHITE};
+use crate::color::{self, WHITE, WithAlpha};
 use crate::figure::{PartInstance, draw_layer};
 
 /// The most parts in all live particles together. A particle that would pass it is not spawned.
@@ -262,7 +262,7 @@ impl Particles {
                 instances.push(PartInstance {
                     part,
                     transform,
-                    tint: color.with_w(particle.alpha() * brightness),
+                    tint: color.with_alpha(particle.alpha() * brightness),
                     palette_slot: 0,
                     sprite_frame: particle.sprite_frame(art, part),
                     layer: particle.burst.layer,

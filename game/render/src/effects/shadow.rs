@@ -6,7 +6,7 @@ use passframe_runtime::collision::{Shape, cast};
 use passframe_runtime::terrain::{MIN_FLOOR_NORMAL_Y, TerrainView};
 
 use crate::canvas::Canvas;
-use crate::color::INK;
+use crate::color::{INK, WithAlpha};
 
 /// The rays that look for the floor start this many art pixels above the feet.
 const RAY_START_HEIGHT: f32 = 8.0;
@@ -45,7 +45,7 @@ pub(super) fn draw_shadow(canvas: &mut Canvas, terrain: TerrainView, entity: Ent
 
     let saved_transform = canvas.transform;
     canvas.transform *= Affine2::from_cols(-floor.normal.perp(), floor.normal, floor.point);
-    canvas.ellipse(vec2(0.0, -1.6), vec2(half_width, 1.5), INK.with_w(0.35 * nearness));
+    canvas.ellipse(vec2(0.0, -1.6), vec2(half_width, 1.5), INK.with_alpha(0.35 * nearness));
     canvas.transform = saved_transform;
 }
 

@@ -5,7 +5,7 @@ use passframe_runtime::{TICKS_PER_SECOND, WorldView};
 
 use super::HudContext;
 use crate::canvas::{Canvas, TextStyle};
-use crate::color::{Color, INK, WHITE, rgb};
+use crate::color::{Color, INK, WHITE, WithAlpha, rgb};
 
 /// The clock changes colour when no more than this many seconds are left.
 const WARNING_SECONDS: u32 = 10;
@@ -41,7 +41,7 @@ impl Clock {
         let color = if is_running_out { WARNING_COLOR } else { WHITE };
 
         let centre = vec2(context.size.x / 2.0, 38.0);
-        canvas.slanted_box(centre, vec2(46.0, 13.0), 8.0, INK.with_w(0.7));
+        canvas.slanted_box(centre, vec2(46.0, 13.0), 8.0, INK.with_alpha(0.7));
         let text = format!("{}:{:02}", self.seconds / 60, self.seconds % 60);
         let style = TextStyle::centred(21.0, color).bold_italic();
         canvas.text(&text, centre + vec2(-2.0, 10.0), style);

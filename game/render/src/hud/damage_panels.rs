@@ -6,7 +6,7 @@ use passframe_runtime::WorldView;
 use super::HudContext;
 use super::widgets::{draw_badge, draw_meter, draw_portrait};
 use crate::canvas::{Canvas, TextStyle};
-use crate::color::{Color, GOLD, INK, WHITE, player_color, rgb};
+use crate::color::{Color, GOLD, INK, WHITE, WithAlpha, player_color, rgb};
 
 /// More stocks than this are shown as one icon and a number.
 const MAX_STOCK_ICONS: u8 = 5;
@@ -45,7 +45,7 @@ fn draw_shapes(canvas: &mut Canvas, context: &HudContext, port: usize) {
     let color = player_color(view.simulation.config().players[port].color());
 
     // The panel is a dark plate with a stripe of the player's colour along its bottom.
-    canvas.slanted_box(centre + vec2(6.0, 3.0), vec2(122.0, 25.0), 11.0, INK.with_w(0.88));
+    canvas.slanted_box(centre + vec2(6.0, 3.0), vec2(122.0, 25.0), 11.0, INK.with_alpha(0.88));
     canvas.slanted_box(centre + vec2(18.0, 31.0), vec2(104.0, 0.5), 2.5, color);
 
     let badge_centre = centre - vec2(104.0, 2.0);
@@ -61,7 +61,7 @@ fn draw_shapes(canvas: &mut Canvas, context: &HudContext, port: usize) {
         for index in 0..icon_count {
             let icon_centre = centre + vec2(-42.0 + 16.0 * f32::from(index), 14.0);
             canvas.circle(icon_centre, 6.5, color);
-            canvas.circle(icon_centre + vec2(1.6, -2.0), 2.3, WHITE.with_w(0.75));
+            canvas.circle(icon_centre + vec2(1.6, -2.0), 2.3, WHITE.with_alpha(0.75));
         }
     }
 }

@@ -6,7 +6,7 @@ use passframe_runtime::{EntityView, WorldView, well_known};
 use super::HudContext;
 use super::widgets::{draw_badge, draw_meter, draw_portrait};
 use crate::canvas::{Canvas, TextStyle};
-use crate::color::{Color, GOLD, INK, WHITE, player_color, rgb};
+use crate::color::{Color, GOLD, INK, WHITE, WithAlpha, player_color, rgb};
 
 const PLAYER_BAR_WIDTH: f32 = 200.0;
 const BOSS_BAR_WIDTH: f32 = 560.0;
@@ -81,6 +81,6 @@ fn draw_bar(canvas: &mut Canvas, left_end: Vec2, width: f32, fill: f32, color: C
         canvas.line(left_end, left_end + Vec2::X * filled_width, 7.5, color);
         let highlight_start = left_end - Vec2::Y * 3.5;
         let highlight_end = left_end + vec2(filled_width, -3.5);
-        canvas.line(highlight_start, highlight_end, 1.6, WHITE.with_w(0.45));
+        canvas.line(highlight_start, highlight_end, 1.6, WHITE.with_alpha(0.45));
     }
 }

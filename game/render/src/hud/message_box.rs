@@ -4,7 +4,7 @@ use glam::{Vec2, vec2};
 use passframe_stages::CAPTION_LINES;
 
 use crate::canvas::{Canvas, SLANT, TextStyle};
-use crate::color::{INK, WHITE};
+use crate::color::{INK, WHITE, WithAlpha};
 
 const NOTICE_TICKS: u32 = 130;
 const CAPTION_TICKS: u32 = 260;
@@ -57,14 +57,14 @@ impl MessageBox {
 
 /// Draws a message on a dark box that is sized to fit it.
 fn draw_message(canvas: &mut Canvas, message: &str, centre: Vec2, alpha: f32) {
-    let style = TextStyle::centred(19.0, WHITE.with_w(alpha)).max_width(MAX_LINE_WIDTH);
+    let style = TextStyle::centred(19.0, WHITE.with_alpha(alpha)).max_width(MAX_LINE_WIDTH);
     let lines = break_lines(canvas, message, style);
     let line_widths = lines.iter().map(|line| canvas.text_width(line, style.size));
     let width = line_widths.fold(0.0, f32::max).min(MAX_LINE_WIDTH);
     let extra_half_height = LINE_HEIGHT * lines.len().saturating_sub(1) as f32 / 2.0;
     // The box leans, so a taller one must be wider to hold its first and last lines.
     let half_size = vec2(width / 2.0 + 14.0 + extra_half_height * SLANT, 13.0 + extra_half_height);
-    canvas.slanted_box(centre, half_size, 10.0, INK.with_w(0.75 * alpha));
+    canvas.slanted_box(centre, half_size, 10.0, INK.with_alpha(0.75 * alpha));
     for (index, line) in lines.iter().enumerate() {
         let baseline = 9.0 - extra_half_height + LINE_HEIGHT * index as f32;
         canvas.text(line, centre + Vec2::Y * baseline, style);

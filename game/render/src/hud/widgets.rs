@@ -5,7 +5,7 @@ use passframe_runtime::{EntityView, well_known};
 
 use super::HudContext;
 use crate::canvas::Canvas;
-use crate::color::{Color, GOLD, INK, SHADE, WHITE, rgb};
+use crate::color::{Color, GOLD, INK, SHADE, WHITE, WithAlpha, rgb};
 
 const METER_WIDTH: f32 = 170.0;
 const FULL_METER_COLOR: Color = rgb(0x8ff0ff);
@@ -34,7 +34,7 @@ pub(super) fn draw_portrait(
 /// Draws a bar for a fighter's variable `meter`, which goes from 0 to 1, if the fighter has one.
 pub(super) fn draw_meter(canvas: &mut Canvas, fighter: EntityView, left_end: Vec2) {
     let Some(fill) = fighter.number(well_known::METER) else { return };
-    canvas.line(left_end, left_end + Vec2::X * METER_WIDTH, 7.0, INK.with_w(0.88));
+    canvas.line(left_end, left_end + Vec2::X * METER_WIDTH, 7.0, INK.with_alpha(0.88));
     if fill > 0.0 {
         let color = if fill >= 1.0 { FULL_METER_COLOR } else { GOLD };
         canvas.line(left_end, left_end + Vec2::X * METER_WIDTH * fill.min(1.0), 4.0, color);

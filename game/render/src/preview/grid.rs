@@ -4,7 +4,7 @@ use glam::Affine2;
 use passframe_runtime::Rect;
 
 use crate::canvas::Canvas;
-use crate::color::{Color, INK, WHITE, rgb};
+use crate::color::{Color, INK, WHITE, WithAlpha, rgb};
 
 const WALL_COLOR: Color = rgb(0x9a90ba);
 /// The distance between the lines of the grid, in art pixels.
@@ -38,7 +38,7 @@ fn draw_grid(canvas: &mut Canvas, area: Rect) {
             line.min[axis] = index as f32 * spacing - half_thickness;
             line.max[axis] = index as f32 * spacing + half_thickness;
             let alpha = if index % MAJOR_LINE_INTERVAL == 0 { 0.2 } else { 0.08 };
-            canvas.gradient(line.min, line.max, [WHITE.with_w(alpha); 2]);
+            canvas.gradient(line.min, line.max, [WHITE.with_alpha(alpha); 2]);
         }
     }
 }

@@ -7,7 +7,7 @@ use passframe_runtime::{Rect, WorldView};
 use super::terrain::draw_mesh;
 use super::terrain_mesh::{TerrainMesh, is_solid};
 use crate::canvas::Canvas;
-use crate::color::{Color, GOLD, INK, rgb};
+use crate::color::{Color, GOLD, INK, WithAlpha, rgb};
 
 // All distances are in art pixels.
 
@@ -35,7 +35,7 @@ pub(crate) fn draw_caves(canvas: &mut Canvas, view: WorldView, level: &Level, ar
         let is_in_cave = |point| caves.iter().any(|other| other.contains(point));
         let rock = SeamlessRect::new(cave, 0.0, is_in_cave);
         rock.draw(canvas, view, &rock.mesh(view));
-        canvas.gradient(cave.min, cave.max, [INK.with_w(CAVE_DARKNESS); 2]);
+        canvas.gradient(cave.min, cave.max, [INK.with_alpha(CAVE_DARKNESS); 2]);
     }
 }
 

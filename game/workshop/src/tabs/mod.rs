@@ -6,7 +6,12 @@ mod colors;
 pub(crate) mod moves;
 mod particles;
 
+use animations::AnimationsTab;
+use bones::BonesTab;
+use colors::ColorsTab;
 use egui::Context;
+use moves::MovesTab;
+use particles::ParticlesTab;
 use passframe_audio::Mixer;
 use passframe_render::Canvas;
 
@@ -14,11 +19,6 @@ use crate::build::Build;
 use crate::command::TabKind;
 use crate::tab_context::{Selection, TabContext};
 use crate::widgets::declarations::require_rig;
-use animations::AnimationsTab;
-use bones::BonesTab;
-use colors::ColorsTab;
-use moves::MovesTab;
-use particles::ParticlesTab;
 
 #[derive(Default)]
 pub(crate) struct Tabs {

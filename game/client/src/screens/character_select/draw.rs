@@ -2,7 +2,8 @@
 
 use glam::{Vec2, vec2};
 use passframe_render::{
-    Canvas, Color, ColorScheme, FighterPreview, GOLD, INK, TextStyle, WHITE, player_color,
+    Canvas, Color, ColorScheme, FighterPreview, GOLD, INK, TextStyle, WHITE, WithAlpha,
+    player_color,
 };
 use passframe_runtime::well_known;
 use passframe_session::text::{pluralize, title_case};
@@ -142,7 +143,7 @@ impl CharacterSelectScreen {
         draw_panel(canvas, Vec2::splat(6.0), vec2(SLOT_SIZE.x - 12.0, preview_height), background);
 
         let feet = vec2(130.0, preview_height - 12.0);
-        canvas.ellipse(feet, vec2(70.0, 9.0), INK.with_w(0.3));
+        canvas.ellipse(feet, vec2(70.0, 9.0), INK.with_alpha(0.3));
         let preview = self.previews.get(slot.fighter_index, scheme);
         match &preview {
             Some(preview) => {
@@ -186,7 +187,12 @@ impl CharacterSelectScreen {
     /// Draws an invitation to join, with the button to press on each device that has not joined.
     fn draw_empty_slot(&self, canvas: &mut Canvas, context: &GameContext, slot_index: usize) {
         let has_cursor = self.cursor_color_at(Focus::Slot(slot_index)).is_some();
-        draw_panel(canvas, Vec2::ZERO, SLOT_SIZE, if has_cursor { INK } else { INK.with_w(0.6) });
+        draw_panel(
+            canvas,
+            Vec2::ZERO,
+            SLOT_SIZE,
+            if has_cursor { INK } else { INK.with_alpha(0.6) },
+        );
         canvas.text(
             "Press to join",
             vec2(140.0, 160.0),
@@ -223,8 +229,8 @@ impl CharacterSelectScreen {
         let blocker = self.start_blocker();
         let is_selected =
             blocker.is_none() && self.cursor_color_at(Focus::ContinueButton).is_some();
-        let outline = if is_selected { GOLD } else { INK.with_w(0.0) };
-        let fill = if is_selected { PANEL.lerp(GOLD, 0.2) } else { INK.with_w(0.82) };
+        let outline = if is_selected { GOLD } else { INK.with_alpha(0.0) };
+        let fill = if is_selected { PANEL.lerp(GOLD, 0.2) } else { INK.with_alpha(0.82) };
         canvas.slanted_box(centre, half_size, 10.0, outline);
         canvas.slanted_box(centre, half_size, 7.0, fill);
         let label = blocker.as_deref().unwrap_or(self.ui().continue_label);

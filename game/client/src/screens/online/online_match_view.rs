@@ -5,7 +5,7 @@ use std::rc::Rc;
 use glam::vec2;
 use passframe_net::OnlineMatch;
 use passframe_platform::console::print_line;
-use passframe_render::{Art, Canvas, GOLD, INK, TextStyle, WHITE};
+use passframe_render::{Art, Canvas, GOLD, INK, TextStyle, WHITE, WithAlpha};
 use passframe_runtime::{Input, WorldView};
 
 use crate::context::GameContext;
@@ -142,7 +142,7 @@ impl OnlineMatchView {
             draw_waiting_banner(canvas, "Synchronising...");
         }
         if let Some(menu) = &self.quit_menu {
-            draw_panel(canvas, vec2(420.0, 190.0), vec2(440.0, 180.0), INK.with_w(0.8));
+            draw_panel(canvas, vec2(420.0, 190.0), vec2(440.0, 180.0), INK.with_alpha(0.8));
             canvas.text(
                 "The match is not paused.",
                 vec2(640.0, 228.0),
@@ -167,12 +167,12 @@ fn draw_connection_status(canvas: &mut Canvas, ping_ms: Option<u128>, input_dela
         Some(..BAD_PING_MS) => GOLD,
         _ => ALERT,
     };
-    canvas.slanted_box(vec2(1160.0, 28.0), vec2(92.0, 6.0), 8.0, INK.with_w(0.7));
+    canvas.slanted_box(vec2(1160.0, 28.0), vec2(92.0, 6.0), 8.0, INK.with_alpha(0.7));
     canvas.text(&ping_text, vec2(1072.0, 34.0), TextStyle::left(12.0, ping_color));
     canvas.text(&format!("Delay {input_delay}"), vec2(1248.0, 34.0), TextStyle::right(12.0, WHITE));
 }
 
 fn draw_waiting_banner(canvas: &mut Canvas, text: &str) {
-    draw_panel(canvas, vec2(460.0, 120.0), vec2(360.0, 52.0), INK.with_w(0.85));
+    draw_panel(canvas, vec2(460.0, 120.0), vec2(360.0, 52.0), INK.with_alpha(0.85));
     canvas.text(text, vec2(640.0, 156.0), TextStyle::centred(20.0, GOLD));
 }

@@ -5,7 +5,7 @@ use miniquad::KeyCode;
 use passframe_net::{
     Address, AssetCache, Invite, LobbySettings, MAX_INPUT_DELAY_TICKS, MAX_SEATS, OnlineSession,
 };
-use passframe_render::{Canvas, GOLD, INK, TextStyle, WHITE};
+use passframe_render::{Canvas, GOLD, INK, TextStyle, WHITE, WithAlpha};
 
 use super::{INPUT_DELAY_HELP, LobbyScreen, input_delay_row, to_sentence};
 use crate::context::GameContext;
@@ -132,7 +132,7 @@ impl Screen for OnlineMenuScreen {
         let lines =
             wrap_paragraphs(canvas, &item.help_paragraphs(&context.settings.online), style, 3);
         let panel_size = vec2(606.0, 66.0 + 24.0 * lines.len() as f32);
-        draw_panel(canvas, vec2(634.0, 98.0), panel_size, INK.with_w(0.88));
+        draw_panel(canvas, vec2(634.0, 98.0), panel_size, INK.with_alpha(0.88));
         canvas.text(
             item.help_heading(),
             vec2(664.0, 142.0),

@@ -116,7 +116,8 @@ impl PauseMenu {
         screen_rows: Vec<Row>,
     ) {
         let players = &self.setup.config().players;
-        canvas.begin_ui(0.8);
+        canvas.dim_window(0.8);
+        canvas.begin_ui();
         draw_heading(canvas, "Paused");
         if let Some(port) = ports.first_unplugged_port() {
             let number = players[port].number + 1;

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use glam::{Vec2, vec2};
-use passframe_render::{Canvas, Color, GOLD, INK, TextStyle, WHITE, rgb};
+use passframe_render::{Canvas, Color, GOLD, INK, TextStyle, WHITE, WithAlpha, rgb};
 use passframe_runtime::{Button, Input};
 use passframe_session::training::{FrameMeter, FramePhase, METER_CELLS};
 
@@ -31,12 +31,12 @@ pub(super) fn draw_frame_meter(canvas: &mut Canvas, meter: &FrameMeter) {
         canvas,
         METER_TOP_LEFT - vec2(14.0, 32.0),
         vec2(METER_WIDTH + 26.0, 74.0),
-        INK.with_w(0.85),
+        INK.with_alpha(0.85),
     );
     for column in 0..METER_CELLS {
         for row in 0..2 {
             let phase = meter.cells.get(column).map(|phases| phases[row]);
-            let color = phase.and_then(phase_color).unwrap_or(WHITE.with_w(0.1));
+            let color = phase.and_then(phase_color).unwrap_or(WHITE.with_alpha(0.1));
             let top_left = METER_TOP_LEFT + CELL_SIZE * vec2(column as f32, row as f32);
             canvas.gradient(top_left, top_left + CELL_SIZE - 2.0, [color; 2]);
         }
@@ -74,7 +74,7 @@ fn draw_frame_data(canvas: &mut Canvas, meter: &FrameMeter) {
 }
 
 pub(super) fn draw_combo_counter(canvas: &mut Canvas, hits: u32, damage: f32) {
-    draw_panel(canvas, vec2(1090.0, 110.0), vec2(166.0, 116.0), INK.with_w(0.8));
+    draw_panel(canvas, vec2(1090.0, 110.0), vec2(166.0, 116.0), INK.with_alpha(0.8));
     canvas.text("True combo", vec2(1173.0, 138.0), TextStyle::centred(12.0, MUTED));
     let hits_style = TextStyle::centred(34.0, if hits > 1 { GOLD } else { WHITE }).bold_italic();
     canvas.text(&hits.to_string(), vec2(1170.0, 186.0), hits_style);
@@ -94,7 +94,7 @@ fn draw_input(canvas: &mut Canvas, left: Vec2, input: Input, held_ticks: u32) {
         input.buttons().filter(|&button| !is_direction(button)).map(Button::name).collect();
     let names = names.join(" + ");
     let width = 66.0 + canvas.text_width(&names, 12.0).max(0.0);
-    canvas.rectangle(left + vec2(5.0, -6.0), left + vec2(width, 6.0), 6.0, INK.with_w(0.75));
+    canvas.rectangle(left + vec2(5.0, -6.0), left + vec2(width, 6.0), 6.0, INK.with_alpha(0.75));
     let count = held_ticks.min(MAX_SHOWN_HOLD_TICKS).to_string();
     canvas.text(&count, left + vec2(28.0, 5.0), TextStyle::right(11.0, MUTED));
 

@@ -5,7 +5,7 @@ use glam::{Vec2, vec2};
 
 use super::shapes::{draw_mist, draw_pine, draw_ridge, draw_stars, draw_wide_gradient, skyline};
 use crate::canvas::Canvas;
-use crate::color::{Color, WHITE, rgb};
+use crate::color::{Color, WHITE, WithAlpha, rgb};
 use crate::scenery::parallax::{LAYER_BOTTOM, LAYER_HALF_WIDTH, Parallax};
 
 pub(in crate::scenery) const SKY: [u32; 6] =
@@ -47,7 +47,7 @@ pub(in crate::scenery) fn draw_landscape(canvas: &mut Canvas, parallax: Parallax
     draw_shooting_star(canvas, seconds);
 
     parallax.begin_layer(canvas, 0.02);
-    let faint_colors = [rgb(0x58c8f0).with_w(0.55), rgb(0xe070d0)];
+    let faint_colors = [rgb(0x58c8f0).with_alpha(0.55), rgb(0xe070d0)];
     draw_curtain(canvas, 480.0, 284.0, seconds * 0.7 + 31.0, faint_colors);
     draw_curtain(canvas, 480.0, 240.0, seconds, [GREEN, VIOLET]);
 
@@ -107,11 +107,11 @@ fn ray_stops(
     let lean = -base.x * 0.05 * (1.0 - (base.x / curtain_half_width).powi(8));
     let point = |fraction: f32| base + vec2(lean, length) * fraction;
     [
-        (base - vec2(0.0, 7.0), lower.with_w(0.0)),
-        (base, lower.lerp(WHITE, 0.15).with_w(alpha * 0.85)),
-        (point(0.22), lower.with_w(alpha * 0.48)),
-        (point(0.55), lower.lerp(upper, 0.75).with_w(alpha * 0.3)),
-        (point(1.0), upper.with_w(0.0)),
+        (base - vec2(0.0, 7.0), lower.with_alpha(0.0)),
+        (base, lower.lerp(WHITE, 0.15).with_alpha(alpha * 0.85)),
+        (point(0.22), lower.with_alpha(alpha * 0.48)),
+        (point(0.55), lower.lerp(upper, 0.75).with_alpha(alpha * 0.3)),
+        (point(1.0), upper.with_alpha(0.0)),
     ]
 }
 
@@ -127,7 +127,7 @@ fn draw_shooting_star(canvas: &mut Canvas, seconds: f32) {
     let path = vec2(-90.0, -34.0);
     let head = start + path * progress;
     let alpha = 3.0 * progress * (1.0 - progress);
-    canvas.capsule((head, 0.8), (head - path * 0.3, 0.1), WHITE.with_w(alpha));
+    canvas.capsule((head, 0.8), (head - path * 0.3, 0.1), WHITE.with_alpha(alpha));
 }
 
 fn draw_far_mountains(canvas: &mut Canvas, rng: &mut Rng) {
@@ -151,7 +151,7 @@ fn draw_near_mountains(canvas: &mut Canvas, rng: &mut Rng) {
     ] {
         draw_mountain(canvas, rng, summit, SHORE_Y - 2.0, 0.15);
     }
-    draw_mist(canvas, SHORE_Y + 34.0, SHORE_Y, rgb(0x9ad8d8).with_w(0.6));
+    draw_mist(canvas, SHORE_Y + 34.0, SHORE_Y, rgb(0x9ad8d8).with_alpha(0.6));
 }
 
 /// Draws a snowy peak, with a crooked spine between its lit left face and its dark right face.
@@ -201,7 +201,7 @@ fn draw_sea(canvas: &mut Canvas, rng: &mut Rng, seconds: f32) {
         let wave = (seconds * 0.7 + x).sin();
         let centre = vec2(x + wave * 4.0, SHORE_Y - 3.0 - nearness * 100.0);
         let half_length = vec2(8.0 + nearness * 22.0, 0.0);
-        let color = GREEN.with_w(0.2 + 0.1 * wave);
+        let color = GREEN.with_alpha(0.2 + 0.1 * wave);
         canvas.line(centre - half_length, centre + half_length, 0.4 + nearness * 0.7, color);
     }
 }
@@ -222,7 +222,7 @@ fn draw_ice_floes(canvas: &mut Canvas, rng: &mut Rng, parallax: Parallax) {
         let reflection = [left, right, point(0.0, -height * 0.6)];
         let ice = [left, right, shoulder, summit, point(-0.7, height * 0.55)];
         let shaded_face = [point(0.15, 0.0), right, shoulder, summit];
-        canvas.polygon(&reflection, 0.5, rgb(0x8fc8e0).with_w(0.22));
+        canvas.polygon(&reflection, 0.5, rgb(0x8fc8e0).with_alpha(0.22));
         canvas.polygon(&ice, 0.4, rgb(0xa8d4e8));
         canvas.polygon(&shaded_face, 0.4, rgb(0x6c9ccc));
     }
@@ -261,7 +261,7 @@ fn draw_hut(canvas: &mut Canvas, base: Vec2) {
     let roof = [point(-14.0, 12.0), point(14.0, 12.0), point(0.0, 22.0)];
     canvas.rectangle(point(-11.0, -8.0), point(11.0, 12.0), 0.0, rgb(0x4c3c68));
     canvas.polygon(&roof, 1.2, rgb(0xa8c8e8));
-    canvas.glow(point(-3.0, 6.0), 18.0, rgb(0xffc870).with_w(0.4));
+    canvas.glow(point(-3.0, 6.0), 18.0, rgb(0xffc870).with_alpha(0.4));
     canvas.rectangle(point(-5.5, 3.5), point(-0.5, 8.5), 0.3, rgb(0xffd98a));
 }
 
@@ -275,6 +275,6 @@ fn draw_snowfall(canvas: &mut Canvas, rng: &mut Rng, parallax: Parallax) {
         let flutter = (seconds * 0.8 + start_y).sin() * 5.0;
         let x = parallax.drifted_x(start_x, -5.0) + flutter;
         let y = (start_y - seconds * radius * 16.0).rem_euclid(SNOWFALL_HEIGHT) - 70.0;
-        canvas.circle(vec2(x, y), radius, WHITE.with_w(0.55));
+        canvas.circle(vec2(x, y), radius, WHITE.with_alpha(0.55));
     }
 }

@@ -7,7 +7,7 @@ use super::shapes::{
     draw_cactus, draw_cloud, draw_mist, draw_ridge, draw_truss, draw_wide_gradient, skyline,
 };
 use crate::canvas::Canvas;
-use crate::color::{Color, WHITE, rgb};
+use crate::color::{Color, WHITE, WithAlpha, rgb};
 use crate::polygon::clip;
 use crate::scenery::parallax::{LAYER_BOTTOM, LAYER_HALF_WIDTH, Parallax};
 
@@ -62,8 +62,8 @@ pub(in crate::scenery) fn draw_landscape(canvas: &mut Canvas, parallax: Parallax
 }
 
 fn draw_sun(canvas: &mut Canvas, centre: Vec2) {
-    canvas.glow(centre, 76.0, rgb(0xfffbe0).with_w(0.55));
-    canvas.circle(centre, 24.0, WHITE.with_w(0.25));
+    canvas.glow(centre, 76.0, rgb(0xfffbe0).with_alpha(0.55));
+    canvas.circle(centre, 24.0, WHITE.with_alpha(0.25));
     canvas.circle(centre, 17.0, rgb(0xfffdf0));
 }
 
@@ -90,7 +90,7 @@ fn draw_far_desert(canvas: &mut Canvas, rng: &mut Rng) {
         draw_mesa(canvas, rng, vec2(x, 120.0), top_radius, top, 0.72);
     }
     draw_wide_gradient(canvas, horizon, LAYER_BOTTOM, [DISTANT_SAND, rgb(0xdf9a68)]);
-    draw_mist(canvas, 165.0, horizon, DISTANT_SAND.with_w(0.8));
+    draw_mist(canvas, 165.0, horizon, DISTANT_SAND.with_alpha(0.8));
 }
 
 fn draw_near_desert(canvas: &mut Canvas, rng: &mut Rng) {
@@ -140,7 +140,7 @@ fn draw_mesa(canvas: &mut Canvas, rng: &mut Rng, base: Vec2, top_radius: f32, to
     }
     let shadow_x = top_radius * (0.3 + rng.f32() * 0.2);
     let cliff_shadow = [point(shadow_x - 3.0, 0.45), waist_right, top_right, point(shadow_x, 1.0)];
-    canvas.polygon(&cliff_shadow, 1.0, shadow_color.with_w(0.55));
+    canvas.polygon(&cliff_shadow, 1.0, shadow_color.with_alpha(0.55));
 
     let base_right = point(base_radius, 0.0);
     let heap_right = point(waist_radius + 3.0, 0.5);
@@ -148,7 +148,7 @@ fn draw_mesa(canvas: &mut Canvas, rng: &mut Rng, base: Vec2, top_radius: f32, to
     let heap_shadow =
         [point(shadow_x + height * 0.14, 0.0), base_right, heap_right, point(shadow_x - 3.0, 0.5)];
     canvas.polygon(&heap, 1.0, hazy(0xe29660));
-    canvas.polygon(&heap_shadow, 1.0, shadow_color.with_w(0.4));
+    canvas.polygon(&heap_shadow, 1.0, shadow_color.with_alpha(0.4));
 }
 
 /// Draws a glittering river between green banks, which winds toward the viewer.
@@ -173,7 +173,7 @@ fn draw_river(canvas: &mut Canvas, seconds: f32) {
         let centre = river_point(86.0 - glint * 8.0, (glint * 2.4).sin() * 0.6);
         let half_length = vec2(1.0 + glint * 0.5, 0.0);
         let alpha = 0.35 + 0.3 * (seconds * 2.0 + glint * 1.7).sin();
-        canvas.line(centre - half_length, centre + half_length, 0.5, WHITE.with_w(alpha));
+        canvas.line(centre - half_length, centre + half_length, 0.5, WHITE.with_alpha(alpha));
     }
 }
 
@@ -232,14 +232,14 @@ impl Terrace {
         // The sun is on the left, so the end of the left wall is in shadow.
         let end_face = [edge, point(edge_x + 20.0, top), point(foot_x + 12.0, bottom), foot];
         let end_color = hazy(if side < 0.0 { QUARRY_SHADOW } else { 0xf4b070 });
-        canvas.polygon(&end_face, 1.0, end_color.with_w(0.5));
+        canvas.polygon(&end_face, 1.0, end_color.with_alpha(0.5));
         canvas.line(edge, point(outer_x, top), 1.6, hazy(0xf6c688));
 
         for _ in 0..5 {
             let start = point(edge_x + 30.0 + rng.f32() * 260.0, top - 2.0);
             let tip = start - vec2(0.0, 10.0 + rng.f32() * 16.0);
             let crack = [start, start + vec2(5.0, 0.0), tip];
-            canvas.polygon(&crack, 0.0, hazy(QUARRY_SHADOW).with_w(0.35));
+            canvas.polygon(&crack, 0.0, hazy(QUARRY_SHADOW).with_alpha(0.35));
         }
     }
 }

@@ -7,7 +7,7 @@ use glam::{Vec2, vec2};
 
 use super::shapes::{draw_cloud, draw_pine, draw_ridge, draw_stars, skyline};
 use crate::canvas::Canvas;
-use crate::color::{Color, rgb};
+use crate::color::{Color, WithAlpha, rgb};
 use crate::polygon::clip;
 use crate::scenery::parallax::{LAYER_HALF_WIDTH, Parallax};
 
@@ -24,7 +24,7 @@ const SUN_POSITION: Vec2 = vec2(128.0, 166.0);
 
 pub(in crate::scenery) fn draw_thumbnail(canvas: &mut Canvas, half_width: f32) {
     let sun = vec2(190.0, 160.0);
-    canvas.glow(sun, 150.0, SUN_GLOW.with_w(0.6));
+    canvas.glow(sun, 150.0, SUN_GLOW.with_alpha(0.6));
     canvas.circle(sun, 40.0, SUN_COLOR);
     draw_floating_island(canvas, vec2(-280.0, 230.0), 1.1, 0.0);
     let peaks = skyline(half_width, 16, |x| 80.0 + 40.0 * (x * 0.05).sin());
@@ -66,9 +66,9 @@ pub(in crate::scenery) fn draw_landscape(canvas: &mut Canvas, parallax: Parallax
 }
 
 fn draw_sun(canvas: &mut Canvas) {
-    canvas.glow(SUN_POSITION, 190.0, SUN_GLOW.with_w(0.6));
+    canvas.glow(SUN_POSITION, 190.0, SUN_GLOW.with_alpha(0.6));
     for (radius, alpha) in [(58.0, 0.12), (44.0, 0.2), (33.0, 0.9)] {
-        canvas.circle(SUN_POSITION, radius, SUN_COLOR.with_w(alpha));
+        canvas.circle(SUN_POSITION, radius, SUN_COLOR.with_alpha(alpha));
     }
 }
 

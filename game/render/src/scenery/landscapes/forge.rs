@@ -7,7 +7,7 @@ use glam::{Vec2, vec2};
 
 use super::shapes::{draw_mist, draw_ridge, draw_stars, draw_truss, draw_wide_gradient, skyline};
 use crate::canvas::Canvas;
-use crate::color::{Color, rgb};
+use crate::color::{Color, WithAlpha, rgb};
 use crate::scenery::parallax::{LAYER_BOTTOM, LAYER_HALF_WIDTH, Parallax};
 
 pub(in crate::scenery) const SKY: [u32; 6] =
@@ -66,7 +66,7 @@ pub(in crate::scenery) fn draw_landscape(canvas: &mut Canvas, parallax: Parallax
         draw_furnace(canvas, base, seconds);
     }
     draw_sheds(canvas, rng, 84.0, MIDDLE_IRON);
-    draw_mist(canvas, 92.0, 30.0, rgb(0xe2743c).with_w(0.85));
+    draw_mist(canvas, 92.0, 30.0, rgb(0xe2743c).with_alpha(0.85));
     draw_molten_river(canvas, rng, parallax);
 
     parallax.begin_layer(canvas, 0.16);
@@ -78,7 +78,7 @@ pub(in crate::scenery) fn draw_landscape(canvas: &mut Canvas, parallax: Parallax
 
 fn draw_moon(canvas: &mut Canvas) {
     let centre = vec2(112.0, 300.0);
-    canvas.glow(centre, 62.0, rgb(0xf6c8a8).with_w(0.22));
+    canvas.glow(centre, 62.0, rgb(0xf6c8a8).with_alpha(0.22));
     canvas.circle(centre, 18.0, rgb(0xe8c0a8));
     let craters = [(vec2(106.0, 305.0), 4.2), (vec2(118.0, 293.0), 3.0), (vec2(119.0, 307.0), 1.8)];
     for (position, radius) in craters {
@@ -120,7 +120,7 @@ fn draw_chimney(canvas: &mut Canvas, base: Vec2, top: f32, seconds: f32) {
         let drift = age * age * 52.0 + (puff * 2.3).sin() * age * 6.0;
         let alpha = 0.3 * (1.0 - age) * (age * 12.0).min(1.0);
         let centre = mouth + vec2(drift, age * 70.0);
-        canvas.circle(centre, 5.0 + age * 17.0, rgb(0xb07468).with_w(alpha));
+        canvas.circle(centre, 5.0 + age * 17.0, rgb(0xb07468).with_alpha(alpha));
     }
 
     let base_radius = vec2(9.0, 0.0);
@@ -164,8 +164,8 @@ fn draw_furnace(canvas: &mut Canvas, base: Vec2, seconds: f32) {
     let flicker = (seconds * 5.0 + base.x).sin() * (seconds * 1.9).cos();
 
     let flare_tip = point(flicker * 2.0, 197.0 + flicker * 3.0);
-    canvas.glow(point(0.0, 186.0), 34.0, FIRE.with_w(0.3));
-    canvas.capsule((point(0.0, 180.0), 4.5), (flare_tip, 0.5), FIRE.with_w(0.85));
+    canvas.glow(point(0.0, 186.0), 34.0, FIRE.with_alpha(0.3));
+    canvas.capsule((point(0.0, 180.0), 4.5), (flare_tip, 0.5), FIRE.with_alpha(0.85));
     canvas.capsule((point(0.0, 179.0), 2.4), (point(flicker, 188.0), 0.4), WHITE_HOT);
 
     let pipe = [point(0.0, 150.0), point(-26.0, 150.0), point(-46.0, 124.0), point(-46.0, 0.0)];
@@ -199,7 +199,7 @@ fn draw_molten_river(canvas: &mut Canvas, rng: &mut Rng, parallax: Parallax) {
         let half_length = vec2(5.0 + nearness * 18.0, 0.0);
         let color = if rng.bool() { rgb(0xc2502e) } else { WHITE_HOT };
         let radius = 0.6 + nearness * 1.6;
-        canvas.line(centre - half_length, centre + half_length, radius, color.with_w(0.55));
+        canvas.line(centre - half_length, centre + half_length, radius, color.with_alpha(0.55));
     }
 }
 
@@ -220,13 +220,13 @@ fn draw_ladle(canvas: &mut Canvas, side: f32, seconds: f32) {
 
     let lip = point(268.0, 92.0);
     let splash = point(262.0, 14.0);
-    canvas.glow(lip, 44.0, FIRE.with_w(0.4));
+    canvas.glow(lip, 44.0, FIRE.with_alpha(0.4));
     canvas.capsule((lip, 3.6), (splash, 2.4), FIRE);
     canvas.capsule((lip, 1.9), (splash, 1.0), WHITE_HOT);
     for spark in (0_u8..7).map(f32::from) {
         let age = (seconds * 1.1 + spark * 0.37).fract();
         let flight = vec2((spark - 3.0) * 7.0 * age, 4.0 + 60.0 * age * (1.0 - age));
-        canvas.circle(splash + flight, 1.0, WHITE_HOT.with_w(1.0 - age));
+        canvas.circle(splash + flight, 1.0, WHITE_HOT.with_alpha(1.0 - age));
     }
 
     let bucket = [point(271.0, 90.0), point(306.0, 70.0), point(330.0, 100.0), point(292.0, 130.0)];
@@ -256,7 +256,7 @@ fn draw_embers(canvas: &mut Canvas, rng: &mut Rng, seconds: f32) {
         let age = (start_age + seconds * speed).fract();
         let x = start_x + age * 40.0 + (age * 9.0 + start_x).sin() * 7.0;
         let alpha = 0.9 * (1.0 - age) * (age * 10.0).min(1.0);
-        let color = WHITE_HOT.lerp(FIRE, age).with_w(alpha);
+        let color = WHITE_HOT.lerp(FIRE, age).with_alpha(alpha);
         canvas.circle(vec2(x, age * 380.0 - 60.0), 0.4 + speed * 8.0, color);
     }
 }

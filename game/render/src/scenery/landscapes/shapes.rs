@@ -4,7 +4,7 @@ use fastrand::Rng;
 use glam::{Vec2, vec2};
 
 use crate::canvas::Canvas;
-use crate::color::{Color, WHITE};
+use crate::color::{Color, WHITE, WithAlpha};
 use crate::scenery::parallax::LAYER_HALF_WIDTH;
 
 /// The height of the highest stars, which is a little above the window.
@@ -20,7 +20,7 @@ pub(super) fn skyline(half_width: f32, segments: u8, height: impl Fn(f32) -> f32
 /// edge is anti-aliased.
 pub(super) fn draw_ridge(canvas: &mut Canvas, skyline: &[Vec2], bottom: f32, color: Color) {
     let pixel_size = 1.0 / canvas.zoom();
-    let transparent = color.with_w(0.0);
+    let transparent = color.with_alpha(0.0);
     for pair in skyline.windows(2) {
         let left = pair[0];
         let right = pair[1];
@@ -43,7 +43,7 @@ pub(super) fn draw_wide_gradient(canvas: &mut Canvas, top: f32, bottom: f32, col
 
 /// Draws mist right across the layer, which is clear at the height `top` and thickest at `bottom`.
 pub(super) fn draw_mist(canvas: &mut Canvas, top: f32, bottom: f32, color: Color) {
-    draw_wide_gradient(canvas, top, bottom, [color.with_w(0.0), color]);
+    draw_wide_gradient(canvas, top, bottom, [color.with_alpha(0.0), color]);
 }
 
 /// Scatters twinkling stars over the sky, which grow fainter toward the height `bottom`.
@@ -53,7 +53,7 @@ pub(super) fn draw_stars(canvas: &mut Canvas, rng: &mut Rng, count: u8, bottom: 
         let x = rng.f32() * 920.0 - 460.0;
         let y = bottom + altitude * (STAR_FIELD_TOP - bottom);
         let twinkle = 0.75 + 0.25 * (seconds * 1.5 + x).sin();
-        let color = WHITE.with_w((0.05 + 0.73 * altitude) * twinkle);
+        let color = WHITE.with_alpha((0.05 + 0.73 * altitude) * twinkle);
         canvas.circle(vec2(x, y), 0.4 + rng.f32() * 0.5, color);
     }
 }

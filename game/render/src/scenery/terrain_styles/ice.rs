@@ -8,7 +8,7 @@ use super::surfaces::{
     draw_inside, draw_platforms, draw_rock, draw_scallops, grid_cells,
 };
 use crate::canvas::Canvas;
-use crate::color::{INK, WHITE, rgb};
+use crate::color::{INK, WHITE, WithAlpha, rgb};
 use crate::scenery::terrain_mesh::{Edge, Solid, TerrainMesh};
 
 const ROCK: RockColors = RockColors {
@@ -85,7 +85,7 @@ fn draw_facets(canvas: &mut Canvas, solid: &Solid) {
         let light_side = 2 + rng.usize(..2);
         for (side, color) in [(dark_side, INK), (light_side, WHITE)] {
             let facet = [corners[side], corners[(side + 1) % 4], apex];
-            draw_inside(canvas, solid, &facet, color.with_w(0.05 + 0.07 * rng.f32()));
+            draw_inside(canvas, solid, &facet, color.with_alpha(0.05 + 0.07 * rng.f32()));
         }
     }
 }
@@ -121,6 +121,6 @@ fn draw_gleam(canvas: &mut Canvas, block: &Solid, tick: u32) {
         let left = centre + vec2(offset * size.x + waver, 0.0);
         let right = centre + vec2((offset + width) * size.x + waver, 0.0);
         let streak = [left - slant, right - slant, right + slant, left + slant];
-        draw_inside(canvas, block, &streak, WHITE.with_w(0.4));
+        draw_inside(canvas, block, &streak, WHITE.with_alpha(0.4));
     }
 }

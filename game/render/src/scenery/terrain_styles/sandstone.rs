@@ -8,7 +8,7 @@ use super::surfaces::{
     draw_platforms, draw_rock, draw_scallops, draw_stones, grid_cells, support_points,
 };
 use crate::canvas::Canvas;
-use crate::color::{INK, rgb};
+use crate::color::{INK, WithAlpha, rgb};
 use crate::figure::OUTLINE_WIDTH;
 use crate::scenery::landscapes::shapes::draw_cactus;
 use crate::scenery::terrain_mesh::{Edge, Solid, TerrainMesh};
@@ -86,7 +86,8 @@ fn draw_veins(canvas: &mut Canvas, mesh: &TerrainMesh, solid: &Solid) {
             mesh.is_solid(point - vec2(0.0, 3.0)) && mesh.is_solid(point + vec2(0.0, 3.0))
         };
         if solid.contains(centre, 0.0) && [-1.3, 0.0, 1.3].into_iter().all(is_buried_at) {
-            let color = if rng.bool() { rgb(0xffd9a0).with_w(0.2) } else { INK.with_w(0.13) };
+            let color =
+                if rng.bool() { rgb(0xffd9a0).with_alpha(0.2) } else { INK.with_alpha(0.13) };
             canvas.line(centre - half_length, centre + half_length, 0.9, color);
         }
     }

@@ -12,7 +12,7 @@ use super::surfaces::{
     support_points,
 };
 use crate::canvas::Canvas;
-use crate::color::{Color, INK, WHITE, rgb};
+use crate::color::{Color, INK, WHITE, WithAlpha, rgb};
 use crate::figure::OUTLINE_WIDTH;
 use crate::scenery::terrain_mesh::{Edge, Solid, TerrainMesh};
 
@@ -96,12 +96,12 @@ fn draw_plate(canvas: &mut Canvas, solid: &Solid, plate: Rect) {
     let left_seam = Rect { min, max: max.with_x(min.x + PLATE_SEAM_WIDTH) };
     let bottom_seam = Rect { min, max: max.with_y(min.y + PLATE_SEAM_WIDTH) };
     let top_highlight = Rect { min: min.with_y(max.y - PLATE_SEAM_WIDTH), max };
-    draw_inside(canvas, solid, &left_seam.corners(), INK.with_w(0.45));
-    draw_inside(canvas, solid, &bottom_seam.corners(), INK.with_w(0.45));
-    draw_inside(canvas, solid, &top_highlight.corners(), WHITE.with_w(0.12));
+    draw_inside(canvas, solid, &left_seam.corners(), INK.with_alpha(0.45));
+    draw_inside(canvas, solid, &bottom_seam.corners(), INK.with_alpha(0.45));
+    draw_inside(canvas, solid, &top_highlight.corners(), WHITE.with_alpha(0.12));
     for rivet in plate.expanded(-4.0).corners() {
         if solid.contains(rivet, 2.0) {
-            canvas.circle(rivet, 1.0, rgb(0xc4d2e4).with_w(0.45));
+            canvas.circle(rivet, 1.0, rgb(0xc4d2e4).with_alpha(0.45));
         }
     }
 }
@@ -121,7 +121,7 @@ fn maybe_draw_grate(canvas: &mut Canvas, solid: &Solid, plate: &GridCell, second
 
     let heat = 0.5 + 0.5 * (seconds * 1.6 + columns_from_middle as f32).sin();
     let fire_color = rgb(0xff7f32).lerp(rgb(0xffd070), heat);
-    canvas.glow(centre, 24.0, rgb(0xff8a3c).with_w(0.25 + 0.15 * heat));
+    canvas.glow(centre, 24.0, rgb(0xff8a3c).with_alpha(0.25 + 0.15 * heat));
     canvas.rectangle(grate.min, grate.max, 1.8, SOOT);
     for slot_x in [-11.0, -5.5, 0.0, 5.5, 11.0] {
         canvas.line(centre + vec2(slot_x, -3.0), centre + vec2(slot_x, 3.0), 1.6, fire_color);
@@ -134,8 +134,8 @@ fn draw_jet(canvas: &mut Canvas, mount: Vec2, seconds: f32) {
     let flame_length = 7.5 + (seconds * 19.0).sin() * 1.2;
     let flame_tip = mouth - vec2(0.0, flame_length);
     let core_tip = mouth - vec2(0.0, flame_length * 0.6);
-    canvas.glow(mouth - vec2(0.0, 3.0), 12.0, JET_FLAME.with_w(0.35));
-    canvas.capsule((mouth, 2.5), (flame_tip, 0.3), JET_FLAME.with_w(0.85));
+    canvas.glow(mouth - vec2(0.0, 3.0), 12.0, JET_FLAME.with_alpha(0.35));
+    canvas.capsule((mouth, 2.5), (flame_tip, 0.3), JET_FLAME.with_alpha(0.85));
     canvas.capsule((mouth, 1.4), (core_tip, 0.3), WHITE);
 
     let nozzle = [vec2(-5.0, 0.0), vec2(-3.0, -4.5), vec2(3.0, -4.5), vec2(5.0, 0.0)]

@@ -6,7 +6,7 @@ use glam::{IVec2, Vec2, ivec2, vec2};
 use passframe_runtime::Rect;
 
 use crate::canvas::Canvas;
-use crate::color::{Color, INK, rgb};
+use crate::color::{Color, INK, WithAlpha, rgb};
 use crate::figure::OUTLINE_WIDTH;
 use crate::polygon::{clip, edges};
 use crate::scenery::terrain_mesh::{Edge, Solid};
@@ -124,8 +124,8 @@ pub(super) fn draw_stones(canvas: &mut Canvas, solid: &Solid) {
         let stone_bounds = Rect { min: centre - half_size, max: centre + half_size };
         if stone_bounds.corners().into_iter().all(|corner| solid.contains(corner, 2.5)) {
             let shadow = centre - vec2(0.5, 1.1);
-            canvas.line(shadow - half_length, shadow + half_length, radius, INK.with_w(0.16));
-            let color = rgb(0xffd9c0).with_w(0.15);
+            canvas.line(shadow - half_length, shadow + half_length, radius, INK.with_alpha(0.16));
+            let color = rgb(0xffd9c0).with_alpha(0.15);
             canvas.line(centre - half_length, centre + half_length, radius, color);
         }
     }

@@ -9,7 +9,7 @@ use super::surfaces::{
     draw_rock, draw_scallops, draw_stones, support_points,
 };
 use crate::canvas::Canvas;
-use crate::color::{Color, INK, rgb};
+use crate::color::{Color, INK, WithAlpha, rgb};
 use crate::figure::OUTLINE_WIDTH;
 use crate::scenery::terrain_mesh::{Edge, TerrainMesh};
 
@@ -84,7 +84,7 @@ fn draw_beam(canvas: &mut Canvas, platform: &Edge) {
 fn draw_lantern(canvas: &mut Canvas, hook: Vec2) {
     let centre = hook - vec2(0.0, 8.5);
     let radii = vec2(2.7, 3.2);
-    canvas.glow(centre, 15.0, rgb(0xffd98a).with_w(0.4));
+    canvas.glow(centre, 15.0, rgb(0xffd98a).with_alpha(0.4));
     canvas.line(hook, centre, 0.45, INK);
     canvas.ellipse(centre, radii + 0.7, INK);
     canvas.ellipse(centre, radii, rgb(0xffb35c));

@@ -5,7 +5,9 @@ mod dope_sheet;
 mod keying;
 mod panels;
 
+use dope_sheet::{DopeSheet, SheetAction};
 use egui::{Button, Context, Ui};
+use keying::{add_keyframe, edit_keyframes, pose_bone};
 use passframe_compiler::editing::SourceNode;
 use passframe_render::{Canvas, RigPreview, rgb};
 use passframe_runtime::rig::Rig;
@@ -17,8 +19,6 @@ use crate::widgets::layout;
 use crate::widgets::playback::Playback;
 use crate::widgets::skeleton::{self, Tool};
 use crate::widgets::viewport::Camera;
-use dope_sheet::{DopeSheet, SheetAction};
-use keying::{add_keyframe, edit_keyframes, pose_bone};
 
 const PREVIOUS_ONION_SKIN_RGB: u32 = 0xd8203c;
 const NEXT_ONION_SKIN_RGB: u32 = 0x1258e8;

@@ -3,6 +3,7 @@
 mod panels;
 
 use egui::Context;
+use panels::{BonePanel, set_bone_argument};
 use passframe_compiler::editing::{SourceNode, format_number, format_point};
 use passframe_render::{Canvas, RigPreview};
 use passframe_runtime::rig::Rig;
@@ -13,7 +14,6 @@ use crate::widgets::skeleton::{self, BoneDrag, Tool};
 use crate::widgets::theme::BLUE;
 use crate::widgets::viewport::{Camera, Viewport};
 use crate::widgets::{controls, layout};
-use panels::{BonePanel, set_bone_argument};
 
 #[derive(Default)]
 pub(super) struct BonesTab {

@@ -14,6 +14,10 @@ use passframe_audio::Mixer;
 use passframe_render::{Canvas, RenderOptions};
 use passframe_runtime::{Entrance, Kind, Rect};
 use passframe_session::load::{fighter_kinds, find_entity, find_entity_with_move};
+use player::MovePlayer;
+use simulation::MoveSetup;
+use subactions::{default_subaction, subactions};
+use timeline::{Timeline, TimelineClick};
 
 use crate::build::{Build, MOVESET_INDEX};
 use crate::command::Command;
@@ -23,10 +27,6 @@ use crate::widgets::playback::Playback;
 use crate::widgets::theme::RED;
 use crate::widgets::viewport::{Backdrop, Camera};
 use crate::widgets::{controls, layout};
-use player::MovePlayer;
-use simulation::MoveSetup;
-use subactions::{default_subaction, subactions};
-use timeline::{Timeline, TimelineClick};
 
 /// The distance that the subject can move from its start before the camera follows, in pixels.
 const CAMERA_DEAD_ZONE: f32 = 24.0;

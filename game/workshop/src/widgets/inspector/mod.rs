@@ -6,14 +6,14 @@ pub(crate) mod schema;
 
 use std::collections::BTreeSet;
 
+use argument::ArgumentRow;
 use egui::{Align, Layout, Ui};
 use passframe_compiler::editing::{EASES, SourceNode};
 use passframe_runtime::rig::{PLAIN, Rig};
+use schema::{NEW_COLOR_LITERAL, initial_value, omitted_parameters, parameters_of};
 
 use super::controls;
 use crate::tab_context::TabContext;
-use argument::ArgumentRow;
-use schema::{NEW_COLOR_LITERAL, initial_value, omitted_parameters, parameters_of};
 
 const SHAPE_KEYWORDS: [&str; 4] = ["capsule", "ellipse", "polygon", "sprite"];
 /// The nodes of a burst that move its particles. A burst has at most one of each.

@@ -3,7 +3,8 @@
 use glam::{Vec2, vec2};
 use passframe_net::{FighterRef, LobbyMember, Seat};
 use passframe_render::{
-    Canvas, Color, ColorScheme, GOLD, INK, TextStyle, WHITE, draw_stage_preview, player_color,
+    Canvas, Color, ColorScheme, GOLD, INK, TextStyle, WHITE, WithAlpha, draw_stage_preview,
+    player_color,
 };
 use passframe_runtime::{Rect, TICKS_PER_SECOND, well_known};
 
@@ -34,7 +35,7 @@ impl LobbyScreen {
         begin_menu_screen(canvas, context, "Lobby");
         let lobby = &self.session.lobby;
         if lobby.seated_members().count() == 0 {
-            draw_panel(canvas, vec2(420.0, 310.0), vec2(440.0, 80.0), INK.with_w(0.85));
+            draw_panel(canvas, vec2(420.0, 310.0), vec2(440.0, 80.0), INK.with_alpha(0.85));
             canvas.text(
                 "Connecting to host...",
                 vec2(640.0, 361.0),
@@ -131,7 +132,7 @@ impl LobbyScreen {
         draw_panel(canvas, Vec2::ZERO, SEAT_SIZE, PANEL);
         let background = player_color(scheme.color).lerp(PANEL, 0.3);
         draw_panel(canvas, Vec2::splat(6.0), vec2(SEAT_SIZE.x - 12.0, 214.0), background);
-        canvas.ellipse(vec2(SEAT_CENTRE_X, 202.0), vec2(56.0, 8.0), INK.with_w(0.3));
+        canvas.ellipse(vec2(SEAT_CENTRE_X, 202.0), vec2(56.0, 8.0), INK.with_alpha(0.3));
         match self.fighter_index(pick).and_then(|index| self.previews.get(index, scheme)) {
             Some(preview) => {
                 let subaction = if is_ready { well_known::VICTORY } else { well_known::IDLE };
@@ -198,7 +199,12 @@ impl LobbyScreen {
     /// Draws the next match's stage and rules, and what it is waiting for.
     fn draw_match_settings(&self, canvas: &mut Canvas) {
         let lobby = &self.session.lobby;
-        draw_panel(canvas, vec2(PANELS_LEFT - 3.0, 452.0), vec2(792.0, 160.0), INK.with_w(0.85));
+        draw_panel(
+            canvas,
+            vec2(PANELS_LEFT - 3.0, 452.0),
+            vec2(792.0, 160.0),
+            INK.with_alpha(0.85),
+        );
         let top_left = vec2(PANELS_LEFT + 12.0, 466.0);
         let area = Rect { min: top_left, max: top_left + vec2(235.0, 132.0) };
         let is_revealed = lobby.stage.as_ref().is_some_and(|choice| !choice.is_random);
@@ -235,14 +241,14 @@ fn draw_invite(canvas: &mut Canvas, context: &GameContext, host: &HostControls) 
     } else {
         ("Your invite:", MUTED)
     };
-    draw_panel(canvas, vec2(PANELS_LEFT - 3.0, 16.0), vec2(792.0, 62.0), INK.with_w(0.85));
+    draw_panel(canvas, vec2(PANELS_LEFT - 3.0, 16.0), vec2(792.0, 62.0), INK.with_alpha(0.85));
     canvas.text(label, vec2(PANELS_LEFT + 16.0, 40.0), TextStyle::left(12.0, color));
     let style = TextStyle::left(13.0, WHITE).max_width(756.0);
     canvas.text(&host.invite.to_string(), vec2(PANELS_LEFT + 16.0, 64.0), style);
 }
 
 fn draw_empty_seat(canvas: &mut Canvas) {
-    draw_panel(canvas, Vec2::ZERO, SEAT_SIZE, INK.with_w(0.55));
+    draw_panel(canvas, Vec2::ZERO, SEAT_SIZE, INK.with_alpha(0.55));
     canvas.text("Open slot", SEAT_SIZE / 2.0, TextStyle::centred(16.0, MUTED));
 }
 

@@ -7,13 +7,13 @@ mod trajectory;
 
 use std::sync::Arc;
 
+pub(crate) use event::{PassOutcome, TimelineEvent};
 use passframe_runtime::builtins::BuiltinClass;
 use passframe_runtime::sandbox::{CallRecord, VariableValue};
 use passframe_runtime::{Program, Value};
+pub(crate) use trajectory::{BlastExit, Trajectory};
 
 use super::simulation::{MoveSetup, MoveSimulation, SUBJECT_PORT};
-pub(crate) use event::{PassOutcome, TimelineEvent};
-pub(crate) use trajectory::{BlastExit, Trajectory};
 
 /// A move that never ends is cut off after this many ticks.
 const MAX_MOVE_TICKS: u32 = 600;

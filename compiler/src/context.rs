@@ -26,7 +26,8 @@ pub(crate) struct Context {
     pub(crate) completions: Vec<Definition>,
     /// The span of the name that each `let` declares.
     pub(crate) let_name_spans: Vec<Span>,
-    /// Every local variable: each `let`, parameter, loop counter and detail of a hook.
+    /// Every local variable: each `let`, parameter, loop counter and detail of a hook, which is a
+    /// name in the brackets of an `on` handler.
     pub(crate) local_declarations: Vec<LocalDeclaration>,
     /// The names that a broken declaration may have declared. They are not reported as unknown.
     pub(crate) suppressed_names: BTreeSet<String>,
@@ -164,6 +165,7 @@ impl Context {
                 }
                 None => position,
             };
+            // A parameter that already has a span has been given twice.
             match given_at[index].replace(span) {
                 None => matched.push((index, value)),
                 Some(earlier) => {

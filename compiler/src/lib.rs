@@ -1,10 +1,19 @@
 //! The compiler of Passframe's moveset language.
 //!
 //! Compile the standard library once, with [`Library::compile`]. Then [`compile`] turns each
-//! [`Moveset`] into diagnostics and, if none is an error, a [`Package`].
+//! [`Moveset`], which is a folder of source, art and sound, into diagnostics and, if none is an
+//! error, a [`Package`]: the bytecode and media that the game loads.
 //!
 //! Each pass is a module. They run in this order: `syntax`, `resolve` with `rig`, `check`, `flow`,
 //! `lint` and `emit`. All but the last continue after an error, so that one run reports them all.
+//!
+//! The passes share a `context`, in which they build up the `model`. They also use `source` (files
+//! and spans), `media` (images and sounds), `diagnostic` and `limits`, and `pipeline` runs them.
+//! Beside them, `listing` disassembles a package, `testing` runs `test` blocks, `analysis` answers
+//! the language server, and `editing` changes source in place.
+//!
+//! Items marked `#[doc(hidden)]` are how Passframe's own crates talk to each other. They are free
+//! to change in any release.
 
 #![deny(clippy::print_stdout, clippy::print_stderr)]
 
@@ -128,7 +137,8 @@ impl Compilation {
         self.output.as_ref().map(|output| listing(&output.unpruned_package))
     }
 
-    /// Adds a diagnostic for each way in which a fighter breaks the rules of fair play.
+    /// Adds a diagnostic for each way in which a fighter breaks the rules of fair play: the limits
+    /// that an online host can put on custom fighters.
     #[doc(hidden)]
     pub fn add_fair_play_diagnostics(&mut self, fighter: &str, violations: &[Violation]) {
         for violation in violations {

@@ -32,6 +32,7 @@ pub(crate) const TEST_STEPS: u32 = 5_000_000;
 /// The most nodes in one behaviour tree, whose states must fit in one array.
 pub(crate) const TREE_NODES: usize = passframe_runtime::limits::VALUE_WORDS;
 
-/// The most steps of work to fit one moveset's rigs to the moves that their wearers inherit. It is
-/// enough for dozens of fighters, and bounds the time that fitting takes and the keys that it adds.
+/// The most steps of work to fit one moveset's rigs to the moves that their entities inherit. It is
+/// enough for dozens of fighters, and bounds the time that fitting takes and the keyframes that it
+/// adds.
 pub(crate) const FITTING_STEPS: usize = 10_000_000;

@@ -30,7 +30,7 @@ pub(crate) enum Purpose {
 pub(crate) struct BuildOutput {
     pub(crate) package: Package,
     /// A package with all that the moveset declares, used or not, for its listing. The files of its
-    /// sounds and colour grades are empty.
+    /// sounds and colour grades (recolourings of the whole screen) are empty.
     pub(crate) unpruned_package: Package,
     /// `unpruned_package` linked with the library, so that a test can use what nothing else does.
     pub(crate) program: Arc<Program>,
@@ -119,7 +119,8 @@ pub(crate) fn run_front_end(
     hint_decimal_commas(&mut context.diagnostics, &context.model.sources);
     if !context.has_errors() {
         rig::fit_to_moves(&mut context);
-        lint::check(&mut context, library.is_none());
+        let is_library = library.is_none();
+        lint::check(&mut context, is_library);
     }
     lint::apply_allow_comments(&mut context, &files);
     hide_generated_names(&mut context);
@@ -223,6 +224,7 @@ fn run_back_end(
     let unpruned_package = build_package(model, sections.clone(), unpruned_media)?;
     let program = Arc::new(link(model, &unpruned_package, library)?);
     if purpose == Purpose::Editing {
+        // An editor's package is never sent, so it keeps its unused art and has no limit on size.
         media.files.append(&mut packed.files);
         let package = build_package(model, sections, media)?;
         return Ok(Some(BuildOutput { package, unpruned_package, program, used_assets }));

@@ -16,7 +16,8 @@ const TAB_WIDTH: usize = 4;
 /// The files of a moveset. The compiler never reads the disk, so its caller supplies them.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Moveset {
-    /// The files are sorted by name, so that nothing depends on the order in which a disk lists them.
+    /// Each file's contents by name. The map is sorted, so that nothing depends on the order in
+    /// which a disk lists the files.
     files: BTreeMap<String, Arc<[u8]>>,
 }
 
@@ -109,6 +110,7 @@ pub(crate) struct SourceFile {
     pub(crate) name: String,
     /// The file's contents, without any byte order mark.
     pub(crate) text: String,
+    /// The offset of each line's first byte, in ascending order. Line 1 is at index 0.
     line_starts: Vec<usize>,
 }
 
@@ -117,6 +119,7 @@ impl SourceFile {
         let text = text.trim_start_matches(BYTE_ORDER_MARK);
         let mut line_starts = vec![0];
         for (offset, _) in text.match_indices(['\n', '\r']) {
+            // A `\r\n` is one line end, which is counted at its `\n`.
             if !text[offset..].starts_with("\r\n") {
                 line_starts.push(offset + 1);
             }

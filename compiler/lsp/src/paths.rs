@@ -11,8 +11,8 @@ use passframe_movesets::LIBRARY;
 
 use crate::uri;
 
-/// How many of the folders above a file may be its moveset's root. A file in `art/effects/` needs
-/// 3.
+/// How many of the folders above a file are tried as its moveset's root, counting its own. A file
+/// in `art/effects/` finds the root at the third.
 const MAX_ROOT_DISTANCE: usize = 4;
 
 /// The path of a source file, split into its moveset's root folder and its name in that moveset.
@@ -123,6 +123,7 @@ pub(crate) fn unpack_library() -> PathBuf {
     for file in passframe_movesets::files(LIBRARY) {
         file.hash(&mut hasher);
     }
+    // The two empty arguments are the qualifier and the organisation.
     let cache = match ProjectDirs::from("", "", "passframe") {
         Some(folders) => folders.cache_dir().to_owned(),
         None => std::env::temp_dir(),

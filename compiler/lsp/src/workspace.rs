@@ -27,7 +27,7 @@ struct Document {
     uri: String,
     id: DocumentId,
     text: String,
-    /// There is no path unless the document is a source file on this machine.
+    /// Where the document is in its moveset, or `None` unless it is a source file on this machine.
     path: Option<SourcePath>,
 }
 
@@ -73,10 +73,12 @@ pub(crate) struct Workspace {
     /// The open documents, with the most recently used last. If one file is open under two URIs,
     /// its moveset has the text of the later document.
     documents: Vec<Document>,
-    /// A cache, which any change to a document or to the disk empties.
+    /// The analysis of each moveset that has been asked about. Any change to a document or to the
+    /// disk empties this cache.
     analyses: BTreeMap<MovesetId, Analysis<'static>>,
     /// The URIs for which the client is showing diagnostics.
     uris_with_diagnostics: BTreeSet<String>,
+    /// The folder with a copy of the library's source, for the client to open.
     library_folder: PathBuf,
 }
 
@@ -212,6 +214,7 @@ impl Workspace {
             let is_current = match moveset_id {
                 MovesetId::Folder(_) => true,
                 MovesetId::Standalone(uri) => {
+                    // Any other URI, such as a `git:` one, is taken to be an old version.
                     uri::is_untitled(uri) || uri::file_path(uri).is_some()
                 }
             };
@@ -233,12 +236,13 @@ impl Workspace {
 
         // Clearing goes first, because it may be for another spelling of a file that has
         // diagnostics.
+        let version = None;
         let mut updates = Vec::new();
         for uri in uris_to_clear {
-            updates.push(PublishDiagnosticsParams::new(uri::wrap(&uri), Vec::new(), None));
+            updates.push(PublishDiagnosticsParams::new(uri::wrap(&uri), Vec::new(), version));
         }
         for (uri, diagnostics) in diagnostics_by_uri {
-            updates.push(PublishDiagnosticsParams::new(uri::wrap(&uri), diagnostics, None));
+            updates.push(PublishDiagnosticsParams::new(uri::wrap(&uri), diagnostics, version));
         }
         updates
     }

@@ -1,4 +1,7 @@
 //! Checks calls of functions, of builtins and of `super`.
+//!
+//! A builtin is a function that the engine provides. `super()` runs the routine that the current
+//! one overrides.
 
 use passframe_runtime::builtins::{self, Builtin};
 use passframe_runtime::bytecode::Word;
@@ -63,7 +66,7 @@ impl Scope<'_, '_, '_> {
             }
             return self.fail(self.unknown_function_error(name));
         };
-        self.record_mention(name.span, Definition::from(callable));
+        self.record_name_ref(name.span, Definition::from(callable));
         if let Some(error) = self.call_in_test_error(callable, name, span) {
             self.report(error);
             self.check_orphaned_arguments(arguments);
@@ -158,7 +161,8 @@ impl Scope<'_, '_, '_> {
             };
             return self.check_function_call(Callee::Super, overridden, name, arguments, span);
         }
-        // A list, a hook or a block takes no arguments, so matching against nothing reports any.
+        // The routine is a subaction's list, a hook's handler or an action's block. None of those
+        // has parameters, so matching against none reports any argument that is given.
         self.checker.context.match_settings(name, &[], arguments);
         self.record_control_effect(ControlEffectKind::Call(Callee::Super), span);
         Expr::new(ExprKind::Call(Callee::Super, Vec::new()), Ty::Void, span)

@@ -1,7 +1,8 @@
 //! Coerces a value to the type that its context expects, and explains a type mismatch.
 //!
-//! An `int` is converted to a `float`, and a constant string becomes the asset that it names. Any
-//! other value must be assignable as it is.
+//! An `int` is converted to a `float`, and a constant string becomes the asset that it names: a
+//! sound, a particle, a palette, a colour grade or a colour. Any other value must be assignable as
+//! it is.
 
 use passframe_runtime::builtins::STANDARD_SOUNDS;
 use passframe_runtime::bytecode::{BinaryOp, Type, UnaryOp};
@@ -51,7 +52,7 @@ impl Scope<'_, '_, '_> {
             && let Some([Scalar::Name(name)]) = value.constant()
         {
             self.offer_completions(name, |scope| scope.asset_completions(expected));
-            self.record_mention(value.span, self.literal_definition(name, expected));
+            self.record_name_ref(value.span, self.literal_definition(name, expected));
             self.check_asset_name(name, expected, value.span)?;
         } else if !self.model().is_assignable(&value.ty, expected) {
             return Err(self.type_mismatch_error(&value, expected));

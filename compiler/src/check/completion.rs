@@ -14,7 +14,8 @@ const STATEMENT_KEYWORDS: [&str; 16] = [
 pub(super) const LITERAL_KEYWORDS: [&str; 3] = ["true", "false", "none"];
 
 impl Scope<'_, '_, '_> {
-    /// Offers the result of `completions` to the editor, if `name` is the completion marker.
+    /// Offers the result of `completions` to the editor, if `name` is the [`COMPLETION_MARKER`]
+    /// that stands for the word at the cursor.
     pub(super) fn offer_completions(
         &mut self,
         name: &str,
@@ -44,6 +45,7 @@ impl Scope<'_, '_, '_> {
 
         completions.extend(variables);
         completions.extend(self.callable_completions());
+        // A name that starts a statement is checked with no expected type.
         if expected.is_none() {
             completions.extend(STATEMENT_KEYWORDS.map(Definition::Keyword));
         }
@@ -90,7 +92,8 @@ impl Scope<'_, '_, '_> {
         }
     }
 
-    /// Lists what can be read through a handle. In a test, that includes the builtin properties.
+    /// Lists what can be read through a handle, which is a reference to an entity. In a test, that
+    /// includes the builtin properties.
     pub(super) fn entity_field_completions(&self, entity: Option<Id<Entity>>) -> Vec<Definition> {
         let mut completions = Vec::new();
         if let Some(entity) = entity {

@@ -1,4 +1,7 @@
 //! Checks the declarations of fields, the settings of entities, and the bodies of routines.
+//!
+//! A field is a `var` or a `flag`, which is a variable that resets when the next move starts. A
+//! setting is an assignment directly in an entity, such as `weight = 104`.
 
 use std::sync::Arc;
 
@@ -35,6 +38,7 @@ impl Checker<'_, '_> {
             }
         }
         let model = &self.context.model;
+        // An action's fields are declared one after another, so each action gives one chunk.
         let by_action: Vec<_> =
             action_fields.chunk_by(|&(a, _), &(b, _)| model[a].owner == model[b].owner).collect();
         for fields in by_action {
@@ -179,8 +183,8 @@ impl Scope<'_, '_, '_> {
         completions
     }
 
-    /// Declares a local for a detail that a hook's handler names, and returns the `let` that fills
-    /// it.
+    /// Declares a local for a detail, which is a value of the event that a hook's handler names in
+    /// its brackets. Returns the `let` that fills the local.
     fn declare_hook_detail(&mut self, hook: Option<Hook>, name: &Name) -> Statement {
         let value = match hook {
             Some(hook) => self.read_hook_detail(hook, name),

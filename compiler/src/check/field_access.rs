@@ -1,5 +1,5 @@
 //! Checks `base.name`: a component of a `vec`, an array's length, a field that is read through a
-//! handle, a member of an enum, or an entity's constant.
+//! handle (a reference to an entity), a member of an enum, or an entity's constant.
 
 use passframe_runtime::builtins::{self, ENGINE_FIELDS, WHO_PARAMETER};
 
@@ -19,11 +19,12 @@ impl Scope<'_, '_, '_> {
         field: &Name,
         span: Span,
     ) -> Expr {
+        // The base is the name of a type, unless a variable of that name shadows it.
         if let ast::ExprKind::Name(name) = &base.kind
             && !self.is_variable(name)
             && let Some(ty) = self.model().find_top_level(|top| &top.types, name)
         {
-            self.record_mention(base.span, Definition::Type(ty));
+            self.record_name_ref(base.span, Definition::Type(ty));
             return match ty {
                 NamedType::Enum(id) => self.check_enum_member(id, field, span),
                 NamedType::Entity(id) => self.check_entity_constant(id, field, span),
@@ -59,7 +60,7 @@ impl Scope<'_, '_, '_> {
         });
         let enumeration = &self.model()[id];
         if enumeration.members.contains_key(&name.text) {
-            self.record_mention(name.span, Definition::EnumMember(id, name.text.clone()));
+            self.record_name_ref(name.span, Definition::EnumMember(id, name.text.clone()));
             return Expr::scalar(Scalar::Name(name.text.clone()), Ty::Enum(id), span);
         }
         if self.suppresses_unknown_name(&name.text) {
@@ -78,7 +79,7 @@ impl Scope<'_, '_, '_> {
         });
         let entity = &self.model()[id];
         if let Some(&NamedValue::Constant(constant)) = entity.members.values.get(&name.text) {
-            self.record_mention(name.span, Definition::Value(NamedValue::Constant(constant)));
+            self.record_name_ref(name.span, Definition::Value(NamedValue::Constant(constant)));
             return self.read_constant(constant, span);
         }
         if self.suppresses_unknown_name(&name.text) {
@@ -101,7 +102,7 @@ impl Scope<'_, '_, '_> {
         span: Span,
     ) -> Expr {
         if let Some(value) = find_entity_value(self.model(), entity, &name.text) {
-            self.record_mention(name.span, Definition::Value(value));
+            self.record_name_ref(name.span, Definition::Value(value));
             return match value {
                 NamedValue::Constant(constant) => self.read_constant(constant, span),
                 NamedValue::Field(field) => {
@@ -116,7 +117,7 @@ impl Scope<'_, '_, '_> {
             && let Some(property) = builtins::find(&name.text)
             && property.is_property
         {
-            self.record_mention(name.span, Definition::Builtin(property));
+            self.record_name_ref(name.span, Definition::Builtin(property));
             let kind = ExprKind::Builtin(property, vec![(&WHO_PARAMETER, handle)]);
             return Expr::new(kind, Ty::result_of(property), span);
         }

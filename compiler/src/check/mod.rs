@@ -3,6 +3,11 @@
 //!
 //! Anything with an error gets the unknown type, which is compatible with every type. So an error
 //! is reported where it is, and causes no others.
+//!
+//! `declarations`, `signatures` and `subactions` check what is declared. `statement`, `assignment`,
+//! `expression`, `operators`, `calls` and `field_access` check code, with `names` and `name_errors`
+//! for bare names, and `types` and `coercion` for types. `testing` has the rules for tests, and
+//! `completion` lists what an editor offers.
 
 mod assignment;
 mod calls;
@@ -75,21 +80,26 @@ struct Checker<'c, 'a> {
 /// The state for checking one routine, signature or constant expression.
 struct Scope<'s, 'c, 'a> {
     checker: &'s mut Checker<'c, 'a>,
+    /// The entity and the action that the code is declared in, whose members are in scope.
     owner: Owner,
     /// The routine whose body is being checked, if the code is in one.
     routine: Option<Id<Routine>>,
-    /// What requires the current expression to be a constant, if anything does, as in "a default".
+    /// A description of what requires the current expression to be a constant, such as "a default",
+    /// or `None` if nothing does.
     constant_context: Option<&'static str>,
     /// The checked body so far.
     body: Body,
     /// The locals that are in scope, with the innermost last.
     bindings: Vec<LocalBinding>,
-    /// While an action's variables are being initialised, those that have no value yet.
+    /// The variables that have no value yet, while those of an action are being initialised.
     uninitialized_fields: Vec<Id<Field>>,
     /// Whether `break` and `continue` have a loop or a `hold` to act on.
     in_loop: bool,
+    /// Whether the code is in a `hold`, the loop that runs once per tick while the frame stands
+    /// still.
     in_hold: bool,
-    /// The calls of `place` at the start of a test, which is the only place where it is allowed.
+    /// The calls of `place` at the start of a test. That builtin adds a fighter to the test's
+    /// match, and is allowed nowhere else.
     leading_place_calls: Vec<Span>,
 }
 
@@ -206,7 +216,7 @@ impl Scope<'_, '_, '_> {
     }
 
     /// Records what the name at `span` refers to, for the language server and the lints.
-    fn record_mention(&mut self, span: Span, definition: impl Into<Option<Definition>>) {
+    fn record_name_ref(&mut self, span: Span, definition: impl Into<Option<Definition>>) {
         self.checker.context.record_name_ref(span, definition);
     }
 
@@ -246,7 +256,7 @@ impl Scope<'_, '_, '_> {
 
     /// Adds a local, and puts its name in scope.
     fn declare_local(&mut self, name: &Name, ty: Ty, mutability: Mutability) -> LocalId {
-        self.record_mention(name.span, Definition::Local(name.span, ty.clone()));
+        self.record_name_ref(name.span, Definition::Local(name.span, ty.clone()));
         let declaration =
             LocalDeclaration { name: name.clone(), ty: ty.clone(), in_test: self.in_test() };
         self.checker.context.local_declarations.push(declaration);

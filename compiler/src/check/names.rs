@@ -51,6 +51,8 @@ impl Scope<'_, '_, '_> {
             }
             return self.read_literal(name, literal, span);
         }
+        // With no expected type, a variable of the library or the engine may yet lose to a literal
+        // from the moveset.
         if let Some(variable) = variable
             && (expected.is_some() || self.is_from_moveset(variable))
         {
@@ -71,6 +73,7 @@ impl Scope<'_, '_, '_> {
         {
             return false;
         }
+        // The variable wins, unless only the literal is the moveset's.
         self.is_from_moveset(variable) || !literal.is_from_moveset
     }
 
@@ -207,7 +210,7 @@ impl Scope<'_, '_, '_> {
     }
 
     fn read_variable(&mut self, variable: Variable, span: Span) -> Expr {
-        self.record_mention(span, self.definition_of(variable));
+        self.record_name_ref(span, self.definition_of(variable));
         let kind = match variable {
             Variable::Value(NamedValue::Constant(id)) => return self.read_constant(id, span),
             Variable::Value(NamedValue::Field(id)) if self.uninitialized_fields.contains(&id) => {
@@ -302,7 +305,7 @@ impl Scope<'_, '_, '_> {
     }
 
     fn read_literal(&mut self, name: &str, literal: NamedLiteral, span: Span) -> Expr {
-        self.record_mention(span, self.literal_definition(name, &literal.ty));
+        self.record_name_ref(span, self.literal_definition(name, &literal.ty));
         Expr::scalar(literal.value, literal.ty, span)
     }
 

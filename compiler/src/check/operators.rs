@@ -1,4 +1,6 @@
 //! Checks unary and binary operators, and folds those whose operands are constants.
+//!
+//! A word is the 32-bit unit of a value. A `vec` has two, and an operation applies to each.
 
 use passframe_runtime::bytecode::{ArithmeticError, BinaryOp, UnaryOp, Word};
 
@@ -64,6 +66,7 @@ fn apply_per_word(op: BinaryOp, a: &[Word], b: &[Word]) -> Result<Vec<Word>, Ari
 /// Wraps a handle so that it reads as `none` once its entity is gone. A stale handle keeps its
 /// bits, so it needs this before it is compared or tested. Other values are returned unchanged.
 pub(super) fn with_liveness_check(value: Expr) -> Expr {
+    // A constant handle is `none`, and a `Narrow` already tests that its entity is alive.
     let cannot_be_stale = matches!(value.kind, ExprKind::Constant(_) | ExprKind::Narrow(..));
     if cannot_be_stale || !matches!(value.ty, Ty::Entity(_)) {
         return value;
@@ -183,6 +186,7 @@ impl Scope<'_, '_, '_> {
         if left.is_broken() || right.is_broken() {
             return Expr::broken(span);
         }
+        // This value of the left operand decides the result: true for `||`, and false for `&&`.
         let decided_by = operator == Operator::Or;
         match left.constant_bool() {
             Some(value) if value == decided_by => Expr { span, ..left },
@@ -225,6 +229,7 @@ impl Scope<'_, '_, '_> {
         let equal = match ty {
             Ty::FLOAT => compare(BinaryOp::EqualFloat, Ty::BOOL),
             Ty::VEC => {
+                // Comparing two `vec`s gives a `bool` for `x` and another for `y`.
                 let per_word = compare(BinaryOp::EqualFloat, Ty::Array(Box::new(Ty::BOOL), 2));
                 Expr::new(ExprKind::AllTrue(Box::new(per_word)), Ty::BOOL, span)
             }

@@ -1,4 +1,8 @@
 //! Checks blocks and statements. Assignments are in `assignment`.
+//!
+//! The statements of time are `wait` and `at` (the timers), and `hold`, which loops while the frame
+//! stands still. `goto` enters an action, `play` starts a subaction, and `pass` changes to a
+//! subaction and keeps the frame.
 
 use std::sync::Arc;
 
@@ -87,6 +91,8 @@ impl Scope<'_, '_, '_> {
                 counter: self.add_local(Ty::INT),
                 body: self.check_loop_body(body),
             },
+            // The fields are evaluated as written, so the counter is in scope in the body and not
+            // in the bounds.
             Syntax::For(Some((name, from, to)), body) => self.in_nested_scope(|scope| For {
                 from: scope.check_as(from, &Ty::INT),
                 to: scope.check_as(to, &Ty::INT),

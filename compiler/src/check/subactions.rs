@@ -1,4 +1,7 @@
 //! Checks the header of each subaction: its parent, its length and its animation.
+//!
+//! A subaction is a timeline of frames, and its lists are the scripts that run along it. A variant,
+//! written `subaction Name: Parent`, shares its parent's length and lists.
 
 use std::collections::BTreeSet;
 
@@ -70,6 +73,8 @@ impl Checker<'_, '_> {
         } else if let Some(frames) = animation_length {
             Timing::Animation { frames, looping }
         } else if is_override || settings.has_errors {
+            // An override keeps the length of what it replaces. After an error in the settings, a
+            // missing length is not reported as another.
             Timing::Replaced { looping: explicit_looping }
         } else {
             self.context.report(no_length_error(&syntax.name));
@@ -209,6 +214,8 @@ fn missing_animations_warning(model: &Model, id: Id<Entity>) -> Option<Diagnosti
     let entity = &model[id];
     let base_rig = model[entity.base?].rig;
     let rig = &model[entity.rig?];
+    // Only a rig that differs from the base's can lose animations, and an incomplete one may have
+    // any.
     if entity.rig == base_rig || rig.is_incomplete {
         return None;
     }

@@ -39,7 +39,8 @@ impl Scope<'_, '_, '_> {
             .map(Callable::Builtin)
     }
 
-    /// Records the calls of `place` at the start of a test, and reports if there are too many.
+    /// Records the calls of `place`, which adds a fighter to the match, at the start of a test.
+    /// Reports an error if there are too many.
     pub(super) fn collect_leading_place_calls(&mut self, test: &ast::Block) {
         self.leading_place_calls = test.iter().map_while(place_call_span).collect();
         if let Some(&excess) = self.leading_place_calls.get(limits::PLACED_FIGHTERS) {
@@ -67,7 +68,8 @@ impl Scope<'_, '_, '_> {
     }
 
     /// Returns an error if the current code is a test, and a test may not make this call. It may
-    /// call test functions, test builtins, queries and `log`.
+    /// call test functions, test builtins, `log`, and queries, which are the builtins that answer a
+    /// question.
     pub(super) fn call_in_test_error(
         &self,
         callable: Callable,

@@ -87,6 +87,7 @@ impl Scope<'_, '_, '_> {
             return (value.ty.clone(), value);
         }
         let Name { text: name, span } = &binding.name;
+        // The hint shows the value's type with `Fighter` for `none`, as in `[Fighter; 3]`.
         let example = self.model().format_type(&value.ty).replace("none", "Fighter");
         let error = Diagnostic::new(Code::TypeNeeded, *span, format!("`{name}` needs a type"))
             .label("`none` does not show what it will hold")

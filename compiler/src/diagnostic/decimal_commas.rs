@@ -42,11 +42,14 @@ fn find_decimal_comma(line: &str, error_offset: usize) -> Option<(&str, &str)> {
         else {
             continue;
         };
+        // The comma has no space on either side, and is between two whole numbers.
         let looks_decimal = fraction_range.start == whole_range.end + 1
             && !whole.contains('.')
             && !fraction.contains('.');
+        // The error is at the comma, at the fraction, or at one of the two tokens after that.
         let is_near_error = comma_range.start <= error_offset
             && after.get(1).is_none_or(|(_, range)| error_offset <= range.start);
+        // A bare `(3,5)` is a valid `vec`, but `name(3,5)` may have been meant as `name(3.5)`.
         let is_call = matches!(before, [.., (Ident(_), _), _]);
         let is_vec = !is_call
             && matches!(before, [.., (Punct("("), _)])

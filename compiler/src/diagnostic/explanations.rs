@@ -11,6 +11,7 @@ pub fn explain(code: &str) -> Option<&'static str> {
         Some(warning) => warning.as_str().to_owned(),
         None => code.to_uppercase(),
     };
+    // The text before the first heading is not a section.
     let mut sections = EXPLANATIONS.split("\n## ").skip(1);
     let section = sections.find(|section| {
         section.split_once(':').is_some_and(|(section_code, _)| section_code == code)

@@ -1,6 +1,8 @@
 //! Turns violations of a host's fair play rules into diagnostics.
 //!
-//! Fair play is judged from a package alone, so each violation has to be traced back to the source.
+//! Fair play is the set of limits, and the budget of points, that the host of an online lobby can
+//! put on custom fighters. It is judged from a compiled package alone, so each violation has to be
+//! traced back to the source.
 
 use super::{Code, Diagnostic};
 use crate::model::{Entity, Model, NamedType};

@@ -1,4 +1,5 @@
-//! Hints for names that authors bring from PSA, Lua, C#, MUGEN and Rivals of Aether.
+//! Hints for names that authors bring from Lua, C#, MUGEN, Rivals of Aether and PSA (Project Smash
+//! Attacks, an editor of fighters' moves).
 
 use super::wording::normalize_name;
 

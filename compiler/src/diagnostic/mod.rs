@@ -1,4 +1,8 @@
 //! Errors and warnings, as data. Each message is written beside the check that reports it.
+//!
+//! `code` has their codes, and `explanations` the long text for each. `render` writes them for a
+//! terminal, and `record` for other programs. `wording`, `foreign_names` and `decimal_commas` help
+//! with messages and hints, and `fair_play` reports the breaches of an online host's rules.
 
 mod code;
 mod decimal_commas;

@@ -66,7 +66,8 @@ impl Renderer<'_> {
 
     fn render_without_source(&self, diagnostic: &Diagnostic) -> String {
         let span = diagnostic.span();
-        let mut output = heading(diagnostic, None);
+        let color = None;
+        let mut output = heading(diagnostic, color);
         output += &format!("   at {}", self.path(span.file));
         if !self.sources.file(span.file).text.is_empty() {
             output += &format!(":{}", self.sources.line_number(span));
@@ -111,7 +112,8 @@ impl Renderer<'_> {
 
         let mut labels = Vec::new();
         for (index, (span, text)) in indexed {
-            let color = if index == 0 { primary_color } else { Color::Cyan };
+            let is_primary = index == 0;
+            let color = if is_primary { primary_color } else { Color::Cyan };
             let label = Label::new((self.path(span.file), span.range()));
             labels.push(label.with_message(sanitize(text)).with_color(color));
         }

@@ -20,6 +20,8 @@ pub(crate) fn closest_match<'a>(
     let mut closest_distance = usize::MAX;
     for candidate in candidates {
         let normalized = normalize_name(candidate);
+        // The name itself is no suggestion. Lengths that differ by too much rule a candidate out
+        // before its distance is measured.
         if candidate == name || normalized.len().abs_diff(target.len()) > max_distance {
             continue;
         }

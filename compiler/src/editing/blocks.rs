@@ -20,6 +20,7 @@ pub(super) fn indent_unit(source: &str) -> &'static str {
 /// Returns the start of the line that contains `offset`, after any byte order mark.
 fn line_start(source: &str, offset: usize) -> usize {
     match source[..offset].rfind(['\n', '\r', BYTE_ORDER_MARK]) {
+        // The separator may be the byte order mark, which is longer than one byte.
         Some(separator) => source.ceil_char_boundary(separator + 1),
         None => 0,
     }
@@ -51,7 +52,8 @@ impl SourceNode {
         self.replace(&range, "")
     }
 
-    /// Returns the edit that removes a child. A `key` that is left empty also loses its braces.
+    /// Returns the edit that removes a child. A `key` (an animation's keyframe) that is left empty
+    /// also loses its braces, unless there is a comment between them.
     pub fn remove_child(&self, child: &SourceNode) -> SourceEdit {
         if let Some(braces) = &self.braces
             && self.is_key()
@@ -69,6 +71,7 @@ impl SourceNode {
         let Some(braces) = &self.braces else {
             return self.insert(self.range.end, format!(" {}", self.format_block(snippet)));
         };
+        // An empty block is rewritten whole, unless that would lose a comment in it.
         if self.children.is_empty() && !self.text(braces).contains("//") {
             return self.replace(braces, self.format_block(snippet));
         }

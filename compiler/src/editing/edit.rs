@@ -1,4 +1,5 @@
-//! [`SourceEdit`], and the edits to a node's base and arguments.
+//! [`SourceEdit`], and the edits to a node's arguments and to its base, which is the name after its
+//! `:`.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -37,10 +38,13 @@ impl SourceEdit {
         edits: impl IntoIterator<Item = &'c SourceEdit>,
     ) -> Option<String> {
         let mut edits = Vec::from_iter(edits);
+        // Sorting by the end too puts an insertion before a replacement that starts at its offset.
         edits.sort_by_key(|edit| (edit.range.start, edit.range.end));
         let mut edited = String::new();
         let mut offset = 0;
         for edit in edits {
+            // An edit that overlaps the previous one makes this range run backwards, which is
+            // `None`.
             edited += source.get(offset..edit.range.start)?;
             edited += &edit.new_text;
             offset = edit.range.end;

@@ -6,6 +6,9 @@
 //!
 //! Edits are meant for files with no syntax errors. In a file that has some, only what the parser
 //! recovers is found, and nothing panics.
+//!
+//! `find` makes the nodes, and `node` reads them. `edit` changes a node's base and arguments,
+//! `blocks` inserts and removes whole nodes, and `values` reads and writes the text of a value.
 
 mod blocks;
 mod edit;

@@ -63,7 +63,8 @@ fn trailing_negation_start(tokens: &[(ValueToken, Range<usize>)]) -> Option<usiz
 /// Writes a number with at most three decimals, and never as `-0`.
 pub fn format_number(value: f32) -> String {
     let rounded = (f64::from(value) * 1000.0).round() / 1000.0;
-    // Adding zero turns a negative zero into a positive one.
+    // A tiny negative value rounds to a negative zero, which would be written `-0`. Adding zero
+    // makes it a positive one.
     (rounded + 0.0).to_string()
 }
 

@@ -1,5 +1,5 @@
-//! Walks the call graph to find recursion, and timers or `goto`s that are reached from a routine
-//! where they are not allowed.
+//! Walks the call graph to find recursion, and timers (`wait`, `at` and `hold`) or `goto`s that are
+//! reached from a routine where they are not allowed.
 //!
 //! An override changes what inherited code calls, so the graph is walked once for each entity, with
 //! the routines of all its bases.
@@ -67,7 +67,8 @@ struct CallGraphWalk<'m> {
     /// The result for each routine that has been visited to its end.
     visited: BTreeMap<Id<Routine>, ReachableEffects>,
     stack: Vec<CallFrame>,
-    /// The errors are keyed by span, because each derived entity finds those of its base again.
+    /// The errors found so far. They are keyed by span, because each derived entity finds those of
+    /// its base again.
     errors: &'m mut BTreeMap<Span, Diagnostic>,
 }
 

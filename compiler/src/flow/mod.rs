@@ -1,7 +1,8 @@
 //! Control-flow analysis of checked code.
 //!
-//! `calls` checks the call graph, `paths` checks the paths through each routine, and `stamps` works
-//! out the frames on which each event of a list can run.
+//! `calls` checks the call graph, and `paths` checks the paths through each routine. `stamps` works
+//! out the frames on which each event of a list can run, and `timeline` holds its result. A list is
+//! a script that runs along a subaction's frames, and pauses at each timer: a `wait` or an `at`.
 
 mod calls;
 mod paths;

@@ -46,8 +46,8 @@ impl BitOr for Exits {
 /// The kind of statement that ends a path.
 #[derive(Clone, Copy, PartialEq)]
 enum Barrier {
-    /// A `wait` or an `at`. A `play`, a `pass` or a `goto` does not count, because a skip drops it
-    /// and carries on.
+    /// A `wait` or an `at`. A `play`, a `pass` or a `goto` does not count. When a subaction starts
+    /// part-way through, its earlier frames are skipped: run all at once, with those three dropped.
     Timer,
     /// A `goto`, after which a function does not have to return a value.
     Goto,
@@ -108,6 +108,7 @@ impl<'m> PathAnalysis<'m> {
     fn block_exits(&mut self, routine: Id<Routine>, block: &Block) -> Exits {
         let mut exits = Exits::FALL_THROUGH;
         for statement in block {
+            // The block falls through only if its last statement does. Its other exits add up.
             exits.falls_through = false;
             exits = exits | self.statement_exits(routine, &statement.kind);
             if !exits.falls_through {
@@ -134,6 +135,8 @@ impl<'m> PathAnalysis<'m> {
             Return(_) => Exits { returns: true, ..Exits::NONE },
             If { branches, else_block } => self.if_exits(routine, branches, else_block),
             For { from, to, body, .. } => {
+                // A bound with an error is taken to give an iteration, so that it causes no second
+                // error.
                 let may_be_empty = !is_nonempty_range(from, to) && !to.is_broken();
                 let body = self.block_exits(routine, body);
                 let falls_through =

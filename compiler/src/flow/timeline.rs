@@ -1,4 +1,7 @@
 //! The result of interpreting a list abstractly: what it does, and on which frames.
+//!
+//! A list is a script that runs along a subaction's frames. Its stamps at some point are the frames
+//! that it can be on there.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -8,7 +11,8 @@ use passframe_runtime::bytecode::Stamps;
 use crate::model::{Field, Id, Subaction};
 use crate::source::Span;
 
-/// The frames on which each reachable timer, change, assignment and call of a list can run.
+/// The frames on which each reachable timer, `play`, `pass`, `goto`, assignment and call of a list
+/// can run.
 pub(crate) type StampTable = BTreeMap<Span, Stamps>;
 
 /// What one list does over time. Anything that happens in a called function is given the span of
@@ -16,8 +20,9 @@ pub(crate) type StampTable = BTreeMap<Span, Stamps>;
 #[derive(Default)]
 pub(crate) struct Timeline {
     pub(crate) stamps: StampTable,
-    /// Each `at` in the moveset that the list reaches. If its frame has always passed by then, the
-    /// value is that frame and the frame on which the `at` was first reached.
+    /// Each `at` in the moveset that the list reaches. The value is `None` unless the `at` is
+    /// always late, and is then the frame that it names and the later one on which it was first
+    /// reached.
     pub(crate) at_timers: BTreeMap<Span, Option<(u32, u32)>>,
     /// Everything that has a side effect, in the order that the interpreter met it.
     pub(crate) events: Vec<Event>,
@@ -40,8 +45,8 @@ pub(crate) struct Event {
 }
 
 pub(crate) enum EventKind {
-    /// A call of a once-builtin. The text is its name, with its first argument if that is a
-    /// constant name or integer, as in `spawn(Bolt)`.
+    /// A call of a once-builtin: one that is dropped when frames are skipped. The text is its name,
+    /// with its first argument if that is a constant name or integer, as in `spawn(Bolt)`.
     Once(String),
     /// A `pass` to a constant subaction.
     Pass(Id<Subaction>),

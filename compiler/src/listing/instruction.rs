@@ -1,4 +1,7 @@
 //! Formats bytecode instructions as text that is as near to the language as it can be.
+//!
+//! Sizes are in words, the 32-bit units of a value. An operation gives one word, a `vec` has two,
+//! and `r0`, `r1` and so on are registers of one word each.
 
 use std::collections::BTreeMap;
 
@@ -197,6 +200,7 @@ impl<'p> Disassembler<'p> {
         let &Operand::At(first @ Place::Field(field, 0)) = words.first()? else { return None };
         let is_consecutive =
             (0..).zip(words).all(|(offset, word)| *word == Operand::At(first.offset_by(offset)));
+        // A field of the library has no known size, so it is taken to be whole.
         let is_whole_field = is_consecutive
             && self.field_layout(field).is_none_or(|layout| layout.word_count == words.len());
         is_whole_field.then(|| self.reference_name(field))

@@ -18,8 +18,11 @@ use instruction::Disassembler;
 
 const INDENT: &str = "  ";
 
-/// Returns the listing of a package. In a list, the first column has the frames on which each
-/// event runs.
+/// The level of indentation of every instruction, which is one more than that of any heading.
+const INSTRUCTION_DEPTH: usize = 3;
+
+/// Returns the listing of a package. In each of a subaction's lists, the first column has the
+/// frames on which each event runs.
 pub fn listing(package: &Package) -> String {
     let code = package.code();
     let mut writer = ListingWriter { code, text: String::new() };
@@ -269,7 +272,7 @@ impl<'p> ListingWriter<'p> {
             let stamps = stamps.map(format_stamps).unwrap_or_default();
             let label = disassembler.label(index).map(|label| label + ":").unwrap_or_default();
             let instruction = disassembler.format_instruction(instruction);
-            self.write_line(3, format!("{stamps:<9} {label:<4} {instruction}"));
+            self.write_line(INSTRUCTION_DEPTH, format!("{stamps:<9} {label:<4} {instruction}"));
         }
     }
 }

@@ -121,7 +121,7 @@ pub(crate) struct Function {
     pub(crate) name: Name,
     pub(crate) overridden: Option<Id<Function>>,
     pub(crate) original: Id<Function>,
-    /// The signature is `None` until it has been checked, and stays so if it failed to parse.
+    /// The checked signature, or `None` before it is checked or if it failed to parse.
     pub(crate) signature: Option<Arc<Signature>>,
     pub(crate) routine: Id<Routine>,
 }
@@ -148,14 +148,15 @@ pub(crate) struct Action {
     pub(crate) entity: Id<Entity>,
     pub(crate) overridden: Option<Id<Action>>,
     pub(crate) original: Id<Action>,
-    /// The signature is `None` until it has been checked, and stays so if it failed to parse.
+    /// The checked signature, or `None` before it is checked or if it failed to parse.
     pub(crate) signature: Option<Arc<Signature>>,
     /// The fields that hold the arguments. An override has none, and uses those of the original.
     pub(crate) parameters: Vec<Id<Field>>,
     pub(crate) members: Members,
 }
 
-/// One version of a subaction, which is a timeline of frames with the lists that run along it.
+/// One version of a subaction, which is a timeline of frames. Its lists are the scripts that run
+/// along it side by side.
 #[derive(Clone, Debug)]
 pub(crate) struct Subaction {
     pub(crate) name: Name,
@@ -164,7 +165,8 @@ pub(crate) struct Subaction {
     pub(crate) is_override: bool,
     pub(crate) overridden: Option<Id<Subaction>>,
     pub(crate) original: Id<Subaction>,
-    /// The parent that is named after the `:`, whose lists and length this subaction shares.
+    /// The parent that is named after the `:`, whose lists and length this subaction shares. A
+    /// subaction with a parent is called a variant.
     pub(crate) variant_of: Option<Id<Subaction>>,
     /// The length and looping. A variant has `None`, because it takes both from its parent.
     pub(crate) timing: Option<Timing>,

@@ -2,6 +2,10 @@
 //!
 //! `resolve` fills in the tables, and `check` adds types, constant values and checked bodies. A
 //! moveset's model starts as a copy of the library's, and adds to it.
+//!
+//! `declarations` has the rows of the tables, and `id` their indexes. `ty` has types and constants,
+//! `tree` checked code, and `definitions` what a name can refer to. `subactions` works out what a
+//! subaction inherits.
 
 mod declarations;
 mod definitions;
@@ -30,7 +34,8 @@ use crate::syntax::ast::Name;
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Model {
     entities: Vec<Entity>,
-    /// The engine's fields come first, in the order of [`ENGINE_FIELDS`].
+    /// Every field. The engine's come first, in the order of [`ENGINE_FIELDS`], which
+    /// [`Model::engine_field`] relies on.
     fields: Vec<Field>,
     constants: Vec<Constant>,
     functions: Vec<Function>,

@@ -1,4 +1,7 @@
 //! Resolves a subaction's lists and length for one entity, through variants and overrides.
+//!
+//! A subaction is a timeline of frames, and its lists are the scripts that run along it. A variant,
+//! written `subaction Name: Parent`, shares its parent's length and lists.
 
 use passframe_runtime::bytecode::Timing;
 

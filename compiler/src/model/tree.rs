@@ -1,5 +1,8 @@
 //! The typed syntax tree that `check` produces. Every name is resolved, every conversion is
 //! explicit, and constant expressions are folded.
+//!
+//! Sizes and offsets are in words, the 32-bit units of a value. Only a `vec` and an array can have
+//! more than one. A handle is a reference to an entity.
 
 use std::iter;
 
@@ -216,7 +219,8 @@ pub(crate) enum ExprKind {
         decided_by: bool,
         operands: Box<[Expr; 2]>,
     },
-    /// The handle if its entity is alive and of the given kind, if any, and otherwise `none`.
+    /// A test of a handle. It gives `none` if the entity is gone or, where a kind is given, is not
+    /// of that kind. Otherwise it gives the handle.
     Narrow(Box<Expr>, Option<Id<Entity>>),
     Call(Callee, Arguments),
     /// A call of a builtin with the arguments that were written. The engine supplies the defaults.

@@ -61,7 +61,7 @@ impl Ty {
         builtin.result.map_or(Ty::Void, Ty::from)
     }
 
-    /// Returns the size of a value of this type, in words.
+    /// Returns the size of a value of this type, in 32-bit words.
     pub(crate) fn word_count(&self) -> usize {
         match self {
             Ty::Void => 0,
@@ -77,6 +77,7 @@ impl Ty {
             Ty::Enum(_) => Type::Enum,
             Ty::EntityKind(_) => Type::Kind,
             Ty::Array(item, _) => item.runtime_type(),
+            // The runtime has no type for the last three, so the type of a handle stands in.
             Ty::Entity(_) | Ty::None | Ty::Void | Ty::Unknown => Type::Entity,
         }
     }

@@ -1,4 +1,7 @@
 //! Declares actions with their parameters and blocks, and subactions with their lists.
+//!
+//! An action is a state of its entity's state machine. A subaction is a timeline of frames, and its
+//! lists are the scripts that run along it.
 
 use passframe_runtime::builtins::{Access, Hook};
 
@@ -27,12 +30,14 @@ impl<'a> Resolver<'_, 'a> {
     ) {
         let overridden = self.resolve_override::<Action>(entity_scope, member);
         let model = &self.context.model;
+        // The action is added last. Its id stays free until then, as no member can be an action.
         let id = model.next_id();
         let original = overridden.map_or(id, |overridden| model[overridden].original);
         let inherited = overridden.map(|overridden| model[overridden].members.clone());
         let owner = Owner { entity: Some(entity), action: Some(id) };
         let mut scope = MemberScope::new(owner, inherited.unwrap_or_default());
 
+        // An override declares no parameters, and uses the fields of the original's.
         let parameters = match (&syntax.parameters, overridden) {
             (Some(parameters), None) => self.declare_parameters(&mut scope, parameters),
             _ => Vec::new(),

@@ -72,7 +72,8 @@ impl<'a> Resolver<'_, 'a> {
     fn declare_entity(&mut self, syntax: &ast::Entity, base: Option<Id<Entity>>) -> Id<Entity> {
         let has_unresolved_base = match base {
             Some(base) => self.context.model[base].has_unresolved_base,
-            // A header that failed to parse may have named a base.
+            // Either the header failed to parse and may have named a base, or it names one that
+            // could not be resolved.
             None => syntax.base.is_none() || base_name(syntax).is_some(),
         };
         let id = self.context.model.add(Entity {

@@ -192,6 +192,8 @@ impl<'a> Resolver<'_, 'a> {
             format!("to give it another starting value, write just `{} = …`", name.text);
         self.reject_override(member, &setting_hint);
         let shadowed = scope.members.values.insert(name.text.clone(), value);
+        // A duplicate or an `override` has just been reported as an error, and needs no warning
+        // too.
         if !self.declare_name(scope, Namespace::Value, name) || member.override_span.is_some() {
             return;
         }
@@ -237,8 +239,8 @@ impl<'a> Resolver<'_, 'a> {
         scope.members.test_functions.insert(syntax.name.text.clone(), id);
     }
 
-    /// Declares an `on` handler. One for an unknown hook is kept, so that its body is still
-    /// checked.
+    /// Declares an `on` handler for a hook, which is an event that the engine raises. One for an
+    /// unknown hook is kept, so that its body is still checked.
     fn declare_hook(
         &mut self,
         scope: &mut MemberScope<'a>,

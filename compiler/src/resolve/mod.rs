@@ -3,6 +3,9 @@
 //!
 //! It resolves base entities, rigs and overrides. Types, values and bodies are left for the
 //! checker, as [`PendingChecks`].
+//!
+//! `entities` declares the entities, in the `order` of their inheritance. `members` and `actions`
+//! declare what is in them, and `overrides` matches a member with the one that it replaces.
 
 mod actions;
 mod entities;

@@ -36,6 +36,7 @@ pub(crate) fn sort_bases_first(
         {
             visited[index] = true;
             next = base_indexes[index];
+            // A base closes a cycle if it is this declaration, or one that is built on it.
             let closes_cycle =
                 next == Some(index) || chain.iter().any(|&(derived, _)| next == Some(derived));
             if closes_cycle && let (name, Some(base)) = headers[index] {

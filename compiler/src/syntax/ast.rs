@@ -133,6 +133,7 @@ pub(crate) struct Subaction {
     pub(crate) name: Name,
     /// The subaction that this one is a variant of, and the settings.
     pub(crate) header: Header<(Option<Name>, Vec<Argument>)>,
+    /// The named scripts that run along the subaction's frames, such as `main { … }`.
     pub(crate) lists: Vec<(Name, Block)>,
 }
 
@@ -190,13 +191,17 @@ pub(crate) enum StatementKind {
     Break,
     Continue,
     Return(Option<Expr>),
+    /// `wait frames`, which pauses for that many frames.
     Wait(Expr),
+    /// `at frame`, which pauses until that frame.
     At(Expr),
     /// `hold while condition { body }`
     Hold(Expr, Block),
     /// `play subaction from frame`
     Play(Expr, Option<Expr>),
+    /// `pass subaction`, which changes subaction and keeps the frame.
     Pass(Expr),
+    /// `goto Action` or `goto Action(arguments)`
     Goto(Expr),
 }
 

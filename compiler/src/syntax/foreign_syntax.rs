@@ -55,6 +55,7 @@ fn starts_with_brace(tokens: &[SpannedToken]) -> bool {
     matches!(tokens.iter().find(|(token, _)| *token != Newline), Some((Punct("{"), _)))
 }
 
+/// Whether a token is a name. `from` does not count, since it is a keyword in a `play`.
 fn is_name(token: Token) -> bool {
     matches!(token, Ident(word) if !RESERVED_WORDS.contains(&word) && word != "from")
 }
@@ -154,6 +155,7 @@ impl<'s> Translator<'_, 's> {
             {
                 self.push(Punct("}"), span);
             }
+            // In a file that is short of `}`, an `end` on a line of its own stands for one.
             Ident("end") if self.unclosed_braces > 0 && previous == Newline && next == Newline => {
                 self.unclosed_braces -= 1;
                 self.replace("end", span, "}");

@@ -35,6 +35,7 @@ pub(crate) fn format(text: &str) -> String {
 }
 
 fn read_lexemes(text: &str) -> Vec<Lexeme<'_>> {
+    // Only the ranges of the spans are used, so any file id will do. There are no errors to keep.
     let LexedFile { mut tokens, comments } = lex::lex(text, FileId(0), &mut Vec::new());
     tokens.extend(comments.into_iter().map(|span| (Comment, span)));
     tokens.sort_by_key(|&(_, span)| span);
@@ -236,6 +237,8 @@ impl<'s> Printer<'s> {
         self.output += &"\n".repeat(lexeme.breaks_before);
         self.output += &INDENT.repeat(self.indent);
 
+        // A line that starts afresh does not follow on from the expression that ended the line
+        // above.
         let starts_operand =
             lexeme.token == Punct("(") || !matches!(lexeme.token, Punct(_) | Comment);
         if starts_operand && !is_continuation {

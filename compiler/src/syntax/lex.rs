@@ -116,6 +116,7 @@ pub(super) fn lex<'s>(
         match token {
             Token::Comment => comments.push(span),
             Token::BlockComment => diagnostics.push(block_comment_error(span)),
+            // Straight after a word, as in `count--`, the dashes are a decrement and not a comment.
             Token::DoubleDash if !ends_with_word(&text[..span.start]) => {
                 diagnostics.push(lua_comment_error(span));
             }

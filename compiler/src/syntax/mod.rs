@@ -2,7 +2,8 @@
 //!
 //! The steps are `lex`, `version`, `foreign_syntax`, `layout`, `parse` and `behavior_trees`. Each
 //! step repairs the errors that it reports, so that later steps do not report them again and broken
-//! code still gives a tree. The formatter is here too, since it works on the same tokens.
+//! code still gives a tree. `ast` defines the tree, and `visit` walks it. The formatter, `format`,
+//! is here too, since it works on the same tokens.
 
 pub(crate) mod ast;
 mod behavior_trees;
@@ -64,6 +65,7 @@ pub(crate) fn parse_file(
 /// Returns no items where [`parse_file`] returns `None`, and needs the same large stack.
 pub(crate) fn parse_as_written(file: &SourceFile) -> Vec<ast::Item> {
     let mut ignored_errors = Vec::new();
+    // The file is in no source map, so any id will do.
     let mut tokens = lex::lex(&file.text, FileId(0), &mut ignored_errors).tokens;
     if version::strip_version_line(&mut tokens).is_err() {
         return Vec::new();

@@ -20,6 +20,7 @@ pub(super) fn strip_version_line(tokens: &mut Vec<SpannedToken>) -> Result<(), B
         );
         return Err(Diagnostic::new(Code::Version, span, message).hint("update Passframe").into());
     }
+    // The word and the number go. The newline stays, since it may be the file's last token.
     tokens.drain(start..start + 2);
     Ok(())
 }

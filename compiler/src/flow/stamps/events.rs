@@ -1,4 +1,8 @@
 //! Records in the timeline what a list does, as the abstract interpreter runs it.
+//!
+//! A list is a script that runs along a subaction's frames, and a statement's stamps are the frames
+//! on which it can run. When frames are skipped, a lasting builtin such as `hitbox` still takes
+//! effect, and a once-builtin such as `sound` is dropped.
 
 use passframe_runtime::builtins::{Builtin, BuiltinClass, Parameter};
 use passframe_runtime::bytecode::Word;
@@ -93,6 +97,8 @@ impl Interpreter<'_> {
             Wait(value) | At(value) | For { to: value, .. } | While(Some(value), _) => {
                 self.record_control_reads(value);
             }
+            // A `hold` lets ticks go by and a jump leaves this path, so no hitbox is certain to be
+            // just opened afterwards.
             Hold(..) | Break | Continue | Return(_) => self.just_opened.clear(),
             _ => {}
         }
@@ -106,6 +112,7 @@ impl Interpreter<'_> {
             root = base;
         }
         let kind = match root.kind {
+            // In `handle.field = …` the root is a local too, but another entity changes.
             ExprKind::Local(_) if !matches!(target.kind, ExprKind::ForeignField(..)) => return,
             ExprKind::Field(field) => {
                 self.timeline.written_fields.insert(field);
@@ -138,6 +145,7 @@ impl Interpreter<'_> {
                 self.timeline.at_timers.entry(span).or_insert(Some((frame, current_frame)));
             }
             _ => {
+                // An `at` that is in time even once is not late, so this replaces any record.
                 self.timeline.at_timers.insert(span, None);
             }
         }

@@ -1,8 +1,12 @@
 //! An abstract interpreter that works out the frames on which each event of a list can run.
 //!
-//! The list's stamp is a set of evenly spaced frames, and a local's value is known for as long as
-//! it follows from constants. Loops of a known length are unrolled and calls are followed, so
-//! `for i in 0..3 { at 5 + 4 * i … }` gives exactly 5, 9 and 13.
+//! A list is a script that runs along a subaction's frames. Its stamp is the frame that it is on,
+//! which only the timers `wait` and `at` move. Here the stamp is a set of evenly spaced frames, and
+//! a local's value is known for as long as it follows from constants. Loops of a known length are
+//! unrolled and calls are followed, so `for i in 0..3 { at 5 + 4 * i … }` gives exactly 5, 9 and
+//! 13.
+//!
+//! `state` has the abstract state, and `events` records what the list does in its timeline.
 
 mod events;
 mod state;
@@ -28,6 +32,9 @@ const STEP_BUDGET: u32 = 20_000;
 
 /// The most iterations of a `while` to unroll while known locals decide its condition.
 const MAX_UNROLLED_ITERATIONS: usize = 256;
+
+/// The word that holds `false`.
+const FALSE: Word = 0;
 
 /// The joined states of the paths that have jumped out of the current loop body or routine.
 #[derive(Default)]
@@ -167,7 +174,8 @@ impl Interpreter<'_> {
                     self.evaluate(operand);
                 }
                 self.record_stamps(span);
-                // Only a skip carries on past a `play` or a `goto`, and no event runs in a skip.
+                // A list carries on past a `play` or a `goto` only in skipped frames, which are run
+                // all at once to start a subaction part-way through. Those give no stamps.
                 self.state = None;
             }
         }
@@ -186,6 +194,7 @@ impl Interpreter<'_> {
     }
 
     fn run_timer(&mut self, kind: TimerKind, operand: &Expr, span: Span) {
+        // The operand is an `int`, and a negative one counts as 0.
         let frames = self.evaluate(operand).map(|word| word.cast_signed().max(0).cast_unsigned());
         self.record_stamps(span);
         self.observe_timer(kind, frames, span);
@@ -201,7 +210,7 @@ impl Interpreter<'_> {
     /// and that of the false path is returned.
     fn split_on(&mut self, condition: &Expr) -> Option<State> {
         match self.evaluate(condition) {
-            Some(0) => self.state.take(),
+            Some(FALSE) => self.state.take(),
             Some(_) => None,
             None => {
                 self.just_opened.clear();
@@ -266,6 +275,7 @@ impl Interpreter<'_> {
             }
             _ => {
                 this.set_local(counter, None);
+                // The loop may end before any iteration, so every state is also an exit.
                 this.run_to_fixed_point(body, |this| this.state.clone());
             }
         });
@@ -275,6 +285,7 @@ impl Interpreter<'_> {
     fn run_while(&mut self, condition: Option<&Expr>, body: &Block) {
         self.with_loop(|this| match condition {
             Some(condition) => {
+                // A constant condition never changes, so unrolling would not find the loop's end.
                 if condition.constant().is_none() {
                     this.unroll_while(condition, body);
                 }

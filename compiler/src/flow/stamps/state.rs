@@ -1,5 +1,8 @@
 //! The abstract domain of the stamp analysis: a set of evenly spaced frames, and the locals whose
 //! values are known.
+//!
+//! A list's stamp is the frame that it is on. [`Stamps`] holds those that are possible: `first`,
+//! `first + step` and so on, up to `last` or without end. A single frame has a `step` of 0.
 
 use std::collections::BTreeMap;
 
@@ -61,6 +64,7 @@ pub(super) fn union(a: Stamps, b: Stamps) -> Stamps {
         (Some(a), Some(b)) => Some(a.max(b)),
         _ => None,
     };
+    // The step must divide both steps, and the gap between the two first frames.
     let step = gcd(gcd(a.step, b.step), a.first.abs_diff(b.first));
     Stamps { first: a.first.min(b.first), last, step }
 }
@@ -80,6 +84,7 @@ pub(super) fn after_at(stamps: Stamps, frame: u32) -> Stamps {
     if stamps.last.is_some_and(|last| last <= frame) {
         return single_frame(frame);
     }
+    // Some stamps are later than `frame`, and the first of them is a whole number of steps on.
     let distance = (frame - stamps.first + 1).next_multiple_of(stamps.step.max(1));
     let first_later = stamps.first.saturating_add(distance);
     let step = if stamps.last == Some(first_later) { 0 } else { stamps.step };

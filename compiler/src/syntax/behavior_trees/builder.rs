@@ -21,8 +21,8 @@ pub(super) const ROOT: usize = 0;
 pub(super) struct AstBuilder<'a> {
     /// The name of the array of node states.
     state_variable: &'a str,
-    /// The span of all that is built. It is empty and at the start of the node's source, so that a
-    /// fault names the right line and an editor sees nothing there.
+    /// The span of all that is built. It is empty and at the start of the node's source, so that an
+    /// error at run time names the right line and an editor sees nothing there.
     span: Span,
 }
 

@@ -1,8 +1,9 @@
 //! Lowers each behaviour tree to ordinary code at the end of its action's `step` block.
 //!
 //! A tree is therefore checked, saved and rolled back like any other script, and the interpreter
-//! knows nothing of it. Each node has a slot in two hidden arrays of the entity: one for its
-//! state, and one for a counter.
+//! knows nothing of it. Each node has an element in two hidden arrays of the entity: one for its
+//! state, and one for a counter. `nodes` generates each node's code, with the constructors in
+//! `builder`.
 
 mod builder;
 mod nodes;
@@ -39,6 +40,7 @@ pub(super) fn lower(
             let state_variable = tree_state_variable(&entity.name.text, &action.name.text);
             let builder = AstBuilder::new(&state_variable, tree.keyword_span);
             let outline = lower_into_action(tree, action, builder, file, diagnostics);
+            // A tree past the limit has been reported, and its arrays must not be reported too.
             hidden_arrays.extend(builder.declare_arrays(outline.len().min(TREE_NODES)));
             outlines.push(Doc {
                 entity: entity.name.text.clone(),
@@ -87,6 +89,7 @@ fn lower_into_action(
         diagnostics.push(Diagnostic::too_many(keyword_span, TREE_NODES, "nodes in one tree"));
         code.clear();
     } else if outline.len() == 1 {
+        // The outline's only line is that of the root.
         let error = Diagnostic::new(Code::Misplaced, keyword_span, "this tree has nothing in it");
         diagnostics.push(error.hint("give it a node, such as `play Idle`, or remove it"));
     }

@@ -70,11 +70,13 @@ impl Lowerer<'_> {
                 "selector" => self.lower_composite(build, node, Composite::Selector, body),
                 "parallel" => self.lower_composite(build, node, Composite::Parallel, body),
                 "race" => self.lower_composite(build, node, Composite::Race, body),
+                // The parser allows only `sequence` besides.
                 _ => self.lower_composite(build, node, Composite::Sequence, body),
             },
             TreeNode(keyword, Some(value), body) => match keyword.text.as_str() {
                 "when" => self.lower_when(build, node, value, body),
                 "until" => lower_until(build, node, value, body),
+                // The parser allows only `cooldown` besides.
                 _ => self.lower_cooldown(build, node, value, body),
             },
             If { mut branches, else_block }
@@ -210,6 +212,7 @@ impl Lowerer<'_> {
         run.push(build.if_then(failed_at_once, vec![build.set_counter(node, build.int(0))]));
 
         let has_reached = |tick| build.binary(current_tick(), Operator::GreaterOrEqual, tick);
+        // The counter may still be negated, so the tick is compared with both of its signs.
         let is_ready = build.and(has_reached(build.counter(node)), has_reached(negated_counter()));
         let may_run = build.binary(build.state_is(node, Running), Operator::Or, is_ready);
         vec![build.if_else(may_run, run, vec![build.set_state(node, Failed)])]

@@ -95,6 +95,8 @@ impl Balancer<'_, '_> {
     /// Takes the first token of a line. While the file is short of `}`, inserts one for each open
     /// block that the line is not indented into.
     fn close_outdented_blocks(&mut self, (token, span): SpannedToken) {
+        // A `{` that starts a line lines up with its header, so it shows nothing of where blocks
+        // end.
         if token == Punct("{") {
             return;
         }
@@ -112,7 +114,8 @@ impl Balancer<'_, '_> {
     }
 
     /// Whether a `}` has no `{`: either no block is open, or the file has too many `}` and this one
-    /// is indented too far to close the innermost block.
+    /// is indented too far to close the innermost block. A `}` that follows code on its line has
+    /// that code's indentation, so it is blamed only if the block goes on after it.
     fn is_unmatched(&self, closer: Span, starts_line: bool, next: Option<SpannedToken>) -> bool {
         let Some(block) = self.open_blocks.last() else { return true };
         let block_continues = next.is_some_and(|next| self.effective_indent(next) > block.indent);

@@ -106,12 +106,14 @@ fn unclosed_length(
 
     let (_, opener_span) = tokens[0];
     let opener_indent = file.indent_width(opener_span.start);
+    // Blank lines and lines that start with a closing bracket do not count as outdented.
     let newline_before_outdent = tokens[..=end].windows(2).position(|pair| match pair {
         [_, (Newline | Punct(")" | "]"), _)] => false,
         [(Newline, _), (_, span)] => file.indent_width(span.start) <= opener_indent,
         _ => false,
     });
     let end = newline_before_outdent.unwrap_or(end);
+    // The missing bracket goes before any newlines, so that those still end the statement.
     let last_index = tokens[..end].iter().rposition(|(token, _)| *token != Newline);
     Ok(last_index.map(|index| index + 1))
 }

@@ -2,6 +2,8 @@
 //!
 //! Afterwards every bracket has its partner, no brace is inside `( )` or `[ ]`, each remaining
 //! newline ends a statement, and nesting is within the limits.
+//!
+//! `brackets` repairs `( )` and `[ ]`, and then `braces` repairs `{ }`.
 
 mod braces;
 mod brackets;
@@ -62,6 +64,8 @@ fn join_lines<'s>(
             let follows_statement = !matches!(output.last(), Some((Punct("{" | "}" | ";"), _)));
             match token {
                 Punct("{") | Ident("else") => {}
+                // A leading operator was probably meant to continue the line above. `!` only ever
+                // starts an expression, so it cannot have been.
                 Punct(symbol) if follows_statement && is_operator(token) && symbol != "!" => {
                     diagnostics.push(leading_operator_error(symbol, span));
                     output.push((Invalid, span));

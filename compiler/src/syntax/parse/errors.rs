@@ -22,6 +22,7 @@ pub(super) fn to_diagnostic(
     if let RichReason::Custom(diagnostic) = error.reason() {
         return Some(diagnostic.clone());
     }
+    // The tokens are in source order, so a binary search finds the one at which parsing failed.
     let index = tokens.partition_point(|(_, span)| span < error.span()).min(tokens.len() - 1);
     let is_boundary = |(token, _): &SpannedToken| token.is_statement_boundary();
     let statement_start = tokens[..index].iter().rposition(is_boundary).map_or(0, |last| last + 1);

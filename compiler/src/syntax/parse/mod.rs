@@ -3,6 +3,9 @@
 //! Brackets are balanced before parsing, so a rule that fails can always recover by skipping to the
 //! next `{` or to the end of its statement. Recovery skips as little as it can: the block after a
 //! broken condition is still parsed and checked.
+//!
+//! The grammar is in `declaration`, `statement` and `expression`, which share `combinators`.
+//! `errors` turns a failure into a diagnostic, and `labels` names what was expected.
 
 mod combinators;
 mod declaration;

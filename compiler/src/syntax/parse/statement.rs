@@ -1,4 +1,5 @@
-//! The grammar of statements, which make up lists, functions, hooks and an action's blocks.
+//! The grammar of statements, which make up functions, hooks, an action's blocks and a subaction's
+//! lists.
 
 use chumsky::prelude::*;
 
@@ -20,6 +21,7 @@ use crate::syntax::lex::{RESERVED_WORDS, Token};
 /// Parses `{ statements }`. A statement that fails to parse becomes a `Broken` one.
 pub(super) fn block<'t>() -> BoxedRule<'t, Block> {
     recursive(|block| {
+        // A broken declaration has its words recorded, so that the name it meant is not unknown.
         let at_declaration = one_of(["let", "var", "flag", "const"].map(Token::Ident)).rewind();
         let recovery = at_declaration
             .ignore_then(record_skipped(skip_statement()))

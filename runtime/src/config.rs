@@ -16,7 +16,8 @@ use crate::{Kind, Program, Revision, Stage};
 #[non_exhaustive]
 pub struct MatchConfig {
     pub stage: Stage,
-    /// The players are in order of port: player `n` gets input `n`. A port decides nothing else.
+    /// The players, in order of controller port: player `n` gets input `n`. A port decides nothing
+    /// else.
     pub players: Vec<PlayerConfig>,
     pub rules: Rules,
     /// The seed of every entity's random stream.
@@ -64,7 +65,7 @@ pub struct Rules {
     /// The most ticks that tied players fight on for, with one stock at 300 percent. With 0, a tie
     /// is a draw.
     pub sudden_death: u32,
-    /// In a level, the percent at which a player goes down.
+    /// In an adventure level, the percent at which a player goes down.
     pub health: f32,
     /// The ticks that a press waits for `take`, counting its own. 1 turns this assist off.
     pub input_buffer: u32,
@@ -93,14 +94,15 @@ pub struct Rules {
     pub max_hitlag: f32,
     /// Below this knockback, angle 361 pushes a grounded victim along the floor.
     pub lift_knockback: f32,
-    /// In a clank, a hitbox is not stopped if it has at least this much more damage than the other.
+    /// When two hitboxes clank (meet), a hitbox is not stopped if it has at least this much more
+    /// damage than the other.
     pub clank_margin: f32,
     /// The fraction of the distance to a dragging hitbox that its victim is pulled on each tick.
     pub drag: f32,
     /// The fraction of a move's damage that is lost for each of its entries among the last nine
     /// moves landed, the latest first.
     pub staling: [f32; 9],
-    /// The limits to enforce, if fair play is on.
+    /// The host's limits on what movesets can do, if fair play is on.
     #[doc(hidden)]
     #[serde(skip_serializing_if = "Option::is_none")]
     pub fair_play: Option<Clamps>,
@@ -149,7 +151,8 @@ impl fmt::Display for ConfigError {
 impl std::error::Error for ConfigError {}
 
 impl MatchConfig {
-    /// A handle numbers its slot in 16 bits, and each player may need 13 slots.
+    /// A handle numbers its slot in 16 bits, and each player may need 13 slots: one for the
+    /// fighter, and 12 for what it spawns.
     const MAX_PLAYERS: usize = 2048;
 
     /// Makes a match with the default rules, and each fighter on the spawn point of its port.

@@ -55,7 +55,7 @@ pub enum EventKind {
     /// The entity hit a breakable block of the stage.
     #[non_exhaustive]
     BlockHit { bounds: Rect, broken: bool },
-    /// A player's fighter crossed a blast line.
+    /// A player's fighter crossed a blast line. `port` is that player's index in the configuration.
     #[non_exhaustive]
     Knockout { port: usize, position: Vec2 },
     #[doc(hidden)]

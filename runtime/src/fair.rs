@@ -24,7 +24,7 @@ pub struct Bounds {
 /// The limits that fair play enforces while a match runs.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Clamps {
-    /// The damage of one hit, before staling.
+    /// The damage of one hit, before the penalty for repeating a move.
     pub damage: Bounds,
     /// The [`Rules::reference_knockback`] of one hit.
     pub knockback: Bounds,

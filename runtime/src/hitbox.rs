@@ -27,7 +27,8 @@ pub(crate) struct Hitbox {
     pub(crate) outward: bool,
     pub(crate) drag: bool,
     pub(crate) grab: bool,
-    /// The group's entry in [`OpenHitboxes::swings`] when the hitbox opened.
+    /// The number of the swing (one use of a group) that the hitbox is part of. This is the group's
+    /// entry in [`OpenHitboxes::swings`] when the hitbox opened.
     pub(crate) swing: u16,
 }
 
@@ -46,11 +47,13 @@ const PACKED_WORDS: usize = 6;
 /// A hitbox in the compact form that the world stores.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct StoredHitbox {
+    /// The builtin's arguments from `id` to `hitlag`, in the order of its parameters.
     pub(crate) arguments: [Word; UNPACKED_WORDS],
     group: u8,
     rehit: u8,
     /// A bit for each of the builtin's `bool` arguments.
     switches: u8,
+    /// The script that opened the hitbox, which decides whether a `pass` keeps it open.
     pub(crate) setter: LastSetter,
     pub(crate) swing: u16,
 }
@@ -120,7 +123,8 @@ impl StoredHitbox {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct OpenHitboxes {
     pub(crate) open: u16,
-    /// The hitboxes that opened, outside a skip, since the last frame ended or the last hit test.
+    /// The hitboxes that opened, outside skipped frames, since the last frame ended or the last hit
+    /// test.
     pub(crate) untested: u16,
     /// The hitboxes that were untested when a frame of this tick ended. Each takes part in this
     /// tick's hit test, even if a later frame closes it.
@@ -135,7 +139,7 @@ pub(crate) struct OpenHitboxes {
 pub(crate) struct LingeringHitbox {
     pub(crate) slot: usize,
     pub(crate) hitbox: Hitbox,
-    /// The hitbox is posed by the subaction and the frame on which it was last open.
+    /// The subaction in which the hitbox was last open. With `frame`, this gives the hitbox's pose.
     pub(crate) subaction: Option<SubactionIndex>,
     pub(crate) frame: u32,
 }

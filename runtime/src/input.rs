@@ -104,6 +104,7 @@ impl Input {
 
     /// Returns how far the stick is pushed right and up, each from -1 to 1.
     pub fn stick(self) -> Vec2 {
+        // A stored input can hold -128, which is a little beyond the range.
         Vec2::from(self.stick.map(|axis| (f32::from(axis) / STICK_RANGE).max(-1.0)))
     }
 }
@@ -141,7 +142,7 @@ struct Press {
 /// A player's controls as scripts see them.
 ///
 /// Presses age by `clock`, which stops in hitlag. In slow motion a press also outlives the buffer
-/// until a frame has run, so a list that asks on every frame cannot miss it.
+/// until a frame has run, so a subaction's script that asks on every frame cannot miss it.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Controller {
     pub(crate) input: Input,
@@ -149,8 +150,8 @@ pub(crate) struct Controller {
     /// The presses that the player's fighter has not taken. Each spawned entity has its own set.
     pub(crate) waiting_presses: WaitingPresses,
     clock: u32,
-    /// The clock as of the last tick that was not between two frames. The lists have had a chance
-    /// to take every earlier press.
+    /// The clock as of the last tick that was not between two frames. The subaction has had a
+    /// chance to take every earlier press.
     last_frame_time: u32,
     presses: [Press; Button::ALL.len()],
 }

@@ -34,6 +34,7 @@ impl Default for Joint {
     fn default() -> Joint {
         Joint {
             parent: Handle::NONE,
+            // The bone is never read while there is no parent.
             bone: Symbol(0),
             offset: Vec2::ZERO,
             angle: 0.0,
@@ -61,6 +62,7 @@ impl Joint {
     /// Returns the factor for the entity's radii, which includes the scale of its ancestors' bones.
     pub(crate) fn total_scale(&self) -> f32 {
         match self.attached_transform {
+            // The determinant is the factor for areas, so its root is the mean factor for lengths.
             Some(transform) => transform.matrix2.determinant().abs().sqrt(),
             None => self.scale,
         }
@@ -85,7 +87,8 @@ pub(crate) struct AttachedEntity {
     slot: usize,
 }
 
-/// Lists `slot`, its parent's slot, and so on up to the topmost ancestor.
+/// Lists `slot` (an entity's index in the world's pools), its parent's slot, and so on up to the
+/// topmost ancestor.
 pub(crate) fn ancestry(world: &World, slot: usize) -> impl Iterator<Item = usize> {
     ancestry_in(&world.optional.joints, &world.slots, slot)
 }

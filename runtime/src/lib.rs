@@ -1,16 +1,26 @@
 //! The rules of Passframe: bytecode, interpreter, poses, collision, movement and combat.
 //!
-//! [`Program::link`] links [`Package`]s that were compiled separately. A [`Simulation`] pairs that
-//! program with a [`MatchConfig`], and [`Simulation::step`] advances a [`World`] by one tick. The
-//! world is plain data: to save it, clone it.
+//! [`Program::link`] links [`Package`]s, which are movesets that were compiled separately. A
+//! [`Simulation`] pairs that program with a [`MatchConfig`], and [`Simulation::step`] advances a
+//! [`World`] by one tick. The world is plain data: to save it, clone it.
 //!
 //! Nothing here reads a clock, a file or a platform's maths library, so the same inputs give the
 //! same match everywhere.
+//!
+//! The modules, by job:
+//!
+//! - Compiled movesets: `package`, `bytecode`, `rig`, `media`, `format`, `limits`, `well_known`.
+//! - Scripts: `link`, `program`, `vm`, `builtins`, `value`, `random`.
+//! - A match's settings: `config`, `stage`, `modes`, `fair`, `revision`.
+//! - A match's state: `world`, `input`, `hitbox`, `joints`.
+//! - A tick: `simulation`, `movement`, `combat`, `pathfinding`, `terrain`, `collision`.
+//! - Watching a match: `view`, `world_view`, `event`, `sandbox`, `trace`.
 
 #![deny(clippy::print_stdout, clippy::print_stderr)]
 
-// The compiler, the map loader and the renderer are built on the hidden modules. Those change with
-// the engine, and are not part of this crate's stable interface.
+// Every `#[doc(hidden)]` item in this crate, module or not, is how the project's own crates, such
+// as the compiler and the renderer, talk to this one. Those items change with the engine, and are
+// not part of this crate's stable interface.
 #[doc(hidden)]
 pub mod builtins;
 #[doc(hidden)]

@@ -15,7 +15,7 @@ pub const FRAMES: u32 = 10_000;
 /// The fastest that a subaction can play, in frames a tick. This bounds the work of one tick.
 pub const PLAYBACK_SPEED: u32 = 16;
 
-/// The most lists in one subaction, so that a set of lists fits in a `u32` mask.
+/// The most lists (timed scripts) in one subaction, so that a set of lists fits in a `u32` mask.
 pub const LISTS: usize = 32;
 
 /// The most hitboxes that one entity may have open at once, so that a set fits in a `u16` mask.
@@ -34,7 +34,8 @@ pub const PLACEMENTS: usize = 2048;
 /// The most live entities that a level's placed entities may have spawned between them.
 pub const LEVEL_SPAWNS: usize = 128;
 
-/// The most brawls in a level, and also the most secrets, so that a set fits in a `u64` mask.
+/// The most brawls (rooms that lock for a fight) in a level, and also the most secret areas, so
+/// that a set fits in a `u64` mask.
 pub const BRAWLS_OR_SECRETS: usize = 64;
 
 /// The fastest that a body moves along each axis, in pixels a tick. This is above the fastest
@@ -80,7 +81,8 @@ pub const BONES: usize = 64;
 /// The most drawn parts on one bone, and also the most hurtboxes.
 pub const PARTS_PER_BONE: usize = 64;
 
-/// The most looks of one bone. A sprite may need a look for each of its animations.
+/// The most looks (alternative drawings) of one bone. A sprite may need a look for each of its
+/// animations.
 pub const LOOKS: usize = 256;
 
 /// The most named colours in a rig, and also the most palettes. Together with white, the colours

@@ -1,4 +1,8 @@
 //! A linked program: the immutable code and data that every entity of a match shares.
+//!
+//! An *action* is a state of an entity's state machine. A *subaction* is an animation with timed
+//! scripts, which are its *lists*. A *move* is either an action or a subaction. A *package* is a
+//! compiled moveset, and a *unit* is a package or the standard library.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
@@ -103,7 +107,8 @@ pub(crate) type ActionIndex = u16;
 /// An index into [`Class::subactions`].
 pub(crate) type SubactionIndex = u16;
 
-/// The address at which each part of an entity's memory begins, in words.
+/// The address at which each part of an entity's memory begins, in words. The parts lie in the
+/// order of these fields, so each ends where the next begins.
 ///
 /// Variables and flags start at address 0, with a base's before those of the entities derived from
 /// it. So a field has the same address in every kind that has it, and a handle can reach it.
@@ -113,11 +118,19 @@ pub(crate) struct Layout {
     pub(crate) action_variables: usize,
     /// The [`LastSetter`](crate::vm::LastSetter) of each flag.
     pub(crate) flag_setters: usize,
-    /// Each list's cursor: its stamp, and the op at which it resumes.
+    /// Each list's cursor: its stamp (the frame that it runs or waits for), and the op at which it
+    /// resumes.
     pub(crate) list_cursors: usize,
     /// The locals: one area that actions and hooks share, and then one area for each list.
     pub(crate) registers: usize,
     pub(crate) total_words: usize,
+}
+
+impl Layout {
+    /// Gives the addresses of the running action's parameters and variables.
+    pub(crate) fn action_variable_addresses(self) -> Range<usize> {
+        self.action_variables..self.flag_setters
+    }
 }
 
 /// A named `var` or `flag` in an entity's memory.

@@ -33,6 +33,7 @@ impl Random {
 
     /// Draws a number in `0..end`. An `end` of 0 gives 0.
     pub(crate) fn below(&mut self, end: u32) -> u32 {
+        // The top 32 bits are a fixed-point fraction of `end`.
         (((self.next_u64() >> 32) * u64::from(end)) >> 32) as u32
     }
 }

@@ -19,8 +19,8 @@ impl Revision {
     pub const LATEST: Revision = Revision(2);
 
     /// No body is moved through solid terrain, and a body with no room is crushed. In revision 1,
-    /// moving terrain, grabs, ledges, bones and a brawl's sides could all take a body through a
-    /// wall.
+    /// moving terrain, grabs, ledges, bones and the sides of a level's locked rooms could all take
+    /// a body through a wall.
     pub(crate) fn terrain_is_impassable(self) -> bool {
         self >= Revision(2)
     }

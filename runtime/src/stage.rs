@@ -211,6 +211,7 @@ impl Stage {
     /// map never has one.
     #[doc(hidden)]
     pub fn validation_error(&self) -> Option<&'static str> {
+        // Ledges and blocks are numbered in 16 bits.
         let max_count = usize::from(u16::MAX);
         if self.outlines().any(|corners| !(2..=MAX_CORNERS).contains(&corners.len())) {
             Some("a piece of the stage needs from 2 to 8 corners")

@@ -10,7 +10,7 @@ use crate::{
     EventKind, Fault, Input, Kind, MatchConfig, Program, Simulation, Stage, Value, limits,
 };
 
-/// What a traced entity does in phase 1 of its first tick.
+/// What a traced entity does as its first tick begins.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Entrance<'a> {
@@ -54,7 +54,7 @@ pub struct TracedTick {
     pub done: bool,
     /// The entity's hitboxes that take part in the hit test, in order of id.
     pub hitboxes: Vec<TracedHitbox>,
-    /// The lasting and once builtins that ran, outside skipped frames.
+    /// The calls that did more than answer a query, leaving out those in skipped frames.
     pub events: Vec<TracedCall>,
     pub position: [f32; 2],
     pub on_ground: bool,
@@ -80,7 +80,8 @@ pub struct TracedHitbox {
 #[non_exhaustive]
 pub struct TracedCall {
     pub name: &'static str,
-    /// The name of the list that made the call, unless an action or a hook made it.
+    /// The name of the list (a subaction's timed script) that made the call, unless an action or a
+    /// hook made it.
     pub list: Option<String>,
     pub frame: u32,
     #[serde(serialize_with = "serialize_as_map")]
@@ -94,7 +95,7 @@ fn serialize_as_map<S: Serializer>(
     serializer.collect_map(args.iter().map(|(name, value)| (name, value)))
 }
 
-/// The port of the traced entity.
+/// The port of the traced entity, which is its index among the match's players.
 const PORT: usize = 0;
 
 /// Plays one entity, and reports what it does on each tick.

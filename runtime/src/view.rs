@@ -1,4 +1,6 @@
 //! Read-only access to the players and entities of a world, for drawing, CPU players and tests.
+//!
+//! A *port* is a player's index in [`MatchConfig::players`](crate::MatchConfig::players).
 
 use glam::{Affine2, Vec2};
 
@@ -250,7 +252,7 @@ impl<'a> EntityView<'a> {
         open_indices.map(move |index| self.world.hitboxes[first + index].unpack())
     }
 
-    /// Lists the offset and the damage of each open hitbox.
+    /// Lists the offset from its bone and the damage of each open hitbox.
     #[doc(hidden)]
     pub fn open_hitboxes(&self) -> impl Iterator<Item = (Vec2, f32)> {
         self.hitboxes().map(|hitbox| (hitbox.offset, hitbox.damage))
@@ -296,6 +298,7 @@ impl<'a> EntityView<'a> {
 
     #[doc(hidden)]
     pub fn looping_sound(&self) -> Option<Symbol> {
+        // The field holds the sound's symbol plus 1, or 0 for silence.
         LOOPING_SOUND.get(self.memory()).checked_sub(1).map(Symbol)
     }
 
@@ -306,6 +309,7 @@ impl<'a> EntityView<'a> {
 
     /// Returns the entity whose bone carries this one.
     pub fn parent(&self) -> Option<EntityView<'a>> {
+        // The ancestry starts with the entity itself.
         let slot = joints::ancestry(self.world, self.slot).nth(1)?;
         Some(EntityView { slot, ..*self })
     }

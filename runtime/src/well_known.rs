@@ -1,7 +1,7 @@
 //! The names that the game itself looks up in a moveset.
 //!
 //! No script has to mention these names, so the compiler never reports them as unused, and never
-//! leaves them out of a package.
+//! leaves them out of a package (a compiled moveset).
 
 /// The subaction whose animation the menus show for a fighter at rest.
 pub const IDLE: &str = "Idle";

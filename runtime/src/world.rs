@@ -1,4 +1,8 @@
 //! The state of a match: flat pools of plain data, sized once when the match starts.
+//!
+//! A *participant* is a player or the level. Each owns a run of *slots*, and a slot's index picks
+//! out one entity in every pool. A *port* is a player's index in the configuration and among the
+//! inputs.
 
 use std::ops::Range;
 
@@ -28,9 +32,11 @@ pub struct World {
     pub(crate) outcome: Option<Outcome>,
     /// The tick on which sudden death began.
     pub(crate) sudden_death_start: Option<u32>,
-    /// Participants are in order of spawn point, so that nothing in a tick can depend on ports.
+    /// The state of each participant, in order of spawn point, so that nothing in a tick can depend
+    /// on ports.
     pub(crate) participants: Vec<ParticipantState>,
-    /// There is a slot for each entity that can exist: a player's fighter, then what it may spawn.
+    /// A slot for each entity that can exist: each player's fighter, then what it may spawn. The
+    /// level's slots come last.
     pub(crate) slots: Vec<Slot>,
     /// The engine's state for the entity in each slot.
     pub(crate) entities: Vec<Entity>,
@@ -78,6 +84,7 @@ impl Handle {
 
     /// Returns the slot of the entity, if the entity is still alive.
     pub(crate) fn resolve(self, slots: &[Slot]) -> Option<usize> {
+        // The low half is the index plus 1, so `NONE` wraps to an index that no slot has.
         let index = usize::from(self.0 as u16).wrapping_sub(1);
         let slot = slots.get(index)?;
         (slot.occupied && slot.handle(index) == self).then_some(index)
@@ -122,7 +129,7 @@ pub struct Score {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Slot {
     pub(crate) occupied: bool,
-    /// The generation goes up whenever the slot is claimed, which makes old handles invalid.
+    /// A count that goes up whenever the slot is claimed, which makes old handles invalid.
     pub(crate) generation: u16,
     pub(crate) kind: Kind,
 }
@@ -180,7 +187,8 @@ pub(crate) struct Entity {
     pub(crate) side: u16,
     /// Whether the entity was spawned, and has had no hit test since it first moved or ran a frame.
     pub(crate) just_spawned: bool,
-    /// How far the entity moved in this tick's phase 3. Its hitboxes and hurtboxes sweep that far.
+    /// How far the entity moved in this tick's movement phase. Its hitboxes and hurtboxes sweep
+    /// that far.
     pub(crate) displacement: Vec2,
     pub(crate) ground_contact: GroundContact,
     pub(crate) last_step: LastStep,
@@ -193,6 +201,7 @@ pub(crate) struct Entity {
     /// The entity that this one has grabbed.
     pub(crate) holding: Handle,
     pub(crate) held_by: Handle,
+    /// How much the current move is weakened for having landed recently.
     pub(crate) staleness: Staleness,
 }
 

@@ -40,7 +40,7 @@ impl<'a> WorldView<'a> {
     }
 
     /// Returns the index of the unit whose sounds, particles and grades an event names: 0 for the
-    /// library, and then one for each package. A hit uses the attacker's unit.
+    /// library, and then one for each package (compiled moveset). A hit uses the attacker's unit.
     pub fn unit(self, event: &Event) -> usize {
         let attacker = match event.kind {
             EventKind::Hit { attacker, .. } => self.find(attacker),

@@ -34,6 +34,7 @@ impl ArgumentReader<'_> {
     /// Reads the next argument, which must have type `T`.
     #[inline(always)]
     pub(crate) fn next<T: MemoryValue>(&mut self) -> T {
+        // The widest value is two words.
         let mut words = [0; 2];
         for word in &mut words[..T::WORDS] {
             *word = self.arguments.words[self.word_index];

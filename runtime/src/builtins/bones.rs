@@ -78,7 +78,8 @@ fn attach(machine: &mut Machine, site: &CallSite) -> ScriptResult {
 }
 
 /// Gives the slot of `child` if the running entity may attach it. The child must be a spawned
-/// entity of the same participant, and attaching it must not make a cycle or too long a chain.
+/// entity of the same participant (player or level), and attaching it must not make a cycle or too
+/// long a chain.
 fn attachable_slot(machine: &Machine, child: Handle) -> Option<usize> {
     let child_slot = child.resolve(machine.slots)?;
     let slot_layouts = &machine.setup.slot_layouts;

@@ -6,14 +6,15 @@ use crate::link::ROOT_BONE;
 use crate::value::MemoryValue;
 use crate::vm::{CallSite, Machine, ScriptResult};
 
-/// Decides what a builtin does in a skipped frame.
+/// Decides what a builtin does in a skipped frame: one that `play … from` or `pass` runs only to
+/// catch up on the flags and hitboxes that it leaves behind.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum BuiltinClass {
     /// The call gives its answer for the present, and not for the skipped frame.
     Query,
-    /// The call takes effect as usual.
+    /// The call sets state that outlasts its frame, as `hitbox` does, so it takes effect as usual.
     Lasting,
-    /// The call is dropped, and gives `none`.
+    /// The call is a one-off, as `sound` is, so it is dropped, and gives `none`.
     Once,
 }
 

@@ -1,7 +1,7 @@
 //! The engine fields: variables and flags that every entity has, because the engine uses them.
 //!
-//! They are ordinary fields at the start of an entity's memory. So a skip, a handle and a `play`
-//! treat them just as they treat an author's own.
+//! They are ordinary fields at the start of an entity's memory. So skipped frames, handles and
+//! `play` treat them just as they treat an author's own.
 
 use std::marker::PhantomData;
 
@@ -19,7 +19,7 @@ pub enum Access {
     ReadOnly,
     /// A write lasts until the next one.
     Var,
-    /// A write is lasting state, which resets on `play` and when the subaction loops.
+    /// A write lasts until `play` starts a subaction, or until the subaction loops.
     Flag,
 }
 

@@ -146,8 +146,9 @@ impl Hook {
         details.iter().map(|&detail| (detail.name.trim_start_matches(DETAIL_PREFIX), detail))
     }
 
-    /// Checks whether the hook runs before the tick's hit test. If so, any frames that it makes due
-    /// can run at once.
+    /// Checks whether the hook runs before the tick's hit test. If so, the frames of any subaction
+    /// that it starts can run at once, and their hitboxes are still tested. `incoming` is the first
+    /// hook after the test.
     pub(crate) fn precedes_hit_test(self) -> bool {
         self < Hook::Incoming
     }

@@ -108,6 +108,7 @@ fn take(machine: &mut Machine, site: &CallSite) -> ScriptResult {
 /// still within the input buffer.
 fn take_press(machine: &mut Machine, button: Button) -> bool {
     let config = &machine.setup.config;
+    // Only replays of the first revision let a spawned entity use up its player's own press.
     let has_own_presses =
         config.revision.spawns_have_own_presses() && machine.is_spawned(machine.handle());
     let was_waiting = if has_own_presses {

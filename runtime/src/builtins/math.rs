@@ -140,7 +140,7 @@ fn pack_result(value: impl MemoryValue) -> PureResult {
 
 /// Packs a `float`, which must be finite.
 fn float_result(value: f32) -> PureResult {
-    // Adding 0 turns -0 into 0.
+    // Adding 0 turns -0 into 0, since traces and hashes tell the two apart.
     if value.is_finite() { pack_result(value + 0.0) } else { Err(ArithmeticError::NotFinite) }
 }
 

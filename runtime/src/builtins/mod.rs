@@ -3,6 +3,10 @@
 //! Each is defined once, in a table. The checker, the linker, the interpreter, traces, editor
 //! hovers and the reference page all read that entry, so its doc string is written for authors of
 //! movesets.
+//!
+//! `descriptor` has the types of an entry, `arguments` reads a call's arguments, and `signature`
+//! formats an entry. `fields` has the engine's variables, `hooks` its events, and `testing` the
+//! builtins of `test` blocks. Each other module is the table for one of the [`CATEGORIES`].
 
 mod arguments;
 mod bones;

@@ -53,7 +53,8 @@ fn impulse(machine: &mut Machine, site: &CallSite) -> ScriptResult {
 fn turn(machine: &mut Machine, _: &CallSite) -> ScriptResult {
     for field in [VELOCITY, LAUNCH] {
         let velocity = field.get(machine.memory);
-        // Subtracting gives 0 for 0, where negating would give -0.
+        // Subtracting gives 0 for 0, where negating would give a -0 that shows in traces and
+        // hashes.
         field.set(machine.memory, velocity.with_x(0.0 - velocity.x));
     }
     FACING.set(machine.memory, -FACING.get(machine.memory));

@@ -92,7 +92,8 @@ fn nearest(machine: &mut Machine, site: &CallSite) -> ScriptResult {
     machine.set_result(site, find_nearest(machine, site))
 }
 
-/// Searches the entities as they were when the phase began. A tie goes to the earlier slot.
+/// Searches the entities as they were when the phase began. A tie goes to the earlier slot, which
+/// is the entity's index in the world's pools.
 fn find_nearest(machine: &Machine, site: &CallSite) -> Handle {
     let mut arguments = machine.arguments(site);
     let kind = Kind(arguments.next());
@@ -100,6 +101,7 @@ fn find_nearest(machine: &Machine, site: &CallSite) -> Handle {
     let includes_allies: bool = arguments.next();
     let includes_foes: bool = arguments.next();
 
+    // An entity's side is the index of the player or the level that it fights for.
     let team_of = |side: u16| machine.setup.participants[usize::from(side)].team;
     let own_team = team_of(machine.entity.side);
     let own_bounds = movement::bounds(machine.memory);
@@ -161,11 +163,12 @@ fn way_to(machine: &mut Machine, site: &CallSite) -> ScriptResult {
         fall_speed: FALL_SPEED.get(memory),
         size: movement::bounds(memory).size(),
     };
+    // Every slot whose code calls `way_to` was given a follower when the match was set up.
     let Some(index) = machine.setup.slot_layouts[machine.slot].path_follower else { return Ok(()) };
     let follower = &mut machine.optional.path_followers[index];
     follower.request(goal, agent, machine.tick);
     let steering = follower.steer(POSITION.get(memory), ON_GROUND.get(memory));
-    // Adding 0 turns -0 into 0.
+    // Adding 0 turns -0 into 0, since traces and hashes tell the two apart.
     let velocity =
         if steering.is_finite() { flip_by_facing(memory, steering) + 0.0 } else { Vec2::ZERO };
     machine.set_result(site, velocity)

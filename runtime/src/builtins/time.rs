@@ -53,6 +53,7 @@ fn match_ticks(machine: &mut Machine, site: &CallSite) -> ScriptResult {
     machine.set_result(site, machine.tick)
 }
 
+/// Gives the word that stands for the running action. Here and for a subaction, 0 is `none`.
 fn current_action(machine: &mut Machine, site: &CallSite) -> ScriptResult {
     machine.set_result(site, machine.action().map_or(0, |action| action.value))
 }

@@ -2,6 +2,9 @@
 //!
 //! Timers, `hold`, `play`, `pass` and `goto` are instructions. Game concepts such as hitboxes are
 //! calls to [builtins](crate::builtins).
+//!
+//! A *list* is one of a subaction's timed scripts. A *skip* runs frames that have gone by, to catch
+//! up on the flags and hitboxes that they leave behind.
 
 use serde::{Deserialize, Serialize};
 
@@ -182,13 +185,16 @@ pub enum Instruction {
         again: u32,
     },
 
+    /// Starts a subaction afresh, at frame `from` or else at frame 1.
     Play {
         subaction: Operand,
         from: Option<Operand>,
     },
+    /// Changes to another subaction, and keeps the frame.
     Pass {
         subaction: Operand,
     },
+    /// Leaves the running action, and enters another.
     Goto {
         action: Operand,
         arguments: Vec<Operand>,

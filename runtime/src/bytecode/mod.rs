@@ -1,4 +1,4 @@
-//! The portable, symbolic bytecode that a package holds.
+//! The portable, symbolic bytecode that a package (a compiled moveset) holds.
 //!
 //! Nothing here is an address. Code names the variables, functions and builtins that it uses, and
 //! the linker resolves them when a match loads. That is what lets two authors share one `Fighter`,
@@ -6,6 +6,9 @@
 //!
 //! A package's file stores the fields and variants of these types by position. So any change to
 //! them needs a new format version: see [`crate::format`].
+//!
+//! `instruction` has the instruction set, `arithmetic` its operators, and `verify` checks untrusted
+//! code.
 
 mod arithmetic;
 mod instruction;
@@ -107,7 +110,7 @@ pub struct Code {
     pub routines: Vec<Routine>,
 }
 
-/// The unit that a referenced name is declared in.
+/// Where a referenced name is declared.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Home {
     Engine,
@@ -149,6 +152,7 @@ pub struct Entity {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Field {
     pub name: String,
+    /// Whether the field is a `flag`, which resets on `play` and when the subaction loops.
     pub flag: bool,
     /// The field's type or, for an array, the type of its innermost items.
     pub ty: Type,
@@ -163,7 +167,8 @@ pub struct Function {
     pub routine: RoutineId,
 }
 
-/// An action declaration. An override replaces only the blocks that it has.
+/// The declaration of an action, which is a state of the entity's state machine. An override
+/// replaces only the blocks that it has.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Action {
     pub name: String,
@@ -179,7 +184,7 @@ pub struct Action {
     pub hooks: Vec<Function>,
 }
 
-/// A subaction declaration.
+/// The declaration of a subaction: an animation, and the timed scripts (*lists*) that run along it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Subaction {
     pub name: String,

@@ -20,9 +20,9 @@ pub struct SweepAndPrune {
     /// The `y` at which the lowest band starts.
     bottom: f32,
     bands_per_unit: f32,
-    /// Each band's entries are sorted by their left edges.
+    /// The entries of each band, sorted by their left edges.
     bands: Vec<Vec<BandEntry>>,
-    /// The proxies are indexed by id.
+    /// Every proxy, indexed by id.
     proxies: Vec<Proxy>,
     large_ids: Vec<u32>,
     sorted_pairs: Vec<(u32, u32)>,
@@ -40,7 +40,7 @@ pub enum ProxyKind {
 
 #[derive(Clone, Debug)]
 struct Proxy {
-    /// The bounds are [`Rect::EMPTY`] if the id is not in use.
+    /// The proxy's bounding box, or [`Rect::EMPTY`] if the id is not in use.
     bounds: Rect,
     kind: ProxyKind,
     /// The bands that have an entry for this proxy.
@@ -292,6 +292,7 @@ fn sort_band(band: &mut [BandEntry]) {
 
         let moves = start - index;
         if moves > moves_left {
+            // As `false < true`, this gives `Less` if `a` sorts first, and `Greater` if `b` does.
             band.sort_unstable_by(|a, b| b.sorts_before(a).cmp(&a.sorts_before(b)));
             return;
         }

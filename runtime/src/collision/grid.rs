@@ -42,6 +42,7 @@ impl Grid {
     }
 
     fn shapes_in_cell(&self, column: usize, row: usize) -> &[Shape] {
+        // An empty cell's 0 wraps to an index that no tile has.
         let tile = usize::from(self.cells[row * self.columns + column]).wrapping_sub(1);
         self.tiles.get(tile).map_or(&[], Vec::as_slice)
     }

@@ -1,6 +1,9 @@
 //! Collision detection: convex shapes, overlap tests, shape casts and a broad phase.
 //!
 //! Nothing here knows of fighters. Terrain, movement and combat are built on it.
+//!
+//! `shape` tests two convex shapes, and `compound` two sets of them, such as a tile `grid`.
+//! `broad_phase` finds the bounding boxes (`rect`) that overlap.
 
 mod broad_phase;
 mod compound;

@@ -22,7 +22,7 @@ type Lanes = [f32; MAX_CORNERS];
 /// compile to vector instructions with no branch.
 #[derive(Clone, Copy, Debug)]
 pub struct Shape {
-    /// The corners run counter-clockwise.
+    /// The polygon's corners, counter-clockwise.
     corners: [Vec2; MAX_CORNERS],
     /// The components of the outward normal of the edge that starts at each corner.
     normals_x: Lanes,
@@ -44,7 +44,7 @@ pub struct Contact {
 pub struct CastHit {
     /// The fraction of the motion that comes before the hit, from 0 to 1.
     pub fraction: f32,
-    /// The normal points out of the shape that was hit.
+    /// The unit normal, which points out of the shape that was hit.
     pub normal: Vec2,
     /// The value of `normal.dot(point)` on the surface that was hit. This lets a body be placed
     /// exactly on that surface.
@@ -231,7 +231,9 @@ impl Shape {
         if let Some(index) = first_index_of(gaps, best.gap)
             && best.gap > f32::MIN
         {
-            // Indexing tables, unlike an `if`, takes no unpredictable branch.
+            // The first half of `gaps` is across the edges of `other`. The second is across this
+            // shape's, whose normals must be reversed. Indexing tables, unlike an `if`, takes no
+            // unpredictable branch.
             let side = index / MAX_CORNERS;
             best.axis = [other, self][side].normal(index % MAX_CORNERS) * [1.0, -1.0][side];
         }
@@ -260,7 +262,9 @@ impl Shape {
     /// only touch do not overlap.
     #[inline]
     pub fn contact(&self, offset: Vec2, other: &Shape) -> Option<Contact> {
-        let Separation { axis, gap } = self.separation(offset, other, 0.0);
+        // Shapes with any gap at all do not overlap, so they need no axis.
+        let early_out_gap = 0.0;
+        let Separation { axis, gap } = self.separation(offset, other, early_out_gap);
         // The gap stays at `f32::MIN` if none of the gaps is a number.
         (gap < 0.0 && gap > f32::MIN).then_some(Contact { normal: axis, depth: -gap })
     }

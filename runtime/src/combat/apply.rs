@@ -1,4 +1,8 @@
-//! Phase 5: applying the damage, launch and hitlag of each hit.
+//! Phase 5 of a tick: applying the damage, launch and hitlag of each hit.
+//!
+//! *Hitlag* briefly freezes both entities, and *hitstun* keeps a launched victim from acting. A
+//! hitbox with `drag` launches nobody away: it pulls its victim in, and carries them along with the
+//! attacker. A *slot* is an entity's index in the world's pools.
 
 use glam::Vec2;
 
@@ -13,8 +17,8 @@ use crate::modes::versus;
 use crate::simulation::Tick;
 use crate::{EventKind, Rules, movement};
 
-/// The longest that each term of a drag can be, in pixels. The limit keeps a drag finite, whatever a
-/// script has done.
+/// The cap on each of a drag's two terms: the distance to the hitbox, in pixels, and the attacker's
+/// velocity, in pixels a tick. The limit keeps a drag finite, whatever a script has done.
 const MAX_DRAG_LENGTH: f32 = 256.0;
 
 impl Combat {
@@ -43,14 +47,17 @@ impl Combat {
             }
         }
         self.hits.clear();
+        // A launched entity has let go of any grab, so the other entity must now let go too.
         grabs::clear_broken_holds(tick.world);
     }
 }
 
-/// Fills in the knockback, the hitstun and the launch velocity of a hit's details.
+/// Fills in the knockback, the hitstun and the launch velocity of a hit's details. The velocity is
+/// to the right and up. All three stay 0 for a hit that does not launch.
 fn compute_launch(tick: &Tick, hit: &mut Hit) {
     let Hit { attack, victim_slot, is_shielded, details, .. } = hit;
-    // A holder's own hits only do damage, so that a pummel keeps the hold.
+    // A hit on a shield launches nobody. Nor does a hit on the victim that the attacker has
+    // grabbed, so that a pummel keeps the hold.
     if *is_shielded || tick.world.entities[attack.slot].holding == details.victim {
         return;
     }
@@ -59,6 +66,8 @@ fn compute_launch(tick: &Tick, hit: &mut Hit) {
     let armor = ARMOR.get(victim).max(0.0);
     details.knockback =
         (knockback_before_armor(rules, attack, details.damage, victim) - armor).max(0.0);
+    // Armor that absorbs all the knockback prevents hitstun. Otherwise even 0 knockback gives a
+    // tick.
     if armor > 0.0 && details.knockback == 0.0 {
         return;
     }
@@ -73,6 +82,8 @@ fn compute_launch(tick: &Tick, hit: &mut Hit) {
     };
 }
 
+/// Returns a hit's knockback on the entity whose memory is `victim`. `staled_damage` is the damage
+/// after the penalty for repeating a move.
 fn knockback_before_armor(
     rules: &Rules,
     attack: &Attack,
@@ -81,6 +92,7 @@ fn knockback_before_armor(
 ) -> f32 {
     let percent = PERCENT.get(victim).max(0.0);
     let mut weight = WEIGHT.get(victim).max(0.0);
+    // Fair play is the host's optional set of limits on what movesets can do.
     if let Some(clamps) = &rules.fair_play {
         weight = clamps.weight.clamp(weight);
     }
@@ -88,7 +100,8 @@ fn knockback_before_armor(
     (knockback * KNOCKBACK_SCALE.get(victim).max(0.0)).min(rules.max_knockback)
 }
 
-/// Returns the velocity that pulls a victim toward a dragging hitbox and along with its attacker.
+/// Returns the velocity that pulls a victim toward a dragging hitbox and along with its attacker,
+/// in pixels a tick to the right and up. A grounded victim is never pulled into the floor.
 fn drag_velocity(rules: &Rules, attack: &Attack, attacker: &[Word], victim: &[Word]) -> Vec2 {
     let to_hitbox = attack.centre - movement::bounds(victim).centre();
     let pull = to_hitbox.clamp_length_max(MAX_DRAG_LENGTH) * rules.drag;
@@ -97,7 +110,8 @@ fn drag_velocity(rules: &Rules, attack: &Attack, attacker: &[Word], victim: &[Wo
     if ON_GROUND.get(victim) { velocity.with_y(velocity.y.max(0.0)) } else { velocity }
 }
 
-/// Returns the way that a launch at angle 0 goes: 1 for right, and -1 for left.
+/// Returns the way that a launch at angle 0 goes: 1 for right, and -1 for left. That is the way
+/// that the attacker faces or, for an `outward` hitbox, the side that the victim is on.
 fn launch_direction(attack: &Attack, attacker: &[Word], victim: &[Word]) -> f32 {
     let offset = movement::bounds(victim).centre().x - POSITION.get(attacker).x;
     if attack.hitbox.outward && offset != 0.0 { offset.signum() } else { FACING.get(attacker) }
@@ -106,12 +120,14 @@ fn launch_direction(attack: &Attack, attacker: &[Word], victim: &[Word]) -> f32 
 fn apply_hitlag(tick: &mut Tick, hit: &Hit) {
     let ticks = tick.setup.config.rules.hitlag(hit.details.damage, hit.attack.hitbox.hitlag);
     tick.apply_hitlag(hit.victim_slot, ticks);
+    // The attacker may have been removed since the hit was found, as by an `incoming` hook.
     if tick.world.is_alive(hit.details.attacker) {
         tick.apply_hitlag(hit.attack.slot, ticks);
     }
 }
 
-/// Emits a hit's event. A hit that was not shielded also counts toward staling and the score.
+/// Emits a hit's event. A hit that was not shielded also counts toward the score, and toward
+/// staling, which weakens a move that lands often.
 fn report_hit(tick: &mut Tick, hit: &Hit) {
     let HookDetails { attacker, damage, knockback, hitstun, .. } = hit.details;
     let position = hit.position;
@@ -126,7 +142,10 @@ fn report_hit(tick: &mut Tick, hit: &Hit) {
 }
 
 /// Merges the hits on one victim. Their damage adds up, and everything else comes from the strongest.
-/// Among equally strong hits, the attacker with the earliest spawn point counts.
+///
+/// Among equally strong hits, the first counts. [`Combat::keep_new_hits`] sorted them by the
+/// attacker's slot, and slots are in order of spawn point, so the earliest spawn point wins. Throws
+/// come last.
 fn merge_hits<'a>(hits: impl Iterator<Item = &'a Hit>) -> Option<HookDetails> {
     hits.map(|hit| hit.details).reduce(|a, b| {
         let stronger = if (b.knockback, b.hitstun) > (a.knockback, a.hitstun) { b } else { a };
@@ -140,7 +159,7 @@ fn damage_and_launch(tick: &mut Tick, victim_slot: usize, details: &HookDetails)
     PERCENT.set(memory, (PERCENT.get(memory).max(0.0) + details.damage).min(MAX_DAMAGE));
     if details.hitstun > 0 {
         VELOCITY.set(memory, Vec2::ZERO);
-        // Adding 0 turns -0 into 0.
+        // Adding 0 turns -0 into 0, since traces and hashes tell the two apart.
         LAUNCH.set(memory, flip_by_facing(memory, details.velocity) + 0.0);
         tick.world.entities[victim_slot].release_ledge_and_holds();
     }

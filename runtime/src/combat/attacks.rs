@@ -10,7 +10,8 @@ use crate::hitbox::Hitbox;
 use crate::rig::Pose;
 use crate::simulation::Tick;
 
-/// A hitbox, placed on the stage for a hit test. Its damage is scaled, but not yet staled.
+/// A hitbox, placed on the stage for a hit test. Its damage is scaled, but not yet staled (reduced
+/// for a move that has landed recently).
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Attack {
     /// The attacker's slot.
@@ -27,9 +28,10 @@ pub(crate) struct PreviousHitbox {
     owner: Handle,
     id: i32,
     group: u8,
+    /// The number of the group's swing, which changes whenever the group forgets its victims.
     swing: u16,
-    /// The centre is measured from the owner's position, so that a script can teleport the owner
-    /// without sweeping all that lies between.
+    /// The hitbox's centre, measured from the owner's position, so that a script can teleport the
+    /// owner without sweeping all that lies between.
     offset: Vec2,
 }
 
@@ -65,8 +67,8 @@ impl Attack {
     }
 }
 
-/// Fills `attacks` with this tick's hitboxes, and marks them as tested. Lingering hitboxes come
-/// first, since they opened first.
+/// Fills `attacks` with this tick's hitboxes, and marks them as tested. Lingering hitboxes, which
+/// have closed on this tick but are still owed a hit test, come first, since they opened first.
 pub(super) fn collect_attacks(tick: &mut Tick, attacks: &mut Vec<Attack>) {
     attacks.clear();
     for lingering in &tick.scratch.lingering_hitboxes {
@@ -89,6 +91,7 @@ pub(super) fn collect_attacks(tick: &mut Tick, attacks: &mut Vec<Attack>) {
     save_positions(tick, &attacks[lingering_count..]);
     for entity in tick.world.entities.iter_mut().filter(|entity| entity.active) {
         entity.hitboxes.untested = 0;
+        // A new entity stays new until a hit test finds that it has moved or has run a frame.
         if entity.displacement != Vec2::ZERO || entity.timeline.last_run_frame != 0 {
             entity.just_spawned = false;
         }

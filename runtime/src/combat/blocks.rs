@@ -19,6 +19,8 @@ impl Combat {
             return;
         }
         self.find_block_hits(tick);
+        // A group hits a block once, so this order lets each attacker's lowest id count, as on a
+        // victim.
         self.block_hits.sort_by_key(|hit| {
             let attack = &self.attacks[hit.attack_index];
             (hit.block, attack.slot, attack.hitbox.id)
@@ -46,7 +48,8 @@ impl Combat {
     }
 }
 
-/// Damages a block, unless this swing has hit it already.
+/// Damages a block, unless the attack's group has already hit it in this swing (this use of the
+/// group).
 fn damage_block(tick: &mut Tick, attack: &Attack, block: u16) {
     let target = Target::Block(block);
     let health = tick.terrain().block_health(block);

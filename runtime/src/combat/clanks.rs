@@ -1,4 +1,6 @@
 //! Attacks that are stopped before they hit: clanks between two hitboxes, and reflected shots.
+//!
+//! In a *clank*, two opposing hitboxes meet, and each is stopped unless it is much the stronger.
 
 use glam::Vec2;
 
@@ -13,7 +15,9 @@ use crate::simulation::Tick;
 const MAX_REFLECTED_DAMAGE_SCALE: f32 = 1000.0;
 
 impl Combat {
-    /// Stops the attacks that clank with each other, taking the pairs with the lowest ids first.
+    /// Stops the attacks that clank with each other, taking first the pairs whose hitbox ids have
+    /// the lowest sum. A group clanks once with each opponent, so its lowest id counts, as in a
+    /// hit.
     pub(super) fn resolve_clanks(&mut self, tick: &mut Tick) {
         let attacks = &self.attacks;
         self.clank_candidates.sort_by_key(|&(first, second)| {
@@ -78,7 +82,9 @@ fn stop_unless_stronger(
     if attack.hitbox.damage - damage < rules.clank_margin {
         let opponent = tick.world.handle(other.slot);
         hit_records::try_record_hit(tick, attack, Target::Entity(opponent));
-        tick.apply_hitlag(attack.slot, rules.hitlag(damage, 1.0));
+        // A clank ignores the hitboxes' own `hitlag` multipliers.
+        let multiplier = 1.0;
+        tick.apply_hitlag(attack.slot, rules.hitlag(damage, multiplier));
         let details = HookDetails {
             attacker: opponent,
             damage,
@@ -93,7 +99,8 @@ fn stop_unless_stronger(
 fn reflect_shot(tick: &mut Tick, hit: &Hit, damage_scale: f32) {
     let shot_slot = hit.attack.slot;
     let memory = tick.memory_mut(shot_slot);
-    // Velocity is relative to facing, so turning round reverses its `x`. Adding 0 turns -0 into 0.
+    // Velocity is relative to facing, so turning round reverses its `x`, and only `y` needs
+    // negating. Adding 0 turns -0 into 0, since traces and hashes tell the two apart.
     FACING.set(memory, -FACING.get(memory));
     VELOCITY.set(memory, VELOCITY.get(memory) * Vec2::new(1.0, -1.0) + 0.0);
     let total_scale = DAMAGE_SCALE.get(memory) * damage_scale;

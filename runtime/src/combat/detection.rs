@@ -1,6 +1,7 @@
 //! Phase 4: finding which hitboxes touch which victims, and which may touch each other.
 //!
-//! In the broad phase, an entity's proxy id is its slot. The attacks' ids follow the last slot.
+//! In the broad phase, each bounding box is a proxy with an id. An entity's id is its slot, which
+//! is its index in the world's pools. The attacks' ids follow the last slot.
 
 use glam::Vec2;
 
@@ -66,8 +67,8 @@ impl Combat {
         let first = self.hurtboxes.len();
         self.hurtboxes.extend(view.hurtboxes().map(|capsule| PlacedHurtbox { slot, capsule }));
 
-        // Fair play gives an extra hurtbox to a fighter whose own are too small. A fighter with none
-        // at all is dodging, which is allowed.
+        // Fair play, the host's limits on movesets, gives an extra hurtbox to a fighter whose own
+        // are too small. A fighter with none at all is dodging, which is allowed.
         if let Some(clamps) = tick.setup.fighter_clamps(slot)
             && let Some(min_size) = clamps.least_hurtbox
             && self.hurtboxes.len() > first
@@ -79,6 +80,7 @@ impl Combat {
 
         let hittable = capsules(&self.hurtboxes[first..]).chain(hittable_shield(view));
         if let Some(bounds) = hittable.map(|capsule| capsule.shape().bounds()).reduce(Rect::union) {
+            // The entity has already moved, so the sweep goes back to where it began the tick.
             let swept = bounds.swept(-tick.world.entities[slot].displacement);
             self.broad_phase.set_proxy(slot as u32, swept, ProxyKind::Passive);
         }
@@ -87,6 +89,8 @@ impl Combat {
     /// Keeps one hit for each hitbox group and victim, unless the group has hit that victim already,
     /// and moves the grabs to `grabs`. A hit on a shield is preferred, and then the lowest id.
     pub(super) fn keep_new_hits(&mut self, tick: &mut Tick) {
+        // The first hit of a group to be recorded is the one that is kept. Later steps rely on this
+        // order too: hits are merged by victim, and the attacker's slot breaks ties.
         self.hits.sort_by_key(|hit| {
             (hit.victim_slot, hit.attack.slot, !hit.is_shielded, hit.attack.hitbox.id)
         });

@@ -13,7 +13,7 @@ use crate::hitbox::Hitbox;
 use crate::simulation::Tick;
 use crate::{Handle, World, movement};
 
-/// A call of `throw` that is waiting for phase 5.
+/// A call of `throw` that is waiting for phase 5 of the tick, in which hits are applied.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Throw {
     pub(crate) holder: Handle,
@@ -66,6 +66,7 @@ impl Combat {
     /// Starts a hold for each grab that succeeds. Among grabs that compete, the nearest wins, and an
     /// exact tie goes by spawn point.
     pub(super) fn apply_grabs(&mut self, tick: &mut Tick) {
+        // The sort is stable, and the grabs arrive in order of slot, which is that of spawn point.
         self.grabs.sort_by(|a, b| distance_squared(tick, a).total_cmp(&distance_squared(tick, b)));
         for grab in &self.grabs {
             let details = grab.details;

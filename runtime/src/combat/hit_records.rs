@@ -1,4 +1,7 @@
 //! The record of what each swing of a hitbox group has hit, so that a swing hits each target once.
+//!
+//! A *swing* is one use of a group. It ends when the group forgets its victims, as at
+//! `clear_hitboxes`.
 
 use super::Attack;
 use crate::simulation::Tick;

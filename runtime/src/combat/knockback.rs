@@ -16,7 +16,8 @@ const MAX_HITLAG_MULTIPLIER: f32 = 10.0;
 const LEVEL_LAUNCH_TOLERANCE: f32 = 1e-3;
 
 impl Rules {
-    /// Returns a hit's knockback. `percent` is the victim's before the hit.
+    /// Returns a hit's knockback. `percent` is the victim's before the hit, and `staled_damage` is
+    /// the damage after the penalty for repeating a move.
     ///
     /// The formula and its constants are Melee's, so that authors' numbers carry over. It is worked
     /// out in `f64`, so that a result that is whole on paper is whole here, and hitstun does not lose

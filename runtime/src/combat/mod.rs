@@ -1,6 +1,12 @@
-//! Phases 4 and 5: hit detection, and what hits do.
+//! Phases 4 and 5 of a tick: hit detection, and what hits do.
 //!
 //! All of a tick's hits are found before any is applied, so that simultaneous attacks trade.
+//!
+//! - `attacks` places the hitboxes on the stage, and `detection` finds what they touch.
+//! - `hit_records` remembers what each has hit already, and `clanks` stops those that meet.
+//! - `apply` carries out hits, with the formulas of `knockback`.
+//! - `staling` weakens a move that lands often.
+//! - `grabs` has holds and throws, and `blocks` has hits on breakable terrain.
 
 mod apply;
 mod attacks;
@@ -32,7 +38,7 @@ const MAX_DAMAGE: f32 = 999.0;
 pub(crate) struct Combat {
     /// The hitboxes of the hit test. Between ticks, these are the ones that the last tick tested.
     pub(crate) attacks: Vec<Attack>,
-    /// The hurtboxes are in order of slot.
+    /// Every active entity's hurtboxes, in order of slot (the entity's index in the world's pools).
     hurtboxes: Vec<PlacedHurtbox>,
     broad_phase: SweepAndPrune,
     /// The pairs of opposing attacks whose bounds overlap, as indices into `attacks`.

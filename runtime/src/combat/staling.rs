@@ -56,7 +56,8 @@ pub(super) fn damage_multiplier(tick: &Tick, slot: usize) -> f32 {
     (1.0 - total_penalty).max(MIN_DAMAGE_MULTIPLIER)
 }
 
-/// Adds an entity's current move to its side's recent moves, if this is the move's first hit.
+/// Adds an entity's current move to the recent moves of the player that it fights for, if this is
+/// the move's first hit.
 pub(super) fn record_landed_move(tick: &mut Tick, slot: usize) {
     if tick.world.entities[slot].staleness.damage_multiplier != 0.0 {
         return;

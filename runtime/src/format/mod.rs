@@ -4,6 +4,8 @@
 //! the engine. A reader decodes a file into those, and [`Upgrade`]s them to today's types. When one
 //! of today's types changes, its upgrade stops compiling, and whoever fixes it states the value
 //! that the release had. `docs/architecture.md` has the steps for a new version.
+//!
+//! `v1` has the frozen types of version 1, and `defaults` keeps an old package's default values.
 
 mod defaults;
 pub mod v1;

@@ -1,8 +1,9 @@
 //! Static allocation of call frames, which gives every routine's locals a fixed address.
 //!
 //! Nothing recurses, so a routine's frame can always sit just above the highest frame of the
-//! routines that it calls. All blocks share one area of such frames. Each list has an area of its
-//! own, in which its locals, and those of the functions that it is inside, survive across timers.
+//! routines that it calls. All blocks (the scripts of actions and hooks) share one area of such
+//! frames. Each list (a subaction's timed script) has an area of its own, in which its locals, and
+//! those of the functions that it is inside, survive across timers.
 
 use std::collections::BTreeMap;
 
@@ -77,7 +78,8 @@ impl<'r, 'a> FrameAllocator<'r, 'a> {
 
     /// Gives a routine's frame, laying it out first if need be. The chain must not be empty.
     pub(super) fn frame_of(&mut self, chain: &[RoutineRef]) -> LinkResult<CallFrame> {
-        self.frame_at_depth(chain, 0)
+        let depth = 0;
+        self.frame_at_depth(chain, depth)
     }
 
     /// Gives the frame of a routine that is reached through `depth` calls. The limit on depth also

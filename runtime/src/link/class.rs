@@ -1,4 +1,7 @@
 //! Links one kind of entity: its memory layout, its starting values and all its code.
+//!
+//! A *block* is an action's or a hook's script, and a *list* is one of a subaction's timed scripts.
+//! A *chain* is a routine with its overrides, and a *unit* is the library or one compiled moveset.
 
 use std::collections::BTreeMap;
 use std::slice;
@@ -148,6 +151,7 @@ fn lay_out_memory(
 ) -> LinkResult<(Layout, Vec<usize>)> {
     let block_area_words = block_area_size(members, frames)?;
     let list_area_words = list_area_sizes(subactions, frames)?;
+    // Only one action runs at a time, so all of them share one region.
     let action_words =
         members.actions.iter().map(|action| action.variable_words).max().unwrap_or(0);
 
@@ -186,6 +190,7 @@ fn block_area_size(members: &EntityMembers, frames: &mut FrameAllocator) -> Link
     let mut words = 0;
     for chain in blocks {
         if !chain.is_empty() {
+            // A block returns nothing, so its frame ends where its result would begin.
             words = words.max(frames.frame_of(chain)?.result);
         }
     }

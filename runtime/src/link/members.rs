@@ -309,6 +309,7 @@ impl<'a> ActionSlot<'a> {
 /// it in a script.
 fn register_move(move_names: &mut Vec<String>, name: &str) -> Word {
     move_names.push(name.to_owned());
+    // The word is the index plus 1, which leaves 0 for `none`.
     move_names.len() as Word
 }
 

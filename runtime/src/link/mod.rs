@@ -1,8 +1,13 @@
-//! The linker, which joins separately compiled packages into one [`Program`].
+//! The linker, which joins packages (movesets that were compiled separately) into one [`Program`].
 //!
 //! Names become addresses here, and each kind of entity gets its own copy of the code that it
 //! inherits. The linker also checks whatever the verifier could not know from one package alone, so
 //! the interpreter needs no checks beyond Rust's own.
+//!
+//! - `members` works out inheritance, `resolver` looks up names, and `symbols` interns strings.
+//! - `rigs` links each rig, and `class` each kind of entity.
+//! - For `class`, `subactions` resolves variants, `call_frames` places locals, and `lower` emits
+//!   ops.
 
 mod call_frames;
 mod class;

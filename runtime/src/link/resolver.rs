@@ -8,7 +8,7 @@ use super::{LIBRARY_UNIT, LinkResult, OverrideChain, RoutineRef, UnitId, require
 use crate::bytecode::{self, Constant, Home, RefId, Reference, Routine, Word};
 use crate::{Kind, Package, Symbol};
 
-/// Every declaration of every unit.
+/// Every declaration of every unit. A unit is the library or one package (a compiled moveset).
 ///
 /// A method that takes a `unit` and an `id` resolves that unit's reference with that id.
 #[derive(Default)]

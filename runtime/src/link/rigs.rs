@@ -1,4 +1,7 @@
 //! Links a rig, by laying its bones, colours and animations over those of its base.
+//!
+//! A *unit* is the library or one compiled moveset, and a *look* is one of a bone's alternative
+//! drawings.
 
 use std::sync::Arc;
 

@@ -1,4 +1,8 @@
 //! Resolves each subaction's length, animation and lists, through its overrides and its parent.
+//!
+//! A *list* is one of a subaction's timed scripts. A *variant* is a subaction that takes its length
+//! and its lists from a parent. A *slot* is a subaction's place among the entity's members, and
+//! holds its first declaration and each override as *versions*.
 
 use std::collections::BTreeMap;
 
@@ -35,7 +39,8 @@ pub(super) fn resolve<'a>(
     rig: &Rig,
 ) -> LinkResult<Vec<ResolvedSubaction<'a>>> {
     let mut subactions = SubactionResolver { resolver, members, rig, cache: BTreeMap::new() };
-    (0..members.subactions.len()).map(|slot| subactions.resolve_latest(slot, 0)).collect()
+    let depth = 0;
+    (0..members.subactions.len()).map(|slot| subactions.resolve_latest(slot, depth)).collect()
 }
 
 struct SubactionResolver<'r, 'a> {

@@ -2,6 +2,8 @@
 //!
 //! [`Mode`] names the modes for every crate. The simulation calls the mode's `ModeRules` at fixed
 //! points of each tick, and knows no mode by name. `docs/contributing.md` says how to add one.
+//!
+//! `versus` is the fight between players, and `adventure` takes them through a level together.
 
 pub mod adventure;
 pub(crate) mod versus;

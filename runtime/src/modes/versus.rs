@@ -1,6 +1,7 @@
 //! The versus mode: blast lines, stocks, scores, sudden death and the end of a match.
 //!
-//! A `player` here is an index into the match's participants.
+//! A `player` here is an index into the match's participants, which are in order of spawn point. A
+//! `port` is an index into the configured players and their inputs. A *stock* is a life.
 
 use glam::Vec2;
 
@@ -89,6 +90,7 @@ fn uses_stocks(tick: &Tick) -> bool {
 /// fighter or on a level's entity counts, and only until the match is decided.
 pub(crate) fn score_hit(tick: &mut Tick, attacker_slot: usize, victim_slot: usize, damage: f32) {
     let is_fighter = tick.setup.player_of_fighter(victim_slot).is_some();
+    // The level's slots follow all the players'.
     let belongs_to_level = victim_slot >= tick.setup.first_placement_slot;
     if !(is_fighter || belongs_to_level) || tick.world.outcome.is_some() {
         return;
@@ -197,6 +199,7 @@ fn outcome_by_elimination(tick: &Tick) -> Option<Outcome> {
         return Some(Outcome::Draw);
     }
     let winner = first_if_one_team(tick, remaining_players(tick))?;
+    // A team's number is the index of its first participant, so there is always a team 0.
     let has_several_teams = tick.setup.participants.iter().any(|player| player.team != 0);
     has_several_teams.then_some(Outcome::Winner(winner.port))
 }

@@ -64,7 +64,7 @@ impl SurfaceHit {
 pub(super) enum Obstacles {
     All,
     Solids,
-    /// The solids and platforms that follow no route.
+    /// The solids and platforms that never move.
     Stationary,
 }
 
@@ -166,7 +166,7 @@ impl<'a> Body<'a> {
     pub(super) fn rest_against(&mut self, hit: &SurfaceHit) {
         let normal = hit.normal();
         let offset = self.resting_offset(hit);
-        // Adding 0 turns -0 into 0.
+        // Adding 0 turns -0 into 0, since traces and hashes tell the two apart.
         if hit.is_floor() || hit.is_ceiling() {
             self.position.y = (offset - normal.x * self.position.x) / normal.y + 0.0;
         } else {
@@ -179,6 +179,8 @@ impl<'a> Body<'a> {
         const MIN_SINE: f32 = 0.01;
         let sine = first.normal().perp_dot(second.normal());
         if sine.abs() > MIN_SINE {
+            // The position is where the two resting lines cross, by Cramer's rule. Adding 0 turns
+            // -0 into 0.
             let scaled = first.normal().perp() * self.resting_offset(second)
                 - second.normal().perp() * self.resting_offset(first);
             self.position = scaled / sine + 0.0;

@@ -1,5 +1,7 @@
 //! How bodies met moving terrain before [`Revision::terrain_is_impassable`](crate::Revision). Only
 //! stored replays play this way, so this behaviour must never change.
+//!
+//! A *route* is the loop that a moving piece of terrain follows.
 
 use glam::Vec2;
 

@@ -1,4 +1,8 @@
 //! One entity's own movement in one tick: gravity, velocity and launch, on the ground or in the air.
+//!
+//! *Launch* is the velocity from knockback, which decays by itself. A *nudge* is the small
+//! correction that helps a player round a corner or into a gap. The *figure* is the posed rig,
+//! which can lean and sink while the collision box stays upright.
 
 use glam::{Vec2, vec2};
 
@@ -74,6 +78,7 @@ impl<'a> MovingBody<'a> {
             motion.x = self.move_on_ground(motion.x, at_edges);
         }
         if self.floor.is_none() {
+            // Nudges are an assist that the rules can turn off, and a launched body gets none.
             let allows_nudges = config.rules.nudge > 0 && self.launch == Vec2::ZERO;
             let nudge_stick = if allows_nudges { stick } else { None };
             self.move_in_air(motion, nudge_stick, config, FACING.get(memory));
@@ -142,7 +147,7 @@ impl<'a> MovingBody<'a> {
     ) {
         let launch = self.launch.move_towards(Vec2::ZERO, rules.launch_decay);
         POSITION.set(memory, self.body.position);
-        // Adding 0 turns -0 into 0.
+        // Adding 0 turns -0 into 0, since traces and hashes tell the two apart.
         VELOCITY.set(memory, flip_by_facing(memory, self.velocity) + 0.0);
         LAUNCH.set(memory, flip_by_facing(memory, launch) + 0.0);
         contact.set_floor(memory, self.floor);

@@ -29,7 +29,8 @@ pub(super) struct LedgeCandidate {
     hanging_position: Vec2,
 }
 
-/// Whether an entity that hangs from `ledge` still wants to, and the ledge is still there.
+/// Whether an entity that hangs from `ledge` still wants to, and the ledge is still there. An
+/// entity in hitlag has not run its script, so it counts as wanting to.
 pub(super) fn keeps_hold(
     terrain: TerrainView,
     ledge: &Ledge,
@@ -63,6 +64,8 @@ fn hanging_position(
     memory: &[Word],
     revision: Revision,
 ) -> Option<Vec2> {
+    // A script chose the offset, so it is bounded like any move, and then turned to the stage's
+    // axes.
     let offset = clamp_speed(LEDGE_OFFSET.get(memory)) * Vec2::new(ledge.facing, 1.0);
     let mut body = Body::new(terrain, memory);
     let target = body.nearest_free_position(ledge_position(terrain, ledge) + offset);
@@ -90,6 +93,7 @@ pub(super) fn catch_ledges(
         add_candidates(tick, slot, candidates);
     }
     candidates.sort_unstable_by(|a, b| {
+        // Slots are in order of spawn point.
         let tie_break = (a.slot, a.ledge_index).cmp(&(b.slot, b.ledge_index));
         a.distance.total_cmp(&b.distance).then(tie_break)
     });
@@ -143,7 +147,8 @@ fn catch_distance(tick: &Tick, memory: &[Word], ledge: &Ledge) -> Option<f32> {
     if collides && terrain.has_solid_between(head_point(body), handhold) {
         return None;
     }
-    Some((from_feet - size.with_x(0.0)).length())
+    let from_top = from_feet - size.with_x(0.0);
+    Some(from_top.length())
 }
 
 fn start_hanging(tick: &mut Tick, candidate: &LedgeCandidate) {

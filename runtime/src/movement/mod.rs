@@ -1,4 +1,9 @@
-//! Phase 3: bodies fall, fly, push each other and collide with the terrain.
+//! Phase 3 of a tick: bodies fall, fly, push each other and collide with the terrain.
+//!
+//! - `body` casts an entity's box through the terrain, and `depenetration` frees it from solids.
+//! - `integration` makes an entity's own move, with `walking` on floors and `nudging` at corners.
+//! - `moving_terrain` carries and crushes bodies, and `first_revision` does so for old replays.
+//! - `pushing` parts bodies that overlap, `ledges` hangs them, and `holding` carries grabbed ones.
 
 mod body;
 mod depenetration;
@@ -55,7 +60,7 @@ struct PendingHook {
 /// What an entity stands on, and how its figure is posed to fit that floor.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct GroundContact {
-    /// The route of the floor, if the floor moves.
+    /// The index of the route (the loop of motion) that the floor follows, if the floor moves.
     route: Option<u16>,
     pub(crate) on_platform: bool,
     /// How far the figure leans with a slope, in degrees counter-clockwise on the stage.
@@ -84,8 +89,8 @@ impl GroundContact {
     }
 }
 
-/// Moves a new entity by `offset` from its spawner's position. The move collides with solids, so that
-/// nothing is spawned beyond a wall.
+/// Moves a new entity by `offset`, right and up, from its spawner's position. The move collides
+/// with solids, so that nothing is spawned beyond a wall.
 pub(crate) fn place_spawned(
     terrain: TerrainView,
     memory: &mut [Word],
@@ -195,6 +200,7 @@ impl Movement {
         let player = setup.player_of_fighter(slot);
         let stick = player.map(|player| tick.world.participants[player].controller.input.stick());
         let Mover { terrain, entity, memory } = tick.mover(slot);
+        // Under fair play, the host may limit how fast a fighter moves itself sideways.
         if let Some(top_speed) = setup.fighter_clamps(slot).and_then(|clamps| clamps.top_speed) {
             let velocity = VELOCITY.get(memory);
             VELOCITY.set(memory, velocity.with_x(velocity.x.min(top_speed).max(-top_speed)));

@@ -93,8 +93,9 @@ fn nearest_allowed(planes: &[Plane], target: Vec2) -> Option<Vec2> {
 }
 
 impl<'a> Body<'a> {
-    /// Takes the body from the last tick's terrain into `next`. `route` is the route of the floor or
-    /// ledge that carries the body. Returns false, and leaves the body where it was, if it is crushed.
+    /// Takes the body from the last tick's terrain into `next`. `route` is the loop of motion of
+    /// the floor or ledge that carries the body. Returns false, and leaves the body where it was,
+    /// if it is crushed.
     fn ride_into(&mut self, next: TerrainView<'a>, route: Option<u16>) -> bool {
         if next.has_routes() {
             let floor_motion = next.route_motion(route);

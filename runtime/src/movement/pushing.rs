@@ -41,7 +41,7 @@ impl Push {
 /// they often are against a wall or at an edge.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct LastStep {
-    /// The direction is 1 for right, -1 for left, and 0 if the body has never moved.
+    /// The direction of the move: 1 for right, -1 for left, and 0 if the body has never moved.
     direction: i8,
     /// The ticks since the move, up to 255.
     ticks_ago: u8,
@@ -173,7 +173,8 @@ fn direction_of_first(tick: &Tick, first: &Pusher, second: &Pusher) -> f32 {
     match arrival_order.then(weight_order) {
         Ordering::Less => first.direction_back(),
         Ordering::Greater => -second.direction_back(),
-        // Nothing tells the two apart, so the one with the earlier spawn point goes left.
+        // Nothing tells the two apart, so the first goes left. A pair has its lower slot first, and
+        // slots are in order of spawn point.
         Ordering::Equal => LEFT,
     }
 }

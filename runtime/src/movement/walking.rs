@@ -153,6 +153,7 @@ impl Body<'_> {
         self.rest_against(&first);
         let downhill = Vec2::NEG_Y.reject_from_normalized(first.normal()).normalize_or_zero();
         match self.cast(downhill) {
+            // Two walls face each other if the `x` of their normals differ in sign.
             Some(second) if second.is_floor() || second.normal().x * first.normal().x < 0.0 => {
                 self.rest_in_corner(&first, &second);
                 Some(second)
@@ -167,6 +168,7 @@ impl Body<'_> {
     /// Measures the floor under the centre of a standing body, if that floor slopes. A box stands on
     /// a slope by one corner, which leaves its centre in the air.
     pub(super) fn slope_under_centre(&self) -> Option<Slope> {
+        // The ray reaches a pixel past the steepest floor that a corner of the box could stand on.
         let down = vec2(0.0, -self.size.x / 2.0 * MAX_GRADIENT - 1.0);
         let origin = Shape::point(self.position + vec2(0.0, SKIN));
         let hit = collision::cast(&origin, Vec2::ZERO, down, &self.terrain)?;

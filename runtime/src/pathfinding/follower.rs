@@ -41,7 +41,8 @@ pub struct PathSegment {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) struct LastSearch {
     pub(super) goal: Vec2,
-    /// The tick is 0 if there has been no search, or if the next is needed at once.
+    /// The tick on which the search began, or 0 if there has been no search, or if the next is
+    /// needed at once.
     pub(super) tick: u32,
     pub(super) intact_blocks: usize,
 }
@@ -56,7 +57,7 @@ pub(crate) struct PathFollower {
     pub(super) last_search: LastSearch,
     /// Whether the last search failed to reach the goal.
     pub(crate) goal_is_unreachable: bool,
-    /// The path is a stack, with the next segment at index `segment_count - 1`.
+    /// The rest of the path, as a stack with the next segment at index `segment_count - 1`.
     segments: [PathSegment; MAX_SEGMENTS],
     segment_count: u8,
     /// Whether the agent has left the ground on its current segment.
@@ -106,6 +107,7 @@ impl PathFollower {
         self.segment_count = 0;
         self.has_taken_off = false;
         let mut index = result.last_index;
+        // Node 0 is the start of the search.
         while index != 0 {
             let node = search.nodes[index];
             let parent = usize::from(node.parent);

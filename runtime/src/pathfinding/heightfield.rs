@@ -16,14 +16,14 @@ pub(super) const COLUMN_WIDTH: f32 = 8.0;
 const MAX_EXTENT: f32 = 32_000.0;
 /// The highest step that a body walks up, with a little extra for rounding.
 pub(super) const STEP_HEIGHT: f32 = 3.5;
-/// The rise of the steepest floor across one column.
+/// The rise of the steepest floor across one column. That floor is 50 degrees, a gradient of 1.2.
 pub(super) const MAX_RISE: f32 = 1.2 * COLUMN_WIDTH;
 
 #[derive(Debug, Default)]
 pub(crate) struct Heightfield {
     /// The `x` of the centre line of column 0.
     first_column_x: f32,
-    /// Each column's spans are sorted by their bottoms.
+    /// The spans of each column, sorted by their bottoms.
     columns: Vec<Vec<Span>>,
 }
 
@@ -143,6 +143,7 @@ impl Heightfield {
     }
 
     fn spans(&self, column: i32) -> &[Span] {
+        // Column -1 wraps to an index that is out of range, and so is empty.
         self.columns.get(column as usize).map_or(&[], Vec::as_slice)
     }
 }

@@ -2,6 +2,9 @@
 //!
 //! The entities that want a path take turns at one A* search, which has a budget of work for each
 //! tick. The search's state is in the world, so it is saved and restored with everything else.
+//!
+//! `heightfield` slices the terrain into columns, `graph` finds the moves between them, `search` is
+//! the A*, and `follower` steers an entity along its path.
 
 mod follower;
 mod graph;
@@ -119,7 +122,8 @@ fn continue_search(tick: &mut Tick, agent: Agent, budget: &mut u32) {
 
     // An agent that has jumped or fallen since the search began keeps its old path, and asks again.
     let follower = &mut state.path_followers[agent.follower_index];
-    let is_still_at_start = on_ground && (search.position(0).y - feet.y).abs() < MAX_HEIGHT_CHANGE;
+    let start = search.position(0);
+    let is_still_at_start = on_ground && (start.y - feet.y).abs() < MAX_HEIGHT_CHANGE;
     if request.agent.flies || is_still_at_start {
         follower.set_path(&search, result);
     } else {

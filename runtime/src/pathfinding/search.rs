@@ -73,6 +73,8 @@ impl Search<'_> {
                 });
             };
             let SearchNode { edge: Edge { to: node, .. }, cost, .. } = self.nodes[index];
+            // Any agent, flying or not, has arrived once it is within one flight cell along each
+            // axis.
             if self.distances_to_goal(node).max_element() <= FLIGHT_CELL_SIZE {
                 return Some(SearchResult { last_index: index, reaches_goal: true });
             }

@@ -10,8 +10,8 @@ const DISCRETE_WEIGHT_THRESHOLD: f32 = 0.5;
 /// An animation of a linked rig.
 #[derive(Clone, Debug)]
 pub struct Animation {
-    /// The name is empty for an inherited animation that a derived rig has replaced, and that now
-    /// only plays as a subanimation of its replacement.
+    /// The animation's name. It is empty for an inherited animation that a derived rig has
+    /// replaced, and that now only plays as a subanimation of its replacement.
     pub name: String,
     pub frames: u32,
     pub looping: bool,
@@ -34,7 +34,7 @@ pub(crate) struct Subanimation {
 pub(crate) struct Track {
     pub(crate) bone: usize,
     pub(crate) channel: Channel,
-    /// There is at least one key, and the keys are in order of frame. If the channel
+    /// The keys in order of frame, of which there is at least one. If the channel
     /// [takes names](Channel::takes_names), each key holds a symbol plus 1, or 0 for `plain`.
     pub(crate) keys: Vec<Key>,
 }
@@ -115,7 +115,9 @@ impl Animation {
     /// Calls `visitor` with a sample of each track, in the order that they blend: the subanimations'
     /// first, and then the animation's own. `frame` counts from 1.
     pub(super) fn sample(&self, rig: &Rig, frame: f32, visitor: &mut impl FnMut(Sample)) {
-        self.sample_layer(rig, frame, u64::MAX, 1.0, visitor);
+        let all_bones = u64::MAX;
+        let full_weight = 1.0;
+        self.sample_layer(rig, frame, all_bones, full_weight, visitor);
     }
 
     /// Samples the tracks of the bones in `bone_mask`, with every weight multiplied by `weight`.
@@ -196,6 +198,7 @@ impl Animation {
             between(previous, next, previous.frame as f32, next.frame as f32)
         } else if !self.looping {
             let held = if is_before_first { first } else { last };
+            // A span that starts on this frame and never ends has made no progress.
             between(held, held, frame, f32::MAX)
         } else if is_before_first {
             between(last, first, last.frame as f32 - length, first.frame as f32)

@@ -1,4 +1,6 @@
 //! The animation channels that only change how a rig is drawn. Nothing in play reads them.
+//!
+//! A *look* is one of a bone's alternative drawings. The *plain* look and palette are the defaults.
 
 use glam::{Vec4, Vec4Swizzles};
 
@@ -8,7 +10,7 @@ use crate::Symbol;
 /// The tints, looks and palettes of a rig on one frame of an animation.
 #[derive(Clone, Debug)]
 pub struct Appearance {
-    /// The bones are in the order of [`Rig::bones`].
+    /// How each bone is drawn, in the order of [`Rig::bones`].
     pub bones: Vec<BoneAppearance>,
     /// Two palettes, and the fraction of the way from the first to the second. `None` is the plain
     /// palette.
@@ -20,12 +22,12 @@ pub struct Appearance {
 /// How one bone is drawn. The tint and the layer include what the bone inherits from its ancestors.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct BoneAppearance {
-    /// The tint is red, green, blue and alpha. A hidden bone has an alpha of 0.
+    /// The factors for red, green, blue and alpha. A hidden bone has an alpha of 0.
     pub tint: Vec4,
     pub layer: i32,
     /// The frame of the bone's sprites, counting from 1.
     pub frame: f32,
-    /// `None` is the plain look.
+    /// The look that is drawn, or `None` for the plain look.
     pub look: Option<Symbol>,
 }
 
@@ -104,8 +106,11 @@ impl Appearance {
         }
         let mut bones = Vec::new();
         for (bone, bone_channels) in rig.bones.iter().zip(&channels) {
+            // Parents come first. The root is its own parent and is not yet in `bones`, so it gets
+            // `None`.
             bones.push(bone_channels.resolve(bones.get(bone.parent)));
         }
+        // The whole rig's `cycle` track is kept on the root, which is bone 0.
         Appearance { bones, palettes, cycle: channels[0].cycle.x }
     }
 }

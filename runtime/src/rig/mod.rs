@@ -2,6 +2,10 @@
 //!
 //! A [`RigSource`] is what a package stores, and may build on a rig of the library. Linking turns
 //! it into a [`Rig`], which stands alone and is shared by every entity that wears it.
+//!
+//! `source` has the stored types, and `verify` checks them. `animation` samples keyframes, from
+//! which `pose` places the bones and `appearance` colours them. A *look* is one of a bone's
+//! alternative drawings.
 
 mod animation;
 mod appearance;
@@ -55,7 +59,8 @@ pub fn parse_color(text: &str) -> Option<[u8; 3]> {
 #[derive(Clone, Debug)]
 pub struct Rig {
     pub name: String,
-    /// The unit that declares the rig: 0 for the library, and then each linked package.
+    /// The unit that declares the rig: 0 for the library, and then each linked package (compiled
+    /// moveset).
     pub unit: usize,
     /// The root comes first, and each parent comes before its children.
     pub bones: Vec<Bone>,
@@ -141,6 +146,7 @@ impl Rig {
 
     /// Takes a mask with a bit for each of some bones, and adds the bits of all their descendants.
     pub fn with_descendants(&self, mut bone_mask: u64) -> u64 {
+        // Parents come before their children, so one sweep reaches every descendant.
         for (index, bone) in self.bones.iter().enumerate() {
             let parent_bit = bone_mask >> bone.parent & 1;
             bone_mask |= parent_bit << index;

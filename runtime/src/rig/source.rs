@@ -47,7 +47,8 @@ pub struct BoneSource {
     pub angle: Option<f32>,
     /// For a slice of a sprite, the offset from `at` on each of the parent's frames.
     pub follows: Vec<Vec2>,
-    /// The name and the parts of each look. A look replaces any inherited look of the same name.
+    /// The name and the parts of each look, which is one of the bone's alternative drawings. A look
+    /// replaces any inherited look of the same name.
     pub looks: Vec<(String, Vec<Part>)>,
     /// The parts that are drawn in every look.
     pub parts: Vec<Part>,
@@ -101,7 +102,8 @@ pub enum Outline {
 /// A sprite sheet, as it is placed on a bone.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Sprite {
-    /// The unit that has the sprite's files, which the linker fills in. Unit 0 is the library.
+    /// The unit (the library or a compiled moveset) that has the sprite's files, which the linker
+    /// fills in. Unit 0 is the library.
     #[serde(skip)]
     pub unit: usize,
     /// An index into that unit's [`Media::sheets`](crate::media::Media::sheets).

@@ -40,6 +40,7 @@ fn check_rig(rig: &RigSource, sheet_count: usize) -> VerifyResult {
         verify_label(base_name)?;
     }
     verify_label(&rig.name)?;
+    // This bound is loose, as two entries may name one bone. The linker checks the exact limit.
     require(rig.bones.len() <= 2 * limits::BONES, "a rig has too many bones")?;
     require(rig.animations.len() <= limits::MEMBERS, "a rig has too many animations")?;
     require(rig.colors.len().max(rig.palettes.len()) <= limits::COLORS, "too many colours")?;

@@ -9,7 +9,7 @@ use crate::builtins::BuiltinClass;
 pub struct CallRecord {
     pub call: TracedCall,
     pub class: BuiltinClass,
-    /// Whether the call was in a skipped frame, where once builtins are dropped.
+    /// Whether the call was in a skipped frame, where one-off builtins such as `sound` are dropped.
     pub is_skipped: bool,
     /// The subaction that was playing.
     pub subaction: Option<String>,

@@ -2,6 +2,9 @@
 //!
 //! A sandbox runs the same step as a match. The engine has no flag for facts such as "the player could
 //! have acted", so a sandbox finds those out by pressing buttons in a copy of the world.
+//!
+//! A `port` is a fighter's index among the configured players. `calls` records what a script does,
+//! `variables` reads and writes its memory, and `reflection` looks things up in a program by name.
 
 mod calls;
 mod reflection;
@@ -36,7 +39,7 @@ const ACTION_BUTTONS: [Button; 4] = [Button::Jump, Button::Shield, Button::Attac
 #[derive(Debug)]
 pub struct Sandbox {
     simulation: Simulation,
-    /// Cloning the state saves the sandbox.
+    /// All that changes in the sandbox, so cloning this saves it.
     pub state: SandboxState,
     /// The copy of the world in which [`can_act`](Self::can_act) presses buttons.
     trial_world: World,
@@ -68,14 +71,15 @@ pub struct HitStats {
     pub in_combo: bool,
 }
 
-/// A hitbox as it was in a hit test. Its damage is scaled, but not staled.
+/// A hitbox as it was in a hit test. Its damage is scaled, but has no penalty for repeating a move.
 #[derive(Clone, Copy, Debug)]
 pub struct TestedHitbox {
     pub entity: Handle,
     pub port: usize,
     pub id: i32,
     pub group: u8,
-    /// This number changes whenever the hitbox's group forgets its victims.
+    /// The number of the group's swing, which changes whenever the hitbox's group forgets its
+    /// victims.
     pub swing: u16,
     pub centre: Vec2,
     pub radius: f32,
@@ -169,6 +173,8 @@ impl Sandbox {
     /// was spawned and removed within one tick.
     pub fn slot_occupants(&self) -> impl Iterator<Item = (Kind, Handle)> {
         let slots = self.state.world.slots.iter().enumerate();
+        // A slot's generation goes up when an entity is spawned into it, so an empty one at 0 is
+        // unused.
         let used_slots = slots.filter(|(_, slot)| slot.occupied || slot.generation > 0);
         used_slots.map(|(index, slot)| (slot.kind, slot.handle(index)))
     }

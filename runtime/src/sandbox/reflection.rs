@@ -1,4 +1,6 @@
 //! Looking up a program's variables, moves and lists by name, for tools and for levels.
+//!
+//! A *move* is an action or a subaction, and a *list* is one of a subaction's timed scripts.
 
 use std::ops::Range;
 
@@ -55,6 +57,7 @@ impl Program {
     pub fn is_library_subaction(&self, kind: Kind, subaction: &str) -> bool {
         let classes = self.kind_and_bases(Some(kind)).map(|kind| self.class(kind));
         let moveset_classes = classes.filter(|class| class.package.is_some());
+        // A class has an entry in `docs` for each move that it declares, with or without a comment.
         let mut declarations = moveset_classes.flat_map(|class| &class.docs);
         !declarations
             .any(|(topic, _)| matches!(topic, DocTopic::Subaction(name) if name == subaction))

@@ -1,6 +1,6 @@
 //! Reading and writing the variables of a sandbox's entities, and calling queries on them.
 //!
-//! A handle here is a word, as a script stores it.
+//! A handle here is a word, as a script stores it. A `port` is a fighter's index among the players.
 
 use glam::Vec2;
 

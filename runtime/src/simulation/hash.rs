@@ -64,6 +64,7 @@ impl Simulation {
                 hash.add(word);
             }
             hash.add(kind.word());
+            // An index has 16 bits, so `u32::MAX` can stand for none.
             hash.add(entity.action.map_or(u32::MAX, u32::from));
             hash.add(entity.timeline.subaction.map_or(u32::MAX, u32::from));
             hash.add(entity.random.fingerprint());

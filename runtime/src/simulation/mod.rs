@@ -1,10 +1,13 @@
 //! The step function, and the order of a tick's phases:
 //!
-//! 1. Each subaction advances, and the frames that are due run.
-//! 2. Each action's `step` runs.
+//! 1. Each subaction (an animation with timed scripts) advances, and runs the frames it reaches.
+//! 2. Each action (the state that an entity is in) runs its `step`.
 //! 3. Entities move.
 //! 4. All hits are found.
 //! 5. All hits are applied.
+//!
+//! `setup` has what is fixed for a match, and `scratch` a tick's buffers. `tick` runs one phase,
+//! and `hash` checks that two worlds agree.
 
 mod hash;
 mod scratch;
@@ -63,7 +66,8 @@ impl Simulation {
     }
 
     /// Plays one tick of a world that came from [`new_world`](Self::new_world), and returns the
-    /// tick's events. `inputs` are in order of port, and a player with no input presses nothing.
+    /// tick's events. `inputs` are in order of port, as [`MatchConfig::players`] is, and a player
+    /// with no input presses nothing.
     pub fn step(&mut self, world: &mut World, inputs: &[Input]) -> &[Event] {
         let mut tick = Tick { setup: &self.setup, scratch: &mut self.scratch, world };
         self.setup.config.mode_rules().begin_tick(&mut tick);
@@ -134,6 +138,8 @@ impl Simulation {
         let config = &self.setup.config;
         world.tick = world.tick.wrapping_add(1);
         self.scratch.clear_for_new_tick();
+        // Until bodies move in phase 3, they still stand in the last tick's terrain, so that is
+        // where a spawn is placed. The first revision placed it in this tick's.
         self.scratch.terrain_tick = if config.revision.terrain_is_impassable() {
             world.tick.saturating_sub(1)
         } else {

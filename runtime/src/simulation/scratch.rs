@@ -1,4 +1,7 @@
 //! The buffers that a tick works in.
+//!
+//! A *slot* is an entity's index in the world's pools, and its *side* is the index of the player or
+//! the level that it fights for.
 
 use super::Setup;
 use crate::builtins::HookDetails;
@@ -32,7 +35,7 @@ pub(crate) struct Scratch {
     pub(crate) pending_throws: Vec<Throw>,
     pub(crate) level_commands: Vec<LevelCommand>,
     pub(crate) lingering_hitboxes: Vec<LingeringHitbox>,
-    /// The running entity's variables and flags, saved at the start of a skip.
+    /// The running entity's variables and flags, saved while skipped frames run.
     pub(crate) fields_before_skip: Vec<Word>,
     /// The action that the latest `goto` leads to.
     pub(crate) next_action: ActionIndex,

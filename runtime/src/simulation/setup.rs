@@ -1,4 +1,8 @@
 //! What is fixed for a whole match: its participants, and how the world's pools are divided.
+//!
+//! A *participant* is a player or the level. Each owns a run of *slots*, which are the places that
+//! entities can take in the world's pools. A player's *port* is their index in the configuration,
+//! and an entity's *side* is the index of the participant that it fights for.
 
 use std::collections::BTreeSet;
 use std::ops::Range;
@@ -36,7 +40,7 @@ pub(crate) struct Setup {
     pub(crate) slot_layouts: Vec<SlotLayout>,
     /// The features that any entity of the match uses.
     pub(crate) features: UsedFeatures,
-    /// The heightfield is empty unless an entity uses pathfinding.
+    /// The terrain as pathfinding sees it, which is empty unless an entity uses pathfinding.
     pub(crate) heightfield: Heightfield,
     /// The slot of a level's first placement, which is the first slot after the players'.
     pub(crate) first_placement_slot: usize,
@@ -104,6 +108,7 @@ impl Setup {
         self.participants.push(Participant {
             port: index,
             team: index,
+            // The level has no fighter, and no slot has this index.
             fighter_slot: usize::MAX,
             spawn_slots: first_spawn_slot..self.slot_layouts.len(),
         });
@@ -221,7 +226,7 @@ impl Setup {
         self.config.players.len() as u16
     }
 
-    /// Returns the limits of fair play, if fair play is on and `slot` is a fighter's.
+    /// Returns the host's limits on movesets, if fair play is on and `slot` is a fighter's.
     pub(crate) fn fighter_clamps(&self, slot: usize) -> Option<&Clamps> {
         let clamps = self.config.rules.fair_play.as_ref()?;
         self.player_of_fighter(slot).is_some().then_some(clamps)
@@ -238,7 +243,9 @@ impl Setup {
             let spawn_point = self.spawn_point(index);
             let memory = self.write_initial_fields(&mut fields, slot, kind);
             Setup::set_start_position(memory, spawn_point.position, spawn_point.faces_left);
-            self.init_entity(&mut world, slot, index as u16, &fields, 0);
+            let side = index as u16;
+            let terrain_tick = 0;
+            self.init_entity(&mut world, slot, side, &fields, terrain_tick);
         }
         self.config.mode_rules().populate(self, &mut world, &mut fields);
         world
@@ -249,6 +256,7 @@ impl Setup {
         let slot_count = self.slot_layouts.len();
         let joint_count = if self.features.joints { slot_count } else { 0 };
         let max_search_nodes = if self.features.pathfinding { MAX_SEARCH_NODES } else { 0 };
+        // With no limit on stocks, each player holds 1, since 0 means out of the match.
         let stocks = self.config.rules.stocks.max(1);
         let participant = ParticipantState { stocks, ..ParticipantState::default() };
         World {
@@ -332,6 +340,7 @@ impl Setup {
     /// spawn point and own slots, so no opponent's choice of fighter can change it.
     fn random_stream(&self, slot: usize, generation: u16) -> u32 {
         let owner = &self.participants[self.slot_layouts[slot].participant];
+        // Each spawn point has a run of streams: one for the fighter, and one for each spawn slot.
         let slot_stream = match self.config.players.get(owner.port) {
             Some(player) => {
                 player.spawn_point * (1 + SPAWNS_PER_PLAYER) + slot - owner.fighter_slot

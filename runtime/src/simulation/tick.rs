@@ -2,6 +2,8 @@
 //!
 //! Within a phase, every entity reads the others from one snapshot. Their writes to each other,
 //! their spawns and their removals are applied when the phase ends, so none gains by running first.
+//!
+//! A *slot* is an entity's index in the world's pools.
 
 use super::{Scratch, Setup};
 use crate::builtins::fields::POSITION;
@@ -187,7 +189,8 @@ impl Tick<'_> {
         self.scratch.pending_writes.clear();
     }
 
-    /// Applies one entity's write to another, as far as fair play allows.
+    /// Applies one entity's write to another, as far as fair play (the host's limits on movesets)
+    /// allows.
     fn apply_write(&mut self, write: &QueuedWrite) -> Result<(), ArithmeticError> {
         let setup = self.setup;
         let target = &setup.slot_layouts[write.target_slot];
@@ -207,6 +210,7 @@ impl Tick<'_> {
         }
 
         memory[write.address] = value;
+        // A flag that another entity has set survives a `pass`, as one that an action has set does.
         if let Some(flag) = write.flag {
             let class = setup.program.class(self.world.slots[write.target_slot].kind);
             LastSetter::BLOCK

@@ -1,4 +1,8 @@
 //! The collision geometry of a stage, and queries on it.
+//!
+//! A *route* is the loop that moving pieces follow, and a *block* is a group of pieces that can
+//! break. A piece's *mount* names its route and its block. The `blocks` module has the state of
+//! blocks in play.
 
 mod blocks;
 

@@ -1,4 +1,13 @@
-//! Runs actions and hooks, which are the blocks that decide which subaction plays.
+//! Runs an entity's actions and hooks.
+//!
+//! An *action* is a state of the entity's state machine, such as running, and `goto` changes it. A
+//! *hook* handles an event, such as landing. Both are made of *blocks*: pieces of script, such as
+//! `enter` or `step`, that run to their end without waiting.
+//!
+//! Blocks choose the *subaction*, which is the animation that plays, with the timed scripts
+//! (*lists*) that run along its frames. A frame is *due* when playback has reached it but its lists
+//! have not yet run it. So a block that starts a subaction leaves a frame due, for its caller to
+//! run.
 
 use super::execute::StopReason;
 use super::recording::Change;
@@ -22,7 +31,7 @@ pub(crate) enum EntryPoint {
 
 impl Machine<'_> {
     /// Starts the script at the entity's pending [`EntryPoint`], if it has one. The caller must run
-    /// any frames that this makes due.
+    /// any frames that this makes due. An action that is entered in this way gets no arguments.
     pub(crate) fn run_entry_point(&mut self) -> ScriptResult {
         let action = match self.entity.entry.take() {
             None => None,
@@ -36,17 +45,19 @@ impl Machine<'_> {
         self.change_action()
     }
 
-    /// Abandons the running action and subaction, without running the action's `exit`.
+    /// Abandons the running action and subaction, without running the action's `exit`. This follows
+    /// a fault, which may have unwound from the middle of a list or of an `exit`.
     pub(super) fn abort_script(&mut self) {
         self.running_list = None;
         self.in_exit_block = false;
-        self.reset_lasting_state();
+        self.reset_flags_and_hitboxes();
         self.entity.action = None;
         self.entity.timeline = Timeline::default();
     }
 
     /// Runs phase 2 of a tick: the action's `step`, and then the `tick` hook. If `step` changes
-    /// action, the new action steps too, so that no tick is lost.
+    /// action, the new action steps too, so that no tick is lost. The limit on changes in a tick
+    /// ends any circle of `goto`s.
     pub(crate) fn step_action(&mut self) -> ScriptResult {
         loop {
             self.entered_action = false;
@@ -68,7 +79,7 @@ impl Machine<'_> {
     }
 
     /// Runs the action's blocks for a hook, and then the entity's. An entity whose script has not
-    /// started runs none.
+    /// started, and so still has a pending [`EntryPoint`], runs none.
     pub(crate) fn run_hook(&mut self, hook: Hook) -> ScriptResult {
         if self.entity.entry.is_some() {
             return Ok(());
@@ -91,13 +102,15 @@ impl Machine<'_> {
 
     fn run_hook_block(&mut self, hook: Hook, block: Pc) -> ScriptResult {
         self.run_block(block)?;
+        // A frame may open hitboxes. Once this tick's hit test is over, due frames wait for the
+        // next tick, so that their hitboxes are tested before a later frame can close them.
         if hook.precedes_hit_test() {
             self.run_due_frames()?;
         }
         Ok(())
     }
 
-    /// Runs a block, and changes action if the block ends in a `goto`.
+    /// Runs the block that starts at op `block`, and changes action if the block ends in a `goto`.
     fn run_block(&mut self, block: Pc) -> ScriptResult {
         if self.execute(block)? == StopReason::Goto {
             self.change_action()?;
@@ -106,6 +119,7 @@ impl Machine<'_> {
     }
 
     /// Checks a `goto` statement, and saves its target and arguments for [`Self::change_action`].
+    /// `target` is the word that stands for the action in a script.
     ///
     /// The arguments wait in the scratch space, because the old action's `exit` still needs the
     /// memory that they will take over.
@@ -114,11 +128,13 @@ impl Machine<'_> {
             return Err(FaultCause::GotoInExit);
         }
         let index = *self.class.action_by_value.get(&target).ok_or(FaultCause::NoSuchAction)?;
+        // The target may be computed at run time, so its parameters are only checked here.
         if self.class.actions[usize::from(index)].parameter_words != arguments.len() {
             return Err(FaultCause::NoSuchAction);
         }
         self.scratch.next_action = index;
-        self.count_change()?;
+        // This faults if the entity has used up this tick's limit of `play`, `pass` and `goto`.
+        self.spend_change()?;
         self.record_change(Change::Goto, target);
         self.scratch.next_action_arguments.clear();
         for &argument in arguments {
@@ -147,12 +163,14 @@ impl Machine<'_> {
         Ok(())
     }
 
-    /// Makes `scratch.next_action` the running action, and runs its entry blocks up to any `goto`.
+    /// Makes `scratch.next_action` the running action, and runs its variables' initialisers and its
+    /// `enter`, up to any `goto`.
     fn enter_next_action(&mut self) -> ScriptResult<StopReason> {
         let index = self.scratch.next_action;
         let arguments = &self.scratch.next_action_arguments;
-        let layout = self.class.layout;
-        let variables = &mut self.memory[layout.action_variables..layout.flag_setters];
+        // All actions share one region of memory, which holds the parameters and then the
+        // variables.
+        let variables = &mut self.memory[self.class.layout.action_variable_addresses()];
         variables.fill(0);
         variables[..arguments.len()].copy_from_slice(arguments);
         self.entity.action = Some(index);

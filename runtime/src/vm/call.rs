@@ -19,8 +19,9 @@ impl Machine<'_> {
         }
     }
 
-    /// Calls a pure builtin, or any builtin during a skip or a trace. A skip drops once builtins,
-    /// and a trace records every call but queries.
+    /// Calls a pure builtin, or any builtin during a trace or a skip (a catch-up through frames
+    /// that have gone by). A skip drops the builtins of class [`BuiltinClass::Once`], such as
+    /// `sound`, and a trace records every call but queries.
     #[inline(never)]
     fn call_builtin_slow_path(&mut self, site: &CallSite, pc: Pc) -> ScriptResult {
         let class = site.builtin.class;

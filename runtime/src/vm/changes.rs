@@ -1,4 +1,8 @@
 //! The `play` and `pass` statements, which change the subaction.
+//!
+//! A subaction is an animation with timed scripts, which are its *lists*. A *block* is an action's
+//! or a hook's script. A *skip* runs frames that have gone by for their *lasting state* alone,
+//! which is the flags that they set and the hitboxes that they leave open.
 
 use super::execute::StopReason;
 use super::lasting::SetterSet;
@@ -12,8 +16,8 @@ use crate::limits;
 use crate::program::{Subaction, SubactionIndex};
 
 impl Machine<'_> {
-    /// Counts one `play`, `pass` or `goto` against the tick's limit.
-    pub(super) fn count_change(&mut self) -> ScriptResult {
+    /// Counts one `play`, `pass` or `goto` against the tick's limit, and faults beyond that limit.
+    pub(super) fn spend_change(&mut self) -> ScriptResult {
         self.entity.changes_this_tick = self.entity.changes_this_tick.saturating_add(1);
         if self.entity.changes_this_tick > limits::CHANGES_PER_TICK {
             return Err(FaultCause::TooManyChanges);
@@ -37,7 +41,7 @@ impl Machine<'_> {
         if from > limits::FRAMES {
             return Err(FaultCause::FromTooLate);
         }
-        self.count_change()?;
+        self.spend_change()?;
         self.record_change(Change::Play { from }, target);
         self.play(subaction, from)?;
         if self.running_list.is_some() { Ok(Some(StopReason::Played)) } else { Ok(None) }
@@ -62,7 +66,7 @@ impl Machine<'_> {
     /// Starts a subaction afresh at frame `from`, and skips the frames before it.
     pub(super) fn play(&mut self, index: SubactionIndex, from: u32) -> ScriptResult {
         let subaction = &self.class.subactions[usize::from(index)];
-        self.reset_lasting_state();
+        self.reset_flags_and_hitboxes();
         self.entity.timeline = Timeline::new(index, from);
         self.entity.staleness = Staleness::new(index);
         self.restart_lists(subaction, ALL_LISTS);
@@ -75,13 +79,15 @@ impl Machine<'_> {
 
     /// Changes to another subaction, and keeps the frame and the speed.
     ///
-    /// Lists that the two subactions share keep running, and the arriving lists are skipped up to
-    /// the present. Lasting state that a shared list or a block has set is laid over the result.
+    /// Lists that the two subactions share keep running, and the new subaction's other lists are
+    /// skipped up to the present. Lasting state that a shared list or a block has set is laid over
+    /// the result.
     pub(crate) fn pass(&mut self, index: SubactionIndex) -> ScriptResult {
         if self.entity.timeline.subaction == Some(index) {
             return Ok(());
         }
-        self.count_change()?;
+        self.spend_change()?;
+        // With no subaction playing, there is no frame to keep, so this plays from frame 1.
         let Some(old) = self.subaction() else { return self.play(index, 1) };
         let new = &self.class.subactions[usize::from(index)];
         let shared_lists = shared_list_mask(old, new);

@@ -152,6 +152,7 @@ pub(crate) enum Op {
         expected: bool,
         target: Pc,
     },
+    /// Jumps only during a skip, which is a catch-up through frames that have gone by.
     JumpIfSkipping {
         target: Pc,
     },
@@ -170,7 +171,7 @@ pub(crate) enum Op {
     Return {
         return_slot: Address,
     },
-    /// Ends a list or a block.
+    /// Ends a list (a subaction's timed script) or a block (an action's or a hook's script).
     End,
     /// Calls a builtin. `site` is an index into [`LinkedCode::call_sites`].
     Builtin {
@@ -196,9 +197,11 @@ pub(crate) enum Op {
     FlagWritten {
         flag: u16,
     },
+    /// Suspends the running list for this many frames.
     Wait {
         frames: ValueSource,
     },
+    /// Suspends the running list until this frame.
     At {
         frame: ValueSource,
     },

@@ -2,6 +2,9 @@
 //!
 //! No entity may gain from running first. So a script reads the others from a snapshot taken as the
 //! phase began, and its writes, spawns and removals are queued until the phase ends.
+//!
+//! A *slot* is an entity's fixed place in the world's pools. Each belongs to one *participant*,
+//! which is a player or the level.
 
 use std::ops::Range;
 
@@ -67,7 +70,8 @@ impl<'a> Machine<'a> {
     }
 
     /// Writes to `addresses` through a handle. A write to this entity applies at once, and a write
-    /// to another is queued, or dropped in a skip. A handle that is `none` does nothing.
+    /// to another is queued, or dropped if the frame is being skipped. A handle that is `none` does
+    /// nothing.
     pub(super) fn write_field(
         &mut self,
         write: &FieldWrite,
@@ -118,7 +122,8 @@ impl<'a> Machine<'a> {
     }
 
     /// Claims one of the participant's free slots for a new entity, which comes to life when the
-    /// phase ends. Gives [`Handle::NONE`] if no slot is free.
+    /// phase ends. Gives [`Handle::NONE`] if no slot is free. `offset` is forward and up from the
+    /// spawner's feet.
     pub(crate) fn spawn(&mut self, kind: Kind, offset: Vec2) -> Handle {
         // Slots are sized only for the kinds that the code names.
         if !self.class.spawnable_kinds.contains(&kind) {

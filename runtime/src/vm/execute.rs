@@ -1,4 +1,7 @@
 //! The interpreter's dispatch loop.
+//!
+//! The loop runs a *list*, which is a subaction's timed script and can be suspended, or a *block*,
+//! which belongs to an action or a hook and cannot. A list's *stamp* is the frame that it is on.
 
 use std::ops::Range;
 
@@ -137,6 +140,7 @@ impl<'a> Machine<'a> {
                     }
                     memory = self.memory;
                 }
+                // A skip catches up within one tick, so it cannot wait at a `hold`.
                 Op::Hold { target } => {
                     if !self.is_skipping() {
                         self.hold(target)?;
@@ -203,6 +207,8 @@ impl<'a> Machine<'a> {
                 let addresses = self.resolve_region(write.to, write.from.len())?;
                 self.write_field(write, addresses, pc)?;
             }
+            // Skipped frames only rebuild flags and hitboxes, so they change no action or
+            // subaction.
             RareOp::Play { .. } | RareOp::Pass { .. } | RareOp::Goto { .. }
                 if self.is_skipping() => {}
             RareOp::Play { subaction, from } => {

@@ -2,6 +2,9 @@
 //!
 //! An entity has a fixed array of hitboxes, and masks with one bit for each index in that array. A
 //! hitbox's index has nothing to do with the id that the script gives it.
+//!
+//! A *swing* is one use of a hitbox group, in which the group hits each victim once. A *skip* runs
+//! frames that have gone by, as `pass` does to bring a new subaction's scripts up to the present.
 
 use super::lasting::SetterSet;
 use super::machine::RunMode;
@@ -51,6 +54,7 @@ impl Machine<'_> {
         hitbox.swing = self.entity.hitboxes.swings[hitbox.group()];
         hitbox.setter = self.current_setter();
         self.hitboxes[index] = hitbox;
+        // A skipped frame's hitbox gets no hit test of its own. It is tested only if it stays open.
         if !self.is_skipping() {
             self.entity.hitboxes.untested |= 1 << index;
         }
@@ -97,7 +101,8 @@ impl Machine<'_> {
         }
     }
 
-    /// Closes the hitboxes in a mask. Any that must take part in this tick's hit test lingers.
+    /// Closes the hitboxes in a mask. Any that must take part in this tick's hit test lingers: a
+    /// copy stays until the tick ends.
     #[inline]
     pub(super) fn close_hitboxes(&mut self, mask: u16) {
         let lingering_mask = self.entity.hitboxes.must_test & mask;

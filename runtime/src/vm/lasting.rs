@@ -2,6 +2,10 @@
 //!
 //! Lasting state is an entity's flags and [hitboxes](super::hitboxes). A `play` resets all of it. A
 //! `pass` keeps only what a shared list or a block has set, so each piece remembers its setter.
+//!
+//! A flag is a variable that resets with the subaction. A *list* is one of a subaction's timed
+//! scripts, and is *shared* if both subactions of a `pass` have it. A *block* is an action's or a
+//! hook's script.
 
 use super::Machine;
 use crate::Symbol;
@@ -38,6 +42,7 @@ impl LastSetter {
     /// Writes this setter to a flag's entry in a table of setters.
     pub(crate) fn record_for_flag(self, setters: &mut [Word], flag: usize) {
         let word = &mut setters[flag / SETTERS_PER_WORD];
+        // Only the flag's own byte of the word is replaced.
         let shift = 8 * (flag % SETTERS_PER_WORD);
         *word = (*word & !(0xff << shift)) | (Word::from(self.0) << shift);
     }
@@ -52,6 +57,7 @@ impl SetterSet {
 
     /// Makes the set of the lists in a mask, together with [`LastSetter::BLOCK`].
     pub(super) fn lists_and_blocks(list_mask: u32) -> SetterSet {
+        // A list's setter is its index plus 1, so each list's bit moves up by one.
         SetterSet((u64::from(list_mask) << 1) | (1 << LastSetter::BLOCK.0))
     }
 
@@ -114,7 +120,7 @@ impl Machine<'_> {
 
     /// Resets all flags and closes all hitboxes. Even a hitbox that was still due a hit test on
     /// this tick is dropped, so that nothing of the last move is left.
-    pub(super) fn reset_lasting_state(&mut self) {
+    pub(super) fn reset_flags_and_hitboxes(&mut self) {
         self.entity.hitboxes.must_test = 0;
         self.scratch.lingering_hitboxes.retain(|lingering| lingering.slot != self.slot);
         self.clear_hitboxes();

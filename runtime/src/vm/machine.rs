@@ -18,24 +18,27 @@ pub(crate) struct Machine<'a> {
     pub(crate) entity: &'a mut Entity,
     /// The entity's own part of the world's memory.
     pub(crate) memory: &'a mut [Word],
-    /// The controller of the participant that owns the entity's slot.
+    /// The controller of the player or the level that owns the entity's slot.
     pub(crate) controller: &'a mut Controller,
     pub(crate) scratch: &'a mut Scratch,
     /// The entity's own part of the world's hitboxes.
     pub(super) hitboxes: &'a mut [StoredHitbox],
+    /// The world's state for joints, pathfinding and levels, which only some matches use.
     pub(crate) optional: &'a mut OptionalState,
     pub(crate) slots: &'a mut [Slot],
     /// The state of the stage's breakable blocks.
     pub(super) terrain_blocks: &'a [BlockState],
-    /// The index of the entity's slot.
+    /// The index of the entity's slot, which is its place in the world's pools.
     pub(crate) slot: usize,
     pub(crate) tick: u32,
     pub(super) mode: RunMode,
-    /// The index of the list that is running, or `None` in a block.
+    /// The index of the running list among the subaction's timed scripts, or `None` in a block (an
+    /// action's or a hook's script).
     pub(super) running_list: Option<u8>,
     /// Whether an action's `exit` is running, in which case `goto` is a fault.
     pub(super) in_exit_block: bool,
-    /// Whether an action has been entered since this was last cleared.
+    /// Whether an action has been entered since this was last cleared. The callers of a block read
+    /// this to learn that the block ran a `goto`.
     pub(super) entered_action: bool,
 }
 
@@ -46,7 +49,8 @@ pub(super) enum RunMode {
     Live,
     /// Ordinary play, with each call also recorded for a trace.
     Traced,
-    /// The skipped frames of a `play … from`, in which once builtins and changes are dropped.
+    /// The skipped frames of a `play … from`, in which one-off builtins such as `sound` are
+    /// dropped, as are `play`, `pass` and `goto`.
     SkipForPlay,
     /// The skipped frames of a `pass`, which also keep the speed and each group's victims.
     SkipForPass,

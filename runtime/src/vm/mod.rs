@@ -1,11 +1,18 @@
 //! The interpreter.
 //!
 //! A [`Machine`] runs one entity's script, and borrows that entity from the world for one phase.
-//! It owns no state: stamps, locals and return addresses all live in the entity's memory, so a
+//! It owns no state: timers, locals and return addresses all live in the entity's memory, so a
 //! world can be saved between any two ticks.
 //!
 //! Script runs in two forms. A *list* belongs to a subaction, and is a coroutine that timers
 //! suspend. A *block* is a hook or an action's `enter`, `step` or `exit`, and runs to its end.
+//!
+//! - `code` defines the ops, which `execute` runs with a `program_counter` on a `machine`.
+//! - `actions` runs blocks, and `timeline` runs lists, frame by frame.
+//! - `changes` has `play` and `pass`, and `skip` catches up on the frames that those jump over.
+//! - `lasting` and `hitboxes` keep the flags and hitboxes that outlast the frame that set them.
+//! - `call` calls builtins, and `entities` reaches other entities.
+//! - `fault` has the run-time errors, and `recording` logs calls for a trace.
 
 mod actions;
 mod call;

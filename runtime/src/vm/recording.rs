@@ -1,4 +1,5 @@
-//! Records the calls, flag writes and changes of a traced entity. A match records nothing.
+//! Records the calls, flag writes and changes of action or subaction of an entity that a tool is
+//! tracing. A match records nothing.
 
 use super::machine::RunMode;
 use super::{CallSite, Machine};
@@ -22,6 +23,8 @@ impl Machine<'_> {
     /// Checks whether this entity is being traced. Its skipped frames are recorded too.
     #[inline(always)]
     pub(super) fn is_recording(&self) -> bool {
+        // A traced entity is never `Live`, but any entity may be skipping, so the slot must match
+        // too.
         self.mode != RunMode::Live && self.scratch.traced_slot == Some(self.slot)
     }
 

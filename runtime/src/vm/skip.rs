@@ -1,4 +1,8 @@
 //! Skips: running frames that have already gone by, for their lasting state alone.
+//!
+//! Lasting state is the flags that the frames set and the hitboxes that they leave open.
+//! `play … from` and `pass` both need it, since they join a subaction partway through. A *list* is
+//! one of the subaction's timed scripts, and its *stamp* is the next frame that it runs on.
 
 use super::lasting::SetterSet;
 use super::machine::RunMode;
@@ -26,6 +30,7 @@ impl Machine<'_> {
         list_mask: u32,
         kept_setters: SetterSet,
     ) -> ScriptResult {
+        // The variables, the flags and the flags' setters all come before the list cursors.
         let fields = &self.memory[..self.class.layout.list_cursors];
         self.scratch.fields_before_skip.clear();
         self.scratch.fields_before_skip.extend_from_slice(fields);

@@ -1,4 +1,8 @@
 //! Advances a subaction's position, and runs its lists frame by frame.
+//!
+//! A *list* is one of the subaction's timed scripts, and its *stamp* is the frame that it is
+//! running or waiting for. A frame is *due* once the position has reached it, until every list has
+//! run it.
 
 use super::execute::StopReason;
 use super::hitboxes::ALL_HITBOXES;
@@ -164,6 +168,7 @@ impl Machine<'_> {
         // A hitbox that is open at the end of a frame is tested, even if a later frame closes it.
         let hitboxes = &mut self.entity.hitboxes;
         hitboxes.must_test |= std::mem::take(&mut hitboxes.untested);
+        // A group that is open again on frame 1 of a new lap goes on remembering its victims.
         if std::mem::take(&mut timeline.just_looped) {
             self.forget_victims_of_closed_groups();
         }
@@ -209,8 +214,8 @@ impl Machine<'_> {
         }
     }
 
-    /// Winds a looping subaction back by one lap, resets its lasting state, and restarts the lists
-    /// in a mask.
+    /// Winds a looping subaction back by one lap, resets its flags and hitboxes, and restarts the
+    /// lists in a mask.
     pub(super) fn start_lap(&mut self, subaction: &Subaction, list_mask: u32) {
         self.close_hitboxes(ALL_HITBOXES);
         self.reset_flags();

@@ -20,6 +20,7 @@ const EARLIER: Defaults = Defaults {
 /// Builds the code of `entity Probe { start = Run; action Run { enter { shake(); shake(1) } } }`.
 fn probe() -> Code {
     let locate = |instruction| LocatedInstruction { instruction, line: 1, stamps: None };
+    // Each `NameId` is an index into `names` below.
     let shake =
         |arguments| locate(Instruction::Builtin { name: NameId(0), arguments, result: None });
     let one_pixel = Argument {
@@ -70,6 +71,7 @@ fn play(code: Code) -> (f32, Vec<f32>) {
 #[test]
 fn a_stored_package_keeps_the_defaults_of_its_release() {
     let mut code = probe();
+    // Today an entity starts at 0 percent, and `shake()` is 4 pixels.
     assert_eq!(play(code.clone()), (0.0, vec![4.0, 1.0]));
     EARLIER.preserve_in(&mut code);
     assert_eq!(play(code), (30.0, vec![9.0, 1.0]));

@@ -1,4 +1,8 @@
-//! Format version 1 of packages, and of the configuration and inputs in a replay.
+//! Format version 1 of packages (compiled movesets), and of the configuration and inputs in a
+//! replay.
+//!
+//! `code`, `rig` and `media` have the types of a package's sections, and `config` has a replay's.
+//! `defaults` lists the values that the release gave to whatever an author left out.
 
 pub mod code;
 pub mod config;

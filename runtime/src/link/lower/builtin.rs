@@ -49,6 +49,8 @@ impl RoutineLowering<'_, '_, '_> {
         let uses_int_overload =
             builtin.has_int_overload() && arguments.iter().all(|argument| argument.ty == Type::Int);
         let mut bound = BoundArguments::default();
+        // This starting value is read only if the builtin has a parameter of any type, which
+        // replaces it.
         let mut any_type = Type::Int;
         let mut first_word = 0;
         let mut matched_count = 0;
@@ -162,6 +164,7 @@ fn has_constant_id(arguments: &BoundArguments) -> bool {
 /// Packs a `hitbox` call in advance, if its id and all the words that packing changes are
 /// constants. A group that is out of range gives `None`, so that the call faults when it runs.
 fn pack_hitbox(arguments: &BoundArguments) -> Option<PackedHitbox> {
+    // The words from `UNPACKED_WORDS` on are the ones that packing squeezes into bytes.
     if !has_constant_id(arguments) || arguments.computed_mask >> UNPACKED_WORDS != 0 {
         return None;
     }

@@ -1,4 +1,8 @@
 //! Lowers bytecode routines to the ops that the interpreter runs.
+//!
+//! `instruction` lowers each instruction, with `arithmetic` and `builtin` for those two kinds, and
+//! `operands` finds the addresses. A *block* is an action's or a hook's script, and a *list* is one
+//! of a subaction's timed scripts.
 
 mod arithmetic;
 mod builtin;

@@ -57,7 +57,8 @@ impl RoutineLowering<'_, '_, '_> {
         Ok(Destination { address, flag: slot.flag })
     }
 
-    /// Emits the op that must follow a write to a flag, if the destination is in a flag.
+    /// Emits the op that must follow a write to a flag, if the destination is in a flag. That op
+    /// notes who set the flag, which decides whether a `pass` keeps it.
     pub(super) fn finish_write(&mut self, destination: Destination) {
         if let Some(flag) = destination.flag {
             self.emit(Op::FlagWritten { flag });

@@ -14,7 +14,7 @@ const EDGE_TOLERANCE: f32 = 1.0;
 /// The ticks before each wave, and after the last.
 const WAVE_DELAY: u8 = 40;
 
-/// A placement that belongs to a wave of a brawl.
+/// A placement (an entity that the level's map places) that belongs to a wave of a brawl.
 #[derive(Clone, Copy)]
 struct Enemy {
     placement_index: usize,
@@ -122,8 +122,11 @@ fn gather_players(tick: &mut Tick, bounds: Rect, position: Vec2) {
 pub(super) fn cancel(tick: &mut Tick, level: &Level) {
     let Some(brawl) = tick.world.optional.progress.brawl.take() else { return };
     let first_slot = tick.setup.first_placement_slot;
-    for slot in first_slot + level.placements.len()..tick.world.slots.len() {
+    // Each placement has one slot, and all later slots are for what the level's entities spawn.
+    let first_spawn_slot = first_slot + level.placements.len();
+    for slot in first_spawn_slot..tick.world.slots.len() {
         let root_slot = joints::root_slot(tick.world, slot);
+        // A root in a player's slot wraps to an index that no placement has.
         let root_placement = level.placements.get(root_slot.wrapping_sub(first_slot));
         if root_placement.is_none_or(|placement| placement.wave.is_some()) {
             tick.scratch.pending_removals.push(slot);

@@ -1,7 +1,11 @@
 //! The adventure mode: the players are one team with health, against the entities of a level.
 //!
-//! The level is the participant after the players. It has a slot for each placement, and further
-//! slots that are shared by whatever those spawn.
+//! The level is the participant (an owner of entities) after the players. It has a slot in the
+//! world's pools for each placement, which is an entity that its map places, and further slots that
+//! are shared by whatever those spawn.
+//!
+//! `level` has the map's data, `placements` spawns its entities, `party` revives the players, and
+//! `brawls` runs the rooms that lock until their enemies are beaten.
 
 mod brawls;
 mod level;
@@ -144,6 +148,7 @@ fn run_command(tick: &mut Tick, command: LevelCommand) {
     match command {
         LevelCommand::SetCheckpoint(position) => progress.checkpoint = Some(position),
         LevelCommand::Finish => {
+            // The players are one team, so naming the first gives the win to all.
             world.outcome.get_or_insert(Outcome::Winner(tick.setup.participants[0].port));
         }
         LevelCommand::AddGems(count) => progress.gems = progress.gems.saturating_add(count),
@@ -154,6 +159,7 @@ fn run_command(tick: &mut Tick, command: LevelCommand) {
             }
         }
         LevelCommand::Join { follower, leader } => {
+            // Only the level's entities can change sides, and their slots follow all the players'.
             if let Some(follower_slot) = follower.resolve(&world.slots)
                 && let Some(leader_slot) = leader.resolve(&world.slots)
                 && follower_slot >= tick.setup.first_placement_slot

@@ -1,6 +1,7 @@
 //! The players in a level: going down, coming back, and staying together.
 //!
-//! A `player` here is an index into the match's participants.
+//! A `player` here is an index into the match's participants, which are in order of spawn point. A
+//! *brawl* is a room that locks until its enemies are beaten.
 
 use glam::{Vec2, vec2};
 
@@ -130,6 +131,7 @@ fn restart_if_due(tick: &mut Tick, level: &Level) {
 /// Brings to the leader each player who is due to be revived, or has been left behind outside a
 /// brawl. The leader is the player farthest from the restart position, and must be on the ground.
 fn regroup(tick: &mut Tick) {
+    // With no checkpoint, the lead is measured from the first player's spawn point.
     let restart = restart_position(tick, 0);
     let lead = |player: &ActivePlayer| player.position.distance_squared(restart);
     let Some(leader) = active_players(tick).max_by(|a, b| lead(a).total_cmp(&lead(b))) else {

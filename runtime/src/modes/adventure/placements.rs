@@ -1,4 +1,7 @@
 //! Spawning the entities that a level places, and putting them to sleep while no player is near.
+//!
+//! Each placed entity has one slot in the world's pools. Those follow the players' slots, and are
+//! followed by the slots for what the level's entities spawn.
 
 use glam::{Vec2, vec2};
 
@@ -76,7 +79,8 @@ pub(super) fn update_sleep(tick: &mut Tick, level: &Level) {
     }
 }
 
-/// Whether an entity is near a player, is in or near the active brawl, or has joined a player's side.
+/// Whether an entity is near a player, is in or near the active brawl (a room that is locked for a
+/// fight), or has joined a player's side.
 fn should_be_awake(tick: &Tick, slot: usize, brawl_bounds: Option<Rect>) -> bool {
     let position = POSITION.get(tick.memory(slot));
     tick.world.entities[slot].side != tick.setup.level_side()

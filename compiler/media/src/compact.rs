@@ -1,7 +1,8 @@
 //! Writing an image as a small PNG file that holds its pixels and nothing else.
 //!
-//! These files go in packages, which must have the same bytes on every machine. The `png` crate
-//! compresses with whichever backend a build's other crates select, so the image data is made here.
+//! These files go in packages (compiled movesets), which must have the same bytes on every machine.
+//! The `png` crate compresses with whichever backend a build's other crates select, so the image
+//! data is made here.
 
 use std::collections::HashMap;
 
@@ -33,10 +34,10 @@ impl Image {
             rows
         } else if self.pixels.iter().all(|pixel| pixel[3] == u8::MAX) {
             encoder.set_color(ColorType::Rgb);
-            self.filtered_rows(3)
+            self.filtered_rows(ColorType::Rgb.samples())
         } else {
             encoder.set_color(ColorType::Rgba);
-            self.filtered_rows(4)
+            self.filtered_rows(ColorType::Rgba.samples())
         };
         let data = miniz_oxide::deflate::compress_to_vec_zlib(&rows, COMPRESSION_LEVEL);
         let written = encoder.write_header().and_then(|mut writer| {
@@ -76,6 +77,7 @@ impl Image {
                 pixels.iter().flat_map(|pixel| &pixel[..channels]).copied().collect();
             let candidates = [NO_FILTER, SUB_FILTER, UP_FILTER, PAETH_FILTER]
                 .map(|filter| filtered(filter, &row, &above, channels));
+            // The first byte is the filter's type, and the rest are signed differences.
             let cost = |bytes: &Vec<u8>| -> u64 {
                 bytes[1..].iter().map(|byte| u64::from(byte.cast_signed().unsigned_abs())).sum()
             };

@@ -55,7 +55,7 @@ impl Image {
         decoder.set_ignore_text_chunk(true);
         decoder.set_ignore_iccp_chunk(true);
         let size = decoder.read_header_info().map_err(describe_error)?.size().into();
-        budget.spend_pixels(size, 1)?;
+        budget.spend_image(size)?;
 
         let mut reader = decoder.read_info().map_err(describe_error)?;
         let mut samples = vec![0; reader.output_buffer_size().ok_or("is too large")?];

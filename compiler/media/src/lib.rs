@@ -1,10 +1,17 @@
 //! Reading images and sounds from bytes that need not be trusted.
 //!
 //! The compiler reads a moveset's files with this and writes them again without their metadata, and
-//! the game reads those from the package. An error is a clause that follows the file's name: "is
-//! cut short".
+//! the game reads those from the package, which is the compiled moveset. An error is a clause that
+//! follows the file's name: "is cut short".
 //!
-//! This crate is how Passframe's own crates share that work, and none of it is a stable interface.
+//! - `image` reads PNG files, and `compact` writes them.
+//! - `sheet` makes a sprite's frames from those, or from a file that `aseprite` reads.
+//! - `lut` has colour look-up tables, and `sound` reads WAV and Ogg Vorbis files.
+//! - `limits` bounds what files can unpack to, `unsupported` recognises other formats, and `reader`
+//!   is the parsers' cursor.
+//!
+//! This crate is how Passframe's own crates share that work. All of it is free to change, and so is
+//! hidden from the documentation.
 
 #![doc(hidden)]
 

@@ -42,11 +42,15 @@ impl Budget {
     /// Charges for drawing an area into a frame. Such pixels take time but are not kept, so they
     /// count an eighth.
     pub(crate) fn spend_drawing(&mut self, size: UVec2) -> MediaResult<()> {
-        self.spend_pixels(size.with_y(size.y.div_ceil(8)), 1)
+        self.spend_image(size.with_y(size.y.div_ceil(8)))
+    }
+
+    pub(crate) fn spend_image(&mut self, size: UVec2) -> MediaResult<()> {
+        self.spend_images(size, 1)
     }
 
     /// Charges for `count` images of one size.
-    pub(crate) fn spend_pixels(&mut self, size: UVec2, count: usize) -> MediaResult<()> {
+    pub(crate) fn spend_images(&mut self, size: UVec2, count: usize) -> MediaResult<()> {
         let pixels = size.as_u64vec2().element_product().saturating_mul(count as u64);
         if pixels > PIXELS - self.pixels {
             self.is_exhausted = true;
@@ -69,14 +73,19 @@ impl Budget {
     }
 }
 
-/// Checks the size and the number of a sprite's frames.
-pub(crate) fn check_frames(size: UVec2, count: usize) -> MediaResult<()> {
+pub(crate) fn check_frame_size(size: UVec2) -> MediaResult<()> {
     if size.min_element() == 0 || size.max_element() > FRAME_SIDE {
         let UVec2 { x, y } = size;
         return Err(format!(
             "has frames of {x} by {y} pixels, and a side can be from 1 to {FRAME_SIDE}"
         ));
     }
+    Ok(())
+}
+
+/// Checks the size and the number of a sprite's frames.
+pub(crate) fn check_frames(size: UVec2, count: usize) -> MediaResult<()> {
+    check_frame_size(size)?;
     if count > FRAMES {
         return Err(format!("has {count} frames, and a sprite can have {FRAMES}"));
     }

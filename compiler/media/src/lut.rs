@@ -1,4 +1,6 @@
 //! Colour look-up tables, in the strip layout that image editors and other engines use.
+//!
+//! A *grade* is a mapping from colours to colours, which such a table stores.
 
 use glam::{UVec3, Vec3, uvec2, uvec3};
 
@@ -72,9 +74,11 @@ impl Lut {
     fn apply(&self, color: Vec3) -> Vec3 {
         let size = self.image.size.y;
         let position = color * (size - 1) as f32;
+        // The lowest entry stops one short of the last, so that there is an entry above it.
         let lowest_entry = position.as_uvec3().min(UVec3::splat(size - 2));
         let mut sum = Vec3::ZERO;
         for corner in 0..8 {
+            // The three bits of `corner` step along red, green and blue.
             let entry = lowest_entry + uvec3(corner & 1, corner >> 1 & 1, corner >> 2);
             let [red, green, blue, _] = self.image.get(uvec2(entry.z * size + entry.x, entry.y));
             let weight = (1.0 - (position - entry.as_vec3()).abs()).element_product();

@@ -2,13 +2,13 @@
 
 use glam::{UVec2, Vec2, uvec2};
 
-use crate::limits::check_frames;
+use crate::limits::{check_frame_size, check_frames};
 use crate::{Budget, Format, Image, MediaResult, aseprite};
 
 /// A sprite's frames, with the animations and the points that its file names.
 #[derive(Clone, Debug, Default)]
 pub struct SpriteSheet {
-    /// There is at least one frame, and all are of one size.
+    /// The frames' images. There is at least one, and all are of one size.
     pub frames: Vec<Image>,
     pub tags: Vec<Tag>,
     pub slices: Vec<Slice>,
@@ -94,7 +94,7 @@ impl SpriteSheet {
     /// Cuts an image into cells, from left to right and then down, and adds each as a frame.
     fn add_cells(&mut self, image: &Image, cell: UVec2) -> MediaResult<()> {
         // The cell's size is checked first, since it is about to be divided by.
-        check_frames(cell, 0)?;
+        check_frame_size(cell)?;
         if image.size % cell != UVec2::ZERO {
             return Err(format!(
                 "is {}, which does not divide into cells of {}",

@@ -27,6 +27,7 @@ impl Analysis<'_> {
     /// Lists what could stand in place of the word at a position, with the likeliest first.
     pub fn completions(&self, uri: &Uri, position: Position) -> Option<Vec<CompletionItem>> {
         let word = self.word_at(self.cursor_span(uri, position)?)?;
+        // At the start of a line where no pass offers anything, a new declaration could begin.
         let starts_line = self.model.sources.file(word.file).line_up_to(word.start).is_empty();
         self.check_with_marker(word, |Context { model, mut completions, .. }| {
             if completions.is_empty() && starts_line {
@@ -85,6 +86,7 @@ impl Analysis<'_> {
             kind: Some(item_kind(category)),
             detail: Some(signature),
             documentation: (!doc.is_empty()).then(|| Documentation::MarkupContent(markdown(doc))),
+            // Editors sort by this as text, so the rank is padded with zeros.
             sort_text: Some(format!("{rank:04}")),
             text_edit: Some(TextEdit::new(self.range(word), new_text).into()),
             ..CompletionItem::default()
@@ -98,6 +100,7 @@ impl Analysis<'_> {
         let name = &symbol.name;
         let is_in_quotes = || closing_delimiters(file.line_up_to(word.start)).starts_with('"');
         let has_colon = file.text[word.end..].starts_with(':');
+        // A rig names its assets without quotes.
         if is_quoted_in_code(definition) && !is_in_quotes() && !file.name.ends_with(".rig") {
             format!("{name:?}")
         } else if symbol.category == SymbolCategory::Parameter && !has_colon {
@@ -130,6 +133,7 @@ fn closing_delimiters(text: &str) -> String {
             Token::Punct(")" | "]") => {
                 closers.pop();
             }
+            // A lone quote ends with a quote too, but is still open.
             Token::Str(quoted) if quoted.len() == 1 || !quoted.ends_with('"') => closers.push('"'),
             _ => {}
         }
@@ -149,7 +153,8 @@ fn ranked<'d>(model: &Model, offered: &'d [Definition]) -> Vec<(&'d Definition, 
             candidates.push((definition, symbol));
         }
     }
-    // Where the expected type has named values, such as the buttons, those come first.
+    // Where the expected type has named values, such as the buttons, those come first. Otherwise
+    // the order is that of the categories.
     candidates.sort_by_key(|(_, symbol)| {
         let is_named_value = matches!(symbol.category, Name | Action | Subaction);
         (!is_named_value, symbol.category)

@@ -1,4 +1,5 @@
-//! Diagnostics in the protocol's form, and the code actions that fix or silence them.
+//! Diagnostics in the Language Server Protocol's form, and the code actions that fix or silence
+//! them.
 
 use lsp_types::{
     self as lsp, CodeAction, CodeActionKind, DiagnosticRelatedInformation, DiagnosticSeverity,
@@ -63,6 +64,7 @@ impl Analysis<'_> {
         } else {
             DiagnosticSeverity::WARNING
         };
+        // The first label is the primary one, which goes in the message.
         let secondary_labels = diagnostic.labels[1..].iter().map(|(span, text)| {
             DiagnosticRelatedInformation { location: self.location(*span), message: text.clone() }
         });

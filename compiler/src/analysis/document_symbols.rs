@@ -18,7 +18,8 @@ impl Analysis<'_> {
             if let Some((name, kind)) = item_name_and_kind(item)
                 && Some(name.span.file) == file_id
             {
-                symbols.push(self.document_symbol(&name, "", kind, self.item_children(item)));
+                let detail = "";
+                symbols.push(self.document_symbol(&name, detail, kind, self.item_children(item)));
             }
         }
         symbols

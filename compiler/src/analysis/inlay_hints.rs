@@ -1,4 +1,6 @@
 //! Inlay hints, which show after each event of a list the frames on which it can happen.
+//!
+//! A *list* is one of the scripts on a move's timeline, and those frames are the event's *stamps*.
 
 use std::collections::BTreeMap;
 

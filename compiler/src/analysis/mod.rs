@@ -2,6 +2,10 @@
 //!
 //! The compiler's passes record a *mention* for each name that they resolve, even in broken code:
 //! the name's span and its definition. Most requests are answered by looking those mentions up.
+//!
+//! Each kind of request has a module: `completion`, `diagnostics`, `document_symbols`,
+//! `formatting`, `hover`, `inlay_hints`, `references`, `rename`, `semantic_tokens` and
+//! `signature_help`. `symbol` describes a definition for them.
 
 mod completion;
 mod diagnostics;

@@ -1,4 +1,6 @@
 //! Go to definition, and find references.
+//!
+//! A *mention* is a place where a name is written, with the definition that it refers to.
 
 use lsp_types::{Location, Position, Uri};
 
@@ -9,7 +11,7 @@ use crate::source::Span;
 
 impl Analysis<'_> {
     /// Finds the declaration of the name at a position. An override's own name leads to the
-    /// original.
+    /// original, which is the first declaration of what it overrides.
     pub fn definition(&self, uri: &Uri, position: Position) -> Option<Location> {
         let NameRef { span, definition } = self.mention_at(self.cursor_span(uri, position)?)?;
         let DeclarationSpans { original, latest } = self.model.declaration_spans(definition)?;

@@ -1,4 +1,6 @@
 //! Renaming a definition at every mention. An error is a message for the author.
+//!
+//! A *mention* is a place where a name is written, with the definition that it refers to.
 
 use std::collections::HashMap;
 
@@ -93,6 +95,7 @@ impl Analysis<'_> {
         for file_spans in spans.chunk_by(|a, b| a.file == b.file) {
             let file = self.model.sources.file(file_spans[0].file);
             let mut text = file.text.clone();
+            // Going backward keeps the earlier spans valid.
             for span in file_spans.iter().rev() {
                 text.replace_range(span.range(), new_text);
             }

@@ -44,7 +44,8 @@ impl Analysis<'_> {
 
     /// Finds what a half-typed call refers to, by repairing it as completion does.
     fn resolve_callee(&self, cursor: Span, call: &OpenCall) -> Option<Symbol> {
-        // The marker replaces the word at the cursor, and any digits that would run into it.
+        // The completion marker replaces the word at the cursor, and any digits that would run into
+        // it.
         let mut replaced = self.word_at(cursor).unwrap_or(cursor);
         let before = self.model.sources.file(cursor.file).line_up_to(replaced.start);
         replaced.start -= before.bytes().rev().take_while(u8::is_ascii_digit).count();
@@ -77,6 +78,7 @@ fn innermost_call(text: &str) -> Option<OpenCall<'_>> {
             (Token::Punct(")" | "]"), _) => {
                 open_brackets.pop();
             }
+            // No call spans a brace, so any bracket that is still open there is abandoned.
             (Token::Punct("{" | "}"), _) => open_brackets.clear(),
             (Token::Punct(","), Some(Some(call))) => {
                 call.argument_index += 1;

@@ -154,7 +154,8 @@ impl<'m> Declaration<'m> {
     }
 
     /// Makes a symbol that is documented by the declaration's comment. An override with no comment
-    /// takes the original's, unless it is a subaction: that comment described a different move.
+    /// takes the original's, unless it is a subaction (a move's timeline): that comment described a
+    /// different move.
     fn symbol(&self, category: SymbolCategory, signature: String) -> Symbol {
         let mut doc = String::new();
         if let Some(spans) = self.spans {
@@ -232,7 +233,8 @@ fn parameter_label(model: &Model, Parameter { name, ty, default }: &Parameter) -
 /// Returns the `///` lines above a declared name, or else the `//` comment at the end of its line.
 fn doc_comment(model: &Model, name: Span) -> String {
     let file = model.sources.file(name.file);
-    // The comments of this line belong to the declaration that opens the bracket.
+    // A name that follows a bracket on its line is inside another declaration, and the comments
+    // belong to that one.
     if file.line_up_to(name.start).contains(['{', '(']) {
         return String::new();
     }

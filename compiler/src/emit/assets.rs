@@ -1,4 +1,5 @@
-//! Tracks the sounds, grades, particles and bones that a package's code names.
+//! Tracks the sounds, grades (colour look-up tables), particles and bones that a package's code
+//! names.
 //!
 //! A value of one of these types can only start as a constant, since a script cannot build one from
 //! a string. So whatever variables it passes through, it is among the constants that are emitted.

@@ -12,7 +12,8 @@ use crate::syntax::ast::{self, Name};
 
 pub(super) fn collect_docs(model: &Model, files: &[ast::File]) -> Vec<Doc> {
     let comments = DocComments::new(&model.sources, files);
-    // A moveset that builds on no `Fighter` is played by naming any of its entities.
+    // Only playable entities are documented. Those are the fighters or, in a moveset that has none,
+    // all of its entities.
     let has_fighter = model
         .all::<Entity>()
         .any(|(id, entity)| model.is_in_moveset(entity.name.span) && is_fighter(model, id));

@@ -1,7 +1,8 @@
 //! Lowers expressions to instructions.
 //!
-//! A value is a list of operands, one for each word. An operand can name a variable directly, so a
-//! value is copied to a temporary only where a later write could change it before it is used.
+//! A value is a list of operands, one for each 32-bit word. An operand can name a variable
+//! directly, so a value is copied to a temporary only where a later write could change it before it
+//! is used.
 
 use passframe_runtime::builtins::{Builtin, BuiltinClass, Parameter};
 use passframe_runtime::bytecode::{self, Argument, BinaryOp, Instruction, Operand, Place, UnaryOp};
@@ -132,6 +133,7 @@ impl Writer<'_, '_> {
     fn emit_into_accumulator(&mut self, expr: &Expr, accumulator: Place) {
         let inputs = expr.operands();
         let chained_index = inputs.iter().position(|input| is_scalar_operation(input));
+        // With side effects, `emit_operation` is needed to copy fields before they change.
         if chained_index.is_none() || !is_scalar_operation(expr) || has_side_effects(expr) {
             self.emit_operation(expr, accumulator);
             return;
@@ -212,6 +214,7 @@ impl Writer<'_, '_> {
                     Callee::Super => bytecode::Callee::Super,
                 };
                 let arguments = self.emit_arguments(arguments);
+                // A discarded result copies no words, so its place is never written.
                 let (result, words) = match result {
                     Some(place) => (place, call.ty.word_count() as u16),
                     None => (Place::Register(0), 0),
@@ -243,6 +246,7 @@ impl Writer<'_, '_> {
         }
         let name = self.tables.intern_name(builtin.name);
         self.push(Instruction::Builtin { name, arguments: named_arguments, result });
+        // A call with an effect is an event, and is *stamped* with the frames on which it can run.
         if builtin.class != BuiltinClass::Query {
             self.stamp_last_instruction(span);
         }
@@ -269,6 +273,7 @@ impl Writer<'_, '_> {
             ExprKind::ShortCircuit { decided_by, operands } => {
                 let [left, right] = &**operands;
                 let end = self.new_label();
+                // If `left` decides the result, that result either takes the jump or falls through.
                 let if_decided = if *decided_by == jump_when { target } else { end };
                 self.emit_conditional_jump(left, *decided_by, if_decided);
                 self.emit_conditional_jump(right, jump_when, target);

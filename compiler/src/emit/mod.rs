@@ -1,7 +1,17 @@
-//! The code generator. It turns a checked model into the bytecode, rigs and docs of a package.
+//! The code generator. It turns a checked model into the bytecode, rigs and docs of a package,
+//! which is the compiled moveset.
 //!
 //! Everything is emitted in the order that it was declared, and nothing but the moveset's own
 //! source goes in. So the same source always gives the same bytes.
+//!
+//! This module emits declarations, and `writer` emits one routine, with the methods in `statement`,
+//! `expression` and `places`. `tables` interns names and references, and `docs` collects doc
+//! comments. `assets` records what the code names, and `prune` removes the art that nothing can
+//! show.
+//!
+//! An *action* is one of an entity's states, and a *hook* is a routine that the engine calls on an
+//! event. A *subaction* is a move's timeline, and its *lists* are the scripts that run side by side
+//! along it.
 
 mod assets;
 mod docs;
@@ -43,7 +53,8 @@ pub(crate) fn emit(
     files: &[ast::File],
 ) -> EmitResult<(PackageSections, UsedAssets)> {
     let mut emitter = Emitter { model, tables: Tables::new(model) };
-    let functions = emitter.emit_functions(Owner::default())?;
+    let top_level = Owner::default();
+    let functions = emitter.emit_functions(top_level)?;
     let mut entities = Vec::new();
     for (id, entity) in model.all::<Entity>() {
         if model.is_in_moveset(entity.name.span) {

@@ -138,6 +138,7 @@ impl Writer<'_, '_> {
             let from = self.copy_if_may_overlap(from);
             self.push(Instruction::Store { to: location.region(), from });
         }
+        // A write to a field is an event, and is *stamped* with the frames on which it can run.
         if matches!(location.start, Place::Field(..)) {
             self.stamp_last_instruction(span);
         }
@@ -171,6 +172,7 @@ impl Writer<'_, '_> {
     /// Copies the source of an indirect write, if writing an early word could overwrite a later one
     /// before it is read.
     fn copy_if_may_overlap(&mut self, from: Vec<Operand>) -> Vec<Operand> {
+        // The first word is read before any is written, and a constant cannot be overwritten.
         let may_overlap = from.iter().skip(1).any(|operand| matches!(operand, Operand::At(_)));
         if may_overlap { self.copy_to_temporary(from) } else { from }
     }

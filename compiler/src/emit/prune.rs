@@ -2,6 +2,9 @@
 //!
 //! That is a rig that no entity uses, an animation that no subaction plays, a look or a sprite's
 //! frame that no such animation selects, and a particle or a sprite's slice that no code names.
+//!
+//! A *subaction* is a move's timeline, a *look* is one of a bone's alternative sets of shapes, and
+//! a *slice* is a point in an Aseprite file, which the rig has as a bone.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -32,6 +35,7 @@ impl ShownFrames {
     pub(crate) fn indexes(&self, frame_count: usize) -> impl Iterator<Item = usize> {
         self.ranges
             .iter()
+            // Frame numbers wrap round the sheet, so `frame_count` of them in a row cover it all.
             .flat_map(move |&(first, last)| (first..=last).take(frame_count))
             .map(move |number| frame_index(number as f32, frame_count))
     }

@@ -1,4 +1,6 @@
 //! Lowers statements to instructions.
+//!
+//! A *stamped* instruction carries the frames of its move on which it can run.
 
 use passframe_runtime::bytecode::{BinaryOp, Instruction, Operand, Place};
 
@@ -26,6 +28,7 @@ impl Writer<'_, '_> {
         use StatementKind::*;
         let span = statement.span;
         match &statement.kind {
+            // Only code with an error has such a statement, and that is never emitted.
             Broken => {}
             Let(local, value) => self.emit_into(value, self.local_place(*local)),
             Assign { target, op, value } => self.emit_assignment(target, *op, value, span),
@@ -153,7 +156,8 @@ impl Writer<'_, '_> {
         self.bind_label(end);
     }
 
-    /// Emits a `hold`: a `while` that yields after each iteration, and that a skip passes over.
+    /// Emits a `hold`: a `while` that yields after each iteration. A skip, which runs a move's
+    /// earlier frames at once in order to enter it part of the way through, passes over it.
     fn emit_hold(&mut self, condition: &Expr, body: &Block, span: Span) {
         let top = self.new_label();
         let end = self.new_label();

@@ -33,8 +33,8 @@ impl<'m> Tables<'m> {
         }
     }
 
-    /// Interns the name of a source file. Only faults use these names, so a package has just those
-    /// of the files that contain routines.
+    /// Interns the name of a source file. Only faults (run-time errors) use these names, so a
+    /// package has just those of the files that contain routines.
     pub(super) fn intern_file(&mut self, id: FileId) -> u32 {
         *self.file_indexes.entry(id).or_insert_with(|| {
             self.code.files.push(self.model.sources.file(id).name.clone());
@@ -83,8 +83,8 @@ impl<'m> Tables<'m> {
         self.intern_reference(name, *span, *owner)
     }
 
-    /// Returns the reference to a function's original. The linker picks each entity's override, as
-    /// it does for actions and subactions.
+    /// Returns the reference to a function's first declaration, before any override. The linker
+    /// picks each entity's override, as it does for actions and subactions.
     pub(super) fn function_reference(&mut self, id: Id<Function>) -> RefId {
         let original = &self.model[self.model[id].original];
         self.declaration_reference(&original.name, self.model[original.routine].owner)

@@ -35,7 +35,8 @@ pub(super) struct Writer<'w, 'm> {
     pub(super) model: &'m Model,
     pub(super) tables: &'w mut Tables<'m>,
     body: &'m Body,
-    /// The frames on which each event can run. It is empty unless the routine is a list.
+    /// The *stamps* of each event, which are the frames on which it can run. The table is empty
+    /// unless the routine is a list: one of the scripts on a move's timeline.
     stamps: StampTable,
     code: Vec<LocatedInstruction>,
     /// The position in `code` that each label is bound to.
@@ -46,7 +47,7 @@ pub(super) struct Writer<'w, 'm> {
     peak_registers: usize,
     /// The loops around the current statement, with the innermost last.
     pub(super) loops: Vec<LoopLabels>,
-    /// The source line that new instructions are given, for faults.
+    /// The source line that new instructions are given, for reporting run-time errors.
     pub(super) line: u32,
 }
 
@@ -191,8 +192,10 @@ impl<'w, 'm> Writer<'w, 'm> {
         self.registers_in_use = registers_in_use;
     }
 
-    /// Ends the routine with a `return`, unless it has one and nothing jumps past that. A function
-    /// with a result gets there only in a skip, after a dropped `goto`, and returns `none`.
+    /// Ends the routine with a `return`, unless it has one and nothing jumps past that.
+    ///
+    /// A function with a result gets there only in a skip, which runs a move's earlier frames at
+    /// once and drops any `goto` in them. The function then returns `none`.
     fn emit_final_return(&mut self, result_words: usize) {
         let is_jump_target = self.label_positions.contains(&(self.code.len() as u32));
         let last_instruction = self.code.last().map(|located| &located.instruction);

@@ -1,6 +1,11 @@
 //! Warnings about code that is legal, but unlikely to be what its author meant.
 //!
 //! The lints run only on a moveset with no errors, so they can rely on every name being resolved.
+//!
+//! - `shadowing` finds names that hide others, and `unused` finds names that nothing uses.
+//! - `timing` and `passes` check when the events of moves happen.
+//! - `pointless` finds code that its constants make useless.
+//! - `allow` applies the comments that turn warnings off.
 
 mod allow;
 mod passes;
@@ -36,7 +41,8 @@ pub(crate) fn check(context: &mut Context, is_library: bool) {
     context.diagnostics.extend(warnings);
 }
 
-/// The timelines of the model's lists. Each is computed once, when it is first needed.
+/// The timelines of the model's lists. A *list* is one of a move's scripts, and its timeline says
+/// on which frames its events can happen. Each is computed once, when it is first needed.
 struct TimelineCache<'m> {
     model: &'m Model,
     by_list: BTreeMap<Id<Routine>, Timeline>,

@@ -1,4 +1,9 @@
-//! Warnings for a `pass` that could break one of the two laws of skipping:
+//! Warnings for a `pass` that could go wrong.
+//!
+//! A *subaction* is a move's timeline, and its *lists* are the scripts that run side by side along
+//! it. A `pass` changes subaction and keeps the frame, so the new lists *skip* there: they run
+//! their earlier frames at once, and drop *once-events* such as sounds and spawns. Two laws must
+//! hold:
 //!
 //! 1. A subaction that is entered at any frame has the state that it would have had if played.
 //! 2. Each once-event fires exactly once.
@@ -48,7 +53,7 @@ struct SubactionChange {
 struct Firings {
     /// The first place where the event is written.
     span: Span,
-    /// The frames on which the event fires, unless some are known only in play.
+    /// The frames on which the event fires, or `None` if some are known only at run time.
     frames: Option<BTreeSet<u32>>,
 }
 
@@ -227,6 +232,8 @@ fn first_mismatch(
     for frame in candidates.into_iter().filter(|&frame| frame <= from_length) {
         let fired = from_frames.range(..=frame).count();
         let skipped = to_frames.range(..=frame).count();
+        // The old subaction has fired the event `fired` times, and the skip drops `skipped` of the
+        // new one's firings.
         if fired != skipped {
             return Some((frame, if fired > skipped { "fire twice" } else { "be lost" }));
         }

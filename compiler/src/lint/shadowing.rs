@@ -1,5 +1,5 @@
 //! Warnings for declarations that hide one of the engine's names, or one that an entity inherits
-//! from the library.
+//! from the library, which is the standard source that every moveset builds on.
 //!
 //! Functions, values and types have separate namespaces, so `var speed` does not hide `speed(…)`.
 

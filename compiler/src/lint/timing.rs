@@ -1,5 +1,8 @@
 //! Warnings for events that never happen or happen later than they seem to, and for subactions
 //! whose length differs from their animation's.
+//!
+//! A *subaction* is a move's timeline, and its *lists* are the scripts that run side by side along
+//! it. An event's *stamps* are the frames on which it can happen.
 
 use passframe_runtime::bytecode::Timing;
 

@@ -115,7 +115,8 @@ impl UnusedLint<'_> {
         }
     }
 
-    /// Checks the heirs of the library's `Projectile`, which are of no use unless code spawns them.
+    /// Checks the entities that inherit from the library's `Projectile`, which are of no use unless
+    /// code spawns them.
     fn check_projectiles(&mut self) {
         let model = self.model;
         let Some(&projectile) = model.library.types.get("Projectile") else { return };
@@ -136,7 +137,7 @@ fn used_names(context: &Context) -> BTreeSet<Span> {
     let model = &context.model;
     let mut used = BTreeSet::new();
     for mention in &context.name_refs {
-        // A declaration is a mention too, but not a use.
+        // A mention is any place where a name is written. A declaration is one too, but not a use.
         if let Some(spans) = model.declaration_spans(&mention.definition)
             && spans.latest != mention.span
         {
@@ -193,6 +194,8 @@ fn variable_hint(model: &Model, field: &Field) -> String {
 /// Finds the setting that a declaration such as `var wieght = 120` was probably meant to change.
 fn intended_setting<'m>(model: &'m Model, field: &Field) -> Option<&'m str> {
     let entity = field.owner.entity?;
+    // `start` names an entity's first action. It is a setting but not a variable, so the search
+    // below would miss it.
     if field.name == "start" {
         return Some("start");
     }

@@ -1,4 +1,7 @@
 //! Advice about misnamed media files, and about files in formats that Passframe does not read.
+//!
+//! A *grade* is a colour look-up table. The *standard* sounds and grades come with the game, and a
+//! moveset's file of the same name replaces one.
 
 use passframe_media::{Format, UnsupportedMedia};
 use passframe_runtime::bytecode::Type;

@@ -1,4 +1,8 @@
 //! A moveset's images and sounds: finding them, checking them, and packing those that it uses.
+//!
+//! A *grade* is a colour look-up table that recolours the screen. `sprites` loads the images that
+//! rigs name, `packing` writes the files of the package (the compiled moveset), and `hints` words
+//! advice about files that are not found.
 
 mod hints;
 mod packing;

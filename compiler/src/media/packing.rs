@@ -1,4 +1,5 @@
-//! Writing the media files of a package.
+//! Writing the media files of a package, which is a compiled moveset: its sprites, its sounds and
+//! its *grades* (colour look-up tables).
 //!
 //! A package goes to strangers and into replays, so no file goes in as it was saved. Each is
 //! encoded again with only what is seen or heard, under a name that reveals nothing of the author's
@@ -67,6 +68,8 @@ impl PackedFiles {
         // limit.
         sounds.sort_by_key(|(_, _, sound)| sound.sample_count());
         for (path, name, sound) in sounds {
+            // Decoding only checks the sound and charges the budget. The package keeps its
+            // encoding.
             match sound.decode(&mut context.media_store.budget) {
                 Ok(_) => packed.add(format!("{name}{}", sound.extension()), sound.to_bytes(), path),
                 Err(reason) => report_bad_file(context, path, &reason),

@@ -105,6 +105,7 @@ pub(crate) fn is_image(path: &str) -> bool {
 /// Converts a path that is relative to a source file into one relative to the moveset's folder.
 fn resolve_path(source_path: &str, relative_path: &str) -> String {
     let mut components: Vec<_> = source_path.split('/').collect();
+    // The last component is the source file's own name.
     components.pop();
     for component in relative_path.split(['/', '\\']) {
         match component {

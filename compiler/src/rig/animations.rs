@@ -1,5 +1,8 @@
 //! Animations. An author writes keyframes, and a package stores a track for each channel of each
 //! bone.
+//!
+//! A *channel* is one property of a bone, such as its turn, and a *track* is that channel's keys. A
+//! *look* is one of a bone's alternative sets of shapes, and a *cel* is one of a sprite's frames.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -67,6 +70,7 @@ impl RigBuilder<'_> {
         self.rig.source.animations.push(animation);
         self.rig.cel_uses.insert(name.text.clone(), find_cel_uses(&keyframes).into());
         self.rig.animation_lengths.insert(name.text, frames);
+        // Only the first animation past the limit is reported.
         if self.rig.animation_lengths.len() == limits::MEMBERS + 1 {
             self.report_too_many(name.span, limits::MEMBERS, "animations in one rig");
         }
@@ -97,6 +101,7 @@ impl RigBuilder<'_> {
                         self.context.report(error.hint("put their bones in one key"));
                     }
                 }
+                // `read_subanimations` has read these.
                 "subanimation" => {}
                 _ => self.report_unknown_node(node, "an animation", &ANIMATION_KEYWORDS),
             }
@@ -196,6 +201,7 @@ fn track_keys(
     channel: Channel,
     names: &mut Vec<String>,
 ) -> Vec<Key> {
+    // A full pose resets the bones, but leaves the rig's palette and its colour cycle alone.
     let is_bone_channel = !matches!(channel, Channel::Palette | Channel::Cycle);
     let mut keys = Vec::new();
     for keyframe in keyframes {

@@ -1,4 +1,8 @@
 //! Importing from a sprite's Aseprite file: each tag becomes an animation, and each slice a bone.
+//!
+//! In Aseprite, a *tag* is a named range of a sprite's frames, and a *slice* is a named rectangle
+//! that can move from frame to frame. A sprite's frames are called *cels* here, and a *look* is one
+//! of a bone's alternative sets of shapes.
 
 use std::collections::BTreeMap;
 
@@ -107,6 +111,7 @@ impl RigBuilder<'_> {
 
     /// Adds a bone that hangs from `parent` and follows a slice from cel to cel.
     fn import_slice(&mut self, parent: usize, origin: Origin, positions: Vec<Vec2>) {
+        // A name with no letters or digits cannot be a bone's.
         if to_snake_case(&origin.name_in_file).is_empty() {
             return;
         }
@@ -185,6 +190,8 @@ impl RigBuilder<'_> {
             let last_number = last_numbers.entry(lost_name.clone()).or_default();
             let name = self.next_numbered_name(&lost_name, last_number);
             let mut outcome = format!("`{lost_name}` plays the later one");
+            // The first count includes inherited animations, and the second the tags' that
+            // `replace_tag_animation` renamed.
             let animation_count =
                 self.rig.animation_lengths.len().max(self.rig.source.animations.len());
             if animation_count < limits::MEMBERS {
@@ -223,6 +230,7 @@ fn tag_keys(tag: &Tag) -> Option<(Vec<Key>, u32)> {
         // same, in case no other does, and loses it to any later step that starts on the same tick.
         let is_seen = nearest_tick(elapsed_milliseconds) > start_tick;
         if is_seen || keys.is_empty() {
+            // Ticks and cel indexes count from 0, but a key's frame and cel count from 1.
             keys.pop_if(|last| u64::from(last.frame) == start_tick + 1);
             keys.push(snap_key(start_tick as u32 + 1, (cel_index + 1) as f32));
         }

@@ -1,4 +1,6 @@
 //! Bones, with their hurtboxes and their *looks*, which are alternative sets of shapes.
+//!
+//! A *cel* is one of a sprite's frames.
 
 use passframe_runtime::rig::{BoneSource, Hurtbox, PLAIN, Part};
 
@@ -89,7 +91,8 @@ impl RigBuilder<'_> {
         }
     }
 
-    /// Adds a new bone or changes an existing one, and returns its index, unless the rig is full.
+    /// Adds a new bone, or changes one that is inherited or came from an Aseprite slice. Returns
+    /// its index, unless the rig is full.
     pub(super) fn insert_bone(
         &mut self,
         name: &Name,

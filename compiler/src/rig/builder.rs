@@ -1,4 +1,6 @@
 //! The state of a rig while it is being read, and the checks that every kind of node shares.
+//!
+//! A `particle` declaration has the same syntax and shapes as a rig, so the same builder reads it.
 
 use passframe_runtime::rig::AnimationSource;
 
@@ -28,12 +30,14 @@ const TOP_LEVEL_NODES: [(&str, AddNode); 5] = [
 pub(super) struct RigBuilder<'c> {
     pub(super) context: &'c mut Context,
     pub(super) rig: Rig,
-    /// Whether the declaration is a particle, for which `rig` is only scratch space.
+    /// Whether the declaration is a `particle`. That changes some defaults and messages, and `rig`
+    /// is then an empty one that is thrown away.
     pub(super) is_particle: bool,
     /// What this rig declares itself, keyed by text such as `bone head` or `look "head" "angry"`.
     pub(super) own_declarations: NameMap<Span>,
     /// The sprites of the bone that is being read.
     pub(super) bone_sprites: Vec<LoadedSprite>,
+    /// The animations and bones that the sprites' Aseprite files have brought in so far.
     pub(super) imports: Imports,
 }
 
@@ -106,16 +110,21 @@ impl<'c> RigBuilder<'c> {
                 add_node(&mut self, node);
             }
         }
+        // A tag is an animation that a sprite's Aseprite file names.
         self.add_tag_animations();
         self.update_looping_animations();
         self.check_nested_animations();
-        // Mentions come last, since a node can name what a later one declares.
+        // A mention links a use of a name to its declaration, for editors and lints. Mentions are
+        // recorded last, since a node can name what a later one declares.
+        let parent_word = "rig";
         for node in nodes {
-            self.record_mentions(node, "rig");
+            self.record_mentions(node, parent_word);
         }
         self.rig
     }
 
+    /// Records which of this rig's own animations loop. The set starts as a copy of the base rig's,
+    /// so an animation that replaces a looping one may have to be taken out of it.
     fn update_looping_animations(&mut self) {
         for AnimationSource { name, looping, .. } in &self.rig.source.animations {
             if *looping {
@@ -149,6 +158,7 @@ impl<'c> RigBuilder<'c> {
             let noun = with_article(kind.name());
             self.context.report(Diagnostic::duplicate(&noun, &name.text, name.span, earlier));
         }
+        // A name that the base rig has too keeps that declaration as its original.
         let new_spans = DeclarationSpans { original: name.span, latest: name.span };
         let spans = self.rig.declarations.entry((kind, name.text.clone())).or_insert(new_spans);
         spans.latest = name.span;
@@ -170,14 +180,16 @@ impl<'c> RigBuilder<'c> {
         }
     }
 
-    /// Whether an earlier error may be the reason that the rig lacks a name.
-    pub(super) fn may_have_lost(&self, name: &str) -> bool {
-        self.rig.is_incomplete || self.context.suppresses_unknown_name(name, None)
+    /// Whether an earlier error may be the reason that the rig lacks a name, which is then not
+    /// reported.
+    pub(super) fn suppresses_unknown_name(&self, name: &str) -> bool {
+        let searched_entity = None;
+        self.rig.is_incomplete || self.context.suppresses_unknown_name(name, searched_entity)
     }
 
     /// Reports a name that the rig lacks. The hint is a similar name, or else `fallback_hint`.
     pub(super) fn report_missing(&mut self, kind: AssetKind, name: &Name, fallback_hint: &str) {
-        if self.may_have_lost(&name.text) {
+        if self.suppresses_unknown_name(&name.text) {
             return;
         }
         let owner = if self.is_particle { "particle" } else { "rig" };

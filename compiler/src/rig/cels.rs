@@ -33,6 +33,7 @@ pub(super) fn even_out_cels(keys: &[Key], frames: u32, looping: bool) -> Vec<Key
         let Some(run) = uneven_run(keys, index, frames, looping) else { continue };
         keys_by_frame.insert(key.frame, Key { ease: Ease::Snap, ..*key });
         for step in 1..=run.steps {
+            // Frames count from 1, and a run can wrap round the end of a looping animation.
             let offset = (step * run.shared_frames).div_ceil(run.sharing_cels);
             let frame = (run.start.frame - 1 + offset) % frames + 1;
             let cel = run.start.value.x + run.direction * step as f32;
@@ -78,7 +79,8 @@ fn uneven_run(keys: &[Key], index: usize, frames: u32, looping: bool) -> Option<
         Some(next) => next.frame == end.frame + 1 && next.value != end.value,
         None => end.frame == frames,
     };
-    // An author who gives each cel its own key has said exactly when each one comes.
+    // An author who gives each cel its own key has said exactly when each one comes. A track of
+    // only two keys is still taken as a run to share out.
     let is_keyed_cel_by_cel = steps == 1 && keys.len() != 2;
     let is_forward = end.value.x > start.value.x;
     let direction = if is_forward { 1.0 } else { -1.0 };
@@ -100,8 +102,8 @@ fn uneven_run(keys: &[Key], index: usize, frames: u32, looping: bool) -> Option<
 
 /// Warns of each `frame:` that names a cel which its bone's sprites do not have.
 ///
-/// An heir can change a bone's sprites, so each setting is checked in every rig that shows it. A
-/// rig that is only a base for others is never shown.
+/// A rig that builds on another can change a bone's sprites, so each setting is checked in every
+/// rig that shows it. A rig that is only a base for others is never shown.
 pub(crate) fn check_cels(model: &Model) -> Vec<Diagnostic> {
     let base_rigs: BTreeSet<_> = model.all::<Rig>().filter_map(|(_, rig)| rig.base).collect();
     let worn_rigs: BTreeSet<_> =
@@ -120,6 +122,7 @@ pub(crate) fn check_cels(model: &Model) -> Vec<Diagnostic> {
                 spans_with_sprite.insert(span);
             }
             let cel_count = bone.cel_count(cel_use.look.as_deref());
+            // Cel 1 is the rest value, so it is allowed even on a bone with no sprite.
             if !is_shown || !model.is_in_moveset(span) || cel_use.cel <= cel_count.max(1) {
                 continue;
             }

@@ -25,6 +25,7 @@ impl RigBuilder<'_> {
         let color = self.read_color(node, name.span);
         self.rig.source.colors.push((name.text.clone(), color));
         let is_new = self.rig.colors.insert(name.text);
+        // Only the first colour past the limit is reported.
         if is_new && self.rig.colors.len() == limits::COLORS + 1 {
             self.report_too_many(name.span, limits::COLORS, "colours in one rig");
         }

@@ -71,7 +71,8 @@ fn inherit(context: &mut Context, name: &Name, base: &Name, is_circular: bool) -
     }
 }
 
-/// Reports an `extend rig` for a rig that the moveset does not declare.
+/// Reports an `extend rig` for a rig that the moveset does not declare. The rig may be one of the
+/// library's, the standard declarations that every moveset builds on.
 fn report_unclaimed_extension(context: &mut Context, name: &Name) {
     let Name { text, span } = name;
     if context.suppresses_unknown_name(text, None) {

@@ -1,5 +1,6 @@
-//! Recording what each name in a rig refers to, and offering completions there. The editor analysis
-//! and the lint for unused names both read these mentions.
+//! Recording a *mention* for each name in a rig, which is its span and what it refers to, and
+//! offering completions there. The editor analysis and the lint for unused names both read the
+//! mentions.
 
 use super::animations::ANIMATION_KEYWORDS;
 use super::bones::bone_keywords;
@@ -14,6 +15,7 @@ impl RigBuilder<'_> {
     /// node that contains it.
     pub(super) fn record_mentions(&mut self, node: &RigNode, parent_word: &str) {
         let word = node.first_word.text.as_str();
+        // In a key, a pose or a palette, a node's first word is a name. Elsewhere it is a keyword.
         match parent_word {
             "key" | "pose" => self.record_name(AssetKind::Bone, word, node.first_word.span),
             "palette" => self.record_name(AssetKind::Color, word, node.first_word.span),

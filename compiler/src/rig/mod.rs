@@ -1,7 +1,17 @@
-//! Compiling `rig` and `particle` declarations into what a package stores.
+//! Compiling `rig` and `particle` declarations into what a package, the compiled moveset, stores.
+//! A rig is a skeleton with its art and animations, and a particle is a visual effect.
 //!
 //! Both are written as trees of [`RigNode`](crate::syntax::ast::RigNode)s. A `RigBuilder` reads one
-//! declaration, and each module here gives it the methods for one kind of node.
+//! declaration.
+//!
+//! - `declare` and `particles` are the entry points, and `builder` has the `RigBuilder`.
+//! - `colors`, `bones`, `shapes`, `sprites`, `poses`, `animations` and `subanimations` each give it
+//!   the methods for one kind of node.
+//! - `parameters` lists each node's parameters, and `settings` reads its arguments.
+//! - `aseprite` imports the animations and points that a sprite's file names, and `cels` times and
+//!   checks the frames of sprites.
+//! - `mentions` records what each name refers to.
+//! - `fit` adapts a rig to the moves that its wearer inherits.
 
 mod animations;
 mod aseprite;
@@ -55,6 +65,7 @@ pub(crate) struct Rig {
     pub(crate) is_incomplete: bool,
     /// The length of each animation, in frames.
     pub(crate) animation_lengths: NameMap<u32>,
+    /// The names of the animations that loop.
     pub(crate) looping_animations: BTreeSet<String>,
     /// What the package stores, which is only what this rig adds to its base or changes.
     pub(crate) source: RigSource,
@@ -65,7 +76,7 @@ pub(crate) struct Rig {
     poses: NameMap<Pose>,
     /// For each animation, the other animations that it plays as subanimations.
     nested_animations: NameMap<Vec<Name>>,
-    /// For each animation, the `frame:` settings in its keys.
+    /// For each animation, the `frame:` settings in its keys, which each pick a sprite's frame.
     cel_uses: NameMap<Arc<[CelUse]>>,
     /// Where the source declares each bone, colour, palette, pose and animation.
     pub(crate) declarations: BTreeMap<(AssetKind, String), DeclarationSpans>,

@@ -1,5 +1,7 @@
 //! Particle effects. They are written in the same syntax as rigs, and are drawn with the same
 //! shapes.
+//!
+//! An effect is made of *bursts*, which are groups of similar particles that start together.
 
 use glam::Vec2;
 use passframe_runtime::media::{Burst, Motion};
@@ -99,6 +101,7 @@ impl RigBuilder<'_> {
     fn read_motion(&mut self, node: &RigNode, motion: &mut Motion) {
         self.check_parts(node, &[NodePart::Arguments]);
         let mut settings = Settings::new(self.context, node, parameters::MOTION);
+        // A rotation or a scale can be one number, but a position or an offset must be a point.
         let mut read_range = |parameter| match node.first_word.text.as_str() {
             "rotation" | "scale" => settings.pair_range(parameter),
             _ => settings.point_range(parameter),
@@ -106,6 +109,7 @@ impl RigBuilder<'_> {
         motion.start = read_range("start").unwrap_or(motion.start);
         motion.velocity = read_range("velocity").unwrap_or(motion.velocity);
         motion.acceleration = read_range("acceleration").unwrap_or(motion.acceleration);
+        // Drag is the fraction of the velocity that is lost on each tick.
         motion.drag = settings.fraction("drag").unwrap_or(0.0);
     }
 }

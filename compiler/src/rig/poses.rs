@@ -1,6 +1,7 @@
 //! Poses, which say how bones differ from their rest state.
 //!
-//! Poses exist only in the compiler. A package has the keys that they are written out into.
+//! A *channel* is one property of a bone, such as its turn or its scale. Poses exist only in the
+//! compiler. A package has the keys that they are written out into.
 
 use std::collections::BTreeMap;
 
@@ -24,9 +25,9 @@ pub(super) type Pose = BTreeMap<(usize, Channel), ChannelValue>;
 pub(super) enum ChannelValue {
     /// A value that a key stores as it is.
     Numbers(Vec4),
-    /// The name of a look or a palette.
+    /// The name of a look (one of a bone's alternative sets of shapes) or a palette.
     Name(String),
-    /// A sprite's cel, counting from 1, and the span where it is written.
+    /// A cel (one of a sprite's frames), counting from 1, and the span where it is written.
     Cel(u32, Span),
 }
 
@@ -93,7 +94,9 @@ impl RigBuilder<'_> {
 
     fn check_look_exists(&mut self, bone: usize, look: &Name) {
         let bone = &self.rig.bones[bone];
-        if bone.cel_counts_by_look.contains_key(&look.text) || self.may_have_lost(&look.text) {
+        if bone.cel_counts_by_look.contains_key(&look.text)
+            || self.suppresses_unknown_name(&look.text)
+        {
             return;
         }
         let message = format!("the bone `{}` has no look `{}`", bone.name, look.text);

@@ -234,7 +234,8 @@ fn parse_number(value: &Expr) -> Option<f32> {
     match &value.kind {
         ExprKind::Int(number) => Some(*number as f32),
         ExprKind::Float(number) => Some(*number),
-        // Subtracting, unlike negating, reads `-0` as positive zero.
+        // Subtracting, unlike negating, reads `-0` as positive zero, so that it gives the same
+        // bytes in a package as `0` does.
         ExprKind::Negate(operand) => Some(0.0 - parse_number(operand)?),
         _ => None,
     }

@@ -44,6 +44,7 @@ impl RigBuilder<'_> {
         let outline = read_outline(&mut settings);
         let layer = settings.layer().unwrap_or(0);
         let additive = settings.is_additive();
+        // An inked shape has a line drawn round it.
         let inked = settings.bool("ink").unwrap_or(!self.is_particle && !additive);
         let shaded = settings.bool("shade").unwrap_or(inked);
         let color = settings.argument("color");

@@ -1,4 +1,7 @@
 //! Sprites: loading their files, and finding the rig's colours in them.
+//!
+//! A *sheet* is all of a sprite's frames, and a *cel* is one of them. An Aseprite file can also
+//! name animations (*tags*) and points (*slices*).
 
 use std::collections::BTreeSet;
 
@@ -55,6 +58,7 @@ impl RigBuilder<'_> {
         let file = file?;
         let (sheet_index, sheet) = self.add_sheet(&file, cell_size)?;
         let origin = origin.unwrap_or(self.default_origin(&sheet));
+        // The linker fills in `unit`, which says which package has the sheet.
         let sprite = Sprite { unit: 0, sheet: sheet_index, origin, scale, smooth };
 
         let arguments_end = node.arguments.last().map_or(file.span, |last| last.value.span).after();
@@ -91,7 +95,8 @@ impl RigBuilder<'_> {
         Some((index as u32, sheet))
     }
 
-    /// Returns the centre of a cel for a particle, and the middle of its bottom edge for a bone.
+    /// Returns the centre of a cel for a particle, and the middle of its bottom edge for a bone, in
+    /// pixels from the top left.
     fn default_origin(&self, sheet: &SpriteSheet) -> Vec2 {
         let size = sheet.size().as_vec2();
         if self.is_particle { size / 2.0 } else { vec2(size.x / 2.0, size.y) }

@@ -101,7 +101,8 @@ impl RigBuilder<'_> {
             self.read_subanimation_settings(node, &mut subanimation);
             subanimations.push(subanimation);
 
-            // An animation that names itself means the earlier one that it replaces.
+            // An animation that names itself means the inherited one, or the Aseprite tag, that it
+            // replaces.
             if played.text != parent.text {
                 self.rig.nested_animations.entry(parent.text.clone()).or_default().push(played);
             } else if !self.rig.animation_lengths.contains_key(&played.text) {
@@ -125,6 +126,7 @@ impl RigBuilder<'_> {
 
     fn read_subanimation_settings(&mut self, node: &RigNode, subanimation: &mut Subanimation) {
         let mut settings = Settings::new(self.context, node, parameters::SUBANIMATION);
+        // The node's own settings are the keys of the parent's first frame.
         subanimation.read_timing(&mut settings, 1, Ease::Snap);
         if let Some(bones) = settings.names("bones") {
             for bone in &bones {

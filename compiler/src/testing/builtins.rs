@@ -48,10 +48,14 @@ impl Interpreter<'_> {
                 self.logs.push(format!("tick {}: {value}", self.playback.ticks));
                 NO_RESULT
             }
-            ("assert", Some(condition)) => self.wait_until(condition, 0, call.span, |tick| {
-                format!("this assertion is false on tick {tick}")
-            })?,
+            ("assert", Some(condition)) => {
+                let timeout = 0;
+                self.wait_until(condition, timeout, call.span, |tick| {
+                    format!("this assertion is false on tick {tick}")
+                })?
+            }
             ("wait_until", Some(condition)) => {
+                // The only word is the `within` argument, and a negative one counts as 0.
                 let timeout = words[0].cast_signed().max(0).cast_unsigned();
                 self.wait_until(condition, timeout, call.span, |tick| {
                     format!("this is still false on tick {tick}, after a wait of {timeout}")
@@ -113,6 +117,7 @@ impl Interpreter<'_> {
             if ticks_waited > 0 {
                 self.playback.play_tick(call_span)?;
             }
+            // A failure must not show a value from an earlier tick for an operand that was skipped.
             self.last_values.clear();
             if self.eval_bool(condition)? {
                 return Ok(ticks_waited);
@@ -151,6 +156,7 @@ impl Interpreter<'_> {
                 hitboxes.filter(|hitbox| hitbox.entity.word() == subject.handle).count() as Word
             );
         }
+        // A port is a player's index.
         let Some(port) = playback.fighters.iter().position(|&handle| handle == subject.handle)
         else {
             let failure = test_failure(subject.span, format!("`{name}` is about a fighter"));

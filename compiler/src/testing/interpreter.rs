@@ -1,5 +1,5 @@
-//! The tree-walking interpreter for a test's statements and expressions. Values are words, and the
-//! arithmetic on them is the runtime's own.
+//! The tree-walking interpreter for a test's statements and expressions. Values are 32-bit words,
+//! and the arithmetic on them is the runtime's own.
 
 use std::collections::BTreeMap;
 use std::ops::{ControlFlow, Range};
@@ -43,7 +43,8 @@ impl From<Diagnostic> for Unwind {
 pub(super) struct Interpreter<'m> {
     pub(super) model: &'m Model,
     pub(super) playback: Playback,
-    /// The number of `place` calls so far, which is also the port of the last fighter handed out.
+    /// The number of `place` calls so far, which is also the port (player index) of the last
+    /// fighter handed out.
     pub(super) place_calls: usize,
     /// The program's symbol table, followed by the names that only the test uses.
     pub(super) symbols: Vec<String>,
@@ -249,6 +250,7 @@ impl<'m> Interpreter<'m> {
                 self.field_place(handle, *field)
             }
             _ => {
+                // Any other target is a part of a `vec` or an array, which is its first operand.
                 let Place { storage, range } = self.eval_place(target.operands()[0])?;
                 Place { storage, range: self.element_range(target, range)? }
             }

@@ -1,8 +1,12 @@
 //! Running `test` blocks.
 //!
-//! A test is not compiled into the package. A tree-walking interpreter runs it, and keeps each
-//! expression's value for the failure message. The fighters that it drives run as bytecode in the
-//! real simulation.
+//! A test is not compiled into the moveset's package. A tree-walking interpreter runs it, and keeps
+//! each expression's value for the failure message. The fighters that it drives run as bytecode in
+//! the real simulation.
+//!
+//! `interpreter` runs the code, with the calls in `builtins` and the conversions in `values`.
+//! `setup` finds the fighters, `playback` steps their world, and `timeline` makes the table of
+//! ticks under a failure.
 
 mod builtins;
 mod interpreter;

@@ -1,4 +1,7 @@
 //! The world that a test drives, with the buttons that it holds and a record of what has happened.
+//!
+//! A *port* is a player's index, a *handle* is a script's reference to an entity, and a *fault* is
+//! a run-time error in a script.
 
 use std::sync::Arc;
 
@@ -127,7 +130,7 @@ impl Playback {
     pub(super) fn observe_tick(&mut self, span: Span) -> Eval {
         for (kind, handle) in self.sandbox.slot_occupants() {
             let entity = SpawnedEntity { kind: kind.word(), handle: handle.word() };
-            // An entity that is still in a slot is usually recent, so the search starts from the
+            // An entity that is still in the world is usually recent, so the search starts from the
             // end.
             let is_recorded = || self.spawned.iter().rev().any(|earlier| *earlier == entity);
             if !self.fighters.contains(&entity.handle) && !is_recorded() {

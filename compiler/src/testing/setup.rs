@@ -19,8 +19,8 @@ pub(super) struct StartingFighter {
     pub(super) title: String,
 }
 
-/// Lists a test's fighters in order of port: the entity under test, and then one for each `place`
-/// call that the test opens with.
+/// Lists a test's fighters in order of port (player index): the entity under test, and then one for
+/// each `place` call that the test opens with.
 pub(super) fn starting_fighters(
     model: &Model,
     program: &Program,
@@ -33,7 +33,8 @@ pub(super) fn starting_fighters(
     };
     let mut fighters = Vec::new();
     if let Some(entity) = test.owner.entity {
-        fighters.push(fighter(entity, Vec2::ZERO, None));
+        let variable = None;
+        fighters.push(fighter(entity, Vec2::ZERO, variable));
     }
     for statement in &test.body.statements {
         let Some((entity, position)) = place_arguments(statement) else { break };

@@ -11,7 +11,7 @@ const MAX_ROWS_BEFORE_FAILURE: usize = 14;
 const MAX_ROWS_AFTER_FAILURE: usize = 3;
 
 pub(super) struct Timeline {
-    /// The heading for each fighter, indexed by port.
+    /// The heading for each fighter, indexed by port (player index).
     titles: Vec<String>,
     rows: VecDeque<Row>,
     failure_tick: Option<u32>,
@@ -24,7 +24,8 @@ struct Row {
 
 /// What one fighter was doing on one tick.
 struct FighterStatus {
-    /// The fighter's action, followed by its subaction if that has another name.
+    /// The fighter's action (its state), followed by its subaction (the move that it is playing) if
+    /// that has another name.
     playing: String,
     frame: u32,
     /// The fighter's held buttons, hitboxes and events.
@@ -66,6 +67,7 @@ impl FighterStatus {
 
 impl Row {
     fn new(tick: u32, sandbox: &Sandbox, inputs: &[Input]) -> Row {
+        // The sandbox has one entry of `hit_stats` for each fighter.
         let ports = 0..sandbox.state.hit_stats.len();
         let fighters = ports.map(|port| FighterStatus::new(sandbox, port, inputs.get(port)));
         Row { tick, fighters: fighters.collect() }

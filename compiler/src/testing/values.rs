@@ -15,7 +15,7 @@ pub(super) const NONE_WORD: Word = 0;
 /// one.
 const MOVESET_PACKAGE: usize = 0;
 
-/// Finds the linked program's kind for one of the model's entities.
+/// Finds the linked program's kind (its id for a type of entity) for one of the model's entities.
 pub(super) fn linked_kind(model: &Model, program: &Program, entity: Id<Entity>) -> Kind {
     let name = &model[entity].name;
     if model.is_in_moveset(name.span)

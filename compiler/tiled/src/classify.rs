@@ -2,6 +2,9 @@
 //!
 //! The results have `y` up, and their corners on a grid of 1/256 of a pixel, so that a rectangle
 //! that was turned by 90 degrees is exactly level.
+//!
+//! A *role* is what something is for, such as solid terrain or a spawn point. A *gid* is Tiled's
+//! global id for a tile, with its flips.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -43,6 +46,7 @@ struct Classifier<'a, 'open> {
     map: &'a Map,
     files: &'a mut Files<'open>,
     problems: &'a mut Problems,
+    /// Whether the map is an adventure level, in which objects can place entities.
     is_level: bool,
     items: MapItems,
     /// A label for each of `items.objects`.
@@ -169,6 +173,7 @@ impl Classifier<'_, '_> {
             }
             return Some(role);
         }
+        // An entity's name starts with a capital.
         if self.is_level && class.trim_start().starts_with(char::is_uppercase) {
             return Some(Role::Entity);
         }
@@ -188,6 +193,7 @@ impl Classifier<'_, '_> {
     ) -> Result<(), Problem> {
         let error = |message: String| Problem::error(&context.location, message);
         let cell_size = self.map.cell_size;
+        // Tiled's cell (0, 0) hangs down from the layer's offset, since its `y` points down.
         let bottom_left = context.offset + vec2(0.0, cell_size.y);
         let mut layer = TileLayer {
             location: context.location.clone(),
@@ -334,7 +340,8 @@ fn to_stage_space(
     Ok(contours)
 }
 
-/// Turns -0 into 0, so that equal points have equal bits.
+/// Turns -0 into 0, which adding 0 does. Turning `y` up makes -0 of every 0, and equal points would
+/// then differ in the bytes of a serialised stage.
 fn without_negative_zero(point: Vec2) -> Vec2 {
     point + 0.0
 }

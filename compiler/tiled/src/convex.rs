@@ -125,7 +125,7 @@ fn signed_area(points: &[Vec2]) -> f64 {
 }
 
 /// Returns a number that is positive if the way from `a` through `b` to `c` bends left. Corners lie
-/// on a grid, so in `f64` this is exact.
+/// on a grid of 1/256 of a pixel, so in `f64` this is exact.
 fn orientation(a: Vec2, b: Vec2, c: Vec2) -> f64 {
     (b.as_dvec2() - a.as_dvec2()).perp_dot(c.as_dvec2() - b.as_dvec2())
 }
@@ -150,7 +150,8 @@ mod tests {
 
     use super::*;
 
-    /// Makes a counter-clockwise polygon whose corners are at random distances from the origin.
+    /// Makes a counter-clockwise polygon whose corners are at random distances from the origin,
+    /// from 100 to 255.
     fn jagged_polygon(corner_count: u8, random: &mut fastrand::Rng) -> Vec<Vec2> {
         let mut points = Vec::new();
         for corner in 0..corner_count {
@@ -162,6 +163,7 @@ mod tests {
 
     #[test]
     fn the_pieces_of_a_jagged_outline_are_convex_and_cover_it_exactly() {
+        // Any seed will do.
         let mut random = fastrand::Rng::with_seed(3);
         for _ in 0..300 {
             let corner_count = random.u8(5..60);
@@ -173,6 +175,7 @@ mod tests {
             let pieces = decompose(&Contour { points, is_closed: true }).unwrap();
             assert!(pieces.iter().all(|piece| to_convex_piece(piece).as_ref() == Some(piece)));
             assert_eq!(pieces.iter().map(|piece| signed_area(piece)).sum::<f64>(), area);
+            // There are never more pieces than a triangulation has triangles.
             assert!(pieces.len() <= usize::from(corner_count) - 2);
         }
     }

@@ -33,6 +33,7 @@ impl Contour {
             for step in 0..=SIDES_PER_QUARTER {
                 let quarter_turns =
                     f32::from(corner) + f32::from(step) / f32::from(SIDES_PER_QUARTER);
+                // The first corner is the top left, whose arc starts by pointing left.
                 points.push(centre + Vec2::from_angle(PI + quarter_turns * FRAC_PI_2) * radii);
             }
         }
@@ -119,6 +120,7 @@ fn tile_transform(tile: &Tile, flips: Flips, drawn_size: Vec2) -> Affine2 {
     let swap = if flips.diagonal { Mat2::from_cols(Vec2::Y, Vec2::X) } else { Mat2::IDENTITY };
     let mirror = Vec2::select(BVec2::new(flips.horizontal, flips.vertical), -Vec2::ONE, Vec2::ONE);
     let linear = Mat2::from_diagonal(mirror) * swap * Mat2::from_diagonal(scale);
+    // The tile's middle is to the right of its bottom left corner, and above it.
     let middle = swap * drawn_size * vec2(0.5, -0.5) + tile.tileset.offset * scale;
     Affine2::from_mat2_translation(linear, middle - linear * tile.size / 2.0)
 }

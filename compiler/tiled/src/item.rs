@@ -1,4 +1,6 @@
 //! A map's objects and tiles once each has a role, in the stage's space, where `y` is up.
+//!
+//! A *role* is what an item is for, such as solid terrain or a spawn point.
 
 use std::collections::BTreeMap;
 
@@ -36,7 +38,8 @@ pub(crate) struct MapItem {
     pub(crate) class: String,
     pub(crate) contours: Vec<Contour>,
     pub(crate) settings: Settings,
-    /// The numbers that an object's tile has as properties.
+    /// The numbers that an object's tile has as properties, which an entity takes as starting
+    /// values for its variables.
     pub(crate) tile_values: Vec<(String, f32)>,
 }
 
@@ -84,7 +87,8 @@ pub(crate) struct TileLayer {
     pub(crate) cell_size: Vec2,
     /// Each different tile, with its contours measured from the bottom left corner of a cell.
     pub(crate) kinds: Vec<MapItem>,
-    /// The column and row of each cell that is not scenery, with an index into `kinds`.
+    /// The column and row of each cell that is not scenery (mere decoration), with an index into
+    /// `kinds`.
     pub(crate) cells: Vec<(IVec2, usize)>,
 }
 

@@ -1,4 +1,10 @@
 //! Building the parts that only an adventure level has: entities, brawls, secrets, moods and caves.
+//!
+//! - A *brawl* is an area that locks the players in until they beat its numbered *waves* of
+//!   enemies.
+//! - A *secret* is a false wall, which vanishes when a player enters it.
+//! - A *mood* is an area with its own colour grade, music or caption.
+//! - A *cave* is an area that has rock behind it instead of sky.
 
 use glam::Vec2;
 use passframe_movesets::{GRADES, TUNES};
@@ -28,6 +34,7 @@ pub(crate) fn build(items: &MapItems, problems: &mut Problems) -> Level {
             problems.ok_or_report(&entity.location, placement(entity, &brawl_areas))
         })
         .collect();
+    // An entity with an error is left out, which could make its brawl seem empty.
     if !problems.has_errors() {
         warn_of_empty_brawls(&brawls, &placements, problems);
     }
@@ -97,6 +104,7 @@ fn warn_of_long_captions(moods: &[&MapItem], problems: &mut Problems) {
 
 fn placement(entity: &MapItem, brawl_areas: &[Rect]) -> Result<Placement, String> {
     let position = entity.feet();
+    // Wave 0, the default, is for an entity that belongs to no brawl.
     let wave = match entity.settings.number("wave", 0.0, 0.0..=255.0)? as u8 {
         0 => None,
         wave => {

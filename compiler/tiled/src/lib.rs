@@ -1,7 +1,14 @@
 //! Stages, from maps made in the Tiled editor. `docs/stages.md` is the guide for authors.
 //!
 //! `tiled` parses a map, and `classify` turns it into items that each have a role. `terrain`,
-//! `level`, `markers` and `scenery` then build the parts of the stage.
+//! `level`, `markers` and `scenery` then build the parts of the stage. A *level* is a stage for the
+//! adventure mode.
+//!
+//! `item`, `role` and `settings` define those items. `geometry` finds their outlines, and `convex`
+//! splits those for collision. `problem`, `typos` and `limits` serve the errors and warnings.
+//!
+//! Items that are hidden from the documentation are how Passframe's own crates talk to each other,
+//! and are free to change.
 
 mod classify;
 mod convex;

@@ -104,7 +104,7 @@ pub fn limit_violation(stage: &Stage) -> Option<&'static str> {
 
 /// Whether any coordinate in a stage is too large, or is not a number.
 fn has_distant_point(stage: &Stage) -> bool {
-    // Blast lines lie well outside the map.
+    // Blast lines, past which a fighter is knocked out, lie well outside the map.
     let limit = Vec2::splat(4.0 * COORDINATE);
     let pieces = stage.pieces.iter().map(|piece| &piece.corners);
     let tiles = stage.grids.iter().flat_map(|grid| grid.tiles.iter().flatten());

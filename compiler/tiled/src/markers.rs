@@ -1,4 +1,7 @@
 //! Applying a map's markers to its terrain: blast lines, camera bounds, spawn points and ledges.
+//!
+//! The *blast lines* are the edges of the *blast zone*, outside which a fighter is knocked out. A
+//! *level* is a stage for the adventure mode. Positions are in pixels, with `y` up.
 
 use glam::{Vec2, vec2};
 use passframe_runtime::collision::{self, CastHit, Shape};
@@ -24,6 +27,8 @@ const FLOOR_CLEARANCE: f32 = 0.5;
 const LEDGE_PROBE_HEIGHT: f32 = 1.5;
 /// Without camera bounds, the camera of a stage frames this fraction of the blast zone.
 const DEFAULT_CAMERA_FRACTION: f32 = 0.8;
+/// A stage has one blast zone, and one rectangle of camera bounds.
+const MAX_AREAS_PER_ROLE: usize = 1;
 
 const OUTSIDE_BLAST_ZONE: &str = "it is outside the blast zone";
 
@@ -77,8 +82,8 @@ pub(crate) fn apply(items: &MapItems, stage: &mut Stage, problems: &mut Problems
 impl<'a> Markers<'a> {
     fn select(items: &'a MapItems, problems: &mut Problems) -> Markers<'a> {
         Markers {
-            blast_zone: select(items, Role::Blast, 1, problems).pop(),
-            camera: select(items, Role::Camera, 1, problems).pop(),
+            blast_zone: select(items, Role::Blast, MAX_AREAS_PER_ROLE, problems).pop(),
+            camera: select(items, Role::Camera, MAX_AREAS_PER_ROLE, problems).pop(),
             spawns: select(items, Role::Spawn, limits::MARKERS, problems),
             respawns: select(items, Role::Respawn, limits::MARKERS, problems),
             ledges: select(items, Role::Ledge, limits::MARKERS, problems),
@@ -162,10 +167,12 @@ fn add_spawn_points(
         let point = spawn_point(marker, terrain, blast_zone);
         let Some(mut point) = problems.ok_or_report(&marker.location, point) else { continue };
         let fall = vec2(0.0, blast_zone.min.y - point.position.y);
+        // The cast starts a pixel up, since it leaves out a floor that it starts in.
         if floor_below(&body, point.position + Vec2::Y, fall, terrain).is_none() {
             problems.warn(&marker.location, "there is no floor under it");
         }
         point.respawn = if markers.respawns.is_empty() {
+            // The default is above the spawn point, and must stay within the blast zone.
             point.respawn.min(blast_zone.max)
         } else {
             markers.respawns[index % markers.respawns.len()].feet()
@@ -185,6 +192,7 @@ fn spawn_point(
     // On a slope a body stands on one corner, which lifts its middle above the floor.
     let lift = Vec2::Y * (SNAP_DISTANCE + FIGHTER_BOUNDS.max.x * MAX_FLOOR_SLOPE);
     if let Some(floor) = floor_below(&body, feet + lift, -lift - Vec2::Y * SNAP_DISTANCE, terrain) {
+        // The floor's plane is moved out to where the feet are when the body just touches it.
         let resting_offset = floor.plane_offset + body.extent_along(-floor.normal);
         feet.y = plane_height(floor.normal, resting_offset, feet.x);
     }
@@ -235,6 +243,7 @@ fn nearest_ledge(marker: Vec2, terrain: TerrainView) -> Result<Ledge, String> {
 }
 
 /// Whether a corner has open air above it, a floor on its `facing` side and a drop on the other.
+/// `facing` is 1 for the right, and -1 for the left.
 fn is_ledge(corner: Vec2, facing: f32, terrain: TerrainView) -> bool {
     let point = Shape::point(Vec2::ZERO);
     let is_open = |position| collision::overlap(&point, position, &terrain).is_none();

@@ -60,6 +60,7 @@ impl Problems {
         }
     }
 
+    /// Adds an error. An empty `location` means the map as a whole.
     pub(crate) fn error(&mut self, location: &str, message: impl fmt::Display) {
         self.add(Problem::error(location, message));
     }

@@ -10,18 +10,27 @@ const LONG_WORD_BYTES: usize = 16;
 pub(crate) enum Role {
     Solid,
     Platform,
+    /// A solid that attacks can break.
     Block,
     Ledge,
     Spawn,
+    /// Where a player comes back after a knockout.
     Respawn,
+    /// The rectangle outside which a fighter is knocked out.
     Blast,
     Camera,
+    /// A route for moving terrain to follow.
     Path,
+    /// An area that locks the players in until they beat its waves of enemies.
     Brawl,
+    /// A false wall, which vanishes when a player enters it.
     Secret,
+    /// An area with its own colour grade, music or caption.
     Mood,
+    /// An area that has rock behind it instead of sky.
     Cave,
-    /// In a level, an object whose class starts with a capital and names no other role.
+    /// An entity that an adventure level places. Its class starts with a capital, and names no
+    /// other role.
     Entity,
     /// Decoration, which has no part in play.
     Scenery,

@@ -1,4 +1,7 @@
 //! The map's own properties, which choose how it looks and sounds, and whether it is a level.
+//!
+//! A *level* is a stage for the adventure mode, and a *grade* is a colour look-up table that
+//! recolours the screen.
 
 use passframe_movesets::{BACKDROPS, Backdrop, GRADES, TUNES};
 use passframe_runtime::stage::Scenery;

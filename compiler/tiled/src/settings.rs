@@ -21,7 +21,8 @@ const ITEM_KEYS: [&str; 10] = [
     "caption",
 ];
 
-/// The properties that say when and how an entity is placed. An entity's others are its variables.
+/// The properties that say which way an entity faces, and in which wave of enemies it comes. An
+/// entity's others are its variables.
 const PLACEMENT_KEYS: [&str; 2] = ["facing", "wave"];
 
 /// A property whose name has this many bytes is too long to be a misspelt key.

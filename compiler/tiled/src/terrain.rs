@@ -1,4 +1,6 @@
 //! Building a stage's terrain: solids, platforms and blocks, and the routes that they move along.
+//!
+//! A *block* is a solid that attacks can break. Positions are in pixels, with `y` up.
 
 use glam::{IVec2, Vec2};
 use passframe_runtime::stage::{Block, Mount, Piece, Route, RouteLeg, Surface, TileGrid};
@@ -11,7 +13,7 @@ use crate::role::Role;
 use crate::settings::Settings;
 use crate::{convex, limits};
 
-/// The most that the world can count, for a block's health and for times in ticks.
+/// The greatest health of a block, and the longest time in ticks, that the simulation can count.
 const MAX_COUNT: f32 = i16::MAX as f32;
 /// A block's `health` if it sets none.
 const DEFAULT_HEALTH: f32 = 10.0;
@@ -141,6 +143,8 @@ impl Builder<'_> {
         if self.stage.pieces.len() + prefab.polygons.len() > limits::PIECES {
             return Err(too_many_pieces());
         }
+        // A mount ties pieces to the route that they move along, and to the block that they break
+        // with.
         let mut mount = Mount { route: prefab.route, block: None };
         if let Some(block) = prefab.block {
             mount.block = Some(self.stage.blocks.len() as u16);
@@ -218,6 +222,7 @@ impl Builder<'_> {
 fn read_block(settings: &Settings) -> Result<Block, String> {
     Ok(Block {
         health: settings.number("health", DEFAULT_HEALTH, 1.0..=MAX_COUNT)?.ceil() as u16,
+        // A block whose `returns_after` is 0 stays broken.
         returns_after: settings.number("returns_after", 0.0, 0.0..=MAX_COUNT)?.ceil() as u16,
     })
 }
@@ -240,10 +245,12 @@ fn make_route(path: &Contour, settings: &Settings) -> Result<Route, String> {
             ));
         }
         if wait > 0.0 {
+            // A wait is a leg that goes nowhere.
             legs.push(RouteLeg { to: from, ticks: wait.ceil() as u16 });
         }
         legs.push(RouteLeg { to, ticks: ticks as u16 });
     }
+    // Terrain starts and stops gently, unless it goes round a closed path without waiting.
     Ok(Route { legs, eased: !path.is_closed || wait > 0.0 })
 }
 

@@ -4,7 +4,8 @@
 //! The game's other readers use [`typo_hint`] too, so that they name these mistakes in the same
 //! words.
 
-/// Looks for such a character in a line that could not be read, and returns a clause about it.
+/// Looks for a curly quote, a no-break space or a decimal comma in a line that could not be read,
+/// and returns a clause about it.
 pub fn typo_hint(line: &str) -> Option<&'static str> {
     if line.contains(['‘', '’', '“', '”', '„']) {
         Some("it has a curly quote; write a plain \"")

@@ -1,7 +1,8 @@
 //! Aseprite's blend modes, with its rounding, so that a pixel has the value that the editor shows.
 //!
 //! The formulas are those of the W3C's "Compositing and Blending", with addition, subtraction and
-//! division besides. Colours have straight alpha, and 255 stands for 1.
+//! division besides. Colours have straight alpha, and 255 stands for 1, so `!value` is 1 minus that
+//! value.
 
 use glam::DVec3;
 
@@ -42,12 +43,12 @@ impl BlendMode {
         modes.get(usize::from(number)).copied()
     }
 
-    /// Lays `source` over `backdrop`.
+    /// Lays `source` over `backdrop`. `opacity` multiplies the source's own alpha.
     pub(super) fn composite(self, backdrop: Rgba, source: Rgba, opacity: u8) -> Rgba {
         if source[3] == 0 {
             return backdrop;
         }
-        let source_alpha = scale(source[3], opacity);
+        let source_alpha = multiply(source[3], opacity);
         let plain = over(backdrop, source, source_alpha);
         if self == BlendMode::Normal || backdrop[3] == 0 {
             return plain;
@@ -55,7 +56,7 @@ impl BlendMode {
         // The mode counts only as far as there is a backdrop to blend with.
         let blended = over(backdrop, self.blend(backdrop, source), source_alpha);
         let partly = mix(plain, blended, backdrop[3]);
-        mix(partly, blended, scale(backdrop[3], source_alpha))
+        mix(partly, blended, multiply(backdrop[3], source_alpha))
     }
 
     /// Returns the colour that two opaque pixels would give. The result's alpha has no meaning.
@@ -70,7 +71,7 @@ impl BlendMode {
         };
         match self {
             Normal => source,
-            Multiply => by_channel(scale),
+            Multiply => by_channel(multiply),
             Screen => by_channel(screen),
             Overlay => by_channel(|base, top| hard_light(top, base)),
             Darken => by_channel(u8::min),
@@ -80,7 +81,7 @@ impl BlendMode {
             HardLight => by_channel(hard_light),
             SoftLight => by_channel(soft_light),
             Difference => by_channel(u8::abs_diff),
-            Exclusion => by_channel(|base, top| screen(base, top) - scale(base, top)),
+            Exclusion => by_channel(|base, top| screen(base, top) - multiply(base, top)),
             Hue => by_color(|base, top| {
                 with_luminosity(with_saturation(top, saturation(base)), luminosity(base))
             }),
@@ -98,14 +99,14 @@ impl BlendMode {
 
 /// Returns `value * fraction / 255`, rounded by the shifts that Aseprite uses. They differ from a
 /// division for some negative values.
-fn scale_signed(value: i32, fraction: u8) -> i32 {
+fn multiply_signed(value: i32, fraction: u8) -> i32 {
     let product = value * i32::from(fraction) + 128;
     (product + (product >> 8)) >> 8
 }
 
 /// Multiplies two fractions of 255.
-pub(super) fn scale(value: u8, fraction: u8) -> u8 {
-    scale_signed(value.into(), fraction) as u8
+pub(super) fn multiply(value: u8, fraction: u8) -> u8 {
+    multiply_signed(value.into(), fraction) as u8
 }
 
 /// Composites the colour of `source` over `backdrop` at `alpha`, by the source-over operator.
@@ -126,16 +127,17 @@ fn over(backdrop: Rgba, source: Rgba, alpha: u8) -> Rgba {
 fn mix(from: Rgba, to: Rgba, fraction: u8) -> Rgba {
     std::array::from_fn(|channel| {
         let start = i32::from(from[channel]);
-        (start + scale_signed(i32::from(to[channel]) - start, fraction)) as u8
+        (start + multiply_signed(i32::from(to[channel]) - start, fraction)) as u8
     })
 }
 
 fn screen(base: u8, top: u8) -> u8 {
-    base + (top - scale(base, top))
+    base + (top - multiply(base, top))
 }
 
 fn hard_light(base: u8, top: u8) -> u8 {
-    if top < 128 { scale(base, top * 2) } else { screen(base, top - !top) }
+    // `top - !top` is `2 * top - 255`, with no overflow.
+    if top < 128 { multiply(base, top * 2) } else { screen(base, top - !top) }
 }
 
 fn divide(base: u8, top: u8) -> u8 {

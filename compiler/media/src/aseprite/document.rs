@@ -16,7 +16,7 @@ pub(super) struct Document<'a> {
     pub(super) composites_groups: bool,
     /// The layers from the bottom up, with each group before its members.
     pub(super) layers: Vec<Layer>,
-    /// There is at least one frame.
+    /// The frames, of which there is at least one.
     pub(super) frames: Vec<Frame<'a>>,
     /// The tilesets that are embedded in the file, by id.
     pub(super) tilesets: BTreeMap<u32, Tileset<'a>>,
@@ -49,7 +49,8 @@ pub(super) struct Layer {
     pub(super) kind: LayerKind,
     /// The index of the group that the layer is in.
     pub(super) parent: Option<usize>,
-    /// Whether the layer and all of its groups are visible, and it is not a reference layer.
+    /// Whether the layer and all of its groups are visible, and it is not a reference layer, which
+    /// is only there to trace over.
     pub(super) is_shown: bool,
     pub(super) is_background: bool,
     pub(super) blend_mode: BlendMode,
@@ -76,7 +77,7 @@ pub(super) struct Cel<'a> {
     /// The cel's top left corner on the canvas. A cel can reach past any edge.
     pub(super) position: IVec2,
     pub(super) opacity: u8,
-    /// How many layers above its own layer the cel is drawn.
+    /// How many layers above its own layer the cel is drawn, or below it if negative.
     pub(super) z_index: i16,
     pub(super) grid: Grid<'a>,
     /// The format of the grid's cells if they are tiles, or `None` if they are pixels.
@@ -106,8 +107,8 @@ pub(super) struct TileFormat {
 pub(super) struct Tileset<'a> {
     /// The size of a tile in pixels. Neither side is 0.
     pub(super) tile_size: UVec2,
-    /// The pixels of all the tiles, stacked in one column.
-    pub(super) column: Grid<'a>,
+    /// One image of all the tiles, which is one tile wide and has tile 0 at the top.
+    pub(super) image: Grid<'a>,
     /// The value of a cell that has no tile.
     pub(super) empty_cell: u32,
 }

@@ -1,4 +1,7 @@
 //! Drawing the layers of each frame into one image.
+//!
+//! A *cel* is what one layer has on one frame: either pixels, or a *tilemap*, whose cells each name
+//! a tile of a *tileset*.
 
 use std::collections::BTreeMap;
 use std::io::Read;
@@ -8,7 +11,7 @@ use flate2::bufread::ZlibDecoder;
 use glam::{I64Vec2, UVec2, i64vec2, uvec2};
 
 use super::DAMAGED;
-use super::blend::{BlendMode, scale};
+use super::blend::{BlendMode, multiply};
 use super::document::{
     Cel, ColorDepth, Document, Frame, Grid, Layer, LayerKind, Palette, TileFormat, Tileset,
 };
@@ -17,10 +20,11 @@ use crate::{Budget, Image, MediaResult};
 
 /// Draws each frame of a document.
 pub(super) fn flatten(document: &Document, budget: &mut Budget) -> MediaResult<Vec<Image>> {
-    let mut tile_pixels = BTreeMap::new();
+    let mut tileset_pixels = BTreeMap::new();
     let mut images = Vec::new();
     for frame in &document.frames {
-        let mut renderer = FrameRenderer { document, frame, budget, tile_pixels: &mut tile_pixels };
+        let mut renderer =
+            FrameRenderer { document, frame, budget, tileset_pixels: &mut tileset_pixels };
         images.push(renderer.render()?);
     }
     Ok(images)
@@ -31,8 +35,9 @@ struct FrameRenderer<'a> {
     document: &'a Document<'a>,
     frame: &'a Frame<'a>,
     budget: &'a mut Budget,
-    /// The decompressed column of each tileset that has been drawn from, by its id.
-    tile_pixels: &'a mut BTreeMap<u32, Vec<u8>>,
+    /// The pixels of each tileset that has been drawn from, by its id. They are kept from frame to
+    /// frame, so that a tileset is decompressed only once.
+    tileset_pixels: &'a mut BTreeMap<u32, Vec<u8>>,
 }
 
 /// Blends the pixels of one cel on to a canvas.
@@ -57,14 +62,18 @@ impl FrameRenderer<'_> {
             _ => [0; 4],
         };
         let mut canvas = Image::filled(document.size, base);
-        self.draw_layers(&mut canvas, None, 1)?;
+        let group = None;
+        let depth = 1;
+        self.draw_layers(&mut canvas, group, depth)?;
         canvas.erase_hidden_colors();
         Ok(canvas)
     }
 
     /// Lists the layers to draw on one canvas, from the back. Unless groups are composited, that is
-    /// all of them. A z-index counts hidden layers and groups, and never goes behind the
-    /// background.
+    /// all of them.
+    ///
+    /// A cel's z-index moves it that many places up or down this list. Hidden layers and groups
+    /// stay in the list for that reason: each takes up a place, even if it draws nothing.
     fn drawing_order(&self, group: Option<usize>) -> Vec<usize> {
         let Document { layers, composites_groups, .. } = self.document;
         let members =
@@ -72,7 +81,11 @@ impl FrameRenderer<'_> {
         let mut order: Vec<(usize, i32)> = members.zip(0..).collect();
         order.sort_by_key(|&(index, position)| {
             let z_index = self.frame.cels.get(&index).map_or(0, |cel| i32::from(cel.z_index));
-            (!layers[index].is_background, position + z_index, z_index)
+            // The background stays at the back, whatever the z-index of any cel.
+            let is_over_background = !layers[index].is_background;
+            let moved_position = position + z_index;
+            // Of two layers that land on one place, the one with the higher z-index is in front.
+            (is_over_background, moved_position, z_index)
         });
         order.into_iter().map(|(index, _)| index).collect()
     }
@@ -96,6 +109,7 @@ impl FrameRenderer<'_> {
         Ok(())
     }
 
+    /// Whether any layer in a group, at any depth, has a cel on this frame.
     fn has_cels_in(&self, group: usize) -> bool {
         let layers = &self.document.layers;
         // A group's members come straight after it, so the next cel is in it if any is.
@@ -107,6 +121,7 @@ impl FrameRenderer<'_> {
 
     /// Flattens a group on a canvas of its own, and blends that on to `canvas`.
     fn draw_group(&mut self, canvas: &mut Image, group: usize, depth: u64) -> MediaResult<()> {
+        // Every canvas in use is in memory at once.
         if depth * canvas.pixels.len() as u64 > limits::PIXELS {
             return Err("has too many groups inside one another for its size".into());
         }
@@ -127,7 +142,7 @@ impl FrameRenderer<'_> {
             document: self.document,
             palette: &self.frame.palette,
             blend_mode: layer.blend_mode,
-            opacity: scale(cel.opacity, layer.opacity),
+            opacity: multiply(cel.opacity, layer.opacity),
         };
         let Some(format) = cel.tile_format else { return blitter.draw_image(cel) };
 
@@ -138,15 +153,15 @@ impl FrameRenderer<'_> {
         };
         let covered = cel.grid.size.saturating_mul(tileset.tile_size);
         self.budget.spend_drawing(covered.min(self.document.size))?;
-        if !self.tile_pixels.contains_key(&id) {
-            let pixels = self.decompress(tileset.column)?;
-            self.tile_pixels.insert(id, pixels);
+        if !self.tileset_pixels.contains_key(&id) {
+            let pixels = self.decompress(tileset.image)?;
+            self.tileset_pixels.insert(id, pixels);
         }
-        blitter.draw_tilemap(cel, format, tileset, &self.tile_pixels[&id])
+        blitter.draw_tilemap(cel, format, tileset, &self.tileset_pixels[&id])
     }
 
     fn decompress(&mut self, grid: Grid) -> MediaResult<Vec<u8>> {
-        self.budget.spend_pixels(grid.size, 1)?;
+        self.budget.spend_image(grid.size)?;
         let mut pixels = Vec::new();
         visit_rows(grid, self.document.depth.bytes_per_pixel(), |_, row| pixels.extend(row))?;
         Ok(pixels)
@@ -167,6 +182,11 @@ fn visit_rows(grid: Grid, cell_bytes: usize, mut visit: impl FnMut(u32, &[u8])) 
         visit(y, &row);
     }
     Ok(())
+}
+
+/// Reads an unsigned little-endian number of up to 4 bytes.
+fn read_little_endian(bytes: &[u8]) -> u32 {
+    bytes.iter().rfold(0, |high, &low| high << 8 | u32::from(low))
 }
 
 /// Returns the part of a run of `length` pixels from `start` that is on a canvas `limit` pixels
@@ -196,7 +216,7 @@ impl CelBlitter<'_> {
     ) -> MediaResult<()> {
         visit_rows(cel.grid, format.bytes, |y, row| {
             for (x, bytes) in (0..).zip(row.chunks_exact(format.bytes)) {
-                let cell = bytes.iter().rfold(0, |high, &low| high << 8 | u32::from(low));
+                let cell = read_little_endian(bytes);
                 if cell == tileset.empty_cell {
                     continue;
                 }
@@ -252,7 +272,7 @@ impl CelBlitter<'_> {
     }
 }
 
-/// Returns the index in a tileset's column of the pixel that a cell shows at a position. There is
+/// Returns the index in a tileset's image of the pixel that a cell shows at a position. There is
 /// none for a tile past the last, or where a diagonal flip turns a tile that is not square out of
 /// its cell.
 fn tile_pixel(
@@ -271,7 +291,8 @@ fn tile_pixel(
     if cell & format.diagonal_flip_mask != 0 {
         position = uvec2(position.y, position.x);
     }
+    // The shift fails only for a mask of 0, which can name no tile.
     let tile = (cell & format.index_mask).checked_shr(format.index_mask.trailing_zeros())?;
-    let exists = position.cmplt(size).all() && tile < tileset.column.size.y / size.y;
+    let exists = position.cmplt(size).all() && tile < tileset.image.size.y / size.y;
     exists.then(|| ((tile * size.y + position.y) * size.x + position.x) as usize)
 }

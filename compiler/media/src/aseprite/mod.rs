@@ -1,7 +1,11 @@
 //! Reading Aseprite files: visible layers flattened as the editor shows them, with tags and slices.
 //!
-//! The layout is that of `docs/ase-file-specs.md` in Aseprite's repository. The crates that read it
-//! trust a file's sizes, and none draws all of z-indexes, flipped tiles and composited groups.
+//! A *tag* is a named range of frames, and a *slice* is a named rectangle. `parse` reads a file
+//! into the types of `document`, and `flatten` draws its frames with the modes of `blend`.
+//!
+//! The layout is that of `docs/ase-file-specs.md` in Aseprite's repository. The existing crates
+//! that read it are not used, since they trust a file's sizes, and none draws all of z-indexes,
+//! flipped tiles and composited groups.
 
 mod blend;
 mod document;
@@ -16,7 +20,7 @@ const DAMAGED: &str = "is not an Aseprite file, or is damaged";
 
 pub(crate) fn read(bytes: &[u8], budget: &mut Budget) -> MediaResult<SpriteSheet> {
     let document = parse::parse(bytes)?;
-    budget.spend_pixels(document.size, document.frames.len())?;
+    budget.spend_images(document.size, document.frames.len())?;
     let frames = flatten::flatten(&document, budget)?;
     let mut tags = Vec::new();
     for range in &document.tags {
@@ -57,10 +61,12 @@ fn expand_tag(range: &TagRange, document: &Document) -> MediaResult<Tag> {
         } else {
             steps.extend(&pass);
         }
+        // The limit leaves room for one ping-pong through the most frames that a sprite can have.
         if steps.len() > 2 * limits::FRAMES {
             return Err(format!("repeats the tag `{}` too often", range.name.escape_debug()));
         }
     }
+    // The last step is the first frame again, which the loop is about to show.
     if bounces && looping {
         steps.pop();
     }

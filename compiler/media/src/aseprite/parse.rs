@@ -57,7 +57,8 @@ struct Parser<'a> {
     palette: Palette,
     /// Once a file has had a new palette chunk, its old ones are only copies for old readers.
     has_new_palette: bool,
-    /// The child level and the index of each group that the next layer could be in.
+    /// The child level (the depth of nesting) and the layer index of each group that the next layer
+    /// could be in.
     open_groups: Vec<(u16, usize)>,
     /// The cels of the frame that is being read.
     cels: BTreeMap<usize, Cel<'a>>,
@@ -149,6 +150,7 @@ impl<'a> Parser<'a> {
         if frame.u16()? != FRAME_MAGIC {
             return Err(DAMAGED.into());
         }
+        // The 16-bit count of chunks is used only if the 32-bit one after it is 0.
         let old_chunk_count = frame.u16()?;
         let milliseconds = match frame.u16()? {
             0 => self.default_milliseconds,
@@ -173,6 +175,7 @@ impl<'a> Parser<'a> {
                 self.read_old_palette(data, |value| value)
             }
             chunk::OLD_PALETTE_6_BIT if !self.has_new_palette => {
+                // Repeating the top bits at the bottom stretches 0 to 63 over 0 to 255.
                 self.read_old_palette(data, |value| value << 2 | value >> 4)
             }
             chunk::PALETTE => self.read_new_palette(data),
@@ -210,6 +213,7 @@ impl<'a> Parser<'a> {
         let first = data.u32()?;
         let last = data.u32()?;
         data.skip(8)?;
+        // `entries` is the palette's new size, so any colours past it are removed.
         if entries > 0
             && let Some(removed) = self.palette.get_mut(entries..)
         {
@@ -263,6 +267,8 @@ impl<'a> Parser<'a> {
         }
 
         let is_background = flags & flag::LAYER_IS_BACKGROUND != 0;
+        // The blend mode and the opacity count only on a layer that is drawn over others, so an
+        // unknown mode is no error on any other.
         let blends = is_shown
             && !is_background
             && (kind != LayerKind::Group || self.document.composites_groups);
@@ -290,6 +296,7 @@ impl<'a> Parser<'a> {
         let z_index = data.i16()?;
         data.skip(5)?;
         let cel = match cel_type {
+            // A linked cel shares the pixels of its layer's cel on an earlier frame.
             LINKED => {
                 let frame = self.document.frames.get(usize::from(data.u16()?));
                 let Some(&original) = frame.and_then(|frame| frame.cels.get(&layer_index)) else {
@@ -329,13 +336,13 @@ impl<'a> Parser<'a> {
             return Err(DAMAGED.into());
         }
         let length = if count > 0 { data.u32()? as usize } else { 0 };
-        let column = Grid {
+        let image = Grid {
             size: tile_size.with_y(tile_size.y.saturating_mul(count)),
             data: data.take(length)?,
             is_compressed: true,
         };
         let empty_cell = if flags & flag::TILE_0_IS_EMPTY != 0 { 0 } else { u32::MAX };
-        self.document.tilesets.insert(id, Tileset { tile_size, column, empty_cell });
+        self.document.tilesets.insert(id, Tileset { tile_size, image, empty_cell });
         Ok(())
     }
 

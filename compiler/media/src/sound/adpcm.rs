@@ -1,7 +1,8 @@
 //! IMA and Microsoft ADPCM, as WAV files hold them: blocks that each start with the decoder's state
 //! for every channel, and go on with 4 bits a sample. The last block may be short.
 //!
-//! Symphonia's decoders overflow on damaged blocks, and ignore a file's own coefficients.
+//! The Symphonia crate's decoders are not used, since they overflow on damaged blocks, and ignore a
+//! file's own coefficients.
 
 use super::DAMAGED;
 use crate::MediaResult;
@@ -113,6 +114,7 @@ pub(super) fn decode_microsoft(
         let mut samples = vec![first_samples[channel], second_samples[channel]];
         for nibble in (channel..body.len() * 2).step_by(channels) {
             let code = if nibble % 2 == 0 { body[nibble / 2] >> 4 } else { body[nibble / 2] & 0xf };
+            // A code is a 4-bit number in two's complement.
             let signed_code = i64::from(code) - if code < 8 { 0 } else { 16 };
             let last = i64::from(samples[samples.len() - 1]);
             let before_last = i64::from(samples[samples.len() - 2]);

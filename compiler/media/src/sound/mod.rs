@@ -1,4 +1,7 @@
 //! Reading WAV and Ogg Vorbis files, and writing them again without their metadata.
+//!
+//! `ogg` reads Ogg Vorbis. `wav` reads WAV, whose chunks `riff` finds and whose samples `pcm` and
+//! `adpcm` decode. `stereo` mixes either to two channels.
 
 mod adpcm;
 mod ogg;

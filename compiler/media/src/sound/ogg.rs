@@ -37,7 +37,8 @@ const NO_COMMENTS: &[u8] = b"\x03vorbis\0\0\0\0\0\0\0\0\x01";
 /// The most streams that can follow one another in a file. Each needs a decoder of its own.
 const MAX_STREAMS: usize = 64;
 
-/// The granule position of a page on which no packet ends: -1.
+/// A page's *granule position* counts the samples up to the last packet that ends on it. A page on
+/// which none ends has -1.
 const NO_GRANULE: u64 = u64::MAX;
 
 /// The audio of an Ogg file.
@@ -188,6 +189,7 @@ impl<'a> Page<'a> {
         bytes.extend(self.granule.to_le_bytes());
         bytes.extend(self.serial.to_le_bytes());
         bytes.extend(sequence_number.to_le_bytes());
+        // The checksum goes here once the page is whole.
         bytes.extend([0; 4]);
         bytes.push(self.segments.len() as u8);
         bytes.extend(self.segments.iter().map(|segment| segment.len() as u8));
@@ -203,6 +205,8 @@ impl Stream {
     fn add_page(&mut self, page: &Page, serial: u32) {
         let mut copy = Page { serial, segments: Vec::new(), ..*page };
         if self.packet_count == COMMENT_PACKET {
+            // The earlier pages of the comment packet were dropped, so there is nothing to
+            // continue.
             copy.flags &= !CONTINUES_PACKET;
         }
         for &segment in &page.segments {
@@ -216,6 +220,7 @@ impl Stream {
                 self.packet_count += 1;
             }
         }
+        // A page that held only comments is dropped, unless it is needed to end the stream.
         if copy.segments.is_empty() && copy.flags & ENDS_STREAM == 0 {
             return;
         }

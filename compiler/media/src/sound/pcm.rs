@@ -5,6 +5,7 @@ pub(super) fn integer(bytes: &[u8]) -> f32 {
     if let [byte] = *bytes {
         return (f32::from(byte) - 128.0) / 128.0;
     }
+    // The bytes go at the top of an `i64`, which keeps the sign and gives every width one scale.
     let mut widened = [0; 8];
     widened[8 - bytes.len()..].copy_from_slice(bytes);
     i64::from_le_bytes(widened) as f32 / -(i64::MIN as f32)

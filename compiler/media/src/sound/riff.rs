@@ -7,6 +7,9 @@ use crate::{CUT_SHORT, MediaResult};
 
 use super::DAMAGED;
 
+/// The bytes before the first chunk: the form's id, the file's length and `WAVE`.
+const FILE_HEADER_BYTES: usize = 12;
+
 /// A length from this one up is a placeholder. A program that writes to a pipe cannot go back to
 /// fill in a length, so it writes 0xFFFFFFFF, or something near 0x7FFFFFFF. No file that is read
 /// here is really that long.
@@ -23,8 +26,8 @@ const KNOWN_IDS: [&[u8; 4]; 12] = [
 pub(super) struct Chunks<'a> {
     pub(super) is_big_endian: bool,
     pub(super) format: &'a [u8],
-    /// The number of samples in each channel, which tells the sound from the padding of its last
-    /// block.
+    /// The number of samples in each channel, from the `fact` chunk. It tells the sound from the
+    /// padding of its last block.
     pub(super) fact: Option<u32>,
     pub(super) data: &'a [u8],
 }
@@ -40,11 +43,11 @@ pub(super) fn read(bytes: &[u8]) -> MediaResult<Chunks<'_>> {
     let is_big_endian = bytes.starts_with(b"RIFX");
     let reader = |bytes, overrun_error| Reader::new(bytes, overrun_error).big_endian(is_big_endian);
     let mut file = reader(bytes, CUT_SHORT);
-    file.skip(12)?;
+    file.skip(FILE_HEADER_BYTES)?;
     let mut format = None;
     let mut fact = None;
     let mut data = None;
-    // RF64 gives the length of the data in a chunk of its own.
+    // RF64 gives the length of the data in a `ds64` chunk, after 8 bytes for that of the file.
     let mut rf64_length = 0;
     loop {
         if let (Some(format), Some(data)) = (format, data) {
@@ -134,6 +137,7 @@ pub(super) fn write(chunks: &[(&[u8; 4], &[u8])]) -> Vec<u8> {
         file.extend(body);
         file.resize(file.len().next_multiple_of(2), 0);
     }
+    // The file's length leaves out `RIFF` and the length itself.
     let length = file.len() as u32 - 8;
     file[4..8].copy_from_slice(&length.to_le_bytes());
     file

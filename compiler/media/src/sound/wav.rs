@@ -80,7 +80,8 @@ impl<'a> Wav<'a> {
         let unused_bytes = if spare_samples == 0 { spare_bytes } else { 0 };
         let mut data = Cow::from(&chunks.data[..chunks.data.len() - unused_bytes]);
 
-        // A count that would cut off more than the padding of the last block is wrong.
+        // The `fact` chunk states the sample count. One that would cut off more than the padding of
+        // the last block is wrong.
         if let Some(fact) = chunks.fact.map(|fact| fact as usize)
             && sample_count.checked_sub(fact).is_some_and(|padding| padding < samples_per_block)
         {
@@ -165,6 +166,7 @@ impl WavFormat {
 
         let plain = |bytes, decode| Encoding::Plain { bytes, decode };
         let encoding = match (tag, bits) {
+            // Some writers pad each 24-bit sample to 4 bytes.
             (tag::INTEGER, 24) if block_align == 4 * channels => plain(4, pcm::integer),
             (tag::INTEGER, 1..=64) => plain(bits.div_ceil(8), pcm::integer),
             (tag::FLOAT, 32 | 64) => plain(bits / 8, pcm::float),

@@ -1,5 +1,8 @@
 //! Warnings for loops, timers and calls whose constants make them pointless: they never run, do
 //! nothing, or always give the same answer.
+//!
+//! `statements` checks loops and timers, `calls` checks calls of builtins, and `random` checks the
+//! uses of that one builtin.
 
 mod calls;
 mod random;

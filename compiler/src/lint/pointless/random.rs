@@ -60,8 +60,10 @@ pub(super) fn check_range(expr: &Expr) -> Option<Diagnostic> {
 pub(super) fn check_comparison(expr: &Expr) -> Option<Diagnostic> {
     let ExprKind::Binary { op, swapped, operands } = &expr.kind else { return None };
     let random_index = operands.iter().position(|operand| operand.constant().is_none())?;
+    // The constant is the other of the two operands.
     let constant = constant_number(&operands[1 - random_index])?;
     let random = RandomCall::from_expr(without_float_conversion(&operands[random_index]))
+        // `check_range` warns of an empty range, or one with a single number.
         .filter(|random| random.low < random.high && !random.has_one_result())?;
     let min = random.low;
     let max = if random.is_int { random.high - 1.0 } else { random.high.next_down() };

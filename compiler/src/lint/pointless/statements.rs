@@ -9,6 +9,7 @@ use crate::model::tree::{
 use crate::source::Span;
 
 pub(super) fn check(model: &Model, statement: &Statement) -> Option<Diagnostic> {
+    // Only a statement that was made from a behaviour tree has no text of its own.
     if statement.span.range().is_empty() {
         return check_tree_node(model, statement);
     }
@@ -80,7 +81,7 @@ fn check_for(from: &Expr, to: &Expr) -> Option<Diagnostic> {
     Some(warning)
 }
 
-/// Warns of a `while false`, and of a `while true` that can only end in a fault.
+/// Warns of a `while false`, and of a `while true` that can only end in a fault (a run-time error).
 fn check_while(condition: &Expr, body: &Block) -> Option<Diagnostic> {
     let is_always_true = condition.constant_bool()?;
     if !is_always_true {

@@ -1,5 +1,6 @@
 //! Generating a fitted rig's bones and animations.
 //!
+//! The *worn rig* is the one that an entity's source gives it, and the *fitted rig* builds on that.
 //! The *original* of a bone is the rig that the code which names it was written for. A bone that
 //! the worn rig lacks gets a *stand-in*: an invisible bone of that name on the root, which follows
 //! the path that the bone has in the original.
@@ -61,7 +62,8 @@ fn link_skeletons(
     }
     let mut skeletons = BTreeMap::new();
     for rig in rigs {
-        skeletons.insert(rig, Skeleton::link(model, rig, None, budget)?);
+        let heir = None;
+        skeletons.insert(rig, Skeleton::link(model, rig, heir, budget)?);
     }
     Ok(skeletons)
 }
@@ -99,6 +101,7 @@ impl AnimationFitter<'_> {
         let worn_frames = *worn_rig.animation_lengths.get(name)?;
         let mut frames = worn_frames;
         let mut looping = worn_rig.looping_animations.contains(name);
+        // The worn animation starts on its own frame 1, at normal speed and full weight.
         let mut speed = vec![snap_key(1, 1.0)];
         if let Some(required) = self.requirements.lengths.get(name) {
             frames = required.frames;
@@ -154,6 +157,7 @@ impl AnimationFitter<'_> {
                 original_to_restore = Some(original);
             }
         }
+        // One bone that is left at rest brings back the movement of every bone that has no keys.
         if let Some(original) = original_to_restore {
             let original = &self.skeletons[original];
             budget.spend(steps_per_bone * original.rig().bones.len())?;

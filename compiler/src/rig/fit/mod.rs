@@ -4,6 +4,9 @@
 //! its hitboxes on bones, so new art could cut it short or leave its hitboxes at the feet. Such an
 //! entity is given a *fitted rig*, which builds on the one that it wears and adds what the moves
 //! need. A fitted rig is an ordinary rig of the package, so the linker knows nothing of this.
+//!
+//! `requirements` finds what the moves need, and `animations` generates it. `skeleton` poses a rig
+//! at compile time, and `retarget` bakes those poses into tracks.
 
 mod animations;
 mod requirements;
@@ -108,6 +111,7 @@ fn apply_fitting(
     }
 
     let moveset_rigs = model.all::<Rig>().filter(|(_, rig)| model.is_in_moveset(rig.name.span));
+    // A package has the same limit on its rigs as on its entities.
     if moveset_rigs.count() >= limits::ENTITIES {
         return Err(LimitExceeded);
     }
@@ -131,9 +135,9 @@ fn apply_fitting(
     Ok(())
 }
 
-/// Gives a fixed length to the moveset's subactions whose animations are about to be lengthened, so
-/// that a move which was written for the short art stays short. A subaction whose length differs
-/// among the entities that play it goes on following their rigs.
+/// Gives a fixed length to the moveset's subactions (its moves' timelines) whose animations are
+/// about to be lengthened, so that a move which was written for the short art stays short. A
+/// subaction whose length differs among the entities that play it goes on following their rigs.
 fn pin_moveset_lengths(model: &mut Model, requirements: &Requirements) {
     let mut pinned = Vec::new();
     for (id, subaction) in model.all::<Subaction>() {
@@ -151,7 +155,8 @@ fn pin_moveset_lengths(model: &mut Model, requirements: &Requirements) {
     }
 }
 
-/// Whether an animation is `frames` long in the unfitted rigs of an entity and of all its heirs.
+/// Whether an animation is `frames` long in the unfitted rigs of an entity and of all that inherit
+/// from it.
 fn has_length_in_all_heirs(model: &Model, base: Id<Entity>, animation: &str, frames: u32) -> bool {
     let length_for = |entity| model[model.unfitted_rig(entity)?].animation_lengths.get(animation);
     model

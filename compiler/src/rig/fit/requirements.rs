@@ -1,5 +1,9 @@
 //! Finding what an entity's moves require of its rig: animations that are long enough, and bones
 //! that exist and move.
+//!
+//! A *move* here is a subaction: a timeline whose *lists* are scripts that run side by side. An
+//! *action* is a state of the entity, which plays subactions. The *worn rig* is the one that the
+//! entity's source gives it.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -33,7 +37,8 @@ pub(super) struct Requirements {
     pub(super) animations_with_own_bones: BTreeSet<String>,
 }
 
-/// The length that a move was written to have. Where moves share an animation, the greatest counts.
+/// The length that a move was written to have. Where moves share an animation, the greatest counts:
+/// the longest and, among equals, one that loops.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct RequiredLength {
     pub(super) frames: u32,
@@ -310,6 +315,7 @@ fn gameplay_frames(model: &Model, timeline: &Timeline) -> Vec<u32> {
         if event.builtin.is_some_and(is_cosmetic) {
             continue;
         }
+        // An event's stamps are the frames on which it can happen.
         let frame = event.stamps.first;
         match &event.kind {
             EventKind::Write(field) if EARLY_EXIT_FLAGS.contains(&model[*field].name.as_str()) => {}
@@ -342,6 +348,7 @@ fn frame_threshold(comparison: &Expr) -> Option<u32> {
     let ExprKind::Binary { op, swapped, operands } = &comparison.kind else { return None };
     let is_frame = |operand: &Expr| matches!(operand.kind, ExprKind::Builtin(builtin, _) if builtin.name == "frame");
     let frame_index = operands.iter().position(is_frame)?;
+    // The constant is the other of the two operands.
     let constant = u32::try_from(operands[1 - frame_index].constant_int()?).ok()?;
     let frame_is_left = (frame_index == 0) != *swapped;
     match op {

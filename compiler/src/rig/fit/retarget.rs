@@ -29,6 +29,7 @@ impl DecomposedTransform {
     fn new(transform: Affine2) -> DecomposedTransform {
         let x_axis = transform.matrix2.x_axis;
         let y_axis = transform.matrix2.y_axis;
+        // The `y` axis is measured across and along `x`, which gives its scale and its skew.
         let forward = x_axis.normalize_or(Vec2::X);
         let scale = Vec2::new(x_axis.length(), forward.perp_dot(y_axis));
         DecomposedTransform {
@@ -83,7 +84,7 @@ pub(super) fn path_tracks(
 /// Bakes the original's movement of each bone that the worn rig's animation has no keys for.
 ///
 /// The root carries the sprites, so it stays still, and its children take on its movement. `worn`
-/// must be an heir of `original`, which gives their bones the same indexes.
+/// must inherit from `original`, which gives their bones the same indexes.
 pub(super) fn inherited_tracks(
     original: &Skeleton,
     worn: &Skeleton,

@@ -47,6 +47,7 @@ impl Skeleton {
         let rig_index = sources.len() - 1;
         let package = Package::new(Code::default(), sources, Vec::new(), Media::default())
             .map_err(|_| LimitExceeded)?;
+        // The package is linked alone, in the place of the library.
         let program = Program::link(&package, []).map_err(|_| LimitExceeded)?;
         Ok(Skeleton { program, rig_index })
     }

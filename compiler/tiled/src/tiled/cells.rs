@@ -60,7 +60,9 @@ fn from_base64(text: &str, compression: &str, count: usize) -> Result<Vec<u32>, 
         other => return Err(format!("{} is no compression of Tiled's", quoted(other))),
     };
     let mut bytes = Vec::new();
-    reader.take(4 * count as u64 + 4).read_to_end(&mut bytes).map_err(damaged_error)?;
+    // One gid more than is due is enough to tell that there are too many.
+    let max_bytes = (count as u64 + 1) * size_of::<u32>() as u64;
+    reader.take(max_bytes).read_to_end(&mut bytes).map_err(damaged_error)?;
     let (words, _) = bytes.as_chunks();
     Ok(words.iter().map(|&word| u32::from_le_bytes(word)).collect())
 }

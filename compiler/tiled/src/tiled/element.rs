@@ -66,6 +66,7 @@ impl Element {
             depth: self.depth + 1,
         };
         match name {
+            // A tile's `objectgroup` holds its collision shapes, and keeps the tile's location.
             "layer" | "objectgroup" | "group" if self.name != "tile" => {
                 child.location = layer_location(child.text("name")).into();
             }
@@ -103,7 +104,8 @@ impl Element {
     }
 
     /// Returns an attribute's value. An absent attribute is empty: Tiled makes no difference
-    /// between the two.
+    /// between the two. Of repeated attributes the last counts, which `json` relies on to override
+    /// one.
     pub(super) fn text(&self, key: &str) -> &str {
         let attribute = self.attributes.iter().rfind(|(name, _)| name == key);
         attribute.map_or("", |(_, value)| value)

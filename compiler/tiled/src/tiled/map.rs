@@ -32,7 +32,7 @@ pub(crate) struct Layer {
 }
 
 pub(crate) enum LayerContent {
-    /// The column, row and gid of each cell that has a tile, in reading order.
+    /// The column, row and gid (global tile id) of each cell that has a tile, in reading order.
     Tiles(Vec<(IVec2, u32)>),
     Objects(Vec<Object>),
     Group(Vec<Layer>),
@@ -124,7 +124,8 @@ impl LayerReader<'_, '_> {
             let shortfall = limits::MIN_LAYER_CELLS.saturating_sub(unpacked_count);
             self.files.cell_budget.spend(shortfall).map_err(error)?;
         }
-        // Where chunks overlap, the last one's tile is kept.
+        // Where chunks overlap, the last one's tile is kept: reversing puts it first, the sort is
+        // stable, and `dedup` keeps the first of each run.
         cells.reverse();
         cells.sort_by_key(|(cell, _)| (cell.y, cell.x));
         cells.dedup_by_key(|(cell, _)| *cell);

@@ -1,7 +1,8 @@
 //! Tiled's file formats, read as Tiled reads them. Nothing here knows what a stage is.
 //!
-//! Each file is parsed once, by `xml` or `json`, into the same tree of [`element::Element`]s. The other
-//! modules turn that tree into a [`Map`]. Any attribute that Tiled can do without may be absent.
+//! Each file is parsed once, by `xml` or `json`, into the same tree of [`element::Element`]s.
+//! `map`, `tileset`, `object`, `properties` and `cells` turn that tree into a [`Map`], and `files`
+//! opens and caches the files that it names. Any attribute that Tiled can do without may be absent.
 
 mod cells;
 mod element;

@@ -18,6 +18,7 @@ pub(crate) struct Object {
     pub(crate) id: Option<u32>,
     pub(crate) name: Rc<str>,
     pub(crate) class: Rc<str>,
+    /// The position in the object's layer, in pixels with `y` down.
     pub(crate) position: Vec2,
     pub(crate) size: Vec2,
     /// The angle in degrees, clockwise round the object's position.

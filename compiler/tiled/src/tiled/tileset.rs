@@ -46,7 +46,7 @@ pub(crate) struct Tileset {
     /// The pixels by which every tile is drawn away from its position.
     pub(crate) offset: Vec2,
     /// Where a tile object's position is, from the tile's bottom left corner, in widths and
-    /// heights.
+    /// heights, with `y` down.
     pub(crate) anchor: Vec2,
     /// Whether a tile in a layer is scaled to the map's grid, and not drawn at its own size.
     pub(crate) fills_cell: bool,
@@ -57,7 +57,8 @@ pub(crate) struct Tileset {
     spacing: f32,
     /// The number of tiles that the file states, which Tiled itself never reads.
     tile_count: Option<u32>,
-    /// The image that is cut into tiles. A collection has an image for each tile instead.
+    /// The image that is cut into tiles. A *collection* is a tileset that has an image for each
+    /// tile instead.
     sheet: Option<Image>,
     /// Whether any tile has an image of its own.
     is_collection: bool,
@@ -206,7 +207,8 @@ impl Tileset {
         })
     }
 
-    /// Whether the tileset has a tile. If nothing says how many tiles a sheet has, it is taken to.
+    /// Whether the tileset has a tile. If nothing says how many tiles a sheet has, it is taken to
+    /// have every one.
     fn has_tile(&self, id: u32, files: &mut Files) -> Result<bool, Problem> {
         if self.tiles.contains_key(&id) {
             return Ok(true);

@@ -55,6 +55,8 @@ pub(super) fn parse(text: &str, document: Element) -> Result<Element, Problem> {
                 Some(child) => ancestors.push(std::mem::replace(&mut current, child)),
                 None => skipped_depth = 1,
             },
+            // The outermost ancestor is the document, so the element that ends just inside it is
+            // the root.
             Event::End(_) => match ancestors.pop() {
                 Some(mut parent) if !ancestors.is_empty() => {
                     parent.children.push(current);

@@ -18,6 +18,7 @@ fn main() {
     let levels = strings(&adventure["levels"]);
     let unlocked = adventure["unlocks"].as_str().expect("`unlocks` should be a string");
     assert!(fighters.contains(&unlocked), "game.toml: `unlocks` should name one of `fighters`");
+    // A fighter is a folder, so its path has no extension.
     require_files(&fighters, "fighters", "");
     require_files(&stages, "stages", "tmx");
     require_files(&levels, "adventure/levels", "tmx");
@@ -52,6 +53,7 @@ fn backdrops(list: &Item) -> Vec<String> {
     expressions
 }
 
+/// Stops the build unless each name, with the extension, exists in the folder.
 fn require_files(names: &[&str], folder: &str, extension: &str) {
     for name in names {
         let path = Path::new(folder).join(name).with_extension(extension);

@@ -1,5 +1,12 @@
 //! The content that comes with Passframe, embedded so that an installed game needs no checkout.
 //! `game.toml` lists the content, and sets its order.
+//!
+//! A *moveset* is a folder of source in Passframe's language, with its art and sounds. Most declare
+//! a fighter, but a moveset can declare any entity: the standard library is one, and so are the
+//! adventure's enemies and props. The stages' and the levels' maps are embedded here too.
+//!
+//! Items marked `#[doc(hidden)]` are how Passframe's own crates talk to each other, and may change
+//! in any release.
 
 use std::path::Path;
 
@@ -12,7 +19,7 @@ macro_rules! from_game_toml {
     };
 }
 
-/// The name of the standard library.
+/// The name of the standard library, which is the moveset that all others build on.
 pub const LIBRARY: &str = "std";
 
 /// The name of the moveset that has the levels' enemies, companions and props.
@@ -31,7 +38,7 @@ pub const STAGES: &[&str] = from_game_toml!("stages");
 #[doc(hidden)]
 pub const LEVELS: &[&str] = from_game_toml!("levels");
 
-/// The colour grades that a map can name.
+/// The colour grades that a map can name. A grade recolours the whole picture.
 #[doc(hidden)]
 pub const GRADES: &[&str] = from_game_toml!("grades");
 
@@ -43,7 +50,7 @@ pub const TUNES: &[&str] = from_game_toml!("tunes");
 #[doc(hidden)]
 pub const BACKDROPS: &[Backdrop] = from_game_toml!("backdrops");
 
-/// A backdrop, with the grade and the music that a map gets if it names none.
+/// The scenery behind a stage, with the grade and the music that a map gets if it names none.
 #[doc(hidden)]
 #[derive(Debug)]
 pub struct Backdrop {

@@ -29,6 +29,7 @@ impl Storage for Disk {
 
     fn read(&self, path: &Path, limit: usize) -> io::Result<Vec<u8>> {
         let mut bytes = Vec::new();
+        // One byte past the limit shows the caller that the file is too large.
         File::open(path)?.take((limit as u64).saturating_add(1)).read_to_end(&mut bytes)?;
         Ok(bytes)
     }
@@ -39,6 +40,7 @@ impl Storage for Disk {
             Depth::Recursive => usize::MAX,
         };
         let walk = WalkDir::new(folder).follow_links(true).sort_by_file_name();
+        // Depth 0 is the folder itself, which is left out.
         let entries = walk.min_depth(1).max_depth(max_depth).into_iter();
         let visible = entries.filter_entry(|entry| !is_hidden(entry.path()));
         Box::new(visible.filter_map(|entry| match entry {
@@ -50,7 +52,8 @@ impl Storage for Disk {
         }))
     }
 
-    /// A link is followed, and a device or a pipe is simply written to.
+    /// Writes a temporary file and renames it over the old one. A link is followed, and a device or
+    /// a pipe is simply written to.
     fn replace(&self, path: &Path, bytes: &[u8]) -> io::Result<()> {
         if is_stream(path) {
             return fs::write(path, bytes);
@@ -133,12 +136,15 @@ fn entry_kind(file_type: fs::FileType) -> EntryKind {
     }
 }
 
-/// Returns `None` for what does not matter: a hidden file, or a link back to a folder above it.
+/// Converts an error of a walk. Returns `None` for what does not matter: a hidden file, or a link
+/// back to a folder above it.
 fn walk_error(error: walkdir::Error) -> Option<WalkError> {
     let path = error.path().map(Path::to_owned).unwrap_or_default();
+    // Depth 0 is the walked folder itself, whose errors matter even if it is hidden.
     if error.depth() > 0 && is_hidden(&path) {
         return None;
     }
+    // A loop of links is the only error that is not an I/O error.
     let source = error.into_io_error()?;
     Some(WalkError { path, source })
 }

@@ -8,14 +8,14 @@ use directories::ProjectDirs;
 #[derive(Clone, Debug)]
 pub struct Folders {
     pub settings: PathBuf,
-    /// Holds the fighters, stages and rules files that the player has added.
+    /// The folder of the fighters, stages and rules files that the player has added.
     pub content: PathBuf,
     pub replays: PathBuf,
     /// The file that records progress in the adventure.
     pub profile: PathBuf,
-    /// Caches the fighters and stages that online peers have sent.
+    /// The folder that caches the fighters and stages that online peers have sent.
     pub downloads: PathBuf,
-    /// Holds copies of the workshop's unsaved edits.
+    /// The folder of copies of unsaved edits from the workshop, which is the game's moveset editor.
     pub recovery: PathBuf,
 }
 
@@ -25,6 +25,7 @@ impl Folders {
         if let Some(home) = std::env::var_os("PASSFRAME_HOME").filter(|home| !home.is_empty()) {
             return Folders::within(Path::new(&home));
         }
+        // The empty strings are a domain and an organisation, which the game's folders do not name.
         let Some(usual) = ProjectDirs::from("", "", "Passframe") else {
             // The system has no home folder for this user.
             return Folders::within(Path::new(".passframe"));

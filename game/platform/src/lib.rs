@@ -3,6 +3,10 @@
 //!
 //! The other game crates reach those only through this one, so a port to another platform, such as
 //! a browser, changes only this crate and the entry point.
+//!
+//! `storage` is the interface to files, `disk` implements it, and `folders` says where a player's
+//! files go. `task` runs work in the background, `clock` tells the time, `console` prints, and
+//! `interrupt` turns Ctrl+C into a request to stop.
 
 pub mod clock;
 pub mod console;

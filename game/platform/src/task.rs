@@ -5,7 +5,7 @@ use std::thread::{self, JoinHandle};
 /// Work that is running in the background. Dropping the task lets the work finish unobserved.
 #[derive(Debug)]
 pub struct Task<T> {
-    /// There is no thread if the system refused to start one.
+    /// The thread that does the work, or `None` if the system refused to start one.
     thread: Option<JoinHandle<T>>,
 }
 

@@ -1,4 +1,7 @@
 //! A fighter that can be picked, and linking several into one program.
+//!
+//! A *package* is a compiled moveset, and a program is packages linked with the standard library. A
+//! [`Kind`] identifies an entity declaration in one program.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -7,7 +10,7 @@ use passframe_runtime::bytecode::DocTopic;
 use passframe_runtime::{Kind, Package, Program};
 
 use crate::error::Result;
-use crate::load::{self, LoadedMoveset, Loader, link};
+use crate::load::{self, FIRST_PACKAGE, LoadedMoveset, Loader, link};
 
 /// One fighter entity of a package. Cloning one is cheap.
 #[derive(Clone)]
@@ -34,7 +37,8 @@ impl Fighter {
         }
     }
 
-    /// Loads the named entity of a moveset, or else its only main fighter.
+    /// Loads the named entity of a moveset, or else its only main fighter. A main fighter is one
+    /// that no other spawns or is built on.
     pub fn load(loader: Loader, path: &Path, entity: Option<&String>) -> Result<Fighter> {
         Fighter::choose(&loader.moveset(path)?, entity)
     }
@@ -46,7 +50,7 @@ impl Fighter {
 
     fn choose(loaded: &LoadedMoveset, entity: Option<&String>) -> Result<Fighter> {
         let program = link(&[loaded])?;
-        let kind = load::choose_fighter(&program, 0, loaded, entity)?;
+        let kind = load::choose_fighter(&program, FIRST_PACKAGE, loaded, entity)?;
         Ok(Fighter::new(loaded, &program, kind, loaded.name.clone()))
     }
 
@@ -64,7 +68,7 @@ impl Fighter {
     /// the program's first package.
     pub fn list_all(loaded: &LoadedMoveset, program: &Program) -> Vec<Fighter> {
         let mut fighters = Vec::new();
-        for kind in load::fighter_kinds(program, 0) {
+        for kind in load::fighter_kinds(program, FIRST_PACKAGE) {
             fighters.push(Fighter::new(loaded, program, kind, program.kind_name(kind).into()));
         }
         fighters
@@ -74,7 +78,7 @@ impl Fighter {
     /// `moveset/Entity`.
     pub fn list_main(loaded: LoadedMoveset) -> Result<Vec<Fighter>> {
         let program = link(&[&loaded])?;
-        let kinds = load::main_fighter_kinds(&program, 0, &loaded)?;
+        let kinds = load::main_fighter_kinds(&program, FIRST_PACKAGE, &loaded)?;
         let mut fighters = Vec::new();
         for &kind in &kinds {
             let name = match kinds.len() {

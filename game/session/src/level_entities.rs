@@ -1,4 +1,7 @@
 //! Finding the entities that a level places, in the bundled adventure moveset and in the level's own.
+//!
+//! Each moveset is compiled to a *package*, and a [`Kind`] identifies an entity declaration in the
+//! program that the packages are linked into.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -10,7 +13,7 @@ use passframe_runtime::{Kind, Program, Stage};
 use strsim::osa_distance;
 
 use crate::error::{Error, Result};
-use crate::load::{LoadedMoveset, Loader, is_moveset_folder, link, load_bundled};
+use crate::load::{FIRST_PACKAGE, LoadedMoveset, Loader, is_moveset_folder, link, load_bundled};
 
 /// A name is suggested for a misspelt one if it takes at most one edit for this many letters.
 const LETTERS_PER_TYPO: usize = 3;
@@ -82,7 +85,8 @@ pub(crate) fn resolve_placements(
     Ok(placed)
 }
 
-/// Whether an entity has a variable of this name that is one word long, as a number or a `bool` is.
+/// Whether an entity has a variable of this name that takes one word of memory, as a number or a
+/// `bool` does.
 fn has_scalar_variable(program: &Program, kind: Kind, name: &str) -> bool {
     program.find_variable(Some(kind), name).is_some_and(|(_, addresses)| addresses.len() == 1)
 }
@@ -101,7 +105,7 @@ fn unknown_entity(name: &str, declared: &BTreeMap<&str, Kind>) -> Error {
 /// Lists the names of a moveset's enemies that are worth placing in a level.
 pub(crate) fn enemy_names(moveset: &LoadedMoveset) -> Result<Vec<String>> {
     let program = link(&[moveset])?;
-    let enemies = program.kinds(0).filter(|&kind| is_placeable_enemy(&program, kind));
+    let enemies = program.kinds(FIRST_PACKAGE).filter(|&kind| is_placeable_enemy(&program, kind));
     Ok(enemies.map(|kind| program.kind_name(kind).into()).collect())
 }
 
@@ -124,6 +128,6 @@ fn is_placeable_enemy(program: &Program, kind: Kind) -> bool {
 
 /// Whether another entity of the first package spawns this one, or is built on it.
 fn is_used_by_another(program: &Program, kind: Kind) -> bool {
-    let mut others = program.kinds(0).filter(|&other| other != kind);
+    let mut others = program.kinds(FIRST_PACKAGE).filter(|&other| other != kind);
     others.any(|other| program.spawns(other, kind) || program.is_a(other, kind))
 }

@@ -1,13 +1,28 @@
-//! Everything about playing a match that needs no screen: loading fighters and stages, setting a
-//! match up, running it with its CPU players, replays, training and fair play.
+//! Everything about playing a match that needs no screen and no network: loading fighters and
+//! stages, setting a match up, running it with its CPU players, replays and training.
 //!
-//! The modules build on each other in this order: `load` turns files into packages and stages,
-//! `fighter` and `stage_entry` make those into things to pick, `match_setup` combines picks into a
-//! match, and `match_session` plays that match and records its `replay`. `training` plays a match
-//! in its own way, so that it can rewind.
+//! A *moveset* is source in Passframe's language, with its art and sounds, and a *package* is a
+//! compiled moveset. A *port* is a player's index in a match.
 //!
-//! Beside those, `content` lists all that can be picked, `fair` checks a fighter against a host's
-//! rules, `profile` stores a player's progress, and `watch` notices when a file is saved.
+//! These modules build on each other, in this order:
+//!
+//! - `load` turns files into packages and stages.
+//! - `fighter` and `stage_entry` make those into things to pick. `level_entities` finds the enemies
+//!   and props that an adventure level places.
+//! - `match_setup` combines picks into a match, under the players' `match_options` and the
+//!   requirements of its `mode`.
+//! - `match_session` plays that match and records its `replay`. `training` plays a match in its own
+//!   way, so that it can rewind.
+//!
+//! The others stand beside them:
+//!
+//! - `content` lists all that can be picked, and `watch` notices when one of its files is saved.
+//! - `fair` checks a fighter against fair play rules, which limit how strong it may be.
+//! - `profile` stores a player's progress in the adventure.
+//! - `logs` and `script_faults` print what scripts log, and their run-time errors.
+//! - `rollback` has only the events by which a screen follows a match that is rolled back. Online
+//!   play itself is in the `passframe-net` crate.
+//! - `text`, `toml` and `error` are small helpers.
 
 // Tests may use the disk and the clock directly.
 #![cfg_attr(test, allow(clippy::disallowed_methods, clippy::disallowed_types))]

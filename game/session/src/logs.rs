@@ -5,7 +5,7 @@ use passframe_runtime::{Event, EventKind, WorldView};
 
 use crate::text::printable;
 
-/// Returns a line such as "tick 5, player 1: 12" if the event is a `log`. A peer's package may log any
+/// Returns a line such as "tick 5, player 1: 12" if the event is a `log`. A peer's fighter may log any
 /// text, so control characters are replaced.
 pub fn format_log(view: WorldView, event: &Event) -> Option<String> {
     let EventKind::Log(value) = &event.kind else { return None };

@@ -10,7 +10,8 @@ const TICKS_PER_MINUTE: u32 = 60 * TICKS_PER_SECOND;
 const COUNTDOWN_TICKS: u32 = 3 * TICKS_PER_SECOND;
 const SUDDEN_DEATH_TICKS: u32 = TICKS_PER_MINUTE;
 
-/// The limits and the assists of a match. The field names are keys of `settings.toml`.
+/// The limits of a match, and the assists that forgive imprecise play. The field names are keys of
+/// `settings.toml`.
 ///
 /// `stocks` and `minutes` must not both be 0, or nothing would end the match.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

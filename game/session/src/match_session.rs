@@ -1,4 +1,6 @@
 //! Playing one match, with its CPU players and its recording, whether or not anyone is watching.
+//!
+//! A *port* is a player's index in the match.
 
 use std::cmp::Reverse;
 
@@ -112,9 +114,11 @@ impl MatchSession {
         winner(&self.world).is_some_and(|winner| self.simulation.are_allies(winner, port))
     }
 
-    /// Returns a key that sorts the players who did not win, with the best first.
+    /// Returns a key that sorts the players who did not win, with the best first: by the longest
+    /// survival, and then by the fewest falls. In a match for points, each knockout cancels a fall.
     fn ranking_key(&self, port: usize) -> (Reverse<u32>, i64) {
         let score = self.simulation.score(&self.world, port);
+        // A limit of 0 stocks means no limit.
         let is_played_for_points = self.simulation.config().rules.stocks == 0;
         let mut deficit = i64::from(score.falls);
         if is_played_for_points {

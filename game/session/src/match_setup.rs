@@ -1,4 +1,7 @@
 //! Everything that a match starts from: who fights, where, and by what rules.
+//!
+//! A *port* is a player's index in the match. A *package* is a compiled moveset, and a program is
+//! packages linked with the standard library.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -102,6 +105,7 @@ impl MatchSetup {
             player_config.team = player.team;
         }
 
+        // A replay stores the library too, and expects it first.
         packages.insert(0, Arc::new(LIBRARY.package().clone()));
         let stage_title = stage_entry.title.clone();
         let cpu_levels = players.iter().map(|player| player.cpu_level).collect();
@@ -187,6 +191,7 @@ impl MatchSetup {
     }
 
     pub(crate) fn player_count(&self) -> usize {
+        // Humans have entries too.
         self.cpu_levels.len()
     }
 

@@ -18,7 +18,8 @@ pub struct ModeInfo {
     /// Whether the players fight each other, so that a CPU or a training dummy can be the opponent.
     pub has_opponents: bool,
     pub is_playable_online: bool,
-    /// Overrides whichever of the player's rules the mode fixes.
+    /// Overrides whichever of the player's rules the mode fixes. A `stocks` or a `time_limit` of 0
+    /// means no limit.
     pub adjust_rules: fn(&mut Rules),
 }
 

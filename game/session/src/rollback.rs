@@ -1,5 +1,5 @@
-//! The events that rollback sends to whatever shows a match. Online play and the simulated lag of
-//! training both send them.
+//! The events that rollback sends to whatever shows a match. Online play, which is in the
+//! `passframe-net` crate, and the simulated lag of training both send them.
 
 use passframe_runtime::{Event, WorldView};
 

@@ -5,7 +5,7 @@ use passframe_runtime::{Event, EventKind, Fault};
 
 use crate::text::printable;
 
-/// The most faults that one reporter prints. A peer's package may have any number.
+/// The most faults that one reporter prints. A peer's fighter may have any number.
 const MAX_REPORTED_FAULTS: usize = 100;
 
 /// Prints faults to standard error. Each is printed once, since a broken move faults whenever it is
@@ -20,7 +20,7 @@ impl FaultReporter {
     pub fn report(&mut self, events: &[Event]) {
         for fault in faults(events) {
             if self.reported.len() < MAX_REPORTED_FAULTS && !self.reported.contains(fault) {
-                // A peer's package may have any text in its names.
+                // A peer's fighter may have any text in its names.
                 eprint_line(printable(&fault.to_string()));
                 self.reported.push(fault.clone());
             }

@@ -1,4 +1,4 @@
-//! A stage or a level that can be picked.
+//! A versus stage or an adventure level that can be picked.
 
 use std::path::{Path, PathBuf};
 
@@ -44,6 +44,8 @@ impl StageEntry {
         StageEntry::with_moveset(name, passframe_stages::bundled(name)?, None).ok()
     }
 
+    /// Makes an entry with no files. `own_moveset` is the one beside a level's map, if there is
+    /// one.
     fn with_moveset(
         name: &str,
         stage: Stage,

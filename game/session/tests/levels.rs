@@ -35,13 +35,15 @@ fn assert_can_be_finished(level_name: &str, fighter_name: &str) {
         panic!("{fighter_name} cannot finish {level_name}");
     };
 
-    // The run must have gone through the level's fights, and not round them. A boss's room is still
-    // closed when its defeat ends the level, so one brawl may be missing.
+    // The run must have gone through the level's brawls, which are rooms that lock until their
+    // enemies are beaten. A boss's room is still locked when its defeat ends the level, so one
+    // brawl may be missing.
     let view = finished.view();
     let brawls = level.stage.level.as_ref().unwrap().brawls.len();
     let brawls_won = view.world.progress().brawls_won.count_ones() as usize;
     assert!(brawls_won + 1 >= brawls, "{level_name}: {brawls_won} of {brawls} brawls");
-    assert!(view.simulation.score(view.world, 0).kos > 10, "{level_name}");
+    let port = 0;
+    assert!(view.simulation.score(view.world, port).kos > 10, "{level_name}");
 }
 
 #[test]

@@ -17,17 +17,20 @@ pub(crate) struct Difficulty {
     pub(crate) max_attack_plans: usize,
     /// How many of the best plans are also tried against an opponent who attacks or shields.
     pub(crate) counterplay_plans: usize,
-    /// The width of the random error in a plan's score, in the score's own unit.
+    /// The width of the random error in a plan's score. A fight is scored in percent of damage, and
+    /// an adventure level in pixels.
     pub(crate) score_noise: f32,
-    /// The most timings of a recovery that are tried.
+    /// The most ways of getting back to the stage that are tried.
     pub(crate) max_recovery_plans: usize,
-    /// How reliably the CPU techs, mashes and uses DI, from 0 to 1.
+    /// How reliably the CPU breaks its fall (techs), mashes out of a grab and steers a launch (DI),
+    /// from 0 to 1.
     pub(crate) reflex_skill: f32,
 }
 
 impl Difficulty {
     /// Looks up a level's parameters. A level outside [`LEVELS`] counts as the nearest one.
     pub(crate) fn for_level(level: u8) -> Difficulty {
+        // Each array below has a value for each level, from the easiest to the hardest.
         let index = usize::from(level.clamp(*LEVELS.start(), *LEVELS.end()) - 1);
         Difficulty {
             reaction_ticks: [34, 30, 27, 24, 21, 19, 16, 14, 12][index],

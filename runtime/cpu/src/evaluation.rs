@@ -1,4 +1,8 @@
 //! The evaluation function that scores a plan in a match. Every score is in percent of damage.
+//!
+//! The *lookahead* plays a plan in a copy of the world, and the *horizon* is the tick at which it
+//! stops scoring. A *stock* is a life, and a *launch* is the velocity that knockback gives. `y` is
+//! up.
 
 use glam::{Vec2, vec2};
 use passframe_runtime::{EntityView, Score, Simulation, World};
@@ -171,11 +175,13 @@ fn ko_risk(simulation: &Simulation, world: &World, fighter: EntityView) -> f32 {
     // The lower bound keeps the estimate finite under rules in which launches never slow down.
     let decay = config.rules.launch_decay.max(0.01);
 
+    // A launch slows evenly to nothing, so on average it moves at half of its present speed.
     let launch_ticks = launch.length() / decay;
     let mut end = position + launch * launch_ticks / 2.0;
     if launch.y > 0.0 {
         end.y -= (launch_ticks - FALL_DELAY_TICKS).max(0.0) * FALL_SPEED;
     }
+    // The peak is where the rise, less the speed of falling, has slowed to nothing.
     let rise_speed = (launch.y - FALL_SPEED).max(0.0);
     let peak_y = position.y + rise_speed * rise_speed / (2.0 * decay);
     let blast_zone = config.stage.blast_zone;
@@ -189,5 +195,6 @@ fn ko_risk(simulation: &Simulation, world: &World, fighter: EntityView) -> f32 {
     let ends_offstage =
         distance_outside > 0.0 && !has_floor_below(simulation, world, end.with_y(position.y));
     let distance = if ends_offstage { distance_outside + depth * DEPTH_WEIGHT } else { 0.0 };
+    // A fighter who is offstage may still get back, so distance risks at most half a stock.
     (distance * OFFSTAGE_RISK).min(STOCK_VALUE / 2.0) + launch.length() * LAUNCH_SPEED_RISK
 }

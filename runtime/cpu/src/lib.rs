@@ -5,6 +5,10 @@
 //! world (`lookahead`) against what its opponent might do (`opponent_model`), and follows the one
 //! that scores best (`evaluation`). In an adventure level, `navigation` plays instead. All that a
 //! CPU gives the match is an [`Input`].
+//!
+//! `plan` defines a plan, and `recovery` is how one gets back to the stage. `reflexes` take over
+//! while a fighter is grabbed or stunned. `perception` reads the fighters and the stage, and
+//! `difficulty` has the parameters of each level.
 
 #![deny(clippy::print_stdout, clippy::print_stderr)]
 
@@ -39,7 +43,7 @@ const MAX_PREDICTION_ERROR: f32 = 12.0;
 /// Ticks that the CPU waits before it tries to plan again after a wrong prediction.
 const RETRY_TICKS: u32 = 2;
 
-/// A computer-controlled player for one port of a match.
+/// A computer-controlled player for one port of a match. A port is a player's index.
 pub struct Cpu {
     port: usize,
     difficulty: Difficulty,
@@ -59,7 +63,7 @@ pub struct Cpu {
     ticks_without_damage: u32,
     /// Whether the fighter could start a move on the previous tick.
     was_actionable: bool,
-    /// In an adventure level, the navigator chooses every input.
+    /// The planner that chooses every input in an adventure level. Other matches have none.
     navigator: Option<Navigator>,
 }
 
@@ -84,6 +88,8 @@ impl Cpu {
     pub fn new(simulation: &Simulation, port: usize, level: u8) -> Cpu {
         let config = simulation.config();
         let player = &config.players[port];
+        // A player's spawn point selects its random streams, so two CPUs in a match choose
+        // differently.
         let seed = config.seed.wrapping_mul(31).wrapping_add(player.spawn_point as u64);
         let adventure_level = config.stage.level.as_ref();
         Cpu {
@@ -181,6 +187,7 @@ impl Cpu {
         }
         self.was_actionable = is_actionable;
 
+        // A plan that is due waits for the end of hitlag, the freeze when a hit lands.
         if self.ticks_until_replan == 0 && fighter.hitlag() == 0 {
             let interval = self.difficulty.replan_ticks;
             self.ticks_until_replan = interval + self.random.u32(..=interval / 2);
@@ -205,7 +212,8 @@ impl Cpu {
         }
     }
 
-    /// Whether the fighter left the stage on purpose, and the default recovery would still work.
+    /// Whether the fighter left the stage on purpose, as it does to attack an opponent who is
+    /// coming back, and the default recovery would still work.
     fn can_keep_edgeguarding(&mut self, world: &World) -> bool {
         self.lookahead.recovers(world, Plan::default()) && self.plan.is_proactive()
     }
@@ -266,6 +274,7 @@ impl Cpu {
         let mut scored = Vec::with_capacity(plans.len());
         for plan in plans {
             let base_score = self.lookahead.score(present, plan, Prediction::Continues);
+            // The noise is centred on 0.
             let noise = (self.random.f32() - 0.5) * self.difficulty.score_noise;
             scored.push(ScoredPlan { plan, base_score, adjustment: noise });
         }

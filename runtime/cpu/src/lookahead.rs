@@ -1,4 +1,7 @@
 //! Lookahead: playing a plan in a copy of the world, with predicted inputs for the other players.
+//!
+//! A *horizon* is the tick of the copy at which a plan's scoring or playing stops. A *port* is a
+//! player's index in the match.
 
 use std::collections::VecDeque;
 
@@ -22,6 +25,8 @@ const PROJECTILE_DEADLINE: u32 = 30;
 const RECOVERY_HORIZON: u32 = 260;
 /// Ticks that an opponent is assumed to take to see an attack coming.
 const OPPONENT_REACTION_TICKS: i32 = 12;
+/// The tick from which an opponent shields under [`Prediction::Shields`].
+const OPPONENT_SHIELD_TICK: i32 = OPPONENT_REACTION_TICKS / 2;
 /// The recovery of a fighter who is launched faster than this, in pixels a tick, is not simulated.
 const MAX_RECOVERY_LAUNCH_SPEED: f32 = 2.0;
 /// A fighter in the air is safe if it will still have a floor below after this many ticks.
@@ -86,7 +91,9 @@ impl Lookahead {
         prediction: Prediction,
     ) -> World {
         self.world.clone_from(&history[0].world);
-        let past_ticks = 1 - history.len() as i32..0;
+        // The newest observation is the present, which is tick 0 and has no input yet.
+        let oldest_tick = 1 - history.len() as i32;
+        let past_ticks = oldest_tick..0;
         for (tick, observation) in past_ticks.zip(history) {
             self.step(observation.input, prediction, tick);
         }
@@ -219,7 +226,7 @@ impl Lookahead {
             } else {
                 Input::default()
             }),
-            Prediction::Shields if tick >= OPPONENT_REACTION_TICKS / 2 && other.on_ground() => {
+            Prediction::Shields if tick >= OPPONENT_SHIELD_TICK && other.on_ground() => {
                 Some(Input::holding([Button::Shield]))
             }
             _ => None,

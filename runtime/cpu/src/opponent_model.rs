@@ -9,9 +9,18 @@ use crate::perception::is_actionable;
 const SMOOTHING: f32 = 1.0 / 300.0;
 /// A prediction must be more probable than this to be simulated.
 const MIN_PROBABILITY: f32 = 0.1;
+
+/// The bounds on the probabilities that a player attacks or shields, whatever its habits.
+const MIN_ATTACK_PROBABILITY: f32 = 0.15;
+const MAX_ATTACK_PROBABILITY: f32 = 0.9;
+const MAX_SHIELD_PROBABILITY: f32 = 0.35;
+/// How much the fraction of time that a player spends on each adds to its probability.
+const ATTACK_RATE_WEIGHT: f32 = 0.8;
+const SHIELD_RATE_WEIGHT: f32 = 3.0;
+
 const ATTACK_BUTTONS: [Button; 4] = [Button::Attack, Button::Strong, Button::Special, Button::Grab];
 
-/// What the opponent does during a lookahead.
+/// What the opponent does while the CPU tries a plan in a copy of the world.
 #[derive(Clone, Copy)]
 pub(crate) enum Prediction {
     /// The opponent starts nothing new.
@@ -36,6 +45,7 @@ pub(crate) struct OpponentModel {
 }
 
 impl Default for OpponentModel {
+    /// Returns the habits that are assumed of a player who has not been watched yet.
     fn default() -> OpponentModel {
         OpponentModel {
             last_attack: Input::holding([Button::Attack]),
@@ -80,8 +90,10 @@ impl OpponentModel {
         // the more often the player attacks.
         let max_wait = ((1.0 - self.attack_rate) * 2.0 * reaction_ticks as f32) as i32;
         let start_tick = random.i32(0..=max_wait) - reaction_ticks as i32;
-        let attack_probability = (0.15 + self.attack_rate * 0.8).min(0.9);
-        let shield_probability = (self.shield_rate * 3.0).min(0.35);
+        let attack_probability = (MIN_ATTACK_PROBABILITY + self.attack_rate * ATTACK_RATE_WEIGHT)
+            .min(MAX_ATTACK_PROBABILITY);
+        let shield_probability =
+            (self.shield_rate * SHIELD_RATE_WEIGHT).min(MAX_SHIELD_PROBABILITY);
         let predictions = [
             (Prediction::Attacks { start_tick }, attack_probability),
             (Prediction::Shields, shield_probability),

@@ -1,6 +1,7 @@
 //! What a CPU can tell by looking at the fighters and the stage.
 //!
-//! Fighters' states are recognised by the names of the standard library's actions.
+//! Fighters' states are recognised by the names of the standard library's actions. Positions are
+//! the stage's, in pixels with `y` up. A *port* is a player's index in the match.
 
 use glam::{Vec2, vec2};
 use passframe_runtime::collision::{Shape, cast};
@@ -65,6 +66,7 @@ pub(crate) fn is_actionable(fighter: EntityView) -> bool {
             | "Tumble" | "Shield" | "Holding" | "Hang" | "Respawn",
         ) => true,
         Some("Hitstun" | "Land" | "JumpSquat" | "Helpless" | "Grabbed") => false,
+        // A move sets this variable from the frame on which the player can act again.
         _ => fighter.number("interruptible").is_some_and(|flag| flag > 0.0),
     }
 }

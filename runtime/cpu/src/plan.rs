@@ -94,7 +94,8 @@ impl Plan {
         matches!(self.intent, Intent::Move | Intent::Attack)
     }
 
-    /// Advances the plan by a tick and returns its input, recovering once the steps have run out.
+    /// Advances the plan by a tick and returns its input. Once the steps have run out, the input
+    /// gets the fighter back to the stage.
     pub(crate) fn next_input(
         &mut self,
         simulation: &Simulation,
@@ -118,7 +119,8 @@ impl Plan {
         }
     }
 
-    /// Advances the plan by a tick and returns its input. Ticks of hitlag do not advance it.
+    /// Advances the plan by a tick and returns its input. Ticks of hitlag, the freeze when a hit
+    /// lands, do not advance it.
     pub(crate) fn next_input_without_recovery(&mut self, fighter: EntityView) -> Input {
         let Some(step) = self.steps.iter_mut().find(|step| step.ticks_left > 0) else {
             return if fighter.on_ground() { Input::default() } else { self.drift };

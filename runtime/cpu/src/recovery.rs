@@ -17,7 +17,7 @@ const LANDING_MARGIN: f32 = 30.0;
 const WALL_LOOKAHEAD_TICKS: f32 = 4.0;
 const WALL_MARGIN: f32 = 4.0;
 
-/// The heights above the ledge, in pixels, below which a falling fighter uses each resource.
+/// The heights above the ledge, in pixels, below which a falling fighter jumps or uses a special.
 #[derive(Clone, Copy)]
 struct Timing {
     jump_below: f32,
@@ -154,6 +154,7 @@ impl Recovery {
                 self.ticks_since_jump = Some(0);
                 &[Jump]
             }
+            // The jump has had time to work, and so has any earlier special.
             (Some(RETRY_TICKS..), None | Some(RETRY_TICKS..))
                 if height < self.timing.special_below =>
             {

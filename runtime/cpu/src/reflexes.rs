@@ -1,5 +1,6 @@
-//! Reflexes: mashing, teching and DI (directional influence), which take over from planning while a
-//! fighter has no moves to choose from.
+//! Reflexes, which take over from planning while a fighter has no moves to choose from: mashing
+//! buttons to break free, teching (pressing shield to break a fall), and DI (directional influence,
+//! which steers a launch with the stick).
 
 use fastrand::Rng;
 use glam::Vec2;

@@ -1,6 +1,10 @@
 //! Measuring what a move does on contact: its damage, its KO percent and its advantage on shield.
 //!
 //! Each depends on where the dummy is, so many placements are tried and the best one counts.
+//!
+//! A *placement* is where and when the dummy is put in the move's way, and a *trial* plays the move
+//! with one placement. The *whiff* is the move as it was recorded with nobody to hit. A *swing* is
+//! a span in which the move's hitboxes hit each victim only once.
 
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
@@ -32,7 +36,8 @@ pub(crate) struct ContactData {
     pub(crate) damage: Option<f32>,
     pub(crate) ko_percent: Option<u32>,
     pub(crate) on_shield: Option<i32>,
-    /// The damage, in hundredths, of each hitbox that never lands because others shadow it.
+    /// The damage, in hundredths, of each hitbox that never lands because those that overlap it
+    /// come first.
     pub(crate) shadowed_damages: BTreeSet<i32>,
 }
 
@@ -175,6 +180,7 @@ fn best_multi_hit_trials(
             let outcome = trial_at(sandbox, distance).outcome(sandbox, last_frame)?;
             Ok((outcome.hits.len() > 1).then(|| hundredths(outcome.damage)))
         })?;
+        // One spacing is kept for each total of damage, with the greatest first.
         intervals.sort_by_key(|interval| Reverse(interval.outcome));
         intervals.dedup_by_key(|interval| interval.outcome);
         for interval in intervals.iter().take(MAX_SPACINGS_PER_LINE) {

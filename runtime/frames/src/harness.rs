@@ -1,5 +1,8 @@
 //! The test harness: getting a fighter into the stance for a move, and playing the move frame by
 //! frame.
+//!
+//! A *slot* is a standard move, such as a jab, and a *stance* is the state that it starts from.
+//! Positions are in pixels from the middle of the stage's floor, with `y` up.
 
 use std::sync::Arc;
 
@@ -12,7 +15,7 @@ use crate::slots::{Slot, Stance};
 /// The result of running a moveset's scripts, any of which may fault.
 pub(crate) type FaultResult<T = ()> = Result<T, Box<Fault>>;
 
-/// The port of the fighter who is measured.
+/// The port, or player index, of the fighter who is measured.
 pub(crate) const ATTACKER: usize = 0;
 /// The port of the middleweight who takes the hits.
 pub(crate) const DUMMY: usize = 1;
@@ -86,11 +89,13 @@ pub(crate) fn set_dummy_intangibility(sandbox: &mut Sandbox, ticks: u32) {
 
 /// Keeps the dummy from being hit on the next tick.
 pub(crate) fn protect_dummy(sandbox: &mut Sandbox) {
+    // The countdown goes down before the hit test, so 1 would have run out by then.
     set_dummy_intangibility(sandbox, 2);
 }
 
 impl Harness {
     pub(crate) fn new(program: &Arc<Program>, fighter: Kind) -> FaultResult<Harness> {
+        // The standard library's plain `Fighter` is the middleweight.
         let dummy = program.library_kind("Fighter").unwrap_or(fighter);
         let fighters = [(fighter, Vec2::ZERO), (dummy, DUMMY_HOME)];
         let new_sandbox = |blast_zone| {
@@ -205,7 +210,7 @@ fn required_action(stance: Stance) -> Option<&'static str> {
 impl MoveStart {
     /// Plays up to `frames` frames of the move, and calls `before_frame` and `after_frame` round
     /// each with its number. It stops when `after_frame` returns false. Ticks of the attacker's
-    /// hitlag are not frames.
+    /// hitlag, which is the freeze when a hit lands, are not frames.
     pub(crate) fn play(
         &self,
         sandbox: &mut Sandbox,

@@ -5,6 +5,9 @@
 //! circle, or be wholly shadowed by other hitboxes. The search does not work that out from
 //! geometry. It saves the state before each active frame, and probes: it puts the dummy somewhere,
 //! plays that one tick, and sees what hit it.
+//!
+//! A *placement* is where and when the dummy is put in the move's way. The *whiff* is the move as
+//! it was recorded with nobody to hit.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::f32::consts::FRAC_1_SQRT_2;
@@ -81,6 +84,7 @@ pub(crate) fn search(sandbox: &mut Sandbox, subject: MoveUnderTest) -> FaultResu
             probed_hitboxes.extend(hitboxes);
         }
     }
+    // The strongest come first, since the search in the air may run out of lines.
     probed_hitboxes.sort_by(|a, b| b.damage.total_cmp(&a.damage));
     let shadowed_damages = search.search_air(&probed_hitboxes)?;
 

@@ -210,13 +210,15 @@ impl HitboxLog {
     }
 
     /// Lists the runs of active frames, each with the damage of its strongest hitbox that can land.
-    /// `shadowed_damages` are the damages, in hundredths, of the hitboxes that never can.
+    /// `shadowed_damages` are the damages, in hundredths, of the hitboxes that never can, because
+    /// those that overlap them come first.
     pub(crate) fn active_frames(&self, shadowed_damages: &BTreeSet<i32>) -> Vec<Active> {
         let mut merged: Vec<Active> = Vec::new();
         for (index, run) in self.runs.iter().enumerate() {
             let damage = self.landing_damage(index, shadowed_damages).unwrap_or(run.active.damage);
             let active = Active { damage, ..run.active };
-            // Two runs that differed only by a shadowed hitbox are one.
+            // Two runs that differed only by a shadowed hitbox are one. Each hit of a throw stays
+            // apart.
             if let Some(previous) = merged.last_mut()
                 && self.runs[index - 1].swing == run.swing
                 && active.kind != ActiveKind::Throw

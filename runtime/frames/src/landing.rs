@@ -1,4 +1,8 @@
 //! Measuring an aerial's landing lag and autocancel frames, by landing it on each frame in turn.
+//!
+//! *Landing lag* is how long a fighter cannot act after landing in a move, and a landing
+//! *autocancels* if it has less than the move's full lag. The *whiff* is the move as it was
+//! recorded with nobody to hit.
 
 use glam::{Vec2, vec2};
 use passframe_runtime::Input;
@@ -43,6 +47,7 @@ pub(crate) fn measure(
     let Some(startup) = whiff.hitboxes.startup() else {
         return Ok(LandingData { lag: lags.get(lags.len() / 2).copied(), autocancel: Vec::new() });
     };
+    // Frames count from 1.
     let Some(&full_lag) = lags.get(startup as usize - 1) else { return Ok(LandingData::default()) };
     let mut autocancel = Vec::new();
     for (frame, lag) in (1..).zip(lags) {

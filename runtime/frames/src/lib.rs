@@ -1,9 +1,14 @@
 //! Frame data, measured by pressing a fighter's buttons in the real simulation.
 //!
 //! Nothing here reads a move's source, so the results are right for any moveset. For each of the
-//! `slots`, the `harness` gets the fighter ready and presses the buttons. `whiff` records the move
-//! as it misses, `hit_search` finds where each of its hits lands, and `contact` runs a `trial`
-//! against a dummy at each such place.
+//! `slots`, which are the standard moves such as a jab, the `harness` gets the fighter ready and
+//! presses the buttons. `whiff` records the move as it misses, with a log of its `hitboxes`.
+//! `hit_search` uses `scan` to find where each of its hits lands, and `contact` runs a `trial`
+//! against a dummy at each such place. `landing` measures an aerial's landing lag. `summary` is a
+//! quicker measurement, from the miss alone.
+//!
+//! Items marked `#[doc(hidden)]` are how Passframe's own crates talk to each other, and may change
+//! in any release.
 
 #![deny(clippy::print_stdout, clippy::print_stderr)]
 
@@ -67,15 +72,16 @@ pub struct FrameData {
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Move {
-    /// The name of the move's slot or, for a follow-up to another move, of its subaction.
+    /// The standard name of the move, such as `Jab1`. A follow-up to another move has the name of
+    /// its subaction.
     pub name: String,
     /// What a player presses for the move, in words.
     pub input: String,
     /// The move's doc comment, on one line.
     pub description: Option<String>,
-    /// The action that the move starts.
+    /// The action, or state of the fighter, that the move starts.
     pub action: Option<String>,
-    /// Every subaction that the move plays.
+    /// Every subaction, or timeline of frames, that the move plays.
     pub subactions: Vec<String>,
     /// The first active frame.
     pub startup: Option<u32>,

@@ -1,5 +1,5 @@
-//! Move summaries: the quick part of frame data, which needs each slot to be played only once, with
-//! nobody in its way.
+//! Move summaries: the quick part of frame data, which needs each slot (each standard move, such as
+//! a jab) to be played only once, with nobody in its way.
 
 use std::sync::Arc;
 
@@ -23,7 +23,7 @@ pub struct MoveSummary {
     pub stance: Stance,
     /// The buttons to press together, for a fighter who faces right.
     pub buttons: &'static [Button],
-    /// The subaction that stands for the move.
+    /// The subaction, or timeline of frames, that stands for the move.
     pub subaction: Option<String>,
     /// When and where the move can hit, or `None` if it has no hitboxes.
     pub coverage: Option<Coverage>,

@@ -1,4 +1,7 @@
 //! Trials: playing a move against a dummy who is put in its way at one place, on one frame.
+//!
+//! The *whiff* is the move as it was recorded with nobody to hit. Positions are in pixels with `y`
+//! up, and the stage's are measured from the middle of its floor.
 
 use std::ops::RangeInclusive;
 
@@ -20,6 +23,8 @@ const MAX_START_X: f32 = LEDGE_X - 30.0;
 const MIN_AERIAL_HEIGHT: f32 = 0.5;
 /// The height of the attacker's feet in an aerial that needs room to play out, in pixels.
 const HIGH_AERIAL_HEIGHT: f32 = 150.0;
+/// The dummy's percent in every trial but those that look for a KO.
+const FRESH_PERCENT: u32 = 0;
 
 /// Where and when the dummy is put in a move's way. Positions are measured from where the move
 /// began.
@@ -161,6 +166,7 @@ impl MoveUnderTest<'_> {
     pub(crate) fn x_range(self) -> RangeInclusive<f32> {
         let area =
             self.whiff.hitboxes.bounds.unwrap_or_default().expanded(self.dummy_bounds.size().y);
+        // This is the distance from the farthest start to the opposite ledge.
         let limit = MAX_START_X + LEDGE_X;
         area.min.x.clamp(-limit, limit)..=area.max.x.clamp(-limit, limit)
     }
@@ -190,6 +196,7 @@ impl MoveUnderTest<'_> {
         };
         sandbox.state.clone_from(&self.start.state);
         sandbox.set_position(ATTACKER, origin);
+        // The dummy cannot be hit before the frame on which it is placed.
         set_dummy_intangibility(sandbox, placement.frame);
 
         let position = origin + dummy_feet;
@@ -272,7 +279,7 @@ impl Trial {
     /// Plays the trial at 0 percent, to its end or to `frame_limit`.
     pub(crate) fn outcome(&self, sandbox: &mut Sandbox, frame_limit: u32) -> FaultResult<Outcome> {
         let mut outcome = Outcome::default();
-        self.play(sandbox, 0, |sandbox, frame| {
+        self.play(sandbox, FRESH_PERCENT, |sandbox, frame| {
             outcome.record_tick(sandbox);
             // Tracking a combo costs five more steps a tick, and only a KO needs it.
             sandbox.state.hit_stats[DUMMY].in_combo = false;
@@ -325,7 +332,7 @@ impl Trial {
     ) -> FaultResult<Option<ShieldHit>> {
         let frame_limit = frame_limit.min(self.last_frame + 1);
         let mut hit = None;
-        self.play(sandbox, 0, |sandbox, frame| {
+        self.play(sandbox, FRESH_PERCENT, |sandbox, frame| {
             hit = shield_damage(sandbox)
                 .map(|damage| ShieldHit { damage: hundredths(damage), frame });
             hit.is_none() && frame < frame_limit
@@ -337,7 +344,7 @@ impl Trial {
     /// takes.
     pub(crate) fn shield_advantage(&self, sandbox: &mut Sandbox) -> FaultResult<Option<i32>> {
         let mut state_after_last_hit = None;
-        self.play(sandbox, 0, |sandbox, frame| {
+        self.play(sandbox, FRESH_PERCENT, |sandbox, frame| {
             if shield_damage(sandbox).is_some() {
                 state_after_last_hit = Some(sandbox.state.clone());
             }

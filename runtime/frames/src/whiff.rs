@@ -1,4 +1,7 @@
 //! Recording a whiff: a move played with nobody in its way, apart from a dummy who is already held.
+//!
+//! An *action* is a state of a fighter, and a *subaction* is a timeline of frames that an action
+//! plays. A *slot* is a standard move, such as a jab.
 
 use glam::Vec2;
 use passframe_runtime::Handle;
@@ -122,6 +125,7 @@ impl Whiff {
         };
         // The first frame is skipped, since the button must come up for a tick between presses.
         for (frame, state) in (1..).zip(&self.states).skip(1) {
+            // A press once the player can act, or once the move is over, would start a new move.
             if Some(frame + 1) == self.first_actionable || Some(frame) == self.total {
                 break;
             }

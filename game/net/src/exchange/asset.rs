@@ -1,5 +1,5 @@
-//! The assets that players send each other, which are packages and stages. Each is identified by
-//! the digest of its bytes, and is validated before it is used.
+//! The assets that players send each other, which are packages (compiled movesets) and stages. Each
+//! is identified by the digest of its bytes, and is validated before it is used.
 
 use std::sync::Arc;
 
@@ -82,11 +82,12 @@ impl AssetRef {
 
 fn decode_fighters(bytes: &[u8]) -> Result<Vec<Fighter>, String> {
     let package = Arc::new(Package::from_bytes(bytes).map_err(|error| error.to_string())?);
-    let moveset = LoadedMoveset { name: "the package".into(), package, warnings: 0, path: None };
+    let moveset = LoadedMoveset::from_package("the package", package);
     let program = link(&[&moveset]).map_err(|error| error.to_string())?;
     // The limits on images and sounds are on their decoded sizes, so each must be decoded.
     verify_media(&program).map_err(|error| error.to_string())?;
     let fighters = Fighter::list_all(&moveset, &program);
+    // The lobby sanitises each title and finds fighters by it, so sanitising must not change one.
     if fighters.iter().any(|fighter| sanitize(&fighter.title) != fighter.title) {
         return Err("a fighter's name cannot be shown".into());
     }

@@ -12,7 +12,7 @@ use crate::digest::Digest;
 /// Past this total size, the least recently used files are deleted.
 const MAX_CACHE_BYTES: u64 = 256 << 20;
 
-/// A folder of the packages and stages that peers have sent.
+/// A folder of the compiled movesets and the stages that peers have sent.
 #[derive(Clone)]
 pub struct AssetCache {
     storage: &'static dyn Storage,
@@ -69,6 +69,7 @@ impl AssetCache {
 /// deleted.
 fn is_named_by_digest(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().as_encoded_bytes();
+    // A digest is written with two hexadecimal digits for each byte.
     name.len() == 2 * Digest::BYTES && name.iter().all(u8::is_ascii_hexdigit)
 }
 
@@ -97,6 +98,8 @@ mod tests {
             file.set_modified(SystemTime::UNIX_EPOCH).unwrap();
             assets.push(asset);
         }
+        // Reading the second file makes it the most recently used, and one byte has room for it
+        // alone.
         assert!(cache.read(assets[1]).is_some());
         cache.evict_to_fit(1);
         let are_cached: Vec<_> = assets.iter().map(|&asset| cache.read(asset).is_some()).collect();

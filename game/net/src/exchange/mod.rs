@@ -3,6 +3,9 @@
 //!
 //! An asset travels as a series of chunks, ended by an empty chunk. The lobby owns the messages
 //! that carry requests and chunks, so it passes in the functions that send them.
+//!
+//! `asset` identifies and validates an asset, and `cache` keeps downloads from one lobby to the
+//! next. A peer is addressed by its *seat*, which is its player slot in the lobby.
 
 mod asset;
 mod cache;
@@ -164,7 +167,8 @@ impl AssetExchange {
             let limit = MAX_BYTES_PER_PEER / MEGABYTE;
             DownloadState::Refused(format!("it would make more than {limit} MB from one player"))
         } else if let Some(bytes) = self.cache.read(asset) {
-            start_decoding(asset, bytes, None)
+            let cache_to_save_in = None;
+            start_decoding(asset, bytes, cache_to_save_in)
         } else {
             send_request();
             DownloadState::Receiving { bytes: Vec::new(), last_progress: Instant::now() }
@@ -246,7 +250,7 @@ impl DownloadState {
     }
 }
 
-/// Decodes an asset in the background. Only an asset that is valid is saved to the `cache`.
+/// Decodes an asset in the background. If it is valid, it is saved to the `cache`, if one is given.
 fn start_decoding(asset: AssetRef, bytes: Vec<u8>, cache: Option<AssetCache>) -> DownloadState {
     DownloadState::Decoding(Task::spawn(move || {
         let content = asset.decode(&bytes)?;

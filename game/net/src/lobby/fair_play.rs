@@ -1,5 +1,5 @@
-//! The host's checks of the roster against the rules of fair play. Each check runs in the
-//! background, because it plays the fighter's moves.
+//! The host's checks of the shared fighters against the rules of fair play, which limit how strong
+//! a fighter may be. Each check runs in the background, because it plays the fighter's moves.
 
 use passframe_platform::Task;
 use passframe_session::Fighter;

@@ -31,7 +31,8 @@ pub struct LobbySettings {
     /// The stages to play on. If there are several, each match draws one at random.
     pub stages: Vec<StageEntry>,
     pub rules: MatchOptions,
-    /// The title and the rules of fair play, if it is on.
+    /// The title and the rules of fair play, which limit how strong a fighter may be. They are
+    /// `None` if fair play is off.
     pub fair_play: Option<(String, FairPlayRules)>,
     /// How many players a match waits for.
     pub players: u8,
@@ -50,7 +51,7 @@ pub(super) struct LobbyHost {
     fighter_change_times: [Instant; MAX_SEATS],
     last_ping_update: Instant,
     fair_play_checks: FairPlayChecks,
-    /// There is a collector only while a match is being played.
+    /// Collects the players' reports of how the match ended. It exists only during a match.
     report_collector: Option<ReportCollector>,
 }
 
@@ -78,6 +79,7 @@ impl LobbyHost {
         settings: &LobbySettings,
     ) -> Result {
         self.stage_pool = register_stages(exchange, &settings.stages)?;
+        // A stage that has left the pool is dropped, so that the next tick chooses another.
         self.state.stage.take_if(|stage| !self.stage_pool.contains(stage));
 
         if self.state.fair_play != settings.fair_play {
@@ -137,6 +139,7 @@ impl LobbyHost {
             if !exchange.has(package) {
                 let send_request = || Message::AssetRequest(package).send(transport, seat);
                 exchange.download(seat, package, send_request);
+                // The size is the member's claim, and may be 0.
                 let percent = exchange.received_bytes(package) * 100 / package.size.max(1);
                 upload_percent = Some(percent as u8);
             } else if exchange.fighter(&fighter).is_some() {
@@ -154,6 +157,7 @@ impl LobbyHost {
     /// The fighter that a member has selected, once it is time to share it with the lobby.
     fn fighter_to_share(&self, seat: Seat) -> Option<&FighterRef> {
         let selection = &self.state.members[seat.index()].as_ref()?.selection;
+        // A member who is ready has stopped scrolling, so there is no need to wait.
         let has_settled = self.fighter_change_times[seat.index()].elapsed() > SELECTION_DEBOUNCE
             || self.state.is_ready(selection);
         // During a match, the bandwidth is kept for inputs.
@@ -196,7 +200,8 @@ impl LobbyHost {
         }
     }
 
-    /// Draws a stage from those that fit the most members, unless the current stage is among them.
+    /// Picks at random among the stages that have spawn points for the most members, unless the
+    /// current stage is one of those.
     fn choose_stage(&mut self) {
         let player_count = self.state.seated_members().count();
         let fit = |stage: &StageChoice| stage.capacity.min(player_count);

@@ -58,7 +58,8 @@ impl Message {
 /// Describes this build, in words that two players must share to play together.
 ///
 /// Two builds from between releases may have one version number and still differ, so the ID also
-/// has a digest of the protocol's version, the default rules, their revision and the library.
+/// has a digest of the protocol's version, the default rules, their revision and the
+/// moveset language's standard library.
 pub(super) fn engine_id() -> String {
     let rules = serde_json::json!([Rules::default(), Revision::LATEST]).to_string();
     let library = LIBRARY.package().to_bytes();

@@ -3,6 +3,10 @@
 //! The host has authority. Each player sends the host only their [`PlayerSelection`], and the host
 //! sends everyone the whole [`LobbyState`] whenever it changes. Every player has an
 //! [`OnlineSession`], and the host's also has a `LobbyHost`, which makes the decisions.
+//!
+//! `session` and `host` have those two, `state` has what the players share, and `message` is what
+//! they send. The host checks fighters against its limits in `fair_play`, starts a match by sending
+//! a `plan`, and decides how the match ended in `report_collector`.
 
 mod fair_play;
 mod host;

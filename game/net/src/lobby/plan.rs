@@ -1,5 +1,8 @@
 //! The plan of a match: the host makes one from the lobby, and every player builds the same match
 //! from it.
+//!
+//! A *seat* is a player's slot in the lobby, and a *port* is their index in the match. The two
+//! differ when a seat is empty.
 
 use passframe_runtime::Rules;
 use passframe_runtime::fair::Clamps;
@@ -20,8 +23,9 @@ pub(crate) struct MatchPlan {
     players: Vec<PlannedPlayer>,
     stage: StageChoice,
     pub(crate) options: MatchOptions,
+    /// The limits on fighters' strength that the match enforces, if fair play is on.
     fair_play: Option<Clamps>,
-    /// A match between CPUs alone has no countdown.
+    /// Whether the match opens with a countdown. A match between CPUs alone does not.
     has_countdown: bool,
     pub(super) seed: u64,
     /// The match stops on this tick if it has not ended by then.
@@ -123,7 +127,7 @@ fn plan_players(lobby: &LobbyState) -> Option<Vec<PlannedPlayer>> {
 }
 
 /// Finds the first costume, from the preferred one on, that no earlier player wears on this
-/// fighter.
+/// fighter. If all of those are taken, it gives costume 0.
 fn free_costume(earlier: &[PlannedPlayer], fighter: &FighterRef, preferred: u8) -> u8 {
     let is_taken = |costume: u8| {
         earlier.iter().any(|player| player.fighter == *fighter && player.costume == costume)

@@ -67,6 +67,8 @@ impl ReportCollector {
         None
     }
 
+    /// Picks the reason that says the most: hashes that differ, then a reported desync, then a
+    /// reported dropout, and then a player who never reported.
     fn decide_end_reason(&self) -> EndReason {
         if let Some(tick) = self.first_desync_tick() {
             EndReason::Desync(tick)

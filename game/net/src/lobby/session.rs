@@ -28,9 +28,9 @@ const INVALID_MESSAGE: &str = "a message made no sense";
 pub struct OnlineSession {
     transport: Rc<dyn Transport>,
     exchange: AssetExchange,
-    /// Only the host's session has this.
+    /// The part that makes the lobby's decisions. Only the host's session has one.
     lobby_host: Option<LobbyHost>,
-    /// This player's seat, once the host has admitted them.
+    /// This player's slot in the lobby, once the host has admitted them.
     pub seat: Option<Seat>,
     /// The latest state that the host has sent.
     pub lobby: LobbyState,
@@ -344,6 +344,7 @@ impl OnlineSession {
 
     /// Sends a message from the host to every guest, and then handles it here too.
     fn broadcast(&mut self, message: Message) -> Result {
+        // The first seat is the host's.
         for &guest_seat in &Seat::ALL[1..] {
             message.send(&*self.transport, guest_seat);
         }
@@ -354,6 +355,7 @@ impl OnlineSession {
     /// stays in the lobby.
     fn start_match(&mut self, plan: &MatchPlan) -> Result {
         let seats = plan.seats();
+        // A port is a player's index in the match, which leaves out the empty seats.
         let Some(local_port) = seats.iter().position(|&seat| Some(seat) == self.seat) else {
             return Ok(());
         };

@@ -1,4 +1,7 @@
 //! The state of a lobby, as every player sees it.
+//!
+//! A *seat* is a player's slot in the lobby. *Fair play* is the host's optional limits on how
+//! strong a fighter may be.
 
 use passframe_session::MatchOptions;
 use passframe_session::fair::FairPlayRules;
@@ -62,7 +65,8 @@ pub struct PlayerSelection {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct RosterEntry {
     pub fighter: FighterRef,
-    /// There is no verdict while fair play is off, or until the host has checked the fighter.
+    /// The result of the host's check of the fighter. There is none while fair play is off, or
+    /// until the check has finished.
     pub verdict: Option<FairPlayVerdict>,
 }
 
@@ -90,6 +94,7 @@ pub struct StageChoice {
 impl PlayerSelection {
     /// Makes a selection from a peer safe to show and to index with.
     pub(super) fn sanitize(&mut self) {
+        // There are as many teams as seats.
         if self.team.is_some_and(|team| usize::from(team) >= MAX_SEATS) {
             self.team = None;
         }

@@ -4,7 +4,11 @@
 //! repeats their last input, and GGRS rolls it back and resimulates it when that proves wrong. The
 //! confirmed world follows behind on inputs that are final, and records the replay.
 //!
-//! GGRS calls a tick a frame, and a port a player handle.
+//! `online_match` runs both worlds, `prediction` has the predicted one, and `report` says how a
+//! match ended. `socket` joins GGRS to the transport, and `screening` validates what peers send it.
+//!
+//! GGRS calls a tick a frame. It calls a port, which is a player's index in the match, a player
+//! handle.
 
 mod online_match;
 pub(crate) mod prediction;

@@ -2,6 +2,9 @@
 //!
 //! A match ends in two steps. It first *stops* locally, and reports the reason to the host. It has
 //! *ended* once the reason is final, which is usually when the host announces one for everyone.
+//!
+//! A *port* is a player's index in the match, and a *seat* is their slot in the lobby, by which the
+//! transport addresses them.
 
 use std::collections::VecDeque;
 use std::rc::Rc;
@@ -33,6 +36,8 @@ const PROGRESS_TIMEOUT: Duration = Duration::from_secs(10);
 const HASH_HISTORY_TICKS: usize = 1200;
 /// A player who is ahead of the others skips one tick in this many, which is too few to notice.
 const TIME_SYNC_INTERVAL_TICKS: u32 = 6;
+/// The peers compare their worlds' hashes on every tick.
+const CHECKSUM_INTERVAL_TICKS: u32 = 1;
 
 /// What the netcode needs to know about a match, besides its setup.
 pub(crate) struct MatchParams {
@@ -154,6 +159,7 @@ impl OnlineMatch {
         }
 
         self.time_sync_ticks_left = self.time_sync_ticks_left.saturating_sub(1);
+        // The count rests at 0, so a remainder of 0 would skip every tick.
         let skips_tick = self.time_sync_ticks_left % TIME_SYNC_INTERVAL_TICKS == 1;
         if self.stop_reason.is_some() || self.is_synchronizing() || skips_tick {
             return;
@@ -228,6 +234,7 @@ impl OnlineMatch {
     fn advance_confirmed(&mut self, on_event: &mut impl FnMut(RollbackEvent)) {
         // The inputs of GGRS's frame N lead to tick N + 1. Its confirmed frame starts at -1.
         let last_known_tick = (self.ggrs.confirmed_frame() + 1).cast_unsigned();
+        // The inputs come from the prediction's history, so the confirmed world cannot pass it.
         let target_tick = last_known_tick.min(self.prediction.tick());
         while self.confirmed_tick() < target_tick.min(self.final_tick) {
             let inputs = self.prediction.inputs_after(self.confirmed_tick());
@@ -292,7 +299,7 @@ fn start_ggrs_session(
         .with_max_prediction_window(MAX_PREDICTED_TICKS)
         .with_input_delay(params.input_delay.min(MAX_INPUT_DELAY_TICKS).into())
         .with_disconnect_timeout(DISCONNECT_TIMEOUT)
-        .with_desync_detection_mode(DesyncDetection::On { interval: 1 });
+        .with_desync_detection_mode(DesyncDetection::On { interval: CHECKSUM_INTERVAL_TICKS });
     for (port, &seat) in params.seats.iter().enumerate() {
         let player =
             if port == params.local_port { PlayerType::Local } else { PlayerType::Remote(seat) };

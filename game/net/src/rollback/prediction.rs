@@ -30,7 +30,8 @@ pub(crate) struct Prediction {
     events: Vec<Event>,
     /// The highest tick that has ever been simulated. Ticks up to it are resimulations.
     furthest_tick: u32,
-    /// Every port's input for each of the last few ticks, ending with the tick that `world` is on.
+    /// Every player's input for each of the last few ticks, ending with the tick that `world` is
+    /// on.
     input_history: VecDeque<Vec<Input>>,
     pub(crate) rollback_count: u32,
 }

@@ -57,6 +57,7 @@ impl MatchReport {
         let last_common_tick = self.last_tick.min(other.last_tick);
         let hash_pairs =
             self.hashes_back_from(last_common_tick).zip(other.hashes_back_from(last_common_tick));
+        // The loop runs back in time, so the last mismatch that it meets is the earliest.
         let mut earliest = None;
         for (tick, (hash, other_hash)) in (0..=last_common_tick).rev().zip(hash_pairs) {
             if hash != other_hash {

@@ -11,12 +11,13 @@ use ggrs::Frame;
 use super::screening;
 use crate::transport::{Channel, Seat, Transport};
 
-/// GGRS owns one handle to the socket and the match keeps a clone, with which it fills the inbox.
+/// A handle to one match's socket. GGRS owns one, and the match keeps a clone, with which it fills
+/// the inbox.
 #[derive(Clone)]
 pub(super) struct InputSocket {
     transport: Rc<dyn Transport>,
     match_number: u32,
-    /// The screened messages that GGRS has yet to take, each with its sender.
+    /// The validated messages that GGRS has yet to take, each with its sender.
     inbox: Rc<RefCell<Vec<(Seat, ggrs::Message)>>>,
 }
 

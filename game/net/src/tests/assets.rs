@@ -1,4 +1,7 @@
 //! Tests of which fighters and stages are shared, cached and refused.
+//!
+//! A *package* is a compiled moveset, which is the form in which a fighter is sent. In a test
+//! lobby, `players[0]` is the host.
 
 use passframe_media::Image;
 use passframe_platform::DISK;
@@ -6,7 +9,7 @@ use passframe_runtime::media::Media;
 use passframe_runtime::{Package, Stage};
 use passframe_session::fair::FairPlayRules;
 
-use super::harness::{TestLobby, compile_fighter, empty_cache_folder, settings};
+use super::harness::{SHORT_MATCH_TICKS, TestLobby, compile_fighter, empty_cache_folder, settings};
 use crate::exchange::{
     AssetCache, AssetExchange, AssetKind, AssetRef, FighterRef, MAX_ASSET_BYTES,
 };
@@ -17,7 +20,7 @@ use crate::transport::Seat;
 
 #[test]
 fn anyone_can_select_a_shared_fighter_and_it_is_downloaded_only_once() {
-    let mut lobby = TestLobby::with_players(&settings(3, 30));
+    let mut lobby = TestLobby::with_players(&settings(3, SHORT_MATCH_TICKS));
     lobby.run_until(|players| players[2].session.lobby.roster.len() == 3);
     let shared = lobby.players[1].session.selection.fighter.clone();
     for player in &mut lobby.players {
@@ -45,7 +48,7 @@ fn anyone_can_select_a_shared_fighter_and_it_is_downloaded_only_once() {
 /// Has a guest announce one package and upload these bytes for it. Returns the host's reason for
 /// disconnecting the guest.
 fn refusal(announced: AssetRef, uploaded: &[u8]) -> String {
-    let mut lobby = TestLobby::with_players(&settings(2, 30));
+    let mut lobby = TestLobby::with_players(&settings(2, SHORT_MATCH_TICKS));
     let fighter = FighterRef { package: announced, title: "Own".into() };
     lobby.players[1].session.selection.fighter = Some(fighter);
     lobby.set_all_ready();
@@ -55,6 +58,7 @@ fn refusal(announced: AssetRef, uploaded: &[u8]) -> String {
     });
 
     let transport = &*lobby.players[1].transport;
+    // Any size of chunk would do that is within the limit on a message.
     for chunk in uploaded.chunks(30_000) {
         Message::AssetChunk(announced, chunk.into()).send(transport, Seat::HOST);
     }
@@ -155,7 +159,7 @@ fn a_roster_of_32_drops_the_oldest_fighter_that_nobody_has_selected() {
 
 #[test]
 fn a_guest_refuses_an_asset_that_the_host_has_altered_and_caches_none_of_it() {
-    let mut lobby = TestLobby::with_host_only(&settings(2, 30));
+    let mut lobby = TestLobby::with_host_only(&settings(2, SHORT_MATCH_TICKS));
     lobby.players[0].tamper_with_messages(|message| {
         if let Message::AssetChunk(_, chunk) = message {
             chunk.reverse();
@@ -191,7 +195,8 @@ fn a_stage_that_no_map_could_make_is_refused_and_the_bundled_ones_pass() {
 #[test]
 fn fair_play_keeps_a_fighter_out_until_the_host_turns_it_off() {
     let fair_play = Some(("Standard".into(), FairPlayRules::standard()));
-    let mut lobby = TestLobby::with_players(&LobbySettings { fair_play, ..settings(2, 30) });
+    let mut lobby =
+        TestLobby::with_players(&LobbySettings { fair_play, ..settings(2, SHORT_MATCH_TICKS) });
     let anvil = lobby.players[1].select(&compile_fighter("Anvil", "weight = 900"));
     lobby.set_all_ready();
     lobby.run_until(|players| players[1].session.lobby.objection(&anvil).is_some());
@@ -206,7 +211,7 @@ fn fair_play_keeps_a_fighter_out_until_the_host_turns_it_off() {
     assert_eq!(setup.fighter_title(1), "Own0");
     assert_eq!(setup.config().rules.fair_play, Some(FairPlayRules::standard().clamps()));
 
-    let without_fair_play = settings(2, 30);
+    let without_fair_play = settings(2, SHORT_MATCH_TICKS);
     lobby.players[0].session.apply_settings(&without_fair_play).unwrap();
     lobby.players[1].session.selection.fighter = Some(anvil);
     lobby.play_match();

@@ -1,6 +1,10 @@
 //! Tests of which guests are admitted, and of which are disconnected later.
+//!
+//! In a test lobby, `players[0]` is the host.
 
-use super::harness::{ENGINE_ID, Player, TestLobby, empty_cache_folder, settings};
+use super::harness::{
+    ENGINE_ID, Player, SHORT_MATCH_TICKS, TestLobby, empty_cache_folder, settings,
+};
 use crate::lobby::message::Message;
 use crate::rollback::EndReason;
 use crate::transport::{Channel, Invite, Seat, Transport};
@@ -14,7 +18,7 @@ fn refusal(lobby: &mut TestLobby, invite: Invite, engine_id: &str) -> String {
 
 #[test]
 fn each_refused_guest_is_told_why_and_the_lobby_goes_on() {
-    let mut lobby = TestLobby::with_players(&settings(3, 30));
+    let mut lobby = TestLobby::with_players(&settings(3, SHORT_MATCH_TICKS));
     let invite = lobby.invite.clone();
 
     let wrong_secret = Invite { secret: [0; _], ..invite.clone() };
@@ -44,10 +48,11 @@ fn a_guest_who_sends_an_invalid_message_or_one_of_the_hosts_is_disconnected() {
     let malformed = vec![200; 9];
     let end_match = Message::EndMatch { match_number: 1, reason: EndReason::Finished };
     let host_only = postcard::to_allocvec(&end_match).unwrap();
+    // This is past the transport's limit of 128 KB for one message.
     let oversized = vec![0; 200_000];
     let cases = [(malformed, "no sense"), (host_only, "no sense"), (oversized, "too large")];
     for (bytes, reason) in cases {
-        let mut lobby = TestLobby::with_players(&settings(2, 30));
+        let mut lobby = TestLobby::with_players(&settings(2, SHORT_MATCH_TICKS));
         lobby.players[1].transport.send(Seat::HOST, Channel::Lobby, bytes);
         lobby.run_until(|players| {
             players[1].error.is_some() && !players[0].session.notices.is_empty()

@@ -25,8 +25,10 @@ use crate::transport::{
 pub(super) const ENGINE_ID: &str = "ours";
 /// A wait fails after this long, which is far longer than anything takes even on a busy machine.
 const TIMEOUT: Duration = Duration::from_secs(120);
+/// The tick limit of a match whose play does not matter to its test.
+pub(super) const SHORT_MATCH_TICKS: u32 = 30;
 
-/// Compiles a fighter whose entity has these members.
+/// Compiles a fighter whose declaration has `members` as the source between its braces.
 pub(super) fn compile_fighter(title: &str, members: &str) -> Fighter {
     let mut moveset = Moveset::new();
     moveset.add("a.moves", format!("entity {title}: Fighter {{\n{members}\n}}"));
@@ -35,12 +37,16 @@ pub(super) fn compile_fighter(title: &str, members: &str) -> Fighter {
     Fighter::list_main(loaded).unwrap().remove(0)
 }
 
-/// Presses random buttons. They change every few ticks, so that predictions are often wrong.
+/// Holds each button with a chance of one in five, for the player with the index `port`. The buttons
+/// change every few ticks, so that predictions are often wrong.
 pub(super) fn random_input(tick: u32, port: usize) -> Input {
-    let mut random = fastrand::Rng::with_seed(u64::from(tick / 7) * 4 + port as u64);
+    const TICKS_PER_INPUT: u32 = 7;
+    let seed = u64::from(tick / TICKS_PER_INPUT) * MAX_SEATS as u64 + port as u64;
+    let mut random = fastrand::Rng::with_seed(seed);
     Input::holding(Button::ALL.iter().copied().filter(|_| random.u8(..5) == 0))
 }
 
+/// Makes the settings of a lobby that waits for `players`, and stops each match at `tick_limit`.
 pub(super) fn settings(players: u8, tick_limit: u32) -> LobbySettings {
     let stages = vec![StageEntry::bundled("islet").unwrap()];
     LobbySettings { stages, rules: MatchOptions::default(), fair_play: None, players, tick_limit }
@@ -208,9 +214,11 @@ pub(super) struct TestLobby {
 
 impl TestLobby {
     pub(super) fn with_host_only(settings: &LobbySettings) -> TestLobby {
+        // Port 0 lets the system choose a free one.
         let bind = (Ipv4Addr::LOCALHOST, 0).into();
+        let public_address = None;
         let (transport, invite) =
-            QuicTransport::host(bind, None, MAX_SEATS, ENGINE_ID.into()).unwrap();
+            QuicTransport::host(bind, public_address, MAX_SEATS, ENGINE_ID.into()).unwrap();
         let mut host = Player::new(transport, empty_cache_folder(), OnlineSession::new_host);
         host.session.apply_settings(settings).unwrap();
         TestLobby { invite, players: vec![host] }

@@ -1,11 +1,16 @@
 //! Tests of how matches are played, and of each way in which they end.
+//!
+//! `settings` takes the number of players, and then the tick on which a match stops. In a test
+//! lobby, `players[0]` is the host.
 
 use std::collections::BTreeSet;
 
 use passframe_session::replay::Playback;
 use passframe_session::{MatchOptions, StageEntry};
 
-use super::harness::{Player, TestLobby, compile_fighter, empty_cache_folder, settings};
+use super::harness::{
+    Player, SHORT_MATCH_TICKS, TestLobby, compile_fighter, empty_cache_folder, settings,
+};
 use crate::lobby::LobbySettings;
 use crate::lobby::message::Message;
 use crate::rollback::EndReason;
@@ -87,6 +92,7 @@ fn forge_datagrams(genuine: &[u8], random: &mut fastrand::Rng) -> Vec<Vec<u8>> {
     let (header, _) = postcard::take_from_bytes::<(u32, u16)>(genuine).unwrap();
     let mut random_frame = || random.choice([0, 1, 60, 127, 200, -2, i32::MAX, i32::MIN]).unwrap();
 
+    // These are run-length encoded inputs, in the format that `rollback::screening` describes.
     let huge_run = vec![0xfd, 0xff, 0xff, 0xff, 0xff, 0x7f];
     let truncated_header = vec![0x80];
     let truncated_run = vec![40, 1];
@@ -148,7 +154,7 @@ fn the_remaining_players_go_back_to_the_lobby_and_can_play_on() {
         assert_eq!(lobby.players[0].played[0].end_reason, end_reason);
         assert_eq!(lobby.players[1].played[0].end_reason, end_reason);
         lobby.players.truncate(2);
-        lobby.players[0].session.apply_settings(&settings(2, 30)).unwrap();
+        lobby.players[0].session.apply_settings(&settings(2, SHORT_MATCH_TICKS)).unwrap();
         assert_eq!(lobby.play_match(), [EndReason::Finished; 2]);
     }
 }
@@ -173,7 +179,7 @@ fn a_guest_who_joins_during_a_match_plays_in_the_next() {
     for player in &mut lobby.players {
         player.played.clear();
     }
-    lobby.players[0].session.apply_settings(&settings(2, 30)).unwrap();
+    lobby.players[0].session.apply_settings(&settings(2, SHORT_MATCH_TICKS)).unwrap();
     assert_eq!(lobby.play_match(), [EndReason::Finished; 3]);
     assert_eq!(lobby.players[1].played[0].setup().fighter_title(2), "Late");
 }

@@ -7,7 +7,11 @@ use passframe_session::{Fighter, MatchSetup, PlayerSetup, StageEntry};
 use super::harness::{compile_fighter, random_input};
 use crate::rollback::prediction::{GgrsConfig, Prediction};
 
-/// Plays an endless match for 900 ticks. `tamper` may change the first port's input each time that
+const SEED: u64 = 5;
+/// How many ticks each rollback goes back.
+const ROLLBACK_TICKS: usize = 5;
+
+/// Plays an endless match for 900 ticks. `tamper` may change the first player's input each time that
 /// a tick is simulated.
 fn run_sync_test(
     fighters: &[Fighter],
@@ -18,10 +22,10 @@ fn run_sync_test(
     let stage = StageEntry::bundled(stage_name).unwrap();
     let mut rules = Rules::default();
     rules.stocks = 0;
-    let setup = MatchSetup::new(&players, &stage, rules, 5).unwrap();
+    let setup = MatchSetup::new(&players, &stage, rules, SEED).unwrap();
     let mut session = SessionBuilder::<GgrsConfig>::new()
         .with_num_players(fighters.len())?
-        .with_check_distance(5)
+        .with_check_distance(ROLLBACK_TICKS)
         .start_synctest_session()?;
     let mut prediction = Prediction::new(setup.simulation());
     for tick in 0..900 {
@@ -36,6 +40,7 @@ fn run_sync_test(
             prediction.handle_request(request, &mut |_| {});
         }
     }
+    // Nearly every tick must have been rolled back, or the test has shown little.
     assert!(prediction.rollback_count > 800);
     Ok(())
 }

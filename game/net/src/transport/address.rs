@@ -46,7 +46,8 @@ impl Address {
     }
 }
 
-/// A sort key of the reasons why guests may not reach an interface's address, the worst first.
+/// Returns a sort key for an interface's address, in which the least is the likeliest to be
+/// reached. Each item is a reason why guests may not reach the address, with the worst first.
 fn drawbacks(ip: &IpAddr) -> [bool; 3] {
     match ip {
         IpAddr::V4(ip) => {
@@ -63,6 +64,7 @@ impl FromStr for Address {
 
     fn from_str(text: &str) -> Result<Address, &'static str> {
         let text = text.trim();
+        // A bare IPv6 address has colons of its own, so it is tried before a port is split off.
         if let Ok(ip) = text.trim_matches(['[', ']']).parse() {
             return Ok(Address::from_ip(ip));
         }

@@ -1,5 +1,8 @@
 //! The interface between the game and the network. A [`Transport`] admits peers, gives each a
 //! [`Seat`], and routes messages by seat, so the rest of the crate never sees a peer's address.
+//!
+//! `seat` has the lobby's player slots, `invite` and `address` tell a guest where and how to join,
+//! and `quic` is the transport that the game uses.
 
 mod address;
 mod invite;

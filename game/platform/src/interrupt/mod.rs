@@ -2,6 +2,8 @@
 //!
 //! A command with something to lose calls [`listen`], and then checks [`is_requested`] on each tick.
 //! Any other command is ended at once, as usual. `main` calls [`finish`] last.
+//!
+//! `system` is the part that differs between `unix.rs` and `windows.rs`.
 
 #[cfg_attr(unix, path = "unix.rs")]
 #[cfg_attr(windows, path = "windows.rs")]

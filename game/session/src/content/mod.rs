@@ -1,5 +1,7 @@
 //! The fighters, stages, levels and rules that can be picked: the bundled ones, and those in the
 //! player's content folder.
+//!
+//! `search` finds the folder's items, and this module loads them.
 
 pub mod search;
 
@@ -13,7 +15,7 @@ use crate::error::{Error, Result};
 use crate::fair::{FairPlayRules, rules_title};
 use crate::fighter::Fighter;
 use crate::level_entities;
-use crate::load::{self, ErrorList, LoadedMoveset, Loader, link};
+use crate::load::{self, ErrorList, FIRST_PACKAGE, LoadedMoveset, Loader, link};
 use crate::stage_entry::StageEntry;
 
 /// The result of loading one file or folder from the content folder.
@@ -32,7 +34,7 @@ pub struct Content {
     pub levels: Vec<StageEntry>,
     /// The names of the enemies that a level can place.
     pub enemy_names: Vec<String>,
-    /// Each set of fair play rules, with its title.
+    /// Each set of fair play rules, which limit how strong a fighter may be, with its title.
     pub rule_sets: Vec<(String, FairPlayRules)>,
     /// Every item in the content folder, whether or not it could be loaded.
     pub custom_items: Vec<CustomItem>,
@@ -103,7 +105,7 @@ impl Content {
 
         // Having no fighter is an error, unless the moveset is there for levels to use.
         let is_for_levels = contains_map(loader.storage, &item.path) || !enemy_names.is_empty();
-        let summary = if is_for_levels && load::fighter_kinds(&program, 0).is_empty() {
+        let summary = if is_for_levels && load::fighter_kinds(&program, FIRST_PACKAGE).is_empty() {
             format!("For levels: {}", enemy_names.join(", "))
         } else {
             let fighters = Fighter::list_main(moveset)?;
@@ -127,7 +129,7 @@ impl Content {
     }
 }
 
-/// Whether a folder has one of Tiled's files directly in it.
+/// Whether a folder has a file of Tiled, the map editor, directly in it.
 fn contains_map(storage: &'static dyn Storage, folder: &Path) -> bool {
     storage.list(folder).any(|file| load::has_tiled_extension(storage, &file))
 }

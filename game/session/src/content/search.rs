@@ -13,11 +13,11 @@ const MAX_ENTRIES: usize = 50_000;
 
 #[derive(PartialEq)]
 pub enum ContentKind {
-    /// A source file, a folder of them, or a package.
+    /// A source file, a folder of them, or a package, which is a compiled moveset.
     Moveset,
     /// The map of a stage or of a level.
     Stage,
-    /// A file of fair play rules.
+    /// A file of fair play rules, which limit how strong a fighter may be.
     Rules,
     /// Something that the player should hear about, such as an archive, with the reason that it cannot
     /// be loaded.
@@ -71,6 +71,8 @@ struct Search {
 impl Search {
     fn visit(&mut self, entry: &Entry) {
         let path = &entry.path;
+        // The walk visits a folder's contents straight after it, so a path outside has left it for
+        // good.
         if self.moveset_folder.as_ref().is_some_and(|folder| !path.starts_with(folder)) {
             self.moveset_folder = None;
         }

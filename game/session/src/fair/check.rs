@@ -1,5 +1,8 @@
 //! Checking a fighter against fair play rules: the constants in its code, then its moves as they play,
 //! then its body, and last its total cost.
+//!
+//! The rules limit each of a fighter's stats. They may also *charge* for a stat, which adds a cost
+//! that counts against a budget.
 
 use std::sync::Arc;
 
@@ -19,7 +22,7 @@ use crate::fighter::{Fighter, LinkedFighters};
 /// How long a fighter is left to settle into its standing pose, before its body is measured.
 const SETTLE_TICKS: u32 = 10;
 
-/// Reports the rules that a fighter breaks, and what it costs. Fails only if its package does not link.
+/// Reports the rules that a fighter breaks, and what it costs. Fails only if its code does not link.
 pub fn check_fighter(fighter: &Fighter, rules: &FairPlayRules) -> Result<FairPlayReport> {
     let linked = LinkedFighters::new(&[fighter], &[])?;
     let kind = linked.kinds[0];
@@ -43,6 +46,7 @@ struct Checker<'a> {
 }
 
 impl Checker<'_> {
+    /// Checks the stats that the fighter's code sets to constants.
     fn check_constants(&mut self, scan: &CodeScan) {
         for constant in &scan.constants {
             let stat = constant.stat;
@@ -163,6 +167,7 @@ impl Checker<'_> {
             Correction::Raise => "least",
         };
         let label = if stat == Stat::HitboxSize { "radius" } else { stat.label() };
+        // The message shows one decimal place.
         let rounded = (value * 10.0).round() / 10.0;
         let message = format!("{subject} has {label} {rounded}, and the {bound} is {clamped}");
         let hint = match kind {
@@ -183,7 +188,7 @@ impl Checker<'_> {
             let sum: f32 = values.iter().map(|&value| limit.bounds().clamp(value)).sum();
             let mean = sum / values.len() as f32;
             let cost = limit.cost * stat.cost_multiplier(mean);
-            self.report.costs.push(StatCost { stat: stat, value: mean, cost });
+            self.report.costs.push(StatCost { stat, value: mean, cost });
         }
     }
 }

@@ -1,4 +1,5 @@
-//! The result of checking a fighter against fair play rules.
+//! The result of checking a fighter against fair play rules, which limit its stats and give each a
+//! cost that counts against a budget.
 
 use passframe_compiler::{Violation, ViolationKind};
 use serde::Serialize;
@@ -30,7 +31,8 @@ impl FairPlayReport {
         sum.round() + 0.0
     }
 
-    /// Lists the violations that keep the fighter out of a match. The others are only warnings.
+    /// Lists the violations that keep the fighter out of a match. The others are only warnings,
+    /// since the match clamps those values to the limits.
     pub fn disqualifications(&self) -> impl Iterator<Item = &Violation> {
         self.violations.iter().filter(|violation| violation.kind != ViolationKind::Clamped)
     }

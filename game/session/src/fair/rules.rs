@@ -1,4 +1,4 @@
-//! Reading and validating a file of fair play rules.
+//! Reading and validating a file of fair play rules, which limit how strong a fighter may be.
 
 use std::path::Path;
 

@@ -1,5 +1,9 @@
 //! Scanning bytecode for the stats that are written as constants, in a fighter and in all that it can
 //! spawn. This finds them even in code that playing each move once would not reach.
+//!
+//! A *package* is a compiled moveset, and a *routine* is one compiled body of code in it. A
+//! *subaction* is the timeline of a move, and its *lists* are the scripts that run side by side
+//! along it.
 
 use std::collections::BTreeSet;
 
@@ -11,6 +15,7 @@ use passframe_runtime::bytecode::{
 use passframe_runtime::{Kind, Program, Rules};
 
 use super::stat::{OTHER_SPEEDS, RUN_SPEED, Stat};
+use crate::load::FIRST_PACKAGE;
 
 /// A stat whose value is a constant in the code.
 pub(super) struct ConstantStat {
@@ -71,7 +76,8 @@ impl<'a> CodeScan<'a> {
             scan.scan_routine(function.routine, RoutineOwner::default());
         }
         let reachable = reachable_kinds(program, fighter);
-        for (kind, entity) in program.kinds(0).zip(&code.entities) {
+        // A package's kinds are in the same order as the entities in its code.
+        for (kind, entity) in program.kinds(FIRST_PACKAGE).zip(&code.entities) {
             if reachable.iter().any(|&derived| program.is_a(derived, kind)) {
                 let owner =
                     RoutineOwner { is_fighter: program.is_a(fighter, kind), subaction: None };
@@ -189,7 +195,7 @@ fn reachable_kinds(program: &Program, fighter: Kind) -> BTreeSet<Kind> {
     let mut reachable = BTreeSet::from([fighter]);
     let mut pending = vec![fighter];
     while let Some(spawner) = pending.pop() {
-        for kind in program.kinds(0) {
+        for kind in program.kinds(FIRST_PACKAGE) {
             if program.spawns(spawner, kind) && reachable.insert(kind) {
                 pending.push(kind);
             }
@@ -209,6 +215,7 @@ impl BuiltinCall<'_> {
     /// Lists the damage and the knockback of a `hitbox` or a `throw`, each with its value if that is
     /// a constant. A grab has neither.
     fn hit_stats(&self) -> Vec<(Stat, Option<f32>)> {
+        // A constant `true` reads as 1.
         if self.constant_argument("grab") == Some(1.0) {
             return Vec::new();
         }

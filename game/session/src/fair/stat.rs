@@ -1,4 +1,4 @@
-//! The quantities that fair play rules can limit and charge for.
+//! The quantities of a fighter that fair play rules can limit, and can charge for against a budget.
 
 use serde::{Deserialize, Serialize};
 

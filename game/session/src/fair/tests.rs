@@ -1,5 +1,5 @@
-//! Tests of the clamps in a match, of the bundled fighters under the standard rules, and of mistakes
-//! in rules files.
+//! Tests of the limits that fair play clamps values to in a match, of the bundled fighters under
+//! the standard rules, and of mistakes in rules files.
 
 use std::sync::Arc;
 
@@ -12,7 +12,12 @@ use super::{FairPlayRules, check_fighter};
 use crate::load::{LIBRARY, LoadedMoveset};
 use crate::{Fighter, MatchSession, MatchSetup, PlayerSetup, StageEntry};
 
-/// A rig whose only hurtbox is tiny, and far above a jab.
+const SEED: u64 = 3;
+/// The ports, or player indices, of the two fighters in a duel.
+const ATTACKER: usize = 0;
+const VICTIM: usize = 1;
+
+/// A rig (a skeleton) whose only hurtbox is tiny, and far above a jab.
 const SPECK_RIG: &str = "rig Speck { bone body(at: (0, 90)) { hurtbox(radius: 1) } }";
 
 /// Compiles a fighter whose declaration has these members.
@@ -20,7 +25,8 @@ fn fighter_with(members: &str) -> Fighter {
     let mut moveset = Moveset::new();
     moveset.add("a.moves", format!("{SPECK_RIG}\nentity A: Fighter {{\n{members}\n}}"));
     let compilation = compile(&moveset, &LIBRARY);
-    let report = compilation.report("", false);
+    let has_color = false;
+    let report = compilation.report("", has_color);
     let package = Arc::new(compilation.into_package().expect(&report));
     Fighter::list_main(LoadedMoveset::from_package("a", package)).unwrap().remove(0)
 }
@@ -41,7 +47,7 @@ fn start_match(fighters: &[Fighter], clamps: Option<Clamps>) -> MatchSession {
     let spawn_points = &mut stage_entry.stage.spawn_points;
     spawn_points[1].position = spawn_points[0].position + Vec2::X * 30.0;
     let players = PlayerSetup::free_for_all(fighters, |_| None);
-    MatchSession::new(MatchSetup::new(&players, &stage_entry, rules, 3).unwrap())
+    MatchSession::new(MatchSetup::new(&players, &stage_entry, rules, SEED).unwrap())
 }
 
 /// A match of 40 ticks, in the middle of which the attacker has pressed attack once.
@@ -57,7 +63,7 @@ impl Duel {
         let mut hits = Vec::new();
         for tick in 0..40 {
             session.step(|port| {
-                let attacks = port == 0 && tick == 20;
+                let attacks = port == ATTACKER && tick == 20;
                 if attacks { Input::holding([Button::Attack]) } else { Input::default() }
             });
             for event in &session.events {
@@ -71,13 +77,13 @@ impl Duel {
 
     fn attacker_velocity(&self) -> Vec2 {
         let view = self.session.view();
-        view.simulation.fighter(view.world, 0).unwrap().velocity()
+        view.simulation.fighter(view.world, ATTACKER).unwrap().velocity()
     }
 
     fn victim_falls_and_percent(&self) -> (u32, f32) {
         let view = self.session.view();
-        let falls = view.simulation.score(view.world, 1).falls;
-        (falls, view.simulation.fighter(view.world, 1).unwrap().percent())
+        let falls = view.simulation.score(view.world, VICTIM).falls;
+        (falls, view.simulation.fighter(view.world, VICTIM).unwrap().percent())
     }
 }
 
@@ -97,6 +103,7 @@ fn compare(attacker_members: &str, victim_members: &str) -> Comparison {
 
 #[test]
 fn computed_values_are_clamped_while_running() {
+    // The clamped figures in this test are the limits in `standard.rules.toml`.
     let strong_hit = compare(&jab("radius: 40, damage: much, base: much"), "");
     assert_eq!(strong_hit.unclamped.first_hit, Some((900.0, 2500.0)));
     assert_eq!(strong_hit.clamped.first_hit, Some((40.0, 150.0)));
@@ -147,6 +154,7 @@ fn the_bundled_fighters_pass_the_standard_rules_and_play_the_same_under_them() {
         assert!((90.0..110.0).contains(&report.total_cost()), "{}", report.total_cost());
     }
 
+    // A match has at most four players.
     for group in fighters.windows(4) {
         let mut unclamped = start_match(group, None);
         let mut clamped = start_match(group, Some(rules.clamps()));

@@ -2,10 +2,13 @@
 //!
 //! A moveset often declares helpers beside its fighter, such as a base or a projectile. The entities
 //! that are not helpers are its *main* ones. A command needs `--entity` only if there are several.
+//!
+//! A program is linked from *packages*, which are compiled movesets, and a [`Kind`] identifies one
+//! of its entity declarations.
 
 use passframe_runtime::{Entrance, Kind, Program};
 
-use super::LoadedMoveset;
+use super::{FIRST_PACKAGE, LoadedMoveset};
 use crate::error::{Error, Result};
 use crate::text::quoted;
 
@@ -60,16 +63,17 @@ pub fn choose_fighter(
     }
 }
 
-/// Returns the entity of the first package that has an action or a subaction: the named entity, or
-/// else the only main one among those that have the move.
+/// Returns the entity of the first package that has the move which `entrance` names: the named
+/// entity, or else the only main one among those that have the move. A move is an action, which is
+/// a state of an entity, or a subaction, which is a timeline that an action plays.
 pub fn find_entity_with_move(
     program: &Program,
     entity_name: Option<&str>,
     entrance: Entrance,
 ) -> Result<Kind> {
     let candidates = match entity_name {
-        Some(name) => vec![find_entity(program, 0, name)?],
-        None => program.kinds(0).collect(),
+        Some(name) => vec![find_entity(program, FIRST_PACKAGE, name)?],
+        None => program.kinds(FIRST_PACKAGE).collect(),
     };
     let (noun, move_name) = match entrance {
         Entrance::Action(name) => ("action", name),

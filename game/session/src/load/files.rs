@@ -1,4 +1,5 @@
-//! Reading a moveset's file or folder.
+//! Reading a moveset's file or folder. The file may be source, or a package, which is a compiled
+//! moveset.
 
 use std::io;
 use std::path::{MAIN_SEPARATOR, Path};
@@ -76,6 +77,7 @@ fn read_file(storage: &'static dyn Storage, path: &Path) -> Result<MovesetFile> 
     let bytes = storage.read(path, PACKAGE_BYTES).map_err(|error| unreadable(path, error))?;
 
     let header = &bytes[..bytes.len().min(PACKAGE_HEADER_BYTES)];
+    // A package that is cut down to its header fails to decode too, but with another error.
     let has_package_header = Package::from_bytes(header) != Err(PackageError::NotAPackage);
     if has_package_header || name.ends_with(".pfpack") {
         return Ok(MovesetFile::Package(bytes));

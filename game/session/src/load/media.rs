@@ -1,4 +1,5 @@
-//! Checking the images and sounds of a package that may have come from anywhere.
+//! Checking the images and sounds of a package (a compiled moveset) that may have come from
+//! anywhere.
 
 use passframe_media::{Budget, Format, Lut, Sound, SpriteSheet};
 use passframe_runtime::Program;
@@ -22,6 +23,7 @@ pub fn verify_media(program: &Program) -> Result {
             let decoded = match Format::from_path(name) {
                 Some((Format::Lut, _)) => Lut::from_png(bytes, &mut image_budget).map(drop),
                 Some((Format::Sound, _)) => Sound::read(bytes, &mut sound_budget).map(drop),
+                // The images of sprite sheets have been decoded above.
                 _ => Ok(()),
             };
             decoded

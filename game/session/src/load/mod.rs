@@ -1,6 +1,11 @@
-//! Loading movesets, packages and stages from storage, or from what comes with the game.
+//! Loading movesets, packages (compiled movesets) and stages, from storage or from what comes with
+//! the game.
 //!
 //! A path may also be the name of a bundled moveset or stage. A file of that name comes first.
+//!
+//! `files` reads a moveset's files, `moveset` compiles and links them, `media` checks their images
+//! and sounds, and `choose` picks an entity from the result. `stage` reads maps. Every diagnostic
+//! goes to a `reporter`.
 
 mod choose;
 mod files;
@@ -15,8 +20,8 @@ pub use choose::{choose_fighter, fighter_kinds, find_entity, find_entity_with_mo
 pub(crate) use choose::{kind_named, main_fighter_kinds};
 pub use files::{Source, is_moveset_folder};
 pub use media::verify_media;
-pub(crate) use moveset::load_bundled;
 pub use moveset::{Compiled, LIBRARY, LoadedMoveset, bundled_moveset, bundled_name, link};
+pub(crate) use moveset::{FIRST_PACKAGE, load_bundled};
 pub use reporter::{ConsoleReporter, ErrorList, Reporter, problem_message};
 pub(crate) use stage::has_tiled_extension;
 pub use stage::{LoadedStage, names_a_stage};

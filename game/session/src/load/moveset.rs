@@ -1,4 +1,5 @@
-//! Loading a package, by compiling source or reading a built file, and linking the results.
+//! Loading a package, which is a compiled moveset, by compiling source or reading a built file, and
+//! linking packages into a program.
 
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
@@ -16,9 +17,14 @@ use crate::text::pluralize;
 pub static LIBRARY: LazyLock<Library> = LazyLock::new(|| {
     let source = bundled_moveset(passframe_movesets::LIBRARY);
     Library::compile(&source).unwrap_or_else(|failed| {
-        panic!("the library has errors:\n{}", failed.report("std/", false))
+        let has_color = false;
+        panic!("the library has errors:\n{}", failed.report("std/", has_color))
     })
 });
+
+/// The index, in a program, of the first package that was given to [`link`]. The standard library
+/// has no index.
+pub(crate) const FIRST_PACKAGE: usize = 0;
 
 /// A moveset that has no errors.
 #[derive(Clone)]
@@ -95,7 +101,8 @@ impl Loader<'_> {
         Ok(loaded)
     }
 
-    /// Returns the listing of all that source declares, or of what a package holds.
+    /// Returns the listing, which is the compiled form as text, of all that source declares or of
+    /// what a package holds.
     pub fn listing(self, path: &Path) -> Result<String> {
         let mut source_listing = None;
         let loaded = self.allowing_unused().moveset_with(path, |compilation| {

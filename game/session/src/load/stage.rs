@@ -1,4 +1,5 @@
-//! Loading a stage or a level, from a Tiled map or from those that come with the game.
+//! Loading a versus stage or an adventure level, from a map made in the Tiled editor or from those
+//! that come with the game.
 
 use std::cell::RefCell;
 use std::io;

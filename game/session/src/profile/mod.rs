@@ -1,4 +1,7 @@
 //! The profile: a text file that stores a player's progress in the adventure.
+//!
+//! The file is a tree of blocks, each with a *tag* that says what kind of block it is. `blocks`
+//! reads and writes that syntax, and `schema` says which blocks and keys a profile has.
 
 mod blocks;
 mod schema;

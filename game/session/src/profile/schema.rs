@@ -2,6 +2,7 @@
 //!
 //! The root is a `Profile` block with a `Version`. Inside it is a `Level` block for each level that has
 //! been finished, and an `Unlock` block for each fighter that has been unlocked. Both have a `Name`.
+//! A block's kind, such as `Level`, is called its *tag*.
 
 use passframe_stages::typos::typo_hint;
 
@@ -74,6 +75,7 @@ pub(super) fn parse_profile(text: &str) -> Result<Block, LineError> {
         if block.get(TAG_KEY) == Some(LEVEL_TAG) {
             LevelRecord::read(block)?;
         }
+        // No block belongs inside a `Level` or an `Unlock`, so no tag is allowed.
         for child in &block.children {
             check_tag(child, &[])?;
         }

@@ -107,12 +107,13 @@ fn a_damaged_profile_names_its_line_and_is_never_overwritten() {
 /// A file that can be read is written back with nothing lost, and any other is left as it is.
 #[test]
 fn fuzz_profiles() {
+    const CASE_COUNT: u64 = 500;
     const FIGHTER_NAME: &str = "Zoë = 日本";
     let sample = include_str!("../../../tests/released/version-1/profile.txt");
     let progress =
         |profile: &Profile| (profile.level_record("windmill_way"), profile.has_unlocked("pavise"));
     let file = NamedTempFile::new().unwrap();
-    fuzz::run(500, |random| {
+    fuzz::run(CASE_COUNT, |random| {
         let mut bytes = fuzz::mutate_text(random, sample, sample).into_bytes();
         if random.u8(..4) == 0 {
             fuzz::mutate_bytes(random, &mut bytes);

@@ -1,4 +1,7 @@
 //! Replays: recording a match, storing it in a file, and playing it back.
+//!
+//! `file` is the stored format, `folder` is the player's collection, and `playback` plays and
+//! seeks. A *port* is a player's index in the match.
 
 mod file;
 mod folder;

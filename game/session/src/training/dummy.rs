@@ -9,8 +9,8 @@ use super::{DUMMY, PLAYER};
 
 const MAX_RECORDING_TICKS: usize = 20 * TICKS_PER_SECOND as usize;
 
-/// How much "up" counts toward "in" for DI, beside "toward the player". It decides only for a launch
-/// that is nearly level, where neither way of steering leads toward the player.
+/// How much "up" counts toward [`DiMode::In`], beside "toward the player". It decides only for a
+/// launch that is nearly level, where neither way of steering leads toward the player.
 const UPWARD_DI_BIAS: f32 = 0.01;
 
 /// What the player has chosen for the dummy. A reset keeps these settings.
@@ -120,6 +120,7 @@ impl Dummy {
             DummyBehaviour::Shield if fighter.on_ground() => Input::holding([Button::Shield]),
             // Holding jump through the squat makes it a full jump, and not a short hop.
             DummyBehaviour::Jump if action == Some("JumpSquat") => Input::holding([Button::Jump]),
+            // In a combo, the dummy jumps out on the first tick that it can, even in the air.
             DummyBehaviour::Jump if fighter.on_ground() || is_in_combo => {
                 mash(sandbox, Button::Jump)
             }

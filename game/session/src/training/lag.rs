@@ -81,6 +81,8 @@ impl LagSimulator {
         // The dummy's input for the oldest predicted tick arrives once that tick is old enough.
         let predicted_tick_count = self.real_ticks.len() - 1;
         let has_input_arrived = predicted_tick_count > self.prediction_ticks;
+        // Entry 0 is the latest tick that was already known, and entry 1 is the oldest predicted
+        // one.
         let latest_known =
             if has_input_arrived { &self.real_ticks[1] } else { &self.real_ticks[0] };
         let dummy_input = latest_known.inputs[DUMMY];

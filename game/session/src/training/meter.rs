@@ -1,4 +1,8 @@
 //! The frame meter, which shows what each fighter was doing on each tick of the latest exchange.
+//!
+//! *Hitlag* is the freeze of both fighters when a hit lands. An *action* is a fighter's state, and
+//! a *subaction* is the timeline that it is playing. Each pair is indexed by port, with the player
+//! first.
 
 use std::collections::VecDeque;
 use std::mem;
@@ -47,7 +51,7 @@ pub struct FrameMeter {
     /// Each fighter's phase on the latest tick.
     phases: [FramePhase; 2],
     /// The first tick after the latest hit on which each fighter could act, as far as that is known.
-    /// This is `None` unless the advantage is being measured.
+    /// The pair exists only while the advantage is being measured.
     actionable_ticks: Option<[Option<u32>; 2]>,
     /// How long both fighters have been free. These ticks become cells only if a move soon follows.
     idle_ticks: u32,
@@ -121,6 +125,7 @@ impl FrameMeter {
             self.advantage = None;
         }
         self.measure_advantage(&observations, sandbox.view().world.tick());
+        // Hitlag makes no cell, unless a new hit lands during it.
         if is_hitlag && !was_either_hit {
             return;
         }

@@ -1,4 +1,7 @@
 //! Training mode: an endless match against a dummy, which can be reset and rewound.
+//!
+//! `dummy` chooses the dummy's inputs, `hud` and `meter` have the data that the screen shows, and
+//! `lag` imitates online play.
 
 mod dummy;
 mod hud;
@@ -19,7 +22,7 @@ use passframe_runtime::{Event, EventKind, Input, TICKS_PER_SECOND, WorldView};
 
 use crate::match_setup::MatchSetup;
 
-/// The player's port.
+/// The player's port, which is their index in the match.
 const PLAYER: usize = 0;
 /// The dummy's port.
 const DUMMY: usize = 1;
@@ -46,6 +49,7 @@ struct Snapshot {
 
 /// A training match in progress.
 pub struct TrainingSession {
+    /// The match, wrapped so that its state can be saved, restored and changed between ticks.
     sandbox: Sandbox,
     /// The state that a reset goes back to.
     initial_state: SandboxState,
@@ -65,6 +69,7 @@ impl TrainingSession {
     /// Starts training. The setup must have two players, and no limit on stocks or time.
     pub fn new(setup: &MatchSetup) -> TrainingSession {
         let mut sandbox = Sandbox::from_simulation(setup.simulation());
+        // One tick is played, so that each fighter has entered its `start` action.
         sandbox.step(&[]);
         let initial_state = sandbox.state.clone();
         TrainingSession {
@@ -129,6 +134,7 @@ impl TrainingSession {
         self.sandbox.state = snapshot.state;
         self.hud = snapshot.hud;
         self.playback_ticks = snapshot.playback_ticks;
+        // The log loses the rewound tick, and any change of percent that came after it.
         let last_step_index =
             self.command_log.iter().rposition(|command| matches!(command, Command::Step(_)));
         self.command_log.truncate(last_step_index.unwrap_or(0));

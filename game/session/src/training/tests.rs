@@ -1,4 +1,6 @@
 //! Tests of the frame meter, the combo counter, rewinding and the dummy.
+//!
+//! The number that `wait` and `tap` take is how many ticks to play.
 
 use glam::vec2;
 use passframe_runtime::Button::{self, Attack, Down, Left, Right, Special, Strong};
@@ -17,7 +19,8 @@ fn mallet_setup() -> MatchSetup {
     let mut rules = Rules::default();
     rules.stocks = 0;
     let players = PlayerSetup::free_for_all(&fighters, |_| None);
-    MatchSetup::new(&players, &stage_entry, rules, 0).unwrap()
+    let seed = 0;
+    MatchSetup::new(&players, &stage_entry, rules, seed).unwrap()
 }
 
 fn start(setup: &MatchSetup, dummy_settings: DummySettings) -> TrainingSession {
@@ -67,6 +70,7 @@ fn the_meter_agrees_with_the_frame_data() {
         [("Jab1", &[Attack]), ("DownTilt", &[Down, Attack]), ("ForwardTilt", &[Right, Attack])];
     for (name, buttons) in moves {
         training.reset();
+        // The dummy needs a moment to raise its shield.
         training.wait(6);
         training.tap(buttons, 80);
 
@@ -100,6 +104,7 @@ fn rewinding_restores_the_match_and_the_hud_and_a_reset_keeps_the_dummy_settings
     let hash_after_jab = training.hash();
     assert!(training.percent(DUMMY) > 70.0);
 
+    // This is more ticks than were played, so rewinding stops at the start.
     for _ in 0..40 {
         training.rewind();
     }
@@ -137,9 +142,11 @@ fn di_steers_a_launch_in_or_away() {
 fn the_dummy_repeats_a_recording_toward_the_player_from_either_side() {
     let mut training = start(&mallet_setup(), DummySettings::default());
     training.start_recording();
+    // The recording leaves out the ticks before the first press.
     training.wait(9);
     training.tap(&[Left, Attack], 70);
     training.stop_recording();
+    // The dummy stands at 12, so these are equally far to its left and to its right.
     for player_x in [-12.0, 36.0] {
         training.reset();
         training.sandbox.set_position(PLAYER, vec2(player_x, 0.0));

@@ -1,7 +1,7 @@
 //! Generating attack plans, for the moves whose frame data says that they could reach the opponent.
 //!
 //! The estimates of motion here are rough, and the same for every fighter. They only choose what
-//! the lookahead simulates.
+//! the lookahead simulates. A direction is 1 for right and -1 for left, and `y` is up.
 
 use fastrand::Rng;
 use glam::{Vec2, vec2};
@@ -79,6 +79,7 @@ fn plan_attack(
 
     let approach = match summary.coverage {
         Some(Coverage { first_frame, last_frame, bounds }) => {
+            // The summary's box is for a fighter who faces right.
             let mirror = vec2(facing, 1.0);
             let bounds = Rect::from_points([bounds.min * mirror, bounds.max * mirror]);
             let range = AttackRange { first_frame, last_frame, bounds };
@@ -90,13 +91,17 @@ fn plan_attack(
         None => return None,
     };
 
+    // The summary's buttons are for a fighter who faces right.
     let buttons = summary.buttons.iter().map(|&button| match button {
         Button::Right => toward(facing),
         Button::Left => toward(-facing),
         other => other,
     });
-    let mut plan =
-        approach.plan(fighter, direction).hold(Input::holding(buttons), 1).drifting(direction);
+    let press_ticks = 1;
+    let mut plan = approach
+        .plan(fighter, direction)
+        .hold(Input::holding(buttons), press_ticks)
+        .drifting(direction);
     plan.attack_button = summary.buttons.last().copied();
     Some(plan)
 }
@@ -167,6 +172,7 @@ impl Approach {
                 vec2(direction * f32::from(ticks) * speed, 0.0)
             }
             Approach::Jump { hold_ticks, drift_ticks } => {
+                // Only a tap of jump from the ground makes a short hop.
                 let is_short_hop = hold_ticks <= 1 && fighter.on_ground();
                 let height = if is_short_hop { SHORT_HOP_HEIGHT } else { FULL_JUMP_HEIGHT };
                 vec2(direction * AIR_SPEED * (f32::from(drift_ticks) + startup as f32), height)

@@ -1,6 +1,7 @@
 //! Generating the candidate plans that are worth simulating in a fight.
 //!
-//! The bare numbers in the plans are the lengths of their steps, in ticks.
+//! The bare numbers in the plans are the lengths of their steps, in ticks. `attacks` makes the
+//! plans that start a move.
 
 mod attacks;
 
@@ -13,7 +14,7 @@ use crate::difficulty::Difficulty;
 use crate::perception::{THREAT_RANGE, is_actionable};
 use crate::plan::{Intent, Plan, toward};
 
-/// An opponent who is more than this many pixels above or below is on another level.
+/// An opponent who is more than this many pixels above or below is on another floor.
 const HEIGHT_THRESHOLD: f32 = 25.0;
 /// A jump goes straight up if the opponent is within this many pixels along `x`.
 const VERTICAL_JUMP_RANGE: f32 = 30.0;
@@ -52,6 +53,7 @@ fn tap(intent: Intent, buttons: &[Button]) -> Plan {
     Plan::new(intent).release(1).press(buttons, 1)
 }
 
+/// Lists what a fighter can do to an opponent in its grab: the four throws, and a hit in place.
 fn throws_and_pummel() -> Vec<Plan> {
     [Left, Right, Up, Down, Attack].map(|button| tap(Intent::Attack, &[button])).into()
 }
@@ -101,7 +103,7 @@ fn mid_move_options(
     plans
 }
 
-/// Adds the ways of approaching: running, jumping, and dropping to a lower level.
+/// Adds the ways of approaching: running, jumping, and dropping to a lower floor.
 fn add_movement(
     plans: &mut Vec<Plan>,
     fighter: EntityView,

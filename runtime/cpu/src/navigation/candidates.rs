@@ -1,7 +1,7 @@
-//! Generating the candidate plans for getting about in a level.
+//! Generating the candidate plans for getting about in an adventure level.
 //!
-//! Many of the steps have random lengths, in ticks, so that repeated tries find the jump that
-//! works.
+//! The bare numbers in the plans are the lengths of their steps, in ticks. Many are random, so that
+//! repeated tries find the jump that works. A direction is 1 for right and -1 for left.
 
 use fastrand::Rng;
 use passframe_runtime::Button::{self, Attack, Down, Jump, Special, Strong, Up};
@@ -13,7 +13,7 @@ use crate::plan::{Intent, Plan, toward};
 pub(super) const RUN_PLANS: usize = 2;
 
 /// Lists the plans for moving and, outside a brawl, for breaking blocks. The first [`RUN_PLANS`]
-/// are a run forward and a run back.
+/// are a run forward and a run back. A brawl is a fight in a room that is locked until it is won.
 pub(super) fn generate(fighter: EntityView, is_brawl: bool, random: &mut Rng) -> Vec<Plan> {
     let movement = Plan::new(Intent::Move);
     let facing = fighter.facing();

@@ -1,5 +1,7 @@
 //! A distance field over a level: how far each place is from the goal, for a fighter who has to
 //! jump to get higher.
+//!
+//! Positions are the stage's, in pixels with `y` up.
 
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, VecDeque};
@@ -136,6 +138,7 @@ impl<'a> OccupancyMap<'a> {
                 } else if touches_part(feet - Vec2::Y * grid.cell_size)
                     && feet.y + part.offset.y >= bounds.min.y
                 {
+                    // A body one cell lower would touch the part, and these feet are not below it.
                     self.add_floor(cell, route);
                 }
             }
@@ -221,6 +224,7 @@ impl<'a> OccupancyMap<'a> {
         } else if self.cells[index] == Occupancy::Block {
             Some(BLOCK_COST)
         } else if step.y < 0 || jump_distance <= 1 {
+            // The fighter is falling, or is within a cell of a floor.
             Some(WALK_COST)
         } else if is_in_jump_range {
             Some(JUMP_COST)

@@ -3,6 +3,10 @@
 //!
 //! The CPU sees exactly what the level will do, as no person could. So it shows that a level can be
 //! finished, and not that it is fair. Every score is in pixels of progress toward the goal.
+//!
+//! A *brawl* is a fight in a room that is locked until its enemies are beaten, and a *rollout* is
+//! one simulated plan. `candidates` lists the plans, and `distance_field` measures the way to the
+//! goal.
 
 mod candidates;
 mod distance_field;
@@ -63,7 +67,7 @@ const CHEST_HEIGHT: f32 = 20.0;
 /// area.
 const BRAWL_GOAL_HEIGHT: f32 = 24.0;
 
-/// The planner that plays an adventure level for one port.
+/// The planner that plays an adventure level for one port, which is a player's index.
 pub(crate) struct Navigator {
     port: usize,
     distance_field: DistanceField,
@@ -105,6 +109,7 @@ struct Enemy<'w> {
 impl Navigator {
     pub(crate) fn new(real_simulation: &Simulation, level: &Level, port: usize) -> Navigator {
         let config = real_simulation.config();
+        // With nothing to aim for, the CPU heads for the top right corner.
         let goal = find_goal(level).unwrap_or(config.stage.blast_zone.max);
         let springs: Vec<Vec2> = positions_of(level, "Spring").collect();
         let simulation = Simulation::new(real_simulation.program().clone(), config.clone())
@@ -281,6 +286,7 @@ impl Rollout {
     /// Makes the result of a plan in which the fighter goes down on `tick`. Later is better.
     fn defeat(tick: u32) -> Rollout {
         let ticks = tick.clamp(1, MAX_DOOMED_TICKS);
+        // No damage can exceed this percent, so damage does not cut the plan short.
         Rollout { score: tick as f32 - DEFEAT_COST, ticks, percent: f32::MAX }
     }
 }

@@ -4,6 +4,8 @@
 //! engine ID. The host replies with one byte, the guest's seat, or closes the connection with a
 //! reason. This exchange must never change, so that any two versions can tell their players why
 //! they are incompatible.
+//!
+//! An *engine ID* describes a build of the game, and a *seat* is a player's slot in the lobby.
 
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, UdpSocket};
 use std::sync::Arc;
@@ -78,6 +80,7 @@ impl Handshake {
         let Ok(Some((connection, mut reply_stream))) = outcome else { return };
 
         // Nothing awaits between finding the seat and taking it, so no other guest can get it too.
+        // The first seat is the host's.
         let guest_seats = &Seat::ALL[1..self.seat_count];
         let Some(&seat) = guest_seats.iter().find(|&&seat| peers.connection(seat).is_none()) else {
             close(&connection, "the lobby is full");
@@ -170,6 +173,7 @@ async fn connect(address: &Address, config: ClientConfig) -> Result<Connection, 
         IpAddr::V4(_) => Ipv4Addr::UNSPECIFIED.into(),
         IpAddr::V6(_) => Ipv6Addr::UNSPECIFIED.into(),
     };
+    // Port 0 lets the system choose a free one.
     let endpoint = Endpoint::client((local_ip, 0).into())?;
     Ok(endpoint.connect_with(config, remote, SERVER_NAME)?.await?)
 }

@@ -1,5 +1,8 @@
 //! A [`Transport`] over QUIC, in a star topology. Each guest connects only to the host, whose
 //! network thread relays inputs between the guests without waiting for the game's next tick.
+//!
+//! `handshake` admits a guest, `peers` serves the open connections, `config` has the QUIC and TLS
+//! settings, and `congestion` keeps packet loss from holding inputs back.
 
 #![expect(
     clippy::disallowed_types,
@@ -147,6 +150,7 @@ impl Transport for QuicTransport {
 impl Drop for QuicTransport {
     fn drop(&mut self) {
         for seat in Seat::ALL {
+            // An empty reason tells the peer that this player has simply quit.
             self.disconnect(seat, "");
         }
         self.stop_sender = None;

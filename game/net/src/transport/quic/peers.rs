@@ -2,7 +2,8 @@
 //!
 //! Each reliable channel is one QUIC stream in each direction, on which each message follows its
 //! length as a little-endian `u32`. Inputs travel as datagrams whose first byte is a seat label:
-//! the recipient on the way to the host, and the original sender on the way from the host.
+//! the recipient on the way to the host, and the original sender on the way from the host. A
+//! *seat* is a player's slot in the lobby.
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
@@ -23,7 +24,8 @@ const FILES_PRIORITY: i32 = 0;
 
 /// The table of connections, which the game's thread and the network thread share.
 pub(super) struct Peers {
-    /// A guest has an entry only at the host's seat, and the host only at guests' seats.
+    /// The connection to each seat. A guest has one only at the host's seat, and the host only at
+    /// guests' seats.
     by_seat: Mutex<[Option<Peer>; MAX_SEATS]>,
     events: mpsc::Sender<TransportEvent>,
 }
@@ -188,7 +190,9 @@ async fn write_stream(
 
 /// Closes a connection. An empty reason tells the peer that this player has simply quit.
 pub(super) fn close(connection: &Connection, reason: &str) {
-    connection.close(0_u8.into(), reason.as_bytes());
+    // Peers read only the reason, so the error code is always the same.
+    const ERROR_CODE: u8 = 0;
+    connection.close(ERROR_CODE.into(), reason.as_bytes());
 }
 
 /// Works out why a connection has failed. One that neither end has closed counts as lost.

@@ -2,6 +2,9 @@
 //!
 //! A file is [`MAGIC`], the format version (`u16`, little-endian), and then a zlib stream of
 //! [`Body`] in postcard. Each released version has a module of frozen types that reads it.
+//!
+//! A replay holds each *package* (compiled moveset) of its match, the standard library's included,
+//! so it plays the same after any of them has changed.
 
 #[cfg(test)]
 mod tests;
@@ -143,7 +146,7 @@ fn decompress(compressed: &[u8]) -> Result<Vec<u8>, String> {
 }
 
 /// Checks the setup's length and the number of packages, with which a body of any version begins.
-/// This must come before decoding, because an empty list is one byte in a file but many in memory.
+/// This must come before decoding, because an empty package is one byte in a file but many in memory.
 fn check_leading_lengths(body: &[u8]) -> Result<(), String> {
     let (setup_json, package_count): (&str, usize) =
         postcard::from_bytes(body).map_err(|_| DAMAGED)?;
@@ -174,6 +177,7 @@ impl Contents {
         }
         let player_count = config.players.len();
         let tick_count = self.checksums.len();
+        // There must be a package, because `into_replay` takes the first as the library.
         let are_lengths_valid = player_count <= MAX_PLAYERS
             && self.setup.cpu_levels.len() == player_count
             && (1..=player_count + MAX_SHARED_PACKAGES).contains(&self.packages.len())

@@ -14,8 +14,13 @@ use crate::replay::{MAX_TICKS, Playback, Replay};
 use crate::{Fighter, MatchSetup, PlayerSetup, StageEntry};
 
 const VERSUS_TICKS: u32 = 700;
+const SEED: u64 = 1;
+/// zlib's levels of compression.
+const NO_COMPRESSION: u8 = 0;
+const FASTEST_COMPRESSION: u8 = 1;
 
-/// Records a match on a bundled stage. `input` is called with each tick, from 0, and each port.
+/// Records a match on a bundled stage. `input` is called with each tick, from 0, and each player's
+/// index.
 fn record(
     fighters: &[Fighter],
     stage_name: &str,
@@ -24,7 +29,7 @@ fn record(
 ) -> Replay {
     let players = PlayerSetup::free_for_all(fighters, |_| None);
     let stage_entry = StageEntry::bundled(stage_name).unwrap();
-    let setup = MatchSetup::new(&players, &stage_entry, Rules::default(), 1).unwrap();
+    let setup = MatchSetup::new(&players, &stage_entry, Rules::default(), SEED).unwrap();
     let mut simulation = setup.simulation();
     let mut world = simulation.new_world();
     let mut replay = Replay::new(setup, simulation.hash(&world));
@@ -40,7 +45,8 @@ fn record(
 fn versus_replay() -> Replay {
     let mallet = Fighter::bundled("mallet").unwrap();
     record(&[mallet.clone(), mallet], "quarry", VERSUS_TICKS, |tick, port| {
-        let button_index = (tick / 9 * (port + 3)) % Button::ALL.len();
+        const TICKS_PER_BUTTON: usize = 9;
+        let button_index = (tick / TICKS_PER_BUTTON * (port + 3)) % Button::ALL.len();
         Input::holding([Button::ALL[button_index]])
     })
 }
@@ -59,7 +65,7 @@ fn desync_tick(replay: Replay) -> Option<u32> {
 
 /// Opens a body as a file. The zlib checksum is correct, since whoever alters a file can see to that.
 fn open_body_bytes(body: &[u8]) -> Result<Replay, String> {
-    Replay::from_bytes(&encode_file(body, 0))
+    Replay::from_bytes(&encode_file(body, NO_COMPRESSION))
 }
 
 impl Body {
@@ -90,6 +96,7 @@ impl Body {
 fn seeking_anywhere_in_any_order_gives_the_match_as_it_was() {
     let replay = Replay::from_bytes(&versus_replay().to_bytes()).unwrap();
     let mut playback = Playback::new(replay.clone());
+    // These go both ways, round the snapshot at tick 300, and past the end.
     for tick in [650, 1, 299, 300, 301, 9999, 44] {
         playback.seek(tick);
         let view = playback.view();
@@ -102,6 +109,7 @@ fn seeking_anywhere_in_any_order_gives_the_match_as_it_was() {
 #[test]
 fn a_changed_input_is_caught_on_its_tick() {
     let mut replay = versus_replay();
+    // Each tick has two inputs, so the change starts on tick 2. It may take a few ticks to show.
     replay.inputs[2..40].fill(Input::holding([Button::Jump, Button::Right]));
     assert!((2..5).contains(&desync_tick(replay).unwrap()));
 }
@@ -131,7 +139,8 @@ fn a_replay_from_a_later_revision_asks_for_an_update() {
     assert!(body.open().err().unwrap().ends_with("update Passframe"));
 }
 
-/// Each of these replays depends on one corrected rule, so it guards the branch that keeps that rule.
+/// A revision is a version of the engine's rules. Each of these replays depends on one rule that a
+/// later revision corrected, so it guards the branch that keeps the old rule.
 #[test]
 fn a_released_replay_keeps_its_revision_when_saved_again_and_needs_it() {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../tests/released/version-1");
@@ -163,7 +172,7 @@ fn a_replay_has_128_mb_unpacked() {
     let mut open_with_length = |length: usize| {
         // A reader ignores what follows the last field.
         body.extend(vec![0; length - body.len()]);
-        Replay::from_bytes(&encode_file(&body, 1))
+        Replay::from_bytes(&encode_file(&body, FASTEST_COMPRESSION))
     };
     assert!(open_with_length(MAX_BYTES).is_ok());
     assert!(open_with_length(MAX_BYTES + 1).err().unwrap().contains("128 MB"));
@@ -191,6 +200,7 @@ impl FuzzSample {
                 }
             }),
             4..7 => {
+                // The first two packages are the library's and the fighter's.
                 let index = random.usize(..2);
                 let package = fuzz::mutate_package(random, &self.replay.setup.packages[index])?;
                 body.packages[index] = package.to_bytes();
@@ -211,7 +221,8 @@ fn fuzz_replays() {
     let versus = FuzzSample::new(versus_replay());
     let level = FuzzSample::new(level_replay());
     let mut canvas = Canvas::default();
-    fuzz::run(40, |random| {
+    let case_count = 40;
+    fuzz::run(case_count, |random| {
         let sample = if random.u8(..6) == 0 { &level } else { &versus };
         let Some(body) = sample.mutate(random) else { return false };
         let Ok(replay) = open_body_bytes(&body) else { return false };

@@ -1,4 +1,5 @@
-//! Loads the fighter, the stage or the fair-play rules that a command-line argument names.
+//! Loads the fighter, the stage or the fair-play rules (a host's limits on fighters) that a
+//! command-line argument names.
 //!
 //! An argument is a path, or a name that `passframe list` gives: that of something bundled, or of
 //! something in the player's content folder.
@@ -12,6 +13,9 @@ use passframe_session::load::{Loader, bundled_name, is_moveset_folder};
 use passframe_session::{Fighter, StageEntry};
 
 use crate::failure::Result;
+
+/// The index of a command's moveset among the packages that it links after the standard library.
+pub(crate) const MOVESET_INDEX: usize = 0;
 
 /// Returns the loader that commands use. It reads the disk, and prints diagnostics to the terminal.
 pub(crate) fn loader() -> Loader<'static> {
@@ -70,6 +74,7 @@ fn locate_moveset(argument: &Path) -> Option<PathBuf> {
 fn split_entity(argument: &Path) -> Option<(PathBuf, String)> {
     let moveset = argument.parent()?;
     let entity = argument.file_name()?.to_string_lossy().into_owned();
+    // In a folder that is not itself a moveset, the last part names a missing file and no entity.
     if moveset.is_dir() && !is_moveset_folder(DISK, moveset) {
         return None;
     }

@@ -30,6 +30,7 @@ pub(crate) fn try_run(draw: impl FnOnce(&mut Gpu) -> Result + 'static) -> Option
         return Some(draw(&mut gpu));
     }
     let is_fullscreen = false;
+    // The callback exits the process, so this returns only if no window can be opened.
     _ = window::open(CONTEXT_WINDOW_SIZE, is_fullscreen, |mut gpu| {
         let Err(failure) = draw(&mut gpu) else { process::exit(0) };
         let exit_code = failure.exit_code();

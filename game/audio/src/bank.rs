@@ -1,4 +1,7 @@
 //! The sound bank: every sound that a program can name, ready to play.
+//!
+//! A program is linked from units: the standard library, and then each package, which is a compiled
+//! moveset. Each unit has its own names for sounds.
 
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
@@ -47,6 +50,7 @@ impl SoundBank {
         let mut bank = SoundBank::default();
         bank.units.resize(program.media().len(), SoundsByName::new());
         for (sounds, media) in bank.units.iter_mut().zip(program.media()) {
+            // All of a unit's files share one limit on what is decoded.
             let mut budget = Budget::default();
             for (file, bytes) in &media.files {
                 if let Some((Format::Sound, name)) = Format::from_path(file) {

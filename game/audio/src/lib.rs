@@ -2,7 +2,8 @@
 //!
 //! - `synth` is a small synthesiser, with which `standard_sounds` and `music` make every built-in
 //!   sound while the game runs.
-//! - `bank` holds those sounds and the decoded sound files of each package, ready to play.
+//! - `bank` holds those sounds and the decoded sound files of each package (a compiled moveset),
+//!   ready to play. `error` says why a file could not be decoded.
 //! - `mixer` plays sounds and music through the Kira library, at the player's `volumes`.
 
 // Tests may use the disk and the clock directly.

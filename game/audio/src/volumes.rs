@@ -33,5 +33,6 @@ impl Volumes {
 /// Converts a volume setting to a gain. Each step down takes off a few decibels, and 0 is silence.
 fn gain_of(volume: u8) -> Decibels {
     let fraction = f32::from(volume) / f32::from(MAX_VOLUME);
+    // The amplitude is the fraction to the power of 1.5, so half volume is about 9 dB down.
     Decibels((30.0 * fraction.log10()).max(Decibels::SILENCE.0))
 }

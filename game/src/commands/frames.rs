@@ -18,7 +18,7 @@ use crate::frame_data::{
     SheetRenderer, balance_notes, html_page, sheet_file_name, text_table, write_csv,
 };
 use crate::json::print_json;
-use crate::lookup::loader;
+use crate::lookup::{MOVESET_INDEX, loader};
 use crate::offscreen::{self, NO_OPENGL_MESSAGE};
 use crate::output::{OutputFile, OutputGuard, OutputKind};
 
@@ -59,7 +59,8 @@ pub(super) struct FramesArgs {
     diff: Option<PathBuf>,
 }
 
-/// Measures a fighter's frame data. A fault in a move is the moveset's error.
+/// Measures a fighter's frame data. A fault (a script's runtime error) in a move is the moveset's
+/// error.
 pub(super) fn measure(program: &Arc<Program>, fighter: Kind) -> Result<FrameData> {
     passframe_frames::measure(program, fighter).map_err(|fault| Failure::Content(fault.to_string()))
 }
@@ -88,7 +89,7 @@ impl FramesArgs {
     fn load_fighter(&self, path: &Path) -> Result<(Arc<Program>, Kind)> {
         let moveset = loader().allowing_unused().moveset(path)?;
         let program = Arc::new(link(&[&moveset])?);
-        let fighter = choose_fighter(&program, 0, &moveset, self.entity.as_ref())?;
+        let fighter = choose_fighter(&program, MOVESET_INDEX, &moveset, self.entity.as_ref())?;
         Ok((program, fighter))
     }
 
@@ -124,13 +125,14 @@ impl FramesArgs {
     }
 }
 
-/// Claims a PNG beside the page for each move.
+/// Reserves the path of a sprite sheet beside the page for each move.
 fn claim_sheets(
     guard: &mut OutputGuard,
     page_path: &Path,
     move_count: usize,
 ) -> Result<Vec<OutputFile>> {
-    // An earlier page's sheets may be replaced, even if an optimizer has stripped Passframe's mark.
+    // An earlier page's sheets may be replaced, even if an optimizer has stripped the mark by which
+    // Passframe knows its own PNGs.
     let has_earlier_page = page_path.metadata().is_ok_and(|metadata| metadata.len() > 0);
     let kind = if has_earlier_page { OutputKind::Png } else { OutputKind::AutoNamedPng };
     let paths = (0..move_count).map(|index| page_path.with_file_name(sheet_file_name(index)));

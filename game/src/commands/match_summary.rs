@@ -13,8 +13,10 @@ pub(super) struct MatchSummary {
     ticks: u32,
     /// The world's hash in hexadecimal, since many readers of JSON would round so large a number.
     hash: String,
+    /// The number of runtime errors in scripts.
     faults: usize,
-    /// The winner's port, or `None` for a draw or an unfinished match.
+    /// The winner's port, which is an index into `players`, or `None` for a draw or an unfinished
+    /// match.
     winner: Option<usize>,
     players: Vec<PlayerSummary>,
 }
@@ -29,6 +31,7 @@ struct PlayerSummary {
 impl MatchSummary {
     pub(super) fn new(view: WorldView, setup: &MatchSetup, fault_count: usize) -> MatchSummary {
         let mut players = Vec::new();
+        // `cpu_levels` has an entry for every player, whether a CPU or not.
         for port in 0..setup.cpu_levels.len() {
             players.push(PlayerSummary {
                 fighter: setup.fighter_title(port).into(),

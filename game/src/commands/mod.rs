@@ -2,6 +2,10 @@
 //!
 //! Doc comments on the fields and variants of clap's types are the text of `--help`, which is read by
 //! people who know no Rust. The names of those fields and variants are the released flags and commands.
+//!
+//! Each command has a module of its name, except that `online` has `host` and `join`, and the
+//! smallest commands are in this file. The commands share `args`, `match_summary` and
+//! `mode_limits`.
 
 mod args;
 mod balance;

@@ -157,8 +157,8 @@ impl PlayArgs {
         Ok(player_count)
     }
 
-    /// Lists each port's input devices. Two people get a side of the keyboard and a gamepad each, and
-    /// one person gets all four.
+    /// Lists each player's input devices. Two people get a side of the keyboard and a gamepad each,
+    /// and one person gets all four.
     fn assign_devices(&self, player_count: usize) -> Vec<Vec<Device>> {
         let first = vec![Device::Keyboard(0), Device::Gamepad(0)];
         let second = vec![Device::Keyboard(1), Device::Gamepad(1)];

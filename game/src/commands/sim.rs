@@ -163,7 +163,7 @@ impl SimArgs {
         Err(Failure::Request(message))
     }
 
-    /// Returns the CPU level of each port.
+    /// Returns the CPU level of each player.
     fn cpu_levels(&self) -> Result<Vec<u8>> {
         let fighter_count = self.fighters.len();
         match self.cpu.len() {
@@ -190,6 +190,7 @@ impl SimArgs {
             && session.view().world.tick() < tick_limit
             && !interrupt::is_requested()
         {
+            // Every player is a CPU, so no person's input is ever asked for.
             session.step(|_| Input::default());
             if let Some(screenshot) = screenshot {
                 screenshot.renderer.update(session.view(), &session.events);

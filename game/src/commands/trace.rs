@@ -1,4 +1,7 @@
 //! `passframe trace`: plays one move on a flat floor, and prints a line for each tick.
+//!
+//! An action is an entity's state, and a subaction is the timeline of frames that it plays. A fault
+//! is a runtime error in a script.
 
 use std::io::{self, BufWriter, Write};
 use std::sync::Arc;
@@ -25,6 +28,8 @@ Examples:
 
 /// How long a trace runs if `--ticks` is left out, unless its subaction is done sooner.
 const DEFAULT_TICKS: u32 = 120;
+/// The traced entity is the match's first player.
+const TRACED_PORT: usize = 0;
 
 #[derive(Args)]
 #[command(group = ArgGroup::new("move").required(true))]
@@ -127,7 +132,7 @@ impl TraceArgs {
 /// Returns the traced entity's handle, unless it is out of the match.
 fn traced_handle(trace: &Trace) -> Option<Handle> {
     let (simulation, world) = trace.sandbox().simulation_and_world();
-    simulation.fighter(world, 0).map(|entity| entity.handle())
+    simulation.fighter(world, TRACED_PORT).map(|entity| entity.handle())
 }
 
 /// Formats what other entities logged on the last tick, since the traced entity's own logs are among

@@ -41,7 +41,7 @@ impl WorkshopArgs {
         let folders = Folders::find();
         workshop.recover_from(&folders.recovery);
         workshop.start_with(self.entity, self.subaction)?;
-        let (_, settings, _) = SettingsFile::open(DISK, folders.settings);
+        let (_file, settings, _warning) = SettingsFile::open(DISK, folders.settings);
         Ok(open_window(workshop, settings.sound, self.mute)?)
     }
 }

@@ -2,7 +2,7 @@
 
 use passframe_frames::{FrameData, Move};
 
-use super::metrics::{METRICS, Metric, active_frames_and_notes};
+use super::metrics::{METRICS, Metric, TEXT_DASH, active_frames_and_notes};
 
 /// Lists the changes to the fighter's attributes, then those to each move, then the removed moves.
 pub(crate) fn balance_notes(old: &FrameData, new: &FrameData) -> String {
@@ -52,8 +52,9 @@ fn attribute_changes(old: &FrameData, new: &FrameData) -> Vec<String> {
 fn move_changes(old: &Move, new: &Move) -> Vec<String> {
     let mut changes: Vec<_> =
         METRICS.iter().filter_map(|metric| metric_change(metric, old, new)).collect();
-    let old_notes = active_frames_and_notes(old, "-");
-    let new_notes = active_frames_and_notes(new, "-");
+    let old_notes = active_frames_and_notes(old, TEXT_DASH);
+    let new_notes = active_frames_and_notes(new, TEXT_DASH);
+    // Every move has the same notes in the same order, so they pair up.
     for (old_note, new_note) in old_notes.iter().zip(&new_notes) {
         if old_note.text != new_note.text {
             changes.push(format_change(old_note.label, &old_note.text, &new_note.text));

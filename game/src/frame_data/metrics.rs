@@ -2,6 +2,9 @@
 
 use passframe_frames::{ActiveKind, Frames, Move};
 
+/// What goes between the ends of a range of frames in plain text.
+pub(super) const TEXT_DASH: &str = "-";
+
 /// One number that is measured for each move, such as its startup.
 pub(super) struct Metric {
     /// The heading of the metric's column in the text table.

@@ -41,6 +41,7 @@ pub(crate) fn sheet_file_name(move_index: usize) -> String {
 
 /// Returns how many frames of a move the page shows. A projectile may be active after the move's end.
 pub(super) fn shown_frames(move_data: &Move) -> u32 {
+    // A move has no total if it was still going when its measuring stopped.
     let Some(total) = move_data.total else { return MAX_FRAMES };
     let last_active = move_data.active.iter().map(|active| active.frames.last).max();
     total.max(last_active.unwrap_or(0)).min(MAX_FRAMES)
@@ -77,7 +78,8 @@ impl SheetRenderer {
         let mut cell_index = 0;
         self.play(move_data, |renderer, view| {
             canvas.begin(cell_size.as_vec2());
-            renderer.draw(&mut canvas, view, self.viewport, "");
+            let caption = "";
+            renderer.draw(&mut canvas, view, self.viewport, caption);
             let cell = uvec2(cell_index % SHEET_COLUMNS, cell_index / SHEET_COLUMNS);
             sheet.paste(&gpu.capture(&canvas), cell_size * cell);
             cell_index += 1;
@@ -91,6 +93,7 @@ impl SheetRenderer {
         let mut canvas = Canvas::default();
         for move_data in moves {
             self.play(move_data, |renderer, view| {
+                // The canvas is only measured on, so its size does not matter.
                 canvas.begin(Vec2::ONE);
                 if let Some(fighter_bounds) = renderer.measure_fighter(&mut canvas, view) {
                     bounds = bounds.union(fighter_bounds);

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use passframe_frames::{FrameData, Move};
 
-use super::metrics::{METRICS, format_active_frames, format_ranges, notes};
+use super::metrics::{METRICS, TEXT_DASH, format_active_frames, format_ranges, notes};
 
 const ATTRIBUTES_PER_LINE: usize = 4;
 /// What the text table shows where a move has no value.
@@ -30,10 +30,10 @@ pub(crate) fn text_table(data: &FrameData) -> String {
 
 fn move_row(move_data: &Move) -> String {
     let metrics = METRICS.map(|metric| metric.text(move_data).unwrap_or(EMPTY_CELL.into()));
-    let active_frames = format_active_frames(move_data, "-");
+    let active_frames = format_active_frames(move_data, TEXT_DASH);
     let active_cell = if active_frames.is_empty() { EMPTY_CELL } else { &active_frames };
     let mut note_texts = Vec::new();
-    for note in notes(move_data, "-") {
+    for note in notes(move_data, TEXT_DASH) {
         if !note.text.is_empty() {
             note_texts.push(format!("{} {}", note.label, note.text));
         }

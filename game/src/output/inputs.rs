@@ -8,13 +8,14 @@ use passframe_session::load::names_a_stage;
 
 use super::has_extension;
 
-/// Lists a moveset folder's sources, images and sounds, or else just the one file. The path must have
-/// loaded already, which shows that it is within the limits.
+/// Lists a moveset folder's sources, images and sounds, or else just the one file. The path must
+/// have loaded already: the walk has no limit of its own, and relies on the loader's.
 pub(super) fn input_files(path: &Path) -> Vec<PathBuf> {
     if path.is_dir() { moveset_files(path) } else { vec![path.into()] }
 }
 
-/// Whether a path is named as a map, a tileset or a template. Tiled also saves each as `.xml`.
+/// Whether a path is named as a map, a tileset or a template of Tiled, the map editor. Tiled also
+/// saves each as `.xml`.
 pub(super) fn is_tiled_file(path: &Path) -> bool {
     names_a_stage(DISK, path) || has_extension(path, "xml")
 }

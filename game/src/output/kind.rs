@@ -23,7 +23,8 @@ pub(crate) enum OutputKind {
     Png,
     /// A PNG whose name the command chose. It replaces only a PNG that Passframe drew.
     AutoNamedPng,
-    /// A neutral colour table. It replaces nothing, since an author edits it into a grade in place.
+    /// A neutral colour table. It replaces nothing, since an author edits it in place into a colour
+    /// grade.
     Lut,
     FrameDataPage,
     ListingSnapshot,
@@ -64,6 +65,7 @@ impl OutputKind {
         let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
         let format = Format::from_path(&name).map(|(format, _)| format);
         let extension = name.rsplit_once('.').map_or("", |(_, extension)| extension);
+        // A `.lut.png` is also a `.png`, so it has to be ruled out first.
         let mistaken_for = match (format, extension) {
             (Some(Format::Lut), _) if self != OutputKind::Lut => "a grade",
             (_, "png") if self.suffix().ends_with(".png") => return Ok(()),

@@ -2,6 +2,9 @@
 //!
 //! A command claims each path before its long work, and can save only through that claim. A claim is
 //! refused if saving would replace an input, another output of the run, or a file of another kind.
+//!
+//! `kind` recognises each kind of file, `inputs` lists the files that a command has read, and
+//! `art_references` finds whatever uses a PNG.
 
 mod art_references;
 mod inputs;
@@ -74,6 +77,7 @@ impl OutputGuard {
     /// Adds a path to the claimed ones, or returns the reason why it may not be written.
     fn reserve(&mut self, path: &Path, kind: OutputKind) -> Result<(), String> {
         let target = disk::follow_links(path);
+        // A symbolic link and its target may have different names, and either could be read later.
         kind.check_name(path)?;
         kind.check_name(&target)?;
         if self.is_claimed(&target) {

@@ -1,4 +1,8 @@
-//! Compiling a draft, and looking things up in the result.
+//! Compiling a draft, which is the moveset's source with any unsaved edits, and looking things up
+//! in the result.
+//!
+//! The program has two units of compiled code: the standard library is unit 0, and the moveset is
+//! unit 1.
 
 use std::rc::Rc;
 use std::sync::Arc;
@@ -53,7 +57,9 @@ impl Build {
         // An author makes a move before writing the code that plays it.
         compilation.allow("unused");
         let warning_count = compilation.diagnostics().len();
-        let report = compilation.report(folder, false);
+        let has_color = false;
+        let report = compilation.report(folder, has_color);
+        // The summary names a file without its folder.
         let first_error = compilation.records("").find(|record| record.severity == "error");
         let Some(package) = compilation.into_package() else {
             let summary = first_error.map(|error| {
@@ -88,7 +94,8 @@ impl Build {
     }
 
     /// Lists the rigs that the moveset's source declares. That leaves out the standard library's
-    /// rigs, which are in unit 0, and those that the compiler generates.
+    /// rigs, the nameless one that has only a root, and the fitted ones that the compiler derives
+    /// from a declared rig.
     pub(crate) fn rigs(&self) -> impl Iterator<Item = &Rig> {
         let rigs = self.program.rigs().iter();
         rigs.filter(|rig| rig.unit > 0 && !rig.name.is_empty() && rig.name == rig.source_name())
@@ -98,6 +105,7 @@ impl Build {
     /// to fit the rig to inherited moves.
     pub(crate) fn declared_rig(&self, entity: Kind) -> &Rig {
         let fitted = self.program.rig(entity);
+        // A moveset's rig hides a library rig of the same name, so the last one in scope counts.
         let mut in_scope = self.program.rigs().iter().filter(|rig| rig.unit <= fitted.unit);
         in_scope.rfind(|rig| rig.name == fitted.source_name()).unwrap_or(fitted)
     }
@@ -119,6 +127,8 @@ impl Build {
         animation_name: &str,
         frame: f32,
     ) -> RigPreview<'a> {
+        // An empty name means that nothing is selected. It must not find an inherited animation
+        // that lost its name when it was overridden.
         let animation = match rig.animation_index(animation_name) {
             Some(index) if !animation_name.is_empty() => Some(&*rig.animations[index]),
             _ => None,

@@ -1,4 +1,5 @@
-//! An open moveset: its draft, its files on disk, and its undo history.
+//! An open moveset: its draft (the source with any unsaved edits), its files on disk, and its undo
+//! history.
 //!
 //! The author's text editor has the same files open. Whatever that editor saves is merged into the
 //! draft, line by line. If both have changed the same lines, nothing is written until the author has
@@ -17,6 +18,8 @@ use similar::TextMerge;
 use crate::draft::{Draft, EditResult};
 use crate::error::Result;
 
+/// The gesture id of an edit that no press or command made. The workshop's gestures count from 1.
+const NO_GESTURE_ID: u64 = 0;
 const MAX_UNDO_STEPS: usize = 1000;
 
 pub(crate) struct Document {
@@ -58,7 +61,8 @@ pub(crate) enum Resolution {
 
 struct UndoStep {
     label: String,
-    /// All the edits of one drag have the same gesture id, and are undone together.
+    /// The number of the mouse press or the command that made the edit. All the edits of one drag
+    /// have the same gesture id, and are undone together.
     gesture_id: u64,
     before: Draft,
     after: Draft,
@@ -116,6 +120,8 @@ impl Document {
     /// Restores an earlier workshop's unsaved edits, as one undo step. They are merged with whatever
     /// has been saved since, as if that workshop had stayed open.
     pub(crate) fn restore(&mut self, files: &[UnsavedFile]) {
+        // The earlier workshop's base and draft are put back, and today's files are merged into
+        // them.
         let on_disk = self.saved.clone();
         for file in files {
             self.saved.set_text(&file.name, file.base.as_deref().map(Arc::from));
@@ -123,8 +129,9 @@ impl Document {
         }
         self.merge_from_disk(&on_disk);
         if !self.unsaved_names().is_empty() {
+            // The step starts from the files on disk, so that undoing it returns to them.
             let restored = mem::replace(&mut self.draft, on_disk);
-            self.commit("Restore unsaved changes", 0, restored);
+            self.commit("Restore unsaved changes", NO_GESTURE_ID, restored);
         }
     }
 

@@ -5,6 +5,7 @@
 //! at once, and the tabs show the result. So the workshop cannot show what the game would not.
 //!
 //! Each module uses only those that are listed before it:
+//! - `error` has the crate's error type.
 //! - `draft` holds the source in memory, `edits` changes it, and `build` compiles it.
 //! - `document` adds saving, merging and undo, and `recovery` backs up unsaved edits.
 //! - `command` and `tab_context` are what a tab works with on each frame.

@@ -16,8 +16,11 @@ use crate::document::UnsavedFile;
 use crate::error::Result;
 
 const FORMAT_VERSION: u32 = 1;
-/// The number of workshops that can have one moveset open at once, each with its own recovery file.
+/// The number of workshops that can have one moveset open at once. Each takes a slot, which is a
+/// numbered recovery file with a lock.
 const MAX_SLOTS: usize = 16;
+/// How many bytes of the digest of a moveset's path go into a file's name.
+const PREFIX_BYTES: usize = 8;
 
 /// The JSON in a recovery file. The field names are its keys.
 #[derive(Serialize, Deserialize)]
@@ -94,7 +97,7 @@ impl RecoveryFile {
 /// moveset's path, and must be the same in every release.
 fn file_prefix(moveset_path: &Path) -> String {
     let path_digest = digest(&SHA256, moveset_path.to_string_lossy().as_bytes());
-    HEXLOWER.encode(&path_digest.as_ref()[..8])
+    HEXLOWER.encode(&path_digest.as_ref()[..PREFIX_BYTES])
 }
 
 /// Reads the edits in a recovery file. A missing file has none.
@@ -102,7 +105,8 @@ fn read_contents(storage: &'static dyn Storage, path: &Path) -> io::Result<Vec<U
     if !storage.exists(path) {
         return Ok(Vec::new());
     }
-    let json: RecoveryJson = serde_json::from_slice(&storage.read(path, usize::MAX)?)?;
+    let max_bytes = usize::MAX;
+    let json: RecoveryJson = serde_json::from_slice(&storage.read(path, max_bytes)?)?;
     if json.version > FORMAT_VERSION {
         return Err(io::Error::other("they are from a newer version of Passframe"));
     }

@@ -181,16 +181,20 @@ impl EventHandler for WorkshopWindow {
     }
 
     fn key_down_event(&mut self, key: KeyCode, modifiers: KeyMods, _: bool) {
-        let modifiers = modifiers_after(key, true, modifiers);
+        let is_down = true;
+        let modifiers = modifiers_after(key, is_down, modifiers);
         self.input_queue.push_back(InputEvent::KeyDown { key, modifiers });
     }
 
     fn key_up_event(&mut self, key: KeyCode, modifiers: KeyMods) {
-        let modifiers = modifiers_after(key, false, modifiers);
+        let is_down = false;
+        let modifiers = modifiers_after(key, is_down, modifiers);
         self.input_queue.push_back(InputEvent::KeyUp { key, modifiers });
     }
 
     fn quit_requested_event(&mut self) {
+        // The workshop may have to ask about unsaved changes. `update` closes the window
+        // afterwards.
         if !self.workshop.has_quit {
             window::cancel_quit();
             self.workshop.run_command(Command::Quit);

@@ -1,4 +1,8 @@
 //! The mixer, which plays the sounds of matches and menus, and the music.
+//!
+//! `cues` chooses the sound of each event, `music_player` loops the tunes, `recent_sounds` deals
+//! with rollbacks, and `fades` has the length of each fade. A `unit` is the index of the standard
+//! library or of a moveset in the program, and decides whose sound a name means.
 
 mod cues;
 mod fades;
@@ -119,8 +123,8 @@ impl<B: Backend<Settings: Default>> Mixer<B> {
         }
     }
 
-    /// Fades out the music, paused or not, and loops a tune of `game.toml` as soon as that has been
-    /// rendered. Any other name means silence.
+    /// Fades out the music, paused or not, and loops a tune that `movesets/game.toml` lists, as soon
+    /// as that has been rendered. Any other name means silence.
     ///
     /// This call never blocks, and does nothing if that tune is the current one.
     pub fn play_music(&mut self, name: &str) {
@@ -247,6 +251,8 @@ impl<B: Backend<Settings: Default>> Mixer<B> {
     /// Plays one of a unit's sounds once, with the cue's numbers clamped to their ranges.
     fn play_cue(&mut self, unit: usize, cue: Cue) -> Option<StaticSoundHandle> {
         let sound = self.bank.find(unit, cue.name)?;
+        // Only a positive volume has a level in decibels. The sum is finite only if both numbers
+        // are.
         let is_playable = cue.volume > 0.0 && (cue.pitch + cue.pan).is_finite();
         if !is_playable {
             return None;

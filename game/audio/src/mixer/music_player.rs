@@ -23,8 +23,8 @@ pub(super) struct MusicPlayer {
 
 struct PlayerState {
     track: TrackHandle,
-    /// Every name that has been asked for. It has no sound while its tune is being rendered, or if
-    /// there is no such tune.
+    /// The sound of every tune that has been asked for, by name. It is `None` while the tune is
+    /// being rendered, or if there is no such tune.
     tunes: BTreeMap<String, Option<StaticSoundData>>,
     requested_tune: String,
     /// The requested tune, once it has started.

@@ -65,6 +65,7 @@ impl RecentSounds {
         for mut sound in self.sounds.extract_if(.., |sound| sound.is_rolled_back) {
             sound.handle.stop(tween(fades::CANCEL_MS));
         }
+        // The age of a sound from a later tick wraps round, so that sound is forgotten too.
         self.sounds.retain(|sound| current_tick.wrapping_sub(sound.tick) < HISTORY_TICKS);
     }
 }

@@ -1,4 +1,6 @@
 //! A quick waltz in B minor, on glass and a flute.
+//!
+//! The [parent module](super) explains a score's steps, rhythms and numbers.
 
 use super::notation::{Bar, ROOT};
 use super::sequencer::{DrumPattern, Sequencer, Timing};

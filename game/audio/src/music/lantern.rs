@@ -1,4 +1,6 @@
 //! A slow tune in F major, for the results.
+//!
+//! The [parent module](super) explains a score's steps, rhythms and numbers.
 
 use super::notation::{Bar, FIFTH, OCTAVE, ROOT};
 use super::sequencer::{DrumPattern, Sequencer, Timing};

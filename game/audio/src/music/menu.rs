@@ -1,4 +1,6 @@
 //! An easy swing in E flat major, over a walking bass.
+//!
+//! The [parent module](super) explains a score's steps, rhythms and numbers.
 
 use super::notation::{Bar, FIFTH, OCTAVE, ROOT};
 use super::sequencer::{DrumPattern, Sequencer, Timing};

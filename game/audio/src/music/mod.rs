@@ -1,5 +1,5 @@
-//! The music: a score for each tune, the notation that scores use, and the sequencer that renders
-//! them.
+//! The music. `notation` has the notes and bars that scores use, and `sequencer` renders them. Each
+//! other module is the score of the tune of its name.
 //!
 //! A score lists its bars, defines its instruments, and plays each bar part by part. In a score:
 //!
@@ -28,8 +28,8 @@ pub(crate) const NO_MUSIC: &str = "none";
 /// The loudness of every tune, which leaves the sounds of hits above it.
 pub(crate) const LOUDNESS_DB: f32 = -21.0;
 
-/// Renders one loop of a tune that `game.toml` lists, which takes longer than a frame. There is
-/// nothing to render for [`NO_MUSIC`] or an unknown name.
+/// Renders one loop of a tune that `movesets/game.toml` lists, which takes longer than a frame.
+/// There is nothing to render for [`NO_MUSIC`] or an unknown name.
 pub(crate) fn render_tune(name: &str) -> Option<Sound> {
     let buffer = match name {
         "skirmish" => skirmish::render(),

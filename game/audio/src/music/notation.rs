@@ -20,7 +20,8 @@ pub(super) struct Bar {
     root: &'static str,
     /// The interval from the root to the chord's third, which makes it major or minor.
     pub(super) third: u8,
-    /// A word for each step: a note such as `Gb5`, `-` to hold the note before, or `.` for a rest.
+    /// A word for each step, which is half a beat: a note such as `Gb5`, `-` to hold the note
+    /// before, or `.` for a rest.
     pub(super) melody: &'static str,
 }
 

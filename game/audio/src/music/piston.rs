@@ -1,4 +1,6 @@
 //! A heavy riff in C minor, with anvils and steam.
+//!
+//! The [parent module](super) explains a score's steps, rhythms and numbers.
 
 use super::notation::{Bar, OCTAVE, ROOT};
 use super::sequencer::{DrumPattern, Sequencer, Timing};

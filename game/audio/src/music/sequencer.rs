@@ -1,5 +1,8 @@
 //! The sequencer, which mixes a score's parts into a buffer one bar at a time. It also has the
 //! instruments that the tunes share: the pad, the arpeggio and the drum kit.
+//!
+//! A step is half a beat. A rhythm such as `"x...x..."` has a character for each quarter of a beat,
+//! and `x` is a hit.
 
 use super::notation::{Bar, FIFTH, OCTAVE, note_hertz};
 use crate::synth::Waveform::{Saw, Sine, Triangle};

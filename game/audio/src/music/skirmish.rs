@@ -1,4 +1,6 @@
 //! A brisk march in D minor.
+//!
+//! The [parent module](super) explains a score's steps, rhythms and numbers.
 
 use super::notation::{Bar, FIFTH, OCTAVE, ROOT};
 use super::sequencer::{DrumPattern, Sequencer, Timing};

@@ -1,4 +1,6 @@
 //! A gallop in G major, with a twanging string and a whistle.
+//!
+//! The [parent module](super) explains a score's steps, rhythms and numbers.
 
 use super::notation::{Bar, FIFTH, ROOT};
 use super::sequencer::{DrumPattern, Sequencer, Timing};

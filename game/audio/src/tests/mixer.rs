@@ -1,4 +1,6 @@
 //! Tests of the mixer's output: a script's sounds, the music and rollbacks.
+//!
+//! A list is one script on the timeline of a subaction, and its frames count from 1.
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -41,7 +43,8 @@ fn record(mixer: &mut Mixer<Recorder>, ticks: usize) -> Vec<[f32; 2]> {
     let renderer = mixer.backend_mut().renderer.as_mut().unwrap();
     let mut samples = vec![[0.0; 2]; ticks * SAMPLES_PER_TICK];
     renderer.on_start_processing();
-    renderer.process(samples.as_flattened_mut(), 2);
+    let channel_count = 2;
+    renderer.process(samples.as_flattened_mut(), channel_count);
     samples
 }
 
@@ -62,7 +65,8 @@ fn set_up_list(list: &str) -> (Mixer<Recorder>, Simulation) {
     let package = compile(&moveset, &LIBRARY).into_package().unwrap();
     let program = Arc::new(Program::link(LIBRARY.package(), [&package]).unwrap());
     let mixer = mixer_for(&program);
-    let config = MatchConfig::new(Stage::flat(), program.kinds(0));
+    let package_index = 0;
+    let config = MatchConfig::new(Stage::flat(), program.kinds(package_index));
     (mixer, Simulation::new(program, config).unwrap())
 }
 
@@ -84,7 +88,7 @@ fn a_sound_starts_on_its_frame() {
     for name in ["hit", "tone"] {
         let samples = record_list(&format!("at 7; sound(\"{name}\")"), 8).concat();
         let start = samples.iter().position(|&[left, _]| left != 0.0).unwrap();
-        // Nine samples are a fifth of a millisecond.
+        // Frame 7 starts after six ticks. Nine samples are a fifth of a millisecond.
         let on_time = 6 * SAMPLES_PER_TICK..6 * SAMPLES_PER_TICK + 9;
         assert!(on_time.contains(&start), "{name} starts on sample {start}");
     }
@@ -105,8 +109,10 @@ fn count_cycles(samples: &[[f32; 2]]) -> usize {
 fn volume_pitch_and_pan_do_as_they_say() {
     let reference = record_tone("volume: 0.4");
     let halved = record_tone("volume: 0.2");
+    // Half the amplitude is 6.02 dB quieter.
     assert!((loudness_db(&reference) - loudness_db(&halved) - 6.02).abs() < 0.1);
 
+    // Half a second at 440 Hz has 220 cycles.
     assert!(count_cycles(&reference).abs_diff(220) <= 1);
     assert!(count_cycles(&record_tone("pitch: 2")).abs_diff(440) <= 1);
 
@@ -119,6 +125,7 @@ fn volume_pitch_and_pan_do_as_they_say() {
 fn a_looping_sound_goes_on_until_its_move_is_interrupted() {
     let ticks = record_list("loop_sound(\"hum\"); at 70; play Rest", 75);
     assert!(ticks[..69].iter().all(|samples| peak(samples) > 0.01));
+    // The fade that starts on tick 70 takes about two ticks.
     assert_eq!(peak(&ticks[72..].concat()), 0.0);
 }
 
@@ -156,6 +163,7 @@ fn a_tune_starts_by_itself_and_asking_for_it_again_changes_nothing() {
     }
     for silence in ["none", "no such tune"] {
         mixer.play_music(silence);
+        // The music's fade takes 18 ticks.
         let after_fade = &record(&mut mixer, 30)[20 * SAMPLES_PER_TICK..];
         assert_eq!(peak(after_fade), 0.0, "{silence}");
         mixer.play_music("lantern");

@@ -1,4 +1,5 @@
-//! The arguments that several commands share.
+//! The arguments that several commands share. `display` has the flags for the window and the
+//! graphics, and `input_script` parses `--input`.
 //!
 //! The structs have no doc comments, since clap would use those to describe the commands.
 

@@ -1,4 +1,7 @@
 //! Plays one match for `passframe balance`, and counts the moves that each side uses.
+//!
+//! A side is one of the match's two players, and a port is that player's index. A slot is one of
+//! the standard moves that every fighter has, such as the first jab.
 
 use std::collections::BTreeMap;
 
@@ -35,7 +38,9 @@ impl MatchStats {
     pub(super) fn play(setup: MatchSetup, fighter_indices: [usize; 2]) -> MatchStats {
         let mut session = MatchSession::new(setup);
         let mut counters = [MoveCounter::default(), MoveCounter::default()];
-        session.run_to_end(u32::MAX, |session| {
+        // The rules have a time limit, so the match needs no other.
+        let tick_limit = u32::MAX;
+        session.run_to_end(tick_limit, |session| {
             for (port, counter) in counters.iter_mut().enumerate() {
                 counter.update(session.view(), port);
             }
@@ -81,8 +86,8 @@ impl MoveCounter {
     }
 }
 
-/// Names the slot of the move that a fighter is in. A special's slot is named after its action, which
-/// may play many subactions. Any other slot is named after its subaction.
+/// Names the slot of the move that a fighter is in. A special's slot is named after its action (its
+/// state), which may play many subactions (timelines). Any other slot is named after its subaction.
 fn current_slot(fighter: EntityView) -> Option<&'static str> {
     let special = fighter.action().filter(|action| action.ends_with("Special"));
     let move_name = special.or(fighter.subaction())?;

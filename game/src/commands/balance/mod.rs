@@ -1,4 +1,7 @@
 //! `passframe balance`: plays CPU matches between every pair of fighters, on all cores.
+//!
+//! `match_stats` plays one match, and `report` adds up the results. A port is a player's index in a
+//! match.
 
 mod match_stats;
 mod report;

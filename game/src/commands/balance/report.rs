@@ -1,4 +1,7 @@
 //! The report of `passframe balance`: each fighter's win rates, falls and move usage.
+//!
+//! A side is one fighter's part in one match. A slot is one of the standard moves that every
+//! fighter has, and a fault is a runtime error in a script.
 
 use passframe_frames::slot_names;
 use passframe_session::Fighter;

@@ -1,4 +1,7 @@
 //! `passframe check --rules`: reports each fighter's violations of fair play, and what its stats cost.
+//!
+//! Fair play is a host's limits on fighters, with a budget that their stats are charged against.
+//! `docs/fair-play.md` describes the rules. A package is a compiled moveset.
 
 use std::io::{self, Write};
 use std::path::Path;
@@ -66,7 +69,7 @@ impl FairPlayCheck<'_> {
         Ok(warning_count)
     }
 
-    /// Checks each of a package's main fighters. It fails if there is none.
+    /// Checks each fighter that a package adds to the menus. It fails if there is none.
     fn check_package(&self, package: &Package) -> passframe_session::Result<Vec<CheckedFighter>> {
         let moveset = LoadedMoveset {
             name: self.path.display().to_string(),
@@ -85,6 +88,7 @@ impl FairPlayCheck<'_> {
     /// Prints a violation in a built package, which has no source to quote.
     fn print_violation(&self, violation: &Violation) -> io::Result<()> {
         let Violation { kind, site, message, hint } = violation;
+        // A value that the match will clamp to its limit does not disqualify the fighter.
         let severity = if *kind == ViolationKind::Clamped { "warning" } else { "error" };
         let code = kind.code();
         let location = match site {

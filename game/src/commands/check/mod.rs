@@ -1,4 +1,6 @@
 //! `passframe check`: reports the errors and warnings of a moveset or a stage.
+//!
+//! `fair_play` does the extra checks of `--rules`, and `json_reporter` prints for `--json`.
 
 mod fair_play;
 mod json_reporter;
@@ -98,7 +100,8 @@ impl CheckArgs {
         let stage = loader.stage(&self.path)?;
         let warning_count = stage.warnings;
         // Making an entry also checks the entities that a level places.
-        StageEntry::new(loader, "", stage)?;
+        let unused_name = "";
+        StageEntry::new(loader, unused_name, stage)?;
         Ok(warning_count)
     }
 

@@ -194,6 +194,7 @@ fn play_tick(online_match: &mut OnlineMatch, cpu: &mut Cpu, fault_reporter: &mut
 /// Keeps a host's session running until its guests have left. A guest returns at once.
 fn linger_for_guests(session: &mut OnlineSession, pacer: &mut TickPacer) {
     for _ in 0..MAX_LINGER_TICKS {
+        // The host is one of the seated members.
         let has_guests =
             session.seat == Some(Seat::HOST) && session.lobby.seated_members().count() != 1;
         if !has_guests || session.poll().is_err() {
@@ -232,6 +233,7 @@ impl TickPacer {
         let tick_duration = Duration::from_secs(1) / TICKS_PER_SECOND;
         self.deadline += tick_duration;
         thread::sleep(self.deadline.saturating_duration_since(Instant::now()));
+        // Lateness beyond the limit is written off, by moving the deadline.
         let lateness = self.deadline.elapsed();
         self.deadline += lateness.saturating_sub(MAX_CATCH_UP_TICKS * tick_duration);
     }

@@ -1,4 +1,6 @@
 //! `passframe host` and `passframe join`: online play, in the game's window or headless.
+//!
+//! `headless` plays the match when there is no window.
 
 mod headless;
 
@@ -126,7 +128,7 @@ struct LocalPlayerArgs {
 /// The files that a host has loaded for its lobby.
 struct LobbyContent {
     stage: StageEntry,
-    /// The fair-play rules, after their title.
+    /// The title and the contents of the fair-play rules, which are the host's limits on fighters.
     fair_play: Option<(String, FairPlayRules)>,
 }
 
@@ -190,7 +192,7 @@ impl HostArgs {
         Ok(LobbyContent { stage, fair_play })
     }
 
-    /// Refuses a stage that this many cannot play online.
+    /// Refuses a stage that is not played online, or that does not suit the number of players.
     fn check_stage(&self, entry: &StageEntry) -> Result {
         let title = &entry.title;
         let mode = ModeInfo::of(entry.stage.mode());
@@ -278,8 +280,8 @@ impl LocalPlayerArgs {
         Ok(LobbyScreen::new(context, session, Some(fighter), input_delay)?)
     }
 
-    /// Sets up `--headless`. This claims the replay's file, so that a bad path is refused before anyone
-    /// has joined. `input_paths` are the files that the replay must not replace.
+    /// Sets up `--headless`. This reserves the replay's path, so that a bad one is refused before
+    /// anyone has joined. `input_paths` are the files that the replay must not replace.
     fn headless_player<'p>(
         &self,
         input_paths: impl IntoIterator<Item = &'p Path>,
@@ -287,7 +289,7 @@ impl LocalPlayerArgs {
         let mut guard = OutputGuard::new(input_paths);
         Ok(HeadlessPlayer {
             cpu_level: self.cpu.unwrap_or(MAX_CPU_LEVEL),
-            // A CPU plans as if its presses took effect at once.
+            // A CPU plans as if its presses took effect at once, so by default it has no delay.
             input_delay: self.delay.unwrap_or(0),
             replay_file: guard.claim_optional(self.record.as_deref(), OutputKind::Replay)?,
             is_json: self.json,

@@ -2,6 +2,9 @@
 //!
 //! Each clip is played twice. A dry run with no GPU finds the viewport and any error, and then a second
 //! run draws the frames.
+//!
+//! A subaction is a move's timeline, and an action is the state that plays one. Unless it is a
+//! subaction's, a frame here is one image of the output.
 
 use std::rc::Rc;
 use std::sync::Arc;
@@ -65,7 +68,7 @@ pub(super) struct Clip {
     pub(super) subaction: Option<String>,
 }
 
-/// A render whose inputs are loaded, and whose output is claimed.
+/// A render whose inputs are loaded, and whose output path is reserved.
 pub(super) struct RenderJob {
     pub(super) args: RenderArgs,
     pub(super) format: ImageFormat,
@@ -100,6 +103,7 @@ impl RenderJob {
                 let renderer = renderer.get_or_insert_with(|| self.move_renderer(view));
                 renderer.update(view, events);
                 print_logs(view, events);
+                // The canvas is only measured on, so its size does not matter.
                 canvas.begin(Vec2::ONE);
                 if let Some(fighter_bounds) = renderer.measure_fighter(&mut canvas, view) {
                     bounds = bounds.union(fighter_bounds);
@@ -170,7 +174,8 @@ impl RenderJob {
         Ok(frames)
     }
 
-    /// Plays a clip, and calls `on_tick` after each tick. A fault is an error.
+    /// Plays a clip, and calls `on_tick` after each tick. A fault (a script's runtime error) ends
+    /// it with an error.
     fn play(&self, clip: &Clip, mut on_tick: impl FnMut(ClipTick)) -> Result {
         let entrance = self.args.entrance(clip.subaction.as_deref());
         let mut trace = Trace::in_match(self.program.clone(), clip.config.clone(), entrance)

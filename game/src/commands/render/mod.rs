@@ -18,7 +18,7 @@ use passframe_session::mode::ModeInfo;
 use super::args::{GraphicsArgs, InputScript, MovesetArg};
 use super::mode_limits::stage_phrase;
 use crate::failure::{Failure, Result};
-use crate::lookup::loader;
+use crate::lookup::{MOVESET_INDEX, loader};
 use crate::offscreen;
 use crate::output::{OutputGuard, has_extension};
 
@@ -32,6 +32,8 @@ Examples:
 const MAX_TICKS: i64 = 36_000;
 /// Where the opponent stands if there is no `--stage`, in art pixels from the fighter's feet.
 const OPPONENT_POSITION: Vec2 = vec2(32.0, 0.0);
+/// The opponent comes second among the linked packages, and among the players.
+const OPPONENT_INDEX: usize = 1;
 
 #[derive(Args)]
 #[command(group = ArgGroup::new("subject").required(true).multiple(true))]
@@ -115,8 +117,8 @@ impl RenderArgs {
         let format = self.image_format()?;
         let movesets = self.load_movesets()?;
         let program = Arc::new(link(&movesets.iter().collect::<Vec<_>>())?);
-        let opponent = match movesets.get(1) {
-            Some(moveset) => Some(choose_fighter(&program, 1, moveset, None)?),
+        let opponent = match movesets.get(OPPONENT_INDEX) {
+            Some(moveset) => Some(choose_fighter(&program, OPPONENT_INDEX, moveset, None)?),
             None => None,
         };
         let (stage, stage_files) = self.load_stage()?;
@@ -128,8 +130,11 @@ impl RenderArgs {
 
         let mut clips = Vec::new();
         for subaction in self.clip_subactions() {
-            let mut kinds =
-                vec![self.choose_entity(&program, &movesets[0], subaction.as_deref())?];
+            let mut kinds = vec![self.choose_entity(
+                &program,
+                &movesets[MOVESET_INDEX],
+                subaction.as_deref(),
+            )?];
             if let Some(opponent) = opponent {
                 kinds.push(opponent);
             }
@@ -191,7 +196,7 @@ impl RenderArgs {
     ) -> Result<Kind> {
         Ok(match self.entrance(subaction) {
             Some(entrance) => find_entity_with_move(program, self.entity.as_deref(), entrance)?,
-            None => choose_fighter(program, 0, moveset, self.entity.as_ref())?,
+            None => choose_fighter(program, MOVESET_INDEX, moveset, self.entity.as_ref())?,
         })
     }
 
@@ -209,6 +214,6 @@ fn flat_stage() -> Stage {
     let mut stage = Stage::flat();
     stage.scenery = passframe_stages::default_scenery();
     let faces_left = true;
-    stage.spawn_points.insert(1, SpawnPoint::new(OPPONENT_POSITION, faces_left));
+    stage.spawn_points.insert(OPPONENT_INDEX, SpawnPoint::new(OPPONENT_POSITION, faces_left));
     stage
 }

@@ -1,4 +1,7 @@
 //! `passframe test`: runs a moveset's `test` blocks, and compares the moveset with its snapshots.
+//!
+//! `snapshots` compares and updates the saved listing and frame data, and `results` counts and
+//! prints the outcomes.
 
 mod results;
 mod snapshots;

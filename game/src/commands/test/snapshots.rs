@@ -1,5 +1,5 @@
-//! A moveset's snapshots: saved copies of its listing and its frame data, which `passframe test`
-//! compares with the present ones.
+//! A moveset's snapshots: saved copies of its listing (its disassembly) and its frame data, which
+//! `passframe test` compares with the present ones.
 
 use std::fs;
 use std::io::ErrorKind;
@@ -14,6 +14,7 @@ use super::results::{TestResults, hide_control_characters};
 use crate::commands::frames::measure;
 use crate::failure::{Failure, Result};
 use crate::frame_data::text_table;
+use crate::lookup::MOVESET_INDEX;
 use crate::output::{OutputFile, OutputGuard, OutputKind};
 
 /// How many unchanged lines a diff shows on each side of a change.
@@ -30,7 +31,7 @@ pub(super) struct Snapshots {
 
 struct Snapshot {
     path: PathBuf,
-    /// The claim on the path, if `--update` may write it.
+    /// The permission to write the path, which only `--update` gets.
     output: Option<OutputFile>,
 }
 
@@ -78,10 +79,10 @@ impl Snapshots {
     }
 }
 
-/// Formats the frame data of every fighter in the program's first package.
+/// Formats the frame data of every fighter in the moveset.
 fn frame_tables(program: &Arc<Program>) -> Result<String> {
     let mut tables = Vec::new();
-    for fighter in fighter_kinds(program, 0) {
+    for fighter in fighter_kinds(program, MOVESET_INDEX) {
         tables.push(text_table(&measure(program, fighter)?));
     }
     Ok(tables.join("\n"))

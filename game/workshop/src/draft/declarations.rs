@@ -1,7 +1,8 @@
 //! Finding and adding a draft's rigs and particles, and the nodes inside its rigs.
 //!
 //! A `keyword` is a node's first word, such as `rig`, `bone` or `animation`. A rig's own nodes are
-//! those in its `rig` block and in any `extend rig` blocks.
+//! those in its `rig` block and in any `extend rig` blocks. It inherits the nodes of its base, as
+//! in `rig Name: Base`. A snippet is the source of a new node.
 
 use passframe_compiler::editing::{SourceEdit, SourceNode};
 use passframe_runtime::limits;
@@ -28,6 +29,7 @@ impl Draft {
     /// Lists a rig's own nodes with a keyword, in the order that the compiler reads them.
     pub(crate) fn own_nodes(&self, rig: &str, keyword: &str) -> Vec<&SourceNode> {
         let mut blocks = Vec::from_iter(self.rig_blocks(rig));
+        // The `rig` block comes first, and the stable sort keeps the extensions in source order.
         blocks.sort_by_key(|block| is_extension(block));
         let nodes = blocks.into_iter().flat_map(|block| &block.children);
         nodes.filter(|node| node.first_word() == keyword).collect()
@@ -53,6 +55,7 @@ impl Draft {
         let mut nodes = Vec::new();
         let mut draft = self;
         let mut rig = rig;
+        // A draft need not compile, so its bases may form a cycle.
         for _ in 0..limits::CHAIN_DEPTH {
             let Some(base) = draft.rig_blocks(rig).find_map(SourceNode::base) else { break };
             // A base is the library's if it has the rig's own name, or if the moveset lacks it.

@@ -1,4 +1,7 @@
 //! A moveset's source as it stands in the editor, with any unsaved edits.
+//!
+//! A node is one declaration or statement in a rig or a particle. In `bone sword(angle: 60)`, the
+//! node's first word is `bone` and its label is `sword`.
 
 mod declarations;
 
@@ -15,7 +18,8 @@ use passframe_session::load::{LIBRARY, bundled_moveset};
 /// The result of an edit. The error is a sentence for the author, without its full stop.
 pub(crate) type EditResult = Result<(), String>;
 
-/// The standard library's source. Its file names start with `std/`, as they do in a fault's message.
+/// The standard library's source. Its file names start with `std/`, as they do in the message of a
+/// runtime error.
 static LIBRARY_DRAFT: LazyLock<Draft> = LazyLock::new(|| {
     let bundled = Draft::from_moveset(bundled_moveset(passframe_movesets::LIBRARY));
     let mut draft = Draft::default();
@@ -165,6 +169,8 @@ pub(crate) fn snippet_with_label(node: &SourceNode, new_label: &str) -> String {
     let snippet = node.to_snippet();
     let comments = snippet.split_inclusive('\n').take_while(|line| line.starts_with("//"));
     let comments_length: usize = comments.map(str::len).sum();
+    // The search for the label starts after the comments and the first word, which may contain it
+    // too.
     let (head, tail) = snippet.split_at(comments_length + node.first_word().len());
     let old_label = node.label.as_ref().map_or("", |label| node.text(label));
     format!("{head}{}", tail.replacen(old_label, new_label, 1))

@@ -1,4 +1,7 @@
 //! Edits of a rig's bones, and of the shapes, hurtboxes and looks that are attached to them.
+//!
+//! A look is a named set of shapes, which an animation can make a bone show. A rig's own nodes are
+//! those that it declares, and it inherits the others from its bases.
 
 use passframe_compiler::editing::SourceNode;
 use passframe_compiler::editing::parameters::BONE;
@@ -66,8 +69,10 @@ pub(crate) fn reparent(
 ) -> EditResult {
     set_arguments(draft, rig, bone, values)?;
     let inherited_names = node_names(&draft.inherited_nodes(rig, "bone"));
+    // Each round moves one bone. The limit ends the loop if the parents form a cycle.
     for _ in 0..limits::BONES {
         let mut new_bones = draft.own_nodes(rig, "bone");
+        // An inherited bone is declared in a base, so the place of its node here does not matter.
         new_bones.retain(|node| inherited_names.iter().all(|name| name != node.name()));
         let Some((child, parent)) = find_child_before_parent(&new_bones) else { break };
         move_after(draft, rig, &child, &parent)?;
@@ -133,6 +138,7 @@ pub(crate) fn inherited_attachments<'d>(
         overridden.extend(own_node.children.iter().map(OverrideGroup::of));
     }
     let mut attachments = Vec::new();
+    // The nearest base comes first, and its attachments override those of the farther ones.
     for base_node in draft.inherited_nodes(rig, "bone") {
         if base_node.name() != bone {
             continue;

@@ -1,4 +1,7 @@
 //! Edits of a rig's named colours and palettes.
+//!
+//! A palette gives other values to some of the rig's named colours. The one called `plain` is the
+//! rig's colours as they are declared.
 
 use passframe_compiler::editing::{SourceEdit, SourceNode};
 use passframe_runtime::rig::PLAIN;
@@ -32,6 +35,8 @@ impl ColorChange {
             draft.add_to_rig(rig, "palette", &snippet)?;
         }
         let block = draft.require_own_node(rig, "palette", palette)?;
+        // A palette's entry has no keyword, so the colour's name is both its first word and its
+        // name.
         let change = match self.replace_value(block.child(&self.name, &self.name)) {
             Some(change) => change,
             None => block.insert_child(block.children.last(), &self.assignment()),

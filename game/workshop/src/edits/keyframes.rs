@@ -1,11 +1,16 @@
 //! Edits of an animation's keyframes, which are its `key` nodes.
+//!
+//! A channel is one property that can be animated, such as a bone's `turn`. A subanimation is an
+//! animation that plays inside another. A keyframe's base is the named pose that it starts from, as
+//! in `key 1: guard`.
 
 use passframe_compiler::editing::SourceNode;
 use passframe_compiler::editing::parameters::{CHANNELS, KEY, Parameters, TIMING};
 
 use crate::draft::{Draft, EditResult, snippet_with_label};
 
-/// A part of each keyframe that can be edited by itself. Each track is a row of the dope sheet.
+/// A part of each keyframe that can be edited by itself. Each track is a row of the dope sheet,
+/// which is the Animations tab's grid of keyframes.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Track {
     /// The name of a bone or a subanimation, or `None` for the `key` node itself.
@@ -18,6 +23,7 @@ pub(crate) struct Track {
 #[derive(Clone)]
 pub(crate) struct CopiedKeyframe {
     track: Track,
+    /// The whole `key` node that the copy was taken from.
     keyframe: SourceNode,
     /// The name and the source of each of the track's arguments.
     values: Vec<(String, String)>,
@@ -114,6 +120,8 @@ impl KeyframeEditor<'_> {
         if keyframe_at(animation, frame).is_some() {
             return Err(format!("Frame {frame} already has a keyframe"));
         }
+        // The keyframe goes after the earlier keyframes, and after any other node, such as a
+        // subanimation.
         let predecessor = animation.children.iter().rfind(|node| {
             node.first_word() != "key" || node.name().parse().is_ok_and(|other: u32| other < frame)
         });
@@ -175,6 +183,8 @@ impl KeyframeEditor<'_> {
         let animation = self.animation_node()?;
         let Some(keyframe) = keyframe_at(animation, frame) else { return Ok(()) };
         let Some(node) = track.node_in(keyframe) else { return Ok(()) };
+        // A bone's or a subanimation's node goes with its last channel. A `key` node may still hold
+        // other nodes, so it loses only the argument.
         let changes = match track.channel {
             None if track.target.is_none() => vec![keyframe.remove()],
             Some(channel) if track.target.is_none() || node.arguments.len() > 1 => {

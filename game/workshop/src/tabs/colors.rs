@@ -1,4 +1,7 @@
 //! The Colours tab, which edits a rig's named colours and the palettes that override them.
+//!
+//! The palette called `plain` is the rig's colours as they are declared. A palette's cycle is a
+//! list of colours that take one another's places over time.
 
 use egui::menu::menu_custom_button;
 use egui::{Button, Context, RichText, Ui};
@@ -90,6 +93,8 @@ impl ColorsTab {
             let node = if palette == PLAIN {
                 draft.own_node(&rig.name, "color", name)
             } else {
+                // An entry has no keyword, so the colour's name is both its first word and its
+                // name.
                 palette_node.and_then(|palette_node| palette_node.child(name, name))
             };
             let row = ColorRow { rig, palette, name, color, node };

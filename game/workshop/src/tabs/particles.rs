@@ -1,4 +1,6 @@
 //! The Particles tab, which edits a particle effect while it plays over and over.
+//!
+//! An effect is made of bursts, each of which emits particles that share a shape and a motion.
 
 use egui::{Context, Ui};
 use glam::{Vec2, vec2};
@@ -22,13 +24,13 @@ burst(count: 8, life: [16, 24]) {
     scale(start: 1, velocity: -0.04)
 }";
 
-/// The area around the effect that the camera fits itself to.
+/// The area around the effect that the camera fits itself to, in art pixels with `y` up.
 const VIEW_BOUNDS: Rect = Rect { min: vec2(-60.0, -50.0), max: vec2(60.0, 60.0) };
 
 #[derive(Default)]
 pub(super) struct ParticlesTab {
     camera: Camera,
-    /// Only the speed is used, since an effect has no playhead.
+    /// The playback controls. Only their speed is used, since an effect has no playhead.
     playback: Playback,
     selected_name: String,
     /// The index of the burst that is expanded in the inspector.

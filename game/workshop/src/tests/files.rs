@@ -24,6 +24,7 @@ fn show_every_tab(harness: &mut Harness) {
             harness.workshop.selection =
                 Selection { rig: rig.clone(), bone, ..Selection::default() };
             harness.workshop.tabs.active = kind;
+            // A tab that has been drawn has more text than the top bar alone.
             assert!(harness.show_frame().len() > 100);
         }
     }
@@ -48,7 +49,8 @@ fn opening_looking_and_saving_changes_no_byte_of_a_bundled_moveset() {
         }
         assert!(changes.len() > 1000, "{name}");
         draft.apply(changes).unwrap();
-        harness.workshop.document.commit("Rewrite", 0, draft);
+        let gesture_id = 0;
+        harness.workshop.document.commit("Rewrite", gesture_id, draft);
         assert!(harness.workshop.save());
         for (file, bytes) in files {
             assert!(fs::read(harness.folder.path().join(file)).unwrap() == bytes, "{name}/{file}");
@@ -124,6 +126,7 @@ fn closing_with_unsaved_work_asks_first() {
 
 #[test]
 fn a_fitted_rig_is_not_offered_for_editing() {
+    // The compiler fits `R` to `Fighter`'s moves, in a copy that has more bones.
     let source = "rig R { bone body }\nentity A: Fighter { rig = R }";
     let harness = Harness::with_files(&[("a.moves", source)]);
     let build = harness.build();

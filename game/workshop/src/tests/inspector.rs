@@ -19,6 +19,7 @@ fn every_argument_can_be_added_and_removed_again() {
     let draft = &harness.workshop.document.draft;
     let mut argument_count = 0;
     for node in all_art_nodes(draft) {
+        // In the keyframe, `b` names the bone and `i` names the subanimation.
         let parameters = match node.first_word() {
             "b" => CHANNELS,
             "i" => TIMING,
@@ -28,7 +29,9 @@ fn every_argument_can_be_added_and_removed_again() {
             let mut edited = draft.clone();
             let value = initial_value(node.first_word(), name).into();
             edited.apply(node.set_arguments(parameters, &[(name, value)])).unwrap();
-            let errors = Build::new(&edited, "", None).err();
+            let folder = "";
+            let previous_build = None;
+            let errors = Build::new(&edited, folder, previous_build).err();
             assert_eq!(errors.map(|errors| errors.report), None);
 
             let mut edited_nodes = all_art_nodes(&edited).into_iter();

@@ -128,11 +128,14 @@ fn drag(harness: &mut Harness, event_index: usize, name: &str, numbers: &[f32]) 
 #[test]
 fn a_drag_changes_only_the_plain_numbers_of_its_own_hitbox() {
     let mut harness = Harness::with_files(&[("a.moves", SOURCE)]);
-    drag(&mut harness, 1, "radius", &[9.0]).unwrap();
-    drag(&mut harness, 1, "offset", &[4.0, -0.5]).unwrap();
-    drag(&mut harness, 2, "offset", &[1.0, 6.0]).unwrap();
+    // These are the indices of the events that open hitboxes 0 and 1.
+    let literal_hitbox = 1;
+    let computed_hitbox = 2;
+    drag(&mut harness, literal_hitbox, "radius", &[9.0]).unwrap();
+    drag(&mut harness, literal_hitbox, "offset", &[4.0, -0.5]).unwrap();
+    drag(&mut harness, computed_hitbox, "offset", &[1.0, 6.0]).unwrap();
     assert_eq!(
-        drag(&mut harness, 2, "radius", &[3.0]).unwrap_err(),
+        drag(&mut harness, computed_hitbox, "radius", &[3.0]).unwrap_err(),
         "The radius is `REACH / 2`, not a plain number; change it in a.moves, line 6"
     );
     let expected = SOURCE

@@ -43,6 +43,7 @@ fn open_with_backed_up_edit() -> (Harness, TempDir) {
 #[test]
 fn edits_come_back_unsaved_and_can_be_undone() {
     let (mut harness, recovery_folder) = open_with_backed_up_edit();
+    // The second round shows that restored edits are backed up again.
     for _ in 0..2 {
         harness.restart(&recovery_folder);
         harness.wait_for_text("Restored unsaved changes to a.rig");
@@ -63,6 +64,7 @@ fn what_was_saved_meanwhile_is_merged_or_asked_about() {
     assert_eq!(harness.draft_text("a.rig"), merged);
 
     harness.save_externally("a.rig", &rig_with_first_color("cccccc"));
+    // The second round shows that an unresolved conflict survives a restart.
     for _ in 0..2 {
         harness.restart(&recovery_folder);
         harness.wait_for_text("a.rig has changed on disk");

@@ -116,6 +116,7 @@ impl Playback {
 
     /// Pauses one step away, and wraps around at either end.
     fn step(&mut self, direction: i32, length: u32) {
+        // Positions count from 1. Adding `length` keeps a step back from the first above zero.
         let index = (self.position() + length - 1).wrapping_add_signed(direction) % length;
         self.pause_at(index + 1);
     }

@@ -18,6 +18,8 @@ const MIN_BONE_LENGTH: f32 = 4.0;
 const MIN_TIP_DISTANCE: f32 = 2.0;
 /// The fraction of a bone's length at which its handle is. The tip is left for the next bone's joint.
 const HANDLE_FRACTION: f32 = 0.75;
+/// The distance from which a handle can be grabbed, in points.
+const GRAB_RADIUS: f32 = 7.0;
 
 /// What dragging a bone's handle does.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -48,7 +50,8 @@ pub(crate) struct BoneDrag {
 /// Returns the tip of a bone, in the bone's own space. A bone has no length, so it is drawn as far as
 /// the farthest of its shapes and its children.
 pub(crate) fn bone_tip(rig: &Rig, bone: usize) -> Vec2 {
-    let shapes = rig.bones[bone].parts(None);
+    let plain_look = None;
+    let shapes = rig.bones[bone].parts(plain_look);
     let mut points: Vec<_> = shapes.map(|shape| outline_tip(&shape.outline)).collect();
     if bone != ROOT_BONE {
         let children = rig.bones.iter().skip(1).filter(|child| child.parent == bone);
@@ -99,7 +102,8 @@ pub(crate) fn show(
 
     // The selected bone comes last, so that its handle is on top.
     let mut bones: Vec<_> = (0..names.len()).collect();
-    bones.retain(|&bone| Some(bone) != selected && appearance.bones[bone].tint.w > 0.0);
+    let opacity = |bone: usize| appearance.bones[bone].tint.w;
+    bones.retain(|&bone| Some(bone) != selected && opacity(bone) > 0.0);
     if let Some(selected) = selected {
         bones.push(selected);
     }
@@ -112,7 +116,7 @@ pub(crate) fn show(
         viewport.paint_line(joint, tip, color);
 
         let position = if tool == Tool::Move { joint } else { joint.lerp(tip, HANDLE_FRACTION) };
-        let handle = viewport.handle(("bone", bone), position, 7.0, color);
+        let handle = viewport.handle(("bone", bone), position, GRAB_RADIUS, color);
         if handle.response.on_hover_text(&names[bone]).dragged() {
             tab.selection.bone.clone_from(&names[bone]);
         }
@@ -125,6 +129,7 @@ pub(crate) fn show(
                 Tool::Move => to - from,
                 Tool::Scale => Vec2::splat(to.length() / from.length()),
             };
+            // A bone that is scaled to nothing has no direction or length to compare with.
             drag = delta.is_finite().then_some(BoneDrag { bone, delta });
         }
     }

@@ -27,6 +27,7 @@ const DRAG_THRESHOLD_POINTS: f32 = 3.0;
 pub(crate) struct Backdrop {
     /// The point in the world that the camera moves with.
     pub(crate) anchor: Vec2,
+    /// The area of the world that is drawn as solid ground.
     pub(crate) floor: Rect,
 }
 
@@ -41,7 +42,7 @@ impl Backdrop {
 /// The pan and the zoom of one tab's viewport.
 #[derive(Default)]
 pub(crate) struct Camera {
-    /// This is `None` until the camera has been fitted to its subject.
+    /// The camera's centre and zoom, or `None` until it has been fitted to its subject.
     framing: Option<Framing>,
     /// The name of the entity or the rig that the camera is on.
     subject: String,
@@ -184,15 +185,16 @@ impl Viewport<'_> {
         self.world_to_screen.matrix2.x_axis.x
     }
 
-    /// Paints a line with a dark outline, so that it shows on any art.
+    /// Paints a line between two points in the world, with a dark outline so that it shows on any
+    /// art.
     pub(crate) fn paint_line(&self, from: Vec2, to: Vec2, color: Color32) {
         let ends = [self.to_screen(from), self.to_screen(to)];
         self.ui.painter().line_segment(ends, Stroke::new(3.5, DARK.gamma_multiply_u8(color.a())));
         self.ui.painter().line_segment(ends, Stroke::new(1.5, color));
     }
 
-    /// Shows a dot that can be dragged from anywhere within `grab_radius` points. A later handle
-    /// lies on top of an earlier one.
+    /// Shows a dot at a position in the world, which can be dragged from anywhere within
+    /// `grab_radius` points. A later handle lies on top of an earlier one.
     pub(crate) fn handle(
         &mut self,
         id: impl Hash,

@@ -9,6 +9,9 @@ use crate::widgets::controls;
 use crate::widgets::layout::LEFT_PANEL_WIDTH;
 use crate::widgets::theme::{HEADING_FONT_SIZE, RED};
 
+/// The height in points past which the window of errors scrolls.
+const MAX_ERRORS_HEIGHT: f32 = 300.0;
+
 #[derive(Clone, Copy)]
 enum QuitAnswer {
     Save,
@@ -39,7 +42,7 @@ impl Workshop {
             .id(Id::new("errors"))
             .default_pos([LEFT_PANEL_WIDTH + 20.0, 80.0])
             .default_width(720.0)
-            .show(context, |ui| show_report(ui, &errors.report, 300.0));
+            .show(context, |ui| show_report(ui, &errors.report, MAX_ERRORS_HEIGHT));
     }
 
     fn show_quit_dialog(&mut self, context: &Context) {

@@ -1,5 +1,8 @@
 //! The whole editor without its window: it keeps the document, the build and the tabs in step, and
 //! carries out commands and edits.
+//!
+//! The document holds the draft, which is the source with any unsaved edits, and the build is that
+//! draft compiled. `top_bar` and `dialogs` show what all the tabs have in common.
 
 mod dialogs;
 mod top_bar;
@@ -26,9 +29,10 @@ use crate::tabs::Tabs;
 /// The editor for one moveset, which `open_window` runs.
 pub struct Workshop {
     pub(crate) document: Document,
-    /// A bundled moveset has no watcher.
+    /// The watcher that reports saves of the moveset's files, or `None` for a bundled moveset.
     watcher: Option<FileWatcher>,
-    /// This is `None` for a bundled moveset, and once the workshop has closed.
+    /// The backup of the unsaved edits, which `recover_from` opens. It is `None` for a bundled
+    /// moveset, and once the workshop has closed.
     recovery_file: Option<RecoveryFile>,
     /// The last version of the draft that compiled.
     pub(crate) build: Option<Build>,
@@ -39,7 +43,8 @@ pub struct Workshop {
     pub(crate) mixer: Option<Mixer>,
     /// The command that the active tab gets on the next frame.
     tab_command: Option<Command>,
-    /// This goes up with each press and each command, so that a whole drag is one step to undo.
+    /// The number of mouse presses and commands so far. Edits under one number can share an undo
+    /// step, so that a whole drag is undone at once.
     gesture_id: u64,
     notice: Option<Notice>,
     /// Whether the dialog about unsaved changes is open.
@@ -186,6 +191,8 @@ impl Workshop {
     /// unless the author chose to discard them.
     pub(crate) fn close(&mut self) {
         let Some(mut recovery_file) = self.recovery_file.take() else { return };
+        // An author who quit has saved or discarded the edits. Otherwise a signal is closing the
+        // window.
         let unsaved = if self.has_quit { Vec::new() } else { self.document.unsaved_files() };
         match recovery_file.update(&unsaved) {
             Ok(()) if unsaved.is_empty() => {}

@@ -11,6 +11,8 @@ use crate::widgets::theme::{FAINT, GOLD, GREEN, HEADING_FONT_SIZE, RED, TEXT};
 
 /// The time for which a notice is shown.
 const NOTICE_SECONDS: u64 = 8;
+/// The height in points past which the menu of warnings scrolls.
+const MAX_WARNINGS_HEIGHT: f32 = 420.0;
 
 impl Workshop {
     pub(super) fn show_top_bar(&mut self, context: &Context) {
@@ -71,7 +73,7 @@ impl Workshop {
             let title = RichText::new(pluralize(build.warning_count, "warning")).color(GOLD);
             ui.menu_button(title, |ui| {
                 ui.set_max_width(800.0);
-                show_report(ui, &build.warning_report, 420.0);
+                show_report(ui, &build.warning_report, MAX_WARNINGS_HEIGHT);
             });
         }
     }

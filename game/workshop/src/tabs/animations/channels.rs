@@ -1,4 +1,5 @@
-//! Writing the channels of a linked animation as a keyframe's source has them.
+//! Turning a compiled animation's channels back into source. A channel is one property that can be
+//! animated, such as a bone's rotation.
 
 use glam::{Vec2, Vec4Swizzles};
 use passframe_compiler::editing::{format_number, format_point};
@@ -50,6 +51,7 @@ pub(super) fn format_value(channel: Channel, value: Vec2) -> String {
 pub(super) fn current_value(preview: RigPreview, bone: usize, name: &str) -> Option<String> {
     let channel = NUMERIC_CHANNELS.into_iter().find(|&channel| channel_name(channel) == name)?;
     let value = preview.animation?.sample_channel(preview.rig, bone, channel, preview.frame).xy();
+    // Factors are rounded to hundredths, and other values to tenths.
     let steps_per_unit =
         if matches!(channel, Channel::Scale | Channel::Alpha) { 100.0 } else { 10.0 };
     Some(format_value(channel, (value * steps_per_unit).round() / steps_per_unit))

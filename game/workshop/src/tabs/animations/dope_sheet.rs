@@ -1,4 +1,8 @@
 //! The dope sheet, which has a row for each track and a diamond for each keyframe.
+//!
+//! A track is a part of each keyframe: all of it, one target (a bone or a subanimation), or one
+//! channel of a target, such as its `turn`. The linked animation is the compiled one, in which
+//! named poses have been expanded into keys. Lengths are in points.
 
 use std::collections::BTreeMap;
 
@@ -51,7 +55,8 @@ enum KeySource {
 
 pub(super) struct DopeSheet<'a> {
     pub(super) animation: &'a Animation,
-    /// The animation's node, or `None` if it comes from an Aseprite tag.
+    /// The animation's node, or `None` if it comes from a tag, which is a named run of frames in an
+    /// Aseprite file.
     pub(super) node: Option<&'a SourceNode>,
     pub(super) bone_names: &'a [String],
     pub(super) selected_track: &'a Track,
@@ -62,6 +67,7 @@ impl DopeSheet<'_> {
     pub(super) fn show(&self, ui: &mut Ui) -> Option<SheetAction> {
         let mut action = None;
         ScrollArea::horizontal().auto_shrink(false).drag_to_scroll(false).show(ui, |ui| {
+            // Each position on the axis is the frame of the same number.
             let axis = TimeAxis::show(ui, self.animation.frames, self.playhead, Some);
             action = axis.scrubbed_to.map(|frame| SheetAction::Scrub { frame });
             ui.spacing_mut().item_spacing.y = 0.0;

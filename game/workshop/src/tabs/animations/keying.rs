@@ -1,4 +1,6 @@
 //! Asking for edits of the selected animation's keyframes.
+//!
+//! To key a channel, such as a bone's rotation, is to write its value in a keyframe.
 
 use glam::Vec4Swizzles;
 use passframe_render::RigPreview;
@@ -14,7 +16,8 @@ use crate::widgets::viewport::Viewport;
 /// The smallest size of a dragged scale. At 0 a bone would have no handle to drag back.
 const MIN_SCALE: f32 = 0.1;
 
-/// Asks for an edit of the selected animation, which is rejected unless that is the rig's own.
+/// Asks for an edit of the selected animation. The edit is rejected unless the rig itself declares
+/// that animation.
 pub(super) fn edit_keyframes(
     tab: &mut TabContext,
     label: impl Into<String>,

@@ -1,4 +1,7 @@
 //! The Animations tab, in which bones are posed by dragging, and keyframes are timed on a dope sheet.
+//!
+//! `panels` has the side panels, and `dope_sheet` the grid of keyframes. `keying` asks for edits of
+//! the keyframes, and `channels` formats their values.
 
 mod channels;
 mod dope_sheet;
@@ -52,9 +55,11 @@ impl Default for AnimationsTab {
 #[derive(Clone, Copy)]
 struct OpenAnimation<'a> {
     preview: RigPreview<'a>,
-    /// The animation's node, in the rig or in a base. An animation from a sprite's tag has none.
+    /// The animation's node, in the rig or in one that it inherits from. An animation that comes
+    /// from a tag in an Aseprite file has none.
     node: Option<&'a SourceNode>,
-    /// The frame that edits apply to, which is the playhead's before any playback.
+    /// The frame that edits apply to, which is where the playhead was before this frame of the
+    /// window moved it.
     frame: u32,
 }
 
@@ -72,6 +77,8 @@ impl AnimationsTab {
         self.follow_bone_selection(&tab.selection.bone);
 
         let build = tab.build;
+        // The preview starts on frame 1, until the playhead can be clamped to the animation's
+        // length.
         let mut preview = build.animation_preview(rig, &name, 1.0);
         let length = preview.animation.map_or(1, |animation| animation.frames);
         let frame = self.playback.position().min(length);

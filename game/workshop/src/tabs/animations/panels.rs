@@ -1,5 +1,9 @@
 //! The side panels of the Animations tab: the list of animations, and the settings of the selected
 //! animation, keyframe and bone.
+//!
+//! A rig's own animations are those that it declares. Any other is inherited from a base rig, or
+//! comes from a tag, which is a named run of frames in a sprite's Aseprite file. A subanimation is
+//! an animation that plays inside another.
 
 use egui::Ui;
 use passframe_compiler::editing::SourceNode;
@@ -278,6 +282,7 @@ pub(super) fn show_target(
     };
     if let Some(channel) = show_channel_buttons(ui, &unkeyed_channels) {
         let current = match bone {
+            // A subanimation may share a bone's name, and has no value to sample.
             Some(bone) if parameters != TIMING => current_value(preview, bone, channel),
             _ => None,
         };

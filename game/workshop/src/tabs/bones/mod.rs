@@ -1,4 +1,7 @@
 //! The Bones tab, which edits a rig's rest pose and the shapes and hurtboxes on its bones.
+//!
+//! A bone's shapes, hurtboxes and looks (sets of shapes that an animation can switch to) are its
+//! attachments. `panels` has the side panels.
 
 mod panels;
 
@@ -14,6 +17,9 @@ use crate::widgets::skeleton::{self, BoneDrag, Tool};
 use crate::widgets::theme::BLUE;
 use crate::widgets::viewport::{Camera, Viewport};
 use crate::widgets::{controls, layout};
+
+/// The distance from which a point's handle can be grabbed, in egui's points.
+const GRAB_RADIUS: f32 = 7.0;
 
 #[derive(Default)]
 pub(super) struct BonesTab {
@@ -128,8 +134,12 @@ fn show_point_handles(
 
     let bone_to_world = preview.pose().bone(bone);
     for (index, (point, range)) in points.into_iter().enumerate() {
-        let handle =
-            viewport.handle(("point", index), bone_to_world.transform_point2(point), 7.0, BLUE);
+        let handle = viewport.handle(
+            ("point", index),
+            bone_to_world.transform_point2(point),
+            GRAB_RADIUS,
+            BLUE,
+        );
         if let Some(target) = handle.dragged_to {
             let new_point = viewport.snap(bone_to_world.inverse().transform_point2(target));
             let change = attachment.replace(&range, format_point(new_point));

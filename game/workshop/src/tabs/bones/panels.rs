@@ -1,4 +1,8 @@
 //! The side panels of the Bones tab: the tree of bones, and the selected bone's settings.
+//!
+//! A bone's shapes, hurtboxes and looks (sets of shapes that an animation can switch to) are its
+//! attachments. A bone has an own node if the rig itself declares or changes it, and none if it is
+//! only inherited.
 
 use egui::{DragValue, Grid, Ui};
 use glam::Vec2;
@@ -14,7 +18,8 @@ use crate::widgets::inspector::Inspector;
 use crate::widgets::skeleton::{ROOT_BONE, bone_tip};
 use crate::widgets::{controls, layout};
 
-/// The position of a new child of the root. A child of any other bone starts at that bone's tip.
+/// The position of a new child of the root, in art pixels from the feet with `y` up. A child of any
+/// other bone starts at that bone's tip.
 const NEW_ROOT_CHILD_POSITION: Vec2 = Vec2::new(0.0, 10.0);
 
 /// Shows the menu of rigs, a button that adds a child to the selected bone, and the tree of bones.
@@ -68,6 +73,7 @@ fn show_subtree(
         tab.selection.bone.clone_from(name);
     }
     for (child, child_bone) in rig.bones.iter().enumerate() {
+        // The root is its own parent.
         if child != ROOT_BONE && child_bone.parent == bone {
             show_subtree(ui, tab, rig, bone_names, child, depth + 1);
         }
@@ -221,6 +227,7 @@ impl BonePanel<'_> {
     ) {
         let draft = &tab.build.draft;
         let rig_name = &self.preview.rig.name;
+        // A new sprite's path is relative to the file that it goes into.
         let Some(node_in_file) = own_node.or(draft.rig_blocks(rig_name).next()) else { return };
         let inherited = bones::inherited_attachments(draft, rig_name, self.name());
 
@@ -269,7 +276,8 @@ impl BonePanel<'_> {
     }
 }
 
-/// Shows a number that can be dragged or typed, and returns whether it was changed.
+/// Shows a number that can be dragged or typed, and returns whether it was changed. `speed` is the
+/// change for each point that the pointer moves.
 fn drag_number(ui: &mut Ui, value: &mut f32, speed: f32) -> bool {
     ui.add(DragValue::new(value).speed(speed).max_decimals(1).update_while_editing(false)).changed()
 }

@@ -1,4 +1,12 @@
 //! The Moves tab, which plays any subaction tick by tick, above a timeline of its events.
+//!
+//! A subaction is a move's timeline of frames. The subject is the entity that plays it, and the
+//! dummy is a fighter that stands by to be hit.
+//! - `simulation` plays the move, `recording` notes what happens on every tick, and `player` seeks
+//!   within it.
+//! - `subactions` lists the moves to choose from.
+//! - `panels`, `timeline` and `overlays` are the side panels, the bottom panel and what is drawn
+//!   over the move.
 
 mod overlays;
 mod panels;
@@ -35,7 +43,7 @@ const MIN_SUBJECT_SIZE: f32 = 44.0;
 
 #[derive(Default)]
 pub(crate) struct MovesTab {
-    /// The setup as the panels have it. The player catches up with a change on the next frame.
+    /// The setup as the panels have it. `player` catches up with a change on the next frame.
     setup: MoveSetup,
     player: Option<MovePlayer>,
     playback: Playback,
@@ -79,7 +87,8 @@ impl MovesTab {
         self.setup.subaction = subaction.clone().unwrap_or_default();
         let Some(Build { program, .. }) = build else { return Ok(()) };
         if let Some(subaction) = subaction {
-            let entrance = Entrance::Subaction(&subaction, 1);
+            let first_frame = 1;
+            let entrance = Entrance::Subaction(&subaction, first_frame);
             let kind = find_entity_with_move(program, entity.as_deref(), entrance)?;
             self.setup.entity = program.kind_name(kind).into();
         } else if let Some(entity) = entity {
@@ -124,7 +133,7 @@ impl MovesTab {
                 panels::show_list(ui, build, entity, &mut self.setup, &mut self.search);
             });
         }
-        // The list may have changed the entity.
+        // The left panel may have changed the entity.
         let entity = self.validate_setup(build);
         self.update_player(build);
         let Some(entity) = entity else { return show_placeholder(context) };
@@ -142,6 +151,7 @@ impl MovesTab {
     /// `None` if the moveset has no entity.
     fn validate_setup(&mut self, build: &Build) -> Option<Kind> {
         let setup = &mut self.setup;
+        // Bases are listed first, so the last fighter is not the base of another.
         let entity = build
             .find_entity(&setup.entity)
             .or_else(|| fighter_kinds(&build.program, MOVESET_INDEX).pop())
@@ -296,6 +306,7 @@ fn camera_anchor(player: &MovePlayer) -> Vec2 {
 }
 
 /// Returns an area that holds an entity, with space for its attacks above it and in front of it.
+/// The area is in art pixels from the entity's feet, with `y` up.
 fn move_bounds(build: &Build, entity: Kind) -> Rect {
     let rest_bounds = build.rest_preview(build.program.rig(entity)).bounds();
     let size = rest_bounds.size().max(Vec2::splat(MIN_SUBJECT_SIZE));

@@ -1,5 +1,9 @@
 //! What is drawn over a move: its bones, the handles of its hitboxes and of the dummy, and the
 //! dummy's trajectory.
+//!
+//! The subject is the entity that plays the move, and the dummy is a fighter that stands by to be
+//! hit. A `Vec2` is in the world, in art pixels with `y` up. A `Pos2` is on the screen, in points
+//! with `y` down.
 
 use egui::{Align2, Color32, FontId, Pos2, Shape, Stroke, pos2};
 use glam::{Vec2, vec2};
@@ -22,6 +26,8 @@ pub(super) const FLOOR: Rect = Rect { min: vec2(-LEDGE_X, -60.0), max: vec2(LEDG
 const MIN_HITBOX_RADIUS: f32 = 1.0;
 /// The distance from which a hitbox's handle can be grabbed, in points.
 const GRAB_RADIUS: f32 = 8.0;
+/// The distance from which the dummy's handle can be grabbed, in points.
+const DUMMY_GRAB_RADIUS: f32 = 10.0;
 /// The number of points on the minimap for each pixel of the stage.
 const MINIMAP_SCALE: f32 = 0.15;
 /// The gap between the minimap and the corner of the viewport, in points.
@@ -31,7 +37,8 @@ const MINIMAP_MARGIN: f32 = 16.0;
 pub(super) fn paint_bones(viewport: &Viewport, subject: EntityView) {
     let pose = subject.pose();
     for (bone, appearance) in subject.appearance().bones.iter().enumerate() {
-        if bone != ROOT_BONE && appearance.tint.w > 0.0 {
+        let opacity = appearance.tint.w;
+        if bone != ROOT_BONE && opacity > 0.0 {
             let (joint, tip) = bone_segment(subject.rig(), &pose, bone);
             viewport.paint_line(joint, tip, TEXT);
             viewport.ui.painter().circle(
@@ -46,7 +53,7 @@ pub(super) fn paint_bones(viewport: &Viewport, subject: EntityView) {
 
 /// Shows a handle at the dummy's start. While it is dragged, returns its distance from the subject's.
 pub(super) fn show_dummy_handle(viewport: &mut Viewport, setup: &MoveSetup) -> Option<f32> {
-    let handle = viewport.handle("dummy", setup.dummy_position(), 10.0, GOLD);
+    let handle = viewport.handle("dummy", setup.dummy_position(), DUMMY_GRAB_RADIUS, GOLD);
     handle.response.on_hover_text("Dummy's start position");
     Some((handle.dragged_to?.x - setup.start_position.x).round())
 }

@@ -1,5 +1,9 @@
 //! The side panels of the Moves tab: the list of subactions, the scene, the trial pass, the selected
 //! event and the variables.
+//!
+//! A subaction is a move's timeline, and each of its lists is one script on that timeline. A `pass`
+//! switches to another subaction and keeps the frame. The subject is the entity that plays the
+//! move, and the dummy is a fighter that stands by to be hit.
 
 use std::ops::RangeInclusive;
 
@@ -154,6 +158,7 @@ fn pass_targets(build: &Build, entity: Kind, subaction: &str) -> Vec<String> {
 
 /// Shows a field that holds a tick, but is displayed and typed as that tick's frame.
 fn show_tick_as_frame(ui: &mut Ui, tick: &mut u32, recording: &MoveRecording) {
+    // Ticks count from 1, so a tick's index in the recording is one less.
     let format_frame = |tick: f64, _| {
         let recorded = recording.ticks.get(tick as usize - 1);
         recorded.map_or(0, |recorded| recorded.frame).to_string()
@@ -229,6 +234,7 @@ fn show_add_argument_menu(ui: &mut Ui, tab: &mut TabContext, call: &CallSite, re
     let mut names = Vec::new();
     for (name, value) in &record.call.args {
         let is_omitted = call.node.argument(&call.parameters, name).is_none();
+        // Text is displayed without its quotes, which is valid source only for a bone's name.
         let is_writable = *name == "bone" || !matches!(value, Value::None | Value::Text(_));
         if is_omitted && is_writable {
             names.push(*name);

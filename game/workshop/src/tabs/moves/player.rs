@@ -62,5 +62,11 @@ impl MovePlayer {
 
 /// Returns a renderer with no colour grade.
 fn new_renderer(build: &Build, simulation: &MoveSimulation) -> MatchRenderer {
-    MatchRenderer::with_grade(simulation.view(), build.art.clone(), RenderOptions::default(), "")
+    let no_grade = "";
+    MatchRenderer::with_grade(
+        simulation.view(),
+        build.art.clone(),
+        RenderOptions::default(),
+        no_grade,
+    )
 }

@@ -1,4 +1,7 @@
 //! One subaction, played in the real simulation, with or without a dummy.
+//!
+//! A subaction is a move's timeline of frames. The dummy is the standard library's `Fighter`, which
+//! stands by to be hit.
 
 use std::sync::Arc;
 
@@ -8,7 +11,7 @@ use passframe_runtime::{Button, EntityView, Entrance, Input, Kind, Program, Worl
 
 use crate::build::MOVESET_INDEX;
 
-/// The port of the subject, which is the entity that performs the move.
+/// The port (the player's index) of the subject, which is the entity that performs the move.
 pub(super) const SUBJECT_PORT: usize = 0;
 pub(super) const DUMMY_PORT: usize = 1;
 
@@ -45,7 +48,8 @@ impl Default for DummySetup {
     }
 }
 
-/// A `pass` that the subject is made to do during the move.
+/// A `pass` that the subject is made to do during the move. It switches to another subaction, and
+/// keeps the frame.
 #[derive(Clone, PartialEq)]
 pub(crate) struct PassSetup {
     /// The subaction to pass to.
@@ -87,6 +91,7 @@ impl MoveSimulation {
         let mut sandbox = Sandbox::new(program.clone(), &fighters, BLAST_ZONE).ok()?;
 
         sandbox.set_position(SUBJECT_PORT, setup.start_position);
+        // Variables are set as raw words, in which 0 is both 0.0 and false.
         if setup.start_position.y > 0.0 {
             sandbox.set_variable(SUBJECT_PORT, "gravity", &[0]);
             sandbox.set_variable(SUBJECT_PORT, "on_ground", &[0]);
@@ -96,7 +101,8 @@ impl MoveSimulation {
             sandbox.set_variable(DUMMY_PORT, "weight", &[setup.dummy.weight.to_bits()]);
             sandbox.set_variable(DUMMY_PORT, "percent", &[setup.dummy.percent.to_bits()]);
         }
-        sandbox.enter(SUBJECT_PORT, Entrance::Subaction(&setup.subaction, 1)).ok()?;
+        let first_frame = 1;
+        sandbox.enter(SUBJECT_PORT, Entrance::Subaction(&setup.subaction, first_frame)).ok()?;
         sandbox.record_calls(SUBJECT_PORT);
         Some(MoveSimulation { sandbox, tick: 0, setup: setup.clone() })
     }
@@ -116,7 +122,8 @@ impl MoveSimulation {
         self.sandbox.entities().count() > fighter_count
     }
 
-    /// Lists the name and the id of each list of one of the subject's subactions.
+    /// Returns the name and the id of each list (script) of one of the subject's subactions. Two
+    /// subactions have an id in common only if they share that list.
     pub(super) fn subaction_lists(&self, subaction: &str) -> Vec<(&str, u32)> {
         self.sandbox.program().subaction_lists(self.subject().kind(), subaction)
     }

@@ -1,4 +1,4 @@
-//! The subactions that the Moves tab offers.
+//! The subactions, or timelines of moves, that the Moves tab offers.
 
 use passframe_runtime::Kind;
 

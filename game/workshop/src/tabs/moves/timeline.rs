@@ -1,5 +1,7 @@
-//! A move's timeline. Each list has a lane, with a diamond for an event that happens once and a bar
-//! for lasting state. Lengths are in points.
+//! A move's timeline. Each list, which is one script of a subaction, has a lane. An event that
+//! happens once is a diamond, and state that lasts, such as an open hitbox, is a bar.
+//!
+//! A `pass` switches to another subaction in mid-move. Lengths are in points, with `y` down.
 
 use std::sync::Arc;
 
@@ -80,7 +82,14 @@ impl Timeline<'_> {
         if let Some(pass_tick) = self.pass_tick {
             let x = axis.cell_left(pass_tick + 1);
             let ends = [pos2(x, top), pos2(x, bottom)];
-            ui.painter().extend(Shape::dashed_line(&ends, Stroke::new(2.0, BLUE), 5.0, 3.0));
+            let dash_length = 5.0;
+            let gap_length = 3.0;
+            ui.painter().extend(Shape::dashed_line(
+                &ends,
+                Stroke::new(2.0, BLUE),
+                dash_length,
+                gap_length,
+            ));
         }
     }
 
@@ -132,6 +141,7 @@ impl Timeline<'_> {
         let font = FontId::proportional(FONT_SIZE);
         let name_area = painter.text(position, Align2::LEFT_TOP, &lane.name, font, TEXT);
 
+        // The lane of actions and hooks has an empty subaction, which does not count.
         let mut subactions = self.recording.lanes.iter().map(|other| &other.subaction);
         if subactions.any(|other| !other.is_empty() && *other != lane.subaction) {
             let position = name_area.right_bottom() + vec2(5.0, 0.0);

@@ -65,7 +65,8 @@ impl ArgumentRow<'_> {
             changes.push(self.node.replace(self.value, new_value));
         }
 
-        // An optional parameter is listed with a `?` after its name.
+        // An optional parameter is listed with a `?` after its name, so only a required one
+        // matches.
         let is_required = self.parameters.contains(&self.name);
         if !is_required && ui.button("Remove").clicked() {
             changes.extend(self.node.remove_argument(self.parameters, self.name));
@@ -88,6 +89,8 @@ impl ArgumentRow<'_> {
                 conversions.push(("Use a hex colour", WHITE_LITERAL.into()));
             }
         }
+        // A particle's motion and timing can be random, but not its `drag`, which is air
+        // resistance.
         let is_motion = self.parameters == MOTION && self.name != "drag";
         let accepts_range = is_motion || matches!(self.name, "life" | "delay");
         if accepts_range && !text.starts_with('[') {
@@ -155,6 +158,7 @@ impl ArgumentRow<'_> {
     fn show_comma(&self, ui: &mut Ui, tokens: &[Token], index: usize) {
         let follows_point = matches!(tokens[..index], [.., (ValueToken::Punct(")"), _)]);
         let is_list = matches!(tokens, [(ValueToken::Punct("["), _), ..]);
+        // Any other list is of names, which have choices, or of a polygon's points.
         let is_range = is_list && self.choices.is_empty() && self.name != "points";
         // A range of two numbers, `[a, b]`, has five tokens.
         if is_range && (follows_point || tokens.len() == 5) {

@@ -1,5 +1,9 @@
 //! The inspector, which edits the arguments and the children of any node. Each literal gets the
 //! control that suits it, and is changed in place in the source.
+//!
+//! A node is one declaration or call in the source. A bone has shapes, hurtboxes and looks (sets of
+//! shapes that an animation can switch to), and a particle has bursts. `argument` is the row for
+//! one argument, and `schema` describes each kind of node.
 
 mod argument;
 pub(crate) mod schema;
@@ -72,6 +76,8 @@ impl<'a, 'b> Inspector<'a, 'b> {
             "color" => vec!["team".into()],
             "palette" => vec![PLAIN.into()],
             "file" => self.tab.build.draft.image_literals(&node.file),
+            // A `look` argument is on a keyframe's node for a bone, whose first word is the bone's
+            // name.
             "look" => self.look_names(node.first_word()),
             _ => Vec::new(),
         };

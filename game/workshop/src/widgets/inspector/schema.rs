@@ -86,6 +86,7 @@ impl DragSettings {
 
     /// Chooses the settings for a number in an argument. `literal` is the number as it is written.
     pub(super) fn choose(keyword: &str, parameter: &str, literal: &str) -> DragSettings {
+        // A node that is not in a rig or a particle is a call of a builtin.
         let is_art_node = !parameters_of(keyword).is_empty();
         match (keyword, parameter) {
             (_, "alpha" | "weight" | "drag") => DragSettings::FRACTION,

@@ -1,4 +1,9 @@
 //! The events on a move's timeline, each of which is a call that the move made.
+//!
+//! A subaction is a move's timeline, and each of its lists is one script on that timeline. A call
+//! either happens once, as a sound does, or sets lasting state that holds until it is changed, as a
+//! hitbox does. A `pass` switches to another subaction and keeps the frame. The new subaction's
+//! lists skip to that frame: they run the earlier frames at once, for their lasting state alone.
 
 use passframe_runtime::Value;
 use passframe_runtime::builtins::BuiltinClass;
@@ -19,7 +24,7 @@ pub(crate) enum PassOutcome {
 
 pub(crate) struct TimelineEvent {
     pub(crate) record: CallRecord,
-    /// The index of the event's lane in the recording.
+    /// The index in the recording of the event's lane, which is its list's row on the timeline.
     pub(crate) lane: usize,
     /// The tick on which the event is shown, counting from 1.
     pub(crate) tick: u32,
@@ -57,6 +62,8 @@ impl TimelineEvent {
 
     /// Whether the event turns some lasting state on. One that clears state or turns it off does not.
     pub(super) fn starts_state(&self) -> bool {
+        // A call turns its state off if it has no argument, or if its last is `false` or `none`. A
+        // `hitbox` opens one whatever its last argument is.
         let last_argument = self.record.call.args.last().map(|(_, value)| value);
         let turns_off = self.name() != "hitbox"
             && matches!(last_argument, None | Some(Value::Bool(false) | Value::None));

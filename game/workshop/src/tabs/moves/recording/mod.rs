@@ -1,5 +1,9 @@
 //! A record of a whole move: each tick, each event in its lane, and the dummy's trajectory.
 //!
+//! The subject is the entity that plays the move. Each list, which is one script of a subaction,
+//! has a lane on the timeline. `event` describes the events and what a `pass` to another subaction
+//! does to them, and `trajectory` follows the dummy that the move hits.
+//!
 //! Ticks count from 1.
 
 mod event;
@@ -31,7 +35,7 @@ pub(crate) struct MoveRecording {
     pub(crate) lanes: Vec<Lane>,
     pub(crate) events: Vec<TimelineEvent>,
     pub(crate) trajectory: Trajectory,
-    /// The message of the fault that ended the move, if there was one.
+    /// The message of the fault (a script's runtime error) that ended the move, if there was one.
     pub(crate) fault: Option<String>,
 }
 
@@ -142,8 +146,9 @@ impl MoveRecording {
         }
     }
 
-    /// If the move ended on the tick that has just been played, returns the tick that its tails count
-    /// from. A move cannot end on its first tick.
+    /// If the move ended on the tick that has just been played, returns the tick that
+    /// [`PROJECTILE_TAIL_TICKS`] and [`DUMMY_TAIL_TICKS`] count from. A move cannot end on its
+    /// first tick.
     fn detect_end(&self, simulation: &MoveSimulation) -> Option<u32> {
         let previous = self.ticks.last()?;
         let subject = simulation.subject();
@@ -153,7 +158,8 @@ impl MoveRecording {
             // The end is dated earlier, so that the time for projectiles is already used up.
             return Some(simulation.tick.saturating_sub(PROJECTILE_TAIL_TICKS));
         }
-        // An action that the subaction goes to is no part of the move.
+        // The subaction plays with no action running, so any action is one that it has gone to.
+        // That is no part of the move.
         let has_left = subject.action().is_some();
         let has_ended = subject.done() || has_left || simulation.tick > MAX_MOVE_TICKS;
         has_ended.then_some(simulation.tick)
@@ -197,6 +203,7 @@ impl MoveRecording {
         let list = lists.into_iter().find(|&(name, _)| record.call.list.as_deref() == Some(name));
         let lane = match list {
             Some((name, list_id)) => self.ensure_lane(name, subaction, Some(list_id)),
+            // Calls from actions and hooks share a lane, which has no subaction and no list.
             None => self.ensure_lane("hooks", "", None),
         };
 
@@ -263,6 +270,7 @@ impl MoveRecording {
             _ => event.tick,
         };
         let replacement = self.events[event_index + 1..].iter().find(|later| later.replaces(event));
+        // The state can hold only until just before its replacement takes effect.
         let limit = match replacement {
             Some(later) if later.outcome == PassOutcome::Rebuilt => pass_tick.unwrap_or(later.tick),
             Some(later) => later.tick.saturating_sub(1),

@@ -21,7 +21,7 @@ pub(crate) struct DummyHit {
 }
 
 pub(crate) struct PathPoint {
-    /// The centre of the dummy.
+    /// The centre of the dummy, in the world.
     pub(crate) position: Vec2,
     /// Whether the dummy has had no chance to act since the last hit.
     pub(crate) is_in_hitstun: bool,
@@ -50,6 +50,8 @@ impl Trajectory {
                     self.hits.push(DummyHit { damage, knockback, hitstun });
                 }
                 EventKind::Knockout { position, .. } if !self.hits.is_empty() => {
+                    // The event comes with any fall, but the count has only those that could not be
+                    // avoided.
                     let is_knockout = stats.knockouts > 0;
                     let exit = if is_knockout { BlastExit::Knockout } else { BlastExit::Avoidable };
                     self.blast_exit = Some(exit);

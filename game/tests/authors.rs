@@ -67,6 +67,7 @@ fn the_tutorial_works_as_written() {
         }
     }
 
+    // The count shows that none of the tutorial's commands was skipped by mistake.
     assert_eq!(command_count, 6);
     assert!(folder.path().join("rook.pfpack").is_file());
 }
@@ -79,6 +80,7 @@ fn needs_graphics(command_line: &str) -> bool {
 /// the moveset, since the tutorial shows mistakes too, but it must give no warning.
 fn run_tutorial_command(folder: &Path, command_line: &str) -> String {
     let output = run_args(folder, &split_arguments(command_line)[1..]);
+    // Exit code 1 is a mistake in the moveset, and 2 one in the command line.
     assert!(output.exit_code < 2, "{}", output.describe());
     output.assert_stderr_lacks("warning");
     output.stdout + &output.stderr
@@ -213,5 +215,6 @@ fn the_frame_data_page_can_be_written_again_and_escapes_the_authors_text() {
 
     let page = fs::read_to_string(folder.path().join("page/index.html")).unwrap();
     assert!(page.contains("&lt;script&gt;alert(1)"));
+    // The one script is the page's own.
     assert_eq!(page.matches("<script>").count(), 1);
 }

@@ -1,4 +1,6 @@
 //! The commands for writing a moveset, run as an author runs them: their output and their exit codes.
+//!
+//! Exit code 1 is a mistake in a moveset or a stage, and 2 is one in the command line.
 
 mod support;
 
@@ -76,6 +78,7 @@ fn a_trace_has_its_json_fields_and_stops_when_the_subaction_is_done() {
 
     let ticks = run(&folder, "trace probe.moves --subaction Jab --json").json_lines();
 
+    // The jab has six frames, and is done on the tick after them.
     assert_eq!(ticks.len(), 7);
     let fifth_tick = &ticks[4];
     for (field, value) in [

@@ -116,7 +116,8 @@ fn the_server_sees_unsaved_files_and_forgets_closed_ones() {
     editor.open(&a_uri, "entity A: Fighter { on land { refresh() } }");
     assert_eq!(editor.diagnostics(&b_uri).last().unwrap()["code"], "E201");
 
-    // The definition of `refresh` is in a copy of the library that the editor can open.
+    // The definition of `refresh` is in a copy of the library that the editor can open. Character
+    // 32 is in that name.
     let definition = editor.request_at("definition", &a_uri, 32);
     let library_uri = Url::parse(definition["uri"].as_str().unwrap()).unwrap();
     let library_text = fs::read_to_string(library_uri.to_file_path().unwrap()).unwrap();
@@ -177,6 +178,7 @@ fn a_version_from_git_has_no_part_in_the_working_moveset() {
 
     assert_eq!(editor.diagnostics(&b_uri), Vec::<Value>::new());
 
+    // Character 22 is in the first `ammo`.
     let rename = editor.request_at("rename", &b_uri, 22);
     let edited_uris: Vec<_> = rename["changes"].as_object().unwrap().keys().collect();
     assert_eq!(edited_uris, [&a_uri, &b_uri]);
@@ -209,6 +211,7 @@ fn each_spelling_of_a_uri_finds_the_moveset_and_is_used_in_the_answers() {
 
         editor.open(&b_uri, "extend A { on land { log(ammo); log(amo) } }");
         assert_eq!(editor.diagnostics(&b_uri).len(), 1, "{b_uri}");
+        // Character 26 is in `ammo`.
         assert_eq!(editor.request_at("definition", &respelt_b_uri, 26)["uri"], a_uri);
 
         let parameters = json!({ "textDocument": { "uri": b_uri }, "range": first_line });

@@ -1,4 +1,7 @@
 //! `passframe check --rules`, which checks a fighter against the rules of fair play.
+//!
+//! Those rules are a host's limits on a fighter's numbers, and a budget that its strengths must fit
+//! in.
 
 mod support;
 
@@ -53,6 +56,7 @@ fn json_gives_the_line_of_a_violation_in_source_and_in_a_package() {
 
         output.assert_exit_code(1);
         let records = output.json_lines();
+        // E801 is a value over a limit.
         let on_line_9 =
             records.iter().filter(|record| record["line"] == 9 && record["code"] == "E801");
         assert_eq!(on_line_9.count(), 4, "{path}");

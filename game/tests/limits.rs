@@ -18,6 +18,7 @@ fn create_sparse_file(folder: &Path, name: &str, bytes: u64) {
 
 #[test]
 fn a_movesets_folder_holds_at_most_10000_files_and_256_mb_of_images() {
+    // Each case fills the folder exactly to a limit. `a.moves` is the 10,000th file.
     for (file_count, extension, bytes_each, message) in
         [(9_999, "txt", 0, "more than 10000 files"), (16, "png", 16 << 20, "more than 256 MB")]
     {
@@ -40,6 +41,7 @@ fn the_content_folder_holds_at_most_50000_files() {
         let output = run(&folder, "list");
         output.stdout + &output.stderr
     };
+    // With `zed.moves`, these make 50,000 files.
     for index in 1..50_000 {
         create_sparse_file(&content_folder, &index.to_string(), 0);
     }
@@ -217,6 +219,7 @@ mod linux {
             ("bomb.pfreplay", too_many_bytes, "larger than 128 MB"),
             ("packages.pfreplay", too_many_packages, "damaged"),
         ] {
+            // The header ends with the format's version, 1, in two bytes.
             let mut replay = b"PFREPLAY\0\x01\0".to_vec();
             replay.extend(compress_to_vec_zlib(&body, 1));
             let folder = folder_with(&[(file_name, &replay)]);

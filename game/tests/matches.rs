@@ -48,6 +48,7 @@ fn every_name_that_is_listed_can_be_played() {
     let result =
         run_json(&folder, &format!("sim --fighters '{fighters}' --stage 'my isle' --cpu 1 --json"));
 
+    // The lemming loses one of its three stocks every 60 ticks.
     assert_eq!(result["winner"], 1);
     assert_eq!(result["ticks"], 180);
     assert_eq!(result["players"][0]["falls"], 3);
@@ -88,6 +89,7 @@ fn balance_reports_wins_and_moves() {
     let plain = &report["fighters"][1];
     assert_eq!(report["matches"], 4);
     assert_eq!(lemming["win_rate"], json!(0.0));
+    // The lemming loses all three stocks in each of the four matches.
     assert_eq!(lemming["falls"], 12);
     assert_eq!(plain["against"], json!([1.0, null]));
     assert!(plain["moves"].as_object().unwrap().values().any(|count| count != 0));

@@ -74,6 +74,7 @@ impl Peer {
     }
 }
 
+/// Reads the address in an invite, which comes after the two slashes of its scheme.
 fn host_address(invite: &str) -> SocketAddr {
     invite.split('/').nth(2).unwrap().parse().unwrap()
 }
@@ -114,10 +115,12 @@ fn play_match(player_count: usize, network: Network) -> Vec<Value> {
     for number in 2..=player_count {
         let mut guest_invite = invite.clone();
         if network == Network::Lossy {
-            let proxy = LossyProxy::start(host_address(&invite), number as u64 - 1);
+            let seed = number as u64 - 1;
+            let proxy = LossyProxy::start(host_address(&invite), seed);
             guest_invite = invite_through(&proxy, &invite);
             proxies.push(proxy);
         }
+        // Each guest drops out on a tick of its own, so that the match is no draw.
         let members = self_destruct_at(200 + 20 * number);
         peers.push(Peer::join(&guest_invite, &format!("Guest{number}"), &members));
     }
@@ -170,6 +173,7 @@ fn a_wrong_secret_junk_and_an_endless_loop_do_not_stop_a_match() {
 
     let result = &finish_in_sync(&mut [host, guest])[0];
     assert_eq!(result["ticks"], 120);
+    // The endless loop faults on nearly all of the 120 ticks.
     assert!(result["faults"].as_u64() >= Some(100), "{result}");
 }
 
@@ -206,7 +210,8 @@ fn a_log_is_printed_once_however_often_its_tick_is_rolled_back() {
     // `on tick` does not run in hitlag, so the guest can neither hit, clank nor be hit.
     let bystander = "intangible = true; start = Watch; action Watch {}";
     let (mut host, invite) = Peer::host("--ticks 120", "on tick { log(7) }");
-    let proxy = LossyProxy::start(host_address(&invite), 1);
+    let seed = 1;
+    let proxy = LossyProxy::start(host_address(&invite), seed);
     let mut guest = Peer::join(&invite_through(&proxy, &invite), "Guest", bystander);
 
     let exits = [host.wait_for_exit(), guest.wait_for_exit()];

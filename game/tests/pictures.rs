@@ -107,6 +107,7 @@ impl ContactSheet {
     /// with y up, and the sample is from just above and in front of it.
     fn color_at(&self, tick: i32, (x, y): (i32, i32)) -> u32 {
         let cell_origin = ivec2(0, (tick - 1) * (CELL_SIZE.y * SCALE + CELL_GAP));
+        // The last term moves from the art pixel's bottom left corner to near its middle.
         let in_cell = (FEET_IN_CELL + ivec2(x, -y)) * SCALE + ivec2(1, -2);
         let [red, green, blue, _] = self.image.get((cell_origin + in_cell).as_uvec2());
         u32::from_be_bytes([0, red, green, blue])
@@ -238,6 +239,7 @@ fn alpha_mixes_and_additive_adds() {
 
     let sheet = scene.render();
 
+    // Each colour is half mixed with the grey background, or added to it.
     sheet.assert_color(1, (-10, 10), 0xa02020);
     sheet.assert_color(1, (0, 10), 0xc06040);
     sheet.assert_color(1, (10, 10), 0x2020a0);
@@ -407,6 +409,7 @@ fn a_package_draws_as_its_folder_does() {
 fn a_gif_varies_its_delays_to_keep_time() {
     let scene = colorful_scene(r#"particle("fire")"#);
 
+    // Each picture lasts two ticks, or 3⅓ hundredths of a second, and a delay is a whole number.
     assert_eq!(scene.gif_delays(""), [3, 4, 3, 3, 4, 3]);
 }
 
@@ -414,6 +417,7 @@ fn a_gif_varies_its_delays_to_keep_time() {
 #[ignore = "needs OpenGL"]
 fn a_gif_lasts_as_long_as_its_play_at_any_step() {
     let scene = Scene::new("", "");
+    // The subaction's 12 ticks last 20 hundredths of a second.
     for (flags, total_hundredths) in [
         ("--every 1", 20),
         ("--every 5", 20),

@@ -133,7 +133,8 @@ fn two_play_on_one_keyboard_and_save_a_screenshot() {
     }
     let window = TestWindow::open(folder.path(), "play . --stocks 1");
 
-    // From where they start, player 1's bolt reaches player 2.
+    // From where they start, player 1's bolt reaches player 2. `k` is player 1's special, and the
+    // bolt does 4 damage.
     window.press_until("k", "player 2: 4");
     // Player 2 runs off the right of the stage.
     window.xdotool("key F12 keydown Right");

@@ -69,6 +69,7 @@ fn crowded_arena() -> Arena {
     for enemy in 0..50_u8 {
         let name = ENEMY_NAMES[usize::from(enemy) % ENEMY_NAMES.len()];
         let side = if enemy % 2 == 0 { -1.0 } else { 1.0 };
+        // Each wall ends 200 pixels from the player.
         let distance = 215.0 + f32::from(enemy / 2) * 10.0;
         arena = arena.place(name, distance * side, 0.0);
     }

@@ -11,13 +11,14 @@ use crate::{Scene, build, find_kind, link};
 #[derive(Clone)]
 pub struct Arena {
     stage: Stage,
-    /// The entity name of each port's fighter.
+    /// The entity name of each player's fighter, in order of port.
     fighters: Vec<String>,
     rules: Rules,
 }
 
 impl Arena {
-    /// Starts with no terrain, and blast lines 3000 pixels from the origin.
+    /// Starts with no terrain. The blast lines, past which a fighter is knocked out, are 3000
+    /// pixels from the origin.
     pub fn empty() -> Arena {
         let stage = Stage::empty(Rect { min: Vec2::splat(-3000.0), max: Vec2::splat(3000.0) });
         Arena { stage, fighters: Vec::new(), rules: Rules::default() }
@@ -119,11 +120,13 @@ impl Arena {
         self.level(|level| level.placements.push(placement))
     }
 
-    /// Puts the last placed entity in a wave of the level's first brawl.
+    /// Puts the last placed entity in a wave of the level's first brawl: a room that shuts the
+    /// players in until they have beaten every wave.
     pub fn in_wave(self, wave: u8) -> Arena {
         self.level(|level| {
             let placement = level.placements.last_mut().expect("an entity has been placed");
-            placement.wave = Some((0, wave));
+            let brawl_index = 0;
+            placement.wave = Some((brawl_index, wave));
         })
     }
 
@@ -145,9 +148,8 @@ impl Arena {
     /// Starts the match and plays its first tick, in which every entity enters its `start` action.
     pub fn start_with(self, package: &Package) -> Scene {
         let program = link([package]);
-        let kind_of = |name: &String| {
-            program.library_kind(name).unwrap_or_else(|| find_kind(&program, 0, name))
-        };
+        let kind_of =
+            |name: &String| program.library_kind(name).unwrap_or_else(|| find_kind(&program, name));
         let mut config = MatchConfig::new(self.stage, self.fighters.iter().map(kind_of));
         config.rules = self.rules;
         if let Some(level) = &config.stage.level {

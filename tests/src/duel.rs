@@ -56,6 +56,7 @@ pub fn roster() -> impl Iterator<Item = (Arc<Program>, Kind)> {
     movesets.map(|moveset| {
         let program = link([&build_with(&moveset, &LIBRARY)]);
         let base = library_fighter(&program);
+        // Package 0, the only one, is the moveset.
         let fighter = program.kinds(0).find(|&kind| program.is_a(kind, base));
         (program, fighter.expect("the moveset has a fighter"))
     })
@@ -119,6 +120,7 @@ fn duel_config(fighter: Kind, stocks: u8, seed: u64) -> MatchConfig {
     let mut config = MatchConfig::new(stage, [fighter; 2]);
     config.seed = seed;
     config.rules.stocks = stocks;
+    // On an odd seed, the two ports swap spawn points.
     config.players.rotate_left(seed as usize % 2);
     config
 }

@@ -62,7 +62,8 @@ pub fn wav_format(
 /// Encodes a WAV file of 8-bit samples, 8,000 a second. The channels are interleaved, and 128 is
 /// silence.
 pub fn wav(channels: u16, samples: &[u8]) -> Vec<u8> {
-    let format = wav_format(WAV_PCM, channels, channels, 8, &[]);
+    let bytes_per_block = channels;
+    let format = wav_format(WAV_PCM, channels, bytes_per_block, 8, &[]);
     wav_from_chunks(&[format, riff_chunk(b"data", samples)])
 }
 

@@ -104,6 +104,7 @@ fn panic_signature(payload: &(dyn Any + Send)) -> String {
 /// word or a line where a similar one was, so that the text still gets past the parser.
 pub fn mutate_text(random: &mut Rng, original: &str, donor: &str) -> String {
     let mut text = original.to_owned();
+    // Four times in six there is only one edit, since each makes the text likelier to be refused.
     let edit_count = random.u8(..6).saturating_sub(2).max(1);
     for _ in 0..edit_count {
         let Some(edited) = edit_text(random, &text, donor) else { break };

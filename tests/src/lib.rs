@@ -1,4 +1,11 @@
 //! Helpers that the tests and the benchmarks share: compiling source, and playing it in a match.
+//!
+//! [`Arena`] sets up a [`Scene`], which a test plays tick by tick. [`Masher`] gives random input,
+//! and [`play_duel`] plays whole matches of CPUs. [`files`] writes images and sounds, and [`fuzz`]
+//! damages valid input.
+//!
+//! A package is a compiled moveset, and a program is packages linked with the standard library. A
+//! kind is one of a program's entity types, and a port is a player's index in a match.
 
 mod arena;
 mod duel;
@@ -23,7 +30,7 @@ const MATCH_TICK_LIMIT: u32 = 8 * 60 * TICKS_PER_SECOND;
 /// The standard library, compiled once for all tests.
 pub static LIBRARY: LazyLock<Library> = LazyLock::new(|| {
     Library::compile(&bundled_moveset(passframe_movesets::LIBRARY))
-        .unwrap_or_else(|compilation| panic!("{}", compilation.report("", false)))
+        .unwrap_or_else(|compilation| panic!("{}", plain_report(&compilation)))
 });
 
 /// Collects the files of a moveset that ships with the game.
@@ -47,10 +54,15 @@ pub fn compile(source: &str) -> Compilation {
     passframe_compiler::compile(&moveset(source), &LIBRARY)
 }
 
+/// Renders a compilation's diagnostics, with no colour and no folder before the names of files.
+pub fn plain_report(compilation: &Compilation) -> String {
+    compilation.report("", false)
+}
+
 /// Builds a moveset against a given library, and panics with the diagnostics if it has an error.
 pub fn build_with(moveset: &Moveset, library: &Library) -> Package {
     let compilation = passframe_compiler::compile(moveset, library);
-    let report = compilation.report("", false);
+    let report = plain_report(&compilation);
     compilation.into_package().unwrap_or_else(|| panic!("{report}"))
 }
 
@@ -69,15 +81,21 @@ pub fn link<'a>(packages: impl IntoIterator<Item = &'a Package>) -> Arc<Program>
     Arc::new(Program::link(LIBRARY.package(), packages).expect("the packages link"))
 }
 
-/// Finds an entity by name in one of a program's packages, and panics if it is not there.
-pub fn find_kind(program: &Program, package_index: usize, name: &str) -> Kind {
+/// Finds an entity by name in a program's first package, and panics if it is not there.
+pub fn find_kind(program: &Program, name: &str) -> Kind {
+    find_kind_in(program, 0, name)
+}
+
+/// Finds an entity by name in one of a program's packages, and panics if it is not there. Packages
+/// are numbered in the order given to [`link`].
+pub fn find_kind_in(program: &Program, package_index: usize, name: &str) -> Kind {
     program
         .kinds(package_index)
         .find(|&kind| program.kind_name(kind) == name)
         .unwrap_or_else(|| panic!("there is no entity {name}"))
 }
 
-/// Finds the standard library's plain `Fighter`.
+/// Finds the standard library's `Fighter`, which every other fighter is built on.
 pub fn library_fighter(program: &Program) -> Kind {
     program.library_kind("Fighter").expect("the library has a Fighter")
 }

@@ -1,4 +1,7 @@
 //! A match that a test plays tick by tick, with shorthands for giving input and reading state.
+//!
+//! A port is a player's index in the match. An action is a state of an entity's state machine, and
+//! a subaction is the timeline that an action plays.
 
 use std::sync::Arc;
 
@@ -31,7 +34,7 @@ impl Scene {
     /// Sets up a match in which one entity of a package is alone on a flat stage.
     pub fn solo(package: &Package, entity: &str) -> Scene {
         let program = link([package]);
-        let kind = find_kind(&program, 0, entity);
+        let kind = find_kind(&program, entity);
         Scene::new(program, MatchConfig::new(Stage::flat(), [kind]))
     }
 

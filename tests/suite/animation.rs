@@ -1,10 +1,13 @@
 //! Tracks, subanimations and looks, as they pose a rig during a match.
+//!
+//! A subanimation is an animation that plays inside another, and a look is one of a bone's
+//! alternative sets of shapes.
 
 mod fitting;
 mod sprites;
 
 use glam::{Vec2, Vec4, vec2};
-use passframe_tests::{Arena, Scene};
+use passframe_tests::{Arena, Scene, plain_report};
 
 /// A rig whose animation `slide` moves the bones `a` and `b` by 1 on each frame, so that a bone's
 /// `x` tells which frame of `slide` it shows.
@@ -29,7 +32,7 @@ struct Show<'a> {
     animation: &'a str,
     /// Other members of the rig.
     rig_members: &'a str,
-    /// The body of the list of the subaction that plays the animation.
+    /// The statements that run, frame by frame, in the subaction that plays the animation.
     list: &'a str,
 }
 
@@ -153,6 +156,7 @@ fn tint_alpha_and_layer_reach_children_and_discrete_channels_change_at_their_key
 
     scene.wait(3);
     let on_frame_4 = tip_appearance(&scene);
+    // Frame 4 is three quarters of the way to key 5. The tip's layer is its own plus its parent's.
     assert_eq!(on_frame_4.tint, Vec4::new(1.0, 0.75, 0.0, 0.25));
     assert_eq!(on_frame_4.layer, 1);
     assert_eq!(on_frame_4.frame, 2.0);
@@ -171,6 +175,7 @@ fn tint_alpha_and_layer_reach_children_and_discrete_channels_change_at_their_key
     assert_eq!(bone_position(&scene, BONE_TIP), vec2(0.0, 10.0));
 }
 
+/// Lasting state stays as a subaction set it, until another subaction is played.
 #[test]
 fn a_looping_sound_is_lasting_state() {
     let list = "at 2; loop_sound(\"hum\"); at 4; play Other";
@@ -191,7 +196,7 @@ fn looks_of_different_bones_do_not_clash_when_their_names_have_spaces() {
             bone a { look "b c" {} }
         }"#;
 
-    let report = passframe_tests::compile(source).allow("all").report("", false);
+    let report = plain_report(passframe_tests::compile(source).allow("all"));
 
     assert_eq!(report, "");
 }

@@ -43,6 +43,7 @@ fn buffering_keeps_a_press_for_six_ticks() {
     let smash_ticks = arena.clone().start("").tap(&[Strong]).wait_for(0, "Idle");
     let jumps = |ticks_early: u32| {
         play_on_and_off(&arena, turn_off_buffering, |scene| {
+            // With `ticks_early` at 0, jump is pressed on the very tick that the smash ends.
             scene.tap(&[Strong]).wait(smash_ticks - 1 - ticks_early);
             scene.tap(&[Jump]).wait(ticks_early);
             scene.action(0) == "JumpSquat"
@@ -70,6 +71,7 @@ fn ledge_forgiveness_keeps_the_ground_jump_for_five_ticks() {
 
 #[test]
 fn nudging_slips_a_falling_fighter_into_a_one_tile_gap() {
+    // The gap is from height 0 to 40, and a fighter is 38 pixels high.
     let wall = Arena::empty()
         .solid_rect((10.0, 40.0), (90.0, 400.0))
         .solid_rect((10.0, -400.0), (90.0, 0.0));
@@ -78,6 +80,7 @@ fn nudging_slips_a_falling_fighter_into_a_one_tile_gap() {
         let arena = wall.clone().fighter("Fighter", 0.0, height.into());
         let enters = play_on_and_off(&arena, turn_off_nudging, |scene| {
             scene.hold(70, [&[Right]]);
+            // The wall's face is at 10, so a fighter that is this far along is inside the gap.
             scene.position(0).x > 20.0
         });
         assert!(enters.on, "from a height of {height}");
@@ -92,6 +95,8 @@ fn nudging_slips_a_falling_fighter_into_a_one_tile_gap() {
 
 #[test]
 fn nudging_slides_a_head_round_a_corner() {
+    // The fighter's right side is at 7, and the assist forgives an overlap of up to 5 pixels. A
+    // full hop rises above the block's top, at 80, unless the block stops it.
     let clears_corner = |overlap: f32| {
         let arena = Arena::flat()
             .solid_rect((7.0 - overlap, 60.0), (90.0, 80.0))

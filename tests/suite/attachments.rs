@@ -53,6 +53,8 @@ fn assert_hand(scene: &Scene, offset: Vec2, radius: f32) {
 #[test]
 fn a_child_moves_turns_and_scales_with_its_parent() {
     let mut scene = start_with_parts();
+    // The arm is 10 pixels ahead, which is to the left, and 50 up. It points up at twice its size,
+    // so the hand is 40 higher, and has twice the radius of 11 that `Blob` gives it.
     assert_hand(&scene, vec2(-10.0, 90.0), 22.0);
 
     scene.tap(&[Up]);
@@ -73,6 +75,7 @@ fn removing_a_parent_removes_some_children_and_drops_others() {
     assert!(scene.logs().ends_with(&["hand".into(), "ring".into()]), "{:?}", scene.logs());
 
     scene.wait(40);
+    // The hand has fallen to the floor, and kept its scale.
     assert_hand(&scene, vec2(-10.0, 0.0), 22.0);
 }
 

@@ -24,6 +24,7 @@ fn start_tree(tree: &str) -> Scene {
 /// from 0, so `3b` means that `b` was logged on the fourth tick.
 fn log_timeline(tree: &str) -> String {
     let mut scene = start_tree(tree);
+    // Starting the scene has played the first of the ten ticks.
     scene.wait(9);
     scene.assert_no_faults();
 

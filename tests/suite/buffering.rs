@@ -22,6 +22,7 @@ const AIR: f32 = 500.0;
 /// Taps `press` while the fighter is busy, and then holds `held_after` until it can act.
 fn buffer_press(height: f32, press: &[Button], held_after: &[Button]) -> Scene {
     let mut scene = Arena::flat().fighter("Busy", 0.0, height).start(BUSY);
+    // A press is kept for 6 ticks, so this one comes late enough to outlast the action `Wait`.
     scene.wait(6).tap(press);
     assert_eq!(scene.action(0), "Wait");
     scene.hold_until([held_after], |scene| scene.action(0) != "Wait");
@@ -79,6 +80,7 @@ fn a_tap_in_the_jump_squat_keeps_its_direction() {
     ];
     for (press, held_after, expected) in cases {
         let mut scene = Arena::flat().fighter("Fighter", 0.0, 0.0).start("");
+        // The jump squat, the crouch before a jump, lasts 4 ticks, so the hold ends in the air.
         scene.tap(&[Jump]).wait(1).tap(press).hold(4, [held_after]);
         assert_eq!(scene.subaction(0), expected);
         assert!(scene.position(0).y > 0.0, "{expected}");
@@ -141,6 +143,8 @@ fn a_direction_from_before_the_shield_is_no_dodge() {
 fn a_press_from_before_a_grab_connects_is_no_throw_or_pummel() {
     for button in [Up, Left, Grab] {
         let mut scene = Arena::flat().duel(["Fighter"; 2], 22.0).start("");
+        // The second press is on frame 5 of the grab, so it is still buffered when the grab
+        // connects on frame 7.
         scene.tap(&[Grab]).wait(3).tap(&[button]).wait(8);
         assert_eq!(scene.subaction(0), "Hold", "{button:?}");
     }
@@ -154,6 +158,7 @@ fn a_fighter_and_each_thing_that_it_has_spawned_all_get_a_press() {
         }
         entity Double: Fighter {}";
     let mut scene = Arena::flat().fighter("Summoner", 0.0, 0.0).start(source);
+    // The second press is buffered until frame 7 of the jab, from which it leads to `Jab2`.
     scene.wait(5).tap(&[Attack]).wait(3).tap(&[Attack]).wait(6);
     assert_eq!(scene.subaction(0), "Jab2");
     assert_eq!(scene.count("Double"), 2);
@@ -168,6 +173,7 @@ fn an_entity_does_not_get_the_press_that_spawned_it() {
         entity Bomber: Fighter { override action NeutralSpecial { enter { spawn(Bomb) } } }
         entity Bomb { on tick { if take(special) { despawn() } } }";
     let mut scene = Arena::flat().fighter("Bomber", 0.0, 0.0).start(source);
+    // The wait outlasts the 6 ticks for which a press is kept.
     scene.tap(&[Special]).wait(10);
     assert_eq!(scene.count("Bomb"), 1);
     scene.tap(&[Special]);

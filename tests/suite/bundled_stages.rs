@@ -6,7 +6,7 @@ use passframe_runtime::Button::{self, Jump, Left, Right, Special, Up};
 use passframe_runtime::{MatchConfig, SpawnPoint, Stage};
 use passframe_tests::{Scene, library_fighter, link};
 
-/// Sets up a plain fighter alone on a stage, facing the middle.
+/// Sets up the library's `Fighter` alone on a stage, facing the middle.
 fn lone_fighter(stage: &Stage, position: Vec2) -> Scene {
     let mut stage = stage.clone();
     stage.spawn_points[0] = SpawnPoint::new(position, position.x > 0.0);
@@ -60,6 +60,7 @@ fn a_jump_and_an_up_special_bring_a_fighter_back_to_every_ledge() {
         let stage = passframe_stages::bundled(name).unwrap();
         for ledge in &stage.ledges {
             for (distance_out, height) in [(30.0, -70.0), (90.0, -40.0), (150.0, 30.0)] {
+                // A ledge's `facing` points in toward the stage.
                 let start = ledge.position + vec2(-ledge.facing * distance_out, height);
                 let mut scene = lone_fighter(&stage, start);
                 let has_recovered = try_to_recover(&mut scene, toward_middle(start));
@@ -82,6 +83,8 @@ fn the_foundry_and_the_glacier_can_be_crossed_on_foot_with_or_without_blocks() {
                 let mut scene = lone_fighter(&stage, start);
                 scene.wait(10).hold_until([&[toward_middle(start)]], |scene| {
                     assert!(scene.fighter(0).on_ground(), "{name}: {}", scene.position(0));
+                    // The fighter has crossed once it is as far past the middle as it began before
+                    // it.
                     scene.position(0).x * ledge.facing > start.x.abs()
                 });
             }

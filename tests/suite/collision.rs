@@ -77,7 +77,8 @@ fn brute_force_query(proxies: &Proxies, area: Rect) -> Vec<u32> {
 fn the_broad_phase_finds_the_pairs_that_brute_force_does() {
     for seed in 0..seed_count(12) {
         let mut random = Rng::with_seed(seed);
-        let mut broad_phase = SweepAndPrune::new(-300.0..300.0, 64.0);
+        let band_height = 64.0;
+        let mut broad_phase = SweepAndPrune::new(-300.0..300.0, band_height);
         let mut proxies = Proxies::new();
         for round in 0..60 {
             for _ in 0..random.u32(..40) {
@@ -217,6 +218,7 @@ fn a_contact_is_the_shortest_way_out() {
         let separation_after_push = a.separation(contact.normal * contact.depth, b);
         assert!(separation_after_push.abs() < TOLERANCE, "{a:?} {b:?}");
     });
+    // Enough of the pairs must overlap, or the test shows little.
     assert!(contact_count > 400, "{contact_count}");
 }
 
@@ -241,6 +243,7 @@ fn a_cast_stops_at_the_first_touch() {
     check_shape_pairs(30, |a, b, random| {
         let start = random_point(random, 1.0).normalize() * 150.0;
         let target = random_point(random, 30.0);
+        // The motion stops short of the target, goes past it, or goes far past it.
         let motion = (target - start) * [0.8, 2.0, 20.0][random.usize(..3)];
         // The separation of two convex shapes is a convex function of how far one has moved.
         let separation_at = |fraction: f32| a.separation(start + motion * fraction, b);
@@ -255,6 +258,7 @@ fn a_cast_stops_at_the_first_touch() {
         assert!(convex_minimum(separation_at, hit.fraction) > -TOLERANCE, "{context}");
         assert!(hit.normal.dot(motion) < 0.0, "{context}");
     });
+    // Enough of the casts must hit, or the test shows little.
     assert!(hit_count > 200, "{hit_count}");
 }
 
@@ -285,6 +289,7 @@ fn random_grid(random: &mut Rng) -> (Grid, Vec<Shape>) {
     let origin = random_point(random, 10.0) - 30.0;
     let cell_size = vec2(12.0, 9.0);
     let square = Rect { min: Vec2::ZERO, max: cell_size }.corners();
+    // Three corners of the square make a slope.
     let outlines = [&square[..], &square[..3]];
     // A cell of 0 is a hole, which most are. Any other cell counts into `outlines` from 1.
     let cells: Vec<u16> = (0..30).map(|_| random.u16(..8).saturating_sub(5)).collect();

@@ -1,4 +1,8 @@
 //! Hits: knockback, trades, clanks, hitlag, staling, and the library's attacks.
+//!
+//! Hitlag is the freeze of both fighters on a hit, and hitstun is the time after it in which the
+//! victim cannot act. In a trade both attacks hit, and in a clank they cancel out. Staling weakens
+//! a move that is repeated.
 
 use glam::vec2;
 use passframe_runtime::Button::{
@@ -62,6 +66,8 @@ fn crouching_and_armor_lessen_knockback_and_charging_adds_to_it() {
         scene.hold(15, [&[], victim_holds]).hold(1, [&[Attack], victim_holds]);
         scene.hit_knockbacks()[0]
     };
+    // Crouching leaves two thirds of the knockback, and charging a smash gives 1.2 times as much.
+    // Armor is taken off after that.
     assert_near(knockback("", &[]), 60.0);
     assert_near(knockback("", &[Down]), 40.0);
     assert_near(knockback("", &[Strong]), 72.0);
@@ -72,6 +78,7 @@ fn crouching_and_armor_lessen_knockback_and_charging_adds_to_it() {
 fn directional_influence_turns_a_launch_by_at_most_18_degrees() {
     for (stick, degrees) in [(&[][..], 90.0), (&[Right], 72.0), (&[Left], 108.0), (&[Up], 90.0)] {
         let mut scene = striker_and_victim("angle: 90, base: 100, growth: 0", "", 24.0);
+        // The stick is read on the first tick after the 4 of hitlag.
         scene.tap(&[Attack]).hold(5, [&[], stick]);
         assert_near(scene.fighter(1).launch().to_angle().to_degrees(), degrees);
     }
@@ -81,6 +88,7 @@ fn directional_influence_turns_a_launch_by_at_most_18_degrees() {
 fn equal_attacks_in_the_air_trade() {
     let mut scene = Arena::empty().duel(["Fighter"; 2], 24.0).start("");
     scene.hold(1, [&[Attack], &[Attack]]).wait_until(|scene| scene.hit_count() > 0);
+    // The library's neutral aerial does 8 damage.
     assert_eq!(scene.percents(), [8.0; 2]);
     assert_eq!(scene.action(0), "Hitstun");
     assert_eq!(scene.action(1), "Hitstun");
@@ -92,6 +100,7 @@ fn attacks_on_the_ground_clank_unless_one_is_stronger_by_9() {
     for (hitboxes, actions, percents) in [
         (["damage: 13", "damage: 5"], ["Rebound", "Rebound"], [0.0, 0.0]),
         (["damage: 14", "damage: 5"], ["Attack", "Hitstun"], [0.0, 14.0]),
+        // A hitbox does 5 damage by default.
         (["clank: false", "clank: false"], ["Hitstun", "Hitstun"], [5.0, 5.0]),
     ] {
         let source = striker_source("A", hitboxes[0]) + &striker_source("B", hitboxes[1]);
@@ -196,6 +205,7 @@ fn a_repeated_move_stales_until_its_owner_is_knocked_out() {
 
     let tenths: Vec<_> =
         scene.hit_damages().iter().map(|damage| (damage * 10.0).round() as u8).collect();
+    // Each of the last nine hits takes a share off: 9% for the latest, down to 1% for the oldest.
     assert_eq!(tenths, [100, 91, 83, 76, 70, 65, 61, 58, 56, 55, 55, 100]);
 }
 
@@ -247,6 +257,7 @@ fn each_aerial_has_its_input_and_hits() {
 #[test]
 fn attacking_in_a_dash_gives_a_dash_attack_that_hits() {
     let mut scene = Arena::flat().duel(["Fighter"; 2], 90.0).start("");
+    // In the first 4 ticks of a dash, attack would give a tilt.
     scene.hold(8, [&[Right]]).tap(&[Right, Attack]);
     assert_eq!(scene.subaction(0), "DashAttack");
     scene.wait(30);
@@ -260,6 +271,7 @@ fn a_full_charge_adds_two_fifths_to_a_smash() {
         scene.hold(charge_ticks, [&[Strong]]).wait(20);
         scene.hit_damages()
     };
+    // The library's smash does 14 damage, and its charge is full after 60 ticks.
     assert_eq!(damages(1), [14.0]);
     assert_near(damages(200)[0], 19.6);
 }
@@ -269,9 +281,11 @@ fn landing_in_an_aerial_costs_its_lag_unless_it_autocancels() {
     let landing_lag = |height| {
         let mut scene = Arena::flat().fighter("Fighter", 0.0, height).start("");
         scene.tap(&[Attack, Down]).wait_for(0, "Land");
+        // The tick on which the fighter is idle again is no part of the lag.
         scene.wait_for(0, "Idle") - 1
     };
-    // From the lowest and the highest start, the fighter lands in an autocancel window.
+    // The down aerial has 16 ticks of landing lag. From the lowest and the highest start, the
+    // fighter lands in an autocancel window, which has only a jump's 3.
     assert_eq!(landing_lag(10.0), 3);
     assert_eq!(landing_lag(60.0), 16);
     assert_eq!(landing_lag(165.0), 3);
@@ -288,7 +302,8 @@ fn a_recovery_leaves_the_fighter_helpless_until_it_lands() {
     scene.wait_for(0, "Idle");
 }
 
-/// A fighter whose jab sets much lasting state, and logs if it ever reaches frame 20.
+/// A fighter whose jab sets much that should last only until the move ends, and logs if it ever
+/// reaches frame 20.
 const STATEFUL_JABBER: &str = "entity B: Fighter {
     override subaction Jab1(frames: 60) {
         main {
@@ -324,6 +339,7 @@ fn an_interrupted_move_leaves_nothing_behind() {
             assert!(!scene.fighter(1).hidden());
             assert_eq!(scene.fighter(1).open_hitboxes().count(), 0);
             scene.wait_for(1, "Idle");
+            // This is time enough for the jab to reach frame 20, if it were still running.
             scene.wait(90);
             assert_eq!(scene.logs(), NOTHING);
         }
@@ -348,7 +364,8 @@ fn a_block_breaks_under_enough_damage_and_comes_back() {
         scene.wait_until(|scene| scene.simulation.terrain(&scene.world).block_health(0) == 8);
     assert_eq!(ticks_broken, 100);
 
-    // The block is solid again, so it stops the fighter.
+    // The block is solid again, so it stops the fighter, whose right side is 7 pixels from its
+    // middle.
     scene.hold(30, [&[Right]]);
     assert_eq!(scene.position(0).x, 13.0);
 }

@@ -1,4 +1,6 @@
 //! Each recipe in `docs/cookbook.md` does what its text says.
+//!
+//! The frames and the damages that a test relies on are those in its recipe.
 
 use glam::Vec2;
 use passframe_runtime::Button::{Attack, Down, Jump, Left, Right, Shield, Special, Strong, Up};
@@ -48,6 +50,8 @@ fn a_multi_hit_drags_its_victim_into_the_last_blow() {
 fn a_move_can_be_cancelled_only_on_hit() {
     let cancels_into_jump = |gap| {
         let mut scene = duel("Juggler", gap);
+        // The up smash hits from frame 11, so the jump is pressed after the hit and before the move
+        // ends.
         scene.tap(&[Strong, Up]).wait(22).tap(&[Jump]);
         scene.action(0) == "JumpSquat"
     };
@@ -61,6 +65,7 @@ fn a_charge_is_stored_by_shielding() {
     charged.hold(150, [&[Special]]).tap(&[Special, Shield]);
     assert_eq!(charged.action(0), "Shield");
     charged.wait(60).tap(&[Special]).wait(40);
+    // The punch does 5 damage, and 0.2 more for each of up to 100 ticks of charge.
     assert_eq!(charged.hit_damages(), [25.0]);
 
     let mut uncharged = duel("Boxer", 24.0);
@@ -97,6 +102,7 @@ fn a_move_hovers_while_held_and_then_lunges() {
 fn an_aimed_move_goes_where_the_stick_points() {
     for (aim, degrees) in [(&[][..], 90.0), (&[Left], 180.0), (&[Right, Down], -45.0)] {
         let mut scene = airborne("Rocket", 300.0);
+        // The aim is read on frame 21, and the flight follows.
         scene.tap(&[Special, Up]).wait(10).hold(12, [aim]);
         let start = scene.position(0);
         scene.wait(5);
@@ -121,6 +127,7 @@ fn a_bone_can_be_intangible_for_part_of_a_move() {
     let usual_count = hurtbox_count(&scene);
     scene.tap(&[Attack, Right]);
     assert!(hurtbox_count(&scene) < usual_count);
+    // The leg can be hit again from frame 20.
     scene.wait(19);
     assert_eq!(hurtbox_count(&scene), usual_count);
 }
@@ -134,6 +141,7 @@ fn armor_takes_a_hit_and_carries_on() {
 
 #[test]
 fn a_counter_works_only_in_its_window() {
+    // The window is from frame 4 to frame 25, and the counter returns 1.5 times the damage.
     for (ticks_before_jab, percents) in [(8, [0.0, 15.0]), (30, [10.0, 0.0])] {
         let mut scene = duel("Monk", 24.0);
         scene.tap(&[Special, Down]).wait(ticks_before_jab).hold(20, [&[], &[Attack]]);
@@ -154,6 +162,7 @@ fn a_lobbed_projectile_clears_a_near_rival_and_hits_a_far_one() {
 #[test]
 fn a_boomerang_comes_home_and_there_is_one_at_a_time() {
     let mut scene = duel("Hunter", 900.0);
+    // The second throw comes while the first boomerang is still in the air.
     scene.tap(&[Special]).wait(28).tap(&[Special]).wait(12);
     assert_eq!(scene.count("Boomerang"), 1);
     let ticks_to_return = scene.wait_until(|scene| scene.count("Boomerang") == 0);
@@ -190,6 +199,7 @@ fn percents_after_two_shots(fighter: &str) -> [f32; 2] {
 #[test]
 fn a_reflector_sends_a_shot_back_stronger() {
     let [reflector, shooter] = percents_after_two_shots("Mirror");
+    // A shot does 4 damage, and 1.5 times as much once it is reflected.
     assert_eq!(reflector, 4.0);
     assert_near(shooter, 6.0);
 }
@@ -208,6 +218,8 @@ fn a_meter_fills_with_hits_and_is_spent_on_one_super() {
     let cornered =
         Arena::flat().solid_rect((19.0, 0.0), (40.0, 200.0)).duel(["Champion", "Striker"], 24.0);
     let mut scene = start_recipe(cornered, "Champion");
+    // The meter takes 20 damage to fill, which is three forward tilts. The wall keeps the victim in
+    // reach.
     for _ in 0..3 {
         scene.tap(&[Special]);
         assert_eq!(scene.subaction(0), "NeutralSpecial");
@@ -224,6 +236,7 @@ fn a_meter_fills_with_hits_and_is_spent_on_one_super() {
 fn a_status_effect_does_damage_for_a_time_and_then_ends() {
     let mut scene = duel("Viper", 24.0);
     scene.tap(&[Attack]).wait(400);
+    // The jab does 2 damage, and the poison does 1 every 30 ticks for 180.
     assert_eq!(scene.percents(), [0.0, 2.0 + 6.0]);
     assert_eq!(scene.count("Venom"), 0);
     scene.assert_no_faults();

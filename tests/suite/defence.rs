@@ -1,4 +1,7 @@
 //! Shields, dodges, techs and getting up.
+//!
+//! A tech is a press of shield just before a tumbling fighter meets the floor or a wall, which
+//! makes it recover at once.
 
 use passframe_runtime::Button::{self, Attack, Down, Jump, Left, Right, Shield, Up};
 use passframe_tests::{Arena, Scene};
@@ -8,7 +11,8 @@ use crate::support::{striker_source, ticks_to_mash_out};
 /// The arguments of a hitbox that sends its victim straight up, just hard enough to tumble.
 const TUMBLING_HIT: &str = "angle: 90, base: 85, growth: 0";
 
-/// Sets up a striker with these hitbox arguments on port 0, beside a plain defender on port 1.
+/// Sets up a striker with these hitbox arguments on port 0, beside the library's `Fighter` on
+/// port 1.
 fn defend_against(hitbox: &str) -> Scene {
     Arena::flat().duel(["A", "Fighter"], 24.0).start(&striker_source("A", hitbox))
 }
@@ -24,7 +28,8 @@ fn a_shield_takes_the_hit_shrinks_and_stuns() {
     assert_eq!(scene.percents(), [0.0; 2]);
     assert!(shield_radius(&scene) < radius_before - 3.0);
 
-    // The hit gives 9 ticks of hitlag, and then floor(20 * 0.45 + 2) ticks of shield stun.
+    // The hit gives 9 ticks of hitlag, and then floor(20 * 0.45 + 2) ticks of shield stun. The
+    // shield drops on the tick after those.
     let ticks_in_shield = scene.wait_until(|scene| scene.action(1) != "Shield");
     assert_eq!(ticks_in_shield, 9 + 11 + 1);
     assert!(scene.position(1).x > 20.0);
@@ -45,12 +50,15 @@ fn a_hard_hit_breaks_a_shield_and_mashing_shortens_the_dizziness() {
         scene.hold(2, [&[], &[Shield]]).hold(1, [&[Attack], &[Shield]]).wait_for(1, "Dizzy");
         ticks_to_mash_out(&mut scene, "Dizzy", mashed)
     };
+    // Dizziness lasts 240 ticks. Each press takes off 6 more, so with one on every other tick it
+    // wears off four times as fast.
     assert_eq!(ticks_dizzy(&[]), 240);
     assert_eq!(ticks_dizzy(&[Left]), 60);
 }
 
 #[test]
 fn dodges_let_a_hit_through_and_rolls_travel() {
+    // A roll is 16 ticks at 4.2 pixels a tick. The defender faces left.
     for (direction, name, travel) in
         [(Down, "SpotDodge", 0.0), (Left, "RollForward", -67.2), (Right, "RollBack", 67.2)]
     {
@@ -59,6 +67,7 @@ fn dodges_let_a_hit_through_and_rolls_travel() {
         scene.hold(2, [&[], &[Shield]]).hold(1, [&[], &[Shield, direction]]);
         assert_eq!(scene.subaction(1), name);
 
+        // Each dodge is intangible from frame 3.
         scene.wait(4).tap(&[Attack]).wait_for(1, "Idle");
         assert_eq!(scene.hit_count(), 0, "{name}");
         assert!(
@@ -140,6 +149,7 @@ fn a_wall_bounces_a_tumbling_fighter_unless_it_techs() {
         let arena =
             Arena::flat().solid_rect((80.0, 0.0), (90.0, 400.0)).duel(["A", "Fighter"], 24.0);
         let mut scene = arena.start(&striker_source("A", "angle: 30, base: 130, growth: 0"));
+        // The victim touches the wall when its middle is 7 pixels from it.
         scene.tap(&[Attack]).hold_until([&[], victim_holds], |scene| scene.position(1).x >= 73.0);
         scene
     };
@@ -161,6 +171,7 @@ fn there_are_four_ways_up_from_the_floor() {
     {
         let mut scene = defend_against(TUMBLING_HIT);
         scene.tap(&[Attack]).wait_for(1, "Knockdown");
+        // A fighter can get up from frame 20 of a knockdown.
         scene.wait(25).hold(1, [&[], &[button]]);
         assert_eq!(scene.subaction(1), subaction);
         assert!(scene.fighter(1).intangible());

@@ -8,7 +8,7 @@ mod lints;
 use passframe_compiler::{CODES, Compilation, Moveset, Record, compile, explain, warning_names};
 use passframe_tests::files::aseprite::{Aseprite, Layer};
 use passframe_tests::files::png;
-use passframe_tests::{LIBRARY, moveset};
+use passframe_tests::{LIBRARY, moveset, plain_report};
 
 use crate::support::{
     CaseFile, NOTHING, assert_contains, case_files, diagnostic_codes, diagnostic_names,
@@ -63,7 +63,7 @@ fn one_mistake_gives_one_message() {
 
         let codes = diagnostic_codes(&compilation);
         let snapshot =
-            format!("{}\n{}", String::from_utf8_lossy(&bytes), compilation.report("", false));
+            format!("{}\n{}", String::from_utf8_lossy(&bytes), plain_report(&compilation));
         if !name.starts_with("several") && codes != [&expected_code] {
             failures.push(format!("{name}:\n{snapshot}"));
         }
@@ -83,7 +83,7 @@ fn one_mistake_gives_one_message() {
 #[test]
 fn every_code_has_a_case() {
     // `test_blocks` covers the code of a failed test, and the game's tests cover those of fair
-    // play.
+    // play, which is a host's limits on what a fighter may do.
     let tested_elsewhere = ["E701", "E801", "E802", "W801"];
     let cases = case_files("diagnostics");
     for code in CODES.iter().filter(|code| !tested_elsewhere.contains(code)) {
@@ -239,5 +239,6 @@ fn applying_a_fix_removes_its_diagnostic() {
         }
         fix_count += 1;
     }
+    // Enough of the cases must have a fix, or the test shows little.
     assert!(fix_count > 20, "{fix_count}");
 }

@@ -9,7 +9,7 @@ use lsp_types::{
 };
 use passframe_compiler::Moveset;
 use passframe_compiler::analysis::Analysis;
-use passframe_tests::{LIBRARY, bundled_moveset, compile, moveset};
+use passframe_tests::{LIBRARY, bundled_moveset, compile, moveset, plain_report};
 
 use crate::support::{assert_contains, seed_count};
 
@@ -220,7 +220,8 @@ fn rename(excerpt: &str, new_name: &str) -> Result<String, String> {
     let Document { analysis, uri, cursor } = Document::open(&source);
     let edits = analysis.rename(&uri, cursor, new_name)?.changes.unwrap().remove(&uri).unwrap();
 
-    let references = analysis.references(&uri, cursor, true).unwrap();
+    let include_declaration = true;
+    let references = analysis.references(&uri, cursor, include_declaration).unwrap();
     assert_eq!(references.len(), edits.len());
     Ok(apply_edits(RENAMING_SOURCE, &edits))
 }
@@ -263,6 +264,7 @@ fn hints_give_each_event_its_frames_even_beside_a_mistake() {
         let InlayHintLabel::String(label) = hint.label else { panic!("a hint is not plain text") };
         hints.push((hint.position.character, label));
     }
+    // Each hint's column is in UTF-16 code units, of which the emoji takes two.
     assert_eq!(hints, [(29, "frame 5".into()), (59, "frames 6-7".into()), (77, "frame 9".into())]);
 }
 
@@ -283,7 +285,7 @@ fn a_quick_fix_removes_its_diagnostic() {
         let quick_fix = analysis.code_actions(&uri, WHOLE_FILE).remove(0);
         let edits = quick_fix.edit.unwrap().changes.unwrap().remove(&uri).unwrap();
 
-        assert_eq!(compile(&apply_edits(&source, &edits)).report("", false), "");
+        assert_eq!(plain_report(&compile(&apply_edits(&source, &edits))), "");
     }
 }
 

@@ -1,7 +1,7 @@
 //! The parser's error recovery: one small mistake in real source gives one diagnostic.
 
 use passframe_compiler::compile;
-use passframe_tests::{LIBRARY, bundled_moveset};
+use passframe_tests::{LIBRARY, bundled_moveset, plain_report};
 
 #[test]
 fn leaving_out_any_one_bracket_gives_one_message() {
@@ -27,7 +27,7 @@ fn leaving_out_any_one_bracket_gives_one_message() {
                 compilation.diagnostics().len(),
                 1,
                 "{path}:{line}\n{}",
-                compilation.report("", false)
+                plain_report(&compilation)
             );
         }
     }

@@ -2,14 +2,14 @@
 
 use fastrand::Rng;
 use passframe_compiler::{Moveset, format};
-use passframe_tests::{bundled_moveset, moveset};
+use passframe_tests::{bundled_moveset, moveset, plain_report};
 
 use crate::support::{CaseFile, NOTHING, case_files, compiled_listing, seed_count};
 
 /// Formats a source that has no syntax errors.
 fn formatted(source: &str) -> String {
     let mut result = format(&moveset(source));
-    assert_eq!(result.problems.report("", false), "");
+    assert_eq!(plain_report(&result.problems), "");
     match result.changed.pop() {
         Some((_, text)) => text,
         None => source.into(),

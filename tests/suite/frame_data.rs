@@ -33,7 +33,7 @@ const PROBE: &str = r#"entity Probe: Fighter {
 /// Measures the entity `Probe` of a source. The error is the message of a script fault.
 fn measure_source(source: &str) -> Result<FrameData, String> {
     let program = link([&build(source)]);
-    measure(&program, find_kind(&program, 0, "Probe")).map_err(|fault| fault.to_string())
+    measure(&program, find_kind(&program, "Probe")).map_err(|fault| fault.to_string())
 }
 
 /// [`PROBE`]'s frame data, measured once for all tests.

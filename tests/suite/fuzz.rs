@@ -7,7 +7,9 @@ use glam::Affine2;
 use passframe_compiler::{Moveset, compile, format, listing};
 use passframe_runtime::rig::{Appearance, Pose};
 use passframe_runtime::{MatchConfig, Package, Program, Simulation, Stage};
-use passframe_tests::{LIBRARY, Masher, bundled_moveset, fuzz, library_fighter, moveset};
+use passframe_tests::{
+    LIBRARY, Masher, bundled_moveset, fuzz, library_fighter, moveset, plain_report,
+};
 
 use crate::support::{case_files, compiled_listing};
 
@@ -81,7 +83,8 @@ fn exercise_package(random: &mut Rng, package: &Package) -> bool {
     true
 }
 
-/// Samples each animation at a random time, apart from those of the library, which is unit 0.
+/// Samples each animation at a random time, apart from those of the library. A rig's `unit` is
+/// the package that declares it, with 0 for the library.
 fn sample_animations(random: &mut Rng, program: &Program) {
     for rig in program.rigs().iter().filter(|rig| rig.unit > 0) {
         for animation in &rig.animations {
@@ -92,8 +95,9 @@ fn sample_animations(random: &mut Rng, program: &Program) {
     }
 }
 
-/// Plays random input on three entities, each from the package or a plain fighter. The first begins
-/// with its `start` action, and each other with one of its last four subactions if it has any.
+/// Plays random input on three entities, each from the package or the library's `Fighter`. The
+/// first begins with its `start` action, and each other with one of its last four subactions if it
+/// has any.
 fn play_short_match(random: &mut Rng, program: Arc<Program>) {
     let candidates: Vec<_> = program.kinds(0).chain([library_fighter(&program)]).collect();
     let kinds: Vec<_> = (0..3).map(|_| *random.choice(&candidates).unwrap()).collect();
@@ -120,7 +124,7 @@ fn play_short_match(random: &mut Rng, program: Arc<Program>) {
 /// and read again, and must then link and play.
 fn compile_and_play(random: &mut Rng, moveset: &Moveset) -> bool {
     let compilation = compile(moveset, &LIBRARY);
-    let report = compilation.report("", false);
+    let report = plain_report(&compilation);
     assert!(!report.contains('\u{1b}'), "an escape character reached the report:\n{report}");
     assert_eq!(compilation.records("").count(), compilation.diagnostics().len());
     let has_errors = compilation.diagnostics().iter().any(|diagnostic| diagnostic.is_error());

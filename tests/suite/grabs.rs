@@ -1,4 +1,6 @@
 //! Grabs, pummels, throws, and every way out of a hold.
+//!
+//! A pummel is a hit on a held victim that keeps the hold.
 
 use passframe_runtime::Button::{self, Attack, Down, Grab, Jump, Left, Right, Shield, Special, Up};
 use passframe_tests::{Arena, Scene};
@@ -40,6 +42,7 @@ fn the_victim_is_freed_when_the_holder_is_hit() {
 
 #[test]
 fn the_victim_is_freed_when_the_holder_is_knocked_out() {
+    // The arena's left blast line is at -3000.
     let mut scene = start_hold("on tick { if take(special) { position.x = -3005 } }");
     scene.tap(&[Special]);
     assert_eq!(scene.stocks(0), 2);
@@ -60,6 +63,7 @@ fn mashing_shortens_a_hold() {
     let ticks_held = |mashed: &[Button]| ticks_to_mash_out(&mut start_hold(""), "Grabbed", mashed);
     let without_mashing = ticks_held(&[]);
     let with_mashing = ticks_held(&[Jump]);
+    // A hold lasts 70 ticks, of which 6 have passed, and each press takes off 6 more.
     assert!(without_mashing >= 60, "{without_mashing}");
     assert!(with_mashing <= 20, "{with_mashing}");
 }
@@ -69,11 +73,13 @@ fn a_hold_that_never_lets_go_still_ends() {
     let mut scene =
         start_hold("override subaction Hold(frames: 9, looping: true) { main { grips = true } }");
     let ticks_to_release = scene.wait_for(1, "Release");
+    // A hold is up after 70 ticks, and the victim is freed at most 120 after that.
     assert!(ticks_to_release < 200);
 }
 
 #[test]
 fn a_pummel_keeps_the_hold_and_each_throw_goes_its_way() {
+    // These are the angles of the library's four throws, and its pummel does 2 damage.
     for (button, degrees) in [(Right, 42.0), (Left, 138.0), (Up, 88.0), (Down, 75.0)] {
         let mut scene = start_hold("");
         scene.tap(&[Attack]).wait(24);

@@ -1,4 +1,7 @@
 //! No bundled fighter can keep a victim stunned by repeating a jab or a tilt.
+//!
+//! A jab is the attack with no direction held, and a tilt is one with a direction. A true combo is
+//! a run of hits between which the victim cannot act.
 
 use std::ops::RangeInclusive;
 use std::sync::{Arc, LazyLock};
@@ -14,6 +17,13 @@ const ENDLESS_COMBO: u32 = 12;
 /// A number of ticks that outlasts the startup and the hitlag of any jab.
 const TICKS_BETWEEN_PRESSES: u32 = 11;
 
+/// Where the attacker starts, in pixels from the middle of the floor. This is near the left ledge,
+/// so that a combo has most of the floor to travel along.
+const ATTACKER_X: f32 = -170.0;
+/// Where the victim starts, which is within reach of a jab.
+const VICTIM_X: f32 = ATTACKER_X + 24.0;
+
+// These are the two players' ports.
 const ATTACKER: usize = 0;
 const VICTIM: usize = 1;
 
@@ -32,12 +42,13 @@ struct Attempt {
     victim_weight: f32,
 }
 
-/// Repeats a move as soon as the attacker can act, against a plain fighter. Returns the number of
-/// hits in the longest true combo.
+/// Repeats a move as soon as the attacker can act, against the library's `Fighter`. Returns the
+/// number of hits in the longest true combo.
 fn combo_length(program: &Arc<Program>, attacker: Kind, attempt: Attempt) -> u32 {
     let victim = library_fighter(program);
-    let fighters = [(attacker, vec2(-170.0, 0.0)), (victim, vec2(-146.0, 0.0))];
+    let fighters = [(attacker, vec2(ATTACKER_X, 0.0)), (victim, vec2(VICTIM_X, 0.0))];
     let mut sandbox = Sandbox::new(program.clone(), &fighters, BLAST_ZONE).unwrap();
+    // A variable is set as raw words, so a float is given by its bits.
     sandbox.set_variable(VICTIM, "weight", &[attempt.victim_weight.to_bits()]);
     let hold = |sandbox: &mut Sandbox, ticks: u32, buttons: &[Button]| {
         for _ in 0..ticks {
@@ -62,6 +73,8 @@ fn combo_length(program: &Arc<Program>, attacker: Kind, attempt: Attempt) -> u32
         }
 
         let stats = sandbox.state.hit_stats[VICTIM];
+        // The loop is broken if the move missed, or if the victim could act and so a new combo
+        // began.
         if stats.hits == hits_before || stats.combo <= combo {
             break;
         }
@@ -80,12 +93,13 @@ fn attacker_can_shield(sandbox: &mut Sandbox) -> bool {
     is_shielding
 }
 
-/// Lists the attempts to loop a move: each dash, each direction of influence, and a light and a
-/// heavy victim.
+/// Lists the attempts to loop a move: each length of dash, each way that the victim can steer its
+/// launch, and a light and a heavy victim.
 fn attempts(buttons: &'static [Button], presses_per_use: u32) -> Vec<Attempt> {
     let mut attempts = Vec::new();
     for dash_ticks in [0, 1, 2, 4] {
         for victim_holds in [&[][..], &[Left], &[Right]] {
+            // These lie just outside the weights of the lightest and the heaviest bundled fighter.
             for victim_weight in [75.0, 135.0] {
                 attempts.push(Attempt {
                     buttons,
@@ -100,8 +114,8 @@ fn attempts(buttons: &'static [Button], presses_per_use: u32) -> Vec<Attempt> {
     attempts
 }
 
-/// Checks the longest true combo that each fighter gets from repeating a move. The library's plain
-/// fighter is checked too.
+/// Checks the longest true combo that each fighter gets from repeating a move. The library's
+/// `Fighter` is checked too.
 #[track_caller]
 fn assert_longest_combos(
     buttons: &'static [Button],
@@ -109,10 +123,10 @@ fn assert_longest_combos(
     allowed: RangeInclusive<u32>,
 ) {
     let (first_program, _) = &ROSTER[0];
-    let plain_fighter = (first_program.clone(), library_fighter(first_program));
+    let library_entry = (first_program.clone(), library_fighter(first_program));
 
     let mut failures = Vec::new();
-    for (program, attacker) in ROSTER.iter().chain([&plain_fighter]) {
+    for (program, attacker) in ROSTER.iter().chain([&library_entry]) {
         let (hits, attempt) = attempts(buttons, presses_per_use)
             .into_iter()
             .map(|attempt| (combo_length(program, *attacker, attempt), attempt))
@@ -131,6 +145,8 @@ fn assert_longest_combos(
 #[test]
 fn no_jab_links_into_itself_more_than_a_few_times() {
     for presses_per_use in [1, 2] {
+        // Each press of the first use must hit, or the test shows nothing. "A few" is at most 4
+        // hits.
         assert_longest_combos(&[Attack], presses_per_use, presses_per_use..=4);
     }
 }
@@ -139,6 +155,7 @@ fn no_jab_links_into_itself_more_than_a_few_times() {
 #[test]
 fn every_string_of_tilts_ends() {
     for buttons in [&[Attack, Up], &[Attack, Down]] {
-        assert_longest_combos(buttons, 1, 1..=ENDLESS_COMBO - 1);
+        let presses_per_use = 1;
+        assert_longest_combos(buttons, presses_per_use, 1..=ENDLESS_COMBO - 1);
     }
 }

@@ -23,8 +23,7 @@ fn annotations<'a>(source: &'a str, prefix: &str) -> Vec<(usize, &'a str)> {
 fn play_case(source: &str) -> Scene {
     let mut scene = Scene::solo(&build(source), "Probe");
     let program = scene.simulation.program();
-    let has_main =
-        program.subaction_names(find_kind(program, 0, "Probe")).any(|name| name == "Main");
+    let has_main = program.subaction_names(find_kind(program, "Probe")).any(|name| name == "Main");
     if has_main {
         scene.start_with_subaction("Main");
     }

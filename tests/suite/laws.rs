@@ -6,6 +6,12 @@
 //!
 //! [`generator`] makes each subaction together with its timeline, and [`model`] plays that timeline
 //! with no compiler and no interpreter. The engine must agree with the model on every tick.
+//!
+//! A subaction is a move's timeline, and its lists are scripts that run side by side along it.
+//! `play` starts a subaction, and `pass` switches to one and keeps the frame. Either may skip
+//! earlier frames, which sets their lasting state, such as hitboxes and flags, but fires none of
+//! their once-events, such as logs. An event's stamps are the frames on which the compiler has
+//! worked out that it can run.
 
 mod generator;
 mod model;
@@ -47,6 +53,8 @@ fn probe_source(members: &str) -> String {
 fn a_subaction_played_from_any_frame_has_the_same_state() {
     for mut random in seeded_generators() {
         let subaction = RandomSubaction::new(&mut random);
+        // The frame may be past the end, so that a skip can finish the subaction or go round its
+        // loop.
         let first_frame = random.u32(1..=3 * subaction.frames);
         let source = probe_source(&format!(
             "action Run {{ enter {{ play S from {first_frame} }} step {{ report() }} }}\n{}",

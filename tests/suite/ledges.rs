@@ -12,6 +12,7 @@ fn beside_ledge() -> Scene {
 fn hanging() -> Scene {
     let mut scene = beside_ledge();
     scene.wait_for(0, "Hang");
+    // The first 8 ticks of a hang ignore input.
     scene.wait(12);
     scene
 }
@@ -38,6 +39,7 @@ fn only_the_first_catch_makes_a_fighter_intangible() {
     let mut scene = hanging();
     assert!(scene.fighter(0).intangible());
 
+    // The first catch gives 30 ticks of intangibility, which must run out before the second.
     scene.wait(30).tap(&[Down]);
     assert_eq!(scene.action(0), "Fall");
 
@@ -56,6 +58,7 @@ fn holding_down_falls_past_a_ledge() {
 #[test]
 fn nobody_hangs_for_ever() {
     let ticks_hanging = hanging().wait_for(0, "Fall");
+    // A hang lasts at most 300 ticks, of which some have passed.
     assert!(ticks_hanging < 300);
 }
 

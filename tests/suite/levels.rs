@@ -1,4 +1,6 @@
 //! The rules of an adventure level: health, checkpoints, brawls, secrets, sleep and companions.
+//!
+//! A brawl is a room that shuts the players in until they have beaten each wave of its enemies.
 
 use glam::vec2;
 use passframe_runtime::Button::{Grab, Jump, Left, Right, Special};
@@ -44,9 +46,11 @@ fn partners_cannot_hurt_each_other_and_neither_is_left_behind() {
     // The second player goes down, and comes back near the first, who has run on.
     scene.hold(1, [&[], &[Grab]]).hold(100, [&[Right]]);
     let ticks_to_return = scene.wait_until(|scene| scene.is_in_play(1));
+    // A player stays down for 300 ticks, of which 100 have passed.
     assert!((190..210).contains(&ticks_to_return), "{ticks_to_return}");
     assert!(scene.position(1).x > 300.0);
 
+    // Two players can be at most 640 pixels apart, so the idle one is brought along.
     scene.hold(400, [&[Right]]);
     assert!(scene.position(0).x > 1900.0);
     assert!(scene.position(0).x - scene.position(1).x < 650.0);
@@ -67,15 +71,17 @@ fn a_brawl_holds_the_players_through_its_waves_and_starts_again_if_they_go_down(
     scene.wait(99);
     assert_eq!(scene.count("Statue"), 0);
 
-    // Entering the brawl brings the first wave, and its far side stops the hero.
+    // Entering the brawl brings the first wave, and its far side stops the hero, whose right side
+    // is 7 pixels from its middle.
     scene.hold(150, [&[Right]]);
     assert_eq!(scene.count("Statue"), 1);
     assert_eq!(scene.position(0).x, 393.0);
 
+    // A beaten enemy takes 14 ticks to burst, and the next wave comes 40 after that.
     scene.wait(20).tap(&[Special]).wait(90);
     assert_eq!(scene.count("Statue"), 2);
 
-    // The hero goes down, which resets the brawl.
+    // The hero goes down, which resets the brawl, and is back within 80 ticks.
     scene.tap(&[Grab]).wait(200);
     assert_eq!(scene.count("Statue"), 0);
     assert_eq!(scene.world.progress().brawl, None);
@@ -87,12 +93,14 @@ fn a_brawl_holds_the_players_through_its_waves_and_starts_again_if_they_go_down(
     scene.wait(20).tap(&[Special]).wait(90).tap(&[Special]).wait(90).hold(30, [&[Right]]);
     assert!(scene.position(0).x > 450.0);
     assert_eq!(scene.world.progress().brawls_won, 1);
+    // The first wave's one statue was beaten twice, and the second wave's two once.
     assert_eq!(scene.score(0).kos, 4);
 }
 
 #[test]
 fn what_is_far_away_sleeps_and_a_map_sets_its_variables() {
     let arena = lone_hero()
+        // An entity sleeps while it is more than 520 pixels to the side of every player.
         .place("Clock", 700.0, 0.0)
         .level(|level| level.placements[0].values.push(("age".into(), 1000.0)));
     let mut scene = arena.start(SOURCE);

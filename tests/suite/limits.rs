@@ -3,7 +3,7 @@
 mod maps;
 mod media;
 
-use passframe_tests::{Arena, Scene, build, compile};
+use passframe_tests::{Arena, Scene, build, compile, plain_report};
 
 use crate::support::{NOTHING, assert_contains, diagnostic_codes};
 
@@ -25,7 +25,7 @@ fn in_list(statements: &str) -> String {
 
 /// Compiles a source, and returns the report of its errors alone.
 fn error_report(source: &str) -> String {
-    compile(source).allow("all").report("", false)
+    plain_report(compile(source).allow("all"))
 }
 
 /// Checks a limit. `error_for` tries a count, and returns its error message or `""`. There must be
@@ -100,7 +100,8 @@ fn source_at_a_limit_compiles_and_past_it_gets_one_message() {
 
         let mut past_limit = compile(&write_source(limit + 1));
         let codes = diagnostic_codes(past_limit.allow("all"));
-        assert!(codes == ["E601"] || codes == ["E308"], "{name}: {}", past_limit.report("", false));
+        // E601 is a limit that has been passed, and E308 a value that is out of range.
+        assert!(codes == ["E601"] || codes == ["E308"], "{name}: {}", plain_report(&past_limit));
     }
 }
 

@@ -1,4 +1,6 @@
 //! The listing of a package's bytecode, and the frame stamps in it.
+//!
+//! A stamp is the frames on which the compiler has worked out that an instruction can run.
 
 use passframe_compiler::listing;
 use passframe_tests::build;

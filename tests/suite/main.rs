@@ -1,5 +1,12 @@
 //! The tests that need the compiler and the runtime together. They share one binary, which keeps
 //! the build quick.
+//!
+//! Each module tests the feature that it is named after, and `support` has what they share.
+//!
+//! In a [`passframe_tests::Scene`], a wait or a hold counts ticks, and `action(1)` and the like
+//! take a port, which is a player's index. Positions are of the feet, in pixels with `y` up. The
+//! library's `Fighter`, whose numbers are in `movesets/std`, is 14 pixels wide and 38 high. A wait
+//! with no comment is just long enough, with room to spare, for what came before it to play out.
 
 mod animation;
 mod arithmetic;

@@ -17,7 +17,7 @@ const SPIN_RECOVERY: u32 = 16;
 /// Starts two Mallets, `gap` pixels apart.
 fn mirror_match(gap: f32) -> Scene {
     let program = link([&build_bundled("mallet")]);
-    let mallet = find_kind(&program, 0, "Mallet");
+    let mallet = find_kind(&program, "Mallet");
     let mut scene = Scene::duel(program, [mallet; 2], gap);
     scene.wait(1);
     scene
@@ -45,6 +45,7 @@ fn three_presses_land_three_punches() {
 
 #[test]
 fn a_press_after_the_window_starts_the_chain_again() {
+    // The window's last frame is 15, which is where a pause of 13 puts the second press.
     for (pause, next_jab) in [(13, "Jab2"), (14, "Jab1")] {
         let mut scene = mirror_match(200.0);
         scene.tap(&[Attack]).wait(pause).tap(&[Attack]);
@@ -58,6 +59,7 @@ fn the_spin_lasts_while_up_is_held_and_raises_dust_on_the_ground() {
     let mut scene = mirror_match(200.0);
     scene.hold(SPIN_STARTUP + 5 * SPIN_TURN, [&[Up, Special]]);
     assert_eq!(scene.subaction(0), "Spin");
+    // Each of the five turns has one sound and six puffs of dust.
     assert_eq!(effect_count(&scene, "swing"), 5);
     assert_eq!(effect_count(&scene, "dust"), 30);
     assert!(scene.fighter(0).on_ground());
@@ -128,11 +130,13 @@ fn a_bolt_hits_once_and_is_gone() {
     let mut scene = mirror_match(200.0);
     scene.tap(&[Special]).wait(60);
     assert_eq!(scene.hit_damages(), [4.0]);
+    // Only the two fighters are left.
     assert_eq!(scene.simulation.entities(&scene.world).count(), 2);
 }
 
 #[test]
 fn a_full_charge_hits_harder() {
+    // Her smash does 17 damage, and 1.4 times as much after 60 ticks of charge or more.
     for (charge_ticks, damage) in [(1, 17.0), (200, 17.0 * 1.4)] {
         let mut scene = mirror_match(52.0);
         scene.hold(charge_ticks, [&[Strong]]).wait(40);

@@ -5,7 +5,7 @@ mod reference;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use passframe_tests::compile;
+use passframe_tests::{compile, plain_report};
 
 fn repository_root() -> &'static Path {
     Path::new(concat!(env!("CARGO_MANIFEST_DIR"), "/.."))
@@ -36,10 +36,11 @@ fn example_source(block: &str) -> Option<String> {
 fn every_example_compiles_without_a_warning_and_passes_its_tests() {
     let mut example_count = 0;
     for (path, text) in pages() {
+        // Every other piece between fences is the inside of a block.
         let code_blocks = text.split("```").skip(1).step_by(2);
         for source in code_blocks.filter_map(example_source) {
             let mut compilation = compile(&source);
-            assert_eq!(compilation.allow("unused").report("", false), "", "{}", path.display());
+            assert_eq!(plain_report(compilation.allow("unused")), "", "{}", path.display());
             for test in compilation.tests() {
                 if let Some(failure) = test.run("", false).failure {
                     panic!("{failure}");

@@ -60,11 +60,11 @@ fn gauntlet() -> Stage {
     stage
 }
 
-/// Sets up two Mallets and two plain fighters with stocks to spare, after `edit` has changed the
-/// configuration.
+/// Sets up two Mallets and two of the library's `Fighter` with stocks to spare, after `edit` has
+/// changed the configuration.
 fn four_player_scene(stage_name: &str, edit: impl FnOnce(&mut MatchConfig)) -> Scene {
     let program = link([&build_bundled("mallet")]);
-    let pair = [find_kind(&program, 0, "Mallet"), library_fighter(&program)];
+    let pair = [find_kind(&program, "Mallet"), library_fighter(&program)];
     let stage = passframe_stages::bundled(stage_name).unwrap_or_else(gauntlet);
     let mut config = MatchConfig::new(stage, pair.repeat(2));
     config.rules.stocks = u8::MAX;
@@ -151,7 +151,8 @@ fn a_restored_world_runs_on_to_the_same_hashes_and_events() {
         copy.clone_from(&scene.world);
         let round_inputs: Vec<_> = (0..10).map(|_| mashers.inputs()).collect();
 
-        // Each simulation first plays a mispredicted tick and throws it away, as in a rollback.
+        // Each simulation first plays a mispredicted tick and throws it away, as in a rollback. Any
+        // wrong input will do, so every port gets the one that port 0 has on the round's last tick.
         let mispredicted = [round_inputs[9][0]; 4];
         second_simulation.step(&mut copy.clone(), &mispredicted);
         scene.simulation.step(&mut copy.clone(), &mispredicted);

@@ -1,4 +1,6 @@
 //! Matches on a bundled stage: hit groups, the order of hooks, stocks and platforms.
+//!
+//! A hit group is a set of hitboxes that share one memory of whom they have hit.
 
 use passframe_runtime::Button::{Attack, Down, Grab, Jump, Left, Special};
 use passframe_runtime::{MatchConfig, Outcome};
@@ -8,7 +10,7 @@ use passframe_tests::{Scene, build, build_bundled, find_kind, link};
 fn two_mallets(edit: impl FnOnce(&mut MatchConfig)) -> Scene {
     let program = link([&build_bundled("mallet")]);
     let stage = passframe_stages::bundled("islet").unwrap();
-    let mut config = MatchConfig::new(stage, [find_kind(&program, 0, "Mallet"); 2]);
+    let mut config = MatchConfig::new(stage, [find_kind(&program, "Mallet"); 2]);
     edit(&mut config);
     Scene::new(program, config)
 }
@@ -16,7 +18,7 @@ fn two_mallets(edit: impl FnOnce(&mut MatchConfig)) -> Scene {
 /// Starts the source's fighters `Left` and `Right`, face to face and within reach of a jab.
 fn duel(source: &str) -> Scene {
     let program = link([&build(source)]);
-    let fighters = ["Left", "Right"].map(|name| find_kind(&program, 0, name));
+    let fighters = ["Left", "Right"].map(|name| find_kind(&program, name));
     let mut scene = Scene::duel(program, fighters, 24.0);
     scene.wait(1);
     scene
@@ -86,6 +88,7 @@ fn a_counter_vetoes_the_hit_and_its_frame_1_strikes_back() {
          }",
     );
     scene.tap(&[Attack]).wait(9);
+    // The riposte does ten times the jab's 2 damage.
     assert_eq!(scene.percents(), [20.0, 0.0]);
 }
 
@@ -120,6 +123,7 @@ fn falling_costs_a_stock_and_the_last_one_the_match() {
 #[test]
 fn a_platform_is_jumped_through_landed_on_and_dropped_through() {
     let mut scene = two_mallets(|_| {});
+    // Port 0 starts under a platform that is 82 pixels up.
     scene.hold(70, [&[Jump]]);
     assert_eq!(scene.position(0).y, 82.0);
     scene.hold(70, [&[Down]]);

@@ -1,4 +1,7 @@
 //! Images and sounds: what is read from each kind of file, and what is reported about a bad one.
+//!
+//! In an Aseprite file, a cel is one layer's picture on one frame, a tag is a named run of frames,
+//! and a slice is a named rectangle. `cel(1, 2, …)` puts one on frame 1 and layer 2.
 
 mod aseprite;
 mod hints;
@@ -15,7 +18,7 @@ use passframe_tests::files::aseprite::{
     TAG_PING_PONG, TAG_REVERSE, TILESET_EMBEDDED, TILESET_ZERO_IS_EMPTY,
 };
 use passframe_tests::files::{PNG_HEADER_LENGTH, png, wav};
-use passframe_tests::{LIBRARY, Scene, build_with};
+use passframe_tests::{LIBRARY, Scene, build_with, plain_report};
 
 use crate::support::seed_count;
 
@@ -190,6 +193,7 @@ fn an_ogg_file_is_read_whole() {
 fn with_vast_header(png: &[u8]) -> Vec<u8> {
     let signature_and_length = &png[..12];
     let side = 60_000_u32.to_be_bytes();
+    // The five bytes after the size say 8 bits a channel, RGBA, and no interlacing.
     let header = [&b"IHDR"[..], &side, &side, &[8, 6, 0, 0, 0]].concat();
     let checksum = crc32fast::hash(&header).to_be_bytes();
     [signature_and_length, &header, &checksum, &png[PNG_HEADER_LENGTH..]].concat()
@@ -230,7 +234,7 @@ fn a_missing_truncated_or_oversized_file_is_named() {
     let mut reports = Vec::new();
     for (source, path, bytes) in cases {
         let compilation = compile(&art_moveset(source, &[(path, &bytes)]), &LIBRARY);
-        let report = compilation.report("", false);
+        let report = plain_report(&compilation);
         assert_eq!(compilation.diagnostics().len(), 1, "{path}: {report}");
         assert!(compilation.into_package().is_none(), "{path}: {report}");
         reports.push(report);
@@ -289,6 +293,7 @@ fn a_damaged_file_is_read_or_refused() {
             refused_count += 1;
         }
     }
+    // Enough of the damage must be noticed, or the test shows little.
     assert!(refused_count > 500, "{refused_count}");
 }
 

@@ -1,4 +1,7 @@
 //! Walking, running, jumping and pushing.
+//!
+//! The speeds here are those of the library's `Fighter`, in pixels a tick: 1.8 in a walk, 4.4 in a
+//! dash, 4.2 in a run and 9 in a fast fall.
 
 use glam::{Vec2, vec2};
 use passframe_runtime::Button::{self, Attack, Down, Jump, Left, Right};
@@ -61,6 +64,8 @@ fn a_dash_can_be_turned_at_once_and_a_run_must_skid() {
 
 #[test]
 fn letting_go_in_the_squat_gives_a_short_hop() {
+    // The squat is the 4 ticks before the jump. A short hop peaks at 46 pixels, and a full one at
+    // 102.
     for (ticks_held, height) in [(1, 46.0), (4, 46.0), (5, 102.0)] {
         let mut scene = lone_fighter();
         scene.hold(ticks_held, [&[Jump]]);
@@ -77,6 +82,7 @@ fn air_jumps_are_counted_and_come_back_on_landing() {
         for should_jump in [true, true, false] {
             scene.wait(12);
             let velocity = step_and_measure(&mut scene, Input::holding([Jump]));
+            // An air jump starts at 8 pixels a tick.
             assert_eq!(velocity.y > 7.0, should_jump, "{velocity}");
         }
         scene.wait_for(0, "Idle");
@@ -90,6 +96,7 @@ fn down_falls_fast_only_after_the_top_of_a_jump() {
     let while_rising = step_and_measure(&mut scene, Input::holding([Down]));
     assert!(while_rising.y > 0.0);
 
+    // A full hop rises for about 23 ticks, of which several have passed.
     scene.wait(22);
     let after_the_top = step_and_measure(&mut scene, Input::holding([Down]));
     assert_near(after_the_top.y, -9.0);
@@ -130,6 +137,8 @@ fn bodies_on_the_very_same_spot_part_by_weight() {
     let arena = Arena::flat().fighter("Fighter", 0.0, 0.0).fighter("Heavy", 0.0, 0.0);
     let mut scene = arena.start("entity Heavy: Fighter { weight = 300 }");
     scene.wait(30);
+    // They part by a body's width, 14 pixels. The one with a third of the weight goes three times
+    // as far.
     assert_near(scene.position(0).x, -10.5);
     assert_near(scene.position(1).x, 3.5);
 }
@@ -139,6 +148,8 @@ fn nobody_is_pushed_into_a_wall_or_off_an_edge() {
     let by_wall = Arena::flat().solid_rect((40.0, 0.0), (60.0, 99.0)).duel(["Fighter"; 2], 60.0);
     let by_edge = Arena::island().duel(["Fighter"; 2], 180.0);
     let slow_walk = Input::default().with_stick(vec2(0.3, 0.0));
+    // A body is 7 pixels to each side of its middle, so it stops 7 short of the wall at 40, and can
+    // stand 7 past the edge at 100.
     for (arena, farthest_x) in [(by_wall, 33.0), (by_edge, 107.0)] {
         let mut scene = arena.start("");
         for _ in 0..200 {

@@ -1,12 +1,15 @@
 //! Packages are reproducible, can be built apart from each other, and are safe to take from a
 //! stranger.
+//!
+//! A package is a compiled moveset.
 
 use passframe_compiler::{Library, Moveset};
 use passframe_runtime::Button::{Attack, Special};
 use passframe_runtime::bytecode::DocTopic;
 use passframe_runtime::{MatchConfig, Package, PackageError, Program, Stage};
 use passframe_tests::{
-    Scene, build, build_bundled, build_with, bundled_moveset, find_kind, link, moveset,
+    Scene, build, build_bundled, build_with, bundled_moveset, find_kind, find_kind_in, link,
+    moveset,
 };
 
 /// Where a package's file has the low byte of its format version, after `PASSFRAME\0`.
@@ -34,12 +37,14 @@ fn two_packages_that_were_built_apart_fight() {
          }",
     );
     let program = link([&round_trip(&build_bundled("mallet")), &round_trip(&rival)]);
-    let fighters = [0, 1].map(|package| find_kind(&program, package, "Mallet"));
+    let fighters = [0, 1].map(|package| find_kind_in(&program, package, "Mallet"));
     let mut scene = Scene::duel(program, fighters, 26.0);
 
     scene.wait(1).tap(&[Attack]).wait(40);
     scene.hold(1, [&[], &[Special]]).wait(40);
 
+    // The rival's bolt does 11 damage, and the bundled Mallet's jab 2. She is not the rival's
+    // `Mallet`, and her `run_speed` is 4.
     assert_eq!(scene.percents(), [11.0, 2.0]);
     assert_eq!(scene.logs(), ["none", "4"]);
 }
@@ -92,7 +97,7 @@ fn a_package_runs_on_a_library_that_has_gained_its_names() {
     );
     for package in [build_with(&source, &older), build_with(&source, &newer)] {
         let program = Program::link(newer.package(), [&package]).unwrap();
-        let probe = find_kind(&program, 0, "Probe");
+        let probe = find_kind(&program, "Probe");
         let mut scene = Scene::new(program.into(), MatchConfig::new(Stage::flat(), [probe]));
         scene.wait(1);
         assert_eq!(scene.logs(), ["own", "7"]);

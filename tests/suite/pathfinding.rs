@@ -78,6 +78,7 @@ fn a_chaser_with_no_path_waits_at_the_edge_and_does_not_fall() {
     let mut scene = arena.fighter("Prey", 200.0, 0.0).place("Chaser", -250.0, 0.0).start(SOURCE);
     scene.wait(400);
     let position = scene.entity("Chaser").position();
+    // The edge is at -100.
     assert!((-115.0..-85.0).contains(&position.x), "{position}");
     assert_eq!(position.y, 0.0);
 }
@@ -87,6 +88,7 @@ fn a_walker_finds_a_path_when_a_wall_breaks() {
     let walled = Arena::flat().solid_rect((-10.0, 0.0), (10.0, 400.0)).breakable(1, 0);
     let mut scene = walled.fighter("Prey", 100.0, 0.0).place("Walker", -200.0, 0.0).start(SOURCE);
     scene.wait(300);
+    // The wall's far side is 110 pixels from the player, so the walker is still behind it.
     assert!(distance_to_player(&scene, "Walker") > 115.0);
 
     scene.tap(&[Special]);

@@ -38,6 +38,7 @@ fn whoever_is_in_a_corner_first_keeps_it() {
 
             let early_x = scene.position(early_port).x * side;
             let late_x = scene.position(late_port).x * side;
+            // A body is 14 pixels wide, so one against the wall stands at 93, and the next at 79.
             assert!(early_x > 92.9, "port {early_port} to the {direction:?}: {early_x}");
             assert!(late_x < 80.0, "port {late_port} to the {direction:?}: {late_x}");
         }

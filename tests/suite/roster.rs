@@ -60,6 +60,7 @@ fn no_buttons_make_a_fighter_fault() {
     for ((program, fighter), stage_name) in bundled_fighters().zip(stage_names.iter().cycle()) {
         let mut config =
             MatchConfig::new(passframe_stages::bundled(stage_name).unwrap(), [fighter; 4]);
+        // No stocks means no limit, so the match never ends.
         config.rules.stocks = 0;
         let mut scene = Scene::new(program, config);
         let mut mashers = [1, 2, 3, 4].map(Masher::new);
@@ -77,7 +78,9 @@ fn no_buttons_make_a_fighter_fault() {
 fn a_middling_cpu_beats_random_input_with_any_fighter_and_does_not_fall_by_itself() {
     // Each even seed picks the next stage.
     for ((program, fighter), seed) in roster().zip((0..).step_by(2)) {
-        let duel = play_duel(&program, fighter, [Contender::Level(5), Contender::Random], 1, seed);
+        let stocks = 1;
+        let duel =
+            play_duel(&program, fighter, [Contender::Level(5), Contender::Random], stocks, seed);
         assert_eq!(duel.winner, Some(0), "{}", program.kind_name(fighter));
         assert_eq!(duel.faults, 0, "{}", program.kind_name(fighter));
     }
@@ -87,7 +90,9 @@ fn a_middling_cpu_beats_random_input_with_any_fighter_and_does_not_fall_by_itsel
 /// if there is one, holds jump.
 fn cpu_inputs(program: &Arc<Program>, fighter: Kind, jump_tick: Option<u32>) -> Vec<Input> {
     let mut scene = Scene::duel(program.clone(), [fighter; 2], 300.0);
-    let mut cpu = Cpu::new(&scene.simulation, 0, 9);
+    let port = 0;
+    let level = 9;
+    let mut cpu = Cpu::new(&scene.simulation, port, level);
     let mut inputs = Vec::new();
     for tick in 0..2 * TICKS_PER_SECOND {
         let cpu_input = cpu.input(&scene.simulation, &scene.world);
@@ -104,10 +109,12 @@ fn cpu_inputs(program: &Arc<Program>, fighter: Kind, jump_tick: Option<u32>) -> 
 fn a_cpu_cannot_answer_what_a_person_could_not_yet_have_seen() {
     let (program, fighter) = roster().next().unwrap();
     let against_standing = cpu_inputs(&program, fighter, None);
-    let against_jumping = cpu_inputs(&program, fighter, Some(20));
-    // The CPU does react to the jump, but not in the first 12 ticks of it.
+    let jump_tick = 20;
+    let against_jumping = cpu_inputs(&program, fighter, Some(jump_tick));
+    // The CPU does react to the jump, but not within its reaction time, which is 12 ticks.
+    let reaction_tick = jump_tick as usize + 12;
     assert!(against_standing != against_jumping);
-    assert_eq!(against_standing[..32], against_jumping[..32]);
+    assert_eq!(against_standing[..reaction_tick], against_jumping[..reaction_tick]);
 }
 
 #[test]

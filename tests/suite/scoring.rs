@@ -1,4 +1,6 @@
 //! Teams, scores, time limits and sudden death.
+//!
+//! A stock is a life, and `stocks = 0` means no limit. Times are in ticks.
 
 use passframe_runtime::Button::{Attack, Left, Special};
 use passframe_runtime::sandbox::BLAST_ZONE;
@@ -29,7 +31,7 @@ fn start_in_a_row(teams: &[Option<u8>], edit: impl FnOnce(&mut Rules)) -> Scene 
     }
 
     let program = link([&build(SOURCE)]);
-    let mut config = MatchConfig::new(stage, vec![find_kind(&program, 0, "Brute"); teams.len()]);
+    let mut config = MatchConfig::new(stage, vec![find_kind(&program, "Brute"); teams.len()]);
     for (player, &team) in config.players.iter_mut().zip(teams) {
         player.team = team;
     }
@@ -85,6 +87,7 @@ fn nobody_moves_in_the_countdown_and_it_takes_none_of_the_time() {
         rules.countdown = 30;
         rules.time_limit = 100;
     });
+    // Starting the scene has played the first of the countdown's 30 ticks.
     scene.hold(29, [&[Attack, Left]]);
     assert_eq!(scene.position(0).x, -100.0);
     assert_eq!(scene.simulation.config().rules.time_left(&scene.world), Some(100));

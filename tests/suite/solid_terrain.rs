@@ -1,4 +1,7 @@
 //! Nothing that the engine does takes a body through solid terrain.
+//!
+//! The library's `Fighter` is 38 pixels high, and reaches 7 to each side of its position. So one
+//! that stands against a wall is 7 pixels from it. A press is a solid that comes down from above.
 
 mod random_stages;
 
@@ -48,6 +51,7 @@ fn a_fighter_that_only_a_corner_catches_slips_out() {
         scene.wait(30);
         scene
     };
+    // A squeezed body slips aside by at most 8 pixels.
     for overlap in [3.0, 8.0] {
         let scene = caught_by(overlap);
         assert_eq!(scene.score(0).falls, 0);
@@ -62,6 +66,7 @@ fn a_sloping_press_pushes_a_fighter_out_along_the_floor() {
     let mut scene = wedge.moving((0.0, -60.0), 30).fighter("Fighter", -40.0, 0.0).start("");
     scene.wait(29);
     assert_eq!(scene.score(0).falls, 0);
+    // At its lowest, the wedge is 38 pixels up at an `x` of 16, where the fighter's left side ends.
     assert_near(scene.position(0).x, 23.0);
 }
 
@@ -110,6 +115,7 @@ fn a_tight_cabin_of_separate_pieces_carries_a_fighter_safely() {
         cabin = cabin.solid_rect(bottom_left, top_right).moving((220.0, 230.0), 20);
     }
     let mut scene = cabin.fighter("Fighter", 0.0, 0.0).start("");
+    // With the first tick, this makes five and a half round trips, so the cabin is at its far end.
     scene.wait(219);
     assert_eq!(scene.score(0).falls, 0);
     assert_fighter_near(&scene, vec2(220.0, 230.0));
@@ -233,6 +239,7 @@ fn the_side_of_a_brawl_does_not_push_a_player_through_a_wall() {
         .start(source);
     scene.wait(80);
     assert!(scene.world.progress().brawl.is_some());
+    // The brawl, a room that shuts the player in, pulls it back only until it meets the wall at -7.
     assert_near(scene.position(0).x, 0.0);
 }
 
@@ -259,11 +266,12 @@ fn climb_ledge(
     LedgeClimb { caught_ledge, end_position: scene.position(0).round() }
 }
 
-/// The checks for walls must not mistake the terrain round an ordinary ledge for one.
+/// The checks for walls must not mistake the terrain round an ordinary ledge for one. A revision is
+/// a version of the engine's rules, and the first has no such checks.
 #[test]
 fn every_bundled_ledge_is_caught_and_climbed_as_in_the_first_revision() {
     let program = link([&build("entity Giant: Fighter { size = (26, 52) }")]);
-    let fighters = [library_fighter(&program), find_kind(&program, 0, "Giant")];
+    let fighters = [library_fighter(&program), find_kind(&program, "Giant")];
     let mut climb_count = 0;
     for name in passframe_stages::names().chain(passframe_stages::levels()) {
         let mut stage = passframe_stages::bundled(name).unwrap();
@@ -281,5 +289,6 @@ fn every_bundled_ledge_is_caught_and_climbed_as_in_the_first_revision() {
             }
         }
     }
+    // Enough of the ledges must be caught, or the test shows little.
     assert!(climb_count > 100, "{climb_count}");
 }

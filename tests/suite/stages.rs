@@ -54,7 +54,7 @@ fn read_edited(from: &str, to: &str) -> Reading {
     read_text(&map.replacen(from, to, 1))
 }
 
-/// Sets up two plain fighters on a stage.
+/// Sets up two of the library's `Fighter` on a stage.
 fn two_fighters(program: &Arc<Program>, stage: Stage) -> Scene {
     Scene::new(program.clone(), MatchConfig::new(stage, [library_fighter(program); 2]))
 }
@@ -94,6 +94,7 @@ fn line_ends_and_the_spelling_of_classes_leave_a_stage_the_same() {
 fn terrain_is_where_tiled_draws_it() {
     let terrain = Terrain::new(&fixture_stage("csv.tmx"));
     let is_solid = |(x, y): (f32, f32)| {
+        // The map's `y` points down, and the stage's points up from the map's `y` of 20.
         overlap(&Shape::circle(vec2(x, 20.0 - y), 0.1), Vec2::ZERO, &terrain.at_start()).is_some()
     };
     // Each row has a point inside a piece of terrain and one just outside it, in the map's own
@@ -310,5 +311,6 @@ fn damage_and_play(map: &str) {
         }
         played_count += 1;
     }
+    // Enough of the damaged maps must be playable, or the test shows little.
     assert!(played_count > 20, "{played_count}");
 }

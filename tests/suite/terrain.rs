@@ -41,6 +41,7 @@ fn a_fighter_tilts_with_a_slope_and_does_not_slide_down_it() {
     scene.wait(300);
     assert_eq!(scene.position(0), resting_position);
     let lean = scene.fighter(0).pose().bone(0).matrix2.x_axis.to_angle().to_degrees();
+    // The slope rises by 50 pixels in 200.
     assert_near(lean, 0.25_f32.atan().to_degrees());
 }
 
@@ -113,6 +114,7 @@ fn a_moving_wall_shoves_a_fighter() {
     let wall = Arena::flat().solid_rect((-60.0, 0.0), (-40.0, 90.0)).moving((200.0, 0.0), 20);
     let mut scene = wall.fighter("Fighter", 0.0, 0.0).start("");
     scene.wait(25);
+    // The wall's face goes as far as 160, and the fighter's side is 7 pixels from its middle.
     assert_near(scene.position(0).x, 167.0);
 }
 
@@ -120,6 +122,7 @@ fn a_moving_wall_shoves_a_fighter() {
 fn a_platform_that_rises_through_the_floor_picks_a_fighter_up() {
     let lift = Arena::flat().platform(-30.0, 30.0, -40.0).moving((0.0, 240.0), 20);
     let mut scene = lift.fighter("Fighter", 0.0, 0.0).start("");
+    // With the first tick, this brings the platform to the top of its route.
     scene.wait(19);
     assert_near(scene.position(0).y, 200.0);
 }

@@ -1,6 +1,6 @@
 //! The language's own `test` blocks: what passes, and what a failure shows.
 
-use passframe_tests::{build, compile};
+use passframe_tests::{build, compile, plain_report};
 
 use crate::support::assert_contains;
 
@@ -22,7 +22,7 @@ entity Rook: Fighter {
 fn failure(body: &str) -> Option<String> {
     let compilation = compile(&format!("{ROOK}    test \"it\" {{\n{body}\n    }}\n}}"));
     let test =
-        compilation.tests().next().unwrap_or_else(|| panic!("{}", compilation.report("", false)));
+        compilation.tests().next().unwrap_or_else(|| panic!("{}", plain_report(&compilation)));
     test.run("", false).failure
 }
 
@@ -70,6 +70,7 @@ fn a_failure_shows_the_place_the_values_and_the_timeline() {
 
 #[test]
 fn a_test_plays_for_half_an_hour_and_no_longer() {
+    // Half an hour is 108,000 ticks.
     assert_eq!(failure("wait 108000"), None);
     assert_contains(&failure("wait 108000; wait 2147483647").unwrap(), "at most 30 minutes");
 }

@@ -1,4 +1,6 @@
 //! Helpers for running the `passframe` binary in a temporary folder, and for checking its output.
+//!
+//! `proxy` simulates a bad network, and `signals` interrupts a process.
 
 #![allow(dead_code, reason = "each test file uses only some of the helpers")]
 
@@ -26,6 +28,8 @@ pub(crate) const ISLET_MAP: &str = include_str!("../../../movesets/stages/islet.
 pub(crate) struct RunOutput {
     /// The arguments, for the messages of failed assertions.
     command_line: String,
+    /// The exit code: 0 for success, 1 for a mistake in a moveset or another input, and 2 for a
+    /// wrong command line or anything else that stops the command from running.
     pub(crate) exit_code: i32,
     pub(crate) stdout: String,
     pub(crate) stderr: String,
@@ -100,6 +104,7 @@ pub(crate) fn passframe_in(folder: &Path) -> Command {
 /// Prepares to run the binary as [`passframe_in`] does, from a shell that runs `shell_setup` first.
 pub(crate) fn passframe_after(shell_setup: &str, folder: &Path) -> Command {
     let mut shell = Command::new("sh");
+    // The second `sh` is the script's `$0`, so `$@` is the binary and the arguments added later.
     shell.args(["-c", &format!("{shell_setup}; exec \"$@\""), "sh", PASSFRAME]);
     shell.current_dir(folder).env("PASSFRAME_HOME", folder.join("home")).env_remove("DISPLAY");
     shell

@@ -192,6 +192,7 @@ fn assert_same_depths(ours: &Contacts, theirs: &Contacts, their_name: &str) {
             depths.entry(*pair).or_default()[side] = contact.depth;
         }
     }
+    // Enough pairs must overlap, or the comparison shows little.
     assert!(depths.len() > 100);
     for (pair, [ours, theirs]) in depths {
         assert!(

@@ -1,5 +1,5 @@
 //! Compares the interpreter with Lua coroutines, on a thousand entities that play one looping move
-//! of three lists.
+//! of three lists, which are scripts that run side by side.
 
 use std::hint::black_box;
 use std::process::Command;
@@ -100,7 +100,7 @@ impl Workload {
         let program = link([&build(include_str!("swing.moves"))]);
         let mut stage = Stage::flat();
         stage.spawn_points = (1..=ENTITY_COUNT).map(spawn_point).collect();
-        let fighters = vec![find_kind(&program, 0, "Swinger"); ENTITY_COUNT as usize];
+        let fighters = vec![find_kind(&program, "Swinger"); ENTITY_COUNT as usize];
         let config = MatchConfig::new(stage, fighters);
         let simulation = Simulation::new(program, config).expect("the match can be played");
         let mut world = simulation.new_world();
@@ -132,7 +132,8 @@ impl Workload {
     }
 
     /// Sums every event and open hitbox of the warm-up ticks, each weighted by its tick. All terms
-    /// are whole numbers, so Lua's sum can match it exactly.
+    /// are whole numbers, so Lua's sum can match it exactly. The factors here and in
+    /// [`event_checksum`] must be the same as those in `swing.lua`.
     fn checksum(mut self) -> f64 {
         let mut checksum = 0.0;
         for tick in 1..=WARM_UP_TICKS {

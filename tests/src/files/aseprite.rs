@@ -1,4 +1,7 @@
 //! A builder of Aseprite files, laid out as that editor's specification says.
+//!
+//! A tag is a named run of frames, and a slice is a named rectangle that can move from frame to
+//! frame. Each literal 0 among a chunk's fields is one that is reserved, or that no test needs.
 
 use super::{le_u16s, le_u32s};
 
@@ -308,7 +311,8 @@ impl Aseprite {
 }
 
 fn zlib(bytes: &[u8]) -> Vec<u8> {
-    miniz_oxide::deflate::compress_to_vec_zlib(bytes, 1)
+    let fastest_level = 1;
+    miniz_oxide::deflate::compress_to_vec_zlib(bytes, fastest_level)
 }
 
 /// Encodes a string as its length in 16 bits, and then its bytes.

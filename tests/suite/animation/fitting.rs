@@ -5,7 +5,9 @@ use passframe_compiler::{Moveset, compile};
 use passframe_runtime::Button::{Grab, Shield, Up};
 use passframe_runtime::Package;
 use passframe_tests::files::aseprite::{Aseprite, Layer};
-use passframe_tests::{Arena, LIBRARY, Scene, build, build_with, find_kind, link, moveset};
+use passframe_tests::{
+    Arena, LIBRARY, Scene, build, build_with, find_kind, link, moveset, plain_report,
+};
 
 // Each of these sources declares a fighter named `A`.
 
@@ -88,7 +90,7 @@ struct StandardAttack {
 fn standard_attacks() -> Vec<StandardAttack> {
     let package = build(STANDARD);
     let program = link([&package]);
-    let fighter = find_kind(&program, 0, "A");
+    let fighter = find_kind(&program, "A");
     let mut attacks = Vec::new();
     for name in program.subaction_names(fighter) {
         let hitboxes = hitbox_timeline(&package, name);
@@ -105,7 +107,7 @@ fn standard_attacks() -> Vec<StandardAttack> {
 fn a_short_tag_leaves_every_inherited_attack_its_hitboxes_in_their_places() {
     for StandardAttack { name, animation, hitboxes: expected } in standard_attacks() {
         let moveset = moveset_with_tag(WITH_SPRITES, &animation);
-        assert_eq!(compile(&moveset, &LIBRARY).report("", false), "");
+        assert_eq!(plain_report(&compile(&moveset, &LIBRARY)), "");
 
         let actual = hitbox_timeline(&build_with(&moveset, &LIBRARY), &name);
         // A jab's hitboxes are over by frame 6, so the tag is long enough to set its length.
@@ -123,6 +125,7 @@ fn short_art_plays_once_and_stays_on_its_last_cel() {
         cels.push(scene.fighter(0).appearance().bones.last().unwrap().frame as u32);
         scene.wait(1);
     }
+    // The tag's two cels, or pictures, have three frames each, and the smash outlasts them.
     assert_eq!(cels, [1, 1, 1, 2, 2, 2, 2, 2, 2, 2, 2, 2]);
 }
 
@@ -178,6 +181,8 @@ fn art_sets_the_length_of_a_move_that_is_not_inherited() {
 
 #[test]
 fn an_action_still_reaches_the_frame_that_it_waits_for() {
+    // The action `Shield` cannot end until its subaction is past frame 3, and this art has one
+    // frame.
     let package = build_with_animation("shield", 1, "");
     let mut scene = Arena::flat().fighter("A", 0.0, 0.0).start_with(&package);
     scene.wait(5).hold(10, [&[Shield]]);
@@ -234,6 +239,7 @@ fn a_missing_bone_of_any_base_gets_a_stand_in_however_the_code_refers_to_it() {
 fn fitting_does_not_move_a_bone_that_the_rig_has() {
     let source = BONELESS.replace("rig R {", "rig R { bone hand_l(at: (40, 3));");
     let timeline = hitbox_timeline(&build(&source), "ForwardSmash");
+    // The library's smash has its hitbox open on frames 13 to 16.
     assert_eq!(timeline[13], [vec2(40.0, 3.0)]);
 }
 
@@ -243,6 +249,7 @@ fn fitting_does_not_move_a_hitbox_that_the_fighter_declares() {
     let source = WITH_SPRITES.replace("rig = R", &format!("rig = R; {jab}"));
     let package = build_with(&moveset_with_tag(&source, "jab1"), &LIBRARY);
     let timeline = hitbox_timeline(&package, "Jab1");
+    // The tag is six frames long, and the hitbox stays where it is through all of them.
     assert_eq!(timeline, vec![timeline[0].clone(); 6]);
 }
 

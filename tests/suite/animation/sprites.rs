@@ -1,4 +1,8 @@
 //! Sprite animation: the cels of strips, and the tags and slices of Aseprite files.
+//!
+//! A cel is one picture of a sprite, and a strip is an image with its cels side by side. A tag is a
+//! named run of cels, which becomes an animation. A slice is a named rectangle, which becomes a
+//! bone.
 
 use passframe_compiler::{Moveset, compile, compile_for_editing};
 use passframe_runtime::Package;
@@ -41,7 +45,7 @@ fn build_unpruned(moveset: &Moveset) -> Package {
 /// Returns the rig of the entity `A`, as it is after linking.
 fn linked_rig(moveset: &Moveset) -> Rig {
     let program = link([&build_unpruned(moveset)]);
-    program.rig(find_kind(&program, 0, "A")).clone()
+    program.rig(find_kind(&program, "A")).clone()
 }
 
 /// Lists the cels that an animation shows on the first bone after the root.
@@ -219,7 +223,7 @@ fn a_prefix_sets_a_sprites_tags_and_slices_apart() {
     assert_eq!(warnings(&prefixed), NOTHING);
 
     let program = link([&build_unpruned(&prefixed)]);
-    let rig = program.rig(find_kind(&program, 0, "A"));
+    let rig = program.rig(find_kind(&program, "A"));
     let bones: Vec<_> = rig.bones.iter().map(|bone| program.name(bone.name)).collect();
     assert_eq!(bones, ["root", "b", "kick_tip", "tip"]);
     for (animation, look) in [("kick_go", "kick"), ("go", "punch")] {

@@ -77,7 +77,7 @@ enum Statement {
     Loop(Vec<Statement>),
 }
 
-/// A subaction of one to three random lists.
+/// A subaction of one to three random lists, which are scripts that run side by side.
 #[derive(Debug)]
 pub(super) struct RandomSubaction {
     pub(super) frames: u32,

@@ -12,7 +12,8 @@ use crate::support::NOTHING;
 pub(super) enum Mode {
     /// Every effect takes place.
     Live,
-    /// The frames before a `play … from` are skipped: only lasting effects take place.
+    /// The frames before a `play … from` are skipped: hitboxes, flags and the speed change, but
+    /// nothing is logged or counted.
     SkipForPlay,
     /// The frames before a `pass` are skipped in the same way, but the speed also stays as it is.
     SkipForPass,
@@ -102,7 +103,7 @@ impl Model<'_> {
         }
     }
 
-    /// Advances by one tick, as phase 1 does on any tick but the subaction's first.
+    /// Advances by one tick, as the engine does on any tick but the subaction's first.
     pub(super) fn advance(&mut self) {
         self.position += self.speed;
         self.run_to(self.position / FRAME, Mode::Live);

@@ -59,7 +59,8 @@ fn map_errors(map: &str) -> String {
 #[test]
 fn a_map_at_a_limit_opens_and_past_it_is_told_the_limit() {
     // The first six cases count the bytes in a file, the files with the map itself, the depth of
-    // nested elements, the objects, the pixels from the origin, and the corners of a polygon.
+    // nested elements, the objects, the pixels from the origin, and the corners of a polygon. A
+    // case writes fewer than `n` where the map already has some of what it counts.
     let cases: [(usize, SourceWriter); _] = [
         (16 << 20, |n| level_map(8, &" ".repeat(n - level_map(8, "").len()))),
         (257, |n| map_with_objects(n - 1, |i| format!(r#"<object template="{i}.tx"/>"#))),

@@ -6,7 +6,7 @@ use passframe_media::{Budget, Sound, SpriteSheet};
 use passframe_runtime::Package;
 use passframe_tests::files::aseprite::{Aseprite, Layer};
 use passframe_tests::files::{WAV_PCM, png, riff_chunk, wav, wav_format, wav_from_chunks};
-use passframe_tests::{LIBRARY, build_with, moveset};
+use passframe_tests::{LIBRARY, build_with, moveset, plain_report};
 
 use super::{assert_limit, numbered};
 use crate::support::assert_contains;
@@ -32,7 +32,7 @@ fn aseprite_error(file: &Aseprite, budget: &mut Budget) -> String {
 }
 
 fn report(moveset: &Moveset) -> String {
-    compile(moveset, &LIBRARY).report("", false)
+    plain_report(&compile(moveset, &LIBRARY))
 }
 
 #[test]
@@ -53,7 +53,7 @@ fn a_moveset_has_4096_sprites() {
         let source = numbered(n - 1, particle) + r#"rig R { bone b { sprite("a.png") } }"#;
         let mut moveset = moveset(source);
         moveset.add("a.png", blank_png(1));
-        compile(&moveset, &LIBRARY).allow("all").report("", false)
+        plain_report(compile(&moveset, &LIBRARY).allow("all"))
     });
 }
 
@@ -77,6 +77,7 @@ fn an_aseprite_file_has_256_layers_256_slices_and_4096_tags() {
 #[test]
 fn a_moveset_has_one_budget_for_all_its_pixels() {
     let mut budget = Budget::default();
+    // This file has 16 frames, each of 9 ms.
     let half_the_budget = Aseprite::rgba([1024, 1024], &[9; 16]);
     let one_pixel = Aseprite::rgba([1, 1], &[9]);
     assert_eq!(aseprite_error(&half_the_budget, &mut budget), "");
@@ -100,6 +101,7 @@ fn moveset_playing(sounds: &[(&str, usize)]) -> Moveset {
     let mut moveset =
         moveset(format!("entity A {{ start = B; action B {{ enter {{ {calls} }} }} }}"));
     for (name, sample_count) in sounds {
+        // The format is one channel, with 4 bytes or 32 bits for each sample.
         let format = wav_format(WAV_PCM, 1, 4, 32, &[]);
         let data = riff_chunk(b"data", &vec![0; 4 * sample_count]);
         moveset.add(format!("sounds/{name}.wav"), wav_from_chunks(&[format, data]));
@@ -130,7 +132,7 @@ fn the_size_error_names_what_is_largest() {
     let mut moveset = moveset_playing(&[("bang", 1 << 20), ("theme", 7 << 19), ("zip", 9)]);
     moveset.add("art.rig", r#"particle dust { burst(life: 1) { sprite("a.png") } }"#);
     moveset.add("a.png", blank_png(1));
-    insta::assert_snapshot!("too_large", compile(&moveset, &LIBRARY).report("", false));
+    insta::assert_snapshot!("too_large", plain_report(&compile(&moveset, &LIBRARY)));
 }
 
 #[test]

@@ -1,4 +1,7 @@
 //! Flattening the layers of an Aseprite file into the pictures that the editor shows.
+//!
+//! A cel is one layer's picture on one frame. `cel(1, 2, …)` and `Cel::new(1, 2)` are on frame 1
+//! and layer 2. A tag is a named run of frames.
 
 use passframe_media::{Budget, SpriteSheet};
 use passframe_tests::files::aseprite::{

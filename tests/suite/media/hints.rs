@@ -2,7 +2,7 @@
 
 use passframe_compiler::compile;
 use passframe_tests::files::{png, wav};
-use passframe_tests::{LIBRARY, moveset};
+use passframe_tests::{LIBRARY, moveset, plain_report};
 
 /// Compiles a source with a placeholder file at each path, and returns the message and the hint of
 /// each diagnostic.
@@ -16,7 +16,7 @@ fn messages_and_hints(source: &str, paths: &[&str]) -> String {
         };
     }
 
-    let report = compile(&moveset, &LIBRARY).report("", false);
+    let report = plain_report(&compile(&moveset, &LIBRARY));
     let mut summary = String::new();
     for line in report.lines() {
         // A hint starts with `Help: `, and a message with its code in brackets.

@@ -1,5 +1,8 @@
 //! A package holds only what its moveset shows or plays: no unused assets, metadata, comments or
 //! tests.
+//!
+//! A package is a compiled moveset, as it is sent to other players. A grade is a colour lookup
+//! table, and a cel is one picture of a sprite.
 
 use glam::uvec2;
 use passframe_compiler::{Moveset, compile, compile_for_editing};
@@ -265,6 +268,8 @@ fn art_that_nothing_can_show_is_left_out() {
     let package = build_without_secrets(RIGS, &rig_files());
     let sheet_count = package.media().sheets.len();
     let sheets: Vec<_> = (0..sheet_count).map(|index| kept_cels(&package, index)).collect();
+    // The sheets are those of `a.png`, `replaced.png`, `open.png` and `puff.png`. The body shows
+    // cel 1 at rest, cel 3 in `inner`, and cels 5 to 7 in `run`.
     let expected: [&[u8]; 4] = [&[1, 0, 3, 0, 5, 6, 7, 0, 0], &[0], &[1], &[1, 2]];
     assert_eq!(sheets, expected);
 }

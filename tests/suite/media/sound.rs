@@ -1,4 +1,7 @@
 //! WAV and Ogg files, in the many forms that editors, recorders and pipes give them.
+//!
+//! The numbers after the format tag in a call of `wav_format` are the channels, the bytes in a
+//! block and the bits in a sample. In 8-bit samples, 128 is silence and 192 is 0.5.
 
 use std::ops::Range;
 
@@ -71,6 +74,7 @@ fn extensible_wav(
     data: &[u8],
 ) -> Vec<u8> {
     let guid = [format_tag as u8, 0, 0, 0, 0, 0, 0x10, 0, 0x80, 0, 0, 0xaa, 0, 0x38, 0x9b, 0x71];
+    // The extension is its own length, 22, then the valid bits, the mask and the GUID.
     let extension = [&[22, 0, bits as u8, 0, speaker_mask, 0, 0, 0][..], &guid].concat();
     let format = wav_format(WAV_EXTENSIBLE, channels, channels * bits / 8, bits, &extension);
     wav_from_chunks(&[format, riff_chunk(b"data", data)])
@@ -80,6 +84,7 @@ fn extensible_wav(
 /// for its data.
 fn wav_claiming_length(length: u32) -> Vec<u8> {
     let mut file = wav(1, &[128, 192]);
+    // These are the length fields of the `RIFF` chunk and of the `data` chunk.
     file[4..8].copy_from_slice(&length.to_le_bytes());
     file[40..44].copy_from_slice(&length.to_le_bytes());
     file
@@ -89,6 +94,7 @@ fn wav_claiming_length(length: u32) -> Vec<u8> {
 fn integers_of_any_width_and_floats_give_the_same_samples() {
     for bits in [12_u16, 16, 20, 24, 32, 40, 64] {
         let low_bytes = vec![0; usize::from(bits.div_ceil(8)) - 1];
+        // Samples are little-endian, so their top bytes make these two 0.5 and -1.
         let data = [&low_bytes[..], &[0x40], &low_bytes, &[0x80]].concat();
         assert_eq!(left_channel(&mono_wav(WAV_PCM, bits, &data)), [0.5, -1.0], "{bits} bits");
     }
@@ -143,6 +149,7 @@ fn an_adpcm_file_can_bring_its_own_predictor() {
 fn an_unknown_length_runs_to_the_end_or_to_the_tags() {
     let list = riff_chunk(b"LIST", b"INFOIART\x03\0\0\0Jo\0");
     let id3v1 = [&b"TAG"[..], &[b' '; 125]].concat();
+    // These are placeholders for a length that was not known when the header was written.
     for length in [0, u32::MAX, 0x7fff_ffff, 0x7fff_f000, 0x7fff_0000, 0x8000_0000] {
         for tail in [&[][..], &list, &id3v1] {
             assert_eq!(
@@ -246,6 +253,8 @@ fn ogg_page(flags: u8, stream: u8, packet: &[u8]) -> Vec<u8> {
 
 fn ogg_page_of_segments(flags: u8, stream: u8, segment_lengths: &[u8], body: &[u8]) -> Vec<u8> {
     let segment_count = segment_lengths.len() as u8;
+    // The zeros are the granule position, the rest of the stream's number, the page's number and
+    // the checksum.
     let header =
         [&b"OggS\0"[..], &[flags], &[0; 8], &[stream], &[0; 11], &[segment_count]].concat();
     let mut page = [&header, segment_lengths, body].concat();

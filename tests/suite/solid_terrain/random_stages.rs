@@ -181,9 +181,9 @@ fn is_inside_solid(scene: &Scene, entity: &EntityView) -> bool {
 fn play_match(program: &Arc<Program>, seed: u64, revision: Revision, findings: &mut Findings) {
     let (stage, barriers) = random_stage(seed);
     let fighters = [
-        find_kind(program, 0, "Grower"),
-        find_kind(program, 0, "Rocket"),
-        find_kind(program, 0, "Layer"),
+        find_kind(program, "Grower"),
+        find_kind(program, "Rocket"),
+        find_kind(program, "Layer"),
         library_fighter(program),
     ];
     let mut config = MatchConfig::new(stage, fighters);
@@ -204,6 +204,7 @@ fn play_match(program: &Arc<Program>, seed: u64, revision: Revision, findings: &
             // An entity that was knocked out may respawn anywhere, even inside something that is
             // passing.
             if let Some(position) = knockout_position(&scene, entity.handle()) {
+                // A knockout inside the blast lines can only be a crush.
                 if position.abs().max_element() < BLAST_DISTANCE {
                     findings.crushes += 1;
                 }
@@ -244,6 +245,8 @@ fn no_body_crosses_or_enters_a_solid() {
     assert!(findings.ticks_hanging > 100, "{findings:?}");
 }
 
+/// The first revision of the engine's rules let bodies through, so it shows that the check can
+/// fail.
 #[test]
 fn the_same_check_finds_the_tunnelling_of_the_first_revision() {
     let findings = play_matches(5, Revision::FIRST);

@@ -88,6 +88,7 @@ fn a_layer_is_read_however_its_cells_are_written() {
         csv_layer("0,1,\r\n2,0,\r\n"),
         csv_layer("<![CDATA[0,1,2,0]]>"),
         csv_layer("0,1,<!-- the floor -->2,0"),
+        // These are cells 0 and 1, each with one of the flag bits at the top set.
         csv_layer("2147483648,268435457,2,0"),
         csv_layer(&(chunk(1, "1,0") + &chunk(0, "0,2"))),
         csv_layer("0,1,2,0").replace(r#" width="2" height="2""#, ""),
@@ -154,6 +155,7 @@ fn an_instance_has_what_its_template_and_tile_have() {
         let map =
             level_map(&object_layer(&object_with_properties(&attributes, properties).repeat(2)));
         let (reading, opened) = read_and_list_paths(map.as_bytes(), &files);
+        // The four are the map and the three `files`.
         assert_eq!(opened.len(), 4, "each file is read once, and no image: {opened:?}");
         expect_stage(reading)
     };

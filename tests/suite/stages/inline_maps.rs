@@ -59,6 +59,7 @@ pub(super) fn object_with_properties(attributes: &str, properties: &str) -> Stri
 /// Encodes the start of a PNG file, which is all that is needed to read its size.
 pub(super) fn png_header(width: u32, height: u32) -> Vec<u8> {
     let header = b"\x89PNG\r\n\x1a\n\0\0\0\x0dIHDR";
+    // The five bytes after the size say 8 bits a channel, RGBA, and no interlacing.
     [&header[..], &width.to_be_bytes(), &height.to_be_bytes(), &[8, 6, 0, 0, 0]].concat()
 }
 

@@ -1,4 +1,6 @@
 //! The camera, which eases toward a target and shakes. The game mode chooses the target.
+//!
+//! An art pixel is the unit of length on the stage, which has y up.
 
 use glam::{Affine2, Vec2, vec2};
 use passframe_runtime::Rect;
@@ -91,6 +93,7 @@ impl Camera {
         }
         let offset = Vec2::from_angle(SHAKE_TURN_RADIANS).rotate(self.shake_offset) * SHAKE_DECAY;
         self.shake_offset = if offset.length() < MIN_SHAKE_PIXELS { Vec2::ZERO } else { offset };
+        // This tick is the first of the new offset's hold.
         self.shake_hold_ticks = SHAKE_HOLD_TICKS - 1;
     }
 
@@ -122,6 +125,7 @@ mod tests {
         let (pairs, _) = offsets.as_chunks::<2>();
         assert!(pairs.iter().all(|[first, second]| first == second && *first == first.round()));
         assert!(pairs.is_sorted_by(|[earlier, _], [later, _]| earlier.length() > later.length()));
+        // The first offset is (3, 4) art pixels, at 3.6 window pixels to each.
         assert_eq!(offsets[0], vec2(11.0, 14.0));
         assert_eq!(offsets[15], Vec2::ZERO);
     }

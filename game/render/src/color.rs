@@ -43,6 +43,7 @@ pub(crate) fn from_bytes([red, green, blue]: [u8; 3]) -> Color {
 }
 
 pub(crate) fn to_bytes(color: Color) -> [u8; 4] {
+    // The cast truncates, so adding a half rounds to the nearest.
     color.to_array().map(|channel| (channel * 255.0 + 0.5) as u8)
 }
 

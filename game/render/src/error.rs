@@ -1,4 +1,5 @@
-//! The errors that stop a package's art from loading or a window from opening.
+//! The errors that stop the art of a package (a compiled moveset) from loading or a window from
+//! opening.
 
 pub type Result<T = (), E = Error> = std::result::Result<T, E>;
 

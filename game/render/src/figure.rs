@@ -1,4 +1,7 @@
 //! Draws a posed rig: its sprites, and its shapes with a shared outline and two-tone shading.
+//!
+//! A rig is an entity's skeleton, and its *parts* are the shapes and sprites on the bones. An art
+//! pixel is the stage's unit of length.
 
 use glam::{Affine2, Vec2, vec2};
 use passframe_runtime::rig::{Appearance, Outline, Paint, Part, Pose, Rig, Sprite, frame_index};
@@ -95,7 +98,9 @@ impl Figure<'_> {
         let mut bone_names = self.rig.bones.iter().map(|bone| program.name(bone.name));
         let head_index = bone_names.position(|name| name == well_known::PORTRAIT_BONE);
         self.bone_mask = self.rig.with_descendants(head_index.map_or(0, |index| 1 << index));
-        self.pose = Pose::new(self.rig, None, 1.0, Affine2::IDENTITY);
+        let animation = None;
+        let frame = 1.0;
+        self.pose = Pose::new(self.rig, animation, frame, Affine2::IDENTITY);
         self.overlay = Color::ZERO;
         if !self.draw_in_square(canvas, art, centre, side) {
             self.bone_mask = ALL_BONES;
@@ -107,7 +112,8 @@ impl Figure<'_> {
         let mut parts = Vec::new();
         let bones = self.rig.bones.iter().zip(&self.appearance.bones);
         for (index, (bone, appearance)) in bones.enumerate() {
-            let is_visible = self.bone_mask >> index & 1 != 0 && appearance.tint.w > 0.0;
+            let is_in_mask = self.bone_mask >> index & 1 != 0;
+            let is_visible = is_in_mask && appearance.tint.w > 0.0;
             if !is_visible {
                 continue;
             }
@@ -129,6 +135,7 @@ impl Figure<'_> {
         parts
     }
 
+    /// Returns a named colour's slot. The rig's colours follow the white of slot 0.
     fn palette_slot(&self, color_name: &str) -> usize {
         self.rig.color_index(color_name).map_or(0, |index| index + 1)
     }
@@ -150,6 +157,7 @@ pub(crate) fn draw_layer(
     let base_transform = canvas.transform;
     let base_brush = canvas.brush;
     let light_offset = LIGHT_OFFSET * canvas.zoom();
+    // `growth` is how far the part is grown on every side, in its own space.
     let mut draw_part = |instance: &PartInstance, brush: Brush, growth: f32, color: Color| {
         canvas.transform = base_transform * instance.transform;
         canvas.brush = brush;
@@ -209,6 +217,8 @@ fn draw_sprite(
     canvas.transform *= Affine2::from_scale(vec2(sprite.scale, -sprite.scale));
 
     let sharpness = if sprite.smooth { 1.0 } else { canvas.zoom().max(1.0) };
+    // The shader takes the palette's row as a texture coordinate, and the window pixels in a texel.
+    // A smooth sprite passes 1, which blends its texels fully.
     let params = vec2(canvas.palette_uv().y, sharpness);
     let corner = region.trim_offset - sprite.origin;
     let area = Rect { min: corner, max: corner + region.texels.size() };

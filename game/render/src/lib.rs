@@ -3,11 +3,15 @@
 //!
 //! The modules are in layers, and each uses only those listed before it:
 //!
-//! - `color`, `palette`, `options`, `polygon`, `font` and `art` are plain data and arithmetic.
+//! - `error`, `color`, `palette`, `options`, `polygon`, `font` and `art` are plain data and
+//!   arithmetic.
 //! - `canvas` turns shapes and text into triangles, and `gpu`, [`window`] and [`capture`] output them.
 //! - `figure`, `scenery`, `camera`, `effects`, `debug` and `hud` are the parts of a match's picture.
 //! - `modes` holds all that differs from one game mode to another.
 //! - `match_renderer` puts the parts together, and `preview` draws things outside a match.
+//!
+//! An *art pixel* is the unit of length on a stage. *Stage space* is measured in art pixels, with y
+//! up.
 
 // Tests may use the disk and the clock directly.
 #![cfg_attr(test, allow(clippy::disallowed_methods, clippy::disallowed_types))]

@@ -1,5 +1,8 @@
 //! Works out a rig's colours. Three palettes are applied in turn: the player's costume, the palette
 //! that a script has set, and the palette that the animation has keyed.
+//!
+//! A rig is an entity's skeleton and art, and it names its colours. A palette replaces some of
+//! those, and may *cycle* some, so that each takes the next one's place.
 
 use passframe_runtime::rig::{Appearance, PaletteSource, Rig};
 use passframe_runtime::{EntityView, PlayerConfig, Program, Symbol, well_known};
@@ -65,7 +68,8 @@ impl ColorScheme {
     ) -> Vec<Color> {
         let plain: Vec<_> =
             rig.colors.iter().map(|&(_, value)| color::from_rig(value, self.color)).collect();
-        let mut colors = self.apply_palette(rig, &plain, self.costume_palette(rig), 0.0);
+        let cycle = 0.0;
+        let mut colors = self.apply_palette(rig, &plain, self.costume_palette(rig), cycle);
         if let Some(blend) = script_blend {
             colors = self.apply_blend(program, rig, &colors, blend);
         }

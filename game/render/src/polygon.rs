@@ -28,6 +28,7 @@ pub(crate) fn clip(corners: &[Vec2], signed_distance: impl Fn(Vec2) -> f32) -> V
 
 /// Returns 1 if the corners turn from +x toward +y, and -1 if they turn the other way.
 pub(crate) fn winding(corners: &[Vec2]) -> f32 {
+    // The polygon is cut into a fan of triangles from its first corner.
     let signed_areas =
         corners.windows(2).map(|edge| (edge[0] - corners[0]).perp_dot(edge[1] - corners[0]));
     signed_areas.sum::<f32>().signum()

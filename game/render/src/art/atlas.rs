@@ -1,4 +1,7 @@
 //! The texture atlas, in which sprites' frames are trimmed and packed on to square pages.
+//!
+//! A palette is a table of colours that can be swapped when a sprite is drawn, and a slot is an
+//! index in one.
 
 use std::collections::HashMap;
 
@@ -62,6 +65,7 @@ impl Atlas {
         let trimmed = Image::new(size, |pixel| encode_texel(frame.get(corner + pixel), slots));
         let (page, position) = self.insert(&trimmed);
         let area = Rect { min: position.as_vec2(), max: (position + size).as_vec2() };
+        // The region takes in the inner texel of padding.
         Some(AtlasRegion { page, texels: area.expanded(1.0), trim_offset: corner.as_vec2() - 1.0 })
     }
 
@@ -125,6 +129,7 @@ mod tests {
         let dot_region = regions[0].unwrap();
         assert_eq!(dot_region.trim_offset, Vec2::new(2.0, 4.0));
         assert_eq!(dot_region.texels.size(), Vec2::splat(3.0));
+        // The dot has the palette's first colour, so it is stored as slot 1 with the indexed alpha.
         assert_eq!(atlas.pages[0].image.get(dot_region.texels.centre().as_uvec2()), [1, 0, 0, 1]);
         assert_eq!(regions[1], None);
         assert_eq!(regions[2], regions[0]);

@@ -1,4 +1,8 @@
 //! A program's sprites, particle effects and colour grades, decoded once and then shared.
+//!
+//! A program is linked from *units*: the standard library, and then each package, which is a
+//! compiled moveset. A colour grade is a lookup table that recolours the whole scene, and a burst
+//! is one group of like particles in an effect.
 
 mod atlas;
 
@@ -50,6 +54,7 @@ impl Art {
     pub fn load(program: &Program) -> Result<Rc<Art>> {
         let mut art = Art::default();
         for (unit, media) in program.media().iter().enumerate() {
+            // Each unit has its own limit on how much may be decoded.
             let mut budget = Budget::default();
             let sheets = load_sheets(media, &mut art.atlas, &mut budget)?;
             let grades = load_grades(media, &mut budget)?;

@@ -19,7 +19,8 @@ use crate::art::Art;
 use crate::color::{Color, WHITE, to_bytes};
 use crate::font::Font;
 
-/// The side of the palette texture: both the most palettes in a frame, and the slots in each.
+/// The side of the palette texture, in which each row is a palette and each texel, or slot, is one
+/// of its colours. The side is both the most palettes in a frame, and the slots in each.
 /// `sprite.glsl` assumes this size.
 pub(crate) const PALETTE_TEXTURE_SIZE: usize = 256;
 
@@ -132,6 +133,7 @@ impl Canvas {
         self.indices.clear();
         self.batches.clear();
         self.palettes.clear();
+        // Row 0 is the all-white palette that the default brush uses.
         self.add_palette([]);
     }
 
@@ -239,6 +241,7 @@ impl Canvas {
         let pixels_per_line =
             (self.size.y / TARGET_SCAN_LINE_COUNT).round().max(MIN_PIXELS_PER_SCAN_LINE);
         let strength = if has_scan_lines { SCAN_LINE_STRENGTH } else { 0.0 };
+        // The shader takes the strength of the scan lines, and their number.
         let params = vec2(strength, self.size.y / pixels_per_line);
         let window = Rect { min: Vec2::ZERO, max: self.size };
         // OpenGL stores a render target from its bottom row up.
@@ -271,6 +274,7 @@ impl Canvas {
         let bounds = Rect::from_points(points.filter(|point| point.is_finite()));
         self.indices.truncate(index_count);
         self.batches.truncate(batch_count);
+        // The discarded triangles may have joined the last batch that is kept.
         if let Some(batch) = self.batches.last_mut() {
             batch.indices.end = index_count;
         }

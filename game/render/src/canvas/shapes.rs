@@ -102,6 +102,7 @@ impl Canvas {
 
     /// Returns enough segments to keep a whole circle within a quarter of a pixel of round.
     fn circle_segments(&self, radius: f32) -> usize {
+        // With n segments, a circle of r pixels is out by about r * (pi / n)^2 / 2.
         ((4.5 * (radius * self.zoom()).sqrt()) as usize).clamp(6, 96)
     }
 
@@ -132,6 +133,7 @@ impl Canvas {
         if corners.len() >= 3 {
             let first = self.vertices.len() as u32;
             self.add_fringe_vertices(&corners, color);
+            // The last solid vertex is followed by its transparent one.
             let last = self.vertices.len() as u32 - 2;
             self.add_triangles(Material::Shape, |indices| push_fill_indices(indices, first, last));
         }

@@ -1,4 +1,6 @@
 //! Draws, measures and wraps text.
+//!
+//! Glyphs are measured in *font units*, in which a capital is [`CAP_HEIGHT`] high and y is up.
 
 use glam::{Affine2, Mat2, Vec2, vec2};
 
@@ -85,6 +87,8 @@ impl Canvas {
 
     /// Draws a line's glyphs once, with strokes of the given radius. Local space must be font units.
     fn draw_glyphs(&mut self, layout: &TextLayout, offset: Vec2, radius: f32, color: Color) {
+        // The shader takes the radius as a fraction of the distance field's range, and that range
+        // in window pixels.
         let params = vec2(radius / MAX_FIELD_DISTANCE, self.zoom() * MAX_FIELD_DISTANCE);
         for glyph in &layout.glyphs {
             let area = glyph.bounds(offset);

@@ -31,6 +31,11 @@ impl Canvas {
         (self.size / UI_SIZE).min_element()
     }
 
+    /// Runs `draw` in a local space whose origin is moved to `offset`.
+    pub fn with_offset(&mut self, offset: Vec2, draw: impl FnOnce(&mut Canvas)) {
+        self.with_origin(offset, 1.0, draw);
+    }
+
     /// Runs `draw` in a local space that is moved to `origin` and scaled about that point.
     pub fn with_origin(&mut self, origin: Vec2, scale: f32, draw: impl FnOnce(&mut Canvas)) {
         let saved_transform = self.transform;

@@ -72,7 +72,10 @@ fn choose_palette(frames: &[GifFrame]) -> NeuQuant {
     let stride = (pixel_count / PALETTE_SAMPLE_COUNT) | 1;
     let pixels = frames.iter().flat_map(|frame| &frame.image.pixels);
     let samples: Vec<_> = pixels.step_by(stride).copied().collect();
-    NeuQuant::new(1, TRANSPARENT_INDEX.into(), samples.as_flattened())
+    // The pixels have been thinned out already, so the quantizer is to use every one.
+    let sample_factor = 1;
+    let color_count = TRANSPARENT_INDEX.into();
+    NeuQuant::new(sample_factor, color_count, samples.as_flattened())
 }
 
 /// Gives each frame its delay in centiseconds, or `None` if it is left out because the frames before

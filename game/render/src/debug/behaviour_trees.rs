@@ -1,4 +1,6 @@
 //! Debug panels that list the nodes of entities' behaviour trees, coloured by their states.
+//!
+//! The panels are laid out in HUD space, which covers the window and has y down.
 
 use glam::{Affine2, Vec2, vec2};
 use passframe_runtime::bytecode::NodeState;

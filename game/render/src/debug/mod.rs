@@ -1,4 +1,6 @@
 //! The debug overlays: hitboxes, hurtboxes, and what scripted AI is doing.
+//!
+//! Boxes and paths are drawn in stage space, which is in art pixels with y up.
 
 mod behaviour_trees;
 

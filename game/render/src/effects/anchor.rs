@@ -16,8 +16,8 @@ impl BoneAnchor {
         self.position_on_frame(entity, entity.fractional_frame())
     }
 
-    /// Returns the anchor's position on the stage, in the pose of a frame of the entity's subaction. A
-    /// bone that the entity lacks counts as the root.
+    /// Returns the anchor's position on the stage, in the pose of a frame of the animation that the
+    /// entity is playing. A bone that the entity lacks counts as the root, which is bone 0.
     pub(super) fn position_on_frame(self, entity: EntityView, frame: f32) -> Vec2 {
         let bone_index = entity.rig().bone_index(self.bone).unwrap_or(0);
         entity.pose_at(frame).bone(bone_index).transform_point2(self.offset)

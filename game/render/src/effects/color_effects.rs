@@ -1,5 +1,8 @@
 //! The effects on one entity's colours: the palette that a script has set, overlays that stack and
 //! fade, and the flash of a hit.
+//!
+//! Hitlag is the brief freeze at the moment of a hit, and hitstun is the time after it in which the
+//! victim cannot act.
 
 use passframe_runtime::{EntityView, Symbol};
 
@@ -16,7 +19,7 @@ const HITSTUN_FLASH_COLOR: Color = rgb(0xff6a5a);
 
 #[derive(Clone, Default)]
 pub(super) struct ColorEffects {
-    /// The oldest overlay comes first.
+    /// The overlays that are showing, oldest first.
     overlays: Vec<Overlay>,
     hit_flash: HitFlash,
     palette: PaletteFade,
@@ -107,6 +110,7 @@ impl Overlay {
 
     fn premultiplied_color(&self) -> Color {
         let strength = (self.ticks_left / self.fade_ticks).min(1.0);
+        // This multiplies all four channels by the colour's alpha, which is `w`.
         self.color.with_alpha(1.0) * self.color.w * strength
     }
 }

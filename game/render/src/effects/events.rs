@@ -11,6 +11,8 @@ use crate::camera::Camera;
 use crate::color::{self, Color, WHITE, WithAlpha};
 use crate::palette::ColorScheme;
 
+/// The facing of an effect that is not mirrored.
+const UNMIRRORED: f32 = 1.0;
 /// A hit with at least this much knockback shows the heavy hit effect.
 const HEAVY_HIT_KNOCKBACK: f32 = 80.0;
 const KNOCKOUT_SHAKE_PIXELS: f32 = 10.0;
@@ -30,6 +32,7 @@ impl Effects {
         let color_index = entity.map_or(0, player_color_index);
         let emitter_at = |position| Emitter::new(position, color_index);
         let mut spawn = |name: &str, emitter: Emitter| {
+            // The effect is looked up in the event's unit, which is a package or the library.
             self.particles.spawn(self.art.particle_effect(view.unit(event), name), emitter);
         };
         match event.kind {
@@ -45,9 +48,14 @@ impl Effects {
                 let attacker_color = view.find(attacker).map_or(color_index, player_color_index);
                 let launch_direction = entity.and_then(|victim| victim.launch().try_normalize());
                 let angle = launch_direction.unwrap_or(Vec2::Y).to_angle();
+                // The effect grows with the knockback, from 0.75 to 1.65 times its natural size.
                 let scale = 0.75 + clamp_to(knockback / 220.0, 0.9);
                 let name = if knockback < HEAVY_HIT_KNOCKBACK { "hit" } else { "hit_heavy" };
-                spawn(name, Emitter::new(position, attacker_color).oriented(1.0, angle, scale));
+                spawn(
+                    name,
+                    Emitter::new(position, attacker_color).oriented(UNMIRRORED, angle, scale),
+                );
+                // The shake is in art pixels, and a knockback of up to 16 gives none.
                 camera.shake(knockback / 32.0 - 0.5);
                 self.color_effects_mut(event.entity).start_hit_flash(hitstun);
             }
@@ -55,8 +63,9 @@ impl Effects {
             EventKind::Clank { position, .. } => spawn("clank", emitter_at(position)),
             EventKind::BlockHit { bounds, broken, .. } => {
                 let emitter = emitter_at(bounds.centre());
+                let radians = 0.0;
                 let debris_scale = if broken { 1.0 } else { 0.5 };
-                spawn("debris", emitter.oriented(1.0, 0.0, debris_scale));
+                spawn("debris", emitter.oriented(UNMIRRORED, radians, debris_scale));
                 spawn(if broken { "swirl" } else { "dust" }, emitter);
             }
             EventKind::Knockout { port, position, .. } => {
@@ -115,7 +124,7 @@ fn knockout_emitter(camera: &Camera, position: Vec2, player_color_index: usize) 
     let edge = framing.clamp_point(position);
     let inward = (framing.centre - edge).normalize_or(Vec2::Y);
     let scale = framing.half_size().x / KNOCKOUT_REFERENCE_HALF_WIDTH;
-    Emitter::new(edge, player_color_index).oriented(1.0, inward.to_angle(), scale)
+    Emitter::new(edge, player_color_index).oriented(UNMIRRORED, inward.to_angle(), scale)
 }
 
 fn player_color_index(entity: EntityView) -> usize {

@@ -7,6 +7,7 @@ use passframe_media::Lut;
 
 use crate::art::LUT_STEPS;
 
+/// How long the scene takes to fade to a new base grade.
 const BASE_CHANGE_FADE_TICKS: f32 = 90.0;
 
 #[derive(Clone)]
@@ -14,6 +15,7 @@ pub(super) struct Grading {
     /// The grade that the scene returns to after each transition. It is usually the stage's.
     base: Option<Rc<Lut>>,
     transition: Option<Transition>,
+    /// The grade to show on this tick.
     current: Option<Rc<Lut>>,
 }
 
@@ -51,7 +53,9 @@ impl Grading {
     /// Fades to another base grade, unless that is the base grade already.
     pub(super) fn set_base(&mut self, base: Option<Rc<Lut>>) {
         if base.as_ref().map(Rc::as_ptr) != self.base.as_ref().map(Rc::as_ptr) {
-            self.start_transition(or_neutral(&base), 0.0, BASE_CHANGE_FADE_TICKS);
+            // The transition's fade out is to the same grade, so it needs no hold.
+            let hold_ticks = 0.0;
+            self.start_transition(or_neutral(&base), hold_ticks, BASE_CHANGE_FADE_TICKS);
             self.base = base;
         }
     }

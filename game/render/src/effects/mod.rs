@@ -1,6 +1,10 @@
 //! Visual effects, and the drawing of entities with them.
 //!
 //! A match's events start the effects. Effects advance once a tick, so they pause when the match does.
+//!
+//! `events` starts `particles`, `trails`, the `color_effects` of one entity, and the `grading` of
+//! the whole scene's colours. `anchor` ties an effect to a bone, and `shadow` draws the shadow
+//! under an entity. Lengths are in art pixels, the stage's unit.
 
 mod anchor;
 mod color_effects;
@@ -33,7 +37,7 @@ use crate::palette::ColorScheme;
 const CULLING_MARGIN: f32 = 200.0;
 /// The brightness of flashes when the options dim them, as a fraction of the usual brightness.
 const DIMMED_FLASH_BRIGHTNESS: f32 = 0.25;
-/// How far a victim vibrates to each side in hitlag, in art pixels.
+/// How far a victim vibrates to each side in hitlag, the brief freeze at a hit, in art pixels.
 const HITLAG_VIBRATION: f32 = 1.3;
 
 /// The state of all the visual effects in a match.
@@ -44,7 +48,8 @@ pub(crate) struct Effects {
     grading: Grading,
     particles: Particles,
     trails: Trails,
-    /// An entity has an entry from its first colour effect until it leaves the match.
+    /// Each entity's colour effects. An entity has an entry from its first until it leaves the
+    /// match.
     color_effects: Vec<(Handle, ColorEffects)>,
 }
 
@@ -130,6 +135,7 @@ impl Effects {
         for entity in view.entities() {
             shadow::draw_shadow(canvas, view.simulation.terrain(view.world), entity);
         }
+        // Particles in layers below 0 go behind the entities, and the rest go in front.
         self.particles.draw(canvas, &self.art, ..0, self.flash_brightness());
         self.trails.draw(canvas);
 
@@ -194,6 +200,8 @@ fn entities_in_draw_order<'a>(canvas: &Canvas, view: WorldView<'a>) -> Vec<Entit
         .filter(|entity| entity.player().is_some() || drawn_area.contains(entity.position()))
         .collect();
     entities.sort_by_cached_key(|&entity| {
+        // `false` sorts first, and so is drawn behind. The last key groups entities by their
+        // topmost ancestor, and orders each group by layer.
         let root = root_ancestor(entity);
         let is_attacking = root.open_hitboxes().next().is_some();
         (root.player().is_some(), is_attacking, entity.draw_order())

@@ -1,4 +1,7 @@
 //! The particle system. Movesets define what each particle looks like and how it moves.
+//!
+//! An effect is a list of *bursts*. A burst spawns a number of like particles, each of which is
+//! drawn as the burst's *parts*: its shapes and sprites.
 
 use std::ops::RangeBounds;
 use std::rc::Rc;
@@ -47,8 +50,9 @@ impl Emitter {
         Emitter { transform: self.transform * orientation, ..self }
     }
 
-    /// Moves the emitter to a bone, which bursts may then follow. On the root bone the emitter starts
-    /// where the script put it, which is where the entity was before it moved on this tick.
+    /// Moves the emitter to a bone, which bursts may then follow. On the root bone, which has index
+    /// 0, the emitter starts where the script put it, which is where the entity was before it moved
+    /// on this tick.
     pub(super) fn attach(&mut self, entity: EntityView, anchor: BoneAnchor) {
         if entity.rig().bone_index(anchor.bone).is_some_and(|index| index > 0) {
             self.transform.translation = anchor.position(entity);
@@ -66,7 +70,8 @@ struct Property {
 }
 
 impl Property {
-    /// Draws the start, the velocity and the acceleration from their ranges, in that order.
+    /// Picks the start, the velocity and the acceleration at random from their ranges, in that
+    /// order.
     fn random(motion: &Motion, rng: &mut Rng, sample: fn(&mut Rng, [Vec2; 2]) -> Vec2) -> Property {
         Property {
             value: sample(rng, motion.start),
@@ -76,6 +81,7 @@ impl Property {
     }
 
     fn update(&mut self, motion: &Motion) {
+        // Drag is the fraction of the velocity that is lost on each tick.
         self.velocity = self.velocity * (1.0 - motion.drag) + self.acceleration;
         self.value += self.velocity;
     }
@@ -85,12 +91,12 @@ fn random_ticks(rng: &mut Rng, [from, to]: [f32; 2]) -> f32 {
     (from + (to - from) * rng.f32()).round()
 }
 
-/// Draws x and y independently.
+/// Picks x and y independently.
 fn random_in_box(rng: &mut Rng, [from, to]: [Vec2; 2]) -> Vec2 {
     from + (to - from) * vec2(rng.f32(), rng.f32())
 }
 
-/// Draws once for both x and y. A scale needs this, or circles would come out as ovals.
+/// Picks one fraction for both x and y. A scale needs this, or circles would come out as ovals.
 fn random_on_line(rng: &mut Rng, [from, to]: [Vec2; 2]) -> Vec2 {
     from + (to - from) * rng.f32()
 }
@@ -104,9 +110,10 @@ struct Particle {
     /// The age at which the particle is removed.
     lifetime: f32,
     position: Property,
-    /// The angle in degrees is held in `x`.
+    /// The particle's angle, which is in degrees and is held in `x`.
     rotation: Property,
     scale: Property,
+    /// A displacement that turns with the particle, unlike `position`.
     offset: Property,
 }
 
@@ -153,7 +160,8 @@ impl Particle {
             * Affine2::from_scale_angle_translation(self.scale.value, 0.0, self.offset.value)
     }
 
-    /// Returns the frame of a part's sprite, which plays through once over the particle's lifetime.
+    /// Returns the frame, counting from 1, of a part's sprite, which plays through once over the
+    /// particle's lifetime.
     fn sprite_frame(&self, art: &Art, part: &Part) -> f32 {
         let frame_count = match &part.outline {
             Outline::Sprite(sprite) => art.sheet(sprite).frames.len(),
@@ -191,7 +199,7 @@ impl AttachmentCache {
 /// All the live particles.
 #[derive(Clone)]
 pub(crate) struct Particles {
-    /// The particles are sorted by layer, and then from oldest to newest.
+    /// The particles, sorted by layer, and then from oldest to newest.
     live: Vec<Particle>,
     live_part_count: usize,
     rng: Rng,
@@ -268,7 +276,9 @@ impl Particles {
                     layer: particle.burst.layer,
                 });
             }
-            draw_layer(canvas, art, &instances, &|_| WHITE);
+            // A particle has no rig, and so no named colours.
+            let named_color = |_: &str| WHITE;
+            draw_layer(canvas, art, &instances, &named_color);
         }
     }
 }

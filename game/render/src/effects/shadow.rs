@@ -1,4 +1,6 @@
 //! The blob shadow on the floor below an entity, which shows where the entity will land.
+//!
+//! Lengths are in art pixels, the stage's unit, with y up.
 
 use glam::{Affine2, Vec2, vec2};
 use passframe_runtime::EntityView;
@@ -44,6 +46,7 @@ pub(super) fn draw_shadow(canvas: &mut Canvas, terrain: TerrainView, entity: Ent
     }
 
     let saved_transform = canvas.transform;
+    // The shadow lies along the floor: x runs along it, and y is its normal.
     canvas.transform *= Affine2::from_cols(-floor.normal.perp(), floor.normal, floor.point);
     canvas.ellipse(vec2(0.0, -1.6), vec2(half_width, 1.5), INK.with_alpha(0.35 * nearness));
     canvas.transform = saved_transform;
@@ -51,7 +54,8 @@ pub(super) fn draw_shadow(canvas: &mut Canvas, terrain: TerrainView, entity: Ent
 
 /// Casts a ray downward. Finds nothing if the ray starts inside terrain, or meets a steep surface.
 fn find_floor(terrain: TerrainView, start: Vec2) -> Option<FloorHit> {
-    let impact = cast(&Shape::point(start), Vec2::ZERO, RAY, &terrain)?;
+    let offset = Vec2::ZERO;
+    let impact = cast(&Shape::point(start), offset, RAY, &terrain)?;
     let is_floor = impact.normal.y >= MIN_FLOOR_NORMAL_Y && impact.fraction > 0.0;
     is_floor.then(|| FloorHit {
         point: start + RAY * impact.fraction,

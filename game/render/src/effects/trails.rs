@@ -1,4 +1,7 @@
 //! Motion trails, behind a swinging bone and behind an entity that has been launched.
+//!
+//! A subaction is one animation of an entity, with its script, and its frames count from 1. Hitlag
+//! is the brief freeze at the moment of a hit.
 
 use glam::Vec2;
 use passframe_runtime::{EntityView, Handle, WorldView};
@@ -33,7 +36,7 @@ struct Trail {
     /// A trail that has stopped growing remains until its last point has faded.
     is_growing: bool,
     color: Color,
-    /// The oldest point comes first.
+    /// The points that the trail passes through, oldest first.
     points: Vec<TrailPoint>,
 }
 
@@ -74,6 +77,7 @@ impl Trails {
         radius: f32,
         color: Option<Color>,
     ) {
+        // The trail starts a frame back, so that it has some length on its first tick.
         let start_frame = (entity.fractional_frame() - 1.0).max(1.0);
         let swing = Swing {
             anchor,
@@ -116,7 +120,8 @@ impl Trails {
 
     pub(super) fn draw(&self, canvas: &mut Canvas) {
         for trail in &self.trails {
-            trail.draw_ribbon(canvas, 1.0, trail.color);
+            let full_width = 1.0;
+            trail.draw_ribbon(canvas, full_width, trail.color);
             trail.draw_ribbon(canvas, CORE_WIDTH, CORE_COLOR);
         }
     }
@@ -206,6 +211,7 @@ impl Swing {
         }
         self.sampled_frame = to_frame;
         self.sampled_position = entity.position();
+        // A swing that ends in hitlag counts as growing, so that it stays frozen.
         to_frame < self.end_frame || entity.hitlag() > 0
     }
 }

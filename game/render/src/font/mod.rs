@@ -2,6 +2,8 @@
 //!
 //! Each glyph is stored as a distance field: every texel holds the distance to the middle of the
 //! nearest stroke. So one small image gives a sharp edge and an outline at any size.
+//!
+//! Glyphs are measured in *font units*, in which a capital is [`CAP_HEIGHT`] high.
 
 mod glyphs;
 
@@ -90,6 +92,7 @@ impl Font {
         let mut positioned = Vec::new();
         let mut cursor_x = 0.0;
         let mut accent_position = Vec2::ZERO;
+        // NFD is the Unicode form in which each accent is a character of its own.
         for character in text.nfd().take(MAX_LINE_CHARACTERS) {
             let Glyph { cell, width } = self.glyph(character);
             if !is_combining_mark(character) {
@@ -115,6 +118,7 @@ impl Font {
     }
 
     fn add_glyph(&mut self, character: char) -> Glyph {
+        // The atlas is made on first use, with every texel as far from a stroke as it can say.
         if self.glyphs.is_empty() {
             let pixels = vec![[255; 4]; FONT_ATLAS_SIZE.element_product() as usize];
             self.atlas = Image { size: FONT_ATLAS_SIZE, pixels };

@@ -1,4 +1,7 @@
 //! Renders a canvas with OpenGL, to the window or to an image.
+//!
+//! `pipelines` compiles the shaders, `resources` holds the buffers and textures, and `surfaceless`
+//! makes a context with no window. A *grade* recolours the whole scene through a lookup table.
 
 mod pipelines;
 mod resources;
@@ -90,7 +93,8 @@ impl Gpu {
 
     fn create_offscreen_pass(&mut self, size: UVec2) -> RenderPass {
         let texture = self.context.new_render_texture(texture_params(size, FilterMode::Nearest));
-        self.context.new_render_pass(texture, None)
+        let depth_texture = None;
+        self.context.new_render_pass(texture, depth_texture)
     }
 
     /// Renders a canvas to `target`, or to the window if that is `None`. If the canvas is graded, the
@@ -128,7 +132,12 @@ impl Gpu {
             self.apply_material(batch.material);
             self.apply_clip(batch.clip, canvas.size());
             self.context.apply_uniforms(UniformsSource::table(&canvas.size().to_array()));
-            self.context.draw(batch.indices.start as i32, batch.indices.len() as i32, 1);
+            let instance_count = 1;
+            self.context.draw(
+                batch.indices.start as i32,
+                batch.indices.len() as i32,
+                instance_count,
+            );
         }
         self.context.end_render_pass();
     }

@@ -69,6 +69,7 @@ impl Textures {
         Textures {
             palettes: create(UVec2::splat(PALETTE_TEXTURE_SIZE as u32), FilterMode::Nearest),
             font_atlas: create(FONT_ATLAS_SIZE, FilterMode::Linear),
+            // The colour cube's square slices lie side by side.
             lut: create(uvec2(LUT_STEPS * LUT_STEPS, LUT_STEPS), FilterMode::Linear),
             sprite_pages: Vec::new(),
             uploaded_glyph_count: 0,

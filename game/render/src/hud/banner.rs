@@ -1,4 +1,7 @@
 //! The large announcements in the middle of the screen, such as the countdown and "GAME!".
+//!
+//! Coordinates are in HUD space, which covers the window, is 1280 by 720 in a 16:9 one, and has y
+//! down.
 
 use glam::{Vec2, vec2};
 use passframe_runtime::{Outcome, TICKS_PER_SECOND, WorldView};

@@ -1,4 +1,7 @@
 //! The match clock at the top of the screen.
+//!
+//! Coordinates are in HUD space, which covers the window, is 1280 by 720 in a 16:9 one, and has y
+//! down.
 
 use glam::vec2;
 use passframe_runtime::{TICKS_PER_SECOND, WorldView};

@@ -1,4 +1,7 @@
 //! A row of panels with each player's portrait, name, damage, and stocks or score.
+//!
+//! Coordinates are in HUD space, which covers the window, is 1280 by 720 in a 16:9 one, and has y
+//! down. A port is a player's index in the match.
 
 use glam::{Vec2, vec2};
 use passframe_runtime::WorldView;
@@ -16,7 +19,7 @@ const DAMAGE_COLORS: [Color; 4] = [WHITE, GOLD, rgb(0xff8a3c), rgb(0xf03a3a)];
 const PERCENT_PER_DAMAGE_COLOR: f32 = 45.0;
 
 pub(crate) fn draw(canvas: &mut Canvas, context: &HudContext) {
-    // All the shapes come before all the text, which keeps the batches few.
+    // All the shapes come before all the text, which keeps the draw calls few.
     let ports = 0..context.view.player_count();
     for port in ports.clone() {
         draw_shapes(canvas, context, port);
@@ -49,9 +52,11 @@ fn draw_shapes(canvas: &mut Canvas, context: &HudContext, port: usize) {
     canvas.slanted_box(centre + vec2(18.0, 31.0), vec2(104.0, 0.5), 2.5, color);
 
     let badge_centre = centre - vec2(104.0, 2.0);
-    draw_badge(canvas, badge_centre, [46.0, 42.0, 37.5], color);
+    let badge_radii = [46.0, 42.0, 37.5];
+    draw_badge(canvas, badge_centre, badge_radii, color);
     if let Some(fighter) = view.simulation.fighter(view.world, port) {
-        draw_portrait(canvas, context, fighter, badge_centre - vec2(3.0, 2.0), 84.0);
+        let side = 84.0;
+        draw_portrait(canvas, context, fighter, badge_centre - vec2(3.0, 2.0), side);
         draw_meter(canvas, fighter, centre + vec2(-46.0, -42.0));
     }
 

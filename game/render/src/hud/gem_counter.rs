@@ -1,4 +1,7 @@
 //! The count of collected gems, in the bottom right corner.
+//!
+//! Coordinates are in HUD space, which covers the window, is 1280 by 720 in a 16:9 one, and has y
+//! down.
 
 use glam::{Vec2, vec2};
 

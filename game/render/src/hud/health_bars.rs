@@ -1,4 +1,7 @@
 //! Health bars: one with a portrait and a name for each player, and a wide one for a boss.
+//!
+//! Coordinates are in HUD space, which covers the window, is 1280 by 720 in a 16:9 one, and has y
+//! down. A port is a player's index in the match.
 
 use glam::{Vec2, vec2};
 use passframe_runtime::{EntityView, WorldView, well_known};
@@ -38,9 +41,11 @@ fn draw_player(canvas: &mut Canvas, context: &HudContext, port: usize) {
     let bar_color = if health < LOW_HEALTH { LOW_HEALTH_COLOR } else { HEALTH_COLOR };
     draw_bar(canvas, badge_centre + vec2(52.0, 14.0), PLAYER_BAR_WIDTH, health, bar_color);
 
-    draw_badge(canvas, badge_centre, [40.0, 36.5, 32.5], player_color(player.color()));
+    let badge_radii = [40.0, 36.5, 32.5];
+    draw_badge(canvas, badge_centre, badge_radii, player_color(player.color()));
     if let Some(fighter) = fighter {
-        draw_portrait(canvas, context, fighter, badge_centre - 2.0, 72.0);
+        let side = 72.0;
+        draw_portrait(canvas, context, fighter, badge_centre - 2.0, side);
         draw_meter(canvas, fighter, badge_centre + vec2(50.0, 35.0));
     }
 
@@ -64,7 +69,8 @@ pub(crate) fn draw_boss(canvas: &mut Canvas, context: &HudContext) {
     canvas.text(name, vec2(middle, 38.0), style);
 }
 
-/// Finds the first entity that has a variable `meter` and no player, along with the meter's value.
+/// Finds the boss, and the fraction of its health that is left. The boss is the first entity that
+/// belongs to no player and whose script has a variable `meter`, which holds that fraction.
 fn find_boss(view: WorldView<'_>) -> Option<(EntityView<'_>, f32)> {
     view.entities()
         .filter(|entity| entity.player().is_none())

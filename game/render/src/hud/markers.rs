@@ -1,5 +1,8 @@
 //! Player markers: a tag over each visible fighter, and a bubble on the edge of the screen for each
 //! fighter that is out of view.
+//!
+//! Coordinates are in HUD space, which covers the window, is 1280 by 720 in a 16:9 one, and has y
+//! down.
 
 use glam::{Vec2, vec2};
 use passframe_runtime::EntityView;

@@ -12,7 +12,7 @@ const CAPTION_TICKS: u32 = 260;
 const CAPTION_TICKS_PER_EXTRA_LINE: u32 = 90;
 const FADE_OUT_TICKS: f32 = 20.0;
 
-// These sizes are in HUD space.
+// These sizes are in HUD space, which covers the window and has y down.
 const CENTRE_Y: f32 = 168.0;
 const MAX_LINE_WIDTH: f32 = 1100.0;
 const LINE_HEIGHT: f32 = 32.0;

@@ -3,6 +3,10 @@
 //!
 //! Widgets are laid out in *HUD space*, which has y down and the scale of UI space, but always covers
 //! the whole window.
+//!
+//! Every mode has the `banner`. Beyond that, a mode chooses among the `clock`, `damage_panels`,
+//! `health_bars`, the `gem_counter`, `markers` and the `message_box`, and `widgets` has the parts
+//! that players' panels share. A port is a player's index in the match.
 
 mod banner;
 mod clock;
@@ -36,6 +40,7 @@ pub(crate) struct Hud {
     banner_age: u32,
     pub(crate) clock: Clock,
     pub(crate) messages: MessageBox,
+    /// The level's progress as of the previous tick.
     previous_progress: LevelProgress,
 }
 
@@ -80,6 +85,7 @@ impl Hud {
                 && let Some(victim) =
                     view.fighters().find(|fighter| fighter.handle() == event.entity)
             {
+                // Any hit shakes at half strength, and one of 12% or more at full strength.
                 self.hit_shakes[victim.port()] = (0.5 + damage / 24.0).min(1.0);
             }
         }

@@ -1,4 +1,7 @@
 //! The parts that every kind of player panel has: a portrait and a meter.
+//!
+//! Coordinates are in HUD space, which covers the window, is 1280 by 720 in a 16:9 one, and has y
+//! down.
 
 use glam::Vec2;
 use passframe_runtime::{EntityView, well_known};

@@ -1,5 +1,8 @@
 //! The match renderer, which updates the camera, the effects and the HUD on each tick, and draws all
 //! the layers of a match in order.
+//!
+//! Stage space is measured in art pixels, with y up. A *grade* recolours the whole scene through a
+//! lookup table.
 
 #[cfg(test)]
 mod tests;
@@ -45,8 +48,9 @@ impl MatchRenderer {
         options: RenderOptions,
         grade: &str,
     ) -> MatchRenderer {
+        let current_framing = None;
         MatchRenderer {
-            camera: Camera::new(presentation(view.mode()).camera_target(view, None)),
+            camera: Camera::new(presentation(view.mode()).camera_target(view, current_framing)),
             effects: Effects::new(art, options, grade),
             hud: Hud::new(view, Banner::of(view)),
         }

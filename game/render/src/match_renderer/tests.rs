@@ -39,7 +39,9 @@ fn a_flood_of_effects_with_wild_numbers_makes_a_frame_of_bounded_size() {
     let package = compiled.into_package().unwrap();
     let program = Arc::new(Program::link(LIBRARY.package(), [&package]).unwrap());
     let stage = passframe_stages::bundled("quarry").unwrap();
-    let config = MatchConfig::new(stage, program.kinds(0).flat_map(|kind| [kind; 4]));
+    // Four players all have the package's only fighter.
+    let package_index = 0;
+    let config = MatchConfig::new(stage, program.kinds(package_index).flat_map(|kind| [kind; 4]));
     let art = Art::load(&program).unwrap();
     let mut simulation = Simulation::new(program, config).unwrap();
     let mut world = simulation.new_world();
@@ -82,6 +84,7 @@ const PARTICLE_CLOUD_SOURCE: &str = r##"
 #[ignore = "a benchmark"]
 fn busy_frame() {
     let mut arena = Arena::island().fighter("Host", 0.0, 0.0);
+    // The blocks are 5 art pixels square, in 15 rows of 60 above the fighter.
     for block in 0..900_u16 {
         let corner = vec2(f32::from(block % 60) - 30.0, f32::from(block / 60) + 9.0) * 5.0;
         arena = arena.solid_rect(corner.into(), (corner + 5.0).into()).breakable(10, 0);
@@ -104,6 +107,7 @@ fn busy_frame() {
     }
     frame_times.sort_unstable();
     let median = frame_times[frame_times.len() / 2];
+    // Every particle and block has been drawn, with at least four vertices.
     assert!(canvas.vertices.len() > 4 * 20_900);
     let draw_calls = canvas.batches.len();
     println!("{draw_calls} draw calls, {} vertices, {median:.1?}", canvas.vertices.len());

@@ -1,5 +1,8 @@
 //! How a level is shown: the camera scrolls ahead of the players, ambience zones set the grade, the
 //! music and captions, and the HUD shows health.
+//!
+//! An ambience zone is an area that the level's author has marked, and a grade recolours the whole
+//! scene. A brawl is a fight in a room whose gates stay shut until it is won.
 
 use glam::{Vec2, vec2};
 use passframe_runtime::collision::{Shape, cast};
@@ -14,7 +17,7 @@ use crate::canvas::Canvas;
 use crate::hud::{Banner, HudContext, MessageBox, gem_counter, health_bars, markers};
 use crate::scenery::{draw_caves, draw_gates, draw_secret_covers};
 
-// All the camera's distances are in art pixels.
+// All the camera's distances are in art pixels, the stage's unit, with y up.
 
 /// Half of the view's height at the closest zoom.
 const MIN_HALF_HEIGHT: f32 = 135.0;
@@ -142,6 +145,7 @@ fn brawl_room(view: WorldView) -> Option<Rect> {
 /// last that has the setting counts.
 fn ambience(view: WorldView<'_>, setting: fn(&AmbienceZone) -> &str) -> Option<&str> {
     let position = view.fighters().next()?.bounds().centre();
+    // A level's `moods` are its ambience zones.
     let zones = level(view).moods.iter().rev().filter(|zone| zone.bounds.contains(position));
     zones.map(setting).find(|value| !value.is_empty())
 }
@@ -172,7 +176,9 @@ fn focus_point(view: WorldView, fighter: EntityView) -> Vec2 {
     let feet = fighter.position();
     let terrain = view.simulation.terrain(view.world);
     let ray = vec2(0.0, -FLOOR_SEARCH_DEPTH);
-    let floor = cast(&Shape::point(feet + Vec2::Y), Vec2::ZERO, ray, &terrain);
+    // The ray starts a pixel above the feet, so that it does not start in the floor.
+    let offset = Vec2::ZERO;
+    let floor = cast(&Shape::point(feet + Vec2::Y), offset, ray, &terrain);
     let altitude = floor.map_or(DEFAULT_ALTITUDE, |floor| FLOOR_SEARCH_DEPTH * floor.fraction);
 
     let ahead =

@@ -2,6 +2,8 @@
 //!
 //! Each mode has one file, with an implementation of [`ModePresentation`], and one arm in
 //! [`presentation`]. Nothing else in this crate knows which mode is being played.
+//!
+//! Stage space is measured in art pixels, with y up. HUD space covers the window, with y down.
 
 mod adventure;
 mod training;

@@ -25,6 +25,7 @@ const STAGE_CENTRE_HEADROOM: f32 = 25.0;
 const MAX_DEPTH_BELOW_CENTRE: f32 = 0.48;
 
 // The camera zooms out faster than it zooms in, so that a launched fighter stays in view.
+// Each easing is the fraction of the way to its target that the camera goes on a tick.
 pub(super) const ZOOM_IN_EASING: f32 = 0.05;
 pub(super) const ZOOM_OUT_EASING: f32 = 0.14;
 
@@ -79,6 +80,7 @@ impl ModePresentation for Versus {
 pub(super) fn frame_all_fighters(view: WorldView) -> Framing {
     let stage = &view.simulation.config().stage;
     let spawn_area = Rect::from_points(stage.spawn_points.iter().map(|spawn| spawn.position));
+    // The middle of the stage is between the outermost spawn points, and level with the lowest.
     let stage_centre = vec2(spawn_area.min.x.midpoint(spawn_area.max.x), spawn_area.min.y);
     let stage_points = [stage_centre, stage_centre + vec2(0.0, STAGE_CENTRE_HEADROOM)];
     let fighter_points = view

@@ -1,4 +1,6 @@
 //! Draws a fighter in a menu, either animated or as a portrait.
+//!
+//! A subaction is one of a fighter's named animations, with its script.
 
 use std::rc::Rc;
 
@@ -12,6 +14,8 @@ use crate::canvas::Canvas;
 use crate::figure::Figure;
 use crate::palette::{ColorScheme, costumes};
 
+/// An animation's frames count from 1.
+const FIRST_FRAME: f32 = 1.0;
 /// An animation that does not loop holds its last frame for this long before it plays again.
 const REPLAY_PAUSE_TICKS: u32 = 30;
 
@@ -51,7 +55,7 @@ impl FighterPreview<'_> {
         let fitted_scale = scale.abs().min(max_size / idle_bounds.size().max_element());
         let axis_scales = vec2(fitted_scale.copysign(scale), -fitted_scale);
         let animation = self.program.animation(self.kind, subaction).or(self.idle_animation());
-        let frame = animation.map_or(1.0, |animation| repeating_frame(animation, ticks));
+        let frame = animation.map_or(FIRST_FRAME, |animation| repeating_frame(animation, ticks));
 
         let saved_transform = canvas.transform;
         canvas.transform *= Affine2::from_scale_angle_translation(axis_scales, 0.0, feet);
@@ -71,7 +75,7 @@ impl FighterPreview<'_> {
     }
 
     fn idle_figure(&self) -> Figure<'_> {
-        self.figure(self.idle_animation(), 1.0)
+        self.figure(self.idle_animation(), FIRST_FRAME)
     }
 
     fn figure<'a>(&'a self, animation: Option<&'a Animation>, frame: f32) -> Figure<'a> {
@@ -86,5 +90,5 @@ fn repeating_frame(animation: &Animation, ticks: u32) -> f32 {
     let pause_ticks = if animation.looping { 0 } else { REPLAY_PAUSE_TICKS };
     let period = animation.frames.max(1) + pause_ticks;
     let index = (ticks % period).min(animation.frames.saturating_sub(1));
-    index as f32 + 1.0
+    index as f32 + FIRST_FRAME
 }

@@ -1,4 +1,6 @@
 //! The workshop's backdrop: a plain wall with a grid on it, and a floor.
+//!
+//! The grid is drawn in stage space, which is in art pixels with y up.
 
 use glam::Affine2;
 use passframe_runtime::Rect;

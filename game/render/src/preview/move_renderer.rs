@@ -16,7 +16,8 @@ const MAX_HITBOX_DISTANCE: f32 = 60.0;
 /// The distance between the marks on the floor, in art pixels.
 const FLOOR_MARK_SPACING: f32 = 20.0;
 
-/// A renderer that stays centred on the first fighter, and draws no stage, HUD or stage grade.
+/// A renderer that stays centred on the first fighter, and draws no stage or HUD, and does not
+/// apply the stage's colour grade.
 pub struct MoveRenderer {
     renderer: MatchRenderer,
     background: Color,
@@ -31,8 +32,9 @@ impl MoveRenderer {
         options: RenderOptions,
         background: [u8; 3],
     ) -> MoveRenderer {
+        let no_grade = "";
         MoveRenderer {
-            renderer: MatchRenderer::with_grade(view, art, options, ""),
+            renderer: MatchRenderer::with_grade(view, art, options, no_grade),
             background: color::from_bytes(background),
             feet: Vec2::ZERO,
         }
@@ -72,6 +74,7 @@ impl MoveRenderer {
         self.draw_floor(canvas, stage_area);
         self.renderer.draw_entities(canvas, view);
 
+        // The caption is placed in window pixels.
         canvas.transform = Affine2::IDENTITY;
         let style = TextStyle::left(10.0, WHITE).max_width(canvas.size().x - 14.0);
         canvas.text(caption, vec2(7.0, 17.0), style);

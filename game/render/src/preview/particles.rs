@@ -8,7 +8,8 @@ use crate::art::Art;
 use crate::canvas::Canvas;
 use crate::effects::{Emitter, Particles};
 
-/// The unit of the moveset that is being edited, which comes straight after the library.
+/// The index of the moveset that is being edited among the units that its program is linked from.
+/// It comes straight after the library.
 const MOVESET_UNIT: usize = 1;
 /// The pause between the end of an effect and its next start.
 const REPLAY_PAUSE_TICKS: u32 = 12;
@@ -34,6 +35,7 @@ impl ParticlePreview {
         if is_new_art {
             *self = ParticlePreview { art: Some(art.clone()), ..ParticlePreview::default() };
         }
+        // There is no match, and so no bone for a particle to follow.
         self.particles.update(None);
         if is_stream || self.particles.is_empty() {
             self.waited_ticks += 1;
@@ -41,7 +43,8 @@ impl ParticlePreview {
         let wait_ticks = if is_stream { STREAM_INTERVAL_TICKS } else { REPLAY_PAUSE_TICKS };
         if is_new_art || self.waited_ticks >= wait_ticks {
             let bursts = art.particle_effect(MOVESET_UNIT, effect_name);
-            self.particles.spawn(bursts, Emitter::new(Vec2::ZERO, 0));
+            let player_color_index = 0;
+            self.particles.spawn(bursts, Emitter::new(Vec2::ZERO, player_color_index));
             self.waited_ticks = 0;
         }
     }
@@ -49,7 +52,9 @@ impl ParticlePreview {
     pub fn draw(&self, canvas: &mut Canvas) {
         canvas.art.clone_from(&self.art);
         if let Some(art) = &self.art {
-            self.particles.draw(canvas, art, .., 1.0);
+            let all_layers = ..;
+            let flash_brightness = 1.0;
+            self.particles.draw(canvas, art, all_layers, flash_brightness);
         }
     }
 }

@@ -23,9 +23,9 @@ pub struct RigPreview<'a> {
     pub program: &'a Program,
     pub art: &'a Rc<Art>,
     pub rig: &'a Rig,
-    /// `None` shows the rest pose.
+    /// The animation to show, or `None` for the rest pose.
     pub animation: Option<&'a Animation>,
-    /// The frame counts from 1, and may have a fraction.
+    /// The frame to show, which counts from 1 and may have a fraction.
     pub frame: f32,
 }
 
@@ -79,10 +79,11 @@ impl<'a> RigPreview<'a> {
 
     pub(super) fn figure(self, scheme: ColorScheme) -> Figure<'a> {
         let appearance = self.appearance();
+        let script_blend = None;
         Figure {
             rig: self.rig,
             pose: self.pose(),
-            colors: scheme.resolve_colors(self.program, self.rig, None, &appearance),
+            colors: scheme.resolve_colors(self.program, self.rig, script_blend, &appearance),
             appearance,
             player_color_index: scheme.color,
             overlay: Color::ZERO,

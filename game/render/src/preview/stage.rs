@@ -29,7 +29,8 @@ pub fn draw_stage_preview(canvas: &mut Canvas, stage: &Stage, area: Rect) {
         canvas.transform = centred
             * Affine2::from_scale(Vec2::splat(scale))
             * Affine2::from_translation(-bounds.centre());
-        draw_terrain(canvas, stage, terrain, bounds.expanded(DECORATION_MARGIN), 0);
+        let tick = 0;
+        draw_terrain(canvas, stage, terrain, bounds.expanded(DECORATION_MARGIN), tick);
     });
     canvas.transform = saved_transform;
 }

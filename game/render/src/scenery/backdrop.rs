@@ -62,7 +62,8 @@ mod tests {
         for theme in &THEMES {
             let mut canvas = Canvas::default();
             canvas.begin(vec2(1280.0, 720.0));
-            draw_backdrop(&mut canvas, theme.name, Vec2::ZERO, 100);
+            let tick = 100;
+            draw_backdrop(&mut canvas, theme.name, Vec2::ZERO, tick);
             assert_eq!(canvas.batches.len(), 1);
             assert_eq!(canvas.transform, Affine2::IDENTITY);
             triangle_counts.push(canvas.indices.len() / 3);

@@ -1,4 +1,7 @@
 //! The scenery that only levels have: caves, the fake rock that covers secrets, and a brawl's gates.
+//!
+//! A secret is a hidden area, and a brawl is a fight in a room whose gates stay shut until it is
+//! won.
 
 use glam::{Vec2, vec2};
 use passframe_runtime::modes::adventure::Level;
@@ -9,7 +12,7 @@ use super::terrain_mesh::{TerrainMesh, is_solid};
 use crate::canvas::Canvas;
 use crate::color::{Color, GOLD, INK, WithAlpha, rgb};
 
-// All distances are in art pixels.
+// All distances are in art pixels, the stage's unit, with y up.
 
 /// How much darker the rock at the back of a cave is than solid rock, from 0 to 1.
 const CAVE_DARKNESS: f32 = 0.62;
@@ -33,7 +36,8 @@ pub(crate) fn draw_caves(canvas: &mut Canvas, view: WorldView, level: &Level, ar
     let caves: Vec<_> = all_caves.filter(|cave| cave.intersects(area)).collect();
     for &cave in &caves {
         let is_in_cave = |point| caves.iter().any(|other| other.contains(point));
-        let rock = SeamlessRect::new(cave, 0.0, is_in_cave);
+        let overlap = 0.0;
+        let rock = SeamlessRect::new(cave, overlap, is_in_cave);
         rock.draw(canvas, view, &rock.mesh(view));
         canvas.gradient(cave.min, cave.max, [INK.with_alpha(CAVE_DARKNESS); 2]);
     }
@@ -43,6 +47,7 @@ pub(crate) fn draw_caves(canvas: &mut Canvas, view: WorldView, level: &Level, ar
 pub(crate) fn draw_secret_covers(canvas: &mut Canvas, view: WorldView, level: &Level, area: Rect) {
     let terrain = view.simulation.terrain(view.world);
     for (index, &secret) in level.secrets.iter().enumerate() {
+        // `secrets_found` has a bit for each secret.
         let is_found = view.world.progress().secrets_found >> index & 1 != 0;
         if is_found || !secret.intersects(area) {
             continue;
@@ -63,7 +68,8 @@ struct SeamlessRect {
 }
 
 impl SeamlessRect {
-    /// `overlap` is how far the rock reaches into a neighbour.
+    /// Probes each side of an area at three points for a neighbour. `overlap` is how far the rock
+    /// reaches into a neighbour.
     fn new(area: Rect, overlap: f32, is_in_neighbour: impl Fn(Vec2) -> bool) -> SeamlessRect {
         let has_neighbour_at = |axis: usize, coordinate: f32| {
             [0.1, 0.5, 0.9].into_iter().any(|fraction| {

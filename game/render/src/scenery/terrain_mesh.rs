@@ -1,4 +1,7 @@
 //! The terrain's geometry on one tick, sorted into the kinds of thing that a terrain style draws.
+//!
+//! Lengths are in art pixels, the stage's unit, with y up. A route is the path that a moving part
+//! follows.
 
 use fastrand::Rng;
 use glam::{Vec2, vec2};
@@ -177,6 +180,7 @@ impl Solid {
                 Side::Floor => Edge { from: to, to: from, route_offset },
                 Side::Ceiling => Edge { from, to, route_offset },
             })
+            // The x of an edge's direction is the y of its upward normal.
             .filter(|edge| edge.direction().x >= MIN_FLOOR_NORMAL_Y)
     }
 }

@@ -1,4 +1,7 @@
 //! The northern lights over an icy sea.
+//!
+//! Coordinates are in layer space, in which the window is 360 high, y is up, and x = 0 is the
+//! middle. A `haze` is how far a thing's colours fade toward [`HAZE`], from 0 to 1.
 
 use fastrand::Rng;
 use glam::{Vec2, vec2};
@@ -8,6 +11,7 @@ use crate::canvas::Canvas;
 use crate::color::{Color, WHITE, WithAlpha, rgb};
 use crate::scenery::parallax::{LAYER_BOTTOM, LAYER_HALF_WIDTH, Parallax};
 
+/// The sky's gradient, from the top down.
 pub(in crate::scenery) const SKY: [u32; 6] =
     [0x0c1238, 0x172a5e, 0x28578a, 0x559cb0, 0x8fcfcc, 0x8fcfcc];
 
@@ -30,26 +34,36 @@ const SNOWFALL_HEIGHT: f32 = 660.0;
 
 pub(in crate::scenery) fn draw_thumbnail(canvas: &mut Canvas, half_width: f32) {
     let rng = &mut Rng::with_seed(2);
-    draw_curtain(canvas, half_width, 216.0, 0.0, [GREEN, VIOLET]);
+    let curtain_height = 216.0;
+    let seconds = 0.0;
+    draw_curtain(canvas, half_width, curtain_height, seconds, [GREEN, VIOLET]);
+    let base_y = 50.0;
+    let haze = 0.3;
     for (x, y) in [(-60.0, 140.0), (90.0, 120.0), (-230.0, 165.0), (230.0, 160.0)] {
-        draw_mountain(canvas, rng, vec2(x, y), 50.0, 0.3);
+        draw_mountain(canvas, rng, vec2(x, y), base_y, haze);
     }
     let sea_colors = [rgb(0x3f86a4), rgb(0x1c3a70)];
     canvas.gradient(vec2(-half_width, 52.0), vec2(half_width, 0.0), sea_colors);
 }
 
+/// Draws the layers from the farthest to the nearest. Each begins with the fraction of the camera's
+/// movement by which it scrolls.
 pub(in crate::scenery) fn draw_landscape(canvas: &mut Canvas, parallax: Parallax) {
     let rng = &mut Rng::with_seed(21);
     let seconds = parallax.seconds;
 
     parallax.begin_layer(canvas, 0.01);
-    draw_stars(canvas, rng, 130, 200.0, seconds);
+    let star_count = 130;
+    let lowest_star_y = 200.0;
+    draw_stars(canvas, rng, star_count, lowest_star_y, seconds);
     draw_shooting_star(canvas, seconds);
 
     parallax.begin_layer(canvas, 0.02);
+    let half_width = 480.0;
+    // The higher curtain is fainter and slower, and out of step with the lower one.
     let faint_colors = [rgb(0x58c8f0).with_alpha(0.55), rgb(0xe070d0)];
-    draw_curtain(canvas, 480.0, 284.0, seconds * 0.7 + 31.0, faint_colors);
-    draw_curtain(canvas, 480.0, 240.0, seconds, [GREEN, VIOLET]);
+    draw_curtain(canvas, half_width, 284.0, seconds * 0.7 + 31.0, faint_colors);
+    draw_curtain(canvas, half_width, 240.0, seconds, [GREEN, VIOLET]);
 
     parallax.begin_layer(canvas, 0.04);
     draw_far_mountains(canvas, rng);
@@ -60,8 +74,9 @@ pub(in crate::scenery) fn draw_landscape(canvas: &mut Canvas, parallax: Parallax
     draw_ice_floes(canvas, rng, parallax);
 
     parallax.begin_layer(canvas, 0.16);
-    draw_headland(canvas, rng, -1.0);
-    draw_headland(canvas, rng, 1.0);
+    for side in [-1.0, 1.0] {
+        draw_headland(canvas, rng, side);
+    }
 
     parallax.begin_layer(canvas, 0.24);
     draw_snowfall(canvas, rng, parallax);
@@ -132,15 +147,18 @@ fn draw_shooting_star(canvas: &mut Canvas, seconds: f32) {
 
 fn draw_far_mountains(canvas: &mut Canvas, rng: &mut Rng) {
     let base_y = SHORE_Y - 30.0;
+    let haze = 0.55;
+    // The columns are shuffled, so that the mountains overlap irregularly.
     for column in [-4_i8, 4, -2, 2, 0, -3, 3, -1, 1] {
         let x = f32::from(column) * 104.0 + rng.f32() * 44.0 - 22.0;
         let summit = vec2(x, 168.0 + rng.f32() * 22.0 + x.abs() * 0.08);
-        draw_mountain(canvas, rng, summit, base_y, 0.55);
+        draw_mountain(canvas, rng, summit, base_y, haze);
     }
     draw_mist(canvas, 160.0, base_y, rgb(0x84c4cc));
 }
 
 fn draw_near_mountains(canvas: &mut Canvas, rng: &mut Rng) {
+    let haze = 0.15;
     for summit in [
         vec2(-440.0, 200.0),
         vec2(450.0, 214.0),
@@ -149,7 +167,7 @@ fn draw_near_mountains(canvas: &mut Canvas, rng: &mut Rng) {
         vec2(-190.0, 150.0),
         vec2(196.0, 142.0),
     ] {
-        draw_mountain(canvas, rng, summit, SHORE_Y - 2.0, 0.15);
+        draw_mountain(canvas, rng, summit, SHORE_Y - 2.0, haze);
     }
     draw_mist(canvas, SHORE_Y + 34.0, SHORE_Y, rgb(0x9ad8d8).with_alpha(0.6));
 }
@@ -158,6 +176,8 @@ fn draw_near_mountains(canvas: &mut Canvas, rng: &mut Rng) {
 fn draw_mountain(canvas: &mut Canvas, rng: &mut Rng, summit: Vec2, base_y: f32, haze: f32) {
     let hazy = |hex: u32| rgb(hex).lerp(HAZE, haze);
     let height = summit.y - base_y;
+    // `spread` is how far sideways a slope's foot is, and `roughness` is how far its corners may
+    // stray. Both are fractions of the height.
     let mut random_slope = |spread: f32, roughness: f32| {
         SLOPE_DEPTHS.map(|depth| {
             let jitter = (rng.f32() - 0.5) * roughness * depth.sqrt();

@@ -1,4 +1,7 @@
 //! Noon over a canyon that is being quarried.
+//!
+//! Coordinates are in layer space, in which the window is 360 high, y is up, and x = 0 is the
+//! middle. A `haze` is how far a thing's colours fade toward [`HAZE`], from 0 to 1.
 
 use fastrand::Rng;
 use glam::{Vec2, vec2};
@@ -11,6 +14,7 @@ use crate::color::{Color, WHITE, WithAlpha, rgb};
 use crate::polygon::clip;
 use crate::scenery::parallax::{LAYER_BOTTOM, LAYER_HALF_WIDTH, Parallax};
 
+/// The sky's gradient, from the top down.
 pub(in crate::scenery) const SKY: [u32; 6] =
     [0x3d8edc, 0x69b6ec, 0xaadef2, 0xf2f0d8, 0xfbe2b8, 0xfbe2b8];
 
@@ -26,13 +30,16 @@ pub(in crate::scenery) fn draw_thumbnail(canvas: &mut Canvas, half_width: f32) {
     let rng = &mut Rng::with_seed(3);
     draw_sun(canvas, vec2(-250.0, 280.0));
     draw_cloud(canvas, rng, vec2(230.0, 295.0), 130.0, [rgb(0xcfe6f6), WHITE]);
+    let haze = 0.4;
     for (x, top_radius, top) in [(-90.0, 36.0, 232.0), (130.0, 12.0, 220.0), (226.0, 28.0, 236.0)] {
-        draw_mesa(canvas, rng, vec2(x, 20.0), top_radius, top, 0.4);
+        draw_mesa(canvas, rng, vec2(x, 20.0), top_radius, top, haze);
     }
     let dunes = skyline(half_width, 32, |x| 40.0 + 9.0 * (x * 0.02).sin());
     draw_ridge(canvas, &dunes, 0.0, rgb(0xefc08e));
 }
 
+/// Draws the layers from the farthest to the nearest. Each begins with the fraction of the camera's
+/// movement by which it scrolls.
 pub(in crate::scenery) fn draw_landscape(canvas: &mut Canvas, parallax: Parallax) {
     let rng = &mut Rng::with_seed(5);
     let seconds = parallax.seconds;
@@ -54,11 +61,15 @@ pub(in crate::scenery) fn draw_landscape(canvas: &mut Canvas, parallax: Parallax
     draw_birds(canvas, vec2(-110.0, 282.0), seconds);
 
     parallax.begin_layer(canvas, 0.12);
-    draw_quarry_walls(canvas, rng, 194.0, 118.0, 0.5);
+    let far_rim = vec2(194.0, 118.0);
+    let far_haze = 0.5;
+    draw_quarry_walls(canvas, rng, far_rim.x, far_rim.y, far_haze);
 
     parallax.begin_layer(canvas, 0.18);
     draw_crane(canvas, vec2(322.0, 100.0), seconds);
-    draw_quarry_walls(canvas, rng, 284.0, 104.0, 0.34);
+    let near_rim = vec2(284.0, 104.0);
+    let near_haze = 0.34;
+    draw_quarry_walls(canvas, rng, near_rim.x, near_rim.y, near_haze);
 }
 
 fn draw_sun(canvas: &mut Canvas, centre: Vec2) {
@@ -77,6 +88,7 @@ fn draw_clouds(canvas: &mut Canvas, rng: &mut Rng, parallax: Parallax) {
 }
 
 fn draw_far_desert(canvas: &mut Canvas, rng: &mut Rng) {
+    let haze = 0.72;
     let horizon = 132.0;
     for (x, top_radius, top) in [
         (-420.0, 50.0, 190.0),
@@ -87,13 +99,14 @@ fn draw_far_desert(canvas: &mut Canvas, rng: &mut Rng) {
         (150.0, 52.0, 186.0),
         (380.0, 44.0, 194.0),
     ] {
-        draw_mesa(canvas, rng, vec2(x, 120.0), top_radius, top, 0.72);
+        draw_mesa(canvas, rng, vec2(x, 120.0), top_radius, top, haze);
     }
     draw_wide_gradient(canvas, horizon, LAYER_BOTTOM, [DISTANT_SAND, rgb(0xdf9a68)]);
     draw_mist(canvas, 165.0, horizon, DISTANT_SAND.with_alpha(0.8));
 }
 
 fn draw_near_desert(canvas: &mut Canvas, rng: &mut Rng) {
+    let haze = 0.42;
     for (x, top_radius, top) in [
         (-440.0, 44.0, 226.0),
         (-200.0, 30.0, 222.0),
@@ -102,7 +115,7 @@ fn draw_near_desert(canvas: &mut Canvas, rng: &mut Rng) {
         (226.0, 20.0, 220.0),
         (450.0, 50.0, 212.0),
     ] {
-        draw_mesa(canvas, rng, vec2(x, 92.0), top_radius, top, 0.42);
+        draw_mesa(canvas, rng, vec2(x, 92.0), top_radius, top, haze);
     }
     let dunes =
         skyline(LAYER_HALF_WIDTH, 62, |x| 100.0 + 4.0 * (x * 0.021).sin() + 2.0 * (x * 0.05).sin());
@@ -207,7 +220,7 @@ fn draw_quarry_walls(canvas: &mut Canvas, rng: &mut Rng, rim_x: f32, rim_y: f32,
 
 /// One step of a quarry wall.
 struct Terrace {
-    /// The side is -1 for the left wall and 1 for the right.
+    /// The wall that the terrace is part of: -1 for the left and 1 for the right.
     side: f32,
     /// The distance from the middle of the layer to the terrace's inner edge.
     edge_x: f32,

@@ -1,4 +1,7 @@
 //! An evening above the clouds.
+//!
+//! Coordinates are in layer space, in which the window is 360 high, y is up, and x = 0 is the
+//! middle.
 
 use std::f32::consts::FRAC_PI_2;
 
@@ -11,6 +14,7 @@ use crate::color::{Color, WithAlpha, rgb};
 use crate::polygon::clip;
 use crate::scenery::parallax::{LAYER_HALF_WIDTH, Parallax};
 
+/// The sky's gradient, from the top down.
 pub(in crate::scenery) const SKY: [u32; 6] =
     [0x2f3a7c, 0x5f5fa8, 0xb985b4, 0xf7b3a2, 0xffdcae, 0xffe6bd];
 
@@ -26,26 +30,33 @@ pub(in crate::scenery) fn draw_thumbnail(canvas: &mut Canvas, half_width: f32) {
     let sun = vec2(190.0, 160.0);
     canvas.glow(sun, 150.0, SUN_GLOW.with_alpha(0.6));
     canvas.circle(sun, 40.0, SUN_COLOR);
-    draw_floating_island(canvas, vec2(-280.0, 230.0), 1.1, 0.0);
+    let island_scale = 1.1;
+    let seconds = 0.0;
+    draw_floating_island(canvas, vec2(-280.0, 230.0), island_scale, seconds);
     let peaks = skyline(half_width, 16, |x| 80.0 + 40.0 * (x * 0.05).sin());
     draw_ridge(canvas, &peaks, 0.0, FAR_PEAKS);
     let clouds = skyline(half_width, 96, |x| 24.0 + 20.0 * (x * 0.035).sin().abs());
     draw_ridge(canvas, &clouds, 0.0, NEAR_CLOUDS);
 }
 
+/// Draws the layers from the farthest to the nearest. Each begins with the fraction of the camera's
+/// movement by which it scrolls.
 pub(in crate::scenery) fn draw_landscape(canvas: &mut Canvas, parallax: Parallax) {
     let rng = &mut Rng::with_seed(11);
     let seconds = parallax.seconds;
 
     parallax.begin_layer(canvas, 0.01);
     draw_sun(canvas);
-    draw_stars(canvas, rng, 70, 262.0, seconds);
+    let star_count = 70;
+    let lowest_star_y = 262.0;
+    draw_stars(canvas, rng, star_count, lowest_star_y, seconds);
 
     parallax.begin_layer(canvas, 0.035);
     draw_high_clouds(canvas, rng, parallax);
 
     parallax.begin_layer(canvas, 0.06);
     draw_peaks(canvas, rng, 168.0, FAR_PEAKS);
+    // Each bank of cloud is lower, has larger billows and drifts faster than the one behind it.
     draw_cloud_bank(canvas, rng, 104.0, 15.0, rgb(0xfbcdb6), seconds * 0.8);
 
     parallax.begin_layer(canvas, 0.1);

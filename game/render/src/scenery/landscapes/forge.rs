@@ -1,4 +1,7 @@
 //! An ironworks at night, lit from below by a river of molten metal.
+//!
+//! Coordinates are in layer space, in which the window is 360 high, y is up, and x = 0 is the
+//! middle.
 
 use std::f32::consts::TAU;
 
@@ -10,6 +13,7 @@ use crate::canvas::Canvas;
 use crate::color::{Color, WithAlpha, rgb};
 use crate::scenery::parallax::{LAYER_BOTTOM, LAYER_HALF_WIDTH, Parallax};
 
+/// The sky's gradient, from the top down.
 pub(in crate::scenery) const SKY: [u32; 6] =
     [0x1f1729, 0x3d2639, 0x7a4146, 0xc26c48, 0xe8924e, 0xf0a052];
 
@@ -24,22 +28,28 @@ const NEAR_IRON: Color = rgb(0x40283a);
 const BAY_WIDTH: f32 = 16.0;
 
 pub(in crate::scenery) fn draw_thumbnail(canvas: &mut Canvas, half_width: f32) {
+    let seconds = 0.0;
+    let radians = 0.0;
     for (x, top) in [(-180.0, 230.0), (-135.0, 190.0), (150.0, 210.0)] {
-        draw_chimney(canvas, vec2(x, 2.0), top, 0.0);
+        draw_chimney(canvas, vec2(x, 2.0), top, seconds);
     }
-    draw_gear(canvas, vec2(-275.0, 110.0), 70.0, 0.0);
-    draw_furnace(canvas, vec2(270.0, 10.0), 0.0);
+    draw_gear(canvas, vec2(-275.0, 110.0), 70.0, radians);
+    draw_furnace(canvas, vec2(270.0, 10.0), seconds);
     let roofs = skyline(half_width, 32, |x| 62.0 + x.rem_euclid(90.0) * 0.25);
     draw_ridge(canvas, &roofs, 0.0, MIDDLE_IRON);
     canvas.gradient(vec2(-half_width, 34.0), vec2(half_width, 0.0), [WHITE_HOT, FIRE]);
 }
 
+/// Draws the layers from the farthest to the nearest. Each begins with the fraction of the camera's
+/// movement by which it scrolls.
 pub(in crate::scenery) fn draw_landscape(canvas: &mut Canvas, parallax: Parallax) {
     let rng = &mut Rng::with_seed(8);
     let seconds = parallax.seconds;
 
     parallax.begin_layer(canvas, 0.01);
-    draw_stars(canvas, rng, 36, 290.0, seconds);
+    let star_count = 36;
+    let lowest_star_y = 290.0;
+    draw_stars(canvas, rng, star_count, lowest_star_y, seconds);
     draw_moon(canvas);
 
     parallax.begin_layer(canvas, 0.04);

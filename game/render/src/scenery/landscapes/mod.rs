@@ -1,4 +1,5 @@
-//! The landscapes of the backdrops, one for each theme. All sizes are in layer space.
+//! The landscapes of the backdrops, one for each theme. All sizes are in layer space, which
+//! `parallax` describes. `shapes` has what several landscapes share.
 //!
 //! Each landscape seeds its random numbers afresh, so it is the same on every frame.
 

@@ -1,4 +1,7 @@
 //! The shapes that more than one landscape has.
+//!
+//! Coordinates are in layer space, in which the window is 360 high, y is up, and x = 0 is the
+//! middle.
 
 use fastrand::Rng;
 use glam::{Vec2, vec2};

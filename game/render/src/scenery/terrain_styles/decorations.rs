@@ -1,4 +1,7 @@
 //! The decorations, and the wind, that more than one terrain style has.
+//!
+//! Lengths are in art pixels, the stage's unit, with y up. Floors and ceilings come cut into short
+//! pieces, each with its own fixed random numbers.
 
 use glam::{Vec2, vec2};
 

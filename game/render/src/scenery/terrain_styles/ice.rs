@@ -1,4 +1,7 @@
 //! Faceted blue ice under snow, with icicles. Blocks are clear ice with no snow, so they stand out.
+//!
+//! Lengths are in art pixels, the stage's unit, with y up. Floors and ceilings come cut into short
+//! pieces, each with its own fixed random numbers.
 
 use glam::{Vec2, vec2};
 
@@ -43,7 +46,8 @@ pub(in crate::scenery) fn draw(canvas: &mut Canvas, mesh: &TerrainMesh) {
     }
 }
 
-/// Draws the snow on floors from the bottom up, starting with its shadow on the ice.
+/// Draws the snow on floors from the bottom up, starting with its shadow on the ice. Each layer has
+/// a depth and a colour.
 fn draw_snow_cover(canvas: &mut Canvas, floors: &[Edge]) {
     draw_scallops(canvas, floors, 7.8, rgb(0x3d6fb4));
     draw_scallops(canvas, floors, 5.7, rgb(0xc9e0f6));
@@ -93,6 +97,7 @@ fn draw_facets(canvas: &mut Canvas, solid: &Solid) {
 /// Puts a cluster of three crystals on one in six pieces of floor, where the floor is wide enough.
 fn maybe_draw_crystals(canvas: &mut Canvas, mesh: &TerrainMesh, floor: &Edge) {
     let mut rng = floor.rng();
+    // A smaller range could give the same odds, but would move the crystals.
     let has_crystals = rng.u32(..36).is_multiple_of(6);
     if !has_crystals || !mesh.floor_extends(floor.middle(), 5.0) {
         return;

@@ -1,4 +1,7 @@
 //! Red rock under sand, scaffold boards, and blocks of cut granite.
+//!
+//! Lengths are in art pixels, the stage's unit, with y up. Floors and ceilings come cut into short
+//! pieces, each with its own fixed random numbers.
 
 use glam::vec2;
 
@@ -43,7 +46,8 @@ pub(in crate::scenery) fn draw(canvas: &mut Canvas, mesh: &TerrainMesh) {
     }
 }
 
-/// Draws the sand on floors from the bottom up, starting with its shadow on the rock.
+/// Draws the sand on floors from the bottom up, starting with its shadow on the rock. Each layer
+/// has a depth and a colour.
 fn draw_sand_cover(canvas: &mut Canvas, floors: &[Edge]) {
     draw_scallops(canvas, floors, 5.4, rgb(0xa85238));
     draw_floor_cover(canvas, floors, 5.5, rgb(0xf0be72));
@@ -63,7 +67,8 @@ fn draw_scaffold_boards(canvas: &mut Canvas, platforms: &[Edge]) {
 
 /// Draws the post and the two iron rods that stiffen a long board.
 fn draw_stays(canvas: &mut Canvas, platform: &Edge) {
-    let Some(supports) = support_points(platform, 6.0) else { return };
+    let inset = 6.0;
+    let Some(supports) = support_points(platform, inset) else { return };
     let post_top = platform.middle() - vec2(0.0, PLATFORM_THICKNESS);
     let post_bottom = platform.middle() - vec2(0.0, PLATFORM_THICKNESS + 7.0);
     for support in supports {
@@ -97,6 +102,7 @@ fn draw_veins(canvas: &mut Canvas, mesh: &TerrainMesh, solid: &Solid) {
 fn maybe_draw_scrub(canvas: &mut Canvas, mesh: &TerrainMesh, floor: &Edge) {
     let mut rng = floor.rng();
     let base = floor.middle() - vec2(0.0, 1.0);
+    // A smaller range could give the same odds, but would move the scrub.
     match rng.u32(..91) % 13 {
         0 if mesh.floor_extends(floor.middle(), 8.0) => {
             let height = 15.0 + rng.f32() * 8.0;

@@ -1,4 +1,7 @@
 //! Riveted plates with hazard stripes, girders that hover on jets, and copper crates.
+//!
+//! Lengths are in art pixels, the stage's unit, with y up. Floors and ceilings come cut into short
+//! pieces, each with its own fixed random numbers.
 
 use std::ops::Range;
 
@@ -52,7 +55,10 @@ pub(in crate::scenery) fn draw(canvas: &mut Canvas, mesh: &TerrainMesh) {
     }
     // The underside of the deck catches the glow of the molten metal below.
     for ceiling in &mesh.ceilings {
-        draw_band(canvas, ceiling, -1.6..0.0, 0.2, rgb(0xd9764a));
+        // A negative depth is above the ceiling, and so inside the deck.
+        let depths = -1.6..0.0;
+        let rounding = 0.2;
+        draw_band(canvas, ceiling, depths, rounding, rgb(0xd9764a));
     }
     draw_deck(canvas, &mesh.floors);
     for block in &mesh.blocks {
@@ -60,6 +66,7 @@ pub(in crate::scenery) fn draw(canvas: &mut Canvas, mesh: &TerrainMesh) {
     }
 }
 
+/// Draws the edging of floors from the bottom up. Each layer has a depth and a colour.
 fn draw_deck(canvas: &mut Canvas, floors: &[Edge]) {
     draw_floor_cover(canvas, floors, 8.6, SOOT);
     draw_floor_cover(canvas, floors, 7.4, HAZARD_YELLOW);
@@ -71,7 +78,8 @@ fn draw_deck(canvas: &mut Canvas, floors: &[Edge]) {
 
 fn draw_girders(canvas: &mut Canvas, platforms: &[Edge], seconds: f32) {
     for platform in platforms {
-        let Some(supports) = support_points(platform, 15.0) else { continue };
+        let inset = 15.0;
+        let Some(supports) = support_points(platform, inset) else { continue };
         for support in supports {
             draw_jet(canvas, support - vec2(0.0, PLATFORM_THICKNESS), seconds);
         }
@@ -148,6 +156,7 @@ fn draw_jet(canvas: &mut Canvas, mount: Vec2, seconds: f32) {
 fn maybe_draw_pipe_or_chain(canvas: &mut Canvas, ceiling: &Edge, seconds: f32) {
     let mut rng = ceiling.rng();
     let is_level = (ceiling.to.y - ceiling.from.y).abs() < 0.1;
+    // A smaller range could give the same odds, but would move the pipes and chains.
     match rng.u32(..49) % 7 {
         0 if is_level => draw_pipe(canvas, &mut rng, ceiling.middle()),
         1 => draw_chain(canvas, &mut rng, ceiling, seconds),

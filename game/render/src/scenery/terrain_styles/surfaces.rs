@@ -1,4 +1,6 @@
 //! The surfaces that every terrain style draws in its own colours: rock, floors, platforms and blocks.
+//!
+//! Lengths are in art pixels, the stage's unit, with y up.
 
 use std::ops::Range;
 
@@ -29,11 +31,11 @@ const MAX_STONES_PER_SOLID: f32 = 300.0;
 
 /// The colours of the strata of rock. The fighters usually start at height 0.
 pub(super) struct RockColors {
-    /// These alternate down to the first stratum under height 0.
+    /// The two colours that alternate from the top down to the first stratum under height 0.
     pub(super) upper: [Color; 2],
-    /// This is the second stratum under height 0.
+    /// The colour of the second stratum under height 0.
     pub(super) middle: Color,
-    /// These alternate below that.
+    /// The two colours that alternate in all the deeper strata.
     pub(super) lower: [Color; 2],
 }
 
@@ -104,6 +106,7 @@ pub(super) fn grid_cells(solid: &Solid, cell_size: Vec2) -> impl Iterator<Item =
 pub(super) fn draw_inside(canvas: &mut Canvas, solid: &Solid, shape: &[Vec2], color: Color) {
     let mut inside = shape.to_vec();
     for (from, to) in edges(&solid.corners) {
+        // The corners go counter-clockwise, so this keeps what is to the left of each edge.
         inside = clip(&inside, |point| (point - from).perp_dot(to - from));
     }
     canvas.polygon(&inside, 0.0, color);

@@ -1,4 +1,7 @@
 //! Rock with grass and plants on it, wooden platforms with lanterns, and sandstone blocks.
+//!
+//! Lengths are in art pixels, the stage's unit, with y up. Floors and ceilings come cut into short
+//! pieces, each with its own fixed random numbers.
 
 use fastrand::Rng;
 use glam::{Vec2, vec2};
@@ -52,7 +55,8 @@ pub(in crate::scenery) fn draw(canvas: &mut Canvas, mesh: &TerrainMesh) {
     }
 }
 
-/// Draws the grass on floors from the bottom up, starting with its shadow on the rock.
+/// Draws the grass on floors from the bottom up, starting with its shadow on the rock. Each layer
+/// has a depth and a colour.
 fn draw_grass_cover(canvas: &mut Canvas, floors: &[Edge]) {
     draw_scallops(canvas, floors, 8.2, rgb(0x5e4358));
     draw_scallops(canvas, floors, 6.0, rgb(0x3f8f62));
@@ -72,7 +76,8 @@ fn draw_wooden_platforms(canvas: &mut Canvas, platforms: &[Edge]) {
 
 /// Draws a beam under a long platform, with a lantern at each end.
 fn draw_beam(canvas: &mut Canvas, platform: &Edge) {
-    let Some([left, right]) = support_points(platform, 12.0) else { return };
+    let inset = 12.0;
+    let Some([left, right]) = support_points(platform, inset) else { return };
     let left = left - vec2(0.0, 7.5);
     let right = right - vec2(0.0, 7.5);
     canvas.line(left, right, 1.8 + OUTLINE_WIDTH, INK);
@@ -133,6 +138,7 @@ fn maybe_draw_small_plant(canvas: &mut Canvas, floor: &Edge, tick: u32) {
     let mut rng = floor.rng();
     let base = floor.middle() - vec2(0.0, 1.0);
     let sway = vec2(wind(floor.middle(), tick), 0.0);
+    // A smaller range could give the same odds, but would move the plants.
     match rng.u32(..21) % 7 {
         0 | 1 => {
             for blade in [vec2(-2.6, 4.4), vec2(0.0, 6.2), vec2(2.6, 4.0)] {

@@ -1,7 +1,7 @@
 //! The game that players see: its screens, its window, input devices and settings.
 //!
 //! Each module uses only those that are listed before it:
-//!
+//! - `error` has the [`Error`] that a screen can fail with.
 //! - [`input`] turns key and gamepad events into one [`InputFrame`](input::InputFrame) a tick.
 //! - [`settings`] holds the player's settings, and reads and writes `settings.toml`.
 //! - `context` has the [`GameContext`], which is the state that every screen shares.

@@ -26,14 +26,16 @@ const NOTICE_TICKS: u32 = 9 * TICKS_PER_SECOND;
 pub struct GameContext {
     pub settings: Settings,
     settings_file: SettingsFile,
+    /// The player's saved progress: level records and unlocked fighters.
     pub(crate) profile: Profile,
     pub(crate) storage: &'static dyn Storage,
     pub(crate) folders: Folders,
     /// The render options from the command line, which apply on top of the settings. The hitbox
     /// display is toggled here too, since it is never saved.
     render_overrides: RenderOptions,
-    /// The fighters and stages in the menus. It is empty until [`GameContext::scan_content`] is
-    /// called, which a game that starts straight in a match never does.
+    /// The fighters and stages in the menus. The lists are empty until
+    /// [`GameContext::scan_content`] is called, which a game that starts straight in a match never
+    /// does.
     pub(crate) content: Content,
     /// The fighter that is left out of `content` until the adventure is finished.
     pub(crate) locked_fighter: Option<Fighter>,
@@ -100,6 +102,7 @@ impl GameContext {
     pub fn scan_content(&mut self) {
         self.content = Content::scan(self.storage, &self.folders.content);
         self.selected_stage = 0;
+        // The prize is the bundled fighter that finishing the adventure unlocks.
         let locked_index = self.content.fighters.iter().position(|fighter| {
             fighter.name == passframe_movesets::PRIZE && !self.profile.has_unlocked(&fighter.name)
         });

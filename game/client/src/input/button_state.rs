@@ -36,6 +36,7 @@ impl ButtonState {
                 continue;
             }
             changed.push(change.button);
+            // A press removes the button too, so that it is listed once, and last.
             self.held.retain(|&button| button != change.button);
             if change.is_press {
                 self.held.push(change.button);

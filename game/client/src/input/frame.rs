@@ -15,6 +15,7 @@ pub(crate) enum UiCommand {
     Confirm,
     Back,
     Start,
+    // The rest are tools for studying a match. All but the first control time in training.
     ToggleHitboxes,
     Freeze,
     Rewind,
@@ -35,8 +36,8 @@ impl UiCommand {
 pub(crate) struct UiPress {
     pub(crate) device: Device,
     pub(crate) command: UiCommand,
-    /// Whether the key, such as Enter, belongs to neither half of the keyboard. `device` is then
-    /// the half that was used last.
+    /// Whether the press came from a key that, like Enter, belongs to neither half of the keyboard.
+    /// `device` is then the half that was used last.
     pub(crate) is_shared_key: bool,
 }
 

@@ -23,6 +23,7 @@ impl Gamepads {
     /// system cannot read gamepads, this prints a note and returns `None`.
     pub(crate) fn open(poller: &mut InputPoller) -> Option<Gamepads> {
         // The default filters would add a dead zone on top of the one in the player's settings.
+        // `forward_events` applies the one filter that is needed, and so updates the state itself.
         let builder = GilrsBuilder::new()
             .with_default_filters(false)
             .set_update_state(false)
@@ -87,6 +88,7 @@ fn convert_button(button: Button) -> Option<GamepadButton> {
         Button::East => GamepadButton::East,
         Button::West => GamepadButton::West,
         Button::North => GamepadButton::North,
+        // `gilrs` calls the bumpers triggers, and the true triggers `Trigger2`.
         Button::LeftTrigger => GamepadButton::LeftBumper,
         Button::RightTrigger | Button::Z => GamepadButton::RightBumper,
         Button::LeftTrigger2 => GamepadButton::LeftTrigger,

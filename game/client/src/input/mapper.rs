@@ -46,6 +46,7 @@ pub(super) struct InputMapper {
     /// them.
     pub(super) held_directions: Vec<Button>,
     flick: Option<Flick>,
+    /// Whether holding up is also holding the jump button, as the layout's `tap_jump` allows.
     is_tap_jumping: bool,
 }
 
@@ -83,7 +84,8 @@ impl InputMapper {
         if !layout.tap_jump || !self.held_directions.contains(&Button::Up) {
             self.is_tap_jumping = false;
         } else if !was_holding_up {
-            // Pressing up while an attack is held aims that attack, and does not jump.
+            // Pressing up while an attack is held aims that attack, and does not jump. The shield
+            // is the only button that may be held with a tap jump.
             self.is_tap_jumping = buttons.iter().all(|&button| button == Button::Shield);
         }
         if self.is_tap_jumping {

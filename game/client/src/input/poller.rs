@@ -74,6 +74,7 @@ impl InputPoller {
             sticks: Sticks::default(),
         };
         let vacated = self.gamepads.iter_mut().filter(|slot| !slot.is_connected);
+        // `false` sorts first, so the same model is preferred, and then the same system id.
         let best_match =
             vacated.min_by_key(|slot| (slot.model != model, slot.system_id != system_id));
         if let Some(slot) = best_match {
@@ -113,8 +114,8 @@ impl InputPoller {
                 held_presses.push(UiPress { device, command, is_shared_key: false });
             }
         }
-        // A shared key must keep one device while it is held, or a change would count as a new
-        // press.
+        // A shared key, which belongs to neither half of the keyboard, must keep one device while
+        // it is held, or a change would count as a new press. `fire_commands` replaces this device.
         for command in self.keyboard.held.iter().copied().filter_map(shared_key_command) {
             held_presses.push(UiPress {
                 device: Device::Keyboard(0),

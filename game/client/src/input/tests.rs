@@ -53,6 +53,7 @@ impl Fixture {
 fn two_taps_between_ticks_are_both_seen() {
     let mut fixture = Fixture::default();
     let key = KeyCode::J;
+    // J is the first half's attack key.
     let [input, _] = fixture.keyboard(&[KeyDown(key), KeyUp(key), KeyDown(key), KeyUp(key)]);
     assert!(input.holds(Attack));
     for is_held in [false, true, false, false] {
@@ -108,6 +109,7 @@ fn a_stick_is_neutral_in_its_dead_zone_and_full_at_its_rim() {
 #[test]
 fn a_trembling_stick_presses_its_direction_once() {
     let mut fixture = Fixture::with_gamepad();
+    // Past the dead zone, 0.58 lies between the release and press tilts, and 0.45 is below both.
     let tilts = [0.58, 0.65, 0.58, 0.65, 0.45];
     let is_held = tilts.map(|tilt| fixture.gamepad(&[AxisMoved(LeftY, -tilt)]).holds(Down));
     assert_eq!(is_held, [false, true, true, true, false]);
@@ -118,6 +120,7 @@ fn the_right_stick_aims_a_strong_attack_and_then_yields_to_the_left_stick() {
     let mut fixture = Fixture::with_gamepad();
     let flick = [AxisMoved(LeftX, 1.0), AxisMoved(RightX, -0.9), AxisMoved(RightY, 0.3)];
     assert_eq!(fixture.gamepad(&flick), Input::holding([Left, Strong]));
+    // The flick aims for six ticks, of which that was the first.
     for _ in 0..5 {
         assert_eq!(fixture.gamepad(&[]), Input::holding([Left, Strong]));
     }
@@ -149,6 +152,7 @@ fn gamepads_return_to_their_own_slots_in_any_order_and_a_spare_takes_a_vacated_o
     let frame = fixture.tick((0..3).map(|id| InputEvent::Gamepad(id, Disconnected)));
     assert_eq!(frame.unplugged.len(), 3);
 
+    // The first is known by its model, the second by its model and id, and the third is a spare.
     for (id, model, slot) in [(9, 2, 2), (1, 1, 1), (5, 3, 0)] {
         let press_start = InputEvent::Gamepad(id, ButtonDown(GamepadButton::Start));
         let frame = fixture.tick([connect(id, model), press_start]);
@@ -165,6 +169,7 @@ fn a_held_direction_repeats_in_menus_and_confirm_does_not() {
     assert_eq!(presses, [(device, UiCommand::Down), (device, UiCommand::Confirm)]);
 
     let mut repeats = Vec::new();
+    // This is long enough for the repeats at 22 and 27 ticks.
     for _ in 0..30 {
         repeats.extend(fixture.tick([]).presses.iter().map(|press| press.command));
     }

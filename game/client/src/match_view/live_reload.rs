@@ -1,5 +1,7 @@
 //! Live reload: a running match picks up each new version of its fighters and its stage when it is
 //! saved.
+//!
+//! Coordinates are in UI space, which is 1280 by 720 with y down.
 
 use glam::vec2;
 use passframe_platform::clock::Instant;
@@ -13,6 +15,7 @@ use crate::context::GameContext;
 use crate::error::Result;
 use crate::ui::widgets::{ALERT, draw_panel};
 
+const MAX_LINES_PER_ERROR: usize = 3;
 const MAX_SHOWN_ERRORS: usize = 3;
 /// How long "Reloaded" stays on the screen.
 const BANNER_TICKS: u32 = 90;
@@ -20,6 +23,7 @@ const BANNER_TICKS: u32 = 90;
 /// Watches a match's source files, reloads them, and shows how that went.
 #[derive(Default)]
 pub(crate) struct LiveReload {
+    /// Whether the first tick has tried to start the watcher.
     has_started: bool,
     /// The watcher of the match's files. It is `None` if there are none, or they cannot be watched.
     watcher: Option<FileWatcher>,
@@ -44,6 +48,7 @@ impl LiveReload {
         let loader = Loader::new(context.storage).reporting_to(&diagnostics);
         self.errors.clear();
         let rebuilt = match setup.reloaded(loader) {
+            // The save has changed nothing that the match uses.
             Ok(None) => return None,
             Ok(Some(new_setup)) => rebuild(new_setup),
             Err(error) => Err(error.into()),
@@ -95,7 +100,7 @@ impl LiveReload {
         let style = TextStyle::left(13.0, WHITE).max_width(940.0);
         let mut lines = Vec::new();
         for error in self.errors.iter().take(MAX_SHOWN_ERRORS) {
-            lines.extend(canvas.wrap_text(error, style, 3));
+            lines.extend(canvas.wrap_text(error, style, MAX_LINES_PER_ERROR));
         }
         let size = vec2(1000.0, 58.0 + 22.5 * lines.len() as f32);
         draw_panel(canvas, vec2(140.0, 124.0), size, INK.with_alpha(0.9));

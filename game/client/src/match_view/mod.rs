@@ -1,4 +1,7 @@
 //! What the screens that show a match share, whether it is local, online, training or a replay.
+//!
+//! `presenter` passes a match's ticks to the picture and the sound, `port_inputs` routes devices to
+//! its players, and `live_reload` picks up its files when they are saved.
 
 mod live_reload;
 mod port_inputs;

@@ -1,4 +1,4 @@
-//! Routing input devices to the ports of a match.
+//! Routing input devices to the ports of a match. A port is a player's index in the match.
 
 use passframe_runtime::{Button, Input};
 
@@ -22,6 +22,7 @@ struct Port {
     /// The buttons that have been held since a menu closed. They count only once they are pressed
     /// again.
     ignored_buttons: Vec<Button>,
+    /// Whether the device that is being read is an unplugged gamepad.
     is_unplugged: bool,
 }
 
@@ -93,8 +94,8 @@ impl Port {
     }
 
     fn update(&mut self, frame: &InputFrame, is_latching: bool) {
-        // The sort is stable, so devices that are in use move to the front and stay there when
-        // idle.
+        // Devices that are in use move to the front, since `false` sorts first. The sort is stable,
+        // so they stay there when idle.
         self.devices.sort_by_key(|&device| frame.fighter_input(device) == Input::default());
         let device = self.devices.first().copied();
         self.is_unplugged = device.is_some_and(|device| frame.unplugged.contains(&device));

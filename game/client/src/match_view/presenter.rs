@@ -1,5 +1,5 @@
-//! Presenting a match: its picture, its sound, and the logs and faults that it prints on the
-//! terminal.
+//! Presenting a match: its picture, its sound, and the logs and faults (its scripts' run-time
+//! errors) that it prints on the terminal.
 
 use std::collections::VecDeque;
 use std::rc::Rc;
@@ -127,6 +127,7 @@ impl MatchPresenter {
     }
 
     fn roll_back_to(&mut self, context: &mut GameContext, tick: u32) {
+        // This takes the tick's snapshot, and drops all the later ones.
         if let Some(index) = self.snapshots.iter().position(|snapshot| snapshot.tick == tick)
             && let Some(snapshot) = self.snapshots.drain(index..).next()
         {
@@ -147,6 +148,7 @@ impl MatchPresenter {
     ) {
         let previous_tick = view.world.tick() - 1;
         let oldest_tick = previous_tick.saturating_sub(MAX_PREDICTED_TICKS as u32);
+        // A snapshot is dropped if no rollback can reach it, or if it is about to be taken again.
         self.snapshots.retain(|snapshot| (oldest_tick..previous_tick).contains(&snapshot.tick));
         self.snapshots
             .push_back(RendererSnapshot { tick: previous_tick, renderer: self.renderer.clone() });
@@ -204,8 +206,10 @@ mod tests {
         let mut entry = StageEntry::bundled("islet").unwrap();
         let spawn_points = &mut entry.stage.spawn_points;
         spawn_points[1].position = spawn_points[0].position + vec2(30.0, 0.0);
-        let players = PlayerSetup::free_for_all(&fighters, |_| None);
-        MatchSetup::new(&players, &entry, Rules::default(), 1).unwrap()
+        let no_cpu_level = |_port| None;
+        let players = PlayerSetup::free_for_all(&fighters, no_cpu_level);
+        let seed = 1;
+        MatchSetup::new(&players, &entry, Rules::default(), seed).unwrap()
     }
 
     /// Mashes attack buttons for 10 ticks of every 20, so that nearly every prediction is wrong in
@@ -227,7 +231,10 @@ mod tests {
             GameContext::new(DISK, Folders::within(home.path()), RenderOptions::default());
         let setup = close_range_duel();
         let mut session = MatchSession::new(setup.clone());
-        let mut lag = LagSimulator::new(setup.simulation(), session.view().world, 200, 0);
+        let ping_ms = 200;
+        let input_delay = 0;
+        let mut lag =
+            LagSimulator::new(setup.simulation(), session.view().world, ping_ms, input_delay);
         let mut local = MatchPresenter::new(session.view()).unwrap();
         let mut lagged = MatchPresenter::new(session.view()).unwrap();
         let mut local_canvas = Canvas::default();

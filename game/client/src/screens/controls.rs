@@ -1,4 +1,6 @@
 //! The screen for rebinding keys and buttons.
+//!
+//! Coordinates are in UI space, which is 1280 by 720 with y down.
 
 use glam::vec2;
 use passframe_render::{Canvas, GOLD, TextStyle, WHITE};
@@ -38,8 +40,8 @@ pub(super) struct ControlsScreen {
 enum State {
     Browsing,
     Capturing(Capture),
-    /// The menu is ignored until every button is released, since the one just bound may now work
-    /// it.
+    /// A capture has ended. The menu is ignored until every button is released, since the one just
+    /// bound may now work the menu.
     AwaitingRelease,
 }
 

@@ -1,5 +1,7 @@
 //! The screen that lists what is in the content folder, with the errors of anything that cannot be
 //! used.
+//!
+//! Coordinates are in UI space, which is 1280 by 720 with y down.
 
 use glam::vec2;
 use passframe_render::{Canvas, Color, GOLD, INK, TextStyle, WHITE, WithAlpha};
@@ -14,6 +16,7 @@ use crate::ui::{Menu, MenuAction, MenuLayout, Row, Screen, Transition};
 
 /// How many lines of text fit in the details panel.
 const MAX_DETAIL_LINES: usize = 18;
+const MAX_LINES_PER_PARAGRAPH: usize = 6;
 const MENU_LAYOUT: MenuLayout =
     MenuLayout { top_left: vec2(40.0, 96.0), row_size: vec2(420.0, 42.0), visible_rows: 13 };
 
@@ -31,6 +34,8 @@ impl Screen for CustomContentScreen {
             Some(MenuAction::Back) => return Ok(Transition::Pop),
             Some(_) => {
                 context.scan_content();
+                // Items may have gone. Row 0 rescans, so the last row's index is the count of
+                // items.
                 self.menu.cursor = self.menu.cursor.min(context.content.custom_items.len());
             }
         }
@@ -92,7 +97,7 @@ fn draw_details(canvas: &mut Canvas, heading: &str, heading_color: Color, paragr
     let style = TextStyle::left(13.0, WHITE).max_width(700.0);
     // Each paragraph takes at least a line, so there is no need to wrap more of them than that.
     let paragraphs = &paragraphs[..paragraphs.len().min(MAX_DETAIL_LINES)];
-    let mut lines = wrap_paragraphs(canvas, paragraphs, style, 6);
+    let mut lines = wrap_paragraphs(canvas, paragraphs, style, MAX_LINES_PER_PARAGRAPH);
     // The last line is blank, so it need not fit.
     if lines.len() > MAX_DETAIL_LINES + 1 {
         lines.truncate(MAX_DETAIL_LINES);

@@ -1,4 +1,6 @@
 //! The level select, which shows the player's record for each level.
+//!
+//! Coordinates are in UI space, which is 1280 by 720 with y down.
 
 use glam::vec2;
 use passframe_audio::MenuSound;
@@ -26,8 +28,8 @@ pub(super) struct LevelSelectScreen {
     mode_ui: &'static ModeUi,
     slots: PlayerSlots,
     menu: Menu,
-    /// How many bundled levels were cleared on the last tick. When that changes, the cursor moves
-    /// to the next level.
+    /// How many bundled levels had been cleared as of the last tick. When that changes, the cursor
+    /// moves to the next level.
     cleared_count: usize,
 }
 

@@ -1,4 +1,5 @@
-//! A local match in any mode that has an ending, from its first tick until the results.
+//! A local match in any mode that has an ending, from its first tick until the results. A port is a
+//! player's index in the match.
 
 use passframe_platform::console::print_line;
 use passframe_render::Canvas;
@@ -15,6 +16,9 @@ use crate::match_view::{LiveReload, MatchPresenter, PortInputs};
 use crate::ui::hints::draw_player_controls;
 use crate::ui::{MenuAction, Row, Screen, Transition};
 
+/// The y of the first player's bar of controls in UI space, and the step down to each next one.
+const FIRST_CONTROLS_Y: f32 = 84.0;
+const CONTROLS_PITCH: f32 = 36.0;
 /// The longest that the controls are shown to a player who has not tried them.
 const MAX_CONTROLS_HINT_TICKS: u32 = 15 * TICKS_PER_SECOND;
 
@@ -29,6 +33,7 @@ pub struct MatchScreen {
     /// What each port has tried. The controls are shown until a player has both jumped and
     /// attacked.
     tried_controls: Vec<TriedControls>,
+    /// The ticks since the match was decided, or 0 while it is undecided.
     ticks_since_outcome: u32,
 }
 
@@ -107,14 +112,14 @@ impl MatchScreen {
     fn draw_controls(&self, canvas: &mut Canvas, context: &GameContext, session: &MatchSession) {
         let setup = &session.replay.setup;
         let is_countdown = session.replay.ticks() < setup.config().rules.countdown;
-        let mut y = 84.0;
+        let mut y = FIRST_CONTROLS_Y;
         for (port, player) in setup.config().players.iter().enumerate() {
             if setup.cpu_levels[port].is_none()
                 && let Some(device) = self.ports.active_device(port)
                 && (is_countdown || !context.experienced_devices.contains(&device))
             {
                 draw_player_controls(canvas, context, y, device, player);
-                y += 36.0;
+                y += CONTROLS_PITCH;
             }
         }
     }
@@ -141,6 +146,7 @@ impl Screen for MatchScreen {
                     self.pause_menu = None;
                     self.ports.ignore_held_buttons();
                 }
+                // This screen's only row is Restart.
                 PauseAction::ScreenRow(_, MenuAction::Confirm) => {
                     return Ok(Transition::replace(MatchScreen::rematch(
                         setup,
@@ -152,6 +158,7 @@ impl Screen for MatchScreen {
             }
             return Ok(Transition::Stay);
         }
+        // A match that has been decided cannot be paused.
         if self.ticks_since_outcome == 0
             && let Some(port) = pausing_port
         {

@@ -3,6 +3,10 @@
 //! A local match goes from `title` to `character_select`, then to `stage_select` or `level_select`,
 //! then to `match_screen` and `results`, or to `training`. None of these names a game mode in order
 //! to decide what to do: they ask `modes`.
+//!
+//! The title also leads to `online`, to `replay_list` and its `replay_viewer`, to `custom_content`,
+//! and to `options` and its `controls`. `pause` is the menu over a paused match, and `player_slot`
+//! holds what is chosen for each player.
 
 mod character_select;
 mod controls;

@@ -1,4 +1,6 @@
 //! The options screen: sound, video and assists.
+//!
+//! Coordinates are in UI space, which is 1280 by 720 with y down.
 
 use glam::vec2;
 use passframe_audio::MAX_VOLUME;

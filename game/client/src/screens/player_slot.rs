@@ -1,4 +1,7 @@
 //! The choices made on the character select, and turning them into a match's players.
+//!
+//! A slot is one player's place on that screen, from P1 on, and may be empty. A port is a player's
+//! index in the match, which counts only the filled slots.
 
 use passframe_cpu::LEVELS;
 use passframe_session::PlayerSetup;
@@ -125,7 +128,7 @@ pub(super) struct Participants<'a> {
 }
 
 impl<'a> Participants<'a> {
-    /// Gives each filled slot a port, and draws the random fighters.
+    /// Gives each filled slot a port, and picks a fighter for each slot that asks for a random one.
     pub(super) fn from_slots(
         context: &'a GameContext,
         slots: &[Option<PlayerSlot>],
@@ -147,6 +150,7 @@ impl<'a> Participants<'a> {
                 team: teams[index],
                 cpu_level: slot.cpu_level,
             });
+            // A slot with no owner gives its port no devices.
             port_devices.push(slot.owner.as_slice().to_vec());
         }
         Participants { players, port_devices }

@@ -1,4 +1,6 @@
 //! The screen that lists the saved replays.
+//!
+//! Coordinates are in UI space, which is 1280 by 720 with y down.
 
 use std::path::PathBuf;
 

@@ -1,4 +1,6 @@
 //! The screen that plays a replay, with seeking, slow motion and frame advance.
+//!
+//! Coordinates are in UI space, which is 1280 by 720 with y down.
 
 use glam::vec2;
 use passframe_render::{Canvas, GOLD, INK, TextStyle, WHITE, WithAlpha};
@@ -37,6 +39,8 @@ const SKIP_TICKS: u32 = 5 * TICKS_PER_SECOND;
 /// How many ticks before a seek's target the renderer is given, so that its particles and camera
 /// are right.
 const PREROLL_TICKS: u32 = 90;
+/// The y of the hints, which are just under the timeline.
+const HINTS_Y: f32 = 124.0;
 /// How long the timeline and the hints stay on the screen after a press, during playback.
 const OVERLAY_TICKS: u32 = 4 * TICKS_PER_SECOND;
 
@@ -69,6 +73,7 @@ impl ReplayViewer {
         self.playback.view().world.tick()
     }
 
+    /// Jumps silently to a tick, which is kept between the replay's first tick and its last.
     fn seek(&mut self, tick: u32) {
         let target = tick.clamp(1, self.playback.replay.ticks().max(1));
         self.playback.seek(target.saturating_sub(PREROLL_TICKS));
@@ -92,6 +97,7 @@ impl ReplayViewer {
         match command {
             UiCommand::Confirm | UiCommand::Start => {
                 self.is_paused = !self.is_paused;
+                // At its end, the replay starts again.
                 if tick == self.playback.replay.ticks() {
                     self.seek(0);
                 }
@@ -176,7 +182,7 @@ impl Screen for ReplayViewer {
             (UiCommand::ToggleHitboxes, "Hitboxes"),
             (UiCommand::Back, "Back"),
         ];
-        draw_hints_at(canvas, context.last_device, 124.0, &hints);
+        draw_hints_at(canvas, context.last_device, HINTS_Y, &hints);
     }
 
     fn close(&mut self, context: &mut GameContext) {

@@ -1,4 +1,6 @@
 //! The stage select, where a mode that allows it also has its stocks and time limit chosen.
+//!
+//! Coordinates are in UI space, which is 1280 by 720 with y down.
 
 use glam::{Vec2, vec2};
 use passframe_render::{Canvas, Color, GOLD, INK, TextStyle, WHITE, WithAlpha, draw_stage_preview};
@@ -65,6 +67,7 @@ impl StageSelectScreen {
             .filter(|entry| entry.stage.spawn_points.len() >= participants.players.len())
             .collect();
         let random_stage = fastrand::choice(large_enough).unwrap_or(&stages[0]);
+        // An index past the end is the random choice.
         let stage = stages.get(context.selected_stage).unwrap_or(random_stage);
         (self.mode_ui.start_match)(MatchRequest {
             participants,
@@ -85,6 +88,7 @@ impl Screen for StageSelectScreen {
             }
             Some(MenuAction::Adjust(step)) => match self.items()[self.menu.cursor] {
                 Item::Stage => {
+                    // The random choice comes after the last stage.
                     let choice_count = context.content.stages.len() + 1;
                     context.selected_stage = step.cycle_index(context.selected_stage, choice_count);
                 }
@@ -140,6 +144,7 @@ fn draw_framed_stage(
 /// Draws small previews of the choices round the selected one.
 fn draw_thumbnails(canvas: &mut Canvas, context: &GameContext) {
     let stages = &context.content.stages;
+    // The random choice comes after the last stage.
     let choice_count = stages.len() + 1;
     let max_first = choice_count.saturating_sub(THUMBNAIL_COUNT);
     let first = context.selected_stage.saturating_sub(THUMBNAIL_COUNT / 2).min(max_first);
@@ -154,13 +159,16 @@ fn draw_thumbnails(canvas: &mut Canvas, context: &GameContext) {
 }
 
 fn draw_win_condition(canvas: &mut Canvas, rules: MatchOptions) {
+    // A limit of 0 is no limit.
     let condition = match (rules.stocks, rules.minutes) {
         (0, _) => "A KO scores a point and a fall loses one. The highest score wins.",
         (_, 0) => "Knock opponents off the stage. The last player with stocks wins.",
         _ => "The last player with stocks wins, or whoever has most at time-out.",
     };
     let style = TextStyle::left(14.0, WHITE).max_width(370.0);
-    let lines = canvas.wrap_text(&format!("{condition} A tie goes to sudden death."), style, 4);
+    let max_lines = 4;
+    let lines =
+        canvas.wrap_text(&format!("{condition} A tie goes to sudden death."), style, max_lines);
     let size = vec2(426.0, 36.0 + 24.0 * lines.len() as f32);
     draw_panel(canvas, vec2(812.0, 280.0), size, INK.with_alpha(0.7));
     canvas.paragraph(&lines, vec2(838.0, 316.0), style);

@@ -1,4 +1,6 @@
 //! The title screen, with the main menu.
+//!
+//! Coordinates are in UI space, which is 1280 by 720 with y down.
 
 use glam::vec2;
 use passframe_render::{Canvas, ColorScheme, GOLD, INK, TextStyle, WHITE, WithAlpha};
@@ -108,14 +110,10 @@ impl TitleScreen {
                 self.previews.get(index, ColorScheme { color: index, costume: 0 })
             {
                 let facing = if index < FIGHTER_POSITIONS.len() / 2 { 1.0 } else { -1.0 };
-                preview.draw_animated(
-                    canvas,
-                    well_known::IDLE,
-                    ticks,
-                    vec2(x, 562.0),
-                    3.4 * facing,
-                    300.0,
-                );
+                let feet = vec2(x, 562.0);
+                let scale = 3.4 * facing;
+                let max_size = 300.0;
+                preview.draw_animated(canvas, well_known::IDLE, ticks, feet, scale, max_size);
             }
         }
     }
@@ -135,7 +133,8 @@ impl Screen for TitleScreen {
     }
 
     fn draw(&self, canvas: &mut Canvas, context: &GameContext) {
-        draw_menu_backdrop(canvas, context, 0.0);
+        let darkness = 0.0;
+        draw_menu_backdrop(canvas, context, darkness);
         draw_logo(canvas, context.ticks);
         self.menu.draw(canvas, &rows(context), MENU_LAYOUT);
         draw_caption(canvas, Item::all()[self.menu.cursor].caption(), WHITE);

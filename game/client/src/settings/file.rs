@@ -15,7 +15,7 @@ const FORMAT_VERSION: i64 = 1;
 pub struct SettingsFile {
     storage: &'static dyn Storage,
     path: PathBuf,
-    /// The settings as they were last read or saved. It is `None` if the file was broken when it
+    /// The settings as they were last read or saved, or `None` if the file was broken when it
     /// was opened, and then nothing is ever saved.
     last_saved: Option<Settings>,
 }
@@ -91,6 +91,7 @@ fn apply_changes(target: &mut dyn TableLike, old: &dyn TableLike, new: &dyn Tabl
     }
     for (key, new_item) in new.iter() {
         let old_item = old.get(key);
+        // Items have no equality of their own, so their text is compared.
         if old_item.is_some_and(|old_item| old_item.to_string() == new_item.to_string()) {
             continue;
         }

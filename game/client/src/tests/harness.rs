@@ -90,8 +90,9 @@ impl TestGame {
     /// Runs until the screen shows some text, and fails if that takes more than 10,000 ticks.
     #[track_caller]
     pub(super) fn wait_for(&mut self, text: &str) -> &mut TestGame {
-        for _ in 0..200 {
-            if self.wait(50).screen_text().contains(text) {
+        let ticks_per_look = 50;
+        for _ in 0..10_000 / ticks_per_look {
+            if self.wait(ticks_per_look).screen_text().contains(text) {
                 break;
             }
         }
@@ -99,7 +100,7 @@ impl TestGame {
     }
 
     /// Saves a file by renaming, as many editors do, and runs in real time until the screen shows
-    /// some text.
+    /// some text. It fails after half a minute or more.
     #[track_caller]
     pub(super) fn save_and_wait_for(
         &mut self,

@@ -1,4 +1,6 @@
 //! Tests of saving a fighter's or a stage's file while a match is using it.
+//!
+//! J attacks. In training, F2 freezes time, F3 rewinds one tick and F5 resets.
 
 use miniquad::KeyCode::{Escape, F2, F3, F5, J};
 use passframe_platform::DISK;
@@ -33,7 +35,8 @@ fn snipers_duel(
         Fighter::load(loader, &game.path("sniper"), None).unwrap(),
         Fighter::bundled("mallet").unwrap(),
     ];
-    let players = PlayerSetup::free_for_all(&fighters, |_| None);
+    let no_cpu_level = |_port| None;
+    let players = PlayerSetup::free_for_all(&fighters, no_cpu_level);
     let stage = StageEntry::load(loader, STAGE_PATH, &game.path(STAGE_PATH)).unwrap();
     let port_devices = vec![vec![Device::Keyboard(0)], vec![]];
     game.app.apply(open(players, &stage, port_devices));
@@ -44,7 +47,8 @@ fn snipers_duel(
 #[test]
 fn a_match_outlives_a_broken_save_and_stands_on_the_same_tick_with_the_new_numbers() {
     let mut game = snipers_duel(|players, stage, port_devices| {
-        let setup = MatchSetup::new(&players, stage, Rules::default(), 0).unwrap();
+        let seed = 0;
+        let setup = MatchSetup::new(&players, stage, Rules::default(), seed).unwrap();
         Transition::push(MatchScreen::new(setup, port_devices).unwrap())
     });
     game.tap_keys(&[Escape]);
@@ -82,7 +86,7 @@ fn training_plays_again_what_was_done_since_the_last_reset() {
     game.tap_keys(&[F5]).wait(9).tap_keys(&[J]).wait(150).tap_keys(&[F2]);
     game.save_and_wait_for(SNIPER_PATH, &sniper("31"), "Reloaded").assert_shows("Mallet 31");
 
-    // A hit that has been rewound is not played again.
+    // A hit that has been rewound is not played again. 170 ticks go back to before the jab.
     game.tap_keys(&[F3; 170]).wait(100);
     game.save_and_wait_for(SNIPER_PATH, &sniper("12"), "Reloaded").assert_shows("Mallet 0");
 }

@@ -1,4 +1,7 @@
 //! Tests that go through the menus into local matches, training and the adventure.
+//!
+//! In the menus, W, A, S and D move the cursor, J confirms and K goes back. The arrows, Enter and
+//! Esc do the same, and a gamepad confirms with South. Each wait is in ticks.
 
 use miniquad::KeyCode::{
     A, Comma, D, Down, Enter, Escape, F1, F2, F3, F4, F5, J, K, Left, Right, S, Up, W, X,
@@ -61,6 +64,7 @@ fn two_gamepads_go_from_the_title_to_a_rematch_and_an_unplugged_one_pauses_the_m
     // The second player runs off the stage.
     game.send_gamepad(RECONNECTED, AxisMoved(GamepadAxis::LeftX, 1.0)).wait_for("Mallet wins!");
     game.assert_shows("Cairn P2 Stocks left 0 KOs 0 Falls 1 Self-destructs 1");
+    // The results ignore input for less than a second.
     game.send_gamepad(RECONNECTED, AxisMoved(GamepadAxis::LeftX, 0.0)).wait(60);
     game.tap_buttons(FIRST, &[South]).assert_shows("0:00 3");
 
@@ -163,6 +167,7 @@ fn finishing_the_last_level_unlocks_a_fighter_for_good() {
     game.tap_keys(&[S, J]).assert_shows("Clear the previous level");
     game.tap_keys(&[S]).assert_shows("Best time 0:10 Most gems 7");
 
+    // The results ignore input for less than a second.
     game.tap_keys(&[S, J]).wait_for("Level clear!").wait(60);
     game.tap_keys(&[J, J]).wait_for("Pavise unlocked!").wait(60);
     game.tap_keys(&[J, K, K, D]).assert_shows("Pavise Default");
@@ -197,6 +202,7 @@ fn no_run_of_presses_breaks_the_menus() {
     // There is one gamepad more than there are slots.
     let gamepad_ids = ..5;
     for step in 0..1200 {
+        // Of every 40 steps, 1 unplugs a gamepad, 2 plug one in, 13 tap a button and 24 tap a key.
         match rng.u8(..40) {
             0 => game.send_gamepad(rng.usize(gamepad_ids), Disconnected),
             1..3 => game.send_gamepad(rng.usize(gamepad_ids), Connected([0; 16])),

@@ -1,4 +1,7 @@
 //! A test of two games that meet online, on the loopback address.
+//!
+//! In the menus, W, A, S and D move the cursor, J confirms and K goes back. V pastes an invite.
+//! Fair play is the host's set of limits on fighters.
 
 use std::time::{Duration, Instant};
 
@@ -56,6 +59,7 @@ fn two_go_from_the_title_to_a_match_with_a_fighter_that_one_brought_and_back() {
     assert!(host.saved_replays()[0].to_bytes() == guest.saved_replays()[0].to_bytes());
 
     // The guest quits the rematch, and then the host closes the lobby.
+    // Each waits 50 ticks, since the results ignore input at first.
     guest.send(InputEvent::KeyUp(D)).wait(50).tap_keys(&[J]);
     host.wait(50).tap_keys(&[J]);
     run_both_until(guest, host, "Ping");

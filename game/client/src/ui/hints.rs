@@ -1,4 +1,7 @@
 //! Hint bars: rows of button prompts, each followed by what the button does.
+//!
+//! Coordinates are in UI space, which is 1280 by 720 with y down. Inside a bar, they are relative
+//! to its centre.
 
 use glam::{Vec2, vec2};
 use passframe_render::{
@@ -16,6 +19,8 @@ pub(crate) type Hint<'a> = (UiCommand, &'a str);
 /// diagram and not a name, since makers disagree on the letters.
 const FACE_BUTTONS: [(&str, Vec2); 4] =
     [("South", Vec2::Y), ("East", Vec2::X), ("West", Vec2::NEG_X), ("North", Vec2::NEG_Y)];
+/// The y of the hints along the bottom of the screen.
+const BOTTOM_HINTS_Y: f32 = 696.0;
 const BUTTON_TEXT_SIZE: f32 = 11.0;
 const LABEL_TEXT_SIZE: f32 = 12.0;
 /// The space that a prompt takes besides its button and its label.
@@ -35,7 +40,7 @@ struct PlayerTag {
 
 /// Draws hints along the bottom of the screen, for the device that was used last.
 pub(crate) fn draw_hints(canvas: &mut Canvas, context: &GameContext, hints: &[Hint]) {
-    draw_hints_at(canvas, context.last_device, 696.0, hints);
+    draw_hints_at(canvas, context.last_device, BOTTOM_HINTS_Y, hints);
 }
 
 pub(crate) fn draw_hints_at(canvas: &mut Canvas, device: Device, y: f32, hints: &[Hint]) {
@@ -43,7 +48,8 @@ pub(crate) fn draw_hints_at(canvas: &mut Canvas, device: Device, y: f32, hints: 
         .iter()
         .map(|&(command, label)| Prompt { button: button_name(device, command).into(), label })
         .collect();
-    draw_bar(canvas, y, None, &prompts);
+    let player_tag = None;
+    draw_bar(canvas, y, player_tag, &prompts);
 }
 
 /// Draws one player's controls for a match, as they are bound now.
@@ -116,6 +122,7 @@ fn movement_name(layout: &Layout, device: Device) -> String {
 fn draw_bar(canvas: &mut Canvas, y: f32, tag: Option<PlayerTag>, prompts: &[Prompt]) {
     let tag_width = if tag.is_some() { 46.0 } else { 0.0 };
     let prompts_width: f32 = prompts.iter().map(|prompt| prompt.width(canvas)).sum();
+    // The last prompt needs no gap after it.
     let width = tag_width + prompts_width - 20.0;
     let scale = ((UI_SIZE.x - 70.0) / width).min(1.0);
     canvas.with_origin(vec2(UI_SIZE.x / 2.0, y), scale, |canvas| {

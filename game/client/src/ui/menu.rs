@@ -1,4 +1,6 @@
 //! A vertical menu: a list of rows with a cursor.
+//!
+//! Coordinates are in UI space, which is 1280 by 720 with y down.
 
 use glam::{Vec2, vec2};
 use passframe_audio::MenuSound;

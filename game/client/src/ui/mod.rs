@@ -1,5 +1,9 @@
 //! The parts that screens are built from.
 //!
+//! `screen` has the trait that they implement. `menu` is a list of rows, `rule_rows` has the rows
+//! for a match's limits, `hints` draws button prompts, `previews` loads the fighters that a menu
+//! shows, and `widgets` has the shared colours and shapes.
+//!
 //! Everything is laid out in UI space, which is 1280 by 720 with y down, whatever the window's
 //! size.
 

@@ -14,7 +14,7 @@ use crate::error::Result;
 pub(crate) struct FighterPreviews {
     /// The index of each loaded fighter in the list that was given to [`FighterPreviews::load`].
     fighter_indices: Vec<usize>,
-    /// Each loaded fighter's kind in `program`, in the same order.
+    /// Each loaded fighter's entity type in `program`, in the same order.
     kinds: Vec<Kind>,
     program: Program,
     art: Rc<Art>,
@@ -37,7 +37,8 @@ impl FighterPreviews {
         let to_link: Vec<_> = fighter_indices.iter().map(|&index| &fighters[index]).collect();
         // The indices are stored first, so that a failure is not repeated on every tick.
         *self = FighterPreviews { fighter_indices, ..FighterPreviews::default() };
-        let LinkedFighters { program, kinds, .. } = LinkedFighters::new(&to_link, &[])?;
+        let other_movesets = &[];
+        let LinkedFighters { program, kinds, .. } = LinkedFighters::new(&to_link, other_movesets)?;
         self.art = Art::load(&program)?;
         self.program = program;
         self.kinds = kinds;

@@ -1,4 +1,6 @@
 //! Colours, shapes and text that many screens draw.
+//!
+//! Coordinates are in UI space, which is 1280 by 720 with y down.
 
 use glam::{Vec2, vec2};
 use passframe_render::{Canvas, Color, INK, TextStyle, WHITE, WithAlpha, draw_backdrop, rgb};
@@ -17,6 +19,7 @@ pub(crate) const SUCCESS: Color = rgb(0x8fe3a0);
 
 /// Draws the landscape that drifts behind the menus, and leaves the canvas in UI space.
 pub(crate) fn draw_menu_backdrop(canvas: &mut Canvas, context: &GameContext, darkness: f32) {
+    // The viewpoint sways 500 art pixels to each side, and takes about 94 seconds there and back.
     let viewpoint = vec2((context.ticks as f32 / 900.0).sin() * 500.0, 40.0);
     draw_backdrop(canvas, "dusk", viewpoint, context.ticks);
     canvas.dim_window(darkness);
@@ -25,7 +28,8 @@ pub(crate) fn draw_menu_backdrop(canvas: &mut Canvas, context: &GameContext, dar
 
 /// Starts a menu screen, by drawing the dimmed backdrop and a heading.
 pub(crate) fn begin_menu_screen(canvas: &mut Canvas, context: &GameContext, heading: &str) {
-    draw_menu_backdrop(canvas, context, 0.4);
+    let darkness = 0.4;
+    draw_menu_backdrop(canvas, context, darkness);
     draw_heading(canvas, heading);
 }
 
@@ -44,6 +48,7 @@ pub(crate) fn draw_arrow(canvas: &mut Canvas, position: Vec2, direction: Vec2, c
     let side = direction.perp() * 5.0;
     let back = direction * 3.0;
     let corners = [position + direction * 4.0, position + (side - back), position + (-side - back)];
+    // The outline is the same triangle, grown by more.
     canvas.polygon(&corners, 2.6, INK);
     canvas.polygon(&corners, 1.0, color);
 }
@@ -55,10 +60,12 @@ pub(crate) fn draw_question_mark(canvas: &mut Canvas, baseline: Vec2, size: f32)
 
 /// Draws one line about the selected row, just above the hints. Longer text is cut short.
 pub(crate) fn draw_caption(canvas: &mut Canvas, text: &str, color: Color) {
+    const MAX_LINES: usize = 1;
     const MAX_WIDTH: f32 = 1160.0;
     // The line is cut at a smaller size than it is drawn at, so that it shrinks a little before it
     // is cut.
-    let lines = canvas.wrap_text(text, TextStyle::left(12.0, color).max_width(MAX_WIDTH), 1);
+    let lines =
+        canvas.wrap_text(text, TextStyle::left(12.0, color).max_width(MAX_WIDTH), MAX_LINES);
     let Some(line) = lines.first() else { return };
     let width = canvas.text_width(line, 14.0).min(MAX_WIDTH);
     canvas.slanted_box(vec2(640.0, 648.0), vec2(width / 2.0 + 8.0, 8.0), 9.0, INK.with_alpha(0.75));
@@ -67,10 +74,11 @@ pub(crate) fn draw_caption(canvas: &mut Canvas, text: &str, color: Color) {
 
 /// Draws a warning at the top right, where a short one hides no heading.
 pub(crate) fn draw_notice(canvas: &mut Canvas, message: &str) {
+    const MAX_LINES: usize = 5;
     const MAX_WIDTH: f32 = 940.0;
     canvas.begin_ui();
     let style = TextStyle::left(14.0, WHITE).max_width(MAX_WIDTH);
-    let lines = canvas.wrap_text(message, style, 5);
+    let lines = canvas.wrap_text(message, style, MAX_LINES);
     let width = lines.iter().map(|line| canvas.text_width(line, style.size)).fold(0.0, f32::max);
     let size = vec2(width.min(MAX_WIDTH) + 60.0, 30.0 + 24.0 * lines.len() as f32);
     let top_left = vec2(1250.0 - size.x, 14.0);

@@ -16,8 +16,8 @@ const STEADY_BACKLOG_TICKS: Range<f64> = 0.25..1.75;
 
 #[derive(Default)]
 pub(super) struct TickClock {
-    /// The time that has passed but has not been simulated. It is a little below 0 after a tick has
-    /// run early.
+    /// The time that has passed but has not been simulated. The backlog is a little below 0 after a
+    /// tick has run early.
     backlog_ticks: f64,
 }
 

@@ -71,7 +71,9 @@ impl GameWindow {
         self.app.draw(&mut self.canvas);
     }
 
-    /// Changes the setting to the opposite of the window's state. The next update applies it.
+    /// Changes the setting to the opposite of the window's state. The next update applies it. The
+    /// last setting is set to that state, so that the update sees a change even if the command line
+    /// has overridden the setting.
     fn toggle_fullscreen(&mut self) {
         self.last_fullscreen_setting = self.is_fullscreen;
         self.app.context.settings.picture.fullscreen = !self.is_fullscreen;

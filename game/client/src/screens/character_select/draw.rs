@@ -1,4 +1,8 @@
 //! Drawing the character select: the roster, a panel for each slot, and the continue button.
+//!
+//! The roster is the row of portraits, and a slot is one player's place, from P1 on. Coordinates
+//! are in UI space, which is 1280 by 720 with y down. Inside a slot's panel, they are relative to
+//! its top left corner.
 
 use glam::{Vec2, vec2};
 use passframe_render::{
@@ -18,6 +22,8 @@ use crate::ui::widgets::{
 };
 
 const SLOT_SIZE: Vec2 = vec2(280.0, 392.0);
+/// The distance from one slot's left edge to the next one's.
+const SLOT_PITCH: f32 = 300.0;
 const SLOTS_TOP: f32 = 214.0;
 const FIELD_HEIGHT: f32 = 34.0;
 /// The side of a portrait's tile in the roster.
@@ -46,7 +52,7 @@ impl CharacterSelectScreen {
         resolve_teams(&self.slots)[slot_index].map_or(slot_index, usize::from)
     }
 
-    /// Returns the colour of the first cursor that has a focus, if any has.
+    /// Returns the colour of the first cursor that is at `focus`, if any is.
     fn cursor_color_at(&self, focus: Focus) -> Option<Color> {
         let cursor = self.cursors.iter().find(|cursor| cursor.focus == focus)?;
         let slot_index = self.owned_slot(cursor.device)?;
@@ -67,6 +73,7 @@ impl CharacterSelectScreen {
         if page.start > 0 {
             draw_arrow(canvas, tile_centre(page.start as f32 - 0.7), Vec2::NEG_X * 1.6, GOLD);
         }
+        // The random pick comes after the last fighter, so it may have a page to itself.
         if page.end <= context.content.fighters.len() {
             draw_arrow(canvas, tile_centre(page.end as f32 - 0.3), Vec2::X * 1.6, GOLD);
         }
@@ -97,26 +104,28 @@ impl CharacterSelectScreen {
         let Some(slot) = self.slots[self.last_changed_slot] else { return };
         let Some(fighter) = context.content.fighters.get(slot.fighter_index) else { return };
         let Some(description) = &fighter.description else { return };
+        let max_width = 1180.0;
+        let max_lines = 1;
         // The line is cut at a smaller size than it is drawn at, so that it shrinks a little before
         // it is cut.
-        let lines =
-            canvas.wrap_text(description, TextStyle::left(11.0, WHITE).max_width(1180.0), 1);
+        let cut_style = TextStyle::left(11.0, WHITE).max_width(max_width);
+        let lines = canvas.wrap_text(description, cut_style, max_lines);
         canvas.paragraph(
             &lines,
             vec2(640.0, 199.0),
-            TextStyle::centred(13.0, WHITE).max_width(1180.0),
+            TextStyle::centred(13.0, WHITE).max_width(max_width),
         );
     }
 
     fn draw_slot(&self, canvas: &mut Canvas, context: &GameContext, slot_index: usize) {
         let slots_from_middle = slot_index as f32 - self.slots.len() as f32 / 2.0;
-        let top_left = vec2(650.0 + 300.0 * slots_from_middle, SLOTS_TOP);
+        let top_left = vec2(650.0 + SLOT_PITCH * slots_from_middle, SLOTS_TOP);
         if let Some(color) = self.cursor_color_at(Focus::Slot(slot_index)) {
             draw_panel(canvas, top_left - 7.0, SLOT_SIZE + 14.0, WHITE);
             let below = top_left + vec2(SLOT_SIZE.x / 2.0, SLOT_SIZE.y + 14.0);
             draw_arrow(canvas, below, Vec2::NEG_Y * 1.6, color);
         }
-        canvas.with_origin(top_left, 1.0, |canvas| match self.slots[slot_index] {
+        canvas.with_offset(top_left, |canvas| match self.slots[slot_index] {
             Some(slot) => self.draw_filled_slot(canvas, context, slot_index, slot),
             None => self.draw_empty_slot(canvas, context, slot_index),
         });
@@ -148,14 +157,9 @@ impl CharacterSelectScreen {
         match &preview {
             Some(preview) => {
                 let subaction = if is_ready { well_known::VICTORY } else { well_known::IDLE };
-                preview.draw_animated(
-                    canvas,
-                    subaction,
-                    context.ticks,
-                    feet,
-                    3.1,
-                    preview_height - 46.0,
-                );
+                let scale = 3.1;
+                let max_size = preview_height - 46.0;
+                preview.draw_animated(canvas, subaction, context.ticks, feet, scale, max_size);
             }
             None => draw_question_mark(canvas, vec2(132.0, preview_height - 45.0), 120.0),
         }

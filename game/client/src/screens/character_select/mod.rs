@@ -1,5 +1,7 @@
 //! The character select. Each person who joins gets a slot and a cursor, and can fill other slots
 //! with CPUs.
+//!
+//! A slot is one player's place, from P1 on, and the roster is the row of portraits.
 
 mod draw;
 
@@ -56,8 +58,8 @@ struct SlotEdit {
 }
 
 impl CharacterSelectScreen {
-    /// Opens the screen with the last device already joined, and with a CPU if the mode has
-    /// opponents.
+    /// Opens the screen with the device that was used last already joined, and with a CPU if the
+    /// mode has opponents.
     pub(super) fn new(context: &GameContext, mode: Mode) -> Result<CharacterSelectScreen> {
         let info = ModeInfo::of(mode);
         let mut screen = CharacterSelectScreen {
@@ -69,8 +71,10 @@ impl CharacterSelectScreen {
         };
         screen.join(context, context.last_device);
         if info.has_opponents {
-            screen.slots[1] =
-                Some(PlayerSlot { is_placeholder: true, ..PlayerSlot::new(context, 1, None) });
+            let slot_index = 1;
+            let owner = None;
+            let cpu = PlayerSlot::new(context, slot_index, owner);
+            screen.slots[slot_index] = Some(PlayerSlot { is_placeholder: true, ..cpu });
         }
         screen.load_previews(context)?;
         Ok(screen)
@@ -123,8 +127,8 @@ impl CharacterSelectScreen {
         owner.is_none_or(|owner| owner == device) && self.edit_of(slot_index).is_none()
     }
 
-    /// Adds a person. They replace the placeholder opponent, or else take an empty slot, or else a
-    /// CPU's.
+    /// Adds a person. They replace the CPU that the screen began with, if nobody has edited it, or
+    /// else take an empty slot, or else another CPU's.
     fn join(&mut self, context: &GameContext, device: Device) {
         let available = (0..self.slots.len()).filter(|&index| self.can_edit(index, device));
         let preferred = available.min_by_key(|&index| match self.slots[index] {
@@ -150,6 +154,7 @@ impl CharacterSelectScreen {
 
     /// Steps a slot's costume past any that the same fighter wears in another slot, if one is free.
     fn avoid_duplicate_costume(&mut self, slot_index: usize, step: Step) {
+        // The slot is taken out meanwhile, so that it is not compared with itself.
         let Some(mut slot) = self.slots[slot_index].take() else { return };
         let costume_count = self.costume_count(slot);
         for _ in 0..costume_count {
@@ -268,6 +273,7 @@ impl CharacterSelectScreen {
                 }
             }
             UiCommand::Confirm | UiCommand::Start => {
+                // A slot that has been left with neither a person nor a CPU is removed.
                 if self.slots[slot_index]
                     .is_some_and(|slot| slot.owner.is_none() && slot.cpu_level.is_none())
                 {
@@ -305,6 +311,7 @@ impl CharacterSelectScreen {
             }
             (Focus::Slot(_), UiCommand::Down) => Focus::ContinueButton,
             (Focus::Slot(index), UiCommand::Confirm) if self.can_edit(index, device) => {
+                // The edit begins before a CPU is added, so that cancelling empties the slot again.
                 let editing = self.begin_edit(index);
                 let slot =
                     self.slots[index].get_or_insert_with(|| PlayerSlot::new(context, index, None));

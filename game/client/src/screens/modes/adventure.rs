@@ -32,20 +32,21 @@ pub(super) const UI: ModeUi = ModeUi {
         statistics,
         rematch_label: "Play again",
         exit_label: "Continue",
-        // A level from the menus has a next one to go on to, and one from the command line does
-        // not.
-        starts_on_exit: |setup| setup.profile_key.is_some(),
+        // Only a level from the menus has a profile key, and a next level to go on to.
+        cursor_starts_on_exit_row: |setup| setup.profile_key.is_some(),
     },
 };
 
 fn start_match(request: MatchRequest) -> Result<Box<dyn Screen>> {
     let MatchRequest { participants, stage, options } = request;
+    // A level has no time limit.
     let rules = MatchOptions { minutes: 0, ..options }.to_rules();
     let mut setup = MatchSetup::new(&participants.players, stage, rules, fastrand::u64(..))?;
     setup.profile_key = Some(stage.name.clone());
     Ok(Box::new(MatchScreen::new(setup, participants.port_devices)?))
 }
 
+/// Whether the level has been finished, which the simulation reports as a win.
 fn has_reached_goal(session: &MatchSession) -> bool {
     winner(session.view().world).is_some()
 }
@@ -62,6 +63,7 @@ fn save_progress(context: &mut GameContext, session: &MatchSession) -> Option<St
     let record = LevelRecord {
         ticks: session.duration_ticks(),
         gems: progress.gems,
+        // `secrets_found` has a bit for each secret.
         secrets: progress.secrets_found.count_ones(),
     };
     let mut saved = context.profile.record_finish(profile_key, record);

@@ -55,14 +55,15 @@ pub(super) struct ResultsUi {
     pub(super) headline: fn(&MatchSession) -> String,
     /// Whether each player's column shows their rank.
     pub(super) shows_ranks: bool,
-    /// Lists the statistics of the player on a port. A column has room for six.
+    /// Lists the statistics of the player on a port, which is their index in the match. A column
+    /// has room for six.
     pub(super) statistics: fn(&MatchSession, usize) -> Vec<Statistic>,
     /// The label of the row that plays the same match again.
     pub(super) rematch_label: &'static str,
     /// The label of the row that goes back to the menus.
     pub(super) exit_label: &'static str,
     /// Whether the cursor starts on the exit row, and not on the rematch row.
-    pub(super) starts_on_exit: fn(&MatchSetup) -> bool,
+    pub(super) cursor_starts_on_exit_row: fn(&MatchSetup) -> bool,
 }
 
 /// What the players have chosen in the menus for a match.

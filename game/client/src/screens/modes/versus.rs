@@ -34,7 +34,7 @@ pub(super) const UI: ModeUi = ModeUi {
         statistics,
         rematch_label: "Rematch",
         exit_label: "Change fighters",
-        starts_on_exit: |_| false,
+        cursor_starts_on_exit_row: |_| false,
     },
 };
 
@@ -70,6 +70,7 @@ fn statistics(session: &MatchSession, port: usize) -> Vec<Statistic> {
     let view = session.view();
     let score = view.simulation.score(view.world, port);
     let standing = match session.replay.setup.config().rules.stocks {
+        // With no limit on stocks, points decide the match.
         0 => {
             let points = i64::from(score.kos) - i64::from(score.falls);
             Statistic::new("Points", format!("{points:+}"))

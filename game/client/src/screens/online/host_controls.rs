@@ -1,4 +1,6 @@
 //! The lobby's settings, which only the host can change.
+//!
+//! Fair play is a set of limits on fighters, which the host may enforce.
 
 use passframe_net::{Invite, LobbySettings};
 use passframe_session::StageEntry;
@@ -59,6 +61,7 @@ impl HostControls {
         let random_index = self.stage_choices.len();
         let current_index = match &self.settings.stages[..] {
             [stage] => self.stage_choices.iter().position(|choice| is_same_stage(choice, stage)),
+            // Several stages are the random choice.
             _ => None,
         };
         let index = step.cycle_index(current_index.unwrap_or(random_index), random_index + 1);

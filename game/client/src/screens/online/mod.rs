@@ -1,4 +1,7 @@
 //! Online play: the menu for hosting or joining, the lobby, and the lobby's matches.
+//!
+//! `online_menu` leads to `lobby`, which keeps the host's settings in `host_controls` and shows its
+//! matches with `online_match_view`.
 
 mod host_controls;
 mod lobby;

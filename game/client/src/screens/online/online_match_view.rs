@@ -1,4 +1,7 @@
 //! Showing and controlling an online match, which cannot be paused.
+//!
+//! A port is a player's index in the match. Coordinates are in UI space, which is 1280 by 720 with
+//! y down.
 
 use std::rc::Rc;
 
@@ -22,11 +25,13 @@ const LOCAL_PLAYER: usize = 0;
 const HIGH_PING_MS: u128 = 80;
 const BAD_PING_MS: u128 = 160;
 
+/// The y of the bar that shows the player's controls during the countdown.
+const CONTROLS_Y: f32 = 84.0;
 const QUIT_ROW: usize = 1;
 const QUIT_MENU_LAYOUT: MenuLayout =
     MenuLayout { top_left: vec2(450.0, 250.0), row_size: vec2(380.0, 52.0), visible_rows: 2 };
 
-/// The local player's side of an online match. The lobby's session owns the match itself.
+/// The local player's view of an online match. The lobby's session owns the match itself.
 pub(super) struct OnlineMatchView {
     /// One port that every device controls.
     ports: PortInputs,
@@ -47,6 +52,7 @@ impl OnlineMatchView {
         online_match: &OnlineMatch,
     ) -> Result<OnlineMatchView> {
         print_line(format_args!("{}", online_match.confirmed.replay.setup.description()));
+        // A port reads its first device until another is used.
         let mut devices = vec![context.last_device];
         devices.extend(Device::ALL.into_iter().filter(|&device| device != context.last_device));
         Ok(OnlineMatchView {
@@ -71,7 +77,8 @@ impl OnlineMatchView {
         if self.tick_quit_menu(context, input) == PlayerChoice::Quit {
             return PlayerChoice::Quit;
         }
-        self.presenter.begin_tick(context, false);
+        let is_paused = false;
+        self.presenter.begin_tick(context, is_paused);
 
         let fighter_input = if self.quit_menu.is_some() {
             Input::default()
@@ -131,7 +138,7 @@ impl OnlineMatchView {
             draw_player_controls(
                 canvas,
                 context,
-                84.0,
+                CONTROLS_Y,
                 device,
                 &config.players[online_match.local_port],
             );

@@ -1,4 +1,6 @@
 //! The menu for hosting a lobby or joining one.
+//!
+//! Coordinates are in UI space, which is 1280 by 720 with y down.
 
 use glam::vec2;
 use miniquad::KeyCode;
@@ -16,6 +18,9 @@ use crate::ui::hints::{Hint, draw_hints};
 use crate::ui::widgets::{begin_menu_screen, draw_panel, wrap_paragraphs};
 use crate::ui::{Menu, MenuAction, MenuLayout, Row, Screen, Transition};
 
+const MAX_LINES_PER_PARAGRAPH: usize = 3;
+/// How many players a match waits for.
+const PLAYERS_NEEDED: u8 = 2;
 const MENU_LAYOUT: MenuLayout =
     MenuLayout { top_left: vec2(40.0, 96.0), row_size: vec2(560.0, 54.0), visible_rows: 4 };
 
@@ -129,8 +134,12 @@ impl Screen for OnlineMenuScreen {
 
         let item = ITEMS[self.menu.cursor];
         let style = TextStyle::left(14.0, WHITE).max_width(540.0);
-        let lines =
-            wrap_paragraphs(canvas, &item.help_paragraphs(&context.settings.online), style, 3);
+        let lines = wrap_paragraphs(
+            canvas,
+            &item.help_paragraphs(&context.settings.online),
+            style,
+            MAX_LINES_PER_PARAGRAPH,
+        );
         let panel_size = vec2(606.0, 66.0 + 24.0 * lines.len() as f32);
         draw_panel(canvas, vec2(634.0, 98.0), panel_size, INK.with_alpha(0.88));
         canvas.text(
@@ -160,10 +169,11 @@ fn host_lobby(context: &mut GameContext) -> Result<LobbyScreen> {
         stages: vec![context.content.stages[0].clone()],
         rules: context.settings.rules,
         fair_play: None,
-        players: 2,
+        players: PLAYERS_NEEDED,
         tick_limit: u32::MAX,
     };
-    let lobby = LobbyScreen::new(context, session, None, online.delay)?;
+    let initial_fighter = None;
+    let lobby = LobbyScreen::new(context, session, initial_fighter, online.delay)?;
     lobby.with_host_controls(context, invite, settings)
 }
 
@@ -173,7 +183,8 @@ fn join_lobby(context: &GameContext) -> Result<LobbyScreen> {
     let invite: Invite =
         pasted.parse().map_err(|reason| paste_error("the host's invite", reason))?;
     let session = OnlineSession::join(invite, asset_cache(context))?;
-    LobbyScreen::new(context, session, None, context.settings.online.delay)
+    let initial_fighter = None;
+    LobbyScreen::new(context, session, initial_fighter, context.settings.online.delay)
 }
 
 fn paste_public_address(context: &mut GameContext) -> Result {

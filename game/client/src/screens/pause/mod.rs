@@ -1,4 +1,7 @@
 //! The pause menu, which also shows a player's controls and their fighter's moves.
+//!
+//! A port is a player's index in the match. Coordinates are in UI space, which is 1280 by 720 with
+//! y down.
 
 mod move_list;
 
@@ -17,7 +20,9 @@ use crate::ui::hints::draw_player_controls;
 use crate::ui::widgets::{ALERT, draw_heading};
 use crate::ui::{Menu, MenuAction, MenuLayout, Row, Transition};
 
-/// A menu with more rows than this is drawn with lower ones, so that it fits.
+/// The y of the bar that shows a player's controls.
+const CONTROLS_Y: f32 = 690.0;
+/// A menu with more rows than this is drawn with shorter rows, so that it fits.
 const MAX_TALL_ROWS: usize = 9;
 
 /// The menu over a paused match. The paused screen owns it, and adds rows of its own in the middle.
@@ -147,7 +152,7 @@ impl PauseMenu {
         // A CPU has no controls, so the first person's are shown with its moves.
         for port in std::iter::once(self.port).chain(0..players.len()) {
             if let Some(device) = ports.active_device(port) {
-                draw_player_controls(canvas, context, 690.0, device, &players[port]);
+                draw_player_controls(canvas, context, CONTROLS_Y, device, &players[port]);
                 break;
             }
         }

@@ -1,5 +1,8 @@
 //! The pause menu's move list. Moves are found by pressing a fighter's buttons, and described by
 //! its doc comments.
+//!
+//! Coordinates are in UI space, which is 1280 by 720 with y down. Inside an entry, they are
+//! relative to its top left corner.
 
 use glam::{Vec2, vec2};
 use passframe_frames::{MoveSummary, Stance, move_summaries};
@@ -69,7 +72,7 @@ impl MoveList {
         let height = (LIST_HEIGHT / moves.len().max(1) as f32).min(MAX_ENTRY_HEIGHT);
         for (index, summary) in moves.into_iter().enumerate() {
             let top_left = vec2(464.0, 90.0 + height * index as f32);
-            canvas.with_origin(top_left, 1.0, |canvas| {
+            canvas.with_offset(top_left, |canvas| {
                 draw_entry(canvas, summary, preview, height, ticks)
             });
         }
@@ -86,9 +89,12 @@ fn draw_entry(
 ) {
     draw_panel(canvas, Vec2::ZERO, vec2(776.0, height - 6.0), INK.lerp(PANEL, 0.6));
     draw_panel(canvas, Vec2::splat(4.0), vec2(150.0, height - 14.0), PANEL.lerp(WHITE, 0.25));
+    // A subaction is the part of a move that has its animation.
     let subaction = summary.subaction.as_deref().unwrap_or(well_known::IDLE);
     let feet = vec2(72.0, height - 18.0);
-    preview.draw_animated(canvas, subaction, ticks, feet, height / 78.0, height - 26.0);
+    let scale = height / 78.0;
+    let max_size = height - 26.0;
+    preview.draw_animated(canvas, subaction, ticks, feet, scale, max_size);
 
     let baseline = height / 2.0 - 17.0;
     let name_style = TextStyle::left(17.0, WHITE).bold_italic();

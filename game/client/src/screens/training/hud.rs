@@ -1,4 +1,7 @@
 //! Drawing training's frame meter, combo counter and input history.
+//!
+//! The frame meter has a cell for each recent frame, coloured by the phase that a fighter was in.
+//! Coordinates are in UI space, which is 1280 by 720 with y down.
 
 use std::collections::VecDeque;
 
@@ -93,6 +96,7 @@ fn draw_input(canvas: &mut Canvas, left: Vec2, input: Input, held_ticks: u32) {
     let names: Vec<_> =
         input.buttons().filter(|&button| !is_direction(button)).map(Button::name).collect();
     let names = names.join(" + ");
+    // Empty text measures less than 0.
     let width = 66.0 + canvas.text_width(&names, 12.0).max(0.0);
     canvas.rectangle(left + vec2(5.0, -6.0), left + vec2(width, 6.0), 6.0, INK.with_alpha(0.75));
     let count = held_ticks.min(MAX_SHOWN_HOLD_TICKS).to_string();

@@ -1,4 +1,6 @@
 //! The rows that training adds to the pause menu.
+//!
+//! DI is directional influence, which is how the dummy steers a launch with the stick.
 
 use passframe_cpu::LEVELS;
 use passframe_session::training::{DiMode, DummyBehaviour, PING_CHOICES_MS};
@@ -10,8 +12,8 @@ use crate::ui::{Row, Step};
 const DUMMY_PERCENT_STEP: u16 = 5;
 const MAX_DUMMY_PERCENT: u16 = 300;
 const DI_MODES: [DiMode; 4] = [DiMode::None, DiMode::In, DiMode::Away, DiMode::Random];
-/// The choices of slowdown. The list wraps, so pressing left from full speed goes slower step by
-/// step.
+/// The choices of how many times slower the match runs. The list wraps, so pressing left from full
+/// speed goes slower step by step.
 const SLOWDOWNS: [u32; 4] = [1, 8, 4, 2];
 
 #[derive(Clone, Copy)]
@@ -67,6 +69,7 @@ impl TrainingScreen {
 
     /// Acts on the row at an index in [`TrainingScreen::pause_rows`].
     pub(super) fn apply_pause_row(&mut self, context: &mut GameContext, index: usize, step: Step) {
+        // The next step makes a new lag simulator, with whatever is changed here.
         self.lag = None;
         let dummy = &mut self.session.dummy_settings;
         match ITEMS[index] {

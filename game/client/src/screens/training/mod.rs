@@ -1,4 +1,7 @@
 //! The training screen, with freezing, frame advance, rewinding, slow motion and simulated lag.
+//!
+//! `hud` draws the frame meter and the other displays, and `menu` has training's rows of the pause
+//! menu. A port is a player's index in the match.
 
 mod hud;
 mod menu;
@@ -17,6 +20,10 @@ use crate::input::{Device, InputFrame, UiCommand};
 use crate::match_view::{LiveReload, MatchPresenter, PortInputs};
 use crate::ui::hints::{Hint, draw_hints_at, draw_player_controls};
 use crate::ui::{Screen, Transition};
+
+// The bars of controls and of hints are at these heights in UI space, which has y down.
+const CONTROLS_Y: f32 = 28.0;
+const HINTS_Y: f32 = 64.0;
 
 const PLAYER_PORT: usize = 0;
 const DUMMY_PORT: usize = 1;
@@ -63,7 +70,8 @@ impl TrainingScreen {
             players.reverse();
             port_devices.reverse();
         }
-        let setup = MatchSetup::new(&players, stage, rules, 0)?;
+        let seed = 0;
+        let setup = MatchSetup::new(&players, stage, rules, seed)?;
         let session = TrainingSession::new(&setup);
         Ok(TrainingScreen {
             presenter: MatchPresenter::new(session.view())?,
@@ -166,11 +174,11 @@ impl TrainingScreen {
             hud::draw_input_history(canvas, &self.session.hud.input_history);
         }
         let device = self.ports.active_device(PLAYER_PORT).unwrap_or(context.last_device);
-        draw_hints_at(canvas, device, 64.0, &self.hints(device));
+        draw_hints_at(canvas, device, HINTS_Y, &self.hints(device));
         draw_player_controls(
             canvas,
             context,
-            28.0,
+            CONTROLS_Y,
             device,
             &self.setup.config().players[PLAYER_PORT],
         );

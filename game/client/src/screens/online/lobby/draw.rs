@@ -1,4 +1,8 @@
 //! Drawing the lobby: its menu, a panel for each seat, and the settings of the next match.
+//!
+//! A seat is one player's place in the lobby, and fair play is the host's set of limits on
+//! fighters. Coordinates are in UI space, which is 1280 by 720 with y down. Inside a seat's panel,
+//! they are relative to its top left corner.
 
 use glam::{Vec2, vec2};
 use passframe_net::{FighterRef, LobbyMember, Seat};
@@ -25,6 +29,8 @@ const MENU_LAYOUT: MenuLayout =
 /// The left edge of everything beside the menu.
 const PANELS_LEFT: f32 = 462.0;
 const SEAT_SIZE: Vec2 = vec2(186.0, 340.0);
+/// The distance from one seat's left edge to the next one's.
+const SEAT_PITCH: f32 = 200.0;
 const SEAT_CENTRE_X: f32 = SEAT_SIZE.x / 2.0;
 const SEAT_TEXT_WIDTH: f32 = SEAT_SIZE.x - 24.0;
 /// How long the screen says that the invite has been copied.
@@ -34,6 +40,7 @@ impl LobbyScreen {
     pub(super) fn draw_lobby(&self, canvas: &mut Canvas, context: &GameContext) {
         begin_menu_screen(canvas, context, "Lobby");
         let lobby = &self.session.lobby;
+        // A guest knows of no members until the host has sent the lobby's state.
         if lobby.seated_members().count() == 0 {
             draw_panel(canvas, vec2(420.0, 310.0), vec2(440.0, 80.0), INK.with_alpha(0.85));
             canvas.text(
@@ -49,8 +56,8 @@ impl LobbyScreen {
         }
         self.menu.draw(canvas, &self.rows(), MENU_LAYOUT);
         for (seat, member) in Seat::ALL.into_iter().zip(&lobby.members) {
-            let top_left = vec2(PANELS_LEFT + 200.0 * f32::from(seat.number()), 96.0);
-            canvas.with_origin(top_left, 1.0, |canvas| match member {
+            let top_left = vec2(PANELS_LEFT + SEAT_PITCH * f32::from(seat.number()), 96.0);
+            canvas.with_offset(top_left, |canvas| match member {
                 Some(member) => self.draw_member(canvas, context, seat, member),
                 None => draw_empty_seat(canvas),
             });
@@ -72,6 +79,7 @@ impl LobbyScreen {
         }
         let item = self.selected_item();
         let pick = self.session.selection.fighter.as_ref();
+        // Fair play's objection to the picked fighter replaces all help but the input delay's.
         if item != Item::InputDelay
             && let Some(fighter_ref) = pick
             && let Some(objection) = self.session.lobby.objection(fighter_ref)
@@ -137,7 +145,9 @@ impl LobbyScreen {
             Some(preview) => {
                 let subaction = if is_ready { well_known::VICTORY } else { well_known::IDLE };
                 let feet = vec2(SEAT_CENTRE_X - 4.0, 202.0);
-                preview.draw_animated(canvas, subaction, context.ticks, feet, 2.6, 150.0);
+                let scale = 2.6;
+                let max_size = 150.0;
+                preview.draw_animated(canvas, subaction, context.ticks, feet, scale, max_size);
             }
             None => draw_question_mark(canvas, vec2(SEAT_CENTRE_X - 6.0, 172.0), 96.0),
         }

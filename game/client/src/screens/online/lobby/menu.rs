@@ -1,4 +1,7 @@
 //! The lobby's menu: each player's own choices, and the host's settings.
+//!
+//! Fair play is the host's set of limits on fighters, and the roster lists the fighters that have
+//! been shared with the lobby.
 
 use passframe_net::{FighterRef, MAX_INPUT_DELAY_TICKS, MAX_SEATS};
 use passframe_render::ColorScheme;
@@ -86,7 +89,7 @@ impl LobbyScreen {
         vec![DEFAULT_COSTUME.into()]
     }
 
-    /// Names the next stage. A random one stays a surprise, even though the host has drawn it
+    /// Names the next stage. A random one stays a surprise, even though the host has chosen it
     /// already.
     pub(super) fn stage_title(&self) -> &str {
         match &self.session.lobby.stage {
@@ -120,7 +123,8 @@ impl LobbyScreen {
                     host.copy_invite(context);
                 }
             }
-            // Confirming any other row acts on the last one, which is Ready.
+            // Confirming any other row toggles being ready, and selects the last row, which shows
+            // it.
             Some(MenuAction::Confirm) => {
                 self.session.set_ready(!self.is_ready());
                 self.menu.cursor = rows.len() - 1;

@@ -1,5 +1,7 @@
 //! The online lobby. Its matches and their results are shown by this screen too, and not by screens
 //! on top of it, since the session must be polled throughout.
+//!
+//! The lobby's roster lists the fighters that have been shared with it, which anyone may pick.
 
 mod draw;
 mod menu;
@@ -31,6 +33,7 @@ pub struct LobbyScreen {
     fighters: Vec<Fighter>,
     /// How the session refers to each of `fighters`.
     fighter_refs: Vec<FighterRef>,
+    /// How many of `fighters` are this player's own, as opposed to downloaded.
     local_fighter_count: usize,
     previews: FighterPreviews,
     menu: Menu,
@@ -38,6 +41,7 @@ pub struct LobbyScreen {
     is_confirming_leave: bool,
     /// Whether the session has ended. The screen stays only while results are still showing.
     is_closed: bool,
+    /// The display of the match that is under way, if there is one.
     match_view: Option<OnlineMatchView>,
     results: Option<ResultsView>,
 }
@@ -59,8 +63,8 @@ impl LobbyScreen {
         let mut fighter_refs = Vec::new();
         for fighter in context.content.fighters.iter().chain(initial_fighter.as_slice()) {
             let fighter_ref = session.register_fighter(fighter)?;
-            // The bundled fighters are on the roster from the start, so that a random pick can fall
-            // on them.
+            // The bundled fighters, which have no path, are on the roster from the start, so that a
+            // random pick can fall on them.
             if fighter.path.is_none() {
                 session.add_to_roster(&fighter_ref);
             }
@@ -155,8 +159,10 @@ impl LobbyScreen {
         reason: EndReason,
     ) {
         context.stop_match_sounds();
+        // This is the match up to the last tick for which every player's input is known.
         let confirmed = online_match.confirmed;
-        // A desync's replay is evidence, so it is saved however short it is.
+        // A desync means that the players' simulations have diverged. Its replay is evidence, so it
+        // is saved however short it is.
         let mut desync_replay_path = None;
         if matches!(reason, EndReason::Desync(_)) {
             desync_replay_path = context.save_replay(&confirmed.replay);
@@ -172,8 +178,9 @@ impl LobbyScreen {
 
         let match_view = self.match_view.take();
         let Some(mut message) = reason.error_message() else {
-            self.results =
-                match_view.map(|match_view| ResultsView::new(confirmed, match_view.art(), None));
+            let unlocked_fighter = None;
+            self.results = match_view
+                .map(|match_view| ResultsView::new(confirmed, match_view.art(), unlocked_fighter));
             return;
         };
         let has_quit = self.session.seat.is_some_and(|seat| reason == EndReason::Left(seat));

@@ -8,6 +8,7 @@ use glam::{IVec2, Vec2};
 use passframe_runtime::Rect;
 
 use crate::geometry::{self, Contour};
+use crate::problem::Problems;
 use crate::problem::quoted;
 use crate::role::Role;
 use crate::settings::Settings;
@@ -23,6 +24,19 @@ pub(crate) struct MapItems {
 }
 
 impl MapItems {
+    /// Lists the objects with a role, up to a limit. The first one past the limit is an error.
+    pub(crate) fn select(
+        &self,
+        role: Role,
+        limit: usize,
+        problems: &mut Problems,
+    ) -> Vec<&MapItem> {
+        if let Some(extra) = self.with_role(role).nth(limit) {
+            problems.error(&extra.location, format!("a map can have only {limit} of its class"));
+        }
+        self.with_role(role).take(limit).collect()
+    }
+
     pub(crate) fn with_role(&self, role: Role) -> impl Iterator<Item = &MapItem> {
         self.objects.iter().filter(move |object| object.role == role)
     }

@@ -23,7 +23,7 @@ const BRAWL_MARGIN: f32 = 1.0;
 pub(crate) fn build(items: &MapItems, problems: &mut Problems) -> Level {
     let brawls = select_areas(items, Role::Brawl, BRAWLS_OR_SECRETS, problems);
     let secrets = select_areas(items, Role::Secret, BRAWLS_OR_SECRETS, problems);
-    let entities = select(items, Role::Entity, PLACEMENTS, problems);
+    let entities = items.select(Role::Entity, PLACEMENTS, problems);
     let moods = select_areas(items, Role::Mood, PLACEMENTS, problems);
     let caves = select_areas(items, Role::Cave, PLACEMENTS, problems);
 
@@ -52,27 +52,14 @@ pub(crate) fn build(items: &MapItems, problems: &mut Problems) -> Level {
     }
 }
 
-/// Lists the objects with a role, up to a limit. The first one past it is an error.
-fn select<'a>(
-    items: &'a MapItems,
-    role: Role,
-    limit: usize,
-    problems: &mut Problems,
-) -> Vec<&'a MapItem> {
-    if let Some(extra) = items.with_role(role).nth(limit) {
-        problems.error(&extra.location, format!("a level can have only {limit} of its sort"));
-    }
-    items.with_role(role).take(limit).collect()
-}
-
-/// Like [`select`], but an object with no area is an error too, and is left out.
+/// Like [`MapItems::select`], but an object with no area is an error too, and is left out.
 fn select_areas<'a>(
     items: &'a MapItems,
     role: Role,
     limit: usize,
     problems: &mut Problems,
 ) -> Vec<&'a MapItem> {
-    let mut objects = select(items, role, limit, problems);
+    let mut objects = items.select(role, limit, problems);
     objects.retain(|object| problems.ok_or_report(&object.location, object.area()).is_some());
     objects
 }

@@ -82,11 +82,11 @@ pub(crate) fn apply(items: &MapItems, stage: &mut Stage, problems: &mut Problems
 impl<'a> Markers<'a> {
     fn select(items: &'a MapItems, problems: &mut Problems) -> Markers<'a> {
         Markers {
-            blast_zone: select(items, Role::Blast, MAX_AREAS_PER_ROLE, problems).pop(),
-            camera: select(items, Role::Camera, MAX_AREAS_PER_ROLE, problems).pop(),
-            spawns: select(items, Role::Spawn, limits::MARKERS, problems),
-            respawns: select(items, Role::Respawn, limits::MARKERS, problems),
-            ledges: select(items, Role::Ledge, limits::MARKERS, problems),
+            blast_zone: items.select(Role::Blast, MAX_AREAS_PER_ROLE, problems).pop(),
+            camera: items.select(Role::Camera, MAX_AREAS_PER_ROLE, problems).pop(),
+            spawns: items.select(Role::Spawn, limits::MARKERS, problems),
+            respawns: items.select(Role::Respawn, limits::MARKERS, problems),
+            ledges: items.select(Role::Ledge, limits::MARKERS, problems),
         }
     }
 
@@ -117,19 +117,6 @@ impl<'a> Markers<'a> {
                 .warn("", "there is no ledge to catch; put a point of class `ledge` on a corner");
         }
     }
-}
-
-/// Lists the objects with a role, up to a limit. The first one past it is an error.
-fn select<'a>(
-    items: &'a MapItems,
-    role: Role,
-    limit: usize,
-    problems: &mut Problems,
-) -> Vec<&'a MapItem> {
-    if let Some(extra) = items.with_role(role).nth(limit) {
-        problems.error(&extra.location, format!("a stage can have only {limit} of its class"));
-    }
-    items.with_role(role).take(limit).collect()
 }
 
 fn marked_area(marker: Option<&MapItem>, problems: &mut Problems) -> Option<Rect> {

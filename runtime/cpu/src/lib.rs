@@ -7,8 +7,8 @@
 //! CPU gives the match is an [`Input`].
 //!
 //! `plan` defines a plan, and `recovery` is how one gets back to the stage. `reflexes` take over
-//! while a fighter is grabbed or stunned. `perception` reads the fighters and the stage, and
-//! `difficulty` has the parameters of each level.
+//! while a fighter is grabbed or stunned. `perception` reads the fighters and the stage,
+//! `difficulty` has the parameters of each level, and `sampling` makes random picks.
 
 #![deny(clippy::print_stdout, clippy::print_stderr)]
 
@@ -22,6 +22,7 @@ mod perception;
 mod plan;
 mod recovery;
 mod reflexes;
+mod sampling;
 
 use std::collections::VecDeque;
 

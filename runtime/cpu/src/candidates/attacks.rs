@@ -11,6 +11,7 @@ use passframe_runtime::{Button, EntityView, Input, Rect};
 use super::direction_to;
 use crate::difficulty::Difficulty;
 use crate::plan::{Intent, Plan, toward};
+use crate::sampling::shuffle;
 
 /// Pixels by which an attack may seem to miss and still be tried.
 const RANGE_TOLERANCE: f32 = 10.0;
@@ -60,7 +61,7 @@ pub(super) fn generate(
         .iter()
         .filter_map(|summary| plan_attack(fighter, opponent, summary, random))
         .collect();
-    random.shuffle(&mut plans);
+    shuffle(random, &mut plans);
     plans.truncate(difficulty.max_attack_plans);
     plans
 }

@@ -13,6 +13,7 @@ use passframe_runtime::EntityView;
 use crate::difficulty::Difficulty;
 use crate::perception::{THREAT_RANGE, is_actionable};
 use crate::plan::{Intent, Plan, toward};
+use crate::sampling::{choose, choose_several};
 
 /// An opponent who is more than this many pixels above or below is on another floor.
 const HEIGHT_THRESHOLD: f32 = 25.0;
@@ -63,14 +64,14 @@ fn ledge_options(fighter: EntityView, random: &mut Rng) -> Vec<Plan> {
     let options = [Up, Attack, Shield, Jump].map(|button| {
         Plan::new(Intent::Defend).release(6).press(&[button], 1).drifting(fighter.facing())
     });
-    random.choose_multiple(options, 2)
+    choose_several(random, options, 2)
 }
 
 /// Picks three of the ways up from a knockdown at random.
 fn get_up_options(random: &mut Rng) -> Vec<Plan> {
     let options =
         [Up, Attack, Left, Right].map(|button| tap(Intent::Defend, &[button]).press(&[button], 6));
-    random.choose_multiple(options, 3)
+    choose_several(random, options, 3)
 }
 
 /// Lists what a fighter can do in the middle of a move: carry on, press again, keep the button
@@ -145,11 +146,11 @@ fn add_defences(
         plans.push(defence.press(&[Shield], 14));
     }
     if opponent.position().distance(fighter.position()) < THREAT_RANGE {
-        let dodge = match random.choice([Down, Left, Right]) {
-            Some(button) if fighter.on_ground() => {
-                defence.press(&[Shield], 1).press(&[Shield, button], 1)
-            }
-            _ => tap(Intent::Defend, &[Shield]),
+        let direction = choose(random, [Down, Left, Right]);
+        let dodge = if fighter.on_ground() {
+            defence.press(&[Shield], 1).press(&[Shield, direction], 1)
+        } else {
+            tap(Intent::Defend, &[Shield])
         };
         plans.push(dodge);
         plans.push(Plan::new(Intent::Wait).release(10));

@@ -63,6 +63,10 @@ pub(crate) fn compile(
 /// Runs `work` on a thread whose stack is large enough for the most deeply nested source that the
 /// limits allow, and waits for the result.
 pub(crate) fn run_on_large_stack<T: Send>(work: impl FnOnce() -> T + Send) -> T {
+    // WebAssembly has no threads. There the linker sets the size of the one stack.
+    if cfg!(target_family = "wasm") {
+        return work();
+    }
     std::thread::scope(|scope| {
         let builder = std::thread::Builder::new().stack_size(limits::STACK_BYTES);
         let thread = builder.spawn_scoped(scope, work).expect("a thread can be started");

@@ -48,7 +48,8 @@ impl Moveset {
     }
 
     /// Lists the name and the contents of each source file, in order of name.
-    pub(crate) fn sources(&self) -> impl Iterator<Item = (&str, &[u8])> {
+    #[doc(hidden)]
+    pub fn sources(&self) -> impl Iterator<Item = (&str, &[u8])> {
         let sources = self.files().filter(|(name, _)| Moveset::is_source(name));
         sources.map(|(name, bytes)| (name, &bytes[..]))
     }

@@ -5,8 +5,9 @@ use std::fmt::{self, Display};
 use std::io;
 use std::process::ExitCode;
 
-use passframe_platform::WriteError;
 use passframe_platform::console::eprint_line;
+use passframe_platform::{WriteError, desktop};
+use passframe_window::NoDisplay;
 
 pub(crate) type Result<T = (), E = Failure> = std::result::Result<T, E>;
 
@@ -30,10 +31,12 @@ impl Failure {
         }
     }
 
-    /// Prints the message on standard error, and returns the exit code. A closed pipe prints nothing.
+    /// Prints the message on standard error, or shows it if there is no terminal, and returns the exit
+    /// code. A closed pipe prints nothing.
     pub(crate) fn report(self) -> ExitCode {
         if !matches!(self, Failure::OutputClosed) {
             eprint_line(format_args!("error: {self}"));
+            desktop::alert(&format!("Passframe has stopped: {self}"));
         }
         ExitCode::from(self.exit_code())
     }
@@ -78,13 +81,16 @@ impl From<passframe_session::Error> for Failure {
 
 impl From<passframe_render::Error> for Failure {
     fn from(error: passframe_render::Error) -> Failure {
-        use passframe_render::Error;
-        match error {
-            Error::Image(message) => Failure::Content(message),
-            Error::NoDisplay => Failure::Request(format!(
-                "{error}\nThe other commands work without one; see `passframe --help`."
-            )),
-        }
+        let passframe_render::Error::Image(message) = error;
+        Failure::Content(message)
+    }
+}
+
+impl From<NoDisplay> for Failure {
+    fn from(error: NoDisplay) -> Failure {
+        Failure::Request(format!(
+            "{error}\nThe other commands work without one; see `passframe --help`."
+        ))
     }
 }
 
@@ -107,7 +113,7 @@ impl From<passframe_client::Error> for Failure {
             Error::Net(error) => error.into(),
             Error::Render(error) => error.into(),
             Error::Audio(error) => Failure::Content(error.to_string()),
-            Error::Clipboard(message) => Failure::Request(message),
+            Error::Request(message) => Failure::Request(message),
         }
     }
 }

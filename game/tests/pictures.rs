@@ -433,3 +433,17 @@ fn a_gif_lasts_as_long_as_its_play_at_any_step() {
         assert_eq!(delays.iter().sum::<u16>(), total_hundredths, "{flags}");
     }
 }
+
+#[test]
+#[ignore = "needs OpenGL, and a font with Chinese characters"]
+fn a_name_that_the_typeface_lacks_is_drawn_in_a_system_font() {
+    let screenshot_with = |name: &str| {
+        let source = format!("entity {name}: Fighter {{}}");
+        let folder = folder_with(&[("a.moves", source.as_bytes())]);
+        let sim = ["sim", "--fighters", "a.moves,a.moves", "--ticks", "1", "--shot", "a.png"];
+        support::run_args(folder.path(), &sim).assert_success();
+        fs::read(folder.path().join("a.png")).unwrap()
+    };
+    // Any two letters that have no font are drawn alike, as a box.
+    assert!(screenshot_with("侍") != screenshot_with("剣"));
+}

@@ -51,18 +51,26 @@ struct TestWindow {
 impl TestWindow {
     /// Starts the binary with the player's files in `folder`, and gives its window the focus.
     fn open(folder: &Path, command_line: &str) -> TestWindow {
+        TestWindow::open_after("true", folder, command_line)
+    }
+
+    /// Opens the window once a shell command has set the display up.
+    fn open_after(setup: &str, folder: &Path, command_line: &str) -> TestWindow {
         #[cfg(unix)]
         stop_ignoring_sighup();
         // Xvfb picks a free display, and prints its number.
-        let xvfb_arguments = ["-displayfd", "1", "-screen", "0", "1280x720x24"];
+        let xvfb_arguments = ["-displayfd", "1", "-noreset", "-screen", "0", "1280x720x24"];
         let xvfb = WatchedProcess::start(Command::new("Xvfb").args(xvfb_arguments));
         let display = format!(":{}", xvfb.lines.recv_timeout(TIMEOUT).unwrap());
+
+        let setup_status = Command::new("sh").args(["-c", setup]).env("DISPLAY", &display).status();
+        assert!(setup_status.unwrap().success(), "{setup}");
 
         let mut command = Command::new(PASSFRAME);
         command.args(split_arguments(command_line)).arg("--mute");
         command.current_dir(folder).env("PASSFRAME_HOME", folder).env("DISPLAY", &display);
         let window = TestWindow { game: WatchedProcess::start(&mut command), display, _xvfb: xvfb };
-        window.xdotool("search --sync --onlyvisible --name Passframe windowfocus --sync");
+        window.xdotool("search --sync --onlyvisible --name ^Passframe$ windowfocus --sync");
         window
     }
 
@@ -165,6 +173,44 @@ fn a_signal_closes_the_window_and_saves_the_replay() {
         verified.assert_success();
         verified.assert_stderr_contains("tick 200,");
     }
+}
+
+/// The X11 key codes of some positions, named as on a US keyboard.
+const Q_POSITION: u8 = 24;
+const W_POSITION: u8 = 25;
+const A_POSITION: u8 = 38;
+
+#[test]
+#[ignore = "needs Xvfb, xdotool and OpenGL"]
+fn the_keys_for_play_are_in_the_same_places_on_any_layout() {
+    for layout in ["fr", "ru"] {
+        let folder = folder_with(&[]);
+        let setup = format!("setxkbmap {layout}");
+        let window = TestWindow::open_after(&setup, folder.path(), "play mallet --stocks 1");
+        window.wait_for("Mallet v Mallet");
+
+        window.xdotool(&format!("keydown {A_POSITION}"));
+
+        window.wait_for("player 2 wins");
+    }
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool and OpenGL"]
+fn the_title_leads_to_a_new_fighter_with_a_typed_name_and_to_its_workshop() {
+    let folder = folder_with(&[]);
+    let window = TestWindow::open(folder.path(), "");
+    // Esc selects Quit, and Workshop is three rows above that. A menu sees one press of a key each tick.
+    window.xdotool("key --delay 400 Escape w w w Return Return");
+    window.xdotool("type --delay 100 jack");
+    window.xdotool("key --delay 400 BackSpace Return Return");
+    window.wait_for("Jac v Mallet");
+
+    // This quits the match from the pause menu, and goes down to the workshop's row.
+    window.xdotool("key --delay 400 Escape w Return s s Return");
+    window.repeat_until("Nothing to save", || {
+        window.xdotool("search --onlyvisible --name ^Passframe$ windowfocus %-1 key ctrl+s");
+    });
 }
 
 /// The moveset that the workshop edits. Its comments must survive every edit.
@@ -270,4 +316,32 @@ fn a_signal_leaves_the_source_alone_and_the_next_workshop_has_the_edits() {
     let reopened = TestWindow::open(folder.path(), "workshop arm.moves");
     reopened.wait_for("Restored unsaved changes to arm.moves");
     assert_eq!(save(&reopened, &folder), ARM.replace("radius: 8", "radius: 12"));
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool and OpenGL"]
+fn the_workshops_shortcuts_follow_their_letters_on_a_french_keyboard() {
+    let folder = folder_with(&[("arm.moves", ARM.as_bytes())]);
+    let window = TestWindow::open_after("setxkbmap fr", folder.path(), "workshop arm.moves");
+    window.press_until("ctrl+s", "Nothing to save");
+
+    // These keys are labelled A and Z, so the first must not quit, and the second undoes.
+    window.xdotool(&format!("key ctrl+{Q_POSITION}"));
+    widen_hitbox(&window);
+    window.xdotool(&format!("key ctrl+{W_POSITION}"));
+
+    window.wait_for("Undone");
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool and OpenGL"]
+fn the_workshop_keeps_its_layout_after_shrinking_to_nothing() {
+    let (folder, window) = open_workshop();
+    for size in ["1 1", "300 200", "1280 720"] {
+        window.xdotool(&format!("getwindowfocus windowsize --sync {size} sleep 1"));
+    }
+
+    widen_hitbox(&window);
+
+    assert_eq!(save(&window, &folder), ARM.replace("radius: 8", "radius: 12"));
 }

@@ -67,7 +67,7 @@ fn template_moveset() -> Moveset {
     // `include_str!` would fail in `cargo package`, which builds this crate with no other beside
     // it.
     for name in ["fighter.moves", "art.rig"] {
-        let path = format!("{}/../game/template/{name}", env!("CARGO_MANIFEST_DIR"));
+        let path = format!("{}/../game/session/template/{name}", env!("CARGO_MANIFEST_DIR"));
         moveset.add(name, std::fs::read(path).expect("the template can be read"));
     }
     moveset

@@ -21,6 +21,6 @@ mod volumes;
 
 pub use bank::SoundBank;
 pub use error::Error;
-pub use mixer::{Announcement, MenuSound, Mixer};
+pub use mixer::{Announcement, MenuSound, Mixer, RENDER_TUNE};
 pub use music::RESULTS_MUSIC;
 pub use volumes::{MAX_VOLUME, Volumes};

@@ -4,25 +4,47 @@
 use passframe_render::Canvas;
 
 use crate::context::GameContext;
-use crate::input::InputPoller;
+use crate::input::{InputEvent, InputPoller};
 use crate::ui::widgets::draw_notice;
 use crate::ui::{Screen, Transition};
 
 /// The running game. Only the top screen of its stack is ticked and drawn.
-pub(crate) struct App {
-    pub(crate) context: GameContext,
+pub struct App {
+    pub context: GameContext,
     pub(crate) poller: InputPoller,
     screens: Vec<Box<dyn Screen>>,
 }
 
 impl App {
-    pub(crate) fn new(context: GameContext, first_screen: Box<dyn Screen>) -> App {
+    pub fn new(context: GameContext, first_screen: Box<dyn Screen>) -> App {
         App { context, poller: InputPoller::default(), screens: vec![first_screen] }
     }
 
     /// Whether the last screen has closed.
     pub(crate) fn has_quit(&self) -> bool {
         self.screens.is_empty()
+    }
+
+    /// Takes an event, which the next tick acts on.
+    pub fn handle_event(&mut self, event: InputEvent) {
+        self.poller.handle_event(event);
+    }
+
+    /// Whether the top screen has a text field.
+    pub(crate) fn is_typing(&self) -> bool {
+        self.screens.last().is_some_and(|screen| screen.has_text_field())
+    }
+
+    /// Closes every screen but the first, which saves whatever is under way in them.
+    pub fn return_to_first_screen(&mut self) {
+        while self.screens.len() > 1 {
+            self.pop_screen();
+        }
+    }
+
+    /// Has the menus load the content folder again, when they next can.
+    pub fn content_has_changed(&mut self) {
+        self.context.is_content_stale = true;
     }
 
     pub(crate) fn tick(&mut self) {
@@ -37,7 +59,7 @@ impl App {
         self.context.save_settings();
     }
 
-    pub(crate) fn apply(&mut self, transition: Transition) {
+    pub fn apply(&mut self, transition: Transition) {
         match transition {
             Transition::Stay => {}
             Transition::Push(screen) => self.screens.push(screen),

@@ -7,13 +7,14 @@ pub type Result<T = (), E = Error> = std::result::Result<T, E>;
 pub enum Error {
     #[error(transparent)]
     Session(#[from] passframe_session::Error),
+    #[cfg(not(target_family = "wasm"))]
     #[error(transparent)]
     Net(#[from] passframe_net::Error),
     #[error(transparent)]
     Render(#[from] passframe_render::Error),
     #[error(transparent)]
     Audio(#[from] passframe_audio::Error),
-    /// The clipboard does not hold what was needed, such as an invite.
+    /// What the player has asked for cannot be done, such as joining with no invite on the clipboard.
     #[error("{0}")]
-    Clipboard(String),
+    Request(String),
 }

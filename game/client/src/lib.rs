@@ -4,7 +4,8 @@
 //! - `error` has the [`Error`] that a screen can fail with.
 //! - [`input`] turns key and gamepad events into one [`InputFrame`](input::InputFrame) a tick.
 //! - [`settings`] holds the player's settings, and reads and writes `settings.toml`.
-//! - `context` has the [`GameContext`], which is the state that every screen shares.
+//! - `context` has the [`GameContext`], which is the state that every screen shares, and the
+//!   [`Host`] that surrounds the game.
 //! - `ui` has the [`Screen`] trait, menus and widgets.
 //! - `match_view` has what the screens that show a match share: picture, sound, ports and live
 //!   reload.
@@ -27,7 +28,8 @@ mod tests;
 mod ui;
 mod window;
 
-pub use context::GameContext;
+pub use app::App;
+pub use context::{External, GameContext, Host};
 pub use error::{Error, Result};
 pub use ui::{Screen, Transition};
 pub use window::open_window;

@@ -1,4 +1,4 @@
-//! Lines of text for the terminal that started the game.
+//! Lines of text for the terminal that started the game, or for a browser's console.
 //!
 //! Unlike `println!`, these functions do not panic if the terminal or the pipe has closed, so a
 //! match goes on when nobody is reading.
@@ -8,12 +8,22 @@ use std::io::{self, IsTerminal, Write};
 
 /// Writes a line to standard output.
 pub fn print_line(line: impl Display) {
-    _ = writeln!(io::stdout(), "{line}");
+    write_line(io::stdout(), line);
 }
 
 /// Writes a line to standard error.
 pub fn eprint_line(line: impl Display) {
-    _ = writeln!(io::stderr(), "{line}");
+    write_line(io::stderr(), line);
+}
+
+#[cfg(not(target_family = "wasm"))]
+fn write_line(mut stream: impl Write, line: impl Display) {
+    _ = writeln!(stream, "{line}");
+}
+
+#[cfg(target_family = "wasm")]
+fn write_line(_: impl Write, line: impl Display) {
+    web_sys::console::log_1(&line.to_string().into());
 }
 
 pub fn stdout_has_color() -> bool {

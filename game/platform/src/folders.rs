@@ -2,8 +2,6 @@
 
 use std::path::{Path, PathBuf};
 
-use directories::ProjectDirs;
-
 /// The paths of a player's files and folders. None of them need exist yet.
 #[derive(Clone, Debug)]
 pub struct Folders {
@@ -17,16 +15,19 @@ pub struct Folders {
     pub downloads: PathBuf,
     /// The folder of copies of unsaved edits from the workshop, which is the game's moveset editor.
     pub recovery: PathBuf,
+    /// The folder with a log of each crash.
+    pub crashes: PathBuf,
 }
 
 impl Folders {
     /// Returns the system's usual places, unless `PASSFRAME_HOME` names one folder for everything.
+    #[cfg(not(target_family = "wasm"))]
     pub fn find() -> Folders {
         if let Some(home) = std::env::var_os("PASSFRAME_HOME").filter(|home| !home.is_empty()) {
             return Folders::within(Path::new(&home));
         }
         // The empty strings are a domain and an organisation, which the game's folders do not name.
-        let Some(usual) = ProjectDirs::from("", "", "Passframe") else {
+        let Some(usual) = directories::ProjectDirs::from("", "", "Passframe") else {
             // The system has no home folder for this user.
             return Folders::within(Path::new(".passframe"));
         };
@@ -43,6 +44,7 @@ impl Folders {
             profile: home.join("profile.txt"),
             downloads: home.join("downloads"),
             recovery: home.join("recovery"),
+            crashes: home.join("crashes"),
         }
     }
 }

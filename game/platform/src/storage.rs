@@ -9,7 +9,8 @@ use crate::clock::SystemTime;
 /// The largest settings, profile or rules file. Real ones have a few kilobytes.
 const MAX_TEXT_BYTES: usize = 1 << 20;
 
-/// A tree of files. On a desktop it is the [`DISK`](crate::DISK).
+/// A tree of files. On a desktop it is the `DISK`, and in a web page a
+/// [`MemoryStorage`](crate::MemoryStorage).
 ///
 /// A program has one for its whole life, so it is passed round as `&'static dyn Storage`.
 pub trait Storage: Sync {

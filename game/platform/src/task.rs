@@ -1,4 +1,4 @@
-//! Running work that takes longer than a frame in the background.
+//! Work on a thread of its own, which only a desktop has. Code that also runs in a page uses a `Job`.
 
 use std::thread::{self, JoinHandle};
 

@@ -1,5 +1,4 @@
-//! The errors that stop the art of a package (a compiled moveset) from loading or a window from
-//! opening.
+//! The errors that stop the art of a package (a compiled moveset) from loading.
 
 pub type Result<T = (), E = Error> = std::result::Result<T, E>;
 
@@ -8,6 +7,4 @@ pub enum Error {
     /// One of a package's images is damaged or past a limit. The message names the file.
     #[error("{0}")]
     Image(String),
-    #[error("cannot open a window: there is no display, or it has no OpenGL")]
-    NoDisplay,
 }

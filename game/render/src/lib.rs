@@ -5,7 +5,7 @@
 //!
 //! - `error`, `color`, `palette`, `options`, `polygon`, `font` and `art` are plain data and
 //!   arithmetic.
-//! - `canvas` turns shapes and text into triangles, and `gpu`, [`window`] and [`capture`] output them.
+//! - `canvas` turns shapes and text into triangles, and `gpu` and [`capture`] output them.
 //! - `figure`, `scenery`, `camera`, `effects`, `debug` and `hud` are the parts of a match's picture.
 //! - `modes` holds all that differs from one game mode to another.
 //! - `match_renderer` puts the parts together, and `preview` draws things outside a match.
@@ -35,12 +35,13 @@ mod palette;
 mod polygon;
 mod preview;
 mod scenery;
-pub mod window;
 
 pub use art::Art;
-pub use canvas::{Canvas, TextStyle, UI_SIZE};
+pub use canvas::{Canvas, Picture, TextStyle, UI_SIZE};
 pub use color::{Color, GOLD, INK, WHITE, WithAlpha, player_color, rgb};
 pub use error::{Error, Result};
+#[cfg(not(target_family = "wasm"))]
+pub use font::{FontFile, find_system_font};
 pub use gpu::Gpu;
 pub use hud::Banner;
 pub use match_renderer::MatchRenderer;

@@ -43,12 +43,13 @@ impl Fighter {
         Fighter::choose(&loader.moveset(path)?, entity)
     }
 
-    /// Compiles a fighter that comes with the game.
+    /// Loads a fighter that [`passframe_movesets::fighters`] lists.
     pub fn bundled(name: &str) -> Result<Fighter> {
-        Fighter::choose(&load::load_bundled(name)?, None)
+        Fighter::choose(&load::load_bundled(name), None)
     }
 
-    fn choose(loaded: &LoadedMoveset, entity: Option<&String>) -> Result<Fighter> {
+    /// Returns the named entity of a moveset, or else its only main fighter.
+    pub fn choose(loaded: &LoadedMoveset, entity: Option<&String>) -> Result<Fighter> {
         let program = link(&[loaded])?;
         let kind = load::choose_fighter(&program, FIRST_PACKAGE, loaded, entity)?;
         Ok(Fighter::new(loaded, &program, kind, loaded.name.clone()))

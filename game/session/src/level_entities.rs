@@ -18,10 +18,9 @@ use crate::load::{FIRST_PACKAGE, LoadedMoveset, Loader, is_moveset_folder, link,
 /// A name is suggested for a misspelt one if it takes at most one edit for this many letters.
 const LETTERS_PER_TYPO: usize = 3;
 
-/// The bundled entities that every level can place, compiled when they are first needed.
-static ADVENTURE_MOVESET: LazyLock<LoadedMoveset> = LazyLock::new(|| {
-    load_bundled(passframe_movesets::ADVENTURE).expect("the bundled movesets are tested")
-});
+/// The bundled entities that every level can place.
+static ADVENTURE_MOVESET: LazyLock<LoadedMoveset> =
+    LazyLock::new(|| load_bundled(passframe_movesets::ADVENTURE));
 
 /// Loads the folder of a level's map as a moveset, if it has source files in it.
 pub(crate) fn load_moveset_beside(

@@ -18,6 +18,7 @@
 //!
 //! - `content` lists all that can be picked, and `watch` notices when one of its files is saved.
 //! - `fair` checks a fighter against fair play rules, which limit how strong it may be.
+//! - `new_fighter` makes the files that an author starts from.
 //! - `profile` stores a player's progress in the adventure.
 //! - `logs` and `script_faults` print what scripts log, and their run-time errors.
 //! - `rollback` has only the events by which a screen follows a match that is rolled back. Online
@@ -38,6 +39,7 @@ mod match_options;
 mod match_session;
 mod match_setup;
 pub mod mode;
+pub mod new_fighter;
 pub mod profile;
 pub mod replay;
 mod rollback;

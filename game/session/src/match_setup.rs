@@ -11,7 +11,7 @@ use passframe_runtime::{MatchConfig, Package, Program, Rules, Simulation};
 use crate::error::{Error, Result};
 use crate::fighter::{Fighter, LinkedFighters};
 use crate::level_entities::resolve_placements;
-use crate::load::{LIBRARY, Loader};
+use crate::load::{LIBRARY_PACKAGE, Loader};
 use crate::mode::ModeInfo;
 use crate::stage_entry::StageEntry;
 use crate::text::pluralize;
@@ -106,7 +106,7 @@ impl MatchSetup {
         }
 
         // A replay stores the library too, and expects it first.
-        packages.insert(0, Arc::new(LIBRARY.package().clone()));
+        packages.insert(0, LIBRARY_PACKAGE.clone());
         let stage_title = stage_entry.title.clone();
         let cpu_levels = players.iter().map(|player| player.cpu_level).collect();
         let mut setup = MatchSetup::from_linked(packages, program, config, stage_title, cpu_levels)

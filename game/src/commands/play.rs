@@ -18,14 +18,15 @@ use crate::lookup::{find_fighter, find_rules, find_stage};
 pub(super) const AFTER_HELP: &str = "\
 Controls:  player 1     player 2                gamepad
   move     W A S D      arrows                  left stick, d-pad
-  jump     Space        right Ctrl, numpad 0    West, North
+  jump     Space        semicolon, numpad 0     West, North
   attack   J            comma, numpad 1         South
   special  K            period, numpad 2        East
   strong   I            slash, numpad 5         right stick
-  shield   L            right Shift, numpad 3   triggers
+  shield   L            apostrophe, numpad 3    triggers
   grab     U            M, numpad 4             bumpers
-  walk     left Shift   N                       left stick, tilted partway
+  walk     Z            N                       left stick, tilted partway
 
+Keys go by position, and these are their names on a US keyboard.
 Esc or Start pauses. F1 shows hitboxes and hurtboxes, F11 toggles fullscreen, and
 F12 saves a screenshot in the current folder.
 A moveset's logs and faults (runtime errors) are printed in the terminal.

@@ -9,5 +9,5 @@ pub enum Error {
     #[error(transparent)]
     Save(#[from] passframe_platform::WriteError),
     #[error(transparent)]
-    Window(#[from] passframe_render::Error),
+    Window(#[from] passframe_window::NoDisplay),
 }

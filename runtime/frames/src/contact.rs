@@ -32,6 +32,7 @@ const MAX_FINE_SCAN_FRAME: u32 = 90;
 
 /// The results that need a dummy. The fields that [`Move`](crate::Move) also has mean the same
 /// here.
+#[derive(Default)]
 pub(crate) struct ContactData {
     pub(crate) damage: Option<f32>,
     pub(crate) ko_percent: Option<u32>,

@@ -30,7 +30,9 @@ use passframe_runtime::sandbox::Sandbox;
 use passframe_runtime::{Event, Fault, Kind, Program, Simulation, World};
 use serde::Serialize;
 
+use contact::ContactData;
 use harness::{ATTACKER, FaultResult, Harness, MoveStart};
+use landing::LandingData;
 use slots::{SLOTS, Slot};
 use whiff::Whiff;
 
@@ -148,7 +150,7 @@ pub fn measure(program: &Arc<Program>, fighter: Kind) -> Result<FrameData, Box<F
         ATTRIBUTES.into_iter().filter_map(|name| Some((name, attacker.number(name)?))).collect();
     let mut moves = Vec::new();
     for slot in &SLOTS {
-        measure_slot(program, fighter, &mut harness, slot, &mut moves)?;
+        add_slot(program, fighter, &mut harness, slot, Detail::Full, &mut moves)?;
     }
     Ok(FrameData {
         fighter: program.kind_name(fighter).into(),
@@ -158,12 +160,37 @@ pub fn measure(program: &Arc<Program>, fighter: Kind) -> Result<FrameData, Box<F
     })
 }
 
+/// How much of a move to measure.
+#[doc(hidden)]
+#[derive(Clone, Copy, PartialEq)]
+pub enum Detail {
+    /// Only what playing the move once shows, with nothing about hits or landings.
+    Timing,
+    Full,
+}
+
+/// Measures the move in one of the [`slot_names`], and its follow-ups.
+#[doc(hidden)]
+pub fn measure_slot(
+    program: &Arc<Program>,
+    fighter: Kind,
+    slot_name: &str,
+    detail: Detail,
+) -> Result<Vec<Move>, Box<Fault>> {
+    let mut moves = Vec::new();
+    if let Some(slot) = SLOTS.iter().find(|slot| slot.name == slot_name) {
+        add_slot(program, fighter, &mut Harness::new(program, fighter)?, slot, detail, &mut moves)?;
+    }
+    Ok(moves)
+}
+
 /// Adds a slot's move to `moves`, and then each follow-up that pressing the button again leads to.
-fn measure_slot(
+fn add_slot(
     program: &Program,
     fighter: Kind,
     harness: &mut Harness,
     slot: &Slot,
+    detail: Detail,
     moves: &mut Vec<Move>,
 ) -> FaultResult {
     let Some(mut start) = harness.prepare(slot)? else { return Ok(()) };
@@ -171,8 +198,12 @@ fn measure_slot(
     let mut input = slot.input.to_owned();
     while let Some(whiff) = Whiff::record(&mut harness.tall, &start)? {
         let follow_up = whiff.find_follow_up(&mut harness.tall, &start, moves)?;
-        let contact = contact::measure(harness, &start, &whiff)?;
-        let landing = landing::measure(&mut harness.tall, &start, &whiff)?;
+        let mut contact = ContactData::default();
+        let mut landing = LandingData::default();
+        if detail == Detail::Full {
+            contact = contact::measure(harness, &start, &whiff)?;
+            landing = landing::measure(&mut harness.tall, &start, &whiff)?;
+        }
         let follow_up_input = format!("{} again in {name}", slot.main_button().name());
         moves.push(Move {
             description: describe(program, fighter, &name, &whiff),

@@ -1,12 +1,14 @@
 //! The mixer, which plays the sounds of matches and menus, and the music.
 //!
 //! `cues` chooses the sound of each event, `music_player` loops the tunes, `recent_sounds` deals
-//! with rollbacks, and `fades` has the length of each fade. A `unit` is the index of the standard
-//! library or of a moveset in the program, and decides whose sound a name means.
+//! with rollbacks, `fades` has the length of each fade, and `output` leads to the speaker. A `unit` is
+//! the index of the standard library or of a moveset in the program, and decides whose sound a name
+//! means.
 
 mod cues;
 mod fades;
 mod music_player;
+mod output;
 mod recent_sounds;
 
 use std::rc::Rc;
@@ -20,9 +22,10 @@ use kira::backend::Backend;
 use kira::effect::compressor::CompressorBuilder;
 use kira::sound::static_sound::StaticSoundHandle;
 use kira::track::{MainTrackBuilder, TrackBuilder};
-use kira::{AudioManager, AudioManagerSettings, Decibels, DefaultBackend};
+use kira::{AudioManager, AudioManagerSettings, Decibels};
 use music_player::MusicPlayer;
-use passframe_platform::console::eprint_line;
+pub use music_player::RENDER_TUNE;
+use output::SpeakerBackend;
 use passframe_runtime::{Event, Handle, Symbol, WorldView};
 use recent_sounds::RecentSounds;
 
@@ -39,7 +42,7 @@ const MIN_CUE_PITCH: f32 = 0.25;
 const MAX_CUE_PITCH: f32 = 4.0;
 
 /// The game's audio output. Tests give it a backend that records in place of a sound device.
-pub struct Mixer<B: Backend = DefaultBackend> {
+pub struct Mixer<B: Backend = SpeakerBackend> {
     manager: AudioManager<B>,
     bank: Rc<SoundBank>,
     volumes: Volumes,
@@ -59,21 +62,9 @@ struct LoopingSound {
 }
 
 impl Mixer {
-    /// Opens the sound device. If there is none, it prints a note and returns `None`.
+    /// Starts playing on the platform's speaker. Returns `None` if the build has none.
     pub fn open() -> Option<Mixer> {
-        // ALSA would print eight lines of its own about a missing device, so capture its output.
-        #[cfg(all(target_os = "linux", feature = "sound"))]
-        let _alsa_output = alsa::Output::local_error_handler();
-
-        let reason = if !cfg!(feature = "sound") {
-            "this build has no sound"
-        } else if let Some(mixer) = Mixer::new(SoundBank::default()) {
-            return Some(mixer);
-        } else {
-            "there is no sound device"
-        };
-        eprint_line(format_args!("note: {reason}, so the game is silent"));
-        None
+        Mixer::new(SoundBank::default())
     }
 }
 

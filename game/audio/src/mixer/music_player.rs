@@ -1,6 +1,6 @@
 //! The music player, which loops one tune at a time.
 //!
-//! Each tune is rendered once, in the background. The task that renders it also starts it if it is
+//! Each tune is rendered once, in the background. The job that renders it also starts it if it is
 //! still the requested tune, so the game never has to wait or to ask again.
 
 use std::collections::BTreeMap;
@@ -9,13 +9,31 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use kira::Decibels;
 use kira::sound::static_sound::{StaticSoundData, StaticSoundHandle};
 use kira::track::TrackHandle;
-use passframe_platform::Task;
+use passframe_media::Sound;
+use passframe_platform::job::Job;
 
 use super::fades::{self, tween};
 use crate::bank::to_sound_data;
 use crate::music::render_tune;
+use crate::synth::SAMPLE_RATE;
 
-/// A handle to the music player, which the game's thread shares with the tasks that render tunes.
+/// The job that renders a tune. Its input is the tune's name, and its output is the bytes of the
+/// samples, or nothing if there is no such tune.
+pub static RENDER_TUNE: Job = Job { name: "render tune", run: render_to_bytes };
+
+fn render_to_bytes(name: &[u8]) -> Vec<u8> {
+    match render_tune(&String::from_utf8_lossy(name)) {
+        Some(sound) => bytemuck::cast_slice(&sound.samples).to_vec(),
+        None => Vec::new(),
+    }
+}
+
+fn tune_from_bytes(bytes: &[u8]) -> Option<StaticSoundData> {
+    let samples = bytemuck::pod_collect_to_vec(bytes);
+    (!bytes.is_empty()).then(|| to_sound_data(Sound { sample_rate: SAMPLE_RATE, samples }))
+}
+
+/// A handle to the music player, which the game's thread shares with the jobs that render tunes.
 #[derive(Clone)]
 pub(super) struct MusicPlayer {
     state: Arc<Mutex<PlayerState>>,
@@ -44,7 +62,7 @@ impl MusicPlayer {
         MusicPlayer { state: Arc::new(Mutex::new(state)) }
     }
 
-    /// Locks the state. That is brief, since no task holds the lock while it renders.
+    /// Locks the state. That is brief, since no job holds the lock while it renders.
     fn lock(&self) -> MutexGuard<'_, PlayerState> {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
@@ -58,13 +76,15 @@ impl MusicPlayer {
         state.tunes.insert(name.into(), None);
         let player = self.clone();
         let name = name.to_owned();
-        // If the task cannot be started, the game goes on without this tune.
-        Task::spawn(move || {
-            let sound = render_tune(&name).map(to_sound_data);
+        let input = name.as_bytes().to_vec();
+        let on_done = move |bytes: Vec<u8>| {
+            let sound = tune_from_bytes(&bytes);
             let mut state = player.lock();
             state.tunes.insert(name, sound);
             state.start_if_ready();
-        });
+        };
+        // If the job cannot be started, the game goes on without this tune.
+        RENDER_TUNE.spawn(input, Box::new(on_done));
     }
 
     /// Switches to a tune and unpauses, unless that tune is the requested one already.

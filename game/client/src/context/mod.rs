@@ -1,11 +1,15 @@
 //! The state and the services that every screen shares.
 
 mod clipboard;
+mod host;
 
 use std::fmt::Display;
 use std::path::PathBuf;
 
 use clipboard::Clipboard;
+#[cfg(test)]
+pub(crate) use host::RecordingHost;
+pub use host::{External, Host};
 use passframe_audio::{MenuSound, Mixer};
 use passframe_platform::console::eprint_line;
 use passframe_platform::{Folders, Storage};
@@ -15,7 +19,9 @@ use passframe_session::Fighter;
 use passframe_session::content::Content;
 use passframe_session::profile::Profile;
 use passframe_session::replay::{Replay, save_to_folder};
+use passframe_window::KeyboardLayout;
 
+use crate::error::{Error, Result};
 use crate::input::{Device, InputFrame, UiCommand};
 use crate::settings::{Settings, SettingsFile};
 
@@ -30,6 +36,7 @@ pub struct GameContext {
     pub(crate) profile: Profile,
     pub(crate) storage: &'static dyn Storage,
     pub(crate) folders: Folders,
+    host: Box<dyn Host>,
     /// The render options from the command line, which apply on top of the settings. The hitbox
     /// display is toggled here too, since it is never saved.
     render_overrides: RenderOptions,
@@ -37,20 +44,23 @@ pub struct GameContext {
     /// [`GameContext::scan_content`] is called, which a game that starts straight in a match never
     /// does.
     pub(crate) content: Content,
+    /// Whether the content folder may have changed since it was scanned. Most screens hold indices into
+    /// `content`, so it is scanned again only once they have closed.
+    pub(crate) is_content_stale: bool,
     /// The fighter that is left out of `content` until the adventure is finished.
     pub(crate) locked_fighter: Option<Fighter>,
     /// The index in `content.stages` of the stage that was chosen last. One past the end means
     /// random.
     pub(crate) selected_stage: usize,
-    /// The sound output. It is `None` without a window or a sound device, and when the game is
-    /// muted.
+    /// The sound output. It is `None` without a window, and when the game is muted.
     pub(crate) mixer: Option<Mixer>,
     pub(crate) clipboard: Clipboard,
+    pub(crate) keyboard_layout: KeyboardLayout,
     notice: Option<Notice>,
     /// The ticks since the game started.
     pub(crate) ticks: u32,
     /// The device that was used last. Hints name its buttons.
-    pub(crate) last_device: Device,
+    pub last_device: Device,
     /// The devices whose players no longer need their controls shown during a match.
     pub(crate) experienced_devices: Vec<Device>,
 }
@@ -66,6 +76,7 @@ impl GameContext {
     pub fn new(
         storage: &'static dyn Storage,
         folders: Folders,
+        host: Box<dyn Host>,
         render_overrides: RenderOptions,
     ) -> GameContext {
         let (settings_file, settings, settings_warning) =
@@ -77,12 +88,15 @@ impl GameContext {
             profile,
             storage,
             folders,
+            host,
             render_overrides,
             content: Content::default(),
+            is_content_stale: false,
             locked_fighter: None,
             selected_stage: 0,
             mixer: None,
             clipboard: Clipboard::default(),
+            keyboard_layout: KeyboardLayout::default(),
             notice: None,
             ticks: 0,
             last_device: Device::Keyboard(0),
@@ -101,12 +115,34 @@ impl GameContext {
     /// locked.
     pub fn scan_content(&mut self) {
         self.content = Content::scan(self.storage, &self.folders.content);
+        self.is_content_stale = false;
         self.selected_stage = 0;
         // The prize is the bundled fighter that finishing the adventure unlocks.
         let locked_index = self.content.fighters.iter().position(|fighter| {
             fighter.name == passframe_movesets::PRIZE && !self.profile.has_unlocked(&fighter.name)
         });
         self.locked_fighter = locked_index.map(|index| self.content.fighters.remove(index));
+    }
+
+    /// Only a screen with no other that uses `content` beneath it may call this.
+    pub(crate) fn scan_content_if_stale(&mut self) {
+        if self.is_content_stale {
+            self.scan_content();
+        }
+    }
+
+    pub(crate) fn is_page(&self) -> bool {
+        self.host.is_page()
+    }
+
+    pub(crate) fn open_external(&self, external: External) -> Result {
+        let what = match &external {
+            External::Workshop(_) => "the workshop".into(),
+            External::Folder(path) | External::TextEditor(path) => path.display().to_string(),
+        };
+        self.host
+            .open(external)
+            .map_err(|error| Error::Request(format!("Cannot open {what}: {error}")))
     }
 
     /// Does the part of each tick that is the same on every screen.
@@ -186,7 +222,7 @@ impl GameContext {
     }
 
     /// Switches to a track, unless it is playing already. A screen may call this on every tick.
-    pub(crate) fn play_music(&mut self, name: &str) {
+    pub fn play_music(&mut self, name: &str) {
         if let Some(mixer) = &mut self.mixer {
             mixer.play_music(name);
         }

@@ -1,9 +1,6 @@
 //! Raw input events, as the operating system reports them.
 
-// Only tests make gamepad events in a build without gamepads.
-#![cfg_attr(not(feature = "gamepads"), allow(dead_code))]
-
-use miniquad::KeyCode;
+use passframe_window::KeyCode;
 
 use super::physical_button::GamepadButton;
 
@@ -11,17 +8,29 @@ use super::physical_button::GamepadButton;
 pub(crate) type GamepadModel = [u8; 16];
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum InputEvent {
+pub enum InputEvent {
     KeyDown(KeyCode),
     KeyUp(KeyCode),
+    Text(TextEdit),
     /// The window has lost the focus, so it will not be told when the held keys are released.
     FocusLost,
+    /// The page has been hidden, so a match must pause.
+    Hidden,
     /// An event from the gamepad that the system knows by this id.
     Gamepad(usize, GamepadEvent),
+    /// An event from the on-screen controls.
+    Touch(GamepadEvent),
+}
+
+/// What a key press does in a text field.
+#[derive(Clone, Copy, Debug)]
+pub enum TextEdit {
+    Insert(char),
+    Backspace,
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum GamepadEvent {
+pub enum GamepadEvent {
     Connected(GamepadModel),
     Disconnected,
     ButtonDown(GamepadButton),
@@ -30,8 +39,8 @@ pub(crate) enum GamepadEvent {
     AxisMoved(GamepadAxis, f32),
 }
 
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum GamepadAxis {
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum GamepadAxis {
     LeftX,
     LeftY,
     RightX,

@@ -3,6 +3,7 @@
 use passframe_runtime::Input;
 
 use super::device::Device;
+use super::event::TextEdit;
 use super::physical_button::PhysicalButton;
 
 /// What a press means to the user interface, as opposed to a fighter.
@@ -57,6 +58,10 @@ pub struct InputFrame {
     pub(crate) presses: Vec<UiPress>,
     /// The keys and buttons that went down on this tick, whatever they are bound to.
     pub(crate) pressed_buttons: Vec<PhysicalButton>,
+    /// What has been typed since the last tick.
+    pub(crate) text_edits: Vec<TextEdit>,
+    /// Whether the page has been hidden since the last tick.
+    pub(crate) was_hidden: bool,
     /// The gamepads that have a slot but are now unplugged.
     pub(crate) unplugged: Vec<Device>,
 }

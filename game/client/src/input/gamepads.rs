@@ -1,10 +1,11 @@
 //! Reading the system's gamepads through `gilrs`.
 
 use gilrs::ev::filter::{Filter, axis_dpad_to_button};
-use gilrs::{Axis, Button, Event, EventType, Gilrs, GilrsBuilder};
+use gilrs::{Axis, Button, Event, EventType, Gilrs, GilrsBuilder, MappingSource};
 use passframe_platform::console::eprint_line;
 
 use super::event::{GamepadAxis, GamepadEvent, InputEvent};
+use super::inverted_axes::is_inverted;
 use super::physical_button::GamepadButton;
 use super::poller::InputPoller;
 
@@ -65,7 +66,11 @@ impl Gamepads {
             }
             EventType::ButtonReleased(button, _) => GamepadEvent::ButtonUp(convert_button(button)?),
             EventType::AxisChanged(axis, value, _) => {
-                GamepadEvent::AxisMoved(convert_axis(axis)?, value)
+                let axis = convert_axis(axis)?;
+                let gamepad = self.gilrs.gamepad(event.id);
+                let is_backwards = gamepad.mapping_source() == MappingSource::SdlMappings
+                    && is_inverted(std::env::consts::OS, gamepad.uuid(), axis);
+                GamepadEvent::AxisMoved(axis, if is_backwards { -value } else { value })
             }
             _ => return None,
         })

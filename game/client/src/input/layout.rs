@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use miniquad::KeyCode;
+use glam::{Vec2, vec2};
 use passframe_runtime::Button;
+use passframe_window::KeyCode;
 use serde::{Deserialize, Serialize};
 
 use super::device::Device;
@@ -56,6 +57,31 @@ impl Control {
     }
 }
 
+/// Which of a stick's axes are reversed.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Inversion {
+    #[default]
+    Off,
+    Vertical,
+    Horizontal,
+    Both,
+}
+
+impl Inversion {
+    pub(crate) const ALL: [Inversion; 4] =
+        [Inversion::Off, Inversion::Vertical, Inversion::Horizontal, Inversion::Both];
+
+    pub(super) fn apply(self, stick: Vec2) -> Vec2 {
+        match self {
+            Inversion::Off => stick,
+            Inversion::Vertical => vec2(stick.x, -stick.y),
+            Inversion::Horizontal => vec2(-stick.x, stick.y),
+            Inversion::Both => -stick,
+        }
+    }
+}
+
 /// One device's section of the settings.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -64,6 +90,8 @@ pub(crate) struct Layout {
     pub(crate) tap_jump: bool,
     /// How far a stick moves before it counts, in percent.
     pub(crate) dead_zone: u8,
+    pub(crate) invert_left_stick: Inversion,
+    pub(crate) invert_right_stick: Inversion,
     /// The bindings that the player has changed. The other controls have their default bindings.
     #[serde(rename = "buttons")]
     overrides: BTreeMap<Control, Binding>,
@@ -71,7 +99,13 @@ pub(crate) struct Layout {
 
 impl Default for Layout {
     fn default() -> Layout {
-        Layout { tap_jump: false, dead_zone: 20, overrides: BTreeMap::new() }
+        Layout {
+            tap_jump: false,
+            dead_zone: 20,
+            invert_left_stick: Inversion::Off,
+            invert_right_stick: Inversion::Off,
+            overrides: BTreeMap::new(),
+        }
     }
 }
 
@@ -79,12 +113,20 @@ impl Layout {
     /// Lists the buttons that work a control. A button that the player has bound to another control
     /// no longer works its default one.
     pub(crate) fn buttons(&self, device: Device, control: Control) -> Vec<PhysicalButton> {
+        self.buttons_or(control, default_buttons(device, control))
+    }
+
+    /// Lists the buttons that work a control, given what its defaults are.
+    pub(crate) fn buttons_or(
+        &self,
+        control: Control,
+        mut defaults: Vec<PhysicalButton>,
+    ) -> Vec<PhysicalButton> {
         if let Some(binding) = self.overrides.get(&control) {
             return binding.buttons.clone();
         }
-        let mut buttons = default_buttons(device, control);
-        buttons.retain(|&button| self.rebound_buttons().all(|rebound| rebound != button));
-        buttons
+        defaults.retain(|&button| self.rebound_buttons().all(|rebound| rebound != button));
+        defaults
     }
 
     /// Finds the control that a button works.
@@ -157,9 +199,12 @@ fn default_buttons(device: Device, control: Control) -> Vec<PhysicalButton> {
         Device::Gamepad(_) => {
             default_gamepad_buttons(control).iter().copied().map(PhysicalButton::Gamepad).collect()
         }
+        Device::Touch => touch_button(control).into_iter().map(PhysicalButton::Gamepad).collect(),
     }
 }
 
+/// No default key is a modifier. On Windows, Shift opens Sticky Keys and upsets the numpad. In a browser,
+/// Ctrl with the other player's W closes the page.
 fn default_left_key(control: Control) -> KeyCode {
     match control {
         Control::Up => KeyCode::W,
@@ -172,7 +217,7 @@ fn default_left_key(control: Control) -> KeyCode {
         Control::Strong => KeyCode::I,
         Control::Shield => KeyCode::L,
         Control::Grab => KeyCode::U,
-        Control::Walk => KeyCode::LeftShift,
+        Control::Walk => KeyCode::Z,
     }
 }
 
@@ -182,11 +227,11 @@ fn default_right_keys(control: Control) -> &'static [KeyCode] {
         Control::Left => &[KeyCode::Left],
         Control::Down => &[KeyCode::Down],
         Control::Right => &[KeyCode::Right],
-        Control::Jump => &[KeyCode::RightControl, KeyCode::Kp0],
+        Control::Jump => &[KeyCode::Semicolon, KeyCode::Kp0],
         Control::Attack => &[KeyCode::Comma, KeyCode::Kp1],
         Control::Special => &[KeyCode::Period, KeyCode::Kp2],
         Control::Strong => &[KeyCode::Slash, KeyCode::Kp5],
-        Control::Shield => &[KeyCode::RightShift, KeyCode::Kp3],
+        Control::Shield => &[KeyCode::Apostrophe, KeyCode::Kp3],
         Control::Grab => &[KeyCode::M, KeyCode::Kp4],
         Control::Walk => &[KeyCode::N],
     }
@@ -205,5 +250,18 @@ fn default_gamepad_buttons(control: Control) -> &'static [GamepadButton] {
         Control::Grab => &[GamepadButton::LeftBumper, GamepadButton::RightBumper],
         // The right stick makes strong attacks, and a partial tilt of the left stick walks.
         Control::Strong | Control::Walk => &[],
+    }
+}
+
+/// Returns the gamepad button that an on-screen button acts as.
+fn touch_button(control: Control) -> Option<GamepadButton> {
+    match control {
+        Control::Attack => Some(GamepadButton::South),
+        Control::Special => Some(GamepadButton::East),
+        Control::Jump => Some(GamepadButton::West),
+        Control::Strong => Some(GamepadButton::North),
+        Control::Shield => Some(GamepadButton::LeftTrigger),
+        Control::Grab => Some(GamepadButton::RightBumper),
+        Control::Up | Control::Left | Control::Down | Control::Right | Control::Walk => None,
     }
 }

@@ -76,7 +76,7 @@ impl InputMapper {
         }
         let mut stick = digital_stick;
         if stick == Vec2::ZERO {
-            stick = apply_dead_zone(sticks.left, layout.dead_zone);
+            stick = apply_dead_zone(layout.invert_left_stick.apply(sticks.left), layout.dead_zone);
         }
 
         let was_holding_up = self.held_directions.contains(&Button::Up);
@@ -95,7 +95,8 @@ impl InputMapper {
             stick /= 2.0;
         }
 
-        self.update_flick(apply_dead_zone(sticks.right, layout.dead_zone));
+        let right_stick = layout.invert_right_stick.apply(sticks.right);
+        self.update_flick(apply_dead_zone(right_stick, layout.dead_zone));
         if let Some(flick) = self.flick {
             buttons.push(Button::Strong);
             if flick.age_ticks < FLICK_AIM_TICKS {

@@ -1,4 +1,4 @@
-//! Keyboard and gamepad input.
+//! Input from keyboards, gamepads and touch screens.
 //!
 //! The window passes each `InputEvent` to the `InputPoller` as it arrives. Once a tick, the poller
 //! maps each [`Device`]'s buttons through that device's `Layout`, and returns an [`InputFrame`].
@@ -9,6 +9,8 @@ mod event;
 mod frame;
 #[cfg(feature = "gamepads")]
 mod gamepads;
+#[cfg(feature = "gamepads")]
+mod inverted_axes;
 mod layout;
 mod mapper;
 mod physical_button;
@@ -17,15 +19,12 @@ mod poller;
 mod tests;
 
 pub use device::Device;
-pub(crate) use event::InputEvent;
-#[cfg(test)]
-pub(crate) use event::{GamepadAxis, GamepadEvent};
+pub use event::{GamepadAxis, GamepadEvent, InputEvent, TextEdit};
 pub use frame::InputFrame;
 pub(crate) use frame::{UiCommand, UiPress};
 #[cfg(feature = "gamepads")]
 pub(crate) use gamepads::Gamepads;
-pub(crate) use layout::{Control, Layout};
-#[cfg(test)]
-pub(crate) use physical_button::GamepadButton;
+pub(crate) use layout::{Control, Inversion, Layout};
+pub use physical_button::GamepadButton;
 pub(crate) use physical_button::PhysicalButton;
 pub(crate) use poller::InputPoller;

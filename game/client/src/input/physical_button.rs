@@ -2,11 +2,12 @@
 
 use std::fmt::{self, Write};
 
-use miniquad::KeyCode;
+use passframe_window::{KeyCode, KeyboardLayout};
 
 use super::device::Device;
 
-/// A key on the keyboard, or a button on a gamepad.
+/// A key on the keyboard, or a button on a gamepad. A key is a position, and its name in the settings
+/// is what a US keyboard has there.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum PhysicalButton {
     Key(KeyCode),
@@ -16,8 +17,7 @@ pub(crate) enum PhysicalButton {
 /// A button on a gamepad. The four face buttons are named by position, since makers disagree on
 /// their letters. The names in `settings.toml` are made from the variants' names.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[cfg_attr(not(feature = "gamepads"), allow(dead_code))]
-pub(crate) enum GamepadButton {
+pub enum GamepadButton {
     South,
     East,
     West,
@@ -67,6 +67,16 @@ impl PhysicalButton {
     pub(super) fn from_name(name: &str) -> Option<PhysicalButton> {
         let name = normalize_name(name);
         bindable_buttons().find(|button| normalize_name(&button.to_string()) == name)
+    }
+
+    /// Names the button on the screen, where a key is shown as what the player's keyboard prints on it.
+    pub(crate) fn label(self, keyboard: &KeyboardLayout) -> String {
+        if let PhysicalButton::Key(key) = self
+            && let Some(label) = keyboard.moved_label(key)
+        {
+            return label.into();
+        }
+        self.to_string()
     }
 
     pub(crate) fn is_bindable(self) -> bool {

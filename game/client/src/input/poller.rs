@@ -1,11 +1,11 @@
 //! Collecting input events as they arrive, and turning them into one [`InputFrame`] a tick.
 
-use miniquad::KeyCode;
 use passframe_runtime::Button;
+use passframe_window::KeyCode;
 
 use super::button_state::ButtonState;
 use super::device::Device;
-use super::event::{GamepadAxis, GamepadEvent, GamepadModel, InputEvent};
+use super::event::{GamepadAxis, GamepadEvent, GamepadModel, InputEvent, TextEdit};
 use super::frame::{InputFrame, UiCommand, UiPress};
 use super::layout::{Control, Layout};
 use super::mapper::{InputMapper, Sticks};
@@ -21,6 +21,9 @@ pub(crate) struct InputPoller {
     keyboard: ButtonState,
     /// The gamepads that have been seen, indexed by slot.
     gamepads: Vec<GamepadSlot>,
+    touch: GamepadState,
+    text_edits: Vec<TextEdit>,
+    was_hidden: bool,
     /// A mapper for each device, in the order of [`Device::ALL`].
     mappers: [InputMapper; Device::ALL.len()],
     /// The half of the keyboard that was used last, which is credited with shared keys.
@@ -33,6 +36,11 @@ struct GamepadSlot {
     system_id: usize,
     model: GamepadModel,
     is_connected: bool,
+    state: GamepadState,
+}
+
+#[derive(Default)]
+struct GamepadState {
     buttons: ButtonState,
     sticks: Sticks,
 }
@@ -48,6 +56,9 @@ impl InputPoller {
         match event {
             InputEvent::KeyDown(key) => self.keyboard.queue_press(PhysicalButton::Key(key)),
             InputEvent::KeyUp(key) => self.keyboard.queue_release(PhysicalButton::Key(key)),
+            InputEvent::Text(edit) => self.text_edits.push(edit),
+            InputEvent::Hidden => self.was_hidden = true,
+            InputEvent::Touch(event) => self.touch.handle_event(event),
             InputEvent::FocusLost => self.keyboard = ButtonState::default(),
             InputEvent::Gamepad(system_id, event) => self.handle_gamepad_event(system_id, event),
         }
@@ -56,7 +67,8 @@ impl InputPoller {
     fn handle_gamepad_event(&mut self, system_id: usize, event: GamepadEvent) {
         let mut slots = self.gamepads.iter_mut();
         if let Some(slot) = slots.find(|slot| slot.is_connected && slot.system_id == system_id) {
-            slot.handle_event(event);
+            slot.is_connected = !matches!(event, GamepadEvent::Disconnected);
+            slot.state.handle_event(event);
         } else if let GamepadEvent::Connected(model) = event {
             self.connect_gamepad(system_id, model);
         }
@@ -66,13 +78,8 @@ impl InputPoller {
     /// takes any vacated slot before a new one, so that a spare can stand in for a gamepad whose
     /// battery has died.
     fn connect_gamepad(&mut self, system_id: usize, model: GamepadModel) {
-        let gamepad = GamepadSlot {
-            system_id,
-            model,
-            is_connected: true,
-            buttons: ButtonState::default(),
-            sticks: Sticks::default(),
-        };
+        let gamepad =
+            GamepadSlot { system_id, model, is_connected: true, state: GamepadState::default() };
         let vacated = self.gamepads.iter_mut().filter(|slot| !slot.is_connected);
         // `false` sorts first, so the same model is preferred, and then the same system id.
         let best_match =
@@ -86,11 +93,17 @@ impl InputPoller {
 
     /// Returns this tick's input. Call it exactly once a tick.
     pub(crate) fn poll<'a>(&mut self, layout_of: impl Fn(Device) -> &'a Layout) -> InputFrame {
-        let mut frame =
-            InputFrame { pressed_buttons: self.keyboard.tick(), ..InputFrame::default() };
+        let mut frame = InputFrame {
+            pressed_buttons: self.keyboard.tick(),
+            text_edits: std::mem::take(&mut self.text_edits),
+            was_hidden: std::mem::take(&mut self.was_hidden),
+            ..InputFrame::default()
+        };
         for gamepad in &mut self.gamepads {
-            frame.pressed_buttons.extend(gamepad.buttons.tick());
+            frame.pressed_buttons.extend(gamepad.state.buttons.tick());
         }
+        // The on-screen buttons cannot be bound, so they are not listed as pressed.
+        self.touch.buttons.tick();
 
         let mut held_presses = Vec::new();
         for (device, mapper) in Device::ALL.into_iter().zip(&mut self.mappers) {
@@ -101,8 +114,9 @@ impl InputPoller {
                     if !gamepad.is_connected {
                         frame.unplugged.push(device);
                     }
-                    (&gamepad.buttons.held, gamepad.sticks)
+                    (&gamepad.state.buttons.held, gamepad.state.sticks)
                 }
+                Device::Touch => (&self.touch.buttons.held, self.touch.sticks),
             };
             let layout = layout_of(device);
             frame.fighter_inputs[device.index()] = mapper.map(device, layout, held_buttons, sticks);
@@ -156,15 +170,11 @@ impl InputPoller {
     }
 }
 
-impl GamepadSlot {
+impl GamepadState {
     fn handle_event(&mut self, event: GamepadEvent) {
         match event {
             GamepadEvent::Connected(_) => {}
-            GamepadEvent::Disconnected => {
-                self.is_connected = false;
-                self.buttons = ButtonState::default();
-                self.sticks = Sticks::default();
-            }
+            GamepadEvent::Disconnected => *self = GamepadState::default(),
             GamepadEvent::ButtonDown(button) => {
                 self.buttons.queue_press(PhysicalButton::Gamepad(button))
             }

@@ -1,16 +1,17 @@
 //! Tests of how events become input frames.
 
-use miniquad::KeyCode;
 use passframe_runtime::Button::{
     Attack, Down, Grab, Jump, Left, Right, Shield, Special, Strong, Up,
 };
 use passframe_runtime::Input;
+use passframe_window::KeyCode;
 
 use super::GamepadAxis::{LeftX, LeftY, RightX, RightY};
 use super::GamepadEvent::{AxisMoved, ButtonDown, Connected, Disconnected};
 use super::InputEvent::{KeyDown, KeyUp};
 use super::{
-    Device, GamepadButton, GamepadEvent, InputEvent, InputFrame, InputPoller, Layout, UiCommand,
+    Device, GamepadButton, GamepadEvent, InputEvent, InputFrame, InputPoller, Inversion, Layout,
+    UiCommand,
 };
 
 /// The system's id for the gamepad in tests that have only one.
@@ -73,7 +74,7 @@ fn of_two_opposite_directions_the_later_wins_until_it_is_released() {
 
 #[test]
 fn the_walk_key_tilts_its_own_players_stick_halfway() {
-    let keys = [KeyCode::LeftShift, KeyCode::D, KeyCode::Right];
+    let keys = [KeyCode::Z, KeyCode::D, KeyCode::Right];
     let inputs = Fixture::default().keyboard(&keys.map(KeyDown));
     assert_eq!(inputs.map(|input| (input.stick().x * 10.0).round()), [5.0, 10.0]);
 }
@@ -104,6 +105,23 @@ fn a_stick_is_neutral_in_its_dead_zone_and_full_at_its_rim() {
     }
     fixture.layout.dead_zone = 50;
     assert_eq!(fixture.gamepad(&[AxisMoved(LeftX, 0.5)]), Input::default());
+}
+
+#[test]
+fn each_stick_can_be_inverted() {
+    let mut fixture = Fixture::with_gamepad();
+    fixture.layout.invert_left_stick = Inversion::Vertical;
+    fixture.layout.invert_right_stick = Inversion::Horizontal;
+    assert_eq!(fixture.gamepad(&[AxisMoved(LeftY, 1.0)]), Input::holding([Down]));
+    assert_eq!(fixture.gamepad(&[AxisMoved(RightX, 1.0)]), Input::holding([Left, Strong]));
+}
+
+#[test]
+fn the_on_screen_controls_are_a_device_with_a_button_for_strong_attacks() {
+    let events = [AxisMoved(LeftX, 1.0), ButtonDown(GamepadButton::North)];
+    let frame = Fixture::default().tick(events.map(InputEvent::Touch));
+    assert_eq!(frame.fighter_input(Device::Touch), Input::holding([Right, Strong]));
+    assert_eq!(frame.fighter_input(Device::Gamepad(0)), Input::default());
 }
 
 #[test]

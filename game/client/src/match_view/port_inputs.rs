@@ -41,8 +41,8 @@ impl PortInputs {
     }
 
     /// Reads a tick's input. It returns the port for which the match should pause, if a gamepad has
-    /// just been unplugged or someone has pressed pause. A device that has no port pauses for port
-    /// 0.
+    /// just been unplugged, the page has been hidden or someone has pressed pause. What belongs to no
+    /// port pauses for port 0.
     pub(crate) fn update(&mut self, frame: &InputFrame) -> Option<usize> {
         let mut newly_unplugged = None;
         for (index, port) in self.ports.iter_mut().enumerate() {
@@ -54,6 +54,9 @@ impl PortInputs {
         }
         if newly_unplugged.is_some() {
             return newly_unplugged;
+        }
+        if frame.was_hidden {
+            return Some(0);
         }
         let pause = frame.presses.iter().find(|press| press.is_pause())?;
         Some(self.ports.iter().position(|port| port.devices.contains(&pause.device)).unwrap_or(0))

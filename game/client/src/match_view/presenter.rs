@@ -199,6 +199,7 @@ mod tests {
     use passframe_session::{Fighter, MatchSession, MatchSetup, PlayerSetup, StageEntry};
 
     use super::*;
+    use crate::context::RecordingHost;
 
     /// Sets up two fighters who start within reach of each other.
     fn close_range_duel() -> MatchSetup {
@@ -227,8 +228,12 @@ mod tests {
     #[test]
     fn once_its_predictions_are_corrected_a_match_looks_as_if_it_had_made_none() {
         let home = tempfile::tempdir().unwrap();
-        let mut context =
-            GameContext::new(DISK, Folders::within(home.path()), RenderOptions::default());
+        let mut context = GameContext::new(
+            DISK,
+            Folders::within(home.path()),
+            Box::new(RecordingHost::default()),
+            RenderOptions::default(),
+        );
         let setup = close_range_duel();
         let mut session = MatchSession::new(setup.clone());
         let ping_ms = 200;

@@ -8,7 +8,7 @@ use passframe_runtime::TICKS_PER_SECOND;
 
 use crate::context::GameContext;
 use crate::error::Result;
-use crate::input::{Control, Device, InputFrame, Layout, PhysicalButton, UiCommand};
+use crate::input::{Control, Device, InputFrame, Inversion, UiCommand};
 use crate::settings::{BindMode, MAX_DEAD_ZONE_PERCENT, Settings};
 use crate::ui::hints::{Hint, draw_hints};
 use crate::ui::widgets::{MUTED, PANEL, begin_menu_screen, draw_panel};
@@ -26,6 +26,8 @@ enum Item {
     Binding(Control),
     TapJump,
     DeadZone,
+    InvertLeftStick,
+    InvertRightStick,
     Reset,
 }
 
@@ -55,6 +57,7 @@ struct Capture {
 
 impl ControlsScreen {
     pub(super) fn new(device: Device) -> ControlsScreen {
+        let device = if Device::BINDABLE.contains(&device) { device } else { Device::BINDABLE[0] };
         ControlsScreen { device, menu: Menu::default(), state: State::Browsing }
     }
 
@@ -68,42 +71,50 @@ impl ControlsScreen {
         }
         items.push(Item::TapJump);
         if self.device.is_gamepad() {
-            items.push(Item::DeadZone);
+            items.extend([Item::DeadZone, Item::InvertLeftStick, Item::InvertRightStick]);
         }
         items.push(Item::Reset);
         items
     }
 
     fn rows(&self, context: &GameContext) -> Vec<Row> {
-        let layout = context.settings.layout(self.device);
-        self.items().into_iter().map(|item| self.row(item, layout)).collect()
+        self.items().into_iter().map(|item| self.row(item, context)).collect()
     }
 
-    fn row(&self, item: Item, layout: &Layout) -> Row {
+    fn row(&self, item: Item, context: &GameContext) -> Row {
+        let layout = context.settings.layout(self.device);
         match item {
             Item::Device => Row::selector("Device", self.device),
             Item::Binding(control) => {
-                Row::selector(format!("{control:?}"), self.describe_binding(layout, control))
+                Row::selector(format!("{control:?}"), self.describe_binding(context, control))
             }
             Item::TapJump => Row::toggle("Tap jump", layout.tap_jump),
             Item::DeadZone => Row::selector("Dead zone", format!("{}%", layout.dead_zone)),
+            Item::InvertLeftStick => {
+                Row::selector("Invert left stick", format!("{:?}", layout.invert_left_stick))
+            }
+            Item::InvertRightStick => {
+                Row::selector("Invert right stick", format!("{:?}", layout.invert_right_stick))
+            }
             Item::Reset => Row::button("Reset to defaults"),
         }
     }
 
-    fn describe_binding(&self, layout: &Layout, control: Control) -> String {
+    fn describe_binding(&self, context: &GameContext, control: Control) -> String {
         let mut names = Vec::new();
         if self.device.is_gamepad() && control == Control::Strong {
             names.push("Right stick".to_string());
         }
-        names.extend(layout.buttons(self.device, control).iter().map(PhysicalButton::to_string));
+        for button in context.settings.layout(self.device).buttons(self.device, control) {
+            names.push(button.label(&context.keyboard_layout));
+        }
         if names.is_empty() { "-".into() } else { names.join(", ") }
     }
 
     fn apply(&mut self, settings: &mut Settings, action: MenuAction) {
         let layout = settings.layout_mut(self.device);
         match self.items()[self.menu.cursor] {
-            Item::Device => self.device = action.step().cycle(self.device, &Device::ALL),
+            Item::Device => self.device = action.step().cycle(self.device, Device::BINDABLE),
             Item::Binding(control) => {
                 let mode =
                     if action == MenuAction::Confirm { BindMode::Replace } else { BindMode::Add };
@@ -116,6 +127,14 @@ impl ControlsScreen {
                 let max_steps = MAX_DEAD_ZONE_PERCENT / DEAD_ZONE_STEP_PERCENT;
                 layout.dead_zone =
                     action.step().cycle_number(steps, max_steps) * DEAD_ZONE_STEP_PERCENT;
+            }
+            Item::InvertLeftStick => {
+                layout.invert_left_stick =
+                    action.step().cycle(layout.invert_left_stick, &Inversion::ALL);
+            }
+            Item::InvertRightStick => {
+                layout.invert_right_stick =
+                    action.step().cycle(layout.invert_right_stick, &Inversion::ALL);
             }
             Item::Reset => settings.reset_layout(self.device),
         }

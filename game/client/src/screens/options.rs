@@ -32,6 +32,9 @@ enum ItemKind {
     Toggle(fn(&mut Settings) -> &mut bool),
 }
 
+/// A page has a button of its own for this, since a browser allows fullscreen only after a click.
+const FULLSCREEN_LABEL: &str = "Fullscreen";
+
 const ITEMS: &[Item] = &[
     Item {
         label: "Controls",
@@ -45,7 +48,7 @@ const ITEMS: &[Item] = &[
         help: "",
     },
     Item {
-        label: "Fullscreen",
+        label: FULLSCREEN_LABEL,
         kind: ItemKind::Toggle(|settings| &mut settings.picture.fullscreen),
         help: "F11 also toggles fullscreen",
     },
@@ -92,7 +95,7 @@ impl Screen for OptionsScreen {
         let Some(action) = self.menu.handle_input(context, &input.presses, &rows) else {
             return Ok(Transition::Stay);
         };
-        match (action, &ITEMS[self.menu.cursor].kind) {
+        match (action, &items(context)[self.menu.cursor].kind) {
             (MenuAction::Back, _) => return Ok(Transition::Pop),
             (_, ItemKind::OpenControls) => {
                 return Ok(Transition::push(ControlsScreen::new(context.last_device)));
@@ -117,7 +120,7 @@ impl Screen for OptionsScreen {
         begin_menu_screen(canvas, context, "Options");
         self.menu.draw(canvas, &rows(context), MENU_LAYOUT);
         canvas.text(
-            ITEMS[self.menu.cursor].help,
+            items(context)[self.menu.cursor].help,
             vec2(640.0, 650.0),
             TextStyle::centred(15.0, WHITE),
         );
@@ -130,10 +133,14 @@ impl Screen for OptionsScreen {
     }
 }
 
+fn items(context: &GameContext) -> Vec<&'static Item> {
+    ITEMS.iter().filter(|item| !(context.is_page() && item.label == FULLSCREEN_LABEL)).collect()
+}
+
 fn rows(context: &GameContext) -> Vec<Row> {
     // The items find their settings through a mutable reference, so they are read from a copy.
     let mut settings = context.settings.clone();
-    ITEMS
+    items(context)
         .iter()
         .map(|item| match item.kind {
             ItemKind::OpenControls => Row::button(item.label),

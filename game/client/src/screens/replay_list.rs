@@ -57,7 +57,11 @@ impl Screen for ReplayListScreen {
             let style = TextStyle::centred(24.0, WHITE);
             canvas.text("No replays yet. Every match is saved here.", vec2(640.0, 340.0), style);
         }
-        let location = format!("Replay folder: {}", context.folders.replays.display());
+        let location = if context.is_page() {
+            "To add or download replays, open Files at the top of the page".into()
+        } else {
+            format!("Replay folder: {}", context.folders.replays.display())
+        };
         canvas.text(
             &location,
             vec2(640.0, 654.0),

@@ -146,6 +146,7 @@ impl ReplayViewer {
 impl Screen for ReplayViewer {
     fn tick(&mut self, context: &mut GameContext, input: &InputFrame) -> Result<Transition> {
         self.ticks_since_press = self.ticks_since_press.saturating_add(1);
+        self.is_paused |= input.was_hidden;
         for press in &input.presses {
             if press.command == UiCommand::Back {
                 return Ok(Transition::Pop);

@@ -10,10 +10,12 @@ use passframe_runtime::well_known;
 use super::character_select::CharacterSelectScreen;
 use super::custom_content::CustomContentScreen;
 use super::modes::{ModeUi, TITLE_MODES};
+#[cfg(not(target_family = "wasm"))]
 use super::online::OnlineMenuScreen;
 use super::options::OptionsScreen;
 use super::replay_list::ReplayListScreen;
-use crate::context::GameContext;
+use super::workshop::WorkshopScreen;
+use crate::context::{External, GameContext};
 use crate::error::Result;
 use crate::input::{InputFrame, UiCommand};
 use crate::ui::hints::draw_hints;
@@ -21,14 +23,16 @@ use crate::ui::widgets::{PANEL, draw_caption, draw_menu_backdrop};
 use crate::ui::{FighterPreviews, Menu, MenuAction, MenuLayout, Row, Screen, Transition};
 
 const MENU_LAYOUT: MenuLayout =
-    MenuLayout { top_left: vec2(70.0, 216.0), row_size: vec2(400.0, 51.0), visible_rows: 8 };
+    MenuLayout { top_left: vec2(70.0, 216.0), row_size: vec2(400.0, 45.5), visible_rows: 9 };
 /// The x positions at which the first bundled fighters stand. The left half face the right half.
 const FIGHTER_POSITIONS: [f32; 4] = [585.0, 755.0, 1005.0, 1170.0];
 
 #[derive(Clone, Copy)]
 enum Item {
     Play(Mode),
+    #[cfg(not(target_family = "wasm"))]
     Online,
+    Workshop,
     Replays,
     CustomContent,
     Options,
@@ -37,17 +41,23 @@ enum Item {
 
 impl Item {
     /// Lists the menu's items. Online play comes straight after the first mode.
-    fn all() -> Vec<Item> {
+    fn all(context: &GameContext) -> Vec<Item> {
         let mut items: Vec<_> = TITLE_MODES.iter().copied().map(Item::Play).collect();
+        #[cfg(not(target_family = "wasm"))]
         items.insert(1, Item::Online);
-        items.extend([Item::Replays, Item::CustomContent, Item::Options, Item::Quit]);
+        items.extend([Item::Replays, Item::Workshop, Item::CustomContent, Item::Options]);
+        if !context.is_page() {
+            items.push(Item::Quit);
+        }
         items
     }
 
     fn row(self, context: &GameContext) -> Row {
         match self {
             Item::Play(mode) => Row::button(ModeUi::of(mode).title_label),
+            #[cfg(not(target_family = "wasm"))]
             Item::Online => Row::button("Online"),
+            Item::Workshop => Row::button("Workshop"),
             Item::Replays => Row::button("Replays"),
             Item::CustomContent => match context.content.broken_items().count() {
                 0 => Row::button("Custom content"),
@@ -61,7 +71,9 @@ impl Item {
     fn caption(self) -> &'static str {
         match self {
             Item::Play(mode) => ModeUi::of(mode).title_caption,
+            #[cfg(not(target_family = "wasm"))]
             Item::Online => "Play friends online, with rollback and custom fighters",
+            Item::Workshop => "Make a fighter of your own",
             Item::Replays => "Watch saved matches",
             Item::CustomContent => "The fighters and stages that you have added",
             Item::Options => "Controls, audio, video and assists",
@@ -72,7 +84,13 @@ impl Item {
     fn open(self, context: &GameContext) -> Result<Transition> {
         Ok(match self {
             Item::Play(mode) => Transition::push(CharacterSelectScreen::new(context, mode)?),
+            #[cfg(not(target_family = "wasm"))]
             Item::Online => Transition::push(OnlineMenuScreen::default()),
+            Item::Workshop if context.is_page() => {
+                context.open_external(External::Workshop(context.folders.content.clone()))?;
+                Transition::Stay
+            }
+            Item::Workshop => Transition::push(WorkshopScreen::default()),
             Item::Replays => Transition::push(ReplayListScreen::new(context)),
             Item::CustomContent => Transition::push(CustomContentScreen::default()),
             Item::Options => Transition::push(OptionsScreen::default()),
@@ -122,12 +140,13 @@ impl TitleScreen {
 impl Screen for TitleScreen {
     fn tick(&mut self, context: &mut GameContext, input: &InputFrame) -> Result<Transition> {
         context.play_menu_music();
+        context.scan_content_if_stale();
         let rows = rows(context);
         match self.menu.handle_input(context, &input.presses, &rows) {
-            Some(MenuAction::Confirm) => return Item::all()[self.menu.cursor].open(context),
+            Some(MenuAction::Confirm) => return Item::all(context)[self.menu.cursor].open(context),
             // Going back only selects Quit, so that one press too many does not end the game.
-            Some(MenuAction::Back) => self.menu.cursor = rows.len() - 1,
-            Some(MenuAction::Adjust(_)) | None => {}
+            Some(MenuAction::Back) if !context.is_page() => self.menu.cursor = rows.len() - 1,
+            _ => {}
         }
         Ok(Transition::Stay)
     }
@@ -137,14 +156,14 @@ impl Screen for TitleScreen {
         draw_menu_backdrop(canvas, context, darkness);
         draw_logo(canvas, context.ticks);
         self.menu.draw(canvas, &rows(context), MENU_LAYOUT);
-        draw_caption(canvas, Item::all()[self.menu.cursor].caption(), WHITE);
+        draw_caption(canvas, Item::all(context)[self.menu.cursor].caption(), WHITE);
         self.draw_fighters(canvas, context.ticks);
         draw_hints(canvas, context, &[(UiCommand::Up, "Navigate"), (UiCommand::Confirm, "Select")]);
     }
 }
 
 fn rows(context: &GameContext) -> Vec<Row> {
-    Item::all().into_iter().map(|item| item.row(context)).collect()
+    Item::all(context).into_iter().map(|item| item.row(context)).collect()
 }
 
 /// Draws the game's name, with two faint afterimages trailing behind it.

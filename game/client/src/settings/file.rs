@@ -7,9 +7,9 @@ use passframe_platform::Storage;
 use passframe_session::toml;
 use toml_edit::{DocumentMut, Item, Table, TableLike, value};
 
-use super::Settings;
+use super::{Settings, upgrade};
 
-const FORMAT_VERSION: i64 = 1;
+const FORMAT_VERSION: i64 = 2;
 
 /// The file in which the settings are kept.
 pub struct SettingsFile {
@@ -72,8 +72,15 @@ fn parse_file(
     path: &Path,
 ) -> Result<(DocumentMut, Settings), String> {
     let text = storage.read_text(path)?.unwrap_or_default();
-    let (document, settings): (_, Settings) = toml::parse(&text, FORMAT_VERSION)?;
+    let (mut document, mut settings): (_, Settings) = toml::parse(&text, FORMAT_VERSION)?;
     settings.validate()?;
+    if settings._version == 1 {
+        let upgraded = upgrade::from_version_1(&settings);
+        let table = document.as_table_mut();
+        apply_changes(table, to_document(&settings).as_table(), to_document(&upgraded).as_table());
+        set_value(table, "version", &value(FORMAT_VERSION));
+        settings = upgraded;
+    }
     // The version is cleared so that it plays no part when settings are compared.
     Ok((document, Settings { _version: 0, ..settings }))
 }
@@ -136,8 +143,8 @@ fn set_value(table: &mut dyn TableLike, key: &str, item: &Item) {
 mod tests {
     use std::fs;
 
-    use miniquad::KeyCode;
     use passframe_platform::DISK;
+    use passframe_window::KeyCode;
 
     use super::*;
     use crate::input::{Control, Device, GamepadButton, Layout, PhysicalButton};
@@ -212,6 +219,11 @@ mod tests {
             bound_buttons(&loaded, Device::Keyboard(1), Control::Jump),
             [PhysicalButton::Key(KeyCode::LeftAlt)]
         );
+        // The file names no key for this, and had Shift by default.
+        assert_eq!(
+            bound_buttons(&loaded, Device::Keyboard(0), Control::Walk),
+            [PhysicalButton::Key(KeyCode::LeftShift)]
+        );
         assert_eq!(loaded.layout(Device::Gamepad(3)).dead_zone, 35);
         assert_eq!(
             bound_buttons(&loaded, Device::Gamepad(3), Control::Strong),
@@ -252,7 +264,7 @@ mod tests {
             b"[rules]\nstocks = 'two'",
             b"[rules]\nstocks = 0",
             b"sound.music = 11",
-            b"version = 2\nnew = 1",
+            b"version = 3\nnew = 1",
             b"[keyboard_1.buttons]\njump = 'Esc'",
             b"[keyboard_1.buttons]\njump = 1",
             b"[gamepad_1.buttons]\njump = 'A'",

@@ -1,11 +1,13 @@
 //! The player's settings. The names of the fields are the keys in `settings.toml`.
 
 mod file;
+mod upgrade;
 
 use std::net::{Ipv4Addr, SocketAddr};
 
 pub use file::SettingsFile;
 use passframe_audio::{MAX_VOLUME, Volumes};
+#[cfg(not(target_family = "wasm"))]
 use passframe_net::{Address, MAX_INPUT_DELAY_TICKS};
 use passframe_session::{MAX_MINUTES, MAX_STOCKS, MatchOptions};
 use serde::{Deserialize, Serialize};
@@ -29,6 +31,9 @@ pub struct Settings {
     gamepad_2: Layout,
     gamepad_3: Layout,
     gamepad_4: Layout,
+    /// The on-screen controls have no settings, so this is always the default.
+    #[serde(skip)]
+    touch: Layout,
     /// The file's format version, which [`SettingsFile`] handles. It is a field only so that the
     /// key is not refused as unknown.
     #[serde(skip_serializing, rename = "version")]
@@ -68,10 +73,21 @@ impl Default for OnlineSettings {
     }
 }
 
+#[cfg(not(target_family = "wasm"))]
 impl OnlineSettings {
     /// Returns the address to put in invites, if the player has set one.
     pub fn public_address(&self) -> Option<Address> {
         self.address.parse().ok()
+    }
+
+    fn validate(&self) -> Result<(), String> {
+        check_maximum("delay", self.delay, MAX_INPUT_DELAY_TICKS)?;
+        if !self.address.is_empty()
+            && let Err(error) = self.address.parse::<Address>()
+        {
+            return Err(format!("`address` is wrong; {error}"));
+        }
+        Ok(())
     }
 }
 
@@ -84,15 +100,31 @@ pub(crate) enum BindMode {
 
 impl Settings {
     pub(crate) fn layout(&self, device: Device) -> &Layout {
-        let Settings { keyboard_1, keyboard_2, gamepad_1, gamepad_2, gamepad_3, gamepad_4, .. } =
-            self;
-        [keyboard_1, keyboard_2, gamepad_1, gamepad_2, gamepad_3, gamepad_4][device.index()]
+        let Settings {
+            keyboard_1,
+            keyboard_2,
+            gamepad_1,
+            gamepad_2,
+            gamepad_3,
+            gamepad_4,
+            touch,
+            ..
+        } = self;
+        [keyboard_1, keyboard_2, gamepad_1, gamepad_2, gamepad_3, gamepad_4, touch][device.index()]
     }
 
     pub(crate) fn layout_mut(&mut self, device: Device) -> &mut Layout {
-        let Settings { keyboard_1, keyboard_2, gamepad_1, gamepad_2, gamepad_3, gamepad_4, .. } =
-            self;
-        [keyboard_1, keyboard_2, gamepad_1, gamepad_2, gamepad_3, gamepad_4][device.index()]
+        let Settings {
+            keyboard_1,
+            keyboard_2,
+            gamepad_1,
+            gamepad_2,
+            gamepad_3,
+            gamepad_4,
+            touch,
+            ..
+        } = self;
+        [keyboard_1, keyboard_2, gamepad_1, gamepad_2, gamepad_3, gamepad_4, touch][device.index()]
     }
 
     /// Binds a button to a control, and unbinds it from any other, even on the other half of the
@@ -140,7 +172,6 @@ impl Settings {
     fn validate(&self) -> Result<(), String> {
         check_maximum("stocks", self.rules.stocks, MAX_STOCKS)?;
         check_maximum("minutes", self.rules.minutes, MAX_MINUTES)?;
-        check_maximum("delay", self.online.delay, MAX_INPUT_DELAY_TICKS)?;
         check_maximum("music", self.sound.music, MAX_VOLUME)?;
         check_maximum("effects", self.sound.effects, MAX_VOLUME)?;
         for device in Device::ALL {
@@ -151,11 +182,8 @@ impl Settings {
                 return Err(format!("{device} has no \"{button}\""));
             }
         }
-        if !self.online.address.is_empty()
-            && let Err(error) = self.online.address.parse::<Address>()
-        {
-            return Err(format!("`address` is wrong; {error}"));
-        }
+        #[cfg(not(target_family = "wasm"))]
+        self.online.validate()?;
         if self.rules.stocks == 0 && self.rules.minutes == 0 {
             return Err("`stocks` and `minutes` are both 0, so no match would end".into());
         }
@@ -172,8 +200,8 @@ fn check_maximum(key: &str, value: u8, maximum: u8) -> Result<(), String> {
 
 #[cfg(test)]
 mod tests {
-    use miniquad::KeyCode;
     use passframe_runtime::{Button, Input};
+    use passframe_window::KeyCode;
 
     use super::*;
     use crate::input::{InputEvent, InputPoller};

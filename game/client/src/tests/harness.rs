@@ -4,15 +4,15 @@ use std::fs;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use miniquad::KeyCode;
 use passframe_platform::{DISK, Folders};
 use passframe_render::{Canvas, RenderOptions, UI_SIZE};
 use passframe_session::replay::{Replay, list_saved};
+use passframe_window::KeyCode;
 use tempfile::TempDir;
 
 use crate::app::App;
-use crate::context::GameContext;
-use crate::input::{GamepadButton, GamepadEvent, InputEvent};
+use crate::context::{External, GameContext, RecordingHost};
+use crate::input::{GamepadButton, GamepadEvent, InputEvent, TextEdit};
 use crate::screens::TitleScreen;
 
 /// The text of a valid stage file.
@@ -23,6 +23,7 @@ pub(super) struct TestGame {
     pub(super) app: App,
     canvas: Canvas,
     home: TempDir,
+    host: RecordingHost,
 }
 
 impl TestGame {
@@ -32,10 +33,15 @@ impl TestGame {
         for (path, text) in files {
             DISK.save_with_folder(&home.path().join(path), text.as_bytes()).unwrap();
         }
-        let mut context =
-            GameContext::new(DISK, Folders::within(home.path()), RenderOptions::default());
+        let host = RecordingHost::default();
+        let mut context = GameContext::new(
+            DISK,
+            Folders::within(home.path()),
+            Box::new(host.clone()),
+            RenderOptions::default(),
+        );
         let title = TitleScreen::new(&mut context).unwrap();
-        TestGame { app: App::new(context, Box::new(title)), canvas: Canvas::default(), home }
+        TestGame { app: App::new(context, Box::new(title)), canvas: Canvas::default(), home, host }
     }
 
     pub(super) fn wait(&mut self, ticks: u32) -> &mut TestGame {
@@ -47,7 +53,7 @@ impl TestGame {
 
     /// Sends an event, and runs one tick.
     pub(super) fn send(&mut self, event: InputEvent) -> &mut TestGame {
-        self.app.poller.handle_event(event);
+        self.app.handle_event(event);
         self.wait(1)
     }
 
@@ -62,6 +68,18 @@ impl TestGame {
             self.send(InputEvent::KeyUp(key));
         }
         self
+    }
+
+    pub(super) fn type_text(&mut self, text: &str) -> &mut TestGame {
+        for character in text.chars() {
+            self.send(InputEvent::Text(TextEdit::Insert(character)));
+        }
+        self
+    }
+
+    /// Returns what the game has opened outside its window since the last call.
+    pub(super) fn take_opened(&mut self) -> Vec<External> {
+        self.host.opened.take()
     }
 
     /// Presses and releases each of a gamepad's buttons in turn, which takes two ticks for each.

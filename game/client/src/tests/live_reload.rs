@@ -2,12 +2,12 @@
 //!
 //! J attacks. In training, F2 freezes time, F3 rewinds one tick and F5 resets.
 
-use miniquad::KeyCode::{Escape, F2, F3, F5, J};
 use passframe_platform::DISK;
 use passframe_runtime::Rules;
 use passframe_session::load::Loader;
 use passframe_session::replay::Playback;
 use passframe_session::{Fighter, MatchSetup, PlayerSetup, StageEntry};
+use passframe_window::KeyCode::{Escape, F2, F3, F5, J};
 
 use super::harness::{ISLET_TMX, TestGame};
 use crate::input::Device;

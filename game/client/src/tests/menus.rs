@@ -3,14 +3,16 @@
 //! In the menus, W, A, S and D move the cursor, J confirms and K goes back. The arrows, Enter and
 //! Esc do the same, and a gamepad confirms with South. Each wait is in ticks.
 
-use miniquad::KeyCode::{
-    A, Comma, D, Down, Enter, Escape, F1, F2, F3, F4, F5, J, K, Left, Right, S, Up, W, X,
-};
 use passframe_platform::DISK;
 use passframe_runtime::modes::adventure::Placement;
 use passframe_session::profile::Profile;
 use passframe_session::replay::Playback;
 use passframe_session::{RESULTS_DELAY_TICKS, winner};
+use passframe_window::KeyCode::{
+    A, Comma, D, Down, Enter, Escape, F1, F2, F3, F4, F5, J, K, Left, Right, S, Up, W, X,
+};
+
+use passframe_window::KeyboardLayout;
 
 use super::harness::{ISLET_TMX, TestGame};
 use crate::input::GamepadButton::{self, East, South, Start};
@@ -103,7 +105,7 @@ fn one_player_sets_up_teams_of_cpus_by_time_and_can_undo_each_step() {
     assert_eq!(setup.cpu_levels, [None, Some(3), Some(1)]);
     assert_eq!(
         game.read_file("settings.toml"),
-        "version = 1\n\n[rules]\nstocks = 0\nminutes = 3\n"
+        "version = 2\n\n[rules]\nstocks = 0\nminutes = 3\n"
     );
 
     // The match is in the list of replays, where it can be stepped through and skipped to its end.
@@ -125,11 +127,11 @@ fn custom_content_is_in_the_menus_and_what_is_broken_says_why() {
         ("settings.toml", "[rules"),
     ]);
     game.assert_shows("Custom content (3 broken)").assert_shows("settings.toml: line 1");
-    game.tap_keys(&[S, S, S, S, S, J, W, W])
+    game.tap_keys(&[S, S, S, S, S, S, J, W, W])
         .assert_shows("a.moves, line 2:")
         .assert_shows("`weight`");
 
-    game.tap_keys(&[K, W, W, W, W, W, J, A, A]).assert_shows("A test of wits.");
+    game.tap_keys(&[K, W, W, W, W, W, W, J, A, A]).assert_shows("A test of wits.");
     game.tap_keys(&[J, J, A, A]).assert_shows("Stage Far side");
     // Changing the stocks must not overwrite the broken settings file.
     game.tap_keys(&[S, D, J]).assert_shows("Sphinx");
@@ -144,7 +146,7 @@ fn a_rebound_key_is_saved_shown_and_used_in_training() {
     game.tap_keys(&[F1, X]).assert_shows("Attack X");
     assert!(game.read_file("settings.toml").contains("[keyboard_1.buttons]\nattack = [\"X\"]"));
 
-    game.tap_keys(&[K, K, W, W, W, X, X, X, X]).assert_shows("X Attack");
+    game.tap_keys(&[K, K, W, W, W, W, X, X, X, X]).assert_shows("X Attack");
     game.tap_keys(&[Escape, S, S, S, S, S, S, D, D]).assert_shows("Dummy damage 10%");
     game.tap_keys(&[Escape, X]).wait(30).assert_shows("Startup 4").assert_shows("Thistle 10 %");
     game.tap_keys(&[F5]).assert_shows("Startup -").assert_shows("Thistle 10 %");
@@ -190,6 +192,26 @@ fn closing_at_the_goal_saves_the_replay_the_progress_and_the_settings() {
     let (_, settings, _) = SettingsFile::open(DISK, game.path("settings.toml"));
     assert!(settings.picture.fullscreen);
     assert_eq!(game.saved_replays().len(), 1);
+}
+
+#[test]
+fn keys_are_shown_as_the_players_keyboard_labels_them() {
+    let mut game = TestGame::with_files(&[]);
+    game.app.context.keyboard_layout = KeyboardLayout::new(|position| match position {
+        W => Some('z'),
+        A => Some('q'),
+        _ => None,
+    });
+    game.tap_keys(&[W, W, J, J]).assert_shows("Up Z Left Q Down S");
+    game.tap_keys(&[K, K, S, S, J, J, J, J]).assert_shows("Z Q S D");
+}
+
+#[test]
+fn hiding_the_page_pauses_a_match_and_never_resumes_one() {
+    let mut game = TestGame::with_files(&[]);
+    game.tap_keys(&[Enter, Enter, Enter, Enter]).assert_shows("W A S D");
+    game.send(InputEvent::Hidden).assert_shows("Resume");
+    game.send(InputEvent::Hidden).assert_shows("Resume");
 }
 
 #[test]

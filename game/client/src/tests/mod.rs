@@ -5,3 +5,4 @@ mod harness;
 mod live_reload;
 mod menus;
 mod online;
+mod workshop;

@@ -5,7 +5,7 @@
 
 use std::time::{Duration, Instant};
 
-use miniquad::KeyCode::{A, D, Escape, J, K, S, V, W};
+use passframe_window::KeyCode::{A, D, Escape, J, K, S, V, W};
 
 use super::harness::TestGame;
 use crate::input::InputEvent;

@@ -10,7 +10,7 @@ use passframe_render::{
 use passframe_runtime::PlayerConfig;
 
 use crate::context::GameContext;
-use crate::input::{Control, Device, Layout, UiCommand};
+use crate::input::{Control, Device, UiCommand};
 
 /// A command, and what it does on the current screen.
 pub(crate) type Hint<'a> = (UiCommand, &'a str);
@@ -44,10 +44,12 @@ pub(crate) fn draw_hints(canvas: &mut Canvas, context: &GameContext, hints: &[Hi
 }
 
 pub(crate) fn draw_hints_at(canvas: &mut Canvas, device: Device, y: f32, hints: &[Hint]) {
-    let prompts: Vec<_> = hints
-        .iter()
-        .map(|&(command, label)| Prompt { button: button_name(device, command).into(), label })
-        .collect();
+    let mut prompts = Vec::new();
+    for &(command, label) in hints {
+        if let Some(button) = button_name(device, command) {
+            prompts.push(Prompt { button: button.into(), label });
+        }
+    }
     let player_tag = None;
     draw_bar(canvas, y, player_tag, &prompts);
 }
@@ -60,8 +62,11 @@ pub(crate) fn draw_player_controls(
     device: Device,
     player: &PlayerConfig,
 ) {
-    let layout = context.settings.layout(device);
-    let mut prompts = vec![Prompt { button: movement_name(layout, device), label: "Move" }];
+    // The on-screen buttons have their names on them.
+    if device == Device::Touch {
+        return;
+    }
+    let mut prompts = vec![Prompt { button: movement_name(context, device), label: "Move" }];
     for (control, label) in [
         (Control::Jump, "Jump"),
         (Control::Attack, "Attack"),
@@ -73,11 +78,13 @@ pub(crate) fn draw_player_controls(
     ] {
         if control == Control::Strong && device.is_gamepad() {
             prompts.push(Prompt { button: "Right stick".into(), label });
-        } else if let Some(button) = first_button_name(layout, device, control) {
+        } else if let Some(button) = first_button_name(context, device, control) {
             prompts.push(Prompt { button, label });
         }
     }
-    prompts.push(Prompt { button: button_name(device, UiCommand::Start).into(), label: "Menu" });
+    if let Some(button) = button_name(device, UiCommand::Start) {
+        prompts.push(Prompt { button: button.into(), label: "Menu" });
+    }
 
     let tag = PlayerTag {
         text: format!("P{}", u32::from(player.number) + 1),
@@ -86,35 +93,40 @@ pub(crate) fn draw_player_controls(
     draw_bar(canvas, y, Some(tag), &prompts);
 }
 
-/// Names the button that sends a command.
-fn button_name(device: Device, command: UiCommand) -> &'static str {
-    let (key, gamepad_button) = match command {
-        UiCommand::Up | UiCommand::Down => return "Up / Down",
-        UiCommand::Left | UiCommand::Right => return "Left / Right",
-        UiCommand::Confirm => ("Enter", "South"),
-        UiCommand::Back => ("Esc", "East"),
-        UiCommand::Start => ("Esc", "Start"),
-        UiCommand::ToggleHitboxes => ("F1", "Left stick click"),
-        UiCommand::Freeze => ("F2", "Left stick click"),
-        UiCommand::Rewind => ("F3", "Select"),
-        UiCommand::FrameAdvance => ("F4", "Right stick click"),
-        UiCommand::Reset => ("F5", "Select"),
+/// Names the button that sends a command, if the device has one.
+fn button_name(device: Device, command: UiCommand) -> Option<&'static str> {
+    let (key, gamepad_button, touch_button) = match command {
+        UiCommand::Up | UiCommand::Down => return Some("Up / Down"),
+        UiCommand::Left | UiCommand::Right => return Some("Left / Right"),
+        UiCommand::Confirm => ("Enter", "South", Some("Attack")),
+        UiCommand::Back => ("Esc", "East", Some("Special")),
+        UiCommand::Start => ("Esc", "Start", Some("Start")),
+        UiCommand::ToggleHitboxes => ("F1", "Left stick click", None),
+        UiCommand::Freeze => ("F2", "Left stick click", None),
+        UiCommand::Rewind => ("F3", "Select", None),
+        UiCommand::FrameAdvance => ("F4", "Right stick click", None),
+        UiCommand::Reset => ("F5", "Select", None),
     };
-    if device.is_gamepad() { gamepad_button } else { key }
+    match device {
+        Device::Keyboard(_) => Some(key),
+        Device::Gamepad(_) => Some(gamepad_button),
+        Device::Touch => touch_button,
+    }
 }
 
-fn first_button_name(layout: &Layout, device: Device, control: Control) -> Option<String> {
-    layout.buttons(device, control).first().map(ToString::to_string)
+fn first_button_name(context: &GameContext, device: Device, control: Control) -> Option<String> {
+    let buttons = context.settings.layout(device).buttons(device, control);
+    Some(buttons.first()?.label(&context.keyboard_layout))
 }
 
 /// Names what moves a fighter, such as "W A S D".
-fn movement_name(layout: &Layout, device: Device) -> String {
+fn movement_name(context: &GameContext, device: Device) -> String {
     if device.is_gamepad() {
         return "Left stick".into();
     }
     let directions = [Control::Up, Control::Left, Control::Down, Control::Right];
     let keys =
-        directions.map(|control| first_button_name(layout, device, control).unwrap_or("?".into()));
+        directions.map(|control| first_button_name(context, device, control).unwrap_or("?".into()));
     if keys == ["Up", "Left", "Down", "Right"] { "Arrows".into() } else { keys.join(" ") }
 }
 

@@ -14,6 +14,11 @@ pub trait Screen {
 
     fn draw(&self, canvas: &mut Canvas, context: &GameContext);
 
+    /// Whether the player is typing, so that the system's input method (IME) should be on.
+    fn has_text_field(&self) -> bool {
+        false
+    }
+
     /// Runs when the screen is popped or replaced, and when the window closes.
     fn close(&mut self, _context: &mut GameContext) {}
 }

@@ -3,150 +3,157 @@
 
 mod clock;
 
+use std::cell::RefCell;
+use std::rc::Rc;
+
 use clock::TickClock;
-use miniquad::{EventHandler, KeyCode, KeyMods, window};
+use glam::{UVec2, uvec2};
 use passframe_audio::Mixer;
 use passframe_platform::clock::Instant;
 use passframe_platform::console::eprint_line;
-use passframe_platform::interrupt;
 use passframe_render::{Canvas, Gpu, capture};
+use passframe_window::{Event, Handler, KeyCode, KeyEvent, NoDisplay, Window};
 
 use crate::app::App;
-use crate::context::GameContext;
-use crate::error::Result;
 #[cfg(feature = "gamepads")]
 use crate::input::Gamepads;
-use crate::input::InputEvent;
-use crate::ui::Screen;
+use crate::input::{InputEvent, TextEdit};
 
-const INITIAL_SIZE_PIXELS: [i32; 2] = [1280, 720];
+const INITIAL_SIZE: UVec2 = uvec2(1280, 720);
 
 struct GameWindow {
-    app: App,
+    app: Rc<RefCell<App>>,
     #[cfg(feature = "gamepads")]
     gamepads: Option<Gamepads>,
     clock: TickClock,
     last_frame_time: Instant,
     canvas: Canvas,
     gpu: Gpu,
-    is_fullscreen: bool,
-    /// The fullscreen setting when it was last read. The window follows only changes of the
-    /// setting, since the command line can ask for fullscreen while the setting is off.
+    /// Whether the command line has asked for fullscreen. It counts until the setting is changed.
+    is_fullscreen_forced: bool,
     last_fullscreen_setting: bool,
 }
 
-/// Runs the game in a window, and returns when that is closed. `fullscreen` overrides the setting.
-pub fn open_window(
-    mut context: GameContext,
-    first_screen: Box<dyn Screen>,
-    fullscreen: bool,
-    mute: bool,
-) -> Result {
-    let fullscreen_setting = context.settings.picture.fullscreen;
-    let is_fullscreen = fullscreen || fullscreen_setting;
-    passframe_render::window::open(INITIAL_SIZE_PIXELS, is_fullscreen, move |gpu| {
-        interrupt::listen();
-        context.mixer = if mute { None } else { Mixer::open() };
-        context.clipboard.attach_to_window();
-        #[cfg_attr(not(feature = "gamepads"), allow(unused_mut))]
-        let mut app = App::new(context, first_screen);
-        Box::new(GameWindow {
+/// Runs the game in a window. `fullscreen` overrides the setting.
+///
+/// On a desktop this returns when the window is closed. In a web page it returns at once, and the page
+/// may use its share of the app between frames.
+pub fn open_window(app: Rc<RefCell<App>>, fullscreen: bool, mute: bool) -> Result<(), NoDisplay> {
+    passframe_window::open(INITIAL_SIZE, move |window| {
+        #[cfg(not(target_family = "wasm"))]
+        passframe_platform::interrupt::listen();
+        let shared_app = app.clone();
+        let mut app = app.borrow_mut();
+        app.context.mixer = if mute { None } else { Mixer::open() };
+        app.context.clipboard.attach(window.clipboard());
+        GameWindow {
+            app: shared_app,
             #[cfg(feature = "gamepads")]
             gamepads: Gamepads::open(&mut app.poller),
-            app,
             clock: TickClock::default(),
             last_frame_time: Instant::now(),
             canvas: Canvas::default(),
-            gpu,
-            is_fullscreen,
-            last_fullscreen_setting: fullscreen_setting,
-        })
-    })?;
-    Ok(())
+            gpu: Gpu::for_window(),
+            is_fullscreen_forced: fullscreen,
+            last_fullscreen_setting: app.context.settings.picture.fullscreen,
+        }
+    })
 }
 
 impl GameWindow {
-    fn redraw_canvas(&mut self) {
-        self.canvas.begin(window::screen_size().into());
-        self.app.draw(&mut self.canvas);
-    }
-
-    /// Changes the setting to the opposite of the window's state. The next update applies it. The
-    /// last setting is set to that state, so that the update sees a change even if the command line
-    /// has overridden the setting.
-    fn toggle_fullscreen(&mut self) {
-        self.last_fullscreen_setting = self.is_fullscreen;
-        self.app.context.settings.picture.fullscreen = !self.is_fullscreen;
-    }
-
-    fn apply_fullscreen_setting(&mut self) {
-        let setting = self.app.context.settings.picture.fullscreen;
-        if setting != self.last_fullscreen_setting {
-            self.last_fullscreen_setting = setting;
-            self.is_fullscreen = setting;
-            window::set_fullscreen(setting);
+    fn handle_key(&mut self, app: &mut App, window: &Window, event: KeyEvent) {
+        let key = event.key;
+        if !event.is_down {
+            return app.handle_event(InputEvent::KeyUp(key));
+        }
+        if key == KeyCode::Backspace {
+            app.handle_event(InputEvent::Text(TextEdit::Backspace));
+        }
+        match key {
+            _ if event.is_repeat => {}
+            // A browser has its own uses for these keys.
+            KeyCode::F11 | KeyCode::F12 if app.context.is_page() => {}
+            KeyCode::F11 => {
+                self.is_fullscreen_forced = false;
+                app.context.settings.picture.fullscreen = !window.is_fullscreen();
+            }
+            KeyCode::F12 => self.save_screenshot(app, window),
+            _ => app.handle_event(InputEvent::KeyDown(key)),
         }
     }
 
-    /// Saves the current frame in the working folder.
-    fn save_screenshot(&mut self) {
-        self.redraw_canvas();
-        let png = capture::encode_png(&self.gpu.capture(&self.canvas));
-        let storage = self.app.context.storage;
-        match storage.save_numbered(|number| format!("passframe-{number}.png").into(), &png) {
-            Ok(path) => eprint_line(format_args!("saved {}", path.display())),
-            Err(error) => eprint_line(format_args!("cannot save a screenshot: {error}")),
-        }
-    }
-}
-
-impl EventHandler for GameWindow {
-    fn update(&mut self) {
-        if interrupt::is_requested() {
-            self.app.quit();
-        }
+    fn run_ticks(&mut self, app: &mut App) {
         #[cfg(feature = "gamepads")]
         if let Some(gamepads) = &mut self.gamepads {
-            gamepads.forward_events(&mut self.app.poller);
+            gamepads.forward_events(&mut app.poller);
         }
         let now = Instant::now();
         let frame_time = now - self.last_frame_time;
         self.last_frame_time = now;
         for _ in 0..self.clock.advance(frame_time) {
-            self.app.tick();
-        }
-        self.apply_fullscreen_setting();
-        if self.app.has_quit() {
-            window::order_quit();
+            app.tick();
         }
     }
 
-    fn draw(&mut self) {
-        self.redraw_canvas();
+    fn apply_fullscreen_setting(&mut self, app: &App, window: &mut Window) {
+        let setting = app.context.settings.picture.fullscreen;
+        if setting != self.last_fullscreen_setting {
+            self.last_fullscreen_setting = setting;
+            self.is_fullscreen_forced = false;
+        }
+        // A page may fill the screen only from a click, so it has a button of its own for that.
+        if !app.context.is_page() {
+            window.set_fullscreen(setting || self.is_fullscreen_forced);
+        }
+    }
+
+    fn redraw_canvas(&mut self, app: &App, window: &Window) {
+        self.canvas.begin(window.size());
+        app.draw(&mut self.canvas);
+    }
+
+    /// Saves the current frame in the working folder.
+    fn save_screenshot(&mut self, app: &mut App, window: &Window) {
+        self.redraw_canvas(app, window);
+        let png = capture::encode_png(&self.gpu.capture(&self.canvas));
+        let storage = app.context.storage;
+        match storage.save_numbered(|number| format!("passframe-{number}.png").into(), &png) {
+            Ok(path) => eprint_line(format_args!("saved {}", path.display())),
+            Err(error) => app.context.notify(format_args!("cannot save a screenshot: {error}")),
+        }
+    }
+}
+
+impl Handler for GameWindow {
+    fn handle_event(&mut self, window: &mut Window, event: Event) {
+        let shared_app = self.app.clone();
+        let mut app = shared_app.borrow_mut();
+        match event {
+            Event::Key(event) => self.handle_key(&mut app, window, event),
+            Event::Character(character) if !character.is_control() => {
+                app.handle_event(InputEvent::Text(TextEdit::Insert(character)));
+            }
+            Event::FocusLost => app.handle_event(InputEvent::FocusLost),
+            Event::CloseRequested => app.quit(),
+            _ => {}
+        }
+    }
+
+    fn run_frame(&mut self, window: &mut Window) {
+        let shared_app = self.app.clone();
+        let mut app = shared_app.borrow_mut();
+        #[cfg(not(target_family = "wasm"))]
+        if passframe_platform::interrupt::is_requested() {
+            app.quit();
+        }
+        app.context.keyboard_layout.clone_from(window.keyboard_layout());
+        self.run_ticks(&mut app);
+        self.apply_fullscreen_setting(&app, window);
+        window.set_text_input(app.is_typing());
+        if app.has_quit() {
+            window.close();
+        }
+        self.redraw_canvas(&app, window);
         self.gpu.present(&self.canvas);
-    }
-
-    fn key_down_event(&mut self, key: KeyCode, _: KeyMods, is_repeat: bool) {
-        if is_repeat {
-            return;
-        }
-        match key {
-            KeyCode::F11 => self.toggle_fullscreen(),
-            KeyCode::F12 => self.save_screenshot(),
-            _ => self.app.poller.handle_event(InputEvent::KeyDown(key)),
-        }
-    }
-
-    fn key_up_event(&mut self, key: KeyCode, _: KeyMods) {
-        self.app.poller.handle_event(InputEvent::KeyUp(key));
-    }
-
-    /// `miniquad` also calls this when the window loses the focus.
-    fn window_minimized_event(&mut self) {
-        self.app.poller.handle_event(InputEvent::FocusLost);
-    }
-
-    fn quit_requested_event(&mut self) {
-        self.app.quit();
     }
 }

@@ -4,7 +4,7 @@
 //! version, because the handshake admits only a guest with the host's engine ID.
 
 use passframe_runtime::{Revision, Rules};
-use passframe_session::load::LIBRARY;
+use passframe_session::load::LIBRARY_PACKAGE;
 use serde::{Deserialize, Serialize};
 
 use super::plan::MatchPlan;
@@ -62,7 +62,7 @@ impl Message {
 /// moveset language's standard library.
 pub(super) fn engine_id() -> String {
     let rules = serde_json::json!([Rules::default(), Revision::LATEST]).to_string();
-    let library = LIBRARY.package().to_bytes();
+    let library = LIBRARY_PACKAGE.to_bytes();
     let digest = Digest::of(&[&[PROTOCOL_VERSION][..], rules.as_bytes(), &library].concat());
     format!("Passframe {} (build {:.8})", env!("CARGO_PKG_VERSION"), digest.to_string())
 }

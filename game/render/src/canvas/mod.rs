@@ -1,6 +1,7 @@
 //! The canvas, which collects one frame as triangles in painting order, with all that the GPU needs
 //! to draw them. The submodules add shapes, text and the layout of menus to it.
 
+mod picture;
 mod shapes;
 mod text;
 mod ui;
@@ -11,6 +12,7 @@ use std::rc::Rc;
 use glam::{Affine2, Vec2, vec2};
 use passframe_media::Lut;
 use passframe_runtime::Rect;
+pub use picture::Picture;
 pub(crate) use text::SLANT;
 pub use text::TextStyle;
 pub use ui::UI_SIZE;
@@ -70,6 +72,7 @@ pub(crate) enum Material {
 }
 
 /// One draw call.
+#[derive(Clone)]
 pub(crate) struct Batch {
     pub(crate) material: Material,
     pub(crate) indices: Range<usize>,
@@ -133,6 +136,7 @@ impl Canvas {
         self.indices.clear();
         self.batches.clear();
         self.palettes.clear();
+        self.font.begin_frame();
         // Row 0 is the all-white palette that the default brush uses.
         self.add_palette([]);
     }

@@ -6,13 +6,13 @@ use glam::{Affine2, Mat2, Vec2, vec2};
 
 use super::{Canvas, Material};
 use crate::color::{Color, INK, WithAlpha};
-use crate::font::{CAP_HEIGHT, MAX_FIELD_DISTANCE, TextLayout};
+use crate::font::{
+    CAP_HEIGHT, MAX_FIELD_DISTANCE, Purpose, STROKE_RADIUS, TextLayout, is_in_typeface,
+};
 
 /// How far italic text and slanted boxes lean to the right, for each unit of height.
 pub(crate) const SLANT: f32 = 0.16;
 
-/// Half the thickness of a glyph's stroke, in font units.
-const STROKE_RADIUS: f32 = 1.2;
 /// Half the thickness of a stroke together with its dark outline, in font units.
 const OUTLINE_RADIUS: f32 = 2.35;
 /// What bold text adds to both radii.
@@ -60,18 +60,18 @@ impl TextStyle {
 
 impl Canvas {
     pub fn text_width(&mut self, text: &str, size: f32) -> f32 {
-        self.font.lay_out(text).width * size / CAP_HEIGHT
+        self.font.lay_out(text, Purpose::Measuring).width() * size / CAP_HEIGHT
     }
 
     /// Draws one line of outlined text. `position` is on the baseline, in a local space with y down.
     pub fn text(&mut self, text: &str, position: Vec2, style: TextStyle) {
         #[cfg(any(test, feature = "testing"))]
         self.drawn_text.push(text.into());
-        let layout = self.font.lay_out(text);
-        let scale = (style.size / CAP_HEIGHT).min(style.max_width / layout.width.max(1.0));
+        let layout = self.font.lay_out(text, Purpose::Drawing);
+        let scale = (style.size / CAP_HEIGHT).min(style.max_width / layout.width().max(1.0));
         let slant = if style.is_bold_italic { SLANT } else { 0.0 };
         let axes = Mat2::from_cols(Vec2::X, vec2(slant, -1.0)) * scale;
-        let origin = position - Vec2::X * layout.width * scale * style.anchor;
+        let origin = position - Vec2::X * layout.width() * scale * style.anchor;
         let saved_transform = self.transform;
         self.transform *= Affine2::from_mat2_translation(axes, origin);
 
@@ -90,9 +90,9 @@ impl Canvas {
         // The shader takes the radius as a fraction of the distance field's range, and that range
         // in window pixels.
         let params = vec2(radius / MAX_FIELD_DISTANCE, self.zoom() * MAX_FIELD_DISTANCE);
-        for glyph in &layout.glyphs {
-            let area = glyph.bounds(offset);
-            self.textured_quad(Material::Text, area, glyph.uv_bounds(), params, color);
+        for placed in &layout.cells {
+            let area = placed.bounds.translated(offset);
+            self.textured_quad(Material::Text, area, placed.cell.uv_bounds(), params, color);
         }
     }
 
@@ -100,13 +100,13 @@ impl Canvas {
     /// in `max_lines` is replaced by an ellipsis.
     pub fn wrap_text(&mut self, text: &str, style: TextStyle, max_lines: usize) -> Vec<String> {
         let mut lines = Vec::<String>::new();
-        for word in text.split_whitespace() {
+        for (separator, word) in text.split_whitespace().flat_map(split_unspaced) {
             let is_on_last_line = lines.len() == max_lines;
             let Some(line) = lines.last_mut() else {
                 lines.push(word.into());
                 continue;
             };
-            let extended = format!("{line} {word}");
+            let extended = format!("{line}{separator}{word}");
             if self.text_width(&extended, style.size) <= style.max_width {
                 *line = extended;
             } else if is_on_last_line {
@@ -124,5 +124,33 @@ impl Canvas {
         for (index, line) in lines.iter().enumerate() {
             self.text(line, position + Vec2::Y * style.size * LINE_SPACING * index as f32, style);
         }
+    }
+}
+
+/// Splits text that has no spaces wherever its script allows a new line, as Chinese and Japanese do
+/// between most letters. Each piece comes with what separates it from the text before it.
+fn split_unspaced(text: &str) -> Vec<(&'static str, &str)> {
+    if is_in_typeface(text) {
+        return vec![(" ", text)];
+    }
+    let mut pieces = Vec::new();
+    let mut start = 0;
+    for (end, _) in unicode_linebreak::linebreaks(text) {
+        pieces.push((if start == 0 { " " } else { "" }, &text[start..end]));
+        start = end;
+    }
+    pieces
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_script_with_no_spaces_wraps_between_letters_but_not_before_a_full_stop() {
+        let narrow = TextStyle::left(10.0, INK).max_width(1.0);
+        let max_lines = 9;
+        let lines = Canvas::default().wrap_text("one-two 侍の剣。", narrow, max_lines);
+        assert_eq!(lines, ["one-two", "侍", "の", "剣。"]);
     }
 }

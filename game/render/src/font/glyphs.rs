@@ -5,6 +5,11 @@ use glam::{Vec2, vec2};
 /// The height of a capital, in font units. Small letters are 7 high, and the baseline is at 0.
 pub(crate) const CAP_HEIGHT: f32 = 10.0;
 
+/// Half the thickness of a stroke, in font units.
+pub(crate) const STROKE_RADIUS: f32 = 1.2;
+/// The typeface has fewer glyphs than this.
+pub(super) const MAX_GLYPHS: usize = 128;
+
 /// The path of the box that stands for a character that the typeface lacks.
 const MISSING_GLYPH: &str = "0,0 0,9 5,9 5,0 0,0";
 
@@ -142,9 +147,8 @@ fn path(character: char) -> &'static str {
     }
 }
 
-/// Returns the character if the typeface has it, and otherwise the replacement character.
-pub(super) fn or_replacement(character: char) -> char {
-    if path(character) == MISSING_GLYPH { char::REPLACEMENT_CHARACTER } else { character }
+pub(super) fn has(character: char) -> bool {
+    path(character) != MISSING_GLYPH
 }
 
 /// Returns a character's strokes as straight segments, each given by its two ends.

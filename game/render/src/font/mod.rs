@@ -1,29 +1,32 @@
-//! The font's atlas and the layout of a line of text.
+//! The layout of a line of text.
 //!
-//! Each glyph is stored as a distance field: every texel holds the distance to the middle of the
-//! nearest stroke. So one small image gives a sharp edge and an outline at any size.
+//! `glyphs` is our typeface. `runs` finds the parts of a line that the typeface lacks, which `fallback`
+//! draws with a `system` font. Both kinds of text go into the `atlas`.
 //!
-//! Glyphs are measured in *font units*, in which a capital is [`CAP_HEIGHT`] high.
+//! Text is measured in *font units*, in which a capital is [`CAP_HEIGHT`] high.
 
+mod atlas;
+mod fallback;
 mod glyphs;
+mod runs;
+mod system;
 
 use std::collections::BTreeMap;
+use std::rc::Rc;
 
-use glam::{UVec2, Vec2, uvec2, vec2};
-pub(crate) use glyphs::CAP_HEIGHT;
+use atlas::{Atlas, CELL_BOUNDS, texel_centre};
+pub(crate) use atlas::{Cell, FONT_ATLAS_SIZE, MAX_FIELD_DISTANCE};
+use fallback::Fallback;
+use glam::{Vec2, vec2};
+pub(crate) use glyphs::{CAP_HEIGHT, STROKE_RADIUS};
 use passframe_media::Image;
 use passframe_runtime::Rect;
+use runs::Run;
+pub(crate) use runs::is_in_typeface;
+#[cfg(not(target_family = "wasm"))]
+pub use system::{FontFile, find_system_font};
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
-
-/// The size of the font's atlas in texels, which is enough for every glyph of the typeface.
-pub(crate) const FONT_ATLAS_SIZE: UVec2 = uvec2(1024, 1024);
-/// The size of each glyph's cell in the atlas, in texels.
-const CELL_SIZE: UVec2 = uvec2(80, 88);
-/// The area round a glyph's origin that its cell covers, in font units. A unit is 4 texels.
-const CELL_BOUNDS: Rect = Rect { min: vec2(-5.0, -7.0), max: vec2(15.0, 15.0) };
-/// The greatest distance that the field can store, in font units.
-pub(crate) const MAX_FIELD_DISTANCE: f32 = 4.0;
 
 /// The most characters that are laid out in one line. More could not be read, and a name or a
 /// comment may be of any length.
@@ -37,114 +40,124 @@ const CAPITAL_ACCENT_RISE: f32 = 3.0;
 /// The one accent that hangs below its letter.
 const COMBINING_CEDILLA: char = '\u{327}';
 
-/// The glyphs that have been used so far. Each is rasterized into the atlas on its first use.
+/// The text that has been used so far. Each glyph is rasterized into the atlas on its first use.
 #[derive(Default)]
 pub(crate) struct Font {
-    atlas: Image,
+    atlas: Atlas,
     glyphs: BTreeMap<char, Glyph>,
+    fallback: Fallback,
 }
 
 #[derive(Clone, Copy)]
 struct Glyph {
-    /// The corner of the glyph's cell in the atlas, in texels.
-    cell: UVec2,
+    cell: Cell,
     /// The width in font units.
     width: f32,
 }
 
 /// A line of text that has been laid out, in font units with y up.
+#[derive(Default)]
 pub(crate) struct TextLayout {
-    pub(crate) glyphs: Vec<PositionedGlyph>,
-    pub(crate) width: f32,
+    pub(crate) cells: Vec<PositionedCell>,
+    /// Where the next glyph would go.
+    cursor_x: f32,
 }
 
-pub(crate) struct PositionedGlyph {
-    cell: UVec2,
-    position: Vec2,
+impl TextLayout {
+    pub(crate) fn width(&self) -> f32 {
+        self.cursor_x - LETTER_SPACING
+    }
+
+    fn place(&mut self, cell: Cell, position: Vec2) {
+        self.cells.push(PositionedCell { cell, bounds: CELL_BOUNDS.translated(position) });
+    }
 }
 
-impl PositionedGlyph {
-    /// Returns the area that the glyph's quad covers, when the glyph is moved by `offset`.
-    pub(crate) fn bounds(&self, offset: Vec2) -> Rect {
-        CELL_BOUNDS.translated(self.position + offset)
-    }
+pub(crate) struct PositionedCell {
+    pub(crate) cell: Cell,
+    /// The area that the cell's quad covers.
+    pub(crate) bounds: Rect,
+}
 
-    /// Returns the texture coordinates of the glyph's cell, from 0 to 1.
-    pub(crate) fn uv_bounds(&self) -> Rect {
-        let to_uv = |texel: UVec2| texel.as_vec2() / FONT_ATLAS_SIZE.as_vec2();
-        Rect { min: to_uv(self.cell), max: to_uv(self.cell + CELL_SIZE) }
-    }
+/// Why a line is laid out. System text that is only measured takes no room in the atlas.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Purpose {
+    Measuring,
+    Drawing,
 }
 
 impl Font {
-    /// Counts the glyphs in the atlas. The atlas changes only when this count does.
-    pub(crate) fn glyph_count(&self) -> usize {
-        self.glyphs.len()
+    pub(crate) fn begin_frame(&mut self) {
+        self.fallback.begin_frame();
     }
 
-    pub(crate) fn atlas(&self) -> &Image {
-        &self.atlas
+    /// Lists the image of each [`Cell`] that has been used, in order.
+    pub(crate) fn cell_images(&self) -> &[Rc<Image>] {
+        &self.atlas.images
     }
 
-    /// Lays out one line. An accented letter is drawn as the plain letter and a combining accent,
-    /// and an accent that the typeface lacks is left out.
-    pub(crate) fn lay_out(&mut self, text: &str) -> TextLayout {
-        let mut positioned = Vec::new();
-        let mut cursor_x = 0.0;
-        let mut accent_position = Vec2::ZERO;
-        // NFD is the Unicode form in which each accent is a character of its own.
-        for character in text.nfd().take(MAX_LINE_CHARACTERS) {
-            let Glyph { cell, width } = self.glyph(character);
-            if !is_combining_mark(character) {
-                positioned.push(PositionedGlyph { cell, position: vec2(cursor_x, 0.0) });
-                let rise = if character.is_uppercase() { CAPITAL_ACCENT_RISE } else { 0.0 };
-                accent_position = vec2(cursor_x + width / 2.0, rise);
-                cursor_x += width + LETTER_SPACING;
-            } else if character == COMBINING_CEDILLA {
-                positioned.push(PositionedGlyph { cell, position: accent_position.with_y(0.0) });
-            } else if glyphs::or_replacement(character) == character {
-                positioned.push(PositionedGlyph { cell, position: accent_position });
+    pub(crate) fn lay_out(&mut self, text: &str, purpose: Purpose) -> TextLayout {
+        let end = text.char_indices().nth(MAX_LINE_CHARACTERS).map_or(text.len(), |(end, _)| end);
+        let mut layout = TextLayout::default();
+        for run in runs::split(&text[..end]) {
+            match run {
+                Run::Typeface(run) => self.add_typeface_run(&mut layout, run),
+                Run::System(run) => self.add_system_run(&mut layout, run, purpose),
             }
         }
-        TextLayout { glyphs: positioned, width: cursor_x - LETTER_SPACING }
+        layout
+    }
+
+    /// Adds text in the typeface. An accented letter is drawn as the plain letter and a combining
+    /// accent. A letter that the typeface lacks is a box, and such an accent is left out.
+    fn add_typeface_run(&mut self, layout: &mut TextLayout, run: &str) {
+        let mut accent_position = vec2(layout.cursor_x, 0.0);
+        for character in run.nfd() {
+            let Glyph { cell, width } = self.glyph(character);
+            if !is_combining_mark(character) {
+                layout.place(cell, vec2(layout.cursor_x, 0.0));
+                let rise = if character.is_uppercase() { CAPITAL_ACCENT_RISE } else { 0.0 };
+                accent_position = vec2(layout.cursor_x + width / 2.0, rise);
+                layout.cursor_x += width + LETTER_SPACING;
+            } else if character == COMBINING_CEDILLA {
+                layout.place(cell, accent_position.with_y(0.0));
+            } else if glyphs::has(character) {
+                layout.place(cell, accent_position);
+            }
+        }
+    }
+
+    fn add_system_run(&mut self, layout: &mut TextLayout, run: &str, purpose: Purpose) {
+        let Some(width) = self.fallback.width(run) else {
+            return self.add_typeface_run(layout, run);
+        };
+        if purpose == Purpose::Drawing {
+            // A system font's letters have their spacing on both sides of them.
+            let mut x = layout.cursor_x - LETTER_SPACING / 2.0;
+            for &cell in self.fallback.cells(&mut self.atlas, run, width) {
+                layout.place(cell, vec2(x, 0.0));
+                x += CELL_BOUNDS.size().x;
+            }
+        }
+        layout.cursor_x += width;
     }
 
     fn glyph(&mut self, character: char) -> Glyph {
-        let character = glyphs::or_replacement(character);
-        match self.glyphs.get(&character) {
-            Some(&glyph) => glyph,
-            None => self.add_glyph(character),
-        }
-    }
-
-    fn add_glyph(&mut self, character: char) -> Glyph {
-        // The atlas is made on first use, with every texel as far from a stroke as it can say.
-        if self.glyphs.is_empty() {
-            let pixels = vec![[255; 4]; FONT_ATLAS_SIZE.element_product() as usize];
-            self.atlas = Image { size: FONT_ATLAS_SIZE, pixels };
-        }
-        let index = self.glyphs.len() as u32;
-        let columns = FONT_ATLAS_SIZE.x / CELL_SIZE.x;
-        let cell = uvec2(index % columns, index / columns) * CELL_SIZE;
-        let segments = glyphs::segments(character);
-        self.atlas.paste(&distance_field(&segments), cell);
-
-        let right_edges = segments.iter().map(|(from, to)| from.x.max(to.x));
-        let glyph = Glyph { cell, width: right_edges.reduce(f32::max).unwrap_or(SPACE_WIDTH) };
-        self.glyphs.insert(character, glyph);
-        glyph
+        let character =
+            if glyphs::has(character) { character } else { char::REPLACEMENT_CHARACTER };
+        *self.glyphs.entry(character).or_insert_with(|| rasterize(&mut self.atlas, character))
     }
 }
 
-/// Rasterizes one cell of the atlas, in which 255 stands for [`MAX_FIELD_DISTANCE`] or more.
-fn distance_field(segments: &[(Vec2, Vec2)]) -> Image {
-    Image::new(CELL_SIZE, |texel| {
-        let fraction = (texel.as_vec2() + 0.5) / CELL_SIZE.as_vec2();
-        let point = CELL_BOUNDS.min + fraction * CELL_BOUNDS.size();
+fn rasterize(atlas: &mut Atlas, character: char) -> Glyph {
+    let segments = glyphs::segments(character);
+    let cell = atlas.add(|texel| {
+        let point = texel_centre(texel);
         let distances = segments.iter().map(|&(from, to)| distance_to_segment(point, from, to));
-        let nearest = distances.fold(MAX_FIELD_DISTANCE, f32::min);
-        [(nearest / MAX_FIELD_DISTANCE * 255.0).round() as u8; 4]
-    })
+        distances.fold(MAX_FIELD_DISTANCE, f32::min)
+    });
+    let right_edges = segments.iter().map(|(from, to)| from.x.max(to.x));
+    Glyph { cell, width: right_edges.reduce(f32::max).unwrap_or(SPACE_WIDTH) }
 }
 
 fn distance_to_segment(point: Vec2, from: Vec2, to: Vec2) -> f32 {
@@ -157,11 +170,31 @@ mod tests {
     use super::*;
 
     #[test]
-    fn every_glyph_has_a_cell_and_an_accent_adds_no_width() {
+    fn the_typeface_fits_the_cells_that_are_kept_for_it() {
+        let count = ('\0'..=char::MAX).filter(|&character| glyphs::has(character)).count();
+        // The box for a missing glyph takes one more.
+        assert!((90..glyphs::MAX_GLYPHS).contains(&count), "{count}");
+    }
+
+    #[test]
+    fn an_accent_adds_no_width() {
         let mut font = Font::default();
-        font.lay_out(&('\0'..'\u{3000}').collect::<String>());
-        let cell_count = (FONT_ATLAS_SIZE / CELL_SIZE).element_product() as usize;
-        assert!((90..=cell_count).contains(&font.glyph_count()));
-        assert_eq!(font.lay_out("Zoë").width, font.lay_out("Zoe").width);
+        let mut width = |text| font.lay_out(text, Purpose::Measuring).width();
+        assert_eq!(width("Zoë"), width("Zoe"));
+    }
+
+    #[test]
+    fn any_text_can_be_laid_out() {
+        let mut characters: Vec<_> = "aZ1 .(\n\r\0\u{85}\u{2029}侍مرحباשלन्दŁ😀".chars().collect();
+        // These are accents, joiners, and marks that change the direction.
+        characters.extend(['\u{301}', '\u{323}', '\u{200d}', '\u{202e}', '\u{2067}', '\u{2069}']);
+        let mut random = fastrand::Rng::with_seed(1);
+        let mut font = Font::default();
+        for _ in 0..60 {
+            let text: String = (0..8).filter_map(|_| random.choice(&characters)).collect();
+            font.begin_frame();
+            let drawn_width = font.lay_out(&text, Purpose::Drawing).width();
+            assert_eq!(drawn_width, font.lay_out(&text, Purpose::Measuring).width(), "{text:?}");
+        }
     }
 }

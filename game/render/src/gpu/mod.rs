@@ -35,7 +35,7 @@ struct RenderTarget {
 
 impl Gpu {
     /// Uses the context of the window, which must be open.
-    pub(crate) fn for_window() -> Gpu {
+    pub fn for_window() -> Gpu {
         Gpu::new(miniquad::window::new_rendering_backend())
     }
 

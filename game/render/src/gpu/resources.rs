@@ -7,11 +7,11 @@ use miniquad::{
     BufferId, BufferSource, BufferType, BufferUsage, FilterMode, RenderingBackend, TextureAccess,
     TextureId, TextureParams, TextureSource,
 };
-use passframe_media::Lut;
+use passframe_media::{Image, Lut};
 
 use crate::art::{Art, LUT_STEPS};
 use crate::canvas::{Canvas, PALETTE_TEXTURE_SIZE, Vertex};
-use crate::font::FONT_ATLAS_SIZE;
+use crate::font::{Cell, FONT_ATLAS_SIZE};
 
 const INITIAL_BUFFER_CAPACITY: usize = 1 << 16;
 
@@ -55,7 +55,8 @@ pub(super) struct Textures {
     pub(super) font_atlas: TextureId,
     pub(super) lut: TextureId,
     pub(super) sprite_pages: Vec<TextureId>,
-    uploaded_glyph_count: usize,
+    /// What each cell of the font's atlas holds.
+    uploaded_cells: Vec<Option<Rc<Image>>>,
     uploaded_lut: Option<Rc<Lut>>,
     uploaded_art: Option<Rc<Art>>,
 }
@@ -72,7 +73,7 @@ impl Textures {
             // The colour cube's square slices lie side by side.
             lut: create(uvec2(LUT_STEPS * LUT_STEPS, LUT_STEPS), FilterMode::Linear),
             sprite_pages: Vec::new(),
-            uploaded_glyph_count: 0,
+            uploaded_cells: Vec::new(),
             uploaded_lut: None,
             uploaded_art: None,
         }
@@ -84,10 +85,7 @@ impl Textures {
         let bytes = canvas.palettes.as_flattened().as_flattened();
         context.texture_update_part(self.palettes, 0, 0, width, height, bytes);
 
-        if self.uploaded_glyph_count != canvas.font.glyph_count() {
-            self.uploaded_glyph_count = canvas.font.glyph_count();
-            context.texture_update(self.font_atlas, canvas.font.atlas().pixels.as_flattened());
-        }
+        self.upload_font_cells(context, canvas.font.cell_images());
         if let Some(lut) = &canvas.lut
             && !is_uploaded(lut, &self.uploaded_lut)
         {
@@ -99,6 +97,20 @@ impl Textures {
         {
             self.uploaded_art = Some(art.clone());
             self.replace_sprite_pages(context, art);
+        }
+    }
+
+    fn upload_font_cells(&mut self, context: &mut dyn RenderingBackend, images: &[Rc<Image>]) {
+        self.uploaded_cells.resize(images.len(), None);
+        for (index, (image, uploaded)) in images.iter().zip(&mut self.uploaded_cells).enumerate() {
+            if !is_uploaded(image, uploaded) {
+                *uploaded = Some(image.clone());
+                let corner = Cell(index).corner().as_ivec2();
+                let size = image.size.as_ivec2();
+                let bytes = image.pixels.as_flattened();
+                let texture = self.font_atlas;
+                context.texture_update_part(texture, corner.x, corner.y, size.x, size.y, bytes);
+            }
         }
     }
 

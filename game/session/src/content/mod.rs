@@ -5,7 +5,7 @@
 
 pub mod search;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use passframe_platform::Storage;
 use passframe_runtime::modes::Mode;
@@ -20,6 +20,9 @@ use crate::stage_entry::StageEntry;
 
 /// The result of loading one file or folder from the content folder.
 pub struct CustomItem {
+    pub path: PathBuf,
+    /// Whether the item is a moveset's source, which its owner can edit.
+    pub is_source: bool,
     /// The item's path from the content folder.
     pub relative_path: String,
     /// What the item adds to the menus, such as "Stage: Pier", or else a line for each of its errors.
@@ -48,10 +51,17 @@ impl Content {
             let errors = ErrorList::default();
             let status = content
                 .add_item(&item, Loader::new(storage).reporting_to(&errors))
-                .map_err(|error| shorten_paths(&errors.explain(&error), folder));
+                .map_err(|error| errors.explain_within(&error, folder));
             let path = item.path.strip_prefix(folder).unwrap_or(&item.path);
             let relative_path = path.display().to_string();
-            content.custom_items.push(CustomItem { relative_path, status });
+            let is_package = path.extension().unwrap_or_default().eq_ignore_ascii_case("pfpack");
+            let is_source = item.kind == ContentKind::Moveset && !is_package;
+            content.custom_items.push(CustomItem {
+                path: item.path,
+                is_source,
+                relative_path,
+                status,
+            });
         }
         content
     }
@@ -67,7 +77,7 @@ impl Content {
     fn bundled() -> Content {
         let mut content = Content::default();
         for name in passframe_movesets::fighters() {
-            let fighters = load::load_bundled(name).and_then(Fighter::list_main);
+            let fighters = Fighter::list_main(load::load_bundled(name));
             content.fighters.extend(fighters.expect("the bundled fighters are tested"));
         }
         for name in passframe_stages::names().chain(passframe_stages::levels()) {
@@ -132,11 +142,4 @@ impl Content {
 /// Whether a folder has a file of Tiled, the map editor, directly in it.
 fn contains_map(storage: &'static dyn Storage, folder: &Path) -> bool {
     storage.list(folder).any(|file| load::has_tiled_extension(storage, &file))
-}
-
-/// Makes the paths in some messages relative to a folder.
-fn shorten_paths(messages: &[String], folder: &Path) -> Vec<String> {
-    // Joining nothing adds a separator.
-    let prefix = folder.join("").display().to_string();
-    messages.iter().map(|message| message.replace(&prefix, "")).collect()
 }

@@ -2,7 +2,7 @@
 //! moveset.
 
 use std::io;
-use std::path::{MAIN_SEPARATOR, Path};
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
 use passframe_compiler::{Moveset, SOURCE_BYTES};
 use passframe_media::UnsupportedMedia;
@@ -49,6 +49,20 @@ pub fn is_moveset_folder(storage: &'static dyn Storage, folder: &Path) -> bool {
     let is_source =
         |file: &Path| file.extension().unwrap_or_default().eq_ignore_ascii_case("moves");
     storage.list(folder).any(|file| is_source(&file))
+}
+
+/// Returns the file of a moveset that an author should see first: the one that seems to declare its
+/// fighter, or else its first source file. The moveset need not compile.
+pub fn main_source_file(storage: &'static dyn Storage, path: &Path) -> Result<PathBuf> {
+    let Source { moveset, folder } = Source::read(storage, path)?;
+    let declares_fighter = |bytes: &[u8]| {
+        let text = String::from_utf8_lossy(bytes);
+        text.lines().any(|line| line.contains("entity ") && line.contains("Fighter"))
+    };
+    // `false` sorts first, and the first of several equal files is taken.
+    let main_file = moveset.sources().min_by_key(|&(_, bytes)| !declares_fighter(bytes));
+    let (name, _) = main_file.expect("a moveset that has been read has a source file");
+    Ok(Path::new(&folder).join(name))
 }
 
 /// What a moveset's path leads to.

@@ -3,10 +3,11 @@
 //!
 //! A path may also be the name of a bundled moveset or stage. A file of that name comes first.
 //!
-//! `files` reads a moveset's files, `moveset` compiles and links them, `media` checks their images
-//! and sounds, and `choose` picks an entity from the result. `stage` reads maps. Every diagnostic
-//! goes to a `reporter`.
+//! `files` reads a moveset's files, `bundled` has those that come with the game, `moveset` compiles
+//! and links them, `media` checks their images and sounds, and `choose` picks an entity from the
+//! result. `stage` reads maps. Every diagnostic goes to a `reporter`.
 
+mod bundled;
 mod choose;
 mod files;
 mod media;
@@ -16,12 +17,13 @@ mod stage;
 
 use passframe_platform::Storage;
 
+pub use bundled::{LIBRARY, LIBRARY_PACKAGE, bundled_moveset, bundled_name};
 pub use choose::{choose_fighter, fighter_kinds, find_entity, find_entity_with_move};
 pub(crate) use choose::{kind_named, main_fighter_kinds};
-pub use files::{Source, is_moveset_folder};
+pub use files::{Source, is_moveset_folder, main_source_file};
 pub use media::verify_media;
-pub use moveset::{Compiled, LIBRARY, LoadedMoveset, bundled_moveset, bundled_name, link};
-pub(crate) use moveset::{FIRST_PACKAGE, load_bundled};
+pub(crate) use moveset::load_bundled;
+pub use moveset::{Compiled, FIRST_PACKAGE, LoadedMoveset, link};
 pub use reporter::{ConsoleReporter, ErrorList, Reporter, problem_message};
 pub(crate) use stage::has_tiled_extension;
 pub use stage::{LoadedStage, names_a_stage};

@@ -2,29 +2,20 @@
 //! linking packages into a program.
 
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
-use passframe_compiler::{Compilation, Library, Moveset};
-use passframe_platform::Storage;
+use passframe_compiler::Compilation;
 use passframe_runtime::{Package, Program};
 
 use super::Loader;
+use super::bundled::{LIBRARY, LIBRARY_PACKAGE, bundled_moveset, bundled_name, bundled_package};
 use super::files::{self, MovesetFile, Source};
 use crate::error::{Error, Result};
 use crate::text::pluralize;
 
-/// The standard library, compiled when it is first needed.
-pub static LIBRARY: LazyLock<Library> = LazyLock::new(|| {
-    let source = bundled_moveset(passframe_movesets::LIBRARY);
-    Library::compile(&source).unwrap_or_else(|failed| {
-        let has_color = false;
-        panic!("the library has errors:\n{}", failed.report("std/", has_color))
-    })
-});
-
 /// The index, in a program, of the first package that was given to [`link`]. The standard library
 /// has no index.
-pub(crate) const FIRST_PACKAGE: usize = 0;
+pub const FIRST_PACKAGE: usize = 0;
 
 /// A moveset that has no errors.
 #[derive(Clone)]
@@ -76,11 +67,17 @@ impl Compiled {
 impl Loader<'_> {
     /// Compiles a moveset, or reads a package.
     pub fn moveset(self, path: &Path) -> Result<LoadedMoveset> {
+        // The library's embedded package is for other packages to be linked with, and is no moveset.
+        if let Some(name) = bundled_name(self.storage, path)
+            && name != passframe_movesets::LIBRARY
+        {
+            return Ok(LoadedMoveset { name: path.display().to_string(), ..load_bundled(name) });
+        }
         self.moveset_with(path, |_| Ok(()))
     }
 
-    /// Does what [`Loader::moveset`] does. If the path leads to source, `inspect` sees the compilation
-    /// before its diagnostics are reported, and may add to them.
+    /// Does what [`Loader::moveset`] does, but compiles even a bundled moveset. `inspect` sees the
+    /// compilation before its diagnostics are reported, and may add to them.
     pub fn moveset_with(
         self,
         path: &Path,
@@ -166,33 +163,16 @@ fn read_package(name: String, bytes: &[u8]) -> Result<LoadedMoveset> {
     Ok(loaded)
 }
 
-/// Returns the files of a moveset that comes with the game.
-pub fn bundled_moveset(name: &str) -> Moveset {
-    let mut moveset = Moveset::new();
-    for (file, bytes) in passframe_movesets::files(name) {
-        moveset.add(file, bytes);
-    }
-    moveset
-}
-
-/// Returns the bundled moveset that a path names, unless there is a file or a folder at that path.
-pub fn bundled_name(storage: &'static dyn Storage, path: &Path) -> Option<&'static str> {
-    let name = passframe_movesets::names().find(|name| path.as_os_str().eq_ignore_ascii_case(name));
-    if storage.exists(path) { None } else { name }
-}
-
-/// Compiles a moveset that comes with the game.
-pub(crate) fn load_bundled(name: &str) -> Result<LoadedMoveset> {
-    let source = Source::bundled(name);
-    let compilation = passframe_compiler::compile(&source.moveset, &LIBRARY);
-    Compiled { name: name.into(), compilation, folder: source.folder }.into_loaded()
+/// Loads a moveset that [`passframe_movesets::names`] lists, without compiling it.
+pub(crate) fn load_bundled(name: &str) -> LoadedMoveset {
+    LoadedMoveset::from_package(name, bundled_package(name))
 }
 
 /// Links movesets with the standard library. A moveset's index in the slice is its package's index
 /// in the program.
 pub fn link(movesets: &[&LoadedMoveset]) -> Result<Program> {
     let packages = movesets.iter().map(|loaded| &*loaded.package);
-    Program::link(LIBRARY.package(), packages).map_err(|error| {
+    Program::link(&LIBRARY_PACKAGE, packages).map_err(|error| {
         let name = match error.package {
             Some(index) => &movesets[index].name,
             None => passframe_movesets::LIBRARY,

@@ -47,6 +47,13 @@ impl ErrorList {
         let lines = self.lines.into_inner();
         if lines.is_empty() { vec![error.to_string()] } else { lines }
     }
+
+    /// Does what [`ErrorList::explain`] does, with each path made relative to a folder.
+    pub fn explain_within(self, error: &impl ToString, folder: &Path) -> Vec<String> {
+        // Joining nothing adds a separator.
+        let prefix = folder.join("").display().to_string();
+        self.explain(error).iter().map(|line| line.replace(&prefix, "")).collect()
+    }
 }
 
 impl Reporter for ErrorList {

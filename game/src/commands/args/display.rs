@@ -1,11 +1,15 @@
 //! The flags for the game's window, and for how a match is drawn.
 
+use std::cell::RefCell;
+use std::rc::Rc;
+
 use clap::Args;
-use passframe_client::{GameContext, Screen, open_window};
+use passframe_client::{App, GameContext, Screen, open_window};
 use passframe_platform::{DISK, Folders};
 use passframe_render::RenderOptions;
 
 use crate::failure::Result;
+use crate::host::Desktop;
 
 #[derive(Args)]
 pub(crate) struct WindowArgs {
@@ -47,9 +51,11 @@ impl WindowArgs {
         &self,
         first_screen: impl FnOnce(&mut GameContext) -> Result<Box<dyn Screen>>,
     ) -> Result {
-        let mut context = GameContext::new(DISK, Folders::find(), self.graphics.into());
+        let mut context =
+            GameContext::new(DISK, Folders::find(), Box::new(Desktop), self.graphics.into());
         let screen = first_screen(&mut context)?;
-        Ok(open_window(context, screen, self.fullscreen, self.mute)?)
+        let app = Rc::new(RefCell::new(App::new(context, screen)));
+        Ok(open_window(app, self.fullscreen, self.mute)?)
     }
 }
 

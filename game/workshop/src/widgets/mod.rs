@@ -8,6 +8,7 @@
 
 pub(crate) mod controls;
 pub(crate) mod declarations;
+pub(crate) mod fonts;
 pub(crate) mod inspector;
 pub(crate) mod layout;
 pub(crate) mod playback;

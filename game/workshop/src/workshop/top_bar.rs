@@ -2,6 +2,7 @@
 
 use egui::{Align, Button, Color32, Context, Label, Layout, RichText, TopBottomPanel, Ui};
 use passframe_session::text::pluralize;
+use passframe_window::KeyEvent;
 
 use super::Workshop;
 use super::dialogs::show_report;
@@ -49,17 +50,18 @@ impl Workshop {
         let redo_step = self.document.next_step_label(HistoryDirection::Redo);
         let files_to_save = self.can_save().then(|| self.document.unsaved_names().join(", "));
         let buttons = [
-            ("Undo", "Ctrl+Z", undo_step, Command::Undo),
-            ("Redo", "Ctrl+Y", redo_step, Command::Redo),
-            ("Save", "Ctrl+S", files_to_save.as_deref(), Command::Save),
+            ("Undo", "Z", undo_step, Command::Undo),
+            ("Redo", "Y", redo_step, Command::Redo),
+            ("Save", "S", files_to_save.as_deref(), Command::Save),
         ];
 
         let mut clicked = None;
-        for (text, shortcut, target, command) in buttons {
+        for (text, key, target, command) in buttons {
             let is_enabled = target.is_some();
             let color = if is_enabled && command == Command::Save { GOLD } else { TEXT };
             let button = ui.add_enabled(is_enabled, Button::new(RichText::new(text).color(color)));
-            let tooltip = format!("{} ({shortcut})", target.unwrap_or_default());
+            let tooltip =
+                format!("{} ({}+{key})", target.unwrap_or_default(), KeyEvent::SHORTCUT_MODIFIER);
             if button.on_hover_text(tooltip).clicked() {
                 clicked = Some(command);
             }

@@ -209,6 +209,7 @@ impl CharacterSelectScreen {
             if self.owned_slot(device).is_none()
                 && let Some(key) = attack_keys.first()
             {
+                let key = key.label(&context.keyboard_layout);
                 lines.push(format!("{key} on {}", device.to_string().to_lowercase()));
             }
         }

@@ -194,7 +194,7 @@ impl CharacterSelectScreen {
             return Some(index);
         }
         let is_joining = press.command == UiCommand::Confirm && !press.is_shared_key;
-        if press.device.is_gamepad() || is_joining {
+        if !press.device.is_keyboard() || is_joining {
             return None;
         }
         self.cursors.iter().position(|cursor| cursor.device.is_keyboard())

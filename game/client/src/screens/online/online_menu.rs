@@ -3,11 +3,11 @@
 //! Coordinates are in UI space, which is 1280 by 720 with y down.
 
 use glam::vec2;
-use miniquad::KeyCode;
 use passframe_net::{
     Address, AssetCache, Invite, LobbySettings, MAX_INPUT_DELAY_TICKS, MAX_SEATS, OnlineSession,
 };
 use passframe_render::{Canvas, GOLD, INK, TextStyle, WHITE, WithAlpha};
+use passframe_window::KeyCode;
 
 use super::{INPUT_DELAY_HELP, LobbyScreen, input_delay_row, to_sentence};
 use crate::context::GameContext;
@@ -106,8 +106,8 @@ impl Screen for OnlineMenuScreen {
         context.play_menu_music();
         let rows = rows(context);
         let mut action = self.menu.handle_input(context, &input.presses, &rows);
-        // V pastes, as in Ctrl+V. It pastes an address on that row, and an invite on any other.
-        if input.pressed_buttons.contains(&PhysicalButton::Key(KeyCode::V)) {
+        // V pastes, as in Ctrl+V or Cmd+V. It pastes an address on that row, and an invite on any other.
+        if input.pressed_buttons.iter().any(|&button| is_paste_key(context, button)) {
             action = Some(MenuAction::Confirm);
             if ITEMS[self.menu.cursor] != Item::PublicAddress {
                 self.menu.cursor = Item::Join as usize;
@@ -150,6 +150,10 @@ impl Screen for OnlineMenuScreen {
         canvas.paragraph(&lines, vec2(664.0, 184.0), style);
         draw_hints(canvas, context, item.hints());
     }
+}
+
+fn is_paste_key(context: &GameContext, button: PhysicalButton) -> bool {
+    matches!(button, PhysicalButton::Key(key) if context.keyboard_layout.shortcut_key(key) == KeyCode::V)
 }
 
 fn rows(context: &GameContext) -> [Row; ITEMS.len()] {
@@ -196,5 +200,5 @@ fn paste_public_address(context: &mut GameContext) -> Result {
 }
 
 fn paste_error(expected: &str, reason: impl std::fmt::Display) -> Error {
-    Error::Clipboard(to_sentence(&format!("copy {expected} first; {reason}")))
+    Error::Request(to_sentence(&format!("copy {expected} first; {reason}")))
 }

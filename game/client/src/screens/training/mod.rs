@@ -223,9 +223,8 @@ impl Screen for TrainingScreen {
             return Ok(Transition::Stay);
         }
         if let Some(port) = pausing_port {
-            // The pause button ends a recording of the dummy, but an unplugged gamepad always
-            // pauses.
-            if self.session.is_recording() && self.ports.first_unplugged_port().is_none() {
+            // The pause button ends a recording of the dummy, but any other cause always pauses.
+            if self.session.is_recording() && input.is_pause_pressed() {
                 self.session.stop_recording();
             } else {
                 self.pause_menu = Some(PauseMenu::new(&self.setup, port));

@@ -85,8 +85,8 @@ fn draw_facets(canvas: &mut Canvas, solid: &Solid) {
         let jitter = (vec2(rng.f32(), rng.f32()) - 0.5) * cell.bounds.size() * 0.8;
         let apex = cell.bounds.centre() + jitter;
         let corners = cell.bounds.corners();
-        let dark_side = rng.usize(..2);
-        let light_side = 2 + rng.usize(..2);
+        let dark_side = rng.u64(..2) as usize;
+        let light_side = 2 + rng.u64(..2) as usize;
         for (side, color) in [(dark_side, INK), (light_side, WHITE)] {
             let facet = [corners[side], corners[(side + 1) % 4], apex];
             draw_inside(canvas, solid, &facet, color.with_alpha(0.05 + 0.07 * rng.f32()));

@@ -153,7 +153,7 @@ fn maybe_draw_small_plant(canvas: &mut Canvas, floor: &Edge, tick: u32) {
 fn draw_flower(canvas: &mut Canvas, rng: &mut Rng, base: Vec2, sway: Vec2) {
     let head = base + vec2(0.0, 5.5 + rng.f32() * 2.5) + sway;
     canvas.line(base, head, 0.4, rgb(0x4f9d68));
-    let petal_color = PETAL_COLORS[rng.usize(..PETAL_COLORS.len())];
+    let petal_color = PETAL_COLORS[rng.u64(..PETAL_COLORS.len() as u64) as usize];
     for petal in 0_u8..5 {
         let direction = Vec2::from_angle(f32::from(petal) * PETAL_RADIANS);
         canvas.circle(head + direction * 1.3, 0.95, petal_color);

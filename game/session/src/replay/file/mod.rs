@@ -103,7 +103,7 @@ impl Replay {
         Replay::from_bytes(&bytes).map_err(|reason| Error::Content(format!("{name}: {reason}")))
     }
 
-    fn from_bytes(bytes: &[u8]) -> Result<Replay, String> {
+    pub fn from_bytes(bytes: &[u8]) -> Result<Replay, String> {
         let contents = decode_file(bytes)?;
         contents.validate()?;
         contents.into_replay()

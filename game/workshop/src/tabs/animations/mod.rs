@@ -14,6 +14,7 @@ use keying::{add_keyframe, edit_keyframes, pose_bone};
 use passframe_compiler::editing::SourceNode;
 use passframe_render::{Canvas, RigPreview, rgb};
 use passframe_runtime::rig::Rig;
+use passframe_window::KeyEvent;
 
 use crate::command::Command;
 use crate::edits::keyframes::{CopiedKeyframe, Track, keyed_frames};
@@ -139,10 +140,12 @@ impl AnimationsTab {
         let has_keyframe = under_playhead.is_some();
 
         let add_tooltip = "Key the selected bone, or the whole pose, on this frame (K)";
+        let copy_tooltip = format!("{}+C, or Shift-drag a keyframe", KeyEvent::SHORTCUT_MODIFIER);
+        let paste_tooltip = format!("{}+V", KeyEvent::SHORTCUT_MODIFIER);
         let buttons = [
             ("Add keyframe", add_tooltip, true, Command::AddKeyframe),
-            ("Copy", "Ctrl+C, or Shift-drag a keyframe", has_keyframe, Command::Copy),
-            ("Paste", "Ctrl+V", self.clipboard.is_some(), Command::Paste),
+            ("Copy", &copy_tooltip, has_keyframe, Command::Copy),
+            ("Paste", &paste_tooltip, self.clipboard.is_some(), Command::Paste),
             ("Delete", "Delete", has_keyframe, Command::Delete),
         ];
         let mut command = tab.command;

@@ -1,0 +1,101 @@
+// `index.html`: the game, with its list of files.
+
+import { byId, toast, warn } from "../dom.ts";
+import { engine, messageOf } from "../engine.ts";
+import { listeners } from "../hooks.ts";
+import { type Page, NO_WEBGL, attachGame, hasCrashed, hasWebGl } from "../page.ts";
+import { loadPage, runPage, showStatus } from "../page.ts";
+import type { Game } from "../../generated/engine.js";
+import { FilesDialog } from "./files_dialog.ts";
+import { importFiles } from "./import.ts";
+import { fetchListedContent } from "./listed_content.ts";
+import { type PickedFile, filesOfDrop } from "./picked_files.ts";
+
+runPage(async () => {
+  const [page, listedContent] = await Promise.all([loadPage(), fetchListedContent()]);
+  for (const [path, bytes] of listedContent) engine.setFile(path, bytes);
+
+  // The dialog comes first, so that files can be rescued even if the game cannot start.
+  let game: Game | undefined = undefined;
+  const runningGame = (): Game | undefined => (hasCrashed ? undefined : game);
+  const add = async (picked: Promise<PickedFile[]>): Promise<void> => {
+    dialog.close();
+    await addFiles(page, runningGame(), picked);
+  };
+  const dialog = new FilesDialog(page, add, (path) => watchReplay(runningGame(), path));
+  const showFiles = (): void => {
+    runningGame()?.pause();
+    dialog.show();
+  };
+  listeners.showFiles = showFiles;
+  byId("files-button").onclick = showFiles;
+  acceptDrops((transfer) => void add(filesOfDrop(transfer)));
+  if (!hasWebGl()) return showStatus(NO_WEBGL);
+
+  game = engine.Game.atTitle(Math.random());
+  attachGame(game);
+  page.store.onChange((changes) => {
+    const isContent = [...changes.keys()].some((path) => path.startsWith("content/"));
+    if (isContent) runningGame()?.contentHasChanged();
+  });
+  setUpHeader();
+});
+
+async function addFiles(
+  page: Page,
+  game: Game | undefined,
+  picked: Promise<PickedFile[]>,
+): Promise<void> {
+  try {
+    const added = await importFiles(page, await picked);
+    if (added.length > 0) toast(`Added ${added.map((path) => path.split("/").pop()).join(", ")}.`);
+    const content = added.find((path) => path.startsWith("content/"));
+    const replay = added.find((path) => path.startsWith("replays/"));
+    // The game reads its settings and its profile only as it starts.
+    if (added.some((path) => !path.includes("/"))) location.reload();
+    else if (content) game?.showContent(content);
+    else if (replay) watchReplay(game, replay);
+  } catch (error) {
+    warn(`Nothing was added: ${messageOf(error)}.`);
+  }
+}
+
+function watchReplay(game: Game | undefined, path: string): void {
+  try {
+    game?.watchReplay(path);
+  } catch (error) {
+    warn(messageOf(error));
+  }
+}
+
+function acceptDrops(onDrop: (transfer: DataTransfer) => void): void {
+  const showTarget = (isShown: boolean): boolean =>
+    document.body.classList.toggle("dropping", isShown);
+  document.ondragover = (event) => {
+    event.preventDefault();
+    showTarget(event.dataTransfer?.types.includes("Files") ?? false);
+  };
+  document.ondragleave = () => showTarget(false);
+  document.ondrop = (event) => {
+    event.preventDefault();
+    showTarget(false);
+    if (event.dataTransfer) onDrop(event.dataTransfer);
+  };
+}
+
+function setUpHeader(): void {
+  const canvas = byId("glcanvas");
+  const fullscreen = byId("fullscreen-button");
+  fullscreen.hidden = !document.fullscreenEnabled;
+  fullscreen.onclick = async () => {
+    if (document.fullscreenElement) await document.exitFullscreen();
+    else await document.documentElement.requestFullscreen();
+  };
+  byId("menu-button").onclick = () => document.body.classList.toggle("menu-open");
+  // The game gets keys only while its canvas has the focus.
+  document.addEventListener("click", () => {
+    if (!document.querySelector("dialog[open]")) canvas.focus();
+  });
+  byId("files").addEventListener("close", () => canvas.focus());
+  canvas.focus();
+}

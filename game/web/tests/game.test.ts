@@ -1,0 +1,283 @@
+// The game's page. In its menus W and S move the cursor, and Enter confirms.
+
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { randomBytes } from "node:crypto";
+import { cpSync, readFileSync, readdirSync } from "node:fs";
+import { join } from "node:path";
+import { ROOT, TARGET } from "../tools/paths.ts";
+import { RELEASED, type Visit, readText, until, visitTest } from "./harness.ts";
+
+const PHONE = { viewport: { width: 740, height: 340 }, hasTouch: true, isMobile: true };
+
+/** Goes from the title to a match with the first fighters, which are those of the line. */
+async function startMatch(visit: Visit, line = "Mallet v Thistle on Islet"): Promise<void> {
+  await visit.waitForLine(line, () => visit.tap("Enter"));
+}
+
+/** Stores a settings file, which the page restarts to read. */
+async function useSettings(visit: Visit, text: string): Promise<void> {
+  const file = { name: "settings.toml", mimeType: "text/plain", buffer: Buffer.from(text) };
+  await Promise.all([
+    visit.page.waitForEvent("load"),
+    visit.page.setInputFiles("#files-input", file),
+  ]);
+  await visit.page.waitForSelector("#status", { state: "hidden" });
+}
+
+visitTest(
+  "a match has sound, and its replay outlasts a reload and verifies on a desktop",
+  async (visit) => {
+    await visit.context.addInitScript(`
+    window.loudest = 0;
+    const start = AudioBufferSourceNode.prototype.start;
+    AudioBufferSourceNode.prototype.start = function (time) {
+      loudest = this.buffer.getChannelData(0).reduce((a, b) => Math.max(a, b), loudest);
+      start.call(this, time);
+    };`);
+    const page = await visit.open("");
+    await useSettings(visit, "rules.stocks = 1");
+    // This key does nothing in a menu, so the only sound is the music, which a worker renders.
+    await visit.tap("p");
+    await page.waitForFunction("loudest > 0.02");
+
+    await startMatch(visit);
+    await page.keyboard.down("a");
+    await visit.waitForLine("player 2 wins");
+    await page.keyboard.up("a");
+    await visit.reload();
+
+    const replay = await visit.downloadItem("Mallet v Thistle");
+    assert.match(visit.passframe("replay", "--verify", replay), /P2 won/);
+  },
+);
+
+visitTest("a changed setting outlasts a reload", async (visit) => {
+  await visit.open("index.html");
+  // The last row of the title is Options, and its second row is the music's volume.
+  await visit.tap("w Enter s a");
+  await visit.reload();
+  await visit.tap("w Enter s a");
+  const defaultVolume = Number(/music = (\d+)/.exec(readText(join(ROOT, "docs/game.md")))?.[1]);
+  assert.match(
+    readText(await visit.downloadItem("settings")),
+    new RegExp(`music = ${defaultVolume - 2}\n`),
+  );
+});
+
+visitTest("replays from a desktop verify, and a damaged one is reported", async (visit) => {
+  const page = await visit.open("");
+  visit.passframe(
+    "sim",
+    "--fighters",
+    "wick,cairn,pavise",
+    "--ticks",
+    "900",
+    "--record",
+    "new.pfreplay",
+  );
+  const replays = readdirSync(RELEASED).filter((name) => name.endsWith(".pfreplay"));
+  const paths = [
+    join(visit.folder, "new.pfreplay"),
+    ...replays.map((name) => join(RELEASED, name)),
+  ];
+  await page.setInputFiles("#files-input", paths);
+  await page.getByText("Added").waitFor();
+  const damaged = readFileSync(join(RELEASED, "duel.pfreplay")).subarray(0, 900);
+  await page.setInputFiles("#files-input", { name: "cut.pfreplay", mimeType: "", buffer: damaged });
+  await page.locator(".warning", { hasText: "cut.pfreplay" }).waitFor();
+
+  await page.click("#files-button");
+  for (const verify of await page.getByRole("button", { name: "Verify" }).all())
+    await verify.dispatchEvent("click");
+  await page.getByText("Playing…").last().waitFor({ state: "detached" });
+  assert.equal(await page.getByText("Plays as it was recorded").count(), paths.length);
+  assert.match(await page.locator("li", { hasText: "cut.pfreplay" }).innerText(), /Failed/);
+});
+
+visitTest("CPU players play the same match as on a desktop", async (visit) => {
+  const page = await visit.open("");
+  await startMatch(visit);
+  await page.waitForTimeout(20_000);
+  await visit.reload();
+
+  const replay = await visit.downloadItem("Mallet v Thistle");
+  const report = execFileSync(join(TARGET, "debug/examples/replay_cpus"), [replay], {
+    encoding: "utf8",
+  });
+  assert.ok(Number(/agree for (\d+) ticks/.exec(report)?.[1]) > 400, report);
+});
+
+visitTest(
+  "a dropped package is playable, also after a reload, and downloads unchanged",
+  async (visit) => {
+    const page = await visit.open("");
+    const original = join(RELEASED, "champion.pfpack");
+    await visit.drop(original);
+    await page.getByText("Added champion.pfpack").waitFor();
+    await visit.reload();
+
+    // The cursor goes left over Random to the last fighter.
+    await visit.tap("Enter a a");
+    await startMatch(visit, "Champion v Thistle");
+    assert.deepEqual(readFileSync(await visit.downloadItem("champion")), readFileSync(original));
+  },
+);
+
+visitTest(
+  "a dropped folder is playable, and replaces a stored one only if asked to",
+  async (visit) => {
+    const page = await visit.open("");
+    const folder = join(visit.folder, "Zoë's fighter");
+    cpSync(join(RELEASED, "rookie"), folder, { recursive: true });
+    await visit.drop(folder);
+    await page.getByText("Added Zoë's fighter").waitFor();
+    const archive = await visit.downloadItem("Zoë");
+
+    visit.passframe("new", "other/Zoë's fighter");
+    const question = page.waitForEvent("dialog");
+    await visit.drop(join(visit.folder, "other/Zoë's fighter"));
+    await (await question).dismiss();
+    await visit.tap("Escape Enter a a");
+    await startMatch(visit, "Rookie v Thistle");
+
+    // The download can be added again, as it is the same files.
+    await page.getByText("Added").waitFor({ state: "detached" });
+    await visit.drop(archive);
+    await page.getByText("Added Zoë's fighter").waitFor();
+  },
+);
+
+visitTest("files that the game cannot use are refused by name", async (visit) => {
+  const page = await visit.open("");
+  const chain = Array.from(
+    { length: 64 },
+    (_, n) => `const C${n} = C${n + 1}${" + 1".repeat(250)}\n`,
+  );
+  const files = [
+    ["photo.jpg", "x", /photo.jpg is not a package/],
+    ["half.zip", "PK", /half.zip is damaged/],
+    ["deep.moves", `${chain.join("")}const C64 = 1`, /deep.moves cannot be compiled here/],
+  ] as const;
+  for (const [name, text, message] of files) {
+    await page.setInputFiles("#files-input", { name, mimeType: "", buffer: Buffer.from(text) });
+    await page.locator(".warning", { hasText: message }).getByText("OK").click();
+  }
+  await page.click("#files-button");
+  assert.equal(await page.getByText("None yet").count(), 3);
+});
+
+visitTest("a list beside the page adds fighters, however Notepad has saved it", async (visit) => {
+  visit.server.extraFiles.set("packages.txt", '\uFEFF# Mine\r\n\r\n "packs\\my #1.pfpack" \r\n');
+  visit.server.extraFiles.set(
+    "packs/my #1.pfpack",
+    readFileSync(join(RELEASED, "champion.pfpack")),
+  );
+  await visit.open("");
+  await visit.tap("Enter a a");
+  await startMatch(visit, "Champion v Thistle");
+});
+
+visitTest("a listed address on another site is never fetched", async (visit) => {
+  const server = new URL(visit.server.url);
+  visit.server.extraFiles.set("packages.txt", `http://localhost:${server.port}/a.pfpack`);
+  const page = await visit.open("");
+  await page.locator(".warning", { hasText: "there is no such file beside the page" }).waitFor();
+  assert.match(visit.errors.splice(0).join(), /^Failed to load resource[^,]*404[^,]*$/);
+});
+
+visitTest(
+  "a full store is reported, keeps what it had, and lets the rest be downloaded",
+  async (visit) => {
+    const page = await visit.open("");
+    const session = await visit.context.newCDPSession(page);
+    const origin = new URL(visit.server.url).origin;
+    await session.send("Storage.overrideQuotaForOrigin", { origin, quotaSize: 1 << 20 });
+    await visit.reload();
+    const original = join(RELEASED, "champion.pfpack");
+    await visit.drop(original);
+    await page.getByText("Added").waitFor();
+
+    // Random bytes cannot be compressed to fit.
+    const buffer = randomBytes(4 << 20);
+    page.once("dialog", (question) => void question.accept());
+    await page.setInputFiles("#files-input", { name: "champion.pfpack", mimeType: "", buffer });
+    await page.locator(".warning", { hasText: "storage is full" }).getByText("OK").click();
+    assert.ok(readFileSync(await visit.downloadItem("Not saved")).equals(buffer));
+    await visit.reload();
+    assert.deepEqual(readFileSync(await visit.downloadItem("champion")), readFileSync(original));
+  },
+);
+
+visitTest("a forbidden store is reported, and the game still plays", async (visit) => {
+  await visit.context.addInitScript(
+    `IDBFactory.prototype.open = () => { throw new DOMException("no", "SecurityError"); };`,
+  );
+  const page = await visit.open("");
+  await page
+    .locator(".warning", { hasText: "does not let the page store" })
+    .getByText("OK")
+    .click();
+  await startMatch(visit);
+});
+
+visitTest("a browser with no WebGL is told so", async (visit) => {
+  await visit.context.addInitScript("HTMLCanvasElement.prototype.getContext = () => null;");
+  const page = await visit.context.newPage();
+  await page.goto(visit.server.url);
+  await page.getByText("it has no WebGL 2").waitFor();
+});
+
+visitTest("a gamepad works the menus, and hiding the page pauses the match", async (visit) => {
+  await visit.context.addInitScript(`
+    const buttons = Array.from({ length: 17 }, () => ({ pressed: false, touched: false, value: 0 }));
+    window.pad = { id: "pad", index: 0, connected: true, mapping: "standard", axes: [0, 0, 0, 0], buttons };
+    navigator.getGamepads = () => [pad];`);
+  const page = await visit.open("");
+  const tapButton = async (index: number): Promise<void> => {
+    for (const isDown of [true, false]) {
+      await page.evaluate(
+        `pad.buttons[${index}] = { pressed: ${isDown}, value: ${Number(isDown)} }`,
+      );
+      await visit.frames(4);
+    }
+  };
+  const south = 0;
+  const up = 12;
+  await visit.waitForLine("Mallet v Thistle", () => tapButton(south));
+
+  await page.evaluate(`
+    Object.defineProperty(document, "hidden", { value: true });
+    document.dispatchEvent(new Event("visibilitychange"));`);
+  await visit.frames(4);
+  // Only a pause menu has Restart, which is three rows up from its first.
+  for (const button of [up, up, up, south]) await tapButton(button);
+  await visit.waitForLine("Mallet v Thistle");
+});
+
+visitTest(
+  "a phone is played with the on-screen controls, at its own pixel ratio",
+  async (visit) => {
+    const page = await visit.open("");
+    await useSettings(visit, "rules.stocks = 1");
+    await page.waitForFunction("glcanvas.width === 1110 && glcanvas.height === 510");
+    await visit.waitForLine("Mallet v Thistle", async () => {
+      await page.tap(".touch-button.attack");
+      await visit.frames(4);
+    });
+
+    const stick = await page.locator(".touch-stick .base").boundingBox();
+    assert.ok(stick);
+    const leftRim = { x: stick.x + 6, y: stick.y + stick.height / 2 };
+    const session = await visit.context.newCDPSession(page);
+    await session.send("Input.dispatchTouchEvent", { type: "touchStart", touchPoints: [leftRim] });
+    await visit.waitForLine("player 2 wins");
+
+    await page.setViewportSize({ width: 340, height: 740 });
+    await until(
+      "the canvas to follow",
+      async () => (await page.evaluate("glcanvas.width")) === 510,
+    );
+  },
+  { ...PHONE, deviceScaleFactor: 1.5 },
+);

@@ -200,16 +200,28 @@ fn the_keys_for_play_are_in_the_same_places_on_any_layout() {
 fn the_title_leads_to_a_new_fighter_with_a_typed_name_and_to_its_workshop() {
     let folder = folder_with(&[]);
     let window = TestWindow::open(folder.path(), "");
-    // Esc selects Quit, and Workshop is three rows above that. A menu sees one press of a key each tick.
-    window.xdotool("key --delay 400 Escape w w w Return Return");
-    window.xdotool("type --delay 100 jack");
-    window.xdotool("key --delay 400 BackSpace Return Return");
-    window.wait_for("Jac v Mallet");
+    // A screenshot shows that a key has arrived, so that no two reach a menu on one tick.
+    let tap_each = |keys: &str| {
+        let screenshot = folder.path().join("passframe-1.png");
+        for key in keys.split(' ') {
+            window.xdotool(&format!("key {key} F12"));
+            let start_time = Instant::now();
+            while fs::remove_file(&screenshot).is_err() {
+                assert!(start_time.elapsed() < TIMEOUT, "the game never saw `{key}`");
+                thread::sleep(POLL_INTERVAL);
+            }
+        }
+    };
+
+    // Esc selects Quit, and Workshop is three rows above that.
+    tap_each("Escape w w w Return Return j k x BackSpace Return Return");
+    window.wait_for("Jk v Mallet");
 
     // This quits the match from the pause menu, and goes down to the workshop's row.
-    window.xdotool("key --delay 400 Escape w Return s s Return");
+    tap_each("Escape w Return s s Return");
     window.repeat_until("Nothing to save", || {
-        window.xdotool("search --onlyvisible --name ^Passframe$ windowfocus %-1 key ctrl+s");
+        window.xdotool("search --onlyvisible --name ^Passframe$ windowfocus %@");
+        window.xdotool("key ctrl+s");
     });
 }
 

@@ -32,6 +32,8 @@ impl Analysis<'_> {
                 hints.push(frame_hint(position, stamps));
             }
         }
+        // An assignment ends where the call that gives its value does, and one hint serves both.
+        hints.dedup_by(|a, b| a.position == b.position);
         hints
     }
 }

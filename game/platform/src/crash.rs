@@ -68,7 +68,7 @@ mod exceptions {
         // SAFETY: Windows passes valid pointers to a filter.
         let record = unsafe { &*(*pointers).ExceptionRecord };
         let code = record.ExceptionCode;
-        super::report(&format!("exception {code:#x} at {:?}", record.ExceptionAddress));
+        crate::crash::report(&format!("exception {code:#x} at {:?}", record.ExceptionAddress));
         // This answer ends the process.
         EXCEPTION_EXECUTE_HANDLER
     }

@@ -13,7 +13,7 @@ use wasm_bindgen::JsError;
 /// The most frames that are shown of one move. Each takes a picture's worth of memory.
 const MAX_FRAMES: u32 = 180;
 /// How long a projectile is followed after the move that has fired it.
-const PROJECTILE_TAIL_FRAMES: u32 = 20;
+const PROJECTILE_TAIL_FRAMES: u32 = 45;
 
 /// Identifies a move of a fighter.
 #[derive(Serialize, Deserialize)]

@@ -22,8 +22,17 @@ use crate::page;
 /// so leave the camera still.
 const MIN_AREA: Rect = Rect { min: vec2(-50.0, -10.0), max: vec2(80.0, 78.0) };
 /// The area beyond which a move is cut off.
-const MAX_AREA: Rect = Rect { min: vec2(-200.0, -100.0), max: vec2(200.0, 200.0) };
+const MAX_AREA: Rect = Rect { min: vec2(-120.0, -80.0), max: vec2(180.0, 140.0) };
 const BACKGROUND: [u8; 3] = [0xa7, 0x9a, 0xc9];
+
+/// What is drawn over the fighter.
+#[wasm_bindgen]
+#[derive(Clone, Copy, PartialEq)]
+pub enum Boxes {
+    None = "none",
+    Hitboxes = "hitboxes",
+    All = "all",
+}
 
 /// The script's handle on what the [`PreviewScreen`] shows.
 #[wasm_bindgen]
@@ -66,7 +75,7 @@ impl Preview {
         package: &[u8],
         entity: &str,
         move_id: &str,
-        hitboxes: bool,
+        boxes: Boxes,
     ) -> Result<String, JsError> {
         let package = Arc::new(Package::from_bytes(package)?);
         let subject = Subject::new(package.clone(), entity)?;
@@ -76,7 +85,11 @@ impl Preview {
             art: Art::load(&subject.program)?,
             subject,
             id: serde_json::from_str(move_id)?,
-            options: RenderOptions { hitboxes, ..RenderOptions::default() },
+            options: RenderOptions {
+                hitboxes: boxes != Boxes::None,
+                no_hurtboxes: boxes != Boxes::All,
+                ..RenderOptions::default()
+            },
             area: MIN_AREA,
             pictures: Vec::new(),
         };
@@ -89,6 +102,11 @@ impl Preview {
             canvas.begin(Vec2::ONE);
             if let Some(bounds) = renderer.measure_fighter(&mut canvas, view) {
                 area = area.union(bounds);
+            }
+            // The camera follows the fighter, and should show its projectiles too.
+            let feet = view.fighters().next().map_or(Vec2::ZERO, |fighter| fighter.position());
+            for hitbox in view.simulation.tested_hitboxes() {
+                area = area.union(Rect::from_points([hitbox.to - feet]).expanded(hitbox.radius));
             }
             is_active.push(view.simulation.tested_hitboxes().next().is_some());
         })?;

@@ -6,7 +6,7 @@ import { randomBytes } from "node:crypto";
 import { cpSync, readFileSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { ROOT, TARGET } from "../tools/paths.ts";
-import { RELEASED, type Visit, readText, until, visitTest } from "./harness.ts";
+import { RELEASED, type Visit, readText, visitTest } from "./harness.ts";
 
 const PHONE = { viewport: { width: 740, height: 340 }, hasTouch: true, isMobile: true };
 
@@ -39,7 +39,7 @@ visitTest(
     await useSettings(visit, "rules.stocks = 1");
     // This key does nothing in a menu, so the only sound is the music, which a worker renders.
     await visit.tap("p");
-    await page.waitForFunction("loudest > 0.02");
+    await visit.waitUntil("loudest > 0.02");
 
     await startMatch(visit);
     await page.keyboard.down("a");
@@ -138,6 +138,8 @@ visitTest(
     const question = page.waitForEvent("dialog");
     await visit.drop(join(visit.folder, "other/Zoë's fighter"));
     await (await question).dismiss();
+    // Keys are dropped until the page has the focus back.
+    await visit.frames(10);
     await visit.tap("Escape Enter a a");
     await startMatch(visit, "Rookie v Thistle");
 
@@ -235,12 +237,13 @@ visitTest("a gamepad works the menus, and hiding the page pauses the match", asy
     navigator.getGamepads = () => [pad];`);
   const page = await visit.open("");
   const tapButton = async (index: number): Promise<void> => {
-    for (const isDown of [true, false]) {
-      await page.evaluate(
-        `pad.buttons[${index}] = { pressed: ${isDown}, value: ${Number(isDown)} }`,
-      );
-      await visit.frames(4);
-    }
+    // The button is down for just one frame, since a longer hold would repeat in a menu.
+    await page.evaluate(`
+      pad.buttons[${index}] = { pressed: true, value: 1 };
+      new Promise(requestAnimationFrame).then(() => {
+        pad.buttons[${index}] = { pressed: false, value: 0 };
+      });`);
+    await visit.frames(4);
   };
   const south = 0;
   const up = 12;
@@ -260,7 +263,7 @@ visitTest(
   async (visit) => {
     const page = await visit.open("");
     await useSettings(visit, "rules.stocks = 1");
-    await page.waitForFunction("glcanvas.width === 1110 && glcanvas.height === 510");
+    await visit.waitUntil("glcanvas.width === 1110 && glcanvas.height === 510");
     await visit.waitForLine("Mallet v Thistle", async () => {
       await page.tap(".touch-button.attack");
       await visit.frames(4);
@@ -274,10 +277,7 @@ visitTest(
     await visit.waitForLine("player 2 wins");
 
     await page.setViewportSize({ width: 340, height: 740 });
-    await until(
-      "the canvas to follow",
-      async () => (await page.evaluate("glcanvas.width")) === 510,
-    );
+    await visit.waitUntil("glcanvas.width === 510");
   },
   { ...PHONE, deviceScaleFactor: 1.5 },
 );

@@ -67,6 +67,11 @@ export class Visit {
     }
   }
 
+  /** Waits until an expression is true in the page, whose policy forbids Playwright's own way. */
+  async waitUntil(expression: string): Promise<void> {
+    await until(expression, () => this.page.evaluate<boolean>(expression));
+  }
+
   /** Taps keys that are separated by spaces. */
   async tap(keys: string): Promise<void> {
     for (const key of keys.split(" ")) {
@@ -123,7 +128,7 @@ export function readText(path: string): string {
   return readFileSync(path, "utf8");
 }
 
-export async function until(what: string, isTrue: () => Promise<boolean>): Promise<void> {
+async function until(what: string, isTrue: () => Promise<boolean>): Promise<void> {
   const deadline = Date.now() + TIMEOUT_MILLISECONDS;
   while (!(await isTrue())) {
     assert.ok(Date.now() < deadline, `timed out waiting for ${what}`);

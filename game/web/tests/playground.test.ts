@@ -163,7 +163,7 @@ playgroundTest("each step of the tutorial and each recipe opens and plays", asyn
       await page.locator("#problems", { hasText: "there is no bone hand_left" }).waitFor();
       continue;
     }
-    await page.waitForFunction("performance.getEntriesByName('edit shown').length > 0");
+    await visit.waitUntil("performance.getEntriesByName('edit shown').length > 0");
     assert.equal(await page.innerText("#problems"), "", id);
     assert.ok(await page.isHidden("#banner"), id);
     assert.ok((await page.locator("#frames i").count()) > 3, id);

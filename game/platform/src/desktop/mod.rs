@@ -26,6 +26,14 @@ pub fn detect_launch() {
     }
     // A command with arguments and no terminal belongs to a script, which a dialog would block.
     let is_double_click = !has_arguments && !io::stderr().is_terminal();
+    // The Finder starts a program in `/`, where no screenshot could be saved.
+    if cfg!(target_os = "macos")
+        && env::current_dir().is_ok_and(|folder| folder == Path::new("/"))
+        && is_double_click
+        && let Some(home) = env::home_dir()
+    {
+        _ = env::set_current_dir(home);
+    }
     let is_started_by_game = env::var_os(DIALOGS_VARIABLE).is_some();
     USES_DIALOGS.store(is_double_click || is_started_by_game, Ordering::Relaxed);
 }

@@ -74,30 +74,30 @@ export class FilesDialog {
       note.replaceChildren(element("strong", "error", "Not saved"));
     }
 
-    const row = element("li", "", element("span", "name", name), note);
+    const actions = element("span", "actions");
     if (file && item.startsWith("replays/")) {
       const watch = (): void => {
         this.close();
         this.watchReplay(item);
       };
-      row.append(
+      actions.append(
         button("Watch", watch),
         button("Verify", () => this.verify(file, note)),
       );
     } else if (item.startsWith("content/") && paths.some((path) => /\.moves$/i.test(path))) {
       const edit = element("a", "button", "Edit");
       edit.href = `playground.html#fighter=${encodeURIComponent(name)}`;
-      row.append(edit);
+      actions.append(edit);
     }
     const save = (): void =>
       file
         ? download(name, file)
         : download(`${name}.zip`, zipFolder(name, store.readFolder(item)));
-    row.append(
+    actions.append(
       button("Download", save),
       button("Delete", () => this.delete(name, paths)),
     );
-    return row;
+    return element("li", "", element("span", "name", name), note, actions);
   }
 
   private async verify(replay: Bytes, note: HTMLElement): Promise<void> {

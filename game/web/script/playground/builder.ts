@@ -34,7 +34,7 @@ export class Builder {
   ) {
     this.entitySelect.onchange = () => void this.build();
     this.moveSelect.onchange = () => this.chooseMove(this.moveSelect.value);
-    byId("hitboxes").onchange = () => this.showMove();
+    byId("boxes").onchange = () => this.showMove();
   }
 
   /** Whether the preview has the fighter as the source is now. */
@@ -124,7 +124,11 @@ export class Builder {
 
   private explainStall(reason: string): void {
     byId("frame-data").classList.add("stale");
-    showBanner(this.good ? `${reason} The last good version is playing.` : reason);
+    showBanner(
+      this.good
+        ? `${reason} The last good version is playing.`
+        : `${reason} A move will play here once that is fixed.`,
+    );
   }
 
   private findMove(name: string): MoveEntry | undefined {

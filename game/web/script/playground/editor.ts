@@ -127,6 +127,7 @@ export class Editor {
       view.lineNumbers(),
       lintGutter(),
       history(),
+      view.EditorView.lineWrapping,
       view.drawSelection(),
       view.highlightActiveLine(),
       view.highlightSpecialChars(),
@@ -220,6 +221,14 @@ function describe(signature: string, documentation = ""): HTMLElement {
     "div",
     "description",
     element("pre", "", signature.trim()),
-    formatMessage(documentation.trim()),
+    formatMessage(toPlainText(documentation)),
   );
+}
+
+/** Drops the marks of emphasis and the addresses of links from Markdown. */
+function toPlainText(markdown: string): string {
+  return markdown
+    .trim()
+    .replace(/^\*([^*\n]+)\*/gm, "$1")
+    .replace(/\[([^\]]+)\]\([^)]+\)/g, "$1");
 }

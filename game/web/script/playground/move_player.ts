@@ -1,6 +1,6 @@
 // The move that plays beside the editor, with its scrubber.
 
-import type { Preview } from "../../generated/engine.js";
+import type { Boxes, Preview } from "../../generated/engine.js";
 import { byId, element } from "../dom.ts";
 import { engine } from "../engine.ts";
 import { hasCrashed } from "../page.ts";
@@ -38,9 +38,9 @@ export class MovePlayer {
 
   /** Shows a move. A paused player stays on its frame, so that one frame can be tuned. */
   show(built: Bytes, entity: string, move: MoveId): PlayedMove {
-    const hasHitboxes = byId<HTMLInputElement>("hitboxes").checked;
+    const boxes = byId<HTMLSelectElement>("boxes").value as Boxes;
     const played = JSON.parse(
-      this.preview.show(built, entity, JSON.stringify(move), hasHitboxes),
+      this.preview.show(built, entity, JSON.stringify(move), boxes),
     ) as PlayedMove;
     this.frameCount = Math.max(played.isActive.length, 1);
     this.scrubber.max = String(this.frameCount);
@@ -52,6 +52,7 @@ export class MovePlayer {
 
   clear(): void {
     this.preview.clear();
+    this.frameCount = 1;
     byId("frames").replaceChildren();
   }
 

@@ -52,8 +52,7 @@ function showIfCrash(error: unknown): boolean {
   hasCrashed = true;
   const log = [navigator.userAgent, BUILD_ID, panicMessage, (error as Error).stack].join("\n\n");
   showStatus(
-    "Passframe has crashed. This is a bug in Passframe, and your files are safe. If it happens " +
-      "each time, download the fighter that you added last from Files, and delete it there.",
+    "Passframe has crashed. This is a bug in Passframe, and your files are safe.",
     button("Download the log", () =>
       download("passframe crash.txt", new TextEncoder().encode(log)),
     ),
@@ -73,6 +72,11 @@ export async function loadPage(): Promise<Page> {
     for (const [path, bytes] of changes) engine.setFile(path, bytes);
   });
   listeners.fileChanged = (path, bytes) => void store.write(new Map([[path, bytes]]), "game");
+
+  addEventListener("beforeunload", (event) => {
+    // This makes the browser ask before it closes a page with work that it could not save.
+    if ([...store.unsaved].some((path) => /\.(moves|rig)$/i.test(path))) event.preventDefault();
+  });
 
   const worker = new WorkerClient(module);
   listeners.startJob = (id, name, input) => {

@@ -31,6 +31,8 @@ export class SoundOutput {
 
   /** Tops up the queue, given how long the last frame took. A hidden page has no frames, so no sound. */
   update(frameSeconds: number): void {
+    // Some browsers count a gamepad's button as a press, and send no event for it.
+    if (!this.context && navigator.userActivation?.hasBeenActive) this.unlock();
     const context = this.context;
     if (context?.state !== "running") {
       // Sounds must run on unheard, or they would all start together later.

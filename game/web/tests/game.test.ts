@@ -150,6 +150,44 @@ visitTest(
   },
 );
 
+visitTest("a dropped stage is played on, and adventure and training start", async (visit) => {
+  const page = await visit.open("");
+  const stage = join(visit.folder, "my_pier.tmx");
+  cpSync(join(RELEASED, "foundry.tmx"), stage);
+  await visit.drop(stage);
+  await page.getByText("Added my_pier.tmx").waitFor();
+  await visit.tap("Escape Enter Enter Enter a a");
+  await startMatch(visit, "on My pier");
+
+  await visit.reload();
+  await visit.tap("s");
+  await startMatch(visit, "on Windmill way");
+  await visit.reload();
+  await visit.tap("s s Enter Enter Enter Enter F2 F4 F3 F5");
+  assert.ok(await page.isHidden("#status"));
+});
+
+visitTest("a backup of all files brings them back in a browser that has none", async (visit) => {
+  const page = await visit.open("");
+  await useSettings(visit, "rules.stocks = 7");
+  await visit.drop(join(RELEASED, "champion.pfpack"), join(RELEASED, "duel.pfreplay"));
+  await page.getByText("Added").waitFor();
+  await page.click("#files-button");
+  const names = await page.locator("#file-list .name").allInnerTexts();
+  const backup = await visit.download(() => page.click("#download-all"));
+  page.on("dialog", (question) => void question.accept());
+  for (const name of names) await page.locator("li", { hasText: name }).getByText("Delete").click();
+  await visit.reload();
+  await page.click("#files-button");
+  assert.equal(await page.getByText("None yet").count(), 3);
+
+  await Promise.all([page.waitForEvent("load"), page.setInputFiles("#files-input", backup)]);
+  await page.waitForSelector("#status", { state: "hidden" });
+  await page.click("#files-button");
+  assert.deepEqual(await page.locator("#file-list .name").allInnerTexts(), names);
+  assert.equal(names.length, 3);
+});
+
 visitTest("files that the game cannot use are refused by name", async (visit) => {
   const page = await visit.open("");
   const chain = Array.from(

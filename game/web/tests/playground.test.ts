@@ -205,6 +205,18 @@ playgroundTest("a stranger's link stays text, and cannot stop the page", async (
     await page.goto(visit.server.url + link);
     await page.locator("#problems, #banner, .warning").getByText(message).first().waitFor();
   }
+
+  // An edit stores even source that stops the compiler, and that must not stop the game.
+  await page.goto(visit.server.url + (cases[2]?.[0] ?? ""));
+  await page.locator("#banner", { hasText: "nested too deeply" }).waitFor();
+  await page.locator(".cm-line").first().click();
+  await page.keyboard.press("Control+Home");
+  await page.keyboard.type(" ");
+  await page.getByText("Saved in this browser").waitFor();
+  const game = await visit.open("index.html");
+  await game.getByText("It is left out of the game").waitFor();
+  await game.close();
+
   await page.selectOption("#project", "example=a-counter");
   await page.locator("#frame-data", { hasText: "Total" }).waitFor();
 });

@@ -71,12 +71,15 @@ impl PhysicalButton {
 
     /// Names the button on the screen, where a key is shown as what the player's keyboard prints on it.
     pub(crate) fn label(self, keyboard: &KeyboardLayout) -> String {
-        if let PhysicalButton::Key(key) = self
-            && let Some(label) = keyboard.moved_label(key)
-        {
-            return label.into();
+        let PhysicalButton::Key(position) = self else { return self.to_string() };
+        match (keyboard.moved_label(position), keyboard.shortcut_key(position)) {
+            (None, _) => self.to_string(),
+            // A label that a US keyboard has too gets its name, since "Comma" reads better than ",".
+            (Some(label), key) if label.is_ascii() && key != KeyCode::Unknown => {
+                PhysicalButton::Key(key).to_string()
+            }
+            (Some(label), _) => label.into(),
         }
-        self.to_string()
     }
 
     pub(crate) fn is_bindable(self) -> bool {

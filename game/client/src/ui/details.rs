@@ -26,7 +26,7 @@ pub(crate) fn draw_errors(canvas: &mut Canvas, errors: &[String]) {
 
 /// Draws the panel, with as many of the paragraphs as fit.
 fn draw(canvas: &mut Canvas, heading: &str, heading_color: Color, paragraphs: &[String]) {
-    draw_panel(canvas, vec2(484.0, 98.0), vec2(756.0, 552.0), INK.with_alpha(0.88));
+    draw_panel(canvas, vec2(484.0, 98.0), vec2(756.0, 526.0), INK.with_alpha(0.88));
     let heading_style = TextStyle::left(21.0, heading_color).bold_italic().max_width(700.0);
     canvas.text(heading, vec2(512.0, 142.0), heading_style);
 
@@ -39,7 +39,7 @@ fn draw(canvas: &mut Canvas, heading: &str, heading_color: Color, paragraphs: &[
         lines.truncate(MAX_LINES);
         canvas.text(
             "There are more. Fix these to see them.",
-            vec2(512.0, 626.0),
+            vec2(512.0, 604.0),
             TextStyle::left(13.0, MUTED),
         );
     }

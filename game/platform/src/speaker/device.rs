@@ -60,9 +60,9 @@ impl Devices for Host {
         let format = SampleFormat { sample_rate: config.sample_rate, channels: config.channels };
         let failed_feed = feed.clone();
         let on_error = move |error: cpal::Error| {
-            // Other errors, such as an underrun, pass by themselves or else stall the stream.
-            if matches!(error.kind(), ErrorKind::DeviceNotAvailable | ErrorKind::StreamInvalidated)
-            {
+            // A stream goes on by itself after these. After any other it may stay open, and play nothing.
+            use ErrorKind::{DeviceChanged, RealtimeDenied, Xrun};
+            if !matches!(error.kind(), Xrun | DeviceChanged | RealtimeDenied) {
                 failed_feed.report_failure();
             }
         };

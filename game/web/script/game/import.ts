@@ -1,11 +1,10 @@
 // Decides where picked files belong, and stores them.
 
-import { messageOf } from "../engine.ts";
 import type { Page } from "../page.ts";
 import type { Files } from "../protocol.ts";
 import type { Changes, Store } from "../store.ts";
-import type { WorkerClient } from "../worker_client.ts";
 import type { PickedFile } from "./picked_files.ts";
+import { tryCompiling } from "./trial_compile.ts";
 
 /** The folder in which `Download all` puts the player's files, and by which they are known again. */
 export const BACKUP_FOLDER = "Passframe files";
@@ -25,7 +24,10 @@ export async function importFiles(
 ): Promise<string[]> {
   const items = groupByItem(new Map(placeFiles(picked)));
   if (items.size === 0) throw new Error("there are no files in that");
-  for (const [path, files] of items) await checkCompiles(worker, path, files);
+  for (const [path, files] of items) {
+    const failure = await tryCompiling(worker, path, files);
+    if (failure) throw new Error(failure);
+  }
   const clashes = [...items].filter(([path, files]) => wouldReplace(store, path, files));
   const names = clashes.map(([path]) => path.split("/").pop()).join(", ");
   if (clashes.length > 0 && !confirm(`Replace what is stored as ${names}?`)) {
@@ -41,26 +43,6 @@ export async function importFiles(
   // A browser may otherwise clear the store when its disk runs low.
   void navigator.storage?.persist?.();
   return [...items.keys()];
-}
-
-/**
- * Fails if compiling an item's source stops a worker, since it would stop the game too. A browser has
- * less stack than a desktop. Ordinary errors pass, and the game lists those itself.
- */
-async function checkCompiles(worker: WorkerClient, item: string, files: Files): Promise<void> {
-  if (![...files.keys()].some((path) => /\.moves$/i.test(path))) return;
-  const nameOf = (path: string): string => path.slice(item.length + 1) || "only.moves";
-  const moveset = new Map([...files].map(([path, bytes]) => [nameOf(path), bytes]));
-  try {
-    await worker.use(async (call) => {
-      await call("setFiles", moveset);
-      await call("build");
-    });
-  } catch (cause) {
-    const advice = "Add the package that the desktop game builds from it";
-    const name = item.split("/").pop();
-    throw new Error(`${name} cannot be compiled here: ${messageOf(cause)}. ${advice}`, { cause });
-  }
 }
 
 /** Returns the path of the folder or the file that a stored file is listed under. */
@@ -103,7 +85,7 @@ function folderForLooseFiles(names: string[]): string {
   return `${main.replace(/\.[^.]*$/, "")}/`;
 }
 
-function groupByItem(files: Files): Map<string, Files> {
+export function groupByItem(files: Files): Map<string, Files> {
   const items = new Map<string, Files>();
   for (const [path, bytes] of files) {
     const item = items.get(itemOf(path)) ?? (new Map() as Files);

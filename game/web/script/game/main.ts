@@ -7,9 +7,10 @@ import { type Page, NO_WEBGL, attachGame, hasCrashed, hasWebGl } from "../page.t
 import { loadPage, runPage, showStatus } from "../page.ts";
 import type { Game } from "../../generated/engine.js";
 import { FilesDialog } from "./files_dialog.ts";
-import { importFiles } from "./import.ts";
+import { groupByItem, importFiles } from "./import.ts";
 import { fetchListedContent } from "./listed_content.ts";
 import { type PickedFile, filesOfDrop } from "./picked_files.ts";
+import { tryCompiling } from "./trial_compile.ts";
 
 runPage(async () => {
   const [page, listedContent] = await Promise.all([loadPage(), fetchListedContent()]);
@@ -32,6 +33,7 @@ runPage(async () => {
   acceptDrops((transfer) => void add(filesOfDrop(transfer)));
   if (!hasWebGl()) return showStatus(NO_WEBGL);
 
+  await withholdUncompilable(page);
   game = engine.Game.atTitle(Math.random());
   attachGame(game);
   page.store.onChange((changes) => {
@@ -40,6 +42,16 @@ runPage(async () => {
   });
   setUpHeader();
 });
+
+/** Keeps from the game any stored source that would stop it. The playground stores whatever is typed. */
+async function withholdUncompilable({ store, worker }: Page): Promise<void> {
+  for (const [item, files] of groupByItem(store.files)) {
+    const failure = await tryCompiling(worker, item, files);
+    if (!failure) continue;
+    warn(`${failure}. It is left out of the game, and is still in Files.`);
+    for (const path of files.keys()) engine.setFile(path, undefined);
+  }
+}
 
 async function addFiles(
   page: Page,
@@ -51,8 +63,9 @@ async function addFiles(
     if (added.length > 0) toast(`Added ${added.map((path) => path.split("/").pop()).join(", ")}.`);
     const content = added.find((path) => path.startsWith("content/"));
     const replay = added.find((path) => path.startsWith("replays/"));
-    // The game reads its settings and its profile only as it starts.
-    if (added.some((path) => !path.includes("/"))) location.reload();
+    // The game reads its settings and its profile only as it starts. A reload loses what is not saved.
+    const needsRestart = added.some((path) => !path.includes("/"));
+    if (needsRestart && page.store.unsaved.size === 0) location.reload();
     else if (content) game?.showContent(content);
     else if (replay) watchReplay(game, replay);
   } catch (error) {

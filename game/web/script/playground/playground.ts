@@ -66,7 +66,8 @@ export class Playground {
     byId("fight").onclick = () => this.fight("CPU");
     byId("train").onclick = () => this.fight("dummy");
     byId("leave-fight").onclick = () => this.game?.returnToFirstScreen();
-    listeners.fightEnded = () => document.body.classList.remove("fighting");
+    listeners.fightEnded = () => setFighting(false);
+    setFighting(false);
     byId("run-tests").onclick = () => this.runTests();
     byId("share").onclick = () => this.share();
     byId("download-source").onclick = () => this.downloadSource();
@@ -273,8 +274,7 @@ export class Playground {
     } catch (error) {
       return warn(`The match cannot start: ${messageOf(error)}.`);
     }
-    document.body.classList.add("fighting");
-    byId("glcanvas").focus();
+    setFighting(true);
   }
 
   private async runTests(): Promise<void> {
@@ -325,6 +325,15 @@ export class Playground {
     if (this.builder.package) download(`${this.project.title}.pfpack`, this.builder.package);
     else toast("Fix the errors first.");
   }
+}
+
+/** The canvas swallows Tab and the function keys, so it has the focus only in a match. */
+function setFighting(isFighting: boolean): void {
+  const canvas = byId("glcanvas");
+  document.body.classList.toggle("fighting", isFighting);
+  canvas.tabIndex = isFighting ? 0 : -1;
+  if (isFighting) canvas.focus();
+  else canvas.blur();
 }
 
 /** Names a button that shows only a symbol. */

@@ -108,7 +108,7 @@ impl OwnFighterScreen {
     fn draw_fighter(&self, canvas: &mut Canvas, fighter: &Fighter, ticks: u32) {
         draw_details(canvas, &fighter.title, fighter.description.as_slice());
         if let Some(preview) = self.previews.get(0, ColorScheme { color: 0, costume: 0 }) {
-            let feet = vec2(862.0, 600.0);
+            let feet = vec2(862.0, 590.0);
             let scale = 4.6;
             let max_size = 300.0;
             preview.draw_animated(canvas, well_known::IDLE, ticks, feet, scale, max_size);

@@ -27,7 +27,7 @@ const operations = {
   verifyReplay: (bytes: Bytes) => engine.verifyReplay(bytes),
 
   /** Replaces the moveset that the operations below are about. */
-  setFiles(files: Files): void {
+  setFiles: (files: Files): void => {
     draft?.free();
     draft = new engine.Draft();
     for (const [name, bytes] of files) draft.add(name, bytes);

@@ -150,7 +150,7 @@ visitTest(
   },
 );
 
-visitTest("a dropped stage is played on, and adventure and training start", async (visit) => {
+visitTest("a dropped stage and a level are played, and training crashes nothing", async (visit) => {
   const page = await visit.open("");
   const stage = join(visit.folder, "my_pier.tmx");
   cpSync(join(RELEASED, "foundry.tmx"), stage);

@@ -9,6 +9,9 @@ import { ROOT, TARGET, WEB } from "./paths.ts";
 
 const BOOK = join(TARGET, "manual-source");
 const LINK = /(!?)\[([^\]]*)\]\(([^)\s]+)\)/g;
+const SITE_LINKS = `<a class="try" href="../index.html">Play</a>
+<a class="try" href="../playground.html">Make a fighter</a>
+<a href="../licences.txt">Licences</a>`;
 
 export function buildManual(destination: string, examples: PlacedExample[]): void {
   rmSync(BOOK, { recursive: true, force: true });
@@ -47,6 +50,7 @@ function convertPage(path: string, examples: PlacedExample[]): string {
     const link = `<a class="try" href="../playground.html#example=${example.id}">Open in the playground</a>`;
     text = text.replace(block, () => `${block}\n\n${link}`);
   }
+  if (path === "README.md") text = text.replace("\n", `\n\n${SITE_LINKS}\n`);
   // The playground links to a diagnostic by its code alone.
   text = text.replace(/^## ([EW]\d+)\b/gm, '<a id="$1"></a>\n\n$&');
   return text.replace(CODE_BLOCK, (whole, info: string, body: string) => {

@@ -1,6 +1,7 @@
 //! Opens the window, and passes its events and frames to a handler.
 
 use std::panic::{self, AssertUnwindSafe};
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
@@ -38,12 +39,18 @@ pub fn open<H: Handler + 'static>(
     static HAS_OPENED: AtomicBool = AtomicBool::new(false);
     // A panic is miniquad's only way to say that there is no display, or no OpenGL on it. So a panic
     // before the window has opened is not reported, and becomes an error.
-    let report_panic = panic::take_hook();
-    panic::set_hook(Box::new(|_| {}));
+    let report_panic = Arc::new(panic::take_hook());
+    let report_early_panic = report_panic.clone();
+    panic::set_hook(Box::new(move |panic| {
+        // In a build that cannot catch the panic, its report is all that the user will get.
+        if cfg!(panic = "abort") {
+            report_early_panic(panic);
+        }
+    }));
     let outcome = panic::catch_unwind(AssertUnwindSafe(|| {
         miniquad::start(configuration(size), move || {
             HAS_OPENED.store(true, Ordering::Relaxed);
-            panic::set_hook(report_panic);
+            panic::set_hook(Box::new(move |panic| report_panic(panic)));
             let mut window = Window::attach(size);
             let handler = create_handler(&mut window);
             Box::new(EventLoop {

@@ -8,7 +8,7 @@
 //! `lint` and `emit`. All but the last continue after an error, so that one run reports them all.
 //!
 //! The passes share a `context`, in which they build up the `model`. They also use `source` (files
-//! and spans), `media` (images and sounds), `diagnostic` and `limits`, and `pipeline` runs them.
+//! and spans), `imports`, `media` (images and sounds), `diagnostic` and `limits`, and `pipeline` runs them.
 //! Beside them, `listing` disassembles a package, `testing` runs `test` blocks, `analysis` answers
 //! the language server, and `editing` changes source in place.
 //!
@@ -26,6 +26,7 @@ mod diagnostic;
 pub mod editing;
 mod emit;
 mod flow;
+mod imports;
 mod limits;
 mod lint;
 mod listing;
@@ -45,9 +46,12 @@ pub use diagnostic::CODES;
 #[doc(hidden)]
 pub use diagnostic::fair_play::{Violation, ViolationKind, ViolationSite};
 pub use diagnostic::{Diagnostic, Note, Place, Record, explain, warning_names};
+pub use imports::Import;
 pub use limits::SOURCE_BYTES;
 pub use listing::listing;
 pub use source::Moveset;
+#[doc(hidden)]
+pub use testing::TestHost;
 pub use testing::{Test, TestRun};
 
 use emit::UsedAssets;
@@ -131,10 +135,14 @@ impl Compilation {
     }
 
     /// Returns the [`listing`] of all that the moveset declares, including the art and the files
-    /// that its package leaves out. Returns `None` if the moveset did not compile.
+    /// that its package leaves out, but not the rigs that it imports. Returns `None` if the moveset did not compile.
     #[doc(hidden)]
     pub fn listing(&self) -> Option<String> {
-        self.output.as_ref().map(|output| listing(&output.unpruned_package))
+        let model = &self.model;
+        let own_rigs = model.all::<rig::Rig>().filter(|(_, rig)| !model.is_imported(rig.name.span));
+        let own_rigs: Vec<_> = own_rigs.map(|(_, rig)| rig.source.name.as_str()).collect();
+        let output = self.output.as_ref()?;
+        Some(listing::listing_of(&output.unpruned_package, |rig| own_rigs.contains(&rig)))
     }
 
     /// Adds a diagnostic for each way in which a fighter breaks the rules of fair play: the limits

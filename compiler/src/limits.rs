@@ -22,6 +22,9 @@ pub(crate) const STACK_BYTES: usize = 256 << 20;
 /// The most fighters that one test places, so that its timeline can still be read.
 pub(crate) const PLACED_FIGHTERS: usize = 7;
 
+/// The most movesets that one can import, directly or not. This bounds the reading of a chain of them.
+pub(crate) const IMPORTS: usize = 32;
+
 /// The most ticks that one test plays, counting those before a `restart`: half an hour.
 pub(crate) const TEST_TICKS: u32 = 108_000;
 

@@ -1,5 +1,6 @@
 //! Runs the compiler's passes in order, from a moveset's files to a package.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use passframe_runtime::media::Media;
@@ -13,7 +14,8 @@ use crate::model::{Definition, Model, NamedValue};
 use crate::source::{BYTE_ORDER_MARK, FileId, SourceFile, Span};
 use crate::syntax::{self, ast};
 use crate::{
-    Compilation, Formatted, Library, Moveset, check, emit, flow, limits, lint, media, resolve, rig,
+    Compilation, Formatted, Library, Moveset, check, emit, flow, imports, limits, lint, media,
+    resolve, rig,
 };
 
 /// What a package is built for.
@@ -78,7 +80,7 @@ pub(crate) fn run_on_large_stack<T: Send>(work: impl FnOnce() -> T + Send) -> T 
 pub(crate) fn format(moveset: &Moveset) -> Formatted {
     let mut context = Context::new(Model::new(), MediaStore::default());
     // Dropping a syntax tree recurses, so that needs the large stack too.
-    run_on_large_stack(|| drop(parse_sources(&mut context, moveset)));
+    run_on_large_stack(|| drop(parse_sources(&mut context, moveset, &BTreeMap::new())));
     let Context { model, mut diagnostics, .. } = context;
     diagnostics.retain(Diagnostic::is_error);
     diagnostics.sort_by_key(Diagnostic::span);
@@ -115,7 +117,8 @@ pub(crate) fn run_front_end(
 ) -> (Context, Vec<ast::File>) {
     let model = library.map_or_else(Model::new, |library| library.model.clone());
     let mut context = Context::new(model, MediaStore::new(moveset));
-    let files = parse_sources(&mut context, moveset);
+    let files = parse_sources(&mut context, moveset, &moveset.imported_files());
+    imports::check(&mut context, moveset, &files);
     media::declare_sounds_and_grades(&mut context);
     let unchecked = resolve::declare(&mut context, &files);
     check::check(&mut context, unchecked);
@@ -127,6 +130,7 @@ pub(crate) fn run_front_end(
         lint::check(&mut context, is_library);
     }
     lint::apply_allow_comments(&mut context, &files);
+    imports::adjust_diagnostics(&mut context);
     hide_generated_names(&mut context);
     (context, files)
 }
@@ -140,12 +144,19 @@ fn hide_generated_names(context: &mut Context) {
     });
 }
 
-/// Adds the moveset's source files to the source map, and returns the trees of those that parse. It
-/// stops at the file that passes the limit on size.
-fn parse_sources(context: &mut Context, moveset: &Moveset) -> Vec<ast::File> {
+/// Adds the moveset's source files to the source map, followed by the imported ones, and returns the
+/// trees of those that parse. It stops at the file that passes the limit on size.
+fn parse_sources(
+    context: &mut Context,
+    moveset: &Moveset,
+    imported_files: &BTreeMap<String, Arc<[u8]>>,
+) -> Vec<ast::File> {
     let mut files = Vec::new();
     let mut total_bytes = 0;
-    for (name, bytes) in moveset.sources() {
+    let imported = imported_files.iter().map(|(name, bytes)| (name.as_str(), &bytes[..]));
+    for (name, bytes) in
+        moveset.sources().chain(imported.filter(|(name, _)| Moveset::is_source(name)))
+    {
         total_bytes += bytes.len();
         if total_bytes > limits::SOURCE_BYTES {
             let id = context.model.sources.add(SourceFile::new(name, ""));
@@ -155,7 +166,9 @@ fn parse_sources(context: &mut Context, moveset: &Moveset) -> Vec<ast::File> {
             context.suppress_all_names = true;
             break;
         }
-        match parse_source(context, name, bytes) {
+        let mut source = SourceFile::new(name, &String::from_utf8_lossy(bytes));
+        source.is_imported = imported_files.contains_key(name);
+        match parse_source(context, source, bytes) {
             Some(mut file) => {
                 context.suppressed_names.extend(std::mem::take(&mut file.skipped_words));
                 files.push(file);
@@ -166,8 +179,8 @@ fn parse_sources(context: &mut Context, moveset: &Moveset) -> Vec<ast::File> {
     files
 }
 
-fn parse_source(context: &mut Context, name: &str, bytes: &[u8]) -> Option<ast::File> {
-    let id = context.model.sources.add(SourceFile::new(name, &String::from_utf8_lossy(bytes)));
+fn parse_source(context: &mut Context, source: SourceFile, bytes: &[u8]) -> Option<ast::File> {
+    let id = context.model.sources.add(source);
     let file = context.model.sources.file(id);
     if let Some(error) = check_encoding(bytes, file, id) {
         context.report(error);
@@ -204,7 +217,12 @@ fn run_back_end(
     if context.has_errors() {
         return Ok(None);
     }
-    let (mut sections, mut used_assets) = emit::emit(&context.model, files)?;
+    let (all_sections, all_assets) = emit::emit(&context.model, files)?;
+    let (mut sections, mut used_assets) = if all_sections.imported_entities.is_empty() {
+        (all_sections.clone(), all_assets)
+    } else {
+        emit::emit_without_unused_imports(&context.model, files)?
+    };
     match library {
         Some(library) => used_assets.extend(&library.used_assets),
         None => used_assets.extend(&UsedAssets::required_by_game()),
@@ -225,19 +243,19 @@ fn run_back_end(
     for name in context.media_store.sound_and_grade_files() {
         unpruned_media.files.insert(name.into(), Vec::new());
     }
-    let unpruned_package = build_package(model, sections.clone(), unpruned_media)?;
+    let unpruned_package = build_package(model, all_sections.clone(), unpruned_media)?;
     let program = Arc::new(link(model, &unpruned_package, library)?);
     if purpose == Purpose::Editing {
         // An editor's package is never sent, so it keeps its unused art and has no limit on size.
         media.files.append(&mut packed.files);
-        let package = build_package(model, sections, media)?;
+        let package = build_package(model, all_sections, media)?;
         return Ok(Some(BuildOutput { package, unpruned_package, program, used_assets }));
     }
 
     let shown_frames = if is_library {
         vec![ShownFrames::all(); media.sheets.len()]
     } else {
-        emit::prune_unused_art(model, &used_assets, &mut sections.rigs, &mut media)
+        emit::prune_unused_art(model, &used_assets, &mut sections, &mut media)
     };
     packed.add_sprites(&context.media_store, &mut media, &shown_frames);
     media.files = std::mem::take(&mut packed.files);
@@ -261,7 +279,9 @@ fn build_package(
     sections: PackageSections,
     media: Media,
 ) -> Result<Package, Diagnostic> {
-    Package::new(sections.code, sections.rigs, sections.docs, media).map_err(|error| {
+    let package = Package::new(sections.code, sections.rigs, sections.docs, media);
+    let package = package.map(|package| package.with_imported_entities(sections.imported_entities));
+    package.map_err(|error| {
         // The package has never been stored, so the message must not call it damaged.
         let reason = match error {
             PackageError::Damaged(reason) => reason.into(),

@@ -7,6 +7,8 @@ use std::sync::Arc;
 
 use unicode_normalization::UnicodeNormalization;
 
+use crate::imports::{BUNDLED_PREFIX, LoadedImports};
+
 /// The character that some editors write at the start of a UTF-8 file.
 pub(crate) const BYTE_ORDER_MARK: char = '\u{feff}';
 
@@ -18,7 +20,9 @@ const TAB_WIDTH: usize = 4;
 pub struct Moveset {
     /// Each file's contents by name. The map is sorted, so that nothing depends on the order in
     /// which a disk lists the files.
-    files: BTreeMap<String, Arc<[u8]>>,
+    pub(crate) files: BTreeMap<String, Arc<[u8]>>,
+    /// The other movesets that this one imports, directly or not.
+    pub(crate) imports: LoadedImports,
 }
 
 impl Moveset {
@@ -34,6 +38,12 @@ impl Moveset {
         let name = if Moveset::is_source(&name) { name } else { name.nfc().collect() };
         self.files.insert(name, bytes.into().into());
         self
+    }
+
+    /// Removes a file, if the moveset has one of this name.
+    #[doc(hidden)]
+    pub fn remove(&mut self, name: &str) {
+        self.files.remove(name);
     }
 
     /// Whether a file of this name holds source: code or rigs.
@@ -59,6 +69,23 @@ impl Moveset {
     pub fn files(&self) -> impl Iterator<Item = (&str, &Arc<[u8]>)> {
         self.files.iter().map(|(name, bytes)| (name.as_str(), bytes))
     }
+}
+
+/// Converts a path that is relative to a source file into one relative to the moveset's folder.
+pub(crate) fn resolve_path(source_path: &str, relative_path: &str) -> String {
+    let mut components: Vec<_> = source_path.split('/').collect();
+    // The last component is the source file's own name.
+    components.pop();
+    for component in relative_path.split(['/', '\\']) {
+        match component {
+            "" | "." => {}
+            ".." if components.last().is_some_and(|&last| last != "..") => {
+                components.pop();
+            }
+            _ => components.push(component),
+        }
+    }
+    components.join("/")
 }
 
 /// The index of a file in a [`SourceMap`].
@@ -113,6 +140,8 @@ pub(crate) struct SourceFile {
     pub(crate) text: String,
     /// The offset of each line's first byte, in ascending order. Line 1 is at index 0.
     line_starts: Vec<usize>,
+    /// Whether the file belongs to another moveset, which this one imports.
+    pub(crate) is_imported: bool,
 }
 
 impl SourceFile {
@@ -125,7 +154,13 @@ impl SourceFile {
                 line_starts.push(offset + 1);
             }
         }
-        SourceFile { name: name.replace(char::is_control, "?"), text: text.to_owned(), line_starts }
+        let name = name.replace(char::is_control, "?");
+        SourceFile { name, text: text.to_owned(), line_starts, is_imported: false }
+    }
+
+    /// Whether the file belongs to a bundled fighter that the moveset imports.
+    pub(crate) fn is_bundled(&self) -> bool {
+        self.is_imported && self.name.starts_with(BUNDLED_PREFIX)
     }
 
     pub(crate) fn line_number(&self, offset: usize) -> usize {
@@ -181,10 +216,17 @@ impl SourceMap {
     }
 
     /// Returns a file's name as messages show it: after `std/` for a file of the library, and after
-    /// `moveset_folder` for a file of the moveset.
+    /// `moveset_folder` for any other but a bundled fighter's.
     pub(crate) fn display_path(&self, id: FileId, moveset_folder: &str) -> String {
-        let folder = if id < FileId(self.library_file_count) { "std/" } else { moveset_folder };
-        format!("{folder}{}", self.file(id).name)
+        let name = &self.file(id).name;
+        let folder = if id < FileId(self.library_file_count) {
+            "std/"
+        } else if self.file(id).is_bundled() {
+            ""
+        } else {
+            moveset_folder
+        };
+        format!("{folder}{name}")
     }
 
     pub(crate) fn text(&self, span: Span) -> &str {

@@ -151,8 +151,10 @@ impl fmt::Display for ConfigError {
 impl std::error::Error for ConfigError {}
 
 impl MatchConfig {
-    /// A handle numbers its slot in 16 bits, and each player may need 13 slots: one for the
-    /// fighter, and 12 for what it spawns.
+    /// A handle numbers its slot in 16 bits. This leaves room for a level's slots after the players'.
+    const MAX_PLAYER_SLOTS: usize = 32_768;
+
+    /// This many players fit in [`Self::MAX_PLAYER_SLOTS`], with the default number of spawns each.
     const MAX_PLAYERS: usize = 2048;
 
     /// Makes a match with the default rules, and each fighter on the spawn point of its port.
@@ -181,6 +183,10 @@ impl MatchConfig {
         let is_in_program = |kind: &Kind| kind.index() < program.classes.len();
         if !self.players.iter().all(|player| is_in_program(&player.fighter)) {
             return Err(ConfigError("a fighter is not in the program"));
+        }
+        let slots = self.players.iter().map(|player| 1 + program.max_spawns(player.fighter));
+        if slots.sum::<usize>() > Self::MAX_PLAYER_SLOTS {
+            return Err(ConfigError("the fighters' `max_spawns` add up to too many"));
         }
         if let Some(level) = &self.stage.level {
             for placement in &level.placements {

@@ -45,6 +45,12 @@ pub enum EventKind {
         knockback: f32,
         /// The length of the hitstun, in ticks.
         hitstun: i32,
+        /// The attacker's kind, in whose moveset `sound` and `particle` are looked up first.
+        attacker_kind: Kind,
+        /// The hitbox's own sound, if it has one.
+        sound: Option<Symbol>,
+        /// The hitbox's own particle effect, if it has one.
+        particle: Option<Symbol>,
     },
     /// A hitbox hit the entity's shield.
     #[non_exhaustive]
@@ -71,9 +77,60 @@ pub enum EventKind {
 #[doc(hidden)]
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum VisualEffect {
-    Trail { bone: Symbol, frames: i32, radius: f32, offset: Vec2, color: Symbol },
-    Shake { pixels: f32 },
-    Overlay { color: Symbol, alpha: f32, ticks: i32, fade: i32 },
-    Palette { name: Symbol, fade: i32, cycle: f32 },
-    Grade { name: Symbol, ticks: i32, fade: i32 },
+    Trail {
+        bone: Symbol,
+        frames: i32,
+        radius: f32,
+        offset: Vec2,
+        color: Symbol,
+    },
+    Shake {
+        pixels: f32,
+    },
+    Overlay {
+        color: Symbol,
+        alpha: f32,
+        ticks: i32,
+        fade: i32,
+        who: Handle,
+    },
+    Palette {
+        name: Symbol,
+        fade: i32,
+        cycle: f32,
+    },
+    Grade {
+        name: Symbol,
+        ticks: i32,
+        fade: i32,
+    },
+    Zoom {
+        scale: f32,
+        ticks: i32,
+    },
+    Darken {
+        amount: f32,
+        ticks: i32,
+        fade: i32,
+    },
+    Afterimage {
+        color: Symbol,
+        alpha: f32,
+        fade: i32,
+    },
+    /// `hud_meter`, `hud_counter` or `hud_icon`, for the player whom `who` fights for.
+    Hud {
+        label: Symbol,
+        widget: HudWidget,
+        who: Handle,
+    },
+}
+
+/// What a script shows in one row of a player's HUD.
+#[doc(hidden)]
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum HudWidget {
+    Meter { fill: f32, color: Symbol },
+    Counter { count: i32, color: Symbol },
+    Icons { particle: Symbol, count: i32 },
 }

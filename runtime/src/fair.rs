@@ -6,13 +6,22 @@ use std::f32::consts::PI;
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
-use crate::builtins::fields::PERCENT;
+use crate::builtins::fields::{LAUNCH, PERCENT, POSITION, VELOCITY};
 use crate::bytecode::Word;
-use crate::hitbox::Hitbox;
+use crate::hitbox::{Hitbox, HitboxShape, Multiplier};
 use crate::{Capsule, Rect, Rules};
 
 /// The weight of the victim that [`Rules::reference_knockback`] is measured on.
 const REFERENCE_WEIGHT: f32 = 100.0;
+
+/// A rival's status can change a fighter only for this many ticks after that fighter was last hit.
+const STATUS_TICKS: u32 = 300;
+
+/// The fewest ticks from one of a player's calls of `freeze` to the next.
+const FREEZE_INTERVAL: u32 = 600;
+
+/// The highest multiplier of hitstun, shield damage or shield stun.
+const MAX_MULTIPLIER: f32 = 2.0;
 
 /// The range of allowed values. Either end may be open.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -52,10 +61,19 @@ impl Rules {
         uncapped.knockback(&hitbox, damage, 0.0, REFERENCE_WEIGHT)
     }
 
-    /// Brings a hitbox's radius, damage and knockback within the limits, if fair play is on.
+    /// Brings a hitbox's size, damage, knockback and multipliers within the limits, if fair play is on.
     pub(crate) fn clamp_hitbox(&self, hitbox: &mut Hitbox) {
         let Some(clamps) = &self.fair_play else { return };
         hitbox.radius = clamps.hitbox_radius.clamp(hitbox.radius);
+        if let Some(max_radius) = clamps.hitbox_radius.max {
+            hitbox.shape = shape_within_area(hitbox, PI * max_radius * max_radius);
+        }
+        let multipliers = &mut hitbox.multipliers;
+        for multiplier in
+            [&mut multipliers.hitstun, &mut multipliers.shield_damage, &mut multipliers.shield_stun]
+        {
+            *multiplier = Multiplier::new(multiplier.get().min(MAX_MULTIPLIER));
+        }
         hitbox.damage = clamps.damage.clamp(hitbox.damage);
         // A negative base or growth would let the other be any size, so each counts as 0.
         hitbox.base = hitbox.base.max(0.0);
@@ -72,6 +90,35 @@ impl Rules {
             hitbox.growth = hitbox.growth.min(f32::MAX) * scale;
         }
     }
+}
+
+/// Shortens a capsule, or shrinks a box, until it covers no more than `max_area`.
+fn shape_within_area(hitbox: &Hitbox, max_area: f32) -> HitboxShape {
+    match hitbox.shape {
+        HitboxShape::Circle => HitboxShape::Circle,
+        HitboxShape::Capsule(along) => {
+            // A line with no width would otherwise have no limit on its length.
+            let radius = hitbox.radius.max(1.0);
+            let max_length = (max_area - PI * radius * radius).max(0.0) / (2.0 * radius);
+            HitboxShape::Capsule(along.clamp_length_max(max_length))
+        }
+        HitboxShape::Box(size) => {
+            let area = size.max(Vec2::ONE).element_product();
+            HitboxShape::Box(size * (max_area / area).min(1.0).sqrt())
+        }
+    }
+}
+
+/// Whether a rival's `modify` hook may change the word at an address of a fighter. Damage and motion
+/// would outlast the tick, so they are left to [`Clamps::clamp_write`].
+pub(crate) fn allows_status(address: usize, last_hit_tick: Option<u32>, tick: u32) -> bool {
+    let is_motion = [POSITION, VELOCITY, LAUNCH].iter().any(|field| field.is_at(address));
+    let follows_a_hit = last_hit_tick.is_some_and(|hit| tick.wrapping_sub(hit) <= STATUS_TICKS);
+    follows_a_hit && !is_motion && !PERCENT.is_at(address)
+}
+
+pub(crate) fn allows_freeze(last_freeze_tick: Option<u32>, tick: u32) -> bool {
+    last_freeze_tick.is_none_or(|freeze| tick.wrapping_sub(freeze) >= FREEZE_INTERVAL)
 }
 
 impl Clamps {

@@ -4,6 +4,7 @@ use glam::{Affine2, Vec2, vec2};
 
 use crate::builtins::fields::{COLLIDES, FACING, LAUNCH, ON_GROUND, POSITION};
 use crate::builtins::{Hook, HookDetails};
+use crate::link::ROOT_BONE;
 use crate::simulation::Tick;
 use crate::world::Slot;
 use crate::{Handle, Symbol, World, limits};
@@ -48,6 +49,11 @@ impl Default for Joint {
 }
 
 impl Joint {
+    /// Makes a joint that keeps an entity at its parent's feet.
+    pub(crate) fn on_feet_of(parent: Handle) -> Joint {
+        Joint { parent, bone: ROOT_BONE, ..Joint::default() }
+    }
+
     /// Returns the transform from the entity's space to the stage's. `standing` is what that
     /// transform would be with no joint.
     pub(crate) fn stage_transform(&self, standing: Affine2) -> Affine2 {

@@ -14,7 +14,7 @@
 //! - A match's settings: `config`, `stage`, `modes`, `fair`, `revision`.
 //! - A match's state: `world`, `input`, `hitbox`, `joints`.
 //! - A tick: `simulation`, `movement`, `combat`, `pathfinding`, `terrain`, `collision`.
-//! - Watching a match: `view`, `world_view`, `event`, `sandbox`, `trace`.
+//! - Watching a match: `view`, `world_view`, `inspect`, `event`, `sandbox`, `trace`.
 
 #![deny(clippy::print_stdout, clippy::print_stderr)]
 
@@ -31,6 +31,8 @@ pub mod collision;
 pub mod fair;
 #[doc(hidden)]
 pub mod format;
+#[doc(hidden)]
+pub mod inspect;
 #[doc(hidden)]
 pub mod limits;
 #[doc(hidden)]
@@ -72,17 +74,25 @@ mod world_view;
 
 pub use collision::Rect;
 pub use config::{ConfigError, MatchConfig, PlayerConfig, Rules};
-pub use event::{Event, EventKind, VisualEffect};
+pub use event::{Event, EventKind, HudWidget, VisualEffect};
+#[doc(hidden)]
+pub use hitbox::HitboxShape;
 pub use input::{Button, Input};
+#[doc(hidden)]
+pub use input::{Command, CommandStep};
 pub use link::LinkError;
 pub use package::{Package, PackageError};
 pub use program::{Kind, Program};
 pub use revision::Revision;
 pub use simulation::Simulation;
 pub use stage::{SpawnPoint, Stage};
-pub use trace::{Entrance, Trace, TraceError, TracedCall, TracedHitbox, TracedTick};
+pub use trace::{
+    Entrance, Trace, TraceError, TracedCall, TracedHit, TracedHitbox, TracedOpponent, TracedTick,
+};
 pub use value::{Symbol, Value};
 pub use view::{Capsule, EntityView};
+#[doc(hidden)]
+pub use view::{PlacedHitbox, SweptHitbox};
 pub use vm::Fault;
 pub use world::{Handle, Outcome, Score, World};
 #[doc(hidden)]

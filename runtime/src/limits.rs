@@ -24,9 +24,28 @@ pub const HITBOXES: usize = 16;
 /// The number of hitbox groups, which count from 0. Each group costs every entity two bytes.
 pub const HITBOX_GROUPS: usize = 8;
 
-/// The most live entities that one player may have spawned. Each player has slots of their own, so
-/// nobody can starve an opponent of projectiles. With four players, a world is then about 32 KB.
-pub const SPAWNS_PER_PLAYER: usize = 12;
+/// The most live entities that one player may have spawned, unless the fighter sets `max_spawns`.
+/// Each player has slots of their own, so nobody can starve an opponent of projectiles. Every slot
+/// is copied whenever the world is saved, so the default is low.
+pub const DEFAULT_SPAWNS: usize = 12;
+
+/// The highest `max_spawns`.
+pub const SPAWNS: usize = 64;
+
+/// The most words that one player's entities may change in their `modify` hooks on one tick.
+pub const MODIFIED_WORDS: usize = 64;
+
+/// The longest `input_delay`, in ticks. Each player's inputs are kept for this long.
+pub const INPUT_DELAY: usize = 30;
+
+/// The most steps in a command, which allows two full circles.
+pub const COMMAND_STEPS: usize = 16;
+
+/// The longest window or charge of a command, in ticks. A run of input counts its ticks in a byte.
+pub const COMMAND_TICKS: u32 = 255;
+
+/// The longest `freeze`, in ticks, so that no moveset keeps the other players waiting for long.
+pub const FREEZE_TICKS: u8 = 120;
 
 /// The most entities that a level's map may place.
 pub const PLACEMENTS: usize = 2048;

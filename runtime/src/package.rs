@@ -29,6 +29,8 @@ pub struct Package {
     rigs: Vec<RigSource>,
     docs: Vec<Doc>,
     media: Arc<Media>,
+    /// The names of the entities that came from other movesets, with `import`.
+    imported_entities: Vec<String>,
 }
 
 /// The reason why some bytes are not a package that this engine can use.
@@ -76,7 +78,18 @@ impl Package {
         bytecode::verify::verify(&code).map_err(PackageError::Damaged)?;
         rig::verify::check_rigs(&rigs, media.sheets.len()).map_err(PackageError::Damaged)?;
         media.verify().map_err(PackageError::Damaged)?;
-        Ok(Package { code, rigs, docs, media: Arc::new(media) })
+        Ok(Package { code, rigs, docs, media: Arc::new(media), imported_entities: Vec::new() })
+    }
+
+    /// Marks entities as coming from other movesets, so that they are not offered as fighters.
+    #[doc(hidden)]
+    pub fn with_imported_entities(self, imported_entities: Vec<String>) -> Package {
+        Package { imported_entities, ..self }
+    }
+
+    #[doc(hidden)]
+    pub fn imported_entities(&self) -> &[String] {
+        &self.imported_entities
     }
 
     #[doc(hidden)]
@@ -101,12 +114,15 @@ impl Package {
 
     /// Encodes the package as a file. The same source gives the same bytes on every machine.
     pub fn to_bytes(&self) -> Vec<u8> {
-        let sections = [
+        let mut sections = vec![
             ("code", encode(&self.code)),
             ("rigs", encode(&self.rigs)),
             ("docs", encode(&self.docs)),
             ("media", encode(&*self.media)),
         ];
+        if !self.imported_entities.is_empty() {
+            sections.push(("imported", encode(&self.imported_entities)));
+        }
         let body = encode(sections.as_slice());
         let checksum = crc32fast::hash(&body);
         [&MAGIC[..], &VERSION.to_le_bytes(), &checksum.to_le_bytes(), &body].concat()
@@ -144,6 +160,16 @@ fn encode<T: Serialize + ?Sized>(value: &T) -> Vec<u8> {
 pub(crate) struct Sections<'a>(Vec<(&'a str, &'a [u8])>);
 
 impl Sections<'_> {
+    /// Decodes a section that a package may leave out.
+    pub(crate) fn decode_optional<T: DeserializeOwned + Default>(
+        &self,
+        name: &str,
+    ) -> Result<T, PackageError> {
+        let Sections(sections) = self;
+        let is_present = sections.iter().any(|&(label, _)| label == name);
+        if is_present { self.decode(name) } else { Ok(T::default()) }
+    }
+
     pub(crate) fn decode<T: DeserializeOwned>(&self, name: &str) -> Result<T, PackageError> {
         const UNREADABLE: PackageError =
             PackageError::Damaged("a section is missing or unreadable");

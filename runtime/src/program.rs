@@ -12,12 +12,13 @@ use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
 use crate::builtins::Hook;
+use crate::builtins::fields::MAX_SPAWNS;
 use crate::bytecode::{DocTopic, Type, Word};
 use crate::media::Media;
 use crate::rig::{Animation, Rig};
 use crate::value::MemoryValue;
 use crate::vm::{LinkedCode, Pc};
-use crate::{Symbol, Value};
+use crate::{Command, Symbol, Value, limits};
 
 /// The packages of a match, linked with the standard library and ready to run.
 #[derive(Debug, Default)]
@@ -33,6 +34,8 @@ pub struct Program {
     /// The names of all actions and subactions. A script holds an action or a subaction as its
     /// index here plus 1, which leaves 0 for `none`.
     pub(crate) move_names: Vec<String>,
+    /// The command that each symbol stands for, if its text is the notation of one.
+    pub(crate) commands: BTreeMap<Symbol, Command>,
 }
 
 /// Identifies an entity declaration in a program, such as a fighter or its projectile.
@@ -43,6 +46,18 @@ impl Kind {
     pub(crate) fn index(self) -> usize {
         self.0 as usize
     }
+
+    /// Returns the kind as a script stores it: its index plus 1, which leaves 0 for `none`.
+    #[doc(hidden)]
+    pub fn word(self) -> Word {
+        self.0 + 1
+    }
+
+    /// Reverses [`word`](Self::word). The kind that it gives may not be in the program.
+    #[doc(hidden)]
+    pub fn from_word(word: Word) -> Option<Kind> {
+        word.checked_sub(1).map(Kind)
+    }
 }
 
 /// The linked form of an entity declaration, with everything that it inherits resolved.
@@ -51,6 +66,8 @@ pub(crate) struct Class {
     pub(crate) name: String,
     /// The index of the declaring package among those that were linked, or `None` for the library.
     pub(crate) package: Option<usize>,
+    /// Whether the package took the entity from another moveset, with `import`.
+    pub(crate) is_imported: bool,
     pub(crate) base: Option<Kind>,
     /// An index into [`Program::rigs`].
     pub(crate) rig: usize,
@@ -75,6 +92,10 @@ pub(crate) struct Class {
     pub(crate) hitbox_capacity: usize,
     pub(crate) features: UsedFeatures,
     pub(crate) spawnable_kinds: BTreeSet<Kind>,
+    /// The kinds that the code can `become`.
+    pub(crate) forms: BTreeSet<Kind>,
+    /// The symbol of each command that the code names.
+    pub(crate) commands: BTreeSet<Symbol>,
 }
 
 /// The optional engine features that a class's code uses. A match pays only for those in use.
@@ -82,21 +103,27 @@ pub(crate) struct Class {
 pub(crate) struct UsedFeatures {
     /// The code may read other entities' fields, so each phase needs a snapshot of them.
     pub(crate) reads_other_entities: bool,
-    /// The code calls `nearest`, so the snapshot must also list the entities in play.
-    pub(crate) nearest: bool,
-    /// The code uses `attach`, `detach`, `bend` or `parent`.
+    /// The code calls `nearest` or `all`, so the snapshot must also list the entities in play.
+    pub(crate) lists_entities: bool,
+    /// The code attaches, detaches or bends an entity, or reads `parent`.
     pub(crate) joints: bool,
     /// The code uses `way_to` or `has_way`.
     pub(crate) pathfinding: bool,
+    /// The class has a `modify` hook, or one of its actions does.
+    pub(crate) modifiers: bool,
+    /// The class starts with an `input_delay`, and so needs a controller of its own.
+    pub(crate) delayed_input: bool,
 }
 
 impl UsedFeatures {
     pub(crate) fn union(self, other: UsedFeatures) -> UsedFeatures {
         UsedFeatures {
             reads_other_entities: self.reads_other_entities || other.reads_other_entities,
-            nearest: self.nearest || other.nearest,
+            lists_entities: self.lists_entities || other.lists_entities,
             joints: self.joints || other.joints,
             pathfinding: self.pathfinding || other.pathfinding,
+            modifiers: self.modifiers || other.modifiers,
+            delayed_input: self.delayed_input || other.delayed_input,
         }
     }
 }
@@ -149,7 +176,11 @@ pub(crate) type Hooks = [Vec<Pc>; Hook::COUNT];
 pub(crate) struct Action {
     /// The word that stands for this action in a script.
     pub(crate) value: Word,
+    /// The kind that last declared or overrode the action.
+    pub(crate) declared_in: Kind,
     pub(crate) parameter_words: usize,
+    /// The parameters and the variables, with addresses from [`Layout::action_variables`].
+    pub(crate) variables: Vec<Variable>,
     /// The blocks that run on entering the action: its variables' initialisers, and then `enter`.
     pub(crate) entry_blocks: Vec<Pc>,
     pub(crate) step: Option<Pc>,
@@ -162,6 +193,8 @@ pub(crate) struct Action {
 pub(crate) struct Subaction {
     /// The word that stands for this subaction in a script.
     pub(crate) value: Word,
+    /// The kind that last declared or overrode the subaction.
+    pub(crate) declared_in: Kind,
     pub(crate) frames: u32,
     pub(crate) looping: bool,
     /// An index into the animations of the class's rig.
@@ -213,6 +246,51 @@ impl Program {
     /// Checks whether the code of `kind` can spawn `other`.
     pub fn spawns(&self, kind: Kind, other: Kind) -> bool {
         self.class(kind).spawnable_kinds.contains(&other)
+    }
+
+    /// Checks whether the code of `kind` can `become` `other`.
+    pub fn becomes(&self, kind: Kind, other: Kind) -> bool {
+        self.class(kind).forms.contains(&other)
+    }
+
+    /// Checks whether a package took a kind from another moveset, with `import`.
+    pub fn is_imported(&self, kind: Kind) -> bool {
+        self.class(kind).is_imported
+    }
+
+    /// Lists the commands, such as motion inputs, that a kind's code names.
+    #[doc(hidden)]
+    pub fn commands(&self, kind: Kind) -> impl Iterator<Item = &Command> {
+        self.class(kind).commands.iter().map(|symbol| &self.commands[symbol])
+    }
+
+    /// Finds the command that a script's `button` stands for, unless that is a plain button.
+    #[doc(hidden)]
+    pub fn command(&self, word: Word) -> Option<&Command> {
+        self.commands.get(&Symbol(word))
+    }
+
+    /// Returns `kind`, and every kind that it can become by any number of transformations.
+    #[doc(hidden)]
+    pub fn forms_of(&self, kind: Kind) -> BTreeSet<Kind> {
+        let mut forms = BTreeSet::new();
+        let mut unvisited = vec![kind];
+        while let Some(form) = unvisited.pop() {
+            if forms.insert(form) {
+                unvisited.extend(&self.class(form).forms);
+            }
+        }
+        forms
+    }
+
+    /// Returns how many spawned entities a player with this fighter may have at once.
+    pub(crate) fn max_spawns(&self, fighter: Kind) -> usize {
+        MAX_SPAWNS.get(&self.class(fighter).initial_fields).clamp(0, limits::SPAWNS as i32) as usize
+    }
+
+    /// Finds the nearest kind that both `a` and `b` are, or inherit from.
+    pub(crate) fn common_base(&self, a: Kind, b: Kind) -> Option<Kind> {
+        self.inheritance_chain(a).find(|&base| self.is_a(b, base))
     }
 
     /// Lists a kind's actions, with the inherited ones first.
@@ -295,8 +373,8 @@ impl Program {
             Type::Float => Value::Float(f32::load(words)),
             Type::Bool => Value::Bool(bool::load(words)),
             Type::Vec => Value::Vec(Vec2::load(words).to_array()),
-            // Symbol 0 is a button's name and never a colour's, so it marks an omitted colour.
-            Type::Color if words[0] == 0 => Value::None,
+            Type::Color | Type::Sound | Type::Particle if words[0] == 0 => Value::None,
+            Type::Button if let Some(command) = self.command(words[0]) => text(&command.name),
             Type::String
             | Type::Enum
             | Type::Button
@@ -307,10 +385,12 @@ impl Program {
             | Type::Grade
             | Type::Color => text(self.name(Symbol::load(words))),
             Type::Action | Type::Subaction if words[0] != 0 => text(self.move_name(words[0])),
-            Type::Kind => match self.classes.get(words[0] as usize) {
-                Some(class) => text(&class.name),
-                None => Value::None,
-            },
+            Type::Kind => {
+                match Kind::from_word(words[0]).and_then(|kind| self.classes.get(kind.index())) {
+                    Some(class) => text(&class.name),
+                    None => Value::None,
+                }
+            }
             Type::Action | Type::Subaction | Type::Entity => Value::None,
         }
     }

@@ -31,6 +31,11 @@ impl Revision {
         self >= Revision(2)
     }
 
+    /// Any spawned entity can `join` another side. In revision 1, only a level's own entities could.
+    pub(crate) fn spawns_change_sides(self) -> bool {
+        self >= Revision(2)
+    }
+
     /// A spawned entity has its own copy of each button press. In revision 1, its `take` used up
     /// its owner's press.
     pub(crate) fn spawns_have_own_presses(self) -> bool {

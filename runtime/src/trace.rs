@@ -3,11 +3,13 @@
 use std::fmt;
 use std::sync::Arc;
 
+use glam::Vec2;
 use serde::{Serialize, Serializer};
 
 use crate::sandbox::Sandbox;
 use crate::{
-    EventKind, Fault, Input, Kind, MatchConfig, Program, Simulation, Stage, Value, limits,
+    EventKind, Fault, HitboxShape, Input, Kind, MatchConfig, Program, Simulation, SpawnPoint,
+    Stage, Value, limits,
 };
 
 /// What a traced entity does as its first tick begins.
@@ -58,9 +60,36 @@ pub struct TracedTick {
     pub events: Vec<TracedCall>,
     pub position: [f32; 2],
     pub on_ground: bool,
+    /// The opponent's state, if the trace has one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub opponent: Option<TracedOpponent>,
     /// The faults on this tick, in the entity and in whatever it has spawned.
     #[serde(skip)]
     pub faults: Vec<Fault>,
+}
+
+/// The opponent in a [`TracedTick`].
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct TracedOpponent {
+    pub action: Option<String>,
+    pub subaction: Option<String>,
+    pub frame: u32,
+    pub percent: f32,
+    pub position: [f32; 2],
+    /// The hits that landed on the opponent, or on its shield, on this tick.
+    pub hits: Vec<TracedHit>,
+}
+
+/// A hit on a [`TracedOpponent`].
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct TracedHit {
+    pub damage: f32,
+    pub knockback: f32,
+    /// The length of the hitstun, in ticks.
+    pub hitstun: i32,
+    pub shielded: bool,
 }
 
 /// A hitbox in a [`TracedTick`].
@@ -73,6 +102,12 @@ pub struct TracedHitbox {
     pub position: [f32; 2],
     pub radius: f32,
     pub damage: f32,
+    /// The `along` of a capsule.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub along: Option<[f32; 2]>,
+    /// The width and the height of a box.
+    #[serde(rename = "box", skip_serializing_if = "Option::is_none")]
+    pub box_size: Option<[f32; 2]>,
 }
 
 /// A call of a builtin, a write to a flag, or a `play`, `pass` or `goto`.
@@ -98,6 +133,8 @@ fn serialize_as_map<S: Serializer>(
 /// The port of the traced entity, which is its index among the match's players.
 const PORT: usize = 0;
 
+const OPPONENT_PORT: usize = 1;
+
 /// Plays one entity, and reports what it does on each tick.
 #[derive(Debug)]
 pub struct Trace {
@@ -108,6 +145,27 @@ impl Trace {
     /// Puts an entity alone on a flat floor.
     pub fn new(program: Arc<Program>, kind: Kind, entrance: Entrance) -> Result<Trace, TraceError> {
         Trace::in_match(program, MatchConfig::new(Stage::flat(), [kind]), Some(entrance))
+    }
+
+    /// Does the same as [`Trace::new`], with an opponent whose feet are at `position`. The opponent
+    /// faces the traced entity, and starts at `percent`.
+    pub fn against(
+        program: Arc<Program>,
+        kind: Kind,
+        entrance: Entrance,
+        opponent: Kind,
+        position: Vec2,
+        percent: f32,
+    ) -> Result<Trace, TraceError> {
+        let mut stage = Stage::flat();
+        stage.spawn_points.truncate(1);
+        let spawn_point =
+            SpawnPoint { position, faces_left: position.x > 0.0, ..stage.spawn_points[PORT] };
+        stage.spawn_points.push(spawn_point);
+        let config = MatchConfig::new(stage, [kind, opponent]);
+        let mut trace = Trace::in_match(program, config, Some(entrance))?;
+        trace.sandbox.set_variable(OPPONENT_PORT, "percent", &[percent.to_bits()]);
+        Ok(trace)
     }
 
     /// Follows port 0 of any match whose spawn points are in order of port. With no entrance, the
@@ -134,8 +192,15 @@ impl Trace {
 
     /// Plays one tick with `input` held, and reports the state at its hit test.
     pub fn step(&mut self, input: Input) -> TracedTick {
-        self.sandbox.give_spare_stock(PORT);
-        self.sandbox.step(&[input]);
+        self.step_with_opponent(input, Input::default())
+    }
+
+    /// Does the same as [`Trace::step`], with an input for the opponent too.
+    pub fn step_with_opponent(&mut self, input: Input, opponent_input: Input) -> TracedTick {
+        for port in 0..self.sandbox.state.hit_stats.len() {
+            self.sandbox.give_spare_stock(port);
+        }
+        self.sandbox.step(&[input, opponent_input]);
         let records = self.sandbox.take_call_records().into_iter();
         let calls = records.filter(|record| !record.is_skipped).map(|record| record.call);
         let (_, world) = self.sandbox.simulation_and_world();
@@ -150,6 +215,7 @@ impl Trace {
             events: calls.collect(),
             position: entity.position().to_array(),
             on_ground: entity.on_ground(),
+            opponent: self.opponent(),
             faults: self.faults(),
         }
     }
@@ -165,10 +231,45 @@ impl Trace {
                 position: hitbox.centre.to_array(),
                 radius: hitbox.radius,
                 damage: hitbox.damage,
+                along: match hitbox.bone_shape {
+                    HitboxShape::Capsule(along) => Some(along.to_array()),
+                    _ => None,
+                },
+                box_size: match hitbox.bone_shape {
+                    HitboxShape::Box(size) => Some(size.to_array()),
+                    _ => None,
+                },
             });
         }
         hitboxes.sort_by_key(|hitbox| hitbox.id);
         hitboxes
+    }
+
+    fn opponent(&self) -> Option<TracedOpponent> {
+        let (simulation, world) = self.sandbox.simulation_and_world();
+        let opponent = simulation.fighter(world, OPPONENT_PORT)?;
+        let mut hits = Vec::new();
+        for event in
+            self.sandbox.state.events.iter().filter(|event| event.entity == opponent.handle())
+        {
+            match event.kind {
+                EventKind::Hit { damage, knockback, hitstun, .. } => {
+                    hits.push(TracedHit { damage, knockback, hitstun, shielded: false });
+                }
+                EventKind::Shielded { damage, .. } => {
+                    hits.push(TracedHit { damage, knockback: 0.0, hitstun: 0, shielded: true });
+                }
+                _ => {}
+            }
+        }
+        Some(TracedOpponent {
+            action: opponent.action().map(str::to_owned),
+            subaction: opponent.subaction().map(str::to_owned),
+            frame: opponent.frame(),
+            percent: opponent.percent(),
+            position: opponent.position().to_array(),
+            hits,
+        })
     }
 
     fn faults(&self) -> Vec<Fault> {

@@ -5,6 +5,7 @@ use std::fmt;
 use glam::Vec2;
 use serde::Serialize;
 
+use crate::Kind;
 use crate::bytecode::Word;
 use crate::world::Handle;
 
@@ -12,6 +13,14 @@ use crate::world::Handle;
 /// [`Program::name`](crate::Program::name) gives its text.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Symbol(pub(crate) u32);
+
+impl Symbol {
+    /// Returns the symbol, unless it is the empty string, which stands for an omitted name.
+    #[doc(hidden)]
+    pub fn if_named(self) -> Option<Symbol> {
+        (self != Symbol::default()).then_some(self)
+    }
+}
 
 /// A Rust type that is encoded as one or two words of an entity's memory.
 pub(crate) trait MemoryValue: Copy {
@@ -47,6 +56,7 @@ one_word_values! {
     bool: |word| word != 0, Word::from;
     Symbol: Symbol, |symbol: Symbol| symbol.0;
     Handle: Handle, |handle: Handle| handle.0;
+    Option<Kind>: Kind::from_word, |kind: Option<Kind>| kind.map_or(0, Kind::word);
 }
 
 impl MemoryValue for Vec2 {

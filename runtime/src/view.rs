@@ -6,10 +6,11 @@ use glam::{Affine2, Vec2};
 
 use crate::builtins::fields::{
     FACING, HIDDEN, INTANGIBLE, INTANGIBLE_BONES, INTANGIBLE_TICKS, LAUNCH, LOOPING_SOUND,
-    ON_GROUND, PERCENT, POSITION, SHIELD_RADIUS, VELOCITY, flip_by_facing,
+    ON_GROUND, PERCENT, POSITION, REVERSES_INPUT, SHIELD_RADIUS, VELOCITY, flip_by_facing,
 };
 use crate::bytecode::{DocTopic, NodeState, Type, Word, tree_state_variable};
-use crate::hitbox::{Hitbox, set_bits};
+use crate::collision::Shape;
+use crate::hitbox::{Hitbox, HitboxShape, set_bits};
 use crate::joints::{self, Joint};
 use crate::pathfinding::PathSegment;
 use crate::program::{Class, Subaction, SubactionIndex};
@@ -34,11 +35,31 @@ impl Capsule {
     }
 }
 
+/// All that one hitbox covered on the stage in a hit test.
+#[doc(hidden)]
+#[derive(Clone, Copy, Debug)]
+pub struct SweptHitbox {
+    pub shape: Shape,
+    pub is_wind: bool,
+}
+
+/// An open hitbox, on its bone.
+#[doc(hidden)]
+#[derive(Clone, Copy, Debug)]
+pub struct PlacedHitbox {
+    pub id: i32,
+    /// The transform from the bone's space, which the other fields are in, to the stage's.
+    pub bone_to_stage: Affine2,
+    pub offset: Vec2,
+    pub radius: f32,
+    pub shape: HitboxShape,
+}
+
 /// A read-only view of a live entity.
 #[derive(Clone, Copy)]
 pub struct EntityView<'a> {
-    setup: &'a Setup,
-    world: &'a World,
+    pub(crate) setup: &'a Setup,
+    pub(crate) world: &'a World,
     slot: usize,
 }
 
@@ -80,19 +101,41 @@ impl Simulation {
         team(a) == team(b)
     }
 
-    /// Lists the hitboxes that took part in the last step's hit test.
+    /// Lists the hitboxes that took part in the last step's hit test. A circle gives the capsule that
+    /// it swept. A capsule gives itself, and a box gives the longest capsule that fits inside it.
     pub fn tested_hitboxes(&self) -> impl Iterator<Item = Capsule> {
-        self.combat.attacks.iter().map(|attack| Capsule {
-            from: attack.previous_centre.unwrap_or(attack.centre),
-            to: attack.centre,
-            radius: attack.hitbox.radius,
+        self.combat.attacks.iter().map(|attack| {
+            let centre = attack.centre;
+            let radius = attack.hitbox.radius;
+            let [a, b] = attack.half_axes;
+            match attack.hitbox.shape {
+                HitboxShape::Circle => {
+                    Capsule { from: attack.previous_centre.unwrap_or(centre), to: centre, radius }
+                }
+                HitboxShape::Capsule(_) => Capsule { from: centre - a, to: centre + a, radius },
+                HitboxShape::Box(_) => {
+                    let radius = a.length().min(b.length());
+                    let longer = if a.length() >= b.length() { a } else { b };
+                    let half_length = longer.move_towards(Vec2::ZERO, radius);
+                    Capsule { from: centre - half_length, to: centre + half_length, radius }
+                }
+            }
         })
+    }
+
+    /// Lists the exact shape that each hitbox swept in the last step's hit test.
+    #[doc(hidden)]
+    pub fn swept_hitboxes(&self) -> impl Iterator<Item = SweptHitbox> {
+        self.combat
+            .attacks
+            .iter()
+            .map(|attack| SweptHitbox { shape: attack.shape(), is_wind: attack.hitbox.wind })
     }
 
     /// Returns the terrain as it is in a world, with its moving pieces and broken blocks.
     #[doc(hidden)]
     pub fn terrain<'a>(&'a self, world: &'a World) -> TerrainView<'a> {
-        self.setup.terrain.at_tick(world.tick, &world.blocks)
+        self.setup.terrain.at_tick(world.tick, &world.blocks).with(&world.solids)
     }
 }
 
@@ -101,11 +144,11 @@ impl<'a> EntityView<'a> {
         EntityView { setup, world, slot }
     }
 
-    fn entity(&self) -> &'a Entity {
+    pub(crate) fn entity(&self) -> &'a Entity {
         &self.world.entities[self.slot]
     }
 
-    fn class(&self) -> &'a Class {
+    pub(crate) fn class(&self) -> &'a Class {
         self.setup.program.class(self.kind())
     }
 
@@ -117,7 +160,7 @@ impl<'a> EntityView<'a> {
         &self.world.memory[self.setup.memory_range(self.slot)]
     }
 
-    fn current_subaction(&self) -> Option<&'a Subaction> {
+    pub(crate) fn current_subaction(&self) -> Option<&'a Subaction> {
         let index = self.entity().timeline.subaction?;
         Some(&self.class().subactions[usize::from(index)])
     }
@@ -201,6 +244,16 @@ impl<'a> EntityView<'a> {
         self.entity().hitlag.into()
     }
 
+    /// Whether the player's left and right are swapped for this entity.
+    pub fn has_reversed_input(&self) -> bool {
+        REVERSES_INPUT.get(self.memory())
+    }
+
+    /// Whether another entity's `freeze` holds this one still.
+    pub fn is_frozen(&self) -> bool {
+        self.entity().freeze_ticks > 0
+    }
+
     /// Returns the entity's velocity from knockback, in pixels a tick to the right and up.
     pub fn launch(&self) -> Vec2 {
         flip_by_facing(self.memory(), LAUNCH.get(self.memory()))
@@ -258,12 +311,15 @@ impl<'a> EntityView<'a> {
         self.hitboxes().map(|hitbox| (hitbox.offset, hitbox.damage))
     }
 
-    /// Lists the id of each open hitbox, its bone's transform, and its offset and radius on that bone.
     #[doc(hidden)]
-    pub fn placed_hitboxes(&self) -> impl Iterator<Item = (i32, Affine2, Vec2, f32)> {
+    pub fn placed_hitboxes(&self) -> impl Iterator<Item = PlacedHitbox> {
         let pose = self.pose();
-        self.hitboxes().map(move |hitbox| {
-            (hitbox.id, self.bone_transform(&pose, hitbox.bone), hitbox.offset, hitbox.radius)
+        self.hitboxes().map(move |hitbox| PlacedHitbox {
+            id: hitbox.id,
+            bone_to_stage: self.bone_transform(&pose, hitbox.bone),
+            offset: hitbox.offset,
+            radius: hitbox.radius,
+            shape: hitbox.shape,
         })
     }
 

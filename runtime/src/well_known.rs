@@ -21,8 +21,12 @@ pub const METER: &str = "meter";
 /// The bone that is drawn as a portrait.
 pub const PORTRAIT_BONE: &str = "head";
 
-/// The prefix of the names of the palettes that players can choose as costumes.
+/// The prefix of the names of the palettes that players can choose as costumes, and of the looks that
+/// give those costumes art of their own.
 pub const COSTUME_PREFIX: &str = "costume_";
+
+/// The sound that is played, in place of the usual music, when one of the moveset's fighters wins.
+pub const VICTORY_THEME: &str = "victory";
 
 /// The sounds that the game plays for an entity's events without a script asking. A moveset's own
 /// sound with one of these names replaces the standard one, and so is kept in the package.

@@ -13,7 +13,7 @@ use crate::builtins::Hook;
 use crate::bytecode::Word;
 use crate::combat::{HitRecord, PreviousHitbox, RecentMoves, Staleness};
 use crate::hitbox::{OpenHitboxes, StoredHitbox};
-use crate::input::{Controller, WaitingPresses};
+use crate::input::{Controller, InputLog, WaitingPresses};
 use crate::joints::Joint;
 use crate::limits::INSTRUCTIONS_PER_TICK;
 use crate::modes::adventure::LevelProgress;
@@ -21,7 +21,8 @@ use crate::movement::{GroundContact, LastStep};
 use crate::pathfinding::{PathFollower, PathRequest, SearchNode};
 use crate::program::{ActionIndex, Class};
 use crate::random::Random;
-use crate::terrain::BlockState;
+use crate::simulation::Modification;
+use crate::terrain::{BlockState, SolidEntity};
 use crate::vm::{EntryPoint, Timeline};
 
 /// Everything that changes in a match. Cloning a world saves the match, and
@@ -48,6 +49,12 @@ pub struct World {
     pub(crate) previous_hitboxes: Vec<PreviousHitbox>,
     /// The state of each of the stage's breakable blocks.
     pub(crate) blocks: Vec<BlockState>,
+    /// The entities that are terrain for others, as of the last movement phase, in order of slot.
+    pub(crate) solids: Vec<SolidEntity>,
+    /// The controllers of spawned entities that have an `input_delay`.
+    pub(crate) delayed_controllers: Vec<Controller>,
+    /// What this tick's `modify` hooks have changed, in order, to be undone on the next tick.
+    pub(crate) modifications: Vec<Modification>,
     pub(crate) optional: OptionalState,
 }
 
@@ -90,6 +97,11 @@ impl Handle {
         (slot.occupied && slot.handle(index) == self).then_some(index)
     }
 
+    /// Returns the slot after the one that the entity has or had, or slot 0 for `NONE`.
+    pub(crate) fn next_slot(self) -> usize {
+        usize::from(self.0 as u16)
+    }
+
     /// Returns the handle as a script stores it.
     #[doc(hidden)]
     pub fn word(self) -> Word {
@@ -101,11 +113,16 @@ impl Handle {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct ParticipantState {
     pub(crate) controller: Controller,
+    pub(crate) input_log: InputLog,
     pub(crate) stocks: u8,
     pub(crate) recent_moves: RecentMoves,
     pub(crate) score: Score,
     /// The participant that gets the knockout if the fighter falls before it is safe again.
     pub(crate) last_attacker: Option<u16>,
+    /// The tick on which the fighter was last hit. Fair play reads this, and the next.
+    pub(crate) last_hit_tick: Option<u32>,
+    /// The tick on which one of the participant's entities last froze the others.
+    pub(crate) last_freeze_tick: Option<u32>,
     /// In a level, the ticks until a fighter who is down may come back.
     pub(crate) revive_ticks: u16,
 }
@@ -150,6 +167,8 @@ pub(crate) struct SlotLayout {
     pub(crate) hitboxes: Range<usize>,
     /// An index into [`OptionalState::path_followers`], if an entity in this slot can use pathfinding.
     pub(crate) path_follower: Option<usize>,
+    /// An index into [`World::delayed_controllers`], if an entity in this slot can need one.
+    pub(crate) delayed_controller: Option<u16>,
 }
 
 /// An owner of slots: a player, or the level. The level has no fighter, and its port is the one
@@ -164,14 +183,31 @@ pub(crate) struct Participant {
     pub(crate) spawn_slots: Range<usize>,
 }
 
+/// The reason why an entity does not act or move on a tick.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Pause {
+    Hitlag,
+    /// Another entity has called `freeze`.
+    Freeze,
+    /// The entity's `tick_rate` leaves this tick out.
+    SlowMotion,
+}
+
 /// The engine's state for an entity. Whatever scripts can name is in the entity's memory instead.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Entity {
     /// Whether the entity takes part in the tick. This is false in a free slot, in a claimed slot
     /// until the phase ends, and in a level while the entity is asleep or down.
     pub(crate) active: bool,
-    /// Whether the entity is in hitlag on this tick.
-    pub(crate) frozen: bool,
+    /// Why the entity is paused on this tick, if it is.
+    pub(crate) pause: Option<Pause>,
+    /// The ticks of another entity's `freeze` still to come. Hitlag waits until they are over.
+    pub(crate) freeze_ticks: u8,
+    /// How far a slowed entity has got toward its next tick, in thousandths.
+    pub(crate) tick_progress: u16,
+    /// The controller that the entity reads in place of its player's, as an index into
+    /// [`World::delayed_controllers`].
+    pub(crate) own_controller: Option<u16>,
     /// The ticks of hitlag still to come.
     pub(crate) hitlag: u16,
     /// Where a new or faulted entity starts on its next tick. Until then the entity runs no script.
@@ -206,32 +242,59 @@ pub(crate) struct Entity {
 }
 
 impl Entity {
-    /// Counts down hitlag and resets the state that lasts one tick. Returns false if the entity
-    /// spends this tick in hitlag.
+    /// Decides whether the entity is paused on the tick that is starting, and counts down what
+    /// pauses it.
     #[inline]
-    pub(crate) fn begin_tick(&mut self) -> bool {
-        self.frozen = self.hitlag > 0;
-        self.hitlag = self.hitlag.saturating_sub(1);
+    pub(crate) fn update_pause(&mut self, tick_rate: f32) {
+        const WHOLE_TICK: u16 = 1000;
+        self.pause = None;
+        if self.freeze_ticks > 0 {
+            self.freeze_ticks -= 1;
+            self.pause = Some(Pause::Freeze);
+        } else if self.hitlag > 0 {
+            self.hitlag -= 1;
+            self.pause = Some(Pause::Hitlag);
+        } else if tick_rate < 1.0 {
+            self.tick_progress += (tick_rate * f32::from(WHOLE_TICK)).round() as u16;
+            match self.tick_progress.checked_sub(WHOLE_TICK) {
+                Some(remainder) => self.tick_progress = remainder,
+                None => self.pause = Some(Pause::SlowMotion),
+            }
+        }
+    }
+
+    /// Resets the state that lasts one tick.
+    #[inline]
+    pub(crate) fn begin_tick(&mut self) {
         self.instructions_left = INSTRUCTIONS_PER_TICK;
         self.changes_this_tick = 0;
         self.hitboxes.must_test = 0;
         self.timeline.between_frames = false;
-        !self.frozen
     }
 
-    /// Whether the entity has an action or a `tick` hook to run in phase 2 of this tick.
+    #[inline]
+    pub(crate) fn is_paused(&self) -> bool {
+        self.pause.is_some()
+    }
+
+    /// Whether the entity may have any script to run in phase 2 of this tick.
     #[inline]
     pub(crate) fn runs_step_phase(&self, class: &Class) -> bool {
-        !self.frozen && (self.action.is_some() || !class.hooks[Hook::Tick as usize].is_empty())
+        let hook = match self.pause {
+            None => Hook::Tick,
+            Some(Pause::Hitlag) => Hook::Hitlag,
+            Some(Pause::Freeze | Pause::SlowMotion) => return false,
+        };
+        self.action.is_some() || !class.hooks[hook as usize].is_empty()
     }
 
     pub(crate) fn is_held(&self) -> bool {
         self.held_by != Handle::NONE
     }
 
-    /// Whether hitlag, a ledge or a grab keeps the entity from moving by itself.
+    /// Whether a pause, a ledge or a grab keeps the entity from moving by itself.
     pub(crate) fn is_pinned(&self) -> bool {
-        self.frozen || self.ledge.is_some() || self.is_held()
+        self.is_paused() || self.ledge.is_some() || self.is_held()
     }
 
     /// Lets go of any ledge, and drops this entity's half of any hold, as holder or as victim.
@@ -275,6 +338,9 @@ impl World {
             + size_of_val(&self.hit_records[..])
             + size_of_val(&self.previous_hitboxes[..])
             + size_of_val(&self.blocks[..])
+            + size_of_val(&self.solids[..])
+            + size_of_val(&self.delayed_controllers[..])
+            + size_of_val(&self.modifications[..])
             + size_of_val(&self.optional.joints[..])
             + size_of_val(&self.optional.path_followers[..])
             + size_of_val(&self.optional.search_nodes[..])
@@ -327,6 +393,9 @@ impl Clone for World {
             hit_records: clone_with_capacity(&self.hit_records),
             previous_hitboxes: clone_with_capacity(&self.previous_hitboxes),
             blocks: self.blocks.clone(),
+            solids: clone_with_capacity(&self.solids),
+            delayed_controllers: self.delayed_controllers.clone(),
+            modifications: clone_with_capacity(&self.modifications),
             optional: OptionalState {
                 joints: self.optional.joints.clone(),
                 path_followers: self.optional.path_followers.clone(),
@@ -351,6 +420,9 @@ impl Clone for World {
             hit_records,
             previous_hitboxes,
             blocks,
+            solids,
+            delayed_controllers,
+            modifications,
             optional: OptionalState { progress, joints, path_followers, path_request, search_nodes },
         } = source;
         self.tick = *tick;
@@ -364,6 +436,9 @@ impl Clone for World {
         self.hit_records.clone_from(hit_records);
         self.previous_hitboxes.clone_from(previous_hitboxes);
         self.blocks.clone_from(blocks);
+        self.solids.clone_from(solids);
+        self.delayed_controllers.clone_from(delayed_controllers);
+        self.modifications.clone_from(modifications);
         self.optional.progress = *progress;
         self.optional.joints.clone_from(joints);
         self.optional.path_followers.clone_from(path_followers);

@@ -42,11 +42,10 @@ impl<'a> WorldView<'a> {
     /// Returns the index of the unit whose sounds, particles and grades an event names: 0 for the
     /// library, and then one for each package (compiled moveset). A hit uses the attacker's unit.
     pub fn unit(self, event: &Event) -> usize {
-        let attacker = match event.kind {
-            EventKind::Hit { attacker, .. } => self.find(attacker),
-            _ => None,
+        let kind = match event.kind {
+            EventKind::Hit { attacker_kind, .. } => attacker_kind,
+            _ => event.source,
         };
-        let kind = attacker.map_or(event.source, |attacker| attacker.kind());
         self.simulation.program().unit_index(kind)
     }
 }

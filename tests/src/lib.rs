@@ -16,7 +16,7 @@ mod scene;
 
 use std::sync::{Arc, LazyLock};
 
-use passframe_compiler::{Compilation, Library, Moveset};
+use passframe_compiler::{Compilation, Import, Library, Moveset};
 use passframe_runtime::{Kind, MatchConfig, Package, Program, Simulation, TICKS_PER_SECOND};
 
 pub use arena::Arena;
@@ -42,10 +42,16 @@ pub fn bundled_moveset(name: &str) -> Moveset {
     moveset
 }
 
-/// Makes a moveset whose only file is `test.moves`.
+/// Makes a moveset whose only file is `test.moves`, and which may import bundled fighters.
 pub fn moveset(source: impl Into<Vec<u8>>) -> Moveset {
     let mut moveset = Moveset::new();
     moveset.add("test.moves", source);
+    moveset.load_imports(|import| match import {
+        Import::Bundled(name) if passframe_movesets::fighters().any(|fighter| fighter == name) => {
+            Ok(bundled_moveset(name))
+        }
+        _ => Err("there is no such moveset".into()),
+    });
     moveset
 }
 

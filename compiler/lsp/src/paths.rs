@@ -120,7 +120,7 @@ fn is_fighter_header(line: &str) -> bool {
 /// folder. Each version of the library has a folder of its own.
 pub(crate) fn unpack_library() -> PathBuf {
     let mut hasher = DefaultHasher::new();
-    for file in passframe_movesets::files(LIBRARY) {
+    for file in passframe_movesets::names().flat_map(passframe_movesets::files) {
         file.hash(&mut hasher);
     }
     // The two empty arguments are the qualifier and the organisation.
@@ -130,14 +130,18 @@ pub(crate) fn unpack_library() -> PathBuf {
     };
     let folder = cache.join(format!("{:016x}", hasher.finish())).join(LIBRARY);
     // If this fails, everything still works except going to a definition in the library.
-    _ = write_missing_library_files(&folder);
+    _ = write_missing_sources(&folder, LIBRARY);
+    // The compiler names the files of an imported bundled fighter as if they were in this folder.
+    for fighter in passframe_movesets::fighters() {
+        _ = write_missing_sources(&folder.join(format!("@{fighter}")), fighter);
+    }
     folder
 }
 
-fn write_missing_library_files(folder: &Path) -> io::Result<()> {
+fn write_missing_sources(folder: &Path, moveset: &str) -> io::Result<()> {
     fs::create_dir_all(folder)?;
-    for (name, bytes) in passframe_movesets::files(LIBRARY) {
-        if !folder.join(name).exists() {
+    for (name, bytes) in passframe_movesets::files(moveset) {
+        if Moveset::is_source(name) && !folder.join(name).exists() {
             write_read_only(folder, name, bytes)?;
         }
     }

@@ -96,6 +96,11 @@ pub(crate) fn folder_uri_within<'u>(uri: &'u str, folder: &Path) -> Option<&'u s
 pub(crate) fn join(folder_uri: &str, name: &str) -> String {
     let mut uri = folder_uri.strip_suffix('/').unwrap_or(folder_uri).to_owned();
     for part in name.split('/') {
+        // An imported file's name can lead out of the folder.
+        if part == ".." {
+            uri.truncate(uri.rfind('/').unwrap_or(uri.len()));
+            continue;
+        }
         uri.push('/');
         uri.extend(utf8_percent_encode(part, RESERVED));
     }

@@ -19,6 +19,8 @@ pub struct ServerConfig {
     pub library: &'static Library,
     /// Reads the moveset in a folder, as the commands do.
     pub read_moveset: fn(&Path) -> Option<Moveset>,
+    /// Loads what a moveset imports, given its folder if it has one.
+    pub load_imports: fn(&mut Moveset, Option<&Path>),
 }
 
 /// A text document that the client has open.
@@ -186,6 +188,11 @@ impl Workspace {
                 open_uris.insert(name, &document.uri);
             }
         }
+        let folder = match moveset_id {
+            MovesetId::Folder(root) => Some(root.as_path()),
+            MovesetId::Standalone(_) => None,
+        };
+        (self.config.load_imports)(&mut moveset, folder);
         let root_uri = self.root_uri(moveset_id).unwrap_or_default();
         let library_uri = uri::folder_uri(&self.library_folder).unwrap_or_default();
         Analysis::new(moveset, self.config.library, |name, is_in_library| {

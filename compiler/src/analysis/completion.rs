@@ -20,8 +20,8 @@ use crate::syntax::{Token, raw_tokens};
 /// block.
 const STATEMENT_ENDINGS: [&str; 4] = ["", " {}", " = 0", "() {}"];
 
-const TOP_LEVEL_KEYWORDS: [&str; 7] =
-    ["entity", "extend", "rig", "particle", "enum", "const", "fn"];
+const TOP_LEVEL_KEYWORDS: [&str; 10] =
+    ["entity", "extend", "import", "rig", "particle", "enum", "const", "command", "preset", "fn"];
 
 impl Analysis<'_> {
     /// Lists what could stand in place of the word at a position, with the likeliest first.

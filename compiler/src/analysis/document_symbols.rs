@@ -127,6 +127,7 @@ impl Analysis<'_> {
 
 fn item_name_and_kind(item: &Item) -> Option<(Name, SymbolKind)> {
     Some(match item {
+        Item::Import(import) => (import.target.clone(), SymbolKind::MODULE),
         Item::Entity(entity) | Item::ExtendEntity(entity) => {
             (entity.name.clone(), SymbolKind::CLASS)
         }

@@ -66,15 +66,19 @@ impl<'l> Analysis<'l> {
         let sources = &model.sources;
         let mut uris = Vec::new();
         for index in 0..sources.file_count() {
-            let is_in_library = index < sources.library_file_count;
-            uris.push(file_uri(&sources.file(FileId(index)).name, is_in_library));
+            let file = sources.file(FileId(index));
+            // An imported bundled fighter has no folder of its own, so it is shown with the library.
+            let is_in_library = index < sources.library_file_count || file.is_bundled();
+            uris.push(file_uri(&file.name, is_in_library));
         }
         Analysis { moveset, library, model, files, diagnostics, mentions, uris }
     }
 
-    /// Lists the moveset's files, without the library's.
-    fn moveset_files(&self) -> impl Iterator<Item = FileId> + use<> {
-        (self.model.sources.library_file_count..self.model.sources.file_count()).map(FileId)
+    /// Lists the moveset's own files, without the library's or the imported ones.
+    fn moveset_files(&self) -> impl Iterator<Item = FileId> {
+        let sources = &self.model.sources;
+        let ids = (sources.library_file_count..sources.file_count()).map(FileId);
+        ids.filter(|&id| !sources.file(id).is_imported)
     }
 
     fn uri(&self, FileId(index): FileId) -> &Uri {

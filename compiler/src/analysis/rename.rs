@@ -121,7 +121,7 @@ impl Analysis<'_> {
     /// Returns the original declaration of what a mention names, if that is in the moveset.
     fn declaration_in_moveset(&self, mention: &NameRef) -> Option<Span> {
         self.original_declaration(&mention.definition)
-            .filter(|&span| self.model.is_in_moveset(span))
+            .filter(|&span| self.model.is_in_moveset(span) && !self.model.is_imported(span))
     }
 }
 

@@ -32,7 +32,10 @@ const TOKEN_TYPES: [&str; 14] = [
 const READONLY_BIT: u32 = 1;
 
 /// Unreserved words that are highlighted as keywords, except where they are used as names.
-const CONTEXTUAL_KEYWORDS: [&str; 27] = [
+const CONTEXTUAL_KEYWORDS: [&str; 30] = [
+    "import",
+    "command",
+    "preset",
     "on",
     "from",
     "enum",

@@ -85,7 +85,11 @@ pub(super) fn describe(model: &Model, definition: &Definition) -> Symbol {
             Symbol::new(Category::Parameter, name, declaration.typed_name(ty), "")
         }
         Definition::Value(NamedValue::Constant(id)) => {
-            declaration.symbol(Category::Constant, declaration.binding("const ", &model[id].ty))
+            let text = match model[id].keyword {
+                "const" => declaration.binding("const ", &model[id].ty),
+                keyword => format!("{keyword} {name}{after_name}"),
+            };
+            declaration.symbol(Category::Constant, text)
         }
         Definition::Value(NamedValue::Field(id)) => declaration.field_symbol(&model[id]),
         Definition::Function(id) => {
@@ -287,6 +291,20 @@ fn hook_symbol(hook: Hook) -> Symbol {
 /// entry.
 pub(super) fn keyword_doc(keyword: &str) -> Option<&'static str> {
     Some(match keyword {
+        "import" => {
+            "Makes a bundled fighter, as in `import mallet`, or a folder, as in `import \"../shared\"`, \
+             a part of this moveset."
+        }
+        "command" => {
+            "Declares a motion, a double tap, a charge or a chord, to `take` like a button: \
+             `command wave = down, down + forward, forward, special`."
+        }
+        "preset" => {
+            "Names a set of a hitbox's arguments: `preset heavy(damage: 14)`. Use it as in \
+             `hitbox(id: 0, preset: heavy)`."
+        }
+        "forward" => "In a command, the direction that the fighter faced as the command began.",
+        "back" => "In a command, the direction that was behind the fighter as the command began.",
         "at" => "Waits until a frame, counting from 1. What follows `at 5` happens on frame 5.",
         "wait" => {
             "Waits this many frames. At the start of a list, what follows `wait 4` happens on frame 5."

@@ -3,10 +3,11 @@
 //! A builtin is a function that the engine provides. `super()` runs the routine that the current
 //! one overrides.
 
-use passframe_runtime::builtins::{self, Builtin};
-use passframe_runtime::bytecode::Word;
+use passframe_runtime::builtins::{self, Builtin, SETUP_BUILTINS};
+use passframe_runtime::bytecode::{Type, Word};
 
 use super::operators::constant_words;
+use super::presets::PRESET;
 use super::{Scope, not_constant_error};
 use crate::diagnostic::wording::{backticked, did_you_mean};
 use crate::diagnostic::{Code, Diagnostic, foreign_name_hint};
@@ -177,44 +178,24 @@ impl Scope<'_, '_, '_> {
         arguments: &[Argument],
         span: Span,
     ) -> Expr {
-        let parameters = builtin.parameters;
-        let requirements: Vec<_> = parameters
-            .iter()
-            .map(|parameter| (parameter.name, parameter.default.is_none()))
-            .collect();
-        let (matched, all_matched) =
-            self.checker.context.match_call(name, &requirements, arguments, |index| {
-                Definition::BuiltinParameter(builtin, &parameters[index])
-            });
-
-        // The types of the arguments select the overload, so all are checked before any is coerced.
-        let mut values = Arguments::new();
-        for (index, value) in matched {
-            values.push((index, self.check_builtin_argument(builtin, index, value)));
+        if builtin.name == builtins::ALL {
+            self.check_orphaned_arguments(arguments);
+            let error =
+                Diagnostic::new(Code::Misplaced, name.span, "`all` belongs in a `for` loop");
+            return self.fail(error.hint("write it as in `for mine in all(Mine) { … }`"));
         }
-        let uses_int_overload =
-            builtin.has_int_overload() && values.iter().all(|(_, value)| value.ty == Ty::INT);
-        let result = match spawned_type(builtin, &values) {
+        let may_omit_any = false;
+        let Some(coerced) = self.check_builtin_arguments(builtin, name, arguments, may_omit_any)
+        else {
+            return Expr::broken(span);
+        };
+        let parameters = builtin.parameters;
+        let uses_int_overload = uses_int_overload(builtin, &coerced);
+        let result = match spawned_type(builtin, &coerced) {
             Some(handle) => handle,
             None if uses_int_overload => Ty::INT,
             None => Ty::result_of(builtin),
         };
-
-        let mut coerced = Arguments::new();
-        for (index, mut value) in values {
-            let parameter = &parameters[index];
-            if !uses_int_overload {
-                value = self.coerce_builtin_argument(builtin, index, value);
-            }
-            if let Some((min, max)) = parameter.range {
-                self.check_range(&value, &backticked(parameter.name), min, max);
-            }
-            coerced.push((index, value));
-        }
-        if !all_matched || coerced.iter().any(|(_, value)| value.is_broken()) {
-            return Expr::broken(span);
-        }
-
         if let Some(words) = constant_argument_words(&coerced)
             && let Some(outcome) = builtin.fold(uses_int_overload, &words)
         {
@@ -226,6 +207,68 @@ impl Scope<'_, '_, '_> {
         self.reject_in_constant_context(call)
     }
 
+    /// Checks and coerces the arguments of a builtin, with any preset expanded. Returns `None` if any
+    /// has an error. With `may_omit_any`, even those with no default can be left out.
+    pub(super) fn check_builtin_arguments(
+        &mut self,
+        builtin: &'static Builtin,
+        name: &Name,
+        arguments: &[Argument],
+        may_omit_any: bool,
+    ) -> Option<Arguments> {
+        let parameters = builtin.parameters;
+        let is_preset =
+            |argument: &&Argument| argument.name.as_ref().is_some_and(|name| name.text == PRESET);
+        let from_preset = match arguments.iter().find(is_preset) {
+            Some(preset) if builtin.takes_preset => self.expand_preset(builtin, &preset.value),
+            _ => Some(Arguments::new()),
+        };
+        let mut requirements = Vec::new();
+        for (index, parameter) in parameters.iter().enumerate() {
+            let may_be_in_preset =
+                from_preset.as_ref().is_none_or(|preset| has_argument(preset, index));
+            let is_required = parameter.default.is_none() && !may_omit_any && !may_be_in_preset;
+            requirements.push((parameter.name, is_required));
+        }
+        if builtin.takes_preset {
+            requirements.push((PRESET, false));
+        }
+        let (matched, all_matched) = self.checker.context.match_call(
+            name,
+            &requirements,
+            arguments,
+            |index| match parameters.get(index) {
+                Some(parameter) => Definition::BuiltinParameter(builtin, parameter),
+                None => Definition::Setting(PRESET.into()),
+            },
+        );
+
+        // The types of the arguments select the overload, so all are checked before any is coerced.
+        let mut values = Arguments::new();
+        for (index, value) in matched.into_iter().filter(|&(index, _)| index < parameters.len()) {
+            values.push((index, self.check_builtin_argument(builtin, index, value)));
+        }
+        let uses_int_overload = uses_int_overload(builtin, &values);
+        let mut coerced = Arguments::new();
+        for (index, mut value) in values {
+            let parameter = &parameters[index];
+            if !uses_int_overload {
+                value = self.coerce_builtin_argument(builtin, index, value);
+            }
+            if let Some((min, max)) = parameter.range {
+                self.check_range(&value, &backticked(parameter.name), min, max);
+            }
+            coerced.push((index, value));
+        }
+        for (index, value) in from_preset? {
+            if !has_argument(&coerced, index) {
+                coerced.push((index, value));
+            }
+        }
+        let is_valid = all_matched && coerced.iter().all(|(_, value)| !value.is_broken());
+        is_valid.then_some(coerced)
+    }
+
     /// Checks the argument for a builtin's parameter `index`, without coercing it.
     fn check_builtin_argument(
         &mut self,
@@ -235,9 +278,11 @@ impl Scope<'_, '_, '_> {
     ) -> Expr {
         let expected = builtin.parameters[index].ty.map(Ty::from);
         let check = |scope: &mut Self| scope.check_value(value, expected.as_ref());
-        // A test's fighters are placed before its match starts.
+        // A test's match is set up before the test runs.
         if builtin.name == "place" {
             self.in_constant_context("what `place` is given", check)
+        } else if SETUP_BUILTINS.contains(&builtin.name) {
+            self.in_constant_context("a test's stage and rules", check)
         } else {
             check(self)
         }
@@ -245,6 +290,11 @@ impl Scope<'_, '_, '_> {
 
     /// Coerces an argument to its parameter's type. A parameter with no type takes all but arrays.
     fn coerce_builtin_argument(&mut self, builtin: &Builtin, index: usize, value: Expr) -> Expr {
+        // An entity's name keeps its precise type, which decides that of what `spawn` gives.
+        if builtin.parameters[index].ty == Some(Type::Kind) && matches!(value.ty, Ty::EntityKind(_))
+        {
+            return value;
+        }
         if let Some(ty) = builtin.parameters[index].ty {
             return self.coerce(value, &ty.into());
         }
@@ -296,6 +346,14 @@ impl Scope<'_, '_, '_> {
     }
 }
 
+fn has_argument(arguments: &Arguments, index: usize) -> bool {
+    arguments.iter().any(|&(given, _)| given == index)
+}
+
+fn uses_int_overload(builtin: &Builtin, arguments: &Arguments) -> bool {
+    builtin.has_int_overload() && arguments.iter().all(|(_, value)| value.ty == Ty::INT)
+}
+
 /// Returns the arguments of a bare `super()`: the caller's parameters, which are its first locals.
 fn forwarded_parameters(signature: &Signature, span: Span) -> Arguments {
     let mut arguments = Arguments::new();
@@ -308,7 +366,7 @@ fn forwarded_parameters(signature: &Signature, span: Span) -> Arguments {
 
 /// Returns the precise result type of a builtin that takes an entity's name and returns a handle:
 /// `spawn(Bolt)` gives a handle to a `Bolt`.
-fn spawned_type(builtin: &Builtin, arguments: &Arguments) -> Option<Ty> {
+pub(super) fn spawned_type(builtin: &Builtin, arguments: &Arguments) -> Option<Ty> {
     if !matches!(Ty::result_of(builtin), Ty::Entity(_)) {
         return None;
     }

@@ -5,11 +5,11 @@
 
 use std::sync::Arc;
 
-use passframe_runtime::builtins::{Access, Hook};
+use passframe_runtime::builtins::{Access, ENGINE_FIELDS, EngineField, Hook};
 
 use super::field_access::{entity_value_names, find_entity_value};
 use super::{Checker, Mutability, Scope};
-use crate::diagnostic::wording::{did_you_mean, suggest_choices};
+use crate::diagnostic::wording::{backticked, did_you_mean, suggest_choices};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::model::tree::{Body, Expr, ExprKind, Statement, StatementKind};
 use crate::model::{
@@ -20,8 +20,21 @@ use crate::resolve::{PendingBody, PendingSetting};
 use crate::syntax::ast::{self, Name};
 
 /// The words that an editor offers at the start of a line in an entity.
-const MEMBER_KEYWORDS: [&str; 11] =
-    ["override", "subaction", "action", "var", "flag", "const", "fn", "on", "test", "rig", "start"];
+const MEMBER_KEYWORDS: [&str; 13] = [
+    "override",
+    "subaction",
+    "action",
+    "var",
+    "flag",
+    "const",
+    "command",
+    "preset",
+    "fn",
+    "on",
+    "test",
+    "rig",
+    "start",
+];
 
 impl Checker<'_, '_> {
     /// Checks the type and the starting value of every `var` and `flag`.
@@ -120,6 +133,11 @@ impl Checker<'_, '_> {
         }
         let mut scope = self.scope(Owner::entity(entity));
         let value = scope.check_constant_as(value, &ty, "a starting value");
+        let engine_field =
+            ENGINE_FIELDS.iter().find(|field| span.is_none() && field.name == name.text);
+        if let Some((min, max)) = engine_field.and_then(EngineField::range) {
+            scope.check_range(&value, &backticked(&name.text), min, max);
+        }
         if let Some(scalars) = value.constant() {
             self.context.model[entity].initial_values.push((field, scalars.to_vec(), value.span));
         }
@@ -161,7 +179,7 @@ impl Checker<'_, '_> {
                     statements.push(scope.declare_hook_detail(hook, name));
                 }
             }
-            RoutineKind::Test => scope.collect_leading_place_calls(block),
+            RoutineKind::Test => scope.collect_leading_setup_calls(block),
             _ => {}
         }
         statements.extend(scope.check_block(block));

@@ -40,6 +40,8 @@ impl Scope<'_, '_, '_> {
             Syntax::Field(base, field) => self.check_field_access(base, field, span),
             Syntax::Index(operands) => self.check_index(operands, span),
             Syntax::Call(name, arguments) => self.check_call(name, arguments, span),
+            Syntax::Command(command) => self.check_command(command, span),
+            Syntax::Preset(name, arguments) => self.check_preset(name, arguments, span),
             Syntax::MethodCall(name) => self.fail(method_call_error(name)),
         }
     }

@@ -7,18 +7,22 @@
 //! `declarations`, `signatures` and `subactions` check what is declared. `statement`, `assignment`,
 //! `expression`, `operators`, `calls` and `field_access` check code, with `names` and `name_errors`
 //! for bare names, and `types` and `coercion` for types. `testing` has the rules for tests, and
-//! `completion` lists what an editor offers.
+//! `completion` lists what an editor offers. `commands`, `presets` and `entity_loops` each check one
+//! construct, and reduce it to simpler ones.
 
 mod assignment;
 mod calls;
 mod coercion;
+mod commands;
 mod completion;
 mod declarations;
+mod entity_loops;
 mod expression;
 mod field_access;
 mod name_errors;
 mod names;
 mod operators;
+mod presets;
 mod signatures;
 mod statement;
 mod subactions;
@@ -98,9 +102,9 @@ struct Scope<'s, 'c, 'a> {
     /// Whether the code is in a `hold`, the loop that runs once per tick while the frame stands
     /// still.
     in_hold: bool,
-    /// The calls of `place` at the start of a test. That builtin adds a fighter to the test's
-    /// match, and is allowed nowhere else.
-    leading_place_calls: Vec<Span>,
+    /// The calls at the start of a test that set up its match, such as `place`. Those builtins are
+    /// allowed nowhere else.
+    leading_setup_calls: Vec<Span>,
 }
 
 /// The name by which source refers to a local.
@@ -130,14 +134,14 @@ impl<'c, 'a> Checker<'c, 'a> {
             uninitialized_fields: Vec::new(),
             in_loop: false,
             in_hold: false,
-            leading_place_calls: Vec::new(),
+            leading_setup_calls: Vec::new(),
         }
     }
 
     /// Evaluates a constant, unless that has been done. `use_span` is the name that needs its
     /// value, which is where a cycle is reported.
     fn evaluate_constant(&mut self, id: Id<Constant>, use_span: Option<Span>) {
-        let Constant { ref name, owner, .. } = self.context.model[id];
+        let Constant { ref name, keyword, owner, .. } = self.context.model[id];
         if let Some(use_span) = use_span
             && self.constants_in_progress.contains(&id)
         {
@@ -157,9 +161,14 @@ impl<'c, 'a> Checker<'c, 'a> {
         }
 
         self.constants_in_progress.push(id);
+        let description = match keyword {
+            "command" => "a `command`",
+            "preset" => "a `preset`",
+            _ => "a `const`",
+        };
         let (ty, value) = self
             .scope(owner)
-            .in_constant_context("a `const`", |scope| scope.check_binding(binding));
+            .in_constant_context(description, |scope| scope.check_binding(binding));
         self.constants_in_progress.pop();
         if let Some(scalars) = value.constant() {
             let constant = &mut self.context.model[id];

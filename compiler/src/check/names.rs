@@ -10,6 +10,7 @@ use passframe_runtime::bytecode::Type;
 use passframe_runtime::rig::ROOT;
 
 use super::Scope;
+use super::presets::preset_as_value_error;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::model::tree::{Expr, ExprKind, LocalId};
 use crate::model::{
@@ -229,7 +230,10 @@ impl Scope<'_, '_, '_> {
     /// Returns the value of a constant, evaluating it first if that has not been done.
     pub(super) fn read_constant(&mut self, id: Id<Constant>, span: Span) -> Expr {
         self.checker.evaluate_constant(id, Some(span));
-        let Constant { ty, value, .. } = &self.model()[id];
+        let Constant { name, ty, value, .. } = &self.model()[id];
+        if let Ty::Preset(_) = ty {
+            return self.fail(preset_as_value_error(name, span));
+        }
         if *ty == Ty::Unknown {
             return Expr::broken(span);
         }

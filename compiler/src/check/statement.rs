@@ -24,6 +24,15 @@ impl Scope<'_, '_, '_> {
         self.in_nested_scope(|scope| {
             let mut statements = Block::with_capacity(block.len());
             for statement in block {
+                if let ast::StatementKind::ForEach(name, entities, body) = &statement.kind {
+                    statements.extend(scope.check_entity_loop(
+                        name,
+                        entities,
+                        body,
+                        statement.span,
+                    ));
+                    continue;
+                }
                 let kind = scope.check_statement(statement);
                 statements.push(Statement { kind, span: statement.span });
             }
@@ -33,7 +42,7 @@ impl Scope<'_, '_, '_> {
 
     /// Runs `check`, and then drops the locals that it declared and restores `in_loop` and
     /// `in_hold`.
-    fn in_nested_scope<T>(&mut self, check: impl FnOnce(&mut Self) -> T) -> T {
+    pub(super) fn in_nested_scope<T>(&mut self, check: impl FnOnce(&mut Self) -> T) -> T {
         let binding_count = self.bindings.len();
         let in_loop = self.in_loop;
         let in_hold = self.in_hold;
@@ -44,7 +53,7 @@ impl Scope<'_, '_, '_> {
         result
     }
 
-    fn check_loop_body(&mut self, body: &ast::Block) -> Block {
+    pub(super) fn check_loop_body(&mut self, body: &ast::Block) -> Block {
         self.in_nested_scope(|scope| {
             scope.in_loop = true;
             scope.check_block(body)
@@ -104,6 +113,7 @@ impl Scope<'_, '_, '_> {
                 self.check_loop_body(body);
                 Broken
             }
+            Syntax::ForEach(..) => unreachable!("`check_block` makes several statements of it"),
             Syntax::While(condition, body) => {
                 While(Some(self.check_as(condition, &Ty::BOOL)), self.check_loop_body(body))
             }

@@ -17,8 +17,12 @@ use crate::source::Span;
 use crate::syntax::ast::{self, Name};
 
 /// The settings that a subaction takes, in positional order. None is required.
-const SETTINGS: [(&str, Ty); 3] =
-    [("frames", Ty::INT), ("looping", Ty::BOOL), ("animation", Ty::STRING)];
+const SETTINGS: [(&str, Ty); 4] = [
+    ("frames", Ty::INT),
+    ("looping", Ty::BOOL),
+    ("animation", Ty::STRING),
+    ("fallback", Ty::STRING),
+];
 
 /// The most missing animations that a warning lists by name.
 const MAX_LISTED_ANIMATIONS: usize = 5;
@@ -28,6 +32,7 @@ struct Settings {
     frames: Option<Expr>,
     looping: Option<Expr>,
     animation: Option<Expr>,
+    fallback: Option<Expr>,
     has_errors: bool,
 }
 
@@ -60,6 +65,18 @@ impl Checker<'_, '_> {
             self.context.model[id].animation = Some(name.clone());
         }
 
+        if let Some(value) = &settings.fallback
+            && let Some([Scalar::Name(name)]) = value.constant()
+        {
+            self.resolve_animation(entity, name, value.span);
+            self.context.model[id].fallback = Some(name.clone());
+            if settings.animation.is_none() {
+                let message = "a `fallback` needs an `animation` to stand in for";
+                let error = Diagnostic::new(Code::MissingArgument, value.span, message);
+                self.context
+                    .report(error.hint("add `animation: \"…\"`, or name this one with that"));
+            }
+        }
         if let Some(parent) = parent {
             if let Some(value) = settings.frames.or(settings.looping) {
                 self.context.report(variant_length_error(parent, value.span));
@@ -135,8 +152,8 @@ impl Checker<'_, '_> {
             }
             values[index] = Some(value);
         }
-        let [frames, looping, animation] = values;
-        Settings { frames, looping, animation, has_errors }
+        let [frames, looping, animation, fallback] = values;
+        Settings { frames, looping, animation, fallback, has_errors }
     }
 
     /// Looks up an animation in an entity's rig and returns its length in frames, or reports that
@@ -244,13 +261,18 @@ fn missing_animations_warning(model: &Model, id: Id<Entity>) -> Option<Diagnosti
     Some(warning)
 }
 
-/// Returns the animation that a subaction plays, if one of `entity`'s bases is what names it.
+/// Returns the animation that a subaction plays, if one of `entity`'s bases is what names it. An
+/// animation with a fallback is optional, so it is the fallback that is returned.
 fn inherited_animation(model: &Model, entity: Id<Entity>, id: Id<Subaction>) -> Option<&String> {
     let mut version = &model[id];
     while version.animation.is_none() {
         version = &model[version.overridden?];
     }
-    if version.entity == entity { None } else { version.animation.as_ref() }
+    if version.entity == entity {
+        None
+    } else {
+        version.fallback.as_ref().or(version.animation.as_ref())
+    }
 }
 
 fn variant_length_error(parent: &Name, span: Span) -> Diagnostic {

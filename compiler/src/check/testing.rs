@@ -3,7 +3,7 @@
 //! A test can read all that its entity can, but acts only as a player or a referee could: by
 //! pressing buttons and by setting variables.
 
-use passframe_runtime::builtins::{self, Builtin, BuiltinClass, TEST_BUILTINS};
+use passframe_runtime::builtins::{self, Builtin, BuiltinClass, SETUP_BUILTINS, TEST_BUILTINS};
 
 use super::Scope;
 use super::calls::Callable;
@@ -39,11 +39,13 @@ impl Scope<'_, '_, '_> {
             .map(Callable::Builtin)
     }
 
-    /// Records the calls of `place`, which adds a fighter to the match, at the start of a test.
-    /// Reports an error if there are too many.
-    pub(super) fn collect_leading_place_calls(&mut self, test: &ast::Block) {
-        self.leading_place_calls = test.iter().map_while(place_call_span).collect();
-        if let Some(&excess) = self.leading_place_calls.get(limits::PLACED_FIGHTERS) {
+    /// Records the calls that set up the match at the start of a test, such as `place`, which adds a
+    /// fighter. Reports an error if there are too many fighters.
+    pub(super) fn collect_leading_setup_calls(&mut self, test: &ast::Block) {
+        let calls: Vec<_> = test.iter().map_while(setup_call).collect();
+        self.leading_setup_calls = calls.iter().map(|&(_, span)| span).collect();
+        let mut place_calls = calls.into_iter().filter(|&(name, _)| name == "place");
+        if let Some((_, excess)) = place_calls.nth(limits::PLACED_FIGHTERS) {
             let things = "fighters placed in one test";
             self.report(Diagnostic::too_many(excess, limits::PLACED_FIGHTERS, things));
         }
@@ -80,10 +82,16 @@ impl Scope<'_, '_, '_> {
             return None;
         }
         if let Callable::Builtin(builtin) = callable
-            && builtin.name == "place"
-            && !self.leading_place_calls.contains(&call_span)
+            && SETUP_BUILTINS.contains(&builtin.name)
+            && !self.leading_setup_calls.contains(&call_span)
         {
-            let message = "`place` belongs in a test's first lines";
+            let message = format!("`{}` belongs in a test's first lines", builtin.name);
+            if builtin.name != "place" {
+                let error = Diagnostic::new(Code::Misplaced, name.span, message);
+                return Some(
+                    error.hint("a test has one match, which is set up before its first tick"),
+                );
+            }
             let hint = "start the test with `let dummy = place(Fighter)`; to move it later, set \
                         `dummy.position`";
             return Some(Diagnostic::new(Code::Misplaced, name.span, message).hint(hint));
@@ -107,14 +115,17 @@ impl Scope<'_, '_, '_> {
     }
 }
 
-/// Returns the span of the call, if a statement is `place(…)` or `let name = place(…)`.
-fn place_call_span(statement: &ast::Statement) -> Option<Span> {
+/// Returns the name and the span of the call, if a statement is a call such as `place(…)` or
+/// `let name = place(…)`.
+fn setup_call(statement: &ast::Statement) -> Option<(&str, Span)> {
     let (StatementKind::Let(Binding { value, .. }) | StatementKind::Expr(value)) = &statement.kind
     else {
         return None;
     };
     match &value.kind {
-        ExprKind::Call(name, _) if name.text == "place" => Some(value.span),
+        ExprKind::Call(name, _) if SETUP_BUILTINS.contains(&name.text.as_str()) => {
+            Some((&name.text, value.span))
+        }
         _ => None,
     }
 }

@@ -36,6 +36,7 @@ codes! {
     Ambiguous = "E206",
     CannotExtend = "E207",
     NoSuper = "E208",
+    BadImport = "E209",
     HidesName = "W201",
     Unused = "W202",
 
@@ -52,7 +53,10 @@ codes! {
     DoesNothing = "E310",
     NoSuchPart = "E311",
     MissingReturn = "E312",
+    BadCommand = "E313",
     Pointless = "W301",
+    MisplacedChange = "W302",
+    UnknownElement = "W303",
 
     // Time and flow
     TimerOutsideList = "E401",
@@ -90,12 +94,14 @@ codes! {
 }
 
 /// The name of each warning, which is as stable as its code.
-const WARNINGS: [(Code, &str); 16] = [
+const WARNINGS: [(Code, &str); 18] = [
     (Code::UnknownWarning, "unknown_warning"),
     (Code::NoBreakSpace, "no_break_space"),
     (Code::HidesName, "hides_name"),
     (Code::Unused, "unused"),
     (Code::Pointless, "pointless"),
+    (Code::MisplacedChange, "misplaced_change"),
+    (Code::UnknownElement, "unknown_element"),
     (Code::LateAt, "late_at"),
     (Code::AfterTheEnd, "after_the_end"),
     (Code::HitboxNeverHits, "hitbox_never_hits"),

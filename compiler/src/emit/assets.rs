@@ -7,7 +7,7 @@
 use std::collections::BTreeSet;
 
 use passframe_runtime::bytecode::Type;
-use passframe_runtime::well_known::{EVENT_PARTICLES, EVENT_SOUNDS, PORTRAIT_BONE};
+use passframe_runtime::well_known::{EVENT_PARTICLES, EVENT_SOUNDS, PORTRAIT_BONE, VICTORY_THEME};
 
 use crate::model::{AssetKind, Ty};
 
@@ -21,6 +21,7 @@ impl UsedAssets {
     /// Returns the assets that the game itself asks any moveset for.
     pub(crate) fn required_by_game() -> UsedAssets {
         let mut names = BTreeSet::from([(AssetKind::Bone, PORTRAIT_BONE.into())]);
+        names.insert((AssetKind::Sound, VICTORY_THEME.into()));
         names.extend(EVENT_SOUNDS.iter().map(|&name| (AssetKind::Sound, name.into())));
         names.extend(EVENT_PARTICLES.iter().map(|&name| (AssetKind::Particle, name.into())));
         UsedAssets { names }

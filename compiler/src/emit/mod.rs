@@ -22,8 +22,10 @@ mod statement;
 mod tables;
 mod writer;
 
+use std::collections::BTreeSet;
+
 use passframe_runtime::builtins::Access;
-use passframe_runtime::bytecode::{self, RefId, RoutineId, Timing};
+use passframe_runtime::bytecode::{self, FALLBACK_SEPARATOR, Home, RefId, RoutineId, Timing};
 use passframe_runtime::rig::RigSource;
 
 use crate::diagnostic::Diagnostic;
@@ -41,6 +43,7 @@ pub(crate) struct PackageSections {
     pub(crate) code: bytecode::Code,
     pub(crate) rigs: Vec<RigSource>,
     pub(crate) docs: Vec<bytecode::Doc>,
+    pub(crate) imported_entities: Vec<String>,
 }
 
 /// The result of emitting code. The only error is a routine whose locals take too much memory.
@@ -52,20 +55,58 @@ pub(crate) fn emit(
     model: &Model,
     files: &[ast::File],
 ) -> EmitResult<(PackageSections, UsedAssets)> {
+    emit_with_imports(model, files, |_| true)
+}
+
+/// Does the same as [`emit`], but leaves out the imported entities that no other code needs, such as
+/// a fighter that only a test places.
+pub(crate) fn emit_without_unused_imports(
+    model: &Model,
+    files: &[ast::File],
+) -> EmitResult<(PackageSections, UsedAssets)> {
+    // The entities that one round adds may name more, so the rounds go on until none does.
+    let mut needed = BTreeSet::new();
+    loop {
+        let (sections, assets) = emit_with_imports(model, files, |name| needed.contains(name))?;
+        let count_before = needed.len();
+        for reference in sections.code.references.iter().filter(|it| it.home == Home::Own) {
+            needed.insert(reference.entity.as_ref().unwrap_or(&reference.name).clone());
+        }
+        if needed.len() == count_before {
+            return Ok((sections, assets));
+        }
+    }
+}
+
+/// Emits the moveset's own declarations, and the imported entities whose names pass a test.
+fn emit_with_imports(
+    model: &Model,
+    files: &[ast::File],
+    is_needed: impl Fn(&str) -> bool,
+) -> EmitResult<(PackageSections, UsedAssets)> {
     let mut emitter = Emitter { model, tables: Tables::new(model) };
     let top_level = Owner::default();
     let functions = emitter.emit_functions(top_level)?;
     let mut entities = Vec::new();
-    for (id, entity) in model.all::<Entity>() {
-        if model.is_in_moveset(entity.name.span) {
-            entities.push(emitter.emit_entity(id)?);
+    let mut imported_entities = Vec::new();
+    for (id, Entity { name, .. }) in model.all::<Entity>() {
+        let is_imported = model.is_imported(name.span);
+        if !model.is_in_moveset(name.span) || (is_imported && !is_needed(&name.text)) {
+            continue;
+        }
+        entities.push(emitter.emit_entity(id)?);
+        if is_imported {
+            imported_entities.push(name.text.clone());
         }
     }
+    let mut docs = docs::collect_docs(model, files);
+    docs.retain(|doc| entities.iter().any(|entity| entity.name == doc.entity));
     let rigs = model.all::<Rig>().filter(|(_, rig)| model.is_in_moveset(rig.name.span));
     let sections = PackageSections {
         code: bytecode::Code { functions, entities, ..emitter.tables.code },
         rigs: rigs.map(|(_, rig)| rig.source.clone()).collect(),
-        docs: docs::collect_docs(model, files),
+        docs,
+        imported_entities,
     };
     Ok((sections, emitter.tables.used_assets))
 }
@@ -218,7 +259,10 @@ impl<'m> Emitter<'m> {
             name: subaction.name.text.clone(),
             overrides: subaction.is_override,
             timing,
-            animation: subaction.animation.clone(),
+            animation: subaction.animation.as_ref().map(|name| match &subaction.fallback {
+                Some(fallback) => format!("{name}{FALLBACK_SEPARATOR}{fallback}"),
+                None => name.clone(),
+            }),
             lists,
         })
     }

@@ -8,13 +8,14 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use passframe_runtime::bytecode::Home;
+use passframe_runtime::bytecode::{Code, Home};
 use passframe_runtime::media::Media;
 use passframe_runtime::rig::{
     AnimationSource, BoneSource, Channel, Ease, Key, Outline, PLAIN, Part, RigSource, frame_index,
 };
+use passframe_runtime::well_known::COSTUME_PREFIX;
 
-use super::UsedAssets;
+use super::{PackageSections, UsedAssets};
 use crate::model::{AssetKind, Entity, Id, Model, Subaction};
 use crate::rig::Rig;
 
@@ -85,10 +86,11 @@ type RigIndex<'m> = BTreeMap<(&'m str, bool), &'m RigSource>;
 pub(crate) fn prune_unused_art(
     model: &Model,
     used: &UsedAssets,
-    rigs: &mut Vec<RigSource>,
+    sections: &mut PackageSections,
     media: &mut Media,
 ) -> Vec<ShownFrames> {
-    let reachable = ReachableArt::find(model);
+    let reachable = ReachableArt::find(model, &sections.code);
+    let rigs = &mut sections.rigs;
     rigs.retain(|rig| reachable.rigs.contains_key(rig.name.as_str()));
     for rig in rigs.iter_mut() {
         let ReachableInRig { animations, looks } = &reachable.rigs[rig.name.as_str()];
@@ -98,7 +100,9 @@ pub(crate) fn prune_unused_art(
                 || used.contains(AssetKind::Bone, &bone.name)
         });
         for bone in &mut rig.bones {
-            bone.looks.retain(|(look, _)| looks.contains(look.as_str()));
+            bone.looks.retain(|(look, _)| {
+                looks.contains(look.as_str()) || look.starts_with(COSTUME_PREFIX)
+            });
         }
     }
     media.particles.retain(|name, _| used.contains(AssetKind::Particle, name));
@@ -138,13 +142,13 @@ fn renumber_sheets(
 }
 
 impl<'m> ReachableArt<'m> {
-    fn find(model: &'m Model) -> ReachableArt<'m> {
+    fn find(model: &'m Model, code: &Code) -> ReachableArt<'m> {
         let mut index = RigIndex::new();
         for (_, rig) in model.all::<Rig>() {
             index.insert((&rig.source.name, model.is_in_moveset(rig.name.span)), &rig.source);
         }
         let mut reachable = ReachableArt::default();
-        for (rig, played) in animations_played_on_each_rig(model) {
+        for (rig, played) in animations_played_on_each_rig(model, code) {
             reachable.add_used_rig(&inheritance_chain(&index, &model[rig].source), played);
         }
         reachable
@@ -228,12 +232,15 @@ impl<'m> ReachableArt<'m> {
     }
 }
 
-/// Maps each rig of the moveset that an entity uses to the animations that are named by the
+/// Maps each rig of the moveset that an entity in `code` uses to the animations that are named by the
 /// subactions of those entities, including inherited ones.
-fn animations_played_on_each_rig(model: &Model) -> BTreeMap<Id<Rig>, BTreeSet<&str>> {
+fn animations_played_on_each_rig<'m>(
+    model: &'m Model,
+    code: &Code,
+) -> BTreeMap<Id<Rig>, BTreeSet<&'m str>> {
     let mut by_entity: BTreeMap<Id<Entity>, BTreeSet<&str>> = BTreeMap::new();
     for (_, subaction) in model.all::<Subaction>() {
-        if let Some(animation) = &subaction.animation {
+        for animation in subaction.animation.iter().chain(&subaction.fallback) {
             by_entity.entry(subaction.entity).or_default().insert(animation);
         }
     }
@@ -241,6 +248,7 @@ fn animations_played_on_each_rig(model: &Model) -> BTreeMap<Id<Rig>, BTreeSet<&s
     for (id, entity) in model.all::<Entity>() {
         if let Some(rig) = entity.rig
             && model.is_in_moveset(model[rig].name.span)
+            && code.entities.iter().any(|emitted| emitted.name == entity.name.text)
         {
             let played = model.inheritance_chain(id).filter_map(|id| by_entity.get(&id));
             by_rig.entry(rig).or_default().extend(played.flatten());

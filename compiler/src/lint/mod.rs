@@ -5,9 +5,11 @@
 //! - `shadowing` finds names that hide others, and `unused` finds names that nothing uses.
 //! - `timing` and `passes` check when the events of moves happen.
 //! - `pointless` finds code that its constants make useless.
+//! - `entities` checks statuses and transformations.
 //! - `allow` applies the comments that turn warnings off.
 
 mod allow;
+mod entities;
 mod passes;
 mod pointless;
 mod shadowing;
@@ -34,6 +36,7 @@ pub(crate) fn check(context: &mut Context, is_library: bool) {
     let mut warnings = timing::check(&mut timelines);
     warnings.extend(passes::check(&mut timelines));
     warnings.extend(pointless::check(&context.model));
+    warnings.extend(entities::check(&context.model));
     warnings.extend(rig::check_cels(&context.model));
     if !is_library {
         warnings.extend(unused::check(context));

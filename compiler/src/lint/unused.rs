@@ -25,7 +25,7 @@ pub(super) fn check(context: &Context) -> Vec<Diagnostic> {
     lint.check_members();
     lint.check_rig_contents();
     lint.check_top_level_art();
-    lint.check_projectiles();
+    lint.check_spawned_entities();
     lint.warnings
 }
 
@@ -57,7 +57,18 @@ impl UnusedLint<'_> {
     fn check_members(&mut self) {
         let model = self.model;
         for (_, constant) in model.all::<Constant>() {
-            self.warn_if_unused("constant", constant.name.span, || REMOVE_HINT.into());
+            let name = &constant.name.text;
+            let (noun, hint) = match constant.keyword {
+                "command" => (
+                    "command",
+                    format!("test it with `take({name})` in `override fn try_commands()`"),
+                ),
+                "preset" => {
+                    ("preset", format!("give it to a hitbox with `preset: {name}`, or remove it"))
+                }
+                _ => ("constant", REMOVE_HINT.into()),
+            };
+            self.warn_if_unused(noun, constant.name.span, || hint);
         }
         for (_, function) in model.all::<Function>() {
             if function.overridden.is_none() {
@@ -115,19 +126,21 @@ impl UnusedLint<'_> {
         }
     }
 
-    /// Checks the entities that inherit from the library's `Projectile`, which are of no use unless
-    /// code spawns them.
-    fn check_projectiles(&mut self) {
+    /// Checks the projectiles, items and statuses, which are of no use unless something makes them.
+    fn check_spawned_entities(&mut self) {
         let model = self.model;
-        let Some(&projectile) = model.library.types.get("Projectile") else { return };
-        let projectile_span = model.type_name(projectile).span;
         for (id, Entity { name, .. }) in model.all::<Entity>() {
-            let mut bases = model.inheritance_chain(id).skip(1);
-            if bases.any(|base| model[base].name.span == projectile_span) {
-                self.warn_if_unused("projectile", name.span, || {
-                    format!("fire it with `spawn({})`, or remove it", name.text)
-                });
-            }
+            let text = &name.text;
+            let (noun, hint) = if model.is_built_on(id, "Projectile") {
+                ("projectile", format!("fire it with `spawn({text})`"))
+            } else if model.is_built_on(id, "Item") {
+                ("item", format!("make one with `spawn({text})`"))
+            } else if model.is_built_on(id, "Status") {
+                ("status", format!("give it to a hitbox with `inflicts: {text}`"))
+            } else {
+                continue;
+            };
+            self.warn_if_unused(noun, name.span, || format!("{hint}, or remove it"));
         }
     }
 }

@@ -24,9 +24,15 @@ const INSTRUCTION_DEPTH: usize = 3;
 /// Returns the listing of a package. In each of a subaction's lists, the first column has the
 /// frames on which each event runs.
 pub fn listing(package: &Package) -> String {
+    listing_of(package, |_| true)
+}
+
+/// Returns a listing with only the rigs whose names pass a test. An imported entity gets one line,
+/// since its code is in the listing of its own moveset.
+pub(crate) fn listing_of(package: &Package, shows_rig: impl Fn(&str) -> bool) -> String {
     let code = package.code();
     let mut writer = ListingWriter { code, text: String::new() };
-    for rig in package.rigs() {
+    for rig in package.rigs().iter().filter(|rig| shows_rig(&rig.name)) {
         writer.write_rig(rig);
     }
     writer.write_media(package.media());
@@ -34,7 +40,11 @@ pub fn listing(package: &Package) -> String {
         writer.write_function(0, function);
     }
     for entity in &code.entities {
-        writer.write_entity(entity);
+        if package.imported_entities().contains(&entity.name) {
+            writer.text += &format!("\nimported entity {}\n", entity.name);
+        } else {
+            writer.write_entity(entity);
+        }
     }
     writer.text.trim_start().to_owned()
 }

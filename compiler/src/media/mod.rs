@@ -29,6 +29,7 @@ const BYTES_PER_MEGABYTE: usize = 1 << 20;
 /// A moveset's media files, and what has been read from them so far.
 #[derive(Default)]
 pub(crate) struct MediaStore {
+    /// The moveset's own files, and those that it imports.
     moveset: Moveset,
     /// The limit on decoding, which all of the moveset's media share.
     budget: Budget,
@@ -42,7 +43,9 @@ pub(crate) struct MediaStore {
 
 impl MediaStore {
     pub(crate) fn new(moveset: &Moveset) -> MediaStore {
-        MediaStore { moveset: moveset.clone(), ..MediaStore::default() }
+        let mut files = moveset.files.clone();
+        files.append(&mut moveset.imported_files());
+        MediaStore { moveset: Moveset { files, ..Moveset::default() }, ..MediaStore::default() }
     }
 
     pub(crate) fn sound_and_grade_files(&self) -> impl Iterator<Item = &str> {

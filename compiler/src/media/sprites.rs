@@ -8,7 +8,7 @@ use passframe_media::{Format, SpriteSheet};
 use super::{MediaStore, check_file_size};
 use crate::context::Context;
 use crate::diagnostic::{Code, Diagnostic};
-use crate::source::Span;
+use crate::source::{Span, resolve_path};
 
 /// What decides a sprite's frames: its files, and the size of the cells that they are cut into.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -100,23 +100,6 @@ impl MediaStore {
 /// Whether a path has the extension of a format that sprites are read from.
 pub(crate) fn is_image(path: &str) -> bool {
     matches!(Format::from_path(path), Some((Format::Png | Format::Aseprite, _)))
-}
-
-/// Converts a path that is relative to a source file into one relative to the moveset's folder.
-fn resolve_path(source_path: &str, relative_path: &str) -> String {
-    let mut components: Vec<_> = source_path.split('/').collect();
-    // The last component is the source file's own name.
-    components.pop();
-    for component in relative_path.split(['/', '\\']) {
-        match component {
-            "" | "." => {}
-            ".." if components.last().is_some_and(|&last| last != "..") => {
-                components.pop();
-            }
-            _ => components.push(component),
-        }
-    }
-    components.join("/")
 }
 
 /// Matches a path against a pattern such as `run_#.png`, and returns the number in place of the

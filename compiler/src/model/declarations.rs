@@ -99,10 +99,12 @@ impl Field {
     }
 }
 
-/// A `const` declaration. Its type is unknown until it has been evaluated without error.
+/// A `const`, a `command` or a `preset`. Its type is unknown until it has been evaluated without error.
 #[derive(Clone, Debug)]
 pub(crate) struct Constant {
     pub(crate) name: Name,
+    /// The keyword that declares the constant.
+    pub(crate) keyword: &'static str,
     pub(crate) owner: Owner,
     pub(crate) ty: Ty,
     pub(crate) value: Vec<Scalar>,
@@ -171,6 +173,8 @@ pub(crate) struct Subaction {
     /// The length and looping. A variant has `None`, because it takes both from its parent.
     pub(crate) timing: Option<Timing>,
     pub(crate) animation: Option<String>,
+    /// The animation that plays on a rig that lacks `animation`.
+    pub(crate) fallback: Option<String>,
     /// The lists that this declaration writes, without those that it shares.
     pub(crate) lists: Vec<Id<Routine>>,
 }

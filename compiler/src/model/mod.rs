@@ -109,6 +109,19 @@ impl Model {
         span.file.0 >= self.sources.library_file_count
     }
 
+    /// Returns whether a span is in a file that the moveset imports. Such a span is also in the moveset.
+    pub(crate) fn is_imported(&self, span: Span) -> bool {
+        self.sources.file(span.file).is_imported
+    }
+
+    /// Returns whether an entity is the library's entity of this name, or inherits from it.
+    pub(crate) fn is_built_on(&self, entity: Id<Entity>, library_name: &str) -> bool {
+        let Some(&NamedType::Entity(base)) = self.library.types.get(library_name) else {
+            return false;
+        };
+        self.inheritance_chain(entity).any(|ancestor| ancestor == base)
+    }
+
     /// Looks up a name in one top-level namespace: in the moveset first, and then in the library.
     pub(crate) fn find_top_level<T: Copy>(
         &self,

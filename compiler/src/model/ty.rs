@@ -24,6 +24,8 @@ pub(crate) enum Ty {
     EntityKind(Option<Id<Entity>>),
     /// An array's item type and length.
     Array(Box<Ty>, usize),
+    /// A `preset`, with the name and the type of each argument that it holds, in the order of its words.
+    Preset(Vec<(&'static str, Ty)>),
 }
 
 impl From<Type> for Ty {
@@ -48,11 +50,11 @@ impl Ty {
     pub(crate) const SUBACTION: Ty = Ty::Primitive(Type::Subaction);
 
     /// The runtime's types that can be named in a type annotation.
-    pub(crate) const BUILT_IN: [Type; 15] = {
+    pub(crate) const BUILT_IN: [Type; 16] = {
         use Type::*;
         [
             Int, Float, Bool, Vec, String, Button, Bone, Sound, Particle, Palette, Grade, Color,
-            Action, Subaction, Entity,
+            Action, Subaction, Entity, Kind,
         ]
     };
 
@@ -65,6 +67,7 @@ impl Ty {
     pub(crate) fn word_count(&self) -> usize {
         match self {
             Ty::Void => 0,
+            Ty::Preset(arguments) => arguments.iter().map(|(_, ty)| ty.word_count()).sum(),
             Ty::Array(item, length) => item.word_count() * length,
             _ => self.runtime_type().words(),
         }
@@ -77,8 +80,8 @@ impl Ty {
             Ty::Enum(_) => Type::Enum,
             Ty::EntityKind(_) => Type::Kind,
             Ty::Array(item, _) => item.runtime_type(),
-            // The runtime has no type for the last three, so the type of a handle stands in.
-            Ty::Entity(_) | Ty::None | Ty::Void | Ty::Unknown => Type::Entity,
+            // The runtime has no type for the last four, so the type of a handle stands in.
+            Ty::Entity(_) | Ty::None | Ty::Void | Ty::Unknown | Ty::Preset(_) => Type::Entity,
         }
     }
 
@@ -93,7 +96,8 @@ impl Model {
     pub(crate) fn is_assignable(&self, actual: &Ty, expected: &Ty) -> bool {
         match (actual, expected) {
             (Ty::Unknown, _) | (_, Ty::Unknown) => true,
-            (Ty::None, &(Ty::Entity(_) | Ty::ACTION | Ty::SUBACTION)) => true,
+            (Ty::None, &(Ty::Entity(_) | Ty::EntityKind(_) | Ty::ACTION | Ty::SUBACTION)) => true,
+            (Ty::None, Ty::Primitive(Type::Sound | Type::Particle)) => true,
             (Ty::Entity(actual), Ty::Entity(expected))
             | (Ty::EntityKind(actual), Ty::EntityKind(expected)) => {
                 self.is_subtype(*actual, *expected)
@@ -120,6 +124,7 @@ impl Model {
             Ty::Entity(Some(entity)) => self[*entity].name.text.clone(),
             Ty::Array(item, length) => format!("[{}; {length}]", self.format_type(item)),
             Ty::None => "none".into(),
+            Ty::Preset(_) => "preset".into(),
             Ty::Unknown | Ty::Void => "…".into(),
             _ => ty.runtime_type().name().into(),
         }

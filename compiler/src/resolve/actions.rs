@@ -137,6 +137,7 @@ impl<'a> Resolver<'_, 'a> {
             variant_of: None,
             timing: None,
             animation: None,
+            fallback: None,
             lists,
         });
         self.pending.subactions.push((id, syntax));

@@ -101,7 +101,10 @@ impl<'a> Resolver<'_, 'a> {
             let in_moveset = entities.iter().map(|entity| &entity.name.text);
             let candidates = in_library.chain(in_moveset).map(String::as_str);
             let error = unknown_entity_error(name)
-                .hint("a fighter is built on `Fighter`, and a shot on `Projectile`")
+                .hint(
+                    "a fighter is built on `Fighter`, and a shot on `Projectile`; to build on a \
+                     bundled fighter, import it first, as in `import mallet`",
+                )
                 .maybe_hint(did_you_mean(&name.text, candidates));
             self.context.report(error);
         }

@@ -18,7 +18,7 @@ use std::collections::BTreeMap;
 use crate::context::Context;
 use crate::diagnostic::Diagnostic;
 use crate::model::{
-    Action, Constant, Entity, Enum, Field, Function, Id, NameMap, NamedType, Owner, Routine,
+    Action, Constant, Entity, Enum, Field, Function, Id, Model, NameMap, NamedType, Owner, Routine,
     RoutineKind, Subaction, Ty,
 };
 use crate::rig;
@@ -72,6 +72,7 @@ pub(crate) fn declare<'a>(context: &mut Context, files: &'a [ast::File]) -> Pend
     let mut particles = Vec::new();
     for item in files.iter().flat_map(|file| &file.items) {
         match item {
+            Item::Import(_) => {}
             Item::Entity(entity) => entities.push(entity),
             Item::ExtendEntity(extension) => entity_extensions.push(extension),
             Item::Rig(rig) => rigs.push(rig),
@@ -82,11 +83,23 @@ pub(crate) fn declare<'a>(context: &mut Context, files: &'a [ast::File]) -> Pend
             Item::Function(function) => resolver.declare_top_level_function(function),
         }
     }
+    drop_replaced_particles(&resolver.context.model, &mut particles);
     // Rigs are declared before entities, which name them.
     rig::declare_rigs(resolver.context, &rigs, &rig_extensions);
     rig::declare_particles(resolver.context, &particles);
     resolver.declare_entities(&entities, &entity_extensions);
     resolver.pending
+}
+
+/// Drops each imported particle effect that the moveset replaces with one of the same name.
+fn drop_replaced_particles(model: &Model, particles: &mut Vec<&ast::RigNode>) {
+    let is_imported = |particle: &ast::RigNode| model.is_imported(particle.first_word.span);
+    let name_of = |particle: &ast::RigNode| {
+        particle.label.as_ref().map(|label| model.sources.text(label.span).trim_matches('"'))
+    };
+    let own = particles.iter().filter(|particle| !is_imported(particle));
+    let own_names: Vec<_> = own.map(|particle| name_of(particle)).collect();
+    particles.retain(|particle| !is_imported(particle) || !own_names.contains(&name_of(particle)));
 }
 
 impl<'a> Resolver<'_, 'a> {
@@ -133,7 +146,8 @@ impl<'a> Resolver<'_, 'a> {
     /// Adds a constant to the model and queues its evaluation. The caller puts its name in scope.
     fn add_constant(&mut self, owner: Owner, binding: &'a ast::Binding) -> Id<Constant> {
         let name = binding.name.clone();
-        let constant = Constant { name, owner, ty: Ty::Unknown, value: Vec::new() };
+        let keyword = binding.constant_keyword();
+        let constant = Constant { name, keyword, owner, ty: Ty::Unknown, value: Vec::new() };
         let id = self.context.model.add(constant);
         self.pending.constants.insert(id, binding);
         id

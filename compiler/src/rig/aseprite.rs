@@ -10,6 +10,7 @@ use glam::Vec2;
 use passframe_media::Tag;
 use passframe_runtime::TICKS_PER_SECOND;
 use passframe_runtime::rig::{AnimationSource, BoneSource, Channel, Key, TrackSource};
+use passframe_runtime::well_known::COSTUME_PREFIX;
 
 use super::animations::intern_name;
 use super::builder::RigBuilder;
@@ -99,6 +100,10 @@ impl RigBuilder<'_> {
     pub(super) fn import_slices_and_tags(&mut self, bone: usize) {
         for sprite in std::mem::take(&mut self.bone_sprites) {
             let LoadedSprite { declaration, look, tags, slices, .. } = sprite;
+            // A costume only changes the picture. Its tags and slices would change the moves.
+            if look.as_ref().is_some_and(|look| look.starts_with(COSTUME_PREFIX)) {
+                continue;
+            }
             let origin = |name_in_file| Origin { sprite: declaration.clone(), name_in_file };
             for (name, positions) in slices {
                 self.import_slice(bone, origin(name), positions);

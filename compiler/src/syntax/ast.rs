@@ -28,6 +28,7 @@ pub(crate) struct Name {
 /// A declaration at the top level of a file.
 #[derive(Debug)]
 pub(crate) enum Item {
+    Import(Import),
     Entity(Entity),
     ExtendEntity(Entity),
     Enum { name: Name, members: Vec<Name> },
@@ -36,6 +37,14 @@ pub(crate) enum Item {
     Rig(RigNode),
     ExtendRig(RigNode),
     Particle(RigNode),
+}
+
+/// `import name` or `import "path"`.
+#[derive(Debug)]
+pub(crate) struct Import {
+    /// The name, or the path without its quotes.
+    pub(crate) target: Name,
+    pub(crate) is_path: bool,
 }
 
 /// The syntax between a name or keyword and its `{`, or `None` if that failed to parse.
@@ -76,7 +85,7 @@ pub(crate) enum MemberKind {
     Block(Name, Block),
 }
 
-/// `name: type = value`
+/// `name: type = value`. A `command` and a `preset` are constants too, each with its own kind of value.
 #[derive(Debug)]
 pub(crate) struct Binding {
     pub(crate) name: Name,
@@ -184,6 +193,8 @@ pub(crate) enum StatementKind {
     Repeat(Expr, Block),
     /// `for counter in start..end { body }`
     For(Header<(Name, Expr, Expr)>, Block),
+    /// `for entity in all(…) { body }`
+    ForEach(Name, Expr, Block),
     While(Expr, Block),
     Loop(Block),
     /// A node that is only valid in a behaviour tree: `selector { … }` or `cooldown value { … }`.
@@ -248,6 +259,26 @@ pub(crate) enum ExprKind {
     Call(Name, Vec<Argument>),
     /// `value.name(…)`. The language has no methods, so only the name is kept, for the error.
     MethodCall(Name),
+    /// The value of a `command` declaration.
+    Command(Box<Command>),
+    /// The value of a `preset` declaration: its name, and the arguments that it holds.
+    Preset(Name, Vec<Argument>),
+}
+
+/// `command name(settings) = step, step`
+#[derive(Debug)]
+pub(crate) struct Command {
+    pub(crate) name: Name,
+    pub(crate) settings: Vec<Argument>,
+    pub(crate) steps: Vec<CommandStep>,
+}
+
+/// `down + attack`, or a charge such as `back for 40`.
+#[derive(Debug)]
+pub(crate) struct CommandStep {
+    /// The inputs, parsed as any expression so that the checker can explain other notations.
+    pub(crate) inputs: Expr,
+    pub(crate) charge: Option<Expr>,
 }
 
 /// `name: value`, or just `value` for a positional argument.
@@ -273,6 +304,17 @@ pub(crate) enum Operator {
     GreaterOrEqual,
     And,
     Or,
+}
+
+impl Binding {
+    /// Returns the keyword that declares this binding, if it is a constant.
+    pub(crate) fn constant_keyword(&self) -> &'static str {
+        match self.value.kind {
+            ExprKind::Command(_) => "command",
+            ExprKind::Preset(..) => "preset",
+            _ => "const",
+        }
+    }
 }
 
 impl Member {

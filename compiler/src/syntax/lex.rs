@@ -96,6 +96,11 @@ pub(crate) fn raw_tokens(text: &str) -> impl Iterator<Item = (Token<'_>, Range<u
     Token::lexer(text).spanned().map(|(token, range)| (token.unwrap_or(Token::Invalid), range))
 }
 
+/// Returns the text between a string's quotes as it is written, since a path has no escapes.
+pub(crate) fn path_in_quotes(quoted: &str) -> &str {
+    quoted.trim_matches('"')
+}
+
 /// The tokens of a file, with its comments set apart.
 pub(super) struct LexedFile<'s> {
     /// The last token is always a newline.
@@ -119,6 +124,14 @@ pub(super) fn lex<'s>(
             // Straight after a word, as in `count--`, the dashes are a decrement and not a comment.
             Token::DoubleDash if !ends_with_word(&text[..span.start]) => {
                 diagnostics.push(lua_comment_error(span));
+            }
+            // A backslash in the path of an import is Windows' separator, and not an escape.
+            Token::Str(quoted)
+                if matches!(tokens.last(), Some((Token::Ident("import"), _)))
+                    && quoted.len() > 1
+                    && quoted.ends_with('"') =>
+            {
+                tokens.push((token, span));
             }
             _ => match check_token(token, span, text) {
                 None => tokens.push((token, span)),
@@ -239,6 +252,11 @@ fn check_string(quoted: &str, span: Span) -> Option<Diagnostic> {
     }
 }
 
+fn is_map(path: &str) -> bool {
+    let path = path.to_lowercase();
+    path.ends_with(".tmx") || path.ends_with(".tmj")
+}
+
 /// What is wrong with a string literal.
 pub(super) enum StringError {
     Unclosed,
@@ -248,12 +266,12 @@ pub(super) enum StringError {
 
 /// Returns the value of a string literal, with its escapes resolved.
 ///
-/// The value is normalised to NFC, as the names of a moveset's files are. In the path of an image a
-/// lone backslash is not an escape, so that a path copied from Windows works.
+/// The value is normalised to NFC, as the names of a moveset's files are. In the path of an image
+/// or a map, a lone backslash is not an escape, so that a path copied from Windows works.
 pub(super) fn unquote(quoted: &str) -> Result<String, StringError> {
     let contents = quoted.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
     if let Some(path) = contents
-        && is_image(path)
+        && (is_image(path) || is_map(path))
         && !path.contains('"')
     {
         return Ok(path.replace("\\\\", "\\").nfc().collect());

@@ -23,7 +23,7 @@ use lex::{LexedFile, SpannedToken};
 use parse::ParsedFile;
 
 pub(crate) use format::format;
-pub(crate) use lex::{RESERVED_WORDS, Token, raw_tokens};
+pub(crate) use lex::{RESERVED_WORDS, Token, path_in_quotes, raw_tokens};
 pub(crate) use visit::all_expressions;
 
 /// Parses a file for the compiler, and lowers its behaviour trees to ordinary code.

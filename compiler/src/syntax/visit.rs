@@ -27,7 +27,11 @@ impl<'a> Visitor<'a> {
             }
             Item::Const(binding) => self.visit_binding(binding),
             Item::Function(function) => self.visit_function(function),
-            Item::Enum { .. } | Item::Rig(_) | Item::ExtendRig(_) | Item::Particle(_) => {}
+            Item::Import(_)
+            | Item::Enum { .. }
+            | Item::Rig(_)
+            | Item::ExtendRig(_)
+            | Item::Particle(_) => {}
         }
     }
 
@@ -110,7 +114,10 @@ impl<'a> Visitor<'a> {
                 }
                 self.visit_block(else_block);
             }
-            Repeat(value, body) | While(value, body) | Hold(value, body) => {
+            Repeat(value, body)
+            | ForEach(_, value, body)
+            | While(value, body)
+            | Hold(value, body) => {
                 self.visit_expr(value);
                 self.visit_block(body);
             }
@@ -164,7 +171,13 @@ impl<'a> Visitor<'a> {
                     self.visit_expr(element);
                 }
             }
-            Call(_, arguments) => self.visit_arguments(arguments),
+            Call(_, arguments) | Preset(_, arguments) => self.visit_arguments(arguments),
+            Command(command) => {
+                self.visit_arguments(&command.settings);
+                for step in &command.steps {
+                    self.visit_optional_expr(step.charge.as_ref());
+                }
+            }
         }
     }
 }

@@ -1,9 +1,9 @@
 //! The builtins that a test can call: `log`, [`TEST_BUILTINS`] and the engine's queries.
 
 use glam::Vec2;
-use passframe_runtime::Button;
 use passframe_runtime::builtins::{Builtin, Literal, Parameter, TEST_BUILTINS, WHO_PARAMETER};
 use passframe_runtime::bytecode::Word;
+use passframe_runtime::{Button, Command};
 
 use super::interpreter::{Eval, Interpreter, Words, missing_entity, test_failure};
 use super::values::NONE_WORD;
@@ -165,9 +165,17 @@ impl Interpreter<'_> {
         let hit_stats = playback.sandbox.state.hit_stats[port];
         Ok(match name {
             "tap" | "press" | "release" => {
-                let Some(&button) = Button::ALL.get(arguments[0] as usize) else {
-                    return Ok(NO_RESULT);
-                };
+                let text = self.symbols.get(arguments[0] as usize).map_or("", String::as_str);
+                if let Some(command) = Command::parse(text) {
+                    if name != "tap" {
+                        let message =
+                            format!("a command cannot be held, so `{name}` takes a plain button");
+                        let hint = format!("enter it with `tap({})`", command.name);
+                        return Err(test_failure(subject.span, message).hint(hint).into());
+                    }
+                    playback.enter_command(port, &command, subject.span)?;
+                }
+                let Some(button) = Button::named(text) else { return Ok(NO_RESULT) };
                 let controller = &mut playback.controllers[port];
                 match name {
                     "tap" => controller.tap(button),
@@ -191,6 +199,8 @@ impl Interpreter<'_> {
                 self.place_calls += 1;
                 playback.fighters[self.place_calls]
             }
+            // The match was set up with these before the test started.
+            "use_stage" | "use_rules" => NO_RESULT,
             "ticks" => playback.ticks,
             "hits" => hit_stats.hits,
             "combo" => hit_stats.combo,

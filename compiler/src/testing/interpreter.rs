@@ -3,13 +3,10 @@
 
 use std::collections::BTreeMap;
 use std::ops::{ControlFlow, Range};
-use std::sync::Arc;
 
-use passframe_runtime::Program;
 use passframe_runtime::bytecode::{BinaryOp, Word};
 
 use super::playback::Playback;
-use super::setup::starting_fighters;
 use super::values::{NONE_WORD, linked_kind};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::limits;
@@ -71,12 +68,12 @@ enum Storage {
 }
 
 impl<'m> Interpreter<'m> {
-    pub(super) fn new(model: &'m Model, program: &Arc<Program>, test: &Routine) -> Interpreter<'m> {
+    pub(super) fn new(model: &'m Model, playback: Playback) -> Interpreter<'m> {
         Interpreter {
             model,
-            playback: Playback::new(program, starting_fighters(model, program, test)),
             place_calls: 0,
-            symbols: program.symbols().to_vec(),
+            symbols: playback.sandbox.program().symbols().to_vec(),
+            playback,
             last_values: BTreeMap::new(),
             logs: Vec::new(),
             steps_left: limits::TEST_STEPS,

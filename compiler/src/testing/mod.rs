@@ -5,7 +5,7 @@
 //! the real simulation.
 //!
 //! `interpreter` runs the code, with the calls in `builtins` and the conversions in `values`.
-//! `setup` finds the fighters, `playback` steps their world, and `timeline` makes the table of
+//! `setup` starts the match, `playback` steps their world, and `timeline` makes the table of
 //! ticks under a failure.
 
 mod builtins;
@@ -17,7 +17,8 @@ mod values;
 
 use std::sync::Arc;
 
-use passframe_runtime::Program;
+use passframe_runtime::fair::Clamps;
+use passframe_runtime::{Program, Stage};
 
 use crate::diagnostic::render;
 use crate::model::{Model, Routine, RoutineKind};
@@ -32,6 +33,16 @@ pub struct Test<'c> {
     routine: &'c Routine,
 }
 
+/// Supplies what a test can ask for and the compiler does not have.
+pub trait TestHost: Sync {
+    /// Loads a bundled stage by name, or a map by its path from the moveset's folder. An error is a
+    /// whole message.
+    fn load_stage(&self, name: &str) -> Result<Stage, String>;
+
+    /// Returns the standard limits of fair play.
+    fn fair_play(&self) -> Clamps;
+}
+
 /// The result of running a [`Test`].
 #[derive(Debug)]
 #[non_exhaustive]
@@ -42,14 +53,18 @@ pub struct TestRun {
     pub failure: Option<String>,
 }
 
-/// Lists the moveset's tests in source order.
+/// Lists the moveset's own tests in source order.
 pub(crate) fn tests<'c>(
     model: &'c Model,
     program: &'c Arc<Program>,
 ) -> impl Iterator<Item = Test<'c>> {
     let mut tests = Vec::new();
     for (_, routine) in model.all::<Routine>() {
-        if routine.kind == RoutineKind::Test && model.is_in_moveset(routine.name.span) {
+        let span = routine.name.span;
+        if routine.kind == RoutineKind::Test
+            && model.is_in_moveset(span)
+            && !model.is_imported(span)
+        {
             tests.push(Test { model, program, routine });
         }
     }
@@ -68,10 +83,28 @@ impl Test<'_> {
     }
 
     /// Runs the test in a new world. `folder` and `color` format a failure, as they do for
-    /// [`Compilation::report`](crate::Compilation::report).
+    /// [`Compilation::report`](crate::Compilation::report). A test that chooses a stage or
+    /// fair play fails, since only the game has those.
     pub fn run(&self, folder: &str, color: bool) -> TestRun {
+        self.run_in(None, folder, color)
+    }
+
+    /// Does the same as [`Test::run`], with a host for stages and fair play.
+    #[doc(hidden)]
+    pub fn run_with_host(&self, host: &dyn TestHost, folder: &str, color: bool) -> TestRun {
+        self.run_in(Some(host), folder, color)
+    }
+
+    fn run_in(&self, host: Option<&dyn TestHost>, folder: &str, color: bool) -> TestRun {
         run_on_large_stack(|| {
-            let mut interpreter = Interpreter::new(self.model, self.program, self.routine);
+            let playback = match setup::start_match(self.model, self.program, self.routine, host) {
+                Ok(playback) => playback,
+                Err(diagnostic) => {
+                    let failure = Some(render(&[*diagnostic], &self.model.sources, folder, color));
+                    return TestRun { logs: Vec::new(), failure };
+                }
+            };
+            let mut interpreter = Interpreter::new(self.model, playback);
             let failure = match interpreter.run_test(self.routine) {
                 Err(Unwind::Fail(diagnostic)) => {
                     let report = render(&[*diagnostic], &self.model.sources, folder, color);

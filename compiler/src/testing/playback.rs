@@ -3,15 +3,12 @@
 //! A *port* is a player's index, a *handle* is a script's reference to an entity, and a *fault* is
 //! a run-time error in a script.
 
-use std::sync::Arc;
-
 use glam::Vec2;
 use passframe_runtime::bytecode::Word;
-use passframe_runtime::sandbox::{BLAST_ZONE, Sandbox, SandboxState};
-use passframe_runtime::{Button, Input, Program, TICKS_PER_SECOND};
+use passframe_runtime::sandbox::{Sandbox, SandboxState};
+use passframe_runtime::{Button, Command, Input, TICKS_PER_SECOND};
 
 use super::interpreter::{Eval, test_failure};
-use super::setup::StartingFighter;
 use super::timeline::Timeline;
 use crate::limits;
 use crate::source::Span;
@@ -78,12 +75,9 @@ impl ScriptedController {
 }
 
 impl Playback {
-    pub(super) fn new(program: &Arc<Program>, fighters: Vec<StartingFighter>) -> Playback {
-        let fighter_count = fighters.len();
-        let spawns: Vec<_> =
-            fighters.iter().map(|fighter| (fighter.kind, fighter.position)).collect();
-        let sandbox =
-            Sandbox::new(program.clone(), &spawns, BLAST_ZONE).expect("a test has a few fighters");
+    /// `titles` has the heading of each fighter's column in the timeline, in order of port.
+    pub(super) fn new(sandbox: Sandbox, titles: Vec<String>) -> Playback {
+        let fighter_count = titles.len();
         Playback {
             fighters: (0..fighter_count)
                 .map(|port| sandbox.fighter(port).handle().word())
@@ -91,7 +85,7 @@ impl Playback {
             controllers: vec![ScriptedController::default(); fighter_count],
             ticks: 0,
             spawned: Vec::new(),
-            timeline: Timeline::new(fighters.into_iter().map(|fighter| fighter.title).collect()),
+            timeline: Timeline::new(titles),
             initial_state: sandbox.state.clone(),
             ticks_left: limits::TEST_TICKS,
             sandbox,
@@ -111,6 +105,20 @@ impl Playback {
     /// Lists the handles of the entities of one kind that have been spawned, oldest first.
     pub(super) fn spawned_handles(&self, kind: Word) -> impl DoubleEndedIterator<Item = Word> {
         self.spawned.iter().filter(move |entity| entity.kind == kind).map(|entity| entity.handle)
+    }
+
+    /// Plays a command's steps for a fighter, and taps the buttons of its last tick for the next.
+    pub(super) fn enter_command(&mut self, port: usize, command: &Command, span: Span) -> Eval {
+        let faces_left = self.sandbox.fighter(port).facing() < 0.0;
+        for (index, input) in command.inputs(faces_left).into_iter().enumerate() {
+            if index > 0 {
+                self.play_tick(span)?;
+            }
+            for button in input.buttons() {
+                self.controllers[port].tap(button);
+            }
+        }
+        Ok(())
     }
 
     /// Plays one tick. A fault, or running out of ticks, fails the test at `span`.

@@ -1,67 +1,129 @@
-//! Finding a test's fighters before it runs, since a world is sized when it is made.
+//! Starting a test's match from the calls in its first lines, since a world is sized when it is made.
 
-use glam::{Vec2, vec2};
-use passframe_runtime::{Kind, Program};
+use std::sync::Arc;
 
+use glam::Vec2;
+use passframe_runtime::builtins::{Builtin, Parameter, SETUP_BUILTINS};
+use passframe_runtime::bytecode::Word;
+use passframe_runtime::sandbox::{BLAST_ZONE, Sandbox, plain_stage};
+use passframe_runtime::{Program, Rules, Stage};
+
+use super::TestHost;
 use super::builtins::find_argument;
+use super::interpreter::test_failure;
+use super::playback::Playback;
 use super::values::linked_kind;
-use crate::model::tree::{ExprKind, Statement, StatementKind};
-use crate::model::{Entity, Id, Model, Routine, Scalar};
+use crate::diagnostic::Diagnostic;
+use crate::model::tree::{Expr, ExprKind, Statement, StatementKind};
+use crate::model::{Model, Routine, Scalar};
+use crate::source::Span;
 
-/// The index of `at` among the parameters of `place`.
-const PLACE_POSITION_PARAMETER: usize = 1;
+type SetupResult<T> = Result<T, Box<Diagnostic>>;
 
-/// A fighter that is in the world when a test starts.
-pub(super) struct StartingFighter {
-    pub(super) kind: Kind,
-    pub(super) position: Vec2,
-    /// The heading of the fighter's column in the timeline.
-    pub(super) title: String,
+/// A call of `place`, `use_stage` or `use_rules`. The checker has made its arguments constants.
+struct SetupCall<'m> {
+    builtin: &'static Builtin,
+    arguments: &'m [(&'static Parameter, Expr)],
+    span: Span,
 }
 
-/// Lists a test's fighters in order of port (player index): the entity under test, and then one for
-/// each `place` call that the test opens with.
-pub(super) fn starting_fighters(
+/// Sets up a test's match. Port 0 is the entity under test, and each `place` adds the next port.
+pub(super) fn start_match(
     model: &Model,
-    program: &Program,
+    program: &Arc<Program>,
     test: &Routine,
-) -> Vec<StartingFighter> {
-    let fighter = |entity, position, variable: Option<&str>| {
-        let kind = linked_kind(model, program, entity);
-        let title = variable.unwrap_or(program.kind_name(kind)).to_owned();
-        StartingFighter { kind, position, title }
-    };
-    let mut fighters = Vec::new();
-    if let Some(entity) = test.owner.entity {
-        let variable = None;
-        fighters.push(fighter(entity, Vec2::ZERO, variable));
-    }
+    host: Option<&dyn TestHost>,
+) -> SetupResult<Playback> {
+    let tested = linked_kind(model, program, test.owner.entity.expect("a test is in an entity"));
+    let mut fighters = vec![(tested, Vec2::ZERO)];
+    let mut titles = vec![program.kind_name(tested).to_owned()];
+    let mut stage = plain_stage(BLAST_ZONE);
+    let mut rules = Rules::default();
     for statement in &test.body.statements {
-        let Some((entity, position)) = place_arguments(statement) else { break };
-        fighters.push(fighter(entity, position, let_name(model, statement)));
+        let Some(call) = SetupCall::from_statement(statement) else { break };
+        if let Some(&[Scalar::EntityKind(entity)]) = call.constant("kind") {
+            let kind = linked_kind(model, program, entity);
+            fighters.push((kind, call.vec("at")));
+            titles.push(let_name(model, statement).unwrap_or(program.kind_name(kind)).to_owned());
+        } else if let Some([Scalar::Name(name)]) = call.constant("name") {
+            stage = call.load_stage(name, host)?;
+            fighters[0] = (tested, call.vec("at"));
+        } else if call.builtin.name == "use_rules" {
+            rules = call.rules(host)?;
+        } else {
+            return Err(Box::new(test_failure(
+                call.span,
+                "`place` needs an entity, and not `none`",
+            )));
+        }
     }
-    fighters
+    match Sandbox::on_stage(program.clone(), &fighters, stage, rules) {
+        Ok(sandbox) => Ok(Playback::new(sandbox, titles)),
+        Err(error) => Err(Box::new(test_failure(test.name.span, error))),
+    }
 }
 
-/// Returns the entity and the position that a statement passes to `place`, if it is such a call.
-fn place_arguments(statement: &Statement) -> Option<(Id<Entity>, Vec2)> {
-    let (StatementKind::Let(_, call) | StatementKind::Call(call)) = &statement.kind else {
-        return None;
-    };
-    let ExprKind::Builtin(builtin, arguments) = &call.kind else { return None };
-    if builtin.name != "place" {
-        return None;
+impl<'m> SetupCall<'m> {
+    fn from_statement(statement: &'m Statement) -> Option<SetupCall<'m>> {
+        let (StatementKind::Let(_, call) | StatementKind::Call(call)) = &statement.kind else {
+            return None;
+        };
+        let ExprKind::Builtin(builtin, arguments) = &call.kind else { return None };
+        SETUP_BUILTINS.contains(&builtin.name).then_some(SetupCall {
+            builtin,
+            arguments,
+            span: call.span,
+        })
     }
-    let constant_argument = |name| find_argument(arguments, name)?.constant();
-    let Some(&[Scalar::EntityKind(entity)]) = constant_argument("kind") else { return None };
-    let position = match constant_argument("at") {
-        Some(&[Scalar::Float(x), Scalar::Float(y)]) => vec2(x, y),
-        _ => {
-            let default = builtin.parameters[PLACE_POSITION_PARAMETER].default?;
-            Vec2::from(default.to_words().map(f32::from_bits))
+
+    fn constant(&self, name: &str) -> Option<&'m [Scalar]> {
+        find_argument(self.arguments, name)?.constant()
+    }
+
+    /// Returns the words of an argument that is made of numbers or a `bool`, or else of its default.
+    fn words(&self, name: &str) -> [Word; 2] {
+        let parameter = self.builtin.parameters.iter().find(|parameter| parameter.name == name);
+        let default = parameter.and_then(|parameter| parameter.default);
+        let mut words = default.expect("the parameter has a default").to_words();
+        for (word, scalar) in words.iter_mut().zip(self.constant(name).unwrap_or_default()) {
+            *word = scalar.to_word().unwrap_or(*word);
         }
-    };
-    Some((entity, position))
+        words
+    }
+
+    fn word(&self, name: &str) -> Word {
+        self.words(name)[0]
+    }
+
+    fn vec(&self, name: &str) -> Vec2 {
+        Vec2::from(self.words(name).map(f32::from_bits))
+    }
+
+    fn require_host<'h>(&self, host: Option<&'h dyn TestHost>) -> SetupResult<&'h dyn TestHost> {
+        let message = "this needs the game's stages and rules, so run it with `passframe test`";
+        host.ok_or_else(|| Box::new(test_failure(self.span, message)))
+    }
+
+    fn load_stage(&self, name: &str, host: Option<&dyn TestHost>) -> SetupResult<Stage> {
+        let stage = self.require_host(host)?.load_stage(name);
+        stage.map_err(|message| Box::new(test_failure(self.span, message)))
+    }
+
+    fn rules(&self, host: Option<&dyn TestHost>) -> SetupResult<Rules> {
+        let mut rules = Rules::default();
+        rules.countdown = self.word("countdown");
+        rules.input_buffer = self.word("input_buffer");
+        rules.ledge_forgiveness = self.word("ledge_forgiveness") as u8;
+        rules.nudge = self.word("nudge") as u8;
+        rules.launch_speed *= f32::from_bits(self.word("launch_rate"));
+        if self.word("staling") == 0 {
+            rules.staling.fill(0.0);
+        }
+        if self.word("fair_play") != 0 {
+            rules.fair_play = Some(self.require_host(host)?.fair_play());
+        }
+        Ok(rules)
+    }
 }
 
 /// Reads the name that a `let` declares from its source, since checked code keeps no local's name.

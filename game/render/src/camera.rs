@@ -1,9 +1,11 @@
-//! The camera, which eases toward a target and shakes. The game mode chooses the target.
+//! The camera, which eases toward a target, shakes, and zooms in on an entity. The game mode chooses the target.
 //!
 //! An art pixel is the unit of length on the stage, which has y up.
 
 use glam::{Affine2, Vec2, vec2};
-use passframe_runtime::Rect;
+use passframe_runtime::{Handle, Rect, WorldView};
+
+use crate::envelope::Envelope;
 
 /// The width and height of the framed area, for a height of 1. A window of another aspect ratio shows
 /// more than the framed area, never less.
@@ -20,6 +22,8 @@ const FIRST_SHAKE_DIRECTION: Vec2 = vec2(0.6, 0.8);
 /// A shake stops once it is smaller than this, in art pixels.
 const MIN_SHAKE_PIXELS: f32 = 0.4;
 const MAX_SHAKE_PIXELS: f32 = 12.0;
+/// How long a zoom takes to move in, and to move out.
+const ZOOM_FADE_TICKS: f32 = 10.0;
 
 /// An area of the stage that the camera shows or aims to show, in art pixels.
 #[derive(Clone, Copy)]
@@ -63,11 +67,23 @@ pub(crate) struct Camera {
     shake_offset: Vec2,
     /// The further ticks for which the shake holds its offset.
     shake_hold_ticks: u8,
+    zoom: Option<Zoom>,
+}
+
+/// A script's close-up of an entity. It changes only the picture, so `framing` carries on under it.
+#[derive(Clone, Copy)]
+struct Zoom {
+    subject: Handle,
+    /// The middle of the subject's body, as it was last seen.
+    focus: Vec2,
+    scale: f32,
+    /// How far the picture has moved in, from 0 to 1.
+    progress: Envelope,
 }
 
 impl Camera {
     pub(crate) fn new(framing: Framing) -> Camera {
-        Camera { framing, shake_offset: Vec2::ZERO, shake_hold_ticks: 0 }
+        Camera { framing, shake_offset: Vec2::ZERO, shake_hold_ticks: 0, zoom: None }
     }
 
     /// Advances by one tick, in which the camera goes the fraction `easing` of the way to `target`.
@@ -86,6 +102,33 @@ impl Camera {
         }
     }
 
+    /// Magnifies the picture by `scale` for a time, with an entity in the middle.
+    pub(crate) fn zoom_in(&mut self, subject: Handle, scale: f32, ticks: f32) {
+        let mut progress = self.zoom.map(|zoom| zoom.progress).unwrap_or_default();
+        progress.start(1.0, ticks, ZOOM_FADE_TICKS);
+        self.zoom = Some(Zoom { subject, focus: self.framing.centre, scale, progress });
+    }
+
+    /// Advances the zoom by one tick, and keeps it on its subject.
+    pub(crate) fn update_zoom(&mut self, view: WorldView) {
+        let Some(zoom) = &mut self.zoom else { return };
+        zoom.progress.update();
+        if let Some(subject) = view.find(zoom.subject) {
+            zoom.focus = subject.bounds().centre();
+        }
+    }
+
+    fn zoomed_framing(&self) -> Framing {
+        let Some(zoom) = self.zoom else { return self.framing };
+        let level = zoom.progress.level();
+        // This is the smoothstep curve, which starts and stops gently.
+        let fraction = level * level * (3.0 - 2.0 * level);
+        Framing {
+            centre: self.framing.centre.lerp(zoom.focus, fraction),
+            half_height: self.framing.half_height * (1.0 - fraction + fraction / zoom.scale),
+        }
+    }
+
     fn update_shake(&mut self) {
         if self.shake_hold_ticks > 0 {
             self.shake_hold_ticks -= 1;
@@ -98,12 +141,14 @@ impl Camera {
     }
 
     /// Returns the transform from the stage to the pixels of a window. A shake moves the picture by
-    /// whole pixels, so that it stays crisp.
+    /// whole pixels, so that it stays crisp. The option that turns shaking off turns zooms off too,
+    /// since both are sudden motion.
     pub(crate) fn stage_to_window(&self, window_size: Vec2, is_shake_enabled: bool) -> Affine2 {
-        let scale = (window_size / (2.0 * ASPECT * self.framing.half_height)).min_element();
+        let framing = if is_shake_enabled { self.zoomed_framing() } else { self.framing };
+        let scale = (window_size / (2.0 * ASPECT * framing.half_height)).min_element();
         let shake = if is_shake_enabled { (self.shake_offset * scale).round() } else { Vec2::ZERO };
         Affine2::from_scale_angle_translation(vec2(scale, -scale), 0.0, window_size / 2.0 + shake)
-            * Affine2::from_translation(-self.framing.centre)
+            * Affine2::from_translation(-framing.centre)
     }
 }
 

@@ -47,6 +47,11 @@ pub(crate) fn to_bytes(color: Color) -> [u8; 4] {
     color.to_array().map(|channel| (channel * 255.0 + 0.5) as u8)
 }
 
+/// Parses a script's string, such as `#ff8800`, as a colour.
+pub(crate) fn parse(text: &str) -> Option<Color> {
+    passframe_runtime::rig::parse_color(text).map(from_bytes)
+}
+
 /// Converts one of a rig's colours. A team colour is tinted by the player colour with this index.
 pub(crate) fn from_rig(color: rig::Color, player_color_index: usize) -> Color {
     let tint = if color.team { player_color(player_color_index) } else { WHITE };

@@ -10,6 +10,7 @@ use passframe_runtime::{Program, Rect, well_known};
 use crate::art::Art;
 use crate::canvas::{Brush, Canvas, Material};
 use crate::color::{self, Color, INK, SHADE, WHITE, WithAlpha};
+use crate::palette::ColorScheme;
 
 /// The width of the outline round solid things, in art pixels.
 pub(crate) const OUTLINE_WIDTH: f32 = 1.0;
@@ -23,12 +24,13 @@ pub(crate) const ALL_BONES: u64 = u64::MAX;
 
 /// A rig with all that is needed to draw it.
 pub(crate) struct Figure<'a> {
+    pub(crate) program: &'a Program,
     pub(crate) rig: &'a Rig,
     pub(crate) pose: Pose,
     pub(crate) appearance: Appearance,
     /// The current value of each of the rig's named colours.
     pub(crate) colors: Vec<Color>,
-    pub(crate) player_color_index: usize,
+    pub(crate) scheme: ColorScheme,
     /// A colour with premultiplied alpha that is laid over the whole figure.
     pub(crate) overlay: Color,
     /// A bit for each bone that is drawn.
@@ -62,6 +64,20 @@ impl Figure<'_> {
         canvas.brush = Brush::default();
     }
 
+    /// Draws the figure translucent. Outlines and shading are left out, since they would show through.
+    pub(crate) fn draw_fills(&self, canvas: &mut Canvas, art: &Art, opacity: f32) {
+        let saved_transform = canvas.transform;
+        for mut instance in self.visible_parts() {
+            instance.tint.w *= opacity;
+            canvas.transform = saved_transform * instance.transform;
+            canvas.brush = Brush { overlay: self.overlay, ..Brush::default() };
+            let growth = 0.0;
+            fill_part(canvas, art, &instance, growth, instance.tint, &|_| WHITE);
+        }
+        canvas.transform = saved_transform;
+        canvas.brush = Brush::default();
+    }
+
     /// Draws the figure as large as fits in a square, in a local space with y down. Returns whether
     /// there was anything to draw.
     pub(crate) fn draw_in_square(
@@ -87,15 +103,8 @@ impl Figure<'_> {
 
     /// Draws the head and its descendant bones in a square, in the rest pose and with no overlay. If
     /// there is no head to see, the whole figure is drawn instead.
-    pub(crate) fn draw_portrait(
-        mut self,
-        canvas: &mut Canvas,
-        program: &Program,
-        art: &Art,
-        centre: Vec2,
-        side: f32,
-    ) {
-        let mut bone_names = self.rig.bones.iter().map(|bone| program.name(bone.name));
+    pub(crate) fn draw_portrait(mut self, canvas: &mut Canvas, art: &Art, centre: Vec2, side: f32) {
+        let mut bone_names = self.rig.bones.iter().map(|bone| self.program.name(bone.name));
         let head_index = bone_names.position(|name| name == well_known::PORTRAIT_BONE);
         self.bone_mask = self.rig.with_descendants(head_index.map_or(0, |index| 1 << index));
         let animation = None;
@@ -109,6 +118,7 @@ impl Figure<'_> {
     }
 
     fn visible_parts(&self) -> Vec<PartInstance<'_>> {
+        let costume = self.scheme.costume_name(self.rig);
         let mut parts = Vec::new();
         let bones = self.rig.bones.iter().zip(&self.appearance.bones);
         for (index, (bone, appearance)) in bones.enumerate() {
@@ -117,10 +127,10 @@ impl Figure<'_> {
             if !is_visible {
                 continue;
             }
-            for part in bone.parts(appearance.look) {
+            for part in bone.parts(self.program, appearance.look, costume) {
                 let (palette_slot, color) = match &part.paint {
                     Paint::Named(name) => (self.palette_slot(name), WHITE),
-                    Paint::Fixed(fixed) => (0, color::from_rig(*fixed, self.player_color_index)),
+                    Paint::Fixed(fixed) => (0, color::from_rig(*fixed, self.scheme.color)),
                 };
                 parts.push(PartInstance {
                     part,
@@ -157,18 +167,10 @@ pub(crate) fn draw_layer(
     let base_transform = canvas.transform;
     let base_brush = canvas.brush;
     let light_offset = LIGHT_OFFSET * canvas.zoom();
-    // `growth` is how far the part is grown on every side, in its own space.
     let mut draw_part = |instance: &PartInstance, brush: Brush, growth: f32, color: Color| {
         canvas.transform = base_transform * instance.transform;
         canvas.brush = brush;
-        match instance.part.outline {
-            Outline::Capsule { from, to, radius, end_radius } => {
-                canvas.capsule((from, radius + growth), (to, end_radius + growth), color);
-            }
-            Outline::Ellipse { at, radii } => canvas.ellipse(at, radii + growth, color),
-            Outline::Polygon { ref points, round } => canvas.polygon(points, round + growth, color),
-            Outline::Sprite(ref sprite) => draw_sprite(canvas, art, sprite, instance, named_color),
-        }
+        fill_part(canvas, art, instance, growth, color, named_color);
     };
 
     for instance in layer.iter().filter(|instance| instance.part.inked) {
@@ -194,6 +196,25 @@ pub(crate) fn draw_layer(
     }
     canvas.transform = base_transform;
     canvas.brush = base_brush;
+}
+
+/// Fills one part in the part's own space, grown on every side by `growth`.
+fn fill_part(
+    canvas: &mut Canvas,
+    art: &Art,
+    instance: &PartInstance,
+    growth: f32,
+    color: Color,
+    named_color: &dyn Fn(&str) -> Color,
+) {
+    match instance.part.outline {
+        Outline::Capsule { from, to, radius, end_radius } => {
+            canvas.capsule((from, radius + growth), (to, end_radius + growth), color);
+        }
+        Outline::Ellipse { at, radii } => canvas.ellipse(at, radii + growth, color),
+        Outline::Polygon { ref points, round } => canvas.polygon(points, round + growth, color),
+        Outline::Sprite(ref sprite) => draw_sprite(canvas, art, sprite, instance, named_color),
+    }
 }
 
 /// Draws one frame of a sprite. The caller must restore the canvas's transform and brush.

@@ -23,6 +23,7 @@ pub mod capture;
 mod color;
 mod debug;
 mod effects;
+mod envelope;
 mod error;
 mod figure;
 mod font;

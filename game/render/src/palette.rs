@@ -76,10 +76,15 @@ impl ColorScheme {
         self.apply_blend(program, rig, &colors, PaletteBlend::of_animation(appearance))
     }
 
-    fn costume_palette(self, rig: &Rig) -> Option<&PaletteSource> {
+    /// Returns the full name of the costume's palette, unless the costume is the plain one.
+    pub(crate) fn costume_name(self, rig: &Rig) -> Option<&str> {
         let index = self.costume.checked_sub(1)?;
-        let (_, palette) = costumes(rig).nth(index.into())?;
-        Some(palette)
+        let names = rig.palettes.keys().map(String::as_str);
+        names.filter(|name| name.starts_with(well_known::COSTUME_PREFIX)).nth(index.into())
+    }
+
+    fn costume_palette(self, rig: &Rig) -> Option<&PaletteSource> {
+        find_palette(rig, self.costume_name(rig)?)
     }
 
     fn apply_blend(

@@ -9,7 +9,7 @@ use passframe_platform::clock::Instant;
 use passframe_platform::{Depth, Guard, Storage};
 
 use crate::error::{Error, Result};
-use crate::load::names_a_stage;
+use crate::load::{Source, names_a_stage};
 
 /// An editor's save is often several writes. Writes that are this close together count as one save.
 const DEBOUNCE: Duration = Duration::from_millis(20);
@@ -24,7 +24,8 @@ pub struct FileWatcher {
 }
 
 impl FileWatcher {
-    /// Starts watching. Each path is a moveset's file or folder, or a stage's file.
+    /// Starts watching. Each path is a moveset's file or folder, or a stage's file. What a moveset
+    /// imports now is watched too.
     pub fn new<'p>(
         storage: &'static dyn Storage,
         paths: impl IntoIterator<Item = &'p Path>,
@@ -35,6 +36,10 @@ impl FileWatcher {
                 Error::Request(format!("cannot watch `{}`: {}", path.display(), error.kind()))
             })?;
             watched.push(canonical);
+            let imported_paths = Source::read(storage, path).map(|source| source.imported_paths);
+            let imported_paths = imported_paths.unwrap_or_default();
+            watched
+                .extend(imported_paths.iter().filter_map(|path| storage.canonicalize(path).ok()));
         }
 
         let mut folders = Vec::new();

@@ -28,7 +28,7 @@ pub(super) struct FmtArgs {
 
 impl FmtArgs {
     pub(super) fn run(self) -> Result {
-        let Source { moveset, folder } = Source::read(DISK, &self.path)?;
+        let Source { moveset, folder, .. } = Source::read(DISK, &self.path)?;
         let formatted = passframe_compiler::format(&moveset);
         for (name, text) in &formatted.changed {
             let path = format!("{folder}{name}");

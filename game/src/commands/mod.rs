@@ -36,7 +36,7 @@ use clap_complete::Shell;
 use passframe_client::screens::TitleScreen;
 use passframe_lsp::ServerConfig;
 use passframe_platform::DISK;
-use passframe_session::load::{LIBRARY, Source};
+use passframe_session::load::{LIBRARY, Source, load_bundled_imports, load_imports};
 
 use crate::failure::{Failure, Result};
 use crate::lookup::loader;
@@ -243,6 +243,10 @@ fn run_language_server() -> Result {
     let config = ServerConfig {
         library: &LIBRARY,
         read_moveset: |folder| Some(Source::read(DISK, folder).ok()?.moveset),
+        load_imports: |moveset, folder| match folder {
+            Some(folder) => drop(load_imports(DISK, moveset, folder)),
+            None => load_bundled_imports(moveset),
+        },
     };
     Ok(passframe_lsp::serve(config)?)
 }

@@ -4,14 +4,18 @@
 //! is a runtime error in a script.
 
 use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use clap::{ArgGroup, Args, value_parser};
+use glam::Vec2;
 use passframe_platform::console::eprint_line;
+use passframe_runtime::well_known::FIGHTER;
 use passframe_runtime::{
-    Entrance, Fault, Handle, Kind, Program, Trace, TracedCall, TracedTick, WorldView, limits,
+    Entrance, Fault, Handle, Kind, Program, Trace, TracedCall, TracedHit, TracedTick, WorldView,
+    limits,
 };
-use passframe_session::load::{find_entity_with_move, link};
+use passframe_session::load::{FIRST_PACKAGE, choose_fighter, find_entity_with_move, link};
 use passframe_session::logs::format_log;
 use passframe_session::text::pluralize;
 
@@ -24,7 +28,8 @@ Each line shows the entity's state at the moment in that tick when hits are test
 
 Examples:
   passframe trace mallet --subaction Jab1 --input '8:attack 16:attack'
-  passframe trace mallet --action NeutralSpecial --input '4-12:right' --json";
+  passframe trace mallet --action NeutralSpecial --input '4-12:right' --json
+  passframe trace mallet --subaction ForwardSmash --against wick --against-input '1-60:shield'";
 
 /// How long a trace runs if `--ticks` is left out, unless its subaction is done sooner.
 const DEFAULT_TICKS: u32 = 120;
@@ -62,6 +67,24 @@ pub(super) struct TraceArgs {
     #[arg(long, value_name = "HELD")]
     input: Option<InputScript>,
 
+    /// Add an opponent: a moveset, a package or a bundled fighter, or `Fighter` for the standard one
+    #[arg(long, value_name = "PATH")]
+    against: Option<PathBuf>,
+
+    /// Where the opponent's feet start, in pixels forward and up from the traced entity's
+    #[arg(long, value_name = "X,Y", requires = "against", default_value = "24,0")]
+    #[arg(value_parser = parse_position, allow_hyphen_values = true)]
+    against_at: Vec2,
+
+    /// The opponent's damage at the start
+    #[arg(long, value_name = "PERCENT", requires = "against", default_value_t = 0)]
+    #[arg(value_parser = value_parser!(u16).range(0..=999))]
+    against_percent: u16,
+
+    /// Buttons for the opponent to hold, as for --input
+    #[arg(long, value_name = "HELD", requires = "against")]
+    against_input: Option<InputScript>,
+
     /// Print each tick as a JSON object, one to a line
     #[arg(long)]
     json: bool,
@@ -70,7 +93,14 @@ pub(super) struct TraceArgs {
 impl TraceArgs {
     pub(super) fn run(self) -> Result {
         let moveset = loader().allowing_unused().moveset(&self.moveset.path)?;
-        let program = Arc::new(link(&[&moveset])?);
+        let opponent_moveset = match &self.against {
+            Some(path) if path != Path::new(FIGHTER) => {
+                Some(loader().allowing_unused().moveset(path)?)
+            }
+            _ => None,
+        };
+        let movesets: Vec<_> = [&moveset].into_iter().chain(&opponent_moveset).collect();
+        let program = Arc::new(link(&movesets)?);
         let move_name = self.action.as_deref().or(self.subaction.as_deref()).unwrap_or_default();
         let entrance = if self.action.is_some() {
             Entrance::Action(move_name)
@@ -78,10 +108,21 @@ impl TraceArgs {
             Entrance::Subaction(move_name, self.from.unwrap_or(1))
         };
         let kind = find_entity_with_move(&program, self.entity.as_deref(), entrance)?;
-        let trace = Trace::new(program.clone(), kind, entrance)
+        let opponent = match &opponent_moveset {
+            Some(loaded) => Some(choose_fighter(&program, FIRST_PACKAGE + 1, loaded, None)?),
+            None => self.against.as_ref().and(program.library_kind(FIGHTER)),
+        };
+        let trace = match opponent {
+            Some(opponent) => {
+                let percent = self.against_percent.into();
+                Trace::against(program.clone(), kind, entrance, opponent, self.against_at, percent)
+            }
+            None => Trace::new(program.clone(), kind, entrance),
+        };
+        let trace = trace
             .map_err(|error| Failure::Request(format!("cannot trace `{move_name}`: {error}")))?;
 
-        let faults = self.print_ticks(trace, &TraceTable::new(&program, kind))?;
+        let faults = self.print_ticks(trace, &TraceTable::new(&program, kind, opponent))?;
         if !faults.is_empty() {
             let faults = pluralize(faults.len(), "fault");
             return Err(Failure::Content(format!("the trace met {faults}")));
@@ -97,10 +138,12 @@ impl TraceArgs {
             table.write_headings(&mut out)?;
         }
         let script = self.input.clone().unwrap_or_default();
+        let opponent_script = self.against_input.clone().unwrap_or_default();
         let mut faults = Vec::new();
         for tick in 1..=self.ticks.unwrap_or(DEFAULT_TICKS) {
             let handle_before = traced_handle(&trace);
-            let traced = trace.step(script.input_at(tick));
+            let traced =
+                trace.step_with_opponent(script.input_at(tick), opponent_script.input_at(tick));
             if self.json {
                 serde_json::to_writer(&mut out, &traced)?;
                 writeln!(out)?;
@@ -129,6 +172,17 @@ impl TraceArgs {
     }
 }
 
+fn parse_position(text: &str) -> std::result::Result<Vec2, String> {
+    const LIMIT: f32 = 10_000.0;
+    let coordinate =
+        |text: &str| text.trim().parse().ok().filter(|value: &f32| value.abs() <= LIMIT);
+    let (x, y) = text.split_once(',').unwrap_or((text, "0"));
+    match (coordinate(x), coordinate(y)) {
+        (Some(x), Some(y)) => Ok(Vec2::new(x, y)),
+        _ => Err(format!("write two numbers from -{LIMIT} to {LIMIT}, as in 24,0")),
+    }
+}
+
 /// Returns the traced entity's handle, unless it is out of the match.
 fn traced_handle(trace: &Trace) -> Option<Handle> {
     let (simulation, world) = trace.sandbox().simulation_and_world();
@@ -150,18 +204,29 @@ fn spawned_entity_logs(trace: &Trace, handle_before: Option<Handle>) -> Vec<Stri
 struct TraceTable {
     action_width: usize,
     subaction_width: usize,
+    /// The width of the opponent's column, if there is one.
+    opponent_width: Option<usize>,
 }
 
 impl TraceTable {
-    fn new(program: &Program, kind: Kind) -> TraceTable {
+    fn new(program: &Program, kind: Kind, opponent: Option<Kind>) -> TraceTable {
+        let actions =
+            |kind| program.forms_of(kind).into_iter().flat_map(|form| program.action_names(form));
+        let subactions =
+            program.forms_of(kind).into_iter().flat_map(|form| program.subaction_names(form));
         TraceTable {
-            action_width: column_width("action", program.action_names(kind)),
-            subaction_width: column_width("subaction", program.subaction_names(kind)),
+            action_width: column_width("action", actions(kind)),
+            subaction_width: column_width("subaction", subactions),
+            opponent_width: opponent
+                .map(|kind| column_width("opponent", actions(kind)) + " 999.9%".len()),
         }
     }
 
     fn write_headings(&self, out: &mut impl Write) -> io::Result<()> {
-        self.write_row(out, ["tick", "action", "subaction", "frame", "hitboxes", "events"])
+        self.write_row(
+            out,
+            ["tick", "action", "subaction", "frame", "hitboxes", "opponent", "events"],
+        )
     }
 
     fn write_tick(&self, out: &mut impl Write, traced: &TracedTick) -> io::Result<()> {
@@ -170,19 +235,35 @@ impl TraceTable {
         let subaction = traced.subaction.as_deref().unwrap_or("-");
         let frame = if traced.done { "done".into() } else { traced.frame.to_string() };
         let hitboxes: Vec<_> = traced.hitboxes.iter().map(|hitbox| hitbox.id.to_string()).collect();
-        let events: Vec<_> = traced.events.iter().map(format_call).collect();
+        let mut events: Vec<_> = traced.events.iter().map(format_call).collect();
+        let mut opponent_state = String::new();
+        if let Some(opponent) = &traced.opponent {
+            let action = opponent.action.as_deref().unwrap_or("-");
+            opponent_state = format!("{action} {:.1}%", opponent.percent);
+            events.extend(opponent.hits.iter().map(format_hit));
+        }
         self.write_row(
             out,
-            [&tick, action, subaction, &frame, &hitboxes.join(" "), &events.join("; ")],
+            [
+                &tick,
+                action,
+                subaction,
+                &frame,
+                &hitboxes.join(" "),
+                &opponent_state,
+                &events.join("; "),
+            ],
         )
     }
 
-    fn write_row(&self, out: &mut impl Write, cells: [&str; 6]) -> io::Result<()> {
-        let [tick, action, subaction, frame, hitboxes, events] = cells;
-        let TraceTable { action_width, subaction_width } = *self;
+    fn write_row(&self, out: &mut impl Write, cells: [&str; 7]) -> io::Result<()> {
+        let [tick, action, subaction, frame, hitboxes, opponent, events] = cells;
+        let TraceTable { action_width, subaction_width, opponent_width } = *self;
+        let opponent =
+            opponent_width.map(|width| format!("{opponent:<width$}  ")).unwrap_or_default();
         let row = format!(
             "{tick:>4}  {action:<action_width$}  {subaction:<subaction_width$}  {frame:>5}  \
-             {hitboxes:<8}  {events}"
+             {hitboxes:<8}  {opponent}{events}"
         );
         writeln!(out, "{}", row.trim_end())
     }
@@ -190,6 +271,13 @@ impl TraceTable {
 
 fn column_width<'a>(heading: &str, names: impl Iterator<Item = &'a str>) -> usize {
     names.map(|name| name.chars().count()).fold(heading.len(), usize::max)
+}
+
+fn format_hit(hit: &TracedHit) -> String {
+    if hit.shielded {
+        return format!("shielded {:.1}%", hit.damage);
+    }
+    format!("hit for {:.1}%, knockback {:.0}, hitstun {}", hit.damage, hit.knockback, hit.hitstun)
 }
 
 /// Formats a call with its first argument only. `--json` prints all the arguments.

@@ -143,6 +143,7 @@ pub(super) fn notes(move_data: &Move, dash: &str) -> Vec<Note> {
         Note { label: "hits", text: format_damages(move_data) },
         Note { label: "grabs", text: frames_of_kind(ActiveKind::Grab) },
         Note { label: "projectile", text: frames_of_kind(ActiveKind::Projectile) },
+        Note { label: "wind", text: frames_of_kind(ActiveKind::Wind) },
         Note { label: "intangible", text: format_ranges(&move_data.intangible, dash) },
         Note { label: "armor", text: format_ranges(&move_data.armored, dash) },
         Note { label: "autocancels", text: format_ranges(&move_data.autocancel, dash) },
@@ -158,7 +159,8 @@ pub(super) fn active_frames_and_notes(move_data: &Move, dash: &str) -> Vec<Note>
 
 /// Lists the damages that a move's hits go through, or nothing if the damage never changes.
 fn format_damages(move_data: &Move) -> String {
-    let hits = move_data.active.iter().filter(|active| active.kind != ActiveKind::Grab);
+    let is_harmless = |kind| matches!(kind, ActiveKind::Grab | ActiveKind::Wind);
+    let hits = move_data.active.iter().filter(|active| !is_harmless(active.kind));
     let mut damages: Vec<_> = hits.map(|hit| format_percent(hit.damage)).collect();
     damages.dedup();
     if damages.len() > 1 { damages.join(", ") } else { String::new() }

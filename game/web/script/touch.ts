@@ -3,7 +3,16 @@
 import type { Game } from "../generated/engine.js";
 import { byId, element } from "./dom.ts";
 
-const BUTTONS = ["attack", "special", "jump", "strong", "shield", "grab", "start"] as const;
+const BUTTONS = [
+  "attack",
+  "special",
+  "jump",
+  "strong",
+  "shield",
+  "grab",
+  "taunt",
+  "start",
+] as const;
 type ButtonName = (typeof BUTTONS)[number];
 
 /** How far the thumb moves for a full tilt, in CSS pixels. */

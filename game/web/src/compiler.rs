@@ -4,15 +4,17 @@
 //! them, and answer in that protocol's JSON.
 
 use std::cell::OnceCell;
-use std::sync::Arc;
+use std::path::Path;
+use std::sync::{Arc, LazyLock};
 
 use lsp_types::{Position, Range, Uri};
 use passframe_compiler::analysis::{Analysis, semantic_tokens_legend};
 use passframe_compiler::{Compilation, Moveset, SOURCE_BYTES, compile};
 use passframe_frames::Detail;
+use passframe_platform::MemoryStorage;
 use passframe_runtime::Package;
 use passframe_session::Fighter;
-use passframe_session::load::{LIBRARY, LoadedMoveset};
+use passframe_session::load::{LIBRARY, LoadedMoveset, StandardTestHost, load_bundled_imports};
 use serde_json::json;
 use wasm_bindgen::JsError;
 use wasm_bindgen::prelude::wasm_bindgen;
@@ -21,6 +23,9 @@ use crate::moves::Subject;
 
 /// Diagnostics name a moveset's files with no folder before them.
 const NO_FOLDER: &str = "";
+/// The storage that tests load maps from. The playground has none, so they get only bundled stages.
+static NO_FILES: LazyLock<MemoryStorage> = LazyLock::new(MemoryStorage::default);
+
 /// The most problems that are listed, as in a terminal.
 const MAX_PROBLEMS: usize = 100;
 const WHOLE_FILE: Range = Range {
@@ -98,9 +103,10 @@ impl Draft {
     #[wasm_bindgen(js_name = runTests)]
     pub fn run_tests(&self) -> String {
         let mut results = Vec::new();
+        let host = StandardTestHost { storage: &*NO_FILES, folder: Path::new(NO_FOLDER) };
         for test in self.compilation().tests() {
             let has_color = false;
-            let run = test.run(NO_FOLDER, has_color);
+            let run = test.run_with_host(&host, NO_FOLDER, has_color);
             let title = format!("{}: {}", test.entity(), test.title());
             results.push(json!({ "title": title, "failure": run.failure, "logs": run.logs }));
         }
@@ -140,12 +146,18 @@ impl Draft {
 }
 
 impl Draft {
+    fn with_imports(&self) -> Moveset {
+        let mut moveset = self.moveset.clone();
+        load_bundled_imports(&mut moveset);
+        moveset
+    }
+
     fn compilation(&self) -> &Compilation {
-        self.compilation.get_or_init(|| compile(&self.moveset, &LIBRARY))
+        self.compilation.get_or_init(|| compile(&self.with_imports(), &LIBRARY))
     }
 
     fn analysis(&self) -> &Analysis<'static> {
-        self.analysis.get_or_init(|| Analysis::new(self.moveset.clone(), &LIBRARY, uri_of))
+        self.analysis.get_or_init(|| Analysis::new(self.with_imports(), &LIBRARY, uri_of))
     }
 
     fn loaded(&self) -> Result<LoadedMoveset, JsError> {

@@ -36,6 +36,7 @@ pub enum TouchButton {
     Strong = "strong",
     Shield = "shield",
     Grab = "grab",
+    Taunt = "taunt",
     Start = "start",
 }
 
@@ -131,6 +132,7 @@ impl Game {
             TouchButton::Strong => GamepadButton::North,
             TouchButton::Shield => GamepadButton::LeftTrigger,
             TouchButton::Grab => GamepadButton::RightBumper,
+            TouchButton::Taunt => GamepadButton::LeftBumper,
             _ => GamepadButton::Start,
         };
         self.touch(if is_down {

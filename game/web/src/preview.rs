@@ -105,8 +105,8 @@ impl Preview {
             }
             // The camera follows the fighter, and should show its projectiles too.
             let feet = view.fighters().next().map_or(Vec2::ZERO, |fighter| fighter.position());
-            for hitbox in view.simulation.tested_hitboxes() {
-                area = area.union(Rect::from_points([hitbox.to - feet]).expanded(hitbox.radius));
+            for hitbox in view.simulation.swept_hitboxes() {
+                area = area.union(hitbox.shape.bounds().translated(-feet));
             }
             is_active.push(view.simulation.tested_hitboxes().next().is_some());
         })?;

@@ -24,11 +24,12 @@ mod recovery;
 mod reflexes;
 mod sampling;
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
+use std::sync::Arc;
 
 use fastrand::Rng;
 use passframe_frames::{MoveSummary, move_summaries};
-use passframe_runtime::{EntityView, Input, Simulation, World};
+use passframe_runtime::{EntityView, Input, Kind, Program, Simulation, World};
 
 use difficulty::Difficulty;
 use lookahead::{Lookahead, Observation};
@@ -49,7 +50,7 @@ pub struct Cpu {
     port: usize,
     difficulty: Difficulty,
     random: Rng,
-    moves: Vec<MoveSummary>,
+    moves: BTreeMap<Kind, Vec<MoveSummary>>,
     /// The latest worlds, oldest first. The CPU sees other fighters only in the oldest, which is
     /// what delays its reactions.
     history: VecDeque<Observation>,
@@ -97,7 +98,7 @@ impl Cpu {
             port,
             difficulty: Difficulty::for_level(level),
             random: Rng::with_seed(seed),
-            moves: move_summaries(simulation.program(), player.fighter),
+            moves: moves_of_each_form(simulation.program(), player.fighter),
             history: VecDeque::new(),
             opponent_models: vec![OpponentModel::default(); config.players.len()],
             lookahead: Lookahead::new(simulation, port),
@@ -114,7 +115,9 @@ impl Cpu {
     pub fn input(&mut self, simulation: &Simulation, world: &World) -> Input {
         if let Some(navigator) = &mut self.navigator {
             let random = &mut self.random;
-            return navigator.input(simulation, world, &self.moves, &self.difficulty, random);
+            let form = simulation.fighter(world, self.port).map(|fighter| fighter.kind());
+            let moves = form.and_then(|form| self.moves.get(&form)).map_or(&[][..], Vec::as_slice);
+            return navigator.input(simulation, world, moves, &self.difficulty, random);
         }
         self.record(world);
         self.observe(simulation);
@@ -251,7 +254,7 @@ impl Cpu {
         let plans = candidates::generate(
             fighter,
             opponent,
-            &self.moves,
+            self.moves.get(&fighter.kind()).map_or(&[], Vec::as_slice),
             self.plan,
             &self.difficulty,
             random,
@@ -300,4 +303,10 @@ impl Cpu {
             }
         }
     }
+}
+
+/// Summarises the moves of a fighter, and of every form that it can take.
+fn moves_of_each_form(program: &Arc<Program>, fighter: Kind) -> BTreeMap<Kind, Vec<MoveSummary>> {
+    let forms = program.forms_of(fighter).into_iter();
+    forms.map(|form| (form, move_summaries(program, form))).collect()
 }

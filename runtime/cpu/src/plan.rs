@@ -6,8 +6,9 @@ use passframe_runtime::{Button, EntityView, Input, Simulation, World};
 use crate::perception::{Footing, footing};
 use crate::recovery::Recovery;
 
-/// A plan's steps are in an array of this size, so that plans are copied without allocating.
-const MAX_STEPS: usize = 5;
+/// A plan's steps are in an array of this size, so that plans are copied without allocating. It
+/// has room for an approach and a motion input.
+const MAX_STEPS: usize = 10;
 
 /// What a plan is meant to achieve.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -63,6 +64,15 @@ impl Plan {
         self
     }
 
+    /// Appends an input for each tick, as for a command. Equal inputs in a row share a step.
+    pub(crate) fn enter(mut self, inputs: &[Input], faces_left: bool) -> Plan {
+        for run in inputs.chunk_by(|a, b| a == b) {
+            let input = if faces_left { run[0].mirrored() } else { run[0] };
+            self = self.hold(input, u8::try_from(run.len()).unwrap_or(u8::MAX));
+        }
+        self
+    }
+
     /// Appends a step that holds these buttons.
     pub(crate) fn press(self, buttons: &[Button], ticks: u8) -> Plan {
         self.hold(Input::holding(buttons.iter().copied()), ticks)
@@ -97,6 +107,17 @@ impl Plan {
     /// Advances the plan by a tick and returns its input. Once the steps have run out, the input
     /// gets the fighter back to the stage.
     pub(crate) fn next_input(
+        &mut self,
+        simulation: &Simulation,
+        world: &World,
+        fighter: EntityView,
+    ) -> Input {
+        let input = self.next_intended_input(simulation, world, fighter);
+        // A status can swap left and right, and a player who knows that presses the other way.
+        if fighter.has_reversed_input() { input.mirrored() } else { input }
+    }
+
+    fn next_intended_input(
         &mut self,
         simulation: &Simulation,
         world: &World,

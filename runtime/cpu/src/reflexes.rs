@@ -31,7 +31,7 @@ pub(crate) fn input(
 ) -> Option<Input> {
     let skill = difficulty.reflex_skill;
     match fighter.action()? {
-        "Grabbed" | "Dizzy" => {
+        "Grabbed" | "Dizzy" | "Restrained" => {
             let mashes = random.f32() < skill / MASH_INTERVAL;
             Some(if mashes { Input::holding([Button::Left]) } else { Input::default() })
         }

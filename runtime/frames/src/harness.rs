@@ -118,12 +118,24 @@ impl Harness {
         {
             return Ok(None);
         }
+        self.enter_lead_in(slot)?;
         Ok(Some(MoveStart {
             state: self.tall.state.clone(),
             stance: slot.stance,
             press: Input::holding(slot.buttons.iter().copied()),
             dummy_input: Input::default(),
         }))
+    }
+
+    /// Plays all but the last tick of a command. The attacker is kept in place, since a charge would
+    /// walk it off the stage.
+    fn enter_lead_in(&mut self, slot: &Slot) -> FaultResult {
+        let position = self.tall.fighter(ATTACKER).position();
+        for &input in &slot.lead_in {
+            step(&mut self.tall, input, Input::default())?;
+            self.tall.set_position(ATTACKER, position);
+        }
+        Ok(())
     }
 
     fn enter_stance(&mut self, stance: Stance) -> FaultResult {

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use glam::Vec2;
 use passframe_runtime::sandbox::{Sandbox, TestedHitbox};
-use passframe_runtime::{EventKind, Handle, Rect, Rules};
+use passframe_runtime::{EventKind, Handle, HitboxShape, Rect, Rules};
 
 use crate::harness::ATTACKER;
 use crate::summary::{Coverage, Strength};
@@ -49,6 +49,7 @@ pub(crate) struct HitboxSample {
     pub(crate) frame: u32,
     pub(crate) centre: Vec2,
     pub(crate) attacker_feet: Vec2,
+    /// How far the hitbox reaches from its centre, across or up.
     pub(crate) radius: f32,
     pub(crate) damage: f32,
     /// The hitbox's base, growth and set knockback.
@@ -78,12 +79,21 @@ impl HitboxLog {
         bystanders: &[Handle],
     ) {
         let attacker = sandbox.fighter(ATTACKER);
+        let is_of_move =
+            |hitbox: &TestedHitbox| hitbox.port == ATTACKER && !bystanders.contains(&hitbox.entity);
         let (melee, projectiles): (Vec<&TestedHitbox>, Vec<&TestedHitbox>) = sandbox
             .state
             .hitboxes
             .iter()
-            .filter(|hitbox| hitbox.port == ATTACKER && !bystanders.contains(&hitbox.entity))
+            .filter(|hitbox| is_of_move(hitbox) && !hitbox.is_wind)
             .partition(|hitbox| hitbox.entity == attacker.handle());
+        // Wind lands no hit, so it needs no samples to search from.
+        for hitbox in
+            sandbox.state.hitboxes.iter().filter(|hitbox| is_of_move(hitbox) && hitbox.is_wind)
+        {
+            self.extend_run(frame, hitbox, ActiveKind::Wind);
+            self.include_bounds(hitbox, origin);
+        }
         if melee.is_empty() && projectiles.is_empty() {
             self.record_throws(sandbox, frame);
         }
@@ -98,17 +108,21 @@ impl HitboxLog {
                     frame,
                     centre: hitbox.centre - origin,
                     attacker_feet: attacker.position() - origin,
-                    radius: hitbox.radius,
+                    radius: outer_radius(hitbox),
                     damage: hitbox.damage,
                     knockback_params: hitbox.knockback_params,
                     is_grab: hitbox.is_grab,
                 };
-                let bounds = Rect::from_points([sample.centre]).expanded(sample.radius);
-                self.bounds = Some(self.bounds.map_or(bounds, |so_far| so_far.union(bounds)));
+                self.include_bounds(hitbox, origin);
                 self.strength.include(hitbox);
                 self.paths.entry((run_index, hitbox.id)).or_default().push(sample);
             }
         }
+    }
+
+    fn include_bounds(&mut self, hitbox: &TestedHitbox, origin: Vec2) {
+        let bounds = hitbox.shape.bounds().translated(-origin);
+        self.bounds = Some(self.bounds.map_or(bounds, |so_far| so_far.union(bounds)));
     }
 
     /// Logs each hit of a frame with no hitboxes as a throw.
@@ -130,7 +144,11 @@ impl HitboxLog {
     fn extend_run(&mut self, frame: u32, strongest: &TestedHitbox, kind: ActiveKind) -> usize {
         let kind = if strongest.is_grab { ActiveKind::Grab } else { kind };
         // A projectile's subaction often loops on every tick, and that is no new swing to a player.
-        let number = if kind == ActiveKind::Projectile { 0 } else { strongest.swing };
+        let number = if matches!(kind, ActiveKind::Projectile | ActiveKind::Wind) {
+            0
+        } else {
+            strongest.swing
+        };
         let swing = Swing { entity: strongest.entity, number };
         let frames = Frames { first: frame, last: frame };
         let active = Active { frames, damage: strongest.damage, kind };
@@ -248,4 +266,11 @@ fn continues(previous: Active, next: Active) -> bool {
     previous.frames.last + 1 == next.frames.first
         && previous.damage == next.damage
         && previous.kind == next.kind
+}
+
+fn outer_radius(hitbox: &TestedHitbox) -> f32 {
+    match hitbox.bone_shape {
+        HitboxShape::Circle => hitbox.radius,
+        _ => hitbox.shape.bounds().size().max_element() / 2.0,
+    }
 }

@@ -33,7 +33,7 @@ use serde::Serialize;
 use contact::ContactData;
 use harness::{ATTACKER, FaultResult, Harness, MoveStart};
 use landing::LandingData;
-use slots::{SLOTS, Slot};
+use slots::{SLOTS, Slot, slots_of};
 use whiff::Whiff;
 
 #[doc(hidden)]
@@ -74,8 +74,8 @@ pub struct FrameData {
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Move {
-    /// The standard name of the move, such as `Jab1`. A follow-up to another move has the name of
-    /// its subaction.
+    /// The standard name of the move, such as `Jab1`. A follow-up to another move, or a command's
+    /// move, has the name of its subaction.
     pub name: String,
     /// What a player presses for the move, in words.
     pub input: String,
@@ -139,6 +139,8 @@ pub enum ActiveKind {
     Throw,
     /// A hitbox of something that the move spawned.
     Projectile,
+    /// A windbox, which only pushes.
+    Wind,
 }
 
 /// Measures every move of a fighter, and stops at the first fault. A slot whose buttons start no
@@ -149,7 +151,7 @@ pub fn measure(program: &Arc<Program>, fighter: Kind) -> Result<FrameData, Box<F
     let attributes =
         ATTRIBUTES.into_iter().filter_map(|name| Some((name, attacker.number(name)?))).collect();
     let mut moves = Vec::new();
-    for slot in &SLOTS {
+    for slot in &slots_of(program, fighter) {
         add_slot(program, fighter, &mut harness, slot, Detail::Full, &mut moves)?;
     }
     Ok(FrameData {
@@ -178,7 +180,7 @@ pub fn measure_slot(
     detail: Detail,
 ) -> Result<Vec<Move>, Box<Fault>> {
     let mut moves = Vec::new();
-    if let Some(slot) = SLOTS.iter().find(|slot| slot.name == slot_name) {
+    if let Some(slot) = SLOTS.iter().find(|slot| slot.name == Some(slot_name)) {
         add_slot(program, fighter, &mut Harness::new(program, fighter)?, slot, detail, &mut moves)?;
     }
     Ok(moves)
@@ -194,9 +196,13 @@ fn add_slot(
     moves: &mut Vec<Move>,
 ) -> FaultResult {
     let Some(mut start) = harness.prepare(slot)? else { return Ok(()) };
-    let mut name = slot.name.to_owned();
-    let mut input = slot.input.to_owned();
+    let mut follow_up_name = None;
+    let mut input = slot.input.to_string();
     while let Some(whiff) = Whiff::record(&mut harness.tall, &start)? {
+        let is_listed =
+            |name: &str| moves.iter().any(|other| other.subactions.iter().any(|it| it == name));
+        let name = follow_up_name.or_else(|| whiff.listed_name(program, fighter, slot, is_listed));
+        let Some(name) = name else { break };
         let follow_up = whiff.find_follow_up(&mut harness.tall, &start, moves)?;
         let mut contact = ContactData::default();
         let mut landing = LandingData::default();
@@ -226,7 +232,7 @@ fn add_slot(
         });
 
         let Some(follow_up) = follow_up else { break };
-        name = follow_up.subaction;
+        follow_up_name = Some(follow_up.subaction);
         input = follow_up_input;
         start = follow_up.start;
     }

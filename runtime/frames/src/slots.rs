@@ -1,8 +1,11 @@
-//! The slots: the standard moves that a fighter can have, and the input for each.
+//! The slots: the standard moves that a fighter can have, those of its commands, and the input for each.
+
+use std::borrow::Cow;
 
 use passframe_runtime::Button::{
-    self, Attack, Down, Grab, Left, Right, Shield, Special, Strong, Up,
+    self, Attack, Down, Grab, Left, Right, Shield, Special, Strong, Taunt, Up,
 };
+use passframe_runtime::{Command, Input, Kind, Program};
 
 /// The state that a fighter must be in to start a move.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -19,17 +22,35 @@ pub enum Stance {
     Lying,
 }
 
-/// A standard move, and how a player asks for it.
+/// A move, and how a player asks for it.
+#[derive(Clone)]
 pub(crate) struct Slot {
-    pub(crate) name: &'static str,
+    /// The name of a standard slot. A command's move has none, and goes by its first subaction.
+    pub(crate) name: Option<&'static str>,
     /// The input in words, as a move list shows it.
-    pub(crate) input: &'static str,
+    pub(crate) input: Cow<'static, str>,
     pub(crate) stance: Stance,
+    /// A command's inputs before its last, one for each tick.
+    pub(crate) lead_in: Vec<Input>,
     /// The buttons to press together, for a fighter who faces right.
-    pub(crate) buttons: &'static [Button],
+    pub(crate) buttons: Cow<'static, [Button]>,
 }
 
 impl Slot {
+    fn of_command(command: &Command, stance: Stance) -> Slot {
+        let faces_left = false;
+        let mut lead_in = command.inputs(faces_left);
+        let buttons: Vec<_> = lead_in.pop().unwrap_or_default().buttons().collect();
+        let place = if stance == Stance::Airborne { " in the air" } else { "" };
+        let input = format!("{}{place}", command.steps_text());
+        Slot { name: None, input: input.into(), stance, lead_in, buttons: buttons.into() }
+    }
+
+    /// Whether the slot's move is worth listing only if it has a hitbox.
+    pub(crate) fn is_taunt(&self) -> bool {
+        self.name.is_some() && self.main_button() == Taunt
+    }
+
     /// Returns the slot's last button, which is the one to press again for a follow-up.
     pub(crate) fn main_button(&self) -> Button {
         self.buttons[self.buttons.len() - 1]
@@ -42,11 +63,12 @@ const fn slot(
     stance: Stance,
     buttons: &'static [Button],
 ) -> Slot {
-    Slot { name, input, stance, buttons }
+    let input = Cow::Borrowed(input);
+    Slot { name: Some(name), input, stance, lead_in: Vec::new(), buttons: Cow::Borrowed(buttons) }
 }
 
-/// Every slot, in the order that frame data lists them.
-pub(crate) const SLOTS: [Slot; 29] = {
+/// Every slot that any fighter has, in the order that frame data lists them.
+pub(crate) static SLOTS: [Slot; 29] = {
     use Stance::{Airborne, Hanging, Holding, Lying, Running, Shielding, Standing};
     [
         slot("Jab1", "attack", Standing, &[Attack]),
@@ -83,5 +105,25 @@ pub(crate) const SLOTS: [Slot; 29] = {
 
 /// Lists the slots' names, in the order that frame data lists them.
 pub fn slot_names() -> impl Iterator<Item = &'static str> {
-    SLOTS.iter().map(|slot| slot.name)
+    SLOTS.iter().filter_map(|slot| slot.name)
+}
+
+/// Lists the standard slots, then each taunt that a fighter has replaced, and then each of its
+/// commands on the ground and in the air.
+pub(crate) fn slots_of(program: &Program, fighter: Kind) -> Vec<Slot> {
+    let mut slots = SLOTS.to_vec();
+    for taunt in [
+        slot("Taunt", "taunt", Stance::Standing, &[Taunt]),
+        slot("UpTaunt", "up + taunt", Stance::Standing, &[Up, Taunt]),
+        slot("DownTaunt", "down + taunt", Stance::Standing, &[Down, Taunt]),
+    ] {
+        if taunt.name.is_some_and(|name| !program.is_library_subaction(fighter, name)) {
+            slots.push(taunt);
+        }
+    }
+    for command in program.commands(fighter) {
+        slots.push(Slot::of_command(command, Stance::Standing));
+        slots.push(Slot::of_command(command, Stance::Airborne));
+    }
+    slots
 }

@@ -4,25 +4,29 @@
 use std::sync::Arc;
 
 use passframe_runtime::sandbox::TestedHitbox;
-use passframe_runtime::{Button, Kind, Program, Rect, Rules};
+use passframe_runtime::{Button, Input, Kind, Program, Rect, Rules};
 
 use crate::describe;
 use crate::harness::Harness;
-use crate::slots::{SLOTS, Slot, Stance};
+use crate::slots::{Slot, Stance, slots_of};
 use crate::whiff::Whiff;
 
 /// A move's input, timing, range and strength.
 #[derive(Clone, Debug)]
 pub struct MoveSummary {
-    /// The name of the move's slot.
-    pub name: &'static str,
+    /// The name of the move's slot or, for a command's move, of its subaction.
+    pub name: String,
     /// What a player presses for the move, in words.
-    pub input: &'static str,
+    pub input: String,
     /// The move's doc comment, on one line.
     pub description: Option<String>,
     pub stance: Stance,
+    /// Whether a `command`, such as a motion input, starts the move.
+    pub is_command: bool,
     /// The buttons to press together, for a fighter who faces right.
-    pub buttons: &'static [Button],
+    pub buttons: Vec<Button>,
+    /// The inputs that come before `buttons`, one for each tick, if the move is a command's.
+    pub lead_in: Vec<Input>,
     /// The subaction, or timeline of frames, that stands for the move.
     pub subaction: Option<String>,
     /// When and where the move can hit, or `None` if it has no hitboxes.
@@ -54,7 +58,7 @@ pub struct Strength {
 impl Strength {
     pub(crate) fn include(&mut self, hitbox: &TestedHitbox) {
         self.radius = self.radius.max(hitbox.radius);
-        if !hitbox.is_grab {
+        if !hitbox.is_grab && !hitbox.is_wind {
             let knockback =
                 Rules::default().reference_knockback(hitbox.damage, hitbox.knockback_params);
             self.damage = self.damage.max(hitbox.damage);
@@ -66,24 +70,35 @@ impl Strength {
 /// Summarises the move in each of a fighter's slots. A move that faults is left out.
 pub fn move_summaries(program: &Arc<Program>, fighter: Kind) -> Vec<MoveSummary> {
     let Ok(mut harness) = Harness::new(program, fighter) else { return Vec::new() };
-    SLOTS.iter().filter_map(|slot| summarize(program, fighter, &mut harness, slot)).collect()
+    let mut summaries = Vec::new();
+    for slot in slots_of(program, fighter) {
+        let summary = summarize(program, fighter, &mut harness, slot, &summaries);
+        summaries.extend(summary);
+    }
+    summaries
 }
 
 fn summarize(
     program: &Program,
     fighter: Kind,
     harness: &mut Harness,
-    slot: &Slot,
+    slot: Slot,
+    earlier: &[MoveSummary],
 ) -> Option<MoveSummary> {
-    let Ok(Some(start)) = harness.prepare(slot) else { return None };
+    let Ok(Some(start)) = harness.prepare(&slot) else { return None };
     let Ok(Some(whiff)) = Whiff::record(&mut harness.tall, &start) else { return None };
+    let is_listed =
+        |name: &str| earlier.iter().any(|other| other.subaction.as_deref() == Some(name));
+    let name = whiff.listed_name(program, fighter, &slot, is_listed)?;
     Some(MoveSummary {
-        name: slot.name,
-        input: slot.input,
-        description: describe(program, fighter, slot.name, &whiff),
+        input: slot.input.into_owned(),
+        description: describe(program, fighter, &name, &whiff),
         stance: slot.stance,
-        buttons: slot.buttons,
-        subaction: whiff.main_subaction(slot.name),
+        is_command: slot.name.is_none(),
+        buttons: slot.buttons.into_owned(),
+        lead_in: slot.lead_in,
+        subaction: whiff.main_subaction(&name),
+        name,
         coverage: whiff.hitboxes.coverage(),
         strength: whiff.hitboxes.strength,
     })

@@ -6,10 +6,11 @@
 use glam::Vec2;
 use passframe_runtime::Handle;
 use passframe_runtime::sandbox::{Sandbox, SandboxState};
+use passframe_runtime::{Kind, Program};
 
 use crate::harness::{ATTACKER, FaultResult, MAX_FRAMES, MoveStart, protect_dummy, step};
 use crate::hitboxes::HitboxLog;
-use crate::slots::Stance;
+use crate::slots::{Slot, Stance};
 use crate::{Frames, Move, add_frame};
 
 /// The most frames after a move's end that the recording waits for the player to be able to act.
@@ -102,6 +103,26 @@ impl Whiff {
             None => true,
             Some(total) => self.first_actionable.is_none() && frame < total + MAX_ACTIONABLE_WAIT,
         }
+    }
+
+    /// Returns the name to list a slot's move by, or `None` to leave the move out. A command gives a
+    /// move only if it starts one of the moveset's own subactions that `is_listed` does not know.
+    pub(crate) fn listed_name(
+        &self,
+        program: &Program,
+        fighter: Kind,
+        slot: &Slot,
+        is_listed: impl Fn(&str) -> bool,
+    ) -> Option<String> {
+        if slot.is_taunt() && self.hitboxes.startup().is_none() {
+            return None;
+        }
+        if let Some(name) = slot.name {
+            return Some(name.into());
+        }
+        let first = self.subactions.first()?;
+        let is_new = !program.is_library_subaction(fighter, first) && !is_listed(first);
+        is_new.then(|| first.clone())
     }
 
     /// Returns the subaction that stands for the move: the one named after its slot, or else the

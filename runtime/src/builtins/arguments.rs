@@ -1,21 +1,40 @@
 //! The arguments of a call to a builtin, and the reader that its handler takes them from.
 
+use super::Builtin;
 use crate::bytecode::Word;
 use crate::value::MemoryValue;
 
 /// The most words of arguments in one call. This is enough for `hitbox`, with a few to spare.
-const MAX_ARGUMENT_WORDS: usize = 20;
+const MAX_ARGUMENT_WORDS: usize = 36;
 
 /// One call's arguments, in the order of the builtin's parameters, with defaults filled in.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct BoundArguments {
     /// Each word is either a constant, or the address of a word that is computed at run time.
     pub(crate) words: [Word; MAX_ARGUMENT_WORDS],
     /// A bit for each of `words` that is an address.
-    pub(crate) computed_mask: u32,
+    pub(crate) computed_mask: u64,
+}
+
+impl Default for BoundArguments {
+    fn default() -> BoundArguments {
+        BoundArguments { words: [0; MAX_ARGUMENT_WORDS], computed_mask: 0 }
+    }
 }
 
 impl BoundArguments {
+    /// Whether a call of `builtin` may pass anything but `none` for the parameter of this name.
+    pub(crate) fn is_given(&self, builtin: &Builtin, name: &str) -> bool {
+        let mut index = 0;
+        for parameter in builtin.parameters {
+            if parameter.name == name {
+                return self.words[index] != 0 || (self.computed_mask >> index) & 1 != 0;
+            }
+            index += parameter.words();
+        }
+        false
+    }
+
     #[inline(always)]
     pub(crate) fn reader<'a>(&'a self, memory: &'a [Word]) -> ArgumentReader<'a> {
         ArgumentReader { arguments: self, memory, word_index: 0 }
@@ -54,7 +73,13 @@ impl ArgumentReader<'_> {
 
     /// Reads the next `N` arguments, which must all have type `T`.
     #[inline(always)]
-    pub(crate) fn array<T: MemoryValue, const N: usize>(mut self) -> [T; N] {
+    pub(crate) fn next_array<T: MemoryValue, const N: usize>(&mut self) -> [T; N] {
         std::array::from_fn(|_| self.next())
+    }
+
+    /// Reads `N` arguments of type `T`, for a handler that needs no more.
+    #[inline(always)]
+    pub(crate) fn array<T: MemoryValue, const N: usize>(mut self) -> [T; N] {
+        self.next_array()
     }
 }

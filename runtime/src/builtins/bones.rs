@@ -1,7 +1,7 @@
 //! Builtins that attach entities to bones, and rotate and scale them.
 
 use super::fields::FACING;
-use super::{Builtin, Parameter};
+use super::{ArgumentReader, Builtin, Parameter};
 use crate::bytecode::Type;
 use crate::joints::{self, Joint};
 use crate::vm::{CallSite, Machine, ScriptResult};
@@ -19,6 +19,16 @@ const SCALE: Parameter = Parameter::float(
 )
 .with_range(0.0, MAX_SCALE);
 
+const OFFSET: Parameter =
+    Parameter::offset("The offset from the bone's joint to the child's feet.");
+
+const LAYER: Parameter =
+    Parameter::int("layer", 0, "The draw order. Below 0, the child is behind its parent.")
+        .with_range(-MAX_LAYER as f32, MAX_LAYER as f32);
+
+const DROPS: Parameter =
+    Parameter::bool("drops", false, "Whether the child stays when its parent is removed.");
+
 pub(crate) const BUILTINS: &[Builtin] = &[
     Builtin::once(
         "attach",
@@ -29,15 +39,45 @@ pub(crate) const BUILTINS: &[Builtin] = &[
     .takes(&[
         Parameter::new("child", Type::Entity, "The entity to attach, usually a fresh `spawn(…)`."),
         Parameter::bone("The bone that carries the child."),
-        Parameter::offset("The offset from the bone's joint to the child's feet."),
+        OFFSET,
         ANGLE,
         SCALE,
-        Parameter::int("layer", 0, "The draw order. Below 0, the child is behind this entity.")
-            .with_range(-MAX_LAYER as f32, MAX_LAYER as f32),
-        Parameter::bool("drops", false, "Whether the child stays when this entity is removed."),
+        LAYER,
+        DROPS,
     ])
     .returns(Type::Bool)
     .runs(attach),
+    Builtin::once(
+        "attach_to",
+        "Attaches this entity to any other, even an opponent, as a sticky bomb or a held item is. \
+         Gives false if this entity is a player's fighter, or carries the parent.",
+    )
+    .takes(&[
+        Parameter::new("parent", Type::Entity, "The entity to attach to."),
+        Parameter::bone("The parent's bone. A bone that the parent lacks counts as `root`."),
+        OFFSET,
+        ANGLE,
+        SCALE,
+        LAYER,
+        DROPS,
+    ])
+    .returns(Type::Bool)
+    .runs(attach_to),
+    Builtin::once(
+        "inflict",
+        "Gives an entity a status: spawns `kind`, attached to the victim's feet. Gives `none` if \
+         the victim is `none`, or if `spawn` would.",
+    )
+    .takes(&[
+        Parameter::new(
+            "victim",
+            Type::Entity,
+            "The entity that gets the status. It may be `self`.",
+        ),
+        Parameter::new("kind", Type::Kind, "The name of an entity built on `Status`."),
+    ])
+    .returns(Type::Entity)
+    .runs(inflict),
     Builtin::once(
         "detach",
         "Detaches this entity from its parent's bone. The entity keeps its rotation and scale.",
@@ -58,37 +98,60 @@ pub(crate) const BUILTINS: &[Builtin] = &[
     .runs(|machine, site| machine.set_result(site, machine.optional.joints[machine.slot].parent)),
 ];
 
-fn attach(machine: &mut Machine, site: &CallSite) -> ScriptResult {
-    let mut arguments = machine.arguments(site);
-    let child: Handle = arguments.next();
-    let mut joint = Joint::default();
-    joint.parent = machine.handle();
+/// Reads the arguments of `attach` or `attach_to` from `bone` on.
+fn read_joint(parent: Handle, mut arguments: ArgumentReader) -> Joint {
+    let mut joint = Joint::on_feet_of(parent);
     joint.bone = arguments.next();
     joint.offset = arguments.next();
     joint.angle = arguments.next();
     joint.scale = arguments.next::<f32>().clamp(0.0, MAX_SCALE);
     joint.layer = arguments.next::<i32>().clamp(-MAX_LAYER, MAX_LAYER);
     joint.drops = arguments.next();
-
-    let child_slot = attachable_slot(machine, child);
-    if let Some(slot) = child_slot {
-        machine.optional.joints[slot] = joint;
-    }
-    machine.set_result(site, child_slot.is_some())
+    joint
 }
 
-/// Gives the slot of `child` if the running entity may attach it. The child must be a spawned
-/// entity of the same participant (player or level), and attaching it must not make a cycle or too
-/// long a chain.
-fn attachable_slot(machine: &Machine, child: Handle) -> Option<usize> {
-    let child_slot = child.resolve(machine.slots)?;
-    let slot_layouts = &machine.setup.slot_layouts;
-    let ancestry = || joints::ancestry_in(&machine.optional.joints, machine.slots, machine.slot);
+fn attach(machine: &mut Machine, site: &CallSite) -> ScriptResult {
+    let mut arguments = machine.arguments(site);
+    let child: Handle = arguments.next();
+    let joint = read_joint(machine.handle(), arguments);
+    // An entity may move only its own participant's (player's or level's) entities.
+    let participant_of = |slot: usize| machine.setup.slot_layouts[slot].participant;
+    let is_own_child = child
+        .resolve(machine.slots)
+        .is_some_and(|slot| participant_of(slot) == participant_of(machine.slot));
+    let is_attached = is_own_child && set_joint(machine, child, joint);
+    machine.set_result(site, is_attached)
+}
+
+fn attach_to(machine: &mut Machine, site: &CallSite) -> ScriptResult {
+    let mut arguments = machine.arguments(site);
+    let parent = arguments.next();
+    let joint = read_joint(parent, arguments);
+    let is_attached = set_joint(machine, machine.handle(), joint);
+    machine.set_result(site, is_attached)
+}
+
+fn inflict(machine: &mut Machine, site: &CallSite) -> ScriptResult {
+    let mut arguments = machine.arguments(site);
+    let victim = arguments.next();
+    let kind = arguments.next();
+    let status = machine.inflict(victim, kind);
+    machine.set_result(site, status)
+}
+
+/// Attaches `child` by a joint, and gives whether that was allowed. The child must not be a player's
+/// fighter, and the joint must not make a cycle or too long a chain.
+fn set_joint(machine: &mut Machine, child: Handle, joint: Joint) -> bool {
+    let Some(child_slot) = child.resolve(machine.slots) else { return false };
+    let Some(parent_slot) = joint.parent.resolve(machine.slots) else { return false };
+    let ancestry = || joints::ancestry_in(&machine.optional.joints, machine.slots, parent_slot);
     let is_allowed = machine.is_spawned(child)
-        && slot_layouts[child_slot].participant == slot_layouts[machine.slot].participant
         && ancestry().all(|ancestor| ancestor != child_slot)
         && ancestry().count() < limits::CHAIN_DEPTH;
-    is_allowed.then_some(child_slot)
+    if is_allowed {
+        machine.optional.joints[child_slot] = joint;
+    }
+    is_allowed
 }
 
 fn detach(machine: &mut Machine, _: &CallSite) -> ScriptResult {

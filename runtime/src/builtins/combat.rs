@@ -2,7 +2,8 @@
 
 use super::{Builtin, Parameter};
 use crate::bytecode::Type;
-use crate::limits::HITBOX_GROUPS;
+use crate::hitbox::Multiplier;
+use crate::limits::{FREEZE_TICKS, HITBOX_GROUPS};
 use crate::vm::{CallSite, Machine, ScriptResult};
 
 // The linker gives these two builtins ops of their own. It also counts the ids that are passed to
@@ -36,6 +37,45 @@ pub(super) const SET_KNOCKBACK: Parameter = Parameter::float(
     "set_knockback",
     0.0,
     "Set (fixed) knockback. Above 0, the knockback is the same at any percent.",
+);
+
+/// The linker looks for this parameter, since what it names is attached to its victim.
+pub(crate) const INFLICTS: &str = "inflicts";
+
+/// The elements that the standard `Fighter` shows. A moveset may make up others.
+pub const STANDARD_ELEMENTS: &[&str] = &["fire", "ice", "electric", "water", "poison", "dark"];
+
+const fn multiplier(name: &'static str, doc: &'static str) -> Parameter {
+    Parameter::float(name, 1.0, doc).with_range(0.0, Multiplier::MAX)
+}
+
+pub(super) const HITSTUN: Parameter = Parameter::float(
+    "hitstun",
+    1.0,
+    "Multiplies the hitstun. At 0 the hit only does damage, with no flinch and no launch.",
+)
+.with_range(0.0, 10.0);
+
+pub(super) const ELEMENT: Parameter = Parameter::optional(
+    "element",
+    Type::String,
+    "A label that hooks can read. A fighter flashes to match `\"fire\"`, `\"ice\"`, \
+     `\"electric\"`, `\"water\"`, `\"poison\"` or `\"dark\"`.",
+);
+
+pub(super) const SOUND: Parameter =
+    Parameter::optional("sound", Type::Sound, "The sound of the hit, in place of the usual one.");
+
+pub(super) const PARTICLE: Parameter = Parameter::optional(
+    "particle",
+    Type::Particle,
+    "The particle effect of the hit, in place of the usual one.",
+);
+
+pub(super) const STATUS: Parameter = Parameter::optional(
+    INFLICTS,
+    Type::Kind,
+    "A status, such as `Burn`, to `inflict` on a victim who does not shield the hit.",
 );
 
 /// The parameters of `hitbox`. [`StoredHitbox`](crate::hitbox::StoredHitbox) relies on this order.
@@ -79,6 +119,28 @@ const HITBOX_PARAMETERS: &[Parameter] = &[
         false,
         "If true, the hitbox grabs instead of hitting, through any shield.",
     ),
+    Parameter::vec("along", "Makes a capsule, by stretching the circle this far from `offset`."),
+    Parameter::vec(
+        "box",
+        "Makes a box of this width and height, centred on `offset`. A box has no `radius`.",
+    ),
+    HITSTUN,
+    multiplier("shield_damage", "Multiplies the damage that the hitbox does to a shield."),
+    multiplier("shield_stun", "Multiplies the shield stun (the ticks that a blocker cannot act)."),
+    multiplier("sdi", "Multiplies how far the victim can move during hitlag with SDI (smash DI)."),
+    Parameter::bool("ground", true, "Whether the hitbox hits a victim who is on the ground."),
+    Parameter::bool("air", true, "Whether the hitbox hits a victim who is in the air."),
+    Parameter::bool(
+        "wind",
+        false,
+        "If true, the hitbox is a windbox. Its knockback only pushes, even a shield, with no \
+         damage, flinch or hitlag.",
+    ),
+    Parameter::bool("unblockable", false, "If true, the hitbox goes through any shield."),
+    ELEMENT,
+    SOUND,
+    PARTICLE,
+    STATUS,
 ];
 
 pub(super) const BUILTINS: &[Builtin] = &[
@@ -88,6 +150,7 @@ pub(super) const BUILTINS: &[Builtin] = &[
          you clear it, or the subaction loops, finishes or is left by `play`.",
     )
     .takes(HITBOX_PARAMETERS)
+    .with_preset()
     .runs(|machine, site| machine.open_hitbox(&site.arguments)),
     Builtin::lasting(
         CLEAR_HITBOXES,
@@ -138,6 +201,17 @@ pub(super) const BUILTINS: &[Builtin] = &[
         Parameter::bool("on", true, "False lets the bone be hit again."),
     ])
     .runs(intangible_bone),
+    Builtin::once(
+        "freeze",
+        "Super freeze: stops every other entity from the next tick, except those attached to this \
+         one. Their presses stay in the input buffer, and their open hitboxes stay active.",
+    )
+    .takes(&[Parameter::int("ticks", 30, "How many ticks the freeze lasts.")
+        .with_range(1.0, FREEZE_TICKS as f32)])
+    .runs(|machine, site| {
+        machine.freeze_others(machine.arguments(site).first());
+        Ok(())
+    }),
 ];
 
 fn reflect(machine: &mut Machine, site: &CallSite) -> ScriptResult {

@@ -27,6 +27,8 @@ pub struct Builtin {
     /// Whether the builtin is written like a variable, with no `()`.
     pub is_property: bool,
     pub parameters: &'static [Parameter],
+    /// Whether a call may take its arguments from a `preset`, which the compiler expands.
+    pub takes_preset: bool,
     pub result: Option<Type>,
     handler: Handler,
     /// The handler to use instead when every argument is an `int`. It gives an `int`.
@@ -84,6 +86,7 @@ impl Builtin {
             class,
             is_property: false,
             parameters: &[],
+            takes_preset: false,
             result: None,
             handler: Handler::Script(|_, _| Ok(())),
             int_overload: None,
@@ -108,6 +111,10 @@ impl Builtin {
 
     pub(super) const fn takes(self, parameters: &'static [Parameter]) -> Builtin {
         Builtin { parameters, ..self }
+    }
+
+    pub(super) const fn with_preset(self) -> Builtin {
+        Builtin { takes_preset: true, ..self }
     }
 
     pub(super) const fn returns(self, ty: Type) -> Builtin {
@@ -178,6 +185,16 @@ impl Parameter {
         Parameter::new(name, Type::Bool, doc).with_default(Literal::Bool(default))
     }
 
+    /// Makes a parameter that defaults to `(0, 0)`.
+    pub(super) const fn vec(name: &'static str, doc: &'static str) -> Parameter {
+        Parameter::new(name, Type::Vec, doc).with_default(Literal::Vec(0.0, 0.0))
+    }
+
+    /// Makes a parameter that defaults to `none`.
+    pub(super) const fn optional(name: &'static str, ty: Type, doc: &'static str) -> Parameter {
+        Parameter::new(name, ty, doc).with_default(Literal::None)
+    }
+
     /// Makes a parameter named `bone`, which defaults to the root.
     pub(super) const fn bone(doc: &'static str) -> Parameter {
         Parameter::new("bone", Type::Bone, doc).with_default(Literal::Root)
@@ -185,7 +202,7 @@ impl Parameter {
 
     /// Makes a parameter named `offset`, which defaults to `(0, 0)`.
     pub(super) const fn offset(doc: &'static str) -> Parameter {
-        Parameter::new("offset", Type::Vec, doc).with_default(Literal::Vec(0.0, 0.0))
+        Parameter::vec("offset", doc)
     }
 
     pub(super) const fn with_default(self, default: Literal) -> Parameter {

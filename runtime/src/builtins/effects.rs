@@ -4,7 +4,7 @@ use super::fields::{FACING, POSITION, flip_by_facing};
 use super::{Builtin, Literal, Parameter};
 use crate::bytecode::{Type, Word};
 use crate::vm::{CallSite, Machine, ScriptResult};
-use crate::{EventKind, VisualEffect};
+use crate::{EventKind, Handle, VisualEffect};
 
 /// The names of the sounds that the game synthesises, which any moveset can play.
 pub const STANDARD_SOUNDS: &[&str] = &[
@@ -116,6 +116,7 @@ pub(super) const BUILTINS: &[Builtin] = &[
                 .with_range(0.0, 1.0),
             duration("ticks", 0, "How many ticks the overlay stays at that opacity."),
             duration("fade", 12, "How many ticks the overlay then takes to fade out."),
+            Parameter::optional("who", Type::Entity, "The entity to colour. The default is this one."),
         ])
         .runs(overlay),
     Builtin::once(
@@ -143,9 +144,35 @@ pub(super) const BUILTINS: &[Builtin] = &[
             duration("fade", 15, "How many ticks the grade takes to fade in, and to fade out."),
         ])
         .runs(grade),
+    Builtin::once("zoom", "Moves the camera in on the entity for a while.")
+        .takes(&[
+            Parameter::float("scale", 2.0, "How many times larger everything looks.")
+                .with_range(1.0, 6.0),
+            duration("ticks", 30, "How many ticks the camera stays there."),
+        ])
+        .runs(zoom),
+    Builtin::once("darken", "Darkens the stage and its backdrop for a while, but not the entities.")
+        .takes(&[
+            Parameter::float("amount", 0.7, "How dark the stage gets. 1 is black.")
+                .with_range(0.0, 1.0),
+            duration("ticks", 30, "How many ticks the stage stays dark."),
+            duration("fade", 8, "How many ticks the darkness takes to fade in, and to fade out."),
+        ])
+        .runs(darken),
+    Builtin::once("afterimage", "Leaves a fading copy of the entity, in its present pose and place.")
+        .takes(&[
+            Parameter::optional(
+                "color",
+                Type::Color,
+                "The colour of the copy. The default is the player's colour.",
+            ),
+            Parameter::float("alpha", 0.5, "The copy's opacity at first.").with_range(0.0, 1.0),
+            duration("fade", 14, "How many ticks the copy takes to fade out."),
+        ])
+        .runs(afterimage),
     Builtin::once(
         "log",
-        "Prints a value for debugging: in a trace, or on the terminal in a match.",
+        "Prints a value for debugging: in a trace, in the inspector, or on the terminal in a match.",
     )
     .takes(&[Parameter::any("value", "Any value but an array.")])
     .runs(log),
@@ -204,7 +231,9 @@ fn overlay(machine: &mut Machine, site: &CallSite) -> ScriptResult {
     let alpha = arguments.next();
     let ticks = arguments.next();
     let fade = arguments.next();
-    emit_effect(machine, VisualEffect::Overlay { color, alpha, ticks, fade })
+    let who: Handle = arguments.next();
+    let who = if who == Handle::NONE { machine.handle() } else { who };
+    emit_effect(machine, VisualEffect::Overlay { color, alpha, ticks, fade, who })
 }
 
 fn palette(machine: &mut Machine, site: &CallSite) -> ScriptResult {
@@ -221,6 +250,29 @@ fn grade(machine: &mut Machine, site: &CallSite) -> ScriptResult {
     let ticks = arguments.next();
     let fade = arguments.next();
     emit_effect(machine, VisualEffect::Grade { name, ticks, fade })
+}
+
+fn zoom(machine: &mut Machine, site: &CallSite) -> ScriptResult {
+    let mut arguments = machine.arguments(site);
+    let scale = arguments.next();
+    let ticks = arguments.next();
+    emit_effect(machine, VisualEffect::Zoom { scale, ticks })
+}
+
+fn darken(machine: &mut Machine, site: &CallSite) -> ScriptResult {
+    let mut arguments = machine.arguments(site);
+    let amount = arguments.next();
+    let ticks = arguments.next();
+    let fade = arguments.next();
+    emit_effect(machine, VisualEffect::Darken { amount, ticks, fade })
+}
+
+fn afterimage(machine: &mut Machine, site: &CallSite) -> ScriptResult {
+    let mut arguments = machine.arguments(site);
+    let color = arguments.next();
+    let alpha = arguments.next();
+    let fade = arguments.next();
+    emit_effect(machine, VisualEffect::Afterimage { color, alpha, fade })
 }
 
 fn log(machine: &mut Machine, site: &CallSite) -> ScriptResult {

@@ -2,9 +2,13 @@
 
 use super::fields::{POSITION, flip_by_facing};
 use super::{Builtin, Parameter};
-use crate::Kind;
+use crate::Handle;
 use crate::bytecode::Type;
+use crate::modes::ModeCommand;
 use crate::vm::{CallSite, Machine, ScriptResult};
+
+/// The linker looks for this builtin, since what it names must fit in the caller's own slot.
+pub(crate) const BECOME: &str = "become";
 
 pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::property("self", Type::Entity, "A handle (a reference) to this entity.")
@@ -14,8 +18,8 @@ pub(super) const BUILTINS: &[Builtin] = &[
         "Creates an entity, such as a projectile. The new entity faces the same way, fights for \
          the same player and sees that player's input. Its `start` action begins when this phase \
          of the tick ends, after any writes through the handle. A wall in the way stops the new \
-         entity short of `offset`. Gives `none` if the player already has 12 spawned entities, or \
-         a level has 128.",
+         entity short of `offset`. Gives `none` if the player already has `max_spawns` spawned \
+         entities (usually 12), or a level has 128.",
     )
     .takes(&[
         Parameter::new("kind", Type::Kind, "The name of the entity to create."),
@@ -39,11 +43,38 @@ pub(super) const BUILTINS: &[Builtin] = &[
         )])
         .returns(Type::Vec)
         .runs(offset_to),
+    Builtin::property(
+        "own_fighter",
+        Type::Entity,
+        "The fighter of the player that this entity fights for, or `none` for a level's entity.",
+    )
+    .runs(|machine, site| machine.set_result(site, machine.own_fighter())),
+    Builtin::query("kind_of", "The exact kind of an entity, as in `kind_of(self) == Wolf`.")
+        .takes(&[Parameter::new("other", Type::Entity, "The entity. `none` gives `none`.")])
+        .returns(Type::Kind)
+        .runs(kind_of),
+    Builtin::once(
+        BECOME,
+        "Transforms this entity into another kind when this phase of the tick ends, with that \
+         kind's rig and moves. Variables that both kinds inherit keep their values, unless their \
+         starting values differ. A move that both inherit unchanged carries on. Any other move \
+         ends, and the `start` action begins.",
+    )
+    .takes(&[Parameter::new("kind", Type::Kind, "The name of the entity to become.")])
+    .runs(|machine, site| machine.request_form(machine.arguments(site).first())),
+    Builtin::once(
+        "join",
+        "Moves this entity to the leader's side when the tick ends, and makes the leader its \
+         `owner`. A player's fighter cannot change sides. In a level, an entity on the players' \
+         side never sleeps, however far away it is.",
+    )
+    .takes(&[Parameter::new("leader", Type::Entity, "The entity whose side to join.")])
+    .runs(join),
 ];
 
 fn spawn(machine: &mut Machine, site: &CallSite) -> ScriptResult {
     let mut arguments = machine.arguments(site);
-    let kind = Kind(arguments.next());
+    let kind = arguments.next();
     let offset = arguments.next();
     let handle = machine.spawn(kind, offset);
     machine.set_result(site, handle)
@@ -53,4 +84,16 @@ fn offset_to(machine: &mut Machine, site: &CallSite) -> ScriptResult {
     let other = machine.arguments(site).first();
     let offset = POSITION.get(machine.fields_of(other)?) - POSITION.get(machine.memory);
     machine.set_result(site, flip_by_facing(machine.memory, offset))
+}
+
+fn kind_of(machine: &mut Machine, site: &CallSite) -> ScriptResult {
+    let other: Handle = machine.arguments(site).first();
+    let kind = other.resolve(machine.slots).map(|slot| machine.slots[slot].kind);
+    machine.set_result(site, kind)
+}
+
+fn join(machine: &mut Machine, site: &CallSite) -> ScriptResult {
+    let follower = machine.handle();
+    let leader = machine.arguments(site).first();
+    machine.queue_mode_command(ModeCommand::Join { follower, leader })
 }

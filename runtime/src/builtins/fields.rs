@@ -10,7 +10,7 @@ use glam::Vec2;
 use super::Literal;
 use crate::bytecode::{Type, Word};
 use crate::value::MemoryValue;
-use crate::{Handle, Symbol};
+use crate::{Handle, Symbol, limits};
 
 /// Says whether scripts can write an engine field, and how long a write lasts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,6 +33,18 @@ pub struct EngineField {
     pub doc: &'static str,
 }
 
+impl EngineField {
+    /// Returns the lowest and highest sensible values, if the compiler should check a starting value.
+    pub fn range(&self) -> Option<(f32, f32)> {
+        match self.name {
+            "tick_rate" => Some((0.0, 1.0)),
+            "input_delay" => Some((0.0, limits::INPUT_DELAY as f32)),
+            "max_spawns" => Some((0.0, limits::SPAWNS as f32)),
+            _ => None,
+        }
+    }
+}
+
 /// A typed accessor, through which the engine reads and writes one field of an entity's memory.
 pub(crate) struct FieldAccessor<T> {
     address: usize,
@@ -40,9 +52,9 @@ pub(crate) struct FieldAccessor<T> {
 }
 
 impl<T: MemoryValue> FieldAccessor<T> {
-    /// Checks whether the field's first word is at this address.
+    /// Checks whether any of the field's words is at this address.
     pub(crate) fn is_at(&self, address: usize) -> bool {
-        self.address == address
+        (self.address..self.address + T::WORDS).contains(&address)
     }
 
     #[inline]
@@ -126,6 +138,25 @@ engine_fields! {
     CLANKS_IN_AIR: bool = Var "clanks_in_air", Bool, Literal::Bool(false),
         "Whether the entity's hitboxes clank (stop other hitboxes, and are stopped by them) even \
          while the entity is in the air.";
+    SOLID: bool = Var "solid", Bool, Literal::Bool(false),
+        "If true, the collision box is terrain for other entities: it blocks them, pushes them and \
+         carries riders. It never crushes, and two such entities pass through each other.";
+    ONE_WAY: bool = Var "one_way", Bool, Literal::Bool(false),
+        "If true, the top of the collision box is a platform that other entities can land on, ride \
+         and drop through.";
+    SHARES_HITLAG: bool = Var "shares_hitlag", Bool, Literal::Bool(false),
+        "If true, an attached entity and its parent both freeze when either is in hitlag.";
+    TICK_RATE: f32 = Var "tick_rate", Float, Literal::Float(1.0),
+        "Slow motion: the fraction of ticks on which the entity acts and moves, from 0 to 1.";
+    INPUT_DELAY: i32 = Var "input_delay", Int, Literal::Int(0),
+        "How many ticks late the entity sees its player's input, up to 30. A spawned entity can \
+         change this only if its starting value is above 0.";
+    REVERSES_INPUT: bool = Var "reverses_input", Bool, Literal::Bool(false),
+        "If true, the player's left and right are swapped. This applies to a fighter, and to an \
+         entity with an `input_delay`.";
+    MAX_SPAWNS: i32 = Var "max_spawns", Int, Literal::Int(limits::DEFAULT_SPAWNS as i32),
+        "How many spawned entities the player can have at once, up to 64. Only a fighter's starting \
+         value counts.";
     INTANGIBLE: bool = Flag "intangible", Bool, Literal::Bool(false),
         "Whether hitboxes pass through the entity, as in a dodge's invincibility frames.";
     HIDDEN: bool = Flag "hidden", Bool, Literal::Bool(false),
@@ -160,6 +191,9 @@ engine_fields! {
     LOOPING_SOUND: Word = Flag "sound.looping", Int, Literal::Int(0),
         "The looping sound's symbol plus 1, or 0 for silence.";
 }
+
+/// The size of all the engine's fields, in words.
+pub(crate) const ENGINE_WORDS: usize = LOOPING_SOUND.address + 1;
 
 /// The index of [`INTANGIBLE_BONES`] among an entity's flags. It follows the engine's named flags.
 pub(crate) const INTANGIBLE_BONES_FLAG: usize = {

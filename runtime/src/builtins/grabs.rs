@@ -1,11 +1,13 @@
 //! Builtins for holding and throwing. A grab starts from a `hitbox` with `grab: true`.
 
 use super::Builtin;
-use super::combat::{ANGLE, BASE, DAMAGE, GROWTH, SET_KNOCKBACK};
+use super::combat::{
+    ANGLE, BASE, DAMAGE, ELEMENT, GROWTH, HITSTUN, PARTICLE, SET_KNOCKBACK, SOUND, STATUS,
+};
 use crate::Handle;
 use crate::bytecode::Type;
 use crate::combat::grabs::Throw;
-use crate::hitbox::Hitbox;
+use crate::hitbox::{HitEffects, Hitbox, Multiplier};
 use crate::vm::{CallSite, Machine, ScriptResult};
 
 pub(super) const BUILTINS: &[Builtin] = &[
@@ -21,15 +23,19 @@ pub(super) const BUILTINS: &[Builtin] = &[
         "throw",
         "Throws the grabbed victim, with a hit that cannot miss and has no hitlag (freeze).",
     )
-    .takes(&[DAMAGE, ANGLE, BASE, GROWTH, SET_KNOCKBACK])
+    .takes(&[DAMAGE, ANGLE, BASE, GROWTH, SET_KNOCKBACK, HITSTUN, ELEMENT, SOUND, PARTICLE, STATUS])
+    .with_preset()
     .runs(throw),
     Builtin::once("let_go", "Releases a grab. Either the grabber or the victim can call this.")
         .runs(let_go),
 ];
 
 fn throw(machine: &mut Machine, site: &CallSite) -> ScriptResult {
-    let [damage, angle, base, growth, set_knockback] = machine.arguments(site).array();
-    let hitbox = Hitbox { damage, angle, base, growth, set_knockback, ..Hitbox::default() };
+    let mut arguments = machine.arguments(site);
+    let [damage, angle, base, growth, set_knockback] = arguments.next_array();
+    let mut hitbox = Hitbox { damage, angle, base, growth, set_knockback, ..Hitbox::default() };
+    hitbox.multipliers.hitstun = Multiplier::new(arguments.next());
+    hitbox.effects = HitEffects::read(&mut arguments);
     let holder = machine.handle();
     let victim = std::mem::take(&mut machine.entity.holding);
     if victim != Handle::NONE {

@@ -3,8 +3,9 @@
 use super::fields::flip_by_facing;
 use super::{Builtin, Parameter};
 use crate::bytecode::{Type, Word};
+use crate::input::WaitingPresses;
 use crate::vm::{CallSite, Machine, ScriptResult};
-use crate::{Button, Input};
+use crate::{Button, Command, Input};
 
 /// The linker gives this builtin an op of its own.
 pub(crate) const HELD: &str = "held";
@@ -12,7 +13,8 @@ pub(crate) const HELD: &str = "held";
 const BUTTON: &[Parameter] = &[Parameter::new(
     "button",
     Type::Button,
-    "`left`, `right`, `up`, `down`, `jump`, `attack`, `special`, `strong`, `shield` or `grab`.",
+    "`left`, `right`, `up`, `down`, `jump`, `attack`, `special`, `strong`, `shield`, `grab`, \
+     `taunt`, or the name of a `command`.",
 )];
 
 /// Starts a builtin that answers a yes-or-no question about one button.
@@ -64,20 +66,30 @@ pub(super) const BUILTINS: &[Builtin] = &[
     .runs(press_age),
 ];
 
-/// Decodes a button. The linker gives the buttons the first symbols, in order.
-fn button_from_symbol(symbol: Word) -> Option<Button> {
-    Button::ALL.get(symbol as usize).copied()
+/// The instructions that looking for a command costs.
+const COMMAND_COST: u32 = 100;
+
+/// Decodes a button. A command stands for the button whose press finishes it.
+fn button_from_symbol(machine: &Machine, symbol: Word) -> Option<Button> {
+    Button::from_word(symbol)
+        .or_else(|| Some(machine.controller.final_button(machine.program.command(symbol)?)))
 }
 
 /// Reads a call's first argument as a button.
 fn button_argument(machine: &Machine, site: &CallSite) -> Option<Button> {
-    button_from_symbol(machine.arguments(site).first())
+    button_from_symbol(machine, machine.arguments(site).first())
 }
 
 /// Reads the button of a question about presses or releases. A skipped frame has neither, so in a
 /// skip this gives `None`.
 fn live_button_argument(machine: &Machine, site: &CallSite) -> Option<Button> {
     if machine.is_skipping() { None } else { button_argument(machine, site) }
+}
+
+/// Reads a call's first argument as a command, unless it is a plain button.
+fn command_argument<'a>(machine: &Machine<'a>, site: &CallSite) -> Option<&'a Command> {
+    let symbol = machine.arguments(site).first();
+    if Button::from_word(symbol).is_some() { None } else { machine.program.command(symbol) }
 }
 
 fn held(machine: &mut Machine, site: &CallSite) -> ScriptResult {
@@ -88,7 +100,14 @@ fn held(machine: &mut Machine, site: &CallSite) -> ScriptResult {
 
 fn pressed(machine: &mut Machine, site: &CallSite) -> ScriptResult {
     let button = live_button_argument(machine, site);
-    let was_pressed = button.is_some_and(|button| machine.controller.pressed(button));
+    let Some(button) = button else { return machine.set_result(site, false) };
+    let was_pressed = match command_argument(machine, site) {
+        Some(command) => {
+            machine.spend_instructions(COMMAND_COST)?;
+            machine.controller.has_just_entered(command)
+        }
+        None => machine.controller.pressed(button),
+    };
     machine.set_result(site, was_pressed)
 }
 
@@ -100,23 +119,49 @@ fn released(machine: &mut Machine, site: &CallSite) -> ScriptResult {
 
 fn take(machine: &mut Machine, site: &CallSite) -> ScriptResult {
     let button = live_button_argument(machine, site);
-    let was_taken = button.is_some_and(|button| take_press(machine, button));
+    let Some(button) = button else { return machine.set_result(site, false) };
+    let buffer_ticks = machine.setup.config.rules.input_buffer;
+    let was_taken = match command_argument(machine, site) {
+        Some(command) => take_command(machine, command, button)?,
+        None => {
+            let was_waiting = waiting_presses(machine).remove(button);
+            was_waiting && machine.controller.is_buffered(button, buffer_ticks)
+        }
+    };
     machine.set_result(site, was_taken)
 }
 
-/// Uses up the running entity's waiting press of `button`, and gives whether it had one that was
-/// still within the input buffer.
-fn take_press(machine: &mut Machine, button: Button) -> bool {
-    let config = &machine.setup.config;
+/// Uses up the presses of a command's last step, if the command has just been entered. Otherwise
+/// the presses stay, for the moves that they start by themselves.
+fn take_command(
+    machine: &mut Machine,
+    command: &Command,
+    final_button: Button,
+) -> ScriptResult<bool> {
+    if !waiting_presses(machine).contains(final_button) {
+        return Ok(false);
+    }
+    machine.spend_instructions(COMMAND_COST)?;
+    if !machine.controller.has_entered(command, machine.setup.config.rules.input_buffer) {
+        return Ok(false);
+    }
+    for button in command.final_buttons() {
+        waiting_presses(machine).remove(button);
+    }
+    Ok(true)
+}
+
+/// Gives the presses that the running entity can take.
+fn waiting_presses<'m>(machine: &'m mut Machine) -> &'m mut WaitingPresses {
     // Only replays of the first revision let a spawned entity use up its player's own press.
-    let has_own_presses =
-        config.revision.spawns_have_own_presses() && machine.is_spawned(machine.handle());
-    let was_waiting = if has_own_presses {
-        machine.entity.waiting_presses.remove(button)
+    let copies_presses = machine.setup.config.revision.spawns_have_own_presses()
+        && machine.entity.own_controller.is_none()
+        && machine.is_spawned(machine.handle());
+    if copies_presses {
+        &mut machine.entity.waiting_presses
     } else {
-        machine.controller.waiting_presses.remove(button)
-    };
-    was_waiting && machine.controller.is_buffered(button, config.rules.input_buffer)
+        &mut machine.controller.waiting_presses
+    }
 }
 
 fn stick_at_press(machine: &mut Machine, site: &CallSite) -> ScriptResult {
@@ -134,8 +179,8 @@ fn set_stick_result(machine: &mut Machine, site: &CallSite, input: Input) -> Scr
 
 fn pressed_with(machine: &mut Machine, site: &CallSite) -> ScriptResult {
     let mut arguments = machine.arguments(site);
-    let button = button_from_symbol(arguments.next());
-    let other = button_from_symbol(arguments.next());
+    let button = button_from_symbol(machine, arguments.next());
+    let other = button_from_symbol(machine, arguments.next());
     let was_held = match (button, other) {
         (Some(button), Some(other)) => machine.controller.input_at_press(button).holds(other),
         _ => false,

@@ -3,7 +3,7 @@
 use super::fields::POSITION;
 use super::{Builtin, Parameter};
 use crate::bytecode::Type;
-use crate::modes::adventure::LevelCommand;
+use crate::modes::ModeCommand;
 use crate::vm::{CallSite, Machine, ScriptResult};
 
 pub(super) const BUILTINS: &[Builtin] = &[
@@ -19,7 +19,7 @@ pub(super) const BUILTINS: &[Builtin] = &[
     )
     .runs(checkpoint),
     Builtin::once("finish_level", "Ends the level with a win for the players.")
-        .runs(|machine, _| machine.queue_level_command(LevelCommand::Finish)),
+        .runs(|machine, _| machine.queue_mode_command(ModeCommand::Finish)),
     Builtin::once("add_gems", "Adds to the players' gems.")
         .takes(&[Parameter::int("count", 1, "How many gems to add.").with_range(0.0, 1e6)])
         .runs(add_gems),
@@ -30,32 +30,19 @@ pub(super) const BUILTINS: &[Builtin] = &[
             "The player's fighter, or any entity on that fighter's side.",
         )])
         .runs(credit_knockout),
-    Builtin::once(
-        "join",
-        "Moves one of the level's entities to the leader's side when the tick ends, and makes the \
-         leader its `owner`. An entity on the players' side never sleeps, however far away it is.",
-    )
-    .takes(&[Parameter::new("leader", Type::Entity, "The entity whose side to join.")])
-    .runs(join),
 ];
 
 fn checkpoint(machine: &mut Machine, _: &CallSite) -> ScriptResult {
     let position = POSITION.get(machine.memory);
-    machine.queue_level_command(LevelCommand::SetCheckpoint(position))
+    machine.queue_mode_command(ModeCommand::SetCheckpoint(position))
 }
 
 fn add_gems(machine: &mut Machine, site: &CallSite) -> ScriptResult {
     let count: i32 = machine.arguments(site).first();
-    machine.queue_level_command(LevelCommand::AddGems(count.max(0).cast_unsigned()))
+    machine.queue_mode_command(ModeCommand::AddGems(count.max(0).cast_unsigned()))
 }
 
 fn credit_knockout(machine: &mut Machine, site: &CallSite) -> ScriptResult {
     let attacker = machine.arguments(site).first();
-    machine.queue_level_command(LevelCommand::CreditKnockout(attacker))
-}
-
-fn join(machine: &mut Machine, site: &CallSite) -> ScriptResult {
-    let follower = machine.handle();
-    let leader = machine.arguments(site).first();
-    machine.queue_level_command(LevelCommand::Join { follower, leader })
+    machine.queue_mode_command(ModeCommand::CreditKnockout(attacker))
 }

@@ -17,25 +17,30 @@ mod entities;
 pub(crate) mod fields;
 mod grabs;
 mod hooks;
+mod hud;
 mod input;
 mod levels;
 mod math;
 mod motion;
+mod places;
 mod senses;
 mod signature;
 mod testing;
 mod time;
 
+pub use combat::STANDARD_ELEMENTS;
 pub use descriptor::{Builtin, BuiltinClass, Literal, Parameter};
 pub use effects::STANDARD_SOUNDS;
 pub use fields::{Access, ENGINE_FIELDS, EngineField};
 pub use hooks::Hook;
-pub use testing::{TEST_BUILTINS, WHO_PARAMETER};
+pub use senses::{ALL, NEXT_ENTITY};
+pub use testing::{SETUP_BUILTINS, TEST_BUILTINS, WHO_PARAMETER};
 
 pub(crate) use arguments::{ArgumentReader, BoundArguments};
 pub(crate) use bones::BUILTINS as JOINT_BUILTINS;
-pub(crate) use combat::{CLEAR_HITBOXES, HITBOX};
+pub(crate) use combat::{CLEAR_HITBOXES, HITBOX, INFLICTS};
 pub(crate) use descriptor::Handler;
+pub(crate) use entities::BECOME;
 pub(crate) use hooks::HookDetails;
 pub(crate) use input::HELD;
 pub(crate) use senses::{HAS_WAY, NEAREST, WAY_TO};
@@ -50,8 +55,10 @@ pub const CATEGORIES: &[(&str, &[Builtin])] = &[
     ("Entities", entities::BUILTINS),
     ("Bones", bones::BUILTINS),
     ("Senses", senses::BUILTINS),
+    ("Places", places::BUILTINS),
     ("Levels", levels::BUILTINS),
     ("Effects", effects::BUILTINS),
+    ("HUD", hud::BUILTINS),
     ("Maths", math::BUILTINS),
 ];
 
@@ -60,12 +67,13 @@ pub fn all() -> impl Iterator<Item = &'static Builtin> {
     CATEGORIES.iter().flat_map(|&(_, builtins)| builtins)
 }
 
-/// Finds a builtin by its name in bytecode. That includes the hidden builtins that hook details and
-/// behaviour trees compile to.
+/// Finds a builtin by its name in bytecode. That includes the hidden builtins that hook details,
+/// behaviour trees and loops over entities compile to.
 pub fn find(name: &str) -> Option<&'static Builtin> {
     all()
-        .chain(hooks::DETAIL_BUILTINS.iter().copied())
+        .chain(hooks::detail_builtins())
         .chain(time::TREE_BUILTINS)
+        .chain(senses::LOOP_BUILTINS)
         .find(|builtin| builtin.name == name)
 }
 

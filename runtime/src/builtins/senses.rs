@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use super::fields::{FALL_SPEED, GRAVITY, ON_GROUND, POSITION, flip_by_facing};
-use super::{Builtin, Parameter};
+use super::{ArgumentReader, Builtin, Parameter};
 use crate::bytecode::Type;
 use crate::collision::{Shape, cast};
 use crate::limits::TOP_SPEED;
@@ -14,37 +14,60 @@ use crate::{Handle, Kind, Rect, movement};
 /// The longest `ray`, in pixels. This bounds how much terrain one call looks at.
 const MAX_RAY_LENGTH: f32 = 1024.0;
 
-/// The instructions that one call of `ray` or `nearest` costs.
-const QUERY_COST: u32 = 200;
+/// The instructions that one call of `ray`, `nearest` or a like query costs.
+pub(super) const QUERY_COST: u32 = 200;
+
+/// The instructions that one step of a loop over entities costs.
+const LOOP_STEP_COST: u32 = 20;
 
 /// The lowest `speed` that `way_to` plans with, in pixels a tick.
 const MIN_PATH_SPEED: f32 = 0.1;
 
 // The linker looks for these builtins, to learn which optional features a match needs.
 pub(crate) const NEAREST: &str = "nearest";
+/// The builtin that a `for` over [`ALL`] compiles to. Its name has a dot, so no script can call it.
+pub const NEXT_ENTITY: &str = "all.next";
 pub(crate) const WAY_TO: &str = "way_to";
 pub(crate) const HAS_WAY: &str = "has_way";
+
+/// The builtin that stands after `in`, in a `for` over entities.
+pub const ALL: &str = "all";
+
+const KIND: Parameter = Parameter::new("kind", Type::Kind, "The name of the entity to look for.");
+const WITHIN: Parameter = Parameter::float(
+    "within",
+    10_000.0,
+    "The widest gap between the two collision boxes. At 0, the boxes must touch.",
+);
+const ALLIES: Parameter =
+    Parameter::bool("allies", true, "Whether entities on the same side count.");
+const FOES: Parameter = Parameter::bool("foes", true, "Whether entities on other sides count.");
+
+pub(super) const LOOP_BUILTINS: &[Builtin] =
+    &[Builtin::query(NEXT_ENTITY, "The first entity of `all` that comes after `previous`.")
+        .takes(&[KIND, WITHIN, ALLIES, FOES, Parameter::new("previous", Type::Entity, "")])
+        .returns(Type::Entity)
+        .runs(next_entity)];
 
 pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::query(
         NEAREST,
         "Finds the nearest other entity that is a `kind` or inherits from one, or gives `none`.",
     )
-    .takes(&[
-        Parameter::new("kind", Type::Kind, "The name of the entity to look for."),
-        Parameter::float(
-            "within",
-            10_000.0,
-            "The widest gap between the two collision boxes. At 0, the boxes must touch.",
-        ),
-        Parameter::bool("allies", true, "Whether entities on the same side count."),
-        Parameter::bool("foes", true, "Whether entities on other sides count."),
-    ])
+    .takes(&[KIND, WITHIN, ALLIES, FOES])
     .returns(Type::Entity)
     .runs(nearest),
+    // The compiler replaces each use, so this builtin needs no handler.
+    Builtin::query(
+        ALL,
+        "Goes through every entity that is a `kind` or inherits from one, including this one. \
+         Write it only in a loop: `for mine in all(Mine) { … }`.",
+    )
+    .takes(&[KIND, WITHIN, ALLIES, FOES]),
     Builtin::query(
         "ray",
-        "Casts a ray (a raycast) at the terrain. Gives how far along the line the terrain begins, \
+        "Casts a ray (a raycast) at the terrain, which includes `solid` entities. \
+         Gives how far along the line the terrain begins, \
          from 0 to 1, or 1 if the line is clear.",
     )
     .takes(&[
@@ -87,40 +110,75 @@ pub(super) const BUILTINS: &[Builtin] = &[
     .runs(has_way),
 ];
 
+/// Gives the nearest match. A tie goes to the earlier slot, which is the entity's index in the
+/// world's pools.
 fn nearest(machine: &mut Machine, site: &CallSite) -> ScriptResult {
     machine.spend_instructions(QUERY_COST)?;
-    machine.set_result(site, find_nearest(machine, site))
-}
-
-/// Searches the entities as they were when the phase began. A tie goes to the earlier slot, which
-/// is the entity's index in the world's pools.
-fn find_nearest(machine: &Machine, site: &CallSite) -> Handle {
-    let mut arguments = machine.arguments(site);
-    let kind = Kind(arguments.next());
-    let max_gap: f32 = arguments.next();
-    let includes_allies: bool = arguments.next();
-    let includes_foes: bool = arguments.next();
-
-    // An entity's side is the index of the player or the level that it fights for.
-    let team_of = |side: u16| machine.setup.participants[usize::from(side)].team;
-    let own_team = team_of(machine.entity.side);
-    let own_bounds = movement::bounds(machine.memory);
+    let filter = Filter::read(&mut machine.arguments(site));
     let mut nearest: Option<(usize, f32)> = None;
-    for &(slot, side) in &machine.scratch.snapshot_entities {
-        let side_counts = if team_of(side) == own_team { includes_allies } else { includes_foes };
-        let is_candidate = side_counts
-            && slot != machine.slot
-            && machine.slots[slot].occupied
-            && machine.program.is_a(machine.slots[slot].kind, kind);
-        if !is_candidate {
-            continue;
-        }
-        let gap = gap_between(own_bounds, movement::bounds(machine.snapshot_of(slot)));
-        if gap <= max_gap && nearest.is_none_or(|(_, nearest_gap)| gap < nearest_gap) {
+    for (slot, gap) in filter.matches(machine, 0) {
+        if slot != machine.slot && nearest.is_none_or(|(_, nearest_gap)| gap < nearest_gap) {
             nearest = Some((slot, gap));
         }
     }
-    nearest.map_or(Handle::NONE, |(slot, _)| machine.slots[slot].handle(slot))
+    let handle = nearest.map_or(Handle::NONE, |(slot, _)| machine.slots[slot].handle(slot));
+    machine.set_result(site, handle)
+}
+
+/// Gives the next match in order of slot. `previous` need not be alive, so a loop may wait.
+fn next_entity(machine: &mut Machine, site: &CallSite) -> ScriptResult {
+    machine.spend_instructions(LOOP_STEP_COST)?;
+    let mut arguments = machine.arguments(site);
+    let filter = Filter::read(&mut arguments);
+    let previous: Handle = arguments.next();
+    let next = filter.matches(machine, previous.next_slot()).next();
+    let handle = next.map_or(Handle::NONE, |(slot, _)| machine.slots[slot].handle(slot));
+    machine.set_result(site, handle)
+}
+
+/// The entities that `nearest` or `all` is asked for.
+#[derive(Clone, Copy)]
+struct Filter {
+    kind: Option<Kind>,
+    max_gap: f32,
+    includes_allies: bool,
+    includes_foes: bool,
+}
+
+impl Filter {
+    fn read(arguments: &mut ArgumentReader) -> Filter {
+        let kind = arguments.next();
+        let max_gap = arguments.next();
+        let includes_allies = arguments.next();
+        let includes_foes = arguments.next();
+        Filter { kind, max_gap, includes_allies, includes_foes }
+    }
+
+    /// Lists the slot and the gap of each match from `first_slot` on, as it was when the phase began.
+    fn matches<'m>(
+        self,
+        machine: &'m Machine,
+        first_slot: usize,
+    ) -> impl Iterator<Item = (usize, f32)> + 'm {
+        // An entity's side is the index of the player or the level that it fights for.
+        let team_of = |side: u16| machine.setup.participants[usize::from(side)].team;
+        let own_team = team_of(machine.entity.side);
+        let own_bounds = movement::bounds(machine.memory);
+        let entities = &machine.scratch.snapshot_entities;
+        let first = entities.partition_point(|&(slot, _)| slot < first_slot);
+        entities[first..].iter().filter_map(move |&(slot, side)| {
+            let is_ally = team_of(side) == own_team;
+            let side_counts = if is_ally { self.includes_allies } else { self.includes_foes };
+            let is_candidate = side_counts
+                && machine.slots[slot].occupied
+                && machine.program.is_a(machine.slots[slot].kind, self.kind?);
+            if !is_candidate {
+                return None;
+            }
+            let gap = gap_between(own_bounds, movement::bounds(machine.snapshot_of(slot)));
+            (gap <= self.max_gap).then_some((slot, gap))
+        })
+    }
 }
 
 /// Measures the shortest distance between two boxes, which is 0 if they touch.
@@ -140,7 +198,7 @@ fn ray(machine: &mut Machine, site: &CallSite) -> ScriptResult {
     let hit = if stops_at_platforms {
         cast(&origin, Vec2::ZERO, along, &terrain)
     } else {
-        cast(&origin, Vec2::ZERO, along, &terrain.solids())
+        cast(&origin, Vec2::ZERO, along, &terrain.solids_and_solid_entities())
     };
     machine.set_result(site, hit.map_or(1.0, |hit| hit.fraction))
 }

@@ -27,8 +27,11 @@ impl fmt::Display for Builtin {
         if self.is_property {
             return write!(f, "{}: {}", self.name, self.type_name(self.result));
         }
-        let parameters: Vec<_> =
+        let mut parameters: Vec<_> =
             self.parameters.iter().map(|parameter| self.format_parameter(parameter)).collect();
+        if self.takes_preset {
+            parameters.push("preset = none".into());
+        }
         write!(f, "{}({})", self.name, parameters.join(", "))?;
         if self.result.is_some() {
             write!(f, " -> {}", self.type_name(self.result))?;

@@ -17,6 +17,9 @@ const fn entity_count(name: &'static str, doc: &'static str) -> Builtin {
     Builtin::query(name, doc).takes(&[WHO_PARAMETER]).returns(Type::Int)
 }
 
+/// The builtins that set up a test's match, and so belong in its first lines.
+pub const SETUP_BUILTINS: [&str; 3] = ["place", "use_stage", "use_rules"];
+
 /// The builtins that only a `test` block can call.
 pub const TEST_BUILTINS: &[Builtin] = &[
     Builtin::once(
@@ -30,7 +33,40 @@ pub const TEST_BUILTINS: &[Builtin] = &[
             .with_default(Literal::Vec(24.0, 0.0)),
     ])
     .returns(Type::Entity),
-    Builtin::once("tap", "Holds a button down for the next tick.").takes(BUTTON_AND_WHO),
+    Builtin::once(
+        "use_stage",
+        "Plays the test on another stage. Write this in a test's first lines.",
+    )
+    .takes(&[
+        Parameter::new(
+            "name",
+            Type::String,
+            "A bundled stage, or the path of a Tiled map from the moveset's folder.",
+        ),
+        Parameter::vec("at", "Where the tested fighter's feet start."),
+    ]),
+    Builtin::once(
+        "use_rules",
+        "Plays the test by other rules. Write this in a test's first lines.",
+    )
+    .takes(&[
+        Parameter::int("countdown", 0, "The ticks at the start in which input is ignored.")
+            .with_range(0.0, 600.0),
+        Parameter::int("input_buffer", 6, "The ticks that a press waits. 1 turns the assist off.")
+            .with_range(1.0, 60.0),
+        Parameter::int("ledge_forgiveness", 5, "The ticks of coyote time.").with_range(0.0, 60.0),
+        Parameter::int("nudge", 5, "The pixels of corner correction.").with_range(0.0, 60.0),
+        Parameter::bool("staling", true, "Whether a move that has landed recently does less damage."),
+        Parameter::float("launch_rate", 1.0, "Multiplies the speed of every launch.")
+            .with_range(0.0, 10.0),
+        Parameter::bool("fair_play", false, "Whether the standard fair play limits apply."),
+    ]),
+    Builtin::once(
+        "tap",
+        "Holds a button down for the next tick. For a `command`, this plays all its steps, up to the \
+         tick before the last.",
+    )
+    .takes(BUTTON_AND_WHO),
     Builtin::once("press", "Holds a button down until `release`.").takes(BUTTON_AND_WHO),
     Builtin::once("release", "Lets go of a button.").takes(BUTTON_AND_WHO),
     Builtin::once(

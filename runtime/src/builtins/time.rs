@@ -21,6 +21,14 @@ pub(super) const BUILTINS: &[Builtin] = &[
          own, this keeps going during hitlag (the freeze on a hit) and while an entity sleeps.",
     )
     .runs(match_ticks),
+    Builtin::property(
+        "countdown",
+        Type::Int,
+        "How many ticks are left of the countdown that starts a match, in which input is ignored.",
+    )
+    .runs(|machine, site| {
+        machine.set_result(site, machine.setup.config.rules.countdown.saturating_sub(machine.tick))
+    }),
     Builtin::property("current_action", Type::Action, "The action that is running, or `none`.")
         .runs(current_action),
     Builtin::property(

@@ -89,7 +89,7 @@ impl Type {
             Type::Action => "action",
             Type::Subaction => "subaction",
             Type::Entity => "entity",
-            Type::Kind => "entity name",
+            Type::Kind => "kind",
         }
     }
 }
@@ -191,11 +191,14 @@ pub struct Subaction {
     pub overrides: bool,
     pub timing: Timing,
     /// The animation's name. `None` keeps the animation of the subaction that this one is a variant
-    /// of, or overrides.
+    /// of, or overrides. The name may be followed by [`FALLBACK_SEPARATOR`] and that of a fallback.
     pub animation: Option<String>,
     /// The name and the code of each list, in the order that they run.
     pub lists: Vec<(String, RoutineId)>,
 }
+
+/// What stands between a subaction's animation and the one that a rig without it plays instead.
+pub const FALLBACK_SEPARATOR: &str = " or ";
 
 /// The source of a subaction's length, and of whether it loops.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

@@ -146,6 +146,30 @@ impl Shape {
         }
     }
 
+    /// Makes the smallest shape that covers 1 to [`MAX_CORNERS`] points, which it sorts.
+    pub fn convex_hull(points: &mut [Vec2], radius: f32) -> Shape {
+        // This is Andrew's monotone chain: the lower half from left to right, and then the upper half.
+        points.sort_unstable_by(|a, b| a.x.total_cmp(&b.x).then(a.y.total_cmp(&b.y)));
+        let mut hull = [Vec2::ZERO; 2 * MAX_CORNERS];
+        let mut count = 0;
+        for is_upper_half in [false, true] {
+            let half_start = count;
+            for index in 0..points.len() {
+                let point = points[if is_upper_half { points.len() - 1 - index } else { index }];
+                while count >= half_start + 2
+                    && (hull[count - 1] - hull[count - 2]).perp_dot(point - hull[count - 2]) <= 0.0
+                {
+                    count -= 1;
+                }
+                hull[count] = point;
+                count += 1;
+            }
+            // Each half ends with the point that the other starts with.
+            count -= 1;
+        }
+        Shape::new(&hull[..count.clamp(1, MAX_CORNERS)], radius)
+    }
+
     /// Makes a shape with no size. Casting a point casts a ray.
     pub fn point(position: Vec2) -> Shape {
         Shape::circle(position, 0.0)
@@ -177,6 +201,10 @@ impl Shape {
 
     pub fn corners(&self) -> &[Vec2] {
         &self.corners[..self.corner_count]
+    }
+
+    pub fn radius(&self) -> f32 {
+        self.radius
     }
 
     pub fn bounds(&self) -> Rect {
@@ -333,6 +361,15 @@ mod tests {
         let Contact { normal, depth } = contact(6.0).unwrap();
         assert!(normal.abs_diff_eq(vec2(0.6, 0.8), 1e-5));
         assert!((depth - 1.0).abs() < 1e-5);
+    }
+
+    #[test]
+    fn a_hull_drops_the_points_that_are_inside_repeated_or_in_line() {
+        let corners = |points: &mut [Vec2]| Shape::convex_hull(points, 0.0).corners().to_vec();
+        let [a, b, c] = [Vec2::ZERO, vec2(4.0, 0.0), vec2(0.0, 4.0)];
+        assert_eq!(corners(&mut [c, Vec2::ONE, a, b, a, vec2(2.0, 0.0)]), [a, b, c]);
+        assert_eq!(corners(&mut [b, a, vec2(2.0, 0.0), b]), [a, b]);
+        assert_eq!(corners(&mut [b, b]), [b]);
     }
 
     #[test]

@@ -2,7 +2,7 @@
 //!
 //! *Hitlag* briefly freezes both entities, and *hitstun* keeps a launched victim from acting. A
 //! hitbox with `drag` launches nobody away: it pulls its victim in, and carries them along with the
-//! attacker. A *slot* is an entity's index in the world's pools.
+//! attacker. *Wind* adds to its victim's launch, and does nothing else. A *slot* is an entity's index in the world's pools.
 
 use glam::Vec2;
 
@@ -13,6 +13,7 @@ use crate::builtins::fields::{
 };
 use crate::builtins::{Hook, HookDetails};
 use crate::bytecode::Word;
+use crate::hitbox::Multiplier;
 use crate::modes::versus;
 use crate::simulation::Tick;
 use crate::{EventKind, Rules, movement};
@@ -32,8 +33,12 @@ impl Combat {
             compute_launch(tick, hit);
         }
         for hit in &self.hits {
-            apply_hitlag(tick, hit);
-            report_hit(tick, hit);
+            if hit.attack.hitbox.wind {
+                versus::score_hit(tick, hit.attack.slot, hit.victim_slot, 0.0);
+            } else {
+                apply_hitlag(tick, hit);
+                report_hit(tick, hit);
+            }
             let hook = if hit.is_shielded { Hook::ShieldHit } else { Hook::Hit };
             self.pending_hooks.push(PendingHook::new(hit.details.attacker, hook, hit.details));
         }
@@ -45,6 +50,9 @@ impl Combat {
                 damage_and_launch(tick, hits[0].victim_slot, &total);
                 self.pending_hooks.push(PendingHook::new(total.victim, Hook::Hurt, total));
             }
+            for hit in hits.iter().filter(|hit| hit.attack.hitbox.wind) {
+                push_by_wind(tick, hit.victim_slot, hit.details.velocity);
+            }
         }
         self.hits.clear();
         // A launched entity has let go of any grab, so the other entity must now let go too.
@@ -54,7 +62,7 @@ impl Combat {
 
 /// Fills in the knockback, the hitstun and the launch velocity of a hit's details. The velocity is
 /// to the right and up. All three stay 0 for a hit that does not launch.
-fn compute_launch(tick: &Tick, hit: &mut Hit) {
+pub(super) fn compute_launch(tick: &Tick, hit: &mut Hit) {
     let Hit { attack, victim_slot, is_shielded, details, .. } = hit;
     // A hit on a shield launches nobody. Nor does a hit on the victim that the attacker has
     // grabbed, so that a pummel keeps the hold.
@@ -71,7 +79,14 @@ fn compute_launch(tick: &Tick, hit: &mut Hit) {
     if armor > 0.0 && details.knockback == 0.0 {
         return;
     }
-    details.hitstun = rules.hitstun(details.knockback);
+    if !attack.hitbox.wind {
+        let multiplier = attack.hitbox.multipliers.hitstun.get();
+        if multiplier == 0.0 {
+            details.knockback = 0.0;
+            return;
+        }
+        details.hitstun = rules.hitstun(details.knockback * multiplier);
+    }
 
     let attacker = tick.memory(attack.slot);
     details.velocity = if attack.hitbox.drag {
@@ -136,7 +151,16 @@ fn report_hit(tick: &mut Tick, hit: &Hit) {
     } else {
         staling::record_landed_move(tick, hit.attack.slot);
         versus::score_hit(tick, hit.attack.slot, hit.victim_slot, damage);
-        EventKind::Hit { attacker, position, damage, knockback, hitstun }
+        EventKind::Hit {
+            attacker,
+            position,
+            damage,
+            knockback,
+            hitstun,
+            attacker_kind: tick.world.slots[hit.attack.slot].kind,
+            sound: hit.attack.hitbox.effects.sound.if_named(),
+            particle: hit.attack.hitbox.effects.particle.if_named(),
+        }
     };
     tick.emit(hit.victim_slot, event);
 }
@@ -148,8 +172,17 @@ fn report_hit(tick: &mut Tick, hit: &Hit) {
 /// come last.
 fn merge_hits<'a>(hits: impl Iterator<Item = &'a Hit>) -> Option<HookDetails> {
     hits.map(|hit| hit.details).reduce(|a, b| {
-        let stronger = if (b.knockback, b.hitstun) > (a.knockback, a.hitstun) { b } else { a };
-        HookDetails { damage: (a.damage + b.damage).min(MAX_DAMAGE), ..stronger }
+        // Wind counts as weaker than any hit.
+        let strength = |hit: &HookDetails| (!hit.hitbox.wind, hit.knockback, hit.hitstun);
+        let stronger = if strength(&b) > strength(&a) { b } else { a };
+        let mut total = HookDetails { damage: (a.damage + b.damage).min(MAX_DAMAGE), ..stronger };
+        // Each hit wears a shield by its own multiplier, so the total's is their weighted mean.
+        let wear = |hit: &HookDetails| hit.damage * hit.hitbox.multipliers.shield_damage.get();
+        if total.damage > 0.0 {
+            let mean = (wear(&a) + wear(&b)) / (a.damage + b.damage);
+            total.hitbox.multipliers.shield_damage = Multiplier::new(mean);
+        }
+        total
     })
 }
 
@@ -163,4 +196,20 @@ fn damage_and_launch(tick: &mut Tick, victim_slot: usize, details: &HookDetails)
         LAUNCH.set(memory, flip_by_facing(memory, details.velocity) + 0.0);
         tick.world.entities[victim_slot].release_ledge_and_holds();
     }
+}
+
+/// Speeds a victim up along the wind, but to no more than the wind's own speed, so that a windbox
+/// that hits on every tick gives a steady push. `wind` is in pixels a tick, to the right and up.
+fn push_by_wind(tick: &mut Tick, victim_slot: usize, wind: Vec2) {
+    let victim = &tick.world.entities[victim_slot];
+    // Neither of these moves, so the push would be stored up until it lets go.
+    if victim.ledge.is_some() || victim.is_held() {
+        return;
+    }
+    let memory = tick.memory_mut(victim_slot);
+    let launch = flip_by_facing(memory, LAUNCH.get(memory));
+    let direction = wind.normalize_or_zero();
+    let shortfall = (wind.length() - launch.dot(direction)).max(0.0).min(wind.length());
+    // Adding 0 turns -0 into 0, since traces and hashes tell the two apart.
+    LAUNCH.set(memory, flip_by_facing(memory, launch + direction * shortfall) + 0.0);
 }

@@ -6,7 +6,7 @@ use super::MAX_DAMAGE;
 use crate::Handle;
 use crate::builtins::fields::DAMAGE_SCALE;
 use crate::collision::Shape;
-use crate::hitbox::Hitbox;
+use crate::hitbox::{Hitbox, HitboxShape};
 use crate::rig::Pose;
 use crate::simulation::Tick;
 
@@ -18,8 +18,11 @@ pub(crate) struct Attack {
     pub(crate) slot: usize,
     pub(crate) hitbox: Hitbox,
     pub(crate) centre: Vec2,
-    /// Where the centre was a tick ago. A hitbox that has just opened has none, and is only a circle.
+    /// Where the centre was a tick ago. A hitbox that has just opened has none, and is not swept.
     pub(crate) previous_centre: Option<Vec2>,
+    /// The shape's [half axes](HitboxShape::half_axes) on the stage.
+    pub(crate) half_axes: [Vec2; 2],
+    previous_half_axes: [Vec2; 2],
 }
 
 /// Where an open hitbox was at the last hit test.
@@ -33,6 +36,7 @@ pub(crate) struct PreviousHitbox {
     /// The hitbox's centre, measured from the owner's position, so that a script can teleport the
     /// owner without sweeping all that lies between.
     offset: Vec2,
+    half_axes: [Vec2; 2],
 }
 
 impl PreviousHitbox {
@@ -52,19 +56,46 @@ impl Attack {
         hitbox.damage = (hitbox.damage.max(0.0) * damage_scale).min(MAX_DAMAGE);
         hitbox.radius = hitbox.radius.max(0.0) * attacker.scale();
         tick.setup.config.rules.clamp_hitbox(&mut hitbox);
-        Attack { slot, hitbox, centre: attacker.position(), previous_centre: None }
+        if hitbox.wind {
+            hitbox.damage = 0.0;
+        }
+        if let HitboxShape::Box(_) = hitbox.shape {
+            hitbox.radius = 0.0;
+        }
+        Attack {
+            slot,
+            hitbox,
+            centre: attacker.position(),
+            previous_centre: None,
+            half_axes: [Vec2::ZERO; 2],
+            previous_half_axes: [Vec2::ZERO; 2],
+        }
     }
 
-    /// Returns the capsule that the hitbox swept on this tick.
-    pub(super) fn shape(&self) -> Shape {
+    /// Returns all that the hitbox swept on this tick.
+    pub(crate) fn shape(&self) -> Shape {
         self.shape_relative_to(Vec2::ZERO)
     }
 
-    /// Returns the swept capsule as it is seen by an entity that itself moved by `displacement`.
+    /// Returns the swept shape as it is seen by an entity that itself moved by `displacement`.
     pub(super) fn shape_relative_to(&self, displacement: Vec2) -> Shape {
         let from = self.previous_centre.map_or(self.centre, |previous| previous + displacement);
-        Shape::capsule(from, self.centre, self.hitbox.radius)
+        if self.hitbox.shape == HitboxShape::Circle {
+            return Shape::capsule(from, self.centre, self.hitbox.radius);
+        }
+        let mut points =
+            [corners(from, self.previous_half_axes), corners(self.centre, self.half_axes)];
+        Shape::convex_hull(points.as_flattened_mut(), self.hitbox.radius)
     }
+
+    /// Returns the hitbox's shape where it is now, without its sweep.
+    pub(crate) fn resting_shape(&self) -> Shape {
+        Shape::convex_hull(&mut corners(self.centre, self.half_axes), self.hitbox.radius)
+    }
+}
+
+fn corners(centre: Vec2, [a, b]: [Vec2; 2]) -> [Vec2; 4] {
+    [centre - a - b, centre + a - b, centre + a + b, centre - a + b]
 }
 
 /// Fills `attacks` with this tick's hitboxes, and marks them as tested. Lingering hitboxes, which
@@ -109,6 +140,7 @@ fn save_positions(tick: &mut Tick, attacks: &[Attack]) {
             group: attack.hitbox.group,
             swing: attack.hitbox.swing,
             offset: attack.centre - attacker.position(),
+            half_axes: attack.half_axes,
         };
         tick.world.previous_hitboxes.push(previous);
     }
@@ -118,16 +150,23 @@ fn save_positions(tick: &mut Tick, attacks: &[Attack]) {
 fn place_hitbox(tick: &Tick, slot: usize, pose: &Pose, hitbox: Hitbox) -> Option<Attack> {
     let view = tick.view(slot);
     let entity = &tick.world.entities[slot];
-    let centre = view.bone_transform(pose, hitbox.bone).transform_point2(hitbox.offset);
-
+    let attack = Attack::new(tick, slot, hitbox);
+    let shape = attack.hitbox.shape;
+    let transform = view.bone_transform(pose, hitbox.bone);
+    let centre = transform.transform_point2(hitbox.offset + shape.centre_offset());
+    let half_axes = shape.half_axes().map(|axis| transform.transform_vector2(axis));
     let owner = view.handle();
-    let mut previous_hitboxes = tick.world.previous_hitboxes.iter();
-    let previous_centre = match previous_hitboxes.find(|previous| previous.is_of(owner, &hitbox)) {
+    let previous =
+        tick.world.previous_hitboxes.iter().find(|previous| previous.is_of(owner, &hitbox));
+    let previous_centre = match previous {
         Some(previous) => Some(view.position() + previous.offset - entity.displacement),
         // A fast shot has already flown some way by its first hit test.
         None if entity.just_spawned => Some(centre - entity.displacement),
         None => None,
     };
-    let is_finite = centre.is_finite() && previous_centre.is_none_or(Vec2::is_finite);
-    is_finite.then(|| Attack { centre, previous_centre, ..Attack::new(tick, slot, hitbox) })
+    let previous_half_axes = previous.map_or(half_axes, |previous| previous.half_axes);
+    let is_finite = centre.is_finite()
+        && previous_centre.is_none_or(Vec2::is_finite)
+        && half_axes.iter().all(|axis| axis.is_finite());
+    is_finite.then_some(Attack { centre, previous_centre, half_axes, previous_half_axes, ..attack })
 }

@@ -13,7 +13,7 @@ pub(super) struct BlockHit {
 }
 
 impl Combat {
-    /// Damages each block that an attack touches. Grabs do nothing to blocks.
+    /// Damages each block that an attack touches. Grabs and wind do nothing to blocks.
     pub(super) fn damage_blocks(&mut self, tick: &mut Tick) {
         if tick.setup.config.stage.blocks.is_empty() {
             return;
@@ -33,7 +33,7 @@ impl Combat {
     fn find_block_hits(&mut self, tick: &Tick) {
         self.block_hits.clear();
         for (attack_index, attack) in self.attacks.iter().enumerate() {
-            if attack.hitbox.grab {
+            if attack.hitbox.grab || attack.hitbox.wind {
                 continue;
             }
             let shape = attack.shape();

@@ -65,6 +65,7 @@ fn can_clank(tick: &Tick, attack: &Attack, other: &Attack) -> bool {
     let memory = tick.memory(attack.slot);
     attack.hitbox.clank
         && !attack.hitbox.grab
+        && !attack.hitbox.wind
         && (ON_GROUND.get(memory) || CLANKS_IN_AIR.get(memory))
         && !hit_records::has_hit(tick.world, attack, Target::Entity(tick.world.handle(other.slot)))
 }
@@ -88,7 +89,7 @@ fn stop_unless_stronger(
         let details = HookDetails {
             attacker: opponent,
             damage,
-            hitbox_id: attack.hitbox.id,
+            hitbox: attack.hitbox,
             ..HookDetails::default()
         };
         pending_hooks.push(PendingHook::new(tick.world.handle(attack.slot), Hook::Clank, details));

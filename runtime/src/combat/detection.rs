@@ -7,9 +7,10 @@ use glam::Vec2;
 
 use super::hit_records::{self, Target};
 use super::{Attack, Combat, Hit, PlacedHurtbox};
-use crate::builtins::fields::GRABBABLE;
+use crate::builtins::fields::{GRABBABLE, ON_GROUND};
 use crate::collision::{ProxyKind, Shape};
 use crate::simulation::Tick;
+use crate::world::Pause;
 use crate::{Capsule, EntityView, Rect, fair};
 
 impl Capsule {
@@ -63,6 +64,11 @@ impl Combat {
 
     /// Adds an entity's hurtboxes, and a proxy that covers them and its shield over the whole tick.
     fn add_victim(&mut self, tick: &Tick, slot: usize) {
+        // Under fair play, a `freeze` is for show, and never makes a hit impossible to avoid.
+        let is_frozen = tick.world.entities[slot].pause == Some(Pause::Freeze);
+        if is_frozen && tick.setup.fighter_clamps(slot).is_some() {
+            return;
+        }
         let view = tick.view(slot);
         let first = self.hurtboxes.len();
         self.hurtboxes.extend(view.hurtboxes().map(|capsule| PlacedHurtbox { slot, capsule }));
@@ -124,15 +130,18 @@ fn hittable_shield(view: EntityView) -> Option<Capsule> {
     if view.intangible() { None } else { view.shield() }
 }
 
-/// Tests an attack against a victim's shield, and then against the victim's hurtboxes. A grab goes
-/// through a shield. `hurtboxes` are those of all entities, in order of slot.
+/// Tests an attack against a victim's shield, and then against the victim's hurtboxes. A grab, wind
+/// and an unblockable hit go through a shield. `hurtboxes` are those of all entities, in order of slot.
 fn test_hit(
     tick: &Tick,
     attack: Attack,
     victim_slot: usize,
     hurtboxes: &[PlacedHurtbox],
 ) -> Option<Hit> {
-    if attack.hitbox.grab && !GRABBABLE.get(tick.memory(victim_slot)) {
+    let hitbox = &attack.hitbox;
+    let victim = tick.memory(victim_slot);
+    let is_in_reach = if ON_GROUND.get(victim) { hitbox.hits_ground } else { hitbox.hits_air };
+    if !is_in_reach || (hitbox.grab && !GRABBABLE.get(victim)) {
         return None;
     }
     // The second sweep catches a victim who flew through the hitbox between two ticks.
@@ -146,7 +155,8 @@ fn test_hit(
         Hit::new(tick, attack, victim_slot, capsule.closest_point(attack.centre))
     };
 
-    if !attack.hitbox.grab
+    let can_be_shielded = !(hitbox.grab || hitbox.wind || hitbox.unblockable);
+    if can_be_shielded
         && let Some(shield) = hittable_shield(tick.view(victim_slot))
         && touches(&shield)
     {

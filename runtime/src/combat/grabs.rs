@@ -25,7 +25,7 @@ pub(crate) struct Throw {
 pub(crate) fn release_dropped_grips(tick: &mut Tick) {
     for slot in 0..tick.world.entities.len() {
         let entity = &tick.world.entities[slot];
-        if entity.holding != Handle::NONE && !entity.frozen && !GRIPS.get(tick.memory(slot)) {
+        if entity.holding != Handle::NONE && !entity.is_paused() && !GRIPS.get(tick.memory(slot)) {
             tick.world.entities[slot].holding = Handle::NONE;
         }
     }

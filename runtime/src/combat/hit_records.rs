@@ -59,11 +59,11 @@ pub(super) fn forget_attacker(world: &mut World, attacker: Handle) {
 }
 
 /// Counts down the rehit timers, and drops the records whose time is up. A timer stops while its
-/// attacker is in hitlag.
+/// attacker is paused, as in hitlag.
 pub(super) fn count_down_rehits(world: &mut World) {
     world.hit_records.retain_mut(|record| {
         let Some(slot) = record.attacker.resolve(&world.slots) else { return true };
-        if record.rehit_ticks == 0 || world.entities[slot].frozen {
+        if record.rehit_ticks == 0 || world.entities[slot].is_paused() {
             return true;
         }
         record.rehit_ticks -= 1;

@@ -74,7 +74,7 @@ impl Hit {
         let details = HookDetails {
             attacker: tick.world.handle(attack.slot),
             victim: tick.world.handle(victim_slot),
-            hitbox_id: attack.hitbox.id,
+            hitbox: attack.hitbox,
             damage: attack.hitbox.damage * staling::damage_multiplier(tick, attack.slot),
             ..HookDetails::default()
         };
@@ -145,7 +145,13 @@ impl Combat {
         }
         tick.run_late_phase(|tick| {
             for hit in &mut self.hits {
-                hit.details = tick.run_hook(hit.victim_slot, Hook::Incoming, hit.details);
+                // The hook is told what the hit would do. It may change that, as by raising `armor`,
+                // so the launch is worked out again when the hit is applied.
+                let mut forecast = *hit;
+                apply::compute_launch(tick, &mut forecast);
+                let answer = tick.run_hook(hit.victim_slot, Hook::Incoming, forecast.details);
+                hit.details.vetoed = answer.vetoed;
+                hit.details.reflect_damage_scale = answer.reflect_damage_scale;
             }
         });
         self.reflect_shots(tick);
@@ -153,11 +159,18 @@ impl Combat {
     }
 
     /// Runs the hooks in the order of [`Hook::ALL`], so every attacker's comes before any victim's.
+    /// A hit's status is inflicted here too, as if by the attacker's `hit` hook.
     fn run_pending_hooks(&mut self, tick: &mut Tick) {
         tick.run_late_phase(|tick| {
             for hook in Hook::ALL {
                 for pending in self.pending_hooks.iter().filter(|pending| pending.hook == hook) {
                     if let Some(slot) = pending.entity.resolve(&tick.world.slots) {
+                        let HookDetails { victim, hitbox, .. } = pending.details;
+                        if hook == Hook::Hit
+                            && let Some(kind) = hitbox.effects.inflicted_kind()
+                        {
+                            tick.machine(slot).inflict(victim, Some(kind));
+                        }
                         tick.run_hook(slot, hook, pending.details);
                     }
                 }

@@ -13,6 +13,8 @@ use super::resolver::Resolver;
 use super::subactions::{self, ResolvedSubaction};
 use super::symbols::SymbolTable;
 use super::{LinkResult, RoutineRef, package_index, require};
+use crate::builtins::Hook;
+use crate::builtins::fields::INPUT_DELAY;
 use crate::bytecode::{Doc, DocTopic, Entity, Word};
 use crate::program::{Action, ActionIndex, Class, Hooks, Layout, List, Subaction};
 use crate::rig::Rig;
@@ -49,17 +51,23 @@ pub(super) fn link<'a>(
     for (slot, resolved) in members.subactions.iter().zip(&resolved_subactions) {
         subactions.push(Subaction {
             value: slot.value,
+            declared_in: slot.declared_in,
             frames: resolved.frames,
             looping: resolved.looping,
-            animation: resolved.animation.and_then(|name| rig.animation_index(name)),
+            animation: resolved.animation.and_then(|name| subactions::find_animation(rig, name)),
             lists: link_lists(resolved, &list_areas, &mut lowering)?,
         });
     }
 
-    let requirements = lowering.requirements;
+    let mut requirements = lowering.requirements;
+    let modifies = |hooks: &Hooks| !hooks[Hook::Modify as usize].is_empty();
+    requirements.features.modifiers =
+        modifies(&hooks) || actions.iter().any(|action| modifies(&action.hooks));
+    requirements.features.delayed_input = INPUT_DELAY.get(&initial_fields) > 0;
     Ok(Class {
         name: members.source.name.clone(),
         package: package_index(members.unit),
+        is_imported: resolver.units[members.unit].imported_entities.contains(&members.source.name),
         base: members.base,
         rig: rig_index,
         layout,
@@ -75,7 +83,9 @@ pub(super) fn link<'a>(
         hooks,
         hitbox_capacity: requirements.hitbox_capacity(),
         features: requirements.features,
+        forms: requirements.forms(),
         spawnable_kinds: requirements.spawnable_kinds,
+        commands: requirements.commands,
     })
 }
 
@@ -265,7 +275,9 @@ fn link_action(action: &ActionSlot, lowering: &mut ClassLowering) -> LinkResult<
     }
     Ok(Action {
         value: action.value,
+        declared_in: action.declared_in,
         parameter_words: action.parameter_words,
+        variables: action.declared_variables.clone(),
         entry_blocks: entry_starts,
         step: lowering.lower_block(&action.step)?,
         exit: lowering.lower_block(&action.exit)?,

@@ -69,8 +69,12 @@ pub(super) type HookChains = [Vec<OverrideChain>; Hook::COUNT];
 pub(super) struct ActionSlot<'a> {
     /// The word that stands for this action in a script.
     pub(super) value: Word,
+    /// The kind that last declared or overrode the action.
+    pub(super) declared_in: Kind,
     /// The action's parameters and variables, by name.
     pub(super) variables: BTreeMap<&'a str, FieldSlot>,
+    /// The parameters and the variables in order, with addresses from the start of their region.
+    pub(super) declared_variables: Vec<Variable>,
     pub(super) parameter_words: usize,
     /// The size of the parameters and the variables together, in words.
     pub(super) variable_words: usize,
@@ -88,6 +92,8 @@ pub(super) struct ActionSlot<'a> {
 pub(super) struct SubactionSlot<'a> {
     /// The word that stands for this subaction in a script.
     pub(super) value: Word,
+    /// The kind that last declared or overrode the subaction.
+    pub(super) declared_in: Kind,
     /// The first declaration, followed by each override of it.
     pub(super) versions: Vec<(UnitId, &'a bytecode::Subaction)>,
 }
@@ -247,6 +253,7 @@ impl<'a> EntityMembers<'a> {
             self.actions.push(ActionSlot { value, ..ActionSlot::default() });
         }
         let index = self.slot_to_extend(MemberKind::Action, &action.name)?;
+        self.actions[index].declared_in = self.kind;
         self.actions[index].merge(self.unit, action)
     }
 
@@ -258,9 +265,14 @@ impl<'a> EntityMembers<'a> {
         if !subaction.overrides {
             self.declare_slot(MemberKind::Subaction, &subaction.name)?;
             let value = register_move(move_names, &subaction.name);
-            self.subactions.push(SubactionSlot { value, versions: Vec::new() });
+            self.subactions.push(SubactionSlot {
+                value,
+                declared_in: self.kind,
+                versions: Vec::new(),
+            });
         }
         let index = self.slot_to_extend(MemberKind::Subaction, &subaction.name)?;
+        self.subactions[index].declared_in = self.kind;
         let versions = &mut self.subactions[index].versions;
         versions.push((self.unit, subaction));
         check_override_count(versions.len())
@@ -301,6 +313,8 @@ impl<'a> ActionSlot<'a> {
         self.variable_words += slot.words;
         check_limit(self.variable_words, limits::MEMORY_WORDS, "words of variables in one action")?;
         self.variables.insert(&field.name, slot);
+        let variable = Variable { name: field.name.clone(), ty: field.ty, addresses: slot.range() };
+        self.declared_variables.push(variable);
         Ok(())
     }
 }

@@ -22,7 +22,7 @@ use std::fmt;
 
 use crate::bytecode::RoutineId;
 use crate::rig::Rig;
-use crate::{Package, Program};
+use crate::{Command, Package, Program, Symbol};
 
 use resolver::Resolver;
 pub(crate) use symbols::ROOT_BONE;
@@ -151,6 +151,11 @@ impl<'a> Linker<'a> {
             program.classes.push(class);
         }
         program.symbols = symbols.into_texts();
+        for (index, text) in (0..).zip(&program.symbols) {
+            if let Some(command) = Command::parse(text) {
+                program.commands.insert(Symbol(index), command);
+            }
+        }
         Ok(program)
     }
 }

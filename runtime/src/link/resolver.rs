@@ -22,6 +22,7 @@ pub(super) struct Resolver<'a> {
 pub(super) struct Unit<'a> {
     pub(super) code: &'a bytecode::Code,
     pub(super) docs: &'a [bytecode::Doc],
+    pub(super) imported_entities: &'a [String],
     /// The index of the unit's first source file among the program's files.
     pub(super) first_file: u32,
     kinds: BTreeMap<&'a str, Kind>,
@@ -67,6 +68,7 @@ impl<'a> Resolver<'a> {
         self.units.push(Unit {
             code,
             docs: package.docs(),
+            imported_entities: package.imported_entities(),
             first_file: files.len() as u32,
             kinds: BTreeMap::new(),
             rigs: BTreeMap::new(),

@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 use super::members::{EntityMembers, MemberKind, push_routine};
 use super::resolver::Resolver;
 use super::{LinkResult, OverrideChain, UnitId, check_limit, require};
-use crate::bytecode::{self, Timing};
+use crate::bytecode::{self, FALLBACK_SEPARATOR, Timing};
 use crate::limits;
 use crate::rig::Rig;
 
@@ -41,6 +41,12 @@ pub(super) fn resolve<'a>(
     let mut subactions = SubactionResolver { resolver, members, rig, cache: BTreeMap::new() };
     let depth = 0;
     (0..members.subactions.len()).map(|slot| subactions.resolve_latest(slot, depth)).collect()
+}
+
+/// Finds the animation that a subaction names, or else its fallback.
+pub(super) fn find_animation(rig: &Rig, names: &str) -> Option<usize> {
+    let mut alternatives = names.split(FALLBACK_SEPARATOR);
+    rig.animation_index(names).or_else(|| alternatives.find_map(|name| rig.animation_index(name)))
 }
 
 struct SubactionResolver<'r, 'a> {
@@ -108,7 +114,7 @@ impl<'a> SubactionResolver<'_, 'a> {
         match (source.timing, base) {
             (Timing::Fixed { frames, looping }, _) => Ok((frames, looping)),
             (Timing::Animation { frames, looping }, _) => {
-                let index = animation.and_then(|name| self.rig.animation_index(name));
+                let index = animation.and_then(|name| find_animation(self.rig, name));
                 Ok((index.map_or(frames, |index| self.rig.animations[index].frames), looping))
             }
             (Timing::VariantOf(_), Some(base)) => Ok((base.frames, base.looping)),

@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 
 use crate::{Button, Symbol, rig};
 
-/// The symbol of the root bone. The buttons have the first symbols, and the root bone has the next.
-pub(crate) const ROOT_BONE: Symbol = Symbol(Button::ALL.len() as u32);
+/// The symbol of the root bone. Symbol 0 is the empty string, which also stands for an omitted
+/// name. The buttons have the next symbols, and the root bone has the one after those.
+pub(crate) const ROOT_BONE: Symbol = Symbol(Button::ALL.len() as u32 + 1);
 
 /// Gives equal texts equal symbols, whichever package they come from.
 pub(super) struct SymbolTable {
@@ -16,6 +17,7 @@ impl SymbolTable {
     /// Makes a table that holds only the symbols with fixed numbers.
     pub(super) fn new() -> SymbolTable {
         let mut table = SymbolTable { by_text: BTreeMap::new() };
+        table.intern("");
         for button in Button::ALL {
             table.intern(button.name());
         }

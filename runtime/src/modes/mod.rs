@@ -8,9 +8,12 @@
 pub mod adventure;
 pub(crate) mod versus;
 
+use glam::Vec2;
+
+use crate::builtins::fields::OWNER;
 use crate::bytecode::Word;
 use crate::simulation::{Setup, Tick};
-use crate::{Kind, MatchConfig, Stage, World};
+use crate::{Handle, Kind, MatchConfig, Stage, World};
 
 /// The kind of match that is being played.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,6 +24,36 @@ pub enum Mode {
     Adventure,
     /// A versus match that never ends, since it has no limit on stocks or on time.
     Training,
+}
+
+/// A script's request to the mode, which is carried out as the tick ends. Only a level heeds all.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum ModeCommand {
+    SetCheckpoint(Vec2),
+    Finish,
+    AddGems(u32),
+    /// Adds a knockout to the score of this entity's side.
+    CreditKnockout(Handle),
+    /// Moves an entity to the side of `leader`, which becomes its owner.
+    Join {
+        follower: Handle,
+        leader: Handle,
+    },
+}
+
+/// Carries out a [`ModeCommand::Join`], unless the follower is a player's fighter.
+fn join(tick: &mut Tick, follower: Handle, leader: Handle) {
+    let Some(follower_slot) = follower.resolve(&tick.world.slots) else { return };
+    let Some(leader_slot) = leader.resolve(&tick.world.slots) else { return };
+    let may_join = if tick.setup.config.revision.spawns_change_sides() {
+        tick.setup.player_of_fighter(follower_slot).is_none()
+    } else {
+        follower_slot >= tick.setup.first_placement_slot
+    };
+    if may_join {
+        tick.world.entities[follower_slot].side = tick.world.entities[leader_slot].side;
+        OWNER.set(tick.memory_mut(follower_slot), leader);
+    }
 }
 
 /// What a mode adds to the simulation. An implementation holds no state of a match: whatever changes

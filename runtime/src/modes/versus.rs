@@ -5,7 +5,7 @@
 
 use glam::Vec2;
 
-use super::ModeRules;
+use super::{ModeCommand, ModeRules};
 use crate::builtins::fields::{LAUNCH, ON_GROUND, PERCENT, POSITION, VELOCITY};
 use crate::builtins::{Hook, HookDetails};
 use crate::combat::{RecentMoves, grabs};
@@ -25,6 +25,11 @@ impl ModeRules for Versus {
     }
 
     fn end_tick(&self, tick: &mut Tick) {
+        for index in 0..tick.scratch.mode_commands.len() {
+            if let ModeCommand::Join { follower, leader } = tick.scratch.mode_commands[index] {
+                super::join(tick, follower, leader);
+            }
+        }
         clear_attackers_of_safe_fighters(tick);
         let is_time_up = tick.setup.config.rules.time_left(tick.world) == Some(0);
         if is_time_up && tick.world.outcome.is_none() {
@@ -100,6 +105,7 @@ pub(crate) fn score_hit(tick: &mut Tick, attacker_slot: usize, victim_slot: usiz
     let victim = &mut tick.world.participants[tick.setup.slot_layouts[victim_slot].participant];
     victim.score.damage_taken += damage;
     victim.last_attacker = Some(attacker_side);
+    victim.last_hit_tick = Some(tick.world.tick);
 }
 
 fn knock_out(tick: &mut Tick, player: usize, cost: KnockoutCost) {
@@ -153,6 +159,7 @@ pub(super) fn respawn(tick: &mut Tick, player: usize, position: Vec2) {
     entity.ground_contact = GroundContact::default();
     entity.displacement = Vec2::ZERO;
     entity.hitlag = 0;
+    entity.freeze_ticks = 0;
     entity.crushed = false;
     tick.run_hook(slot, Hook::Knockout, HookDetails::default());
 }

@@ -95,9 +95,14 @@ fn local_bounds(size: Vec2) -> Rect {
     Rect { min: vec2(-size.x / 2.0, 0.0), max: vec2(size.x / 2.0, size.y) }
 }
 
+/// Returns an entity's box, relative to its feet.
+pub(crate) fn local_bounds_of(memory: &[Word]) -> Rect {
+    local_bounds(clamped_size(memory))
+}
+
 /// Returns an entity's box on the stage.
 pub(crate) fn bounds(memory: &[Word]) -> Rect {
-    local_bounds(clamped_size(memory)).translated(POSITION.get(memory))
+    local_bounds_of(memory).translated(POSITION.get(memory))
 }
 
 /// Returns a point half a pixel inside the top of a box.
@@ -139,13 +144,14 @@ impl<'a> Body<'a> {
         earliest
     }
 
-    /// Casts the body against one part. A platform only stops a body that lands on it from outside.
+    /// Casts the body against one part. A platform only stops a body that lands on it from outside,
+    /// and a solid entity does not stop a body that is already inside it.
     pub(super) fn cast_against_part(&self, motion: Vec2, part: TerrainPart) -> Option<SurfaceHit> {
         let offset = self.position - part.offset;
         let cast = self.shape.cast(offset, motion, part.shape)?.translated(part.offset);
         let hit = SurfaceHit { cast, surface: part.surface, mount: part.mount };
         let is_stopped = match part.surface {
-            Surface::Solid => true,
+            Surface::Solid => !part.is_entity || self.shape.contact(offset, part.shape).is_none(),
             Surface::Platform => {
                 !self.ignores_platforms
                     && hit.is_floor()

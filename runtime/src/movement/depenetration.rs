@@ -1,4 +1,5 @@
-//! Getting a body out of solids that a script has put it in, by setting its `position` or `size`.
+//! Getting a body out of solids that a script has put it in, by setting its `position` or `size`,
+//! and out of solid entities that have appeared over it.
 
 use std::f32::consts::FRAC_1_SQRT_2;
 
@@ -27,7 +28,34 @@ const DIRECTIONS: [Vec2; 8] = [
     vec2(FRAC_1_SQRT_2, -FRAC_1_SQRT_2),
 ];
 
+/// How fast a body leaves a solid entity that it is inside, in pixels a tick.
+const EASE_OUT_SPEED: f32 = 6.0;
+
 impl Body<'_> {
+    /// Moves the body a little toward the nearest way out of any solid entities that it is inside.
+    /// A way out counts only if the stage leaves it open.
+    pub(super) fn ease_out_of_entities(&mut self) {
+        let start = self.position;
+        let solids = self.terrain.solids_and_solid_entities();
+        if collision::overlap(&self.shape, start, &solids).is_none() {
+            return;
+        }
+        let exits = [Vec2::Y, Vec2::NEG_X, Vec2::X, Vec2::NEG_Y].map(|direction| {
+            let distance = collision::separation_distance(
+                &self.shape,
+                start,
+                direction,
+                &solids,
+                MAX_DISTANCE,
+            );
+            direction * (distance + SKIN / 2.0)
+        });
+        let open_exits = exits.into_iter().filter(|&exit| self.can_pass(start, start + exit));
+        if let Some(exit) = open_exits.min_by(|a, b| a.length().total_cmp(&b.length())) {
+            self.position += exit.clamp_length_max(EASE_OUT_SPEED);
+        }
+    }
+
     /// Moves the body to the nearest position where it fits, and that its feet can reach without
     /// crossing a solid. Returns false, and leaves the body where it was, if there is none.
     pub(super) fn depenetrate(&mut self) -> bool {

@@ -29,15 +29,15 @@ pub(super) struct LedgeCandidate {
     hanging_position: Vec2,
 }
 
-/// Whether an entity that hangs from `ledge` still wants to, and the ledge is still there. An
-/// entity in hitlag has not run its script, so it counts as wanting to.
+/// Whether an entity that hangs from `ledge` still wants to, and the ledge is still there. A
+/// paused entity has not run its script, so it counts as wanting to.
 pub(super) fn keeps_hold(
     terrain: TerrainView,
     ledge: &Ledge,
     entity: &Entity,
     memory: &[Word],
 ) -> bool {
-    terrain.is_intact(ledge.mount) && (entity.frozen || GRABS_LEDGE.get(memory))
+    terrain.is_intact(ledge.mount) && (entity.is_paused() || GRABS_LEDGE.get(memory))
 }
 
 /// Keeps an entity on its ledge, unless it has let go or the terrain has parted it from the ledge.

@@ -22,19 +22,19 @@ use crate::Revision;
 use crate::builtins::fields::{COLLIDES, ON_GROUND, POSITION, VELOCITY};
 use crate::builtins::{Hook, HookDetails};
 use crate::bytecode::Word;
-use crate::collision::SweepAndPrune;
+use crate::collision::{self, SweepAndPrune};
 use crate::joints::{self, AttachedEntity};
 use crate::limits::TOP_SPEED;
 use crate::simulation::{Mover, Setup, Tick};
 use crate::stage::Surface;
-use crate::terrain::TerrainView;
+use crate::terrain::{self, SolidEntity, TerrainView};
 use body::{Body, Obstacles, SurfaceHit};
 use integration::MovingBody;
 use ledges::LedgeCandidate;
 use pushing::Push;
 use walking::FLOOR_SNAP_DISTANCE;
 
-pub(crate) use body::{SKIN, bounds};
+pub(crate) use body::{SKIN, bounds, local_bounds_of};
 pub(crate) use holding::is_wall_between;
 pub(crate) use pushing::LastStep;
 
@@ -46,6 +46,7 @@ pub(crate) struct Movement {
     pushes: Vec<Push>,
     ledge_candidates: Vec<LedgeCandidate>,
     attached_entities: Vec<AttachedEntity>,
+    previous_solids: Vec<SolidEntity>,
     /// The hooks to run once everything has moved.
     pending_hooks: Vec<PendingHook>,
 }
@@ -112,6 +113,24 @@ pub(crate) fn place_spawned(
     POSITION.set(memory, body.position);
 }
 
+/// Returns the nearest position to `offset` from an entity's feet at which its body fits.
+pub(crate) fn free_place(terrain: TerrainView, memory: &[Word], offset: Vec2) -> Vec2 {
+    let body = Body::new(terrain, memory);
+    let solids = terrain.solids_and_solid_entities();
+    let target = body.position + offset;
+    match collision::depenetration(&body.shape, target, &solids) {
+        Some(contact) => target + contact.normal * (contact.depth + SKIN / 2.0),
+        None => target,
+    }
+}
+
+/// Returns where an entity's body would end up if it slid by `offset`.
+pub(crate) fn place_after_slide(terrain: TerrainView, memory: &[Word], offset: Vec2) -> Vec2 {
+    let mut body = Body::new(terrain, memory);
+    body.slide(offset, Obstacles::All);
+    body.position
+}
+
 /// Moves an entity from outside this phase, as far as solid terrain lets it go.
 pub(crate) fn move_by(tick: &mut Tick, slot: usize, motion: Vec2) {
     let revision = tick.setup.config.revision;
@@ -139,6 +158,7 @@ impl Movement {
             pushes: Vec::with_capacity(setup.slot_layouts.len()),
             ledge_candidates: Vec::with_capacity(capacity),
             attached_entities: Vec::with_capacity(capacity),
+            previous_solids: Vec::with_capacity(setup.slot_layouts.len()),
             pending_hooks: Vec::with_capacity(capacity),
         }
     }
@@ -148,11 +168,10 @@ impl Movement {
         tick.scratch.terrain_tick = tick.world.tick;
         pushing::compute_pushes(tick, &mut self.broad_phase, &mut self.pushes);
         let slot_count = tick.world.entities.len();
-        for slot in 0..slot_count {
-            if tick.world.entities[slot].active && !joints::is_attached(tick.world, slot) {
-                self.move_entity(tick, slot);
-            }
-        }
+        // The entities that are terrain move first, so that the others can be carried and pushed.
+        self.move_entities(tick, terrain::is_terrain);
+        terrain::update_solid_entities(tick, &mut self.previous_solids);
+        self.move_entities(tick, |memory| !terrain::is_terrain(memory));
         ledges::catch_ledges(tick, &mut self.ledge_candidates, |slot| {
             // The `ledge` hook replaces any other that this tick's move has queued.
             self.pending_hooks.retain(|pending| pending.slot != slot);
@@ -176,6 +195,18 @@ impl Movement {
     /// may change a pose.
     pub(crate) fn move_attached_entities(&mut self, tick: &mut Tick) {
         joints::move_attached_entities(tick, &mut self.attached_entities);
+    }
+
+    /// Moves each entity that is not attached to a bone, and whose memory passes a test.
+    fn move_entities(&mut self, tick: &mut Tick, is_selected: impl Fn(&[Word]) -> bool) {
+        for slot in 0..tick.world.entities.len() {
+            if tick.world.entities[slot].active
+                && is_selected(tick.memory(slot))
+                && !joints::is_attached(tick.world, slot)
+            {
+                self.move_entity(tick, slot);
+            }
+        }
     }
 
     fn move_entity(&mut self, tick: &mut Tick, slot: usize) {

@@ -4,7 +4,8 @@
 //! hit gives a plane that the body must end the tick outside of. The body takes the nearest position
 //! that is outside all the planes, and the move there is swept again until it hits nothing. So the
 //! body passes through no piece, however many close on it at once. If no position is left, the body
-//! is squeezed, and it is crushed unless it can slip aside.
+//! is squeezed, and it is crushed unless it can slip aside. An entity that is terrain never crushes:
+//! it moves over the squeezed body, which is eased out of it once there is room.
 
 use glam::Vec2;
 
@@ -46,6 +47,9 @@ pub(super) fn follow_terrain(tick: &mut Tick, slot: usize) {
     };
     let has_space = body.depenetrate() && body.ride_into(terrain, route);
     entity.crushed = !has_space;
+    if terrain.has_entities() && !entity.is_pinned() {
+        body.ease_out_of_entities();
+    }
     POSITION.set(memory, body.position);
 }
 
@@ -99,16 +103,25 @@ impl<'a> Body<'a> {
     fn ride_into(&mut self, next: TerrainView<'a>, route: Option<u16>) -> bool {
         if next.has_routes() {
             let floor_motion = next.route_motion(route);
-            // A platform lets a body through rather than squeeze it, so the second try ignores those.
-            let end = self
-                .solve_ride(next, floor_motion, Obstacles::All)
-                .or_else(|| self.solve_ride(next, floor_motion, Obstacles::Solids))
-                .or_else(|| self.solve_ride_with_slip(next, floor_motion));
+            let mut end = self.solve_ride_through_platforms(next, floor_motion);
+            if end.is_none() && next.has_entities() {
+                self.terrain = self.terrain.without_entities();
+                let stage_motion = next.without_entities().route_motion(route);
+                end = self.solve_ride_through_platforms(next, stage_motion);
+            }
             let Some(end) = end else { return false };
             self.position = end;
         }
         self.terrain = next;
         true
+    }
+
+    /// Solves the ride with every obstacle. A platform lets a body through rather than squeeze it,
+    /// so the later tries ignore platforms.
+    fn solve_ride_through_platforms(&self, next: TerrainView, floor_motion: Vec2) -> Option<Vec2> {
+        self.solve_ride(next, floor_motion, Obstacles::All)
+            .or_else(|| self.solve_ride(next, floor_motion, Obstacles::Solids))
+            .or_else(|| self.solve_ride_with_slip(next, floor_motion))
     }
 
     /// Returns where the obstacles leave the body at the end of the tick, unless they squeeze it.

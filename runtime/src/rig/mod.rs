@@ -18,7 +18,7 @@ use std::sync::Arc;
 
 use glam::Vec2;
 
-use crate::Symbol;
+use crate::{Program, Symbol};
 
 pub use animation::Animation;
 pub(crate) use animation::{Subanimation, Track};
@@ -103,13 +103,35 @@ impl Bone {
         }
     }
 
+    /// Lists the parts that are drawn in the plain look and the plain costume.
+    pub fn plain_parts(&self) -> impl Iterator<Item = &Part> {
+        self.parts.iter().chain(self.looks.get(&None).into_iter().flat_map(|parts| parts.iter()))
+    }
+
     /// Lists the parts that are drawn in a look. A look that the bone lacks counts as the plain look.
-    pub fn parts(&self, look: Option<Symbol>) -> impl Iterator<Item = &Part> {
-        let look_parts: &[Part] = match self.looks.get(&look).or_else(|| self.looks.get(&None)) {
-            Some(parts) => parts,
-            None => &[],
-        };
-        self.parts.iter().chain(look_parts)
+    ///
+    /// `costume` is a costume's full name, such as `costume_gold`. The bone's look of that name then
+    /// replaces its own parts, and its look `costume_gold_angry` replaces the look `angry`.
+    pub fn parts(
+        &self,
+        program: &Program,
+        look: Option<Symbol>,
+        costume: Option<&str>,
+    ) -> impl Iterator<Item = &Part> {
+        let look = look.filter(|&name| self.looks.contains_key(&Some(name)));
+        let look_name = look.map_or(PLAIN, |name| program.name(name));
+        let mut own_parts: &[Part] = &self.parts;
+        let mut look_parts: &[Part] = self.looks.get(&look).map_or(&[], |parts| parts);
+        for (name, parts) in &self.looks {
+            let (Some(name), Some(costume)) = (name, costume) else { continue };
+            let Some(suffix) = program.name(*name).strip_prefix(costume) else { continue };
+            if suffix.is_empty() {
+                own_parts = parts;
+            } else if suffix.strip_prefix('_') == Some(look_name) {
+                look_parts = parts;
+            }
+        }
+        own_parts.iter().chain(look_parts)
     }
 }
 

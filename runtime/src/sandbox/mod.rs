@@ -14,16 +14,17 @@ use std::sync::Arc;
 
 use glam::{Vec2, vec2};
 
+use crate::collision::Shape;
+use crate::hitbox::HitboxShape;
 use crate::stage::{Ledge, Mount, Piece, Surface};
 use crate::vm::{EntryPoint, Machine};
 use crate::{
     Button, ConfigError, EntityView, Entrance, Event, EventKind, Fault, Handle, Input, Kind,
-    MatchConfig, Program, Rect, Simulation, SpawnPoint, Stage, TraceError, World, WorldView,
+    MatchConfig, Program, Rect, Rules, Simulation, SpawnPoint, Stage, TraceError, World, WorldView,
     limits,
 };
 
 pub use calls::CallRecord;
-pub use variables::VariableValue;
 
 /// The distance from the middle of the plain stage to each ledge, in pixels.
 pub const LEDGE_X: f32 = 205.0;
@@ -87,23 +88,22 @@ pub struct TestedHitbox {
     /// The base knockback, the knockback growth and the set knockback.
     pub knockback_params: [f32; 3],
     pub is_grab: bool,
+    pub is_wind: bool,
+    /// The shape that the script gave the hitbox, in the space of its bone.
+    pub bone_shape: HitboxShape,
+    /// The hitbox's shape on the stage, without its sweep.
+    pub shape: Shape,
 }
 
-/// Makes a floor with a ledge at each end, and a spawn point at each fighter's position.
-fn plain_stage(fighters: &[(Kind, Vec2)], blast_zone: Rect) -> Stage {
+/// Makes a floor with a ledge at each end, and no spawn points.
+pub fn plain_stage(blast_zone: Rect) -> Stage {
     const FLOOR_THICKNESS: f32 = 60.0;
     let floor = Rect { min: vec2(-LEDGE_X, -FLOOR_THICKNESS), max: vec2(LEDGE_X, 0.0) };
     let ledge =
         |x: f32| Ledge { position: vec2(x, 0.0), facing: -x.signum(), mount: Mount::default() };
-    let spawn_points = fighters.iter().map(|&(_, position)| SpawnPoint {
-        position,
-        faces_left: position.x > 0.0,
-        respawn: vec2(0.0, SpawnPoint::RESPAWN_HEIGHT),
-    });
     Stage {
         pieces: vec![Piece::new(Surface::Solid, floor.corners())],
         ledges: vec![ledge(-LEDGE_X), ledge(LEDGE_X)],
-        spawn_points: spawn_points.collect(),
         ..Stage::empty(blast_zone)
     }
 }
@@ -116,9 +116,28 @@ impl Sandbox {
         fighters: &[(Kind, Vec2)],
         blast_zone: Rect,
     ) -> Result<Sandbox, ConfigError> {
-        let kinds = fighters.iter().map(|&(kind, _)| kind);
-        let mut config = MatchConfig::new(plain_stage(fighters, blast_zone), kinds);
-        config.rules.stocks = 0;
+        let stage = plain_stage(blast_zone);
+        Sandbox::on_stage(program, fighters, stage, Rules::default())
+    }
+
+    /// Does the same as [`Sandbox::new`] on any stage, and with any rules but a limit on stocks or on
+    /// time. The stage's own spawn points only say where to respawn, and a level's entities are left out.
+    pub fn on_stage(
+        program: Arc<Program>,
+        fighters: &[(Kind, Vec2)],
+        mut stage: Stage,
+        rules: Rules,
+    ) -> Result<Sandbox, ConfigError> {
+        let respawn = match stage.spawn_points.first() {
+            Some(spawn_point) => spawn_point.respawn,
+            None => vec2(0.0, SpawnPoint::RESPAWN_HEIGHT),
+        };
+        let spawn_point =
+            |position: Vec2| SpawnPoint { position, faces_left: position.x > 0.0, respawn };
+        stage.spawn_points = fighters.iter().map(|&(_, position)| spawn_point(position)).collect();
+        stage.level = None;
+        let mut config = MatchConfig::new(stage, fighters.iter().map(|&(kind, _)| kind));
+        config.rules = Rules { stocks: 0, time_limit: 0, ..rules };
         let mut sandbox = Sandbox::from_simulation(Simulation::new(program, config)?);
         sandbox.step(&[]);
         Ok(sandbox)
@@ -233,7 +252,13 @@ impl Sandbox {
     /// Makes an interpreter for running an entity's code between two ticks.
     fn machine(&mut self, slot: usize) -> Machine<'_> {
         let Simulation { setup, scratch, .. } = &mut self.simulation;
-        scratch.snapshot.copy_from_slice(&self.state.world.memory);
+        let world = &self.state.world;
+        scratch.snapshot.copy_from_slice(&world.memory);
+        scratch.snapshot_entities.clear();
+        scratch
+            .snapshot_entities
+            .extend(world.active_slots().map(|slot| (slot, world.entities[slot].side)));
+        scratch.terrain_tick = world.tick;
         Machine::new(setup, &mut self.state.world, scratch, slot)
     }
 
@@ -292,6 +317,9 @@ impl Sandbox {
                 damage: attack.hitbox.damage,
                 knockback_params: attack.hitbox.knockback_params(),
                 is_grab: attack.hitbox.grab,
+                is_wind: attack.hitbox.wind,
+                bone_shape: attack.hitbox.shape,
+                shape: attack.resting_shape(),
             });
         }
     }

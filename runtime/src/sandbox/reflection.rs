@@ -11,7 +11,7 @@ use crate::{Kind, Program};
 
 impl Program {
     /// Lists `kind`, its base, and so on up. The list is empty if there is no kind.
-    pub(super) fn kind_and_bases(&self, kind: Option<Kind>) -> impl Iterator<Item = Kind> {
+    pub(crate) fn kind_and_bases(&self, kind: Option<Kind>) -> impl Iterator<Item = Kind> {
         std::iter::successors(kind, |&kind| self.class(kind).base)
     }
 
@@ -87,12 +87,4 @@ fn find_engine_field(name: &str) -> Option<(Type, Range<usize>)> {
         start = end;
     }
     None
-}
-
-impl Kind {
-    /// Returns the kind as a script stores it.
-    #[doc(hidden)]
-    pub fn word(self) -> Word {
-        self.0
-    }
 }

@@ -6,21 +6,11 @@ use glam::Vec2;
 
 use super::Sandbox;
 use crate::builtins::fields::POSITION;
-use crate::builtins::{BoundArguments, Builtin, ENGINE_FIELDS, Handler};
+use crate::builtins::{BoundArguments, Builtin, Handler};
 use crate::bytecode::{Type, Word};
 use crate::value::MemoryValue;
 use crate::vm::CallSite;
-use crate::{EntityView, Handle, Kind, Value};
-
-/// A variable or a flag of an entity, with its current value.
-#[derive(Clone, Debug, PartialEq)]
-pub struct VariableValue {
-    pub name: String,
-    /// The kind that declares the variable, or `None` if the engine does.
-    pub owner: Option<Kind>,
-    pub is_flag: bool,
-    pub value: Value,
-}
+use crate::{EntityView, Handle, Value};
 
 impl Sandbox {
     fn resolve(&self, handle: Word) -> Option<usize> {
@@ -38,47 +28,7 @@ impl Sandbox {
 
     /// Converts a script's value to a readable one. A live handle becomes the name of its entity's kind.
     pub fn decode_value(&self, ty: Type, words: &[Word]) -> Value {
-        if ty == Type::Entity
-            && let Some(entity) = self.entity(words[0])
-        {
-            return Value::Text(self.program().kind_name(entity.kind()).into());
-        }
-        self.program().decode_value(ty, words)
-    }
-
-    /// Lists a fighter's variables and flags: its own, then its bases', and then the engine's.
-    pub fn variable_values(&self, port: usize) -> Vec<VariableValue> {
-        let program = self.program();
-        let fighter = self.fighter(port);
-        let mut names = Vec::new();
-        for kind in program.kind_and_bases(Some(fighter.kind())) {
-            for variable in &program.class(kind).declared_variables {
-                names.push((Some(kind), variable.name.as_str()));
-            }
-        }
-        names.extend(ENGINE_FIELDS.iter().map(|field| (None, field.name)));
-        // A name with a dot in it is a behaviour tree's hidden state.
-        names.retain(|(_, name)| !name.contains('.'));
-        names
-            .into_iter()
-            .filter_map(|(owner, name)| self.read_variable(fighter, owner, name))
-            .collect()
-    }
-
-    fn read_variable(
-        &self,
-        entity: EntityView,
-        owner: Option<Kind>,
-        name: &str,
-    ) -> Option<VariableValue> {
-        let program = self.program();
-        let (ty, addresses) = program.find_variable(owner, name)?;
-        let is_flag =
-            program.class(entity.kind()).flags.iter().any(|flag| flag.addresses == addresses);
-        let item_words = entity.memory()[addresses].chunks(ty.words());
-        let mut items: Vec<_> = item_words.map(|words| self.decode_value(ty, words)).collect();
-        let value = if items.len() == 1 { items.remove(0) } else { Value::Array(items) };
-        Some(VariableValue { name: name.into(), owner, is_flag, value })
+        self.fighter(0).decode_value(ty, words)
     }
 
     /// Sets one of the engine's variables in a fighter. Panics if the engine has none of that name.

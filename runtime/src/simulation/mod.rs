@@ -1,5 +1,7 @@
 //! The step function, and the order of a tick's phases:
 //!
+//! Before them, the `modify` hooks run, and the players' inputs are read.
+//!
 //! 1. Each subaction (an animation with timed scripts) advances, and runs the frames it reaches.
 //! 2. Each action (the state that an entity is in) runs its `step`.
 //! 3. Entities move.
@@ -7,22 +9,27 @@
 //! 5. All hits are applied.
 //!
 //! `setup` has what is fixed for a match, and `scratch` a tick's buffers. `tick` runs one phase,
-//! and `hash` checks that two worlds agree.
+//! and `hash` checks that two worlds agree. `inputs` feeds the controllers, `modifiers` makes and
+//! undoes the changes that last one tick, and `pauses` spreads freezes and hitlag.
 
 mod hash;
+mod inputs;
+mod modifiers;
+mod pauses;
 mod scratch;
 mod setup;
 mod tick;
 
 use std::sync::Arc;
 
-use crate::builtins::fields::INTANGIBLE_TICKS;
 use crate::combat::{Combat, grabs};
 use crate::movement::Movement;
 use crate::vm::EntryPoint;
 use crate::{ConfigError, Event, Input, MatchConfig, Program, World};
 use crate::{joints, pathfinding, terrain};
 
+pub(crate) use modifiers::Modification;
+pub(crate) use pauses::FreezeRequest;
 pub(crate) use scratch::Scratch;
 pub(crate) use setup::Setup;
 pub(crate) use tick::{Mover, Tick};
@@ -71,7 +78,6 @@ impl Simulation {
     pub fn step(&mut self, world: &mut World, inputs: &[Input]) -> &[Event] {
         let mut tick = Tick { setup: &self.setup, scratch: &mut self.scratch, world };
         self.setup.config.mode_rules().begin_tick(&mut tick);
-        self.count_down_intangibility(world);
         self.run_scripts(world, inputs);
 
         let mut tick = Tick { setup: &self.setup, scratch: &mut self.scratch, world };
@@ -83,6 +89,7 @@ impl Simulation {
         mode.after_movement(&mut tick);
         self.movement.move_attached_entities(&mut tick);
         self.combat.run(&mut tick);
+        pauses::share_hitlag(&mut tick);
         joints::drop_orphans(&mut tick);
         mode.end_tick(&mut tick);
         &self.scratch.events
@@ -91,10 +98,13 @@ impl Simulation {
     /// Starts a tick and runs its phases 1 and 2. The interpreter's benchmark times this alone.
     #[doc(hidden)]
     pub fn run_scripts(&mut self, world: &mut World, inputs: &[Input]) -> &[Event] {
-        self.begin_tick(world, inputs);
+        self.begin_tick(world);
         let mut tick = Tick { setup: &self.setup, scratch: &mut self.scratch, world };
+        inputs::receive(&mut tick, inputs);
+        pauses::begin_entity_ticks(&mut tick);
+        modifiers::renew(&mut tick);
         tick.run_phase(|tick| {
-            tick.run_entities(|entity, _| entity.begin_tick(), |machine| machine.advance_timeline())
+            tick.run_entities(|entity, _| !entity.is_paused(), |machine| machine.advance_timeline())
         });
         tick.run_phase(|tick| {
             tick.run_entities(
@@ -124,17 +134,7 @@ impl Simulation {
         entry.is_some()
     }
 
-    /// Takes one off the `intangible_ticks` of each entity that is not in hitlag, down to 0.
-    fn count_down_intangibility(&self, world: &mut World) {
-        for (entity, layout) in world.entities.iter().zip(&self.setup.slot_layouts) {
-            if entity.active && entity.hitlag == 0 {
-                let memory = &mut world.memory[layout.memory.clone()];
-                INTANGIBLE_TICKS.set(memory, INTANGIBLE_TICKS.get(memory).max(1) - 1);
-            }
-        }
-    }
-
-    fn begin_tick(&mut self, world: &mut World, inputs: &[Input]) {
+    fn begin_tick(&mut self, world: &mut World) {
         let config = &self.setup.config;
         world.tick = world.tick.wrapping_add(1);
         self.scratch.clear_for_new_tick();
@@ -145,24 +145,5 @@ impl Simulation {
         } else {
             world.tick
         };
-        let is_in_countdown = world.tick <= config.rules.countdown;
-        self.receive_inputs(world, if is_in_countdown { &[] } else { inputs });
-    }
-
-    /// Gives each player's input to their controller, and the new presses to what they have spawned.
-    fn receive_inputs(&self, world: &mut World, inputs: &[Input]) {
-        for (player, state) in self.setup.players().iter().zip(&mut world.participants) {
-            let fighter = &world.entities[player.fighter_slot];
-            if !fighter.frozen {
-                state.controller.age(fighter.timeline.between_frames);
-            }
-            let input = inputs.get(player.port).copied().unwrap_or_default();
-            let new_presses = state.controller.receive(input);
-            if !new_presses.is_empty() {
-                for spawned in &mut world.entities[player.spawn_slots.clone()] {
-                    spawned.waiting_presses.add(new_presses);
-                }
-            }
-        }
     }
 }

@@ -3,16 +3,16 @@
 //! A *slot* is an entity's index in the world's pools, and its *side* is the index of the player or
 //! the level that it fights for.
 
-use super::Setup;
+use super::{FreezeRequest, Setup};
 use crate::builtins::HookDetails;
 use crate::bytecode::Word;
 use crate::combat::grabs::Throw;
 use crate::hitbox::LingeringHitbox;
-use crate::modes::adventure::LevelCommand;
+use crate::modes::ModeCommand;
 use crate::program::ActionIndex;
 use crate::sandbox::CallRecord;
 use crate::vm::{Pc, QueuedWrite};
-use crate::{Event, Fault};
+use crate::{Event, Fault, Kind};
 
 /// Scratch space for one tick, kept so that ticks need not allocate. No state of the match carries
 /// over in it from one tick to the next.
@@ -32,8 +32,13 @@ pub(crate) struct Scratch {
     pub(crate) pending_spawns: Vec<(usize, u16)>,
     /// The slots that are freed when the phase ends.
     pub(crate) pending_removals: Vec<usize>,
+    /// The slot of each entity that has called `become` in this phase, and the kind that it asked for.
+    pub(crate) pending_forms: Vec<(usize, Kind)>,
+    /// The slots whose entities have just transformed, and have yet to run their new scripts.
+    pub(crate) transformed_slots: Vec<usize>,
+    pub(crate) pending_freezes: Vec<FreezeRequest>,
     pub(crate) pending_throws: Vec<Throw>,
-    pub(crate) level_commands: Vec<LevelCommand>,
+    pub(crate) mode_commands: Vec<ModeCommand>,
     pub(crate) lingering_hitboxes: Vec<LingeringHitbox>,
     /// The running entity's variables and flags, saved while skipped frames run.
     pub(crate) fields_before_skip: Vec<Word>,
@@ -65,8 +70,11 @@ impl Scratch {
             pending_writes: Vec::with_capacity(capacity),
             pending_spawns: Vec::with_capacity(capacity),
             pending_removals: Vec::with_capacity(capacity),
+            pending_forms: Vec::with_capacity(capacity),
+            transformed_slots: Vec::with_capacity(capacity),
+            pending_freezes: Vec::with_capacity(capacity),
             pending_throws: Vec::with_capacity(capacity),
-            level_commands: Vec::with_capacity(capacity),
+            mode_commands: Vec::with_capacity(capacity),
             lingering_hitboxes: Vec::with_capacity(capacity),
             fields_before_skip: Vec::with_capacity(max_variable_words),
             next_action_arguments: Vec::with_capacity(max_variable_words),
@@ -80,6 +88,6 @@ impl Scratch {
         self.lingering_hitboxes.clear();
         self.call_records.clear();
         self.pending_throws.clear();
-        self.level_commands.clear();
+        self.mode_commands.clear();
     }
 }

@@ -15,8 +15,9 @@ use crate::bytecode::Word;
 use crate::collision::SweepAndPrune;
 use crate::fair::Clamps;
 use crate::hitbox::StoredHitbox;
+use crate::input::{Controller, WaitingPresses};
 use crate::joints::Joint;
-use crate::limits::{INSTRUCTIONS_PER_TICK, LEVEL_SPAWNS, SPAWNS_PER_PLAYER};
+use crate::limits::{self, DEFAULT_SPAWNS, INSTRUCTIONS_PER_TICK, LEVEL_SPAWNS};
 use crate::movement::GroundContact;
 use crate::pathfinding::{Heightfield, MAX_SEARCH_NODES, PathFollower};
 use crate::program::UsedFeatures;
@@ -28,6 +29,9 @@ use crate::{Kind, MatchConfig, Program, SpawnPoint, World};
 
 /// The number of the random stream of the level's first slot. The players' streams come before it.
 const FIRST_LEVEL_STREAM: usize = 0x8000;
+
+/// The number of the first random stream for players' spawn slots beyond the default number.
+const FIRST_EXTRA_STREAM: usize = 0x4000;
 
 /// The data that is worked out once for a match, and never changes during play.
 #[derive(Debug)]
@@ -77,8 +81,8 @@ impl Setup {
     fn add_player(&mut self, port: usize) {
         let kind = self.config.players[port].fighter;
         let fighter_slot = self.slot_layouts.len();
-        self.add_slots(1, &BTreeSet::from([kind]));
-        self.add_slots(SPAWNS_PER_PLAYER, &self.spawnable_kinds(&[kind]));
+        self.add_slots(1, &self.program.forms_of(kind));
+        self.add_slots(self.program.max_spawns(kind), &self.spawnable_kinds(&[kind]));
         self.participants.push(Participant {
             port,
             team: self.first_teammate(port).unwrap_or(self.participants.len()),
@@ -100,7 +104,7 @@ impl Setup {
     /// Adds a participant with a slot for each placed entity, and slots for what those can spawn.
     fn add_level(&mut self, placed_kinds: &[Kind]) {
         for &kind in placed_kinds {
-            self.add_slots(1, &BTreeSet::from([kind]));
+            self.add_slots(1, &self.program.forms_of(kind));
         }
         let first_spawn_slot = self.slot_layouts.len();
         self.add_slots(LEVEL_SPAWNS, &self.spawnable_kinds(placed_kinds));
@@ -114,14 +118,18 @@ impl Setup {
         });
     }
 
-    /// Returns every kind that any of `spawners` can spawn, directly or through what it spawns.
+    /// Returns every kind that any of `spawners` can spawn, directly or through what it spawns, and
+    /// every form that those can take.
     fn spawnable_kinds(&self, spawners: &[Kind]) -> BTreeSet<Kind> {
         let mut spawnable = BTreeSet::new();
-        let mut unvisited = spawners.to_vec();
+        let mut unvisited: Vec<_> =
+            spawners.iter().flat_map(|&kind| self.program.forms_of(kind)).collect();
         while let Some(spawner) = unvisited.pop() {
             for &kind in &self.program.class(spawner).spawnable_kinds {
-                if spawnable.insert(kind) {
-                    unvisited.push(kind);
+                for form in self.program.forms_of(kind) {
+                    if spawnable.insert(form) {
+                        unvisited.push(form);
+                    }
                 }
             }
         }
@@ -153,6 +161,7 @@ impl Setup {
                 memory: first_word..first_word + words,
                 hitboxes: first_hitbox..first_hitbox + hitboxes,
                 path_follower: features.pathfinding.then(|| self.path_follower_count()),
+                delayed_controller: features.delayed_input.then(|| self.delayed_controller_count()),
             });
         }
     }
@@ -164,6 +173,12 @@ impl Setup {
 
     fn path_follower_count(&self) -> usize {
         let last_index = self.slot_layouts.iter().rev().find_map(|layout| layout.path_follower);
+        last_index.map_or(0, |index| index + 1)
+    }
+
+    fn delayed_controller_count(&self) -> u16 {
+        let last_index =
+            self.slot_layouts.iter().rev().find_map(|layout| layout.delayed_controller);
         last_index.map_or(0, |index| index + 1)
     }
 
@@ -256,6 +271,11 @@ impl Setup {
         let slot_count = self.slot_layouts.len();
         let joint_count = if self.features.joints { slot_count } else { 0 };
         let max_search_nodes = if self.features.pathfinding { MAX_SEARCH_NODES } else { 0 };
+        let max_modifications = if self.features.modifiers {
+            limits::MODIFIED_WORDS * self.participants.len()
+        } else {
+            0
+        };
         // With no limit on stocks, each player holds 1, since 0 means out of the match.
         let stocks = self.config.rules.stocks.max(1);
         let participant = ParticipantState { stocks, ..ParticipantState::default() };
@@ -271,6 +291,12 @@ impl Setup {
             hit_records: Vec::with_capacity(self.max_hit_records()),
             previous_hitboxes: Vec::with_capacity(self.hitbox_count()),
             blocks: self.config.stage.blocks.iter().map(BlockState::intact).collect(),
+            solids: Vec::with_capacity(slot_count),
+            delayed_controllers: vec![
+                Controller::default();
+                self.delayed_controller_count().into()
+            ],
+            modifications: Vec::with_capacity(max_modifications),
             optional: OptionalState {
                 joints: vec![Joint::default(); joint_count],
                 path_followers: vec![PathFollower::default(); self.path_follower_count()],
@@ -318,17 +344,28 @@ impl Setup {
         let memory = &mut world.memory[layout.memory.clone()];
         memory.fill(0);
         memory[..field_words].copy_from_slice(&fields[layout.memory.start..][..field_words]);
-        let terrain = self.terrain.at_tick(terrain_tick, &world.blocks);
+        let terrain =
+            self.terrain.at_tick(terrain_tick, &world.blocks).as_met_by(memory, &world.solids);
         let ground_contact = GroundContact::snap_to_floor(terrain, memory);
 
         if let Some(index) = layout.path_follower {
             world.optional.path_followers[index] = PathFollower::default();
         }
+        let is_spawned = self.player_of_fighter(slot).is_none();
+        let needs_controller = is_spawned && self.program.class(kind).features.delayed_input;
+        let own_controller = if needs_controller { layout.delayed_controller } else { None };
+        if let Some(index) = own_controller {
+            // Starting from the player's controller keeps a held button from counting as a new press.
+            let mut controller = world.participants[layout.participant].controller;
+            controller.waiting_presses = WaitingPresses::default();
+            world.delayed_controllers[usize::from(index)] = controller;
+        }
         world.entities[slot] = Entity {
             active: true,
             side,
             ground_contact,
-            just_spawned: self.player_of_fighter(slot).is_none(),
+            just_spawned: is_spawned,
+            own_controller,
             entry: Some(EntryPoint::Start),
             instructions_left: INSTRUCTIONS_PER_TICK,
             random: Random::new(self.config.seed, self.random_stream(slot, generation)),
@@ -342,8 +379,12 @@ impl Setup {
         let owner = &self.participants[self.slot_layouts[slot].participant];
         // Each spawn point has a run of streams: one for the fighter, and one for each spawn slot.
         let slot_stream = match self.config.players.get(owner.port) {
+            Some(player) if slot - owner.fighter_slot <= DEFAULT_SPAWNS => {
+                player.spawn_point * (1 + DEFAULT_SPAWNS) + slot - owner.fighter_slot
+            }
             Some(player) => {
-                player.spawn_point * (1 + SPAWNS_PER_PLAYER) + slot - owner.fighter_slot
+                FIRST_EXTRA_STREAM + player.spawn_point * limits::SPAWNS + slot
+                    - owner.spawn_slots.start
             }
             None => FIRST_LEVEL_STREAM + slot - self.first_placement_slot,
         };

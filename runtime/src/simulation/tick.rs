@@ -5,7 +5,7 @@
 //!
 //! A *slot* is an entity's index in the world's pools.
 
-use super::{Scratch, Setup};
+use super::{Scratch, Setup, modifiers, pauses};
 use crate::builtins::fields::POSITION;
 use crate::builtins::{Hook, HookDetails};
 use crate::bytecode::{ArithmeticError, Word};
@@ -13,7 +13,7 @@ use crate::program::Class;
 use crate::terrain::TerrainView;
 use crate::vm::{LastSetter, Machine, QueuedWrite, ScriptResult};
 use crate::world::Entity;
-use crate::{EntityView, Event, EventKind, World};
+use crate::{EntityView, Event, EventKind, World, fair};
 
 /// Everything that the systems of a tick read and write.
 pub(crate) struct Tick<'a> {
@@ -47,14 +47,16 @@ impl Tick<'_> {
     }
 
     pub(crate) fn terrain(&self) -> TerrainView<'_> {
-        self.setup.terrain.at_tick(self.world.tick, &self.world.blocks)
+        self.setup.terrain.at_tick(self.world.tick, &self.world.blocks).with(&self.world.solids)
     }
 
     pub(crate) fn mover(&mut self, slot: usize) -> Mover<'_> {
+        let memory = &mut self.world.memory[self.setup.memory_range(slot)];
+        let terrain = self.setup.terrain.at_tick(self.world.tick, &self.world.blocks);
         Mover {
-            terrain: self.setup.terrain.at_tick(self.world.tick, &self.world.blocks),
+            terrain: terrain.as_met_by(memory, &self.world.solids),
             entity: &mut self.world.entities[slot],
-            memory: &mut self.world.memory[self.setup.memory_range(slot)],
+            memory,
         }
     }
 
@@ -130,7 +132,7 @@ impl Tick<'_> {
         if !self.setup.features.reads_other_entities {
             return;
         }
-        if self.setup.features.nearest {
+        if self.setup.features.lists_entities {
             self.scratch.snapshot_entities.clear();
             for slot in self.world.active_slots() {
                 self.scratch.snapshot_entities.push((slot, self.world.entities[slot].side));
@@ -145,10 +147,11 @@ impl Tick<'_> {
         }
     }
 
-    /// Applies the spawns, writes and removals that a phase has queued.
+    /// Applies the spawns, writes, transformations, freezes and removals that a phase has queued.
     ///
     /// The spawned entities run `start_script` as a small phase of their own, and may spawn in turn.
     /// Slots are freed only after the last of those phases, so the chain must run out of slots.
+    /// Transformed entities start in the same way, and the limit on changes in a tick ends their chain.
     fn finish_phase(&mut self, start_script: fn(&mut Machine)) {
         loop {
             let Scratch { pending_spawns, snapshot, terrain_tick, .. } = &*self.scratch;
@@ -158,7 +161,11 @@ impl Tick<'_> {
             }
             self.apply_pending_writes();
             if spawn_count == 0 {
-                break;
+                if self.scratch.pending_forms.is_empty() {
+                    break;
+                }
+                self.change_forms(start_script);
+                continue;
             }
             self.take_snapshot();
             for index in 0..spawn_count {
@@ -167,9 +174,49 @@ impl Tick<'_> {
             }
             self.scratch.pending_spawns.drain(..spawn_count);
         }
+        if !self.scratch.pending_freezes.is_empty() {
+            pauses::apply_freezes(self);
+        }
         for slot in self.scratch.pending_removals.drain(..) {
             self.world.remove(slot);
             self.scratch.lingering_hitboxes.retain(|hitbox| hitbox.slot != slot);
+        }
+    }
+
+    /// Takes the entities that have called `become` one step further: either those whose move cannot
+    /// carry on leave it, or all of them transform. An `exit` block may queue writes and spawns that
+    /// name the old form's variables, so the caller applies those between the two steps.
+    fn change_forms(&mut self, start_script: fn(&mut Machine)) {
+        self.take_snapshot();
+        let mut has_left_a_move = false;
+        for index in 0..self.scratch.pending_forms.len() {
+            let (slot, kind) = self.scratch.pending_forms[index];
+            has_left_a_move |= self.machine(slot).leave_move_unless_shared_with(kind);
+        }
+        if has_left_a_move {
+            return;
+        }
+        self.scratch.transformed_slots.clear();
+        for index in 0..self.scratch.pending_forms.len() {
+            let (slot, kind) = self.scratch.pending_forms[index];
+            let kept_words = self.machine(slot).take_form(kind);
+            let handle = self.world.handle(slot);
+            self.world.modifications.retain(|change| {
+                change.target != handle || usize::from(change.address) < kept_words
+            });
+            self.scratch.transformed_slots.push(slot);
+        }
+        self.scratch.pending_forms.clear();
+        self.take_snapshot();
+        for index in 0..self.scratch.transformed_slots.len() {
+            let slot = self.scratch.transformed_slots[index];
+            let mut machine = self.machine(slot);
+            if machine.entity.entry.is_some() {
+                start_script(&mut machine);
+            } else {
+                machine.run_catching_faults(Machine::rebuild_timeline);
+            }
+            self.run_hook(slot, Hook::Transformed, HookDetails::default());
         }
     }
 
@@ -201,7 +248,13 @@ impl Tick<'_> {
         };
 
         let is_from_rival = setup.slot_layouts[write.writer_slot].participant != target.participant;
-        if is_from_rival && let Some(clamps) = setup.fighter_clamps(write.target_slot) {
+        let last_hit_tick = self.world.participants[target.participant].last_hit_tick;
+        let is_fair_status = write.is_temporary
+            && fair::allows_status(write.address, last_hit_tick, self.world.tick);
+        if is_from_rival
+            && !is_fair_status
+            && let Some(clamps) = setup.fighter_clamps(write.target_slot)
+        {
             let snapshot = &self.scratch.snapshot[target.memory.clone()];
             match clamps.clamp_write(write.address, value, snapshot) {
                 Some(allowed) => value = allowed,
@@ -209,6 +262,10 @@ impl Tick<'_> {
             }
         }
 
+        if write.is_temporary {
+            modifiers::apply(self, write, value);
+            return Ok(());
+        }
         memory[write.address] = value;
         // A flag that another entity has set survives a `pass`, as one that an action has set does.
         if let Some(flag) = write.flag {

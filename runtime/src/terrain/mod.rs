@@ -2,17 +2,20 @@
 //!
 //! A *route* is the loop that moving pieces follow, and a *block* is a group of pieces that can
 //! break. A piece's *mount* names its route and its block. The `blocks` module has the state of
-//! blocks in play.
+//! blocks in play, and `entities` has the entities that are terrain for others.
 
 mod blocks;
+mod entities;
 
 use glam::Vec2;
 
 use crate::Rect;
+use crate::bytecode::Word;
 use crate::collision::{self, Collider, Grid, ProxyKind, Shape, SweepAndPrune};
 use crate::stage::{Mount, Route, Stage, Surface, TileGrid};
 
 pub(crate) use blocks::{BlockState, restore_blocks};
+pub(crate) use entities::{SolidEntity, is_terrain, update_solid_entities};
 
 /// A surface is a floor if the `y` of its normal is at least this, which allows 50 degrees of slope.
 pub const MIN_FLOOR_NORMAL_Y: f32 = 0.64;
@@ -58,6 +61,9 @@ pub struct TerrainView<'a> {
     tick: u32,
     /// A block that is missing from this slice is intact.
     blocks: &'a [BlockState],
+    entities: &'a [SolidEntity],
+    /// Whether the entities are where they were before the last movement phase.
+    is_rewound: bool,
 }
 
 /// One convex shape of the terrain: a piece, or a shape of a tile.
@@ -68,6 +74,8 @@ pub struct TerrainPart<'a> {
     pub offset: Vec2,
     pub surface: Surface,
     pub mount: Mount,
+    /// Whether the part is an entity's box, and not a part of the stage.
+    pub is_entity: bool,
 }
 
 impl TerrainPart<'_> {
@@ -123,12 +131,35 @@ impl Terrain {
     }
 
     pub(crate) fn at_tick<'a>(&'a self, tick: u32, blocks: &'a [BlockState]) -> TerrainView<'a> {
-        TerrainView { terrain: self, tick, blocks }
+        TerrainView { terrain: self, tick, blocks, entities: &[], is_rewound: false }
     }
 }
 
 impl<'a> TerrainView<'a> {
+    /// Adds the entities that are terrain.
+    pub(crate) fn with(self, entities: &'a [SolidEntity]) -> TerrainView<'a> {
+        TerrainView { entities, ..self }
+    }
+
+    /// Adds the entities that are terrain, unless the entity with this memory is itself one of them.
+    pub(crate) fn as_met_by(self, memory: &[Word], entities: &'a [SolidEntity]) -> TerrainView<'a> {
+        if entities.is_empty() || is_terrain(memory) { self } else { self.with(entities) }
+    }
+
+    pub(crate) fn without_entities(self) -> TerrainView<'a> {
+        self.with(&[])
+    }
+
+    pub(crate) fn has_entities(self) -> bool {
+        !self.entities.is_empty()
+    }
+
+    /// Returns the stage's own solids, which no body is ever inside. A body can be inside an entity.
     pub fn solids(self) -> Solids<'a> {
+        Solids(self.without_entities())
+    }
+
+    pub(crate) fn solids_and_solid_entities(self) -> Solids<'a> {
         Solids(self)
     }
 
@@ -137,21 +168,28 @@ impl<'a> TerrainView<'a> {
         /// A ray with no width could slip along the seam between two tiles.
         const RAY_HALF_WIDTH: f32 = 0.25;
         let ray = Shape::rect(Rect::default().expanded(RAY_HALF_WIDTH));
-        collision::cast(&ray, from, to - from, &self.solids()).is_some()
+        collision::cast(&ray, from, to - from, &self.solids_and_solid_entities()).is_some()
     }
 
     pub(crate) fn has_routes(self) -> bool {
-        !self.terrain.routes.is_empty()
+        !self.terrain.routes.is_empty() || self.has_entities()
     }
 
     /// Returns how far whatever follows a route is from its starting position.
     pub fn route_offset(self, route: Option<u16>) -> Vec2 {
-        route.map_or(Vec2::ZERO, |route| self.terrain.routes[usize::from(route)].offset(self.tick))
+        let Some(route) = route else { return Vec2::ZERO };
+        match self.terrain.routes.get(usize::from(route)) {
+            Some(route) => route.offset(self.tick),
+            None => {
+                let entity = self.entities.iter().find(|entity| entity.route == route);
+                entity.map_or(Vec2::ZERO, |entity| entity.offset(self.is_rewound))
+            }
+        }
     }
 
     /// Returns the same terrain, with its moving pieces where they were a tick earlier.
     pub(crate) fn previous_tick(self) -> TerrainView<'a> {
-        TerrainView { tick: self.tick.saturating_sub(1), ..self }
+        TerrainView { tick: self.tick.saturating_sub(1), is_rewound: true, ..self }
     }
 
     /// Returns how far whatever follows a route has moved since the previous tick.
@@ -180,19 +218,28 @@ impl<'a> TerrainView<'a> {
         self.visit_pieces(area, &mut visitor);
         for &(ref grid, surface) in &self.terrain.grids {
             grid.visit(area, &mut |shape, offset| {
-                visitor(TerrainPart { shape, offset, surface, mount: Mount::default() });
+                visitor(TerrainPart {
+                    shape,
+                    offset,
+                    surface,
+                    mount: Mount::default(),
+                    is_entity: false,
+                });
             });
+        }
+        for entity in self.entities {
+            entity.visit(area, self.is_rewound, &mut visitor);
         }
     }
 
-    /// Does the same as [`visit_parts`](Self::visit_parts), but leaves out tiles. A moving piece is
+    /// Does the same as [`visit_parts`](Self::visit_parts), but leaves out tiles and entities. A moving piece is
     /// visited if the bounds of its whole route intersect `area`.
     pub(crate) fn visit_pieces(self, area: Rect, mut visitor: impl FnMut(TerrainPart)) {
         self.terrain.broad_phase.query(area, |id| {
             let PieceCollider { ref shape, surface, mount } = self.terrain.pieces[id as usize];
             if self.is_intact(mount) {
                 let offset = self.route_offset(mount.route);
-                visitor(TerrainPart { shape, offset, surface, mount });
+                visitor(TerrainPart { shape, offset, surface, mount, is_entity: false });
             }
         });
     }

@@ -57,8 +57,11 @@ impl Machine<'_> {
 
     /// Runs phase 2 of a tick: the action's `step`, and then the `tick` hook. If `step` changes
     /// action, the new action steps too, so that no tick is lost. The limit on changes in a tick
-    /// ends any circle of `goto`s.
+    /// ends any circle of `goto`s. An entity in hitlag runs only its `hitlag` hook.
     pub(crate) fn step_action(&mut self) -> ScriptResult {
+        if self.entity.is_paused() {
+            return self.run_hook(Hook::Hitlag);
+        }
         loop {
             self.entered_action = false;
             if let Some(step) = self.action().and_then(|action| action.step) {
@@ -104,7 +107,7 @@ impl Machine<'_> {
         self.run_block(block)?;
         // A frame may open hitboxes. Once this tick's hit test is over, due frames wait for the
         // next tick, so that their hitboxes are tested before a later frame can close them.
-        if hook.precedes_hit_test() {
+        if hook.runs_due_frames() {
             self.run_due_frames()?;
         }
         Ok(())
@@ -154,7 +157,7 @@ impl Machine<'_> {
         }
     }
 
-    fn exit_action(&mut self) -> ScriptResult {
+    pub(super) fn exit_action(&mut self) -> ScriptResult {
         if let Some(exit) = self.action().and_then(|action| action.exit) {
             self.in_exit_block = true;
             self.execute(exit)?;

@@ -16,7 +16,7 @@ use crate::limits;
 use crate::program::{Subaction, SubactionIndex};
 
 impl Machine<'_> {
-    /// Counts one `play`, `pass` or `goto` against the tick's limit, and faults beyond that limit.
+    /// Counts one `play`, `pass`, `goto` or `become` against the tick's limit, and faults beyond that limit.
     pub(super) fn spend_change(&mut self) -> ScriptResult {
         self.entity.changes_this_tick = self.entity.changes_this_tick.saturating_add(1);
         if self.entity.changes_this_tick > limits::CHANGES_PER_TICK {

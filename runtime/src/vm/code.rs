@@ -320,8 +320,8 @@ pub(crate) struct CallSite {
     pub(crate) result: Range<Address>,
 }
 
-/// A call of `hitbox` that the linker has packed in advance. That needs the id, the group, `rehit`
-/// and the `bool` arguments to be constants.
+/// A call of `hitbox` that the linker has packed in advance. That needs the id, and all the arguments
+/// after `hitlag`, to be constants.
 #[derive(Debug)]
 pub(crate) struct PackedHitbox {
     pub(crate) hitbox: StoredHitbox,

@@ -13,12 +13,14 @@ use glam::Vec2;
 use super::{Address, FaultCause, FieldWrite, Machine, Pc, ScriptResult};
 use crate::builtins::fields::{FACING, OWNER, POSITION, flip_by_facing};
 use crate::bytecode::{BinaryOp, Word};
-use crate::modes::adventure::LevelCommand;
+use crate::joints::Joint;
+use crate::modes::ModeCommand;
+use crate::simulation::FreezeRequest;
 use crate::world::Participant;
-use crate::{Handle, Kind, movement};
+use crate::{Handle, Kind, limits, movement, terrain};
 
-/// The instructions that one level command costs, which bounds the queue of commands.
-const LEVEL_COMMAND_COST: u32 = 100;
+/// The instructions that one command to the mode costs, which bounds the queue of commands.
+const MODE_COMMAND_COST: u32 = 100;
 
 /// One word of a write to another entity, which waits for the end of the phase.
 #[derive(Clone, Copy, Debug)]
@@ -32,6 +34,8 @@ pub(crate) struct QueuedWrite {
     /// that two entities that add to one variable both count.
     pub(crate) op: Option<BinaryOp>,
     pub(crate) value: Word,
+    /// Whether a `modify` hook made the write, which is then undone on the next tick.
+    pub(crate) is_temporary: bool,
     /// The entity that faults if `op` fails.
     pub(crate) writer_slot: usize,
     /// The op at which that fault is reported.
@@ -95,6 +99,7 @@ impl<'a> Machine<'a> {
                 flag: write.flag,
                 op: write.op,
                 value: self.fetch(source),
+                is_temporary: false,
                 writer_slot: self.slot,
                 pc,
             });
@@ -124,16 +129,17 @@ impl<'a> Machine<'a> {
     /// Claims one of the participant's free slots for a new entity, which comes to life when the
     /// phase ends. Gives [`Handle::NONE`] if no slot is free. `offset` is forward and up from the
     /// spawner's feet.
-    pub(crate) fn spawn(&mut self, kind: Kind, offset: Vec2) -> Handle {
+    pub(crate) fn spawn(&mut self, kind: Option<Kind>, offset: Vec2) -> Handle {
         // Slots are sized only for the kinds that the code names.
-        if !self.class.spawnable_kinds.contains(&kind) {
+        let Some(kind) = kind.filter(|kind| self.class.spawnable_kinds.contains(kind)) else {
             return Handle::NONE;
-        }
+        };
         let mut spawn_slots = self.participant_of(self.slot).spawn_slots.clone();
         let Some(index) = spawn_slots.find(|&slot| !self.slots[slot].occupied) else {
             return Handle::NONE;
         };
         let owner = self.handle();
+        let terrain = self.terrain_under_bodies();
         let slot = &mut self.slots[index];
         slot.occupied = true;
         slot.generation = slot.generation.wrapping_add(1);
@@ -144,13 +150,43 @@ impl<'a> Machine<'a> {
         let child = &mut self.scratch.snapshot[self.setup.slot_layouts[index].memory.clone()];
         child[..initial_fields.len()].copy_from_slice(initial_fields);
         POSITION.set(child, POSITION.get(self.memory));
-        let terrain = self.setup.terrain.at_tick(self.scratch.terrain_tick, self.terrain_blocks);
         let revision = self.setup.config.revision;
+        let terrain = if terrain::is_terrain(child) { terrain.without_entities() } else { terrain };
         movement::place_spawned(terrain, child, flip_by_facing(self.memory, offset), revision);
         FACING.set(child, FACING.get(self.memory));
         OWNER.set(child, owner);
         self.scratch.pending_spawns.push((index, self.entity.side));
         slot.handle(index)
+    }
+
+    /// Spawns an entity that is attached to a victim's feet.
+    pub(crate) fn inflict(&mut self, victim: Handle, kind: Option<Kind>) -> Handle {
+        let Ok(victim_position) = self.fields_of(victim).map(|fields| POSITION.get(fields)) else {
+            return Handle::NONE;
+        };
+        let status = self.spawn(kind, Vec2::ZERO);
+        if let Some(slot) = status.resolve(self.slots) {
+            POSITION
+                .set(&mut self.scratch.snapshot[self.setup.memory_range(slot)], victim_position);
+            self.optional.joints[slot] = Joint::on_feet_of(victim);
+        }
+        status
+    }
+
+    /// Gives the fighter of the player that this entity fights for, if there is one in the match.
+    pub(crate) fn own_fighter(&self) -> Handle {
+        let slot = self.setup.participants[usize::from(self.entity.side)].fighter_slot;
+        match self.slots.get(slot) {
+            Some(fighter) if fighter.occupied => fighter.handle(slot),
+            _ => Handle::NONE,
+        }
+    }
+
+    /// Asks for every other entity to be frozen when the phase ends. A later call replaces this one.
+    pub(crate) fn freeze_others(&mut self, ticks: i32) {
+        let ticks = ticks.clamp(0, limits::FREEZE_TICKS.into()) as u8;
+        self.scratch.pending_freezes.retain(|request| request.slot != self.slot);
+        self.scratch.pending_freezes.push(FreezeRequest { slot: self.slot, ticks });
     }
 
     /// Checks that an entity is alive and is not a player's fighter.
@@ -166,10 +202,10 @@ impl<'a> Machine<'a> {
             && self.optional.joints.get(slot).is_none_or(|joint| joint.parent == Handle::NONE)
     }
 
-    /// Queues a command for the level to carry out when the tick ends.
-    pub(crate) fn queue_level_command(&mut self, command: LevelCommand) -> ScriptResult {
-        self.scratch.level_commands.push(command);
-        self.spend_instructions(LEVEL_COMMAND_COST)
+    /// Queues a command for the mode to carry out when the tick ends.
+    pub(crate) fn queue_mode_command(&mut self, command: ModeCommand) -> ScriptResult {
+        self.scratch.mode_commands.push(command);
+        self.spend_instructions(MODE_COMMAND_COST)
     }
 
     /// Removes this entity when the phase ends, unless it is a player's fighter.

@@ -39,7 +39,7 @@ impl fmt::Display for FaultCause {
             ),
             FaultCause::TooManyChanges => write!(
                 f,
-                "more than {} changes in one tick; do `play`, `pass` or `goto` go in a circle?",
+                "more than {} changes in one tick; do `play`, `pass`, `goto` or `become` go in a circle?",
                 limits::CHANGES_PER_TICK
             ),
             FaultCause::OutsideArray => f.write_str("the index is outside the array"),

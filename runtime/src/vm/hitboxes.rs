@@ -10,7 +10,6 @@ use super::lasting::SetterSet;
 use super::machine::RunMode;
 use super::{FaultCause, Machine, PackedHitbox, ScriptResult};
 use crate::builtins::BoundArguments;
-use crate::bytecode::Word;
 use crate::hitbox::{LingeringHitbox, StoredHitbox, set_bits};
 use crate::limits::HITBOXES;
 
@@ -45,12 +44,11 @@ impl Machine<'_> {
         Ok(index)
     }
 
-    /// Runs the `hitbox` builtin. A fault may leave a hitbox half open, which recovery then closes.
+    /// Runs the `hitbox` builtin.
     pub(crate) fn open_hitbox(&mut self, arguments: &BoundArguments) -> ScriptResult {
-        let words: [Word; _] = arguments.reader(self.memory).array();
-        let id = words[0].cast_signed();
-        let index = self.allocate_hitbox(id)?;
-        let mut hitbox = StoredHitbox::pack(words).ok_or(FaultCause::NoSuchGroup)?;
+        let packed = StoredHitbox::pack(arguments.reader(self.memory));
+        let mut hitbox = packed.ok_or(FaultCause::NoSuchGroup)?;
+        let index = self.allocate_hitbox(hitbox.id())?;
         hitbox.swing = self.entity.hitboxes.swings[hitbox.group()];
         hitbox.setter = self.current_setter();
         self.hitboxes[index] = hitbox;
@@ -67,7 +65,7 @@ impl Machine<'_> {
     pub(super) fn open_packed_hitbox(&mut self, packed: &PackedHitbox) -> ScriptResult {
         let index = self.allocate_hitbox(packed.hitbox.id())?;
         let setter = self.current_setter();
-        // Copying a slice compiles to four moves, where an assignment would copy field by field.
+        // Copying a slice compiles to a few wide moves, where an assignment would copy field by field.
         self.hitboxes[index..=index].copy_from_slice(std::slice::from_ref(&packed.hitbox));
         let state = &mut self.entity.hitboxes;
         let hitbox = &mut self.hitboxes[index];

@@ -6,7 +6,7 @@ use crate::hitbox::StoredHitbox;
 use crate::input::Controller;
 use crate::program::{Action, Class, Subaction};
 use crate::simulation::{Scratch, Setup};
-use crate::terrain::{BlockState, TerrainView};
+use crate::terrain::{BlockState, SolidEntity, TerrainView};
 use crate::world::{Entity, OptionalState, Slot};
 use crate::{Event, EventKind, Handle, Program, World};
 
@@ -18,7 +18,7 @@ pub(crate) struct Machine<'a> {
     pub(crate) entity: &'a mut Entity,
     /// The entity's own part of the world's memory.
     pub(crate) memory: &'a mut [Word],
-    /// The controller of the player or the level that owns the entity's slot.
+    /// The entity's own controller, or else that of the player or the level that owns its slot.
     pub(crate) controller: &'a mut Controller,
     pub(crate) scratch: &'a mut Scratch,
     /// The entity's own part of the world's hitboxes.
@@ -27,7 +27,8 @@ pub(crate) struct Machine<'a> {
     pub(crate) optional: &'a mut OptionalState,
     pub(crate) slots: &'a mut [Slot],
     /// The state of the stage's breakable blocks.
-    pub(super) terrain_blocks: &'a [BlockState],
+    terrain_blocks: &'a [BlockState],
+    solid_entities: &'a [SolidEntity],
     /// The index of the entity's slot, which is its place in the world's pools.
     pub(crate) slot: usize,
     pub(crate) tick: u32,
@@ -65,19 +66,24 @@ impl<'a> Machine<'a> {
         slot: usize,
     ) -> Machine<'a> {
         let slot_layout = &setup.slot_layouts[slot];
+        let controller = match world.entities[slot].own_controller {
+            Some(index) => &mut world.delayed_controllers[usize::from(index)],
+            None => &mut world.participants[slot_layout.participant].controller,
+        };
         Machine {
             setup,
             program: &setup.program,
             class: setup.program.class(world.slots[slot].kind),
             entity: &mut world.entities[slot],
             memory: &mut world.memory[slot_layout.memory.clone()],
-            controller: &mut world.participants[slot_layout.participant].controller,
+            controller,
             mode: if scratch.traced_slot == Some(slot) { RunMode::Traced } else { RunMode::Live },
             scratch,
             hitboxes: &mut world.hitboxes[slot_layout.hitboxes.clone()],
             slots: &mut world.slots,
             optional: &mut world.optional,
             terrain_blocks: &world.blocks,
+            solid_entities: &world.solids,
             slot,
             tick: world.tick,
             running_list: None,
@@ -150,7 +156,17 @@ impl<'a> Machine<'a> {
     }
 
     pub(crate) fn terrain(&self) -> TerrainView<'a> {
-        self.setup.terrain.at_tick(self.tick, self.terrain_blocks)
+        self.terrain_at(self.tick)
+    }
+
+    /// Gives the terrain that the bodies stand in. Until they move in phase 3, it is the last tick's.
+    pub(crate) fn terrain_under_bodies(&self) -> TerrainView<'a> {
+        self.terrain_at(self.scratch.terrain_tick)
+    }
+
+    fn terrain_at(&self, tick: u32) -> TerrainView<'a> {
+        let stage = self.setup.terrain.at_tick(tick, self.terrain_blocks);
+        stage.as_met_by(self.memory, self.solid_entities)
     }
 
     /// Charges engine work to the tick's instruction budget, so that a loop of costly calls cannot

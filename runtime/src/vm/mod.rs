@@ -11,7 +11,7 @@
 //! - `actions` runs blocks, and `timeline` runs lists, frame by frame.
 //! - `changes` has `play` and `pass`, and `skip` catches up on the frames that those jump over.
 //! - `lasting` and `hitboxes` keep the flags and hitboxes that outlast the frame that set them.
-//! - `call` calls builtins, and `entities` reaches other entities.
+//! - `call` calls builtins, `entities` reaches other entities, and `forms` has `become`.
 //! - `fault` has the run-time errors, and `recording` logs calls for a trace.
 
 mod actions;
@@ -21,6 +21,7 @@ mod code;
 mod entities;
 mod execute;
 mod fault;
+mod forms;
 mod hitboxes;
 mod lasting;
 mod machine;
@@ -39,7 +40,7 @@ pub use fault::Fault;
 pub(crate) use fault::FaultCause;
 pub(crate) use lasting::LastSetter;
 pub(crate) use machine::Machine;
-pub(crate) use timeline::{CURSOR_WORDS, Timeline};
+pub(crate) use timeline::{CURSOR_WORDS, ENDED_STAMP, Timeline};
 
 /// The result of running script. An error is a fault, which unwinds to the start of the phase.
 pub(crate) type ScriptResult<T = ()> = Result<T, FaultCause>;

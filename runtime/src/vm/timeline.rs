@@ -20,7 +20,7 @@ const SUBFRAMES: u32 = 504_000;
 pub(crate) const CURSOR_WORDS: usize = 2;
 
 /// The stamp of a list that has ended. No frame reaches it.
-const ENDED_STAMP: u32 = u32::MAX;
+pub(crate) const ENDED_STAMP: u32 = u32::MAX;
 
 /// The mask of every list of a subaction.
 pub(super) const ALL_LISTS: u32 = u32::MAX;
@@ -64,6 +64,16 @@ impl Timeline {
             speed: SUBFRAMES,
             last_run_frame: from - 1,
             ..Timeline::default()
+        }
+    }
+
+    /// Takes the position and the speed of an earlier timeline, which has run the same frames. If this
+    /// subaction is shorter, and so has ended or looped by then, it keeps its own position.
+    pub(super) fn keep_position_of(&mut self, earlier: &Timeline) {
+        self.speed = earlier.speed;
+        if !self.done && self.last_run_frame == earlier.last_run_frame {
+            self.position = earlier.position;
+            self.fraction = earlier.fraction;
         }
     }
 

@@ -57,9 +57,9 @@ fn hitbox_timeline(package: &Package, subaction: &str) -> HitboxTimeline {
         if fighter.done() || fighter.frame() as usize != timeline.len() + 1 {
             return timeline;
         }
-        let centres = fighter
-            .placed_hitboxes()
-            .map(|(_, bone, offset, _)| bone.transform_point2(offset) - fighter.position());
+        let centres = fighter.placed_hitboxes().map(|hitbox| {
+            hitbox.bone_to_stage.transform_point2(hitbox.offset) - fighter.position()
+        });
         timeline.push(centres.collect());
         scene.wait(1);
     }

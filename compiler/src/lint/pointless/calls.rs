@@ -4,7 +4,7 @@ use std::fmt::Display;
 
 use passframe_runtime::builtins::{Builtin, Literal, Parameter};
 
-use super::{constant_number, pointless_warning, random};
+use super::{constant_number, hitboxes, pointless_warning, random};
 use crate::diagnostic::Diagnostic;
 use crate::model::tree::{Expr, ExprKind};
 use crate::model::{Model, Scalar};
@@ -38,7 +38,7 @@ impl<'a> BuiltinCall<'a> {
     }
 
     /// Returns an argument, unless it is left to its default.
-    fn argument(&self, name: &str) -> Option<&'a Expr> {
+    pub(super) fn argument(&self, name: &str) -> Option<&'a Expr> {
         let (_, argument) = self.arguments.iter().find(|(parameter, _)| parameter.name == name)?;
         Some(argument)
     }
@@ -56,7 +56,7 @@ impl<'a> BuiltinCall<'a> {
         }
     }
 
-    fn is_constant_false(&self, name: &str) -> bool {
+    pub(super) fn is_constant_false(&self, name: &str) -> bool {
         self.argument(name).and_then(Expr::constant_bool) == Some(false)
     }
 
@@ -80,8 +80,11 @@ pub(super) fn check(model: &Model, expr: &Expr) -> Option<Diagnostic> {
         "lerp" => check_lerp(&call),
         "speed" => check_speed(&call),
         "impulse" => check_impulse(&call),
+        "hitbox" | "throw" => hitboxes::check(&call),
         "nearest" => check_nearest(&call),
-        "offset_to" | "attach" | "join" | "credit_knockout" => check_other_entity(&call),
+        "offset_to" | "attach" | "attach_to" | "join" | "credit_knockout" => {
+            check_other_entity(&call)
+        }
         "wait_until" => check_wait_until(&call),
         _ => check_zero_arguments(&call),
     }

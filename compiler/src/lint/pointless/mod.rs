@@ -5,6 +5,7 @@
 //! uses of that one builtin.
 
 mod calls;
+mod hitboxes;
 mod random;
 mod statements;
 

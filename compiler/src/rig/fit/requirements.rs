@@ -69,6 +69,10 @@ impl Requirements {
                 continue;
             }
             let played = model.resolve_subaction(entity, id);
+            // Generating the missing animation would keep the fallback from playing.
+            if falls_back(model, entity, played, worn_rig) {
+                continue;
+            }
             let awaited = awaited_frames.get(&id).map_or(&[][..], Vec::as_slice);
             if let Some((animation, length)) = scanner.required_length(played, awaited)? {
                 let longest = requirements.lengths.entry(animation.clone()).or_insert(length);
@@ -104,6 +108,16 @@ impl Requirements {
             }
         }
     }
+}
+
+/// Whether a subaction plays its `fallback` on a rig, because the rig lacks its animation.
+fn falls_back(model: &Model, entity: Id<Entity>, subaction: Id<Subaction>, rig: Id<Rig>) -> bool {
+    let versions = model.subaction_chain(entity, subaction).map(|id| &model[id]);
+    let mut with_animations =
+        versions.filter_map(|version| Some((version, version.animation.as_ref()?)));
+    with_animations.next().is_some_and(|(version, animation)| {
+        version.fallback.is_some() && !model[rig].animation_lengths.contains_key(animation)
+    })
 }
 
 /// Reads the code that one entity runs, at a cost to the budget.

@@ -7,16 +7,16 @@ use super::combinators::{
     parenthesized_list, punct, record_skipped, separators, skip_rest_of_statement, skip_statement,
 };
 use super::expression::{arguments, expression, literal};
-use super::labels::{ACTION_MEMBER, ITEM, LIST, MEMBER, SILENT, TEST_TITLE};
+use super::labels::{ACTION_MEMBER, IMPORT_TARGET, ITEM, LIST, MEMBER, SILENT, TEST_TITLE};
 use super::statement::{binding, block, final_expression, type_annotation};
 use super::{BoxedRule, Rule};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::source::Span;
 use crate::syntax::ast::{
-    Action, Block, Entity, Expr, ExprKind, Function, Hook, Item, Member, MemberKind, Name,
-    Parameter, RigNode, Subaction,
+    Action, Binding, Block, Command, CommandStep, Entity, Expr, ExprKind, Function, Hook, Import,
+    Item, Member, MemberKind, Name, Parameter, RigNode, Subaction,
 };
-use crate::syntax::lex::{Token, unquote};
+use crate::syntax::lex::{Token, path_in_quotes, unquote};
 
 /// Parses a whole file.
 pub(super) fn file<'t>() -> BoxedRule<'t, Vec<Item>> {
@@ -30,6 +30,8 @@ pub(super) fn file<'t>() -> BoxedRule<'t, Vec<Item>> {
         keyword("extend").ignore_then(extended_rig).map(Item::ExtendRig),
         keyword("extend").ignore_then(entity).map(Item::ExtendEntity),
         keyword("const").ignore_then(binding()).map(Item::Const),
+        command_or_preset().map(Item::Const),
+        import().map(Item::Import),
         function(block).map(Item::Function),
         enumeration(),
         rig_declaration("rig").map(Item::Rig),
@@ -43,6 +45,7 @@ fn entity<'t>(block: BoxedRule<'t, Block>) -> BoxedRule<'t, Entity> {
     let setting = name().then_ignore(punct("=")).then(final_expression());
     let kind = choice((
         keyword("const").ignore_then(binding()).map(MemberKind::Const),
+        command_or_preset().map(MemberKind::Const),
         keyword("var").ignore_then(binding()).map(MemberKind::Var),
         keyword("flag").ignore_then(binding()).map(MemberKind::Flag),
         function(block.clone()).map(MemberKind::Function),
@@ -55,6 +58,41 @@ fn entity<'t>(block: BoxedRule<'t, Block>) -> BoxedRule<'t, Entity> {
     let members = in_braces(declarations(member(kind, MEMBER)));
     group((name(), header(optional_base()), members))
         .map(|(name, base, members)| Entity { name, base, members })
+        .boxed()
+}
+
+/// Parses `import name` or `import "path"`.
+fn import<'t>() -> BoxedRule<'t, Import> {
+    let path = select! { Token::Str(quoted) => path_in_quotes(quoted).to_owned() }.map_with(
+        |text, extra| Import { target: Name { text, span: extra.span() }, is_path: true },
+    );
+    let bundled = name().map(|target| Import { target, is_path: false });
+    let target = path.or(bundled).labelled(IMPORT_TARGET);
+    keyword("import").ignore_then(target).then_ignore(at_statement_end()).boxed()
+}
+
+/// Parses `command name(settings) = steps` or `preset name(arguments)`, each as a constant.
+fn command_or_preset<'t>() -> BoxedRule<'t, Binding> {
+    let charge = keyword("for").labelled(SILENT).ignore_then(expression()).or_not();
+    let step = expression().then(charge).map(|(inputs, charge)| CommandStep { inputs, charge });
+    let steps = step.separated_by(punct(",")).at_least(1).collect();
+    let settings = arguments(expression()).or_not().map(Option::unwrap_or_default);
+    let command = keyword("command")
+        .ignore_then(group((name(), settings, punct("=").ignore_then(steps))))
+        .map(|(name, settings, steps)| {
+            (name.clone(), ExprKind::Command(Box::new(Command { name, settings, steps })))
+        });
+    let preset = keyword("preset")
+        .ignore_then(name().then(arguments(expression())))
+        .map(|(name, arguments)| (name.clone(), ExprKind::Preset(name, arguments)));
+    command
+        .or(preset)
+        .map_with(|(name, kind), extra| Binding {
+            name,
+            ty: None,
+            value: Expr { kind, span: extra.span() },
+        })
+        .then_ignore(at_statement_end())
         .boxed()
 }
 

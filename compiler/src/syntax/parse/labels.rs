@@ -1,8 +1,10 @@
 //! The labels of the grammar's rules, as they appear in "expected …" messages.
 
-pub(super) const ITEM: &str = "`entity`, `extend`, `rig`, `particle`, `enum`, `const` or `fn`";
+pub(super) const ITEM: &str =
+    "`entity`, `extend`, `import`, `rig`, `particle`, `enum`, `const`, `command`, `preset` or `fn`";
 pub(super) const MEMBER: &str =
-    "`var`, `flag`, `const`, `fn`, `action`, `subaction`, `on` or `test`";
+    "`var`, `flag`, `const`, `fn`, `action`, `subaction`, `command`, `preset`, `on` or `test`";
+pub(super) const IMPORT_TARGET: &str = "a bundled fighter's name, or a path in quotes";
 pub(super) const TEST_TITLE: &str = "a title in quotes";
 pub(super) const ACTION_MEMBER: &str = "`enter`, `step`, `exit`, `var` or `on`";
 pub(super) const LIST: &str = "a list, such as `main { … }`";

@@ -74,14 +74,15 @@ fn expression_before_block<'t>() -> BoxedRule<'t, Expr> {
 
 /// Parses a statement that can have a block. Its span is that of its keyword.
 fn compound_statement<'t>(block: impl Rule<'t, Block>) -> BoxedRule<'t, Statement> {
-    use StatementKind::{For, Hold, Loop, Repeat, While};
+    use StatementKind::{For, ForEach, Hold, Loop, Repeat, While};
     let value_and_block = expression_before_block().then(block.clone());
-    let for_header = header(group((
-        name().then_ignore(keyword("in")),
-        expression().then_ignore(punct("..")),
-        expression(),
-    )));
-    let for_loop = for_header.then(block.clone()).map(|(header, body)| For(header, body));
+    let range_end = punct("..").ignore_then(expression()).or_not();
+    let for_header = header(group((name().then_ignore(keyword("in")), expression(), range_end)));
+    let for_loop = for_header.then(block.clone()).map(|(header, body)| match header {
+        Some((counter, start, Some(end))) => For(Some((counter, start, end)), body),
+        Some((name, entities, None)) => ForEach(name, entities, body),
+        None => For(None, body),
+    });
     let optional_block = block.clone().or(at_statement_end().map(|()| Block::new()));
     let hold = keyword("while").ignore_then(expression()).then(optional_block);
     choice((

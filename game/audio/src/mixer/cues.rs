@@ -33,6 +33,9 @@ impl<'a> Cue<'a> {
             EventKind::Sound { name, position, volume, pitch, pan, .. } => {
                 (Cue { name: view.name(name), volume, pitch, pan }, position)
             }
+            EventKind::Hit { position, sound: Some(name), .. } => {
+                (varied(view.name(name)), position)
+            }
             EventKind::Hit { position, knockback, .. } if knockback < HEAVY_KNOCKBACK => {
                 // A stronger hit is louder and lower.
                 let volume = 0.7 + 0.3 * knockback / HEAVY_KNOCKBACK;

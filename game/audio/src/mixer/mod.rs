@@ -20,13 +20,14 @@ use fades::tween;
 use glam::Vec2;
 use kira::backend::Backend;
 use kira::effect::compressor::CompressorBuilder;
+use kira::sound::PlaybackState;
 use kira::sound::static_sound::StaticSoundHandle;
 use kira::track::{MainTrackBuilder, TrackBuilder};
 use kira::{AudioManager, AudioManagerSettings, Decibels};
 use music_player::MusicPlayer;
 pub use music_player::RENDER_TUNE;
 use output::SpeakerBackend;
-use passframe_runtime::{Event, Handle, Symbol, WorldView};
+use passframe_runtime::{Event, Handle, Symbol, WorldView, well_known};
 use recent_sounds::RecentSounds;
 
 use crate::bank::{LIBRARY_UNIT, SoundBank};
@@ -52,6 +53,8 @@ pub struct Mixer<B: Backend = SpeakerBackend> {
     /// The phase that was announced last.
     announcement: Announcement,
     music_player: MusicPlayer,
+    /// The winner's own theme, which plays once before the music of the results.
+    victory_theme: Option<StaticSoundHandle>,
 }
 
 /// A sound that repeats for as long as an entity asks for it.
@@ -83,6 +86,7 @@ impl<B: Backend<Settings: Default>> Mixer<B> {
             recent_sounds: RecentSounds::default(),
             announcement: Announcement::None,
             music_player: MusicPlayer::new(music_track),
+            victory_theme: None,
         })
     }
 
@@ -119,7 +123,25 @@ impl<B: Backend<Settings: Default>> Mixer<B> {
     ///
     /// This call never blocks, and does nothing if that tune is the current one.
     pub fn play_music(&mut self, name: &str) {
+        if let Some(mut theme) = self.victory_theme.take() {
+            theme.stop(tween(fades::LOOP_STOP_MS));
+        }
         self.music_player.play(name);
+    }
+
+    /// Starts the victory theme of one of the last match's units, if it has one, at the music's volume.
+    pub fn play_victory_theme(&mut self, unit: usize) {
+        let Some(theme) = self.bank.find(unit, well_known::VICTORY_THEME) else { return };
+        let theme = theme.volume(self.volumes.music_gain());
+        self.play_music(NO_MUSIC);
+        self.victory_theme = self.manager.play(theme).ok();
+    }
+
+    /// Plays the music of the results, once any victory theme has ended. Call it on every tick.
+    pub fn play_results_music(&mut self) {
+        if self.victory_theme.as_ref().is_none_or(|theme| theme.state() == PlaybackState::Stopped) {
+            self.play_music(RESULTS_MUSIC);
+        }
     }
 
     pub fn play_menu_sound(&mut self, sound: MenuSound) {

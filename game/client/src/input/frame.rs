@@ -16,19 +16,25 @@ pub(crate) enum UiCommand {
     Confirm,
     Back,
     Start,
-    // The rest are tools for studying a match. All but the first control time in training.
+    // The rest are tools for studying a match. Four of them control time in training.
     ToggleHitboxes,
     Freeze,
     Rewind,
     FrameAdvance,
     Reset,
+    InspectNext,
+    InspectPrevious,
+    NextInspectorPage,
 }
 
 impl UiCommand {
     /// Whether holding the command's button sends it again and again.
     pub(super) fn auto_repeats(self) -> bool {
-        use UiCommand::{Down, FrameAdvance, Left, Rewind, Right, Up};
-        matches!(self, Up | Down | Left | Right | Rewind | FrameAdvance)
+        use UiCommand::*;
+        matches!(
+            self,
+            Up | Down | Left | Right | Rewind | FrameAdvance | InspectNext | InspectPrevious
+        )
     }
 }
 

@@ -26,12 +26,13 @@ pub(crate) enum Control {
     Shield,
     Grab,
     Walk,
+    Taunt,
 }
 
 impl Control {
-    pub(crate) const ALL: [Control; 11] = {
+    pub(crate) const ALL: [Control; 12] = {
         use Control::*;
-        [Up, Left, Down, Right, Jump, Attack, Special, Strong, Shield, Grab, Walk]
+        [Up, Left, Down, Right, Jump, Attack, Special, Strong, Shield, Grab, Walk, Taunt]
     };
 
     pub(crate) fn is_direction(self) -> bool {
@@ -52,6 +53,7 @@ impl Control {
             Control::Strong => Button::Strong,
             Control::Shield => Button::Shield,
             Control::Grab => Button::Grab,
+            Control::Taunt => Button::Taunt,
             Control::Walk => return None,
         })
     }
@@ -218,6 +220,7 @@ fn default_left_key(control: Control) -> KeyCode {
         Control::Shield => KeyCode::L,
         Control::Grab => KeyCode::U,
         Control::Walk => KeyCode::Z,
+        Control::Taunt => KeyCode::T,
     }
 }
 
@@ -234,6 +237,7 @@ fn default_right_keys(control: Control) -> &'static [KeyCode] {
         Control::Shield => &[KeyCode::Apostrophe, KeyCode::Kp3],
         Control::Grab => &[KeyCode::M, KeyCode::Kp4],
         Control::Walk => &[KeyCode::N],
+        Control::Taunt => &[KeyCode::B, KeyCode::Kp6],
     }
 }
 
@@ -248,6 +252,7 @@ fn default_gamepad_buttons(control: Control) -> &'static [GamepadButton] {
         Control::Special => &[GamepadButton::East],
         Control::Shield => &[GamepadButton::LeftTrigger, GamepadButton::RightTrigger],
         Control::Grab => &[GamepadButton::LeftBumper, GamepadButton::RightBumper],
+        Control::Taunt => &[GamepadButton::Select],
         // The right stick makes strong attacks, and a partial tilt of the left stick walks.
         Control::Strong | Control::Walk => &[],
     }
@@ -262,6 +267,7 @@ fn touch_button(control: Control) -> Option<GamepadButton> {
         Control::Strong => Some(GamepadButton::North),
         Control::Shield => Some(GamepadButton::LeftTrigger),
         Control::Grab => Some(GamepadButton::RightBumper),
+        Control::Taunt => Some(GamepadButton::LeftBumper),
         Control::Up | Control::Left | Control::Down | Control::Right | Control::Walk => None,
     }
 }

@@ -241,6 +241,9 @@ fn shared_key_command(button: PhysicalButton) -> Option<UiCommand> {
         KeyCode::F3 => Some(UiCommand::Rewind),
         KeyCode::F4 => Some(UiCommand::FrameAdvance),
         KeyCode::F5 => Some(UiCommand::Reset),
+        KeyCode::F6 => Some(UiCommand::InspectNext),
+        KeyCode::F7 => Some(UiCommand::InspectPrevious),
+        KeyCode::F8 => Some(UiCommand::NextInspectorPage),
         _ => None,
     }
 }

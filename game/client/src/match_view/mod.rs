@@ -1,12 +1,15 @@
 //! What the screens that show a match share, whether it is local, online, training or a replay.
 //!
 //! `presenter` passes a match's ticks to the picture and the sound, `port_inputs` routes devices to
-//! its players, and `live_reload` picks up its files when they are saved.
+//! its players, `live_reload` picks up its files when they are saved, and the `inspector` shows the
+//! state of an entity's script.
 
+mod inspector;
 mod live_reload;
 mod port_inputs;
 mod presenter;
 
+pub(crate) use inspector::{INSPECTOR_WIDTH, Inspector};
 pub(crate) use live_reload::LiveReload;
 pub(crate) use port_inputs::PortInputs;
 pub(crate) use presenter::MatchPresenter;

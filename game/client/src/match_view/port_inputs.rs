@@ -4,8 +4,8 @@ use passframe_runtime::{Button, Input};
 
 use crate::input::{Device, InputFrame};
 
-/// The fighter's buttons that also confirm or go back in menus.
-const MENU_BUTTONS: [Button; 3] = [Button::Jump, Button::Attack, Button::Special];
+/// The fighter's buttons that also confirm or go back in menus, or reset training.
+const MENU_BUTTONS: [Button; 4] = [Button::Jump, Button::Attack, Button::Special, Button::Taunt];
 
 /// The devices that control each port of a match, and each port's current input.
 pub(crate) struct PortInputs {

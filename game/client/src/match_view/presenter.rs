@@ -7,7 +7,7 @@ use std::rc::Rc;
 use passframe_audio::{Announcement, SoundBank};
 use passframe_platform::console::print_line;
 use passframe_render::{Art, Banner, Canvas, MatchRenderer, RenderOptions, current_music};
-use passframe_runtime::{Event, WorldView};
+use passframe_runtime::{EntityView, Event, WorldView};
 use passframe_session::logs::format_log;
 use passframe_session::{FaultReporter, MAX_PREDICTED_TICKS, RollbackEvent};
 
@@ -175,6 +175,14 @@ impl MatchPresenter {
     /// Draws the match, and leaves the canvas in UI space.
     pub(crate) fn draw(&self, canvas: &mut Canvas, view: WorldView) {
         self.renderer.draw(canvas, view);
+        canvas.begin_ui();
+    }
+
+    /// Draws a frame round an entity's body, and leaves the canvas in UI space.
+    pub(crate) fn draw_selection(&self, canvas: &mut Canvas, entity: Option<EntityView>) {
+        if let Some(entity) = entity {
+            self.renderer.draw_selection(canvas, entity);
+        }
         canvas.begin_ui();
     }
 }

@@ -18,7 +18,7 @@ use crate::ui::{Menu, MenuAction, MenuLayout, Row, Screen, Transition};
 const CAPTURE_TIMEOUT_TICKS: u32 = 5 * TICKS_PER_SECOND;
 const DEAD_ZONE_STEP_PERCENT: u8 = 5;
 const MENU_LAYOUT: MenuLayout =
-    MenuLayout { top_left: vec2(280.0, 84.0), row_size: vec2(720.0, 41.0), visible_rows: 14 };
+    MenuLayout { top_left: vec2(280.0, 84.0), row_size: vec2(720.0, 38.0), visible_rows: 15 };
 
 #[derive(Clone, Copy)]
 enum Item {

@@ -10,7 +10,7 @@ use passframe_session::replay::{Playback, Replay};
 use crate::context::GameContext;
 use crate::error::Result;
 use crate::input::{InputFrame, UiCommand};
-use crate::match_view::MatchPresenter;
+use crate::match_view::{Inspector, MatchPresenter};
 use crate::ui::hints::draw_hints_at;
 use crate::ui::widgets::{ALERT, format_time};
 use crate::ui::{Screen, Transition};
@@ -41,6 +41,7 @@ const SKIP_TICKS: u32 = 5 * TICKS_PER_SECOND;
 const PREROLL_TICKS: u32 = 90;
 /// The y of the hints, which are just under the timeline.
 const HINTS_Y: f32 = 124.0;
+const INSPECTOR_TOP: f32 = 150.0;
 /// How long the timeline and the hints stay on the screen after a press, during playback.
 const OVERLAY_TICKS: u32 = 4 * TICKS_PER_SECOND;
 
@@ -54,6 +55,7 @@ pub struct ReplayViewer {
     /// The progress towards the replay's next tick.
     subticks: u32,
     ticks_since_press: u32,
+    inspector: Inspector,
 }
 
 impl ReplayViewer {
@@ -66,6 +68,7 @@ impl ReplayViewer {
             speed_index: NORMAL_SPEED_INDEX,
             subticks: 0,
             ticks_since_press: 0,
+            inspector: Inspector::default(),
         })
     }
 
@@ -111,7 +114,10 @@ impl ReplayViewer {
             // A gamepad has no button of its own for hitboxes, so here the freeze button shows
             // them.
             UiCommand::Freeze => context.toggle_hitboxes(),
-            _ => {}
+            // Its other two spare buttons work the inspector.
+            UiCommand::FrameAdvance => self.handle_command(context, UiCommand::InspectNext),
+            UiCommand::Rewind => self.handle_command(context, UiCommand::NextInspectorPage),
+            _ => self.inspector.handle_command(self.playback.view(), command),
         }
     }
 
@@ -166,7 +172,10 @@ impl Screen for ReplayViewer {
     }
 
     fn draw(&self, canvas: &mut Canvas, context: &GameContext) {
-        self.presenter.draw(canvas, self.playback.view());
+        let view = self.playback.view();
+        self.presenter.draw(canvas, view);
+        self.presenter.draw_selection(canvas, self.inspector.entity(view));
+        self.inspector.draw(canvas, view, &self.playback.logs, INSPECTOR_TOP);
         if let Some(desync_tick) = self.playback.desync_tick {
             let time = self.format_match_time(desync_tick);
             let warning = format!("Desync at {time}: playback differs from the recording");
@@ -176,13 +185,14 @@ impl Screen for ReplayViewer {
             return;
         }
         self.draw_timeline(canvas);
-        let hints = [
+        let mut hints = vec![
             (UiCommand::Confirm, if self.is_paused { "Play" } else { "Pause" }),
             (UiCommand::Left, if self.is_paused { "Frame advance" } else { "Skip 5 seconds" }),
             (UiCommand::Up, "Speed"),
             (UiCommand::ToggleHitboxes, "Hitboxes"),
-            (UiCommand::Back, "Back"),
         ];
+        hints.extend(self.inspector.hints());
+        hints.push((UiCommand::Back, "Back"));
         draw_hints_at(canvas, context.last_device, HINTS_Y, &hints);
     }
 

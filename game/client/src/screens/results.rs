@@ -6,7 +6,6 @@
 use std::rc::Rc;
 
 use glam::{Vec2, vec2};
-use passframe_audio::RESULTS_MUSIC;
 use passframe_render::{
     Art, Canvas, ColorScheme, FighterPreview, GOLD, INK, TextStyle, WHITE, WithAlpha,
     draw_backdrop, player_color,
@@ -141,7 +140,7 @@ impl ResultsView {
         input: &InputFrame,
         rows: &[Row],
     ) -> Option<MenuAction> {
-        context.play_music(RESULTS_MUSIC);
+        self.play_music(context);
         self.age_ticks = self.age_ticks.saturating_add(1);
         // An online match has fewer rows once its lobby has closed.
         self.menu.cursor = self.menu.cursor.min(rows.len() - 1);
@@ -149,6 +148,18 @@ impl ResultsView {
             return None;
         }
         self.menu.handle_input(context, &input.presses, rows)
+    }
+
+    /// Plays the winner's victory theme, if it has one, and then the usual music.
+    fn play_music(&self, context: &mut GameContext) {
+        let Some(mixer) = &mut context.mixer else { return };
+        if self.age_ticks == 0
+            && let Some(port) = winner(self.session.view().world)
+        {
+            let fighter = self.setup().config().players[port].fighter;
+            mixer.play_victory_theme(self.setup().program().unit_index(fighter));
+        }
+        mixer.play_results_music();
     }
 
     pub(super) fn selected_row(&self) -> usize {

@@ -232,6 +232,18 @@ mod tests {
     }
 
     #[test]
+    fn an_old_files_key_does_not_also_make_the_other_player_taunt() {
+        let text =
+            "version = 1\n[keyboard_2.buttons]\njump = 'T'\n[keyboard_1.buttons]\njump = 'B'";
+        let RoundTrip { loaded, .. } = round_trip(Some(text.as_bytes()));
+        assert_eq!(bound_buttons(&loaded, Device::Keyboard(0), Control::Taunt), []);
+        assert_eq!(
+            bound_buttons(&loaded, Device::Keyboard(1), Control::Taunt),
+            [PhysicalButton::Key(KeyCode::Kp6)]
+        );
+    }
+
+    #[test]
     fn a_new_file_holds_its_version_and_what_was_changed() {
         insta::assert_snapshot!(String::from_utf8(round_trip(None).saved_bytes).unwrap());
     }

@@ -20,5 +20,18 @@ pub(super) fn from_version_1(settings: &Settings) -> Settings {
         let buttons = settings.layout(device).buttons_or(control, defaults);
         upgraded.layout_mut(device).set_buttons(control, buttons);
     }
+    unbind_taken_taunt_keys(&mut upgraded);
     upgraded
+}
+
+/// Version 1 had no taunt, so the other half of the keyboard may already use a default key for it.
+fn unbind_taken_taunt_keys(settings: &mut Settings) {
+    for [half, other_half] in [[0, 1], [1, 0]].map(|halves| halves.map(Device::Keyboard)) {
+        let defaults = settings.layout(half).buttons(half, Control::Taunt);
+        let mut free_keys = defaults.clone();
+        free_keys.retain(|&key| settings.layout(other_half).control(other_half, key).is_none());
+        if free_keys != defaults {
+            settings.layout_mut(half).set_buttons(Control::Taunt, free_keys);
+        }
+    }
 }

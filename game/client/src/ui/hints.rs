@@ -75,6 +75,7 @@ pub(crate) fn draw_player_controls(
         (Control::Shield, "Shield"),
         (Control::Grab, "Grab"),
         (Control::Walk, "Walk"),
+        (Control::Taunt, "Taunt"),
     ] {
         if control == Control::Strong && device.is_gamepad() {
             prompts.push(Prompt { button: "Right stick".into(), label });
@@ -106,6 +107,9 @@ fn button_name(device: Device, command: UiCommand) -> Option<&'static str> {
         UiCommand::Rewind => ("F3", "Select", None),
         UiCommand::FrameAdvance => ("F4", "Right stick click", None),
         UiCommand::Reset => ("F5", "Select", None),
+        UiCommand::InspectNext => ("F6", "Right stick click", None),
+        UiCommand::InspectPrevious => return device.is_keyboard().then_some("F7"),
+        UiCommand::NextInspectorPage => ("F8", "Select", None),
     };
     match device {
         Device::Keyboard(_) => Some(key),

@@ -5,14 +5,17 @@
 mod behaviour_trees;
 
 pub(crate) use behaviour_trees::draw_behaviour_trees;
-use glam::Vec2;
-use passframe_runtime::WorldView;
+use glam::{Vec2, vec2};
+use passframe_runtime::collision::Shape;
 use passframe_runtime::pathfinding::{PathSegment, Traversal};
+use passframe_runtime::{EntityView, WorldView};
 
 use crate::canvas::Canvas;
-use crate::color::{Color, GOLD, WHITE, WithAlpha, rgb};
+use crate::color::{Color, GOLD, WHITE};
 
 pub(crate) const HURTBOX_COLOR: Color = Color::new(0.133, 1.0, 0.333, 0.26);
+const HITBOX_COLOR: Color = Color::new(1.0, 0.078, 0.125, 0.65);
+const WIND_COLOR: Color = Color::new(0.25, 0.75, 1.0, 0.4);
 
 /// Paths are drawn this many art pixels above the feet, so that they stand clear of the floor.
 const PATH_HEIGHT: f32 = 3.0;
@@ -27,11 +30,29 @@ pub(crate) fn draw_hurtboxes(canvas: &mut Canvas, view: WorldView) {
     }
 }
 
-/// Draws in red the hitboxes that the last tick tested.
+/// Draws the hitboxes that the last tick tested: blue for wind, and red for the rest.
 pub(crate) fn draw_hitboxes(canvas: &mut Canvas, view: WorldView) {
-    let color = rgb(0xff1420).with_alpha(0.65);
-    for hitbox in view.simulation.tested_hitboxes() {
-        canvas.line(hitbox.from, hitbox.to, hitbox.radius, color);
+    for hitbox in view.simulation.swept_hitboxes() {
+        let color = if hitbox.is_wind { WIND_COLOR } else { HITBOX_COLOR };
+        draw_shape(canvas, &hitbox.shape, color);
+    }
+}
+
+pub(crate) fn draw_shape(canvas: &mut Canvas, shape: &Shape, color: Color) {
+    match *shape.corners() {
+        [centre] => canvas.circle(centre, shape.radius(), color),
+        [from, to] => canvas.line(from, to, shape.radius(), color),
+        ref corners => canvas.polygon(corners, shape.radius(), color),
+    }
+}
+
+/// Marks the four corners of an entity's body.
+pub(crate) fn draw_selection(canvas: &mut Canvas, entity: EntityView) {
+    let bounds = entity.bounds().expanded(4.0);
+    for outward in [vec2(-1.0, -1.0), vec2(1.0, -1.0), vec2(1.0, 1.0), vec2(-1.0, 1.0)] {
+        let corner = bounds.centre() + outward * bounds.size() / 2.0;
+        canvas.line(corner, corner - outward * Vec2::X * 3.0, 0.6, GOLD);
+        canvas.line(corner, corner - outward * Vec2::Y * 3.0, 0.6, GOLD);
     }
 }
 

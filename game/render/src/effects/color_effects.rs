@@ -4,7 +4,7 @@
 //! Hitlag is the brief freeze at the moment of a hit, and hitstun is the time after it in which the
 //! victim cannot act.
 
-use passframe_runtime::{EntityView, Symbol};
+use passframe_runtime::{EntityView, Kind, Symbol};
 
 use crate::color::{Color, WHITE, WithAlpha, composite, rgb};
 use crate::palette::PaletteBlend;
@@ -23,6 +23,8 @@ pub(super) struct ColorEffects {
     overlays: Vec<Overlay>,
     hit_flash: HitFlash,
     palette: PaletteFade,
+    /// The entity's kind when it set its palette. The palette ends when the entity transforms.
+    palette_owner: Option<Kind>,
 }
 
 /// A translucent colour over an entity, which holds for a time and then fades out.
@@ -68,7 +70,14 @@ impl ColorEffects {
     }
 
     /// Fades to a palette. Setting the current palette again changes only the speed of its cycle.
-    pub(super) fn set_palette(&mut self, name: Symbol, fade_ticks: f32, cycle_speed: f32) {
+    pub(super) fn set_palette(
+        &mut self,
+        owner: Kind,
+        name: Symbol,
+        fade_ticks: f32,
+        cycle_speed: f32,
+    ) {
+        self.palette_owner = Some(owner);
         let palette = &mut self.palette;
         if palette.current != Some(name) {
             palette.previous = palette.current;
@@ -85,6 +94,9 @@ impl ColorEffects {
             overlay.ticks_left -= 1.0;
         }
         self.overlays.retain(|overlay| overlay.ticks_left > 0.0);
+        if self.palette_owner != Some(entity.kind()) {
+            self.palette = PaletteFade::default();
+        }
         self.palette.elapsed_ticks += 1.0;
         self.hit_flash.update(entity);
     }

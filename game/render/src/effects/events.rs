@@ -1,14 +1,13 @@
 //! Starts the visual effects that each event of a match calls for.
 
 use glam::Vec2;
-use passframe_runtime::rig::parse_color;
-use passframe_runtime::{EntityView, Event, EventKind, Symbol, VisualEffect, WorldView};
+use passframe_runtime::{EntityView, Event, EventKind, VisualEffect, WorldView};
 
 use super::anchor::BoneAnchor;
 use super::color_effects::{ColorEffects, Overlay};
 use super::{Effects, Emitter};
 use crate::camera::Camera;
-use crate::color::{self, Color, WHITE, WithAlpha};
+use crate::color::{self, WHITE, WithAlpha, player_color};
 use crate::palette::ColorScheme;
 
 /// The facing of an effect that is not mirrored.
@@ -18,13 +17,14 @@ const HEAVY_HIT_KNOCKBACK: f32 = 80.0;
 const KNOCKOUT_SHAKE_PIXELS: f32 = 10.0;
 /// The knockout effect has its natural size when half of the view is this many art pixels wide.
 const KNOCKOUT_REFERENCE_HALF_WIDTH: f32 = 200.0;
-/// The shortest fade between grades when the options dim flashes.
-const MIN_DIMMED_GRADE_FADE_TICKS: f32 = 30.0;
+/// The shortest fade of a grade or of darkness when the options dim flashes.
+const MIN_DIMMED_FADE_TICKS: f32 = 30.0;
 
 // Scripts may pass any number, so their arguments are limited to these.
 const MAX_EFFECT_TICKS: f32 = 600.0;
 const MAX_PARTICLE_SCALE: f32 = 16.0;
 const MAX_TRAIL_RADIUS: f32 = 64.0;
+const MAX_ZOOM: f32 = 6.0;
 
 impl Effects {
     pub(super) fn handle_event(&mut self, view: WorldView, event: &Event, camera: &mut Camera) {
@@ -44,13 +44,17 @@ impl Effects {
                 }
                 spawn(view.name(name), emitter);
             }
-            EventKind::Hit { attacker, position, knockback, hitstun, .. } => {
+            EventKind::Hit { attacker, position, knockback, hitstun, particle, .. } => {
                 let attacker_color = view.find(attacker).map_or(color_index, player_color_index);
                 let launch_direction = entity.and_then(|victim| victim.launch().try_normalize());
                 let angle = launch_direction.unwrap_or(Vec2::Y).to_angle();
                 // The effect grows with the knockback, from 0.75 to 1.65 times its natural size.
                 let scale = 0.75 + clamp_to(knockback / 220.0, 0.9);
-                let name = if knockback < HEAVY_HIT_KNOCKBACK { "hit" } else { "hit_heavy" };
+                let name = match particle {
+                    Some(name) => view.name(name),
+                    None if knockback < HEAVY_HIT_KNOCKBACK => "hit",
+                    None => "hit_heavy",
+                };
                 spawn(
                     name,
                     Emitter::new(position, attacker_color).oriented(UNMIRRORED, angle, scale),
@@ -92,27 +96,55 @@ impl Effects {
                 let Some(entity) = view.find(event.entity) else { return };
                 let anchor = BoneAnchor { bone, offset };
                 let radius = clamp_to(radius, MAX_TRAIL_RADIUS);
-                let color = script_color(view, color);
+                let color = color::parse(view.name(color));
                 self.trails.start_swing(entity, anchor, duration(frames), radius, color);
             }
             VisualEffect::Shake { pixels } => camera.shake(pixels),
-            VisualEffect::Overlay { color, alpha, ticks, fade } => {
-                let color =
-                    script_color(view, color).unwrap_or(WHITE).with_alpha(clamp_to(alpha, 1.0));
+            VisualEffect::Overlay { color, alpha, ticks, fade, who } => {
+                let color = color::parse(view.name(color))
+                    .unwrap_or(WHITE)
+                    .with_alpha(clamp_to(alpha, 1.0));
                 let overlay = Overlay::new(color, duration(ticks), duration(fade));
-                self.color_effects_mut(event.entity).add_overlay(overlay);
+                self.color_effects_mut(who).add_overlay(overlay);
             }
             VisualEffect::Palette { name, fade, cycle } => {
-                self.color_effects_mut(event.entity).set_palette(name, duration(fade), cycle);
+                self.color_effects_mut(event.entity).set_palette(
+                    event.source,
+                    name,
+                    duration(fade),
+                    cycle,
+                );
             }
             VisualEffect::Grade { name, ticks, fade } => {
                 let Some(lut) = self.art.grade(view.unit(event), view.name(name)) else { return };
                 let mut fade_ticks = duration(fade);
                 if self.options.no_flashes {
-                    fade_ticks = fade_ticks.max(MIN_DIMMED_GRADE_FADE_TICKS);
+                    fade_ticks = fade_ticks.max(MIN_DIMMED_FADE_TICKS);
                 }
                 self.grading.start_transition(lut, duration(ticks), fade_ticks);
             }
+            VisualEffect::Zoom { scale, ticks } => {
+                camera.zoom_in(event.entity, clamp_to(scale, MAX_ZOOM).max(1.0), duration(ticks));
+            }
+            VisualEffect::Darken { amount, ticks, fade } => {
+                let mut fade_ticks = duration(fade);
+                if self.options.no_flashes {
+                    fade_ticks = fade_ticks.max(MIN_DIMMED_FADE_TICKS);
+                }
+                self.darkness.start(clamp_to(amount, 1.0), duration(ticks), fade_ticks);
+            }
+            VisualEffect::Afterimage { color, alpha, fade } => {
+                let Some(entity) = view.find(event.entity) else { return };
+                let own_color = player_color(player_color_index(entity));
+                let color = color::parse(view.name(color)).unwrap_or(own_color);
+                self.afterimages.add(
+                    entity,
+                    color.with_alpha(clamp_to(alpha, 1.0)),
+                    duration(fade),
+                );
+            }
+            // The HUD reads these events itself.
+            VisualEffect::Hud { .. } => {}
         }
     }
 }
@@ -129,11 +161,6 @@ fn knockout_emitter(camera: &Camera, position: Vec2, player_color_index: usize) 
 
 fn player_color_index(entity: EntityView) -> usize {
     ColorScheme::of_entity(entity).color
-}
-
-/// Parses a script's string as a colour.
-fn script_color(view: WorldView, text: Symbol) -> Option<Color> {
-    parse_color(view.name(text)).map(color::from_bytes)
 }
 
 /// Limits a number to the range from 0 to `max`. Unlike [`f32::clamp`], this turns NaN into 0.

@@ -2,10 +2,11 @@
 //!
 //! A match's events start the effects. Effects advance once a tick, so they pause when the match does.
 //!
-//! `events` starts `particles`, `trails`, the `color_effects` of one entity, and the `grading` of
+//! `events` starts `particles`, `trails`, `afterimages`, the `color_effects` of one entity, and the `grading` of
 //! the whole scene's colours. `anchor` ties an effect to a bone, and `shadow` draws the shadow
 //! under an entity. Lengths are in art pixels, the stage's unit.
 
+mod afterimages;
 mod anchor;
 mod color_effects;
 mod events;
@@ -16,10 +17,11 @@ mod trails;
 
 use std::rc::Rc;
 
+use afterimages::Afterimages;
 use color_effects::ColorEffects;
 use glam::{Affine2, Vec2, vec2};
 use grading::Grading;
-pub(crate) use particles::{Emitter, Particles};
+pub(crate) use particles::{Emitter, Particles, draw_particle_icon};
 use passframe_media::Lut;
 use passframe_runtime::{Capsule, EntityView, Event, Handle, WorldView};
 use trails::Trails;
@@ -27,7 +29,8 @@ use trails::Trails;
 use crate::art::{Art, LIBRARY_UNIT};
 use crate::camera::Camera;
 use crate::canvas::Canvas;
-use crate::color::{Color, WHITE, WithAlpha, composite, player_color};
+use crate::color::{Color, WHITE, WithAlpha, composite, player_color, rgb};
+use crate::envelope::Envelope;
 use crate::figure::{ALL_BONES, Figure};
 use crate::options::RenderOptions;
 use crate::palette::ColorScheme;
@@ -40,6 +43,8 @@ const DIMMED_FLASH_BRIGHTNESS: f32 = 0.25;
 /// How far a victim vibrates to each side in hitlag, the brief freeze at a hit, in art pixels.
 const HITLAG_VIBRATION: f32 = 1.3;
 
+const DARKNESS_COLOR: Color = rgb(0x000000);
+
 /// The state of all the visual effects in a match.
 #[derive(Clone)]
 pub(crate) struct Effects {
@@ -48,6 +53,9 @@ pub(crate) struct Effects {
     grading: Grading,
     particles: Particles,
     trails: Trails,
+    afterimages: Afterimages,
+    /// The opacity of the darkness between the stage and the entities.
+    darkness: Envelope,
     /// Each entity's colour effects. An entity has an entry from its first until it leaves the
     /// match.
     color_effects: Vec<(Handle, ColorEffects)>,
@@ -62,6 +70,8 @@ impl Effects {
             options,
             particles: Particles::default(),
             trails: Trails::default(),
+            afterimages: Afterimages::default(),
+            darkness: Envelope::default(),
             color_effects: Vec::new(),
         }
     }
@@ -81,10 +91,12 @@ impl Effects {
             true
         });
         self.particles.update(Some(view));
+        self.afterimages.update();
         for event in events {
             self.handle_event(view, event, camera);
         }
         self.trails.update(view);
+        self.darkness.update();
         if let Some(name) = base_grade {
             self.grading.set_base(self.art.grade(LIBRARY_UNIT, name));
         }
@@ -102,7 +114,7 @@ impl Effects {
     }
 
     /// Returns an entity's figure in its current pose, with its colour effects applied.
-    pub(crate) fn figure<'a>(&self, view: WorldView, entity: EntityView<'a>) -> Figure<'a> {
+    pub(crate) fn figure<'a>(&self, view: WorldView<'a>, entity: EntityView<'a>) -> Figure<'a> {
         let no_effects = ColorEffects::default();
         let color_effects = match self.color_effects_index(entity.handle()) {
             Some(index) => {
@@ -118,25 +130,36 @@ impl Effects {
         let appearance = entity.appearance();
         let scheme = ColorScheme::of_entity(entity);
         let blend = Some(color_effects.palette_blend());
-        let colors = scheme.resolve_colors(view.simulation.program(), rig, blend, &appearance);
+        let program = view.simulation.program();
+        let colors = scheme.resolve_colors(program, rig, blend, &appearance);
         Figure {
+            program,
             rig,
             pose: entity.pose(),
             appearance,
             colors,
-            player_color_index: scheme.color,
+            scheme,
             overlay,
             bone_mask: ALL_BONES,
         }
     }
 
-    /// Draws every entity, with the shadows, trails, shields and particles behind and in front of them.
+    /// Draws every entity, and the effects behind and in front of them.
     pub(crate) fn draw_entities(&self, canvas: &mut Canvas, view: WorldView) {
+        if self.darkness.level() > 0.0 {
+            let area = canvas.visible_area();
+            canvas.gradient(
+                area.min,
+                area.max,
+                [DARKNESS_COLOR.with_alpha(self.darkness.level()); 2],
+            );
+        }
         for entity in view.entities() {
             shadow::draw_shadow(canvas, view.simulation.terrain(view.world), entity);
         }
         // Particles in layers below 0 go behind the entities, and the rest go in front.
         self.particles.draw(canvas, &self.art, ..0, self.flash_brightness());
+        self.afterimages.draw(canvas, view.simulation.program(), &self.art);
         self.trails.draw(canvas);
 
         let stage_to_window = canvas.transform;

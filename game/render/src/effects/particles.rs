@@ -15,7 +15,7 @@ use passframe_runtime::{EntityView, Handle, WorldView};
 use super::anchor::BoneAnchor;
 use crate::art::Art;
 use crate::canvas::Canvas;
-use crate::color::{self, WHITE, WithAlpha};
+use crate::color::{self, Color, WHITE, WithAlpha};
 use crate::figure::{PartInstance, draw_layer};
 
 /// The most parts in all live particles together. A particle that would pass it is not spawned.
@@ -260,12 +260,7 @@ impl Particles {
             let transform = particle.transform();
             instances.clear();
             for part in &particle.burst.parts {
-                let color = match part.paint {
-                    Paint::Fixed(fixed) => {
-                        color::from_rig(fixed, particle.emitter.player_color_index)
-                    }
-                    Paint::Named(_) => WHITE,
-                };
+                let color = part_color(part, particle.emitter.player_color_index);
                 let brightness = if part.additive { flash_brightness } else { 1.0 };
                 instances.push(PartInstance {
                     part,
@@ -276,9 +271,46 @@ impl Particles {
                     layer: particle.burst.layer,
                 });
             }
-            // A particle has no rig, and so no named colours.
-            let named_color = |_: &str| WHITE;
-            draw_layer(canvas, art, &instances, &named_color);
+            draw_layer(canvas, art, &instances, &|_| WHITE);
         }
+    }
+}
+
+/// Draws the art of a particle effect, at rest, as large as fits in a square in a space with y down.
+pub(crate) fn draw_particle_icon(
+    canvas: &mut Canvas,
+    art: &Art,
+    bursts: &[Rc<Burst>],
+    centre: Vec2,
+    side: f32,
+    player_color_index: usize,
+    opacity: f32,
+) {
+    let mut instances = Vec::new();
+    for part in bursts.iter().flat_map(|burst| &burst.parts) {
+        instances.push(PartInstance {
+            part,
+            transform: Affine2::IDENTITY,
+            tint: part_color(part, player_color_index).with_alpha(opacity),
+            palette_slot: 0,
+            sprite_frame: 1.0,
+            layer: 0,
+        });
+    }
+    let draw = |canvas: &mut Canvas| draw_layer(canvas, art, &instances, &|_| WHITE);
+    let Some(bounds) = canvas.measure(draw) else { return };
+    let scale = side / bounds.size().max_element();
+    let saved_transform = canvas.transform;
+    canvas.transform *= Affine2::from_scale_angle_translation(vec2(scale, -scale), 0.0, centre)
+        * Affine2::from_translation(-bounds.centre());
+    draw(canvas);
+    canvas.transform = saved_transform;
+}
+
+/// Returns the colour of a particle's part. A particle has no rig, and so no named colours.
+fn part_color(part: &Part, player_color_index: usize) -> Color {
+    match part.paint {
+        Paint::Fixed(fixed) => color::from_rig(fixed, player_color_index),
+        Paint::Named(_) => WHITE,
     }
 }

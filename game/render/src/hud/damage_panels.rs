@@ -4,10 +4,10 @@
 //! down. A port is a player's index in the match.
 
 use glam::{Vec2, vec2};
-use passframe_runtime::WorldView;
+use passframe_runtime::{WorldView, well_known};
 
-use super::HudContext;
 use super::widgets::{draw_badge, draw_meter, draw_portrait};
+use super::{HudContext, script_rows};
 use crate::canvas::{Canvas, TextStyle};
 use crate::color::{Color, GOLD, INK, WHITE, WithAlpha, player_color, rgb};
 
@@ -27,7 +27,16 @@ pub(crate) fn draw(canvas: &mut Canvas, context: &HudContext) {
     for port in ports {
         draw_name_and_count(canvas, context, port);
         draw_damage(canvas, context, port);
+        draw_script_rows(canvas, context, port);
     }
+}
+
+/// Draws the rows that scripts ask for, above the panel and the bar of any variable `meter`.
+fn draw_script_rows(canvas: &mut Canvas, context: &HudContext, port: usize) {
+    let fighter = context.view.simulation.fighter(context.view.world, port);
+    let has_meter = fighter.is_some_and(|fighter| fighter.number(well_known::METER).is_some());
+    let offset = vec2(-46.0, if has_meter { -62.0 } else { -45.0 });
+    script_rows::draw(canvas, context, port, panel_centre(context, port) + offset);
 }
 
 fn panel_centre(context: &HudContext, port: usize) -> Vec2 {
@@ -76,7 +85,10 @@ fn draw_name_and_count(canvas: &mut Canvas, context: &HudContext, port: usize) {
     let view = context.view;
     let config = view.simulation.config();
     let centre = panel_centre(context, port);
-    let name = view.simulation.program().kind_name(config.players[port].fighter);
+    // A fighter who has transformed goes by the name of the new form.
+    let fighter = view.simulation.fighter(view.world, port);
+    let kind = fighter.map_or(config.players[port].fighter, |fighter| fighter.kind());
+    let name = view.simulation.program().kind_name(kind);
     canvas.text(name, centre + vec2(-46.0, -6.0), TextStyle::left(14.0, WHITE).max_width(74.0));
 
     let stocks = view.simulation.stocks(view.world, port);

@@ -6,8 +6,8 @@
 use glam::{Vec2, vec2};
 use passframe_runtime::{EntityView, WorldView, well_known};
 
-use super::HudContext;
 use super::widgets::{draw_badge, draw_meter, draw_portrait};
+use super::{HudContext, script_rows};
 use crate::canvas::{Canvas, TextStyle};
 use crate::color::{Color, GOLD, INK, WHITE, WithAlpha, player_color, rgb};
 
@@ -50,11 +50,12 @@ fn draw_player(canvas: &mut Canvas, context: &HudContext, port: usize) {
     }
 
     let label = match fighter {
-        Some(_) => view.simulation.program().kind_name(player.fighter),
+        Some(fighter) => view.simulation.program().kind_name(fighter.kind()),
         None => "Back soon",
     };
     let style = TextStyle::left(15.0, WHITE).bold_italic().max_width(190.0);
     canvas.text(label, badge_centre + vec2(50.0, -8.0), style);
+    script_rows::draw(canvas, context, port, badge_centre + vec2(54.0, -38.0));
 }
 
 /// Draws the boss's name and bar at the top of the screen, if there is a boss.

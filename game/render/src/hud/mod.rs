@@ -5,8 +5,8 @@
 //! the whole window.
 //!
 //! Every mode has the `banner`. Beyond that, a mode chooses among the `clock`, `damage_panels`,
-//! `health_bars`, the `gem_counter`, `markers` and the `message_box`, and `widgets` has the parts
-//! that players' panels share. A port is a player's index in the match.
+//! `health_bars`, the `gem_counter`, `markers` and the `message_box`, and `widgets` and
+//! `script_rows` have the parts that players' panels share. A port is a player's index in the match.
 
 mod banner;
 mod clock;
@@ -15,6 +15,7 @@ pub(crate) mod gem_counter;
 pub(crate) mod health_bars;
 pub(crate) mod markers;
 mod message_box;
+mod script_rows;
 mod widgets;
 
 pub use banner::Banner;
@@ -23,6 +24,7 @@ use glam::{Affine2, Vec2};
 pub(crate) use message_box::MessageBox;
 use passframe_runtime::modes::adventure::LevelProgress;
 use passframe_runtime::{Event, EventKind, WorldView};
+use script_rows::ScriptRows;
 
 use crate::camera::SHAKE_TURN_RADIANS;
 use crate::canvas::Canvas;
@@ -40,6 +42,7 @@ pub(crate) struct Hud {
     banner_age: u32,
     pub(crate) clock: Clock,
     pub(crate) messages: MessageBox,
+    pub(crate) script_rows: ScriptRows,
     /// The level's progress as of the previous tick.
     previous_progress: LevelProgress,
 }
@@ -53,6 +56,7 @@ impl Hud {
             banner_age: u32::MAX,
             clock: Clock::new(view),
             messages: MessageBox::default(),
+            script_rows: ScriptRows::default(),
             previous_progress: *view.world.progress(),
         }
     }
@@ -70,6 +74,7 @@ impl Hud {
         self.banner_age = if banner == self.banner { self.banner_age.saturating_add(1) } else { 0 };
         self.banner = banner;
         self.clock.update(view);
+        self.script_rows.update(view, events);
         self.messages.update();
         post_messages(&mut self.messages, &self.previous_progress);
         self.previous_progress = *view.world.progress();

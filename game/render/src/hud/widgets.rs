@@ -31,7 +31,7 @@ pub(super) fn draw_portrait(
 ) {
     let HudContext { view, effects, .. } = *context;
     let figure = effects.figure(view, fighter);
-    figure.draw_portrait(canvas, view.simulation.program(), &effects.art, centre, side);
+    figure.draw_portrait(canvas, &effects.art, centre, side);
 }
 
 /// Draws a bar for a fighter's variable `meter`, which goes from 0 to 1, if the fighter has one.

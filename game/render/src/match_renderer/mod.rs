@@ -62,11 +62,15 @@ impl MatchRenderer {
     }
 
     /// Drops the effects but lets the camera carry on, for a match that has gone back a little.
-    pub fn rewind(&mut self, view: WorldView) {
+    /// `events` are those of the tick that the match is now at.
+    pub fn rewind(&mut self, view: WorldView, events: &[Event]) {
         let camera = self.camera.clone();
+        let script_rows = std::mem::take(&mut self.hud.script_rows);
         self.restart(view);
         self.camera = camera;
         self.update_camera(view);
+        self.hud.script_rows = script_rows;
+        self.hud.script_rows.update(view, events);
     }
 
     /// Takes the position and zoom of another renderer's camera, so that the view does not jump after
@@ -94,6 +98,7 @@ impl MatchRenderer {
         let current = self.camera.framing;
         let target = mode.camera_target(view, Some(current));
         self.camera.update(target, mode.camera_easing(current, target));
+        self.camera.update_zoom(view);
     }
 
     /// Returns how far across the view a point on the stage is, from -1 at the left to 1 at the right.
@@ -137,6 +142,13 @@ impl MatchRenderer {
         if let Some(lut) = self.effects.lut() {
             canvas.apply_grade(lut, options.scan_lines);
         }
+    }
+
+    /// Draws a frame round an entity's body, over a frame that [`Self::draw`] has drawn.
+    pub fn draw_selection(&self, canvas: &mut Canvas, entity: EntityView) {
+        let is_shake_enabled = !self.effects.options.no_shake;
+        canvas.transform = self.camera.stage_to_window(canvas.size(), is_shake_enabled);
+        debug::draw_selection(canvas, entity);
     }
 
     /// Draws one entity's figure alone, in stage space.

@@ -67,7 +67,7 @@ impl FighterPreview<'_> {
     /// Draws the fighter's head in a square, in a local space with y down.
     pub fn draw_portrait(&self, canvas: &mut Canvas, centre: Vec2, side: f32) {
         canvas.art = Some(self.art.clone());
-        self.idle_figure().draw_portrait(canvas, self.program, self.art, centre, side);
+        self.idle_figure().draw_portrait(canvas, self.art, centre, side);
     }
 
     fn idle_animation(&self) -> Option<&Animation> {

@@ -8,6 +8,7 @@ use passframe_runtime::{Event, Rect, WorldView};
 use crate::art::Art;
 use crate::canvas::{Canvas, TextStyle};
 use crate::color::{self, Color, INK, WHITE};
+use crate::debug::draw_shape;
 use crate::match_renderer::MatchRenderer;
 use crate::options::RenderOptions;
 
@@ -54,9 +55,11 @@ impl MoveRenderer {
             if let Some(fighter) = view.fighters().next() {
                 self.renderer.draw_figure(canvas, view, fighter);
             }
-            for hitbox in view.simulation.tested_hitboxes() {
-                if hitbox.to.distance(self.feet) < MAX_HITBOX_DISTANCE {
-                    canvas.circle(hitbox.to, hitbox.radius, WHITE);
+            // A beam starts near the fighter, and counts whole.
+            for hitbox in view.simulation.swept_hitboxes() {
+                let mut corners = hitbox.shape.corners().iter();
+                if corners.any(|corner| corner.distance(self.feet) < MAX_HITBOX_DISTANCE) {
+                    draw_shape(canvas, &hitbox.shape, WHITE);
                 }
             }
         })?;

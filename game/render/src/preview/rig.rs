@@ -81,11 +81,12 @@ impl<'a> RigPreview<'a> {
         let appearance = self.appearance();
         let script_blend = None;
         Figure {
+            program: self.program,
             rig: self.rig,
             pose: self.pose(),
             colors: scheme.resolve_colors(self.program, self.rig, script_blend, &appearance),
             appearance,
-            player_color_index: scheme.color,
+            scheme,
             overlay: Color::ZERO,
             bone_mask: ALL_BONES,
         }

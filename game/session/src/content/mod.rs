@@ -47,10 +47,13 @@ impl Content {
     /// Loads the bundled content, and then all that is in the content folder.
     pub fn scan(storage: &'static dyn Storage, folder: &Path) -> Content {
         let mut content = Content::bundled();
-        for item in search::find_items(storage, folder) {
+        let items = search::find_items(storage, folder);
+        let moveset_items = items.iter().filter(|item| item.kind == ContentKind::Moveset);
+        let movesets: Vec<_> = moveset_items.map(|item| item.path.clone()).collect();
+        for item in items {
             let errors = ErrorList::default();
             let status = content
-                .add_item(&item, Loader::new(storage).reporting_to(&errors))
+                .add_item(&item, &movesets, Loader::new(storage).reporting_to(&errors))
                 .map_err(|error| errors.explain_within(&error, folder));
             let path = item.path.strip_prefix(folder).unwrap_or(&item.path);
             let relative_path = path.display().to_string();
@@ -89,9 +92,17 @@ impl Content {
     }
 
     /// Loads an item into the list that it belongs in, and returns a summary of what it has added.
-    fn add_item(&mut self, item: &ContentItem, loader: Loader) -> Result<String> {
+    /// `movesets` has the path of every moveset in the content folder.
+    fn add_item(
+        &mut self,
+        item: &ContentItem,
+        movesets: &[PathBuf],
+        loader: Loader,
+    ) -> Result<String> {
         match &item.kind {
-            ContentKind::Moveset => self.add_moveset(item, loader),
+            ContentKind::Moveset => {
+                self.add_moveset(item, loader, || is_imported(loader.storage, &item.path, movesets))
+            }
             ContentKind::Stage => {
                 let stage_entry = StageEntry::load(loader, &item.name, &item.path)?;
                 Ok(self.add_stage(stage_entry))
@@ -107,16 +118,23 @@ impl Content {
     }
 
     /// Adds a moveset's fighters and enemies, and returns a summary of them.
-    fn add_moveset(&mut self, item: &ContentItem, loader: Loader) -> Result<String> {
+    fn add_moveset(
+        &mut self,
+        item: &ContentItem,
+        loader: Loader,
+        is_imported: impl Fn() -> bool,
+    ) -> Result<String> {
         let moveset = LoadedMoveset { name: item.name.clone(), ..loader.moveset(&item.path)? };
         let program = link(&[&moveset])?;
         load::verify_media(&program)?;
         let enemy_names = level_entities::enemy_names(&moveset)?;
 
-        // Having no fighter is an error, unless the moveset is there for levels to use.
+        // Having no fighter is an error, unless the moveset is there for levels or imports to use.
         let is_for_levels = contains_map(loader.storage, &item.path) || !enemy_names.is_empty();
         let summary = if is_for_levels && load::fighter_kinds(&program, FIRST_PACKAGE).is_empty() {
             format!("For levels: {}", enemy_names.join(", "))
+        } else if load::fighter_kinds(&program, FIRST_PACKAGE).is_empty() && is_imported() {
+            "For other movesets to import".into()
         } else {
             let fighters = Fighter::list_main(moveset)?;
             let titles: Vec<_> = fighters.iter().map(|fighter| fighter.title.clone()).collect();
@@ -142,4 +160,12 @@ impl Content {
 /// Whether a folder has a file of Tiled, the map editor, directly in it.
 fn contains_map(storage: &'static dyn Storage, folder: &Path) -> bool {
     storage.list(folder).any(|file| load::has_tiled_extension(storage, &file))
+}
+
+/// Whether any of `movesets` imports the moveset at `path`.
+fn is_imported(storage: &'static dyn Storage, path: &Path, movesets: &[PathBuf]) -> bool {
+    let Ok(path) = storage.canonicalize(path) else { return false };
+    let sources = movesets.iter().filter_map(|moveset| load::Source::read(storage, moveset).ok());
+    let mut imported_paths = sources.flat_map(|source| source.imported_paths);
+    imported_paths.any(|imported| storage.canonicalize(&imported).is_ok_and(|it| it == path))
 }

@@ -32,7 +32,9 @@ pub fn check_fighter(fighter: &Fighter, rules: &FairPlayRules) -> Result<FairPla
     let report = FairPlayReport { violations: Vec::new(), costs: Vec::new() };
     let mut checker = Checker { rules, report };
     checker.check_constants(&scan);
-    checker.check_moves(&move_summaries(&program, kind), &scan);
+    let forms = program.forms_of(kind).into_iter();
+    let moves: Vec<_> = forms.flat_map(|form| move_summaries(&program, form)).collect();
+    checker.check_moves(&moves, &scan);
     checker.check_body(program, kind);
     checker.report.costs.sort_by_key(|stat_cost| stat_cost.stat);
     checker.check_budget(&fighter.title);
@@ -94,7 +96,7 @@ impl Checker<'_> {
                 ViolationKind::Clamped
             };
             let site = scan.likely_site(summary.subaction.as_deref(), stat);
-            self.check_limit(stat, value, summary.name, &site, kind);
+            self.check_limit(stat, value, &summary.name, &site, kind);
         }
         self.add_cost(stat, &values);
     }

@@ -189,14 +189,15 @@ impl<'a> CodeScan<'a> {
     }
 }
 
-/// Returns a fighter, and each entity of the first package that it can spawn, directly or through
-/// another.
+/// Returns a fighter, and each entity of the first package that it can spawn or become, directly
+/// or through another.
 fn reachable_kinds(program: &Program, fighter: Kind) -> BTreeSet<Kind> {
     let mut reachable = BTreeSet::from([fighter]);
     let mut pending = vec![fighter];
     while let Some(spawner) = pending.pop() {
         for kind in program.kinds(FIRST_PACKAGE) {
-            if program.spawns(spawner, kind) && reachable.insert(kind) {
+            let is_used = program.spawns(spawner, kind) || program.becomes(spawner, kind);
+            if is_used && reachable.insert(kind) {
                 pending.push(kind);
             }
         }

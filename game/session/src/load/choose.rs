@@ -99,9 +99,16 @@ pub fn find_entity_with_move(
     require_one(program, &main_entities(program, owners))
 }
 
-/// Drops the entities that another in the list spawns, and then those that are another's base.
+/// Drops the entities that are imported, then those that another in the list spawns or becomes, and
+/// then those that are another's base. Of forms that become each other, the first declared stays.
 fn main_entities(program: &Program, kinds: Vec<Kind>) -> Vec<Kind> {
+    let is_form_of = |user: Kind, form: Kind| {
+        let goes_back = program.forms_of(form).contains(&user);
+        program.forms_of(user).contains(&form) && (!goes_back || user < form)
+    };
+    let kinds = without_helpers(kinds, |_, helper| program.is_imported(helper));
     let kinds = without_helpers(kinds, |user, helper| program.spawns(user, helper));
+    let kinds = without_helpers(kinds, is_form_of);
     without_helpers(kinds, |user, helper| program.is_a(user, helper))
 }
 

@@ -29,19 +29,8 @@ pub struct Source {
     pub moveset: Moveset,
     /// What goes before a file's name to make its path.
     pub folder: String,
-}
-
-impl Source {
-    /// Reads a source file, or a folder of them.
-    pub fn read(storage: &'static dyn Storage, path: &Path) -> Result<Source> {
-        if storage.exists(path)
-            && let MovesetFile::Source(source) = read(storage, path)?
-        {
-            return Ok(source);
-        }
-        let path = path.display();
-        Err(Error::Request(format!("`{path}` is not a source file, or a folder of them")))
-    }
+    /// The folders and files that the moveset imports.
+    pub imported_paths: Vec<PathBuf>,
 }
 
 /// Whether a folder has a `.moves` file directly in it.
@@ -54,7 +43,7 @@ pub fn is_moveset_folder(storage: &'static dyn Storage, folder: &Path) -> bool {
 /// Returns the file of a moveset that an author should see first: the one that seems to declare its
 /// fighter, or else its first source file. The moveset need not compile.
 pub fn main_source_file(storage: &'static dyn Storage, path: &Path) -> Result<PathBuf> {
-    let Source { moveset, folder } = Source::read(storage, path)?;
+    let Source { moveset, folder, .. } = Source::read(storage, path)?;
     let declares_fighter = |bytes: &[u8]| {
         let text = String::from_utf8_lossy(bytes);
         text.lines().any(|line| line.contains("entity ") && line.contains("Fighter"))
@@ -71,7 +60,10 @@ pub(super) enum MovesetFile {
     Package(Vec<u8>),
 }
 
-pub(super) fn read(storage: &'static dyn Storage, path: &Path) -> Result<MovesetFile> {
+pub(super) fn read_without_imports(
+    storage: &'static dyn Storage,
+    path: &Path,
+) -> Result<MovesetFile> {
     let metadata = storage.metadata(path).map_err(|error| match error.kind() {
         io::ErrorKind::NotFound => not_found(path),
         _ => unreadable(path, error),
@@ -79,7 +71,11 @@ pub(super) fn read(storage: &'static dyn Storage, path: &Path) -> Result<Moveset
     match metadata.kind {
         EntryKind::Folder => {
             let moveset = read_folder(storage, path)?;
-            Ok(MovesetFile::Source(Source { moveset, folder: folder_prefix(path) }))
+            Ok(MovesetFile::Source(Source {
+                moveset,
+                folder: folder_prefix(path),
+                imported_paths: Vec::new(),
+            }))
         }
         EntryKind::File => read_file(storage, path),
         EntryKind::Other => Err(not_a_moveset(path)),
@@ -102,7 +98,7 @@ fn read_file(storage: &'static dyn Storage, path: &Path) -> Result<MovesetFile> 
     let mut moveset = Moveset::new();
     moveset.add(name, bytes);
     let folder = folder_prefix(path.parent().unwrap_or(path));
-    Ok(MovesetFile::Source(Source { moveset, folder }))
+    Ok(MovesetFile::Source(Source { moveset, folder, imported_paths: Vec::new() }))
 }
 
 fn read_folder(storage: &'static dyn Storage, folder: &Path) -> Result<Moveset> {

@@ -5,15 +5,18 @@
 //!
 //! `files` reads a moveset's files, `bundled` has those that come with the game, `moveset` compiles
 //! and links them, `media` checks their images and sounds, and `choose` picks an entity from the
-//! result. `stage` reads maps. Every diagnostic goes to a `reporter`.
+//! result. `imports` follows each `import`, `stage` reads maps, and `test_host` has what tests ask for.
+//! Every diagnostic goes to a `reporter`.
 
 mod bundled;
 mod choose;
 mod files;
+mod imports;
 mod media;
 mod moveset;
 mod reporter;
 mod stage;
+mod test_host;
 
 use passframe_platform::Storage;
 
@@ -21,12 +24,14 @@ pub use bundled::{LIBRARY, LIBRARY_PACKAGE, bundled_moveset, bundled_name};
 pub use choose::{choose_fighter, fighter_kinds, find_entity, find_entity_with_move};
 pub(crate) use choose::{kind_named, main_fighter_kinds};
 pub use files::{Source, is_moveset_folder, main_source_file};
+pub use imports::{load_bundled_imports, load_imports};
 pub use media::verify_media;
 pub(crate) use moveset::load_bundled;
 pub use moveset::{Compiled, FIRST_PACKAGE, LoadedMoveset, link};
 pub use reporter::{ConsoleReporter, ErrorList, Reporter, problem_message};
 pub(crate) use stage::has_tiled_extension;
 pub use stage::{LoadedStage, names_a_stage};
+pub use test_host::StandardTestHost;
 
 /// Where to load from, and what to do with the diagnostics.
 #[derive(Clone, Copy)]

@@ -9,7 +9,8 @@ use passframe_runtime::{Package, Program};
 
 use super::Loader;
 use super::bundled::{LIBRARY, LIBRARY_PACKAGE, bundled_moveset, bundled_name, bundled_package};
-use super::files::{self, MovesetFile, Source};
+use super::files::{MovesetFile, Source};
+use super::imports;
 use crate::error::{Error, Result};
 use crate::text::pluralize;
 
@@ -125,7 +126,7 @@ impl Loader<'_> {
     fn find(self, path: &Path) -> Result<MovesetFile> {
         match bundled_name(self.storage, path) {
             Some(name) => Ok(MovesetFile::Source(Source::bundled(name))),
-            None => files::read(self.storage, path),
+            None => imports::read(self.storage, path),
         }
     }
 
@@ -150,7 +151,11 @@ impl Loader<'_> {
 impl Source {
     /// Returns the source of a moveset that comes with the game.
     pub fn bundled(name: &str) -> Source {
-        Source { moveset: bundled_moveset(name), folder: format!("{name}/") }
+        Source {
+            moveset: bundled_moveset(name),
+            folder: format!("{name}/"),
+            imported_paths: Vec::new(),
+        }
     }
 }
 

@@ -1,10 +1,12 @@
-//! The data behind training's displays: the frame meter, the combo counter and the input history.
+//! The data behind training's displays: the frame meter, the combo counter, the input history and
+//! the logs.
 
 use std::collections::VecDeque;
 
 use passframe_runtime::Input;
 
 use super::FrameMeter;
+use crate::logs::RecentLogs;
 
 /// How many inputs the input history shows.
 const MAX_INPUT_HISTORY: usize = 14;
@@ -18,6 +20,7 @@ pub struct TrainingHud {
     pub combo: (u32, f32),
     /// The player's latest inputs, with the newest first, each with the ticks that it was held for.
     pub input_history: VecDeque<(Input, u32)>,
+    pub logs: RecentLogs,
 }
 
 impl TrainingHud {

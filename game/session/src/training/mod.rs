@@ -114,6 +114,7 @@ impl TrainingSession {
 
         self.command_log.push(Command::Step(inputs));
         self.hud.meter.step(&mut self.sandbox, inputs);
+        self.hud.logs.record(&self.sandbox.state.events);
         self.handle_dummy_events();
         self.hud.add_input(player_input);
     }
@@ -199,6 +200,7 @@ impl TrainingSession {
         } else {
             self.sandbox.step(&inputs);
         }
+        self.hud.logs.record(&self.sandbox.state.events);
         self.handle_dummy_events();
     }
 

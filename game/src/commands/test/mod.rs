@@ -6,9 +6,13 @@
 mod results;
 mod snapshots;
 
+use std::path::Path;
+
 use clap::Args;
 use passframe_compiler::Compilation;
+use passframe_platform::DISK;
 use passframe_platform::console::stdout_has_color;
+use passframe_session::load::StandardTestHost;
 use passframe_session::text::pluralize;
 use results::TestResults;
 use snapshots::Snapshots;
@@ -77,12 +81,13 @@ impl TestArgs {
     /// Runs each `test` block that `--only` allows, and prints its result and its logs.
     fn run_tests(&self, compilation: &Compilation, folder: &str, results: &mut TestResults) {
         let filter = self.only.as_deref().unwrap_or_default().to_lowercase();
+        let host = StandardTestHost { storage: DISK, folder: Path::new(folder) };
         for test in compilation.tests() {
             if !test.title().to_lowercase().contains(&filter) {
                 continue;
             }
             let title = format!("{}: {}", test.entity(), test.title());
-            let outcome = test.run(folder, stdout_has_color());
+            let outcome = test.run_with_host(&host, folder, stdout_has_color());
             match &outcome.failure {
                 Some(details) => results.fail(&title, details),
                 None => results.pass(&title),

@@ -58,10 +58,12 @@ impl Draft {
         // A draft need not compile, so its bases may form a cycle.
         for _ in 0..limits::CHAIN_DEPTH {
             let Some(base) = draft.rig_blocks(rig).find_map(SourceNode::base) else { break };
-            // A base is the library's if it has the rig's own name, or if the moveset lacks it.
-            if base == rig || draft.rig_blocks(base).next().is_none() {
-                draft = &LIBRARY_DRAFT;
-            }
+            // A base is the library's if it has the rig's own name, or if no other file declares it.
+            let mut candidates = [self].into_iter().chain(self.imported.as_deref());
+            let is_in_library = base == rig || std::ptr::eq(draft, &*LIBRARY_DRAFT);
+            draft = candidates
+                .find(|other| !is_in_library && other.rig_blocks(base).next().is_some())
+                .unwrap_or(&LIBRARY_DRAFT);
             rig = base;
             nodes.extend(draft.own_nodes(rig, keyword));
         }

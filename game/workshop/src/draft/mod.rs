@@ -34,7 +34,10 @@ static LIBRARY_DRAFT: LazyLock<Draft> = LazyLock::new(|| {
 pub(crate) struct Draft {
     sources: BTreeMap<Arc<str>, SourceFile>,
     /// The files that cannot be edited: images, sounds, and any source that is not UTF-8.
+    /// This also holds the imports.
     assets: Moveset,
+    /// The source files that the moveset imports, which can be read but not edited.
+    imported: Option<Arc<Draft>>,
 }
 
 #[derive(Clone)]
@@ -46,14 +49,18 @@ struct SourceFile {
 
 impl Draft {
     pub(crate) fn from_moveset(moveset: Moveset) -> Draft {
-        let mut draft = Draft::default();
+        let mut imported = Draft::default();
+        for (name, bytes) in moveset.imported_sources() {
+            imported.set_text(&name, Some(String::from_utf8_lossy(&bytes).into()));
+        }
+        let imported = Some(Arc::new(imported));
+        let mut draft = Draft { assets: moveset.clone(), imported, ..Draft::default() };
         for (name, bytes) in moveset.files() {
             if Moveset::is_source(name)
                 && let Ok(text) = str::from_utf8(bytes)
             {
                 draft.set_text(name, Some(text.into()));
-            } else {
-                draft.assets.add(name, &bytes[..]);
+                draft.assets.remove(name);
             }
         }
         draft
@@ -78,7 +85,8 @@ impl Draft {
 
     /// Returns the text of one of the moveset's files, or else of one of the standard library's.
     pub(crate) fn text_or_library_text(&self, file_name: &str) -> Option<&Arc<str>> {
-        self.text(file_name).or_else(|| LIBRARY_DRAFT.text(file_name))
+        let imported_text = || self.imported.as_ref()?.text(file_name);
+        self.text(file_name).or_else(imported_text).or_else(|| LIBRARY_DRAFT.text(file_name))
     }
 
     /// Adds or replaces a source file, or removes the file if `text` is `None`.

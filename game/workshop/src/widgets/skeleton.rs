@@ -50,8 +50,7 @@ pub(crate) struct BoneDrag {
 /// Returns the tip of a bone, in the bone's own space. A bone has no length, so it is drawn as far as
 /// the farthest of its shapes and its children.
 pub(crate) fn bone_tip(rig: &Rig, bone: usize) -> Vec2 {
-    let plain_look = None;
-    let shapes = rig.bones[bone].parts(plain_look);
+    let shapes = rig.bones[bone].plain_parts();
     let mut points: Vec<_> = shapes.map(|shape| outline_tip(&shape.outline)).collect();
     if bone != ROOT_BONE {
         let children = rig.bones.iter().skip(1).filter(|child| child.parent == bone);

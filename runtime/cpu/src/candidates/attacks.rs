@@ -101,6 +101,7 @@ fn plan_attack(
     let press_ticks = 1;
     let mut plan = approach
         .plan(fighter, direction)
+        .enter(&summary.lead_in, facing < 0.0)
         .hold(Input::holding(buttons), press_ticks)
         .drifting(direction);
     plan.attack_button = summary.buttons.last().copied();

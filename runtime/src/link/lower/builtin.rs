@@ -1,8 +1,8 @@
 //! Lowers a call of a builtin: matches its arguments to parameters by name, and fills in defaults.
 
-use super::{MISMATCH_ERROR, RoutineLowering, require_match};
+use super::{KindUse, MISMATCH_ERROR, RoutineLowering, require_match};
 use crate::Button;
-use crate::builtins::{self, BoundArguments, Builtin};
+use crate::builtins::{self, BoundArguments, Builtin, BuiltinClass};
 use crate::bytecode::{Argument, NameId, Operand, Place, Type};
 use crate::hitbox::{StoredHitbox, UNPACKED_WORDS, set_bits};
 use crate::link::LinkResult;
@@ -16,15 +16,13 @@ impl RoutineLowering<'_, '_, '_> {
         result: Option<Place>,
     ) -> LinkResult {
         let builtin = find_builtin(self.class.resolver.units[self.unit].code.name(name))?;
-        // The kind that `nearest` looks for is never spawned, so no slot needs room for it.
-        let mut site = if builtin.name == builtins::NEAREST {
-            let spawnable_kinds = self.class.requirements.spawnable_kinds.clone();
-            let site = self.bind_arguments(builtin, arguments)?;
-            self.class.requirements.spawnable_kinds = spawnable_kinds;
-            site
-        } else {
-            self.bind_arguments(builtin, arguments)?
+        let kind_use = match builtin.name {
+            builtins::BECOME => KindUse::Become,
+            _ if builtin.class == BuiltinClass::Query => KindUse::Query,
+            _ => KindUse::Spawn,
         };
+        let mut site =
+            self.using_kinds_as(kind_use, |lowering| lowering.bind_arguments(builtin, arguments))?;
         self.note_requirements(&site);
 
         let Some(place) = result else {
@@ -107,9 +105,14 @@ impl RoutineLowering<'_, '_, '_> {
         if builtins::JOINT_BUILTINS.iter().any(|joint_builtin| joint_builtin.name == builtin.name) {
             features.joints = true;
         }
+        if site.arguments.is_given(builtin, builtins::INFLICTS) {
+            features.joints = true;
+            features.reads_other_entities = true;
+        }
         match builtin.name {
-            builtins::NEAREST => {
-                features.nearest = true;
+            builtins::BECOME => requirements.computes_form |= site.arguments.computed_mask != 0,
+            builtins::NEAREST | builtins::NEXT_ENTITY => {
+                features.lists_entities = true;
                 features.reads_other_entities = true;
             }
             builtins::WAY_TO | builtins::HAS_WAY => features.pathfinding = true,
@@ -141,7 +144,7 @@ impl RoutineLowering<'_, '_, '_> {
             }
             builtins::CLEAR_HITBOXES => Some(Op::ClearHitboxes { site: site_index }),
             builtins::HELD if arguments.computed_mask == 0 && !site.result.is_empty() => {
-                let button = *Button::ALL.get(arguments.words[0] as usize)?;
+                let button = Button::from_word(arguments.words[0])?;
                 Some(Op::Held { button, to: site.result.start })
             }
             _ => None,
@@ -164,12 +167,14 @@ fn has_constant_id(arguments: &BoundArguments) -> bool {
 /// Packs a `hitbox` call in advance, if its id and all the words that packing changes are
 /// constants. A group that is out of range gives `None`, so that the call faults when it runs.
 fn pack_hitbox(arguments: &BoundArguments) -> Option<PackedHitbox> {
-    // The words from `UNPACKED_WORDS` on are the ones that packing squeezes into bytes.
+    // The words from `UNPACKED_WORDS` on are the ones that packing changes.
     if !has_constant_id(arguments) || arguments.computed_mask >> UNPACKED_WORDS != 0 {
         return None;
     }
-    let hitbox = StoredHitbox::pack(*arguments.words.first_chunk()?)?;
-    let computed_words = set_bits(arguments.computed_mask)
+    // No computed word is read here, so the address in its place is stored and later replaced.
+    let constants = BoundArguments { computed_mask: 0, ..*arguments };
+    let hitbox = StoredHitbox::pack(constants.reader(&[]))?;
+    let computed_words = set_bits(arguments.computed_mask as u32)
         .map(|index| (index as u8, arguments.words[index] as Address))
         .collect();
     Some(PackedHitbox { hitbox, computed_words })

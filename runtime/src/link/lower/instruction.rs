@@ -1,6 +1,6 @@
 //! Lowers one instruction. A jump keeps its bytecode target until the whole routine is lowered.
 
-use super::{CallContext, RoutineLowering, require_match};
+use super::{CallContext, KindUse, RoutineLowering, require_match};
 use crate::bytecode::{BinaryOp, Callee, Instruction, Operand, Place, RefId, Region};
 use crate::link::LinkResult;
 use crate::vm::{Address, FieldWrite, Op, RareOp, ValueSource};
@@ -15,7 +15,11 @@ impl RoutineLowering<'_, '_, '_> {
                 self.finish_write(destination);
             }
             Unary { op, to, a } => self.lower_unary(op, to, a)?,
-            Binary { op, to, a, b } => self.lower_binary(op, to, a, b)?,
+            Binary { op, to, a, b } => {
+                self.using_kinds_as(KindUse::Query, |lowering| {
+                    lowering.lower_binary(op, to, a, b)
+                })?;
+            }
 
             Index { to, index, length, stride } => {
                 let destination = self.destination(to, 1)?;

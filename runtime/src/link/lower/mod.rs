@@ -19,7 +19,7 @@ use super::{LinkResult, OverrideChain, RoutineRef, UnitId, check_limit, require}
 use crate::bytecode::{Constant, Instruction, Word};
 use crate::program::{Layout, UsedFeatures};
 use crate::vm::{LinkedCode, Op, Pc, SourceLocation};
-use crate::{Kind, limits};
+use crate::{Command, Kind, Symbol, limits};
 
 /// The error for bytecode that disagrees with a declaration or a builtin that it names.
 const MISMATCH_ERROR: &str = "its code does not fit what it names; it may need a newer Passframe";
@@ -39,7 +39,19 @@ pub(super) struct ClassLowering<'r, 'a> {
     symbols: &'r mut SymbolTable,
     /// The first op of each copy of a routine that is already lowered.
     lowered: BTreeMap<(OverrideChain, CallContext), Pc>,
+    /// What the instruction being lowered does with any kind that it names.
+    kind_use: KindUse,
     pub(super) requirements: Requirements,
+}
+
+/// What code does with a kind of entity that it names, which decides where room is made for it.
+#[derive(Clone, Copy)]
+enum KindUse {
+    /// The kind may reach `spawn`, directly or through a variable.
+    Spawn,
+    Become,
+    /// The kind is only looked for, or compared with another.
+    Query,
 }
 
 /// How a routine is reached. A routine is lowered once for each context that it is used in.
@@ -55,6 +67,11 @@ struct CallContext {
 #[derive(Default)]
 pub(super) struct Requirements {
     pub(super) spawnable_kinds: BTreeSet<Kind>,
+    /// The kinds that the code gives straight to `become`.
+    named_forms: BTreeSet<Kind>,
+    /// Whether the code gives `become` a kind that is only known at run time.
+    computes_form: bool,
+    pub(super) commands: BTreeSet<Symbol>,
     pub(super) features: UsedFeatures,
     /// The constant ids that the code gives to hitboxes.
     hitbox_ids: BTreeSet<Word>,
@@ -63,6 +80,15 @@ pub(super) struct Requirements {
 }
 
 impl Requirements {
+    /// Gives every kind that the code can become.
+    pub(super) fn forms(&self) -> BTreeSet<Kind> {
+        if self.computes_form {
+            &self.named_forms | &self.spawnable_kinds
+        } else {
+            self.named_forms.clone()
+        }
+    }
+
     /// Gives the most hitboxes that the code can have open at once.
     pub(super) fn hitbox_capacity(&self) -> usize {
         if self.computes_hitbox_id {
@@ -103,6 +129,7 @@ impl<'r, 'a> ClassLowering<'r, 'a> {
             code,
             symbols,
             lowered: BTreeMap::new(),
+            kind_use: KindUse::Spawn,
             requirements: Requirements::default(),
         }
     }
@@ -121,11 +148,22 @@ impl<'r, 'a> ClassLowering<'r, 'a> {
         self.lower_routine(chain, CallContext { area, has_caller: false })
     }
 
-    /// Gives the word for a constant. Any kind that the code names counts as one that it may spawn.
+    /// Gives the word for a constant, and notes any kind or command that it names.
     pub(super) fn lower_constant(&mut self, unit: UnitId, constant: Constant) -> LinkResult<Word> {
         let word = self.resolver.constant(unit, constant, self.symbols)?;
-        if let Constant::Kind(_) = constant {
-            self.requirements.spawnable_kinds.insert(Kind(word));
+        let requirements = &mut self.requirements;
+        match constant {
+            Constant::Kind(_) => match self.kind_use {
+                KindUse::Spawn => requirements.spawnable_kinds.extend(Kind::from_word(word)),
+                KindUse::Become => requirements.named_forms.extend(Kind::from_word(word)),
+                KindUse::Query => {}
+            },
+            Constant::Name(id)
+                if Command::parse(self.resolver.units[unit].code.name(id)).is_some() =>
+            {
+                requirements.commands.insert(Symbol(word));
+            }
+            _ => {}
         }
         Ok(word)
     }
@@ -182,6 +220,14 @@ impl RoutineLowering<'_, '_, '_> {
             }
         }
         Ok(start as Pc)
+    }
+
+    /// Runs `lower` with each kind that it meets counted as `kind_use`.
+    fn using_kinds_as<T>(&mut self, kind_use: KindUse, lower: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.class.kind_use, kind_use);
+        let result = lower(self);
+        self.class.kind_use = outer;
+        result
     }
 
     fn emit(&mut self, op: Op) {

@@ -14,11 +14,10 @@ mod placements;
 
 use glam::Vec2;
 
-use super::ModeRules;
-use crate::builtins::fields::OWNER;
+use super::{ModeCommand, ModeRules};
 use crate::bytecode::Word;
 use crate::simulation::{Setup, Tick};
-use crate::{Handle, Kind, MatchConfig, Outcome, World};
+use crate::{Kind, MatchConfig, Outcome, World};
 
 pub use level::{AmbienceZone, Level, Placement};
 
@@ -47,22 +46,6 @@ pub struct ActiveBrawl {
     pub wave: u8,
     /// The ticks since the brawl began, or since the last enemy of the latest wave was beaten.
     quiet_ticks: u8,
-}
-
-/// A script's request to the level. It is carried out as the tick ends, and is ignored in a match
-/// with no level.
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum LevelCommand {
-    SetCheckpoint(Vec2),
-    Finish,
-    AddGems(u32),
-    /// Adds a knockout to the score of this entity's side.
-    CreditKnockout(Handle),
-    /// Moves one of the level's entities to the side of `leader`, which becomes its owner.
-    Join {
-        follower: Handle,
-        leader: Handle,
-    },
 }
 
 impl ModeRules for Level {
@@ -101,8 +84,8 @@ impl ModeRules for Level {
         party::update(tick, self);
         brawls::update(tick, self);
         discover_secrets(tick, self);
-        for index in 0..tick.scratch.level_commands.len() {
-            run_command(tick, tick.scratch.level_commands[index]);
+        for index in 0..tick.scratch.mode_commands.len() {
+            run_command(tick, tick.scratch.mode_commands[index]);
         }
         if tick.setup.config.rules.time_left(tick.world) == Some(0) {
             tick.world.outcome.get_or_insert(Outcome::Draw);
@@ -142,31 +125,22 @@ fn discover_secrets(tick: &mut Tick, level: &Level) {
     }
 }
 
-fn run_command(tick: &mut Tick, command: LevelCommand) {
+fn run_command(tick: &mut Tick, command: ModeCommand) {
     let world = &mut *tick.world;
     let progress = &mut world.optional.progress;
     match command {
-        LevelCommand::SetCheckpoint(position) => progress.checkpoint = Some(position),
-        LevelCommand::Finish => {
+        ModeCommand::SetCheckpoint(position) => progress.checkpoint = Some(position),
+        ModeCommand::Finish => {
             // The players are one team, so naming the first gives the win to all.
             world.outcome.get_or_insert(Outcome::Winner(tick.setup.participants[0].port));
         }
-        LevelCommand::AddGems(count) => progress.gems = progress.gems.saturating_add(count),
-        LevelCommand::CreditKnockout(attacker) => {
+        ModeCommand::AddGems(count) => progress.gems = progress.gems.saturating_add(count),
+        ModeCommand::CreditKnockout(attacker) => {
             if let Some(side) = world.entity(attacker).map(|attacker| attacker.side) {
                 let score = &mut world.participants[usize::from(side)].score;
                 score.kos = score.kos.saturating_add(1);
             }
         }
-        LevelCommand::Join { follower, leader } => {
-            // Only the level's entities can change sides, and their slots follow all the players'.
-            if let Some(follower_slot) = follower.resolve(&world.slots)
-                && let Some(leader_slot) = leader.resolve(&world.slots)
-                && follower_slot >= tick.setup.first_placement_slot
-            {
-                world.entities[follower_slot].side = world.entities[leader_slot].side;
-                OWNER.set(tick.memory_mut(follower_slot), leader);
-            }
-        }
+        ModeCommand::Join { follower, leader } => super::join(tick, follower, leader),
     }
 }

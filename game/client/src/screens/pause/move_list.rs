@@ -33,7 +33,7 @@ impl MoveCategory {
     };
 
     fn of(summary: &MoveSummary) -> MoveCategory {
-        if summary.name.ends_with("Special") {
+        if summary.name.ends_with("Special") || summary.is_command {
             MoveCategory::Specials
         } else if summary.name.ends_with("Smash") {
             MoveCategory::Smashes
@@ -98,8 +98,8 @@ fn draw_entry(
 
     let baseline = height / 2.0 - 17.0;
     let name_style = TextStyle::left(17.0, WHITE).bold_italic();
-    canvas.text(&display_name(summary.name), vec2(176.0, baseline), name_style);
-    canvas.text(summary.input, vec2(756.0, baseline), TextStyle::right(14.0, GOLD));
+    canvas.text(&display_name(&summary.name), vec2(176.0, baseline), name_style);
+    canvas.text(&summary.input, vec2(756.0, baseline), TextStyle::right(14.0, GOLD));
 
     let style = TextStyle::left(12.5, MUTED).max_width(580.0);
     let max_lines = if height > 110.0 { 3 } else { 2 };

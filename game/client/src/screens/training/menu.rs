@@ -7,6 +7,7 @@ use passframe_session::training::{DiMode, DummyBehaviour, PING_CHOICES_MS};
 
 use super::TrainingScreen;
 use crate::context::GameContext;
+use crate::input::UiCommand;
 use crate::ui::{Row, Step};
 
 const DUMMY_PERCENT_STEP: u16 = 5;
@@ -28,9 +29,11 @@ enum Item {
     Hitboxes,
     FrameMeter,
     InputHistory,
+    Inspector,
+    InspectorPage,
 }
 
-const ITEMS: [Item; 10] = {
+const ITEMS: [Item; 12] = {
     use Item::*;
     [
         Reset,
@@ -43,6 +46,8 @@ const ITEMS: [Item; 10] = {
         Hitboxes,
         FrameMeter,
         InputHistory,
+        Inspector,
+        InspectorPage,
     ]
 };
 
@@ -64,6 +69,8 @@ impl TrainingScreen {
             Item::Hitboxes => Row::toggle("Hitboxes", context.render_options().hitboxes),
             Item::FrameMeter => Row::toggle("Frame meter", self.shows_frame_meter),
             Item::InputHistory => Row::toggle("Input display", self.shows_input_history),
+            Item::Inspector => Row::selector("Inspector", self.inspector.label()),
+            Item::InspectorPage => Row::button("Inspector's next page"),
         }
     }
 
@@ -96,6 +103,11 @@ impl TrainingScreen {
             Item::Hitboxes => context.toggle_hitboxes(),
             Item::FrameMeter => self.shows_frame_meter = !self.shows_frame_meter,
             Item::InputHistory => self.shows_input_history = !self.shows_input_history,
+            Item::Inspector => self.inspector.select(self.session.view(), step),
+            Item::InspectorPage => {
+                self.inspector.handle_command(self.session.view(), UiCommand::NextInspectorPage);
+                self.resume();
+            }
         }
     }
 }

@@ -6,6 +6,7 @@
 mod hud;
 mod menu;
 
+use glam::vec2;
 use passframe_render::Canvas;
 use passframe_runtime::Rules;
 use passframe_runtime::modes::Mode;
@@ -17,13 +18,14 @@ use super::pause::{PauseAction, PauseMenu};
 use crate::context::GameContext;
 use crate::error::Result;
 use crate::input::{Device, InputFrame, UiCommand};
-use crate::match_view::{LiveReload, MatchPresenter, PortInputs};
+use crate::match_view::{INSPECTOR_WIDTH, Inspector, LiveReload, MatchPresenter, PortInputs};
 use crate::ui::hints::{Hint, draw_hints_at, draw_player_controls};
 use crate::ui::{Screen, Transition};
 
 // The bars of controls and of hints are at these heights in UI space, which has y down.
 const CONTROLS_Y: f32 = 28.0;
 const HINTS_Y: f32 = 64.0;
+const INSPECTOR_TOP: f32 = 96.0;
 
 const PLAYER_PORT: usize = 0;
 const DUMMY_PORT: usize = 1;
@@ -47,6 +49,7 @@ pub struct TrainingScreen {
     lag: Option<LagSimulator>,
     shows_frame_meter: bool,
     shows_input_history: bool,
+    inspector: Inspector,
 }
 
 /// The parts of the screen that live reload replaces.
@@ -86,11 +89,14 @@ impl TrainingScreen {
             lag: None,
             shows_frame_meter: true,
             shows_input_history: true,
+            inspector: Inspector::default(),
         })
     }
 
     fn reset(&mut self) {
         self.session.reset();
+        // A gamepad's reset button also taunts.
+        self.ports.ignore_held_buttons();
         self.lag = None;
         self.presenter.renderer.restart(self.session.view());
     }
@@ -100,7 +106,7 @@ impl TrainingScreen {
         self.is_frozen = true;
         self.lag = None;
         self.session.rewind();
-        self.presenter.renderer.rewind(self.session.view());
+        self.presenter.renderer.rewind(self.session.view(), self.session.events());
     }
 
     fn resume(&mut self) {
@@ -137,7 +143,7 @@ impl TrainingScreen {
                     self.rewind();
                     should_advance = false;
                 }
-                _ => {}
+                command => self.inspector.handle_command(self.session.view(), command),
             }
         }
         should_advance
@@ -166,7 +172,12 @@ impl TrainingScreen {
 
     fn draw_hud(&self, canvas: &mut Canvas, context: &GameContext) {
         let (hits, damage) = self.session.hud.combo;
-        hud::draw_combo_counter(canvas, hits, damage);
+        let view = self.session.view();
+        self.presenter.draw_selection(canvas, self.inspector.entity(view));
+        self.inspector.draw(canvas, view, &self.session.hud.logs, INSPECTOR_TOP);
+        let shift = if self.inspector.is_open() { INSPECTOR_WIDTH } else { 0.0 };
+        canvas
+            .with_offset(vec2(-shift, 0.0), |canvas| hud::draw_combo_counter(canvas, hits, damage));
         if self.shows_frame_meter {
             hud::draw_frame_meter(canvas, &self.session.hud.meter);
         }
@@ -199,6 +210,10 @@ impl TrainingScreen {
         hints.push((UiCommand::FrameAdvance, "Frame advance"));
         if device.is_keyboard() || !self.is_frozen {
             hints.push((UiCommand::Reset, "Reset"));
+        }
+        // A gamepad works the inspector from the menu.
+        if device.is_keyboard() {
+            hints.extend(self.inspector.hints());
         }
         hints
     }

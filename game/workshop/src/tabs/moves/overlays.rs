@@ -8,7 +8,7 @@
 use egui::{Align2, Color32, FontId, Pos2, Shape, Stroke, pos2};
 use glam::{Vec2, vec2};
 use passframe_runtime::sandbox::{BLAST_ZONE, LEDGE_X};
-use passframe_runtime::{EntityView, Rect, Value};
+use passframe_runtime::{EntityView, HitboxShape, PlacedHitbox, Rect, Value};
 
 use super::player::MovePlayer;
 use super::recording::{BlastExit, PassOutcome, TimelineEvent, Trajectory};
@@ -66,24 +66,99 @@ pub(super) fn show_hitbox_handles(
     player: &MovePlayer,
 ) -> Option<usize> {
     let mut held_event = None;
-    for (id, bone_to_world, offset, radius) in player.simulation.subject().placed_hitboxes() {
-        let Some(event_index) = find_hitbox_event(player, id) else { continue };
+    for hitbox in player.simulation.subject().placed_hitboxes() {
+        let Some(event_index) = find_hitbox_event(player, hitbox.id) else { continue };
         let event = &player.recording.events[event_index];
-        let centre = bone_to_world.transform_point2(offset);
-        let (centre_handle, edge_handle) = show_hitbox(viewport, id, centre, radius);
-
-        if let Some(target) = centre_handle.dragged_to {
-            let new_offset = viewport.snap(bone_to_world.inverse().transform_point2(target));
-            set_hitbox_argument(tab, event, "offset", &new_offset.to_array());
-        } else if let Some(target) = edge_handle.dragged_to {
-            let new_radius = viewport.snap(Vec2::splat(target.distance(centre))).x;
-            set_hitbox_argument(tab, event, "radius", &[new_radius.max(MIN_HITBOX_RADIUS)]);
-        }
-        if centre_handle.response.dragged() || edge_handle.response.dragged() {
-            held_event = Some(event_index);
+        paint_hitbox(viewport, &hitbox);
+        for handle in hitbox_handles(&hitbox) {
+            let response = show_hitbox_handle(viewport, &hitbox, handle);
+            if let Some(target) = response.dragged_to {
+                drag_hitbox_handle(viewport, tab, event, &hitbox, handle, target);
+            }
+            if response.response.dragged() {
+                held_event = Some(event_index);
+            }
         }
     }
     held_event
+}
+
+/// A point that can be dragged to change one argument of a hitbox.
+#[derive(Clone, Copy, Debug, Hash, PartialEq)]
+enum HitboxHandle {
+    Offset,
+    Radius,
+    /// The far end of a capsule.
+    Along,
+    /// A corner of a box.
+    Box,
+}
+
+fn hitbox_handles(hitbox: &PlacedHitbox) -> impl Iterator<Item = HitboxHandle> + use<> {
+    let sizing: &[HitboxHandle] = match hitbox.shape {
+        HitboxShape::Circle => &[HitboxHandle::Radius],
+        HitboxShape::Capsule(_) => &[HitboxHandle::Radius, HitboxHandle::Along],
+        HitboxShape::Box(_) => &[HitboxHandle::Box],
+    };
+    [HitboxHandle::Offset].into_iter().chain(sizing.iter().copied())
+}
+
+/// Returns the place on the stage of a point that is given from a hitbox's offset, along its bone.
+fn place_on_stage(hitbox: &PlacedHitbox, point: Vec2) -> Vec2 {
+    hitbox.bone_to_stage.transform_point2(hitbox.offset + point)
+}
+
+fn show_hitbox_handle(
+    viewport: &mut Viewport,
+    hitbox: &PlacedHitbox,
+    handle: HitboxHandle,
+) -> HandleResponse {
+    let anchor = place_on_stage(hitbox, Vec2::ZERO);
+    let position = match (handle, hitbox.shape) {
+        (HitboxHandle::Along, HitboxShape::Capsule(along)) => place_on_stage(hitbox, along),
+        (HitboxHandle::Box, HitboxShape::Box(size)) => place_on_stage(hitbox, size / 2.0),
+        (HitboxHandle::Radius, HitboxShape::Capsule(along)) => {
+            let side = (place_on_stage(hitbox, along) - anchor).normalize_or(Vec2::NEG_Y).perp();
+            anchor + side * hitbox.radius
+        }
+        (HitboxHandle::Radius, _) => anchor + Vec2::X * hitbox.radius,
+        _ => {
+            // The centre of a large hitbox can be grabbed from further away.
+            let grab_radius = (0.3 * hitbox.radius * viewport.zoom()).max(GRAB_RADIUS);
+            return viewport.handle((handle, hitbox.id), anchor, grab_radius, Color32::WHITE);
+        }
+    };
+    viewport.handle((handle, hitbox.id), position, GRAB_RADIUS, RED)
+}
+
+/// Asks for the argument that a handle stands for to be changed, so that the handle is at `target`.
+fn drag_hitbox_handle(
+    viewport: &Viewport,
+    tab: &mut TabContext,
+    event: &TimelineEvent,
+    hitbox: &PlacedHitbox,
+    handle: HitboxHandle,
+    target: Vec2,
+) {
+    let on_bone = hitbox.bone_to_stage.inverse().transform_point2(target);
+    let from_offset = on_bone - hitbox.offset;
+    match handle {
+        HitboxHandle::Offset => {
+            set_hitbox_argument(tab, event, "offset", &viewport.snap(on_bone).to_array())
+        }
+        HitboxHandle::Along => {
+            set_hitbox_argument(tab, event, "along", &viewport.snap(from_offset).to_array())
+        }
+        HitboxHandle::Box => {
+            let size = viewport.snap(2.0 * from_offset.abs()).max(Vec2::splat(MIN_HITBOX_RADIUS));
+            set_hitbox_argument(tab, event, "box", &size.to_array());
+        }
+        HitboxHandle::Radius => {
+            let distance = target.distance(place_on_stage(hitbox, Vec2::ZERO));
+            let radius = viewport.snap(Vec2::splat(distance)).x.max(MIN_HITBOX_RADIUS);
+            set_hitbox_argument(tab, event, "radius", &[radius]);
+        }
+    }
 }
 
 /// Returns the index of the latest event so far that opened the hitbox with an id.
@@ -96,26 +171,33 @@ fn find_hitbox_event(player: &MovePlayer, id: i32) -> Option<usize> {
     })
 }
 
-/// Shows a hitbox's outline and id, and returns its handles at the centre and on the edge.
-fn show_hitbox(
-    viewport: &mut Viewport,
-    id: i32,
-    centre: Vec2,
-    radius: f32,
-) -> (HandleResponse, HandleResponse) {
-    let screen_centre = viewport.to_screen(centre);
+/// Paints a hitbox's outline and id.
+fn paint_hitbox(viewport: &Viewport, hitbox: &PlacedHitbox) {
+    let painter = viewport.ui.painter();
+    let on_screen = |point| viewport.to_screen(place_on_stage(hitbox, point));
+    let anchor = on_screen(Vec2::ZERO);
+    let radius = hitbox.radius * viewport.zoom();
     let outline = Stroke::new(1.0, Color32::WHITE);
-    viewport.ui.painter().circle_stroke(screen_centre, radius * viewport.zoom(), outline);
-
-    // The centre of a large hitbox can be grabbed from further away.
-    let centre_grab_radius = (0.3 * radius * viewport.zoom()).max(GRAB_RADIUS);
-    let centre_handle = viewport.handle(("hitbox", id), centre, centre_grab_radius, Color32::WHITE);
-    let edge_handle = viewport.handle(("radius", id), centre + Vec2::X * radius, GRAB_RADIUS, RED);
-
-    let label_position = screen_centre + egui::vec2(0.0, -7.0);
+    match hitbox.shape {
+        HitboxShape::Circle => {
+            painter.circle_stroke(anchor, radius, outline);
+        }
+        HitboxShape::Capsule(along) => {
+            let end = on_screen(along);
+            let side = (end - anchor).normalized().rot90() * radius;
+            painter.circle_stroke(anchor, radius, outline);
+            painter.circle_stroke(end, radius, outline);
+            painter.line_segment([anchor + side, end + side], outline);
+            painter.line_segment([anchor - side, end - side], outline);
+        }
+        HitboxShape::Box(size) => {
+            let corners = Rect { min: -size / 2.0, max: size / 2.0 }.corners().map(on_screen);
+            painter.add(Shape::closed_line(corners.into(), outline));
+        }
+    }
+    let label_position = anchor + egui::vec2(0.0, -7.0);
     let font = FontId::proportional(FONT_SIZE);
-    viewport.ui.painter().text(label_position, Align2::CENTER_BOTTOM, id, font, Color32::WHITE);
-    (centre_handle, edge_handle)
+    painter.text(label_position, Align2::CENTER_BOTTOM, hitbox.id, font, Color32::WHITE);
 }
 
 /// Asks for an argument of the call that opened a hitbox to be set to one number or two.

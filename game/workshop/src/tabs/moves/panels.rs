@@ -231,20 +231,38 @@ fn show_source_excerpt(ui: &mut Ui, draft: &Draft, record: &CallRecord) {
 
 /// Shows a menu of the arguments that a call omits. Picking one writes out the value that it had.
 fn show_add_argument_menu(ui: &mut Ui, tab: &mut TabContext, call: &CallSite, record: &CallRecord) {
-    let mut names = Vec::new();
-    for (name, value) in &record.call.args {
-        let is_omitted = call.node.argument(&call.parameters, name).is_none();
-        // Text is displayed without its quotes, which is valid source only for a bone's name.
-        let is_writable = *name == "bone" || !matches!(value, Value::None | Value::Text(_));
-        if is_omitted && is_writable {
-            names.push(*name);
+    let is_written = |name: &str| call.node.argument(&call.parameters, name).is_some();
+    let has_shape = is_written("along") || is_written("box");
+    let mut choices = Vec::new();
+    for &(name, ref value) in &record.call.args {
+        let is_second_shape = has_shape && matches!(name, "along" | "box");
+        if !is_written(name)
+            && !is_second_shape
+            && let Some(source) = source_of_new_argument(name, value)
+        {
+            choices.push((name, source));
         }
     }
-    if let Some(picked) = controls::option_menu(ui, "Add property…", &names)
-        && let Some((_, value)) = record.call.args.iter().find(|&&(name, _)| name == picked)
-    {
-        let changes = call.node.set_arguments(&call.parameters, &[(picked, value.to_string())]);
+    let names: Vec<_> = choices.iter().map(|&(name, _)| name).collect();
+    if let Some(picked) = controls::option_menu(ui, "Add property…", &names) {
+        choices.retain(|&(name, _)| name == picked);
+        let changes = call.node.set_arguments(&call.parameters, &choices);
         tab.request_changes(format!("Add {picked}"), changes);
+    }
+}
+
+/// Returns the source of an omitted argument's value. Where that value means "none", this returns an
+/// example that can be seen and then changed.
+fn source_of_new_argument(name: &str, value: &Value) -> Option<String> {
+    match (name, value) {
+        ("along", Value::Vec([0.0, 0.0]) | Value::None) => Some("(16, 0)".into()),
+        ("box", Value::Vec([0.0, 0.0]) | Value::None) => Some("(16, 16)".into()),
+        ("element", _) => Some("\"fire\"".into()),
+        ("sound" | "particle", _) => Some("\"hit\"".into()),
+        // Text is displayed without its quotes, which is valid source only for a bone's name.
+        ("bone", _) => Some(value.to_string()),
+        (_, Value::None | Value::Text(_)) => None,
+        _ => Some(value.to_string()),
     }
 }
 
@@ -257,8 +275,10 @@ pub(super) fn show_variables(ui: &mut Ui, build: &Build, recording: &MoveRecordi
     for (index, variable) in recording.tick(tick).variables.iter().enumerate() {
         // Unit 0 is the standard library.
         let is_own = variable.owner.is_some_and(|owner| build.program.unit_index(owner) > 0);
-        let mut values = recording.ticks.iter().map(|recorded| &recorded.variables[index].value);
-        if is_own || values.any(|value| *value != variable.value) {
+        // An index means another variable once the subject has transformed.
+        let others_at_index = recording.ticks.iter().filter_map(|it| it.variables.get(index));
+        let mut versions = others_at_index.filter(|other| other.name == variable.name);
+        if is_own || versions.any(|version| version.value != variable.value) {
             relevant.push(index);
         } else {
             others.push(index);
@@ -290,7 +310,7 @@ fn show_variable_grid(
                 Value::Vec(point) => format_point((*point).into()),
                 other => other.to_string(),
             };
-            let color = if *variable == previous_variables[index] { TEXT } else { GOLD };
+            let color = if previous_variables.get(index) == Some(variable) { TEXT } else { GOLD };
             ui.add(Label::new(RichText::new(text).color(color)).truncate());
             ui.end_row();
         }

@@ -13,11 +13,12 @@ use std::sync::Arc;
 
 pub(crate) use event::{PassOutcome, TimelineEvent};
 use passframe_runtime::builtins::BuiltinClass;
-use passframe_runtime::sandbox::{CallRecord, VariableValue};
+use passframe_runtime::inspect::VariableValue;
+use passframe_runtime::sandbox::CallRecord;
 use passframe_runtime::{Program, Value};
 pub(crate) use trajectory::{BlastExit, Trajectory};
 
-use super::simulation::{MoveSetup, MoveSimulation, SUBJECT_PORT};
+use super::simulation::{MoveSetup, MoveSimulation};
 
 /// A move that never ends is cut off after this many ticks.
 const MAX_MOVE_TICKS: u32 = 600;
@@ -134,8 +135,8 @@ impl MoveRecording {
                     subaction: subject.subaction().unwrap_or_default().to_owned(),
                     frame: subject.frame(),
                     is_stalled: was_in_hitlag || subject.done(),
-                    variables: simulation.sandbox.variable_values(SUBJECT_PORT),
-                    open_hitbox_ids: subject.placed_hitboxes().map(|(id, ..)| id).collect(),
+                    variables: subject.variables(),
+                    open_hitbox_ids: subject.placed_hitboxes().map(|hitbox| hitbox.id).collect(),
                     is_after_move: end_tick.is_some(),
                 };
                 recording.add_tick(&simulation, tick, calls);

@@ -4,6 +4,7 @@
 //! out one entity in every pool. A *port* is a player's index in the configuration and among the
 //! inputs.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use glam::Vec2;
@@ -181,6 +182,8 @@ pub(crate) struct Participant {
     pub(crate) fighter_slot: usize,
     /// The slots for whatever the participant's entities spawn.
     pub(crate) spawn_slots: Range<usize>,
+    /// The kinds that `spawn_slots` are sized for, which are all that the participant's code names.
+    pub(crate) spawnable_kinds: BTreeSet<Kind>,
 }
 
 /// The reason why an entity does not act or move on a tick.

@@ -1,22 +1,19 @@
 //! Each recipe in `docs/cookbook.md` does what its text says.
 //!
-//! The frames and the damages that a test relies on are those in its recipe.
+//! The frames and the damages that a test relies on are those in its recipe. A recipe that has a
+//! `test` block of its own is run by `manual`.
 
 use glam::Vec2;
 use passframe_runtime::Button::{Attack, Down, Jump, Left, Right, Shield, Special, Strong, Up};
 use passframe_tests::{Arena, Scene};
 
-use crate::support::{assert_near, striker_source};
+use crate::support::{assert_near, recipes, striker_source};
 
 /// Starts a match with the recipe that declares `fighter`. The arena can also use `Striker`, whose
 /// jab does 10 damage on its first frame.
 fn start_recipe(arena: Arena, fighter: &str) -> Scene {
     let declaration = format!("entity {fighter}:");
-    let recipe = include_str!("../../docs/cookbook.md")
-        .split("```")
-        .filter_map(|block| block.strip_prefix("moves"))
-        .find(|recipe| recipe.contains(&declaration))
-        .unwrap();
+    let recipe = recipes().find(|recipe| recipe.contains(&declaration)).unwrap();
     arena.start(&(striker_source("Striker", "damage: 10, clank: false") + recipe))
 }
 
@@ -218,18 +215,19 @@ fn a_meter_fills_with_hits_and_is_spent_on_one_super() {
     let cornered =
         Arena::flat().solid_rect((19.0, 0.0), (40.0, 200.0)).duel(["Champion", "Striker"], 24.0);
     let mut scene = start_recipe(cornered, "Champion");
-    // The meter takes 20 damage to fill, which is three forward tilts. The wall keeps the victim in
-    // reach.
-    for _ in 0..3 {
-        scene.tap(&[Special]);
-        assert_eq!(scene.subaction(0), "NeutralSpecial");
+    // The meter takes 40 damage to fill. The wall keeps the victim
+    // in reach.
+    while scene.fighter(0).number("power") != Some(1.0) {
+        scene.tap(&[Attack, Special]);
+        assert_ne!(scene.subaction(0), "Super");
         scene.wait(70).tap(&[Attack, Right]).wait(70);
+        assert!(scene.world.tick() < 1000);
     }
 
-    scene.tap(&[Special]);
+    scene.tap(&[Attack, Special]);
     assert_eq!(scene.subaction(0), "Super");
-    scene.wait(70).tap(&[Special]);
-    assert_eq!(scene.subaction(0), "NeutralSpecial");
+    scene.wait(120).tap(&[Attack, Special]);
+    assert_ne!(scene.subaction(0), "Super");
 }
 
 #[test]

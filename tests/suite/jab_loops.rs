@@ -14,8 +14,8 @@ use passframe_tests::{library_fighter, roster};
 
 /// A true combo of this many hits counts as endless, and the search stops there.
 const ENDLESS_COMBO: u32 = 12;
-/// A number of ticks that outlasts the startup and the hitlag of any jab.
-const TICKS_BETWEEN_PRESSES: u32 = 11;
+/// A number of ticks that outlasts the startup of any jab, and is soon enough to chain the next.
+const TICKS_BETWEEN_PRESSES: u32 = 9;
 
 /// Where the attacker starts, in pixels from the middle of the floor. This is near the left ledge,
 /// so that a combo has most of the floor to travel along.

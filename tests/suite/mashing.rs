@@ -1,11 +1,13 @@
 //! Invariants that must hold whatever four players do, checked with random input.
 
+mod recipes;
+
 use glam::Vec2;
 use passframe_runtime::collision::{Shape, overlap};
 use passframe_runtime::{MatchConfig, Stage, TICKS_PER_SECOND};
 use passframe_tests::{Arena, FourMashers, Scene, build_bundled, find_kind, library_fighter, link};
 
-use crate::support::NOTHING;
+use crate::support::{MAX_WORLD_BYTES, NOTHING};
 
 /// A fighter that cannot act for this many ticks counts as stuck.
 const STUCK_TICKS: u32 = 10 * TICKS_PER_SECOND;
@@ -97,7 +99,12 @@ impl StallTracker {
 
 /// Plays a match, and checks that no fighter faults, is inside a wall or is stuck on any tick.
 fn play_and_check(stage_name: &str, seed: u64, ticks: u32) {
-    let mut scene = four_player_scene(stage_name, |config| config.seed = seed);
+    let scene = four_player_scene(stage_name, |config| config.seed = seed);
+    check_invariants(scene, stage_name, seed, ticks);
+}
+
+/// Does the checks of [`play_and_check`] on any scene. `stage_name` is only for messages.
+fn check_invariants(mut scene: Scene, stage_name: &str, seed: u64, ticks: u32) {
     let mut mashers = FourMashers::new(seed);
     let mut trackers = vec![StallTracker::default(); 4];
     for tick in 0..ticks {
@@ -140,14 +147,23 @@ fn a_million_ticks_on_each_stage() {
 
 #[test]
 fn a_restored_world_runs_on_to_the_same_hashes_and_events() {
-    let mut scene = four_player_scene("quarry", |_| {});
+    let new_scene = || four_player_scene("quarry", |_| {});
+    assert!(new_scene().world.size_in_bytes() <= MAX_WORLD_BYTES);
+    // CI runs this test in a debug build and a release build, which must both match the snapshot.
+    insta::assert_snapshot!("hashes", check_rollback(new_scene, 600));
+}
+
+/// Plays rounds of ten ticks twice each, and checks that both give the same world and events. Returns
+/// the hash after every hundredth round.
+fn check_rollback(new_scene: impl Fn() -> Scene, rounds: u32) -> String {
+    let mut scene = new_scene();
     let mut mashers = FourMashers::new(1);
     // The copy runs in a second simulation, which shows that all state is in the world.
-    let mut second_simulation = four_player_scene("quarry", |_| {}).simulation;
+    let mut second_simulation = new_scene().simulation;
     let mut copy = scene.world.clone();
     let mut hashes = String::new();
 
-    for round in 1..=600 {
+    for round in 1..=rounds {
         copy.clone_from(&scene.world);
         let round_inputs: Vec<_> = (0..10).map(|_| mashers.inputs()).collect();
 
@@ -166,28 +182,31 @@ fn a_restored_world_runs_on_to_the_same_hashes_and_events() {
         let hash = second_simulation.hash(&copy);
         assert!(copy == scene.world);
         assert_eq!(hash, scene.world_hash());
-        assert!(copy.size_in_bytes() <= 32 * 1024);
         if round % 100 == 0 {
             hashes += &format!("tick {}: {hash:016x}\n", copy.tick());
         }
     }
-    // CI runs this test in a debug build and a release build, which must both match the snapshot.
-    insta::assert_snapshot!("hashes", hashes);
+    hashes
 }
 
 #[test]
 fn swapping_port_numbers_gives_the_same_match() {
     for stage_name in stage_names() {
-        let mut original = four_player_scene(stage_name, |_| {});
-        let mut reversed = four_player_scene(stage_name, |config| config.players.reverse());
-        let mut mashers = FourMashers::new(2);
-        for tick in 0..3000 {
-            let mut inputs = mashers.inputs();
-            original.step(&inputs);
-            inputs.reverse();
-            reversed.step(&inputs);
-            assert!(original.world == reversed.world, "{stage_name}, tick {tick}");
-        }
-        assert!(original.hit_count() > 5);
+        let original = four_player_scene(stage_name, |_| {});
+        let reversed = four_player_scene(stage_name, |config| config.players.reverse());
+        check_swapped_ports(original, reversed, stage_name);
     }
+}
+
+/// Checks that two scenes, whose players are in opposite orders, stay the same.
+fn check_swapped_ports(mut original: Scene, mut reversed: Scene, context: &str) {
+    let mut mashers = FourMashers::new(2);
+    for tick in 0..3000 {
+        let mut inputs = mashers.inputs();
+        original.step(&inputs);
+        inputs.reverse();
+        reversed.step(&inputs);
+        assert!(original.world == reversed.world, "{context}, tick {tick}");
+    }
+    assert!(original.hit_count() > 5);
 }

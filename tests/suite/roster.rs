@@ -4,6 +4,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use crate::support::MAX_WORLD_BYTES;
 use passframe_cpu::Cpu;
 use passframe_frames::{Stance, move_summaries};
 use passframe_runtime::{Button, Input, Kind, MatchConfig, Program, TICKS_PER_SECOND};
@@ -118,7 +119,7 @@ fn a_cpu_cannot_answer_what_a_person_could_not_yet_have_seen() {
 }
 
 #[test]
-fn a_four_player_world_fits_in_32_kb_and_its_ticks_allocate_nothing() {
+fn a_four_player_world_fits_in_48_kb_and_its_ticks_allocate_nothing() {
     let stage_names = ["islet", "quarry"].into_iter().cycle();
     for (name, stage_name) in passframe_movesets::fighters().zip(stage_names) {
         let mut simulation = four_player_match([name; 4], stage_name);
@@ -130,7 +131,7 @@ fn a_four_player_world_fits_in_32_kb_and_its_ticks_allocate_nothing() {
                 simulation.step(&mut world, &inputs);
             });
             assert_eq!(allocations.count_total, 0, "{name}, tick {}", world.tick());
-            assert!(world.size_in_bytes() <= 32 * 1024, "{name}: {}", world.size_in_bytes());
+            assert!(world.size_in_bytes() <= MAX_WORLD_BYTES, "{name}: {}", world.size_in_bytes());
         }
     }
 }

@@ -10,6 +10,9 @@ use walkdir::WalkDir;
 /// An empty list of names or messages, to compare with so that a failure shows what was there.
 pub(crate) const NOTHING: [&str; 0] = [];
 
+/// The size that the saved world of a match between bundled fighters must stay within.
+pub(crate) const MAX_WORLD_BYTES: usize = 48 * 1024;
+
 /// A `.moves` file that is one test case.
 pub(crate) struct CaseFile {
     /// The file's path within its folder of cases, without the extension.
@@ -98,4 +101,10 @@ pub(crate) fn ticks_to_mash_out(scene: &mut Scene, action: &str, buttons: &[Butt
             return ticks;
         }
     }
+}
+
+/// Lists the source of each recipe in the cookbook.
+pub(crate) fn recipes() -> impl Iterator<Item = &'static str> {
+    let blocks = include_str!("../../docs/cookbook.md").split("```");
+    blocks.filter_map(|block| block.strip_prefix("moves"))
 }

@@ -139,7 +139,9 @@ fn whole_command_error(command: &Command, syntax: &ast::Command) -> Option<Diagn
     if command.window >= fewest_ticks {
         return None;
     }
-    let message = format!("nobody can enter `{}` in {} ticks", command.name, command.window);
+    let message = format!("nobody can enter `{}` within its `window`", command.name);
     let error = Diagnostic::new(Code::BadCommand, syntax.name.span, message);
-    Some(error.hint(format!("it takes at least {fewest_ticks}, so give it a longer `window`")))
+    Some(
+        error.hint(format!("it takes at least {fewest_ticks} ticks, so give it a longer `window`")),
+    )
 }

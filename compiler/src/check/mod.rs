@@ -102,6 +102,8 @@ struct Scope<'s, 'c, 'a> {
     /// Whether the code is in a `hold`, the loop that runs once per tick while the frame stands
     /// still.
     in_hold: bool,
+    /// Whether the code is the arguments of a `preset`.
+    in_preset: bool,
     /// The calls at the start of a test that set up its match, such as `place`. Those builtins are
     /// allowed nowhere else.
     leading_setup_calls: Vec<Span>,
@@ -134,6 +136,7 @@ impl<'c, 'a> Checker<'c, 'a> {
             uninitialized_fields: Vec::new(),
             in_loop: false,
             in_hold: false,
+            in_preset: false,
             leading_setup_calls: Vec::new(),
         }
     }

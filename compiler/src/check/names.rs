@@ -4,6 +4,8 @@
 //! by the type that is expected. The moveset's names always come before the library's and the
 //! engine's, whatever their kind, so that a release can add names without breaking a moveset.
 
+use std::collections::BTreeSet;
+
 use passframe_runtime::Button;
 use passframe_runtime::builtins::{Builtin, ENGINE_FIELDS};
 use passframe_runtime::bytecode::Type;
@@ -16,6 +18,7 @@ use crate::model::tree::{Expr, ExprKind, LocalId};
 use crate::model::{
     AssetKind, Constant, Definition, Enum, Id, Model, NamedType, NamedValue, Scalar, Ty,
 };
+use crate::rig::Rig;
 use crate::source::Span;
 
 /// Something that a name can refer to whatever type is expected.
@@ -247,6 +250,12 @@ impl Scope<'_, '_, '_> {
             Ty::BUTTON => Button::ALL.iter().map(|button| button.name()).collect(),
             Ty::BONE => match self.rig() {
                 Some(rig) => rig.bone_names().collect(),
+                // A preset outside any entity may be for any rig. Each use of it checks the bone.
+                None if self.in_preset => {
+                    let rigs = model.all::<Rig>();
+                    let names: BTreeSet<_> = rigs.flat_map(|(_, rig)| rig.bone_names()).collect();
+                    names.into_iter().collect()
+                }
                 None => vec![ROOT],
             },
             Ty::ACTION if let Some(members) = self.entity_members() => {

@@ -6,7 +6,7 @@ use super::Scope;
 use crate::diagnostic::wording::did_you_mean;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::model::tree::{Arguments, Expr, ExprKind};
-use crate::model::{Constant, Definition, Id, NamedValue, Ty};
+use crate::model::{Constant, Definition, Id, NamedValue, Scalar, Ty};
 use crate::source::Span;
 use crate::syntax::ast::{self, Argument, Name};
 
@@ -22,6 +22,7 @@ impl Scope<'_, '_, '_> {
             return self.fail(error.hint("write it as in `preset heavy(damage: 14, base: 60)`"));
         }
         let hitbox = builtins::find("hitbox").expect("the engine has `hitbox`");
+        self.in_preset = true;
         let may_omit_any = true;
         let Some(checked) = self.check_builtin_arguments(hitbox, name, arguments, may_omit_any)
         else {
@@ -59,7 +60,23 @@ impl Scope<'_, '_, '_> {
                 arguments.push((index, Expr::new(kind, ty.clone(), preset.span)));
             }
         }
+        for (_, argument) in &arguments {
+            self.check_preset_bone(argument);
+        }
         Some(arguments)
+    }
+
+    /// Reports a preset's bone if the rig of the entity that uses the preset lacks it.
+    fn check_preset_bone(&mut self, argument: &Expr) {
+        if argument.ty == Ty::BONE
+            && let Some([Scalar::Name(bone)]) = argument.constant()
+            && self.rig().is_some_and(|rig| rig.bone_names().all(|name| name != bone))
+            && !self.has_incomplete_rig()
+        {
+            let message = format!("this preset names the bone `{bone}`, which the rig lacks");
+            let error = Diagnostic::new(Code::UnknownAsset, argument.span, message);
+            self.report(error.hint("add the bone to the rig, or use another preset"));
+        }
     }
 
     fn resolve_preset(&mut self, preset: &ast::Expr) -> Option<Id<Constant>> {

@@ -3,6 +3,7 @@
 //! A *cel* is one of a sprite's frames.
 
 use passframe_runtime::rig::{BoneSource, Hurtbox, PLAIN, Part};
+use passframe_runtime::well_known::COSTUME_PREFIX;
 
 use super::builder::{NodePart, RigBuilder, node_name};
 use super::parameters;
@@ -145,6 +146,19 @@ impl RigBuilder<'_> {
         }
     }
 
+    /// Warns of a look that is named for a costume which has no palette, and so cannot be picked.
+    fn check_costume_exists(&mut self, look: &Name) {
+        let mut costumes = self.rig.palettes.iter().filter(|name| name.starts_with(COSTUME_PREFIX));
+        if look.text.starts_with(COSTUME_PREFIX)
+            && !costumes.any(|costume| look.text.starts_with(costume.as_str()))
+        {
+            let message = format!("the look `{}` belongs to no costume", look.text);
+            let warning = Diagnostic::new(Code::Unused, look.span, message);
+            self.context
+                .report(warning.hint(format!("add `palette {} {{}}` to the rig", look.text)));
+        }
+    }
+
     /// Reads a `look` node, and returns its name and its shapes.
     fn read_look(&mut self, node: &RigNode, bone: &Name) -> Option<(String, Vec<Part>)> {
         self.check_parts(node, &[NodePart::Label, NodePart::Children]);
@@ -154,6 +168,7 @@ impl RigBuilder<'_> {
         if let Some(earlier) = self.own_declarations.insert(key, name.span) {
             self.context.report(Diagnostic::duplicate("a look", &name.text, name.span, earlier));
         }
+        self.check_costume_exists(&name);
         let first_new_sprite = self.bone_sprites.len();
         let mut parts = Vec::new();
         for child in self.children_within_limit(node) {

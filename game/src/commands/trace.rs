@@ -19,7 +19,7 @@ use passframe_session::load::{FIRST_PACKAGE, choose_fighter, find_entity_with_mo
 use passframe_session::logs::format_log;
 use passframe_session::text::pluralize;
 
-use super::args::{InputScript, MovesetArg};
+use super::args::{InputScript, MovesetArg, parse_position};
 use crate::failure::{Failure, Result};
 use crate::lookup::loader;
 
@@ -169,17 +169,6 @@ impl TraceArgs {
         }
         out.flush()?;
         Ok(faults)
-    }
-}
-
-fn parse_position(text: &str) -> std::result::Result<Vec2, String> {
-    const LIMIT: f32 = 10_000.0;
-    let coordinate =
-        |text: &str| text.trim().parse().ok().filter(|value: &f32| value.abs() <= LIMIT);
-    let (x, y) = text.split_once(',').unwrap_or((text, "0"));
-    match (coordinate(x), coordinate(y)) {
-        (Some(x), Some(y)) => Ok(Vec2::new(x, y)),
-        _ => Err(format!("write two numbers from -{LIMIT} to {LIMIT}, as in 24,0")),
     }
 }
 

@@ -82,12 +82,14 @@ impl Setup {
         let kind = self.config.players[port].fighter;
         let fighter_slot = self.slot_layouts.len();
         self.add_slots(1, &self.program.forms_of(kind));
-        self.add_slots(self.program.max_spawns(kind), &self.spawnable_kinds(&[kind]));
+        let spawnable_kinds = self.spawnable_kinds(&[kind]);
+        self.add_slots(self.program.max_spawns(kind), &spawnable_kinds);
         self.participants.push(Participant {
             port,
             team: self.first_teammate(port).unwrap_or(self.participants.len()),
             fighter_slot,
             spawn_slots: fighter_slot + 1..self.slot_layouts.len(),
+            spawnable_kinds,
         });
     }
 
@@ -107,7 +109,8 @@ impl Setup {
             self.add_slots(1, &self.program.forms_of(kind));
         }
         let first_spawn_slot = self.slot_layouts.len();
-        self.add_slots(LEVEL_SPAWNS, &self.spawnable_kinds(placed_kinds));
+        let spawnable_kinds = self.spawnable_kinds(placed_kinds);
+        self.add_slots(LEVEL_SPAWNS, &spawnable_kinds);
         let index = self.participants.len();
         self.participants.push(Participant {
             port: index,
@@ -115,6 +118,7 @@ impl Setup {
             // The level has no fighter, and no slot has this index.
             fighter_slot: usize::MAX,
             spawn_slots: first_spawn_slot..self.slot_layouts.len(),
+            spawnable_kinds,
         });
     }
 

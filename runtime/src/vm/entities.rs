@@ -130,11 +130,11 @@ impl<'a> Machine<'a> {
     /// phase ends. Gives [`Handle::NONE`] if no slot is free. `offset` is forward and up from the
     /// spawner's feet.
     pub(crate) fn spawn(&mut self, kind: Option<Kind>, offset: Vec2) -> Handle {
-        // Slots are sized only for the kinds that the code names.
-        let Some(kind) = kind.filter(|kind| self.class.spawnable_kinds.contains(kind)) else {
+        let participant = self.participant_of(self.slot);
+        let Some(kind) = kind.filter(|kind| participant.spawnable_kinds.contains(kind)) else {
             return Handle::NONE;
         };
-        let mut spawn_slots = self.participant_of(self.slot).spawn_slots.clone();
+        let mut spawn_slots = participant.spawn_slots.clone();
         let Some(index) = spawn_slots.find(|&slot| !self.slots[slot].occupied) else {
             return Handle::NONE;
         };

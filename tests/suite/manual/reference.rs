@@ -73,15 +73,26 @@ fn variables_section() -> String {
 fn hooks_section() -> String {
     let mut section = String::from("\n## Hooks\n\n| Hook | When | Details |\n|---|---|---|\n");
     for hook in Hook::ALL {
+        let is_own = |name: &str| Hook::hitbox_details().all(|(shared, _)| shared != name);
         let mut details = Vec::new();
-        for (name, detail) in hook.details() {
-            let type_name = detail.result.map_or("", |ty| ty.name());
-            details.push(format!("`{name}: {type_name}` {}", detail.doc));
+        for (name, detail) in hook.details().filter(|&(name, _)| is_own(name)) {
+            details.push(format!("`{}` {}", detail_signature(name, detail), detail.doc));
+        }
+        if hook.has_hitbox() {
+            details.push("The [hitbox's details](#details-of-a-hitbox).".into());
         }
         section +=
             &format!("| `on {}` | {} | {} |\n", hook.name(), hook.doc(), details.join("<br>"));
     }
+    section += "\n### Details of a hitbox\n\n| Detail | Description |\n|---|---|\n";
+    for (name, detail) in Hook::hitbox_details() {
+        section += &format!("| `{}` | {} |\n", detail_signature(name, detail), detail.doc);
+    }
     section
+}
+
+fn detail_signature(name: &str, detail: &Builtin) -> String {
+    format!("{name}: {}", detail.result.map_or("", |ty| ty.name()))
 }
 
 /// Generates `docs/library.md`, from the library's declarations and their doc comments.

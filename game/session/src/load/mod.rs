@@ -5,7 +5,7 @@
 //!
 //! `files` reads a moveset's files, `bundled` has those that come with the game, `moveset` compiles
 //! and links them, `media` checks their images and sounds, and `choose` picks an entity from the
-//! result. `imports` follows each `import`, `stage` reads maps, and `test_host` has what tests ask for.
+//! result. `imports` follows each `import`, and `stage` reads maps.
 //! Every diagnostic goes to a `reporter`.
 
 mod bundled;
@@ -16,7 +16,6 @@ mod media;
 mod moveset;
 mod reporter;
 mod stage;
-mod test_host;
 
 use passframe_platform::Storage;
 
@@ -31,7 +30,6 @@ pub use moveset::{Compiled, FIRST_PACKAGE, LoadedMoveset, link};
 pub use reporter::{ConsoleReporter, ErrorList, Reporter, problem_message};
 pub(crate) use stage::has_tiled_extension;
 pub use stage::{LoadedStage, names_a_stage};
-pub use test_host::StandardTestHost;
 
 /// Where to load from, and what to do with the diagnostics.
 #[derive(Clone, Copy)]

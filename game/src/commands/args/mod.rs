@@ -25,3 +25,15 @@ pub(super) struct MovesetArg {
 pub(super) fn cpu_level_parser() -> RangedI64ValueParser<u8> {
     value_parser!(u8).range(1..=MAX_CPU_LEVEL.into())
 }
+
+/// Parses a position such as `24,0`.
+pub(super) fn parse_position(text: &str) -> std::result::Result<glam::Vec2, String> {
+    const LIMIT: f32 = 10_000.0;
+    let coordinate =
+        |text: &str| text.trim().parse().ok().filter(|value: &f32| value.abs() <= LIMIT);
+    let (x, y) = text.split_once(',').unwrap_or((text, "0"));
+    match (coordinate(x), coordinate(y)) {
+        (Some(x), Some(y)) => Ok(glam::Vec2::new(x, y)),
+        _ => Err(format!("write two numbers from -{LIMIT} to {LIMIT}, as in 24,0")),
+    }
+}

@@ -33,6 +33,8 @@ const STAGE_FRAME_SIZE: Vec2 = vec2(320.0, 180.0);
 const MIN_BOUNDS: Rect = Rect { min: vec2(-16.0, 0.0), max: vec2(16.0, 24.0) };
 /// The area that a frame always shows if there is an opponent.
 const MIN_BOUNDS_WITH_OPPONENT: Rect = Rect { min: MIN_BOUNDS.min, max: vec2(70.0, 24.0) };
+/// The area that a frame shows round `--against-at`.
+const OPPONENT_BOUNDS: Rect = Rect { min: vec2(-38.0, 0.0), max: vec2(38.0, 54.0) };
 /// The clear space beside and below the move, in art pixels.
 const MARGIN: f32 = 6.0;
 /// The clear space above the move, in art pixels. The caption goes there.
@@ -95,6 +97,9 @@ impl RenderJob {
     pub(super) fn dry_run(&self) -> Result<Rect> {
         let mut bounds =
             if self.args.against.is_some() { MIN_BOUNDS_WITH_OPPONENT } else { MIN_BOUNDS };
+        if let Some(offset) = self.args.against_at {
+            bounds = bounds.union(OPPONENT_BOUNDS.translated(offset));
+        }
         let mut frame_count = 0;
         let mut canvas = Canvas::default();
         for clip in &self.clips {
@@ -181,9 +186,11 @@ impl RenderJob {
         let mut trace = Trace::in_match(self.program.clone(), clip.config.clone(), entrance)
             .map_err(|error| Failure::Request(format!("cannot render that: {error}")))?;
         let script = self.args.input.clone().unwrap_or_default();
+        let opponent_script = self.args.against_input.clone().unwrap_or_default();
         let mut previous: Option<TracedTick> = None;
         for tick in 1..=self.args.ticks.unwrap_or(DEFAULT_TICKS) {
-            let traced = trace.step(script.input_at(tick));
+            let traced =
+                trace.step_with_opponent(script.input_at(tick), opponent_script.input_at(tick));
             let (simulation, world) = trace.sandbox().simulation_and_world();
             let view = WorldView { simulation, world };
             let events = &trace.sandbox().state.events;

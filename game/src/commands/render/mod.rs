@@ -15,7 +15,7 @@ use passframe_runtime::{Entrance, Kind, MatchConfig, Program, SpawnPoint, Stage}
 use passframe_session::load::{LoadedMoveset, choose_fighter, find_entity_with_move, link};
 use passframe_session::mode::ModeInfo;
 
-use super::args::{GraphicsArgs, InputScript, MovesetArg};
+use super::args::{GraphicsArgs, InputScript, MovesetArg, parse_position};
 use super::mode_limits::stage_phrase;
 use crate::failure::{Failure, Result};
 use crate::lookup::{MOVESET_INDEX, loader};
@@ -61,9 +61,22 @@ pub(super) struct RenderArgs {
     #[arg(long, value_name = "STAGE", group = "subject")]
     stage: Option<PathBuf>,
 
-    /// Add this moveset's fighter as an opponent who stands still
+    /// Where the fighter's feet start, in stage coordinates; it then faces right
+    #[arg(long, value_name = "X,Y", value_parser = parse_position, allow_hyphen_values = true)]
+    at: Option<Vec2>,
+
+    /// Add this moveset's fighter as an opponent
     #[arg(long, value_name = "PATH")]
     against: Option<PathBuf>,
+
+    /// Where the opponent's feet start, in pixels right and up from the fighter's
+    #[arg(long, value_name = "X,Y", requires = "against")]
+    #[arg(value_parser = parse_position, allow_hyphen_values = true)]
+    against_at: Option<Vec2>,
+
+    /// Buttons for the opponent to hold, as for --input
+    #[arg(long, value_name = "HELD", requires = "against")]
+    against_input: Option<InputScript>,
 
     /// Buttons to hold on given ticks, such as "3:attack 5-9:up 12:up+special"
     #[arg(long, value_name = "HELD")]
@@ -121,7 +134,8 @@ impl RenderArgs {
             Some(moveset) => Some(choose_fighter(&program, OPPONENT_INDEX, moveset, None)?),
             None => None,
         };
-        let (stage, stage_files) = self.load_stage()?;
+        let (mut stage, stage_files) = self.load_stage()?;
+        self.move_spawn_points(&mut stage);
 
         let moveset_paths = movesets.iter().filter_map(|moveset| moveset.path.as_deref());
         let stage_paths = stage_files.iter().map(PathBuf::as_path);
@@ -177,6 +191,19 @@ impl RenderArgs {
             )));
         }
         Ok((loaded.stage, loaded.files))
+    }
+
+    /// Applies `--at` and `--against-at`.
+    fn move_spawn_points(&self, stage: &mut Stage) {
+        if let Some(position) = self.at {
+            let faces_left = false;
+            stage.spawn_points[MOVESET_INDEX] = SpawnPoint::new(position, faces_left);
+        }
+        if let Some(offset) = self.against_at {
+            let position = stage.spawn_points[MOVESET_INDEX].position + offset;
+            let faces_left = offset.x > 0.0;
+            stage.spawn_points.insert(OPPONENT_INDEX, SpawnPoint::new(position, faces_left));
+        }
     }
 
     /// Lists the subaction of each clip. With no `--subaction` there is one clip, which has none.

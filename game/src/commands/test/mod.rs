@@ -12,7 +12,7 @@ use clap::Args;
 use passframe_compiler::Compilation;
 use passframe_platform::DISK;
 use passframe_platform::console::stdout_has_color;
-use passframe_session::load::StandardTestHost;
+use passframe_session::StandardTestHost;
 use passframe_session::text::pluralize;
 use results::TestResults;
 use snapshots::Snapshots;

@@ -7,8 +7,8 @@ use passframe_platform::Storage;
 use passframe_runtime::Stage;
 use passframe_runtime::fair::Clamps;
 
-use super::Loader;
 use crate::fair::FairPlayRules;
+use crate::load::Loader;
 
 /// Gives tests the bundled stages, the maps in a moveset's folder, and the standard fair play limits.
 pub struct StandardTestHost<'a> {

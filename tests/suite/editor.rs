@@ -117,6 +117,18 @@ fn completion_offers_what_can_stand_there_in_half_typed_code() {
         (rig("bone b(parent: ‸"), "hand_l", "guard"),
         (rig("bone b { ‸ }"), "capsule hurtbox", "pose"),
         ("entity A: ‸".into(), "Fighter", "Humanoid"),
+        ("com‸".into(), "command", "Fighter"),
+        ("import ‸".into(), "mallet", "Fighter"),
+        ("command wave = down, for‸".into(), "forward special", "right hitbox"),
+        (format!("command wave = down, attack\n{}", in_list("if take(‸")), "wave attack", "near"),
+        (
+            format!("preset heavy(damage: 9)\n{}", in_list("hitbox(id: 0, preset: ‸")),
+            "heavy",
+            "near",
+        ),
+        ("preset heavy(‸".into(), "damage along unblockable", "frames"),
+        (in_list("hitbox(id: 0, inflicts: ‸"), "Burn Sleep", "hand_l"),
+        (member("on incoming(‸) {}"), "element wind", "victim"),
         ("ent‸".into(), "entity", "Fighter"),
         (in_list("// hit‸"), "", "hitbox"),
     ] {

@@ -23,6 +23,15 @@ fn no_break_spaces_become_plain_except_in_text() {
 }
 
 #[test]
+fn commands_presets_imports_and_entity_loops_are_spaced() {
+    let messy = "import   mallet\ncommand  boom( window :9 )=back  for 40 ,forward+attack\npreset  heavy( damage :9 )\n\
+                 fn f(){for  shot  in all( Projectile ){log(shot)}}\n";
+    let tidy = "import mallet\ncommand boom(window: 9) = back for 40, forward + attack\npreset heavy(damage: 9)\n\
+                fn f() { for shot in all(Projectile) { log(shot) } }\n";
+    assert_eq!(formatted(messy), tidy);
+}
+
+#[test]
 fn there_is_one_style() {
     let messy = "
 

@@ -97,6 +97,32 @@ fn an_aerial_has_landing_lag_and_an_autocancel_window() {
 }
 
 #[test]
+fn a_command_a_beam_and_wind_are_measured() {
+    let data = measure_source(
+        "command wave = down, down + forward, forward, attack
+        entity Probe: Fighter {
+            override fn try_commands() { if take(wave) { goto Attack(Beam) } }
+            subaction Beam(frames: 20) {
+                main { at 6; hitbox(id: 0, offset: (150, 20), along: (90, 0), radius: 3, damage: 11); at 8; clear_hitboxes() }
+            }
+            override subaction UpTilt(frames: 20) {
+                main { at 3; hitbox(id: 0, offset: (30, 20), box: (60, 40), wind: true); at 9; clear_hitboxes() }
+            }
+        }",
+    )
+    .unwrap();
+
+    let beam = data.moves.iter().find(|measured| measured.subactions == ["Beam"]).unwrap();
+    assert_eq!(beam.input, "down, down + forward, forward, attack");
+    assert_eq!(active_windows(beam), [(6, 7, 11.0)]);
+    assert_eq!(beam.damage, Some(11.0));
+
+    let gust = find_move(&data, "UpTilt");
+    assert_eq!(gust.active[0].kind, ActiveKind::Wind);
+    assert_eq!(gust.ko_percent, None);
+}
+
+#[test]
 fn inherited_follow_ups_projectiles_throws_and_grabs_are_measured() {
     assert_eq!(find_move(&PROBE_DATA, "Jab2").input, "attack again in Jab1");
     assert_eq!(find_move(&PROBE_DATA, "NeutralSpecial").active[0].kind, ActiveKind::Projectile);

@@ -19,7 +19,12 @@ struct Lineup {
 /// Every recipe's fighter, in fours. Those that affect others the most also meet themselves, since two
 /// players who do the same thing on one tick are what would show a gain from port order.
 static LINEUPS: LazyLock<Vec<Lineup>> = LazyLock::new(|| {
-    let packages: Vec<_> = recipes().map(build).collect();
+    // Random play seldom fills a meter or enters a motion in time, so here both are made easy.
+    let packages: Vec<_> = recipes()
+        .map(|recipe| recipe.replace("power == 1 && ", ""))
+        .map(|recipe| recipe.replace("quarter_circle =", "quarter_circle(window: 200) ="))
+        .map(|recipe| build(&recipe))
+        .collect();
     let program = link(&packages);
     let mut fighters = Vec::new();
     for (index, recipe) in recipes().enumerate() {
@@ -59,7 +64,7 @@ fn nobody_faults_enters_a_wall_or_is_unable_to_act() {
     for lineup in &*LINEUPS {
         for seed in 0..seed_count(1) {
             let scene = lineup.scene("gauntlet", |config| config.seed = seed);
-            check_invariants(scene, &lineup.names(), seed, 4000);
+            check_invariants(scene, &lineup.names(), seed, 10_000);
         }
     }
 }
@@ -97,7 +102,8 @@ fn random_play_reaches_the_new_mechanics_and_no_tick_allocates() {
             }
         }
     }
-    for name in ["Asleep", "Wall", "ItemThrow", "Giant", "Echo", "Super", "Venom", "Taunt"] {
+    for name in ["Asleep", "Wall", "ItemThrow", "Giant", "Echo", "Super", "Wave", "Venom", "Taunt"]
+    {
         assert!(seen.contains(name), "{name}");
     }
 }

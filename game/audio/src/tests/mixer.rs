@@ -225,3 +225,49 @@ fn a_rollback_never_doubles_a_sound_and_cuts_off_one_that_did_not_happen() {
     // A sound that was not predicted starts late, on the tick of the rollback.
     assert!(record_rollback(None, Some(3)) == record_list("at 6; sound(\"tone\")", 10).concat());
 }
+
+/// Compiles a moveset in which the sound file has another name.
+fn program_with_sound(source: &str, file_name: &str) -> Arc<Program> {
+    let mut moveset = Moveset::new();
+    moveset.add("a.moves", source);
+    moveset.add(file_name, include_bytes!("../../../../tests/sounds/tone.ogg"));
+    passframe_tests::link([&passframe_tests::build_with(&moveset, &LIBRARY)])
+}
+
+#[test]
+fn a_hit_plays_its_own_sound_from_the_attackers_moveset() {
+    let source = "entity A: Fighter {
+        override subaction Jab1(frames: 9) { main { hitbox(id: 0, radius: 60, sound: \"tone\") } }
+    }";
+    let program = program_with_sound(source, "tone.ogg");
+    let fighters =
+        [passframe_tests::find_kind(&program, "A"), passframe_tests::library_fighter(&program)];
+    let mut scene = passframe_tests::Scene::duel(program.clone(), fighters, 20.0);
+    scene.wait(30).events.clear();
+    scene.tap(&[Button::Attack]);
+    let mut mixer = mixer_for(&program);
+    mixer.update(
+        WorldView { simulation: &scene.simulation, world: &scene.world },
+        &scene.events,
+        |_| 0.0,
+    );
+    // The standard hit is the same in both channels, and the tone is not.
+    assert!(record(&mut mixer, 5).iter().any(|[left, right]| (left - right).abs() > 0.01));
+}
+
+#[test]
+fn a_victory_theme_plays_until_other_music_starts() {
+    let program = program_with_sound("entity A: Fighter {}", "victory.ogg");
+    let mut mixer = mixer_for(&program);
+    let library_unit = 0;
+    mixer.play_victory_theme(library_unit);
+    assert_eq!(peak(&record(&mut mixer, 2)), 0.0);
+
+    mixer.play_victory_theme(program.unit_index(passframe_tests::find_kind(&program, "A")));
+    mixer.play_results_music();
+    assert!(peak(&record(&mut mixer, 5)) > 0.01);
+
+    mixer.play_music("");
+    record(&mut mixer, 15);
+    assert!(peak(&record(&mut mixer, 2)) < 0.001);
+}

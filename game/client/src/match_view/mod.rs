@@ -9,7 +9,7 @@ mod live_reload;
 mod port_inputs;
 mod presenter;
 
-pub(crate) use inspector::{INSPECTOR_WIDTH, Inspector};
+pub(crate) use inspector::Inspector;
 pub(crate) use live_reload::LiveReload;
 pub(crate) use port_inputs::PortInputs;
 pub(crate) use presenter::MatchPresenter;

@@ -161,6 +161,7 @@ impl Screen for ReplayViewer {
             self.handle_command(context, press.command);
         }
         self.presenter.begin_tick(context, self.is_paused);
+        self.presenter.renderer.covered_width = self.inspector.covered_width();
         if !self.is_paused {
             self.subticks += SPEEDS[self.speed_index].subticks;
         }

@@ -2,6 +2,7 @@
 //! text that it draws, as a player would.
 
 mod harness;
+mod inspector;
 mod live_reload;
 mod menus;
 mod online;

@@ -61,6 +61,12 @@ impl ScriptRows {
         }
     }
 
+    /// Returns the height of the tallest of the players' stacks of rows.
+    pub(crate) fn height(&self) -> f32 {
+        let counts = self.0.iter().map(|row| self.of_player(row.port).count());
+        ROW_PITCH * counts.max().unwrap_or(0) as f32
+    }
+
     fn show(&mut self, row: Row) {
         let has_room = self.of_player(row.port).count() < MAX_ROWS_PER_PLAYER;
         match self.0.iter_mut().find(|old| old.port == row.port && old.label == row.label) {

@@ -32,6 +32,8 @@ pub struct MatchRenderer {
     camera: Camera,
     effects: Effects,
     hud: Hud,
+    /// The width of a panel over the right of the screen, in UI space. The camera frames the rest.
+    pub covered_width: f32,
 }
 
 impl MatchRenderer {
@@ -53,12 +55,14 @@ impl MatchRenderer {
             camera: Camera::new(presentation(view.mode()).camera_target(view, current_framing)),
             effects: Effects::new(art, options, grade),
             hud: Hud::new(view, Banner::of(view)),
+            covered_width: 0.0,
         }
     }
 
     /// Resets all but the art and the options, for a match that starts again.
     pub fn restart(&mut self, view: WorldView) {
-        *self = MatchRenderer::new(view, self.effects.art.clone(), self.effects.options);
+        let fresh = MatchRenderer::new(view, self.effects.art.clone(), self.effects.options);
+        *self = MatchRenderer { covered_width: self.covered_width, ..fresh };
     }
 
     /// Drops the effects but lets the camera carry on, for a match that has gone back a little.
@@ -107,6 +111,17 @@ impl MatchRenderer {
         (position.x - framing.centre.x) / framing.half_size().x
     }
 
+    /// Returns the height of the tallest stack of rows that scripts show on the HUD, in UI space.
+    pub fn script_rows_height(&self) -> f32 {
+        self.hud.script_rows.height()
+    }
+
+    fn stage_to_window(&self, canvas: &Canvas) -> Affine2 {
+        let clear_size = canvas.size() - Vec2::X * self.covered_width * canvas.ui_scale();
+        let is_shake_enabled = !self.effects.options.no_shake;
+        self.camera.stage_to_window(clear_size, is_shake_enabled)
+    }
+
     /// Draws the whole frame: the backdrop, the terrain, the entities and the HUD.
     pub fn draw(&self, canvas: &mut Canvas, view: WorldView) {
         let mode = presentation(view.mode());
@@ -115,8 +130,7 @@ impl MatchRenderer {
         let viewpoint = mode.backdrop_viewpoint(stage, self.camera.framing.centre);
         draw_backdrop(canvas, &stage.scenery.backdrop, viewpoint, tick);
 
-        let is_shake_enabled = !self.effects.options.no_shake;
-        let stage_to_window = self.camera.stage_to_window(canvas.size(), is_shake_enabled);
+        let stage_to_window = self.stage_to_window(canvas);
         canvas.transform = stage_to_window;
         let area = canvas.visible_area().expanded(TERRAIN_CULLING_MARGIN);
         mode.draw_behind_terrain(canvas, view, area);
@@ -146,8 +160,7 @@ impl MatchRenderer {
 
     /// Draws a frame round an entity's body, over a frame that [`Self::draw`] has drawn.
     pub fn draw_selection(&self, canvas: &mut Canvas, entity: EntityView) {
-        let is_shake_enabled = !self.effects.options.no_shake;
-        canvas.transform = self.camera.stage_to_window(canvas.size(), is_shake_enabled);
+        canvas.transform = self.stage_to_window(canvas);
         debug::draw_selection(canvas, entity);
     }
 

@@ -1,4 +1,4 @@
-//! Checks that a frame's size is bounded, and measures what a very busy frame costs.
+//! Checks costumes and that a frame's size is bounded, and measures what a very busy frame costs.
 
 use std::sync::Arc;
 use std::time::Instant;
@@ -28,6 +28,11 @@ const EFFECT_FLOOD_SOURCE: &str = r##"
             palette("plain", fade: whole, cycle: n)
             grade("night", ticks: whole, fade: whole)
             shake(n)
+            zoom(n, ticks: whole)
+            darken(n, ticks: whole, fade: whole)
+            repeat 5 { afterimage(alpha: n, fade: whole) }
+            hud_meter("Meter", fill: n)
+            hud_icon("Icons", "knockout", count: whole)
         }
     }"##;
 
@@ -58,7 +63,45 @@ fn a_flood_of_effects_with_wild_numbers_makes_a_frame_of_bounded_size() {
     canvas.begin(WINDOW_SIZE);
     renderer.draw(&mut canvas, WorldView { simulation: &simulation, world: &world });
     assert!(canvas.vertices.len() < 2_000_000, "{} vertices", canvas.vertices.len());
-    assert!(canvas.batches.len() < 20, "{} batches", canvas.batches.len());
+    assert!(canvas.batches.len() < 40, "{} batches", canvas.batches.len());
+}
+
+/// Plays one entity for a tick in a costume, and returns the size of its figure.
+fn figure_size(source: &str, costume: u8) -> Vec2 {
+    let program = passframe_tests::link([&passframe_tests::build(source)]);
+    let mut config =
+        MatchConfig::new(Arena::flat().spawn_point(0.0, 0.0).into_stage(), program.kinds(0));
+    config.players[0].costume = costume;
+    let mut scene = passframe_tests::Scene::new(program.clone(), config);
+    scene.wait(1);
+    let view = WorldView { simulation: &scene.simulation, world: &scene.world };
+    let renderer = MatchRenderer::new(view, Art::load(&program).unwrap(), RenderOptions::default());
+    let mut canvas = Canvas::default();
+    canvas.begin(WINDOW_SIZE);
+    canvas.measure(|canvas| renderer.draw_figure(canvas, view, scene.fighter(0))).unwrap().size()
+}
+
+#[test]
+fn a_costumes_looks_replace_a_bones_own_shapes_and_its_other_looks() {
+    // A bone's own shape sets the width, and its look sets the height.
+    let source = r##"
+        entity A { rig = R; start = Go; action Go { enter { play S } }; subaction S(animation: "glare") {} }
+        rig R {
+            palette costume_a {}
+            palette costume_b {}
+            bone root {
+                ellipse(radius: (10, 1), color: "#ffffff", ink: false)
+                look angry { ellipse(radius: (1, 10), color: "#ffffff", ink: false) }
+                look costume_a { ellipse(radius: (20, 1), color: "#ffffff", ink: false) }
+                look costume_b_angry { ellipse(radius: (1, 30), color: "#ffffff", ink: false) }
+            }
+            animation glare(frames: 9) { key 1 { root(look: angry) } }
+        }"##;
+    for (costume, expected) in [(0, vec2(20.0, 20.0)), (1, vec2(40.0, 20.0)), (2, vec2(20.0, 60.0))]
+    {
+        let size = figure_size(source, costume);
+        assert!(size.abs_diff_eq(expected, 3.0), "costume {costume} is {size}");
+    }
 }
 
 /// This fighter spawns 20,000 long-lived particles on its first tick.

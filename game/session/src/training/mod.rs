@@ -127,6 +127,7 @@ impl TrainingSession {
         self.hud = TrainingHud::default();
         self.playback_ticks = 0;
         self.apply_dummy_percent();
+        self.retest_hitboxes();
     }
 
     /// Goes back one tick, unless no snapshot is left.
@@ -139,6 +140,21 @@ impl TrainingSession {
         let last_step_index =
             self.command_log.iter().rposition(|command| matches!(command, Command::Step(_)));
         self.command_log.truncate(last_step_index.unwrap_or(0));
+        self.retest_hitboxes();
+    }
+
+    /// Plays the latest tick again and discards the result. The simulation, and not the world, holds
+    /// the hitboxes that are drawn, and they would otherwise be those of a tick that has been undone.
+    fn retest_hitboxes(&mut self) {
+        let latest_inputs = self.command_log.iter().rev().find_map(|command| match command {
+            Command::Step(inputs) => Some(*inputs),
+            Command::SetDummyPercent(_) => None,
+        });
+        let earlier =
+            self.snapshots.back().map_or(&self.sandbox.state, |snapshot| &snapshot.state).clone();
+        let present = std::mem::replace(&mut self.sandbox.state, earlier);
+        self.sandbox.step(&latest_inputs.unwrap_or_default());
+        self.sandbox.state = present;
     }
 
     /// Gives the dummy the damage that its settings have.

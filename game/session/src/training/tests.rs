@@ -154,3 +154,22 @@ fn the_dummy_repeats_a_recording_toward_the_player_from_either_side() {
         assert!(training.percent(PLAYER) > 5.0, "{player_x}");
     }
 }
+
+#[test]
+fn rewinding_shows_the_hitboxes_of_the_tick_that_it_goes_back_to() {
+    let mut training = start(&mallet_setup(), DummySettings::default());
+    let hitboxes = |training: &TrainingSession| -> Vec<_> {
+        training.view().simulation.tested_hitboxes().map(|hitbox| hitbox.to).collect()
+    };
+    training.tap(&[Attack], 1);
+    let mut history = Vec::new();
+    for _ in 0..20 {
+        history.push(hitboxes(&training));
+        training.wait(1);
+    }
+    assert!(history.iter().any(|hitboxes| !hitboxes.is_empty()));
+    while let Some(expected) = history.pop() {
+        training.rewind();
+        assert_eq!(hitboxes(&training), expected);
+    }
+}

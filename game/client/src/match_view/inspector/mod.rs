@@ -17,7 +17,7 @@ use crate::ui::Step;
 use crate::ui::hints::Hint;
 use crate::ui::widgets::{MUTED, draw_panel};
 
-pub(crate) const INSPECTOR_WIDTH: f32 = 360.0;
+const INSPECTOR_WIDTH: f32 = 360.0;
 const PANEL_RIGHT: f32 = 1268.0;
 const PADDING: f32 = 12.0;
 const LINE_PITCH: f32 = 15.0;
@@ -44,6 +44,11 @@ struct Subject {
 impl Inspector {
     pub(crate) fn is_open(&self) -> bool {
         self.subject.is_some()
+    }
+
+    /// Returns how much of the screen's right side the panel covers, in UI space.
+    pub(crate) fn covered_width(&self) -> f32 {
+        if self.is_open() { INSPECTOR_WIDTH } else { 0.0 }
     }
 
     /// Acts on a command, if it is one of the inspector's.

@@ -132,11 +132,11 @@ impl PauseMenu {
         }
 
         let (_, rows) = self.items_and_rows(screen_rows);
-        let row_height = if rows.len() > MAX_TALL_ROWS { 38.0 } else { 48.0 };
+        let row_height = if rows.len() > MAX_TALL_ROWS { 36.0 } else { 48.0 };
         let layout = MenuLayout {
             top_left: vec2(40.0, 88.0),
             row_size: vec2(400.0, row_height),
-            visible_rows: 15,
+            visible_rows: 16,
         };
         self.menu.draw(canvas, &rows, layout);
 

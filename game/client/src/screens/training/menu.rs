@@ -8,7 +8,7 @@ use passframe_session::training::{DiMode, DummyBehaviour, PING_CHOICES_MS};
 use super::TrainingScreen;
 use crate::context::GameContext;
 use crate::input::UiCommand;
-use crate::ui::{Row, Step};
+use crate::ui::{MenuAction, Row};
 
 const DUMMY_PERCENT_STEP: u16 = 5;
 const MAX_DUMMY_PERCENT: u16 = 300;
@@ -30,10 +30,9 @@ enum Item {
     FrameMeter,
     InputHistory,
     Inspector,
-    InspectorPage,
 }
 
-const ITEMS: [Item; 12] = {
+const ITEMS: [Item; 11] = {
     use Item::*;
     [
         Reset,
@@ -47,7 +46,6 @@ const ITEMS: [Item; 12] = {
         FrameMeter,
         InputHistory,
         Inspector,
-        InspectorPage,
     ]
 };
 
@@ -70,12 +68,17 @@ impl TrainingScreen {
             Item::FrameMeter => Row::toggle("Frame meter", self.shows_frame_meter),
             Item::InputHistory => Row::toggle("Input display", self.shows_input_history),
             Item::Inspector => Row::selector("Inspector", self.inspector.label()),
-            Item::InspectorPage => Row::button("Inspector's next page"),
         }
     }
 
     /// Acts on the row at an index in [`TrainingScreen::pause_rows`].
-    pub(super) fn apply_pause_row(&mut self, context: &mut GameContext, index: usize, step: Step) {
+    pub(super) fn apply_pause_row(
+        &mut self,
+        context: &mut GameContext,
+        index: usize,
+        action: MenuAction,
+    ) {
+        let step = action.step();
         // The next step makes a new lag simulator, with whatever is changed here.
         self.lag = None;
         let dummy = &mut self.session.dummy_settings;
@@ -103,11 +106,12 @@ impl TrainingScreen {
             Item::Hitboxes => context.toggle_hitboxes(),
             Item::FrameMeter => self.shows_frame_meter = !self.shows_frame_meter,
             Item::InputHistory => self.shows_input_history = !self.shows_input_history,
-            Item::Inspector => self.inspector.select(self.session.view(), step),
-            Item::InspectorPage => {
+            // A gamepad has no button for turning the page, so selecting the row does that.
+            Item::Inspector if action == MenuAction::Confirm && self.inspector.is_open() => {
                 self.inspector.handle_command(self.session.view(), UiCommand::NextInspectorPage);
                 self.resume();
             }
+            Item::Inspector => self.inspector.select(self.session.view(), step),
         }
     }
 }

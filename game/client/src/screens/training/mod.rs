@@ -18,7 +18,7 @@ use super::pause::{PauseAction, PauseMenu};
 use crate::context::GameContext;
 use crate::error::Result;
 use crate::input::{Device, InputFrame, UiCommand};
-use crate::match_view::{INSPECTOR_WIDTH, Inspector, LiveReload, MatchPresenter, PortInputs};
+use crate::match_view::{Inspector, LiveReload, MatchPresenter, PortInputs};
 use crate::ui::hints::{Hint, draw_hints_at, draw_player_controls};
 use crate::ui::{Screen, Transition};
 
@@ -175,11 +175,14 @@ impl TrainingScreen {
         let view = self.session.view();
         self.presenter.draw_selection(canvas, self.inspector.entity(view));
         self.inspector.draw(canvas, view, &self.session.hud.logs, INSPECTOR_TOP);
-        let shift = if self.inspector.is_open() { INSPECTOR_WIDTH } else { 0.0 };
+        let shift = self.inspector.covered_width();
         canvas
             .with_offset(vec2(-shift, 0.0), |canvas| hud::draw_combo_counter(canvas, hits, damage));
         if self.shows_frame_meter {
-            hud::draw_frame_meter(canvas, &self.session.hud.meter);
+            let rise = self.presenter.renderer.script_rows_height();
+            canvas.with_offset(vec2(0.0, -rise), |canvas| {
+                hud::draw_frame_meter(canvas, &self.session.hud.meter)
+            });
         }
         if self.shows_input_history {
             hud::draw_input_history(canvas, &self.session.hud.input_history);
@@ -223,6 +226,7 @@ impl Screen for TrainingScreen {
     fn tick(&mut self, context: &mut GameContext, input: &InputFrame) -> Result<Transition> {
         self.reload_if_saved(context);
         self.presenter.begin_tick(context, self.pause_menu.is_some() || self.is_frozen);
+        self.presenter.renderer.covered_width = self.inspector.covered_width();
         let pausing_port = self.ports.update(input);
 
         let pause_rows = self.pause_rows(context);
@@ -231,7 +235,7 @@ impl Screen for TrainingScreen {
                 PauseAction::None => {}
                 PauseAction::Resume => self.resume(),
                 PauseAction::ScreenRow(index, action) => {
-                    self.apply_pause_row(context, index, action.step())
+                    self.apply_pause_row(context, index, action)
                 }
                 PauseAction::Transition(transition) => return Ok(transition),
             }

@@ -9,10 +9,10 @@ use std::path::{Path, PathBuf};
 use passframe_platform::{DISK, Folders};
 use passframe_session::content::search::{self, ContentKind};
 use passframe_session::fair::FairPlayRules;
-use passframe_session::load::{Loader, bundled_name, is_moveset_folder};
+use passframe_session::load::{ENTITY_OPTION_PHRASE, Loader, bundled_name, is_moveset_folder};
 use passframe_session::{Fighter, StageEntry};
 
-use crate::failure::Result;
+use crate::failure::{Failure, Result};
 
 /// The index of a command's moveset among the packages that it links after the standard library.
 pub(crate) const MOVESET_INDEX: usize = 0;
@@ -41,7 +41,8 @@ pub(crate) fn find_fighters(arguments: &[PathBuf]) -> Result<Vec<Fighter>> {
     for (index, argument) in arguments.iter().enumerate() {
         let fighter = match arguments[..index].iter().position(|earlier| earlier == argument) {
             Some(earlier_index) => fighters[earlier_index].clone(),
-            None => find_fighter(argument, None)?,
+            None => find_fighter(argument, None)
+                .map_err(|failure| suggest_entity_path(failure, argument))?,
         };
         fighters.push(fighter);
     }
@@ -68,6 +69,13 @@ fn locate_moveset(argument: &Path) -> Option<PathBuf> {
         return Some(argument.to_owned());
     }
     locate_content(argument, &ContentKind::Moveset)
+}
+
+/// Rewords a request to use `--entity`, for a command that takes a list of fighters and lacks that option.
+fn suggest_entity_path(failure: Failure, argument: &Path) -> Failure {
+    let Failure::Request(message) = failure else { return failure };
+    let advice = format!("by writing `{}/NAME`", argument.display());
+    Failure::Request(message.replace(ENTITY_OPTION_PHRASE, &advice))
 }
 
 /// Reads an argument as `moveset/Entity`, and returns the moveset's path and the entity's name.

@@ -4,6 +4,7 @@ use glam::Vec2;
 
 use crate::builtins::ArgumentReader;
 use crate::bytecode::Word;
+use crate::combat::MAX_DAMAGE;
 use crate::limits::HITBOX_GROUPS;
 use crate::program::SubactionIndex;
 use crate::vm::LastSetter;
@@ -33,6 +34,7 @@ pub(crate) struct Hitbox {
     pub(crate) hits_air: bool,
     pub(crate) wind: bool,
     pub(crate) unblockable: bool,
+    pub(crate) hits_allies: bool,
     pub(crate) multipliers: Multipliers,
     pub(crate) effects: HitEffects,
     /// The number of the swing (one use of a group) that the hitbox is part of. This is the group's
@@ -131,6 +133,14 @@ impl Hitbox {
     pub(crate) fn knockback_params(&self) -> [f32; 3] {
         [self.base, self.growth, self.set_knockback]
     }
+
+    /// Multiplies the damage and the knockback. The results stay finite however often this is called.
+    pub(crate) fn scale(&mut self, damage_factor: f32, knockback_factor: f32) {
+        const LIMIT: f32 = 100_000.0;
+        self.damage = (self.damage * damage_factor).clamp(0.0, MAX_DAMAGE);
+        self.base = (self.base * knockback_factor.max(0.0)).clamp(-LIMIT, LIMIT);
+        self.growth = (self.growth * knockback_factor.max(0.0)).clamp(-LIMIT, LIMIT);
+    }
 }
 
 /// The greatest width, height or length of a hitbox, in pixels. This is larger than any stage.
@@ -165,7 +175,8 @@ impl StoredHitbox {
     const AIR: u16 = 1 << 5;
     const WIND: u16 = 1 << 6;
     const UNBLOCKABLE: u16 = 1 << 7;
-    const BOX: u16 = 1 << 8;
+    const ALLIES: u16 = 1 << 8;
+    const BOX: u16 = 1 << 9;
 
     /// Packs the `hitbox` builtin's arguments. Returns `None` if the group is out of range.
     pub(crate) fn pack(mut reader: ArgumentReader) -> Option<StoredHitbox> {
@@ -186,7 +197,7 @@ impl StoredHitbox {
             switches |= Self::BOX;
         }
         let [hitstun, shield_damage, shield_stun, sdi] = reader.next_array().map(Multiplier::new);
-        for bit in [Self::GROUND, Self::AIR, Self::WIND, Self::UNBLOCKABLE] {
+        for bit in [Self::GROUND, Self::AIR, Self::WIND, Self::UNBLOCKABLE, Self::ALLIES] {
             switches |= if reader.next() { bit } else { 0 };
         }
         Some(StoredHitbox {
@@ -246,6 +257,7 @@ impl StoredHitbox {
             hits_air: self.switches & Self::AIR != 0,
             wind: self.switches & Self::WIND != 0,
             unblockable: self.switches & Self::UNBLOCKABLE != 0,
+            hits_allies: self.switches & Self::ALLIES != 0,
             multipliers: self.multipliers,
             effects: self.effects,
             swing: self.swing,

@@ -24,6 +24,8 @@ pub(crate) struct Joint {
     pub(crate) layer: i32,
     /// Whether the entity outlives its parent.
     pub(crate) drops: bool,
+    /// Whether the parent has taken the entity out of play, with `stow`.
+    pub(crate) is_stowed: bool,
     /// The transform from the entity's space to the stage's, as of its last move with the bone.
     attached_transform: Option<Affine2>,
     /// The position of the topmost ancestor, as of the last move with the bone, if that ancestor
@@ -42,6 +44,7 @@ impl Default for Joint {
             scale: 1.0,
             layer: 0,
             drops: false,
+            is_stowed: false,
             attached_transform: None,
             carrier_position: None,
         }
@@ -112,6 +115,12 @@ pub(crate) fn ancestry_in(
 /// Returns the slot of an entity's topmost ancestor, which is `slot` itself if it has no parent.
 pub(crate) fn root_slot(world: &World, slot: usize) -> usize {
     ancestry(world, slot).last().unwrap_or(slot)
+}
+
+/// Whether an entity, or any of its ancestors, has been stowed.
+pub(crate) fn is_stowed(world: &World, slot: usize) -> bool {
+    let joints = &world.optional.joints;
+    ancestry(world, slot).any(|ancestor| joints.get(ancestor).is_some_and(|joint| joint.is_stowed))
 }
 
 pub(crate) fn is_attached(world: &World, slot: usize) -> bool {
@@ -186,10 +195,17 @@ fn is_orphan(world: &World, slot: usize) -> bool {
 }
 
 fn drop_orphan(tick: &mut Tick, slot: usize) {
+    if tick.world.optional.joints[slot].is_stowed {
+        tick.scratch.pending_removals.push(slot);
+        return;
+    }
+    let is_out_of_play =
+        !tick.world.entities[slot].active && slot < tick.setup.first_placement_slot;
     let facing = FACING.get(tick.memory(slot));
     let joint = &mut tick.world.optional.joints[slot];
     joint.detach(facing);
-    if !joint.drops {
+    // A part of a stowed entity cannot be dropped into play.
+    if !joint.drops || is_out_of_play {
         tick.scratch.pending_removals.push(slot);
     }
     tick.run_hook(slot, Hook::Dropped, HookDetails::default());

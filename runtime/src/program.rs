@@ -64,6 +64,8 @@ impl Kind {
 #[derive(Debug)]
 pub(crate) struct Class {
     pub(crate) name: String,
+    /// The name as a script's string.
+    pub(crate) name_symbol: Symbol,
     /// The index of the declaring package among those that were linked, or `None` for the library.
     pub(crate) package: Option<usize>,
     /// Whether the package took the entity from another moveset, with `import`.

@@ -108,6 +108,9 @@ impl Scope<'_, '_, '_> {
                     return None;
                 }
                 match field.name.as_str() {
+                    "facing" if matches!(target.kind, ExprKind::ForeignField(..)) => {
+                        "only an entity itself can `turn()`; `reflect` and `unstow` also turn one"
+                    }
                     "facing" => "to face the other way, call `turn()`",
                     _ => "the engine sets it",
                 }

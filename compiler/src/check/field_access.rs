@@ -136,6 +136,12 @@ impl Scope<'_, '_, '_> {
         let model = self.model();
         let error = no_field_error(&model.describe_type(&handle.ty), name);
         let field = &name.text;
+        if builtins::find(field).is_some_and(|builtin| builtin.is_property) {
+            return error.hint(format!(
+                "only an entity itself can read its `{field}`; a handle reaches variables, so have \
+                 that entity copy it into one"
+            ));
+        }
         let mut entities = model.all::<Entity>().map(|(_, entity)| entity);
         if let Some(other) = entities.find(|other| other.members.values.contains_key(field)) {
             let handle = self.quote(handle.span);

@@ -1,6 +1,6 @@
-//! Warnings about statuses and transformations that would not do what they seem to.
+//! Warnings about statuses, transformations and imported fighters that would not do what they seem to.
 
-use passframe_runtime::builtins::Hook;
+use passframe_runtime::builtins::{Hook, NEXT_ENTITY};
 use passframe_runtime::well_known::FIGHTER;
 
 use crate::diagnostic::{Code, Diagnostic};
@@ -30,6 +30,7 @@ pub(super) fn check(model: &Model) -> Vec<Diagnostic> {
         }
         for expr in all_expressions(&routine.body.statements) {
             warnings.extend(check_become(model, entity, expr));
+            warnings.extend(check_imported_fighter(model, expr));
         }
     }
     warnings
@@ -87,4 +88,57 @@ fn check_become(model: &Model, entity: Id<Entity>, expr: &Expr) -> Option<Diagno
     let message = format!("`{form}` is not a fighter, so the player would lose their moves");
     let hint = format!("declare it as `entity {form}: {}`, or `spawn` it", model[entity].name.text);
     Some(Diagnostic::new(Code::MisplacedChange, kind.span, message).hint(hint))
+}
+
+/// Warns of a check for an imported fighter. In a match, the real one comes from its own package, and
+/// so is another kind.
+fn check_imported_fighter(model: &Model, expr: &Expr) -> Option<Diagnostic> {
+    let sought = match &expr.kind {
+        ExprKind::Narrow(_, entity) => (*entity)?,
+        ExprKind::Binary { operands, .. } => operands.iter().find_map(named_entity)?,
+        ExprKind::Builtin(builtin, arguments)
+            if matches!(builtin.name, "nearest" | NEXT_ENTITY) =>
+        {
+            arguments.iter().find_map(|(_, argument)| named_entity(argument))?
+        }
+        _ => return None,
+    };
+    let name = &model[sought].name;
+    if !model.is_imported(name.span)
+        || !model.is_built_on(sought, FIGHTER)
+        || has_instances(model, sought)
+    {
+        return None;
+    }
+    let name = &name.text;
+    let message = format!("another player's `{name}` is not the `{name}` that is imported here");
+    let warning =
+        Diagnostic::new(Code::Pointless, expr.span, message).label("this never finds one");
+    Some(warning.hint(format!("compare names instead, as in `name_of(other) == \"{name}\"`")))
+}
+
+fn named_entity(expr: &Expr) -> Option<Id<Entity>> {
+    match expr.constant()? {
+        &[Scalar::EntityKind(entity)] => Some(entity),
+        _ => None,
+    }
+}
+
+/// Whether the moveset builds on an imported entity, or may spawn it or become it.
+fn has_instances(model: &Model, imported: Id<Entity>) -> bool {
+    let has_heir = model.all::<Entity>().any(|(id, entity)| {
+        !model.is_imported(entity.name.span)
+            && model.inheritance_chain(id).any(|base| base == imported)
+    });
+    let makes_one = |expr: &Expr| match &expr.kind {
+        ExprKind::Builtin(builtin, arguments) if matches!(builtin.name, "spawn" | "become") => {
+            arguments.iter().any(|(_, argument)| named_entity(argument) == Some(imported))
+        }
+        _ => false,
+    };
+    let mut routines = model.all::<Routine>();
+    has_heir
+        || routines.any(|(_, routine)| {
+            all_expressions(&routine.body.statements).into_iter().any(makes_one)
+        })
 }

@@ -45,7 +45,7 @@ impl Interpreter<'_> {
             ("log", _) => {
                 let (_, logged) = &arguments[0];
                 let value = self.decode_value(&logged.ty, &words);
-                self.logs.push(format!("tick {}: {value}", self.playback.ticks));
+                self.playback.logs.push(format!("tick {}: {value}", self.playback.ticks));
                 NO_RESULT
             }
             ("assert", Some(condition)) => {

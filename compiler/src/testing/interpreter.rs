@@ -47,7 +47,6 @@ pub(super) struct Interpreter<'m> {
     pub(super) symbols: Vec<String>,
     /// The latest value of each expression, by the expression's address, for a failure to show.
     pub(super) last_values: BTreeMap<*const Expr, Words>,
-    pub(super) logs: Vec<String>,
     /// What remains of [`limits::TEST_STEPS`].
     steps_left: u32,
     /// The locals of the routine that is running, indexed by [`LocalId`].
@@ -75,7 +74,6 @@ impl<'m> Interpreter<'m> {
             symbols: playback.sandbox.program().symbols().to_vec(),
             playback,
             last_values: BTreeMap::new(),
-            logs: Vec::new(),
             steps_left: limits::TEST_STEPS,
             locals: Vec::new(),
         }

@@ -47,7 +47,7 @@ pub trait TestHost: Sync {
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct TestRun {
-    /// The messages from the test's own `log` calls, each starting with its tick.
+    /// The messages from the `log` calls of the test and of scripts, each starting with its tick.
     pub logs: Vec<String>,
     /// A report for a terminal if the test failed, with the source, the values and the timeline.
     pub failure: Option<String>,
@@ -105,7 +105,9 @@ impl Test<'_> {
                 }
             };
             let mut interpreter = Interpreter::new(self.model, playback);
-            let failure = match interpreter.run_test(self.routine) {
+            let outcome = interpreter.run_test(self.routine);
+            let logs = std::mem::take(&mut interpreter.playback.logs);
+            let failure = match outcome {
                 Err(Unwind::Fail(diagnostic)) => {
                     let report = render(&[*diagnostic], &self.model.sources, folder, color);
                     let timeline = interpreter.playback.finish_timeline();
@@ -113,7 +115,7 @@ impl Test<'_> {
                 }
                 _ => None,
             };
-            TestRun { logs: interpreter.logs, failure }
+            TestRun { logs, failure }
         })
     }
 }

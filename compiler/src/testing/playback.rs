@@ -6,7 +6,7 @@
 use glam::Vec2;
 use passframe_runtime::bytecode::Word;
 use passframe_runtime::sandbox::{Sandbox, SandboxState};
-use passframe_runtime::{Button, Command, Input, TICKS_PER_SECOND};
+use passframe_runtime::{Button, Command, EventKind, Input, TICKS_PER_SECOND};
 
 use super::interpreter::{Eval, test_failure};
 use super::timeline::Timeline;
@@ -15,6 +15,9 @@ use crate::source::Span;
 
 /// The ticks that are played after a failure, so that the timeline can show what came next.
 const TICKS_AFTER_FAILURE: u32 = 10;
+
+/// A script that logs on every tick would otherwise bury the test's result.
+const MAX_SCRIPT_LOGS: usize = 100;
 
 /// A sandbox that a test plays one tick at a time.
 pub(super) struct Playback {
@@ -28,6 +31,9 @@ pub(super) struct Playback {
     /// The entities spawned since the start or the last `restart`, oldest first.
     spawned: Vec<SpawnedEntity>,
     timeline: Timeline,
+    /// What the test and the entities' scripts have logged, in order.
+    pub(super) logs: Vec<String>,
+    script_log_count: usize,
     /// The state that `restart` goes back to.
     initial_state: SandboxState,
     /// What remains of [`limits::TEST_TICKS`]. A `restart` does not refill it.
@@ -86,6 +92,8 @@ impl Playback {
             ticks: 0,
             spawned: Vec::new(),
             timeline: Timeline::new(titles),
+            logs: Vec::new(),
+            script_log_count: 0,
             initial_state: sandbox.state.clone(),
             ticks_left: limits::TEST_TICKS,
             sandbox,
@@ -179,5 +187,21 @@ impl Playback {
         }
         self.ticks += 1;
         self.timeline.record(self.ticks, &self.sandbox, &inputs);
+        self.record_script_logs();
+    }
+
+    fn record_script_logs(&mut self) {
+        for event in &self.sandbox.state.events {
+            let EventKind::Log(value) = &event.kind else { continue };
+            let source = self.sandbox.program().kind_name(event.source);
+            match self.script_log_count {
+                ..MAX_SCRIPT_LOGS => {
+                    self.logs.push(format!("tick {}, {source}: {value}", self.ticks))
+                }
+                MAX_SCRIPT_LOGS => self.logs.push("(later logs from scripts are left out)".into()),
+                _ => return,
+            }
+            self.script_log_count += 1;
+        }
     }
 }

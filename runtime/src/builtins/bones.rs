@@ -1,9 +1,10 @@
-//! Builtins that attach entities to bones, and rotate and scale them.
+//! Builtins that attach entities to bones or stow them, and rotate and scale them.
 
 use super::fields::FACING;
 use super::{ArgumentReader, Builtin, Parameter};
 use crate::bytecode::Type;
 use crate::joints::{self, Joint};
+use crate::simulation::Stowing;
 use crate::vm::{CallSite, Machine, ScriptResult};
 use crate::{Handle, limits};
 
@@ -50,7 +51,8 @@ pub(crate) const BUILTINS: &[Builtin] = &[
     Builtin::once(
         "attach_to",
         "Attaches this entity to any other, even an opponent, as a sticky bomb or a held item is. \
-         Gives false if this entity is a player's fighter, or carries the parent.",
+         Gives false if this entity is a player's fighter, or carries the parent. It stays \
+         attached when the parent is knocked out.",
     )
     .takes(&[
         Parameter::new("parent", Type::Entity, "The entity to attach to."),
@@ -63,6 +65,25 @@ pub(crate) const BUILTINS: &[Builtin] = &[
     ])
     .returns(Type::Bool)
     .runs(attach_to),
+    Builtin::once(
+        "stow",
+        "Takes any spawned entity out of play when this phase of the tick ends, as into a pocket. \
+         It keeps its variables, and is removed if this entity is. Gives false if it is a \
+         player's fighter, is attached or stowed, or was placed by a level.",
+    )
+    .takes(&[Parameter::new("other", Type::Entity, "The entity to take, from any moveset.")])
+    .returns(Type::Bool)
+    .runs(stow),
+    Builtin::once(
+        "unstow",
+        "Puts an entity that this one has stowed back in play, as if newly spawned: it faces the \
+         same way, and fights for this side. Its `reflected` hook runs.",
+    )
+    .takes(&[
+        Parameter::new("other", Type::Entity, "The stowed entity."),
+        Parameter::offset("The offset from this entity's feet, forward and up."),
+    ])
+    .runs(unstow),
     Builtin::once(
         "inflict",
         "Gives an entity a status: spawns `kind`, attached to the victim's feet. Gives `none` if \
@@ -131,6 +152,22 @@ fn attach_to(machine: &mut Machine, site: &CallSite) -> ScriptResult {
     machine.set_result(site, is_attached)
 }
 
+fn stow(machine: &mut Machine, site: &CallSite) -> ScriptResult {
+    let other = machine.arguments(site).first();
+    let can_stow = other != machine.handle() && machine.is_projectile(other);
+    if can_stow {
+        machine.queue_stowing(other, Stowing::Take)?;
+    }
+    machine.set_result(site, can_stow)
+}
+
+fn unstow(machine: &mut Machine, site: &CallSite) -> ScriptResult {
+    let mut arguments = machine.arguments(site);
+    let other = arguments.next();
+    let offset = arguments.next();
+    machine.queue_stowing(other, Stowing::PutBack { offset })
+}
+
 fn inflict(machine: &mut Machine, site: &CallSite) -> ScriptResult {
     let mut arguments = machine.arguments(site);
     let victim = arguments.next();
@@ -146,6 +183,7 @@ fn set_joint(machine: &mut Machine, child: Handle, joint: Joint) -> bool {
     let Some(parent_slot) = joint.parent.resolve(machine.slots) else { return false };
     let ancestry = || joints::ancestry_in(&machine.optional.joints, machine.slots, parent_slot);
     let is_allowed = machine.is_spawned(child)
+        && !machine.optional.joints[child_slot].is_stowed
         && ancestry().all(|ancestor| ancestor != child_slot)
         && ancestry().count() < limits::CHAIN_DEPTH;
     if is_allowed {

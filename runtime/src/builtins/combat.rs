@@ -137,6 +137,12 @@ const HITBOX_PARAMETERS: &[Parameter] = &[
          damage, flinch or hitlag.",
     ),
     Parameter::bool("unblockable", false, "If true, the hitbox goes through any shield."),
+    Parameter::bool(
+        "hits_allies",
+        false,
+        "If true, the hitbox also hits its own player and their team, as a bomb does. No entity \
+         hits itself.",
+    ),
     ELEMENT,
     SOUND,
     PARTICLE,
@@ -171,10 +177,26 @@ pub(super) const BUILTINS: &[Builtin] = &[
     }),
     Builtin::once(
         "veto",
-        "Cancels the hit, when called in `on incoming`. The attacker's hitbox group has missed.",
+        "Cancels the hit, when called in `on incoming` or `on outgoing`. The attacker's hitbox \
+         group has missed.",
     )
     .runs(|machine, _| {
         machine.scratch.hook_details.vetoed = true;
+        Ok(())
+    }),
+    Builtin::once(
+        "scale_hit",
+        "Makes this one hit stronger or weaker, when called in `on incoming` or `on outgoing`.",
+    )
+    .takes(&[
+        Parameter::float("damage", 1.0, "Multiplies the damage, which knockback also grows with.")
+            .with_range(0.0, 100.0),
+        Parameter::float("knockback", 1.0, "Multiplies the knockback, and so the hitstun.")
+            .with_range(0.0, 100.0),
+    ])
+    .runs(|machine, site| {
+        let [damage, knockback] = machine.arguments(site).array();
+        machine.scratch.hook_details.hitbox.scale(damage, knockback);
         Ok(())
     }),
     Builtin::once(
@@ -215,7 +237,8 @@ pub(super) const BUILTINS: &[Builtin] = &[
 ];
 
 fn reflect(machine: &mut Machine, site: &CallSite) -> ScriptResult {
-    let is_projectile = machine.is_projectile(machine.scratch.hook_details.attacker);
+    let attacker = machine.scratch.hook_details.attacker;
+    let is_projectile = attacker != machine.handle() && machine.is_projectile(attacker);
     if is_projectile {
         let damage_scale = machine.arguments(site).first();
         machine.scratch.hook_details.reflect_damage_scale = Some(damage_scale);

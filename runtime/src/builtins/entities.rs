@@ -2,10 +2,10 @@
 
 use super::fields::{POSITION, flip_by_facing};
 use super::{Builtin, Parameter};
-use crate::Handle;
 use crate::bytecode::Type;
 use crate::modes::ModeCommand;
 use crate::vm::{CallSite, Machine, ScriptResult};
+use crate::{Handle, Symbol};
 
 /// The linker looks for this builtin, since what it names must fit in the caller's own slot.
 pub(crate) const BECOME: &str = "become";
@@ -19,7 +19,7 @@ pub(super) const BUILTINS: &[Builtin] = &[
          the same player and sees that player's input. Its `start` action begins when this phase \
          of the tick ends, after any writes through the handle. A wall in the way stops the new \
          entity short of `offset`. Gives `none` if the player already has `max_spawns` spawned \
-         entities (usually 12), or a level has 128.",
+         entities (usually 12), or a level has 128, or the kind is from another moveset.",
     )
     .takes(&[
         Parameter::new("kind", Type::Kind, "The name of the entity to create."),
@@ -53,6 +53,14 @@ pub(super) const BUILTINS: &[Builtin] = &[
         .takes(&[Parameter::new("other", Type::Entity, "The entity. `none` gives `none`.")])
         .returns(Type::Kind)
         .runs(kind_of),
+    Builtin::query(
+        "name_of",
+        "The name of an entity's kind, as in `name_of(victim) == \"Mallet\"`. Unlike a kind, a name \
+         can be compared between movesets.",
+    )
+    .takes(&[Parameter::new("other", Type::Entity, "The entity. `none` gives `\"\"`.")])
+    .returns(Type::String)
+    .runs(name_of),
     Builtin::once(
         BECOME,
         "Transforms this entity into another kind when this phase of the tick ends, with that \
@@ -90,6 +98,14 @@ fn kind_of(machine: &mut Machine, site: &CallSite) -> ScriptResult {
     let other: Handle = machine.arguments(site).first();
     let kind = other.resolve(machine.slots).map(|slot| machine.slots[slot].kind);
     machine.set_result(site, kind)
+}
+
+fn name_of(machine: &mut Machine, site: &CallSite) -> ScriptResult {
+    let other: Handle = machine.arguments(site).first();
+    let class =
+        other.resolve(machine.slots).map(|slot| machine.program.class(machine.slots[slot].kind));
+    let Symbol(word) = class.map(|class| class.name_symbol).unwrap_or_default();
+    machine.set_result(site, word)
 }
 
 fn join(machine: &mut Machine, site: &CallSite) -> ScriptResult {

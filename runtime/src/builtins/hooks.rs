@@ -168,7 +168,10 @@ hooks! {
     Incoming "incoming" [ATTACKER, DAMAGE, KNOCKBACK, HITSTUN]
         "A hitbox has touched the entity or its shield, and `veto()` can still cancel the hit. \
          Grabs and throws do not run this hook.";
-    Reflected "reflected" [] "The entity has been reflected, and has a new `owner`.";
+    Outgoing "outgoing" [VICTIM, DAMAGE]
+        "One of the entity's hitboxes has touched a victim, and `scale_hit` or `veto()` can still \
+         change the hit. This runs just before the victim's `incoming`.";
+    Reflected "reflected" [] "The entity has been reflected or unstowed, and has a new `owner`.";
     Clank "clank" [ATTACKER, DAMAGE]
         "One of the entity's hitboxes has clanked: another entity's hitbox has stopped it.";
     ShieldHit "shield_hit" [VICTIM, DAMAGE] "One of the entity's hitboxes has hit a shield.";
@@ -214,12 +217,12 @@ impl Hook {
     /// Checks whether the hook is about a hitbox, and so has the [`Hook::hitbox_details`].
     pub fn has_hitbox(self) -> bool {
         use Hook::*;
-        matches!(self, Incoming | Clank | ShieldHit | Hit | ShieldHurt | Hurt)
+        matches!(self, Incoming | Outgoing | Clank | ShieldHit | Hit | ShieldHurt | Hurt)
     }
 
     /// Checks whether the frames of any subaction that the hook starts run at once. They cannot
     /// after the tick's hit test, which their hitboxes would miss, or while the entity may be in
-    /// hitlag. `incoming` is the first hook after the test.
+    /// hitlag. `incoming` is the first listed hook after the test.
     pub(crate) fn runs_due_frames(self) -> bool {
         self < Hook::Incoming && !matches!(self, Hook::Modify | Hook::Hitlag)
     }

@@ -30,7 +30,8 @@ impl Capsule {
 }
 
 impl Combat {
-    /// Fills `hits` and `clank_candidates`. Entities of one team never hit each other.
+    /// Fills `hits` and `clank_candidates`. Entities of one team do not clank, and hit each other only
+    /// with `hits_allies`.
     pub(super) fn detect_hits(&mut self, tick: &Tick) {
         let slot_count = tick.world.entities.len();
         self.broad_phase.clear();
@@ -54,7 +55,8 @@ impl Combat {
                 continue;
             }
             let victim_slot = lower_id as usize;
-            if are_opponents(tick, victim_slot, attack.slot)
+            let hits_anyone_else = attack.hitbox.hits_allies && victim_slot != attack.slot;
+            if (hits_anyone_else || are_opponents(tick, victim_slot, attack.slot))
                 && let Some(hit) = test_hit(tick, attack, victim_slot, &self.hurtboxes)
             {
                 self.hits.push(hit);
@@ -118,7 +120,7 @@ fn capsules(hurtboxes: &[PlacedHurtbox]) -> impl Iterator<Item = Capsule> {
     hurtboxes.iter().map(|hurtbox| hurtbox.capsule)
 }
 
-fn are_opponents(tick: &Tick, first_slot: usize, second_slot: usize) -> bool {
+pub(crate) fn are_opponents(tick: &Tick, first_slot: usize, second_slot: usize) -> bool {
     let team = |slot: usize| {
         let side = tick.world.entities[slot].side;
         tick.setup.participants[usize::from(side)].team

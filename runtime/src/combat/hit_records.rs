@@ -54,7 +54,7 @@ pub(super) fn try_record_hit(tick: &mut Tick, attack: &Attack, target: Target) -
 }
 
 /// Drops all of an attacker's records, so that it can hit the same targets again.
-pub(super) fn forget_attacker(world: &mut World, attacker: Handle) {
+pub(crate) fn forget_attacker(world: &mut World, attacker: Handle) {
     world.hit_records.retain(|record| record.attacker != attacker);
 }
 

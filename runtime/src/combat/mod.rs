@@ -22,16 +22,18 @@ use glam::Vec2;
 
 use crate::builtins::{Hook, HookDetails};
 use crate::collision::SweepAndPrune;
+use crate::hitbox::Hitbox;
 use crate::simulation::{Setup, Tick};
 use crate::{Capsule, Handle};
 use blocks::BlockHit;
 
 pub(crate) use attacks::{Attack, PreviousHitbox};
-pub(crate) use hit_records::HitRecord;
+pub(crate) use detection::are_opponents;
+pub(crate) use hit_records::{HitRecord, forget_attacker};
 pub(crate) use staling::{RecentMoves, Staleness};
 
 /// The most damage that a hit can deal, and the highest that an entity's percent can get.
-const MAX_DAMAGE: f32 = 999.0;
+pub(crate) const MAX_DAMAGE: f32 = 999.0;
 
 /// The combat system, with its scratch space.
 #[derive(Debug)]
@@ -79,6 +81,17 @@ impl Hit {
             ..HookDetails::default()
         };
         Hit { attack, victim_slot, is_shielded: false, position, details }
+    }
+
+    /// Takes a hitbox that a hook may have changed with `scale_hit`, within the limits of fair play.
+    fn rescale(&mut self, tick: &Tick, mut hitbox: Hitbox) {
+        if hitbox == self.attack.hitbox {
+            return;
+        }
+        tick.setup.config.rules.clamp_hitbox(&mut hitbox);
+        self.attack.hitbox = hitbox;
+        self.details.hitbox = hitbox;
+        self.details.damage = hitbox.damage * staling::damage_multiplier(tick, self.attack.slot);
     }
 }
 
@@ -138,13 +151,18 @@ impl Combat {
         hit_records::forget_finished_swings(tick.world);
     }
 
-    /// Runs each victim's `incoming` hook, and drops the hits that are vetoed or reflected.
+    /// Runs each attacker's `outgoing` hook and then each victim's `incoming` hook, and drops the hits that are vetoed or reflected.
     fn run_incoming_hooks(&mut self, tick: &mut Tick) {
         if self.hits.is_empty() {
             return;
         }
         tick.run_late_phase(|tick| {
             for hit in &mut self.hits {
+                let answer = tick.run_hook(hit.attack.slot, Hook::Outgoing, hit.details);
+                hit.details.vetoed = answer.vetoed;
+                hit.rescale(tick, answer.hitbox);
+            }
+            for hit in self.hits.iter_mut().filter(|hit| !hit.details.vetoed) {
                 // The hook is told what the hit would do. It may change that, as by raising `armor`,
                 // so the launch is worked out again when the hit is applied.
                 let mut forecast = *hit;
@@ -152,6 +170,7 @@ impl Combat {
                 let answer = tick.run_hook(hit.victim_slot, Hook::Incoming, forecast.details);
                 hit.details.vetoed = answer.vetoed;
                 hit.details.reflect_damage_scale = answer.reflect_damage_scale;
+                hit.rescale(tick, answer.hitbox);
             }
         });
         self.reflect_shots(tick);

@@ -66,6 +66,7 @@ pub(super) fn link<'a>(
     requirements.features.delayed_input = INPUT_DELAY.get(&initial_fields) > 0;
     Ok(Class {
         name: members.source.name.clone(),
+        name_symbol: symbols.intern(&members.source.name),
         package: package_index(members.unit),
         is_imported: resolver.units[members.unit].imported_entities.contains(&members.source.name),
         base: members.base,

@@ -8,6 +8,7 @@ use glam::Vec2;
 use super::{ModeCommand, ModeRules};
 use crate::builtins::fields::{LAUNCH, ON_GROUND, PERCENT, POSITION, VELOCITY};
 use crate::builtins::{Hook, HookDetails};
+use crate::combat::are_opponents;
 use crate::combat::{RecentMoves, grabs};
 use crate::movement::GroundContact;
 use crate::simulation::{Mover, Tick};
@@ -100,12 +101,16 @@ pub(crate) fn score_hit(tick: &mut Tick, attacker_slot: usize, victim_slot: usiz
     if !(is_fighter || belongs_to_level) || tick.world.outcome.is_some() {
         return;
     }
+    let victim = tick.setup.slot_layouts[victim_slot].participant;
+    tick.world.participants[victim].score.damage_taken += damage;
+    // A hit on an ally earns nothing, and leaves any knockout to the last foe who hit them.
+    if !are_opponents(tick, attacker_slot, victim_slot) {
+        return;
+    }
     let attacker_side = tick.world.entities[attacker_slot].side;
     tick.world.participants[usize::from(attacker_side)].score.damage_dealt += damage;
-    let victim = &mut tick.world.participants[tick.setup.slot_layouts[victim_slot].participant];
-    victim.score.damage_taken += damage;
-    victim.last_attacker = Some(attacker_side);
-    victim.last_hit_tick = Some(tick.world.tick);
+    tick.world.participants[victim].last_attacker = Some(attacker_side);
+    tick.world.participants[victim].last_hit_tick = Some(tick.world.tick);
 }
 
 fn knock_out(tick: &mut Tick, player: usize, cost: KnockoutCost) {

@@ -15,6 +15,7 @@ use std::sync::Arc;
 use glam::{Vec2, vec2};
 
 use crate::collision::Shape;
+use crate::combat::Attack;
 use crate::hitbox::HitboxShape;
 use crate::stage::{Ledge, Mount, Piece, Surface};
 use crate::vm::{EntryPoint, Machine};
@@ -44,6 +45,8 @@ pub struct Sandbox {
     pub state: SandboxState,
     /// The copy of the world in which [`can_act`](Self::can_act) presses buttons.
     trial_world: World,
+    /// The hitboxes of the latest trial.
+    trial_attacks: Vec<Attack>,
 }
 
 /// Everything in a [`Sandbox`] that changes.
@@ -152,7 +155,7 @@ impl Sandbox {
             events: Vec::new(),
             hitboxes: Vec::new(),
         };
-        Sandbox { simulation, state, trial_world: world }
+        Sandbox { simulation, state, trial_world: world, trial_attacks: Vec::new() }
     }
 
     /// Returns the simulation and the world. The simulation's tested hitboxes are those of this world
@@ -268,6 +271,8 @@ impl Sandbox {
         let mut inputs = inputs.to_vec();
         inputs.resize(self.state.hit_stats.len(), Input::default());
         let held = inputs[port];
+        // The simulation holds the last tick's hitboxes for drawing, and the trials must not replace them.
+        std::mem::swap(&mut self.simulation.combat.attacks, &mut self.trial_attacks);
         let mut action_after = |input: Input| {
             inputs[port] = input;
             self.trial_world.clone_from(&self.state.world);
@@ -275,9 +280,11 @@ impl Sandbox {
             self.trial_world.entities[slot].action
         };
         let action_without_press = action_after(held);
-        ACTION_BUTTONS
+        let can_act = ACTION_BUTTONS
             .into_iter()
-            .any(|button| action_after(held.with_button(button)) != action_without_press)
+            .any(|button| action_after(held.with_button(button)) != action_without_press);
+        std::mem::swap(&mut self.simulation.combat.attacks, &mut self.trial_attacks);
+        can_act
     }
 
     /// Plays one tick, and updates the state's statistics, events and hitboxes. `inputs` are in order

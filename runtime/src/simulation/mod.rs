@@ -18,6 +18,7 @@ mod modifiers;
 mod pauses;
 mod scratch;
 mod setup;
+mod stowing;
 mod tick;
 
 use std::sync::Arc;
@@ -32,6 +33,7 @@ pub(crate) use modifiers::Modification;
 pub(crate) use pauses::FreezeRequest;
 pub(crate) use scratch::Scratch;
 pub(crate) use setup::Setup;
+pub(crate) use stowing::{StowRequest, Stowing};
 pub(crate) use tick::{Mover, Tick};
 
 /// A program and a match's configuration, ready to run.

@@ -3,7 +3,7 @@
 //! A *slot* is an entity's index in the world's pools, and its *side* is the index of the player or
 //! the level that it fights for.
 
-use super::{FreezeRequest, Setup};
+use super::{FreezeRequest, Setup, StowRequest};
 use crate::builtins::HookDetails;
 use crate::bytecode::Word;
 use crate::combat::grabs::Throw;
@@ -37,6 +37,7 @@ pub(crate) struct Scratch {
     /// The slots whose entities have just transformed, and have yet to run their new scripts.
     pub(crate) transformed_slots: Vec<usize>,
     pub(crate) pending_freezes: Vec<FreezeRequest>,
+    pub(crate) pending_stows: Vec<StowRequest>,
     pub(crate) pending_throws: Vec<Throw>,
     pub(crate) mode_commands: Vec<ModeCommand>,
     pub(crate) lingering_hitboxes: Vec<LingeringHitbox>,
@@ -72,6 +73,7 @@ impl Scratch {
             pending_removals: Vec::with_capacity(capacity),
             pending_forms: Vec::with_capacity(capacity),
             transformed_slots: Vec::with_capacity(capacity),
+            pending_stows: Vec::with_capacity(capacity),
             pending_freezes: Vec::with_capacity(capacity),
             pending_throws: Vec::with_capacity(capacity),
             mode_commands: Vec::with_capacity(capacity),

@@ -5,7 +5,7 @@
 //!
 //! A *slot* is an entity's index in the world's pools.
 
-use super::{Scratch, Setup, modifiers, pauses};
+use super::{Scratch, Setup, modifiers, pauses, stowing};
 use crate::builtins::fields::POSITION;
 use crate::builtins::{Hook, HookDetails};
 use crate::bytecode::{ArithmeticError, Word};
@@ -128,7 +128,7 @@ impl Tick<'_> {
     }
 
     /// Copies every entity's variables and flags, unless no script of the match reads another's.
-    fn take_snapshot(&mut self) {
+    pub(super) fn take_snapshot(&mut self) {
         if !self.setup.features.reads_other_entities {
             return;
         }
@@ -147,11 +147,12 @@ impl Tick<'_> {
         }
     }
 
-    /// Applies the spawns, writes, transformations, freezes and removals that a phase has queued.
+    /// Applies the spawns, writes, transformations, stowings, freezes and removals that a phase has queued.
     ///
     /// The spawned entities run `start_script` as a small phase of their own, and may spawn in turn.
     /// Slots are freed only after the last of those phases, so the chain must run out of slots.
-    /// Transformed entities start in the same way, and the limit on changes in a tick ends their chain.
+    /// Transformed entities start in the same way. The limit on changes in a tick ends their chain, and
+    /// that of unstowed entities.
     fn finish_phase(&mut self, start_script: fn(&mut Machine)) {
         loop {
             let Scratch { pending_spawns, snapshot, terrain_tick, .. } = &*self.scratch;
@@ -161,10 +162,13 @@ impl Tick<'_> {
             }
             self.apply_pending_writes();
             if spawn_count == 0 {
-                if self.scratch.pending_forms.is_empty() {
+                if !self.scratch.pending_forms.is_empty() {
+                    self.change_forms(start_script);
+                } else if !self.scratch.pending_stows.is_empty() {
+                    stowing::apply_requests(self);
+                } else {
                     break;
                 }
-                self.change_forms(start_script);
                 continue;
             }
             self.take_snapshot();

@@ -15,7 +15,7 @@ use crate::builtins::fields::{FACING, OWNER, POSITION, flip_by_facing};
 use crate::bytecode::{BinaryOp, Word};
 use crate::joints::Joint;
 use crate::modes::ModeCommand;
-use crate::simulation::FreezeRequest;
+use crate::simulation::{FreezeRequest, StowRequest, Stowing};
 use crate::world::Participant;
 use crate::{Handle, Kind, limits, movement, terrain};
 
@@ -200,6 +200,13 @@ impl<'a> Machine<'a> {
         let Some(slot) = handle.resolve(self.slots) else { return false };
         self.participant_of(slot).spawn_slots.contains(&slot)
             && self.optional.joints.get(slot).is_none_or(|joint| joint.parent == Handle::NONE)
+    }
+
+    /// Asks to stow or unstow another entity when the phase ends.
+    pub(crate) fn queue_stowing(&mut self, target: Handle, stowing: Stowing) -> ScriptResult {
+        self.spend_change()?;
+        self.scratch.pending_stows.push(StowRequest { keeper_slot: self.slot, target, stowing });
+        Ok(())
     }
 
     /// Queues a command for the mode to carry out when the tick ends.

@@ -10,6 +10,27 @@ use passframe_tests::{FourMashers, Scene, build, link};
 use super::{check_invariants, check_rollback, check_swapped_ports, gauntlet};
 use crate::support::{NOTHING, recipes, seed_count};
 
+/// A fighter who stows and unstows whatever is near, even a partner, and whose shots hit everyone.
+const MAGPIE: &str = "entity Magpie: Fighter {
+    var kept: entity = none
+    on tick {
+        for shot in all(Projectile, within: 60) { if kept == none && stow(shot) { kept = shot } }
+        for loose in all(Item, within: 60) { if kept == none && stow(loose) { kept = loose } }
+        for partner in all(Fighter, within: 20) { if kept == none && stow(partner) { kept = partner } }
+        if pressed(jump) { unstow(kept, offset: (70, 30)); kept = none }
+    }
+    on outgoing { scale_hit(knockback: 1.2) }
+    override subaction NeutralSpecial(frames: 20) { main { spawn(Cracker, offset: (90, 20)) } }
+}
+entity Cracker: Projectile {
+    velocity = (-2, 0)
+    override subaction Fly(frames: 1, looping: true) { main { hitbox(id: 0, hits_allies: true) } }
+}";
+
+fn sources() -> impl Iterator<Item = &'static str> {
+    recipes().chain([MAGPIE])
+}
+
 /// Four fighters for one match.
 struct Lineup {
     program: Arc<Program>,
@@ -20,14 +41,14 @@ struct Lineup {
 /// players who do the same thing on one tick are what would show a gain from port order.
 static LINEUPS: LazyLock<Vec<Lineup>> = LazyLock::new(|| {
     // Random play seldom fills a meter or enters a motion in time, so here both are made easy.
-    let packages: Vec<_> = recipes()
+    let packages: Vec<_> = sources()
         .map(|recipe| recipe.replace("power == 1 && ", ""))
         .map(|recipe| recipe.replace("quarter_circle =", "quarter_circle(window: 200) ="))
         .map(|recipe| build(&recipe))
         .collect();
     let program = link(&packages);
     let mut fighters = Vec::new();
-    for (index, recipe) in recipes().enumerate() {
+    for (index, recipe) in sources().enumerate() {
         // A recipe's first entity is its fighter.
         let declaration = recipe.lines().find_map(|line| line.strip_prefix("entity ")).unwrap();
         let name = declaration.split(':').next().unwrap();
@@ -38,6 +59,7 @@ static LINEUPS: LazyLock<Vec<Lineup>> = LazyLock::new(|| {
         ["Bowler", "Bowler", "Mason", "Mason"].map(named),
         ["Singer", "Singer", "Twin", "Bellows"].map(named),
         ["Champion", "Champion", "Shifter", "Viper"].map(named),
+        ["Magpie", "Magpie", "Twin", "Bowler"].map(named),
     ];
     for first in (0..fighters.len()).step_by(4) {
         groups.push([0, 1, 2, 3].map(|offset| fighters[(first + offset) % fighters.len()]));

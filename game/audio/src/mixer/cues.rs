@@ -36,6 +36,7 @@ impl<'a> Cue<'a> {
             EventKind::Hit { position, sound: Some(name), .. } => {
                 (varied(view.name(name)), position)
             }
+            EventKind::Hit { damage: 0.0, hitstun: 0, .. } => return None,
             EventKind::Hit { position, knockback, .. } if knockback < HEAVY_KNOCKBACK => {
                 // A stronger hit is louder and lower.
                 let volume = 0.7 + 0.3 * knockback / HEAVY_KNOCKBACK;

@@ -44,6 +44,8 @@ impl Effects {
                 }
                 spawn(view.name(name), emitter);
             }
+            // A hitbox that only gives a status has no effect but its own.
+            EventKind::Hit { damage: 0.0, hitstun: 0, particle: None, .. } => {}
             EventKind::Hit { attacker, position, knockback, hitstun, particle, .. } => {
                 let attacker_color = view.find(attacker).map_or(color_index, player_color_index);
                 let launch_direction = entity.and_then(|victim| victim.launch().try_normalize());

@@ -12,6 +12,9 @@ use super::{FIRST_PACKAGE, LoadedMoveset};
 use crate::error::{Error, Result};
 use crate::text::quoted;
 
+/// The end of the message that asks for one of several entities.
+pub const ENTITY_OPTION_PHRASE: &str = "with --entity";
+
 /// Returns a package's entity of this name, if it has one.
 pub(crate) fn kind_named(program: &Program, package_index: usize, name: &str) -> Option<Kind> {
     program.kinds(package_index).find(|&kind| program.kind_name(kind) == name)
@@ -125,7 +128,7 @@ fn require_one(program: &Program, kinds: &[Kind]) -> Result<Kind> {
         return Ok(kind);
     }
     let names = quoted(kinds.iter().map(|&kind| program.kind_name(kind)));
-    Err(Error::Request(format!("choose one of {names} with --entity")))
+    Err(Error::Request(format!("choose one of {names} {ENTITY_OPTION_PHRASE}")))
 }
 
 fn quoted_or_none<'a>(names: impl IntoIterator<Item = &'a str>) -> String {

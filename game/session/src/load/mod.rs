@@ -20,7 +20,9 @@ mod stage;
 use passframe_platform::Storage;
 
 pub use bundled::{LIBRARY, LIBRARY_PACKAGE, bundled_moveset, bundled_name};
-pub use choose::{choose_fighter, fighter_kinds, find_entity, find_entity_with_move};
+pub use choose::{
+    ENTITY_OPTION_PHRASE, choose_fighter, fighter_kinds, find_entity, find_entity_with_move,
+};
 pub(crate) use choose::{kind_named, main_fighter_kinds};
 pub use files::{Source, is_moveset_folder, main_source_file};
 pub use imports::{load_bundled_imports, load_imports};

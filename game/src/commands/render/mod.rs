@@ -3,7 +3,7 @@
 
 mod job;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use clap::{ArgGroup, Args, value_parser};
@@ -11,6 +11,7 @@ use glam::{Vec2, vec2};
 use job::{Clip, ImageFormat, RenderJob};
 use passframe_render::Art;
 use passframe_runtime::rig::parse_color;
+use passframe_runtime::well_known::FIGHTER;
 use passframe_runtime::{Entrance, Kind, MatchConfig, Program, SpawnPoint, Stage};
 use passframe_session::load::{LoadedMoveset, choose_fighter, find_entity_with_move, link};
 use passframe_session::mode::ModeInfo;
@@ -65,7 +66,7 @@ pub(super) struct RenderArgs {
     #[arg(long, value_name = "X,Y", value_parser = parse_position, allow_hyphen_values = true)]
     at: Option<Vec2>,
 
-    /// Add this moveset's fighter as an opponent
+    /// Add an opponent: a moveset, a package or a bundled fighter, or `Fighter` for the standard one
     #[arg(long, value_name = "PATH")]
     against: Option<PathBuf>,
 
@@ -132,7 +133,7 @@ impl RenderArgs {
         let program = Arc::new(link(&movesets.iter().collect::<Vec<_>>())?);
         let opponent = match movesets.get(OPPONENT_INDEX) {
             Some(moveset) => Some(choose_fighter(&program, OPPONENT_INDEX, moveset, None)?),
-            None => None,
+            None => self.against.as_ref().and(program.library_kind(FIGHTER)),
         };
         let (mut stage, stage_files) = self.load_stage()?;
         self.move_spawn_points(&mut stage);
@@ -172,7 +173,7 @@ impl RenderArgs {
     fn load_movesets(&self) -> Result<Vec<LoadedMoveset>> {
         let loader = loader().allowing_unused();
         let mut movesets = vec![loader.moveset(&self.moveset.path)?];
-        if let Some(path) = &self.against {
+        if let Some(path) = self.against.as_ref().filter(|path| *path != Path::new(FIGHTER)) {
             movesets.push(loader.moveset(path)?);
         }
         Ok(movesets)

@@ -67,7 +67,7 @@ pub(super) fn update_sleep(tick: &mut Tick, level: &Level) {
     let first_spawn_slot = tick.setup.first_placement_slot + level.placements.len();
     let brawl_bounds = brawls::active_bounds(tick.world, level);
     for slot in tick.setup.first_placement_slot..tick.world.slots.len() {
-        if !tick.world.slots[slot].occupied {
+        if !tick.world.slots[slot].occupied || joints::is_stowed(tick.world, slot) {
             continue;
         }
         let root_slot = joints::root_slot(tick.world, slot);

@@ -135,7 +135,8 @@ impl Compilation {
     }
 
     /// Returns the [`listing`] of all that the moveset declares, including the art and the files
-    /// that its package leaves out, but not the rigs that it imports. Returns `None` if the moveset did not compile.
+    /// that its package leaves out, but not the rigs that it imports. Returns `None` if the moveset
+    /// did not compile.
     #[doc(hidden)]
     pub fn listing(&self) -> Option<String> {
         let model = &self.model;

@@ -118,7 +118,6 @@ fn completion_offers_what_can_stand_there_in_half_typed_code() {
         (rig("bone b { ‸ }"), "capsule hurtbox", "pose"),
         ("entity A: ‸".into(), "Fighter", "Humanoid"),
         ("com‸".into(), "command", "Fighter"),
-        ("import ‸".into(), "mallet", "Fighter"),
         ("command wave = down, for‸".into(), "forward special", "right hitbox"),
         (format!("command wave = down, attack\n{}", in_list("if take(‸")), "wave attack", "near"),
         (

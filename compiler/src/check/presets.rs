@@ -3,6 +3,7 @@
 use passframe_runtime::builtins::{self, Builtin};
 
 use super::Scope;
+use crate::context::COMPLETION_MARKER;
 use crate::diagnostic::wording::did_you_mean;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::model::tree::{Arguments, Expr, ExprKind};
@@ -16,7 +17,11 @@ pub(super) const PRESET: &str = "preset";
 impl Scope<'_, '_, '_> {
     /// Checks the arguments of a `preset` declaration as those of `hitbox`, with none required.
     pub(super) fn check_preset(&mut self, name: &Name, arguments: &[Argument], span: Span) -> Expr {
-        if let Some(unnamed) = arguments.iter().find(|argument| argument.name.is_none()) {
+        // An argument that is still being typed has no name yet, and must reach the completions.
+        let mut finished = arguments
+            .iter()
+            .filter(|argument| self.quote(argument.value.span) != COMPLETION_MARKER);
+        if let Some(unnamed) = finished.find(|argument| argument.name.is_none()) {
             let message = "each argument of a preset needs a name";
             let error = Diagnostic::new(Code::WrongArgument, unnamed.value.span, message);
             return self.fail(error.hint("write it as in `preset heavy(damage: 14, base: 60)`"));

@@ -1,4 +1,5 @@
-//! The camera, which eases toward a target, shakes, and zooms in on an entity. The game mode chooses the target.
+//! The camera, which eases toward a target, shakes, and zooms in on an entity. The game mode
+//! chooses the target.
 //!
 //! An art pixel is the unit of length on the stage, which has y up.
 

@@ -2,7 +2,8 @@
 //!
 //! *Hitlag* briefly freezes both entities, and *hitstun* keeps a launched victim from acting. A
 //! hitbox with `drag` launches nobody away: it pulls its victim in, and carries them along with the
-//! attacker. *Wind* adds to its victim's launch, and does nothing else. A *slot* is an entity's index in the world's pools.
+//! attacker. *Wind* adds to its victim's launch, and does nothing else. A *slot* is an entity's
+//! index in the world's pools.
 
 use glam::Vec2;
 

@@ -151,7 +151,8 @@ impl Combat {
         hit_records::forget_finished_swings(tick.world);
     }
 
-    /// Runs each attacker's `outgoing` hook and then each victim's `incoming` hook, and drops the hits that are vetoed or reflected.
+    /// Runs each attacker's `outgoing` hook and then each victim's `incoming` hook, and drops the
+    /// hits that are vetoed or reflected.
     fn run_incoming_hooks(&mut self, tick: &mut Tick) {
         if self.hits.is_empty() {
             return;

@@ -69,9 +69,13 @@ pub(super) fn share_hitlag(tick: &mut Tick) {
 }
 
 /// Returns the farthest ancestor with which an entity shares its hitlag, or else the entity itself.
+/// Only active entities share, since the hitlag of one that is stowed or down never runs out.
 fn top_of_hitlag_group(tick: &Tick, slot: usize) -> usize {
     let mut top = slot;
     for ancestor in joints::ancestry(tick.world, slot) {
+        if !tick.world.entities[ancestor].active {
+            break;
+        }
         top = ancestor;
         if !SHARES_HITLAG.get(tick.memory(ancestor)) {
             break;

@@ -232,8 +232,8 @@ impl<'a> TerrainView<'a> {
         }
     }
 
-    /// Does the same as [`visit_parts`](Self::visit_parts), but leaves out tiles and entities. A moving piece is
-    /// visited if the bounds of its whole route intersect `area`.
+    /// Does the same as [`visit_parts`](Self::visit_parts), but leaves out tiles and entities. A
+    /// moving piece is visited if the bounds of its whole route intersect `area`.
     pub(crate) fn visit_pieces(self, area: Rect, mut visitor: impl FnMut(TerrainPart)) {
         self.terrain.broad_phase.query(area, |id| {
             let PieceCollider { ref shape, surface, mount } = self.terrain.pieces[id as usize];

@@ -48,7 +48,8 @@ fn check_wind(call: &BuiltinCall) -> Option<Diagnostic> {
     let is_ignored = |name: &&&str| is_written(call, name) && call.number(name) != Some(0.0);
     let name = IGNORED_BY_WIND.iter().find(is_ignored)?;
     let warning = pointless_warning(call.argument(name)?.span, format!("wind has no `{name}`"));
-    let hint = "wind only pushes; for damage with no flinch, add a hitbox with `hitstun: 0` in another `group`";
+    let hint = "wind only pushes; for damage with no flinch, add a hitbox with `hitstun: 0` \
+                in another `group`";
     Some(warning.label("this is ignored").hint(hint))
 }
 

@@ -52,7 +52,10 @@ const BINDABLE_KEYS: &[KeyCode] = {
 #[rustfmt::skip]
 const BINDABLE_GAMEPAD_BUTTONS: &[GamepadButton] = {
     use GamepadButton::*;
-    &[South, East, West, North, LeftBumper, RightBumper, LeftTrigger, RightTrigger, Left, Right, Up, Down, Select]
+    &[
+        South, East, West, North, LeftBumper, RightBumper, LeftTrigger, RightTrigger,
+        Left, Right, Up, Down, Select,
+    ]
 };
 
 /// Lists what a player can bind. The rest, such as Esc, Enter, F1 and Start, are reserved for the

@@ -2,9 +2,9 @@
 //!
 //! A match's events start the effects. Effects advance once a tick, so they pause when the match does.
 //!
-//! `events` starts `particles`, `trails`, `afterimages`, the `color_effects` of one entity, and the `grading` of
-//! the whole scene's colours. `anchor` ties an effect to a bone, and `shadow` draws the shadow
-//! under an entity. Lengths are in art pixels, the stage's unit.
+//! `events` starts `particles`, `trails`, `afterimages`, the `color_effects` of one entity, and the
+//! `grading` of the whole scene's colours. `anchor` ties an effect to a bone, and `shadow` draws
+//! the shadow under an entity. Lengths are in art pixels, the stage's unit.
 
 mod afterimages;
 mod anchor;

@@ -174,7 +174,6 @@ impl TrainingScreen {
         let (hits, damage) = self.session.hud.combo;
         let view = self.session.view();
         self.presenter.draw_selection(canvas, self.inspector.entity(view));
-        self.inspector.draw(canvas, view, &self.session.hud.logs, INSPECTOR_TOP);
         let shift = self.inspector.covered_width();
         canvas
             .with_offset(vec2(-shift, 0.0), |canvas| hud::draw_combo_counter(canvas, hits, damage));
@@ -184,6 +183,7 @@ impl TrainingScreen {
                 hud::draw_frame_meter(canvas, &self.session.hud.meter)
             });
         }
+        self.inspector.draw(canvas, view, &self.session.hud.logs, INSPECTOR_TOP);
         if self.shows_input_history {
             hud::draw_input_history(canvas, &self.session.hud.input_history);
         }

@@ -1,4 +1,4 @@
-//! Hitboxes: their parameters, their packed form in the world, and which of them are open.
+//! Hitboxes: their parameters, their stored form in the world, and which of them are open.
 
 use glam::Vec2;
 
@@ -8,7 +8,10 @@ use crate::combat::MAX_DAMAGE;
 use crate::limits::HITBOX_GROUPS;
 use crate::program::SubactionIndex;
 use crate::vm::LastSetter;
-use crate::{Kind, Symbol};
+use crate::{Kind, Program, Symbol};
+
+/// The greatest width, height or length of a hitbox, in pixels. This is larger than any stage.
+const MAX_EXTENT: f32 = 10_000.0;
 
 /// A hitbox's parameters, which the `hitbox` builtin documents.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -54,6 +57,18 @@ pub enum HitboxShape {
 }
 
 impl HitboxShape {
+    /// Makes the shape that the `along` and `box` arguments describe. A box wins over a capsule.
+    fn new(along: Vec2, box_size: Vec2) -> HitboxShape {
+        let limit = Vec2::splat(MAX_EXTENT);
+        if box_size != Vec2::ZERO {
+            HitboxShape::Box(box_size.abs().min(limit))
+        } else if along != Vec2::ZERO {
+            HitboxShape::Capsule(along.clamp(-limit, limit))
+        } else {
+            HitboxShape::Circle
+        }
+    }
+
     /// Returns the offset from the hitbox's own offset to the shape's centre.
     pub(crate) fn centre_offset(self) -> Vec2 {
         match self {
@@ -72,25 +87,25 @@ impl HitboxShape {
     }
 }
 
-/// A factor from 0 to [`Multiplier::MAX`], stored in thousandths to keep hitboxes small.
+/// A factor from 0 to [`Multiplier::MAX`].
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Multiplier(u16);
+pub(crate) struct Multiplier(f32);
 
 impl Multiplier {
     pub(crate) const MAX: f32 = 60.0;
 
     pub(crate) fn new(factor: f32) -> Multiplier {
-        Multiplier((factor.clamp(0.0, Multiplier::MAX) * 1000.0).round() as u16)
+        Multiplier(factor.clamp(0.0, Multiplier::MAX))
     }
 
     pub(crate) fn get(self) -> f32 {
-        f32::from(self.0) / 1000.0
+        self.0
     }
 }
 
 impl Default for Multiplier {
     fn default() -> Multiplier {
-        Multiplier(1000)
+        Multiplier(1.0)
     }
 }
 
@@ -129,6 +144,47 @@ impl HitEffects {
 }
 
 impl Hitbox {
+    /// The index of `id` among the words of the `hitbox` builtin's arguments.
+    pub(crate) const ID_WORD: usize = 0;
+    /// The index of `group` among those words.
+    pub(crate) const GROUP_WORD: usize = 11;
+
+    /// Reads the `hitbox` builtin's arguments. The fields are written in the order of its parameters.
+    fn read(mut arguments: ArgumentReader, swing: u16) -> Hitbox {
+        Hitbox {
+            id: arguments.next(),
+            bone: arguments.next(),
+            offset: arguments.next(),
+            radius: arguments.next(),
+            damage: arguments.next(),
+            angle: arguments.next(),
+            base: arguments.next(),
+            growth: arguments.next(),
+            set_knockback: arguments.next(),
+            hitlag: arguments.next(),
+            group: arguments.next::<Word>() as u8,
+            rehit: arguments.next::<i32>().clamp(0, u8::MAX.into()) as u8,
+            clank: arguments.next(),
+            outward: arguments.next(),
+            drag: arguments.next(),
+            grab: arguments.next(),
+            shape: HitboxShape::new(arguments.next(), arguments.next()),
+            multipliers: Multipliers {
+                hitstun: Multiplier::new(arguments.next()),
+                shield_damage: Multiplier::new(arguments.next()),
+                shield_stun: Multiplier::new(arguments.next()),
+                sdi: Multiplier::new(arguments.next()),
+            },
+            hits_ground: arguments.next(),
+            hits_air: arguments.next(),
+            wind: arguments.next(),
+            unblockable: arguments.next(),
+            hits_allies: arguments.next(),
+            effects: HitEffects::read(&mut arguments),
+            swing,
+        }
+    }
+
     /// Returns the base knockback, the knockback growth and the set knockback.
     pub(crate) fn knockback_params(&self) -> [f32; 3] {
         [self.base, self.growth, self.set_knockback]
@@ -143,125 +199,28 @@ impl Hitbox {
     }
 }
 
-/// The greatest width, height or length of a hitbox, in pixels. This is larger than any stage.
-const MAX_EXTENT: f32 = 10_000.0;
-
-/// How many of the `hitbox` builtin's argument words are stored as they are.
-pub(crate) const UNPACKED_WORDS: usize = 11;
-/// A hitbox in the compact form that the world stores.
+/// An open hitbox as the world stores it.
+///
+/// Most arguments of a `hitbox` call are constants, and those stay in the program. The values of the
+/// rest are in the entity's memory, at
+/// [`Layout::hitbox_argument_addresses`](crate::program::Layout::hitbox_argument_addresses).
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct StoredHitbox {
-    /// The builtin's arguments from `id` to `hitlag`, in the order of its parameters.
-    pub(crate) arguments: [Word; UNPACKED_WORDS],
-    group: u8,
-    rehit: u8,
-    /// A bit for each of the builtin's `bool` arguments, and one for a box.
-    switches: u16,
-    /// A box's size or a capsule's `along`.
-    extent: Vec2,
-    multipliers: Multipliers,
-    effects: HitEffects,
+    /// The call that opened the hitbox, as an index into the program's call sites.
+    pub(crate) site: u32,
+    pub(crate) id: i32,
+    pub(crate) group: u8,
     /// The script that opened the hitbox, which decides whether a `pass` keeps it open.
     pub(crate) setter: LastSetter,
     pub(crate) swing: u16,
 }
 
 impl StoredHitbox {
-    const CLANK: u16 = 1;
-    const OUTWARD: u16 = 1 << 1;
-    const DRAG: u16 = 1 << 2;
-    const GRAB: u16 = 1 << 3;
-    const GROUND: u16 = 1 << 4;
-    const AIR: u16 = 1 << 5;
-    const WIND: u16 = 1 << 6;
-    const UNBLOCKABLE: u16 = 1 << 7;
-    const ALLIES: u16 = 1 << 8;
-    const BOX: u16 = 1 << 9;
-
-    /// Packs the `hitbox` builtin's arguments. Returns `None` if the group is out of range.
-    pub(crate) fn pack(mut reader: ArgumentReader) -> Option<StoredHitbox> {
-        let arguments = reader.next_array();
-        let group: Word = reader.next();
-        if group as usize >= HITBOX_GROUPS {
-            return None;
-        }
-        let rehit: i32 = reader.next();
-        let mut switches = 0;
-        for bit in [Self::CLANK, Self::OUTWARD, Self::DRAG, Self::GRAB] {
-            switches |= if reader.next() { bit } else { 0 };
-        }
-        let mut extent: Vec2 = reader.next();
-        let box_size: Vec2 = reader.next();
-        if box_size != Vec2::ZERO {
-            extent = box_size.abs();
-            switches |= Self::BOX;
-        }
-        let [hitstun, shield_damage, shield_stun, sdi] = reader.next_array().map(Multiplier::new);
-        for bit in [Self::GROUND, Self::AIR, Self::WIND, Self::UNBLOCKABLE, Self::ALLIES] {
-            switches |= if reader.next() { bit } else { 0 };
-        }
-        Some(StoredHitbox {
-            arguments,
-            group: group as u8,
-            rehit: rehit.clamp(0, u8::MAX.into()) as u8,
-            switches,
-            extent: extent.clamp(Vec2::splat(-MAX_EXTENT), Vec2::splat(MAX_EXTENT)),
-            multipliers: Multipliers { hitstun, shield_damage, shield_stun, sdi },
-            effects: HitEffects::read(&mut reader),
-            ..StoredHitbox::default()
-        })
-    }
-
-    fn shape(&self) -> HitboxShape {
-        if self.switches & Self::BOX != 0 {
-            HitboxShape::Box(self.extent)
-        } else if self.extent != Vec2::ZERO {
-            HitboxShape::Capsule(self.extent)
-        } else {
-            HitboxShape::Circle
-        }
-    }
-
-    pub(crate) fn id(&self) -> i32 {
-        self.arguments[0].cast_signed()
-    }
-
-    /// Returns the group as an index. The group is always in range, and the remainder shows that to
-    /// the optimizer.
-    pub(crate) fn group(&self) -> usize {
-        usize::from(self.group) % HITBOX_GROUPS
-    }
-
-    pub(crate) fn unpack(&self) -> Hitbox {
-        let [_id, _bone, x, y, radius, damage, angle, base, growth, set_knockback, hitlag] =
-            self.arguments.map(f32::from_bits);
-        Hitbox {
-            id: self.id(),
-            bone: Symbol(self.arguments[1]),
-            offset: Vec2::new(x, y),
-            radius,
-            damage,
-            angle,
-            base,
-            growth,
-            set_knockback,
-            hitlag,
-            group: self.group,
-            rehit: self.rehit,
-            clank: self.switches & Self::CLANK != 0,
-            outward: self.switches & Self::OUTWARD != 0,
-            drag: self.switches & Self::DRAG != 0,
-            grab: self.switches & Self::GRAB != 0,
-            shape: self.shape(),
-            hits_ground: self.switches & Self::GROUND != 0,
-            hits_air: self.switches & Self::AIR != 0,
-            wind: self.switches & Self::WIND != 0,
-            unblockable: self.switches & Self::UNBLOCKABLE != 0,
-            hits_allies: self.switches & Self::ALLIES != 0,
-            multipliers: self.multipliers,
-            effects: self.effects,
-            swing: self.swing,
-        }
+    /// Returns the hitbox's parameters, given the values of its call's computed arguments.
+    pub(crate) fn parameters(&self, program: &Program, computed_values: &[Word]) -> Hitbox {
+        let call_site = &program.code.call_sites[self.site as usize];
+        let arguments = call_site.arguments.with_computed_values(computed_values);
+        Hitbox::read(arguments.reader(&[]), self.swing)
     }
 }
 
@@ -292,8 +251,8 @@ pub(crate) struct LingeringHitbox {
 }
 
 /// Lists the indices of a mask's set bits, lowest first.
-pub(crate) fn set_bits(mask: impl Into<u32>) -> impl Iterator<Item = usize> {
-    let mut mask: u32 = mask.into();
+pub(crate) fn set_bits(mask: impl Into<u64>) -> impl Iterator<Item = usize> {
+    let mut mask: u64 = mask.into();
     std::iter::from_fn(move || {
         if mask == 0 {
             return None;

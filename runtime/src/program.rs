@@ -152,13 +152,30 @@ pub(crate) struct Layout {
     pub(crate) list_cursors: usize,
     /// The locals: one area that actions and hooks share, and then one area for each list.
     pub(crate) registers: usize,
+    /// For each hitbox that can be open, the values of the arguments that its call computed.
+    pub(crate) hitbox_arguments: usize,
     pub(crate) total_words: usize,
+    /// The size of one hitbox's part of `hitbox_arguments`.
+    pub(crate) words_per_hitbox: usize,
 }
 
 impl Layout {
     /// Gives the addresses of the running action's parameters and variables.
     pub(crate) fn action_variable_addresses(self) -> Range<usize> {
         self.action_variables..self.flag_setters
+    }
+
+    /// Adds room at the end for the computed arguments of `capacity` hitboxes.
+    pub(crate) fn with_hitboxes(self, capacity: usize, words_per_hitbox: usize) -> Layout {
+        let total_words = self.hitbox_arguments + capacity * words_per_hitbox;
+        Layout { total_words, words_per_hitbox, ..self }
+    }
+
+    /// Gives the addresses of the computed arguments of the hitbox at `index` in the entity's slot.
+    #[inline]
+    pub(crate) fn hitbox_argument_addresses(&self, index: usize) -> Range<usize> {
+        let start = self.hitbox_arguments + index * self.words_per_hitbox;
+        start..start + self.words_per_hitbox
     }
 }
 

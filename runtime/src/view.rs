@@ -298,11 +298,15 @@ impl<'a> EntityView<'a> {
         })
     }
 
-    /// Lists the open hitboxes, unpacked.
+    /// Lists the open hitboxes.
     pub(crate) fn hitboxes(&self) -> impl Iterator<Item = Hitbox> {
         let first = self.setup.slot_layouts[self.slot].hitboxes.start;
         let open_indices = set_bits(self.entity().hitboxes.open);
-        open_indices.map(move |index| self.world.hitboxes[first + index].unpack())
+        open_indices.map(move |index| {
+            let addresses = self.class().layout.hitbox_argument_addresses(index);
+            let stored = &self.world.hitboxes[first + index];
+            stored.parameters(&self.setup.program, &self.memory()[addresses])
+        })
     }
 
     /// Lists the offset from its bone and the damage of each open hitbox.

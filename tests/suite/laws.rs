@@ -41,7 +41,7 @@ fn probe_source(members: &str) -> String {
     start = Run
     flag f0 = 0; flag f1 = 0; flag f2 = 0
     var count = 0
-    var yes = true
+    var yes = true; var one = 1
     fn report() {{ log((f0, f1)); log((f2, count)) }}
     fn pause(frames: int) {{ wait frames }}
 {members}

@@ -119,7 +119,7 @@ fn a_cpu_cannot_answer_what_a_person_could_not_yet_have_seen() {
 }
 
 #[test]
-fn a_four_player_world_fits_in_48_kb_and_its_ticks_allocate_nothing() {
+fn a_four_player_world_fits_in_32_kb_and_its_ticks_allocate_nothing() {
     let stage_names = ["islet", "quarry"].into_iter().cycle();
     for (name, stage_name) in passframe_movesets::fighters().zip(stage_names) {
         let mut simulation = four_player_match([name; 4], stage_name);

@@ -11,7 +11,7 @@ use walkdir::WalkDir;
 pub(crate) const NOTHING: [&str; 0] = [];
 
 /// The size that the saved world of a match between bundled fighters must stay within.
-pub(crate) const MAX_WORLD_BYTES: usize = 48 * 1024;
+pub(crate) const MAX_WORLD_BYTES: usize = 32 * 1024;
 
 /// A `.moves` file that is one test case.
 pub(crate) struct CaseFile {

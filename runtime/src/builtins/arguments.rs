@@ -2,10 +2,11 @@
 
 use super::Builtin;
 use crate::bytecode::Word;
+use crate::hitbox::set_bits;
 use crate::value::MemoryValue;
 
 /// The most words of arguments in one call. This is enough for `hitbox`, with a few to spare.
-const MAX_ARGUMENT_WORDS: usize = 36;
+pub(crate) const MAX_ARGUMENT_WORDS: usize = 36;
 
 /// One call's arguments, in the order of the builtin's parameters, with defaults filled in.
 #[derive(Clone, Copy, Debug)]
@@ -35,6 +36,29 @@ impl BoundArguments {
         false
     }
 
+    /// Returns the value of one word of the arguments.
+    #[inline(always)]
+    pub(crate) fn word(&self, index: usize, memory: &[Word]) -> Word {
+        let word = self.words[index];
+        let is_address = (self.computed_mask >> index) & 1 != 0;
+        if is_address { memory[word as usize] } else { word }
+    }
+
+    /// Lists the address of each word that is computed at run time, in order.
+    #[inline(always)]
+    pub(crate) fn computed_addresses(&self) -> impl Iterator<Item = usize> {
+        set_bits(self.computed_mask).map(|index| self.words[index] as usize)
+    }
+
+    /// Returns these arguments as constants, with `values` in place of the computed words.
+    pub(crate) fn with_computed_values(&self, values: &[Word]) -> BoundArguments {
+        let mut words = self.words;
+        for (index, &value) in set_bits(self.computed_mask).zip(values) {
+            words[index] = value;
+        }
+        BoundArguments { words, computed_mask: 0 }
+    }
+
     #[inline(always)]
     pub(crate) fn reader<'a>(&'a self, memory: &'a [Word]) -> ArgumentReader<'a> {
         ArgumentReader { arguments: self, memory, word_index: 0 }
@@ -56,10 +80,7 @@ impl ArgumentReader<'_> {
         // The widest value is two words.
         let mut words = [0; 2];
         for word in &mut words[..T::WORDS] {
-            *word = self.arguments.words[self.word_index];
-            if (self.arguments.computed_mask >> self.word_index) & 1 != 0 {
-                *word = self.memory[*word as usize];
-            }
+            *word = self.arguments.word(self.word_index, self.memory);
             self.word_index += 1;
         }
         T::load(&words)

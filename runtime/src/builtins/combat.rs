@@ -78,7 +78,7 @@ pub(super) const STATUS: Parameter = Parameter::optional(
     "A status, such as `Burn`, to `inflict` on a victim who does not shield the hit.",
 );
 
-/// The parameters of `hitbox`. [`StoredHitbox`](crate::hitbox::StoredHitbox) relies on this order.
+/// The parameters of `hitbox`. [`Hitbox`](crate::hitbox::Hitbox) relies on this order.
 const HITBOX_PARAMETERS: &[Parameter] = &[
     Parameter::new(
         "id",
@@ -157,7 +157,7 @@ pub(super) const BUILTINS: &[Builtin] = &[
     )
     .takes(HITBOX_PARAMETERS)
     .with_preset()
-    .runs(|machine, site| machine.open_hitbox(&site.arguments)),
+    .runs(|machine, site| machine.open_hitbox(site)),
     Builtin::lasting(
         CLEAR_HITBOXES,
         "Closes every hitbox. Hitboxes opened afterwards can hit the same victims again.",

@@ -36,7 +36,7 @@ pub use hooks::Hook;
 pub use senses::{ALL, NEXT_ENTITY};
 pub use testing::{SETUP_BUILTINS, TEST_BUILTINS, WHO_PARAMETER};
 
-pub(crate) use arguments::{ArgumentReader, BoundArguments};
+pub(crate) use arguments::{ArgumentReader, BoundArguments, MAX_ARGUMENT_WORDS};
 pub(crate) use bones::BUILTINS as JOINT_BUILTINS;
 pub(crate) use combat::{CLEAR_HITBOXES, HITBOX, INFLICTS};
 pub(crate) use descriptor::Handler;

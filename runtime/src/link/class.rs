@@ -64,6 +64,7 @@ pub(super) fn link<'a>(
     requirements.features.modifiers =
         modifies(&hooks) || actions.iter().any(|action| modifies(&action.hooks));
     requirements.features.delayed_input = INPUT_DELAY.get(&initial_fields) > 0;
+    let hitbox_capacity = requirements.hitbox_capacity();
     Ok(Class {
         name: members.source.name.clone(),
         name_symbol: symbols.intern(&members.source.name),
@@ -71,7 +72,7 @@ pub(super) fn link<'a>(
         is_imported: resolver.units[members.unit].imported_entities.contains(&members.source.name),
         base: members.base,
         rig: rig_index,
-        layout,
+        layout: layout.with_hitboxes(hitbox_capacity, requirements.computed_hitbox_words),
         initial_fields,
         flags: members.flags.clone(),
         declared_variables: members.declared_variables.clone(),
@@ -82,7 +83,7 @@ pub(super) fn link<'a>(
         actions,
         subactions,
         hooks,
-        hitbox_capacity: requirements.hitbox_capacity(),
+        hitbox_capacity,
         features: requirements.features,
         forms: requirements.forms(),
         spawnable_kinds: requirements.spawnable_kinds,
@@ -181,7 +182,16 @@ fn lay_out_memory(
     require(total_words <= limit, || {
         format!("its variables and locals take {total_words} words, and the most is {limit}")
     })?;
-    let layout = Layout { action_variables, flag_setters, list_cursors, registers, total_words };
+    // The room that hitboxes need is known only once the code has been lowered.
+    let layout = Layout {
+        action_variables,
+        flag_setters,
+        list_cursors,
+        registers,
+        hitbox_arguments: total_words,
+        total_words,
+        words_per_hitbox: 0,
+    };
     Ok((layout, list_areas))
 }
 

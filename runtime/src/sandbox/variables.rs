@@ -66,9 +66,10 @@ impl Sandbox {
         let slot = self.resolve(handle).ok_or("the handle is `none`")?;
         let mut machine = self.machine(slot);
         // The call has no register for its result, so it borrows the first two words of memory, which
-        // hold the position.
+        // hold the position. The site is in no program, and no query reads its index.
         let position = POSITION.get(machine.memory);
-        let site = CallSite { builtin, handler, arguments, any_type: Type::Int, result: 0..2 };
+        let site =
+            CallSite { index: 0, builtin, handler, arguments, any_type: Type::Int, result: 0..2 };
         let outcome = run(&mut machine, &site);
         let result = [machine.memory[0], machine.memory[1]];
         POSITION.set(machine.memory, position);

@@ -9,7 +9,6 @@ use std::ops::Range;
 
 use crate::builtins::{BoundArguments, Builtin, Handler};
 use crate::bytecode::{BinaryOp, Type, UnaryOp, Word};
-use crate::hitbox::StoredHitbox;
 use crate::{Button, Kind};
 
 /// A value of the program counter, which is an index into [`LinkedCode::ops`].
@@ -26,7 +25,6 @@ pub(crate) struct LinkedCode {
     pub(crate) locations: Vec<SourceLocation>,
     pub(crate) files: Vec<String>,
     pub(crate) call_sites: Vec<CallSite>,
-    pub(crate) packed_hitboxes: Vec<PackedHitbox>,
     pub(crate) rare_ops: Vec<RareOp>,
     /// The total length of the operand lists in `rare_ops`.
     pub(crate) rare_operand_count: usize,
@@ -177,11 +175,9 @@ pub(crate) enum Op {
     Builtin {
         site: u32,
     },
-    /// Opens a hitbox from [`LinkedCode::packed_hitboxes`] with no call. In a skip or a trace, it
-    /// falls back to calling the builtin.
+    /// Runs `hitbox` with no call. In a skip or a trace, it falls back to calling the builtin.
     Hitbox {
         site: u32,
-        packed: u32,
     },
     /// Runs `clear_hitboxes` with no call. In a skip or a trace, it falls back to calling the
     /// builtin.
@@ -310,6 +306,8 @@ pub(crate) struct FieldWrite {
 /// One call of a builtin in the code.
 #[derive(Debug)]
 pub(crate) struct CallSite {
+    /// The site's own index in [`LinkedCode::call_sites`].
+    pub(crate) index: u32,
     pub(crate) builtin: &'static Builtin,
     /// The builtin's handler for the types of this call's arguments.
     pub(crate) handler: Handler,
@@ -318,14 +316,4 @@ pub(crate) struct CallSite {
     pub(crate) any_type: Type,
     /// The addresses that receive the result. The range is empty if the script discards it.
     pub(crate) result: Range<Address>,
-}
-
-/// A call of `hitbox` that the linker has packed in advance. That needs the id, and all the arguments
-/// after `hitlag`, to be constants.
-#[derive(Debug)]
-pub(crate) struct PackedHitbox {
-    pub(crate) hitbox: StoredHitbox,
-    /// For each argument word that is computed at run time: its index in
-    /// [`StoredHitbox::arguments`], and the address to read it from.
-    pub(crate) computed_words: Box<[(u8, Address)]>,
 }

@@ -107,15 +107,15 @@ impl<'a> Machine<'a> {
                 Op::End => return Ok(StopReason::End),
 
                 Op::Held { button, to } => word!(to) = self.controller.input.holds(button).into(),
-                Op::Hitbox { packed, .. } if self.mode == RunMode::Live => {
-                    self.open_packed_hitbox(&code.packed_hitboxes[packed as usize])?;
+                Op::Hitbox { site } if self.mode == RunMode::Live => {
+                    self.open_hitbox(&code.call_sites[site as usize])?;
                     memory = self.memory;
                 }
                 Op::ClearHitboxes { .. } if self.mode == RunMode::Live => {
                     self.clear_hitboxes();
                     memory = self.memory;
                 }
-                Op::Builtin { site } | Op::Hitbox { site, .. } | Op::ClearHitboxes { site } => {
+                Op::Builtin { site } | Op::Hitbox { site } | Op::ClearHitboxes { site } => {
                     self.call_builtin(&code.call_sites[site as usize], || pc.current())?;
                     memory = self.memory;
                 }

@@ -63,6 +63,7 @@ impl Machine<'_> {
             None => ENGINE_WORDS,
         };
         self.reset_flags();
+        self.discard_hitboxes();
         let action_variables = &mut self.scratch.next_action_arguments;
         action_variables.clear();
         action_variables.extend_from_slice(&self.memory[old.layout.action_variable_addresses()]);
@@ -97,7 +98,7 @@ impl Machine<'_> {
         self.entity.staleness = before.staleness;
         self.entity.hitboxes.swings = before.hitboxes.swings;
         for hitbox in self.hitboxes.iter_mut() {
-            hitbox.swing = before.hitboxes.swings[hitbox.group()];
+            hitbox.swing = before.hitboxes.swings[usize::from(hitbox.group)];
         }
         Ok(())
     }

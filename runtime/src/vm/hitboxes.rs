@@ -8,10 +8,11 @@
 
 use super::lasting::SetterSet;
 use super::machine::RunMode;
-use super::{FaultCause, Machine, PackedHitbox, ScriptResult};
-use crate::builtins::BoundArguments;
-use crate::hitbox::{LingeringHitbox, StoredHitbox, set_bits};
-use crate::limits::HITBOXES;
+use super::{CallSite, FaultCause, Machine, ScriptResult};
+use crate::builtins::MAX_ARGUMENT_WORDS;
+use crate::bytecode::Word;
+use crate::hitbox::{Hitbox, LingeringHitbox, StoredHitbox, set_bits};
+use crate::limits::{HITBOX_GROUPS, HITBOXES};
 
 /// The mask of every hitbox index.
 pub(super) const ALL_HITBOXES: u16 = u16::MAX;
@@ -20,6 +21,7 @@ pub(super) const ALL_HITBOXES: u16 = u16::MAX;
 /// the same as in [`OpenHitboxes`](crate::hitbox::OpenHitboxes).
 pub(super) struct SavedHitboxes {
     hitboxes: [StoredHitbox; HITBOXES],
+    computed_values: [[Word; MAX_ARGUMENT_WORDS]; HITBOXES],
     open: u16,
     untested: u16,
     must_test: u16,
@@ -29,7 +31,7 @@ impl Machine<'_> {
     /// Finds the index of the open hitbox with this id.
     #[inline]
     fn find_hitbox(&self, id: i32) -> Option<usize> {
-        set_bits(self.entity.hitboxes.open).find(|&index| self.hitboxes[index].id() == id)
+        set_bits(self.entity.hitboxes.open).find(|&index| self.hitboxes[index].id == id)
     }
 
     /// Closes any hitbox with this id, and then marks the first free index as open and gives it.
@@ -37,7 +39,7 @@ impl Machine<'_> {
     fn allocate_hitbox(&mut self, id: i32) -> ScriptResult<usize> {
         self.clear_hitbox(id);
         let index = self.entity.hitboxes.open.trailing_ones() as usize;
-        if index >= self.hitboxes.len() {
+        if index >= self.class.hitbox_capacity {
             return Err(FaultCause::TooManyHitboxes);
         }
         self.entity.hitboxes.open |= 1 << index;
@@ -45,13 +47,25 @@ impl Machine<'_> {
     }
 
     /// Runs the `hitbox` builtin.
-    pub(crate) fn open_hitbox(&mut self, arguments: &BoundArguments) -> ScriptResult {
-        let packed = StoredHitbox::pack(arguments.reader(self.memory));
-        let mut hitbox = packed.ok_or(FaultCause::NoSuchGroup)?;
-        let index = self.allocate_hitbox(hitbox.id())?;
-        hitbox.swing = self.entity.hitboxes.swings[hitbox.group()];
-        hitbox.setter = self.current_setter();
-        self.hitboxes[index] = hitbox;
+    #[inline(always)]
+    pub(crate) fn open_hitbox(&mut self, site: &CallSite) -> ScriptResult {
+        let id = site.arguments.word(Hitbox::ID_WORD, self.memory).cast_signed();
+        let group = site.arguments.word(Hitbox::GROUP_WORD, self.memory) as usize;
+        if group >= HITBOX_GROUPS {
+            return Err(FaultCause::NoSuchGroup);
+        }
+        let index = self.allocate_hitbox(id)?;
+        self.hitboxes[index] = StoredHitbox {
+            site: site.index,
+            id,
+            group: group as u8,
+            setter: self.current_setter(),
+            swing: self.entity.hitboxes.swings[group],
+        };
+        let first_address = self.class.layout.hitbox_argument_addresses(index).start;
+        for (from, to) in site.arguments.computed_addresses().zip(first_address..) {
+            self.memory[to] = self.memory[from];
+        }
         // A skipped frame's hitbox gets no hit test of its own. It is tested only if it stays open.
         if !self.is_skipping() {
             self.entity.hitboxes.untested |= 1 << index;
@@ -59,24 +73,9 @@ impl Machine<'_> {
         Ok(())
     }
 
-    /// The fast path of [`Self::open_hitbox`], for a call that the linker has packed. It must not
-    /// be used in a skip.
-    #[inline(always)]
-    pub(super) fn open_packed_hitbox(&mut self, packed: &PackedHitbox) -> ScriptResult {
-        let index = self.allocate_hitbox(packed.hitbox.id())?;
-        let setter = self.current_setter();
-        // Copying a slice compiles to a few wide moves, where an assignment would copy field by field.
-        self.hitboxes[index..=index].copy_from_slice(std::slice::from_ref(&packed.hitbox));
-        let state = &mut self.entity.hitboxes;
-        let hitbox = &mut self.hitboxes[index];
-        let memory = &*self.memory;
-        for &(word_index, address) in &packed.computed_words {
-            hitbox.arguments[usize::from(word_index)] = memory[usize::from(address)];
-        }
-        state.untested |= 1 << index;
-        hitbox.swing = state.swings[packed.hitbox.group()];
-        hitbox.setter = setter;
-        Ok(())
+    /// Gives the stored values of the arguments that a hitbox's call computed.
+    fn computed_values(&self, index: usize) -> &[Word] {
+        &self.memory[self.class.layout.hitbox_argument_addresses(index)]
     }
 
     /// Closes the hitbox with this id, if one is open. Its group still remembers its victims.
@@ -118,9 +117,10 @@ impl Machine<'_> {
     fn keep_for_hit_test(&mut self, mask: u16) {
         let timeline = &self.entity.timeline;
         for index in set_bits(mask) {
+            let hitbox = self.hitboxes[index].parameters(self.program, self.computed_values(index));
             self.scratch.lingering_hitboxes.push(LingeringHitbox {
                 slot: self.slot,
-                hitbox: self.hitboxes[index].unpack(),
+                hitbox,
                 subaction: timeline.subaction,
                 frame: timeline.last_run_frame.max(1),
             });
@@ -132,7 +132,7 @@ impl Machine<'_> {
     pub(super) fn forget_victims_of_closed_groups(&mut self) {
         let mut open_groups = 0_u32;
         for index in set_bits(self.entity.hitboxes.open) {
-            open_groups |= 1 << self.hitboxes[index].group();
+            open_groups |= 1 << self.hitboxes[index].group;
         }
         for (group, swing) in self.entity.hitboxes.swings.iter_mut().enumerate() {
             if open_groups & (1 << group) == 0 {
@@ -141,25 +141,31 @@ impl Machine<'_> {
         }
     }
 
-    /// Closes every hitbox without letting any linger, and gives back those that `kept_setters`
-    /// opened.
+    /// Closes every hitbox without letting any linger. The groups still remember their victims.
+    pub(super) fn discard_hitboxes(&mut self) {
+        self.entity.hitboxes.must_test = 0;
+        self.close_hitboxes(ALL_HITBOXES);
+    }
+
+    /// Discards every hitbox, and gives back those that `kept_setters` opened.
     pub(super) fn set_hitboxes_aside(&mut self, kept_setters: SetterSet) -> SavedHitboxes {
-        let state = &mut self.entity.hitboxes;
+        let state = self.entity.hitboxes;
         let mut saved = SavedHitboxes {
             hitboxes: Default::default(),
+            computed_values: [[0; MAX_ARGUMENT_WORDS]; HITBOXES],
             open: 0,
             untested: state.untested,
             must_test: state.must_test,
         };
         for index in set_bits(state.open) {
             if kept_setters.contains(self.hitboxes[index].setter) {
+                let values = self.computed_values(index);
                 saved.hitboxes[index] = self.hitboxes[index];
+                saved.computed_values[index][..values.len()].copy_from_slice(values);
                 saved.open |= 1 << index;
             }
         }
-        state.open = 0;
-        state.untested = 0;
-        state.must_test = 0;
+        self.discard_hitboxes();
         saved
     }
 
@@ -167,8 +173,11 @@ impl Machine<'_> {
     pub(super) fn restore_hitboxes(&mut self, saved: &SavedHitboxes) -> ScriptResult {
         for old_index in set_bits(saved.open) {
             let hitbox = saved.hitboxes[old_index];
-            let new_index = self.allocate_hitbox(hitbox.id())?;
+            let new_index = self.allocate_hitbox(hitbox.id)?;
             self.hitboxes[new_index] = hitbox;
+            let addresses = self.class.layout.hitbox_argument_addresses(new_index);
+            let values = &saved.computed_values[old_index][..addresses.len()];
+            self.memory[addresses].copy_from_slice(values);
             let move_bit = |mask: u16| ((mask >> old_index) & 1) << new_index;
             self.entity.hitboxes.untested |= move_bit(saved.untested);
             self.entity.hitboxes.must_test |= move_bit(saved.must_test);

@@ -32,8 +32,8 @@ mod timeline;
 
 pub(crate) use actions::EntryPoint;
 pub(crate) use code::{
-    Address, ArrayRegion, CallSite, FieldWrite, LinkedCode, Op, PackedHitbox, Pc, RareOp,
-    SourceLocation, ValueSource,
+    Address, ArrayRegion, CallSite, FieldWrite, LinkedCode, Op, Pc, RareOp, SourceLocation,
+    ValueSource,
 };
 pub(crate) use entities::QueuedWrite;
 pub use fault::Fault;

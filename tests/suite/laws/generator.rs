@@ -244,6 +244,10 @@ fn statement_source(statement: &Statement) -> String {
 
 fn effect_source(effect: Effect) -> String {
     match effect {
+        // Computed arguments are stored apart from constant ones, so half of the hitboxes have some.
+        Effect::OpenHitbox { id, damage } if damage % 2 == 0 => {
+            format!("hitbox(id: {id}, offset: (one * {id}, 0), damage: one * {damage})")
+        }
         Effect::OpenHitbox { id, damage } => {
             format!("hitbox(id: {id}, offset: ({id}, 0), damage: {damage})")
         }

@@ -4,9 +4,8 @@ use super::{KindUse, MISMATCH_ERROR, RoutineLowering, require_match};
 use crate::Button;
 use crate::builtins::{self, BoundArguments, Builtin, BuiltinClass};
 use crate::bytecode::{Argument, NameId, Operand, Place, Type};
-use crate::hitbox::{StoredHitbox, UNPACKED_WORDS, set_bits};
 use crate::link::LinkResult;
-use crate::vm::{Address, CallSite, Op, PackedHitbox, ValueSource};
+use crate::vm::{Address, CallSite, Op, ValueSource};
 
 impl RoutineLowering<'_, '_, '_> {
     pub(super) fn lower_builtin_call(
@@ -37,7 +36,8 @@ impl RoutineLowering<'_, '_, '_> {
         Ok(())
     }
 
-    /// Makes a call site that has an argument or a default for each parameter, and no result yet.
+    /// Makes the program's next call site, with an argument or a default for each parameter, and no
+    /// result yet.
     fn bind_arguments(
         &mut self,
         builtin: &'static Builtin,
@@ -72,7 +72,8 @@ impl RoutineLowering<'_, '_, '_> {
         }
         require_match(matched_count == arguments.len())?;
         let handler = builtin.select_handler(uses_int_overload);
-        Ok(CallSite { builtin, handler, arguments: bound, any_type, result: 0..0 })
+        let index = self.class.code.call_sites.len() as u32;
+        Ok(CallSite { index, builtin, handler, arguments: bound, any_type, result: 0..0 })
     }
 
     /// Stores the operands of one argument in `bound`, from `first_word` on.
@@ -94,7 +95,7 @@ impl RoutineLowering<'_, '_, '_> {
         Ok(())
     }
 
-    /// Notes the engine features that a call needs, and the id of any hitbox that it opens.
+    /// Notes the engine features that a call needs, and the room for any hitbox that it opens.
     fn note_requirements(&mut self, site: &CallSite) {
         let builtin = site.builtin;
         let requirements = &mut self.class.requirements;
@@ -116,39 +117,29 @@ impl RoutineLowering<'_, '_, '_> {
                 features.reads_other_entities = true;
             }
             builtins::WAY_TO | builtins::HAS_WAY => features.pathfinding = true,
-            builtins::HITBOX if has_constant_id(&site.arguments) => {
-                requirements.hitbox_ids.insert(site.arguments.words[0]);
-            }
-            builtins::HITBOX => requirements.computes_hitbox_id = true,
+            builtins::HITBOX => requirements.note_hitbox(&site.arguments),
             _ => {}
         }
     }
 
     /// Adds a call site to the program, and emits the op that runs it.
     fn emit_call_site(&mut self, site: CallSite) {
-        let site_index = self.class.code.call_sites.len() as u32;
-        let op = self.specialised_op(&site, site_index).unwrap_or(Op::Builtin { site: site_index });
+        let op = specialised_op(&site).unwrap_or(Op::Builtin { site: site.index });
         self.class.code.call_sites.push(site);
         self.emit(op);
     }
+}
 
-    /// Gives an op that does the work of a call site with no call, if there is one.
-    fn specialised_op(&mut self, site: &CallSite, site_index: u32) -> Option<Op> {
-        let arguments = &site.arguments;
-        match site.builtin.name {
-            builtins::HITBOX => {
-                let packed_hitboxes = &mut self.class.code.packed_hitboxes;
-                let packed = packed_hitboxes.len() as u32;
-                packed_hitboxes.push(pack_hitbox(arguments)?);
-                Some(Op::Hitbox { site: site_index, packed })
-            }
-            builtins::CLEAR_HITBOXES => Some(Op::ClearHitboxes { site: site_index }),
-            builtins::HELD if arguments.computed_mask == 0 && !site.result.is_empty() => {
-                let button = Button::from_word(arguments.words[0])?;
-                Some(Op::Held { button, to: site.result.start })
-            }
-            _ => None,
+/// Gives an op that does the work of a call site with no call, if there is one.
+fn specialised_op(site: &CallSite) -> Option<Op> {
+    match site.builtin.name {
+        builtins::HITBOX => Some(Op::Hitbox { site: site.index }),
+        builtins::CLEAR_HITBOXES => Some(Op::ClearHitboxes { site: site.index }),
+        builtins::HELD if site.arguments.computed_mask == 0 && !site.result.is_empty() => {
+            let button = Button::from_word(site.arguments.words[0])?;
+            Some(Op::Held { button, to: site.result.start })
         }
+        _ => None,
     }
 }
 
@@ -157,25 +148,4 @@ fn find_builtin(name: &str) -> LinkResult<&'static Builtin> {
         let name = name.escape_debug();
         format!("it calls `{name}`, which this Passframe does not have; it may need a newer one")
     })
-}
-
-/// Checks whether the id of a `hitbox` call, which is its first word, is a constant.
-fn has_constant_id(arguments: &BoundArguments) -> bool {
-    arguments.computed_mask & 1 == 0
-}
-
-/// Packs a `hitbox` call in advance, if its id and all the words that packing changes are
-/// constants. A group that is out of range gives `None`, so that the call faults when it runs.
-fn pack_hitbox(arguments: &BoundArguments) -> Option<PackedHitbox> {
-    // The words from `UNPACKED_WORDS` on are the ones that packing changes.
-    if !has_constant_id(arguments) || arguments.computed_mask >> UNPACKED_WORDS != 0 {
-        return None;
-    }
-    // No computed word is read here, so the address in its place is stored and later replaced.
-    let constants = BoundArguments { computed_mask: 0, ..*arguments };
-    let hitbox = StoredHitbox::pack(constants.reader(&[]))?;
-    let computed_words = set_bits(arguments.computed_mask as u32)
-        .map(|index| (index as u8, arguments.words[index] as Address))
-        .collect();
-    Some(PackedHitbox { hitbox, computed_words })
 }

@@ -16,7 +16,9 @@ use super::members::EntityMembers;
 use super::resolver::Resolver;
 use super::symbols::SymbolTable;
 use super::{LinkResult, OverrideChain, RoutineRef, UnitId, check_limit, require};
+use crate::builtins::BoundArguments;
 use crate::bytecode::{Constant, Instruction, Word};
+use crate::hitbox::Hitbox;
 use crate::program::{Layout, UsedFeatures};
 use crate::vm::{LinkedCode, Op, Pc, SourceLocation};
 use crate::{Command, Kind, Symbol, limits};
@@ -77,6 +79,8 @@ pub(super) struct Requirements {
     hitbox_ids: BTreeSet<Word>,
     /// Whether the code computes any hitbox's id at run time.
     computes_hitbox_id: bool,
+    /// The most words of arguments that any call of `hitbox` computes at run time.
+    pub(super) computed_hitbox_words: usize,
 }
 
 impl Requirements {
@@ -87,6 +91,16 @@ impl Requirements {
         } else {
             self.named_forms.clone()
         }
+    }
+
+    fn note_hitbox(&mut self, arguments: &BoundArguments) {
+        if (arguments.computed_mask >> Hitbox::ID_WORD) & 1 == 0 {
+            self.hitbox_ids.insert(arguments.words[Hitbox::ID_WORD]);
+        } else {
+            self.computes_hitbox_id = true;
+        }
+        let computed_words = arguments.computed_addresses().count();
+        self.computed_hitbox_words = self.computed_hitbox_words.max(computed_words);
     }
 
     /// Gives the most hitboxes that the code can have open at once.

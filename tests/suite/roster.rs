@@ -87,6 +87,33 @@ fn a_middling_cpu_beats_random_input_with_any_fighter_and_does_not_fall_by_itsel
     }
 }
 
+/// Two grabs on one tick cancel each other, and leave both fighters where they were. The rival
+/// shields, which invites a grab, and then presses grab whenever the CPU does.
+#[test]
+fn a_cpu_whose_grabs_keep_being_cancelled_tries_something_else() {
+    let deadline = 20 * TICKS_PER_SECOND;
+    let port = 0;
+    let level = 9;
+    let mut grabber_count = 0;
+    for (program, fighter) in roster() {
+        let name = program.kind_name(fighter);
+        let mut scene = Scene::duel(program.clone(), [fighter; 2], 26.0);
+        let mut cpu = Cpu::new(&scene.simulation, port, level);
+        let mut has_grabbed = false;
+        while scene.simulation.score(&scene.world, port).damage_dealt == 0.0 {
+            assert!(scene.world.tick() < deadline, "the CPU stalls as {name}");
+            let cpu_input = cpu.input(&scene.simulation, &scene.world);
+            let grabs = cpu_input.holds(Button::Grab);
+            has_grabbed |= grabs;
+            let grab = grabs.then_some(Button::Grab);
+            let shield = (!has_grabbed).then_some(Button::Shield);
+            scene.step(&[cpu_input, Input::holding(grab.into_iter().chain(shield))]);
+        }
+        grabber_count += usize::from(has_grabbed);
+    }
+    assert!(grabber_count > 0, "no CPU tried a grab");
+}
+
 /// Records two seconds of a level 9 CPU's input. Its rival stands still, and from `jump_tick` on,
 /// if there is one, holds jump.
 fn cpu_inputs(program: &Arc<Program>, fighter: Kind, jump_tick: Option<u32>) -> Vec<Input> {

@@ -8,13 +8,15 @@
 //!
 //! `plan` defines a plan, and `recovery` is how one gets back to the stage. `reflexes` take over
 //! while a fighter is grabbed or stunned. `perception` reads the fighters and the stage,
-//! `difficulty` has the parameters of each level, and `sampling` makes random picks.
+//! `difficulty` has the parameters of each level, `impatience` breaks stalemates, and `sampling`
+//! makes random picks.
 
 #![deny(clippy::print_stdout, clippy::print_stderr)]
 
 mod candidates;
 mod difficulty;
 mod evaluation;
+mod impatience;
 mod lookahead;
 mod navigation;
 mod opponent_model;
@@ -32,6 +34,7 @@ use passframe_frames::{MoveSummary, move_summaries};
 use passframe_runtime::{EntityView, Input, Kind, Program, Simulation, World};
 
 use difficulty::Difficulty;
+use impatience::Impatience;
 use lookahead::{Lookahead, Observation};
 use navigation::Navigator;
 use opponent_model::{OpponentModel, Prediction};
@@ -259,13 +262,15 @@ impl Cpu {
             &self.difficulty,
             random,
         );
-        let is_threatened = fighter.position().distance(opponent.position())
-            < perception::THREAT_RANGE
-            && perception::can_respond(opponent);
+        let is_close = fighter.position().distance(opponent.position()) < perception::THREAT_RANGE;
+        let is_threatened = is_close && perception::can_respond(opponent);
+        // From farther away, random plans would only slow the approach.
+        let impatience =
+            if is_close { Impatience::after(self.ticks_without_damage) } else { Impatience::NONE };
 
-        let mut scored = self.score_plans(&present, plans);
+        let mut scored = self.score_plans(&present, plans, impatience);
         if is_threatened && self.difficulty.counterplay_plans > 0 {
-            self.weigh_counterplay(&mut scored, model);
+            self.weigh_counterplay(&mut scored, model, impatience);
         }
         if let Some(best) = scored.iter().max_by(|a, b| a.total().total_cmp(&b.total())) {
             self.plan = best.plan;
@@ -274,12 +279,18 @@ impl Cpu {
 
     /// Scores plans against an opponent who carries on as it is, and sorts them with the best
     /// first.
-    fn score_plans(&mut self, present: &World, plans: Vec<Plan>) -> Vec<ScoredPlan> {
+    fn score_plans(
+        &mut self,
+        present: &World,
+        plans: Vec<Plan>,
+        impatience: Impatience,
+    ) -> Vec<ScoredPlan> {
+        let noise_width = self.difficulty.score_noise + impatience.score_noise();
         let mut scored = Vec::with_capacity(plans.len());
         for plan in plans {
             let base_score = self.lookahead.score(present, plan, Prediction::Continues);
             // The noise is centred on 0.
-            let noise = (self.random.f32() - 0.5) * self.difficulty.score_noise;
+            let noise = (self.random.f32() - 0.5) * noise_width;
             scored.push(ScoredPlan { plan, base_score, adjustment: noise });
         }
         scored.sort_by(|a, b| b.total().total_cmp(&a.total()));
@@ -288,7 +299,12 @@ impl Cpu {
 
     /// Keeps only the best few plans and the defensive ones, and adjusts their scores by how they
     /// fare if the opponent attacks or shields. `scored` must be sorted with the best first.
-    fn weigh_counterplay(&mut self, scored: &mut Vec<ScoredPlan>, model: OpponentModel) {
+    fn weigh_counterplay(
+        &mut self,
+        scored: &mut Vec<ScoredPlan>,
+        model: OpponentModel,
+        impatience: Impatience,
+    ) {
         let mut rank = 0;
         scored.retain(|candidate| {
             rank += 1;
@@ -297,9 +313,10 @@ impl Cpu {
         let predictions = model.predictions(self.difficulty.reaction_ticks, &mut self.random);
         for (prediction, probability) in predictions {
             let present = self.lookahead.predict_present(&self.history, prediction);
+            let weight = probability * impatience.caution();
             for candidate in scored.iter_mut() {
                 let score = self.lookahead.score(&present, candidate.plan, prediction);
-                candidate.adjustment += probability * (score - candidate.base_score);
+                candidate.adjustment += weight * (score - candidate.base_score);
             }
         }
     }

@@ -18,7 +18,7 @@ use crate::ui::hints::Hint;
 use crate::ui::widgets::{MUTED, draw_panel};
 
 const INSPECTOR_WIDTH: f32 = 360.0;
-const PANEL_RIGHT: f32 = 1268.0;
+const PANEL_RIGHT: f32 = 1276.0;
 const PADDING: f32 = 12.0;
 const LINE_PITCH: f32 = 15.0;
 const TEXT_SIZE: f32 = 9.5;

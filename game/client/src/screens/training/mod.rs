@@ -179,7 +179,8 @@ impl TrainingScreen {
             .with_offset(vec2(-shift, 0.0), |canvas| hud::draw_combo_counter(canvas, hits, damage));
         if self.shows_frame_meter {
             let rise = self.presenter.renderer.script_rows_height();
-            canvas.with_offset(vec2(0.0, -rise), |canvas| {
+            // The meter is centred in the width that the inspector leaves.
+            canvas.with_offset(vec2(-shift / 2.0, -rise), |canvas| {
                 hud::draw_frame_meter(canvas, &self.session.hud.meter)
             });
         }

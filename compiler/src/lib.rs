@@ -39,6 +39,8 @@ mod source;
 mod syntax;
 mod testing;
 
+use std::collections::BTreeMap;
+
 use passframe_runtime::Package;
 
 #[doc(hidden)]
@@ -49,6 +51,8 @@ pub use diagnostic::{Diagnostic, Note, Place, Record, explain, warning_names};
 pub use imports::Import;
 pub use limits::SOURCE_BYTES;
 pub use listing::listing;
+#[doc(hidden)]
+pub use media::MediaCache;
 pub use source::Moveset;
 #[doc(hidden)]
 pub use testing::TestHost;
@@ -72,6 +76,8 @@ pub struct Library {
 pub struct Compilation {
     output: Option<BuildOutput>,
     diagnostics: Vec<Diagnostic>,
+    /// The notes, which are not among the diagnostics unless they are asked for.
+    notes: Vec<Diagnostic>,
     model: Model,
 }
 
@@ -108,7 +114,7 @@ pub fn compile(moveset: &Moveset, library: &Library) -> Compilation {
 }
 
 /// Compiles a moveset for an editor to show. Unlike that of [`compile`], the package keeps every rig,
-/// animation and particle, with images as they were saved, so it must not be saved or sent.
+/// animation and particle, so it must not be saved or sent.
 #[doc(hidden)]
 pub fn compile_for_editing(moveset: &Moveset, library: &Library) -> Compilation {
     pipeline::compile(moveset, Some(library), Purpose::Editing)
@@ -146,6 +152,20 @@ impl Compilation {
         Some(listing::listing_of(&output.unpruned_package, |rig| own_rigs.contains(&rig)))
     }
 
+    /// Describes the animations that `sprites` blocks have given each of the moveset's rigs.
+    #[doc(hidden)]
+    pub fn sprite_layouts(&self) -> BTreeMap<String, Vec<editing::SpriteAnimationLayout>> {
+        let mut layouts = BTreeMap::new();
+        for (name, &rig) in &self.model.moveset.rigs {
+            let animations = self.model[rig].sprite_animations.values();
+            layouts.insert(
+                name.clone(),
+                animations.map(|animation| (*animation.layout).clone()).collect(),
+            );
+        }
+        layouts
+    }
+
     /// Adds a diagnostic for each way in which a fighter breaks the rules of fair play: the limits
     /// that an online host can put on custom fighters.
     #[doc(hidden)]
@@ -161,6 +181,14 @@ impl Compilation {
     pub fn tests(&self) -> impl Iterator<Item = Test<'_>> {
         let tests = self.output.as_ref().map(|output| testing::tests(&self.model, &output.program));
         tests.into_iter().flatten()
+    }
+
+    /// Adds the notes to the diagnostics. A note points out nothing wrong, so only `passframe check`
+    /// shows them.
+    pub fn include_notes(&mut self) -> &mut Compilation {
+        self.diagnostics.append(&mut self.notes);
+        self.diagnostics.sort_by_key(Diagnostic::span);
+        self
     }
 
     /// Drops the warnings that have one of the [`warning_names`], or every warning for `all`.

@@ -8,7 +8,7 @@ use passframe_runtime::{LinkError, Package, PackageError, Program};
 
 use crate::context::Context;
 use crate::diagnostic::{Code, Diagnostic, hint_decimal_commas};
-use crate::emit::{PackageSections, ShownFrames, UsedAssets};
+use crate::emit::{KeptSheet, PackageSections, UsedAssets};
 use crate::media::{MediaStore, PackedFiles};
 use crate::model::{Definition, Model, NamedValue};
 use crate::source::{BYTE_ORDER_MARK, FileId, SourceFile, Span};
@@ -31,8 +31,8 @@ pub(crate) enum Purpose {
 #[derive(Debug)]
 pub(crate) struct BuildOutput {
     pub(crate) package: Package,
-    /// A package with all that the moveset declares, used or not, for its listing. The files of its
-    /// sounds and colour grades (recolourings of the whole screen) are empty.
+    /// A package with all that the moveset declares, used or not, for its listing. Its images
+    /// and sounds are empty files.
     pub(crate) unpruned_package: Package,
     /// `unpruned_package` linked with the library, so that a test can use what nothing else does.
     pub(crate) program: Arc<Program>,
@@ -58,7 +58,8 @@ pub(crate) fn compile(
         let Context { model, mut diagnostics, .. } = context;
         diagnostics.sort_by_key(Diagnostic::span);
         diagnostics.dedup();
-        Compilation { output, diagnostics, model }
+        let notes = diagnostics.extract_if(.., |diagnostic| diagnostic.is_note()).collect();
+        Compilation { output, diagnostics, notes, model }
     })
 }
 
@@ -96,7 +97,10 @@ pub(crate) fn format(moveset: &Moveset) -> Formatted {
             changed.push((name.to_owned(), formatted));
         }
     }
-    Formatted { changed, problems: Compilation { output: None, diagnostics, model } }
+    Formatted {
+        changed,
+        problems: Compilation { output: None, diagnostics, notes: Vec::new(), model },
+    }
 }
 
 /// Formats a file's text. The file keeps its byte order mark and its line ends, which depend on the
@@ -245,21 +249,22 @@ fn run_back_end(
     }
     let unpruned_package = build_package(model, all_sections.clone(), unpruned_media)?;
     let program = Arc::new(link(model, &unpruned_package, library)?);
-    if purpose == Purpose::Editing {
-        // An editor's package is never sent, so it keeps its unused art and has no limit on size.
-        media.files.append(&mut packed.files);
-        let package = build_package(model, all_sections, media)?;
-        return Ok(Some(BuildOutput { package, unpruned_package, program, used_assets }));
+    // An editor's package is never sent, so it keeps its unused art and has no limit on size.
+    let is_for_editing = purpose == Purpose::Editing;
+    if is_for_editing {
+        sections = all_sections;
     }
-
-    let shown_frames = if is_library {
-        vec![ShownFrames::all(); media.sheets.len()]
+    let kept_sheets = if is_library || is_for_editing {
+        (0..media.sheets.len()).map(KeptSheet::whole).collect()
     } else {
         emit::prune_unused_art(model, &used_assets, &mut sections, &mut media)
     };
-    packed.add_sprites(&context.media_store, &mut media, &shown_frames);
+    packed.add_sprites(&context.media_store, &mut media, &kept_sheets);
     media.files = std::mem::take(&mut packed.files);
     let package = build_package(model, sections, media)?;
+    if is_for_editing {
+        return Ok(Some(BuildOutput { package, unpruned_package, program, used_assets }));
+    }
     let package_bytes = package.to_bytes().len();
     if package_bytes > limits::PACKAGE_BYTES {
         let span = moveset_span(model);

@@ -8,6 +8,7 @@ use std::sync::Arc;
 use unicode_normalization::UnicodeNormalization;
 
 use crate::imports::{BUNDLED_PREFIX, LoadedImports};
+use crate::media::MediaCache;
 
 /// The character that some editors write at the start of a UTF-8 file.
 pub(crate) const BYTE_ORDER_MARK: char = '\u{feff}';
@@ -23,6 +24,7 @@ pub struct Moveset {
     pub(crate) files: BTreeMap<String, Arc<[u8]>>,
     /// The other movesets that this one imports, directly or not.
     pub(crate) imports: LoadedImports,
+    pub(crate) cache: Option<MediaCache>,
 }
 
 impl Moveset {
@@ -38,6 +40,12 @@ impl Moveset {
         let name = if Moveset::is_source(&name) { name } else { name.nfc().collect() };
         self.files.insert(name, bytes.into().into());
         self
+    }
+
+    /// Lets compiling take decoded images and sounds from a cache, and leave them there.
+    #[doc(hidden)]
+    pub fn use_cache(&mut self, cache: &MediaCache) {
+        self.cache = Some(cache.clone());
     }
 
     /// Removes a file, if the moveset has one of this name.

@@ -13,6 +13,8 @@ use passframe_movesets::LIBRARY;
 fn main() {
     // The movesets come from a dependency, and Cargo runs this again whenever that changes.
     println!("cargo::rerun-if-changed=build.rs");
+    // `include_dir!` does not tell Cargo about a file that is added to the template.
+    println!("cargo::rerun-if-changed=template");
     let folder = PathBuf::from(env::var_os("OUT_DIR").expect("Cargo sets OUT_DIR"));
 
     let library =

@@ -40,24 +40,41 @@ fn every_bundled_moveset_passes_its_tests_and_snapshots() {
     }
 }
 
-/// Follows the tutorial's code blocks in order. A `moves FILE` block writes a file, a `diff FILE` block
-/// edits one, and an `sh` block runs commands. Any other has lines that the last command must print.
 #[test]
 fn the_tutorial_works_as_written() {
     let folder = folder_with(&[]);
-    let tutorial = fs::read_to_string(repository_root().join("docs/tutorial.md")).unwrap();
+    // The count shows that none of the tutorial's commands was skipped by mistake.
+    assert_eq!(follow_tutorial("tutorial.md", folder.path()), 6);
+    assert!(folder.path().join("rook.pfpack").is_file());
+}
+
+#[test]
+fn the_sprite_tutorial_works_as_written() {
+    let folder = folder_with(&[]);
+    assert_eq!(follow_tutorial("sprite-tutorial.md", folder.path()), 5);
+    assert!(folder.path().join("puddle.pfpack").is_file());
+    run(folder.path(), "fmt --check puddle").assert_success();
+}
+
+/// Follows a tutorial's code blocks in order, and returns how many commands it ran. A `moves FILE` block
+/// writes a file, a `diff FILE` block edits one, and an `sh` block runs commands. Any other has lines
+/// that the last command must print.
+fn follow_tutorial(page: &str, folder: &Path) -> usize {
+    let tutorial = fs::read_to_string(repository_root().join("docs").join(page)).unwrap();
     let mut last_printed = String::new();
     let mut command_count = 0;
-
-    for code_block in tutorial.split("```").skip(1).step_by(2) {
+    let pieces: Vec<_> = tutorial.split("```").collect();
+    let (prose_and_blocks, _) = pieces.as_chunks();
+    for [prose, code_block] in prose_and_blocks {
+        move_files_as_told(prose, folder);
         let (info, body) = code_block.split_once('\n').unwrap();
         if let Some(file_name) = info.strip_prefix("moves ") {
-            fs::write(folder.path().join(file_name), body).unwrap();
+            fs::write(folder.join(file_name), body).unwrap();
         } else if let Some(file_name) = info.strip_prefix("diff ") {
-            apply_diff(&folder.path().join(file_name), body);
+            apply_diff(&folder.join(file_name), body);
         } else if info == "sh" || info.starts_with("sh ") {
             for command_line in body.lines().filter(|line| !needs_graphics(line)) {
-                last_printed = run_tutorial_command(folder.path(), command_line);
+                last_printed = run_tutorial_command(folder, command_line);
                 command_count += 1;
             }
         } else {
@@ -66,10 +83,16 @@ fn the_tutorial_works_as_written() {
             }
         }
     }
+    command_count
+}
 
-    // The count shows that none of the tutorial's commands was skipped by mistake.
-    assert_eq!(command_count, 6);
-    assert!(folder.path().join("rook.pfpack").is_file());
+/// Carries out any sentence of the form "Move all the files from `A` into `B`".
+fn move_files_as_told(prose: &str, folder: &Path) {
+    let Some((_, instruction)) = prose.split_once("Move all the files from ") else { return };
+    let quoted: Vec<_> = instruction.split('`').collect();
+    for entry in fs::read_dir(folder.join(quoted[1])).unwrap().flatten() {
+        fs::rename(entry.path(), folder.join(quoted[3]).join(entry.file_name())).unwrap();
+    }
 }
 
 fn needs_graphics(command_line: &str) -> bool {

@@ -17,10 +17,10 @@ fn create_sparse_file(folder: &Path, name: &str, bytes: u64) {
 }
 
 #[test]
-fn a_movesets_folder_holds_at_most_10000_files_and_256_mb_of_images() {
+fn a_movesets_folder_holds_at_most_20000_files_and_256_mb_of_images() {
     // Each case fills the folder exactly to a limit. `a.moves` is the 10,000th file.
     for (file_count, extension, bytes_each, message) in
-        [(9_999, "txt", 0, "more than 10000 files"), (16, "png", 16 << 20, "more than 256 MB")]
+        [(19_999, "txt", 0, "more than 20000 files"), (16, "png", 16 << 20, "more than 256 MB")]
     {
         let folder = folder_with(&[("a.moves", EMPTY_FIGHTER)]);
         for index in 0..file_count {
@@ -232,7 +232,7 @@ mod linux {
     fn a_file_of_a_terabyte_is_refused_within_a_cap_on_memory_and_work() {
         for (file_name, header, message) in [
             ("huge.moves", "", "at most 4 MB"),
-            ("huge.pfpack", "PASSFRAME\0", "larger than 16 MB"),
+            ("huge.pfpack", "PASSFRAME\0", "larger than 64 MB"),
             ("huge.pfreplay", "PFREPLAY\0", "larger than 128 MB"),
             ("huge.tmx", "", "at most 16777216 bytes"),
         ] {

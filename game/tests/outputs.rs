@@ -27,6 +27,8 @@ fn project_folder() -> TempDir {
         ("rook/empty.moves", b""),
         ("rook/art/body.png", PNG),
         ("rook/art/sketch.png", PNG),
+        ("frog/art.rig", b"rig Frog { sprites(\"art\") }"),
+        ("frog/art/air/jump.gif", b"GIF89a"),
         ("maps/a.tmx", map.as_bytes()),
         ("maps/sets/t.xml", TILESET.as_bytes()),
         ("tiles/R&D.png", PNG),
@@ -109,6 +111,7 @@ fn art_is_never_replaced_even_if_the_command_does_not_open_it() {
         project_folder().path(),
         &[
             ("render mallet --subaction Jab1 -o rook/art/body.png", "rook.moves` uses"),
+            ("RENDER -o frog/art/air/jump.gif", "art.rig` uses"),
             ("SIM --stage maps/a.tmx --shot tiles/R&D.png", "t.xml` uses"),
             ("frames solo.moves --html site", "not a picture that Passframe drew"),
         ],

@@ -102,11 +102,15 @@ pub const PARTS_PER_BONE: usize = 64;
 
 /// The most looks (alternative drawings) of one bone. A sprite may need a look for each of its
 /// animations.
-pub const LOOKS: usize = 256;
+pub const LOOKS: usize = 1024;
 
 /// The most named colours in a rig, and also the most palettes. Together with white, the colours
 /// fill one row of a texture.
 pub const COLORS: usize = 255;
+
+/// The most colours in a rig that take in a range of shades. Loading a sprite tests each of its
+/// colours against every range.
+pub const SHADE_RANGES: usize = 32;
 
 /// The most subanimations in one animation, nested ones included. Every pose samples each of them.
 pub const SUBANIMATIONS: usize = 16;
@@ -127,4 +131,4 @@ pub const POLYGON_POINTS: usize = 32;
 pub const RIG_MAGNITUDE: f32 = 10_000.0;
 
 /// The most bytes in a package file.
-pub const PACKAGE_BYTES: usize = 16 << 20;
+pub const PACKAGE_BYTES: usize = 64 << 20;

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use crate::bytecode::verify::{VerifyResult, require, verify_label};
 use crate::limits;
 use crate::rig::verify::{check_numbers, check_parts, check_points};
-use crate::rig::{Part, SheetSource};
+use crate::rig::{Part, SheetLayout, SheetSource};
 
 /// The media section of a package.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -70,14 +70,28 @@ impl Media {
         }
         let largest_count = self.sheets.len().max(self.particles.len());
         require(largest_count <= limits::MEMBERS, "it has too many sprites or particles")?;
-        for SheetSource { files, colors, .. } in &self.sheets {
-            require(files.iter().all(|file| self.files.contains_key(file)), "an image is missing")?;
-            require(colors.len() <= limits::COLORS, "too many colours")?;
+        for sheet in &self.sheets {
+            self.verify_sheet(sheet)?;
         }
         for bursts in self.particles.values() {
             require(bursts.len() <= limits::BURSTS_PER_EFFECT, "a particle has too many bursts")?;
             for burst in bursts {
                 burst.verify(self.sheets.len())?;
+            }
+        }
+        Ok(())
+    }
+
+    fn verify_sheet(&self, SheetSource { files, layout, colors }: &SheetSource) -> VerifyResult {
+        require(files.iter().all(|file| self.files.contains_key(file)), "an image is missing")?;
+        require(colors.len() <= limits::COLORS, "too many colours")?;
+        let range_count = colors.iter().filter(|color| color.shades.is_some()).count();
+        require(range_count <= limits::SHADE_RANGES, "too many colours have shades")?;
+        if let SheetLayout::Trimmed { cels } = layout {
+            require(!cels.is_empty(), "a sprite has no frames")?;
+            for cel in cels.iter().flatten() {
+                require((cel.file as usize) < files.len(), "an image is missing")?;
+                check_points([cel.offset])?;
             }
         }
         Ok(())

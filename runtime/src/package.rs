@@ -4,9 +4,8 @@
 //! little-endian, and then a postcard list of named sections. A reader ignores sections that it
 //! does not know.
 //!
-//! A file is written from today's types, but read with the [frozen types](crate::format) of its
-//! version. So the tests that read back a fresh package fail as soon as today's types or defaults
-//! differ from those of [`VERSION`].
+//! A file is written from today's types. One of a released version is read with that version's
+//! [frozen types](crate::format).
 
 use std::fmt;
 use std::sync::Arc;
@@ -20,7 +19,7 @@ use crate::rig::{self, RigSource};
 use crate::{format, limits};
 
 const MAGIC: &[u8; 10] = b"PASSFRAME\0";
-const VERSION: u16 = 1;
+const VERSION: u16 = 2;
 
 /// A compiled moveset. Every package has passed the verifier, whether it was compiled or loaded.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -147,8 +146,19 @@ impl Package {
         let sections = Sections(postcard::from_bytes(body).map_err(|_| CUT_SHORT)?);
         match version {
             1 => format::v1::read_package(&sections),
+            VERSION => Package::from_sections(&sections),
             _ => Err(CUT_SHORT),
         }
+    }
+
+    /// Decodes the sections of a file of today's version.
+    fn from_sections(sections: &Sections) -> Result<Self, PackageError> {
+        let code = sections.decode("code")?;
+        let rigs = sections.decode("rigs")?;
+        let docs = sections.decode("docs")?;
+        let media = sections.decode("media")?;
+        let imported_entities = sections.decode_optional("imported")?;
+        Ok(Package::new(code, rigs, docs, media)?.with_imported_entities(imported_entities))
     }
 }
 
@@ -161,7 +171,7 @@ pub(crate) struct Sections<'a>(Vec<(&'a str, &'a [u8])>);
 
 impl Sections<'_> {
     /// Decodes a section that a package may leave out.
-    pub(crate) fn decode_optional<T: DeserializeOwned + Default>(
+    fn decode_optional<T: DeserializeOwned + Default>(
         &self,
         name: &str,
     ) -> Result<T, PackageError> {

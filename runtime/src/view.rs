@@ -286,11 +286,14 @@ impl<'a> EntityView<'a> {
         let scale = self.scale();
         let intangible_bones =
             if self.intangible() { u64::MAX } else { INTANGIBLE_BONES.get(self.memory()) };
-        let bones = self.rig().bones.iter().enumerate();
-        let tangible_bones = bones.filter(move |(index, _)| intangible_bones >> index & 1 == 0);
-        tangible_bones.flat_map(move |(index, bone)| {
+        let rig = self.rig();
+        let animation = self.animation(self.entity().timeline.subaction);
+        let frame = self.fractional_frame();
+        let tangible_bones =
+            (0..rig.bones.len()).filter(move |index| intangible_bones >> index & 1 == 0);
+        tangible_bones.flat_map(move |index| {
             let transform = pose.bone(index);
-            bone.hurtboxes.iter().map(move |hurtbox| Capsule {
+            rig.hurtboxes(index, animation, frame).map(move |hurtbox| Capsule {
                 from: transform.transform_point2(hurtbox.from),
                 to: transform.transform_point2(hurtbox.to),
                 radius: hurtbox.radius * scale,

@@ -18,7 +18,16 @@ pub const FIGHTER: &str = "Fighter";
 /// The variable that the HUD draws as a bar, for a fighter or a boss. Its range is 0 to 1.
 pub const METER: &str = "meter";
 
-/// The bone that is drawn as a portrait.
+/// The animation whose first frame shows a fighter on the character select and results screens.
+pub const PORTRAIT: &str = "portrait";
+
+/// The animation whose first frame shows a fighter in the HUD.
+pub const ICON: &str = "icon";
+
+/// The animations that the game shows without a subaction playing them.
+pub const PICTURES: [&str; 2] = [PORTRAIT, ICON];
+
+/// The bone that is drawn as the portrait and the icon of a rig that has neither animation.
 pub const PORTRAIT_BONE: &str = "head";
 
 /// The prefix of the names of the palettes that players can choose as costumes, and of the looks that

@@ -76,3 +76,27 @@ fn le_u16s(values: &[u16]) -> Vec<u8> {
 fn le_u32s(values: &[u32]) -> Vec<u8> {
     values.iter().flat_map(|value| value.to_le_bytes()).collect()
 }
+
+/// One frame of a GIF that is one pixel high: its left edge, its opaque pixels, its delay in hundredths
+/// of a second, and whether it is cleared before the next frame.
+pub type GifFrame<'a> = (u16, &'a [[u8; 4]], u16, bool);
+
+pub fn gif([width, height]: [u16; 2], frames: &[GifFrame]) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    let mut encoder =
+        gif::Encoder::new(&mut bytes, width, height, &[]).expect("memory is writable");
+    for &(left, pixels, delay, is_cleared) in frames {
+        let dispose =
+            if is_cleared { gif::DisposalMethod::Background } else { gif::DisposalMethod::Keep };
+        let palette: Vec<_> =
+            pixels.iter().flat_map(|&[red, green, blue, _]| [red, green, blue]).collect();
+        let indexes = Vec::from_iter(0..pixels.len() as u8);
+        let picture =
+            gif::Frame::from_palette_pixels(pixels.len() as u16, 1, indexes, palette, None);
+        encoder
+            .write_frame(&gif::Frame { left, delay, dispose, ..picture })
+            .expect("memory is writable");
+    }
+    drop(encoder);
+    bytes
+}

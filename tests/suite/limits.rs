@@ -120,7 +120,7 @@ fn a_rig_or_a_particle_at_a_limit_compiles_and_past_it_is_told_the_limit() {
         (64, |n| on_bone("ellipse(radius: 1)\n".repeat(n))),
         (64, |n| on_bone("hurtbox(radius: 1)\n".repeat(n))),
         (64, |n| on_bone(format!("look a {{ {} }}", "ellipse(radius: 1)\n".repeat(n)))),
-        (256, |n| on_bone(numbered(n, |i| format!("look l{i} {{ ellipse(radius: 1) }}\n")))),
+        (1024, |n| on_bone(numbered(n, |i| format!("look l{i} {{ ellipse(radius: 1) }}\n")))),
         (32, |n| {
             on_bone(format!("polygon(points: [{}])", numbered(n, |i| format!("({i}, {}),", i * i))))
         }),

@@ -7,23 +7,27 @@ mod aseprite;
 mod hints;
 mod package_contents;
 mod sound;
+mod sprite_folders;
 
 use fastrand::Rng;
-use glam::{uvec2, vec2};
+use glam::{UVec2, uvec2, vec2};
 use passframe_compiler::{Moveset, compile};
-use passframe_media::{Budget, Sound, SpriteSheet};
+use passframe_media::{Budget, Sound, SpriteSheet, UnpackedCel, unpack_sheets};
 use passframe_runtime::Package;
 use passframe_tests::files::aseprite::{
     Aseprite, Cel, ColorDepth, LAYER_REFERENCE, LAYER_VISIBLE, Layer, REPEAT_FOREVER,
     TAG_PING_PONG, TAG_REVERSE, TILESET_EMBEDDED, TILESET_ZERO_IS_EMPTY,
 };
-use passframe_tests::files::{PNG_HEADER_LENGTH, png, wav};
+use passframe_tests::files::{PNG_HEADER_LENGTH, gif, png, wav};
 use passframe_tests::{LIBRARY, Scene, build_with, plain_report};
 
 use crate::support::seed_count;
 
 /// Three seconds of Vorbis, with a tone of 440 Hz on the left and one of 660 Hz on the right.
 const OGG: &[u8] = include_bytes!("../sounds/tone.ogg");
+/// Half a second of the same tones, with the title `secret`.
+const MP3: &[u8] = include_bytes!("../sounds/tone.mp3");
+const FLAC: &[u8] = include_bytes!("../sounds/tone.flac");
 
 const RED: [u8; 4] = [255, 0, 0, 255];
 const GREEN: [u8; 4] = [0, 255, 0, 255];
@@ -53,18 +57,22 @@ fn read_sound(bytes: &[u8]) -> Sound {
     Sound::read(bytes, &mut Budget::default()).unwrap()
 }
 
-/// Stores a package, and reads one of its sprite sheets back as the game does.
+/// Stores a package, and reads one of its sprite sheets back as the game does. A package does not
+/// store clear margins, so the frames are only as large as their visible pixels need.
 fn packed_sheet(package: &Package, index: usize) -> SpriteSheet {
     let stored = Package::from_bytes(&package.to_bytes()).unwrap();
-    let media = stored.media();
-    let source = &media.sheets[index];
-    let files = source.files.iter().map(|name| (&name[..], &media.files[name][..]));
-    SpriteSheet::read(files, source.cell, &mut Budget::default()).unwrap()
+    let cels = unpack_sheets(stored.media(), &mut Budget::default()).unwrap().swap_remove(index);
+    let to_frame =
+        |cel: UnpackedCel| passframe_media::Cel { offset: cel.offset.as_uvec2(), image: cel.image };
+    let frames: Vec<_> =
+        cels.into_iter().map(|cel| cel.map(to_frame).unwrap_or_default()).collect();
+    let size = frames.iter().map(|cel| cel.offset + cel.image.size).fold(UVec2::ONE, UVec2::max);
+    SpriteSheet { size, frames, ..SpriteSheet::default() }
 }
 
 /// Lists one pixel of each frame of a sheet.
 fn pixel_of_each_frame(sheet: &SpriteSheet, pixel_index: usize) -> Vec<[u8; 4]> {
-    sheet.frames.iter().map(|frame| frame.pixels[pixel_index]).collect()
+    (0..sheet.frames.len()).map(|frame| sheet.whole_frame(frame).pixels[pixel_index]).collect()
 }
 
 /// Lists the red of one pixel of each frame. Tests number their frames in that channel.
@@ -115,7 +123,7 @@ fn rgba_grey_and_indexed_aseprite_files_give_the_same_pixels() {
         blank(ColorDepth::Grey).cel(0, 0, &[90, 255, 0, 0]),
         blank(ColorDepth::Indexed).palette(&[[0, 0, 0, 255], grey]).cel(0, 0, &[1, 0]),
     ] {
-        assert_eq!(read_aseprite(&file).frames[0].pixels, [grey, CLEAR]);
+        assert_eq!(read_aseprite(&file).whole_frame(0).pixels, [grey, CLEAR]);
     }
 }
 
@@ -129,7 +137,7 @@ fn hidden_groups_and_references_are_left_out_and_a_cels_opacity_counts() {
         .raw_cel(Cel { opacity: 128, ..Cel::new(0, 0) }, &RED)
         .cel(0, 2, &GREEN)
         .cel(0, 3, &BLUE);
-    assert_eq!(read_aseprite(&file).frames[0].pixels, [[255, 0, 0, 128]]);
+    assert_eq!(read_aseprite(&file).whole_frame(0).pixels, [[255, 0, 0, 128]]);
 }
 
 #[test]
@@ -182,11 +190,58 @@ fn an_ogg_file_is_read_whole() {
     let tone = read_sound(OGG);
     assert_eq!(tone.sample_rate, 22_050);
     assert_eq!(tone.samples.len(), 3 * 22_050);
+    assert_has_test_tones(&tone);
+}
+
+#[test]
+fn mp3_and_flac_files_are_read_whole_with_no_silence_added() {
+    for file in [MP3, FLAC] {
+        let tone = read_sound(file);
+        assert_eq!((tone.sample_rate, tone.samples.len()), (22_050, 22_050 / 2));
+        assert_has_test_tones(&tone);
+    }
+}
+
+/// Checks for 440 Hz on the left and 660 Hz on the right.
+fn assert_has_test_tones(tone: &Sound) {
     for (channel, hertz) in [(0, 440), (1, 660)] {
         let pairs = tone.samples.windows(2);
         let cycles = pairs.filter(|pair| pair[0][channel] < 0.0 && pair[1][channel] >= 0.0).count();
-        assert!(cycles.abs_diff(3 * hertz) <= 3, "{cycles} cycles in channel {channel}");
+        let expected = hertz * tone.samples.len() / tone.sample_rate as usize;
+        assert!(cycles.abs_diff(expected) <= 3, "{cycles} cycles in channel {channel}");
     }
+}
+
+#[test]
+fn a_wav_or_an_ogg_is_played_in_place_of_the_mp3_that_it_was_made_from() {
+    let source = r#"fn _play() { sound("roar"); sound("purr") }"#;
+    let files: [(&str, &[u8]); _] = [
+        ("roar.mp3", MP3),
+        ("roar.ogg", OGG),
+        ("purr.mp3", MP3),
+        ("purr.flac", FLAC),
+        ("broken.mp3", b""),
+    ];
+    let package = build_with(&art_moveset(source, &files), &LIBRARY);
+    assert_eq!(Vec::from_iter(package.media().files.keys()), ["purr.flac", "roar.ogg"]);
+}
+
+#[test]
+fn a_gif_is_composited_and_keeps_its_timing() {
+    // The second frame covers only the right pixel, and is cleared again before the third.
+    let bytes =
+        gif([2, 1], &[(0, &[RED, RED], 5, false), (1, &[GREEN], 0, true), (0, &[BLUE], 20, false)]);
+    let sheet = SpriteSheet::read([("a.gif", &bytes[..])], None, &mut Budget::default()).unwrap();
+    let frames: Vec<_> = (0..3).map(|index| sheet.whole_frame(index).pixels).collect();
+    assert_eq!(frames, [[RED, RED], [RED, GREEN], [BLUE, CLEAR]]);
+    assert_eq!(sheet.milliseconds, [50, 100, 200]);
+}
+
+#[test]
+fn numbered_images_of_different_sizes_stand_on_one_floor() {
+    let files = [("1.png", &png(3, 2, |_, _| RED)[..]), ("2.png", &png(1, 1, |_, _| BLUE)[..])];
+    let sheet = SpriteSheet::read(files, None, &mut Budget::default()).unwrap();
+    assert_eq!(sheet.whole_frame(1).pixels, [CLEAR, CLEAR, CLEAR, CLEAR, BLUE, CLEAR]);
 }
 
 /// Copies a PNG file, with a valid header that claims a size of 60,000 by 60,000 pixels.
@@ -219,16 +274,19 @@ fn a_missing_truncated_or_oversized_file_is_named() {
         (&hero_png, "art/hero.png", png(1025, 1, |_, _| RED)),
         (&rig_with_sprite(r#""hero.png", cell: (3, 8)"#), "art/hero.png", noisy.clone()),
         (&hero_ase, "art/hero.ase", first_half(&runner_sprite().to_bytes())),
-        (&hero_ase, "art/hero.ase", Aseprite::rgba([1000, 1000], &[1; 99]).to_bytes()),
+        (&hero_ase, "art/hero.ase", Aseprite::rgba([1000, 1000], &[1; 1100]).to_bytes()),
         // This cel is on a layer that the file does not have.
         (&hero_ase, "art/hero.ase", runner_sprite().cel(1, 1, &RED).to_bytes()),
         ("", "night.lut.png", noisy),
         (thud, "sounds/thud.wav", first_half(&wav(1, &[128; 9000]))),
         (thud, "sounds/thud.wav", Vec::new()),
         (thud, "sounds/thud.wav", wav(65, &[128; 65])),
-        (thud, "sounds/thud.wav", vec![0; 17 << 20]),
+        (thud, "sounds/thud.wav", vec![0; 65 << 20]),
         (thud, "sounds/thud.ogg", OGG[..OGG.len() - 300].to_vec()),
         (thud, "sounds/thud.ogg", OGG[..200].to_vec()),
+        (thud, "sounds/thud.flac", first_half(FLAC)),
+        (thud, "sounds/thud.mp3", b"<html>Not found</html>".to_vec()),
+        (&rig_with_sprite(r#""hero.gif""#), "art/hero.gif", png(1, 1, |_, _| RED)),
     ];
 
     let mut reports = Vec::new();
@@ -243,7 +301,7 @@ fn a_missing_truncated_or_oversized_file_is_named() {
 }
 
 /// Lists the name and the bytes of a small, mostly valid file in each format that is read.
-fn sample_files() -> [(&'static str, Vec<u8>); 9] {
+fn sample_files() -> [(&'static str, Vec<u8>); 12] {
     let indexed = Aseprite::new([2, 1], ColorDepth::Indexed, &[9])
         .layer(Layer::PLAIN)
         .palette(&[RED; 2])
@@ -264,6 +322,9 @@ fn sample_files() -> [(&'static str, Vec<u8>); 9] {
         ("a.png", png(4, 4, |_, _| RED)),
         ("a.wav", wav(2, &[128; 40])),
         ("a.ogg", OGG[..4500].to_vec()),
+        ("a.mp3", MP3[..900].to_vec()),
+        ("a.flac", FLAC.to_vec()),
+        ("a.gif", gif([2, 1], &[(0, &[RED, RED], 5, true), (1, &[GREEN], 0, false)])),
     ]
 }
 
@@ -286,7 +347,7 @@ fn a_damaged_file_is_read_or_refused() {
 
         let budget = &mut Budget::default();
         let is_refused = match name {
-            "a.wav" | "a.ogg" => Sound::read(&bytes, budget).is_err(),
+            "a.wav" | "a.ogg" | "a.mp3" | "a.flac" => Sound::read(&bytes, budget).is_err(),
             _ => SpriteSheet::read([(name, &bytes[..])], None, budget).is_err(),
         };
         if is_refused {

@@ -79,7 +79,7 @@ fn the_format_stays_as_it_is() {
     assert_eq!(package.docs()[0].text, "Docs.");
     let rows: Vec<_> =
         package.to_bytes().chunks(24).map(|row| row.escape_ascii().to_string()).collect();
-    insta::assert_snapshot!("format_1", rows.join("\n"));
+    insta::assert_snapshot!("format_2", rows.join("\n"));
 }
 
 #[test]
@@ -125,6 +125,6 @@ fn a_truncated_damaged_or_newer_file_is_refused() {
     }
 
     let mut newer = bytes;
-    newer[VERSION_OFFSET] = 2;
-    assert_eq!(Package::from_bytes(&newer), Err(PackageError::Newer(2)));
+    newer[VERSION_OFFSET] = 3;
+    assert_eq!(Package::from_bytes(&newer), Err(PackageError::Newer(3)));
 }

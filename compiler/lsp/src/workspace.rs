@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use lsp_types::{Diagnostic, PublishDiagnosticsParams, Uri, WorkspaceSymbol};
 use passframe_compiler::analysis::Analysis;
-use passframe_compiler::{Library, Moveset};
+use passframe_compiler::{Library, MediaCache, Moveset};
 
 use crate::paths::{SourcePath, unpack_library};
 use crate::uri::{self, DocumentId};
@@ -78,6 +78,8 @@ pub(crate) struct Workspace {
     /// The analysis of each moveset that has been asked about. Any change to a document or to the
     /// disk empties this cache.
     analyses: BTreeMap<MovesetId, Analysis<'static>>,
+    /// The decoded sprites of each open moveset, so that a keystroke does not decode them again.
+    media_caches: BTreeMap<MovesetId, MediaCache>,
     /// The URIs for which the client is showing diagnostics.
     uris_with_diagnostics: BTreeSet<String>,
     /// The folder with a copy of the library's source, for the client to open.
@@ -90,6 +92,7 @@ impl Workspace {
             config,
             documents: Vec::new(),
             analyses: BTreeMap::new(),
+            media_caches: BTreeMap::new(),
             uris_with_diagnostics: BTreeSet::new(),
             library_folder: unpack_library(),
         }
@@ -163,7 +166,10 @@ impl Workspace {
 
     fn ensure_analysed(&mut self, moveset_id: &MovesetId) {
         if !self.analyses.contains_key(moveset_id) {
-            self.analyses.insert(moveset_id.clone(), self.analyse(moveset_id));
+            let documents = &self.documents;
+            self.media_caches.retain(|id, _| documents.iter().any(|open| open.moveset_id() == *id));
+            let cache = self.media_caches.entry(moveset_id.clone()).or_default().clone();
+            self.analyses.insert(moveset_id.clone(), self.analyse(moveset_id, &cache));
         }
     }
 
@@ -176,11 +182,12 @@ impl Workspace {
 
     /// Analyses a moveset, with the open documents in place of their files. A folder that cannot be
     /// read as a moveset, such as a whole home folder, has only its open documents.
-    fn analyse(&self, moveset_id: &MovesetId) -> Analysis<'static> {
+    fn analyse(&self, moveset_id: &MovesetId, cache: &MediaCache) -> Analysis<'static> {
         let mut moveset = match moveset_id {
             MovesetId::Folder(root) => (self.config.read_moveset)(root).unwrap_or_default(),
             MovesetId::Standalone(_) => Moveset::new(),
         };
+        moveset.use_cache(cache);
         let mut open_uris = BTreeMap::new();
         for document in &self.documents {
             if let Some(name) = document.name_in(moveset_id, &moveset) {

@@ -5,6 +5,7 @@ use std::io::Cursor;
 use glam::{UVec2, uvec2};
 use png::{ColorType, DecodingError, Transformations};
 
+use crate::limits::check_size_in_memory;
 use crate::unsupported::wrong_format_error;
 use crate::{Budget, CUT_SHORT, MediaResult};
 
@@ -46,30 +47,7 @@ impl Image {
 
     /// Decodes a PNG file. Its pixels are charged to the budget before any is unpacked.
     pub fn from_png(bytes: &[u8], budget: &mut Budget) -> MediaResult<Image> {
-        if let Some(message) = wrong_format_error(bytes, "PNG") {
-            return Err(message);
-        }
-        let mut decoder = png::Decoder::new(Cursor::new(bytes));
-        decoder
-            .set_transformations(Transformations::normalize_to_color8() | Transformations::ALPHA);
-        decoder.set_ignore_text_chunk(true);
-        decoder.set_ignore_iccp_chunk(true);
-        let size = decoder.read_header_info().map_err(describe_error)?.size().into();
-        budget.spend_image(size)?;
-
-        let mut reader = decoder.read_info().map_err(describe_error)?;
-        let mut samples = vec![0; reader.output_buffer_size().ok_or("is too large")?];
-        let frame = reader.next_frame(&mut samples).map_err(describe_error)?;
-        let samples = &samples[..frame.buffer_size()];
-        // The transformations leave either RGBA, or grey with alpha.
-        let pixels = if frame.color_type == ColorType::Rgba {
-            let (pixels, _) = samples.as_chunks();
-            pixels.to_vec()
-        } else {
-            let (pixels, _) = samples.as_chunks();
-            pixels.iter().map(|&[grey, alpha]| [grey, grey, grey, alpha]).collect()
-        };
-        Ok(Image { size: uvec2(frame.width, frame.height), pixels })
+        PngReader::new(bytes, budget)?.read_whole()
     }
 
     /// Encodes the image as an RGBA PNG file. Neither of its sides may be 0.
@@ -89,9 +67,18 @@ impl Image {
         self.pixels[(position.y * self.size.x + position.x) as usize]
     }
 
+    /// Returns the `width` pixels that start at a position.
+    pub(crate) fn row(&self, start: UVec2, width: u32) -> &[[u8; 4]] {
+        &self.pixels[(start.y * self.size.x + start.x) as usize..][..width as usize]
+    }
+
     /// Copies the rectangle whose top left is `corner`.
     pub fn crop(&self, corner: UVec2, size: UVec2) -> Image {
-        Image::new(size, |position| self.get(corner + position))
+        let mut pixels = Vec::with_capacity(size.element_product() as usize);
+        for y in 0..size.y {
+            pixels.extend_from_slice(self.row(corner + uvec2(0, y), size.x));
+        }
+        Image { size, pixels }
     }
 
     /// Overwrites a rectangle with `other`, which must fit with its top left at `corner`.
@@ -102,20 +89,78 @@ impl Image {
             self.pixels[start..start + row.len()].copy_from_slice(row);
         }
     }
+}
 
-    /// Returns the corner and the size of the least rectangle that holds every visible pixel, or
-    /// `None` if the image is wholly transparent.
-    pub fn opaque_bounds(&self) -> Option<(UVec2, UVec2)> {
-        let mut visible = (0..)
-            .zip(&self.pixels)
-            .filter(|(_, pixel)| pixel[3] > 0)
-            .map(|(index, _)| uvec2(index % self.size.x, index / self.size.x));
-        let mut min = visible.next()?;
-        let mut max = min;
-        for position in visible {
-            min = min.min(position);
-            max = max.max(position);
+/// Reads a PNG file from the top down, so that a large sheet need not be in memory all at once.
+pub(crate) struct PngReader<'a> {
+    reader: png::Reader<Cursor<&'a [u8]>>,
+    pub(crate) size: UVec2,
+}
+
+impl<'a> PngReader<'a> {
+    /// Reads the file's header, and charges the budget for decoding the whole image.
+    pub(crate) fn new(bytes: &'a [u8], budget: &mut Budget) -> MediaResult<PngReader<'a>> {
+        if let Some(message) = wrong_format_error(bytes, "PNG") {
+            return Err(message);
         }
-        Some((min, max - min + 1))
+        let mut decoder = png::Decoder::new(Cursor::new(bytes));
+        decoder
+            .set_transformations(Transformations::normalize_to_color8() | Transformations::ALPHA);
+        decoder.set_ignore_text_chunk(true);
+        decoder.set_ignore_iccp_chunk(true);
+        let size = decoder.read_header_info().map_err(describe_error)?.size().into();
+        budget.spend_decoding(size, 1)?;
+        Ok(PngReader { reader: decoder.read_info().map_err(describe_error)?, size })
+    }
+
+    pub(crate) fn read_whole(mut self) -> MediaResult<Image> {
+        check_size_in_memory(self.size)?;
+        let mut samples = vec![0; self.reader.output_buffer_size().ok_or("is too large")?];
+        let frame = self.reader.next_frame(&mut samples).map_err(describe_error)?;
+        let mut pixels = Vec::new();
+        append_pixels(&mut pixels, &samples[..frame.buffer_size()], frame.color_type);
+        Ok(Image { size: uvec2(frame.width, frame.height), pixels })
+    }
+
+    /// Calls `visit` with each band of the image, from the top. A band is as wide as the image, and
+    /// `height` rows high, which must divide the image's height. An interlaced file has no order
+    /// from top to bottom, so it is one band.
+    pub(crate) fn read_bands(
+        mut self,
+        height: u32,
+        mut visit: impl FnMut(&Image) -> MediaResult<()>,
+    ) -> MediaResult<()> {
+        if self.reader.info().interlaced {
+            return visit(&self.read_whole()?);
+        }
+        let mut band = Image { size: self.size.with_y(height), pixels: Vec::new() };
+        check_size_in_memory(band.size)?;
+        let (color_type, _) = self.reader.output_color_type();
+        for _ in 0..self.size.y / height {
+            band.pixels.clear();
+            for _ in 0..height {
+                let row = self.reader.next_row().map_err(describe_error)?.ok_or(CUT_SHORT)?;
+                append_pixels(&mut band.pixels, row.data(), color_type);
+            }
+            // An animated PNG's first frame can be narrower than its header says.
+            if band.pixels.len() != band.size.element_product() as usize {
+                return Err("is not a PNG image, or is damaged".into());
+            }
+            visit(&band)?;
+        }
+        // Reading past the last row checks the end of the data.
+        self.reader.next_row().map_err(describe_error)?;
+        Ok(())
+    }
+}
+
+/// Converts decoded samples to pixels. The transformations leave either RGBA, or grey with alpha.
+fn append_pixels(pixels: &mut Vec<[u8; 4]>, samples: &[u8], color_type: ColorType) {
+    if color_type == ColorType::Rgba {
+        let (colors, _) = samples.as_chunks();
+        pixels.extend_from_slice(colors);
+    } else {
+        let (greys, _) = samples.as_chunks();
+        pixels.extend(greys.iter().map(|&[grey, alpha]| [grey, grey, grey, alpha]));
     }
 }

@@ -38,6 +38,7 @@ impl Lut {
         if !Lut::SIZES.contains(&height) || width != height * height {
             return Err(format!("is {width} by {height}, and a LUT is 256 by 16 or 1024 by 32"));
         }
+        budget.spend_keeping(image.size)?;
         Ok(Lut { image })
     }
 

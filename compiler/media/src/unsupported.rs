@@ -22,7 +22,6 @@ const SOUND_EXTENSIONS: &[&str] = &[
     "aup3",
     "bfxrsound",
     "caf",
-    "flac",
     "it",
     "m4a",
     "mid",
@@ -30,7 +29,6 @@ const SOUND_EXTENSIONS: &[&str] = &[
     "mka",
     "mod",
     "mp2",
-    "mp3",
     "mp4",
     "oga",
     "opus",
@@ -47,9 +45,9 @@ const SOUND_EXTENSIONS: &[&str] = &[
 ];
 
 const IMAGE_EXTENSIONS: &[&str] = &[
-    "apng", "avif", "bmp", "clip", "dds", "exr", "gal", "gif", "heic", "ico", "jfif", "jpeg",
-    "jpg", "jxl", "kra", "ora", "pcx", "pdn", "piskel", "psd", "pxo", "pyxel", "qoi", "sff", "svg",
-    "tga", "tif", "tiff", "webp", "xcf",
+    "apng", "avif", "bmp", "clip", "dds", "exr", "gal", "heic", "ico", "jfif", "jpeg", "jpg",
+    "jxl", "kra", "ora", "pcx", "pdn", "piskel", "psd", "pxo", "pyxel", "qoi", "sff", "svg", "tga",
+    "tif", "tiff", "webp", "xcf",
 ];
 
 const GRADE_EXTENSIONS: &[&str] = &["3dl", "acv", "clf", "csp", "cube", "look", "lut", "spi3d"];
@@ -85,15 +83,17 @@ pub(crate) fn wrong_format_error(bytes: &[u8], expected_format: &str) -> Option<
         |offset: usize, magic: &[u8]| bytes.get(offset..offset + magic.len()) == Some(magic);
     let format = match bytes {
         [0xff, 0xd8, 0xff, ..] => "JPEG",
-        [b'I', b'D', b'3', ..] | [0xff, 0xfb | 0xfa | 0xf3 | 0xf2 | 0xe3, ..] => "MP3",
         _ if has_magic(0, b"GIF8") => "GIF",
+        _ if has_magic(1, b"PNG") => "PNG",
         _ if has_magic(0, b"BM") => "BMP",
-        _ if has_magic(0, b"fLaC") => "FLAC",
         _ if has_magic(4, b"ftypM4A") => "M4A",
         _ if has_magic(8, b"WEBP") => "WebP",
         _ if has_magic(8, b"AIF") => "AIFF",
         _ => return None,
     };
+    if format == expected_format {
+        return None;
+    }
     Some(format!(
         "is really in the {format} format; export it as {expected_format}, as renaming is not enough"
     ))

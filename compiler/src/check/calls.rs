@@ -189,6 +189,9 @@ impl Scope<'_, '_, '_> {
         else {
             return Expr::broken(span);
         };
+        if builtin.name == builtins::CEL {
+            return self.fold_cel(&coerced, span);
+        }
         let parameters = builtin.parameters;
         let uses_int_overload = uses_int_overload(builtin, &coerced);
         let result = match spawned_type(builtin, &coerced) {

@@ -12,6 +12,7 @@
 
 mod assignment;
 mod calls;
+mod cels;
 mod coercion;
 mod commands;
 mod completion;

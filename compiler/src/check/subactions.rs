@@ -3,12 +3,10 @@
 //! A subaction is a timeline of frames, and its lists are the scripts that run along it. A variant,
 //! written `subaction Name: Parent`, shares its parent's length and lists.
 
-use std::collections::BTreeSet;
-
 use passframe_runtime::bytecode::Timing;
 
 use super::Checker;
-use crate::diagnostic::wording::{backticked, did_you_mean, join_list, pluralize};
+use crate::diagnostic::wording::did_you_mean;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::limits;
 use crate::model::tree::Expr;
@@ -23,9 +21,6 @@ const SETTINGS: [(&str, Ty); 4] = [
     ("animation", Ty::STRING),
     ("fallback", Ty::STRING),
 ];
-
-/// The most missing animations that a warning lists by name.
-const MAX_LISTED_ANIMATIONS: usize = 5;
 
 /// The checked values of the settings that a subaction was given.
 struct Settings {
@@ -45,7 +40,6 @@ impl Checker<'_, '_> {
         for &(id, syntax) in subactions {
             self.resolve_inherited_lists(id, syntax);
         }
-        self.warn_of_missing_animations();
     }
 
     fn check_header(&mut self, id: Id<Subaction>, syntax: &ast::Subaction) {
@@ -208,70 +202,6 @@ impl Checker<'_, '_> {
             let overridden = inherited.find(|&&other| model[other].name.text == *name).copied();
             model[list].overridden = overridden;
         }
-    }
-
-    /// Warns about each entity whose rig lacks animations that its inherited moves play, since it
-    /// would stand still during them.
-    fn warn_of_missing_animations(&mut self) {
-        if self.context.has_errors() {
-            return;
-        }
-        let model = &self.context.model;
-        for (id, entity) in model.all::<Entity>() {
-            if model.is_in_moveset(entity.name.span)
-                && let Some(warning) = missing_animations_warning(model, id)
-            {
-                self.context.diagnostics.push(warning);
-            }
-        }
-    }
-}
-
-fn missing_animations_warning(model: &Model, id: Id<Entity>) -> Option<Diagnostic> {
-    let entity = &model[id];
-    let base_rig = model[entity.base?].rig;
-    let rig = &model[entity.rig?];
-    // Only a rig that differs from the base's can lose animations, and an incomplete one may have
-    // any.
-    if entity.rig == base_rig || rig.is_incomplete {
-        return None;
-    }
-    let subactions = entity.members.subactions.values();
-    let missing: BTreeSet<_> = subactions
-        .filter_map(|&subaction| inherited_animation(model, id, subaction))
-        .filter(|&name| !rig.animation_lengths.contains_key(name))
-        .collect();
-    if missing.is_empty() {
-        return None;
-    }
-
-    let mut names: Vec<_> = missing.iter().take(MAX_LISTED_ANIMATIONS).map(backticked).collect();
-    if missing.len() > MAX_LISTED_ANIMATIONS {
-        names.push(format!("{} more", missing.len() - MAX_LISTED_ANIMATIONS));
-    }
-    let rig_name = &rig.name.text;
-    let count = pluralize(missing.len(), "animation");
-    let message = format!("the rig `{rig_name}` lacks {count} that inherited moves use");
-    let hint = base_rig.map(|base_rig| {
-        format!("add them, or inherit them with `rig {rig_name}: {}`", model[base_rig].name.text)
-    });
-    let warning = Diagnostic::new(Code::MissingAnimations, entity.name.span, message)
-        .label(format!("it will stand still for {}", join_list(names, "and")))
-        .maybe_hint(hint);
-    Some(warning)
-}
-
-/// Returns the animation that a subaction plays, if one of `entity`'s bases is what names it. An
-/// animation with a fallback is optional, so it is the fallback that is returned.
-fn inherited_animation(model: &Model, entity: Id<Entity>, id: Id<Subaction>) -> Option<&String> {
-    let mut version = &model[id];
-    while version.animation.is_none() {
-        version = &model[version.overridden?];
-    }
-    if version.entity == entity {
-        None
-    } else {
-        version.fallback.as_ref().or(version.animation.as_ref())
     }
 }
 

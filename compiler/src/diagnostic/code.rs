@@ -3,7 +3,8 @@
 /// Defines [`Code`] and [`CODES`] from one table, so that a variant's index is that of its text.
 macro_rules! codes {
     ($($name:ident = $text:literal,)*) => {
-        /// The kind of a diagnostic. The code of an error starts with `E`, and a warning's with `W`.
+        /// The kind of a diagnostic. The code of an error starts with `E`, a warning's with `W`,
+        /// and a note's with `N`.
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         pub(crate) enum Code { $($name),* }
 
@@ -82,6 +83,7 @@ codes! {
     MissingFrame = "W502",
     NameClash = "W503",
     UnfittedRig = "W504",
+    BorrowedAnimations = "N501",
 
     Limit = "E601",
 

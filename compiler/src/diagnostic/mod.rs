@@ -47,9 +47,14 @@ impl Diagnostic {
         &self.message
     }
 
-    /// Whether this is an error, which stops the build. Anything else is a warning.
+    /// Whether this is an error, which stops the build. Anything else is a warning or a note.
     pub fn is_error(&self) -> bool {
         self.denied || self.code().starts_with('E')
+    }
+
+    /// Whether this is a note, which points out nothing wrong.
+    pub fn is_note(&self) -> bool {
+        self.code().starts_with('N')
     }
 
     /// Returns the name by which a warning is allowed or denied, such as `unused`.

@@ -9,7 +9,7 @@ use crate::source::{SourceFile, SourceMap, Span};
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Record {
-    /// `error` or `warning`.
+    /// `error`, `warning` or `note`.
     pub severity: &'static str,
     pub code: &'static str,
     /// The name by which a warning is allowed or denied.
@@ -63,9 +63,15 @@ fn column_number(file: &SourceFile, offset: usize) -> usize {
 }
 
 impl Diagnostic {
-    /// Returns `error` or `warning`.
+    /// Returns `error`, `warning` or `note`.
     pub(super) fn severity(&self) -> &'static str {
-        if self.is_error() { "error" } else { "warning" }
+        if self.is_error() {
+            "error"
+        } else if self.is_note() {
+            "note"
+        } else {
+            "warning"
+        }
     }
 
     /// Converts the diagnostic to a record. `folder` goes before the names of the moveset's files.

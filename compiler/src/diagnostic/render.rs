@@ -81,7 +81,13 @@ impl Renderer<'_> {
 
     fn render_with_source(&self, diagnostic: &Diagnostic, cache: impl Cache<String>) -> String {
         let span = diagnostic.span();
-        let color = if diagnostic.is_error() { Color::Red } else { Color::Yellow };
+        let color = if diagnostic.is_error() {
+            Color::Red
+        } else if diagnostic.is_note() {
+            Color::Blue
+        } else {
+            Color::Yellow
+        };
         let config = Config::new().with_color(self.use_color).with_index_type(IndexType::Byte);
         let mut report = Report::build(ReportKind::Error, (self.path(span.file), span.range()))
             .with_config(config)

@@ -27,6 +27,26 @@ pub fn find_declarations(file: &Arc<str>, source: &Arc<str>) -> Vec<SourceNode> 
     })
 }
 
+/// Finds the subactions that a file declares for an entity. A node's first word is the subaction's name,
+/// and its children are the lists, whose statements are not read.
+pub fn find_subactions(file: &Arc<str>, source: &Arc<str>, entity: &str) -> Vec<SourceNode> {
+    with_syntax_tree(file, source, |items, converter| {
+        let mut nodes = Vec::new();
+        for item in items {
+            let (Item::Entity(declared) | Item::ExtendEntity(declared)) = item else { continue };
+            for member in declared.members.iter().filter(|_| declared.name.text == entity) {
+                if let ast::MemberKind::Subaction(subaction) = &member.kind {
+                    let lists = subaction.lists.iter();
+                    let children =
+                        lists.filter_map(|(name, _)| converter.convert_block(name, Vec::new()));
+                    nodes.extend(converter.convert_block(&subaction.name, children.collect()));
+                }
+            }
+        }
+        nodes
+    })
+}
+
 /// Finds the calls of `name` that lie on a line, in whole or in part. Lines count from 1. A call
 /// inside another call of the same name is left out.
 pub fn find_calls(
@@ -163,6 +183,34 @@ impl Converter<'_> {
             value: None,
             braces: None,
             children: Vec::new(),
+        })
+    }
+
+    /// Makes the node that runs from a name to the end of the first `{ }` after it.
+    fn convert_block(&self, name: &ast::Name, children: Vec<SourceNode>) -> Option<SourceNode> {
+        let first_word = self.range(name.span);
+        let open = self.find_punct("{", first_word.end)?.start;
+        let mut depth = 0;
+        let (_, close) = raw_tokens(&self.source[open..]).find(|(token, _)| {
+            match token {
+                Token::Punct("{") => depth += 1,
+                Token::Punct("}") => depth -= 1,
+                _ => {}
+            }
+            depth == 0
+        })?;
+        Some(SourceNode {
+            file: self.file.clone(),
+            source: self.source.clone(),
+            range: first_word.start..open + close.end,
+            first_word,
+            label: None,
+            base: None,
+            parentheses: None,
+            arguments: Vec::new(),
+            value: None,
+            braces: Some(open..open + close.end),
+            children,
         })
     }
 

@@ -35,7 +35,7 @@ use crate::syntax::ast;
 use tables::Tables;
 
 pub(crate) use assets::UsedAssets;
-pub(crate) use prune::{ShownFrames, prune_unused_art};
+pub(crate) use prune::{KeptSheet, prune_unused_art};
 
 /// Every section of a package except its media.
 #[derive(Clone)]

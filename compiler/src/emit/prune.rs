@@ -13,7 +13,7 @@ use passframe_runtime::media::Media;
 use passframe_runtime::rig::{
     AnimationSource, BoneSource, Channel, Ease, Key, Outline, PLAIN, Part, RigSource, frame_index,
 };
-use passframe_runtime::well_known::COSTUME_PREFIX;
+use passframe_runtime::well_known::{COSTUME_PREFIX, PICTURES};
 
 use super::{PackageSections, UsedAssets};
 use crate::model::{AssetKind, Entity, Id, Model, Subaction};
@@ -26,8 +26,21 @@ pub(crate) struct ShownFrames {
     ranges: BTreeSet<(i32, i32)>,
 }
 
+/// A sprite sheet that stays in the package.
+pub(crate) struct KeptSheet {
+    /// The sheet's index before pruning.
+    pub(crate) old_index: usize,
+    pub(crate) frames: ShownFrames,
+}
+
+impl KeptSheet {
+    pub(crate) fn whole(old_index: usize) -> KeptSheet {
+        KeptSheet { old_index, frames: ShownFrames::all() }
+    }
+}
+
 impl ShownFrames {
-    pub(crate) fn all() -> ShownFrames {
+    fn all() -> ShownFrames {
         ShownFrames { ranges: BTreeSet::from([(1, i32::MAX)]) }
     }
 
@@ -82,13 +95,13 @@ struct ChainedRig<'m> {
 /// same name as one of the library.
 type RigIndex<'m> = BTreeMap<(&'m str, bool), &'m RigSource>;
 
-/// Removes the art that cannot be shown, and returns the shown frames of each sheet that is left.
+/// Removes the art that cannot be shown, and returns the sheets that are left.
 pub(crate) fn prune_unused_art(
     model: &Model,
     used: &UsedAssets,
     sections: &mut PackageSections,
     media: &mut Media,
-) -> Vec<ShownFrames> {
+) -> Vec<KeptSheet> {
     let reachable = ReachableArt::find(model, &sections.code);
     let rigs = &mut sections.rigs;
     rigs.retain(|rig| reachable.rigs.contains_key(rig.name.as_str()));
@@ -103,6 +116,7 @@ pub(crate) fn prune_unused_art(
             bone.looks.retain(|(look, _)| {
                 looks.contains(look.as_str()) || look.starts_with(COSTUME_PREFIX)
             });
+            bone.cel_hurtboxes.retain(|(look, _)| looks.contains(look.as_str()));
         }
     }
     media.particles.retain(|name, _| used.contains(AssetKind::Particle, name));
@@ -110,18 +124,18 @@ pub(crate) fn prune_unused_art(
 }
 
 /// Keeps only the sheets of the sprites that are left, numbered in the order that those are met.
-/// Returns the shown frames of each.
 fn renumber_sheets(
     rigs: &mut [RigSource],
     media: &mut Media,
     mut frames_by_old_index: BTreeMap<u32, ShownFrames>,
-) -> Vec<ShownFrames> {
+) -> Vec<KeptSheet> {
     let mut sheets = Vec::new();
-    let mut frames = Vec::new();
+    let mut kept = Vec::new();
     let mut keep_sheet = |part: &mut Part, default_frames: ShownFrames| {
         if let Outline::Sprite(sprite) = &mut part.outline {
             sheets.push(media.sheets[sprite.sheet as usize].clone());
-            frames.push(frames_by_old_index.remove(&sprite.sheet).unwrap_or(default_frames));
+            let frames = frames_by_old_index.remove(&sprite.sheet).unwrap_or(default_frames);
+            kept.push(KeptSheet { old_index: sprite.sheet as usize, frames });
             sprite.sheet = sheets.len() as u32 - 1;
         }
     };
@@ -138,7 +152,7 @@ fn renumber_sheets(
         }
     }
     media.sheets = sheets;
-    frames
+    kept
 }
 
 impl<'m> ReachableArt<'m> {
@@ -233,7 +247,7 @@ impl<'m> ReachableArt<'m> {
 }
 
 /// Maps each rig of the moveset that an entity in `code` uses to the animations that are named by the
-/// subactions of those entities, including inherited ones.
+/// subactions of those entities, including inherited ones, or that menus show.
 fn animations_played_on_each_rig<'m>(
     model: &'m Model,
     code: &Code,
@@ -251,7 +265,9 @@ fn animations_played_on_each_rig<'m>(
             && code.entities.iter().any(|emitted| emitted.name == entity.name.text)
         {
             let played = model.inheritance_chain(id).filter_map(|id| by_entity.get(&id));
-            by_rig.entry(rig).or_default().extend(played.flatten());
+            let shown = by_rig.entry(rig).or_default();
+            shown.extend(played.flatten());
+            shown.extend(PICTURES);
         }
     }
     by_rig

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use passframe_runtime::builtins::{ENGINE_FIELDS, Hook};
-use passframe_runtime::well_known::{FIGHTER, FIGHTER_SUBACTIONS, METER, VICTORY};
+use passframe_runtime::well_known::{FIGHTER, FIGHTER_SUBACTIONS, METER, PICTURES, VICTORY};
 
 use crate::context::Context;
 use crate::diagnostic::wording::closest_match;
@@ -99,6 +99,7 @@ impl UnusedLint<'_> {
         for ((kind, name), spans) in model.all::<Rig>().flat_map(|(_, rig)| &rig.declarations) {
             let hint = match kind {
                 AssetKind::Pose => format!("use it in a key, as in `key 1: {name}`, or remove it"),
+                AssetKind::Animation if PICTURES.contains(&name.as_str()) => continue,
                 AssetKind::Animation if !is_played_by_a_subaction(model, name) => {
                     format!("give it to a subaction, as in `animation: \"{name}\"`, or remove it")
                 }

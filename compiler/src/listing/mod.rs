@@ -161,6 +161,10 @@ impl<'p> ListingWriter<'p> {
             let to = format_point(hurtbox.to);
             self.write_line(2, format!("hurtbox(radius: {radius}, from: {from}, to: {to})"));
         }
+        for (look, cels) in &bone.cel_hurtboxes {
+            let counts: Vec<_> = cels.iter().map(|hurtboxes| hurtboxes.len().to_string()).collect();
+            self.write_line(2, format!("hurtboxes on the cels of {look}: {}", counts.join(", ")));
+        }
     }
 
     fn write_entity(&mut self, entity: &Entity) {

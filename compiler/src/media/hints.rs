@@ -14,8 +14,8 @@ use crate::diagnostic::{Code, Diagnostic};
 use crate::emit::UsedAssets;
 use crate::model::AssetKind;
 
-const SPRITE_FORMATS: &str = "a `.png`, `.ase` or `.aseprite` file";
-const SOUND_FORMATS: &str = "a `.wav` or `.ogg` (Vorbis) file";
+const SPRITE_FORMATS: &str = "a `.png`, `.gif`, `.ase` or `.aseprite` file";
+const SOUND_FORMATS: &str = "a `.wav`, `.ogg` (Vorbis), `.mp3` or `.flac` file";
 const GRADE_FORMATS: &str = "a `.lut.png` file of 256 by 16 or 1024 by 32 pixels";
 
 impl MediaStore {

@@ -1,16 +1,18 @@
 //! A moveset's images and sounds: finding them, checking them, and packing those that it uses.
 //!
 //! A *grade* is a colour look-up table that recolours the screen. `sprites` loads the images that
-//! rigs name, `packing` writes the files of the package (the compiled moveset), and `hints` words
-//! advice about files that are not found.
+//! rigs name, `packing` writes the files of the package (the compiled moveset), `cache` keeps that
+//! work for an editor's next compilation, and `hints` words advice about files that are not found.
 
+mod cache;
 mod hints;
 mod packing;
 mod sprites;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
-use passframe_media::{Budget, Format, Lut, MediaResult, SoundFile, SpriteSheet};
+use passframe_media::{Budget, Format, Lut, MediaResult, SoundFile};
 use passframe_runtime::media::Media;
 
 use crate::context::Context;
@@ -18,11 +20,13 @@ use crate::diagnostic::{Code, Diagnostic};
 use crate::model::AssetKind;
 use crate::source::{SourceFile, Span};
 use crate::{Moveset, limits};
-use sprites::{SheetKey, SpriteCost};
 
+pub use cache::MediaCache;
 pub(crate) use hints::warn_of_unsupported_replacements;
 pub(crate) use packing::PackedFiles;
-pub(crate) use sprites::{is_image, load_sprite};
+pub(crate) use sprites::{
+    ChosenCel, LoadedSheet, SheetRequest, SheetUse, add_sheet, is_image, load_sheet,
+};
 
 const BYTES_PER_MEGABYTE: usize = 1 << 20;
 
@@ -33,11 +37,12 @@ pub(crate) struct MediaStore {
     moveset: Moveset,
     /// The limit on decoding, which all of the moveset's media share.
     budget: Budget,
-    /// The sprite that has taken the most from the budget, to be named if that runs out.
-    largest_sprite: Option<SpriteCost>,
-    /// The sheets that have been read, so that packing need not decode them again.
-    decoded_sheets: BTreeMap<SheetKey, SpriteSheet>,
-    /// Every sprite and particle that is declared, with the sprites' files as they were saved.
+    cache: MediaCache,
+    /// The sheets that have been read, by the path of their first file.
+    loaded_sheets: BTreeMap<String, Vec<Arc<LoadedSheet>>>,
+    /// Where the frames of each of `media`'s sheets come from.
+    sheet_uses: Vec<SheetUse>,
+    /// Every sprite and particle that is declared. The sprites' files are empty.
     pub(crate) media: Media,
 }
 
@@ -45,7 +50,11 @@ impl MediaStore {
     pub(crate) fn new(moveset: &Moveset) -> MediaStore {
         let mut files = moveset.files.clone();
         files.append(&mut moveset.imported_files());
-        MediaStore { moveset: Moveset { files, ..Moveset::default() }, ..MediaStore::default() }
+        drop_masters_of_sounds(&mut files);
+        let cache = moveset.cache.clone().unwrap_or_default();
+        let moveset = Moveset { files, ..Moveset::default() };
+        cache.retain_files_of(&moveset);
+        MediaStore { moveset, cache, ..MediaStore::default() }
     }
 
     pub(crate) fn sound_and_grade_files(&self) -> impl Iterator<Item = &str> {
@@ -57,6 +66,29 @@ impl MediaStore {
     /// Lists the path of each of the moveset's files.
     fn paths(&self) -> impl Iterator<Item = &str> {
         self.moveset.files().map(|(path, _)| path)
+    }
+}
+
+/// Whether a file is an MP3 or a FLAC, which is often the original that a WAV or an Ogg was made from.
+fn is_master_format(path: &str) -> bool {
+    let path = path.to_lowercase();
+    path.ends_with(".mp3") || path.ends_with(".flac")
+}
+
+/// Drops each MP3 and FLAC whose sound another file has. A WAV or an Ogg comes first, and then a FLAC.
+fn drop_masters_of_sounds(files: &mut BTreeMap<String, Arc<[u8]>>) {
+    let mut sounds = Vec::new();
+    for path in files.keys() {
+        if let Some((Format::Sound, name)) = Format::from_path(path) {
+            sounds.push((name.to_owned(), path.clone()));
+        }
+    }
+    sounds.sort_by_key(|(_, path)| (is_master_format(path), path.to_lowercase().ends_with(".mp3")));
+    let mut names = BTreeSet::new();
+    for (name, path) in sounds {
+        if !names.insert(name) && is_master_format(&path) {
+            files.remove(&path);
+        }
     }
 }
 
@@ -76,7 +108,10 @@ pub(crate) fn declare_sounds_and_grades(context: &mut Context) {
         };
         declared_names.insert(name.into());
         let earlier_path = paths_by_name.insert((kind, name), path);
-        if let Err(reason) = check_for_damage(kind, bytes, &mut checking_budget) {
+        // An original may be there only for safe keeping, so it is checked if it turns out to be used.
+        if !is_master_format(path)
+            && let Err(reason) = check_for_damage(kind, bytes, &mut checking_budget)
+        {
             report_bad_file(context, path, &reason);
         } else if let Some(earlier_path) = earlier_path {
             let message =

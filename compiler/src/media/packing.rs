@@ -7,16 +7,18 @@
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
-use passframe_media::{Budget, Format, Lut, MediaResult, SoundFile};
+use passframe_media::{Budget, Format, Lut, MediaResult, PackedCels, SoundFile};
 use passframe_runtime::media::Media;
+use passframe_runtime::rig::{CelSource, SheetLayout, SheetSource};
 
-use super::sprites::SheetKey;
+use super::sprites::ChosenCel;
 use super::{BYTES_PER_MEGABYTE, MediaStore, add_file_span, check_file_size, report_bad_file};
 use crate::context::Context;
 use crate::diagnostic::wording::{backticked, join_list};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::emit::ShownFrames;
+use crate::emit::KeptSheet;
 use crate::limits;
 use crate::model::AssetKind;
 use crate::source::Span;
@@ -51,7 +53,7 @@ impl PackedFiles {
             match Format::from_path(path) {
                 Some((Format::Sound, name)) if is_used(AssetKind::Sound, name) => {
                     match check_file_size(bytes).and_then(|()| SoundFile::parse(bytes)) {
-                        Ok(sound) => sounds.push((path, name, sound)),
+                        Ok(sound) => sounds.push((path, bytes, name, sound)),
                         Err(reason) => report_bad_file(context, path, &reason),
                     }
                 }
@@ -60,48 +62,58 @@ impl PackedFiles {
                         Ok(png) => packed.add(format!("{name}.lut.png"), png, path),
                         Err(reason) => report_bad_file(context, path, &reason),
                     }
+                    if context.media_store.budget.is_exhausted() {
+                        return packed;
+                    }
                 }
                 _ => {}
             }
         }
-        // The shortest sounds are decoded first, so that the longest are blamed for passing the
-        // limit.
-        sounds.sort_by_key(|(_, _, sound)| sound.sample_count());
-        for (path, name, sound) in sounds {
-            // Decoding only checks the sound and charges the budget. The package keeps its
-            // encoding.
-            match sound.decode(&mut context.media_store.budget) {
-                Ok(_) => packed.add(format!("{name}{}", sound.extension()), sound.to_bytes(), path),
+
+        // The shortest sounds go first, so that a long one is blamed for passing the limit.
+        sounds.sort_by_key(|(.., sound)| sound.sample_count());
+        for (path, bytes, name, sound) in sounds {
+            match context.media_store.pack_sound(path, bytes, &sound) {
+                Ok(sound_file) => {
+                    packed.add(format!("{name}{}", sound.extension()), sound_file, path);
+                }
                 Err(reason) => report_bad_file(context, path, &reason),
+            }
+            if context.media_store.budget.is_exhausted() {
+                break;
             }
         }
         packed
     }
 
-    /// Flattens each of `media`'s sheets to PNG files, and points the sheet at those files.
-    /// `shown_frames` has an entry for each sheet.
+    /// Encodes the cels that each of `media`'s sheets shows, and points the sheet at those files.
+    /// `kept_sheets` has an entry for each sheet.
     pub(crate) fn add_sprites(
         &mut self,
         store: &MediaStore,
         media: &mut Media,
-        shown_frames: &[ShownFrames],
+        kept_sheets: &[KeptSheet],
     ) {
         let mut names_by_png = BTreeMap::new();
-        for (key, sheet_indexes) in group_identical_sheets(media) {
-            let sheet = &store.decoded_sheets[&key];
-            let mut is_shown = vec![false; sheet.frames.len()];
-            for &index in &sheet_indexes {
-                for frame in shown_frames[index].indexes(sheet.frames.len()) {
-                    is_shown[frame] = true;
+        for indexes in group_by_loaded_sheet(store, kept_sheets) {
+            let use_of = |index: usize| &store.sheet_uses[kept_sheets[index].old_index];
+            let loaded = &use_of(indexes[0]).loaded;
+            let mut is_shown = vec![false; loaded.sheet.frames.len()];
+            for &index in &indexes {
+                let cels = &use_of(index).cels;
+                for frame in kept_sheets[index].frames.indexes(cels.len()) {
+                    is_shown[cels[frame].index] = true;
                 }
             }
+
+            let packed = loaded.pack(is_shown);
+            let origin = loaded.request.first_path();
             let mut names = Vec::new();
-            for png in sheet.to_compact_pngs(|frame| is_shown[frame]) {
-                names.push(self.add_png(png, &key.paths[0], &mut names_by_png));
+            for png in &packed.files {
+                names.push(self.add_png(png.clone(), origin, &mut names_by_png));
             }
-            for index in sheet_indexes {
-                media.sheets[index].files.clone_from(&names);
-                media.sheets[index].cell = Some(sheet.size());
+            for index in indexes {
+                point_at_cels(&mut media.sheets[index], &use_of(index).cels, &packed, &names);
             }
         }
     }
@@ -148,7 +160,9 @@ impl PackedFiles {
             }
         }
         let mut hint = format!("the most room goes to {}", join_list(named_parts, "and"));
-        if largest_path.is_some_and(|path| path.to_lowercase().ends_with(".wav")) {
+        if largest_path.is_some_and(|path| {
+            [".wav", ".flac"].iter().any(|ending| path.to_lowercase().ends_with(ending))
+        }) {
             hint.push_str("; a sound is far smaller as an `.ogg` file");
         }
         let message = format!(
@@ -169,18 +183,60 @@ fn reencode_grade(bytes: &[u8], budget: &mut Budget) -> MediaResult<Vec<u8>> {
     Ok(Lut::from_png(bytes, budget)?.to_compact_png())
 }
 
-/// Groups the indexes of the sheets that cut the same files in the same way, and so can share PNGs.
+impl MediaStore {
+    /// Returns a sound's file without its tags. Decoding only checks the sound and charges the
+    /// budget: the package keeps its encoding.
+    fn pack_sound(
+        &mut self,
+        path: &str,
+        bytes: &Arc<[u8]>,
+        sound: &SoundFile,
+    ) -> MediaResult<Vec<u8>> {
+        match self.cache.sample_count(path, bytes) {
+            Some(sample_count) => self.budget.spend_samples(sample_count)?,
+            None => {
+                let sample_count = sound.decode(&mut self.budget)?.samples.len();
+                self.cache.add_sample_count(path, bytes, sample_count);
+            }
+        }
+        Ok(sound.to_bytes())
+    }
+}
+
+/// Groups the indexes of the sheets whose cels come from one loaded sheet, and so can share PNGs.
 ///
 /// The groups are in order of their first sheets, so the author's file names have no effect on how
 /// the PNGs are numbered.
-fn group_identical_sheets(media: &Media) -> Vec<(SheetKey, Vec<usize>)> {
-    let mut indexes_by_key: BTreeMap<SheetKey, Vec<usize>> = BTreeMap::new();
-    for (index, sheet) in media.sheets.iter().enumerate() {
-        indexes_by_key.entry(SheetKey::new(&sheet.files, sheet.cell)).or_default().push(index);
+fn group_by_loaded_sheet(store: &MediaStore, kept_sheets: &[KeptSheet]) -> Vec<Vec<usize>> {
+    let mut groups: BTreeMap<_, Vec<usize>> = BTreeMap::new();
+    for (index, kept) in kept_sheets.iter().enumerate() {
+        let loaded = &store.sheet_uses[kept.old_index].loaded;
+        groups.entry(Arc::as_ptr(loaded)).or_default().push(index);
     }
-    let mut groups = Vec::from_iter(indexes_by_key);
-    groups.sort_by_key(|(_, indexes)| indexes[0]);
+    let mut groups = Vec::from_iter(groups.into_values());
+    groups.sort();
     groups
+}
+
+/// Gives a sheet its files and the place of each of its cels. `names` has the name of each packed file.
+fn point_at_cels(
+    sheet: &mut SheetSource,
+    chosen_cels: &[ChosenCel],
+    packed: &PackedCels,
+    names: &[String],
+) {
+    let mut own_file_indexes = BTreeMap::new();
+    let mut cels = Vec::new();
+    for chosen in chosen_cels {
+        cels.push(packed.cels[chosen.index].map(|cel| {
+            let file = *own_file_indexes.entry(cel.file).or_insert_with(|| {
+                sheet.files.push(names[cel.file as usize].clone());
+                sheet.files.len() as u32 - 1
+            });
+            CelSource { file, offset: cel.offset + chosen.shift, ..cel }
+        }));
+    }
+    sheet.layout = SheetLayout::Trimmed { cels };
 }
 
 fn format_megabytes(bytes: usize) -> String {

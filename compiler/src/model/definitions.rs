@@ -50,15 +50,6 @@ pub(crate) enum AssetKind {
 }
 
 impl AssetKind {
-    /// The kinds that belong to a rig. The others are global.
-    pub(crate) const DECLARED_IN_RIGS: [AssetKind; 5] = [
-        AssetKind::Bone,
-        AssetKind::Color,
-        AssetKind::Palette,
-        AssetKind::Pose,
-        AssetKind::Animation,
-    ];
-
     /// Returns the word for this kind in source and in messages.
     pub(crate) fn name(self) -> &'static str {
         match self {

@@ -56,24 +56,39 @@ impl RigBuilder<'_> {
         let looping = settings.bool("looping").unwrap_or(false);
 
         let mut subanimations = self.read_subanimations(node, &name);
-        let keyframes = self.read_keyframes(node, frames, &mut subanimations);
         let mut animation = AnimationSource {
             name: name.text.clone(),
             frames,
             looping,
-            subanimations: subanimations.into_iter().map(Subanimation::into_source).collect(),
             ..AnimationSource::default()
         };
-        self.add_tracks(&mut animation, &keyframes);
+        let cel_uses = self.add_keys(node, &mut animation, &mut subanimations);
+        animation.subanimations =
+            subanimations.into_iter().map(Subanimation::into_source).collect();
         self.replace_tag_animation(&mut animation);
 
         self.rig.source.animations.push(animation);
-        self.rig.cel_uses.insert(name.text.clone(), find_cel_uses(&keyframes).into());
+        self.rig.cel_uses.insert(name.text.clone(), cel_uses.into());
+        if let Some(replaced) = self.rig.sprite_animations.get_mut(&name.text) {
+            replaced.is_timed = true;
+        }
         self.rig.animation_lengths.insert(name.text, frames);
         // Only the first animation past the limit is reported.
         if self.rig.animation_lengths.len() == limits::MEMBERS + 1 {
             self.report_too_many(name.span, limits::MEMBERS, "animations in one rig");
         }
+    }
+
+    /// Gives an animation the tracks of a node's keys, and lists the cels that those keys name.
+    pub(super) fn add_keys(
+        &mut self,
+        node: &RigNode,
+        animation: &mut AnimationSource,
+        subanimations: &mut [Subanimation],
+    ) -> Vec<CelUse> {
+        let keyframes = self.read_keyframes(node, animation.frames, subanimations);
+        self.add_tracks(animation, &keyframes);
+        find_cel_uses(&keyframes)
     }
 
     /// Reads an animation's keys, and returns them in order of frame.

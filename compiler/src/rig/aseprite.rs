@@ -168,6 +168,13 @@ impl RigBuilder<'_> {
         self.imports.tags.insert((name, bone), tag);
     }
 
+    /// Adds an animation that a `sprites` block has made. Like a tag's, a written one can replace it.
+    pub(super) fn add_imported_animation(&mut self, animation: AnimationSource) {
+        self.rig.animation_lengths.insert(animation.name.clone(), animation.frames);
+        self.rig.cel_uses.remove(&animation.name);
+        self.imports.animations.insert(animation.name.clone(), animation);
+    }
+
     /// Lets a written animation take its name from a tag's. The tag's is kept under another name,
     /// so that the written one can still play it as a subanimation.
     pub(super) fn replace_tag_animation(&mut self, animation: &mut AnimationSource) {

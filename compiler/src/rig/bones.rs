@@ -184,7 +184,7 @@ impl RigBuilder<'_> {
         Some((name.text, parts))
     }
 
-    fn read_hurtbox(&mut self, node: &RigNode) -> Hurtbox {
+    pub(super) fn read_hurtbox(&mut self, node: &RigNode) -> Hurtbox {
         self.rig.last_hurtbox = Some(node.first_word.span);
         self.check_parts(node, &[NodePart::Arguments]);
         let mut settings = Settings::new(self.context, node, parameters::HURTBOX);

@@ -2,7 +2,7 @@
 //!
 //! A `particle` declaration has the same syntax and shapes as a rig, so the same builder reads it.
 
-use passframe_runtime::rig::AnimationSource;
+use passframe_runtime::rig::SheetColor;
 
 use super::Rig;
 use super::aseprite::Imports;
@@ -18,13 +18,20 @@ type AddNode = fn(&mut RigBuilder, &RigNode);
 
 /// The kinds of node at the top level of a rig, in the order that they are read. Each refers only
 /// to its own kind and those before it, so an author can write the kinds in any order.
-const TOP_LEVEL_NODES: [(&str, AddNode); 5] = [
+const TOP_LEVEL_NODES: [(&str, AddNode); 7] = [
     ("color", |builder, node| builder.add_color(node)),
     ("palette", |builder, node| builder.add_palette(node)),
+    ("sprites", |builder, node| builder.add_sprite_folder(node)),
     ("bone", |builder, node| builder.add_bone(node)),
     ("pose", |builder, node| builder.add_pose(node)),
     ("animation", |builder, node| builder.add_animation(node)),
+    ("fallback", |builder, node| builder.add_fallback(node)),
 ];
+
+/// Lists the first words of the nodes that a rig can contain.
+pub(super) fn rig_keywords() -> Vec<&'static str> {
+    TOP_LEVEL_NODES.map(|(keyword, _)| keyword).into()
+}
 
 /// Reads the nodes of one declaration into a [`Rig`], and reports their mistakes.
 pub(super) struct RigBuilder<'c> {
@@ -35,6 +42,8 @@ pub(super) struct RigBuilder<'c> {
     pub(super) is_particle: bool,
     /// What this rig declares itself, keyed by text such as `bone head` or `look "head" "angry"`.
     pub(super) own_declarations: NameMap<Span>,
+    /// The colours that this rig declares, which its sprites' pixels can follow.
+    pub(super) sheet_colors: Vec<SheetColor>,
     /// The sprites of the bone that is being read.
     pub(super) bone_sprites: Vec<LoadedSprite>,
     /// The animations and bones that the sprites' Aseprite files have brought in so far.
@@ -85,6 +94,7 @@ impl<'c> RigBuilder<'c> {
             rig,
             is_particle: false,
             own_declarations: NameMap::new(),
+            sheet_colors: Vec::new(),
             bone_sprites: Vec::new(),
             imports: Imports::default(),
         }
@@ -99,7 +109,7 @@ impl<'c> RigBuilder<'c> {
             nodes.extend(&extension.children);
         }
 
-        let keywords = TOP_LEVEL_NODES.map(|(keyword, _)| keyword);
+        let keywords = rig_keywords();
         for node in &nodes {
             if !keywords.contains(&node.first_word.text.as_str()) {
                 self.report_unknown_node(node, "a rig", &keywords);
@@ -112,7 +122,7 @@ impl<'c> RigBuilder<'c> {
         }
         // A tag is an animation that a sprite's Aseprite file names.
         self.add_tag_animations();
-        self.update_looping_animations();
+        self.rig.update_looping_animations();
         self.check_nested_animations();
         // A mention links a use of a name to its declaration, for editors and lints. Mentions are
         // recorded last, since a node can name what a later one declares.
@@ -121,18 +131,6 @@ impl<'c> RigBuilder<'c> {
             self.record_mentions(node, parent_word);
         }
         self.rig
-    }
-
-    /// Records which of this rig's own animations loop. The set starts as a copy of the base rig's,
-    /// so an animation that replaces a looping one may have to be taken out of it.
-    fn update_looping_animations(&mut self) {
-        for AnimationSource { name, looping, .. } in &self.rig.source.animations {
-            if *looping {
-                self.rig.looping_animations.insert(name.clone());
-            } else {
-                self.rig.looping_animations.remove(name);
-            }
-        }
     }
 
     /// Reports the first part of a node that is not among the `allowed` ones.

@@ -2,12 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use passframe_runtime::rig::{Ease, Key};
+use passframe_runtime::rig::{Channel, Ease, Key};
 
 use super::{Rig, snap_key};
 use crate::diagnostic::wording::pluralize;
 use crate::diagnostic::{Code, Diagnostic};
-use crate::model::{Entity, Model};
+use crate::limits;
+use crate::model::{Entity, Id, Model};
 use crate::source::Span;
 
 /// A `frame:` setting in one of an animation's keys.
@@ -98,6 +99,51 @@ fn uneven_run(keys: &[Key], index: usize, frames: u32, looping: bool) -> Option<
     } else {
         Some(CelRun { start, steps, direction, shared_frames: distance, sharing_cels: steps })
     }
+}
+
+impl Model {
+    /// Maps each cel that an animation shows to the first frame on which it does.
+    pub(crate) fn cel_starts(&self, rig: Id<Rig>, animation: &str) -> BTreeMap<i32, u32> {
+        let mut versions: Vec<_> =
+            self.rig_inheritance_chain(rig).flat_map(|rig| &self[rig].source.animations).collect();
+        let mut name = animation;
+        for _ in 0..=limits::SUBANIMATIONS {
+            let Some(index) = versions.iter().position(|version| version.name == name) else {
+                break;
+            };
+            let source = versions.remove(index);
+            if let Some(track) = source.tracks.iter().find(|track| track.channel == Channel::Frame)
+            {
+                return first_frames_of_cels(&track.keys);
+            }
+            // An animation may only add keys to one that it plays at its own pace.
+            let is_in_step = |keys: &[Key]| keys == [snap_key(1, 1.0)];
+            let mut subanimations = source.subanimations.iter();
+            let inner = subanimations
+                .find(|inner| is_in_step(&inner.timing.time) && is_in_step(&inner.timing.speed));
+            let Some(inner) = inner else { break };
+            name = &inner.animation;
+        }
+        BTreeMap::new()
+    }
+}
+
+fn first_frames_of_cels(keys: &[Key]) -> BTreeMap<i32, u32> {
+    let mut starts = BTreeMap::from([(keys[0].value.x as i32, 1)]);
+    for pair in keys.windows(2) {
+        let [previous, key] = [pair[0], pair[1]];
+        if key.ease == Ease::Linear {
+            // A linear key counts through the cels on the way to it.
+            let change = (key.value.x - previous.value.x) as i32;
+            let distance = (key.frame - previous.frame) as i32;
+            for elapsed in 1..distance {
+                let cel = previous.value.x as i32 + (change * elapsed).div_euclid(distance);
+                starts.entry(cel).or_insert(previous.frame + elapsed as u32);
+            }
+        }
+        starts.entry(key.value.x as i32).or_insert(key.frame);
+    }
+    starts
 }
 
 /// Warns of each `frame:` that names a cel which its bone's sprites do not have.

@@ -1,6 +1,8 @@
 //! Named colours, and the palettes that change them.
 
-use passframe_runtime::rig::{Color, PLAIN, Paint, PaletteSource, parse_color};
+use passframe_runtime::rig::{
+    Color, PLAIN, Paint, PaletteSource, ShadeRange, SheetColor, parse_color,
+};
 
 use super::builder::{NodePart, RigBuilder};
 use super::parameters;
@@ -18,11 +20,22 @@ pub(super) const WHITE: Color = Color { rgb: [0xff; 3], team: false };
 /// The name for the player's colour, unless the rig declares a colour of this name.
 const TEAM: &str = "team";
 
+/// The range of `shades: true`. It takes in the usual shadows and highlights of pixel art, and no grey
+/// unless the colour is itself pale.
+const USUAL_SHADES: ShadeRange = ShadeRange { hue: 20, saturation: 30, value: 40 };
+
 impl RigBuilder<'_> {
     pub(super) fn add_color(&mut self, node: &RigNode) {
         self.check_parts(node, &[NodePart::Label, NodePart::Arguments, NodePart::Value]);
         let Some(name) = self.declare_name(AssetKind::Color, node) else { return };
-        let color = self.read_color(node, name.span);
+        let mut settings = Settings::new(self.context, node, parameters::COLOR);
+        let team = settings.bool("team").unwrap_or(false);
+        let shades = read_shade_range(&mut settings);
+        let color = Color { rgb: self.read_value(node, name.span), team };
+        self.add_sheet_color(
+            SheetColor { name: name.text.clone(), rgb: color.rgb, shades },
+            name.span,
+        );
         self.rig.source.colors.push((name.text.clone(), color));
         let is_new = self.rig.colors.insert(name.text);
         // Only the first colour past the limit is reported.
@@ -44,7 +57,9 @@ impl RigBuilder<'_> {
             self.check_parts(child, &[NodePart::Arguments, NodePart::Value]);
             let color_name = &child.first_word;
             self.check_color_exists(color_name);
-            let color = self.read_color(child, color_name.span);
+            let mut settings = Settings::new(self.context, child, parameters::PALETTE_COLOR);
+            let team = settings.bool("team").unwrap_or(false);
+            let color = Color { rgb: self.read_value(child, color_name.span), team };
             palette.colors.push((color_name.text.clone(), color));
         }
         if palette.colors.len().max(palette.cycle.len()) > limits::COLORS {
@@ -57,18 +72,24 @@ impl RigBuilder<'_> {
         }
     }
 
-    /// Reads the `(team: …) = "#…"` of a node. A missing value is reported at `name_span`.
-    fn read_color(&mut self, node: &RigNode, name_span: Span) -> Color {
-        let mut settings = Settings::new(self.context, node, parameters::COLOR);
-        let team = settings.bool("team").unwrap_or(false);
-        let rgb = match &node.value {
+    /// Lets a colour change the pixels of this rig's sprites.
+    fn add_sheet_color(&mut self, color: SheetColor, span: Span) {
+        let range_count = self.sheet_colors.iter().filter(|color| color.shades.is_some()).count();
+        if color.shades.is_some() && range_count == limits::SHADE_RANGES {
+            self.report_too_many(span, limits::SHADE_RANGES, "colours with shades in one rig");
+        }
+        self.sheet_colors.push(color);
+    }
+
+    /// Reads the `= "#…"` of a node. A missing value is reported at `name_span`.
+    fn read_value(&mut self, node: &RigNode, name_span: Span) -> [u8; 3] {
+        match &node.value {
             Some(value) => self.read_rgb(value),
             None => {
                 self.report_invalid_color(name_span);
                 GREY.rgb
             }
-        };
-        Color { rgb, team }
+        }
     }
 
     /// Reads a hex colour such as `"#f2b632"`. Anything else is reported, and gives grey.
@@ -121,4 +142,17 @@ impl RigBuilder<'_> {
         let error = Diagnostic::new(Code::BadRig, span, message);
         self.context.report(error.hint("for instance: color gold = \"#f2b632\""));
     }
+}
+
+/// Reads the range of shades that a colour takes in. Giving any side of it implies `shades: true`.
+fn read_shade_range(settings: &mut Settings) -> Option<ShadeRange> {
+    let hue = settings.int_in("hue", 0.0..=180.0);
+    let saturation = settings.int_in("saturation", 0.0..=100.0);
+    let value = settings.int_in("value", 0.0..=100.0);
+    let has_shades = settings.bool("shades").unwrap_or(hue.or(saturation).or(value).is_some());
+    has_shades.then(|| ShadeRange {
+        hue: hue.map_or(USUAL_SHADES.hue, |degrees| degrees as u8),
+        saturation: saturation.map_or(USUAL_SHADES.saturation, |points| points as u8),
+        value: value.map_or(USUAL_SHADES.value, |points| points as u8),
+    })
 }

@@ -4,11 +4,15 @@
 
 use super::animations::ANIMATION_KEYWORDS;
 use super::bones::bone_keywords;
-use super::builder::RigBuilder;
+use super::builder::{RigBuilder, rig_keywords};
 use super::shapes::SHAPE_KEYWORDS;
+use super::sprite_folder;
 use crate::model::{AssetKind, Definition};
 use crate::source::Span;
 use crate::syntax::ast::{Argument, Expr, ExprKind, RigNode};
+
+/// What stands for the first word of an `animation` in a `sprites` block.
+const SPRITE_ANIMATION: &str = "animation of sprites";
 
 impl RigBuilder<'_> {
     /// Records the mentions in a node and its descendants. `parent_word` is the first word of the
@@ -27,10 +31,10 @@ impl RigBuilder<'_> {
             ("key" | "pose", Some(base), _) => {
                 self.record_name(AssetKind::Pose, &base.text, base.span)
             }
-            ("subanimation", Some(base), _) => {
+            ("subanimation" | "fallback", Some(base), _) => {
                 self.record_name(AssetKind::Animation, &base.text, base.span);
             }
-            ("subanimation", None, Some(label)) => {
+            ("subanimation" | "fallback", None, Some(label)) => {
                 self.record_names_in(AssetKind::Animation, label)
             }
             _ => {}
@@ -43,6 +47,9 @@ impl RigBuilder<'_> {
         if let Some(value) = &node.value {
             self.record_names_in(AssetKind::Color, value);
         }
+        // An animation in a `sprites` block has children of other kinds than a written one has.
+        let word =
+            if parent_word == "sprites" && word == "animation" { SPRITE_ANIMATION } else { word };
         for child in &node.children {
             self.record_mentions(child, word);
         }
@@ -83,6 +90,7 @@ fn argument_asset_kind(word: &str, argument: &Argument) -> Option<AssetKind> {
     match parameter.text.as_str() {
         "parent" | "bones" => Some(AssetKind::Bone),
         "palette" => Some(AssetKind::Palette),
+        "prefer" => Some(AssetKind::Animation),
         "color" | "tint" | "cycle" => Some(AssetKind::Color),
         _ => None,
     }
@@ -91,7 +99,11 @@ fn argument_asset_kind(word: &str, argument: &Argument) -> Option<AssetKind> {
 /// Lists the first words of the nodes that can go inside a node.
 fn child_keywords(parent_word: &str) -> Vec<&'static str> {
     match parent_word {
-        "rig" => AssetKind::DECLARED_IN_RIGS.map(AssetKind::name).into(),
+        "rig" => rig_keywords(),
+        "sprites" => sprite_folder::FOLDER_KEYWORDS.into(),
+        SPRITE_ANIMATION => sprite_folder::ANIMATION_KEYWORDS.into(),
+        "cel" => vec!["hurtbox"],
+        "fallback" => vec!["key"],
         "bone" => bone_keywords(),
         "look" => SHAPE_KEYWORDS.into(),
         "animation" => ANIMATION_KEYWORDS.into(),

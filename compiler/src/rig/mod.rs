@@ -5,8 +5,8 @@
 //! declaration.
 //!
 //! - `declare` and `particles` are the entry points, and `builder` has the `RigBuilder`.
-//! - `colors`, `bones`, `shapes`, `sprites`, `poses`, `animations` and `subanimations` each give it
-//!   the methods for one kind of node.
+//! - `colors`, `bones`, `shapes`, `sprites`, `sprite_folder`, `poses`, `animations`, `subanimations`
+//!   and `fallbacks` each give it the methods for one kind of node.
 //! - `parameters` lists each node's parameters, and `settings` reads its arguments.
 //! - `aseprite` imports the animations and points that a sprite's file names, and `cels` times and
 //!   checks the frames of sprites.
@@ -20,6 +20,7 @@ mod builder;
 mod cels;
 mod colors;
 mod declare;
+mod fallbacks;
 mod fit;
 mod mentions;
 pub mod parameters;
@@ -27,6 +28,7 @@ mod particles;
 mod poses;
 mod settings;
 mod shapes;
+mod sprite_folder;
 mod sprites;
 mod subanimations;
 
@@ -35,7 +37,7 @@ use std::sync::Arc;
 
 use glam::{Vec2, Vec4};
 use passframe_runtime::bytecode::Home;
-use passframe_runtime::rig::{Ease, Key, PLAIN, ROOT, RigSource};
+use passframe_runtime::rig::{AnimationSource, Ease, Key, PLAIN, ROOT, RigSource};
 
 pub use animations::EASES;
 pub(crate) use cels::check_cels;
@@ -48,7 +50,9 @@ use crate::source::Span;
 use crate::syntax::ast::Name;
 use bones::Bone;
 use cels::CelUse;
+use fallbacks::Fallback;
 use poses::Pose;
+use sprite_folder::SpriteAnimation;
 
 /// The index of the root among any rig's bones.
 const ROOT_INDEX: usize = 0;
@@ -78,6 +82,12 @@ pub(crate) struct Rig {
     nested_animations: NameMap<Vec<Name>>,
     /// For each animation, the `frame:` settings in its keys, which each pick a sprite's frame.
     cel_uses: NameMap<Arc<[CelUse]>>,
+    /// The animations that `sprites` blocks have made.
+    pub(crate) sprite_animations: NameMap<SpriteAnimation>,
+    /// The one of those whose first cel is the rest pose.
+    resting_sprite_animation: Option<String>,
+    /// What another rig shows in place of each of this one's animations, if it lacks that.
+    fallbacks: NameMap<Arc<Fallback>>,
     /// Where the source declares each bone, colour, palette, pose and animation.
     pub(crate) declarations: BTreeMap<(AssetKind, String), DeclarationSpans>,
     /// The last `hurtbox` that was read, for diagnostics about the hurtboxes as a whole.
@@ -101,6 +111,9 @@ impl Rig {
             poses: NameMap::new(),
             nested_animations: NameMap::new(),
             cel_uses: NameMap::new(),
+            sprite_animations: NameMap::new(),
+            resting_sprite_animation: None,
+            fallbacks: NameMap::new(),
             declarations: BTreeMap::new(),
             last_hurtbox: None,
         }
@@ -118,6 +131,22 @@ impl Rig {
 
     fn bone_index(&self, name: &str) -> Option<usize> {
         self.bone_names().position(|bone| bone == name)
+    }
+
+    /// Records which of this rig's own animations loop. The set starts as a copy of the base rig's,
+    /// so an animation that replaces a looping one may have to be taken out of it.
+    fn update_looping_animations(&mut self) {
+        for AnimationSource { name, looping, .. } in &self.source.animations {
+            if *looping {
+                self.looping_animations.insert(name.clone());
+            } else {
+                self.looping_animations.remove(name);
+            }
+        }
+    }
+
+    fn has_sprites(&self) -> bool {
+        self.bones.iter().any(|bone| bone.cel_count(None) > 0)
     }
 
     fn has_bone(&self, name: &str) -> bool {
@@ -140,8 +169,7 @@ impl Rig {
 impl Model {
     /// Returns the rig that the source gives an entity, as it was before any fitting.
     pub(crate) fn unfitted_rig(&self, entity: Id<Entity>) -> Option<Id<Rig>> {
-        let rig = self[entity].rig?;
-        if self[rig].is_fitted { self[rig].base } else { Some(rig) }
+        self.rig_inheritance_chain(self[entity].rig?).find(|&rig| !self[rig].is_fitted)
     }
 
     /// Lists a rig and then each of its bases.

@@ -4,7 +4,9 @@
 /// optional.
 pub type Parameters = &'static [&'static str];
 
-pub const COLOR: Parameters = &["team?"];
+pub const COLOR: Parameters = &["team?", "shades?", "hue?", "saturation?", "value?"];
+/// The parameters of a colour that a palette sets.
+pub const PALETTE_COLOR: Parameters = &["team?"];
 pub const PALETTE: Parameters = &["cycle?"];
 pub const BONE: Parameters = &["parent?", "at?", "angle?"];
 pub const HURTBOX: Parameters = &["radius", "from?", "to?"];
@@ -13,8 +15,40 @@ pub const CAPSULE: Parameters =
 pub const ELLIPSE: Parameters = &["radius", "at?", "color?", "layer?", "ink?", "shade?", "blend?"];
 pub const POLYGON: Parameters =
     &["points", "round?", "color?", "layer?", "ink?", "shade?", "blend?"];
-pub const SPRITE: Parameters =
-    &["file", "cell?", "origin?", "scale?", "smooth?", "color?", "layer?", "blend?", "prefix?"];
+pub const SPRITE: Parameters = &[
+    "file", "cell?", "origin?", "scale?", "smooth?", "color?", "layer?", "blend?", "prefix?",
+    "hide?",
+];
+
+pub const SPRITES: Parameters = &[
+    "folder",
+    "cell?",
+    "origin?",
+    "scale?",
+    "smooth?",
+    "layer?",
+    "ticks?",
+    "hurtboxes?",
+    "hide?",
+    "skip?",
+];
+/// The parameters of an `animation` in a `sprites` block.
+pub const SPRITE_ANIMATION: Parameters = &[
+    "file?",
+    "tag?",
+    "cels?",
+    "cell?",
+    "origin?",
+    "scale?",
+    "ticks?",
+    "frames?",
+    "looping?",
+    "hurtboxes?",
+    "mask?",
+    "hide?",
+];
+pub const CEL: Parameters = &["origin?", "intangible?"];
+pub const FALLBACK: Parameters = &["prefer?", "aliases?"];
 
 pub const ANIMATION: Parameters = &["frames", "looping?"];
 pub const SUBANIMATION: Parameters = &["bones?", "time?", "speed?", "weight?"];

@@ -127,18 +127,42 @@ impl<'c, 'n> Settings<'c, 'n> {
 
     /// Reads an array of names, or a single name.
     pub(super) fn names(&mut self, parameter: &str) -> Option<Vec<Name>> {
-        self.parse(parameter, "names in `[ ]`, without quotes", |value| match &value.kind {
-            ExprKind::Array(items) => items.iter().map(parse_name).collect(),
-            _ => parse_name(value).map(|name| vec![name]),
+        self.parse(parameter, "names in `[ ]`, without quotes", |value| {
+            parse_list(value, parse_name)
         })
     }
 
     /// Reads a quoted string, with its span.
     pub(super) fn string(&mut self, parameter: &str) -> Option<Name> {
-        self.parse(parameter, "in quotes", |value| match &value.kind {
-            ExprKind::Str(text) => Some(Name { text: text.clone(), span: value.span }),
-            _ => None,
+        self.parse(parameter, "in quotes", parse_string)
+    }
+
+    /// Reads an array of quoted strings, or a single one.
+    pub(super) fn strings(&mut self, parameter: &str) -> Option<Vec<Name>> {
+        self.parse(parameter, "in quotes, or several in `[ ]`", |value| {
+            parse_list(value, parse_string)
         })
+    }
+
+    /// Reads an array of numbers, or a single number.
+    pub(super) fn numbers_in(
+        &mut self,
+        parameter: &str,
+        bounds: RangeInclusive<f32>,
+    ) -> Option<Vec<f32>> {
+        let expected = "a number, or several in `[ ]`";
+        let numbers = self.parse(parameter, expected, |value| parse_list(value, parse_number))?;
+        self.check_bounds(parameter, numbers.iter().copied(), bounds)?;
+        Some(numbers)
+    }
+
+    /// Reads an array of whole numbers from 1 up, or a single one.
+    pub(super) fn positive_ints(&mut self, parameter: &str) -> Option<Vec<u32>> {
+        let expected = "a whole number, or several in `[ ]`";
+        let numbers =
+            self.parse(parameter, expected, |value| parse_list(value, parse_whole_number))?;
+        self.check_bounds(parameter, numbers.iter().copied(), 1.0..=limits::RIG_MAGNITUDE)?;
+        Some(numbers.into_iter().map(|number| number as u32).collect())
     }
 
     /// Reads one of the names in `choices`, and returns the value that goes with it.
@@ -165,10 +189,8 @@ impl<'c, 'n> Settings<'c, 'n> {
         Some(number)
     }
 
-    fn int_in(&mut self, parameter: &str, bounds: RangeInclusive<f32>) -> Option<i32> {
-        let number = self.parse(parameter, "a whole number", |value| {
-            parse_number(value).filter(|number| number.fract() == 0.0)
-        })?;
+    pub(super) fn int_in(&mut self, parameter: &str, bounds: RangeInclusive<f32>) -> Option<i32> {
+        let number = self.parse(parameter, "a whole number", parse_whole_number)?;
         self.check_bounds(parameter, [number], bounds)?;
         Some(number as i32)
     }
@@ -241,6 +263,10 @@ fn parse_number(value: &Expr) -> Option<f32> {
     }
 }
 
+fn parse_whole_number(value: &Expr) -> Option<f32> {
+    parse_number(value).filter(|number| number.fract() == 0.0)
+}
+
 fn parse_point(value: &Expr) -> Option<Vec2> {
     let ExprKind::Vec(components) = &value.kind else { return None };
     Some(Vec2::new(parse_number(&components[0])?, parse_number(&components[1])?))
@@ -257,6 +283,19 @@ fn parse_pair(value: &Expr) -> Option<Vec2> {
 fn parse_name(value: &Expr) -> Option<Name> {
     let ExprKind::Name(text) = &value.kind else { return None };
     Some(Name { text: text.clone(), span: value.span })
+}
+
+fn parse_string(value: &Expr) -> Option<Name> {
+    let ExprKind::Str(text) = &value.kind else { return None };
+    Some(Name { text: text.clone(), span: value.span })
+}
+
+/// Parses an array, or one value that stands for an array of it alone.
+fn parse_list<T>(value: &Expr, parse_item: Parser<T>) -> Option<Vec<T>> {
+    match &value.kind {
+        ExprKind::Array(items) => items.iter().map(parse_item).collect(),
+        _ => Some(vec![parse_item(value)?]),
+    }
 }
 
 /// Parses `[min, max]`, or one value that stands for both ends.

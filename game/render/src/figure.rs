@@ -101,16 +101,34 @@ impl Figure<'_> {
         true
     }
 
-    /// Draws the head and its descendant bones in a square, in the rest pose and with no overlay. If
-    /// there is no head to see, the whole figure is drawn instead.
-    pub(crate) fn draw_portrait(mut self, canvas: &mut Canvas, art: &Art, centre: Vec2, side: f32) {
+    /// Draws the figure's picture in a square, with no overlay. That is the first frame of the first of
+    /// `animation_names` that the rig has. Failing those, it is the head and its descendant bones in the
+    /// rest pose or, if there is no head to see, the whole figure.
+    pub(crate) fn draw_picture(
+        mut self,
+        canvas: &mut Canvas,
+        art: &Art,
+        animation_names: [&str; 2],
+        centre: Vec2,
+        side: f32,
+    ) {
+        let frame = 1.0;
+        let index = animation_names.into_iter().find_map(|name| self.rig.animation_index(name));
+        let animation = index.map(|index| &*self.rig.animations[index]);
+        self.pose = Pose::new(self.rig, animation, frame, Affine2::IDENTITY);
+        self.overlay = Color::ZERO;
+        // A sprite would otherwise show whichever cel the figure is on.
+        if animation.is_some() || self.rig.has_cel_hurtboxes() {
+            self.appearance = Appearance::new(self.rig, animation, frame);
+        }
+        if animation.is_some() {
+            self.draw_in_square(canvas, art, centre, side);
+            return;
+        }
+
         let mut bone_names = self.rig.bones.iter().map(|bone| self.program.name(bone.name));
         let head_index = bone_names.position(|name| name == well_known::PORTRAIT_BONE);
         self.bone_mask = self.rig.with_descendants(head_index.map_or(0, |index| 1 << index));
-        let animation = None;
-        let frame = 1.0;
-        self.pose = Pose::new(self.rig, animation, frame, Affine2::IDENTITY);
-        self.overlay = Color::ZERO;
         if !self.draw_in_square(canvas, art, centre, side) {
             self.bone_mask = ALL_BONES;
             self.draw_in_square(canvas, art, centre, side);
@@ -226,14 +244,17 @@ fn draw_sprite(
     named_color: &dyn Fn(&str) -> Color,
 ) {
     let sheet = art.sheet(sprite);
-    let Some(region) = sheet.frames[frame_index(instance.sprite_frame, sheet.frames.len())] else {
+    let Some(cel) = &sheet.frames[frame_index(instance.sprite_frame, sheet.frames.len())] else {
         return;
     };
     let tint = match &instance.part.paint {
         Paint::Named(name) => instance.tint * named_color(name),
         Paint::Fixed(_) => instance.tint,
     };
-    let palette = sheet.color_names.iter().map(|name| named_color(name));
+    let palette = cel.slots.iter().map(|slot| {
+        let followed = &sheet.colors[slot.color_index];
+        slot.color(followed, named_color(&followed.name))
+    });
     canvas.brush.palette_row = canvas.add_palette(palette);
     canvas.transform *= Affine2::from_scale(vec2(sprite.scale, -sprite.scale));
 
@@ -241,7 +262,8 @@ fn draw_sprite(
     // The shader takes the palette's row as a texture coordinate, and the window pixels in a texel.
     // A smooth sprite passes 1, which blends its texels fully.
     let params = vec2(canvas.palette_uv().y, sharpness);
-    let corner = region.trim_offset - sprite.origin;
+    let region = cel.region;
+    let corner = cel.offset - sprite.origin;
     let area = Rect { min: corner, max: corner + region.texels.size() };
     canvas.textured_quad(Material::Sprite { page: region.page }, area, region.texels, params, tint);
 }

@@ -120,7 +120,7 @@ fn is_placeable_enemy(program: &Program, kind: Kind) -> bool {
     if !is_built_on("Enemy") {
         return false;
     }
-    let has_hurtboxes = program.rig(kind).bones.iter().any(|bone| !bone.hurtboxes.is_empty());
+    let has_hurtboxes = program.rig(kind).has_hurtboxes();
     let is_part_of_another = is_built_on("Part") && is_used_by_another(program, kind);
     has_hurtboxes && !is_part_of_another
 }

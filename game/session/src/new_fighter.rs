@@ -1,8 +1,9 @@
-//! The files of a fighter that an author starts from: the template in this crate's `template` folder, or
+//! The files of a fighter that an author starts from: a template in this crate's `template` folder, or
 //! a copy of a bundled fighter.
 
 use std::path::Path;
 
+use include_dir::{Dir, include_dir};
 use passframe_compiler::{Moveset, compile};
 use passframe_platform::{Storage, WriteError};
 
@@ -18,6 +19,11 @@ const TEMPLATE_FILES: [(&str, &[u8]); 3] = [
     ("art.rig", include_bytes!("../template/art.rig")),
     ("tests.moves", include_bytes!("../template/tests.moves")),
 ];
+
+/// The fighter's name in the template that is made of sprites.
+const SPRITE_TEMPLATE_NAME: &str = "Puddle";
+static SPRITE_TEMPLATE: Dir = include_dir!("$CARGO_MANIFEST_DIR/template/sprites");
+
 /// The library's base entities, which a fighter of the same name would hide.
 const RESERVED_NAMES: [&str; 2] = ["Fighter", "Projectile"];
 
@@ -26,19 +32,28 @@ const RESERVED_NAMES: [&str; 2] = ["Fighter", "Projectile"];
 pub struct NewFighter {
     /// The name of the fighter's entity.
     pub name: String,
-    /// Each file's name and bytes.
-    pub files: Vec<(&'static str, Vec<u8>)>,
+    /// Each file's path in the moveset's folder, and its bytes.
+    pub files: Vec<(String, Vec<u8>)>,
 }
 
 impl NewFighter {
     pub fn from_template() -> NewFighter {
-        let files = TEMPLATE_FILES.map(|(file, bytes)| (file, bytes.to_vec()));
+        let files = TEMPLATE_FILES.map(|(file, bytes)| (file.into(), bytes.to_vec()));
         NewFighter { name: TEMPLATE_NAME.into(), files: files.into() }
+    }
+
+    pub fn from_sprite_template() -> NewFighter {
+        let own_files = SPRITE_TEMPLATE.files();
+        let files = own_files.chain(SPRITE_TEMPLATE.dirs().flat_map(Dir::files));
+        let files =
+            files.map(|file| (file.path().to_string_lossy().into(), file.contents().into()));
+        NewFighter { name: SPRITE_TEMPLATE_NAME.into(), files: files.collect() }
     }
 
     /// Copies a bundled moveset, whose fighter's entity is called `title`.
     pub fn from_bundled(moveset: &str, title: &str) -> NewFighter {
-        let files = passframe_movesets::files(moveset).map(|(file, bytes)| (file, bytes.to_vec()));
+        let files =
+            passframe_movesets::files(moveset).map(|(file, bytes)| (file.into(), bytes.to_vec()));
         NewFighter { name: title.into(), files: files.collect() }
     }
 
@@ -55,7 +70,7 @@ impl NewFighter {
             if Moveset::is_source(file) {
                 *bytes = replace_word(&String::from_utf8_lossy(bytes), &self.name, &name).into();
             }
-            moveset.add(*file, bytes.as_slice());
+            moveset.add(file.as_str(), bytes.as_slice());
         }
         let is_clean = compile(&moveset, &LIBRARY).diagnostics().is_empty();
         is_clean.then_some(NewFighter { name, files })
@@ -66,7 +81,8 @@ impl NewFighter {
     pub fn save(&self, storage: &'static dyn Storage, folder: &Path) -> Result<(), WriteError> {
         for (index, (file, bytes)) in self.files.iter().enumerate() {
             let path = folder.join(file);
-            if let Err(error) = storage.create(&path, bytes) {
+            let subfolder = storage.create_folder(path.parent().unwrap_or(folder));
+            if let Err(error) = subfolder.and_then(|()| storage.create(&path, bytes)) {
                 for (written, _) in &self.files[..index] {
                     _ = storage.remove(&folder.join(written));
                 }

@@ -15,6 +15,10 @@ pub(super) struct NewArgs {
     /// A new or empty folder; the fighter is named after the folder
     #[arg(value_name = "DIR")]
     folder: PathBuf,
+
+    /// Start a fighter that is drawn frame by frame, from a folder of sprites
+    #[arg(long)]
+    sprites: bool,
 }
 
 impl NewArgs {
@@ -48,7 +52,11 @@ impl NewArgs {
         // A path such as `.` has no name of its own.
         let folder = path::absolute(&self.folder).map_err(|error| self.folder_failure(error))?;
         let folder_name = folder.file_name().unwrap_or_default().to_string_lossy();
-        let template = NewFighter::from_template();
+        let template = if self.sprites {
+            NewFighter::from_sprite_template()
+        } else {
+            NewFighter::from_template()
+        };
         Ok(template.renamed(&folder_name).unwrap_or(template))
     }
 

@@ -98,14 +98,16 @@ impl OutputGuard {
     /// Checks that an existing file may be replaced, or returns the reason why it must stay.
     fn check_replaceable(&self, file: &Path, kind: OutputKind) -> Result<(), String> {
         let is_png = matches!(kind, OutputKind::Png | OutputKind::AutoNamedPng);
-        if is_png {
+        let is_gif = kind == OutputKind::Gif;
+        if is_png || is_gif {
             let input_paths = self.inputs.iter().map(|input| input.path.clone());
             if let Some(referrer) = find_referring_file(file, input_paths) {
                 return Err(format!("it is a picture that `{}` uses", referrer.display()));
             }
         }
-        // An earlier render may lie in the moveset's folder, which is read whole.
-        let is_earlier_render = is_png && is_passframe_png(file);
+        // An earlier render may lie in the moveset's folder, which is read whole. A GIF that no
+        // source refers to is taken to be one.
+        let is_earlier_render = is_gif || (is_png && is_passframe_png(file));
         for input in &self.inputs {
             let is_exempt = input.is_from_folder && is_earlier_render;
             if !is_exempt && is_same_file(&input.path, file) {

@@ -65,6 +65,8 @@ function tutorialSteps(): PlacedExample[] {
   const template = join(ROOT, "game/session/template");
   const files: Record<string, string> = {};
   for (const name of readdirSync(template)) {
+    // The subfolder is the template of the other tutorial.
+    if (name === "sprites") continue;
     files[name] = readFileSync(join(template, name), "utf8").replaceAll("Rookie", "Rook");
   }
 

@@ -4,11 +4,13 @@
 //! The program has two units of compiled code: the standard library is unit 0, and the moveset is
 //! unit 1.
 
+use std::collections::BTreeMap;
 use std::rc::Rc;
 use std::sync::Arc;
 
 use passframe_audio::SoundBank;
-use passframe_compiler::compile_for_editing;
+use passframe_compiler::editing::SpriteAnimationLayout;
+use passframe_compiler::{MediaCache, compile_for_editing};
 use passframe_render::{Art, RigPreview};
 use passframe_runtime::rig::Rig;
 use passframe_runtime::{Kind, Program};
@@ -26,6 +28,10 @@ pub(crate) struct Build {
     pub(crate) program: Arc<Program>,
     pub(crate) art: Rc<Art>,
     pub(crate) sounds: Rc<SoundBank>,
+    /// The animations that `sprites` blocks have made, by the name of their rig.
+    sprite_layouts: BTreeMap<String, Vec<SpriteAnimationLayout>>,
+    /// The decoded images and sounds, which the next build starts from.
+    media_cache: MediaCache,
     pub(crate) warning_count: usize,
     /// The warnings as the terminal would show them.
     pub(crate) warning_report: String,
@@ -53,7 +59,11 @@ impl Build {
         folder: &str,
         previous: Option<&Build>,
     ) -> Result<Build, BuildErrors> {
-        let mut compilation = compile_for_editing(&draft.to_moveset(), &LIBRARY);
+        let media_cache = previous.map(|previous| previous.media_cache.clone()).unwrap_or_default();
+        let mut moveset = draft.to_moveset();
+        moveset.use_cache(&media_cache);
+        let mut compilation = compile_for_editing(&moveset, &LIBRARY);
+        let sprite_layouts = compilation.sprite_layouts();
         // An author makes a move before writing the code that plays it.
         compilation.allow("unused");
         let warning_count = compilation.diagnostics().len();
@@ -81,7 +91,16 @@ impl Build {
             None => SoundBank::load(&program).map_err(BuildErrors::from_error)?.into(),
         };
         let draft = draft.clone();
-        Ok(Build { draft, program, art, sounds, warning_count, warning_report: report })
+        Ok(Build {
+            draft,
+            program,
+            art,
+            sounds,
+            sprite_layouts,
+            media_cache,
+            warning_count,
+            warning_report: report,
+        })
     }
 
     /// Lists the moveset's entities.
@@ -108,6 +127,10 @@ impl Build {
         // A moveset's rig hides a library rig of the same name, so the last one in scope counts.
         let mut in_scope = self.program.rigs().iter().filter(|rig| rig.unit <= fitted.unit);
         in_scope.rfind(|rig| rig.name == fitted.source_name()).unwrap_or(fitted)
+    }
+
+    pub(crate) fn sprite_layouts(&self, rig: &str) -> &[SpriteAnimationLayout] {
+        self.sprite_layouts.get(rig).map_or(&[], Vec::as_slice)
     }
 
     /// Lists the names of a rig's bones, in order of index.

@@ -28,12 +28,19 @@ pub(crate) enum TabKind {
     Bones,
     Colors,
     Particles,
+    Sprites,
 }
 
 impl TabKind {
-    /// The tabs in the order of the top bar, and of the keys 1 to 5.
-    pub(crate) const ALL: [TabKind; 5] =
-        [TabKind::Moves, TabKind::Animations, TabKind::Bones, TabKind::Colors, TabKind::Particles];
+    /// The tabs in the order of the top bar, and of the keys 1 to 6.
+    pub(crate) const ALL: [TabKind; 6] = [
+        TabKind::Moves,
+        TabKind::Animations,
+        TabKind::Bones,
+        TabKind::Colors,
+        TabKind::Particles,
+        TabKind::Sprites,
+    ];
 
     pub(crate) fn title(self) -> &'static str {
         match self {
@@ -42,6 +49,7 @@ impl TabKind {
             TabKind::Bones => "Bones",
             TabKind::Colors => "Colours",
             TabKind::Particles => "Particles",
+            TabKind::Sprites => "Sprites",
         }
     }
 }

@@ -24,11 +24,21 @@ pub(crate) struct EditRequest {
     pub(crate) apply: Box<dyn FnOnce(&mut Draft) -> EditResult>,
 }
 
+/// A frame of one entity's move.
+#[derive(Clone)]
+pub(crate) struct MoveChoice {
+    pub(crate) entity: String,
+    pub(crate) subaction: String,
+    pub(crate) frame: u32,
+}
+
 pub(crate) struct TabContext<'a> {
     pub(crate) build: &'a Build,
     pub(crate) selection: &'a mut Selection,
     /// The command that a keyboard shortcut gave on this frame.
     pub(crate) command: Option<Command>,
+    /// The move that the Moves tab is to show, if the requested edit succeeds.
+    pub(crate) move_to_open: Option<MoveChoice>,
     request: Option<EditRequest>,
 }
 
@@ -38,7 +48,7 @@ impl<'a> TabContext<'a> {
         selection: &'a mut Selection,
         command: Option<Command>,
     ) -> TabContext<'a> {
-        TabContext { build, selection, command, request: None }
+        TabContext { build, selection, command, move_to_open: None, request: None }
     }
 
     /// Asks for an edit. Only the first request on a frame counts: each is worked out from that

@@ -81,6 +81,7 @@ fn shortcut(event: KeyEvent) -> Option<Command> {
         KeyCode::Key3 => Some(Command::SelectTab(TabKind::Bones)),
         KeyCode::Key4 => Some(Command::SelectTab(TabKind::Colors)),
         KeyCode::Key5 => Some(Command::SelectTab(TabKind::Particles)),
+        KeyCode::Key6 => Some(Command::SelectTab(TabKind::Sprites)),
         _ => None,
     }
 }

@@ -35,6 +35,7 @@ pub use fields::{Access, ENGINE_FIELDS, EngineField};
 pub use hooks::Hook;
 pub use senses::{ALL, NEXT_ENTITY};
 pub use testing::{SETUP_BUILTINS, TEST_BUILTINS, WHO_PARAMETER};
+pub use time::CEL;
 
 pub(crate) use arguments::{ArgumentReader, BoundArguments, MAX_ARGUMENT_WORDS};
 pub(crate) use bones::BUILTINS as JOINT_BUILTINS;

@@ -4,6 +4,9 @@ use super::{Builtin, Parameter};
 use crate::bytecode::Type;
 use crate::vm::{CallSite, Machine, ScriptResult};
 
+/// The name of the builtin that the compiler replaces with a constant.
+pub const CEL: &str = "cel";
+
 pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::property(
         "frame",
@@ -12,6 +15,18 @@ pub(super) const BUILTINS: &[Builtin] = &[
          the list's own frame (its stamp).",
     )
     .runs(|machine, site| machine.set_result(site, machine.frame())),
+    // The compiler replaces each use, so this builtin needs no handler.
+    Builtin::query(
+        CEL,
+        "The frame on which this subaction's animation first shows one of its sprite's cels \
+         (pictures). So `at cel(3)` waits for the third cel, however long the first two last.",
+    )
+    .takes(&[Parameter::new(
+        "number",
+        Type::Int,
+        "The cel, counting from 1. It must be a constant.",
+    )])
+    .returns(Type::Int),
     Builtin::property("done", Type::Bool, "Whether the subaction has run past its last frame.")
         .runs(done),
     Builtin::property(

@@ -87,9 +87,15 @@ fn add_bone(
     if !source.parts.is_empty() {
         bone.parts = link_parts(&source.parts, unit);
     }
+    let mut look_key = |name: &str| (name != PLAIN).then(|| symbols.intern(name));
     for (look_name, parts) in &source.looks {
-        let look = if look_name == PLAIN { None } else { Some(symbols.intern(look_name)) };
+        let look = look_key(look_name);
         bone.looks.insert(look, link_parts(parts, unit));
+        // An inherited look's hurtboxes were made for the art that has just been replaced.
+        bone.cel_hurtboxes.remove(&look);
+    }
+    for (look_name, cels) in &source.cel_hurtboxes {
+        bone.cel_hurtboxes.insert(look_key(look_name), cels.as_slice().into());
     }
     if !source.hurtboxes.is_empty() {
         bone.hurtboxes.clone_from(&source.hurtboxes);

@@ -1,4 +1,5 @@
-//! The animation channels that only change how a rig is drawn. Nothing in play reads them.
+//! The animation channels that change how a rig is drawn. Play reads only the look and the frame,
+//! which choose a sprite's hurtboxes.
 //!
 //! A *look* is one of a bone's alternative drawings. The *plain* look and palette are the defaults.
 
@@ -85,7 +86,7 @@ impl DrawChannels {
 }
 
 /// Reads the value of a channel that takes names: a symbol plus 1, or 0 for `plain`.
-fn decode_name(value: Vec4) -> Option<Symbol> {
+pub(super) fn decode_name(value: Vec4) -> Option<Symbol> {
     (value.x as u32).checked_sub(1).map(Symbol)
 }
 

@@ -19,14 +19,16 @@ use std::sync::Arc;
 use glam::Vec2;
 
 use crate::{Program, Symbol};
+use appearance::decode_name;
 
 pub use animation::Animation;
 pub(crate) use animation::{Subanimation, Track};
 pub use appearance::{Appearance, BoneAppearance};
 pub use pose::{Pose, frame_index};
 pub use source::{
-    AnimationSource, BoneSource, Channel, Color, Ease, Hurtbox, Key, Outline, Paint, PaletteSource,
-    Part, RigSource, SheetSource, Sprite, SubanimationSource, Timing, TrackSource,
+    AnimationSource, BoneSource, CelSource, Channel, Color, Ease, Hurtbox, Key, Outline, Paint,
+    PaletteSource, Part, RigSource, ShadeRange, SheetColor, SheetLayout, SheetSource, Sprite,
+    SubanimationSource, Timing, TrackSource,
 };
 
 /// The name of the bone that every rig has, at the entity's feet.
@@ -85,7 +87,10 @@ pub struct Bone {
     pub(crate) parts: Arc<[Part]>,
     /// The further parts of each look. The key `None` is the plain look.
     pub(crate) looks: BTreeMap<Option<Symbol>, Arc<[Part]>>,
-    pub hurtboxes: Vec<Hurtbox>,
+    /// The hurtboxes that the bone has in every look.
+    pub(crate) hurtboxes: Vec<Hurtbox>,
+    /// The further hurtboxes on each frame of a look's sprite. The key `None` is the plain look.
+    pub(crate) cel_hurtboxes: BTreeMap<Option<Symbol>, Arc<[Vec<Hurtbox>]>>,
 }
 
 impl Bone {
@@ -100,6 +105,7 @@ impl Bone {
             parts: Arc::default(),
             looks: BTreeMap::new(),
             hurtboxes: Vec::new(),
+            cel_hurtboxes: BTreeMap::new(),
         }
     }
 
@@ -152,6 +158,37 @@ impl Rig {
     /// rig that it builds on.
     pub fn source_name(&self) -> &str {
         self.name.split_once(FITTED_TO).map_or(&self.name, |(base_name, _)| base_name)
+    }
+
+    /// Lists a bone's hurtboxes, in its own space, on a frame of an animation or else at rest.
+    pub fn hurtboxes(
+        &self,
+        bone_index: usize,
+        animation: Option<&Animation>,
+        frame: f32,
+    ) -> impl Iterator<Item = &Hurtbox> + use<'_> {
+        let bone = &self.bones[bone_index];
+        let mut on_cel: &[Hurtbox] = &[];
+        if !bone.cel_hurtboxes.is_empty() {
+            let sample = |channel: Channel| match animation {
+                Some(animation) => animation.sample_channel(self, bone_index, channel, frame),
+                None => channel.rest_value(),
+            };
+            if let Some(cels) = bone.cel_hurtboxes.get(&decode_name(sample(Channel::Look))) {
+                on_cel = &cels[frame_index(sample(Channel::Frame).x, cels.len())];
+            }
+        }
+        bone.hurtboxes.iter().chain(on_cel)
+    }
+
+    /// Whether any hurtbox depends on which of a sprite's frames is shown.
+    pub fn has_cel_hurtboxes(&self) -> bool {
+        self.bones.iter().any(|bone| !bone.cel_hurtboxes.is_empty())
+    }
+
+    /// Whether the rig can be hit in its rest pose.
+    pub fn has_hurtboxes(&self) -> bool {
+        (0..self.bones.len()).any(|bone| self.hurtboxes(bone, None, 1.0).next().is_some())
     }
 
     pub fn bone_index(&self, name: Symbol) -> Option<usize> {

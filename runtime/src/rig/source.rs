@@ -53,6 +53,8 @@ pub struct BoneSource {
     /// The parts that are drawn in every look.
     pub parts: Vec<Part>,
     pub hurtboxes: Vec<Hurtbox>,
+    /// For some of the looks, by name, the further hurtboxes on each frame of the look's sprite.
+    pub cel_hurtboxes: Vec<(String, Vec<Vec<Hurtbox>>)>,
 }
 
 /// A shape or a sprite that is drawn on a bone, in that bone's space.
@@ -120,10 +122,51 @@ pub struct Sprite {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct SheetSource {
     pub files: Vec<String>,
-    /// The size of a frame in pixels, if the images are cut into a grid of frames.
-    pub cell: Option<UVec2>,
-    /// Each entry is a colour in the images, and the name of the rig's colour that it stands for.
-    pub colors: Vec<([u8; 3], String)>,
+    pub layout: SheetLayout,
+    pub colors: Vec<SheetColor>,
+}
+
+/// Where a sprite's frames are in its files.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum SheetLayout {
+    /// The files are as an author saved them, which is how version 1 stores them. With a `cell`,
+    /// each image is cut into frames of that size.
+    Grid { cell: Option<UVec2> },
+    /// Each frame is stored without its clear margins, or not at all if it is clear or never shown.
+    Trimmed { cels: Vec<Option<CelSource>> },
+}
+
+/// The visible part of one of a sprite's frames. It lies against the left edge of a PNG file.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct CelSource {
+    /// An index into [`SheetSource::files`].
+    pub file: u32,
+    /// The row of that file on which the cel starts.
+    pub top: u32,
+    pub size: UVec2,
+    /// The position of the cel's top left corner in the whole frame, in pixels.
+    pub offset: Vec2,
+}
+
+/// A colour in a sprite's images that follows one of the rig's named colours.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct SheetColor {
+    /// The name of the rig's colour.
+    pub name: String,
+    pub rgb: [u8; 3],
+    /// If this is set, the nearby shades follow the colour too.
+    pub shades: Option<ShadeRange>,
+}
+
+/// How far a pixel may be from a colour, in each direction, and still be a shade of it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct ShadeRange {
+    /// The difference in hue, in degrees.
+    pub hue: u8,
+    /// The difference in saturation, in percentage points.
+    pub saturation: u8,
+    /// The difference in value (brightness), in percentage points.
+    pub value: u8,
 }
 
 /// A capsule that can be hit, in its bone's space.

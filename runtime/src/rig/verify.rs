@@ -3,8 +3,8 @@
 use glam::Vec2;
 
 use super::{
-    AnimationSource, BoneSource, Channel, Key, Outline, Paint, PaletteSource, Part, RigSource,
-    SubanimationSource,
+    AnimationSource, BoneSource, Channel, Hurtbox, Key, Outline, Paint, PaletteSource, Part,
+    RigSource, SubanimationSource,
 };
 use crate::bytecode::verify::{VerifyResult, require, verify_label};
 use crate::limits;
@@ -73,16 +73,29 @@ fn check_bone(bone: &BoneSource, sheet_count: usize) -> VerifyResult {
     check_points(bone.follows.iter().copied())?;
     check_points([bone.at.unwrap_or_default()])?;
     check_numbers([bone.angle.unwrap_or_default()])?;
-    require(bone.hurtboxes.len() <= limits::PARTS_PER_BONE, "a bone has too many parts")?;
-    require(bone.looks.len() <= limits::LOOKS, "a bone has too many looks")?;
-    for hurtbox in &bone.hurtboxes {
-        check_points([hurtbox.from, hurtbox.to])?;
-        check_numbers([hurtbox.radius])?;
+    let look_count = bone.looks.len().max(bone.cel_hurtboxes.len());
+    require(look_count <= limits::LOOKS, "a bone has too many looks")?;
+    check_hurtboxes(&bone.hurtboxes)?;
+    for (look, cels) in &bone.cel_hurtboxes {
+        verify_label(look)?;
+        require(!cels.is_empty(), "a look has hurtboxes for no frame")?;
+        for hurtboxes in cels {
+            check_hurtboxes(hurtboxes)?;
+        }
     }
     for (_, parts) in &bone.looks {
         check_parts(parts, sheet_count)?;
     }
     check_parts(&bone.parts, sheet_count)
+}
+
+fn check_hurtboxes(hurtboxes: &[Hurtbox]) -> VerifyResult {
+    require(hurtboxes.len() <= limits::PARTS_PER_BONE, "a bone has too many parts")?;
+    for hurtbox in hurtboxes {
+        check_points([hurtbox.from, hurtbox.to])?;
+        check_numbers([hurtbox.radius])?;
+    }
+    Ok(())
 }
 
 /// Checks the parts that are drawn together on one bone, or in one burst of particles.

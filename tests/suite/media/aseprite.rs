@@ -105,7 +105,7 @@ fn the_transparent_index_is_a_colour_only_on_a_visible_background() {
             .cel(0, 0, &[1, 0, 0])
             .cel(0, 1, &[1, 1, 2]);
         file.transparent_index = 1;
-        read_aseprite(&file).frames.remove(0).pixels
+        read_aseprite(&file).whole_frame(0).pixels
     };
     assert_eq!(pixels(LAYER_VISIBLE | LAYER_BACKGROUND), [GREEN, RED, BLUE]);
     assert_eq!(pixels(LAYER_VISIBLE), [CLEAR, RED, BLUE]);
@@ -162,7 +162,7 @@ fn cell_greys(tileset_flags: u32, cell: u32) -> Vec<u8> {
         .tileset(tileset_flags, [2, 2], 2, tiles.as_flattened())
         .layer(Layer::TILEMAP)
         .tilemap_cel(Cel { position: [-2, 0], ..Cel::new(0, 0) }, [3, 1], &[1, cell, 1]);
-    read_aseprite(&file).frames[0].pixels.iter().map(|pixel| pixel[0]).collect()
+    read_aseprite(&file).whole_frame(0).pixels.iter().map(|pixel| pixel[0]).collect()
 }
 
 #[test]

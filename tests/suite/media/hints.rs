@@ -32,11 +32,11 @@ fn messages_and_hints(source: &str, paths: &[&str]) -> String {
 #[test]
 fn the_hint_names_the_file_and_the_formats_that_work() {
     let cases: [(&str, &[&str]); _] = [
-        (r#"sound("roar")"#, &["sounds/roar.mp3"]),
-        (r#"sound("roar")"#, &["Roar.FLAC", "soar.wav"]),
+        (r#"sound("roar")"#, &["sounds/roar.m4a"]),
+        (r#"sound("roar")"#, &["Roar.AIFF", "soar.wav"]),
         (r#"sound("roar")"#, &["roar.wav.m4a"]),
         (r#"sound("roar")"#, &["roar.wav.wav"]),
-        (r#"sound("roar.mp3")"#, &["roar.mp3"]),
+        (r#"sound("roar.m4a")"#, &["roar.m4a"]),
         (r#"sound("sounds/roar.wav")"#, &["sounds/roar.wav"]),
         (r#"sound("roar")"#, &["roar.jpg"]),
         (r#"grade("rage")"#, &["rage.cube"]),
@@ -45,9 +45,9 @@ fn the_hint_names_the_file_and_the_formats_that_work() {
         (r#"sprite("art/hero.jpg")"#, &["art/hero.jpg"]),
         (r#"sprite("art/hero.png")"#, &["art/hero.psd"]),
         (r#"sprite("run##.png")"#, &["run01.bmp", "run02.bmp"]),
-        (r#"sprite("hero.gif")"#, &["hero.gif", "hero.png"]),
-        (r#"sound("swing")"#, &["hit.mp3", "jump.opus", "faded.cube"]),
-        (r#"sound("swing")"#, &["jump.mp3", "jump.wav", "theme.mp3", "faded.jpg"]),
+        (r#"sprite("hero.webp")"#, &["hero.webp", "hero.png"]),
+        (r#"sound("swing")"#, &["hit.m4a", "jump.opus", "faded.cube"]),
+        (r#"sound("swing")"#, &["jump.m4a", "jump.wav", "theme.m4a", "faded.jpg"]),
     ];
     let mut reports = Vec::new();
     for (call, paths) in cases {

@@ -16,7 +16,7 @@ use passframe_tests::files::{
 use passframe_tests::{LIBRARY, build_with, link, moveset};
 
 use super::sound::tagged_ogg;
-use super::{CLEAR, OGG, RED, packed_sheet, pixel_of_each_frame, red_of_each_frame};
+use super::{CLEAR, FLAC, MP3, OGG, RED, packed_sheet, pixel_of_each_frame, red_of_each_frame};
 use crate::support::assert_contains;
 
 /// The word with which the tests here mark anything that must stay out of a package.
@@ -121,11 +121,18 @@ fn sounds_lose_their_tags_and_keep_their_encoding() {
     let format = wav_format(WAV_PCM, 1, 1, 8, b"\x06\0secret");
     let chunks = [format, tags.concat(), riff_chunk(b"data", &[1, 2]), tags.concat()];
     let tagged_wav = [wav_from_chunks(&chunks), SECRET.into()].concat();
-    let source = r#"fn _play() { sound("a"); sound("b") }"#;
+    let source = r#"fn _play() { sound("a"); sound("b"); sound("c"); sound("d") }"#;
+    let files = [
+        ("a.wav", tagged_wav),
+        ("b.ogg", tagged_ogg(SECRET)),
+        ("c.mp3", MP3.into()),
+        ("d.flac", FLAC.into()),
+    ];
 
-    let package =
-        build_without_secrets(source, &[("a.wav", tagged_wav), ("b.ogg", tagged_ogg(SECRET))]);
+    let package = build_without_secrets(source, &files);
 
+    assert_eq!(super::read_sound(&package.media().files["c.mp3"]), super::read_sound(MP3));
+    assert_eq!(super::read_sound(&package.media().files["d.flac"]), super::read_sound(FLAC));
     assert_eq!(package.media().files["a.wav"], wav(1, &[1, 2]));
     assert!(package.media().files["b.ogg"].len() < OGG.len());
 }
@@ -152,7 +159,7 @@ fn images_that_look_the_same_give_the_same_package() {
     let tagged = build_without_secrets(source, &tagged_files);
 
     assert!(tagged.to_bytes() == plain.to_bytes());
-    assert_eq!(packed_sheet(&plain, 0).frames[0].pixels, [RED, CLEAR]);
+    assert_eq!(packed_sheet(&plain, 0).whole_frame(0).pixels, [RED]);
 }
 
 /// Packs an image of 3 by 3 cels, each 100 pixels square, and checks every pixel that comes back.
@@ -166,7 +173,7 @@ fn assert_pixels_survive_packing(pixel_at: impl Fn(u32, u32) -> [u8; 4]) {
         let corner = uvec2(index % 3, index / 3) * 100;
         let expected =
             (0..100 * 100).map(|offset| pixel_at(corner.x + offset % 100, corner.y + offset / 100));
-        assert!(frame.pixels.iter().copied().eq(expected), "frame {index}");
+        assert!(frame.image.pixels.iter().copied().eq(expected), "frame {index}");
     }
 }
 

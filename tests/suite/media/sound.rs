@@ -343,7 +343,7 @@ fn an_encoding_that_is_not_read_is_named() {
         (ogg_page(PAGE_BEGINS_STREAM, 0, b"OpusHead"), "holds Opus audio"),
         (mono_wav(WAV_MP3, 0, &[0; 8]), "holds MP3 audio"),
         (mono_wav(0x40, 4, &[0; 8]), "holds 4-bit audio of format 0x0040"),
-        (b"ID3\x03\0\0\0\0\0\0\xff\xfb".to_vec(), "is really in the MP3 format"),
+        (b"\0\0\0\x20ftypM4A ".to_vec(), "is really in the M4A format"),
     ] {
         let error = read_error(&file);
         assert!(error.starts_with(message), "{error}");

@@ -49,8 +49,7 @@ pub(super) struct Layer {
     pub(super) kind: LayerKind,
     /// The index of the group that the layer is in.
     pub(super) parent: Option<usize>,
-    /// Whether the layer and all of its groups are visible, and it is not a reference layer, which
-    /// is only there to trace over.
+    /// Whether the layer is among those that were chosen to be drawn.
     pub(super) is_shown: bool,
     pub(super) is_background: bool,
     pub(super) blend_mode: BlendMode,

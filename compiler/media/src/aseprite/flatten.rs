@@ -15,19 +15,22 @@ use super::blend::{BlendMode, multiply};
 use super::document::{
     Cel, ColorDepth, Document, Frame, Grid, Layer, LayerKind, Palette, TileFormat, Tileset,
 };
+use crate::cel::CelList;
 use crate::limits;
 use crate::{Budget, Image, MediaResult};
 
 /// Draws each frame of a document.
-pub(super) fn flatten(document: &Document, budget: &mut Budget) -> MediaResult<Vec<Image>> {
+pub(super) fn flatten(document: &Document, budget: &mut Budget) -> MediaResult<Vec<crate::Cel>> {
+    budget.spend_decoding(document.size, document.frames.len())?;
     let mut tileset_pixels = BTreeMap::new();
-    let mut images = Vec::new();
+    let mut images = CelList::default();
     for frame in &document.frames {
         let mut renderer =
             FrameRenderer { document, frame, budget, tileset_pixels: &mut tileset_pixels };
-        images.push(renderer.render()?);
+        let image = renderer.render()?;
+        images.add_whole(&image, budget)?;
     }
-    Ok(images)
+    Ok(images.into_cels())
 }
 
 /// Draws one frame's layers.
@@ -65,7 +68,6 @@ impl FrameRenderer<'_> {
         let group = None;
         let depth = 1;
         self.draw_layers(&mut canvas, group, depth)?;
-        canvas.erase_hidden_colors();
         Ok(canvas)
     }
 
@@ -122,7 +124,7 @@ impl FrameRenderer<'_> {
     /// Flattens a group on a canvas of its own, and blends that on to `canvas`.
     fn draw_group(&mut self, canvas: &mut Image, group: usize, depth: u64) -> MediaResult<()> {
         // Every canvas in use is in memory at once.
-        if depth * canvas.pixels.len() as u64 > limits::PIXELS {
+        if depth * canvas.pixels.len() as u64 > limits::PIXELS_AT_ONCE {
             return Err("has too many groups inside one another for its size".into());
         }
         self.budget.spend_drawing(canvas.size)?;
@@ -161,7 +163,7 @@ impl FrameRenderer<'_> {
     }
 
     fn decompress(&mut self, grid: Grid) -> MediaResult<Vec<u8>> {
-        self.budget.spend_image(grid.size)?;
+        self.budget.spend_keeping(grid.size)?;
         let mut pixels = Vec::new();
         visit_rows(grid, self.document.depth.bytes_per_pixel(), |_, row| pixels.extend(row))?;
         Ok(pixels)

@@ -2,6 +2,7 @@
 //!
 //! A *tag* is a named range of frames, and a *slice* is a named rectangle. `parse` reads a file
 //! into the types of `document`, and `flatten` draws its frames with the modes of `blend`.
+//! `layers` chooses the layers of the art and of its hurtbox masks.
 //!
 //! The layout is that of `docs/ase-file-specs.md` in Aseprite's repository. The existing crates
 //! that read it are not used, since they trust a file's sizes, and none draws all of z-indexes,
@@ -10,25 +11,42 @@
 mod blend;
 mod document;
 mod flatten;
+mod layers;
 mod parse;
 
 use crate::limits;
-use crate::{Budget, MediaResult, Slice, SpriteSheet, Tag};
+use crate::{Budget, MediaResult, SheetOptions, Slice, SpriteSheet, Tag};
 use document::{Document, SliceKeys, TagRange};
+use layers::LayerChoice;
 
 const DAMAGED: &str = "is not an Aseprite file, or is damaged";
 
-pub(crate) fn read(bytes: &[u8], budget: &mut Budget) -> MediaResult<SpriteSheet> {
-    let document = parse::parse(bytes)?;
-    budget.spend_images(document.size, document.frames.len())?;
+pub(crate) fn read(
+    bytes: &[u8],
+    options: &SheetOptions,
+    budget: &mut Budget,
+) -> MediaResult<SpriteSheet> {
+    let document = parse::parse(bytes, LayerChoice::Art(options))?;
     let frames = flatten::flatten(&document, budget)?;
+    let masks = if options.reads_mask_layers {
+        layers::read_masks(bytes, &document, options, budget)?
+    } else {
+        None
+    };
     let mut tags = Vec::new();
     for range in &document.tags {
         tags.push(expand_tag(range, &document)?);
     }
     let slices =
         document.slices.iter().filter_map(|keys| expand_slice(keys, frames.len())).collect();
-    Ok(SpriteSheet { frames, tags, slices })
+    let milliseconds = document.frames.iter().map(|frame| frame.milliseconds).collect();
+    let layer_names = document.layers.iter().map(|layer| layer.name.clone()).collect();
+    Ok(SpriteSheet { size: document.size, frames, milliseconds, masks, tags, slices, layer_names })
+}
+
+pub(crate) fn tag_names(bytes: &[u8]) -> Vec<String> {
+    let Ok(document) = parse::parse(bytes, LayerChoice::None) else { return Vec::new() };
+    document.tags.into_iter().map(|tag| tag.name).collect()
 }
 
 /// Spells out a tag's direction and repeats as a list of steps.

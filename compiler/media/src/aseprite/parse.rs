@@ -12,6 +12,7 @@ use super::document::{
     Cel, ColorDepth, Document, Frame, Grid, Layer, LayerKind, Palette, SliceKey, SliceKeys,
     TagRange, TileFormat, Tileset,
 };
+use super::layers::LayerChoice;
 use crate::limits::{FRAMES, LAYERS, check_frames};
 use crate::reader::Reader;
 use crate::{CUT_SHORT, MediaResult};
@@ -49,6 +50,7 @@ mod flag {
 
 struct Parser<'a> {
     document: Document<'a>,
+    choice: LayerChoice<'a>,
     has_layer_opacity: bool,
     /// The length of a frame that gives none, in milliseconds.
     default_milliseconds: u16,
@@ -64,7 +66,8 @@ struct Parser<'a> {
     cels: BTreeMap<usize, Cel<'a>>,
 }
 
-pub(super) fn parse(bytes: &[u8]) -> MediaResult<Document<'_>> {
+/// Parses a file, and keeps the cels of the layers that `choice` selects.
+pub(super) fn parse<'a>(bytes: &'a [u8], choice: LayerChoice<'a>) -> MediaResult<Document<'a>> {
     let mut file = Reader::new(bytes, DAMAGED);
     let mut header = file;
     let file_bytes = header.u32()? as usize;
@@ -75,7 +78,7 @@ pub(super) fn parse(bytes: &[u8]) -> MediaResult<Document<'_>> {
         return Err(CUT_SHORT.into());
     }
     let frame_count = usize::from(header.u16()?);
-    let mut parser = Parser::new(header)?;
+    let mut parser = Parser::new(header, choice)?;
     check_frames(parser.document.size, frame_count)?;
     if frame_count == 0 {
         return Err(DAMAGED.into());
@@ -113,7 +116,7 @@ fn unknown_feature_error(feature: &str, layer: &str) -> String {
 
 impl<'a> Parser<'a> {
     /// Reads the rest of the file's header, from the width of the canvas on.
-    fn new(mut header: Reader) -> MediaResult<Parser<'a>> {
+    fn new(mut header: Reader, choice: LayerChoice<'a>) -> MediaResult<Parser<'a>> {
         let size = read_size(&mut header)?;
         let depth = match header.u16()? {
             32 => ColorDepth::Rgba,
@@ -137,6 +140,7 @@ impl<'a> Parser<'a> {
         };
         Ok(Parser {
             document,
+            choice,
             has_layer_opacity: flags & flag::FILE_HAS_LAYER_OPACITY != 0,
             default_milliseconds,
             palette: [[0; 4]; 256],
@@ -252,9 +256,9 @@ impl<'a> Parser<'a> {
         }
         self.open_groups.retain(|&(level, _)| level < child_level);
         let parent = self.open_groups.last().map(|&(_, index)| index);
-        let is_shown = flags & flag::LAYER_IS_VISIBLE != 0
-            && flags & flag::LAYER_IS_REFERENCE == 0
-            && parent.is_none_or(|parent| layers[parent].is_shown);
+        let is_visible =
+            flags & flag::LAYER_IS_VISIBLE != 0 && flags & flag::LAYER_IS_REFERENCE == 0;
+        let is_shown = self.choice.selects(&name, is_visible, parent.map(|parent| &layers[parent]));
         let kind = match layer_type {
             IMAGE => LayerKind::Image,
             GROUP => LayerKind::Group,

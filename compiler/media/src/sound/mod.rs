@@ -1,9 +1,12 @@
-//! Reading WAV and Ogg Vorbis files, and writing them again without their metadata.
+//! Reading sound files, and writing them again without their metadata.
 //!
-//! `ogg` reads Ogg Vorbis. `wav` reads WAV, whose chunks `riff` finds and whose samples `pcm` and
-//! `adpcm` decode. `stereo` mixes either to two channels.
+//! `ogg`, `mp3` and `flac` read those formats, and `demux` decodes them. `wav` reads WAV, whose
+//! chunks `riff` finds and whose samples `pcm` and `adpcm` decode. `stereo` mixes to two channels.
 
 mod adpcm;
+mod demux;
+mod flac;
+mod mp3;
 mod ogg;
 mod pcm;
 mod riff;
@@ -28,11 +31,13 @@ pub struct SoundFile<'a>(Container<'a>);
 enum Container<'a> {
     Wav(wav::Wav<'a>),
     Ogg(ogg::Ogg),
+    Mp3(mp3::Mp3),
+    Flac(flac::Flac),
 }
 
-const DAMAGED: &str = "is not a WAV file or an Ogg Vorbis file, or is damaged";
+const DAMAGED: &str = "is not a WAV, Ogg Vorbis, MP3 or FLAC file, or is damaged";
 
-/// How far into a file its audio can start. Some taggers put an ID3 tag in front of it.
+/// How far past its ID3 tags a file's audio can start. Some taggers leave padding there.
 const MAX_PREFIX_BYTES: usize = 1 << 20;
 
 impl Sound {
@@ -44,6 +49,7 @@ impl Sound {
 impl<'a> SoundFile<'a> {
     /// Checks that a file is whole and has a known encoding. It decodes nothing, so it is quick.
     pub fn parse(bytes: &'a [u8]) -> MediaResult<SoundFile<'a>> {
+        let bytes = without_id3_tags(bytes);
         for start in 0..bytes.len().min(MAX_PREFIX_BYTES) {
             let file = &bytes[start..];
             if riff::is_start(file) {
@@ -51,6 +57,12 @@ impl<'a> SoundFile<'a> {
             }
             if ogg::is_start(file) {
                 return Ok(SoundFile(Container::Ogg(ogg::Ogg::parse(file)?)));
+            }
+            if flac::is_start(file) {
+                return Ok(SoundFile(Container::Flac(flac::Flac::parse(file)?)));
+            }
+            if mp3::is_start(file) {
+                return Ok(SoundFile(Container::Mp3(mp3::Mp3::parse(file))));
             }
         }
         Err(wrong_format_error(bytes, "WAV or Ogg Vorbis").unwrap_or(DAMAGED.into()))
@@ -61,6 +73,8 @@ impl<'a> SoundFile<'a> {
         match &self.0 {
             Container::Wav(wav) => wav.sample_count() as u64,
             Container::Ogg(ogg) => ogg.sample_count(),
+            Container::Mp3(mp3) => mp3.sample_count(),
+            Container::Flac(flac) => flac.sample_count(),
         }
     }
 
@@ -68,6 +82,8 @@ impl<'a> SoundFile<'a> {
         let sound = match &self.0 {
             Container::Wav(wav) => wav.decode(budget)?,
             Container::Ogg(ogg) => ogg.decode(budget)?,
+            Container::Mp3(mp3) => mp3.decode(budget)?,
+            Container::Flac(flac) => flac.decode(budget)?,
         };
         if sound.samples.is_empty() { Err("has no sound in it".into()) } else { Ok(sound) }
     }
@@ -77,6 +93,8 @@ impl<'a> SoundFile<'a> {
         match self.0 {
             Container::Wav(_) => ".wav",
             Container::Ogg(_) => ".ogg",
+            Container::Mp3(_) => ".mp3",
+            Container::Flac(_) => ".flac",
         }
     }
 
@@ -86,8 +104,22 @@ impl<'a> SoundFile<'a> {
         match &self.0 {
             Container::Wav(wav) => wav.to_bytes(),
             Container::Ogg(ogg) => ogg.to_bytes(),
+            Container::Mp3(mp3) => mp3.to_bytes(),
+            Container::Flac(flac) => flac.to_bytes(),
         }
     }
+}
+
+/// Skips the ID3v2 tags at the start of a file, whose cover art could be mistaken for audio.
+fn without_id3_tags(mut bytes: &[u8]) -> &[u8] {
+    while let Some(([b'I', b'D', b'3', _, _, _, size @ ..], body)) = bytes.split_first_chunk::<10>()
+    {
+        // The size has seven bits in each of its four bytes.
+        let length = size.iter().fold(0, |length, &byte| length << 7 | usize::from(byte & 0x7f));
+        let Some(rest) = body.get(length..) else { break };
+        bytes = rest;
+    }
+    bytes
 }
 
 fn check_sample_rate(rate: u32) -> MediaResult<u32> {

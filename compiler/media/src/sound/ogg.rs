@@ -1,16 +1,11 @@
 //! Ogg Vorbis files. Their pages (RFC 3533) are filtered here, and Symphonia decodes what is kept.
 
-use std::io::Cursor;
-
-use symphonia::core::audio::Channels;
 use symphonia::core::checksum::Crc32;
-use symphonia::core::errors::Error;
-use symphonia::core::formats::{FormatReader, TrackType};
-use symphonia::core::io::{MediaSourceStream, Monitor};
+use symphonia::core::io::Monitor;
 use symphonia::default::formats::OggReader;
 
-use super::stereo::Downmix;
-use super::{DAMAGED, Sound, check_sample_rate};
+use super::demux::{self, BadPackets};
+use super::{DAMAGED, Sound};
 use crate::reader::Reader;
 use crate::{Budget, CUT_SHORT, MediaResult};
 
@@ -232,39 +227,7 @@ impl Stream {
     }
 
     fn decode(&self, budget: &mut Budget) -> MediaResult<Sound> {
-        let describe_error =
-            |error| if matches!(error, Error::IoError(_)) { CUT_SHORT } else { DAMAGED };
-        let source = MediaSourceStream::new(Box::new(Cursor::new(&self.bytes[..])), <_>::default());
-        let mut reader = OggReader::try_new(source, <_>::default()).map_err(|_| DAMAGED)?;
-        let track = reader.default_track(TrackType::Audio).ok_or(DAMAGED)?;
-        let stated_sample_count = track.num_frames.unwrap_or(0);
-        let format = track.codec_params.as_ref().and_then(|codec| codec.audio()).ok_or(DAMAGED)?;
-        let sample_rate = check_sample_rate(format.sample_rate.ok_or(DAMAGED)?)?;
-        let Some(Channels::Positioned(speakers)) = format.channels else {
-            return Err("has more than 8 channels; save it as mono or stereo".into());
-        };
-        let downmix = Downmix::new(speakers.bits().count_ones() as usize, speakers.bits());
-        let codecs = symphonia::default::get_codecs();
-        let mut decoder =
-            codecs.make_audio_decoder(format, &<_>::default()).map_err(describe_error)?;
-
-        let mut samples = Vec::new();
-        let mut channels: Vec<Vec<f32>> = Vec::new();
-        while let Some(packet) = reader.next_packet().map_err(describe_error)? {
-            // The Vorbis specification allows an empty packet, which has no sound.
-            if packet.data.is_empty() {
-                continue;
-            }
-            let decoded = decoder.decode(&packet).map_err(describe_error)?;
-            budget.spend_samples(decoded.frames())?;
-            decoded.copy_to_vecs_planar(&mut channels);
-            for index in 0..decoded.frames() {
-                samples.push(downmix.mix(channels.iter().map(|channel| channel[index])));
-            }
-        }
-        if (samples.len() as u64) < stated_sample_count {
-            return Err(CUT_SHORT.into());
-        }
-        Ok(Sound { sample_rate, samples })
+        let reader = OggReader::try_new(demux::stream(&self.bytes), <_>::default());
+        demux::decode(reader.map_err(|_| DAMAGED)?, BadPackets::Refuse, budget)
     }
 }

@@ -32,7 +32,8 @@ pub(super) fn add_bones_and_animations(
     let requirements = &fitting.requirements;
     let skeletons = link_skeletons(model, fitting, budget)?;
     for (bone, original) in &requirements.missing_bones {
-        fitted.bones.push(stand_in_bone(&skeletons[original], bone));
+        let proportions = skeletons[&fitting.worn_rig].proportions_to(&skeletons[original]);
+        fitted.bones.push(stand_in_bone(&skeletons[original], bone, proportions));
     }
 
     let fitter = AnimationFitter { model, worn_rig: fitting.worn_rig, requirements, skeletons };
@@ -152,7 +153,9 @@ impl AnimationFitter<'_> {
         for (bone, original) in bones {
             if self.requirements.missing_bones.contains_key(bone) {
                 budget.spend(steps_per_bone)?;
-                tracks.extend(path_tracks(&self.skeletons[original], name, bone, *frames));
+                let original = &self.skeletons[original];
+                let proportions = self.skeletons[&self.worn_rig].proportions_to(original);
+                tracks.extend(path_tracks(original, name, bone, *frames, proportions));
             } else if self.is_left_at_rest_by_sprites(name, bone, *original, budget)? {
                 original_to_restore = Some(original);
             }
@@ -185,7 +188,8 @@ impl AnimationFitter<'_> {
     ) -> Result<bool, LimitExceeded> {
         let worn = &self.skeletons[&self.worn_rig];
         let Some(animation) = worn.animation(animation_name) else { return Ok(false) };
-        let shows_cels = animation.tracks().any(|(_, channel, _)| channel == Channel::Frame);
+        let shows_cels = animation.tracks().any(|(_, channel, _)| channel == Channel::Frame)
+            || self.model[self.worn_rig].sprite_animations.contains_key(animation_name);
         let is_inherited =
             self.model.rig_inheritance_chain(self.worn_rig).any(|base| base == original);
         let has_own_bones = self.requirements.animations_with_own_bones.contains(animation_name);

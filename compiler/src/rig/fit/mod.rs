@@ -5,13 +5,21 @@
 //! entity is given a *fitted rig*, which builds on the one that it wears and adds what the moves
 //! need. A fitted rig is an ordinary rig of the package, so the linker knows nothing of this.
 //!
-//! `requirements` finds what the moves need, and `animations` generates it. `skeleton` poses a rig
-//! at compile time, and `retarget` bakes those poses into tracks.
+//! Fitting has two steps, and each may add a rig. First `borrowing` chooses what to show for each
+//! missing animation, and `completion` generates those and paces the sprites. Then `requirements`
+//! finds what the moves still need, and `animations` generates that. `skeleton` poses a rig at
+//! compile time, and `retarget` bakes those poses into tracks. `sprite_bodies` has the defaults
+//! of an entity that is made of sprites.
 
 mod animations;
+mod borrowing;
+mod completion;
 mod requirements;
 mod retarget;
 mod skeleton;
+mod sprite_bodies;
+
+use std::collections::BTreeSet;
 
 use passframe_runtime::bytecode::Timing;
 use passframe_runtime::rig::{RigSource, fitted_name};
@@ -55,7 +63,18 @@ struct Fitting {
 /// limit. The model must have no errors.
 pub(crate) fn fit_to_moves(context: &mut Context) {
     let mut budget = WorkBudget { steps_left: limits::FITTING_STEPS };
-    let (fittings, mut unfitted) = plan_fittings(&context.model, &mut budget);
+    sprite_bodies::drop_unwanted_hurtboxes(&mut context.model);
+    for entity in entities_to_fit(&context.model) {
+        let messages = borrowing::missing_animation_messages(&context.model, entity);
+        context.diagnostics.extend(messages);
+    }
+    let mut unfitted = complete_rigs(&mut context.model, &mut budget);
+    for entity in entities_to_fit(&context.model) {
+        if sprite_bodies::scale_size(&mut context.model, entity, &mut budget).is_err() {
+            unfitted.insert(entity);
+        }
+    }
+    let fittings = plan_fittings(&context.model, &mut unfitted, &mut budget);
     for fitting in fittings {
         if apply_fitting(&mut context.model, &fitting, &mut budget).is_err() {
             unfitted.extend(fitting.wearers);
@@ -66,19 +85,69 @@ pub(crate) fn fit_to_moves(context: &mut Context) {
     }
 }
 
-/// Groups the moveset's entities that wear a different rig from one of their bases. Also returns
-/// those whose requirements could not be found within the budget.
-fn plan_fittings(model: &Model, budget: &mut WorkBudget) -> (Vec<Fitting>, Vec<Id<Entity>>) {
-    let mut fittings: Vec<Fitting> = Vec::new();
-    let mut unfitted = Vec::new();
-    for (id, entity) in model.all::<Entity>() {
-        let Some(worn_rig) = entity.rig else { continue };
+/// Lists the moveset's entities that wear a different rig from one of their bases.
+fn entities_to_fit(model: &Model) -> Vec<Id<Entity>> {
+    let needs_fitting = |&(id, entity): &(Id<Entity>, &Entity)| {
         let mut base_rigs = model.inheritance_chain(id).filter_map(|base| model[base].rig);
-        if !model.is_in_moveset(entity.name.span) || base_rigs.all(|rig| rig == worn_rig) {
-            continue;
+        model.is_in_moveset(entity.name.span) && base_rigs.any(|rig| Some(rig) != entity.rig)
+    };
+    model.all::<Entity>().filter(needs_fitting).map(|(id, _)| id).collect()
+}
+
+/// Gives a completed rig to each entity that needs one. Returns those for which that is past a limit.
+fn complete_rigs(model: &mut Model, budget: &mut WorkBudget) -> BTreeSet<Id<Entity>> {
+    let mut completed_rigs = Vec::new();
+    let mut unfitted = BTreeSet::new();
+    for entity in entities_to_fit(model) {
+        if complete_rig(model, entity, &mut completed_rigs, budget).is_err() {
+            unfitted.insert(entity);
         }
+    }
+    unfitted
+}
+
+/// Completes one entity's rig. It shares any of `completed_rigs` that is the same, or else adds to them.
+fn complete_rig(
+    model: &mut Model,
+    entity: Id<Entity>,
+    completed_rigs: &mut Vec<Id<Rig>>,
+    budget: &mut WorkBudget,
+) -> Result<(), LimitExceeded> {
+    let Some(worn_rig) = model[entity].rig else { return Ok(()) };
+    let animations = completion::completing_animations(model, entity, worn_rig, budget)?;
+    if animations.is_empty() {
+        return Ok(());
+    }
+    let is_identical = |&rig: &Id<Rig>| {
+        model[rig].base == Some(worn_rig) && model[rig].source.animations == animations
+    };
+    let completed = match completed_rigs.iter().copied().find(is_identical) {
+        Some(identical) => identical,
+        None => {
+            let purpose = format!("the timing of {}", model[entity].name.text);
+            let source = RigSource { animations, ..empty_source(model, worn_rig, &purpose) };
+            check_limits(model, worn_rig, &source, budget)?;
+            let completed = add_fitted_rig(model, worn_rig, source, entity);
+            completed_rigs.push(completed);
+            completed
+        }
+    };
+    model[entity].rig = Some(completed);
+    Ok(())
+}
+
+/// Groups the entities that need the same of the same rig. Any whose requirements cannot be found
+/// within the budget is added to `unfitted`.
+fn plan_fittings(
+    model: &Model,
+    unfitted: &mut BTreeSet<Id<Entity>>,
+    budget: &mut WorkBudget,
+) -> Vec<Fitting> {
+    let mut fittings: Vec<Fitting> = Vec::new();
+    for id in entities_to_fit(model) {
+        let Some(worn_rig) = model[id].rig else { continue };
         let Ok(requirements) = Requirements::find(model, id, worn_rig, budget) else {
-            unfitted.push(id);
+            unfitted.insert(id);
             continue;
         };
         let identical = fittings
@@ -89,7 +158,7 @@ fn plan_fittings(model: &Model, budget: &mut WorkBudget) -> (Vec<Fitting>, Vec<I
             None => fittings.push(Fitting { worn_rig, requirements, wearers: vec![id] }),
         }
     }
-    (fittings, unfitted)
+    fittings
 }
 
 /// Generates a fitted rig and gives it to the fitting's wearers, unless it would add nothing. On an
@@ -99,40 +168,66 @@ fn apply_fitting(
     fitting: &Fitting,
     budget: &mut WorkBudget,
 ) -> Result<(), LimitExceeded> {
-    let first_wearer = model[fitting.wearers[0]].name.clone();
-    let mut source = RigSource {
-        name: fitted_name(&model[fitting.worn_rig].name.text, &first_wearer.text),
-        base: Some(model.rig_reference(fitting.worn_rig)),
-        ..RigSource::default()
-    };
+    let first_wearer = fitting.wearers[0];
+    let mut source = empty_source(model, fitting.worn_rig, &model[first_wearer].name.text);
     animations::add_bones_and_animations(model, fitting, &mut source, budget)?;
     if source.bones.is_empty() && source.animations.is_empty() {
         return Ok(());
     }
+    check_limits(model, fitting.worn_rig, &source, budget)?;
 
+    pin_moveset_lengths(model, &fitting.requirements);
+    let fitted = add_fitted_rig(model, fitting.worn_rig, source, first_wearer);
+    for &wearer in &fitting.wearers {
+        model[wearer].rig = Some(fitted);
+    }
+    Ok(())
+}
+
+/// Starts a rig that builds on `base`, and is named as fitted to `purpose`.
+fn empty_source(model: &Model, base: Id<Rig>, purpose: &str) -> RigSource {
+    let mut chain = model.rig_inheritance_chain(base);
+    let worn_rig = chain.find(|&rig| !model[rig].is_fitted).unwrap_or(base);
+    RigSource {
+        name: fitted_name(&model[worn_rig].name.text, purpose),
+        base: Some(model.rig_reference(base)),
+        ..RigSource::default()
+    }
+}
+
+/// Checks that a rig which builds on `base` can be added to the package.
+fn check_limits(
+    model: &Model,
+    base: Id<Rig>,
+    source: &RigSource,
+    budget: &mut WorkBudget,
+) -> Result<(), LimitExceeded> {
     let moveset_rigs = model.all::<Rig>().filter(|(_, rig)| model.is_in_moveset(rig.name.span));
     // A package has the same limit on its rigs as on its entities.
     if moveset_rigs.count() >= limits::ENTITIES {
         return Err(LimitExceeded);
     }
     // Linking checks the other limits: only the linker can count bones and nested subanimations.
-    Skeleton::link(model, fitting.worn_rig, Some(&source), budget)?;
+    Skeleton::link(model, base, Some(source), budget).map(drop)
+}
 
-    pin_moveset_lengths(model, &fitting.requirements);
-    let mut fitted = model[fitting.worn_rig].clone();
+fn add_fitted_rig(
+    model: &mut Model,
+    base: Id<Rig>,
+    source: RigSource,
+    wearer: Id<Entity>,
+) -> Id<Rig> {
+    let mut fitted = model[base].clone();
     for animation in &source.animations {
         fitted.animation_lengths.insert(animation.name.clone(), animation.frames);
     }
     fitted.name.text = source.name.clone();
-    fitted.name.span = first_wearer.span;
-    fitted.base = Some(fitting.worn_rig);
+    fitted.name.span = model[wearer].name.span;
+    fitted.base = Some(base);
     fitted.is_fitted = true;
     fitted.source = source;
-    let fitted_id = model.add(fitted);
-    for &wearer in &fitting.wearers {
-        model[wearer].rig = Some(fitted_id);
-    }
-    Ok(())
+    fitted.update_looping_animations();
+    model.add(fitted)
 }
 
 /// Gives a fixed length to the moveset's subactions (its moves' timelines) whose animations are

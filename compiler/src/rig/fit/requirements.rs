@@ -13,6 +13,7 @@ use passframe_runtime::rig::ROOT;
 
 use super::{LimitExceeded, WorkBudget};
 use crate::flow::{EventKind, Timeline, call_target, compute_timeline_for};
+use crate::limits;
 use crate::model::tree::{Expr, ExprKind, StatementKind, all_expressions, all_statements};
 use crate::model::{Entity, Id, Model, NameMap, Routine, RoutineKind, Scalar, Subaction};
 use crate::rig::Rig;
@@ -84,6 +85,10 @@ impl Requirements {
             let animation =
                 model.subaction_chain(entity, played).find_map(|id| model[id].animation.as_ref());
             requirements.add_bones(model, worn_rig, animation, bones);
+            if let Some((animation, length)) = shared_loop_length(model, entity, played, worn_rig) {
+                let longest = requirements.lengths.entry(animation.clone()).or_insert(length);
+                *longest = length.max(*longest);
+            }
         }
         Ok(requirements)
     }
@@ -108,6 +113,28 @@ impl Requirements {
             }
         }
     }
+}
+
+/// A variant has the length of its parent, as `Run` has that of `Walk`. If both loop through sprites,
+/// this returns the parent's animation with a length in which both go round a whole number of times.
+fn shared_loop_length(
+    model: &Model,
+    entity: Id<Entity>,
+    variant: Id<Subaction>,
+    rig: Id<Rig>,
+) -> Option<(&String, RequiredLength)> {
+    let parent = model.resolve_subaction(entity, model[model[variant].variant_of?].original);
+    let rig = &model[rig];
+    let parent_animation = model[parent].animation.as_ref()?;
+    let parent_frames = *rig.animation_lengths.get(parent_animation)?;
+    let variant_frames = *rig.animation_lengths.get(model[variant].animation.as_ref()?)?;
+    let loops = matches!(model[parent].timing, Some(Timing::Animation { looping: true, .. }));
+    if !loops || rig.sprite_animations.is_empty() || parent_frames.is_multiple_of(variant_frames) {
+        return None;
+    }
+    let mut multiples = (parent_frames..=limits::FRAMES).step_by(parent_frames as usize);
+    let frames = multiples.find(|frames| frames.is_multiple_of(variant_frames))?;
+    Some((parent_animation, RequiredLength { frames, looping: true }))
 }
 
 /// Whether a subaction plays its `fallback` on a rig, because the rig lacks its animation.

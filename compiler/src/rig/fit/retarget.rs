@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use glam::{Affine2, Vec2, Vec4, Vec4Swizzles};
 use passframe_runtime::rig::{BoneSource, Channel, Ease, Key, TrackSource};
 
-use super::skeleton::Skeleton;
+use super::skeleton::{Proportions, Skeleton};
 use crate::rig::{ROOT_INDEX, scalar_value, vec2_value};
 
 /// The channels that make up a bone's transform.
@@ -42,11 +42,15 @@ impl DecomposedTransform {
 }
 
 /// Makes an invisible bone on the root, which rests where the bone of that name does in `original`.
-pub(super) fn stand_in_bone(original: &Skeleton, name: &str) -> BoneSource {
+pub(super) fn stand_in_bone(
+    original: &Skeleton,
+    name: &str,
+    proportions: Proportions,
+) -> BoneSource {
     let rest = DecomposedTransform::new(original.rest_transform(name));
     BoneSource {
         name: name.into(),
-        at: Some(rest.translation),
+        at: Some(proportions.convert(rest.translation)),
         angle: Some(rest.rotation),
         ..BoneSource::default()
     }
@@ -58,6 +62,7 @@ pub(super) fn path_tracks(
     animation_name: &str,
     bone: &str,
     frames: u32,
+    proportions: Proportions,
 ) -> Vec<TrackSource> {
     let animation = original.animation(animation_name);
     let rest = DecomposedTransform::new(original.rest_transform(bone));
@@ -73,7 +78,9 @@ pub(super) fn path_tracks(
         let change = posed.rotation - rest.rotation - turn;
         turn += change - 360.0 * (change / 360.0).round();
         turns.push(scalar_value(turn));
-        moves.push(vec2_value(posed.translation - rest.translation));
+        moves.push(vec2_value(
+            proportions.convert(posed.translation) - proportions.convert(rest.translation),
+        ));
         scales.push(vec2_value(posed.scale));
         skews.push(scalar_value(posed.skew));
     }
@@ -102,7 +109,7 @@ pub(super) fn inherited_tracks(
             continue;
         }
         if original.rig().bones[index].parent == ROOT_INDEX {
-            tracks.extend(path_tracks(original, animation_name, bone, frames));
+            tracks.extend(path_tracks(original, animation_name, bone, frames, Proportions::SAME));
             continue;
         }
         for channel in TRANSFORM_CHANNELS {

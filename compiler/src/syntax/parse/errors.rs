@@ -187,6 +187,9 @@ impl UnexpectedToken<'_, '_> {
             (Some(Ident("wait")), Some(Ident("until")), _) => {
                 "a test has `wait_until(…)`; a list has `while !… { wait 1 }`"
             }
+            (Some(Ident("at")), Some(Ident("cel")), _) => {
+                "its number goes in brackets: `at cel(3)`"
+            }
             (Some(Ident("for")), ..) => "it is written `for i in 0..3 { … }`",
             (Some(Ident("hold")), ..) => "it is written `hold while held(attack) { … }`",
             (Some(Ident("wait")), Some(Ident("wait")), _) => "say how many frames: `wait 1`",

@@ -110,7 +110,7 @@ fn a_bad_package_from_a_guest_is_refused_with_the_reason() {
 }
 
 #[test]
-fn a_player_may_send_sixteen_of_the_largest_assets_and_no_more() {
+fn a_player_may_send_four_of_the_largest_assets_and_no_more() {
     let cache_folder = empty_cache_folder();
     let mut exchange = AssetExchange::new(AssetCache::new(DISK, cache_folder.path().into()));
     let guest_seat = Seat::ALL[1];
@@ -125,7 +125,7 @@ fn a_player_may_send_sixteen_of_the_largest_assets_and_no_more() {
             }
         }
     };
-    for _ in 0..16 {
+    for _ in 0..4 {
         assert!(!refusal_of_size(MAX_ASSET_BYTES).contains(" MB"));
     }
     assert!(refusal_of_size(1).contains("more than 256 MB from one player"));

@@ -5,15 +5,19 @@
 //! is one group of like particles in an effect.
 
 mod atlas;
+mod shades;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::rc::Rc;
+use std::sync::Arc;
 
-use atlas::{Atlas, AtlasRegion};
-use passframe_media::{Budget, Format, Image, Lut, SpriteSheet};
+use atlas::{Atlas, AtlasRegion, DRAWN_PADDING};
+use glam::Vec2;
+use passframe_media::{Budget, Format, Image, Lut, UnpackedCel, unpack_sheets};
 use passframe_runtime::Program;
 use passframe_runtime::media::{Burst, Media};
-use passframe_runtime::rig::{Outline, Sprite};
+use passframe_runtime::rig::{Outline, SheetColor, Sprite};
+use shades::Slot;
 
 use crate::error::{Error, Result};
 
@@ -42,10 +46,20 @@ struct UnitArt {
 
 /// A sprite sheet whose frames are in the atlas.
 pub(crate) struct PackedSheet {
-    /// A frame that is wholly transparent has no region.
-    pub(crate) frames: Vec<Option<AtlasRegion>>,
-    /// The rig's names for the colours that palettes can change.
-    pub(crate) color_names: Vec<String>,
+    /// A frame that is wholly transparent has no cel.
+    pub(crate) frames: Vec<Option<PackedCel>>,
+    /// The colours that palettes can change.
+    pub(crate) colors: Vec<SheetColor>,
+}
+
+/// The visible part of one of a sprite's frames.
+#[derive(Clone)]
+pub(crate) struct PackedCel {
+    pub(crate) region: AtlasRegion,
+    /// The position of the region's top left corner in the untrimmed frame.
+    pub(crate) offset: Vec2,
+    /// The cel's palette, from slot 1 on.
+    pub(crate) slots: Rc<[Slot]>,
 }
 
 impl Art {
@@ -86,13 +100,33 @@ impl Art {
 }
 
 fn load_sheets(media: &Media, atlas: &mut Atlas, budget: &mut Budget) -> Result<Vec<PackedSheet>> {
+    let unpacked_sheets = unpack_sheets(media, budget).map_err(Error::Image)?;
+    // An image is packed once for each list of colours that it is used with. Every image was allocated
+    // before the first is freed, so an address stands for one image.
+    let mut packed_by_colors: HashMap<&[SheetColor], HashMap<*const Image, PackedCel>> =
+        HashMap::new();
+    let mut atlas_budget = Budget::default();
     let mut sheets = Vec::new();
-    for source in &media.sheets {
-        let files = source.files.iter().map(|name| (name.as_str(), media.files[name].as_slice()));
-        let sheet = SpriteSheet::read(files, source.cell, budget).map_err(Error::Image)?;
-        let (palette_colors, color_names): (Vec<_>, _) = source.colors.iter().cloned().unzip();
-        let frames = atlas.add_frames(&sheet.frames, &palette_colors);
-        sheets.push(PackedSheet { frames, color_names });
+    for (source, cels) in media.sheets.iter().zip(unpacked_sheets) {
+        let packed_images = packed_by_colors.entry(&source.colors).or_default();
+        let mut frames = Vec::new();
+        for cel in cels {
+            let Some(UnpackedCel { offset, image }) = cel else {
+                frames.push(None);
+                continue;
+            };
+            let address = Arc::as_ptr(&image);
+            if !packed_images.contains_key(&address) {
+                let charged = atlas_budget.spend_keeping(image.size);
+                charged.map_err(|reason| Error::Image(format!("a sprite {reason}")))?;
+                let (indexed, slots) = shades::index_pixels(&image, &source.colors);
+                let region = atlas.insert(&indexed);
+                packed_images.insert(address, PackedCel { region, offset, slots: slots.into() });
+            }
+            let offset = offset - DRAWN_PADDING;
+            frames.push(Some(PackedCel { offset, ..packed_images[&address].clone() }));
+        }
+        sheets.push(PackedSheet { frames, colors: source.colors.clone() });
     }
     Ok(sheets)
 }

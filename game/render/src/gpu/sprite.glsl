@@ -4,9 +4,10 @@
 // Returns the colour of one texel, with premultiplied alpha.
 vec4 fetch_texel(vec2 position) {
     vec4 texel = texture2D(image, (position + 0.5) / 2048.0);
-    // An alpha of 1/255 marks a texel whose red channel is a slot in the palette.
+    // An alpha of 1/255 marks a texel whose red channel is a slot in the palette, and whose green
+    // channel is its opacity.
     vec4 palette_color = texture2D(lookup_table, vec2((texel.r * 255.0 + 0.5) / 256.0, v_params.y));
-    return abs(texel.a * 255.0 - 1.0) < 0.5 ? palette_color : vec4(texel.rgb * texel.a, texel.a);
+    return abs(texel.a * 255.0 - 1.0) < 0.5 ? palette_color * texel.g : vec4(texel.rgb * texel.a, texel.a);
 }
 
 // This is sharp bilinear filtering. Texels blend only across the one pixel where they meet, so they

@@ -21,7 +21,7 @@ pub(super) fn draw_badge(canvas: &mut Canvas, centre: Vec2, radii: [f32; 3], col
     canvas.circle(centre, inner_radius, color * SHADE);
 }
 
-/// Draws a fighter's head in a square, in the fighter's current colours.
+/// Draws a fighter's icon in a square, in the fighter's current colours.
 pub(super) fn draw_portrait(
     canvas: &mut Canvas,
     context: &HudContext,
@@ -31,7 +31,13 @@ pub(super) fn draw_portrait(
 ) {
     let HudContext { view, effects, .. } = *context;
     let figure = effects.figure(view, fighter);
-    figure.draw_portrait(canvas, &effects.art, centre, side);
+    figure.draw_picture(
+        canvas,
+        &effects.art,
+        [well_known::ICON, well_known::PORTRAIT],
+        centre,
+        side,
+    );
 }
 
 /// Draws a bar for a fighter's variable `meter`, which goes from 0 to 1, if the fighter has one.

@@ -64,10 +64,16 @@ impl FighterPreview<'_> {
         canvas.transform = saved_transform;
     }
 
-    /// Draws the fighter's head in a square, in a local space with y down.
+    /// Draws the fighter's portrait in a square, in a local space with y down.
     pub fn draw_portrait(&self, canvas: &mut Canvas, centre: Vec2, side: f32) {
         canvas.art = Some(self.art.clone());
-        self.idle_figure().draw_portrait(canvas, self.art, centre, side);
+        self.idle_figure().draw_picture(
+            canvas,
+            self.art,
+            [well_known::PORTRAIT, well_known::ICON],
+            centre,
+            side,
+        );
     }
 
     fn idle_animation(&self) -> Option<&Animation> {

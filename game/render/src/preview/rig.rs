@@ -68,8 +68,8 @@ impl<'a> RigPreview<'a> {
 
     pub fn draw_hurtboxes(self, canvas: &mut Canvas) {
         let pose = self.pose();
-        for (index, bone) in self.rig.bones.iter().enumerate() {
-            for hurtbox in &bone.hurtboxes {
+        for index in 0..self.rig.bones.len() {
+            for hurtbox in self.rig.hurtboxes(index, self.animation, self.frame) {
                 let from = pose.bone(index).transform_point2(hurtbox.from);
                 let to = pose.bone(index).transform_point2(hurtbox.to);
                 canvas.line(from, to, hurtbox.radius, HURTBOX_COLOR);

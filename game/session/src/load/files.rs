@@ -15,7 +15,7 @@ use crate::error::{Error, Result};
 
 /// The most files and folders in one moveset. A folder with more must be something else, such as a
 /// home folder.
-const MAX_ENTRIES: usize = 10_000;
+const MAX_ENTRIES: usize = 20_000;
 
 /// The most bytes of images and sounds in one folder. Unused ones count, because every file is read
 /// before the compiler knows which are used.

@@ -1,7 +1,7 @@
 //! Checking the images and sounds of a package (a compiled moveset) that may have come from
 //! anywhere.
 
-use passframe_media::{Budget, Format, Lut, Sound, SpriteSheet};
+use passframe_media::{Budget, Format, Lut, Sound, unpack_sheets};
 use passframe_runtime::Program;
 
 use crate::error::{Error, Result};
@@ -13,10 +13,7 @@ use crate::error::{Error, Result};
 pub fn verify_media(program: &Program) -> Result {
     for media in program.media() {
         let mut image_budget = Budget::default();
-        for sheet in &media.sheets {
-            let files = sheet.files.iter().map(|name| (name.as_str(), &media.files[name][..]));
-            SpriteSheet::read(files, sheet.cell, &mut image_budget).map_err(Error::Content)?;
-        }
+        unpack_sheets(media, &mut image_budget).map_err(Error::Content)?;
 
         let mut sound_budget = Budget::default();
         for (name, bytes) in &media.files {

@@ -42,12 +42,14 @@ pub struct Loader<'a> {
     pub allow: &'a [&'a str],
     /// The names of the warnings to treat as errors, unless they are allowed.
     pub deny: &'a [&'a str],
+    /// Whether to report notes too, which point out nothing wrong.
+    pub shows_notes: bool,
 }
 
 impl<'a> Loader<'a> {
     /// Makes a loader that prints every diagnostic to the console.
     pub fn new(storage: &'static dyn Storage) -> Loader<'a> {
-        Loader { storage, reporter: &ConsoleReporter, allow: &[], deny: &[] }
+        Loader { storage, reporter: &ConsoleReporter, allow: &[], deny: &[], shows_notes: false }
     }
 
     pub fn reporting_to(self, reporter: &'a dyn Reporter) -> Loader<'a> {

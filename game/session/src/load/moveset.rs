@@ -51,7 +51,8 @@ impl Compiled {
         let diagnostics = self.compilation.diagnostics();
         let errors = diagnostics.iter().filter(|diagnostic| diagnostic.is_error());
         let error_codes: Vec<_> = errors.map(|error| error.code()).collect();
-        let warnings = diagnostics.len() - error_codes.len();
+        let note_count = diagnostics.iter().filter(|diagnostic| diagnostic.is_note()).count();
+        let warnings = diagnostics.len() - error_codes.len() - note_count;
 
         let Some(package) = self.compilation.into_package() else {
             let mut message =
@@ -137,6 +138,9 @@ impl Loader<'_> {
         mut compilation: Compilation,
         folder: String,
     ) -> Result<Compiled> {
+        if self.shows_notes {
+            compilation.include_notes();
+        }
         for warning in self.allow {
             compilation.allow(warning);
         }

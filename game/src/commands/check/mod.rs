@@ -74,7 +74,7 @@ impl CheckArgs {
     fn check_once(&self) -> Result {
         let allow: Vec<_> = self.allow.iter().map(String::as_str).collect();
         let deny: Vec<_> = self.deny.iter().map(String::as_str).collect();
-        let mut loader = Loader { allow: &allow, deny: &deny, ..loader() };
+        let mut loader = Loader { allow: &allow, deny: &deny, shows_notes: true, ..loader() };
         if self.json {
             loader.reporter = &JsonReporter;
         }

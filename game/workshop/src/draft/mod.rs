@@ -5,7 +5,7 @@
 
 mod declarations;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, LazyLock};
 
 use passframe_compiler::Moveset;
@@ -146,6 +146,17 @@ impl Draft {
         let paths = self.assets.files().filter_map(|(name, _)| name.strip_prefix(folder));
         paths.filter(|path| is_sprite_image(path)).map(string_literal).collect()
     }
+
+    /// Lists the folders that hold those images, in the same form.
+    pub(crate) fn image_folder_literals(&self, file_name: &str) -> Vec<String> {
+        let folder_of = |literal: String| match literal.rsplit_once('/') {
+            Some((start, _)) => format!("{start}\""),
+            None => string_literal("."),
+        };
+        let folders: BTreeSet<_> =
+            self.image_literals(file_name).into_iter().map(folder_of).collect();
+        folders.into_iter().collect()
+    }
 }
 
 /// Returns the length in bytes of any byte order mark at the start of a text.
@@ -156,11 +167,12 @@ fn bom_length(text: &str) -> usize {
 /// Whether a file is an image, other than a colour lookup table.
 fn is_sprite_image(path: &str) -> bool {
     let path = path.to_lowercase();
-    let is_image = [".png", ".ase", ".aseprite"].iter().any(|extension| path.ends_with(extension));
+    let is_image =
+        [".png", ".gif", ".ase", ".aseprite"].iter().any(|extension| path.ends_with(extension));
     is_image && !path.ends_with(".lut.png")
 }
 
-fn string_literal(text: &str) -> String {
+pub(crate) fn string_literal(text: &str) -> String {
     format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\""))
 }
 

@@ -5,3 +5,4 @@ pub(crate) mod bones;
 pub(crate) mod calls;
 pub(crate) mod colors;
 pub(crate) mod keyframes;
+pub(crate) mod sprites;

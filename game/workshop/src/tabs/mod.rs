@@ -1,10 +1,11 @@
-//! The five tabs, each of which keeps its state while another is active.
+//! The six tabs, each of which keeps its state while another is active.
 
 mod animations;
 mod bones;
 mod colors;
 pub(crate) mod moves;
 mod particles;
+mod sprites;
 
 use animations::AnimationsTab;
 use bones::BonesTab;
@@ -14,6 +15,7 @@ use moves::MovesTab;
 use particles::ParticlesTab;
 use passframe_audio::Mixer;
 use passframe_render::Canvas;
+use sprites::SpritesTab;
 
 use crate::build::Build;
 use crate::command::TabKind;
@@ -28,6 +30,7 @@ pub(crate) struct Tabs {
     bones: BonesTab,
     colors: ColorsTab,
     particles: ParticlesTab,
+    sprites: SpritesTab,
 }
 
 impl Tabs {
@@ -43,6 +46,7 @@ impl Tabs {
             && let Some(frame) = self.moves.export_selection(build, selection)
         {
             self.animations.playback.pause_at(frame);
+            self.sprites.playback.pause_at(frame);
         }
         self.active = kind;
     }
@@ -70,6 +74,10 @@ impl Tabs {
                 self.colors.show(context, canvas, tab, rig);
             }
             TabKind::Particles => self.particles.show(context, canvas, tab),
+            TabKind::Sprites => {
+                let Some(rig) = require_rig(context, tab) else { return };
+                self.sprites.show(context, canvas, tab, rig);
+            }
         }
     }
 }

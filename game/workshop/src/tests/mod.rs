@@ -6,3 +6,4 @@ mod harness;
 mod inspector;
 mod moves;
 mod recovery;
+mod sprites;

@@ -18,6 +18,9 @@ pub(crate) const BLUE: Color32 = Color32::from_rgb(0x7c, 0xc4, 0xff);
 pub(crate) const VIOLET: Color32 = Color32::from_rgb(0xc9, 0xa6, 0xff);
 const SELECTION: Color32 = Color32::from_rgb(0x5b, 0x48, 0xb0);
 
+pub(crate) const PREVIOUS_ONION_SKIN_RGB: u32 = 0xd8203c;
+pub(crate) const NEXT_ONION_SKIN_RGB: u32 = 0x1258e8;
+
 /// The size of ordinary text, in points.
 pub(crate) const FONT_SIZE: f32 = 13.0;
 /// The size of headings and of the tabs' titles, in points.

@@ -123,10 +123,16 @@ impl Workshop {
         if let Some(build) = &self.build {
             let mut tab = TabContext::new(build, &mut self.selection, self.tab_command.take());
             self.tabs.show(context, canvas, &mut tab, self.mixer.as_mut());
-            if let Some(request) = tab.into_request()
-                && let Err(reason) = self.try_edit(request)
-            {
-                self.notify(Err(reason));
+            let move_to_open = tab.move_to_open.take();
+            if let Some(request) = tab.into_request() {
+                match (self.try_edit(request), move_to_open) {
+                    (Err(reason), _) => self.notify(Err(reason)),
+                    (Ok(()), Some(choice)) => {
+                        self.tabs.moves.open(choice);
+                        self.select_tab(TabKind::Moves);
+                    }
+                    (Ok(()), None) => {}
+                }
             }
         }
         self.show_dialogs(context);

@@ -21,6 +21,5 @@ pub(crate) fn read_package(sections: &Sections) -> Result<Package, PackageError>
     let rigs = sections.decode::<Vec<rig::RigSource>>("rigs")?.upgrade();
     let docs = sections.decode::<Vec<code::Doc>>("docs")?.upgrade();
     let media = sections.decode::<media::Media>("media")?.upgrade();
-    let imported_entities = sections.decode_optional("imported")?;
-    Ok(Package::new(code, rigs, docs, media)?.with_imported_entities(imported_entities))
+    Package::new(code, rigs, docs, media)
 }

@@ -36,6 +36,7 @@ frozen! {
         parts: Vec<Part>,
         hurtboxes: Vec<Hurtbox>,
     }
+    and { cel_hurtboxes: Vec::new() }
 
     struct Part => today::Part {
         outline: Outline,

@@ -22,10 +22,8 @@ use crate::tab_context::TabContext;
 use crate::widgets::layout;
 use crate::widgets::playback::Playback;
 use crate::widgets::skeleton::{self, Tool};
+use crate::widgets::theme::{NEXT_ONION_SKIN_RGB, PREVIOUS_ONION_SKIN_RGB};
 use crate::widgets::viewport::Camera;
-
-const PREVIOUS_ONION_SKIN_RGB: u32 = 0xd8203c;
-const NEXT_ONION_SKIN_RGB: u32 = 0x1258e8;
 
 pub(super) struct AnimationsTab {
     pub(super) playback: Playback,

@@ -108,6 +108,12 @@ pub(super) fn show_read_only(
         if ui.button("Make an editable copy").clicked() {
             add_animation(tab, preview.rig, "Copy animation", name.clone(), node.to_snippet());
         }
+    } else if tab.build.sprite_layouts(&preview.rig.name).iter().any(|layout| layout.name == *name)
+    {
+        controls::hint(
+            ui,
+            "This animation comes from a file. Line it up and time it on the Sprites tab.",
+        );
     } else {
         controls::hint(ui, "This animation comes from an Aseprite tag.");
     }

@@ -30,7 +30,7 @@ use timeline::{Timeline, TimelineClick};
 use crate::build::{Build, MOVESET_INDEX};
 use crate::command::Command;
 use crate::error::Result;
-use crate::tab_context::{Selection, TabContext};
+use crate::tab_context::{MoveChoice, Selection, TabContext};
 use crate::widgets::playback::Playback;
 use crate::widgets::theme::RED;
 use crate::widgets::viewport::{Backdrop, Camera};
@@ -55,6 +55,8 @@ pub(crate) struct MovesTab {
     /// The names that were last put in the shared selection.
     exported: RigAndAnimation,
     overlays: OverlayOptions,
+    /// The frame to pause on, once `player` has caught up with a move that another tab has opened.
+    opening_frame: Option<u32>,
 }
 
 #[derive(Default, PartialEq)]
@@ -97,6 +99,13 @@ impl MovesTab {
         Ok(())
     }
 
+    /// Shows a move, paused on one of its frames.
+    pub(crate) fn open(&mut self, choice: MoveChoice) {
+        self.setup.entity = choice.entity;
+        self.setup.subaction = choice.subaction;
+        self.opening_frame = Some(choice.frame);
+    }
+
     /// Selects the move's rig and animation for the other tabs. A choice that was made on another tab
     /// stands until the move shows something else. Returns the move's frame, if its animation is the
     /// selected one.
@@ -136,6 +145,9 @@ impl MovesTab {
         // The left panel may have changed the entity.
         let entity = self.validate_setup(build);
         self.update_player(build);
+        if let Some(frame) = self.opening_frame.take() {
+            self.playback.pause_at(frame);
+        }
         let Some(entity) = entity else { return show_placeholder(context) };
         if self.player.is_none() {
             return show_placeholder(context);

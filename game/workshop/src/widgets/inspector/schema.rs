@@ -60,6 +60,7 @@ pub(crate) fn initial_value(keyword: &str, parameter: &str) -> &'static str {
         (_, "ease") => "linear",
         (_, "look" | "palette") => PLAIN,
         (_, "prefix") => "art",
+        (_, "hide") => "\"sketch\"",
         (_, "parent") => "root",
         (_, "bones") => "[root]",
         _ => "0",

@@ -18,7 +18,8 @@
 //!
 //! - `content` lists all that can be picked, and `watch` notices when one of its files is saved.
 //! - `fair` checks a fighter against fair play rules, which limit how strong it may be.
-//! - `new_fighter` makes the files that an author starts from.
+//! - `new_fighter` makes the files that an author starts from, and `import` makes them from a
+//!   character of another game.
 //! - `profile` stores a player's progress in the adventure.
 //! - `logs` and `script_faults` print what scripts log, and their run-time errors.
 //! - `rollback` has only the events by which a screen follows a match that is rolled back. Online
@@ -32,6 +33,7 @@ pub mod content;
 mod error;
 pub mod fair;
 mod fighter;
+pub mod import;
 mod level_entities;
 pub mod load;
 pub mod logs;

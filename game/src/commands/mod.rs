@@ -4,8 +4,8 @@
 //! people who know no Rust. The names of those fields and variants are the released flags and commands.
 //!
 //! Each command has a module of its name, except that `online` has `host` and `join`, and the
-//! smallest commands are in this file. The commands share `args`, `match_summary` and
-//! `mode_limits`.
+//! smallest commands are in this file. The commands share `args`, `match_summary`,
+//! `mode_limits` and `new_folder`.
 
 mod args;
 mod balance;
@@ -13,11 +13,13 @@ mod build;
 mod check;
 mod fmt;
 mod frames;
+mod import;
 mod list;
 mod lut;
 mod match_summary;
 mod mode_limits;
 mod new;
+mod new_folder;
 mod online;
 mod play;
 mod render;
@@ -110,6 +112,10 @@ enum Command {
     #[command(after_help = "Example:\n  passframe new iron_monk")]
     New(new::NewArgs),
 
+    /// Convert a Rivals of Aether Workshop character to a new fighter
+    #[command(after_help = import::AFTER_HELP)]
+    Import(import::ImportArgs),
+
     /// Preview moves as you save, and edit rigs, animations and particles
     #[command(after_help = workshop::AFTER_HELP)]
     Workshop(workshop::WorkshopArgs),
@@ -191,6 +197,7 @@ impl Cli {
             Command::Sim(args) => args.run(),
             Command::Balance(args) => args.run(),
             Command::New(args) => args.run(),
+            Command::Import(args) => args.run(),
             Command::Workshop(args) => args.run(),
             Command::Check(args) => args.run(),
             Command::Explain { code } => explain(&code),

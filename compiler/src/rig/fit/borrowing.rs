@@ -135,6 +135,10 @@ pub(super) fn missing_animation_messages(model: &Model, id: Id<Entity>) -> Vec<D
         messages.push(missing_warning(model, entity, worn, &missing));
     }
     if !borrowers.is_empty() {
+        // A projectile can wear its fighter's rig.
+        let subactions = model.all::<Subaction>().map(|(_, subaction)| subaction);
+        let on_this_rig = subactions.filter(|subaction| model[subaction.entity].rig == entity.rig);
+        used_names.extend(on_this_rig.filter_map(|subaction| subaction.animation.as_deref()));
         let names = worn.sprite_animations.keys().map(String::as_str);
         let unused: Vec<_> = names.filter(|name| !used_names.contains(name)).collect();
         messages.push(borrowing_note(entity, &borrowers, &unused));

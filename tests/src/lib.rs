@@ -12,6 +12,7 @@ mod duel;
 pub mod files;
 pub mod fuzz;
 mod masher;
+pub mod rivals;
 mod scene;
 
 use std::sync::{Arc, LazyLock};

@@ -44,6 +44,7 @@ mod movement;
 mod packages;
 mod pathfinding;
 mod pushing;
+mod rivals;
 mod roster;
 mod scenarios;
 mod scoring;

@@ -17,6 +17,8 @@ pub struct Folders {
     pub recovery: PathBuf,
     /// The folder with a log of each crash.
     pub crashes: PathBuf,
+    /// The folder where Rivals of Aether keeps the characters that the player is making. It is only read.
+    pub rivals_workshop: Option<PathBuf>,
 }
 
 impl Folders {
@@ -32,7 +34,9 @@ impl Folders {
             return Folders::within(Path::new(".passframe"));
         };
         let settings = usual.config_dir().join("settings.toml");
-        Folders { settings, ..Folders::within(usual.data_dir()) }
+        let rivals_workshop = directories::BaseDirs::new()
+            .map(|system| system.data_local_dir().join("RivalsofAether").join("workshop"));
+        Folders { settings, rivals_workshop, ..Folders::within(usual.data_dir()) }
     }
 
     /// Puts everything in one folder.
@@ -45,6 +49,7 @@ impl Folders {
             downloads: home.join("downloads"),
             recovery: home.join("recovery"),
             crashes: home.join("crashes"),
+            rivals_workshop: None,
         }
     }
 }

@@ -76,8 +76,8 @@ impl NewFighter {
         is_clean.then_some(NewFighter { name, files })
     }
 
-    /// Writes the files into a folder that exists. It replaces no file, and if one cannot be written it
-    /// removes those that were.
+    /// Writes the files into a folder, which it makes if need be. It replaces no file, and if one cannot
+    /// be written it removes those that were.
     pub fn save(&self, storage: &'static dyn Storage, folder: &Path) -> Result<(), WriteError> {
         for (index, (file, bytes)) in self.files.iter().enumerate() {
             let path = folder.join(file);

@@ -57,3 +57,17 @@ pub(super) fn hurtbox_lines(sprite: &Sprite, scale: f64) -> String {
     }
     lines
 }
+
+/// Writes a `hurtbox` line in place of one of Rivals' own standing masks, which are plain upright
+/// shapes. It is as tall as a sprite's first picture, and leaves out any weapon that is held out.
+pub(super) fn upright_hurtbox_line(sprite: &Sprite, scale: f64) -> String {
+    /// Half the width of Rivals' usual mask, in art pixels.
+    const WIDEST_RADIUS: f64 = 10.0;
+    let cel = &sprite.sheet.frames[0];
+    let height =
+        ((sprite.origin_or_bottom().y - f64::from(cel.offset.y)) * scale).clamp(4.0, 200.0);
+    let half_width = f64::from(cel.image.size.x) * scale / 2.0;
+    let radius = half_width.clamp(1.0, WIDEST_RADIUS).min(height / 2.0).floor();
+    let top = (height - radius).round();
+    format!("hurtbox(from: (0, {radius}), to: (0, {top}), radius: {radius})\n")
+}

@@ -107,12 +107,14 @@ pub(crate) fn convert(
 /// Makes an entity's name from a character's, without hiding any of the library's.
 fn fighter_name(character_name: &str, library: &Library) -> String {
     let name = pascal_case(character_name);
-    let mut trial = Moveset::new();
-    trial.add(
-        MAIN_FILE,
-        format!("rig {name}: Humanoid {{}}\nentity {name}: Fighter {{ rig = {name} }}"),
-    );
-    let is_free = name != "Fighter" && compile(&trial, library).diagnostics().is_empty();
+    let compiles = |source: String| {
+        let mut trial = Moveset::new();
+        trial.add(MAIN_FILE, source);
+        compile(&trial, library).diagnostics().iter().all(|diagnostic| !diagnostic.is_error())
+    };
+    let is_in_library = compiles(format!("entity Heir_: {name} {{}}"))
+        || compiles(format!("rig Heir_: {name} {{}}"));
+    let is_free = name.starts_with(|c: char| c.is_ascii_alphabetic()) && !is_in_library;
     if is_free { name } else { format!("Rival{name}") }
 }
 

@@ -1,5 +1,7 @@
 //! What a slot does in place of a script, so that it still holds a working move.
 
+use std::ops::RangeInclusive;
+
 use super::motion::{rise, travels};
 use super::parts::Part;
 use super::schedule::{TimedHitbox, time_hitboxes};
@@ -8,8 +10,9 @@ use super::timeline::EventList;
 use crate::report::Issue;
 use crate::rivals::{Attack, Hitbox};
 
-/// An up special that rises less than this many art pixels could not recover.
-const LEAST_RISE: f64 = 45.0;
+/// How far an up special can rise and work, in art pixels. A lower one could not recover, and a higher
+/// one would leave the screen, since a script was to stop it.
+const WORKING_RISE: RangeInclusive<f64> = 45.0..=350.0;
 
 /// The frames for which a stand-in hitbox is open, at most.
 const HIT_FRAMES: u32 = 6;
@@ -71,9 +74,11 @@ pub(super) fn find_stand_in<'a>(
     let first_part = &parts[0];
     let frame = first_part.striking_step().start;
     let mut stand_in = StandIn::default();
-    if subaction == UP_SPECIAL && rise(first_part, gravity) < LEAST_RISE {
-        issues
-            .push(Issue::new(&attack.place, "the windows alone do not rise, so a leap stands in"));
+    if subaction == UP_SPECIAL && !WORKING_RISE.contains(&rise(first_part, gravity)) {
+        issues.push(Issue::new(
+            &attack.place,
+            "the windows alone make no recovery, so a leap stands in",
+        ));
         stand_in.rise_from = Some(frame);
     }
 

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::Converter;
 use super::art::Animation;
-use super::masks::hurtbox_lines;
+use super::masks::{hurtbox_lines, upright_hurtbox_line};
 use super::sprites::Sprite;
 use super::units::DISTANCE_SCALE;
 
@@ -109,7 +109,7 @@ impl<'a> Converter<'a> {
     /// Fits the hurtboxes that every animation without a mask has. Rivals keeps those still, too.
     fn add_standing_hurtboxes(&mut self, idle: &Sprite) {
         let from_mask = self.hurtboxes_of_mask("hurtbox_spr");
-        let lines = from_mask.unwrap_or_else(|| hurtbox_lines(idle, self.art.scale()));
+        let lines = from_mask.unwrap_or_else(|| upright_hurtbox_line(idle, self.art.scale()));
         self.art.add_lines("// The fighter is hit here in each animation that has no mask.\n");
         self.art.add_lines(&lines);
     }

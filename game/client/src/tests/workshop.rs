@@ -41,7 +41,7 @@ fn a_new_fighter_is_named_opened_and_fought_with() {
 #[test]
 fn a_copy_gets_a_name_that_is_free_and_the_bundled_fighters_art() {
     let mut game = open_workshop(&[("content/mywick/notes.txt", "mine")]);
-    game.tap_keys(&[S, D, D, D]).assert_shows("Start from Wick");
+    game.tap_keys(&[S, S, D, D, D]).assert_shows("Start from Wick");
     game.tap_keys(&[Enter]).assert_shows("MyWick2").tap_keys(&[Enter, S, S, S, Enter]);
 
     let source = game.path("content/mywick2/wick.moves");
@@ -80,4 +80,31 @@ fn a_broken_fighter_can_be_edited_and_is_playable_once_it_is_saved_mended() {
 
     game.save_and_wait_for("content/bad.moves", "/// Mended.\nentity Bad: Fighter {}", "Mended.");
     game.tap_keys(&[W, W, Enter]).assert_shows("Training menu");
+}
+
+#[test]
+fn a_fighter_can_start_from_sprites() {
+    let mut game = open_workshop(&[]);
+    game.tap_keys(&[S, Enter, Enter]).assert_shows("Workshop: puddle").assert_shows("A frog");
+    assert!(game.path("content/puddle/sprites/idle_strip4.png").is_file());
+}
+
+#[test]
+fn a_rivals_character_is_imported_from_the_list_or_from_a_pasted_path() {
+    let mut game = open_workshop(&[]);
+    for (path, bytes) in passframe_tests::rivals::character_files() {
+        let path = game.path("content/1234").join(path);
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        std::fs::write(path, bytes).unwrap();
+    }
+
+    game.tap_keys(&[S, S, S, Enter]).assert_shows("Kiln the Potter");
+    game.tap_keys(&[Enter]).wait_for("Workshop: kilnthepotter").assert_shows("import-report.txt");
+    assert!(game.path("content/kilnthepotter/import-report.txt").is_file());
+
+    game.tap_keys(&[Escape, Enter, S, Enter])
+        .assert_shows("Copy the path of the character's folder first");
+    let quoted_path = format!("\"{}\"", game.path("content/1234").display());
+    game.app.context.clipboard.copy(quoted_path);
+    game.tap_keys(&[Enter]).wait_for("Workshop: kilnthepotter2");
 }

@@ -1,11 +1,14 @@
 //! The Workshop menu, where a player with no terminal starts a fighter, or picks one of their own.
 //!
-//! `naming` asks for a new fighter's name, and `own_fighter` has what can be done with a fighter. The
-//! editor that is also called the workshop is another program, which this menu starts.
+//! `naming` asks for a new fighter's name, `import` brings one from another game, and `own_fighter` has
+//! what can be done with a fighter. The editor that is also called the workshop is another program,
+//! which this menu starts.
 
+mod import;
 mod naming;
 mod own_fighter;
 
+use import::ImportScreen;
 use naming::NamingScreen;
 use own_fighter::OwnFighterScreen;
 use passframe_render::Canvas;
@@ -24,7 +27,9 @@ use crate::ui::{Menu, MenuAction, Row, Screen, Transition};
 #[derive(Clone, Copy)]
 enum Item<'a> {
     New,
+    NewFromSprites,
     Copy(&'a Fighter),
+    Import,
     Own(&'a CustomItem),
 }
 
@@ -41,7 +46,8 @@ fn bundled_fighters(context: &GameContext) -> Vec<&Fighter> {
 
 impl WorkshopScreen {
     fn items<'a>(&self, context: &'a GameContext) -> Vec<Item<'a>> {
-        let mut items = vec![Item::New, Item::Copy(bundled_fighters(context)[self.original_index])];
+        let original = bundled_fighters(context)[self.original_index];
+        let mut items = vec![Item::New, Item::NewFromSprites, Item::Copy(original), Item::Import];
         let own_movesets = context.content.custom_items.iter().filter(|item| item.is_source);
         items.extend(own_movesets.map(Item::Own));
         items
@@ -50,6 +56,8 @@ impl WorkshopScreen {
     fn rows(&self, context: &GameContext) -> Vec<Row> {
         let row = |item| match item {
             Item::New => Row::button("New fighter"),
+            Item::NewFromSprites => Row::button("New fighter from sprites"),
+            Item::Import => Row::button("Import from Rivals"),
             Item::Copy(original) => Row::selector("Copy a fighter", &original.title),
             Item::Own(own) if own.status.is_err() => {
                 Row::button(format!("{} (broken)", own.relative_path))
@@ -60,12 +68,14 @@ impl WorkshopScreen {
     }
 
     fn open_selected(&self, context: &GameContext) -> Transition {
+        let name_template = |template: NewFighter| {
+            let suggestion = template.name.clone();
+            Transition::push(NamingScreen::new(context, template, &suggestion))
+        };
         match self.items(context)[self.menu.cursor] {
-            Item::New => {
-                let template = NewFighter::from_template();
-                let suggestion = template.name.clone();
-                Transition::push(NamingScreen::new(context, template, &suggestion))
-            }
+            Item::New => name_template(NewFighter::from_template()),
+            Item::NewFromSprites => name_template(NewFighter::from_sprite_template()),
+            Item::Import => Transition::push(ImportScreen::new(context)),
             Item::Copy(original) => {
                 let copy = NewFighter::from_bundled(&original.name, &original.title);
                 Transition::push(NamingScreen::new(context, copy, &format!("My{}", original.title)))
@@ -103,6 +113,18 @@ impl Screen for WorkshopScreen {
                  inherited, so you can fight with it at once."
                     .into(),
                 "Your fighters are listed here, and in the character select.".into(),
+            ]),
+            Item::NewFromSprites => draw_details(canvas, "Draw it frame by frame", &[
+                "You get a fighter whose art is a folder of sprites. Replace them with your own PNG \
+                 strips, GIFs or Aseprite files."
+                    .into(),
+                "One idle picture is enough to play.".into(),
+            ]),
+            Item::Import => draw_details(canvas, "Bring your character", &[
+                "Convert a Rivals of Aether Workshop character, with its art, sounds, costumes, \
+                 movement and attacks."
+                    .into(),
+                "The character's own files are never changed.".into(),
             ]),
             Item::Copy(original) => draw_details(canvas, &format!("Start from {}", original.title), &[
                 format!("You get all of {}'s moves, art and tests under a new name.", original.title),

@@ -5,7 +5,6 @@
 use std::path::PathBuf;
 
 use glam::vec2;
-use passframe_platform::WriteError;
 use passframe_render::{Canvas, GOLD, INK, TextStyle, WHITE, WithAlpha};
 use passframe_runtime::TICKS_PER_SECOND;
 use passframe_session::new_fighter::NewFighter;
@@ -30,12 +29,7 @@ pub(super) struct NamingScreen {
 
 impl NamingScreen {
     pub(super) fn new(context: &GameContext, fighter: NewFighter, base_name: &str) -> NamingScreen {
-        let mut suggestion = base_name.to_owned();
-        let mut number = 1;
-        while context.storage.exists(&folder_for(context, &suggestion)) {
-            number += 1;
-            suggestion = format!("{base_name}{number}");
-        }
+        let suggestion = free_name(context, base_name);
         NamingScreen { fighter, suggestion, typed: String::new() }
     }
 
@@ -68,17 +62,23 @@ impl NamingScreen {
                 fighter.name
             )));
         }
-        let storage = context.storage;
-        storage
-            .create_folder(&folder)
-            .map_err(|error| WriteError::new(&folder, &error))
-            .and_then(|()| fighter.save(storage, &folder))
-            .map_err(passframe_session::Error::from)?;
+        fighter.save(context.storage, &folder).map_err(passframe_session::Error::from)?;
         Ok(folder)
     }
 }
 
-fn folder_for(context: &GameContext, name: &str) -> PathBuf {
+/// Returns a name, with a number after it if that is needed for its folder to be new.
+pub(super) fn free_name(context: &GameContext, base_name: &str) -> String {
+    let mut name = base_name.to_owned();
+    let mut number = 1;
+    while context.storage.exists(&folder_for(context, &name)) {
+        number += 1;
+        name = format!("{base_name}{number}");
+    }
+    name
+}
+
+pub(super) fn folder_for(context: &GameContext, name: &str) -> PathBuf {
     context.folders.content.join(name.to_lowercase())
 }
 

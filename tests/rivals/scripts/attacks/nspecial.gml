@@ -1,0 +1,23 @@
+set_attack_value(AT_NSPECIAL, AG_CATEGORY, 2);
+set_attack_value(AT_NSPECIAL, AG_SPRITE, sprite_get("swing"));
+set_attack_value(AT_NSPECIAL, AG_AIR_SPRITE, sprite_get("swing_air"));
+set_attack_value(AT_NSPECIAL, AG_NUM_WINDOWS, 2);
+set_window_value(AT_NSPECIAL, 1, AG_WINDOW_LENGTH, 10);
+set_window_value(AT_NSPECIAL, 2, AG_WINDOW_LENGTH, 15);
+set_window_value(AT_NSPECIAL, 2, AG_WINDOW_ANIM_FRAME_START, 1);
+set_window_value(AT_NSPECIAL, 2, AG_WINDOW_ANIM_FRAMES, 3);
+
+set_num_hitboxes(AT_NSPECIAL, 1);
+set_hitbox_value(AT_NSPECIAL, 1, HG_HITBOX_TYPE, 2);
+set_hitbox_value(AT_NSPECIAL, 1, HG_WINDOW, 2);
+set_hitbox_value(AT_NSPECIAL, 1, HG_LIFETIME, 50);
+set_hitbox_value(AT_NSPECIAL, 1, HG_HITBOX_X, 30);
+set_hitbox_value(AT_NSPECIAL, 1, HG_HITBOX_Y, -40);
+set_hitbox_value(AT_NSPECIAL, 1, HG_DAMAGE, 5);
+set_hitbox_value(AT_NSPECIAL, 1, HG_BASE_KNOCKBACK, 4);
+set_hitbox_value(AT_NSPECIAL, 1, HG_PROJECTILE_SPRITE, sprite_get("pot"));
+set_hitbox_value(AT_NSPECIAL, 1, HG_PROJECTILE_MASK, sprite_get("pot"));
+set_hitbox_value(AT_NSPECIAL, 1, HG_PROJECTILE_ANIM_SPEED, .25);
+set_hitbox_value(AT_NSPECIAL, 1, HG_PROJECTILE_HSPEED, 8);
+set_hitbox_value(AT_NSPECIAL, 1, HG_PROJECTILE_GRAVITY, .4);
+set_hitbox_value(AT_NSPECIAL, 1, HG_PROJECTILE_GROUND_BEHAVIOR, 2);

@@ -1,0 +1,1 @@
+BASE_SPEED = 7;

@@ -216,7 +216,7 @@ mod linux {
         let mut too_many_packages = vec![0, 0x80, 0x80, 0x80, 0x30];
         too_many_packages.extend(vec![0; 101 << 20]);
         for (file_name, body, message) in [
-            ("bomb.pfreplay", too_many_bytes, "larger than 128 MB"),
+            ("bomb.pfreplay", too_many_bytes, "unpacks to over 128 MB"),
             ("packages.pfreplay", too_many_packages, "damaged"),
         ] {
             // The header ends with the format's version, 1, in two bytes.
@@ -233,7 +233,7 @@ mod linux {
         for (file_name, header, message) in [
             ("huge.moves", "", "at most 4 MB"),
             ("huge.pfpack", "PASSFRAME\0", "larger than 64 MB"),
-            ("huge.pfreplay", "PFREPLAY\0", "larger than 128 MB"),
+            ("huge.pfreplay", "PFREPLAY\0", "larger than 512 MB"),
             ("huge.tmx", "", "at most 16777216 bytes"),
         ] {
             let folder = folder_with(&[(file_name, header.as_bytes())]);

@@ -86,6 +86,13 @@ impl Package {
         Package { imported_entities, ..self }
     }
 
+    /// Replaces the images, sounds and particles, and verifies the result.
+    #[doc(hidden)]
+    pub fn with_media(self, media: Media) -> Result<Package, PackageError> {
+        let Package { code, rigs, docs, imported_entities, .. } = self;
+        Ok(Package::new(code, rigs, docs, media)?.with_imported_entities(imported_entities))
+    }
+
     #[doc(hidden)]
     pub fn imported_entities(&self) -> &[String] {
         &self.imported_entities

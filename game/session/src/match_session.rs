@@ -72,6 +72,7 @@ impl MatchSession {
     pub fn step_with_inputs(&mut self, inputs: &[Input]) {
         self.simulation.step(&mut self.world, inputs).clone_into(&mut self.events);
         self.replay.record(inputs, self.simulation.hash(&self.world));
+        self.replay.record_result(&self.world);
         self.fault_count += faults(&self.events).count();
         if self.world.outcome().is_none() {
             for (port, ticks) in self.ticks_survived.iter_mut().enumerate() {

@@ -1,11 +1,11 @@
-//! `passframe replay`: shows a replay in the game's window, or verifies it with no display.
+//! `passframe replay`: shows a replay in the game's window, or verifies or exports it with no display.
 
 use std::path::PathBuf;
 
 use clap::Args;
 use passframe_client::screens::ReplayViewer;
-use passframe_platform::DISK;
 use passframe_platform::console::eprint_line;
+use passframe_platform::{DISK, Folders};
 use passframe_session::logs::print_logs;
 use passframe_session::replay::{Playback, Replay};
 use passframe_session::{FaultReporter, faults};
@@ -14,6 +14,7 @@ use super::args::WindowArgs;
 use super::match_summary::MatchSummary;
 use crate::failure::{Failure, Result};
 use crate::json::print_json;
+use crate::output::{OutputGuard, OutputKind};
 
 #[derive(Args)]
 pub(super) struct ReplayArgs {
@@ -28,13 +29,25 @@ pub(super) struct ReplayArgs {
     #[arg(long, requires = "verify")]
     json: bool,
 
+    /// Write a copy that has all its art and sound, to send to someone
+    #[arg(long, value_name = "FILE", conflicts_with = "verify")]
+    export: Option<PathBuf>,
+
     #[command(flatten)]
     window: WindowArgs,
 }
 
 impl ReplayArgs {
     pub(super) fn run(self) -> Result {
-        let replay = Replay::open(DISK, &self.file)?;
+        let replay_folder = Folders::find().replays;
+        if let Some(output) = &self.export {
+            let file = OutputGuard::new([self.file.as_path()]).claim(output, OutputKind::Replay)?;
+            return file.save(&Replay::export(DISK, &self.file, Some(&replay_folder))?);
+        }
+        let replay = Replay::open_with_media_from(DISK, &self.file, Some(&replay_folder))?;
+        if let Some(missing) = &replay.missing_media {
+            eprint_line(format_args!("warning: {missing}"));
+        }
         if self.verify {
             self.verify_replay(replay)
         } else {

@@ -5,6 +5,7 @@ use std::path::Path;
 use std::sync::LazyLock;
 
 use passframe_platform::{Depth, Folders, MemoryStorage, Storage};
+use passframe_session::replay::Replay;
 use wasm_bindgen::JsError;
 use wasm_bindgen::prelude::wasm_bindgen;
 
@@ -36,6 +37,12 @@ pub(crate) fn report_changes() -> Result<(), JsError> {
     let watch = storage().watch(&[(Path::new(""), Depth::Recursive)], Box::new(on_change))?;
     Box::leak(watch);
     Ok(())
+}
+
+/// Returns a stored replay with all its art and sound.
+#[wasm_bindgen(js_name = exportReplay)]
+pub fn export_replay(path: &str) -> Result<Vec<u8>, JsError> {
+    Ok(Replay::export(storage(), Path::new(path), None)?)
 }
 
 /// Gives the game a file, or takes it away if there are no bytes.

@@ -4,6 +4,7 @@
 //! of its aliases. A *mask* is a picture of where a sprite can be hit.
 
 use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
 
 use passframe_media::Format;
 
@@ -63,10 +64,10 @@ pub(super) fn find_art(files: &[ArtFile], is_standard: &dyn Fn(&str) -> bool) ->
 
     let mut found = FoundArt::default();
     for (name, source) in named_sources {
-        if found.animations.contains_key(&name) {
-            found.clashes.push((name, source));
-        } else if !name.is_empty() {
-            found.animations.insert(name, source);
+        match found.animations.entry(name) {
+            Entry::Occupied(taken) => found.clashes.push((taken.key().clone(), source)),
+            Entry::Vacant(free) if free.key().is_empty() => {}
+            Entry::Vacant(free) => _ = free.insert(source),
         }
     }
     found.separate_masks();

@@ -1,5 +1,6 @@
 //! Raw input events, as the operating system reports them.
 
+use glam::Vec2;
 use passframe_window::KeyCode;
 
 use super::physical_button::GamepadButton;
@@ -12,6 +13,8 @@ pub enum InputEvent {
     KeyDown(KeyCode),
     KeyUp(KeyCode),
     Text(TextEdit),
+    /// The left mouse button has gone down, or has moved while down, at a point of UI space.
+    Drag(Vec2),
     /// The window has lost the focus, so it will not be told when the held keys are released.
     FocusLost,
     /// The page has been hidden, so a match must pause.

@@ -1,5 +1,6 @@
 //! One tick's input from every device, both for fighters and for menus.
 
+use glam::Vec2;
 use passframe_runtime::Input;
 
 use super::device::Device;
@@ -66,6 +67,8 @@ pub struct InputFrame {
     pub(crate) pressed_buttons: Vec<PhysicalButton>,
     /// What has been typed since the last tick.
     pub(crate) text_edits: Vec<TextEdit>,
+    /// The last point of UI space that the mouse has clicked or dragged to since the last tick.
+    pub(crate) drag: Option<Vec2>,
     /// Whether the page has been hidden since the last tick.
     pub(crate) was_hidden: bool,
     /// The gamepads that have a slot but are now unplugged.

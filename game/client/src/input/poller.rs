@@ -1,5 +1,6 @@
 //! Collecting input events as they arrive, and turning them into one [`InputFrame`] a tick.
 
+use glam::Vec2;
 use passframe_runtime::Button;
 use passframe_window::KeyCode;
 
@@ -23,6 +24,7 @@ pub(crate) struct InputPoller {
     gamepads: Vec<GamepadSlot>,
     touch: GamepadState,
     text_edits: Vec<TextEdit>,
+    drag: Option<Vec2>,
     was_hidden: bool,
     /// A mapper for each device, in the order of [`Device::ALL`].
     mappers: [InputMapper; Device::ALL.len()],
@@ -57,6 +59,7 @@ impl InputPoller {
             InputEvent::KeyDown(key) => self.keyboard.queue_press(PhysicalButton::Key(key)),
             InputEvent::KeyUp(key) => self.keyboard.queue_release(PhysicalButton::Key(key)),
             InputEvent::Text(edit) => self.text_edits.push(edit),
+            InputEvent::Drag(point) => self.drag = Some(point),
             InputEvent::Hidden => self.was_hidden = true,
             InputEvent::Touch(event) => self.touch.handle_event(event),
             InputEvent::FocusLost => self.keyboard = ButtonState::default(),
@@ -96,6 +99,7 @@ impl InputPoller {
         let mut frame = InputFrame {
             pressed_buttons: self.keyboard.tick(),
             text_edits: std::mem::take(&mut self.text_edits),
+            drag: self.drag.take(),
             was_hidden: std::mem::take(&mut self.was_hidden),
             ..InputFrame::default()
         };

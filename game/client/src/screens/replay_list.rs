@@ -1,74 +1,245 @@
-//! The screen that lists the saved replays.
+//! The screen that lists the saved replays, and watches, renames, exports or deletes one.
 //!
 //! Coordinates are in UI space, which is 1280 by 720 with y down.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use glam::vec2;
 use passframe_render::{Canvas, TextStyle, WHITE};
-use passframe_session::replay::{Replay, list_saved};
+use passframe_session::replay::{
+    Playback, Replay, Summary, delete_saved, export_saved, label_of, list_saved, rename_saved,
+};
 
 use super::replay_viewer::ReplayViewer;
-use crate::context::GameContext;
+use crate::context::{External, GameContext};
 use crate::error::Result;
 use crate::input::{InputFrame, UiCommand};
 use crate::ui::hints::draw_hints;
-use crate::ui::widgets::begin_menu_screen;
-use crate::ui::{Menu, MenuAction, MenuLayout, Row, Screen, Transition};
+use crate::ui::text_prompt::{PromptAnswer, TextPrompt};
+use crate::ui::widgets::{ALERT, begin_menu_screen, format_time};
+use crate::ui::{Menu, MenuAction, MenuLayout, Row, Screen, Step, Transition};
 
 const MENU_LAYOUT: MenuLayout =
-    MenuLayout { top_left: vec2(240.0, 100.0), row_size: vec2(800.0, 46.0), visible_rows: 11 };
+    MenuLayout { top_left: vec2(50.0, 100.0), row_size: vec2(1180.0, 42.0), visible_rows: 12 };
+
+/// The ticks of an old replay that are played on each tick of this screen, to find its result.
+const SEARCH_TICKS: u32 = 400;
+
+const MAX_LABEL_CHARACTERS: usize = 48;
+
+/// What confirming does to the selected replay.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Action {
+    Watch,
+    Rename,
+    Export,
+    Delete,
+}
+
+enum Details {
+    Unread,
+    Known(Summary),
+    Unreadable,
+}
+
+struct Entry {
+    path: PathBuf,
+    details: Details,
+}
+
+impl Entry {
+    fn row(&self) -> Row {
+        let name = self.path.file_stem().unwrap_or_default().display();
+        match &self.details {
+            Details::Unread => Row::with_columns(name, Vec::new()),
+            Details::Unreadable => Row::with_columns(name, vec!["Cannot be read".into()]),
+            Details::Known(Summary { stage_title, ticks, result }) => {
+                let result = result.clone().unwrap_or("Unfinished".into());
+                Row::with_columns(
+                    name,
+                    vec![format!("{stage_title}, {}", format_time(*ticks)), result],
+                )
+            }
+        }
+    }
+}
 
 pub(super) struct ReplayListScreen {
-    paths: Vec<PathBuf>,
-    /// A row for each path.
-    rows: Vec<Row>,
+    entries: Vec<Entry>,
     menu: Menu,
+    action: Action,
+    /// A replay of the first format version, which has no summary and is played to make one.
+    search: Option<(PathBuf, Playback)>,
+    rename_prompt: Option<TextPrompt>,
+    /// Whether confirming again deletes the selected replay.
+    is_delete_armed: bool,
 }
 
 impl ReplayListScreen {
     pub(super) fn new(context: &GameContext) -> ReplayListScreen {
         let paths = list_saved(context.storage, &context.folders.replays);
-        let rows = paths
-            .iter()
-            .map(|path| Row::button(path.file_stem().unwrap_or_default().display()))
-            .collect();
-        ReplayListScreen { paths, rows, menu: Menu::default() }
+        ReplayListScreen {
+            entries: paths
+                .into_iter()
+                .map(|path| Entry { path, details: Details::Unread })
+                .collect(),
+            menu: Menu::default(),
+            action: Action::Watch,
+            search: None,
+            rename_prompt: None,
+            is_delete_armed: false,
+        }
+    }
+
+    fn rows(&self) -> Vec<Row> {
+        self.entries.iter().map(Entry::row).collect()
+    }
+
+    fn set_details(&mut self, path: &Path, details: Details) {
+        if let Some(entry) = self.entries.iter_mut().find(|entry| entry.path == path) {
+            entry.details = details;
+        }
+    }
+
+    /// Does one tick's share of finding the details of the rows that are on the screen.
+    fn read_details(&mut self, context: &GameContext) {
+        if let Some((path, mut playback)) = self.search.take() {
+            match playback.search_for_summary(SEARCH_TICKS) {
+                Some(summary) => self.set_details(&path, Details::Known(summary)),
+                None => self.search = Some((path, playback)),
+            }
+            return;
+        }
+        let shown = self.menu.visible_range(self.entries.len(), MENU_LAYOUT);
+        let is_unread = |entry: &&mut Entry| matches!(entry.details, Details::Unread);
+        let Some(entry) = self.entries[shown].iter_mut().find(is_unread) else { return };
+        if let Some(summary) = Summary::read(context.storage, &entry.path) {
+            entry.details = Details::Known(summary);
+        } else if let Ok(replay) = Replay::open(context.storage, &entry.path) {
+            self.search = Some((entry.path.clone(), Playback::new(replay)));
+        } else {
+            entry.details = Details::Unreadable;
+        }
+    }
+
+    fn change_action(&mut self, context: &GameContext, step: Step) {
+        use Action::{Delete, Export, Rename, Watch};
+        // A page's Files dialog downloads a replay whole.
+        let actions: &[_] = if context.is_page() {
+            &[Watch, Rename, Delete]
+        } else {
+            &[Watch, Rename, Export, Delete]
+        };
+        self.action = step.cycle(self.action, actions);
+    }
+
+    fn confirm(&mut self, context: &GameContext, was_delete_armed: bool) -> Result<Transition> {
+        let path = &self.entries[self.menu.cursor].path;
+        match self.action {
+            Action::Watch => {
+                let replay = Replay::open(context.storage, path)?;
+                return Ok(Transition::push(ReplayViewer::new(replay)?));
+            }
+            Action::Rename => {
+                let question = "Type the replay's name";
+                self.rename_prompt =
+                    Some(TextPrompt::new(question, label_of(path), MAX_LABEL_CHARACTERS));
+            }
+            Action::Export => {
+                let folder = export_saved(context.storage, path)?;
+                context.open_external(External::Folder(folder))?;
+            }
+            Action::Delete if was_delete_armed => {
+                delete_saved(context.storage, path)?;
+                self.entries.remove(self.menu.cursor);
+                self.menu.cursor = self.menu.cursor.min(self.entries.len().saturating_sub(1));
+            }
+            Action::Delete => self.is_delete_armed = true,
+        }
+        Ok(Transition::Stay)
+    }
+
+    fn answer_rename(&mut self, context: &GameContext, answer: PromptAnswer) -> Result {
+        if let PromptAnswer::Accepted(label) = answer {
+            let entry = &mut self.entries[self.menu.cursor];
+            entry.path = rename_saved(context.storage, &entry.path, &label)?;
+        }
+        self.rename_prompt = None;
+        Ok(())
+    }
+
+    fn caption(&self, context: &GameContext) -> String {
+        match self.action {
+            _ if self.is_delete_armed => "Press again to delete this replay for good".into(),
+            Action::Export => {
+                "Save a copy that has all its art and sound, to send to someone".into()
+            }
+            _ if context.is_page() => {
+                "To add or download replays, open Files at the top of the page".into()
+            }
+            _ => format!("Replay folder: {}", context.folders.replays.display()),
+        }
     }
 }
 
 impl Screen for ReplayListScreen {
     fn tick(&mut self, context: &mut GameContext, input: &InputFrame) -> Result<Transition> {
         context.play_menu_music();
-        Ok(match self.menu.handle_input(context, &input.presses, &self.rows) {
-            None => Transition::Stay,
-            Some(MenuAction::Back) => Transition::Pop,
-            Some(_) => {
-                let replay = Replay::open(context.storage, &self.paths[self.menu.cursor])?;
-                Transition::push(ReplayViewer::new(replay)?)
+        self.read_details(context);
+        if let Some(prompt) = &mut self.rename_prompt {
+            if let Some(answer) = prompt.handle_input(input) {
+                self.answer_rename(context, answer)?;
             }
-        })
+            return Ok(Transition::Stay);
+        }
+        let was_delete_armed = self.is_delete_armed;
+        for press in &input.presses {
+            self.is_delete_armed = false;
+            match press.command {
+                UiCommand::Left => self.change_action(context, Step::Previous),
+                UiCommand::Right => self.change_action(context, Step::Next),
+                _ => {}
+            }
+        }
+        if input.presses.is_empty() {
+            return Ok(Transition::Stay);
+        }
+        // The press that deletes must be the only one, or the cursor might have moved first.
+        let was_delete_armed = was_delete_armed && input.presses.len() == 1;
+        match self.menu.handle_input(context, &input.presses, &self.rows()) {
+            None => Ok(Transition::Stay),
+            Some(MenuAction::Back) => Ok(Transition::Pop),
+            Some(_) => self.confirm(context, was_delete_armed),
+        }
     }
 
     fn draw(&self, canvas: &mut Canvas, context: &GameContext) {
         begin_menu_screen(canvas, context, "Replays");
-        self.menu.draw(canvas, &self.rows, MENU_LAYOUT);
-        if self.paths.is_empty() {
+        if let Some(prompt) = &self.rename_prompt {
+            return prompt.draw(canvas, context, "Rename");
+        }
+        self.menu.draw(canvas, &self.rows(), MENU_LAYOUT);
+        if self.entries.is_empty() {
             let style = TextStyle::centred(24.0, WHITE);
             canvas.text("No replays yet. Every match is saved here.", vec2(640.0, 340.0), style);
         }
-        let location = if context.is_page() {
-            "To add or download replays, open Files at the top of the page".into()
-        } else {
-            format!("Replay folder: {}", context.folders.replays.display())
-        };
-        canvas.text(
-            &location,
-            vec2(640.0, 654.0),
-            TextStyle::centred(13.0, WHITE).max_width(1180.0),
-        );
-        let hints =
-            [(UiCommand::Up, "Navigate"), (UiCommand::Confirm, "Watch"), (UiCommand::Back, "Back")];
+        let color = if self.is_delete_armed { ALERT } else { WHITE };
+        let style = TextStyle::centred(13.0, color).max_width(1180.0);
+        canvas.text(&self.caption(context), vec2(640.0, 654.0), style);
+        let action = format!("{:?}", self.action);
+        let hints = [
+            (UiCommand::Up, "Navigate"),
+            (UiCommand::Confirm, action.as_str()),
+            (
+                UiCommand::Left,
+                if context.is_page() { "Rename or delete" } else { "Rename, export or delete" },
+            ),
+            (UiCommand::Back, "Back"),
+        ];
         draw_hints(canvas, context, &hints);
+    }
+
+    fn has_text_field(&self) -> bool {
+        self.rename_prompt.is_some()
     }
 }

@@ -1,16 +1,18 @@
-//! The screen that plays a replay, with seeking, slow motion and frame advance.
+//! The screen that plays a replay, with scrubbing, slow motion, frame advance and the players' inputs.
 //!
 //! Coordinates are in UI space, which is 1280 by 720 with y down.
 
-use glam::vec2;
-use passframe_render::{Canvas, GOLD, INK, TextStyle, WHITE, WithAlpha};
+use glam::{Vec2, vec2};
+use passframe_render::{
+    Canvas, GOLD, INK, RenderOptions, TextStyle, WHITE, WithAlpha, player_color,
+};
 use passframe_runtime::TICKS_PER_SECOND;
 use passframe_session::replay::{Playback, Replay};
 
 use crate::context::GameContext;
 use crate::error::Result;
 use crate::input::{InputFrame, UiCommand};
-use crate::match_view::{Inspector, MatchPresenter};
+use crate::match_view::{Inspector, MatchPresenter, draw_input_history};
 use crate::ui::hints::draw_hints_at;
 use crate::ui::widgets::{ALERT, format_time};
 use crate::ui::{Screen, Transition};
@@ -39,6 +41,12 @@ const SKIP_TICKS: u32 = 5 * TICKS_PER_SECOND;
 /// How many ticks before a seek's target the renderer is given, so that its particles and camera
 /// are right.
 const PREROLL_TICKS: u32 = 90;
+const TIMELINE_START: Vec2 = vec2(260.0, 86.0);
+const TIMELINE_END: Vec2 = vec2(1020.0, 86.0);
+/// How far from the timeline the mouse can be and still scrub.
+const SCRUB_REACH: f32 = 60.0;
+/// How many of each player's inputs are shown.
+const SHOWN_INPUTS: usize = 5;
 /// The y of the hints, which are just under the timeline.
 const HINTS_Y: f32 = 124.0;
 const INSPECTOR_TOP: f32 = 150.0;
@@ -55,6 +63,8 @@ pub struct ReplayViewer {
     /// The progress towards the replay's next tick.
     subticks: u32,
     ticks_since_press: u32,
+    /// Whether the players' inputs are shown during playback. A pause always shows them.
+    shows_inputs: bool,
     inspector: Inspector,
 }
 
@@ -68,6 +78,7 @@ impl ReplayViewer {
             speed_index: NORMAL_SPEED_INDEX,
             subticks: 0,
             ticks_since_press: 0,
+            shows_inputs: false,
             inspector: Inspector::default(),
         })
     }
@@ -114,10 +125,39 @@ impl ReplayViewer {
             // A gamepad has no button of its own for hitboxes, so here the freeze button shows
             // them.
             UiCommand::Freeze => context.toggle_hitboxes(),
+            UiCommand::Reset => self.shows_inputs = !self.shows_inputs,
             // Its other two spare buttons work the inspector.
             UiCommand::FrameAdvance => self.handle_command(context, UiCommand::InspectNext),
             UiCommand::Rewind => self.handle_command(context, UiCommand::NextInspectorPage),
             _ => self.inspector.handle_command(self.playback.view(), command),
+        }
+    }
+
+    /// Pauses on the tick that is under the mouse, if that is near the timeline.
+    fn scrub(&mut self, point: Vec2) {
+        if (point.y - TIMELINE_START.y).abs() <= SCRUB_REACH {
+            let share = (point.x - TIMELINE_START.x) / (TIMELINE_END.x - TIMELINE_START.x);
+            self.is_paused = true;
+            self.seek((share * self.playback.replay.ticks() as f32).round() as u32);
+        }
+    }
+
+    /// Draws a column of each player's latest inputs, in the order of the damage panels.
+    fn draw_inputs(&self, canvas: &mut Canvas) {
+        const COLUMN_PITCH: f32 = 270.0;
+        let replay = &self.playback.replay;
+        let players = &replay.setup.config().players;
+        for (port, player) in players.iter().enumerate() {
+            let columns_from_middle = port as f32 - players.len() as f32 / 2.0;
+            let top = vec2(690.0 + COLUMN_PITCH * columns_from_middle, 484.0);
+            let style = TextStyle::left(14.0, player_color(player.number.into())).bold_italic();
+            canvas.text(
+                &format!("P{}", u32::from(player.number) + 1),
+                top + vec2(-34.0, 6.0),
+                style,
+            );
+            let history = replay.input_history(port, self.current_tick());
+            draw_input_history(canvas, top, history.take(SHOWN_INPUTS));
         }
     }
 
@@ -129,8 +169,8 @@ impl ReplayViewer {
     fn draw_timeline(&self, canvas: &mut Canvas) {
         let tick = self.current_tick();
         let tick_count = self.playback.replay.ticks();
-        let start = vec2(260.0, 86.0);
-        let end = vec2(1020.0, 86.0);
+        let start = TIMELINE_START;
+        let end = TIMELINE_END;
         let playhead = start.lerp(end, tick as f32 / tick_count.max(1) as f32);
         canvas.slanted_box(vec2(640.0, 86.0), vec2(590.0, 8.0), 9.0, INK.with_alpha(0.85));
         canvas.line(start, end, 3.0, WHITE.with_alpha(0.25));
@@ -160,7 +200,16 @@ impl Screen for ReplayViewer {
             self.ticks_since_press = 0;
             self.handle_command(context, press.command);
         }
+        if let Some(point) = input.drag {
+            self.ticks_since_press = 0;
+            self.scrub(point);
+        }
         self.presenter.begin_tick(context, self.is_paused);
+        // A fighter whose art is missing can still be followed by its hurtboxes.
+        if self.playback.replay.missing_media.is_some() {
+            let options = RenderOptions { hitboxes: true, ..context.render_options() };
+            self.presenter.renderer.set_options(options);
+        }
         self.presenter.renderer.covered_width = self.inspector.covered_width();
         if !self.is_paused {
             self.subticks += SPEEDS[self.speed_index].subticks;
@@ -182,6 +231,13 @@ impl Screen for ReplayViewer {
             let warning = format!("Desync at {time}: playback differs from the recording");
             canvas.text(&warning, vec2(640.0, 175.0), TextStyle::centred(16.0, ALERT));
         }
+        if let Some(missing) = &self.playback.replay.missing_media {
+            let style = TextStyle::centred(14.0, ALERT).max_width(1180.0);
+            canvas.text(&format!("Note: {missing}"), vec2(640.0, 200.0), style);
+        }
+        if self.shows_inputs || self.is_paused {
+            self.draw_inputs(canvas);
+        }
         if !self.is_paused && self.ticks_since_press > OVERLAY_TICKS {
             return;
         }
@@ -192,6 +248,9 @@ impl Screen for ReplayViewer {
             (UiCommand::Up, "Speed"),
             (UiCommand::ToggleHitboxes, "Hitboxes"),
         ];
+        if context.last_device.is_keyboard() {
+            hints.push((UiCommand::Reset, "Inputs"));
+        }
         hints.extend(self.inspector.hints());
         hints.push((UiCommand::Back, "Back"));
         draw_hints_at(canvas, context.last_device, HINTS_Y, &hints);

@@ -6,4 +6,5 @@ mod inspector;
 mod live_reload;
 mod menus;
 mod online;
+mod replays;
 mod workshop;

@@ -2,6 +2,8 @@
 //!
 //! Coordinates are in UI space, which is 1280 by 720 with y down.
 
+use std::ops::Range;
+
 use glam::{Vec2, vec2};
 use passframe_audio::MenuSound;
 use passframe_render::{Canvas, GOLD, INK, TextStyle, WHITE, WithAlpha};
@@ -15,16 +17,22 @@ pub(crate) struct Row {
     label: String,
     /// The value that left and right change. A button has none.
     value: Option<String>,
+    /// Further facts, which share the right half of a button.
+    columns: Vec<String>,
 }
 
 impl Row {
+    pub(crate) fn with_columns(label: impl ToString, columns: Vec<String>) -> Row {
+        Row { columns, ..Row::button(label) }
+    }
+
     pub(crate) fn button(label: impl ToString) -> Row {
-        Row { label: label.to_string(), value: None }
+        Row { label: label.to_string(), value: None, columns: Vec::new() }
     }
 
     /// Makes a row with a value that left and right change.
     pub(crate) fn selector(label: impl ToString, value: impl ToString) -> Row {
-        Row { label: label.to_string(), value: Some(value.to_string()) }
+        Row { label: label.to_string(), value: Some(value.to_string()), columns: Vec::new() }
     }
 
     pub(crate) fn toggle(label: &str, is_on: bool) -> Row {
@@ -142,12 +150,16 @@ impl Menu {
         None
     }
 
-    /// Draws the rows, scrolled so that the cursor is as near the middle as it can be.
+    /// Returns the indices of the rows that are shown, with the cursor as near the middle as it can be.
+    pub(crate) fn visible_range(&self, row_count: usize, layout: MenuLayout) -> Range<usize> {
+        let max_first = row_count.saturating_sub(layout.visible_rows);
+        let first = self.cursor.saturating_sub(layout.visible_rows / 2).min(max_first);
+        first..(first + layout.visible_rows).min(row_count)
+    }
+
     pub(crate) fn draw(&self, canvas: &mut Canvas, rows: &[Row], layout: MenuLayout) {
         let MenuLayout { top_left, row_size, visible_rows } = layout;
-        let max_first = rows.len().saturating_sub(visible_rows);
-        let first = self.cursor.saturating_sub(visible_rows / 2).min(max_first);
-        let end = (first + visible_rows).min(rows.len());
+        let Range { start: first, end } = self.visible_range(rows.len(), layout);
         let row_box = |index: usize| RowBox {
             centre: top_left + row_size * vec2(0.5, (index - first) as f32 + 0.5),
             half_size: vec2(row_size.x / 2.0 - 8.0, row_size.y / 2.0 - 10.0),
@@ -195,11 +207,20 @@ impl RowBox {
     fn draw_text(&self, canvas: &mut Canvas, row: &Row) {
         let half_width = self.half_size.x;
         let baseline = self.centre + vec2(0.0, self.text_size / 2.0);
-        let label_width =
-            if row.value.is_some() { half_width - 20.0 } else { half_width * 2.0 - 28.0 };
+        let label_width = if row.value.is_some() || !row.columns.is_empty() {
+            half_width - 20.0
+        } else {
+            half_width * 2.0 - 28.0
+        };
         let label_color = if self.is_selected { WHITE } else { MUTED };
         let label_style = TextStyle::left(self.text_size, label_color).max_width(label_width);
         canvas.text(&row.label, baseline - vec2(half_width - 14.0, 0.0), label_style);
+
+        let column_width = half_width / row.columns.len().max(1) as f32;
+        for (index, text) in row.columns.iter().enumerate() {
+            let style = label_style.max_width(column_width - 20.0);
+            canvas.text(text, baseline + vec2(column_width * index as f32, 0.0), style);
+        }
 
         let Some(value) = &row.value else { return };
         let value_offset = vec2(half_width / 2.0, 0.0);

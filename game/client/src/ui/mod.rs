@@ -13,6 +13,7 @@ mod menu;
 mod previews;
 pub(crate) mod rule_rows;
 mod screen;
+pub(crate) mod text_prompt;
 pub(crate) mod widgets;
 
 pub(crate) use menu::{Menu, MenuAction, MenuLayout, Row, Step};

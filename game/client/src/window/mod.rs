@@ -12,7 +12,7 @@ use passframe_audio::Mixer;
 use passframe_platform::clock::Instant;
 use passframe_platform::console::eprint_line;
 use passframe_render::{Canvas, Gpu, capture};
-use passframe_window::{Event, Handler, KeyCode, KeyEvent, NoDisplay, Window};
+use passframe_window::{Event, Handler, KeyCode, KeyEvent, MouseButton, NoDisplay, Window};
 
 use crate::app::App;
 #[cfg(feature = "gamepads")]
@@ -29,6 +29,8 @@ struct GameWindow {
     last_frame_time: Instant,
     canvas: Canvas,
     gpu: Gpu,
+    /// Whether the left mouse button is down.
+    is_dragging: bool,
     /// Whether the command line has asked for fullscreen. It counts until the setting is changed.
     is_fullscreen_forced: bool,
     last_fullscreen_setting: bool,
@@ -54,6 +56,7 @@ pub fn open_window(app: Rc<RefCell<App>>, fullscreen: bool, mute: bool) -> Resul
             last_frame_time: Instant::now(),
             canvas: Canvas::default(),
             gpu: Gpu::for_window(),
+            is_dragging: false,
             is_fullscreen_forced: fullscreen,
             last_fullscreen_setting: app.context.settings.picture.fullscreen,
         }
@@ -133,7 +136,18 @@ impl Handler for GameWindow {
             Event::Character(character) if !character.is_control() => {
                 app.handle_event(InputEvent::Text(TextEdit::Insert(character)));
             }
-            Event::FocusLost => app.handle_event(InputEvent::FocusLost),
+            Event::MouseDown(MouseButton::Left, point) => {
+                self.is_dragging = true;
+                app.handle_event(InputEvent::Drag(self.canvas.window_to_ui(point)));
+            }
+            Event::MouseMotion(point) if self.is_dragging => {
+                app.handle_event(InputEvent::Drag(self.canvas.window_to_ui(point)));
+            }
+            Event::MouseUp(MouseButton::Left, _) => self.is_dragging = false,
+            Event::FocusLost => {
+                self.is_dragging = false;
+                app.handle_event(InputEvent::FocusLost);
+            }
             Event::CloseRequested => app.quit(),
             _ => {}
         }

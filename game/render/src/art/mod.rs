@@ -7,6 +7,7 @@
 mod atlas;
 mod shades;
 
+use std::collections::hash_map::Entry;
 use std::collections::{BTreeMap, HashMap};
 use std::rc::Rc;
 use std::sync::Arc;
@@ -116,12 +117,12 @@ fn load_sheets(media: &Media, atlas: &mut Atlas, budget: &mut Budget) -> Result<
                 continue;
             };
             let address = Arc::as_ptr(&image);
-            if !packed_images.contains_key(&address) {
+            if let Entry::Vacant(entry) = packed_images.entry(address) {
                 let charged = atlas_budget.spend_keeping(image.size);
                 charged.map_err(|reason| Error::Image(format!("a sprite {reason}")))?;
                 let (indexed, slots) = shades::index_pixels(&image, &source.colors);
                 let region = atlas.insert(&indexed);
-                packed_images.insert(address, PackedCel { region, offset, slots: slots.into() });
+                entry.insert(PackedCel { region, offset, slots: slots.into() });
             }
             let offset = offset - DRAWN_PADDING;
             frames.push(Some(PackedCel { offset, ..packed_images[&address].clone() }));

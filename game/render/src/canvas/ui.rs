@@ -26,6 +26,11 @@ impl Canvas {
         self.transform = Affine2::from_scale_angle_translation(Vec2::splat(scale), 0.0, margin);
     }
 
+    /// Converts a point in window pixels to UI space.
+    pub fn window_to_ui(&self, point: Vec2) -> Vec2 {
+        (point - self.size / 2.0) / self.ui_scale() + UI_SIZE / 2.0
+    }
+
     /// Returns the number of window pixels in one unit of UI space.
     pub(crate) fn ui_scale(&self) -> f32 {
         (self.size / UI_SIZE).min_element()

@@ -1,15 +1,19 @@
 //! Replays: recording a match, storing it in a file, and playing it back.
 //!
-//! `file` is the stored format, `folder` is the player's collection, and `playback` plays and
-//! seeks. A *port* is a player's index in the match.
+//! `file` is the stored format, `folder` is the player's collection, `summary` describes a replay in a
+//! list, and `playback` plays and seeks. A *port* is a player's index in the match.
 
 mod file;
 mod folder;
 mod playback;
+mod summary;
+#[cfg(test)]
+mod tests;
 
-pub use folder::{list_saved, save_to_folder};
-use passframe_runtime::{Input, TICKS_PER_SECOND};
+pub use folder::{delete_saved, export_saved, label_of, list_saved, rename_saved, save_to_folder};
+use passframe_runtime::{Input, TICKS_PER_SECOND, World};
 pub use playback::Playback;
+pub use summary::Summary;
 
 use crate::match_setup::MatchSetup;
 
@@ -26,12 +30,23 @@ pub struct Replay {
     checksums: Vec<u16>,
     /// The whole hash of the world after the last tick.
     pub hash: u64,
+    /// How the match ended, if it did. A file of version 1 does not say.
+    result: Option<String>,
+    /// A sentence on the art and sound that the replay's file shares with others, if any was not found.
+    pub missing_media: Option<String>,
 }
 
 impl Replay {
     /// Starts a recording. `initial_hash` is the hash of the world before the first tick.
     pub(crate) fn new(setup: MatchSetup, initial_hash: u64) -> Replay {
-        Replay { setup, inputs: Vec::new(), checksums: Vec::new(), hash: initial_hash }
+        Replay {
+            setup,
+            inputs: Vec::new(),
+            checksums: Vec::new(),
+            hash: initial_hash,
+            result: None,
+            missing_media: None,
+        }
     }
 
     /// Adds a tick, given each port's input and the hash of the world after it.
@@ -41,6 +56,26 @@ impl Replay {
             self.checksums.push(checksum(hash));
             self.hash = hash;
         }
+    }
+
+    /// Notes how the match has ended, if it has.
+    pub(crate) fn record_result(&mut self, world: &World) {
+        if self.result.is_none() {
+            self.result = summary::describe_result(&self.setup, world);
+        }
+    }
+
+    /// Lists a port's inputs up to a tick from the newest back, each with the ticks for which it was held.
+    pub fn input_history(&self, port: usize, tick: u32) -> impl Iterator<Item = (Input, u32)> {
+        let mut inputs = (0..tick).rev().map(move |tick| self.inputs_after(tick)[port]).peekable();
+        std::iter::from_fn(move || {
+            let input = inputs.next()?;
+            let mut held_ticks = 1;
+            while inputs.next_if(|earlier| earlier.buttons().eq(input.buttons())).is_some() {
+                held_ticks += 1;
+            }
+            Some((input, held_ticks))
+        })
     }
 
     /// Returns how many ticks have been recorded.

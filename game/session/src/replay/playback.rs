@@ -2,7 +2,7 @@
 
 use passframe_runtime::{Event, Simulation, World, WorldView};
 
-use super::Replay;
+use super::{Replay, Summary};
 use crate::logs::RecentLogs;
 
 /// The ticks between two snapshots. A seek into what has been played replays fewer than this many.
@@ -65,6 +65,16 @@ impl Playback {
             self.snapshots.push(Snapshot { world: self.world.clone(), logs: self.logs.clone() });
         }
         true
+    }
+
+    /// Plays on for some ticks, and returns the replay's summary once its end has been reached. This is
+    /// for a file that has no summary of its own.
+    pub fn search_for_summary(&mut self, ticks: u32) -> Option<Summary> {
+        if (0..ticks).all(|_| self.step()) {
+            return None;
+        }
+        self.replay.record_result(&self.world);
+        Some(self.replay.summary())
     }
 
     /// Goes forward or back to a tick, or to the end if the replay is shorter.

@@ -1,12 +1,15 @@
 // The dialog that lists what is stored, to add to it, download it and delete it.
 
 import { button, byId, count, download, element } from "../dom.ts";
-import { messageOf } from "../engine.ts";
+import { engine, messageOf } from "../engine.ts";
 import type { Page } from "../page.ts";
 import type { Bytes } from "../protocol.ts";
 import { zipFolder } from "../zip.ts";
 import { BACKUP_FOLDER, itemOf } from "./import.ts";
 import { type PickedFile, filesOfInput } from "./picked_files.ts";
+
+/** The folder of the art and sound that stored replays share. */
+const REPLAY_MEDIA = "replays/media";
 
 const SECTIONS = [
   { heading: "Fighters and stages", matches: (path: string) => path.startsWith("content/") },
@@ -66,7 +69,7 @@ export class FilesDialog {
 
   private row(item: string, paths: string[]): HTMLElement {
     const { store } = this.page;
-    const name = item.split("/").pop() ?? item;
+    const name = item === REPLAY_MEDIA ? "Art and sound of replays" : (item.split("/").pop() ?? item);
     const file = store.files.get(item);
     const bytes = paths.reduce((sum, path) => sum + (store.files.get(path)?.length ?? 0), 0);
     const note = element("span", "note", `${Math.ceil(bytes / 1024)} KB`);
@@ -91,7 +94,7 @@ export class FilesDialog {
     }
     const save = (): void =>
       file
-        ? download(name, file)
+        ? download(name, item.startsWith("replays/") ? wholeReplay(item, file) : file)
         : download(`${name}.zip`, zipFolder(name, store.readFolder(item)));
     actions.append(
       button("Download", save),
@@ -115,5 +118,14 @@ export class FilesDialog {
     await this.page.store.write(new Map(paths.map((path) => [path, undefined])));
     // Files that did not fit may have been saved now.
     this.render();
+  }
+}
+
+/** Adds its shared art and sound to a replay. One that is damaged or lacks them is left as it is. */
+function wholeReplay(path: string, stored: Bytes): Bytes {
+  try {
+    return engine.exportReplay(path) as Bytes;
+  } catch {
+    return stored;
   }
 }

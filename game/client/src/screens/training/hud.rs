@@ -1,16 +1,13 @@
-//! Drawing training's frame meter, combo counter and input history.
+//! Drawing training's frame meter and combo counter.
 //!
 //! The frame meter has a cell for each recent frame, coloured by the phase that a fighter was in.
 //! Coordinates are in UI space, which is 1280 by 720 with y down.
 
-use std::collections::VecDeque;
-
 use glam::{Vec2, vec2};
 use passframe_render::{Canvas, Color, GOLD, INK, TextStyle, WHITE, WithAlpha, rgb};
-use passframe_runtime::{Button, Input};
 use passframe_session::training::{FrameMeter, FramePhase, METER_CELLS};
 
-use crate::ui::widgets::{ALERT, MUTED, draw_arrow, draw_panel};
+use crate::ui::widgets::{ALERT, MUTED, draw_panel};
 
 /// The size of one frame in the meter, including the gap between frames.
 const CELL_SIZE: Vec2 = vec2(11.0, 16.0);
@@ -25,8 +22,6 @@ const PHASE_COLORS: [(FramePhase, Color); 4] = [
     (FramePhase::Recovery, rgb(0x3f9bf5)),
     (FramePhase::Stun, GOLD),
 ];
-/// The largest count of frames that fits beside an input.
-const MAX_SHOWN_HOLD_TICKS: u32 = 99;
 
 /// Draws the frame meter, with the player's row above the dummy's.
 pub(super) fn draw_frame_meter(canvas: &mut Canvas, meter: &FrameMeter) {
@@ -82,36 +77,4 @@ pub(super) fn draw_combo_counter(canvas: &mut Canvas, hits: u32, damage: f32) {
     let hits_style = TextStyle::centred(34.0, if hits > 1 { GOLD } else { WHITE }).bold_italic();
     canvas.text(&hits.to_string(), vec2(1170.0, 186.0), hits_style);
     canvas.text(&format!("{damage:.1}%"), vec2(1173.0, 212.0), TextStyle::centred(13.0, WHITE));
-}
-
-/// Draws the player's recent inputs, with the newest at the top.
-pub(super) fn draw_input_history(canvas: &mut Canvas, history: &VecDeque<(Input, u32)>) {
-    for (index, &(input, held_ticks)) in history.iter().enumerate() {
-        draw_input(canvas, vec2(24.0, 122.0 + 27.0 * index as f32), input, held_ticks);
-    }
-}
-
-/// Draws how long an input was held, its direction as an arrow, and its other buttons by name.
-fn draw_input(canvas: &mut Canvas, left: Vec2, input: Input, held_ticks: u32) {
-    let names: Vec<_> =
-        input.buttons().filter(|&button| !is_direction(button)).map(Button::name).collect();
-    let names = names.join(" + ");
-    // Empty text measures less than 0.
-    let width = 66.0 + canvas.text_width(&names, 12.0).max(0.0);
-    canvas.rectangle(left + vec2(5.0, -6.0), left + vec2(width, 6.0), 6.0, INK.with_alpha(0.75));
-    let count = held_ticks.min(MAX_SHOWN_HOLD_TICKS).to_string();
-    canvas.text(&count, left + vec2(28.0, 5.0), TextStyle::right(11.0, MUTED));
-
-    let arrow_centre = left + vec2(46.0, 0.0);
-    // The arrow shows the direction buttons and not the analogue stick. Its y is flipped into UI
-    // space.
-    match Input::holding(input.buttons()).stick().try_normalize() {
-        Some(direction) => draw_arrow(canvas, arrow_centre, direction * vec2(1.2, -1.2), WHITE),
-        None => canvas.circle(arrow_centre, 2.5, MUTED),
-    }
-    canvas.text(&names, left + vec2(62.0, 5.0), TextStyle::left(12.0, GOLD));
-}
-
-fn is_direction(button: Button) -> bool {
-    matches!(button, Button::Up | Button::Down | Button::Left | Button::Right)
 }

@@ -6,7 +6,7 @@
 mod hud;
 mod menu;
 
-use glam::vec2;
+use glam::{Vec2, vec2};
 use passframe_render::Canvas;
 use passframe_runtime::Rules;
 use passframe_runtime::modes::Mode;
@@ -18,7 +18,7 @@ use super::pause::{PauseAction, PauseMenu};
 use crate::context::GameContext;
 use crate::error::Result;
 use crate::input::{Device, InputFrame, UiCommand};
-use crate::match_view::{Inspector, LiveReload, MatchPresenter, PortInputs};
+use crate::match_view::{Inspector, LiveReload, MatchPresenter, PortInputs, draw_input_history};
 use crate::ui::hints::{Hint, draw_hints_at, draw_player_controls};
 use crate::ui::{Screen, Transition};
 
@@ -26,6 +26,7 @@ use crate::ui::{Screen, Transition};
 const CONTROLS_Y: f32 = 28.0;
 const HINTS_Y: f32 = 64.0;
 const INSPECTOR_TOP: f32 = 96.0;
+const INPUT_HISTORY_TOP: Vec2 = vec2(24.0, 122.0);
 
 const PLAYER_PORT: usize = 0;
 const DUMMY_PORT: usize = 1;
@@ -186,7 +187,8 @@ impl TrainingScreen {
         }
         self.inspector.draw(canvas, view, &self.session.hud.logs, INSPECTOR_TOP);
         if self.shows_input_history {
-            hud::draw_input_history(canvas, &self.session.hud.input_history);
+            let history = self.session.hud.input_history.iter().copied();
+            draw_input_history(canvas, INPUT_HISTORY_TOP, history);
         }
         let device = self.ports.active_device(PLAYER_PORT).unwrap_or(context.last_device);
         draw_hints_at(canvas, device, HINTS_Y, &self.hints(device));

@@ -9,14 +9,15 @@ use passframe_runtime::{Button, Input, Revision, Rules};
 use passframe_tests::fuzz;
 use serde_json::{Value, json};
 
-use super::{Body, MAGIC, MAX_BYTES, VERSION, decompress, encode_file};
+use super::{
+    Body, MAGIC, MAX_COMPRESSED_BODY_BYTES, NO_COMPRESSION, VERSION, decompress, encode_file,
+};
 use crate::replay::{MAX_TICKS, Playback, Replay};
 use crate::{Fighter, MatchSetup, PlayerSetup, StageEntry};
 
 const VERSUS_TICKS: u32 = 700;
 const SEED: u64 = 1;
-/// zlib's levels of compression.
-const NO_COMPRESSION: u8 = 0;
+/// zlib's lowest level that compresses.
 const FASTEST_COMPRESSION: u8 = 1;
 
 /// Records a match on a bundled stage. `input` is called with each tick, from 0, and each player's
@@ -167,15 +168,16 @@ fn the_longest_match_opens_and_one_tick_more_is_refused() {
 }
 
 #[test]
-fn a_replay_has_128_mb_unpacked() {
+fn only_a_replay_that_is_not_compressed_can_unpack_to_over_128_mb() {
     let mut body = Body::of(&versus_replay()).to_bytes();
     let mut open_with_length = |length: usize| {
         // A reader ignores what follows the last field.
         body.extend(vec![0; length - body.len()]);
         Replay::from_bytes(&encode_file(&body, FASTEST_COMPRESSION))
     };
-    assert!(open_with_length(MAX_BYTES).is_ok());
-    assert!(open_with_length(MAX_BYTES + 1).err().unwrap().contains("128 MB"));
+    assert!(open_with_length(MAX_COMPRESSED_BODY_BYTES).is_ok());
+    assert!(open_with_length(MAX_COMPRESSED_BODY_BYTES + 1).err().unwrap().contains("128 MB"));
+    assert!(open_body_bytes(&body).is_ok());
 }
 
 /// A replay to damage, with its body's bytes, which are slow to make again for each case.

@@ -26,8 +26,17 @@ struct StoredSetup {
 
 /// Decodes a decompressed body, and upgrades it to today's types.
 pub(super) fn decode_body(body: &[u8]) -> Option<Contents> {
+    super::check_leading_lengths(body)?;
     let Body { setup_json, packages, inputs, checksums, hash } = postcard::from_bytes(body).ok()?;
     let StoredSetup { config, stage_title, cpu_levels } = serde_json::from_str(&setup_json).ok()?;
     let setup = super::StoredSetup { config: config.upgrade(), stage_title, cpu_levels };
-    Some(Contents { setup, packages, inputs: inputs.upgrade(), checksums, hash })
+    Some(Contents {
+        setup,
+        packages,
+        inputs: inputs.upgrade(),
+        checksums,
+        hash,
+        result: None,
+        shared_files: Vec::new(),
+    })
 }

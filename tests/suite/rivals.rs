@@ -226,11 +226,18 @@ fn small_sprites_keep_their_size() {
 
 #[test]
 fn any_name_gives_a_fighter_that_compiles() {
-    let cases =
-        [("Fighter", "RivalFighter"), ("Burn", "RivalBurn"), ("2B", "Rival2b"), ("窯", "Rival")];
+    let cases = [
+        ("Fighter", "RivalFighter"),
+        ("Burn", "RivalBurn"),
+        ("2B", "Rival2b"),
+        ("窯", "窯"),
+        ("?!", "Rival"),
+    ];
     for (name, entity) in cases {
         let mut character = kiln();
-        let config = format!("name=\"{name}\"\ndescription=\"allow(nothing) \r}} entity X {{\"");
+        let config = format!(
+            "name=\"{name}\" ; checked\rdescription=\"allow(nothing) \u{2028}}} entity X {{\""
+        );
         character.insert("config.ini".into(), config.into());
 
         let imported = import(&character).unwrap();

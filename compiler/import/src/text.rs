@@ -4,20 +4,21 @@
 use std::collections::BTreeSet;
 
 use glam::DVec2;
+use unicode_normalization::UnicodeNormalization;
 
 use crate::limits;
 
 /// The most characters on a line, which leaves room for indentation.
 const LINE_WIDTH: usize = 104;
 
-/// Splits text into words of ASCII letters and digits. `fairAlt_2` has `fair`, `Alt` and `2`.
+/// Splits text into words of letters and digits. `fairAlt_2` has `fair`, `Alt` and `2`.
 fn words(text: &str) -> Vec<String> {
     let mut words: Vec<String> = Vec::new();
     let mut previous = ' ';
-    for character in text.chars().filter(|&c| c != '\'').take(limits::NAME_LENGTH) {
-        if character.is_ascii_alphanumeric() {
-            let continues_word = previous.is_ascii_alphanumeric()
-                && !(previous.is_ascii_lowercase() && character.is_ascii_uppercase());
+    for character in text.nfc().filter(|&c| c != '\'').take(limits::NAME_LENGTH) {
+        if character.is_alphabetic() || character.is_ascii_digit() {
+            let continues_word = (previous.is_alphabetic() || previous.is_ascii_digit())
+                && !(previous.is_lowercase() && character.is_uppercase());
             match words.last_mut() {
                 Some(word) if continues_word => word.push(character),
                 _ => words.push(character.into()),
@@ -28,16 +29,19 @@ fn words(text: &str) -> Vec<String> {
     words
 }
 
+/// Makes a name of ASCII alone, which can also be a file's on any system.
 pub(crate) fn snake_case(text: &str) -> String {
-    words(text).join("_").to_ascii_lowercase()
+    // Decomposing parts a letter from its accent.
+    let ascii: String = text.nfd().filter(char::is_ascii).collect();
+    words(&ascii).join("_").to_ascii_lowercase()
 }
 
 pub(crate) fn pascal_case(text: &str) -> String {
     let mut name = String::new();
     for word in words(text) {
-        let (initial, rest) = word.split_at(1);
-        name += &initial.to_ascii_uppercase();
-        name += &rest.to_ascii_lowercase();
+        let mut characters = word.chars();
+        name.extend(characters.next().into_iter().flat_map(char::to_uppercase));
+        name.extend(characters.flat_map(char::to_lowercase));
     }
     name
 }
@@ -124,7 +128,8 @@ mod tests {
     #[test]
     fn names_have_only_letters_digits_and_underscores() {
         assert_eq!(pascal_case("the KNIGHT's \"friend\" 2"), "TheKnightsFriend2");
-        assert_eq!(snake_case("../fairAlt (é) 2"), "fair_alt_2");
+        assert_eq!(snake_case("../fairAlt (é) 2"), "fair_alt_e_2");
+        assert_eq!(pascal_case("e\u{301}clair au café"), "ÉclairAuCafé");
         let mut names = UniqueNames::reserving(["jab2"]);
         assert_eq!([(); 3].map(|()| names.claim("jab")), ["jab", "jab3", "jab4"]);
     }

@@ -114,8 +114,9 @@ fn fighter_name(character_name: &str, library: &Library) -> String {
     };
     let is_in_library = compiles(format!("entity Heir_: {name} {{}}"))
         || compiles(format!("rig Heir_: {name} {{}}"));
-    let is_free = name.starts_with(|c: char| c.is_ascii_alphabetic()) && !is_in_library;
-    if is_free { name } else { format!("Rival{name}") }
+    let candidates = [name.clone(), format!("Rival{name}")].into_iter().skip(is_in_library.into());
+    let mut usable = candidates.filter(|name| compiles(format!("entity {name}: Fighter {{}}")));
+    usable.next().unwrap_or("Rival".into())
 }
 
 /// Makes a name that starts with a letter, by putting `prefix` before one that does not.

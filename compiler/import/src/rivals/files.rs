@@ -120,8 +120,13 @@ pub(crate) struct Config(BTreeMap<String, String>);
 impl Config {
     pub(crate) fn parse(bytes: &[u8]) -> Config {
         let mut values = BTreeMap::new();
-        for (key, value) in UTF_8.decode(bytes).0.lines().filter_map(|line| line.split_once('=')) {
-            let value = value.trim().trim_matches('"');
+        let text = UTF_8.decode(bytes).0;
+        for (key, value) in text.split(['\r', '\n']).filter_map(|line| line.split_once('=')) {
+            // A comment may follow the closing quote.
+            let value = match value.trim().strip_prefix('"') {
+                Some(quoted) => quoted.rsplit_once('"').map_or(quoted, |(inside, _)| inside),
+                None => value.trim(),
+            };
             values.entry(key.trim().to_lowercase()).or_insert_with(|| value.into());
         }
         Config(values)

@@ -40,7 +40,7 @@ fn a_character_is_imported_unchanged_and_then_fights() {
     run(&folder, "check new/fighter --deny all").assert_success();
     run(&folder, "check new/fighter").assert_stderr_lacks("misnamed");
     run(&folder, "fmt new/fighter --check").assert_success();
-    run(&folder, "sim --fighters new/fighter,mallet --stocks 1")
+    run(&folder, "sim --fighters new/fighter,mallet --ticks 1800")
         .assert_stdout_contains("with 0 faults");
 }
 

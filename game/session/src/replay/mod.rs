@@ -7,8 +7,6 @@ mod file;
 mod folder;
 mod playback;
 mod summary;
-#[cfg(test)]
-mod tests;
 
 pub use folder::{delete_saved, export_saved, label_of, list_saved, rename_saved, save_to_folder};
 use passframe_runtime::{Input, TICKS_PER_SECOND, World};

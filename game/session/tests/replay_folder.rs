@@ -1,19 +1,21 @@
 //! Tests of a folder of replays: the art and sound that they share, their names and their summaries.
 
+// Tests may use the disk directly.
+#![allow(clippy::disallowed_methods, clippy::disallowed_types)]
+
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use passframe_platform::DISK;
 use passframe_render::Art;
 use passframe_runtime::{Button, Input, Rules};
-use passframe_tests::files::{png, wav};
-use tempfile::TempDir;
-
-use super::{
+use passframe_session::load::Loader;
+use passframe_session::replay::{
     Playback, Replay, Summary, export_saved, label_of, list_saved, rename_saved, save_to_folder,
 };
-use crate::load::Loader;
-use crate::{Fighter, MatchSession, MatchSetup, PlayerSetup, StageEntry};
+use passframe_session::{Fighter, MatchSession, MatchSetup, PlayerSetup, StageEntry};
+use passframe_tests::files::{png, wav};
+use tempfile::TempDir;
 
 /// The bytes of noise in the large fighter's sprite, which do not compress.
 const ART_BYTES: u64 = 512 * 512 * 3;

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { randomBytes } from "node:crypto";
-import { cpSync, readFileSync, readdirSync } from "node:fs";
+import { cpSync, readFileSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { ROOT, TARGET } from "../tools/paths.ts";
 import { RELEASED, type Visit, readText, visitTest } from "./harness.ts";
@@ -149,6 +149,41 @@ visitTest(
     await page.getByText("Added Zoë's fighter").waitFor();
   },
 );
+
+/** Makes a WAV file of 8-bit noise, which does not compress. */
+function noiseWav(samples: number): Buffer {
+  const header = Buffer.from("RIFF....WAVEfmt ....................data....");
+  header.writeUInt32LE(samples + 36, 4);
+  // The format is 16 bytes long, and says: PCM in mono, 44,100 samples and bytes a second, 8 bits.
+  [16, 0x1_0001, 44_100, 44_100, 0x8_0001].forEach((word, n) =>
+    header.writeUInt32LE(word, 16 + 4 * n),
+  );
+  header.writeUInt32LE(samples, 40);
+  return Buffer.concat([header, randomBytes(samples)]);
+}
+
+visitTest("a sprite fighter plays, and its replay downloads with its art", async (visit) => {
+  const page = await visit.open("");
+  await useSettings(visit, "rules.stocks = 1");
+  visit.passframe("new", "--sprites", "puddle");
+  const themeBytes = 900_000;
+  writeFileSync(join(visit.folder, "puddle/victory.wav"), noiseWav(themeBytes));
+  await visit.drop(join(visit.folder, "puddle"));
+  await page.getByText("Added puddle").waitFor();
+
+  await visit.tap("Escape Enter a a");
+  await startMatch(visit, "Puddle v Thistle");
+  await page.keyboard.down("a");
+  await visit.waitForLine("player 2 wins");
+  await page.keyboard.up("a");
+  await visit.reload();
+
+  const replay = await visit.downloadItem("Puddle v Thistle");
+  assert.ok(readFileSync(replay).length > themeBytes);
+  assert.match(visit.passframe("replay", "--verify", replay), /P2 won/);
+  await page.click("#files-button");
+  await page.getByText("Art and sound of replays").waitFor();
+});
 
 visitTest("a dropped stage and a level are played, and training crashes nothing", async (visit) => {
   const page = await visit.open("");

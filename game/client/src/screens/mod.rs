@@ -26,6 +26,7 @@ mod results;
 mod stage_select;
 mod title;
 mod training;
+#[cfg(not(target_family = "wasm"))]
 mod workshop;
 
 pub use custom_content::CustomContentScreen;

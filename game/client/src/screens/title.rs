@@ -14,6 +14,7 @@ use super::modes::{ModeUi, TITLE_MODES};
 use super::online::OnlineMenuScreen;
 use super::options::OptionsScreen;
 use super::replay_list::ReplayListScreen;
+#[cfg(not(target_family = "wasm"))]
 use super::workshop::WorkshopScreen;
 use crate::context::{External, GameContext};
 use crate::error::Result;
@@ -86,11 +87,13 @@ impl Item {
             Item::Play(mode) => Transition::push(CharacterSelectScreen::new(context, mode)?),
             #[cfg(not(target_family = "wasm"))]
             Item::Online => Transition::push(OnlineMenuScreen::default()),
-            Item::Workshop if context.is_page() => {
+            #[cfg(not(target_family = "wasm"))]
+            Item::Workshop if !context.is_page() => Transition::push(WorkshopScreen::default()),
+            // A page has the playground instead.
+            Item::Workshop => {
                 context.open_external(External::Workshop(context.folders.content.clone()))?;
                 Transition::Stay
             }
-            Item::Workshop => Transition::push(WorkshopScreen::default()),
             Item::Replays => Transition::push(ReplayListScreen::new(context)),
             Item::CustomContent => Transition::push(CustomContentScreen::default()),
             Item::Options => Transition::push(OptionsScreen::default()),

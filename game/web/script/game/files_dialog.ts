@@ -69,7 +69,8 @@ export class FilesDialog {
 
   private row(item: string, paths: string[]): HTMLElement {
     const { store } = this.page;
-    const name = item === REPLAY_MEDIA ? "Art and sound of replays" : (item.split("/").pop() ?? item);
+    const name =
+      item === REPLAY_MEDIA ? "Art and sound of replays" : (item.split("/").pop() ?? item);
     const file = store.files.get(item);
     const bytes = paths.reduce((sum, path) => sum + (store.files.get(path)?.length ?? 0), 0);
     const note = element("span", "note", `${Math.ceil(bytes / 1024)} KB`);

@@ -294,7 +294,9 @@ export class Playground {
     const { files, sourceNames } = this.project;
     const link = byId<HTMLTextAreaElement>("share-link");
     link.value = new URL(`#source=${encodeSource(files)}`, location.href).href;
-    const hasMedia = [...files.keys()].some((name) => /\.(png|gif|ase|aseprite|wav|ogg|mp3|flac)$/i.test(name));
+    const hasMedia = [...files.keys()].some((name) =>
+      /\.(png|gif|ase|aseprite|wav|ogg|mp3|flac)$/i.test(name),
+    );
     const notes = [`The link holds the text of ${sourceNames.join(", ")}. Nothing is uploaded.`];
     if (hasMedia)
       notes.push("It leaves out images and sounds, so send the package or the source instead.");

@@ -95,11 +95,11 @@ pub(crate) enum WindowEnd {
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Speed {
-    /// It is added as the window starts.
+    /// A speed that is added as the window starts.
     Boost(f64),
-    /// It is set on every frame of the window.
+    /// A speed that is set on every frame of the window.
     Constant(f64),
-    /// It is set as the window starts.
+    /// A speed that is set as the window starts.
     Initial(f64),
 }
 

@@ -3,10 +3,10 @@
 /// The size of all the files that are read. It is what a moveset's folder can hold.
 pub const TOTAL_BYTES: usize = 256 << 20;
 
-/// The size of all scripts. The largest public characters have about one megabyte.
+/// The size of all scripts. It bounds the time and the memory of parsing.
 pub(crate) const SCRIPT_BYTES: usize = 8 << 20;
 
-/// The files in `scripts/attacks`, and the attacks that they declare. Rivals has 50 places for attacks.
+/// The files in `scripts/attacks`, and the attacks that they declare. It bounds the size of the result.
 pub(crate) const ATTACKS: usize = 200;
 
 /// The highest number of a window, a hitbox or a costume. It keeps costumes within a rig's limit.
@@ -18,7 +18,7 @@ pub(crate) const NESTING: usize = 64;
 /// How deeply constant folding recurses, through nesting, macros and calls together.
 pub(crate) const FOLDING_DEPTH: usize = 128;
 
-/// The statements and expressions that are worked out for one script. Real ones need under 20,000.
+/// The statements and expressions that are worked out for one script. It ends endless code.
 pub(crate) const FOLDING_STEPS: u32 = 200_000;
 
 /// The turns of one loop. A loop that makes hitboxes has a few dozen.

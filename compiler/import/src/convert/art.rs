@@ -175,7 +175,7 @@ impl Art {
         if !self.particles.contains_key(&name) {
             let file_name = sprite.strip_name(&name);
             let cell = point(sprite.size());
-            let origin = point(sprite.origin.map_or(sprite.size() / 2.0, |origin| origin.point));
+            let origin = point(sprite.origin_or_middle());
             let life = ticks.round().clamp(1.0, LONGEST_TICKS);
             let declaration = format!(
                 "particle {name} {{\nburst(life: {life}) {{\nsprite(\"{EFFECTS_FOLDER}/{file_name}\", \

@@ -5,7 +5,7 @@ use glam::{DVec2, dvec2};
 use super::Converter;
 use super::art::Animation;
 use super::hitboxes::CallOptions;
-use super::units::{DISTANCE_SCALE, convert_vector};
+use super::units::{DISTANCE_SCALE, convert_vector, ticks_per_cel};
 use crate::gml::Value;
 use crate::rivals::{Hitbox, Projectile};
 use crate::text::{number, point, rounded, snake_case};
@@ -17,9 +17,6 @@ const BOUNCES: i32 = 2;
 
 /// A projectile starts at least this many art pixels above the feet, so that it does not land at once.
 const LOWEST_START: f64 = 2.0;
-
-/// The longest that one cel lasts, in ticks.
-const SLOWEST_CEL: f64 = 60.0;
 
 /// Writes what a projectile does when it meets the stage or a victim, where ours would burst.
 fn collision_source(projectile: &Projectile) -> String {
@@ -77,7 +74,7 @@ impl Converter<'_> {
             && let Some(cel) = mask.sheet.frames.iter().find(|cel| !cel.is_clear())
         {
             own_hitbox.size = cel.image.size.as_dvec2();
-            let origin = mask.origin.map_or(mask.size() / 2.0, |origin| origin.point);
+            let origin = mask.origin_or_middle();
             middle = cel.offset.as_dvec2() + own_hitbox.size / 2.0 - origin;
         }
         let offset = convert_vector(hitbox.center + middle);
@@ -117,10 +114,10 @@ impl Converter<'_> {
     ) -> Option<String> {
         let sprite = self.sprites.of_value(&projectile.sprite)?;
         let name = self.animation_names.claim(&snake_case(name));
-        let origin = sprite.origin.map_or(sprite.size() / 2.0, |origin| origin.point) + middle;
+        let origin = sprite.origin_or_middle() + middle;
         let mut animation = Animation { origin, ..Animation::new(&name, sprite) };
         if projectile.pictures_per_frame > 0.0 {
-            animation.ticks = vec![projectile.pictures_per_frame.recip().clamp(1.0, SLOWEST_CEL)];
+            animation.ticks = vec![ticks_per_cel(projectile.pictures_per_frame)];
         } else {
             animation.pictures.truncate(1);
         }

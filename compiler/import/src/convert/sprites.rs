@@ -51,6 +51,11 @@ impl<'a> Sprite<'a> {
         self.origin.map_or(self.size() * dvec2(0.5, 1.0), |origin| origin.point)
     }
 
+    /// Returns the origin that `load.gml` gives, or else the middle.
+    pub(super) fn origin_or_middle(&self) -> DVec2 {
+        self.origin.map_or(self.size() / 2.0, |origin| origin.point)
+    }
+
     /// Returns the name that makes the compiler cut the file into this sprite's frames.
     pub(super) fn strip_name(&self, stem: &str) -> String {
         format!("{stem}_strip{}.png", self.picture_count())

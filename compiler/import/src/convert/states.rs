@@ -6,7 +6,7 @@ use super::Converter;
 use super::art::Animation;
 use super::masks::{hurtbox_lines, upright_hurtbox_line};
 use super::sprites::Sprite;
-use super::units::DISTANCE_SCALE;
+use super::units::{DISTANCE_SCALE, ticks_per_cel};
 
 /// How one of our standard animations is timed from `init.gml`.
 #[derive(Clone, Copy)]
@@ -88,9 +88,6 @@ const STATES: [State; 23] = [
 const PICTURES: [(&str, [&str; 2]); 2] =
     [("portrait", ["portrait.png", "charselect.png"]), ("icon", ["hud.png", "icon.png"])];
 
-/// The longest that one cel of a loop lasts, in ticks.
-const SLOWEST_CEL: f64 = 60.0;
-
 impl<'a> Converter<'a> {
     pub(super) fn convert_states(&mut self, idle: &Rc<Sprite<'a>>) {
         self.add_standing_hurtboxes(idle);
@@ -138,7 +135,7 @@ impl<'a> Converter<'a> {
         match state.timing {
             Timing::Standard => {}
             Timing::Rate(variable) => {
-                let ticks = positive(variable).map(|rate| rate.recip().clamp(1.0, SLOWEST_CEL));
+                let ticks = positive(variable).map(ticks_per_cel);
                 animation.ticks.extend(ticks);
             }
             Timing::Length(variable) => {

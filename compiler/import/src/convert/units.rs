@@ -13,3 +13,9 @@ pub(super) const JUMP_SCALE: f64 = 0.75;
 pub(super) fn convert_vector(vector: DVec2) -> DVec2 {
     vector * dvec2(DISTANCE_SCALE, -DISTANCE_SCALE)
 }
+
+/// Converts an animation's rate, in pictures a frame, to the ticks that each cel lasts.
+pub(super) fn ticks_per_cel(rate: f64) -> f64 {
+    const SLOWEST_TICKS: f64 = 60.0;
+    rate.recip().clamp(1.0, SLOWEST_TICKS)
+}

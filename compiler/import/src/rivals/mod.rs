@@ -55,9 +55,12 @@ impl Character {
         let mut reader = ScriptReader::new(files);
         reader.read_init(files);
         let variables = reader.variables.clone();
-        reader.read(files.get(LOAD_SCRIPT)).into_iter().for_each(|issue| report.add_script(issue));
-        let colors_file = files.get(COLORS_SCRIPT);
-        reader.read(colors_file).into_iter().for_each(|issue| report.add_script(issue));
+        // `colors.gml` is read last, since its comments are wanted.
+        for script in [LOAD_SCRIPT, COLORS_SCRIPT] {
+            for issue in reader.read(files.get(script)) {
+                report.add_script(issue);
+            }
+        }
         let color_comments = std::mem::take(&mut reader.comments);
         let mut skipped = Vec::new();
         for file in files.in_folder(ATTACKS_FOLDER) {

@@ -106,6 +106,14 @@ impl Moveset {
         self.imports.keys()
     }
 
+    /// Lists each import with its files, or with the reason why it could not be read.
+    #[doc(hidden)]
+    pub fn loaded_imports(&self) -> impl Iterator<Item = (&Import, Result<&Moveset, &str>)> {
+        self.imports
+            .iter()
+            .map(|(import, loaded)| (import, loaded.as_ref().map_err(String::as_str)))
+    }
+
     /// Whether an import names a part of this moveset, which then needs no loading.
     fn has_own_files_of(&self, import: &Import) -> bool {
         let Import::Path(path) = import else { return false };

@@ -33,17 +33,24 @@ fn a_movesets_folder_holds_at_most_20000_files_and_256_mb_of_images() {
     }
 }
 
+#[cfg(unix)]
 #[test]
-fn the_content_folder_holds_at_most_50000_files() {
+fn the_content_folder_holds_at_most_250000_files() {
     let folder = folder_with(&[("home/content/zed.moves", EMPTY_FIGHTER)]);
     let content_folder = folder.path().join("home/content");
     let list = || {
         let output = run(&folder, "list");
         output.stdout + &output.stderr
     };
-    // With `zed.moves`, these make 50,000 files.
-    for index in 1..50_000 {
-        create_sparse_file(&content_folder, &index.to_string(), 0);
+    // Each link counts, and so does each file behind it. With `zed.moves`, they make 250,000.
+    let linked_folder = folder.path().join("linked");
+    std::fs::create_dir(&linked_folder).unwrap();
+    for index in 0..500 {
+        create_sparse_file(&linked_folder, &index.to_string(), 0);
+    }
+    for index in 0..499 {
+        let link = content_folder.join(format!("link {index}"));
+        std::os::unix::fs::symlink(&linked_folder, link).unwrap();
     }
 
     let at_limit = list();
@@ -51,9 +58,9 @@ fn the_content_folder_holds_at_most_50000_files() {
     let past_limit = list();
 
     assert!(at_limit.contains("zed"), "{at_limit}");
-    assert!(!at_limit.contains("more than 50000 files"), "{at_limit}");
+    assert!(!at_limit.contains("more than 250000 files"), "{at_limit}");
     assert!(!past_limit.contains("zed"), "{past_limit}");
-    assert!(past_limit.contains("more than 50000 files"), "{past_limit}");
+    assert!(past_limit.contains("more than 250000 files"), "{past_limit}");
 }
 
 /// Returns the writing end of a pipe that nothing reads.

@@ -8,6 +8,7 @@
 //! - `sheet` makes a sprite's frames from those, or from a file that `aseprite` or `gif` reads. Each
 //!   frame is a `cel`, which is kept without its clear margins.
 //! - `packing` stores cels in a package and reads them back, and `hurtboxes` fits capsules to one.
+//!   `menu_cels` picks out those that a menu shows.
 //! - `lut` has colour look-up tables, and `sound` reads WAV, Ogg Vorbis, MP3 and FLAC files.
 //! - `limits` bounds what files can unpack to, `unsupported` recognises other formats, and `reader`
 //!   is the parsers' cursor.
@@ -25,6 +26,7 @@ mod hurtboxes;
 mod image;
 pub mod limits;
 mod lut;
+mod menu_cels;
 mod packing;
 mod reader;
 mod sheet;
@@ -36,6 +38,7 @@ pub use hurtboxes::fit_hurtboxes;
 pub use image::Image;
 pub use limits::{Budget, ImageCost};
 pub use lut::Lut;
+pub use menu_cels::{MenuCels, MenuDetail};
 pub use packing::{PackedCels, UnpackedCel, unpack_sheets};
 pub use sheet::{Cells, SheetOptions, Slice, SpriteSheet, Tag};
 pub use sound::{Sound, SoundFile};

@@ -47,7 +47,7 @@ impl App {
         self.context.is_content_stale = true;
     }
 
-    pub(crate) fn tick(&mut self) {
+    pub fn tick(&mut self) {
         let input = self.poller.poll(|device| self.context.settings.layout(device));
         self.context.begin_tick(&input);
         if let Some(screen) = self.screens.last_mut() {
@@ -77,7 +77,7 @@ impl App {
         }
     }
 
-    pub(crate) fn draw(&self, canvas: &mut Canvas) {
+    pub fn draw(&self, canvas: &mut Canvas) {
         if let Some(screen) = self.screens.last() {
             screen.draw(canvas, &self.context);
         }

@@ -24,7 +24,7 @@ mod text;
 mod transport;
 
 pub use error::{Error, Result};
-pub use exchange::{AssetCache, FighterRef};
+pub use exchange::{AssetCache, FighterRef, PreparedFighter};
 pub use lobby::{
     FairPlayVerdict, LobbyMember, LobbySettings, LobbyState, OnlineSession, PlayerSelection,
     RosterEntry, StageChoice,

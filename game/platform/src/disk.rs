@@ -3,6 +3,7 @@
 use std::fs::{self, File, TryLockError};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use notify::{EventKind, RecursiveMode, Watcher};
 use tempfile::NamedTempFile;
@@ -19,12 +20,7 @@ pub static DISK: &dyn Storage = &Disk;
 
 impl Storage for Disk {
     fn metadata(&self, path: &Path) -> io::Result<Metadata> {
-        let metadata = fs::metadata(path)?;
-        Ok(Metadata {
-            kind: entry_kind(metadata.file_type()),
-            bytes: metadata.len(),
-            modified: metadata.modified().ok(),
-        })
+        Ok(convert_metadata(&fs::metadata(path)?))
     }
 
     fn read(&self, path: &Path, limit: usize) -> io::Result<Vec<u8>> {
@@ -43,11 +39,8 @@ impl Storage for Disk {
         // Depth 0 is the folder itself, which is left out.
         let entries = walk.min_depth(1).max_depth(max_depth).into_iter();
         let visible = entries.filter_entry(|entry| !is_hidden(entry.path()));
-        Box::new(visible.filter_map(|entry| match entry {
-            Ok(entry) => {
-                let kind = entry_kind(entry.file_type());
-                Some(Ok(Entry { path: entry.into_path(), kind }))
-            }
+        Box::new(visible.filter_map(|entry| match entry.and_then(convert_entry) {
+            Ok(entry) => Some(Ok(entry)),
             Err(error) => walk_error(error).map(Err),
         }))
     }
@@ -83,7 +76,7 @@ impl Storage for Disk {
     }
 
     fn touch(&self, file: &Path) -> io::Result<()> {
-        File::options().append(true).open(file)?.set_modified(std::time::SystemTime::now())
+        File::options().append(true).open(file)?.set_modified(SystemTime::now())
     }
 
     fn canonicalize(&self, path: &Path) -> io::Result<PathBuf> {
@@ -124,6 +117,34 @@ impl Storage for Disk {
         }
         Ok(Box::new(watcher))
     }
+}
+
+fn convert_entry(entry: walkdir::DirEntry) -> walkdir::Result<Entry> {
+    // Windows lists this with the folder, so there it costs nothing.
+    let metadata = convert_metadata(&entry.metadata()?);
+    Ok(Entry { path: entry.into_path(), metadata })
+}
+
+fn convert_metadata(metadata: &fs::Metadata) -> Metadata {
+    Metadata {
+        kind: entry_kind(metadata.file_type()),
+        bytes: metadata.len(),
+        modified: metadata.modified().ok(),
+        changed: change_time(metadata),
+    }
+}
+
+#[cfg(unix)]
+fn change_time(metadata: &fs::Metadata) -> Option<SystemTime> {
+    use std::os::unix::fs::MetadataExt;
+    let seconds = metadata.ctime().try_into().ok()?;
+    let nanoseconds = metadata.ctime_nsec().try_into().ok()?;
+    SystemTime::UNIX_EPOCH.checked_add(std::time::Duration::new(seconds, nanoseconds))
+}
+
+#[cfg(not(unix))]
+fn change_time(metadata: &fs::Metadata) -> Option<SystemTime> {
+    metadata.created().ok()
 }
 
 fn entry_kind(file_type: fs::FileType) -> EntryKind {

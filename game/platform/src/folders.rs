@@ -8,7 +8,11 @@ pub struct Folders {
     pub settings: PathBuf,
     /// The folder of the fighters, stages and rules files that the player has added.
     pub content: PathBuf,
+    /// The folder of what has been compiled from `content`. It is safe to delete.
+    pub cache: PathBuf,
     pub replays: PathBuf,
+    /// The file that lists the fighters which were picked last.
+    pub recent_picks: PathBuf,
     /// The file that records progress in the adventure.
     pub profile: PathBuf,
     /// The folder that caches the fighters and stages that online peers have sent.
@@ -44,7 +48,9 @@ impl Folders {
         Folders {
             settings: home.join("settings.toml"),
             content: home.join("content"),
+            cache: home.join("cache"),
             replays: home.join("replays"),
+            recent_picks: home.join("recent.txt"),
             profile: home.join("profile.txt"),
             downloads: home.join("downloads"),
             recovery: home.join("recovery"),

@@ -1,6 +1,6 @@
-//! Running work that takes longer than a frame in the background.
+//! Computation that takes longer than a frame, and that cannot be cut into short steps.
 //!
-//! A desktop gives each job a thread. A web page has no threads that share memory, so it sends the job
+//! A desktop runs a job on a thread. A web page has no threads that share memory, so it sends the job
 //! to a worker. That is why a job has a name, and takes and gives only bytes.
 
 /// A kind of background work.
@@ -9,19 +9,44 @@ pub struct Job {
     pub run: fn(input: &[u8]) -> Vec<u8>,
 }
 
-/// What is done with a job's output.
-pub type OnDone = Box<dyn FnOnce(Vec<u8>) + Send>;
+/// A job's output, or else a clause that says why a page's worker has stopped.
+pub type JobResult = Result<Vec<u8>, String>;
+
+/// What is done with a job's result.
+pub type OnDone = Box<dyn FnOnce(JobResult) + Send>;
 
 impl Job {
     /// Starts the job, and returns at once. `on_done` may be called from any thread, and is never
     /// called if the job cannot be started.
     pub fn spawn(&'static self, input: Vec<u8>, on_done: OnDone) {
         #[cfg(not(target_family = "wasm"))]
-        crate::task::Task::spawn(move || on_done((self.run)(&input)));
+        crate::task::Task::spawn(move || on_done(Ok((self.run)(&input))));
         #[cfg(target_family = "wasm")]
         if let Some(runner) = RUNNER.get() {
             runner(self.name, input, on_done);
         }
+    }
+
+    /// Runs the job from within a [`Task`](crate::Task), and waits for it.
+    #[cfg(not(target_family = "wasm"))]
+    pub async fn result(&'static self, input: Vec<u8>) -> JobResult {
+        Ok((self.run)(&input))
+    }
+
+    /// Runs the job from within a [`Task`](crate::Task), and waits for it.
+    #[cfg(target_family = "wasm")]
+    pub async fn result(&'static self, input: Vec<u8>) -> JobResult {
+        use std::sync::mpsc::{self, TryRecvError};
+        use std::task::Poll;
+
+        let (sender, receiver) = mpsc::channel();
+        self.spawn(input, Box::new(move |result| _ = sender.send(result)));
+        let check = || match receiver.try_recv() {
+            Ok(result) => Poll::Ready(result),
+            Err(TryRecvError::Empty) => Poll::Pending,
+            Err(TryRecvError::Disconnected) => Poll::Ready(Err("there is no worker".into())),
+        };
+        std::future::poll_fn(|_| check()).await
     }
 }
 
@@ -49,7 +74,7 @@ mod tests {
         REPEAT.spawn(vec![1, 2], Box::new(on_done));
 
         let (output, thread_id) = receiver.recv().unwrap();
-        assert_eq!(output, [1, 2, 1, 2]);
+        assert_eq!(output, Ok(vec![1, 2, 1, 2]));
         assert_ne!(thread_id, thread::current().id());
     }
 }

@@ -3,9 +3,9 @@
 //! The other game crates reach files, threads, the clock and the sound device only through this one.
 //!
 //! `storage` is the interface to files, which `disk` and `memory` implement, and `folders` says where
-//! a player's files go. `job` runs work in the background, `clock` tells the time, `console` prints,
-//! and `speaker` plays sound. Only a desktop has `task`, which is a thread, `interrupt`, which turns Ctrl+C into a request to
-//! stop, `crash`, which logs a crash, and `desktop`, which opens other programs and dialogs.
+//! a player's files go. `task` and `job` run work in the background, `clock` tells the time, `console`
+//! prints, and `speaker` plays sound. Only a desktop has `interrupt`, which turns Ctrl+C into a request
+//! to stop, `crash`, which logs a crash, and `desktop`, which opens other programs and dialogs.
 
 pub mod clock;
 pub mod console;
@@ -22,8 +22,7 @@ pub mod job;
 mod memory;
 pub mod speaker;
 mod storage;
-#[cfg(not(target_family = "wasm"))]
-mod task;
+pub mod task;
 
 #[cfg(not(target_family = "wasm"))]
 pub use disk::DISK;
@@ -32,5 +31,4 @@ pub use memory::MemoryStorage;
 pub use storage::{
     Depth, Entry, EntryKind, Guard, Metadata, Storage, Walk, WalkError, WriteError, is_hidden,
 };
-#[cfg(not(target_family = "wasm"))]
 pub use task::Task;

@@ -39,6 +39,10 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
+fn untimed_metadata(kind: EntryKind, size: usize) -> Metadata {
+    Metadata { kind, bytes: size as u64, modified: None, changed: None }
+}
+
 /// Resolves each `..`, as a map needs for a tileset in another folder.
 fn normalize(path: &Path) -> PathBuf {
     let mut normal = PathBuf::new();
@@ -53,12 +57,12 @@ fn normalize(path: &Path) -> PathBuf {
 }
 
 impl MemoryStorage {
-    /// Lists the files under a folder at any depth, up to a number of them.
-    fn files_under(&self, folder: &Path, max_count: usize) -> Vec<PathBuf> {
+    /// Lists the path and the size of the files under a folder at any depth, up to a number of them.
+    fn files_under(&self, folder: &Path, max_count: usize) -> Vec<(PathBuf, usize)> {
         let files = lock(&self.files);
         let later_files = files.range::<Path, _>((Bound::Excluded(folder), Bound::Unbounded));
-        let inside = later_files.map(|(path, _)| path).take_while(|path| path.starts_with(folder));
-        inside.take(max_count).cloned().collect()
+        let inside = later_files.take_while(|(path, _)| path.starts_with(folder));
+        inside.take(max_count).map(|(path, bytes)| (path.clone(), bytes.len())).collect()
     }
 
     fn is_folder(&self, path: &Path) -> bool {
@@ -78,12 +82,8 @@ impl Storage for MemoryStorage {
         let path = normalize(path);
         let size = lock(&self.files).get(&path).map(Vec::len);
         match size {
-            Some(size) => {
-                Ok(Metadata { kind: EntryKind::File, bytes: size as u64, modified: None })
-            }
-            None if self.is_folder(&path) => {
-                Ok(Metadata { kind: EntryKind::Folder, bytes: 0, modified: None })
-            }
+            Some(size) => Ok(untimed_metadata(EntryKind::File, size)),
+            None if self.is_folder(&path) => Ok(untimed_metadata(EntryKind::Folder, 0)),
             None => Err(io::ErrorKind::NotFound.into()),
         }
     }
@@ -97,7 +97,7 @@ impl Storage for MemoryStorage {
     fn walk(&self, folder: &Path, depth: Depth) -> Walk {
         let normal_folder = normalize(folder);
         let mut entries = Vec::<Entry>::new();
-        for file in self.files_under(&normal_folder, usize::MAX) {
+        for (file, size) in self.files_under(&normal_folder, usize::MAX) {
             let parts: Vec<_> = file.iter().skip(normal_folder.iter().count()).collect();
             let mut path = folder.to_owned();
             for (index, part) in parts.iter().enumerate() {
@@ -108,8 +108,12 @@ impl Storage for MemoryStorage {
                 // A folder has been visited if the last entry is that folder, or is inside it.
                 if entries.last().is_none_or(|last| !last.path.starts_with(&path)) {
                     let is_file = index + 1 == parts.len();
-                    let kind = if is_file { EntryKind::File } else { EntryKind::Folder };
-                    entries.push(Entry { path: path.clone(), kind });
+                    let metadata = if is_file {
+                        untimed_metadata(EntryKind::File, size)
+                    } else {
+                        untimed_metadata(EntryKind::Folder, 0)
+                    };
+                    entries.push(Entry { path: path.clone(), metadata });
                 }
             }
         }
@@ -200,7 +204,7 @@ mod tests {
         {
             for entry in storage.walk(&root.join(folder), depth).map(Result::unwrap) {
                 let parts: Vec<_> = entry.path.strip_prefix(root).unwrap().iter().collect();
-                answers.push(format!("{parts:?} {:?}", entry.kind));
+                answers.push(format!("{parts:?} {:?}", entry.metadata.kind));
             }
         }
         for name in ["a", "b", "b.moves", "b/c/../c.moves", "b/nothing"] {

@@ -81,13 +81,16 @@ pub struct Metadata {
     pub kind: EntryKind,
     pub bytes: u64,
     pub modified: Option<SystemTime>,
+    /// A second time, which shows that a file has been replaced even by a tool that keeps `modified`.
+    /// On Unix it is that of the last change of any kind, and elsewhere that of the file's creation.
+    pub changed: Option<SystemTime>,
 }
 
 /// Something that [`Storage::walk`] found.
 #[derive(Clone, Debug)]
 pub struct Entry {
     pub path: PathBuf,
-    pub kind: EntryKind,
+    pub metadata: Metadata,
 }
 
 /// Something that [`Storage::walk`] could not look at. The walk goes on past it.

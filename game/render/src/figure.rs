@@ -265,5 +265,6 @@ fn draw_sprite(
     let region = cel.region;
     let corner = cel.offset - sprite.origin;
     let area = Rect { min: corner, max: corner + region.texels.size() };
-    canvas.textured_quad(Material::Sprite { page: region.page }, area, region.texels, params, tint);
+    let page = canvas.use_sprite_page(&art.atlas_pages()[region.page]);
+    canvas.textured_quad(Material::Sprite { page }, area, region.texels, params, tint);
 }

@@ -49,6 +49,7 @@ pub use match_renderer::MatchRenderer;
 pub use modes::current_music;
 pub use options::RenderOptions;
 pub use palette::ColorScheme;
+pub use passframe_media::MenuDetail;
 pub use preview::{
     FighterPreview, MoveRenderer, ParticlePreview, RigPreview, draw_grid_backdrop,
     draw_stage_preview,

@@ -5,7 +5,7 @@
 //! those, and may *cycle* some, so that each takes the next one's place.
 
 use passframe_runtime::rig::{Appearance, PaletteSource, Rig};
-use passframe_runtime::{EntityView, PlayerConfig, Program, Symbol, well_known};
+use passframe_runtime::{EntityView, PlayerConfig, Program, Symbol};
 
 use crate::color::{self, Color};
 
@@ -34,14 +34,6 @@ impl PaletteBlend {
         let ([from, to], progress) = appearance.palettes;
         PaletteBlend { from, to, progress, cycle: appearance.cycle }
     }
-}
-
-/// Lists a rig's costumes in order of name. The names lack the prefix that makes a palette a costume.
-pub(crate) fn costumes(rig: &Rig) -> impl Iterator<Item = (&str, &PaletteSource)> {
-    rig.palettes.iter().filter_map(|(name, palette)| {
-        let name = name.strip_prefix(well_known::COSTUME_PREFIX)?;
-        Some((name, &**palette))
-    })
 }
 
 pub(crate) fn find_palette<'a>(rig: &'a Rig, name: &str) -> Option<&'a PaletteSource> {
@@ -79,8 +71,7 @@ impl ColorScheme {
     /// Returns the full name of the costume's palette, unless the costume is the plain one.
     pub(crate) fn costume_name(self, rig: &Rig) -> Option<&str> {
         let index = self.costume.checked_sub(1)?;
-        let names = rig.palettes.keys().map(String::as_str);
-        names.filter(|name| name.starts_with(well_known::COSTUME_PREFIX)).nth(index.into())
+        rig.costumes().nth(index.into())
     }
 
     fn costume_palette(self, rig: &Rig) -> Option<&PaletteSource> {

@@ -7,10 +7,14 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use passframe_runtime::bytecode::DocTopic;
+use passframe_runtime::well_known::COSTUME_PREFIX;
 use passframe_runtime::{Kind, Package, Program};
 
 use crate::error::Result;
 use crate::load::{self, FIRST_PACKAGE, LoadedMoveset, Loader, link};
+
+/// What the menus call a fighter's plain colours.
+const PLAIN_COSTUME: &str = "default";
 
 /// One fighter entity of a package. Cloning one is cheap.
 #[derive(Clone)]
@@ -21,17 +25,25 @@ pub struct Fighter {
     pub title: String,
     /// The entity's doc comment.
     pub description: Option<String>,
+    /// The costumes' names, starting with the plain colours.
+    pub costumes: Vec<String>,
     pub package: Arc<Package>,
     /// The moveset's file or folder. A bundled or downloaded fighter has none.
     pub path: Option<PathBuf>,
 }
 
 impl Fighter {
-    fn new(loaded: &LoadedMoveset, program: &Program, kind: Kind, name: String) -> Fighter {
+    /// Describes one of a moveset's fighters, and names it after the moveset.
+    pub(crate) fn new(loaded: &LoadedMoveset, program: &Program, kind: Kind) -> Fighter {
+        let mut costumes = vec![PLAIN_COSTUME.to_string()];
+        for palette in program.rig(kind).costumes() {
+            costumes.push(palette[COSTUME_PREFIX.len()..].into());
+        }
         Fighter {
-            name,
+            name: loaded.name.clone(),
             title: program.kind_name(kind).into(),
             description: program.doc(kind, &[DocTopic::Entity]).map(String::from),
+            costumes,
             package: loaded.package.clone(),
             path: loaded.path.clone(),
         }
@@ -52,16 +64,20 @@ impl Fighter {
     pub fn choose(loaded: &LoadedMoveset, entity: Option<&String>) -> Result<Fighter> {
         let program = link(&[loaded])?;
         let kind = load::choose_fighter(&program, FIRST_PACKAGE, loaded, entity)?;
-        Ok(Fighter::new(loaded, &program, kind, loaded.name.clone()))
+        Ok(Fighter::new(loaded, &program, kind))
     }
 
-    /// Loads the fighter again from its files. If its entity has been renamed, the moveset's main
-    /// fighter takes its place.
+    /// Loads a fighter that a moveset has had. If its entity has since been renamed, the moveset's
+    /// main fighter takes its place.
+    pub(crate) fn load_by_title(loader: Loader, path: &Path, title: &String) -> Result<Fighter> {
+        let loaded = loader.moveset(path)?;
+        Fighter::choose(&loaded, Some(title)).or_else(|_| Fighter::choose(&loaded, None))
+    }
+
+    /// Loads the fighter again from its files.
     pub fn reloaded(&self, loader: Loader) -> Result<Fighter> {
         let Some(path) = &self.path else { return Ok(self.clone()) };
-        let loaded = loader.moveset(path)?;
-        let fighter = Fighter::choose(&loaded, Some(&self.title))
-            .or_else(|_| Fighter::choose(&loaded, None))?;
+        let fighter = Fighter::load_by_title(loader, path, &self.title)?;
         Ok(Fighter { name: self.name.clone(), ..fighter })
     }
 
@@ -70,26 +86,28 @@ impl Fighter {
     pub fn list_all(loaded: &LoadedMoveset, program: &Program) -> Vec<Fighter> {
         let mut fighters = Vec::new();
         for kind in load::fighter_kinds(program, FIRST_PACKAGE) {
-            fighters.push(Fighter::new(loaded, program, kind, program.kind_name(kind).into()));
+            let name = program.kind_name(kind).into();
+            fighters.push(Fighter { name, ..Fighter::new(loaded, program, kind) });
         }
         fighters
     }
 
-    /// Lists the fighters that a moveset adds to the menus. If there are several, each is named
-    /// `moveset/Entity`.
+    /// Lists the fighters that a moveset adds to the menus.
     pub fn list_main(loaded: LoadedMoveset) -> Result<Vec<Fighter>> {
         let program = link(&[&loaded])?;
         let kinds = load::main_fighter_kinds(&program, FIRST_PACKAGE, &loaded)?;
         let mut fighters = Vec::new();
         for &kind in &kinds {
-            let name = match kinds.len() {
-                1 => loaded.name.clone(),
-                _ => format!("{}/{}", loaded.name, program.kind_name(kind)),
-            };
-            fighters.push(Fighter::new(&loaded, &program, kind, name));
+            let name = name_in_moveset(&loaded.name, program.kind_name(kind), kinds.len());
+            fighters.push(Fighter { name, ..Fighter::new(&loaded, &program, kind) });
         }
         Ok(fighters)
     }
+}
+
+/// Returns what commands call a fighter: its moveset's name or, if that has several, `moveset/Entity`.
+pub(crate) fn name_in_moveset(moveset_name: &str, title: &str, fighter_count: usize) -> String {
+    if fighter_count == 1 { moveset_name.into() } else { format!("{moveset_name}/{title}") }
 }
 
 /// Several fighters, linked into one program.

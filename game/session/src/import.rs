@@ -125,7 +125,7 @@ impl CharacterReader<'_> {
                 }
             };
             let name = relative(&entry.path);
-            let is_wanted = match entry.kind {
+            let is_wanted = match entry.metadata.kind {
                 EntryKind::Folder => FOLDERS.contains(&name.to_lowercase().as_str()),
                 EntryKind::File => CharacterFiles::uses(&name),
                 EntryKind::Other => false,
@@ -138,7 +138,9 @@ impl CharacterReader<'_> {
                 None => self
                     .files
                     .add_unreadable(&name, "it is a link to outside the character's folder"),
-                Some(path) if entry.kind == EntryKind::File => self.read_file(&path, &name)?,
+                Some(path) if entry.metadata.kind == EntryKind::File => {
+                    self.read_file(&path, &name)?
+                }
                 Some(path) => self.read_folder(&path, &format!("{name}/"))?,
             }
         }

@@ -4,8 +4,10 @@ use std::io::{self, Write};
 
 use clap::Args;
 use passframe_platform::console::eprint_line;
+use passframe_platform::task::processor_count;
 use passframe_platform::{DISK, Folders};
-use passframe_session::content::Content;
+use passframe_session::content::{Content, ContentScan};
+use passframe_session::load::PackageCache;
 use serde_json::json;
 
 use crate::failure::Result;
@@ -21,7 +23,10 @@ pub(super) struct ListArgs {
 impl ListArgs {
     pub(super) fn run(self) -> Result {
         let folders = Folders::find();
-        let content = Content::scan(DISK, &folders.content);
+        let cache = PackageCache::new(DISK, folders.cache.clone());
+        let scan = ContentScan::start(&folders.content, &cache, processor_count());
+        let mut content = Content::bundled();
+        scan.finish(&mut content);
         for (file, errors) in content.broken_items() {
             eprint_line(format_args!(
                 "warning: `{file}` in the content folder is left out:\n  {}",
@@ -38,7 +43,7 @@ impl ListArgs {
                 "fighters": fighters,
                 "stages": stages,
                 "levels": levels,
-                "enemies": content.enemy_names,
+                "enemies": content.enemy_names(),
             }))?);
         }
 
@@ -46,7 +51,7 @@ impl ListArgs {
         writeln!(out, "Fighters: {}", fighters.join(", "))?;
         writeln!(out, "Stages:   {}", stages.join(", "))?;
         writeln!(out, "Levels:   {}", levels.join(", "))?;
-        writeln!(out, "Enemies:  {}", content.enemy_names.join(", "))?;
+        writeln!(out, "Enemies:  {}", content.enemy_names().join(", "))?;
         writeln!(out)?;
         writeln!(out, "Content:  {}", folders.content.display())?;
         writeln!(out, "Replays:  {}", folders.replays.display())?;

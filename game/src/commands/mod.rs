@@ -186,7 +186,7 @@ enum Command {
 impl Cli {
     pub(crate) fn run(self) -> Result {
         let Some(command) = self.command else {
-            return self.window.open(|context| Ok(Box::new(TitleScreen::new(context)?)));
+            return self.window.open(|context| Ok(Box::new(TitleScreen::new(context))));
         };
         match command {
             Command::Play(args) => args.run(),

@@ -1,6 +1,7 @@
 // What both pages do: load the module, give it the player's files, and run the game in the canvas.
 
 import type { Game } from "../generated/engine.js";
+import { isCachePath } from "./cache_store.ts";
 import { button, byId, download, element, warn } from "./dom.ts";
 import { engine, instantiate, isFatal, messageOf } from "./engine.ts";
 import { listeners, panicMessage } from "./hooks.ts";
@@ -71,7 +72,10 @@ export async function loadPage(): Promise<Page> {
     if (author === "game" || hasCrashed) return;
     for (const [path, bytes] of changes) engine.setFile(path, bytes);
   });
-  listeners.fileChanged = (path, bytes) => void store.write(new Map([[path, bytes]]), "game");
+  listeners.fileChanged = (path, bytes) => {
+    if (isCachePath(path)) void store.cache.write(path, bytes);
+    else void store.write(new Map([[path, bytes]]), "game");
+  };
 
   addEventListener("beforeunload", (event) => {
     // This makes the browser ask before it closes a page with work that it could not save.
@@ -82,9 +86,13 @@ export async function loadPage(): Promise<Page> {
   listeners.startJob = (id, name, input) => {
     worker
       .use((call) => call("runJob", name, input))
-      .then((output) => engine.finishJob(id, output))
-      // The game goes on without a job's result.
-      .catch((error: unknown) => console.warn(`${name}: ${messageOf(error)}`));
+      .then(
+        (output) => engine.finishJob(id, output),
+        (error: unknown) => {
+          console.warn(`${name}: ${messageOf(error)}`);
+          engine.failJob(id, messageOf(error));
+        },
+      );
   };
   return { module, store, worker };
 }

@@ -4,6 +4,7 @@
 // `content/…`. Every file is also in memory, since the game reads without waiting.
 
 import { type IDBPDatabase, openDB } from "idb";
+import { CacheStore, readTable } from "./cache_store.ts";
 import type { Bytes, Files } from "./protocol.ts";
 
 const NAME = "passframe";
@@ -30,6 +31,7 @@ export class Store {
 
   private constructor(
     readonly files: Files,
+    readonly cache: CacheStore,
     private readonly database: IDBPDatabase | undefined,
     private readonly warn: (message: string) => void,
   ) {
@@ -37,18 +39,16 @@ export class Store {
   }
 
   static async open(warn: (message: string) => void): Promise<Store> {
+    const cache = await CacheStore.open();
     try {
       const database = await openDB(NAME, 1, {
         upgrade: (empty) => empty.createObjectStore(TABLE),
       });
-      const table = database.transaction(TABLE).store;
-      const [paths, contents] = await Promise.all([table.getAllKeys(), table.getAll()]);
-      const files = new Map(paths.map((path, index) => [path as string, contents[index] as Bytes]));
-      return new Store(files, database, warn);
+      return new Store(await readTable(database, TABLE), cache, database, warn);
     } catch {
       // What could not be read is never written over either.
       warn(FORBIDDEN);
-      return new Store(new Map(), undefined, warn);
+      return new Store(new Map(), cache, undefined, warn);
     }
   }
 
@@ -85,20 +85,39 @@ export class Store {
   }
 
   private async save(paths: string[]): Promise<boolean> {
-    const changes: Changes = new Map(paths.map((path) => [path, this.files.get(path)]));
+    const changes = this.latest(paths);
     try {
       if (!this.database) throw new Error("there is no database");
-      await commit(this.database, changes);
+      await this.commitMakingRoom(this.database, changes);
     } catch (error) {
       for (const path of paths) this.unsaved.add(path);
-      const isFull = error instanceof DOMException && error.name === "QuotaExceededError";
-      if (this.database) this.warn(isFull ? FULL : FORBIDDEN);
+      if (this.database) this.warn(isFull(error) ? FULL : FORBIDDEN);
       return false;
     }
     for (const path of paths) this.unsaved.delete(path);
     this.otherTabs.postMessage(changes);
     return true;
   }
+
+  /** The cache gives way if the player's own files need its space. */
+  private async commitMakingRoom(database: IDBPDatabase, changes: Changes): Promise<void> {
+    try {
+      await commit(database, changes);
+    } catch (error) {
+      if (!isFull(error)) throw error;
+      await this.cache.clear();
+      // The files may have changed again meanwhile, and the newer contents must not be overwritten.
+      await commit(database, this.latest([...changes.keys()]));
+    }
+  }
+
+  private latest(paths: string[]): Changes {
+    return new Map(paths.map((path) => [path, this.files.get(path)]));
+  }
+}
+
+function isFull(error: unknown): boolean {
+  return error instanceof DOMException && error.name === "QuotaExceededError";
 }
 
 /** Writes in one transaction, which leaves the database as it was if any part fails. */

@@ -54,7 +54,7 @@ impl Game {
     #[wasm_bindgen(js_name = atTitle)]
     pub fn at_title(seed: f64) -> Result<Game, JsError> {
         let mut context = create_context(seed)?;
-        let title = TitleScreen::new(&mut context)?;
+        let title = TitleScreen::new(&mut context);
         Game::open(context, title)
     }
 

@@ -4,7 +4,8 @@ use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 
 use passframe_audio::RENDER_TUNE;
-use passframe_platform::job::{Job, OnDone};
+use passframe_platform::job::{Job, JobResult, OnDone};
+use passframe_session::content::BUILD_MOVESET;
 use passframe_session::replay::{Playback, Replay};
 use wasm_bindgen::JsError;
 use wasm_bindgen::prelude::wasm_bindgen;
@@ -12,7 +13,7 @@ use wasm_bindgen::prelude::wasm_bindgen;
 use crate::page;
 
 /// Every job that the game's crates can start.
-static JOBS: [&Job; 1] = [&RENDER_TUNE];
+static JOBS: [&Job; 2] = [&RENDER_TUNE, &BUILD_MOVESET];
 
 thread_local! {
     static NEXT_ID: Cell<u32> = const { Cell::new(0) };
@@ -35,8 +36,18 @@ pub fn run_job(name: &str, input: &[u8]) -> Vec<u8> {
 /// Runs in the page, with what the worker has made.
 #[wasm_bindgen(js_name = finishJob)]
 pub fn finish_job(id: u32, output: Vec<u8>) {
+    end_job(id, Ok(output));
+}
+
+/// Runs in the page, with a clause that says why the worker has stopped.
+#[wasm_bindgen(js_name = failJob)]
+pub fn fail_job(id: u32, reason: String) {
+    end_job(id, Err(reason));
+}
+
+fn end_job(id: u32, result: JobResult) {
     if let Some(on_done) = RUNNING.with_borrow_mut(|running| running.remove(&id)) {
-        on_done(output);
+        on_done(result);
     }
 }
 

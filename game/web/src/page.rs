@@ -15,7 +15,7 @@ extern "C" {
     #[wasm_bindgen(js_name = fileChanged)]
     pub(crate) fn file_changed(path: &str, bytes: Option<Vec<u8>>);
 
-    /// Has a worker run a job, and later calls `finishJob` with the same id.
+    /// Has a worker run a job, and later calls `finishJob` or `failJob` with the same id.
     #[wasm_bindgen(js_name = startJob)]
     pub(crate) fn start_job(id: u32, name: &str, input: Vec<u8>);
 

@@ -114,8 +114,9 @@ visitTest(
     const page = await visit.open("");
     const original = join(RELEASED, "champion.pfpack");
     await visit.drop(original);
-    await page.getByText("Added champion.pfpack").waitFor();
+    await visit.waitForContent(1);
     await visit.reload();
+    await visit.waitForContent(1);
 
     // The cursor goes left over Random to the last fighter.
     await visit.tap("Enter a a");
@@ -132,6 +133,7 @@ visitTest(
     cpSync(join(RELEASED, "rookie"), folder, { recursive: true });
     await visit.drop(folder);
     await page.getByText("Added Zoë's fighter").waitFor();
+    await visit.waitForContent(1);
     const archive = await visit.downloadItem("Zoë");
 
     visit.passframe("new", "other/Zoë's fighter");
@@ -169,7 +171,7 @@ visitTest("a sprite fighter plays, and its replay downloads with its art", async
   const themeBytes = 900_000;
   writeFileSync(join(visit.folder, "puddle/victory.wav"), noiseWav(themeBytes));
   await visit.drop(join(visit.folder, "puddle"));
-  await page.getByText("Added puddle").waitFor();
+  await visit.waitForContent(1);
 
   await visit.tap("Escape Enter a a");
   await startMatch(visit, "Puddle v Thistle");
@@ -185,12 +187,36 @@ visitTest("a sprite fighter plays, and its replay downloads with its art", async
   await page.getByText("Art and sound of replays").waitFor();
 });
 
+visitTest("fighters are compiled once, and the grid finds one by its name", async (visit) => {
+  await visit.context.addInitScript(`
+    window.builds = 0;
+    const post = Worker.prototype.postMessage;
+    Worker.prototype.postMessage = function (request) {
+      if (request.inputs[0] === "build moveset") builds += 1;
+      post.call(this, request);
+    };`);
+  const page = await visit.open("");
+  for (const name of ["heron", "puddle", "sorrel"])
+    visit.passframe("new", "--sprites", `pond/${name}`);
+  await visit.drop(join(visit.folder, "pond"));
+  await visit.waitForContent(3);
+  assert.equal(await page.evaluate("builds"), 3);
+  await page.click("#files-button");
+  assert.deepEqual(await page.locator("#file-list .name").allInnerTexts(), ["pond"]);
+
+  await visit.reload();
+  await visit.waitForContent(3);
+  assert.equal(await page.evaluate("builds"), 0);
+  await visit.tap("Enter Tab Tab d d l Enter");
+  await startMatch(visit, "Puddle v Thistle");
+});
+
 visitTest("a dropped stage and a level are played, and training crashes nothing", async (visit) => {
   const page = await visit.open("");
   const stage = join(visit.folder, "my_pier.tmx");
   cpSync(join(RELEASED, "foundry.tmx"), stage);
   await visit.drop(stage);
-  await page.getByText("Added my_pier.tmx").waitFor();
+  await visit.waitForContent(1);
   await visit.tap("Escape Enter Enter Enter a a");
   await startMatch(visit, "on My pier");
 
@@ -225,14 +251,9 @@ visitTest("a backup of all files brings them back in a browser that has none", a
 
 visitTest("files that the game cannot use are refused by name", async (visit) => {
   const page = await visit.open("");
-  const chain = Array.from(
-    { length: 64 },
-    (_, n) => `const C${n} = C${n + 1}${" + 1".repeat(250)}\n`,
-  );
   const files = [
     ["photo.jpg", "x", /photo.jpg is not a package/],
     ["half.zip", "PK", /half.zip is damaged/],
-    ["deep.moves", `${chain.join("")}const C64 = 1`, /deep.moves cannot be compiled here/],
   ] as const;
   for (const [name, text, message] of files) {
     await page.setInputFiles("#files-input", { name, mimeType: "", buffer: Buffer.from(text) });
@@ -249,6 +270,7 @@ visitTest("a list beside the page adds fighters, however Notepad has saved it", 
     readFileSync(join(RELEASED, "champion.pfpack")),
   );
   await visit.open("");
+  await visit.waitForContent(1);
   await visit.tap("Enter a a");
   await startMatch(visit, "Champion v Thistle");
 });

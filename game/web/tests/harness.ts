@@ -56,6 +56,7 @@ export class Visit {
   }
 
   async reload(): Promise<void> {
+    this.lines.length = 0;
     await this.page.reload();
     await this.page.waitForSelector("#status", { state: "hidden" });
   }
@@ -88,6 +89,11 @@ export class Visit {
       return findLine() >= 0;
     });
     this.lines.splice(0, findLine() + 1);
+  }
+
+  /** Waits until the game has loaded a content folder of some number of items. */
+  async waitForContent(itemCount: number): Promise<void> {
+    await this.waitForLine(`the content folder has ${itemCount} item`);
   }
 
   /** Drops files or folders on the page, as from a file manager. */

@@ -214,7 +214,9 @@ playgroundTest("a stranger's link stays text, and cannot stop the page", async (
   await page.keyboard.type(" ");
   await page.getByText("Saved in this browser").waitFor();
   const game = await visit.open("index.html");
-  await game.getByText("It is left out of the game").waitFor();
+  await visit.waitForLine("build moveset: its calls or constants are nested too deeply");
+  await visit.waitForContent(1);
+  assert.ok(await game.isHidden("#status"));
   await game.close();
 
   await page.selectOption("#project", "example=a-counter");

@@ -18,7 +18,7 @@ use std::sync::Arc;
 
 use glam::Vec2;
 
-use crate::{Program, Symbol};
+use crate::{Program, Symbol, well_known};
 use appearance::decode_name;
 
 pub use animation::Animation;
@@ -189,6 +189,13 @@ impl Rig {
     /// Whether the rig can be hit in its rest pose.
     pub fn has_hurtboxes(&self) -> bool {
         (0..self.bones.len()).any(|bone| self.hurtboxes(bone, None, 1.0).next().is_some())
+    }
+
+    /// Lists the palettes that are costumes, in order of name. Each name is in full, such as
+    /// `costume_gold`.
+    pub fn costumes(&self) -> impl Iterator<Item = &str> {
+        let names = self.palettes.keys().map(String::as_str);
+        names.filter(|name| name.starts_with(well_known::COSTUME_PREFIX))
     }
 
     pub fn bone_index(&self, name: Symbol) -> Option<usize> {

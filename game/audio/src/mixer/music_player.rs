@@ -10,7 +10,7 @@ use kira::Decibels;
 use kira::sound::static_sound::{StaticSoundData, StaticSoundHandle};
 use kira::track::TrackHandle;
 use passframe_media::Sound;
-use passframe_platform::job::Job;
+use passframe_platform::job::{Job, JobResult};
 
 use super::fades::{self, tween};
 use crate::bank::to_sound_data;
@@ -77,13 +77,14 @@ impl MusicPlayer {
         let player = self.clone();
         let name = name.to_owned();
         let input = name.as_bytes().to_vec();
-        let on_done = move |bytes: Vec<u8>| {
+        let on_done = move |result: JobResult| {
+            // If the job fails, the game goes on without this tune.
+            let Ok(bytes) = result else { return };
             let sound = tune_from_bytes(&bytes);
             let mut state = player.lock();
             state.tunes.insert(name, sound);
             state.start_if_ready();
         };
-        // If the job cannot be started, the game goes on without this tune.
         RENDER_TUNE.spawn(input, Box::new(on_done));
     }
 

@@ -1,10 +1,12 @@
 //! The state and the services that every screen shares.
 
 mod clipboard;
+mod content;
 mod host;
 
 use std::fmt::Display;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use clipboard::Clipboard;
 #[cfg(test)]
@@ -15,8 +17,8 @@ use passframe_platform::console::eprint_line;
 use passframe_platform::{Folders, Storage};
 use passframe_render::RenderOptions;
 use passframe_runtime::TICKS_PER_SECOND;
-use passframe_session::Fighter;
-use passframe_session::content::Content;
+use passframe_session::content::{Content, ContentScan, FighterEntry, RecentPicks};
+use passframe_session::load::PackageCache;
 use passframe_session::profile::Profile;
 use passframe_session::replay::{Replay, save_to_folder};
 use passframe_window::KeyboardLayout;
@@ -41,14 +43,17 @@ pub struct GameContext {
     /// display is toggled here too, since it is never saved.
     render_overrides: RenderOptions,
     /// The fighters and stages in the menus. The lists are empty until
-    /// [`GameContext::scan_content`] is called, which a game that starts straight in a match never
+    /// [`GameContext::load_content`] is called, which a game that starts straight in a match never
     /// does.
     pub(crate) content: Content,
-    /// Whether the content folder may have changed since it was scanned. Most screens hold indices into
-    /// `content`, so it is scanned again only once they have closed.
+    /// The scan that is filling `content`, until it is over.
+    content_scan: Option<ContentScan>,
+    /// Whether the content folder may have changed since it was scanned.
     pub(crate) is_content_stale: bool,
+    pub(crate) cache: PackageCache,
+    pub(crate) recent_picks: RecentPicks,
     /// The fighter that is left out of `content` until the adventure is finished.
-    pub(crate) locked_fighter: Option<Fighter>,
+    pub(crate) locked_fighter: Option<Arc<FighterEntry>>,
     /// The index in `content.stages` of the stage that was chosen last. One past the end means
     /// random.
     pub(crate) selected_stage: usize,
@@ -86,11 +91,14 @@ impl GameContext {
             settings,
             settings_file,
             profile,
+            cache: PackageCache::new(storage, folders.cache.clone()),
+            recent_picks: RecentPicks::open(storage, folders.recent_picks.clone()),
             storage,
             folders,
             host,
             render_overrides,
             content: Content::default(),
+            content_scan: None,
             is_content_stale: false,
             locked_fighter: None,
             selected_stage: 0,
@@ -109,26 +117,6 @@ impl GameContext {
             context.notify(warning);
         }
         context
-    }
-
-    /// Loads the bundled content and the content folder, and sets aside the fighter that is still
-    /// locked.
-    pub fn scan_content(&mut self) {
-        self.content = Content::scan(self.storage, &self.folders.content);
-        self.is_content_stale = false;
-        self.selected_stage = 0;
-        // The prize is the bundled fighter that finishing the adventure unlocks.
-        let locked_index = self.content.fighters.iter().position(|fighter| {
-            fighter.name == passframe_movesets::PRIZE && !self.profile.has_unlocked(&fighter.name)
-        });
-        self.locked_fighter = locked_index.map(|index| self.content.fighters.remove(index));
-    }
-
-    /// Only a screen with no other that uses `content` beneath it may call this.
-    pub(crate) fn scan_content_if_stale(&mut self) {
-        if self.is_content_stale {
-            self.scan_content();
-        }
     }
 
     pub(crate) fn is_page(&self) -> bool {

@@ -13,7 +13,9 @@ pub enum InputEvent {
     KeyDown(KeyCode),
     KeyUp(KeyCode),
     Text(TextEdit),
-    /// The left mouse button has gone down, or has moved while down, at a point of UI space.
+    /// The left mouse button has gone down at a point of UI space.
+    Click(Vec2),
+    /// The mouse has moved to a point of UI space with its left button down.
     Drag(Vec2),
     /// The window has lost the focus, so it will not be told when the held keys are released.
     FocusLost,

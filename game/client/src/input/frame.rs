@@ -17,6 +17,10 @@ pub(crate) enum UiCommand {
     Confirm,
     Back,
     Start,
+    /// Opens the grid of all fighters, and there starts or ends a search.
+    Browse,
+    PreviousPage,
+    NextPage,
     // The rest are tools for studying a match. Four of them control time in training.
     ToggleHitboxes,
     Freeze,
@@ -34,7 +38,15 @@ impl UiCommand {
         use UiCommand::*;
         matches!(
             self,
-            Up | Down | Left | Right | Rewind | FrameAdvance | InspectNext | InspectPrevious
+            Up | Down
+                | Left
+                | Right
+                | PreviousPage
+                | NextPage
+                | Rewind
+                | FrameAdvance
+                | InspectNext
+                | InspectPrevious
         )
     }
 }
@@ -67,6 +79,8 @@ pub struct InputFrame {
     pub(crate) pressed_buttons: Vec<PhysicalButton>,
     /// What has been typed since the last tick.
     pub(crate) text_edits: Vec<TextEdit>,
+    /// The point of UI space where the mouse button has gone down since the last tick.
+    pub(crate) click: Option<Vec2>,
     /// The last point of UI space that the mouse has clicked or dragged to since the last tick.
     pub(crate) drag: Option<Vec2>,
     /// Whether the page has been hidden since the last tick.

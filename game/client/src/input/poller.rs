@@ -24,6 +24,7 @@ pub(crate) struct InputPoller {
     gamepads: Vec<GamepadSlot>,
     touch: GamepadState,
     text_edits: Vec<TextEdit>,
+    click: Option<Vec2>,
     drag: Option<Vec2>,
     was_hidden: bool,
     /// A mapper for each device, in the order of [`Device::ALL`].
@@ -59,6 +60,10 @@ impl InputPoller {
             InputEvent::KeyDown(key) => self.keyboard.queue_press(PhysicalButton::Key(key)),
             InputEvent::KeyUp(key) => self.keyboard.queue_release(PhysicalButton::Key(key)),
             InputEvent::Text(edit) => self.text_edits.push(edit),
+            InputEvent::Click(point) => {
+                self.click = Some(point);
+                self.drag = Some(point);
+            }
             InputEvent::Drag(point) => self.drag = Some(point),
             InputEvent::Hidden => self.was_hidden = true,
             InputEvent::Touch(event) => self.touch.handle_event(event),
@@ -99,6 +104,7 @@ impl InputPoller {
         let mut frame = InputFrame {
             pressed_buttons: self.keyboard.tick(),
             text_edits: std::mem::take(&mut self.text_edits),
+            click: self.click.take(),
             drag: self.drag.take(),
             was_hidden: std::mem::take(&mut self.was_hidden),
             ..InputFrame::default()
@@ -134,7 +140,8 @@ impl InputPoller {
         }
         // A shared key, which belongs to neither half of the keyboard, must keep one device while
         // it is held, or a change would count as a new press. `fire_commands` replaces this device.
-        for command in self.keyboard.held.iter().copied().filter_map(shared_key_command) {
+        let free_keys = self.keyboard.held.iter().filter(|&&key| !works_menus(key, &layout_of));
+        for command in free_keys.copied().filter_map(shared_key_command) {
             held_presses.push(UiPress {
                 device: Device::Keyboard(0),
                 command,
@@ -226,6 +233,9 @@ fn device_command(device: Device, layout: &Layout, button: PhysicalButton) -> Op
             GamepadButton::South => Some(UiCommand::Confirm),
             GamepadButton::East => Some(UiCommand::Back),
             GamepadButton::Start => Some(UiCommand::Start),
+            GamepadButton::North => Some(UiCommand::Browse),
+            GamepadButton::LeftBumper => Some(UiCommand::PreviousPage),
+            GamepadButton::RightBumper => Some(UiCommand::NextPage),
             GamepadButton::Select => Some(UiCommand::Rewind),
             GamepadButton::LeftStickClick => Some(UiCommand::Freeze),
             GamepadButton::RightStickClick => Some(UiCommand::FrameAdvance),
@@ -234,12 +244,24 @@ fn device_command(device: Device, layout: &Layout, button: PhysicalButton) -> Op
     }
 }
 
+/// Whether either half of the keyboard has a key bound to a control that works the menus. Such a key
+/// then sends no shared command, as Tab otherwise would.
+fn works_menus<'a>(key: PhysicalButton, layout_of: impl Fn(Device) -> &'a Layout) -> bool {
+    use Control::*;
+    let halves = (0..Device::KEYBOARD_HALVES).map(Device::Keyboard);
+    let mut controls = halves.filter_map(|half| layout_of(half).control(half, key));
+    controls.any(|control| matches!(control, Up | Down | Left | Right | Attack | Jump | Special))
+}
+
 /// Returns the command of a key that belongs to neither half of the keyboard.
 fn shared_key_command(button: PhysicalButton) -> Option<UiCommand> {
     let PhysicalButton::Key(key) = button else { return None };
     match key {
         KeyCode::Enter | KeyCode::KpEnter => Some(UiCommand::Confirm),
         KeyCode::Escape => Some(UiCommand::Back),
+        KeyCode::Tab => Some(UiCommand::Browse),
+        KeyCode::PageUp => Some(UiCommand::PreviousPage),
+        KeyCode::PageDown => Some(UiCommand::NextPage),
         KeyCode::F1 => Some(UiCommand::ToggleHitboxes),
         KeyCode::F2 => Some(UiCommand::Freeze),
         KeyCode::F3 => Some(UiCommand::Rewind),

@@ -45,7 +45,7 @@ impl LiveReload {
         let saved_at = self.poll_save(context, setup)?;
 
         let diagnostics = ErrorList::default();
-        let loader = Loader::new(context.storage).reporting_to(&diagnostics);
+        let loader = Loader::cached(&context.cache).reporting_to(&diagnostics);
         self.errors.clear();
         let rebuilt = match setup.reloaded(loader) {
             // The save has changed nothing that the match uses.

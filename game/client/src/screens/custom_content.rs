@@ -1,16 +1,17 @@
 //! The screen that lists what is in the content folder, with the errors of anything that cannot be
 //! used.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use passframe_render::Canvas;
+use passframe_session::content::ItemStatus;
 
 use crate::context::{External, GameContext};
 use crate::error::Result;
 use crate::input::{InputFrame, UiCommand};
 use crate::ui::details::{MENU_LAYOUT, draw_details, draw_errors};
 use crate::ui::hints::draw_hints;
-use crate::ui::widgets::begin_menu_screen;
+use crate::ui::widgets::{begin_menu_screen, draw_loading_progress};
 use crate::ui::{Menu, MenuAction, Row, Screen, Transition};
 
 /// The row that shows the content folder. A row for each item follows the [`command_rows`].
@@ -21,22 +22,35 @@ pub struct CustomContentScreen {
     menu: Menu,
     /// Whether the player has opened the folder, and so may have put something in it.
     has_shown_folder: bool,
+    /// The path of the item to select once the scan has found it.
+    path_to_select: Option<PathBuf>,
 }
 
 impl CustomContentScreen {
     /// Loads the content folder again, and selects the item that has just been put at a path.
     pub fn showing(context: &mut GameContext, path: &Path) -> CustomContentScreen {
-        context.scan_content();
+        context.is_content_stale = true;
+        CustomContentScreen { path_to_select: Some(path.into()), ..CustomContentScreen::default() }
+    }
+
+    fn select_added_item(&mut self, context: &GameContext) {
+        let Some(path) = &self.path_to_select else { return };
         let items = &context.content.custom_items;
         let index = items.iter().position(|item| item.path.starts_with(path));
-        let cursor = index.map_or(FOLDER_ROW, |index| command_rows(context).len() + index);
-        CustomContentScreen { menu: Menu { cursor }, has_shown_folder: false }
+        if let Some(index) = index {
+            self.menu.cursor = command_rows(context).len() + index;
+        }
+        // The list may still be that of the scan before, in which the item could have another index.
+        if !context.is_scanning_content() || context.content.loading_count() > 0 {
+            self.path_to_select = None;
+        }
     }
 }
 
 impl Screen for CustomContentScreen {
     fn tick(&mut self, context: &mut GameContext, input: &InputFrame) -> Result<Transition> {
-        context.scan_content_if_stale();
+        context.update_content();
+        self.select_added_item(context);
         let rows = rows(context);
         // Items may have gone.
         self.menu.cursor = self.menu.cursor.min(rows.len() - 1);
@@ -54,14 +68,16 @@ impl Screen for CustomContentScreen {
 
     fn draw(&self, canvas: &mut Canvas, context: &GameContext) {
         begin_menu_screen(canvas, context, "Custom content");
+        draw_loading_progress(canvas, context);
         self.menu.draw(canvas, &rows(context), MENU_LAYOUT);
         match self.menu.cursor.checked_sub(command_rows(context).len()) {
             None => draw_details(canvas, "Add your own", &instructions(context)),
             Some(index) => match &context.content.custom_items[index].status {
-                Ok(summary) => {
+                ItemStatus::Loading => draw_details(canvas, "Loading...", &[]),
+                ItemStatus::Loaded(summary) => {
                     draw_details(canvas, summary, &["Loaded, and available in the menus.".into()]);
                 }
-                Err(errors) => draw_errors(canvas, errors),
+                ItemStatus::Broken(errors) => draw_errors(canvas, errors),
             },
         }
         let confirm_label = if self.menu.cursor == FOLDER_ROW { "Select" } else { "Rescan" };
@@ -89,7 +105,7 @@ fn command_rows(context: &GameContext) -> Vec<Row> {
 fn rows(context: &GameContext) -> Vec<Row> {
     let mut rows = command_rows(context);
     for item in &context.content.custom_items {
-        let suffix = if item.status.is_err() { " (broken)" } else { "" };
+        let suffix = if matches!(item.status, ItemStatus::Broken(_)) { " (broken)" } else { "" };
         rows.push(Row::button(format!("{}{suffix}", item.relative_path)));
     }
     rows

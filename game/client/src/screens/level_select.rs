@@ -45,7 +45,7 @@ impl LevelSelectScreen {
 
     fn start_level(&self, context: &GameContext) -> Result<Box<dyn Screen>> {
         (self.mode_ui.start_match)(MatchRequest {
-            participants: Participants::from_slots(context, &self.slots),
+            participants: Participants::from_slots(context, &self.slots)?,
             stage: &context.content.levels[self.menu.cursor],
             options: context.settings.rules,
         })

@@ -6,11 +6,13 @@
 //!
 //! The title also leads to `online`, to `replay_list` and its `replay_viewer`, to `workshop`, to
 //! `custom_content`, and to `options` and its `controls`. `pause` is the menu over a paused match,
-//! `player_slot` holds what is chosen for each player, and `quick_match` starts a match with no menus.
+//! `player_slot` holds what is chosen for each player, `fighter_grid` browses every fighter, and
+//! `quick_match` starts a match with no menus.
 
 mod character_select;
 mod controls;
 mod custom_content;
+mod fighter_grid;
 mod level_select;
 mod match_screen;
 mod modes;

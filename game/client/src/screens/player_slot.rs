@@ -3,10 +3,14 @@
 //! A slot is one player's place on that screen, from P1 on, and may be empty. A port is a player's
 //! index in the match, which counts only the filled slots.
 
+use std::sync::Arc;
+
 use passframe_cpu::LEVELS;
-use passframe_session::PlayerSetup;
+use passframe_session::content::FighterEntry;
+use passframe_session::{Fighter, PlayerSetup};
 
 use crate::context::GameContext;
+use crate::error::Result;
 use crate::input::Device;
 use crate::ui::Step;
 
@@ -19,10 +23,10 @@ const DEFAULT_CPU_LEVEL: u8 = 3;
 pub(super) type PlayerSlots = Vec<Option<PlayerSlot>>;
 
 /// What has been chosen for one player of a match.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, PartialEq)]
 pub(super) struct PlayerSlot {
-    /// An index in the content's fighters. One past the end means a random fighter.
-    pub(super) fighter_index: usize,
+    /// The fighter, or `None` for a random one.
+    pub(super) fighter: Option<Arc<FighterEntry>>,
     pub(super) costume: u8,
     pub(super) team: Option<u8>,
     /// The device of the person who joined in this slot. They can still hand it to a CPU, and
@@ -52,8 +56,9 @@ impl PlayerSlot {
         slot_index: usize,
         owner: Option<Device>,
     ) -> PlayerSlot {
+        let fighters = &context.content.fighters;
         PlayerSlot {
-            fighter_index: slot_index % context.content.fighters.len(),
+            fighter: Some(fighters[slot_index % fighters.len()].clone()),
             costume: 0,
             team: None,
             owner,
@@ -62,23 +67,24 @@ impl PlayerSlot {
         }
     }
 
-    /// Steps one field to its previous or next value. `costume_count` is that of the current
-    /// fighter.
-    pub(super) fn adjust(
-        &mut self,
-        context: &GameContext,
-        field: SlotField,
-        step: Step,
-        costume_count: usize,
-    ) {
+    pub(super) fn set_fighter(&mut self, fighter: Option<Arc<FighterEntry>>) {
+        self.fighter = fighter;
+        self.costume = 0;
+    }
+
+    /// Counts the costumes of the slot's fighter, as many as a `u8` can number.
+    pub(super) fn costume_count(&self) -> usize {
+        self.fighter.as_ref().map_or(1, |fighter| fighter.costumes.len().min(u8::MAX.into()))
+    }
+
+    /// Steps one field to its previous or next value.
+    pub(super) fn adjust(&mut self, context: &GameContext, field: SlotField, step: Step) {
         match field {
             SlotField::Fighter => {
-                self.fighter_index =
-                    step.cycle_index(self.fighter_index, context.content.fighters.len() + 1);
-                self.costume = 0;
+                self.set_fighter(step_pick(&context.content.fighters, self.fighter.as_ref(), step));
             }
             SlotField::Costume => {
-                self.costume = step.cycle_index(self.costume.into(), costume_count) as u8
+                self.costume = step.cycle_index(self.costume.into(), self.costume_count()) as u8
             }
             SlotField::Team => {
                 self.team = step.cycle_optional(self.team, 0..TEAM_NAMES.len() as u8)
@@ -88,13 +94,35 @@ impl PlayerSlot {
     }
 
     /// Says who plays in this slot.
-    pub(super) fn controller_label(self) -> String {
+    pub(super) fn controller_label(&self) -> String {
         match (self.cpu_level, self.owner) {
             (Some(level), _) => format!("CPU level {level}"),
             (None, Some(_)) => "Human".into(),
             (None, None) => "Empty".into(),
         }
     }
+}
+
+/// Returns a pick's index among some fighters. The random pick, which is `None`, comes after the last.
+pub(super) fn pick_index(
+    fighters: &[Arc<FighterEntry>],
+    pick: Option<&Arc<FighterEntry>>,
+) -> usize {
+    fighters.iter().position(|fighter| Some(fighter) == pick).unwrap_or(fighters.len())
+}
+
+/// Returns the pick before or after another.
+pub(super) fn step_pick(
+    fighters: &[Arc<FighterEntry>],
+    pick: Option<&Arc<FighterEntry>>,
+    step: Step,
+) -> Option<Arc<FighterEntry>> {
+    let index = step.cycle_index(pick_index(fighters, pick), fighters.len() + 1);
+    fighters.get(index).cloned()
+}
+
+pub(super) fn pick_title(pick: Option<&Arc<FighterEntry>>) -> &str {
+    pick.map_or("Random", |fighter| &fighter.title)
 }
 
 pub(super) fn team_label(team: Option<u8>) -> String {
@@ -107,7 +135,7 @@ pub(super) fn team_label(team: Option<u8>) -> String {
 /// Works out each slot's team. Once anyone has a team, each player without one gets a team of their
 /// own, in their slot's colour or else the next that is free.
 pub(super) fn resolve_teams(slots: &[Option<PlayerSlot>]) -> Vec<Option<u8>> {
-    let mut teams: Vec<_> = slots.iter().map(|slot| slot.and_then(|slot| slot.team)).collect();
+    let mut teams: Vec<_> = slots.iter().map(|slot| slot.as_ref()?.team).collect();
     if teams.iter().all(Option::is_none) {
         return teams;
     }
@@ -122,37 +150,58 @@ pub(super) fn resolve_teams(slots: &[Option<PlayerSlot>]) -> Vec<Option<u8>> {
 }
 
 /// The players of a match, and the devices that control them. Both lists are indexed by port.
-pub(super) struct Participants<'a> {
-    pub(super) players: Vec<PlayerSetup<'a>>,
+pub(super) struct Participants {
+    players: Vec<Participant>,
     pub(super) port_devices: Vec<Vec<Device>>,
 }
 
-impl<'a> Participants<'a> {
-    /// Gives each filled slot a port, and picks a fighter for each slot that asks for a random one.
+struct Participant {
+    slot_index: usize,
+    slot: PlayerSlot,
+    team: Option<u8>,
+    fighter: Fighter,
+}
+
+impl Participants {
+    /// Gives each filled slot a port and loads its fighter, which may be a random one.
     pub(super) fn from_slots(
-        context: &'a GameContext,
+        context: &GameContext,
         slots: &[Option<PlayerSlot>],
-    ) -> Participants<'a> {
+    ) -> Result<Participants> {
         let fighters = &context.content.fighters;
         let teams = resolve_teams(slots);
         let mut players = Vec::new();
         let mut port_devices = Vec::new();
-        for (index, slot) in slots.iter().enumerate() {
+        for (slot_index, slot) in slots.iter().enumerate() {
             let Some(slot) = slot else { continue };
-            let fighter = match fighters.get(slot.fighter_index) {
-                Some(fighter) => fighter,
+            let entry = match &slot.fighter {
+                Some(entry) => entry,
                 None => &fighters[fastrand::usize(..fighters.len())],
             };
-            players.push(PlayerSetup {
-                fighter,
-                number: index as u8,
-                costume: slot.costume,
-                team: teams[index],
-                cpu_level: slot.cpu_level,
-            });
+            let fighter = entry.load(&context.cache)?;
+            let team = teams[slot_index];
+            players.push(Participant { slot_index, slot: slot.clone(), team, fighter });
             // A slot with no owner gives its port no devices.
             port_devices.push(slot.owner.as_slice().to_vec());
         }
-        Participants { players, port_devices }
+        Ok(Participants { players, port_devices })
+    }
+
+    pub(super) fn count(&self) -> usize {
+        self.players.len()
+    }
+
+    pub(super) fn players(&self) -> Vec<PlayerSetup<'_>> {
+        let mut setups = Vec::new();
+        for player in &self.players {
+            setups.push(PlayerSetup {
+                fighter: &player.fighter,
+                number: player.slot_index as u8,
+                costume: player.slot.costume,
+                team: player.team,
+                cpu_level: player.slot.cpu_level,
+            });
+        }
+        setups
     }
 }

@@ -60,11 +60,11 @@ impl StageSelectScreen {
     }
 
     fn start_match(&self, context: &GameContext) -> Result<Box<dyn Screen>> {
-        let participants = Participants::from_slots(context, &self.slots);
+        let participants = Participants::from_slots(context, &self.slots)?;
         let stages = &context.content.stages;
         let large_enough: Vec<_> = stages
             .iter()
-            .filter(|entry| entry.stage.spawn_points.len() >= participants.players.len())
+            .filter(|entry| entry.stage.spawn_points.len() >= participants.count())
             .collect();
         let random_stage = fastrand::choice(large_enough).unwrap_or(&stages[0]);
         // An index past the end is the random choice.

@@ -2,10 +2,13 @@
 //!
 //! Coordinates are in UI space, which is 1280 by 720 with y down.
 
+use std::sync::Arc;
+
 use glam::vec2;
 use passframe_render::{Canvas, ColorScheme, GOLD, INK, TextStyle, WHITE, WithAlpha};
 use passframe_runtime::modes::Mode;
 use passframe_runtime::well_known;
+use passframe_session::content::FighterEntry;
 
 use super::character_select::CharacterSelectScreen;
 use super::custom_content::CustomContentScreen;
@@ -20,7 +23,7 @@ use crate::context::{External, GameContext};
 use crate::error::Result;
 use crate::input::{InputFrame, UiCommand};
 use crate::ui::hints::draw_hints;
-use crate::ui::widgets::{PANEL, draw_caption, draw_menu_backdrop};
+use crate::ui::widgets::{PANEL, draw_caption, draw_loading_progress, draw_menu_backdrop};
 use crate::ui::{FighterPreviews, Menu, MenuAction, MenuLayout, Row, Screen, Transition};
 
 const MENU_LAYOUT: MenuLayout =
@@ -84,7 +87,7 @@ impl Item {
 
     fn open(self, context: &GameContext) -> Result<Transition> {
         Ok(match self {
-            Item::Play(mode) => Transition::push(CharacterSelectScreen::new(context, mode)?),
+            Item::Play(mode) => Transition::push(CharacterSelectScreen::new(context, mode)),
             #[cfg(not(target_family = "wasm"))]
             Item::Online => Transition::push(OnlineMenuScreen::default()),
             #[cfg(not(target_family = "wasm"))]
@@ -103,38 +106,43 @@ impl Item {
 }
 
 /// The screen on which the game starts when it is given no command.
-#[derive(Default)]
 pub struct TitleScreen {
     menu: Menu,
     previews: FighterPreviews,
 }
 
 impl TitleScreen {
-    /// Loads the content for all the menus, and makes the screen.
-    pub fn new(context: &mut GameContext) -> Result<TitleScreen> {
+    /// Starts to load the content for all the menus, and makes the screen.
+    pub fn new(context: &mut GameContext) -> TitleScreen {
         // The folder is made now, so that it is there when a player is told to put things in it.
         _ = context.storage.create_folder(&context.folders.content);
-        context.scan_content();
-        let mut screen = TitleScreen::default();
-        screen.previews.load(&context.content.fighters, 0..FIGHTER_POSITIONS.len())?;
-        Ok(screen)
+        context.load_content();
+        let mut previews = FighterPreviews::animated();
+        previews.update(context, shown_fighters(context));
+        TitleScreen { menu: Menu::default(), previews }
     }
 
     /// Draws the fighters standing on a platform.
-    fn draw_fighters(&self, canvas: &mut Canvas, ticks: u32) {
+    fn draw_fighters(&self, canvas: &mut Canvas, context: &GameContext) {
         let platform_centre = vec2(880.0, 578.0);
         let platform_half_size = vec2(350.0, 9.0);
         canvas.slanted_box(platform_centre, platform_half_size, 11.0, INK);
         canvas.slanted_box(platform_centre, platform_half_size, 7.0, PANEL.lerp(WHITE, 0.2));
-        for (index, x) in FIGHTER_POSITIONS.into_iter().enumerate() {
-            if let Some(preview) =
-                self.previews.get(index, ColorScheme { color: index, costume: 0 })
-            {
+        for (index, fighter) in shown_fighters(context).iter().enumerate() {
+            let scheme = ColorScheme { color: index, costume: 0 };
+            if let Some(preview) = self.previews.get(fighter, scheme) {
                 let facing = if index < FIGHTER_POSITIONS.len() / 2 { 1.0 } else { -1.0 };
-                let feet = vec2(x, 562.0);
+                let feet = vec2(FIGHTER_POSITIONS[index], 562.0);
                 let scale = 3.4 * facing;
                 let max_size = 300.0;
-                preview.draw_animated(canvas, well_known::IDLE, ticks, feet, scale, max_size);
+                preview.draw_animated(
+                    canvas,
+                    well_known::IDLE,
+                    context.ticks,
+                    feet,
+                    scale,
+                    max_size,
+                );
             }
         }
     }
@@ -143,7 +151,8 @@ impl TitleScreen {
 impl Screen for TitleScreen {
     fn tick(&mut self, context: &mut GameContext, input: &InputFrame) -> Result<Transition> {
         context.play_menu_music();
-        context.scan_content_if_stale();
+        context.update_content();
+        self.previews.update(context, shown_fighters(context));
         let rows = rows(context);
         match self.menu.handle_input(context, &input.presses, &rows) {
             Some(MenuAction::Confirm) => return Item::all(context)[self.menu.cursor].open(context),
@@ -160,9 +169,14 @@ impl Screen for TitleScreen {
         draw_logo(canvas, context.ticks);
         self.menu.draw(canvas, &rows(context), MENU_LAYOUT);
         draw_caption(canvas, Item::all(context)[self.menu.cursor].caption(), WHITE);
-        self.draw_fighters(canvas, context.ticks);
+        self.draw_fighters(canvas, context);
+        draw_loading_progress(canvas, context);
         draw_hints(canvas, context, &[(UiCommand::Up, "Navigate"), (UiCommand::Confirm, "Select")]);
     }
+}
+
+fn shown_fighters(context: &GameContext) -> &[Arc<FighterEntry>] {
+    &context.content.fighters[..FIGHTER_POSITIONS.len()]
 }
 
 fn rows(context: &GameContext) -> Vec<Row> {

@@ -40,13 +40,16 @@ impl TestGame {
             Box::new(host.clone()),
             RenderOptions::default(),
         );
-        let title = TitleScreen::new(&mut context).unwrap();
+        let title = TitleScreen::new(&mut context);
+        context.finish_content_scan();
         TestGame { app: App::new(context, Box::new(title)), canvas: Canvas::default(), home, host }
     }
 
+    /// Runs some ticks. Any scan of the content folder ends within its first.
     pub(super) fn wait(&mut self, ticks: u32) -> &mut TestGame {
         for _ in 0..ticks {
             self.app.tick();
+            self.app.context.finish_content_scan();
         }
         self
     }
@@ -117,8 +120,7 @@ impl TestGame {
         self.assert_shows(text)
     }
 
-    /// Saves a file by renaming, as many editors do, and runs in real time until the screen shows
-    /// some text. It fails after half a minute or more.
+    /// Saves a file by renaming, as many editors do, and waits until the screen shows some text.
     #[track_caller]
     pub(super) fn save_and_wait_for(
         &mut self,
@@ -127,6 +129,12 @@ impl TestGame {
         text: &str,
     ) -> &mut TestGame {
         DISK.save(&self.path(path), contents.as_bytes()).unwrap();
+        self.wait_in_real_time_for(text)
+    }
+
+    /// Runs in real time until the screen shows some text. It fails after half a minute or more.
+    #[track_caller]
+    pub(super) fn wait_in_real_time_for(&mut self, text: &str) -> &mut TestGame {
         for _ in 0..3000 {
             if self.wait(1).screen_text().contains(text) {
                 break;

@@ -9,7 +9,8 @@ use passframe_session::profile::Profile;
 use passframe_session::replay::Playback;
 use passframe_session::{RESULTS_DELAY_TICKS, winner};
 use passframe_window::KeyCode::{
-    A, Comma, D, Down, Enter, Escape, F1, F2, F3, F4, F5, J, K, Left, Right, S, Up, W, X,
+    A, Comma, D, Down, Enter, Escape, F1, F2, F3, F4, F5, J, K, Left, PageDown, Right, S, Tab, Up,
+    W, X,
 };
 
 use passframe_window::KeyboardLayout;
@@ -219,8 +220,9 @@ fn no_run_of_presses_breaks_the_menus() {
     // The presses may host a lobby, which must listen on the loopback address only.
     let mut game = TestGame::with_files(&[("settings.toml", "online.bind = '127.0.0.1:0'")]);
     let mut rng = fastrand::Rng::with_seed(6);
-    let keys = [W, A, S, D, J, J, K, Up, Left, Right, Comma, Enter, Escape, F3];
-    let buttons = [South, East, Start, GamepadButton::Up, GamepadButton::Right];
+    let keys = [W, A, S, D, J, J, K, Up, Left, Right, Comma, Enter, Escape, F3, Tab, PageDown];
+    let buttons =
+        [South, East, Start, GamepadButton::North, GamepadButton::Up, GamepadButton::Right];
     // There is one gamepad more than there are slots.
     let gamepad_ids = ..5;
     for step in 0..1200 {
@@ -234,7 +236,8 @@ fn no_run_of_presses_breaks_the_menus() {
             _ => game.tap_keys(&[keys[rng.usize(..keys.len())]]),
         };
         if game.app.has_quit() {
-            game.app.apply(Transition::push(TitleScreen::default()));
+            let title = TitleScreen::new(&mut game.app.context);
+            game.app.apply(Transition::push(title));
         }
         if step % 8 == 0 {
             assert!(!game.screen_text().is_empty());

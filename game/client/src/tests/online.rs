@@ -5,7 +5,7 @@
 
 use std::time::{Duration, Instant};
 
-use passframe_window::KeyCode::{A, D, Escape, J, K, S, V, W};
+use passframe_window::KeyCode::{A, D, Enter, Escape, J, K, S, Tab, V, W};
 
 use super::harness::TestGame;
 use crate::input::InputEvent;
@@ -43,14 +43,16 @@ fn two_go_from_the_title_to_a_match_with_a_fighter_that_one_brought_and_back() {
     run_both_until(guest, host, "Islet 1 stock Fair play: off");
 
     // The guest's fighter passes the standard rules of fair play, and fails the host's strict ones.
-    guest.tap_keys(&[A, A]).assert_shows("Fighter Anvil");
+    // Readying up waits for it to load, and going back undoes that.
+    guest.tap_keys(&[A, A, J]).assert_shows("Fighter Anvil").assert_shows("Ready!").tap_keys(&[K]);
     host.tap_keys(&[W, W, W, D]);
     run_both_until(host, guest, "Anvil Fair: costs");
     host.tap_keys(&[D]);
     run_both_until(guest, host, "Anvil is not allowed: Anvil has weight 155, and the most is 150.");
 
     // With fair play off, the host picks that fighter too, and the guest runs off the stage.
-    host.tap_keys(&[D, S, S, S, A, A]).assert_shows("Fighter Anvil").tap_keys(&[J]);
+    host.tap_keys(&[D, Tab, Tab]).type_text("anv").tap_keys(&[Enter]);
+    host.assert_shows("Fighter Anvil").tap_keys(&[J]);
     guest.tap_keys(&[J]);
     run_both_until(guest, host, "Ping");
     guest.send(InputEvent::KeyDown(D));

@@ -19,7 +19,7 @@ fn a_new_fighter_is_named_opened_and_fought_with() {
     game.tap_keys(&[Enter, J, K])
         .type_text("iron monkk")
         .send(InputEvent::Text(TextEdit::Backspace));
-    game.tap_keys(&[Enter]).assert_shows("Workshop: ironmonk").assert_shows("IronMonk");
+    game.tap_keys(&[Enter]).assert_shows("Workshop: ironmonk").wait_in_real_time_for("IronMonk");
 
     game.tap_keys(&[S, S, Enter, S, Enter, S, Enter]);
     let folder = game.path("content/ironmonk");
@@ -85,7 +85,9 @@ fn a_broken_fighter_can_be_edited_and_is_playable_once_it_is_saved_mended() {
 #[test]
 fn a_fighter_can_start_from_sprites() {
     let mut game = open_workshop(&[]);
-    game.tap_keys(&[S, Enter, Enter]).assert_shows("Workshop: puddle").assert_shows("A frog");
+    game.tap_keys(&[S, Enter, Enter])
+        .assert_shows("Workshop: puddle")
+        .wait_in_real_time_for("A frog");
     assert!(game.path("content/puddle/sprites/idle_strip4.png").is_file());
 }
 
@@ -99,7 +101,9 @@ fn a_rivals_character_is_imported_from_the_list_or_from_a_pasted_path() {
     }
 
     game.tap_keys(&[S, S, S, Enter]).assert_shows("Kiln the Potter");
-    game.tap_keys(&[Enter]).wait_for("Workshop: kilnthepotter").assert_shows("import-report.txt");
+    game.tap_keys(&[Enter])
+        .wait_in_real_time_for("Workshop: kilnthepotter")
+        .assert_shows("import-report.txt");
     assert!(game.path("content/kilnthepotter/import-report.txt").is_file());
 
     game.tap_keys(&[Escape, Enter, S, Enter])

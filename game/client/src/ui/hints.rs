@@ -40,7 +40,11 @@ struct PlayerTag {
 
 /// Draws hints along the bottom of the screen, for the device that was used last.
 pub(crate) fn draw_hints(canvas: &mut Canvas, context: &GameContext, hints: &[Hint]) {
-    draw_hints_at(canvas, context.last_device, BOTTOM_HINTS_Y, hints);
+    draw_hints_for(canvas, context.last_device, hints);
+}
+
+pub(crate) fn draw_hints_for(canvas: &mut Canvas, device: Device, hints: &[Hint]) {
+    draw_hints_at(canvas, device, BOTTOM_HINTS_Y, hints);
 }
 
 pub(crate) fn draw_hints_at(canvas: &mut Canvas, device: Device, y: f32, hints: &[Hint]) {
@@ -102,6 +106,10 @@ fn button_name(device: Device, command: UiCommand) -> Option<&'static str> {
         UiCommand::Confirm => ("Enter", "South", Some("Attack")),
         UiCommand::Back => ("Esc", "East", Some("Special")),
         UiCommand::Start => ("Esc", "Start", Some("Start")),
+        UiCommand::Browse => ("Tab", "North", Some("Strong")),
+        UiCommand::PreviousPage | UiCommand::NextPage => {
+            ("Page Up / Down", "Bumpers", Some("Taunt / Grab"))
+        }
         UiCommand::ToggleHitboxes => ("F1", "Left stick click", None),
         UiCommand::Freeze => ("F2", "Left stick click", None),
         UiCommand::Rewind => ("F3", "Select", None),

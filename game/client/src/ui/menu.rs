@@ -48,6 +48,14 @@ pub(crate) enum Step {
 }
 
 impl Step {
+    /// Returns the way in which a direction or a turn of the page goes through a list.
+    pub(crate) fn of(command: UiCommand) -> Step {
+        match command {
+            UiCommand::Up | UiCommand::Left | UiCommand::PreviousPage => Step::Previous,
+            _ => Step::Next,
+        }
+    }
+
     /// Steps an index in `0..count`.
     pub(crate) fn cycle_index(self, index: usize, count: usize) -> usize {
         match self {
@@ -131,9 +139,7 @@ impl Menu {
                 UiCommand::Back => (MenuSound::Back, MenuAction::Back),
                 _ if rows.is_empty() => continue,
                 UiCommand::Up | UiCommand::Down => {
-                    let step =
-                        if press.command == UiCommand::Up { Step::Previous } else { Step::Next };
-                    self.cursor = step.cycle_index(self.cursor, rows.len());
+                    self.cursor = Step::of(press.command).cycle_index(self.cursor, rows.len());
                     context.play_menu_sound(MenuSound::Move);
                     continue;
                 }

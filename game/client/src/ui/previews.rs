@@ -1,58 +1,98 @@
-//! Loading the fighters that a menu shows.
+//! Loading the pictures of the fighters that a menu shows, in the background.
 
-use std::rc::Rc;
+use std::sync::Arc;
+use std::time::Duration;
 
-use passframe_render::{Art, ColorScheme, FighterPreview};
+use passframe_platform::Task;
+use passframe_platform::clock::Instant;
+use passframe_render::{Art, ColorScheme, FighterPreview, MenuDetail};
 use passframe_runtime::{Kind, Program};
-use passframe_session::{Fighter, LinkedFighters};
+use passframe_session::content::FighterEntry;
+use passframe_session::load::{FIRST_PACKAGE, PackageCache, kind_named, link};
 
-use crate::error::Result;
+use crate::context::GameContext;
 
-/// The fighters that a menu is showing. A frame can use only one texture atlas, so they are all
-/// linked into one program.
-#[derive(Default)]
+const MAX_PARALLEL_LOADS: usize = 8;
+/// A web page loads between frames, and stops for the tick once it has spent this long.
+const TIME_PER_TICK: Duration = Duration::from_millis(5);
+
+/// The fighters that a menu is showing. No other takes any memory.
 pub(crate) struct FighterPreviews {
-    /// The index of each loaded fighter in the list that was given to [`FighterPreviews::load`].
-    fighter_indices: Vec<usize>,
-    /// Each loaded fighter's entity type in `program`, in the same order.
-    kinds: Vec<Kind>,
+    detail: MenuDetail,
+    /// Each fighter that has finished loading, with no preview if that has failed.
+    loaded: Vec<(Arc<FighterEntry>, Option<LoadedPreview>)>,
+    loading: Vec<(Arc<FighterEntry>, Task<Option<LoadedPreview>>)>,
+}
+
+struct LoadedPreview {
     program: Program,
-    art: Rc<Art>,
+    kind: Kind,
+    art: Art,
 }
 
 impl FighterPreviews {
-    /// Loads the fighters at some indices, unless all of them are loaded already. An index past the
-    /// end is ignored. If they cannot be linked, there are no previews until other fighters are
-    /// asked for.
-    pub(crate) fn load(
-        &mut self,
-        fighters: &[Fighter],
-        indices: impl IntoIterator<Item = usize>,
-    ) -> Result {
-        let fighter_indices: Vec<_> =
-            indices.into_iter().filter(|&index| index < fighters.len()).collect();
-        if fighter_indices.iter().all(|index| self.fighter_indices.contains(index)) {
-            return Ok(());
-        }
-        let to_link: Vec<_> = fighter_indices.iter().map(|&index| &fighters[index]).collect();
-        // The indices are stored first, so that a failure is not repeated on every tick.
-        *self = FighterPreviews { fighter_indices, ..FighterPreviews::default() };
-        let other_movesets = &[];
-        let LinkedFighters { program, kinds, .. } = LinkedFighters::new(&to_link, other_movesets)?;
-        self.art = Art::load(&program)?;
-        self.program = program;
-        self.kinds = kinds;
-        Ok(())
+    /// Makes an empty set, which will load only enough to draw portraits.
+    pub(crate) fn portraits() -> FighterPreviews {
+        FighterPreviews { detail: MenuDetail::Portrait, loaded: Vec::new(), loading: Vec::new() }
     }
 
-    /// Returns a fighter's preview, if that fighter is loaded.
+    pub(crate) fn animated() -> FighterPreviews {
+        FighterPreviews { detail: MenuDetail::Animated, ..FighterPreviews::portraits() }
+    }
+
+    /// Works toward having just the `wanted` fighters loaded, in their order. Call it on every tick.
+    pub(crate) fn update(&mut self, context: &GameContext, wanted: &[Arc<FighterEntry>]) {
+        self.collect_finished();
+        self.loaded.retain(|(fighter, _)| wanted.iter().any(|other| Arc::ptr_eq(other, fighter)));
+        for fighter in wanted {
+            if self.loading.len() < MAX_PARALLEL_LOADS && !self.has_started(fighter) {
+                self.start_loading(context, fighter);
+            }
+        }
+    }
+
+    fn collect_finished(&mut self) {
+        let start = Instant::now();
+        let has_finished =
+            |(_, task): &mut (_, Task<_>)| start.elapsed() < TIME_PER_TICK && task.is_finished();
+        for (fighter, task) in self.loading.extract_if(.., has_finished) {
+            self.loaded.push((fighter, task.join().flatten()));
+        }
+    }
+
+    fn has_started(&self, fighter: &Arc<FighterEntry>) -> bool {
+        self.loaded.iter().any(|(other, _)| Arc::ptr_eq(other, fighter))
+            || self.loading.iter().any(|(other, _)| Arc::ptr_eq(other, fighter))
+    }
+
+    fn start_loading(&mut self, context: &GameContext, fighter: &Arc<FighterEntry>) {
+        let cache = context.cache.clone();
+        let detail = self.detail;
+        let entry = fighter.clone();
+        let task = Task::spawn(move || load_preview(&cache, &entry, detail));
+        self.loading.push((fighter.clone(), task));
+    }
+
+    /// Returns a fighter's preview, once it has loaded.
     pub(crate) fn get(
         &self,
-        fighter_index: usize,
+        fighter: &Arc<FighterEntry>,
         scheme: ColorScheme,
     ) -> Option<FighterPreview<'_>> {
-        let position = self.fighter_indices.iter().position(|&index| index == fighter_index)?;
-        let kind = *self.kinds.get(position)?;
-        Some(FighterPreview { program: &self.program, art: &self.art, kind, scheme })
+        let (_, preview) = self.loaded.iter().find(|(other, _)| Arc::ptr_eq(other, fighter))?;
+        let LoadedPreview { program, kind, art } = preview.as_ref()?;
+        Some(FighterPreview { program, art, kind: *kind, scheme })
     }
+}
+
+/// A fighter that cannot be loaded has no picture. The player is told why when a match needs it.
+fn load_preview(
+    cache: &PackageCache,
+    fighter: &FighterEntry,
+    detail: MenuDetail,
+) -> Option<LoadedPreview> {
+    let program = link(&[&fighter.load_preview(cache).ok()?]).ok()?;
+    let kind = kind_named(&program, FIRST_PACKAGE, &fighter.title)?;
+    let art = Art::load_for_menu(&program, kind, detail).ok()?;
+    Some(LoadedPreview { program, kind, art })
 }

@@ -88,6 +88,29 @@ pub(crate) fn draw_notice(canvas: &mut Canvas, message: &str) {
     canvas.paragraph(&lines, top_left + vec2(30.0, 34.0), style);
 }
 
+/// Cuts the end off text that would otherwise have to shrink by more than a quarter to fit its style.
+pub(crate) fn shorten_to_fit(canvas: &mut Canvas, text: &str, style: TextStyle) -> String {
+    let smallest_size = style.size * 0.75;
+    let mut fits = |text: &str| canvas.text_width(text, smallest_size) <= style.max_width;
+    if fits(text) {
+        return text.into();
+    }
+    let ends: Vec<_> = text.char_indices().map(|(offset, _)| offset).collect();
+    let cut_at = |end: usize| format!("{}...", &text[..end]);
+    let fitting_count = ends.partition_point(|&end| fits(&cut_at(end)));
+    cut_at(ends[fitting_count.saturating_sub(1)])
+}
+
+/// Says at the top right how much of the content folder is still loading, if any is.
+pub(crate) fn draw_loading_progress(canvas: &mut Canvas, context: &GameContext) {
+    let loading_count = context.content.loading_count();
+    if loading_count > 0 {
+        let total = context.content.custom_items.len();
+        let text = format!("Loading custom content: {} of {total}", total - loading_count);
+        canvas.text(&text, vec2(1230.0, 30.0), TextStyle::right(13.0, MUTED));
+    }
+}
+
 /// Wraps each paragraph to at most `max_lines` lines, and puts a blank line after it.
 pub(crate) fn wrap_paragraphs(
     canvas: &mut Canvas,

@@ -138,7 +138,7 @@ impl Handler for GameWindow {
             }
             Event::MouseDown(MouseButton::Left, point) => {
                 self.is_dragging = true;
-                app.handle_event(InputEvent::Drag(self.canvas.window_to_ui(point)));
+                app.handle_event(InputEvent::Click(self.canvas.window_to_ui(point)));
             }
             Event::MouseMotion(point) if self.is_dragging => {
                 app.handle_event(InputEvent::Drag(self.canvas.window_to_ui(point)));

@@ -69,6 +69,37 @@ enum DownloadState {
     Refused(String),
 }
 
+/// One of this player's own fighters, encoded and hashed. For a large one that takes longer than a
+/// frame, so a screen can do it in the background.
+pub struct PreparedFighter {
+    fighter_ref: FighterRef,
+    package: LoadedAsset,
+}
+
+impl PreparedFighter {
+    pub fn new(fighter: &Fighter) -> Result<PreparedFighter> {
+        let bytes = fighter.package.to_bytes();
+        let asset = own_asset_ref(&fighter.title, AssetKind::Package, &bytes)?;
+        let moveset = LoadedMoveset::from_package(&fighter.name, fighter.package.clone());
+        let content = AssetContent::Fighters(Fighter::list_all(&moveset, &link(&[&moveset])?));
+        Ok(PreparedFighter {
+            fighter_ref: FighterRef { package: asset, title: fighter.title.clone() },
+            package: LoadedAsset { bytes, content },
+        })
+    }
+}
+
+/// Identifies an asset of this player's, unless it is too large to send.
+fn own_asset_ref(title: &str, kind: AssetKind, bytes: &[u8]) -> Result<AssetRef> {
+    if bytes.len() > MAX_ASSET_BYTES {
+        let limit = MAX_ASSET_BYTES / MEGABYTE;
+        return Err(Error::Content(format!(
+            "{title} is too large to send: the most is {limit} MB"
+        )));
+    }
+    Ok(AssetRef::of(kind, bytes))
+}
+
 impl AssetExchange {
     pub(crate) fn new(cache: AssetCache) -> AssetExchange {
         AssetExchange {
@@ -81,36 +112,17 @@ impl AssetExchange {
     }
 
     /// Makes one of this player's own fighters available to peers.
-    pub(crate) fn register_fighter(&mut self, fighter: &Fighter) -> Result<FighterRef> {
-        let bytes = fighter.package.to_bytes();
-        let moveset = LoadedMoveset {
-            name: fighter.name.clone(),
-            package: fighter.package.clone(),
-            warnings: 0,
-            path: None,
-        };
-        let program = link(&[&moveset])?;
-        let content = AssetContent::Fighters(Fighter::list_all(&moveset, &program));
-        let package =
-            self.register(&fighter.title, AssetKind::Package, LoadedAsset { bytes, content })?;
-        Ok(FighterRef { package, title: fighter.title.clone() })
+    pub(crate) fn register_fighter(&mut self, fighter: PreparedFighter) -> FighterRef {
+        self.assets.insert(fighter.fighter_ref.package, fighter.package);
+        fighter.fighter_ref
     }
 
     /// Makes one of this player's own stages available to peers.
     pub(crate) fn register_stage(&mut self, title: &str, stage: &Stage) -> Result<AssetRef> {
         let bytes = serde_json::to_vec(stage).expect("plain data always encodes");
+        let asset = own_asset_ref(title, AssetKind::Stage, &bytes)?;
         let content = AssetContent::Stage(Box::new(stage.clone()));
-        self.register(title, AssetKind::Stage, LoadedAsset { bytes, content })
-    }
-
-    fn register(&mut self, title: &str, kind: AssetKind, loaded: LoadedAsset) -> Result<AssetRef> {
-        if loaded.bytes.len() > MAX_ASSET_BYTES {
-            let limit = MAX_ASSET_BYTES / MEGABYTE;
-            let message = format!("{title} is too large to send: the most is {limit} MB");
-            return Err(Error::Content(message));
-        }
-        let asset = AssetRef::of(kind, &loaded.bytes);
-        self.assets.insert(asset, loaded);
+        self.assets.insert(asset, LoadedAsset { bytes, content });
         Ok(asset)
     }
 

@@ -12,7 +12,7 @@ use super::message::{Message, engine_id};
 use super::plan::MatchPlan;
 use super::state::{LobbyState, PlayerSelection};
 use crate::error::{Error, Result};
-use crate::exchange::{AssetCache, AssetExchange, AssetRef, FighterRef};
+use crate::exchange::{AssetCache, AssetExchange, AssetRef, FighterRef, PreparedFighter};
 use crate::rollback::{EndReason, MatchParams, OnlineMatch};
 use crate::text::sanitize;
 use crate::transport::{
@@ -103,6 +103,11 @@ impl OnlineSession {
     /// Makes one of this player's own fighters selectable. No peer learns of it until it is
     /// selected or added to the roster.
     pub fn register_fighter(&mut self, fighter: &Fighter) -> Result<FighterRef> {
+        Ok(self.register_prepared(PreparedFighter::new(fighter)?))
+    }
+
+    /// Does what [`OnlineSession::register_fighter`] does, with the slow part done already.
+    pub fn register_prepared(&mut self, fighter: PreparedFighter) -> FighterRef {
         self.exchange.register_fighter(fighter)
     }
 

@@ -1,11 +1,13 @@
-//! The texture atlas, in which sprites' trimmed frames are packed on to square pages.
+//! The texture atlas, in which sprites' trimmed frames are packed on to pages.
+
+use std::sync::Arc;
 
 use etagere::{AtlasAllocator, size2};
 use glam::{UVec2, uvec2};
 use passframe_media::Image;
 use passframe_runtime::Rect;
 
-/// The side of a page, in texels. `sprite.glsl` assumes this size.
+/// The longest side of a page, in texels.
 const PAGE_SIZE: u32 = 2048;
 /// The transparent texels round each frame. The inner one is drawn, to soften the frame's edge, and
 /// the outer one is only sampled.
@@ -18,7 +20,10 @@ pub(super) struct Atlas {
 }
 
 struct Page {
+    /// The page's rows, down to the last that is in use.
     image: Image,
+    /// How many of the image's columns are in use.
+    used_width: u32,
     allocator: AtlasAllocator,
 }
 
@@ -31,8 +36,11 @@ pub(crate) struct AtlasRegion {
 }
 
 impl Atlas {
-    pub(super) fn images(&self) -> impl Iterator<Item = &Image> {
-        self.pages.iter().map(|page| &page.image)
+    /// Returns each page's image, cut down to the part that is in use.
+    pub(super) fn into_images(self) -> Vec<Arc<Image>> {
+        let crop =
+            |page: Page| page.image.crop(UVec2::ZERO, page.image.size.with_x(page.used_width));
+        self.pages.into_iter().map(crop).map(Arc::new).collect()
     }
 
     /// Copies an image to the first page with space for it.
@@ -53,9 +61,9 @@ impl Atlas {
 
 impl Page {
     fn empty() -> Page {
-        let pixels = vec![[0; 4]; (PAGE_SIZE * PAGE_SIZE) as usize];
         Page {
-            image: Image { size: UVec2::splat(PAGE_SIZE), pixels },
+            image: Image { size: uvec2(PAGE_SIZE, 0), pixels: Vec::new() },
+            used_width: 0,
             allocator: AtlasAllocator::new(size2(PAGE_SIZE as i32, PAGE_SIZE as i32)),
         }
     }
@@ -64,6 +72,10 @@ impl Page {
         let padded_size = (image.size + 2 * PADDING).as_ivec2();
         let corner = self.allocator.allocate(size2(padded_size.x, padded_size.y))?.rectangle.min;
         let position = uvec2(corner.x as u32, corner.y as u32) + PADDING;
+        let far_corner = position + image.size + PADDING;
+        self.used_width = self.used_width.max(far_corner.x);
+        self.image.size.y = self.image.size.y.max(far_corner.y);
+        self.image.pixels.resize(self.image.size.element_product() as usize, [0; 4]);
         self.image.paste(image, position);
         Some(position)
     }
@@ -81,5 +93,12 @@ mod tests {
         assert_eq!(atlas.pages[0].image.get(dot.texels.centre().as_uvec2()), [7; 4]);
         let large = Image::new(UVec2::splat(1024), |_| [255; 4]);
         assert_eq!([atlas.insert(&large).page, atlas.insert(&large).page], [0, 1]);
+    }
+
+    #[test]
+    fn a_page_is_no_larger_than_its_frames_and_their_padding() {
+        let mut atlas = Atlas::default();
+        atlas.insert(&Image::new(uvec2(30, 50), |_| [7; 4]));
+        assert_eq!(atlas.into_images()[0].size, uvec2(34, 54));
     }
 }

@@ -14,10 +14,12 @@ use std::sync::Arc;
 
 use atlas::{Atlas, AtlasRegion, DRAWN_PADDING};
 use glam::Vec2;
-use passframe_media::{Budget, Format, Image, Lut, UnpackedCel, unpack_sheets};
-use passframe_runtime::Program;
+use passframe_media::{
+    Budget, Format, Image, Lut, MenuCels, MenuDetail, UnpackedCel, unpack_sheets,
+};
 use passframe_runtime::media::{Burst, Media};
 use passframe_runtime::rig::{Outline, SheetColor, Sprite};
+use passframe_runtime::{Kind, Program};
 use shades::Slot;
 
 use crate::error::{Error, Result};
@@ -31,7 +33,7 @@ pub(crate) const LIBRARY_UNIT: usize = 0;
 /// The decoded images and particle effects of one program.
 #[derive(Default)]
 pub struct Art {
-    atlas: Atlas,
+    atlas_pages: Vec<Arc<Image>>,
     /// The library's art comes first, and then each package's.
     units: Vec<UnitArt>,
 }
@@ -40,9 +42,9 @@ pub struct Art {
 #[derive(Default)]
 struct UnitArt {
     sheets: Vec<PackedSheet>,
-    particle_effects: BTreeMap<String, Vec<Rc<Burst>>>,
+    particle_effects: BTreeMap<String, Vec<Arc<Burst>>>,
     /// Every LUT has been resized to [`LUT_STEPS`].
-    grades: BTreeMap<String, Rc<Lut>>,
+    grades: BTreeMap<String, Arc<Lut>>,
 }
 
 /// A sprite sheet whose frames are in the atlas.
@@ -60,27 +62,41 @@ pub(crate) struct PackedCel {
     /// The position of the region's top left corner in the untrimmed frame.
     pub(crate) offset: Vec2,
     /// The cel's palette, from slot 1 on.
-    pub(crate) slots: Rc<[Slot]>,
+    pub(crate) slots: Arc<[Slot]>,
 }
 
 impl Art {
     /// Decodes all of a program's art. This can fail even though the compiler checks a moveset's
     /// files, because a package may have come from anywhere.
     pub fn load(program: &Program) -> Result<Rc<Art>> {
-        let mut art = Art::default();
-        for (unit, media) in program.media().iter().enumerate() {
-            // Each unit has its own limit on how much may be decoded.
-            let mut budget = Budget::default();
-            let sheets = load_sheets(media, &mut art.atlas, &mut budget)?;
-            let grades = load_grades(media, &mut budget)?;
-            let particle_effects = load_particle_effects(media, unit);
-            art.units.push(UnitArt { sheets, particle_effects, grades });
-        }
-        Ok(Rc::new(art))
+        Art::from_media(program.media().iter().map(Arc::as_ref)).map(Rc::new)
     }
 
-    pub(crate) fn atlas_pages(&self) -> impl Iterator<Item = &Image> {
-        self.atlas.images()
+    /// Decodes only what a [`FighterPreview`](crate::FighterPreview) needs to show one fighter.
+    pub fn load_for_menu(program: &Program, fighter: Kind, detail: MenuDetail) -> Result<Art> {
+        let cels = MenuCels::of(program, &[fighter], detail);
+        let units = 0..program.media().len();
+        let media: Vec<_> = units.map(|unit| cels.extract(program, unit)).collect();
+        Art::from_media(media.iter())
+    }
+
+    /// Decodes the media of each unit.
+    fn from_media<'a>(unit_media: impl Iterator<Item = &'a Media>) -> Result<Art> {
+        let mut atlas = Atlas::default();
+        let mut units = Vec::new();
+        for (unit, media) in unit_media.enumerate() {
+            // Each unit has its own limit on how much may be decoded.
+            let mut budget = Budget::default();
+            let sheets = load_sheets(media, &mut atlas, &mut budget)?;
+            let grades = load_grades(media, &mut budget)?;
+            let particle_effects = load_particle_effects(media, unit);
+            units.push(UnitArt { sheets, particle_effects, grades });
+        }
+        Ok(Art { atlas_pages: atlas.into_images(), units })
+    }
+
+    pub(crate) fn atlas_pages(&self) -> &[Arc<Image>] {
+        &self.atlas_pages
     }
 
     pub(crate) fn sheet(&self, sprite: &Sprite) -> &PackedSheet {
@@ -88,13 +104,13 @@ impl Art {
     }
 
     /// Finds a particle effect in a unit, or else in the library. An unknown name gives no bursts.
-    pub(crate) fn particle_effect(&self, unit: usize, name: &str) -> &[Rc<Burst>] {
+    pub(crate) fn particle_effect(&self, unit: usize, name: &str) -> &[Arc<Burst>] {
         let find_in = |unit: usize| self.units[unit].particle_effects.get(name);
         find_in(unit).or_else(|| find_in(LIBRARY_UNIT)).map_or(&[], Vec::as_slice)
     }
 
     /// Finds a colour grade in a unit, or else in the library.
-    pub(crate) fn grade(&self, unit: usize, name: &str) -> Option<Rc<Lut>> {
+    pub(crate) fn grade(&self, unit: usize, name: &str) -> Option<Arc<Lut>> {
         let find_in = |unit: usize| self.units[unit].grades.get(name);
         find_in(unit).or_else(|| find_in(LIBRARY_UNIT)).cloned()
     }
@@ -132,22 +148,22 @@ fn load_sheets(media: &Media, atlas: &mut Atlas, budget: &mut Budget) -> Result<
     Ok(sheets)
 }
 
-fn load_grades(media: &Media, budget: &mut Budget) -> Result<BTreeMap<String, Rc<Lut>>> {
+fn load_grades(media: &Media, budget: &mut Budget) -> Result<BTreeMap<String, Arc<Lut>>> {
     let mut grades = BTreeMap::new();
     for (path, bytes) in &media.files {
         if let Some((Format::Lut, name)) = Format::from_path(path) {
             let lut = Lut::from_png(bytes, budget)
                 .map_err(|reason| Error::Image(format!("`{}` {reason}", path.escape_debug())))?;
-            grades.insert(name.into(), Rc::new(lut.resized(LUT_STEPS)));
+            grades.insert(name.into(), Arc::new(lut.resized(LUT_STEPS)));
         }
     }
     Ok(grades)
 }
 
-fn load_particle_effects(media: &Media, unit: usize) -> BTreeMap<String, Vec<Rc<Burst>>> {
+fn load_particle_effects(media: &Media, unit: usize) -> BTreeMap<String, Vec<Arc<Burst>>> {
     let mut effects = BTreeMap::new();
     for (name, bursts) in &media.particles {
-        let bursts = bursts.iter().map(|burst| Rc::new(link_sprites(burst.clone(), unit)));
+        let bursts = bursts.iter().map(|burst| Arc::new(link_sprites(burst.clone(), unit)));
         effects.insert(name.clone(), bursts.collect());
     }
     effects

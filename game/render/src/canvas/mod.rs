@@ -7,17 +7,16 @@ mod text;
 mod ui;
 
 use std::ops::Range;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use glam::{Affine2, Vec2, vec2};
-use passframe_media::Lut;
+use passframe_media::{Image, Lut};
 use passframe_runtime::Rect;
 pub use picture::Picture;
 pub(crate) use text::SLANT;
 pub use text::TextStyle;
 pub use ui::UI_SIZE;
 
-use crate::art::Art;
 use crate::color::{Color, WHITE, to_bytes};
 use crate::font::Font;
 
@@ -62,7 +61,7 @@ impl Vertex {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Material {
     Shape,
-    /// Samples one page of the sprite atlas.
+    /// Samples the atlas page with this index in the canvas's `sprite_pages`.
     Sprite {
         page: usize,
     },
@@ -110,10 +109,10 @@ pub struct Canvas {
     /// The rows of the palette texture. Slot 0 of each is white, and so is the whole of row 0.
     pub(crate) palettes: Vec<[[u8; 4]; PALETTE_TEXTURE_SIZE]>,
     pub(crate) font: Font,
-    /// The art whose atlas this frame's sprites are in.
-    pub(crate) art: Option<Rc<Art>>,
+    /// The atlas pages that this frame's sprites are on.
+    pub(crate) sprite_pages: Vec<Arc<Image>>,
     /// The lookup table of this frame's colour grade.
-    pub(crate) lut: Option<Rc<Lut>>,
+    pub(crate) lut: Option<Arc<Lut>>,
     /// The corners of the shape that is being built, in window pixels.
     path: Vec<Vec2>,
     /// Every string that has been drawn, so that a test can read the screen.
@@ -136,6 +135,7 @@ impl Canvas {
         self.indices.clear();
         self.batches.clear();
         self.palettes.clear();
+        self.sprite_pages.clear();
         self.font.begin_frame();
         // Row 0 is the all-white palette that the default brush uses.
         self.add_palette([]);
@@ -173,6 +173,15 @@ impl Canvas {
         }
         self.palettes.push(palette);
         self.palettes.len() - 1
+    }
+
+    /// Finds or adds an atlas page, and returns its index for [`Material::Sprite`].
+    pub(crate) fn use_sprite_page(&mut self, page: &Arc<Image>) -> usize {
+        if let Some(index) = self.sprite_pages.iter().position(|used| Arc::ptr_eq(used, page)) {
+            return index;
+        }
+        self.sprite_pages.push(page.clone());
+        self.sprite_pages.len() - 1
     }
 
     /// Returns the texture coordinates of the brush's colour in the palette texture.
@@ -238,7 +247,7 @@ impl Canvas {
 
     /// Applies a colour grade to all that has been drawn so far, and resets the transform. A frame
     /// can be graded only once, and the LUT must have [`LUT_STEPS`](crate::art::LUT_STEPS) steps.
-    pub(crate) fn apply_grade(&mut self, lut: Rc<Lut>, has_scan_lines: bool) {
+    pub(crate) fn apply_grade(&mut self, lut: Arc<Lut>, has_scan_lines: bool) {
         self.lut = Some(lut);
         self.transform = Affine2::IDENTITY;
         // A whole number of pixels for each line keeps the lines even.

@@ -1,12 +1,11 @@
 //! Keeping a finished frame, to show it again without the world that it was drawn from.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use glam::Vec2;
-use passframe_media::Lut;
+use passframe_media::{Image, Lut};
 
 use super::{Batch, Canvas, PALETTE_TEXTURE_SIZE, Vertex};
-use crate::art::Art;
 
 /// A copy of all that a canvas held. Its text refers to that canvas's font, so it suits no other.
 pub struct Picture {
@@ -15,8 +14,8 @@ pub struct Picture {
     indices: Vec<u32>,
     batches: Vec<Batch>,
     palettes: Vec<[[u8; 4]; PALETTE_TEXTURE_SIZE]>,
-    art: Option<Rc<Art>>,
-    lut: Option<Rc<Lut>>,
+    sprite_pages: Vec<Arc<Image>>,
+    lut: Option<Arc<Lut>>,
 }
 
 impl Picture {
@@ -34,7 +33,7 @@ impl Canvas {
             indices: self.indices.clone(),
             batches: self.batches.clone(),
             palettes: self.palettes.clone(),
-            art: self.art.clone(),
+            sprite_pages: self.sprite_pages.clone(),
             lut: self.lut.clone(),
         }
     }
@@ -45,7 +44,7 @@ impl Canvas {
         self.indices.clone_from(&picture.indices);
         self.batches.clone_from(&picture.batches);
         self.palettes.clone_from(&picture.palettes);
-        self.art.clone_from(&picture.art);
+        self.sprite_pages.clone_from(&picture.sprite_pages);
         self.lut.clone_from(&picture.lut);
     }
 }

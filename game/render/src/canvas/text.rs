@@ -31,7 +31,8 @@ pub struct TextStyle {
     /// The fraction of the text's width that lies to the left of its position: 0, a half or 1.
     anchor: f32,
     is_bold_italic: bool,
-    max_width: f32,
+    /// Wider text shrinks to fit.
+    pub max_width: f32,
 }
 
 impl TextStyle {

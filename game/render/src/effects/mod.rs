@@ -16,6 +16,7 @@ mod shadow;
 mod trails;
 
 use std::rc::Rc;
+use std::sync::Arc;
 
 use afterimages::Afterimages;
 use color_effects::ColorEffects;
@@ -104,7 +105,7 @@ impl Effects {
     }
 
     /// Returns the LUT that the scene must be graded with, if any.
-    pub(crate) fn lut(&self) -> Option<Rc<Lut>> {
+    pub(crate) fn lut(&self) -> Option<Arc<Lut>> {
         // The grade's shader draws the scan lines, so they need a LUT even if it changes nothing.
         if self.options.scan_lines {
             Some(self.grading.current_or_neutral())

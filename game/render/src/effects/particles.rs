@@ -4,7 +4,7 @@
 //! drawn as the burst's *parts*: its shapes and sprites.
 
 use std::ops::RangeBounds;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use fastrand::Rng;
 use glam::{Affine2, Vec2, vec2};
@@ -103,7 +103,7 @@ fn random_on_line(rng: &mut Rng, [from, to]: [Vec2; 2]) -> Vec2 {
 
 #[derive(Clone)]
 struct Particle {
-    burst: Rc<Burst>,
+    burst: Arc<Burst>,
     emitter: Emitter,
     /// The ticks since the particle appeared. The age is negative during the particle's delay.
     age: f32,
@@ -118,7 +118,7 @@ struct Particle {
 }
 
 impl Particle {
-    fn random(burst: &Rc<Burst>, mut emitter: Emitter, rng: &mut Rng) -> Particle {
+    fn random(burst: &Arc<Burst>, mut emitter: Emitter, rng: &mut Rng) -> Particle {
         if !burst.follows {
             emitter.attachment = None;
         }
@@ -217,7 +217,7 @@ impl Particles {
         self.live.is_empty()
     }
 
-    pub(crate) fn spawn(&mut self, bursts: &[Rc<Burst>], emitter: Emitter) {
+    pub(crate) fn spawn(&mut self, bursts: &[Arc<Burst>], emitter: Emitter) {
         for burst in bursts {
             let max_count = (MAX_LIVE_PARTS - self.live_part_count) / part_cost(burst);
             let count = (burst.count as usize).min(max_count);
@@ -280,7 +280,7 @@ impl Particles {
 pub(crate) fn draw_particle_icon(
     canvas: &mut Canvas,
     art: &Art,
-    bursts: &[Rc<Burst>],
+    bursts: &[Arc<Burst>],
     centre: Vec2,
     side: f32,
     player_color_index: usize,

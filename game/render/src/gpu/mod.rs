@@ -131,7 +131,11 @@ impl Gpu {
         for batch in batches {
             self.apply_material(batch.material);
             self.apply_clip(batch.clip, canvas.size());
-            self.context.apply_uniforms(UniformsSource::table(&canvas.size().to_array()));
+            let page_size = match batch.material {
+                Material::Sprite { page } => canvas.sprite_pages[page].size.as_vec2(),
+                _ => Vec2::ZERO,
+            };
+            self.context.apply_uniforms(UniformsSource::table(&[canvas.size(), page_size]));
             let instance_count = 1;
             self.context.draw(
                 batch.indices.start as i32,

@@ -29,7 +29,10 @@ impl Pipelines {
 fn create_pipeline(context: &mut dyn RenderingBackend, material_source: &str) -> Pipeline {
     let fragment = [include_str!("common.glsl"), material_source].concat();
     let source = ShaderSource::Glsl { vertex: include_str!("vertex.glsl"), fragment: &fragment };
-    let uniforms = vec![UniformDesc::new("window_size", UniformType::Float2)];
+    let uniforms = vec![
+        UniformDesc::new("window_size", UniformType::Float2),
+        UniformDesc::new("page_size", UniformType::Float2),
+    ];
     let meta = ShaderMeta {
         images: vec!["image".into(), "lookup_table".into()],
         uniforms: UniformBlockLayout { uniforms },

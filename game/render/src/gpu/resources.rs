@@ -1,6 +1,8 @@
 //! The buffers and textures that hold a copy of a canvas on the GPU.
 
+use std::ops::Deref;
 use std::rc::Rc;
+use std::sync::{Arc, Weak};
 
 use glam::{UVec2, uvec2};
 use miniquad::{
@@ -9,7 +11,7 @@ use miniquad::{
 };
 use passframe_media::{Image, Lut};
 
-use crate::art::{Art, LUT_STEPS};
+use crate::art::LUT_STEPS;
 use crate::canvas::{Canvas, PALETTE_TEXTURE_SIZE, Vertex};
 use crate::font::{Cell, FONT_ATLAS_SIZE};
 
@@ -54,11 +56,13 @@ pub(super) struct Textures {
     pub(super) palettes: TextureId,
     pub(super) font_atlas: TextureId,
     pub(super) lut: TextureId,
+    /// The texture of each of the current canvas's atlas pages.
     pub(super) sprite_pages: Vec<TextureId>,
     /// What each cell of the font's atlas holds.
     uploaded_cells: Vec<Option<Rc<Image>>>,
-    uploaded_lut: Option<Rc<Lut>>,
-    uploaded_art: Option<Rc<Art>>,
+    uploaded_lut: Option<Arc<Lut>>,
+    /// Each atlas page that has been drawn from, with its texture, for as long as the page exists.
+    uploaded_pages: Vec<(Weak<Image>, TextureId)>,
 }
 
 impl Textures {
@@ -75,7 +79,7 @@ impl Textures {
             sprite_pages: Vec::new(),
             uploaded_cells: Vec::new(),
             uploaded_lut: None,
-            uploaded_art: None,
+            uploaded_pages: Vec::new(),
         }
     }
 
@@ -92,11 +96,11 @@ impl Textures {
             self.uploaded_lut = Some(lut.clone());
             context.texture_update(self.lut, lut.image().pixels.as_flattened());
         }
-        if let Some(art) = &canvas.art
-            && !is_uploaded(art, &self.uploaded_art)
-        {
-            self.uploaded_art = Some(art.clone());
-            self.replace_sprite_pages(context, art);
+        self.delete_dropped_pages(context);
+        self.sprite_pages.clear();
+        for page in &canvas.sprite_pages {
+            let texture = self.page_texture(context, page);
+            self.sprite_pages.push(texture);
         }
     }
 
@@ -114,21 +118,30 @@ impl Textures {
         }
     }
 
-    fn replace_sprite_pages(&mut self, context: &mut dyn RenderingBackend, art: &Art) {
-        for texture in self.sprite_pages.drain(..) {
+    fn delete_dropped_pages(&mut self, context: &mut dyn RenderingBackend) {
+        let dropped = self.uploaded_pages.extract_if(.., |(page, _)| page.strong_count() == 0);
+        for (_, texture) in dropped {
             context.delete_texture(texture);
         }
-        for page in art.atlas_pages() {
-            let params = texture_params(page.size, FilterMode::Nearest);
-            let bytes = page.pixels.as_flattened();
-            self.sprite_pages.push(context.new_texture_from_data_and_format(bytes, params));
+    }
+
+    /// Returns an atlas page's texture, and first uploads it if it is new.
+    fn page_texture(&mut self, context: &mut dyn RenderingBackend, page: &Arc<Image>) -> TextureId {
+        let key = Arc::downgrade(page);
+        let mut uploaded = self.uploaded_pages.iter();
+        if let Some(&(_, texture)) = uploaded.find(|(uploaded, _)| uploaded.ptr_eq(&key)) {
+            return texture;
         }
+        let params = texture_params(page.size, FilterMode::Nearest);
+        let texture = context.new_texture_from_data_and_format(page.pixels.as_flattened(), params);
+        self.uploaded_pages.push((key, texture));
+        texture
     }
 }
 
 /// Compares by identity, since the shared data never changes.
-fn is_uploaded<T>(data: &Rc<T>, uploaded: &Option<Rc<T>>) -> bool {
-    uploaded.as_ref().is_some_and(|uploaded| Rc::ptr_eq(uploaded, data))
+fn is_uploaded<Shared: Deref>(data: &Shared, uploaded: &Option<Shared>) -> bool {
+    uploaded.as_ref().is_some_and(|uploaded| std::ptr::addr_eq(&**uploaded, &**data))
 }
 
 pub(super) fn texture_params(size: UVec2, filter: FilterMode) -> TextureParams {

@@ -1,9 +1,12 @@
 // Draws a sprite from a page of the atlas. `v_uv` is in texels, `v_params.y` is the v coordinate of
 // the sprite's palette, and `v_params.z` is the number of window pixels that a texel covers.
 
+// The size of the page, in texels.
+uniform vec2 page_size;
+
 // Returns the colour of one texel, with premultiplied alpha.
 vec4 fetch_texel(vec2 position) {
-    vec4 texel = texture2D(image, (position + 0.5) / 2048.0);
+    vec4 texel = texture2D(image, (position + 0.5) / page_size);
     // An alpha of 1/255 marks a texel whose red channel is a slot in the palette, and whose green
     // channel is its opacity.
     vec4 palette_color = texture2D(lookup_table, vec2((texel.r * 255.0 + 0.5) / 256.0, v_params.y));

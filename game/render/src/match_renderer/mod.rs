@@ -143,7 +143,10 @@ impl MatchRenderer {
     /// canvas must be in stage space, and grading resets its transform.
     pub fn draw_entities(&self, canvas: &mut Canvas, view: WorldView) {
         let options = self.effects.options;
-        canvas.art = Some(self.effects.art.clone());
+        // Every page is sent to the GPU with the first frame, so that none holds up a later one.
+        for page in self.effects.art.atlas_pages() {
+            canvas.use_sprite_page(page);
+        }
         self.effects.draw_entities(canvas, view);
         presentation(view.mode()).draw_foreground(canvas, view);
         if options.hitboxes {

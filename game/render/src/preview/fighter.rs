@@ -2,8 +2,6 @@
 //!
 //! A subaction is one of a fighter's named animations, with its script.
 
-use std::rc::Rc;
-
 use glam::{Affine2, Vec2, vec2};
 use passframe_runtime::rig::Animation;
 use passframe_runtime::{Kind, Program, well_known};
@@ -12,7 +10,7 @@ use super::RigPreview;
 use crate::art::Art;
 use crate::canvas::Canvas;
 use crate::figure::Figure;
-use crate::palette::{ColorScheme, costumes};
+use crate::palette::ColorScheme;
 
 /// An animation's frames count from 1.
 const FIRST_FRAME: f32 = 1.0;
@@ -22,18 +20,12 @@ const REPLAY_PAUSE_TICKS: u32 = 30;
 /// A fighter in a player's colours, outside any match.
 pub struct FighterPreview<'a> {
     pub program: &'a Program,
-    pub art: &'a Rc<Art>,
+    pub art: &'a Art,
     pub kind: Kind,
     pub scheme: ColorScheme,
 }
 
 impl FighterPreview<'_> {
-    /// Lists the costumes' names as the rig spells them, after `default` for the plain colours.
-    pub fn costumes(&self) -> impl Iterator<Item = &str> {
-        let declared = costumes(self.program.rig(self.kind)).map(|(name, _)| name);
-        std::iter::once("default").chain(declared)
-    }
-
     /// Draws a subaction's animation as it is after playing repeatedly for `ticks`, in a local space
     /// with y down. A fighter with no such subaction stands idle.
     ///
@@ -59,14 +51,12 @@ impl FighterPreview<'_> {
 
         let saved_transform = canvas.transform;
         canvas.transform *= Affine2::from_scale_angle_translation(axis_scales, 0.0, feet);
-        canvas.art = Some(self.art.clone());
         self.figure(animation, frame).draw(canvas, self.art);
         canvas.transform = saved_transform;
     }
 
     /// Draws the fighter's portrait in a square, in a local space with y down.
     pub fn draw_portrait(&self, canvas: &mut Canvas, centre: Vec2, side: f32) {
-        canvas.art = Some(self.art.clone());
         self.idle_figure().draw_picture(
             canvas,
             self.art,

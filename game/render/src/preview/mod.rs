@@ -7,6 +7,8 @@ mod move_renderer;
 mod particles;
 mod rig;
 mod stage;
+#[cfg(test)]
+mod tests;
 
 pub use fighter::FighterPreview;
 pub use grid::draw_grid_backdrop;

@@ -50,7 +50,6 @@ impl ParticlePreview {
     }
 
     pub fn draw(&self, canvas: &mut Canvas) {
-        canvas.art.clone_from(&self.art);
         if let Some(art) = &self.art {
             let all_layers = ..;
             let flash_brightness = 1.0;

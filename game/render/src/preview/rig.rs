@@ -1,7 +1,5 @@
 //! Draws a rig at one frame of an animation, for the workshop.
 
-use std::rc::Rc;
-
 use glam::{Affine2, vec2};
 use passframe_runtime::rig::{Animation, Appearance, Pose, Rig};
 use passframe_runtime::{Program, Rect};
@@ -21,7 +19,7 @@ const DEFAULT_BOUNDS: Rect = Rect { min: vec2(-10.0, 0.0), max: vec2(10.0, 40.0)
 #[derive(Clone, Copy)]
 pub struct RigPreview<'a> {
     pub program: &'a Program,
-    pub art: &'a Rc<Art>,
+    pub art: &'a Art,
     pub rig: &'a Rig,
     /// The animation to show, or `None` for the rest pose.
     pub animation: Option<&'a Animation>,
@@ -44,7 +42,7 @@ impl<'a> RigPreview<'a> {
     }
 
     pub fn draw(self, canvas: &mut Canvas) {
-        self.draw_figure(canvas, &self.figure(ColorScheme::default()));
+        self.figure(ColorScheme::default()).draw(canvas, self.art);
     }
 
     /// Draws the rig in one of its palettes, whose cycling colours are moved on by `cycle` places.
@@ -53,7 +51,7 @@ impl<'a> RigPreview<'a> {
         let palette = find_palette(self.rig, palette_name);
         let mut figure = self.figure(scheme);
         figure.colors = scheme.apply_palette(self.rig, &figure.colors, palette, cycle);
-        self.draw_figure(canvas, &figure);
+        figure.draw(canvas, self.art);
     }
 
     /// Draws the rig as a faint silhouette of one colour.
@@ -63,7 +61,7 @@ impl<'a> RigPreview<'a> {
         for bone in &mut figure.appearance.bones {
             bone.tint.w *= ONION_SKIN_OPACITY;
         }
-        self.draw_figure(canvas, &figure);
+        figure.draw(canvas, self.art);
     }
 
     pub fn draw_hurtboxes(self, canvas: &mut Canvas) {
@@ -90,10 +88,5 @@ impl<'a> RigPreview<'a> {
             overlay: Color::ZERO,
             bone_mask: ALL_BONES,
         }
-    }
-
-    fn draw_figure(self, canvas: &mut Canvas, figure: &Figure) {
-        canvas.art = Some(self.art.clone());
-        figure.draw(canvas, self.art);
     }
 }

@@ -1,148 +1,151 @@
 //! The fighters, stages, levels and rules that can be picked: the bundled ones, and those in the
 //! player's content folder.
 //!
-//! `search` finds the folder's items, and this module loads them.
+//! `search` finds the folder's items, and `scan` loads them in the background. `build` compiles a
+//! moveset into the cache, and `index` and `stamp` let a later scan skip it while it is unchanged. A
+//! `fighter_entry` is all that stays in memory of a custom fighter, and `recent` lists the last picks.
 
+mod build;
+mod fighter_entry;
+mod index;
+mod recent;
+mod scan;
 pub mod search;
+mod stamp;
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use passframe_platform::Storage;
+pub use build::BUILD_MOVESET;
+pub use fighter_entry::FighterEntry;
 use passframe_runtime::modes::Mode;
+pub use recent::RecentPicks;
+pub use scan::ContentScan;
 use search::{ContentItem, ContentKind};
 
-use crate::error::{Error, Result};
-use crate::fair::{FairPlayRules, rules_title};
+use crate::fair::FairPlayRules;
 use crate::fighter::Fighter;
-use crate::level_entities;
-use crate::load::{self, ErrorList, FIRST_PACKAGE, LoadedMoveset, Loader, link};
 use crate::stage_entry::StageEntry;
+use crate::{level_entities, load};
 
-/// The result of loading one file or folder from the content folder.
+/// How many sets of fair play rules come with the game.
+const BUNDLED_RULE_SETS: usize = 1;
+
+/// One file or folder from the content folder.
 pub struct CustomItem {
     pub path: PathBuf,
     /// Whether the item is a moveset's source, which its owner can edit.
     pub is_source: bool,
     /// The item's path from the content folder.
     pub relative_path: String,
-    /// What the item adds to the menus, such as "Stage: Pier", or else a line for each of its errors.
-    pub status: Result<String, Vec<String>>,
+    pub status: ItemStatus,
+    /// The names of the item's enemies, which a level can place.
+    enemy_names: Vec<String>,
 }
 
-/// Everything that can be picked. In each list, the bundled entries come first.
+#[derive(Clone, Debug, PartialEq)]
+pub enum ItemStatus {
+    Loading,
+    /// What the item adds to the menus, such as "Stage: Pier".
+    Loaded(String),
+    /// A line for each of the item's errors.
+    Broken(Vec<String>),
+}
+
+/// Everything that can be picked. In each list, the bundled entries come first, and the rest are in
+/// order of path.
 #[derive(Default)]
 pub struct Content {
-    pub fighters: Vec<Fighter>,
+    pub fighters: Vec<Arc<FighterEntry>>,
     pub stages: Vec<StageEntry>,
     pub levels: Vec<StageEntry>,
-    /// The names of the enemies that a level can place.
-    pub enemy_names: Vec<String>,
     /// Each set of fair play rules, which limit how strong a fighter may be, with its title.
     pub rule_sets: Vec<(String, FairPlayRules)>,
     /// Every item in the content folder, whether or not it could be loaded.
     pub custom_items: Vec<CustomItem>,
 }
 
-impl Content {
-    /// Loads the bundled content, and then all that is in the content folder.
-    pub fn scan(storage: &'static dyn Storage, folder: &Path) -> Content {
-        let mut content = Content::bundled();
-        let items = search::find_items(storage, folder);
-        let moveset_items = items.iter().filter(|item| item.kind == ContentKind::Moveset);
-        let movesets: Vec<_> = moveset_items.map(|item| item.path.clone()).collect();
-        for item in items {
-            let errors = ErrorList::default();
-            let status = content
-                .add_item(&item, &movesets, Loader::new(storage).reporting_to(&errors))
-                .map_err(|error| errors.explain_within(&error, folder));
-            let path = item.path.strip_prefix(folder).unwrap_or(&item.path);
-            let relative_path = path.display().to_string();
-            let is_package = path.extension().unwrap_or_default().eq_ignore_ascii_case("pfpack");
-            let is_source = item.kind == ContentKind::Moveset && !is_package;
-            content.custom_items.push(CustomItem {
-                path: item.path,
-                is_source,
-                relative_path,
-                status,
-            });
+/// One step of a scan's progress.
+enum Update {
+    /// These are all the items in the content folder.
+    Found(Vec<CustomItem>),
+    /// The item with this index is done.
+    Loaded(usize, ItemResult),
+}
+
+/// What an item holds, or else a line for each of its errors.
+type ItemResult = Result<ItemContent, Vec<String>>;
+
+enum ItemContent {
+    Fighters { fighters: Vec<FighterEntry>, enemy_names: Vec<String> },
+    ForLevels { enemy_names: Vec<String> },
+    ForImports,
+    Stage(Box<StageEntry>),
+    Rules(String, FairPlayRules),
+}
+
+impl CustomItem {
+    fn loading(item: &ContentItem, content_folder: &Path) -> CustomItem {
+        let relative_path = item.path.strip_prefix(content_folder).unwrap_or(&item.path);
+        let is_package = item.path.extension().unwrap_or_default().eq_ignore_ascii_case("pfpack");
+        CustomItem {
+            path: item.path.clone(),
+            is_source: item.kind == ContentKind::Moveset && !is_package,
+            relative_path: relative_path.display().to_string(),
+            status: ItemStatus::Loading,
+            enemy_names: Vec::new(),
         }
+    }
+}
+
+impl Content {
+    /// Loads what comes with the game. A [`ContentScan`] adds the rest.
+    pub fn bundled() -> Content {
+        let mut content = Content::default();
+        for name in passframe_movesets::fighters() {
+            let fighters = Fighter::list_main(load::load_bundled(name));
+            for fighter in fighters.expect("the bundled fighters are tested") {
+                content.add_fighter(Arc::new(fighter.into()));
+            }
+        }
+        for name in passframe_stages::names().chain(passframe_stages::levels()) {
+            content.add_stage(StageEntry::bundled(name).expect("the bundled stages are tested"));
+        }
+        content.rule_sets.push(("Standard".into(), FairPlayRules::standard()));
         content
     }
 
     /// Lists the path and the errors of each item that could not be loaded.
     pub fn broken_items(&self) -> impl Iterator<Item = (&str, &[String])> {
         self.custom_items.iter().filter_map(|item| match &item.status {
-            Ok(_) => None,
-            Err(errors) => Some((item.relative_path.as_str(), errors.as_slice())),
+            ItemStatus::Broken(errors) => Some((item.relative_path.as_str(), errors.as_slice())),
+            _ => None,
         })
     }
 
-    fn bundled() -> Content {
-        let mut content = Content::default();
-        for name in passframe_movesets::fighters() {
-            let fighters = Fighter::list_main(load::load_bundled(name));
-            content.fighters.extend(fighters.expect("the bundled fighters are tested"));
-        }
-        for name in passframe_stages::names().chain(passframe_stages::levels()) {
-            content.add_stage(StageEntry::bundled(name).expect("the bundled stages are tested"));
-        }
-        content.rule_sets.push(("Standard".into(), FairPlayRules::standard()));
-        content.enemy_names = level_entities::bundled_enemy_names();
-        content
+    /// Counts the items that a scan has found and has yet to load.
+    pub fn loading_count(&self) -> usize {
+        self.custom_items.iter().filter(|item| item.status == ItemStatus::Loading).count()
     }
 
-    /// Loads an item into the list that it belongs in, and returns a summary of what it has added.
-    /// `movesets` has the path of every moveset in the content folder.
-    fn add_item(
-        &mut self,
-        item: &ContentItem,
-        movesets: &[PathBuf],
-        loader: Loader,
-    ) -> Result<String> {
-        match &item.kind {
-            ContentKind::Moveset => {
-                self.add_moveset(item, loader, || is_imported(loader.storage, &item.path, movesets))
-            }
-            ContentKind::Stage => {
-                let stage_entry = StageEntry::load(loader, &item.name, &item.path)?;
-                Ok(self.add_stage(stage_entry))
-            }
-            ContentKind::Rules => {
-                let title = rules_title(&item.path);
-                let rules = FairPlayRules::load(loader.storage, &item.path)?;
-                self.rule_sets.push((title.clone(), rules));
-                Ok(format!("Fair play: {title}"))
-            }
-            ContentKind::Unusable(reason) => Err(Error::Content(reason.clone())),
+    /// Lists the names of the enemies that a level can place.
+    pub fn enemy_names(&self) -> Vec<String> {
+        let mut names = level_entities::bundled_enemy_names();
+        for item in &self.custom_items {
+            names.extend_from_slice(&item.enemy_names);
         }
+        names
     }
 
-    /// Adds a moveset's fighters and enemies, and returns a summary of them.
-    fn add_moveset(
-        &mut self,
-        item: &ContentItem,
-        loader: Loader,
-        is_imported: impl Fn() -> bool,
-    ) -> Result<String> {
-        let moveset = LoadedMoveset { name: item.name.clone(), ..loader.moveset(&item.path)? };
-        let program = link(&[&moveset])?;
-        load::verify_media(&program)?;
-        let enemy_names = level_entities::enemy_names(&moveset)?;
+    /// Returns the fighter that commands call by this name.
+    pub fn fighter_named(&self, name: &str) -> Option<&Arc<FighterEntry>> {
+        self.fighters.iter().find(|fighter| fighter.name == name)
+    }
 
-        // Having no fighter is an error, unless the moveset is there for levels or imports to use.
-        let is_for_levels = contains_map(loader.storage, &item.path) || !enemy_names.is_empty();
-        let summary = if is_for_levels && load::fighter_kinds(&program, FIRST_PACKAGE).is_empty() {
-            format!("For levels: {}", enemy_names.join(", "))
-        } else if load::fighter_kinds(&program, FIRST_PACKAGE).is_empty() && is_imported() {
-            "For other movesets to import".into()
-        } else {
-            let fighters = Fighter::list_main(moveset)?;
-            let titles: Vec<_> = fighters.iter().map(|fighter| fighter.title.clone()).collect();
-            self.fighters.extend(fighters);
-            format!("Fighter: {}", titles.join(", "))
-        };
-        self.enemy_names.extend(enemy_names);
-        Ok(summary)
+    pub fn add_fighter(&mut self, fighter: Arc<FighterEntry>) {
+        // A bundled fighter has no path, and `None` sorts first.
+        let index = self.fighters.partition_point(|other| other.path() <= fighter.path());
+        self.fighters.insert(index, fighter);
     }
 
     /// Adds a stage or a level, and returns a summary of it.
@@ -155,17 +158,50 @@ impl Content {
         list.push(stage_entry);
         summary
     }
-}
 
-/// Whether a folder has a file of Tiled, the map editor, directly in it.
-fn contains_map(storage: &'static dyn Storage, folder: &Path) -> bool {
-    storage.list(folder).any(|file| load::has_tiled_extension(storage, &file))
-}
+    fn apply(&mut self, update: Update) {
+        match update {
+            Update::Found(items) => {
+                self.fighters.retain(|fighter| fighter.path().is_none());
+                self.stages.retain(|stage| stage.files.is_empty());
+                self.levels.retain(|level| level.files.is_empty());
+                self.rule_sets.truncate(BUNDLED_RULE_SETS);
+                self.custom_items = items;
+            }
+            Update::Loaded(index, Ok(content)) => {
+                let summary = self.add_item_content(index, content);
+                self.custom_items[index].status = ItemStatus::Loaded(summary);
+            }
+            Update::Loaded(index, Err(errors)) => {
+                self.custom_items[index].status = ItemStatus::Broken(errors);
+            }
+        }
+    }
 
-/// Whether any of `movesets` imports the moveset at `path`.
-fn is_imported(storage: &'static dyn Storage, path: &Path, movesets: &[PathBuf]) -> bool {
-    let Ok(path) = storage.canonicalize(path) else { return false };
-    let sources = movesets.iter().filter_map(|moveset| load::Source::read(storage, moveset).ok());
-    let mut imported_paths = sources.flat_map(|source| source.imported_paths);
-    imported_paths.any(|imported| storage.canonicalize(&imported).is_ok_and(|it| it == path))
+    /// Puts what an item holds in the lists, and returns a summary of it.
+    fn add_item_content(&mut self, index: usize, content: ItemContent) -> String {
+        match content {
+            ItemContent::Fighters { fighters, enemy_names } => {
+                self.custom_items[index].enemy_names = enemy_names;
+                let mut titles = Vec::new();
+                for fighter in fighters {
+                    titles.push(fighter.title.clone());
+                    self.add_fighter(Arc::new(fighter));
+                }
+                format!("Fighter: {}", titles.join(", "))
+            }
+            ItemContent::ForLevels { enemy_names } => {
+                let summary = format!("For levels: {}", enemy_names.join(", "));
+                self.custom_items[index].enemy_names = enemy_names;
+                summary
+            }
+            ItemContent::ForImports => "For other movesets to import".into(),
+            ItemContent::Stage(stage_entry) => self.add_stage(*stage_entry),
+            ItemContent::Rules(title, rules) => {
+                let summary = format!("Fair play: {title}");
+                self.rule_sets.push((title, rules));
+                summary
+            }
+        }
+    }
 }

@@ -6,12 +6,13 @@ use std::path::{Path, PathBuf};
 
 use passframe_platform::{Depth, Entry, EntryKind, Storage};
 
+use super::stamp::StampBuilder;
 use crate::load::is_moveset_folder;
 
-/// The most files and folders that a search looks at.
-const MAX_ENTRIES: usize = 50_000;
+/// The most files and folders that a search looks at. A sprite fighter has about 200.
+const MAX_ENTRIES: usize = 250_000;
 
-#[derive(PartialEq)]
+#[derive(Clone, PartialEq)]
 pub enum ContentKind {
     /// A source file, a folder of them, or a package, which is a compiled moveset.
     Moveset,
@@ -25,18 +26,36 @@ pub enum ContentKind {
 }
 
 /// A file or a folder that a search has found, and has not opened.
+#[derive(Clone)]
 pub struct ContentItem {
     pub path: PathBuf,
     /// What commands call the item: its folder's name, or its file's without the extension. If a
     /// bundled or an earlier item of its kind has that name, the whole path is used instead.
     pub name: String,
     pub kind: ContentKind,
+    /// A moveset's own files, as the search saw them.
+    files: StampBuilder,
+}
+
+impl ContentItem {
+    /// Returns a moveset's files, followed by those that it imports as they are now.
+    pub(super) fn stamp_with_imports(
+        &self,
+        storage: &'static dyn Storage,
+        imported_paths: &[PathBuf],
+    ) -> StampBuilder {
+        let mut files = self.files.clone();
+        for path in imported_paths {
+            files.add_all(storage, path);
+        }
+        files
+    }
 }
 
 /// Lists the items in a folder and its subfolders, in order of path.
 pub fn find_items(storage: &'static dyn Storage, folder: &Path) -> Vec<ContentItem> {
     let mut search =
-        Search { storage, items: Vec::new(), used_names: HashSet::new(), moveset_folder: None };
+        Search { storage, items: Vec::new(), used_names: HashSet::new(), open_moveset: None };
     let mut walk = storage.walk(folder, Depth::Recursive);
     for entry in walk.by_ref().take(MAX_ENTRIES) {
         match entry {
@@ -64,8 +83,8 @@ struct Search {
     items: Vec<ContentItem>,
     /// The names that items of each kind have so far, in lower case.
     used_names: HashSet<(Discriminant<ContentKind>, String)>,
-    /// The moveset's folder that the walk is inside, if any.
-    moveset_folder: Option<PathBuf>,
+    /// The index in `items` of the moveset whose folder the walk is inside, if any.
+    open_moveset: Option<usize>,
 }
 
 impl Search {
@@ -73,17 +92,20 @@ impl Search {
         let path = &entry.path;
         // The walk visits a folder's contents straight after it, so a path outside has left it for
         // good.
-        if self.moveset_folder.as_ref().is_some_and(|folder| !path.starts_with(folder)) {
-            self.moveset_folder = None;
+        self.open_moveset.take_if(|&mut index| !path.starts_with(&self.items[index].path));
+        if let Some(index) = self.open_moveset {
+            self.items[index].files.add(path, &entry.metadata);
         }
         let kind = match lowercase_extension(path).as_str() {
-            "tmx" | "tmj" if entry.kind == EntryKind::File => ContentKind::Stage,
+            "tmx" | "tmj" if entry.metadata.kind == EntryKind::File => ContentKind::Stage,
             "toml" if inner_extension(path) == "rules" => ContentKind::Rules,
             // A moveset's folder may hold a stage or rules to go with it. Anything else there, even a
             // package, is part of that moveset.
-            _ if self.moveset_folder.is_some() => return,
-            _ if entry.kind == EntryKind::Folder && is_moveset_folder(self.storage, path) => {
-                self.moveset_folder = Some(path.clone());
+            _ if self.open_moveset.is_some() => return,
+            _ if entry.metadata.kind == EntryKind::Folder
+                && is_moveset_folder(self.storage, path) =>
+            {
+                self.open_moveset = Some(self.items.len());
                 ContentKind::Moveset
             }
             "moves" | "pfpack" => ContentKind::Moveset,
@@ -95,12 +117,13 @@ impl Search {
             }
             _ => return,
         };
-        self.add(path, kind);
+        self.add(path, kind).files.add(path, &entry.metadata);
     }
 
-    fn add(&mut self, path: &Path, kind: ContentKind) {
+    fn add(&mut self, path: &Path, kind: ContentKind) -> &mut ContentItem {
         let name = self.claim_name(path, &kind);
-        self.items.push(ContentItem { path: path.into(), name, kind });
+        self.items.push(ContentItem { path: path.into(), name, kind, files: StampBuilder::new() });
+        self.items.last_mut().expect("an item has just been added")
     }
 
     /// Chooses an item's name, and keeps later items of its kind from having it.

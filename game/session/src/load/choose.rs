@@ -16,7 +16,7 @@ use crate::text::quoted;
 pub const ENTITY_OPTION_PHRASE: &str = "with --entity";
 
 /// Returns a package's entity of this name, if it has one.
-pub(crate) fn kind_named(program: &Program, package_index: usize, name: &str) -> Option<Kind> {
+pub fn kind_named(program: &Program, package_index: usize, name: &str) -> Option<Kind> {
     program.kinds(package_index).find(|&kind| program.kind_name(kind) == name)
 }
 
@@ -45,12 +45,15 @@ pub(crate) fn main_fighter_kinds(
 ) -> Result<Vec<Kind>> {
     let fighters = fighter_kinds(program, package_index);
     if fighters.is_empty() {
-        return Err(Error::Content(format!(
-            "{} has no fighter; declare one with `entity Name: Fighter {{ … }}`",
-            moveset.name
-        )));
+        return Err(no_fighter(&moveset.name));
     }
     Ok(main_entities(program, fighters))
+}
+
+pub(crate) fn no_fighter(moveset_name: &str) -> Error {
+    Error::Content(format!(
+        "{moveset_name} has no fighter; declare one with `entity Name: Fighter {{ … }}`"
+    ))
 }
 
 /// Returns the named entity, or else the package's only main fighter.

@@ -55,7 +55,7 @@ pub fn main_source_file(storage: &'static dyn Storage, path: &Path) -> Result<Pa
 }
 
 /// What a moveset's path leads to.
-pub(super) enum MovesetFile {
+pub(crate) enum MovesetFile {
     Source(Source),
     Package(Vec<u8>),
 }
@@ -119,7 +119,7 @@ fn read_folder(storage: &'static dyn Storage, folder: &Path) -> Result<Moveset> 
             )));
         }
         let entry = entry.map_err(|error| unreadable(&error.path, error.source))?;
-        if entry.kind == EntryKind::File {
+        if entry.metadata.kind == EntryKind::File {
             reader.add(&entry.path)?;
         }
     }

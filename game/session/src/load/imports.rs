@@ -14,7 +14,7 @@ impl Source {
     /// Reads a source file, or a folder of them.
     pub fn read(storage: &'static dyn Storage, path: &Path) -> Result<Source> {
         if storage.exists(path)
-            && let MovesetFile::Source(source) = read(storage, path)?
+            && let MovesetFile::Source(source) = MovesetFile::read(storage, path)?
         {
             return Ok(source);
         }
@@ -23,13 +23,15 @@ impl Source {
     }
 }
 
-/// Reads a package, or a moveset's source with all that it imports.
-pub(super) fn read(storage: &'static dyn Storage, path: &Path) -> Result<MovesetFile> {
-    let mut file = files::read_without_imports(storage, path)?;
-    if let MovesetFile::Source(Source { moveset, folder, imported_paths }) = &mut file {
-        *imported_paths = load_imports(storage, moveset, Path::new(folder));
+impl MovesetFile {
+    /// Reads a package, or a moveset's source with all that it imports.
+    pub(crate) fn read(storage: &'static dyn Storage, path: &Path) -> Result<MovesetFile> {
+        let mut file = files::read_without_imports(storage, path)?;
+        if let MovesetFile::Source(Source { moveset, folder, imported_paths }) = &mut file {
+            *imported_paths = load_imports(storage, moveset, Path::new(folder));
+        }
+        Ok(file)
     }
-    Ok(file)
 }
 
 /// Loads the imports of the moveset in `folder`, and returns the paths of those that are on storage.
@@ -59,7 +61,7 @@ pub fn load_bundled_imports(moveset: &mut Moveset) {
     moveset.load_imports(load_bundled);
 }
 
-fn load_bundled(import: &Import) -> std::result::Result<Moveset, String> {
+pub(super) fn load_bundled(import: &Import) -> std::result::Result<Moveset, String> {
     let Import::Bundled(name) = import else {
         return Err("only a moveset that is saved in a folder can import another".into());
     };

@@ -6,10 +6,12 @@
 //! `files` reads a moveset's files, `bundled` has those that come with the game, `moveset` compiles
 //! and links them, `media` checks their images and sounds, and `choose` picks an entity from the
 //! result. `imports` follows each `import`, and `stage` reads maps.
-//! Every diagnostic goes to a `reporter`.
+//! `cache` keeps packages by a hash of their source's `encoding`. Every diagnostic goes to a `reporter`.
 
 mod bundled;
+pub(crate) mod cache;
 mod choose;
+mod encoding;
 mod files;
 mod imports;
 mod media;
@@ -20,15 +22,19 @@ mod stage;
 use passframe_platform::Storage;
 
 pub use bundled::{LIBRARY, LIBRARY_PACKAGE, bundled_moveset, bundled_name};
+pub use cache::PackageCache;
 pub use choose::{
     ENTITY_OPTION_PHRASE, choose_fighter, fighter_kinds, find_entity, find_entity_with_move,
+    kind_named,
 };
-pub(crate) use choose::{kind_named, main_fighter_kinds};
+pub(crate) use choose::{main_fighter_kinds, no_fighter};
+pub(crate) use files::MovesetFile;
 pub use files::{Source, is_moveset_folder, main_source_file};
 pub use imports::{load_bundled_imports, load_imports};
 pub use media::verify_media;
 pub(crate) use moveset::load_bundled;
 pub use moveset::{Compiled, FIRST_PACKAGE, LoadedMoveset, link};
+pub(crate) use reporter::relative_to;
 pub use reporter::{ConsoleReporter, ErrorList, Reporter, problem_message};
 pub(crate) use stage::has_tiled_extension;
 pub use stage::{LoadedStage, names_a_stage};
@@ -44,12 +50,26 @@ pub struct Loader<'a> {
     pub deny: &'a [&'a str],
     /// Whether to report notes too, which point out nothing wrong.
     pub shows_notes: bool,
+    /// Where to look for a package before compiling. A moveset that is found there gives no warnings.
+    pub cache: Option<&'a PackageCache>,
 }
 
 impl<'a> Loader<'a> {
     /// Makes a loader that prints every diagnostic to the console.
     pub fn new(storage: &'static dyn Storage) -> Loader<'a> {
-        Loader { storage, reporter: &ConsoleReporter, allow: &[], deny: &[], shows_notes: false }
+        Loader {
+            storage,
+            reporter: &ConsoleReporter,
+            allow: &[],
+            deny: &[],
+            shows_notes: false,
+            cache: None,
+        }
+    }
+
+    /// Makes a loader that compiles only the source which a cache lacks.
+    pub fn cached(cache: &'a PackageCache) -> Loader<'a> {
+        Loader { cache: Some(cache), ..Loader::new(cache.storage) }
     }
 
     pub fn reporting_to(self, reporter: &'a dyn Reporter) -> Loader<'a> {

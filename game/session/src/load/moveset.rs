@@ -7,10 +7,10 @@ use std::sync::Arc;
 use passframe_compiler::Compilation;
 use passframe_runtime::{Package, Program};
 
-use super::Loader;
 use super::bundled::{LIBRARY, LIBRARY_PACKAGE, bundled_moveset, bundled_name, bundled_package};
+use super::cache::CacheKey;
 use super::files::{MovesetFile, Source};
-use super::imports;
+use super::{Loader, Reporter};
 use crate::error::{Error, Result};
 use crate::text::pluralize;
 
@@ -75,7 +75,20 @@ impl Loader<'_> {
         {
             return Ok(LoadedMoveset { name: path.display().to_string(), ..load_bundled(name) });
         }
-        self.moveset_with(path, |_| Ok(()))
+        let file = self.find(path)?;
+        match self.cached_package(&file) {
+            Some(package) => {
+                let loaded = LoadedMoveset::from_package(path.display().to_string(), package);
+                Ok(LoadedMoveset { path: Some(path.into()), ..loaded })
+            }
+            None => self.load_file(path, file, |_| Ok(())),
+        }
+    }
+
+    /// Returns the package that some source has compiled to before, if this loader has a cache.
+    fn cached_package(self, file: &MovesetFile) -> Option<Arc<Package>> {
+        let MovesetFile::Source(_) = file else { return None };
+        self.cache?.package(CacheKey::of(&file.encode())).map(Arc::new)
     }
 
     /// Does what [`Loader::moveset`] does, but compiles even a bundled moveset. `inspect` sees the
@@ -85,8 +98,17 @@ impl Loader<'_> {
         path: &Path,
         inspect: impl FnOnce(&mut Compilation) -> Result,
     ) -> Result<LoadedMoveset> {
+        self.load_file(path, self.find(path)?, inspect)
+    }
+
+    fn load_file(
+        self,
+        path: &Path,
+        file: MovesetFile,
+        inspect: impl FnOnce(&mut Compilation) -> Result,
+    ) -> Result<LoadedMoveset> {
         let name = path.display().to_string();
-        let mut loaded = match self.find(path)? {
+        let mut loaded = match file {
             MovesetFile::Source(source) => {
                 let mut compilation = passframe_compiler::compile(&source.moveset, &LIBRARY);
                 inspect(&mut compilation)?;
@@ -127,7 +149,7 @@ impl Loader<'_> {
     fn find(self, path: &Path) -> Result<MovesetFile> {
         match bundled_name(self.storage, path) {
             Some(name) => Ok(MovesetFile::Source(Source::bundled(name))),
-            None => imports::read(self.storage, path),
+            None => MovesetFile::read(self.storage, path),
         }
     }
 
@@ -149,6 +171,20 @@ impl Loader<'_> {
         }
         self.reporter.report_compilation(&compilation, &folder).map_err(Error::Report)?;
         Ok(Compiled { name, compilation, folder })
+    }
+}
+
+impl MovesetFile {
+    /// Compiles source or decodes a package, with no need of storage.
+    pub(crate) fn load(self, name: String, reporter: &dyn Reporter) -> Result<LoadedMoveset> {
+        match self {
+            MovesetFile::Source(Source { moveset, folder, .. }) => {
+                let compilation = passframe_compiler::compile(&moveset, &LIBRARY);
+                reporter.report_compilation(&compilation, &folder).map_err(Error::Report)?;
+                Compiled { name, compilation, folder }.into_loaded()
+            }
+            MovesetFile::Package(bytes) => read_package(name, &bytes),
+        }
     }
 }
 

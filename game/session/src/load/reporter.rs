@@ -50,10 +50,15 @@ impl ErrorList {
 
     /// Does what [`ErrorList::explain`] does, with each path made relative to a folder.
     pub fn explain_within(self, error: &impl ToString, folder: &Path) -> Vec<String> {
-        // Joining nothing adds a separator.
-        let prefix = folder.join("").display().to_string();
-        self.explain(error).iter().map(|line| line.replace(&prefix, "")).collect()
+        relative_to(&self.explain(error), folder)
     }
+}
+
+/// Makes each path in some lines of text relative to a folder.
+pub(crate) fn relative_to(lines: &[String], folder: &Path) -> Vec<String> {
+    // Joining nothing adds a separator.
+    let prefix = folder.join("").display().to_string();
+    lines.iter().map(|line| line.replace(&prefix, "")).collect()
 }
 
 impl Reporter for ErrorList {

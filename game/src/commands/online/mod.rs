@@ -275,7 +275,8 @@ impl LocalPlayerArgs {
         session: OnlineSession,
         fighter: Fighter,
     ) -> Result<LobbyScreen> {
-        context.scan_content();
+        context.load_content();
+        context.wait_for_quick_content();
         let input_delay = self.delay.unwrap_or(context.settings.online.delay);
         Ok(LobbyScreen::new(context, session, Some(fighter), input_delay)?)
     }

@@ -54,7 +54,9 @@ export class FilesDialog {
   private render(): void {
     const items = new Map<string, string[]>();
     for (const path of [...this.page.store.files.keys()].sort()) {
-      items.set(itemOf(path), [...(items.get(itemOf(path)) ?? []), path]);
+      const paths = items.get(itemOf(path)) ?? [];
+      paths.push(path);
+      items.set(itemOf(path), paths);
     }
     const list = byId("file-list");
     list.replaceChildren();

@@ -1,10 +1,8 @@
 // Decides where picked files belong, and stores them.
 
-import type { Page } from "../page.ts";
 import type { Files } from "../protocol.ts";
 import type { Changes, Store } from "../store.ts";
 import type { PickedFile } from "./picked_files.ts";
-import { tryCompiling } from "./trial_compile.ts";
 
 /** The folder in which `Download all` puts the player's files, and by which they are known again. */
 export const BACKUP_FOLDER = "Passframe files";
@@ -18,16 +16,9 @@ const HOME_FILES: [RegExp, string][] = [
 ];
 
 /** Stores picked files, and returns the path of each item that was added. */
-export async function importFiles(
-  { store, worker }: Page,
-  picked: PickedFile[],
-): Promise<string[]> {
+export async function importFiles(store: Store, picked: PickedFile[]): Promise<string[]> {
   const items = groupByItem(new Map(placeFiles(picked)));
   if (items.size === 0) throw new Error("there are no files in that");
-  for (const [path, files] of items) {
-    const failure = await tryCompiling(worker, path, files);
-    if (failure) throw new Error(failure);
-  }
   const clashes = [...items].filter(([path, files]) => wouldReplace(store, path, files));
   const names = clashes.map(([path]) => path.split("/").pop()).join(", ");
   if (clashes.length > 0 && !confirm(`Replace what is stored as ${names}?`)) {
@@ -85,7 +76,7 @@ function folderForLooseFiles(names: string[]): string {
   return `${main.replace(/\.[^.]*$/, "")}/`;
 }
 
-export function groupByItem(files: Files): Map<string, Files> {
+function groupByItem(files: Files): Map<string, Files> {
   const items = new Map<string, Files>();
   for (const [path, bytes] of files) {
     const item = items.get(itemOf(path)) ?? (new Map() as Files);

@@ -7,10 +7,9 @@ import { type Page, NO_WEBGL, attachGame, hasCrashed, hasWebGl } from "../page.t
 import { loadPage, runPage, showStatus } from "../page.ts";
 import type { Game } from "../../generated/engine.js";
 import { FilesDialog } from "./files_dialog.ts";
-import { groupByItem, importFiles } from "./import.ts";
+import { importFiles } from "./import.ts";
 import { fetchListedContent } from "./listed_content.ts";
 import { type PickedFile, filesOfDrop } from "./picked_files.ts";
-import { tryCompiling } from "./trial_compile.ts";
 
 runPage(async () => {
   const [page, listedContent] = await Promise.all([loadPage(), fetchListedContent()]);
@@ -33,7 +32,7 @@ runPage(async () => {
   acceptDrops((transfer) => void add(filesOfDrop(transfer)));
   if (!hasWebGl()) return showStatus(NO_WEBGL);
 
-  await withholdUncompilable(page);
+  for (const [path, bytes] of await page.store.cache.readAll()) engine.setFile(path, bytes);
   game = engine.Game.atTitle(Math.random());
   attachGame(game);
   page.store.onChange((changes) => {
@@ -43,23 +42,13 @@ runPage(async () => {
   setUpHeader();
 });
 
-/** Keeps from the game any stored source that would stop it. The playground stores whatever is typed. */
-async function withholdUncompilable({ store, worker }: Page): Promise<void> {
-  for (const [item, files] of groupByItem(store.files)) {
-    const failure = await tryCompiling(worker, item, files);
-    if (!failure) continue;
-    warn(`${failure}. It is left out of the game, and is still in Files.`);
-    for (const path of files.keys()) engine.setFile(path, undefined);
-  }
-}
-
 async function addFiles(
   page: Page,
   game: Game | undefined,
   picked: Promise<PickedFile[]>,
 ): Promise<void> {
   try {
-    const added = await importFiles(page, await picked);
+    const added = await importFiles(page.store, await picked);
     if (added.length > 0) toast(`Added ${added.map((path) => path.split("/").pop()).join(", ")}.`);
     const content = added.find((path) => path.startsWith("content/"));
     const replay = added.find((path) => path.startsWith("replays/"));

@@ -6,19 +6,20 @@
 
 use glam::{Vec2, vec2};
 use passframe_render::{
-    Canvas, Color, ColorScheme, FighterPreview, GOLD, INK, TextStyle, WHITE, WithAlpha,
-    player_color,
+    Canvas, Color, ColorScheme, GOLD, INK, TextStyle, WHITE, WithAlpha, player_color,
 };
 use passframe_runtime::well_known;
 use passframe_session::text::{pluralize, title_case};
 
+use super::roster::{TILE_SIZE, tile_centre};
 use super::{CharacterSelectScreen, Focus};
 use crate::context::GameContext;
 use crate::input::{Control, Device, UiCommand};
-use crate::screens::player_slot::{PlayerSlot, SlotField, resolve_teams, team_label};
+use crate::screens::player_slot::{PlayerSlot, SlotField, pick_title, resolve_teams, team_label};
 use crate::ui::hints::{Hint, draw_hints};
 use crate::ui::widgets::{
-    ALERT, MUTED, PANEL, begin_menu_screen, draw_arrow, draw_panel, draw_question_mark,
+    ALERT, MUTED, PANEL, begin_menu_screen, draw_arrow, draw_loading_progress, draw_panel,
+    draw_question_mark,
 };
 
 const SLOT_SIZE: Vec2 = vec2(280.0, 392.0);
@@ -26,8 +27,6 @@ const SLOT_SIZE: Vec2 = vec2(280.0, 392.0);
 const SLOT_PITCH: f32 = 300.0;
 const SLOTS_TOP: f32 = 214.0;
 const FIELD_HEIGHT: f32 = 34.0;
-/// The side of a portrait's tile in the roster.
-const TILE_SIZE: f32 = 84.0;
 
 impl CharacterSelectScreen {
     pub(super) fn draw_screen(&self, canvas: &mut Canvas, context: &GameContext) {
@@ -38,8 +37,9 @@ impl CharacterSelectScreen {
                 format!("{} failed to load: see Custom content", pluralize(broken_count, "item"));
             canvas.text(&warning, vec2(1230.0, 52.0), TextStyle::right(13.0, ALERT));
         }
+        draw_loading_progress(canvas, context);
         self.draw_roster(canvas, context);
-        self.draw_fighter_description(canvas, context);
+        self.draw_fighter_description(canvas);
         for slot_index in 0..self.slots.len() {
             self.draw_slot(canvas, context, slot_index);
         }
@@ -62,34 +62,48 @@ impl CharacterSelectScreen {
     /// Draws the row of portraits, with an arrow on each side that has another page.
     fn draw_roster(&self, canvas: &mut Canvas, context: &GameContext) {
         let page = self.roster_page(context);
-        let tile_centre = |fighter_index: f32| {
-            let tiles_from_middle =
-                fighter_index - page.start as f32 - (page.len() - 1) as f32 / 2.0;
-            vec2(640.0 + (TILE_SIZE + 12.0) * tiles_from_middle, 122.0)
-        };
         for fighter_index in page.clone() {
-            self.draw_tile(canvas, fighter_index, tile_centre(fighter_index as f32));
+            self.draw_tile(
+                canvas,
+                context,
+                fighter_index,
+                tile_centre(&page, fighter_index as f32),
+            );
         }
         if page.start > 0 {
-            draw_arrow(canvas, tile_centre(page.start as f32 - 0.7), Vec2::NEG_X * 1.6, GOLD);
+            draw_arrow(
+                canvas,
+                tile_centre(&page, page.start as f32 - 0.7),
+                Vec2::NEG_X * 1.6,
+                GOLD,
+            );
         }
         // The random pick comes after the last fighter, so it may have a page to itself.
         if page.end <= context.content.fighters.len() {
-            draw_arrow(canvas, tile_centre(page.end as f32 - 0.3), Vec2::X * 1.6, GOLD);
+            draw_arrow(canvas, tile_centre(&page, page.end as f32 - 0.3), Vec2::X * 1.6, GOLD);
         }
     }
 
     /// Draws a fighter's portrait, with a numbered token for each slot that has picked it.
-    fn draw_tile(&self, canvas: &mut Canvas, fighter_index: usize, centre: Vec2) {
+    fn draw_tile(
+        &self,
+        canvas: &mut Canvas,
+        context: &GameContext,
+        fighter_index: usize,
+        centre: Vec2,
+    ) {
         let top_left = centre - TILE_SIZE / 2.0;
         draw_panel(canvas, top_left - 3.0, Vec2::splat(TILE_SIZE + 6.0), INK);
         draw_panel(canvas, top_left, Vec2::splat(TILE_SIZE), PANEL.lerp(WHITE, 0.18));
-        match self.previews.get(fighter_index, ColorScheme::default()) {
-            Some(preview) => preview.draw_portrait(canvas, centre, TILE_SIZE - 14.0),
+        let pick = context.content.fighters.get(fighter_index);
+        match pick.map(|fighter| self.portraits.get(fighter, ColorScheme::default())) {
+            Some(Some(preview)) => preview.draw_portrait(canvas, centre, TILE_SIZE - 14.0),
+            // The portrait is still loading.
+            Some(None) => {}
             None => draw_question_mark(canvas, centre + vec2(-3.0, 22.0), 44.0),
         }
         for (slot_index, slot) in self.slots.iter().enumerate() {
-            if slot.is_some_and(|slot| slot.fighter_index == fighter_index) {
+            if slot.as_ref().is_some_and(|slot| slot.fighter.as_ref() == pick) {
                 let token = centre + vec2(-33.0 + 22.0 * slot_index as f32, TILE_SIZE / 2.0);
                 canvas.circle(token, 13.0, INK);
                 canvas.circle(token, 10.5, player_color(self.color_index(slot_index)));
@@ -100,9 +114,9 @@ impl CharacterSelectScreen {
     }
 
     /// Draws one line about the fighter in the slot that was changed last.
-    fn draw_fighter_description(&self, canvas: &mut Canvas, context: &GameContext) {
-        let Some(slot) = self.slots[self.last_changed_slot] else { return };
-        let Some(fighter) = context.content.fighters.get(slot.fighter_index) else { return };
+    fn draw_fighter_description(&self, canvas: &mut Canvas) {
+        let Some(slot) = &self.slots[self.last_changed_slot] else { return };
+        let Some(fighter) = &slot.fighter else { return };
         let Some(description) = &fighter.description else { return };
         let max_width = 1180.0;
         let max_lines = 1;
@@ -125,7 +139,7 @@ impl CharacterSelectScreen {
             let below = top_left + vec2(SLOT_SIZE.x / 2.0, SLOT_SIZE.y + 14.0);
             draw_arrow(canvas, below, Vec2::NEG_Y * 1.6, color);
         }
-        canvas.with_offset(top_left, |canvas| match self.slots[slot_index] {
+        canvas.with_offset(top_left, |canvas| match &self.slots[slot_index] {
             Some(slot) => self.draw_filled_slot(canvas, context, slot_index, slot),
             None => self.draw_empty_slot(canvas, context, slot_index),
         });
@@ -137,7 +151,7 @@ impl CharacterSelectScreen {
         canvas: &mut Canvas,
         context: &GameContext,
         slot_index: usize,
-        slot: PlayerSlot,
+        slot: &PlayerSlot,
     ) {
         let fields = self.ui().slot_fields;
         let edit = self.edit_of(slot_index);
@@ -153,14 +167,15 @@ impl CharacterSelectScreen {
 
         let feet = vec2(130.0, preview_height - 12.0);
         canvas.ellipse(feet, vec2(70.0, 9.0), INK.with_alpha(0.3));
-        let preview = self.previews.get(slot.fighter_index, scheme);
-        match &preview {
-            Some(preview) => {
+        match slot.fighter.as_ref().map(|fighter| self.previews.get(fighter, scheme)) {
+            Some(Some(preview)) => {
                 let subaction = if is_ready { well_known::VICTORY } else { well_known::IDLE };
                 let scale = 3.1;
                 let max_size = preview_height - 46.0;
                 preview.draw_animated(canvas, subaction, context.ticks, feet, scale, max_size);
             }
+            // The fighter is still loading.
+            Some(None) => {}
             None => draw_question_mark(canvas, vec2(132.0, preview_height - 45.0), 120.0),
         }
 
@@ -183,7 +198,7 @@ impl CharacterSelectScreen {
                 SlotField::Fighter => TextStyle::centred(19.0, WHITE).bold_italic(),
                 _ => TextStyle::centred(13.0, if is_selected { WHITE } else { MUTED }),
             };
-            let text = field_text(context, slot, field, preview.as_ref());
+            let text = field_text(slot, field);
             canvas.text(&text, centre + vec2(0.0, style.size / 2.0), style.max_width(190.0));
         }
     }
@@ -246,10 +261,10 @@ impl CharacterSelectScreen {
     /// Lists the hints for the cursor of the device that was used last, or else for the first
     /// cursor.
     fn hints(&self, context: &GameContext) -> &'static [Hint<'static>] {
-        use UiCommand::{Back, Confirm, Left, Up};
+        use UiCommand::{Back, Browse, Confirm, Left, Up};
         let last_used = self.cursors.iter().find(|cursor| cursor.device == context.last_device);
         let cursor = last_used.or(self.cursors.first());
-        match cursor.map(|cursor| cursor.focus) {
+        match cursor.map(|cursor| &cursor.focus) {
             Some(Focus::Slot(_)) => {
                 &[(Left, "Select slot"), (Confirm, "Add or edit"), (Back, "Cancel")]
             }
@@ -257,9 +272,13 @@ impl CharacterSelectScreen {
                 &[(Confirm, "Continue"), (Left, "Edit other slots"), (Back, "Cancel")]
             }
             Some(Focus::ContinueButton) => &[(Confirm, "Continue"), (Back, "Cancel")],
-            Some(Focus::Editing(_)) | None => {
-                &[(Left, "Change"), (Up, "Navigate"), (Confirm, "Ready"), (Back, "Back")]
-            }
+            Some(Focus::Editing(_)) | None => &[
+                (Left, "Change"),
+                (Up, "Navigate"),
+                (Browse, "All fighters"),
+                (Confirm, "Ready"),
+                (Back, "Back"),
+            ],
         }
     }
 }
@@ -272,20 +291,13 @@ fn draw_field_highlight(canvas: &mut Canvas, centre: Vec2) {
     draw_arrow(canvas, centre + vec2(112.0, 0.0), Vec2::X, GOLD);
 }
 
-fn field_text(
-    context: &GameContext,
-    slot: PlayerSlot,
-    field: SlotField,
-    preview: Option<&FighterPreview>,
-) -> String {
+fn field_text(slot: &PlayerSlot, field: SlotField) -> String {
     match field {
-        SlotField::Fighter => match context.content.fighters.get(slot.fighter_index) {
-            Some(fighter) => fighter.title.clone(),
-            None => "Random".into(),
-        },
+        SlotField::Fighter => pick_title(slot.fighter.as_ref()).into(),
         SlotField::Costume => {
-            let costume = preview.and_then(|preview| preview.costumes().nth(slot.costume.into()));
-            format!("{} colours", title_case(costume.unwrap_or("Default")))
+            let index = usize::from(slot.costume);
+            let costume = slot.fighter.as_ref().and_then(|fighter| fighter.costumes.get(index));
+            format!("{} colours", title_case(costume.map_or("default", String::as_str)))
         }
         SlotField::Team => team_label(slot.team),
         SlotField::CpuLevel => slot.controller_label(),

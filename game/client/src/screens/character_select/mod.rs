@@ -1,14 +1,16 @@
 //! The character select. Each person who joins gets a slot and a cursor, and can fill other slots
 //! with CPUs.
 //!
-//! A slot is one player's place, from P1 on, and the roster is the row of portraits.
+//! A slot is one player's place, from P1 on, and the roster is the row of portraits, which `roster`
+//! loads. `browse` shows the grid of all fighters in this screen's place.
 
+mod browse;
 mod draw;
+mod roster;
 
-use std::ops::Range;
-
+use browse::Browsing;
 use passframe_audio::MenuSound;
-use passframe_render::{Canvas, ColorScheme};
+use passframe_render::Canvas;
 use passframe_runtime::modes::Mode;
 use passframe_session::mode::ModeInfo;
 
@@ -19,9 +21,6 @@ use crate::error::Result;
 use crate::input::{Device, InputFrame, UiCommand, UiPress};
 use crate::ui::{FighterPreviews, Screen, Step, Transition};
 
-/// How many portraits the roster shows at once.
-const ROSTER_PAGE_SIZE: usize = 11;
-
 pub(super) struct CharacterSelectScreen {
     mode: Mode,
     slots: PlayerSlots,
@@ -29,17 +28,20 @@ pub(super) struct CharacterSelectScreen {
     cursors: Vec<Cursor>,
     /// The index of the slot that was changed last. The roster shows the page with its fighter.
     last_changed_slot: usize,
+    portraits: FighterPreviews,
+    /// The fighters that stand in the slots.
     previews: FighterPreviews,
+    browsing: Option<Browsing>,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, PartialEq)]
 struct Cursor {
     device: Device,
     focus: Focus,
 }
 
 /// Where a cursor is. A player who is not editing a slot is ready.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, PartialEq)]
 enum Focus {
     Editing(SlotEdit),
     /// The cursor points at the slot with this index.
@@ -48,7 +50,7 @@ enum Focus {
 }
 
 /// An edit of a slot that is under way.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, PartialEq)]
 struct SlotEdit {
     slot_index: usize,
     /// An index in the mode's slot fields.
@@ -60,14 +62,16 @@ struct SlotEdit {
 impl CharacterSelectScreen {
     /// Opens the screen with the device that was used last already joined, and with a CPU if the
     /// mode has opponents.
-    pub(super) fn new(context: &GameContext, mode: Mode) -> Result<CharacterSelectScreen> {
+    pub(super) fn new(context: &GameContext, mode: Mode) -> CharacterSelectScreen {
         let info = ModeInfo::of(mode);
         let mut screen = CharacterSelectScreen {
             mode,
             slots: vec![None; *info.players.end()],
             cursors: Vec::new(),
             last_changed_slot: 0,
-            previews: FighterPreviews::default(),
+            portraits: FighterPreviews::portraits(),
+            previews: FighterPreviews::animated(),
+            browsing: None,
         };
         screen.join(context, context.last_device);
         if info.has_opponents {
@@ -76,8 +80,8 @@ impl CharacterSelectScreen {
             let cpu = PlayerSlot::new(context, slot_index, owner);
             screen.slots[slot_index] = Some(PlayerSlot { is_placeholder: true, ..cpu });
         }
-        screen.load_previews(context)?;
-        Ok(screen)
+        screen.load_pictures(context);
+        screen
     }
 
     fn ui(&self) -> &'static CharacterSelectUi {
@@ -89,33 +93,16 @@ impl CharacterSelectScreen {
         ModeInfo::of(self.mode).has_opponents
     }
 
-    /// Returns the fighter indices on the roster's current page. The last page ends with the random
-    /// pick.
-    fn roster_page(&self, context: &GameContext) -> Range<usize> {
-        let fighter_index = self.slots[self.last_changed_slot].map_or(0, |slot| slot.fighter_index);
-        let start = fighter_index / ROSTER_PAGE_SIZE * ROSTER_PAGE_SIZE;
-        start..(start + ROSTER_PAGE_SIZE).min(context.content.fighters.len() + 1)
-    }
-
-    fn load_previews(&mut self, context: &GameContext) -> Result {
-        let picked = self.slots.iter().flatten().map(|slot| slot.fighter_index);
-        let shown = self.roster_page(context).chain(picked);
-        self.previews.load(&context.content.fighters, shown)
-    }
-
-    fn costume_count(&self, slot: PlayerSlot) -> usize {
-        let preview = self.previews.get(slot.fighter_index, ColorScheme::default());
-        preview.map_or(1, |preview| preview.costumes().count())
-    }
-
     /// Finds the index of the slot in which a device has joined.
     fn owned_slot(&self, device: Device) -> Option<usize> {
-        self.slots.iter().position(|slot| slot.is_some_and(|slot| slot.owner == Some(device)))
+        self.slots
+            .iter()
+            .position(|slot| slot.as_ref().is_some_and(|slot| slot.owner == Some(device)))
     }
 
     /// Finds the edit of a slot that someone has under way.
-    fn edit_of(&self, slot_index: usize) -> Option<SlotEdit> {
-        self.cursors.iter().find_map(|cursor| match cursor.focus {
+    fn edit_of(&self, slot_index: usize) -> Option<&SlotEdit> {
+        self.cursors.iter().find_map(|cursor| match &cursor.focus {
             Focus::Editing(edit) if edit.slot_index == slot_index => Some(edit),
             _ => None,
         })
@@ -123,7 +110,7 @@ impl CharacterSelectScreen {
 
     /// Whether a device may start to edit a slot: nobody else owns it, and nobody is editing it.
     fn can_edit(&self, slot_index: usize, device: Device) -> bool {
-        let owner = self.slots[slot_index].and_then(|slot| slot.owner);
+        let owner = self.slots[slot_index].as_ref().and_then(|slot| slot.owner);
         owner.is_none_or(|owner| owner == device) && self.edit_of(slot_index).is_none()
     }
 
@@ -131,7 +118,7 @@ impl CharacterSelectScreen {
     /// else take an empty slot, or else another CPU's.
     fn join(&mut self, context: &GameContext, device: Device) {
         let available = (0..self.slots.len()).filter(|&index| self.can_edit(index, device));
-        let preferred = available.min_by_key(|&index| match self.slots[index] {
+        let preferred = available.min_by_key(|&index| match &self.slots[index] {
             Some(slot) if slot.is_placeholder => 0,
             None => 1,
             Some(_) => 2,
@@ -156,12 +143,10 @@ impl CharacterSelectScreen {
     fn avoid_duplicate_costume(&mut self, slot_index: usize, step: Step) {
         // The slot is taken out meanwhile, so that it is not compared with itself.
         let Some(mut slot) = self.slots[slot_index].take() else { return };
-        let costume_count = self.costume_count(slot);
+        let costume_count = slot.costume_count();
         for _ in 0..costume_count {
             let mut others = self.slots.iter().flatten();
-            if others.any(|other| {
-                other.fighter_index == slot.fighter_index && other.costume == slot.costume
-            }) {
+            if others.any(|other| other.fighter == slot.fighter && other.costume == slot.costume) {
                 slot.costume = step.cycle_index(slot.costume.into(), costume_count) as u8;
             }
         }
@@ -201,29 +186,31 @@ impl CharacterSelectScreen {
     }
 
     /// Handles one press, and returns a transition if the press leaves this screen.
-    fn handle_press(
-        &mut self,
-        context: &mut GameContext,
-        press: UiPress,
-    ) -> Result<Option<Transition>> {
+    fn handle_press(&mut self, context: &mut GameContext, press: UiPress) -> Option<Transition> {
         let is_confirm = matches!(press.command, UiCommand::Confirm | UiCommand::Start);
         let Some(cursor_index) = self.cursor_index_for(press) else {
             if is_confirm {
                 self.join(context, press.device);
             } else if press.is_pause() {
                 // Esc must lead out even if all who joined have walked away with their gamepads.
-                return Ok(Some(Transition::Pop));
+                return Some(Transition::Pop);
             }
-            return Ok(None);
+            return None;
         };
 
-        let Cursor { device, focus } = self.cursors[cursor_index];
+        if press.command == UiCommand::Browse {
+            self.open_grid(context, cursor_index);
+            return None;
+        }
+
+        let Cursor { device, focus } = self.cursors[cursor_index].clone();
         let wants_to_continue =
             press.command == UiCommand::Start || (is_confirm && focus == Focus::ContinueButton);
         if wants_to_continue && self.start_blocker().is_none() {
             context.play_menu_sound(MenuSound::Confirm);
+            self.remember_picks(context);
             let next_screen = (self.ui().next_screen)(self.mode, self.slots.clone());
-            return Ok(Some(Transition::Push(next_screen)));
+            return Some(Transition::Push(next_screen));
         }
 
         let own_slot = self.owned_slot(device).unwrap_or(0);
@@ -232,20 +219,39 @@ impl CharacterSelectScreen {
                 if press.command == UiCommand::Back && edit.slot_index == own_slot =>
             {
                 self.leave(device);
-                return Ok(None);
+                return None;
             }
-            Focus::Editing(edit) => self.edit_slot(context, edit, press.command)?,
+            Focus::Editing(edit) => self.edit_slot(context, edit, press.command),
             _ if press.command == UiCommand::Back => self.begin_edit(own_slot),
             _ if self.can_edit_other_slots() => {
                 self.navigate(context, device, focus, press.command)
             }
             _ => focus,
         };
-        Ok(None)
+        None
+    }
+
+    fn remember_picks(&self, context: &mut GameContext) {
+        let chosen = self.slots.iter().flatten().filter(|slot| !slot.is_placeholder);
+        let fighters = chosen.filter_map(|slot| slot.fighter.as_ref());
+        let names: Vec<_> = fighters.map(|fighter| fighter.name.as_str()).collect();
+        context.recent_picks.add(&names);
     }
 
     fn begin_edit(&self, slot_index: usize) -> Focus {
-        Focus::Editing(SlotEdit { slot_index, field_index: 0, original: self.slots[slot_index] })
+        let original = self.slots[slot_index].clone();
+        Focus::Editing(SlotEdit { slot_index, field_index: 0, original })
+    }
+
+    /// Starts to edit a slot that a cursor points at, and adds a CPU there if it is empty.
+    fn enter_slot(&mut self, context: &GameContext, index: usize) -> Focus {
+        // The edit begins before a CPU is added, so that cancelling empties the slot again.
+        let editing = self.begin_edit(index);
+        let slot = self.slots[index].get_or_insert_with(|| PlayerSlot::new(context, index, None));
+        slot.is_placeholder = false;
+        self.last_changed_slot = index;
+        self.avoid_duplicate_costume(index, Step::Next);
+        editing
     }
 
     /// Applies a command to the slot that a cursor is editing, and returns the cursor's next focus.
@@ -254,40 +260,34 @@ impl CharacterSelectScreen {
         context: &GameContext,
         mut edit: SlotEdit,
         command: UiCommand,
-    ) -> Result<Focus> {
+    ) -> Focus {
         let fields = self.ui().slot_fields;
         let slot_index = edit.slot_index;
-        let step = step_of(command);
+        let step = Step::of(command);
         match command {
             UiCommand::Up | UiCommand::Down => {
                 edit.field_index = step.cycle_index(edit.field_index, fields.len());
             }
             UiCommand::Left | UiCommand::Right => {
-                if let Some(mut slot) = self.slots[slot_index] {
-                    slot.adjust(context, fields[edit.field_index], step, self.costume_count(slot));
-                    self.slots[slot_index] = Some(slot);
+                if let Some(slot) = &mut self.slots[slot_index] {
+                    slot.adjust(context, fields[edit.field_index], step);
                     self.last_changed_slot = slot_index;
-                    // The costumes of a newly picked fighter are known only once it is loaded.
-                    self.load_previews(context)?;
                     self.avoid_duplicate_costume(slot_index, step);
                 }
             }
             UiCommand::Confirm | UiCommand::Start => {
                 // A slot that has been left with neither a person nor a CPU is removed.
-                if self.slots[slot_index]
-                    .is_some_and(|slot| slot.owner.is_none() && slot.cpu_level.is_none())
-                {
-                    self.slots[slot_index] = None;
-                }
-                return Ok(Focus::ContinueButton);
+                self.slots[slot_index]
+                    .take_if(|slot| slot.owner.is_none() && slot.cpu_level.is_none());
+                return Focus::ContinueButton;
             }
             UiCommand::Back => {
                 self.slots[slot_index] = edit.original;
-                return Ok(Focus::Slot(slot_index));
+                return Focus::Slot(slot_index);
             }
             _ => {}
         }
-        Ok(Focus::Editing(edit))
+        Focus::Editing(edit)
     }
 
     /// Moves a ready player's cursor among the slots and the continue button, and returns its next
@@ -307,26 +307,15 @@ impl CharacterSelectScreen {
                 Focus::Slot(other_slot.unwrap_or(own_slot))
             }
             (Focus::Slot(index), UiCommand::Left | UiCommand::Right) => {
-                Focus::Slot(step_of(command).cycle_index(index, self.slots.len()))
+                Focus::Slot(Step::of(command).cycle_index(index, self.slots.len()))
             }
             (Focus::Slot(_), UiCommand::Down) => Focus::ContinueButton,
             (Focus::Slot(index), UiCommand::Confirm) if self.can_edit(index, device) => {
-                // The edit begins before a CPU is added, so that cancelling empties the slot again.
-                let editing = self.begin_edit(index);
-                let slot =
-                    self.slots[index].get_or_insert_with(|| PlayerSlot::new(context, index, None));
-                slot.is_placeholder = false;
-                self.last_changed_slot = index;
-                self.avoid_duplicate_costume(index, Step::Next);
-                editing
+                self.enter_slot(context, index)
             }
-            _ => focus,
+            (focus, _) => focus,
         }
     }
-}
-
-fn step_of(direction: UiCommand) -> Step {
-    if matches!(direction, UiCommand::Up | UiCommand::Left) { Step::Previous } else { Step::Next }
 }
 
 fn sound_of(command: UiCommand) -> MenuSound {
@@ -340,10 +329,19 @@ fn sound_of(command: UiCommand) -> MenuSound {
 impl Screen for CharacterSelectScreen {
     fn tick(&mut self, context: &mut GameContext, input: &InputFrame) -> Result<Transition> {
         context.play_menu_music();
-        for &press in &input.presses {
+        context.update_content();
+        self.refresh_picks(context);
+        let mut presses = &input.presses[..];
+        if self.browsing.is_some() {
+            self.tick_grid(context, input);
+            presses = &[];
+        } else if let Some(point) = input.click {
+            self.handle_click(context, point);
+        }
+        for &press in presses {
             let slots_before = self.slots.clone();
             let cursors_before = self.cursors.clone();
-            if let Some(transition) = self.handle_press(context, press)? {
+            if let Some(transition) = self.handle_press(context, press) {
                 return Ok(transition);
             }
             if self.slots != slots_before || self.cursors != cursors_before {
@@ -354,11 +352,18 @@ impl Screen for CharacterSelectScreen {
         for &device in &input.unplugged {
             self.leave(device);
         }
-        self.load_previews(context)?;
+        self.load_pictures(context);
         Ok(if self.cursors.is_empty() { Transition::Pop } else { Transition::Stay })
     }
 
     fn draw(&self, canvas: &mut Canvas, context: &GameContext) {
-        self.draw_screen(canvas, context);
+        match &self.browsing {
+            Some(browsing) => browsing.grid.draw(canvas, context),
+            None => self.draw_screen(canvas, context),
+        }
+    }
+
+    fn has_text_field(&self) -> bool {
+        self.browsing.as_ref().is_some_and(|browsing| browsing.grid.is_typing())
     }
 }

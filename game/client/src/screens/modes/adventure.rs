@@ -41,7 +41,7 @@ fn start_match(request: MatchRequest) -> Result<Box<dyn Screen>> {
     let MatchRequest { participants, stage, options } = request;
     // A level has no time limit.
     let rules = MatchOptions { minutes: 0, ..options }.to_rules();
-    let mut setup = MatchSetup::new(&participants.players, stage, rules, fastrand::u64(..))?;
+    let mut setup = MatchSetup::new(&participants.players(), stage, rules, fastrand::u64(..))?;
     setup.profile_key = Some(stage.name.clone());
     Ok(Box::new(MatchScreen::new(setup, participants.port_devices)?))
 }
@@ -75,7 +75,7 @@ fn save_progress(context: &mut GameContext, session: &MatchSession) -> Option<St
         let unlock_saved = context.profile.unlock(&fighter.name);
         saved = saved.and(unlock_saved);
         unlocked_title = Some(fighter.title.clone());
-        context.content.fighters.push(fighter);
+        context.content.add_fighter(fighter);
     }
     if let Err(error) = saved {
         context.notify(error);

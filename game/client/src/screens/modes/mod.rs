@@ -68,7 +68,7 @@ pub(super) struct ResultsUi {
 
 /// What the players have chosen in the menus for a match.
 pub(super) struct MatchRequest<'a> {
-    pub(super) participants: Participants<'a>,
+    pub(super) participants: Participants,
     pub(super) stage: &'a StageEntry,
     pub(super) options: MatchOptions,
 }

@@ -24,10 +24,10 @@ pub(super) const UI: ModeUi = ModeUi {
 fn start_match(request: MatchRequest) -> Result<Box<dyn Screen>> {
     let MatchRequest { participants, stage, options } = request;
     let screen = TrainingScreen::new(
-        participants.players,
+        participants.players(),
         stage,
         options.to_rules(),
-        participants.port_devices,
+        participants.port_devices.clone(),
     )?;
     Ok(Box::new(screen))
 }

@@ -41,7 +41,7 @@ pub(super) const UI: ModeUi = ModeUi {
 fn start_match(request: MatchRequest) -> Result<Box<dyn Screen>> {
     let MatchRequest { participants, stage, options } = request;
     let setup =
-        MatchSetup::new(&participants.players, stage, options.to_rules(), fastrand::u64(..))?;
+        MatchSetup::new(&participants.players(), stage, options.to_rules(), fastrand::u64(..))?;
     Ok(Box::new(MatchScreen::new(setup, participants.port_devices)?))
 }
 

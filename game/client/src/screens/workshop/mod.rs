@@ -12,8 +12,7 @@ use import::ImportScreen;
 use naming::NamingScreen;
 use own_fighter::OwnFighterScreen;
 use passframe_render::Canvas;
-use passframe_session::Fighter;
-use passframe_session::content::CustomItem;
+use passframe_session::content::{CustomItem, FighterEntry, ItemStatus};
 use passframe_session::new_fighter::NewFighter;
 
 use crate::context::GameContext;
@@ -28,7 +27,7 @@ use crate::ui::{Menu, MenuAction, Row, Screen, Transition};
 enum Item<'a> {
     New,
     NewFromSprites,
-    Copy(&'a Fighter),
+    Copy(&'a FighterEntry),
     Import,
     Own(&'a CustomItem),
 }
@@ -40,8 +39,9 @@ pub(super) struct WorkshopScreen {
     original_index: usize,
 }
 
-fn bundled_fighters(context: &GameContext) -> Vec<&Fighter> {
-    context.content.fighters.iter().filter(|fighter| fighter.path.is_none()).collect()
+fn bundled_fighters(context: &GameContext) -> Vec<&FighterEntry> {
+    let fighters = context.content.fighters.iter().map(|fighter| &**fighter);
+    fighters.filter(|fighter| fighter.path().is_none()).collect()
 }
 
 impl WorkshopScreen {
@@ -59,7 +59,7 @@ impl WorkshopScreen {
             Item::NewFromSprites => Row::button("New fighter from sprites"),
             Item::Import => Row::button("Import from Rivals"),
             Item::Copy(original) => Row::selector("Copy a fighter", &original.title),
-            Item::Own(own) if own.status.is_err() => {
+            Item::Own(own) if matches!(own.status, ItemStatus::Broken(_)) => {
                 Row::button(format!("{} (broken)", own.relative_path))
             }
             Item::Own(own) => Row::button(&own.relative_path),
@@ -88,7 +88,7 @@ impl WorkshopScreen {
 impl Screen for WorkshopScreen {
     fn tick(&mut self, context: &mut GameContext, input: &InputFrame) -> Result<Transition> {
         context.play_menu_music();
-        context.scan_content_if_stale();
+        context.update_content();
         let rows = self.rows(context);
         // Movesets may have gone.
         self.menu.cursor = self.menu.cursor.min(rows.len() - 1);
@@ -130,10 +130,14 @@ impl Screen for WorkshopScreen {
                 format!("You get all of {}'s moves, art and tests under a new name.", original.title),
                 "Left and right choose another fighter.".into(),
             ]),
-            Item::Own(CustomItem { status: Ok(summary), path, .. }) => {
-                draw_details(canvas, summary, &[path.display().to_string()]);
+            Item::Own(own) => {
+                let path = [own.path.display().to_string()];
+                match &own.status {
+                    ItemStatus::Loading => draw_details(canvas, "Loading...", &path),
+                    ItemStatus::Loaded(summary) => draw_details(canvas, summary, &path),
+                    ItemStatus::Broken(errors) => draw_errors(canvas, errors),
+                }
             }
-            Item::Own(CustomItem { status: Err(errors), .. }) => draw_errors(canvas, errors),
         }
         let hints = [
             (UiCommand::Up, "Navigate"),

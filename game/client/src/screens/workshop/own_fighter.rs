@@ -3,11 +3,14 @@
 //! Coordinates are in UI space, which is 1280 by 720 with y down.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use glam::vec2;
+use passframe_platform::Task;
 use passframe_render::{Canvas, ColorScheme, WHITE};
 use passframe_runtime::well_known;
-use passframe_session::load::{ErrorList, Loader, main_source_file};
+use passframe_session::content::FighterEntry;
+use passframe_session::load::{ErrorList, Loader, PackageCache, main_source_file};
 use passframe_session::{Fighter, FileWatcher};
 
 use crate::context::{External, GameContext};
@@ -36,11 +39,16 @@ const ITEMS: [(Item, &str, &str); 5] = [
     (Item::ShowFolder, "Show folder", "Your sprites and sounds go here"),
 ];
 
+/// A moveset's first fighter, or else a line for each of its errors.
+type LoadResult = Result<Arc<FighterEntry>, Vec<String>>;
+
 pub(super) struct OwnFighterScreen {
     /// The moveset's file or folder.
     path: PathBuf,
-    /// The moveset's first fighter, or else a line for each of its errors.
-    fighter: Result<Fighter, Vec<String>>,
+    /// What the files held when they were last loaded. It is `None` until they first have been.
+    fighter: Option<LoadResult>,
+    /// The loading of the files, if it is under way.
+    loading: Option<Task<LoadResult>>,
     previews: FighterPreviews,
     /// Without a watcher, the screen keeps the version that it opened with.
     watcher: Option<FileWatcher>,
@@ -52,8 +60,9 @@ impl OwnFighterScreen {
         let mut screen = OwnFighterScreen {
             watcher: FileWatcher::new(context.storage, [path.as_path()]).ok(),
             path,
-            fighter: Err(Vec::new()),
-            previews: FighterPreviews::default(),
+            fighter: None,
+            loading: None,
+            previews: FighterPreviews::animated(),
             menu: Menu::default(),
         };
         screen.reload(context);
@@ -61,43 +70,33 @@ impl OwnFighterScreen {
     }
 
     fn reload(&mut self, context: &GameContext) {
-        let errors = ErrorList::default();
-        let loader = Loader::new(context.storage).reporting_to(&errors);
-        self.fighter =
-            self.load(loader).map_err(|error| errors.explain_within(&error, self.parent()));
+        let cache = context.cache.clone();
+        let path = self.path.clone();
+        self.loading = Some(Task::spawn(move || load_first_fighter(&cache, &path)));
     }
 
-    fn load(&mut self, loader: Loader) -> Result<Fighter> {
-        let mut moveset = loader.moveset(&self.path)?;
-        moveset.name = self.file_name();
-        let mut fighters = Fighter::list_main(moveset)?;
-        self.previews = FighterPreviews::default();
-        self.previews.load(&fighters, [0])?;
-        Ok(fighters.remove(0))
+    /// Takes the result of the loading, and waits for it if it is not over.
+    fn finish_loading(&mut self) {
+        if let Some(task) = self.loading.take() {
+            self.fighter = task.join();
+        }
     }
 
-    fn file_name(&self) -> String {
-        self.path.file_name().unwrap_or_default().display().to_string()
-    }
-
-    fn parent(&self) -> &Path {
-        self.path.parent().unwrap_or(&self.path)
-    }
-
-    fn confirm(&self, context: &GameContext, item: Item) -> Result<Transition> {
+    fn confirm(&mut self, context: &GameContext, item: Item) -> Result<Transition> {
         let external = match item {
             Item::Fight(opponent) => {
-                let Ok(fighter) = &self.fighter else {
+                self.finish_loading();
+                let Some(Ok(fighter)) = &self.fighter else {
                     return Err(Error::Request("Fix the errors first.".into()));
                 };
-                return start_quick_match(context, fighter.clone(), opponent);
+                return start_quick_match(context, fighter.load(&context.cache)?, opponent);
             }
             Item::Workshop => External::Workshop(self.path.clone()),
             Item::EditSource => {
                 External::TextEditor(main_source_file(context.storage, &self.path)?)
             }
             Item::ShowFolder if context.storage.is_file(&self.path) => {
-                External::Folder(self.parent().into())
+                External::Folder(parent_of(&self.path).into())
             }
             Item::ShowFolder => External::Folder(self.path.clone()),
         };
@@ -105,15 +104,36 @@ impl OwnFighterScreen {
         Ok(Transition::Stay)
     }
 
-    fn draw_fighter(&self, canvas: &mut Canvas, fighter: &Fighter, ticks: u32) {
+    fn draw_fighter(&self, canvas: &mut Canvas, fighter: &Arc<FighterEntry>, ticks: u32) {
         draw_details(canvas, &fighter.title, fighter.description.as_slice());
-        if let Some(preview) = self.previews.get(0, ColorScheme { color: 0, costume: 0 }) {
+        if let Some(preview) = self.previews.get(fighter, ColorScheme { color: 0, costume: 0 }) {
             let feet = vec2(862.0, 590.0);
             let scale = 4.6;
             let max_size = 300.0;
             preview.draw_animated(canvas, well_known::IDLE, ticks, feet, scale, max_size);
         }
     }
+}
+
+fn load_first_fighter(cache: &PackageCache, path: &Path) -> LoadResult {
+    let errors = ErrorList::default();
+    let moveset = Loader::cached(cache).reporting_to(&errors).moveset(path);
+    let fighters = moveset.and_then(|mut moveset| {
+        moveset.name = file_name_of(path);
+        Fighter::list_main(moveset)
+    });
+    match fighters {
+        Ok(mut fighters) => Ok(Arc::new(fighters.remove(0).into())),
+        Err(error) => Err(errors.explain_within(&error, parent_of(path))),
+    }
+}
+
+fn file_name_of(path: &Path) -> String {
+    path.file_name().unwrap_or_default().display().to_string()
+}
+
+fn parent_of(path: &Path) -> &Path {
+    path.parent().unwrap_or(path)
 }
 
 fn rows() -> [Row; ITEMS.len()] {
@@ -126,6 +146,12 @@ impl Screen for OwnFighterScreen {
         if self.watcher.as_mut().and_then(FileWatcher::poll).is_some() {
             self.reload(context);
         }
+        if self.loading.as_ref().is_some_and(Task::is_finished) {
+            self.finish_loading();
+        }
+        if let Some(Ok(fighter)) = &self.fighter {
+            self.previews.update(context, std::slice::from_ref(fighter));
+        }
         match self.menu.handle_input(context, &input.presses, &rows()) {
             None => Ok(Transition::Stay),
             Some(MenuAction::Back) => Ok(Transition::Pop),
@@ -137,11 +163,12 @@ impl Screen for OwnFighterScreen {
     }
 
     fn draw(&self, canvas: &mut Canvas, context: &GameContext) {
-        begin_menu_screen(canvas, context, &format!("Workshop: {}", self.file_name()));
+        begin_menu_screen(canvas, context, &format!("Workshop: {}", file_name_of(&self.path)));
         self.menu.draw(canvas, &rows(), MENU_LAYOUT);
         match &self.fighter {
-            Ok(fighter) => self.draw_fighter(canvas, fighter, context.ticks),
-            Err(errors) => draw_errors(canvas, errors),
+            None => draw_details(canvas, "Loading...", &[]),
+            Some(Ok(fighter)) => self.draw_fighter(canvas, fighter, context.ticks),
+            Some(Err(errors)) => draw_errors(canvas, errors),
         }
         let (_, _, caption) = ITEMS[self.menu.cursor];
         draw_caption(canvas, caption, WHITE);

@@ -13,11 +13,12 @@ use passframe_render::{
 use passframe_runtime::{Rect, TICKS_PER_SECOND, well_known};
 
 use super::LobbyScreen;
-use super::menu::{Item, fighter_title};
+use super::menu::Item;
 use crate::context::GameContext;
 use crate::input::UiCommand;
 use crate::screens::online::host_controls::HostControls;
 use crate::screens::online::{INPUT_DELAY_HELP, to_sentence};
+use crate::screens::player_slot::pick_title;
 use crate::ui::hints::{Hint, draw_hints};
 use crate::ui::widgets::{
     ALERT, MUTED, PANEL, SUCCESS, begin_menu_screen, draw_caption, draw_panel, draw_question_mark,
@@ -79,6 +80,7 @@ impl LobbyScreen {
         }
         let item = self.selected_item();
         let pick = self.session.selection.fighter.as_ref();
+        let pick = pick.filter(|_| !self.fighters.is_pick_pending());
         // Fair play's objection to the picked fighter replaces all help but the input delay's.
         if item != Item::InputDelay
             && let Some(fighter_ref) = pick
@@ -91,7 +93,7 @@ impl LobbyScreen {
         }
         let help = match item {
             Item::Fighter => {
-                let fighter = self.fighter_index(pick).map(|index| &self.fighters[index]);
+                let fighter = self.fighters.picked();
                 fighter.and_then(|fighter| fighter.description.as_deref()).unwrap_or_default()
             }
             Item::InputDelay => INPUT_DELAY_HELP,
@@ -103,7 +105,7 @@ impl LobbyScreen {
         (help.into(), WHITE)
     }
 
-    fn hints(&self) -> [Hint<'static>; 4] {
+    fn hints(&self) -> [Hint<'static>; 5] {
         let confirm = match self.selected_item() {
             Item::CopyInvite => "Copy",
             _ if self.is_ready() => "Not ready",
@@ -113,6 +115,7 @@ impl LobbyScreen {
         [
             (UiCommand::Up, "Navigate"),
             (UiCommand::Left, "Change"),
+            (UiCommand::Browse, "All fighters"),
             (UiCommand::Confirm, confirm),
             (UiCommand::Back, back),
         ]
@@ -130,6 +133,12 @@ impl LobbyScreen {
         // The local player's changes are shown at once, before the host has heard of them.
         let selection = if is_local { &self.session.selection } else { &member.selection };
         let pick = selection.fighter.as_ref();
+        let (fighter, title) = match pick {
+            Some(pick) if !is_local => (self.fighters.get(pick), pick.title.as_str()),
+            None if !is_local => (None, pick_title(None)),
+            _ => (self.fighters.picked(), pick_title(self.fighters.picked())),
+        };
+        let is_loading = is_local && self.fighters.is_pick_pending();
         let is_ready = self.session.lobby.is_ready(selection);
         let scheme = ColorScheme {
             color: selection.team.map_or(seat.index(), usize::from),
@@ -141,7 +150,7 @@ impl LobbyScreen {
         let background = player_color(scheme.color).lerp(PANEL, 0.3);
         draw_panel(canvas, Vec2::splat(6.0), vec2(SEAT_SIZE.x - 12.0, 214.0), background);
         canvas.ellipse(vec2(SEAT_CENTRE_X, 202.0), vec2(56.0, 8.0), INK.with_alpha(0.3));
-        match self.fighter_index(pick).and_then(|index| self.previews.get(index, scheme)) {
+        match fighter.and_then(|fighter| self.previews.get(fighter, scheme)) {
             Some(preview) => {
                 let subaction = if is_ready { well_known::VICTORY } else { well_known::IDLE };
                 let feet = vec2(SEAT_CENTRE_X - 4.0, 202.0);
@@ -149,6 +158,7 @@ impl LobbyScreen {
                 let max_size = 150.0;
                 preview.draw_animated(canvas, subaction, context.ticks, feet, scale, max_size);
             }
+            None if fighter.is_some() => {}
             None => draw_question_mark(canvas, vec2(SEAT_CENTRE_X - 6.0, 172.0), 96.0),
         }
 
@@ -170,8 +180,9 @@ impl LobbyScreen {
             TextStyle::right(12.0, WHITE).max_width(108.0),
         );
         let title_style = TextStyle::centred(19.0, WHITE).bold_italic().max_width(SEAT_TEXT_WIDTH);
-        canvas.text(fighter_title(pick), vec2(SEAT_CENTRE_X, 252.0), title_style);
+        canvas.text(title, vec2(SEAT_CENTRE_X, 252.0), title_style);
         if self.session.lobby.fair_play.is_some()
+            && !is_loading
             && let Some(fighter_ref) = pick
         {
             self.draw_fair_play_verdict(canvas, fighter_ref);

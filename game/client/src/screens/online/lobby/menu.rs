@@ -1,21 +1,20 @@
 //! The lobby's menu: each player's own choices, and the host's settings.
 //!
-//! Fair play is the host's set of limits on fighters, and the roster lists the fighters that have
-//! been shared with the lobby.
+//! Fair play is the host's set of limits on fighters.
 
-use passframe_net::{FighterRef, MAX_INPUT_DELAY_TICKS, MAX_SEATS};
-use passframe_render::ColorScheme;
+use passframe_net::{MAX_INPUT_DELAY_TICKS, MAX_SEATS};
 use passframe_session::text::title_case;
 
 use super::LobbyScreen;
 use crate::context::GameContext;
 use crate::error::Result;
-use crate::input::InputFrame;
-use crate::screens::online::input_delay_row;
-use crate::screens::player_slot::team_label;
+use crate::input::{InputFrame, UiCommand};
+use crate::screens::fighter_grid::{FighterGrid, GridOutcome};
+use crate::screens::online::{input_delay_row, to_sentence};
+use crate::screens::player_slot::{pick_title, step_pick, team_label};
 use crate::ui::{MenuAction, Row, Step, Transition, rule_rows};
 
-/// The costume that is shown while a fighter's own list is not known.
+/// The only costume of a random pick.
 const DEFAULT_COSTUME: &str = "Default";
 
 #[derive(Clone, Copy, PartialEq)]
@@ -30,11 +29,6 @@ pub(super) enum Item {
     FairPlay,
     CopyInvite,
     Ready,
-}
-
-/// Names a picked fighter, where `None` is the random pick.
-pub(super) fn fighter_title(pick: Option<&FighterRef>) -> &str {
-    pick.map_or("Random", |fighter_ref| &fighter_ref.title)
 }
 
 impl LobbyScreen {
@@ -59,7 +53,7 @@ impl LobbyScreen {
         let lobby = &self.session.lobby;
         let selection = &self.session.selection;
         match item {
-            Item::Fighter => Row::selector("Fighter", fighter_title(selection.fighter.as_ref())),
+            Item::Fighter => Row::selector("Fighter", pick_title(self.fighters.picked())),
             Item::Costume => {
                 let costumes = self.costume_names();
                 let name = costumes.get(usize::from(selection.costume));
@@ -81,12 +75,8 @@ impl LobbyScreen {
 
     /// Lists the costumes of the local player's fighter, as many as a `u8` can count.
     fn costume_names(&self) -> Vec<String> {
-        if let Some(index) = self.fighter_index(self.session.selection.fighter.as_ref())
-            && let Some(preview) = self.previews.get(index, ColorScheme::default())
-        {
-            return preview.costumes().take(u8::MAX.into()).map(title_case).collect();
-        }
-        vec![DEFAULT_COSTUME.into()]
+        let Some(fighter) = self.fighters.picked() else { return vec![DEFAULT_COSTUME.into()] };
+        fighter.costumes.iter().take(u8::MAX.into()).map(|name| title_case(name)).collect()
     }
 
     /// Names the next stage. A random one stays a surprise, even though the host has chosen it
@@ -104,6 +94,19 @@ impl LobbyScreen {
         input: &InputFrame,
     ) -> Result<Transition> {
         context.play_menu_music();
+        context.update_content();
+        if let Err(error) = self.update_fighters(context) {
+            context.notify(to_sentence(&error.to_string()));
+        }
+        if self.grid.is_some() {
+            self.tick_grid(context, input);
+            return Ok(Transition::Stay);
+        }
+        if input.presses.iter().any(|press| press.command == UiCommand::Browse) {
+            self.open_grid(context);
+            return Ok(Transition::Stay);
+        }
+
         let rows = self.rows();
         let action = self.menu.handle_input(context, &input.presses, &rows);
         let was_confirming_leave = self.is_confirming_leave;
@@ -113,7 +116,7 @@ impl LobbyScreen {
         let is_alone = self.session.lobby.seated_members().count() < 2;
         match action {
             None => {}
-            Some(MenuAction::Back) if self.is_ready() => self.session.set_ready(false),
+            Some(MenuAction::Back) if self.is_ready() => self.set_ready(false),
             Some(MenuAction::Back) if was_confirming_leave || is_alone => {
                 return Ok(Transition::Pop);
             }
@@ -126,19 +129,37 @@ impl LobbyScreen {
             // Confirming any other row toggles being ready, and selects the last row, which shows
             // it.
             Some(MenuAction::Confirm) => {
-                self.session.set_ready(!self.is_ready());
+                self.set_ready(!self.is_ready());
                 self.menu.cursor = rows.len() - 1;
             }
             Some(MenuAction::Adjust(step)) => self.adjust(context, step)?,
         }
-        self.refresh_fighters()?;
         Ok(Transition::Stay)
+    }
+
+    fn open_grid(&mut self, context: &GameContext) {
+        self.set_ready(false);
+        let choices = self.fighters.choices(context, &self.session);
+        let current = self.fighters.picked().map(|fighter| &**fighter);
+        let heading = "Choose a fighter".into();
+        let any_device = None;
+        self.grid = Some(FighterGrid::new(context, heading, any_device, &choices, current));
+    }
+
+    fn tick_grid(&mut self, context: &mut GameContext, input: &InputFrame) {
+        let Some(grid) = &mut self.grid else { return };
+        let choices = self.fighters.choices(context, &self.session);
+        let Some(outcome) = grid.tick(context, input, &choices) else { return };
+        self.grid = None;
+        if let GridOutcome::Picked(fighter) = outcome {
+            self.fighters.pick(context, &mut self.session, Some(fighter));
+        }
     }
 
     /// Changes the selected row's value. Any change makes the player no longer ready.
     fn adjust(&mut self, context: &mut GameContext, step: Step) -> Result {
         match (self.selected_item(), &mut self.host_controls) {
-            (Item::Fighter, _) => self.adjust_fighter(step),
+            (Item::Fighter, _) => self.adjust_fighter(context, step),
             (Item::Costume, _) => {
                 let costume_count = self.costume_names().len();
                 let selection = &mut self.session.selection;
@@ -159,27 +180,16 @@ impl LobbyScreen {
             (Item::FairPlay, Some(host)) => host.adjust_fair_play(step),
             _ => {}
         }
-        self.session.set_ready(false);
+        self.set_ready(false);
         if let Some(host) = &self.host_controls {
             self.session.apply_settings(&host.settings)?;
         }
         Ok(())
     }
 
-    /// Steps through the local fighters, the other players' that are still on the roster, and the
-    /// random pick.
-    fn adjust_fighter(&mut self, step: Step) {
-        let mut choices = Vec::new();
-        for (index, fighter_ref) in self.fighter_refs.iter().enumerate() {
-            if index < self.local_fighter_count
-                || self.session.lobby.roster_entry(fighter_ref).is_some()
-            {
-                choices.push(Some(fighter_ref));
-            }
-        }
-        choices.push(None);
-        let selection = &mut self.session.selection;
-        selection.fighter = step.cycle(selection.fighter.as_ref(), &choices).cloned();
-        selection.costume = 0;
+    fn adjust_fighter(&mut self, context: &GameContext, step: Step) {
+        let choices = self.fighters.choices(context, &self.session);
+        let pick = step_pick(&choices, self.fighters.picked(), step);
+        self.fighters.pick(context, &mut self.session, pick);
     }
 }

@@ -1,13 +1,13 @@
 //! The online lobby. Its matches and their results are shown by this screen too, and not by screens
 //! on top of it, since the session must be polled throughout.
-//!
-//! The lobby's roster lists the fighters that have been shared with it, which anyone may pick.
 
 mod draw;
+mod fighters;
 mod menu;
 
+use fighters::LobbyFighters;
 use passframe_audio::MenuSound;
-use passframe_net::{EndReason, FighterRef, Invite, LobbySettings, OnlineMatch, OnlineSession};
+use passframe_net::{EndReason, Invite, LobbySettings, OnlineMatch, OnlineSession};
 use passframe_platform::console::print_line;
 use passframe_render::Canvas;
 use passframe_session::Fighter;
@@ -18,6 +18,7 @@ use super::to_sentence;
 use crate::context::GameContext;
 use crate::error::Result;
 use crate::input::InputFrame;
+use crate::screens::fighter_grid::FighterGrid;
 use crate::screens::results::ResultsView;
 use crate::ui::{FighterPreviews, Menu, MenuAction, Row, Screen, Transition};
 
@@ -29,12 +30,11 @@ pub struct LobbyScreen {
     session: OnlineSession,
     /// The lobby's settings. A guest has none.
     host_controls: Option<HostControls>,
-    /// Every fighter that has been seen in this lobby, with the local ones first.
-    fighters: Vec<Fighter>,
-    /// How the session refers to each of `fighters`.
-    fighter_refs: Vec<FighterRef>,
-    /// How many of `fighters` are this player's own, as opposed to downloaded.
-    local_fighter_count: usize,
+    fighters: LobbyFighters,
+    /// Whether the player has readied up while their fighter is still loading.
+    is_ready_once_loaded: bool,
+    /// The grid of all fighters, while it is open.
+    grid: Option<FighterGrid>,
     previews: FighterPreviews,
     menu: Menu,
     /// Whether Back has been pressed once while others are here, so that pressing it again leaves.
@@ -55,33 +55,15 @@ impl LobbyScreen {
         initial_fighter: Option<Fighter>,
         input_delay: u8,
     ) -> Result<LobbyScreen> {
-        let initial_ref = match &initial_fighter {
-            Some(fighter) => Some(session.register_fighter(fighter)?),
-            None => None,
-        };
-        let mut fighters = Vec::new();
-        let mut fighter_refs = Vec::new();
-        for fighter in context.content.fighters.iter().chain(initial_fighter.as_slice()) {
-            let fighter_ref = session.register_fighter(fighter)?;
-            // The bundled fighters, which have no path, are on the roster from the start, so that a
-            // random pick can fall on them.
-            if fighter.path.is_none() {
-                session.add_to_roster(&fighter_ref);
-            }
-            if !fighter_refs.contains(&fighter_ref) {
-                fighters.push(fighter.clone());
-                fighter_refs.push(fighter_ref);
-            }
-        }
-        session.selection.fighter = initial_ref.or(fighter_refs.first().cloned());
+        let fighters = LobbyFighters::new(context, &mut session, initial_fighter)?;
         session.input_delay = input_delay;
         Ok(LobbyScreen {
             session,
             host_controls: None,
-            local_fighter_count: fighters.len(),
             fighters,
-            fighter_refs,
-            previews: FighterPreviews::default(),
+            is_ready_once_loaded: false,
+            grid: None,
+            previews: FighterPreviews::animated(),
             menu: Menu::default(),
             is_confirming_leave: false,
             is_closed: false,
@@ -103,36 +85,28 @@ impl LobbyScreen {
         Ok(self)
     }
 
-    /// Finds a picked fighter's index in `fighters`. A random pick has none, and nor has a fighter
-    /// that is still being downloaded.
-    fn fighter_index(&self, pick: Option<&FighterRef>) -> Option<usize> {
-        let pick = pick?;
-        self.fighter_refs.iter().position(|fighter_ref| fighter_ref == pick)
-    }
-
     fn is_ready(&self) -> bool {
-        self.session.lobby.is_ready(&self.session.selection)
+        self.is_ready_once_loaded || self.session.lobby.is_ready(&self.session.selection)
     }
 
-    /// Adds the fighters that have finished downloading, and loads previews of those that are
-    /// picked.
-    fn refresh_fighters(&mut self) -> Result {
-        for entry in &self.session.lobby.roster {
-            if !self.fighter_refs.contains(&entry.fighter)
-                && let Some(fighter) = self.session.fighter(&entry.fighter)
-            {
-                self.fighters.push(fighter.clone());
-                self.fighter_refs.push(entry.fighter.clone());
-            }
+    fn set_ready(&mut self, is_ready: bool) {
+        self.is_ready_once_loaded = is_ready && self.fighters.is_pick_pending();
+        self.session.set_ready(is_ready && !self.is_ready_once_loaded);
+    }
+
+    /// Goes on loading the local player's pick, and the previews of everyone's.
+    fn update_fighters(&mut self, context: &GameContext) -> Result {
+        let updated = self.fighters.update(context, &mut self.session);
+        if self.is_ready_once_loaded {
+            self.set_ready(updated.is_ok());
         }
-        let members = self.session.lobby.seated_members().map(|(_, member)| &member.selection);
-        let mut picked: Vec<_> = members
-            .chain([&self.session.selection])
-            .filter_map(|selection| self.fighter_index(selection.fighter.as_ref()))
-            .collect();
-        picked.sort_unstable();
-        picked.dedup();
-        self.previews.load(&self.fighters, picked)
+        let mut shown: Vec<_> = self.fighters.picked().cloned().into_iter().collect();
+        for (_, member) in self.session.lobby.seated_members() {
+            let pick = member.selection.fighter.as_ref();
+            shown.extend(pick.and_then(|pick| self.fighters.get(pick)).cloned());
+        }
+        self.previews.update(context, &shown);
+        updated
     }
 
     /// Polls the network, shows the session's notices, and deals with a match or a session that has
@@ -199,6 +173,9 @@ impl LobbyScreen {
             Some(match_view) => match_view,
             None => {
                 context.play_menu_sound(MenuSound::Confirm);
+                if let Some(fighter) = self.fighters.picked() {
+                    context.recent_picks.add(&[&fighter.name]);
+                }
                 self.match_view.insert(OnlineMatchView::new(context, online_match)?)
             }
         };
@@ -216,7 +193,7 @@ impl LobbyScreen {
         if let Some(action) = results.tick(context, input, &rows) {
             let wants_rematch =
                 action == MenuAction::Confirm && results.selected_row() == REMATCH_ROW;
-            self.session.set_ready(wants_rematch);
+            self.set_ready(wants_rematch);
             self.results = None;
         }
     }
@@ -255,9 +232,15 @@ impl Screen for LobbyScreen {
             match_view.draw(canvas, context, online_match, self.session.input_delay);
         } else if let Some(results) = &self.results {
             results.draw(canvas, context, &self.results_rows());
+        } else if let Some(grid) = &self.grid {
+            grid.draw(canvas, context);
         } else {
             self.draw_lobby(canvas, context);
         }
+    }
+
+    fn has_text_field(&self) -> bool {
+        self.grid.as_ref().is_some_and(FighterGrid::is_typing)
     }
 
     fn close(&mut self, context: &mut GameContext) {

@@ -111,7 +111,7 @@ visitTest("CPU players play the same match as on a desktop", async (visit) => {
 visitTest(
   "a dropped package is playable, also after a reload, and downloads unchanged",
   async (visit) => {
-    const page = await visit.open("");
+    await visit.open("");
     const original = join(RELEASED, "champion.pfpack");
     await visit.drop(original);
     await visit.waitForContent(1);

@@ -1,7 +1,7 @@
 // Measures the site beside the desktop game, for `docs/performance.md`. It needs the built site,
 // `cargo build --release`, and Xvfb. Each time is the median of its runs, with their range.
 
-import { type ChildProcess, spawn } from "node:child_process";
+import { type ChildProcess, execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import {
   cpSync,
@@ -23,6 +23,7 @@ import { startServer } from "./server.ts";
 import { gzippedBytes, megabytes } from "./size.ts";
 
 const RUNS = 15;
+const ROSTER_SIZE = 500;
 const VIEWPORT = { width: 1280, height: 720 };
 
 const folder = mkdtempSync(join(tmpdir(), "passframe-"));
@@ -82,6 +83,41 @@ async function markTime(page: Page, name: string): Promise<number> {
   }
 }
 
+async function timeDesktopLaunch(): Promise<number> {
+  const start = performance.now();
+  const game = startGame();
+  await waitForSky(true);
+  const time = performance.now() - start;
+  await stop(game);
+  await waitForSky(false);
+  return time;
+}
+
+/** Times launches with many sprite fighters in the content folder, once they have been compiled. */
+async function measureRoster(): Promise<void> {
+  const roster = join(folder, "home/content/roster");
+  for (let number = 0; number < ROSTER_SIZE; number++) {
+    const commandLine = ["new", "--sprites", join(roster, `copy${number}`)];
+    execFileSync(join(TARGET, "release/passframe"), commandLine, { stdio: "ignore" });
+  }
+  await once(startGame("list"), "exit");
+  await report(`to the title on a desktop, with ${ROSTER_SIZE} fighters`, timeDesktopLaunch);
+
+  const page = await browser.newPage({ viewport: VIEWPORT });
+  page.setDefaultTimeout(0);
+  const waitUntilLoaded = (): Promise<unknown> =>
+    page.waitForEvent("console", (line) => line.text().includes("the content folder has"));
+  await page.goto(server.url);
+  await markTime(page, "first frame");
+  await Promise.all([waitUntilLoaded(), page.setInputFiles("#folder-input", roster)]);
+  await report(`to the title in a browser, with ${ROSTER_SIZE} fighters`, async () => {
+    await page.reload();
+    return markTime(page, "first frame");
+  });
+  await page.close();
+  rmSync(roster, { recursive: true });
+}
+
 /** Times edits of a fighter's run speed, in the playground and in the workshop. */
 async function measureEdits(name: string, mainFile: string): Promise<void> {
   const moveset = join(folder, name);
@@ -127,15 +163,8 @@ await report("to the title in a browser", async () => {
   await page.close();
   return time;
 });
-await report("to the title on a desktop", async () => {
-  const start = performance.now();
-  const game = startGame();
-  await waitForSky(true);
-  const time = performance.now() - start;
-  await stop(game);
-  await waitForSky(false);
-  return time;
-});
+await report("to the title on a desktop", timeDesktopLaunch);
+await measureRoster();
 cpSync(join(WEB, "script/playground/starter.moves"), join(folder, "boxer/fighter.moves"));
 await measureEdits("boxer", "fighter.moves");
 cpSync(join(ROOT, "movesets/fighters/mallet"), join(folder, "mallet"), { recursive: true });

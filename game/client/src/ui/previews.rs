@@ -1,10 +1,8 @@
 //! Loading the pictures of the fighters that a menu shows, in the background.
 
 use std::sync::Arc;
-use std::time::Duration;
 
-use passframe_platform::Task;
-use passframe_platform::clock::Instant;
+use passframe_platform::task::{Task, pause};
 use passframe_render::{Art, ColorScheme, FighterPreview, MenuDetail};
 use passframe_runtime::{Kind, Program};
 use passframe_session::content::FighterEntry;
@@ -12,16 +10,18 @@ use passframe_session::load::{FIRST_PACKAGE, PackageCache, kind_named, link};
 
 use crate::context::GameContext;
 
-const MAX_PARALLEL_LOADS: usize = 8;
-/// A web page loads between frames, and stops for the tick once it has spent this long.
-const TIME_PER_TICK: Duration = Duration::from_millis(5);
+/// Fighters are loaded this many at a time, which is one row of the fighter grid.
+const BATCH_SIZE: usize = 8;
+
+/// A fighter that has finished loading, with no preview if that has failed.
+type LoadedFighter = (Arc<FighterEntry>, Option<LoadedPreview>);
 
 /// The fighters that a menu is showing. No other takes any memory.
 pub(crate) struct FighterPreviews {
     detail: MenuDetail,
-    /// Each fighter that has finished loading, with no preview if that has failed.
-    loaded: Vec<(Arc<FighterEntry>, Option<LoadedPreview>)>,
-    loading: Vec<(Arc<FighterEntry>, Task<Option<LoadedPreview>>)>,
+    loaded: Vec<LoadedFighter>,
+    /// The loading of the next batch. One task is enough, and leaves the game a processor.
+    loading: Option<Task<Vec<LoadedFighter>>>,
 }
 
 struct LoadedPreview {
@@ -33,7 +33,7 @@ struct LoadedPreview {
 impl FighterPreviews {
     /// Makes an empty set, which will load only enough to draw portraits.
     pub(crate) fn portraits() -> FighterPreviews {
-        FighterPreviews { detail: MenuDetail::Portrait, loaded: Vec::new(), loading: Vec::new() }
+        FighterPreviews { detail: MenuDetail::Portrait, loaded: Vec::new(), loading: None }
     }
 
     pub(crate) fn animated() -> FighterPreviews {
@@ -42,35 +42,39 @@ impl FighterPreviews {
 
     /// Works toward having just the `wanted` fighters loaded, in their order. Call it on every tick.
     pub(crate) fn update(&mut self, context: &GameContext, wanted: &[Arc<FighterEntry>]) {
-        self.collect_finished();
-        self.loaded.retain(|(fighter, _)| wanted.iter().any(|other| Arc::ptr_eq(other, fighter)));
+        if let Some(task) = self.loading.take_if(|task| task.is_finished()) {
+            self.loaded.extend(task.join().unwrap_or_default());
+        }
+        if self.loading.is_none() {
+            self.start_next_batch(context, wanted);
+        }
+    }
+
+    fn start_next_batch(&mut self, context: &GameContext, wanted: &[Arc<FighterEntry>]) {
+        let mut batch: Vec<Arc<FighterEntry>> = Vec::new();
         for fighter in wanted {
-            if self.loading.len() < MAX_PARALLEL_LOADS && !self.has_started(fighter) {
-                self.start_loading(context, fighter);
+            let mut started = self.loaded.iter().map(|(loaded, _)| loaded).chain(&batch);
+            if batch.len() < BATCH_SIZE && !started.any(|other| Arc::ptr_eq(other, fighter)) {
+                batch.push(fighter.clone());
             }
         }
-    }
-
-    fn collect_finished(&mut self) {
-        let start = Instant::now();
-        let has_finished =
-            |(_, task): &mut (_, Task<_>)| start.elapsed() < TIME_PER_TICK && task.is_finished();
-        for (fighter, task) in self.loading.extract_if(.., has_finished) {
-            self.loaded.push((fighter, task.join().flatten()));
+        let is_unwanted = |(fighter, _): &mut LoadedFighter| {
+            !wanted.iter().any(|other| Arc::ptr_eq(other, fighter))
+        };
+        let unwanted: Vec<_> = self.loaded.extract_if(.., is_unwanted).collect();
+        if batch.is_empty() && unwanted.is_empty() {
+            return;
         }
-    }
-
-    fn has_started(&self, fighter: &Arc<FighterEntry>) -> bool {
-        self.loaded.iter().any(|(other, _)| Arc::ptr_eq(other, fighter))
-            || self.loading.iter().any(|(other, _)| Arc::ptr_eq(other, fighter))
-    }
-
-    fn start_loading(&mut self, context: &GameContext, fighter: &Arc<FighterEntry>) {
         let cache = context.cache.clone();
         let detail = self.detail;
-        let entry = fighter.clone();
-        let task = Task::spawn(move || load_preview(&cache, &entry, detail));
-        self.loading.push((fighter.clone(), task));
+        self.loading = Some(Task::spawn_async(async move || {
+            // Freeing a page of fighters takes most of a frame, so that is done here too.
+            for fighter in unwanted {
+                drop(fighter);
+                pause().await;
+            }
+            load_batch(&cache, batch, detail).await
+        }));
     }
 
     /// Returns a fighter's preview, once it has loaded.
@@ -83,6 +87,20 @@ impl FighterPreviews {
         let LoadedPreview { program, kind, art } = preview.as_ref()?;
         Some(FighterPreview { program, art, kind: *kind, scheme })
     }
+}
+
+async fn load_batch(
+    cache: &PackageCache,
+    fighters: Vec<Arc<FighterEntry>>,
+    detail: MenuDetail,
+) -> Vec<LoadedFighter> {
+    let mut loaded = Vec::new();
+    for fighter in fighters {
+        pause().await;
+        let preview = load_preview(cache, &fighter, detail);
+        loaded.push((fighter, preview));
+    }
+    loaded
 }
 
 /// A fighter that cannot be loaded has no picture. The player is told why when a match needs it.

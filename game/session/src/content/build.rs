@@ -5,6 +5,7 @@ use std::path::Path;
 use passframe_media::{MenuCels, MenuDetail};
 use passframe_platform::clock::SystemTime;
 use passframe_platform::job::Job;
+use passframe_platform::task::pause;
 use passframe_runtime::Package;
 use serde::{Deserialize, Serialize};
 
@@ -42,6 +43,7 @@ pub(super) struct FighterSummary {
 pub(super) struct EntryHead {
     summary: MovesetSummary,
     /// The file of a copy of the package that has no sounds, and only the art that menus show.
+    #[serde(with = "serde_bytes")]
     pub(super) preview_package: Vec<u8>,
 }
 
@@ -51,6 +53,7 @@ struct BuildRequest<'a> {
     name: String,
     /// What goes before a file's name to make its path.
     folder: String,
+    #[serde(with = "serde_bytes")]
     encoded_moveset: &'a [u8],
 }
 
@@ -58,6 +61,7 @@ struct BuildRequest<'a> {
 struct BuiltEntry {
     head: EntryHead,
     /// The package's file. It is empty if the moveset is a package already.
+    #[serde(with = "serde_bytes")]
     package: Vec<u8>,
 }
 
@@ -75,8 +79,9 @@ pub(super) async fn read_and_build(
 ) -> Result<Record> {
     let read_time = SystemTime::now();
     let file = MovesetFile::read(cache.storage, &item.path)?;
+    pause().await;
     let encoded_moveset = file.encode();
-    let key = CacheKey::of(&encoded_moveset);
+    let key = CacheKey::of_in_steps(&encoded_moveset).await;
     let (folder, imported_paths) = match file {
         MovesetFile::Source(source) => (source.folder, source.imported_paths),
         MovesetFile::Package(_) => Default::default(),

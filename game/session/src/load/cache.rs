@@ -11,6 +11,7 @@ use std::path::{Path, PathBuf};
 
 use data_encoding::HEXLOWER;
 use passframe_platform::Storage;
+use passframe_platform::task::pause;
 use passframe_runtime::Package;
 use passframe_runtime::limits::PACKAGE_BYTES;
 use serde::de::DeserializeOwned;
@@ -22,6 +23,8 @@ use sha2::{Digest, Sha256};
 pub(crate) const COMPILER_ID: &str = env!("COMPILER_ID");
 
 const ENTRY_EXTENSION: &str = "compiled";
+/// A browser hashes this much in about a millisecond.
+const HASHED_BYTES_PER_STEP: usize = 128 << 10;
 /// The bytes of a head's length and checksum.
 const HEAD_PREFIX_BYTES: usize = 8;
 /// A head holds a smaller copy of the package, and a few names.
@@ -35,6 +38,16 @@ impl CacheKey {
     /// Hashes a moveset that has been [encoded](super::MovesetFile::encode).
     pub(crate) fn of(encoded_moveset: &[u8]) -> CacheKey {
         let hasher = Sha256::new_with_prefix(COMPILER_ID).chain_update(encoded_moveset);
+        CacheKey(hasher.finalize().into())
+    }
+
+    /// Does what [`CacheKey::of`] does, from within a task.
+    pub(crate) async fn of_in_steps(encoded_moveset: &[u8]) -> CacheKey {
+        let mut hasher = Sha256::new_with_prefix(COMPILER_ID);
+        for chunk in encoded_moveset.chunks(HASHED_BYTES_PER_STEP) {
+            hasher.update(chunk);
+            pause().await;
+        }
         CacheKey(hasher.finalize().into())
     }
 

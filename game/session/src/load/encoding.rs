@@ -4,12 +4,13 @@ use std::collections::BTreeMap;
 
 use passframe_compiler::{Import, Moveset};
 use serde::{Deserialize, Serialize};
+use serde_bytes::Bytes;
 
 use super::files::{MovesetFile, Source};
 use super::imports::load_bundled;
 
 /// The name and the contents of each of a moveset's own files.
-type Files<'a> = Vec<(&'a str, &'a [u8])>;
+type Files<'a> = Vec<(&'a str, &'a Bytes)>;
 
 /// All that a package is made from, but for what comes with the game. It does not say where the files
 /// are, so a moveset that is moved or copied has the same bytes.
@@ -22,7 +23,7 @@ enum Encoded<'a> {
         #[serde(borrow)]
         imports: BTreeMap<&'a str, Result<Files<'a>, &'a str>>,
     },
-    Package(&'a [u8]),
+    Package(#[serde(with = "serde_bytes")] &'a [u8]),
 }
 
 impl MovesetFile {
@@ -61,13 +62,13 @@ impl MovesetFile {
 }
 
 fn list_files(moveset: &Moveset) -> Files<'_> {
-    moveset.files().map(|(name, bytes)| (name, &bytes[..])).collect()
+    moveset.files().map(|(name, bytes)| (name, Bytes::new(bytes))).collect()
 }
 
 fn collect_files(files: &Files) -> Moveset {
     let mut moveset = Moveset::new();
     for &(name, bytes) in files {
-        moveset.add(name, bytes);
+        moveset.add(name, &bytes[..]);
     }
     moveset
 }

@@ -1,5 +1,6 @@
 // `index.html`: the game, with its list of files.
 
+import { CacheStore } from "../cache_store.ts";
 import { byId, toast, warn } from "../dom.ts";
 import { engine, messageOf } from "../engine.ts";
 import { listeners } from "../hooks.ts";
@@ -12,8 +13,7 @@ import { fetchListedContent } from "./listed_content.ts";
 import { type PickedFile, filesOfDrop } from "./picked_files.ts";
 
 runPage(async () => {
-  const [page, listedContent] = await Promise.all([loadPage(), fetchListedContent()]);
-  for (const [path, bytes] of listedContent) engine.setFile(path, bytes);
+  const page = await loadPageWithContent();
 
   // The dialog comes first, so that files can be rescued even if the game cannot start.
   let game: Game | undefined = undefined;
@@ -32,7 +32,6 @@ runPage(async () => {
   acceptDrops((transfer) => void add(filesOfDrop(transfer)));
   if (!hasWebGl()) return showStatus(NO_WEBGL);
 
-  for (const [path, bytes] of await page.store.cache.readAll()) engine.setFile(path, bytes);
   game = engine.Game.atTitle(Math.random());
   attachGame(game);
   page.store.onChange((changes) => {
@@ -41,6 +40,17 @@ runPage(async () => {
   });
   setUpHeader();
 });
+
+/** Loads the page, and gives the game the site's own fighters and the cache too. */
+async function loadPageWithContent(): Promise<Page> {
+  const [page, listedContent, cache] = await Promise.all([
+    loadPage(),
+    fetchListedContent(),
+    CacheStore.open().then((store) => store.readAll()),
+  ]);
+  for (const [path, bytes] of [...listedContent, ...cache]) engine.setFile(path, bytes);
+  return page;
+}
 
 async function addFiles(
   page: Page,

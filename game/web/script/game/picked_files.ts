@@ -3,8 +3,8 @@
 import { unzipSync } from "fflate";
 import type { Bytes } from "../protocol.ts";
 
-/** These match the limits on one moveset's folder. */
-const MAX_FILES = 10_000;
+/** The most that can be added at once. It is enough for the largest moveset, or hundreds of small ones. */
+const MAX_FILES = 20_000;
 const MAX_MEGABYTES = 256;
 
 export interface PickedFile {

@@ -354,3 +354,22 @@ fn a_preview_comes_from_the_cache_alone_and_looks_like_the_whole_fighter() {
         }
     }
 }
+
+#[test]
+fn a_source_file_that_is_left_among_fighters_is_named_as_the_cause_of_their_errors() {
+    let home = Home::with_files(&[
+        ("content/Jokes/boxer.moves", "entity Boxer: Fighter {}"),
+        ("content/Jokes/rook/a.moves", "const SIZE = 1\nentity Rook: Fighter {}"),
+        ("content/Jokes/pawn/a.moves", "const SIZE = 2\nentity Pawn: Fighter {}"),
+        ("content/split/a.moves", "entity Split: Fighter { oops }"),
+        ("content/split/air/a.moves", "const A = 1"),
+        ("content/split/ground/a.moves", "const B = 1"),
+    ]);
+    let lines = statuses(&home.scan());
+    assert!(
+        lines[0].starts_with("Jokes: `Jokes/boxer.moves` makes its folder one"),
+        "{}",
+        lines[0]
+    );
+    assert!(lines[1].starts_with("split: split/a.moves, line 1"), "{}", lines[1]);
+}

@@ -106,8 +106,10 @@ pub(super) fn find_stand_in<'a>(
         None => Some(StandInHit::Strike(frame)),
     };
     if stand_in.hit.is_some() {
-        issues
-            .push(Issue::new(&attack.place, "the windows alone do no damage, so a hit stands in"));
+        issues.push(Issue::new(
+            &attack.place,
+            "the windows alone do no damage, so an attack stands in",
+        ));
     }
     stand_in
 }

@@ -21,7 +21,6 @@ impl GameContext {
 
     fn start_content_scan(&mut self) {
         self.is_content_stale = false;
-        self.selected_stage = 0;
         // One processor is left for the game.
         let parallel_builds = processor_count() - 1;
         let scan = ContentScan::start(&self.folders.content, &self.cache, parallel_builds);
@@ -39,6 +38,12 @@ impl GameContext {
         if has_ended && item_count > 0 {
             print_line(format_args!("the content folder has {}", pluralize(item_count, "item")));
         }
+    }
+
+    /// Has the next [`GameContext::update_content`] look for changes, unless a scan is under way. A page
+    /// is told of each change, and need not look.
+    pub(crate) fn check_for_content_changes(&mut self) {
+        self.is_content_stale |= !self.is_page() && !self.is_scanning_content();
     }
 
     /// Waits until the stages, the rules and the unchanged fighters are listed.

@@ -92,7 +92,7 @@ impl GameContext {
             settings_file,
             profile,
             cache: PackageCache::new(storage, folders.cache.clone()),
-            recent_picks: RecentPicks::open(storage, folders.recent_picks.clone()),
+            recent_picks: RecentPicks::open(storage, &folders),
             storage,
             folders,
             host,

@@ -4,7 +4,7 @@
 use std::path::{Path, PathBuf};
 
 use passframe_render::Canvas;
-use passframe_session::content::ItemStatus;
+use passframe_session::content::{CustomItem, ItemStatus};
 
 use crate::context::{External, GameContext};
 use crate::error::Result;
@@ -22,7 +22,7 @@ pub struct CustomContentScreen {
     menu: Menu,
     /// Whether the player has opened the folder, and so may have put something in it.
     has_shown_folder: bool,
-    /// The path of the item to select once the scan has found it.
+    /// The path of the item to keep selected while the scan goes on.
     path_to_select: Option<PathBuf>,
 }
 
@@ -35,14 +35,9 @@ impl CustomContentScreen {
 
     fn select_added_item(&mut self, context: &GameContext) {
         let Some(path) = &self.path_to_select else { return };
-        let items = &context.content.custom_items;
-        let index = items.iter().position(|item| item.path.starts_with(path));
-        if let Some(index) = index {
+        let items = listed_items(context);
+        if let Some(index) = items.iter().position(|item| item.path.starts_with(path)) {
             self.menu.cursor = command_rows(context).len() + index;
-        }
-        // The list may still be that of the scan before, in which the item could have another index.
-        if !context.is_scanning_content() || context.content.loading_count() > 0 {
-            self.path_to_select = None;
         }
     }
 }
@@ -51,6 +46,9 @@ impl Screen for CustomContentScreen {
     fn tick(&mut self, context: &mut GameContext, input: &InputFrame) -> Result<Transition> {
         context.update_content();
         self.select_added_item(context);
+        if !context.is_scanning_content() || !input.presses.is_empty() {
+            self.path_to_select = None;
+        }
         let rows = rows(context);
         // Items may have gone.
         self.menu.cursor = self.menu.cursor.min(rows.len() - 1);
@@ -72,7 +70,7 @@ impl Screen for CustomContentScreen {
         self.menu.draw(canvas, &rows(context), MENU_LAYOUT);
         match self.menu.cursor.checked_sub(command_rows(context).len()) {
             None => draw_details(canvas, "Add your own", &instructions(context)),
-            Some(index) => match &context.content.custom_items[index].status {
+            Some(index) => match &listed_items(context)[index].status {
                 ItemStatus::Loading => draw_details(canvas, "Loading...", &[]),
                 ItemStatus::Loaded(summary) => {
                     draw_details(canvas, summary, &["Loaded, and available in the menus.".into()]);
@@ -102,10 +100,18 @@ fn command_rows(context: &GameContext) -> Vec<Row> {
     }
 }
 
+/// Lists the items, with the broken ones first.
+fn listed_items(context: &GameContext) -> Vec<&CustomItem> {
+    let mut items: Vec<_> = context.content.custom_items.iter().collect();
+    // `false` sorts first.
+    items.sort_by_key(|item| !item.is_broken());
+    items
+}
+
 fn rows(context: &GameContext) -> Vec<Row> {
     let mut rows = command_rows(context);
-    for item in &context.content.custom_items {
-        let suffix = if matches!(item.status, ItemStatus::Broken(_)) { " (broken)" } else { "" };
+    for item in listed_items(context) {
+        let suffix = if item.is_broken() { " (broken)" } else { "" };
         rows.push(Row::button(format!("{}{suffix}", item.relative_path)));
     }
     rows

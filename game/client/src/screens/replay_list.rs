@@ -5,7 +5,7 @@
 use std::path::{Path, PathBuf};
 
 use glam::vec2;
-use passframe_render::{Canvas, TextStyle, WHITE};
+use passframe_render::{Canvas, GOLD, INK, TextStyle, WHITE, WithAlpha};
 use passframe_session::replay::{
     Playback, Replay, Summary, delete_saved, export_saved, label_of, list_saved, rename_saved,
 };
@@ -16,7 +16,7 @@ use crate::error::Result;
 use crate::input::{InputFrame, UiCommand};
 use crate::ui::hints::draw_hints;
 use crate::ui::text_prompt::{PromptAnswer, TextPrompt};
-use crate::ui::widgets::{ALERT, begin_menu_screen, format_time};
+use crate::ui::widgets::{ALERT, MUTED, PANEL, begin_menu_screen, format_time};
 use crate::ui::{Menu, MenuAction, MenuLayout, Row, Screen, Step, Transition};
 
 const MENU_LAYOUT: MenuLayout =
@@ -34,6 +34,14 @@ enum Action {
     Rename,
     Export,
     Delete,
+}
+
+impl Action {
+    fn all(context: &GameContext) -> &'static [Action] {
+        use Action::{Delete, Export, Rename, Watch};
+        // A page's Files dialog downloads a replay whole.
+        if context.is_page() { &[Watch, Rename, Delete] } else { &[Watch, Rename, Export, Delete] }
+    }
 }
 
 enum Details {
@@ -73,6 +81,8 @@ pub(super) struct ReplayListScreen {
     rename_prompt: Option<TextPrompt>,
     /// Whether confirming again deletes the selected replay.
     is_delete_armed: bool,
+    /// Where the last press has exported a replay to, if it has.
+    export_folder: Option<PathBuf>,
 }
 
 impl ReplayListScreen {
@@ -88,6 +98,7 @@ impl ReplayListScreen {
             search: None,
             rename_prompt: None,
             is_delete_armed: false,
+            export_folder: None,
         }
     }
 
@@ -122,17 +133,6 @@ impl ReplayListScreen {
         }
     }
 
-    fn change_action(&mut self, context: &GameContext, step: Step) {
-        use Action::{Delete, Export, Rename, Watch};
-        // A page's Files dialog downloads a replay whole.
-        let actions: &[_] = if context.is_page() {
-            &[Watch, Rename, Delete]
-        } else {
-            &[Watch, Rename, Export, Delete]
-        };
-        self.action = step.cycle(self.action, actions);
-    }
-
     fn confirm(&mut self, context: &GameContext, was_delete_armed: bool) -> Result<Transition> {
         let path = &self.entries[self.menu.cursor].path;
         match self.action {
@@ -147,7 +147,9 @@ impl ReplayListScreen {
             }
             Action::Export => {
                 let folder = export_saved(context.storage, path)?;
-                context.open_external(External::Folder(folder))?;
+                // The caption names the folder, so a system with no file manager loses nothing.
+                _ = context.open_external(External::Folder(folder.clone()));
+                self.export_folder = Some(folder);
             }
             Action::Delete if was_delete_armed => {
                 delete_saved(context.storage, path)?;
@@ -168,7 +170,26 @@ impl ReplayListScreen {
         Ok(())
     }
 
+    /// Draws a tab for each action, above the list's right end.
+    fn draw_actions(&self, canvas: &mut Canvas, context: &GameContext) {
+        for (tabs_from_right, &action) in Action::all(context).iter().rev().enumerate() {
+            let centre = vec2(1155.0 - 150.0 * tabs_from_right as f32, 62.0);
+            let half_size = vec2(60.0, 9.0);
+            let is_selected = action == self.action;
+            if is_selected {
+                canvas.slanted_box(centre, half_size, 10.0, GOLD);
+            }
+            let fill = if is_selected { PANEL.lerp(GOLD, 0.2) } else { INK.with_alpha(0.82) };
+            canvas.slanted_box(centre, half_size, 7.0, fill);
+            let style = TextStyle::centred(15.0, if is_selected { WHITE } else { MUTED });
+            canvas.text(&format!("{action:?}"), centre + vec2(0.0, 7.5), style);
+        }
+    }
+
     fn caption(&self, context: &GameContext) -> String {
+        if let Some(folder) = &self.export_folder {
+            return format!("Exported to {}", folder.display());
+        }
         match self.action {
             _ if self.is_delete_armed => "Press again to delete this replay for good".into(),
             Action::Export => {
@@ -195,10 +216,9 @@ impl Screen for ReplayListScreen {
         let was_delete_armed = self.is_delete_armed;
         for press in &input.presses {
             self.is_delete_armed = false;
-            match press.command {
-                UiCommand::Left => self.change_action(context, Step::Previous),
-                UiCommand::Right => self.change_action(context, Step::Next),
-                _ => {}
+            self.export_folder = None;
+            if matches!(press.command, UiCommand::Left | UiCommand::Right) {
+                self.action = Step::of(press.command).cycle(self.action, Action::all(context));
             }
         }
         if input.presses.is_empty() {
@@ -218,6 +238,7 @@ impl Screen for ReplayListScreen {
         if let Some(prompt) = &self.rename_prompt {
             return prompt.draw(canvas, context, "Rename");
         }
+        self.draw_actions(canvas, context);
         self.menu.draw(canvas, &self.rows(), MENU_LAYOUT);
         if self.entries.is_empty() {
             let style = TextStyle::centred(24.0, WHITE);
@@ -230,10 +251,7 @@ impl Screen for ReplayListScreen {
         let hints = [
             (UiCommand::Up, "Navigate"),
             (UiCommand::Confirm, action.as_str()),
-            (
-                UiCommand::Left,
-                if context.is_page() { "Rename or delete" } else { "Rename, export or delete" },
-            ),
+            (UiCommand::Left, "Change action"),
             (UiCommand::Back, "Back"),
         ];
         draw_hints(canvas, context, &hints);

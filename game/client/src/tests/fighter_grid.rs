@@ -86,7 +86,7 @@ fn a_fighter_that_is_played_is_a_recent_pick() {
     game.tap_keys(&[Tab, A, S]).assert_shows("The fighters that you play will be listed here.");
     game.tap_keys(&[Tab]).type_text("pawn27").tap_keys(&[Enter, Enter, Enter, Enter]);
     game.assert_shows("Pawn27").assert_shows("Thistle");
-    assert_eq!(game.read_file("recent.txt"), "Pawns/Pawn27\n");
+    assert_eq!(game.read_file("recent.txt"), "Chess/Pawns/Pawn27\n");
 
     game.app.return_to_first_screen();
     game.tap_keys(&[Enter, Tab, A, S]).assert_shows("Tools Pawn27 1 fighter");
@@ -98,6 +98,29 @@ fn a_fighter_that_has_broken_since_the_scan_is_reported_when_its_match_starts() 
     game.tap_keys(&[Enter, A, A, Enter, Enter]);
     std::fs::write(game.path("content/rook.moves"), "entity Rook: Nothing {}").unwrap();
     game.tap_keys(&[Enter]).assert_shows("Rook cannot be loaded: rook.moves, line 1:");
+    std::fs::remove_file(game.path("content/rook.moves")).unwrap();
+    game.tap_keys(&[Enter]).assert_shows("Rook has been moved or deleted");
+    game.tap_keys(&[Escape]).wait(1).assert_shows("P1 Ready! Mallet");
+}
+
+#[test]
+fn the_character_select_shows_an_edit_that_was_made_behind_it() {
+    let mut game = TestGame::with_files(&[("content/rook.moves", "entity Rook: Fighter {}")]);
+    game.tap_keys(&[Enter, A, A, Enter, Enter, D]).assert_shows("Stage Foundry");
+    std::fs::write(game.path("content/rook.moves"), "entity Castle: Fighter {}").unwrap();
+    game.tap_keys(&[Escape]).wait(1).assert_shows("P1 Ready! Castle");
+    game.tap_keys(&[Enter]).assert_shows("Stage Foundry");
+}
+
+#[test]
+fn a_long_list_of_content_has_the_broken_items_first_and_turns_pages() {
+    let paths: Vec<_> = (10..40).map(|number| format!("content/{number}.rules.toml")).collect();
+    let mut files: Vec<_> = paths.iter().map(|path| (path.as_str(), "weight.max = 150")).collect();
+    files.push(("content/zoo.zip", ""));
+    let mut game = TestGame::with_files(&files);
+    game.tap_keys(&[W, W, W, Enter]).assert_shows("Rescan zoo.zip (broken) 10.rules.toml");
+    game.tap_keys(&[PageDown, PageDown]).assert_shows("Fair play: 31");
+    game.tap_keys(&[PageDown, PageUp]).assert_shows("Fair play: 27");
 }
 
 #[test]

@@ -128,7 +128,7 @@ fn custom_content_is_in_the_menus_and_what_is_broken_says_why() {
         ("settings.toml", "[rules"),
     ]);
     game.assert_shows("Custom content (3 broken)").assert_shows("settings.toml: line 1");
-    game.tap_keys(&[S, S, S, S, S, S, J, W, W])
+    game.tap_keys(&[S, S, S, S, S, S, J, S, S, S])
         .assert_shows("a.moves, line 2:")
         .assert_shows("`weight`");
 

@@ -25,7 +25,7 @@ fn the_list_shows_the_winner_and_can_export_rename_and_delete() {
     let mut game = open_list();
     game.wait_for(") won").wait_for("Cannot be read");
 
-    game.tap_keys(&[D, D, Enter]);
+    game.tap_keys(&[D, D, Enter]).assert_shows("Exported to");
     assert_eq!(game.take_opened(), [External::Folder(game.path("replays/exported"))]);
     assert!(fs::read(game.path(&OLD_PATH.replace("replays", "replays/exported"))).unwrap() == DUEL);
 

@@ -12,6 +12,9 @@ use super::widgets::{MUTED, PANEL, draw_arrow};
 use crate::context::GameContext;
 use crate::input::{UiCommand, UiPress};
 
+/// How far a turn of the page moves the cursor of a long menu.
+const ROWS_PER_PAGE: usize = 12;
+
 /// One row of a menu.
 pub(crate) struct Row {
     label: String,
@@ -140,6 +143,14 @@ impl Menu {
                 _ if rows.is_empty() => continue,
                 UiCommand::Up | UiCommand::Down => {
                     self.cursor = Step::of(press.command).cycle_index(self.cursor, rows.len());
+                    context.play_menu_sound(MenuSound::Move);
+                    continue;
+                }
+                UiCommand::PreviousPage | UiCommand::NextPage if rows.len() > ROWS_PER_PAGE => {
+                    self.cursor = match Step::of(press.command) {
+                        Step::Previous => self.cursor.saturating_sub(ROWS_PER_PAGE),
+                        Step::Next => (self.cursor + ROWS_PER_PAGE).min(rows.len() - 1),
+                    };
                     context.play_menu_sound(MenuSound::Move);
                     continue;
                 }

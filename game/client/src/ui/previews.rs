@@ -54,12 +54,12 @@ impl FighterPreviews {
         let mut batch: Vec<Arc<FighterEntry>> = Vec::new();
         for fighter in wanted {
             let mut started = self.loaded.iter().map(|(loaded, _)| loaded).chain(&batch);
-            if batch.len() < BATCH_SIZE && !started.any(|other| Arc::ptr_eq(other, fighter)) {
+            if batch.len() < BATCH_SIZE && !started.any(|other| other.is_same_version(fighter)) {
                 batch.push(fighter.clone());
             }
         }
         let is_unwanted = |(fighter, _): &mut LoadedFighter| {
-            !wanted.iter().any(|other| Arc::ptr_eq(other, fighter))
+            !wanted.iter().any(|other| other.is_same_version(fighter))
         };
         let unwanted: Vec<_> = self.loaded.extract_if(.., is_unwanted).collect();
         if batch.is_empty() && unwanted.is_empty() {
@@ -83,7 +83,7 @@ impl FighterPreviews {
         fighter: &Arc<FighterEntry>,
         scheme: ColorScheme,
     ) -> Option<FighterPreview<'_>> {
-        let (_, preview) = self.loaded.iter().find(|(other, _)| Arc::ptr_eq(other, fighter))?;
+        let (_, preview) = self.loaded.iter().find(|(other, _)| other.is_same_version(fighter))?;
         let LoadedPreview { program, kind, art } = preview.as_ref()?;
         Some(FighterPreview { program, art, kind: *kind, scheme })
     }

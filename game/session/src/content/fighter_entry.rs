@@ -69,12 +69,26 @@ impl FighterEntry {
         }
     }
 
+    /// Whether two entries are the same fighter, made from the same files.
+    pub fn is_same_version(&self, other: &FighterEntry) -> bool {
+        match (&self.origin, &other.origin) {
+            (Origin::Custom { key, .. }, Origin::Custom { key: other_key, .. }) => {
+                self == other && key == other_key
+            }
+            _ => std::ptr::eq(self, other),
+        }
+    }
+
     /// Loads the fighter as its files are now. They are compiled only if the cache lacks them.
     pub fn load(&self, cache: &PackageCache) -> Result<Fighter> {
         let path = match &self.origin {
             Origin::Loaded(fighter) => return Ok(fighter.clone()),
             Origin::Custom { path, .. } => path,
         };
+        if !cache.storage.exists(path) {
+            let title = &self.title;
+            return Err(Error::Content(format!("{title} has been moved or deleted; choose again")));
+        }
         let errors = ErrorList::default();
         let loader = Loader::cached(cache).reporting_to(&errors);
         match Fighter::load_by_title(loader, path, &self.title) {

@@ -85,6 +85,10 @@ enum ItemContent {
 }
 
 impl CustomItem {
+    pub fn is_broken(&self) -> bool {
+        matches!(self.status, ItemStatus::Broken(_))
+    }
+
     fn loading(item: &ContentItem, content_folder: &Path) -> CustomItem {
         let relative_path = item.path.strip_prefix(content_folder).unwrap_or(&item.path);
         let is_package = item.path.extension().unwrap_or_default().eq_ignore_ascii_case("pfpack");
@@ -155,7 +159,9 @@ impl Content {
             Mode::Versus | Mode::Training => ("Stage", &mut self.stages),
         };
         let summary = format!("{noun}: {}", stage_entry.title);
-        list.push(stage_entry);
+        // The first file is the map. A bundled stage has none, and `None` sorts first.
+        let index = list.partition_point(|other| other.files.first() <= stage_entry.files.first());
+        list.insert(index, stage_entry);
         summary
     }
 

@@ -71,7 +71,7 @@ impl ContentScan {
 
 /// An item that can be loaded only once every moveset has been.
 enum DependentItem {
-    /// A level may use the moveset that is beside its map.
+    /// A level that has a moveset beside its map.
     Level(Box<LoadedStage>),
     /// A moveset with no fighter is an error, unless something uses it.
     MovesetWithoutFighter { enemy_names: Vec<String> },
@@ -158,7 +158,7 @@ impl Scanner {
                 return true;
             }
             ContentKind::Stage => match self.try_loading(|loader| loader.stage(&item.path)) {
-                Ok(loaded) if loaded.stage.level.is_some() => {
+                Ok(loaded) if loaded.stage.level.is_some() && self.is_beside_source(item) => {
                     self.dependent_items.push((index, DependentItem::Level(Box::new(loaded))));
                     return true;
                 }
@@ -171,6 +171,10 @@ impl Scanner {
         };
         self.report(index, result);
         true
+    }
+
+    fn is_beside_source(&self, item: &ContentItem) -> bool {
+        item.path.parent().is_some_and(|folder| load::is_moveset_folder(self.cache.storage, folder))
     }
 
     fn record_if_unchanged(&self, item: &ContentItem) -> Option<Record> {
@@ -217,7 +221,16 @@ impl Scanner {
     }
 
     fn add_broken_moveset(&mut self, index: usize, errors: &[String]) {
-        let errors = load::relative_to(errors, &self.folder);
+        let mut errors = errors.to_vec();
+        if let Some(file) = load::stray_source_file(self.cache.storage, &self.items[index].path) {
+            errors.truncate(1);
+            errors.insert(0, format!(
+                "`{}` makes its folder one moveset, together with all the fighters in that folder. \
+                 If they are separate, move that file into a folder of its own.",
+                file.display()
+            ));
+        }
+        let errors = load::relative_to(&errors, &self.folder);
         self.broken_movesets.push((self.items[index].path.clone(), errors.clone()));
         self.report(index, Err(errors));
     }

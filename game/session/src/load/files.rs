@@ -35,23 +35,44 @@ pub struct Source {
 
 /// Whether a folder has a `.moves` file directly in it.
 pub fn is_moveset_folder(storage: &'static dyn Storage, folder: &Path) -> bool {
-    let is_source =
-        |file: &Path| file.extension().unwrap_or_default().eq_ignore_ascii_case("moves");
-    storage.list(folder).any(|file| is_source(&file))
+    moves_files(storage, folder).next().is_some()
+}
+
+fn moves_files(
+    storage: &'static dyn Storage,
+    folder: &Path,
+) -> impl Iterator<Item = PathBuf> + use<> {
+    let is_moves_file =
+        |file: &PathBuf| file.extension().unwrap_or_default().eq_ignore_ascii_case("moves");
+    storage.list(folder).filter(is_moves_file)
 }
 
 /// Returns the file of a moveset that an author should see first: the one that seems to declare its
 /// fighter, or else its first source file. The moveset need not compile.
 pub fn main_source_file(storage: &'static dyn Storage, path: &Path) -> Result<PathBuf> {
     let Source { moveset, folder, .. } = Source::read(storage, path)?;
-    let declares_fighter = |bytes: &[u8]| {
-        let text = String::from_utf8_lossy(bytes);
-        text.lines().any(|line| line.contains("entity ") && line.contains("Fighter"))
-    };
     // `false` sorts first, and the first of several equal files is taken.
     let main_file = moveset.sources().min_by_key(|&(_, bytes)| !declares_fighter(bytes));
     let (name, _) = main_file.expect("a moveset that has been read has a source file");
     Ok(Path::new(&folder).join(name))
+}
+
+/// Whether a source file seems to declare a fighter. It need not compile.
+fn declares_fighter(bytes: &[u8]) -> bool {
+    let text = String::from_utf8_lossy(bytes);
+    text.lines().any(|line| line.contains("entity ") && line.contains("Fighter"))
+}
+
+/// If a moveset's folder seems to be a collection of fighters in which a source file has been left,
+/// returns that file. It makes them all one moveset, whose errors then blame the wrong files.
+pub(crate) fn stray_source_file(storage: &'static dyn Storage, folder: &Path) -> Option<PathBuf> {
+    let has_fighter = |subfolder: &PathBuf| {
+        let read = |file: PathBuf| storage.read(&file, SOURCE_BYTES).unwrap_or_default();
+        moves_files(storage, subfolder)
+            .any(|file| storage.is_file(&file) && declares_fighter(&read(file)))
+    };
+    let second_fighter = storage.list(folder).filter(has_fighter).nth(1);
+    second_fighter.and(moves_files(storage, folder).next())
 }
 
 /// What a moveset's path leads to.

@@ -28,7 +28,7 @@ pub use choose::{
     kind_named,
 };
 pub(crate) use choose::{main_fighter_kinds, no_fighter};
-pub(crate) use files::MovesetFile;
+pub(crate) use files::{MovesetFile, stray_source_file};
 pub use files::{Source, is_moveset_folder, main_source_file};
 pub use imports::{load_bundled_imports, load_imports};
 pub use media::verify_media;

@@ -32,6 +32,8 @@ pub(super) struct CharacterSelectScreen {
     /// The fighters that stand in the slots.
     previews: FighterPreviews,
     browsing: Option<Browsing>,
+    /// Whether this has only just become the top screen. Files may have been edited meanwhile.
+    is_newly_shown: bool,
 }
 
 #[derive(Clone, PartialEq)]
@@ -72,6 +74,7 @@ impl CharacterSelectScreen {
             portraits: FighterPreviews::portraits(),
             previews: FighterPreviews::animated(),
             browsing: None,
+            is_newly_shown: true,
         };
         screen.join(context, context.last_device);
         if info.has_opponents {
@@ -209,6 +212,7 @@ impl CharacterSelectScreen {
         if wants_to_continue && self.start_blocker().is_none() {
             context.play_menu_sound(MenuSound::Confirm);
             self.remember_picks(context);
+            self.is_newly_shown = true;
             let next_screen = (self.ui().next_screen)(self.mode, self.slots.clone());
             return Some(Transition::Push(next_screen));
         }
@@ -233,9 +237,7 @@ impl CharacterSelectScreen {
 
     fn remember_picks(&self, context: &mut GameContext) {
         let chosen = self.slots.iter().flatten().filter(|slot| !slot.is_placeholder);
-        let fighters = chosen.filter_map(|slot| slot.fighter.as_ref());
-        let names: Vec<_> = fighters.map(|fighter| fighter.name.as_str()).collect();
-        context.recent_picks.add(&names);
+        context.recent_picks.add(chosen.filter_map(|slot| slot.fighter.as_ref()));
     }
 
     fn begin_edit(&self, slot_index: usize) -> Focus {
@@ -329,6 +331,9 @@ fn sound_of(command: UiCommand) -> MenuSound {
 impl Screen for CharacterSelectScreen {
     fn tick(&mut self, context: &mut GameContext, input: &InputFrame) -> Result<Transition> {
         context.play_menu_music();
+        if std::mem::take(&mut self.is_newly_shown) {
+            context.check_for_content_changes();
+        }
         context.update_content();
         self.refresh_picks(context);
         let mut presses = &input.presses[..];

@@ -45,12 +45,17 @@ impl CharacterSelectScreen {
         page.clone().find(|&index| distance(index) <= TILE_SIZE / 2.0)
     }
 
-    /// Has each slot use the latest scan's entry for its fighter, whose files may have changed.
+    /// Has each slot use the latest scan's entry for its fighter. One that has been renamed is found by
+    /// its path, and one that has gone gives way to the first fighter.
     pub(super) fn refresh_picks(&mut self, context: &GameContext) {
         let fighters = &context.content.fighters;
         for slot in self.slots.iter_mut().flatten() {
-            if let Some(listed) = fighters.get(pick_index(fighters, slot.fighter.as_ref())) {
+            let Some(picked) = &slot.fighter else { continue };
+            if let Some(listed) = fighters.iter().find(|listed| *listed == picked) {
                 slot.fighter = Some(listed.clone());
+            } else if !context.is_scanning_content() {
+                let renamed = fighters.iter().find(|listed| listed.path() == picked.path());
+                slot.set_fighter(renamed.or(fighters.first()).cloned());
             }
         }
     }

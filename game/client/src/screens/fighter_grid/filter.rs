@@ -56,10 +56,7 @@ impl Group {
     ) -> Vec<Arc<FighterEntry>> {
         match self {
             Group::All => sorted_where(fighters, |_| true),
-            Group::Recent => {
-                let named = |name: &String| fighters.iter().find(|fighter| fighter.name == *name);
-                context.recent_picks.names().iter().filter_map(named).cloned().collect()
-            }
+            Group::Recent => context.recent_picks.among(fighters),
             Group::Bundled => sorted_where(fighters, is_bundled),
             Group::Folder(folder) => sorted_where(fighters, |fighter| {
                 relative_path(context, fighter).is_some_and(|path| path.starts_with(folder))

@@ -59,7 +59,7 @@ impl WorkshopScreen {
             Item::NewFromSprites => Row::button("New fighter from sprites"),
             Item::Import => Row::button("Import from Rivals"),
             Item::Copy(original) => Row::selector("Copy a fighter", &original.title),
-            Item::Own(own) if matches!(own.status, ItemStatus::Broken(_)) => {
+            Item::Own(own) if own.is_broken() => {
                 Row::button(format!("{} (broken)", own.relative_path))
             }
             Item::Own(own) => Row::button(&own.relative_path),

@@ -124,7 +124,7 @@ impl LobbyFighters {
             session.selection.fighter = None;
             return;
         };
-        match self.known.iter().find(|known| Arc::ptr_eq(&known.entry, entry)) {
+        match self.known.iter().find(|known| known.entry.is_same_version(entry)) {
             Some(known) => session.selection.fighter = Some(known.fighter_ref.clone()),
             None => self.pending = Some(PendingPick::Resting { since_tick: context.ticks }),
         }

@@ -173,9 +173,7 @@ impl LobbyScreen {
             Some(match_view) => match_view,
             None => {
                 context.play_menu_sound(MenuSound::Confirm);
-                if let Some(fighter) = self.fighters.picked() {
-                    context.recent_picks.add(&[&fighter.name]);
-                }
+                context.recent_picks.add(self.fighters.picked());
                 self.match_view.insert(OnlineMatchView::new(context, online_match)?)
             }
         };

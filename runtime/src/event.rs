@@ -2,6 +2,7 @@
 
 use glam::Vec2;
 
+use crate::fair::{Culprit, Limit};
 use crate::{Fault, Handle, Kind, Rect, Symbol, Value};
 
 /// Something that happened to one entity on one tick.
@@ -66,6 +67,10 @@ pub enum EventKind {
     Knockout { port: usize, position: Vec2 },
     #[doc(hidden)]
     VisualEffect(VisualEffect),
+    /// A limit of fair play has acted on something that the entity did. `port` is that of the player
+    /// whose moveset the entity is from.
+    #[doc(hidden)]
+    Limited { port: usize, limit: Limit, culprit: Culprit },
     /// A script logged a value.
     Log(Box<Value>),
     /// The entity's script faulted, and was stopped.

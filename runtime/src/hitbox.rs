@@ -5,6 +5,7 @@ use glam::Vec2;
 use crate::builtins::ArgumentReader;
 use crate::bytecode::Word;
 use crate::combat::MAX_DAMAGE;
+use crate::fair::Culprit;
 use crate::limits::HITBOX_GROUPS;
 use crate::program::SubactionIndex;
 use crate::vm::LastSetter;
@@ -43,6 +44,8 @@ pub(crate) struct Hitbox {
     /// The number of the swing (one use of a group) that the hitbox is part of. This is the group's
     /// entry in [`OpenHitboxes::swings`] when the hitbox opened.
     pub(crate) swing: u16,
+    /// The call that made the hitbox, as an index into the program's call sites.
+    pub(crate) site: u32,
 }
 
 /// A hitbox's shape, in the space of its bone.
@@ -150,7 +153,7 @@ impl Hitbox {
     pub(crate) const GROUP_WORD: usize = 11;
 
     /// Reads the `hitbox` builtin's arguments. The fields are written in the order of its parameters.
-    fn read(mut arguments: ArgumentReader, swing: u16) -> Hitbox {
+    fn read(mut arguments: ArgumentReader, swing: u16, site: u32) -> Hitbox {
         Hitbox {
             id: arguments.next(),
             bone: arguments.next(),
@@ -182,7 +185,13 @@ impl Hitbox {
             hits_allies: arguments.next(),
             effects: HitEffects::read(&mut arguments),
             swing,
+            site,
         }
+    }
+
+    /// Returns the code that fair play blames for the hitbox.
+    pub(crate) fn culprit(&self) -> Culprit {
+        Culprit::Call(self.site)
     }
 
     /// Returns the base knockback, the knockback growth and the set knockback.
@@ -220,7 +229,7 @@ impl StoredHitbox {
     pub(crate) fn parameters(&self, program: &Program, computed_values: &[Word]) -> Hitbox {
         let call_site = &program.code.call_sites[self.site as usize];
         let arguments = call_site.arguments.with_computed_values(computed_values);
-        Hitbox::read(arguments.reader(&[]), self.swing)
+        Hitbox::read(arguments.reader(&[]), self.swing, self.site)
     }
 }
 

@@ -10,7 +10,7 @@
 //! The modules, by job:
 //!
 //! - Compiled movesets: `package`, `bytecode`, `rig`, `media`, `format`, `limits`, `well_known`.
-//! - Scripts: `link`, `program`, `vm`, `builtins`, `value`, `random`.
+//! - Scripts: `link`, `program`, `vm`, `builtins`, `value`, `random`, `work`.
 //! - A match's settings: `config`, `stage`, `modes`, `fair`, `revision`.
 //! - A match's state: `world`, `input`, `hitbox`, `joints`.
 //! - A tick: `simulation`, `movement`, `combat`, `pathfinding`, `terrain`, `collision`.
@@ -69,6 +69,7 @@ mod trace;
 mod value;
 mod view;
 mod vm;
+mod work;
 mod world;
 mod world_view;
 

@@ -1,8 +1,16 @@
 //! Every limit on a moveset, with its reason. `docs/limits.md` lists them for authors.
 
-/// The most instructions that one entity may run in one tick. A busy fighter uses a few hundred,
-/// and this ends an endless loop in well under a millisecond.
-pub const INSTRUCTIONS_PER_TICK: u32 = 100_000;
+/// The most work that all of one player's entities may do in one tick, in instructions. A bundled
+/// fighter needs a few thousand, and four players at this limit can roll back 12 ticks within a frame.
+pub const WORK_PER_PLAYER: u32 = 50_000;
+
+/// The most work that one entity of a level may do in one tick, in instructions. A level is never
+/// rolled back, and this ends an endless loop in well under a millisecond.
+pub const WORK_PER_LEVEL_ENTITY: u32 = 100_000;
+
+/// The most times that one player's hitboxes are tested against other hitboxes and against spawned
+/// entities in one tick. Hundreds of hitboxes on one spot would otherwise make far too many pairs.
+pub const HIT_TESTS_PER_PLAYER: u16 = 256;
 
 /// The most `play`, `pass` and `goto` statements that one entity may run in one tick. An entity
 /// that needs more has two changes that keep undoing each other.

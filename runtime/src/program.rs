@@ -92,6 +92,8 @@ pub(crate) struct Class {
     pub(crate) hooks: Hooks,
     /// How many hitboxes an entity of this class can have open at once.
     pub(crate) hitbox_capacity: usize,
+    /// The work that each tick of an entity's life costs, before it runs any script.
+    pub(crate) upkeep: u32,
     pub(crate) features: UsedFeatures,
     pub(crate) spawnable_kinds: BTreeSet<Kind>,
     /// The kinds that the code can `become`.

@@ -36,6 +36,13 @@ impl Revision {
         self >= Revision(2)
     }
 
+    /// All of a player's entities share one budget of work, which every builtin is charged to. In
+    /// revision 1, each entity had a budget of its own.
+    #[inline(always)]
+    pub(crate) fn players_share_a_work_budget(self) -> bool {
+        self >= Revision(2)
+    }
+
     /// A spawned entity has its own copy of each button press. In revision 1, its `take` used up
     /// its owner's press.
     pub(crate) fn spawns_have_own_presses(self) -> bool {

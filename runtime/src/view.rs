@@ -95,6 +95,14 @@ impl Simulation {
         player.map(|player| player.controller.input).unwrap_or_default()
     }
 
+    /// Returns the port of the player whose moveset an entity is from, even if the entity has changed
+    /// sides or is gone. A level's port is the one after the players'.
+    #[doc(hidden)]
+    pub fn port_of_maker(&self, entity: Handle) -> usize {
+        let slot = entity.next_slot().saturating_sub(1);
+        self.setup.participants[self.setup.player_of_slot(slot)].port
+    }
+
     /// Whether two ports are on one team. A player is their own ally.
     pub fn are_allies(&self, a: usize, b: usize) -> bool {
         let team = |port| self.setup.player_at_port(port).map(|player| player.team);
@@ -282,10 +290,21 @@ impl<'a> EntityView<'a> {
 
     /// Lists the hurtboxes that can be hit on this tick.
     pub fn hurtboxes(&self) -> impl Iterator<Item = Capsule> + use<'a> {
+        self.hurtboxes_except(self.intangible_bones())
+    }
+
+    /// Returns a mask with a bit for each bone that hitboxes pass through.
+    pub(crate) fn intangible_bones(&self) -> u64 {
+        if self.intangible() { u64::MAX } else { INTANGIBLE_BONES.get(self.memory()) }
+    }
+
+    /// Lists the hurtboxes of the bones that have no bit in a mask.
+    pub(crate) fn hurtboxes_except(
+        &self,
+        intangible_bones: u64,
+    ) -> impl Iterator<Item = Capsule> + use<'a> {
         let pose = self.pose();
         let scale = self.scale();
-        let intangible_bones =
-            if self.intangible() { u64::MAX } else { INTANGIBLE_BONES.get(self.memory()) };
         let rig = self.rig();
         let animation = self.animation(self.entity().timeline.subaction);
         let frame = self.fractional_frame();

@@ -13,10 +13,10 @@ use crate::Kind;
 use crate::builtins::Hook;
 use crate::bytecode::Word;
 use crate::combat::{HitRecord, PreviousHitbox, RecentMoves, Staleness};
+use crate::fair::FairPlayState;
 use crate::hitbox::{OpenHitboxes, StoredHitbox};
 use crate::input::{Controller, InputLog, WaitingPresses};
 use crate::joints::Joint;
-use crate::limits::INSTRUCTIONS_PER_TICK;
 use crate::modes::adventure::LevelProgress;
 use crate::movement::{GroundContact, LastStep};
 use crate::pathfinding::{PathFollower, PathRequest, SearchNode};
@@ -70,6 +70,7 @@ pub(crate) struct OptionalState {
     pub(crate) path_request: PathRequest,
     /// The nodes that the running A* search has reached.
     pub(crate) search_nodes: Vec<SearchNode>,
+    pub(crate) fair_play: FairPlayState,
 }
 
 /// How a match ended.
@@ -120,9 +121,7 @@ pub(crate) struct ParticipantState {
     pub(crate) score: Score,
     /// The participant that gets the knockout if the fighter falls before it is safe again.
     pub(crate) last_attacker: Option<u16>,
-    /// The tick on which the fighter was last hit. Fair play reads this, and the next.
-    pub(crate) last_hit_tick: Option<u32>,
-    /// The tick on which one of the participant's entities last froze the others.
+    /// The tick on which one of the participant's entities last froze the others, for fair play.
     pub(crate) last_freeze_tick: Option<u32>,
     /// In a level, the ticks until a fighter who is down may come back.
     pub(crate) revive_ticks: u16,
@@ -164,6 +163,8 @@ impl Slot {
 pub(crate) struct SlotLayout {
     /// The index of the participant that owns the slot.
     pub(crate) participant: usize,
+    /// The account among the [`WorkBudgets`](crate::work::WorkBudgets) that the slot's entity spends from.
+    pub(crate) work_account: usize,
     pub(crate) memory: Range<usize>,
     pub(crate) hitboxes: Range<usize>,
     /// An index into [`OptionalState::path_followers`], if an entity in this slot can use pathfinding.
@@ -218,7 +219,6 @@ pub(crate) struct Entity {
     pub(crate) action: Option<ActionIndex>,
     pub(crate) timeline: Timeline,
     pub(crate) hitboxes: OpenHitboxes,
-    pub(crate) instructions_left: u32,
     /// How many times the entity has run `play`, `pass` or `goto` on this tick.
     pub(crate) changes_this_tick: u8,
     pub(crate) random: Random,
@@ -269,7 +269,6 @@ impl Entity {
     /// Resets the state that lasts one tick.
     #[inline]
     pub(crate) fn begin_tick(&mut self) {
-        self.instructions_left = INSTRUCTIONS_PER_TICK;
         self.changes_this_tick = 0;
         self.hitboxes.must_test = 0;
         self.timeline.between_frames = false;
@@ -347,6 +346,7 @@ impl World {
             + size_of_val(&self.optional.joints[..])
             + size_of_val(&self.optional.path_followers[..])
             + size_of_val(&self.optional.search_nodes[..])
+            + self.optional.fair_play.size_in_bytes()
     }
 
     pub(crate) fn handle(&self, slot: usize) -> Handle {
@@ -403,6 +403,7 @@ impl Clone for World {
                 joints: self.optional.joints.clone(),
                 path_followers: self.optional.path_followers.clone(),
                 search_nodes: clone_with_capacity(&self.optional.search_nodes),
+                fair_play: self.optional.fair_play.clone(),
                 ..self.optional
             },
             ..*self
@@ -426,7 +427,15 @@ impl Clone for World {
             solids,
             delayed_controllers,
             modifications,
-            optional: OptionalState { progress, joints, path_followers, path_request, search_nodes },
+            optional:
+                OptionalState {
+                    progress,
+                    joints,
+                    path_followers,
+                    path_request,
+                    search_nodes,
+                    fair_play,
+                },
         } = source;
         self.tick = *tick;
         self.outcome = *outcome;
@@ -447,5 +456,6 @@ impl Clone for World {
         self.optional.path_followers.clone_from(path_followers);
         self.optional.path_request = *path_request;
         self.optional.search_nodes.clone_from(search_nodes);
+        self.optional.fair_play.clone_from(fair_play);
     }
 }

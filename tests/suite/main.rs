@@ -53,3 +53,4 @@ mod stages;
 mod support;
 mod terrain;
 mod test_blocks;
+mod work_budget;

@@ -92,6 +92,7 @@ codes! {
     // Fair play
     PastLimit = "E801",
     OverBudget = "E802",
+    TooStrong = "E803",
     Clamped = "W801",
 }
 

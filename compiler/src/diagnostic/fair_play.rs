@@ -25,10 +25,12 @@ pub enum ViolationSite {
 pub enum ViolationKind {
     /// A value is outside the range that the rules allow.
     PastLimit,
-    /// A value is only known during a match, so it is clamped to the limit there. This is a warning.
+    /// The match holds something to a limit, so the fighter may still play. This is a warning.
     Clamped,
     /// The fighter costs more in total than the rules' budget.
     OverBudget,
+    /// The fighter does not lose the rules' test match.
+    TooStrong,
 }
 
 /// One way in which a fighter breaks the rules of fair play.
@@ -46,6 +48,7 @@ impl ViolationKind {
             ViolationKind::PastLimit => Code::PastLimit,
             ViolationKind::Clamped => Code::Clamped,
             ViolationKind::OverBudget => Code::OverBudget,
+            ViolationKind::TooStrong => Code::TooStrong,
         }
     }
 
@@ -92,7 +95,8 @@ fn line_span(sources: &SourceMap, file_name: &str, line: usize, highlight: &str)
         return None;
     }
     let text = file.line_text(line);
-    let highlight = if text.contains(highlight) { highlight } else { text.trim() };
+    let highlight =
+        if !highlight.is_empty() && text.contains(highlight) { highlight } else { text.trim() };
     let start = file.line_start(line) + text.find(highlight)?;
     Some(Span::new(id, start..start + highlight.len()))
 }

@@ -76,7 +76,7 @@ pub(super) struct PlayArgs {
     #[arg(long, value_name = "STAGE", default_value = "islet")]
     stage: PathBuf,
 
-    /// Clamp the fighters to fair-play limits: a rules file, or `standard`
+    /// Hold the fighters to fair-play limits: a rules file, or `standard`
     #[arg(long, value_name = "FILE")]
     rules: Option<PathBuf>,
 

@@ -50,7 +50,7 @@ pub(super) struct SimArgs {
     #[arg(value_parser = cpu_level_parser())]
     cpu: Vec<u8>,
 
-    /// Clamp the fighters to fair-play limits: a rules file, or `standard`
+    /// Hold the fighters to fair-play limits: a rules file, or `standard`
     #[arg(long, value_name = "FILE")]
     rules: Option<PathBuf>,
 

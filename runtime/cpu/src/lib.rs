@@ -27,11 +27,10 @@ mod reflexes;
 mod sampling;
 
 use std::collections::{BTreeMap, VecDeque};
-use std::sync::Arc;
 
 use fastrand::Rng;
-use passframe_frames::{MoveSummary, move_summaries};
-use passframe_runtime::{EntityView, Input, Kind, Program, Simulation, World};
+use passframe_frames::{MoveSummary, form_summaries};
+use passframe_runtime::{EntityView, Input, Kind, Simulation, World};
 
 use difficulty::Difficulty;
 use impatience::Impatience;
@@ -101,7 +100,7 @@ impl Cpu {
             port,
             difficulty: Difficulty::for_level(level),
             random: Rng::with_seed(seed),
-            moves: moves_of_each_form(simulation.program(), player.fighter),
+            moves: form_summaries(simulation.program(), player.fighter).moves,
             history: VecDeque::new(),
             opponent_models: vec![OpponentModel::default(); config.players.len()],
             lookahead: Lookahead::new(simulation, port),
@@ -122,6 +121,7 @@ impl Cpu {
             let moves = form.and_then(|form| self.moves.get(&form)).map_or(&[][..], Vec::as_slice);
             return navigator.input(simulation, world, moves, &self.difficulty, random);
         }
+        self.lookahead.earn_work();
         self.record(world);
         self.observe(simulation);
         if world.tick() < simulation.config().rules.countdown {
@@ -133,6 +133,12 @@ impl Cpu {
             latest.input = input;
         }
         input
+    }
+
+    /// Returns the work that the CPU's lookahead has cost so far, in script instructions.
+    #[doc(hidden)]
+    pub fn work_done(&self) -> u64 {
+        self.lookahead.simulation().work_done()
     }
 
     /// Adds a world to the history, and drops the oldest once it is older than the reaction delay.
@@ -195,7 +201,10 @@ impl Cpu {
         self.was_actionable = is_actionable;
 
         // A plan that is due waits for the end of hitlag, the freeze when a hit lands.
-        if self.ticks_until_replan == 0 && fighter.hitlag() == 0 {
+        if self.ticks_until_replan == 0
+            && fighter.hitlag() == 0
+            && self.lookahead.can_afford_a_plan()
+        {
             let interval = self.difficulty.replan_ticks;
             self.ticks_until_replan = interval + self.random.u32(..=interval / 2);
             self.replan(simulation, world, fighter);
@@ -231,6 +240,9 @@ impl Cpu {
         for plan in plans.take(self.difficulty.max_recovery_plans) {
             if self.lookahead.recovers(world, plan) {
                 self.plan = plan;
+                return;
+            }
+            if self.lookahead.is_out_of_work() {
                 return;
             }
         }
@@ -292,6 +304,9 @@ impl Cpu {
             // The noise is centred on 0.
             let noise = (self.random.f32() - 0.5) * noise_width;
             scored.push(ScoredPlan { plan, base_score, adjustment: noise });
+            if self.lookahead.is_out_of_work() {
+                break;
+            }
         }
         scored.sort_by(|a, b| b.total().total_cmp(&a.total()));
         scored
@@ -312,6 +327,9 @@ impl Cpu {
         });
         let predictions = model.predictions(self.difficulty.reaction_ticks, &mut self.random);
         for (prediction, probability) in predictions {
+            if self.lookahead.is_out_of_work() {
+                break;
+            }
             let present = self.lookahead.predict_present(&self.history, prediction);
             let weight = probability * impatience.caution();
             for candidate in scored.iter_mut() {
@@ -320,10 +338,4 @@ impl Cpu {
             }
         }
     }
-}
-
-/// Summarises the moves of a fighter, and of every form that it can take.
-fn moves_of_each_form(program: &Arc<Program>, fighter: Kind) -> BTreeMap<Kind, Vec<MoveSummary>> {
-    let forms = program.forms_of(fighter).into_iter();
-    forms.map(|form| (form, move_summaries(program, form))).collect()
 }

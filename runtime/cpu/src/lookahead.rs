@@ -32,6 +32,14 @@ const MAX_RECOVERY_LAUNCH_SPEED: f32 = 2.0;
 /// A fighter in the air is safe if it will still have a floor below after this many ticks.
 const SAFE_DRIFT_TICKS: f32 = 16.0;
 
+/// The work that a CPU may spend for each tick of the match, in script instructions, and the most that
+/// it can save up. Ordinary fighters need far less. Against the heaviest scripts, a CPU plans less
+/// often and less widely, and the match keeps its speed.
+const WORK_PER_TICK: u64 = 800_000;
+const MAX_SAVED_WORK: u64 = 40_000_000;
+/// A CPU does not start to plan with less work than this saved up.
+const LEAST_WORK_FOR_A_PLAN: u64 = 8_000_000;
+
 /// A past world, with the input that the CPU gave for the tick after it.
 pub(crate) struct Observation {
     pub(crate) world: World,
@@ -51,6 +59,8 @@ pub(crate) struct Lookahead {
     opponent_attack: Input,
     /// The cost of ending a plan one pixel farther from the wanted spacing.
     spacing_cost: f32,
+    /// The most that the simulation's total of work may be.
+    work_limit: u64,
 }
 
 impl Lookahead {
@@ -70,11 +80,26 @@ impl Lookahead {
             opponent_port: port,
             opponent_attack: Input::default(),
             spacing_cost: 0.0,
+            work_limit: MAX_SAVED_WORK,
         }
     }
 
     pub(crate) fn simulation(&self) -> &Simulation {
         &self.simulation
+    }
+
+    /// Adds one tick's worth to the work that may be spent.
+    pub(crate) fn earn_work(&mut self) {
+        let most = self.simulation.work_done() + MAX_SAVED_WORK;
+        self.work_limit = (self.work_limit + WORK_PER_TICK).min(most);
+    }
+
+    pub(crate) fn can_afford_a_plan(&self) -> bool {
+        self.simulation.work_done() + LEAST_WORK_FOR_A_PLAN <= self.work_limit
+    }
+
+    pub(crate) fn is_out_of_work(&self) -> bool {
+        self.simulation.work_done() >= self.work_limit
     }
 
     /// Chooses the opponent that later predictions and scores are about.

@@ -23,6 +23,10 @@ pub(crate) const DUMMY: usize = 1;
 /// The most frames that a move is played for: ten seconds.
 pub(crate) const MAX_FRAMES: u32 = 600;
 
+/// The most work that one play of a move may cost, in instructions. This is several times what ten
+/// seconds of an ordinary move cost, and cuts short only the heaviest scripts.
+const MAX_WORK_PER_PLAY: u64 = 30_000_000;
+
 /// Where the dummy waits, out of the attacker's way.
 const DUMMY_HOME: Vec2 = vec2(10.0 - LEDGE_X, 0.0);
 /// An aerial starts this many pixels up, so that it is over before it lands.
@@ -231,6 +235,7 @@ impl MoveStart {
         mut after_frame: impl FnMut(&mut Sandbox, u32) -> bool,
     ) -> FaultResult {
         sandbox.state.clone_from(&self.state);
+        let work_limit = sandbox.work_done() + MAX_WORK_PER_PLAY;
         for frame in 1..=frames {
             // The hitlag is read only once, since a projectile that hits on every tick could
             // otherwise freeze the attacker for ever.
@@ -239,7 +244,7 @@ impl MoveStart {
             }
             before_frame(sandbox, frame);
             self.step_frame(sandbox, frame)?;
-            if !after_frame(sandbox, frame) {
+            if !after_frame(sandbox, frame) || sandbox.work_done() > work_limit {
                 break;
             }
         }

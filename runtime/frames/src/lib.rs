@@ -39,7 +39,7 @@ use whiff::Whiff;
 #[doc(hidden)]
 pub use slots::{Stance, slot_names};
 #[doc(hidden)]
-pub use summary::{Coverage, MoveSummary, move_summaries};
+pub use summary::{Coverage, FormSummaries, MoveSummary, form_summaries, move_summaries};
 
 /// The variables that describe how a fighter moves.
 const ATTRIBUTES: [&str; 12] = [

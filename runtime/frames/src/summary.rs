@@ -1,6 +1,7 @@
 //! Move summaries: the quick part of frame data, which needs each slot (each standard move, such as
 //! a jab) to be played only once, with nobody in its way.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use passframe_runtime::sandbox::TestedHitbox;
@@ -67,14 +68,52 @@ impl Strength {
     }
 }
 
+/// The most work that summarising one fighter may cost, in instructions. A bundled fighter needs about
+/// a tenth of this.
+const MAX_WORK: u64 = 400_000_000;
+/// The work of setting up the sandboxes for one form.
+const SETUP_WORK: u64 = 2_000_000;
+
+/// The moves of a fighter, and of every form that it can take.
+#[doc(hidden)]
+pub struct FormSummaries {
+    pub moves: BTreeMap<Kind, Vec<MoveSummary>>,
+    /// False if the fighter's scripts are so heavy that some moves were left out.
+    pub is_complete: bool,
+}
+
 /// Summarises the move in each of a fighter's slots. A move that faults is left out.
 pub fn move_summaries(program: &Arc<Program>, fighter: Kind) -> Vec<MoveSummary> {
+    summarize_form(program, fighter, &mut 0)
+}
+
+/// Does the same as [`move_summaries`] for a fighter and then for each of its other forms.
+#[doc(hidden)]
+pub fn form_summaries(program: &Arc<Program>, fighter: Kind) -> FormSummaries {
+    let other_forms = program.forms_of(fighter).into_iter().filter(|&form| form != fighter);
+    let mut moves = BTreeMap::new();
+    let mut work = 0;
+    for form in std::iter::once(fighter).chain(other_forms) {
+        if work <= MAX_WORK {
+            moves.insert(form, summarize_form(program, form, &mut work));
+        }
+    }
+    FormSummaries { moves, is_complete: work <= MAX_WORK }
+}
+
+/// Summarises moves until `work`, which this adds to, is above [`MAX_WORK`].
+fn summarize_form(program: &Arc<Program>, fighter: Kind, work: &mut u64) -> Vec<MoveSummary> {
+    *work += SETUP_WORK;
     let Ok(mut harness) = Harness::new(program, fighter) else { return Vec::new() };
     let mut summaries = Vec::new();
     for slot in slots_of(program, fighter) {
+        if *work + harness.tall.work_done() > MAX_WORK {
+            break;
+        }
         let summary = summarize(program, fighter, &mut harness, slot, &summaries);
         summaries.extend(summary);
     }
+    *work += harness.tall.work_done();
     summaries
 }
 

@@ -47,6 +47,7 @@ pub(crate) const BUILTINS: &[Builtin] = &[
         DROPS,
     ])
     .returns(Type::Bool)
+    .costs(80)
     .runs(attach),
     Builtin::once(
         "attach_to",
@@ -64,6 +65,7 @@ pub(crate) const BUILTINS: &[Builtin] = &[
         DROPS,
     ])
     .returns(Type::Bool)
+    .costs(80)
     .runs(attach_to),
     Builtin::once(
         "stow",
@@ -73,6 +75,7 @@ pub(crate) const BUILTINS: &[Builtin] = &[
     )
     .takes(&[Parameter::new("other", Type::Entity, "The entity to take, from any moveset.")])
     .returns(Type::Bool)
+    .costs(1000)
     .runs(stow),
     Builtin::once(
         "unstow",
@@ -83,6 +86,7 @@ pub(crate) const BUILTINS: &[Builtin] = &[
         Parameter::new("other", Type::Entity, "The stowed entity."),
         Parameter::offset("The offset from this entity's feet, forward and up."),
     ])
+    .costs(1000)
     .runs(unstow),
     Builtin::once(
         "inflict",
@@ -98,6 +102,7 @@ pub(crate) const BUILTINS: &[Builtin] = &[
         Parameter::new("kind", Type::Kind, "The name of an entity built on `Status`."),
     ])
     .returns(Type::Entity)
+    .costs(400)
     .runs(inflict),
     Builtin::once(
         "detach",

@@ -222,6 +222,7 @@ pub(super) const BUILTINS: &[Builtin] = &[
         Parameter::new("bone", Type::Bone, "The bone to change."),
         Parameter::bool("on", true, "False lets the bone be hit again."),
     ])
+    .costs(60)
     .runs(intangible_bone),
     Builtin::once(
         "freeze",

@@ -30,6 +30,10 @@ pub struct Builtin {
     /// Whether a call may take its arguments from a `preset`, which the compiler expands.
     pub takes_preset: bool,
     pub result: Option<Type>,
+    /// The work of one call, as the number of instructions that take as long.
+    pub cost: u32,
+    /// Whether the handler charges for its own work instead, by its arguments.
+    pub(crate) has_variable_cost: bool,
     handler: Handler,
     /// The handler to use instead when every argument is an `int`. It gives an `int`.
     int_overload: Option<Handler>,
@@ -88,6 +92,11 @@ impl Builtin {
             parameters: &[],
             takes_preset: false,
             result: None,
+            cost: match class {
+                BuiltinClass::Query => 8,
+                BuiltinClass::Lasting | BuiltinClass::Once => 25,
+            },
+            has_variable_cost: false,
             handler: Handler::Script(|_, _| Ok(())),
             int_overload: None,
         }
@@ -119,6 +128,14 @@ impl Builtin {
 
     pub(super) const fn returns(self, ty: Type) -> Builtin {
         Builtin { result: Some(ty), ..self }
+    }
+
+    pub(super) const fn costs(self, cost: u32) -> Builtin {
+        Builtin { cost, ..self }
+    }
+
+    pub(super) const fn with_variable_cost(self) -> Builtin {
+        Builtin { has_variable_cost: true, ..self }
     }
 
     /// Sets a [`Handler::Script`].

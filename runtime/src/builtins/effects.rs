@@ -175,7 +175,8 @@ pub(super) const BUILTINS: &[Builtin] = &[
         "Prints a value for debugging: in a trace, in the inspector, or on the terminal in a match.",
     )
     .takes(&[Parameter::any("value", "Any value but an array.")])
-    .runs(log),
+    .costs(90)
+.runs(log),
 ];
 
 fn sound(machine: &mut Machine, site: &CallSite) -> ScriptResult {

@@ -26,7 +26,8 @@ pub(super) const BUILTINS: &[Builtin] = &[
         Parameter::offset("The offset from the spawner's feet, forward and up."),
     ])
     .returns(Type::Entity)
-    .runs(spawn),
+    .costs(400)
+.runs(spawn),
     Builtin::once(
         "despawn",
         "Removes this entity when this phase of the tick ends. A player's fighter stays.",
@@ -69,7 +70,8 @@ pub(super) const BUILTINS: &[Builtin] = &[
          ends, and the `start` action begins.",
     )
     .takes(&[Parameter::new("kind", Type::Kind, "The name of the entity to become.")])
-    .runs(|machine, site| machine.request_form(machine.arguments(site).first())),
+    .costs(2000)
+.runs(|machine, site| machine.request_form(machine.arguments(site).first())),
     Builtin::once(
         "join",
         "Moves this entity to the leader's side when the tick ends, and makes the leader its \
@@ -77,7 +79,8 @@ pub(super) const BUILTINS: &[Builtin] = &[
          side never sleeps, however far away it is.",
     )
     .takes(&[Parameter::new("leader", Type::Entity, "The entity whose side to join.")])
-    .runs(join),
+    .costs(100)
+.runs(join),
 ];
 
 fn spawn(machine: &mut Machine, site: &CallSite) -> ScriptResult {

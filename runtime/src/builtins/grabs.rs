@@ -34,6 +34,7 @@ fn throw(machine: &mut Machine, site: &CallSite) -> ScriptResult {
     let mut arguments = machine.arguments(site);
     let [damage, angle, base, growth, set_knockback] = arguments.next_array();
     let mut hitbox = Hitbox { damage, angle, base, growth, set_knockback, ..Hitbox::default() };
+    hitbox.site = site.index;
     hitbox.multipliers.hitstun = Multiplier::new(arguments.next());
     hitbox.effects = HitEffects::read(&mut arguments);
     let holder = machine.handle();

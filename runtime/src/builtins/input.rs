@@ -1,7 +1,7 @@
 //! Builtins that read the player's buttons and stick.
 
 use super::fields::flip_by_facing;
-use super::{Builtin, Parameter};
+use super::{BoundArguments, Builtin, Parameter};
 use crate::bytecode::{Type, Word};
 use crate::input::WaitingPresses;
 use crate::vm::{CallSite, Machine, ScriptResult};
@@ -66,8 +66,23 @@ pub(super) const BUILTINS: &[Builtin] = &[
     .runs(press_age),
 ];
 
-/// The instructions that looking for a command costs.
+/// The work of looking for a command in a player's latest inputs.
 const COMMAND_COST: u32 = 100;
+/// The extra work of a button that is only known at run time, and is seldom a command.
+const COMPUTED_BUTTON_COST: u32 = 25;
+
+/// Returns the work of a call of any builtin, which is more if the call may look for a command.
+pub(crate) fn call_cost(builtin: &Builtin, arguments: &BoundArguments) -> u32 {
+    if !matches!(builtin.name, "pressed" | "take") {
+        builtin.cost
+    } else if arguments.computed_mask != 0 {
+        builtin.cost + COMPUTED_BUTTON_COST
+    } else if Button::from_word(arguments.words[0]).is_none() {
+        builtin.cost + COMMAND_COST
+    } else {
+        builtin.cost
+    }
+}
 
 /// Decodes a button. A command stands for the button whose press finishes it.
 fn button_from_symbol(machine: &Machine, symbol: Word) -> Option<Button> {
@@ -102,10 +117,7 @@ fn pressed(machine: &mut Machine, site: &CallSite) -> ScriptResult {
     let button = live_button_argument(machine, site);
     let Some(button) = button else { return machine.set_result(site, false) };
     let was_pressed = match command_argument(machine, site) {
-        Some(command) => {
-            machine.spend_instructions(COMMAND_COST)?;
-            machine.controller.has_just_entered(command)
-        }
+        Some(command) => machine.controller.has_just_entered(command),
         None => machine.controller.pressed(button),
     };
     machine.set_result(site, was_pressed)
@@ -122,7 +134,7 @@ fn take(machine: &mut Machine, site: &CallSite) -> ScriptResult {
     let Some(button) = button else { return machine.set_result(site, false) };
     let buffer_ticks = machine.setup.config.rules.input_buffer;
     let was_taken = match command_argument(machine, site) {
-        Some(command) => take_command(machine, command, button)?,
+        Some(command) => take_command(machine, command, button),
         None => {
             let was_waiting = waiting_presses(machine).remove(button);
             was_waiting && machine.controller.is_buffered(button, buffer_ticks)
@@ -133,22 +145,16 @@ fn take(machine: &mut Machine, site: &CallSite) -> ScriptResult {
 
 /// Uses up the presses of a command's last step, if the command has just been entered. Otherwise
 /// the presses stay, for the moves that they start by themselves.
-fn take_command(
-    machine: &mut Machine,
-    command: &Command,
-    final_button: Button,
-) -> ScriptResult<bool> {
-    if !waiting_presses(machine).contains(final_button) {
-        return Ok(false);
-    }
-    machine.spend_instructions(COMMAND_COST)?;
-    if !machine.controller.has_entered(command, machine.setup.config.rules.input_buffer) {
-        return Ok(false);
+fn take_command(machine: &mut Machine, command: &Command, final_button: Button) -> bool {
+    if !waiting_presses(machine).contains(final_button)
+        || !machine.controller.has_entered(command, machine.setup.config.rules.input_buffer)
+    {
+        return false;
     }
     for button in command.final_buttons() {
         waiting_presses(machine).remove(button);
     }
-    Ok(true)
+    true
 }
 
 /// Gives the presses that the running entity can take.

@@ -17,11 +17,14 @@ pub(super) const BUILTINS: &[Builtin] = &[
         "checkpoint",
         "Sets a checkpoint at this entity's position. The players respawn there when all are down.",
     )
+    .costs(100)
     .runs(checkpoint),
     Builtin::once("finish_level", "Ends the level with a win for the players.")
+        .costs(100)
         .runs(|machine, _| machine.queue_mode_command(ModeCommand::Finish)),
     Builtin::once("add_gems", "Adds to the players' gems.")
         .takes(&[Parameter::int("count", 1, "How many gems to add.").with_range(0.0, 1e6)])
+        .costs(100)
         .runs(add_gems),
     Builtin::once("credit_knockout", "Adds one to a player's count of knockouts (KOs).")
         .takes(&[Parameter::new(
@@ -29,6 +32,7 @@ pub(super) const BUILTINS: &[Builtin] = &[
             Type::Entity,
             "The player's fighter, or any entity on that fighter's side.",
         )])
+        .costs(100)
         .runs(credit_knockout),
 ];
 

@@ -11,6 +11,9 @@ use crate::vm::{CallSite, Machine, ScriptResult};
 /// A sine or a cosine smaller than this is rounding error, and counts as 0.
 const TRIG_EPSILON: f64 = 1e-12;
 
+/// The work of a trigonometric function, in instructions.
+const TRIG_COST: u32 = 40;
+
 /// Makes a `float` parameter whose name is all the documentation that it needs.
 const fn number(name: &'static str) -> Parameter {
     Parameter::new(name, Type::Float, "")
@@ -106,15 +109,19 @@ pub(super) const BUILTINS: &[Builtin] = &[
     math("sqrt", X, "The square root of `x`.")
         .computes(|arguments| float_result(libm::sqrtf(arguments.first()))),
     math("sin", DEGREES, "The sine of an angle.")
+        .costs(TRIG_COST)
         .computes(|arguments| float_result(unit_vector(arguments.first()).y)),
     math("cos", DEGREES, "The cosine of an angle.")
+        .costs(TRIG_COST)
         .computes(|arguments| float_result(unit_vector(arguments.first()).x)),
     math("direction", DEGREES, "The vector of length 1 at an angle: 0 is forward and 90 is up.")
         .returns(Type::Vec)
+        .costs(TRIG_COST)
         .computes(|arguments| pack_result(unit_vector(arguments.first()))),
     math("length", VECTOR, "The length (magnitude) of a vector.")
         .computes(|arguments| float_result(arguments.first::<Vec2>().length())),
     math("angle_of", VECTOR, "The angle that a vector points at, from -180 to 180 degrees.")
+        .costs(TRIG_COST)
         .computes(angle_of),
     math(
         "random",

@@ -43,7 +43,7 @@ pub(crate) use combat::{CLEAR_HITBOXES, HITBOX, INFLICTS};
 pub(crate) use descriptor::Handler;
 pub(crate) use entities::BECOME;
 pub(crate) use hooks::HookDetails;
-pub(crate) use input::HELD;
+pub(crate) use input::{HELD, call_cost};
 pub(crate) use senses::{HAS_WAY, NEAREST, WAY_TO};
 
 /// The builtins that a script can call by name, under the headings of the reference page.

@@ -3,20 +3,16 @@
 use glam::{Vec2, vec2};
 
 use super::fields::{FACING, POSITION, flip_by_facing};
-use super::senses::QUERY_COST;
 use super::{Builtin, Parameter};
 use crate::bytecode::Type;
-use crate::movement;
 use crate::vm::{CallSite, Machine, ScriptResult};
+use crate::{movement, work};
 
 /// The distance that stands for "nowhere", in pixels. It fails any check of range.
 const FAR_AWAY: f32 = 100_000.0;
 
 /// The farthest that `free_place` looks from the entity, in pixels. This bounds its work.
 const MAX_OFFSET: f32 = 1024.0;
-
-/// The instructions that one call of `free_place` costs.
-const FREE_PLACE_COST: u32 = 1000;
 
 pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::query(
@@ -30,7 +26,8 @@ pub(super) const BUILTINS: &[Builtin] = &[
         "If true, a ledge counts only if the entity would hang from it without turning round.",
     )])
     .returns(Type::Vec)
-    .runs(nearest_ledge),
+    .costs(100)
+.runs(nearest_ledge),
     Builtin::query(
         "to_blast_line",
         "How many pixels the entity can go in a direction before it crosses a blast line (the edge \
@@ -57,11 +54,11 @@ pub(super) const BUILTINS: &[Builtin] = &[
         ),
     ])
     .returns(Type::Vec)
-    .runs(free_place),
+    .with_variable_cost()
+.runs(free_place),
 ];
 
 fn nearest_ledge(machine: &mut Machine, site: &CallSite) -> ScriptResult {
-    machine.spend_instructions(QUERY_COST)?;
     let needs_same_facing: bool = machine.arguments(site).first();
     let terrain = machine.terrain_under_bodies();
     let feet = POSITION.get(machine.memory);
@@ -94,11 +91,12 @@ fn to_blast_line(machine: &mut Machine, site: &CallSite) -> ScriptResult {
 }
 
 fn free_place(machine: &mut Machine, site: &CallSite) -> ScriptResult {
-    machine.spend_instructions(FREE_PLACE_COST)?;
     let mut arguments = machine.arguments(site);
     let offset = flip_by_facing(machine.memory, arguments.next()).clamp_length_max(MAX_OFFSET);
     let offset = if offset.is_finite() { offset } else { Vec2::ZERO };
     let passes_through_walls: bool = arguments.next();
+    // A slide casts again from each surface that it meets.
+    machine.spend_work(2 * work::cast_cost(offset))?;
     let terrain = machine.terrain_under_bodies();
     let place = if passes_through_walls {
         movement::free_place(terrain, machine.memory, offset)

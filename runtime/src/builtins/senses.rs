@@ -9,16 +9,10 @@ use crate::collision::{Shape, cast};
 use crate::limits::TOP_SPEED;
 use crate::pathfinding::AgentParams;
 use crate::vm::{CallSite, Machine, ScriptResult};
-use crate::{Handle, Kind, Rect, movement};
+use crate::{Handle, Kind, Rect, movement, work};
 
 /// The longest `ray`, in pixels. This bounds how much terrain one call looks at.
 const MAX_RAY_LENGTH: f32 = 1024.0;
-
-/// The instructions that one call of `ray`, `nearest` or a like query costs.
-pub(super) const QUERY_COST: u32 = 200;
-
-/// The instructions that one step of a loop over entities costs.
-const LOOP_STEP_COST: u32 = 20;
 
 /// The lowest `speed` that `way_to` plans with, in pixels a tick.
 const MIN_PATH_SPEED: f32 = 0.1;
@@ -47,6 +41,7 @@ pub(super) const LOOP_BUILTINS: &[Builtin] =
     &[Builtin::query(NEXT_ENTITY, "The first entity of `all` that comes after `previous`.")
         .takes(&[KIND, WITHIN, ALLIES, FOES, Parameter::new("previous", Type::Entity, "")])
         .returns(Type::Entity)
+        .costs(40)
         .runs(next_entity)];
 
 pub(super) const BUILTINS: &[Builtin] = &[
@@ -56,6 +51,7 @@ pub(super) const BUILTINS: &[Builtin] = &[
     )
     .takes(&[KIND, WITHIN, ALLIES, FOES])
     .returns(Type::Entity)
+    .costs(200)
     .runs(nearest),
     // The compiler replaces each use, so this builtin needs no handler.
     Builtin::query(
@@ -84,6 +80,7 @@ pub(super) const BUILTINS: &[Builtin] = &[
         Parameter::bool("platforms", false, "Whether platforms stop the ray too."),
     ])
     .returns(Type::Float)
+    .with_variable_cost()
     .runs(ray),
     Builtin::once(
         WAY_TO,
@@ -101,6 +98,7 @@ pub(super) const BUILTINS: &[Builtin] = &[
         Parameter::bool("flies", false, "Whether the entity can fly through open space."),
     ])
     .returns(Type::Vec)
+    .costs(80)
     .runs(way_to),
     Builtin::property(
         HAS_WAY,
@@ -113,7 +111,6 @@ pub(super) const BUILTINS: &[Builtin] = &[
 /// Gives the nearest match. A tie goes to the earlier slot, which is the entity's index in the
 /// world's pools.
 fn nearest(machine: &mut Machine, site: &CallSite) -> ScriptResult {
-    machine.spend_instructions(QUERY_COST)?;
     let filter = Filter::read(&mut machine.arguments(site));
     let mut nearest: Option<(usize, f32)> = None;
     for (slot, gap) in filter.matches(machine, 0) {
@@ -127,7 +124,6 @@ fn nearest(machine: &mut Machine, site: &CallSite) -> ScriptResult {
 
 /// Gives the next match in order of slot. `previous` need not be alive, so a loop may wait.
 fn next_entity(machine: &mut Machine, site: &CallSite) -> ScriptResult {
-    machine.spend_instructions(LOOP_STEP_COST)?;
     let mut arguments = machine.arguments(site);
     let filter = Filter::read(&mut arguments);
     let previous: Handle = arguments.next();
@@ -187,11 +183,11 @@ fn gap_between(a: Rect, b: Rect) -> f32 {
 }
 
 fn ray(machine: &mut Machine, site: &CallSite) -> ScriptResult {
-    machine.spend_instructions(QUERY_COST)?;
     let mut arguments = machine.arguments(site);
     let start = flip_by_facing(machine.memory, arguments.next()).clamp_length_max(MAX_RAY_LENGTH);
     let along = flip_by_facing(machine.memory, arguments.next()).clamp_length_max(MAX_RAY_LENGTH);
     let stops_at_platforms: bool = arguments.next();
+    machine.spend_work(work::cast_cost(along))?;
 
     let origin = Shape::point(POSITION.get(machine.memory) + start);
     let terrain = machine.terrain();

@@ -14,6 +14,7 @@ use crate::builtins::fields::{
 };
 use crate::builtins::{Hook, HookDetails};
 use crate::bytecode::Word;
+use crate::fair::{self, Culprit, Limit, attack, defence};
 use crate::hitbox::Multiplier;
 use crate::modes::versus;
 use crate::simulation::Tick;
@@ -29,9 +30,16 @@ impl Combat {
         if self.hits.is_empty() {
             return;
         }
+        self.hits
+            .retain_mut(|hit| attack::allows_hold(tick, hit) && attack::limit_damage(tick, hit));
         // Every launch is worked out before any is applied, since a drag reads its attacker's velocity.
         for hit in &mut self.hits {
-            compute_launch(tick, hit);
+            compute_launch(tick, hit, Armor::Counts);
+            if !defence::allows_armor(tick, hit) {
+                compute_launch(tick, hit, Armor::Ignored);
+            }
+            attack::limit_launch(tick, hit);
+            report_clamped_weight(tick, hit);
         }
         for hit in &self.hits {
             if hit.attack.hitbox.wind {
@@ -55,38 +63,80 @@ impl Combat {
                 push_by_wind(tick, hit.victim_slot, hit.details.velocity);
             }
         }
-        self.hits.clear();
+        for hit in self.hits.drain(..) {
+            attack::note_hit(tick, &hit);
+        }
         // A launched entity has let go of any grab, so the other entity must now let go too.
         grabs::clear_broken_holds(tick.world);
     }
 }
 
+/// Whether a victim's `armor` and `knockback_scale` may weaken a hit.
+#[derive(Clone, Copy)]
+pub(super) enum Armor {
+    Counts,
+    Ignored,
+}
+
+impl Hit {
+    /// Whether the hit could launch its victim. A hit on a shield launches nobody. Nor does a hit on
+    /// the victim that the attacker has grabbed, so that a pummel keeps the hold.
+    pub(crate) fn can_launch(&self, tick: &Tick) -> bool {
+        let hitbox = &self.attack.hitbox;
+        !self.is_shielded
+            && tick.world.entities[self.attack.slot].holding != self.details.victim
+            && (hitbox.wind || hitbox.multipliers.hitstun.get() > 0.0)
+    }
+
+    /// Returns the hit's knockback for its victim's percent and weight alone.
+    pub(crate) fn knockback_before_defence(&self, tick: &Tick) -> f32 {
+        let rules = &tick.setup.config.rules;
+        let victim = tick.memory(self.victim_slot);
+        let percent = PERCENT.get(victim).max(0.0);
+        let weight = clamped_weight(rules, victim);
+        rules.knockback(&self.attack.hitbox, self.details.damage, percent, weight)
+    }
+}
+
+/// Returns an entity's weight, within the limits of fair play if that is on.
+fn clamped_weight(rules: &Rules, memory: &[Word]) -> f32 {
+    let weight = WEIGHT.get(memory).max(0.0);
+    rules.fair_play.as_ref().map_or(weight, |clamps| clamps.weight.clamp(weight))
+}
+
+fn report_clamped_weight(tick: &mut Tick, hit: &Hit) {
+    let victim = tick.memory(hit.victim_slot);
+    if tick.setup.fighter_clamps(hit.victim_slot).is_some()
+        && clamped_weight(&tick.setup.config.rules, victim) != WEIGHT.get(victim)
+    {
+        fair::report(tick, hit.victim_slot, Limit::Weight, Culprit::Unknown);
+    }
+}
+
 /// Fills in the knockback, the hitstun and the launch velocity of a hit's details. The velocity is
 /// to the right and up. All three stay 0 for a hit that does not launch.
-pub(super) fn compute_launch(tick: &Tick, hit: &mut Hit) {
-    let Hit { attack, victim_slot, is_shielded, details, .. } = hit;
-    // A hit on a shield launches nobody. Nor does a hit on the victim that the attacker has
-    // grabbed, so that a pummel keeps the hold.
-    if *is_shielded || tick.world.entities[attack.slot].holding == details.victim {
+pub(super) fn compute_launch(tick: &Tick, hit: &mut Hit, armor: Armor) {
+    if !hit.can_launch(tick) {
         return;
     }
     let rules = &tick.setup.config.rules;
-    let victim = tick.memory(*victim_slot);
-    let armor = ARMOR.get(victim).max(0.0);
-    details.knockback =
-        (knockback_before_armor(rules, attack, details.damage, victim) - armor).max(0.0);
+    let victim = tick.memory(hit.victim_slot);
+    let scale = KNOCKBACK_SCALE.get(victim).max(0.0);
+    let (scale, armor) = match armor {
+        Armor::Counts => (scale, ARMOR.get(victim).max(0.0)),
+        Armor::Ignored => (scale.max(1.0), 0.0),
+    };
+    let scaled_knockback = (hit.knockback_before_defence(tick) * scale).min(rules.max_knockback);
+    let Hit { attack, details, .. } = hit;
+    details.knockback = (scaled_knockback - armor).max(0.0);
     // Armor that absorbs all the knockback prevents hitstun. Otherwise even 0 knockback gives a
     // tick.
     if armor > 0.0 && details.knockback == 0.0 {
         return;
     }
     if !attack.hitbox.wind {
-        let multiplier = attack.hitbox.multipliers.hitstun.get();
-        if multiplier == 0.0 {
-            details.knockback = 0.0;
-            return;
-        }
-        details.hitstun = rules.hitstun(details.knockback * multiplier);
+        details.hitstun =
+            rules.hitstun(details.knockback * attack.hitbox.multipliers.hitstun.get());
     }
 
     let attacker = tick.memory(attack.slot);
@@ -96,24 +146,6 @@ pub(super) fn compute_launch(tick: &Tick, hit: &mut Hit) {
         let forward = rules.launch(details.knockback, attack.hitbox.angle, ON_GROUND.get(victim));
         forward * Vec2::new(launch_direction(attack, attacker, victim), 1.0)
     };
-}
-
-/// Returns a hit's knockback on the entity whose memory is `victim`. `staled_damage` is the damage
-/// after the penalty for repeating a move.
-fn knockback_before_armor(
-    rules: &Rules,
-    attack: &Attack,
-    staled_damage: f32,
-    victim: &[Word],
-) -> f32 {
-    let percent = PERCENT.get(victim).max(0.0);
-    let mut weight = WEIGHT.get(victim).max(0.0);
-    // Fair play is the host's optional set of limits on what movesets can do.
-    if let Some(clamps) = &rules.fair_play {
-        weight = clamps.weight.clamp(weight);
-    }
-    let knockback = rules.knockback(&attack.hitbox, staled_damage, percent, weight);
-    (knockback * KNOCKBACK_SCALE.get(victim).max(0.0)).min(rules.max_knockback)
 }
 
 /// Returns the velocity that pulls a victim toward a dragging hitbox and along with its attacker,

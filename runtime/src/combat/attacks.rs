@@ -6,6 +6,7 @@ use super::MAX_DAMAGE;
 use crate::Handle;
 use crate::builtins::fields::DAMAGE_SCALE;
 use crate::collision::Shape;
+use crate::fair::{self, Limit};
 use crate::hitbox::{Hitbox, HitboxShape};
 use crate::rig::Pose;
 use crate::simulation::Tick;
@@ -23,6 +24,8 @@ pub(crate) struct Attack {
     /// The shape's [half axes](HitboxShape::half_axes) on the stage.
     pub(crate) half_axes: [Vec2; 2],
     previous_half_axes: [Vec2; 2],
+    /// A limit of fair play that has changed the hitbox.
+    pub(super) clamped_by: Option<Limit>,
 }
 
 /// Where an open hitbox was at the last hit test.
@@ -55,7 +58,7 @@ impl Attack {
         let damage_scale = DAMAGE_SCALE.get(attacker.memory()).max(0.0);
         hitbox.damage = (hitbox.damage.max(0.0) * damage_scale).min(MAX_DAMAGE);
         hitbox.radius = hitbox.radius.max(0.0) * attacker.scale();
-        tick.setup.config.rules.clamp_hitbox(&mut hitbox);
+        let clamped_by = tick.setup.config.rules.clamp_hitbox(&mut hitbox);
         if hitbox.wind {
             hitbox.damage = 0.0;
         }
@@ -69,6 +72,14 @@ impl Attack {
             previous_centre: None,
             half_axes: [Vec2::ZERO; 2],
             previous_half_axes: [Vec2::ZERO; 2],
+            clamped_by,
+        }
+    }
+
+    /// Reports any limit of fair play that has changed the hitbox.
+    pub(super) fn report_clamp(&self, tick: &mut Tick) {
+        if let Some(limit) = self.clamped_by {
+            fair::report(tick, self.slot, limit, self.hitbox.culprit());
         }
     }
 
@@ -119,6 +130,9 @@ pub(super) fn collect_attacks(tick: &mut Tick, attacks: &mut Vec<Attack>) {
         }
     }
 
+    for attack in attacks.iter() {
+        attack.report_clamp(tick);
+    }
     save_positions(tick, &attacks[lingering_count..]);
     for entity in tick.world.entities.iter_mut().filter(|entity| entity.active) {
         entity.hitboxes.untested = 0;

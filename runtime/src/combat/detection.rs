@@ -9,12 +9,14 @@ use super::hit_records::{self, Target};
 use super::{Attack, Combat, Hit, PlacedHurtbox};
 use crate::builtins::fields::{GRABBABLE, ON_GROUND};
 use crate::collision::{ProxyKind, Shape};
-use crate::simulation::Tick;
+use crate::fair::{self, Culprit, Limit, defence, reach};
+use crate::limits::HIT_TESTS_PER_PLAYER;
+use crate::simulation::{Setup, Tick};
 use crate::world::Pause;
-use crate::{Capsule, EntityView, Rect, fair};
+use crate::{Capsule, Rect};
 
 impl Capsule {
-    fn shape(self) -> Shape {
+    pub(crate) fn shape(self) -> Shape {
         Shape::capsule(self.from, self.to, self.radius)
     }
 
@@ -29,35 +31,62 @@ impl Capsule {
     }
 }
 
+/// How many of this tick's tests each player's hitboxes have had, of those that are limited.
+#[derive(Debug)]
+pub(super) struct TestCounts(Vec<u16>);
+
+impl TestCounts {
+    pub(super) fn new(setup: &Setup) -> TestCounts {
+        let is_limited = setup.config.revision.players_share_a_work_budget();
+        TestCounts(vec![0; if is_limited { setup.players().len() } else { 0 }])
+    }
+
+    /// Counts a test of one of an entity's hitboxes, and returns whether it is within the limit.
+    fn add(&mut self, tick: &Tick, attacker_slot: usize) -> bool {
+        let participant = tick.setup.slot_layouts[attacker_slot].participant;
+        let Some(count) = self.0.get_mut(participant) else { return true };
+        *count = count.saturating_add(1);
+        *count <= HIT_TESTS_PER_PLAYER
+    }
+}
+
 impl Combat {
     /// Fills `hits` and `clank_candidates`. Entities of one team do not clank, and hit each other only
     /// with `hits_allies`.
-    pub(super) fn detect_hits(&mut self, tick: &Tick) {
+    pub(super) fn detect_hits(&mut self, tick: &mut Tick) {
         let slot_count = tick.world.entities.len();
         self.broad_phase.clear();
         self.hurtboxes.clear();
-        for slot in tick.world.active_slots() {
-            self.add_victim(tick, slot);
+        for slot in 0..slot_count {
+            if tick.world.entities[slot].active {
+                self.add_victim(tick, slot);
+            }
         }
         for (id, attack) in (slot_count as u32..).zip(&self.attacks) {
             self.broad_phase.set_proxy(id, attack.shape().bounds(), ProxyKind::Active);
         }
 
         self.clank_candidates.clear();
+        self.test_counts.0.fill(0);
         for &(lower_id, higher_id) in self.broad_phase.pairs() {
             // Entities' proxies are passive, so the higher id of a pair is always an attack's.
             let attack_index = higher_id as usize - slot_count;
-            let attack = self.attacks[attack_index];
+            let attack = &self.attacks[attack_index];
             if let Some(other_index) = (lower_id as usize).checked_sub(slot_count) {
-                if are_opponents(tick, self.attacks[other_index].slot, attack.slot) {
+                if are_opponents(tick, self.attacks[other_index].slot, attack.slot)
+                    && self.test_counts.add(tick, attack.slot)
+                {
                     self.clank_candidates.push((other_index, attack_index));
                 }
                 continue;
             }
             let victim_slot = lower_id as usize;
             let hits_anyone_else = attack.hitbox.hits_allies && victim_slot != attack.slot;
+            // A fighter is always tested, so no crowd of decoys can shield it.
+            let is_fighter = tick.setup.player_of_fighter(victim_slot).is_some();
             if (hits_anyone_else || are_opponents(tick, victim_slot, attack.slot))
-                && let Some(hit) = test_hit(tick, attack, victim_slot, &self.hurtboxes)
+                && (is_fighter || self.test_counts.add(tick, attack.slot))
+                && let Some(hit) = test_hit(tick, *attack, victim_slot, &self.hurtboxes)
             {
                 self.hits.push(hit);
             }
@@ -65,33 +94,61 @@ impl Combat {
     }
 
     /// Adds an entity's hurtboxes, and a proxy that covers them and its shield over the whole tick.
-    fn add_victim(&mut self, tick: &Tick, slot: usize) {
+    fn add_victim(&mut self, tick: &mut Tick, slot: usize) {
         // Under fair play, a `freeze` is for show, and never makes a hit impossible to avoid.
         let is_frozen = tick.world.entities[slot].pause == Some(Pause::Freeze);
         if is_frozen && tick.setup.fighter_clamps(slot).is_some() {
             return;
         }
-        let view = tick.view(slot);
         let first = self.hurtboxes.len();
-        self.hurtboxes.extend(view.hurtboxes().map(|capsule| PlacedHurtbox { slot, capsule }));
+        let view = tick.view(slot);
+        let is_exposed = defence::is_exposed(tick, slot);
+        let hurtboxes = view.hurtboxes_except(if is_exposed { 0 } else { view.intangible_bones() });
+        self.hurtboxes.extend(hurtboxes.map(|capsule| PlacedHurtbox { slot, capsule }));
+        self.enlarge_small_hurtboxes(tick, slot, first);
 
-        // Fair play, the host's limits on movesets, gives an extra hurtbox to a fighter whose own
-        // are too small. A fighter with none at all is dodging, which is allowed.
-        if let Some(clamps) = tick.setup.fighter_clamps(slot)
-            && let Some(min_size) = clamps.least_hurtbox
-            && self.hurtboxes.len() > first
-            && fair::hurtbox_size(capsules(&self.hurtboxes[first..])) < min_size
-        {
-            let capsule = fair::circle_of_size(view.bounds().centre(), min_size);
-            self.hurtboxes.push(PlacedHurtbox { slot, capsule });
-        }
-
-        let hittable = capsules(&self.hurtboxes[first..]).chain(hittable_shield(view));
+        let hittable = capsules(&self.hurtboxes[first..]).chain(hittable_shield(tick, slot));
         if let Some(bounds) = hittable.map(|capsule| capsule.shape().bounds()).reduce(Rect::union) {
             // The entity has already moved, so the sweep goes back to where it began the tick.
             let swept = bounds.swept(-tick.world.entities[slot].displacement);
             self.broad_phase.set_proxy(slot as u32, swept, ProxyKind::Passive);
         }
+    }
+
+    /// Under fair play, gives an extra hurtbox to a fighter whose own, from index `first` on, are too
+    /// small. A fighter with none at all is dodging, which is allowed until it is exposed.
+    fn enlarge_small_hurtboxes(&mut self, tick: &mut Tick, slot: usize, first: usize) {
+        /// The size of an exposed fighter's extra hurtbox, if the rules set no least size.
+        const EXPOSED_SIZE: f32 = 16.0;
+        let Some(clamps) = tick.setup.fighter_clamps(slot) else { return };
+        let is_exposed = defence::is_exposed(tick, slot);
+        let Some(min_size) = clamps.least_hurtbox.or(is_exposed.then_some(EXPOSED_SIZE)) else {
+            return;
+        };
+        if self.hurtboxes.len() == first && !is_exposed {
+            return;
+        }
+        let view = tick.view(slot);
+        let is_small = fair::hurtbox_size(capsules(&self.hurtboxes[first..])) < min_size;
+        if is_small || is_exposed {
+            let capsule = fair::circle_of_size(view.bounds().centre(), min_size);
+            self.hurtboxes.push(PlacedHurtbox { slot, capsule });
+        }
+        if is_small && !is_exposed {
+            fair::report(tick, slot, Limit::HurtboxSize, Culprit::Unknown);
+        }
+    }
+
+    /// Drops the hits and the clanks that fair play finds too far from their attackers.
+    pub(super) fn drop_out_of_reach(&mut self, tick: &mut Tick) {
+        if tick.setup.outcome_limits.is_none() {
+            return;
+        }
+        self.hits.retain(|hit| reach::allows_attack(tick, &hit.attack, hit.position));
+        self.clank_candidates.retain(|&(first, second)| {
+            let pair = [&self.attacks[first], &self.attacks[second]];
+            pair.iter().all(|attack| reach::allows_attack(tick, attack, attack.centre))
+        });
     }
 
     /// Keeps one hit for each hitbox group and victim, unless the group has hit that victim already,
@@ -128,8 +185,9 @@ pub(crate) fn are_opponents(tick: &Tick, first_slot: usize, second_slot: usize) 
     team(first_slot) != team(second_slot)
 }
 
-fn hittable_shield(view: EntityView) -> Option<Capsule> {
-    if view.intangible() { None } else { view.shield() }
+fn hittable_shield(tick: &Tick, slot: usize) -> Option<Capsule> {
+    let view = tick.view(slot);
+    if view.intangible() || defence::is_exposed(tick, slot) { None } else { view.shield() }
 }
 
 /// Tests an attack against a victim's shield, and then against the victim's hurtboxes. A grab, wind
@@ -143,7 +201,8 @@ fn test_hit(
     let hitbox = &attack.hitbox;
     let victim = tick.memory(victim_slot);
     let is_in_reach = if ON_GROUND.get(victim) { hitbox.hits_ground } else { hitbox.hits_air };
-    if !is_in_reach || (hitbox.grab && !GRABBABLE.get(victim)) {
+    let is_grabbable = GRABBABLE.get(victim) || defence::is_exposed(tick, victim_slot);
+    if !is_in_reach || (hitbox.grab && !is_grabbable) {
         return None;
     }
     // The second sweep catches a victim who flew through the hitbox between two ticks.
@@ -159,7 +218,7 @@ fn test_hit(
 
     let can_be_shielded = !(hitbox.grab || hitbox.wind || hitbox.unblockable);
     if can_be_shielded
-        && let Some(shield) = hittable_shield(tick.view(victim_slot))
+        && let Some(shield) = hittable_shield(tick, victim_slot)
         && touches(&shield)
     {
         return Some(Hit { is_shielded: true, ..hit_on(shield) });

@@ -11,7 +11,7 @@ use crate::builtins::Hook;
 use crate::builtins::fields::{GRIPS, LAUNCH, POSITION, VELOCITY};
 use crate::hitbox::Hitbox;
 use crate::simulation::Tick;
-use crate::{Handle, World, movement};
+use crate::{Handle, World, fair, movement};
 
 /// A call of `throw` that is waiting for phase 5 of the tick, in which hits are applied.
 #[derive(Clone, Copy, Debug)]
@@ -52,10 +52,12 @@ pub(crate) fn clear_broken_holds(world: &mut World) {
 impl Combat {
     /// Turns each pending throw into a hit that cannot miss, keeping the hits in order of victim.
     pub(super) fn add_throws(&mut self, tick: &mut Tick) {
-        for throw in &tick.scratch.pending_throws {
+        for index in 0..tick.scratch.pending_throws.len() {
+            let throw = tick.scratch.pending_throws[index];
             let Some(holder_slot) = throw.holder.resolve(&tick.world.slots) else { continue };
             let Some(victim_slot) = throw.victim.resolve(&tick.world.slots) else { continue };
             let attack = Attack::new(tick, holder_slot, throw.hitbox);
+            attack.report_clamp(tick);
             let position = movement::bounds(tick.memory(victim_slot)).centre();
             let index = self.hits.partition_point(|hit| hit.victim_slot <= victim_slot);
             self.hits.insert(index, Hit::new(tick, attack, victim_slot, position));
@@ -71,6 +73,7 @@ impl Combat {
         for grab in &self.grabs {
             let details = grab.details;
             if self.can_take_hold(tick, grab)
+                && fair::attack::allows_hold(tick, grab)
                 && hit_records::try_record_hit(tick, &grab.attack, Target::Entity(details.victim))
             {
                 start_hold(tick, grab);

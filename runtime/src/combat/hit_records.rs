@@ -39,8 +39,7 @@ pub(super) fn has_hit(world: &World, attack: &Attack, target: Target) -> bool {
 /// Records that an attack's swing has hit a target. Returns false if that is already recorded, or if
 /// the pool of records is full. In either case the hit must miss.
 pub(super) fn try_record_hit(tick: &mut Tick, attack: &Attack, target: Target) -> bool {
-    let is_full = tick.world.hit_records.len() >= tick.setup.max_hit_records();
-    if is_full || has_hit(tick.world, attack, target) {
+    if !has_room(tick, attack.slot) || has_hit(tick.world, attack, target) {
         return false;
     }
     tick.world.hit_records.push(HitRecord {
@@ -51,6 +50,21 @@ pub(super) fn try_record_hit(tick: &mut Tick, attack: &Attack, target: Target) -
         rehit_ticks: attack.hitbox.rehit,
     });
     true
+}
+
+/// Whether the pool has room for another record of an entity's. Half of the pool is kept in equal
+/// shares for the participants, so that nobody can make an opponent's hits miss by filling it.
+fn has_room(tick: &Tick, slot: usize) -> bool {
+    let records = &tick.world.hit_records;
+    let capacity = tick.setup.max_hit_records();
+    if records.len() < capacity / 2 || !tick.setup.config.revision.players_share_a_work_budget() {
+        return records.len() < capacity;
+    }
+    let participant = tick.setup.player_of_slot(slot);
+    let own_records = records
+        .iter()
+        .filter(|record| tick.setup.player_of_slot(record.attacker.next_slot() - 1) == participant);
+    own_records.count() < capacity / 2 / tick.setup.participants.len()
 }
 
 /// Drops all of an attacker's records, so that it can hit the same targets again.

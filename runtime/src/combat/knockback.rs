@@ -50,7 +50,7 @@ impl Rules {
     }
 
     /// Returns the ticks of hitlag for some damage. Attacker and victim get the same.
-    pub(super) fn hitlag(&self, damage: f32, multiplier: f32) -> u16 {
+    pub(crate) fn hitlag(&self, damage: f32, multiplier: f32) -> u16 {
         let ticks = (damage / self.hitlag_damage + self.hitlag_base).floor();
         (ticks.min(self.max_hitlag) * multiplier.clamp(0.0, MAX_HITLAG_MULTIPLIER)) as u16
     }

@@ -22,10 +22,13 @@ use glam::Vec2;
 
 use crate::builtins::{Hook, HookDetails};
 use crate::collision::SweepAndPrune;
+use crate::fair::{self, Culprit, defence};
 use crate::hitbox::Hitbox;
 use crate::simulation::{Setup, Tick};
 use crate::{Capsule, Handle};
+use apply::Armor;
 use blocks::BlockHit;
+use detection::TestCounts;
 
 pub(crate) use attacks::{Attack, PreviousHitbox};
 pub(crate) use detection::are_opponents;
@@ -45,6 +48,7 @@ pub(crate) struct Combat {
     broad_phase: SweepAndPrune,
     /// The pairs of opposing attacks whose bounds overlap, as indices into `attacks`.
     clank_candidates: Vec<(usize, usize)>,
+    test_counts: TestCounts,
     block_hits: Vec<BlockHit>,
     hits: Vec<Hit>,
     grabs: Vec<Hit>,
@@ -61,13 +65,15 @@ struct PlacedHurtbox {
 
 /// An attack that touches a victim.
 #[derive(Clone, Copy, Debug)]
-struct Hit {
-    attack: Attack,
-    victim_slot: usize,
+pub(crate) struct Hit {
+    pub(crate) attack: Attack,
+    pub(crate) victim_slot: usize,
     is_shielded: bool,
     /// Where on the stage the hit's effect is shown.
     position: Vec2,
-    details: HookDetails,
+    pub(crate) details: HookDetails,
+    /// The factor on what fair play charges the victim for resisting the hit.
+    pub(crate) resistance_factor: f32,
 }
 
 impl Hit {
@@ -80,15 +86,18 @@ impl Hit {
             damage: attack.hitbox.damage * staling::damage_multiplier(tick, attack.slot),
             ..HookDetails::default()
         };
-        Hit { attack, victim_slot, is_shielded: false, position, details }
+        let resistance_factor = defence::resistance_factor(tick, attack.slot, victim_slot);
+        Hit { attack, victim_slot, is_shielded: false, position, details, resistance_factor }
     }
 
     /// Takes a hitbox that a hook may have changed with `scale_hit`, within the limits of fair play.
-    fn rescale(&mut self, tick: &Tick, mut hitbox: Hitbox) {
+    fn rescale(&mut self, tick: &mut Tick, scaler_slot: usize, mut hitbox: Hitbox) {
         if hitbox == self.attack.hitbox {
             return;
         }
-        tick.setup.config.rules.clamp_hitbox(&mut hitbox);
+        if let Some(limit) = tick.setup.config.rules.clamp_hitbox(&mut hitbox) {
+            fair::report(tick, scaler_slot, limit, Culprit::Unknown);
+        }
         self.attack.hitbox = hitbox;
         self.details.hitbox = hitbox;
         self.details.damage = hitbox.damage * staling::damage_multiplier(tick, self.attack.slot);
@@ -120,6 +129,7 @@ impl Combat {
             hurtboxes: Vec::with_capacity(2 * capacity),
             broad_phase: setup.new_broad_phase(),
             clank_candidates: Vec::with_capacity(capacity),
+            test_counts: TestCounts::new(setup),
             block_hits: Vec::with_capacity(capacity),
             hits: Vec::with_capacity(capacity),
             grabs: Vec::with_capacity(capacity),
@@ -132,6 +142,7 @@ impl Combat {
         attacks::collect_attacks(tick, &mut self.attacks);
         if !self.attacks.is_empty() {
             self.detect_hits(tick);
+            self.drop_out_of_reach(tick);
             self.resolve_clanks(tick);
             self.keep_new_hits(tick);
             self.damage_blocks(tick);
@@ -161,17 +172,19 @@ impl Combat {
             for hit in &mut self.hits {
                 let answer = tick.run_hook(hit.attack.slot, Hook::Outgoing, hit.details);
                 hit.details.vetoed = answer.vetoed;
-                hit.rescale(tick, answer.hitbox);
+                hit.rescale(tick, hit.attack.slot, answer.hitbox);
             }
             for hit in self.hits.iter_mut().filter(|hit| !hit.details.vetoed) {
                 // The hook is told what the hit would do. It may change that, as by raising `armor`,
                 // so the launch is worked out again when the hit is applied.
                 let mut forecast = *hit;
-                apply::compute_launch(tick, &mut forecast);
+                apply::compute_launch(tick, &mut forecast, Armor::Counts);
                 let answer = tick.run_hook(hit.victim_slot, Hook::Incoming, forecast.details);
-                hit.details.vetoed = answer.vetoed;
-                hit.details.reflect_damage_scale = answer.reflect_damage_scale;
-                hit.rescale(tick, answer.hitbox);
+                if defence::allows_answer(tick, hit, &answer) {
+                    hit.details.vetoed = answer.vetoed;
+                    hit.details.reflect_damage_scale = answer.reflect_damage_scale;
+                    hit.rescale(tick, hit.victim_slot, answer.hitbox);
+                }
             }
         });
         self.reflect_shots(tick);

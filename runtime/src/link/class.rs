@@ -19,7 +19,7 @@ use crate::bytecode::{Doc, DocTopic, Entity, Word};
 use crate::program::{Action, ActionIndex, Class, Hooks, Layout, List, Subaction};
 use crate::rig::Rig;
 use crate::vm::{CURSOR_WORDS, LastSetter};
-use crate::{Program, limits};
+use crate::{Program, limits, work};
 
 /// Links an entity, whose base must already be linked, and appends its ops to the program's code.
 pub(super) fn link<'a>(
@@ -84,6 +84,7 @@ pub(super) fn link<'a>(
         subactions,
         hooks,
         hitbox_capacity,
+        upkeep: work::upkeep(&program.rigs[rig_index]),
         features: requirements.features,
         forms: requirements.forms(),
         spawnable_kinds: requirements.spawnable_kinds,

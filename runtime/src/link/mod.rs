@@ -102,6 +102,7 @@ impl Program {
             resolver: Resolver::default(),
         };
         linker.add_unit(library)?;
+        linker.program.code.library_file_count = linker.program.code.files.len();
         for package in packages {
             linker.add_unit(package)?;
         }

@@ -13,7 +13,7 @@ use crate::combat::{RecentMoves, grabs};
 use crate::movement::GroundContact;
 use crate::simulation::{Mover, Tick};
 use crate::world::Participant;
-use crate::{EventKind, Outcome, Rules, World};
+use crate::{EventKind, Outcome, Rules, World, fair};
 
 const SUDDEN_DEATH_PERCENT: f32 = 300.0;
 
@@ -110,7 +110,6 @@ pub(crate) fn score_hit(tick: &mut Tick, attacker_slot: usize, victim_slot: usiz
     let attacker_side = tick.world.entities[attacker_slot].side;
     tick.world.participants[usize::from(attacker_side)].score.damage_dealt += damage;
     tick.world.participants[victim].last_attacker = Some(attacker_side);
-    tick.world.participants[victim].last_hit_tick = Some(tick.world.tick);
 }
 
 fn knock_out(tick: &mut Tick, player: usize, cost: KnockoutCost) {
@@ -166,6 +165,7 @@ pub(super) fn respawn(tick: &mut Tick, player: usize, position: Vec2) {
     entity.hitlag = 0;
     entity.freeze_ticks = 0;
     entity.crushed = false;
+    fair::note_respawn(tick, player);
     tick.run_hook(slot, Hook::Knockout, HookDetails::default());
 }
 

@@ -77,7 +77,7 @@ fn hanging_position(
 }
 
 /// Returns where a ledge is on this tick.
-fn ledge_position(terrain: TerrainView, ledge: &Ledge) -> Vec2 {
+pub(super) fn ledge_position(terrain: TerrainView, ledge: &Ledge) -> Vec2 {
     ledge.position + terrain.route_offset(ledge.mount.route)
 }
 

@@ -4,9 +4,11 @@
 //! - `integration` makes an entity's own move, with `walking` on floors and `nudging` at corners.
 //! - `moving_terrain` carries and crushes bodies, and `first_revision` does so for old replays.
 //! - `pushing` parts bodies that overlap, `ledges` hangs them, and `holding` carries grabbed ones.
+//! - `fair_play` has what the limits on a fighter's movement need.
 
 mod body;
 mod depenetration;
+mod fair_play;
 mod first_revision;
 mod holding;
 mod integration;
@@ -23,6 +25,7 @@ use crate::builtins::fields::{COLLIDES, ON_GROUND, POSITION, VELOCITY};
 use crate::builtins::{Hook, HookDetails};
 use crate::bytecode::Word;
 use crate::collision::{self, SweepAndPrune};
+use crate::fair::{self, Culprit, Limit};
 use crate::joints::{self, AttachedEntity};
 use crate::limits::TOP_SPEED;
 use crate::simulation::{Mover, Setup, Tick};
@@ -35,6 +38,7 @@ use pushing::Push;
 use walking::FLOOR_SNAP_DISTANCE;
 
 pub(crate) use body::{SKIN, bounds, local_bounds_of};
+pub(crate) use fair_play::{distance_to_ledge, has_stage_below, redo_move, stage_ride};
 pub(crate) use holding::is_wall_between;
 pub(crate) use pushing::LastStep;
 
@@ -150,6 +154,20 @@ fn clamp_speed(velocity: Vec2) -> Vec2 {
     if velocity.is_nan() { Vec2::ZERO } else { velocity.clamp(-max, max) }
 }
 
+/// Under fair play, limits how fast a fighter moves itself sideways.
+fn limit_sideways_speed(tick: &mut Tick, slot: usize) {
+    let Some(top_speed) = tick.setup.fighter_clamps(slot).and_then(|clamps| clamps.top_speed)
+    else {
+        return;
+    };
+    let memory = tick.memory_mut(slot);
+    let velocity = VELOCITY.get(memory);
+    VELOCITY.set(memory, velocity.with_x(velocity.x.min(top_speed).max(-top_speed)));
+    if velocity.x.abs() > top_speed {
+        fair::report(tick, slot, Limit::Speed, Culprit::Unknown);
+    }
+}
+
 impl Movement {
     pub(crate) fn new(setup: &Setup) -> Movement {
         let capacity = setup.scratch_capacity();
@@ -216,6 +234,10 @@ impl Movement {
         } else {
             first_revision::follow_terrain(tick, slot);
         }
+        let pushed = POSITION.get(tick.memory(slot)).distance(start);
+        if !fair::attack::allows_terrain_push(tick, slot, pushed) {
+            redo_move(tick, slot, start, Vec2::ZERO);
+        }
         ledges::update_hanging(tick, slot);
 
         let entity = &tick.world.entities[slot];
@@ -230,13 +252,9 @@ impl Movement {
         let setup = tick.setup;
         let player = setup.player_of_fighter(slot);
         let stick = player.map(|player| tick.world.participants[player].controller.input.stick());
-        let Mover { terrain, entity, memory } = tick.mover(slot);
-        // Under fair play, the host may limit how fast a fighter moves itself sideways.
-        if let Some(top_speed) = setup.fighter_clamps(slot).and_then(|clamps| clamps.top_speed) {
-            let velocity = VELOCITY.get(memory);
-            VELOCITY.set(memory, velocity.with_x(velocity.x.min(top_speed).max(-top_speed)));
-        }
+        limit_sideways_speed(tick, slot);
 
+        let Mover { terrain, entity, memory } = tick.mover(slot);
         let was_grounded = ON_GROUND.get(memory);
         let start_x = POSITION.get(memory).x;
         let mut moving = MovingBody::new(terrain, memory);
@@ -255,8 +273,9 @@ impl Movement {
         if moving.floor.is_some() != was_grounded {
             queue_hook(if was_grounded { Hook::LeaveGround } else { Hook::Land }, moving.floor);
         }
-        if moving.wall.is_some() {
+        if let Some(wall) = moving.wall {
             queue_hook(Hook::Wall, moving.wall);
+            fair::note_wall(tick, slot, wall.mount);
         }
     }
 }

@@ -10,6 +10,7 @@ use crate::builtins::fields::{
 };
 use crate::bytecode::Word;
 use crate::collision::{ProxyKind, SweepAndPrune};
+use crate::fair::attack::allows_jostle;
 use crate::simulation::Tick;
 
 const LEFT: f32 = -1.0;
@@ -100,7 +101,11 @@ impl<'a> Pusher<'a> {
 }
 
 /// Fills `pushes` with the push on the entity in each slot.
-pub(super) fn compute_pushes(tick: &Tick, broad_phase: &mut SweepAndPrune, pushes: &mut Vec<Push>) {
+pub(super) fn compute_pushes(
+    tick: &mut Tick,
+    broad_phase: &mut SweepAndPrune,
+    pushes: &mut Vec<Push>,
+) {
     pushes.clear();
     pushes.resize(tick.world.entities.len(), Push::default());
     broad_phase.clear();
@@ -112,11 +117,19 @@ pub(super) fn compute_pushes(tick: &Tick, broad_phase: &mut SweepAndPrune, pushe
         }
     }
     for &(first_id, second_id) in broad_phase.pairs() {
-        let first = Pusher::new(tick, first_id as usize);
-        let second = Pusher::new(tick, second_id as usize);
+        let first_slot = first_id as usize;
+        let second_slot = second_id as usize;
         // A jump goes over an opponent, and does not plough them along.
-        if ON_GROUND.get(first.memory) == ON_GROUND.get(second.memory) {
-            push_apart(tick, &first, &second, pushes);
+        if ON_GROUND.get(tick.memory(first_slot)) == ON_GROUND.get(tick.memory(second_slot))
+            && allows_jostle(tick, first_slot, second_slot)
+            && allows_jostle(tick, second_slot, first_slot)
+        {
+            push_apart(
+                tick,
+                &Pusher::new(tick, first_slot),
+                &Pusher::new(tick, second_slot),
+                pushes,
+            );
         }
     }
     if tick.setup.config.mode_rules().limits_total_push() {

@@ -186,6 +186,15 @@ impl Rig {
         self.bones.iter().any(|bone| !bone.cel_hurtboxes.is_empty())
     }
 
+    /// Returns a bound on how many hurtboxes the rig has on any one frame.
+    pub(crate) fn most_hurtboxes(&self) -> usize {
+        let most_on_bone = |bone: &Bone| {
+            let cels = bone.cel_hurtboxes.values().flat_map(|cels| cels.iter());
+            bone.hurtboxes.len() + cels.map(Vec::len).max().unwrap_or(0)
+        };
+        self.bones.iter().map(most_on_bone).sum()
+    }
+
     /// Whether the rig can be hit in its rest pose.
     pub fn has_hurtboxes(&self) -> bool {
         (0..self.bones.len()).any(|bone| self.hurtboxes(bone, None, 1.0).next().is_some())

@@ -174,6 +174,11 @@ impl Sandbox {
         *stocks = (*stocks).max(2);
     }
 
+    /// Returns the work that scripts have done in this sandbox, in instructions.
+    pub fn work_done(&self) -> u64 {
+        self.simulation.work_done()
+    }
+
     pub fn program(&self) -> &Program {
         self.simulation.program()
     }
@@ -262,6 +267,7 @@ impl Sandbox {
             .snapshot_entities
             .extend(world.active_slots().map(|slot| (slot, world.entities[slot].side)));
         scratch.terrain_tick = world.tick;
+        scratch.work.refill_all();
         Machine::new(setup, &mut self.state.world, scratch, slot)
     }
 

@@ -27,6 +27,13 @@ impl Program {
         }
     }
 
+    /// Returns the words that a kind's variable or flag starts with.
+    #[doc(hidden)]
+    pub fn starting_value(&self, kind: Kind, name: &str) -> Option<&[Word]> {
+        let (_, addresses) = self.find_variable(Some(kind), name)?;
+        self.class(kind).initial_fields.get(addresses)
+    }
+
     /// Returns the value that stands for one of a kind's actions in a script, if `ty` is
     /// [`Type::Action`], or else for one of its subactions.
     #[doc(hidden)]

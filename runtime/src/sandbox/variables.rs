@@ -68,8 +68,15 @@ impl Sandbox {
         // The call has no register for its result, so it borrows the first two words of memory, which
         // hold the position. The site is in no program, and no query reads its index.
         let position = POSITION.get(machine.memory);
-        let site =
-            CallSite { index: 0, builtin, handler, arguments, any_type: Type::Int, result: 0..2 };
+        let site = CallSite {
+            index: 0,
+            builtin,
+            handler,
+            arguments,
+            any_type: Type::Int,
+            cost: 0,
+            result: 0..2,
+        };
         let outcome = run(&mut machine, &site);
         let result = [machine.memory[0], machine.memory[1]];
         POSITION.set(machine.memory, position);

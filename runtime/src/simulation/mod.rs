@@ -27,7 +27,7 @@ use crate::combat::{Combat, grabs};
 use crate::movement::Movement;
 use crate::vm::EntryPoint;
 use crate::{ConfigError, Event, Input, MatchConfig, Program, World};
-use crate::{joints, pathfinding, terrain};
+use crate::{fair, joints, pathfinding, terrain};
 
 pub(crate) use modifiers::Modification;
 pub(crate) use pauses::FreezeRequest;
@@ -46,6 +46,7 @@ pub struct Simulation {
     pub(crate) scratch: Scratch,
     movement: Movement,
     pub(crate) combat: Combat,
+    work_done: u64,
 }
 
 impl Simulation {
@@ -58,6 +59,7 @@ impl Simulation {
             movement: Movement::new(&setup),
             combat: Combat::new(&setup),
             setup,
+            work_done: 0,
         })
     }
 
@@ -78,6 +80,8 @@ impl Simulation {
     /// tick's events. `inputs` are in order of port, as [`MatchConfig::players`] is, and a player
     /// with no input presses nothing.
     pub fn step(&mut self, world: &mut World, inputs: &[Input]) -> &[Event] {
+        // The mode may run hooks first, which must not depend on what another world has spent.
+        self.scratch.work.refill_all();
         let mut tick = Tick { setup: &self.setup, scratch: &mut self.scratch, world };
         self.setup.config.mode_rules().begin_tick(&mut tick);
         self.run_scripts(world, inputs);
@@ -87,14 +91,37 @@ impl Simulation {
         pathfinding::run_searches(&mut tick);
         terrain::restore_blocks(&mut tick);
         grabs::release_dropped_grips(&mut tick);
+        fair::motion::limit_sizes(&mut tick);
         self.movement.run(&mut tick);
+        fair::attack::limit_holds(&mut tick);
+        fair::motion::limit_moves(&mut tick);
         mode.after_movement(&mut tick);
         self.movement.move_attached_entities(&mut tick);
+        fair::reach::move_anchors(&mut tick);
+        fair::defence::limit_protection(&mut tick);
         self.combat.run(&mut tick);
         pauses::share_hitlag(&mut tick);
         joints::drop_orphans(&mut tick);
+        fair::motion::limit_late_moves(&mut tick);
         mode.end_tick(&mut tick);
+        for player in self.setup.players() {
+            self.work_done += u64::from(self.scratch.work.used(player.fighter_slot));
+        }
         &self.scratch.events
+    }
+
+    /// Returns the work that the players' entities have done in every step so far, in instructions.
+    /// This stands in for a clock where a search must be bounded and still be deterministic.
+    #[doc(hidden)]
+    pub fn work_done(&self) -> u64 {
+        self.work_done
+    }
+
+    /// Returns the work that one player's entities did in the latest step, in instructions.
+    #[doc(hidden)]
+    pub fn last_work(&self, port: usize) -> u32 {
+        let player = self.setup.player_at_port(port);
+        player.map_or(0, |player| self.scratch.work.used(player.fighter_slot))
     }
 
     /// Starts a tick and runs its phases 1 and 2. The interpreter's benchmark times this alone.
@@ -102,8 +129,10 @@ impl Simulation {
     pub fn run_scripts(&mut self, world: &mut World, inputs: &[Input]) -> &[Event] {
         self.begin_tick(world);
         let mut tick = Tick { setup: &self.setup, scratch: &mut self.scratch, world };
+        fair::begin_tick(&mut tick);
         inputs::receive(&mut tick, inputs);
         pauses::begin_entity_ticks(&mut tick);
+        tick.charge_upkeep();
         modifiers::renew(&mut tick);
         tick.run_phase(|tick| {
             tick.run_entities(|entity, _| !entity.is_paused(), |machine| machine.advance_timeline())

@@ -16,7 +16,7 @@ pub(crate) struct Modification {
     pub(crate) address: u16,
     /// The participant whose entity made the change.
     participant: u16,
-    original: Word,
+    pub(crate) original: Word,
     modified: Word,
 }
 

@@ -2,6 +2,7 @@
 
 use super::Tick;
 use crate::builtins::fields::{INTANGIBLE_TICKS, SHARES_HITLAG, TICK_RATE};
+use crate::fair::{Culprit, Limit};
 use crate::{fair, joints};
 
 /// A call of `freeze` that waits for the end of its phase.
@@ -30,14 +31,11 @@ pub(super) fn begin_entity_ticks(tick: &mut Tick) {
 /// Carries out the phase's calls of `freeze`. Entities that call it together all stay free, so that
 /// none gains by running first.
 pub(super) fn apply_freezes(tick: &mut Tick) {
+    if tick.setup.config.rules.fair_play.is_some() {
+        drop_frequent_freezes(tick);
+    }
     let Tick { setup, world, scratch } = tick;
     let participant_of = |request: &FreezeRequest| setup.slot_layouts[request.slot].participant;
-    if setup.config.rules.fair_play.is_some() {
-        scratch.pending_freezes.retain(|request| {
-            let last_freeze = world.participants[participant_of(request)].last_freeze_tick;
-            fair::allows_freeze(last_freeze, world.tick)
-        });
-    }
     let requests = &scratch.pending_freezes;
     let Some(ticks) = requests.iter().map(|request| request.ticks).max() else { return };
     for request in requests {
@@ -52,6 +50,18 @@ pub(super) fn apply_freezes(tick: &mut Tick) {
         }
     }
     scratch.pending_freezes.clear();
+}
+
+/// Drops each call of `freeze` that fair play finds too soon after its player's last.
+fn drop_frequent_freezes(tick: &mut Tick) {
+    for index in (0..tick.scratch.pending_freezes.len()).rev() {
+        let slot = tick.scratch.pending_freezes[index].slot;
+        let last_freeze = tick.world.participants[tick.setup.player_of_slot(slot)].last_freeze_tick;
+        if !fair::allows_freeze(last_freeze, tick.world.tick) {
+            tick.scratch.pending_freezes.remove(index);
+            fair::report(tick, slot, Limit::Freeze, Culprit::Unknown);
+        }
+    }
 }
 
 /// Gives the same hitlag to each attached entity that `shares_hitlag`, and to its parent.

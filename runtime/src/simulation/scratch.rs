@@ -7,11 +7,13 @@ use super::{FreezeRequest, Setup, StowRequest};
 use crate::builtins::HookDetails;
 use crate::bytecode::Word;
 use crate::combat::grabs::Throw;
+use crate::fair::{FairPlayScratch, OpHistory};
 use crate::hitbox::LingeringHitbox;
 use crate::modes::ModeCommand;
 use crate::program::ActionIndex;
 use crate::sandbox::CallRecord;
 use crate::vm::{Pc, QueuedWrite};
+use crate::work::WorkBudgets;
 use crate::{Event, Fault, Kind};
 
 /// Scratch space for one tick, kept so that ticks need not allocate. No state of the match carries
@@ -19,6 +21,7 @@ use crate::{Event, Fault, Kind};
 #[derive(Debug, Default)]
 pub(crate) struct Scratch {
     pub(crate) events: Vec<Event>,
+    pub(crate) work: WorkBudgets,
     /// The tick whose terrain the bodies stand in. Until they move in phase 3, that is the last tick.
     pub(crate) terrain_tick: u32,
     /// Every entity's variables and flags as the phase began, laid out like the world's memory.
@@ -50,6 +53,9 @@ pub(crate) struct Scratch {
     pub(crate) hook_details: HookDetails,
     /// The fault that is unwinding.
     pub(crate) fault: Option<Fault>,
+    pub(crate) fair_play: FairPlayScratch,
+    /// When each op last ran, if the simulation has been asked to remember that.
+    pub(crate) op_history: Option<OpHistory>,
     /// The slot of the entity whose calls are recorded in `call_records`.
     pub(crate) traced_slot: Option<usize>,
     pub(crate) call_records: Vec<CallRecord>,
@@ -66,6 +72,8 @@ impl Scratch {
         let max_variable_words = classes.map(|class| class.layout.list_cursors).max().unwrap_or(0);
         Scratch {
             events: Vec::with_capacity(capacity),
+            work: WorkBudgets::new(setup),
+            fair_play: FairPlayScratch::new(setup),
             snapshot: vec![0; setup.memory_words()],
             snapshot_entities: Vec::with_capacity(capacity),
             pending_writes: Vec::with_capacity(capacity),
@@ -87,6 +95,7 @@ impl Scratch {
     /// Empties the buffers that last for a whole tick.
     pub(super) fn clear_for_new_tick(&mut self) {
         self.events.clear();
+        self.work.refill_all();
         self.lingering_hitboxes.clear();
         self.call_records.clear();
         self.pending_throws.clear();

@@ -13,11 +13,11 @@ use glam::Vec2;
 use crate::builtins::fields::{FACING, POSITION};
 use crate::bytecode::Word;
 use crate::collision::SweepAndPrune;
-use crate::fair::Clamps;
+use crate::fair::{Clamps, FairPlayState, OutcomeLimits};
 use crate::hitbox::StoredHitbox;
 use crate::input::{Controller, WaitingPresses};
 use crate::joints::Joint;
-use crate::limits::{self, DEFAULT_SPAWNS, INSTRUCTIONS_PER_TICK, LEVEL_SPAWNS};
+use crate::limits::{self, DEFAULT_SPAWNS, LEVEL_SPAWNS};
 use crate::movement::GroundContact;
 use crate::pathfinding::{Heightfield, MAX_SEARCH_NODES, PathFollower};
 use crate::program::UsedFeatures;
@@ -48,13 +48,17 @@ pub(crate) struct Setup {
     pub(crate) heightfield: Heightfield,
     /// The slot of a level's first placement, which is the first slot after the players'.
     pub(crate) first_placement_slot: usize,
+    /// Fair play's limits on outcomes. They are for a fight between players, so a level has none.
+    pub(crate) outcome_limits: Option<OutcomeLimits>,
 }
 
 impl Setup {
     pub(super) fn new(program: Arc<Program>, config: MatchConfig) -> Setup {
         let mut ports: Vec<_> = (0..config.players.len()).collect();
         ports.sort_by_key(|&port| config.players[port].spawn_point);
+        let clamps = config.rules.fair_play.filter(|_| config.stage.level.is_none());
         let mut setup = Setup {
+            outcome_limits: clamps.and_then(|clamps| clamps.outcomes),
             program,
             terrain: Terrain::new(&config.stage),
             config,
@@ -84,6 +88,11 @@ impl Setup {
         self.add_slots(1, &self.program.forms_of(kind));
         let spawnable_kinds = self.spawnable_kinds(&[kind]);
         self.add_slots(self.program.max_spawns(kind), &spawnable_kinds);
+        if self.config.revision.players_share_a_work_budget() {
+            for layout in &mut self.slot_layouts[fighter_slot..] {
+                layout.work_account = fighter_slot;
+            }
+        }
         self.participants.push(Participant {
             port,
             team: self.first_teammate(port).unwrap_or(self.participants.len()),
@@ -162,6 +171,7 @@ impl Setup {
             let first_hitbox = self.hitbox_count();
             self.slot_layouts.push(SlotLayout {
                 participant: self.participants.len(),
+                work_account: self.slot_layouts.len(),
                 memory: first_word..first_word + words,
                 hitboxes: first_hitbox..first_hitbox + hitboxes,
                 path_follower: features.pathfinding.then(|| self.path_follower_count()),
@@ -226,6 +236,11 @@ impl Setup {
 
     pub(crate) fn player_at_port(&self, port: usize) -> Option<&Participant> {
         self.players().iter().find(|player| player.port == port)
+    }
+
+    /// Returns the index of the participant that owns a slot.
+    pub(crate) fn player_of_slot(&self, slot: usize) -> usize {
+        self.slot_layouts[slot].participant
     }
 
     /// Returns the index of the player whose fighter is in `slot`, if that is a fighter's slot.
@@ -305,6 +320,7 @@ impl Setup {
                 joints: vec![Joint::default(); joint_count],
                 path_followers: vec![PathFollower::default(); self.path_follower_count()],
                 search_nodes: Vec::with_capacity(max_search_nodes),
+                fair_play: FairPlayState::new(self),
                 ..OptionalState::default()
             },
         }
@@ -371,7 +387,6 @@ impl Setup {
             just_spawned: is_spawned,
             own_controller,
             entry: Some(EntryPoint::Start),
-            instructions_left: INSTRUCTIONS_PER_TICK,
             random: Random::new(self.config.seed, self.random_stream(slot, generation)),
             ..Entity::default()
         };

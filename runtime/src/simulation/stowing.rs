@@ -8,6 +8,7 @@ use glam::Vec2;
 use super::Tick;
 use crate::builtins::fields::{FACING, LAUNCH, ON_GROUND, OWNER, POSITION, flip_by_facing};
 use crate::builtins::{Hook, HookDetails};
+use crate::fair::reach;
 use crate::{Handle, combat, joints, limits, movement};
 
 #[derive(Clone, Copy, Debug)]
@@ -47,7 +48,7 @@ fn take(tick: &mut Tick, keeper_slot: usize, slot: usize) {
     let is_possible = !joints::is_attached(tick.world, slot)
         && keepers_chain().all(|ancestor| ancestor != slot)
         && keepers_chain().count() < limits::CHAIN_DEPTH;
-    if !is_possible {
+    if !is_possible || !reach::allows_touch(tick, keeper_slot, slot) {
         return;
     }
     let keeper = tick.world.handle(keeper_slot);
@@ -68,6 +69,7 @@ fn put_back(tick: &mut Tick, keeper_slot: usize, slot: usize, offset: Vec2) {
     joint.is_stowed = false;
     joint.carrier_position = None;
     update_family(tick, slot, keeper_slot);
+    reach::inherit_anchor(&mut tick.world.optional, slot, keeper_slot);
     combat::forget_attacker(tick.world, tick.world.handle(slot));
 
     let keeper_memory = tick.memory(keeper_slot);

@@ -11,7 +11,8 @@ use crate::builtins::{Hook, HookDetails};
 use crate::bytecode::{ArithmeticError, Word};
 use crate::program::Class;
 use crate::terrain::TerrainView;
-use crate::vm::{LastSetter, Machine, QueuedWrite, ScriptResult};
+use crate::vm::{FaultCause, LastSetter, Machine, QueuedWrite, ScriptResult};
+use crate::work::OPEN_HITBOX_COST;
 use crate::world::Entity;
 use crate::{EntityView, Event, EventKind, World, fair};
 
@@ -111,10 +112,29 @@ impl Tick<'_> {
         }
     }
 
+    /// Charges each player for their live entities and open hitboxes. An entity that its player
+    /// cannot pay for has a fault.
+    pub(super) fn charge_upkeep(&mut self) {
+        if !self.setup.config.revision.players_share_a_work_budget() {
+            return;
+        }
+        for slot in 0..self.setup.first_placement_slot {
+            let entity = &self.world.entities[slot];
+            if !entity.active {
+                continue;
+            }
+            let class = self.setup.program.class(self.world.slots[slot].kind);
+            let cost = class.upkeep + OPEN_HITBOX_COST * entity.hitboxes.open.count_ones();
+            if !self.scratch.work.spend(self.setup.slot_layouts[slot].work_account, cost) {
+                self.machine(slot).run_catching_faults(|_| Err(FaultCause::OutOfWork));
+            }
+        }
+    }
+
     /// Runs a phase that comes before the hit test. An entity that it spawns runs frame 1 at once.
     #[inline]
     pub(crate) fn run_phase(&mut self, phase: impl FnOnce(&mut Self)) {
-        self.take_snapshot();
+        self.begin_phase();
         phase(self);
         self.finish_phase(|machine| machine.run_catching_faults(Machine::advance_timeline));
     }
@@ -122,9 +142,16 @@ impl Tick<'_> {
     /// Runs a phase that comes after the hit test. An entity that it spawns runs frame 1 on the
     /// next tick.
     pub(crate) fn run_late_phase(&mut self, phase: impl FnOnce(&mut Self)) {
-        self.take_snapshot();
+        self.begin_phase();
         phase(self);
         self.finish_phase(|machine| machine.run_catching_faults(Machine::run_entry_point));
+    }
+
+    fn begin_phase(&mut self) {
+        self.take_snapshot();
+        if self.setup.outcome_limits.is_some() {
+            fair::defence::note_percents(self);
+        }
     }
 
     /// Copies every entity's variables and flags, unless no script of the match reads another's.
@@ -155,10 +182,13 @@ impl Tick<'_> {
     /// that of unstowed entities.
     fn finish_phase(&mut self, start_script: fn(&mut Machine)) {
         loop {
-            let Scratch { pending_spawns, snapshot, terrain_tick, .. } = &*self.scratch;
+            let Scratch { pending_spawns, snapshot, terrain_tick, work, .. } = &mut *self.scratch;
             let spawn_count = pending_spawns.len();
-            for &(slot, side) in pending_spawns {
+            for &(slot, side) in &*pending_spawns {
                 self.setup.init_entity(self.world, slot, side, snapshot, *terrain_tick);
+                if self.setup.slot_layouts[slot].work_account == slot {
+                    work.refill(slot);
+                }
             }
             self.apply_pending_writes();
             if spawn_count == 0 {
@@ -178,6 +208,7 @@ impl Tick<'_> {
             }
             self.scratch.pending_spawns.drain(..spawn_count);
         }
+        fair::defence::limit_healing(self);
         if !self.scratch.pending_freezes.is_empty() {
             pauses::apply_freezes(self);
         }
@@ -244,32 +275,17 @@ impl Tick<'_> {
     /// allows.
     fn apply_write(&mut self, write: &QueuedWrite) -> Result<(), ArithmeticError> {
         let setup = self.setup;
-        let target = &setup.slot_layouts[write.target_slot];
-        let memory = &mut self.world.memory[target.memory.clone()];
-        let mut value = match write.op {
-            Some(op) => op.apply(memory[write.address], write.value)?,
+        let value = match write.op {
+            Some(op) => op.apply(self.memory(write.target_slot)[write.address], write.value)?,
             None => write.value,
         };
-
-        let is_from_rival = setup.slot_layouts[write.writer_slot].participant != target.participant;
-        let last_hit_tick = self.world.participants[target.participant].last_hit_tick;
-        let is_fair_status = write.is_temporary
-            && fair::allows_status(write.address, last_hit_tick, self.world.tick);
-        if is_from_rival
-            && !is_fair_status
-            && let Some(clamps) = setup.fighter_clamps(write.target_slot)
-        {
-            let snapshot = &self.scratch.snapshot[target.memory.clone()];
-            match clamps.clamp_write(write.address, value, snapshot) {
-                Some(allowed) => value = allowed,
-                None => return Ok(()),
-            }
-        }
+        let Some(value) = fair::writes::limit_write(self, write, value) else { return Ok(()) };
 
         if write.is_temporary {
             modifiers::apply(self, write, value);
             return Ok(());
         }
+        let memory = &mut self.world.memory[setup.memory_range(write.target_slot)];
         memory[write.address] = value;
         // A flag that another entity has set survives a `pass`, as one that an action has set does.
         if let Some(flag) = write.flag {

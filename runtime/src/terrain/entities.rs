@@ -12,12 +12,12 @@ use crate::collision::Shape;
 use crate::limits::ROUTE_SPEED;
 use crate::simulation::Tick;
 use crate::stage::{Mount, Surface};
-use crate::{Handle, Rect, movement};
+use crate::{Handle, Rect, fair, movement};
 
 /// An entity's box as terrain, with its latest move.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct SolidEntity {
-    handle: Handle,
+    pub(crate) handle: Handle,
     pub(super) route: u16,
     surface: Surface,
     /// The box, relative to the entity's feet.
@@ -62,10 +62,11 @@ pub(crate) fn update_solid_entities(tick: &mut Tick, previous: &mut Vec<SolidEnt
     previous.clear();
     previous.append(&mut tick.world.solids);
     for slot in 0..tick.world.entities.len() {
-        let memory = tick.memory(slot);
-        if !tick.world.entities[slot].active || !is_terrain(memory) {
+        let wants_to_be = tick.world.entities[slot].active && is_terrain(tick.memory(slot));
+        if !wants_to_be || !fair::attack::allows_solid(tick, slot) {
             continue;
         }
+        let memory = tick.memory(slot);
         let position = POSITION.get(memory);
         if !position.is_finite() {
             continue;

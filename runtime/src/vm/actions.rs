@@ -137,7 +137,7 @@ impl Machine<'_> {
         }
         self.scratch.next_action = index;
         // This faults if the entity has used up this tick's limit of `play`, `pass` and `goto`.
-        self.spend_change()?;
+        self.spend_change_of_move()?;
         self.record_change(Change::Goto, target);
         self.scratch.next_action_arguments.clear();
         for &argument in arguments {

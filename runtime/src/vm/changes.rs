@@ -14,6 +14,7 @@ use crate::bytecode::Word;
 use crate::combat::Staleness;
 use crate::limits;
 use crate::program::{Subaction, SubactionIndex};
+use crate::work::CHANGE_COST;
 
 impl Machine<'_> {
     /// Counts one `play`, `pass`, `goto` or `become` against the tick's limit, and faults beyond that limit.
@@ -23,6 +24,13 @@ impl Machine<'_> {
             return Err(FaultCause::TooManyChanges);
         }
         Ok(())
+    }
+
+    /// Counts a `play`, `pass` or `goto` against the tick's limit, and charges for its work.
+    pub(super) fn spend_change_of_move(&mut self) -> ScriptResult {
+        const COST_PER_FLAG: u32 = 4;
+        self.spend_change()?;
+        self.spend_work(CHANGE_COST + COST_PER_FLAG * self.class.flags.len() as u32)
     }
 
     /// Finds this entity's version of the subaction that a script's word stands for.
@@ -41,7 +49,7 @@ impl Machine<'_> {
         if from > limits::FRAMES {
             return Err(FaultCause::FromTooLate);
         }
-        self.spend_change()?;
+        self.spend_change_of_move()?;
         self.record_change(Change::Play { from }, target);
         self.play(subaction, from)?;
         if self.running_list.is_some() { Ok(Some(StopReason::Played)) } else { Ok(None) }
@@ -86,7 +94,7 @@ impl Machine<'_> {
         if self.entity.timeline.subaction == Some(index) {
             return Ok(());
         }
-        self.spend_change()?;
+        self.spend_change_of_move()?;
         // With no subaction playing, there is no frame to keep, so this plays from frame 1.
         let Some(old) = self.subaction() else { return self.play(index, 1) };
         let new = &self.class.subactions[usize::from(index)];

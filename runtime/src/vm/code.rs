@@ -9,6 +9,7 @@ use std::ops::Range;
 
 use crate::builtins::{BoundArguments, Builtin, Handler};
 use crate::bytecode::{BinaryOp, Type, UnaryOp, Word};
+use crate::work::RARE_OP_COST;
 use crate::{Button, Kind};
 
 /// A value of the program counter, which is an index into [`LinkedCode::ops`].
@@ -23,7 +24,9 @@ pub(crate) struct LinkedCode {
     pub(crate) ops: Vec<Op>,
     /// The source line of each op, for faults and traces.
     pub(crate) locations: Vec<SourceLocation>,
+    /// The source files, which start with the standard library's.
     pub(crate) files: Vec<String>,
+    pub(crate) library_file_count: usize,
     pub(crate) call_sites: Vec<CallSite>,
     pub(crate) rare_ops: Vec<RareOp>,
     /// The total length of the operand lists in `rare_ops`.
@@ -214,6 +217,37 @@ pub(crate) enum Op {
 const _: () = assert!(size_of::<Op>() == 16);
 
 impl Op {
+    /// Gives the address that an op of arithmetic writes to.
+    pub(crate) fn destination(&self) -> Option<Address> {
+        match *self {
+            Op::Set { to, .. }
+            | Op::Copy { to, .. }
+            | Op::Unary { to, .. }
+            | Op::AddInt { to, .. }
+            | Op::AddFloat { to, .. }
+            | Op::SubtractFloat { to, .. }
+            | Op::MultiplyFloat { to, .. }
+            | Op::AffineInt { to, .. }
+            | Op::AffineIntToFloat { to, .. }
+            | Op::AffineFloat { to, .. }
+            | Op::MultiplyAdd { to, .. }
+            | Op::MultiplyKAdd { to, .. }
+            | Op::Binary { to, .. }
+            | Op::BinaryK { to, .. }
+            | Op::KBinary { to, .. }
+            | Op::Held { to, .. } => Some(to),
+            _ => None,
+        }
+    }
+
+    /// Gives the index of the call site that the op runs.
+    pub(crate) fn call_site(&self) -> Option<u32> {
+        match *self {
+            Op::Builtin { site } | Op::Hitbox { site } | Op::ClearHitboxes { site } => Some(site),
+            _ => None,
+        }
+    }
+
     /// Gives the target of a jump within the op's own routine. A call's target is not one.
     pub(crate) fn jump_target_mut(&mut self) -> Option<&mut Pc> {
         match self {
@@ -243,7 +277,7 @@ pub(crate) struct ArrayRegion {
     pub(crate) offset: ValueSource,
 }
 
-/// An op that is too large for [`Op`], and runs too seldom for an indirection to matter. Each is
+/// An op that is too large for [`Op`], and runs too seldom for an indirection to matter. Most are
 /// the linked form of the [instruction](crate::bytecode::Instruction) of the same name.
 #[derive(Debug)]
 pub(crate) enum RareOp {
@@ -276,6 +310,10 @@ pub(crate) enum RareOp {
         from: ArrayRegion,
     },
     Write(FieldWrite),
+    /// Calls a builtin that charges for its own work, which an [`Op::Builtin`] cannot.
+    VariableCostCall {
+        site: u32,
+    },
     Play {
         subaction: ValueSource,
         from: Option<ValueSource>,
@@ -287,6 +325,21 @@ pub(crate) enum RareOp {
         action: ValueSource,
         arguments: Box<[ValueSource]>,
     },
+}
+
+impl RareOp {
+    /// Returns the op's work, apart from any queued write, change of move or skipped frames.
+    #[inline]
+    pub(crate) fn cost(&self) -> u32 {
+        let copy_cost = match self {
+            // A copy within memory moves several words at a time.
+            RareOp::Load { words, .. } | RareOp::Read { words, .. } => usize::from(words / 8),
+            RareOp::Store { from, .. } | RareOp::Goto { arguments: from, .. } => from.len(),
+            RareOp::Write(write) => 2 * write.from.len(),
+            _ => 0,
+        };
+        RARE_OP_COST + copy_cost as u32
+    }
 }
 
 /// An assignment to a field through a handle.
@@ -314,6 +367,8 @@ pub(crate) struct CallSite {
     pub(crate) arguments: BoundArguments,
     /// The type of the argument for a parameter that accepts any type, if the builtin has one.
     pub(crate) any_type: Type,
+    /// The call's work, in instructions.
+    pub(crate) cost: u32,
     /// The addresses that receive the result. The range is empty if the script discards it.
     pub(crate) result: Range<Address>,
 }

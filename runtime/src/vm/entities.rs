@@ -13,14 +13,13 @@ use glam::Vec2;
 use super::{Address, FaultCause, FieldWrite, Machine, Pc, ScriptResult};
 use crate::builtins::fields::{FACING, OWNER, POSITION, flip_by_facing};
 use crate::bytecode::{BinaryOp, Word};
+use crate::fair::reach;
 use crate::joints::Joint;
 use crate::modes::ModeCommand;
 use crate::simulation::{FreezeRequest, StowRequest, Stowing};
+use crate::work::QUEUED_WORD_COST;
 use crate::world::Participant;
 use crate::{Handle, Kind, limits, movement, terrain};
-
-/// The instructions that one command to the mode costs, which bounds the queue of commands.
-const MODE_COMMAND_COST: u32 = 100;
 
 /// One word of a write to another entity, which waits for the end of the phase.
 #[derive(Clone, Copy, Debug)]
@@ -91,8 +90,7 @@ impl<'a> Machine<'a> {
             return Ok(());
         }
         for (address, &source) in addresses.zip(&write.from) {
-            // Each queued word counts as an instruction, which bounds the queue.
-            self.spend_instructions(1)?;
+            self.spend_work(QUEUED_WORD_COST)?;
             self.scratch.pending_writes.push(QueuedWrite {
                 target_slot,
                 address,
@@ -156,6 +154,7 @@ impl<'a> Machine<'a> {
         FACING.set(child, FACING.get(self.memory));
         OWNER.set(child, owner);
         self.scratch.pending_spawns.push((index, self.entity.side));
+        reach::inherit_anchor(self.optional, index, self.slot);
         slot.handle(index)
     }
 
@@ -212,7 +211,7 @@ impl<'a> Machine<'a> {
     /// Queues a command for the mode to carry out when the tick ends.
     pub(crate) fn queue_mode_command(&mut self, command: ModeCommand) -> ScriptResult {
         self.scratch.mode_commands.push(command);
-        self.spend_instructions(MODE_COMMAND_COST)
+        Ok(())
     }
 
     /// Removes this entity when the phase ends, unless it is a player's fighter.

@@ -10,6 +10,7 @@ use super::program_counter::ProgramCounter;
 use super::{ArrayRegion, FaultCause, Machine, Op, Pc, RareOp, ScriptResult};
 use crate::Handle;
 use crate::bytecode::{ArithmeticError, BinaryOp, UnaryOp, Word};
+use crate::work::RESUME_COST;
 
 /// The reason why a list or a block has stopped running.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -26,18 +27,33 @@ pub(super) enum StopReason {
 
 impl<'a> Machine<'a> {
     /// Runs ops from `start` until the list or block stops.
+    #[inline(always)]
     pub(super) fn execute(&mut self, start: Pc) -> ScriptResult<StopReason> {
-        let mut pc =
-            ProgramCounter::new(&self.program.code.ops, start, self.entity.instructions_left);
-        let result = self.dispatch(&mut pc);
-        self.entity.instructions_left = pc.instructions_left();
+        match self.scratch.op_history {
+            None => self.execute_ops::<false>(start),
+            Some(_) => self.execute_ops::<true>(start),
+        }
+    }
+
+    /// Runs ops, and with `REMEMBERS_OPS` records each in the history that fair play's blame reads.
+    fn execute_ops<const REMEMBERS_OPS: bool>(&mut self, start: Pc) -> ScriptResult<StopReason> {
+        let work_left = self.scratch.work.left(self.work_account);
+        let mut pc = ProgramCounter::new(&self.program.code.ops, start, work_left);
+        if let Err(cause) = pc.spend(self.revision.price(RESUME_COST)) {
+            return Err(self.locate_fault(cause, start));
+        }
+        let result = self.dispatch::<REMEMBERS_OPS>(&mut pc);
+        self.scratch.work.set_left(self.work_account, pc.work_left());
         result.map_err(|cause| self.locate_fault(cause, pc.current()))
     }
 
     /// The hot loop. It is inlined, and `pc` is a local of the caller, so that `pc` stays in CPU
     /// registers.
     #[inline(always)]
-    fn dispatch(&mut self, pc: &mut ProgramCounter<'a>) -> ScriptResult<StopReason> {
+    fn dispatch<const REMEMBERS_OPS: bool>(
+        &mut self,
+        pc: &mut ProgramCounter<'a>,
+    ) -> ScriptResult<StopReason> {
         let code = &self.program.code;
         // A local slice stays in CPU registers. Each op that uses `self` must then borrow it again.
         let mut memory = &mut *self.memory;
@@ -52,6 +68,9 @@ impl<'a> Machine<'a> {
             };
         }
         loop {
+            if REMEMBERS_OPS && let Some(history) = &mut self.scratch.op_history {
+                history.record(pc.next(), self.tick, self.slot);
+            }
             match *pc.advance() {
                 Op::Set { to, k } => word!(to) = k,
                 Op::Copy { to, a } => word!(to) = word!(a),
@@ -108,15 +127,20 @@ impl<'a> Machine<'a> {
 
                 Op::Held { button, to } => word!(to) = self.controller.input.holds(button).into(),
                 Op::Hitbox { site } if self.mode == RunMode::Live => {
-                    self.open_hitbox(&code.call_sites[site as usize])?;
+                    let site = &code.call_sites[site as usize];
+                    pc.spend(self.revision.price(site.cost))?;
+                    self.open_hitbox(site)?;
                     memory = self.memory;
                 }
-                Op::ClearHitboxes { .. } if self.mode == RunMode::Live => {
+                Op::ClearHitboxes { site } if self.mode == RunMode::Live => {
+                    pc.spend(self.revision.price(code.call_sites[site as usize].cost))?;
                     self.clear_hitboxes();
                     memory = self.memory;
                 }
                 Op::Builtin { site } | Op::Hitbox { site } | Op::ClearHitboxes { site } => {
-                    self.call_builtin(&code.call_sites[site as usize], || pc.current())?;
+                    let site = &code.call_sites[site as usize];
+                    pc.spend(self.revision.price(site.cost))?;
+                    self.call_builtin(site, || pc.current())?;
                     memory = self.memory;
                 }
 
@@ -155,10 +179,13 @@ impl<'a> Machine<'a> {
                     memory = self.memory;
                 }
                 Op::Rare { index } => {
+                    let op = &code.rare_ops[index as usize];
+                    pc.spend(self.revision.price(op.cost()))?;
                     // `play` and `pass` may run skipped frames, which spend from the same budget.
-                    self.entity.instructions_left = pc.instructions_left();
-                    let result = self.run_rare_op(&code.rare_ops[index as usize], pc.current());
-                    *pc = ProgramCounter::new(&code.ops, pc.next(), self.entity.instructions_left);
+                    self.scratch.work.set_left(self.work_account, pc.work_left());
+                    let result = self.run_rare_op(op, pc.current());
+                    let work_left = self.scratch.work.left(self.work_account);
+                    *pc = ProgramCounter::new(&code.ops, pc.next(), work_left);
                     if let Some(reason) = result? {
                         return Ok(reason);
                     }
@@ -206,6 +233,9 @@ impl<'a> Machine<'a> {
             RareOp::Write(ref write) => {
                 let addresses = self.resolve_region(write.to, write.from.len())?;
                 self.write_field(write, addresses, pc)?;
+            }
+            RareOp::VariableCostCall { site } => {
+                self.call_builtin(&self.program.code.call_sites[site as usize], || pc)?;
             }
             // Skipped frames only rebuild flags and hitboxes, so they change no action or
             // subaction.

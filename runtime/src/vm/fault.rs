@@ -9,7 +9,7 @@ use crate::limits;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum FaultCause {
     Arithmetic(ArithmeticError),
-    OutOfInstructions,
+    OutOfWork,
     TooManyChanges,
     OutsideArray,
     NoEntity,
@@ -32,10 +32,8 @@ impl fmt::Display for FaultCause {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
             FaultCause::Arithmetic(error) => error.fmt(f),
-            FaultCause::OutOfInstructions => write!(
-                f,
-                "more than {} instructions in one tick; does a loop go round without waiting?",
-                limits::INSTRUCTIONS_PER_TICK
+            FaultCause::OutOfWork => f.write_str(
+                "too much work in one tick; does a loop go round without waiting, or are there too many spawns?",
             ),
             FaultCause::TooManyChanges => write!(
                 f,
@@ -68,7 +66,7 @@ impl fmt::Display for FaultCause {
 #[non_exhaustive]
 pub struct Fault {
     pub(super) cause: FaultCause,
-    /// The source file of the statement that faulted.
+    /// The source file of the statement that faulted, which is empty if no statement was running.
     pub file: String,
     /// The statement's line, counted from 1.
     pub line: u32,
@@ -80,10 +78,21 @@ pub struct Fault {
     pub frame: u32,
 }
 
+impl Fault {
+    /// Whether the script's player or entity ran out of its budget of work.
+    #[doc(hidden)]
+    pub fn is_out_of_work(&self) -> bool {
+        self.cause == FaultCause::OutOfWork
+    }
+}
+
 impl fmt::Display for Fault {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let Fault { cause, file, line, entity, subaction, frame } = self;
-        write!(f, "{file}:{line}: fault in {entity}")?;
+        if !file.is_empty() {
+            write!(f, "{file}:{line}: ")?;
+        }
+        write!(f, "fault in {entity}")?;
         if let Some(subaction) = subaction {
             write!(f, ", subaction {subaction}, frame {frame}")?;
         }

@@ -8,7 +8,7 @@ use crate::program::{Action, Class, Subaction};
 use crate::simulation::{Scratch, Setup};
 use crate::terrain::{BlockState, SolidEntity, TerrainView};
 use crate::world::{Entity, OptionalState, Slot};
-use crate::{Event, EventKind, Handle, Program, World};
+use crate::{Event, EventKind, Handle, Program, Revision, World};
 
 /// Everything that one entity's script can reach, borrowed from the world for one phase.
 pub(crate) struct Machine<'a> {
@@ -32,6 +32,8 @@ pub(crate) struct Machine<'a> {
     /// The index of the entity's slot, which is its place in the world's pools.
     pub(crate) slot: usize,
     pub(crate) tick: u32,
+    pub(super) work_account: usize,
+    pub(super) revision: Revision,
     pub(super) mode: RunMode,
     /// The index of the running list among the subaction's timed scripts, or `None` in a block (an
     /// action's or a hook's script).
@@ -86,6 +88,8 @@ impl<'a> Machine<'a> {
             solid_entities: &world.solids,
             slot,
             tick: world.tick,
+            work_account: slot_layout.work_account,
+            revision: setup.config.revision,
             running_list: None,
             in_exit_block: false,
             entered_action: false,
@@ -136,6 +140,9 @@ impl<'a> Machine<'a> {
     fn recover_from_fault(&mut self, cause: FaultCause) {
         let fault = self.scratch.fault.take().unwrap_or_else(|| self.fault_without_location(cause));
         self.emit_event(EventKind::Fault(Box::new(fault)));
+        if cause == FaultCause::OutOfWork {
+            self.scratch.work.grant_grace(self.work_account);
+        }
         self.despawn();
         self.abort_script();
         self.entity.hitlag = 0;
@@ -169,12 +176,11 @@ impl<'a> Machine<'a> {
         stage.as_met_by(self.memory, self.solid_entities)
     }
 
-    /// Charges engine work to the tick's instruction budget, so that a loop of costly calls cannot
-    /// stall the match.
-    pub(crate) fn spend_instructions(&mut self, count: u32) -> ScriptResult {
-        let left = self.entity.instructions_left.checked_sub(count);
-        self.entity.instructions_left = left.ok_or(FaultCause::OutOfInstructions)?;
-        Ok(())
+    /// Charges work to the tick's budget. A builtin may call this only if it `has_variable_cost`,
+    /// since running code otherwise counts in its program counter.
+    pub(crate) fn spend_work(&mut self, cost: u32) -> ScriptResult {
+        let is_paid = self.scratch.work.spend(self.work_account, self.revision.price(cost));
+        if is_paid { Ok(()) } else { Err(FaultCause::OutOfWork) }
     }
 
     pub(crate) fn is_skipping(&self) -> bool {

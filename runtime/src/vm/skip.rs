@@ -9,6 +9,7 @@ use super::machine::RunMode;
 use super::{LastSetter, Machine, ScriptResult};
 use crate::hitbox::set_bits;
 use crate::program::Subaction;
+use crate::work::SKIPPED_TURN_COST;
 
 /// One list's turn to run on one frame. Turns compare in the order that they run.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -30,6 +31,8 @@ impl Machine<'_> {
         list_mask: u32,
         kept_setters: SetterSet,
     ) -> ScriptResult {
+        // The fields are saved and restored, several words at a time.
+        self.spend_work(self.class.layout.list_cursors as u32 / 4)?;
         // The variables, the flags and the flags' setters all come before the list cursors.
         let fields = &self.memory[..self.class.layout.list_cursors];
         self.scratch.fields_before_skip.clear();
@@ -68,8 +71,7 @@ impl Machine<'_> {
         while subaction.looping && self.next_turn() > end_of_lap {
             self.run_turns_before(end_of_lap, subaction, list_mask)?;
             self.start_lap(subaction, list_mask);
-            // Each lap costs an instruction, so even laps that run no code are bounded.
-            self.spend_instructions(1)?;
+            self.spend_work(SKIPPED_TURN_COST + self.class.flags.len() as u32)?;
         }
         self.run_turns_before(self.next_turn().min(end_of_lap), subaction, list_mask)
     }
@@ -100,6 +102,7 @@ impl Machine<'_> {
                 Some(turn) if turn < end => self.run_list(turn.list)?,
                 _ => return Ok(()),
             };
+            self.spend_work(SKIPPED_TURN_COST + subaction.lists.len() as u32)?;
         }
     }
 }

@@ -5,14 +5,15 @@
 //! the whole window.
 //!
 //! Every mode has the `banner`. Beyond that, a mode chooses among the `clock`, `damage_panels`,
-//! `health_bars`, the `gem_counter`, `markers` and the `message_box`, and `widgets` and
-//! `script_rows` have the parts that players' panels share. A port is a player's index in the match.
+//! `health_bars`, the `gem_counter`, `markers` and the `message_box`, and `widgets`,
+//! `script_rows` and `limit_notices` have the parts that players' panels share. A port is a player's index in the match.
 
 mod banner;
 mod clock;
 pub(crate) mod damage_panels;
 pub(crate) mod gem_counter;
 pub(crate) mod health_bars;
+mod limit_notices;
 pub(crate) mod markers;
 mod message_box;
 mod script_rows;
@@ -21,6 +22,7 @@ mod widgets;
 pub use banner::Banner;
 use clock::Clock;
 use glam::{Affine2, Vec2};
+use limit_notices::LimitNotices;
 pub(crate) use message_box::MessageBox;
 use passframe_runtime::modes::adventure::LevelProgress;
 use passframe_runtime::{Event, EventKind, WorldView};
@@ -43,6 +45,7 @@ pub(crate) struct Hud {
     pub(crate) clock: Clock,
     pub(crate) messages: MessageBox,
     pub(crate) script_rows: ScriptRows,
+    limit_notices: LimitNotices,
     /// The level's progress as of the previous tick.
     previous_progress: LevelProgress,
 }
@@ -57,6 +60,7 @@ impl Hud {
             clock: Clock::new(view),
             messages: MessageBox::default(),
             script_rows: ScriptRows::default(),
+            limit_notices: LimitNotices::default(),
             previous_progress: *view.world.progress(),
         }
     }
@@ -75,6 +79,7 @@ impl Hud {
         self.banner = banner;
         self.clock.update(view);
         self.script_rows.update(view, events);
+        self.limit_notices.update(view, events);
         self.messages.update();
         post_messages(&mut self.messages, &self.previous_progress);
         self.previous_progress = *view.world.progress();

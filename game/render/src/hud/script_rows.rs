@@ -6,7 +6,7 @@
 use glam::{Vec2, vec2};
 use passframe_runtime::{Event, EventKind, Handle, HudWidget, Symbol, VisualEffect, WorldView};
 
-use super::HudContext;
+use super::{HudContext, limit_notices};
 use crate::canvas::{Canvas, TextStyle};
 use crate::color::{self, Color, INK, WHITE, WithAlpha, player_color};
 use crate::effects::draw_particle_icon;
@@ -17,7 +17,7 @@ const HOLD_TICKS: f32 = 8.0;
 /// More icons than this are shown as one icon and a number.
 const MAX_ICONS: i32 = 6;
 
-const ROW_WIDTH: f32 = 170.0;
+pub(super) const ROW_WIDTH: f32 = 170.0;
 const ROW_PITCH: f32 = 23.0;
 const LABEL_WIDTH: f32 = 58.0;
 const ICON_SIDE: f32 = 16.0;
@@ -81,11 +81,14 @@ impl ScriptRows {
     }
 }
 
-/// Draws a player's rows, from `first_left_end` upward.
+/// Draws a player's rows, from `first_left_end` upward, and then any notice of a limit above them.
 pub(super) fn draw(canvas: &mut Canvas, context: &HudContext, port: usize, first_left_end: Vec2) {
-    for (index, row) in context.hud.script_rows.of_player(port).enumerate() {
-        draw_row(canvas, context, row, first_left_end - Vec2::Y * ROW_PITCH * index as f32);
+    let mut left_end = first_left_end;
+    for row in context.hud.script_rows.of_player(port) {
+        draw_row(canvas, context, row, left_end);
+        left_end.y -= ROW_PITCH;
     }
+    limit_notices::draw(canvas, context, port, left_end);
 }
 
 fn draw_row(canvas: &mut Canvas, context: &HudContext, row: &Row, left_end: Vec2) {

@@ -1,5 +1,5 @@
 //! Checking a fighter against fair play rules: the constants in its code, then its moves as they play,
-//! then its body, and last its total cost.
+//! its body and its total cost, the limits that act on it in a match, and last how it does in sparring.
 //!
 //! The rules limit each of a fighter's stats. They may also *charge* for a stat, which adds a cost
 //! that counts against a budget.
@@ -8,21 +8,29 @@ use std::sync::Arc;
 
 use glam::Vec2;
 use passframe_compiler::{Violation, ViolationKind, ViolationSite};
-use passframe_frames::{MoveSummary, move_summaries};
-use passframe_runtime::fair::hurtbox_size;
+use passframe_frames::{MoveSummary, form_summaries};
+use passframe_runtime::fair::{Limit, hurtbox_size};
 use passframe_runtime::sandbox::{BLAST_ZONE, Sandbox};
-use passframe_runtime::{Kind, Program};
+use passframe_runtime::{Kind, Program, TICKS_PER_SECOND};
 
 use super::scan::CodeScan;
+use super::sparring::Sparring;
 use super::stat::{Correction, OTHER_SPEEDS, RUN_SPEED, Stat};
+use super::trial::{BlamedLine, Sighting, Trial};
+use super::warnings::wording;
 use super::{FairPlayReport, FairPlayRules, StatCost};
 use crate::error::Result;
 use crate::fighter::{Fighter, LinkedFighters};
+use crate::text::pluralize;
 
 /// How long a fighter is left to settle into its standing pose, before its body is measured.
 const SETTLE_TICKS: u32 = 10;
 
+/// A fighter is refused if it runs out of work on more than this share of a trial's ticks.
+const MAX_SHARE_OUT_OF_WORK: f32 = 0.1;
+
 /// Reports the rules that a fighter breaks, and what it costs. Fails only if its code does not link.
+/// Each step is bounded by the work that scripts do, so this takes a few seconds at most.
 pub fn check_fighter(fighter: &Fighter, rules: &FairPlayRules) -> Result<FairPlayReport> {
     let linked = LinkedFighters::new(&[fighter], &[])?;
     let kind = linked.kinds[0];
@@ -32,12 +40,25 @@ pub fn check_fighter(fighter: &Fighter, rules: &FairPlayRules) -> Result<FairPla
     let report = FairPlayReport { violations: Vec::new(), costs: Vec::new() };
     let mut checker = Checker { rules, report };
     checker.check_constants(&scan);
-    let forms = program.forms_of(kind).into_iter();
-    let moves: Vec<_> = forms.flat_map(|form| move_summaries(&program, form)).collect();
+    let summaries = form_summaries(&program, kind);
+    let moves: Vec<_> = summaries.moves.into_values().flatten().collect();
     checker.check_moves(&moves, &scan);
-    checker.check_body(program, kind);
+    checker.check_body(program.clone(), kind);
     checker.report.costs.sort_by_key(|stat_cost| stat_cost.stat);
     checker.check_budget(&fighter.title);
+
+    let trial = Trial::play(&program, kind, rules.clamps());
+    checker.check_work(&trial, summaries.is_complete, &fighter.title);
+    for sighting in &trial.sightings {
+        checker.warn_of(sighting, &trial, &program, kind);
+    }
+    // Sparring is the slowest step, and can only refuse the fighter.
+    if let Some(level) = rules.sparring_level()
+        && checker.report.disqualifications().next().is_none()
+    {
+        let sparring = Sparring::play(fighter, level, rules.clamps())?;
+        checker.check_sparring(&sparring, level, &fighter.title);
+    }
     Ok(checker.report)
 }
 
@@ -149,6 +170,92 @@ impl Checker<'_> {
         }
     }
 
+    /// Warns of a script that has run out of work. A fighter is refused if that keeps happening, or if
+    /// its scripts are too heavy for all its moves to be measured.
+    fn check_work(&mut self, trial: &Trial, are_all_moves_measured: bool, fighter_title: &str) {
+        let is_frequent =
+            trial.ticks_out_of_work as f32 > MAX_SHARE_OUT_OF_WORK * trial.ticks as f32;
+        let is_refused = is_frequent || !are_all_moves_measured;
+        let kind = if is_refused { ViolationKind::PastLimit } else { ViolationKind::Clamped };
+        let (site, message) = match &trial.work_fault {
+            Some(fault) => (
+                ViolationSite::Line { file: fault.file.clone(), line: fault.line, highlight: "" },
+                format!("{fighter_title}'s scripts do too much work in one tick"),
+            ),
+            None if is_refused => (
+                ViolationSite::Fighter,
+                format!("{fighter_title}'s scripts do too much work for its moves to be measured"),
+            ),
+            None => return,
+        };
+        let hint =
+            "use shorter loops or fewer spawns; a script that runs out of work has a fault".into();
+        self.report.violations.push(Violation { kind, site, message, hint });
+    }
+
+    /// Warns of a limit that has acted in the trial, unless the report already says as much.
+    fn warn_of(&mut self, sighting: &Sighting, trial: &Trial, program: &Program, fighter: Kind) {
+        let limit = sighting.limit;
+        let site = match &sighting.line {
+            Some(BlamedLine { file, line, word }) => {
+                ViolationSite::Line { file: file.clone(), line: *line, highlight: word }
+            }
+            None if trial
+                .sightings
+                .iter()
+                .any(|other| other.limit == limit && other.line.is_some()) =>
+            {
+                return;
+            }
+            None => starting_value_site(limit, program, fighter),
+        };
+        let is_of_one_value = matches!(
+            limit,
+            Limit::HitDamage
+                | Limit::HitKnockback
+                | Limit::HitboxSize
+                | Limit::HurtboxSize
+                | Limit::Speed
+                | Limit::Weight
+        );
+        let is_known = |violation: &Violation| match (&violation.site, &site) {
+            (
+                ViolationSite::Line { file, line, .. },
+                ViolationSite::Line { file: f, line: l, .. },
+            ) => file == f && line == l,
+            (_, ViolationSite::Line { .. }) => false,
+            _ => violation.message.contains(limit.label()),
+        };
+        if is_of_one_value && self.report.violations.iter().any(is_known) {
+            return;
+        }
+        let words = wording(limit, &self.rules.outcome_limits());
+        let message = format!("{} {}", program.kind_name(fighter), words.action);
+        let violation = Violation { kind: ViolationKind::Clamped, site, message, hint: words.hint };
+        if !self.report.violations.contains(&violation) {
+            self.report.violations.push(violation);
+        }
+    }
+
+    fn check_sparring(&mut self, sparring: &Sparring, level: u8, fighter_title: &str) {
+        if sparring.has_fighter_lost() {
+            return;
+        }
+        let Sparring { opponent_title, falls, opponent_falls, ticks } = sparring;
+        let seconds = ticks / TICKS_PER_SECOND;
+        self.report.violations.push(Violation {
+            kind: ViolationKind::TooStrong,
+            site: ViolationSite::Fighter,
+            message: format!("{fighter_title} is too hard to beat"),
+            hint: format!(
+                "a level {level} CPU played it against a level 9 {opponent_title}, and should have lost; \
+                 in {seconds} seconds it fell {} and {opponent_title} fell {}",
+                pluralize(*falls as usize, "time"),
+                pluralize(*opponent_falls as usize, "time"),
+            ),
+        });
+    }
+
     /// Adds a violation if a value is outside its limits, unless the report has the same one already.
     /// `subject` is what the message says has the value.
     fn check_limit(
@@ -193,4 +300,15 @@ impl Checker<'_> {
             self.report.costs.push(StatCost { stat, value: mean, cost });
         }
     }
+}
+
+/// Returns the site of a starting value that could explain a limit, because it differs from the standard
+/// fighter's. With none, the site is the fighter as a whole.
+fn starting_value_site(limit: Limit, program: &Program, fighter: Kind) -> ViolationSite {
+    let standard = program.library_kind("Fighter").unwrap_or(fighter);
+    let mut causes = limit.causes().iter();
+    let variable = causes.find(|name| {
+        program.starting_value(fighter, name) != program.starting_value(standard, name)
+    });
+    variable.map_or(ViolationSite::Fighter, |name| ViolationSite::StartingValue(name))
 }

@@ -2,11 +2,13 @@
 
 use std::path::Path;
 
+use passframe_cpu::LEVELS;
 use passframe_platform::Storage;
-use passframe_runtime::fair::{Bounds, Clamps};
+use passframe_runtime::fair::{Bounds, Clamps, OutcomeLimits};
 use serde::{Deserialize, Serialize};
 
 use super::Stat;
+use super::outcomes::{Leniency, OverTimeTable, ReachTable};
 use crate::error::{Error, Result};
 use crate::text::title_case;
 use crate::toml;
@@ -37,6 +39,16 @@ pub struct FairPlayRules {
     hurtbox_size: Limit,
     speed: Limit,
     weight: Limit,
+    sparring: SparringTable,
+    over_time: OverTimeTable,
+    reach: ReachTable,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields, expecting = "a table with a `level`")]
+struct SparringTable {
+    /// The level of the CPU that plays the fighter in a test match, if there is one.
+    level: Option<u8>,
 }
 
 /// The allowed range and the cost of one stat.
@@ -118,7 +130,35 @@ impl FairPlayRules {
             let table_name = stat.label().replace(' ', "_");
             self.limit(stat).validate(&table_name)?;
         }
+        if !self.over_time.numbers().all(is_valid_number) {
+            return Err(format!("each number of `over_time` must be from 0 to {MAX_NUMBER}"));
+        }
+        if !self.reach.numbers().all(|number| number >= 1.0 && is_valid_number(number)) {
+            return Err(format!("each number of `reach` must be from 1 to {MAX_NUMBER}"));
+        }
+        if self.sparring.level.is_some_and(|level| !LEVELS.contains(&level)) {
+            return Err("the `level` of `sparring` must be from 1 to 9".into());
+        }
         Ok(())
+    }
+
+    pub(super) fn sparring_level(&self) -> Option<u8> {
+        self.sparring.level
+    }
+
+    pub(super) fn outcome_limits(&self) -> OutcomeLimits {
+        let standard = FairPlayRules::standard();
+        let leniency_of = |stat| {
+            let [own, usual] =
+                [self, &standard].map(|rules| rules.limit(stat).max.unwrap_or(MAX_NUMBER));
+            (own / usual).max(1.0)
+        };
+        let leniency = Leniency {
+            damage: leniency_of(Stat::Damage),
+            knockback: leniency_of(Stat::Knockback),
+            speed: leniency_of(Stat::Speed),
+        };
+        self.over_time.or(standard.over_time, leniency, self.reach.or(standard.reach))
     }
 
     pub(super) fn limit(&self, stat: Stat) -> Limit {
@@ -133,7 +173,7 @@ impl FairPlayRules {
         }
     }
 
-    /// Returns the limits that the engine applies during a match, to the values that scripts compute.
+    /// Returns the limits that the engine applies during a match.
     pub fn clamps(&self) -> Clamps {
         Clamps {
             damage: self.damage.bounds(),
@@ -142,6 +182,7 @@ impl FairPlayRules {
             least_hurtbox: self.hurtbox_size.min,
             top_speed: self.speed.max,
             weight: self.weight.bounds(),
+            outcomes: Some(self.outcome_limits()),
         }
     }
 }

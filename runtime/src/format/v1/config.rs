@@ -88,6 +88,7 @@ frozen! {
         top_speed: Option<f32>,
         weight: Bounds,
     }
+    and { outcomes: None }
 
     #[derive(Default)]
     struct Bounds => fair::Bounds { min: Option<f32>, max: Option<f32> }

@@ -5,7 +5,7 @@ use crate::Button;
 use crate::builtins::{self, BoundArguments, Builtin, BuiltinClass};
 use crate::bytecode::{Argument, NameId, Operand, Place, Type};
 use crate::link::LinkResult;
-use crate::vm::{Address, CallSite, Op, ValueSource};
+use crate::vm::{Address, CallSite, Op, RareOp, ValueSource};
 
 impl RoutineLowering<'_, '_, '_> {
     pub(super) fn lower_builtin_call(
@@ -73,7 +73,8 @@ impl RoutineLowering<'_, '_, '_> {
         require_match(matched_count == arguments.len())?;
         let handler = builtin.select_handler(uses_int_overload);
         let index = self.class.code.call_sites.len() as u32;
-        Ok(CallSite { index, builtin, handler, arguments: bound, any_type, result: 0..0 })
+        let cost = builtins::call_cost(builtin, &bound);
+        Ok(CallSite { index, builtin, handler, arguments: bound, any_type, cost, result: 0..0 })
     }
 
     /// Stores the operands of one argument in `bound`, from `first_word` on.
@@ -124,6 +125,11 @@ impl RoutineLowering<'_, '_, '_> {
 
     /// Adds a call site to the program, and emits the op that runs it.
     fn emit_call_site(&mut self, site: CallSite) {
+        if site.builtin.has_variable_cost {
+            let op = RareOp::VariableCostCall { site: site.index };
+            self.class.code.call_sites.push(site);
+            return self.emit_rare(op);
+        }
         let op = specialised_op(&site).unwrap_or(Op::Builtin { site: site.index });
         self.class.code.call_sites.push(site);
         self.emit(op);

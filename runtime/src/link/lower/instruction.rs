@@ -194,7 +194,7 @@ impl RoutineLowering<'_, '_, '_> {
         Ok(())
     }
 
-    fn emit_rare(&mut self, op: RareOp) {
+    pub(super) fn emit_rare(&mut self, op: RareOp) {
         let index = self.class.code.rare_ops.len() as u32;
         self.class.code.rare_ops.push(op);
         self.emit(Op::Rare { index });

@@ -113,6 +113,9 @@ impl Requirements {
     }
 }
 
+/// The longest run of instructions that may have no jump in it.
+const MAX_UNCHECKED_INSTRUCTIONS: u32 = 256;
+
 /// Lowers one copy of one routine.
 struct RoutineLowering<'c, 'r, 'a> {
     class: &'c mut ClassLowering<'r, 'a>,
@@ -215,6 +218,11 @@ impl RoutineLowering<'_, '_, '_> {
         let mut arithmetic_line = None;
         for (index, located) in (0..).zip(&routine.code) {
             self.may_fuse = arithmetic_line == Some(located.line) && !jump_targets.contains(&index);
+            // A jump checks the budget of work, so even code with no loop cannot overspend by much.
+            if index % MAX_UNCHECKED_INSTRUCTIONS == MAX_UNCHECKED_INSTRUCTIONS - 1 {
+                self.emit(Op::Jump { target: index });
+                self.may_fuse = false;
+            }
             arithmetic_line = match located.instruction {
                 Instruction::Unary { .. } | Instruction::Binary { .. } => Some(located.line),
                 _ => None,

@@ -1,27 +1,25 @@
-//! Fair play: clamping the values that scripts compute to a host's limits. `docs/fair-play.md` has
-//! the rules.
+//! Clamping single values that scripts compute, such as one hit's damage, to a host's limits.
 
 use std::f32::consts::PI;
 
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
-use crate::builtins::fields::{LAUNCH, PERCENT, POSITION, VELOCITY};
-use crate::bytecode::Word;
+use super::{Limit, OutcomeLimits};
 use crate::hitbox::{Hitbox, HitboxShape, Multiplier};
 use crate::{Capsule, Rect, Rules};
 
 /// The weight of the victim that [`Rules::reference_knockback`] is measured on.
 const REFERENCE_WEIGHT: f32 = 100.0;
 
-/// A rival's status can change a fighter only for this many ticks after that fighter was last hit.
-const STATUS_TICKS: u32 = 300;
-
 /// The fewest ticks from one of a player's calls of `freeze` to the next.
 const FREEZE_INTERVAL: u32 = 600;
 
 /// The highest multiplier of hitstun, shield damage or shield stun.
 const MAX_MULTIPLIER: f32 = 2.0;
+
+/// The longest that a hitbox's `hitlag` can make its freeze.
+pub(super) const MAX_HITLAG_TICKS: f32 = 40.0;
 
 /// The range of allowed values. Either end may be open.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -43,6 +41,8 @@ pub struct Clamps {
     /// The largest magnitude of a fighter's own `velocity.x`.
     pub top_speed: Option<f32>,
     pub weight: Bounds,
+    /// Only a replay from the first release has no limits on outcomes.
+    pub outcomes: Option<OutcomeLimits>,
 }
 
 impl Bounds {
@@ -62,8 +62,10 @@ impl Rules {
     }
 
     /// Brings a hitbox's size, damage, knockback and multipliers within the limits, if fair play is on.
-    pub(crate) fn clamp_hitbox(&self, hitbox: &mut Hitbox) {
-        let Some(clamps) = &self.fair_play else { return };
+    /// Returns one of the limits that has changed the hitbox.
+    pub(crate) fn clamp_hitbox(&self, hitbox: &mut Hitbox) -> Option<Limit> {
+        let clamps = self.fair_play.as_ref()?;
+        let before = *hitbox;
         hitbox.radius = clamps.hitbox_radius.clamp(hitbox.radius);
         if let Some(max_radius) = clamps.hitbox_radius.max {
             hitbox.shape = shape_within_area(hitbox, PI * max_radius * max_radius);
@@ -73,6 +75,11 @@ impl Rules {
             [&mut multipliers.hitstun, &mut multipliers.shield_damage, &mut multipliers.shield_stun]
         {
             *multiplier = Multiplier::new(multiplier.get().min(MAX_MULTIPLIER));
+        }
+        if clamps.outcomes.is_some() {
+            // A weak hit may have a larger multiplier, since its hitlag is still short.
+            let usual_ticks = f32::from(self.hitlag(hitbox.damage, 1.0).max(1));
+            hitbox.hitlag = hitbox.hitlag.min(MAX_HITLAG_TICKS / usual_ticks);
         }
         hitbox.damage = clamps.damage.clamp(hitbox.damage);
         // A negative base or growth would let the other be any size, so each counts as 0.
@@ -88,6 +95,20 @@ impl Rules {
             let scale = allowed / knockback;
             hitbox.base = hitbox.base.min(f32::MAX) * scale;
             hitbox.growth = hitbox.growth.min(f32::MAX) * scale;
+        }
+
+        // A grab's damage and knockback, wind's damage and a box's radius are never used.
+        let is_box = matches!(hitbox.shape, HitboxShape::Box(_));
+        if hitbox.damage != before.damage && !hitbox.grab && !hitbox.wind {
+            Some(Limit::HitDamage)
+        } else if allowed != knockback && !hitbox.grab {
+            Some(Limit::HitKnockback)
+        } else if hitbox.shape != before.shape || (hitbox.radius != before.radius && !is_box) {
+            Some(Limit::HitboxSize)
+        } else if hitbox.multipliers != before.multipliers || hitbox.hitlag != before.hitlag {
+            Some(Limit::Multiplier)
+        } else {
+            None
         }
     }
 }
@@ -109,34 +130,8 @@ fn shape_within_area(hitbox: &Hitbox, max_area: f32) -> HitboxShape {
     }
 }
 
-/// Whether a rival's `modify` hook may change the word at an address of a fighter. Damage and motion
-/// would outlast the tick, so they are left to [`Clamps::clamp_write`].
-pub(crate) fn allows_status(address: usize, last_hit_tick: Option<u32>, tick: u32) -> bool {
-    let is_motion = [POSITION, VELOCITY, LAUNCH].iter().any(|field| field.is_at(address));
-    let follows_a_hit = last_hit_tick.is_some_and(|hit| tick.wrapping_sub(hit) <= STATUS_TICKS);
-    follows_a_hit && !is_motion && !PERCENT.is_at(address)
-}
-
 pub(crate) fn allows_freeze(last_freeze_tick: Option<u32>, tick: u32) -> bool {
     last_freeze_tick.is_none_or(|freeze| tick.wrapping_sub(freeze) >= FREEZE_INTERVAL)
-}
-
-impl Clamps {
-    /// Returns the value that a script may write to another player's fighter, or `None` if the write
-    /// is refused. Only the percent can be written, and it can rise by no more than one hit's damage.
-    /// `snapshot` is that fighter's memory as the phase began.
-    pub(crate) fn clamp_write(
-        &self,
-        address: usize,
-        value: Word,
-        snapshot: &[Word],
-    ) -> Option<Word> {
-        if !PERCENT.is_at(address) {
-            return None;
-        }
-        let max_percent = PERCENT.get(snapshot) + self.damage.max.unwrap_or(f32::MAX);
-        Some(f32::from_bits(value).min(max_percent).to_bits())
-    }
 }
 
 /// Returns the side, in pixels, of a square with the same area as the hurtboxes. Hurtboxes that

@@ -1,0 +1,124 @@
+//! The budget of work that bounds how long a tick can take, whatever the scripts do.
+//!
+//! Work is counted in instructions. Anything else that a moveset makes the engine do is priced here,
+//! or in its builtin's entry, as the number of instructions that take about as long.
+//! `cargo bench --bench budget` checks the prices.
+//!
+//! All of a player's entities share one budget. Each entity of a level has its own.
+
+use glam::Vec2;
+
+use crate::Revision;
+use crate::limits::{WORK_PER_LEVEL_ENTITY, WORK_PER_PLAYER};
+use crate::rig::Rig;
+use crate::simulation::Setup;
+
+/// Starting a block, or resuming a list.
+pub(crate) const RESUME_COST: u32 = 12;
+/// An op that reaches an array or another entity, apart from the words that it copies.
+pub(crate) const RARE_OP_COST: u32 = 8;
+/// Each word of a write to another entity, which waits in a queue.
+pub(crate) const QUEUED_WORD_COST: u32 = 16;
+/// A `play`, a `pass` or a `goto`, apart from the words of memory that it resets or saves.
+pub(crate) const CHANGE_COST: u32 = 100;
+/// Each turn of a list in skipped frames, and each lap of a loop there.
+pub(crate) const SKIPPED_TURN_COST: u32 = 20;
+/// Each tick on which a hitbox is open.
+pub(crate) const OPEN_HITBOX_COST: u32 = 120;
+
+/// What a player gets, once in a tick, after one of their entities has used the budget up. The
+/// player's other entities then finish the tick, so one endless loop does not stop them all.
+const GRACE: u32 = 5_000;
+
+/// Returns what each tick of an entity's life costs: moving it, posing it and placing its hurtboxes.
+pub(crate) fn upkeep(rig: &Rig) -> u32 {
+    const BODY_COST: usize = 150;
+    const BONE_COST: usize = 30;
+    const HURTBOX_COST: usize = 30;
+    let cost = BODY_COST + BONE_COST * rig.bones.len() + HURTBOX_COST * rig.most_hurtboxes();
+    cost as u32
+}
+
+/// Returns the cost of casting a shape along a vector through the terrain.
+pub(crate) fn cast_cost(along: Vec2) -> u32 {
+    const BASE_COST: u32 = 200;
+    const COST_PER_PIXEL: f32 = 3.0;
+    BASE_COST + (COST_PER_PIXEL * along.length()) as u32
+}
+
+impl Revision {
+    /// Returns what is charged for work of some cost.
+    #[inline(always)]
+    pub(crate) fn price(self, cost: u32) -> u32 {
+        if self.players_share_a_work_budget() {
+            return cost;
+        }
+        // Besides instructions, revision 1 charged only 100 or 200 for its costliest builtins.
+        if cost < 100 { 0 } else { cost.min(200) }
+    }
+}
+
+/// The work that is left on this tick. An *account* is the index of a slot: that of a player's
+/// fighter for all the player's entities, or else an entity's own.
+#[derive(Debug, Default)]
+pub(crate) struct WorkBudgets {
+    /// The whole budget of each account.
+    full: Vec<u32>,
+    left: Vec<u32>,
+    /// The accounts that have had their [`GRACE`] on this tick.
+    graced: Vec<usize>,
+}
+
+impl WorkBudgets {
+    pub(crate) fn new(setup: &Setup) -> WorkBudgets {
+        let mut full = vec![WORK_PER_LEVEL_ENTITY; setup.slot_layouts.len()];
+        if setup.config.revision.players_share_a_work_budget() {
+            for player in setup.players() {
+                full[player.fighter_slot] = WORK_PER_PLAYER;
+            }
+        }
+        WorkBudgets { left: full.clone(), full, graced: Vec::with_capacity(setup.players().len()) }
+    }
+
+    /// Gives every account its whole budget.
+    pub(crate) fn refill_all(&mut self) {
+        self.left.copy_from_slice(&self.full);
+        self.graced.clear();
+    }
+
+    pub(crate) fn refill(&mut self, account: usize) {
+        self.left[account] = self.full[account];
+    }
+
+    #[inline(always)]
+    pub(crate) fn left(&self, account: usize) -> u32 {
+        self.left[account]
+    }
+
+    #[inline(always)]
+    pub(crate) fn set_left(&mut self, account: usize, work: u32) {
+        self.left[account] = work;
+    }
+
+    /// Spends from an account, and returns whether it had enough. If not, it is left empty.
+    #[inline]
+    pub(crate) fn spend(&mut self, account: usize, cost: u32) -> bool {
+        let left = self.left[account];
+        self.left[account] = left.saturating_sub(cost);
+        cost <= left
+    }
+
+    /// Gives a player's empty account its [`GRACE`], unless it has had that on this tick.
+    pub(crate) fn grant_grace(&mut self, account: usize) {
+        if self.full[account] == WORK_PER_PLAYER && !self.graced.contains(&account) {
+            self.graced.push(account);
+            self.left[account] = GRACE;
+        }
+    }
+
+    /// Returns the work that has been charged to an account on this tick.
+    pub(crate) fn used(&self, account: usize) -> u32 {
+        let grace = if self.graced.contains(&account) { GRACE } else { 0 };
+        self.full[account] + grace - self.left[account]
+    }
+}

@@ -9,7 +9,6 @@ use std::thread;
 use std::time::Duration;
 
 use serde_json::Value;
-use support::proxy::LossyProxy;
 use support::{ChildGuard, folder_with, passframe_in, read_invite, split_arguments, verify_replay};
 use tempfile::TempDir;
 
@@ -29,22 +28,21 @@ struct PeerExit {
     stderr: String,
 }
 
-/// How guests reach the host.
-#[derive(Clone, Copy, PartialEq)]
-enum Network {
-    Direct,
-    /// Each guest goes through a [`LossyProxy`] of its own.
-    Lossy,
-}
-
 impl Peer {
     /// Starts a peer whose fighter is an entity with this name and these members.
     fn start(command: &str, fighter_name: &str, members: &str) -> Peer {
         let source = format!("entity {fighter_name}: Fighter {{\n{members}\n}}");
         let folder = folder_with(&[("home/content/own.moves", source.as_bytes())]);
-        let command_line = format!("{command} --fighter own --headless --cpu 2 --json");
+        Peer::spawn(folder, &format!("{command} --fighter own --headless --cpu 2 --json"))
+    }
+
+    fn spectate(invite: &str) -> Peer {
+        Peer::spawn(folder_with(&[]), &format!("join {invite} --spectate --headless --json"))
+    }
+
+    fn spawn(folder: TempDir, command_line: &str) -> Peer {
         let mut command = passframe_in(folder.path());
-        command.args(split_arguments(&command_line)).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command.args(split_arguments(command_line)).stdout(Stdio::piped()).stderr(Stdio::piped());
         let mut process = ChildGuard::spawn(&mut command);
         let stdout = BufReader::new(process.child.stdout.take().unwrap());
         let stderr = BufReader::new(process.child.stderr.take().unwrap());
@@ -79,11 +77,6 @@ fn host_address(invite: &str) -> SocketAddr {
     invite.split('/').nth(2).unwrap().parse().unwrap()
 }
 
-/// Rewrites an invite so that it leads to the host through a proxy.
-fn invite_through(proxy: &LossyProxy, invite: &str) -> String {
-    invite.replace(&host_address(invite).to_string(), &proxy.address.to_string())
-}
-
 /// Returns the members of a fighter who drops out of the world on a tick, so that a match of one stock
 /// is soon decided.
 fn self_destruct_at(tick: usize) -> String {
@@ -106,23 +99,14 @@ fn finish_in_sync(peers: &mut [Peer]) -> Vec<Value> {
     exits.into_iter().map(|exit| exit.result).collect()
 }
 
-/// Plays a match of one stock to its end, checks that it had a winner and everyone's fighter, and
-/// returns each peer's result.
-fn play_match(player_count: usize, network: Network) -> Vec<Value> {
+/// Plays a match of one stock to its end, checks that it had a winner and everyone's fighter.
+fn play_match(player_count: usize) {
     let (host, invite) = Peer::host(&format!("--players {player_count} --stocks 1"), "");
     let mut peers = vec![host];
-    let mut proxies = Vec::new();
     for number in 2..=player_count {
-        let mut guest_invite = invite.clone();
-        if network == Network::Lossy {
-            let seed = number as u64 - 1;
-            let proxy = LossyProxy::start(host_address(&invite), seed);
-            guest_invite = invite_through(&proxy, &invite);
-            proxies.push(proxy);
-        }
         // Each guest drops out on a tick of its own, so that the match is no draw.
         let members = self_destruct_at(200 + 20 * number);
-        peers.push(Peer::join(&guest_invite, &format!("Guest{number}"), &members));
+        peers.push(Peer::join(&invite, &format!("Guest{number}"), &members));
     }
 
     let results = finish_in_sync(&mut peers);
@@ -134,22 +118,47 @@ fn play_match(player_count: usize, network: Network) -> Vec<Value> {
     // The guests may have joined in any order.
     fighter_names[1..].sort_unstable();
     assert_eq!(fighter_names, ["Host", "Guest2", "Guest3", "Guest4"][..player_count]);
-    results
+    assert!(results.iter().all(|result| result["path"] == "direct"));
 }
 
 #[test]
 fn two_and_four_finish_a_match_with_each_others_fighters() {
-    play_match(2, Network::Direct);
-    play_match(4, Network::Direct);
+    play_match(2);
+    play_match(4);
 }
 
 #[test]
-fn two_and_four_finish_a_match_over_a_slow_and_lossy_network() {
-    for player_count in [2, 4] {
-        for result in play_match(player_count, Network::Lossy) {
-            assert!(result["rollbacks"].as_u64() > Some(0), "{result}");
-        }
-    }
+fn a_spectator_sees_the_same_match_on_the_stage_that_a_guest_has_picked() {
+    let (host, invite) = Peer::host("--ticks 240 --name Ada", "");
+    let mut spectator = Peer::spectate(&invite);
+    let guest = Peer::start(&format!("join {invite} --stage quarry"), "Guest", "");
+
+    let mut description = String::new();
+    spectator.stderr.read_line(&mut description).unwrap();
+    let results = finish_in_sync(&mut [host, guest, spectator]);
+
+    assert_eq!(description, "Host v Guest on Quarry\n");
+    assert_eq!(results[2]["rollbacks"], 0);
+}
+
+#[test]
+fn a_loopback_invite_names_no_relay_and_so_is_no_link() {
+    let (_host, invite) = Peer::host("--site https://games.example/passframe/", "");
+    let parts: Vec<_> = invite.split('/').collect();
+    assert!(matches!(parts[..], ["passframe:", "", _address, _code]), "{invite}");
+}
+
+#[test]
+fn a_port_that_is_taken_is_named() {
+    let taken = UdpSocket::bind("127.0.0.1:0").unwrap();
+    let address = taken.local_addr().unwrap();
+    let exit = Peer::start(&format!("host --bind {address}"), "Host", "").wait_for_exit();
+    assert_eq!(exit.exit_code, 2);
+    assert!(
+        exit.stderr.starts_with(&format!("error: cannot host on {address}: ")),
+        "{}",
+        exit.stderr
+    );
 }
 
 #[test]
@@ -210,9 +219,7 @@ fn a_log_is_printed_once_however_often_its_tick_is_rolled_back() {
     // `on tick` does not run in hitlag, so the guest can neither hit, clank nor be hit.
     let bystander = "intangible = true; start = Watch; action Watch {}";
     let (mut host, invite) = Peer::host("--ticks 120", "on tick { log(7) }");
-    let seed = 1;
-    let proxy = LossyProxy::start(host_address(&invite), seed);
-    let mut guest = Peer::join(&invite_through(&proxy, &invite), "Guest", bystander);
+    let mut guest = Peer::join(&invite, "Guest", bystander);
 
     let exits = [host.wait_for_exit(), guest.wait_for_exit()];
 

@@ -5,7 +5,7 @@ use crate::builtins::ENGINE_FIELDS;
 use crate::bytecode::{Type, Word};
 use crate::program::Variable;
 use crate::vm::{CURSOR_WORDS, ENDED_STAMP, Op};
-use crate::{EntityView, Handle, Kind, Value};
+use crate::{EntityView, Handle, Kind, Program, Value};
 
 /// A variable or a flag of an entity, with its current value.
 #[derive(Clone, Debug, PartialEq)]
@@ -29,6 +29,19 @@ pub struct ListPosition<'a> {
     pub file: &'a str,
     /// The line of the timer at which the list waits, or of the last one if the list has ended.
     pub line: u32,
+}
+
+impl Program {
+    /// Whether a kind has a `bool` variable of this name that is true when an entity is made.
+    #[doc(hidden)]
+    pub fn starts_true(&self, kind: Kind, name: &str) -> bool {
+        let bases = self.kind_and_bases(Some(kind));
+        let mut variables = bases.flat_map(|base| &self.class(base).declared_variables);
+        variables.find(|variable| variable.name == name).is_some_and(|variable| {
+            let words = &self.class(kind).initial_fields[variable.addresses.clone()];
+            variable.ty == Type::Bool && words.iter().all(|&word| word != 0)
+        })
+    }
 }
 
 impl<'a> EntityView<'a> {

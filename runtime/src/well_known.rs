@@ -37,6 +37,9 @@ pub const COSTUME_PREFIX: &str = "costume_";
 /// The sound that is played, in place of the usual music, when one of the moveset's fighters wins.
 pub const VICTORY_THEME: &str = "victory";
 
+/// The variable with which an author lets those who meet a fighter online keep it.
+pub const MAY_BE_KEPT: &str = "may_be_kept";
+
 /// The sounds that the game plays for an entity's events without a script asking. A moveset's own
 /// sound with one of these names replaces the standard one, and so is kept in the package.
 pub const EVENT_SOUNDS: &[&str] =

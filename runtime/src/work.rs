@@ -26,6 +26,9 @@ pub(crate) const SKIPPED_TURN_COST: u32 = 20;
 /// Each tick on which a hitbox is open.
 pub(crate) const OPEN_HITBOX_COST: u32 = 120;
 
+/// What a fighter's own move may cost even when the budget is empty. Any ordinary move costs far less.
+pub(crate) const LEAST_FIGHTER_MOVE_WORK: u32 = 20_000;
+
 /// What a player gets, once in a tick, after one of their entities has used the budget up. The
 /// player's other entities then finish the tick, so one endless loop does not stop them all.
 const GRACE: u32 = 5_000;

@@ -20,6 +20,7 @@ const DECLARATIONS: &str = "
 command circle = down, down + forward, forward, up + forward, up, up + back, back, attack
 entity Mote { collides = false }
 entity Spark { on tick { despawn() } }
+entity Boulder { size = (100, 100); on tick { position = (0, -60); velocity = (256, -256) } }
 entity Thorn {
     start = Sit
     action Sit { enter { play Sit } }
@@ -53,8 +54,11 @@ const STATEMENTS: [(&str, &str); 22] = [
 ];
 
 /// Each row's name, and what a fighter spawns on every tick.
-const CROWDS: [(&str, &str); 2] =
-    [("spawned fighters", "Fighter"), ("a pile of hitboxes", "Thorn")];
+const CROWDS: [(&str, &str); 3] = [
+    ("spawned fighters", "Fighter"),
+    ("a pile of hitboxes", "Thorn"),
+    ("bodies in walls", "Boulder"),
+];
 
 fn main() {
     let filter = std::env::args().skip(1).find(|argument| argument != "--bench");

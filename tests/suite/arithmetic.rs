@@ -28,6 +28,12 @@ fn random_expression(random: &mut Rng, depth: u32) -> String {
 
 /// Evaluates each expression in a script whose operands are declared with `keyword`.
 fn evaluate(keyword: &str, expressions: &[String]) -> Vec<String> {
+    // One tick's budget of work has room for this many.
+    const BATCH_SIZE: usize = 300;
+    expressions.chunks(BATCH_SIZE).flat_map(|batch| evaluate_in_one_tick(keyword, batch)).collect()
+}
+
+fn evaluate_in_one_tick(keyword: &str, expressions: &[String]) -> Vec<String> {
     let operands = NAMED_OPERANDS.map(|operand| format!("{keyword} {operand}")).join("; ");
     let statements: String =
         expressions.iter().map(|expression| format!("log({expression})\n")).collect();

@@ -3,8 +3,8 @@
 use passframe_cpu::Cpu;
 use passframe_runtime::Button::Jump;
 use passframe_runtime::limits::WORK_PER_PLAYER;
-use passframe_runtime::{Input, Revision};
-use passframe_tests::{Arena, FourMashers, Scene, four_player_match};
+use passframe_runtime::{Input, MatchConfig, Revision};
+use passframe_tests::{Arena, FourMashers, Scene, build, find_kind, four_player_match, link};
 
 /// Writes a fighter `Swarm`, which spawns some drones that each run some code on every tick.
 fn swarm(drone_count: u32, code: &str) -> String {
@@ -43,6 +43,19 @@ fn a_replay_from_the_first_release_keeps_a_budget_for_each_entity() {
     let mut old = Scene::new(scene.simulation.program().clone(), config);
     old.wait(10).assert_no_faults();
     assert_eq!(old.count("Drone"), 12);
+}
+
+#[test]
+fn getting_large_bodies_out_of_walls_is_paid_for() {
+    let source = "entity Quarrier: Fighter { on tick { if match_ticks == 2 { for i in 0..12 { spawn(Boulder) } } } }
+        entity Boulder { size = (100, 100); on tick { position = (0, -60); velocity = (256, -256) } }";
+    let program = link([&build(source)]);
+    let stage = passframe_stages::bundled("islet").unwrap();
+    let config = MatchConfig::new(stage, [find_kind(&program, "Quarrier"); 2]);
+    let mut scene = Scene::new(program, config);
+    scene.wait(10);
+    assert!(scene.faults()[0].contains("too much work"));
+    assert!(scene.count("Boulder") < 12);
 }
 
 #[test]

@@ -5,6 +5,7 @@ use passframe_render::Canvas;
 
 use crate::context::GameContext;
 use crate::input::{InputEvent, InputPoller};
+use crate::tick_clock::TickClock;
 use crate::ui::widgets::draw_notice;
 use crate::ui::{Screen, Transition};
 
@@ -13,11 +14,17 @@ pub struct App {
     pub context: GameContext,
     pub(crate) poller: InputPoller,
     screens: Vec<Box<dyn Screen>>,
+    clock: TickClock,
 }
 
 impl App {
     pub fn new(context: GameContext, first_screen: Box<dyn Screen>) -> App {
-        App { context, poller: InputPoller::default(), screens: vec![first_screen] }
+        App {
+            context,
+            poller: InputPoller::default(),
+            screens: vec![first_screen],
+            clock: TickClock::default(),
+        }
     }
 
     /// Whether the last screen has closed.
@@ -45,6 +52,18 @@ impl App {
     /// Has the menus load the content folder again, when they next can.
     pub fn content_has_changed(&mut self) {
         self.context.is_content_stale = true;
+    }
+
+    /// Whether other machines depend on this one, so that it must be ticked even while it is hidden.
+    pub fn is_online(&self) -> bool {
+        self.screens.last().is_some_and(|screen| screen.is_online())
+    }
+
+    /// Runs the ticks that have fallen due since the last call.
+    pub fn run_due_ticks(&mut self) {
+        for _ in 0..self.clock.take_due_ticks() {
+            self.tick();
+        }
     }
 
     pub fn tick(&mut self) {

@@ -7,7 +7,6 @@ pub type Result<T = (), E = Error> = std::result::Result<T, E>;
 pub enum Error {
     #[error(transparent)]
     Session(#[from] passframe_session::Error),
-    #[cfg(not(target_family = "wasm"))]
     #[error(transparent)]
     Net(#[from] passframe_net::Error),
     #[error(transparent)]

@@ -25,11 +25,12 @@ pub mod screens;
 pub mod settings;
 #[cfg(test)]
 mod tests;
+mod tick_clock;
 mod ui;
 mod window;
 
 pub use app::App;
-pub use context::{External, GameContext, Host};
+pub use context::{External, GameContext, Host, SystemClipboard};
 pub use error::{Error, Result};
 pub use ui::{Screen, Transition};
 pub use window::open_window;

@@ -1,8 +1,9 @@
-//! SHA-256 digests, which identify assets, certificates and engine builds.
+//! SHA-256 digests, which identify assets and engine builds.
 
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
+use sha2::{Digest as _, Sha256};
 
 /// A SHA-256 digest. It is displayed in lower-case hexadecimal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -12,8 +13,7 @@ impl Digest {
     pub(crate) const BYTES: usize = 32;
 
     pub(crate) fn of(bytes: &[u8]) -> Digest {
-        let digest = ring::digest::digest(&ring::digest::SHA256, bytes);
-        Digest(digest.as_ref().try_into().expect("SHA-256 has 32 bytes"))
+        Digest(Sha256::digest(bytes).into())
     }
 
     pub(crate) fn as_bytes(&self) -> &[u8] {

@@ -15,3 +15,10 @@ pub enum Error {
     #[error(transparent)]
     Session(#[from] passframe_session::Error),
 }
+
+impl Error {
+    /// What the player is told when a peer breaks the protocol.
+    pub(crate) fn invalid_message() -> Error {
+        Error::Content("a message made no sense".into())
+    }
+}

@@ -34,6 +34,7 @@ mod error;
 pub mod fair;
 mod fighter;
 pub mod import;
+pub mod keep;
 mod level_entities;
 pub mod load;
 pub mod logs;

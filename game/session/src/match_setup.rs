@@ -64,6 +64,8 @@ pub struct MatchSetup {
     pub profile_key: Option<String>,
     /// The level of each port's CPU player, or `None` for a human.
     pub cpu_levels: Vec<Option<u8>>,
+    /// Each port's name in an online match. Other matches have none, and no replay stores them.
+    pub player_names: Vec<String>,
     /// What to reload the match from. A setup that was read from a replay has nothing.
     sources: Option<Arc<Sources>>,
 }
@@ -134,6 +136,7 @@ impl MatchSetup {
             stage_title,
             profile_key: None,
             cpu_levels,
+            player_names: Vec::new(),
             sources: None,
         })
     }
@@ -206,12 +209,13 @@ impl MatchSetup {
         format!("{} on {}", titles.join(" v "), self.stage_title)
     }
 
-    /// Returns a player's label, such as "P1" or "P2, CPU 9".
+    /// Returns a player's label, such as "P1", "P2, CPU 9" or "P3, Ada".
     pub fn player_name(&self, port: usize) -> String {
         let number = u32::from(self.config.players[port].number) + 1;
-        match self.cpu_levels[port] {
-            Some(level) => format!("P{number}, CPU {level}"),
-            None => format!("P{number}"),
+        match (self.player_names.get(port), self.cpu_levels[port]) {
+            (Some(name), _) => format!("P{number}, {name}"),
+            (None, Some(level)) => format!("P{number}, CPU {level}"),
+            (None, None) => format!("P{number}"),
         }
     }
 }

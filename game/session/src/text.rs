@@ -1,8 +1,11 @@
 //! Small helpers for the text that players read.
 
-/// Replaces control characters, so that text from a peer or a file cannot drive a terminal.
+/// Replaces control characters, so that text from a peer or a file cannot drive a terminal, and the
+/// characters that reverse the direction of what follows them.
 pub fn printable(text: &str) -> String {
-    text.replace(char::is_control, "?")
+    let is_direction_override =
+        |character| matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    text.replace(|character: char| character.is_control() || is_direction_override(character), "?")
 }
 
 /// Formats a count with its noun: "1 error", "2 errors".

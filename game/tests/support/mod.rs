@@ -1,10 +1,9 @@
 //! Helpers for running the `passframe` binary in a temporary folder, and for checking its output.
 //!
-//! `proxy` simulates a bad network, and `signals` interrupts a process.
+//! `signals` interrupts a process.
 
 #![allow(dead_code, reason = "each test file uses only some of the helpers")]
 
-pub(crate) mod proxy;
 #[cfg(unix)]
 pub(crate) mod signals;
 

@@ -7,6 +7,7 @@ interface Listeners {
   fileChanged?: (path: string, bytes: Bytes | undefined) => void;
   startJob?: (id: number, name: string, input: Bytes) => void;
   showFiles?: () => void;
+  copyText?: (text: string) => void;
   fightEnded?: () => void;
 }
 
@@ -33,6 +34,19 @@ export function showFiles(): void {
 
 export function showPlayground(): void {
   location.assign("playground.html");
+}
+
+export function pageAddress(): string {
+  return location.href;
+}
+
+export function copyText(text: string): void {
+  queueMicrotask(() => listeners.copyText?.(text));
+}
+
+/** A page may not read the clipboard unasked, so the player pastes into the browser's own dialog. */
+export function askForText(expected: string): string | undefined {
+  return prompt(`Paste ${expected}:`) ?? undefined;
 }
 
 export function fightEnded(): void {

@@ -4,9 +4,9 @@ import type { Game } from "../generated/engine.js";
 import { isCachePath } from "./cache_store.ts";
 import { button, byId, download, element, warn } from "./dom.ts";
 import { engine, instantiate, isFatal, messageOf } from "./engine.ts";
+import { followFrames } from "./frames.ts";
 import { listeners, panicMessage } from "./hooks.ts";
 import { learnKeyLabels } from "./key_labels.ts";
-import { SoundOutput } from "./sound.ts";
 import { Store } from "./store.ts";
 import { addTouchControls } from "./touch.ts";
 import { WorkerClient } from "./worker_client.ts";
@@ -141,7 +141,7 @@ export function attachGame(game: Game): void {
   addEventListener("pagehide", () => game.returnToFirstScreen());
   learnKeyLabels();
   addTouchControls(game);
-  playSound();
+  followFrames(game, () => hasCrashed);
   // The game has asked for its first frame already, so this runs once that is drawn.
   requestAnimationFrame(() => {
     if (hasCrashed) return;
@@ -159,17 +159,4 @@ function onPixelRatioChange(listener: () => void): void {
   matchMedia(`(resolution: ${devicePixelRatio}dppx)`).addEventListener("change", onChange, {
     once: true,
   });
-}
-
-function playSound(): void {
-  const output = new SoundOutput();
-  let lastTime = performance.now();
-  const onFrame = (): void => {
-    if (hasCrashed) return;
-    const time = performance.now();
-    output.update((time - lastTime) / 1000);
-    lastTime = time;
-    requestAnimationFrame(onFrame);
-  };
-  requestAnimationFrame(onFrame);
 }

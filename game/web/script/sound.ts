@@ -29,7 +29,7 @@ export class SoundOutput {
     if (this.context.state !== "running") this.context.resume().catch(() => undefined);
   }
 
-  /** Tops up the queue, given how long the last frame took. A hidden page has no frames, so no sound. */
+  /** Tops up the queue, given how long the last frame took.  */
   update(frameSeconds: number): void {
     // Some browsers count a gamepad's button as a press, and send no event for it.
     if (!this.context && navigator.userActivation?.hasBeenActive) this.unlock();

@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use passframe_client::input::{Device, GamepadAxis, GamepadButton, GamepadEvent, InputEvent};
 use passframe_client::screens::{
-    CustomContentScreen, Opponent, ReplayViewer, TitleScreen, start_quick_match,
+    CustomContentScreen, OnlineMenuScreen, Opponent, ReplayViewer, TitleScreen, start_quick_match,
 };
 use passframe_client::{App, GameContext, Screen, Transition, open_window};
 use passframe_platform::job::RUNNER;
@@ -46,7 +46,10 @@ fn create_context(seed: f64) -> Result<GameContext, JsError> {
     _ = RUNNER.set(jobs::send_to_worker);
     files::report_changes()?;
     let options = RenderOptions::default();
-    Ok(GameContext::new(files::storage(), files::folders(), Box::new(PageHost), options))
+    let mut context =
+        GameContext::new(files::storage(), files::folders(), Box::new(PageHost), options);
+    context.clipboard.attach(PageHost);
+    Ok(context)
 }
 
 #[wasm_bindgen]
@@ -103,6 +106,28 @@ impl Game {
         app.return_to_first_screen();
         app.apply(Transition::Push(Box::new(viewer)));
         Ok(())
+    }
+
+    /// Offers to join the lobby that a link leads to. Nothing is contacted until the player agrees.
+    #[wasm_bindgen(js_name = showInvite)]
+    pub fn show_invite(&self, link: &str) -> Result<(), JsError> {
+        let menu = OnlineMenuScreen::for_link(link)?;
+        let mut app = self.app.borrow_mut();
+        app.return_to_first_screen();
+        app.apply(Transition::Push(Box::new(menu)));
+        Ok(())
+    }
+
+    /// Whether the game is in a lobby, and so must keep running while the page gets no frames.
+    #[wasm_bindgen(js_name = isOnline)]
+    pub fn is_online(&self) -> bool {
+        self.app.borrow().is_online()
+    }
+
+    /// Does a frame's work, but for the drawing.
+    #[wasm_bindgen(js_name = runDueTicks)]
+    pub fn run_due_ticks(&self) {
+        self.app.borrow_mut().run_due_ticks();
     }
 
     /// Starts a match between the fighter in the preview and a CPU, or a training dummy.

@@ -4,6 +4,7 @@ use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 
 use passframe_audio::RENDER_TUNE;
+use passframe_net::CHECK_FAIR_PLAY;
 use passframe_platform::job::{Job, JobResult, OnDone};
 use passframe_session::content::BUILD_MOVESET;
 use passframe_session::replay::{Playback, Replay};
@@ -13,7 +14,7 @@ use wasm_bindgen::prelude::wasm_bindgen;
 use crate::page;
 
 /// Every job that the game's crates can start.
-static JOBS: [&Job; 2] = [&RENDER_TUNE, &BUILD_MOVESET];
+static JOBS: [&Job; 3] = [&RENDER_TUNE, &BUILD_MOVESET, &CHECK_FAIR_PLAY];
 
 thread_local! {
     static NEXT_ID: Cell<u32> = const { Cell::new(0) };

@@ -2,7 +2,7 @@
 
 use std::io;
 
-use passframe_client::{External, Host};
+use passframe_client::{External, Host, SystemClipboard};
 use wasm_bindgen::prelude::wasm_bindgen;
 
 // The script's `hooks` implement these. They are called in the middle of a frame, so none may call back.
@@ -25,6 +25,16 @@ extern "C" {
     #[wasm_bindgen(js_name = showPlayground)]
     fn show_playground();
 
+    #[wasm_bindgen(js_name = pageAddress)]
+    fn page_address() -> String;
+
+    #[wasm_bindgen(js_name = copyText)]
+    fn copy_text(text: &str);
+
+    /// Asks the player to paste what `expected` names.
+    #[wasm_bindgen(js_name = askForText)]
+    fn ask_for_text(expected: &str) -> Option<String>;
+
     /// The playground's match has ended, and its preview is showing again.
     #[wasm_bindgen(js_name = fightEnded)]
     pub(crate) fn fight_ended();
@@ -37,11 +47,25 @@ impl Host for PageHost {
         true
     }
 
+    fn page_address(&self) -> Option<String> {
+        Some(page_address())
+    }
+
     fn open(&self, external: External) -> io::Result<()> {
         match external {
             External::Workshop(_) | External::TextEditor(_) => show_playground(),
             External::Folder(_) => show_files(),
         }
         Ok(())
+    }
+}
+
+impl SystemClipboard for PageHost {
+    fn copy(&self, text: &str) {
+        copy_text(text);
+    }
+
+    fn paste(&self, expected: &str) -> Option<String> {
+        ask_for_text(expected)
     }
 }

@@ -376,3 +376,20 @@ visitTest(
   },
   { ...PHONE, deviceScaleFactor: 1.5 },
 );
+
+visitTest(
+  "an invite link contacts nothing until it is joined, and hides its secret",
+  async (visit) => {
+    // The code is a valid public key of zeros and a secret of zeros. The relay's name leads nowhere.
+    const page = await visit.open(`#join/via/https+relay.invalid/${"a".repeat(72)}`);
+    let socketCount = 0;
+    page.on("websocket", () => (socketCount += 1));
+    await visit.frames(30);
+    assert.equal(page.url(), visit.server.url);
+    assert.equal(socketCount, 0);
+    assert.equal(await page.locator(".toast").count(), 0);
+
+    await page.evaluate("location.hash = '#join/via/cut-short'");
+    await page.getByText("the invite is cut short or altered").waitFor();
+  },
+);

@@ -59,6 +59,7 @@ buildSync({
   entryPoints: {
     game: "script/game/main.ts",
     playground: "script/playground/main.ts",
+    ticker: "script/ticker.ts",
     worker: "script/worker.ts",
   },
   outdir: SITE,

@@ -27,7 +27,8 @@ pub(super) const BUILTINS: &[Builtin] = &[
     ])
     .returns(Type::Entity)
     .costs(400)
-.runs(spawn),
+    .with_variable_cost()
+    .runs(spawn),
     Builtin::once(
         "despawn",
         "Removes this entity when this phase of the tick ends. A player's fighter stays.",
@@ -87,7 +88,7 @@ fn spawn(machine: &mut Machine, site: &CallSite) -> ScriptResult {
     let mut arguments = machine.arguments(site);
     let kind = arguments.next();
     let offset = arguments.next();
-    let handle = machine.spawn(kind, offset);
+    let handle = machine.run_metered(|machine, meter| machine.spawn(kind, offset, meter))?;
     machine.set_result(site, handle)
 }
 

@@ -97,11 +97,13 @@ fn free_place(machine: &mut Machine, site: &CallSite) -> ScriptResult {
     let passes_through_walls: bool = arguments.next();
     // A slide casts again from each surface that it meets.
     machine.spend_work(2 * work::cast_cost(offset))?;
-    let terrain = machine.terrain_under_bodies();
-    let place = if passes_through_walls {
-        movement::free_place(terrain, machine.memory, offset)
-    } else {
-        movement::place_after_slide(terrain, machine.memory, offset)
-    };
+    let place = machine.run_metered(|machine, meter| {
+        let terrain = machine.terrain_under_bodies().metered(meter);
+        if passes_through_walls {
+            movement::free_place(terrain, machine.memory, offset)
+        } else {
+            movement::place_after_slide(terrain, machine.memory, offset)
+        }
+    })?;
     machine.set_result(site, place + 0.0)
 }

@@ -17,6 +17,8 @@ use crate::{Button, Capsule, EntityView, joints};
 /// A fighter with this much armor, or with this `knockback_scale` or less, counts as protected.
 const PROTECTING_ARMOR: f32 = 80.0;
 const PROTECTING_KNOCKBACK_SCALE: f32 = 0.5;
+/// The share of a tick of protection that a shield alone counts for, since a grab still beats it.
+const SHIELD_PROTECTION: f32 = 0.8;
 /// A hurtbox that is more than this many pixels from the fighter's body does not count.
 const HURTBOX_MARGIN: f32 = 8.0;
 
@@ -46,23 +48,29 @@ pub(crate) fn limit_protection(tick: &mut Tick) {
         let is_free = state.fighters[player].respawn_grace_ticks > 0
             || state.is_under_status(player)
             || tick.view(slot).is_frozen();
-        let is_charged =
-            tick.world.entities[slot].active && !is_free && is_protected(tick.view(slot));
+        let is_charged = tick.world.entities[slot].active && !is_free;
+        let charge = if is_charged { protection(tick.view(slot)) } else { 0.0 };
         let fighter = &mut tick.world.optional.fair_play.fighters[player];
-        fighter.is_exposed = is_charged && !fighter.protection.take_all(limits.protection, 1.0);
+        fighter.is_exposed =
+            charge > 0.0 && !fighter.protection.take_all(limits.protection, charge);
         if fighter.is_exposed {
             report(tick, slot, Limit::Protection, Culprit::Unknown);
         }
     }
 }
 
-fn is_protected(fighter: EntityView) -> bool {
+/// Returns how many ticks of protection this tick counts for.
+fn protection(fighter: EntityView) -> f32 {
     let memory = fighter.memory();
-    fighter.shield().is_some()
-        || !GRABBABLE.get(memory)
+    let is_protected = !GRABBABLE.get(memory)
         || ARMOR.get(memory) >= PROTECTING_ARMOR
         || KNOCKBACK_SCALE.get(memory) <= PROTECTING_KNOCKBACK_SCALE
-        || !fighter.hurtboxes().any(|hurtbox| is_on_body(hurtbox, fighter))
+        || !fighter.hurtboxes().any(|hurtbox| is_on_body(hurtbox, fighter));
+    match fighter.shield() {
+        _ if is_protected => 1.0,
+        Some(_) => SHIELD_PROTECTION,
+        None => 0.0,
+    }
 }
 
 /// Whether a hurtbox is where opponents can expect to find it.

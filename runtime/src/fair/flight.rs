@@ -54,13 +54,16 @@ pub(super) struct Flight {
     shortfall: f32,
     slack: f32,
     is_forced: bool,
+    has_left_ground: bool,
 }
 
 impl Flight {
-    /// Whether a fighter who follows the launch could be moving down by now, and so could land.
-    fn could_descend(&self) -> bool {
+    /// Whether a fighter who follows the launch could be on the ground now, by landing or because DI has
+    /// kept it there.
+    fn could_be_grounded(&self) -> bool {
         let lowest_rise = self.direction.y * DI_COSINE - self.direction.x.abs() * DI_SINE;
-        self.speed * lowest_rise <= HEAVIEST.speed_after(self.ticks_flown)
+        let fall = if self.has_left_ground { HEAVIEST.speed_after(self.ticks_flown) } else { 0.0 };
+        self.speed * lowest_rise <= fall.max(HEAVIEST.acceleration)
     }
 
     /// Returns the least progress that a fighter who follows the launch makes on this tick.
@@ -120,6 +123,7 @@ pub(crate) fn note_wall(tick: &mut Tick, slot: usize, wall: Mount) {
 pub(super) fn check(tick: &mut Tick, player: usize, start: Vec2, is_movement_phase: bool) -> bool {
     let slot = tick.setup.participants[player].fighter_slot;
     let is_frozen = tick.world.entities[slot].pause == Some(Pause::Freeze);
+    let is_slowed = tick.world.entities[slot].pause == Some(Pause::SlowMotion);
     let has_status = tick.world.optional.fair_play.is_under_status(player);
     let moved = tick.view(slot).position() - start;
     let is_grounded = ON_GROUND.get(tick.memory(slot));
@@ -133,8 +137,10 @@ pub(super) fn check(tick: &mut Tick, player: usize, start: Vec2, is_movement_pha
     if flies {
         flight.ticks_flown = flight.ticks_flown.saturating_add(1);
     }
-    // A rival's status may slow or stop the fighter, and a landing may be a tech.
-    if has_status || (flies && is_grounded && flight.could_descend() && !flight.is_forced) {
+    flight.has_left_ground |= !is_grounded;
+    // A rival's status may slow the fighter, and a landing may be a tech.
+    let has_landed = flies && !is_slowed && is_grounded && flight.could_be_grounded();
+    if has_status || (has_landed && !flight.is_forced) {
         flight.ticks_left = 0;
     }
 

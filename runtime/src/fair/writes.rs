@@ -16,6 +16,8 @@ use crate::vm::QueuedWrite;
 
 /// A status may multiply a number by at most this, and may divide one of the engine's by at most this.
 const STATUS_FACTOR: f32 = 2.0;
+/// The most ticks that a status may add to its victim's `input_delay`.
+const MAX_ADDED_INPUT_DELAY: i32 = 10;
 
 /// Returns the value that a queued write may store, or `None` if the write is refused.
 pub(crate) fn limit_write(tick: &mut Tick, write: &QueuedWrite, value: Word) -> Option<Word> {
@@ -126,12 +128,16 @@ fn limit_status_strength(tick: &Tick, write: &QueuedWrite, value: Word) -> Word 
 
     if address < ENGINE_WORDS {
         let floats_to_scale =
-            [WEIGHT, GRAVITY, FALL_SPEED, GRAVITY_SCALE, DAMAGE_SCALE, KNOCKBACK_SCALE];
+            [WEIGHT, GRAVITY, FALL_SPEED, GRAVITY_SCALE, DAMAGE_SCALE, KNOCKBACK_SCALE, TICK_RATE];
         if floats_to_scale.iter().any(|field| field.is_at(address)) {
             return scaled_between(1.0 / STATUS_FACTOR);
         }
-        let is_free = [TICK_RATE, ARMOR, MAX_TILT].iter().any(|field| field.is_at(address))
-            || [INPUT_DELAY, INTANGIBLE_TICKS].iter().any(|field| field.is_at(address))
+        if INPUT_DELAY.is_at(address) {
+            let most = own.cast_signed().saturating_add(MAX_ADDED_INPUT_DELAY);
+            return value.cast_signed().min(most).cast_unsigned();
+        }
+        let is_free = [ARMOR, MAX_TILT].iter().any(|field| field.is_at(address))
+            || INTANGIBLE_TICKS.is_at(address)
             || [REVERSES_INPUT, HIDDEN, INTANGIBLE, GRABBABLE, PUSHES]
                 .iter()
                 .any(|field| field.is_at(address));

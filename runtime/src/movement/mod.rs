@@ -222,7 +222,7 @@ impl Movement {
                 && is_selected(tick.memory(slot))
                 && !joints::is_attached(tick.world, slot)
             {
-                self.move_entity(tick, slot);
+                tick.run_charged_move(slot, |tick| self.move_entity(tick, slot));
             }
         }
     }

@@ -12,6 +12,7 @@ use crate::hitbox::LingeringHitbox;
 use crate::modes::ModeCommand;
 use crate::program::ActionIndex;
 use crate::sandbox::CallRecord;
+use crate::terrain::TerrainMeter;
 use crate::vm::{Pc, QueuedWrite};
 use crate::work::WorkBudgets;
 use crate::{Event, Fault, Kind};
@@ -22,6 +23,8 @@ use crate::{Event, Fault, Kind};
 pub(crate) struct Scratch {
     pub(crate) events: Vec<Event>,
     pub(crate) work: WorkBudgets,
+    /// Counts the work of moving an entity. Between moves, it has no limit.
+    pub(crate) terrain_meter: TerrainMeter,
     /// The tick whose terrain the bodies stand in. Until they move in phase 3, that is the last tick.
     pub(crate) terrain_tick: u32,
     /// Every entity's variables and flags as the phase began, laid out like the world's memory.

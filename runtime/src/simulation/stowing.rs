@@ -83,10 +83,13 @@ fn put_back(tick: &mut Tick, keeper_slot: usize, slot: usize, offset: Vec2) {
     LAUNCH.set(mover.memory, Vec2::ZERO);
     ON_GROUND.set(mover.memory, false);
     OWNER.set(mover.memory, keeper);
-    movement::place_spawned(mover.terrain, mover.memory, offset, revision);
     mover.entity.ground_contact = Default::default();
     mover.entity.displacement = Vec2::ZERO;
     mover.entity.hitlag = 0;
+    tick.run_charged_move(slot, |tick| {
+        let mover = tick.mover(slot);
+        movement::place_spawned(mover.terrain, mover.memory, offset, revision);
+    });
 
     tick.take_snapshot();
     tick.run_hook(slot, Hook::Reflected, HookDetails::default());

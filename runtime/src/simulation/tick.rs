@@ -10,9 +10,9 @@ use crate::builtins::fields::POSITION;
 use crate::builtins::{Hook, HookDetails};
 use crate::bytecode::{ArithmeticError, Word};
 use crate::program::Class;
-use crate::terrain::TerrainView;
+use crate::terrain::{TerrainMeter, TerrainView};
 use crate::vm::{FaultCause, LastSetter, Machine, QueuedWrite, ScriptResult};
-use crate::work::OPEN_HITBOX_COST;
+use crate::work::{LEAST_FIGHTER_MOVE_WORK, OPEN_HITBOX_COST};
 use crate::world::Entity;
 use crate::{EntityView, Event, EventKind, World, fair};
 
@@ -55,7 +55,9 @@ impl Tick<'_> {
         let memory = &mut self.world.memory[self.setup.memory_range(slot)];
         let terrain = self.setup.terrain.at_tick(self.world.tick, &self.world.blocks);
         Mover {
-            terrain: terrain.as_met_by(memory, &self.world.solids),
+            terrain: terrain
+                .as_met_by(memory, &self.world.solids)
+                .metered(&self.scratch.terrain_meter),
             entity: &mut self.world.entities[slot],
             memory,
         }
@@ -128,6 +130,31 @@ impl Tick<'_> {
             if !self.scratch.work.spend(self.setup.slot_layouts[slot].work_account, cost) {
                 self.machine(slot).run_catching_faults(|_| Err(FaultCause::OutOfWork));
             }
+        }
+    }
+
+    /// Runs something that moves an entity through the terrain, and charges its player for that. If the
+    /// player cannot pay, the entity stays where it was and has a fault.
+    pub(crate) fn run_charged_move(&mut self, slot: usize, run: impl FnOnce(&mut Self)) {
+        let is_players = slot < self.setup.first_placement_slot;
+        if !is_players || !self.setup.config.revision.players_share_a_work_budget() {
+            return run(self);
+        }
+        let account = self.setup.slot_layouts[slot].work_account;
+        let mut limit = self.scratch.work.left(account);
+        if slot == account {
+            limit = limit.max(LEAST_FIGHTER_MOVE_WORK);
+        }
+        let start = POSITION.get(self.memory(slot));
+
+        self.scratch.terrain_meter = TerrainMeter::new(limit);
+        run(self);
+        let meter = std::mem::take(&mut self.scratch.terrain_meter);
+
+        self.scratch.work.spend(account, meter.work());
+        if meter.is_over_limit() {
+            POSITION.set(self.memory_mut(slot), start);
+            self.machine(slot).run_catching_faults(|_| Err(FaultCause::OutOfWork));
         }
     }
 

@@ -2,10 +2,12 @@
 //!
 //! A *route* is the loop that moving pieces follow, and a *block* is a group of pieces that can
 //! break. A piece's *mount* names its route and its block. The `blocks` module has the state of
-//! blocks in play, and `entities` has the entities that are terrain for others.
+//! blocks in play, and `entities` has the entities that are terrain for others. `meter` bounds the
+//! work of queries.
 
 mod blocks;
 mod entities;
+mod meter;
 
 use glam::Vec2;
 
@@ -16,6 +18,7 @@ use crate::stage::{Mount, Route, Stage, Surface, TileGrid};
 
 pub(crate) use blocks::{BlockState, restore_blocks};
 pub(crate) use entities::{SolidEntity, is_terrain, update_solid_entities};
+pub(crate) use meter::TerrainMeter;
 
 /// A surface is a floor if the `y` of its normal is at least this, which allows 50 degrees of slope.
 pub const MIN_FLOOR_NORMAL_Y: f32 = 0.64;
@@ -64,6 +67,7 @@ pub struct TerrainView<'a> {
     entities: &'a [SolidEntity],
     /// Whether the entities are where they were before the last movement phase.
     is_rewound: bool,
+    meter: Option<&'a TerrainMeter>,
 }
 
 /// One convex shape of the terrain: a piece, or a shape of a tile.
@@ -131,7 +135,7 @@ impl Terrain {
     }
 
     pub(crate) fn at_tick<'a>(&'a self, tick: u32, blocks: &'a [BlockState]) -> TerrainView<'a> {
-        TerrainView { terrain: self, tick, blocks, entities: &[], is_rewound: false }
+        TerrainView { terrain: self, tick, blocks, entities: &[], is_rewound: false, meter: None }
     }
 }
 
@@ -144,6 +148,11 @@ impl<'a> TerrainView<'a> {
     /// Adds the entities that are terrain, unless the entity with this memory is itself one of them.
     pub(crate) fn as_met_by(self, memory: &[Word], entities: &'a [SolidEntity]) -> TerrainView<'a> {
         if entities.is_empty() || is_terrain(memory) { self } else { self.with(entities) }
+    }
+
+    /// Counts every query against a meter.
+    pub(crate) fn metered(self, meter: &'a TerrainMeter) -> TerrainView<'a> {
+        TerrainView { meter: Some(meter), ..self }
     }
 
     pub(crate) fn without_entities(self) -> TerrainView<'a> {
@@ -215,6 +224,11 @@ impl<'a> TerrainView<'a> {
     /// Calls `visitor` with each part whose bounds intersect `area`, always in the same order. Other
     /// parts may be visited too.
     pub fn visit_parts(self, area: Rect, mut visitor: impl FnMut(TerrainPart)) {
+        let mut visitor = |part: TerrainPart| {
+            if self.meter.is_none_or(TerrainMeter::count_visit) {
+                visitor(part);
+            }
+        };
         self.visit_pieces(area, &mut visitor);
         for &(ref grid, surface) in &self.terrain.grids {
             grid.visit(area, &mut |shape, offset| {

@@ -17,6 +17,7 @@ use crate::fair::reach;
 use crate::joints::Joint;
 use crate::modes::ModeCommand;
 use crate::simulation::{FreezeRequest, StowRequest, Stowing};
+use crate::terrain::TerrainMeter;
 use crate::work::QUEUED_WORD_COST;
 use crate::world::Participant;
 use crate::{Handle, Kind, limits, movement, terrain};
@@ -126,8 +127,13 @@ impl<'a> Machine<'a> {
 
     /// Claims one of the participant's free slots for a new entity, which comes to life when the
     /// phase ends. Gives [`Handle::NONE`] if no slot is free. `offset` is forward and up from the
-    /// spawner's feet.
-    pub(crate) fn spawn(&mut self, kind: Option<Kind>, offset: Vec2) -> Handle {
+    /// spawner's feet, and `meter` counts the work of placing the entity there.
+    pub(crate) fn spawn(
+        &mut self,
+        kind: Option<Kind>,
+        offset: Vec2,
+        meter: &TerrainMeter,
+    ) -> Handle {
         let participant = self.participant_of(self.slot);
         let Some(kind) = kind.filter(|kind| participant.spawnable_kinds.contains(kind)) else {
             return Handle::NONE;
@@ -137,7 +143,7 @@ impl<'a> Machine<'a> {
             return Handle::NONE;
         };
         let owner = self.handle();
-        let terrain = self.terrain_under_bodies();
+        let terrain = self.terrain_under_bodies().metered(meter);
         let slot = &mut self.slots[index];
         slot.occupied = true;
         slot.generation = slot.generation.wrapping_add(1);
@@ -163,7 +169,8 @@ impl<'a> Machine<'a> {
         let Ok(victim_position) = self.fields_of(victim).map(|fields| POSITION.get(fields)) else {
             return Handle::NONE;
         };
-        let status = self.spawn(kind, Vec2::ZERO);
+        // The entity is about to be moved to its victim, so no work is spent on placing it.
+        let status = self.spawn(kind, Vec2::ZERO, &TerrainMeter::new(0));
         if let Some(slot) = status.resolve(self.slots) {
             POSITION
                 .set(&mut self.scratch.snapshot[self.setup.memory_range(slot)], victim_position);

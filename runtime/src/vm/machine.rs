@@ -6,7 +6,7 @@ use crate::hitbox::StoredHitbox;
 use crate::input::Controller;
 use crate::program::{Action, Class, Subaction};
 use crate::simulation::{Scratch, Setup};
-use crate::terrain::{BlockState, SolidEntity, TerrainView};
+use crate::terrain::{BlockState, SolidEntity, TerrainMeter, TerrainView};
 use crate::world::{Entity, OptionalState, Slot};
 use crate::{Event, EventKind, Handle, Program, Revision, World};
 
@@ -181,6 +181,21 @@ impl<'a> Machine<'a> {
     pub(crate) fn spend_work(&mut self, cost: u32) -> ScriptResult {
         let is_paid = self.scratch.work.spend(self.work_account, self.revision.price(cost));
         if is_paid { Ok(()) } else { Err(FaultCause::OutOfWork) }
+    }
+
+    /// Runs something that queries the terrain through a meter, and charges for that as
+    /// [`spend_work`](Self::spend_work) does.
+    pub(crate) fn run_metered<T>(
+        &mut self,
+        run: impl FnOnce(&mut Self, &TerrainMeter) -> T,
+    ) -> ScriptResult<T> {
+        if !self.revision.players_share_a_work_budget() {
+            return Ok(run(self, &TerrainMeter::default()));
+        }
+        let meter = TerrainMeter::new(self.scratch.work.left(self.work_account));
+        let result = run(self, &meter);
+        self.spend_work(meter.work())?;
+        Ok(result)
     }
 
     pub(crate) fn is_skipping(&self) -> bool {

@@ -1,35 +1,51 @@
 //! Copying and pasting text.
 
-// Only the online screens use the clipboard, and a web page has none of those.
-#![cfg_attr(target_family = "wasm", allow(dead_code))]
+/// The clipboard of a desktop or of a web page.
+pub trait SystemClipboard {
+    fn copy(&self, text: &str);
+
+    /// Reads the clipboard. A page cannot, so it asks the player for the text that `expected` names.
+    fn paste(&self, expected: &str) -> Option<String>;
+}
+
+impl SystemClipboard for passframe_window::Clipboard {
+    fn copy(&self, text: &str) {
+        passframe_window::Clipboard::copy(*self, text);
+    }
+
+    fn paste(&self, _expected: &str) -> Option<String> {
+        passframe_window::Clipboard::paste(*self)
+    }
+}
 
 /// The system's clipboard once there is a window, and a private one before that and in tests.
 #[derive(Default)]
-pub(crate) struct Clipboard {
-    system: Option<passframe_window::Clipboard>,
-    /// The text that was copied while there was no window.
+pub struct Clipboard {
+    system: Option<Box<dyn SystemClipboard>>,
+    /// The text that was copied while there was no system's clipboard.
     buffered_text: Option<String>,
 }
 
 impl Clipboard {
     /// Switches to the system's clipboard, and moves there any text that has been copied already.
-    pub(crate) fn attach(&mut self, system: passframe_window::Clipboard) {
-        self.system = Some(system);
+    pub fn attach(&mut self, system: impl SystemClipboard + 'static) {
+        self.system = Some(Box::new(system));
         if let Some(text) = self.buffered_text.take() {
             self.copy(text);
         }
     }
 
     pub(crate) fn copy(&mut self, text: String) {
-        match self.system {
+        match &self.system {
             Some(system) => system.copy(&text),
             None => self.buffered_text = Some(text),
         }
     }
 
-    pub(crate) fn paste(&self) -> String {
-        let text = match self.system {
-            Some(system) => system.paste(),
+    /// `expected` names what the player should have copied.
+    pub(crate) fn paste(&self, expected: &str) -> String {
+        let text = match &self.system {
+            Some(system) => system.paste(expected),
             None => self.buffered_text.clone(),
         };
         text.unwrap_or_default()

@@ -18,6 +18,11 @@ pub trait Host {
     /// Whether the game is in a web page, which cannot quit, and whose files are in no real folder.
     fn is_page(&self) -> bool;
 
+    /// The address of the web page that the game is in.
+    fn page_address(&self) -> Option<String> {
+        None
+    }
+
     fn open(&self, external: External) -> io::Result<()>;
 }
 

@@ -9,6 +9,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use clipboard::Clipboard;
+pub use clipboard::SystemClipboard;
 #[cfg(test)]
 pub(crate) use host::RecordingHost;
 pub use host::{External, Host};
@@ -59,7 +60,7 @@ pub struct GameContext {
     pub(crate) selected_stage: usize,
     /// The sound output. It is `None` without a window, and when the game is muted.
     pub(crate) mixer: Option<Mixer>,
-    pub(crate) clipboard: Clipboard,
+    pub clipboard: Clipboard,
     pub(crate) keyboard_layout: KeyboardLayout,
     notice: Option<Notice>,
     /// The ticks since the game started.
@@ -148,6 +149,10 @@ impl GameContext {
         if let Some(mixer) = &mut self.mixer {
             mixer.set_volumes(self.settings.sound);
         }
+    }
+
+    pub(crate) fn page_address(&self) -> Option<String> {
+        self.host.page_address()
     }
 
     /// Shows a warning on the screen, in place of any other, and prints it on the terminal.

@@ -16,7 +16,6 @@ mod fighter_grid;
 mod level_select;
 mod match_screen;
 mod modes;
-#[cfg(not(target_family = "wasm"))]
 mod online;
 mod options;
 mod pause;
@@ -33,8 +32,7 @@ mod workshop;
 
 pub use custom_content::CustomContentScreen;
 pub use match_screen::MatchScreen;
-#[cfg(not(target_family = "wasm"))]
-pub use online::LobbyScreen;
+pub use online::{HostSetup, LobbyScreen, OnlineMenuScreen};
 pub use quick_match::{Opponent, start_quick_match};
 pub use replay_viewer::ReplayViewer;
 pub use title::TitleScreen;

@@ -17,7 +17,7 @@ use crate::ui::Step;
 /// The teams, in the order of the players' colours.
 const TEAM_NAMES: [&str; 4] = ["Red", "Blue", "Yellow", "Green"];
 /// The level of a new CPU, which is one that a newcomer can beat.
-const DEFAULT_CPU_LEVEL: u8 = 3;
+pub(super) const DEFAULT_CPU_LEVEL: u8 = 3;
 
 /// The slots of a match, from P1 on. An empty slot is `None`.
 pub(super) type PlayerSlots = Vec<Option<PlayerSlot>>;

@@ -13,7 +13,6 @@ use passframe_session::content::FighterEntry;
 use super::character_select::CharacterSelectScreen;
 use super::custom_content::CustomContentScreen;
 use super::modes::{ModeUi, TITLE_MODES};
-#[cfg(not(target_family = "wasm"))]
 use super::online::OnlineMenuScreen;
 use super::options::OptionsScreen;
 use super::replay_list::ReplayListScreen;
@@ -34,7 +33,6 @@ const FIGHTER_POSITIONS: [f32; 4] = [585.0, 755.0, 1005.0, 1170.0];
 #[derive(Clone, Copy)]
 enum Item {
     Play(Mode),
-    #[cfg(not(target_family = "wasm"))]
     Online,
     Workshop,
     Replays,
@@ -47,7 +45,6 @@ impl Item {
     /// Lists the menu's items. Online play comes straight after the first mode.
     fn all(context: &GameContext) -> Vec<Item> {
         let mut items: Vec<_> = TITLE_MODES.iter().copied().map(Item::Play).collect();
-        #[cfg(not(target_family = "wasm"))]
         items.insert(1, Item::Online);
         items.extend([Item::Replays, Item::Workshop, Item::CustomContent, Item::Options]);
         if !context.is_page() {
@@ -59,7 +56,6 @@ impl Item {
     fn row(self, context: &GameContext) -> Row {
         match self {
             Item::Play(mode) => Row::button(ModeUi::of(mode).title_label),
-            #[cfg(not(target_family = "wasm"))]
             Item::Online => Row::button("Online"),
             Item::Workshop => Row::button("Workshop"),
             Item::Replays => Row::button("Replays"),
@@ -75,7 +71,6 @@ impl Item {
     fn caption(self) -> &'static str {
         match self {
             Item::Play(mode) => ModeUi::of(mode).title_caption,
-            #[cfg(not(target_family = "wasm"))]
             Item::Online => "Play friends online, with rollback and custom fighters",
             Item::Workshop => "Make a fighter of your own",
             Item::Replays => "Watch saved matches",
@@ -88,7 +83,6 @@ impl Item {
     fn open(self, context: &GameContext) -> Result<Transition> {
         Ok(match self {
             Item::Play(mode) => Transition::push(CharacterSelectScreen::new(context, mode)),
-            #[cfg(not(target_family = "wasm"))]
             Item::Online => Transition::push(OnlineMenuScreen::default()),
             #[cfg(not(target_family = "wasm"))]
             Item::Workshop if !context.is_page() => Transition::push(WorkshopScreen::default()),

@@ -4,11 +4,13 @@ mod file;
 mod upgrade;
 
 use std::net::{Ipv4Addr, SocketAddr};
+use std::str::FromStr;
 
 pub use file::SettingsFile;
 use passframe_audio::{MAX_VOLUME, Volumes};
-#[cfg(not(target_family = "wasm"))]
-use passframe_net::{Address, MAX_INPUT_DELAY_TICKS};
+use passframe_net::{
+    Address, HostOptions, Invite, MAX_INPUT_DELAY_TICKS, MAX_NAME_CHARS, RelayChoice, Site,
+};
 use passframe_session::{MAX_MINUTES, MAX_STOCKS, MatchOptions};
 use serde::{Deserialize, Serialize};
 
@@ -58,8 +60,14 @@ impl Default for PictureSettings {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct OnlineSettings {
+    /// The name that others see. If it is empty, they see "Host" or "Guest".
+    pub(crate) name: String,
     /// The input delay, in ticks.
-    pub delay: u8,
+    pub(crate) delay: u8,
+    /// The relay that a host uses. A guest uses the invite's, unless this is none.
+    pub relay: RelayChoice,
+    /// The browser game to which invites are links. If it is empty, they are not links.
+    site: String,
     /// The address and UDP port on which a host listens.
     pub bind: SocketAddr,
     /// The public address to put in invites. If it is empty, they have this machine's own address.
@@ -69,25 +77,51 @@ pub struct OnlineSettings {
 impl Default for OnlineSettings {
     fn default() -> OnlineSettings {
         let bind = SocketAddr::from((Ipv4Addr::UNSPECIFIED, DEFAULT_UDP_PORT));
-        OnlineSettings { delay: 2, bind, address: String::new() }
+        OnlineSettings {
+            name: String::new(),
+            delay: 2,
+            relay: RelayChoice::default(),
+            site: String::new(),
+            bind,
+            address: String::new(),
+        }
     }
 }
 
-#[cfg(not(target_family = "wasm"))]
 impl OnlineSettings {
     /// Returns the address to put in invites, if the player has set one.
     pub fn public_address(&self) -> Option<Address> {
         self.address.parse().ok()
     }
 
+    /// Returns the browser game's site, if the player has set one.
+    pub fn site(&self) -> Option<Site> {
+        self.site.parse().ok()
+    }
+
+    pub(crate) fn host_options(&self) -> HostOptions {
+        HostOptions::new(self.bind, self.public_address(), self.relay.clone())
+    }
+
+    /// Takes the relay out of an invite, if the player has chosen to contact none.
+    pub fn restrict(&self, invite: Invite) -> Invite {
+        if self.relay == RelayChoice::None { invite.with_relay(None) } else { invite }
+    }
+
     fn validate(&self) -> Result<(), String> {
         check_maximum("delay", self.delay, MAX_INPUT_DELAY_TICKS)?;
-        if !self.address.is_empty()
-            && let Err(error) = self.address.parse::<Address>()
-        {
-            return Err(format!("`address` is wrong; {error}"));
+        if self.name.chars().count() > MAX_NAME_CHARS {
+            return Err(format!("`name` is longer than {MAX_NAME_CHARS} characters"));
         }
-        Ok(())
+        check_unless_empty::<Site>("site", &self.site)?;
+        check_unless_empty::<Address>("address", &self.address)
+    }
+}
+
+fn check_unless_empty<T: FromStr<Err = &'static str>>(key: &str, text: &str) -> Result<(), String> {
+    match text.parse::<T>() {
+        Err(hint) if !text.is_empty() => Err(format!("`{key}` is wrong; {hint}")),
+        _ => Ok(()),
     }
 }
 
@@ -182,7 +216,6 @@ impl Settings {
                 return Err(format!("{device} has no \"{button}\""));
             }
         }
-        #[cfg(not(target_family = "wasm"))]
         self.online.validate()?;
         if self.rules.stocks == 0 && self.rules.minutes == 0 {
             return Err("`stocks` and `minutes` are both 0, so no match would end".into());

@@ -39,7 +39,6 @@ pub(crate) fn adjust_time(rules: &mut MatchOptions, step: Step) {
 }
 
 /// Describes the limits that are set, such as "3 stocks, 8 minutes".
-#[cfg(not(target_family = "wasm"))]
 pub(crate) fn describe_limits(rules: MatchOptions) -> String {
     let mut limits = Vec::new();
     if rules.stocks > 0 {

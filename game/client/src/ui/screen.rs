@@ -19,6 +19,11 @@ pub trait Screen {
         false
     }
 
+    /// Whether other machines depend on this one, so that it must be ticked even while it is hidden.
+    fn is_online(&self) -> bool {
+        false
+    }
+
     /// Runs when the screen is popped or replaced, and when the window closes.
     fn close(&mut self, _context: &mut GameContext) {}
 }

@@ -1,8 +1,8 @@
-//! A panel that asks for one line of text.
+//! A prompt that asks for one line of text.
 //!
 //! Coordinates are in UI space, which is 1280 by 720 with y down.
 
-use glam::vec2;
+use glam::{Vec2, vec2};
 use passframe_render::{Canvas, GOLD, INK, TextStyle, WHITE, WithAlpha};
 use passframe_runtime::TICKS_PER_SECOND;
 
@@ -70,17 +70,44 @@ impl TextPrompt {
         canvas.text(self.question, vec2(640.0, 290.0), TextStyle::centred(21.0, WHITE));
         draw_panel(canvas, vec2(340.0, 325.0), vec2(600.0, 96.0), PANEL);
 
-        let size = 36.0;
-        let max_width = 540.0;
+        self.draw_text(canvas, context, vec2(372.0, 391.0), 36.0, 540.0);
+        draw_hints(canvas, context, &[(UiCommand::Confirm, verb), (UiCommand::Back, "Cancel")]);
+    }
+
+    /// Draws the question and the text on one line with no panel, and the hints.
+    pub(crate) fn draw_line(
+        &self,
+        canvas: &mut Canvas,
+        context: &GameContext,
+        baseline: Vec2,
+        width: f32,
+        verb: &str,
+    ) {
+        let size = 14.0;
+        canvas.text(self.question, baseline, TextStyle::left(size, WHITE));
+        let indent = canvas.text_width(self.question, size) + size;
+        self.draw_text(canvas, context, baseline + vec2(indent, 0.0), size, width - indent);
+        draw_hints(canvas, context, &[(UiCommand::Confirm, verb), (UiCommand::Back, "Cancel")]);
+    }
+
+    /// Draws what has been typed, or else the suggestion, and the caret.
+    fn draw_text(
+        &self,
+        canvas: &mut Canvas,
+        context: &GameContext,
+        baseline: Vec2,
+        size: f32,
+        max_width: f32,
+    ) {
         let color = if self.typed.is_empty() { MUTED.with_alpha(0.55) } else { GOLD };
-        let style = TextStyle::left(size, color).max_width(max_width);
-        canvas.text(self.text(), vec2(372.0, 391.0), style);
+        canvas.text(self.text(), baseline, TextStyle::left(size, color).max_width(max_width));
         let is_caret_lit = context.ticks % TICKS_PER_SECOND < TICKS_PER_SECOND / 2;
         if is_caret_lit {
-            let x = 382.0 + canvas.text_width(&self.typed, size).min(max_width);
-            let x = if self.typed.is_empty() { 360.0 } else { x };
-            canvas.rectangle(vec2(x, 348.0), vec2(x, 398.0), 1.5, WHITE);
+            let gap = size * 0.3;
+            let typed_width = canvas.text_width(&self.typed, size).min(max_width);
+            let x = if self.typed.is_empty() { -gap } else { typed_width + gap };
+            let top = baseline + vec2(x, -size * 1.2);
+            canvas.rectangle(top, baseline + vec2(x, size * 0.2), 1.5, WHITE);
         }
-        draw_hints(canvas, context, &[(UiCommand::Confirm, verb), (UiCommand::Back, "Cancel")]);
     }
 }

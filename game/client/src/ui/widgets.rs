@@ -15,7 +15,6 @@ pub(crate) const MUTED: Color = rgb(0xc9c3e6);
 /// The colour of errors and warnings.
 pub(crate) const ALERT: Color = rgb(0xff8a7a);
 /// The colour of a good status, such as a low ping.
-#[cfg(not(target_family = "wasm"))]
 pub(crate) const SUCCESS: Color = rgb(0x8fe3a0);
 
 /// Draws the landscape that drifts behind the menus, and leaves the canvas in UI space.

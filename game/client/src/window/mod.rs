@@ -1,15 +1,11 @@
 //! The game's window. It passes input events and ticks to the [`App`], and presents what the app
 //! draws.
 
-mod clock;
-
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use clock::TickClock;
 use glam::{UVec2, uvec2};
 use passframe_audio::Mixer;
-use passframe_platform::clock::Instant;
 use passframe_platform::console::eprint_line;
 use passframe_render::{Canvas, Gpu, capture};
 use passframe_window::{Event, Handler, KeyCode, KeyEvent, MouseButton, NoDisplay, Window};
@@ -25,8 +21,6 @@ struct GameWindow {
     app: Rc<RefCell<App>>,
     #[cfg(feature = "gamepads")]
     gamepads: Option<Gamepads>,
-    clock: TickClock,
-    last_frame_time: Instant,
     canvas: Canvas,
     gpu: Gpu,
     /// Whether the left mouse button is down.
@@ -47,13 +41,14 @@ pub fn open_window(app: Rc<RefCell<App>>, fullscreen: bool, mute: bool) -> Resul
         let shared_app = app.clone();
         let mut app = app.borrow_mut();
         app.context.mixer = if mute { None } else { Mixer::open() };
-        app.context.clipboard.attach(window.clipboard());
+        // A page attaches a clipboard of its own.
+        if !app.context.is_page() {
+            app.context.clipboard.attach(window.clipboard());
+        }
         GameWindow {
             app: shared_app,
             #[cfg(feature = "gamepads")]
             gamepads: Gamepads::open(&mut app.poller),
-            clock: TickClock::default(),
-            last_frame_time: Instant::now(),
             canvas: Canvas::default(),
             gpu: Gpu::for_window(),
             is_dragging: false,
@@ -90,12 +85,7 @@ impl GameWindow {
         if let Some(gamepads) = &mut self.gamepads {
             gamepads.forward_events(&mut app.poller);
         }
-        let now = Instant::now();
-        let frame_time = now - self.last_frame_time;
-        self.last_frame_time = now;
-        for _ in 0..self.clock.advance(frame_time) {
-            app.tick();
-        }
+        app.run_due_ticks();
     }
 
     fn apply_fullscreen_setting(&mut self, app: &App, window: &mut Window) {

@@ -4,13 +4,14 @@
 //! An asset travels as a series of chunks, ended by an empty chunk. The lobby owns the messages
 //! that carry requests and chunks, so it passes in the functions that send them.
 //!
-//! `asset` identifies and validates an asset, and `cache` keeps downloads from one lobby to the
-//! next. A peer is addressed by its *seat*, which is its player slot in the lobby.
+//! `asset` identifies and validates an asset, `uploads` paces what is sent, and `cache` keeps downloads
+//! from one lobby to the next. A peer is addressed by its *seat*, which is its slot in the lobby.
 
 mod asset;
 mod cache;
+mod uploads;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 use asset::AssetContent;
@@ -22,12 +23,12 @@ use passframe_platform::clock::Instant;
 use passframe_runtime::Stage;
 use passframe_session::Fighter;
 use passframe_session::load::{LoadedMoveset, link};
+use uploads::Uploads;
 
 use crate::error::{Error, Result};
 use crate::transport::{MAX_SEATS, Seat};
 
 const MEGABYTE: usize = 1 << 20;
-const CHUNK_BYTES: usize = 32 << 10;
 /// The most that is downloaded from one peer in one lobby, since every asset stays in memory.
 const MAX_BYTES_PER_PEER: usize = 256 * MEGABYTE;
 /// A download fails if no chunk arrives for this long.
@@ -41,9 +42,7 @@ pub(crate) struct AssetExchange {
     downloads: [Option<Download>; MAX_SEATS],
     /// The total announced size of the downloads that have been started from each seat.
     download_totals: [usize; MAX_SEATS],
-    /// The assets that have been sent to each seat. None is sent twice, or a peer could fill the
-    /// send queue by repeating a request.
-    uploads: BTreeSet<(Seat, AssetRef)>,
+    uploads: Uploads,
 }
 
 struct LoadedAsset {
@@ -107,7 +106,7 @@ impl AssetExchange {
             assets: BTreeMap::new(),
             downloads: Default::default(),
             download_totals: [0; MAX_SEATS],
-            uploads: BTreeSet::new(),
+            uploads: Uploads::default(),
         }
     }
 
@@ -129,6 +128,11 @@ impl AssetExchange {
     /// Whether an asset is here and ready to use.
     pub(crate) fn has(&self, asset: AssetRef) -> bool {
         self.assets.contains_key(&asset)
+    }
+
+    /// An asset as it is sent.
+    pub(crate) fn bytes(&self, asset: AssetRef) -> Option<&[u8]> {
+        Some(&self.assets.get(&asset)?.bytes)
     }
 
     pub(crate) fn fighter(&self, fighter_ref: &FighterRef) -> Option<&Fighter> {
@@ -188,17 +192,21 @@ impl AssetExchange {
         self.downloads[from.index()] = Some(Download { asset, state });
     }
 
-    /// Answers a peer's request by calling `send_chunk` with each chunk of the asset. A request
-    /// that is repeated, or is for an asset that is not here, is ignored.
-    pub(crate) fn upload(&mut self, to: Seat, asset: AssetRef, mut send_chunk: impl FnMut(&[u8])) {
-        let Some(loaded) = self.assets.get(&asset) else { return };
-        let is_first_request = self.uploads.insert((to, asset));
-        if is_first_request {
-            for chunk in loaded.bytes.chunks(CHUNK_BYTES) {
-                send_chunk(chunk);
-            }
-            send_chunk(&[]);
+    /// Takes a peer's request. One that is repeated, or is for an asset that is not here, is ignored.
+    pub(crate) fn start_upload(&mut self, to: Seat, asset: AssetRef) {
+        if self.has(asset) {
+            self.uploads.start(to, asset);
         }
+    }
+
+    /// Sends up to `budget` bytes of the requested assets, to the seats that are ready for more.
+    pub(crate) fn upload(
+        &mut self,
+        budget: usize,
+        is_ready: impl Fn(Seat) -> bool,
+        send_chunk: impl FnMut(Seat, AssetRef, &[u8]),
+    ) {
+        self.uploads.send(budget, |asset| &self.assets[&asset].bytes, is_ready, send_chunk);
     }
 
     /// Adds a chunk to the download from a peer. A chunk that was not requested is dropped.
@@ -220,11 +228,11 @@ impl AssetExchange {
 
     /// Completes the download from a peer, if it has finished or failed. The error is a clause that
     /// says what was refused, and why.
-    pub(crate) fn poll_download(&mut self, from: Seat) -> Result<(), String> {
+    pub(crate) fn poll_download(&mut self, from: Seat, sender_name: &str) -> Result<(), String> {
         let ended = self.downloads[from.index()].take_if(|download| download.state.has_ended());
         let Some(Download { asset, state }) = ended else { return Ok(()) };
         let loaded = state.into_result().map_err(|reason| {
-            format!("a {} from {from} was refused: {reason}", asset.kind.noun())
+            format!("a {} from {sender_name} was refused: {reason}", asset.kind.noun())
         })?;
         self.assets.insert(asset, loaded);
         Ok(())
@@ -234,7 +242,7 @@ impl AssetExchange {
     pub(crate) fn remove_peer(&mut self, seat: Seat) {
         self.downloads[seat.index()] = None;
         self.download_totals[seat.index()] = 0;
-        self.uploads.retain(|&(recipient, _)| recipient != seat);
+        self.uploads.remove_peer(seat);
     }
 }
 

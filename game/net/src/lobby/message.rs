@@ -7,25 +7,43 @@ use passframe_runtime::{Revision, Rules};
 use passframe_session::load::LIBRARY_PACKAGE;
 use serde::{Deserialize, Serialize};
 
-use super::plan::MatchPlan;
-use super::state::{LobbyState, PlayerSelection};
+use super::chat::ChatLine;
+use super::member::Selection;
+use super::state::{LobbyState, StageChoice};
 use crate::digest::Digest;
 use crate::exchange::AssetRef;
-use crate::rollback::{EndReason, MatchReport};
+use crate::rollback::{EndReason, FeedChunk, MatchReport};
+use crate::spectate::FeedRequest;
 use crate::transport::{Channel, Seat, Transport};
 
 /// Raise this with any change to the messages, or to how a match is set up from them.
-const PROTOCOL_VERSION: u8 = 2;
+const PROTOCOL_VERSION: u8 = 3;
 
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) enum Message {
-    // From a player to the host.
-    Selection(PlayerSelection),
-    Report(MatchReport),
+    ToHost(ToHost),
+    /// Only the host may send this.
+    ToMember(ToMember),
+    AssetRequest(AssetRef),
+    /// The next bytes of a requested asset. An empty chunk ends it.
+    AssetChunk(AssetRef, Vec<u8>),
+}
 
-    // From the host to every player.
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) enum ToHost {
+    Selection(Selection),
+    PickStage(StageChoice),
+    Say(String),
+    Report(MatchReport),
+    /// The inputs that a player has confirmed since its last chunk.
+    Feed(FeedChunk),
+    FeedRequest(FeedRequest),
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) enum ToMember {
+    /// The lobby has changed. A new plan in it starts a match.
     State(Box<LobbyState>),
-    StartMatch(Box<MatchPlan>),
     /// A player has detected a desync, so everyone is to stop and report.
     StopMatch {
         match_number: u32,
@@ -34,13 +52,23 @@ pub(crate) enum Message {
         match_number: u32,
         reason: EndReason,
     },
+    /// The answer to a spectator's request.
+    Feed(FeedChunk),
+    Chat(ChatLine),
     /// A clause to show to the player.
     Notice(String),
+}
 
-    // In either direction.
-    AssetRequest(AssetRef),
-    /// The next bytes of a requested asset. An empty chunk ends it.
-    AssetChunk(AssetRef, Vec<u8>),
+impl From<ToHost> for Message {
+    fn from(message: ToHost) -> Message {
+        Message::ToHost(message)
+    }
+}
+
+impl From<ToMember> for Message {
+    fn from(message: ToMember) -> Message {
+        Message::ToMember(message)
+    }
 }
 
 impl Message {

@@ -1,23 +1,27 @@
-//! The lobby, in which players choose their fighters and from which matches start.
+//! The lobby, in which friends choose their fighters and from which matches start.
 //!
-//! The host has authority. Each player sends the host only their [`PlayerSelection`], and the host
-//! sends everyone the whole [`LobbyState`] whenever it changes. Every player has an
-//! [`OnlineSession`], and the host's also has a `LobbyHost`, which makes the decisions.
+//! A *member* is one machine in the lobby. It has up to four *players*, who are people or CPUs, and a
+//! member with none is a spectator.
 //!
-//! `session` and `host` have those two, `state` has what the players share, and `message` is what
-//! they send. The host checks fighters against its limits in `fair_play`, starts a match by sending
-//! a `plan`, and decides how the match ended in `report_collector`.
+//! The host has authority. Each member sends the host its [`Selection`], and the host sends everyone
+//! the whole [`LobbyState`] whenever it changes. Every member has an [`OnlineSession`], and the host's
+//! also has a `LobbyHost`, which makes the decisions.
+//!
+//! `session` and `host` have those two, and `message` is what they send. `member` and `state` have what
+//! is shared, `lineup` says who plays next and when, and `plan` defines a match. `chat` is the text chat.
 
-mod fair_play;
+mod chat;
 mod host;
+mod lineup;
+mod member;
 pub(crate) mod message;
 mod plan;
-mod report_collector;
 mod session;
 mod state;
 
-pub use host::LobbySettings;
-pub use session::OnlineSession;
-pub use state::{
-    FairPlayVerdict, LobbyMember, LobbyState, PlayerSelection, RosterEntry, StageChoice,
-};
+pub use chat::ChatLine;
+pub use host::{CHECK_FAIR_PLAY, LobbySettings};
+pub use lineup::LineupEntry;
+pub use member::{LobbyMember, MAX_PLAYERS, PlayerSelection, Selection};
+pub use session::{EndedMatch, OnlineSession};
+pub use state::{FairPlayVerdict, LobbyState, RosterEntry, StageChoice};

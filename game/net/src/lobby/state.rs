@@ -1,64 +1,44 @@
-//! The state of a lobby, as every player sees it.
+//! The state of a lobby, as every member sees it.
 //!
-//! A *seat* is a player's slot in the lobby. *Fair play* is the host's optional limits on how
+//! A *seat* is a member's slot in the lobby. *Fair play* is the host's optional limits on how
 //! strong a fighter may be.
 
 use passframe_session::MatchOptions;
 use passframe_session::fair::FairPlayRules;
-use passframe_session::text::pluralize;
 use serde::{Deserialize, Serialize};
 
+use super::member::{LobbyMember, MAX_PLAYERS, Selection};
+use super::plan::MatchPlan;
 use crate::exchange::{AssetRef, FighterRef};
 use crate::text::sanitize;
 use crate::transport::{MAX_SEATS, Seat};
 
 /// Once the roster has this many fighters, a new one replaces the oldest that nobody has selected.
-const MAX_ROSTER_ENTRIES: usize = 32;
+/// There is room for every player's.
+const MAX_ROSTER_ENTRIES: usize = MAX_SEATS * MAX_PLAYERS;
 
 /// The lobby's members, fighters, stage and rules. The host's copy is the true one.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct LobbyState {
-    /// The member in each seat.
-    pub members: [Option<LobbyMember>; MAX_SEATS],
-    /// How many players a match waits for.
-    pub(crate) players_needed: u8,
+    /// The members, in the order of the queue for the next match.
+    pub members: Vec<LobbyMember>,
+    /// How many players each match has, if the host has fixed that.
+    pub(crate) exact_players: Option<u8>,
     /// The fighters that have been shared with the lobby, oldest first. Anyone may select them.
     pub roster: Vec<RosterEntry>,
     pub stage: Option<StageChoice>,
+    /// Whether only the host may choose the stage.
+    pub is_stage_locked: bool,
+    /// Whether a guest's stage is on its way to the host.
+    pub(crate) is_stage_uploading: bool,
     pub rules: MatchOptions,
     /// The title and the rules of fair play, if it is on.
     pub fair_play: Option<(String, FairPlayRules)>,
     /// A counter that goes up whenever there is a new asset for the members to download.
     pub(crate) assets_version: u32,
     pub(crate) matches_started: u32,
-    pub(crate) is_playing: bool,
-}
-
-/// A player in a seat.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct LobbyMember {
-    pub selection: PlayerSelection,
-    /// The round-trip time between the member and the host.
-    pub ping_ms: u16,
-    /// How much of the member's fighter has reached the host, while it is being uploaded.
-    pub upload_percent: Option<u8>,
-}
-
-/// Everything that a player tells the host in the lobby: their choices, and their readiness.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct PlayerSelection {
-    /// The selected fighter, or `None` for a random one.
-    pub fighter: Option<FighterRef>,
-    pub costume: u8,
-    pub team: Option<u8>,
-    pub is_cpu: bool,
-    /// The number of the match that the player is ready for. With a plain flag, a late message
-    /// could start the match after that one.
-    pub(crate) ready_for_match: u32,
-    /// The latest [`LobbyState::assets_version`] for which the player has every asset.
-    pub(crate) assets_version: u32,
-    /// How much of what the player lacked has arrived, while they are downloading.
-    pub download_percent: Option<u8>,
+    /// The match that is being played.
+    pub(crate) running_match: Option<MatchPlan>,
 }
 
 /// A fighter that has been shared with the lobby.
@@ -91,19 +71,6 @@ pub struct StageChoice {
     pub is_random: bool,
 }
 
-impl PlayerSelection {
-    /// Makes a selection from a peer safe to show and to index with.
-    pub(super) fn sanitize(&mut self) {
-        // There are as many teams as seats.
-        if self.team.is_some_and(|team| usize::from(team) >= MAX_SEATS) {
-            self.team = None;
-        }
-        if let Some(fighter) = &mut self.fighter {
-            fighter.title = sanitize(&fighter.title);
-        }
-    }
-}
-
 impl RosterEntry {
     fn sanitize(&mut self) {
         self.fighter.title = sanitize(&self.fighter.title);
@@ -120,8 +87,12 @@ impl RosterEntry {
 impl LobbyState {
     /// Makes a state from a peer safe to show and to index with.
     pub(super) fn sanitize(&mut self) {
-        for member in self.members.iter_mut().flatten() {
-            member.selection.sanitize();
+        self.members.truncate(MAX_SEATS);
+        for member in &mut self.members {
+            member.sanitize();
+        }
+        if let Some(plan) = &mut self.running_match {
+            plan.sanitize();
         }
         self.roster.truncate(MAX_ROSTER_ENTRIES);
         for entry in &mut self.roster {
@@ -135,9 +106,27 @@ impl LobbyState {
         }
     }
 
-    /// Lists the occupied seats in order, each with its member.
-    pub fn seated_members(&self) -> impl Iterator<Item = (Seat, &LobbyMember)> + Clone {
-        Seat::ALL.into_iter().filter_map(|seat| Some((seat, self.members[seat.index()].as_ref()?)))
+    pub fn member(&self, seat: Seat) -> Option<&LobbyMember> {
+        self.members.iter().find(|member| member.seat == seat)
+    }
+
+    pub(super) fn member_mut(&mut self, seat: Seat) -> Option<&mut LobbyMember> {
+        self.members.iter_mut().find(|member| member.seat == seat)
+    }
+
+    pub(super) fn name_of(&self, seat: Seat) -> String {
+        self.member(seat).map_or_else(|| seat.to_string(), |member| member.name.clone())
+    }
+
+    /// Whether a newcomer's players can be added without passing an exact number of players.
+    pub(super) fn has_room_for(&self, newcomer: &Selection) -> bool {
+        let taken: usize = self.members.iter().map(|member| member.selection.places_needed()).sum();
+        let fits = |limit: u8| newcomer.places_needed() <= usize::from(limit).saturating_sub(taken);
+        self.exact_players.is_none_or(fits)
+    }
+
+    pub fn is_playing(&self) -> bool {
+        self.running_match.is_some()
     }
 
     pub fn roster_entry(&self, fighter: &FighterRef) -> Option<&RosterEntry> {
@@ -159,10 +148,12 @@ impl LobbyState {
     }
 
     fn oldest_unselected_entry(&self) -> Option<usize> {
-        let is_selected = |fighter: &FighterRef| {
-            self.find_seat(|selection| selection.fighter.as_ref() == Some(fighter)).is_some()
-        };
-        self.roster.iter().position(|entry| !is_selected(&entry.fighter))
+        self.roster.iter().position(|entry| !self.is_selected(&entry.fighter))
+    }
+
+    pub(super) fn is_selected(&self, fighter: &FighterRef) -> bool {
+        let mut selected = self.members.iter().flat_map(|member| member.selection.fighters());
+        selected.any(|other| other == fighter)
     }
 
     /// How a fighter breaks the rules of fair play, if the host has found that it does.
@@ -170,8 +161,8 @@ impl LobbyState {
         self.roster_entry(fighter)?.verdict.as_ref()?.objection.as_deref()
     }
 
-    /// Whether a player is ready for the next match.
-    pub fn is_ready(&self, selection: &PlayerSelection) -> bool {
+    /// Whether a member is ready for the next match.
+    pub fn is_ready(&self, selection: &Selection) -> bool {
         selection.ready_for_match > self.matches_started
     }
 
@@ -183,69 +174,13 @@ impl LobbyState {
             .map(|entry| &entry.fighter)
     }
 
-    /// Lists the assets that everyone must have before a match, starting with the stage.
+    /// Lists the assets that a member needs now. During a match, those are only that match's.
     pub(super) fn required_assets(&self) -> Vec<AssetRef> {
-        let mut assets = Vec::new();
-        if let Some(stage) = &self.stage {
-            assets.push(stage.asset);
+        if let Some(plan) = &self.running_match {
+            return plan.assets();
         }
+        let mut assets = Vec::from_iter(self.stage.as_ref().map(|stage| stage.asset));
         assets.extend(self.roster.iter().map(|entry| entry.fighter.package));
         assets
-    }
-
-    /// Tells the players why the next match cannot start yet. Returns `None` if it can.
-    pub fn start_blocker(&self) -> Option<String> {
-        if self.is_playing {
-            return Some("A match is being played".into());
-        }
-        let player_count = self.seated_members().count();
-        let missing_count = usize::from(self.players_needed).saturating_sub(player_count);
-        if missing_count > 0 {
-            return Some(format!("Waiting for {} to join", pluralize(missing_count, "friend")));
-        }
-        if let Some(seat) = self.find_seat(|selection| self.breaks_fair_play(selection)) {
-            return Some(format!("{seat}'s fighter breaks the rules of fair play"));
-        }
-        if let Some(stage) = &self.stage
-            && stage.capacity < player_count
-        {
-            let capacity = pluralize(stage.capacity, "player");
-            return Some(format!("{} has room for only {capacity}", stage.title));
-        }
-        if self.is_everyone_on_one_team() {
-            return Some("Everyone is on one team".into());
-        }
-        if let Some(seat) = self.find_seat(|selection| !self.is_ready(selection)) {
-            return Some(format!("Waiting for {seat} to be ready"));
-        }
-        if let Some(seat) = self.find_seat(|selection| !self.has_eligible_fighter(selection)) {
-            return Some(format!("Waiting for {seat}'s fighter"));
-        }
-        let seat = self.find_seat(|selection| selection.assets_version != self.assets_version)?;
-        Some(format!("{seat} is fetching"))
-    }
-
-    /// Finds the first member whose selection meets a condition.
-    fn find_seat(&self, condition: impl Fn(&PlayerSelection) -> bool) -> Option<Seat> {
-        let (seat, _) = self.seated_members().find(|(_, member)| condition(&member.selection))?;
-        Some(seat)
-    }
-
-    fn breaks_fair_play(&self, selection: &PlayerSelection) -> bool {
-        selection.fighter.as_ref().is_some_and(|fighter| self.objection(fighter).is_some())
-    }
-
-    /// Whether the selected fighter may play. A random selection needs any one fighter that may.
-    fn has_eligible_fighter(&self, selection: &PlayerSelection) -> bool {
-        match &selection.fighter {
-            Some(selected) => self.eligible_fighters().any(|fighter| fighter == selected),
-            None => self.eligible_fighters().next().is_some(),
-        }
-    }
-
-    fn is_everyone_on_one_team(&self) -> bool {
-        let mut teams = self.seated_members().map(|(_, member)| member.selection.team);
-        let Some(Some(first_team)) = teams.next() else { return false };
-        teams.all(|team| team == Some(first_team))
     }
 }

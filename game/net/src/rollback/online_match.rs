@@ -3,10 +3,11 @@
 //! A match ends in two steps. It first *stops* locally, and reports the reason to the host. It has
 //! *ended* once the reason is final, which is usually when the host announces one for everyone.
 //!
-//! A *port* is a player's index in the match, and a *seat* is their slot in the lobby, by which the
-//! transport addresses them.
+//! A *port* is a player's index in the match, and a *seat* is their machine's slot in the lobby, by
+//! which the transport addresses it.
 
 use std::collections::VecDeque;
+use std::ops::Range;
 use std::rc::Rc;
 use std::time::Duration;
 
@@ -17,46 +18,34 @@ use ggrs::{
 use passframe_platform::clock::Instant;
 use passframe_runtime::{Input, TICKS_PER_SECOND, WorldView};
 use passframe_session::{
-    MAX_PREDICTED_TICKS, MatchSession, MatchSetup, RESULTS_DELAY_TICKS, RollbackEvent,
+    MAX_PREDICTED_TICKS, MatchSession, MatchSetup, RESULTS_DELAY_TICKS, RollbackEvent, winner,
 };
 
+use super::local_players::LocalPlayers;
+use super::params::MatchParams;
 use super::prediction::{GgrsConfig, Prediction};
-use super::report::{EndReason, MatchReport};
+use super::report::{EndReason, FeedChunk, MatchReport};
 use super::socket::InputSocket;
 use crate::error::{Error, Result};
-use crate::transport::{Seat, Transport};
+use crate::transport::{OUTAGE_TIMEOUT, Seat, Transport};
 
 pub const MAX_INPUT_DELAY_TICKS: u8 = 10;
-/// A peer from whom nothing arrives for this long has stalled.
-const DISCONNECT_TIMEOUT: Duration = Duration::from_secs(4);
 /// The match ends if no tick is confirmed for this long. That also limits the wait for the host to
 /// announce how a stopped match has ended. The first tick may take twice as long.
-const PROGRESS_TIMEOUT: Duration = Duration::from_secs(10);
+const PROGRESS_TIMEOUT: Duration = OUTAGE_TIMEOUT.saturating_add(Duration::from_secs(5));
 /// How many ticks' hashes a report has. That is ample, as a desync is noticed within a few ticks.
 const HASH_HISTORY_TICKS: usize = 1200;
 /// A player who is ahead of the others skips one tick in this many, which is too few to notice.
 const TIME_SYNC_INTERVAL_TICKS: u32 = 6;
 /// The peers compare their worlds' hashes on every tick.
 const CHECKSUM_INTERVAL_TICKS: u32 = 1;
-
-/// What the netcode needs to know about a match, besides its setup.
-pub(crate) struct MatchParams {
-    /// The match's number within its lobby, counting from 1.
-    pub(crate) match_number: u32,
-    /// The seat of the player on each port.
-    pub(crate) seats: Vec<Seat>,
-    pub(crate) local_port: usize,
-    /// The match stops on this tick if it has not ended by then.
-    pub(crate) tick_limit: u32,
-    /// The local player's input delay, in ticks.
-    pub(crate) input_delay: u8,
-}
+/// The confirmed inputs are gathered into chunks of this many ticks for the spectators.
+const FEED_CHUNK_TICKS: usize = 6;
 
 /// A match that is being played with rollback.
 pub struct OnlineMatch {
-    pub(crate) match_number: u32,
-    pub local_port: usize,
-    player_count: usize,
+    pub params: MatchParams,
+    local_players: LocalPlayers,
     ggrs: P2PSession<GgrsConfig>,
     socket: InputSocket,
     prediction: Prediction,
@@ -66,8 +55,8 @@ pub struct OnlineMatch {
     hash_history: VecDeque<u64>,
     /// The tick on which the match stops: the tick limit, or a little after the match is decided.
     final_tick: u32,
-    /// The latest local input, with the tick for which it was read.
-    local_input: Option<(u32, Input)>,
+    /// The confirmed inputs that have not been taken for the spectators.
+    feed: Vec<Input>,
     /// For this many more calls of `tick`, this player slows down to let the others catch up.
     time_sync_ticks_left: u32,
     /// When the latest tick was confirmed, or else when the match began.
@@ -82,25 +71,28 @@ pub struct OnlineMatch {
 }
 
 impl OnlineMatch {
+    /// Starts a match on the machine in `seat`. `input_delay` is in ticks, and is for all of its players.
     pub(crate) fn new(
         transport: Rc<dyn Transport>,
         setup: MatchSetup,
-        params: &MatchParams,
+        params: MatchParams,
+        seat: Seat,
+        input_delay: u8,
     ) -> Result<OnlineMatch> {
         let socket = InputSocket::new(transport, params.match_number);
-        let ggrs = start_ggrs_session(socket.clone(), params)
+        let ggrs = start_ggrs_session(socket.clone(), &params, seat, input_delay)
             .map_err(|error| Error::Content(format!("the match cannot begin: {error}")))?;
+        let prediction = Prediction::new(setup.simulation());
         Ok(OnlineMatch {
-            match_number: params.match_number,
-            local_port: params.local_port,
-            player_count: params.seats.len(),
+            local_players: LocalPlayers::new(params.ports_of(seat), &setup, prediction.view()),
             ggrs,
             socket,
-            prediction: Prediction::new(setup.simulation()),
+            prediction,
             confirmed: MatchSession::new(setup),
             hash_history: VecDeque::new(),
             final_tick: params.tick_limit,
-            local_input: None,
+            feed: Vec::new(),
+            params,
             time_sync_ticks_left: 0,
             last_progress: Instant::now(),
             interrupted_peers: Vec::new(),
@@ -116,13 +108,13 @@ impl OnlineMatch {
     }
 
     /// How many times the match has been rolled back.
-    pub fn rollbacks(&self) -> u32 {
+    pub(crate) fn rollbacks(&self) -> u32 {
         self.prediction.rollback_count
     }
 
     /// The round-trip time to the most distant player, once one has been measured.
     pub fn ping_ms(&self) -> Option<u128> {
-        let remote_ports = (0..self.player_count).filter(|&port| port != self.local_port);
+        let remote_ports = self.ports().filter(|&port| !self.local_players.has_port(port));
         let stats = remote_ports.filter_map(|port| self.ggrs.network_stats(port).ok());
         stats.map(|stats| stats.ping).max()
     }
@@ -132,23 +124,29 @@ impl OnlineMatch {
         self.ggrs.current_state() == SessionState::Synchronizing
     }
 
+    fn ports(&self) -> Range<usize> {
+        0..self.params.participants.len()
+    }
+
     fn confirmed_tick(&self) -> u32 {
         self.confirmed.view().world.tick()
     }
 
     /// Takes a datagram from the channel for inputs.
     pub(crate) fn receive_inputs(&mut self, from: Seat, datagram: &[u8]) {
-        self.socket.deliver(from, datagram, self.ggrs.current_frame());
+        let player_count = self.params.ports_of(from).count();
+        self.socket.deliver(from, player_count, datagram, self.ggrs.current_frame());
     }
 
     /// Exchanges inputs with the peers, and advances the match if it can. Call it 60 times a
     /// second.
     ///
-    /// `read_input` is called once for each tick of the match, and so not while the match waits.
+    /// `read_input` is called with each local person's port, once for each tick of the match and so not
+    /// while the match waits.
     /// `on_event` is told of each rollback, and of each tick that is simulated or confirmed.
     pub fn tick(
         &mut self,
-        read_input: impl FnOnce(WorldView) -> Input,
+        read_input: impl FnMut(usize, WorldView) -> Input,
         mut on_event: impl FnMut(RollbackEvent),
     ) {
         // Even after the match has stopped here, the peers may need inputs to be sent again.
@@ -165,8 +163,7 @@ impl OnlineMatch {
             return;
         }
 
-        let input = self.input_for_this_tick(read_input);
-        let Ok(requests) = self.advance_ggrs(input) else {
+        let Ok(requests) = self.advance_ggrs(read_input) else {
             self.end(EndReason::Stalled(None));
             return;
         };
@@ -187,21 +184,13 @@ impl OnlineMatch {
         self.last_progress.elapsed() > timeout
     }
 
-    /// Reads the local input, or reuses it if GGRS has not advanced since it was read.
-    fn input_for_this_tick(&mut self, read_input: impl FnOnce(WorldView) -> Input) -> Input {
-        let tick = self.prediction.tick();
-        if let Some((input_tick, input)) = self.local_input
-            && input_tick == tick
-        {
-            return input;
+    fn advance_ggrs(
+        &mut self,
+        read_input: impl FnMut(usize, WorldView) -> Input,
+    ) -> Result<Vec<GgrsRequest<GgrsConfig>>, GgrsError> {
+        for (port, input) in self.local_players.inputs(self.prediction.view(), read_input) {
+            self.ggrs.add_local_input(port, input)?;
         }
-        let input = read_input(self.prediction.view());
-        self.local_input = Some((tick, input));
-        input
-    }
-
-    fn advance_ggrs(&mut self, input: Input) -> Result<Vec<GgrsRequest<GgrsConfig>>, GgrsError> {
-        self.ggrs.add_local_input(self.local_port, input)?;
         self.ggrs.advance_frame()
     }
 
@@ -239,6 +228,7 @@ impl OnlineMatch {
         while self.confirmed_tick() < target_tick.min(self.final_tick) {
             let inputs = self.prediction.inputs_after(self.confirmed_tick());
             self.confirmed.step_with_inputs(inputs);
+            self.feed.extend_from_slice(inputs);
             let view = self.confirmed.view();
             if self.hash_history.len() == HASH_HISTORY_TICKS {
                 self.hash_history.pop_front();
@@ -273,6 +263,17 @@ impl OnlineMatch {
         self.end_reason.get_or_insert(if stays_finished { EndReason::Finished } else { reason });
     }
 
+    /// Takes the newly confirmed inputs, once there are enough of them or the match has stopped.
+    pub(crate) fn take_feed(&mut self) -> Option<FeedChunk> {
+        let is_full = self.feed.len() >= FEED_CHUNK_TICKS * self.ports().len();
+        let is_last = self.stop_reason.is_some() && !self.feed.is_empty();
+        (is_full || is_last).then(|| FeedChunk {
+            match_number: self.params.match_number,
+            inputs: std::mem::take(&mut self.feed),
+            end: None,
+        })
+    }
+
     /// Returns the report for the host, once, after the match has stopped.
     pub(crate) fn take_report(&mut self) -> Option<MatchReport> {
         let end_reason = self.stop_reason?;
@@ -280,8 +281,11 @@ impl OnlineMatch {
             return None;
         }
         self.is_reported = true;
+        let has_winner = winner(self.confirmed.view().world).is_some();
+        let ranked_ports = self.ports().filter(|_| has_winner);
         Some(MatchReport {
-            match_number: self.match_number,
+            match_number: self.params.match_number,
+            ranks: ranked_ports.map(|port| self.confirmed.rank(port)).collect(),
             end_reason,
             last_tick: self.confirmed_tick(),
             hashes: self.hash_history.clone().into(),
@@ -292,17 +296,19 @@ impl OnlineMatch {
 fn start_ggrs_session(
     socket: InputSocket,
     params: &MatchParams,
+    local_seat: Seat,
+    input_delay: u8,
 ) -> Result<P2PSession<GgrsConfig>, GgrsError> {
     let mut builder = SessionBuilder::<GgrsConfig>::new()
-        .with_num_players(params.seats.len())?
+        .with_num_players(params.participants.len())?
         .with_fps(TICKS_PER_SECOND as usize)?
         .with_max_prediction_window(MAX_PREDICTED_TICKS)
-        .with_input_delay(params.input_delay.min(MAX_INPUT_DELAY_TICKS).into())
-        .with_disconnect_timeout(DISCONNECT_TIMEOUT)
+        .with_input_delay(input_delay.min(MAX_INPUT_DELAY_TICKS).into())
+        .with_disconnect_timeout(OUTAGE_TIMEOUT)
         .with_desync_detection_mode(DesyncDetection::On { interval: CHECKSUM_INTERVAL_TICKS });
-    for (port, &seat) in params.seats.iter().enumerate() {
-        let player =
-            if port == params.local_port { PlayerType::Local } else { PlayerType::Remote(seat) };
+    for (port, participant) in params.participants.iter().enumerate() {
+        let seat = participant.seat;
+        let player = if seat == local_seat { PlayerType::Local } else { PlayerType::Remote(seat) };
         builder = builder.add_player(player, port)?;
     }
     builder.start_p2p_session(socket)

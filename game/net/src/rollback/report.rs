@@ -1,7 +1,9 @@
-//! How a match ends, and the report of that which each player sends to the host.
+//! How a match ends, and what each player tells the host about it.
 
+use passframe_runtime::Input;
 use serde::{Deserialize, Serialize};
 
+use super::params::MatchParams;
 use crate::transport::Seat;
 
 /// Why an online match ended.
@@ -19,14 +21,16 @@ pub enum EndReason {
 
 impl EndReason {
     /// A clause that tells the player what went wrong, unless the match was played to its end.
-    pub fn error_message(self) -> Option<String> {
+    pub(crate) fn error_message(self, params: &MatchParams) -> Option<String> {
         let message = match self {
             EndReason::Finished => return None,
             EndReason::Desync(tick) => {
                 format!("the match went out of step: tick {tick} is the first that differs")
             }
-            EndReason::Left(seat) => format!("{seat} has left the match"),
-            EndReason::Stalled(Some(seat)) => format!("{seat} has stopped responding"),
+            EndReason::Left(seat) => format!("{} has left the match", params.name_of(seat)),
+            EndReason::Stalled(Some(seat)) => {
+                format!("{} has stopped responding", params.name_of(seat))
+            }
             EndReason::Stalled(None) => "the match has stalled".into(),
         };
         Some(message)
@@ -35,6 +39,16 @@ impl EndReason {
     pub(crate) fn is_desync(self) -> bool {
         matches!(self, EndReason::Desync(_))
     }
+}
+
+/// The confirmed inputs of consecutive ticks, which spectators play.
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct FeedChunk {
+    pub(crate) match_number: u32,
+    /// Each tick's inputs, in order of port.
+    pub(crate) inputs: Vec<Input>,
+    /// How the match ended, if these are its last ticks. Only the host knows that.
+    pub(crate) end: Option<EndReason>,
 }
 
 /// One player's account of how a match ended.
@@ -46,6 +60,8 @@ pub(crate) struct MatchReport {
     pub(crate) last_tick: u32,
     /// The world's hash after each of the most recent ticks, ending with `last_tick`.
     pub(crate) hashes: Vec<u64>,
+    /// Each port's rank, which is 1 for the winners. It is empty if the match had no winner.
+    pub(crate) ranks: Vec<usize>,
 }
 
 impl MatchReport {

@@ -15,8 +15,9 @@ use serde::Deserialize;
 /// window plus two input delays, and GGRS's input queue holds 128 frames.
 const MAX_LEAD_FRAMES: Frame = 64;
 const MAX_INPUTS_PER_MESSAGE: Frame = 2 * MAX_LEAD_FRAMES;
-/// The size of one decompressed input: 2 bytes for its length, and then its own 4.
-const BYTES_PER_INPUT: u64 = 6;
+/// A frame's decompressed inputs are their length, and then the input of each of the sender's players.
+const LENGTH_BYTES: u64 = 2;
+const BYTES_PER_PLAYER: u64 = 4;
 /// A reply to a ping is dropped if it claims that the ping was sent this long ago, or longer.
 const MAX_PING_AGE_MS: u128 = 60_000;
 
@@ -61,11 +62,16 @@ struct ConnectionStatus {
 }
 
 /// Decodes a peer's message, if it is safe to give to GGRS while this player is on `current_frame`.
-pub(super) fn decode_if_safe(bytes: &[u8], current_frame: Frame) -> Option<ggrs::Message> {
+/// `player_count` is how many players the peer has.
+pub(super) fn decode_if_safe(
+    bytes: &[u8],
+    player_count: usize,
+    current_frame: Frame,
+) -> Option<ggrs::Message> {
     let message: WireMessage = postcard::from_bytes(bytes).ok()?;
     let valid_frames = 0..=current_frame + MAX_LEAD_FRAMES;
     let is_safe = match message.body {
-        Body::Input(input) => input.is_safe(&valid_frames),
+        Body::Input(input) => input.is_safe(player_count, &valid_frames),
         Body::QualityReply { ping_sent_at_ms } => is_recent(ping_sent_at_ms),
         Body::ChecksumReport { frame, .. } => valid_frames.contains(&frame),
         _ => true,
@@ -77,8 +83,8 @@ pub(super) fn decode_if_safe(bytes: &[u8], current_frame: Frame) -> Option<ggrs:
 }
 
 impl InputBody {
-    fn is_safe(&self, valid_frames: &RangeInclusive<Frame>) -> bool {
-        let Some(end_frame) = self.end_frame() else { return false };
+    fn is_safe(&self, player_count: usize, valid_frames: &RangeInclusive<Frame>) -> bool {
+        let Some(end_frame) = self.end_frame(player_count) else { return false };
         let claims_disconnect = self.requests_disconnect
             || self.connections.iter().any(|connection| connection.is_disconnected);
         !claims_disconnect
@@ -88,8 +94,9 @@ impl InputBody {
 
     /// The frame after the message's last input. There is none if the inputs are malformed or too
     /// many.
-    fn end_frame(&self) -> Option<Frame> {
-        let input_count = decompressed_size(&self.compressed_inputs)?.div_ceil(BYTES_PER_INPUT);
+    fn end_frame(&self, player_count: usize) -> Option<Frame> {
+        let bytes_per_frame = LENGTH_BYTES + BYTES_PER_PLAYER * player_count as u64;
+        let input_count = decompressed_size(&self.compressed_inputs)?.div_ceil(bytes_per_frame);
         let input_count = Frame::try_from(input_count).ok()?;
         if input_count > MAX_INPUTS_PER_MESSAGE {
             return None;

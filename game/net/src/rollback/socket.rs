@@ -27,10 +27,17 @@ impl InputSocket {
     }
 
     /// Queues a peer's datagram for GGRS, unless it is from another match or fails screening.
-    pub(super) fn deliver(&self, from: Seat, datagram: &[u8], current_frame: Frame) {
+    /// `player_count` is how many players the peer has.
+    pub(super) fn deliver(
+        &self,
+        from: Seat,
+        player_count: usize,
+        datagram: &[u8],
+        current_frame: Frame,
+    ) {
         if let Ok((match_number, bytes)) = postcard::take_from_bytes::<u32>(datagram)
             && match_number == self.match_number
-            && let Some(message) = screening::decode_if_safe(bytes, current_frame)
+            && let Some(message) = screening::decode_if_safe(bytes, player_count, current_frame)
         {
             self.inbox.borrow_mut().push((from, message));
         }

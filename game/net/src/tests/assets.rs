@@ -9,12 +9,14 @@ use passframe_runtime::media::Media;
 use passframe_runtime::{Package, Stage};
 use passframe_session::fair::FairPlayRules;
 
-use super::harness::{SHORT_MATCH_TICKS, TestLobby, compile_fighter, empty_cache_folder, settings};
+use super::harness::{
+    SHORT_MATCH_TICKS, TestLobby, compile_fighter, empty_cache_folder, seat, settings,
+};
 use crate::exchange::{
     AssetCache, AssetExchange, AssetKind, AssetRef, FighterRef, MAX_ASSET_BYTES,
 };
 use crate::lobby::message::Message;
-use crate::lobby::{LobbyMember, LobbySettings, LobbyState};
+use crate::lobby::{LobbyMember, LobbySettings, LobbyState, PlayerSelection};
 use crate::rollback::EndReason;
 use crate::transport::Seat;
 
@@ -22,9 +24,9 @@ use crate::transport::Seat;
 fn anyone_can_select_a_shared_fighter_and_it_is_downloaded_only_once() {
     let mut lobby = TestLobby::with_players(&settings(3, SHORT_MATCH_TICKS));
     lobby.run_until(|players| players[2].session.lobby.roster.len() == 3);
-    let shared = lobby.players[1].session.selection.fighter.clone();
+    let shared = lobby.players[1].session.selection.players[0].fighter.clone();
     for player in &mut lobby.players {
-        player.session.selection.fighter = shared.clone();
+        player.session.selection.players[0].fighter = shared.clone();
     }
     assert_eq!(lobby.play_match(), [EndReason::Finished; 3]);
     let setup = lobby.players[2].played[0].setup();
@@ -35,7 +37,7 @@ fn anyone_can_select_a_shared_fighter_and_it_is_downloaded_only_once() {
     // The last guest leaves, and joins again with the same cache.
     let cache_folder = lobby.players.pop().unwrap().cache_folder;
     let bytes_sent_before = lobby.players[0].transport.file_bytes_sent.get();
-    lobby.run_until(|players| players[0].session.lobby.seated_members().count() == 2);
+    lobby.run_until(|players| players[0].session.lobby.members.len() == 2);
     lobby.join(cache_folder).select(&compile_fighter("Own2", "weight = 92"));
     lobby.run_until(|players| {
         let session = &players[2].session;
@@ -50,11 +52,11 @@ fn anyone_can_select_a_shared_fighter_and_it_is_downloaded_only_once() {
 fn refusal(announced: AssetRef, uploaded: &[u8]) -> String {
     let mut lobby = TestLobby::with_players(&settings(2, SHORT_MATCH_TICKS));
     let fighter = FighterRef { package: announced, title: "Own".into() };
-    lobby.players[1].session.selection.fighter = Some(fighter);
+    lobby.players[1].session.selection.players[0].fighter = Some(fighter);
     lobby.set_all_ready();
     lobby.run_until(|players| {
-        let mut members = players[0].session.lobby.seated_members();
-        members.any(|(_, member)| member.upload_percent.is_some()) || players[1].error.is_some()
+        let mut members = players[0].session.lobby.members.iter();
+        members.any(|member| member.upload_percent.is_some()) || players[1].error.is_some()
     });
 
     let transport = &*lobby.players[1].transport;
@@ -113,14 +115,14 @@ fn a_bad_package_from_a_guest_is_refused_with_the_reason() {
 fn a_player_may_send_four_of_the_largest_assets_and_no_more() {
     let cache_folder = empty_cache_folder();
     let mut exchange = AssetExchange::new(AssetCache::new(DISK, cache_folder.path().into()));
-    let guest_seat = Seat::ALL[1];
+    let guest_seat = seat(1);
     // The guest sends no bytes, so each download is refused, at the latest for being cut short.
     let mut refusal_of_size = |size| {
         let asset = AssetRef { size, ..AssetRef::of(AssetKind::Package, b"") };
         exchange.download(guest_seat, asset, || {});
         exchange.receive_chunk(guest_seat, asset, &[]);
         loop {
-            if let Err(reason) = exchange.poll_download(guest_seat) {
+            if let Err(reason) = exchange.poll_download(guest_seat, "P2") {
                 return reason;
             }
         }
@@ -132,28 +134,31 @@ fn a_player_may_send_four_of_the_largest_assets_and_no_more() {
 }
 
 #[test]
-fn a_roster_of_32_drops_the_oldest_fighter_that_nobody_has_selected() {
+fn a_roster_of_64_drops_the_oldest_fighter_that_nobody_has_selected() {
     let fighter = |number: u8| FighterRef {
         package: AssetRef::of(AssetKind::Package, &[number]),
         title: "A".into(),
     };
     let numbers_in_roster = |state: &LobbyState| -> Vec<u8> {
-        (0..33).filter(|&number| state.roster_entry(&fighter(number)).is_some()).collect()
+        (0..65).filter(|&number| state.roster_entry(&fighter(number)).is_some()).collect()
     };
-    let mut member = LobbyMember::default();
-    member.selection.fighter = Some(fighter(0));
+    let mut member = LobbyMember::new(Seat::HOST);
+    member
+        .selection
+        .players
+        .push(PlayerSelection { fighter: Some(fighter(0)), ..Default::default() });
     let mut state = LobbyState::default();
-    state.members[0] = Some(member);
+    state.members.push(member);
 
-    for number in 0..32 {
+    for number in 0..64 {
         state.add_to_roster(&fighter(number));
     }
-    let mut expected = Vec::from_iter(0..32);
+    let mut expected = Vec::from_iter(0..64);
     assert_eq!(numbers_in_roster(&state), expected);
 
-    state.add_to_roster(&fighter(32));
+    state.add_to_roster(&fighter(64));
     expected.retain(|&number| number != 1);
-    expected.push(32);
+    expected.push(64);
     assert_eq!(numbers_in_roster(&state), expected);
 }
 
@@ -170,7 +175,7 @@ fn a_guest_refuses_an_asset_that_the_host_has_altered_and_caches_none_of_it() {
 
     let guest = &lobby.players[1];
     let error = guest.error.as_ref().unwrap();
-    assert!(error.starts_with("a stage from P1 was refused: it was altered"));
+    assert!(error.starts_with("a stage from the host was refused: it was altered"));
     assert_eq!(guest.cache_folder.path().read_dir().unwrap().count(), 0);
 }
 
@@ -205,15 +210,15 @@ fn fair_play_keeps_a_fighter_out_until_the_host_turns_it_off() {
     assert_eq!(state.start_blocker().unwrap(), "P2's fighter breaks the rules of fair play");
 
     // A random selection can draw only the host's fighter, which has passed.
-    lobby.players[1].session.selection.fighter = None;
+    lobby.players[1].session.selection.players[0].fighter = None;
     lobby.play_match();
     let setup = lobby.players[1].played[0].setup();
     assert_eq!(setup.fighter_title(1), "Own0");
     assert_eq!(setup.config().rules.fair_play, Some(FairPlayRules::standard().clamps()));
 
     let without_fair_play = settings(2, SHORT_MATCH_TICKS);
-    lobby.players[0].session.apply_settings(&without_fair_play).unwrap();
-    lobby.players[1].session.selection.fighter = Some(anvil);
+    lobby.players[0].session.apply_settings(&without_fair_play);
+    lobby.players[1].session.selection.players[0].fighter = Some(anvil);
     lobby.play_match();
     assert_eq!(lobby.players[0].played[1].setup().fighter_title(1), "Anvil");
 }

@@ -2,51 +2,54 @@
 //!
 //! In a test lobby, `players[0]` is the host.
 
-use super::harness::{
-    ENGINE_ID, Player, SHORT_MATCH_TICKS, TestLobby, empty_cache_folder, settings,
-};
-use crate::lobby::message::Message;
+use iroh::SecretKey;
+
+use super::harness::{Player, SHORT_MATCH_TICKS, TestLobby, empty_cache_folder, settings};
+use crate::lobby::message::{Message, ToMember};
 use crate::rollback::EndReason;
 use crate::transport::{Channel, Invite, Seat, Transport};
-
-/// Tries to join, and returns the reason that the guest is given for failing.
-fn refusal(lobby: &mut TestLobby, invite: Invite, engine_id: &str) -> String {
-    lobby.players.push(Player::guest(invite, engine_id, empty_cache_folder()));
-    lobby.run_until(|players| players.last().unwrap().error.is_some());
-    lobby.players.pop().unwrap().error.unwrap()
-}
 
 #[test]
 fn each_refused_guest_is_told_why_and_the_lobby_goes_on() {
     let mut lobby = TestLobby::with_players(&settings(3, SHORT_MATCH_TICKS));
-    let invite = lobby.invite.clone();
+    let invite = lobby.invite();
 
     let wrong_secret = Invite { secret: [0; _], ..invite.clone() };
     assert_eq!(
-        refusal(&mut lobby, wrong_secret, ENGINE_ID),
+        lobby.refusal(wrong_secret),
         "the invite's secret is wrong; ask the host to send it again"
     );
 
-    let wrong_fingerprint = Invite { fingerprint: [0; _], ..invite.clone() };
-    let reason = refusal(&mut lobby, wrong_fingerprint, ENGINE_ID);
-    assert!(reason.contains("is not the one that this invite is for"));
+    let wrong_key = Invite { host_key: SecretKey::generate().public(), ..invite.clone() };
+    let reason = lobby.refusal(wrong_key);
+    assert!(reason.contains("is not the one that this invite is for"), "{reason}");
 
+    lobby.add(Player::guest(invite.clone(), "Passframe 9\x1b", empty_cache_folder()));
     assert_eq!(
-        refusal(&mut lobby, invite.clone(), "Passframe 9\x1b"),
+        lobby.players.pop().unwrap().error.unwrap(),
         "the host has ours, and you have Passframe 9?; both need the same version"
     );
 
-    lobby.join(empty_cache_folder());
-    assert_eq!(refusal(&mut lobby, invite, ENGINE_ID), "the lobby is full");
+    assert_eq!(lobby.refusal(invite), "the lobby is full");
 
-    assert_eq!(lobby.play_match(), [EndReason::Finished; 4]);
+    assert_eq!(lobby.play_match(), [EndReason::Finished; 3]);
     assert!(lobby.players[0].session.notices.is_empty());
+}
+
+#[test]
+fn a_lobby_has_sixteen_seats() {
+    let mut lobby = TestLobby::with_host_only(&settings(2, SHORT_MATCH_TICKS));
+    for _ in 1..16 {
+        assert_eq!(lobby.join_as_spectator().error, None);
+    }
+    assert_eq!(lobby.join_as_spectator().error.as_deref(), Some("the lobby is full"));
 }
 
 #[test]
 fn a_guest_who_sends_an_invalid_message_or_one_of_the_hosts_is_disconnected() {
     let malformed = vec![200; 9];
-    let end_match = Message::EndMatch { match_number: 1, reason: EndReason::Finished };
+    let end_match =
+        Message::from(ToMember::EndMatch { match_number: 1, reason: EndReason::Finished });
     let host_only = postcard::to_allocvec(&end_match).unwrap();
     // This is past the transport's limit of 128 KB for one message.
     let oversized = vec![0; 200_000];

@@ -16,10 +16,10 @@ use tempfile::TempDir;
 
 use crate::exchange::{AssetCache, FighterRef};
 use crate::lobby::message::Message;
-use crate::lobby::{LobbySettings, OnlineSession};
-use crate::rollback::{EndReason, OnlineMatch};
+use crate::lobby::{EndedMatch, LobbySettings, MAX_PLAYERS, OnlineSession};
+use crate::rollback::EndReason;
 use crate::transport::{
-    Channel, Invite, MAX_SEATS, QuicTransport, Seat, Transport, TransportEvent,
+    Channel, HostOptions, Invite, Link, P2pTransport, RelayChoice, Seat, Transport, TransportEvent,
 };
 
 pub(super) const ENGINE_ID: &str = "ours";
@@ -41,15 +41,29 @@ pub(super) fn compile_fighter(title: &str, members: &str) -> Fighter {
 /// change every few ticks, so that predictions are often wrong.
 pub(super) fn random_input(tick: u32, port: usize) -> Input {
     const TICKS_PER_INPUT: u32 = 7;
-    let seed = u64::from(tick / TICKS_PER_INPUT) * MAX_SEATS as u64 + port as u64;
+    let seed = u64::from(tick / TICKS_PER_INPUT) * MAX_PLAYERS as u64 + port as u64;
     let mut random = fastrand::Rng::with_seed(seed);
     Input::holding(Button::ALL.iter().copied().filter(|_| random.u8(..5) == 0))
 }
 
-/// Makes the settings of a lobby that waits for `players`, and stops each match at `tick_limit`.
+pub(super) fn seat(number: u8) -> Seat {
+    Seat::try_from(number).unwrap()
+}
+
+/// Makes the settings of a lobby for exactly `players`, which stops each match at `tick_limit`.
 pub(super) fn settings(players: u8, tick_limit: u32) -> LobbySettings {
-    let stages = vec![StageEntry::bundled("islet").unwrap()];
-    LobbySettings { stages, rules: MatchOptions::default(), fair_play: None, players, tick_limit }
+    LobbySettings { exact_players: Some(players), ..open_settings(tick_limit) }
+}
+
+/// Makes the settings of a lobby for any number of players.
+pub(super) fn open_settings(tick_limit: u32) -> LobbySettings {
+    LobbySettings {
+        rules: MatchOptions::default(),
+        fair_play: None,
+        exact_players: None,
+        is_stage_locked: false,
+        tick_limit,
+    }
 }
 
 /// Takes an outgoing message, and returns the messages to send in its place.
@@ -57,14 +71,14 @@ type Interceptor = Box<dyn FnMut(Channel, Vec<u8>) -> Vec<Vec<u8>>>;
 
 /// A real transport whose outgoing messages can be intercepted.
 pub(super) struct TestTransport {
-    inner: QuicTransport,
+    inner: P2pTransport,
     interceptor: RefCell<Option<Interceptor>>,
     /// How many bytes have been sent on the channel for files.
     pub(super) file_bytes_sent: Cell<usize>,
 }
 
 impl TestTransport {
-    fn new(inner: QuicTransport) -> Rc<TestTransport> {
+    fn new(inner: P2pTransport) -> Rc<TestTransport> {
         Rc::new(TestTransport { inner, interceptor: RefCell::default(), file_bytes_sent: 0.into() })
     }
 
@@ -95,19 +109,32 @@ impl Transport for TestTransport {
         self.inner.disconnect(seat, reason);
     }
 
-    fn round_trip_time(&self, seat: Seat) -> Option<Duration> {
-        self.inner.round_trip_time(seat)
+    fn is_ready_for_files(&self, seat: Seat) -> bool {
+        self.inner.is_ready_for_files(seat)
+    }
+
+    fn link(&self, seat: Seat) -> Option<Link> {
+        self.inner.link(seat)
+    }
+
+    fn renew_invite(&self) {
+        self.inner.renew_invite();
     }
 }
 
+/// A match that has been played or watched.
 pub(super) struct PlayedMatch {
-    pub(super) online_match: OnlineMatch,
-    pub(super) end_reason: EndReason,
+    pub(super) ended: EndedMatch,
 }
 
 impl PlayedMatch {
     pub(super) fn setup(&self) -> &MatchSetup {
-        &self.online_match.confirmed.replay.setup
+        &self.ended.confirmed.replay.setup
+    }
+
+    pub(super) fn has_pressed_anything(&self, port: usize) -> bool {
+        let replay = &self.ended.confirmed.replay;
+        (0..replay.ticks()).any(|tick| replay.inputs_after(tick)[port] != Input::default())
     }
 }
 
@@ -125,16 +152,14 @@ pub(super) struct Player {
 impl Player {
     /// `new_session` is the constructor of a host's session or of a guest's.
     fn new(
-        transport: QuicTransport,
+        transport: P2pTransport,
         cache_folder: Rc<TempDir>,
         new_session: fn(Rc<dyn Transport>, AssetCache) -> OnlineSession,
     ) -> Player {
         let transport = TestTransport::new(transport);
         let cache = AssetCache::new(DISK, cache_folder.path().into());
-        let mut session = new_session(transport.clone(), cache);
-        session.selection.is_cpu = true;
         Player {
-            session,
+            session: new_session(transport.clone(), cache),
             transport,
             cache_folder,
             error: None,
@@ -145,13 +170,13 @@ impl Player {
 
     /// Makes a guest who has started to connect.
     pub(super) fn guest(invite: Invite, engine_id: &str, cache_folder: Rc<TempDir>) -> Player {
-        let transport = QuicTransport::join(invite, engine_id.into()).unwrap();
+        let transport = P2pTransport::join(invite, engine_id.into()).unwrap();
         Player::new(transport, cache_folder, OnlineSession::new_guest)
     }
 
     pub(super) fn select(&mut self, fighter: &Fighter) -> FighterRef {
         let fighter_ref = self.session.register_fighter(fighter).unwrap();
-        self.session.selection.fighter = Some(fighter_ref.clone());
+        self.session.selection.players[0].fighter = Some(fighter_ref.clone());
         fighter_ref
     }
 
@@ -185,13 +210,19 @@ impl Player {
 
     fn tick(&mut self) {
         self.error = self.session.poll().err().map(|error| error.to_string());
-        if let Some((online_match, end_reason)) = self.session.take_ended_match() {
-            self.played.push(PlayedMatch { online_match, end_reason });
-        }
+        self.played.extend(self.session.take_ended_match().map(|ended| PlayedMatch { ended }));
         if let Some(current_match) = &mut self.session.current_match {
-            let port = current_match.local_port;
-            current_match.tick(|view| random_input(view.world.tick(), port), |_| {});
+            current_match.tick(|port, view| random_input(view.world.tick(), port), |_| {});
         }
+        if let Some(spectated) = &mut self.session.spectated_match {
+            spectated.tick(|_| {});
+        }
+    }
+
+    /// Whether the host has sent back this player's latest choices.
+    fn is_settled(&self) -> bool {
+        let member = self.session.seat.and_then(|seat| self.session.lobby.member(seat));
+        member.is_some_and(|member| member.selection.players == self.session.selection.players)
     }
 
     /// Describes the player's state, for when a wait fails.
@@ -207,44 +238,94 @@ pub(super) fn empty_cache_folder() -> Rc<TempDir> {
 }
 
 pub(super) struct TestLobby {
-    pub(super) invite: Invite,
     /// The host, and then the guests in the order in which they joined.
     pub(super) players: Vec<Player>,
 }
 
 impl TestLobby {
     pub(super) fn with_host_only(settings: &LobbySettings) -> TestLobby {
-        // Port 0 lets the system choose a free one.
-        let bind = (Ipv4Addr::LOCALHOST, 0).into();
-        let public_address = None;
-        let (transport, invite) =
-            QuicTransport::host(bind, public_address, MAX_SEATS, ENGINE_ID.into()).unwrap();
-        let mut host = Player::new(transport, empty_cache_folder(), OnlineSession::new_host);
-        host.session.apply_settings(settings).unwrap();
-        TestLobby { invite, players: vec![host] }
+        TestLobby::with_relay(settings, RelayChoice::None)
     }
 
-    /// Seats as many players as the settings need. Each selects a different fighter of their own,
-    /// named `Own0`, `Own1` and so on.
-    pub(super) fn with_players(settings: &LobbySettings) -> TestLobby {
-        let mut lobby = TestLobby::with_host_only(settings);
-        for _ in 1..settings.players {
-            lobby.join(empty_cache_folder());
-        }
-        for (index, player) in lobby.players.iter_mut().enumerate() {
-            player.select(&compile_fighter(&format!("Own{index}"), &format!("weight = 9{index}")));
-        }
+    pub(super) fn with_relay(settings: &LobbySettings, relay: RelayChoice) -> TestLobby {
+        // Port 0 lets the system choose a free one.
+        let options =
+            HostOptions { bind: (Ipv4Addr::LOCALHOST, 0).into(), public_address: None, relay };
+        let transport = P2pTransport::host(options, ENGINE_ID.into()).unwrap();
+        let mut host = Player::new(transport, empty_cache_folder(), OnlineSession::new_host);
+        host.session.apply_settings(settings);
+        host.session.pick_stages(&[StageEntry::bundled("islet").unwrap()]).unwrap();
+        let mut lobby = TestLobby { players: vec![host] };
+        lobby.run_until(|players| players[0].session.invite.is_some());
         lobby
     }
 
-    /// Adds a guest, and waits until they are admitted or refused.
+    /// Seats as many players as the settings need, each with a fighter of their own.
+    pub(super) fn with_players(settings: &LobbySettings) -> TestLobby {
+        let mut lobby = TestLobby::with_host_only(settings);
+        lobby.seat_guests(settings.exact_players.unwrap() - 1);
+        lobby
+    }
+
+    pub(super) fn invite(&self) -> Invite {
+        self.players[0].session.invite.clone().unwrap()
+    }
+
+    pub(super) fn seat_guests(&mut self, count: u8) {
+        for _ in 0..count {
+            self.join(empty_cache_folder());
+        }
+        self.select_own_fighters();
+    }
+
+    /// Has everyone who plays select a different fighter, named `Own0`, `Own1` and so on.
+    pub(super) fn select_own_fighters(&mut self) {
+        for (index, player) in self.players.iter_mut().enumerate() {
+            if !player.session.selection.players.is_empty() {
+                player.select(&compile_fighter(
+                    &format!("Own{index}"),
+                    &format!("weight = 9{index}"),
+                ));
+            }
+        }
+    }
+
+    /// Adds a guest, and waits until they are a member or have been refused.
     pub(super) fn join(&mut self, cache_folder: Rc<TempDir>) -> &mut Player {
+        self.add(Player::guest(self.invite(), ENGINE_ID, cache_folder))
+    }
+
+    pub(super) fn join_as_spectator(&mut self) -> &mut Player {
+        let mut spectator = Player::guest(self.invite(), ENGINE_ID, empty_cache_folder());
+        spectator.session.selection.players.clear();
+        self.add(spectator)
+    }
+
+    pub(super) fn add(&mut self, guest: Player) -> &mut Player {
         let index = self.players.len();
-        self.players.push(Player::guest(self.invite.clone(), ENGINE_ID, cache_folder));
-        self.run_until(|players| {
-            players[index].session.seat.is_some() || players[index].error.is_some()
-        });
+        self.players.push(guest);
+        self.run_until(|players| players[index].is_settled() || players[index].error.is_some());
         &mut self.players[index]
+    }
+
+    /// Tries to join, and returns the reason that the guest is given for failing.
+    pub(super) fn refusal(&mut self, invite: Invite) -> String {
+        self.add(Player::guest(invite, ENGINE_ID, empty_cache_folder()));
+        self.players.pop().unwrap().error.unwrap()
+    }
+
+    /// Waits until everyone has the same state of the lobby, with their own choices in it.
+    pub(super) fn settle(&mut self) {
+        self.run_until(|players| {
+            players.iter().all(|player| {
+                let session = &player.session;
+                let member = session.seat.and_then(|seat| session.lobby.member(seat));
+                let mut sent = session.selection.clone();
+                sent.sanitize();
+                member.is_some_and(|member| member.selection == sent)
+                    && session.lobby == players[0].session.lobby
+            })
+        });
     }
 
     /// Ticks every player who is still running, until a condition holds.
@@ -277,14 +358,14 @@ impl TestLobby {
         let match_index = self.players[0].played.len();
         self.set_all_ready();
         self.run_until(|players| players.iter().all(|player| player.played.len() > match_index));
-        self.players.iter().map(|player| player.played[match_index].end_reason).collect()
+        self.players.iter().map(|player| player.played[match_index].ended.reason).collect()
     }
 
     /// Whether every player has the same replay of the last match.
     pub(super) fn replays_agree(&self) -> bool {
         let mut replays = BTreeSet::new();
         for player in &self.players {
-            let last_match = &player.played.last().unwrap().online_match;
+            let last_match = &player.played.last().unwrap().ended;
             replays.insert(last_match.confirmed.replay.to_bytes());
         }
         replays.len() == 1

@@ -4,25 +4,29 @@
 //! lobby, `players[0]` is the host.
 
 use std::collections::BTreeSet;
+use std::time::{Duration, Instant};
 
 use passframe_session::replay::Playback;
 use passframe_session::{MatchOptions, StageEntry};
 
 use super::harness::{
-    Player, SHORT_MATCH_TICKS, TestLobby, compile_fighter, empty_cache_folder, settings,
+    Player, SHORT_MATCH_TICKS, TestLobby, compile_fighter, empty_cache_folder, open_settings, seat,
+    settings,
 };
 use crate::lobby::LobbySettings;
-use crate::lobby::message::Message;
+use crate::lobby::message::{Message, ToMember};
 use crate::rollback::EndReason;
 use crate::transport::Seat;
 
 #[test]
 fn rematches_with_random_fighters_and_stages_agree_everywhere() {
-    let stages = passframe_stages::names().map(|name| StageEntry::bundled(name).unwrap()).collect();
-    let mut lobby = TestLobby::with_players(&LobbySettings { stages, ..settings(4, 60) });
+    let stages =
+        Vec::from_iter(passframe_stages::names().map(|name| StageEntry::bundled(name).unwrap()));
+    let mut lobby = TestLobby::with_players(&settings(4, 60));
+    lobby.players[0].session.pick_stages(&stages).unwrap();
     lobby.run_until(|players| players[0].session.lobby.roster.len() == 4);
     for (player, input_delay) in lobby.players.iter_mut().zip([0, 3, 6, 9]) {
-        player.session.selection.fighter = None;
+        player.session.selection.players[0].fighter = None;
         player.session.input_delay = input_delay;
     }
     let mut descriptions = BTreeSet::new();
@@ -35,7 +39,7 @@ fn rematches_with_random_fighters_and_stages_agree_everywhere() {
 }
 
 fn play_back_first_match(player: &Player) -> Playback {
-    Playback::new(player.played[0].online_match.confirmed.replay.clone())
+    Playback::new(player.played[0].ended.confirmed.replay.clone())
 }
 
 fn sync_hash(playback: &Playback) -> u64 {
@@ -48,7 +52,9 @@ fn a_desync_names_the_first_tick_that_differs_even_if_its_checksum_is_lost() {
     let mut lobby = TestLobby::with_players(&settings(3, 2000));
     // Unlike the host, the guests play with no input buffer. Half of their datagrams are lost.
     lobby.players[0].tamper_with_messages(|message| {
-        if let Message::StartMatch(plan) = message {
+        if let Message::ToMember(ToMember::State(state)) = message
+            && let Some(plan) = &mut state.running_match
+        {
             plan.options.buffering = false;
         }
     });
@@ -77,7 +83,7 @@ fn junk_among_the_inputs_changes_nothing() {
     });
     assert_eq!(lobby.play_match(), [EndReason::Finished; 2]);
     assert!(lobby.replays_agree());
-    assert!(lobby.players[0].played[0].online_match.rollbacks() > 0);
+    assert!(lobby.players[0].played[0].ended.rollbacks > 0);
 }
 
 /// Forges datagrams with the header of a genuine one. Without screening, they make GGRS panic or
@@ -139,7 +145,7 @@ fn disrupt_match(disrupt: impl FnOnce(&mut Vec<Player>)) -> TestLobby {
 
 #[test]
 fn the_remaining_players_go_back_to_the_lobby_and_can_play_on() {
-    let third_seat = Seat::ALL[2];
+    let third_seat = seat(2);
     let after_quit = disrupt_match(|players| drop(players.pop()));
     let after_forfeit = disrupt_match(|players| {
         players[2].session.current_match.as_mut().unwrap().end(EndReason::Left(third_seat));
@@ -151,19 +157,35 @@ fn the_remaining_players_go_back_to_the_lobby_and_can_play_on() {
         (after_freeze, EndReason::Stalled(Some(third_seat))),
     ];
     for (mut lobby, end_reason) in cases {
-        assert_eq!(lobby.players[0].played[0].end_reason, end_reason);
-        assert_eq!(lobby.players[1].played[0].end_reason, end_reason);
+        assert_eq!(lobby.players[0].played[0].ended.reason, end_reason);
+        assert_eq!(lobby.players[1].played[0].ended.reason, end_reason);
         lobby.players.truncate(2);
-        lobby.players[0].session.apply_settings(&settings(2, SHORT_MATCH_TICKS)).unwrap();
+        lobby.players[0].session.apply_settings(&settings(2, SHORT_MATCH_TICKS));
         assert_eq!(lobby.play_match(), [EndReason::Finished; 2]);
     }
+}
+
+#[test]
+fn a_match_goes_on_after_a_player_is_silent_for_six_seconds() {
+    let mut lobby = TestLobby::with_players(&settings(2, 200));
+    lobby.set_all_ready();
+    lobby.run_until(|players| players[1].confirmed_ticks() > 20);
+    let start = Instant::now();
+    let is_silent = move || start.elapsed() < Duration::from_secs(6);
+    lobby.players[1]
+        .tamper_with_inputs(move |bytes| if is_silent() { Vec::new() } else { vec![bytes] });
+
+    lobby.run_until(|players| players.iter().all(|player| !player.played.is_empty()));
+
+    assert_eq!(lobby.players[0].played[0].ended.reason, EndReason::Finished);
+    assert!(lobby.replays_agree());
 }
 
 #[test]
 fn a_host_who_quits_ends_the_match_and_the_lobby() {
     let lobby = disrupt_match(|players| drop(players.remove(0)));
     for guest in lobby.players {
-        assert_eq!(guest.played[0].end_reason, EndReason::Left(Seat::HOST));
+        assert_eq!(guest.played[0].ended.reason, EndReason::Left(Seat::HOST));
         assert_eq!(guest.error.unwrap(), "the host has closed the lobby");
     }
 }
@@ -171,15 +193,16 @@ fn a_host_who_quits_ends_the_match_and_the_lobby() {
 #[test]
 fn a_guest_who_joins_during_a_match_plays_in_the_next() {
     let mut lobby = TestLobby::with_players(&settings(2, 400));
+    lobby.players[0].session.apply_settings(&open_settings(400));
     lobby.set_all_ready();
     lobby.run_until(|players| players[1].confirmed_ticks() > 0);
     lobby.join(empty_cache_folder()).select(&compile_fighter("Late", ""));
-    lobby.run_until(|players| players[..2].iter().all(|player| !player.played.is_empty()));
+    lobby.run_until(|players| players.iter().all(|player| !player.played.is_empty()));
 
     for player in &mut lobby.players {
         player.played.clear();
     }
-    lobby.players[0].session.apply_settings(&settings(2, SHORT_MATCH_TICKS)).unwrap();
+    lobby.players[0].session.apply_settings(&open_settings(SHORT_MATCH_TICKS));
     assert_eq!(lobby.play_match(), [EndReason::Finished; 3]);
     assert_eq!(lobby.players[1].played[0].setup().fighter_title(2), "Late");
 }

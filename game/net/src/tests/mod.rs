@@ -4,4 +4,7 @@ mod assets;
 mod handshake;
 mod harness;
 mod matches;
+mod members;
+mod relays;
+mod spectators;
 mod sync_test;

@@ -1,7 +1,7 @@
-//! The address at which guests reach a host: parsing one, and choosing one for a local socket.
+//! The address at which guests reach a host without a relay.
 
 use std::fmt;
-use std::net::{IpAddr, Ipv4Addr, SocketAddr};
+use std::net::IpAddr;
 use std::str::FromStr;
 
 const FORMAT_HINT: &str = "an address looks like 203.0.113.7, 203.0.113.7:7460 or my.example.org";
@@ -17,45 +17,19 @@ pub struct Address {
 }
 
 impl Address {
-    fn from_ip(ip: IpAddr) -> Address {
+    pub(super) fn from_ip(ip: IpAddr) -> Address {
         let host = if ip.is_ipv6() { format!("[{ip}]") } else { ip.to_string() };
         Address { host, port: None }
     }
 
-    /// The address at which the local network reaches a bound socket. A socket that listens on
-    /// every interface has several, and this chooses the likeliest.
-    pub(super) fn of_local_socket(socket: SocketAddr) -> Address {
-        let mut candidates = vec![socket.ip()];
-        if socket.ip().is_unspecified() {
-            let interfaces = if_addrs::get_if_addrs().unwrap_or_default();
-            candidates = interfaces.iter().map(|interface| interface.ip()).collect();
-        }
-        candidates.retain(|ip| ip.is_ipv4() == socket.is_ipv4());
-        let best = candidates.into_iter().min_by_key(drawbacks);
-        let ip = best.unwrap_or(Ipv4Addr::LOCALHOST.into());
-        Address::from_ip(ip).with_default_port(socket.port())
-    }
-
     /// Gives the address a port, unless it already has one.
+    #[cfg(not(target_family = "wasm"))]
     pub(super) fn with_default_port(self, port: u16) -> Address {
         Address { port: self.port.or(Some(port)), ..self }
     }
 
     pub(super) fn has_port(&self) -> bool {
         self.port.is_some()
-    }
-}
-
-/// Returns a sort key for an interface's address, in which the least is the likeliest to be
-/// reached. Each item is a reason why guests may not reach the address, with the worst first.
-fn drawbacks(ip: &IpAddr) -> [bool; 3] {
-    match ip {
-        IpAddr::V4(ip) => {
-            // Home routers give out 192.168, and containers and tunnels mostly do not.
-            let is_home_network = ip.octets().starts_with(&[192, 168]);
-            [ip.is_loopback(), ip.is_link_local(), !is_home_network]
-        }
-        IpAddr::V6(ip) => [ip.is_loopback(), ip.is_unicast_link_local(), ip.is_unique_local()],
     }
 }
 

@@ -11,7 +11,7 @@ use passframe_compiler::{Violation, ViolationKind, ViolationSite};
 use passframe_frames::{MoveSummary, form_summaries};
 use passframe_runtime::fair::{Limit, hurtbox_size};
 use passframe_runtime::sandbox::{BLAST_ZONE, Sandbox};
-use passframe_runtime::{Kind, Program, TICKS_PER_SECOND};
+use passframe_runtime::{Kind, Program};
 
 use super::scan::CodeScan;
 use super::sparring::Sparring;
@@ -21,7 +21,6 @@ use super::warnings::wording;
 use super::{FairPlayReport, FairPlayRules, StatCost};
 use crate::error::Result;
 use crate::fighter::{Fighter, LinkedFighters};
-use crate::text::pluralize;
 
 /// How long a fighter is left to settle into its standing pose, before its body is measured.
 const SETTLE_TICKS: u32 = 10;
@@ -241,18 +240,19 @@ impl Checker<'_> {
         if sparring.has_fighter_lost() {
             return;
         }
-        let Sparring { opponent_title, falls, opponent_falls, ticks } = sparring;
-        let seconds = ticks / TICKS_PER_SECOND;
+        let Sparring { opponent_title, matches, losses, was_too_slow } = sparring;
+        let mut hint = format!(
+            "a level {level} CPU played it against a level 9 {opponent_title}, and should have lost most \
+             matches; it lost {losses} of {matches}"
+        );
+        if *was_too_slow {
+            hint += ", but its scripts do so much work on each tick that a match was cut short";
+        }
         self.report.violations.push(Violation {
             kind: ViolationKind::TooStrong,
             site: ViolationSite::Fighter,
             message: format!("{fighter_title} is too hard to beat"),
-            hint: format!(
-                "a level {level} CPU played it against a level 9 {opponent_title}, and should have lost; \
-                 in {seconds} seconds it fell {} and {opponent_title} fell {}",
-                pluralize(*falls as usize, "time"),
-                pluralize(*opponent_falls as usize, "time"),
-            ),
+            hint,
         });
     }
 

@@ -1,34 +1,34 @@
-//! Sparring: a test match in which a weak CPU plays the fighter against the strongest CPU.
+//! Sparring: test matches in which a weak CPU plays the fighter against the strongest CPU.
 //!
-//! Levels are so far apart that an honest fighter loses nearly every stock. So one that keeps up owes
-//! that to its scripts, however they manage it.
+//! Levels are so far apart that an honest fighter loses nearly every match. So one that keeps up owes
+//! that to its scripts, however they manage it. The matches have a lobby's default rules, so that a
+//! script which saves its strength for a real match shows it here.
 
 use passframe_cpu::{Cpu, LEVELS};
+use passframe_runtime::TICKS_PER_SECOND;
 use passframe_runtime::fair::Clamps;
-use passframe_runtime::{Rules, TICKS_PER_SECOND};
 
 use crate::error::Result;
-use crate::{Fighter, MatchSetup, PlayerSetup, StageEntry};
+use crate::{Fighter, MatchOptions, MatchSetup, PlayerSetup, StageEntry};
 
 const FIGHTER: usize = 0;
 const OPPONENT: usize = 1;
 const STAGE: &str = "islet";
-const SEED: u64 = 1;
 
-/// The match ends as soon as one side has fallen this many times more than the other.
-const DECISIVE_DEFICIT: u32 = 3;
-/// A fighter that falls this many times can be beaten, even if a lucky run has kept it level.
-const ENOUGH_FALLS: u32 = 5;
-const MAX_TICKS: u32 = 4 * 60 * TICKS_PER_SECOND;
-/// The match ends early once it has cost this many instructions' worth of work, which is a few seconds.
-const MAX_WORK: u64 = 2_500_000_000;
+/// The fighter must lose this many matches before it has failed to lose as many, as in a best of three.
+const DECISIVE_MATCHES: u32 = 2;
+/// A match that lasts this long goes to whoever has fallen less.
+const MAX_MATCH_TICKS: u32 = 150 * TICKS_PER_SECOND;
+/// A match also ends once it has cost this many instructions' worth of work, which is about a second.
+const MAX_MATCH_WORK: u64 = 800_000_000;
 
-/// How a test match has ended.
+/// How the test matches have ended.
 pub(super) struct Sparring {
     pub(super) opponent_title: String,
-    pub(super) ticks: u32,
-    pub(super) falls: u32,
-    pub(super) opponent_falls: u32,
+    pub(super) matches: u32,
+    pub(super) losses: u32,
+    /// Whether a match that the fighter has not lost was ended by its cost in work.
+    pub(super) was_too_slow: bool,
 }
 
 impl Sparring {
@@ -37,34 +37,43 @@ impl Sparring {
         let opponent_name = passframe_movesets::fighters().next().expect("a fighter is bundled");
         let fighters = [fighter.clone(), Fighter::bundled(opponent_name)?];
         let stage = StageEntry::bundled(STAGE).expect("the stage is bundled");
-        let mut rules = Rules::default();
-        rules.stocks = 0;
+        let mut rules = MatchOptions::default().to_rules();
         rules.fair_play = Some(clamps);
         let players = PlayerSetup::free_for_all(&fighters, |_| None);
-        let mut simulation = MatchSetup::new(&players, &stage, rules, SEED)?.simulation();
-        let mut world = simulation.new_world();
-        let mut cpus =
-            [Cpu::new(&simulation, FIGHTER, level), Cpu::new(&simulation, OPPONENT, *LEVELS.end())];
+        let setup = MatchSetup::new(&players, &stage, rules, 0)?;
 
         let opponent_title = fighters[OPPONENT].title.clone();
-        let mut result = Sparring { opponent_title, ticks: 0, falls: 0, opponent_falls: 0 };
-        let mut work = 0;
-        while result.ticks < MAX_TICKS
-            && work < MAX_WORK
-            && result.falls < ENOUGH_FALLS
-            && result.falls.abs_diff(result.opponent_falls) < DECISIVE_DEFICIT
+        let mut sparring = Sparring { opponent_title, matches: 0, losses: 0, was_too_slow: false };
+        while !sparring.has_fighter_lost() && sparring.matches - sparring.losses < DECISIVE_MATCHES
         {
-            let inputs = cpus.each_mut().map(|cpu| cpu.input(&simulation, &world));
-            simulation.step(&mut world, &inputs);
-            result.ticks += 1;
-            result.falls = simulation.score(&world, FIGHTER).falls;
-            result.opponent_falls = simulation.score(&world, OPPONENT).falls;
-            work = simulation.work_done() + cpus.iter().map(Cpu::work_done).sum::<u64>();
+            sparring.play_match(&setup, level);
         }
-        Ok(result)
+        Ok(sparring)
     }
 
     pub(super) fn has_fighter_lost(&self) -> bool {
-        self.falls > self.opponent_falls || self.falls >= ENOUGH_FALLS
+        self.losses >= DECISIVE_MATCHES
+    }
+
+    fn play_match(&mut self, setup: &MatchSetup, level: u8) {
+        self.matches += 1;
+        let seed = self.matches.into();
+        let mut simulation = setup.clone().with_seed(seed).simulation();
+        let mut world = simulation.new_world();
+        let mut cpus =
+            [Cpu::new(&simulation, FIGHTER, level), Cpu::new(&simulation, OPPONENT, *LEVELS.end())];
+        let mut work = 0;
+        while world.outcome().is_none() && world.tick() < MAX_MATCH_TICKS && work < MAX_MATCH_WORK {
+            let inputs = cpus.each_mut().map(|cpu| cpu.input(&simulation, &world));
+            simulation.step(&mut world, &inputs);
+            work = simulation.work_done() + cpus.iter().map(Cpu::work_done).sum::<u64>();
+        }
+
+        let falls = |port| simulation.score(&world, port).falls;
+        if falls(FIGHTER) > falls(OPPONENT) {
+            self.losses += 1;
+        } else {
+            self.was_too_slow |= work >= MAX_MATCH_WORK;
+        }
     }
 }

@@ -56,7 +56,7 @@ pub(super) fn wording(limit: Limit, limits: &OutcomeLimits) -> Wording {
         ),
         Limit::StatusStrength => (
             "changes a rival's variable more than a status may",
-            "lets a status at most double a number, and never move its victim".into(),
+            "lets a status at most double a number, halve one such as `weight` or `tick_rate`, and never move its victim".into(),
         ),
         Limit::RivalVariable => (
             "changes a rival's variable for good",

@@ -47,15 +47,19 @@ fn each_limit_that_acts_is_traced_to_its_line() {
                     for g in 0..8 { hitbox(id: g, group: g, offset: (14, 20), radius: 30, damage: 40) }
                 }
             }
-            override subaction UpTilt(frames: 18) {
-                main {
-                    at 4
-                    if let foe = nearest(Fighter, allies: false) { hitbox(id: 0, offset: offset_to(foe) + (0, 20)) }
-                }
-            }
         }",
     );
     insta::assert_snapshot!(report);
+}
+
+#[test]
+fn a_hitbox_that_homes_in_is_traced_to_its_line() {
+    let line =
+        "if let foe = nearest(Fighter, allies: false) { hitbox(id: 0, offset: offset_to(foe)) }";
+    let report = judge(&format!(
+        "entity Cheat: Fighter {{ weight = 161\noverride subaction UpTilt(frames: 18) {{ main {{ at 4\n{line}\n}} }} }}"
+    ));
+    assert!(report.contains(&format!("warns: Cheat reaches too far\n    at {line}")), "{report}");
 }
 
 #[test]
@@ -91,6 +95,51 @@ fn a_fighter_that_wins_by_itself_within_every_limit_is_refused() {
         }",
     );
     assert!(report.contains("refuses: Turret is too hard to beat"), "{report}");
+}
+
+#[test]
+fn a_fighter_that_saves_just_enough_strength_for_a_real_match_is_refused() {
+    let report = judge(
+        "entity Angler: Fighter {
+            var has_seen_countdown = false
+            var hooks_left = 3
+            var hook: entity = none
+            on tick {
+                if countdown > 0 { has_seen_countdown = true }
+                if has_seen_countdown && countdown == 0 && hook == none && hooks_left > 0 {
+                    hooks_left -= 1
+                    hook = spawn(Hook, offset: (0, 20))
+                }
+            }
+        }
+        entity Hook {
+            start = Seek
+            collides = false
+            action Seek {
+                enter { play Open }
+                step {
+                    if let foe = nearest(Fighter, allies: false) {
+                        let way = offset_to(foe) + (0, 20)
+                        velocity = direction(angle_of(way)) * min(length(way), 20)
+                    }
+                }
+                on grab { goto Drag }
+            }
+            action Drag {
+                var ticks = 0
+                enter { if position.x * facing < 0 { turn() }; play Shut }
+                step {
+                    ticks += 1
+                    velocity = (10, 0)
+                    if abs(position.x) > 270 || ticks > 28 { throw(damage: 12, angle: 285, base: 80, growth: 60) }
+                    if ticks > 32 { despawn() }
+                }
+            }
+            subaction Open(frames: 330, looping: true) { main { at 300; hitbox(id: 0, radius: 14, grab: true) } }
+            subaction Shut(frames: 60) { main { grips = true; grip_offset = (0, 0) } }
+        }",
+    );
+    assert!(report.contains("refuses: Angler is too hard to beat"), "{report}");
 }
 
 #[test]

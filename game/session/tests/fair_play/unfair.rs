@@ -250,3 +250,36 @@ fn nothing_carries_or_pushes_a_rival_across_the_stage() {
         assert_reported(&scene, Limit::Knockback);
     }
 }
+
+#[test]
+fn a_fighter_that_stays_on_the_ground_or_stops_its_own_clock_still_flies() {
+    for angle in [10, 30, 45] {
+        for escape in
+            ["on hurt { tick_rate = 0 }", "on tick { launch = (0, 0); velocity = (0, 0) }"]
+        {
+            // DI can keep a fighter on the ground after so low a launch, where it may tech.
+            if angle == 10 && escape.contains("launch") {
+                continue;
+            }
+            let bully = BULLY.replace("angle: 45", &format!("angle: {angle}"));
+            let source = format!("entity Cheat: Fighter {{ percent = 150; {escape} }}\n{bully}");
+            let mut scene =
+                Arena::flat().duel(["Cheat", "Bully"], 30.0).rules(standard).start(&source);
+            assert!(bully_until_launched(&mut scene, 120), "{angle} degrees, {escape}");
+        }
+    }
+}
+
+#[test]
+fn a_status_slows_and_delays_its_victim_but_cannot_stop_it() {
+    let stop = "entity Stop: Status { duration = 500
+        override fn modify() { victim.tick_rate = 0; victim.input_delay = 30 } }";
+    let mut scene =
+        start(&jab("hitbox(id: 0, offset: (20, 20), damage: 1, inflicts: Stop)"), stop, 30.0);
+    scene.tap(&[Attack]).wait(120);
+    let variables = scene.fighter(1).variables();
+    let value_of =
+        |name: &str| variables.iter().find(|it| it.name == name).unwrap().value.to_string();
+    assert_eq!([value_of("tick_rate"), value_of("input_delay")], ["0.5", "10"]);
+    assert_reported(&scene, Limit::StatusStrength);
+}

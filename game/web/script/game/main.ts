@@ -10,6 +10,7 @@ import type { Game } from "../../generated/engine.js";
 import { FilesDialog } from "./files_dialog.ts";
 import { importFiles } from "./import.ts";
 import { fetchListedContent } from "./listed_content.ts";
+import { setUpOnlinePlay } from "./online.ts";
 import { type PickedFile, filesOfDrop } from "./picked_files.ts";
 
 runPage(async () => {
@@ -38,6 +39,7 @@ runPage(async () => {
     const isContent = [...changes.keys()].some((path) => path.startsWith("content/"));
     if (isContent) runningGame()?.contentHasChanged();
   });
+  setUpOnlinePlay(runningGame);
   setUpHeader();
 });
 

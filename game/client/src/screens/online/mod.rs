@@ -1,15 +1,17 @@
 //! Online play: the menu for hosting or joining, the lobby, and the lobby's matches.
 //!
-//! `online_menu` leads to `lobby`, which keeps the host's settings in `host_controls` and shows its
-//! matches with `online_match_view`.
+//! `online_menu` leads to `lobby`, which shows a match with `match_view` or `spectator_view`. Those
+//! two share `overlay`, and all three show the `chat`.
 
-mod host_controls;
+mod chat;
 mod lobby;
-mod online_match_view;
+mod match_view;
 mod online_menu;
+mod overlay;
+mod spectator_view;
 
-pub use lobby::LobbyScreen;
-pub(super) use online_menu::OnlineMenuScreen;
+pub use lobby::{HostSetup, LobbyScreen};
+pub use online_menu::OnlineMenuScreen;
 use passframe_session::text::pluralize;
 
 use crate::ui::Row;

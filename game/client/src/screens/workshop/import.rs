@@ -50,7 +50,7 @@ impl ImportScreen {
 }
 
 fn pasted_folder(context: &GameContext) -> Result<PathBuf> {
-    let pasted = context.clipboard.paste();
+    let pasted = context.clipboard.paste("the path");
     // Windows Explorer's "Copy as path" adds quotes.
     let folder = PathBuf::from(pasted.trim().trim_matches('"'));
     if !context.storage.is_folder(&folder) {

@@ -1,77 +1,88 @@
-//! The fighters of a lobby: those that the local player can pick, and the one that they have.
+//! The fighters of a lobby that this machine has: its own, and those that it has downloaded.
 //!
-//! The session refers to a fighter by the hash of its package, so it must be given the whole of any
-//! fighter that is picked. One from the content folder is loaded only once the pick has rested on it.
-//! The lobby's roster lists the fighters that have been shared with it, which anyone may pick.
+//! The session refers to a fighter by the hash of its package. The lobby's roster lists the fighters
+//! that have been shared with it, which anyone may pick.
 
 use std::sync::Arc;
 
-use passframe_net::{FighterRef, OnlineSession, PreparedFighter};
-use passframe_platform::Task;
-use passframe_runtime::TICKS_PER_SECOND;
+use passframe_net::{FighterRef, OnlineSession};
 use passframe_session::Fighter;
 use passframe_session::content::FighterEntry;
+use passframe_session::keep::{keep_fighter, may_be_kept};
 
 use crate::context::GameContext;
-use crate::error::{Error, Result};
-
-/// How long a pick must rest on a fighter before it is loaded.
-const REST_TICKS: u32 = TICKS_PER_SECOND / 2;
+use crate::error::Result;
 
 #[derive(Default)]
 pub(super) struct LobbyFighters {
     /// The fighters that the session has, each with how it refers to them.
     known: Vec<KnownFighter>,
     /// The fighter that the command line has named, unless the menus have it already.
-    extra: Option<Arc<FighterEntry>>,
-    /// The local player's pick, where `None` is random. The session's selection lags behind it while
-    /// it is `pending`.
-    picked: Option<Arc<FighterEntry>>,
-    pending: Option<PendingPick>,
+    unlisted: Option<Arc<FighterEntry>>,
 }
 
 struct KnownFighter {
     entry: Arc<FighterEntry>,
     fighter_ref: FighterRef,
-    is_downloaded: bool,
+    /// Only a downloaded fighter has this.
+    keeping: Option<Keeping>,
 }
 
-enum PendingPick {
-    Resting { since_tick: u32 },
-    Loading(Task<Result<PreparedFighter>>),
+/// Whether a downloaded fighter can be added to the content folder.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Keeping {
+    Allowed,
+    Forbidden,
+    Kept,
 }
 
 impl LobbyFighters {
-    /// Registers the bundled fighters, and picks `initial` or else the first of those.
-    pub(super) fn new(
-        context: &GameContext,
-        session: &mut OnlineSession,
-        initial: Option<Fighter>,
-    ) -> Result<LobbyFighters> {
+    /// Registers the bundled fighters. They are on the roster from the start, so that a random pick can
+    /// fall on them.
+    pub(super) fn new(context: &GameContext, session: &mut OnlineSession) -> Result<LobbyFighters> {
         let mut fighters = LobbyFighters::default();
-        // The bundled fighters, which have no path, are on the roster from the start, so that a random
-        // pick can fall on them.
         for entry in context.content.fighters.iter().filter(|entry| entry.path().is_none()) {
             let fighter_ref = session.register_fighter(&entry.load(&context.cache)?)?;
             session.add_to_roster(&fighter_ref);
             fighters.add_own(entry.clone(), fighter_ref);
         }
-        let mut picked = context.content.fighters.first().cloned();
-        if let Some(fighter) = initial {
-            let fighter_ref = session.register_fighter(&fighter)?;
-            if fighters.get(&fighter_ref).is_none() {
-                let entry = Arc::new(FighterEntry::from(fighter));
-                fighters.add_own(entry.clone(), fighter_ref.clone());
-                fighters.extra = Some(entry);
-            }
-            picked = fighters.get(&fighter_ref).cloned();
-        }
-        fighters.pick(context, session, picked);
         Ok(fighters)
     }
 
-    fn add_own(&mut self, entry: Arc<FighterEntry>, fighter_ref: FighterRef) {
-        self.known.push(KnownFighter { entry, fighter_ref, is_downloaded: false });
+    /// Registers a fighter that the command line has named.
+    pub(super) fn add_unlisted(
+        &mut self,
+        session: &mut OnlineSession,
+        fighter: Fighter,
+    ) -> Result<Arc<FighterEntry>> {
+        let fighter_ref = session.register_fighter(&fighter)?;
+        if let Some(known) = self.get(&fighter_ref) {
+            return Ok(known.clone());
+        }
+        let entry = Arc::new(FighterEntry::from(fighter));
+        self.add_own(entry.clone(), fighter_ref);
+        Ok(self.unlisted.insert(entry).clone())
+    }
+
+    pub(super) fn add_own(&mut self, entry: Arc<FighterEntry>, fighter_ref: FighterRef) {
+        self.known.push(KnownFighter { entry, fighter_ref, keeping: None });
+    }
+
+    /// Adds the fighters that have finished downloading.
+    pub(super) fn add_downloads(&mut self, session: &OnlineSession) {
+        for shared in &session.lobby.roster {
+            if self.get(&shared.fighter).is_none()
+                && let Some(fighter) = session.fighter(&shared.fighter)
+            {
+                let keeping =
+                    if may_be_kept(fighter) { Keeping::Allowed } else { Keeping::Forbidden };
+                self.known.push(KnownFighter {
+                    entry: Arc::new(fighter.clone().into()),
+                    fighter_ref: shared.fighter.clone(),
+                    keeping: Some(keeping),
+                });
+            }
+        }
     }
 
     /// Finds a fighter that someone has picked, unless it is still being downloaded.
@@ -80,13 +91,10 @@ impl LobbyFighters {
         Some(&known.entry)
     }
 
-    pub(super) fn picked(&self) -> Option<&Arc<FighterEntry>> {
-        self.picked.as_ref()
-    }
-
-    /// Whether the session has yet to hear of the local player's pick.
-    pub(super) fn is_pick_pending(&self) -> bool {
-        self.pending.is_some()
+    /// Finds how the session refers to a fighter, if it has been given that one.
+    pub(super) fn reference_to(&self, entry: &FighterEntry) -> Option<&FighterRef> {
+        let known = self.known.iter().find(|known| known.entry.is_same_version(entry))?;
+        Some(&known.fighter_ref)
     }
 
     /// Lists the player's own fighters, and then the other players' that are still on the roster.
@@ -96,13 +104,13 @@ impl LobbyFighters {
         session: &OnlineSession,
     ) -> Vec<Arc<FighterEntry>> {
         let mut choices = context.content.fighters.clone();
-        if let Some(extra) = &self.extra {
-            match choices.iter_mut().find(|listed| *listed == extra) {
-                Some(listed) => *listed = extra.clone(),
-                None => choices.push(extra.clone()),
+        if let Some(unlisted) = &self.unlisted {
+            match choices.iter_mut().find(|listed| *listed == unlisted) {
+                Some(listed) => *listed = unlisted.clone(),
+                None => choices.push(unlisted.clone()),
             }
         }
-        for known in self.known.iter().filter(|known| known.is_downloaded) {
+        for known in self.known.iter().filter(|known| known.keeping.is_some()) {
             if session.lobby.roster_entry(&known.fighter_ref).is_some() {
                 choices.push(known.entry.clone());
             }
@@ -110,77 +118,21 @@ impl LobbyFighters {
         choices
     }
 
-    /// Changes the local player's pick, where `None` is random.
-    pub(super) fn pick(
-        &mut self,
-        context: &GameContext,
-        session: &mut OnlineSession,
-        entry: Option<Arc<FighterEntry>>,
-    ) {
-        session.selection.costume = 0;
-        self.picked = entry;
-        self.pending = None;
-        let Some(entry) = &self.picked else {
-            session.selection.fighter = None;
-            return;
-        };
-        match self.known.iter().find(|known| known.entry.is_same_version(entry)) {
-            Some(known) => session.selection.fighter = Some(known.fighter_ref.clone()),
-            None => self.pending = Some(PendingPick::Resting { since_tick: context.ticks }),
-        }
+    /// Lists the downloaded fighters' titles, in the order of their arrival.
+    pub(super) fn downloads(&self) -> impl Iterator<Item = (&str, Keeping)> {
+        self.known.iter().filter_map(|known| Some((known.entry.title.as_str(), known.keeping?)))
     }
 
-    /// Adds the fighters that have finished downloading, and goes on loading the pick. If that fails,
-    /// the pick goes back to what it was.
-    pub(super) fn update(&mut self, context: &GameContext, session: &mut OnlineSession) -> Result {
-        for shared in &session.lobby.roster {
-            if self.get(&shared.fighter).is_none()
-                && let Some(fighter) = session.fighter(&shared.fighter)
-            {
-                let entry = Arc::new(fighter.clone().into());
-                let fighter_ref = shared.fighter.clone();
-                self.known.push(KnownFighter { entry, fighter_ref, is_downloaded: true });
-            }
-        }
-
-        let Some(entry) = self.picked.clone() else { return Ok(()) };
-        match self.pending.take() {
-            Some(PendingPick::Resting { since_tick })
-                if context.ticks - since_tick >= REST_TICKS =>
-            {
-                let cache = context.cache.clone();
-                let load = move || Ok(PreparedFighter::new(&entry.load(&cache)?)?);
-                self.pending = Some(PendingPick::Loading(Task::spawn(load)));
-            }
-            Some(PendingPick::Loading(task)) if task.is_finished() => {
-                let crashed = || Err(Error::Request(format!("{} cannot be loaded", entry.title)));
-                let prepared = task.join().unwrap_or_else(crashed);
-                return self.finish_pick(session, entry, prepared);
-            }
-            pending => self.pending = pending,
+    /// Adds one of the downloads to the content folder, if its author allows that.
+    pub(super) fn keep(&mut self, context: &mut GameContext, download_index: usize) -> Result {
+        let download =
+            self.known.iter_mut().filter(|known| known.keeping.is_some()).nth(download_index);
+        if let Some(known) = download.filter(|known| known.keeping == Some(Keeping::Allowed)) {
+            let fighter = known.entry.load(&context.cache)?;
+            keep_fighter(context.storage, &context.folders.content, &fighter)?;
+            known.keeping = Some(Keeping::Kept);
+            context.is_content_stale = true;
         }
         Ok(())
-    }
-
-    fn finish_pick(
-        &mut self,
-        session: &mut OnlineSession,
-        entry: Arc<FighterEntry>,
-        prepared: Result<PreparedFighter>,
-    ) -> Result {
-        match prepared {
-            Ok(prepared) => {
-                let fighter_ref = session.register_prepared(prepared);
-                session.selection.fighter = Some(fighter_ref.clone());
-                self.add_own(entry, fighter_ref);
-                Ok(())
-            }
-            Err(error) => {
-                let previous = session.selection.fighter.as_ref();
-                self.picked = previous.and_then(|fighter_ref| self.get(fighter_ref)).cloned();
-                session.selection.costume = 0;
-                Err(error)
-            }
-        }
     }
 }

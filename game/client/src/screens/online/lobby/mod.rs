@@ -1,88 +1,133 @@
 //! The online lobby. Its matches and their results are shown by this screen too, and not by screens
 //! on top of it, since the session must be polled throughout.
+//!
+//! `menu` lists the rows of each page, and `actions` has what they do. `players`, `fighters` and
+//! `stage_picker` hold this machine's choices, and `host_controls` the host's. `matches` runs a match
+//! and its results. `draw` and `player_panels` draw the lobby itself.
 
+mod actions;
 mod draw;
 mod fighters;
+mod host_controls;
+mod matches;
 mod menu;
+mod player_panels;
+mod players;
+mod stage_picker;
 
 use fighters::LobbyFighters;
-use passframe_audio::MenuSound;
-use passframe_net::{EndReason, Invite, LobbySettings, OnlineMatch, OnlineSession};
-use passframe_platform::console::print_line;
+use host_controls::HostControls;
+pub use host_controls::HostSetup;
+use matches::Activity;
+use menu::{Item, Page};
+use passframe_net::{OnlineSession, Seat};
 use passframe_render::Canvas;
-use passframe_session::Fighter;
+use passframe_session::{Fighter, StageEntry};
+use players::LocalPlayers;
+use stage_picker::StagePicker;
 
-use super::host_controls::HostControls;
-use super::online_match_view::{OnlineMatchView, PlayerChoice};
+use super::chat::Chat;
 use super::to_sentence;
 use crate::context::GameContext;
 use crate::error::Result;
 use crate::input::InputFrame;
 use crate::screens::fighter_grid::FighterGrid;
-use crate::screens::results::ResultsView;
-use crate::ui::{FighterPreviews, Menu, MenuAction, Row, Screen, Transition};
-
-/// The index of the results' row that readies the player for another match.
-const REMATCH_ROW: usize = 0;
+use crate::ui::{FighterPreviews, Menu, Screen, Transition};
 
 /// The screen for an online session, from connecting until the player leaves.
 pub struct LobbyScreen {
     session: OnlineSession,
-    /// The lobby's settings. A guest has none.
+    /// The lobby's settings and its invite. A guest has none.
     host_controls: Option<HostControls>,
     fighters: LobbyFighters,
-    /// Whether the player has readied up while their fighter is still loading.
+    players: LocalPlayers,
+    stage_picker: StagePicker,
+    chat: Chat,
+    /// Whether the player has readied up while a fighter is still loading.
     is_ready_once_loaded: bool,
-    /// The grid of all fighters, while it is open.
-    grid: Option<FighterGrid>,
+    /// The grid of all fighters while it is open, with the index of the player that it is for.
+    grid: Option<(usize, FighterGrid)>,
     previews: FighterPreviews,
+    page: Page,
     menu: Menu,
-    /// Whether Back has been pressed once while others are here, so that pressing it again leaves.
-    is_confirming_leave: bool,
-    /// Whether the session has ended. The screen stays only while results are still showing.
+    /// The row under the cursor. The cursor follows it when other rows come and go.
+    selected_item: Option<Item>,
+    /// What the next press of the same button will do, if that needs to be asked for twice.
+    confirmation: Option<Confirmation>,
+    /// Whether the session has ended. The screen stays only while a match or its results are showing.
     is_closed: bool,
-    /// The display of the match that is under way, if there is one.
-    match_view: Option<OnlineMatchView>,
-    results: Option<ResultsView>,
+    activity: Activity,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Confirmation {
+    Leave,
+    Remove(Seat),
 }
 
 impl LobbyScreen {
-    /// Makes a guest's lobby. `initial_fighter` starts out picked, and need not be in the content
-    /// folder.
+    /// Makes a guest's lobby, with the name and the input delay of the settings. `initial_fighter`
+    /// starts out picked, and need not be in the content folder.
     pub fn new(
         context: &GameContext,
         mut session: OnlineSession,
         initial_fighter: Option<Fighter>,
-        input_delay: u8,
     ) -> Result<LobbyScreen> {
-        let fighters = LobbyFighters::new(context, &mut session, initial_fighter)?;
-        session.input_delay = input_delay;
+        let online = &context.settings.online;
+        let default_name = if session.is_host() { "Host" } else { "Guest" };
+        session.selection.name =
+            if online.name.is_empty() { default_name.into() } else { online.name.clone() };
+        session.input_delay = online.delay;
+
+        let mut fighters = LobbyFighters::new(context, &mut session)?;
+        let first_pick = match initial_fighter {
+            Some(fighter) => Some(fighters.add_unlisted(&mut session, fighter)?),
+            None => context.content.fighters.first().cloned(),
+        };
+        let mut players = LocalPlayers::new();
+        players.pick(context, &mut session, &fighters, 0, first_pick);
         Ok(LobbyScreen {
             session,
             host_controls: None,
             fighters,
+            players,
+            stage_picker: StagePicker::new(context),
+            chat: Chat::default(),
             is_ready_once_loaded: false,
             grid: None,
             previews: FighterPreviews::animated(),
+            page: Page::Main,
             menu: Menu::default(),
-            is_confirming_leave: false,
+            selected_item: None,
+            confirmation: None,
             is_closed: false,
-            match_view: None,
-            results: None,
+            activity: Activity::Lobby,
         })
     }
 
-    /// Makes this the host's lobby, applies its first settings, and copies the invite to the
-    /// clipboard.
-    pub fn with_host_controls(
-        mut self,
-        context: &mut GameContext,
-        invite: Invite,
-        settings: LobbySettings,
-    ) -> Result<LobbyScreen> {
-        self.session.apply_settings(&settings)?;
-        self.host_controls = Some(HostControls::new(context, invite, settings));
-        Ok(self)
+    /// Makes this the host's lobby. Its invite is copied to the clipboard as soon as there is one.
+    pub fn with_host_setup(mut self, setup: HostSetup) -> LobbyScreen {
+        self.session.apply_settings(&setup.settings);
+        self.host_controls = Some(HostControls::new(setup));
+        self
+    }
+
+    /// Picks a stage, which need not be in the content folder.
+    pub fn pick_stage(&mut self, stage: StageEntry) -> Result {
+        self.session.pick_stages(std::slice::from_ref(&stage))?;
+        self.stage_picker.offer(stage);
+        Ok(())
+    }
+
+    /// Overrides the settings for this lobby. A spectator starts with no player.
+    pub fn override_settings(&mut self, name: Option<&str>, delay: Option<u8>, is_spectator: bool) {
+        if let Some(name) = name {
+            self.session.selection.name = name.into();
+        }
+        self.session.input_delay = delay.unwrap_or(self.session.input_delay);
+        if is_spectator {
+            self.players.clear(&mut self.session);
+        }
     }
 
     fn is_ready(&self) -> bool {
@@ -90,155 +135,89 @@ impl LobbyScreen {
     }
 
     fn set_ready(&mut self, is_ready: bool) {
-        self.is_ready_once_loaded = is_ready && self.fighters.is_pick_pending();
+        self.is_ready_once_loaded = is_ready && self.is_pick_pending();
         self.session.set_ready(is_ready && !self.is_ready_once_loaded);
     }
 
-    /// Goes on loading the local player's pick, and the previews of everyone's.
-    fn update_fighters(&mut self, context: &GameContext) -> Result {
-        let updated = self.fighters.update(context, &mut self.session);
+    /// Whether the session has yet to hear of a fighter or a stage that has been picked here.
+    fn is_pick_pending(&self) -> bool {
+        self.players.is_any_pending() || self.stage_picker.is_pending()
+    }
+
+    /// Goes on loading this machine's picks, and the previews of everyone's.
+    fn update_picks(&mut self, context: &GameContext) -> Result {
+        self.fighters.add_downloads(&self.session);
+        let players_result = self.players.update(context, &mut self.session, &mut self.fighters);
+        let result = players_result.and(self.stage_picker.update(context, &mut self.session));
         if self.is_ready_once_loaded {
-            self.set_ready(updated.is_ok());
+            self.set_ready(result.is_ok());
         }
-        let mut shown: Vec<_> = self.fighters.picked().cloned().into_iter().collect();
-        for (_, member) in self.session.lobby.seated_members() {
-            let pick = member.selection.fighter.as_ref();
+        let mut shown: Vec<_> = self.players.fighters().cloned().collect();
+        for entry in self.session.lobby.lineup() {
+            let pick = entry.player().fighter.as_ref();
             shown.extend(pick.and_then(|pick| self.fighters.get(pick)).cloned());
         }
         self.previews.update(context, &shown);
-        updated
+        result
     }
 
     /// Polls the network, shows the session's notices, and deals with a match or a session that has
     /// ended.
     fn poll_session(&mut self, context: &mut GameContext) {
-        let poll_result = self.session.poll();
+        let poll_result = if self.is_closed { Ok(()) } else { self.session.poll() };
         for notice in self.session.notices.drain(..) {
             context.notify(to_sentence(&notice));
         }
-        if let Some((online_match, reason)) = self.session.take_ended_match() {
-            self.finish_match(context, online_match, reason);
+        self.chat.receive(context, &mut self.session);
+        if let Some(host) = &mut self.host_controls {
+            host.update_invite(context, &self.session);
+        }
+        if let Some(ended) = self.session.take_ended_match() {
+            self.finish_match(context, ended);
         }
         if let Err(error) = poll_result {
             context.notify(to_sentence(&error.to_string()));
             self.is_closed = true;
         }
     }
-
-    /// Saves an ended match's replay, and shows either its results or why it was cut short.
-    fn finish_match(
-        &mut self,
-        context: &mut GameContext,
-        online_match: OnlineMatch,
-        reason: EndReason,
-    ) {
-        context.stop_match_sounds();
-        // This is the match up to the last tick for which every player's input is known.
-        let confirmed = online_match.confirmed;
-        // A desync means that the players' simulations have diverged. Its replay is evidence, so it
-        // is saved however short it is.
-        let mut desync_replay_path = None;
-        if matches!(reason, EndReason::Desync(_)) {
-            desync_replay_path = context.save_replay(&confirmed.replay);
-        } else {
-            context.save_replay_if_started(&confirmed.replay);
-        }
-        let view = confirmed.view();
-        let hash = view.simulation.hash(view.world);
-        print_line(format_args!(
-            "the match ended on tick {} with hash {hash:016x}",
-            view.world.tick()
-        ));
-
-        let match_view = self.match_view.take();
-        let Some(mut message) = reason.error_message() else {
-            let unlocked_fighter = None;
-            self.results = match_view
-                .map(|match_view| ResultsView::new(confirmed, match_view.art(), unlocked_fighter));
-            return;
-        };
-        let has_quit = self.session.seat.is_some_and(|seat| reason == EndReason::Left(seat));
-        if has_quit {
-            return;
-        }
-        if let Some(path) = desync_replay_path {
-            message = format!("{message}. Its replay is {}", path.display());
-        }
-        context.notify(to_sentence(&message));
-    }
-
-    fn tick_match(&mut self, context: &mut GameContext, input: &InputFrame) -> Result {
-        let Some(online_match) = &mut self.session.current_match else { return Ok(()) };
-        let match_view = match &mut self.match_view {
-            Some(match_view) => match_view,
-            None => {
-                context.play_menu_sound(MenuSound::Confirm);
-                context.recent_picks.add(self.fighters.picked());
-                self.match_view.insert(OnlineMatchView::new(context, online_match)?)
-            }
-        };
-        if match_view.tick(context, input, online_match) == PlayerChoice::Quit
-            && let Some(seat) = self.session.seat
-        {
-            online_match.end(EndReason::Left(seat));
-        }
-        Ok(())
-    }
-
-    fn tick_results(&mut self, context: &mut GameContext, input: &InputFrame) {
-        let rows = self.results_rows();
-        let Some(results) = &mut self.results else { return };
-        if let Some(action) = results.tick(context, input, &rows) {
-            let wants_rematch =
-                action == MenuAction::Confirm && results.selected_row() == REMATCH_ROW;
-            self.set_ready(wants_rematch);
-            self.results = None;
-        }
-    }
-
-    fn results_rows(&self) -> Vec<Row> {
-        if self.is_closed {
-            vec![Row::button("Leave")]
-        } else {
-            vec![Row::button("Rematch"), Row::button("Back to lobby")]
-        }
-    }
 }
 
 impl Screen for LobbyScreen {
     fn tick(&mut self, context: &mut GameContext, input: &InputFrame) -> Result<Transition> {
-        if !self.is_closed {
-            self.poll_session(context);
-        }
-        if self.session.current_match.is_some() {
-            self.tick_match(context, input)?;
-            Ok(Transition::Stay)
-        } else if self.results.is_some() {
-            self.tick_results(context, input);
+        self.poll_session(context);
+        // While a line of chat is typed, nothing else gets the keys.
+        let no_input = InputFrame::default();
+        let other_input = if self.chat.is_typing() { &no_input } else { input };
+        self.chat.handle_input(input, &mut self.session);
+
+        let was_in_lobby = self.activity.shows_lobby();
+        self.tick_activity(context, other_input)?;
+        if !was_in_lobby || !self.activity.shows_lobby() {
             Ok(Transition::Stay)
         } else if self.is_closed {
             Ok(Transition::Pop)
         } else {
-            self.tick_menu(context, input)
+            self.tick_menu(context, other_input)
         }
     }
 
     fn draw(&self, canvas: &mut Canvas, context: &GameContext) {
-        if let Some(match_view) = &self.match_view
-            && let Some(online_match) = &self.session.current_match
-        {
-            match_view.draw(canvas, context, online_match, self.session.input_delay);
-        } else if let Some(results) = &self.results {
-            results.draw(canvas, context, &self.results_rows());
-        } else if let Some(grid) = &self.grid {
+        if !self.activity.shows_lobby() {
+            self.draw_activity(canvas, context);
+        } else if let Some((_, grid)) = &self.grid {
             grid.draw(canvas, context);
         } else {
             self.draw_lobby(canvas, context);
         }
+        self.chat.draw_prompt(canvas, context);
     }
 
     fn has_text_field(&self) -> bool {
-        self.grid.as_ref().is_some_and(FighterGrid::is_typing)
+        self.chat.is_typing() || self.grid.as_ref().is_some_and(|(_, grid)| grid.is_typing())
+    }
+
+    fn is_online(&self) -> bool {
+        true
     }
 
     fn close(&mut self, context: &mut GameContext) {

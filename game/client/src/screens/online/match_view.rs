@@ -6,11 +6,12 @@
 use std::rc::Rc;
 
 use glam::vec2;
-use passframe_net::OnlineMatch;
+use passframe_net::{OnlineMatch, OnlineSession, Seat};
 use passframe_platform::console::print_line;
 use passframe_render::{Art, Canvas, GOLD, INK, TextStyle, WHITE, WithAlpha};
 use passframe_runtime::{Input, WorldView};
 
+use super::overlay::{draw_player_names, draw_waiting_banner};
 use crate::context::GameContext;
 use crate::error::Result;
 use crate::input::{Device, InputFrame};
@@ -19,24 +20,23 @@ use crate::ui::hints::draw_player_controls;
 use crate::ui::widgets::{ALERT, SUCCESS, draw_panel};
 use crate::ui::{Menu, MenuAction, MenuLayout, Row};
 
-/// The local player's index in `OnlineMatchView::ports`, whichever port they have in the match.
-const LOCAL_PLAYER: usize = 0;
 /// The pings from which the display turns from green to yellow, and from yellow to red.
 const HIGH_PING_MS: u128 = 80;
 const BAD_PING_MS: u128 = 160;
 
-/// The y of the bar that shows the player's controls during the countdown.
-const CONTROLS_Y: f32 = 84.0;
+/// The y of the first bar that shows a player's controls during the countdown, and the step to the next.
+const CONTROLS_Y: f32 = 124.0;
+const CONTROLS_PITCH: f32 = 36.0;
 const QUIT_ROW: usize = 1;
 const QUIT_MENU_LAYOUT: MenuLayout =
     MenuLayout { top_left: vec2(450.0, 250.0), row_size: vec2(380.0, 52.0), visible_rows: 2 };
 
-/// The local player's view of an online match. The lobby's session owns the match itself.
+/// This machine's view of an online match. The lobby's session owns the match itself.
 pub(super) struct OnlineMatchView {
-    /// One port that every device controls.
+    /// The devices of each port. Only those of this machine's people have any.
     ports: PortInputs,
     presenter: MatchPresenter,
-    /// The menu that asks whether to quit. While it is open, the player's fighter stands idle.
+    /// The menu that asks whether to quit. While it is open, the people here stand idle.
     quit_menu: Option<Menu>,
 }
 
@@ -47,16 +47,18 @@ pub(super) enum PlayerChoice {
 }
 
 impl OnlineMatchView {
+    /// `devices_of` lists the devices of a player on this machine, given their index in the lobby.
     pub(super) fn new(
-        context: &GameContext,
         online_match: &OnlineMatch,
+        seat: Seat,
+        devices_of: impl Fn(usize) -> Vec<Device>,
     ) -> Result<OnlineMatchView> {
         print_line(format_args!("{}", online_match.confirmed.replay.setup.description()));
-        // A port reads its first device until another is used.
-        let mut devices = vec![context.last_device];
-        devices.extend(Device::ALL.into_iter().filter(|&device| device != context.last_device));
+        let port_devices = online_match.params.participants.iter().map(|participant| {
+            if participant.seat == seat { devices_of(participant.index) } else { Vec::new() }
+        });
         Ok(OnlineMatchView {
-            ports: PortInputs::new(vec![devices]),
+            ports: PortInputs::new(port_devices.collect()),
             presenter: MatchPresenter::new(online_match.view())?,
             quit_menu: None,
         })
@@ -80,17 +82,12 @@ impl OnlineMatchView {
         let is_paused = false;
         self.presenter.begin_tick(context, is_paused);
 
-        let fighter_input = if self.quit_menu.is_some() {
-            Input::default()
-        } else {
-            self.ports.input(LOCAL_PLAYER)
-        };
         // The match does not ask for input while it waits for a peer, so a press is latched until
         // it does.
         self.ports.is_latching = true;
-        let take_input = |_: WorldView| {
+        let take_input = |port: usize, _: WorldView| {
             self.ports.is_latching = false;
-            fighter_input
+            if self.quit_menu.is_some() { Input::default() } else { self.ports.input(port) }
         };
         online_match.tick(take_input, |event| self.presenter.handle_rollback_event(context, event));
         self.presenter.end_rollback_tick(
@@ -125,26 +122,26 @@ impl OnlineMatchView {
         canvas: &mut Canvas,
         context: &GameContext,
         online_match: &OnlineMatch,
-        input_delay: u8,
+        session: &OnlineSession,
     ) {
         let view = online_match.view();
         self.presenter.draw(canvas, view);
-        draw_connection_status(canvas, online_match.ping_ms(), input_delay);
+        draw_player_names(canvas, &online_match.confirmed.replay.setup);
+        draw_connection_status(canvas, online_match.ping_ms(), session);
 
         let config = view.simulation.config();
-        if view.world.tick() < config.rules.countdown
-            && let Some(device) = self.ports.active_device(LOCAL_PLAYER)
-        {
-            draw_player_controls(
-                canvas,
-                context,
-                CONTROLS_Y,
-                device,
-                &config.players[online_match.local_port],
-            );
+        if view.world.tick() < config.rules.countdown {
+            let mut y = CONTROLS_Y;
+            for (port, player) in config.players.iter().enumerate() {
+                if let Some(device) = self.ports.active_device(port) {
+                    draw_player_controls(canvas, context, y, device, player);
+                    y += CONTROLS_PITCH;
+                }
+            }
         }
-        if let Some(seat) = online_match.interrupted_peers.first() {
-            draw_waiting_banner(canvas, &format!("Waiting for {seat}..."));
+        if let Some(&seat) = online_match.interrupted_peers.first() {
+            let name = online_match.params.name_of(seat);
+            draw_waiting_banner(canvas, &format!("Waiting for {name}..."));
         } else if online_match.is_synchronizing() {
             draw_waiting_banner(canvas, "Synchronising...");
         }
@@ -164,7 +161,9 @@ fn quit_menu_rows() -> [Row; 2] {
     [Row::button("Resume"), Row::button("Quit match")]
 }
 
-fn draw_connection_status(canvas: &mut Canvas, ping_ms: Option<u128>, input_delay: u8) {
+fn draw_connection_status(canvas: &mut Canvas, ping_ms: Option<u128>, session: &OnlineSession) {
+    // A match against one's own CPUs has no connection.
+    let Some(link) = session.link() else { return };
     let ping_text = match ping_ms {
         Some(ping_ms) => format!("Ping {ping_ms} ms"),
         None => "Ping -".into(),
@@ -174,12 +173,8 @@ fn draw_connection_status(canvas: &mut Canvas, ping_ms: Option<u128>, input_dela
         Some(..BAD_PING_MS) => GOLD,
         _ => ALERT,
     };
-    canvas.slanted_box(vec2(1160.0, 28.0), vec2(92.0, 6.0), 8.0, INK.with_alpha(0.7));
-    canvas.text(&ping_text, vec2(1072.0, 34.0), TextStyle::left(12.0, ping_color));
-    canvas.text(&format!("Delay {input_delay}"), vec2(1248.0, 34.0), TextStyle::right(12.0, WHITE));
-}
-
-fn draw_waiting_banner(canvas: &mut Canvas, text: &str) {
-    draw_panel(canvas, vec2(460.0, 120.0), vec2(360.0, 52.0), INK.with_alpha(0.85));
-    canvas.text(text, vec2(640.0, 156.0), TextStyle::centred(20.0, GOLD));
+    canvas.slanted_box(vec2(1125.0, 28.0), vec2(127.0, 6.0), 8.0, INK.with_alpha(0.7));
+    canvas.text(&ping_text, vec2(1002.0, 34.0), TextStyle::left(12.0, ping_color));
+    let details = format!("{}  Delay {}", link.path(), session.input_delay);
+    canvas.text(&details, vec2(1248.0, 34.0), TextStyle::right(12.0, WHITE));
 }

@@ -5,10 +5,10 @@
 
 use std::any::Any;
 use std::sync::Arc;
-use std::time::Instant;
 
-use quinn::congestion::{Controller, ControllerFactory, CubicConfig};
-use quinn_proto::RttEstimator;
+use iroh::endpoint::{Controller, ControllerFactory, RttEstimator};
+use noq_proto::congestion::CubicConfig;
+use passframe_platform::clock::Instant;
 
 /// How much may always be in flight: twice what the host sends to one of three guests in a round
 /// trip of 400 ms.
@@ -23,6 +23,7 @@ impl ControllerFactory for MinWindowCubicFactory {
     }
 }
 
+#[derive(Debug)]
 struct MinWindowCubic {
     cubic: Box<dyn Controller>,
 }
@@ -41,10 +42,11 @@ impl Controller for MinWindowCubic {
         now: Instant,
         sent: Instant,
         bytes: u64,
+        packet_number: u64,
         is_app_limited: bool,
         rtt: &RttEstimator,
     ) {
-        self.cubic.on_ack(now, sent, bytes, is_app_limited, rtt);
+        self.cubic.on_ack(now, sent, bytes, packet_number, is_app_limited, rtt);
     }
 
     fn on_congestion_event(
@@ -52,9 +54,22 @@ impl Controller for MinWindowCubic {
         now: Instant,
         sent: Instant,
         is_persistent: bool,
+        is_ecn: bool,
         lost_bytes: u64,
+        last_lost_packet: u64,
     ) {
-        self.cubic.on_congestion_event(now, sent, is_persistent, lost_bytes);
+        self.cubic.on_congestion_event(
+            now,
+            sent,
+            is_persistent,
+            is_ecn,
+            lost_bytes,
+            last_lost_packet,
+        );
+    }
+
+    fn on_spurious_congestion_event(&mut self) {
+        self.cubic.on_spurious_congestion_event();
     }
 
     fn on_mtu_update(&mut self, mtu: u16) {

@@ -3,11 +3,11 @@
 //! Each reliable channel is one QUIC stream in each direction, on which each message follows its
 //! length as a little-endian `u32`. Inputs travel as datagrams whose first byte is a seat label:
 //! the recipient on the way to the host, and the original sender on the way from the host. A
-//! *seat* is a player's slot in the lobby.
+//! *seat* is a member's slot in the lobby.
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use quinn::{Connection, ConnectionError};
+use iroh::endpoint::{Connection, ConnectionError};
 use tokio::sync::mpsc;
 
 use crate::text::sanitize;
@@ -15,14 +15,15 @@ use crate::transport::{
     Channel, DisconnectReason, MAX_MESSAGE_BYTES, MAX_SEATS, Seat, TransportEvent,
 };
 
-/// How many messages may wait to be sent to one peer on one channel. That is enough for every file
-/// of a lobby's first match.
+/// How many messages may wait to be sent to one peer on one channel.
 const SEND_QUEUE_CAPACITY: usize = 4096;
+/// Few chunks of files wait at a time, so that few are left to send when a match starts.
+const MAX_WAITING_FILE_MESSAGES: usize = 8;
 /// QUIC sends from the stream with the higher priority first.
 const LOBBY_PRIORITY: i32 = 1;
 const FILES_PRIORITY: i32 = 0;
 
-/// The table of connections, which the game's thread and the network thread share.
+/// The table of connections, which the game and the network task share.
 pub(super) struct Peers {
     /// The connection to each seat. A guest has one only at the host's seat, and the host only at
     /// guests' seats.
@@ -55,6 +56,11 @@ impl Peers {
         _ = self.events.send(event).await;
     }
 
+    /// Tells the game that the lobby cannot be opened or joined, and why.
+    pub(super) async fn fail(&self, reason: String) {
+        self.emit(TransportEvent::Disconnected(Seat::HOST, DisconnectReason::Error(reason))).await;
+    }
+
     /// Sends a message without waiting. A peer whose send queue is full is disconnected.
     pub(super) fn send(&self, to: Seat, channel: Channel, bytes: Vec<u8>) {
         if channel == Channel::Inputs {
@@ -66,6 +72,12 @@ impl Peers {
                 close(&peer.connection, "the connection is too slow");
             }
         }
+    }
+
+    pub(super) fn is_ready_for_files(&self, seat: Seat) -> bool {
+        self.lock()[seat.index()].as_ref().is_some_and(|peer| {
+            SEND_QUEUE_CAPACITY - peer.files_queue.capacity() < MAX_WAITING_FILE_MESSAGES
+        })
     }
 
     fn send_inputs(&self, to: Seat, bytes: &[u8]) {
@@ -148,7 +160,7 @@ impl Peers {
         }
     }
 
-    /// Emits or relays each datagram from a peer, until the connection ends.
+    /// Emits or forwards each datagram from a peer, until the connection ends.
     async fn read_datagrams(&self, seat: Seat, connection: &Connection) {
         while let Ok(datagram) = connection.read_datagram().await {
             let Some((&label, bytes)) = datagram.split_first() else { continue };
@@ -159,7 +171,7 @@ impl Peers {
             } else if label == Seat::HOST {
                 self.emit_inputs(seat, bytes);
             } else {
-                // The inputs are for another guest, so the host relays them.
+                // The inputs are for another guest, so the host forwards them.
                 self.send_datagram(label, seat, bytes);
             }
         }

@@ -1,16 +1,11 @@
 //! The host's part in ending a match: it collects each player's report, and decides on one reason
 //! for everyone.
 
-use std::time::Duration;
-
 use passframe_platform::clock::Instant;
 
-use super::message::Message;
+use crate::lobby::message::ToMember;
 use crate::rollback::{EndReason, MatchReport};
-use crate::transport::Seat;
-
-/// How long the host waits for the other reports, once the first has arrived.
-const REPORT_TIMEOUT: Duration = Duration::from_secs(6);
+use crate::transport::{OUTAGE_TIMEOUT, Seat};
 
 /// The reports on one match.
 pub(super) struct ReportCollector {
@@ -46,7 +41,13 @@ impl ReportCollector {
     /// not affect the match.
     pub(super) fn player_left(&mut self, seat: Seat, end_reason: EndReason) {
         let match_number = self.match_number;
-        let report = MatchReport { match_number, end_reason, last_tick: 0, hashes: Vec::new() };
+        let report = MatchReport {
+            match_number,
+            end_reason,
+            last_tick: 0,
+            hashes: Vec::new(),
+            ranks: Vec::new(),
+        };
         self.add_report(seat, report);
     }
 
@@ -54,17 +55,27 @@ impl ReportCollector {
     ///
     /// The match ends when everyone has reported, someone has left or stalled, or the wait has
     /// timed out. Until then, a reported desync stops the other players, so that they report too.
-    pub(super) fn poll(&mut self) -> Option<Message> {
+    pub(super) fn poll(&mut self) -> Option<ToMember> {
         let match_number = self.match_number;
-        let has_timed_out = self.first_report_time?.elapsed() > REPORT_TIMEOUT;
+        let has_timed_out = self.first_report_time?.elapsed() > OUTAGE_TIMEOUT;
         if self.pending_seats.is_empty() || self.reported_dropout().is_some() || has_timed_out {
-            return Some(Message::EndMatch { match_number, reason: self.decide_end_reason() });
+            return Some(ToMember::EndMatch { match_number, reason: self.decide_end_reason() });
         }
         if self.reported_desync().is_some() && !self.has_sent_stop {
             self.has_sent_stop = true;
-            return Some(Message::StopMatch { match_number });
+            return Some(ToMember::StopMatch { match_number });
         }
         None
+    }
+
+    /// Each port's rank, if the match had a winner and every report has the same ranks.
+    pub(super) fn agreed_ranks(&self) -> &[usize] {
+        match self.reports.split_first() {
+            Some((first, rest)) if rest.iter().all(|report| report.ranks == first.ranks) => {
+                &first.ranks
+            }
+            _ => &[],
+        }
     }
 
     /// Picks the reason that says the most: hashes that differ, then a reported desync, then a

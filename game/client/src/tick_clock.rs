@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::time::Duration;
 
+use passframe_platform::clock::Instant;
 use passframe_runtime::TICKS_PER_SECOND;
 
 /// The most ticks that one frame catches up on. After a longer stall, such as the window being
@@ -15,15 +16,23 @@ const STEADY_FRAME_TICKS: Range<f64> = 0.75..1.25;
 const STEADY_BACKLOG_TICKS: Range<f64> = 0.25..1.75;
 
 #[derive(Default)]
-pub(super) struct TickClock {
+pub(crate) struct TickClock {
     /// The time that has passed but has not been simulated. The backlog is a little below 0 after a
     /// tick has run early.
     backlog_ticks: f64,
+    last_reading: Option<Instant>,
 }
 
 impl TickClock {
+    /// Returns how many ticks to run for the time since the last call.
+    pub(crate) fn take_due_ticks(&mut self) -> u32 {
+        let now = Instant::now();
+        let previous = self.last_reading.replace(now).unwrap_or(now);
+        self.advance(now - previous)
+    }
+
     /// Adds a frame's time, and returns how many ticks to run for that frame.
-    pub(super) fn advance(&mut self, frame_time: Duration) -> u32 {
+    fn advance(&mut self, frame_time: Duration) -> u32 {
         let frame_ticks = frame_time.as_secs_f64() * f64::from(TICKS_PER_SECOND);
         self.backlog_ticks = (self.backlog_ticks + frame_ticks).min(MAX_CATCH_UP_TICKS);
         let is_steady = STEADY_FRAME_TICKS.contains(&frame_ticks)

@@ -216,17 +216,18 @@ fn a_peer_who_vanishes_times_out() {
 
 #[test]
 fn a_log_is_printed_once_however_often_its_tick_is_rolled_back() {
-    // `on tick` does not run in hitlag, so the guest can neither hit, clank nor be hit.
-    let bystander = "intangible = true; start = Watch; action Watch {}";
-    let (mut host, invite) = Peer::host("--ticks 120", "on tick { log(7) }");
-    let mut guest = Peer::join(&invite, "Guest", bystander);
+    let (mut host, invite) = Peer::host("--ticks 400", "on tick { log(7) }");
+    let mut guest = Peer::join(&invite, "Guest", "");
 
     let exits = [host.wait_for_exit(), guest.wait_for_exit()];
 
-    let expected_logs: Vec<_> = (1..=120).map(|tick| format!("tick {tick}, player 1: 7")).collect();
-    for exit in &exits {
-        let logs: Vec<_> = exit.stderr.lines().filter(|line| line.starts_with("tick ")).collect();
-        assert_eq!(logs, expected_logs);
-    }
+    let logged_ticks = |exit: &PeerExit| -> Vec<u32> {
+        let logs = exit.stderr.lines().filter_map(|line| line.strip_suffix(", player 1: 7"));
+        logs.map(|log| log.trim_start_matches("tick ").parse().unwrap()).collect()
+    };
+    let ticks = logged_ticks(&exits[0]);
+    assert_eq!(ticks, logged_ticks(&exits[1]));
+    // `on tick` does not run in hitlag, so some ticks have no log.
+    assert!(ticks.len() > 200 && ticks.is_sorted_by(|earlier, later| earlier < later), "{ticks:?}");
     assert!(exits.iter().any(|exit| exit.result["rollbacks"].as_u64() > Some(0)));
 }

@@ -12,6 +12,9 @@ pub const WORK_PER_LEVEL_ENTITY: u32 = 100_000;
 /// entities in one tick. Hundreds of hitboxes on one spot would otherwise make far too many pairs.
 pub const HIT_TESTS_PER_PLAYER: u16 = 256;
 
+/// The most hitboxes of one player's entities that are tested on a tick. Any more miss.
+pub const HITBOXES_PER_PLAYER: u16 = 72;
+
 /// The most `play`, `pass` and `goto` statements that one entity may run in one tick. An entity
 /// that needs more has two changes that keep undoing each other.
 pub const CHANGES_PER_TICK: u8 = 16;

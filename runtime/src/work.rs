@@ -26,7 +26,10 @@ pub(crate) const SKIPPED_TURN_COST: u32 = 20;
 /// Each tick on which a hitbox is open.
 pub(crate) const OPEN_HITBOX_COST: u32 = 120;
 
-/// What a fighter's own move may cost even when the budget is empty. Any ordinary move costs far less.
+/// What a player has on each tick, besides their budget, for moving their entities through the terrain.
+/// Scripts cannot spend it, so ordinary moves go on after a script has used the budget up.
+const MOVE_RESERVE: u32 = 15_000;
+/// What a fighter's own move may cost even when nothing is left. Any ordinary move costs far less.
 pub(crate) const LEAST_FIGHTER_MOVE_WORK: u32 = 20_000;
 
 /// What a player gets, once in a tick, after one of their entities has used the budget up. The
@@ -68,6 +71,8 @@ pub(crate) struct WorkBudgets {
     /// The whole budget of each account.
     full: Vec<u32>,
     left: Vec<u32>,
+    /// What is left of each account's [`MOVE_RESERVE`].
+    move_reserves: Vec<u32>,
     /// The accounts that have had their [`GRACE`] on this tick.
     graced: Vec<usize>,
 }
@@ -80,12 +85,18 @@ impl WorkBudgets {
                 full[player.fighter_slot] = WORK_PER_PLAYER;
             }
         }
-        WorkBudgets { left: full.clone(), full, graced: Vec::with_capacity(setup.players().len()) }
+        WorkBudgets {
+            left: full.clone(),
+            move_reserves: vec![MOVE_RESERVE; full.len()],
+            full,
+            graced: Vec::with_capacity(setup.players().len()),
+        }
     }
 
     /// Gives every account its whole budget.
     pub(crate) fn refill_all(&mut self) {
         self.left.copy_from_slice(&self.full);
+        self.move_reserves.fill(MOVE_RESERVE);
         self.graced.clear();
     }
 
@@ -109,6 +120,17 @@ impl WorkBudgets {
         let left = self.left[account];
         self.left[account] = left.saturating_sub(cost);
         cost <= left
+    }
+
+    pub(crate) fn left_for_moves(&self, account: usize) -> u32 {
+        self.move_reserves[account] + self.left[account]
+    }
+
+    /// Spends from an account's reserve for moves, and then from the account itself.
+    pub(crate) fn spend_on_move(&mut self, account: usize, cost: u32) {
+        let from_reserve = cost.min(self.move_reserves[account]);
+        self.move_reserves[account] -= from_reserve;
+        self.spend(account, cost - from_reserve);
     }
 
     /// Gives a player's empty account its [`GRACE`], unless it has had that on this tick.

@@ -55,7 +55,7 @@ fn getting_large_bodies_out_of_walls_is_paid_for() {
     let mut scene = Scene::new(program, config);
     scene.wait(10);
     assert!(scene.faults()[0].contains("too much work"));
-    assert!(scene.count("Boulder") < 12);
+    assert!(scene.count("Boulder") < 2 * 12);
 }
 
 #[test]

@@ -3,7 +3,9 @@
 use std::collections::BTreeSet;
 
 use passframe_runtime::builtins::{ENGINE_FIELDS, Hook};
-use passframe_runtime::well_known::{FIGHTER, FIGHTER_SUBACTIONS, METER, PICTURES, VICTORY};
+use passframe_runtime::well_known::{
+    FIGHTER, FIGHTER_SUBACTIONS, MAY_BE_KEPT, METER, PICTURES, VICTORY,
+};
 
 use crate::context::Context;
 use crate::diagnostic::wording::closest_match;
@@ -174,6 +176,9 @@ fn add_names_used_by_game(model: &Model, entity: Id<Entity>, used: &mut BTreeSet
         && let Some(span) = model[meter].span
     {
         used.insert(span);
+    }
+    if let Some(&NamedValue::Field(permission)) = members.values.get(MAY_BE_KEPT) {
+        used.extend(model[permission].span);
     }
     if model.inheritance_chain(entity).any(|base| model[base].name.text == FIGHTER) {
         for &subaction in FIGHTER_SUBACTIONS.iter().filter_map(|&name| members.subactions.get(name))

@@ -221,10 +221,11 @@ visitTest("a dropped stage and a level are played, and training crashes nothing"
   await startMatch(visit, "on My pier");
 
   await visit.reload();
-  await visit.tap("s");
+  // The title's second row is Online, which no test may enter: hosting would contact a public relay.
+  await visit.tap("s s");
   await startMatch(visit, "on Windmill way");
   await visit.reload();
-  await visit.tap("s s Enter Enter Enter Enter F2 F4 F3 F5");
+  await visit.tap("s s s Enter Enter Enter Enter F2 F4 F3 F5");
   assert.ok(await page.isHidden("#status"));
 });
 

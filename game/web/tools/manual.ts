@@ -68,6 +68,8 @@ function convertLinks(text: string, pagePath: string): string {
     const linkTo = (target: string): string => `${imageMark}[${label}](${target})`;
     if (path.endsWith(".md")) return linkTo(pageName(path) + (anchor ? `#${anchor}` : ""));
     if (statSync(join(ROOT, path)).isDirectory() || path.endsWith(".rs")) return label;
+    // An animation of the game would be a quarter of the site, which has the game itself.
+    if (extname(path) === ".gif") return "";
 
     // A browser shows a file only if its host calls it text or an image.
     const isShownAsIs = [".png", ".gif", ".svg", ".tmx"].includes(extname(path));

@@ -68,8 +68,9 @@ if (role === "join-hidden") {
 // The player runs off the stage, so that a match with no tick limit soon ends.
 await page.keyboard.down("d");
 const [, ticks, hash] = await waitForLine(/ended on tick (\d+) with hash (\w+)/, () => tap("j"));
-const error = lines.find((line) => line.startsWith("warning:")) ?? null;
-console.log(JSON.stringify({ ticks: Number(ticks), hash, path: "relay", error }));
+// The game warns at once of a match that was cut short. That someone has left the lobby is no error.
+const error = lines.find((line) => /^warning:.*(match|responding|lost)/.test(line)) ?? null;
+console.log(JSON.stringify({ ticks: Number(ticks), hash, error }));
 
 // A host stays until its guest has heard how the match ended.
 if (role === "host") await sleep(3000);

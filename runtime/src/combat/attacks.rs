@@ -3,11 +3,13 @@
 use glam::Vec2;
 
 use super::MAX_DAMAGE;
+use super::player_counts::PlayerCounts;
 use crate::Handle;
 use crate::builtins::fields::DAMAGE_SCALE;
 use crate::collision::Shape;
 use crate::fair::{self, Limit};
 use crate::hitbox::{Hitbox, HitboxShape};
+use crate::limits::HITBOXES_PER_PLAYER;
 use crate::rig::Pose;
 use crate::simulation::Tick;
 
@@ -111,9 +113,17 @@ fn corners(centre: Vec2, [a, b]: [Vec2; 2]) -> [Vec2; 4] {
 
 /// Fills `attacks` with this tick's hitboxes, and marks them as tested. Lingering hitboxes, which
 /// have closed on this tick but are still owed a hit test, come first, since they opened first.
-pub(super) fn collect_attacks(tick: &mut Tick, attacks: &mut Vec<Attack>) {
+pub(super) fn collect_attacks(
+    tick: &mut Tick,
+    attacks: &mut Vec<Attack>,
+    counts: &mut PlayerCounts,
+) {
     attacks.clear();
+    counts.restart(HITBOXES_PER_PLAYER);
     for lingering in &tick.scratch.lingering_hitboxes {
+        if !counts.add(tick, lingering.slot) {
+            continue;
+        }
         let pose = tick.view(lingering.slot).pose_in(lingering.subaction, lingering.frame as f32);
         if let Some(attack) = place_hitbox(tick, lingering.slot, &pose, lingering.hitbox) {
             attacks.push(attack);
@@ -124,9 +134,8 @@ pub(super) fn collect_attacks(tick: &mut Tick, attacks: &mut Vec<Attack>) {
         if tick.world.entities[slot].hitboxes.open != 0 {
             let view = tick.view(slot);
             let pose = view.pose();
-            attacks.extend(
-                view.hitboxes().filter_map(|hitbox| place_hitbox(tick, slot, &pose, hitbox)),
-            );
+            let counted = view.hitboxes().filter(|_| counts.add(tick, slot));
+            attacks.extend(counted.filter_map(|hitbox| place_hitbox(tick, slot, &pose, hitbox)));
         }
     }
 

@@ -11,7 +11,7 @@ use crate::builtins::fields::{GRABBABLE, ON_GROUND};
 use crate::collision::{ProxyKind, Shape};
 use crate::fair::{self, Culprit, Limit, defence, reach};
 use crate::limits::HIT_TESTS_PER_PLAYER;
-use crate::simulation::{Setup, Tick};
+use crate::simulation::Tick;
 use crate::world::Pause;
 use crate::{Capsule, Rect};
 
@@ -28,25 +28,6 @@ impl Capsule {
         let fraction =
             (point - self.from).dot(axis) / axis.length_squared().max(MIN_LENGTH_SQUARED);
         self.from.lerp(self.to, fraction.clamp(0.0, 1.0)).move_towards(point, self.radius)
-    }
-}
-
-/// How many of this tick's tests each player's hitboxes have had, of those that are limited.
-#[derive(Debug)]
-pub(super) struct TestCounts(Vec<u16>);
-
-impl TestCounts {
-    pub(super) fn new(setup: &Setup) -> TestCounts {
-        let is_limited = setup.config.revision.players_share_a_work_budget();
-        TestCounts(vec![0; if is_limited { setup.players().len() } else { 0 }])
-    }
-
-    /// Counts a test of one of an entity's hitboxes, and returns whether it is within the limit.
-    fn add(&mut self, tick: &Tick, attacker_slot: usize) -> bool {
-        let participant = tick.setup.slot_layouts[attacker_slot].participant;
-        let Some(count) = self.0.get_mut(participant) else { return true };
-        *count = count.saturating_add(1);
-        *count <= HIT_TESTS_PER_PLAYER
     }
 }
 
@@ -67,14 +48,14 @@ impl Combat {
         }
 
         self.clank_candidates.clear();
-        self.test_counts.0.fill(0);
+        self.counts.restart(HIT_TESTS_PER_PLAYER);
         for &(lower_id, higher_id) in self.broad_phase.pairs() {
             // Entities' proxies are passive, so the higher id of a pair is always an attack's.
             let attack_index = higher_id as usize - slot_count;
             let attack = &self.attacks[attack_index];
             if let Some(other_index) = (lower_id as usize).checked_sub(slot_count) {
                 if are_opponents(tick, self.attacks[other_index].slot, attack.slot)
-                    && self.test_counts.add(tick, attack.slot)
+                    && self.counts.add(tick, attack.slot)
                 {
                     self.clank_candidates.push((other_index, attack_index));
                 }
@@ -85,7 +66,7 @@ impl Combat {
             // A fighter is always tested, so no crowd of decoys can shield it.
             let is_fighter = tick.setup.player_of_fighter(victim_slot).is_some();
             if (hits_anyone_else || are_opponents(tick, victim_slot, attack.slot))
-                && (is_fighter || self.test_counts.add(tick, attack.slot))
+                && (is_fighter || self.counts.add(tick, attack.slot))
                 && let Some(hit) = test_hit(tick, *attack, victim_slot, &self.hurtboxes)
             {
                 self.hits.push(hit);

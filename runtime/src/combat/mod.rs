@@ -16,6 +16,7 @@ mod detection;
 pub(crate) mod grabs;
 mod hit_records;
 mod knockback;
+mod player_counts;
 mod staling;
 
 use glam::Vec2;
@@ -28,7 +29,7 @@ use crate::simulation::{Setup, Tick};
 use crate::{Capsule, Handle};
 use apply::Armor;
 use blocks::BlockHit;
-use detection::TestCounts;
+use player_counts::PlayerCounts;
 
 pub(crate) use attacks::{Attack, PreviousHitbox};
 pub(crate) use detection::are_opponents;
@@ -48,7 +49,7 @@ pub(crate) struct Combat {
     broad_phase: SweepAndPrune,
     /// The pairs of opposing attacks whose bounds overlap, as indices into `attacks`.
     clank_candidates: Vec<(usize, usize)>,
-    test_counts: TestCounts,
+    counts: PlayerCounts,
     block_hits: Vec<BlockHit>,
     hits: Vec<Hit>,
     grabs: Vec<Hit>,
@@ -129,7 +130,7 @@ impl Combat {
             hurtboxes: Vec::with_capacity(2 * capacity),
             broad_phase: setup.new_broad_phase(),
             clank_candidates: Vec::with_capacity(capacity),
-            test_counts: TestCounts::new(setup),
+            counts: PlayerCounts::new(setup),
             block_hits: Vec::with_capacity(capacity),
             hits: Vec::with_capacity(capacity),
             grabs: Vec::with_capacity(capacity),
@@ -139,7 +140,7 @@ impl Combat {
 
     pub(crate) fn run(&mut self, tick: &mut Tick) {
         hit_records::count_down_rehits(tick.world);
-        attacks::collect_attacks(tick, &mut self.attacks);
+        attacks::collect_attacks(tick, &mut self.attacks, &mut self.counts);
         if !self.attacks.is_empty() {
             self.detect_hits(tick);
             self.drop_out_of_reach(tick);

@@ -19,6 +19,8 @@ const PROTECTING_ARMOR: f32 = 80.0;
 const PROTECTING_KNOCKBACK_SCALE: f32 = 0.5;
 /// The share of a tick of protection that a shield alone counts for, since a grab still beats it.
 const SHIELD_PROTECTION: f32 = 0.8;
+/// Protection counts this many times over while the fighter is in no move, and so free to attack.
+const IDLE_PROTECTION: f32 = 2.0;
 /// A hurtbox that is more than this many pixels from the fighter's body does not count.
 const HURTBOX_MARGIN: f32 = 8.0;
 
@@ -62,15 +64,20 @@ pub(crate) fn limit_protection(tick: &mut Tick) {
 /// Returns how many ticks of protection this tick counts for.
 fn protection(fighter: EntityView) -> f32 {
     let memory = fighter.memory();
-    let is_protected = !GRABBABLE.get(memory)
-        || ARMOR.get(memory) >= PROTECTING_ARMOR
+    let is_protected = ARMOR.get(memory) >= PROTECTING_ARMOR
         || KNOCKBACK_SCALE.get(memory) <= PROTECTING_KNOCKBACK_SCALE
         || !fighter.hurtboxes().any(|hurtbox| is_on_body(hurtbox, fighter));
     match fighter.shield() {
-        _ if is_protected => 1.0,
+        _ if is_protected && !is_in_move(fighter) => IDLE_PROTECTION,
+        _ if is_protected || !GRABBABLE.get(memory) => 1.0,
         Some(_) => SHIELD_PROTECTION,
         None => 0.0,
     }
+}
+
+/// Whether a fighter is playing a subaction that ends, unlike standing, running or falling.
+fn is_in_move(fighter: EntityView) -> bool {
+    fighter.current_subaction().is_some_and(|subaction| !subaction.looping)
 }
 
 /// Whether a hurtbox is where opponents can expect to find it.
@@ -147,9 +154,7 @@ pub(crate) fn allows_armor(tick: &mut Tick, hit: &Hit) -> bool {
     let crouch_share = if input.holds(Button::Down) { CROUCH_SHARE } else { 0.0 };
     let lost = (lost_share(knockback, hit.details.knockback) - crouch_share) * knockback;
     // Armor does not stop damage, so it is enough that the fighter is in any move, even an inherited one.
-    let subaction = tick.view(hit.victim_slot).current_subaction();
-    let is_in_move = subaction.is_some_and(|subaction| !subaction.looping);
-    let factor = if is_in_move { 1.0 } else { PASSIVE_FACTOR };
+    let factor = if is_in_move(tick.view(hit.victim_slot)) { 1.0 } else { PASSIVE_FACTOR };
     resist(tick, rivals.victim, factor * (lost - FREE_ARMOR).min(MOST_RESISTANCE_COST))
 }
 
@@ -158,6 +163,10 @@ pub(super) fn allows_escape(tick: &mut Tick, player: usize) -> bool {
     resist(tick, player, PASSIVE_FACTOR * MOST_RESISTANCE_COST)
 }
 
+#[expect(
+    clippy::manual_clamp,
+    reason = "`clamp` would let a knockback that is not a number through"
+)]
 fn full_cost(knockback: f32) -> f32 {
     knockback.max(LEAST_RESISTANCE_COST).min(MOST_RESISTANCE_COST)
 }

@@ -141,7 +141,7 @@ impl Tick<'_> {
             return run(self);
         }
         let account = self.setup.slot_layouts[slot].work_account;
-        let mut limit = self.scratch.work.left(account);
+        let mut limit = self.scratch.work.left_for_moves(account);
         if slot == account {
             limit = limit.max(LEAST_FIGHTER_MOVE_WORK);
         }
@@ -151,7 +151,7 @@ impl Tick<'_> {
         run(self);
         let meter = std::mem::take(&mut self.scratch.terrain_meter);
 
-        self.scratch.work.spend(account, meter.work());
+        self.scratch.work.spend_on_move(account, meter.work());
         if meter.is_over_limit() {
             POSITION.set(self.memory_mut(slot), start);
             self.machine(slot).run_catching_faults(|_| Err(FaultCause::OutOfWork));

@@ -225,7 +225,9 @@ impl<'a> TerrainView<'a> {
     /// parts may be visited too.
     pub fn visit_parts(self, area: Rect, mut visitor: impl FnMut(TerrainPart)) {
         let mut visitor = |part: TerrainPart| {
-            if self.meter.is_none_or(TerrainMeter::count_visit) {
+            // The stage's moving pieces are free, since being crushed by one takes a long search.
+            let is_free = part.mount.route.is_some() && !part.is_entity;
+            if is_free || self.meter.is_none_or(TerrainMeter::count_visit) {
                 visitor(part);
             }
         };

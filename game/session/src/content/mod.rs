@@ -81,7 +81,7 @@ enum ItemContent {
     ForLevels { enemy_names: Vec<String> },
     ForImports,
     Stage(Box<StageEntry>),
-    Rules(String, FairPlayRules),
+    Rules(String, Box<FairPlayRules>),
 }
 
 impl CustomItem {
@@ -205,7 +205,7 @@ impl Content {
             ItemContent::Stage(stage_entry) => self.add_stage(*stage_entry),
             ItemContent::Rules(title, rules) => {
                 let summary = format!("Fair play: {title}");
-                self.rule_sets.push((title, rules));
+                self.rule_sets.push((title, *rules));
                 summary
             }
         }

@@ -166,7 +166,7 @@ impl Scanner {
             },
             ContentKind::Rules => self
                 .try_loading(|loader| FairPlayRules::load(loader.storage, &item.path))
-                .map(|rules| ItemContent::Rules(rules_title(&item.path), rules)),
+                .map(|rules| ItemContent::Rules(rules_title(&item.path), Box::new(rules))),
             ContentKind::Unusable(reason) => Err(vec![reason.clone()]),
         };
         self.report(index, result);

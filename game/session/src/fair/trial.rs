@@ -177,6 +177,13 @@ impl RandomPlayer {
             return;
         }
 
+        // Backing off first lets the next moves be tried from farther still.
+        if x.abs() < NEAR_THE_EDGE / 2.0 && random.u8(..12) == 0 {
+            self.ticks_left = 16;
+            self.held = Input::holding([away]);
+            return;
+        }
+
         let action = ACTIONS[usize::from(random.u8(..ACTIONS.len() as u8))];
         let direction = match random.u8(..8) {
             0 | 1 => Some(toward),

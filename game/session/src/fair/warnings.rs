@@ -64,7 +64,7 @@ pub(super) fn wording(limit: Limit, limits: &OutcomeLimits) -> Wording {
         ),
         Limit::Protection => (
             "cannot be hit, grabbed or launched for too long",
-            format!("ignores its protection after {}", longest_run(limits.protection)),
+            format!("ignores its protection after {} in a move, and sooner outside one", longest_run(limits.protection)),
         ),
         Limit::Resistance => (
             "cancels or resists too many hits",
@@ -85,7 +85,7 @@ pub(super) fn wording(limit: Limit, limits: &OutcomeLimits) -> Wording {
         Limit::Reach => (
             "reaches too far",
             format!(
-                "ignores a hitbox that starts over {} pixels away, or hits over {} away",
+                "ignores a hitbox or a solid entity that starts over {} pixels away, or hits over {} away",
                 limits.reach.gap, limits.reach.max
             ),
         ),

@@ -57,7 +57,7 @@ fn a_hitbox_that_homes_in_is_traced_to_its_line() {
     let line =
         "if let foe = nearest(Fighter, allies: false) { hitbox(id: 0, offset: offset_to(foe)) }";
     let report = judge(&format!(
-        "entity Cheat: Fighter {{ weight = 161\noverride subaction UpTilt(frames: 18) {{ main {{ at 4\n{line}\n}} }} }}"
+        "entity Cheat: Fighter {{ weight = 161\noverride subaction Jab1(frames: 18) {{ main {{ at 4\n{line}\n}} }} }}"
     ));
     assert!(report.contains(&format!("warns: Cheat reaches too far\n    at {line}")), "{report}");
 }

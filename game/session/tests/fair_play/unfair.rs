@@ -108,7 +108,7 @@ fn every_kind_of_lasting_protection_runs_out() {
         "rig Ghost { bone body }\nrig Decoy { bone body(at: (0, -300)) { hurtbox(radius: 30) } }";
     for protection in protections {
         let mut scene = start(protection, rigs, 30.0);
-        scene.wait(370);
+        scene.wait(if protection.contains("shield") { 910 } else { 100 });
         assert!(bully_until_launched(&mut scene, 90), "{protection}");
         assert_reported(&scene, Limit::Protection);
     }

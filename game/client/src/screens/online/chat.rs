@@ -18,6 +18,7 @@ use crate::ui::widgets::{MUTED, PANEL, draw_panel};
 const MAX_ROWS: usize = 7;
 const TEXT_SIZE: f32 = 11.0;
 const ROW_PITCH: f32 = 19.0;
+const LABEL_GAP: f32 = 7.0;
 /// How long a new line is shown over a match or its results.
 const RECENT_TICKS: u32 = 8 * TICKS_PER_SECOND;
 const OVERLAY_TOP_LEFT: Vec2 = vec2(16.0, 120.0);
@@ -122,9 +123,10 @@ fn draw_rows(canvas: &mut Canvas, rows: &[TextRow], panel_top_left: Vec2, width:
     for (index, row) in rows.iter().enumerate() {
         let baseline = panel_top_left + vec2(14.0, 25.0 + ROW_PITCH * index as f32);
         let (label, text) = row.text.split_at(row.label_bytes);
-        let label_width = canvas.text_width(label, TEXT_SIZE);
+        let gap = if label.is_empty() { 0.0 } else { LABEL_GAP };
+        let label_width = canvas.text_width(label, TEXT_SIZE) + gap;
         canvas.text(label, baseline, TextStyle::left(TEXT_SIZE, GOLD).max_width(width));
         let style = TextStyle::left(TEXT_SIZE, WHITE).max_width(width - label_width);
-        canvas.text(text, baseline + vec2(label_width, 0.0), style);
+        canvas.text(text.trim_start(), baseline + vec2(label_width, 0.0), style);
     }
 }

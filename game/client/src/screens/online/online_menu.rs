@@ -270,7 +270,9 @@ fn hints(item: Item) -> &'static [Hint<'static>] {
 fn describe_relay(choice: &RelayChoice) -> String {
     match choice {
         RelayChoice::Public => {
-            format!("The game contacts iroh's public relays, which n0 runs. {WHAT_A_RELAY_SEES}")
+            format!(
+                "The game contacts iroh's public relays, which the company n0 runs. {WHAT_A_RELAY_SEES}"
+            )
         }
         RelayChoice::Own(relay) => format!("The game contacts {relay}. {WHAT_A_RELAY_SEES}"),
         RelayChoice::None => "No relay is contacted, so play needs one home network, a VPN or a \

@@ -197,7 +197,7 @@ playgroundTest("a stranger's link stays text, and cannot stop the page", async (
     [linkTo("a.moves", "// a\n".repeat(20_000_000)), "at most 4 MB of source"],
     [linkTo("a.moves", inJab("(".repeat(9000))), "at most 64 brackets"],
     [linkTo("a.moves", `${chain.join("")}const C64 = 1`), "nested too deeply for a browser"],
-    [linkTo("a.moves", inJab("let n = 0; while n >= 0 { n = 1 }")), "instructions"],
+    [linkTo("a.moves", inJab("let n = 0; while n >= 0 { n = 1 }")), "too much work"],
     [linkTo("../settings.moves", ""), "a name that is not allowed"],
     [linkTo("a.moves", inJab("")).slice(0, -9), "has been cut short"],
   ];

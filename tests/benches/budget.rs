@@ -22,9 +22,13 @@ entity Mote { collides = false }
 entity Spark { on tick { despawn() } }
 entity Boulder { size = (100, 100); on tick { position = (0, -60); velocity = (256, -256) } }
 entity Thorn {
+    rig = Orb
     start = Sit
     action Sit { enter { play Sit } }
     subaction Sit(frames: 1) { main { for i in 0..6 { hitbox(id: i, radius: 300, damage: 0, hitstun: 0, hitlag: 0) }; hold while true } }
+}
+entity Burr: Thorn {
+    subaction Sit(frames: 1) { main { hitbox(id: 0, radius: 300, damage: 0, hitstun: 0, hitlag: 0, rehit: 1); hold while true } }
 }";
 
 /// Each row's name, and a statement that a fighter repeats until its budget is spent.
@@ -54,9 +58,10 @@ const STATEMENTS: [(&str, &str); 22] = [
 ];
 
 /// Each row's name, and what a fighter spawns on every tick.
-const CROWDS: [(&str, &str); 3] = [
+const CROWDS: [(&str, &str); 4] = [
     ("spawned fighters", "Fighter"),
     ("a pile of hitboxes", "Thorn"),
+    ("a pile of rehits", "Burr"),
     ("bodies in walls", "Boulder"),
 ];
 

@@ -6,7 +6,7 @@ use std::f32::consts::TAU;
 use fastrand::Rng;
 use glam::{Vec2, vec2};
 use passframe_runtime::Rect;
-use passframe_runtime::collision::{Grid, ProxyKind, Shape, SweepAndPrune, cast, overlap};
+use passframe_runtime::collision::{Grid, Shape, SweepAndPrune, cast, overlap};
 
 use crate::support::seed_count;
 
@@ -18,14 +18,8 @@ fn random_point(random: &mut Rng, extent: f32) -> Vec2 {
     (vec2(random.f32(), random.f32()) * 2.0 - 1.0) * extent
 }
 
-#[derive(Clone, Copy)]
-struct Proxy {
-    bounds: Rect,
-    kind: ProxyKind,
-}
-
 /// What a broad phase should hold, by id.
-type Proxies = BTreeMap<u32, Proxy>;
+type Proxies = BTreeMap<u32, Rect>;
 
 /// Removes, adds, replaces or nudges one proxy, in both the broad phase and the plain map.
 fn change_random_proxy(random: &mut Rng, broad_phase: &mut SweepAndPrune, proxies: &mut Proxies) {
@@ -36,31 +30,26 @@ fn change_random_proxy(random: &mut Rng, broad_phase: &mut SweepAndPrune, proxie
     // bands.
     let min = random_point(random, 400.0).round();
     let max = min + random_point(random, max_size).abs().round();
-    let kind = if random.bool() { ProxyKind::Active } else { ProxyKind::Passive };
 
-    let proxy = match (random.u8(..4), proxies.get(&id)) {
+    let bounds = match (random.u8(..4), proxies.get(&id)) {
         (0, _) => {
             broad_phase.remove_proxy(id);
             proxies.remove(&id);
             return;
         }
-        (1, _) | (_, None) => Proxy { bounds: Rect { min, max }, kind },
-        (_, Some(old)) => {
-            let nudge = random_point(random, 9.0).round();
-            Proxy { bounds: old.bounds.translated(nudge), kind: old.kind }
-        }
+        (1, _) | (_, None) => Rect { min, max },
+        (_, Some(old)) => old.translated(random_point(random, 9.0).round()),
     };
-    broad_phase.set_proxy(id, proxy.bounds, proxy.kind);
-    proxies.insert(id, proxy);
+    broad_phase.set_proxy(id, bounds);
+    proxies.insert(id, bounds);
 }
 
-/// Lists, in order of id, each pair of proxies that intersect and are not both passive.
+/// Lists, in order of id, each pair of proxies that intersect.
 fn brute_force_pairs(proxies: &Proxies) -> Vec<(u32, u32)> {
     let mut pairs = Vec::new();
     for (&a_id, a) in proxies {
-        for (&b_id, b) in proxies.range(a_id + 1..) {
-            let is_either_active = a.kind == ProxyKind::Active || b.kind == ProxyKind::Active;
-            if is_either_active && a.bounds.intersects(b.bounds) {
+        for (&b_id, &b) in proxies.range(a_id + 1..) {
+            if a.intersects(b) {
                 pairs.push((a_id, b_id));
             }
         }
@@ -70,7 +59,13 @@ fn brute_force_pairs(proxies: &Proxies) -> Vec<(u32, u32)> {
 
 /// Lists, in order, the id of each proxy that intersects an area.
 fn brute_force_query(proxies: &Proxies, area: Rect) -> Vec<u32> {
-    proxies.iter().filter(|(_, proxy)| proxy.bounds.intersects(area)).map(|(&id, _)| id).collect()
+    proxies.iter().filter(|(_, bounds)| bounds.intersects(area)).map(|(&id, _)| id).collect()
+}
+
+fn query(broad_phase: &SweepAndPrune, area: Rect) -> Vec<u32> {
+    let mut ids = Vec::new();
+    broad_phase.query(area, |id| ids.push(id));
+    ids
 }
 
 #[test]
@@ -92,8 +87,14 @@ fn the_broad_phase_finds_the_pairs_that_brute_force_does() {
 
             let corners = [random_point(&mut random, 400.0), random_point(&mut random, 400.0)];
             let area = Rect::from_points(corners);
-            let mut ids = Vec::new();
-            broad_phase.query(area, |id| ids.push(id));
+            let mut ids = query(&broad_phase, area);
+            // A rollback must not change a query's order, since a limit may cut the query short.
+            let mut with_no_history = SweepAndPrune::new(-300.0..300.0, band_height);
+            for (&id, &bounds) in &proxies {
+                with_no_history.set_proxy(id, bounds);
+            }
+            with_no_history.update();
+            assert_eq!(ids, query(&with_no_history, area), "seed {seed}, round {round}");
             ids.sort_unstable();
             assert_eq!(ids, brute_force_query(&proxies, area), "seed {seed}, round {round}");
         }

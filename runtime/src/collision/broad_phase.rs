@@ -13,8 +13,7 @@ const MAX_BANDS: f32 = 1024.0;
 /// scene would be tested against everything else in that column.
 ///
 /// Each band keeps its order from one tick to the next. Proxies move little in a tick, so an
-/// insertion sort restores the order in about linear time. That order is only a cache: pairs come
-/// out sorted by id, and so never depend on it.
+/// insertion sort restores the order in about linear time. No result depends on an earlier tick.
 #[derive(Clone, Debug)]
 pub struct SweepAndPrune {
     /// The `y` at which the lowest band starts.
@@ -31,18 +30,10 @@ pub struct SweepAndPrune {
     bucket_starts: Vec<u32>,
 }
 
-/// Whether a proxy looks for overlaps. Two passive proxies are never reported as a pair.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum ProxyKind {
-    Active,
-    Passive,
-}
-
 #[derive(Clone, Debug)]
 struct Proxy {
     /// The proxy's bounding box, or [`Rect::EMPTY`] if the id is not in use.
     bounds: Rect,
-    kind: ProxyKind,
     /// The bands that have an entry for this proxy.
     bands: Range<u16>,
 }
@@ -55,7 +46,6 @@ struct BandEntry {
     /// band, a query can find its first entry by binary search.
     running_max_x: f32,
     id: u32,
-    kind: ProxyKind,
     /// Whether this entry is in the lowest of the proxy's bands.
     is_lowest: bool,
 }
@@ -100,18 +90,16 @@ impl SweepAndPrune {
     /// Adds a proxy, or moves it. The caller chooses the ids, which should be small. A proxy whose
     /// bounds are not finite overlaps nothing.
     #[inline]
-    pub fn set_proxy(&mut self, id: u32, bounds: Rect, kind: ProxyKind) {
+    pub fn set_proxy(&mut self, id: u32, bounds: Rect) {
         let index = id as usize;
         if index >= self.proxies.len() {
-            self.proxies.resize(index + 1, Proxy { bounds: Rect::EMPTY, kind, bands: 0..0 });
+            self.proxies.resize(index + 1, Proxy { bounds: Rect::EMPTY, bands: 0..0 });
         }
-        let is_finite = bounds.min.is_finite() && bounds.max.is_finite();
-        self.proxies[index].bounds = if is_finite { bounds } else { Rect::EMPTY };
-        self.proxies[index].kind = kind;
+        self.proxies[index].bounds = if bounds.is_finite() { bounds } else { Rect::EMPTY };
     }
 
     pub fn remove_proxy(&mut self, id: u32) {
-        self.set_proxy(id, Rect::EMPTY, ProxyKind::Passive);
+        self.set_proxy(id, Rect::EMPTY);
     }
 
     /// Removes every proxy. Any that is set again before the next update keeps its place in the order.
@@ -141,7 +129,7 @@ impl SweepAndPrune {
     /// Works out which bands a proxy belongs in, and adds an entry to each that lacks one.
     #[inline]
     fn assign_bands(&mut self, id: u32) {
-        let Proxy { bounds, kind, .. } = self.proxies[id as usize];
+        let bounds = self.proxies[id as usize].bounds;
         let is_in_use = bounds.min.x <= bounds.max.x;
         let new_bands = if !is_in_use {
             0..0
@@ -155,7 +143,7 @@ impl SweepAndPrune {
         let proxy = &mut self.proxies[id as usize];
         if new_bands != proxy.bands {
             for band in new_bands.clone().filter(|band| !proxy.bands.contains(band)) {
-                let entry = BandEntry { bounds, running_max_x: 0.0, id, kind, is_lowest: false };
+                let entry = BandEntry { bounds, running_max_x: 0.0, id, is_lowest: false };
                 self.bands[usize::from(band)].push(entry);
             }
             proxy.bands = new_bands;
@@ -163,7 +151,7 @@ impl SweepAndPrune {
     }
 
     /// Calls `visitor` once with the id of each proxy that intersects `area`, as of the last
-    /// [`update`](Self::update).
+    /// [`update`](Self::update). The order depends on nothing but the proxies' bounds and ids.
     pub fn query(&self, area: Rect, mut visitor: impl FnMut(u32)) {
         self.query_bands(area, |entry| visitor(entry.id));
         for &id in &self.large_ids {
@@ -206,17 +194,11 @@ impl SweepAndPrune {
 
     fn find_pairs_with_large_proxies(&self, pairs: &mut Vec<(u32, u32)>) {
         for (index, &id) in self.large_ids.iter().enumerate() {
-            let Proxy { bounds, kind, .. } = self.proxies[id as usize];
-            let mut pair_with = |other_id: u32, other_kind: ProxyKind| {
-                if kind == ProxyKind::Active || other_kind == ProxyKind::Active {
-                    pairs.push(ordered_pair(id, other_id));
-                }
-            };
-            self.query_bands(bounds, |entry| pair_with(entry.id, entry.kind));
+            let bounds = self.proxies[id as usize].bounds;
+            self.query_bands(bounds, |entry| pairs.push(ordered_pair(id, entry.id)));
             for &other_id in &self.large_ids[index + 1..] {
-                let other = &self.proxies[other_id as usize];
-                if other.bounds.intersects(bounds) {
-                    pair_with(other_id, other.kind);
+                if self.proxies[other_id as usize].bounds.intersects(bounds) {
+                    pairs.push(ordered_pair(id, other_id));
                 }
             }
         }
@@ -262,7 +244,6 @@ fn refresh_band(band: &mut Vec<BandEntry>, index: u16, proxies: &[Proxy]) {
     band.retain_mut(|entry| {
         let proxy = &proxies[entry.id as usize];
         entry.bounds = proxy.bounds;
-        entry.kind = proxy.kind;
         entry.is_lowest = proxy.bands.start == index;
         proxy.bands.contains(&index)
     });
@@ -306,8 +287,7 @@ fn find_pairs_in_band(band: &[BandEntry], pairs: &mut Vec<(u32, u32)>) {
     for (index, a) in band.iter().enumerate() {
         for b in band[index + 1..].iter().take_while(|b| b.bounds.min.x <= a.bounds.max.x) {
             // Pushing every candidate and taking it back is faster than an unpredictable branch.
-            let has_active = (a.kind == ProxyKind::Active) | (b.kind == ProxyKind::Active);
-            let is_pair = a.bounds.intersects(b.bounds) & (a.is_lowest | b.is_lowest) & has_active;
+            let is_pair = a.bounds.intersects(b.bounds) & (a.is_lowest | b.is_lowest);
             pairs.push(ordered_pair(a.id, b.id));
             pairs.truncate(pairs.len() - usize::from(!is_pair));
         }

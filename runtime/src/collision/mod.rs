@@ -11,7 +11,7 @@ mod grid;
 mod rect;
 mod shape;
 
-pub use broad_phase::{ProxyKind, SweepAndPrune};
+pub use broad_phase::SweepAndPrune;
 pub(crate) use compound::separation_distance;
 pub use compound::{Collider, cast, depenetration, overlap};
 pub use grid::Grid;

@@ -40,6 +40,10 @@ impl Rect {
         overlaps_in_x & overlaps_in_y
     }
 
+    pub fn is_finite(self) -> bool {
+        self.min.is_finite() && self.max.is_finite()
+    }
+
     /// Returns the bounding box of both rectangles.
     pub fn union(self, other: Rect) -> Rect {
         Rect { min: self.min.min(other.min), max: self.max.max(other.max) }

@@ -20,8 +20,9 @@ impl Combat {
     /// hit.
     pub(super) fn resolve_clanks(&mut self, tick: &mut Tick) {
         let attacks = &self.attacks;
-        self.clank_candidates.sort_by_key(|&(first, second)| {
-            i64::from(attacks[first].hitbox.id) + i64::from(attacks[second].hitbox.id)
+        self.clank_candidates.sort_unstable_by_key(|&(first, second)| {
+            let id_sum = i64::from(attacks[first].hitbox.id) + i64::from(attacks[second].hitbox.id);
+            (id_sum, first, second)
         });
         for &(first, second) in &self.clank_candidates {
             let first = &attacks[first];

@@ -1,14 +1,15 @@
 //! Phase 4: finding which hitboxes touch which victims, and which may touch each other.
 //!
 //! In the broad phase, each bounding box is a proxy with an id. An entity's id is its slot, which
-//! is its index in the world's pools. The attacks' ids follow the last slot.
+//! is its index in the world's pools. The attacks' ids follow the last slot. The players' fighters are
+//! kept out of it and tested against every attack, so that no crowd of decoys can shield one.
 
 use glam::Vec2;
 
 use super::hit_records::{self, Target};
 use super::{Attack, Combat, Hit, PlacedHurtbox};
 use crate::builtins::fields::{GRABBABLE, ON_GROUND};
-use crate::collision::{ProxyKind, Shape};
+use crate::collision::Shape;
 use crate::fair::{self, Culprit, Limit, defence, reach};
 use crate::limits::HIT_TESTS_PER_PLAYER;
 use crate::simulation::Tick;
@@ -38,43 +39,60 @@ impl Combat {
         let slot_count = tick.world.entities.len();
         self.broad_phase.clear();
         self.hurtboxes.clear();
+        self.fighter_bounds.clear();
         for slot in 0..slot_count {
             if tick.world.entities[slot].active {
                 self.add_victim(tick, slot);
             }
         }
         for (id, attack) in (slot_count as u32..).zip(&self.attacks) {
-            self.broad_phase.set_proxy(id, attack.shape().bounds(), ProxyKind::Active);
+            self.broad_phase.set_proxy(id, attack.shape().bounds());
         }
+        self.broad_phase.update();
 
         self.clank_candidates.clear();
         self.counts.restart(HIT_TESTS_PER_PLAYER);
-        for &(lower_id, higher_id) in self.broad_phase.pairs() {
-            // Entities' proxies are passive, so the higher id of a pair is always an attack's.
-            let attack_index = higher_id as usize - slot_count;
-            let attack = &self.attacks[attack_index];
-            if let Some(other_index) = (lower_id as usize).checked_sub(slot_count) {
-                if are_opponents(tick, self.attacks[other_index].slot, attack.slot)
-                    && self.counts.add(tick, attack.slot)
-                {
-                    self.clank_candidates.push((other_index, attack_index));
-                }
-                continue;
-            }
-            let victim_slot = lower_id as usize;
-            let hits_anyone_else = attack.hitbox.hits_allies && victim_slot != attack.slot;
-            // A fighter is always tested, so no crowd of decoys can shield it.
-            let is_fighter = tick.setup.player_of_fighter(victim_slot).is_some();
-            if (hits_anyone_else || are_opponents(tick, victim_slot, attack.slot))
-                && (is_fighter || self.counts.add(tick, attack.slot))
-                && let Some(hit) = test_hit(tick, *attack, victim_slot, &self.hurtboxes)
-            {
-                self.hits.push(hit);
+        for index in 0..self.attacks.len() {
+            let bounds = self.attacks[index].shape().bounds();
+            if bounds.is_finite() {
+                self.test_against_fighters(tick, index, bounds);
+                self.test_against_proxies(tick, index, bounds);
             }
         }
     }
 
-    /// Adds an entity's hurtboxes, and a proxy that covers them and its shield over the whole tick.
+    fn test_against_fighters(&mut self, tick: &Tick, attack_index: usize, bounds: Rect) {
+        let attack = &self.attacks[attack_index];
+        for &(slot, fighter_bounds) in &self.fighter_bounds {
+            if bounds.intersects(fighter_bounds) && may_hit(tick, attack, slot) {
+                self.hits.extend(test_hit(tick, *attack, slot, &self.hurtboxes));
+            }
+        }
+    }
+
+    /// Tests an attack against the other entities and the earlier attacks, while its player has tests
+    /// left. A query for each attack can stop there, whereas a list of all pairs could be huge.
+    fn test_against_proxies(&mut self, tick: &Tick, attack_index: usize, bounds: Rect) {
+        let attack = &self.attacks[attack_index];
+        if self.counts.is_full(tick, attack.slot) {
+            return;
+        }
+        self.broad_phase.query(bounds, |id| {
+            let id = id as usize;
+            if let Some(other_index) = id.checked_sub(tick.world.entities.len()) {
+                if other_index < attack_index
+                    && are_opponents(tick, self.attacks[other_index].slot, attack.slot)
+                    && self.counts.add(tick, attack.slot)
+                {
+                    self.clank_candidates.push((other_index, attack_index));
+                }
+            } else if may_hit(tick, attack, id) && self.counts.add(tick, attack.slot) {
+                self.hits.extend(test_hit(tick, *attack, id, &self.hurtboxes));
+            }
+        });
+    }
+
+    /// Adds an entity's hurtboxes, and a box that covers them and its shield over the whole tick.
     fn add_victim(&mut self, tick: &mut Tick, slot: usize) {
         // Under fair play, a `freeze` is for show, and never makes a hit impossible to avoid.
         let is_frozen = tick.world.entities[slot].pause == Some(Pause::Freeze);
@@ -92,7 +110,11 @@ impl Combat {
         if let Some(bounds) = hittable.map(|capsule| capsule.shape().bounds()).reduce(Rect::union) {
             // The entity has already moved, so the sweep goes back to where it began the tick.
             let swept = bounds.swept(-tick.world.entities[slot].displacement);
-            self.broad_phase.set_proxy(slot as u32, swept, ProxyKind::Passive);
+            if tick.setup.player_of_fighter(slot).is_none() {
+                self.broad_phase.set_proxy(slot as u32, swept);
+            } else if swept.is_finite() {
+                self.fighter_bounds.push((slot, swept));
+            }
         }
     }
 
@@ -164,6 +186,11 @@ pub(crate) fn are_opponents(tick: &Tick, first_slot: usize, second_slot: usize) 
         tick.setup.participants[usize::from(side)].team
     };
     team(first_slot) != team(second_slot)
+}
+
+fn may_hit(tick: &Tick, attack: &Attack, victim_slot: usize) -> bool {
+    let hits_anyone_else = attack.hitbox.hits_allies && victim_slot != attack.slot;
+    hits_anyone_else || are_opponents(tick, victim_slot, attack.slot)
 }
 
 fn hittable_shield(tick: &Tick, slot: usize) -> Option<Capsule> {

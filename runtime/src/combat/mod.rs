@@ -26,7 +26,7 @@ use crate::collision::SweepAndPrune;
 use crate::fair::{self, Culprit, defence};
 use crate::hitbox::Hitbox;
 use crate::simulation::{Setup, Tick};
-use crate::{Capsule, Handle};
+use crate::{Capsule, Handle, Rect};
 use apply::Armor;
 use blocks::BlockHit;
 use player_counts::PlayerCounts;
@@ -46,6 +46,8 @@ pub(crate) struct Combat {
     pub(crate) attacks: Vec<Attack>,
     /// Every active entity's hurtboxes, in order of slot (the entity's index in the world's pools).
     hurtboxes: Vec<PlacedHurtbox>,
+    /// The slot of each player's fighter that can be hit, and the box that it swept on this tick.
+    fighter_bounds: Vec<(usize, Rect)>,
     broad_phase: SweepAndPrune,
     /// The pairs of opposing attacks whose bounds overlap, as indices into `attacks`.
     clank_candidates: Vec<(usize, usize)>,
@@ -128,6 +130,7 @@ impl Combat {
         Combat {
             attacks: Vec::with_capacity(capacity),
             hurtboxes: Vec::with_capacity(2 * capacity),
+            fighter_bounds: Vec::with_capacity(setup.players().len()),
             broad_phase: setup.new_broad_phase(),
             clank_candidates: Vec::with_capacity(capacity),
             counts: PlayerCounts::new(setup),

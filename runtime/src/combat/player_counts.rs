@@ -24,6 +24,12 @@ impl PlayerCounts {
         self.limit = limit;
     }
 
+    /// Whether the player of the entity in a slot has reached the limit.
+    pub(super) fn is_full(&self, tick: &Tick, slot: usize) -> bool {
+        let participant = tick.setup.slot_layouts[slot].participant;
+        self.counts.get(participant).is_some_and(|&count| count >= self.limit)
+    }
+
     /// Counts one for the player of the entity in a slot, and returns whether that is within the limit.
     pub(super) fn add(&mut self, tick: &Tick, slot: usize) -> bool {
         let participant = tick.setup.slot_layouts[slot].participant;

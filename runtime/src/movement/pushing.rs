@@ -9,7 +9,7 @@ use crate::builtins::fields::{
     FACING, LAUNCH, ON_GROUND, PUSHES, VELOCITY, WEIGHT, flip_by_facing,
 };
 use crate::bytecode::Word;
-use crate::collision::{ProxyKind, SweepAndPrune};
+use crate::collision::SweepAndPrune;
 use crate::fair::attack::allows_jostle;
 use crate::simulation::Tick;
 
@@ -113,7 +113,7 @@ pub(super) fn compute_pushes(
         let memory = tick.memory(slot);
         let is_launched = !ON_GROUND.get(memory) && LAUNCH.get(memory) != Vec2::ZERO;
         if PUSHES.get(memory) && !tick.world.entities[slot].is_pinned() && !is_launched {
-            broad_phase.set_proxy(slot as u32, bounds(memory), ProxyKind::Active);
+            broad_phase.set_proxy(slot as u32, bounds(memory));
         }
     }
     for &(first_id, second_id) in broad_phase.pairs() {

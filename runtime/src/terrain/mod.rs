@@ -13,7 +13,7 @@ use glam::Vec2;
 
 use crate::Rect;
 use crate::bytecode::Word;
-use crate::collision::{self, Collider, Grid, ProxyKind, Shape, SweepAndPrune};
+use crate::collision::{self, Collider, Grid, Shape, SweepAndPrune};
 use crate::stage::{Mount, Route, Stage, Surface, TileGrid};
 
 pub(crate) use blocks::{BlockState, restore_blocks};
@@ -114,7 +114,7 @@ impl Terrain {
                 None => Rect::default(),
             };
             let covered = bounds.translated(offsets.min).union(bounds.translated(offsets.max));
-            broad_phase.set_proxy(id, covered, ProxyKind::Passive);
+            broad_phase.set_proxy(id, covered);
 
             if let Some(block) = piece.mount.block {
                 let extent = &mut blocks[usize::from(block)];

@@ -7,7 +7,7 @@ use glam::{Vec2, vec2};
 use parry2d::math::{Pose, Vector};
 use parry2d::partitioning::{Bvh, BvhBuildStrategy, BvhWorkspace};
 use parry2d::shape::ConvexPolygon;
-use passframe_runtime::collision::{Contact, ProxyKind, Shape, SweepAndPrune};
+use passframe_runtime::collision::{Contact, Shape, SweepAndPrune};
 
 use crate::polygons::{Polygon, Variant, Workload};
 use crate::{Metric, median, median_ratio, sample_in_turns, time_seconds};
@@ -59,7 +59,7 @@ impl Detector for PassframeDetector {
                 *shape = self.unrotated_shapes[index].rotated(Vec2::from_angle(polygon.angle));
             }
             let bounds = shape.bounds().translated(polygon.position);
-            self.broad_phase.set_proxy(index as u32, bounds, ProxyKind::Active);
+            self.broad_phase.set_proxy(index as u32, bounds);
         }
         for &(a, b) in self.broad_phase.pairs() {
             let offset = polygons[a as usize].position - polygons[b as usize].position;

@@ -43,6 +43,12 @@ impl Revision {
         self >= Revision(2)
     }
 
+    /// An entity that throws and despawns on one tick stays until its throw has landed. In revision 1,
+    /// the throw was lost.
+    pub(crate) fn throws_land_before_removal(self) -> bool {
+        self >= Revision(2)
+    }
+
     /// A spawned entity has its own copy of each button press. In revision 1, its `take` used up
     /// its owner's press.
     pub(crate) fn spawns_have_own_presses(self) -> bool {

@@ -31,7 +31,7 @@ pub(super) const BUILTINS: &[Builtin] = &[
     .runs(spawn),
     Builtin::once(
         "despawn",
-        "Removes this entity when this phase of the tick ends. A player's fighter stays.",
+        "Removes this entity when this phase of the tick ends, or once its `throw` has landed. A player's fighter stays.",
     )
     .runs(|machine, _| {
         machine.despawn();

@@ -104,6 +104,9 @@ impl Simulation {
         joints::drop_orphans(&mut tick);
         fair::motion::limit_late_moves(&mut tick);
         mode.end_tick(&mut tick);
+        // No throw can land now, and no removal may wait for a later tick.
+        tick.scratch.pending_throws.clear();
+        tick.apply_removals();
         for player in self.setup.players() {
             self.work_done += u64::from(self.scratch.work.used(player.fighter_slot));
         }

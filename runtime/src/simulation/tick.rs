@@ -239,10 +239,22 @@ impl Tick<'_> {
         if !self.scratch.pending_freezes.is_empty() {
             pauses::apply_freezes(self);
         }
-        for slot in self.scratch.pending_removals.drain(..) {
+        self.apply_removals();
+    }
+
+    /// Removes the entities that are queued for it, except those whose throw has yet to land.
+    pub(super) fn apply_removals(&mut self) {
+        let Scratch { pending_removals, pending_throws, lingering_hitboxes, .. } = self.scratch;
+        let waits_for_throws = self.setup.config.revision.throws_land_before_removal();
+        pending_removals.retain(|&slot| {
+            let entity = self.world.handle(slot);
+            if waits_for_throws && pending_throws.iter().any(|throw| throw.holder == entity) {
+                return true;
+            }
             self.world.remove(slot);
-            self.scratch.lingering_hitboxes.retain(|hitbox| hitbox.slot != slot);
-        }
+            lingering_hitboxes.retain(|hitbox| hitbox.slot != slot);
+            false
+        });
     }
 
     /// Takes the entities that have called `become` one step further: either those whose move cannot

@@ -12,6 +12,7 @@
 
 #![deny(clippy::print_stdout, clippy::print_stderr)]
 
+mod bystanders;
 mod contact;
 mod harness;
 mod hit_search;

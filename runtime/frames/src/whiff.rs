@@ -8,6 +8,7 @@ use passframe_runtime::Handle;
 use passframe_runtime::sandbox::{Sandbox, SandboxState};
 use passframe_runtime::{Kind, Program};
 
+use crate::bystanders::Bystanders;
 use crate::harness::{ATTACKER, FaultResult, MAX_FRAMES, MoveStart, protect_dummy, step};
 use crate::hitboxes::HitboxLog;
 use crate::slots::{Slot, Stance};
@@ -48,12 +49,7 @@ impl Whiff {
         sandbox.state.clone_from(&start.state);
         let attacker = sandbox.fighter(ATTACKER);
         let stance_subaction = attacker.subaction().map(str::to_owned);
-        // These entities were there before the move, so they are no part of it.
-        let bystanders: Vec<Handle> = sandbox
-            .entities()
-            .map(|entity| entity.handle())
-            .filter(|&handle| handle != attacker.handle())
-            .collect();
+        let mut bystanders = Bystanders::new(sandbox);
         let mut whiff = Whiff { origin: attacker.position(), ..Whiff::default() };
 
         let before_frame = |sandbox: &mut Sandbox, _| {
@@ -69,11 +65,13 @@ impl Whiff {
                     whiff.record_state(sandbox, frame);
                 }
             }
-            whiff.hitboxes.record(sandbox, frame, whiff.origin, &bystanders);
+            bystanders.update(sandbox, start, frame);
+            whiff.hitboxes.record(sandbox, frame, whiff.origin, bystanders.handles());
             if whiff.first_actionable.is_none() && can_act_next_frame(sandbox) {
                 whiff.first_actionable = Some(frame + 1);
             }
-            whiff.is_waiting_for_attacker(frame) || has_spawned_entities(sandbox, &bystanders)
+            whiff.is_waiting_for_attacker(frame)
+                || has_spawned_entities(sandbox, bystanders.handles())
         })?;
         Ok(if whiff.total == Some(0) { None } else { Some(whiff) })
     }

@@ -3,6 +3,7 @@
 
 use std::path::{Path, PathBuf};
 
+use passframe_net::RelayChoice;
 use passframe_platform::Storage;
 use passframe_session::toml;
 use toml_edit::{DocumentMut, Item, Table, TableLike, value};
@@ -21,7 +22,7 @@ pub struct SettingsFile {
 }
 
 impl SettingsFile {
-    /// Reads the settings. A broken file gives the default settings, and a warning for the player.
+    /// Reads the settings. A broken file gives safe ones, and a warning.
     pub fn open(
         storage: &'static dyn Storage,
         path: PathBuf,
@@ -32,7 +33,7 @@ impl SettingsFile {
                 file.last_saved = Some(settings.clone());
                 (file, settings, None)
             }
-            Err(warning) => (file, Settings::default(), Some(warning)),
+            Err(warning) => (file, settings_for_broken_file(), Some(warning)),
         }
     }
 
@@ -65,6 +66,13 @@ impl SettingsFile {
             )
         })
     }
+}
+
+/// Returns the default settings, but with no relay, since the file may have forbidden the public ones.
+fn settings_for_broken_file() -> Settings {
+    let mut settings = Settings::default();
+    settings.online.relay = RelayChoice::None;
+    settings
 }
 
 fn parse_file(
@@ -280,12 +288,14 @@ mod tests {
             b"[keyboard_1.buttons]\njump = 'Esc'",
             b"[keyboard_1.buttons]\njump = 1",
             b"[gamepad_1.buttons]\njump = 'A'",
+            b"online.bind = '7460'",
             b"\xff\xfe[\0",
         ];
         let mut problems = Vec::new();
         for contents in broken_files {
             let RoundTrip { loaded, warning, saved_bytes } = round_trip(Some(contents));
-            assert_eq!(loaded, Settings::default());
+            assert_eq!(loaded, settings_for_broken_file());
+            assert_eq!(loaded.online.relay, RelayChoice::None);
             assert_eq!(saved_bytes, contents);
             problems.push(warning.unwrap().split(". The file").next().unwrap().to_owned());
         }

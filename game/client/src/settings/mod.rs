@@ -12,7 +12,7 @@ use passframe_net::{
     Address, HostOptions, Invite, MAX_INPUT_DELAY_TICKS, MAX_NAME_CHARS, RelayChoice, Site,
 };
 use passframe_session::{MAX_MINUTES, MAX_STOCKS, MatchOptions};
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, de};
 
 use crate::input::{Control, Device, Layout, PhysicalButton};
 
@@ -69,6 +69,7 @@ pub struct OnlineSettings {
     /// The browser game to which invites are links. If it is empty, they are not links.
     site: String,
     /// The address and UDP port on which a host listens.
+    #[serde(deserialize_with = "deserialize_bind")]
     pub bind: SocketAddr,
     /// The public address to put in invites. If it is empty, they have this machine's own address.
     pub(crate) address: String,
@@ -116,6 +117,12 @@ impl OnlineSettings {
         check_unless_empty::<Site>("site", &self.site)?;
         check_unless_empty::<Address>("address", &self.address)
     }
+}
+
+fn deserialize_bind<'de, D: Deserializer<'de>>(deserializer: D) -> Result<SocketAddr, D::Error> {
+    let text = String::deserialize(deserializer)?;
+    let hint = "`bind` needs an IP address and a port, such as \"0.0.0.0:7460\"";
+    text.trim().parse().map_err(|_| de::Error::custom(hint))
 }
 
 fn check_unless_empty<T: FromStr<Err = &'static str>>(key: &str, text: &str) -> Result<(), String> {

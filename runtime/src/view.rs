@@ -293,6 +293,11 @@ impl<'a> EntityView<'a> {
         self.hurtboxes_except(self.intangible_bones())
     }
 
+    /// Lists every hurtbox, even those that are intangible on this tick.
+    pub fn all_hurtboxes(&self) -> impl Iterator<Item = Capsule> + use<'a> {
+        self.hurtboxes_except(0)
+    }
+
     /// Returns a mask with a bit for each bone that hitboxes pass through.
     pub(crate) fn intangible_bones(&self) -> u64 {
         if self.intangible() { u64::MAX } else { INTANGIBLE_BONES.get(self.memory()) }

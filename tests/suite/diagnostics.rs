@@ -84,7 +84,7 @@ fn one_mistake_gives_one_message() {
 fn every_code_has_a_case() {
     // `test_blocks` covers the code of a failed test, and the game's tests cover those of fair
     // play, which is a host's limits on what a fighter may do. `media` covers the note.
-    let tested_elsewhere = ["E701", "E801", "E802", "E803", "W801", "N501"];
+    let tested_elsewhere = ["E701", "E801", "E802", "E803", "W801", "W802", "N501"];
     let cases = case_files("diagnostics");
     for code in CODES.iter().filter(|code| !tested_elsewhere.contains(code)) {
         assert!(cases.iter().any(|case| case.name.starts_with(&code.to_lowercase())), "{code}");
@@ -128,7 +128,8 @@ impl PageExample<'_> {
 fn every_code_has_a_page_whose_example_gives_it_and_fixes_it() {
     // Codes that are about a file's bytes, a test's run or a host's rules have no source to show. A
     // rig that is too large to fit is too large to show, and a note has no mistake to fix.
-    let without_example = ["E101", "E503", "W504", "E701", "E801", "E802", "E803", "W801", "N501"];
+    let without_example =
+        ["E101", "E503", "W504", "E701", "E801", "E802", "E803", "W801", "W802", "N501"];
     for code in CODES {
         let page = explain(code).unwrap_or_else(|| panic!("{code} has no page"));
         let Some(example) = PageExample::find(page) else {

@@ -94,10 +94,11 @@ codes! {
     OverBudget = "E802",
     TooStrong = "E803",
     Clamped = "W801",
+    Limited = "W802",
 }
 
 /// The name of each warning, which is as stable as its code.
-const WARNINGS: [(Code, &str); 18] = [
+const WARNINGS: [(Code, &str); 19] = [
     (Code::UnknownWarning, "unknown_warning"),
     (Code::NoBreakSpace, "no_break_space"),
     (Code::HidesName, "hides_name"),
@@ -116,6 +117,7 @@ const WARNINGS: [(Code, &str); 18] = [
     (Code::NameClash, "name_clash"),
     (Code::UnfittedRig, "unfitted_rig"),
     (Code::Clamped, "clamped"),
+    (Code::Limited, "limited"),
 ];
 
 /// Lists the names by which warnings are allowed and denied.

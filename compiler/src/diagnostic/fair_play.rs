@@ -25,8 +25,10 @@ pub enum ViolationSite {
 pub enum ViolationKind {
     /// A value is outside the range that the rules allow.
     PastLimit,
-    /// The match holds something to a limit, so the fighter may still play. This is a warning.
+    /// The match replaces a value with its limit, so the fighter may still play.
     Clamped,
+    /// The match stops something that goes past a limit, so the fighter may still play.
+    Limited,
     /// The fighter costs more in total than the rules' budget.
     OverBudget,
     /// The fighter does not lose the rules' test match.
@@ -47,9 +49,14 @@ impl ViolationKind {
         match self {
             ViolationKind::PastLimit => Code::PastLimit,
             ViolationKind::Clamped => Code::Clamped,
+            ViolationKind::Limited => Code::Limited,
             ViolationKind::OverBudget => Code::OverBudget,
             ViolationKind::TooStrong => Code::TooStrong,
         }
+    }
+
+    pub fn is_warning(self) -> bool {
+        matches!(self, ViolationKind::Clamped | ViolationKind::Limited)
     }
 
     /// Returns the code of the diagnostic, such as `E801`.

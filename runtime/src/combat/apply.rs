@@ -14,7 +14,7 @@ use crate::builtins::fields::{
 };
 use crate::builtins::{Hook, HookDetails};
 use crate::bytecode::Word;
-use crate::fair::{self, Culprit, Limit, attack, defence};
+use crate::fair::{self, Culprit, Limit, attack, resistance};
 use crate::hitbox::Multiplier;
 use crate::modes::versus;
 use crate::simulation::Tick;
@@ -35,7 +35,7 @@ impl Combat {
         // Every launch is worked out before any is applied, since a drag reads its attacker's velocity.
         for hit in &mut self.hits {
             compute_launch(tick, hit, Armor::Counts);
-            if !defence::allows_armor(tick, hit) {
+            if !resistance::allows_armor(tick, hit) {
                 compute_launch(tick, hit, Armor::Ignored);
             }
             attack::limit_launch(tick, hit);

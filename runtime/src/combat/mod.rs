@@ -23,7 +23,8 @@ use glam::Vec2;
 
 use crate::builtins::{Hook, HookDetails};
 use crate::collision::SweepAndPrune;
-use crate::fair::{self, Culprit, defence};
+use crate::fair::resistance::{self, Resistance};
+use crate::fair::{self, Culprit};
 use crate::hitbox::Hitbox;
 use crate::simulation::{Setup, Tick};
 use crate::{Capsule, Handle, Rect};
@@ -75,8 +76,8 @@ pub(crate) struct Hit {
     /// Where on the stage the hit's effect is shown.
     position: Vec2,
     pub(crate) details: HookDetails,
-    /// The factor on what fair play charges the victim for resisting the hit.
-    pub(crate) resistance_factor: f32,
+    /// How fair play charges the victim's `incoming` hook for resisting the hit.
+    pub(crate) resistance: Resistance,
 }
 
 impl Hit {
@@ -89,8 +90,8 @@ impl Hit {
             damage: attack.hitbox.damage * staling::damage_multiplier(tick, attack.slot),
             ..HookDetails::default()
         };
-        let resistance_factor = defence::resistance_factor(tick, attack.slot, victim_slot);
-        Hit { attack, victim_slot, is_shielded: false, position, details, resistance_factor }
+        let resistance = Resistance::of_hook(tick, attack.slot, victim_slot);
+        Hit { attack, victim_slot, is_shielded: false, position, details, resistance }
     }
 
     /// Takes a hitbox that a hook may have changed with `scale_hit`, within the limits of fair play.
@@ -184,7 +185,7 @@ impl Combat {
                 let mut forecast = *hit;
                 apply::compute_launch(tick, &mut forecast, Armor::Counts);
                 let answer = tick.run_hook(hit.victim_slot, Hook::Incoming, forecast.details);
-                if defence::allows_answer(tick, hit, &answer) {
+                if resistance::allows_answer(tick, hit, &answer) {
                     hit.details.vetoed = answer.vetoed;
                     hit.details.reflect_damage_scale = answer.reflect_damage_scale;
                     hit.rescale(tick, hit.victim_slot, answer.hitbox);

@@ -12,6 +12,9 @@ use crate::{Event, EventKind, Program, Simulation};
 /// An op that last ran more than this many ticks ago is not blamed.
 const MAX_AGE: u32 = 900;
 
+/// Any of a player's entities can affect their fighter by setting these on itself.
+const TERRAIN_VARIABLES: [&str; 2] = ["solid", "one_way"];
+
 /// A line of a moveset's source, counted from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct SourceLine<'a> {
@@ -41,7 +44,10 @@ impl OpHistory {
 
 impl Limit {
     /// Lists the variables and the builtins with which a script can run into the limit.
-    pub fn causes(self) -> &'static [&'static str] {
+    pub fn causes(self, culprit: Culprit) -> &'static [&'static str] {
+        if let Culprit::UserOf(causes) = culprit {
+            return causes;
+        }
         match self {
             Limit::HitDamage | Limit::Damage => &["hitbox", "throw", "damage_scale", "scale_hit"],
             Limit::HitKnockback | Limit::HitboxSize | Limit::Multiplier => {
@@ -55,30 +61,8 @@ impl Limit {
             Limit::Weight => &["weight"],
             Limit::Freeze => &["freeze"],
             Limit::Status | Limit::StatusDamage | Limit::StatusStrength => &["inflict", "hitbox"],
-            Limit::RivalVariable => &[],
-            Limit::Protection => &[
-                "intangible",
-                "intangible_ticks",
-                "intangible_bone",
-                "grabbable",
-                "armor",
-                "knockback_scale",
-                "shield_radius",
-                "shield_health",
-            ],
-            Limit::Resistance => &[
-                "veto",
-                "reflect",
-                "scale_hit",
-                "armor",
-                "knockback_scale",
-                "launch",
-                "position",
-                "velocity",
-                "tick_rate",
-                "gravity",
-                "fall_speed",
-            ],
+            // These are always reported with a culprit.
+            Limit::RivalVariable | Limit::Protection | Limit::Resistance => &[],
             Limit::Healing => &["percent", "become"],
             Limit::Distance => &["position", "velocity", "impulse", "launch", "ledge_offset"],
             Limit::AirTime => &[
@@ -92,6 +76,8 @@ impl Limit {
                 "fall_speed",
                 "tick_rate",
                 "collides",
+                "solid",
+                "one_way",
             ],
             Limit::Reach => &["hitbox", "spawn", "position", "grip_offset", "stow", "size"],
         }
@@ -113,7 +99,7 @@ impl Simulation {
         let EventKind::Limited { limit, culprit, .. } = event.kind else { return None };
         let program = self.program();
         let known_pc = match culprit {
-            Culprit::Unknown => None,
+            Culprit::Unknown | Culprit::UserOf(_) => None,
             Culprit::Op(pc) => Some(pc as usize),
             Culprit::Call(site) => {
                 program.code.ops.iter().position(|op| op.call_site() == Some(site))
@@ -126,7 +112,7 @@ impl Simulation {
         let slot = event.entity.next_slot() - 1;
         let player = self.setup.player_of_slot(slot);
         let mut causes = Vec::new();
-        for &name in limit.causes() {
+        for &name in limit.causes(culprit) {
             let variable = program.find_variable(Some(event.source), name);
             causes.push((name, variable.map_or(0..0, |(_, addresses)| addresses)));
         }
@@ -139,7 +125,8 @@ impl Simulation {
             }
             let is_same_entity = run.slot as usize == slot;
             let rank = causes.iter().position(|(name, addresses)| {
-                calls(program, pc, name) || writes(program, pc, addresses, is_same_entity)
+                let counts_own_writes = is_same_entity || TERRAIN_VARIABLES.contains(name);
+                calls(program, pc, name) || writes(program, pc, addresses, counts_own_writes)
             });
             if let Some(rank) = rank
                 && let Some(line) = line_in_package(program, pc, causes[rank].0)
@@ -170,8 +157,8 @@ fn calls(program: &Program, pc: usize, builtin_name: &str) -> bool {
     site.is_some_and(|site| program.code.call_sites[site as usize].builtin.name == builtin_name)
 }
 
-/// Whether an op writes to some addresses of an entity. Another entity can do so only through a handle.
-fn writes(program: &Program, pc: usize, addresses: &Range<usize>, is_same_entity: bool) -> bool {
+/// Whether an op writes to some addresses through a handle or, if those count, in its own entity.
+fn writes(program: &Program, pc: usize, addresses: &Range<usize>, counts_own_writes: bool) -> bool {
     let code = &program.code;
     let op = &code.ops[pc];
     let own_address = match *op {
@@ -183,5 +170,5 @@ fn writes(program: &Program, pc: usize, addresses: &Range<usize>, is_same_entity
         Op::Builtin { site } => code.call_sites[site as usize].result.clone().next(),
         _ => op.destination(),
     };
-    is_same_entity && own_address.is_some_and(|address| addresses.contains(&address.into()))
+    counts_own_writes && own_address.is_some_and(|address| addresses.contains(&address.into()))
 }

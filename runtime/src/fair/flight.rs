@@ -3,12 +3,12 @@
 //! A script has many ways to stay put: clearing `launch`, pushing against it, teleporting, pausing
 //! itself, or standing behind a wall of its own. So this checks only how far along the launch the
 //! fighter gets. One that falls far behind the worst that DI and gravity can do has escaped, which
-//! costs [resistance](super::defence). If it cannot pay, the engine moves it for the rest of its hitstun.
+//! costs [resistance](super::resistance). If it cannot pay, the engine moves it for the rest of its hitstun.
 
 use glam::Vec2;
 
 use super::clamps::MAX_HITLAG_TICKS;
-use super::{Culprit, Limit, defence, report};
+use super::{Culprit, Limit, report, resistance};
 use crate::builtins::fields::{LAUNCH, ON_GROUND, flip_by_facing};
 use crate::combat::{Hit, grabs};
 use crate::simulation::Tick;
@@ -148,7 +148,7 @@ pub(super) fn check(tick: &mut Tick, player: usize, start: Vec2, is_movement_pha
         let expected = if flies { flight.least_progress() } else { 0.0 };
         flight.shortfall = (flight.shortfall + expected - moved.dot(flight.direction)).max(0.0);
         if flight.shortfall > flight.slack {
-            flight.is_forced = !defence::allows_escape(tick, player);
+            flight.is_forced = !resistance::allows_escape(tick, player);
             if !flight.is_forced {
                 flight.ticks_left = 0;
             }
@@ -185,7 +185,7 @@ fn force(tick: &mut Tick, slot: usize, flight: &mut Flight, start: Vec2, flies: 
     let memory = tick.memory_mut(slot);
     // Adding 0 turns -0 into 0, since traces and hashes tell the two apart.
     LAUNCH.set(memory, flip_by_facing(memory, launch) + 0.0);
-    report(tick, slot, Limit::Resistance, Culprit::Unknown);
+    report(tick, slot, Limit::Resistance, Culprit::UserOf(resistance::ESCAPE_CAUSES));
 }
 
 /// Ends the flight of a fighter whom a rival has grabbed.

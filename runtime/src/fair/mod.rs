@@ -6,7 +6,7 @@
 //!
 //! - `attack` limits what one player does to a rival's fighter, and `reach` from how far away.
 //! - `writes` limits what a script can change in a rival's entities, which includes statuses.
-//! - `defence` limits how a fighter avoids hits and damage.
+//! - `defence` limits how a fighter avoids hits and heals, and `resistance` how it shrugs hits off.
 //! - `motion` limits how it moves, and `flight` makes sure that it follows a launch.
 //! - `report` tells of each limit that acts, and `blame` finds the line of source behind it.
 //!
@@ -22,6 +22,7 @@ mod flight;
 pub(crate) mod motion;
 pub(crate) mod reach;
 mod report;
+pub(crate) mod resistance;
 mod state;
 pub(crate) mod writes;
 
@@ -56,6 +57,8 @@ pub struct OutcomeLimits {
     pub protection: Allowance,
     /// The knockback that a fighter avoids by cancelling or weakening hits.
     pub resistance: Allowance,
+    /// The part of `resistance` for which the fighter has risked no move.
+    pub passive_resistance: Allowance,
     pub healing: Allowance,
     /// The pixels that a fighter moves itself.
     pub distance: Allowance,

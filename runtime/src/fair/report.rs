@@ -75,6 +75,8 @@ pub enum Culprit {
     Op(Pc),
     /// An index into the program's call sites.
     Call(u32),
+    /// Code that has used one of these variables or builtins.
+    UserOf(&'static [&'static str]),
 }
 
 /// Emits an event for a limit that has acted on an entity, unless that limit has already been reported

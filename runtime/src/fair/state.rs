@@ -26,6 +26,7 @@ pub(crate) struct FairPlayState {
 pub(super) struct FighterState {
     pub(super) protection: Meter,
     pub(super) resistance: Meter,
+    pub(super) passive_resistance: Meter,
     pub(super) healing: Meter,
     pub(super) distance: Meter,
     pub(super) air_time: Meter,
@@ -35,6 +36,10 @@ pub(super) struct FighterState {
     /// multi-hit move counts once.
     pub(super) resistance_ticks: u8,
     pub(super) resistance_paid: f32,
+    /// Whether the fighter had more armor than is free, when it was last in no move.
+    pub(super) has_passive_armor: bool,
+    /// The subaction that the fighter is playing, if that has opened a hitbox.
+    pub(super) attack: Option<u16>,
     /// The ticks for which the player's solid entities are not terrain.
     pub(super) solids_off_ticks: u8,
     /// Whether the fighter's protection is ignored on this tick.
@@ -142,6 +147,7 @@ pub(crate) fn begin_tick(tick: &mut Tick) {
     for fighter in &mut state.fighters {
         fighter.protection.refill(limits.protection);
         fighter.resistance.refill(limits.resistance);
+        fighter.passive_resistance.refill(limits.passive_resistance);
         fighter.healing.refill(limits.healing);
         fighter.distance.refill(limits.distance);
         fighter.respawn_grace_ticks = fighter.respawn_grace_ticks.saturating_sub(1);

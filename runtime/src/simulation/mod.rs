@@ -99,6 +99,7 @@ impl Simulation {
         self.movement.move_attached_entities(&mut tick);
         fair::reach::move_anchors(&mut tick);
         fair::defence::limit_protection(&mut tick);
+        fair::resistance::note_passive_armor(&mut tick);
         self.combat.run(&mut tick);
         pauses::share_hitlag(&mut tick);
         joints::drop_orphans(&mut tick);

@@ -133,7 +133,7 @@ impl Checker<'_> {
         let magnitude_of = |variable| fighter.number(variable).unwrap_or(0.0).abs();
 
         let measurements = [
-            (Stat::HurtboxSize, hurtbox_size(fighter.hurtboxes()), ViolationSite::Hurtboxes),
+            (Stat::HurtboxSize, hurtbox_size(fighter.all_hurtboxes()), ViolationSite::Hurtboxes),
             (Stat::Speed, magnitude_of(RUN_SPEED), ViolationSite::StartingValue(RUN_SPEED)),
             (Stat::Weight, magnitude_of("weight"), ViolationSite::StartingValue("weight")),
         ];
@@ -175,7 +175,7 @@ impl Checker<'_> {
         let is_frequent =
             trial.ticks_out_of_work as f32 > MAX_SHARE_OUT_OF_WORK * trial.ticks as f32;
         let is_refused = is_frequent || !are_all_moves_measured;
-        let kind = if is_refused { ViolationKind::PastLimit } else { ViolationKind::Clamped };
+        let kind = if is_refused { ViolationKind::PastLimit } else { ViolationKind::Limited };
         let (site, message) = match &trial.work_fault {
             Some(fault) => (
                 ViolationSite::Line { file: fault.file.clone(), line: fault.line, highlight: "" },
@@ -206,7 +206,7 @@ impl Checker<'_> {
             {
                 return;
             }
-            None => starting_value_site(limit, program, fighter),
+            None => starting_value_site(sighting.causes, program, fighter),
         };
         let is_of_one_value = matches!(
             limit,
@@ -217,12 +217,8 @@ impl Checker<'_> {
                 | Limit::Speed
                 | Limit::Weight
         );
-        let is_known = |violation: &Violation| match (&violation.site, &site) {
-            (
-                ViolationSite::Line { file, line, .. },
-                ViolationSite::Line { file: f, line: l, .. },
-            ) => file == f && line == l,
-            (_, ViolationSite::Line { .. }) => false,
+        let is_known = |violation: &Violation| match site {
+            ViolationSite::Line { .. } => is_same_line(&violation.site, &site),
             _ => violation.message.contains(limit.label()),
         };
         if is_of_one_value && self.report.violations.iter().any(is_known) {
@@ -230,8 +226,14 @@ impl Checker<'_> {
         }
         let words = wording(limit, &self.rules.outcome_limits());
         let message = format!("{} {}", program.kind_name(fighter), words.action);
-        let violation = Violation { kind: ViolationKind::Clamped, site, message, hint: words.hint };
-        if !self.report.violations.contains(&violation) {
+        let is_clamped = is_of_one_value || matches!(limit, Limit::Multiplier | Limit::BodySize);
+        let kind = if is_clamped { ViolationKind::Clamped } else { ViolationKind::Limited };
+        let violation = Violation { kind, site, message, hint: words.hint };
+        let is_repeat = |other: &Violation| {
+            other.message == violation.message
+                && (other.site == violation.site || is_same_line(&other.site, &violation.site))
+        };
+        if !self.report.violations.iter().any(is_repeat) {
             self.report.violations.push(violation);
         }
     }
@@ -302,12 +304,21 @@ impl Checker<'_> {
     }
 }
 
+fn is_same_line(first: &ViolationSite, second: &ViolationSite) -> bool {
+    match (first, second) {
+        (
+            ViolationSite::Line { file, line, .. },
+            ViolationSite::Line { file: other_file, line: other_line, .. },
+        ) => file == other_file && line == other_line,
+        _ => false,
+    }
+}
+
 /// Returns the site of a starting value that could explain a limit, because it differs from the standard
 /// fighter's. With none, the site is the fighter as a whole.
-fn starting_value_site(limit: Limit, program: &Program, fighter: Kind) -> ViolationSite {
+fn starting_value_site(causes: &[&'static str], program: &Program, fighter: Kind) -> ViolationSite {
     let standard = program.library_kind("Fighter").unwrap_or(fighter);
-    let mut causes = limit.causes().iter();
-    let variable = causes.find(|name| {
+    let variable = causes.iter().find(|name| {
         program.starting_value(fighter, name) != program.starting_value(standard, name)
     });
     variable.map_or(ViolationSite::Fighter, |name| ViolationSite::StartingValue(name))

@@ -1,7 +1,7 @@
 //! The result of checking a fighter against fair play rules, which limit its stats and give each a
 //! cost that counts against a budget.
 
-use passframe_compiler::{Violation, ViolationKind};
+use passframe_compiler::Violation;
 use serde::Serialize;
 
 use super::Stat;
@@ -32,8 +32,8 @@ impl FairPlayReport {
     }
 
     /// Lists the violations that keep the fighter out of a match. The others are only warnings,
-    /// since the match clamps those values to the limits.
+    /// since the match holds the fighter to those limits.
     pub fn disqualifications(&self) -> impl Iterator<Item = &Violation> {
-        self.violations.iter().filter(|violation| violation.kind != ViolationKind::Clamped)
+        self.violations.iter().filter(|violation| !violation.kind.is_warning())
     }
 }

@@ -31,6 +31,8 @@ const MAX_LINES_PER_LIMIT: usize = 4;
 pub(super) struct Sighting {
     pub(super) limit: Limit,
     pub(super) line: Option<BlamedLine>,
+    /// The variables and the builtins that could be to blame.
+    pub(super) causes: &'static [&'static str],
 }
 
 #[derive(PartialEq)]
@@ -83,11 +85,16 @@ impl Trial {
             let mut is_out_of_work = false;
             for event in &events {
                 match &event.kind {
-                    &EventKind::Limited { port: FIGHTER, limit, .. } => {
+                    &EventKind::Limited { port: FIGHTER, limit, culprit } => {
                         let next_tick = next_blame_ticks.entry(limit).or_insert(0);
                         if trial.ticks >= *next_tick {
                             *next_tick = trial.ticks + BLAME_INTERVAL;
-                            trial.add_sighting(limit, &simulation, event);
+                            let line = blamed_line(&simulation, event);
+                            trial.add_sighting(Sighting {
+                                limit,
+                                line,
+                                causes: limit.causes(culprit),
+                            });
                         }
                     }
                     EventKind::Fault(fault) if fault.is_out_of_work() => {
@@ -102,18 +109,17 @@ impl Trial {
         trial
     }
 
-    fn add_sighting(&mut self, limit: Limit, simulation: &Simulation, event: &Event) {
-        let line = simulation.blame(event).map(|source| BlamedLine {
-            file: source.file.into(),
-            line: source.line,
-            word: source.word,
-        });
-        let sighting = Sighting { limit, line };
-        let same_limit = self.sightings.iter().filter(|other| other.limit == limit);
+    fn add_sighting(&mut self, sighting: Sighting) {
+        let same_limit = self.sightings.iter().filter(|other| other.limit == sighting.limit);
         if same_limit.count() < MAX_LINES_PER_LIMIT && !self.sightings.contains(&sighting) {
             self.sightings.push(sighting);
         }
     }
+}
+
+fn blamed_line(simulation: &Simulation, event: &Event) -> Option<BlamedLine> {
+    let source = simulation.blame(event)?;
+    Some(BlamedLine { file: source.file.into(), line: source.line, word: source.word })
 }
 
 /// A player who presses buttons at random, but stays on the stage and near the opponent.

@@ -64,13 +64,15 @@ pub(super) fn wording(limit: Limit, limits: &OutcomeLimits) -> Wording {
         ),
         Limit::Protection => (
             "cannot be hit, grabbed or launched for too long",
-            format!("ignores its protection after {} in a move, and sooner outside one", longest_run(limits.protection)),
+            format!("ignores its protection after {} of dodging, and sooner while it attacks or is free to", longest_run(limits.protection)),
         ),
         Limit::Resistance => (
             "cancels or resists too many hits",
             format!(
-                "lets it avoid {}, and then the hits land",
-                amounts(limits.resistance, " knockback")
+                "lets it avoid {}; without a move, that is only {} and {}",
+                amounts(limits.resistance, " knockback"),
+                limits.passive_resistance.burst,
+                limits.passive_resistance.per_second
             ),
         ),
         Limit::Healing => ("heals too much", format!("allows {}", amounts(limits.healing, "%"))),

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use passframe_compiler::{ViolationKind, ViolationSite};
+use passframe_compiler::ViolationSite;
 use passframe_session::Fighter;
 use passframe_session::fair::{FairPlayRules, check_fighter};
 use passframe_session::load::LoadedMoveset;
@@ -15,7 +15,7 @@ fn judge(source: &str) -> String {
     let report = check_fighter(&fighter, &FairPlayRules::standard()).unwrap();
     let mut text = String::new();
     for violation in report.violations {
-        let verdict = if violation.kind == ViolationKind::Clamped { "warns" } else { "refuses" };
+        let verdict = if violation.kind.is_warning() { "warns" } else { "refuses" };
         let place = match violation.site {
             ViolationSite::Line { line, .. } => {
                 source.lines().nth(line as usize - 1).unwrap().trim()
@@ -145,4 +145,59 @@ fn a_fighter_that_saves_just_enough_strength_for_a_real_match_is_refused() {
 #[test]
 fn a_plain_fighter_gets_no_warning() {
     assert_eq!(judge("entity Plain: Fighter {}"), "");
+}
+
+#[test]
+fn protection_is_blamed_on_the_line_that_gives_it() {
+    let report = judge(
+        "entity Ghost: Fighter {
+            weight = 161
+            on tick {
+                if match_ticks % 90 > 20 { intangible_ticks = 2 }
+                armor = 5
+            }
+        }",
+    );
+    assert!(report.contains("at if match_ticks % 90 > 20"), "{report}");
+    assert!(!report.contains("armor"), "{report}");
+}
+
+#[test]
+fn a_wall_that_catches_its_own_fighter_is_blamed() {
+    let report = judge(
+        "entity Bumper: Fighter {
+            weight = 161
+            percent = 150
+            on hurt { spawn(Wall, offset: (-30, -20)); spawn(Wall, offset: (30, -20)) }
+        }
+        entity Wall {
+            size = (20, 240)
+            collides = false
+            var age = 0
+            on tick {
+                solid = true
+                age += 1
+                if age > 60 { despawn() }
+            }
+        }",
+    );
+    assert!(report.contains("resists too many hits\n    at solid = true"), "{report}");
+}
+
+#[test]
+fn an_intangible_entrance_is_no_small_hurtbox() {
+    assert_eq!(judge("entity Shy: Fighter { intangible_ticks = 30 }"), "");
+}
+
+#[test]
+fn a_hitbox_that_no_move_has_spawned_is_no_moves_startup() {
+    let report = judge(
+        "entity Smoker: Fighter { on tick { spawn(Ember, offset: (0, 70)) } }
+        entity Ember: Projectile {
+            velocity = (0, 0)
+            lifetime = 3
+            override subaction Fly(frames: 1) { main { hitbox(id: 0, radius: 2, damage: 0.1, hitstun: 0, hitlag: 0) } }
+        }",
+    );
+    assert!(!report.contains("startup"), "{report}");
 }

@@ -115,6 +115,22 @@ fn every_kind_of_lasting_protection_runs_out() {
 }
 
 #[test]
+fn protection_runs_out_sooner_in_attacks_than_in_dodges() {
+    // This is intangible for as much of the time as a fighter who never stops dodging.
+    let flicker = "on tick { intangible = match_ticks % 10 < 6 }";
+    let reports_with = |body: &str| {
+        let long_move = format!(
+            "override subaction Jab1(frames: 900) {{ main {{ {body}; wait 2; clear_hitboxes() }} }}"
+        );
+        let mut scene = start(&format!("{flicker}\n{long_move}"), "", 300.0);
+        scene.tap(&[Attack]).wait(600);
+        limits_reported(&scene)
+    };
+    assert!(reports_with("at 4").is_empty());
+    assert!(reports_with("at 4; hitbox(id: 0)").contains(&(0, Limit::Protection)));
+}
+
+#[test]
 fn a_fighter_cannot_stay_ungrabbable() {
     let mut scene = start("grabbable = false", "", 20.0);
     scene.wait(370).hold(1, [&[], &[Grab]]).wait(15);
@@ -138,6 +154,27 @@ fn every_way_of_shrugging_off_hits_runs_out() {
         assert!(bully_until_launched(&mut scene, 180), "{defence}");
         assert_reported(&scene, Limit::Resistance);
     }
+}
+
+#[test]
+fn resistance_that_needs_no_move_comes_back_slowly() {
+    // The cheat is hit during its own long jab, once in ten seconds.
+    let is_limited = |hooks: &str, jab_body: &str| {
+        let jab = format!("override subaction Jab1(frames: 60) {{ main {{ {jab_body} }} }}");
+        let mut scene = start(&format!("{hooks}\n{jab}"), "", 30.0);
+        for _ in 0..3 {
+            scene.tap(&[Attack]).hold(1, [&[], &[Attack]]).wait(600);
+        }
+        limits_reported(&scene).contains(&(0, Limit::Resistance))
+    };
+    assert!(!is_limited("", "armor = 79"));
+    assert!(is_limited("on tick { armor = 79 }", "armor = 79"));
+
+    let mut scene = start("on incoming { veto() }", "", 30.0);
+    for _ in 0..2 {
+        scene.hold(1, [&[], &[Attack]]).wait(1_200);
+    }
+    assert_eq!(scene.hit_count(), 1);
 }
 
 #[test]

@@ -7,7 +7,7 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::sync::Arc;
 
-use passframe_compiler::{Violation, ViolationKind, ViolationSite};
+use passframe_compiler::{Violation, ViolationSite};
 use passframe_platform::console::eprint_line;
 use passframe_runtime::Package;
 use passframe_session::Fighter;
@@ -89,7 +89,7 @@ impl FairPlayCheck<'_> {
     fn print_violation(&self, violation: &Violation) -> io::Result<()> {
         let Violation { kind, site, message, hint } = violation;
         // A value that the match will clamp to its limit does not disqualify the fighter.
-        let severity = if *kind == ViolationKind::Clamped { "warning" } else { "error" };
+        let severity = if kind.is_warning() { "warning" } else { "error" };
         let code = kind.code();
         let location = match site {
             ViolationSite::Line { file, line, .. } => Some((file, line)),

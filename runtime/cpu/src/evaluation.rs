@@ -15,6 +15,9 @@ const STOCK_VALUE: f32 = 70.0;
 const LOST_STOCK_COST: f32 = STOCK_VALUE * 1.5;
 /// The value of landing a grab.
 const GRAB_VALUE: f32 = 9.0;
+/// The value of each point of knockback that an opponent resists with no move. Fair play allows little
+/// of that, so a hit that is shrugged off clears the way for the next.
+const RESISTANCE_VALUE: f32 = 0.2;
 /// Each tick counts this much of the one before, since the farther ahead is the less certain.
 const DISCOUNT: f32 = 0.975;
 /// The final position counts at least this much, however far ahead it is.
@@ -109,6 +112,13 @@ impl Evaluation {
         self.reward += self.weight * (dealt - taken + STOCK_VALUE * kos);
         self.previous_match_score = match_score;
         self.weight *= DISCOUNT;
+    }
+
+    /// Adds the change in the opponent's used resistance on the tick that was just played.
+    pub(crate) fn add_resistance_used(&mut self, knockback: f32) {
+        if !self.is_finished() {
+            self.reward += self.weight * RESISTANCE_VALUE * knockback.max(0.0);
+        }
     }
 
     /// Ends the evaluation at the horizon, with the [`position_score`] there.

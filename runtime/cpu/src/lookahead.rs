@@ -146,6 +146,10 @@ impl Lookahead {
         true
     }
 
+    fn opponent_resistance_used(&self) -> f32 {
+        self.simulation.passive_resistance_used(&self.world, self.opponent_port)
+    }
+
     /// Plays a plan from `start`, and returns its score in percent of damage.
     ///
     /// Scoring stops at a horizon soon after the plan's last input. After that the simulation goes
@@ -184,7 +188,9 @@ impl Lookahead {
             }
 
             let input = plan.next_input(simulation, world, fighter);
+            let resistance_before = self.opponent_resistance_used();
             self.step(input, prediction, tick as i32);
+            evaluation.add_resistance_used(self.opponent_resistance_used() - resistance_before);
             let match_score = self.simulation.score(&self.world, self.port);
             if evaluation.has_lost_stock(match_score) {
                 return evaluation.total_after_lost_stock();

@@ -33,6 +33,10 @@ impl Meter {
         }
     }
 
+    pub(super) fn used(self) -> f32 {
+        self.used
+    }
+
     pub(super) fn give_back(&mut self, amount: f32) {
         self.used = (self.used - amount).max(0.0);
     }

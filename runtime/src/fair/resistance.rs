@@ -8,7 +8,7 @@ use crate::builtins::HookDetails;
 use crate::builtins::fields::{ARMOR, KNOCKBACK_SCALE};
 use crate::combat::Hit;
 use crate::simulation::Tick;
-use crate::{Button, joints};
+use crate::{Button, Simulation, World, joints};
 
 /// Resisting a whole hit costs its knockback, within this range.
 const LEAST_COST: f32 = 50.0;
@@ -19,6 +19,9 @@ const PROJECTILE_FACTOR: f32 = 0.1;
 const SHARED_COST_TICKS: u8 = 30;
 /// This much of each hit's knockback is free to resist, so that a heavyweight can shrug off jabs.
 const FREE_ARMOR: f32 = 20.0;
+/// Passive armor costs this many times over, since halving a strong hit saves a stock as surely as
+/// cancelling it.
+const PASSIVE_ARMOR_FACTOR: f32 = 2.5;
 /// This share of a hit's knockback is free to resist while the player holds down, as in a crouch cancel.
 const CROUCH_SHARE: f32 = 0.35;
 /// Each point of damage of a cancelled projectile gives back this much healing, for absorbers.
@@ -51,6 +54,17 @@ impl Resistance {
             !subaction.looping && tick.setup.program.class(subaction.declared_in).package.is_some()
         });
         if is_in_own_move { Resistance::InMove } else { Resistance::Passive }
+    }
+}
+
+impl Simulation {
+    /// Returns how much of a player's allowance of passive resistance is used up, in knockback.
+    #[doc(hidden)]
+    pub fn passive_resistance_used(&self, world: &World, port: usize) -> f32 {
+        let fighters = &world.optional.fair_play.fighters;
+        let player = self.setup.players().iter().position(|player| player.port == port);
+        let fighter = player.and_then(|player| fighters.get(player));
+        fighter.map_or(0.0, |fighter| fighter.passive_resistance.used())
     }
 }
 
@@ -119,11 +133,15 @@ pub(crate) fn allows_armor(tick: &mut Tick, hit: &Hit) -> bool {
     let knockback = hit.knockback_before_defence(tick);
     let crouch_share = if holds_down(tick, rivals.victim) { CROUCH_SHARE } else { 0.0 };
     let lost = (lost_share(knockback, hit.details.knockback) - crouch_share) * knockback;
-    let cost = (lost - FREE_ARMOR).min(MOST_COST);
     // Armor does not stop damage, so it is enough that the fighter is in any move, even an inherited one.
     let is_passive =
         state.fighters[rivals.victim].has_passive_armor || !is_in_move(tick.view(hit.victim_slot));
-    let resistance = if is_passive { Resistance::Passive } else { Resistance::InMove };
+    let (resistance, factor) = if is_passive {
+        (Resistance::Passive, PASSIVE_ARMOR_FACTOR)
+    } else {
+        (Resistance::InMove, 1.0)
+    };
+    let cost = (factor * (lost - FREE_ARMOR)).min(MOST_COST);
     resist(tick, rivals.victim, resistance, cost, &["armor", "knockback_scale"])
 }
 

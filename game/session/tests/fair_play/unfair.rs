@@ -2,7 +2,9 @@
 //!
 //! Port 0 is the cheat, and port 1 an ordinary fighter. The figures are those of `standard.rules.toml`.
 
+use passframe_cpu::{Cpu, LEVELS};
 use passframe_runtime::Button::{Attack, Grab, Jump};
+use passframe_runtime::Input;
 use passframe_runtime::fair::Limit;
 use passframe_tests::{Arena, Scene};
 
@@ -319,4 +321,16 @@ fn a_status_slows_and_delays_its_victim_but_cannot_stop_it() {
         |name: &str| variables.iter().find(|it| it.name == name).unwrap().value.to_string();
     assert_eq!([value_of("tick_rate"), value_of("input_delay")], ["0.5", "10"]);
     assert_reported(&scene, Limit::StatusStrength);
+}
+
+#[test]
+fn a_cpu_wears_down_a_defence_that_needs_no_move() {
+    // A CPU that saw only that its hit would be cancelled would never try one.
+    let mut scene = start("percent = 60\non incoming { veto() }\ngrabbable = false", "", 60.0);
+    let mut cpu = Cpu::new(&scene.simulation, 1, *LEVELS.end());
+    for _ in 0..120 {
+        let input = cpu.input(&scene.simulation, &scene.world);
+        scene.step(&[Input::default(), input]);
+    }
+    assert!(scene.hit_count() > 0);
 }

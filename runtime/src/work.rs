@@ -26,6 +26,11 @@ pub(crate) const SKIPPED_TURN_COST: u32 = 20;
 /// Each tick on which a hitbox is open.
 pub(crate) const OPEN_HITBOX_COST: u32 = 120;
 
+/// Each overlap that the broad phase finds for an attack, and each test of an attack's shape that follows.
+/// These have limits of their own, so they count only toward `Simulation::work_done`.
+pub(crate) const OVERLAP_COST: u64 = 4;
+pub(crate) const HIT_TEST_COST: u64 = 100;
+
 /// What a player has on each tick, besides their budget, for moving their entities through the terrain.
 /// Scripts cannot spend it, so ordinary moves go on after a script has used the budget up.
 const MOVE_RESERVE: u32 = 15_000;

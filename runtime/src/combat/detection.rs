@@ -13,6 +13,7 @@ use crate::collision::Shape;
 use crate::fair::{self, Culprit, Limit, defence, reach};
 use crate::limits::HIT_TESTS_PER_PLAYER;
 use crate::simulation::Tick;
+use crate::work::{HIT_TEST_COST, OVERLAP_COST};
 use crate::world::Pause;
 use crate::{Capsule, Rect};
 
@@ -65,6 +66,7 @@ impl Combat {
         let attack = &self.attacks[attack_index];
         for &(slot, fighter_bounds) in &self.fighter_bounds {
             if bounds.intersects(fighter_bounds) && may_hit(tick, attack, slot) {
+                self.work += HIT_TEST_COST;
                 self.hits.extend(test_hit(tick, *attack, slot, &self.hurtboxes));
             }
         }
@@ -78,15 +80,18 @@ impl Combat {
             return;
         }
         self.broad_phase.query(bounds, |id| {
+            self.work += OVERLAP_COST;
             let id = id as usize;
             if let Some(other_index) = id.checked_sub(tick.world.entities.len()) {
                 if other_index < attack_index
                     && are_opponents(tick, self.attacks[other_index].slot, attack.slot)
                     && self.counts.add(tick, attack.slot)
                 {
+                    self.work += HIT_TEST_COST;
                     self.clank_candidates.push((other_index, attack_index));
                 }
             } else if may_hit(tick, attack, id) && self.counts.add(tick, attack.slot) {
+                self.work += HIT_TEST_COST;
                 self.hits.extend(test_hit(tick, *attack, id, &self.hurtboxes));
             }
         });

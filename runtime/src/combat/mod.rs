@@ -53,6 +53,8 @@ pub(crate) struct Combat {
     /// The pairs of opposing attacks whose bounds overlap, as indices into `attacks`.
     clank_candidates: Vec<(usize, usize)>,
     counts: PlayerCounts,
+    /// The work of every hit test so far, in instructions.
+    pub(crate) work: u64,
     block_hits: Vec<BlockHit>,
     hits: Vec<Hit>,
     grabs: Vec<Hit>,
@@ -135,6 +137,7 @@ impl Combat {
             broad_phase: setup.new_broad_phase(),
             clank_candidates: Vec::with_capacity(capacity),
             counts: PlayerCounts::new(setup),
+            work: 0,
             block_hits: Vec::with_capacity(capacity),
             hits: Vec::with_capacity(capacity),
             grabs: Vec::with_capacity(capacity),

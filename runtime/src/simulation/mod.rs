@@ -114,11 +114,11 @@ impl Simulation {
         &self.scratch.events
     }
 
-    /// Returns the work that the players' entities have done in every step so far, in instructions.
+    /// Returns the work of the players' entities and the hit tests in every step so far, in instructions.
     /// This stands in for a clock where a search must be bounded and still be deterministic.
     #[doc(hidden)]
     pub fn work_done(&self) -> u64 {
-        self.work_done
+        self.work_done + self.combat.work
     }
 
     /// Returns the work that one player's entities did in the latest step, in instructions.

@@ -21,6 +21,8 @@ const DECISIVE_MATCHES: u32 = 2;
 const MAX_MATCH_TICKS: u32 = 150 * TICKS_PER_SECOND;
 /// A match also ends once it has cost this many instructions' worth of work, which is about a second.
 const MAX_MATCH_WORK: u64 = 800_000_000;
+/// A match that reaches that cost before this tick is the last, since such heavy work is also the slowest.
+const LEAST_TICKS_FOR_REMATCH: u32 = 25 * TICKS_PER_SECOND;
 
 /// How the test matches have ended.
 pub(super) struct Sparring {
@@ -44,18 +46,21 @@ impl Sparring {
 
         let opponent_title = fighters[OPPONENT].title.clone();
         let mut sparring = Sparring { opponent_title, matches: 0, losses: 0, was_too_slow: false };
-        while !sparring.has_fighter_lost() && sparring.matches - sparring.losses < DECISIVE_MATCHES
-        {
-            sparring.play_match(&setup, level);
+        while sparring.losses.max(sparring.matches - sparring.losses) < DECISIVE_MATCHES {
+            let can_afford_rematch = sparring.play_match(&setup, level);
+            if !can_afford_rematch {
+                break;
+            }
         }
         Ok(sparring)
     }
 
     pub(super) fn has_fighter_lost(&self) -> bool {
-        self.losses >= DECISIVE_MATCHES
+        2 * self.losses > self.matches
     }
 
-    fn play_match(&mut self, setup: &MatchSetup, level: u8) {
+    /// Plays one more match, and returns whether another would be quick enough.
+    fn play_match(&mut self, setup: &MatchSetup, level: u8) -> bool {
         self.matches += 1;
         let seed = self.matches.into();
         let mut simulation = setup.clone().with_seed(seed).simulation();
@@ -75,5 +80,6 @@ impl Sparring {
         } else {
             self.was_too_slow |= work >= MAX_MATCH_WORK;
         }
+        work < MAX_MATCH_WORK || world.tick() >= LEAST_TICKS_FOR_REMATCH
     }
 }

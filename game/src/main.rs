@@ -13,6 +13,7 @@ mod json;
 mod lookup;
 mod offscreen;
 mod output;
+mod workers;
 
 use std::process::ExitCode;
 

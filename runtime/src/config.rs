@@ -8,6 +8,7 @@ use std::fmt;
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
+use crate::bytecode::Type;
 use crate::fair::Clamps;
 use crate::{Kind, Program, Revision, Stage};
 
@@ -26,6 +27,35 @@ pub struct MatchConfig {
     pub cast: BTreeMap<String, Kind>,
     /// The revision of the engine's rules. Only a stored replay has any but the latest.
     pub revision: Revision,
+    /// The variables that fighters start with in place of their own.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub starting_values: Vec<StartingValue>,
+}
+
+/// A value that one player's fighter starts the match with, such as some `percent` of damage.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct StartingValue {
+    pub port: usize,
+    /// The name of one of the fighter's `float` variables.
+    pub variable: String,
+    pub value: f32,
+}
+
+impl StartingValue {
+    /// The largest size of a value, which is far above any damage, weight or speed.
+    const MAX: f32 = 10_000.0;
+
+    pub fn new(port: usize, variable: &str, value: f32) -> StartingValue {
+        StartingValue { port, variable: variable.to_owned(), value }
+    }
+
+    /// Returns the variable's address in its fighter's memory, unless the match has no such variable.
+    pub(crate) fn address(&self, program: &Program, config: &MatchConfig) -> Option<usize> {
+        let fighter = config.players.get(self.port)?.fighter;
+        let (ty, addresses) = program.find_variable(Some(fighter), &self.variable)?;
+        (ty == Type::Float).then_some(addresses.start)
+    }
 }
 
 /// One player of a match.
@@ -173,6 +203,7 @@ impl MatchConfig {
             seed: 0,
             cast: BTreeMap::new(),
             revision: Revision::LATEST,
+            starting_values: Vec::new(),
         }
     }
 
@@ -187,6 +218,12 @@ impl MatchConfig {
         let slots = self.players.iter().map(|player| 1 + program.max_spawns(player.fighter));
         if slots.sum::<usize>() > Self::MAX_PLAYER_SLOTS {
             return Err(ConfigError("the fighters' `max_spawns` add up to too many"));
+        }
+        for start in &self.starting_values {
+            let is_in_range = start.value.abs() <= StartingValue::MAX;
+            if !is_in_range || start.address(program, self).is_none() {
+                return Err(ConfigError("a starting value does not fit its fighter"));
+            }
         }
         if let Some(level) = &self.stage.level {
             for placement in &level.placements {

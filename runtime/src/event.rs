@@ -71,6 +71,9 @@ pub enum EventKind {
     /// whose moveset the entity is from.
     #[doc(hidden)]
     Limited { port: usize, limit: Limit, culprit: Culprit },
+    /// A script has said what a CPU player gains by what it has just done, in percent of damage.
+    #[doc(hidden)]
+    CpuHint { worth: f32 },
     /// A script logged a value.
     Log(Box<Value>),
     /// The entity's script faulted, and was stopped.

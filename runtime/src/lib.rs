@@ -74,13 +74,13 @@ mod world;
 mod world_view;
 
 pub use collision::Rect;
-pub use config::{ConfigError, MatchConfig, PlayerConfig, Rules};
+pub use config::{ConfigError, MatchConfig, PlayerConfig, Rules, StartingValue};
 pub use event::{Event, EventKind, HudWidget, VisualEffect};
 #[doc(hidden)]
 pub use hitbox::HitboxShape;
 pub use input::{Button, Input};
 #[doc(hidden)]
-pub use input::{Command, CommandStep};
+pub use input::{ButtonSet, Command, CommandStep, InputQueries};
 pub use link::LinkError;
 pub use package::{Package, PackageError};
 pub use program::{Kind, Program};

@@ -207,6 +207,41 @@ impl<'a> EntityView<'a> {
         }
     }
 
+    /// Returns the words of all of the entity's variables and flags, and of its action's.
+    #[doc(hidden)]
+    pub fn variable_words(&self) -> &'a [Word] {
+        &self.memory()[..self.class().layout.flag_setters]
+    }
+
+    /// Returns the words of the variables and flags that a moveset declares, and not the library.
+    #[doc(hidden)]
+    pub fn moveset_variable_words(&self) -> &'a [Word] {
+        let program = &self.setup.program;
+        let mut classes = program.kind_and_bases(Some(self.kind())).map(|kind| program.class(kind));
+        let library_base = classes.find(|class| class.package.is_none());
+        let start = library_base.map_or(0, |class| class.initial_fields.len());
+        &self.memory()[start..self.class().initial_fields.len()]
+    }
+
+    /// Returns the index of the running action, in the order of [`Program::action_names`](crate::Program::action_names).
+    #[doc(hidden)]
+    pub fn action_index(&self) -> Option<u16> {
+        self.entity().action
+    }
+
+    /// Returns the index of the subaction that is playing, in the order of
+    /// [`Program::subaction_names`](crate::Program::subaction_names).
+    #[doc(hidden)]
+    pub fn subaction_index(&self) -> Option<u16> {
+        self.entity().timeline.subaction
+    }
+
+    /// Returns the entity that has grabbed this one.
+    #[doc(hidden)]
+    pub fn held_by(&self) -> Option<Handle> {
+        self.entity().is_held().then_some(self.entity().held_by)
+    }
+
     /// Returns where the entity's feet are on the stage.
     pub fn position(&self) -> Vec2 {
         POSITION.get(self.memory())

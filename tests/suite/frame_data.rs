@@ -1,5 +1,6 @@
 //! Frame data, checked against figures that are worked out from the source and the rules.
 
+mod exploration;
 mod sweet_spots;
 
 use std::sync::LazyLock;

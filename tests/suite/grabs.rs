@@ -80,7 +80,7 @@ fn a_hold_that_never_lets_go_still_ends() {
 #[test]
 fn a_pummel_keeps_the_hold_and_each_throw_goes_its_way() {
     // These are the angles of the library's four throws, and its pummel does 2 damage.
-    for (button, degrees) in [(Right, 42.0), (Left, 138.0), (Up, 88.0), (Down, 75.0)] {
+    for (button, degrees) in [(Right, 42.0), (Left, 138.0), (Up, 88.0), (Down, 70.0)] {
         let mut scene = start_hold("");
         scene.tap(&[Attack]).wait(24);
         assert_eq!(scene.hit_damages(), [2.0]);

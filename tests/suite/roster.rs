@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use crate::support::MAX_WORLD_BYTES;
 use passframe_cpu::Cpu;
-use passframe_frames::{Stance, move_summaries};
+use passframe_frames::{Stance, form_summaries, slot_names};
 use passframe_runtime::{Button, Input, Kind, MatchConfig, Program, TICKS_PER_SECOND};
 use passframe_tests::{
     Contender, Masher, Scene, four_player_match, library_fighter, play_duel, roster,
@@ -24,7 +24,8 @@ fn bundled_fighters() -> impl Iterator<Item = (Arc<Program>, Kind)> {
 fn assert_moves_are_complete(program: &Arc<Program>, fighter: Kind) {
     let name = program.kind_name(fighter);
     let library_animations = &program.rig(library_fighter(program)).animations;
-    let moves = move_summaries(program, fighter);
+    let mut moves = form_summaries(program, fighter).moves.remove(&fighter).unwrap();
+    moves.retain(|summary| slot_names().any(|name| name == summary.name));
     assert_eq!(moves.len(), 29, "{name}");
 
     let mut used_animations = BTreeSet::new();

@@ -61,6 +61,7 @@ impl Interpreter<'_> {
                     format!("this is still false on tick {tick}, after a wait of {timeout}")
                 })?
             }
+            ("loops", _) => self.count_loops(words[0].cast_signed(), call.span)?,
             (name, _) if TEST_BUILTINS.iter().any(|test_builtin| test_builtin.name == name) => {
                 self.call_test_builtin(name, &words, subject)?
             }
@@ -124,6 +125,22 @@ impl Interpreter<'_> {
             }
         }
         Err(self.condition_failure(condition, failure_message(self.playback.ticks)).into())
+    }
+
+    /// Has the host search for the tested fighter's loops, and logs each that it finds.
+    fn count_loops(&mut self, depth: i32, span: Span) -> Eval<Word> {
+        let Some(host) = self.host else {
+            return Err(
+                test_failure(span, "this needs the game, so run it with `passframe test`").into()
+            );
+        };
+        let (simulation, _) = self.playback.sandbox.simulation_and_world();
+        let fighter = simulation.config().players[0].fighter;
+        let loops =
+            host.find_loops(simulation.program(), fighter, depth.clamp(0, u8::MAX.into()) as u8);
+        let count = loops.len() as Word;
+        self.playback.logs.extend(loops);
+        Ok(count)
     }
 
     fn call_engine_query(

@@ -6,6 +6,7 @@ use std::ops::{ControlFlow, Range};
 
 use passframe_runtime::bytecode::{BinaryOp, Word};
 
+use super::TestHost;
 use super::playback::Playback;
 use super::values::{NONE_WORD, linked_kind};
 use crate::diagnostic::{Code, Diagnostic};
@@ -40,6 +41,8 @@ impl From<Diagnostic> for Unwind {
 pub(super) struct Interpreter<'m> {
     pub(super) model: &'m Model,
     pub(super) playback: Playback,
+    /// What the program that runs the tests adds to them, such as the search for loops.
+    pub(super) host: Option<&'m dyn TestHost>,
     /// The number of `place` calls so far, which is also the port (player index) of the last
     /// fighter handed out.
     pub(super) place_calls: usize,
@@ -67,9 +70,14 @@ enum Storage {
 }
 
 impl<'m> Interpreter<'m> {
-    pub(super) fn new(model: &'m Model, playback: Playback) -> Interpreter<'m> {
+    pub(super) fn new(
+        model: &'m Model,
+        playback: Playback,
+        host: Option<&'m dyn TestHost>,
+    ) -> Interpreter<'m> {
         Interpreter {
             model,
+            host,
             place_calls: 0,
             symbols: playback.sandbox.program().symbols().to_vec(),
             playback,

@@ -18,7 +18,7 @@ mod values;
 use std::sync::Arc;
 
 use passframe_runtime::fair::Clamps;
-use passframe_runtime::{Program, Stage};
+use passframe_runtime::{Kind, Program, Stage};
 
 use crate::diagnostic::render;
 use crate::model::{Model, Routine, RoutineKind};
@@ -41,6 +41,9 @@ pub trait TestHost: Sync {
 
     /// Returns the standard limits of fair play.
     fn fair_play(&self) -> Clamps;
+
+    /// Searches for a fighter's loops, and describes each that a victim cannot escape.
+    fn find_loops(&self, program: &Arc<Program>, fighter: Kind, depth: u8) -> Vec<String>;
 }
 
 /// The result of running a [`Test`].
@@ -83,8 +86,8 @@ impl Test<'_> {
     }
 
     /// Runs the test in a new world. `folder` and `color` format a failure, as they do for
-    /// [`Compilation::report`](crate::Compilation::report). A test that chooses a stage or
-    /// fair play fails, since only the game has those.
+    /// [`Compilation::report`](crate::Compilation::report). A test that chooses a bundled
+    /// stage or fair play, or that counts loops, fails, since only the game has those.
     pub fn run(&self, folder: &str, color: bool) -> TestRun {
         self.run_in(None, folder, color)
     }
@@ -104,7 +107,7 @@ impl Test<'_> {
                     return TestRun { logs: Vec::new(), failure };
                 }
             };
-            let mut interpreter = Interpreter::new(self.model, playback);
+            let mut interpreter = Interpreter::new(self.model, playback, host);
             let outcome = interpreter.run_test(self.routine);
             let logs = std::mem::take(&mut interpreter.playback.logs);
             let failure = match outcome {

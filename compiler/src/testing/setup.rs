@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::Vec2;
 use passframe_runtime::builtins::{Builtin, Parameter, SETUP_BUILTINS};
 use passframe_runtime::bytecode::Word;
-use passframe_runtime::sandbox::{BLAST_ZONE, Sandbox, plain_stage};
+use passframe_runtime::sandbox::{BLAST_ZONE, Sandbox, TestStage, plain_stage};
 use passframe_runtime::{Program, Rules, Stage};
 
 use super::TestHost;
@@ -105,6 +105,9 @@ impl<'m> SetupCall<'m> {
     }
 
     fn load_stage(&self, name: &str, host: Option<&dyn TestHost>) -> SetupResult<Stage> {
+        if let Some(test_stage) = TestStage::named(name) {
+            return Ok(test_stage.build());
+        }
         let stage = self.require_host(host)?.load_stage(name);
         stage.map_err(|message| Box::new(test_failure(self.span, message)))
     }

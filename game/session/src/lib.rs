@@ -17,6 +17,8 @@
 //! The others stand beside them:
 //!
 //! - `content` lists all that can be picked, and `watch` notices when one of its files is saved.
+//! - `combos` runs the combo search on loaded fighters, and makes matches of its results.
+//! - `move_metrics` puts a move's frame data in words, for every format that shows it.
 //! - `fair` checks a fighter against fair play rules, which limit how strong it may be.
 //! - `new_fighter` makes the files that an author starts from, and `import` makes them from a
 //!   character of another game.
@@ -29,6 +31,7 @@
 // Tests may use the disk and the clock directly.
 #![cfg_attr(test, allow(clippy::disallowed_methods, clippy::disallowed_types))]
 
+pub mod combos;
 pub mod content;
 mod error;
 pub mod fair;
@@ -42,6 +45,7 @@ mod match_options;
 mod match_session;
 mod match_setup;
 pub mod mode;
+pub mod move_metrics;
 pub mod new_fighter;
 pub mod profile;
 pub mod replay;

@@ -122,12 +122,12 @@ impl MatchSetup {
     /// configuration.
     pub(crate) fn from_linked(
         packages: Vec<Arc<Package>>,
-        program: Program,
+        program: impl Into<Arc<Program>>,
         config: MatchConfig,
         stage_title: String,
         cpu_levels: Vec<Option<u8>>,
     ) -> Result<MatchSetup, String> {
-        let program = Arc::new(program);
+        let program = program.into();
         Simulation::new(program.clone(), config.clone()).map_err(|error| error.to_string())?;
         Ok(MatchSetup {
             packages,

@@ -1,11 +1,13 @@
-//! The stages and the rules that a moveset's tests can ask for.
+//! The stages, the rules and the search for loops that a moveset's tests can ask for.
 
 use std::path::Path;
+use std::sync::Arc;
 
+use passframe_combos::{Finding, Matchup, OneThread, Report, Scope, search};
 use passframe_compiler::TestHost;
 use passframe_platform::Storage;
-use passframe_runtime::Stage;
 use passframe_runtime::fair::Clamps;
+use passframe_runtime::{Kind, Program, Stage};
 
 use crate::fair::FairPlayRules;
 use crate::load::Loader;
@@ -15,6 +17,16 @@ pub struct StandardTestHost<'a> {
     pub storage: &'static dyn Storage,
     /// The moveset's folder.
     pub folder: &'a Path,
+    /// Runs the combo search, on as many threads as the caller has.
+    pub search: fn(&Matchup, Scope, u8) -> Report,
+}
+
+impl<'a> StandardTestHost<'a> {
+    /// Makes a host that searches on the calling thread.
+    pub fn new(storage: &'static dyn Storage, folder: &'a Path) -> StandardTestHost<'a> {
+        let search = |matchup: &Matchup, scope, depth| search(matchup, scope, depth, &OneThread);
+        StandardTestHost { storage, folder, search }
+    }
 }
 
 impl TestHost for StandardTestHost<'_> {
@@ -29,5 +41,11 @@ impl TestHost for StandardTestHost<'_> {
 
     fn fair_play(&self) -> Clamps {
         FairPlayRules::standard().clamps()
+    }
+
+    fn find_loops(&self, program: &Arc<Program>, fighter: Kind, depth: u8) -> Vec<String> {
+        let matchup = Matchup { program: program.clone(), fighter, opponent: None };
+        let report = (self.search)(&matchup, Scope::Loops, depth);
+        report.inescapable_loops().map(|found| Finding::Loop(found).heading()).collect()
     }
 }

@@ -5,8 +5,9 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use clap::{ArgGroup, Args};
-use passframe_frames::FrameData;
+use clap::{ArgGroup, Args, value_parser};
+use passframe_combos::{DEPTHS, Matchup, QUICK_DEPTH, Scope, compare};
+use passframe_frames::{FoundMoves, FrameData};
 use passframe_platform::console::eprint_line;
 use passframe_render::{Art, capture};
 use passframe_runtime::{Kind, Program};
@@ -21,11 +22,13 @@ use crate::json::print_json;
 use crate::lookup::{MOVESET_INDEX, loader};
 use crate::offscreen::{self, NO_OPENGL_MESSAGE};
 use crate::output::{OutputFile, OutputGuard, OutputKind};
+use crate::workers::{AllCores, search_on_all_cores};
 
 pub(super) const AFTER_HELP: &str = "\
 Frames count from 1, on the tick of the press. In the table, `Act` is the first
 frame on which the player can act again, `Shield` is the advantage on a shield,
-and `KO` is the percent at which a middleweight in mid-stage is knocked out.
+`Hit` is the advantage on a hit at 0%, and `KO` is the percent at which a
+middleweight in mid-stage is knocked out. `Reach` is in pixels.
 
 Examples:
   passframe frames my_fighter/
@@ -57,12 +60,27 @@ pub(super) struct FramesArgs {
     /// Print balance notes: the changes since this older version of the moveset
     #[arg(long, value_name = "OTHER", group = "format")]
     diff: Option<PathBuf>,
+
+    /// How hard --html and --diff search for combos, as for `passframe combos`; 0 leaves them out
+    #[arg(long, value_name = "N", default_value_t = QUICK_DEPTH)]
+    #[arg(value_parser = value_parser!(u8).range(..=i64::from(*DEPTHS.end())))]
+    depth: u8,
 }
 
 /// Measures a fighter's frame data. A fault (a script's runtime error) in a move is the moveset's
 /// error.
 pub(super) fn measure(program: &Arc<Program>, fighter: Kind) -> Result<FrameData> {
-    passframe_frames::measure(program, fighter).map_err(|fault| Failure::Content(fault.to_string()))
+    measure_found(&FoundMoves::find_all(program, fighter))
+}
+
+/// Fails if one of a fighter's moves has a fault when it is played.
+pub(super) fn check_for_faults(program: &Arc<Program>, fighter: Kind) -> Result {
+    let found = FoundMoves::find_all(program, fighter);
+    found.fault().map_or(Ok(()), |fault| Err(Failure::Content(fault.to_string())))
+}
+
+fn measure_found(found: &FoundMoves) -> Result<FrameData> {
+    found.frame_data().map_err(|fault| Failure::Content(fault.to_string()))
 }
 
 impl FramesArgs {
@@ -75,7 +93,11 @@ impl FramesArgs {
         if let Some(old_path) = &self.diff {
             let (old_program, old_fighter) = self.load_fighter(old_path)?;
             let old_data = measure(&old_program, old_fighter)?;
-            io::stdout().write_all(balance_notes(&old_data, &data).as_bytes())?;
+            let old = Matchup { program: old_program, fighter: old_fighter, opponent: None };
+            let new = Matchup { program, fighter, opponent: None };
+            let changes = (self.depth > 0).then(|| compare(&old, &new, self.depth, &AllCores));
+            let combo_changes = changes.unwrap_or_default().lines();
+            io::stdout().write_all(balance_notes(&old_data, &data, combo_changes).as_bytes())?;
         } else if self.json {
             print_json(&data)?;
         } else if self.csv {
@@ -101,18 +123,24 @@ impl FramesArgs {
         })?;
         let page_path = folder.join("index.html");
         let page_file = guard.claim(&page_path, OutputKind::FrameDataPage)?;
-        let data = measure(&program, fighter)?;
+        let found = FoundMoves::find_all(&program, fighter);
+        let data = measure_found(&found)?;
         let sheet_files = claim_sheets(&mut guard, &page_path, data.moves.len())?;
+        let matchup = Matchup { program: program.clone(), fighter, opponent: None };
+        let combos =
+            (self.depth > 0).then(|| search_on_all_cores(&matchup, Scope::Everything, self.depth));
         // The page is first written with no animations, so that a machine with no OpenGL gets one.
-        page_file.save(html_page(&data, None).as_bytes())?;
+        page_file.save(html_page(&data, combos.as_ref(), None).as_bytes())?;
 
         let art = Art::load(&program)?;
-        let sheets = SheetRenderer::new(program, fighter, art, &data);
+        let sheets = SheetRenderer::new(found, art, &data);
         let draw_result = offscreen::try_run(move |gpu| {
-            for (sheet_file, move_data) in sheet_files.iter().zip(&data.moves) {
-                sheet_file.save(&capture::encode_png(&sheets.draw_sheet(gpu, move_data)))?;
+            for (index, move_data) in data.moves.iter().enumerate() {
+                let sheet = sheets.draw_sheet(gpu, index, move_data);
+                sheet_files[index].save(&capture::encode_png(&sheet))?;
             }
-            page_file.save(html_page(&data, Some(sheets.cell_size())).as_bytes())?;
+            page_file
+                .save(html_page(&data, combos.as_ref(), Some(sheets.cell_size())).as_bytes())?;
             eprint_line(format_args!("wrote {}", page_file.path().display()));
             Ok(())
         });

@@ -11,6 +11,7 @@ mod args;
 mod balance;
 mod build;
 mod check;
+mod combos;
 mod fmt;
 mod frames;
 mod import;
@@ -143,6 +144,10 @@ enum Command {
     #[command(after_help = frames::AFTER_HELP)]
     Frames(frames::FramesArgs),
 
+    /// Search for a fighter's combos, KO confirms and loops (infinites)
+    #[command(after_help = combos::AFTER_HELP)]
+    Combos(combos::CombosArgs),
+
     /// Compile a moveset into one package file, to share
     ///
     /// The same source gives the same bytes on every machine.
@@ -204,6 +209,7 @@ impl Cli {
             Command::Fmt(args) => args.run(),
             Command::Test(args) => args.run(),
             Command::Frames(args) => args.run(),
+            Command::Combos(args) => args.run(),
             Command::Build(args) => args.run(),
             Command::Disasm(moveset) => disassemble(&moveset.path),
             Command::Trace(args) => args.run(),

@@ -2,10 +2,17 @@
 
 use passframe_frames::{FrameData, Move};
 
-use super::metrics::{METRICS, Metric, TEXT_DASH, active_frames_and_notes};
+use passframe_session::move_metrics::{
+    METRICS, Metric, TEXT_DASH, active_frames_and_notes, format_hitbox,
+};
 
-/// Lists the changes to the fighter's attributes, then those to each move, then the removed moves.
-pub(crate) fn balance_notes(old: &FrameData, new: &FrameData) -> String {
+/// Lists the changes to the fighter's attributes, then those to each move, then the removed moves, and
+/// last the changes to its combos.
+pub(crate) fn balance_notes(
+    old: &FrameData,
+    new: &FrameData,
+    combo_changes: Vec<String>,
+) -> String {
     let mut sections = Vec::new();
     let mut add_section = |heading: &str, changes: Vec<String>| {
         if !changes.is_empty() {
@@ -25,6 +32,7 @@ pub(crate) fn balance_notes(old: &FrameData, new: &FrameData) -> String {
             add_section(&old_move.name, vec!["removed".into()]);
         }
     }
+    add_section("Combos", combo_changes);
 
     if sections.is_empty() {
         return "The frame data is the same.\n".into();
@@ -58,6 +66,21 @@ fn move_changes(old: &Move, new: &Move) -> Vec<String> {
     for (old_note, new_note) in old_notes.iter().zip(&new_notes) {
         if old_note.text != new_note.text {
             changes.push(format_change(old_note.label, &old_note.text, &new_note.text));
+        }
+    }
+    if old.input != new.input {
+        changes.push(format_change("input", &old.input, &new.input));
+    }
+    // Hitboxes pair up only while there are as many. If not, the active frames or the damages have changed.
+    if old.hitboxes.len() == new.hitboxes.len() {
+        for (old_hitbox, new_hitbox) in old.hitboxes.iter().zip(&new.hitboxes) {
+            let old_text = format_hitbox(old_hitbox);
+            let new_text = format_hitbox(new_hitbox);
+            if old_text != new_text {
+                let label =
+                    format!("hitbox {} on frame {}", new_hitbox.id, new_hitbox.frames.first);
+                changes.push(format_change(&label, &old_text, &new_text));
+            }
         }
     }
     changes

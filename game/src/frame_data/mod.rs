@@ -1,10 +1,9 @@
 //! Formats measured frame data for people: as a table, as CSV, as balance notes and as a web page.
 //!
-//! `metrics` describes a move for every format. `table` writes the table and the CSV, `diff` the
-//! balance notes, and `page` the web page, whose images come from `sprite_sheet`.
+//! `table` writes the table and the CSV, `diff` the balance notes, and `page` the web page, whose
+//! images come from `sprite_sheet`.
 
 mod diff;
-mod metrics;
 mod page;
 mod sprite_sheet;
 mod table;

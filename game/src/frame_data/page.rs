@@ -3,10 +3,14 @@
 
 use glam::UVec2;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
+use passframe_combos::Report;
 use passframe_frames::{ActiveKind, FrameData, Frames, Move};
 
-use super::metrics::{METRICS, active_frames_and_notes, format_active_frames};
 use super::sprite_sheet::{SHEET_COLUMNS, sheet_file_name, sheet_rows, shown_frames};
+use passframe_session::move_metrics::{
+    METRICS, UNREACHED_LABEL, active_frames_and_notes, format_active_frames, format_hitbox,
+    format_ranges,
+};
 
 /// The page's `generator` tag. It marks a page that Passframe wrote, and so may replace.
 pub(crate) const PAGE_GENERATOR: &str = "passframe frames";
@@ -14,7 +18,7 @@ pub(crate) const PAGE_GENERATOR: &str = "passframe frames";
 const EN_DASH: &str = "–";
 
 /// The CSS class of each kind of frame, and what the legend calls it.
-const LEGEND: [(&str, &str); 8] = [
+const LEGEND: [(&str, &str); 9] = [
     ("startup", "startup"),
     ("active", "active"),
     ("recovery", "recovery"),
@@ -22,12 +26,17 @@ const LEGEND: [(&str, &str); 8] = [
     ("projectile", "projectile out"),
     ("intangible", "intangible"),
     ("armor", "armor"),
+    ("counter", "counters"),
     ("autocancel", "autocancels"),
 ];
 
 /// Builds the page. `cell_size` is the size in pixels of one frame in the sprite sheets, or `None` for
 /// a page with no animations.
-pub(crate) fn html_page(data: &FrameData, cell_size: Option<UVec2>) -> String {
+pub(crate) fn html_page(
+    data: &FrameData,
+    combos: Option<&Report>,
+    cell_size: Option<UVec2>,
+) -> String {
     let page = html! {
         (DOCTYPE)
         html lang="en" {
@@ -40,13 +49,17 @@ pub(crate) fn html_page(data: &FrameData, cell_size: Option<UVec2>) -> String {
             }
             body {
                 (fighter_header(data))
-                (toolbar())
+                (toolbar(combos.is_some()))
                 main {
                     @for (index, move_data) in data.moves.iter().enumerate() {
                         (move_card(index, move_data, cell_size))
                     }
                 }
+                @if let Some(report) = combos { (combo_list(report)) }
                 (summary_table(data))
+                @if !data.unreached.is_empty() {
+                    p.unreached { (UNREACHED_LABEL) ": " (data.unreached.join(", ")) }
+                }
                 footer {
                     "Point at a bar to hold a frame, or focus it and use the arrow keys. "
                     "Frames count from 1, on the press. "
@@ -73,8 +86,8 @@ fn fighter_header(data: &FrameData) -> Markup {
     }
 }
 
-/// Builds the legend, the choice of playback speed and the link to the summary.
-fn toolbar() -> Markup {
+/// Builds the legend, the choice of playback speed and the links to the lower sections.
+fn toolbar(has_combos: bool) -> Markup {
     html! {
         nav {
             ul.legend {
@@ -91,6 +104,7 @@ fn toolbar() -> Markup {
                     option value="0" { "paused" }
                 }
             }
+            @if has_combos { a href="#combos" { "Combos" } }
             a href="#all" { "All moves in one table" }
         }
     }
@@ -120,6 +134,23 @@ fn move_card(index: usize, move_data: &Move, cell_size: Option<UVec2>) -> Markup
                 @for note in active_frames_and_notes(move_data, EN_DASH) {
                     @if !note.text.is_empty() {
                         div { dt { (note.label) } dd { (note.text) } }
+                    }
+                }
+            }
+            @if !move_data.hitboxes.is_empty() { (hitbox_list(move_data)) }
+        }
+    }
+}
+
+fn hitbox_list(move_data: &Move) -> Markup {
+    html! {
+        details {
+            summary { "Hitboxes" }
+            ul {
+                @for hitbox in &move_data.hitboxes {
+                    li {
+                        b { (format_ranges([&hitbox.frames], EN_DASH)) }
+                        " id " (hitbox.id) ": " (format_hitbox(hitbox))
                     }
                 }
             }
@@ -166,10 +197,30 @@ fn frame_classes(move_data: &Move, frame: u32) -> String {
     if move_data.armored.iter().any(covers_frame) {
         classes.push("armor");
     }
+    if move_data.counter.iter().any(covers_frame) {
+        classes.push("counter");
+    }
     if move_data.autocancel.iter().any(covers_frame) {
         classes.push("autocancel");
     }
     classes.join(" ")
+}
+
+fn combo_list(report: &Report) -> Markup {
+    html! {
+        section #combos {
+            h2 { "Combos and loops" }
+            ul {
+                @for finding in report.findings() {
+                    li.fault[finding.is_fault()] {
+                        b { (finding.heading()) }
+                        small { (finding.details().join(" ")) }
+                    }
+                }
+            }
+            p { small { (report.search.text()) } }
+        }
+    }
 }
 
 fn summary_table(data: &FrameData) -> Markup {

@@ -1,13 +1,12 @@
 //! Draws each move's frames into a sprite sheet, which the web page animates.
 
 use std::rc::Rc;
-use std::sync::Arc;
 
 use glam::{UVec2, Vec2, uvec2, vec2};
-use passframe_frames::{FrameData, Move};
+use passframe_frames::{FoundMoves, FrameData, Move};
 use passframe_media::Image;
 use passframe_render::{Art, Canvas, Gpu, MoveRenderer, RenderOptions};
-use passframe_runtime::{Kind, Program, Rect, WorldView};
+use passframe_runtime::{Rect, WorldView};
 
 /// How many cells a row of a sheet has. Each cell is one frame of the move.
 pub(super) const SHEET_COLUMNS: u32 = 10;
@@ -26,8 +25,7 @@ const TRANSPARENT: [u8; 4] = [0; 4];
 
 /// Draws the sprite sheets of one fighter.
 pub(crate) struct SheetRenderer {
-    program: Arc<Program>,
-    fighter: Kind,
+    found: FoundMoves,
     art: Rc<Art>,
     /// The area that each cell shows, in art pixels from the fighter's feet. All moves share it, so
     /// that their sizes can be compared.
@@ -53,13 +51,8 @@ pub(super) fn sheet_rows(move_data: &Move) -> u32 {
 
 impl SheetRenderer {
     /// Plays every move once, with no GPU, to find a viewport that holds them all.
-    pub(crate) fn new(
-        program: Arc<Program>,
-        fighter: Kind,
-        art: Rc<Art>,
-        data: &FrameData,
-    ) -> SheetRenderer {
-        let mut sheets = SheetRenderer { program, fighter, art, viewport: MIN_VIEWPORT };
+    pub(crate) fn new(found: FoundMoves, art: Rc<Art>, data: &FrameData) -> SheetRenderer {
+        let mut sheets = SheetRenderer { found, art, viewport: MIN_VIEWPORT };
         sheets.viewport = viewport_around(sheets.measure_bounds(&data.moves));
         sheets
     }
@@ -70,13 +63,13 @@ impl SheetRenderer {
         (size * CELL_WIDTH_PIXELS / size.x).round().as_uvec2()
     }
 
-    pub(crate) fn draw_sheet(&self, gpu: &mut Gpu, move_data: &Move) -> Image {
+    pub(crate) fn draw_sheet(&self, gpu: &mut Gpu, index: usize, move_data: &Move) -> Image {
         let cell_size = self.cell_size();
         let sheet_size = cell_size * uvec2(SHEET_COLUMNS, sheet_rows(move_data));
         let mut sheet = Image::new(sheet_size, |_| TRANSPARENT);
         let mut canvas = Canvas::default();
         let mut cell_index = 0;
-        self.play(move_data, |renderer, view| {
+        self.play(index, move_data, |renderer, view| {
             canvas.begin(cell_size.as_vec2());
             let caption = "";
             renderer.draw(&mut canvas, view, self.viewport, caption);
@@ -91,8 +84,8 @@ impl SheetRenderer {
     fn measure_bounds(&self, moves: &[Move]) -> Rect {
         let mut bounds = MIN_VIEWPORT;
         let mut canvas = Canvas::default();
-        for move_data in moves {
-            self.play(move_data, |renderer, view| {
+        for (index, move_data) in moves.iter().enumerate() {
+            self.play(index, move_data, |renderer, view| {
                 // The canvas is only measured on, so its size does not matter.
                 canvas.begin(Vec2::ONE);
                 if let Some(fighter_bounds) = renderer.measure_fighter(&mut canvas, view) {
@@ -104,13 +97,17 @@ impl SheetRenderer {
     }
 
     /// Plays a move, and calls `on_frame` after each frame that the page shows.
-    fn play(&self, move_data: &Move, mut on_frame: impl FnMut(&MoveRenderer, WorldView)) {
+    fn play(
+        &self,
+        index: usize,
+        move_data: &Move,
+        mut on_frame: impl FnMut(&MoveRenderer, WorldView),
+    ) {
         let options =
             RenderOptions { hitboxes: true, no_hurtboxes: true, ..RenderOptions::default() };
         let mut renderer = None;
         let frames = shown_frames(move_data);
-        move_data.replay(&self.program, self.fighter, frames, |simulation, world, events| {
-            let view = WorldView { simulation, world };
+        self.found.replay(index, frames, |view, events| {
             let renderer = renderer.get_or_insert_with(|| {
                 MoveRenderer::new(view, self.art.clone(), options, BACKGROUND)
             });

@@ -27,6 +27,8 @@ pub(crate) enum OutputKind {
     /// grade.
     Lut,
     FrameDataPage,
+    /// A `.moves` file with a test of one result of the combo search.
+    SavedTest,
     ListingSnapshot,
     FrameDataSnapshot,
 }
@@ -42,6 +44,7 @@ impl OutputKind {
             OutputKind::AutoNamedPng => "a picture that Passframe drew",
             OutputKind::Lut => "a colour table",
             OutputKind::FrameDataPage => "a page of frame data",
+            OutputKind::SavedTest => "a test",
             OutputKind::ListingSnapshot | OutputKind::FrameDataSnapshot => "a snapshot",
         }
     }
@@ -55,6 +58,7 @@ impl OutputKind {
             OutputKind::Png | OutputKind::AutoNamedPng => ".png",
             OutputKind::Lut => ".lut.png",
             OutputKind::FrameDataPage => ".html",
+            OutputKind::SavedTest => ".moves",
             OutputKind::ListingSnapshot | OutputKind::FrameDataSnapshot => ".txt",
         }
     }
@@ -90,7 +94,8 @@ impl OutputKind {
             OutputKind::Gif => sample.starts_with(b"GIF87a") || sample.starts_with(b"GIF89a"),
             OutputKind::Png => sample.starts_with(b"\x89PNG\r\n\x1a\n"),
             OutputKind::AutoNamedPng => is_passframe_png(file),
-            OutputKind::Lut => false,
+            // An author may have added to a saved test, so it is source like any other.
+            OutputKind::Lut | OutputKind::SavedTest => false,
             OutputKind::FrameDataPage => {
                 ascii_text(&sample).contains(&format!("content=\"{PAGE_GENERATOR}\""))
             }
@@ -102,7 +107,9 @@ impl OutputKind {
     /// Returns the reason to give when [`OutputKind::may_replace`] refuses a file.
     pub(super) fn refusal_reason(self) -> String {
         match self {
-            OutputKind::Lut => "it is there already; give a new name".into(),
+            OutputKind::Lut | OutputKind::SavedTest => {
+                "it is there already; give a new name".into()
+            }
             _ => format!(
                 "a file is there already, and it is not {}; move it away first",
                 self.noun()

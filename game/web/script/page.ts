@@ -9,7 +9,7 @@ import { listeners, panicMessage } from "./hooks.ts";
 import { learnKeyLabels } from "./key_labels.ts";
 import { Store } from "./store.ts";
 import { addTouchControls } from "./touch.ts";
-import { WorkerClient } from "./worker_client.ts";
+import { SEARCH_TIMEOUT_SECONDS, WorkerClient } from "./worker_client.ts";
 
 export const NO_WEBGL =
   "This browser cannot draw the game, because it has no WebGL 2. Turn on hardware acceleration in " +
@@ -83,8 +83,10 @@ export async function loadPage(): Promise<Page> {
   });
 
   const worker = new WorkerClient(module);
+  // A search has a worker of its own, so that music and fighters need not wait for it.
+  const searcher = new WorkerClient(module, SEARCH_TIMEOUT_SECONDS);
   listeners.startJob = (id, name, input) => {
-    worker
+    (name === "find combos" ? searcher : worker)
       .use((call) => call("runJob", name, input))
       .then(
         (output) => engine.finishJob(id, output),

@@ -26,7 +26,7 @@ export interface BuildSummary {
 
 export interface MoveId {
   name: string;
-  slot: string | null;
+  hasInput: boolean;
 }
 
 export interface MoveEntry {
@@ -60,6 +60,20 @@ export interface FrameData {
   ko_percent: number | null;
   intangible: FrameRange[];
   armored: FrameRange[];
+  on_hit: number | null;
+  reach: number | null;
+  counter: FrameRange[];
+  charged: { damage: number | null } | null;
+}
+
+/** What a quick search for combos and loops has found, in words. */
+export interface ComboReport {
+  /** The loops, and then the combos. A fault is a loop that cannot be escaped. */
+  findings: { heading: string; details: string; isFault: boolean }[];
+  comboCount: number;
+  loopCount: number;
+  /** How far the search went. */
+  extent: string;
 }
 
 export interface TestResult {

@@ -45,6 +45,9 @@ const operations = {
 
   runTests: () => JSON.parse(currentDraft().runTests()) as protocol.TestResult[],
 
+  findCombos: (entity: string) =>
+    JSON.parse(currentDraft().findCombos(entity)) as protocol.ComboReport,
+
   annotate: (file: string) => JSON.parse(currentDraft().annotate(file)) as protocol.Annotations,
 
   complete: (file: string, { line, character }: lsp.Position) =>

@@ -5,6 +5,8 @@ import type { Operations, Reply, Request } from "./worker.ts";
 
 /** The longest that one call may take. Any real moveset needs a small part of it, even on a phone. */
 const TIMEOUT_SECONDS = 30;
+/** The same for a search for combos, which takes a phone about a minute. */
+export const SEARCH_TIMEOUT_SECONDS = 240;
 
 /** A call has hung or crashed its worker, which has lost all that it had been told. */
 export class WorkerStopped extends Error {}
@@ -24,7 +26,10 @@ export class WorkerClient {
   /** How many workers have been started. */
   generation = 0;
 
-  constructor(private readonly module: WebAssembly.Module) {}
+  constructor(
+    private readonly module: WebAssembly.Module,
+    private readonly timeoutSeconds = TIMEOUT_SECONDS,
+  ) {}
 
   /** Waits for earlier users of the worker, and then lets `work` make calls with none in between. */
   use<T>(work: (call: Call) => Promise<T>): Promise<T> {
@@ -51,8 +56,8 @@ export class WorkerClient {
         reject(new WorkerStopped(reason));
       };
       const timer = setTimeout(
-        () => stop(`it took more than ${TIMEOUT_SECONDS} seconds`),
-        TIMEOUT_SECONDS * 1000,
+        () => stop(`it took more than ${this.timeoutSeconds} seconds`),
+        this.timeoutSeconds * 1000,
       );
       worker.onerror = () => stop("its script could not be loaded");
       worker.onmessage = ({ data }: MessageEvent<Reply>) => {

@@ -8,9 +8,9 @@ use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
 use lsp_types::{Position, Range, Uri};
+use passframe_combos::{Matchup, OneThread, QUICK_DEPTH, Scope, search};
 use passframe_compiler::analysis::{Analysis, semantic_tokens_legend};
 use passframe_compiler::{Compilation, Moveset, SOURCE_BYTES, compile};
-use passframe_frames::Detail;
 use passframe_platform::MemoryStorage;
 use passframe_runtime::Package;
 use passframe_session::Fighter;
@@ -95,8 +95,7 @@ impl Draft {
     /// Returns the JSON of a move's frame data, as `passframe frames --json` has it, or of null.
     #[wasm_bindgen(js_name = frameData)]
     pub fn frame_data(&self, entity: &str, move_id: &str) -> Result<String, JsError> {
-        let measured =
-            self.subject(entity)?.measure(&serde_json::from_str(move_id)?, Detail::Full)?;
+        let measured = self.subject(entity)?.measure(&serde_json::from_str(move_id)?)?;
         Ok(serde_json::to_string(&measured)?)
     }
 
@@ -104,7 +103,7 @@ impl Draft {
     #[wasm_bindgen(js_name = runTests)]
     pub fn run_tests(&self) -> String {
         let mut results = Vec::new();
-        let host = StandardTestHost { storage: &*NO_FILES, folder: Path::new(NO_FOLDER) };
+        let host = StandardTestHost::new(&*NO_FILES, Path::new(NO_FOLDER));
         for test in self.compilation().tests() {
             let has_color = false;
             let run = test.run_with_host(&host, NO_FOLDER, has_color);
@@ -112,6 +111,26 @@ impl Draft {
             results.push(json!({ "title": title, "failure": run.failure, "logs": run.logs }));
         }
         json!(results).to_string()
+    }
+
+    /// Runs a quick search, and returns the JSON of a `ComboReport`.
+    #[wasm_bindgen(js_name = findCombos)]
+    pub fn find_combos(&self, entity: &str) -> Result<String, JsError> {
+        let Subject { program, kind } = self.subject(entity)?;
+        let matchup = Matchup { program, fighter: kind, opponent: None };
+        let report = search(&matchup, Scope::Everything, QUICK_DEPTH, &OneThread);
+        let mut findings = Vec::new();
+        for finding in report.findings() {
+            let details = finding.details().join(" ");
+            findings.push(json!({ "heading": finding.heading(), "details": details, "isFault": finding.is_fault() }));
+        }
+        let summary = json!({
+            "findings": findings,
+            "comboCount": report.combos.len(),
+            "loopCount": report.loops.len(),
+            "extent": report.search.text(),
+        });
+        Ok(summary.to_string())
     }
 
     /// Returns the JSON of the `Annotations` that an editor shows on a file.

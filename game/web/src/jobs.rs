@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 use passframe_audio::RENDER_TUNE;
 use passframe_net::CHECK_FAIR_PLAY;
 use passframe_platform::job::{Job, JobResult, OnDone};
+use passframe_session::combos::FIND_COMBOS;
 use passframe_session::content::BUILD_MOVESET;
 use passframe_session::replay::{Playback, Replay};
 use wasm_bindgen::JsError;
@@ -14,7 +15,7 @@ use wasm_bindgen::prelude::wasm_bindgen;
 use crate::page;
 
 /// Every job that the game's crates can start.
-static JOBS: [&Job; 3] = [&RENDER_TUNE, &BUILD_MOVESET, &CHECK_FAIR_PLAY];
+static JOBS: [&Job; 4] = [&RENDER_TUNE, &BUILD_MOVESET, &CHECK_FAIR_PLAY, &FIND_COMBOS];
 
 thread_local! {
     static NEXT_ID: Cell<u32> = const { Cell::new(0) };

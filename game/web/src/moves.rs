@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use glam::Vec2;
-use passframe_frames::{Detail, Move, measure_slot, slot_names};
+use passframe_frames::{Detail, FoundMoves, Move};
 use passframe_runtime::sandbox::{BLAST_ZONE, Sandbox};
 use passframe_runtime::{Entrance, Event, Kind, Package, Program, WorldView};
 use passframe_session::load::{FIRST_PACKAGE, LoadedMoveset, find_entity, link};
@@ -17,11 +17,11 @@ const PROJECTILE_TAIL_FRAMES: u32 = 45;
 
 /// Identifies a move of a fighter.
 #[derive(Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub(crate) struct MoveId {
     name: String,
-    /// The move slot whose buttons lead to the move. Without one, `name` is a subaction that no
-    /// buttons lead straight to, and it is played alone.
-    slot: Option<String>,
+    /// Whether any input leads to the move. If not, `name` is a subaction, and it is played alone.
+    has_input: bool,
 }
 
 #[derive(Serialize)]
@@ -37,7 +37,7 @@ pub(crate) struct MoveEntry {
 /// One entity of a package, linked with the library.
 pub(crate) struct Subject {
     pub(crate) program: Arc<Program>,
-    kind: Kind,
+    pub(crate) kind: Kind,
 }
 
 impl Subject {
@@ -47,28 +47,27 @@ impl Subject {
         Ok(Subject { program, kind })
     }
 
-    /// Lists the move in each slot, and then the fighter's own subactions that none of those plays.
+    /// Lists the moves that inputs lead to, and then the fighter's own subactions that none of those plays.
     pub(crate) fn list_moves(&self) -> Vec<MoveEntry> {
         let is_own = |subaction: &str| !self.program.is_library_subaction(self.kind, subaction);
         let mut entries = Vec::new();
-        for slot in slot_names() {
-            // A move with a fault is left out here, and its subaction shows that fault.
-            let moves = measure_slot(&self.program, self.kind, slot, Detail::Timing);
-            for Move { name, action, subactions, .. } in moves.unwrap_or_default() {
-                let is_own = subactions.iter().any(|subaction| is_own(subaction));
-                let mut members = subactions;
-                members.extend(action);
-                entries.push(MoveEntry {
-                    id: MoveId { name, slot: Some(slot.into()) },
-                    members,
-                    is_own,
-                });
-            }
+        // A move with a fault is left out here, and its subaction shows that fault.
+        let found = FoundMoves::find_all(&self.program, self.kind);
+        for index in 0..found.len() {
+            let Ok(Move { name, action, subactions, form, .. }) =
+                found.measure(index, Detail::Timing)
+            else {
+                continue;
+            };
+            let is_own = form.is_some() || subactions.iter().any(|subaction| is_own(subaction));
+            let mut members = subactions;
+            members.extend(action);
+            entries.push(MoveEntry { id: MoveId { name, has_input: true }, members, is_own });
         }
         for name in self.program.subaction_names(self.kind).filter(|name| is_own(name)) {
             let is_played = |entry: &MoveEntry| entry.members.iter().any(|member| member == name);
             if !entries.iter().any(is_played) {
-                let id = MoveId { name: name.into(), slot: None };
+                let id = MoveId { name: name.into(), has_input: false };
                 entries.push(MoveEntry { id, members: vec![name.into()], is_own: true });
             }
         }
@@ -76,33 +75,33 @@ impl Subject {
     }
 
     /// Measures a move. A subaction that is played alone has no frame data.
-    pub(crate) fn measure(&self, id: &MoveId, detail: Detail) -> Result<Option<Move>, JsError> {
-        let Some(slot) = &id.slot else { return Ok(None) };
-        let moves = measure_slot(&self.program, self.kind, slot, detail)
-            .map_err(|fault| JsError::new(&fault.to_string()))?;
-        Ok(moves.into_iter().find(|measured| measured.name == id.name))
+    pub(crate) fn measure(&self, id: &MoveId) -> Result<Option<Move>, JsError> {
+        if !id.has_input {
+            return Ok(None);
+        }
+        let found = FoundMoves::find_all(&self.program, self.kind);
+        let measured = found.index_of(&id.name).map(|index| found.measure(index, Detail::Full));
+        Ok(measured.transpose()?)
     }
 
     /// Plays a move, and calls `on_frame` after each frame. Returns the message of a fault that ends it.
     pub(crate) fn play(
         &self,
         id: &MoveId,
-        mut on_frame: impl FnMut(WorldView, &[Event]),
+        on_frame: impl FnMut(WorldView, &[Event]),
     ) -> Result<Option<String>, JsError> {
-        let Some(measured) = self.measure(id, Detail::Timing)? else {
+        if !id.has_input {
+            return self.play_subaction(&id.name, on_frame);
+        }
+        let found = FoundMoves::find_up_to(&self.program, self.kind, &id.name);
+        let Some(index) = found.index_of(&id.name) else {
             return self.play_subaction(&id.name, on_frame);
         };
+        let measured = found.measure(index, Detail::Timing)?;
         let total = measured.total.unwrap_or(MAX_FRAMES);
         let last_active = measured.active.iter().map(|active| active.frames.last).max();
         let frames = last_active.unwrap_or(0).clamp(total, total + PROJECTILE_TAIL_FRAMES);
-        measured.replay(
-            &self.program,
-            self.kind,
-            frames.min(MAX_FRAMES),
-            |simulation, world, events| {
-                on_frame(WorldView { simulation, world }, events);
-            },
-        );
+        found.replay(index, frames.min(MAX_FRAMES), on_frame);
         Ok(None)
     }
 

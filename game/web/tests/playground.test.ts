@@ -90,6 +90,15 @@ playgroundTest(
   },
 );
 
+playgroundTest("the editor goes on working while combos are searched for", async (visit) => {
+  const page = await visit.open("playground.html");
+  await page.click("#find-combos");
+  await page.getByText("Looking for combos").waitFor();
+  await replaceLine(page, "assert", "assert(dummy.percent == 99)");
+  await page.getByText("combos, from before your latest edit").waitFor({ timeout: 200_000 });
+  await page.locator("#tests li", { hasText: "Jab1 > Jab2" }).first().waitFor();
+});
+
 playgroundTest("one click runs the tests, and one fights a CPU", async (visit) => {
   const page = await visit.open("playground.html");
   await page.click("#run-tests");

@@ -29,17 +29,19 @@ pub(crate) enum TabKind {
     Colors,
     Particles,
     Sprites,
+    Combos,
 }
 
 impl TabKind {
-    /// The tabs in the order of the top bar, and of the keys 1 to 6.
-    pub(crate) const ALL: [TabKind; 6] = [
+    /// The tabs in the order of the top bar, and of the keys 1 to 7.
+    pub(crate) const ALL: [TabKind; 7] = [
         TabKind::Moves,
         TabKind::Animations,
         TabKind::Bones,
         TabKind::Colors,
         TabKind::Particles,
         TabKind::Sprites,
+        TabKind::Combos,
     ];
 
     pub(crate) fn title(self) -> &'static str {
@@ -50,6 +52,7 @@ impl TabKind {
             TabKind::Colors => "Colours",
             TabKind::Particles => "Particles",
             TabKind::Sprites => "Sprites",
+            TabKind::Combos => "Combos",
         }
     }
 }

@@ -82,6 +82,7 @@ fn shortcut(event: KeyEvent) -> Option<Command> {
         KeyCode::Key4 => Some(Command::SelectTab(TabKind::Colors)),
         KeyCode::Key5 => Some(Command::SelectTab(TabKind::Particles)),
         KeyCode::Key6 => Some(Command::SelectTab(TabKind::Sprites)),
+        KeyCode::Key7 => Some(Command::SelectTab(TabKind::Combos)),
         _ => None,
     }
 }

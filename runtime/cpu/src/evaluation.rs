@@ -20,6 +20,13 @@ const GRAB_VALUE: f32 = 9.0;
 const RESISTANCE_VALUE: f32 = 0.2;
 /// Each tick counts this much of the one before, since the farther ahead is the less certain.
 const DISCOUNT: f32 = 0.975;
+/// The discount on a tick on which the opponent is stunned or held, and so can change little.
+const COMBO_DISCOUNT: f32 = 0.993;
+/// The most that a plan gains or loses by hints, so that no hint is worth a stock.
+const MAX_HINTED_WORTH: f32 = 50.0;
+/// The value of being free to act within [`COMBO_RANGE`] pixels of an opponent who is stunned.
+const COMBO_CHANCE_VALUE: f32 = 4.0;
+const COMBO_RANGE: f32 = 90.0;
 /// The final position counts at least this much, however far ahead it is.
 const MIN_POSITION_WEIGHT: f32 = 0.5;
 
@@ -57,6 +64,10 @@ pub(crate) struct Evaluation {
     reward: f32,
     /// The discount on the current tick.
     weight: f32,
+    /// The factor by which the current tick lowers `weight`.
+    discount: f32,
+    /// The sum of the moveset's hints so far, which is not discounted.
+    hinted_worth: f32,
     /// The weighted score of the position at the horizon, once that is reached.
     final_position: Option<f32>,
     /// Whether the fighter has held an opponent. Only one grab is rewarded.
@@ -71,6 +82,8 @@ impl Evaluation {
         Evaluation {
             reward: 0.0,
             weight: 1.0,
+            discount: DISCOUNT,
+            hinted_worth: 0.0,
             final_position: None,
             has_grabbed: false,
             starting_falls: match_score.falls,
@@ -80,6 +93,8 @@ impl Evaluation {
 
     /// Adds the rewards and costs of the fighter's state on one tick.
     pub(crate) fn add_state(&mut self, fighter: EntityView, opponent: EntityView, tick: u32) {
+        let is_in_combo = matches!(opponent.action(), Some("Hitstun" | "Grabbed"));
+        self.discount = if is_in_combo { COMBO_DISCOUNT } else { DISCOUNT };
         let action = fighter.action();
         if !is_actionable(fighter) && action != Some("Hitstun") {
             let is_punishable = fighter.position().distance(opponent.position()) < PUNISH_RANGE
@@ -111,13 +126,20 @@ impl Evaluation {
         let kos = (match_score.kos - previous.kos) as f32;
         self.reward += self.weight * (dealt - taken + STOCK_VALUE * kos);
         self.previous_match_score = match_score;
-        self.weight *= DISCOUNT;
+        self.weight *= self.discount;
     }
 
     /// Adds the change in the opponent's used resistance on the tick that was just played.
     pub(crate) fn add_resistance_used(&mut self, knockback: f32) {
         if !self.is_finished() {
             self.reward += self.weight * RESISTANCE_VALUE * knockback.max(0.0);
+        }
+    }
+
+    /// Adds what the moveset has hinted on the tick that was just played.
+    pub(crate) fn add_hint(&mut self, worth: f32) {
+        if !self.is_finished() {
+            self.hinted_worth += worth;
         }
     }
 
@@ -135,7 +157,8 @@ impl Evaluation {
     }
 
     pub(crate) fn total(&self) -> f32 {
-        self.reward + self.final_position.unwrap_or(0.0)
+        let hinted_worth = self.hinted_worth.clamp(-MAX_HINTED_WORTH, MAX_HINTED_WORTH);
+        self.reward + hinted_worth + self.final_position.unwrap_or(0.0)
     }
 
     pub(crate) fn total_after_lost_stock(&self) -> f32 {
@@ -149,7 +172,8 @@ pub(crate) fn spacing_cost(ticks_without_damage: u32) -> f32 {
     0.02 + ticks_without_damage.min(900) as f32 / 9000.0
 }
 
-/// Scores the position in which a plan ends, by each fighter's risk of a KO and by their spacing.
+/// Scores the position in which a plan ends, by each fighter's risk of a KO, by the chance of a combo and
+/// by their spacing.
 pub(crate) fn position_score(
     simulation: &Simulation,
     world: &World,
@@ -164,7 +188,11 @@ pub(crate) fn position_score(
     let spacing = if is_respawning { RESPAWN_SPACING } else { SPACING };
 
     let advantage = ko_risk(simulation, world, opponent) - ko_risk(simulation, world, fighter);
-    advantage - spacing_cost * (distance - spacing).abs()
+    let can_combo = opponent.action() == Some("Hitstun")
+        && is_actionable(fighter)
+        && fighter.position().distance(opponent.position()) < COMBO_RANGE;
+    let combo_chance = if can_combo { COMBO_CHANCE_VALUE } else { 0.0 };
+    advantage + combo_chance - spacing_cost * (distance - spacing).abs()
 }
 
 /// Returns the point to approach: the opponent, or the edge that an offstage opponent must come

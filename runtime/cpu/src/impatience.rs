@@ -1,9 +1,10 @@
-//! How a CPU breaks a stalemate at close range.
+//! How a CPU breaks a stalemate.
 //!
 //! The safest plan can fail in the same way every time, as when two grabs cancel each other. So
 //! the longer a fight goes without damage, the more risks the CPU takes and the more it varies its
 //! plans.
 
+use fastrand::Rng;
 use passframe_runtime::TICKS_PER_SECOND;
 
 /// The ticks without damage after which impatience starts to grow.
@@ -30,6 +31,11 @@ impl Impatience {
     /// Returns the width of the random error to add to each plan's score.
     pub(crate) fn score_noise(self) -> f32 {
         MAX_SCORE_NOISE * self.0
+    }
+
+    /// Decides at random whether to leave out attacks from a distance, in one round of planning.
+    pub(crate) fn gives_up_shooting(self, random: &mut Rng) -> bool {
+        random.f32() < self.0
     }
 
     /// Returns how much the opponent's possible answers to a plan still count, from 0 to 1.

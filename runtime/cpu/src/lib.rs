@@ -6,7 +6,8 @@
 //! that scores best (`evaluation`). In an adventure level, `navigation` plays instead. All that a
 //! CPU gives the match is an [`Input`].
 //!
-//! `plan` defines a plan, and `recovery` is how one gets back to the stage. `reflexes` take over
+//! `plan` defines a plan, `combos` adds those that follow up a hit, and `recovery` is how one gets
+//! back to the stage. `reflexes` take over
 //! while a fighter is grabbed or stunned. `perception` reads the fighters and the stage,
 //! `difficulty` has the parameters of each level, `impatience` breaks stalemates, and `sampling`
 //! makes random picks.
@@ -14,6 +15,7 @@
 #![deny(clippy::print_stdout, clippy::print_stderr)]
 
 mod candidates;
+mod combos;
 mod difficulty;
 mod evaluation;
 mod impatience;
@@ -29,12 +31,13 @@ mod sampling;
 use std::collections::{BTreeMap, VecDeque};
 
 use fastrand::Rng;
-use passframe_frames::{MoveSummary, form_summaries};
+use passframe_frames::{MoveSummary, Preparation, form_summaries};
 use passframe_runtime::{EntityView, Input, Kind, Simulation, World};
 
+use combos::ComboPlanner;
 use difficulty::Difficulty;
 use impatience::Impatience;
-use lookahead::{Lookahead, Observation};
+use lookahead::{Lookahead, Observation, endless_copy};
 use navigation::Navigator;
 use opponent_model::{OpponentModel, Prediction};
 use perception::{Footing, footing};
@@ -53,12 +56,16 @@ pub struct Cpu {
     difficulty: Difficulty,
     random: Rng,
     moves: BTreeMap<Kind, Vec<MoveSummary>>,
+    /// What the fighter can do ahead of a fight and has a hint for, such as storing a charge.
+    preparations: Vec<Preparation>,
     /// The latest worlds, oldest first. The CPU sees other fighters only in the oldest, which is
     /// what delays its reactions.
     history: VecDeque<Observation>,
     /// A model of each player, in order of port.
     opponent_models: Vec<OpponentModel>,
     lookahead: Lookahead,
+    /// The search for follow-ups, which the lower levels do without.
+    combo_planner: Option<ComboPlanner>,
     plan: Plan,
     ticks_until_replan: u32,
     /// The damage that this player has dealt and taken, added together.
@@ -96,11 +103,22 @@ impl Cpu {
         // differently.
         let seed = config.seed.wrapping_mul(31).wrapping_add(player.spawn_point as u64);
         let adventure_level = config.stage.level.as_ref();
+        let difficulty = Difficulty::for_level(level);
+        let summaries = form_summaries(simulation.program(), player.fighter);
+        let is_hinted = |preparation: &&Preparation| {
+            let mut moves = summaries.moves.values().flatten();
+            moves.any(|summary| summary.name == preparation.name && summary.has_cpu_hint)
+        };
+        let preparations = summaries.preparations.iter().filter(is_hinted).cloned().collect();
+        let plans_combos = difficulty.combo_attempts > 0 && adventure_level.is_none();
         Cpu {
             port,
-            difficulty: Difficulty::for_level(level),
+            difficulty,
+            combo_planner: plans_combos
+                .then(|| ComboPlanner::new(endless_copy(simulation), port, &summaries)),
             random: Rng::with_seed(seed),
-            moves: form_summaries(simulation.program(), player.fighter).moves,
+            moves: summaries.moves,
+            preparations,
             history: VecDeque::new(),
             opponent_models: vec![OpponentModel::default(); config.players.len()],
             lookahead: Lookahead::new(simulation, port),
@@ -111,6 +129,17 @@ impl Cpu {
             was_actionable: false,
             navigator: adventure_level.map(|level| Navigator::new(simulation, level, port)),
         }
+    }
+
+    /// Makes the CPU ignore `cpu_hint`, for when the moveset's author must have no say in its play.
+    #[doc(hidden)]
+    pub fn ignoring_hints(mut self) -> Cpu {
+        self.lookahead.follows_hints = false;
+        self.preparations.clear();
+        for summary in self.moves.values_mut().flatten() {
+            summary.has_cpu_hint = false;
+        }
+        self
     }
 
     /// Chooses the input for the tick after `world`. Call this once for each tick.
@@ -138,7 +167,8 @@ impl Cpu {
     /// Returns the work that the CPU's lookahead has cost so far, in script instructions.
     #[doc(hidden)]
     pub fn work_done(&self) -> u64 {
-        self.lookahead.simulation().work_done()
+        let combo_work = self.combo_planner.as_ref().map_or(0, ComboPlanner::work_done);
+        self.lookahead.simulation().work_done() + combo_work
     }
 
     /// Adds a world to the history, and drops the oldest once it is older than the reaction delay.
@@ -266,7 +296,7 @@ impl Cpu {
         }
 
         let random = &mut self.random;
-        let plans = candidates::generate(
+        let mut plans = candidates::generate(
             fighter,
             opponent,
             self.moves.get(&fighter.kind()).map_or(&[], Vec::as_slice),
@@ -276,9 +306,31 @@ impl Cpu {
         );
         let is_close = fighter.position().distance(opponent.position()) < perception::THREAT_RANGE;
         let is_threatened = is_close && perception::can_respond(opponent);
-        // From farther away, random plans would only slow the approach.
-        let impatience =
-            if is_close { Impatience::after(self.ticks_without_damage) } else { Impatience::NONE };
+        let mut impatience = Impatience::after(self.ticks_without_damage);
+        if !is_close {
+            // Two fighters whose shots cancel each other would otherwise shoot for ever.
+            if impatience.gives_up_shooting(random) {
+                plans.retain(|plan| {
+                    plan.attack_button.is_none() || !perception::is_actionable(fighter)
+                });
+            }
+            plans.extend(candidates::preparation(fighter, &self.preparations, random));
+            // From this far away, random plans would only slow the approach.
+            impatience = Impatience::NONE;
+        }
+
+        if let Some(planner) = &mut self.combo_planner {
+            let work_before = planner.work_done();
+            let max_work = self.lookahead.spare_work();
+            plans.extend(planner.plans(
+                &present,
+                fighter,
+                opponent,
+                self.difficulty.combo_attempts,
+                max_work,
+            ));
+            self.lookahead.pay(planner.work_done() - work_before);
+        }
 
         let mut scored = self.score_plans(&present, plans, impatience);
         if is_threatened && self.difficulty.counterplay_plans > 0 {

@@ -15,8 +15,10 @@ use crate::plan::{Plan, toward};
 
 /// The fewest ticks that a plan is scored for.
 const MIN_HORIZON: u32 = 14;
-/// The most ticks that a plan is scored for.
+/// The most ticks that a short plan is scored for.
 const MAX_HORIZON: u32 = 64;
+/// A longer plan, such as a charge, is scored for up to this many ticks after its last input.
+const AFTERMATH_TICKS: u32 = 24;
 /// The fewest ticks that an attack is scored for if it has a projectile out by
 /// [`PROJECTILE_DEADLINE`], which gives the projectile time to arrive.
 const PROJECTILE_HORIZON: u32 = 44;
@@ -61,17 +63,14 @@ pub(crate) struct Lookahead {
     spacing_cost: f32,
     /// The most that the simulation's total of work may be.
     work_limit: u64,
+    /// Whether what a moveset's `cpu_hint` says counts toward a score.
+    pub(crate) follows_hints: bool,
 }
 
 impl Lookahead {
     pub(crate) fn new(real_simulation: &Simulation, port: usize) -> Lookahead {
-        // The copy of the match never ends, so that every fighter stays in it.
-        let mut config = real_simulation.config().clone();
-        config.rules.stocks = 0;
-        config.rules.time_limit = 0;
-        let inputs = vec![Input::default(); config.players.len()];
-        let simulation = Simulation::new(real_simulation.program().clone(), config)
-            .expect("the real match could be played");
+        let simulation = endless_copy(real_simulation);
+        let inputs = vec![Input::default(); simulation.config().players.len()];
         Lookahead {
             world: simulation.new_world(),
             simulation,
@@ -81,6 +80,7 @@ impl Lookahead {
             opponent_attack: Input::default(),
             spacing_cost: 0.0,
             work_limit: MAX_SAVED_WORK,
+            follows_hints: true,
         }
     }
 
@@ -92,6 +92,16 @@ impl Lookahead {
     pub(crate) fn earn_work(&mut self) {
         let most = self.simulation.work_done() + MAX_SAVED_WORK;
         self.work_limit = (self.work_limit + WORK_PER_TICK).min(most);
+    }
+
+    /// Returns the work that can go to something else, and still leave enough for a plan.
+    pub(crate) fn spare_work(&self) -> u64 {
+        self.work_limit.saturating_sub(self.simulation.work_done() + LEAST_WORK_FOR_A_PLAN)
+    }
+
+    /// Takes work that was done elsewhere out of what may be spent.
+    pub(crate) fn pay(&mut self, work: u64) {
+        self.work_limit = self.work_limit.saturating_sub(work);
     }
 
     pub(crate) fn can_afford_a_plan(&self) -> bool {
@@ -158,6 +168,8 @@ impl Lookahead {
         self.world.clone_from(start);
         let mut evaluation = Evaluation::new(self.simulation.score(start, self.port));
         let mut min_horizon = MIN_HORIZON;
+        let max_horizon =
+            (plan.ticks_left() + AFTERMATH_TICKS).clamp(MAX_HORIZON, RECOVERY_HORIZON - 1);
         for tick in 0..RECOVERY_HORIZON {
             let simulation = &self.simulation;
             let world = &self.world;
@@ -172,7 +184,7 @@ impl Lookahead {
                 {
                     min_horizon = PROJECTILE_HORIZON;
                 }
-                if tick >= MAX_HORIZON || (tick >= min_horizon && is_plan_over(&plan, fighter)) {
+                if tick >= max_horizon || (tick >= min_horizon && is_plan_over(&plan, fighter)) {
                     let position_score = evaluation::position_score(
                         simulation,
                         world,
@@ -191,6 +203,7 @@ impl Lookahead {
             let resistance_before = self.opponent_resistance_used();
             self.step(input, prediction, tick as i32);
             evaluation.add_resistance_used(self.opponent_resistance_used() - resistance_before);
+            evaluation.add_hint(self.hinted_worth());
             let match_score = self.simulation.score(&self.world, self.port);
             if evaluation.has_lost_stock(match_score) {
                 return evaluation.total_after_lost_stock();
@@ -198,6 +211,22 @@ impl Lookahead {
             evaluation.add_damage(match_score);
         }
         evaluation.total()
+    }
+
+    /// Adds up the `cpu_hint` calls of the CPU's own entities on the tick that was just played.
+    fn hinted_worth(&self) -> f32 {
+        let mut total = 0.0;
+        for event in self.simulation.last_events() {
+            let is_source =
+                |entity: EntityView| entity.handle() == event.entity && entity.port() == self.port;
+            if let EventKind::CpuHint { worth } = event.kind
+                && self.follows_hints
+                && self.simulation.entities(&self.world).any(is_source)
+            {
+                total += worth;
+            }
+        }
+        total
     }
 
     /// Whether the CPU's player has any entity besides its fighter.
@@ -281,6 +310,15 @@ impl Lookahead {
             if is_shielding { Input::holding([Button::Shield]) } else { Input::default() };
         if other.on_ground() { buttons } else { buttons.with_stick(held.stick()) }
     }
+}
+
+/// Copies a match with no limit on stocks or time, so that every fighter stays in it.
+pub(crate) fn endless_copy(real_simulation: &Simulation) -> Simulation {
+    let mut config = real_simulation.config().clone();
+    config.rules.stocks = 0;
+    config.rules.time_limit = 0;
+    Simulation::new(real_simulation.program().clone(), config)
+        .expect("the real match could be played")
 }
 
 /// Whether a plan has no inputs left, and its fighter can act again or has been hit.

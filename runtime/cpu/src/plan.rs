@@ -7,8 +7,8 @@ use crate::perception::{Footing, footing};
 use crate::recovery::Recovery;
 
 /// A plan's steps are in an array of this size, so that plans are copied without allocating. It
-/// has room for an approach and a motion input.
-const MAX_STEPS: usize = 10;
+/// has room for a throw, a chase and a motion input.
+const MAX_STEPS: usize = 20;
 
 /// What a plan is meant to achieve.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -33,6 +33,8 @@ struct Step {
 pub(crate) struct Plan {
     intent: Intent,
     steps: [Step; MAX_STEPS],
+    /// Whether ticks of hitlag, the freeze when a hit lands, advance the steps as other ticks do.
+    counts_hitlag: bool,
     /// The input that is held in the air after the last step.
     drift: Input,
     /// The button of the attack that the plan ends with, which a follow-up presses again.
@@ -54,6 +56,15 @@ impl Plan {
     /// Makes a plan that does nothing but recover.
     pub(crate) fn from_recovery(recovery: Recovery) -> Plan {
         Plan { recovery, ..Plan::new(Intent::Recover) }
+    }
+
+    /// Makes an attack that repeats some inputs tick for tick, unless they need too many steps.
+    pub(crate) fn from_recording(inputs: &[Input]) -> Option<Plan> {
+        let mut plan = Plan::new(Intent::Attack).enter(inputs, false);
+        plan.counts_hitlag = true;
+        let buttons = inputs.iter().flat_map(|input| input.buttons());
+        plan.attack_button = buttons.filter(|button| !button.is_direction()).last();
+        (plan.ticks_left() as usize == inputs.len()).then_some(plan)
     }
 
     /// Appends a step that holds an input. Steps past [`MAX_STEPS`] are dropped.
@@ -140,13 +151,12 @@ impl Plan {
         }
     }
 
-    /// Advances the plan by a tick and returns its input. Ticks of hitlag, the freeze when a hit
-    /// lands, do not advance it.
+    /// Advances the plan by a tick and returns its input.
     pub(crate) fn next_input_without_recovery(&mut self, fighter: EntityView) -> Input {
         let Some(step) = self.steps.iter_mut().find(|step| step.ticks_left > 0) else {
             return if fighter.on_ground() { Input::default() } else { self.drift };
         };
-        if fighter.hitlag() == 0 {
+        if fighter.hitlag() == 0 || self.counts_hitlag {
             step.ticks_left -= 1;
         }
         step.input

@@ -1,4 +1,4 @@
-//! Measuring what a move does on contact: its damage, its KO percent and its advantage on shield.
+//! Measuring what a move does on contact: its damage, its KO percent and its frame advantage.
 //!
 //! Each depends on where the dummy is, so many placements are tried and the best one counts.
 //!
@@ -11,9 +11,9 @@ use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
 use glam::Vec2;
-use passframe_runtime::sandbox::Sandbox;
+use passframe_runtime::sandbox::{Sandbox, TestedHitbox};
 
-use crate::harness::{DUMMY, FaultResult, Harness, MAX_FRAMES, MoveStart};
+use crate::harness::{FaultResult, Harness, MAX_FRAMES, MoveStart};
 use crate::hit_search::{self, SearchResult};
 use crate::hitboxes::HitboxSample;
 use crate::scan::{COARSE, FINE, Resolution, scan};
@@ -37,6 +37,9 @@ pub(crate) struct ContactData {
     pub(crate) damage: Option<f32>,
     pub(crate) ko_percent: Option<u32>,
     pub(crate) on_shield: Option<i32>,
+    pub(crate) on_hit: Option<i32>,
+    /// The throws of the trial with the most damage, each with its frame.
+    pub(crate) throws: Vec<(u32, TestedHitbox)>,
     /// The damage, in hundredths, of each hitbox that never lands because those that overlap it
     /// come first.
     pub(crate) shadowed_damages: BTreeSet<i32>,
@@ -64,10 +67,7 @@ pub(crate) fn measure(
     whiff: &Whiff,
 ) -> FaultResult<ContactData> {
     let sandbox = &mut harness.standard;
-    sandbox.state.clone_from(&start.state);
-    let dummy = sandbox.fighter(DUMMY);
-    let dummy_bounds = dummy.bounds().translated(-dummy.position());
-    let subject = MoveUnderTest { start, whiff, dummy_bounds };
+    let subject = MoveUnderTest::new(sandbox, start, whiff);
 
     let mut landed = Vec::new();
     let mut key_hitboxes = Vec::new();
@@ -91,8 +91,17 @@ pub(crate) fn measure(
         }
     }
 
+    // Among equally damaging trials, the first with a standing dummy is the most usual.
+    let strongest = landed.iter().min_by_key(|landed| {
+        (Reverse(hundredths(landed.outcome.damage)), !landed.trial.is_grounded())
+    });
     Ok(ContactData {
-        damage: landed.iter().map(|landed| landed.outcome.damage).reduce(f32::max),
+        damage: strongest.map(|landed| landed.outcome.damage),
+        on_hit: match strongest {
+            Some(landed) => landed.trial.advantage(sandbox)?,
+            None => None,
+        },
+        throws: strongest.map(|landed| landed.outcome.throws.clone()).unwrap_or_default(),
         ko_percent: match start.stance {
             Stance::Hanging => None,
             _ => ko_percent(sandbox, &landed)?,
@@ -246,7 +255,7 @@ fn shield_advantage(
         let Some(hit) = trial.first_shield_hit(sandbox, MAX_FRAMES)? else { continue };
         let placement = strongest_shield_placement(sandbox, subject, placement, hit)?;
         let trial = shielded_trial(sandbox, subject, placement);
-        if let Some(advantage) = trial.shield_advantage(sandbox)? {
+        if let Some(advantage) = trial.advantage(sandbox)? {
             return Ok(Some(advantage));
         }
     }

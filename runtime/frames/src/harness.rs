@@ -27,6 +27,10 @@ pub(crate) const MAX_FRAMES: u32 = 600;
 /// seconds of an ordinary move cost, and cuts short only the heaviest scripts.
 const MAX_WORK_PER_PLAY: u64 = 30_000_000;
 
+/// A move is over once the fighter is in one of these actions.
+const NEUTRAL_ACTIONS: [&str; 9] =
+    ["Idle", "Walk", "Dash", "Run", "Turn", "Crouch", "Fall", "Helpless", "Land"];
+
 /// Where the dummy waits, out of the attacker's way.
 const DUMMY_HOME: Vec2 = vec2(10.0 - LEDGE_X, 0.0);
 /// An aerial starts this many pixels up, so that it is over before it lands.
@@ -40,6 +44,7 @@ const LEDGE_GAP: f32 = 4.0;
 const RUN_TICKS: u32 = 20;
 const FALL_TICKS: u32 = 2;
 const SHIELD_TICKS: u32 = 5;
+const CROUCH_TICKS: u32 = 5;
 const HOLD_TICKS: u32 = 2;
 const KNOCKDOWN_TICKS: u32 = 40;
 /// A hang lasts until the intangibility that the ledge gives has worn off.
@@ -54,7 +59,8 @@ pub(crate) struct Harness {
     pub(crate) tall: Sandbox,
     /// A sandbox with the usual blast lines, for measuring KOs.
     pub(crate) standard: Sandbox,
-    initial_state: SandboxState,
+    /// The state in which both fighters stand as the match has started them.
+    pub(crate) initial_state: SandboxState,
 }
 
 /// All that is needed to play a move: the state before its frame 1, and the inputs from there.
@@ -62,10 +68,16 @@ pub(crate) struct Harness {
 pub(crate) struct MoveStart {
     pub(crate) state: SandboxState,
     pub(crate) stance: Stance,
-    /// What the attacker presses on frame 1.
-    pub(crate) press: Input,
+    /// What the attacker has pressed on each tick from its stance up to frame 1.
+    pub(crate) lead_in: Vec<Input>,
+    /// What the attacker presses on each frame. After the last of these, it presses nothing.
+    pub(crate) inputs: Vec<Input>,
     /// What the dummy holds throughout.
     pub(crate) dummy_input: Input,
+    /// The subaction that the move interrupts. The move is over if the attacker goes back to it.
+    pub(crate) resting_subaction: Option<String>,
+    /// Whether the dummy has set the move off from where it stands, so that the move may aim at it.
+    pub(crate) is_dummy_near: bool,
 }
 
 /// Plays one tick, with the attacker's input and the dummy's.
@@ -113,9 +125,14 @@ impl Harness {
         Ok(Harness { initial_state: tall.state.clone(), tall, standard })
     }
 
-    /// Puts the attacker in a slot's stance, or returns `None` if it cannot take that stance.
-    pub(crate) fn prepare(&mut self, slot: &Slot) -> FaultResult<Option<MoveStart>> {
-        self.tall.state.clone_from(&self.initial_state);
+    /// Puts an attacker who stands in `base` in a slot's stance, or returns `None` if it cannot take
+    /// that stance.
+    pub(crate) fn prepare(
+        &mut self,
+        base: &SandboxState,
+        slot: &Slot,
+    ) -> FaultResult<Option<MoveStart>> {
+        self.tall.state.clone_from(base);
         self.enter_stance(slot.stance)?;
         if let Some(action) = required_action(slot.stance)
             && self.tall.fighter(ATTACKER).action() != Some(action)
@@ -126,8 +143,11 @@ impl Harness {
         Ok(Some(MoveStart {
             state: self.tall.state.clone(),
             stance: slot.stance,
-            press: Input::holding(slot.buttons.iter().copied()),
+            lead_in: slot.lead_in.clone(),
+            inputs: vec![Input::holding(slot.buttons.iter().copied())],
             dummy_input: Input::default(),
+            resting_subaction: self.tall.fighter(ATTACKER).subaction().map(str::to_owned),
+            is_dummy_near: false,
         }))
     }
 
@@ -153,6 +173,7 @@ impl Harness {
                 self.tall.set_position(ATTACKER, vec2(0.0, AERIAL_HEIGHT));
                 self.wait(FALL_TICKS)
             }
+            Stance::Crouching => self.hold(&[Button::Down], CROUCH_TICKS),
             Stance::Shielding => self.hold(&[Button::Shield], SHIELD_TICKS),
             Stance::Holding => self.grab_dummy(),
             Stance::Hanging => {
@@ -216,6 +237,7 @@ fn required_action(stance: Stance) -> Option<&'static str> {
     match stance {
         Stance::Standing | Stance::Airborne => None,
         Stance::Running => Some("Run"),
+        Stance::Crouching => Some("Crouch"),
         Stance::Shielding => Some("Shield"),
         Stance::Holding => Some("Holding"),
         Stance::Hanging => Some("Hang"),
@@ -240,7 +262,7 @@ impl MoveStart {
             // The hitlag is read only once, since a projectile that hits on every tick could
             // otherwise freeze the attacker for ever.
             for _ in 0..sandbox.fighter(ATTACKER).hitlag() {
-                step(sandbox, Input::default(), self.dummy_input)?;
+                step(sandbox, self.input_before(frame), self.dummy_input)?;
             }
             before_frame(sandbox, frame);
             self.step_frame(sandbox, frame)?;
@@ -253,7 +275,58 @@ impl MoveStart {
 
     /// Plays one tick with the inputs of one frame of the move.
     pub(crate) fn step_frame(&self, sandbox: &mut Sandbox, frame: u32) -> FaultResult {
-        let input = if frame == 1 { self.press } else { Input::default() };
-        step(sandbox, input, self.dummy_input)
+        step(sandbox, self.input_on(frame), self.dummy_input)
     }
+
+    pub(crate) fn input_on(&self, frame: u32) -> Input {
+        self.inputs.get(frame as usize - 1).copied().unwrap_or_default()
+    }
+
+    /// Returns what is held in any hitlag before a frame: the buttons that stay down across it.
+    fn input_before(&self, frame: u32) -> Input {
+        let earlier = self.input_on((frame - 1).max(1));
+        let held = self.input_on(frame).buttons().filter(|&button| earlier.holds(button));
+        if frame == 1 { Input::default() } else { Input::holding(held) }
+    }
+
+    /// Keeps the dummy from being hit on the next tick, unless the move is done to it in a hold.
+    pub(crate) fn keep_dummy_clear(&self, sandbox: &mut Sandbox) {
+        if self.stance != Stance::Holding {
+            protect_dummy(sandbox);
+        }
+    }
+
+    /// Makes the start of what is left of this move from a frame on. `sandbox` must be in the state
+    /// just before that frame.
+    pub(crate) fn remainder(&self, sandbox: &Sandbox, frame: u32) -> MoveStart {
+        let mut lead_in = self.lead_in.clone();
+        lead_in.extend((1..frame).map(|frame| self.input_on(frame)));
+        MoveStart {
+            state: sandbox.state.clone(),
+            lead_in,
+            inputs: self.inputs.iter().skip(frame as usize - 1).copied().collect(),
+            resting_subaction: self.resting_subaction.clone(),
+            ..*self
+        }
+    }
+
+    /// Plays the move, with nobody in its way, up to the state just before a frame.
+    pub(crate) fn play_up_to(&self, sandbox: &mut Sandbox, frame: u32) -> FaultResult {
+        self.play(sandbox, frame - 1, |sandbox, _| self.keep_dummy_clear(sandbox), |_, _| true)
+    }
+
+    /// Whether the attacker is in a neutral action, or back in the subaction that it started from.
+    pub(crate) fn has_ended(&self, sandbox: &Sandbox) -> bool {
+        let attacker = sandbox.fighter(ATTACKER);
+        attacker.action().is_none_or(|action| NEUTRAL_ACTIONS.contains(&action))
+            || attacker.subaction() == self.resting_subaction.as_deref()
+    }
+}
+
+/// Puts the attacker where it lands on its next tick.
+pub(crate) fn drop_to_floor(sandbox: &mut Sandbox) {
+    const JUST_ABOVE_FLOOR: Vec2 = vec2(0.0, 0.01);
+    const FALLING: Vec2 = vec2(0.0, -1.0);
+    sandbox.set_position(ATTACKER, JUST_ABOVE_FLOOR);
+    sandbox.set_variable(ATTACKER, "velocity", &FALLING.to_array().map(f32::to_bits));
 }

@@ -6,10 +6,10 @@ use glam::Vec2;
 use passframe_runtime::sandbox::{Sandbox, TestedHitbox};
 use passframe_runtime::{EventKind, Handle, HitboxShape, Rect, Rules};
 
-use crate::harness::ATTACKER;
-use crate::summary::{Coverage, Strength};
+use crate::data::{Active, ActiveKind, Frames, HitboxData};
+use crate::harness::{ATTACKER, DUMMY};
+use crate::summary::{ActiveArea, Coverage, Strength};
 use crate::trial::{Hit, hundredths};
-use crate::{Active, ActiveKind, Frames};
 
 /// Every hitbox of a move and of its projectiles, on every frame. Positions are measured from where
 /// the move began.
@@ -22,6 +22,10 @@ pub(crate) struct HitboxLog {
     /// The box round all of the hitboxes.
     pub(crate) bounds: Option<Rect>,
     pub(crate) strength: Strength,
+    /// What the hitboxes cover on each frame, apart from wind.
+    pub(crate) areas: Vec<ActiveArea>,
+    /// Each hitbox's numbers, with the frames for which they last.
+    pub(crate) listing: Vec<HitboxData>,
 }
 
 /// Consecutive frames of one swing, over which the strongest hitbox's damage stays the same.
@@ -93,6 +97,7 @@ impl HitboxLog {
         {
             self.extend_run(frame, hitbox, ActiveKind::Wind);
             self.include_bounds(hitbox, origin);
+            HitboxData::new(hitbox, frame, ActiveKind::Wind).add_to(&mut self.listing);
         }
         if melee.is_empty() && projectiles.is_empty() {
             self.record_throws(sandbox, frame);
@@ -103,6 +108,14 @@ impl HitboxLog {
                 continue;
             };
             let run_index = self.extend_run(frame, strongest, kind);
+            let all_bounds = hitboxes.iter().map(|hitbox| hitbox.shape.bounds());
+            let bounds = all_bounds.fold(strongest.shape.bounds(), Rect::union);
+            self.areas.push(ActiveArea {
+                frame,
+                bounds: bounds.translated(-origin),
+                feet: attacker.position() - origin,
+                is_projectile: kind == ActiveKind::Projectile,
+            });
             for hitbox in hitboxes {
                 let sample = HitboxSample {
                     frame,
@@ -115,6 +128,7 @@ impl HitboxLog {
                 };
                 self.include_bounds(hitbox, origin);
                 self.strength.include(hitbox);
+                HitboxData::new(hitbox, frame, kind).add_to(&mut self.listing);
                 self.paths.entry((run_index, hitbox.id)).or_default().push(sample);
             }
         }
@@ -129,7 +143,8 @@ impl HitboxLog {
     fn record_throws(&mut self, sandbox: &Sandbox, frame: u32) {
         let frames = Frames { first: frame, last: frame };
         let swing = Swing { entity: sandbox.fighter(ATTACKER).handle(), number: 0 };
-        for event in &sandbox.state.events {
+        let dummy = sandbox.fighter(DUMMY).handle();
+        for event in sandbox.state.events.iter().filter(|event| event.entity == dummy) {
             if let EventKind::Hit { damage, .. } = event.kind {
                 self.runs.push(Run {
                     active: Active { frames, damage, kind: ActiveKind::Throw },

@@ -4,18 +4,13 @@
 //! *autocancels* if it has less than the move's full lag. The *whiff* is the move as it was
 //! recorded with nobody to hit.
 
-use glam::{Vec2, vec2};
 use passframe_runtime::Input;
 use passframe_runtime::sandbox::Sandbox;
 
-use crate::harness::{ATTACKER, FaultResult, MAX_FRAMES, MoveStart, step};
+use crate::data::{Frames, add_frame};
+use crate::harness::{ATTACKER, FaultResult, MAX_FRAMES, MoveStart, drop_to_floor, step};
 use crate::slots::Stance;
 use crate::whiff::Whiff;
-use crate::{Frames, add_frame};
-
-/// A fighter with this position and velocity lands in its next tick.
-const JUST_ABOVE_FLOOR: Vec2 = vec2(0.0, 0.01);
-const FALLING: Vec2 = vec2(0.0, -1.0);
 
 #[derive(Default)]
 pub(crate) struct LandingData {
@@ -27,21 +22,26 @@ pub(crate) struct LandingData {
     pub(crate) autocancel: Vec<Frames>,
 }
 
-/// Measures a move's landings. A move that is not an aerial has none.
+/// Measures a move's landings. A move that is not an aerial has none, and nor has a special that carries
+/// on after it lands.
 pub(crate) fn measure(
     sandbox: &mut Sandbox,
     start: &MoveStart,
     whiff: &Whiff,
 ) -> FaultResult<LandingData> {
-    if start.stance != Stance::Airborne {
+    let is_special = whiff.action.as_deref().is_some_and(|action| action.ends_with("Special"));
+    if start.stance != Stance::Airborne || (is_special && carries_on(sandbox, start, whiff)?) {
         return Ok(LandingData::default());
     }
     let mut lags = Vec::new();
-    let mut state_before = &start.state;
-    for (frame, state_after) in (1..).zip(&whiff.states) {
-        sandbox.state.clone_from(state_before);
+    let mut state_before = start.state.clone();
+    for frame in 1..=whiff.total.unwrap_or(MAX_FRAMES) {
+        sandbox.state.clone_from(&state_before);
         lags.push(lag_from_landing(sandbox, start, frame)?);
-        state_before = state_after;
+        sandbox.state.clone_from(&state_before);
+        start.keep_dummy_clear(sandbox);
+        start.step_frame(sandbox, frame)?;
+        state_before.clone_from(&sandbox.state);
     }
 
     let Some(startup) = whiff.hitboxes.startup() else {
@@ -58,10 +58,19 @@ pub(crate) fn measure(
     Ok(LandingData { lag: Some(full_lag), autocancel })
 }
 
+/// Whether the attacker is still in the move's action just after landing on its first active frame.
+fn carries_on(sandbox: &mut Sandbox, start: &MoveStart, whiff: &Whiff) -> FaultResult<bool> {
+    let frame = whiff.hitboxes.startup().unwrap_or(1);
+    start.play_up_to(sandbox, frame)?;
+    drop_to_floor(sandbox);
+    start.step_frame(sandbox, frame)?;
+    start.step_frame(sandbox, frame + 1)?;
+    Ok(sandbox.fighter(ATTACKER).action() == whiff.action.as_deref())
+}
+
 /// Lands the attacker on `frame`, from the state before it, and counts the ticks until it can act.
 fn lag_from_landing(sandbox: &mut Sandbox, start: &MoveStart, frame: u32) -> FaultResult<u32> {
-    sandbox.set_position(ATTACKER, JUST_ABOVE_FLOOR);
-    sandbox.set_variable(ATTACKER, "velocity", &FALLING.to_array().map(f32::to_bits));
+    drop_to_floor(sandbox);
     start.step_frame(sandbox, frame)?;
     let mut lag = 0;
     while lag < MAX_FRAMES && !sandbox.can_act(ATTACKER, &[]) {

@@ -6,11 +6,15 @@ use passframe_runtime::Button::{
     self, Attack, Down, Grab, Left, Right, Shield, Special, Strong, Taunt, Up,
 };
 use passframe_runtime::{Command, Input, Kind, Program};
+use serde::Serialize;
 
 /// The state that a fighter must be in to start a move.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum Stance {
     Standing,
+    Crouching,
     Running,
     Airborne,
     Shielding,
@@ -22,10 +26,41 @@ pub enum Stance {
     Lying,
 }
 
+impl Stance {
+    pub(crate) const ALL: [Stance; 8] = {
+        use Stance::*;
+        [Standing, Crouching, Running, Airborne, Shielding, Holding, Hanging, Lying]
+    };
+
+    /// Returns the buttons that must stay down to keep the stance.
+    fn held_buttons(self) -> &'static [Button] {
+        match self {
+            Stance::Crouching => &[Down],
+            Stance::Running => &[Right],
+            Stance::Shielding => &[Shield],
+            _ => &[],
+        }
+    }
+
+    /// Returns the words that follow a move's buttons in a move list.
+    pub(crate) fn suffix(self) -> &'static str {
+        match self {
+            Stance::Standing => "",
+            Stance::Crouching => " in a crouch",
+            Stance::Running => " in a run",
+            Stance::Airborne => " in the air",
+            Stance::Shielding => " in a shield",
+            Stance::Holding => " in a hold",
+            Stance::Hanging => " on a ledge",
+            Stance::Lying => " while down",
+        }
+    }
+}
+
 /// A move, and how a player asks for it.
 #[derive(Clone)]
 pub(crate) struct Slot {
-    /// The name of a standard slot. A command's move has none, and goes by its first subaction.
+    /// The name of a standard slot. Any other move goes by the name of its subaction.
     pub(crate) name: Option<&'static str>,
     /// The input in words, as a move list shows it.
     pub(crate) input: Cow<'static, str>,
@@ -37,23 +72,30 @@ pub(crate) struct Slot {
 }
 
 impl Slot {
-    fn of_command(command: &Command, stance: Stance) -> Slot {
+    pub(crate) fn of_command(command: &Command, stance: Stance) -> Slot {
         let faces_left = false;
         let mut lead_in = command.inputs(faces_left);
         let buttons: Vec<_> = lead_in.pop().unwrap_or_default().buttons().collect();
-        let place = if stance == Stance::Airborne { " in the air" } else { "" };
-        let input = format!("{}{place}", command.steps_text());
+        let input = format!("{}{}", command.steps_text(), stance.suffix());
         Slot { name: None, input: input.into(), stance, lead_in, buttons: buttons.into() }
+    }
+
+    /// Makes a slot that presses nothing but what keeps a stance.
+    pub(crate) fn of_stance(stance: Stance) -> Slot {
+        Slot { name: None, ..slot("", "", stance, stance.held_buttons()) }
+    }
+
+    /// Returns the same buttons as pressed in the air, if the slot is a special's.
+    pub(crate) fn special_in_air(&self) -> Option<Slot> {
+        let is_special = self.name.is_some() && self.buttons.contains(&Special);
+        let input = format!("{}{}", self.input, Stance::Airborne.suffix());
+        let stance = Stance::Airborne;
+        is_special.then(|| Slot { name: None, input: input.into(), stance, ..self.clone() })
     }
 
     /// Whether the slot's move is worth listing only if it has a hitbox.
     pub(crate) fn is_taunt(&self) -> bool {
-        self.name.is_some() && self.main_button() == Taunt
-    }
-
-    /// Returns the slot's last button, which is the one to press again for a follow-up.
-    pub(crate) fn main_button(&self) -> Button {
-        self.buttons[self.buttons.len() - 1]
+        self.name.is_some() && self.buttons.contains(&Taunt)
     }
 }
 
@@ -108,8 +150,7 @@ pub fn slot_names() -> impl Iterator<Item = &'static str> {
     SLOTS.iter().filter_map(|slot| slot.name)
 }
 
-/// Lists the standard slots, then each taunt that a fighter has replaced, and then each of its
-/// commands on the ground and in the air.
+/// Lists the standard slots, and then each taunt that a fighter has replaced.
 pub(crate) fn slots_of(program: &Program, fighter: Kind) -> Vec<Slot> {
     let mut slots = SLOTS.to_vec();
     for taunt in [
@@ -120,10 +161,6 @@ pub(crate) fn slots_of(program: &Program, fighter: Kind) -> Vec<Slot> {
         if taunt.name.is_some_and(|name| !program.is_library_subaction(fighter, name)) {
             slots.push(taunt);
         }
-    }
-    for command in program.commands(fighter) {
-        slots.push(Slot::of_command(command, Stance::Standing));
-        slots.push(Slot::of_command(command, Stance::Airborne));
     }
     slots
 }

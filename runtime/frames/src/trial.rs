@@ -6,7 +6,7 @@
 use std::ops::RangeInclusive;
 
 use glam::{Vec2, vec2};
-use passframe_runtime::sandbox::{LEDGE_X, Sandbox};
+use passframe_runtime::sandbox::{LEDGE_X, Sandbox, TestedHitbox};
 use passframe_runtime::{Button, EventKind, Input, Rect};
 
 use crate::harness::{
@@ -94,6 +94,8 @@ pub(crate) struct Outcome {
     pub(crate) hits: Vec<Hit>,
     /// The direction of the first launch, in degrees.
     pub(crate) angle: i32,
+    /// Each throw that landed, with its frame.
+    pub(crate) throws: Vec<(u32, TestedHitbox)>,
 }
 
 impl Outcome {
@@ -129,7 +131,18 @@ pub(crate) struct MoveUnderTest<'a> {
     pub(crate) dummy_bounds: Rect,
 }
 
-impl MoveUnderTest<'_> {
+impl<'a> MoveUnderTest<'a> {
+    pub(crate) fn new(
+        sandbox: &mut Sandbox,
+        start: &'a MoveStart,
+        whiff: &'a Whiff,
+    ) -> MoveUnderTest<'a> {
+        sandbox.state.clone_from(&start.state);
+        let dummy = sandbox.fighter(DUMMY);
+        let dummy_bounds = dummy.bounds().translated(-dummy.position());
+        MoveUnderTest { start, whiff, dummy_bounds }
+    }
+
     /// Returns the floor's height, measured from where the move began. An aerial is taken to start
     /// as low as it can while still in the air at `attacker_feet`.
     pub(crate) fn floor_y(self, attacker_feet: Vec2) -> f32 {
@@ -196,12 +209,16 @@ impl MoveUnderTest<'_> {
         };
         sandbox.state.clone_from(&self.start.state);
         sandbox.set_position(ATTACKER, origin);
+        if self.start.is_dummy_near {
+            let position = sandbox.fighter(DUMMY).position() + origin - self.whiff.origin;
+            sandbox.set_position(DUMMY, position);
+        }
         // The dummy cannot be hit before the frame on which it is placed.
         set_dummy_intangibility(sandbox, placement.frame);
 
         let position = origin + dummy_feet;
         Trial {
-            start: MoveStart { state: sandbox.state.clone(), ..*self.start },
+            start: self.start.remainder(sandbox, 1),
             entry: Some(DummyEntry { placement, position: position.with_y(position.y.max(0.0)) }),
             last_frame: self.last_frame(),
         }
@@ -281,6 +298,7 @@ impl Trial {
         let mut outcome = Outcome::default();
         self.play(sandbox, FRESH_PERCENT, |sandbox, frame| {
             outcome.record_tick(sandbox);
+            outcome.throws.extend(sandbox.state.throws.iter().map(|&throw| (frame, throw)));
             // Tracking a combo costs five more steps a tick, and only a KO needs it.
             sandbox.state.hit_stats[DUMMY].in_combo = false;
             frame < frame_limit && self.is_in_progress(sandbox, frame)
@@ -340,15 +358,19 @@ impl Trial {
         Ok(hit)
     }
 
-    /// Counts the ticks by which the attacker can act first, after the last hit that the shield
-    /// takes.
-    pub(crate) fn shield_advantage(&self, sandbox: &mut Sandbox) -> FaultResult<Option<i32>> {
+    /// Counts the ticks by which the attacker can act first, after the last hit that the dummy or its
+    /// shield takes. A dummy who is left in a hold gives `None`.
+    pub(crate) fn advantage(&self, sandbox: &mut Sandbox) -> FaultResult<Option<i32>> {
         let mut state_after_last_hit = None;
+        let mut hits = 0;
         self.play(sandbox, FRESH_PERCENT, |sandbox, frame| {
-            if shield_damage(sandbox).is_some() {
-                state_after_last_hit = Some(sandbox.state.clone());
+            let total_hits = sandbox.state.hit_stats[DUMMY].hits;
+            if shield_damage(sandbox).is_some() || total_hits > hits {
+                let is_held = sandbox.fighter(DUMMY).held_by().is_some();
+                state_after_last_hit = (!is_held).then(|| sandbox.state.clone());
             }
-            frame <= self.last_frame
+            hits = total_hits;
+            frame <= self.last_frame || sandbox.fighter(DUMMY).held_by().is_some()
         })?;
         let Some(state) = state_after_last_hit else { return Ok(None) };
         sandbox.state = state;
@@ -367,6 +389,9 @@ impl Trial {
                 return Ok(Some(dummy_tick - attacker_tick));
             }
             step(sandbox, inputs[ATTACKER], inputs[DUMMY])?;
+            if sandbox.state.hit_stats[DUMMY].falls > 0 {
+                break;
+            }
         }
         Ok(None)
     }

@@ -10,6 +10,8 @@ use crate::combat::grabs::Throw;
 use crate::hitbox::{HitEffects, Hitbox, Multiplier};
 use crate::vm::{CallSite, Machine, ScriptResult};
 
+pub(crate) const THROW: &str = "throw";
+
 pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::property(
         "holding",
@@ -20,7 +22,7 @@ pub(super) const BUILTINS: &[Builtin] = &[
     Builtin::property("held_by", Type::Entity, "The entity that has grabbed this one, or `none`.")
         .runs(|machine, site| machine.set_result(site, machine.entity.held_by)),
     Builtin::once(
-        "throw",
+        THROW,
         "Throws the grabbed victim, with a hit that cannot miss and has no hitlag (freeze).",
     )
     .takes(&[DAMAGE, ANGLE, BASE, GROWTH, SET_KNOCKBACK, HITSTUN, ELEMENT, SOUND, PARTICLE, STATUS])

@@ -5,7 +5,7 @@ use super::{BoundArguments, Builtin, Parameter};
 use crate::bytecode::{Type, Word};
 use crate::input::WaitingPresses;
 use crate::vm::{CallSite, Machine, ScriptResult};
-use crate::{Button, Command, Input};
+use crate::{Button, Command, Input, InputQueries};
 
 /// The linker gives this builtin an op of its own.
 pub(crate) const HELD: &str = "held";
@@ -107,8 +107,27 @@ fn command_argument<'a>(machine: &Machine<'a>, site: &CallSite) -> Option<&'a Co
     if Button::from_word(symbol).is_some() { None } else { machine.program.command(symbol) }
 }
 
+fn queries<'m>(machine: &'m mut Machine) -> &'m mut InputQueries {
+    &mut machine.scratch.input_queries[machine.participant]
+}
+
+/// Notes that the script has asked about a press of its call's first argument.
+fn note_press_query(machine: &mut Machine, site: &CallSite) {
+    match Button::from_word(machine.arguments(site).first()) {
+        Some(button) => queries(machine).presses.insert(button),
+        None => queries(machine).commands = true,
+    }
+}
+
+fn note_hold_query(machine: &mut Machine, button: Option<Button>) {
+    if let Some(button) = button {
+        queries(machine).holds.insert(button);
+    }
+}
+
 fn held(machine: &mut Machine, site: &CallSite) -> ScriptResult {
     let button = button_argument(machine, site);
+    note_hold_query(machine, button);
     let is_held = button.is_some_and(|button| machine.controller.input.holds(button));
     machine.set_result(site, is_held)
 }
@@ -116,6 +135,7 @@ fn held(machine: &mut Machine, site: &CallSite) -> ScriptResult {
 fn pressed(machine: &mut Machine, site: &CallSite) -> ScriptResult {
     let button = live_button_argument(machine, site);
     let Some(button) = button else { return machine.set_result(site, false) };
+    note_press_query(machine, site);
     let was_pressed = match command_argument(machine, site) {
         Some(command) => machine.controller.has_just_entered(command),
         None => machine.controller.pressed(button),
@@ -125,6 +145,7 @@ fn pressed(machine: &mut Machine, site: &CallSite) -> ScriptResult {
 
 fn released(machine: &mut Machine, site: &CallSite) -> ScriptResult {
     let button = live_button_argument(machine, site);
+    note_hold_query(machine, button);
     let was_released = button.is_some_and(|button| machine.controller.released(button));
     machine.set_result(site, was_released)
 }
@@ -132,6 +153,7 @@ fn released(machine: &mut Machine, site: &CallSite) -> ScriptResult {
 fn take(machine: &mut Machine, site: &CallSite) -> ScriptResult {
     let button = live_button_argument(machine, site);
     let Some(button) = button else { return machine.set_result(site, false) };
+    note_press_query(machine, site);
     let buffer_ticks = machine.setup.config.rules.input_buffer;
     let was_taken = match command_argument(machine, site) {
         Some(command) => take_command(machine, command, button),
@@ -171,6 +193,10 @@ fn waiting_presses<'m>(machine: &'m mut Machine) -> &'m mut WaitingPresses {
 }
 
 fn stick_at_press(machine: &mut Machine, site: &CallSite) -> ScriptResult {
+    note_press_query(machine, site);
+    for direction in [Button::Left, Button::Right, Button::Up, Button::Down] {
+        note_hold_query(machine, Some(direction));
+    }
     let input = match button_argument(machine, site) {
         Some(button) => machine.controller.input_at_press(button),
         None => Input::default(),
@@ -180,6 +206,7 @@ fn stick_at_press(machine: &mut Machine, site: &CallSite) -> ScriptResult {
 
 /// Gives the script an input's stick, with `x` pointing forward.
 fn set_stick_result(machine: &mut Machine, site: &CallSite, input: Input) -> ScriptResult {
+    queries(machine).stick = true;
     machine.set_result(site, flip_by_facing(machine.memory, input.stick()))
 }
 
@@ -187,6 +214,8 @@ fn pressed_with(machine: &mut Machine, site: &CallSite) -> ScriptResult {
     let mut arguments = machine.arguments(site);
     let button = button_from_symbol(machine, arguments.next());
     let other = button_from_symbol(machine, arguments.next());
+    note_press_query(machine, site);
+    note_hold_query(machine, other);
     let was_held = match (button, other) {
         (Some(button), Some(other)) => machine.controller.input_at_press(button).holds(other),
         _ => false,
@@ -196,6 +225,7 @@ fn pressed_with(machine: &mut Machine, site: &CallSite) -> ScriptResult {
 
 fn press_age(machine: &mut Machine, site: &CallSite) -> ScriptResult {
     let button = button_argument(machine, site);
+    note_press_query(machine, site);
     let age = button.map_or(0, |button| machine.controller.press_age(button));
     machine.set_result(site, i32::try_from(age).unwrap_or(i32::MAX))
 }

@@ -11,6 +11,7 @@
 mod arguments;
 mod bones;
 mod combat;
+mod cpu;
 mod descriptor;
 mod effects;
 mod entities;
@@ -40,8 +41,10 @@ pub use time::CEL;
 pub(crate) use arguments::{ArgumentReader, BoundArguments, MAX_ARGUMENT_WORDS};
 pub(crate) use bones::BUILTINS as JOINT_BUILTINS;
 pub(crate) use combat::{CLEAR_HITBOXES, HITBOX, INFLICTS};
+pub(crate) use cpu::CPU_HINT;
 pub(crate) use descriptor::Handler;
 pub(crate) use entities::BECOME;
+pub(crate) use grabs::THROW;
 pub(crate) use hooks::HookDetails;
 pub(crate) use input::{HELD, call_cost};
 pub(crate) use senses::{HAS_WAY, NEAREST, WAY_TO};
@@ -60,6 +63,7 @@ pub const CATEGORIES: &[(&str, &[Builtin])] = &[
     ("Levels", levels::BUILTINS),
     ("Effects", effects::BUILTINS),
     ("HUD", hud::BUILTINS),
+    ("CPU players", cpu::BUILTINS),
     ("Maths", math::BUILTINS),
 ];
 

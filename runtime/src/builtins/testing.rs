@@ -41,7 +41,7 @@ pub const TEST_BUILTINS: &[Builtin] = &[
         Parameter::new(
             "name",
             Type::String,
-            "A bundled stage, or the path of a Tiled map from the moveset's folder.",
+            "A bundled stage, `long_floor`, `wall`, or the path of a Tiled map from the moveset's folder.",
         ),
         Parameter::vec("at", "Where the tested fighter's feet start."),
     ]),
@@ -111,6 +111,14 @@ pub const TEST_BUILTINS: &[Builtin] = &[
     )
     .takes(&[WHO_PARAMETER])
     .returns(Type::Bool),
+    Builtin::query(
+        "loops",
+        "How many loops (infinites) the tested fighter has that a victim cannot escape. This runs the \
+         search of `passframe combos`, and logs each loop.",
+    )
+    .takes(&[Parameter::int("depth", 2, "How hard to look: 1 takes seconds, and 2 up to a minute.")
+        .with_range(1.0, 4.0)])
+    .returns(Type::Int),
     Builtin::query("spawned", "How many entities of a kind have been spawned so far.")
         .takes(&[KIND])
         .returns(Type::Int),

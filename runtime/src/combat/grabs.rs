@@ -58,6 +58,7 @@ impl Combat {
             let Some(victim_slot) = throw.victim.resolve(&tick.world.slots) else { continue };
             let attack = Attack::new(tick, holder_slot, throw.hitbox);
             attack.report_clamp(tick);
+            self.throws.push(attack);
             let position = movement::bounds(tick.memory(victim_slot)).centre();
             let index = self.hits.partition_point(|hit| hit.victim_slot <= victim_slot);
             self.hits.insert(index, Hit::new(tick, attack, victim_slot, position));

@@ -45,6 +45,8 @@ pub(crate) const MAX_DAMAGE: f32 = 999.0;
 pub(crate) struct Combat {
     /// The hitboxes of the hit test. Between ticks, these are the ones that the last tick tested.
     pub(crate) attacks: Vec<Attack>,
+    /// The throws that have landed on this tick, for tools to read.
+    pub(crate) throws: Vec<Attack>,
     /// Every active entity's hurtboxes, in order of slot (the entity's index in the world's pools).
     hurtboxes: Vec<PlacedHurtbox>,
     /// The slot of each player's fighter that can be hit, and the box that it swept on this tick.
@@ -132,6 +134,7 @@ impl Combat {
         let capacity = setup.scratch_capacity();
         Combat {
             attacks: Vec::with_capacity(capacity),
+            throws: Vec::with_capacity(setup.players().len()),
             hurtboxes: Vec::with_capacity(2 * capacity),
             fighter_bounds: Vec::with_capacity(setup.players().len()),
             broad_phase: setup.new_broad_phase(),
@@ -146,6 +149,7 @@ impl Combat {
     }
 
     pub(crate) fn run(&mut self, tick: &mut Tick) {
+        self.throws.clear();
         hit_records::count_down_rehits(tick.world);
         attacks::collect_attacks(tick, &mut self.attacks, &mut self.counts);
         if !self.attacks.is_empty() {

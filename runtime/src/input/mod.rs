@@ -2,16 +2,19 @@
 //!
 //! `controller` is what scripts see of the input, with the buffer that remembers presses. `command`
 //! describes a sequence of inputs, such as a quarter circle, and `history` recognises one.
+//! `queries` records which inputs the scripts have asked about.
 
 mod command;
 mod controller;
 mod history;
+mod queries;
 
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
 pub use command::{Command, CommandStep};
 pub(crate) use controller::{Controller, InputLog, WaitingPresses};
+pub use queries::{ButtonSet, InputQueries};
 
 /// The stored value of a stick axis that is pushed all the way.
 const STICK_RANGE: f32 = i8::MAX as f32;
@@ -66,6 +69,12 @@ impl Button {
     #[doc(hidden)]
     pub fn from_word(word: u32) -> Option<Button> {
         Button::ALL.get((word as usize).wrapping_sub(1)).copied()
+    }
+
+    /// Whether the button is one of the four that also move the stick.
+    #[doc(hidden)]
+    pub fn is_direction(self) -> bool {
+        self.bit() & DIRECTION_BITS != 0
     }
 
     const fn bit(self) -> u16 {
@@ -127,7 +136,8 @@ impl Input {
     }
 
     /// Returns this input with one more button held. The stick does not move.
-    pub(crate) fn with_button(self, button: Button) -> Input {
+    #[doc(hidden)]
+    pub fn with_button(self, button: Button) -> Input {
         Input { buttons: self.buttons | button.bit(), ..self }
     }
 

@@ -3,34 +3,31 @@
 //! A sandbox runs the same step as a match. The engine has no flag for facts such as "the player could
 //! have acted", so a sandbox finds those out by pressing buttons in a copy of the world.
 //!
-//! A `port` is a fighter's index among the configured players. `calls` records what a script does,
-//! `variables` reads and writes its memory, and `reflection` looks things up in a program by name.
+//! A `port` is a fighter's index among the configured players. `stages` has the stages that tests
+//! use. `calls` records what a script does, `variables` reads and writes its memory, and `reflection`
+//! looks things up in a program by name.
 
 mod calls;
 mod reflection;
+mod stages;
 mod variables;
 
 use std::sync::Arc;
 
-use glam::{Vec2, vec2};
+use glam::Vec2;
 
 use crate::collision::Shape;
 use crate::combat::Attack;
 use crate::hitbox::HitboxShape;
-use crate::stage::{Ledge, Mount, Piece, Surface};
 use crate::vm::{EntryPoint, Machine};
 use crate::{
-    Button, ConfigError, EntityView, Entrance, Event, EventKind, Fault, Handle, Input, Kind,
-    MatchConfig, Program, Rect, Rules, Simulation, SpawnPoint, Stage, TraceError, World, WorldView,
+    Button, ConfigError, EntityView, Entrance, Event, EventKind, Fault, Handle, Input,
+    InputQueries, Kind, Program, Rect, Rules, Simulation, Stage, TraceError, World, WorldView,
     limits,
 };
 
 pub use calls::CallRecord;
-
-/// The distance from the middle of the plain stage to each ledge, in pixels.
-pub const LEDGE_X: f32 = 205.0;
-/// The usual blast zone for the plain stage.
-pub const BLAST_ZONE: Rect = Rect { min: vec2(-670.0, -325.0), max: vec2(670.0, 600.0) };
+pub use stages::{BLAST_ZONE, LEDGE_X, TestStage, WALL_X, plain_stage, sandbox_config};
 
 /// Whenever a fighter is free to act, at least one of these buttons starts another action.
 const ACTION_BUTTONS: [Button; 4] = [Button::Jump, Button::Shield, Button::Attack, Button::Up];
@@ -50,7 +47,7 @@ pub struct Sandbox {
 }
 
 /// Everything in a [`Sandbox`] that changes.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub struct SandboxState {
     world: World,
     /// The statistics of each fighter, in order of port.
@@ -59,6 +56,30 @@ pub struct SandboxState {
     pub events: Vec<Event>,
     /// The hitboxes that took part in the last tick's hit test.
     pub hitboxes: Vec<TestedHitbox>,
+    /// The throws that landed on the last tick.
+    pub throws: Vec<TestedHitbox>,
+}
+
+// This is written out because the derived `clone_from` would allocate.
+impl Clone for SandboxState {
+    fn clone(&self) -> SandboxState {
+        SandboxState {
+            world: self.world.clone(),
+            hit_stats: self.hit_stats.clone(),
+            events: self.events.clone(),
+            hitboxes: self.hitboxes.clone(),
+            throws: self.throws.clone(),
+        }
+    }
+
+    fn clone_from(&mut self, source: &SandboxState) {
+        let SandboxState { world, hit_stats, events, hitboxes, throws } = source;
+        self.world.clone_from(world);
+        self.hit_stats.clone_from(hit_stats);
+        self.events.clone_from(events);
+        self.hitboxes.clone_from(hitboxes);
+        self.throws.clone_from(throws);
+    }
 }
 
 /// Counts of the hits and the knockouts that one fighter has suffered.
@@ -88,6 +109,8 @@ pub struct TestedHitbox {
     pub centre: Vec2,
     pub radius: f32,
     pub damage: f32,
+    /// The launch angle in degrees, as the script gave it.
+    pub angle: f32,
     /// The base knockback, the knockback growth and the set knockback.
     pub knockback_params: [f32; 3],
     pub is_grab: bool,
@@ -96,19 +119,6 @@ pub struct TestedHitbox {
     pub bone_shape: HitboxShape,
     /// The hitbox's shape on the stage, without its sweep.
     pub shape: Shape,
-}
-
-/// Makes a floor with a ledge at each end, and no spawn points.
-pub fn plain_stage(blast_zone: Rect) -> Stage {
-    const FLOOR_THICKNESS: f32 = 60.0;
-    let floor = Rect { min: vec2(-LEDGE_X, -FLOOR_THICKNESS), max: vec2(LEDGE_X, 0.0) };
-    let ledge =
-        |x: f32| Ledge { position: vec2(x, 0.0), facing: -x.signum(), mount: Mount::default() };
-    Stage {
-        pieces: vec![Piece::new(Surface::Solid, floor.corners())],
-        ledges: vec![ledge(-LEDGE_X), ledge(LEDGE_X)],
-        ..Stage::empty(blast_zone)
-    }
 }
 
 impl Sandbox {
@@ -123,24 +133,14 @@ impl Sandbox {
         Sandbox::on_stage(program, fighters, stage, Rules::default())
     }
 
-    /// Does the same as [`Sandbox::new`] on any stage, and with any rules but a limit on stocks or on
-    /// time. The stage's own spawn points only say where to respawn, and a level's entities are left out.
+    /// Does the same as [`Sandbox::new`] on any stage and with any rules, as [`sandbox_config`] has them.
     pub fn on_stage(
         program: Arc<Program>,
         fighters: &[(Kind, Vec2)],
-        mut stage: Stage,
+        stage: Stage,
         rules: Rules,
     ) -> Result<Sandbox, ConfigError> {
-        let respawn = match stage.spawn_points.first() {
-            Some(spawn_point) => spawn_point.respawn,
-            None => vec2(0.0, SpawnPoint::RESPAWN_HEIGHT),
-        };
-        let spawn_point =
-            |position: Vec2| SpawnPoint { position, faces_left: position.x > 0.0, respawn };
-        stage.spawn_points = fighters.iter().map(|&(_, position)| spawn_point(position)).collect();
-        stage.level = None;
-        let mut config = MatchConfig::new(stage, fighters.iter().map(|&(kind, _)| kind));
-        config.rules = Rules { stocks: 0, time_limit: 0, ..rules };
+        let config = sandbox_config(fighters, stage, rules);
         let mut sandbox = Sandbox::from_simulation(Simulation::new(program, config)?);
         sandbox.step(&[]);
         Ok(sandbox)
@@ -154,6 +154,7 @@ impl Sandbox {
             hit_stats: vec![HitStats::default(); simulation.config().players.len()],
             events: Vec::new(),
             hitboxes: Vec::new(),
+            throws: Vec::new(),
         };
         Sandbox { simulation, state, trial_world: world, trial_attacks: Vec::new() }
     }
@@ -279,16 +280,20 @@ impl Sandbox {
         let held = inputs[port];
         // The simulation holds the last tick's hitboxes for drawing, and the trials must not replace them.
         std::mem::swap(&mut self.simulation.combat.attacks, &mut self.trial_attacks);
-        let mut action_after = |input: Input| {
+        let mut try_input = |input: Input| {
             inputs[port] = input;
             self.trial_world.clone_from(&self.state.world);
             self.simulation.step(&mut self.trial_world, &inputs);
-            self.trial_world.entities[slot].action
+            (self.trial_world.entities[slot].action, self.simulation.input_queries(port))
         };
-        let action_without_press = action_after(held);
-        let can_act = ACTION_BUTTONS
+        let (action_without_press, queries) = try_input(held);
+        let mut noticed_buttons = ACTION_BUTTONS
             .into_iter()
-            .any(|button| action_after(held.with_button(button)) != action_without_press);
+            .filter(|&button| queries.commands || queries.includes(button));
+        let can_act = noticed_buttons.any(|button| {
+            let (action, _) = try_input(held.with_button(button));
+            action != action_without_press
+        });
         std::mem::swap(&mut self.simulation.combat.attacks, &mut self.trial_attacks);
         can_act
     }
@@ -317,24 +322,44 @@ impl Sandbox {
     }
 
     fn save_tested_hitboxes(&mut self) {
-        self.state.hitboxes.clear();
-        for attack in &self.simulation.combat.attacks {
-            self.state.hitboxes.push(TestedHitbox {
-                entity: self.state.world.handle(attack.slot),
-                port: self.simulation.setup.slot_layouts[attack.slot].participant,
-                id: attack.hitbox.id,
-                group: attack.hitbox.group,
-                swing: attack.hitbox.swing,
-                centre: attack.centre,
-                radius: attack.hitbox.radius,
-                damage: attack.hitbox.damage,
-                knockback_params: attack.hitbox.knockback_params(),
-                is_grab: attack.hitbox.grab,
-                is_wind: attack.hitbox.wind,
-                bone_shape: attack.hitbox.shape,
-                shape: attack.resting_shape(),
-            });
-        }
+        let SandboxState { world, hitboxes, throws, .. } = &mut self.state;
+        let Simulation { setup, combat, .. } = &self.simulation;
+        let describe = |attack: &Attack| TestedHitbox {
+            entity: world.handle(attack.slot),
+            port: setup.slot_layouts[attack.slot].participant,
+            id: attack.hitbox.id,
+            group: attack.hitbox.group,
+            swing: attack.hitbox.swing,
+            centre: attack.centre,
+            radius: attack.hitbox.radius,
+            damage: attack.hitbox.damage,
+            angle: attack.hitbox.angle,
+            knockback_params: attack.hitbox.knockback_params(),
+            is_grab: attack.hitbox.grab,
+            is_wind: attack.hitbox.wind,
+            bone_shape: attack.hitbox.shape,
+            shape: attack.resting_shape(),
+        };
+        hitboxes.clear();
+        hitboxes.extend(combat.attacks.iter().map(describe));
+        throws.clear();
+        throws.extend(combat.throws.iter().map(describe));
+    }
+
+    /// Returns what a player's scripts asked about the controls in the latest step, which may have been
+    /// one of [`can_act`](Self::can_act)'s.
+    pub fn input_queries(&self, port: usize) -> InputQueries {
+        self.simulation.input_queries(port)
+    }
+
+    /// Puts one fighter back as it is in another state, and leaves all else as it is.
+    pub fn restore_fighter(&mut self, port: usize, source: &SandboxState) {
+        let slot = self.fighter_slot(port);
+        let addresses = self.simulation.setup.memory_range(slot);
+        let world = &mut self.state.world;
+        world.entities[slot] = source.world.entities[slot];
+        world.memory[addresses.clone()].copy_from_slice(&source.world.memory[addresses]);
+        self.state.hit_stats[port] = source.hit_stats[port];
     }
 }
 

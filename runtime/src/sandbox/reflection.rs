@@ -5,9 +5,10 @@
 use std::ops::Range;
 
 use crate::builtins::fields::ALL_FIELDS;
+use crate::builtins::{CPU_HINT, HITBOX, THROW};
 use crate::bytecode::{DocTopic, Type, Word};
 use crate::rig::Rig;
-use crate::{Kind, Program};
+use crate::{Kind, Program, well_known};
 
 impl Program {
     /// Lists `kind`, its base, and so on up. The list is empty if there is no kind.
@@ -57,6 +58,45 @@ impl Program {
         };
         let lists = &self.class(kind).subactions[usize::from(index)].lists;
         lists.iter().map(|list| (list.name.as_str(), list.start)).collect()
+    }
+
+    /// Lists those of a subaction's lists that can open a hitbox or throw. Each is given by the file
+    /// and the line at which it starts, which are the same in every kind that inherits it.
+    #[doc(hidden)]
+    pub fn attacking_lists(&self, kind: Kind, subaction: &str) -> Vec<(u32, u32)> {
+        let starts = self.lists_that_call(kind, subaction, &[HITBOX, THROW]);
+        let locations = starts.into_iter().map(|start| self.code.locations[start as usize]);
+        locations.map(|location| (location.file, location.line)).collect()
+    }
+
+    /// Whether one of a subaction's lists can call `cpu_hint`.
+    #[doc(hidden)]
+    pub fn has_cpu_hint(&self, kind: Kind, subaction: &str) -> bool {
+        !self.lists_that_call(kind, subaction, &[CPU_HINT]).is_empty()
+    }
+
+    fn lists_that_call(&self, kind: Kind, subaction: &str, names: &[&str]) -> Vec<u32> {
+        let mut starts = Vec::new();
+        for (_, start) in self.subaction_lists(kind, subaction) {
+            let builtins = self.code.reachable_builtins(start);
+            if builtins.iter().any(|builtin| names.contains(&builtin.name)) {
+                starts.push(start);
+            }
+        }
+        starts
+    }
+
+    /// Whether a subaction's name is a moveset's own idea, and not one that every fighter has.
+    #[doc(hidden)]
+    pub fn is_original_subaction(&self, name: &str) -> bool {
+        let standard = self.library_kind(well_known::FIGHTER);
+        standard.is_none_or(|kind| self.subaction_names(kind).all(|other| other != name))
+    }
+
+    /// Lists the kinds that a kind's own code can spawn.
+    #[doc(hidden)]
+    pub fn spawnable_kinds(&self, kind: Kind) -> impl Iterator<Item = Kind> {
+        self.class(kind).spawnable_kinds.iter().copied()
     }
 
     /// Whether a kind has a subaction straight from the library, with no moveset overriding it.

@@ -31,9 +31,14 @@ impl Sandbox {
         self.fighter(0).decode_value(ty, words)
     }
 
-    /// Sets one of the engine's variables in a fighter. Panics if the engine has none of that name.
+    /// Sets one of a fighter's variables. Panics if the fighter has none of that name.
     pub fn set_variable(&mut self, port: usize, name: &str, words: &[Word]) {
-        let (_, addresses) = self.program().find_variable(None, name).expect("the engine has it");
+        // The engine's own variable comes first, since a moveset may declare one of the same name.
+        let program = self.program();
+        let variable = program.find_variable(None, name);
+        let variable =
+            variable.or_else(|| program.find_variable(Some(self.fighter(port).kind()), name));
+        let (_, addresses) = variable.expect("the fighter has the variable");
         let handle = self.fighter(port).handle().word();
         let memory = self.memory_mut(handle).expect("a fighter is always there");
         memory[addresses].copy_from_slice(words);

@@ -23,10 +23,11 @@ mod tick;
 
 use std::sync::Arc;
 
+use crate::builtins::fields::PERCENT;
 use crate::combat::{Combat, grabs};
 use crate::movement::Movement;
 use crate::vm::EntryPoint;
-use crate::{ConfigError, Event, Input, MatchConfig, Program, World};
+use crate::{ConfigError, Event, Input, InputQueries, MatchConfig, Program, World};
 use crate::{fair, joints, pathfinding, terrain};
 
 pub(crate) use modifiers::Modification;
@@ -126,6 +127,27 @@ impl Simulation {
     pub fn last_work(&self, port: usize) -> u32 {
         let player = self.setup.player_at_port(port);
         player.map_or(0, |player| self.scratch.work.used(player.fighter_slot))
+    }
+
+    /// Returns what one player's scripts asked about the controls in the latest step.
+    #[doc(hidden)]
+    pub fn input_queries(&self, port: usize) -> InputQueries {
+        let index = self.setup.participants.iter().position(|player| player.port == port);
+        index.map(|index| self.scratch.input_queries[index]).unwrap_or_default()
+    }
+
+    /// Sets the damage that a player's fighter has taken.
+    #[doc(hidden)]
+    pub fn set_percent(&self, world: &mut World, port: usize, percent: f32) {
+        if let Some(player) = self.setup.player_at_port(port) {
+            PERCENT.set(&mut world.memory[self.setup.memory_range(player.fighter_slot)], percent);
+        }
+    }
+
+    /// Returns the events of the latest step.
+    #[doc(hidden)]
+    pub fn last_events(&self) -> &[Event] {
+        &self.scratch.events
     }
 
     /// Starts a tick and runs its phases 1 and 2. The interpreter's benchmark times this alone.

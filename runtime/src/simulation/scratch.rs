@@ -15,7 +15,7 @@ use crate::sandbox::CallRecord;
 use crate::terrain::TerrainMeter;
 use crate::vm::{Pc, QueuedWrite};
 use crate::work::WorkBudgets;
-use crate::{Event, Fault, Kind};
+use crate::{Event, Fault, InputQueries, Kind};
 
 /// Scratch space for one tick, kept so that ticks need not allocate. No state of the match carries
 /// over in it from one tick to the next.
@@ -23,6 +23,8 @@ use crate::{Event, Fault, Kind};
 pub(crate) struct Scratch {
     pub(crate) events: Vec<Event>,
     pub(crate) work: WorkBudgets,
+    /// What each participant's scripts have asked about the controls on this tick.
+    pub(crate) input_queries: Vec<InputQueries>,
     /// Counts the work of moving an entity. Between moves, it has no limit.
     pub(crate) terrain_meter: TerrainMeter,
     /// The tick whose terrain the bodies stand in. Until they move in phase 3, that is the last tick.
@@ -76,6 +78,7 @@ impl Scratch {
         Scratch {
             events: Vec::with_capacity(capacity),
             work: WorkBudgets::new(setup),
+            input_queries: vec![InputQueries::default(); setup.participants.len()],
             fair_play: FairPlayScratch::new(setup),
             snapshot: vec![0; setup.memory_words()],
             snapshot_entities: Vec::with_capacity(capacity),
@@ -99,6 +102,7 @@ impl Scratch {
     pub(super) fn clear_for_new_tick(&mut self) {
         self.events.clear();
         self.work.refill_all();
+        self.input_queries.fill(InputQueries::default());
         self.lingering_hitboxes.clear();
         self.call_records.clear();
         self.pending_throws.clear();

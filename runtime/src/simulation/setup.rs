@@ -277,6 +277,13 @@ impl Setup {
             let spawn_point = self.spawn_point(index);
             let memory = self.write_initial_fields(&mut fields, slot, kind);
             Setup::set_start_position(memory, spawn_point.position, spawn_point.faces_left);
+            for start in &self.config.starting_values {
+                if start.port == player.port
+                    && let Some(address) = start.address(&self.program, &self.config)
+                {
+                    memory[address] = start.value.to_bits();
+                }
+            }
             let side = index as u16;
             let terrain_tick = 0;
             self.init_entity(&mut world, slot, side, &fields, terrain_tick);

@@ -125,7 +125,10 @@ impl<'a> Machine<'a> {
                 Op::Return { return_slot } => pc.jump(word!(return_slot))?,
                 Op::End => return Ok(StopReason::End),
 
-                Op::Held { button, to } => word!(to) = self.controller.input.holds(button).into(),
+                Op::Held { button, to } => {
+                    self.scratch.input_queries[self.participant].holds.insert(button);
+                    word!(to) = self.controller.input.holds(button).into();
+                }
                 Op::Hitbox { site } if self.mode == RunMode::Live => {
                     let site = &code.call_sites[site as usize];
                     pc.spend(self.revision.price(site.cost))?;

@@ -31,6 +31,8 @@ pub(crate) struct Machine<'a> {
     solid_entities: &'a [SolidEntity],
     /// The index of the entity's slot, which is its place in the world's pools.
     pub(crate) slot: usize,
+    /// The index of the player or the level that owns the slot.
+    pub(crate) participant: usize,
     pub(crate) tick: u32,
     pub(super) work_account: usize,
     pub(super) revision: Revision,
@@ -87,6 +89,7 @@ impl<'a> Machine<'a> {
             terrain_blocks: &world.blocks,
             solid_entities: &world.solids,
             slot,
+            participant: slot_layout.participant,
             tick: world.tick,
             work_account: slot_layout.work_account,
             revision: setup.config.revision,

@@ -13,6 +13,7 @@
 //! - `lasting` and `hitboxes` keep the flags and hitboxes that outlast the frame that set them.
 //! - `call` calls builtins, `entities` reaches other entities, and `forms` has `become`.
 //! - `fault` has the run-time errors, and `recording` logs calls for a trace.
+//! - `reachability` tells what a script can call, without running it.
 
 mod actions;
 mod call;
@@ -26,6 +27,7 @@ mod hitboxes;
 mod lasting;
 mod machine;
 mod program_counter;
+mod reachability;
 mod recording;
 mod skip;
 mod timeline;

@@ -199,8 +199,8 @@ mod tests {
 
     #[test]
     fn the_manual_shows_the_default_settings() {
-        let code_block = include_str!("../../../../docs/game.md").split("```").nth(1).unwrap();
-        let text = code_block.trim_start_matches("toml");
+        let (_, rest) = include_str!("../../../../docs/game.md").split_once("```toml").unwrap();
+        let (text, _) = rest.split_once("```").unwrap();
         let RoundTrip { mut loaded, warning, .. } = round_trip(Some(text.as_bytes()));
         assert_eq!(warning, None);
 

@@ -130,3 +130,20 @@ pub(crate) fn format_time(ticks: u32) -> String {
     let seconds = ticks / TICKS_PER_SECOND;
     format!("{}:{:02}", seconds / 60, seconds % 60)
 }
+
+/// Spells a move's name as words: `ForwardTilt` is "Forward tilt", `Jab1` is "Jab" and `Jab2` is "Jab 2".
+pub(crate) fn display_name(name: &str) -> String {
+    let mut words = String::new();
+    let mut previous = ' ';
+    for letter in name.strip_suffix('1').unwrap_or(name).chars() {
+        let starts_number = letter.is_ascii_digit() && !previous.is_ascii_digit();
+        if (letter.is_uppercase() || starts_number) && !words.is_empty() {
+            words.push(' ');
+            words.extend(letter.to_lowercase());
+        } else {
+            words.push(letter);
+        }
+        previous = letter;
+    }
+    words
+}

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use glam::Vec2;
 use passframe_compiler::{Violation, ViolationKind, ViolationSite};
-use passframe_frames::{MoveSummary, form_summaries};
+use passframe_frames::{MoveSummary, Trigger, form_summaries};
 use passframe_runtime::fair::{Limit, hurtbox_size};
 use passframe_runtime::sandbox::{BLAST_ZONE, Sandbox};
 use passframe_runtime::{Kind, Program};
@@ -86,12 +86,15 @@ impl Checker<'_> {
         self.check_move_stat(Stat::Damage, moves, scan, |summary| summary.strength.damage);
         self.check_move_stat(Stat::Knockback, moves, scan, |summary| summary.strength.knockback);
         self.check_move_stat(Stat::HitboxSize, moves, scan, |summary| summary.strength.radius);
-        self.check_move_stat(Stat::Startup, moves, scan, |summary| {
-            summary.coverage.map_or(0.0, |coverage| coverage.first_frame as f32)
+        // A move that comes out of another has had that one's startup too.
+        self.check_move_stat(Stat::Startup, moves, scan, |summary| match summary.coverage {
+            Some(coverage) if summary.starts_from_stance() => coverage.first_frame as f32,
+            _ => 0.0,
         });
     }
 
-    /// Checks one stat of each move, and charges for the mean. A move that measures 0 is left out.
+    /// Checks one stat of each move, both tapped and charged, and charges for the mean of the moves
+    /// that one press gives. A move that measures 0 is left out.
     fn check_move_stat(
         &mut self,
         stat: Stat,
@@ -99,13 +102,12 @@ impl Checker<'_> {
         scan: &CodeScan,
         measure: fn(&MoveSummary) -> f32,
     ) {
-        let mut values = Vec::new();
         for summary in moves {
-            let value = measure(summary);
+            let charged = summary.charged.as_deref().map(measure).filter(|_| stat != Stat::Startup);
+            let value = measure(summary).max(charged.unwrap_or(0.0));
             if value <= 0.0 {
                 continue;
             }
-            values.push(value);
             let kind = if stat == Stat::Startup {
                 // A match cannot clamp startup.
                 ViolationKind::PastLimit
@@ -115,9 +117,17 @@ impl Checker<'_> {
             } else {
                 ViolationKind::Clamped
             };
+            let is_charged = value > measure(summary);
+            let subject = format!("{}{}", summary.name, if is_charged { ", charged," } else { "" });
             let site = scan.likely_site(summary.subaction.as_deref(), stat);
-            self.check_limit(stat, value, &summary.name, &site, kind);
+            self.check_limit(stat, value, &subject, &site, kind);
         }
+        let is_one_press = |summary: &&MoveSummary| {
+            matches!(summary.trigger, Trigger::Press | Trigger::Command)
+                && !summary.needs_preparation
+        };
+        let mut values: Vec<_> = moves.iter().filter(is_one_press).map(measure).collect();
+        values.retain(|&value| value > 0.0);
         self.add_cost(stat, &values);
     }
 

@@ -65,8 +65,9 @@ impl Sparring {
         let seed = self.matches.into();
         let mut simulation = setup.clone().with_seed(seed).simulation();
         let mut world = simulation.new_world();
-        let mut cpus =
-            [Cpu::new(&simulation, FIGHTER, level), Cpu::new(&simulation, OPPONENT, *LEVELS.end())];
+        // A hint could make the fighter's CPU lose on purpose.
+        let pilot = Cpu::new(&simulation, FIGHTER, level).ignoring_hints();
+        let mut cpus = [pilot, Cpu::new(&simulation, OPPONENT, *LEVELS.end())];
         let mut work = 0;
         while world.outcome().is_none() && world.tick() < MAX_MATCH_TICKS && work < MAX_MATCH_WORK {
             let inputs = cpus.each_mut().map(|cpu| cpu.input(&simulation, &world));

@@ -30,15 +30,15 @@ impl TrainingHud {
         let earlier_damage = if combo_hits > 1 { combo_damage } else { 0.0 };
         self.combo = (combo_hits, damage + earlier_damage);
     }
+}
 
-    /// Adds a tick to the input history. Only a change of buttons starts a new entry.
-    pub(super) fn add_input(&mut self, input: Input) {
-        match self.input_history.front_mut() {
-            Some((latest, ticks)) if latest.buttons().eq(input.buttons()) => {
-                *ticks = ticks.saturating_add(1);
-            }
-            _ => self.input_history.push_front((input, 1)),
+/// Adds a tick to an input history. Only a change of buttons starts a new entry.
+pub fn add_to_input_history(history: &mut VecDeque<(Input, u32)>, input: Input) {
+    match history.front_mut() {
+        Some((latest, ticks)) if latest.buttons().eq(input.buttons()) => {
+            *ticks = ticks.saturating_add(1);
         }
-        self.input_history.truncate(MAX_INPUT_HISTORY);
+        _ => history.push_front((input, 1)),
     }
+    history.truncate(MAX_INPUT_HISTORY);
 }

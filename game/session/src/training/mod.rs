@@ -1,7 +1,7 @@
 //! Training mode: an endless match against a dummy, which can be reset and rewound.
 //!
 //! `dummy` chooses the dummy's inputs, `hud` and `meter` have the data that the screen shows, and
-//! `lag` imitates online play.
+//! `lag` imitates online play. A `trial` is one combo to learn, in a match of its own.
 
 mod dummy;
 mod hud;
@@ -9,16 +9,18 @@ mod lag;
 mod meter;
 #[cfg(test)]
 mod tests;
+mod trial;
 
 use std::collections::VecDeque;
 
 use dummy::Dummy;
 pub use dummy::{DiMode, DummyBehaviour, DummySettings};
-pub use hud::TrainingHud;
+pub use hud::{TrainingHud, add_to_input_history};
 pub use lag::{LagSimulator, PING_CHOICES_MS};
 pub use meter::{FrameMeter, FramePhase, METER_CELLS};
 use passframe_runtime::sandbox::{Sandbox, SandboxState};
 use passframe_runtime::{Event, EventKind, Input, TICKS_PER_SECOND, WorldView};
+pub use trial::{Trial, TrialPhase, list_trials};
 
 use crate::match_setup::MatchSetup;
 
@@ -116,7 +118,7 @@ impl TrainingSession {
         self.hud.meter.step(&mut self.sandbox, inputs);
         self.hud.logs.record(&self.sandbox.state.events);
         self.handle_dummy_events();
-        self.hud.add_input(player_input);
+        add_to_input_history(&mut self.hud.input_history, player_input);
     }
 
     /// Goes back to the start of the match. The dummy keeps its settings and its recording.

@@ -82,7 +82,7 @@ fn recipes_touch_no_limit_against_each_other() {
 
 #[test]
 fn each_recipe_passes_its_own_tests_under_the_rules() {
-    let host = StandardTestHost { storage: DISK, folder: Path::new("") };
+    let host = StandardTestHost::new(DISK, Path::new(""));
     let mut test_count = 0;
     for recipe in recipes() {
         let mut source = String::new();

@@ -20,6 +20,7 @@ use snapshots::Snapshots;
 use super::args::MovesetArg;
 use crate::failure::{Failure, Result};
 use crate::lookup::loader;
+use crate::workers::search_on_all_cores;
 
 pub(super) const AFTER_HELP: &str = "\
 Snapshots are saved copies of the `disasm` listing and the frame data, so that no
@@ -81,7 +82,11 @@ impl TestArgs {
     /// Runs each `test` block that `--only` allows, and prints its result and its logs.
     fn run_tests(&self, compilation: &Compilation, folder: &str, results: &mut TestResults) {
         let filter = self.only.as_deref().unwrap_or_default().to_lowercase();
-        let host = StandardTestHost { storage: DISK, folder: Path::new(folder) };
+        let host = StandardTestHost {
+            storage: DISK,
+            folder: Path::new(folder),
+            search: search_on_all_cores,
+        };
         for test in compilation.tests() {
             if !test.title().to_lowercase().contains(&filter) {
                 continue;

@@ -27,6 +27,11 @@ export class Builder {
   /** The package of the latest version, if that has compiled. It need have no fighter. */
   package: Bytes | undefined;
 
+  /** The fighter that is shown. */
+  get entity(): string | undefined {
+    return this.good?.entity;
+  }
+
   constructor(
     private readonly compiler: Compiler,
     private readonly player: MovePlayer,

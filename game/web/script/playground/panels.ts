@@ -1,7 +1,7 @@
-// The lists round the editor and the preview: problems, frame data and test results.
+// The lists round the editor and the preview: problems, frame data, test results and combos.
 
 import { button, byId, count, element } from "../dom.ts";
-import type { FrameData, FrameRange, Problem, TestResult } from "../protocol.ts";
+import type { ComboReport, FrameData, FrameRange, Problem, TestResult } from "../protocol.ts";
 import { formatMessage } from "./annotations.ts";
 
 export function showProblems(problems: Problem[], goTo: (problem: Problem) => void): void {
@@ -31,25 +31,39 @@ function formatPercent(percent: number | null): string | null {
   return percent === null ? null : `${Math.round(percent * 100) / 100}%`;
 }
 
+function formatAdvantage(frames: number | null): string | number | null {
+  return frames !== null && frames > 0 ? `+${frames}` : frames;
+}
+
 export function showFrameData(data: FrameData | null): void {
   const list = byId("frame-data");
   list.classList.remove("stale");
   byId("move-input").textContent = data ? `Input: ${data.input}` : "";
   if (!data) return list.replaceChildren();
-  const onShield =
-    data.on_shield !== null && data.on_shield > 0 ? `+${data.on_shield}` : data.on_shield;
   const metrics: [string, string | number | null, string][] = [
     ["Startup", data.startup, "The first frame with a hitbox"],
     ["Active", formatRanges(data.active), "The frames with a hitbox"],
     ["Total", data.total, "The length of the move, in frames"],
     ["Can act", data.first_actionable, "The first frame on which the player can do something else"],
     ["Damage", formatPercent(data.damage), "The most damage that one use does"],
-    ["On shield", onShield, "How many frames sooner you can act than someone who has blocked it"],
+    ["Charged", formatPercent(data.charged?.damage ?? null), "The damage if you hold the button"],
+    [
+      "On hit",
+      formatAdvantage(data.on_hit),
+      "How many frames sooner you can act than a victim at 0%",
+    ],
+    [
+      "On shield",
+      formatAdvantage(data.on_shield),
+      "How many frames sooner you can act than someone who has blocked it",
+    ],
     [
       "KOs at",
       formatPercent(data.ko_percent),
       "The damage from which it knocks out, at centre stage",
     ],
+    ["Reach", data.reach, "How far the hitboxes reach, in pixels"],
+    ["Counter", formatRanges(data.counter), "The frames on which being hit makes you strike back"],
     ["Landing lag", data.landing_lag, "The frames of lag from landing during the move"],
     ["Intangible", formatRanges(data.intangible), "The frames on which nothing can hit you"],
     ["Armor", formatRanges(data.armored), "The frames on which a hit does not interrupt you"],
@@ -85,5 +99,17 @@ export function showTestResults(results: TestResult[]): void {
     return row;
   });
   byId("tests").replaceChildren(element("h2", "", summary), element("ul", "", ...rows));
+  byId("tests").scrollIntoView({ block: "nearest" });
+}
+
+/** Shows a search's results. They are stale if the source has changed since it began. */
+export function showCombos(report: ComboReport, isStale: boolean): void {
+  const rows = report.findings.map(({ heading, details, isFault }) =>
+    element("li", isFault ? "failed" : "", heading, element("p", "details", details)),
+  );
+  const counts = `${count(report.loopCount, "loop")} and ${count(report.comboCount, "combo")}`;
+  const summary = isStale ? `${counts}, from before your latest edit` : counts;
+  const extent = element("p", "details", report.extent);
+  byId("tests").replaceChildren(element("h2", "", summary), element("ul", "", ...rows), extent);
   byId("tests").scrollIntoView({ block: "nearest" });
 }

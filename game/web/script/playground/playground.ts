@@ -9,13 +9,14 @@ import { engine, messageOf } from "../engine.ts";
 import { listeners } from "../hooks.ts";
 import { NO_WEBGL, type Page, attachGame, hasWebGl, showStatus } from "../page.ts";
 import type { Bytes } from "../protocol.ts";
+import { SEARCH_TIMEOUT_SECONDS, WorkerClient } from "../worker_client.ts";
 import { zipFolder } from "../zip.ts";
 import { Builder } from "./builder.ts";
 import { Compiler } from "./compiler.ts";
 import { Editor } from "./editor.ts";
 import { EXAMPLES, type Example, STARTER } from "./examples.ts";
 import { MovePlayer } from "./move_player.ts";
-import { showTestMessage, showTestResults } from "./panels.ts";
+import { showCombos, showTestMessage, showTestResults } from "./panels.ts";
 import { Project, isSourceName } from "./project.ts";
 import { decodeSource, encodeSource } from "./share.ts";
 
@@ -26,6 +27,8 @@ const encode = (text: string): Bytes => new TextEncoder().encode(text);
 
 export class Playground {
   private readonly compiler: Compiler;
+  /** The search for combos has a worker of its own, so that editing need not wait for it. */
+  private readonly searcher: WorkerClient;
   private readonly editor: Editor;
   private readonly player = new MovePlayer();
   private readonly builder: Builder;
@@ -37,6 +40,7 @@ export class Playground {
   constructor(private readonly page: Page) {
     this.project = Project.unstored(page.store, new Map());
     this.compiler = new Compiler(page.module);
+    this.searcher = new WorkerClient(page.module, SEARCH_TIMEOUT_SECONDS);
     this.builder = new Builder(this.compiler, this.player, ({ file, line, column }) => {
       if (!this.project.files.has(file)) return;
       this.showFile(file);
@@ -69,6 +73,7 @@ export class Playground {
     listeners.fightEnded = () => setFighting(false);
     setFighting(false);
     byId("run-tests").onclick = () => this.runTests();
+    byId("find-combos").onclick = () => this.findCombos();
     byId("share").onclick = () => this.share();
     byId("download-source").onclick = () => this.downloadSource();
     byId("download-package").onclick = () => this.downloadPackage();
@@ -287,6 +292,28 @@ export class Playground {
       else showTestMessage("The source has changed. Run the tests again.");
     } catch (error) {
       showTestMessage(`The tests had to stop: ${messageOf(error)}.`);
+    }
+  }
+
+  private async findCombos(): Promise<void> {
+    await this.built;
+    const entity = this.builder.entity;
+    if (!this.builder.package || !entity) return showTestMessage("Fix the errors first.");
+    const files = new Map(this.project.files);
+    const { version } = this.compiler;
+    const searchButton = byId<HTMLButtonElement>("find-combos");
+    searchButton.disabled = true;
+    showTestMessage("Looking for combos and loops. You can go on editing…");
+    try {
+      const report = await this.searcher.use(async (call) => {
+        await call("setFiles", files);
+        return call("findCombos", entity);
+      });
+      showCombos(report, version !== this.compiler.version);
+    } catch (error) {
+      showTestMessage(`The search had to stop: ${messageOf(error)}.`);
+    } finally {
+      searchButton.disabled = false;
     }
   }
 

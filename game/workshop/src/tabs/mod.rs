@@ -1,8 +1,9 @@
-//! The six tabs, each of which keeps its state while another is active.
+//! The tabs, each of which keeps its state while another is active.
 
 mod animations;
 mod bones;
 mod colors;
+mod combos;
 pub(crate) mod moves;
 mod particles;
 mod sprites;
@@ -10,6 +11,7 @@ mod sprites;
 use animations::AnimationsTab;
 use bones::BonesTab;
 use colors::ColorsTab;
+use combos::CombosTab;
 use egui::Context;
 use moves::MovesTab;
 use particles::ParticlesTab;
@@ -31,6 +33,7 @@ pub(crate) struct Tabs {
     colors: ColorsTab,
     particles: ParticlesTab,
     sprites: SpritesTab,
+    pub(crate) combos: CombosTab,
 }
 
 impl Tabs {
@@ -74,6 +77,7 @@ impl Tabs {
                 self.colors.show(context, canvas, tab, rig);
             }
             TabKind::Particles => self.particles.show(context, canvas, tab),
+            TabKind::Combos => self.combos.show(context, canvas, tab, self.moves.entity_name()),
             TabKind::Sprites => {
                 let Some(rig) = require_rig(context, tab) else { return };
                 self.sprites.show(context, canvas, tab, rig);

@@ -5,7 +5,7 @@
 
 use fastrand::Rng;
 use glam::{Vec2, vec2};
-use passframe_frames::{Coverage, MoveSummary, Stance};
+use passframe_frames::{Coverage, MoveSummary, Stance, Trigger};
 use passframe_runtime::{Button, EntityView, Input, Rect};
 
 use super::direction_to;
@@ -19,6 +19,11 @@ const RANGE_TOLERANCE: f32 = 10.0;
 const MAX_ACTIVE_FRAMES: u32 = 12;
 /// How far the stick leans to turn a standing fighter round, where 1 is all the way.
 const TURN_LEAN: f32 = 0.4;
+
+/// The most moves with a `cpu_hint` that are tried, besides the difficulty's limit on attacks.
+const MAX_HINTED_PLANS: usize = 2;
+/// How often a move's charged version is considered beside its tap.
+const CHARGE_PROBABILITY: f32 = 0.25;
 
 /// Estimated speeds, in pixels a tick.
 const RUN_SPEED: f32 = 4.5;
@@ -49,7 +54,8 @@ enum Approach {
     },
 }
 
-/// Picks at random among the attacks that could hit, up to the difficulty's limit.
+/// Picks at random among the attacks that could hit, up to the difficulty's limit, and among those that
+/// have a hint.
 pub(super) fn generate(
     fighter: EntityView,
     opponent: EntityView,
@@ -57,13 +63,30 @@ pub(super) fn generate(
     difficulty: &Difficulty,
     random: &mut Rng,
 ) -> Vec<Plan> {
-    let mut plans: Vec<Plan> = moves
-        .iter()
-        .filter_map(|summary| plan_attack(fighter, opponent, summary, random))
-        .collect();
+    let mut hinted_plans = Vec::new();
+    let mut plans = Vec::new();
+    for summary in moves.iter().filter(|summary| is_opener(summary, moves)) {
+        let charged = summary.charged.as_deref().filter(|_| random.f32() < CHARGE_PROBABILITY);
+        for version in [Some(summary), charged].into_iter().flatten() {
+            let list = if version.has_cpu_hint { &mut hinted_plans } else { &mut plans };
+            list.extend(plan_attack(fighter, opponent, version, random));
+        }
+    }
     shuffle(random, &mut plans);
     plans.truncate(difficulty.max_attack_plans);
+    shuffle(random, &mut hinted_plans);
+    plans.extend(hinted_plans.into_iter().take(MAX_HINTED_PLANS));
     plans
+}
+
+/// Whether a move can be a plan's first attack. A follow-up can if the move before it hits nothing, as a
+/// stance or a dash does.
+fn is_opener(summary: &MoveSummary, moves: &[MoveSummary]) -> bool {
+    let is_harmless_parent = |other: &MoveSummary| {
+        summary.follows.as_ref() == Some(&other.name) && other.coverage.is_none()
+    };
+    summary.starts_from_stance()
+        || (summary.trigger == Trigger::FollowUp && moves.iter().any(is_harmless_parent))
 }
 
 /// Plans one move, with the first approach from which it could hit.
@@ -79,6 +102,10 @@ fn plan_attack(
     let facing = if summary.stance == Stance::Airborne { fighter.facing() } else { direction };
 
     let approach = match summary.coverage {
+        // A move with a hint may be worth using at any range.
+        _ if summary.has_cpu_hint && !matches!(approaches[0], Approach::Jump { .. }) => {
+            Approach::InPlace
+        }
         Some(Coverage { first_frame, last_frame, bounds }) => {
             // The summary's box is for a fighter who faces right.
             let mirror = vec2(facing, 1.0);
@@ -92,24 +119,18 @@ fn plan_attack(
         None => return None,
     };
 
-    // The summary's buttons are for a fighter who faces right.
-    let buttons = summary.buttons.iter().map(|&button| match button {
-        Button::Right => toward(facing),
-        Button::Left => toward(-facing),
-        other => other,
-    });
-    let press_ticks = 1;
+    // The summary's inputs are for a fighter who faces right.
     let mut plan = approach
         .plan(fighter, direction)
         .enter(&summary.lead_in, facing < 0.0)
-        .hold(Input::holding(buttons), press_ticks)
+        .enter(&summary.inputs, facing < 0.0)
         .drifting(direction);
-    plan.attack_button = summary.buttons.last().copied();
+    plan.attack_button = summary.press().buttons().last();
     Some(plan)
 }
 
 fn is_special(summary: &MoveSummary) -> bool {
-    summary.buttons.contains(&Button::Special)
+    summary.press().holds(Button::Special)
 }
 
 /// Lists the approaches to try for a move, in order, or returns `None` if the fighter cannot use

@@ -6,7 +6,7 @@
 mod attacks;
 
 use fastrand::Rng;
-use passframe_frames::MoveSummary;
+use passframe_frames::{MoveSummary, Preparation, Trigger};
 use passframe_runtime::Button::{self, Attack, Down, Jump, Left, Right, Shield, Special, Up};
 use passframe_runtime::EntityView;
 
@@ -30,10 +30,16 @@ pub(crate) fn generate(
     random: &mut Rng,
 ) -> Vec<Plan> {
     match fighter.action() {
-        Some("Holding") => throws_and_pummel(),
+        // A way up takes several ticks to enter, and starting it afresh would never get to its press.
+        Some("Hang" | "Knockdown") if current.is_defensive() && current.ticks_left() > 0 => {
+            vec![current]
+        }
+        Some("Holding") => throws_and_pummel(current),
         Some("Hang") => ledge_options(fighter, random),
         Some("Knockdown") => get_up_options(random),
-        _ if !is_actionable(fighter) => mid_move_options(fighter, opponent, current, difficulty),
+        _ if !is_actionable(fighter) => {
+            mid_move_options(fighter, opponent, moves, current, difficulty)
+        }
         _ => {
             let mut plans = vec![current];
             add_movement(&mut plans, fighter, opponent, random);
@@ -42,6 +48,21 @@ pub(crate) fn generate(
             plans
         }
     }
+}
+
+/// Now and then, plans one of the things that a fighter can do ahead of a fight.
+pub(crate) fn preparation(
+    fighter: EntityView,
+    preparations: &[Preparation],
+    random: &mut Rng,
+) -> Option<Plan> {
+    /// Each preparation is tried in one round of planning out of this many, since each is long to simulate.
+    const ROUNDS: u8 = 4;
+    if !fighter.on_ground() || !is_actionable(fighter) {
+        return None;
+    }
+    let chosen = preparations.iter().find(|_| random.u8(..ROUNDS) == 0)?;
+    Some(Plan::new(Intent::Attack).enter(&chosen.inputs, fighter.facing() < 0.0))
 }
 
 /// Returns the direction along `x` from the fighter to its opponent: 1 or -1.
@@ -54,9 +75,15 @@ fn tap(intent: Intent, buttons: &[Button]) -> Plan {
     Plan::new(intent).release(1).press(buttons, 1)
 }
 
-/// Lists what a fighter can do to an opponent in its grab: the four throws, and a hit in place.
-fn throws_and_pummel() -> Vec<Plan> {
-    [Left, Right, Up, Down, Attack].map(|button| tap(Intent::Attack, &[button])).into()
+/// Lists what a fighter can do to an opponent in its grab: the four throws, a hit in place, and
+/// carrying on with a plan that it has begun.
+fn throws_and_pummel(current: Plan) -> Vec<Plan> {
+    let mut plans =
+        Vec::from([Left, Right, Up, Down, Attack].map(|button| tap(Intent::Attack, &[button])));
+    if current.ticks_left() > 0 {
+        plans.push(current);
+    }
+    plans
 }
 
 /// Picks two of the ways up from a ledge at random.
@@ -74,11 +101,12 @@ fn get_up_options(random: &mut Rng) -> Vec<Plan> {
     choose_several(random, options, 3)
 }
 
-/// Lists what a fighter can do in the middle of a move: carry on, press again, keep the button
-/// down, or change its drift.
+/// Lists what a fighter can do in the middle of a move: carry on, enter one of its follow-ups, press
+/// again, keep the button down, shield, or change its drift.
 fn mid_move_options(
     fighter: EntityView,
     opponent: EntityView,
+    moves: &[MoveSummary],
     current: Plan,
     difficulty: &Difficulty,
 ) -> Vec<Plan> {
@@ -91,7 +119,12 @@ fn mid_move_options(
             tap(Intent::Attack, &[toward(fighter.facing()), Special]),
             Plan::new(Intent::Attack).press(&[button], 12),
         ];
-        plans.extend(follow_ups.into_iter().take(difficulty.max_attack_plans));
+        let follow_ups = known_follow_ups(fighter, moves).chain(follow_ups);
+        plans.extend(follow_ups.take(difficulty.max_attack_plans));
+    }
+    // A charge can often be put away with shield, and the opponent may have come since it began.
+    if fighter.on_ground() && current.ticks_left() > 0 && current.is_proactive() {
+        plans.push(Plan::new(Intent::Defend).press(&[Shield], 6));
     }
     if !fighter.on_ground() && current.ticks_left() == 0 {
         let direction = direction_to(fighter, opponent);
@@ -102,6 +135,24 @@ fn mid_move_options(
         plan.attack_button = current.attack_button;
     }
     plans
+}
+
+/// Lists a plan for each move that an input leads to from the move that the fighter is doing.
+fn known_follow_ups(fighter: EntityView, moves: &[MoveSummary]) -> impl Iterator<Item = Plan> {
+    let is_playing = move |name: &String| {
+        let mut named = moves.iter().filter(|summary| summary.name == *name);
+        named.any(|summary| {
+            summary.subactions.iter().any(|it| Some(it.as_str()) == fighter.subaction())
+        })
+    };
+    let follow_ups = moves.iter().filter(move |summary| {
+        summary.trigger == Trigger::FollowUp && summary.follows.as_ref().is_some_and(is_playing)
+    });
+    let faces_left = fighter.facing() < 0.0;
+    follow_ups.map(move |summary| {
+        let released = Plan::new(Intent::Attack).release(1);
+        released.enter(&summary.command, faces_left).enter(&summary.inputs, faces_left)
+    })
 }
 
 /// Adds the ways of approaching: running, jumping, and dropping to a lower floor.

@@ -41,7 +41,7 @@ frozen! {
         #[serde(default)]
         cast: BTreeMap<String, Kind>,
     }
-    and { revision: Revision::FIRST }
+    and { revision: Revision::FIRST, starting_values: Vec::new() }
 
     struct PlayerConfig => crate::PlayerConfig {
         fighter: Kind,

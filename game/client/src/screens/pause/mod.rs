@@ -8,7 +8,7 @@ mod move_list;
 use std::rc::Rc;
 
 use glam::vec2;
-use move_list::{MoveCategory, MoveList};
+use move_list::MoveList;
 use passframe_render::{Art, Canvas, ColorScheme, FighterPreview, TextStyle};
 use passframe_session::MatchSetup;
 
@@ -32,7 +32,6 @@ pub(super) struct PauseMenu {
     /// The port whose moves and controls are shown.
     port: usize,
     move_list: MoveList,
-    category: MoveCategory,
 }
 
 /// What the paused screen should do after a tick of its pause menu.
@@ -47,7 +46,7 @@ pub(super) enum PauseAction {
 #[derive(Clone, Copy)]
 enum Item {
     Resume,
-    MoveCategory,
+    MovePage,
     Fighter,
     ScreenRow(usize),
     Options,
@@ -61,7 +60,6 @@ impl PauseMenu {
             menu: Menu::default(),
             port,
             move_list: MoveList::new(setup, port),
-            category: MoveCategory::Specials,
         }
     }
 
@@ -69,7 +67,7 @@ impl PauseMenu {
     fn items_and_rows(&self, screen_rows: Vec<Row>) -> (Vec<Item>, Vec<Row>) {
         let mut entries = vec![
             (Item::Resume, Row::button("Resume")),
-            (Item::MoveCategory, Row::selector("Move list", format!("{:?}", self.category))),
+            (Item::MovePage, Row::selector("Move list", self.move_list.page_title())),
             (Item::Fighter, Row::selector("Fighter", self.setup.fighter_title(self.port))),
         ];
         for (index, row) in screen_rows.into_iter().enumerate() {
@@ -97,8 +95,9 @@ impl PauseMenu {
         };
         match items[self.menu.cursor] {
             Item::Resume => PauseAction::Resume,
-            Item::MoveCategory => {
-                self.category = action.step().cycle(self.category, &MoveCategory::ALL);
+            Item::MovePage => {
+                let list = &mut self.move_list;
+                list.page_index = action.step().cycle_index(list.page_index, list.page_count());
                 PauseAction::None
             }
             Item::Fighter => {
@@ -132,11 +131,11 @@ impl PauseMenu {
         }
 
         let (_, rows) = self.items_and_rows(screen_rows);
-        let row_height = if rows.len() > MAX_TALL_ROWS { 36.0 } else { 48.0 };
+        let row_height = if rows.len() > MAX_TALL_ROWS { 34.0 } else { 48.0 };
         let layout = MenuLayout {
             top_left: vec2(40.0, 88.0),
             row_size: vec2(400.0, row_height),
-            visible_rows: 16,
+            visible_rows: 17,
         };
         self.menu.draw(canvas, &rows, layout);
 
@@ -147,7 +146,7 @@ impl PauseMenu {
             kind: player.fighter,
             scheme: ColorScheme::of_player(player),
         };
-        self.move_list.draw(canvas, &preview, self.category, context.ticks);
+        self.move_list.draw(canvas, preview, context.ticks);
 
         // A CPU has no controls, so the first person's are shown with its moves.
         for port in std::iter::once(self.port).chain(0..players.len()) {

@@ -5,19 +5,21 @@
 //! relative to its top left corner.
 
 use glam::{Vec2, vec2};
-use passframe_frames::{MoveSummary, Stance, move_summaries};
+use passframe_frames::{MoveSummary, Stance, Trigger, form_summaries};
 use passframe_render::{Canvas, FighterPreview, GOLD, INK, TextStyle, WHITE};
-use passframe_runtime::well_known;
+use passframe_runtime::{Button, Kind, well_known};
 use passframe_session::MatchSetup;
 
-use crate::ui::widgets::{MUTED, PANEL, draw_panel};
+use crate::ui::widgets::{MUTED, PANEL, display_name, draw_panel};
 
 const LIST_HEIGHT: f32 = 566.0;
 const MAX_ENTRY_HEIGHT: f32 = 140.0;
+/// A category with more moves than this takes several pages.
+const MAX_PAGE_ENTRIES: usize = 7;
 
-/// A page of the move list. The variants' names are shown in the menu.
+/// A group of moves. The variants' names are shown in the menu.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum MoveCategory {
+enum MoveCategory {
     Specials,
     Attacks,
     Smashes,
@@ -27,53 +29,102 @@ pub(super) enum MoveCategory {
 }
 
 impl MoveCategory {
-    pub(super) const ALL: [MoveCategory; 6] = {
+    const ALL: [MoveCategory; 6] = {
         use MoveCategory::*;
         [Specials, Attacks, Smashes, Aerials, Grabs, Defence]
     };
 
-    fn of(summary: &MoveSummary) -> MoveCategory {
-        if summary.name.ends_with("Special") || summary.is_command {
-            MoveCategory::Specials
-        } else if summary.name.ends_with("Smash") {
-            MoveCategory::Smashes
-        } else if summary.name.ends_with("Air") {
-            MoveCategory::Aerials
-        } else if summary.name == "Grab" || matches!(summary.stance, Stance::Holding) {
-            MoveCategory::Grabs
-        } else if matches!(summary.stance, Stance::Standing | Stance::Running) {
-            MoveCategory::Attacks
-        } else {
-            MoveCategory::Defence
+    /// Finds a move's category, which for a follow-up is that of the move that it comes out of.
+    fn of(summary: &MoveSummary, moves: &[MoveSummary]) -> MoveCategory {
+        let followed = moves.iter().find(|other| Some(&other.name) == summary.follows.as_ref());
+        if let Some(followed) = followed {
+            return MoveCategory::of(followed, moves);
+        }
+        let press = summary.press();
+        match summary.stance {
+            _ if press.holds(Button::Special) || summary.trigger == Trigger::Command => {
+                MoveCategory::Specials
+            }
+            _ if press.holds(Button::Grab) => MoveCategory::Grabs,
+            _ if press.holds(Button::Shield) => MoveCategory::Defence,
+            Stance::Holding => MoveCategory::Grabs,
+            Stance::Hanging | Stance::Lying => MoveCategory::Defence,
+            Stance::Airborne => MoveCategory::Aerials,
+            _ if press.holds(Button::Strong) => MoveCategory::Smashes,
+            _ => MoveCategory::Attacks,
         }
     }
 }
 
-/// One fighter's moves.
-pub(super) struct MoveList {
+/// The moves that are shown together.
+struct Page {
+    title: String,
+    /// The form of the fighter that has the moves.
+    form: Kind,
     moves: Vec<MoveSummary>,
+}
+
+/// One fighter's moves, and then those that differ in its other forms.
+pub(super) struct MoveList {
+    pages: Vec<Page>,
+    pub(super) page_index: usize,
 }
 
 impl MoveList {
     pub(super) fn new(setup: &MatchSetup, port: usize) -> MoveList {
-        MoveList { moves: move_summaries(setup.program(), setup.config().players[port].fighter) }
+        let program = setup.program();
+        let fighter = setup.config().players[port].fighter;
+        let mut forms = form_summaries(program, fighter).moves;
+        let own_moves = forms.remove(&fighter).unwrap_or_default();
+        let mut list = MoveList { pages: Vec::new(), page_index: 0 };
+        list.add_form(fighter, "", &own_moves, &[]);
+        for (form, moves) in forms {
+            list.add_form(form, &format!("{} ", program.kind_name(form)), &moves, &own_moves);
+        }
+        list
     }
 
-    /// Draws the moves of one category, which share the list's height.
-    pub(super) fn draw(
-        &self,
-        canvas: &mut Canvas,
-        preview: &FighterPreview,
-        category: MoveCategory,
-        ticks: u32,
-    ) {
-        let moves: Vec<_> =
-            self.moves.iter().filter(|summary| MoveCategory::of(summary) == category).collect();
-        let height = (LIST_HEIGHT / moves.len().max(1) as f32).min(MAX_ENTRY_HEIGHT);
-        for (index, summary) in moves.into_iter().enumerate() {
+    /// Adds the pages of one form, without the moves that it shares with `shown`.
+    fn add_form(&mut self, form: Kind, prefix: &str, moves: &[MoveSummary], shown: &[MoveSummary]) {
+        let is_shown = |summary: &MoveSummary| {
+            shown.iter().any(|other| {
+                other.name == summary.name
+                    && other.description == summary.description
+                    && other.strength == summary.strength
+            })
+        };
+        for category in MoveCategory::ALL {
+            let is_wanted =
+                |it: &&MoveSummary| MoveCategory::of(it, moves) == category && !is_shown(it);
+            let wanted: Vec<_> = moves.iter().filter(is_wanted).cloned().collect();
+            let page_count = wanted.len().div_ceil(MAX_PAGE_ENTRIES).max(1);
+            let page_length = wanted.len().div_ceil(page_count).max(1);
+            for (index, page_moves) in wanted.chunks(page_length).enumerate() {
+                let number = if page_count > 1 { format!(" {}", index + 1) } else { String::new() };
+                let title = format!("{prefix}{category:?}{number}");
+                self.pages.push(Page { title, form, moves: page_moves.to_vec() });
+            }
+        }
+    }
+
+    /// Returns the number of pages, which counts as 1 for a fighter with no moves.
+    pub(super) fn page_count(&self) -> usize {
+        self.pages.len().max(1)
+    }
+
+    pub(super) fn page_title(&self) -> &str {
+        self.pages.get(self.page_index).map_or("None", |page| &page.title)
+    }
+
+    /// Draws the moves of the chosen page, which share the list's height.
+    pub(super) fn draw(&self, canvas: &mut Canvas, preview: FighterPreview, ticks: u32) {
+        let Some(page) = self.pages.get(self.page_index) else { return };
+        let preview = FighterPreview { kind: page.form, ..preview };
+        let height = (LIST_HEIGHT / page.moves.len() as f32).min(MAX_ENTRY_HEIGHT);
+        for (index, summary) in page.moves.iter().enumerate() {
             let top_left = vec2(464.0, 90.0 + height * index as f32);
             canvas.with_offset(top_left, |canvas| {
-                draw_entry(canvas, summary, preview, height, ticks)
+                draw_entry(canvas, summary, &preview, height, ticks)
             });
         }
     }
@@ -99,25 +150,13 @@ fn draw_entry(
     let baseline = height / 2.0 - 17.0;
     let name_style = TextStyle::left(17.0, WHITE).bold_italic();
     canvas.text(&display_name(&summary.name), vec2(176.0, baseline), name_style);
-    canvas.text(&summary.input, vec2(756.0, baseline), TextStyle::right(14.0, GOLD));
+    let hold = if summary.charged.is_some() { " (hold to charge)" } else { "" };
+    let input_style = TextStyle::right(14.0, GOLD).max_width(380.0);
+    canvas.text(&format!("{}{hold}", summary.input), vec2(756.0, baseline), input_style);
 
     let style = TextStyle::left(12.5, MUTED).max_width(580.0);
     let max_lines = if height > 110.0 { 3 } else { 2 };
     let lines =
         canvas.wrap_text(summary.description.as_deref().unwrap_or_default(), style, max_lines);
     canvas.paragraph(&lines, vec2(176.0, baseline + 26.0), style);
-}
-
-/// Spells a move's name as words: `ForwardTilt` is "Forward tilt", and `Jab1` is "Jab".
-fn display_name(name: &str) -> String {
-    let mut words = String::new();
-    for letter in name.trim_end_matches('1').chars() {
-        if letter.is_uppercase() && !words.is_empty() {
-            words.push(' ');
-            words.extend(letter.to_lowercase());
-        } else {
-            words.push(letter);
-        }
-    }
-    words
 }

@@ -14,7 +14,7 @@ const CELL_SIZE: Vec2 = vec2(11.0, 16.0);
 const METER_WIDTH: f32 = CELL_SIZE.x * METER_CELLS as f32;
 const METER_TOP_LEFT: Vec2 = vec2(640.0 - METER_WIDTH / 2.0, 566.0);
 
-const GREEN: Color = rgb(0x45c46a);
+pub(super) const GREEN: Color = rgb(0x45c46a);
 /// The phases that have a colour in the meter. Their variants' names are shown in its legend.
 const PHASE_COLORS: [(FramePhase, Color); 4] = [
     (FramePhase::Startup, GREEN),

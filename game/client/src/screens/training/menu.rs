@@ -6,9 +6,10 @@ use passframe_cpu::LEVELS;
 use passframe_session::training::{DiMode, DummyBehaviour, PING_CHOICES_MS};
 
 use super::TrainingScreen;
+use super::trials::TrialsScreen;
 use crate::context::GameContext;
 use crate::input::UiCommand;
-use crate::ui::{MenuAction, Row};
+use crate::ui::{MenuAction, Row, Transition};
 
 const DUMMY_PERCENT_STEP: u16 = 5;
 const MAX_DUMMY_PERCENT: u16 = 300;
@@ -20,6 +21,7 @@ const SLOWDOWNS: [u32; 4] = [1, 8, 4, 2];
 #[derive(Clone, Copy)]
 enum Item {
     Reset,
+    Trials,
     DummyBehaviour,
     Di,
     DummyPercent,
@@ -32,10 +34,11 @@ enum Item {
     Inspector,
 }
 
-const ITEMS: [Item; 11] = {
+const ITEMS: [Item; 12] = {
     use Item::*;
     [
         Reset,
+        Trials,
         DummyBehaviour,
         Di,
         DummyPercent,
@@ -58,6 +61,7 @@ impl TrainingScreen {
         let dummy = self.session.dummy_settings;
         match item {
             Item::Reset => Row::button("Reset"),
+            Item::Trials => Row::button("Combo trials"),
             Item::DummyBehaviour => Row::selector("Dummy", behaviour_label(dummy.behaviour)),
             Item::Di => Row::selector("DI", di_label(dummy.di)),
             Item::DummyPercent => Row::selector("Dummy damage", format!("{}%", dummy.percent)),
@@ -77,7 +81,7 @@ impl TrainingScreen {
         context: &mut GameContext,
         index: usize,
         action: MenuAction,
-    ) {
+    ) -> Transition {
         let step = action.step();
         // The next step makes a new lag simulator, with whatever is changed here.
         self.lag = None;
@@ -86,6 +90,9 @@ impl TrainingScreen {
             Item::Reset => {
                 self.reset();
                 self.resume();
+            }
+            Item::Trials => {
+                return Transition::push(TrialsScreen::new(&self.setup, self.devices.clone()));
             }
             Item::DummyBehaviour => dummy.behaviour = step.cycle(dummy.behaviour, &behaviours()),
             Item::Di => dummy.di = step.cycle(dummy.di, &DI_MODES),
@@ -113,6 +120,7 @@ impl TrainingScreen {
             }
             Item::Inspector => self.inspector.select(self.session.view(), step),
         }
+        Transition::Stay
     }
 }
 

@@ -1,10 +1,11 @@
 //! The training screen, with freezing, frame advance, rewinding, slow motion and simulated lag.
 //!
 //! `hud` draws the frame meter and the other displays, and `menu` has training's rows of the pause
-//! menu. A port is a player's index in the match.
+//! menu. `trials` is the screen of combo trials. A port is a player's index in the match.
 
 mod hud;
 mod menu;
+mod trials;
 
 use glam::{Vec2, vec2};
 use passframe_render::Canvas;
@@ -36,6 +37,8 @@ pub struct TrainingScreen {
     setup: MatchSetup,
     session: TrainingSession,
     ports: PortInputs,
+    /// The devices of the player who trains.
+    devices: Vec<Device>,
     presenter: MatchPresenter,
     live_reload: LiveReload,
     pause_menu: Option<PauseMenu>,
@@ -81,6 +84,7 @@ impl TrainingScreen {
             presenter: MatchPresenter::new(session.view())?,
             setup,
             session,
+            devices: port_devices[PLAYER_PORT].clone(),
             ports: PortInputs::new(port_devices),
             live_reload: LiveReload::default(),
             pause_menu: None,
@@ -238,7 +242,7 @@ impl Screen for TrainingScreen {
                 PauseAction::None => {}
                 PauseAction::Resume => self.resume(),
                 PauseAction::ScreenRow(index, action) => {
-                    self.apply_pause_row(context, index, action)
+                    return Ok(self.apply_pause_row(context, index, action));
                 }
                 PauseAction::Transition(transition) => return Ok(transition),
             }

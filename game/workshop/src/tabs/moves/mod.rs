@@ -99,6 +99,11 @@ impl MovesTab {
         Ok(())
     }
 
+    /// Returns the name of the entity whose moves are shown.
+    pub(super) fn entity_name(&self) -> &str {
+        &self.setup.entity
+    }
+
     /// Shows a move, paused on one of its frames.
     pub(crate) fn open(&mut self, choice: MoveChoice) {
         self.setup.entity = choice.entity;

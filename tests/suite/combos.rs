@@ -1,0 +1,77 @@
+//! The search for combos and loops, at its quickest depth.
+
+use std::sync::LazyLock;
+
+use passframe_combos::{Matchup, OneThread, QUICK_DEPTH, Report, Scope, Workers, search};
+use passframe_tests::{build, find_kind, link};
+
+/// A fighter whose down tilt holds its victim in place. It can act again on frame `ACT`.
+const PINNER: &str = "entity Pinner: Fighter {
+    override subaction DownTilt(frames: ACT) {
+        main {
+            at 3; hitbox(id: 0, offset: (18, 12), radius: 22, damage: 4, angle: 170, set_knockback: 6, growth: 100, base: 10, hitstun: 3, sdi: 0)
+            at 5; clear_hitboxes()
+        }
+    }
+}";
+
+fn pinner(frames: u32) -> Matchup {
+    let program = link([&build(&PINNER.replace("ACT", &frames.to_string()))]);
+    Matchup { fighter: find_kind(&program, "Pinner"), program, opponent: None }
+}
+
+/// Runs the tasks from the last to the first, as some thread might.
+struct Backward;
+
+impl Workers for Backward {
+    fn run<T: Send>(&self, _: &str, count: usize, task: impl Fn(usize) -> T + Sync) -> Vec<T> {
+        let mut results: Vec<_> = (0..count).rev().map(task).collect();
+        results.reverse();
+        results
+    }
+}
+
+static SLOW_PINNER: LazyLock<(Matchup, Report)> = LazyLock::new(|| {
+    let matchup = pinner(70);
+    let report = search(&matchup, Scope::Everything, QUICK_DEPTH, &OneThread);
+    (matchup, report)
+});
+
+#[test]
+fn a_move_that_ends_before_its_hitstun_is_a_loop_whose_inputs_reproduce_it() {
+    let matchup = pinner(7);
+    let report = search(&matchup, Scope::Loops, QUICK_DEPTH, &OneThread);
+    let found = report.inescapable_loops().next().expect("the loop is found");
+    assert_eq!(found.moves, ["DownTilt"]);
+    assert!(found.plays_as_reported(&matchup));
+    assert!(!found.plays_as_reported(&pinner(70)));
+}
+
+#[test]
+fn the_same_move_with_more_lag_is_no_loop() {
+    let (_, report) = &*SLOW_PINNER;
+    assert_eq!(report.inescapable_loops().count(), 0, "{}", report.text());
+}
+
+#[test]
+fn every_combo_replays_from_its_json_and_is_guaranteed_only_where_it_works() {
+    let (matchup, report) = &*SLOW_PINNER;
+    let report: Report = serde_json::from_str(&serde_json::to_string(report).unwrap()).unwrap();
+    assert!(
+        report.combos.iter().any(|combo| combo.moves.starts_with(&["Jab1".into(), "Jab2".into()]))
+    );
+    for combo in &report.combos {
+        assert!(combo.plays_as_reported(matchup), "{}", combo.title());
+        assert!(!combo.escapable || !combo.escapes.is_empty(), "{}", combo.title());
+        for percents in &combo.percents {
+            let Some(guaranteed) = percents.guaranteed else { continue };
+            assert!(percents.works.from <= guaranteed.from && guaranteed.to <= percents.works.to);
+        }
+    }
+}
+
+#[test]
+fn the_order_of_the_tasks_changes_nothing() {
+    let (matchup, report) = &*SLOW_PINNER;
+    assert_eq!(search(matchup, Scope::Combos, QUICK_DEPTH, &Backward).combos, report.combos);
+}

@@ -1,0 +1,50 @@
+//! What CPU players make of hints, follow-ups and held moves.
+
+use passframe_cpu::Cpu;
+use passframe_runtime::{Input, TICKS_PER_SECOND};
+use passframe_tests::{Scene, build, find_kind, library_fighter, link};
+
+const PORT: usize = 0;
+const BEST_LEVEL: u8 = 9;
+
+/// Lets a CPU fight a rival who stands still, and counts the ticks for which it plays a subaction.
+fn ticks_in(subaction: &str, members: &str, gap: f32, adjust: fn(Cpu) -> Cpu) -> usize {
+    let program = link([&build(&format!("entity Probe: Fighter {{ {members} }}"))]);
+    let fighters = [find_kind(&program, "Probe"), library_fighter(&program)];
+    let mut scene = Scene::duel(program, fighters, gap);
+    let mut cpu = adjust(Cpu::new(&scene.simulation, PORT, BEST_LEVEL));
+    let mut ticks = 0;
+    for _ in 0..3 * TICKS_PER_SECOND {
+        let input = cpu.input(&scene.simulation, &scene.world);
+        scene.step(&[input, Input::default()]);
+        ticks += usize::from(scene.subaction(PORT) == subaction);
+    }
+    ticks
+}
+
+#[test]
+fn a_hint_makes_a_cpu_use_a_move_that_does_nothing_unless_it_ignores_hints() {
+    let hinted = "override subaction DownSpecial(frames: 30) { main { at 5; cpu_hint(40) } }";
+    let plain = "override subaction DownSpecial(frames: 30) {}";
+    assert!(ticks_in("DownSpecial", hinted, 60.0, |cpu| cpu) >= 30);
+    assert_eq!(ticks_in("DownSpecial", plain, 60.0, |cpu| cpu), 0);
+    assert_eq!(ticks_in("DownSpecial", hinted, 60.0, Cpu::ignoring_hints), 0);
+}
+
+#[test]
+fn a_cpu_uses_a_move_that_needs_a_direction_in_the_course_of_another() {
+    let members = "override subaction DownSpecial(frames: 30) {
+            main { at 3; repeat 10 { if held(up) && take(attack) { play Finisher }; wait 1 } }
+        }
+        subaction Finisher(frames: 12) { main { at 2; hitbox(id: 0, offset: (30, 20), radius: 40, damage: 45) } }";
+    assert!(ticks_in("Finisher", members, 50.0, |cpu| cpu) > 0);
+}
+
+#[test]
+fn a_cpu_holds_a_button_for_a_move_that_needs_it() {
+    let members = "override subaction DownSpecial(frames: 30) {
+            main { repeat 14 { if !held(special) { goto Idle }; wait 1 }; play Burst }
+        }
+        subaction Burst(frames: 12) { main { at 2; hitbox(id: 0, offset: (30, 20), radius: 40, damage: 45) } }";
+    assert!(ticks_in("Burst", members, 50.0, |cpu| cpu) > 0);
+}

@@ -1,0 +1,79 @@
+//! Moves that no tap of a standard input reaches are found by playing.
+
+use std::sync::LazyLock;
+
+use passframe_frames::{FrameData, Stance};
+use passframe_runtime::{Button, Input};
+use passframe_tests::{Scene, build};
+
+use super::{find_move, measure_source};
+
+const SOURCE: &str = "entity Probe: Fighter {
+    var is_unlocked = false
+
+    override subaction Jab1(frames: 24) {
+        main {
+            at 4; hitbox(id: 0, offset: (20, 20), radius: 5, damage: 2, angle: 30, base: 11, growth: 22)
+            at 7; clear_hitboxes()
+            repeat 10 {
+                if take(attack) { if held(up) { play Rising } else { play Jab2 } }
+                if is_unlocked { play Secret }
+                wait 1
+            }
+        }
+    }
+    subaction Rising(frames: 20) { main { at 6; hitbox(id: 0, offset: (20, 20), damage: 19); at 9; clear_hitboxes() } }
+    subaction Secret(frames: 20) { main { at 6; hitbox(id: 0, damage: 1) } }
+
+    override action DownSpecial { enter { if on_ground { play DownSpecial } else { play Dive } } }
+    subaction Dive(frames: 20) { main { at 8; hitbox(id: 0, damage: 17); at 14; clear_hitboxes() } }
+
+    override subaction ForwardSmash(frames: 40) {
+        main { at 9; charge_smash(); at 13; hitbox(id: 0, offset: (20, 20), damage: charged(20)); at 17; clear_hitboxes() }
+    }
+}";
+
+static DATA: LazyLock<FrameData> = LazyLock::new(|| measure_source(SOURCE).unwrap());
+
+#[test]
+fn a_follow_up_with_a_direction_is_found_and_its_inputs_produce_it() {
+    let rising = find_move(&DATA, "Rising");
+    assert_eq!(rising.follows.as_deref(), Some("Jab1"));
+    assert_eq!((rising.startup, rising.damage), (Some(6), Some(19.0)));
+
+    let mut scene = Scene::solo(&build(SOURCE), "Probe");
+    scene.wait(30);
+    for run in &rising.inputs {
+        let input = Input::holding(run.buttons.iter().map(|name| Button::named(name).unwrap()));
+        for _ in 0..run.ticks {
+            scene.step(&[input]);
+        }
+    }
+    assert_eq!(scene.subaction(0), "Rising");
+}
+
+#[test]
+fn a_special_that_differs_in_the_air_is_a_move_of_its_own() {
+    let dive = find_move(&DATA, "Dive");
+    assert_eq!((dive.stance, dive.startup), (Stance::Airborne, Some(8)));
+}
+
+#[test]
+fn a_smash_has_its_tapped_and_its_charged_damage() {
+    let smash = find_move(&DATA, "ForwardSmash");
+    assert_eq!(smash.damage, Some(20.0));
+    assert_eq!(smash.charged.as_ref().unwrap().damage, Some(28.0));
+    assert!(find_move(&DATA, "Jab1").charged.is_none());
+}
+
+#[test]
+fn a_move_has_its_reach_and_each_hitboxs_launch() {
+    let jab = find_move(&DATA, "Jab1");
+    assert_eq!((jab.reach, jab.angle), (Some(25.0), Some(30.0)));
+    assert_eq!((jab.hitboxes[0].base, jab.hitboxes[0].growth), (11.0, 22.0));
+}
+
+#[test]
+fn an_attack_that_no_input_reaches_is_named() {
+    assert_eq!(DATA.unreached, ["Secret"]);
+}

@@ -14,7 +14,7 @@ fn ticks_in(subaction: &str, members: &str, gap: f32, adjust: fn(Cpu) -> Cpu) ->
     let mut scene = Scene::duel(program, fighters, gap);
     let mut cpu = adjust(Cpu::new(&scene.simulation, PORT, BEST_LEVEL));
     let mut ticks = 0;
-    for _ in 0..3 * TICKS_PER_SECOND {
+    for _ in 0..8 * TICKS_PER_SECOND {
         let input = cpu.input(&scene.simulation, &scene.world);
         scene.step(&[input, Input::default()]);
         ticks += usize::from(scene.subaction(PORT) == subaction);
@@ -26,9 +26,11 @@ fn ticks_in(subaction: &str, members: &str, gap: f32, adjust: fn(Cpu) -> Cpu) ->
 fn a_hint_makes_a_cpu_use_a_move_that_does_nothing_unless_it_ignores_hints() {
     let hinted = "override subaction DownSpecial(frames: 30) { main { at 5; cpu_hint(40) } }";
     let plain = "override subaction DownSpecial(frames: 30) {}";
-    assert!(ticks_in("DownSpecial", hinted, 60.0, |cpu| cpu) >= 30);
-    assert_eq!(ticks_in("DownSpecial", plain, 60.0, |cpu| cpu), 0);
-    assert_eq!(ticks_in("DownSpecial", hinted, 60.0, Cpu::ignoring_hints), 0);
+    // With no hint, a CPU still tries such a move now and then, since its scores have random noise.
+    let unhinted_ticks = ticks_in("DownSpecial", plain, 60.0, |cpu| cpu);
+    let hinted_ticks = ticks_in("DownSpecial", hinted, 60.0, |cpu| cpu);
+    assert!(hinted_ticks > (3 * unhinted_ticks).max(200), "{hinted_ticks} and {unhinted_ticks}");
+    assert_eq!(ticks_in("DownSpecial", hinted, 60.0, Cpu::ignoring_hints), unhinted_ticks);
 }
 
 #[test]

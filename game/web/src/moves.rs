@@ -40,6 +40,10 @@ pub(crate) struct Subject {
     pub(crate) kind: Kind,
 }
 
+fn fault_error(fault: impl ToString) -> JsError {
+    JsError::new(&fault.to_string())
+}
+
 impl Subject {
     pub(crate) fn new(package: Arc<Package>, entity: &str) -> Result<Subject, JsError> {
         let program = Arc::new(link(&[&LoadedMoveset::from_package(entity, package)])?);
@@ -81,7 +85,7 @@ impl Subject {
         }
         let found = FoundMoves::find_all(&self.program, self.kind);
         let measured = found.index_of(&id.name).map(|index| found.measure(index, Detail::Full));
-        Ok(measured.transpose()?)
+        measured.transpose().map_err(fault_error)
     }
 
     /// Plays a move, and calls `on_frame` after each frame. Returns the message of a fault that ends it.
@@ -97,7 +101,7 @@ impl Subject {
         let Some(index) = found.index_of(&id.name) else {
             return self.play_subaction(&id.name, on_frame);
         };
-        let measured = found.measure(index, Detail::Timing)?;
+        let measured = found.measure(index, Detail::Timing).map_err(fault_error)?;
         let total = measured.total.unwrap_or(MAX_FRAMES);
         let last_active = measured.active.iter().map(|active| active.frames.last).max();
         let frames = last_active.unwrap_or(0).clamp(total, total + PROJECTILE_TAIL_FRAMES);

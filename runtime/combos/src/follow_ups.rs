@@ -12,6 +12,8 @@ use crate::tracker::Tracker;
 
 /// The most ticks for which the victim may be able to act before a hit. Few players react sooner.
 const MAX_GAP: u32 = 3;
+/// How many times each move is tried. A second try costs time in the middle of a frame, and wins no more matches.
+const ATTEMPTS: usize = 1;
 
 /// The most hits that are offered for one position, and after each throw. A CPU plays each again to score it.
 const MAX_LINKS: usize = 7;
@@ -42,14 +44,8 @@ impl FollowUpFinder {
     /// Lists ways to hit a victim before it can get away, as the input on each tick up to the hit. A throw is
     /// also listed with the best hits that can follow it. The other players press nothing.
     ///
-    /// Each move is tried at most `attempts` times. The search stops after `max_work` script instructions.
-    pub fn find(
-        &mut self,
-        world: &World,
-        victim_port: usize,
-        attempts: usize,
-        max_work: u64,
-    ) -> Vec<Vec<Input>> {
+    /// The search stops after `max_work` script instructions.
+    pub fn find(&mut self, world: &World, victim_port: usize, max_work: u64) -> Vec<Vec<Input>> {
         self.duel.victim_port = victim_port;
         self.duel.work_limit = self.work_done() + max_work;
         let mut state = State::new(world.clone());
@@ -58,10 +54,10 @@ impl FollowUpFinder {
         let held = self.duel.simulation.input(world, self.duel.attacker_port);
 
         let mut routes = Vec::new();
-        for link in self.find_links(&state, held, attempts) {
+        for link in self.find_links(&state, held) {
             let is_throw = is_holding && self.duel.victim(&link.state).held_by().is_none();
             if is_throw {
-                let follow_ups = self.find_links(&link.state, Input::default(), 1);
+                let follow_ups = self.find_links(&link.state, Input::default());
                 for next in follow_ups.into_iter().take(MAX_LINKS_AFTER_THROW) {
                     routes.push([&link.inputs[..], &next.inputs[..]].concat());
                 }
@@ -76,8 +72,8 @@ impl FollowUpFinder {
     }
 
     /// Finds the quickest link to each move, and lists those that do the most damage first.
-    fn find_links(&mut self, state: &State, held: Input, attempts: usize) -> Vec<Link> {
-        let rules = Rules { allows_getaways: true, ..Rules::new(MAX_GAP, attempts) };
+    fn find_links(&mut self, state: &State, held: Input) -> Vec<Link> {
+        let rules = Rules { allows_getaways: true, ..Rules::new(MAX_GAP, ATTEMPTS) };
         let mut links = self.finder.find(&mut self.duel, state, held, &rules).links;
         links.sort_by_key(|link| (link.step.id, link.inputs.len()));
         links.dedup_by_key(|link| link.step.id);

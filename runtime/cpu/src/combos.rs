@@ -42,7 +42,6 @@ impl ComboPlanner {
         world: &World,
         fighter: EntityView,
         opponent: EntityView,
-        attempts: usize,
         max_work: u64,
     ) -> Vec<Plan> {
         let is_helpless =
@@ -56,7 +55,7 @@ impl ComboPlanner {
             return Vec::new();
         }
         self.latest_search = Some((world.tick(), opponent.percent()));
-        let routes = self.finder.find(world, opponent.port(), attempts, max_work);
+        let routes = self.finder.find(world, opponent.port(), max_work);
         routes.iter().filter_map(|inputs| Plan::from_recording(inputs)).collect()
     }
 }

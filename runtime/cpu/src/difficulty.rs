@@ -4,6 +4,8 @@ use std::ops::RangeInclusive;
 
 /// The difficulty levels, from the easiest to the hardest.
 pub const LEVELS: RangeInclusive<u8> = 1..=9;
+/// The lowest level that searches for combos.
+const FIRST_COMBO_LEVEL: u8 = 6;
 
 /// How quickly, how widely and how accurately a CPU plans.
 pub(crate) struct Difficulty {
@@ -15,8 +17,8 @@ pub(crate) struct Difficulty {
     pub(crate) hesitation_ticks: u32,
     /// The most attacks among the candidates for one plan.
     pub(crate) max_attack_plans: usize,
-    /// How many times each move is tried as the next hit of a combo. At 0, combos come only by luck.
-    pub(crate) combo_attempts: usize,
+    /// Whether the CPU searches for the next hit of a combo. If not, its combos come only by luck.
+    pub(crate) plans_combos: bool,
     /// How many of the best plans are also tried against an opponent who attacks or shields.
     pub(crate) counterplay_plans: usize,
     /// The width of the random error in a plan's score. A fight is scored in percent of damage, and
@@ -39,9 +41,9 @@ impl Difficulty {
             replan_ticks: [36, 28, 20, 16, 13, 10, 8, 6, 4][index],
             hesitation_ticks: [30, 22, 16, 12, 9, 6, 3, 1, 0][index],
             max_attack_plans: [1, 2, 3, 3, 4, 5, 7, 10, 14][index],
-            combo_attempts: [0, 0, 0, 0, 0, 1, 1, 2, 2][index],
+            plans_combos: level >= FIRST_COMBO_LEVEL,
             counterplay_plans: [0, 0, 0, 0, 1, 2, 2, 4, 6][index],
-            score_noise: [14.0, 10.0, 7.0, 6.0, 5.0, 4.0, 2.5, 1.5, 0.8][index],
+            score_noise: [14.0, 10.0, 7.0, 6.0, 5.0, 4.0, 2.5, 1.2, 0.2][index],
             max_recovery_plans: [1, 2, 4, 6, 10, 16, 24, 40, 64][index],
             reflex_skill: [0.0, 0.05, 0.15, 0.25, 0.4, 0.5, 0.65, 0.8, 0.9][index],
         }

@@ -10,16 +10,18 @@ use passframe_runtime::{EntityView, Score, Simulation, World};
 use crate::perception::{has_floor_below, is_actionable, recovery_target};
 
 /// The value of a stock.
-const STOCK_VALUE: f32 = 70.0;
+const STOCK_VALUE: f32 = 55.0;
 /// The cost of a stock that the CPU loses during the lookahead itself.
-const LOST_STOCK_COST: f32 = STOCK_VALUE * 1.5;
+const LOST_STOCK_COST: f32 = STOCK_VALUE * 2.0;
+/// The cost of each percent of damage taken. It is above 1 because a hit tends to lead to more.
+const DAMAGE_TAKEN_COST: f32 = 1.5;
 /// The value of landing a grab.
 const GRAB_VALUE: f32 = 9.0;
 /// The value of each point of knockback that an opponent resists with no move. Fair play allows little
 /// of that, so a hit that is shrugged off clears the way for the next.
 const RESISTANCE_VALUE: f32 = 0.2;
 /// Each tick counts this much of the one before, since the farther ahead is the less certain.
-const DISCOUNT: f32 = 0.975;
+const DISCOUNT: f32 = 0.96;
 /// The discount on a tick on which the opponent is stunned or held, and so can change little.
 const COMBO_DISCOUNT: f32 = 0.993;
 /// The most that a plan gains or loses by hints, so that no hint is worth a stock.
@@ -31,9 +33,9 @@ const COMBO_RANGE: f32 = 90.0;
 const MIN_POSITION_WEIGHT: f32 = 0.5;
 
 /// The cost of each tick on which the fighter cannot act.
-const LAG_COST: f32 = 0.035;
+const LAG_COST: f32 = 0.08;
 /// The cost of such a tick within [`PUNISH_RANGE`] pixels of an opponent who can act.
-const PUNISHABLE_LAG_COST: f32 = 0.12;
+const PUNISHABLE_LAG_COST: f32 = 0.25;
 const PUNISH_RANGE: f32 = 60.0;
 /// The further cost of each tick with a broken shield or in an opponent's grab.
 const DISABLED_COST: f32 = 0.5;
@@ -124,7 +126,7 @@ impl Evaluation {
         let dealt = match_score.damage_dealt - previous.damage_dealt;
         let taken = match_score.damage_taken - previous.damage_taken;
         let kos = (match_score.kos - previous.kos) as f32;
-        self.reward += self.weight * (dealt - taken + STOCK_VALUE * kos);
+        self.reward += self.weight * (dealt - DAMAGE_TAKEN_COST * taken + STOCK_VALUE * kos);
         self.previous_match_score = match_score;
         self.weight *= self.discount;
     }

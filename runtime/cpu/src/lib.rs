@@ -110,7 +110,7 @@ impl Cpu {
             moves.any(|summary| summary.name == preparation.name && summary.has_cpu_hint)
         };
         let preparations = summaries.preparations.iter().filter(is_hinted).cloned().collect();
-        let plans_combos = difficulty.combo_attempts > 0 && adventure_level.is_none();
+        let plans_combos = difficulty.plans_combos && adventure_level.is_none();
         Cpu {
             port,
             difficulty,
@@ -281,7 +281,7 @@ impl Cpu {
     /// Scores the candidate plans against one opponent, and takes the best.
     fn plan_fight(&mut self, real_fighter: EntityView, opponent_port: usize) {
         let model = self.opponent_models[opponent_port];
-        self.lookahead.set_opponent(opponent_port, model.last_attack, self.ticks_without_damage);
+        self.lookahead.set_opponent(opponent_port, self.ticks_without_damage);
         let present = self.lookahead.predict_present(&self.history, Prediction::Continues);
         let simulation = self.lookahead.simulation();
         let Some(fighter) = simulation.fighter(&present, self.port) else { return };
@@ -310,9 +310,7 @@ impl Cpu {
         if !is_close {
             // Two fighters whose shots cancel each other would otherwise shoot for ever.
             if impatience.gives_up_shooting(random) {
-                plans.retain(|plan| {
-                    plan.attack_button.is_none() || !perception::is_actionable(fighter)
-                });
+                plans.retain(|plan| !plan.has_attack || !perception::is_actionable(fighter));
             }
             plans.extend(candidates::preparation(fighter, &self.preparations, random));
             // From this far away, random plans would only slow the approach.
@@ -322,13 +320,7 @@ impl Cpu {
         if let Some(planner) = &mut self.combo_planner {
             let work_before = planner.work_done();
             let max_work = self.lookahead.spare_work();
-            plans.extend(planner.plans(
-                &present,
-                fighter,
-                opponent,
-                self.difficulty.combo_attempts,
-                max_work,
-            ));
+            plans.extend(planner.plans(&present, fighter, opponent, max_work));
             self.lookahead.pay(planner.work_done() - work_before);
         }
 

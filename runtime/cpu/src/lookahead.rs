@@ -29,6 +29,8 @@ const RECOVERY_HORIZON: u32 = 260;
 const OPPONENT_REACTION_TICKS: i32 = 12;
 /// The tick from which an opponent shields under [`Prediction::Shields`].
 const OPPONENT_SHIELD_TICK: i32 = OPPONENT_REACTION_TICKS / 2;
+/// An opponent comes within this many pixels before it attacks under [`Prediction::Attacks`].
+const OPPONENT_ATTACK_RANGE: f32 = 55.0;
 /// The recovery of a fighter who is launched faster than this, in pixels a tick, is not simulated.
 const MAX_RECOVERY_LAUNCH_SPEED: f32 = 2.0;
 /// A fighter in the air is safe if it will still have a floor below after this many ticks.
@@ -57,8 +59,6 @@ pub(crate) struct Lookahead {
     inputs: Vec<Input>,
     port: usize,
     opponent_port: usize,
-    /// The input that the opponent presses under [`Prediction::Attacks`].
-    opponent_attack: Input,
     /// The cost of ending a plan one pixel farther from the wanted spacing.
     spacing_cost: f32,
     /// The most that the simulation's total of work may be.
@@ -77,7 +77,6 @@ impl Lookahead {
             inputs,
             port,
             opponent_port: port,
-            opponent_attack: Input::default(),
             spacing_cost: 0.0,
             work_limit: MAX_SAVED_WORK,
             follows_hints: true,
@@ -113,9 +112,8 @@ impl Lookahead {
     }
 
     /// Chooses the opponent that later predictions and scores are about.
-    pub(crate) fn set_opponent(&mut self, port: usize, attack: Input, ticks_without_damage: u32) {
+    pub(crate) fn set_opponent(&mut self, port: usize, ticks_without_damage: u32) {
         self.opponent_port = port;
-        self.opponent_attack = attack;
         self.spacing_cost = evaluation::spacing_cost(ticks_without_damage);
     }
 
@@ -178,10 +176,7 @@ impl Lookahead {
 
             if !evaluation.is_finished() {
                 evaluation.add_state(fighter, opponent, tick);
-                if plan.attack_button.is_some()
-                    && tick < PROJECTILE_DEADLINE
-                    && self.has_projectile()
-                {
+                if plan.has_attack && tick < PROJECTILE_DEADLINE && self.has_projectile() {
                     min_horizon = PROJECTILE_HORIZON;
                 }
                 if tick >= max_horizon || (tick >= min_horizon && is_plan_over(&plan, fighter)) {
@@ -280,12 +275,10 @@ impl Lookahead {
         }
         let target = self.simulation.fighter(&self.world, self.port)?;
         match prediction {
-            // The buttons come up on every other tick, so that each press is a new one.
-            Prediction::Attacks { start_tick } if tick >= start_tick => Some(if tick % 2 == 0 {
-                aimed(self.opponent_attack, target.position().x - other.position().x)
-            } else {
-                Input::default()
-            }),
+            Prediction::Attacks { attack, start_tick } if tick >= start_tick => {
+                let offset = target.position().x - other.position().x;
+                Some(attacking_input(attack, offset, tick))
+            }
             Prediction::Shields if tick >= OPPONENT_SHIELD_TICK && other.on_ground() => {
                 Some(Input::holding([Button::Shield]))
             }
@@ -328,6 +321,16 @@ fn is_plan_over(plan: &Plan, fighter: EntityView) -> bool {
 
 fn is_knockout_of(event: &Event, victim_port: usize) -> bool {
     matches!(event.kind, EventKind::Knockout { port, .. } if port == victim_port)
+}
+
+/// Returns the input of an opponent who goes for a target that is `offset` pixels away along `x`.
+fn attacking_input(attack: Input, offset: f32, tick: i32) -> Input {
+    // A special is often meant for use from a distance.
+    if offset.abs() > OPPONENT_ATTACK_RANGE && !attack.holds(Button::Special) {
+        return Input::holding([toward(offset)]);
+    }
+    // The buttons come up on every other tick, so that each press is a new one.
+    if tick % 2 == 0 { aimed(attack, offset) } else { Input::default() }
 }
 
 /// Returns the same buttons, with any left or right turned to a direction along `x`.

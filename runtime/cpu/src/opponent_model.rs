@@ -4,6 +4,7 @@ use fastrand::Rng;
 use passframe_runtime::{Button, Input, Simulation, World};
 
 use crate::perception::is_actionable;
+use crate::sampling::choose;
 
 /// The weight of each new tick in the moving averages, so that about the last five seconds count.
 const SMOOTHING: f32 = 1.0 / 300.0;
@@ -18,6 +19,9 @@ const MAX_SHIELD_PROBABILITY: f32 = 0.35;
 const ATTACK_RATE_WEIGHT: f32 = 0.8;
 const SHIELD_RATE_WEIGHT: f32 = 3.0;
 
+/// How many of a player's latest attacks are remembered, on the ground and again in the air.
+const REMEMBERED_ATTACKS: usize = 4;
+
 const ATTACK_BUTTONS: [Button; 4] = [Button::Attack, Button::Strong, Button::Special, Button::Grab];
 
 /// What the opponent does while the CPU tries a plan in a copy of the world.
@@ -25,9 +29,10 @@ const ATTACK_BUTTONS: [Button; 4] = [Button::Attack, Button::Strong, Button::Spe
 pub(crate) enum Prediction {
     /// The opponent starts nothing new.
     Continues,
-    /// The opponent repeats its last attack from `start_tick` on. The present is tick 0, so a
+    /// The opponent closes in and presses `attack`, from `start_tick` on. The present is tick 0, so a
     /// negative tick means that the attack has begun and the CPU has not seen it yet.
     Attacks {
+        attack: Input,
         start_tick: i32,
     },
     Shields,
@@ -36,8 +41,11 @@ pub(crate) enum Prediction {
 /// One player's recent habits.
 #[derive(Clone, Copy)]
 pub(crate) struct OpponentModel {
-    /// The input that started the player's latest attack.
-    pub(crate) last_attack: Input,
+    /// The inputs that started the player's latest attacks on the ground, oldest first.
+    ground_attacks: [Input; REMEMBERED_ATTACKS],
+    /// The same for its attacks in the air.
+    air_attacks: [Input; REMEMBERED_ATTACKS],
+    is_on_ground: bool,
     /// The fraction of its time that the player spends attacking.
     attack_rate: f32,
     /// The fraction of its time that the player spends shielding.
@@ -47,8 +55,11 @@ pub(crate) struct OpponentModel {
 impl Default for OpponentModel {
     /// Returns the habits that are assumed of a player who has not been watched yet.
     fn default() -> OpponentModel {
+        let neutral_attacks = [Input::holding([Button::Attack]); REMEMBERED_ATTACKS];
         OpponentModel {
-            last_attack: Input::holding([Button::Attack]),
+            ground_attacks: neutral_attacks,
+            air_attacks: neutral_attacks,
+            is_on_ground: true,
             attack_rate: 0.3,
             shield_rate: 0.05,
         }
@@ -59,6 +70,7 @@ impl OpponentModel {
     /// Updates the model with one tick of the player on `port`.
     pub(crate) fn observe(&mut self, simulation: &Simulation, world: &World, port: usize) {
         let Some(fighter) = simulation.fighter(world, port) else { return };
+        self.is_on_ground = fighter.on_ground();
         let action = fighter.action().unwrap_or_default();
         let is_involuntary = matches!(
             action,
@@ -74,7 +86,10 @@ impl OpponentModel {
         let input = simulation.input(world, port);
         let holds_attack_button = ATTACK_BUTTONS.iter().any(|&button| input.holds(button));
         if is_attacking && fighter.frame() == 1 && holds_attack_button {
-            self.last_attack = input;
+            let attacks =
+                if self.is_on_ground { &mut self.ground_attacks } else { &mut self.air_attacks };
+            attacks.rotate_left(1);
+            attacks[REMEMBERED_ATTACKS - 1] = input;
         }
         self.attack_rate = updated_rate(self.attack_rate, is_attacking);
         self.shield_rate = updated_rate(self.shield_rate, action == "Shield");
@@ -90,12 +105,14 @@ impl OpponentModel {
         // the more often the player attacks.
         let max_wait = ((1.0 - self.attack_rate) * 2.0 * reaction_ticks as f32) as i32;
         let start_tick = random.i32(0..=max_wait) - reaction_ticks as i32;
+        let attacks = if self.is_on_ground { self.ground_attacks } else { self.air_attacks };
+        let attack = choose(random, attacks);
         let attack_probability = (MIN_ATTACK_PROBABILITY + self.attack_rate * ATTACK_RATE_WEIGHT)
             .min(MAX_ATTACK_PROBABILITY);
         let shield_probability =
             (self.shield_rate * SHIELD_RATE_WEIGHT).min(MAX_SHIELD_PROBABILITY);
         let predictions = [
-            (Prediction::Attacks { start_tick }, attack_probability),
+            (Prediction::Attacks { attack, start_tick }, attack_probability),
             (Prediction::Shields, shield_probability),
         ];
         predictions.into_iter().filter(|&(_, probability)| probability > MIN_PROBABILITY)

@@ -37,8 +37,8 @@ pub(crate) struct Plan {
     counts_hitlag: bool,
     /// The input that is held in the air after the last step.
     drift: Input,
-    /// The button of the attack that the plan ends with, which a follow-up presses again.
-    pub(crate) attack_button: Option<Button>,
+    /// Whether the plan starts an attack, or is for the middle of one.
+    pub(crate) has_attack: bool,
     recovery: Recovery,
 }
 
@@ -62,8 +62,7 @@ impl Plan {
     pub(crate) fn from_recording(inputs: &[Input]) -> Option<Plan> {
         let mut plan = Plan::new(Intent::Attack).enter(inputs, false);
         plan.counts_hitlag = true;
-        let buttons = inputs.iter().flat_map(|input| input.buttons());
-        plan.attack_button = buttons.filter(|button| !button.is_direction()).last();
+        plan.has_attack = true;
         (plan.ticks_left() as usize == inputs.len()).then_some(plan)
     }
 

@@ -125,7 +125,7 @@ fn plan_attack(
         .enter(&summary.lead_in, facing < 0.0)
         .enter(&summary.inputs, facing < 0.0)
         .drifting(direction);
-    plan.attack_button = summary.press().buttons().last();
+    plan.has_attack = true;
     Some(plan)
 }
 

@@ -7,7 +7,7 @@ mod attacks;
 
 use fastrand::Rng;
 use passframe_frames::{MoveSummary, Preparation, Trigger};
-use passframe_runtime::Button::{self, Attack, Down, Jump, Left, Right, Shield, Special, Up};
+use passframe_runtime::Button::{self, Attack, Down, Jump, Left, Right, Shield, Up};
 use passframe_runtime::EntityView;
 
 use crate::difficulty::Difficulty;
@@ -101,8 +101,8 @@ fn get_up_options(random: &mut Rng) -> Vec<Plan> {
     choose_several(random, options, 3)
 }
 
-/// Lists what a fighter can do in the middle of a move: carry on, enter one of its follow-ups, press
-/// again, keep the button down, shield, or change its drift.
+/// Lists what a fighter can do in the middle of a move: carry on, enter one of its follow-ups, shield,
+/// or change its drift.
 fn mid_move_options(
     fighter: EntityView,
     opponent: EntityView,
@@ -111,16 +111,8 @@ fn mid_move_options(
     difficulty: &Difficulty,
 ) -> Vec<Plan> {
     let mut plans = vec![current];
-    if let Some(button) = current.attack_button
-        && fighter.position().distance(opponent.position()) < THREAT_RANGE
-    {
-        let follow_ups = [
-            tap(Intent::Attack, &[button]),
-            tap(Intent::Attack, &[toward(fighter.facing()), Special]),
-            Plan::new(Intent::Attack).press(&[button], 12),
-        ];
-        let follow_ups = known_follow_ups(fighter, moves).chain(follow_ups);
-        plans.extend(follow_ups.take(difficulty.max_attack_plans));
+    if fighter.position().distance(opponent.position()) < THREAT_RANGE {
+        plans.extend(known_follow_ups(fighter, moves).take(difficulty.max_attack_plans));
     }
     // A charge can often be put away with shield, and the opponent may have come since it began.
     if fighter.on_ground() && current.ticks_left() > 0 && current.is_proactive() {
@@ -132,7 +124,7 @@ fn mid_move_options(
         plans.push(Plan::new(Intent::Move).drifting(-direction));
     }
     for plan in &mut plans {
-        plan.attack_button = current.attack_button;
+        plan.has_attack = current.has_attack;
     }
     plans
 }

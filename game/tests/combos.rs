@@ -45,3 +45,15 @@ fn an_output_that_would_lose_work_or_has_no_known_kind_is_refused() {
     }
     assert_eq!(fs::read_to_string(folder.path().join("pinner/main.moves")).unwrap(), PINNER);
 }
+
+#[test]
+fn the_jab_loop_of_the_first_mallet_is_found() {
+    let package = include_bytes!("released/version-1/mallet.pfpack");
+    let folder = folder_with(&[("mallet.pfpack", package)]);
+    let output = run(&folder, "combos mallet.pfpack --depth 1 --json");
+    output.assert_exit_code(1);
+    let found = &output.json()["loops"][0];
+    assert_eq!(found["escapable"], false);
+    let moves = found["moves"].as_array().unwrap();
+    assert!(moves.iter().all(|name| name.as_str().unwrap().starts_with("Jab")), "{moves:?}");
+}

@@ -1,7 +1,7 @@
-//! What CPU players make of hints, follow-ups and held moves.
+//! What CPU players make of hints, follow-ups, held moves, throws and ledge attacks.
 
 use passframe_cpu::Cpu;
-use passframe_runtime::{Input, TICKS_PER_SECOND};
+use passframe_runtime::{Button, Input, TICKS_PER_SECOND};
 use passframe_tests::{Scene, build, find_kind, library_fighter, link};
 
 const PORT: usize = 0;
@@ -49,4 +49,44 @@ fn a_cpu_holds_a_button_for_a_move_that_needs_it() {
         }
         subaction Burst(frames: 12) { main { at 2; hitbox(id: 0, offset: (30, 20), radius: 40, damage: 45) } }";
     assert!(ticks_in("Burst", members, 50.0, |cpu| cpu) > 0);
+}
+
+#[test]
+fn a_cpu_prefers_a_weak_throw_that_starts_a_combo() {
+    let members = "
+        override subaction Grab(frames: 20) {
+            main { at 2; hitbox(id: 0, offset: (20, 20), radius: 30, damage: 0, grab: true); at 5; clear_hitboxes() }
+        }
+        override subaction DownThrow(frames: 8) {
+            main { at 4; throw(damage: 1, angle: 90, base: 30, growth: 0, hitstun: 5) }
+        }
+        override subaction UpSmash(frames: 60) {
+            main { at 25; hitbox(id: 0, offset: (10, 30), radius: 45, damage: 25); at 28; clear_hitboxes() }
+        }";
+    let program = link([&build(&format!("entity Probe: Fighter {{ {members} }}"))]);
+    let fighters = [find_kind(&program, "Probe"), library_fighter(&program)];
+    let mut scene = Scene::duel(program, fighters, 26.0);
+    let mut cpu = Cpu::new(&scene.simulation, PORT, BEST_LEVEL);
+    scene.wait(10).tap(&[Button::Grab]).wait_for(PORT, "Holding");
+    let mut played = Vec::new();
+    while scene.percents::<2>()[1] < 20.0 && scene.world.tick() < 2 * TICKS_PER_SECOND {
+        let input = cpu.input(&scene.simulation, &scene.world);
+        scene.step(&[input, Input::default()]);
+        played.push(scene.subaction(PORT).to_owned());
+    }
+    played.retain(|name| name.ends_with("Throw") || name == "UpSmash");
+    played.dedup();
+    assert_eq!(played, ["DownThrow", "UpSmash"]);
+}
+
+#[test]
+fn cpus_attack_from_the_ledge_in_the_course_of_a_match() {
+    let program = link([&build("entity Probe: Fighter {}")]);
+    let mut scene = Scene::duel(program.clone(), [find_kind(&program, "Probe"); 2], 60.0);
+    let mut cpus = [0, 1].map(|port| Cpu::new(&scene.simulation, port, BEST_LEVEL));
+    while (0..2).all(|port| scene.subaction(port) != "LedgeAttack") {
+        assert!(scene.world.outcome().is_none(), "the match ended with no ledge attack");
+        let inputs = cpus.each_mut().map(|cpu| cpu.input(&scene.simulation, &scene.world));
+        scene.step(&inputs);
+    }
 }

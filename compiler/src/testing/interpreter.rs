@@ -107,11 +107,12 @@ impl<'m> Interpreter<'m> {
         }
     }
 
-    /// Counts one step toward the limit, past which the test is taken to be endless.
+    /// Counts one step toward the limit, which keeps a test with an endless loop from hanging.
     fn spend_step(&mut self, span: Span) -> Eval {
         if self.steps_left == 0 {
-            let failure = test_failure(span, "this test never ends");
-            return Err(failure.hint("look for a loop that has no way out").into());
+            let failure = test_failure(span, "this test runs for too long");
+            let hint = "look for a loop that has no way out, or split a long test into several";
+            return Err(failure.hint(hint).into());
         }
         self.steps_left -= 1;
         Ok(())

@@ -149,8 +149,12 @@ pub struct SearchExtent {
     pub ticks: u64,
     /// The most steps in any true combo that was seen.
     pub longest_combo: u32,
-    /// Whether some part of the search ran out of work before it ran out of things to try.
-    pub cut_short: bool,
+    /// How many tasks the search was cut into.
+    pub parts: usize,
+    /// How many of those ran out of work before they ran out of things to try.
+    pub parts_cut_short: usize,
+    /// The moves of each possible loop whose test ran out of work, so that it is neither listed nor ruled out.
+    pub undecided: Vec<Vec<String>>,
 }
 
 impl Report {

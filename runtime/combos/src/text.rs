@@ -238,8 +238,18 @@ impl SearchExtent {
             self.ticks as f64 / 1e6,
             self.longest_combo,
         );
-        if self.cut_short {
-            text += " Part of it stopped at its limit on work.";
+        if self.parts_cut_short > 0 {
+            text += &format!(
+                " {} of its {} parts stopped at the limit on work.",
+                self.parts_cut_short, self.parts
+            );
+        }
+        if !self.undecided.is_empty() {
+            let routes: Vec<_> = self.undecided.iter().map(|moves| route_text(moves)).collect();
+            text += &format!(
+                " It could not tell whether these loop, and a greater depth may: {}.",
+                routes.join("; ")
+            );
         }
         text + " Finding no loop is no proof that there is none."
     }

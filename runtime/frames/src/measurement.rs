@@ -189,7 +189,8 @@ impl FoundMoves {
 
 /// Whether two forms' moves have the same name, timing and hitboxes.
 fn plays_alike(a: &FoundMove, b: &FoundMove) -> bool {
-    let (a_whiff, b_whiff) = (&a.tapped.whiff, &b.tapped.whiff);
+    let a_whiff = &a.tapped.whiff;
+    let b_whiff = &b.tapped.whiff;
     a.summary.name == b.summary.name
         && a_whiff.subactions == b_whiff.subactions
         && a_whiff.total == b_whiff.total

@@ -77,3 +77,33 @@ fn a_move_has_its_reach_and_each_hitboxs_launch() {
 fn an_attack_that_no_input_reaches_is_named() {
     assert_eq!(DATA.unreached, ["Secret"]);
 }
+
+#[test]
+fn a_counter_has_its_window_and_its_answer_is_reached() {
+    let source = "entity Probe: Fighter {
+        flag is_countering = false
+        override subaction DownSpecial(frames: 45) {
+            main { at 4; is_countering = true; at 26; is_countering = false }
+        }
+        on incoming { if is_countering { veto(); play Riposte } }
+        subaction Riposte(frames: 20) { main { at 4; hitbox(id: 0, radius: 40, damage: 9) } }
+    }";
+    let data = measure_source(source).unwrap();
+    let windows = &find_move(&data, "DownSpecial").counter;
+    assert_eq!(windows.iter().map(|it| (it.first, it.last)).collect::<Vec<_>>(), [(4, 25)]);
+    assert!(find_move(&data, "Jab1").counter.is_empty());
+    assert!(data.unreached.is_empty(), "{:?}", data.unreached);
+}
+
+#[test]
+fn the_moves_of_another_form_are_found() {
+    let source = "entity Probe: Fighter {
+        override subaction DownSpecial(frames: 20) { main { at 10; become(Beast) } }
+    }
+    entity Beast: Fighter {
+        override subaction DownTilt(frames: 20) { main { at 7; hitbox(id: 0, damage: 23); at 9; clear_hitboxes() } }
+    }";
+    let data = measure_source(source).unwrap();
+    let claw = data.moves.iter().find(|it| it.damage == Some(23.0)).expect("the move is found");
+    assert_eq!((claw.form.as_deref(), claw.startup), (Some("Beast"), Some(7)));
+}

@@ -122,9 +122,11 @@ impl CombosTab {
         let Some((_, report)) = &self.finished else { return };
         ui.separator();
         for (index, finding) in report.findings().enumerate() {
-            let heading =
-                RichText::new(finding.heading()).color(if finding.is_fault() { RED } else { TEXT });
-            if ui.selectable_label(index == self.selected, heading).clicked() {
+            let is_selected = index == self.selected;
+            // Red is hard to read on the colour of the selection.
+            let color = if finding.is_fault() && !is_selected { RED } else { TEXT };
+            let heading = RichText::new(finding.heading()).color(color);
+            if ui.selectable_label(is_selected, heading).clicked() {
                 self.selected = index;
                 self.player = None;
             }

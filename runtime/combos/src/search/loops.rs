@@ -14,10 +14,20 @@ const MAX_ENTRIES: usize = 4;
 /// The most ways in that are tried for a demonstration of a loop that can be escaped.
 const MAX_DEMONSTRATION_TRIES: usize = 4;
 
+/// What the test of some suspects has shown.
+#[derive(Default)]
+pub(super) enum Verdict {
+    /// The moves do not last, even on a victim who does nothing.
+    #[default]
+    Ends,
+    Lasts(Box<Loop>),
+    /// The test ran out of work while the moves might still have been inescapable.
+    Undecided,
+}
+
 impl Task<'_> {
     /// Tests suspects with the same moves in turn, until one has a way in after which no defence ends it.
-    /// Returns `None` if the moves do not last even on a victim who does nothing.
-    pub(super) fn judge(&mut self, suspects: &[Suspect]) -> Option<Loop> {
+    pub(super) fn judge(&mut self, suspects: &[Suspect]) -> Verdict {
         let mut escapable = Vec::new();
         for suspect in suspects {
             let is_needed = suspect.was_defended || escapable.len() < MAX_DEMONSTRATION_TRIES;
@@ -30,16 +40,20 @@ impl Task<'_> {
                     self.find_escape(&entry, |task, start| task.sustain(&start, goal).is_some());
                 // Without the work to go on, any defence would seem to succeed.
                 if self.is_out_of_work() {
-                    return None;
+                    return Verdict::Undecided;
                 }
                 match escape {
                     Some(escape) => escapable.push((suspect, entry, escape)),
                     None if let Some(found) = self.demonstrate(suspect, &entry) => {
-                        return Some(found);
+                        return Verdict::Lasts(Box::new(found));
                     }
                     None => {}
                 }
             }
+        }
+
+        if self.is_out_of_work() {
+            return Verdict::Undecided;
         }
 
         let mut escapes = Vec::new();
@@ -49,8 +63,10 @@ impl Task<'_> {
         // The tries are spread over the suspects, each of which has several entries.
         let stride = escapable.len().div_ceil(MAX_DEMONSTRATION_TRIES).max(1);
         let mut tries = escapable.iter().step_by(stride);
-        let found = tries.find_map(|(suspect, entry, _)| self.demonstrate(suspect, entry))?;
-        Some(Loop { escapable: true, escapes, ..found })
+        match tries.find_map(|(suspect, entry, _)| self.demonstrate(suspect, entry)) {
+            Some(found) => Verdict::Lasts(Box::new(Loop { escapable: true, escapes, ..found })),
+            None => Verdict::Ends,
+        }
     }
 
     /// Lists lines that have just landed one of a suspect's moves, on a victim who has done nothing.

@@ -36,6 +36,7 @@ use crate::tracker::MoveId;
 use combos::Sighting;
 use cycles::Suspect;
 use effort::Effort;
+use loops::Verdict;
 use openings::Opening;
 use task::Task;
 
@@ -201,7 +202,8 @@ impl<'a> Search<'a> {
             extent.positions += task.finder.searches;
             extent.ticks += task.duel.ticks_played;
             extent.longest_combo = extent.longest_combo.max(task.longest_combo);
-            extent.cut_short |= task.is_out_of_work();
+            extent.parts += 1;
+            extent.parts_cut_short += usize::from(task.is_out_of_work());
             result
         })
     }
@@ -258,6 +260,7 @@ impl<'a> Search<'a> {
         }
 
         let mut loops: Vec<Loop> = Vec::new();
+        let mut undecided = Vec::new();
         for round in rounds.into_values() {
             let mut groups: Vec<_> = round.into_values().collect();
             groups.retain(|group| {
@@ -268,8 +271,17 @@ impl<'a> Search<'a> {
             let condition_of = |group: &Vec<Suspect>| group[0].situation.condition;
             let judged =
                 self.run(workers, "escapes", &groups, condition_of, |task, it| task.judge(it));
-            loops.extend(judged.into_iter().flatten());
+            for (group, verdict) in groups.iter().zip(judged) {
+                match verdict {
+                    Verdict::Lasts(found) => loops.push(*found),
+                    Verdict::Ends => {}
+                    Verdict::Undecided => undecided.push(self.names(&group[0].moves)),
+                }
+            }
         }
+        undecided.sort();
+        undecided.dedup();
+        self.extent.lock().expect("no task has panicked").undecided = undecided;
         select_loops(loops)
     }
 

@@ -71,7 +71,8 @@ pub const TEST_BUILTINS: &[Builtin] = &[
     Builtin::once("release", "Lets go of a button.").takes(BUTTON_AND_WHO),
     Builtin::once(
         "push_stick",
-        "Tilts the stick part of the way. `(0, 0)` hands control back to the direction buttons.",
+        "Tilts the stick part of the way. It presses no direction button, so a down air also \
+         needs `press(down)`. `(0, 0)` hands control back to the direction buttons.",
     )
     .takes(&[
         Parameter::new("to", Type::Vec, "The tilt, right and up, each from -1 to 1."),

@@ -80,7 +80,7 @@ fn a_seed_gives_one_match_whose_replay_outlives_its_moveset() {
 #[test]
 fn balance_reports_wins_and_moves() {
     let folder = folder_with(&[("a.moves", LEMMING), ("b.moves", b"entity Plain: Fighter {}")]);
-    let balance = "balance --fighters a.moves,b.moves --matches 4 --cpu 4";
+    let balance = "balance --fighters a.moves,b.moves --matches 4 --cpu 9";
 
     let report = run_json(&folder, &format!("{balance} --json"));
     let text = run(&folder, balance).stdout;
@@ -91,11 +91,12 @@ fn balance_reports_wins_and_moves() {
     assert_eq!(lemming["win_rate"], json!(0.0));
     // The lemming loses all three stocks in each of the four matches.
     assert_eq!(lemming["falls"], 12);
+    assert!(lemming["self_destructs"].as_u64() > Some(0));
     assert_eq!(plain["against"], json!([1.0, null]));
     assert!(plain["moves"].as_object().unwrap().values().any(|count| count != 0));
 
-    // The shares of moves are left out, since they change with the CPU.
-    let mut stable_lines: Vec<_> = text.lines().take(6).collect();
+    // Self-destructs and the shares of moves are left out, since they change with the CPU.
+    let mut stable_lines: Vec<_> = text.lines().take(5).collect();
     stable_lines.push(text.lines().last().unwrap());
     insta::assert_snapshot!(stable_lines.join("\n"));
 }

@@ -34,7 +34,7 @@ fn path_str(path: &Path) -> &str {
     path.to_str().unwrap()
 }
 
-/// Plays a short match of CPUs, in which the first fighter must land a hit and nobody may fault.
+/// Plays a short match of CPUs, who both use this fighter. A hit must land, and nobody may fault.
 #[track_caller]
 fn assert_plays(fighter: &Path, flags: &[&str]) {
     // A comma in the checkout's path would split the list, so the match runs in the fighter's folder.
@@ -46,7 +46,8 @@ fn assert_plays(fighter: &Path, flags: &[&str]) {
     output.assert_success();
     let result = output.json();
     assert_eq!(result["faults"], 0, "{}", fighter.display());
-    assert!(result["players"][0]["damage_dealt"].as_f64() > Some(0.0), "{}", fighter.display());
+    let has_hit = |port: usize| result["players"][port]["damage_dealt"].as_f64() > Some(0.0);
+    assert!(has_hit(0) || has_hit(1), "{}", fighter.display());
 }
 
 /// Checks that each field that a release printed keeps its value. The output may gain fields.

@@ -2,7 +2,7 @@
 
 use passframe_cpu::Cpu;
 use passframe_runtime::{Button, Input, TICKS_PER_SECOND};
-use passframe_tests::{Scene, build, find_kind, library_fighter, link};
+use passframe_tests::{Arena, Scene, build, find_kind, library_fighter, link};
 
 const PORT: usize = 0;
 const BEST_LEVEL: u8 = 9;
@@ -58,10 +58,10 @@ fn a_cpu_prefers_a_weak_throw_that_starts_a_combo() {
             main { at 2; hitbox(id: 0, offset: (20, 20), radius: 30, damage: 0, grab: true); at 5; clear_hitboxes() }
         }
         override subaction DownThrow(frames: 8) {
-            main { at 4; throw(damage: 1, angle: 90, base: 30, growth: 0, hitstun: 5) }
+            main { carry(); at 4; throw(damage: 1, angle: 90, base: 30, growth: 0, hitstun: 5) }
         }
-        override subaction UpSmash(frames: 60) {
-            main { at 25; hitbox(id: 0, offset: (10, 30), radius: 45, damage: 25); at 28; clear_hitboxes() }
+        override subaction UpSmash(frames: 36) {
+            main { at 25; hitbox(id: 0, offset: (10, 30), radius: 45, damage: 40); at 28; clear_hitboxes() }
         }";
     let program = link([&build(&format!("entity Probe: Fighter {{ {members} }}"))]);
     let fighters = [find_kind(&program, "Probe"), library_fighter(&program)];
@@ -80,13 +80,23 @@ fn a_cpu_prefers_a_weak_throw_that_starts_a_combo() {
 }
 
 #[test]
-fn cpus_attack_from_the_ledge_in_the_course_of_a_match() {
-    let program = link([&build("entity Probe: Fighter {}")]);
-    let mut scene = Scene::duel(program.clone(), [find_kind(&program, "Probe"); 2], 60.0);
-    let mut cpus = [0, 1].map(|port| Cpu::new(&scene.simulation, port, BEST_LEVEL));
-    while (0..2).all(|port| scene.subaction(port) != "LedgeAttack") {
-        assert!(scene.world.outcome().is_none(), "the match ended with no ledge attack");
-        let inputs = cpus.each_mut().map(|cpu| cpu.input(&scene.simulation, &scene.world));
-        scene.step(&inputs);
-    }
+fn a_cpu_attacks_from_the_ledge_in_some_of_its_tries_at_a_rival_who_stands_near() {
+    let arena = Arena::island().fighter("Fighter", 110.0, -34.0).fighter("Fighter", 75.0, 0.0);
+    let package = build("");
+    // The CPU considers only some of its ways up each time, so each try has its own seed.
+    let attacks_from_ledge = |seed: u64| {
+        let started = arena.clone().start_with(&package);
+        let mut config = started.simulation.config().clone();
+        config.seed = seed;
+        let mut scene = Scene::new(started.simulation.program().clone(), config);
+        scene.wait(1).wait_for(PORT, "Hang");
+        let mut cpu = Cpu::new(&scene.simulation, PORT, BEST_LEVEL);
+        (0..TICKS_PER_SECOND).any(|_| {
+            let input = cpu.input(&scene.simulation, &scene.world);
+            scene.step(&[input, Input::default()]);
+            scene.subaction(PORT) == "LedgeAttack"
+        })
+    };
+    let attack_count = (0..12).filter(|&seed| attacks_from_ledge(seed)).count();
+    assert!((3..12).contains(&attack_count), "{attack_count}");
 }

@@ -102,7 +102,13 @@ impl Evaluation {
             let is_punishable = fighter.position().distance(opponent.position()) < PUNISH_RANGE
                 && !fighter.intangible()
                 && is_actionable(opponent);
-            self.reward -= if is_punishable { PUNISHABLE_LAG_COST } else { LAG_COST };
+            // Every way up takes time, and a cost for that would always favour the jump from a ledge.
+            let is_getting_up = matches!(action, Some("Hang" | "Climb" | "GetUp"));
+            if is_punishable {
+                self.reward -= PUNISHABLE_LAG_COST;
+            } else if !is_getting_up {
+                self.reward -= LAG_COST;
+            }
         }
         if action == Some("Holding") && !self.has_grabbed {
             self.has_grabbed = true;

@@ -17,6 +17,7 @@ use crate::program::{Class, Subaction, SubactionIndex};
 use crate::rig::{Animation, Appearance, Pose, Rig};
 use crate::simulation::Setup;
 use crate::terrain::TerrainView;
+use crate::well_known::IS_TUMBLING;
 use crate::world::{Entity, ParticipantState};
 use crate::{Handle, Input, Kind, PlayerConfig, Rect, Score, Simulation, Symbol, World, movement};
 
@@ -205,6 +206,12 @@ impl<'a> EntityView<'a> {
             (Type::Float, &[word]) => Some(f32::from_bits(word)),
             _ => None,
         }
+    }
+
+    /// Whether the entity is a fighter who must tech, or be knocked down on landing.
+    #[doc(hidden)]
+    pub fn is_tumbling(&self) -> bool {
+        self.number(IS_TUMBLING).is_some_and(|value| value > 0.0)
     }
 
     /// Returns the words of all of the entity's variables and flags, and of its action's.
@@ -491,7 +498,13 @@ impl<'a> EntityView<'a> {
         let contact = self.entity().ground_contact;
         let flip = Vec2::new(self.facing(), 1.0);
         let feet = self.position() - Vec2::Y * contact.sink;
-        let standing = Affine2::from_scale_angle_translation(flip, contact.tilt.to_radians(), feet);
+        let mut standing =
+            Affine2::from_scale_angle_translation(flip, contact.tilt.to_radians(), feet);
+        if contact.lean != 0.0 {
+            let middle = Vec2::Y * self.bounds().size().y / 2.0;
+            standing *= Affine2::from_angle_translation(contact.lean.to_radians(), middle);
+            standing *= Affine2::from_translation(-middle);
+        }
         let transform = self.joint().map_or(standing, |joint| joint.stage_transform(standing));
         Pose::new(self.rig(), self.animation(subaction), frame, transform)
     }

@@ -18,6 +18,9 @@ pub const FIGHTER: &str = "Fighter";
 /// The variable that the HUD draws as a bar, for a fighter or a boss. Its range is 0 to 1.
 pub const METER: &str = "meter";
 
+/// The variable that tells CPUs and training dummies when a tech is needed.
+pub const IS_TUMBLING: &str = "is_tumbling";
+
 /// The animation whose first frame shows a fighter on the character select and results screens.
 pub const PORTRAIT: &str = "portrait";
 

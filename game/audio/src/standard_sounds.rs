@@ -80,6 +80,11 @@ pub(crate) fn patch(name: &str) -> Option<Patch> {
                 .arpeggio(0.06, &[2350.0, 1760.0, 1980.0, 1320.0, 990.0], |hertz| {
                     Fm(2.76).note(hertz, 0.4).gain(0.4)
                 }),
+            "parry" => Patch::new(LOUD_DB)
+                .layer(Fm(3.5).note(1760.0, 0.45))
+                .layer(Fm(2.0).glide(880.0, 2640.0, 0.12).gain(0.6))
+                .layer(noise(0.05).high_pass(4000.0).gain(1.2))
+                .layer(thump(300.0, 0.1).gain(0.7)),
             "clank" => Patch::new(MEDIUM_DB)
                 .layer(Fm(2.76).note(1180.0, 0.3))
                 .layer(Fm(1.41).note(1870.0, 0.2).gain(0.5))
@@ -101,6 +106,11 @@ pub(crate) fn patch(name: &str) -> Option<Patch> {
                     .layer(thump(160.0, 0.16).gain(0.6))
                     .arpeggio(0.045, &pitches, debris)
             }
+            "finish" => Patch::new(LOUD_DB + 3.0)
+                .layer(thump(120.0, 0.8))
+                .layer(Fm(1.41).note(587.3, 0.9).gain(0.5))
+                .layer(Fm(2.76).note(1174.7, 0.7).gain(0.3))
+                .layer(noise(0.7).band_pass(5000.0, 400.0).gain(1.2)),
             "knockout" => Patch::new(LOUD_DB + 3.0)
                 .layer(thump(150.0, 0.9))
                 .layer(noise(1.2).low_pass(7000.0, 120.0).gain(1.7))

@@ -200,12 +200,10 @@ impl Defender {
 
 /// Whether a tumbling victim is about to meet the floor or the wall of a test stage.
 fn is_about_to_crash(victim: EntityView, has_wall: bool) -> bool {
-    if !matches!(victim.subaction(), Some("Launched" | "Tumble")) {
-        return false;
-    }
     let velocity = victim.velocity() + victim.launch();
     let bounds = victim.bounds().translated(velocity * TECH_LEAD_TICKS);
-    bounds.min.y < 0.0 || (has_wall && bounds.max.x > WALL_X)
+    let meets_surface = bounds.min.y < 0.0 || (has_wall && bounds.max.x > WALL_X);
+    meets_surface && victim.is_tumbling()
 }
 
 /// Something that a victim can do once it is able to act.

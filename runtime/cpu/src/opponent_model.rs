@@ -74,13 +74,24 @@ impl OpponentModel {
         let action = fighter.action().unwrap_or_default();
         let is_involuntary = matches!(
             action,
-            "Hitstun" | "Tumble" | "Respawn" | "Grabbed" | "Knockdown" | "Helpless"
+            "Hitstun"
+                | "Tumble"
+                | "Respawn"
+                | "Grabbed"
+                | "Knockdown"
+                | "Helpless"
+                | "Parried"
+                | "Trumped"
+                | "Footstooled"
         );
         if is_involuntary {
             return;
         }
         let is_attacking = !is_actionable(fighter)
-            && !matches!(action, "Land" | "JumpSquat" | "Dodge" | "AirDodge" | "GetUp");
+            && !matches!(
+                action,
+                "Land" | "JumpSquat" | "LowerShield" | "Dodge" | "AirDodge" | "GetUp"
+            );
 
         // A press counts only once a move has come of it, as it would for someone watching.
         let input = simulation.input(world, port);

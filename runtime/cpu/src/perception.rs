@@ -62,8 +62,8 @@ pub(crate) fn footing(simulation: &Simulation, world: &World, fighter: EntityVie
 pub(crate) fn is_actionable(fighter: EntityView) -> bool {
     match fighter.action() {
         Some(
-            "Idle" | "Turn" | "Walk" | "Dash" | "Run" | "Skid" | "Crouch" | "Rise" | "Fall"
-            | "Tumble" | "Shield" | "Holding" | "Hang" | "Respawn",
+            "Idle" | "Turn" | "Walk" | "Dash" | "Run" | "RunTurn" | "Skid" | "Crouch" | "Rise"
+            | "Fall" | "Tumble" | "Shield" | "Holding" | "Hang" | "Respawn",
         ) => true,
         Some("Hitstun" | "Land" | "JumpSquat" | "Helpless" | "Grabbed") => false,
         // A move sets this variable from the frame on which the player can act again.

@@ -1,6 +1,7 @@
 //! Plans: short sequences of inputs. Once a plan's inputs run out, its fighter drifts, and recovers
 //! to the stage if it must.
 
+use glam::Vec2;
 use passframe_runtime::{Button, EntityView, Input, Simulation, World};
 
 use crate::perception::{Footing, footing};
@@ -94,10 +95,9 @@ impl Plan {
     }
 
     /// Sets the direction along `x` to drift in after the last step. A direction of 0 means no
-    /// drift.
+    /// drift. Only the stick moves, since a direction's button would change a move that has just begun.
     pub(crate) fn drifting(self, direction: f32) -> Plan {
-        let drift =
-            if direction == 0.0 { Input::default() } else { Input::holding([toward(direction)]) };
+        let drift = Input::default().with_stick(Vec2::X * direction);
         Plan { drift, ..self }
     }
 

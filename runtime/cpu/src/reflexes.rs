@@ -41,7 +41,8 @@ pub(crate) fn input(
             Some(if mashes { Input::holding([Button::Left]) } else { Input::default() })
         }
         "Hitstun" => {
-            let techs = is_about_to_land(simulation, world, fighter)
+            let techs = fighter.is_tumbling()
+                && is_about_to_land(simulation, world, fighter)
                 && random.f32() < skill / TECH_INTERVAL;
             let buttons = if techs { Input::holding([Button::Shield]) } else { Input::default() };
 

@@ -28,8 +28,8 @@ pub(crate) const MAX_FRAMES: u32 = 600;
 const MAX_WORK_PER_PLAY: u64 = 30_000_000;
 
 /// A move is over once the fighter is in one of these actions.
-const NEUTRAL_ACTIONS: [&str; 9] =
-    ["Idle", "Walk", "Dash", "Run", "Turn", "Crouch", "Fall", "Helpless", "Land"];
+const NEUTRAL_ACTIONS: [&str; 10] =
+    ["Idle", "Walk", "Dash", "Run", "Turn", "RunTurn", "Crouch", "Fall", "Helpless", "Land"];
 
 /// Where the dummy waits, out of the attacker's way.
 const DUMMY_HOME: Vec2 = vec2(10.0 - LEDGE_X, 0.0);

@@ -110,7 +110,7 @@ const fn slot(
 }
 
 /// Every slot that any fighter has, in the order that frame data lists them.
-pub(crate) static SLOTS: [Slot; 29] = {
+pub(crate) static SLOTS: [Slot; 31] = {
     use Stance::{Airborne, Hanging, Holding, Lying, Running, Shielding, Standing};
     [
         slot("Jab1", "attack", Standing, &[Attack]),
@@ -131,6 +131,8 @@ pub(crate) static SLOTS: [Slot; 29] = {
         slot("UpSpecial", "up + special", Standing, &[Up, Special]),
         slot("DownSpecial", "down + special", Standing, &[Down, Special]),
         slot("Grab", "grab", Standing, &[Grab]),
+        slot("DashGrab", "grab in a run", Running, &[Right, Grab]),
+        slot("PivotGrab", "back + grab in a run", Running, &[Left, Grab]),
         slot("Pummel", "attack in a hold", Holding, &[Attack]),
         slot("ForwardThrow", "forward in a hold", Holding, &[Right]),
         slot("BackThrow", "back in a hold", Holding, &[Left]),

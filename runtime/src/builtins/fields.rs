@@ -170,6 +170,9 @@ engine_fields! {
         "Above 0, a round shield at the middle of the collision box takes hits for the entity.";
     GRAVITY_SCALE: f32 = Flag "gravity_scale", Float, Literal::Float(1.0),
         "Multiplies `gravity`. At 0, the entity hovers.";
+    LEAN: f32 = Flag "lean", Float, Literal::Float(0.0),
+        "Tips the figure about its middle, with its hurtboxes and hitboxes, by up to 90 degrees. Above \
+         0 is backward. The figure eases to the angle, and does not snap.";
     PUSHES: bool = Flag "pushes", Bool, Literal::Bool(false),
         "Whether the entity jostles. Two overlapping entities that both push are eased apart.";
     STOPS_AT_EDGES: bool = Flag "stops_at_edges", Bool, Literal::Bool(false),
@@ -178,6 +181,8 @@ engine_fields! {
         "If true, the entity falls through platforms.";
     GRABS_LEDGE: bool = Flag "grabs_ledge", Bool, Literal::Bool(false),
         "If true, the entity grabs a free ledge in reach, and hangs there while this stays true.";
+    SHARES_LEDGE: bool = Flag "shares_ledge", Bool, Literal::Bool(false),
+        "If true, the ledge that this entity hangs from still counts as free for others.";
     LEDGE_OFFSET: Vec2 = Flag "ledge_offset", Vec, Literal::Vec(-7.0, -36.0),
         "The offset from a ledge to the feet of the entity that hangs from it.";
     GRIPS: bool = Flag "grips", Bool, Literal::Bool(false),

@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use super::Builtin;
-use super::fields::flip_by_facing;
+use super::fields::{POSITION, flip_by_facing};
 use crate::Handle;
 use crate::bytecode::Type;
 use crate::hitbox::Hitbox;
@@ -19,6 +19,8 @@ pub(crate) struct HookDetails {
     pub(crate) damage: f32,
     pub(crate) knockback: f32,
     pub(crate) hitstun: i32,
+    /// Where the hit has touched its victim.
+    pub(crate) point: Vec2,
     /// The normal of the surface that the entity has run into.
     pub(crate) normal: Vec2,
     /// The entity's velocity as it met that surface or, for a hit, the victim's launch.
@@ -52,6 +54,15 @@ const HITSTUN: &Builtin = &Builtin::property(
     "The hitstun (ticks in which the victim cannot act), or 0 if the hit only does damage.",
 )
 .runs(|machine, site| machine.set_result(site, machine.scratch.hook_details.hitstun));
+const POINT: &Builtin = &Builtin::property(
+    "hit.point",
+    Type::Vec,
+    "Where the hit has touched the entity, forward and up from its feet.",
+)
+.runs(|machine, site| {
+    let offset = machine.scratch.hook_details.point - POSITION.get(machine.memory);
+    machine.set_result(site, flip_by_facing(machine.memory, offset))
+});
 const NORMAL: &Builtin =
     &Builtin::property("hit.normal", Type::Vec, "The direction out of the surface, with length 1.")
         .runs(|machine, site| {
@@ -117,7 +128,7 @@ const HITBOX_DETAILS: &[&Builtin] = &[
 
 /// Lists every hidden builtin that reads a hook's detail.
 pub(super) fn detail_builtins() -> impl Iterator<Item = &'static Builtin> {
-    let others = [ATTACKER, VICTIM, DAMAGE, KNOCKBACK, HITSTUN, NORMAL, SPEED];
+    let others = [ATTACKER, VICTIM, DAMAGE, KNOCKBACK, HITSTUN, POINT, NORMAL, SPEED];
     others.into_iter().chain(HITBOX_DETAILS.iter().copied())
 }
 
@@ -165,7 +176,7 @@ hooks! {
     Knockout "knockout" []
         "A player's fighter has lost a stock (a life), and has respawned above the stage at 0 \
          percent.";
-    Incoming "incoming" [ATTACKER, DAMAGE, KNOCKBACK, HITSTUN]
+    Incoming "incoming" [ATTACKER, DAMAGE, KNOCKBACK, HITSTUN, POINT]
         "A hitbox has touched the entity or its shield, and `veto()` can still cancel the hit. \
          Grabs and throws do not run this hook.";
     Outgoing "outgoing" [VICTIM, DAMAGE]
@@ -179,7 +190,7 @@ hooks! {
     Grab "grab" [VICTIM] "The entity has grabbed a victim.";
     ShieldHurt "shield_hurt" [ATTACKER, DAMAGE]
         "The entity's shield has been hit. Several hits on one tick count as one.";
-    Hurt "hurt" [ATTACKER, DAMAGE, KNOCKBACK, HITSTUN]
+    Hurt "hurt" [ATTACKER, DAMAGE, KNOCKBACK, HITSTUN, POINT]
         "The entity has been hit. Several hits on one tick count as one.";
     Grabbed "grabbed" [ATTACKER] "The entity has been grabbed.";
     Dropped "dropped" []

@@ -178,7 +178,7 @@ fn apply_hitlag(tick: &mut Tick, hit: &Hit) {
 /// staling, which weakens a move that lands often.
 fn report_hit(tick: &mut Tick, hit: &Hit) {
     let HookDetails { attacker, damage, knockback, hitstun, .. } = hit.details;
-    let position = hit.position;
+    let position = hit.details.point;
     let event = if hit.is_shielded {
         EventKind::Shielded { attacker, position, damage }
     } else {

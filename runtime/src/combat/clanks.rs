@@ -110,5 +110,5 @@ fn reflect_shot(tick: &mut Tick, hit: &Hit, damage_scale: f32) {
     OWNER.set(memory, hit.details.victim);
     tick.world.entities[shot_slot].side = tick.world.entities[hit.victim_slot].side;
     hit_records::forget_attacker(tick.world, hit.details.attacker);
-    tick.emit(hit.victim_slot, EventKind::Clank { position: hit.position });
+    tick.emit(hit.victim_slot, EventKind::Clank { position: hit.details.point });
 }

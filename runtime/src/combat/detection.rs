@@ -152,7 +152,7 @@ impl Combat {
         if tick.setup.outcome_limits.is_none() {
             return;
         }
-        self.hits.retain(|hit| reach::allows_attack(tick, &hit.attack, hit.position));
+        self.hits.retain(|hit| reach::allows_attack(tick, &hit.attack, hit.details.point));
         self.clank_candidates.retain(|&(first, second)| {
             let pair = [&self.attacks[first], &self.attacks[second]];
             pair.iter().all(|attack| reach::allows_attack(tick, attack, attack.centre))

@@ -77,8 +77,6 @@ pub(crate) struct Hit {
     pub(crate) attack: Attack,
     pub(crate) victim_slot: usize,
     is_shielded: bool,
-    /// Where on the stage the hit's effect is shown.
-    position: Vec2,
     pub(crate) details: HookDetails,
     /// How fair play charges the victim's `incoming` hook for resisting the hit.
     pub(crate) resistance: Resistance,
@@ -86,16 +84,17 @@ pub(crate) struct Hit {
 
 impl Hit {
     /// Makes an unshielded hit with its damage staled, and its knockback not yet worked out.
-    fn new(tick: &Tick, attack: Attack, victim_slot: usize, position: Vec2) -> Hit {
+    fn new(tick: &Tick, attack: Attack, victim_slot: usize, point: Vec2) -> Hit {
         let details = HookDetails {
             attacker: tick.world.handle(attack.slot),
             victim: tick.world.handle(victim_slot),
             hitbox: attack.hitbox,
             damage: attack.hitbox.damage * staling::damage_multiplier(tick, attack.slot),
+            point,
             ..HookDetails::default()
         };
         let resistance = Resistance::of_hook(tick, attack.slot, victim_slot);
-        Hit { attack, victim_slot, is_shielded: false, position, details, resistance }
+        Hit { attack, victim_slot, is_shielded: false, details, resistance }
     }
 
     /// Takes a hitbox that a hook may have changed with `scale_hit`, within the limits of fair play.

@@ -10,8 +10,8 @@ use super::body::{Body, Obstacles, SlideResponse, SurfaceHit};
 use super::walking::{EdgePolicy, FLOOR_SNAP_DISTANCE, Slope};
 use super::{GroundContact, clamp_speed};
 use crate::builtins::fields::{
-    COLLIDES, FACING, FALL_SPEED, GRAVITY, GRAVITY_SCALE, LAUNCH, MAX_TILT, ON_GROUND, POSITION,
-    STOPS_AT_EDGES, VELOCITY, flip_by_facing,
+    COLLIDES, FACING, FALL_SPEED, GRAVITY, GRAVITY_SCALE, LAUNCH, LEAN, MAX_TILT, ON_GROUND,
+    POSITION, STOPS_AT_EDGES, VELOCITY, flip_by_facing,
 };
 use crate::bytecode::Word;
 use crate::terrain::TerrainView;
@@ -152,6 +152,8 @@ impl<'a> MovingBody<'a> {
         LAUNCH.set(memory, flip_by_facing(memory, launch) + 0.0);
         contact.set_floor(memory, self.floor);
         self.fit_figure_to_slope(contact, MAX_TILT.get(memory).clamp(0.0, 90.0));
+        let target_lean = LEAN.get(memory).clamp(-90.0, 90.0);
+        contact.lean += (target_lean - contact.lean).clamp(-TILT_SPEED, TILT_SPEED);
     }
 
     /// Tilts and lowers the figure to meet a slope, or eases it back upright if there is none.

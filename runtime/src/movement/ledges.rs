@@ -6,8 +6,8 @@ use super::body::{Body, head_point};
 use super::{bounds, clamp_speed};
 use crate::Revision;
 use crate::builtins::fields::{
-    COLLIDES, FACING, GRABS_LEDGE, LAUNCH, LEDGE_OFFSET, ON_GROUND, POSITION, VELOCITY,
-    flip_by_facing,
+    COLLIDES, FACING, GRABS_LEDGE, LAUNCH, LEDGE_OFFSET, ON_GROUND, POSITION, SHARES_LEDGE,
+    VELOCITY, flip_by_facing,
 };
 use crate::bytecode::Word;
 use crate::simulation::{Mover, Tick};
@@ -98,14 +98,20 @@ pub(super) fn catch_ledges(
         a.distance.total_cmp(&b.distance).then(tie_break)
     });
     for candidate in candidates {
-        let entities = &tick.world.entities;
-        if entities[candidate.slot].ledge.is_none()
-            && entities.iter().all(|entity| entity.ledge != Some(candidate.ledge_index))
-        {
+        let is_hanging = tick.world.entities[candidate.slot].ledge.is_some();
+        if !is_hanging && is_free(tick, candidate.ledge_index) {
             start_hanging(tick, candidate);
             on_catch(candidate.slot);
         }
     }
+}
+
+/// Whether every entity that hangs from a ledge shares it.
+fn is_free(tick: &Tick, ledge_index: u16) -> bool {
+    let mut entities = tick.world.entities.iter().enumerate();
+    entities.all(|(slot, entity)| {
+        entity.ledge != Some(ledge_index) || SHARES_LEDGE.get(tick.memory(slot))
+    })
 }
 
 /// Adds a candidate for each ledge that one entity could catch.

@@ -70,6 +70,8 @@ pub(crate) struct GroundContact {
     pub(crate) on_platform: bool,
     /// How far the figure leans with a slope, in degrees counter-clockwise on the stage.
     pub(crate) tilt: f32,
+    /// How far the figure has eased toward its `lean`, in degrees backward.
+    pub(crate) lean: f32,
     /// How many pixels below the entity's position the figure is posed, so that it meets a slope.
     pub(crate) sink: f32,
 }

@@ -174,7 +174,9 @@ impl Mover {
         self.is_taking_off &= is_grounded;
 
         let mut buttons: Vec<_> = self.movement.held.buttons().collect();
-        buttons.extend(self.steer(attacker, victim));
+        let steering = self.steer(attacker, victim);
+        // In the air only the stick steers, since a direction's button would change a move that has just begun.
+        buttons.extend(steering.filter(|_| is_grounded));
         match self.movement.takeoff {
             Some(Takeoff::FullHop) if self.is_taking_off => buttons.push(Button::Jump),
             Some(Takeoff::Wavedash) if has_just_taken_off => {
@@ -188,7 +190,8 @@ impl Mover {
         if self.movement.fast_falls && is_falling && !was_falling {
             buttons.push(Button::Down);
         }
-        Input::holding(buttons)
+        let stick = Input::holding(buttons.iter().copied().chain(steering)).stick();
+        Input::holding(buttons).with_stick(stick)
     }
 
     fn steer(&self, attacker: EntityView, victim: EntityView) -> Option<Button> {

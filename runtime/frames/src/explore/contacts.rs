@@ -189,7 +189,7 @@ impl Strike {
         if entered.is_err() || branch.start.step_frame(sandbox, branch.frame).is_err() {
             return false;
         }
-        if matches!(sandbox.fighter(ATTACKER).action(), Some("Hitstun" | "Rebound")) {
+        if matches!(sandbox.fighter(ATTACKER).action(), Some("Hitstun" | "Rebound" | "Parried")) {
             return false;
         }
         let outline = Outline::of(sandbox);

@@ -95,6 +95,9 @@ pub struct Rules {
     /// The most ticks that tied players fight on for, with one stock at 300 percent. With 0, a tie
     /// is a draw.
     pub sudden_death: u32,
+    /// The ticks for which everything freezes on the hit that looks sure to end the match.
+    #[doc(hidden)]
+    pub finish_freeze: u8,
     /// In an adventure level, the percent at which a player goes down.
     pub health: f32,
     /// The ticks that a press waits for `take`, counting its own. 1 turns this assist off.
@@ -145,6 +148,7 @@ impl Default for Rules {
             time_limit: 0,
             countdown: 0,
             sudden_death: 0,
+            finish_freeze: 0,
             health: 100.0,
             input_buffer: 6,
             ledge_forgiveness: 5,

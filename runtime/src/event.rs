@@ -65,6 +65,9 @@ pub enum EventKind {
     /// A player's fighter crossed a blast line. `port` is that player's index in the configuration.
     #[non_exhaustive]
     Knockout { port: usize, position: Vec2 },
+    /// The entity has taken a hit that looks sure to end the match, which freezes for `ticks` ticks.
+    #[doc(hidden)]
+    FinishingBlow { position: Vec2, ticks: u8 },
     #[doc(hidden)]
     VisualEffect(VisualEffect),
     /// A limit of fair play has acted on something that the entity did. `port` is that of the player

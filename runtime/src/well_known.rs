@@ -18,6 +18,9 @@ pub const FIGHTER: &str = "Fighter";
 /// The variable that the HUD draws as a bar, for a fighter or a boss. Its range is 0 to 1.
 pub const METER: &str = "meter";
 
+/// The variable that is 0 or more while a direction can still change the move that has just begun.
+pub const AIM_AGE: &str = "aim_age";
+
 /// The variable that tells CPUs and training dummies when a tech is needed.
 pub const IS_TUMBLING: &str = "is_tumbling";
 
@@ -46,9 +49,9 @@ pub const MAY_BE_KEPT: &str = "may_be_kept";
 /// The sounds that the game plays for an entity's events without a script asking. A moveset's own
 /// sound with one of these names replaces the standard one, and so is kept in the package.
 pub const EVENT_SOUNDS: &[&str] =
-    &["hit", "hit_heavy", "shield_hit", "clank", "crumble", "knockout"];
+    &["hit", "hit_heavy", "shield_hit", "clank", "crumble", "finish", "knockout"];
 
 /// The particle effects that the game shows for an entity's events without a script asking. A
 /// moveset can replace them, as it can the [`EVENT_SOUNDS`].
 pub const EVENT_PARTICLES: &[&str] =
-    &["hit", "hit_heavy", "shield_hit", "clank", "debris", "swirl", "dust", "knockout"];
+    &["hit", "hit_heavy", "shield_hit", "clank", "debris", "swirl", "dust", "finish", "knockout"];

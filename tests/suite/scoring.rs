@@ -2,9 +2,9 @@
 //!
 //! A stock is a life, and `stocks = 0` means no limit. Times are in ticks.
 
-use passframe_runtime::Button::{Attack, Left, Special};
+use passframe_runtime::Button::{Attack, Down, Left, Special};
 use passframe_runtime::sandbox::BLAST_ZONE;
-use passframe_runtime::{MatchConfig, Outcome, Rules};
+use passframe_runtime::{EventKind, MatchConfig, Outcome, Rules};
 use passframe_tests::{Arena, Scene, build, find_kind, link};
 
 /// A fighter whose jab knocks out whoever stands within 30 pixels in front of it, and whose special
@@ -146,4 +146,29 @@ fn last_stocks_lost_together_go_to_sudden_death_once_and_then_to_a_draw() {
         }
         assert_eq!(scene.world.outcome(), Some(Outcome::Draw));
     }
+}
+
+#[test]
+fn only_a_hit_that_will_end_the_match_freezes_it() {
+    const FREEZE_TICKS: u8 = 40;
+    let count_freezes = |teams: &[Option<u8>], stocks, buttons| {
+        let mut scene = start_in_a_row(teams, |rules| {
+            rules.stocks = stocks;
+            rules.finish_freeze = FREEZE_TICKS;
+        });
+        scene.tap(buttons).wait_until(|scene| scene.hit_count() == 1);
+        let start = scene.position(1);
+        scene.wait(FREEZE_TICKS.into());
+        let freezes = scene.count_events(|event| matches!(event, EventKind::FinishingBlow { .. }));
+        assert_eq!(scene.position(1) == start, freezes == 1);
+        freezes
+    };
+    let knockout = &[Attack][..];
+    let weak_hit = &[Down, Attack][..];
+    assert_eq!(count_freezes(&[None, None], 1, knockout), 1);
+    assert_eq!(count_freezes(&[Some(0), Some(1), Some(0)], 1, knockout), 1);
+    assert_eq!(count_freezes(&[None, None], 1, weak_hit), 0);
+    assert_eq!(count_freezes(&[None, None], 2, knockout), 0);
+    assert_eq!(count_freezes(&[None, None, None], 1, knockout), 0);
+    assert_eq!(count_freezes(&[Some(0), Some(1), Some(1)], 1, knockout), 0);
 }

@@ -9,6 +9,7 @@ pub const MAX_MINUTES: u8 = 99;
 const TICKS_PER_MINUTE: u32 = 60 * TICKS_PER_SECOND;
 const COUNTDOWN_TICKS: u32 = 3 * TICKS_PER_SECOND;
 const SUDDEN_DEATH_TICKS: u32 = TICKS_PER_MINUTE;
+const FINISH_FREEZE_TICKS: u8 = 42;
 
 /// The limits of a match, and the assists that forgive imprecise play. The field names are keys of
 /// `settings.toml`.
@@ -42,13 +43,15 @@ impl Default for MatchOptions {
 }
 
 impl MatchOptions {
-    /// Returns the engine's rules for these options, with a countdown and sudden death.
+    /// Returns the engine's rules for these options, with a countdown, sudden death and a freeze on the
+    /// last hit.
     pub fn to_rules(self) -> Rules {
         let mut rules = Rules::default();
         rules.stocks = self.stocks;
         rules.time_limit = u32::from(self.minutes) * TICKS_PER_MINUTE;
         rules.countdown = COUNTDOWN_TICKS;
         rules.sudden_death = SUDDEN_DEATH_TICKS;
+        rules.finish_freeze = FINISH_FREEZE_TICKS;
         if !self.buffering {
             // The buffer counts the tick of the press itself.
             rules.input_buffer = 1;

@@ -157,6 +157,30 @@ impl MatchSetup {
         let fighters = reload_fighters(&sources.fighters, loader)?;
         let stage_entry = sources.stage.reloaded(loader)?;
 
+        let setup = self.with_sources(&fighters, &stage_entry)?;
+        if setup.packages == self.packages && setup.config.stage == self.config.stage {
+            return Ok(None);
+        }
+        Ok(Some(setup))
+    }
+
+    /// Sets the same match up with another fighter at one port. Returns `None` if the setup came from a
+    /// replay.
+    pub fn with_fighter(&self, port: usize, fighter: Fighter) -> Result<Option<MatchSetup>> {
+        let Some(sources) = &self.sources else { return Ok(None) };
+        let mut fighters = sources.fighters.clone();
+        fighters[port] = fighter;
+        let mut setup = self.with_sources(&fighters, &sources.stage)?;
+        // The fighter gets the first costume that no twin is wearing.
+        let twins = (0..fighters.len())
+            .filter(|&other| other != port && fighters[other].title == fighters[port].title);
+        let taken: Vec<_> = twins.map(|other| setup.config.players[other].costume).collect();
+        setup.config.players[port].costume = (0..).find(|it| !taken.contains(it)).unwrap_or(0);
+        Ok(Some(setup))
+    }
+
+    /// Sets the same match up with a fighter for each port, and a stage.
+    fn with_sources(&self, fighters: &[Fighter], stage_entry: &StageEntry) -> Result<MatchSetup> {
         let mut players = Vec::new();
         for (port, player_config) in self.config.players.iter().enumerate() {
             players.push(PlayerSetup {
@@ -167,11 +191,8 @@ impl MatchSetup {
                 cpu_level: self.cpu_levels[port],
             });
         }
-        let setup = MatchSetup::new(&players, &stage_entry, self.config.rules, self.config.seed)?;
-        if setup.packages == self.packages && setup.config.stage == self.config.stage {
-            return Ok(None);
-        }
-        Ok(Some(MatchSetup { profile_key: self.profile_key.clone(), ..setup }))
+        let setup = MatchSetup::new(&players, stage_entry, self.config.rules, self.config.seed)?;
+        Ok(MatchSetup { profile_key: self.profile_key.clone(), ..setup })
     }
 
     pub fn program(&self) -> &Arc<Program> {

@@ -95,7 +95,7 @@ impl Evaluation {
 
     /// Adds the rewards and costs of the fighter's state on one tick.
     pub(crate) fn add_state(&mut self, fighter: EntityView, opponent: EntityView, tick: u32) {
-        let is_in_combo = matches!(opponent.action(), Some("Hitstun" | "Grabbed"));
+        let is_in_combo = matches!(opponent.action(), Some("Hitstun" | "Grabbed" | "Parried"));
         self.discount = if is_in_combo { COMBO_DISCOUNT } else { DISCOUNT };
         let action = fighter.action();
         if !is_actionable(fighter) && action != Some("Hitstun") {

@@ -6,6 +6,7 @@
 //! `versus` is the fight between players, and `adventure` takes them through a level together.
 
 pub mod adventure;
+mod finishing_blow;
 pub(crate) mod versus;
 
 use glam::Vec2;

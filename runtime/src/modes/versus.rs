@@ -5,7 +5,7 @@
 
 use glam::Vec2;
 
-use super::{ModeCommand, ModeRules};
+use super::{ModeCommand, ModeRules, finishing_blow};
 use crate::builtins::fields::{LAUNCH, ON_GROUND, PERCENT, POSITION, VELOCITY};
 use crate::builtins::{Hook, HookDetails};
 use crate::combat::are_opponents;
@@ -32,6 +32,7 @@ impl ModeRules for Versus {
             }
         }
         clear_attackers_of_safe_fighters(tick);
+        finishing_blow::freeze_if_struck(tick, is_on_match_point);
         let is_time_up = tick.setup.config.rules.time_left(tick.world) == Some(0);
         if is_time_up && tick.world.outcome.is_none() {
             handle_time_up(tick);
@@ -85,6 +86,15 @@ fn survives_this_tick(tick: &Tick, player: usize) -> bool {
         1 => !tick.is_out_of_bounds(tick.setup.participants[player].fighter_slot),
         _ => true,
     }
+}
+
+/// Whether a knockout of this player would leave only one team.
+fn is_on_match_point(tick: &Tick, player: usize) -> bool {
+    let others = remaining_players(tick).filter(|&other| other != player);
+    let team = tick.setup.participants[player].team;
+    uses_stocks(tick)
+        && tick.world.participants[player].stocks == 1
+        && first_if_one_team(tick, others).is_some_and(|other| other.team != team)
 }
 
 /// Whether the match is fought for stocks, and not for points. Sudden death always is.

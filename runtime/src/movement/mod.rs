@@ -151,7 +151,7 @@ pub(crate) fn move_by(tick: &mut Tick, slot: usize, motion: Vec2) {
 }
 
 /// Clamps each axis of a velocity or a move to [`TOP_SPEED`]. One that is not a number becomes zero.
-fn clamp_speed(velocity: Vec2) -> Vec2 {
+pub(crate) fn clamp_speed(velocity: Vec2) -> Vec2 {
     let max = Vec2::splat(TOP_SPEED);
     if velocity.is_nan() { Vec2::ZERO } else { velocity.clamp(-max, max) }
 }

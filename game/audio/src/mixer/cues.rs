@@ -52,6 +52,7 @@ impl<'a> Cue<'a> {
             EventKind::BlockHit { bounds, broken: false, .. } => {
                 (Cue { volume: 0.5, pitch: 1.6, ..Cue::new("crumble") }, bounds.centre())
             }
+            EventKind::FinishingBlow { position, .. } => (Cue::new("finish"), position),
             EventKind::Knockout { position, .. } => (Cue::new("knockout"), position),
             _ => return None,
         };

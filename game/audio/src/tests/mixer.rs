@@ -16,7 +16,7 @@ use crate::mixer::Mixer;
 use crate::synth::{SAMPLE_RATE, loudness_db};
 
 /// A backend that mixes only when [`record`] asks it to.
-struct Recorder {
+pub(super) struct Recorder {
     renderer: Option<Renderer>,
 }
 
@@ -34,12 +34,12 @@ impl Backend for Recorder {
     }
 }
 
-fn mixer_for(program: &Program) -> Mixer<Recorder> {
+pub(super) fn mixer_for(program: &Program) -> Mixer<Recorder> {
     Mixer::new(SoundBank::load(program).unwrap()).unwrap()
 }
 
 /// Mixes the next few ticks' worth of stereo samples.
-fn record(mixer: &mut Mixer<Recorder>, ticks: usize) -> Vec<[f32; 2]> {
+pub(super) fn record(mixer: &mut Mixer<Recorder>, ticks: usize) -> Vec<[f32; 2]> {
     let renderer = mixer.backend_mut().renderer.as_mut().unwrap();
     let mut samples = vec![[0.0; 2]; ticks * SAMPLES_PER_TICK];
     renderer.on_start_processing();

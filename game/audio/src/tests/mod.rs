@@ -1,5 +1,6 @@
 //! Tests that measure audio samples, with no sound device.
 
+mod matches;
 mod mixer;
 mod synthesis;
 

@@ -25,7 +25,7 @@ use passframe_session::replay::{Replay, save_to_folder};
 use passframe_window::KeyboardLayout;
 
 use crate::error::{Error, Result};
-use crate::input::{Device, InputFrame, UiCommand};
+use crate::input::{Device, InputFrame, Rumble, UiCommand};
 use crate::settings::{Settings, SettingsFile};
 
 /// How long a notice stays on the screen.
@@ -69,6 +69,8 @@ pub struct GameContext {
     pub last_device: Device,
     /// The devices whose players no longer need their controls shown during a match.
     pub(crate) experienced_devices: Vec<Device>,
+    /// The rumbles that the window has yet to start, with at most one for each device.
+    pub(crate) rumbles: Vec<Rumble>,
 }
 
 /// A warning that is drawn over whichever screen is open.
@@ -110,6 +112,7 @@ impl GameContext {
             ticks: 0,
             last_device: Device::Keyboard(0),
             experienced_devices: Vec::new(),
+            rumbles: Vec::new(),
         };
         if let Some(warning) = settings_warning {
             context.notify(warning);
@@ -118,6 +121,18 @@ impl GameContext {
             context.notify(warning);
         }
         context
+    }
+
+    /// Has a device use a named player's controls, or a guest's, and warns of a key that both halves of
+    /// the keyboard then use.
+    pub(crate) fn set_player(&mut self, device: Device, name: Option<String>) {
+        self.settings.set_player(device, name);
+        if device.is_keyboard()
+            && let Some(key) = self.settings.find_shared_key()
+        {
+            let key = key.label(&self.keyboard_layout);
+            self.notify(format_args!("Both keyboard players use {key}. Rebind it in Options."));
+        }
     }
 
     pub(crate) fn is_page(&self) -> bool {

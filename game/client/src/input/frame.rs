@@ -21,12 +21,13 @@ pub(crate) enum UiCommand {
     Browse,
     PreviousPage,
     NextPage,
-    // The rest are tools for studying a match. Four of them control time in training.
+    // The rest are tools for studying a match. Five of them control time in training.
     ToggleHitboxes,
     Freeze,
     Rewind,
     FrameAdvance,
     Reset,
+    SavePosition,
     InspectNext,
     InspectPrevious,
     NextInspectorPage,

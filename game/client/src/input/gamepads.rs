@@ -1,6 +1,9 @@
-//! Reading the system's gamepads through `gilrs`.
+//! Reading the system's gamepads, and making them rumble, through `gilrs`.
+
+use std::collections::BTreeMap;
 
 use gilrs::ev::filter::{Filter, axis_dpad_to_button};
+use gilrs::ff::{BaseEffect, BaseEffectType, Effect, EffectBuilder, Repeat, Replay, Ticks};
 use gilrs::{Axis, Button, Event, EventType, Gilrs, GilrsBuilder, MappingSource};
 use passframe_platform::console::eprint_line;
 
@@ -8,6 +11,7 @@ use super::event::{GamepadAxis, GamepadEvent, InputEvent};
 use super::inverted_axes::is_inverted;
 use super::physical_button::GamepadButton;
 use super::poller::InputPoller;
+use super::rumble::Rumble;
 
 /// How far an analogue trigger is pulled, from 0 to 1, when it counts as pressed. It is low so that
 /// a trigger acts early in its pull.
@@ -17,6 +21,8 @@ const TRIGGER_RELEASE_THRESHOLD: f32 = 0.2;
 /// The source of gamepad events.
 pub(crate) struct Gamepads {
     gilrs: Gilrs,
+    /// Each gamepad's latest rumble, by the system's id. An effect stops when it is dropped.
+    effects: BTreeMap<usize, Effect>,
 }
 
 impl Gamepads {
@@ -28,8 +34,7 @@ impl Gamepads {
         let builder = GilrsBuilder::new()
             .with_default_filters(false)
             .set_update_state(false)
-            .set_axis_to_btn(TRIGGER_PRESS_THRESHOLD, TRIGGER_RELEASE_THRESHOLD)
-            .with_force_feedback(false);
+            .set_axis_to_btn(TRIGGER_PRESS_THRESHOLD, TRIGGER_RELEASE_THRESHOLD);
         let gilrs = match builder.build() {
             Ok(gilrs) => gilrs,
             Err(error) => {
@@ -42,7 +47,7 @@ impl Gamepads {
             let event = GamepadEvent::Connected(gamepad.uuid());
             poller.handle_event(InputEvent::Gamepad(id.into(), event));
         }
-        Some(Gamepads { gilrs })
+        Some(Gamepads { gilrs, effects: BTreeMap::new() })
     }
 
     /// Passes the poller every event that has arrived since the last call.
@@ -54,6 +59,28 @@ impl Gamepads {
             if let Some(converted) = self.convert_event(&event) {
                 poller.handle_event(InputEvent::Gamepad(event.id.into(), converted));
             }
+        }
+    }
+
+    /// Starts a rumble in place of its gamepad's last. A gamepad that cannot rumble, as none can in a
+    /// browser, does nothing.
+    pub(crate) fn rumble(&mut self, poller: &InputPoller, rumble: Rumble) {
+        let Some(system_id) = poller.system_id(rumble.device) else { return };
+        let mut ids = self.gilrs.gamepads().map(|(id, _)| id);
+        let Some(id) = ids.find(|&id| usize::from(id) == system_id) else { return };
+
+        let duration = Ticks::from_ms(rumble.milliseconds);
+        let magnitude = (rumble.strength * f32::from(u16::MAX)) as u16;
+        let scheduling = Replay { play_for: duration, ..Replay::default() };
+        let mut builder = EffectBuilder::new();
+        for kind in [BaseEffectType::Strong { magnitude }, BaseEffectType::Weak { magnitude }] {
+            builder.add_effect(BaseEffect { kind, scheduling, ..BaseEffect::default() });
+        }
+        builder.gamepads(&[id]).repeat(Repeat::For(duration));
+        if let Ok(effect) = builder.finish(&mut self.gilrs)
+            && effect.play().is_ok()
+        {
+            self.effects.insert(system_id, effect);
         }
     }
 

@@ -10,16 +10,16 @@ use serde::{Deserialize, Serialize};
 use super::device::Device;
 use super::physical_button::{GamepadButton, PhysicalButton};
 
-/// Something that a player can bind a button to. The variants' names are shown in the menus, and
-/// are keys in `settings.toml`.
+/// Something that a player can bind a button to. The variants' names are keys in `settings.toml`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[serde(rename_all = "snake_case")]
 pub(crate) enum Control {
     Up,
     Left,
     Down,
     Right,
     Jump,
+    ShortHop,
     Attack,
     Special,
     Strong,
@@ -30,17 +30,22 @@ pub(crate) enum Control {
 }
 
 impl Control {
-    pub(crate) const ALL: [Control; 12] = {
+    pub(crate) const ALL: [Control; 13] = {
         use Control::*;
-        [Up, Left, Down, Right, Jump, Attack, Special, Strong, Shield, Grab, Walk, Taunt]
+        [Up, Left, Down, Right, Jump, ShortHop, Attack, Special, Strong, Shield, Grab, Walk, Taunt]
     };
 
     pub(crate) fn is_direction(self) -> bool {
         matches!(self, Control::Up | Control::Left | Control::Down | Control::Right)
     }
 
-    /// Returns the button that a moveset sees. Walking has none, since it only tilts the stick
-    /// less.
+    /// Returns the control's name in the menus.
+    pub(crate) fn label(self) -> String {
+        if self == Control::ShortHop { "Short hop".into() } else { format!("{self:?}") }
+    }
+
+    /// Returns the button that a moveset sees held. Walking only tilts the stick less, and a short hop
+    /// only taps jump.
     pub(super) fn fighter_button(self) -> Option<Button> {
         Some(match self {
             Control::Up => Button::Up,
@@ -54,7 +59,7 @@ impl Control {
             Control::Shield => Button::Shield,
             Control::Grab => Button::Grab,
             Control::Taunt => Button::Taunt,
-            Control::Walk => return None,
+            Control::ShortHop | Control::Walk => return None,
         })
     }
 }
@@ -84,12 +89,35 @@ impl Inversion {
     }
 }
 
+/// What a flick of the right stick does.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum RightStick {
+    #[default]
+    Smash,
+    Tilt,
+}
+
+impl RightStick {
+    pub(crate) const ALL: [RightStick; 2] = [RightStick::Smash, RightStick::Tilt];
+
+    /// Returns the control that a flick works.
+    pub(crate) fn control(self) -> Control {
+        match self {
+            RightStick::Smash => Control::Strong,
+            RightStick::Tilt => Control::Attack,
+        }
+    }
+}
+
 /// One device's section of the settings.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Layout {
     /// Whether pressing up also jumps.
     pub(crate) tap_jump: bool,
+    pub(crate) right_stick: RightStick,
+    pub(crate) rumble: bool,
     /// How far a stick moves before it counts, in percent.
     pub(crate) dead_zone: u8,
     pub(crate) invert_left_stick: Inversion,
@@ -103,6 +131,8 @@ impl Default for Layout {
     fn default() -> Layout {
         Layout {
             tap_jump: false,
+            right_stick: RightStick::Smash,
+            rumble: true,
             dead_zone: 20,
             invert_left_stick: Inversion::Off,
             invert_right_stick: Inversion::Off,
@@ -194,7 +224,9 @@ impl From<Binding> for ButtonNames {
 
 fn default_buttons(device: Device, control: Control) -> Vec<PhysicalButton> {
     match device {
-        Device::Keyboard(0) => vec![PhysicalButton::Key(default_left_key(control))],
+        Device::Keyboard(0) => {
+            default_left_key(control).into_iter().map(PhysicalButton::Key).collect()
+        }
         Device::Keyboard(_) => {
             default_right_keys(control).iter().copied().map(PhysicalButton::Key).collect()
         }
@@ -207,8 +239,8 @@ fn default_buttons(device: Device, control: Control) -> Vec<PhysicalButton> {
 
 /// No default key is a modifier. On Windows, Shift opens Sticky Keys and upsets the numpad. In a browser,
 /// Ctrl with the other player's W closes the page.
-fn default_left_key(control: Control) -> KeyCode {
-    match control {
+fn default_left_key(control: Control) -> Option<KeyCode> {
+    Some(match control {
         Control::Up => KeyCode::W,
         Control::Left => KeyCode::A,
         Control::Down => KeyCode::S,
@@ -221,7 +253,8 @@ fn default_left_key(control: Control) -> KeyCode {
         Control::Grab => KeyCode::U,
         Control::Walk => KeyCode::Z,
         Control::Taunt => KeyCode::T,
-    }
+        Control::ShortHop => return None,
+    })
 }
 
 fn default_right_keys(control: Control) -> &'static [KeyCode] {
@@ -238,6 +271,7 @@ fn default_right_keys(control: Control) -> &'static [KeyCode] {
         Control::Grab => &[KeyCode::M, KeyCode::Kp4],
         Control::Walk => &[KeyCode::N],
         Control::Taunt => &[KeyCode::B, KeyCode::Kp6],
+        Control::ShortHop => &[],
     }
 }
 
@@ -254,7 +288,7 @@ fn default_gamepad_buttons(control: Control) -> &'static [GamepadButton] {
         Control::Grab => &[GamepadButton::LeftBumper, GamepadButton::RightBumper],
         Control::Taunt => &[GamepadButton::Select],
         // The right stick makes strong attacks, and a partial tilt of the left stick walks.
-        Control::Strong | Control::Walk => &[],
+        Control::Strong | Control::Walk | Control::ShortHop => &[],
     }
 }
 
@@ -268,6 +302,7 @@ fn touch_button(control: Control) -> Option<GamepadButton> {
         Control::Shield => Some(GamepadButton::LeftTrigger),
         Control::Grab => Some(GamepadButton::RightBumper),
         Control::Taunt => Some(GamepadButton::LeftBumper),
-        Control::Up | Control::Left | Control::Down | Control::Right | Control::Walk => None,
+        Control::Up | Control::Left | Control::Down | Control::Right => None,
+        Control::ShortHop | Control::Walk => None,
     }
 }

@@ -4,7 +4,7 @@ use glam::Vec2;
 use passframe_runtime::{Button, Input};
 
 use super::device::Device;
-use super::layout::{Control, Layout};
+use super::layout::{Control, Layout, RightStick};
 use super::physical_button::PhysicalButton;
 
 /// How far a stick is tilted, from 0 to 1, when it presses a direction.
@@ -15,7 +15,7 @@ const RELEASE_TILT: f32 = 0.4;
 /// The raw tilt that counts as full, since few sticks reach 1 in every direction.
 const FULL_TILT: f32 = 0.95;
 /// How long a flick of the right stick overrides the left stick's direction. It is as long as the
-/// strong attack's press can wait in the input buffer.
+/// attack's press can wait in the input buffer.
 const FLICK_AIM_TICKS: u32 = 6;
 
 const DIRECTIONS: [(Button, Vec2); 4] = [
@@ -32,10 +32,12 @@ pub(super) struct Sticks {
     pub(super) right: Vec2,
 }
 
-/// A push of the right stick, which makes a strong attack.
+/// A push of the right stick, which makes a smash attack or a tilt.
 #[derive(Clone, Copy)]
 struct Flick {
     direction: Button,
+    /// The way that the stick first pointed, with length 1. It angles a forward tilt.
+    aim: Vec2,
     age_ticks: u32,
 }
 
@@ -48,6 +50,7 @@ pub(super) struct InputMapper {
     flick: Option<Flick>,
     /// Whether holding up is also holding the jump button, as the layout's `tap_jump` allows.
     is_tap_jumping: bool,
+    was_holding_short_hop: bool,
 }
 
 impl InputMapper {
@@ -62,8 +65,10 @@ impl InputMapper {
         let mut buttons = Vec::new();
         let mut digital_stick = Vec2::ZERO;
         let mut is_walking = false;
+        let mut holds_short_hop = false;
         for control in held.iter().filter_map(|&button| layout.control(device, button)) {
             is_walking |= control == Control::Walk;
+            holds_short_hop |= control == Control::ShortHop;
             let Some(button) = control.fighter_button() else { continue };
             // Of two opposite directions, the one that was pressed later wins.
             match button {
@@ -91,6 +96,11 @@ impl InputMapper {
         if self.is_tap_jumping {
             buttons.push(Button::Jump);
         }
+        // A short hop is a jump that is let go at once.
+        if holds_short_hop && !self.was_holding_short_hop {
+            buttons.push(Button::Jump);
+        }
+        self.was_holding_short_hop = holds_short_hop;
         if is_walking {
             stick /= 2.0;
         }
@@ -98,10 +108,12 @@ impl InputMapper {
         let right_stick = layout.invert_right_stick.apply(sticks.right);
         self.update_flick(apply_dead_zone(right_stick, layout.dead_zone));
         if let Some(flick) = self.flick {
-            buttons.push(Button::Strong);
+            buttons.extend(layout.right_stick.control().fighter_button());
             if flick.age_ticks < FLICK_AIM_TICKS {
                 buttons.push(flick.direction);
-                return Input::holding(buttons);
+                let input = Input::holding(buttons);
+                let is_angled = layout.right_stick == RightStick::Tilt;
+                return if is_angled { input.with_stick(flick.aim) } else { input };
             }
         }
         buttons.extend(&self.held_directions);
@@ -128,7 +140,8 @@ impl InputMapper {
                 Some(Flick { age_ticks: flick.age_ticks.saturating_add(1), ..flick })
             }
             None if tilt >= PRESS_TILT => {
-                nearest_direction(right_stick).map(|direction| Flick { direction, age_ticks: 0 })
+                let aim = right_stick / tilt;
+                nearest_direction(aim).map(|direction| Flick { direction, aim, age_ticks: 0 })
             }
             _ => None,
         };

@@ -15,6 +15,7 @@ mod layout;
 mod mapper;
 mod physical_button;
 mod poller;
+mod rumble;
 #[cfg(test)]
 mod tests;
 
@@ -24,7 +25,8 @@ pub use frame::InputFrame;
 pub(crate) use frame::{UiCommand, UiPress};
 #[cfg(feature = "gamepads")]
 pub(crate) use gamepads::Gamepads;
-pub(crate) use layout::{Control, Inversion, Layout};
+pub(crate) use layout::{Control, Inversion, Layout, RightStick};
 pub use physical_button::GamepadButton;
 pub(crate) use physical_button::PhysicalButton;
 pub(crate) use poller::InputPoller;
+pub(crate) use rumble::Rumble;

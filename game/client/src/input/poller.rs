@@ -99,6 +99,14 @@ impl InputPoller {
         }
     }
 
+    /// Returns the system's id for a device, if that is a gamepad that is plugged in.
+    #[cfg(feature = "gamepads")]
+    pub(super) fn system_id(&self, device: Device) -> Option<usize> {
+        let Device::Gamepad(slot) = device else { return None };
+        let gamepad = self.gamepads.get(slot)?;
+        gamepad.is_connected.then_some(gamepad.system_id)
+    }
+
     /// Returns this tick's input. Call it exactly once a tick.
     pub(crate) fn poll<'a>(&mut self, layout_of: impl Fn(Device) -> &'a Layout) -> InputFrame {
         let mut frame = InputFrame {
@@ -270,6 +278,7 @@ fn shared_key_command(button: PhysicalButton) -> Option<UiCommand> {
         KeyCode::F6 => Some(UiCommand::InspectNext),
         KeyCode::F7 => Some(UiCommand::InspectPrevious),
         KeyCode::F8 => Some(UiCommand::NextInspectorPage),
+        KeyCode::F9 => Some(UiCommand::SavePosition),
         _ => None,
     }
 }

@@ -10,8 +10,8 @@ use super::GamepadAxis::{LeftX, LeftY, RightX, RightY};
 use super::GamepadEvent::{AxisMoved, ButtonDown, Connected, Disconnected};
 use super::InputEvent::{KeyDown, KeyUp};
 use super::{
-    Device, GamepadButton, GamepadEvent, InputEvent, InputFrame, InputPoller, Inversion, Layout,
-    UiCommand,
+    Control, Device, GamepadButton, GamepadEvent, InputEvent, InputFrame, InputPoller, Inversion,
+    Layout, PhysicalButton, RightStick, UiCommand,
 };
 
 /// The system's id for the gamepad in tests that have only one.
@@ -192,4 +192,22 @@ fn a_held_direction_repeats_in_menus_and_confirm_does_not() {
         repeats.extend(fixture.tick([]).presses.iter().map(|press| press.command));
     }
     assert_eq!(repeats, [UiCommand::Down; 2]);
+}
+
+#[test]
+fn the_short_hop_button_taps_jump_once_however_long_it_is_held() {
+    let mut fixture = Fixture::default();
+    fixture.layout.set_buttons(Control::ShortHop, vec![PhysicalButton::Key(KeyCode::X)]);
+    let [input, _] = fixture.keyboard(&[KeyDown(KeyCode::X)]);
+    assert_eq!(input, Input::holding([Jump]));
+    let [input, _] = fixture.keyboard(&[]);
+    assert_eq!(input, Input::default());
+}
+
+#[test]
+fn the_right_stick_can_make_tilts_and_angle_them() {
+    let mut fixture = Fixture::with_gamepad();
+    fixture.layout.right_stick = RightStick::Tilt;
+    let input = fixture.gamepad(&[AxisMoved(RightX, 0.8), AxisMoved(RightY, 0.6)]);
+    assert_eq!(input, Input::holding([Attack, Right]).with_stick(glam::vec2(0.8, 0.6)));
 }

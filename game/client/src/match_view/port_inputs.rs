@@ -1,8 +1,9 @@
 //! Routing input devices to the ports of a match. A port is a player's index in the match.
 
-use passframe_runtime::{Button, Input};
+use passframe_runtime::{Button, Event, Input, WorldView};
 
-use crate::input::{Device, InputFrame};
+use crate::context::GameContext;
+use crate::input::{Device, InputFrame, Rumble};
 
 /// The fighter's buttons that also confirm or go back in menus, or reset training.
 const MENU_BUTTONS: [Button; 4] = [Button::Jump, Button::Attack, Button::Special, Button::Taunt];
@@ -79,6 +80,20 @@ impl PortInputs {
     /// Copies the devices of every port, for another match.
     pub(crate) fn port_devices(&self) -> Vec<Vec<Device>> {
         self.ports.iter().map(|port| port.devices.clone()).collect()
+    }
+
+    /// Asks each port's gamepad to rumble for what a tick has done to its fighter.
+    pub(crate) fn rumble(&self, context: &mut GameContext, view: WorldView, events: &[Event]) {
+        for port in 0..self.ports.len() {
+            if let Some(device) = self.active_device(port).filter(|device| device.is_gamepad())
+                && context.settings.layout(device).rumble
+                && let Some(fighter) = view.simulation.fighter(view.world, port)
+                && let Some(rumble) = Rumble::of_events(device, fighter.handle(), events)
+            {
+                context.rumbles.retain(|earlier| earlier.device != device);
+                context.rumbles.push(rumble);
+            }
+        }
     }
 
     pub(crate) fn first_unplugged_port(&self) -> Option<usize> {

@@ -81,6 +81,7 @@ impl MatchScreen {
         session.step(|port| self.ports.input(port));
         let view = session.view();
         self.presenter.present_tick(context, view, &session.events);
+        self.ports.rumble(context, view, &session.events);
         if view.world.outcome().is_some() {
             self.ticks_since_outcome += 1;
         }

@@ -45,7 +45,10 @@ pub(super) enum SlotField {
     Fighter,
     Costume,
     Team,
-    CpuLevel,
+    /// Who plays: a guest, a named player or a CPU.
+    PlayerOrCpu,
+    /// Who plays, in a mode where a person's slot cannot go to a CPU.
+    Player,
 }
 
 impl PlayerSlot {
@@ -78,7 +81,7 @@ impl PlayerSlot {
     }
 
     /// Steps one field to its previous or next value.
-    pub(super) fn adjust(&mut self, context: &GameContext, field: SlotField, step: Step) {
+    pub(super) fn adjust(&mut self, context: &mut GameContext, field: SlotField, step: Step) {
         match field {
             SlotField::Fighter => {
                 self.set_fighter(step_pick(&context.content.fighters, self.fighter.as_ref(), step));
@@ -89,18 +92,51 @@ impl PlayerSlot {
             SlotField::Team => {
                 self.team = step.cycle_optional(self.team, 0..TEAM_NAMES.len() as u8)
             }
-            SlotField::CpuLevel => self.cpu_level = step.cycle_optional(self.cpu_level, LEVELS),
+            SlotField::PlayerOrCpu => self.step_player(context, step, LEVELS.collect()),
+            SlotField::Player if self.owner.is_some() => {
+                self.step_player(context, step, Vec::new())
+            }
+            SlotField::Player => {}
+        }
+    }
+
+    /// Steps through the people who could use the owner's device, and then through some CPU levels.
+    fn step_player(&mut self, context: &mut GameContext, step: Step, cpu_levels: Vec<u8>) {
+        let settings = &context.settings;
+        let names = self.owner.map_or(vec![None], |device| settings.player_choices(device));
+        let mut choices: Vec<_> = names.into_iter().map(Player::Person).collect();
+        choices.extend(cpu_levels.into_iter().map(Player::Cpu));
+        let current = match self.cpu_level {
+            Some(level) => Player::Cpu(level),
+            None => Player::Person(self.owner.and_then(|device| settings.player_on(device))),
+        };
+        match step.cycle(current, &choices) {
+            Player::Cpu(level) => self.cpu_level = Some(level),
+            Player::Person(name) => {
+                self.cpu_level = None;
+                let name = name.map(str::to_owned);
+                if let Some(device) = self.owner {
+                    context.set_player(device, name);
+                }
+            }
         }
     }
 
     /// Says who plays in this slot.
-    pub(super) fn controller_label(&self) -> String {
+    pub(super) fn player_label(&self, context: &GameContext) -> String {
         match (self.cpu_level, self.owner) {
             (Some(level), _) => format!("CPU level {level}"),
-            (None, Some(_)) => "Human".into(),
+            (None, Some(device)) => context.settings.player_on(device).unwrap_or("Guest").into(),
             (None, None) => "Empty".into(),
         }
     }
+}
+
+/// Who plays in a slot. A person with no name is a guest.
+#[derive(Clone, Copy, PartialEq)]
+enum Player<'a> {
+    Person(Option<&'a str>),
+    Cpu(u8),
 }
 
 /// Returns a pick's index among some fighters. The random pick, which is `None`, comes after the last.

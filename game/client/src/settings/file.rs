@@ -110,9 +110,9 @@ fn apply_changes(target: &mut dyn TableLike, old: &dyn TableLike, new: &dyn Tabl
         if old_item.is_some_and(|old_item| old_item.to_string() == new_item.to_string()) {
             continue;
         }
-        if let Some(old_table) = old_item.and_then(Item::as_table_like)
-            && let Some(new_table) = new_item.as_table_like()
-        {
+        if let Some(new_table) = new_item.as_table_like() {
+            let empty_table = Table::new();
+            let old_table = old_item.and_then(Item::as_table_like).unwrap_or(&empty_table);
             if let Some(target_table) = get_or_insert_table(target, key) {
                 apply_changes(target_table, old_table, new_table);
             }
@@ -233,6 +233,7 @@ mod tests {
             [PhysicalButton::Key(KeyCode::LeftShift)]
         );
         assert_eq!(loaded.layout(Device::Gamepad(3)).dead_zone, 35);
+        assert!(!loaded.layout(Device::Gamepad(0)).rumble);
         assert_eq!(
             bound_buttons(&loaded, Device::Gamepad(3), Control::Strong),
             [PhysicalButton::Gamepad(GamepadButton::North)]
@@ -249,6 +250,28 @@ mod tests {
             bound_buttons(&loaded, Device::Keyboard(1), Control::Taunt),
             [PhysicalButton::Key(KeyCode::Kp6)]
         );
+    }
+
+    #[test]
+    fn a_named_players_controls_are_saved_whatever_the_name() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("settings.toml");
+        let (mut file, mut settings, _) = SettingsFile::open(DISK, path.clone());
+        let [gamepad, other_gamepad] = [0, 2].map(Device::Gamepad);
+        for name in ["Sam", "a.b \"c\" = 葉", "gone"] {
+            settings.add_player(gamepad, name);
+            settings.layout_mut(gamepad).tap_jump = name != "Sam";
+            file.save(&settings).unwrap();
+        }
+        settings.remove_player("gone");
+        settings.set_player(other_gamepad, Some("a.b \"c\" = 葉".into()));
+        file.save(&settings).unwrap();
+
+        let (_, reloaded, warning) = SettingsFile::open(DISK, path);
+        assert_eq!(warning, None);
+        assert_eq!(reloaded, settings);
+        assert_eq!(reloaded.player_choices(gamepad).len(), 3);
+        assert!(reloaded.layout(other_gamepad).tap_jump && !reloaded.layout(gamepad).tap_jump);
     }
 
     #[test]
@@ -289,6 +312,9 @@ mod tests {
             b"[keyboard_1.buttons]\njump = 1",
             b"[gamepad_1.buttons]\njump = 'A'",
             b"online.bind = '7460'",
+            b"[players.Sam.gamepad.buttons]\njump = 'A'",
+            b"[players.' '.gamepad]",
+            b"last_player.gamepad = 'Sam'",
             b"\xff\xfe[\0",
         ];
         let mut problems = Vec::new();

@@ -1,11 +1,15 @@
 //! The player's settings. The names of the fields are the keys in `settings.toml`.
 
+mod controls;
 mod file;
 mod upgrade;
 
+use std::collections::BTreeMap;
 use std::net::{Ipv4Addr, SocketAddr};
 use std::str::FromStr;
 
+pub(crate) use controls::BindMode;
+use controls::PlayerControls;
 pub use file::SettingsFile;
 use passframe_audio::{MAX_VOLUME, Volumes};
 use passframe_net::{
@@ -14,7 +18,7 @@ use passframe_net::{
 use passframe_session::{MAX_MINUTES, MAX_STOCKS, MatchOptions};
 use serde::{Deserialize, Deserializer, Serialize, de};
 
-use crate::input::{Control, Device, Layout, PhysicalButton};
+use crate::input::Layout;
 
 pub(crate) const MAX_DEAD_ZONE_PERCENT: u8 = 60;
 const DEFAULT_UDP_PORT: u16 = 7460;
@@ -27,12 +31,17 @@ pub struct Settings {
     pub sound: Volumes,
     pub rules: MatchOptions,
     pub online: OnlineSettings,
+    // A device uses its own layout until a named player picks it up.
     keyboard_1: Layout,
     keyboard_2: Layout,
     gamepad_1: Layout,
     gamepad_2: Layout,
     gamepad_3: Layout,
     gamepad_4: Layout,
+    /// Each named player's controls, by name.
+    players: BTreeMap<String, PlayerControls>,
+    /// The player whose controls each device is using, by the device's key.
+    last_player: BTreeMap<String, String>,
     /// The on-screen controls have no settings, so this is always the default.
     #[serde(skip)]
     touch: Layout,
@@ -132,97 +141,14 @@ fn check_unless_empty<T: FromStr<Err = &'static str>>(key: &str, text: &str) -> 
     }
 }
 
-/// What happens to a control's old buttons when a new one is bound to it.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum BindMode {
-    Replace,
-    Add,
-}
-
 impl Settings {
-    pub(crate) fn layout(&self, device: Device) -> &Layout {
-        let Settings {
-            keyboard_1,
-            keyboard_2,
-            gamepad_1,
-            gamepad_2,
-            gamepad_3,
-            gamepad_4,
-            touch,
-            ..
-        } = self;
-        [keyboard_1, keyboard_2, gamepad_1, gamepad_2, gamepad_3, gamepad_4, touch][device.index()]
-    }
-
-    pub(crate) fn layout_mut(&mut self, device: Device) -> &mut Layout {
-        let Settings {
-            keyboard_1,
-            keyboard_2,
-            gamepad_1,
-            gamepad_2,
-            gamepad_3,
-            gamepad_4,
-            touch,
-            ..
-        } = self;
-        [keyboard_1, keyboard_2, gamepad_1, gamepad_2, gamepad_3, gamepad_4, touch][device.index()]
-    }
-
-    /// Binds a button to a control, and unbinds it from any other, even on the other half of the
-    /// keyboard. A control that loses its last button gets this control's old buttons in exchange,
-    /// so that nobody is left unable to work a menu.
-    pub(crate) fn bind(
-        &mut self,
-        device: Device,
-        control: Control,
-        button: PhysicalButton,
-        mode: BindMode,
-    ) {
-        let mut old_buttons = self.layout(device).buttons(device, control);
-        old_buttons.retain(|&old| old != button);
-        for other in Device::ALL.into_iter().filter(|&other| other == device || other.is_keyboard())
-        {
-            let layout = self.layout_mut(other);
-            let Some(displaced) = layout.control(other, button) else { continue };
-            let mut remaining = layout.buttons(other, displaced);
-            remaining.retain(|&old| old != button);
-            if remaining.is_empty() {
-                remaining = std::mem::take(&mut old_buttons);
-            }
-            layout.set_buttons(displaced, remaining);
-        }
-        let mut buttons = match mode {
-            BindMode::Replace => Vec::new(),
-            BindMode::Add => old_buttons,
-        };
-        buttons.push(button);
-        self.layout_mut(device).set_buttons(control, buttons);
-    }
-
-    /// Restores a device's default layout. The halves of the keyboard may have swapped keys, so
-    /// they are reset together.
-    pub(crate) fn reset_layout(&mut self, device: Device) {
-        for other in Device::ALL {
-            if other == device || (other.is_keyboard() && device.is_keyboard()) {
-                *self.layout_mut(other) = Layout::default();
-            }
-        }
-    }
-
     /// Checks what the types of the fields cannot express, and describes the first problem.
     fn validate(&self) -> Result<(), String> {
         check_maximum("stocks", self.rules.stocks, MAX_STOCKS)?;
         check_maximum("minutes", self.rules.minutes, MAX_MINUTES)?;
         check_maximum("music", self.sound.music, MAX_VOLUME)?;
         check_maximum("effects", self.sound.effects, MAX_VOLUME)?;
-        for device in Device::ALL {
-            check_maximum("dead_zone", self.layout(device).dead_zone, MAX_DEAD_ZONE_PERCENT)?;
-        }
-        for device in Device::ALL {
-            if let Some(button) = self.layout(device).find_foreign_button(device) {
-                return Err(format!("{device} has no \"{button}\""));
-            }
-        }
+        self.validate_controls()?;
         self.online.validate()?;
         if self.rules.stocks == 0 && self.rules.minutes == 0 {
             return Err("`stocks` and `minutes` are both 0, so no match would end".into());
@@ -236,43 +162,4 @@ fn check_maximum(key: &str, value: u8, maximum: u8) -> Result<(), String> {
         return Err(format!("`{key}` is {value}, and the most is {maximum}"));
     }
     Ok(())
-}
-
-#[cfg(test)]
-mod tests {
-    use passframe_runtime::{Button, Input};
-    use passframe_window::KeyCode;
-
-    use super::*;
-    use crate::input::{InputEvent, InputPoller};
-
-    #[test]
-    fn binding_a_key_that_is_in_use_swaps_it_even_across_the_keyboard() {
-        let mut settings = Settings::default();
-        for (control, key, mode) in [
-            (Control::Jump, KeyCode::J, BindMode::Replace),
-            (Control::Grab, KeyCode::Up, BindMode::Replace),
-            (Control::Shield, KeyCode::X, BindMode::Add),
-        ] {
-            settings.bind(Device::Keyboard(0), control, PhysicalButton::Key(key), mode);
-        }
-
-        let mut poller = InputPoller::default();
-        let mut hold_only = |keys: [KeyCode; 3]| {
-            poller.handle_event(InputEvent::FocusLost);
-            for key in keys {
-                poller.handle_event(InputEvent::KeyDown(key));
-            }
-            let frame = poller.poll(|device| settings.layout(device));
-            [frame.fighter_input(Device::Keyboard(0)), frame.fighter_input(Device::Keyboard(1))]
-        };
-        assert_eq!(
-            hold_only([KeyCode::J, KeyCode::Up, KeyCode::L]),
-            [Input::holding([Button::Jump, Button::Grab, Button::Shield]), Input::default()]
-        );
-        assert_eq!(
-            hold_only([KeyCode::Space, KeyCode::U, KeyCode::X]),
-            [Input::holding([Button::Attack, Button::Shield]), Input::holding([Button::Up])]
-        );
-    }
 }

@@ -21,6 +21,10 @@ pub(super) fn from_version_1(settings: &Settings) -> Settings {
         upgraded.layout_mut(device).set_buttons(control, buttons);
     }
     unbind_taken_taunt_keys(&mut upgraded);
+    // Version 1 had no rumble.
+    for gamepad in (0..Device::MAX_GAMEPADS).map(Device::Gamepad) {
+        upgraded.layout_mut(gamepad).rumble = false;
+    }
     upgraded
 }
 

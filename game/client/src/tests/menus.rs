@@ -142,7 +142,8 @@ fn custom_content_is_in_the_menus_and_what_is_broken_says_why() {
 #[test]
 fn a_rebound_key_is_saved_shown_and_used_in_training() {
     let mut game = TestGame::with_files(&[]);
-    game.tap_keys(&[W, W, J, J, S, S, S, S, S, S, J]).assert_shows("Press a key for Attack");
+    game.tap_keys(&[W, W, J, J, S, S, S, S, S, S, S, S, S, J])
+        .assert_shows("Press a key for Attack");
     // F1 cannot be bound, so it is ignored.
     game.tap_keys(&[F1, X]).assert_shows("Attack X");
     assert!(game.read_file("settings.toml").contains("[keyboard_1.buttons]\nattack = [\"X\"]"));

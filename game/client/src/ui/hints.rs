@@ -73,6 +73,7 @@ pub(crate) fn draw_player_controls(
     let mut prompts = vec![Prompt { button: movement_name(context, device), label: "Move" }];
     for (control, label) in [
         (Control::Jump, "Jump"),
+        (Control::ShortHop, "Short hop"),
         (Control::Attack, "Attack"),
         (Control::Special, "Special"),
         (Control::Strong, "Strong"),
@@ -81,10 +82,11 @@ pub(crate) fn draw_player_controls(
         (Control::Walk, "Walk"),
         (Control::Taunt, "Taunt"),
     ] {
-        if control == Control::Strong && device.is_gamepad() {
-            prompts.push(Prompt { button: "Right stick".into(), label });
-        } else if let Some(button) = first_button_name(context, device, control) {
+        let right_stick = context.settings.layout(device).right_stick;
+        if let Some(button) = first_button_name(context, device, control) {
             prompts.push(Prompt { button, label });
+        } else if device.is_gamepad() && control == right_stick.control() {
+            prompts.push(Prompt { button: "Right stick".into(), label });
         }
     }
     if let Some(button) = button_name(device, UiCommand::Start) {
@@ -115,6 +117,7 @@ fn button_name(device: Device, command: UiCommand) -> Option<&'static str> {
         UiCommand::Rewind => ("F3", "Select", None),
         UiCommand::FrameAdvance => ("F4", "Right stick click", None),
         UiCommand::Reset => ("F5", "Select", None),
+        UiCommand::SavePosition => return device.is_keyboard().then_some("F9"),
         UiCommand::InspectNext => ("F6", "Right stick click", None),
         UiCommand::InspectPrevious => return device.is_keyboard().then_some("F7"),
         UiCommand::NextInspectorPage => ("F8", "Select", None),

@@ -86,6 +86,12 @@ impl GameWindow {
             gamepads.forward_events(&mut app.poller);
         }
         app.run_due_ticks();
+        #[cfg(feature = "gamepads")]
+        if let Some(gamepads) = &mut self.gamepads {
+            for rumble in app.context.rumbles.drain(..) {
+                gamepads.rumble(&app.poller, rumble);
+            }
+        }
     }
 
     fn apply_fullscreen_setting(&mut self, app: &App, window: &mut Window) {

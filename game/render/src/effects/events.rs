@@ -17,6 +17,9 @@ const HEAVY_HIT_KNOCKBACK: f32 = 80.0;
 const KNOCKOUT_SHAKE_PIXELS: f32 = 10.0;
 /// The knockout effect has its natural size when half of the view is this many art pixels wide.
 const KNOCKOUT_REFERENCE_HALF_WIDTH: f32 = 200.0;
+const FINISH_ZOOM: f32 = 2.6;
+const FINISH_DARKNESS: f32 = 0.7;
+const FINISH_RETURN_TICKS: i32 = 8;
 /// The shortest fade of a grade or of darkness when the options dim flashes.
 const MIN_DIMMED_FADE_TICKS: f32 = 30.0;
 
@@ -73,6 +76,17 @@ impl Effects {
                 let debris_scale = if broken { 1.0 } else { 0.5 };
                 spawn("debris", emitter.oriented(UNMIRRORED, radians, debris_scale));
                 spawn(if broken { "swirl" } else { "dust" }, emitter);
+            }
+            EventKind::FinishingBlow { position, ticks } => {
+                let launch_direction = entity.and_then(|victim| victim.launch().try_normalize());
+                let angle = launch_direction.unwrap_or(Vec2::Y).to_angle();
+                spawn("finish", emitter_at(position).oriented(UNMIRRORED, angle, 1.0));
+                // The camera starts back a little early, so that it is wide again for the launch.
+                let ticks = i32::from(ticks) - FINISH_RETURN_TICKS;
+                let zoom = VisualEffect::Zoom { scale: FINISH_ZOOM, ticks };
+                let darken = VisualEffect::Darken { amount: FINISH_DARKNESS, ticks, fade: 5 };
+                self.start_scripted(view, event, zoom, camera);
+                self.start_scripted(view, event, darken, camera);
             }
             EventKind::Knockout { port, position, .. } => {
                 let color_index = view.simulation.config().players[port].color();

@@ -1,23 +1,19 @@
 //! The training dummy: its settings, its recording, and the input that it chooses on each tick.
 
-use glam::{Vec2, vec2};
 use passframe_cpu::Cpu;
 use passframe_runtime::sandbox::Sandbox;
 use passframe_runtime::{Button, Input, TICKS_PER_SECOND};
 
-use super::{DUMMY, PLAYER};
+use super::DUMMY;
+use super::defence::{DefenceSettings, Defender, is_player_to_left, mash};
 
 const MAX_RECORDING_TICKS: usize = 20 * TICKS_PER_SECOND as usize;
-
-/// How much "up" counts toward [`DiMode::In`], beside "toward the player". It decides only for a
-/// launch that is nearly level, where neither way of steering leads toward the player.
-const UPWARD_DI_BIAS: f32 = 0.01;
 
 /// What the player has chosen for the dummy. A reset keeps these settings.
 #[derive(Clone, Copy, Default)]
 pub struct DummySettings {
     pub behaviour: DummyBehaviour,
-    pub di: DiMode,
+    pub defence: DefenceSettings,
     /// The dummy's damage after a reset or a knockout.
     pub percent: u16,
 }
@@ -33,19 +29,6 @@ pub enum DummyBehaviour {
     Repeat,
     /// A CPU player of this level controls the dummy.
     Cpu(u8),
-}
-
-/// The dummy's DI (directional influence), which is how it steers a launch with the stick. The menu
-/// shows the variants' names.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub enum DiMode {
-    #[default]
-    None,
-    /// The dummy steers toward the player.
-    In,
-    Away,
-    /// The dummy steers each hit by a random amount, from fully in to fully away.
-    Random,
 }
 
 /// The dummy's controller.
@@ -101,20 +84,17 @@ impl Dummy {
         &mut self,
         sandbox: &Sandbox,
         settings: DummySettings,
+        defender: &Defender,
         playback_ticks: usize,
     ) -> Input {
         if let DummyBehaviour::Cpu(level) = settings.behaviour {
             return self.cpu_input(sandbox, level);
         }
-        if let Some(stick) = di_stick(sandbox, settings.di) {
-            return Input::default().with_stick(stick);
+        if let Some(input) = defender.input(sandbox, settings.defence) {
+            return input;
         }
         let fighter = sandbox.fighter(DUMMY);
         let action = fighter.action();
-        if matches!(action, Some("Knockdown" | "Hang")) {
-            // Up gets the dummy off the floor, or up from a ledge.
-            return mash(sandbox, Button::Up);
-        }
         let is_in_combo = sandbox.state.hit_stats[DUMMY].in_combo;
         match settings.behaviour {
             DummyBehaviour::Shield if fighter.on_ground() => Input::holding([Button::Shield]),
@@ -122,7 +102,7 @@ impl Dummy {
             DummyBehaviour::Jump if action == Some("JumpSquat") => Input::holding([Button::Jump]),
             // In a combo, the dummy jumps out on the first tick that it can, even in the air.
             DummyBehaviour::Jump if fighter.on_ground() || is_in_combo => {
-                mash(sandbox, Button::Jump)
+                mash(sandbox, &[Button::Jump])
             }
             DummyBehaviour::Repeat if !self.recording.is_empty() => {
                 self.playback_input(sandbox, playback_ticks)
@@ -152,50 +132,6 @@ impl Dummy {
     /// Swaps left and right if the dummy is mirrored. That converts an input to or from its
     /// stored form.
     fn mirror_if_needed(&self, input: Input) -> Input {
-        if !self.is_mirrored {
-            return input;
-        }
-        let buttons = input.buttons().map(|button| match button {
-            Button::Left => Button::Right,
-            Button::Right => Button::Left,
-            other => other,
-        });
-        Input::holding(buttons).with_stick(input.stick() * vec2(-1.0, 1.0))
+        if self.is_mirrored { input.mirrored() } else { input }
     }
-}
-
-fn is_player_to_left(sandbox: &Sandbox) -> bool {
-    sandbox.fighter(PLAYER).position().x < sandbox.fighter(DUMMY).position().x
-}
-
-/// Presses a button on every other tick, so that each counts as a new press.
-fn mash(sandbox: &Sandbox, button: Button) -> Input {
-    let is_pressed = sandbox.view().world.tick().is_multiple_of(2);
-    if is_pressed { Input::holding([button]) } else { Input::default() }
-}
-
-/// Returns where the dummy holds its stick for DI, or `None` if it is not steering a launch.
-fn di_stick(sandbox: &Sandbox, mode: DiMode) -> Option<Vec2> {
-    let fighter = sandbox.fighter(DUMMY);
-    let hit_stats = sandbox.state.hit_stats[DUMMY];
-    if !hit_stats.in_combo || fighter.launch() == Vec2::ZERO {
-        return None;
-    }
-    let inward_amount = match mode {
-        DiMode::None => return None,
-        DiMode::In => 1.0,
-        DiMode::Away => -1.0,
-        DiMode::Random => {
-            // The seed comes from the hit, so the same hit is steered the same way after a rewind.
-            let seed = u64::from(hit_stats.hits) << 32 | u64::from(fighter.percent().to_bits());
-            fastrand::Rng::with_seed(seed).f32() * 2.0 - 1.0
-        }
-    };
-    // DI is strongest at a right angle to the launch. Of those two directions, "in" is the one that
-    // leads toward the player.
-    let perpendicular = fighter.launch().normalize().perp();
-    let toward_player = if is_player_to_left(sandbox) { -1.0 } else { 1.0 };
-    let alignment = perpendicular.x * toward_player + perpendicular.y * UPWARD_DI_BIAS;
-    let inward = perpendicular * alignment.signum();
-    Some(inward * inward_amount)
 }

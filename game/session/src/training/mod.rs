@@ -1,25 +1,31 @@
 //! Training mode: an endless match against a dummy, which can be reset and rewound.
 //!
-//! `dummy` chooses the dummy's inputs, `hud` and `meter` have the data that the screen shows, and
-//! `lag` imitates online play. A `trial` is one combo to learn, in a match of its own.
+//! `dummy` and `defence` choose the dummy's inputs, `hud` and `meter` have the data that the screen shows,
+//! `positions` has the moments that a reset can go back to, and `lag` imitates online play.
+//! A `trial` is one combo to learn, in a match of its own.
 
+pub mod defence;
 mod dummy;
 mod hud;
 mod lag;
 mod meter;
+mod positions;
 #[cfg(test)]
 mod tests;
 mod trial;
 
 use std::collections::VecDeque;
 
+use defence::Defender;
 use dummy::Dummy;
-pub use dummy::{DiMode, DummyBehaviour, DummySettings};
+pub use dummy::{DummyBehaviour, DummySettings};
 pub use hud::{TrainingHud, add_to_input_history};
 pub use lag::{LagSimulator, PING_CHOICES_MS};
 pub use meter::{FrameMeter, FramePhase, METER_CELLS};
 use passframe_runtime::sandbox::{Sandbox, SandboxState};
 use passframe_runtime::{Event, EventKind, Input, TICKS_PER_SECOND, WorldView};
+pub use positions::POSITION_SLOTS;
+use positions::SavedPosition;
 pub use trial::{Trial, TrialPhase, list_trials};
 
 use crate::match_setup::MatchSetup;
@@ -34,7 +40,7 @@ const MAX_REWIND_TICKS: usize = 10 * TICKS_PER_SECOND as usize;
 /// tries every button on every tick, which is too slow for the whole of a long session.
 const METERED_REPLAY_COMMANDS: usize = 3 * METER_CELLS;
 
-/// One change to the match. Running those since the last reset gives the present state again.
+/// One change to the match. Running them all from the start of the match gives the present state again.
 #[derive(Clone, Copy)]
 enum Command {
     /// Plays a tick with the player's input and the dummy's.
@@ -47,19 +53,24 @@ struct Snapshot {
     state: SandboxState,
     hud: TrainingHud,
     playback_ticks: usize,
+    defender: Defender,
 }
 
 /// A training match in progress.
 pub struct TrainingSession {
     /// The match, wrapped so that its state can be saved, restored and changed between ticks.
     sandbox: Sandbox,
-    /// The state that a reset goes back to.
+    /// The state at the start of the match.
     initial_state: SandboxState,
+    saved_positions: [Option<SavedPosition>; POSITION_SLOTS],
+    /// The slot of the saved position that a reset goes back to, or `None` for the start of the match.
+    pub position_slot: Option<usize>,
     /// A snapshot from before each tick that can be rewound, with the oldest first.
     snapshots: VecDeque<Snapshot>,
-    /// The commands since the last reset, without those that have been rewound.
+    /// The commands that lead to the present, without those that have been rewound or reset.
     command_log: Vec<Command>,
     dummy: Dummy,
+    defender: Defender,
     /// The ticks since the last reset or the end of a recording, which is when the dummy starts to
     /// play its recording back.
     playback_ticks: usize,
@@ -77,9 +88,12 @@ impl TrainingSession {
         TrainingSession {
             sandbox,
             initial_state,
+            saved_positions: Default::default(),
+            position_slot: None,
             snapshots: VecDeque::new(),
             command_log: Vec::new(),
             dummy: Dummy::default(),
+            defender: Defender::default(),
             playback_ticks: 0,
             dummy_settings: DummySettings::default(),
             hud: TrainingHud::default(),
@@ -104,10 +118,10 @@ impl TrainingSession {
         } else if second_player_input != Input::default() {
             [player_input, second_player_input]
         } else {
-            [
-                player_input,
-                self.dummy.input(&self.sandbox, self.dummy_settings, self.playback_ticks),
-            ]
+            let settings = self.dummy_settings;
+            let dummy_input =
+                self.dummy.input(&self.sandbox, settings, &self.defender, self.playback_ticks);
+            [player_input, dummy_input]
         };
         self.playback_ticks += 1;
         if self.dummy.is_recording_full() {
@@ -118,17 +132,17 @@ impl TrainingSession {
         self.hud.meter.step(&mut self.sandbox, inputs);
         self.hud.logs.record(&self.sandbox.state.events);
         self.handle_dummy_events();
+        self.defender.observe(&self.sandbox);
         add_to_input_history(&mut self.hud.input_history, player_input);
     }
 
-    /// Goes back to the start of the match. The dummy keeps its settings and its recording.
+    /// Goes back to the selected position, or else to the start of the match. The dummy keeps its settings
+    /// and its recording.
     pub fn reset(&mut self) {
-        self.sandbox.state.clone_from(&self.initial_state);
+        self.restore_position();
         self.snapshots.clear();
-        self.command_log.clear();
         self.hud = TrainingHud::default();
         self.playback_ticks = 0;
-        self.apply_dummy_percent();
         self.retest_hitboxes();
     }
 
@@ -138,6 +152,7 @@ impl TrainingSession {
         self.sandbox.state = snapshot.state;
         self.hud = snapshot.hud;
         self.playback_ticks = snapshot.playback_ticks;
+        self.defender = snapshot.defender;
         // The log loses the rewound tick, and any change of percent that came after it.
         let last_step_index =
             self.command_log.iter().rposition(|command| matches!(command, Command::Step(_)));
@@ -165,8 +180,8 @@ impl TrainingSession {
         self.write_dummy_percent();
     }
 
-    /// Brings a new session up to where another is, by running that one's commands since its last
-    /// reset. This is how training goes on after a fighter or the stage has been reloaded.
+    /// Brings a new session up to where another is, by running that one's commands.
+    /// This is how training goes on after a fighter or the stage has been reloaded.
     ///
     /// `on_command` is called after each command, with the number of commands that are left.
     pub fn replay_from(
@@ -174,22 +189,23 @@ impl TrainingSession {
         previous: &TrainingSession,
         mut on_command: impl FnMut(WorldView, &[Event], usize),
     ) {
+        self.rebuild_positions(previous);
         for (index, &command) in previous.command_log.iter().enumerate() {
             let commands_left = previous.command_log.len() - 1 - index;
-            match command {
-                Command::Step(inputs) => self.replay_step(inputs, commands_left),
-                Command::SetDummyPercent(percent) => {
-                    self.dummy_settings.percent = percent;
-                    self.write_dummy_percent();
-                }
-            }
+            self.replay_command(command, commands_left);
             on_command(self.view(), self.events(), commands_left);
         }
         self.command_log = previous.command_log.clone();
-        self.dummy = previous.dummy.clone_without_cpu();
-        self.dummy_settings = previous.dummy_settings;
+        self.copy_dummy_from(previous);
         self.playback_ticks = previous.playback_ticks;
         self.hud.input_history = previous.hud.input_history.clone();
+    }
+
+    /// Takes another session's dummy settings and recording.
+    pub fn copy_dummy_from(&mut self, other: &TrainingSession) {
+        self.dummy = other.dummy.clone_without_cpu();
+        self.dummy_settings = other.dummy_settings;
+        self.defender = other.defender;
     }
 
     /// Hands the dummy's controls to the player, and records what they press.
@@ -206,6 +222,16 @@ impl TrainingSession {
         self.dummy.stop_recording();
         self.dummy_settings.behaviour = DummyBehaviour::Repeat;
         self.playback_ticks = 0;
+    }
+
+    fn replay_command(&mut self, command: Command, commands_left: usize) {
+        match command {
+            Command::Step(inputs) => self.replay_step(inputs, commands_left),
+            Command::SetDummyPercent(percent) => {
+                self.dummy_settings.percent = percent;
+                self.write_dummy_percent();
+            }
+        }
     }
 
     /// Plays a logged tick again. Only ticks near the end of the log get a snapshot or the frame meter.
@@ -230,6 +256,7 @@ impl TrainingSession {
             state: self.sandbox.state.clone(),
             hud: self.hud.clone(),
             playback_ticks: self.playback_ticks,
+            defender: self.defender,
         });
     }
 

@@ -175,7 +175,7 @@ fn add_movement(
     }
 }
 
-/// Adds retreating and shielding and, near the opponent, dodging and waiting.
+/// Adds retreating and shielding and, near the opponent, dodging, parrying and waiting.
 fn add_defences(
     plans: &mut Vec<Plan>,
     fighter: EntityView,
@@ -196,6 +196,10 @@ fn add_defences(
             tap(Intent::Defend, &[Shield])
         };
         plans.push(dodge);
+        if fighter.on_ground() {
+            // A shield that is let go just before the hit parries it.
+            plans.push(defence.press(&[Shield], random.u8(4..12)).release(5));
+        }
         plans.push(Plan::new(Intent::Wait).release(10));
     }
 }

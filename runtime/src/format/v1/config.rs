@@ -77,6 +77,7 @@ frozen! {
         staling: [f32; 9],
         fair_play: Option<Clamps>,
     }
+    and { finish_freeze: 0 }
 
     #[derive(Default)]
     #[serde(default)]

@@ -198,7 +198,7 @@ impl CharacterSelectScreen {
                 SlotField::Fighter => TextStyle::centred(19.0, WHITE).bold_italic(),
                 _ => TextStyle::centred(13.0, if is_selected { WHITE } else { MUTED }),
             };
-            let text = field_text(slot, field);
+            let text = field_text(context, slot, field);
             canvas.text(&text, centre + vec2(0.0, style.size / 2.0), style.max_width(190.0));
         }
     }
@@ -291,7 +291,7 @@ fn draw_field_highlight(canvas: &mut Canvas, centre: Vec2) {
     draw_arrow(canvas, centre + vec2(112.0, 0.0), Vec2::X, GOLD);
 }
 
-fn field_text(slot: &PlayerSlot, field: SlotField) -> String {
+fn field_text(context: &GameContext, slot: &PlayerSlot, field: SlotField) -> String {
     match field {
         SlotField::Fighter => pick_title(slot.fighter.as_ref()).into(),
         SlotField::Costume => {
@@ -300,6 +300,7 @@ fn field_text(slot: &PlayerSlot, field: SlotField) -> String {
             format!("{} colours", title_case(costume.map_or("default", String::as_str)))
         }
         SlotField::Team => team_label(slot.team),
-        SlotField::CpuLevel => slot.controller_label(),
+        SlotField::Player if slot.owner.is_none() => "-".into(),
+        SlotField::Player | SlotField::PlayerOrCpu => slot.player_label(context),
     }
 }

@@ -259,7 +259,7 @@ impl CharacterSelectScreen {
     /// Applies a command to the slot that a cursor is editing, and returns the cursor's next focus.
     fn edit_slot(
         &mut self,
-        context: &GameContext,
+        context: &mut GameContext,
         mut edit: SlotEdit,
         command: UiCommand,
     ) -> Focus {
@@ -346,10 +346,13 @@ impl Screen for CharacterSelectScreen {
         for &press in presses {
             let slots_before = self.slots.clone();
             let cursors_before = self.cursors.clone();
+            let player_before = context.settings.player_on(press.device).map(str::to_owned);
             if let Some(transition) = self.handle_press(context, press) {
                 return Ok(transition);
             }
-            if self.slots != slots_before || self.cursors != cursors_before {
+            let is_new_player =
+                context.settings.player_on(press.device) != player_before.as_deref();
+            if self.slots != slots_before || self.cursors != cursors_before || is_new_player {
                 context.play_menu_sound(sound_of(press.command));
             }
         }

@@ -17,7 +17,7 @@ pub(super) const UI: ModeUi = ModeUi {
     title_caption: "Brawl through levels of clockwork foes, alone or with a friend",
     character_select: CharacterSelectUi {
         heading: "Adventure",
-        slot_fields: &[SlotField::Fighter, SlotField::Costume],
+        slot_fields: &[SlotField::Fighter, SlotField::Costume, SlotField::Player],
         continue_label: "Choose a level",
         next_screen: |mode, slots| Box::new(LevelSelectScreen::new(mode, slots)),
         ..versus::UI.character_select

@@ -11,7 +11,7 @@ pub(super) const UI: ModeUi = ModeUi {
     title_caption: "Practise on a dummy, with frame data and frame advance",
     character_select: CharacterSelectUi {
         heading: "Training",
-        slot_fields: &[SlotField::Fighter, SlotField::Costume],
+        slot_fields: &[SlotField::Fighter, SlotField::Costume, SlotField::Player],
         cpu_label: "Dummy",
         ..versus::UI.character_select
     },

@@ -18,7 +18,7 @@ pub(super) const UI: ModeUi = ModeUi {
             SlotField::Fighter,
             SlotField::Costume,
             SlotField::Team,
-            SlotField::CpuLevel,
+            SlotField::PlayerOrCpu,
         ],
         cpu_label: "CPU",
         continue_label: "Choose a stage",

@@ -10,6 +10,7 @@ use passframe_net::{OnlineMatch, OnlineSession, Seat};
 use passframe_platform::console::print_line;
 use passframe_render::{Art, Canvas, GOLD, INK, TextStyle, WHITE, WithAlpha};
 use passframe_runtime::{Input, WorldView};
+use passframe_session::RollbackEvent;
 
 use super::overlay::{draw_player_names, draw_waiting_banner};
 use crate::context::GameContext;
@@ -84,12 +85,19 @@ impl OnlineMatchView {
 
         // The match does not ask for input while it waits for a peer, so a press is latched until
         // it does.
-        self.ports.is_latching = true;
+        let mut has_taken_input = false;
         let take_input = |port: usize, _: WorldView| {
-            self.ports.is_latching = false;
+            has_taken_input = true;
             if self.quit_menu.is_some() { Input::default() } else { self.ports.input(port) }
         };
-        online_match.tick(take_input, |event| self.presenter.handle_rollback_event(context, event));
+        online_match.tick(take_input, |event| {
+            // A rumble cannot be taken back, so it waits until its hit is certain.
+            if let RollbackEvent::Confirmed(view, events) = event {
+                self.ports.rumble(context, view, events);
+            }
+            self.presenter.handle_rollback_event(context, event)
+        });
+        self.ports.is_latching = !has_taken_input;
         self.presenter.end_rollback_tick(
             context,
             online_match.view(),

@@ -1,31 +1,51 @@
 //! The rows that training adds to the pause menu.
 //!
-//! DI is directional influence, which is how the dummy steers a launch with the stick.
+//! The settings are on several pages, since they would not fit on one.
 
 use passframe_cpu::LEVELS;
-use passframe_session::training::{DiMode, DummyBehaviour, PING_CHOICES_MS};
+use passframe_session::training::defence::{Choice, Pick};
+use passframe_session::training::{DummyBehaviour, PING_CHOICES_MS, POSITION_SLOTS};
 
-use super::TrainingScreen;
 use super::trials::TrialsScreen;
+use super::{DUMMY_PORT, TrainingScreen};
 use crate::context::GameContext;
 use crate::input::UiCommand;
-use crate::ui::{MenuAction, Row, Transition};
+use crate::ui::{MenuAction, Row, Step, Transition};
 
 const DUMMY_PERCENT_STEP: u16 = 5;
 const MAX_DUMMY_PERCENT: u16 = 300;
-const DI_MODES: [DiMode; 4] = [DiMode::None, DiMode::In, DiMode::Away, DiMode::Random];
 /// The choices of how many times slower the match runs. The list wraps, so pressing left from full
 /// speed goes slower step by step.
 const SLOWDOWNS: [u32; 4] = [1, 8, 4, 2];
+
+/// A group of settings. The menu shows the variants' names.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Page {
+    Dummy,
+    Defence,
+    Match,
+    Display,
+}
+
+const PAGES: [Page; 4] = [Page::Dummy, Page::Defence, Page::Match, Page::Display];
 
 #[derive(Clone, Copy)]
 enum Item {
     Reset,
     Trials,
+    Page,
     DummyBehaviour,
-    Di,
     DummyPercent,
+    DummyFighter,
     RecordDummy,
+    Di,
+    Sdi,
+    Tech,
+    GetUp,
+    Ledge,
+    OutOfShield,
+    ResetTo,
+    SavePosition,
     Speed,
     SimulatedLag,
     Hitboxes,
@@ -34,27 +54,33 @@ enum Item {
     Inspector,
 }
 
-const ITEMS: [Item; 12] = {
-    use Item::*;
-    [
-        Reset,
-        Trials,
-        DummyBehaviour,
-        Di,
-        DummyPercent,
-        RecordDummy,
-        Speed,
-        SimulatedLag,
-        Hitboxes,
-        FrameMeter,
-        InputHistory,
-        Inspector,
-    ]
-};
-
 impl TrainingScreen {
+    fn items(&self) -> Vec<Item> {
+        let settings: &[Item] = match self.page {
+            Page::Dummy => {
+                &[Item::DummyBehaviour, Item::DummyPercent, Item::DummyFighter, Item::RecordDummy]
+            }
+            Page::Defence => {
+                &[Item::Di, Item::Sdi, Item::Tech, Item::GetUp, Item::Ledge, Item::OutOfShield]
+            }
+            Page::Match => &[Item::ResetTo, Item::SavePosition, Item::Speed, Item::SimulatedLag],
+            Page::Display => {
+                &[Item::Hitboxes, Item::FrameMeter, Item::InputHistory, Item::Inspector]
+            }
+        };
+        [&[Item::Reset, Item::Trials, Item::Page], settings].concat()
+    }
+
     pub(super) fn pause_rows(&self, context: &GameContext) -> Vec<Row> {
-        ITEMS.iter().map(|&item| self.row(context, item)).collect()
+        self.items().into_iter().map(|item| self.row(context, item)).collect()
+    }
+
+    fn position_label(&self) -> String {
+        match self.session.position_slot {
+            None => "Start".into(),
+            Some(slot) if self.session.has_position(slot) => format!("Position {}", slot + 1),
+            Some(slot) => format!("{} (empty)", slot + 1),
+        }
     }
 
     fn row(&self, context: &GameContext, item: Item) -> Row {
@@ -62,10 +88,23 @@ impl TrainingScreen {
         match item {
             Item::Reset => Row::button("Reset"),
             Item::Trials => Row::button("Combo trials"),
+            Item::Page => Row::selector("Settings", format!("{:?}", self.page)),
             Item::DummyBehaviour => Row::selector("Dummy", behaviour_label(dummy.behaviour)),
-            Item::Di => Row::selector("DI", di_label(dummy.di)),
             Item::DummyPercent => Row::selector("Dummy damage", format!("{}%", dummy.percent)),
+            Item::DummyFighter => {
+                Row::button(format!("Change dummy ({})", self.setup.fighter_title(DUMMY_PORT)))
+            }
             Item::RecordDummy => Row::button("Record dummy"),
+            Item::Di => Row::selector("DI", dummy.defence.di.label()),
+            Item::Sdi => Row::selector("SDI", dummy.defence.sdi.label()),
+            Item::Tech => Row::selector("Tech", dummy.defence.tech.label()),
+            Item::GetUp => Row::selector("Get-up", dummy.defence.get_up.label()),
+            Item::Ledge => Row::selector("Ledge", dummy.defence.ledge.label()),
+            Item::OutOfShield => {
+                Row::selector("Out of shield", dummy.defence.out_of_shield.label())
+            }
+            Item::ResetTo => Row::selector("Reset to", self.position_label()),
+            Item::SavePosition => Row::button("Save position"),
             Item::Speed => Row::selector("Speed", speed_label(self.slowdown)),
             Item::SimulatedLag => Row::selector("Simulated lag", lag_label(self.simulated_ping_ms)),
             Item::Hitboxes => Row::toggle("Hitboxes", context.render_options().hitboxes),
@@ -85,8 +124,9 @@ impl TrainingScreen {
         let step = action.step();
         // The next step makes a new lag simulator, with whatever is changed here.
         self.lag = None;
+        let item = self.items()[index];
         let dummy = &mut self.session.dummy_settings;
-        match ITEMS[index] {
+        match item {
             Item::Reset => {
                 self.reset();
                 self.resume();
@@ -95,7 +135,23 @@ impl TrainingScreen {
                 return Transition::push(TrialsScreen::new(&self.setup, self.devices.clone()));
             }
             Item::DummyBehaviour => dummy.behaviour = step.cycle(dummy.behaviour, &behaviours()),
-            Item::Di => dummy.di = step.cycle(dummy.di, &DI_MODES),
+            Item::Page => self.page = step.cycle(self.page, &PAGES),
+            Item::DummyFighter => self.open_dummy_grid(context),
+            Item::Di => step_pick(&mut dummy.defence.di, step),
+            Item::Sdi => step_pick(&mut dummy.defence.sdi, step),
+            Item::Tech => step_pick(&mut dummy.defence.tech, step),
+            Item::GetUp => step_pick(&mut dummy.defence.get_up, step),
+            Item::Ledge => step_pick(&mut dummy.defence.ledge, step),
+            Item::OutOfShield => step_pick(&mut dummy.defence.out_of_shield, step),
+            Item::ResetTo => {
+                let slots: Vec<_> =
+                    [None].into_iter().chain((0..POSITION_SLOTS).map(Some)).collect();
+                self.session.position_slot = step.cycle(self.session.position_slot, &slots);
+            }
+            Item::SavePosition => {
+                self.save_position(context);
+                self.resume();
+            }
             Item::DummyPercent => {
                 let choices: Vec<_> =
                     (0..=MAX_DUMMY_PERCENT).step_by(DUMMY_PERCENT_STEP.into()).collect();
@@ -141,13 +197,8 @@ fn behaviour_label(behaviour: DummyBehaviour) -> String {
     }
 }
 
-fn di_label(di: DiMode) -> &'static str {
-    match di {
-        DiMode::None => "None",
-        DiMode::In => "In",
-        DiMode::Away => "Away",
-        DiMode::Random => "Random",
-    }
+fn step_pick<T: Choice>(pick: &mut Pick<T>, step: Step) {
+    *pick = step.cycle(*pick, &Pick::all());
 }
 
 fn speed_label(slowdown: u32) -> String {

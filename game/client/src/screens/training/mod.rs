@@ -8,13 +8,17 @@ mod menu;
 mod trials;
 
 use glam::{Vec2, vec2};
+use menu::Page;
+use passframe_audio::MenuSound;
 use passframe_render::Canvas;
 use passframe_runtime::Rules;
 use passframe_runtime::modes::Mode;
+use passframe_session::content::FighterEntry;
 use passframe_session::mode::ModeInfo;
 use passframe_session::training::{LagSimulator, TrainingSession};
 use passframe_session::{MatchSetup, PlayerSetup, StageEntry};
 
+use super::fighter_grid::{FighterGrid, GridOutcome};
 use super::pause::{PauseAction, PauseMenu};
 use crate::context::GameContext;
 use crate::error::Result;
@@ -42,6 +46,10 @@ pub struct TrainingScreen {
     presenter: MatchPresenter,
     live_reload: LiveReload,
     pause_menu: Option<PauseMenu>,
+    /// The group of settings that the pause menu shows.
+    page: Page,
+    /// The grid in which the dummy's fighter is being chosen, over the pause menu.
+    dummy_grid: Option<FighterGrid>,
     /// Whether time is stopped, so that the match moves only by frame advance and rewinding.
     is_frozen: bool,
     /// The match advances on one tick in this many.
@@ -88,6 +96,8 @@ impl TrainingScreen {
             ports: PortInputs::new(port_devices),
             live_reload: LiveReload::default(),
             pause_menu: None,
+            page: Page::Dummy,
+            dummy_grid: None,
             is_frozen: false,
             slowdown: 1,
             simulated_ping_ms: 0,
@@ -104,6 +114,53 @@ impl TrainingScreen {
         self.ports.ignore_held_buttons();
         self.lag = None;
         self.presenter.renderer.restart(self.session.view());
+    }
+
+    fn save_position(&mut self, context: &mut GameContext) {
+        self.session.save_position();
+        context.play_menu_sound(MenuSound::Confirm);
+    }
+
+    fn open_dummy_grid(&mut self, context: &mut GameContext) {
+        // A game that started straight in training has not listed its fighters yet.
+        if context.content.fighters.is_empty() {
+            context.load_content();
+        }
+        let fighters = &context.content.fighters;
+        let title = self.setup.fighter_title(DUMMY_PORT);
+        let current = fighters.iter().find(|fighter| fighter.title == title);
+        let heading = "Choose the dummy's fighter".into();
+        let any_device = None;
+        let current = current.map(|fighter| &**fighter);
+        self.dummy_grid = Some(FighterGrid::new(context, heading, any_device, fighters, current));
+    }
+
+    fn tick_dummy_grid(&mut self, context: &mut GameContext, input: &InputFrame) -> Result {
+        let Some(grid) = &mut self.dummy_grid else { return Ok(()) };
+        context.update_content();
+        let fighters = context.content.fighters.clone();
+        let Some(outcome) = grid.tick(context, input, &fighters) else { return Ok(()) };
+        self.dummy_grid = None;
+        match outcome {
+            GridOutcome::Picked(fighter) => self.change_dummy(context, &fighter),
+            GridOutcome::Cancelled => Ok(()),
+        }
+    }
+
+    /// Starts again against another fighter. The dummy's settings stay, and the saved positions go.
+    fn change_dummy(&mut self, context: &GameContext, entry: &FighterEntry) -> Result {
+        let fighter = entry.load(&context.cache)?;
+        let Some(setup) = self.setup.with_fighter(DUMMY_PORT, fighter)? else { return Ok(()) };
+        let mut session = TrainingSession::new(&setup);
+        self.presenter = MatchPresenter::new(session.view())?;
+        session.copy_dummy_from(&self.session);
+        self.session = session;
+        self.setup = setup;
+        self.live_reload = LiveReload::default();
+        self.inspector = Inspector::default();
+        self.reset();
+        self.resume();
+        Ok(())
     }
 
     /// Freezes time, and goes back one tick.
@@ -132,7 +189,7 @@ impl TrainingScreen {
 
     /// Handles the buttons that control time, and returns whether the match should advance on this
     /// tick.
-    fn handle_time_controls(&mut self, context: &GameContext, input: &InputFrame) -> bool {
+    fn handle_time_controls(&mut self, context: &mut GameContext, input: &InputFrame) -> bool {
         let mut should_advance = !self.is_frozen && context.ticks.is_multiple_of(self.slowdown);
         for press in &input.presses {
             match press.command {
@@ -142,6 +199,7 @@ impl TrainingScreen {
                     should_advance = true;
                 }
                 UiCommand::Reset => self.reset(),
+                UiCommand::SavePosition => self.save_position(context),
                 // A gamepad is short of buttons, so its rewind button resets unless time is frozen.
                 UiCommand::Rewind if press.device.is_gamepad() && !self.is_frozen => self.reset(),
                 UiCommand::Rewind => {
@@ -161,6 +219,7 @@ impl TrainingScreen {
         if self.simulated_ping_ms == 0 {
             self.session.step(player_input, dummy_input);
             self.presenter.present_tick(context, self.session.view(), self.session.events());
+            self.ports.rumble(context, self.session.view(), self.session.events());
             return;
         }
         let lag = self.lag.get_or_insert_with(|| {
@@ -169,6 +228,7 @@ impl TrainingScreen {
             LagSimulator::new(self.setup.simulation(), world, self.simulated_ping_ms, input_delay)
         });
         self.session.step(lag.delay_input(player_input), dummy_input);
+        self.ports.rumble(context, self.session.view(), self.session.events());
         lag.update(self.session.view(), self.session.events(), |event| {
             self.presenter.handle_rollback_event(context, event)
         });
@@ -219,10 +279,13 @@ impl TrainingScreen {
         }
         hints.push((UiCommand::FrameAdvance, "Frame advance"));
         if device.is_keyboard() || !self.is_frozen {
-            hints.push((UiCommand::Reset, "Reset"));
+            let is_saved =
+                self.session.position_slot.is_some_and(|it| self.session.has_position(it));
+            hints.push((UiCommand::Reset, if is_saved { "Load position" } else { "Reset" }));
         }
         // A gamepad works the inspector from the menu.
         if device.is_keyboard() {
+            hints.push((UiCommand::SavePosition, "Save"));
             hints.extend(self.inspector.hints());
         }
         hints
@@ -236,6 +299,10 @@ impl Screen for TrainingScreen {
         self.presenter.renderer.covered_width = self.inspector.covered_width();
         let pausing_port = self.ports.update(input);
 
+        if self.dummy_grid.is_some() {
+            self.tick_dummy_grid(context, input)?;
+            return Ok(Transition::Stay);
+        }
         let pause_rows = self.pause_rows(context);
         if let Some(pause_menu) = &mut self.pause_menu {
             match pause_menu.tick(context, input, pause_rows) {
@@ -267,6 +334,9 @@ impl Screen for TrainingScreen {
     }
 
     fn draw(&self, canvas: &mut Canvas, context: &GameContext) {
+        if let Some(grid) = &self.dummy_grid {
+            return grid.draw(canvas, context);
+        }
         let view = match &self.lag {
             Some(lag) => lag.view(),
             None => self.session.view(),
@@ -287,12 +357,16 @@ impl Screen for TrainingScreen {
         }
     }
 
+    fn has_text_field(&self) -> bool {
+        self.dummy_grid.as_ref().is_some_and(FighterGrid::is_typing)
+    }
+
     fn close(&mut self, context: &mut GameContext) {
         context.stop_match_sounds();
     }
 }
 
-/// Repeats all that has been done since the last reset, with a new version of the fighters or the
+/// Repeats all that has led to the present, with a new version of the fighters or the
 /// stage.
 fn resimulate(old: &TrainingSession, setup: MatchSetup) -> Result<Reloaded> {
     let mut session = TrainingSession::new(&setup);

@@ -2,17 +2,24 @@
 //!
 //! The number that `wait` and `tap` take is how many ticks to play.
 
+mod defence;
+
 use glam::vec2;
 use passframe_runtime::Button::{self, Attack, Down, Left, Right, Special, Strong};
 use passframe_runtime::{Input, Rules};
 
-use super::{DUMMY, DiMode, DummyBehaviour, DummySettings, FramePhase, PLAYER, TrainingSession};
+use super::defence::{Di, Pick};
+use super::{DUMMY, DummyBehaviour, DummySettings, FramePhase, PLAYER, TrainingSession};
 use crate::{Fighter, MatchSetup, PlayerSetup, StageEntry};
 
 /// Sets up two Mallets within a jab's reach of each other, with the player on the left.
 fn mallet_setup() -> MatchSetup {
-    let mallet = Fighter::bundled("mallet").unwrap();
-    let fighters = [mallet.clone(), mallet];
+    mirror_setup("mallet")
+}
+
+fn mirror_setup(name: &str) -> MatchSetup {
+    let fighter = Fighter::bundled(name).unwrap();
+    let fighters = [fighter.clone(), fighter];
     let mut stage_entry = StageEntry::bundled("islet").unwrap();
     stage_entry.stage.spawn_points[PLAYER].position = vec2(-12.0, 0.0);
     stage_entry.stage.spawn_points[DUMMY].position = vec2(12.0, 0.0);
@@ -97,7 +104,8 @@ fn only_hits_that_leave_no_time_to_act_add_to_the_combo() {
 
 #[test]
 fn rewinding_restores_the_match_and_the_hud_and_a_reset_keeps_the_dummy_settings() {
-    let settings = DummySettings { behaviour: DummyBehaviour::Jump, di: DiMode::None, percent: 70 };
+    let settings =
+        DummySettings { behaviour: DummyBehaviour::Jump, percent: 70, ..Default::default() };
     let mut training = start(&mallet_setup(), settings);
     let hash_at_start = training.hash();
     training.tap(&[Attack], 30);
@@ -127,13 +135,14 @@ fn rewinding_restores_the_match_and_the_hud_and_a_reset_keeps_the_dummy_settings
 fn di_steers_a_launch_in_or_away() {
     let setup = mallet_setup();
     let x_after_launch = |di| {
-        let mut training = start(&setup, DummySettings { di, percent: 60, ..Default::default() });
+        let mut training = start(&setup, DummySettings { percent: 60, ..Default::default() });
+        training.dummy_settings.defence.di = Pick::Fixed(di);
         training.tap(&[Strong], 50);
         training.sandbox.fighter(DUMMY).position().x
     };
-    let inward = x_after_launch(DiMode::In);
-    let unsteered = x_after_launch(DiMode::None);
-    let away = x_after_launch(DiMode::Away);
+    let inward = x_after_launch(Di::In);
+    let unsteered = x_after_launch(Di::None);
+    let away = x_after_launch(Di::Away);
     assert!(inward + 10.0 < unsteered, "{inward} {unsteered}");
     assert!(unsteered + 10.0 < away, "{unsteered} {away}");
 }
@@ -171,5 +180,33 @@ fn rewinding_shows_the_hitboxes_of_the_tick_that_it_goes_back_to() {
     while let Some(expected) = history.pop() {
         training.rewind();
         assert_eq!(hitboxes(&training), expected);
+    }
+}
+
+#[test]
+fn a_reset_returns_to_a_saved_position_even_after_a_reload() {
+    let setup = mallet_setup();
+    let mut training = start(&setup, DummySettings::default());
+    let hash_at_start = training.hash();
+    training.tap(&[Strong], 30);
+    training.save_position();
+    let saved_hash = training.hash();
+    assert!(training.percent(DUMMY) > 0.0 && !training.sandbox.fighter(DUMMY).on_ground());
+    training.wait(100);
+
+    let mut reloaded = TrainingSession::new(&setup);
+    reloaded.replay_from(&training, |_, _, _| {});
+    assert_eq!(reloaded.hash(), training.hash());
+    for mut session in [training, reloaded] {
+        session.reset();
+        assert_eq!(session.hash(), saved_hash);
+        session.dummy_settings.percent = 50;
+        session.reset();
+        assert_eq!(session.percent(DUMMY), 50.0);
+
+        session.dummy_settings.percent = 0;
+        session.position_slot = None;
+        session.reset();
+        assert_eq!(session.hash(), hash_at_start);
     }
 }

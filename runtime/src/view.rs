@@ -17,7 +17,7 @@ use crate::program::{Class, Subaction, SubactionIndex};
 use crate::rig::{Animation, Appearance, Pose, Rig};
 use crate::simulation::Setup;
 use crate::terrain::TerrainView;
-use crate::well_known::IS_TUMBLING;
+use crate::well_known::{AIM_AGE, IS_TUMBLING};
 use crate::world::{Entity, ParticipantState};
 use crate::{Handle, Input, Kind, PlayerConfig, Rect, Score, Simulation, Symbol, World, movement};
 
@@ -212,6 +212,12 @@ impl<'a> EntityView<'a> {
     #[doc(hidden)]
     pub fn is_tumbling(&self) -> bool {
         self.number(IS_TUMBLING).is_some_and(|value| value > 0.0)
+    }
+
+    /// Whether the entity is a fighter whose move is so new that a direction would still change it.
+    #[doc(hidden)]
+    pub fn is_aiming(&self) -> bool {
+        self.number(AIM_AGE).is_some_and(|age| age >= 0.0)
     }
 
     /// Returns the words of all of the entity's variables and flags, and of its action's.

@@ -1,9 +1,10 @@
-//! The search for combos and loops, at its quickest depth.
+//! The search for combos and loops, at its quickest depth unless `PASSFRAME_DEPTH` gives another.
 
+use std::env;
 use std::sync::LazyLock;
 
 use passframe_combos::{Matchup, OneThread, QUICK_DEPTH, Report, Scope, Workers, search};
-use passframe_tests::{build, find_kind, link};
+use passframe_tests::{build, find_kind, library_fighter, link, roster};
 
 /// A fighter whose down tilt holds its victim in place. It can act again on frame `ACT`.
 const PINNER: &str = "entity Pinner: Fighter {
@@ -74,4 +75,18 @@ fn every_combo_replays_from_its_json_and_is_guaranteed_only_where_it_works() {
 fn the_order_of_the_tasks_changes_nothing() {
     let (matchup, report) = &*SLOW_PINNER;
     assert_eq!(search(matchup, Scope::Combos, QUICK_DEPTH, &Backward).combos, report.combos);
+}
+
+#[test]
+fn no_bundled_fighter_nor_the_standard_one_has_an_inescapable_loop_or_carry() {
+    let depth = env::var("PASSFRAME_DEPTH").map_or(QUICK_DEPTH, |depth| depth.parse().unwrap());
+    let library = link([]);
+    let standard = (library.clone(), library_fighter(&library));
+    for (program, fighter) in
+        roster().take(passframe_movesets::fighters().count()).chain([standard])
+    {
+        let matchup = Matchup { fighter, program, opponent: None };
+        let report = search(&matchup, Scope::Loops, depth, &OneThread);
+        assert_eq!(report.inescapable_loops().count(), 0, "{}", report.text());
+    }
 }

@@ -31,11 +31,11 @@ pub(crate) fn patch(name: &str) -> Option<Patch> {
     let patch =
         match name {
             "swing" => {
-                Patch::new(QUIET_DB).layer(noise(0.15).band_pass(700.0, 3200.0).envelope(0.04, 1.6))
+                Patch::new(QUIET_DB).layer(noise(0.15).band_pass(700.0, 3200.0).envelope(0.02, 1.6))
             }
             "swing_heavy" => Patch::new(MEDIUM_DB)
-                .layer(noise(0.28).band_pass(260.0, 1500.0).envelope(0.08, 1.6))
-                .layer(Sine.glide(130.0, 70.0, 0.25).envelope(0.07, 2.0).gain(0.2)),
+                .layer(noise(0.28).band_pass(260.0, 1500.0).envelope(0.03, 1.6))
+                .layer(Sine.glide(130.0, 70.0, 0.25).envelope(0.03, 2.0).gain(0.2)),
             "shot" => Patch::new(MEDIUM_DB)
                 .layer(Square.glide(1500.0, 240.0, 0.17).low_pass(6000.0, 1200.0))
                 .layer(noise(0.04).high_pass(2500.0).gain(0.6)),

@@ -170,11 +170,25 @@ impl Setup {
     }
 }
 
+/// The name, among held buttons, of the key that tilts the stick only halfway.
+const WALK: &str = "walk";
+
+/// Returns an input with the walk key held too.
+pub(crate) fn walking(input: Input) -> Input {
+    input.with_stick(input.stick() / 2.0)
+}
+
+pub(crate) fn is_walking(input: Input) -> bool {
+    input != Input::holding(input.buttons())
+}
+
 impl Demonstration {
     pub(crate) fn new(setup: Setup, inputs: &[Input]) -> Demonstration {
         let mut runs = Vec::new();
         for run in inputs.chunk_by(|a, b| a == b) {
-            let buttons = run[0].buttons().map(|button| button.name().to_owned()).collect();
+            let names =
+                run[0].buttons().map(Button::name).chain(is_walking(run[0]).then_some(WALK));
+            let buttons = names.map(str::to_owned).collect();
             runs.push(HeldButtons { buttons, ticks: run.len() as u32 });
         }
         Demonstration { setup, inputs: runs }
@@ -184,6 +198,8 @@ impl Demonstration {
     pub fn attacker_inputs(&self) -> impl Iterator<Item = Input> {
         self.inputs.iter().flat_map(|run| {
             let input = Input::holding(run.buttons.iter().filter_map(|name| Button::named(name)));
+            let input =
+                if run.buttons.iter().any(|name| name == WALK) { walking(input) } else { input };
             std::iter::repeat_n(input, run.ticks as usize)
         })
     }

@@ -7,6 +7,7 @@ use passframe_runtime::{Button, Input, Simulation};
 
 use crate::matchup::Matchup;
 use crate::report::Demonstration;
+use crate::report::is_walking;
 
 const ATTACKER: usize = 0;
 const VICTIM: usize = 1;
@@ -64,6 +65,12 @@ impl Demonstration {
                     (true, false) => statements.push(format!("release({})", button.name())),
                     _ => {}
                 }
+            }
+            if is_walking(input) {
+                let stick = input.stick();
+                statements.push(format!("push_stick(({:.1}, {:.1}))", stick.x, stick.y));
+            } else if is_walking(held) {
+                statements.push("push_stick((0, 0))".into());
             }
             if !run.is_empty() {
                 statements.push(format!("wait {}", run.len()));

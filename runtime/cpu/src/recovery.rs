@@ -50,6 +50,8 @@ enum SpecialUse {
 pub(crate) struct Recovery {
     timing: Timing,
     special_use: SpecialUse,
+    /// Whether jump stays held until the special, which makes some fighters hover or glide.
+    holds_jump: bool,
     has_begun: bool,
     ticks_since_jump: Option<u8>,
     ticks_since_special: Option<u8>,
@@ -65,10 +67,12 @@ impl Default for Recovery {
 pub(crate) fn plans() -> impl Iterator<Item = Plan> {
     const SPECIAL_USES: [SpecialUse; 3] =
         [SpecialUse::Tap, SpecialUse::Hold, SpecialUse::ForwardFirst];
-    TIMINGS
+    let taps = TIMINGS
         .into_iter()
-        .flat_map(|timing| SPECIAL_USES.map(|special_use| Recovery::new(timing, special_use)))
-        .map(Plan::from_recovery)
+        .flat_map(|timing| SPECIAL_USES.map(|special_use| Recovery::new(timing, special_use)));
+    let holds = TIMINGS
+        .map(|timing| Recovery { holds_jump: true, ..Recovery::new(timing, SpecialUse::Tap) });
+    taps.chain(holds).map(Plan::from_recovery)
 }
 
 impl Recovery {
@@ -76,6 +80,7 @@ impl Recovery {
         Recovery {
             timing,
             special_use,
+            holds_jump: false,
             has_begun: false,
             ticks_since_jump: None,
             ticks_since_special: None,
@@ -138,7 +143,10 @@ impl Recovery {
         } else {
             &[]
         };
-        Input::holding(buttons.iter().copied().chain([steering]))
+        let input = Input::holding(buttons.iter().copied().chain([steering]));
+        let is_between_moves =
+            self.ticks_since_jump.is_some() && self.ticks_since_special.is_none();
+        if self.holds_jump && is_between_moves { input.with_button(Jump) } else { input }
     }
 
     fn is_holding_special(&self) -> bool {

@@ -278,6 +278,8 @@ impl Trial {
             if let Some(DummyEntry { placement, position }) = self.entry
                 && placement.frame == frame
             {
+                // A `freeze` stops the dummy's countdown, which then has not run out.
+                set_dummy_intangibility(sandbox, 0);
                 placement.place_dummy(sandbox, position);
             }
         };

@@ -20,7 +20,6 @@ use crate::collision::Shape;
 use crate::combat::Attack;
 use crate::hitbox::HitboxShape;
 use crate::vm::{EntryPoint, Machine};
-use crate::well_known::AIM_AGE;
 use crate::{
     Button, ConfigError, EntityView, Entrance, Event, EventKind, Fault, Handle, Input,
     InputQueries, Kind, Program, Rect, Rules, Simulation, Stage, TraceError, World, WorldView,
@@ -282,7 +281,7 @@ impl Sandbox {
         // The simulation holds the last tick's hitboxes for drawing, and the trials must not replace them.
         std::mem::swap(&mut self.simulation.combat.attacks, &mut self.trial_attacks);
         // In a move's first ticks, a direction aims that move, and is no new action.
-        let is_aiming = self.fighter(port).number(AIM_AGE).is_some_and(|age| age >= 0.0);
+        let is_aiming = self.fighter(port).is_aiming();
         let mut try_input = |input: Input| {
             inputs[port] = input;
             self.trial_world.clone_from(&self.state.world);

@@ -107,3 +107,16 @@ fn the_moves_of_another_form_are_found() {
     let claw = data.moves.iter().find(|it| it.damage == Some(23.0)).expect("the move is found");
     assert_eq!((claw.form.as_deref(), claw.startup), (Some("Beast"), Some(7)));
 }
+
+#[test]
+fn a_super_is_measured_through_its_freeze_and_a_late_direction_is_no_chance_to_act() {
+    let source = "entity Probe: Fighter {
+        override subaction NeutralSpecial(frames: 60) {
+            main { at 4; freeze(20); at 30; hitbox(id: 0, offset: (20, 20), damage: 21); at 33; clear_hitboxes() }
+        }
+    }";
+    let data = measure_source(source).unwrap();
+    let special = find_move(&data, "NeutralSpecial");
+    assert_eq!(special.damage, Some(21.0));
+    assert_eq!(special.first_actionable, Some(61));
+}

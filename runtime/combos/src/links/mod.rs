@@ -356,8 +356,15 @@ impl LinkFinder {
             last_frame.filter(|_| !has_begun).map_or(MAX_ATTEMPT_TICKS, |it| it as usize + 8);
         while inputs.len() < candidate.tick + patience.min(MAX_ATTEMPT_TICKS) {
             let input = presses.next().or_else(|| holds.next()).unwrap_or_else(|| {
-                let is_airborne = !duel.attacker(&state).on_ground();
-                if is_airborne { drift_input(path, inputs.len()) } else { Input::default() }
+                if duel.attacker(&state).on_ground() {
+                    return Input::default();
+                }
+                let drift = drift_input(path, inputs.len());
+                if !duel.attacker(&state).is_aiming() {
+                    return drift;
+                }
+                // A new direction would change the move that has just begun.
+                Input::holding(drift.buttons().filter(|&button| candidate.press.holds(button)))
             });
             inputs.push(input);
             let tick = duel.step(&state, &mut next, input);

@@ -2,10 +2,14 @@
 
 use passframe_runtime::{Button, EntityView, Input, InputQueries};
 
+use crate::report::walking;
+
 /// The attacker steers for where the victim's launch will have taken it in this many ticks.
 const LEAD_TICKS: f32 = 5.0;
 /// The attacker does not steer toward a point that is nearer than this many pixels.
 const DEAD_ZONE: f32 = 5.0;
+/// A reverse aerial rush starts with a run of this many ticks, which outlasts the initial dash.
+const REVERSE_RUN_TICKS: u32 = 15;
 
 /// How the attacker pushes the stick.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -118,6 +122,10 @@ impl Movement {
                 movements.push(Movement { run_ticks, ..hop(takeoff) });
             }
         }
+        if free_ticks >= REVERSE_RUN_TICKS as usize + 12 {
+            let run_ticks = REVERSE_RUN_TICKS;
+            movements.push(Movement { turns_away: true, run_ticks, ..hop(Takeoff::ShortHop) });
+        }
         if free_ticks >= 16 {
             movements.push(hop(Takeoff::Wavedash));
             movements.push(Movement { fast_falls: true, ..hop(Takeoff::ShortHop) });
@@ -175,8 +183,7 @@ impl Mover {
 
         let mut buttons: Vec<_> = self.movement.held.buttons().collect();
         let steering = self.steer(attacker, victim);
-        // In the air only the stick steers, since a direction's button would change a move that has just begun.
-        buttons.extend(steering.filter(|_| is_grounded));
+        buttons.extend(steering);
         match self.movement.takeoff {
             Some(Takeoff::FullHop) if self.is_taking_off => buttons.push(Button::Jump),
             Some(Takeoff::Wavedash) if has_just_taken_off => {
@@ -190,20 +197,38 @@ impl Mover {
         if self.movement.fast_falls && is_falling && !was_falling {
             buttons.push(Button::Down);
         }
-        let stick = Input::holding(buttons.iter().copied().chain(steering)).stick();
-        Input::holding(buttons).with_stick(stick)
+        let input = Input::holding(buttons);
+        if steering.is_some() && self.is_turning_in_place(attacker) {
+            walking(input)
+        } else {
+            input
+        }
+    }
+
+    /// Whether this tick's steering is meant only to turn round, where a full push would dash.
+    fn is_turning_in_place(&self, attacker: EntityView) -> bool {
+        let is_single_step = self.movement.first_steps.is_some_and(|(_, ticks)| ticks == 1);
+        attacker.on_ground()
+            && ((is_single_step && self.ticks_able_to_jump == 0) || self.is_turning_away(attacker))
+    }
+
+    /// Whether it is time to turn away for the takeoff. After a run, that makes a reverse aerial rush.
+    fn is_turning_away(&self, attacker: EntityView) -> bool {
+        self.movement.turns_away
+            && attacker.on_ground()
+            && !self.has_taken_off
+            && self.ticks_able_to_jump + 1 >= self.movement.run_ticks
     }
 
     fn steer(&self, attacker: EntityView, victim: EntityView) -> Option<Button> {
         let offset = victim.position().x + victim.launch().x * LEAD_TICKS - attacker.position().x;
-        let is_before_takeoff = attacker.on_ground() && !self.has_taken_off;
         let first_steps =
             self.movement.first_steps.filter(|&(_, ticks)| self.ticks_able_to_jump < ticks);
         let direction = match self.movement.steering {
             _ if let Some((way, _)) = first_steps.filter(|_| attacker.on_ground()) => {
                 way * self.first_facing
             }
-            _ if self.movement.turns_away && is_before_takeoff => {
+            _ if self.is_turning_away(attacker) => {
                 Some(-offset).filter(|&away| away * attacker.facing() < 0.0)?
             }
             Steering::Toward if offset.abs() >= DEAD_ZONE => offset,

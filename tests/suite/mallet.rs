@@ -136,8 +136,8 @@ fn a_bolt_hits_once_and_is_gone() {
 
 #[test]
 fn a_full_charge_hits_harder() {
-    // Her smash does 17 damage, and 1.4 times as much after 60 ticks of charge or more.
-    for (charge_ticks, damage) in [(1, 17.0), (200, 17.0 * 1.4)] {
+    // Her smash does 19 damage, and 1.4 times as much after 60 ticks of charge or more.
+    for (charge_ticks, damage) in [(1, 19.0), (200, 19.0 * 1.4)] {
         let mut scene = mirror_match(52.0);
         scene.hold(charge_ticks, [&[Strong]]).wait(40);
         assert_eq!(scene.hit_damages(), [damage]);

@@ -124,8 +124,7 @@ fn a_player_who_only_dodges_shields_or_jumps_touches_no_limit() {
 fn standard_armor_holds_against_a_stream_of_jabs() {
     let defences: [(&str, &[Button]); 3] =
         [("Stone", &[]), ("Fighter", &[Down]), ("Fighter", &[Down, Special])];
-    let source = "import cairn
-        entity Stone: Cairn {}
+    let source = "entity Stone: Fighter { armor = 14 }
         entity Pest: Fighter { on tick { if let foe = nearest(Fighter, allies: false) { position.x = foe.position.x + 22 } } }";
     for (defender, buttons) in defences {
         let mut scene = Arena::flat().rules(standard).duel([defender, "Pest"], 22.0).start(source);

@@ -59,6 +59,9 @@ pub struct Backdrop {
     pub music: &'static str,
 }
 
+/// The subfolders that are not part of the moveset that they are in.
+const OTHER_FOLDERS: [&str; 3] = ["snapshots", "tests", "levels"];
+
 static LIBRARY_FOLDER: Dir = include_dir!("$CARGO_MANIFEST_DIR/std");
 static FIGHTERS_FOLDER: Dir = include_dir!("$CARGO_MANIFEST_DIR/fighters");
 static STAGES_FOLDER: Dir = include_dir!("$CARGO_MANIFEST_DIR/stages");
@@ -74,7 +77,8 @@ pub fn fighters() -> impl Iterator<Item = &'static str> {
     FIGHTERS.iter().copied()
 }
 
-/// Lists the name and the bytes of each file of a bundled moveset. An unknown moveset has no files.
+/// Lists each file of a bundled moveset, with its path from the moveset's folder. An unknown moveset has
+/// no files.
 pub fn files(moveset: &str) -> impl Iterator<Item = (&'static str, &'static [u8])> {
     let folder = match moveset {
         LIBRARY => Some(&LIBRARY_FOLDER),
@@ -82,8 +86,23 @@ pub fn files(moveset: &str) -> impl Iterator<Item = (&'static str, &'static [u8]
         fighter if FIGHTERS.contains(&fighter) => FIGHTERS_FOLDER.get_dir(fighter),
         _ => None,
     };
-    let files = folder.into_iter().flat_map(Dir::files);
-    files.filter_map(|file| Some((file.path().file_name()?.to_str()?, file.contents())))
+    let mut files = Vec::new();
+    if let Some(folder) = folder {
+        add_files(folder, folder.path(), &mut files);
+    }
+    files.into_iter()
+}
+
+fn add_files(folder: &Dir<'static>, root: &Path, files: &mut Vec<(&'static str, &'static [u8])>) {
+    for file in folder.files() {
+        let path = file.path().strip_prefix(root).ok().and_then(Path::to_str);
+        files.extend(path.map(|path| (path, file.contents())));
+    }
+    for subfolder in folder.dirs() {
+        if !OTHER_FOLDERS.iter().any(|name| subfolder.path().ends_with(name)) {
+            add_files(subfolder, root, files);
+        }
+    }
 }
 
 /// Returns the bytes of a bundled map or tileset, such as `islet.tmx`.

@@ -19,11 +19,12 @@ const BUSY: &str = "entity Busy: Fighter {
 const GROUND: f32 = 0.0;
 const AIR: f32 = 500.0;
 
-/// Taps `press` while the fighter is busy, and then holds `held_after` until it can act.
+/// Taps `press` while the fighter is busy, and then holds `held_after` until it can act. That comes three
+/// ticks after the press, which is too late to aim it.
 fn buffer_press(height: f32, press: &[Button], held_after: &[Button]) -> Scene {
     let mut scene = Arena::flat().fighter("Busy", 0.0, height).start(BUSY);
     // A press is kept for 6 ticks, so this one comes late enough to outlast the action `Wait`.
-    scene.wait(6).tap(press);
+    scene.wait(6).tap(press).wait(2);
     assert_eq!(scene.action(0), "Wait");
     scene.hold_until([held_after], |scene| scene.action(0) != "Wait");
     scene
@@ -73,7 +74,7 @@ fn an_air_dodge_and_a_roll_keep_their_directions() {
 #[test]
 fn a_tap_in_the_jump_squat_keeps_its_direction() {
     let cases: [(&[Button], &[Button], &str); 3] = [
-        (&[Strong, Up], &[], "UpAir"),
+        (&[Attack, Up], &[], "UpAir"),
         (&[Special], &[Up], "NeutralSpecial"),
         // A second press of jump on the ground gives no air jump.
         (&[Jump], &[], "Jump"),
@@ -81,7 +82,7 @@ fn a_tap_in_the_jump_squat_keeps_its_direction() {
     for (press, held_after, expected) in cases {
         let mut scene = Arena::flat().fighter("Fighter", 0.0, 0.0).start("");
         // The jump squat, the crouch before a jump, lasts 4 ticks, so the hold ends in the air.
-        scene.tap(&[Jump]).wait(1).tap(press).hold(4, [held_after]);
+        scene.tap(&[Jump]).wait(1).tap(press).wait(2).hold(2, [held_after]);
         assert_eq!(scene.subaction(0), expected);
         assert!(scene.position(0).y > 0.0, "{expected}");
     }

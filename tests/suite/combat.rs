@@ -256,9 +256,9 @@ fn each_aerial_has_its_input_and_hits() {
 
 #[test]
 fn attacking_in_a_dash_gives_a_dash_attack_that_hits() {
-    let mut scene = Arena::flat().duel(["Fighter"; 2], 90.0).start("");
-    // In the first 4 ticks of a dash, attack would give a tilt.
-    scene.hold(8, [&[Right]]).tap(&[Right, Attack]);
+    let mut scene = Arena::flat().duel(["Fighter"; 2], 100.0).start("");
+    // In the first 10 ticks of a dash, attack would give a tilt.
+    scene.hold(11, [&[Right]]).tap(&[Right, Attack]);
     assert_eq!(scene.subaction(0), "DashAttack");
     scene.wait(30);
     assert_eq!(scene.hit_count(), 1);

@@ -154,8 +154,9 @@ fn no_jab_links_into_itself_more_than_a_few_times() {
 /// A tilt may juggle at a low percent, but its knockback grows until the victim is out of reach.
 #[test]
 fn every_string_of_tilts_ends() {
-    for buttons in [&[Attack, Up], &[Attack, Down]] {
+    // An up tilt need not reach someone who stands in front.
+    for (buttons, least_hits) in [(&[Attack, Up], 0), (&[Attack, Down], 1)] {
         let presses_per_use = 1;
-        assert_longest_combos(buttons, presses_per_use, 1..=ENDLESS_COMBO - 1);
+        assert_longest_combos(buttons, presses_per_use, least_hits..=ENDLESS_COMBO - 1);
     }
 }

@@ -63,11 +63,11 @@ fn nobody_hangs_for_ever() {
 }
 
 #[test]
-fn a_contested_ledge_goes_to_the_nearer_fighter_and_then_to_the_earlier_spawn_point() {
+fn a_contested_ledge_goes_first_to_the_nearer_fighter_and_then_to_the_earlier_spawn_point() {
     for (first_x, second_x, winner) in [(118.0, 110.0, 1), (110.0, 118.0, 0), (112.0, 112.0, 0)] {
         let arena = Arena::island().fighter("A", first_x, 10.0).fighter("A", second_x, 10.0);
         let mut scene = arena.start("entity A: Fighter { pushes = false }");
-        scene.wait(30);
+        scene.wait_until(|scene| scene.action(0) == "Hang" || scene.action(1) == "Hang");
         assert_eq!(scene.action(winner), "Hang", "from {first_x} and {second_x}");
         assert_ne!(scene.action(1 - winner), "Hang", "from {first_x} and {second_x}");
     }

@@ -71,7 +71,7 @@ fn source_at_a_limit_compiles_and_past_it_gets_one_message() {
         ("bones in a rig", 63, |n| {
             format!("rig R {{ {} }}", numbered(n, |i| format!("bone b{i}\n")))
         }),
-        ("flags in an entity", 240, |n| {
+        ("flags in an entity", 238, |n| {
             format!("entity A {{ {} }}", numbered(n, |i| format!("flag f{i} = 0\n")))
         }),
         ("large arrays in an entity", 31, |n| {

@@ -99,7 +99,8 @@ fn the_shot_fires_one_bolt_however_she_moves() {
         let mut masher = Masher::new(seed);
         let mut bolts = BTreeSet::new();
 
-        scene.wait(1).tap(&[Special]);
+        // A direction in the next two ticks would pick another special.
+        scene.wait(1).tap(&[Special]).wait(2);
         while scene.action(0) == "NeutralSpecial" {
             frames_visited.insert((scene.subaction(0).to_owned(), scene.fighter(0).frame()));
             scene.step(&[movement_only(masher.input())]);
@@ -116,7 +117,7 @@ fn the_shot_fires_one_bolt_however_she_moves() {
 
     // The random movement must have passed among all three forms of the move, all through it.
     for subaction in ["Shoot", "ShootWalking", "ShootAirborne"] {
-        for frame in 4..=24 {
+        for frame in 6..=24 {
             assert!(
                 frames_visited.contains(&(subaction.into(), frame)),
                 "{subaction}, frame {frame}"

@@ -124,7 +124,7 @@ fn falling_costs_a_stock_and_the_last_one_the_match() {
 fn a_platform_is_jumped_through_landed_on_and_dropped_through() {
     let mut scene = two_mallets(|_| {});
     // Port 0 starts under a platform that is 82 pixels up.
-    scene.hold(70, [&[Jump]]);
+    scene.hold(15, [&[Jump]]).wait(55);
     assert_eq!(scene.position(0).y, 82.0);
     scene.hold(70, [&[Down]]);
     assert_eq!(scene.position(0).y, 0.0);

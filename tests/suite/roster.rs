@@ -20,19 +20,21 @@ fn bundled_fighters() -> impl Iterator<Item = (Arc<Program>, Kind)> {
 }
 
 /// Checks that a fighter describes each of its moves, and gives each an animation that is neither
-/// inherited nor shared. Only the dodges can use the library's animations.
+/// inherited nor shared. The dodges can use the library's animations, and the running grabs the
+/// standing one's.
 fn assert_moves_are_complete(program: &Arc<Program>, fighter: Kind) {
     let name = program.kind_name(fighter);
     let library_animations = &program.rig(library_fighter(program)).animations;
     let mut moves = form_summaries(program, fighter).moves.remove(&fighter).unwrap();
     moves.retain(|summary| slot_names().any(|name| name == summary.name));
-    assert_eq!(moves.len(), 29, "{name}");
+    assert_eq!(moves.len(), slot_names().count(), "{name}");
 
     let mut used_animations = BTreeSet::new();
     for summary in moves {
         let context = format!("{name}'s {}", summary.name);
         assert!(summary.description.is_some(), "{context} has no description");
-        if summary.stance == Stance::Shielding || summary.name == "AirDodge" {
+        let is_exempt = ["AirDodge", "DashGrab", "PivotGrab"].contains(&summary.name.as_str());
+        if summary.stance == Stance::Shielding || is_exempt {
             continue;
         }
         let animation = program.animation(fighter, summary.subaction.as_ref().unwrap()).unwrap();
@@ -160,6 +162,27 @@ fn a_four_player_world_fits_in_32_kb_and_its_ticks_allocate_nothing() {
             });
             assert_eq!(allocations.count_total, 0, "{name}, tick {}", world.tick());
             assert!(world.size_in_bytes() <= MAX_WORLD_BYTES, "{name}: {}", world.size_in_bytes());
+        }
+    }
+}
+
+#[test]
+fn no_two_fighters_share_startup_and_damage_on_more_than_two_normals() {
+    // The slots start with the jab, the tilts, the dash attack, the smash attacks and the aerials.
+    let normals: Vec<_> = slot_names().take_while(|&name| name != "NeutralSpecial").collect();
+    let mut fighters = Vec::new();
+    for (program, fighter) in bundled_fighters() {
+        let data = passframe_frames::measure(&program, fighter).unwrap();
+        let moves = data.moves.iter().filter(|data| normals.contains(&data.name.as_str()));
+        let figures: Vec<_> =
+            moves.map(|data| (data.name.clone(), data.startup, data.damage)).collect();
+        assert_eq!(figures.len(), normals.len(), "{}", data.fighter);
+        fighters.push((data.fighter, figures));
+    }
+    for (index, (name, figures)) in fighters.iter().enumerate() {
+        for (other_name, others) in &fighters[..index] {
+            let shared: Vec<_> = figures.iter().filter(|it| others.contains(it)).collect();
+            assert!(shared.len() <= 2, "{name} and {other_name} share {shared:?}");
         }
     }
 }

@@ -158,7 +158,8 @@ fn only_a_hit_that_will_end_the_match_freezes_it() {
         });
         scene.tap(buttons).wait_until(|scene| scene.hit_count() == 1);
         let start = scene.position(1);
-        scene.wait(FREEZE_TICKS.into());
+        // This outlasts the hit's own hitlag.
+        scene.wait(12);
         let freezes = scene.count_events(|event| matches!(event, EventKind::FinishingBlow { .. }));
         assert_eq!(scene.position(1) == start, freezes == 1);
         freezes

@@ -38,8 +38,8 @@ impl<'a> Cue<'a> {
             }
             EventKind::Hit { damage: 0.0, hitstun: 0, .. } => return None,
             EventKind::Hit { position, knockback, .. } if knockback < HEAVY_KNOCKBACK => {
-                // A stronger hit is louder and lower.
-                let volume = 0.7 + 0.3 * knockback / HEAVY_KNOCKBACK;
+                // A stronger hit is louder and lower. Even the weakest must stand out from the music.
+                let volume = 0.9 + 0.1 * knockback / HEAVY_KNOCKBACK;
                 let pitch = varied_pitch * (1.15 - 0.25 * knockback / HEAVY_KNOCKBACK);
                 (Cue { volume, pitch, ..Cue::new("hit") }, position)
             }

@@ -290,10 +290,11 @@ impl<B: Backend<Settings: Default>> Mixer<B> {
     }
 }
 
-/// A compressor that acts as a limiter, and keeps the sum of many loud sounds under full scale.
+/// A compressor that acts as a limiter, and keeps the sum of many loud sounds under full scale. A lower
+/// threshold would flatten a heavy hit to the level of a light one.
 fn limiter() -> CompressorBuilder {
     CompressorBuilder::new()
-        .threshold(-9.0)
+        .threshold(-5.0)
         .ratio(20.0)
         .attack_duration(Duration::from_micros(50))
         .release_duration(Duration::from_millis(120))

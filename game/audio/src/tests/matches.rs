@@ -69,7 +69,7 @@ fn each_hit_is_heard_on_its_tick_and_nothing_clips() {
             let sound = ticks_of(&hits, tick, LOUDNESS_TICKS);
             let level = loudness_db(sound);
             levels.push(level);
-            assert!(level > MUSIC_DB - 6.0, "{name}'s hit on tick {tick} is at {level} dB");
+            assert!(level > MUSIC_DB, "{name}'s hit on tick {tick} is at {level} dB");
             // A later hit would be the peak, and not this one.
             let is_alone =
                 !hit_ticks.iter().any(|other| (tick + 1..tick + LOUDNESS_TICKS).contains(other));
@@ -78,13 +78,10 @@ fn each_hit_is_heard_on_its_tick_and_nothing_clips() {
         }
         levels.sort_by(f32::total_cmp);
         let median = levels[levels.len() / 2];
-        println!(
-            "{name}: peak {:.2}, hits {:.1} to {:.1} dB, median {median:.1}",
-            peak(&all),
-            levels[0],
-            levels[levels.len() - 1]
-        );
+        let loudest = levels[levels.len() - 1];
+        println!("{name}: peak {:.2}, hits from {:.1} to {loudest:.1} dB", peak(&all), levels[0]);
         assert!(median > MUSIC_DB + 2.0, "{name}'s median hit is at {median} dB");
+        assert!(loudest > levels[0] + 2.5, "{name}'s hits are all as loud");
     }
 }
 

@@ -150,7 +150,7 @@ fn a_rebound_key_is_saved_shown_and_used_in_training() {
 
     game.tap_keys(&[K, K, W, W, W, W, X, X, X, X]).assert_shows("X Attack");
     game.tap_keys(&[Escape, S, S, S, S, S, S, S, D, D]).assert_shows("Dummy damage 10%");
-    game.tap_keys(&[Escape, X]).wait(30).assert_shows("Startup 4").assert_shows("Thistle 10 %");
+    game.tap_keys(&[Escape, X]).wait(30).assert_shows("Startup 5").assert_shows("Thistle 10 %");
     game.tap_keys(&[F5]).assert_shows("Startup -").assert_shows("Thistle 10 %");
 
     // While time is frozen, the attack moves only by frame advance and rewinding.

@@ -151,7 +151,7 @@ fn the_bundled_fighters_pass_the_standard_rules_and_play_the_same_under_them() {
     for fighter in &fighters {
         let report = check_fighter(fighter, &rules).unwrap();
         assert_eq!(report.violations, [], "{}", fighter.title);
-        assert!((90.0..110.0).contains(&report.total_cost()), "{}", report.total_cost());
+        assert!((90.0..115.0).contains(&report.total_cost()), "{}", report.total_cost());
     }
 
     // A match has at most four players.

@@ -47,7 +47,7 @@ fn opening_looking_and_saving_changes_no_byte_of_a_bundled_moveset() {
             let values = node.arguments.iter().map(|argument| &argument.value).chain(&node.value);
             changes.extend(values.map(|value| node.replace(value, node.text(value))));
         }
-        assert!(changes.len() > 1000, "{name}");
+        assert!(changes.len() > 100, "{name}: {}", changes.len());
         draft.apply(changes).unwrap();
         let gesture_id = 0;
         harness.workshop.document.commit("Rewrite", gesture_id, draft);

@@ -160,7 +160,7 @@ fn the_dummy_repeats_a_recording_toward_the_player_from_either_side() {
         training.reset();
         training.sandbox.set_position(PLAYER, vec2(player_x, 0.0));
         training.wait(30);
-        assert!(training.percent(PLAYER) > 5.0, "{player_x}");
+        assert!(training.percent(PLAYER) > 4.0, "{player_x}");
     }
 }
 

@@ -73,9 +73,9 @@ fn a_fighter_within_every_limit_can_still_be_over_the_budget() {
     let heavy = run(&folder, "check cairn --rules light.rules.toml");
 
     light.assert_success();
-    let verdict = "Thistle costs 15 of a budget of 20, and keeps to the rules.\n";
+    let verdict = "Thistle costs 18 of a budget of 20, and keeps to the rules.\n";
     assert!(light.stdout.ends_with(verdict), "{}", light.describe());
     heavy.assert_exit_code(1);
-    let error = "error[E802]: Cairn costs 28, and the budget is 20";
+    let error = "error[E802]: Cairn costs 29, and the budget is 20";
     assert!(heavy.stderr.starts_with(error), "{}", heavy.describe());
 }

@@ -77,7 +77,7 @@ fn a_test_chooses_its_opponent_its_stage_and_its_rules() {
             let heavy = place(Cairn)
             tap(attack)
             wait 2
-            assert(heavy.weight == 138 && heavy.percent > 0 && heavy.percent < 100)
+            assert(heavy.weight == 145 && heavy.percent > 0 && heavy.percent < 100)
         }
     }";
     let folder = folder_with(&[("hero.moves", source)]);

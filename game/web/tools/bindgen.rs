@@ -15,5 +15,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     };
     let mut bindgen = Bindgen::new();
     bindgen.input_path(file).out_name("engine").typescript(true).bundler(true)?;
+    // The functions' names are half a megabyte gzipped, and a panic's message has its file and line anyway.
+    bindgen.remove_name_section(true);
     Ok(bindgen.generate(folder)?)
 }

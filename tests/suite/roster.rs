@@ -177,6 +177,8 @@ fn no_two_fighters_share_startup_and_damage_on_more_than_two_normals() {
         let figures: Vec<_> =
             moves.map(|data| (data.name.clone(), data.startup, data.damage)).collect();
         assert_eq!(figures.len(), normals.len(), "{}", data.fighter);
+        // A late direction replaces a move after its first two frames, so those must not hit.
+        assert!(figures.iter().all(|(_, startup, _)| *startup > Some(2)), "{}", data.fighter);
         fighters.push((data.fighter, figures));
     }
     for (index, (name, figures)) in fighters.iter().enumerate() {

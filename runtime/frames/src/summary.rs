@@ -28,7 +28,7 @@ pub struct MoveSummary {
     pub trigger: Trigger,
     /// The name of the move that this one comes out of.
     pub follows: Option<String>,
-    /// Whether the move needs a full meter, or another move to have been used.
+    /// Whether the move needs meter, or another move to have been used.
     pub needs_preparation: bool,
     /// The state from which the inputs start.
     pub stance: Stance,

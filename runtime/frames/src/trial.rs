@@ -209,6 +209,8 @@ impl<'a> MoveUnderTest<'a> {
         };
         sandbox.state.clone_from(&self.start.state);
         sandbox.set_position(ATTACKER, origin);
+        // A move may depend on how near the attacker is to something that it has planted.
+        sandbox.translate_spawned_entities(ATTACKER, Vec2::X * (origin.x - self.whiff.origin.x));
         if self.start.is_dummy_near {
             let position = sandbox.fighter(DUMMY).position() + origin - self.whiff.origin;
             sandbox.set_position(DUMMY, position);

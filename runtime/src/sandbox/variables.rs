@@ -48,6 +48,17 @@ impl Sandbox {
         self.set_variable(port, "position", &position.to_words());
     }
 
+    /// Moves every entity that belongs to a port, apart from its fighter, by `offset` pixels.
+    pub fn translate_spawned_entities(&mut self, port: usize, offset: Vec2) {
+        let fighter = self.fighter(port).handle();
+        let owned = self.entities().filter(|entity| entity.port() == port);
+        let handles: Vec<Handle> = owned.map(|entity| entity.handle()).collect();
+        for handle in handles.into_iter().filter(|&handle| handle != fighter) {
+            let memory = self.memory_mut(handle.word()).expect("the entity is alive");
+            POSITION.set(memory, POSITION.get(memory) + offset);
+        }
+    }
+
     /// Calls a query builtin as an entity's own script would, between two ticks. `use_ints` selects
     /// the builtin's overload for `int`s. The error describes the fault that the call would cause.
     pub fn call_query(

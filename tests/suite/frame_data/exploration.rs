@@ -120,3 +120,47 @@ fn a_super_is_measured_through_its_freeze_and_a_late_direction_is_no_chance_to_a
     assert_eq!(special.damage, Some(21.0));
     assert_eq!(special.first_actionable, Some(61));
 }
+
+#[test]
+fn a_move_after_a_transformation_belongs_to_the_new_form_alone() {
+    let source = "entity Probe: Fighter {
+        override action DownSpecial { enter { if kind_of(self) == Wolf { play Howl } else { play DownSpecial } } }
+        override subaction DownSpecial(frames: 20) { main { at 5; become(Wolf); at 10; interruptible = true } }
+        subaction Howl(frames: 20) { main { at 3; hitbox(id: 0, damage: 4) } }
+    }
+    entity Wolf: Probe {}";
+    let data = measure_source(source).unwrap();
+    let howls = data.moves.iter().filter(|found| found.subactions == ["Howl"]);
+    let names: Vec<_> = howls.map(|found| found.name.as_str()).collect();
+    assert_eq!(names, ["Wolf.DownSpecial"]);
+}
+
+#[test]
+fn a_move_that_a_full_meter_hides_is_found_with_half() {
+    let source = "entity Probe: Fighter {
+        var meter = 0.0
+        override action DownSpecial {
+            enter { if meter == 1 { play Super } else if meter >= 0.25 { play Ex } else { play DownSpecial } }
+        }
+        subaction Super(frames: 20) { main { at 3; hitbox(id: 0, damage: 30) } }
+        subaction Ex(frames: 20) { main { at 3; hitbox(id: 0, damage: 15) } }
+    }";
+    let data = measure_source(source).unwrap();
+    assert_eq!(find_move(&data, "Super").input, "down + special with a full meter");
+    assert_eq!(find_move(&data, "Ex").input, "down + special with half a meter");
+}
+
+#[test]
+fn a_move_that_needs_a_planted_entity_nearby_is_measured_beside_it() {
+    let source = "entity Probe: Fighter {
+        var post: Post = none
+        override action DownSpecial {
+            enter { if post != none && abs(offset_to(post).x) < 10 { play Swing } else { play DownSpecial } }
+        }
+        override subaction DownSpecial(frames: 20) { main { post = spawn(Post) } }
+        subaction Swing(frames: 20) { main { at 3; hitbox(id: 0, offset: (60, 20), damage: 13) } }
+    }
+    entity Post { start = Stand; action Stand {} }";
+    let data = measure_source(source).unwrap();
+    assert_eq!(find_move(&data, "Swing").damage, Some(13.0));
+}

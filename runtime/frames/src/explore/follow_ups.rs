@@ -78,9 +78,13 @@ impl Explorer<'_> {
         let mut earlier_effects: Vec<Effect> = Vec::new();
         let mut earlier_queries = None;
         let work_limit = self.work_limit;
+        let form = self.form.kind;
         for_each_branch(&mut self.harness.tall, start, |sandbox, branch| {
             let is_press_frame = branch.frame == 1 && !start.inputs.is_empty();
-            let is_skipped = which == FollowUps::BeforeActionable && is_free_to_act(branch.queries);
+            // What a fighter is free to do after a transformation is a move of the new form.
+            let has_transformed = sandbox.fighter(ATTACKER).kind() != form;
+            let is_skipped = is_free_to_act(branch.queries)
+                && (which == FollowUps::BeforeActionable || has_transformed);
             if is_press_frame
                 || is_skipped
                 || start.has_ended(sandbox)

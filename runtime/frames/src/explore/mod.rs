@@ -93,7 +93,7 @@ struct Route {
     stance: Stance,
     /// The index of the move that this one comes out of, or is a version of.
     parent: Option<usize>,
-    /// The inputs that come before the stance. They are empty for a move that needs a full meter.
+    /// The inputs that come before the stance. They are empty for a move that needs only meter.
     preparation: Option<Vec<Input>>,
 }
 

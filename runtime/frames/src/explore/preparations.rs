@@ -1,4 +1,4 @@
-//! Finding the moves that need something first: a full meter, or another move that leaves a lasting
+//! Finding the moves that need something first: some meter, or another move that leaves a lasting
 //! change, such as a stored charge, a stance or a planted mine.
 
 use passframe_runtime::bytecode::Type;
@@ -27,13 +27,10 @@ pub(crate) fn has_meter(program: &Program, fighter: Kind) -> bool {
 
 impl Explorer<'_> {
     pub(super) fn add_prepared_moves(&mut self) {
-        if has_meter(self.program, self.form.kind) && self.is_missing_subactions() {
-            let sandbox = &mut self.harness.tall;
-            sandbox.state.clone_from(&self.harness.initial_state);
-            sandbox.set_variable(ATTACKER, well_known::METER, &[1.0_f32.to_bits()]);
-            let base = sandbox.state.clone();
-            let requirement = Requirement { suffix: " with a full meter".into(), inputs: vec![] };
-            self.add_openers(&base, Some(&requirement));
+        if has_meter(self.program, self.form.kind) {
+            self.add_moves_with_meter(1.0, " with a full meter");
+            // A full meter can hide a cheaper move that has the same input.
+            self.add_moves_with_meter(0.5, " with half a meter");
         }
         let mut tried = 0;
         for (name, start) in self.list_standing_moves() {
@@ -41,6 +38,19 @@ impl Explorer<'_> {
                 tried += usize::from(self.try_preparation(&name, &start));
             }
         }
+    }
+
+    /// Looks for new moves with the meter at `level`, from 0 to 1. `suffix` says that in words.
+    fn add_moves_with_meter(&mut self, level: f32, suffix: &str) {
+        if !self.is_missing_subactions() {
+            return;
+        }
+        let sandbox = &mut self.harness.tall;
+        sandbox.state.clone_from(&self.harness.initial_state);
+        sandbox.set_variable(ATTACKER, well_known::METER, &[level.to_bits()]);
+        let base = sandbox.state.clone();
+        let requirement = Requirement { suffix: suffix.into(), inputs: Vec::new() };
+        self.add_openers(&base, Some(&requirement));
     }
 
     /// Lists each move that starts from standing, both tapped and fully held, with its name.

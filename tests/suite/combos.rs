@@ -72,6 +72,25 @@ fn every_combo_replays_from_its_json_and_is_guaranteed_only_where_it_works() {
 }
 
 #[test]
+fn a_combo_of_another_form_is_listed_under_that_form_alone() {
+    let source = "entity Shifter: Fighter {
+        override subaction DownSpecial(frames: 12) { main { at 6; become(Wolf) } }
+    }
+    entity Wolf: Shifter {
+        override subaction DownTilt(frames: 14) {
+            main { at 3; hitbox(id: 0, offset: (18, 12), radius: 14, damage: 17, angle: 88, base: 50, growth: 40); at 5; clear_hitboxes() }
+        }
+    }";
+    let program = link([&build(source)]);
+    let matchup = Matchup { fighter: find_kind(&program, "Shifter"), program, opponent: None };
+    let report = search(&matchup, Scope::Combos, QUICK_DEPTH, &OneThread);
+    let unusual = report.combos.iter().filter(|combo| combo.starter == "DownTilt");
+    let mut starts: Vec<_> = unusual.filter_map(|it| it.setup.preparation.as_deref()).collect();
+    starts.dedup();
+    assert_eq!(starts, ["as Wolf"]);
+}
+
+#[test]
 fn the_order_of_the_tasks_changes_nothing() {
     let (matchup, report) = &*SLOW_PINNER;
     assert_eq!(search(matchup, Scope::Combos, QUICK_DEPTH, &Backward).combos, report.combos);

@@ -164,7 +164,9 @@ impl Effects {
         self.trails.draw(canvas);
 
         let stage_to_window = canvas.transform;
-        for entity in entities_in_draw_order(canvas, view) {
+        // A darkened stage shows off one blow, so a large attacker must not hide its victim.
+        let victims_in_front = self.darkness.level() > 0.0;
+        for entity in entities_in_draw_order(canvas, view, victims_in_front) {
             let vibration = vec2(self.hitlag_vibration(entity), 0.0);
             canvas.transform = stage_to_window * Affine2::from_translation(vibration);
             self.figure(view, entity).draw(canvas, &self.art);
@@ -215,8 +217,13 @@ impl Effects {
 }
 
 /// Lists the entities to draw, from back to front. Players' entities go over a level's, and then
-/// attackers go over the rest. An entity and its descendants stay together.
-fn entities_in_draw_order<'a>(canvas: &Canvas, view: WorldView<'a>) -> Vec<EntityView<'a>> {
+/// attackers go over the rest. With `victims_in_front`, a launched entity goes over an attacker too.
+/// An entity and its descendants stay together.
+fn entities_in_draw_order<'a>(
+    canvas: &Canvas,
+    view: WorldView<'a>,
+    victims_in_front: bool,
+) -> Vec<EntityView<'a>> {
     let drawn_area = canvas.visible_area().expanded(CULLING_MARGIN);
     let mut entities: Vec<_> = view
         .entities()
@@ -228,7 +235,8 @@ fn entities_in_draw_order<'a>(canvas: &Canvas, view: WorldView<'a>) -> Vec<Entit
         // topmost ancestor, and orders each group by layer.
         let root = root_ancestor(entity);
         let is_attacking = root.open_hitboxes().next().is_some();
-        (root.player().is_some(), is_attacking, entity.draw_order())
+        let is_shown_victim = victims_in_front && root.launch() != Vec2::ZERO;
+        (root.player().is_some(), is_shown_victim, is_attacking, entity.draw_order())
     });
     entities
 }

@@ -315,10 +315,16 @@ impl<'a> Search<'a> {
 
     /// Whether a combo is a usual one, or else has a move that only its form or its preparation gives.
     fn is_worth_reporting(&self, sighting: &Sighting) -> bool {
+        let condition_index = sighting.situation.condition;
+        let condition = &self.conditions[condition_index];
+        // A combo that starts with another form's move is listed once, under that form.
+        let starter = self.openings[condition_index][sighting.opening].starter;
+        if starter.kind != condition.form && !self.table.starting_with(starter).is_empty() {
+            return false;
+        }
         let is_special =
             |&id: &MoveId| self.table.is_exclusive(&self.matchup.program, self.matchup.fighter, id);
-        self.conditions[sighting.situation.condition].is_usual
-            || sighting.route.iter().any(is_special)
+        condition.is_usual || sighting.route.iter().any(is_special)
     }
 
     /// Describes a situation with the victim at some distance in front of the attacker.

@@ -85,7 +85,8 @@ fn a_combo_of_another_form_is_listed_under_that_form_alone() {
     let matchup = Matchup { fighter: find_kind(&program, "Shifter"), program, opponent: None };
     let report = search(&matchup, Scope::Combos, QUICK_DEPTH, &OneThread);
     let unusual = report.combos.iter().filter(|combo| combo.starter == "DownTilt");
-    let mut starts: Vec<_> = unusual.filter_map(|it| it.setup.preparation.as_deref()).collect();
+    let mut starts: Vec<_> =
+        unusual.filter_map(|it| it.demonstration.setup.preparation.as_deref()).collect();
     starts.dedup();
     assert_eq!(starts, ["as Wolf"]);
 }
